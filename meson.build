@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: MIT
+
+project(
+  'crocus-perf',
+  ['c', 'cpp'],
+  version : '0.1.0',
+  license : 'MIT',
+  meson_version : '>= 1.1.0',
+  default_options : [
+    'buildtype=release',
+    'optimization=2',
+    'c_std=c11',
+    'cpp_std=c++17',
+  ],
+)
+
+fs = import('fs')
+cc = meson.get_compiler('c')
+private_libdir = get_option('libdir') / 'crocus-perf'
+
+# Mesa needs the distribution's mako and yaml, which a Python from pyenv or a
+# virtual environment does not see.
+python = import('python').find_installation(
+  fs.exists('/usr/bin/python3') ? '/usr/bin/python3' : 'python3',
+)
+meson.override_find_program('python3', python)
+
+subdir('src/intel/perf')
+subdir('src/gallium/drivers/crocus')
+
+mesa = subproject(
+  'mesa',
+  default_options : [
+    'gallium-drivers=crocus',
+    'vulkan-drivers=',
+    'video-codecs=',
+    'platforms=x11',
+    'glvnd=enabled',
+    'llvm=disabled',
+    'gallium-va=disabled',
+    'gallium-vdpau=disabled',
+    'gallium-xa=disabled',
+    'libunwind=disabled',
+    'lmsensors=disabled',
+    'valgrind=disabled',
+    # Compiles Mesa's per-application settings in: no drirc file is installed.
+    'xmlconfig=disabled',
+  ],
+)

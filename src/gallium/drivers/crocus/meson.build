@@ -1,0 +1,1 @@
+meson.override_dependency('crocus-perf-module', declare_dependency())

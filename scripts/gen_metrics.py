@@ -1,0 +1,71 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: MIT
+"""Turns metric XML into the C tables that src/intel/perf/oa_tables.h declares."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import oa_generator
+from oa_generator.c_tables import write_tables
+from oa_generator.errors import MetricsError
+from oa_generator.platforms import build_platforms
+from oa_generator.sources import read_sources
+
+SCRIPT = Path(__file__).resolve()
+OWN_XML = SCRIPT.parent.parent / "src" / "intel" / "perf" / "oa-xml"
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--intel-xml", metavar="FILE", type=Path, nargs="+", action="extend",
+                        required=True, help="Intel's metric sets, such as Mesa's oa-hsw.xml")
+    parser.add_argument("--extra", metavar="FILE", type=Path, action="append", default=[],
+                        help="your own sets and derived counters; may be repeated")
+    parser.add_argument("--own-xml", metavar="FOLDER", type=Path, default=OWN_XML,
+                        help="the project's XML (default: src/intel/perf/oa-xml)")
+    parser.add_argument("--output", metavar="FILE", type=Path, required=True,
+                        help="the C file to write")
+    parser.add_argument("--depfile", metavar="FILE", type=Path,
+                        help="where to list the files read, as a Make rule")
+    return parser.parse_args()
+
+
+def make_rule(target: Path, inputs: list[Path]) -> str:
+    def quote(path: Path) -> str:
+        return str(path).replace(" ", "\\ ").replace("#", "\\#").replace("$", "$$")
+
+    return f"{quote(target)}: " + " \\\n  ".join(quote(path.resolve()) for path in inputs) + "\n"
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Leaves either the old file or the complete new one."""
+    draft = path.parent / (path.name + ".part")
+    try:
+        try:
+            draft.write_bytes(text.encode(errors="surrogateescape"))
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise MetricsError(f"{path}: error: cannot write it: {error.strerror}") from None
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    try:
+        sources = read_sources(arguments.own_xml, arguments.intel_xml, arguments.extra)
+        tables = write_tables(build_platforms(sources))
+        if arguments.depfile:
+            modules = sorted(Path(oa_generator.__file__).parent.glob("*.py"))
+            write_whole(arguments.depfile,
+                        make_rule(arguments.output, [*sources.paths, SCRIPT, *modules]))
+        write_whole(arguments.output, tables)
+    except MetricsError as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,100 @@
+# SPDX-License-Identifier: MIT
+"""Writes a formula as the body of a C function, each step in the narrowest type that holds it."""
+
+from . import integers
+from .integers import Node
+from .supply import Formula
+
+_WIDE = 1024
+_TYPES = {64: "uint64_t", 128: "oa_uint128"}
+_INFIX = {"add": "+", "multiply": "*", "and": "&", "or": "|"}
+
+
+def _width(*nodes: Node) -> int:
+    bits = max(node.highest for node in nodes).bit_length()
+    return 64 if bits <= 64 else 128 if bits <= 128 else _WIDE
+
+
+class _Body:
+    def __init__(self, *results: Node) -> None:
+        self.lines: list[str] = []
+        self._names: dict[Node, str] = {}
+        self._wide_names: dict[Node, str] = {}
+        for node in integers.in_order(*results):
+            if _width(node, *node.operands) == _WIDE:
+                self._add_wide(node)
+            else:
+                self._declare(node, self._expression(node))
+
+    def narrow(self, node: Node) -> str:
+        if node.is_constant:
+            return f"UINT64_C({node.highest})"
+        if node.operands and node not in self._names:
+            self._declare(node, f"oa_wide_low({self._wide_names[node]})")
+        return node.c_input or self._names[node]
+
+    def wide(self, node: Node) -> str:
+        if node not in self._wide_names:
+            narrow = self.narrow(node)
+            self.lines.append(f"oa_wide_set({self._declare_wide(node)}, {narrow});")
+        return self._wide_names[node]
+
+    def _declare(self, node: Node, expression: str) -> None:
+        self._names[node] = name = f"x{len(self._names)}"
+        self.lines.append(f"const {_TYPES[_width(node)]} {name} = {expression};")
+
+    def _declare_wide(self, node: Node) -> str:
+        name = f"w{len(self._wide_names)}"
+        self.lines.append(f"struct oa_wide {name};")
+        self._wide_names[node] = f"&{name}"
+        return f"&{name}"
+
+    def _expression(self, node: Node) -> str:
+        a, b = map(self.narrow, node.operands)
+        width = _width(node, *node.operands)
+        if node.operation in _INFIX:
+            cast = "(oa_uint128)" if width > _width(*node.operands) else ""
+            return f"{cast}{a} {_INFIX[node.operation]} {b}"
+        if node.operation == "divide" and node.operands[1].is_constant and width == 64:
+            return f"{a} / {b}"
+        return f"oa_{node.operation}{width}({a}, {b})"
+
+    def _add_wide(self, node: Node) -> None:
+        a, b = map(self.wide, node.operands)
+        result = self._declare_wide(node)
+        self.lines.append(f"oa_wide_{node.operation}({result}, {a}, {b});")
+
+    def ratio(self, dividend: Node, divisor: Node) -> str:
+        if dividend is integers.ZERO:
+            return "0.0"
+        if _width(dividend, divisor) == _WIDE:
+            return f"oa_wide_ratio({self.wide(dividend)}, {self.wide(divisor)})"
+        return f"oa_ratio({self.narrow(dividend)}, {self.narrow(divisor)})"
+
+
+def function_body(formula: Formula) -> tuple[str, int]:
+    """Returns the statements, and the mask of the registers that they read."""
+    with formula.place.blamed("equation"):
+        if formula.is_float:
+            value = formula.value
+            below = integers.ZERO if formula.is_percentage else value.below_zero
+            results = [value.above_zero, below, value.divisor]
+            if value.above_zero is below:
+                results = [integers.ZERO] * 3
+            body = _Body(*results)
+            result = body.ratio(results[0], results[2])
+            if formula.is_percentage:
+                # Rounding is monotonic, so clamping after it gives the same double.
+                result = f"oa_at_most_100({result})"
+            elif below is not integers.ZERO:
+                result += f" - {body.ratio(below, results[2])}"
+            result = f".f64 = {result}"
+        else:
+            results = [formula.final_value().plus]
+            body = _Body(*results)
+            result = f".u64 = {body.narrow(results[0])}"
+    mask = 0
+    for node in results:
+        mask |= node.register_mask
+    lines = [*body.lines, f"return (union oa_value){{{result}}};"]
+    return "".join(f"   {line}\n" for line in lines), mask

@@ -1,0 +1,150 @@
+# SPDX-License-Identifier: MIT
+"""Gathers a platform's definitions into one counter for each meaning."""
+
+import re
+from dataclasses import dataclass, field
+
+from . import limits, rpn
+from .definitions import Alternative, CounterDefinition, GroupDefinition, SetDefinition
+from .errors import Place, quote
+from .hardware import Hardware
+
+# GALLIUM_HUD looks for its own words before it asks the driver.
+_HUD_WORDS = re.compile(r"fps|frametime|cpu|cpu[0-9].*|stdout|csv|simple|help")
+
+
+@dataclass(eq=False)
+class Counter:
+    definition: CounterDefinition  # the first
+    group: GroupDefinition | None = None  # for a counter outside the sets
+    listings: list[tuple[SetDefinition, CounterDefinition]] = field(default_factory=list)
+
+
+class Catalog:
+    def __init__(self, hardware: Hardware, sets: list[SetDefinition],
+                 groups: list[GroupDefinition]) -> None:
+        self.hardware = hardware
+        self.sets = sets
+        self.groups = [group for group in groups
+                       if not hardware.is_later and self.is_meant(group.chipsets)]
+        self.counters: list[Counter] = []
+        self.by_symbol: dict[str, Counter] = {}
+        self.by_definition: dict[CounterDefinition, Counter] = {}
+        self._by_word: dict[str, Counter] = {}
+        self._by_traits: dict[object, Counter] = {}
+
+        # The user's definitions come last, so that a clash is reported in the user's file.
+        for is_extra in (False, True):
+            for metric_set in sets:
+                if metric_set.is_extra == is_extra:
+                    for definition in metric_set.counters.values():
+                        self._add_listing(metric_set, definition)
+            for group in self.groups:
+                if group.is_extra == is_extra:
+                    for definition in self._definitions(group):
+                        self._add(Counter(definition, group))
+        if not hardware.is_later:
+            self._check_sets()
+
+    def is_meant(self, chipsets: tuple[str, ...]) -> bool:
+        return not chipsets or self.hardware.name in chipsets
+
+    def _definitions(self, group: GroupDefinition) -> list[CounterDefinition]:
+        slots = _report_slots(self.hardware, group.place) if group.kind == "raw" else []
+        return slots + [each for each in group.counters if self.is_meant(each.chipsets)]
+
+    def _add(self, counter: Counter) -> Counter:
+        definition = counter.definition
+        if not self.hardware.is_later:
+            self._claim_words(counter)
+            if len(self.counters) == limits.PLATFORM_COUNTERS:
+                raise definition.place.error(f"{self.hardware.name} has more than the limit of "
+                                             f"{limits.PLATFORM_COUNTERS} counters")
+        self.counters.append(counter)
+        self.by_symbol[definition.symbol] = self.by_definition[definition] = counter
+        return counter
+
+    def _add_listing(self, metric_set: SetDefinition, definition: CounterDefinition) -> None:
+        if self.hardware.is_later:
+            # Nobody has sorted out these GPUs' clashes: what differs stays apart.
+            key = (definition.symbol, definition.description, *_traits(definition).values())
+            counter = self._by_traits.get(key) or self._add(Counter(definition))
+            self._by_traits[key] = counter
+        elif (known := self.by_symbol.get(definition.symbol)) and known.listings:
+            counter = known
+            self._check_same_meaning(counter, definition)
+        else:
+            counter = self._add(Counter(definition))
+        counter.listings.append((metric_set, definition))
+        self.by_definition[definition] = counter
+
+    def _claim_words(self, counter: Counter) -> None:
+        """Clients find a counter by name or by symbol, so the two share one name space."""
+        definition = counter.definition
+        if re.search(r"[,;]|^\[", definition.name):
+            raise definition.place.error(f"apitrace cannot select the name {quote(definition.name)}"
+                                         ": leave out commas, semicolons and a leading [")
+        if _HUD_WORDS.fullmatch(definition.symbol):
+            raise definition.place.error("GALLIUM_HUD keeps this symbol for itself")
+        if self.hardware.variable(definition.symbol):
+            raise definition.place.error("a device variable has this symbol")
+        for kind, word in (("symbol", definition.symbol), ("name", definition.name)):
+            owner = self._by_word.setdefault(word.casefold(), counter)
+            if owner is not counter:
+                raise definition.place.error(
+                    f"on {self.hardware.name} the {kind} {quote(word)} is taken by counter "
+                    f"{owner.definition.symbol}, at {owner.definition.place}")
+
+    def _check_same_meaning(self, counter: Counter, definition: CounterDefinition) -> None:
+        first = counter.definition
+        expected = _traits(first)
+        for attribute, value in _traits(definition).items():
+            if value != expected[attribute]:
+                wanted = first.availability if attribute == "availability" else None
+                raise definition.place.error(
+                    f"one symbol with two meanings: at {first.place} its {attribute} is "
+                    f"{quote(wanted.text if wanted else str(expected[attribute] or ''))}; "
+                    "use the same, or another symbol")
+        shape = self._shape(definition)
+        if not definition.same_meaning and all(shape != self._shape(other)
+                                               for _, other in counter.listings):
+            raise definition.place.error(
+                f"one symbol with two meanings: at {first.place} its equation is "
+                f"{quote(first.equation.text)}; use another symbol, "
+                'or add same_meaning="true" if both measure one thing')
+
+    def _shape(self, definition: CounterDefinition) -> list[rpn.Step | None]:
+        """The equation without the slots, which each set assigns as it likes."""
+        return [None if isinstance(step, rpn.Read) and self.hardware.is_programmed(step) else step
+                for step in definition.equation.steps]
+
+    def _check_sets(self) -> None:
+        if len(self.sets) > limits.PLATFORM_SETS:
+            raise self.sets[limits.PLATFORM_SETS].place.error(
+                f"{self.hardware.name} has more than the limit of {limits.PLATFORM_SETS} sets")
+        taken = {group.name.casefold(): group.place for group in self.groups}
+        for metric_set in self.sets:
+            for word in (metric_set.symbol, metric_set.name):
+                place = taken.setdefault(word.casefold(), metric_set.place)
+                if place is not metric_set.place:
+                    raise metric_set.place.error(f"on {self.hardware.name} {quote(word)} already "
+                                                 f"names the set or group at {place}")
+
+
+def _traits(definition: CounterDefinition) -> dict[str, object]:
+    return {"name": definition.name, "data_type": definition.data_type, "units": definition.units,
+            "availability": definition.availability and definition.availability.steps}
+
+
+def _report_slots(hardware: Hardware, place: Place) -> list[CounterDefinition]:
+    slots = []
+    for bank in "ABC":
+        for index in range(hardware.bank_sizes.get(bank, 0)):
+            read = rpn.Read(bank, index)
+            description = ("Unscaled slot total; the set decides what it counts."
+                           if hardware.is_programmed(read) else
+                           "Unscaled slot total; it counts the same in every set.")
+            slots.append(CounterDefinition(
+                place, f"{bank}{index}", f"{bank}{index}", description, "uint64", "events", "raw",
+                (Alternative(place, rpn.parse(str(read))),)))
+    return slots

@@ -1,0 +1,205 @@
+# SPDX-License-Identifier: MIT
+"""Counters, sets and groups as one file defines them, before a platform gathers them."""
+
+import re
+import uuid
+from dataclasses import dataclass
+
+from . import limits, rpn
+from .errors import Place, quote
+from .hardware import REGISTER_LISTS
+from .xml_tree import Element
+
+SEMANTICS = ("event", "duration", "throughput", "ratio", "raw")
+GROUP_KINDS = ("statistics", "status", "raw", "derived", "raw_statistics")
+
+_COUNTER_ATTRIBUTES = ("name", "symbol_name", "description", "data_type", "units", "semantic_type",
+                       "equation", "max_equation", "availability", "additive",
+                       "underscore_name", "low_watermark", "high_watermark")
+_SET_ATTRIBUTES = ("name", "symbol_name", "chipset", "hw_config_guid", "description",
+                   "underscore_name", "oa_format")
+_GUID_NAMESPACE = uuid.UUID("6f1c0b52-7d0e-4b8a-9a57-c40c05be7f00")
+
+Writes = tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True)
+class Alternative:
+    place: Place
+    equation: rpn.Equation
+    chipsets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class CounterDefinition:
+    place: Place
+    symbol: str
+    name: str
+    description: str
+    data_type: str
+    units: str
+    semantic: str
+    alternatives: tuple[Alternative, ...]  # exactly one in a set
+    maximum: rpn.Equation | None = None
+    availability: rpn.Equation | None = None
+    additive: bool | None = None
+    same_meaning: bool = False
+    chipsets: tuple[str, ...] = ()
+
+    @property
+    def equation(self) -> rpn.Equation:
+        return self.alternatives[0].equation
+
+
+@dataclass(frozen=True)
+class MuxConfig:
+    place: Place
+    availability: rpn.Equation | None
+    writes: Writes
+
+
+@dataclass(frozen=True, eq=False)
+class SetDefinition:
+    place: Place
+    chipset: str
+    symbol: str
+    name: str
+    guid: str
+    counters: dict[str, CounterDefinition]
+    mux_configs: tuple[MuxConfig, ...]  # the preferred one first
+    boolean_writes: Writes
+    flex_writes: Writes
+    is_extra: bool
+
+
+@dataclass(frozen=True)
+class GroupDefinition:
+    place: Place
+    name: str
+    kind: str
+    counters: tuple[CounterDefinition, ...] = ()
+    members: tuple[Element, ...] = ()  # counters that another group defines
+    chipsets: tuple[str, ...] = ()
+    is_extra: bool = False
+
+
+def _equation(element: Element, attribute: str) -> rpn.Equation:
+    with element.place.blamed(attribute):
+        return rpn.parse(element.text(attribute))
+
+
+def _optional_equation(element: Element, attribute: str) -> rpn.Equation | None:
+    return _equation(element, attribute) if element.text(attribute, "") else None
+
+
+def _text(element: Element, attribute: str, limit_B: int, default: str | None = None) -> str:
+    # An attribute that is wrapped over several lines reads like one that is not.
+    text = re.sub(r"[ \t\r\n]+", " ", element.text(attribute, default))
+    if len(text.encode()) > limit_B:
+        raise element.place.error(f"{attribute} is longer than the limit of {limit_B} bytes")
+    return text
+
+
+def _symbol(element: Element) -> str:
+    symbol = _text(element, "symbol_name", limits.SYMBOL_B)
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", symbol):
+        raise element.place.error(f"symbol_name {quote(symbol)} must be ASCII letters, digits "
+                                  "and underscores, and not start with a digit")
+    return symbol
+
+
+def read_counter(element: Element, in_set: bool) -> CounterDefinition:
+    if in_set:
+        element.allow((*_COUNTER_ATTRIBUTES, "same_meaning"))
+    else:
+        element.allow((*_COUNTER_ATTRIBUTES, "chipset"), ("alternative",))
+    symbol = _symbol(element)
+
+    alternatives = []
+    if "equation" in element.attributes or not element.children:
+        alternatives.append(Alternative(element.place, _equation(element, "equation")))
+    for child in element.children:
+        child.allow(("equation", "chipset"))
+        alternatives.append(
+            Alternative(child.place, _equation(child, "equation"), child.chipsets()))
+
+    return CounterDefinition(
+        place=element.place,
+        symbol=symbol,
+        name=_text(element, "name", limits.NAME_B, symbol),
+        description=_text(element, "description", limits.DESCRIPTION_B, ""),
+        data_type=element.choice("data_type", ("uint64", "float")),
+        units=_text(element, "units", limits.NAME_B),
+        semantic=element.choice("semantic_type", SEMANTICS, "event"),
+        alternatives=tuple(alternatives),
+        maximum=_optional_equation(element, "max_equation"),
+        availability=_optional_equation(element, "availability"),
+        additive=element.flag("additive") if "additive" in element.attributes else None,
+        same_meaning=element.flag("same_meaning"),
+        chipsets=element.chipsets())
+
+
+def _writes(config: Element) -> Writes:
+    kind = config.text("type")
+    for register in config.children:
+        register.allow(("type", "address", "value"))
+        register.choice("type", (kind,), kind)
+    return tuple((register.uint32("address"), register.uint32("value"))
+                 for register in config.children)
+
+
+def _guid(element: Element, contents: object) -> str:
+    guid = element.text("hw_config_guid", "")
+    if not guid:
+        # The kernel keeps the first upload under a GUID, so other registers need another GUID.
+        return str(uuid.uuid5(_GUID_NAMESPACE, repr(contents)))
+    if not re.fullmatch(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", guid.lower()):
+        raise element.place.error(f"hw_config_guid {quote(guid)} is not 8-4-4-4-12 hex digits")
+    return guid.lower()
+
+
+def read_set(element: Element, is_extra: bool) -> SetDefinition:
+    element.allow(_SET_ATTRIBUTES, ("counter", "register_config"))
+    symbol = _symbol(element)
+    chipset = element.text("chipset").lower()
+
+    counters: dict[str, CounterDefinition] = {}
+    for child in element.all("counter"):
+        counter = read_counter(child, in_set=True)
+        if counter.symbol in counters:
+            raise counter.place.error("the set already has this symbol, at "
+                                      f"{counters[counter.symbol].place}")
+        counters[counter.symbol] = counter
+    if not counters:
+        raise element.place.error("a set needs at least one counter")
+
+    configs: dict[str, list[Element]] = {kind: [] for kind in REGISTER_LISTS}
+    for config in element.all("register_config"):
+        kind = config.choice("type", REGISTER_LISTS)
+        config.allow(("type", "availability", "priority") if kind == "NOA" else ("type",),
+                     ("register",))
+        configs[kind].append(config)
+    configs["NOA"].sort(key=lambda config: config.uint32("priority", "0xffffffff"))
+    mux = [MuxConfig(config.place, _optional_equation(config, "availability"), _writes(config))
+           for config in configs["NOA"]] or [MuxConfig(element.place, None, ())]
+    for earlier, later in zip(mux, mux[1:]):
+        if earlier.availability is None:
+            raise later.place.error(f"this NOA list is never used: the one at {earlier.place} "
+                                    "comes first and has no availability")
+    boolean, flex = (tuple(write for config in configs[kind] for write in _writes(config))
+                     for kind in ("OA", "FLEX"))
+
+    guid = _guid(element, (chipset, symbol, [config.writes for config in mux], boolean, flex))
+    return SetDefinition(element.place, chipset, symbol,
+                         _text(element, "name", limits.NAME_B, symbol), guid, counters,
+                         tuple(mux), boolean, flex, is_extra)
+
+
+def read_group(element: Element) -> GroupDefinition:
+    element.allow(("name", "kind", "chipset"), ("counter", "member"))
+    for member in element.all("member"):
+        member.allow(("symbol_name",))
+    return GroupDefinition(
+        element.place, _text(element, "name", limits.NAME_B), element.choice("kind", GROUP_KINDS),
+        tuple(read_counter(child, in_set=False) for child in element.all("counter")),
+        tuple(element.all("member")), element.chipsets())

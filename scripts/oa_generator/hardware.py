@@ -1,0 +1,155 @@
+# SPDX-License-Identifier: MIT
+"""What a platform can read and what the kernel lets it program, from platforms.xml."""
+
+import re
+from dataclasses import dataclass, field
+
+from . import integers, limits
+from .errors import EquationError
+from .rationals import Value
+from .rpn import Read
+from .xml_tree import Element
+
+MAX_A_COUNTERS = 45
+PERFCNT_ADDRESSES = (0x91b8, 0x91c0)
+REGISTER_LISTS = ("NOA", "OA", "FLEX")
+
+_REPORT_BANKS = ("A", "B", "C", "PEC")
+_SINGLE_TOTALS = {"GPU_TIME": "ticks", "GPU_CLOCK": "clocks", "WALL_TIME": "wall_ticks",
+                  "SPANS": "spans", "STATUS": "status"}
+
+_VARIABLES = {
+    "EuCoresTotalCount": "eu_count",
+    "EuSlicesTotalCount": "slice_count",
+    "EuSubslicesTotalCount": "subslice_count",
+    "EuThreadsCount": "threads_per_eu",
+    "SliceMask": "slice_mask",
+    "SubsliceMask": "subslice_mask",
+    "GpuTimestampFrequency": "timestamp_hz",
+    "GpuMaxFrequency": "max_gpu_hz",
+    "QueryMode": "query_mode",
+}
+_LATER_VARIABLES = {
+    **_VARIABLES,
+    "VectorEngineTotalCount": "eu_count",
+    "VectorEngineThreadsCount": "threads_per_eu",
+    "SliceTotalCount": "slice_count",
+    "XeCoreTotalCount": "subslice_count",
+    "DualSubsliceMask": "subslice_mask",
+    "XeCoreMask": "subslice_mask",
+    "SkuRevisionId": "revision",
+    "ComputeEngineTotalCount": "compute_engine_count",
+    "CopyEngineTotalCount": "copy_engine_count",
+}
+
+
+@dataclass
+class Hardware:
+    name: str
+    bank_sizes: dict[str, int]
+    # A GPU after Gen8. Its equations compile, but nothing is known about its names or slots.
+    is_later: bool = False
+    register_bits: dict[int, int] = field(default_factory=dict)
+    writable: dict[str, list[range]] = field(default_factory=dict)
+    # A counter's index -> the register that selects its event, and the selector's lowest bit.
+    flex_selectors: dict[int, tuple[int, int]] = field(default_factory=dict)
+
+    @property
+    def has_oa_unit(self) -> bool:
+        return "A" in self.bank_sizes
+
+    def is_programmed(self, read: Read) -> bool:
+        """Whether the set decides what this slot counts."""
+        return read.bank in ("B", "C", "PEC", "PERFCNT") or self.is_flexible(read)
+
+    def is_flexible(self, read: Read) -> bool:
+        return read.bank == "A" and read.index in self.flex_selectors
+
+    def needs_set(self, read: Read) -> bool:
+        return read.bank in (*_REPORT_BANKS, "GPU_CLOCK", "PERFCNT")
+
+    def can_read(self, read: Read) -> bool:
+        if read.bank == "REGISTER":
+            return read.index in self.register_bits and read.index not in PERFCNT_ADDRESSES
+        return read.index < self.bank_sizes.get(read.bank, 0)
+
+    def total(self, read: Read) -> Value:
+        if not self.can_read(read):
+            raise EquationError(f"{self.name} has no '{read}'")
+        if read.bank in _SINGLE_TOTALS:
+            node = integers.c_input(f"t->{_SINGLE_TOTALS[read.bank]}")
+        elif read.bank in _REPORT_BANKS:
+            node = integers.c_input(f"t->{read.bank.lower()}[{read.index}]")
+        else:
+            address = PERFCNT_ADDRESSES[read.index] if read.bank == "PERFCNT" else read.index
+            slot = list(self.register_bits).index(address)
+            node = integers.c_input(f"t->registers[{slot}]", register_mask=1 << slot)
+        return Value(node, degree=1)
+
+    def variable(self, name: str) -> Value | None:
+        member = (_LATER_VARIABLES if self.is_later else _VARIABLES).get(name)
+        if member is None:
+            return _unit_flag(name) if self.is_later else None
+        if member.endswith(("_mask", "_hz")):
+            return Value(integers.c_input(f"v->{member}"))
+        # The cast makes the narrower range a fact rather than an assumption.
+        return Value(integers.c_input(f"(uint64_t)(uint32_t)v->{member}", bits=32))
+
+
+def _unit_flag(name: str) -> Value | None:
+    match = re.fullmatch(r"GtSlice([0-7])(?:XeCore([0-7]))?", name)
+    if not match:
+        return None
+    if match[2]:
+        mask, bit = "subslice_mask", 8 * int(match[1]) + int(match[2])
+    else:
+        mask, bit = "slice_mask", int(match[1])
+    return Value(integers.c_input(f"(v->{mask} >> {bit} & 1)", bits=1))
+
+
+def later_hardware(name: str) -> Hardware:
+    sizes = {"A": MAX_A_COUNTERS, "B": 8, "C": 8, "PEC": 64, "PERFCNT": 2,
+             "GPU_TIME": 1, "GPU_CLOCK": 1}
+    return Hardware(name, sizes, True, dict.fromkeys(PERFCNT_ADDRESSES, 44))
+
+
+def read_hardware(root: Element) -> dict[str, Hardware]:
+    root.allow((), ("platform", "counter_register", "writable", "flex_register"))
+    platforms = {}
+    for element in root.all("platform"):
+        element.allow(("chipset", "a_counters", "clock"))
+        sizes = {"GPU_TIME": 1, "WALL_TIME": 1, "SPANS": 1, "STATUS": 1,
+                 "GPU_CLOCK": int(element.flag("clock"))}
+        if a_counters := element.uint32("a_counters", "0"):
+            if a_counters > MAX_A_COUNTERS:
+                raise element.place.error(f"oa_totals holds only {MAX_A_COUNTERS} A counters")
+            sizes.update(A=a_counters, B=8, C=8)
+        name = element.text("chipset").lower()
+        platforms[name] = Hardware(name, sizes)
+
+    for element in root.children:
+        for name in element.chipsets() or platforms:
+            if name not in platforms:
+                raise element.place.error(f"no <platform> declares the chipset {name}")
+            _add_fact(platforms[name], element)
+    return platforms
+
+
+def _add_fact(hardware: Hardware, element: Element) -> None:
+    if element.tag == "counter_register":
+        element.allow(("chipset", "name", "address", "bits"))
+        hardware.register_bits[element.uint32("address")] = element.uint32("bits", "64")
+        if len(hardware.register_bits) > limits.PLATFORM_REGISTERS:
+            raise element.place.error(f"more than {limits.PLATFORM_REGISTERS} counter registers")
+        if all(address in hardware.register_bits for address in PERFCNT_ADDRESSES):
+            hardware.bank_sizes["PERFCNT"] = len(PERFCNT_ADDRESSES)
+    elif element.tag == "writable":
+        element.allow(("chipset", "type", "first", "last"))
+        last = element.uint32("last", element.text("first"))
+        hardware.writable.setdefault(element.choice("type", REGISTER_LISTS), []).append(
+            range(element.uint32("first"), last + 1, 4))
+    elif element.tag == "flex_register":
+        element.allow(("chipset", "address", "first_counter"))
+        address, counter = element.uint32("address"), element.uint32("first_counter")
+        hardware.writable.setdefault("FLEX", []).append(range(address, address + 1))
+        hardware.flex_selectors.update({counter: (address, 0), counter + 1: (address, 12)})

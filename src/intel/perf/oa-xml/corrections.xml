@@ -1,0 +1,64 @@
+<?xml version="1.0"?>
+<!-- SPDX-License-Identifier: MIT -->
+<!--
+  Mends Intel's XML as it is read. <change> replaces attributes of a counter in
+  every set of the chipset, and an empty value removes one. <drop> leaves the
+  counter out.
+-->
+<metrics>
+  <correction chipset="HSW"
+              reason="They read PERFCNT registers, and the kernel's command parser strips the
+                      privileges of a whole batch that does so. LlcGpuThroughput also has two
+                      meanings: one set counts writes and the other does not.">
+    <drop counter="LlcAccesses"/>
+    <drop counter="LlcHits"/>
+    <drop counter="LlcGpuThroughput"/>
+  </correction>
+
+  <correction chipset="HSW"
+              reason="ComputeExtended gives the core clock a symbol of its own, under the same
+                      name as in the other sets.">
+    <change counter="GpuClocks" symbol_name="GpuCoreClocks"/>
+  </correction>
+
+  <correction chipset="HSW"
+              reason="The masks assume two bits for each slice, but the subslice mask has three:
+                      GT3's second slice is bits 3 and 4.">
+    <change counter="Sampler2L2CacheMisses" availability="$SubsliceMask 0x8 AND"/>
+    <change counter="Sampler3L2CacheMisses" availability="$SubsliceMask 0x10 AND"/>
+  </correction>
+
+  <correction chipset="HSW"
+              reason="These are cycles for each thread, not percentages, so 100 is no bound.">
+    <change counter="VsEuActivePerThread" max_equation=""/>
+    <change counter="HsEuActivePerThread" max_equation=""/>
+    <change counter="DsEuActivePerThread" max_equation=""/>
+    <change counter="GsEuActivePerThread" max_equation=""/>
+    <change counter="CsEuActivePerThread" max_equation=""/>
+    <change counter="PsEuActivePerThread" max_equation=""/>
+  </correction>
+
+  <correction chipset="BDW CHV"
+              reason="The counters of slice 1 carry the names of slice 0's.">
+    <change counter="NonSamplerShader10AccessStalledOnL3" name="HDC stalled by L3 (s1.ss0)"/>
+    <change counter="NonSamplerShader11AccessStalledOnL3" name="HDC stalled by L3 (s1.ss1)"/>
+    <change counter="NonSamplerShader12AccessStalledOnL3" name="HDC stalled by L3 (s1.ss2)"/>
+  </correction>
+
+  <correction chipset="BDW"
+              reason="Writes of other sizes carry the names of the 64-byte and 128-byte
+                      counters.">
+    <change counter="EuHdc0Writes96B" name="EU to Data Port 0 Writes 96B"/>
+    <change counter="EuHdc0Writes192B" name="EU to Data Port 0 Writes 192B"/>
+    <change counter="EuHdc0Writes128BSimd16" name="EU to Data Port 0 Writes 128B SIMD16"/>
+  </correction>
+
+  <correction chipset="BDW"
+              reason="Sets spell these differently, but they measure one thing. ComputeL3Cache
+                      spreads the L3 misses over two slots, and VMEPipe divides in another
+                      order.">
+    <change counter="L3Misses" same_meaning="true"/>
+    <change counter="GtiL3Throughput" same_meaning="true"/>
+    <change counter="EuThreadOccupancy" same_meaning="true"/>
+  </correction>
+</metrics>

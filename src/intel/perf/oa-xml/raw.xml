@@ -1,0 +1,14 @@
+<?xml version="1.0"?>
+<!-- SPDX-License-Identifier: MIT -->
+<!--
+  The report's slots. The generator puts A0..., B0... and C0... first, as many
+  as platforms.xml gives the platform.
+-->
+<metrics>
+  <group name="Raw Counters" kind="raw" chipset="HSW BDW CHV">
+    <counter symbol_name="RawClock" name="Raw Clock" chipset="BDW CHV"
+             description="Unscaled total of the report's clock field."
+             data_type="uint64" units="cycles" semantic_type="raw"
+             equation="GPU_CLOCK 0 READ"/>
+  </group>
+</metrics>

@@ -1,0 +1,248 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * Arithmetic on natural numbers for the generated equations, in 64, 128 and
+ * 1024 bits. The generator knows each value's bound and picks a width that
+ * holds it, so nothing here checks for overflow.
+ *
+ * Subtraction stops at 0, a zero divisor gives 0, and provided(a, b) is a
+ * unless b is 0. A wide result must not be one of its own operands.
+ */
+
+#ifndef OA_EXACT_H
+#define OA_EXACT_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifndef __SIZEOF_INT128__
+#error "exact counter equations need a 64-bit host"
+#endif
+
+__extension__ typedef unsigned __int128 oa_uint128;
+
+#define OA_UNUSED __attribute__((unused))
+
+/* Hundreds of equations call these: inlining them doubles the compile time. */
+#define OA_SHARED static __attribute__((noinline, unused))
+
+#define OA_DEFINE_OPERATIONS(bits, type)                                       \
+   static inline OA_UNUSED type oa_subtract##bits(type a, type b)              \
+   {                                                                           \
+      return a > b ? a - b : 0;                                                \
+   }                                                                           \
+   OA_SHARED type oa_min##bits(type a, type b)                                 \
+   {                                                                           \
+      return a < b ? a : b;                                                    \
+   }                                                                           \
+   static inline OA_UNUSED type oa_max##bits(type a, type b)                   \
+   {                                                                           \
+      return a > b ? a : b;                                                    \
+   }                                                                           \
+   static inline OA_UNUSED type oa_provided##bits(type a, type b)              \
+   {                                                                           \
+      return b ? a : 0;                                                        \
+   }
+
+OA_DEFINE_OPERATIONS(64, uint64_t)
+OA_DEFINE_OPERATIONS(128, oa_uint128)
+
+OA_SHARED uint64_t
+oa_divide64(uint64_t a, uint64_t b)
+{
+   return b ? a / b : 0;
+}
+
+OA_SHARED oa_uint128
+oa_divide128(oa_uint128 a, oa_uint128 b)
+{
+   if (!b)
+      return 0;
+   return (a | b) >> 64 ? a / b : (uint64_t)a / (uint64_t)b;
+}
+
+#define OA_WIDE_LIMBS 16
+
+struct oa_wide {
+   uint64_t limbs[OA_WIDE_LIMBS]; /* the lowest first */
+};
+
+OA_SHARED void
+oa_wide_set(struct oa_wide *result, oa_uint128 value)
+{
+   *result = (struct oa_wide){{(uint64_t)value, (uint64_t)(value >> 64)}};
+}
+
+OA_SHARED oa_uint128
+oa_wide_low(const struct oa_wide *a)
+{
+   return (oa_uint128)a->limbs[1] << 64 | a->limbs[0];
+}
+
+OA_SHARED int
+oa_wide_bits(const struct oa_wide *a)
+{
+   for (int i = OA_WIDE_LIMBS - 1; i >= 0; i--) {
+      if (a->limbs[i])
+         return 64 * (i + 1) - __builtin_clzll(a->limbs[i]);
+   }
+   return 0;
+}
+
+OA_SHARED bool
+oa_wide_less(const struct oa_wide *a, const struct oa_wide *b)
+{
+   for (int i = OA_WIDE_LIMBS - 1; i >= 0; i--) {
+      if (a->limbs[i] != b->limbs[i])
+         return a->limbs[i] < b->limbs[i];
+   }
+   return false;
+}
+
+OA_SHARED void
+oa_wide_min(struct oa_wide *result, const struct oa_wide *a,
+            const struct oa_wide *b)
+{
+   *result = oa_wide_less(a, b) ? *a : *b;
+}
+
+OA_SHARED void
+oa_wide_max(struct oa_wide *result, const struct oa_wide *a,
+            const struct oa_wide *b)
+{
+   *result = oa_wide_less(a, b) ? *b : *a;
+}
+
+OA_SHARED void
+oa_wide_provided(struct oa_wide *result, const struct oa_wide *a,
+                 const struct oa_wide *b)
+{
+   *result = oa_wide_bits(b) ? *a : *b;
+}
+
+OA_SHARED void
+oa_wide_add(struct oa_wide *result, const struct oa_wide *a,
+            const struct oa_wide *b)
+{
+   oa_uint128 sum = 0;
+   for (int i = 0; i < OA_WIDE_LIMBS; i++) {
+      sum = (sum >> 64) + a->limbs[i] + b->limbs[i];
+      result->limbs[i] = (uint64_t)sum;
+   }
+}
+
+OA_SHARED void
+oa_wide_subtract(struct oa_wide *result, const struct oa_wide *a,
+                 const struct oa_wide *b)
+{
+   bool borrow = false;
+   for (int i = 0; i < OA_WIDE_LIMBS; i++) {
+      oa_uint128 difference = (oa_uint128)a->limbs[i] - b->limbs[i] - borrow;
+      result->limbs[i] = (uint64_t)difference;
+      borrow = difference >> 64;
+   }
+   if (borrow)
+      oa_wide_set(result, 0);
+}
+
+OA_SHARED void
+oa_wide_multiply(struct oa_wide *result, const struct oa_wide *a,
+                 const struct oa_wide *b)
+{
+   oa_wide_set(result, 0);
+   for (int i = 0; i < OA_WIDE_LIMBS; i++) {
+      if (!a->limbs[i])
+         continue;
+      oa_uint128 sum = 0;
+      for (int j = 0; i + j < OA_WIDE_LIMBS; j++) {
+         sum = (sum >> 64) + (oa_uint128)a->limbs[i] * b->limbs[j] +
+               result->limbs[i + j];
+         result->limbs[i + j] = (uint64_t)sum;
+      }
+   }
+}
+
+OA_SHARED void
+oa_wide_shift_left(struct oa_wide *result, const struct oa_wide *a, int bits)
+{
+   struct oa_wide factor = {{0}};
+   factor.limbs[bits / 64] = UINT64_C(1) << bits % 64;
+   oa_wide_multiply(result, &factor, a);
+}
+
+/* Long division by a b other than 0. Returns whether it leaves a remainder. */
+OA_SHARED bool
+oa_wide_divide_long(struct oa_wide *result, const struct oa_wide *a,
+                    const struct oa_wide *b)
+{
+   struct oa_wide remainder = *a;
+   oa_wide_set(result, 0);
+   for (int bit = oa_wide_bits(a) - oa_wide_bits(b); bit >= 0; bit--) {
+      struct oa_wide multiple;
+      oa_wide_shift_left(&multiple, b, bit);
+      if (!oa_wide_less(&remainder, &multiple)) {
+         const struct oa_wide before = remainder;
+         oa_wide_subtract(&remainder, &before, &multiple);
+         result->limbs[bit / 64] |= UINT64_C(1) << bit % 64;
+      }
+   }
+   return oa_wide_bits(&remainder) != 0;
+}
+
+OA_SHARED void
+oa_wide_divide(struct oa_wide *result, const struct oa_wide *a,
+               const struct oa_wide *b)
+{
+   const int divisor_bits = oa_wide_bits(b);
+   if (!divisor_bits || (divisor_bits <= 128 && oa_wide_bits(a) <= 128))
+      oa_wide_set(result, oa_divide128(oa_wide_low(a), oa_wide_low(b)));
+   else
+      oa_wide_divide_long(result, a, b);
+}
+
+/* The double nearest to a / b. Both must be below 2^896. */
+OA_SHARED double
+oa_wide_ratio(const struct oa_wide *a, const struct oa_wide *b)
+{
+   const int a_bits = oa_wide_bits(a);
+   const int b_bits = oa_wide_bits(b);
+   if (!a_bits || !b_bits)
+      return 0;
+   if (a_bits <= 53 && b_bits <= 53)
+      return (double)a->limbs[0] / (double)b->limbs[0];
+
+   /* Scaled to give 62 or 63 bits. The lowest records a remainder, so that
+    * the conversion rounds as it would round the true quotient.
+    */
+   const int shift = 62 + b_bits - a_bits;
+   struct oa_wide dividend;
+   struct oa_wide divisor;
+   struct oa_wide quotient;
+   oa_wide_shift_left(&dividend, a, shift > 0 ? shift : 0);
+   oa_wide_shift_left(&divisor, b, shift > 0 ? 0 : -shift);
+   const bool inexact = oa_wide_divide_long(&quotient, &dividend, &divisor);
+   return ldexp((double)(quotient.limbs[0] | inexact), -shift);
+}
+
+/* The double nearest to a / b. */
+OA_SHARED double
+oa_ratio(oa_uint128 a, oa_uint128 b)
+{
+   if (!((a | b) >> 53))
+      return b ? (double)(int64_t)a / (double)(int64_t)b : 0;
+
+   struct oa_wide dividend;
+   struct oa_wide divisor;
+   oa_wide_set(&dividend, a);
+   oa_wide_set(&divisor, b);
+   return oa_wide_ratio(&dividend, &divisor);
+}
+
+OA_SHARED double
+oa_at_most_100(double percentage)
+{
+   return percentage < 100 ? percentage : 100;
+}
+
+#endif

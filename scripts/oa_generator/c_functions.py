@@ -24,13 +24,13 @@ class _Body:
             if _width(node, *node.operands) == _WIDE:
                 self._add_wide(node)
             else:
-                self._declare(node, self._expression(node))
+                self._declare(node, self._expression(node), _width(node, *node.operands))
 
     def narrow(self, node: Node) -> str:
         if node.is_constant:
             return f"UINT64_C({node.highest})"
         if node.operands and node not in self._names:
-            self._declare(node, f"oa_wide_low({self._wide_names[node]})")
+            self._declare(node, f"oa_wide_low({self._wide_names[node]})", 128)
         return node.c_input or self._names[node]
 
     def wide(self, node: Node) -> str:
@@ -39,7 +39,9 @@ class _Body:
             self.lines.append(f"oa_wide_set({self._declare_wide(node)}, {narrow});")
         return self._wide_names[node]
 
-    def _declare(self, node: Node, expression: str) -> None:
+    def _declare(self, node: Node, expression: str, expression_width: int) -> None:
+        if _width(node) < expression_width:
+            expression = f"(uint64_t)({expression})"
         self._names[node] = name = f"x{len(self._names)}"
         self.lines.append(f"const {_TYPES[_width(node)]} {name} = {expression};")
 

@@ -72,7 +72,6 @@ class Catalog:
             self._by_traits[key] = counter
         elif (known := self.by_symbol.get(definition.symbol)) and known.listings:
             counter = known
-            self._check_same_meaning(counter, definition)
         else:
             counter = self._add(Counter(definition))
         counter.listings.append((metric_set, definition))
@@ -95,28 +94,24 @@ class Catalog:
                     f"on {self.hardware.name} the {kind} {quote(word)} is taken by counter "
                     f"{owner.definition.symbol}, at {owner.definition.place}")
 
-    def _check_same_meaning(self, counter: Counter, definition: CounterDefinition) -> None:
-        first = counter.definition
-        expected = _traits(first)
-        for attribute, value in _traits(definition).items():
-            if value != expected[attribute]:
-                wanted = first.availability if attribute == "availability" else None
-                raise definition.place.error(
-                    f"one symbol with two meanings: at {first.place} its {attribute} is "
-                    f"{quote(wanted.text if wanted else str(expected[attribute] or ''))}; "
-                    "use the same, or another symbol")
-        shape = self._shape(definition)
-        if not definition.same_meaning and all(shape != self._shape(other)
-                                               for _, other in counter.listings):
-            raise definition.place.error(
-                f"one symbol with two meanings: at {first.place} its equation is "
-                f"{quote(first.equation.text)}; use another symbol, "
-                'or add same_meaning="true" if both measure one thing')
+    def check_meanings(self) -> None:
+        """Refuses a symbol that stands for different things in different sets."""
+        for counter in [] if self.hardware.is_later else self.counters:
+            first = counter.definition
+            shapes = {self._shape(first)}
+            for _, definition in counter.listings:
+                _check_traits(first, definition)
+                if self._shape(definition) not in shapes and not definition.same_meaning:
+                    raise definition.place.error(
+                        f"one symbol with two meanings: at {first.place} its equation is "
+                        f"{quote(first.equation.text)}; use another symbol, "
+                        'or add same_meaning="true" if both measure one thing')
+                shapes.add(self._shape(definition))
 
-    def _shape(self, definition: CounterDefinition) -> list[rpn.Step | None]:
+    def _shape(self, definition: CounterDefinition) -> tuple[rpn.Step | None, ...]:
         """The equation without the slots, which each set assigns as it likes."""
-        return [None if isinstance(step, rpn.Read) and self.hardware.is_programmed(step) else step
-                for step in definition.equation.steps]
+        return tuple(None if isinstance(step, rpn.Read) and self.hardware.is_programmed(step)
+                     else step for step in definition.equation.steps)
 
     def _check_sets(self) -> None:
         if len(self.sets) > limits.PLATFORM_SETS:
@@ -131,9 +126,18 @@ class Catalog:
                                                  f"names the set or group at {place}")
 
 
-def _traits(definition: CounterDefinition) -> dict[str, object]:
+def _check_traits(first: CounterDefinition, definition: CounterDefinition) -> None:
+    expected = _traits(first)
+    for attribute, value in _traits(definition).items():
+        if value != expected[attribute]:
+            raise definition.place.error(
+                f"one symbol with two meanings: at {first.place} its {attribute} is "
+                f"{quote(expected[attribute])}; use the same, or another symbol")
+
+
+def _traits(definition: CounterDefinition) -> dict[str, str]:
     return {"name": definition.name, "data_type": definition.data_type, "units": definition.units,
-            "availability": definition.availability and definition.availability.steps}
+            "availability": definition.availability.text if definition.availability else ""}
 
 
 def _report_slots(hardware: Hardware, place: Place) -> list[CounterDefinition]:

@@ -51,11 +51,13 @@ class _Builder:
         self.supply = Supply(catalog)
         self._availabilities: dict[Counter, Formula | None] = {}
 
-        # A faulty equation is reported under its own set before another set borrows it.
+        # A faulty equation is reported as such, not as a clash with a sound one in another set.
         for metric_set in catalog.sets:
             for symbol, definition in metric_set.counters.items():
                 self.supply.formula(metric_set, symbol)
+                self._condition(definition.place, definition.availability)
                 self._maximum(definition)
+        catalog.check_meanings()
         offered = [counter for counter in catalog.counters
                    if counter.listings or self.supply.chosen(counter)]
         self.indices = {counter: index for index, counter in enumerate(offered)}

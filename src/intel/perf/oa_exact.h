@@ -16,6 +16,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "oa_tables.h"
+
 #ifndef __SIZEOF_INT128__
 #error "exact counter equations need a 64-bit host"
 #endif
@@ -24,7 +26,7 @@ __extension__ typedef unsigned __int128 oa_uint128;
 
 #define OA_UNUSED __attribute__((unused))
 
-/* Hundreds of equations call these: inlining them doubles the compile time. */
+/* Hundreds of equations call these: inlined, they are slow to compile. */
 #define OA_SHARED static __attribute__((noinline, unused))
 
 #define OA_DEFINE_OPERATIONS(bits, type)                                       \
@@ -32,7 +34,7 @@ __extension__ typedef unsigned __int128 oa_uint128;
    {                                                                           \
       return a > b ? a - b : 0;                                                \
    }                                                                           \
-   OA_SHARED type oa_min##bits(type a, type b)                                 \
+   static inline OA_UNUSED type oa_min##bits(type a, type b)                   \
    {                                                                           \
       return a < b ? a : b;                                                    \
    }                                                                           \
@@ -203,7 +205,7 @@ oa_wide_divide(struct oa_wide *result, const struct oa_wide *a,
 
 /* The double nearest to a / b. Both must be below 2^896. */
 OA_SHARED double
-oa_wide_ratio(const struct oa_wide *a, const struct oa_wide *b)
+oa_wide_nearest(const struct oa_wide *a, const struct oa_wide *b)
 {
    const int a_bits = oa_wide_bits(a);
    const int b_bits = oa_wide_bits(b);
@@ -227,7 +229,7 @@ oa_wide_ratio(const struct oa_wide *a, const struct oa_wide *b)
 
 /* The double nearest to a / b. */
 OA_SHARED double
-oa_ratio(oa_uint128 a, oa_uint128 b)
+oa_nearest(oa_uint128 a, oa_uint128 b)
 {
    if (!((a | b) >> 53))
       return b ? (double)(int64_t)a / (double)(int64_t)b : 0;
@@ -236,13 +238,76 @@ oa_ratio(oa_uint128 a, oa_uint128 b)
    struct oa_wide divisor;
    oa_wide_set(&dividend, a);
    oa_wide_set(&divisor, b);
-   return oa_wide_ratio(&dividend, &divisor);
+   return oa_wide_nearest(&dividend, &divisor);
 }
 
-OA_SHARED double
-oa_at_most_100(double percentage)
+/*
+ * An equation ends in a jump to one of the following, which keeps it small.
+ */
+
+static inline OA_UNUSED union oa_value
+oa_exact(uint64_t a)
 {
-   return percentage < 100 ? percentage : 100;
+   return (union oa_value){.u64 = a};
+}
+
+OA_SHARED union oa_value
+oa_saturated(oa_uint128 a)
+{
+   return oa_exact(a >> 64 ? UINT64_MAX : (uint64_t)a);
+}
+
+OA_SHARED union oa_value
+oa_wide_saturated(const struct oa_wide *a)
+{
+   return oa_exact(oa_wide_bits(a) > 64 ? UINT64_MAX : a->limbs[0]);
+}
+
+OA_SHARED union oa_value
+oa_ratio(oa_uint128 a, oa_uint128 b)
+{
+   return (union oa_value){.f64 = oa_nearest(a, b)};
+}
+
+OA_SHARED union oa_value
+oa_wide_ratio(const struct oa_wide *a, const struct oa_wide *b)
+{
+   return (union oa_value){.f64 = oa_wide_nearest(a, b)};
+}
+
+/* Rounding is monotonic, so clamping after it gives the same double. */
+OA_SHARED union oa_value
+oa_percentage(oa_uint128 a, oa_uint128 b)
+{
+   const double ratio = oa_nearest(a, b);
+   return (union oa_value){.f64 = ratio < 100 ? ratio : 100};
+}
+
+OA_SHARED union oa_value
+oa_wide_percentage(const struct oa_wide *a, const struct oa_wide *b)
+{
+   const double ratio = oa_wide_nearest(a, b);
+   return (union oa_value){.f64 = ratio < 100 ? ratio : 100};
+}
+
+/* (a - b) / divisor, which may be negative. One of the two terms is 0. */
+OA_SHARED union oa_value
+oa_signed_ratio(oa_uint128 a, oa_uint128 b, oa_uint128 divisor)
+{
+   return (union oa_value){.f64 = oa_nearest(oa_subtract128(a, b), divisor) -
+                                  oa_nearest(oa_subtract128(b, a), divisor)};
+}
+
+OA_SHARED union oa_value
+oa_wide_signed_ratio(const struct oa_wide *a, const struct oa_wide *b,
+                     const struct oa_wide *divisor)
+{
+   struct oa_wide above;
+   struct oa_wide below;
+   oa_wide_subtract(&above, a, b);
+   oa_wide_subtract(&below, b, a);
+   return (union oa_value){.f64 = oa_wide_nearest(&above, divisor) -
+                                  oa_wide_nearest(&below, divisor)};
 }
 
 #endif

@@ -36,7 +36,7 @@ struct oa_totals {
    uint64_t registers[OA_MAX_REGISTERS]; /* as oa_platform::registers */
    uint64_t wall_ticks; /* from the first snapshot to the last */
    uint64_t spans;
-   uint64_t status; /* enum oa_status */
+   uint64_t status;       /* enum oa_status */
 #ifdef OA_LATER_PLATFORMS /* set only by tables for GPUs after Gen8 */
    uint64_t pec[64];
 #endif
@@ -52,7 +52,7 @@ struct oa_variables {
    uint64_t subslice_mask; /* three bits for each slice */
    uint64_t timestamp_hz;
    uint64_t max_gpu_hz;
-   uint64_t query_mode; /* 1 where a batch takes the measurement */
+   uint64_t query_mode;   /* 1 where a batch takes the measurement */
 #ifdef OA_LATER_PLATFORMS /* there, subslice_mask has eight bits a slice */
    uint64_t revision;
    uint64_t compute_engine_count;

@@ -1,0 +1,211 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "oa_snapshot.h"
+
+#include "util/bitscan.h"
+#include "util/u_atomic.h"
+
+#include "oa_ticks.h"
+
+#define MI_STORE_DATA_IMM     (0x20u << 23)
+#define MI_STORE_REGISTER_MEM (0x24u << 23)
+#define MI_REPORT_PERF_COUNT  (0x28u << 23)
+#define PIPE_CONTROL          0x7a000000u
+
+#define STALL_AT_SCOREBOARD (1u << 1)
+#define WRITE_TIMESTAMP     (3u << 14)
+#define STALL_COMMANDS      (1u << 20)
+#define GEN6_GLOBAL_GTT     (1u << 2) /* in the address */
+
+/* Lengths in dwords; Gen8's addresses take two. */
+#define PIPE_CONTROL_DW(address_dw) (4 + (address_dw))
+#define MI_STORE_DW(address_dw)     (2 + (address_dw)) /* register or report */
+#define STORE_DATA_IMM_DW           4
+
+struct writer {
+   uint32_t *next;
+   unsigned address_dw;
+   oa_address_fn address;
+   void *data;
+};
+
+static unsigned
+address_dw(const struct oa_device *device)
+{
+   return device->verx10 >= 80 ? 2 : 1;
+}
+
+static void
+put(struct writer *writer, uint32_t dword)
+{
+   *writer->next++ = dword;
+}
+
+static void
+put_header(struct writer *writer, uint32_t opcode, unsigned length_dw)
+{
+   put(writer, opcode | (length_dw - 2));
+}
+
+static void
+put_address(struct writer *writer, const void *target)
+{
+   const uint64_t address =
+      target ? writer->address(writer->data, writer->next, target) : 0;
+   put(writer, address);
+   if (writer->address_dw == 2)
+      put(writer, address >> 32);
+}
+
+static void
+put_pipe_control(struct writer *writer, uint32_t flags, const void *target)
+{
+   put_header(writer, PIPE_CONTROL, PIPE_CONTROL_DW(writer->address_dw));
+   put(writer, flags);
+   put_address(writer, target);
+   put(writer, 0);
+   put(writer, 0);
+}
+
+static void
+put_store_register(struct writer *writer, uint32_t reg, const uint32_t *target)
+{
+   put_header(writer, MI_STORE_REGISTER_MEM, MI_STORE_DW(writer->address_dw));
+   put(writer, reg);
+   put_address(writer, target);
+}
+
+static void
+put_store_data(struct writer *writer, uint32_t value, const uint32_t *target)
+{
+   put_header(writer, MI_STORE_DATA_IMM, STORE_DATA_IMM_DW);
+   if (writer->address_dw == 1)
+      put(writer, 0);
+   put_address(writer, target);
+   put(writer, value);
+}
+
+void
+oa_snapshot_layout_widen(struct oa_snapshot_layout *layout,
+                         const struct oa_snapshot_layout *wanted)
+{
+   layout->report |= wanted->report;
+   layout->register_mask |= wanted->register_mask;
+   if (wanted->gauge_count) {
+      layout->gauges = wanted->gauges;
+      layout->gauge_count = wanted->gauge_count;
+   }
+}
+
+static unsigned
+stored_dwords(const struct oa_snapshot_layout *layout)
+{
+   return 2 * util_bitcount(layout->register_mask) + layout->gauge_count;
+}
+
+uint32_t
+oa_snapshot_values_B(const struct oa_snapshot_layout *layout)
+{
+   return sizeof(struct oa_snapshot_values) +
+          align(4 * stored_dwords(layout), 8);
+}
+
+uint32_t
+oa_snapshot_commands_B(const struct oa_device *device,
+                       const struct oa_snapshot_layout *layout)
+{
+   const unsigned pipe_controls = device->verx10 == 60 ? 2 : 1;
+   const unsigned stores = layout->report + stored_dwords(layout);
+
+   return 4 * (pipe_controls * PIPE_CONTROL_DW(address_dw(device)) +
+               stores * MI_STORE_DW(address_dw(device)) + STORE_DATA_IMM_DW);
+}
+
+void
+oa_snapshot_emit(const struct oa_device *device,
+                 const struct oa_snapshot *snapshot, uint32_t report_id,
+                 uint32_t *commands, oa_address_fn address, void *data)
+{
+   const struct oa_snapshot_layout *layout = &snapshot->layout;
+   struct oa_snapshot_values *values = snapshot->values;
+   struct writer writer = {commands, address_dw(device), address, data};
+
+   values->landed = 0;
+   values->report_id = report_id;
+
+   /* Counters are settled only once the pipeline has drained. Sandy Bridge
+    * wants a stall of its own ahead of any PIPE_CONTROL that writes.
+    */
+   const char *timestamp = (const char *)&values->timestamp;
+   if (device->verx10 == 60) {
+      put_pipe_control(&writer, STALL_COMMANDS | STALL_AT_SCOREBOARD, NULL);
+      timestamp += GEN6_GLOBAL_GTT;
+   }
+   put_pipe_control(&writer, STALL_COMMANDS | WRITE_TIMESTAMP, timestamp);
+
+   if (layout->report) {
+      snapshot->report->dw[OA_REPORT_ID_DW] = 0;
+      put_header(&writer, MI_REPORT_PERF_COUNT, MI_STORE_DW(writer.address_dw));
+      put_address(&writer, snapshot->report);
+      put(&writer, report_id);
+   }
+
+   const uint32_t *slot = (const uint32_t *)values->registers;
+   u_foreach_bit(index, layout->register_mask) {
+      const uint32_t reg = device->platform->registers[index].address;
+      put_store_register(&writer, reg, slot++);
+      put_store_register(&writer, reg + 4, slot++);
+   }
+   for (unsigned i = 0; i < layout->gauge_count; i++)
+      put_store_register(&writer, layout->gauges[i], slot++);
+
+   put_store_data(&writer, 1, &values->landed);
+}
+
+bool
+oa_snapshot_landed(const struct oa_snapshot *snapshot)
+{
+   return p_atomic_read(&snapshot->values->landed) != 0;
+}
+
+bool
+oa_snapshot_has_report(const struct oa_snapshot *snapshot)
+{
+   return snapshot->layout.report &&
+          p_atomic_read(&snapshot->report->dw[OA_REPORT_ID_DW]) ==
+             snapshot->values->report_id;
+}
+
+uint64_t
+oa_snapshot_ticks(const struct oa_snapshot *snapshot, bool by_report)
+{
+   const uint64_t timestamp = oa_ticks_wrap(snapshot->values->timestamp);
+   if (!by_report)
+      return timestamp;
+   return oa_ticks_near(snapshot->report->dw[OA_REPORT_TIMESTAMP_DW],
+                        timestamp);
+}
+
+static uint64_t
+register_value(const struct oa_snapshot *snapshot, unsigned index)
+{
+   const uint32_t earlier =
+      snapshot->layout.register_mask & BITFIELD_MASK(index);
+   return snapshot->values->registers[util_bitcount(earlier)];
+}
+
+uint64_t
+oa_snapshot_register_delta(const struct oa_device *device,
+                           const struct oa_snapshot *from,
+                           const struct oa_snapshot *to, unsigned index)
+{
+   return (register_value(to, index) - register_value(from, index)) &
+          BITFIELD64_MASK(device->platform->registers[index].bits);
+}
+
+uint32_t
+oa_snapshot_gauge(const struct oa_snapshot *snapshot, unsigned index)
+{
+   const unsigned registers = util_bitcount(snapshot->layout.register_mask);
+   return ((const uint32_t *)&snapshot->values->registers[registers])[index];
+}

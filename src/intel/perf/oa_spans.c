@@ -1,0 +1,246 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "oa_spans.h"
+
+#include <stdlib.h>
+
+#include "util/os_time.h"
+
+#include "oa_ticks.h"
+
+/* How long after its batch a long span waits for reports. The kernel hands them
+ * over within 10 ms.
+ */
+#define REPORT_DEADLINE_NS (ONE_SECOND_IN_NS / 2)
+
+void
+oa_span_queue_init(struct oa_span_queue *queue, const struct oa_driver_ops *ops,
+                   struct oa_driver *driver)
+{
+   *queue = (struct oa_span_queue){.ops = ops, .driver = driver};
+   list_inithead(&queue->submitted);
+   list_inithead(&queue->awaiting);
+}
+
+void
+oa_batch_release(struct oa_span_queue *queue, struct oa_batch *batch)
+{
+   if (--batch->references == 0) {
+      queue->ops->release_fence(queue->driver, batch->fence);
+      free(batch);
+   }
+}
+
+void
+oa_span_free(struct oa_span_queue *queue, struct oa_span *span)
+{
+   oa_pool_release(&span->begin);
+   oa_pool_release(&span->end);
+   oa_batch_release(queue, span->batch);
+   oa_monitor_release(span->monitor);
+   free(span);
+}
+
+static bool
+counts(const struct oa_span *span)
+{
+   return span->measurement == span->monitor->measurement;
+}
+
+void
+oa_span_flag(const struct oa_span *span, enum oa_status status)
+{
+   if (counts(span))
+      oa_monitor_flag(span->monitor, status);
+}
+
+static struct oa_interval
+interval_of(const struct oa_span *span)
+{
+   struct oa_interval interval = {
+      .begin = &span->begin.snapshot,
+      .end = &span->end.snapshot,
+      .wanted = span->monitor->layout,
+      .submitted_ns = span->batch->submitted_ns,
+   };
+   interval.wanted.report =
+      span->with_reports && span->monitor->status == OA_STATUS_EXACT;
+   return interval;
+}
+
+static bool
+ran_compute(const struct oa_span *span)
+{
+   const struct oa_device *device = span->monitor->device;
+   const int index =
+      oa_device_find_register(device, OA_COMPUTE_INVOCATIONS_REGISTER);
+
+   return oa_snapshot_register_delta(device, &span->begin.snapshot,
+                                     &span->end.snapshot, index) != 0;
+}
+
+static void
+retire(struct oa_span_queue *queue, struct oa_span *span,
+       const struct oa_history *history)
+{
+   if (counts(span)) {
+      bool adds = !oa_status_voids_all(span->monitor->status);
+      if (adds && span->uncounted) {
+         /* The compute batch also takes barriers, which leave nothing out. */
+         adds = ran_compute(span);
+         if (adds)
+            oa_span_flag(span, OA_STATUS_COMPUTE_UNCOUNTED);
+      }
+      const struct oa_interval interval = interval_of(span);
+      oa_monitor_add_span(span->monitor, history, adds ? &interval : NULL);
+   }
+
+   queue->submitted_reports -= span->with_reports;
+   list_del(&span->link);
+   oa_span_free(queue, span);
+}
+
+static bool
+needs_history(const struct oa_span *span)
+{
+   if (!counts(span))
+      return false;
+   const struct oa_interval interval = interval_of(span);
+   return oa_interval_is_long(span->monitor->device, &interval);
+}
+
+static enum oa_status
+what_is_missing(const struct oa_span *span)
+{
+   if (!oa_snapshot_landed(&span->end.snapshot) ||
+       !oa_snapshot_landed(&span->begin.snapshot))
+      return OA_STATUS_GPU_RESET;
+   if (span->with_reports && !(oa_snapshot_has_report(&span->begin.snapshot) &&
+                               oa_snapshot_has_report(&span->end.snapshot)))
+      return OA_STATUS_REPORTS_LOST;
+   return OA_STATUS_EXACT;
+}
+
+void
+oa_spans_collect(struct oa_span_queue *queue)
+{
+   list_for_each_entry_safe(struct oa_span, span, &queue->submitted, link) {
+      const enum oa_status missing = what_is_missing(span);
+      if (missing != OA_STATUS_EXACT && !span->batch->finished_ns)
+         return;
+      oa_span_flag(span, missing);
+
+      if (needs_history(span)) {
+         list_del(&span->link);
+         list_addtail(&span->link, &queue->awaiting);
+         queue->newly_awaiting = true;
+      } else {
+         retire(queue, span, NULL);
+      }
+   }
+}
+
+static bool
+has_finished(struct oa_span_queue *queue, struct oa_batch *batch)
+{
+   if (!batch->finished_ns &&
+       queue->ops->wait_fence(queue->driver, batch->fence, 0))
+      batch->finished_ns = os_time_get_nano();
+   return batch->finished_ns != 0;
+}
+
+void
+oa_spans_collect_finished(struct oa_span_queue *queue)
+{
+   do {
+      oa_spans_collect(queue);
+   } while (
+      !list_is_empty(&queue->submitted) &&
+      has_finished(
+         queue,
+         list_first_entry(&queue->submitted, struct oa_span, link)->batch));
+}
+
+static uint64_t
+earlier(uint64_t ticks, const struct oa_span *span)
+{
+   const uint64_t begin_ticks = oa_snapshot_ticks(&span->begin.snapshot, false);
+   return oa_ticks_between(ticks, begin_ticks) < 0 ? begin_ticks : ticks;
+}
+
+uint64_t
+oa_spans_horizon(const struct oa_span_queue *queue, uint64_t ticks)
+{
+   list_for_each_entry(struct oa_span, span, &queue->awaiting, link)
+      ticks = earlier(ticks, span);
+
+   /* Spans are queued as they end, so an outer one begins ahead of its place.
+    * Only the two lanes' oldest batches can have begun at all.
+    */
+   const struct oa_batch *batch = NULL;
+   unsigned batches = 0;
+   list_for_each_entry(struct oa_span, span, &queue->submitted, link) {
+      if (span->batch != batch && ++batches > OA_LANE_COUNT)
+         break;
+      batch = span->batch;
+      if (oa_snapshot_landed(&span->begin.snapshot))
+         ticks = earlier(ticks, span);
+   }
+   return ticks;
+}
+
+static void
+flag_if_running(const struct oa_span *span, uint64_t from_ticks,
+                uint64_t to_ticks)
+{
+   const struct oa_snapshot *begin = &span->begin.snapshot;
+   const struct oa_snapshot *end = &span->end.snapshot;
+
+   const bool begun =
+      oa_snapshot_landed(begin) &&
+      oa_ticks_between(oa_snapshot_ticks(begin, false), to_ticks) >= 0;
+   const bool over =
+      oa_snapshot_landed(end) &&
+      oa_ticks_between(oa_snapshot_ticks(end, false), from_ticks) > 0;
+   if (span->with_reports && begun && !over)
+      oa_span_flag(span, OA_STATUS_REPORTS_LOST);
+}
+
+void
+oa_spans_flag_restart(struct oa_span_queue *queue, uint64_t from_ticks,
+                      uint64_t to_ticks)
+{
+   list_for_each_entry(struct oa_span, span, &queue->awaiting, link)
+      flag_if_running(span, from_ticks, to_ticks);
+   list_for_each_entry(struct oa_span, span, &queue->submitted, link)
+      flag_if_running(span, from_ticks, to_ticks);
+}
+
+static bool
+is_overdue(struct oa_span_queue *queue, const struct oa_span *span)
+{
+   return has_finished(queue, span->batch) &&
+          os_time_get_nano() - span->batch->finished_ns > REPORT_DEADLINE_NS;
+}
+
+void
+oa_spans_bridge(struct oa_span_queue *queue, const struct oa_history *history,
+                bool more_to_come)
+{
+   queue->newly_awaiting = false;
+
+   list_for_each_entry_safe(struct oa_span, span, &queue->awaiting, link) {
+      if (needs_history(span)) {
+         const struct oa_interval interval = interval_of(span);
+         const enum oa_bridge bridge =
+            oa_interval_bridge(span->monitor->device, history, &interval);
+
+         if (bridge == OA_BRIDGE_INCOMPLETE && more_to_come &&
+             !is_overdue(queue, span))
+            continue;
+         if (bridge != OA_BRIDGE_COMPLETE)
+            oa_span_flag(span, OA_STATUS_REPORTS_LOST);
+      }
+      retire(queue, span, history);
+   }
+}

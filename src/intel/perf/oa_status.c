@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "oa_status.h"
+
+static const struct {
+   const char *name;
+   const char *explanation;
+} statuses[OA_STATUS_COUNT] = {
+   [OA_STATUS_EXACT] = {"exact", "Every value is exact."},
+   [OA_STATUS_BUSY] =
+      {"busy",
+       "The OA unit is busy: another measurement in this process uses a "
+       "different metric set or, without privilege, a different context. End "
+       "and flush that one first, or select counters of the same set."},
+   [OA_STATUS_HELD] =
+      {"held",
+       "The OA unit is busy: another process holds the GPU's one i915 perf "
+       "stream. Stop that profiler or recorder, then measure again."},
+   [OA_STATUS_DENIED] =
+      {"denied",
+       "No permission to use the GPU's OA counters. Run 'sudo sysctl "
+       "dev.i915.perf_stream_paranoid=0', which lets every local user watch "
+       "the whole GPU's counters until the next boot, or give this program "
+       "CAP_PERFMON. Pipeline statistics work without either."},
+   [OA_STATUS_REFUSED] =
+      {"refused",
+       "The kernel refused the metric set or has no i915 perf support for "
+       "this GPU. Use Linux 4.14 or later with /sys mounted, and check the "
+       "registers of a set of your own."},
+   [OA_STATUS_REPORTS_LOST] =
+      {"reports lost",
+       "OA reports that this measurement needed were lost or never arrived, "
+       "so its counters may have wrapped unseen. Measure again, with less "
+       "work in one batch, and read results within a few minutes."},
+   [OA_STATUS_COMPUTE_UNCOUNTED] =
+      {"compute uncounted",
+       "Without privilege the OA unit counts only rendering, and this "
+       "measurement held compute dispatches. Run 'sudo sysctl "
+       "dev.i915.perf_stream_paranoid=0' or give this program CAP_PERFMON."},
+   [OA_STATUS_GPU_RESET] =
+      {"gpu reset",
+       "The GPU was reset before it finished the measured work. See the "
+       "kernel log for the cause, and measure again."},
+   [OA_STATUS_NO_MEMORY] =
+      {"out of memory",
+       "There was no memory for the measurement. Read or delete finished "
+       "monitors, and measure again."},
+   [OA_STATUS_TOO_LONG] =
+      {"too long",
+       "The measurement holds more than 24 hours of GPU time, past which its "
+       "equations are not exact. Split it."},
+};
+
+const char *
+oa_status_name(enum oa_status status)
+{
+   return statuses[status].name;
+}
+
+const char *
+oa_status_explanation(enum oa_status status)
+{
+   return statuses[status].explanation;
+}

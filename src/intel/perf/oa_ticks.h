@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * GPU time. The TIMESTAMP register has 36 bits and wraps every 92 minutes; a
+ * report holds its low 32 bits. "Ticks" are values on the 36-bit circle.
+ */
+
+#ifndef OA_TICKS_H
+#define OA_TICKS_H
+
+#include <stdint.h>
+
+#include "util/u_math.h"
+
+#define OA_TICK_BITS 36
+#define OA_TICK_NS   80 /* on Gen6 to Gen8 */
+#define OA_TICK_HZ   (1000000000 / OA_TICK_NS)
+
+static inline uint64_t
+oa_ticks_wrap(uint64_t ticks)
+{
+   return ticks & BITFIELD64_MASK(OA_TICK_BITS);
+}
+
+/* The short way round: negative if "to" is the earlier. */
+static inline int64_t
+oa_ticks_between(uint64_t from, uint64_t to)
+{
+   return util_sign_extend(oa_ticks_wrap(to - from), OA_TICK_BITS);
+}
+
+/* The time closest to "near" that ends in these 32 bits. */
+static inline uint64_t
+oa_ticks_near(uint32_t low_bits, uint64_t near)
+{
+   return oa_ticks_wrap(near + (int32_t)(low_bits - (uint32_t)near));
+}
+
+#endif

@@ -1,0 +1,218 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "crocus_intel_list.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "util/u_math.h"
+
+#include "crocus_counter_list.h"
+#include "oa_mdapi.h"
+
+static const struct oa_counter *
+counter_at(const struct oa_device *device, struct oa_selection selection,
+           unsigned index)
+{
+   return &device->platform->counters[selection.counters[index]];
+}
+
+static uint32_t
+value_B(const struct oa_counter *counter)
+{
+   return counter->data_type == OA_TYPE_FLOAT ? sizeof(float)
+                                              : sizeof(uint64_t);
+}
+
+/* Where the first "count" values end, each aligned to its size. */
+static uint32_t
+values_end_B(const struct oa_device *device, struct oa_selection selection,
+             unsigned count)
+{
+   uint32_t end_B = 0;
+   for (unsigned i = 0; i < count; i++) {
+      const uint32_t size_B = value_B(counter_at(device, selection, i));
+      end_B = align(end_B, size_B) + size_B;
+   }
+   return end_B;
+}
+
+/* apitrace refuses a query whose id is not below its number of counters, so the
+ * smallest come first.
+ */
+static void
+insert_by_size(struct crocus_intel_queries *queries,
+               struct crocus_intel_query_type type)
+{
+   unsigned place = queries->count++;
+   for (; place > 0 &&
+          queries->types[place - 1].counter_count > type.counter_count;
+        place--)
+      queries->types[place] = queries->types[place - 1];
+   queries->types[place] = type;
+}
+
+static void
+add_group(struct crocus_intel_queries *queries, int index,
+          struct oa_selection selection)
+{
+   const struct oa_device *device = queries->device;
+   const struct oa_group *group = &device->platform->groups[index];
+
+   /* Here a failed read stands for the status, and a query is all or nothing.
+    */
+   if (selection.count == 0 || group->kind == OA_GROUP_STATUS ||
+       !(oa_set_supplies(device, OA_NO_SET, selection) ||
+         oa_next_set(device, OA_NO_SET, selection) != OA_NO_SET))
+      return;
+
+   insert_by_size(queries,
+                  (struct crocus_intel_query_type){
+                     .name = oa_string(group->name),
+                     .request.selection = selection,
+                     .request.preferred_set =
+                        group->kind == OA_GROUP_SET ? index : OA_NO_SET,
+                     .counter_count = selection.count,
+                     .data_B = values_end_B(device, selection, selection.count),
+                  });
+}
+
+struct crocus_intel_queries *
+crocus_intel_queries_create(const struct oa_unit *unit)
+{
+   const struct oa_device *device = &unit->device;
+   const int group_count = device->platform->group_count;
+
+   struct crocus_intel_queries *queries = calloc(
+      1, sizeof(*queries) + (group_count + 1) * sizeof(queries->types[0]));
+   if (!queries)
+      return NULL;
+   queries->device = device;
+
+   for (int i = 0; i < group_count; i++)
+      add_group(queries, i, unit->catalog->groups[i]);
+
+   if (device->format && unit->hidden == OA_STATUS_EXACT) {
+      insert_by_size(queries,
+                     (struct crocus_intel_query_type){
+                        .name = "Intel_Raw_Hardware_Counters_Set_0_Query",
+                        .request.preferred_set = oa_mdapi_fallback_set(device),
+                        .request.exact_set = true,
+                        .request.mdapi = true,
+                        .counter_count = oa_mdapi_field_count(device),
+                        .data_B = oa_mdapi_report_B(device),
+                     });
+   }
+   return queries;
+}
+
+static struct crocus_intel_counter_info
+mdapi_field_info(struct crocus_intel_queries *queries, unsigned index)
+{
+   static const uint8_t data_types[] = {
+      [OA_MDAPI_UINT64] = PIPE_PERF_COUNTER_DATA_TYPE_UINT64,
+      [OA_MDAPI_UINT32] = PIPE_PERF_COUNTER_DATA_TYPE_UINT32,
+      [OA_MDAPI_BOOL32] = PIPE_PERF_COUNTER_DATA_TYPE_BOOL32,
+   };
+   const struct oa_mdapi_field field = oa_mdapi_field(queries->device, index);
+
+   memcpy(queries->text, field.name, sizeof(field.name));
+   return (struct crocus_intel_counter_info){
+      .name = queries->text,
+      .description = "Raw counter value",
+      .offset_B = field.offset_B,
+      .size_B = field.type == OA_MDAPI_UINT64 ? 8 : 4,
+      .type = PIPE_PERF_COUNTER_TYPE_RAW,
+      .data_type = data_types[field.type],
+   };
+}
+
+static enum pipe_perf_counter_type
+counter_type(const struct oa_counter *counter)
+{
+   switch (counter->semantic) {
+   case OA_SEMANTIC_EVENT:
+      return PIPE_PERF_COUNTER_TYPE_EVENT;
+   case OA_SEMANTIC_DURATION:
+      return counter->unit_kind == OA_UNIT_PERCENT
+                ? PIPE_PERF_COUNTER_TYPE_DURATION_NORM
+                : PIPE_PERF_COUNTER_TYPE_DURATION_RAW;
+   case OA_SEMANTIC_THROUGHPUT:
+      return PIPE_PERF_COUNTER_TYPE_THROUGHPUT;
+   default:
+      return PIPE_PERF_COUNTER_TYPE_RAW;
+   }
+}
+
+/* The extension has no place for a unit but the description. RenderDoc makes a
+ * counter's id from that text, so its form is stock Mesa's to the last space.
+ */
+static const char *
+describe(struct crocus_intel_queries *queries, const struct oa_counter *counter)
+{
+   const char *description = oa_string(counter->description);
+   const char *unit =
+      counter->unit_kind == OA_UNIT_HZ ? "Hz" : oa_string(counter->unit_name);
+
+   if (strcmp(unit, "number") == 0 || strcmp(unit, "utilization") == 0 ||
+       strchr(unit, ' '))
+      snprintf(queries->text, sizeof(queries->text), "%s ", description);
+   else
+      snprintf(queries->text, sizeof(queries->text), "%s Unit: %s.",
+               description, unit);
+   return queries->text;
+}
+
+struct crocus_intel_counter_info
+crocus_intel_counter_info(struct crocus_intel_queries *queries,
+                          unsigned query_index, unsigned counter_index)
+{
+   const struct oa_request *request = &queries->types[query_index].request;
+   if (request->mdapi)
+      return mdapi_field_info(queries, counter_index);
+
+   const struct oa_device *device = queries->device;
+   const struct oa_selection selection = request->selection;
+   const struct oa_counter *counter =
+      counter_at(device, selection, counter_index);
+   const bool is_float = counter->data_type == OA_TYPE_FLOAT;
+
+   union oa_value maximum = {0};
+   oa_counter_maximum(device, selection.counters[counter_index], &maximum);
+
+   return (struct crocus_intel_counter_info){
+      .name = oa_string(counter->name),
+      .description = describe(queries, counter),
+      .offset_B =
+         values_end_B(device, selection, counter_index + 1) - value_B(counter),
+      .size_B = value_B(counter),
+      .type = counter_type(counter),
+      .data_type = is_float ? PIPE_PERF_COUNTER_DATA_TYPE_FLOAT
+                            : PIPE_PERF_COUNTER_DATA_TYPE_UINT64,
+      .maximum =
+         is_float ? (uint64_t)ceil(CLAMP(maximum.f64, 0, 0x1p62)) : maximum.u64,
+   };
+}
+
+void
+crocus_intel_write_data(const struct oa_monitor *monitor, void *data)
+{
+   const struct oa_selection selection = monitor->request.selection;
+   uint8_t *bytes = data;
+   uint32_t end_B = 0;
+
+   if (monitor->request.mdapi)
+      oa_mdapi_write(monitor->device, monitor->sum, data);
+
+   for (unsigned i = 0; i < selection.count; i++) {
+      const struct oa_counter *counter =
+         counter_at(monitor->device, selection, i);
+      const union pipe_numeric_type_union value =
+         crocus_counter_value(counter, false, monitor->values[i]);
+      const uint32_t offset_B = align(end_B, value_B(counter));
+
+      memset(bytes + end_B, 0, offset_B - end_B);
+      memcpy(bytes + offset_B, &value, value_B(counter));
+      end_B = offset_B + value_B(counter);
+   }
+}

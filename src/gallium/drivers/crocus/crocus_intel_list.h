@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The queries that GL_INTEL_performance_query lists, and their data layouts. */
+
+#ifndef CROCUS_INTEL_LIST_H
+#define CROCUS_INTEL_LIST_H
+
+#include "oa_unit.h"
+
+struct crocus_intel_query_type {
+   const char *name;
+   struct oa_request request;
+   unsigned counter_count;
+   uint32_t data_B;
+   unsigned active; /* instances, in this context */
+};
+
+struct crocus_intel_counter_info {
+   const char *name; /* these two last until the next call */
+   const char *description;
+   uint32_t offset_B;
+   uint32_t size_B;
+   uint32_t type;      /* enum pipe_perf_counter_type */
+   uint32_t data_type; /* enum pipe_perf_counter_data_type */
+   uint64_t maximum;
+};
+
+struct crocus_intel_queries {
+   const struct oa_device *device;
+   char text[1024];
+   unsigned count;
+   struct crocus_intel_query_type types[];
+};
+
+/* Release it with free(). NULL if out of memory. */
+struct crocus_intel_queries *
+crocus_intel_queries_create(const struct oa_unit *unit);
+
+struct crocus_intel_counter_info
+crocus_intel_counter_info(struct crocus_intel_queries *queries,
+                          unsigned query_index, unsigned counter_index);
+
+/* Writes the query type's data_B bytes, from a monitor that is ready. */
+void crocus_intel_write_data(const struct oa_monitor *monitor, void *data);
+
+#endif

@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: MIT */
+
+/* crocus's batches, buffers and fences, as the core sees them. */
+
+#include <errno.h>
+
+#include "common/intel_gem.h"
+
+#include "crocus_perf_context.h"
+
+/* What crocus keeps free in a batch for one draw, blit or dispatch. */
+#define DRAW_ROOM_B 1500
+
+#define MI_BATCH_BUFFER_END (0xa << 23)
+
+static_assert((int)OA_LANE_RENDER == CROCUS_BATCH_RENDER &&
+                 (int)OA_LANE_COMPUTE == CROCUS_BATCH_COMPUTE,
+              "a lane is an index into the context's batches");
+
+static struct crocus_context *
+context_of(struct oa_driver *driver)
+{
+   return (struct crocus_context *)driver;
+}
+
+static struct crocus_screen *
+screen_of(struct oa_driver *driver)
+{
+   return (struct crocus_screen *)context_of(driver)->ctx.screen;
+}
+
+static struct crocus_batch *
+batch_of(struct oa_driver *driver, enum oa_lane lane)
+{
+   return &context_of(driver)->batches[lane];
+}
+
+static bool
+allocate_memory(struct oa_driver *driver, uint32_t size_B,
+                struct oa_memory *memory)
+{
+   struct crocus_bo *bo =
+      crocus_bo_alloc_tiled(screen_of(driver)->bufmgr, "counter snapshots",
+                            size_B, 1, I915_TILING_NONE, 0, BO_ALLOC_COHERENT);
+   if (!bo)
+      return false;
+
+   /* It goes back to the kernel, not into crocus's cache. */
+   bo->reusable = false;
+
+   memory->buffer = (struct oa_buffer *)bo;
+   memory->map = crocus_bo_map(NULL, bo,
+                               MAP_READ | MAP_WRITE | MAP_ASYNC |
+                                  MAP_PERSISTENT | MAP_COHERENT | MAP_RAW);
+   if (!memory->map)
+      crocus_bo_unreference(bo);
+   return memory->map != NULL;
+}
+
+static void
+free_memory(struct oa_buffer *buffer)
+{
+   struct crocus_bo *bo = (struct crocus_bo *)buffer;
+
+   /* crocus closes a buffer at once only if it has seen it idle. While a batch
+    * holds it too, that flag is the batch's thread's to write.
+    */
+   if (p_atomic_read(&bo->refcount) == 1)
+      crocus_bo_busy(bo);
+   crocus_bo_unreference(bo);
+}
+
+static struct oa_fence *
+hold_fence(struct oa_driver *driver, enum oa_lane lane)
+{
+   struct crocus_syncobj *syncobj = NULL;
+   crocus_batch_reference_signal_syncobj(batch_of(driver, lane), &syncobj);
+   return (struct oa_fence *)syncobj;
+}
+
+static void
+release_fence(struct oa_driver *driver, struct oa_fence *fence)
+{
+   struct crocus_syncobj *syncobj = (struct crocus_syncobj *)fence;
+   crocus_syncobj_reference(screen_of(driver), &syncobj, NULL);
+}
+
+static bool
+wait_fence(struct oa_driver *driver, struct oa_fence *fence,
+           int64_t deadline_ns)
+{
+   return !crocus_wait_syncobj(&screen_of(driver)->base,
+                               (struct crocus_syncobj *)fence, deadline_ns) ||
+          errno != ETIME;
+}
+
+struct relocation {
+   struct crocus_batch *batch;
+   const struct oa_memory *memory;
+};
+
+static uint64_t
+relocate(void *data, const uint32_t *field, const void *target)
+{
+   const struct relocation *relocation = data;
+   struct crocus_batch *batch = relocation->batch;
+
+   return crocus_command_reloc(
+      batch, (const uint8_t *)field - (const uint8_t *)batch->command.map,
+      (struct crocus_bo *)relocation->memory->buffer,
+      (const uint8_t *)target - relocation->memory->map,
+      RELOC_WRITE | RELOC_NEEDS_GGTT);
+}
+
+/* Grows the batch where crocus would start another. */
+static void
+require_space_in_batch(struct crocus_batch *batch, unsigned size_B)
+{
+   const bool no_wrap = batch->no_wrap;
+
+   batch->no_wrap = true;
+   crocus_require_command_space(batch, size_B);
+   batch->no_wrap = no_wrap;
+}
+
+static void
+emit(struct oa_driver *driver, enum oa_lane lane,
+     const struct oa_snapshot *snapshot, uint32_t report_id,
+     const struct oa_memory *memory)
+{
+   const struct oa_device *device = &context_of(driver)->perf->unit->device;
+   const uint32_t size_B = oa_snapshot_commands_B(device, &snapshot->layout);
+   struct crocus_batch *batch = batch_of(driver, lane);
+
+   require_space_in_batch(batch, size_B);
+   uint32_t *commands = batch->command.map_next;
+   batch->command.map_next = (uint8_t *)commands + size_B;
+   oa_snapshot_emit(device, snapshot, report_id, commands, relocate,
+                    &(struct relocation){batch, memory});
+}
+
+static uint32_t
+batch_used_B(struct oa_driver *driver, enum oa_lane lane)
+{
+   return crocus_batch_bytes_used(batch_of(driver, lane));
+}
+
+/* GL_INTEL_blackhole_render ends a batch at its first command. */
+static bool
+is_skipped(struct oa_driver *driver, enum oa_lane lane)
+{
+   struct crocus_batch *batch = batch_of(driver, lane);
+
+   return batch->noop_enabled && crocus_batch_bytes_used(batch) > 0 &&
+          *(const uint32_t *)batch->command.map == MI_BATCH_BUFFER_END;
+}
+
+static void
+make_room(struct oa_driver *driver, uint32_t commands_B)
+{
+   struct crocus_context *ice = context_of(driver);
+   for (int i = 0; i < ice->batch_count; i++)
+      crocus_batch_maybe_flush(&ice->batches[i], commands_B + DRAW_ROOM_B);
+}
+
+static void
+submit(struct oa_driver *driver, enum oa_lane lane)
+{
+   crocus_batch_flush(batch_of(driver, lane));
+}
+
+static void
+watch(struct oa_driver *driver, enum oa_lane lane, bool on)
+{
+   batch_of(driver, lane)->perf_snapshot_due = on;
+}
+
+static uint32_t
+context_id(struct oa_driver *driver)
+{
+   return batch_of(driver, OA_LANE_RENDER)->hw_ctx_id;
+}
+
+const struct oa_driver_ops crocus_perf_driver_ops = {
+   .free_memory = free_memory,
+   .release_fence = release_fence,
+   .wait_fence = wait_fence,
+   .allocate_memory = allocate_memory,
+   .hold_fence = hold_fence,
+   .emit = emit,
+   .batch_used_B = batch_used_B,
+   .is_skipped = is_skipped,
+   .make_room = make_room,
+   .submit = submit,
+   .watch = watch,
+   .context_id = context_id,
+};
+
+void
+crocus_perf_before_command(struct crocus_batch *batch, unsigned bytes)
+{
+   batch->perf_snapshot_due = false;
+   oa_recorder_before_command(batch->ice->perf->recorder,
+                              (enum oa_lane)batch->name);
+   require_space_in_batch(batch, bytes);
+}
+
+void
+crocus_perf_before_submit(struct crocus_batch *batch)
+{
+   struct crocus_perf_context *perf = p_atomic_read(&batch->ice->perf);
+
+   batch->perf_snapshot_due = false;
+   if (perf)
+      oa_recorder_before_submit(perf->recorder, (enum oa_lane)batch->name);
+}
+
+void
+crocus_perf_after_submit(struct crocus_batch *batch)
+{
+   struct crocus_perf_context *perf = p_atomic_read(&batch->ice->perf);
+
+   if (perf)
+      oa_recorder_after_submit(perf->recorder, (enum oa_lane)batch->name);
+}

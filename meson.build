@@ -17,6 +17,14 @@ project(
 fs = import('fs')
 cc = meson.get_compiler('c')
 private_libdir = get_option('libdir') / 'crocus-perf'
+mesa_source_dir = meson.project_source_root() / 'subprojects/mesa-25.0.7'
+
+# Plain paths: our tables go into Mesa's build, so they are declared before Mesa
+# is unpacked.
+intel_xml_files = []
+foreach platform : ['hsw', 'bdw', 'chv']
+  intel_xml_files += mesa_source_dir / f'src/intel/perf/oa-@platform@.xml'
+endforeach
 
 # Mesa needs the distribution's mako and yaml, which a Python from pyenv or a
 # virtual environment does not see.
@@ -47,3 +55,9 @@ mesa = subproject(
     'xmlconfig=disabled',
   ],
 )
+
+subdir('src/sim')
+subdir('examples')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,90 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=bash disable=SC2154
+# Fetches from other Debian releases through the machine's own mirror, with
+# sources and lists in a private folder: the system's apt settings stay as they are.
+
+private_apt() {
+    apt-get -o Dir::Etc::SourceList="$cache/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null \
+        -o Dir::State::Lists="$cache/apt/lists" -o Dir::Cache="$cache/apt" \
+        -o APT::Sandbox::User="$(id -un)" "$@"
+}
+
+debian_mirror() {
+    # shellcheck disable=SC2016
+    apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p
+}
+
+# Usage: download_from deb|deb-src SUITE APT_GET_ARGUMENT...
+# Leaves the files, and no others, in $cache/incoming.
+download_from() {
+    local kind=$1 suite=$2
+    shift 2
+    [ -n "$(debian_mirror)" ] || as_root apt-get update
+    rm -rf "$cache/incoming"
+    mkdir -p "$cache/incoming" "$cache/apt/lists/partial" "$cache/apt/archives/partial"
+    echo "$kind $(debian_mirror) $suite main" >"$cache/apt/sources.list"
+    private_apt update && (cd "$cache/incoming" && private_apt --target-release "$suite" "$@")
+}
+
+install_meson() {
+    has_recent_meson && return
+    if [ "$(debian_release)" = bookworm ]; then
+        say "Installing Meson from Debian's backports: Mesa needs 1.1 or later"
+        download_from deb bookworm-backports download meson
+        as_root apt-get update
+        apt_install "$cache"/incoming/meson_*.deb
+    else
+        say "Installing Debian's package: meson"
+        as_root apt-get update
+        apt_install meson
+    fi
+    hash -r
+    has_recent_meson || die "the first meson on PATH, $(command -v meson), is older than 1.1"
+}
+
+wrap_value() {
+    sed -n "s/^$1 = //p" subprojects/mesa.wrap
+}
+
+is_mesa_archive() {
+    echo "$(wrap_value source_hash)  $1" | sha256sum --check --status 2>/dev/null
+}
+
+# Debian's source package has the release's bytes. Without it, Meson downloads
+# the release itself.
+fetch_mesa_archive() {
+    local name
+    name=$(wrap_value source_filename)
+    is_mesa_archive "subprojects/packagecache/$name" && return
+
+    if ! is_mesa_archive "$cache/$name"; then
+        say "Downloading Mesa's source (47 MB)"
+        download_from deb-src trixie source --download-only mesa &&
+            mv "$cache"/incoming/mesa_*.orig.tar.xz "$cache/$name" &&
+            is_mesa_archive "$cache/$name" || return 0
+    fi
+    mkdir -p subprojects/packagecache
+    cp "$cache/$name" subprojects/packagecache/
+}
+
+# Usage: unpack_stock_mesa VERSION SUITE PACKAGE...
+unpack_stock_mesa() {
+    local version=$1 suite=$2 package
+    shift 2
+    [ -d "$cache/stock-$version" ] && return
+
+    say "Downloading Debian's Mesa $version to compare with; it is unpacked, not installed"
+    download_from deb "$suite" download libegl-mesa0 libgbm1 libdrm2 libdrm-amdgpu1 libdrm-intel1 "$@"
+    for package in "$cache"/incoming/*.deb; do
+        dpkg-deb --extract "$package" "$cache/incoming/root"
+    done
+    mv "$cache/incoming/root" "$cache/stock-$version"
+}
+
+fetch_stock_mesas() {
+    local suite=trixie
+    [ "$(debian_release)" = trixie ] || suite=bookworm-backports
+    unpack_stock_mesa 25.0.7 $suite mesa-libgallium
+    # The last that decodes Gen8's reports rightly.
+    unpack_stock_mesa 22.3.6 bookworm libgl1-mesa-dri libglapi-mesa libllvm15 libdrm-nouveau2 libdrm-radeon1
+}

@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: MIT
+"""What all tests share: where the staged driver is, and the closing line."""
+
+import os
+
+from support import places
+
+
+def pytest_configure(config):
+    if places.STAGE.exists():
+        os.environ.setdefault("CROCUS_PERF_LIBDIR", str(places.libdir()))
+
+
+def pytest_unconfigure(config):
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter is None or config.option.collectonly or config.option.help:
+        return
+    passed, failed, errors, skipped = (
+        len(reporter.stats.get(outcome, [])) for outcome in ("passed", "failed", "error", "skipped")
+    )
+    print(f"{passed} passed, {failed + errors} failed" + (f", {skipped} skipped" if skipped else ""))

@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: MIT
 
-dep_epoxy = dependency('epoxy')
+deps_gl = [dependency('egl'), dependency('gl')]
 
 # A headless context and a scene, which the tests and benchmarks draw too.
 dep_example_scene = declare_dependency(
-  link_with : static_library('scene', 'scene.c', dependencies : dep_epoxy),
+  link_with : static_library('scene', 'scene.c', dependencies : deps_gl),
   include_directories : include_directories('.'),
-  dependencies : dep_epoxy,
+  dependencies : deps_gl,
 )
 
 executable(

@@ -9,8 +9,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include <epoxy/gl.h>
-
 #include "scene.h"
 
 #define FRAMES    10
@@ -136,8 +134,8 @@ measure(void)
 int
 main(int argc, char **argv)
 {
-   if (!scene_create() ||
-       !epoxy_has_gl_extension("GL_AMD_performance_monitor")) {
+   if (!scene_create() || !strstr((const char *)glGetString(GL_EXTENSIONS),
+                                  "GL_AMD_performance_monitor")) {
       if (argc < 2 || strcmp(argv[1], "--quiet-without-gpu") != 0)
          fprintf(stderr,
                  "monitor: no GPU here has GL_AMD_performance_monitor\n");

@@ -2,8 +2,10 @@
 
 #include "scene.h"
 
-#include <epoxy/egl.h>
-#include <epoxy/gl.h>
+#include <stddef.h>
+
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
 
 #define SIZE_PX 512
 
@@ -45,8 +47,8 @@ scene_create(void)
    EGLConfig config;
    EGLint configs;
 
-   display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA,
-                                      EGL_DEFAULT_DISPLAY, NULL);
+   display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA,
+                                   EGL_DEFAULT_DISPLAY, NULL);
    if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API) ||
        !eglChooseConfig(display, wanted, &config, 1, &configs) || configs == 0)
       return false;

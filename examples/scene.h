@@ -7,6 +7,10 @@
 
 #include <stdbool.h>
 
+/* libglvnd's libGL exports the extensions' functions too. */
+#define GL_GLEXT_PROTOTYPES
+#include <GL/gl.h>
+
 /* Makes the context current. False if EGL finds no GPU. */
 bool scene_create(void);
 

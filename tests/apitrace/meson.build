@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: MIT
+
+executable('frames', 'frames.c', dependencies : dep_example_scene)

@@ -40,11 +40,17 @@ def make_rule(target: Path, inputs: list[Path]) -> str:
 
 def write_whole(path: Path, text: str) -> None:
     """Leaves either the old file or the complete new one."""
-    draft = path.parent / (path.name + ".part")
+    data = text.encode(errors="surrogateescape")
     try:
+        if path.exists() and not path.is_file():
+            # A pipe or a device must be written to, not replaced.
+            path.write_bytes(data)
+            return
+        target = path.resolve()
+        draft = target.with_name(target.name + ".part")
         try:
-            draft.write_bytes(text.encode(errors="surrogateescape"))
-            draft.replace(path)
+            draft.write_bytes(data)
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: MIT
 """Writes a formula as the body of a C function, each step in the narrowest type that holds it."""
 
-from . import integers
+import operator
+from functools import reduce
+
+from . import integers, rationals
 from .integers import Node
 from .supply import Formula
 
@@ -66,37 +69,31 @@ class _Body:
         result = self._declare_wide(node)
         self.lines.append(f"oa_wide_{node.operation}({result}, {a}, {b});")
 
-    def ratio(self, dividend: Node, divisor: Node) -> str:
-        if dividend is integers.ZERO:
-            return "0.0"
-        if _width(dividend, divisor) == _WIDE:
-            return f"oa_wide_ratio({self.wide(dividend)}, {self.wide(divisor)})"
-        return f"oa_ratio({self.narrow(dividend)}, {self.narrow(divisor)})"
+    def call(self, function: str, *arguments: Node) -> str:
+        if _width(*arguments) == _WIDE:
+            return f"oa_wide_{function}({', '.join(map(self.wide, arguments))})"
+        return f"oa_{function}({', '.join(map(self.narrow, arguments))})"
+
+
+def _last_step(formula: Formula) -> tuple[str, tuple[Node, ...]]:
+    """The function of oa_exact.h that makes the result, and its arguments."""
+    value = formula.value
+    if not formula.is_float:
+        whole = rationals.truncate(rationals.clamp_percentage(value) if formula.is_percentage
+                                   else value).plus
+        return "exact" if _width(whole) == 64 else "saturated", (whole,)
+    if formula.is_percentage:
+        return "percentage", (value.above_zero, value.divisor)
+    if value.minus is integers.ZERO:
+        return "ratio", (value.plus, value.divisor)
+    return "signed_ratio", (value.plus, value.minus, value.divisor)
 
 
 def function_body(formula: Formula) -> tuple[str, int]:
     """Returns the statements, and the mask of the registers that they read."""
     with formula.place.blamed("equation"):
-        if formula.is_float:
-            value = formula.value
-            below = integers.ZERO if formula.is_percentage else value.below_zero
-            results = [value.above_zero, below, value.divisor]
-            if value.above_zero is below:
-                results = [integers.ZERO] * 3
-            body = _Body(*results)
-            result = body.ratio(results[0], results[2])
-            if formula.is_percentage:
-                # Rounding is monotonic, so clamping after it gives the same double.
-                result = f"oa_at_most_100({result})"
-            elif below is not integers.ZERO:
-                result += f" - {body.ratio(below, results[2])}"
-            result = f".f64 = {result}"
-        else:
-            results = [formula.final_value().plus]
-            body = _Body(*results)
-            result = f".u64 = {body.narrow(results[0])}"
-    mask = 0
-    for node in results:
-        mask |= node.register_mask
-    lines = [*body.lines, f"return (union oa_value){{{result}}};"]
-    return "".join(f"   {line}\n" for line in lines), mask
+        function, arguments = _last_step(formula)
+        body = _Body(*arguments)
+    result = body.call(function, *arguments)
+    return ("".join(f"   {line}\n" for line in (*body.lines, f"return {result};")),
+            reduce(operator.or_, (node.register_mask for node in arguments)))

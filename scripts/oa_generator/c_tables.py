@@ -62,7 +62,7 @@ class _Writer:
         self.mux_configs = _Runs[str]()
         self.members = _Runs[int]()
         self.platform_arrays: list[str] = []
-        self._compiled: dict[object, int] = {}
+        self._compiled: dict[Formula, int] = {}
 
     def string(self, text: str) -> int:
         data = text.encode() + b"\0"
@@ -74,14 +74,13 @@ class _Writer:
     def equation(self, formula: Formula | None) -> int:
         if formula is None:
             return 0
-        key = (formula.text, formula.value, formula.is_float, formula.is_percentage)
-        if key not in self._compiled:
+        if formula not in self._compiled:
             body, register_mask = function_body(formula)
             function = self.functions.setdefault(body, len(self.functions))
             row = _row(f"evaluate_{function}", hex(register_mask), self.string(formula.text))
             index = self.equations.setdefault(row, len(self.equations))
-            self._compiled[key] = _check_index(formula.place, index, "equations")
-        return self._compiled[key]
+            self._compiled[formula] = _check_index(formula.place, index, "equations")
+        return self._compiled[formula]
 
     def write_list(self, writes: Sequence[tuple[int, int]]) -> str:
         return _row(self.writes.start_of(writes) if writes else 0, len(writes))

@@ -98,20 +98,29 @@ class Catalog:
         """Refuses a symbol that stands for different things in different sets."""
         for counter in [] if self.hardware.is_later else self.counters:
             first = counter.definition
-            shapes = {self._shape(first)}
-            for _, definition in counter.listings:
+            shapes = {self._shape(*listing) for listing in counter.listings[:1]}
+            for metric_set, definition in counter.listings:
                 _check_traits(first, definition)
-                if self._shape(definition) not in shapes and not definition.same_meaning:
+                shape = self._shape(metric_set, definition)
+                if shape not in shapes and not definition.same_meaning:
+                    difference = ("FLEX registers select another event"
+                                  if definition.equation == first.equation
+                                  else f"equation is {quote(first.equation.text)}")
                     raise definition.place.error(
-                        f"one symbol with two meanings: at {first.place} its equation is "
-                        f"{quote(first.equation.text)}; use another symbol, "
-                        'or add same_meaning="true" if both measure one thing')
-                shapes.add(self._shape(definition))
+                        f"one symbol with two meanings: at {first.place} its {difference}; use "
+                        'another symbol, or add same_meaning="true" if both measure one thing')
+                shapes.add(shape)
 
-    def _shape(self, definition: CounterDefinition) -> tuple[rpn.Step | None, ...]:
+    def _shape(self, metric_set: SetDefinition, definition: CounterDefinition) -> object:
         """The equation without the slots, which each set assigns as it likes."""
-        return tuple(None if isinstance(step, rpn.Read) and self.hardware.is_programmed(step)
-                     else step for step in definition.equation.steps)
+        def unslotted(step: rpn.Step) -> object:
+            if not isinstance(step, rpn.Read) or not self.hardware.is_programmed(step):
+                return step
+            if self.hardware.is_flexible(step):
+                return "event", metric_set.flex_event(self.hardware, step)
+            return "slot"
+
+        return tuple(map(unslotted, definition.equation.steps))
 
     def _check_sets(self) -> None:
         if len(self.sets) > limits.PLATFORM_SETS:

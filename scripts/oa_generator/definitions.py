@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from . import limits, rpn
 from .errors import Place, quote
-from .hardware import REGISTER_LISTS
+from .hardware import REGISTER_LISTS, Hardware
 from .xml_tree import Element
 
 SEMANTICS = ("event", "duration", "throughput", "ratio", "raw")
@@ -70,6 +70,12 @@ class SetDefinition:
     boolean_writes: Writes
     flex_writes: Writes
     is_extra: bool
+
+    def flex_event(self, hardware: Hardware, read: rpn.Read) -> int | None:
+        """The event that the set selects for a flexible A counter, if it selects one."""
+        address, shift = hardware.flex_selectors[read.index]
+        return next((value >> shift & 0xfff
+                     for written, value in self.flex_writes if written == address), None)
 
 
 @dataclass(frozen=True)

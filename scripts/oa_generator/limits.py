@@ -4,7 +4,7 @@
 FILE_B = 32 << 20
 ELEMENT_DEPTH = 8
 
-# GL_INTEL_performance_query promises names of 256 bytes and descriptions of 1024, with the NUL.
+# GL_INTEL_performance_query allows names of 256 bytes and descriptions of 1024, with the NUL.
 NAME_B = 255
 DESCRIPTION_B = 1023
 SYMBOL_B = 127

@@ -49,10 +49,9 @@ class Equation:
 def _literal(token: str) -> Fraction | None:
     if token in ("true", "false"):
         return Fraction(token == "true")
-    if re.fullmatch(r"[0-9]{1,20}\.[0-9]{1,18}", token):
-        return Fraction(token)
-    value = parse_integer(token)
-    if value is not None and value >> 64:
+    is_decimal = re.fullmatch(r"[0-9]{1,32}\.[0-9]{1,32}", token)
+    value = Fraction(token) if is_decimal else parse_integer(token)
+    if value is not None and max(value.numerator, value.denominator) >> 64:
         raise EquationError(f"{token} does not fit in 64 bits")
     return None if value is None else Fraction(value)
 

@@ -3,7 +3,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from . import limits, rationals, rpn
 from .catalog import Catalog, Counter
@@ -16,7 +16,7 @@ from .rationals import Value
 @dataclass(frozen=True)
 class Formula:
     """A compiled equation, not yet clamped or converted to its counter's type."""
-    place: Place
+    place: Place = field(compare=False)
     text: str
     value: Value
     is_float: bool = False
@@ -45,7 +45,7 @@ def compile_equation(hardware: Hardware, equation: rpn.Equation,
 
 
 def referenced_symbols(hardware: Hardware, equation: rpn.Equation) -> list[str]:
-    return [name for name in equation.names if not hardware.variable(name)]
+    return [name for name in dict.fromkeys(equation.names) if not hardware.variable(name)]
 
 
 class Supply:
@@ -56,6 +56,7 @@ class Supply:
         self._hardware = catalog.hardware
         self._formulas: dict[tuple[SetDefinition | None, str], Formula | None] = {}
         self._chosen: dict[Counter, Alternative | None] = {}
+        self._values: dict[object, Value] = {}
         self._trail: list[CounterDefinition] = []
 
     def formula(self, metric_set: SetDefinition | None, symbol: str) -> Formula | None:
@@ -125,9 +126,8 @@ class Supply:
     def _counts_alike(self, read: rpn.Read, home: SetDefinition, other: SetDefinition) -> bool:
         if not self._hardware.is_flexible(read):
             return not self._hardware.is_programmed(read)
-        address, shift = self._hardware.flex_selectors[read.index]
-        ours, theirs = dict(home.flex_writes).get(address), dict(other.flex_writes).get(address)
-        return ours is not None and theirs is not None and (ours ^ theirs) >> shift & 0xfff == 0
+        event = home.flex_event(self._hardware, read)
+        return event is not None and event == other.flex_event(self._hardware, read)
 
     def _compile(self, metric_set: SetDefinition | None, definition: CounterDefinition,
                  alternative: Alternative) -> Formula | None:
@@ -141,8 +141,11 @@ class Supply:
         with alternative.place.blamed("equation"):
             depth = max((formula.depth + 1 for formula in references.values()), default=0)
             _check_depth(depth)
-            value = compile_equation(self._hardware, alternative.equation, references)
-        return Formula(alternative.place, alternative.equation.text, value,
+            key = (alternative.equation.text, *references.values())
+            if key not in self._values:
+                self._values[key] = compile_equation(self._hardware, alternative.equation,
+                                                     references)
+        return Formula(alternative.place, alternative.equation.text, self._values[key],
                        definition.data_type == "float", definition.units == "percent", depth)
 
     @contextmanager

@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from generated_tables import (DRIVER_XML, OWN_XML, counter_xml, generate, set_xml, write_metrics)
+from generator.generated_tables import (
+    DRIVER_XML, OWN_XML, counter_xml, generate, set_xml, write_metrics)
 
 HASWELL = DRIVER_XML[:1]
 RENDER_BASIC_GUID = "a490e9d2-55b3-4db0-8dab-53011032c5f3"
@@ -36,6 +37,7 @@ def noa(address, attributes=""):
     ("A READ", {}, "an index and READ"),
     ("5 READ", {}, "READ must follow a bank"),
     ("18446744073709551616", {}, "does not fit in 64 bits"),
+    ("3.141592653589793238462643", {}, "does not fit in 64 bits"),
     ("$Nothing", {}, "unknown variable or missing counter $Nothing"),
     ("$GtSlice0", {}, "unknown variable or missing counter $GtSlice0"),
     ("$Bad 1 UADD", {}, "circular reference $Bad -> $Bad"),
@@ -136,6 +138,14 @@ def test_unreadable_file(tmp_path, data, cause):
         extra.write_bytes(data)
     message = refusal(tmp_path, extra, intel_xml=HASWELL)
     assert message.startswith(f"{extra}:") and cause in message
+
+
+def test_another_flex_event_is_another_meaning(tmp_path):
+    counter = counter_xml("EuActive", "A 7 READ $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks "
+                          "FDIV", name="EU Active", units="percent", data_type="float")
+    extra = write_metrics(tmp_path / "x.xml", set_xml(
+        counter, chipset="CHV", registers=noa("0xe458").replace("NOA", "FLEX")))
+    assert "FLEX registers select another event" in refusal(tmp_path, extra)
 
 
 def test_too_many_counters(tmp_path):

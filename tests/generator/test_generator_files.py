@@ -1,14 +1,15 @@
 # SPDX-License-Identifier: MIT
 """The command's output, and a user's own sets and counters."""
 
+import os
 import re
 import shutil
 from xml.sax.saxutils import escape
 
 import pytest
 
-from generated_tables import (DRIVER_XML, GROUP_KINDS, OWN_XML, ROOT, build, counter_xml, generate,
-                              set_xml, write_metrics)
+from generator.generated_tables import (
+    DRIVER_XML, GROUP_KINDS, OWN_XML, ROOT, build, counter_xml, generate, set_xml, write_metrics)
 from support.exact_metrics import DEVICES
 
 EXAMPLE = ROOT / "examples/extra-metrics.xml"
@@ -26,6 +27,20 @@ def test_same_input_gives_the_same_bytes(tmp_path):
     assert (output_of(tmp_path, EXAMPLE, env={"PYTHONHASHSEED": "1"})
             == output_of(tmp_path, shutil.copy(EXAMPLE, tmp_path), intel_xml=copies[::-1],
                          env={"PYTHONHASHSEED": "2", "LC_ALL": "C"}))
+
+
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    try:
+        # Without Intel's sets the tables fit into the pipe's buffer.
+        no_sets = [write_metrics(tmp_path / "empty.xml")]
+        assert generate(pipe, intel_xml=no_sets).returncode == 0
+        assert pipe.is_fifo()
+        assert os.read(reader, 1 << 16) == output_of(tmp_path, intel_xml=no_sets)
+    finally:
+        os.close(reader)
 
 
 def test_depfile_lists_everything_read(tmp_path):

@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from generated_tables import GROUP_KINDS, SEMANTICS, UNIT_KINDS, random_totals, rounded
+from generator.generated_tables import GROUP_KINDS, SEMANTICS, UNIT_KINDS, random_totals, rounded
 from support import exact_metrics
 from support.exact_metrics import DEVICES
 

@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import HealthCheck, given, settings, strategies as st
 
-from generated_tables import (DRIVER_XML, build, compare_sets, counter_xml, random_totals, rounded,
-                              set_xml, write_metrics)
+from generator.generated_tables import (
+    DRIVER_XML, build, compare_sets, counter_xml, random_totals, rounded, set_xml, write_metrics)
 from support import exact_metrics
 from support.exact_metrics import DEVICES, Device
 
@@ -88,8 +88,7 @@ def check_equations(folder, equations, samples):
         lines.append(counter_xml(f"Test{index}", equation, data_type=data_type, units=units))
         lines.append(counter_xml(f"Again{index}", f"$Test{index}", data_type="float"))
     extra = write_metrics(folder / "extra.xml", set_xml(*lines))
-    only_haswell = folder / "empty.xml"
-    platform = build(folder, extra, intel_xml=[write_metrics(only_haswell)])["hsw"]
+    platform = build(folder, extra, intel_xml=[write_metrics(folder / "empty.xml")])["hsw"]
     for totals in samples:
         assert compare_sets(platform, exact_metrics.load_file(extra), DEVICES["hsw-gt2"], totals)
 
@@ -109,6 +108,8 @@ def test_every_operator_on_signed_fractions_and_wide_values(tmp_path):
     equations = [f"{a} {b} {operator}" for a, b in (signed, wide) for operator in BINARY
                  if (a, b) == signed or operator not in ("AND", "OR")]
     equations += [f"{signed[0]} 63 <<", f"{wide[0]} 63 >>", f"1 {wide[0]} FDIV"]
+    widest = "B 0 READ" + " B 1 READ UMUL" * 12
+    equations += [f"{widest} B 2 READ UMUL", f"B 3 READ {widest} FDIV"]
     check_equations(tmp_path, equations, samples_of_four_slots(60))
 
 

@@ -19,10 +19,11 @@ import operator
 import re
 from dataclasses import dataclass
 from fractions import Fraction
-from pathlib import Path
 from xml.etree import ElementTree
 
-INTEL_XML = Path(__file__).resolve().parents[2] / "subprojects/mesa-25.0.7/src/intel/perf"
+from support import places
+
+INTEL_XML = places.MESA_SOURCE / "src/intel/perf"
 
 
 @dataclass(frozen=True)

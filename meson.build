@@ -56,6 +56,22 @@ mesa = subproject(
   ],
 )
 
+# What the core's files need to be compiled and linked outside the driver.
+dep_oa_core_headers = declare_dependency(
+  compile_args : mesa.get_variable('pre_args'),
+  include_directories : [
+    inc_oa_core,
+    mesa.get_variable('inc_include'),
+    mesa.get_variable('inc_src'),
+    mesa.get_variable('inc_intel'),
+  ],
+  dependencies : [
+    mesa.get_variable('idep_mesautil'),
+    mesa.get_variable('idep_intel_dev'),
+    cc.find_library('m'),
+  ],
+)
+
 subdir('src/sim')
 subdir('examples')
 if get_option('tests')

@@ -1,3 +1,5 @@
 # SPDX-License-Identifier: MIT
 
 subdir('apitrace')
+subdir('fuzz')
+subdir('unit')

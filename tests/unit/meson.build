@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: MIT
+
+sanitizer_args = ['-fsanitize=address,undefined', '-fno-sanitize-recover=all', '-g']
+
+dep_sanitized_core = declare_dependency(
+  link_with : static_library(
+    'sanitized_core',
+    [files_oa_core, oa_tables_c],
+    c_args : sanitizer_args,
+    dependencies : dep_oa_core_headers,
+  ),
+  compile_args : sanitizer_args,
+  link_args : sanitizer_args,
+  dependencies : [dep_oa_core_headers, dependency('cmocka')],
+)
+
+foreach name : ['history', 'mdapi', 'recorder', 'records', 'report', 'select', 'sum']
+  executable(name, f'test_@name@.c', dependencies : dep_sanitized_core)
+endforeach
+
+foreach verx10 : ['60', '70', '75', '80']
+  executable(
+    f'snapshot_@verx10@',
+    'test_snapshot.c',
+    c_args : f'-DGFX_VERx10=@verx10@',
+    dependencies : [dep_sanitized_core, mesa.get_variable('idep_genxml')],
+  )
+endforeach

@@ -3,3 +3,4 @@
 subdir('apitrace')
 subdir('fuzz')
 subdir('unit')
+subdir('gl')

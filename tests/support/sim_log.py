@@ -1,0 +1,112 @@
+# SPDX-License-Identifier: MIT
+"""Reads the simulator's log (docs/simulator.md): what the GPU ran, and the true totals."""
+
+import collections
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from support import exact_metrics
+
+SIZE_FIELDS = {"draw": "vertices", "dispatch": "groups", "blit": "fragments"}
+SUBSLICE_BITS_PER_SLICE = 3
+
+
+@dataclass(frozen=True)
+class Work:
+    """A draw, dispatch or blit, known by its vertices, work groups or pixels."""
+
+    kind: str
+    size: int
+
+    @property
+    def key(self):
+        return self.kind, self.size
+
+
+def work_key(event):
+    field = SIZE_FIELDS.get(event["event"])
+    return field and (event["event"], event[field])
+
+
+@dataclass(frozen=True)
+class Span:
+    """Two snapshot events of one batch."""
+
+    begin: dict
+    end: dict
+
+    @property
+    def ticks(self):
+        return self.end["ticks"] - self.begin["ticks"]
+
+
+def totals(spans):
+    """The true counts over these spans, as exact_metrics takes them, and the statistics."""
+    def total(read):
+        return sum(read(span.end) - read(span.begin) for span in spans)
+
+    first = spans[0].begin
+    return {
+        "ticks": total(lambda event: event["ticks"]),
+        "clocks": total(lambda event: event["clock"]),
+        "stats": {name: total(lambda event: event["stats"][name]) for name in first["stats"]},
+        **{bank: [total(lambda event: event[bank][slot]) for slot in range(len(first[bank]))]
+           for bank in ("a", "b", "c", "perfcnt") if bank in first},
+    }
+
+
+class Log:
+    """Follows the file as it grows."""
+
+    def __init__(self, path):
+        self.path = Path(path)
+        self._read_B = 0
+        self._events = []
+        self._batches = collections.defaultdict(list)
+        self._batches_of_work = collections.defaultdict(set)
+
+    def _follow(self):
+        with open(self.path, "rb") as file:
+            file.seek(self._read_B)
+            for line in file:
+                if not line.endswith(b"\n"):
+                    break
+                self._read_B += len(line)
+                event = json.loads(line)
+                self._events.append(event)
+                if event.get("batch"):
+                    self._batches[event["pid"], event["batch"]].append(event)
+                    self._batches_of_work[work_key(event)].add((event["pid"], event["batch"]))
+
+    def events(self, *kinds):
+        self._follow()
+        return [event for event in self._events if not kinds or event["event"] in kinds]
+
+    def batches(self, work=None):
+        """The events of each batch, in the order run; with work keys, of those that hold one."""
+        self._follow()
+        if work is None:
+            return list(self._batches.values())
+        names = set().union(*(self._batches_of_work[key] for key in work))
+        return [self._batches[name] for name in sorted(names)]
+
+    @property
+    def description(self):
+        self._follow()
+        return next(event for event in self._events if event["event"] == "device")
+
+    @property
+    def device(self):
+        """The simulated GPU, for exact_metrics."""
+        gpu = self.description
+        per_slice = (1 << gpu["subslices"] // gpu["slices"]) - 1
+        return exact_metrics.Device(
+            gpu["eus"], gpu["slices"], gpu["subslices"], (1 << gpu["slices"]) - 1,
+            sum(per_slice << SUBSLICE_BITS_PER_SLICE * each for each in range(gpu["slices"])),
+            gpu["threads_per_eu"], gpu["timestamp_hz"], gpu["max_mhz"] * 10**6)
+
+    @property
+    def metric_sets(self):
+        chipset = self.description["chipset"]
+        return exact_metrics.load(chipset.lower()) if chipset else {}

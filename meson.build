@@ -75,5 +75,6 @@ dep_oa_core_headers = declare_dependency(
 subdir('src/sim')
 subdir('examples')
 if get_option('tests')
+  subdir('benchmarks')
   subdir('tests')
 endif

@@ -15,20 +15,22 @@ STOCK = "25.0.7"
 OLD_STOCK = "22.3.6"
 
 
-def _only(folder, pattern):
+def _only(folder: Path, pattern: str) -> Path:
     found = next(folder.glob(pattern), None)
     if found is None:
         raise FileNotFoundError(f"no {pattern} in {folder}: run 'scripts/setup test' on Debian")
     return found
 
 
-def libdir(driver=OURS):
+def libdir(driver: str = OURS) -> Path:
     if driver == OURS:
         return _only(STAGE, "**/50_mesa.json").parent
     return _only(CACHE, f"stock-{driver}/usr/lib/*/libEGL_mesa.so.0").parent
 
 
-def simulated(device, driver=OURS, options="", log=None):
+def simulated(
+    device: str, driver: str = OURS, options: str = "", log: Path | None = None
+) -> dict[str, str]:
     """The environment of a headless GL program on that simulated device."""
     folder = libdir(driver)
     environment = {

@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""Each bench_NAME module has a run() that yields rows; scripts/bench prints them."""

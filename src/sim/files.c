@@ -135,6 +135,6 @@ files_forget(void)
 {
    for (int fd = 0; fd < MOST_FDS; fd++) {
       if (files[fd])
-         files[fd] = NULL;
+         sim_abandon(&files[fd], sizeof(files[fd]));
    }
 }

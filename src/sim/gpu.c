@@ -82,6 +82,7 @@ static void
 start_job(struct job *job)
 {
    uint32_t serial = job->context ? job->context->serial : 0;
+   bool cancelled = job->context && job->context->banned;
 
    counters_advance(gpu.streamer_ns);
    job->started = true;
@@ -96,7 +97,7 @@ start_job(struct job *job)
 
    switch (job->kind) {
    case JOB_BATCH:
-      job->ending = job->hung = job->context->banned;
+      job->ending = job->hung = cancelled;
       if (counters_log_totals("batch_begin")) {
          log_number("submit_ns", job->submit_ns);
          log_end();

@@ -71,8 +71,12 @@ set_counters(uint64_t zero)
 static void
 advance_clock(uint64_t duration_ns)
 {
-   clock_restart(gpu.now_ns + duration_ns, sim.clock_base.speed);
-   gpu_catch_up();
+   /* Going idle at another speed sets the clock back, so once may not do. */
+   for (uint64_t target_ns = gpu.now_ns + duration_ns;
+        gpu.now_ns < target_ns;) {
+      clock_restart(target_ns, sim.clock_base.speed);
+      gpu_catch_up();
+   }
 }
 
 static void

@@ -18,7 +18,7 @@ static void
 copy_string(const char *text, char *out, __kernel_size_t *length)
 {
    if (out)
-      memcpy(out, text, MIN(*length, strlen(text)));
+      strncpy(out, text, *length);
    *length = strlen(text);
 }
 

@@ -141,23 +141,28 @@ opendir(const char *path)
    return NEXT(opendir)(redirect_open(path, moved));
 }
 
-#define DEFINE_SCANDIR(name, entry)                                            \
-   EXPORT int name(                                                            \
-      const char *path, struct entry ***list,                                  \
-      int (*filter)(const struct entry *),                                     \
-      int (*compare)(const struct entry **, const struct entry **))            \
-   {                                                                           \
-      char moved[PATH_MAX];                                                    \
-      return NEXT(name)(redirect_open(path, moved), list, filter, compare);    \
-   }
+EXPORT int
+scandir(const char *path, struct dirent ***list,
+        int (*filter)(const struct dirent *),
+        int (*compare)(const struct dirent **, const struct dirent **))
+{
+   char moved[PATH_MAX];
+   return NEXT(scandir)(redirect_open(path, moved), list, filter, compare);
+}
 
-DEFINE_SCANDIR(scandir, dirent)
-DEFINE_SCANDIR(scandir64, dirent64)
+EXPORT int
+scandir64(const char *path, struct dirent64 ***list,
+          int (*filter)(const struct dirent64 *),
+          int (*compare)(const struct dirent64 **, const struct dirent64 **))
+{
+   char moved[PATH_MAX];
+   return NEXT(scandir64)(redirect_open(path, moved), list, filter, compare);
+}
 
-#define DEFINE_STAT(name, parameters, arguments)                               \
+#define DEFINE_STAT(name, parameters, ...)                                     \
    EXPORT int name parameters                                                  \
    {                                                                           \
-      int result = NEXT(name) arguments;                                       \
+      int result = NEXT(name)(__VA_ARGS__);                                    \
       int minor = result ? -1 : node_minor(status->st_dev, status->st_ino);    \
       if (minor >= 0) {                                                        \
          status->st_mode = S_IFCHR | 0666;                                     \
@@ -168,15 +173,15 @@ DEFINE_SCANDIR(scandir64, dirent64)
 
 #define DEFINE_STATS(suffix)                                                   \
    DEFINE_STAT(stat##suffix, (const char *path, struct stat##suffix *status),  \
-               (REDIRECTED(path), status))                                     \
+               REDIRECTED(path), status)                                       \
    DEFINE_STAT(lstat##suffix, (const char *path, struct stat##suffix *status), \
-               (REDIRECTED(path), status))                                     \
-   DEFINE_STAT(fstat##suffix, (int fd, struct stat##suffix *status),           \
-               (fd, status))                                                   \
+               REDIRECTED(path), status)                                       \
+   DEFINE_STAT(fstat##suffix, (int fd, struct stat##suffix *status), fd,       \
+               status)                                                         \
    DEFINE_STAT(                                                                \
       fstatat##suffix,                                                         \
       (int dir, const char *path, struct stat##suffix *status, int flags),     \
-      (dir, REDIRECTED(path), status, flags))
+      dir, REDIRECTED(path), status, flags)
 
 DEFINE_STATS()
 DEFINE_STATS(64)

@@ -43,6 +43,20 @@ sim_alloc(size_t size_B)
    return memory;
 }
 
+/* The copy keeps a leak checker from blaming the client for what it points to.
+ */
+void
+sim_abandon(void *state, size_t size_B)
+{
+   static void *volatile abandoned;
+
+   void **copy = sim_alloc(sizeof(*copy) + size_B);
+   copy[0] = abandoned;
+   memcpy(copy + 1, state, size_B);
+   abandoned = copy;
+   memset(state, 0, size_B);
+}
+
 void
 sim_cond_init(pthread_cond_t *cond)
 {
@@ -267,9 +281,9 @@ forget_device(void)
       }
       files_forget();
       memset(&sim, 0, sizeof(sim));
-      memset(&kernel, 0, sizeof(kernel));
-      memset(&gpu, 0, sizeof(gpu));
-      memset(&oa, 0, sizeof(oa));
+      sim_abandon(&kernel, sizeof(kernel));
+      sim_abandon(&gpu, sizeof(gpu));
+      sim_abandon(&oa, sizeof(oa));
    }
    lock_waiters = 0;
    drop_lock();

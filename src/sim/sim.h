@@ -147,6 +147,8 @@ bool sim_wait(pthread_cond_t *cond, uint64_t deadline_ns);
 void sim_sleep(uint64_t duration_ns);
 _Noreturn void sim_die(const char *format, ...) PRINTF(1, 2);
 void *sim_alloc(size_t size_B);
+/* Zeroes state that a child has inherited. */
+void sim_abandon(void *state, size_t size_B);
 
 /* GPU time, in nanoseconds since the device started. */
 uint64_t monotonic_ns(void);

@@ -18,7 +18,7 @@
 
 struct properties {
    bool has_context, sample_oa, hold_preemption, has_sseu;
-   uint64_t context_handle, config_id, format, period_ns, poll_period_ns;
+   uint64_t context_handle, config_id, report_B, period_ns, poll_period_ns;
 };
 
 /* 0 for a format that the device lacks. */
@@ -72,8 +72,8 @@ read_property(uint64_t id, uint64_t value, struct properties *properties)
       properties->config_id = value;
       return value ? 0 : -EINVAL;
    case DRM_I915_PERF_PROP_OA_FORMAT:
-      properties->format = value;
-      return report_size_B(value) ? 0 : -EINVAL;
+      properties->report_B = report_size_B(value);
+      return properties->report_B ? 0 : -EINVAL;
    case DRM_I915_PERF_PROP_OA_EXPONENT:
       if (value > LARGEST_EXPONENT)
          return -EINVAL;
@@ -237,7 +237,7 @@ start_stream(const struct properties *properties, struct job *job)
    gpu_catch_up();
 
    oa.open = true;
-   oa.report_B = report_size_B(properties->format);
+   oa.report_B = properties->report_B;
    oa.capacity = OA_BUFFER_B / oa.report_B;
    oa.buffer = sim_alloc(OA_BUFFER_B);
    oa.landing_ns = sim_alloc(oa.capacity * sizeof(*oa.landing_ns));
@@ -285,9 +285,9 @@ try_open(struct file *file, const struct drm_i915_perf_open_param *args)
 
    rival_race_open(properties.config_id);
    int fd = -EINVAL;
-   if (properties.format && context && context->lacks_render)
+   if (properties.report_B && context && context->lacks_render)
       fd = -ENODEV;
-   else if (properties.format)
+   else if (properties.report_B)
       fd = option_take(&options.fail_stream) ? -ENOMEM : create_fd(args->flags);
 
    struct job *job = fd < 0 ? NULL : config_job(properties.config_id, context);

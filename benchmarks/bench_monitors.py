@@ -15,7 +15,7 @@ MEASURES = {
     "ioctls": ("ioctls, with its draw", ""),
     "memory": ("GPU memory in flight, with its share of the batches", "B"),
     "kept": ("GPU memory once read, with crocus's cache of batches", "B"),
-    "mappings": ("Mappings in flight", ""),
+    "mappings": ("Mappings, at most", ""),
     "command_bytes": ("Command bytes, with its draw", "B"),
     "stalls": ("Pipeline stalls", ""),
 }
@@ -35,7 +35,7 @@ def _costs(driver: str, count: int) -> dict[str, float]:
         "ioctls": spent("ioctl_total"),
         "memory": emitted["bo_bytes"] - start["bo_bytes"],
         "kept": read["bo_bytes"] - start["bo_bytes"],
-        "mappings": emitted["mappings"] - start["mappings"],
+        "mappings": max(emitted["mappings"], read["mappings"]) - start["mappings"],
         "command_bytes": emitted["command_bytes"] - start["command_bytes"],
         "stalls": read["stalls"] - start["stalls"],
     }

@@ -24,17 +24,21 @@ files_oa_core = files(
 )
 inc_oa_core = include_directories('.')
 
-gen_metrics_args = ['--intel-xml', intel_xml_files]
+gen_metrics = [
+  python, files('../../../scripts/gen_metrics.py'),
+  '--intel-xml', intel_xml_files,
+  '--output', '@OUTPUT@',
+  '--depfile', '@DEPFILE@',
+]
+
+extra_metrics_args = []
 foreach extra : get_option('extra-metrics')
-  gen_metrics_args += ['--extra', meson.project_source_root() / extra]
+  extra_metrics_args += ['--extra', meson.project_source_root() / extra]
 endforeach
 
 oa_tables_c = custom_target(
   'oa_tables.c',
   output : 'oa_tables.c',
   depfile : 'oa_tables.d',
-  command : [
-    python, files('../../../scripts/gen_metrics.py'), gen_metrics_args,
-    '--output', '@OUTPUT@', '--depfile', '@DEPFILE@',
-  ],
+  command : [gen_metrics, extra_metrics_args],
 )

@@ -6,7 +6,7 @@
 <metrics>
   <group name="Monitor Status" kind="status">
     <counter symbol_name="ResultStatus" name="Result Status"
-             description="0 if the measurement is exact. Any other value names the cause of its failure, and the other counters then read 0."
+             description="0 if the measurement is exact. Any other value names the cause of a failure; the counters that it cost read 0."
              data_type="uint64" units="number" semantic_type="raw" additive="false"
              equation="STATUS 0 READ"/>
     <counter symbol_name="WallTime" name="Wall Time"

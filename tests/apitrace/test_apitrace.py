@@ -1,0 +1,101 @@
+# SPDX-License-Identifier: MIT
+"""Debian's apitrace profiles a trace. Its figures are held against the trace and the GPU's log."""
+
+import collections
+import re
+
+import pytest
+
+from support import exact_metrics, traces
+
+AMD = "GL_AMD_performance_monitor"
+INTEL = "GL_INTEL_performance_query"
+VERTICES = "N vertices submitted"
+BASICS = ["GPU Time Elapsed", "GPU Core Clocks", VERTICES]
+
+pytestmark = pytest.mark.parametrize("device", ["hsw", "bdw", "chv"])
+
+
+@pytest.fixture(scope="module")
+def trace(tmp_path_factory):
+    return traces.record(tmp_path_factory.mktemp("trace"))
+
+
+def measured_work(trace, mode):
+    """The sizes of the draws in each row of the profile."""
+    frames = traces.vertices_by_frame(trace)
+    assert len(frames) == 4 and all(frames)
+    return frames if mode == "pframes" else [[size] for frame in frames for size in frame]
+
+
+def profile(trace, folder, device, mode, backend, metrics):
+    """The number of passes, the names of the columns, the rows of values, and the log."""
+    output, log = traces.replay(trace, folder, device, "--headless",
+                                f"--{mode}={backend}: {', '.join(metrics)}", options="rates=dense")
+    lines = [line.split("\t") for line in output.splitlines()]
+    names = next(line for line in lines if line[0] == "#")[-len(metrics):]
+    rows = [[int(cell) for cell in line[-len(metrics):]]
+            for line in lines if line[0] in ("frame", "call") and line[-1] != "-"]
+    return output.count("Rendered "), names, rows, log
+
+
+def own_count(device, symbol):
+    """The name of an integer counter that only this set can supply."""
+    sets = exact_metrics.load(device)
+    listings = collections.Counter(name for each in sets.values() for name in each.counters)
+    return next(counter.name for counter in sets[symbol].counters.values()
+                if listings[counter.symbol] == 1 and counter.data_type == "uint64"
+                and re.search(r"\b[BC] \d+ READ", counter.equation))
+
+
+@pytest.mark.parametrize("mode", ["pframes", "pdrawcalls"])
+def test_time_clocks_and_vertices_take_one_pass(trace, tmp_path, device, mode):
+    passes, names, rows, log = profile(trace, tmp_path, device, mode, AMD, BASICS)
+
+    assert passes == 1
+    assert names == BASICS
+    for sizes, row in zip(measured_work(trace, mode), rows, strict=True):
+        (truth,) = traces.truths(log, sizes)
+        assert row == [truth.value(name) for name in BASICS]
+        assert row[2] == sum(sizes) and min(row) > 0
+
+
+@pytest.mark.parametrize("mode", ["pframes", "pdrawcalls"])
+def test_counters_of_two_sets_take_two_passes(trace, tmp_path, device, mode):
+    sets = {own_count(device, symbol): symbol for symbol in ("RenderBasic", "ComputeBasic")}
+    passes, names, rows, log = profile(trace, tmp_path, device, mode, AMD, [*sets, VERTICES])
+
+    assert passes == 2
+    for sizes, row in zip(measured_work(trace, mode), rows, strict=True):
+        values = dict(zip(names, row))
+        truths = {truth.set: truth for truth in traces.truths(log, sizes)}
+        assert values == {VERTICES: sum(sizes),
+                          **{name: truths[symbol].value(name) for name, symbol in sets.items()}}
+        assert min(row) > 0
+
+
+def test_the_intel_back_end_lists_and_reads_every_set(trace, tmp_path, device):
+    listing, log = traces.replay(trace, tmp_path, device, "--headless", "--list-metrics")
+    groups = {}
+    for block in listing.split(f"Backend {INTEL}")[1].split("Backend ")[0].split("Group #")[1:]:
+        number, title = re.match(r"(\d+): (.*)\.\n", block).groups()
+        groups[title] = number, re.findall(r"Metric #(\d+): (.*) \(type: .*CNT_NUM_(\w+)\)", block)
+
+    chosen = []
+    for symbol, metric_set in log.metric_sets.items():
+        number, counters = groups[metric_set.name]
+        assert [name for _, name, _ in counters] == [
+            counter.name for counter in metric_set.offered(log.device)]
+        counter, name = [each[:2] for each in counters if each[2] == "UINT64"][-1]
+        chosen.append((int(number), counter, name, symbol))
+    chosen.sort()  # apitrace takes its passes in the order of the ids
+
+    log.path.unlink()
+    passes, names, rows, log = profile(trace, tmp_path, device, "pframes", INTEL,
+                                       [f"[{number},{counter}]" for number, counter, *_ in chosen])
+
+    assert passes == len(chosen)
+    assert names == [name for *_, name, _ in chosen]
+    for sizes, row in zip(measured_work(trace, "pframes"), rows, strict=True):
+        truths = traces.truths(log, sizes)
+        assert row == [truth.value(name) for truth, name in zip(truths, names, strict=True)]

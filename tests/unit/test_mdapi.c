@@ -15,7 +15,6 @@ distinct_sum(const struct oa_device *device)
    struct oa_sum sum = {
       .totals = {.ticks = 1000, .clocks = 7, .spans = 3},
       .first_report_timestamp = 0xfffffff0,
-      .first_report_context = 42,
       .first_gauge = 7 << 7,
       .last_gauge = 20 << 7 | 0x7f,
    };
@@ -61,7 +60,7 @@ gen8_report(void **state)
       .PerfCounter2 = 0x91c0,
       .CoreFrequencyChanged = 1,
       .CoreFrequency = GHZ,
-      .ReportId = 42,
+      .ReportId = 0x1fffff,
       .ReportsCount = 3,
    };
    memcpy(expected.OaCntr, sum.totals.a, sizeof(expected.OaCntr));

@@ -7,6 +7,12 @@
 
 #include "oa_ticks.h"
 
+/* From stock Mesa the library always gets the id that the kernel gives to the
+ * one context of a filtered stream. In an unfiltered one, reports carry a tag
+ * that means nothing.
+ */
+#define MEASURED_CONTEXT_ID 0x1fffff
+
 enum source {
    ZERO,
    TIME_NS,
@@ -181,7 +187,7 @@ field_value(const struct oa_device *device, const struct oa_sum *sum,
    case FREQUENCY_HZ:
       return oa_frequency_register_hz(sum->last_gauge);
    case CONTEXT:
-      return sum->first_report_context;
+      return MEASURED_CONTEXT_ID;
    case SPANS:
       return totals->spans;
    case ZERO:

@@ -94,10 +94,8 @@ oa_sum_add(struct oa_sum *sum, const struct oa_device *device,
 
    if (!interval->wanted.report)
       return;
-   if (first) {
+   if (first)
       sum->first_report_timestamp = begin->report->dw[OA_REPORT_TIMESTAMP_DW];
-      sum->first_report_context = begin->report->dw[OA_REPORT_CONTEXT_DW];
-   }
    if (oa_interval_is_long(device, interval)) {
       oa_history_accumulate(history, device, begin->report,
                             begin_ticks(interval), end->report,

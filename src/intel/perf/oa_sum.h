@@ -19,7 +19,6 @@ struct oa_sum {
 
    /* What Metrics Discovery's report tells beside the totals. */
    uint32_t first_report_timestamp;
-   uint32_t first_report_context;
    uint32_t first_gauge;
    uint32_t last_gauge;
 };

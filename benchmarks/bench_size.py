@@ -42,12 +42,13 @@ def _build(generate: list[str | Path], sources: list[Path], folder: Path) -> tup
     start = time.monotonic()
     subprocess.run([sys.executable, *generate], check=True)
     for source, target in zip(sources, objects):
-        subprocess.run([*compiler, "-w", f"-I{folder}", f"-I{MESA_PERF}", "-c", source, "-o", target],
-                       cwd=places.BUILD, check=True)
+        subprocess.run(
+            [*compiler, "-w", f"-I{folder}", f"-I{MESA_PERF}", "-c", source, "-o", target],
+            cwd=places.BUILD, check=True)
     seconds = time.monotonic() - start
 
-    sizes = subprocess.run(["size", "--totals", *objects], capture_output=True, text=True, check=True)
-    return int(sizes.stdout.splitlines()[-1].split()[3]) / 1000, seconds
+    sizes = subprocess.check_output(["size", "--totals", *objects], text=True)
+    return int(sizes.splitlines()[-1].split()[3]) / 1000, seconds
 
 
 def _stock(folder: Path) -> tuple[float, float]:
@@ -67,7 +68,7 @@ def _ours(folder: Path) -> tuple[float, float]:
         places.ROOT / "scripts/gen_metrics.py", "--output", tables,
         "--intel-xml", *(MESA_PERF / f"oa-{name}.xml" for name in ("hsw", "bdw", "chv")),
     ]
-    sources = [source for source in _driver_commands() if source.is_relative_to(places.ROOT / "src")]
+    sources = [path for path in _driver_commands() if path.is_relative_to(places.ROOT / "src")]
     return _build(generate, [tables, *sources], folder)
 
 

@@ -17,7 +17,7 @@ TAKE_AN_OUTPUT = {"-o", "-MF", "-MQ"}
 
 
 def checking_flags(command: str) -> tuple[str, list[str]]:
-    """The compiler and its flags, less its outputs and input, with Mesa's headers as system ones."""
+    """The compiler and its flags, less outputs and input, with Mesa's headers as system ones."""
     words = iter(word for word in shlex.split(command) if word != "ccache")
     compiler = next(words)
     flags = []
@@ -53,7 +53,7 @@ def main() -> int:
     sources = [Path(name).resolve() for name in sys.argv[2:]]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         report = "".join(
-            pool.map(lambda source: findings(source, commands.get(source), database.parent), sources)
+            pool.map(lambda path: findings(path, commands.get(path), database.parent), sources)
         )
     print(report, end="")
     return 1 if report else 0

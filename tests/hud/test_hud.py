@@ -68,7 +68,8 @@ def test_the_program_runs_ahead_of_the_gpu(trace, tmp_path):
     frames = [batch for batch in log.batches()
               if any(each["event"] == "draw" and each["vertices"] in sizes for each in batch)]
 
-    ahead = [later[0]["submit_ns"] < earlier[-1]["ns"] for earlier, later in zip(frames, frames[1:])]
+    ahead = [later[0]["submit_ns"] < earlier[-1]["ns"]
+             for earlier, later in zip(frames, frames[1:])]
     assert len(frames) == FRAMES and sum(ahead) > FRAMES // 2
 
 

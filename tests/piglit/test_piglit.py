@@ -24,7 +24,8 @@ def run_piglit(name, device, options="", *arguments):
 
     reports = [json.loads(line.removeprefix("PIGLIT:"))
                for line in run.stdout.splitlines() if line.startswith("PIGLIT:")]
-    subtests = {name: result for each in reports for name, result in each.get("subtest", {}).items()}
+    subtests = {name: result for each in reports
+                for name, result in each.get("subtest", {}).items()}
     return reports[-1]["result"], subtests
 
 

@@ -13,10 +13,8 @@ oa_lanes_init(struct oa_lanes *lanes, const struct oa_device *device,
    *lanes = (struct oa_lanes){.device = device};
    oa_span_queue_init(&lanes->queue, ops, driver);
    list_inithead(&lanes->active);
-   for (enum oa_lane lane = 0; lane < OA_LANE_COUNT; lane++) {
+   for (enum oa_lane lane = 0; lane < OA_LANE_COUNT; lane++)
       lanes->lane[lane].batch_number = 1;
-      list_inithead(&lanes->lane[lane].closed);
-   }
 }
 
 void
@@ -176,7 +174,7 @@ end_span(struct oa_lanes *lanes, enum oa_lane lane, struct oa_span *span,
       oa_monitor_flag(span->monitor, OA_STATUS_NO_MEMORY);
    span->end = oa_pool_hold(end ? end : &span->begin);
    span->monitor->open_span[lane] = NULL;
-   list_addtail(&span->link, &lanes->lane[lane].closed);
+   list_addtail(&span->link, &lanes->queue.closed[lane]);
 }
 
 void
@@ -234,7 +232,7 @@ void
 oa_lanes_flag_reports(struct oa_lanes *lanes, enum oa_lane lane,
                       enum oa_status status)
 {
-   list_for_each_entry(struct oa_span, span, &lanes->lane[lane].closed, link) {
+   list_for_each_entry(struct oa_span, span, &lanes->queue.closed[lane], link) {
       if (span->with_reports)
          oa_span_flag(span, status);
    }
@@ -255,8 +253,8 @@ oa_lanes_submitted(struct oa_lanes *lanes, enum oa_lane lane)
    oa_batch_release(queue, state->batch);
    state->batch = NULL;
 
-   list_splicetail(&state->closed, &queue->submitted);
-   list_inithead(&state->closed);
+   list_splicetail(&queue->closed[lane], &queue->submitted);
+   list_inithead(&queue->closed[lane]);
    queue->submitted_reports += queue->unsubmitted_reports[lane];
    queue->unsubmitted_reports[lane] = 0;
 }

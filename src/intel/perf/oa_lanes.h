@@ -13,9 +13,8 @@
 
 struct oa_lane_state {
    struct oa_pool pool;
-   struct oa_batch *batch;  /* the present one, once it holds a span */
-   uint64_t batch_number;   /* of the present one, from 1 */
-   struct list_head closed; /* its spans that have ended */
+   struct oa_batch *batch; /* the present one, once it holds a span */
+   uint64_t batch_number;  /* of the present one, from 1 */
 
    /* Its latest snapshot serves again until another command follows. */
    struct oa_pooled_snapshot latest;

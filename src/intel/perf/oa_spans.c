@@ -18,6 +18,8 @@ oa_span_queue_init(struct oa_span_queue *queue, const struct oa_driver_ops *ops,
                    struct oa_driver *driver)
 {
    *queue = (struct oa_span_queue){.ops = ops, .driver = driver};
+   for (enum oa_lane lane = 0; lane < OA_LANE_COUNT; lane++)
+      list_inithead(&queue->closed[lane]);
    list_inithead(&queue->submitted);
    list_inithead(&queue->awaiting);
 }
@@ -164,6 +166,9 @@ oa_spans_collect_finished(struct oa_span_queue *queue)
 static uint64_t
 earlier(uint64_t ticks, const struct oa_span *span)
 {
+   if (!oa_snapshot_landed(&span->begin.snapshot))
+      return ticks;
+
    const uint64_t begin_ticks = oa_snapshot_ticks(&span->begin.snapshot, false);
    return oa_ticks_between(ticks, begin_ticks) < 0 ? begin_ticks : ticks;
 }
@@ -183,7 +188,11 @@ oa_spans_horizon(const struct oa_span_queue *queue, uint64_t ticks)
       if (span->batch != batch && ++batches > OA_LANE_COUNT)
          break;
       batch = span->batch;
-      if (oa_snapshot_landed(&span->begin.snapshot))
+      ticks = earlier(ticks, span);
+   }
+
+   for (enum oa_lane lane = 0; lane < OA_LANE_COUNT; lane++) {
+      list_for_each_entry(struct oa_span, span, &queue->closed[lane], link)
          ticks = earlier(ticks, span);
    }
    return ticks;
@@ -214,6 +223,10 @@ oa_spans_flag_restart(struct oa_span_queue *queue, uint64_t from_ticks,
       flag_if_running(span, from_ticks, to_ticks);
    list_for_each_entry(struct oa_span, span, &queue->submitted, link)
       flag_if_running(span, from_ticks, to_ticks);
+   for (enum oa_lane lane = 0; lane < OA_LANE_COUNT; lane++) {
+      list_for_each_entry(struct oa_span, span, &queue->closed[lane], link)
+         flag_if_running(span, from_ticks, to_ticks);
+   }
 }
 
 static bool

@@ -37,6 +37,10 @@ struct oa_span_queue {
    const struct oa_driver_ops *ops;
    struct oa_driver *driver;
 
+   /* Ended, in a lane's present batch. To another thread these may be running
+    * already: the kernel has a batch before the lane hands its spans over.
+    */
+   struct list_head closed[OA_LANE_COUNT];
    struct list_head submitted;
    struct list_head awaiting; /* landed, but long, and short of reports */
    bool newly_awaiting;

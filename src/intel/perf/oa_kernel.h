@@ -44,7 +44,9 @@ enum oa_status oa_kernel_privilege(const struct oa_kernel *kernel);
 /* The id under which the kernel holds that set now, or 0. */
 uint64_t oa_kernel_config_id(const struct oa_kernel *kernel, const char *guid);
 
-/* Succeeds if the kernel then holds the set, whoever uploaded it. */
+/* Succeeds if the kernel then holds the set, whoever uploaded it. Other
+ * registers under the set's GUID are replaced.
+ */
 enum oa_status oa_kernel_upload(const struct oa_kernel *kernel,
                                 const struct oa_device *device, int set);
 

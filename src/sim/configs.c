@@ -258,6 +258,13 @@ config_remove(struct file *file, void *data)
    return perf_is_permitted() ? erase(*(const uint64_t *)data, false) : -EACCES;
 }
 
+/* The kernel looks past the structure's padding, four bytes after "data". */
+static void *
+query_payload(struct drm_i915_query_perf_config *query)
+{
+   return query + 1;
+}
+
 static int
 query_list(struct drm_i915_query_item *item)
 {
@@ -285,7 +292,7 @@ query_list(struct drm_i915_query_item *item)
       result = -EINVAL;
    } else if (item->length) {
       query->config = count;
-      memcpy(query->data, ids, count * sizeof(*ids));
+      memcpy(query_payload(query), ids, count * sizeof(*ids));
    }
    free(ids);
    return result;
@@ -327,7 +334,7 @@ query_data(struct drm_i915_query_item *item)
 
    struct drm_i915_perf_oa_config out;
    struct register_list lists[LISTS];
-   memcpy(&out, query->data, sizeof(out));
+   memcpy(&out, query_payload(query), sizeof(out));
    config_lists(config, lists);
 
    int result = copy_list_out(&lists[LIST_BOOLEAN], &out.n_boolean_regs,
@@ -340,7 +347,7 @@ query_data(struct drm_i915_query_item *item)
          copy_list_out(&lists[LIST_MUX], &out.n_mux_regs, out.mux_regs_ptr);
    if (!result) {
       memcpy(out.uuid, config->uuid, UUID_LENGTH);
-      memcpy(query->data, &out, sizeof(out));
+      memcpy(query_payload(query), &out, sizeof(out));
    }
    free(config);
    return result ? result : size_B;

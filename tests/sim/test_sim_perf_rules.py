@@ -100,11 +100,11 @@ def test_config_query_needs_no_privilege(boot):
     gpu = boot()
     gpu.add_config(mux=(0x9840, 1, 0x9844, 2))
     gpu.set("paranoid=1")
-    assert struct.unpack("<Q32xIQQ4x", gpu.query(3, flags=1)) == (2, 0, 1, 2)
+    assert struct.unpack("<Q32xI4xQQ", gpu.query(3, flags=1)) == (2, 0, 1, 2)
 
     mux = buffer("4I", 0, 0, 0, 0)
-    request = struct.pack("<36s4xI36xIIIQQQ", UUID.encode(), 0, 2, 0, 0, address(mux), 0, 0)
-    assert gpu.query(3, flags=2, data=request)[44:80] == UUID.encode()
+    request = struct.pack("<36s4xI4x36xIIIQQQ", UUID.encode(), 0, 2, 0, 0, address(mux), 0, 0)
+    assert gpu.query(3, flags=2, data=request)[48:84] == UUID.encode()
     assert struct.unpack_from("<4I", mux) == (0x9840, 1, 0x9844, 2)
     assert gpu.query(3, flags=3, data=struct.pack("<Q", 9)) == -ENOENT
 

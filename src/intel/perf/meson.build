@@ -2,6 +2,7 @@
 
 files_oa_core = files(
   'oa_catalog.c',
+  'oa_config_check.c',
   'oa_device.c',
   'oa_history.c',
   'oa_kernel.c',

@@ -5,7 +5,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,15 +12,14 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "common/i915/intel_gem.h"
+#include "common/intel_gem.h"
 #include "drm-uapi/i915_drm.h"
 
+#include "oa_config_check.h"
 #include "oa_select.h"
 #include "oa_ticks.h"
 
-#define TIMESTAMP_REGISTER  0x2358
-#define HALF_SLICE_CHICKEN2 0xe180
-#define WAIT_FOR_RC6_EXIT   0x20cc
+#define TIMESTAMP_REGISTER 0x2358
 
 /* Any permitted process can remove a set at any moment, and its id is then
  * given to the next upload. One that does so this often in a row wins.
@@ -122,14 +120,20 @@ status_of_errno(int error)
    }
 }
 
+/* True if the kernel then holds no set under that id. */
+static bool
+remove_config(const struct oa_kernel *kernel, uint64_t id)
+{
+   const int result =
+      intel_ioctl(kernel->drm_fd, DRM_IOCTL_I915_PERF_REMOVE_CONFIG, &id);
+   return result == 0 || errno == ENOENT;
+}
+
 enum oa_status
 oa_kernel_privilege(const struct oa_kernel *kernel)
 {
    /* The kernel checks the right to remove a set before it looks for it. */
-   uint64_t no_such_id = UINT64_MAX;
-   if (intel_ioctl(kernel->drm_fd, DRM_IOCTL_I915_PERF_REMOVE_CONFIG,
-                   &no_such_id) == 0 ||
-       errno == ENOENT)
+   if (remove_config(kernel, UINT64_MAX))
       return OA_STATUS_EXACT;
    return errno == EACCES ? OA_STATUS_DENIED : OA_STATUS_REFUSED;
 }
@@ -148,87 +152,6 @@ writes_pointer(const struct oa_write_list *list)
    return list->count ? (uintptr_t)&oa_register_writes[list->first] : 0;
 }
 
-/* Fills in the lists' lengths, and the lists that have a length already. */
-static bool
-query_config(const struct oa_kernel *kernel, uint64_t id,
-             struct drm_i915_perf_oa_config *config)
-{
-   const struct drm_i915_query_perf_config head = {.config = id};
-   const size_t config_offset_B =
-      offsetof(struct drm_i915_query_perf_config, data);
-   alignas(uint64_t) uint8_t data[sizeof(head) + sizeof(*config)];
-   int32_t size_B = sizeof(data);
-
-   memcpy(data, &head, sizeof(head));
-   memcpy(data + config_offset_B, config, sizeof(*config));
-   if (intel_i915_query_flags(kernel->drm_fd, DRM_I915_QUERY_PERF_CONFIG,
-                              DRM_I915_QUERY_PERF_CONFIG_DATA_FOR_ID, data,
-                              &size_B) != 0)
-      return false;
-   memcpy(config, data + config_offset_B, sizeof(*config));
-   return true;
-}
-
-static bool
-same_writes(const struct oa_write_list *list,
-            const struct oa_register_write *stored, uint32_t count)
-{
-   if (count != list->count)
-      return false;
-
-   for (uint32_t i = 0; i < count; i++) {
-      const struct oa_register_write *ours =
-         &oa_register_writes[list->first + i];
-      const bool edited_by_kernel = ours->address == HALF_SLICE_CHICKEN2 ||
-                                    ours->address == WAIT_FOR_RC6_EXIT;
-      if (stored[i].address != ours->address ||
-          (stored[i].value != ours->value && !edited_by_kernel))
-         return false;
-   }
-   return true;
-}
-
-/* The kernel takes a GUID on trust. So must we, where it is too old to
- * show what it holds. OA_STATUS_REFUSED: other registers.
- */
-static enum oa_status
-check_config(const struct oa_kernel *kernel, const struct oa_set *set,
-             uint64_t id)
-{
-   /* An id that has gone to another GUID meanwhile is noticed at the open. */
-   struct drm_i915_perf_oa_config config = {0};
-   if (!query_config(kernel, id, &config) ||
-       memcmp(config.uuid, oa_string(set->guid), OA_GUID_LENGTH) != 0)
-      return OA_STATUS_EXACT;
-
-   const size_t count =
-      (size_t)config.n_mux_regs + config.n_boolean_regs + config.n_flex_regs;
-   if (count == 0)
-      return OA_STATUS_EXACT;
-   struct oa_register_write *mux = calloc(count, sizeof(*mux));
-   if (!mux)
-      return OA_STATUS_NO_MEMORY;
-   struct oa_register_write *boolean = mux + config.n_mux_regs;
-   struct oa_register_write *flex = boolean + config.n_boolean_regs;
-   config.mux_regs_ptr = (uintptr_t)mux;
-   config.boolean_regs_ptr = (uintptr_t)boolean;
-   config.flex_regs_ptr = (uintptr_t)flex;
-
-   bool same =
-      query_config(kernel, id, &config) &&
-      same_writes(&set->boolean_writes, boolean, config.n_boolean_regs) &&
-      same_writes(&set->flex_writes, flex, config.n_flex_regs);
-
-   /* Stock Mesa and IGT may prefer another of the set's mux configurations. */
-   bool same_mux = set->mux_count == 0 && config.n_mux_regs == 0;
-   for (unsigned i = 0; i < set->mux_count && !same_mux; i++) {
-      same_mux = same_writes(&oa_mux_configs[set->first_mux + i].writes, mux,
-                             config.n_mux_regs);
-   }
-   free(mux);
-   return same && same_mux ? OA_STATUS_EXACT : OA_STATUS_REFUSED;
-}
-
 enum oa_status
 oa_kernel_upload(const struct oa_kernel *kernel, const struct oa_device *device,
                  int set)
@@ -238,14 +161,12 @@ oa_kernel_upload(const struct oa_kernel *kernel, const struct oa_device *device,
    if (!mux_writes)
       return OA_STATUS_REFUSED;
 
-   uint64_t id = oa_kernel_config_id(kernel, oa_string(entry->guid));
+   const uint64_t id = oa_kernel_config_id(kernel, oa_string(entry->guid));
    if (id) {
-      const enum oa_status status = check_config(kernel, entry, id);
+      const enum oa_status status = oa_config_check(kernel->drm_fd, id, entry);
       if (status != OA_STATUS_REFUSED)
          return status;
-      if (intel_ioctl(kernel->drm_fd, DRM_IOCTL_I915_PERF_REMOVE_CONFIG, &id) !=
-             0 &&
-          errno != ENOENT)
+      if (!remove_config(kernel, id))
          return status_of_errno(errno);
    }
 

@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "oa_config_check.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/i915/intel_gem.h"
+
+/* The kernel strips a workaround bit from what is written to these. */
+#define HALF_SLICE_CHICKEN2 0xe180
+#define WAIT_FOR_RC6_EXIT   0x20cc
+
+/* Fills in the lists' lengths, and the lists that have a length already. */
+static bool
+query_config(int drm_fd, uint64_t id, struct drm_i915_perf_oa_config *config)
+{
+   /* The kernel looks past the head's padding, not at its member "data". */
+   const struct drm_i915_query_perf_config head = {.config = id};
+   alignas(uint64_t) uint8_t query[sizeof(head) + sizeof(*config)];
+   int32_t size_B = sizeof(query);
+
+   memcpy(query, &head, sizeof(head));
+   memcpy(query + sizeof(head), config, sizeof(*config));
+   if (intel_i915_query_flags(drm_fd, DRM_I915_QUERY_PERF_CONFIG,
+                              DRM_I915_QUERY_PERF_CONFIG_DATA_FOR_ID, query,
+                              &size_B) != 0)
+      return false;
+   memcpy(config, query + sizeof(head), sizeof(*config));
+   return true;
+}
+
+static bool
+same_writes(const struct oa_write_list *list,
+            const struct oa_register_write *stored, uint32_t count)
+{
+   if (count != list->count)
+      return false;
+
+   for (uint32_t i = 0; i < count; i++) {
+      const struct oa_register_write *ours =
+         &oa_register_writes[list->first + i];
+      const bool edited_by_kernel = ours->address == HALF_SLICE_CHICKEN2 ||
+                                    ours->address == WAIT_FOR_RC6_EXIT;
+      if (stored[i].address != ours->address ||
+          (stored[i].value != ours->value && !edited_by_kernel))
+         return false;
+   }
+   return true;
+}
+
+enum oa_status
+oa_config_check(int drm_fd, uint64_t id, const struct oa_set *set)
+{
+   /* An id that has gone to another GUID meanwhile is noticed at the open. */
+   struct drm_i915_perf_oa_config config = {0};
+   if (!query_config(drm_fd, id, &config) ||
+       memcmp(config.uuid, oa_string(set->guid), sizeof(config.uuid)) != 0)
+      return OA_STATUS_EXACT;
+
+   const size_t count =
+      (size_t)config.n_mux_regs + config.n_boolean_regs + config.n_flex_regs;
+   if (count == 0)
+      return OA_STATUS_EXACT;
+   struct oa_register_write *mux = calloc(count, sizeof(*mux));
+   if (!mux)
+      return OA_STATUS_NO_MEMORY;
+   struct oa_register_write *boolean = mux + config.n_mux_regs;
+   struct oa_register_write *flex = boolean + config.n_boolean_regs;
+   config.mux_regs_ptr = (uintptr_t)mux;
+   config.boolean_regs_ptr = (uintptr_t)boolean;
+   config.flex_regs_ptr = (uintptr_t)flex;
+
+   bool same =
+      query_config(drm_fd, id, &config) &&
+      same_writes(&set->boolean_writes, boolean, config.n_boolean_regs) &&
+      same_writes(&set->flex_writes, flex, config.n_flex_regs);
+
+   /* Stock Mesa and IGT may prefer another of the set's mux configurations. */
+   bool same_mux = set->mux_count == 0 && config.n_mux_regs == 0;
+   for (unsigned i = 0; i < set->mux_count && !same_mux; i++) {
+      same_mux = same_writes(&oa_mux_configs[set->first_mux + i].writes, mux,
+                             config.n_mux_regs);
+   }
+   free(mux);
+   return same && same_mux ? OA_STATUS_EXACT : OA_STATUS_REFUSED;
+}

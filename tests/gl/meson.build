@@ -14,3 +14,55 @@ gl_client = {
   'export_dynamic' : true,
 }
 executable('gl-client', c_args : '-D_GNU_SOURCE', kwargs : gl_client)
+
+# Further drivers, for which Mesa is not compiled again: the linker takes these
+# sanitized copies of our sources, and leaves the plain ones in Mesa's archives.
+mesa_includes = []
+foreach name : ['include', 'src', 'mapi', 'mesa', 'gallium', 'gallium_aux', 'gallium_drivers', 'intel']
+  mesa_includes += mesa.get_variable('inc_' + name)
+endforeach
+
+mesa_dependencies = []
+foreach name : [
+  'dep_libdrm', 'dep_thread', 'idep_genxml', 'idep_intel_dev', 'idep_mesautil',
+  'idep_nir_headers', 'idep_xmlconfig', 'driver_crocus',
+]
+  mesa_dependencies += mesa.get_variable(name)
+endforeach
+
+mesa_archives = []
+foreach name : [
+  'mesa', 'galliumvl', 'gallium', 'glapi', 'pipe_loader_static', 'ws_null',
+  'wsw', 'swdri', 'swkmsdri',
+]
+  mesa_archives += mesa.get_variable('lib' + name)
+endforeach
+
+plain_driver = mesa.get_variable('libgallium_dri')
+mesa_compiling = {
+  'include_directories' : [
+    inc_oa_core,
+    inc_crocus_perf,
+    mesa_includes,
+  ],
+  'dependencies' : mesa_dependencies,
+  'gnu_symbol_visibility' : 'hidden',
+  # NDEBUG changes Mesa's structures, so it must be as in Mesa. The client
+  # defines what failing_allocations.h declares.
+  'override_options' : ['b_ndebug=if-release', 'b_lundef=false'],
+}
+module_args = [
+  mesa.get_variable('pre_args'),
+  '-g',
+  '-I' + mesa_source_dir / 'src/gallium/drivers/crocus',
+]
+failing_allocations_args = ['-include', meson.current_source_dir() / 'failing_allocations.h']
+driver_linking = {
+  'objects' : plain_driver.extract_all_objects(recursive : false),
+  'link_with' : mesa_archives,
+  'link_whole' : mesa.get_variable('libdri'),
+}
+driver_link_args = ['-Wl,--gc-sections', mesa.get_variable('gallium_dri_ld_args')]
+
+subdir('asan')
+subdir('tsan')

@@ -13,21 +13,23 @@ bad exit, a sanitizer's report or a violation in the simulator's log.
 
 import itertools
 import json
+import os
 import re
 import socket
 import subprocess
 import tempfile
 from pathlib import Path
 
-from support import gl_queries, places
+from support import gl_queries, places, true_values
 from support.sim_log import Log, Work
+from support.true_values import Status
 
 PROGRAMS = places.BUILD / "tests" / "gl"
 # Our driver, with our sources under a sanitizer and with allocations that can be made to fail.
 ASAN = "asan"
 TSAN = "tsan"
 
-HANG_S = 120
+HANG_S = int(os.environ.get("CROCUS_TEST_HANG_S", 120))
 MAX_THREADS = 4
 INVOCATIONS_PER_GROUP = 24
 TARGET_WIDTH_PX = 2048
@@ -57,9 +59,14 @@ class Thread:
 
     def call(self, *words):
         command = " ".join(map(str, words))
-        self._connection.sendall(command.encode() + b"\n")
-        answer = self._answers.readline()
-        assert answer.endswith("\n"), f"the client died in '{command}':\n{self._client.stderr()}"
+        try:
+            self._connection.sendall(command.encode() + b"\n")
+            answer = self._answers.readline()
+        except OSError as error:
+            answer = repr(error)
+        if not answer.endswith("\n"):
+            self._client.stop()
+            raise AssertionError(f"no answer to '{command}': {answer}\n{self._client.stderr()}")
         *fields, error = answer.split("\t")
         if int(error):
             raise GLError(int(error), command, fields)
@@ -80,6 +87,7 @@ class Client:
         self.screens = []
         self.issued = set()
         self._allowed_violations = allowed_violations
+        self._stopped = False
         self._sizes = itertools.count(1)
         self._context_numbers = itertools.count(1)
 
@@ -114,8 +122,8 @@ class Client:
 
     def close(self):
         """Ends the program in good order. Returns the simulator's last state."""
-        if self.process.returncode is not None:
-            return None
+        if self._stopped:
+            return self._hang_up()
         try:
             for context in list(self.contexts):
                 context.destroy()
@@ -139,9 +147,13 @@ class Client:
         for each in self._threads + [connection for connection, _ in self._spare]:
             each.close()
 
-    def kill(self):
+    def stop(self):
+        self._stopped = True
         self.process.kill()
         self.process.wait()
+
+    def kill(self):
+        self.stop()
         self._hang_up()
 
     def stderr(self):
@@ -186,6 +198,13 @@ class Client:
     def fail_allocations(self, nth=1, count=0):
         """On ASAN and TSAN. Returns how many allocations our code made since the last call."""
         return int(self.main.call("fail-allocations", nth, count)[0])
+
+    def judge(self, values, work, *statuses):
+        """Holds values against the log. Their status must be one of these, or exact."""
+        status = Status(values.get("Result Status", Status.EXACT))
+        assert status in (statuses or [Status.EXACT]), f"the status is {status.name}"
+        self.state()  # brings the log up to date
+        return true_values.check(self.log, values, work, self.issued, status)
 
     def new_size(self):
         """The log tells pieces of work apart by their sizes, so each gets its own."""

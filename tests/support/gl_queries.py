@@ -6,9 +6,6 @@ import struct
 import time
 from dataclasses import dataclass
 
-from support import true_values
-from support.true_values import Status
-
 GL_UNSIGNED_INT = 0x1405
 GL_FLOAT = 0x1406
 GL_UNSIGNED_INT64_AMD = 0x8BC2
@@ -98,11 +95,6 @@ class Measurement:
         if kind is None:
             self.end()
 
-    def _judge(self, values, status):
-        client = self.context.client
-        client.state()  # brings the log up to date
-        return true_values.check(client.log, values, self.work, client.issued, status)
-
 
 class Monitor(Measurement):
     def __init__(self, context):
@@ -142,7 +134,6 @@ class Monitor(Measurement):
             counter = self.selected[seen[-1]]
             (value,) = struct.unpack_from(AMD_FORMATS[counter.type], data, offset + 8)
             offset += 8 + struct.calcsize(AMD_FORMATS[counter.type])
-            assert counter.minimum <= value <= counter.maximum, counter
             assert values.setdefault(counter.name, value) == value
         assert sorted(seen) == sorted(self.selected)
         return values
@@ -152,10 +143,7 @@ class Monitor(Measurement):
 
         Returns a true_values.Result.
         """
-        values = self.read()
-        status = Status(values.get("Result Status", Status.EXACT))
-        assert status in (statuses or [Status.EXACT]), f"the status is {status.name}"
-        return self._judge(values, status)
+        return self.context.client.judge(self.read(), self.work, *statuses)
 
 
 @dataclass(frozen=True)
@@ -209,4 +197,4 @@ class IntelQuery(Measurement):
                 for each in self.kind.counters}
 
     def check(self):
-        return self._judge(self.read(), Status.EXACT)
+        return self.context.client.judge(self.read(), self.work)

@@ -3,6 +3,7 @@
 
 import collections
 import json
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,13 +62,14 @@ class Log:
 
     def __init__(self, path):
         self.path = Path(path)
+        self._lock = threading.Lock()
         self._read_B = 0
         self._events = []
         self._batches = collections.defaultdict(list)
         self._batches_of_work = collections.defaultdict(set)
 
     def _follow(self):
-        with open(self.path, "rb") as file:
+        with self._lock, open(self.path, "rb") as file:
             file.seek(self._read_B)
             for line in file:
                 if not line.endswith(b"\n"):

@@ -78,7 +78,7 @@ PORTABLE_RATIOS = {
 def needs_oa_unit(name):
     if name in PORTABLE_RATIOS:
         return any(map(needs_oa_unit, PORTABLE_RATIOS[name]))
-    return name not in (*STATISTICS, *PORTABLE_ALIASES, *TIMES, "Result Status", "Span Count",
+    return name not in (*STATISTICS, *PORTABLE_ALIASES, "gpu_time", "Result Status", "Span Count",
                         "Wall Time")
 
 

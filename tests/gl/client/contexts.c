@@ -43,7 +43,9 @@ static void
 print_message(GLenum source, GLenum type, GLuint id, GLenum severity,
               GLsizei length, const GLchar *text, const void *number)
 {
-   fprintf(stderr, "debug %" PRIuPTR ": %s\n", (uintptr_t)number, text);
+   if (source != GL_DEBUG_SOURCE_SHADER_COMPILER &&
+       type != GL_DEBUG_TYPE_PERFORMANCE)
+      fprintf(stderr, "debug %" PRIuPTR ": %s\n", (uintptr_t)number, text);
 }
 
 static void

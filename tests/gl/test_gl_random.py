@@ -1,0 +1,227 @@
+# SPDX-License-Identifier: MIT
+"""Seeded random sequences of GL calls and faults, against a model of what the status may be.
+
+CROCUS_TEST_SEEDS=N runs N sequences in each configuration, and CROCUS_TEST_FIRST_SEED moves them.
+The values themselves are always held against the simulator's log.
+"""
+
+import os
+import random
+from dataclasses import dataclass
+
+import pytest
+
+from support.gl_cases import (COMPUTE, LONG, RENDER, STATISTICS_GROUP, on_every_driver,
+                              set_counters)
+from support.gl_queries import STATUS_COUNTERS
+from support.true_values import Status
+
+FIRST_SEED = int(os.environ.get("CROCUS_TEST_FIRST_SEED", 0))
+SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("CROCUS_TEST_SEEDS", 2)))
+STEPS = 300
+MAX_CONTEXTS = 3
+MAX_MONITORS = 8
+
+SETS = [None, RENDER, RENDER, COMPUTE]
+HARMLESS_FAULTS = ["foreign=0", "foreign=1ms", "eintr_every=0", "eintr_every=3", "eintr_reads=5",
+                   "race_add=1", "race_open=remove", "race_open=reuse", "remove_set=all",
+                   "reuse_id=all", "squat_set=all", "advance=1min"]
+REPORT_FAULTS = ["lose_reports=1000", "lose_buffer=1", "malformed=zero-size", "lose_for=20s"]
+
+
+@dataclass(eq=False)
+class Tracked:
+    monitor: object
+    set: str
+    active: bool = False
+    ended: bool = False
+    at_begin: Status = None
+    was_reset: bool = False
+    ran_long: bool = False
+    values: dict = None
+
+
+class Model:
+    """One thread uses all contexts, so the OA unit's state follows from the order of the calls."""
+
+    def __init__(self, client, rng):
+        self.client = client
+        self.rng = rng
+        self.gl = client.context()
+        self.tracked = []
+        self.loaded = None
+        self.holders = set()
+        self.held_elsewhere = False
+        self.reports_at_risk = False
+        self.checked = []
+
+    def pick(self, condition=lambda each: True):
+        fitting = [each for each in self.tracked
+                   if each.monitor.context is self.gl and condition(each)]
+        return self.rng.choice(fitting) if fitting else None
+
+    def active_here(self):
+        return [each for each in self.tracked if each.active and each.monitor.context is self.gl]
+
+    def users(self):
+        return [each for each in self.tracked
+                if each.active and each.set and each.at_begin == Status.EXACT]
+
+    def let_go(self):
+        """A context holds the stream from its first use until its last monitor of a set goes."""
+        self.holders &= {each.monitor.context for each in self.tracked
+                         if each.set and (each.active or each.ended)}
+        if not self.holders:
+            self.loaded = None
+
+    def status_at_begin(self, symbol):
+        if symbol is None:
+            return Status.EXACT
+        if symbol != self.loaded:
+            if self.users():
+                return Status.BUSY
+            self.loaded = None if self.held_elsewhere else symbol
+        if self.loaded is None:
+            return Status.HELD
+        self.holders.add(self.gl)
+        return Status.EXACT
+
+    def counters(self, symbol):
+        """The raw counter makes it this set and no other."""
+        statistics = self.rng.sample(self.gl.groups[STATISTICS_GROUP].listed, 3)
+        if symbol is None:
+            return statistics
+        return [*set_counters(self.gl, symbol), "B0", *statistics[:self.rng.randrange(4)]]
+
+    def create(self):
+        if len(self.tracked) < MAX_MONITORS:
+            symbol = self.rng.choice(SETS)
+            self.tracked.append(Tracked(self.gl.monitor(*self.counters(symbol)), symbol))
+
+    def select(self):
+        if each := self.pick(lambda each: not each.active):
+            each.monitor.select(*each.monitor.selected.values(), enable=False)
+            each.set, each.ended = self.rng.choice(SETS), False
+            each.monitor.select(*self.counters(each.set), *STATUS_COUNTERS)
+            self.gl.drain()
+            self.let_go()
+
+    def begin(self):
+        if each := self.pick(lambda each: not each.active):
+            each.at_begin = self.status_at_begin(each.set)
+            each.was_reset = each.ran_long = False
+            each.monitor.begin()
+            each.active, each.ended, each.values = True, False, None
+
+    def end(self):
+        if each := self.pick(lambda each: each.active):
+            each.monitor.end()
+            each.active, each.ended = False, True
+
+    def statuses(self, each):
+        if each.was_reset:
+            return [Status.GPU_RESET]
+        # A lost buffer restarts the counters, under short spans too.
+        needed_reports = each.ran_long or self.client.log.events("buffer_lost")
+        if self.reports_at_risk and needed_reports and each.set and each.at_begin == Status.EXACT:
+            return [Status.EXACT, Status.REPORTS_LOST]
+        return [each.at_begin]
+
+    def check(self, each):
+        if each.values is None:
+            result = each.monitor.check(*self.statuses(each))
+            each.values = result.values
+            self.checked.append(result.status)
+        assert each.monitor.read() == each.values
+
+    def read(self):
+        if each := self.pick(lambda each: each.ended):
+            self.check(each)
+
+    def poll(self):
+        if each := self.pick(lambda each: each.ended):
+            if each.monitor.available():
+                self.check(each)
+            else:
+                assert each.values is None
+
+    def delete(self):
+        if each := self.pick():
+            each.monitor.delete()
+            self.tracked.remove(each)
+            self.gl.drain()
+            self.let_go()
+
+    def work(self):
+        self.rng.choice([self.gl.draw, self.gl.draw, self.gl.dispatch, self.gl.clear, self.gl.blit,
+                         self.gl.barrier, lambda: self.gl.draw(indexed=True)])()
+
+    def fill_batch(self):
+        self.gl.draw(times=self.rng.randrange(200, 700))
+
+    def long_work(self):
+        self.gl.flush()
+        self.client.set(f"next_draw={self.rng.choice(['50ms', '200ms', '8s', LONG])}")
+        self.rng.choice([self.gl.draw, self.gl.dispatch])()
+        self.gl.finish()
+        for each in self.active_here():
+            each.ran_long = True
+
+    def flush(self):
+        self.rng.choice([self.gl.flush, self.gl.finish])()
+
+    def switch_context(self):
+        self.gl.flush()
+        if len(self.client.contexts) < MAX_CONTEXTS:
+            self.client.context(self.client.screen() if self.rng.random() < 0.5 else None)
+        self.gl = self.rng.choice(self.client.contexts)
+
+    def destroy_context(self):
+        self.tracked = [each for each in self.tracked if each.monitor.context is not self.gl]
+        self.gl.destroy()
+        self.let_go()
+        self.gl = self.client.contexts[0] if self.client.contexts else self.client.context()
+
+    def fault(self):
+        self.gl.drain()
+        if self.rng.random() < 0.3:
+            self.held_elsewhere = not self.held_elsewhere and self.loaded is None
+            self.client.set(f"oa_held={int(self.held_elsewhere)}")
+        elif self.rng.random() < 0.15:
+            self.reports_at_risk = True
+            self.client.set(self.rng.choice(REPORT_FAULTS))
+        else:
+            self.client.set(self.rng.choice(HARMLESS_FAULTS))
+
+    def reset(self):
+        """One draw hangs, and the next is in the batch that the kernel rejects."""
+        self.gl.finish()
+        self.client.set("reset=1")
+        for _ in range(2):
+            self.gl.draw()
+            self.gl.finish()
+        for each in self.active_here():
+            each.was_reset = True
+
+    def run(self):
+        weights = {self.create: 6, self.select: 1, self.begin: 10, self.end: 10, self.read: 5,
+                   self.poll: 4, self.delete: 3, self.work: 20, self.fill_batch: 0.3,
+                   self.long_work: 1, self.flush: 4, self.switch_context: 2,
+                   self.destroy_context: 0.3, self.fault: 3, self.reset: 0.3}
+        for step in self.rng.choices(list(weights), list(weights.values()), k=STEPS):
+            step()
+
+        for each in self.tracked:
+            if each.active:
+                each.monitor.end()
+            if each.active or each.ended:
+                self.check(each)
+
+
+@on_every_driver
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_sequence(boot, seed, driver, request):
+    client = boot("speed=10000,idle_speed=1,rates=worst,enable_cost=0", driver=driver)
+    model = Model(client, random.Random(request.node.name))
+    model.run()
+    assert model.checked

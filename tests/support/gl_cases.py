@@ -1,0 +1,77 @@
+# SPDX-License-Identifier: MIT
+"""Devices, counters and scenes that several GL tests share."""
+
+import time
+
+import pytest
+
+from support import places
+from support.gl_client import ASAN, HANG_S, TSAN
+
+OA_DEVICES = ["hsw-gt1", "hsw-gt2", "hsw-gt3", "bdw-gt2", "bdw-gt3", "chv"]
+STATISTICS_GROUP = "Pipeline Statistics Registers"
+VERTICES = "N vertices submitted"
+INVOCATIONS = "N compute shader invocations"
+
+# Two sets that every OA platform has, and that each have counters of their own.
+RENDER = "RenderBasic"
+COMPUTE = "ComputeBasic"
+
+# A span this long needs the stream's reports on Haswell and Cherryview alike. With FAST it takes
+# little real time, and the clock does not race on while the test thinks.
+LONG = "30s"
+FAST = "speed=1000,idle_speed=1"
+
+on_every_driver = pytest.mark.parametrize("driver", [places.OURS, ASAN, TSAN])
+on_sanitized_drivers = pytest.mark.parametrize("driver", [ASAN, TSAN])
+
+
+def set_counters(gl, symbol):
+    return gl.groups[gl.client.log.metric_sets[symbol].name].listed
+
+
+def full_monitor(gl, symbol=RENDER, *more):
+    """A monitor of a whole set and all statistics."""
+    return gl.monitor(*set_counters(gl, symbol), *gl.groups[STATISTICS_GROUP].listed, *more)
+
+
+def measure_draw(gl, symbol=RENDER, duration=None):
+    """An ended, submitted monitor around one draw, which may be made to last long."""
+    if duration:
+        gl.flush()
+    with full_monitor(gl, symbol) as monitor:
+        if duration:
+            gl.client.set(f"next_draw={duration}")
+        gl.draw()
+    gl.flush()
+    return monitor
+
+
+def mixed_work(gl):
+    gl.clear()
+    gl.draw(1000 + gl.client.new_size())
+    gl.dispatch()
+    gl.flush()
+    gl.draw(indexed=True)
+    gl.blit()
+
+
+def block_gpu(gl):
+    """Gives the GPU a draw that outlasts any test, until release_gpu()."""
+    gl.finish()
+    earlier = gl.client.state()["draws"]
+    gl.client.set("next_draw=10min")
+    gl.draw()
+    gl.flush()
+    wait_until(lambda: gl.client.state()["draws"] > earlier)
+
+
+def release_gpu(client):
+    client.set("advance=10min")
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + HANG_S
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.001)

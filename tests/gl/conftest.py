@@ -6,7 +6,8 @@ import pytest
 
 pytest.register_assert_rewrite("support.gl_client", "support.gl_queries", "support.true_values")
 
-from support.gl_client import Client  # noqa: E402
+from support import places  # noqa: E402
+from support.gl_client import ASAN, TSAN, Client  # noqa: E402
 
 
 @pytest.fixture
@@ -16,9 +17,20 @@ def start(tmp_path):
         yield lambda *words, **named: clients.enter_context(Client(tmp_path, *words, **named))
 
 
-@pytest.fixture(params=[(device, unknowns) for device in ("hsw", "chv") for unknowns in (0, 1)],
-                ids=lambda each: f"{each[0]}-unknowns{each[1]}")
-def boot(request, start):
-    """boot(options="", driver=...) is start() on Haswell and Cherryview, unknowns both ways."""
-    device, unknowns = request.param
-    return lambda options="", **named: start(device, f"unknowns={unknowns},{options}", **named)
+PLAIN = [(device, unknowns, places.OURS) for device in ("hsw", "chv") for unknowns in (0, 1)]
+SANITIZED = [("hsw", 1, ASAN), ("chv", 0, ASAN), ("hsw", 0, TSAN), ("chv", 1, TSAN)]
+
+
+def start_on_each(machines):
+    @pytest.fixture(params=machines, ids=lambda each: "{}-unknowns{}-{}".format(*each))
+    def fixture(request, start):
+        device, unknowns, driver = request.param
+        return lambda options="", **named: start(device, f"unknowns={unknowns},{options}",
+                                                 **{"driver": driver, **named})
+    return fixture
+
+
+# boot(options="") is start() on Haswell and Cherryview, with the simulator's unknowns both ways.
+boot = start_on_each(PLAIN)
+boot_sanitized = start_on_each(SANITIZED)
+boot_every_driver = start_on_each(PLAIN + SANITIZED)

@@ -8,17 +8,15 @@ from pathlib import Path
 import pytest
 
 from support.gl_cases import (COMPUTE, FAST, LONG, STATISTICS_GROUP, VERTICES, block_gpu,
-                              full_monitor, measure_draw, mixed_work, on_every_driver,
-                              on_sanitized_drivers, release_gpu, wait_until)
+                              full_monitor, measure_draw, mixed_work, release_gpu, wait_until)
 from support.gl_client import ASAN, GL_INVALID_OPERATION, GL_OUT_OF_MEMORY, GLError
 from support.true_values import Status
 
 
-@on_every_driver
 @pytest.mark.parametrize("gone", ["monitor", "context"])
 @pytest.mark.parametrize("moment", ["active", "unsubmitted", "in flight"])
-def test_the_unit_stays_on_until_the_gpu_is_past_the_last_snapshot(boot, moment, gone, driver):
-    client = boot(driver=driver)
+def test_the_unit_stays_on_until_the_gpu_is_past_the_last_snapshot(boot_every_driver, moment, gone):
+    client = boot_every_driver()
     gl = client.context(thread=client.thread())
     monitor = measure_draw(gl)
     block_gpu(gl)
@@ -55,9 +53,8 @@ def test_the_unit_stays_on_until_the_gpu_is_past_the_last_snapshot(boot, moment,
     assert (state["bos"], state["mappings"], state["stream_open"]) == (0, 0, False)
 
 
-@on_every_driver
-def test_a_deleted_monitor_or_context_does_not_disturb_the_others(boot, driver):
-    client = boot(f"{FAST},rates=worst", driver=driver)
+def test_a_deleted_monitor_or_context_does_not_disturb_the_others(boot_every_driver):
+    client = boot_every_driver(f"{FAST},rates=worst")
     screen = client.screen()
     doomed, gl = client.context(screen), client.context(client.screen())
     measure_draw(doomed, duration=LONG)
@@ -143,10 +140,9 @@ def try_to_measure(gl):
     return well
 
 
-@on_sanitized_drivers
 @pytest.mark.parametrize("count", [1, 10**9], ids=["one", "all-from-then-on"])
-def test_each_allocation_of_a_measurement_fails_in_turn(boot, count, driver):
-    client = boot("speed=10000,idle_speed=1,rates=worst,enable_cost=0", driver=driver)
+def test_each_allocation_of_a_measurement_fails_in_turn(boot_sanitized, count):
+    client = boot_sanitized("speed=10000,idle_speed=1,rates=worst,enable_cost=0")
     gl = client.context()
     assert gl.groups
 
@@ -160,9 +156,8 @@ def test_each_allocation_of_a_measurement_fails_in_turn(boot, count, driver):
     assert well and failures >= 10
 
 
-@on_sanitized_drivers
-def test_each_allocation_of_the_set_up_fails_in_turn(boot, driver):
-    client = boot(driver=driver)
+def test_each_allocation_of_the_set_up_fails_in_turn(boot_sanitized):
+    client = boot_sanitized()
     for nth in itertools.count(1):
         screen = client.screen()
         gl = client.context(screen)
@@ -199,10 +194,9 @@ def test_no_memory_for_an_intel_query(start, nth):
     gl.destroy()
 
 
-@on_every_driver
 @pytest.mark.parametrize("fault", ["fail_create=1", "fail_map=1"])
-def test_no_memory_for_snapshots(boot, fault, driver):
-    client = boot(driver=driver)
+def test_no_memory_for_snapshots(boot_every_driver, fault):
+    client = boot_every_driver()
     gl = client.context()
     monitor = full_monitor(gl)
     gl.draw()
@@ -218,9 +212,8 @@ def test_no_memory_for_snapshots(boot, fault, driver):
     measure_draw(gl).check()
 
 
-@on_every_driver
-def test_no_memory_for_the_stream(boot, driver):
-    client = boot(driver=driver)
+def test_no_memory_for_the_stream(boot_every_driver):
+    client = boot_every_driver()
     gl = client.context()
     earlier = measure_draw(gl)
     client.set("fail_stream=1")

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from support.gl_cases import (COMPUTE, LONG, RENDER, STATISTICS_GROUP, on_every_driver,
-                              set_counters)
+from support.gl_cases import COMPUTE, LONG, RENDER, STATISTICS_GROUP, set_counters
 from support.gl_queries import STATUS_COUNTERS
 from support.true_values import Status
 
@@ -218,10 +217,9 @@ class Model:
                 self.check(each)
 
 
-@on_every_driver
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_sequence(boot, seed, driver, request):
-    client = boot("speed=10000,idle_speed=1,rates=worst,enable_cost=0", driver=driver)
+def test_random_sequence(boot_every_driver, seed, request):
+    client = boot_every_driver("speed=10000,idle_speed=1,rates=worst,enable_cost=0")
     model = Model(client, random.Random(request.node.name))
     model.run()
     assert model.checked

@@ -7,7 +7,7 @@ import pytest
 
 from support import places
 from support.gl_cases import (COMPUTE, FAST, INVOCATIONS, LONG, RENDER, VERTICES, full_monitor,
-                              measure_draw, mixed_work, on_every_driver)
+                              measure_draw, mixed_work)
 from support.gl_client import INVOCATIONS_PER_GROUP
 from support.true_values import Status
 
@@ -75,10 +75,9 @@ def on_threads(client, screens, job):
         return sum(pool.map(job, contexts, range(len(contexts))), [])
 
 
-@on_every_driver
 @pytest.mark.parametrize("screens", [1, 3])
-def test_contexts_on_threads_get_their_own_values(boot, screens, driver):
-    client = boot(f"{FAST},long_count=2997,long_time={LONG},rates=worst", driver=driver)
+def test_contexts_on_threads_get_their_own_values(boot_every_driver, screens):
+    client = boot_every_driver(f"{FAST},long_count=2997,long_time={LONG},rates=worst")
 
     def job(gl, number):
         monitors = []
@@ -86,8 +85,10 @@ def test_contexts_on_threads_get_their_own_values(boot, screens, driver):
             with full_monitor(gl) as monitor:
                 mixed_work(gl)
                 if round == 3:
-                    gl.draw(999) if number == 0 else gl.draw()
-            monitor.poll_until_available() if round % 2 else monitor.read()
+                    gl.draw(999 if number == 0 else None)
+            if round % 2:
+                monitor.poll_until_available()
+            monitor.read()
             monitors.append(monitor)
         return monitors
 
@@ -95,9 +96,8 @@ def test_contexts_on_threads_get_their_own_values(boot, screens, driver):
         monitor.check()
 
 
-@on_every_driver
-def test_threads_that_fight_over_the_set_are_exact_or_busy(boot, driver):
-    client = boot("enable_cost=0", driver=driver)
+def test_threads_that_fight_over_the_set_are_exact_or_busy(boot_every_driver):
+    client = boot_every_driver("enable_cost=0")
 
     def job(gl, number):
         results = []

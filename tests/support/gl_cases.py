@@ -23,7 +23,6 @@ LONG = "30s"
 FAST = "speed=1000,idle_speed=1"
 
 on_every_driver = pytest.mark.parametrize("driver", [places.OURS, ASAN, TSAN])
-on_sanitized_drivers = pytest.mark.parametrize("driver", [ASAN, TSAN])
 
 
 def set_counters(gl, symbol):

@@ -96,6 +96,7 @@ class Client:
                                      self.log.path if logged else None)
         if sanitized:
             variables["LD_LIBRARY_PATH"] = f"{PROGRAMS / driver}:{variables['LD_LIBRARY_PATH']}"
+            variables.setdefault("TSAN_OPTIONS", "atexit_sleep_ms=0")
         # Mesa leaves the threaded context off on a machine with one core.
         variables.update({"GALLIUM_THREAD": "1", **(environment or {})})
 

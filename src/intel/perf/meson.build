@@ -15,6 +15,7 @@ files_oa_core = files(
   'oa_report.c',
   'oa_select.c',
   'oa_snapshot.c',
+  'oa_span.c',
   'oa_spans.c',
   'oa_status.c',
   'oa_stream.c',

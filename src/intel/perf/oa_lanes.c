@@ -25,7 +25,7 @@ oa_lanes_finish(struct oa_lanes *lanes)
       oa_pool_trim(&lanes->lane[lane].pool);
    }
    list_for_each_entry_safe(struct oa_span, span, &lanes->queue.submitted, link)
-      oa_span_free(&lanes->queue, span);
+      oa_span_free(span);
 }
 
 static bool
@@ -88,14 +88,20 @@ static struct oa_batch *
 present_batch(struct oa_lanes *lanes, enum oa_lane lane)
 {
    struct oa_lane_state *state = &lanes->lane[lane];
+   const struct oa_driver_ops *ops = lanes->queue.ops;
+   struct oa_driver *driver = lanes->queue.driver;
 
-   if (!state->batch) {
-      state->batch = calloc(1, sizeof(*state->batch));
-      if (state->batch) {
-         state->batch->references = 1;
-         state->batch->fence =
-            lanes->queue.ops->hold_fence(lanes->queue.driver, lane);
-      }
+   if (state->batch)
+      return state->batch;
+
+   state->batch = malloc(sizeof(*state->batch));
+   if (state->batch) {
+      *state->batch = (struct oa_batch){
+         .ops = ops,
+         .driver = driver,
+         .fence = ops->hold_fence(driver, lane),
+         .references = 1,
+      };
    }
    return state->batch;
 }
@@ -250,7 +256,7 @@ oa_lanes_submitted(struct oa_lanes *lanes, enum oa_lane lane)
       return;
 
    state->batch->submitted_ns = os_time_get_nano();
-   oa_batch_release(queue, state->batch);
+   oa_batch_release(state->batch);
    state->batch = NULL;
 
    list_splicetail(&queue->closed[lane], &queue->submitted);

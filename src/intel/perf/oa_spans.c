@@ -2,8 +2,6 @@
 
 #include "oa_spans.h"
 
-#include <stdlib.h>
-
 #include "util/os_time.h"
 
 #include "oa_ticks.h"
@@ -24,116 +22,27 @@ oa_span_queue_init(struct oa_span_queue *queue, const struct oa_driver_ops *ops,
    list_inithead(&queue->awaiting);
 }
 
-void
-oa_batch_release(struct oa_span_queue *queue, struct oa_batch *batch)
-{
-   if (--batch->references == 0) {
-      queue->ops->release_fence(queue->driver, batch->fence);
-      free(batch);
-   }
-}
-
-void
-oa_span_free(struct oa_span_queue *queue, struct oa_span *span)
-{
-   oa_pool_release(&span->begin);
-   oa_pool_release(&span->end);
-   oa_batch_release(queue, span->batch);
-   oa_monitor_release(span->monitor);
-   free(span);
-}
-
-static bool
-counts(const struct oa_span *span)
-{
-   return span->measurement == span->monitor->measurement;
-}
-
-void
-oa_span_flag(const struct oa_span *span, enum oa_status status)
-{
-   if (counts(span))
-      oa_monitor_flag(span->monitor, status);
-}
-
-static struct oa_interval
-interval_of(const struct oa_span *span)
-{
-   struct oa_interval interval = {
-      .begin = &span->begin.snapshot,
-      .end = &span->end.snapshot,
-      .wanted = span->monitor->layout,
-      .submitted_ns = span->batch->submitted_ns,
-   };
-   interval.wanted.report =
-      span->with_reports && span->monitor->status == OA_STATUS_EXACT;
-   return interval;
-}
-
-static bool
-ran_compute(const struct oa_span *span)
-{
-   const struct oa_device *device = span->monitor->device;
-   const int index =
-      oa_device_find_register(device, OA_COMPUTE_INVOCATIONS_REGISTER);
-
-   return oa_snapshot_register_delta(device, &span->begin.snapshot,
-                                     &span->end.snapshot, index) != 0;
-}
-
 static void
 retire(struct oa_span_queue *queue, struct oa_span *span,
        const struct oa_history *history)
 {
-   if (counts(span)) {
-      bool adds = !oa_status_voids_all(span->monitor->status);
-      if (adds && span->uncounted) {
-         /* The compute batch also takes barriers, which leave nothing out. */
-         adds = ran_compute(span);
-         if (adds)
-            oa_span_flag(span, OA_STATUS_COMPUTE_UNCOUNTED);
-      }
-      const struct oa_interval interval = interval_of(span);
-      oa_monitor_add_span(span->monitor, history, adds ? &interval : NULL);
-   }
-
+   oa_span_add_up(span, history);
    queue->submitted_reports -= span->with_reports;
    list_del(&span->link);
-   oa_span_free(queue, span);
-}
-
-static bool
-needs_history(const struct oa_span *span)
-{
-   if (!counts(span))
-      return false;
-   const struct oa_interval interval = interval_of(span);
-   return oa_interval_is_long(span->monitor->device, &interval);
-}
-
-static enum oa_status
-what_is_missing(const struct oa_span *span)
-{
-   if (!oa_snapshot_landed(&span->end.snapshot) ||
-       !oa_snapshot_landed(&span->begin.snapshot))
-      return OA_STATUS_GPU_RESET;
-   if (span->with_reports && !(oa_snapshot_has_report(&span->begin.snapshot) &&
-                               oa_snapshot_has_report(&span->end.snapshot)))
-      return OA_STATUS_REPORTS_LOST;
-   return OA_STATUS_EXACT;
+   oa_span_free(span);
 }
 
 void
 oa_spans_collect(struct oa_span_queue *queue)
 {
    list_for_each_entry_safe(struct oa_span, span, &queue->submitted, link) {
-      const enum oa_status missing = what_is_missing(span);
+      const enum oa_status missing = oa_span_missing(span);
       if (missing != OA_STATUS_EXACT && !span->batch->finished_ns)
          return;
       oa_span_flag(span, missing);
 
-      if (needs_history(span)) {
-         list_del(&span->link);
+      if (oa_span_needs_history(span)) {
+         list_delinit(&span->link);
          list_addtail(&span->link, &queue->awaiting);
          queue->newly_awaiting = true;
       } else {
@@ -142,13 +51,12 @@ oa_spans_collect(struct oa_span_queue *queue)
    }
 }
 
-static bool
-has_finished(struct oa_span_queue *queue, struct oa_batch *batch)
+struct oa_batch *
+oa_spans_oldest_batch(const struct oa_span_queue *queue)
 {
-   if (!batch->finished_ns &&
-       queue->ops->wait_fence(queue->driver, batch->fence, 0))
-      batch->finished_ns = os_time_get_nano();
-   return batch->finished_ns != 0;
+   if (list_is_empty(&queue->submitted))
+      return NULL;
+   return list_first_entry(&queue->submitted, struct oa_span, link)->batch;
 }
 
 void
@@ -156,11 +64,8 @@ oa_spans_collect_finished(struct oa_span_queue *queue)
 {
    do {
       oa_spans_collect(queue);
-   } while (
-      !list_is_empty(&queue->submitted) &&
-      has_finished(
-         queue,
-         list_first_entry(&queue->submitted, struct oa_span, link)->batch));
+   } while (oa_spans_oldest_batch(queue) &&
+            oa_batch_has_finished(oa_spans_oldest_batch(queue)));
 }
 
 static uint64_t
@@ -230,9 +135,9 @@ oa_spans_flag_restart(struct oa_span_queue *queue, uint64_t from_ticks,
 }
 
 static bool
-is_overdue(struct oa_span_queue *queue, const struct oa_span *span)
+is_overdue(const struct oa_span *span)
 {
-   return has_finished(queue, span->batch) &&
+   return oa_batch_has_finished(span->batch) &&
           os_time_get_nano() - span->batch->finished_ns > REPORT_DEADLINE_NS;
 }
 
@@ -243,13 +148,10 @@ oa_spans_bridge(struct oa_span_queue *queue, const struct oa_history *history,
    queue->newly_awaiting = false;
 
    list_for_each_entry_safe(struct oa_span, span, &queue->awaiting, link) {
-      if (needs_history(span)) {
-         const struct oa_interval interval = interval_of(span);
-         const enum oa_bridge bridge =
-            oa_interval_bridge(span->monitor->device, history, &interval);
-
+      if (oa_span_needs_history(span)) {
+         const enum oa_bridge bridge = oa_span_bridge(span, history);
          if (bridge == OA_BRIDGE_INCOMPLETE && more_to_come &&
-             !is_overdue(queue, span))
+             !is_overdue(span))
             continue;
          if (bridge != OA_BRIDGE_COMPLETE)
             oa_span_flag(span, OA_STATUS_REPORTS_LOST);

@@ -9,28 +9,7 @@
 #ifndef OA_SPANS_H
 #define OA_SPANS_H
 
-#include "oa_monitor.h"
-#include "oa_pool.h"
-
-/* A batch that holds spans. */
-struct oa_batch {
-   struct oa_fence *fence;
-   int64_t submitted_ns;
-   int64_t finished_ns; /* when its fence was seen to have signalled, or 0 */
-   unsigned references;
-};
-
-struct oa_span {
-   struct list_head link;
-   struct oa_monitor *monitor;
-   struct oa_batch *batch;
-   struct oa_pooled_snapshot begin;
-   struct oa_pooled_snapshot end;
-   unsigned measurement;
-   bool with_reports;
-   /* In the compute lane, which a per-context stream does not count. */
-   bool uncounted;
-};
+#include "oa_span.h"
 
 struct oa_span_queue {
    struct list_head link; /* in the unit */
@@ -55,14 +34,8 @@ void oa_span_queue_init(struct oa_span_queue *queue,
                         const struct oa_driver_ops *ops,
                         struct oa_driver *driver);
 
-/* Frees a span that is in no list, and that the GPU will not write to again
- * unless its memory goes too.
- */
-void oa_span_free(struct oa_span_queue *queue, struct oa_span *span);
-void oa_batch_release(struct oa_span_queue *queue, struct oa_batch *batch);
-
-/* Flags the span's measurement, unless its monitor has moved on. */
-void oa_span_flag(const struct oa_span *span, enum oa_status status);
+/* That of the first submitted span, or NULL. */
+struct oa_batch *oa_spans_oldest_batch(const struct oa_span_queue *queue);
 
 /* Adds up what has landed. Looks at memory only. */
 void oa_spans_collect(struct oa_span_queue *queue);

@@ -87,19 +87,19 @@ oa_unit_tend_stream(struct oa_unit *unit)
 void
 oa_unit_wait(struct oa_unit *unit, struct oa_span_queue *queue)
 {
-   if (list_is_empty(&queue->submitted)) {
+   struct oa_batch *batch = oa_spans_oldest_batch(queue);
+
+   if (!batch) {
       simple_mtx_unlock(&unit->lock);
       os_time_sleep(REPORT_WAIT_US);
       simple_mtx_lock(&unit->lock);
    } else {
-      struct oa_batch *batch =
-         list_first_entry(&queue->submitted, struct oa_span, link)->batch;
       batch->references++;
       simple_mtx_unlock(&unit->lock);
       queue->ops->wait_fence(queue->driver, batch->fence,
                              os_time_get_nano() + FENCE_WAIT_NS);
       simple_mtx_lock(&unit->lock);
-      oa_batch_release(queue, batch);
+      oa_batch_release(batch);
    }
    oa_unit_advance(unit, queue);
 }

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 """Short Haswell measurements, where stock Mesa is right too: the two must agree."""
 
+import re
+
 import pytest
 
 from support import places
@@ -13,6 +15,14 @@ SECOND_SLICE = {"Sampler L2 cache misses (ss2)", "Sampler L2 cache misses (ss3)"
 # The drivers' snapshots take different times, well under a thousandth of this draw.
 OPTIONS = "draw_time=10ms,speed=10,rates=dense"
 TIME_TOLERANCE = 1e-3
+FLOAT_TOLERANCE = 1e-6
+
+
+def expanded(counter, siblings):
+    """Its symbol and equation, and those of the counters that it refers to."""
+    inputs = [siblings[word[1:]] for word in counter.equation.split() if word[1:] in siblings]
+    return " ".join([counter.symbol, counter.equation,
+                     *(expanded(each, siblings) for each in inputs)])
 
 
 def scene(gl):
@@ -42,11 +52,16 @@ def test_stock_mesa_agrees_counter_for_counter(start, device):
 
         assert set(theirs) - set(mine) <= LEFT_OUT
         assert set(mine) - set(theirs) <= (SECOND_SLICE if device == "hsw-gt3" else set())
-        equations = {each.name: each.equation
-                     for each in (sets[name].counters.values() if name in sets else ())}
+        counters = sets[name].counters if name in sets else {}
+        equations = {each.name: expanded(each, counters) for each in counters.values()}
         for counter in set(mine) & set(theirs):
-            if "USUB" in equations.get(counter, "") and theirs[counter] >= 2**63:
+            equation = equations.get(counter, "")
+            if "USUB" in equation and theirs[counter] >= 2**63:
                 theirs[counter] = 0  # stock wraps where subtraction should stop
-            timed = "Gpu" in equations.get(counter, "") or counter == "GPU Core Clocks"
-            tolerance = TIME_TOLERANCE if timed else 1e-6 if isinstance(mine[counter], float) else 0
+            if counter == "N fragment shader invocations":
+                theirs[counter] //= 4  # stock sorts its statistics, and then divides another one
+
+            tolerance = FLOAT_TOLERANCE if isinstance(mine[counter], float) else 0
+            if re.search("GpuTime|Gpu(Core)?Clocks", equation):
+                tolerance = TIME_TOLERANCE
             assert mine[counter] == pytest.approx(theirs[counter], rel=tolerance), (name, counter)

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 """A stream that misbehaves, a GPU that is reset, and a client that never flushes."""
 
+import time
+
 import pytest
 
 from support.gl_cases import (COMPUTE, FAST, LONG, RENDER, VERTICES, block_gpu, full_monitor,
@@ -95,6 +97,7 @@ def test_a_buffer_that_overflowed_in_a_pause_costs_nothing(boot):
     gl = client.context()
     measure_draw(gl).check()
     client.set("advance=2h")
+    time.sleep(0.05)  # a real pause passes on the CPU's clock too
     assert client.log.events("overflow")
     measure_draw(gl, duration=LONG).check()
 
@@ -201,6 +204,7 @@ def test_polling_does_not_wait_for_reports(boot):
     gl.finish()
     assert not monitor.available()
     monitor.poll_until_available()
+    monitor.check(Status.REPORTS_LOST)
 
 
 def test_a_result_does_not_wait_for_later_work_in_its_batch(boot):

@@ -67,29 +67,28 @@ def test_an_hour_of_frames_is_exact_in_flat_memory(boot):
     assert late_heap_B - early_heap_B < 3_000_000
 
 
-@pytest.mark.parametrize("wrap", ["wrap32", "wrap36"])
-@pytest.mark.parametrize("lead, duration", [("10ms", "20ms"), ("15s", LONG)])
-def test_a_span_across_the_timestamps_wrap(boot, wrap, lead, duration):
-    client = boot(f"{FAST},rates=worst,wrap_lead=10min,timestamp={wrap}")
+@pytest.mark.parametrize("bits", [32, 36])
+@pytest.mark.parametrize("duration_ms", [20, 30_000])
+def test_a_span_across_the_timestamps_wrap(boot, bits, duration_ms):
+    client = boot(f"rates=worst,wrap_lead=15min,timestamp=wrap{bits},"
+                  f"long_count=2997,long_time={duration_ms}ms")
     gl = client.context()
-    measure_draw(gl).check()
+    snapshot = measure_draw(gl).check().truth.spans[0].end
+    wrap_ns = snapshot["ns"] + (2**bits - snapshot["ticks"]) * true_values.NS_PER_TICK
 
-    # A queued draw carries the GPU to the chosen moment, however slow this test runs.
-    wrap_ticks = 2**int(wrap[4:])
-    lead_ns = int(lead[:-2]) * 10**6 if lead.endswith("ms") else int(lead[:-1]) * NS_PER_S
-    wrap_ns = 600 * NS_PER_S
-    client.set("speed=1,next_draw=1s")
-    gl.finish()
-    client.set(f"next_draw={wrap_ns - lead_ns - client.state()['gpu_ns']}ns")
+    # Queued draws carry the GPU to the chosen moment, however slowly this test runs.
+    block_gpu(gl)
+    blocker = client.log.events("draw")[-1]
+    free_ns = blocker["ns"] + blocker["duration_ns"]
+    client.set(f"next_draw={wrap_ns - free_ns - duration_ms * 10**6 // 2}ns")
     gl.draw()
     with full_monitor(gl, RENDER, "Wall Time") as monitor:
-        client.set(f"long_count=2997,long_time={duration}")
         gl.draw(999)
     gl.flush()
-    client.set(FAST)
+    client.set(f"advance=14min,{FAST}")
 
     (span,) = monitor.check().truth.spans
-    assert span.begin["ticks"] < wrap_ticks < span.end["ticks"]
+    assert span.begin["ticks"] < 2**bits < span.end["ticks"]
 
 
 @pytest.mark.parametrize("pause", ["7min", "40min"])

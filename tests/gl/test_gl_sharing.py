@@ -103,7 +103,7 @@ def test_threads_that_fight_over_the_set_are_exact_or_busy(boot_every_driver):
         results = []
         for round in range(12):
             monitor = measure_draw(gl, (RENDER, COMPUTE)[(number + round) % 2])
-            if round % 3:
+            if round % 3 < 2:
                 results.append((monitor.read(), monitor.work))
             monitor.delete()
         return results
@@ -112,7 +112,7 @@ def test_threads_that_fight_over_the_set_are_exact_or_busy(boot_every_driver):
     statuses = [client.judge(values, work, Status.EXACT, Status.BUSY).status
                 for values, work in results]
     assert Status.EXACT in statuses
-    measure_draw(client.context()).check(Status.EXACT, Status.BUSY)
+    measure_draw(client.context()).check()
 
 
 @pytest.mark.parametrize("place", ["context", "another context", "another screen"])

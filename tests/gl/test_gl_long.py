@@ -67,14 +67,15 @@ def test_an_hour_of_frames_is_exact_in_flat_memory(boot):
     assert late_heap_B - early_heap_B < 3_000_000
 
 
-@pytest.mark.parametrize("bits", [32, 36])
+@pytest.mark.parametrize("wrap_ticks", [3 * 2**32, 2**36], ids=["32-bits", "36-bits"])
 @pytest.mark.parametrize("duration_ms", [20, 30_000])
-def test_a_span_across_the_timestamps_wrap(boot, bits, duration_ms):
-    client = boot(f"rates=worst,wrap_lead=15min,timestamp=wrap{bits},"
+def test_a_span_across_the_timestamps_wrap(boot, wrap_ticks, duration_ms):
+    start_ticks = wrap_ticks - 900 * NS_PER_S // true_values.NS_PER_TICK
+    client = boot(f"rates=worst,timestamp={start_ticks},"
                   f"long_count=2997,long_time={duration_ms}ms")
     gl = client.context()
     snapshot = measure_draw(gl).check().truth.spans[0].end
-    wrap_ns = snapshot["ns"] + (2**bits - snapshot["ticks"]) * true_values.NS_PER_TICK
+    wrap_ns = snapshot["ns"] + (wrap_ticks - snapshot["ticks"]) * true_values.NS_PER_TICK
 
     # Queued draws carry the GPU to the chosen moment, however slowly this test runs.
     block_gpu(gl)
@@ -88,7 +89,7 @@ def test_a_span_across_the_timestamps_wrap(boot, bits, duration_ms):
     client.set(f"advance=14min,{FAST}")
 
     (span,) = monitor.check().truth.spans
-    assert span.begin["ticks"] < 2**bits < span.end["ticks"]
+    assert span.begin["ticks"] < wrap_ticks < span.end["ticks"]
 
 
 @pytest.mark.parametrize("pause", ["7min", "40min"])

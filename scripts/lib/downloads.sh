@@ -3,10 +3,11 @@
 # Fetches from other Debian releases through the machine's own mirror, with
 # sources and lists in a private folder: the system's apt settings stay as they are.
 
+# It sees nothing as installed, or it would prefer that to an older release's.
 private_apt() {
     apt-get -o Dir::Etc::SourceList="$cache/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null \
         -o Dir::State::Lists="$cache/apt/lists" -o Dir::Cache="$cache/apt" \
-        -o APT::Sandbox::User="$(id -un)" "$@"
+        -o Dir::State::Status=/dev/null -o APT::Sandbox::User="$(id -un)" "$@"
 }
 
 debian_mirror() {

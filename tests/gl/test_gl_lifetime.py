@@ -176,8 +176,6 @@ def test_each_allocation_of_the_set_up_fails_in_turn(boot_sanitized):
     assert nth > 5
 
 
-@pytest.mark.xfail(strict=True, reason="Mesa's glCreatePerfQueryINTEL keeps the name of a query "
-                   "that it failed to create, and follows it when the context is destroyed")
 @pytest.mark.parametrize("nth", [1, 2])
 def test_no_memory_for_an_intel_query(start, nth):
     client = start("hsw", driver=ASAN)

@@ -47,3 +47,5 @@ mesa = subproject(
     'xmlconfig=disabled',
   ],
 )
+
+subdir('src/tools')

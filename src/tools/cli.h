@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What every subcommand of crocus-perf shares: messages, exit statuses, and
+ * the private folder with our Mesa and the simulated device.
+ */
+
+#pragma once
+
+#include <stdbool.h>
+
+#define CLI_PRINTF(format_arg)                                                 \
+   __attribute__((format(printf, format_arg, (format_arg) + 1)))
+
+/* Beside EXIT_SUCCESS and EXIT_FAILURE: the command line is wrong. */
+#define CLI_EXIT_USAGE 2
+
+/* Each writes one line, "crocus-perf: ...", to stderr. */
+void cli_note(const char *format, ...) CLI_PRINTF(1);
+void cli_warning(const char *format, ...) CLI_PRINTF(1);
+
+/* Returns EXIT_FAILURE. */
+int cli_error(const char *format, ...) CLI_PRINTF(1);
+
+/* Adds a pointer to --help and returns CLI_EXIT_USAGE. */
+int cli_usage_error(const char *format, ...) CLI_PRINTF(1);
+
+/* The pointer to --help alone, for when getopt_long() has named the fault. */
+int cli_try_help(void);
+
+/* Names the running subcommand in the pointer to --help. Returns the words to
+ * use as its argv[0], with which getopt_long() starts its messages.
+ */
+char *cli_enter_subcommand(const char *name);
+
+/* The absolute path of a file in <libdir>/crocus-perf/, or of the folder itself
+ * for "". The caller frees it. NULL, after an error message, if it is missing.
+ */
+char *cli_private_path(const char *name);
+
+/* Puts an entry first in a colon-separated environment variable. */
+void cli_prepend_env(const char *variable, const char *entry);
+
+/* Makes child processes load our Mesa, whose only driver is crocus. False
+ * after an error message.
+ */
+bool cli_select_private_mesa(void);
+
+/* Whether this process runs on the simulated device. */
+bool cli_is_simulated(void);

@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: MIT */
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "cli.h"
+#include "commands.h"
+
+#define SIMULATOR_LIBRARY "libcrocus-sim.so"
+
+static const struct subcommand {
+   const char *name;
+   int (*main)(int argc, char **argv);
+   const char *summary;
+} subcommands[] = {
+   {NULL, NULL, NULL},
+};
+
+static const char *const simulated_devices[] = {
+   "hsw", "hsw-gt1", "hsw-gt2", "hsw-gt3", "bdw", "bdw-gt3", "chv",
+   "snb", "ivb",     "byt",     "ilk",     "g45", "i965",    NULL,
+};
+
+static void
+print_devices(FILE *out)
+{
+   fputs("Simulated devices:\n ", out);
+   for (const char *const *device = simulated_devices; *device; device++)
+      fprintf(out, " %s", *device);
+   fputc('\n', out);
+}
+
+static void
+print_help(void)
+{
+   puts("Usage: crocus-perf [--simulate DEVICE] COMMAND [ARGUMENT]...\n"
+        "Read the performance counters of Intel Gen4 to Gen8 GPUs, and "
+        "profile GL programs.\n\n"
+        "Commands:");
+   for (const struct subcommand *command = subcommands; command->name;
+        command++)
+      printf("  %-8s %s\n", command->name, command->summary);
+   puts("\nOptions:\n"
+        "      --simulate DEVICE  use a simulated GPU instead of the "
+        "machine's\n"
+        "  -h, --help             show this help\n"
+        "  -V, --version          show the version\n");
+   print_devices(stdout);
+   puts("\n'crocus-perf COMMAND --help' describes a command.");
+}
+
+/* Starts this command again with the simulator preloaded, unless it is. */
+static int
+enter_simulator(const char *wanted, char **argv)
+{
+   const char *const *device = simulated_devices;
+   while (*device && strcasecmp(*device, wanted) != 0)
+      device++;
+   if (!*device) {
+      cli_error("no simulated device is called '%s'", wanted);
+      print_devices(stderr);
+      return CLI_EXIT_USAGE;
+   }
+
+   const char *current = getenv("CROCUS_SIM_DEVICE");
+   const char *preloaded = getenv("LD_PRELOAD");
+   if (current && strcmp(current, *device) == 0 && preloaded &&
+       strstr(preloaded, SIMULATOR_LIBRARY)) {
+      return cli_is_simulated() ? EXIT_SUCCESS
+                                : cli_error("cannot load " SIMULATOR_LIBRARY);
+   }
+
+   char *library = cli_private_path(SIMULATOR_LIBRARY);
+   const bool installed = library != NULL;
+   free(library);
+   if (!installed || !cli_select_private_mesa())
+      return EXIT_FAILURE;
+
+   /* By bare name, since LD_PRELOAD cannot hold a path with a space. */
+   cli_prepend_env("LD_PRELOAD", SIMULATOR_LIBRARY);
+   setenv("CROCUS_SIM_DEVICE", *device, true);
+   if (strncmp(*device, "bdw", 3) == 0) {
+      setenv("MESA_LOADER_DRIVER_OVERRIDE", "crocus", true);
+      setenv("CROCUS_GEN8", "1", true);
+   }
+
+   char *self = realpath("/proc/self/exe", NULL);
+   if (self)
+      execv(self, argv);
+   cli_error("cannot restart on the simulated device: %s", strerror(errno));
+   free(self);
+   return EXIT_FAILURE;
+}
+
+static int
+dispatch(int argc, char **argv)
+{
+   static const struct option options[] = {
+      {"simulate", required_argument, NULL, 'S'},
+      {"help", no_argument, NULL, 'h'},
+      {"version", no_argument, NULL, 'V'},
+      {0},
+   };
+   const char *device = NULL;
+
+   argv[0] = "crocus-perf";
+   for (int key; (key = getopt_long(argc, argv, "+hV", options, NULL)) != -1;) {
+      switch (key) {
+      case 'S':
+         device = optarg;
+         break;
+      case 'h':
+         print_help();
+         return EXIT_SUCCESS;
+      case 'V':
+         puts("crocus-perf " CROCUS_PERF_VERSION);
+         return EXIT_SUCCESS;
+      default:
+         return cli_try_help();
+      }
+   }
+   if (optind == argc)
+      return cli_usage_error("no command given");
+
+   const struct subcommand *command = subcommands;
+   while (command->name && strcmp(command->name, argv[optind]) != 0)
+      command++;
+   if (!command->name)
+      return cli_usage_error("unknown command '%s'", argv[optind]);
+
+   const int status = device ? enter_simulator(device, argv) : EXIT_SUCCESS;
+   if (status != EXIT_SUCCESS)
+      return status;
+
+   argc -= optind;
+   argv += optind;
+   argv[0] = cli_enter_subcommand(command->name);
+   optind = 0; /* Makes getopt_long() start afresh. */
+   return command->main(argc, argv);
+}
+
+int
+main(int argc, char **argv)
+{
+   const int status = dispatch(argc, argv);
+   if (fflush(stdout) != 0 || ferror(stdout))
+      return cli_error("cannot write to standard output: %s", strerror(errno));
+   return status;
+}

@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: MIT
+
+tools_sources = files('cli.c', 'main.c')
+tools_deps = [dependency('dl'), dependency('jansson')]
+tools_man_pages = files('man/crocus-perf.1')
+
+# The command finds the private folder from its own place, so an installation
+# can be moved.
+private_dir_from_bindir = run_command(
+  python,
+  '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]))',
+  get_option('prefix') / private_libdir,
+  get_option('prefix') / get_option('bindir'),
+  check : true,
+).stdout().strip()
+
+# In the build folder, links stand in for the installed private folder.
+mesa_build = fs.parent(fs.parent(mesa.get_variable('libegl').full_path()))
+private_links = {
+  '50_mesa.json' : mesa_build / 'egl/50_mesa.json',
+  'gbm' : mesa_build / 'gbm/backends/dri',
+  'libEGL_mesa.so.0' : mesa_build / 'egl/libEGL_mesa.so.0',
+  'libGLX_mesa.so.0' : mesa_build / 'glx/libGLX_mesa.so.0',
+  'libcrocus-sim.so' : meson.project_build_root() / 'src/sim/libcrocus-sim.so',
+  'libgbm.so.1' : mesa_build / 'gbm/libgbm.so.1',
+}
+private_dir_in_build = 'crocus-perf.private'
+links_dir = meson.current_build_dir() / private_dir_in_build
+run_command('mkdir', '-p', links_dir, check : true)
+foreach name, target : private_links
+  run_command('ln', '-sfn', target, links_dir / name, check : true)
+endforeach
+
+crocus_perf_command = executable(
+  'crocus-perf',
+  tools_sources,
+  c_args : [
+    '-D_GNU_SOURCE',
+    '-DCROCUS_PERF_VERSION="@0@"'.format(meson.project_version()),
+    '-DPRIVATE_DIR_FROM_BINDIR="@0@"'.format(private_dir_from_bindir),
+    '-DPRIVATE_DIR_IN_BUILD="@0@"'.format(private_dir_in_build),
+    '-Wextra',
+    '-Wno-unused-parameter',
+  ],
+  dependencies : tools_deps,
+  install : true,
+  install_rpath : '$ORIGIN' / fs.parent(private_dir_from_bindir),
+)
+
+install_man(tools_man_pages)

@@ -5,3 +5,6 @@
  */
 
 #pragma once
+int command_diff(int argc, char **argv);
+int command_replay(int argc, char **argv);
+int command_run(int argc, char **argv);

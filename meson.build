@@ -73,6 +73,7 @@ dep_oa_core_headers = declare_dependency(
 )
 
 subdir('src/sim')
+subdir('src/lib')
 subdir('src/tools')
 subdir('examples')
 if get_option('tests')

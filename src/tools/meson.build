@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: MIT
 
 tools_sources = files('cli.c', 'main.c')
-tools_deps = [dependency('dl'), dependency('jansson')]
+tools_deps = [dep_crocus_perf, dependency('dl'), dependency('jansson')]
 tools_man_pages = files('man/crocus-perf.1')
+
+subdir('layer')
+subdir('profiler')
 
 # The command finds the private folder from its own place, so an installation
 # can be moved.
@@ -19,6 +22,7 @@ mesa_build = fs.parent(fs.parent(mesa.get_variable('libegl').full_path()))
 private_links = {
   '50_mesa.json' : mesa_build / 'egl/50_mesa.json',
   'gbm' : mesa_build / 'gbm/backends/dri',
+  'layer' : meson.current_build_dir() / 'layer',
   'libEGL_mesa.so.0' : mesa_build / 'egl/libEGL_mesa.so.0',
   'libGLX_mesa.so.0' : mesa_build / 'glx/libGLX_mesa.so.0',
   'libcrocus-sim.so' : meson.project_build_root() / 'src/sim/libcrocus-sim.so',

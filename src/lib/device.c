@@ -1,0 +1,349 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Finding, opening and describing a GPU. */
+
+#include "library.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+#include <xf86drm.h>
+
+#include "util/os_file.h"
+#include "util/u_atomic.h"
+
+#include "oa_ticks.h"
+
+#define INTEL_VENDOR_ID 0x8086
+#define MAX_GPUS        64
+
+static const struct platform {
+   const char *name;
+   enum intel_platform mesa;
+   uint16_t largest_pci_id;
+} platforms[] = {
+   {"i965", INTEL_PLATFORM_I965, 0x29a2}, {"g4x", INTEL_PLATFORM_G4X, 0x2e22},
+   {"ilk", INTEL_PLATFORM_ILK, 0x0042},   {"snb", INTEL_PLATFORM_SNB, 0x0112},
+   {"ivb", INTEL_PLATFORM_IVB, 0x0162},   {"byt", INTEL_PLATFORM_BYT, 0x0f31},
+   {"hsw", INTEL_PLATFORM_HSW, 0x0d22},   {"bdw", INTEL_PLATFORM_BDW, 0x1626},
+   {"chv", INTEL_PLATFORM_CHV, 0x22b0},
+};
+
+/* Asked first, since Mesa complains on stderr of an id that it lacks. */
+static bool
+is_gen4_to_gen8(uint32_t pci_id)
+{
+#define CHIPSET(id, family, ...) {id, #family},
+   static const struct {
+      uint16_t pci_id;
+      char family[14];
+   } crocus[] =
+      {
+#include "pci_ids/crocus_pci_ids.h"
+      },
+     iris[] = {
+#include "pci_ids/iris_pci_ids.h"
+     };
+#undef CHIPSET
+
+   for (unsigned i = 0; i < ARRAY_SIZE(crocus); i++) {
+      if (crocus[i].pci_id == pci_id)
+         return true;
+   }
+   for (unsigned i = 0; i < ARRAY_SIZE(iris); i++) {
+      if (iris[i].pci_id == pci_id)
+         return strncmp(iris[i].family, "bdw", 3) == 0;
+   }
+   return false;
+}
+
+static struct crocus_perf_device *
+allocate(void)
+{
+   static uint32_t last_serial;
+
+   struct crocus_perf_device *device = calloc(1, sizeof(*device));
+   if (device) {
+      device->serial = p_atomic_inc_return(&last_serial);
+      device->kernel = (struct oa_kernel){.drm_fd = -1, .card = -1};
+   }
+   return device;
+}
+
+void
+crocus_perf_close(struct crocus_perf_device *device)
+{
+   if (!device)
+      return;
+
+   if (device->unit)
+      oa_unit_put(device->unit);
+   if (device->kernel.drm_fd >= 0)
+      close(device->kernel.drm_fd);
+   free(device->set_members);
+   free(device->core_sets);
+   free(device->sets);
+   free(device->core_counters);
+   free(device->counters);
+   free(device->node);
+   free(device);
+}
+
+static enum crocus_perf_status
+abandon(struct crocus_perf_device **device, enum crocus_perf_status status)
+{
+   crocus_perf_close(*device);
+   *device = NULL;
+   return status;
+}
+
+enum crocus_perf_status
+lib_device_finish(struct crocus_perf_device **finished)
+{
+   struct crocus_perf_device *device = *finished;
+   struct crocus_perf_device_info *info = &device->info;
+   const struct oa_variables *variables = &device->core.variables;
+
+   for (unsigned i = 0; i < ARRAY_SIZE(platforms); i++) {
+      if (platforms[i].mesa == device->mesa.platform)
+         info->platform = platforms[i].name;
+   }
+   info->name = device->mesa.name;
+   info->node = device->node ? device->node : "";
+   info->drm_fd = device->kernel.drm_fd;
+   info->pci_id = device->mesa.pci_device_id;
+   info->revision = device->mesa.pci_revision_id;
+   info->generation_x10 = device->mesa.verx10;
+   info->slice_count = variables->slice_count;
+   info->subslice_count = variables->subslice_count;
+   info->eu_count = variables->eu_count;
+   info->threads_per_eu = variables->threads_per_eu;
+   info->slice_mask = variables->slice_mask;
+   info->subslice_mask = variables->subslice_mask;
+   info->timestamp_hz = device->core.platform ? variables->timestamp_hz : 0;
+   info->max_gpu_hz = variables->max_gpu_hz;
+   info->safe_span_ns = device->core.safe_ticks * OA_TICK_NS;
+
+   if (device->core.platform && !lib_catalog_create(device))
+      return abandon(finished, lib_explain(CROCUS_PERF_NO_MEMORY));
+   return CROCUS_PERF_OK;
+}
+
+enum crocus_perf_status
+lib_device_describe(uint32_t pci_id, uint64_t max_hz,
+                    struct crocus_perf_device **device)
+{
+   *device = allocate();
+   if (!*device)
+      return lib_explain(CROCUS_PERF_NO_MEMORY);
+
+   if (!is_gen4_to_gen8(pci_id) ||
+       !intel_get_device_info_from_pci_id(pci_id, &(*device)->mesa))
+      return abandon(device,
+                     lib_fail(CROCUS_PERF_UNSUPPORTED,
+                              "PCI id 0x%04x is no Intel Gen4 to Gen8 GPU",
+                              pci_id));
+
+   oa_device_init(&(*device)->core, &(*device)->mesa, max_hz,
+                  MAX2(max_hz, LIB_TOP_GPU_HZ));
+   return CROCUS_PERF_OK;
+}
+
+enum crocus_perf_status
+crocus_perf_open_catalog(const char *platform,
+                         struct crocus_perf_device **device)
+{
+   *device = NULL;
+   for (unsigned i = 0; i < ARRAY_SIZE(platforms); i++) {
+      if (strcasecmp(platform, platforms[i].name) == 0) {
+         const enum crocus_perf_status status =
+            lib_device_describe(platforms[i].largest_pci_id, 0, device);
+         return status ? status : lib_device_finish(device);
+      }
+   }
+   return lib_fail(CROCUS_PERF_UNSUPPORTED,
+                   "no platform is called '%.80s'; there are i965, g4x, ilk, "
+                   "snb, ivb, byt, hsw, bdw and chv",
+                   platform);
+}
+
+static bool
+is_intel(const drmDevice *gpu)
+{
+   return gpu->bustype == DRM_BUS_PCI &&
+          gpu->deviceinfo.pci->vendor_id == INTEL_VENDOR_ID;
+}
+
+static enum crocus_perf_status
+check_generation(uint32_t pci_id)
+{
+   if (is_gen4_to_gen8(pci_id))
+      return CROCUS_PERF_OK;
+   return lib_fail(
+      CROCUS_PERF_NO_DEVICE,
+      "no Intel Gen4 to Gen8 GPU found: the one with PCI id 0x%04x "
+      "is of another generation",
+      pci_id);
+}
+
+static enum crocus_perf_status
+check_node(int drm_fd)
+{
+   drmDevice *gpu = NULL;
+   const enum crocus_perf_status status =
+      drmGetDevice2(drm_fd, 0, &gpu) == 0 && is_intel(gpu)
+         ? check_generation(gpu->deviceinfo.pci->device_id)
+         : lib_fail(CROCUS_PERF_NO_DEVICE,
+                    "the file is not the DRM node of an Intel GPU");
+   drmFreeDevice(&gpu);
+   return status;
+}
+
+enum crocus_perf_status
+crocus_perf_open_fd(int drm_fd, struct crocus_perf_device **opened)
+{
+   *opened = NULL;
+   const enum crocus_perf_status status = check_node(drm_fd);
+   if (status)
+      return status;
+
+   struct crocus_perf_device *device = *opened = allocate();
+   const int own_fd = device ? os_dupfd_cloexec(drm_fd) : -1;
+   if (own_fd < 0)
+      return abandon(opened, lib_explain(CROCUS_PERF_NO_MEMORY));
+
+   oa_kernel_init(&device->kernel, own_fd);
+   if (!intel_get_device_info_from_fd(own_fd, &device->mesa, 4, 8))
+      return abandon(opened, lib_fail(CROCUS_PERF_NO_DEVICE,
+                                      "the i915 kernel driver does not answer "
+                                      "for this GPU"));
+
+   if (oa_platform_of(&device->mesa)) {
+      device->unit = oa_unit_get(own_fd, &device->mesa);
+      if (!device->unit)
+         return abandon(opened, lib_explain(CROCUS_PERF_NO_MEMORY));
+      device->core = device->unit->device;
+   } else {
+      oa_kernel_describe(&device->kernel, &device->mesa, &device->core);
+   }
+
+   device->node = drmGetDeviceNameFromFd2(own_fd);
+   device->info.min_gpu_hz =
+      oa_kernel_frequency_hz(&device->kernel, "gt_min_freq_mhz");
+   device->info.simulated = dlsym(RTLD_DEFAULT, "crocus_sim_set") != NULL;
+   return lib_device_finish(opened);
+}
+
+static enum crocus_perf_status
+open_node(const char *node, struct crocus_perf_device **device)
+{
+   const int fd = open(node, O_RDWR | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+   if (fd < 0 && (errno == EACCES || errno == EPERM))
+      return lib_fail(CROCUS_PERF_DENIED,
+                      "no permission to open %s: join the group that owns it, "
+                      "usually 'render', and log in again",
+                      node);
+   if (fd < 0)
+      return lib_fail(CROCUS_PERF_NO_DEVICE, "cannot open %s: %s", node,
+                      strerror(errno));
+
+   const enum crocus_perf_status status = crocus_perf_open_fd(fd, device);
+   close(fd);
+   return status;
+}
+
+enum crocus_perf_status
+crocus_perf_open(const char *node, struct crocus_perf_device **device)
+{
+   *device = NULL;
+   if (node)
+      return open_node(node, device);
+
+   drmDevice *gpus[MAX_GPUS];
+   const int found = drmGetDevices2(0, gpus, MAX_GPUS);
+   const int count = CLAMP(found, 0, MAX_GPUS);
+   enum crocus_perf_status status =
+      lib_fail(CROCUS_PERF_NO_DEVICE, "no Intel Gen4 to Gen8 GPU found");
+
+   /* A machine has at most one of these, which are part of the CPU or board. */
+   for (int i = 0; i < count; i++) {
+      if (is_intel(gpus[i]) &&
+          check_generation(gpus[i]->deviceinfo.pci->device_id) ==
+             CROCUS_PERF_OK) {
+         const int kind =
+            gpus[i]->available_nodes & BITFIELD_BIT(DRM_NODE_RENDER)
+               ? DRM_NODE_RENDER
+               : DRM_NODE_PRIMARY;
+         status = open_node(gpus[i]->nodes[kind], device);
+         break;
+      }
+   }
+   drmFreeDevices(gpus, count);
+   return status;
+}
+
+const struct crocus_perf_device_info *
+crocus_perf_device_info(const struct crocus_perf_device *device)
+{
+   return &device->info;
+}
+
+enum crocus_perf_status
+lib_need_gpu(const struct crocus_perf_device *device)
+{
+   if (device->kernel.drm_fd < 0)
+      return lib_fail(
+         CROCUS_PERF_NO_DEVICE,
+         "this device is a list of counters, with no GPU behind it");
+   if (!device->unit)
+      return lib_fail(CROCUS_PERF_UNSUPPORTED,
+                      "%s has no counters that can be read exactly; they begin "
+                      "with Sandy Bridge",
+                      device->info.name);
+   return CROCUS_PERF_OK;
+}
+
+enum crocus_perf_status
+lib_need_oa_unit(const struct crocus_perf_device *device)
+{
+   if (device->core.verx10 < 75)
+      return lib_fail(
+         CROCUS_PERF_UNSUPPORTED,
+         "%s has no OA counters; Haswell, Broadwell and Cherryview "
+         "do",
+         device->info.name);
+   if (!device->core.format)
+      return lib_explain(CROCUS_PERF_REFUSED);
+   return lib_need_gpu(device);
+}
+
+uint64_t
+crocus_perf_current_gpu_hz(const struct crocus_perf_device *device)
+{
+   return oa_kernel_frequency_hz(&device->kernel, "gt_act_freq_mhz");
+}
+
+enum crocus_perf_status
+crocus_perf_read_timestamp(const struct crocus_perf_device *device,
+                           uint64_t *ticks)
+{
+   const enum crocus_perf_status status = lib_need_gpu(device);
+   if (status == CROCUS_PERF_OK &&
+       !oa_kernel_read_ticks(&device->kernel, ticks))
+      return lib_fail(CROCUS_PERF_REFUSED,
+                      "the kernel does not tell the GPU's timestamp: %s",
+                      strerror(errno));
+   return status;
+}
+
+enum crocus_perf_status
+crocus_perf_check_privilege(const struct crocus_perf_device *device)
+{
+   const enum crocus_perf_status status = lib_need_oa_unit(device);
+   return status ? status
+                 : lib_core_status(oa_kernel_privilege(&device->kernel));
+}

@@ -18,6 +18,9 @@ static const struct subcommand {
    int (*main)(int argc, char **argv);
    const char *summary;
 } subcommands[] = {
+   {"run", command_run, "profile a GL program"},
+   {"replay", command_replay, "profile an apitrace file"},
+   {"diff", command_diff, "compare two profiles"},
    {NULL, NULL, NULL},
 };
 

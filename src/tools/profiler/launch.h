@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Runs a program under the layer, and stands in for it: signals go on to it,
+ * and its end becomes ours.
+ */
+
+#pragma once
+
+#include "profile.h"
+
+struct launch {
+   char **command;
+   bool uses_our_driver;
+   bool hides_output;
+   bool hides_errors;
+
+   /* Optional; called ten times a second. */
+   void (*tick)(const struct round *round, void *data);
+   void *data;
+};
+
+#define LAUNCH_FAILED (-1)
+
+/* From here on no signal ends us before the results are saved. */
+void launch_hold_signals(void);
+
+/* The last signal that asked us to end, or 0. */
+int launch_interruption(void);
+
+/* Fills the round's spool afresh. Returns a status as from wait(), or
+ * LAUNCH_FAILED after an error message.
+ */
+int launch_round(const struct launch *launch, struct round *round,
+                 const struct spool_options *options);
+
+/* Whether the last launch got as far as the program. */
+bool launch_has_started(void);
+
+/* Returns the program's exit status, or dies of its signal. */
+int launch_pass_on(int status);

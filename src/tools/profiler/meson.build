@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: MIT
+
+dygraphs_dir = get_option('dygraphs-dir')
+if not fs.exists(dygraphs_dir / 'dygraph.min.js')
+  error(
+    f'@dygraphs_dir@ has no dygraph.min.js. Install dygraphs 2 (libjs-dygraphs), ' +
+    'or name its folder with -Ddygraphs-dir.',
+  )
+endif
+
+report_page = custom_target(
+  input : [
+    'page/embed.py',
+    'page/report.html',
+    'page/report.css',
+    'page/report.js',
+    dygraphs_dir / 'dygraph.min.css',
+    dygraphs_dir / 'dygraph.min.js',
+  ],
+  output : 'report_page.c',
+  command : [python, '@INPUT@', '@OUTPUT@'],
+)
+
+tools_sources += report_page
+tools_sources += files(
+  'analysis.c',
+  'contexts.c',
+  'cursor.c',
+  'deliver.c',
+  'diff.c',
+  'launch.c',
+  'metrics.c',
+  'output/csv.c',
+  'output/format.c',
+  'output/html.c',
+  'output/json.c',
+  'output/output.c',
+  'output/summary.c',
+  'output/trace.c',
+  'profile.c',
+  'replay.c',
+  'request.c',
+  'result_file.c',
+  'run.c',
+  'setup.c',
+  'table.c',
+  'totals.c',
+  'verdict.c',
+)
+tools_deps += [dependency('glib-2.0', version : '>= 2.68'), cc.find_library('m')]
+tools_man_pages += files(
+  '../man/crocus-perf-diff.1',
+  '../man/crocus-perf-replay.1',
+  '../man/crocus-perf-run.1',
+)

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "format.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+static struct short_text
+scale(double value, const char *const *suffixes)
+{
+   struct short_text result = {"-"};
+   if (isnan(value))
+      return result;
+
+   for (; fabs(value) >= 999.5 && suffixes[1]; suffixes++)
+      value /= 1000;
+   if (fabs(value) < 0.1)
+      value = round(value * 1000) / 1000;
+   snprintf(result.text, sizeof(result.text),
+            fabs(value) < 999.5 ? "%.3g%s" : "%.0f%s", value, *suffixes);
+   return result;
+}
+
+struct short_text
+format_count(double value)
+{
+   return scale(value, (const char *const[]){"", " k", " M", " G", " T", NULL});
+}
+
+struct short_text
+format_value(double value, const char *unit)
+{
+   static const struct {
+      const char *unit;
+      const char *suffixes[5];
+   } scales[] = {
+      {"ns", {" ns", " us", " ms", " s"}},
+      {"us", {" us", " ms", " s"}},
+      {"bytes", {" B", " kB", " MB", " GB"}},
+      {"hz", {" Hz", " kHz", " MHz", " GHz"}},
+      {"percent", {"%"}},
+   };
+   for (unsigned i = 0; i < G_N_ELEMENTS(scales); i++) {
+      if (strcmp(unit, scales[i].unit) == 0)
+         return scale(value, scales[i].suffixes);
+   }
+   return format_count(value);
+}
+
+char *
+format_printable(const char *text)
+{
+   GString *result = g_string_new(NULL);
+   for (; *text; text = g_utf8_next_char(text)) {
+      const gunichar character = g_utf8_get_char(text);
+      g_string_append_unichar(result,
+                              g_unichar_iscntrl(character) ? ' ' : character);
+   }
+   return g_string_free(result, false);
+}

@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: MIT
+"""Puts the report page, with its styles and scripts inline, into a C file.
+
+Usage: embed.py PAGE.html INCLUDED_FILE... OUTPUT.c
+"""
+
+import re
+import sys
+from pathlib import Path
+
+
+def c_array(name: str, text: str) -> str:
+    lines = [
+        '"' + "".join(f"\\{byte:03o}" for byte in line) + '"'
+        for line in text.encode().splitlines(keepends=True)
+    ]
+    return f"const char {name}[] =\n" + "\n".join(lines) + ";\n"
+
+
+def main() -> None:
+    page, *included, output = map(Path, sys.argv[1:])
+    texts = {
+        # A browser would look for the source map, which is not there.
+        path.name: re.sub(r"/[/*]# sourceMappingURL=.*", "", path.read_text("utf-8"))
+        for path in included
+    }
+    start, end = (
+        re.sub(r"/\* include (\S+) \*/", lambda match: texts[match[1]], part)
+        for part in page.read_text("utf-8").split("<!-- data -->\n")
+    )
+    output.write_text(c_array("report_page_start", start) + c_array("report_page_end", end))
+
+
+if __name__ == "__main__":
+    main()

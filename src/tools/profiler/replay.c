@@ -1,0 +1,175 @@
+/* SPDX-License-Identifier: MIT */
+
+/* apitrace's player is one more program to run under the layer, once a round.
+ */
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "../cli.h"
+#include "../commands.h"
+#include "launch.h"
+#include "setup.h"
+
+#define PLAYER    "eglretrace"
+#define BAR_WIDTH 30
+
+static const char usage[] =
+   "Usage: crocus-perf replay [OPTION]... TRACE\n"
+   "Profile an apitrace file, in the fewest passes that cover the counters.\n";
+
+struct progress {
+   bool is_terminal;
+   uint64_t frame_count;
+   unsigned round;
+   unsigned round_count;
+};
+
+static void
+draw_bar(const struct progress *progress, double share_of_round)
+{
+   const double share =
+      (progress->round + share_of_round) / progress->round_count;
+   char bar[BAR_WIDTH + 1] = "";
+   memset(bar, '#', (size_t)(share * BAR_WIDTH));
+   fprintf(stderr, "pass %u of %u [%-*s] %3.0f%%%c", progress->round + 1,
+           progress->round_count, BAR_WIDTH, bar, 100 * share,
+           progress->is_terminal ? '\r' : '\n');
+}
+
+static void
+show_progress(const struct round *round, void *data)
+{
+   const struct progress *progress = data;
+   const uint64_t done =
+      MIN(round->session->frames_ended, progress->frame_count);
+   if (progress->is_terminal)
+      draw_bar(progress, (double)done / (double)MAX(progress->frame_count, 1));
+}
+
+/* Also shows that it is a GL trace. False after an error message. */
+static bool
+count_frames(const char *shown, char *trace, uint64_t *frame_count)
+{
+   if (access(trace, R_OK) != 0 || g_file_test(trace, G_FILE_TEST_IS_DIR)) {
+      cli_error("cannot read %s: %s", shown,
+                strerror(access(trace, R_OK) ? errno : EISDIR));
+      return false;
+   }
+
+   g_autofree char *text = NULL;
+   g_autofree char *player = g_find_program_in_path(PLAYER);
+   if (!player ||
+       !g_spawn_sync(NULL, (char *[]){"apitrace", "info", trace, NULL}, NULL,
+                     G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
+                     NULL, &text, NULL, NULL, NULL)) {
+      cli_error("replay needs the programs apitrace and " PLAYER
+                " (Debian's package apitrace)");
+      return false;
+   }
+
+   /* Not read as JSON: apitrace does not escape the file's name in it. */
+   static const char key[] = "\"FramesCount\":";
+   const char *count = g_strrstr(text, key);
+   if (!count) {
+      cli_error("%s is not an apitrace file, or is damaged", shown);
+      return false;
+   }
+   *frame_count = strtoull(count + strlen(key), NULL, 10);
+   return true;
+}
+
+static void
+describe_failure(int status, unsigned round)
+{
+   if (WIFSIGNALED(status))
+      cli_error(PLAYER " ended in pass %u: %s", round + 1,
+                strsignal(WTERMSIG(status)));
+   else
+      cli_error(PLAYER " ended in pass %u with status %d", round + 1,
+                WEXITSTATUS(status));
+}
+
+/* False if a round failed. A trace that breaks off still has its first frames.
+ */
+static bool
+play_rounds(const struct profile *profile, char *trace, uint64_t frame_count)
+{
+   struct progress progress = {
+      .is_terminal = isatty(STDERR_FILENO),
+      .frame_count = MIN(frame_count, profile->options.last_frame),
+      .round_count = profile->rounds->len,
+   };
+   const struct launch launch = {
+      .command = (char *[]){PLAYER, "--headless", "--benchmark", trace, NULL},
+      .uses_our_driver = profile->uses_our_driver,
+      .hides_output = true,
+      .tick = show_progress,
+      .data = &progress,
+   };
+   setenv("WAFFLE_PLATFORM", "surfaceless_egl", true);
+
+   bool complete = true;
+   for (; progress.round < progress.round_count; progress.round++) {
+      struct round *round = profile->rounds->pdata[progress.round];
+      const int status = launch_round(&launch, round, &profile->options);
+      if (progress.is_terminal)
+         fputs("\033[K", stderr);
+      if (!launch_has_started() || launch_interruption())
+         return false;
+
+      if (status != 0) {
+         describe_failure(status, progress.round);
+         complete = false;
+      } else if (!progress.is_terminal) {
+         draw_bar(&progress, 1);
+      }
+      if (!round->context_count)
+         return false;
+   }
+   return complete;
+}
+
+static int
+replay(struct request *request)
+{
+   struct profile *profile = &request->profile;
+   if (profile->command[1])
+      return cli_usage_error("unexpected argument '%s'", profile->command[1]);
+
+   g_autofree char *trace = g_canonicalize_filename(profile->command[0], NULL);
+   uint64_t frame_count;
+   if (!count_frames(profile->command[0], trace, &frame_count))
+      return EXIT_FAILURE;
+
+   const int status = setup_profile(request);
+   if (status != REQUEST_CONTINUE)
+      return status;
+
+   profile->options.stop_after_last_frame = true;
+   const bool complete = play_rounds(profile, trace, frame_count);
+   const struct round *lead = profile->rounds->pdata[0];
+   if (!lead->context_count)
+      return cli_error("nothing was measured: the replay of %s made no GL "
+                       "context current",
+                       profile->command[0]);
+   return request_deliver(request) && complete ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int
+command_replay(int argc, char **argv)
+{
+   struct request request;
+   int status = request_parse(&request, true, usage, argc, argv);
+   if (status == REQUEST_CONTINUE)
+      status = replay(&request);
+   request_clear(&request);
+
+   return launch_interruption()
+             ? launch_pass_on(W_EXITCODE(0, launch_interruption()))
+             : status;
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What `run` and `replay` share: their options, and their results. */
+
+#pragma once
+
+#include "profile.h"
+
+struct request {
+   struct profile profile;
+   GPtrArray *names;   /* from -c; empty for the default */
+   GPtrArray *outputs; /* paths */
+};
+
+#define REQUEST_CONTINUE (-1)
+
+/* Leaves the operands in profile::command. Returns REQUEST_CONTINUE or an exit
+ * status; call request_clear() either way. `usage` opens the text of --help.
+ */
+int request_parse(struct request *request, bool is_replay, const char *usage,
+                  int argc, char **argv);
+void request_clear(struct request *request);
+
+/* Appends the names of a comma-separated list. */
+void request_split_names(GPtrArray *names, const char *list);
+
+/* Writes the outputs, or the summary, and warns of what they lack. False if
+ * anything could not be saved.
+ */
+bool request_deliver(const struct request *request);

@@ -77,5 +77,6 @@ subdir('src/lib')
 subdir('src/tools')
 subdir('examples')
 if get_option('tests')
+  subdir('benchmarks')
   subdir('tests')
 endif

@@ -403,8 +403,8 @@ enum crocus_perf_read_flag {
  * it. NOT_READY and TOO_SMALL store nothing; a failed measurement stores zeros.
  *
  * A bracket can be read any number of times within 45 minutes of write_begin.
- * One longer than safe_span_ns also needs the stream's latest 65536 reports to
- * reach back to it. Past either limit the answer is REPORTS_LOST.
+ * One longer than safe_span_ns needs the stream's reports, which are kept for
+ * 20 minutes or 65536 reports. Past a limit the answer is REPORTS_LOST.
  */
 enum crocus_perf_status crocus_perf_query_read(struct crocus_perf_query *query,
                                                const void *memory,
@@ -481,8 +481,8 @@ struct crocus_perf_sampler_options {
    const struct crocus_perf_set *set;
 
    /* The longest that you want between the GPU's reports, which is how finely
-    * samples are cut; 0 for 20 to 42 ms. The kernel keeps 65536 reports, so
-    * take a sample at least that often. A stream that is open keeps its period.
+    * samples are cut; 0 for 20 to 42 ms. Take a sample at least every 65536
+    * reports and every 20 minutes. A stream that is open keeps its period.
     */
    uint64_t period_ns;
 };

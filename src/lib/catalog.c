@@ -228,6 +228,19 @@ lib_choice_finish(struct lib_choice *choice)
    *choice = (struct lib_choice){0};
 }
 
+void
+lib_evaluate(const struct crocus_perf_device *device, int set,
+             struct oa_selection selection, const struct oa_totals *totals,
+             union crocus_perf_value *values)
+{
+   for (unsigned i = 0; i < selection.count; i++) {
+      const struct oa_selection one = {&selection.counters[i], 1};
+      union oa_value value;
+      oa_selection_evaluate(&device->core, set, one, totals, &value);
+      values[i].u64 = value.u64;
+   }
+}
+
 const char *
 crocus_perf_equation(const struct crocus_perf_device *device,
                      const struct crocus_perf_set *set,
@@ -290,8 +303,6 @@ crocus_perf_upload_set(struct crocus_perf_device *device,
       return status;
    if (!set)
       return lib_fail(CROCUS_PERF_INVALID, "the set is NULL");
-   if (crocus_perf_set_kernel_id(device, set))
-      return CROCUS_PERF_OK;
 
    return lib_core_status(
       oa_kernel_upload(&device->kernel, &device->core, core_set));

@@ -50,7 +50,8 @@ lib_core_status(enum oa_status status)
 }
 
 /* Copies a caller's structure, which may come from a later header as long as it
- * leaves alone the members that we lack.
+ * leaves alone the members that we lack. Once a structure grows, its earlier
+ * sizes must be accepted too.
  */
 enum crocus_perf_status lib_copy_struct(void *ours, size_t our_B,
                                         const void *theirs, const char *name);
@@ -69,6 +70,17 @@ enum crocus_perf_status lib_device_finish(struct crocus_perf_device **device);
 enum crocus_perf_status lib_need_gpu(const struct crocus_perf_device *device);
 enum crocus_perf_status
 lib_need_oa_unit(const struct crocus_perf_device *device);
+
+/* unit.c */
+
+/* oa_lookback_enter(), with a refusal explained. */
+enum crocus_perf_status lib_enter_unit(struct crocus_perf_device *device,
+                                       const struct oa_claim *claim, int *set);
+
+/* Why no stream opened for the set; context_key is that of struct oa_claim. */
+enum crocus_perf_status lib_explain_refusal(struct crocus_perf_device *device,
+                                            enum oa_status status, int set,
+                                            uint64_t context_key);
 
 /* catalog.c */
 
@@ -100,6 +112,11 @@ lib_choice_selection(const struct lib_choice *choice)
 {
    return (struct oa_selection){choice->core_counters, choice->count};
 }
+
+/* oa_selection_evaluate(), into the public type. */
+void lib_evaluate(const struct crocus_perf_device *device, int set,
+                  struct oa_selection selection, const struct oa_totals *totals,
+                  union crocus_perf_value *values);
 
 /* Far more than any platform has, so only a wrong count is refused. */
 #define LIB_MAX_CHOICE 65536

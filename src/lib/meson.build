@@ -1,10 +1,22 @@
 # SPDX-License-Identifier: MIT
 
 files_library = files(
+  'bracket_read.c',
+  'bracket_write.c',
   'catalog.c',
   'device.c',
   'names.c',
+  'query.c',
+  'recorder.c',
+  'recording.c',
+  'recording_head.c',
+  'recording_input.c',
+  'registers.c',
+  'sample.c',
+  'sampler.c',
+  'sampler_walk.c',
   'status.c',
+  'unit.c',
 )
 inc_public = include_directories('../../include')
 

@@ -23,7 +23,7 @@ files_oa_core = files(
   'oa_unit_progress.c',
 )
 # What only libcrocus-perf uses.
-files_oa_library = files('oa_plan.c')
+files_oa_library = files('oa_lookback.c', 'oa_plan.c')
 inc_oa_core = include_directories('.')
 
 gen_metrics_args = ['--intel-xml', intel_xml_files]

@@ -97,6 +97,13 @@ oa_history_check_dates(struct oa_history *history, uint64_t now_ticks)
       oa_history_restart(history, now_ticks);
 }
 
+const struct oa_timed_report *
+oa_history_next(const struct oa_history *history, uint64_t ticks)
+{
+   const struct oa_timed_report *next = first_after(history, ticks);
+   return next == history_end(history) ? NULL : next;
+}
+
 enum oa_bridge
 oa_history_bridge(const struct oa_history *history,
                   const struct oa_device *device, uint64_t from_ticks,

@@ -42,6 +42,10 @@ void oa_history_add(struct oa_history *history, const struct oa_report *report);
  */
 void oa_history_check_dates(struct oa_history *history, uint64_t now_ticks);
 
+/* The first report after that time, or NULL. */
+const struct oa_timed_report *oa_history_next(const struct oa_history *history,
+                                              uint64_t ticks);
+
 enum oa_bridge {
    OA_BRIDGE_COMPLETE,
    OA_BRIDGE_INCOMPLETE, /* reports that would do may still come */

@@ -12,6 +12,9 @@
 
 #define REPORTS_PER_SAFE_STEP 4
 
+/* Just under dev.i915.oa_max_sample_rate's default of 100 kHz. */
+#define MIN_EXPONENT 6
+
 /* A full buffer then covers half the timestamp's circle, and no more. */
 #define MAX_EXPONENT 18
 
@@ -28,14 +31,21 @@ oa_stream_exponent(const struct oa_device *device)
    return MIN2(util_logbase2_64(period_ticks) - 1, MAX_EXPONENT);
 }
 
+unsigned
+oa_stream_exponent_within(const struct oa_device *device, uint64_t period_ns)
+{
+   const uint64_t period_ticks =
+      MAX2(period_ns / OA_TICK_NS, 2 << MIN_EXPONENT);
+   return MIN2(util_logbase2_64(period_ticks) - 1, oa_stream_exponent(device));
+}
+
 void
 oa_stream_init(struct oa_stream *stream, const struct oa_kernel *kernel,
-               const struct oa_device *device, int fd)
+               unsigned exponent, int fd)
 {
    *stream = (struct oa_stream){
       .fd = fd,
-      .buffer_ticks = (uint64_t)OA_STREAM_REPORTS
-                      << (oa_stream_exponent(device) + 1),
+      .buffer_ticks = (uint64_t)OA_STREAM_REPORTS << (exponent + 1),
       .read_ns = os_time_get_nano(),
    };
    oa_kernel_read_ticks(kernel, &stream->read_ticks);

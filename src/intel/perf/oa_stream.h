@@ -24,9 +24,15 @@ struct oa_stream {
  */
 unsigned oa_stream_exponent(const struct oa_device *device);
 
+/* The largest one, up to that, whose reports are at most period_ns apart; but
+ * they are never closer than 10.24 us.
+ */
+unsigned oa_stream_exponent_within(const struct oa_device *device,
+                                   uint64_t period_ns);
+
 /* Takes over a stream that was opened just now with that exponent. */
 void oa_stream_init(struct oa_stream *stream, const struct oa_kernel *kernel,
-                    const struct oa_device *device, int fd);
+                    unsigned exponent, int fd);
 void oa_stream_close(struct oa_stream *stream);
 
 /* How full the kernel's buffer must be by now; past 100 it has overflowed. */

@@ -99,6 +99,7 @@ oa_unit_put(struct oa_unit *unit)
    if (--unit->references == 0) {
       list_del(&unit->link);
       oa_stream_close(&unit->stream);
+      oa_lookback_finish(&unit->lookback);
       close(unit->kernel.drm_fd);
       simple_mtx_destroy(&unit->lock);
       simple_mtx_destroy(&unit->switch_lock);

@@ -13,6 +13,7 @@
 #include "util/simple_mtx.h"
 
 #include "oa_catalog.h"
+#include "oa_lookback.h"
 #include "oa_spans.h"
 #include "oa_stream.h"
 
@@ -35,6 +36,7 @@ struct oa_unit {
    uint64_t context_key; /* the one context that it counts, or 0 for all */
    unsigned users;       /* measurements that are active on the stream */
    unsigned holders;     /* clients for whom it stays open */
+   struct oa_lookback lookback;
 
    uint32_t explained; /* atomic: the statuses that the log has had */
 
@@ -53,7 +55,8 @@ void oa_unit_explain(struct oa_unit *unit, enum oa_status status);
 struct oa_claim {
    const struct oa_request *request; /* with a preferred set that supplies it */
    struct oa_span_queue *queue;      /* the caller's, if it has one */
-   bool *holding; /* set once the caller is among the holders */
+   bool *holding;     /* set once the caller is among the holders */
+   unsigned exponent; /* for a stream that opens now; 0: the usual one */
 
    /* For the per-context stream, an unprivileged Haswell user's only one. */
    int drm_fd;

@@ -107,7 +107,8 @@ open_stream(struct oa_unit *unit, const struct oa_claim *claim,
    struct oa_stream_request stream = {
       .set = foreign_id ? OA_NO_SET : claim->request->preferred_set,
       .guid = OA_MDAPI_GUID,
-      .exponent = oa_stream_exponent(&unit->device),
+      .exponent =
+         claim->exponent ? claim->exponent : oa_stream_exponent(&unit->device),
    };
    int fd;
 
@@ -120,7 +121,7 @@ open_stream(struct oa_unit *unit, const struct oa_claim *claim,
    simple_mtx_lock(&unit->lock);
 
    if (status == OA_STATUS_EXACT) {
-      oa_stream_init(&unit->stream, &unit->kernel, &unit->device, fd);
+      oa_stream_init(&unit->stream, &unit->kernel, stream.exponent, fd);
       unit->set = stream.set;
       unit->foreign_id = foreign_id;
       unit->context_key = stream.one_context ? claim->context_key : 0;

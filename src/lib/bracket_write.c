@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Writing a bracket's commands, and preparing its memory. */
+
+#include "query.h"
+
+#include <inttypes.h>
+
+#include "util/os_time.h"
+
+static_assert(sizeof(struct bracket_head) <= OA_REPORT_ALIGNMENT_B, "its room");
+
+static const uint32_t report_ids[] = {
+   [BRACKET_BEGIN] = 0xc0c5000b,
+   [BRACKET_END] = 0xc0c5000e,
+};
+
+struct placement {
+   const struct crocus_perf_target *target;
+   size_t relocation_count;
+};
+
+static uint64_t
+place(void *data, const uint32_t *field, const void *wanted)
+{
+   struct placement *placement = data;
+   const struct crocus_perf_target *target = placement->target;
+   const uint32_t offset_B =
+      (const char *)wanted - (const char *)target->memory;
+
+   if (target->relocations) {
+      target->relocations[placement->relocation_count++] =
+         (struct crocus_perf_relocation){
+            .command_offset_B =
+               (const char *)field - (const char *)target->commands,
+            .memory_offset_B = offset_B,
+         };
+   }
+   return target->memory_address + offset_B;
+}
+
+static enum crocus_perf_status
+check_room(const char *name, size_t given, size_t needed)
+{
+   if (given < needed)
+      return lib_fail(CROCUS_PERF_TOO_SMALL, "%s is %zu, but %zu are needed",
+                      name, given, needed);
+   return CROCUS_PERF_OK;
+}
+
+static enum crocus_perf_status
+check_pointer(const char *name, const void *pointer, unsigned alignment_B)
+{
+   if (!pointer || (uintptr_t)pointer % alignment_B)
+      return lib_fail(CROCUS_PERF_INVALID,
+                      "%s is NULL or not aligned to %u bytes", name,
+                      alignment_B);
+   return CROCUS_PERF_OK;
+}
+
+static enum crocus_perf_status
+check_address(const struct crocus_perf_query *query, uint64_t address)
+{
+   const unsigned bits = query->device->core.verx10 >= 80 ? 48 : 32;
+   const uint64_t low = address & BITFIELD64_MASK(bits);
+
+   /* Gen8's addresses may repeat their top bit, as the kernel's do. */
+   const bool in_range =
+      (address == low ||
+       (bits == 48 && address == util_sign_extend(low, 48))) &&
+      low + query->info.memory_B <= BITFIELD64_BIT(bits);
+
+   if (address % OA_REPORT_ALIGNMENT_B || !in_range)
+      return lib_fail(CROCUS_PERF_INVALID,
+                      "memory_address 0x%" PRIx64 " must be a multiple of %u "
+                      "within the GPU's %u bits",
+                      address, OA_REPORT_ALIGNMENT_B, bits);
+   return CROCUS_PERF_OK;
+}
+
+static enum crocus_perf_status
+check_target(const struct crocus_perf_query *query,
+             const struct crocus_perf_target *given,
+             struct crocus_perf_target *target)
+{
+   const struct crocus_perf_query_info *info = &query->info;
+   enum crocus_perf_status status =
+      lib_copy_struct(target, sizeof(*target), given, "crocus_perf_target");
+
+   if (status ||
+       (status = check_room("commands_B", target->commands_B,
+                            info->begin_commands_B)) ||
+       (status = check_room("memory_B", target->memory_B, info->memory_B)) ||
+       (target->relocations &&
+        (status = check_room("relocation_capacity", target->relocation_capacity,
+                             info->begin_relocation_count))) ||
+       (status = check_pointer("commands", target->commands, 4)) ||
+       (status = check_pointer("memory", target->memory, 8)))
+      return status;
+   return check_address(query, target->memory_address);
+}
+
+enum crocus_perf_status
+bracket_check(const struct crocus_perf_query *query, const void *memory)
+{
+   const struct bracket_head *head = memory;
+   const enum crocus_perf_status status = check_pointer("memory", memory, 8);
+
+   if (status == CROCUS_PERF_OK &&
+       (head->tag != query->tag || head->set < OA_NO_SET ||
+        head->set >= query->device->core.platform->set_count))
+      return lib_fail(CROCUS_PERF_INVALID,
+                      "the memory holds no bracket that this query began");
+   return status;
+}
+
+/* Tells what a bracket that is written now will run under. */
+static enum crocus_perf_status
+check_enabled(struct crocus_perf_query *query, struct bracket_head *head)
+{
+   struct oa_unit *unit = query->device->unit;
+
+   simple_mtx_lock(&query->lock);
+   const bool enabled = query->enables > 0;
+   if (enabled && head) {
+      *head =
+         (struct bracket_head){query->tag, 0, os_time_get_nano(), query->set};
+      if (query->layout.report) {
+         simple_mtx_lock(&unit->lock);
+         oa_lookback_tend(unit);
+         head->era = oa_lookback_era(unit);
+         simple_mtx_unlock(&unit->lock);
+      }
+   }
+   simple_mtx_unlock(&query->lock);
+
+   return enabled ? CROCUS_PERF_OK
+                  : lib_fail(CROCUS_PERF_INVALID, "the query is not enabled");
+}
+
+static enum crocus_perf_status
+prepare(struct crocus_perf_query *query, void *memory)
+{
+   struct bracket_head head;
+   const enum crocus_perf_status status = check_enabled(query, &head);
+   if (status)
+      return status;
+
+   memset(memory, 0, query->info.memory_B);
+   *(struct bracket_head *)memory = head;
+   for (enum bracket_end end = BRACKET_BEGIN; end <= BRACKET_END; end++)
+      bracket_snapshot(query, memory, end).values->report_id = report_ids[end];
+   return CROCUS_PERF_OK;
+}
+
+static void
+emit(const struct crocus_perf_query *query,
+     const struct crocus_perf_target *target, enum bracket_end end)
+{
+   const struct oa_snapshot snapshot =
+      bracket_snapshot(query, target->memory, end);
+   struct placement placement = {target};
+
+   oa_snapshot_emit(&query->device->core, &snapshot, report_ids[end],
+                    target->commands, place, &placement);
+}
+
+enum crocus_perf_status
+crocus_perf_query_write_begin(struct crocus_perf_query *query,
+                              const struct crocus_perf_target *given)
+{
+   struct crocus_perf_target target;
+   enum crocus_perf_status status = check_target(query, given, &target);
+   if (status || (status = prepare(query, target.memory)))
+      return status;
+
+   emit(query, &target, BRACKET_BEGIN);
+   return CROCUS_PERF_OK;
+}
+
+enum crocus_perf_status
+crocus_perf_query_write_end(struct crocus_perf_query *query,
+                            const struct crocus_perf_target *given)
+{
+   struct crocus_perf_target target;
+   enum crocus_perf_status status = check_target(query, given, &target);
+   if (status || (status = check_enabled(query, NULL)) ||
+       (status = bracket_check(query, target.memory)))
+      return status;
+
+   emit(query, &target, BRACKET_END);
+   return CROCUS_PERF_OK;
+}
+
+enum crocus_perf_status
+crocus_perf_query_rearm(struct crocus_perf_query *query, void *memory)
+{
+   const enum crocus_perf_status status = bracket_check(query, memory);
+   return status ? status : prepare(query, memory);
+}

@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Splits a file into records. */
+
+#include "recording.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#define SPARE_TYPES 256
+
+void
+input_init(struct input *input, int fd)
+{
+   input->fd = fd;
+   input->offset_B = 0;
+   input->next = input->end = (const uint8_t *)input->buffer;
+}
+
+/* Leaves fewer bytes than wanted only at the end of the file. */
+static enum crocus_perf_status
+fill(struct input *input, size_t wanted_B)
+{
+   uint8_t *buffer = (uint8_t *)input->buffer;
+   size_t held_B = input->end - input->next;
+   ssize_t got_B = 1;
+
+   if (held_B >= wanted_B)
+      return CROCUS_PERF_OK;
+
+   memmove(buffer, input->next, held_B);
+   while (held_B < wanted_B &&
+          (got_B = TEMP_FAILURE_RETRY(
+              read(input->fd, buffer + held_B, INPUT_B - held_B))) > 0)
+      held_B += got_B;
+   input->next = buffer;
+   input->end = buffer + held_B;
+
+   if (got_B < 0)
+      return lib_fail(CROCUS_PERF_BAD_FILE,
+                      "cannot read at byte %" PRIu64 ": %s",
+                      input->offset_B + held_B, strerror(errno));
+   return CROCUS_PERF_OK;
+}
+
+static enum crocus_perf_status
+cut_short(const struct input *input)
+{
+   return lib_fail(CROCUS_PERF_BAD_FILE,
+                   "the recording is cut short, within the record at byte "
+                   "%" PRIu64,
+                   input->offset_B);
+}
+
+static enum crocus_perf_status
+check_start(const struct input *input)
+{
+   const file_header version = {
+      .type = FILE_RECORD_VERSION,
+      .size = sizeof(version) + sizeof(struct file_version),
+   };
+   const size_t held_B = input->end - input->next;
+
+   if (held_B == 0)
+      return lib_fail(CROCUS_PERF_BAD_FILE, "the file is empty");
+   if (memcmp(input->next, &version, MIN2(held_B, sizeof(version))) != 0)
+      return lib_fail(CROCUS_PERF_BAD_FILE, "not an i915-perf recording");
+   return CROCUS_PERF_OK;
+}
+
+enum crocus_perf_status
+input_next(struct input *input, struct record *record)
+{
+   file_header header;
+
+   enum crocus_perf_status status = fill(input, sizeof(header));
+   if (status || (input->offset_B == 0 && (status = check_start(input))))
+      return status;
+   if (input->next == input->end)
+      return CROCUS_PERF_END;
+   if (input->end - input->next < sizeof(header))
+      return cut_short(input);
+
+   memcpy(&header, input->next, sizeof(header));
+   *record = (struct record){header.type, header.size - sizeof(header), NULL,
+                             input->offset_B};
+   if (header.size < sizeof(header) || header.size % 4 || header.pad)
+      return input_damaged(record);
+   if ((status = fill(input, header.size)))
+      return status;
+   if (input->end - input->next < header.size)
+      return cut_short(input);
+
+   record->payload = input->next + sizeof(header);
+   input->next += header.size;
+   input->offset_B += header.size;
+   return CROCUS_PERF_OK;
+}
+
+enum crocus_perf_status
+input_damaged(const struct record *record)
+{
+   return lib_fail(CROCUS_PERF_BAD_FILE,
+                   "the recording is damaged at byte %" PRIu64 ": no record of "
+                   "type %" PRIu32 " and %" PRIu32 " bytes belongs there",
+                   record->offset_B, record->type,
+                   (uint32_t)(record->payload_B + sizeof(file_header)));
+}
+
+bool
+record_is_skippable(const struct record *record)
+{
+   return (record->type > DRM_I915_PERF_RECORD_OA_BUFFER_LOST &&
+           record->type < SPARE_TYPES) ||
+          (record->type > FILE_RECORD_CORRELATION &&
+           record->type < FILE_RECORD_VERSION + SPARE_TYPES);
+}

@@ -1,0 +1,177 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Creating a sampler: which of the names it can have, and under which set. */
+
+#include "sampler.h"
+
+#include <stdlib.h>
+
+/* Takes the counter, unless no set goes with both it and those taken so far. */
+static enum crocus_perf_status
+admit(const struct crocus_perf_device *device, int given_set,
+      const struct crocus_perf_counter *counter, uint16_t *taken,
+      unsigned *taken_count)
+{
+   if (!counter || counter->needs_batch)
+      return CROCUS_PERF_UNSUPPORTED;
+
+   const uint16_t index = device->core_counters[counter->index];
+   for (unsigned i = 0; i < *taken_count; i++) {
+      if (taken[i] == index)
+         return CROCUS_PERF_OK;
+   }
+
+   taken[*taken_count] = index;
+   const struct oa_selection longer = {taken, *taken_count + 1};
+   if (given_set == OA_NO_SET
+          ? oa_next_set(&device->core, OA_NO_SET, longer) == OA_NO_SET
+          : !oa_counter_equation(&device->core, given_set, index))
+      return CROCUS_PERF_OTHER_PASS;
+
+   ++*taken_count;
+   return CROCUS_PERF_OK;
+}
+
+static enum crocus_perf_status
+refuse_all(const struct crocus_perf_sampler *sampler,
+           const struct crocus_perf_sampler_options *options)
+{
+   const struct crocus_perf_counter *first =
+      crocus_perf_find_counter(sampler->device, options->names[0]);
+
+   if (first && first->needs_batch)
+      lib_set_error("%s belongs to one context, so the whole GPU has no such "
+                    "count",
+                    first->symbol);
+   else if (first)
+      lib_set_error("the set %s does not supply %s", options->set->symbol,
+                    first->symbol);
+   return sampler->support[0];
+}
+
+static enum crocus_perf_status
+start(struct crocus_perf_sampler *sampler,
+      const struct crocus_perf_sampler_options *options, int given_set,
+      uint16_t *taken)
+{
+   struct crocus_perf_device *device = sampler->device;
+   struct sample_store *store = &sampler->store;
+   unsigned taken_count = 0;
+
+   for (size_t i = 0; i < store->sample.counter_count; i++) {
+      const struct crocus_perf_counter *counter =
+         options->name_count
+            ? crocus_perf_find_counter(device, options->names[i])
+            : store->counters[i];
+      sampler->support[i] =
+         admit(device, given_set, counter, taken, &taken_count);
+      store->counters[i] = sampler->support[i] ? NULL : counter;
+   }
+   if (taken_count == 0 && options->name_count)
+      return refuse_all(sampler, options);
+
+   const struct oa_selection selection = {taken, taken_count};
+   const struct oa_request request = {
+      .selection = selection,
+      .preferred_set = options->set
+                          ? given_set
+                          : oa_next_set(&device->core, OA_NO_SET, selection),
+      .exact_set = options->set != NULL,
+   };
+   const struct oa_claim claim = {
+      .request = &request,
+      .exponent = options->period_ns ? oa_stream_exponent_within(
+                                          &device->core, options->period_ns)
+                                     : 0,
+   };
+   const enum crocus_perf_status status =
+      lib_enter_unit(device, &claim, &sampler->set);
+   sampler->entered = status == CROCUS_PERF_OK;
+   return status ? status : sampler_seat(sampler);
+}
+
+static enum crocus_perf_status
+check_names(const struct crocus_perf_sampler_options *options)
+{
+   if (options->name_count == 0 && !options->set)
+      return lib_fail(CROCUS_PERF_INVALID, "a sampler needs names or a set");
+   if (options->name_count > LIB_MAX_CHOICE)
+      return lib_fail(CROCUS_PERF_INVALID,
+                      "%zu names are more than the limit of %u",
+                      options->name_count, LIB_MAX_CHOICE);
+
+   for (size_t i = 0; i < options->name_count; i++) {
+      if (!options->names || !options->names[i])
+         return lib_fail(CROCUS_PERF_INVALID, "names[%zu] is NULL", i);
+   }
+   return CROCUS_PERF_OK;
+}
+
+enum crocus_perf_status
+crocus_perf_sampler_create(struct crocus_perf_device *device,
+                           const struct crocus_perf_sampler_options *given,
+                           struct crocus_perf_sampler **created)
+{
+   struct crocus_perf_sampler_options options;
+   int set;
+
+   *created = NULL;
+   enum crocus_perf_status status = lib_copy_struct(
+      &options, sizeof(options), given, "crocus_perf_sampler_options");
+   if (status || (status = lib_need_oa_unit(device)) ||
+       (status = check_names(&options)) ||
+       (status = lib_core_set(device, options.set, &set)))
+      return status;
+
+   struct crocus_perf_sampler *sampler = calloc(1, sizeof(*sampler));
+   if (!sampler)
+      return lib_explain(CROCUS_PERF_NO_MEMORY);
+   sampler->device = device;
+
+   const bool stored =
+      options.name_count
+         ? sample_store_init(&sampler->store, options.name_count)
+         : sample_store_init_for_set(&sampler->store, options.set);
+   const size_t room = sampler->store.sample.counter_count + 1;
+   sampler->support = calloc(room, sizeof(*sampler->support));
+   uint16_t *taken = calloc(room, sizeof(*taken));
+
+   status = stored && sampler->support && taken
+               ? start(sampler, &options, set, taken)
+               : lib_explain(CROCUS_PERF_NO_MEMORY);
+   free(taken);
+   if (status)
+      crocus_perf_sampler_destroy(sampler);
+   else
+      *created = sampler;
+   return status;
+}
+
+void
+crocus_perf_sampler_destroy(struct crocus_perf_sampler *sampler)
+{
+   if (!sampler)
+      return;
+
+   if (sampler->entered)
+      oa_lookback_leave(sampler->device->unit);
+   sample_store_finish(&sampler->store);
+   free(sampler->support);
+   free(sampler);
+}
+
+enum crocus_perf_status
+crocus_perf_sampler_supports(const struct crocus_perf_sampler *sampler,
+                             size_t index)
+{
+   if (index >= sampler->store.sample.counter_count)
+      return lib_fail(CROCUS_PERF_INVALID, "the sampler has no names[%zu]",
+                      index);
+   return sampler->support[index];
+}
+
+const struct crocus_perf_set *
+crocus_perf_sampler_set(const struct crocus_perf_sampler *sampler)
+{
+   return lib_public_set(sampler->device, sampler->set);
+}

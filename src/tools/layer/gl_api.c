@@ -81,8 +81,8 @@ gl_api_load(struct gl_api *gl, gl_loader *load)
    gl->is_llvmpipe = strstr(gl->renderer, "llvmpipe") == gl->renderer;
 
 #define LOAD(result, name, suffix, parameters)                                 \
-   gl->name = (__typeof__(gl->name))load(gl->is_gles ? "gl" #name suffix       \
-                                                     : "gl" #name);
+   gl->name = (__typeof__(gl->name))load(                                      \
+      (const char *[]){"gl" #name, "gl" #name suffix}[gl->is_gles]);
    GL_API_FUNCTIONS(LOAD)
 #undef LOAD
 

@@ -126,7 +126,7 @@ end_capture(struct capture *capture, GLuint program)
    HOOK(void, function, parameters)                                            \
    {                                                                           \
       struct capture *capture = begin_capture();                               \
-      REAL(function) arguments;                                                \
+      FORWARD(function, arguments);                                            \
       end_capture(capture, program);                                           \
    }
 
@@ -153,7 +153,7 @@ end_capture(struct capture *capture, GLuint program)
 #define PUSH_HOOK(function, parameters, arguments, is_terminated)              \
    HOOK(void, function, parameters)                                            \
    {                                                                           \
-      REAL(function) arguments;                                                \
+      FORWARD(function, arguments);                                            \
       if (current_context && name)                                             \
          recorder_push_group(current_context, name,                            \
                              (is_terminated) ? strlen(name) : (size_t)length); \

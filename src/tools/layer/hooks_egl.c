@@ -60,7 +60,7 @@ HOOK(void, wl_display_disconnect, (void *display))
    HOOK(EGLBoolean, function, parameters)                                      \
    {                                                                           \
       const struct swap swap = registry_before_swap(SPOOL_END_SWAP);           \
-      const EGLBoolean result = REAL(function) arguments;                      \
+      const EGLBoolean result = FORWARD(function, arguments);                  \
       registry_after_swap(swap);                                               \
       return result;                                                           \
    }

@@ -20,7 +20,7 @@ HOOK(__GLXextFuncPtr, glXGetProcAddressARB, (const GLubyte *name))
    HOOK(Bool, function, parameters)                                            \
    {                                                                           \
       registry_before_bind(&glx, context);                                     \
-      const Bool result = REAL(function) arguments;                            \
+      const Bool result = FORWARD(function, arguments);                        \
       registry_after_bind(&glx);                                               \
       return result;                                                           \
    }

@@ -31,13 +31,13 @@ hide_current(GLenum what, GLint *value)
    HOOK(void, function, parameters)                                            \
    {                                                                           \
       yield(target, name);                                                     \
-      REAL(function) arguments;                                                \
+      FORWARD(function, arguments);                                            \
    }
 
 #define GET_HOOK(function, parameters, arguments)                              \
    HOOK(void, function, parameters)                                            \
    {                                                                           \
-      REAL(function) arguments;                                                \
+      FORWARD(function, arguments);                                            \
       hide_current(what, value);                                               \
    }
 

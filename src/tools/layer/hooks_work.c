@@ -31,7 +31,7 @@ leave(struct context *context)
    {                                                                           \
       struct context *context =                                                \
          enter(&(struct work){.call = #function, __VA_ARGS__});                \
-      REAL(function) arguments;                                                \
+      FORWARD(function, arguments);                                            \
       leave(context);                                                          \
    }
 

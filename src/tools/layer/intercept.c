@@ -96,23 +96,23 @@ intercept_wrap(const char *name, any_function real)
    return hook->wrapper;
 }
 
-static __attribute__((noinline)) void *
-find_wrapped(void *handle, const char *name)
+/* Whether anyone but us has the function. If not, dlerror() says so. */
+static __attribute__((noinline)) bool
+exists_without_us(const char *name)
 {
-   const any_function found =
-      intercept_wrap(name, (any_function)system_dlsym()(handle, name));
-
-   /* Our own searches must not show in the program's dlerror(). */
-   if (found)
-      dlerror();
-   return (void *)found;
+   return find_in_system(name) || system_dlsym()(RTLD_NEXT, name);
 }
 
-static __attribute__((noinline)) bool
-follows_us(const char *name)
+static __attribute__((noinline)) void *
+find_wrapped(void *handle, const struct hook *hook)
 {
-   /* The second search leaves dlerror() as the program's would have. */
-   return find_in_system(name) || system_dlsym()(RTLD_NEXT, name);
+   const any_function real = (any_function)system_dlsym()(handle, hook->name);
+   if (!real || (real == hook->wrapper && !exists_without_us(hook->name)))
+      return NULL;
+
+   const any_function wrapper = intercept_wrap(hook->name, real);
+   dlerror(); /* Our own searches must not show there. */
+   return (void *)wrapper;
 }
 
 /* RTLD_NEXT and RTLD_DEFAULT depend on who calls, which the C library reads
@@ -121,13 +121,10 @@ follows_us(const char *name)
 EXPORTED void *
 dlsym(void *restrict handle, const char *restrict name)
 {
-   if (!find_hook(name))
-      return system_dlsym()(handle, name);
-   if (handle != RTLD_NEXT && handle != RTLD_DEFAULT)
-      return find_wrapped(handle, name);
-
-   /* A search of the whole process would find us even where there is no GL. */
-   if (!follows_us(name))
+   const struct hook *hook = find_hook(name);
+   if (hook && handle != RTLD_NEXT && handle != RTLD_DEFAULT)
+      return find_wrapped(handle, hook);
+   if (hook && !exists_without_us(name))
       return NULL;
    return system_dlsym()(handle, name);
 }

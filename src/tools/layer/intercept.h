@@ -31,6 +31,9 @@ struct hook {
 #define REAL(function)                                                         \
    ((__typeof__(&wrap_##function))intercept_real(&hook_##function))
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the list brings its own */
+#define FORWARD(function, arguments) REAL(function) arguments
+
 /* A function of the system that we call and do not wrap. */
 #define UNHOOKED(function)                                                     \
    ({                                                                          \

@@ -14,6 +14,9 @@
 /* A frame with more rows than this is collected as it goes. */
 #define ROWS_BETWEEN_POLLS 2048
 
+/* No display holds a replay back, so it would queue rows without bound. */
+#define MAX_REPLAY_QUEUE 4096
+
 static uint64_t
 now_ns(void)
 {
@@ -109,6 +112,9 @@ end_row(struct context *context)
    samples_enqueue(context, sample);
    if (++context->frame.row_count % ROWS_BETWEEN_POLLS == 0)
       samples_collect(context, ROWS_BETWEEN_POLLS);
+   if (context->session->options.is_replay &&
+       context->queue_length > MAX_REPLAY_QUEUE)
+      samples_drain(context, MAX_REPLAY_QUEUE / 2);
 }
 
 static void
@@ -299,7 +305,7 @@ void
 recorder_finish(struct context *context)
 {
    end_unswapped_frame(context);
-   samples_drain(context);
+   samples_drain(context, 0);
 }
 
 bool

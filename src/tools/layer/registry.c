@@ -71,7 +71,8 @@ release(struct entry *entry)
 static void
 run_in_context(struct entry *entry, void (*step)(struct context *))
 {
-   if (!entry->context || !recorder_has_rows(entry->context))
+   const bool is_elsewhere = entry != current_entry && entry->users;
+   if (!entry->context || is_elsewhere || !recorder_has_rows(entry->context))
       return;
 
    if (entry == current_entry) {
@@ -82,7 +83,7 @@ run_in_context(struct entry *entry, void (*step)(struct context *))
 
    /* A thread cannot hold contexts of GLX and EGL at once. */
    const struct window_system *system = entry->system;
-   if (entry->users || (current_entry && current_entry->system != system))
+   if (current_entry && current_entry->system != system)
       return;
 
    const struct binding own = system->current();
@@ -101,6 +102,13 @@ finish_thread(void *unused)
    pthread_mutex_lock(&lock);
    if (current_entry && !current_entry->may_lack_display)
       run_in_context(current_entry, recorder_finish);
+
+   /* The main thread goes on, into the handlers of exit(). */
+   if (gettid() != getpid()) {
+      release(current_entry);
+      current_entry = NULL;
+      current_context = NULL;
+   }
    pthread_mutex_unlock(&lock);
 }
 
@@ -159,7 +167,11 @@ registry_before_bind(const struct window_system *system, void *handle)
 static struct entry *
 entry_for(const struct window_system *system, const struct binding *binding)
 {
-   if (current_entry && current_entry->binding.context == binding->context)
+   /* A context outlives its destruction while it is current, but not its
+    * display: then the same handle is a new context.
+    */
+   if (current_entry && current_entry->binding.context == binding->context &&
+       !(current_entry->is_destroyed && current_entry->may_lack_display))
       return current_entry;
 
    struct entry *entry = find_entry(system, binding->context);
@@ -240,6 +252,12 @@ registry_before_destroy(const struct window_system *system, void *display,
    pthread_mutex_unlock(&lock);
 }
 
+static void
+drain_ended_rows(struct context *context)
+{
+   samples_drain(context, 0);
+}
+
 void
 registry_before_disconnect(const struct window_system *system)
 {
@@ -249,7 +267,7 @@ registry_before_disconnect(const struct window_system *system)
          continue;
 
       /* The frame stays open: the display may be another. */
-      run_in_context(entry, samples_drain);
+      run_in_context(entry, drain_ended_rows);
       entry->may_lack_display = true;
    }
    pthread_mutex_unlock(&lock);

@@ -23,7 +23,7 @@ static const struct provider *const chain[SPOOL_PROVIDER_COUNT] = {
 static bool
 is_used(const struct context *context, unsigned provider)
 {
-   return context->used_providers & (1u << provider);
+   return chain[provider] && (context->used_providers & (1u << provider));
 }
 
 static bool
@@ -206,12 +206,12 @@ samples_collect(struct context *context, size_t spared)
 }
 
 void
-samples_drain(struct context *context)
+samples_drain(struct context *context, size_t spared)
 {
    for (unsigned waited_us = 0; waited_us < DRAIN_LIMIT_US;) {
       const size_t before = context->queue_length;
-      samples_collect(context, 0);
-      if (!context->queue_length)
+      samples_collect(context, spared);
+      if (context->queue_length <= spared)
          return;
       waited_us =
          context->queue_length < before ? 0 : waited_us + DRAIN_POLL_US;

@@ -26,5 +26,6 @@ void samples_enqueue(struct context *context, struct sample *sample);
  */
 void samples_collect(struct context *context, size_t spared);
 
-/* Waits for every row. Only for when the context is about to go. */
-void samples_drain(struct context *context);
+/* The same, but it waits: never while a live program has a use for the context.
+ */
+void samples_drain(struct context *context, size_t spared);

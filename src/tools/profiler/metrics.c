@@ -87,7 +87,8 @@ catalog_has_gpu(const struct catalog *catalog)
 void
 catalog_forget_gpu(struct catalog *catalog)
 {
-   g_clear_pointer(&catalog->gpu, crocus_perf_close);
+   crocus_perf_close(catalog->gpu);
+   catalog->gpu = NULL;
 }
 
 static const struct crocus_perf_counter *

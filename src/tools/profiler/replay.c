@@ -75,7 +75,7 @@ count_frames(const char *shown, char *trace, uint64_t *frame_count)
    /* Not read as JSON: apitrace does not escape the file's name in it. */
    static const char key[] = "\"FramesCount\":";
    const char *count = g_strrstr(text, key);
-   if (!count) {
+   if (!count || strstr(count, "\"ActualDataSize\": 0,")) {
       cli_error("%s is not an apitrace file, or is damaged", shown);
       return false;
    }

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Jansson parses every value. We only step over the punctuation of the outer
- * object and its long lists, which as one tree would take ten times
- * the size of the file.
+/* Jansson parses the values. We only step through the outer object and its long
+ * lists, which as one tree would take ten times the size of the file.
  */
 
 #include "result_file.h"
@@ -44,7 +43,7 @@ static bool
 add_frame(struct result_file *file, const json_t *frame)
 {
    const json_t *members = json_object_get(frame, "values");
-   g_autofree double *values = g_new(double, file->metrics->len);
+   double values[SPOOL_MAX_METRICS];
    for (unsigned column = 0; column < file->metrics->len; column++) {
       const json_t *value =
          json_object_get(members, metric_at(file->metrics, column)->symbol);
@@ -56,9 +55,28 @@ add_frame(struct result_file *file, const json_t *frame)
    return true;
 }
 
-/* Its items are the frames of `file`, if there is one. */
+/* Parsing a million rows that nobody reads would take ten times as long. */
 static bool
-take_list(struct scanner *scanner, struct result_file *file)
+skip_list(struct scanner *scanner)
+{
+   size_t depth = take(scanner, '[');
+   if (!depth)
+      return false;
+
+   for (bool in_text = false; depth && scanner->at < scanner->end;) {
+      const char byte = *scanner->at++;
+      if (byte == '"')
+         in_text = !in_text;
+      else if (in_text)
+         scanner->at += byte == '\\' && scanner->at < scanner->end;
+      else
+         depth += (byte == '[') - (byte == ']');
+   }
+   return !depth;
+}
+
+static bool
+take_frames(struct scanner *scanner, struct result_file *file)
 {
    if (!take(scanner, '['))
       return false;
@@ -66,7 +84,7 @@ take_list(struct scanner *scanner, struct result_file *file)
       return true;
    do {
       json_auto_t *item = take_value(scanner);
-      if (!item || (file && !add_frame(file, item)))
+      if (!item || !add_frame(file, item))
          return false;
    } while (take(scanner, ','));
    return take(scanner, ']');
@@ -91,7 +109,7 @@ take_object(struct scanner *scanner, json_t *head, struct scanner *frames)
       const bool is_long = strcmp(name, "frames") == 0 ||
                            strcmp(name, "rows") == 0 ||
                            strcmp(name, "traceEvents") == 0;
-      if (is_long ? !take_list(scanner, NULL)
+      if (is_long ? !skip_list(scanner)
                   : json_object_set_new(head, name, take_value(scanner)) != 0)
          return false;
    } while (take(scanner, ','));
@@ -119,7 +137,7 @@ read_metrics(struct result_file *file)
    }
    totals_choose_weights(file->metrics);
    totals_init(&file->frames, file->metrics);
-   return file->metrics->len;
+   return file->metrics->len && file->metrics->len <= SPOOL_MAX_METRICS;
 }
 
 static bool
@@ -155,7 +173,7 @@ read_text(struct result_file *file, const char *text, size_t size_B)
    }
    if (!is_our_format(file))
       return false;
-   if (!read_metrics(file) || !frames.at || !take_list(&frames, file)) {
+   if (!read_metrics(file) || !frames.at || !take_frames(&frames, file)) {
       cli_error("%s is damaged: its metrics or frames are incomplete",
                 file->path);
       return false;
@@ -189,5 +207,6 @@ result_file_clear(struct result_file *file)
 {
    json_decref(file->head);
    totals_clear(&file->frames);
-   g_clear_pointer(&file->metrics, g_ptr_array_unref);
+   if (file->metrics)
+      g_ptr_array_unref(file->metrics);
 }

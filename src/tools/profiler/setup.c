@@ -49,9 +49,10 @@ read_probe(struct probe *probe, const struct round *round,
    }
 }
 
-/* One finding for each of the round's metrics; NULL after an error message. */
-static struct finding *
-run_probe(struct probe *probe, struct round *round, bool uses_our_driver)
+/* Sets a finding for each of the round's metrics. False if we cannot go on. */
+static bool
+run_probe(struct probe *probe, struct round *round, bool uses_our_driver,
+          struct finding *findings)
 {
    const struct launch launch = {
       .command = (char *[]){probe->path, (char *)probe->platform, NULL},
@@ -61,12 +62,11 @@ run_probe(struct probe *probe, struct round *round, bool uses_our_driver)
    };
    launch_round(&launch, round, &probe->profile->options);
    if (!launch_has_started() || launch_interruption())
-      return NULL;
+      return false;
 
-   struct finding *findings = g_new0(struct finding, round->metrics->len);
    read_probe(probe, round, findings);
    round_discard_spool(round);
-   return findings;
+   return true;
 }
 
 /* Our Mesa has no other driver, so the program gets it only if it works. */
@@ -76,7 +76,7 @@ our_driver_answers(struct probe *probe)
    struct metric gpu_time = {.symbol = "gpu_time", .name = "gpu_time"};
    struct round *round = round_new();
    g_ptr_array_add(round->metrics, &gpu_time);
-   g_free(run_probe(probe, round, true));
+   run_probe(probe, round, true, &(struct finding){0});
    round_free(round);
 
    const bool answers = probe->renderer != NULL;
@@ -164,9 +164,8 @@ drop_unprovided(struct profile *profile, struct probe *probe)
 
    for (unsigned i = 0; i < profile->rounds->len; i++) {
       struct round *round = profile->rounds->pdata[i];
-      g_autofree struct finding *findings =
-         run_probe(probe, round, profile->uses_our_driver);
-      if (!findings)
+      struct finding findings[SPOOL_MAX_METRICS] = {0};
+      if (!run_probe(probe, round, profile->uses_our_driver, findings))
          return false;
       if (!probe->renderer) {
          cli_warning("no trial GL context could be made, so it is not known "

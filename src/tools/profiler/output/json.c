@@ -161,32 +161,33 @@ describe_flagged(const struct analysis *analysis)
 static json_t *
 describe_percentiles(const GArray *times)
 {
-   return json_pack(
-      "{so so so so}", "p50", json_from_value(percentile(times, 50)), "p90",
-      json_from_value(percentile(times, 90)), "p99",
-      json_from_value(percentile(times, 99)), "max",
-      json_from_value(percentile(times, 100)));
+   return json_pack("{so so so so}", "p50",
+                    json_from_value(percentile(times, 50)), "p90",
+                    json_from_value(percentile(times, 90)), "p99",
+                    json_from_value(percentile(times, 99)), "max",
+                    json_from_value(percentile(times, 100)));
 }
 
 static json_t *
 describe_summary(const struct analysis *analysis)
 {
    const GPtrArray *metrics = analysis->profile->metrics;
-   g_autofree double *means = g_new(double, metrics->len);
+   double means[SPOOL_MAX_METRICS] = {0};
    for (unsigned column = 0; column < metrics->len; column++)
       means[column] = totals_mean(&analysis->frames, column);
 
-   return json_pack("{sI sI sI so so so so ss so so so}", "frames",
-                    (json_int_t)analysis->frames.count, "rows",
-                    (json_int_t)analysis->row_count, "unread_rows",
-                    (json_int_t)analysis->unread_rows, "flagged",
-                    describe_flagged(analysis), "frame_time_ns", describe_percentiles(analysis->frame_times_ns), "gpu_time_ns", describe_percentiles(analysis->gpu_times_ns),
-                    "per_frame", json_from_values(metrics, means), "ranked_by",
-                    metric_at(metrics, analysis->cost_column)->symbol,
-                    "costliest_passes",
-                    describe_hot_spots(analysis, SPOOL_PASS), "costliest_draws",
-                    describe_hot_spots(analysis, SPOOL_DRAW), "verdict",
-                    describe_verdict(analysis));
+   return json_pack(
+      "{sI sI sI so so so so ss so so so}", "frames",
+      (json_int_t)analysis->frames.count, "rows",
+      (json_int_t)analysis->row_count, "unread_rows",
+      (json_int_t)analysis->unread_rows, "flagged", describe_flagged(analysis),
+      "frame_time_ns", describe_percentiles(analysis->frame_times_ns),
+      "gpu_time_ns", describe_percentiles(analysis->gpu_times_ns), "per_frame",
+      json_from_values(metrics, means), "ranked_by",
+      metric_at(metrics, analysis->cost_column)->symbol, "costliest_passes",
+      describe_hot_spots(analysis, SPOOL_PASS), "costliest_draws",
+      describe_hot_spots(analysis, SPOOL_DRAW), "verdict",
+      describe_verdict(analysis));
 }
 
 json_t *

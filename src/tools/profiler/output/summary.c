@@ -47,8 +47,11 @@ put_frame_times(FILE *file, const struct analysis *analysis)
 
    const struct spool_options *options = &analysis->profile->options;
    fprintf(file, "\nFrame time%s\n",
-           options->is_replay ? " (the swaps are apitrace's, which wait for no display)"
-           : options->level == SPOOL_DRAW ? " (with the cost of measuring each draw)" : "");
+           options->is_replay
+              ? " (the swaps are apitrace's, which wait for no display)"
+           : options->level == SPOOL_DRAW
+              ? " (with the cost of measuring each draw)"
+              : "");
    put_percentiles(file, "swap to swap", analysis->frame_times_ns);
    put_percentiles(file, "GPU time", analysis->gpu_times_ns);
 

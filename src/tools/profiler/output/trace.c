@@ -68,8 +68,8 @@ name_tracks(struct trace *trace, const struct context_info *context)
    name_track(trace, "thread_name", number, track_id(number, TRACK_CPU),
               "CPU frames");
 
-   for (unsigned level = 0; level <= analysis->profile->options.level;
-        level++) {
+   for (unsigned level = 0;
+        level <= MIN(analysis->profile->options.level, SPOOL_DRAW); level++) {
       g_autofree char *track = g_strdup_printf(
          "%s %s", trace->gpu_time_column == NO_COLUMN ? "Submitted" : "GPU",
          plurals[level]);

@@ -24,10 +24,9 @@ def main() -> None:
         path.name: re.sub(r"/[/*]# sourceMappingURL=.*", "", path.read_text("utf-8"))
         for path in included
     }
-    start, end = (
-        re.sub(r"/\* include (\S+) \*/", lambda match: texts[match[1]], part)
-        for part in page.read_text("utf-8").split("<!-- data -->\n")
-    )
+    start, end = page.read_text("utf-8").split("<!-- data -->\n")
+    for name, text in texts.items():
+        start, end = (part.replace(f"/* include {name} */", text) for part in (start, end))
     output.write_text(c_array("report_page_start", start) + c_array("report_page_end", end))
 
 

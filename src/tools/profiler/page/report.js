@@ -4,7 +4,7 @@
 
 "use strict";
 
-const ROWS_ON_PAGE = 50;
+const ROWS_ON_PAGE = 25;
 const FIRST_GRAPHS = 6;
 const SCALES = {
   ns: [" ns", " µs", " ms", " s"],
@@ -28,6 +28,7 @@ function add(parent, tag, text = "", className = "") {
 
 function scaled(value, unit) {
   if (value === null || Number.isNaN(value)) return "–";
+  if (value === 0) return "0";
   const suffixes = SCALES[unit] ?? COUNT_SCALE;
   let step = 0;
   for (; Math.abs(value) >= 999.5 && step + 1 < suffixes.length; step++) value /= 1000;

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The program that the profiler's tests measure: linked to EGL and GL, with no
+ * window. Each scenario draws known numbers of vertices.
+ */
+
+#pragma once
+
+#include <stdbool.h>
+
+#define GL_GLEXT_PROTOTYPES
+#include <EGL/egl.h>
+#include <GL/gl.h>
+
+struct window {
+   EGLContext context;
+   EGLSurface surface;
+};
+
+extern EGLDisplay display;
+
+/* Leaves it current, with a plain program in use. */
+struct window open_window(EGLenum api);
+void make_current(const struct window *window);
+void swap(const struct window *window);
+
+/* With shader bodies that set `position` and `color`; NULL for plain ones. */
+GLuint use_program(const char *vertex, const char *fragment);
+void draw(int vertices);
+int number(const char *text);
+
+typedef void scenario(char **arguments);
+scenario bound_by, frames, gles, immediate, labelled, offscreen, passes;
+scenario alternating, crash, forking, leftovers, slow_gpu, threads, waiting;
+scenario debug_output, own_queries;

@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: MIT
+"""Runs `crocus-perf run`, `replay` and `diff` from the staged installation."""
+
+import csv
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from support import places
+
+SUBJECT = places.BUILD / "tests/profiler/subject"
+LLVMPIPE = "llvmpipe"
+TIMEOUT_S = 300
+
+
+def command() -> Path:
+    return next(places.STAGE.glob("**/bin/crocus-perf"))
+
+
+def environment(device: str = LLVMPIPE, **changes: object) -> dict[str, str]:
+    """Without a display. LIBGL_ALWAYS_SOFTWARE keeps a machine's own GPU out of the tests."""
+    variables = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+    if device == LLVMPIPE:
+        variables["LIBGL_ALWAYS_SOFTWARE"] = "1"
+    return {**variables, **{name: str(value) for name, value in changes.items()}}
+
+
+def record_trace(path: Path, *scenario: object) -> Path:
+    subprocess.run(["apitrace", "trace", "--api", "egl", "-o", path, SUBJECT, *map(str, scenario)],
+                   env=environment(), check=True, capture_output=True, timeout=TIMEOUT_S)
+    return path
+
+
+def read_csv(path: Path) -> list[dict[str, str]]:
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file, strict=True))
+
+
+@dataclass
+class Result:
+    process: subprocess.CompletedProcess[str]
+    data: Any
+
+    @property
+    def rows(self) -> Any:
+        return self.data["rows"]
+
+    def column(self, name: str) -> list[Any]:
+        return [row[name] if name in row else row["values"][name] for row in self.rows]
+
+    def columns(self, *names: str) -> list[tuple[Any, ...]]:
+        return list(zip(*map(self.column, names)))
+
+
+class Profiler:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.temporary = self.folder / "tmp"
+        self.temporary.mkdir()
+
+    def invocation(self, *words: object, device: str = LLVMPIPE, **variables: Any) -> Any:
+        """The arguments of subprocess.run() or Popen()."""
+        simulate = [] if device == LLVMPIPE else ["--simulate", device]
+        return {
+            "args": [command(), *simulate, *map(str, words)],
+            "env": environment(device, **{"TMPDIR": self.temporary, **variables}),
+            "cwd": self.folder,
+            "encoding": "utf-8",
+            "errors": "replace",
+        }
+
+    def call(
+        self, *words: object, status: int = 0, **options: Any
+    ) -> subprocess.CompletedProcess[str]:
+        process = subprocess.run(**self.invocation(*words, **options), capture_output=True,
+                                 timeout=TIMEOUT_S)
+        assert process.returncode == status, process.stderr
+        return process
+
+    def result(
+        self, subcommand: str, *words: object, output: str = "result.json", **options: Any
+    ) -> Result:
+        process = self.call(subcommand, "-o", output, *words, **options)
+        return Result(process, json.loads((self.folder / output).read_text("utf-8")))
+
+    def run(self, flags: str, *scenario: object, **options: Any) -> Result:
+        return self.result("run", *flags.split(), "--", SUBJECT, *scenario, **options)
+
+    def replay(self, flags: str, trace: Path, **options: Any) -> Result:
+        return self.result("replay", *flags.split(), trace, **options)

@@ -9,8 +9,16 @@ dep_example_scene = declare_dependency(
   dependencies : deps_gl,
 )
 
+executable('slow_frames', 'slow_frames.c', dependencies : dep_example_scene)
+
 executable(
   'monitor',
   'monitor.c',
   dependencies : [dep_example_scene, dependency('dl')],
+)
+
+executable(
+  'measured_batch',
+  'measured_batch.c',
+  dependencies : [dep_crocus_perf, dependency('libdrm_intel')],
 )

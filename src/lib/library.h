@@ -10,6 +10,7 @@
 #pragma GCC visibility pop
 
 #include "dev/intel_device_info.h"
+#include "util/u_math.h"
 
 #include "oa_unit.h"
 

@@ -264,7 +264,7 @@ append_received(struct crocus_perf_recorder *recorder, size_t size_B)
 static bool
 receive(struct crocus_perf_recorder *recorder, int timeout_ms)
 {
-   struct pollfd stream = {recorder->stream_fd, POLLIN};
+   struct pollfd stream = {.fd = recorder->stream_fd, .events = POLLIN};
    const bool interrupted = poll(&stream, 1, timeout_ms) < 0;
 
    const ssize_t size_B = read(stream.fd, recorder->received, READ_B);

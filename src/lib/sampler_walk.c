@@ -109,7 +109,7 @@ advance(struct crocus_perf_sampler *sampler, struct goal goal,
       uint64_t now_ticks;
 
       simple_mtx_lock(&unit->lock);
-      struct pollfd stream = {unit->stream.fd, POLLIN};
+      struct pollfd stream = {.fd = unit->stream.fd, .events = POLLIN};
       bool reached = walk(sampler, unit, goal);
       if (!reached) {
          if (unit->users == 1)

@@ -18,6 +18,14 @@ static const struct subcommand {
    int (*main)(int argc, char **argv);
    const char *summary;
 } subcommands[] = {
+   {"info", command_info, "show the GPU and its metric sets"},
+   {"list", command_list, "list the counters, or explain one"},
+   {"doctor", command_doctor,
+    "check that the counters work, and say what to do if not"},
+   {"setup", command_setup, "upload the metric sets, for unprivileged users"},
+   {"top", command_top, "watch the whole GPU"},
+   {"record", command_record, "record the whole GPU's counters"},
+   {"report", command_report, "add up a recording"},
    {"run", command_run, "profile a GL program"},
    {"replay", command_replay, "profile an apitrace file"},
    {"diff", command_diff, "compare two profiles"},

@@ -4,6 +4,7 @@ tools_sources = files('cli.c', 'main.c')
 tools_deps = [dep_crocus_perf, dependency('dl'), dependency('jansson')]
 tools_man_pages = files('man/crocus-perf.1')
 
+subdir('gpu')
 subdir('layer')
 subdir('profiler')
 

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What the subcommands for the whole GPU share. */
+
+#pragma once
+
+#include <crocus-perf.h>
+#include <getopt.h>
+#include <glib.h>
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "../cli.h"
+#include "../commands.h"
+
+#define NS_PER_S  UINT64_C(1000000000)
+#define NS_PER_MS UINT64_C(1000000)
+
+/* For getopt_long(), which gives 'h' and 'j'. */
+#define OPTION_HELP                                                            \
+   {                                                                           \
+      "help", no_argument, NULL, 'h'                                           \
+   }
+#define OPTION_JSON                                                            \
+   {                                                                           \
+      "json", no_argument, NULL, 'j'                                           \
+   }
+
+typedef struct crocus_perf_device gpu_device;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gpu_device, crocus_perf_close)
+
+/* Prints the library's last error, and returns EXIT_FAILURE. */
+int gpu_error(void);
+
+/* The machine's GPU. NULL after an error message. */
+struct crocus_perf_device *gpu_open(void);
+
+/* The same, for one that must have an OA unit. */
+struct crocus_perf_device *gpu_open_with_sets(void);
+
+/* "Intel(R) HD Graphics (CHV), simulated". The caller frees it. */
+char *gpu_title(const struct crocus_perf_device *device);
+
+json_t *gpu_json(const struct crocus_perf_device *device);
+
+/* Each takes the value's reference. */
+void print_json(json_t *value);
+void print_json_line(json_t *value);
+
+/* Seconds, with an optional unit. False after a usage error. */
+bool parse_duration(const char *option, const char *text,
+                    uint64_t *duration_ns);
+
+/* Adds the names of a comma-separated list. False after a usage error. */
+bool parse_names(const char *list, GPtrArray *names);
+
+/* CLI_EXIT_USAGE, after a message, if getopt_long() left more than so many. */
+int refuse_extra_arguments(int argc, char **argv, int allowed);
+
+/* From now on SIGINT, SIGTERM and SIGHUP only make stop_requested() true. */
+void catch_stop_signals(void);
+bool stop_requested(void);
+
+uint64_t monotonic_ns(void);

@@ -1,0 +1,239 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Measurements whose right answer is known from elsewhere. */
+
+#include "doctor.h"
+
+#include <math.h>
+
+#include "bench.h"
+
+#define REPORT_CURE "none is known; please send the block below"
+
+#define TIMESTAMP_MASK      ((UINT64_C(1) << 36) - 1)
+#define TIMESTAMP_WAIT_US   300000
+#define TIMESTAMP_TOLERANCE 0.005
+
+#define CLOCK_BRACKETS  8
+#define CLOCK_IDLE_DW   30000
+#define CLOCK_TOLERANCE 0.05
+
+#define SHORTEST_LONG_SPAN_NS (300 * NS_PER_MS)
+#define SHORT_SPAN_US         10000
+
+/* Places in the bench's memory: a long bracket, and two short ones in turn. */
+#define BRACKET_B 1024
+
+enum value {
+   TIME_NS,
+   CLOCKS,
+   VALUE_COUNT
+};
+
+struct moment {
+   uint64_t ticks;
+   uint64_t cpu_ns;
+   uint64_t doubt_ns;
+};
+
+/* The quickest of a few reads, since one may be preempted. */
+static bool
+read_moment(const struct doctor *doctor, struct moment *best)
+{
+   *best = (struct moment){.doubt_ns = UINT64_MAX};
+   for (int i = 0; i < 8; i++) {
+      struct moment moment = {.cpu_ns = monotonic_ns()};
+      if (crocus_perf_read_timestamp(doctor->device, &moment.ticks))
+         return false;
+      moment.doubt_ns = monotonic_ns() - moment.cpu_ns;
+      if (moment.doubt_ns < best->doubt_ns)
+         *best = moment;
+   }
+   return true;
+}
+
+static void
+measure_timestamp(struct doctor *doctor)
+{
+   struct moment first, last;
+   bool known = read_moment(doctor, &first);
+   g_usleep(TIMESTAMP_WAIT_US);
+   known = known && read_moment(doctor, &last);
+   if (!known) {
+      doctor_note(doctor, "timestamp", VERDICT_FAILED, REPORT_CURE, "%s",
+                  crocus_perf_last_error());
+      return;
+   }
+
+   const double elapsed_ns = last.cpu_ns - first.cpu_ns;
+   const double rate_hz =
+      ((last.ticks - first.ticks) & TIMESTAMP_MASK) * 1e9 / elapsed_ns;
+   const bool agrees =
+      fabs(rate_hz / doctor->info->timestamp_hz - 1) <=
+      TIMESTAMP_TOLERANCE + (first.doubt_ns + last.doubt_ns) / elapsed_ns;
+   doctor_note(doctor, "timestamp", agrees ? VERDICT_OK : VERDICT_FAILED,
+               agrees ? NULL : REPORT_CURE,
+               "%.4f MHz by the CPU's clock; %g MHz is assumed", rate_hz / 1e6,
+               doctor->info->timestamp_hz / 1e6);
+}
+
+/* Adds a bracket that has run. Returns NULL, or what went wrong. */
+static const char *
+add_bracket(struct doctor *doctor, struct crocus_perf_query *query,
+            size_t offset_B, bool ran, uint64_t sums[VALUE_COUNT])
+{
+   union crocus_perf_value values[VALUE_COUNT] = {0};
+
+   if (!ran)
+      return "a batch was refused, or did not finish within 2 s";
+   if (crocus_perf_query_read(query, bench_memory(doctor->bench, offset_B),
+                              CROCUS_PERF_READ_FINISHED, values, VALUE_COUNT))
+      return crocus_perf_last_error();
+
+   for (enum value i = 0; i < VALUE_COUNT; i++)
+      sums[i] += values[i].u64;
+   return NULL;
+}
+
+static void
+measure_clock(struct doctor *doctor, struct crocus_perf_query *query)
+{
+   uint64_t sums[VALUE_COUNT] = {0}, low_hz = UINT64_MAX, high_hz = 0;
+   const char *fault = NULL;
+
+   /* Within a batch the GPU is awake, and counts whatever the stream. */
+   for (int i = 0; i < CLOCK_BRACKETS && !fault; i++) {
+      const uint64_t before_hz = crocus_perf_current_gpu_hz(doctor->device);
+      bench_begin(doctor->bench, query, 0);
+      bench_idle(doctor->bench, CLOCK_IDLE_DW);
+      bench_end(doctor->bench, query, 0);
+      fault = add_bracket(doctor, query, 0, bench_run(doctor->bench, BENCH_OWN),
+                          sums);
+
+      const uint64_t after_hz = crocus_perf_current_gpu_hz(doctor->device);
+      low_hz = MIN(low_hz, MIN(before_hz, after_hz));
+      high_hz = MAX(high_hz, MAX(before_hz, after_hz));
+   }
+   if (fault) {
+      doctor_note(doctor, "clock", VERDICT_FAILED, REPORT_CURE, "%s", fault);
+      return;
+   }
+
+   const double rate_hz = sums[CLOCKS] * 1e9 / MAX(sums[TIME_NS], 1);
+   const bool agrees = rate_hz > 0 &&
+                       rate_hz >= low_hz * (1 - CLOCK_TOLERANCE) &&
+                       rate_hz <= high_hz * (1 + CLOCK_TOLERANCE);
+   doctor_note(
+      doctor, "clock", agrees ? VERDICT_OK : VERDICT_FAILED,
+      agrees ? NULL
+             : "set gt_min_freq_mhz to gt_max_freq_mhz and try again; if they "
+               "still differ, please send the block below",
+      "%.0f MHz by the counters; sysfs says %.0f to %.0f MHz", rate_hz / 1e6,
+      low_hz / 1e6, high_hz / 1e6);
+}
+
+/* Each batch ends one short span and begins the next, all inside a long one. */
+static const char *
+run_spans(struct doctor *doctor, struct crocus_perf_query *query,
+          uint64_t whole[VALUE_COUNT], uint64_t parts[VALUE_COUNT],
+          unsigned *count)
+{
+   struct bench *bench = doctor->bench;
+   const uint64_t long_ns =
+      doctor->access == ACCESS_NONE
+         ? SHORTEST_LONG_SPAN_NS
+         : MAX(SHORTEST_LONG_SPAN_NS, doctor->info->safe_span_ns * 9 / 8);
+
+   bench_begin(bench, query, 0);
+   bench_begin(bench, query, BRACKET_B);
+   bench_run(bench, BENCH_OWN);
+
+   const uint64_t end_ns = monotonic_ns() + long_ns;
+   for (bool last = false; !last; ++*count) {
+      const size_t ending_B = BRACKET_B * (1 + *count % 2);
+      g_usleep(SHORT_SPAN_US);
+      last = monotonic_ns() >= end_ns;
+
+      bench_end(bench, query, ending_B);
+      if (last)
+         bench_end(bench, query, 0);
+      else
+         bench_begin(bench, query, 3 * BRACKET_B - ending_B);
+      const char *fault = add_bracket(doctor, query, ending_B,
+                                      bench_run(bench, BENCH_OWN), parts);
+      if (fault)
+         return fault;
+   }
+   return add_bracket(doctor, query, 0, true, whole);
+}
+
+static void
+measure_long_span(struct doctor *doctor, struct crocus_perf_query *query)
+{
+   uint64_t whole[VALUE_COUNT] = {0}, parts[VALUE_COUNT] = {0};
+   unsigned count = 0;
+
+   const char *fault = run_spans(doctor, query, whole, parts, &count);
+   if (fault && doctor->access == ACCESS_ONE_CONTEXT) {
+      doctor_note(
+         doctor, "long-span", VERDICT_WARNING,
+         "run it as root: one context's stream may pause between its batches",
+         "%s", fault);
+      return;
+   }
+   if (fault) {
+      doctor_note(doctor, "long-span", VERDICT_FAILED, REPORT_CURE, "%s",
+                  fault);
+      return;
+   }
+
+   /* The short spans lack only the moments between them. */
+   const double between_ns = (double)whole[TIME_NS] - parts[TIME_NS];
+   const double between_clocks = (double)whole[CLOCKS] - parts[CLOCKS];
+   const bool agrees =
+      between_ns >= 0 && between_ns <= whole[TIME_NS] / 100.0 &&
+      between_clocks >= 0 &&
+      between_clocks <= 2 * between_ns * doctor->info->max_gpu_hz / 1e9;
+   g_autofree char *clocks = g_strdup_printf(
+      ", %" PRIu64 " clocks against %" PRIu64, whole[CLOCKS], parts[CLOCKS]);
+   doctor_note(doctor, "long-span", agrees ? VERDICT_OK : VERDICT_FAILED,
+               agrees ? NULL : REPORT_CURE,
+               "one span against %u short ones: %.3f ms against %.3f%s", count,
+               whole[TIME_NS] / 1e6, parts[TIME_NS] / 1e6,
+               doctor->access == ACCESS_NONE ? "" : clocks);
+}
+
+void
+doctor_measure(struct doctor *doctor)
+{
+   if (doctor->info->counter_count == 0)
+      return;
+   measure_timestamp(doctor);
+
+   const bool has_clock = doctor->access != ACCESS_NONE;
+   const struct crocus_perf_counter *counters[VALUE_COUNT] = {
+      [TIME_NS] = crocus_perf_find_counter(doctor->device, "gpu_time"),
+      [CLOCKS] = crocus_perf_find_counter(doctor->device, "gpu_cycles"),
+   };
+   const struct crocus_perf_query_options options = {
+      .struct_B = sizeof(options),
+      .counters = counters,
+      .counter_count = has_clock ? VALUE_COUNT : CLOCKS,
+      .set = has_clock ? doctor->set : NULL,
+   };
+   struct crocus_perf_query *query;
+
+   if (crocus_perf_query_create(doctor->device, &options, &query) ||
+       crocus_perf_query_enable(query, bench_context_id(doctor->bench))) {
+      doctor_note(doctor, "clock", VERDICT_FAILED, REPORT_CURE, "%s",
+                  crocus_perf_last_error());
+   } else {
+      if (has_clock)
+         measure_clock(doctor, query);
+      else
+         doctor_note(doctor, "clock", VERDICT_SKIPPED, NULL,
+                     "needs the OA counters");
+      measure_long_span(doctor, query);
+   }
+   crocus_perf_query_destroy(query);
+}

@@ -1,0 +1,260 @@
+/* SPDX-License-Identifier: MIT */
+
+/* crocus-perf list: the counters, or all about one. */
+
+#include "common.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static const char help[] =
+   "Usage: crocus-perf list [OPTION]... [PATTERN]\n"
+   "List each counter once, with its unit and the metric sets that supply "
+   "it.\n\n"
+   "A PATTERN that is a counter's symbol or name shows its meaning and "
+   "equation.\n"
+   "Any other is looked for within symbols and names, or matched against them "
+   "if\n"
+   "it holds * ? or [. Letter case does not matter.\n\n"
+   "  -s, --set SET  only the counters that this set supplies\n"
+   "      --json     print JSON, with meanings and equations\n"
+   "  -h, --help     show this help";
+
+static const char *const kind_names[] = {
+   [CROCUS_PERF_KIND_HARDWARE] = "hardware",
+   [CROCUS_PERF_KIND_STATISTIC] = "statistic",
+   [CROCUS_PERF_KIND_STATUS] = "status",
+   [CROCUS_PERF_KIND_RAW] = "raw",
+   [CROCUS_PERF_KIND_PORTABLE] = "portable",
+   [CROCUS_PERF_KIND_EXTRA] = "extra",
+};
+
+static bool
+matches(const char *pattern, const char *text)
+{
+   return strcasestr(text, pattern) ||
+          (strpbrk(pattern, "*?[") &&
+           fnmatch(pattern, text, FNM_CASEFOLD) == 0);
+}
+
+/* The symbols of the sets that supply the counter; given an equation, of those
+ * that do so by it. Empty if it needs no set.
+ */
+static GPtrArray *
+sets_of(const struct crocus_perf_device *device,
+        const struct crocus_perf_counter *counter, const char *wanted)
+{
+   GPtrArray *symbols = g_ptr_array_new();
+   const struct crocus_perf_set *set;
+
+   for (size_t i = 0;
+        counter->needs_set && (set = crocus_perf_get_set(device, i)); i++) {
+      const char *equation = crocus_perf_equation(device, set, counter);
+      if (equation && (!wanted || strcmp(equation, wanted) == 0))
+         g_ptr_array_add(symbols, (char *)set->symbol);
+   }
+   return symbols;
+}
+
+static char *
+sets_text(const struct crocus_perf_device *device,
+          const struct crocus_perf_counter *counter, const char *equation)
+{
+   g_autoptr(GPtrArray) symbols = sets_of(device, counter, equation);
+
+   if (symbols->len == 0)
+      return g_strdup("none needed");
+   if (symbols->len == crocus_perf_device_info(device)->set_count)
+      return g_strdup("any");
+   g_ptr_array_add(symbols, NULL);
+   return g_strjoinv(",", (char **)symbols->pdata);
+}
+
+static json_t *
+sets_json(const struct crocus_perf_device *device,
+          const struct crocus_perf_counter *counter, const char *equation)
+{
+   g_autoptr(GPtrArray) symbols = sets_of(device, counter, equation);
+   json_t *array = json_array();
+
+   for (unsigned i = 0; i < symbols->len; i++)
+      json_array_append_new(array, json_string(symbols->pdata[i]));
+   return array;
+}
+
+/* Each different one, once. */
+static GPtrArray *
+equations_of(const struct crocus_perf_device *device,
+             const struct crocus_perf_counter *counter)
+{
+   GPtrArray *equations = g_ptr_array_new();
+
+   /* The index past the last gives NULL, which stands for no set. */
+   for (size_t i = 0; i <= crocus_perf_device_info(device)->set_count; i++) {
+      const char *equation =
+         crocus_perf_equation(device, crocus_perf_get_set(device, i), counter);
+      if (equation && !g_ptr_array_find_with_equal_func(equations, equation,
+                                                        g_str_equal, NULL))
+         g_ptr_array_add(equations, (char *)equation);
+   }
+   return equations;
+}
+
+static double
+maximum_of(const struct crocus_perf_counter *counter)
+{
+   return counter->type == CROCUS_PERF_DOUBLE ? counter->maximum.f64
+                                              : (double)counter->maximum.u64;
+}
+
+static json_t *
+counter_json(const struct crocus_perf_device *device,
+             const struct crocus_perf_counter *counter)
+{
+   g_autoptr(GPtrArray) texts = equations_of(device, counter);
+   json_t *equations = json_array();
+
+   for (unsigned i = 0; i < texts->len; i++) {
+      json_array_append_new(
+         equations, json_pack("{ss so}", "equation", texts->pdata[i], "sets",
+                              sets_json(device, counter, texts->pdata[i])));
+   }
+   return json_pack(
+      "{ss ss ss ss ss ss sb sb so? so so}", "symbol", counter->symbol, "name",
+      counter->name, "description", counter->description, "unit", counter->unit,
+      "type", counter->type == CROCUS_PERF_DOUBLE ? "double" : "uint64", "kind",
+      kind_names[counter->kind], "additive", counter->additive, "whole_gpu",
+      !counter->needs_batch, "maximum",
+      counter->has_maximum ? json_real(maximum_of(counter)) : NULL, "sets",
+      sets_json(device, counter, NULL), "equations", equations);
+}
+
+static void
+print_counters_json(const struct crocus_perf_device *device,
+                    const GPtrArray *counters)
+{
+   json_t *array = json_array();
+
+   for (unsigned i = 0; i < counters->len; i++)
+      json_array_append_new(array, counter_json(device, counters->pdata[i]));
+   print_json(
+      json_pack("{so so}", "device", gpu_json(device), "counters", array));
+}
+
+static void
+print_details(const struct crocus_perf_device *device,
+              const struct crocus_perf_counter *counter)
+{
+   g_autoptr(GPtrArray) equations = equations_of(device, counter);
+   g_autofree char *sets = sets_text(device, counter, NULL);
+
+   printf("Symbol    %s\n", counter->symbol);
+   printf("Name      %s\n", counter->name);
+   printf("Meaning   %s\n", counter->description);
+   printf("Unit      %s, %s\n", counter->unit,
+          counter->additive ? "adds up over measurements" : "does not add up");
+   if (counter->has_maximum)
+      printf("Maximum   %.15g\n", maximum_of(counter));
+   printf("Scope     %s\n", counter->needs_batch
+                               ? "one context's work only"
+                               : "one context's work, or the whole GPU");
+   printf("Sets      %s\n", sets);
+
+   for (unsigned i = 0; i < equations->len; i++) {
+      g_autofree char *users = sets_text(device, counter, equations->pdata[i]);
+      printf("Equation  %s\n", (const char *)equations->pdata[i]);
+      if (equations->len > 1)
+         printf("          in %s\n", users);
+   }
+}
+
+static void
+print_table(const struct crocus_perf_device *device, const GPtrArray *counters)
+{
+   int symbol_width = strlen("COUNTER"), unit_width = strlen("UNIT");
+
+   for (unsigned i = 0; i < counters->len; i++) {
+      const struct crocus_perf_counter *counter = counters->pdata[i];
+      symbol_width = MAX(symbol_width, (int)strlen(counter->symbol));
+      unit_width = MAX(unit_width, (int)strlen(counter->unit));
+   }
+
+   printf("%-*s  %-*s  SETS\n", symbol_width, "COUNTER", unit_width, "UNIT");
+   for (unsigned i = 0; i < counters->len; i++) {
+      const struct crocus_perf_counter *counter = counters->pdata[i];
+      g_autofree char *sets = sets_text(device, counter, NULL);
+      printf("%-*s  %-*s  %s\n", symbol_width, counter->symbol, unit_width,
+             counter->unit, sets);
+   }
+}
+
+static int
+list(const struct crocus_perf_device *device, const struct crocus_perf_set *set,
+     const char *pattern, bool json)
+{
+   const struct crocus_perf_counter *named =
+      *pattern ? crocus_perf_find_counter(device, pattern) : NULL;
+   g_autoptr(GPtrArray) counters = g_ptr_array_new();
+   const struct crocus_perf_counter *counter;
+   bool matched = false;
+
+   for (size_t i = 0; (counter = crocus_perf_get_counter(device, i)); i++) {
+      if (named ? counter != named
+                : !matches(pattern, counter->symbol) &&
+                     !matches(pattern, counter->name))
+         continue;
+      matched = true;
+      if (!set || crocus_perf_equation(device, set, counter))
+         g_ptr_array_add(counters, (void *)counter);
+   }
+   if (!matched)
+      return gpu_error();
+   if (counters->len == 0)
+      return cli_error("the set %s supplies no counter that matches '%s'",
+                       set ? set->symbol : "", pattern);
+
+   if (json)
+      print_counters_json(device, counters);
+   else if (named)
+      print_details(device, named);
+   else
+      print_table(device, counters);
+   return EXIT_SUCCESS;
+}
+
+int
+command_list(int argc, char **argv)
+{
+   static const struct option options[] = {
+      {"set", required_argument, NULL, 's'}, OPTION_JSON, OPTION_HELP, {0}};
+   const char *set_name = NULL;
+   bool json = false;
+
+   for (int key; (key = getopt_long(argc, argv, "s:h", options, NULL)) != -1;) {
+      if (key == 'h')
+         return puts(help) < 0;
+      if (key == 's')
+         set_name = optarg;
+      else if (key == 'j')
+         json = true;
+      else
+         return cli_try_help();
+   }
+   if (refuse_extra_arguments(argc, argv, 1))
+      return CLI_EXIT_USAGE;
+
+   g_autoptr(gpu_device) device = gpu_open();
+   if (!device)
+      return EXIT_FAILURE;
+   if (crocus_perf_device_info(device)->counter_count == 0)
+      return cli_error(
+         "%s has no counters that can be read exactly; they begin "
+         "with Sandy Bridge",
+         crocus_perf_device_info(device)->name);
+
+   const struct crocus_perf_set *set = NULL;
+   if (set_name && !(set = crocus_perf_find_set(device, set_name)))
+      return gpu_error();
+   return list(device, set, optind < argc ? g_strstrip(argv[optind]) : "",
+               json);
+}

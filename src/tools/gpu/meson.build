@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: MIT
+
+files_stream_holders = files('doctor/holders.c')
+
+tools_sources += files_stream_holders
+tools_sources += files(
+  'common.c',
+  'doctor/bench.c',
+  'doctor/checks.c',
+  'doctor/doctor.c',
+  'doctor/findings.c',
+  'doctor/measurements.c',
+  'doctor/unknowns.c',
+  'info.c',
+  'list.c',
+  'record.c',
+  'report.c',
+  'rows.c',
+  'top.c',
+  'top_screen.c',
+  'upload.c',
+)
+tools_deps += [dependency('curses'), dependency('libdrm_intel')]
+
+foreach name : ['doctor', 'info', 'list', 'record', 'report', 'setup', 'top']
+  tools_man_pages += files(f'../man/crocus-perf-@name@.1')
+endforeach
+
+# Installed, but left for the administrator to enable.
+configure_file(
+  input : 'crocus-perf-setup.service.in',
+  output : 'crocus-perf-setup.service',
+  configuration : {'bindir' : get_option('prefix') / get_option('bindir')},
+  install_dir : 'lib/systemd/system',
+)

@@ -1,0 +1,221 @@
+/* SPDX-License-Identifier: MIT */
+
+/* crocus-perf report: what a recording adds up to. */
+
+#include "rows.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char help[] =
+   "Usage: crocus-perf report [OPTION]... FILE\n"
+   "Add up a recording from 'crocus-perf record' or IGT's i915-perf-recorder.\n"
+   "This needs no GPU. A FILE of - is standard input.\n\n"
+   "  -c, --counters NAME,...  these counters instead of those that the set "
+   "lists\n"
+   "  -i, --interval SECONDS   one line for each interval instead of one "
+   "total\n"
+   "      --json               print JSON; with -i, one object on each line\n"
+   "  -h, --help               show this help";
+
+struct request {
+   const char *path;
+   GPtrArray *names;
+   uint64_t interval_ns; /* 0: the whole file */
+   bool json;
+};
+
+static int
+file_error(const struct request *request)
+{
+   return cli_error("%s: %s", request->path, crocus_perf_last_error());
+}
+
+static void
+print_totals_json(const struct crocus_perf_recording_info *info,
+                  const struct crocus_perf_sample *sample)
+{
+   json_t *units = json_object();
+   for (size_t i = 0; i < sample->counter_count; i++) {
+      json_object_set_new(units, sample->counters[i]->symbol,
+                          json_string(sample->counters[i]->unit));
+   }
+
+   json_t *whole =
+      json_pack("{so ss sI sI}", "device", gpu_json(info->device), "set",
+                info->set->symbol, "reports", (json_int_t)info->report_count,
+                "losses", (json_int_t)info->loss_count);
+   json_object_update_new(whole, sample_json(sample));
+   json_object_set_new(whole, "units", units);
+   print_json(whole);
+}
+
+static void
+print_totals(const struct crocus_perf_recording_info *info,
+             const struct crocus_perf_sample *sample)
+{
+   g_autofree char *title = gpu_title(info->device);
+   int width = strlen("COUNTER");
+
+   printf("Device   %s\n", title);
+   printf("Set      %s\n", info->set->symbol);
+   printf("Reports  %" PRIu64 " over %.3f s\n", info->report_count,
+          (sample->duration_ns + sample->lost_ns) / 1e9);
+   printf("Status   %s\n\n", crocus_perf_status_name(sample->status));
+
+   for (size_t i = 0; i < sample->counter_count; i++)
+      width = MAX(width, (int)strlen(sample->counters[i]->symbol));
+   printf("%-*s %20s %16s  UNIT\n", width, "COUNTER", "VALUE", "PER SECOND");
+
+   for (size_t i = 0; i < sample->counter_count; i++) {
+      const double rate = crocus_perf_sample_per_second(sample, i);
+      g_autofree char *total_text = sample_total_text(sample, i);
+      g_autofree char *rate_text =
+         isnan(rate) ? g_strdup("-") : g_strdup_printf("%.0f", rate);
+      printf("%-*s %20s %16s  %s\n", width, sample->counters[i]->symbol,
+             total_text, rate_text, sample->counters[i]->unit);
+   }
+}
+
+static int
+print_samples(struct crocus_perf_recording *recording,
+              const struct request *request)
+{
+   const struct crocus_perf_recording_info *info =
+      crocus_perf_recording_info(recording);
+   struct rows rows = {
+      .device = info->device, .set = info->set, .json = request->json};
+   const struct crocus_perf_sample *sample;
+   enum crocus_perf_status ending, worst = CROCUS_PERF_OK;
+   uint64_t covered_ns = 0, lost_ns = 0;
+
+   while ((ending = crocus_perf_recording_next(recording, request->interval_ns,
+                                               &sample)) == CROCUS_PERF_OK &&
+          !ferror(stdout)) {
+      if (request->interval_ns)
+         rows_print(&rows, sample);
+      else if (request->json)
+         print_totals_json(info, sample);
+      else
+         print_totals(info, sample);
+      worst = MAX(worst, sample->status);
+      covered_ns += sample->duration_ns;
+      lost_ns += sample->lost_ns;
+   }
+
+   if (worst == CROCUS_PERF_REPORTS_LOST && covered_ns)
+      cli_warning(
+         "reports were lost or too far apart, so counters may have wrapped "
+         "unseen; the values leave out those gaps, at least %.3f s in all",
+         lost_ns / 1e9);
+   if (ending == CROCUS_PERF_BAD_FILE)
+      return file_error(request);
+   if (worst == CROCUS_PERF_TOO_LONG)
+      return cli_error("%s: totals are exact for up to 24 hours; split it with "
+                       "--interval",
+                       request->path);
+   if (covered_ns == 0 && !ferror(stdout))
+      return cli_error(
+         "%s: the recording has no two reports within %.3g s of each "
+         "other, so it measures nothing",
+         request->path,
+         crocus_perf_device_info(info->device)->safe_span_ns / 1e9);
+   return EXIT_SUCCESS;
+}
+
+static bool
+select_counters(struct crocus_perf_recording *recording, const GPtrArray *names)
+{
+   const struct crocus_perf_device *device =
+      crocus_perf_recording_info(recording)->device;
+   g_autofree const struct crocus_perf_counter **counters =
+      g_new0(const struct crocus_perf_counter *, names->len);
+
+   for (unsigned i = 0; i < names->len; i++) {
+      if (!(counters[i] = crocus_perf_find_counter(device, names->pdata[i])))
+         return false;
+   }
+   return names->len == 0 ||
+          crocus_perf_recording_select(recording, counters, names->len) ==
+             CROCUS_PERF_OK;
+}
+
+static int
+report_from(int fd, const struct request *request)
+{
+   struct crocus_perf_recording *recording;
+   if (crocus_perf_recording_open(fd, &recording) != CROCUS_PERF_OK)
+      return file_error(request);
+
+   const struct crocus_perf_recording_info *info =
+      crocus_perf_recording_info(recording);
+   if (info->other_guid)
+      cli_warning(
+         "%s was recorded with another version of the set %s; counters "
+         "that only this set supplies may mean something else",
+         request->path, info->set->symbol);
+
+   const int result = select_counters(recording, request->names)
+                         ? print_samples(recording, request)
+                         : gpu_error();
+   crocus_perf_recording_close(recording);
+   return result;
+}
+
+static int
+report(const struct request *request)
+{
+   if (strcmp(request->path, "-") == 0)
+      return report_from(STDIN_FILENO, request);
+
+   const int fd = open(request->path, O_RDONLY | O_CLOEXEC);
+   if (fd < 0)
+      return cli_error("cannot read %s: %s", request->path, strerror(errno));
+   const int result = report_from(fd, request);
+   close(fd);
+   return result;
+}
+
+int
+command_report(int argc, char **argv)
+{
+   static const struct option options[] = {
+      {"counters", required_argument, NULL, 'c'},
+      {"interval", required_argument, NULL, 'i'},
+      OPTION_JSON,
+      OPTION_HELP,
+      {0},
+   };
+   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+   struct request request = {.names = names};
+
+   for (int key;
+        (key = getopt_long(argc, argv, "c:i:h", options, NULL)) != -1;) {
+      switch (key) {
+      case 'c':
+         if (!parse_names(optarg, names))
+            return CLI_EXIT_USAGE;
+         break;
+      case 'i':
+         if (!parse_duration("--interval", optarg, &request.interval_ns))
+            return CLI_EXIT_USAGE;
+         break;
+      case 'j':
+         request.json = true;
+         break;
+      case 'h':
+         return puts(help) < 0;
+      default:
+         return cli_try_help();
+      }
+   }
+   if (optind == argc)
+      return cli_usage_error("no recording given");
+
+   request.path = argv[optind];
+   return refuse_extra_arguments(argc, argv, 1) ? CLI_EXIT_USAGE
+                                                : report(&request);
+}

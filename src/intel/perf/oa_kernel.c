@@ -15,6 +15,7 @@
 #include "common/intel_gem.h"
 #include "drm-uapi/i915_drm.h"
 
+#include "oa_config_check.h"
 #include "oa_select.h"
 #include "oa_ticks.h"
 
@@ -119,14 +120,20 @@ status_of_errno(int error)
    }
 }
 
+/* True if the kernel then holds no set under that id. */
+static bool
+remove_config(const struct oa_kernel *kernel, uint64_t id)
+{
+   const int result =
+      intel_ioctl(kernel->drm_fd, DRM_IOCTL_I915_PERF_REMOVE_CONFIG, &id);
+   return result == 0 || errno == ENOENT;
+}
+
 enum oa_status
 oa_kernel_privilege(const struct oa_kernel *kernel)
 {
    /* The kernel checks the right to remove a set before it looks for it. */
-   uint64_t no_such_id = UINT64_MAX;
-   if (intel_ioctl(kernel->drm_fd, DRM_IOCTL_I915_PERF_REMOVE_CONFIG,
-                   &no_such_id) == 0 ||
-       errno == ENOENT)
+   if (remove_config(kernel, UINT64_MAX))
       return OA_STATUS_EXACT;
    return errno == EACCES ? OA_STATUS_DENIED : OA_STATUS_REFUSED;
 }
@@ -153,6 +160,15 @@ oa_kernel_upload(const struct oa_kernel *kernel, const struct oa_device *device,
    const struct oa_write_list *mux_writes = oa_set_mux_writes(device, set);
    if (!mux_writes)
       return OA_STATUS_REFUSED;
+
+   const uint64_t id = oa_kernel_config_id(kernel, oa_string(entry->guid));
+   if (id) {
+      const enum oa_status status = oa_config_check(kernel->drm_fd, id, entry);
+      if (status != OA_STATUS_REFUSED)
+         return status;
+      if (!remove_config(kernel, id))
+         return status_of_errno(errno);
+   }
 
    struct drm_i915_perf_oa_config config = {
       .n_mux_regs = mux_writes->count,
@@ -201,14 +217,13 @@ oa_kernel_open_stream(const struct oa_kernel *kernel,
                          : request->guid;
 
    for (unsigned attempt = 0; attempt < OPEN_ATTEMPTS; attempt++) {
-      uint64_t id = oa_kernel_config_id(kernel, guid);
-      if (id == 0 && ours) {
-         const enum oa_status status =
-            oa_kernel_upload(kernel, device, request->set);
-         if (status != OA_STATUS_EXACT)
-            return status;
-         id = oa_kernel_config_id(kernel, guid);
-      }
+      const enum oa_status status =
+         ours ? oa_kernel_upload(kernel, device, request->set)
+              : OA_STATUS_EXACT;
+      if (status != OA_STATUS_EXACT)
+         return status;
+
+      const uint64_t id = oa_kernel_config_id(kernel, guid);
       if (id == 0)
          continue;
 

@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: MIT
+"""What an installation must be able to do by itself."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from support import places, profiling
+
+
+def run(*words, **options):
+    return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+@pytest.fixture
+def check_installation(tmp_path):
+    """Replays a trace and runs the libdrm example, with nothing from the checkout."""
+    folder = tmp_path / "user"
+    folder.mkdir()
+    trace = profiling.record_trace(folder / "program.trace", "frames", 2, 2, 30)
+    shutil.copy(places.ROOT / "examples/measured_batch.c", folder)
+    environment = profiling.environment("hsw", LD_DEBUG="files", LD_DEBUG_OUTPUT=folder / "loaded")
+
+    def check(root):
+        (command,) = root.glob("**/bin/crocus-perf")
+        run(command, "--simulate", "hsw", "replay", "-c", "vertices,VsThreads", "-o", "out.csv",
+            "-o", "out.html", trace, cwd=folder, env=environment)
+        rows = profiling.read_csv(folder / "out.csv")
+        assert [(row["vertices"], row["VsThreads"]) for row in rows] == [
+            ("30", "15"), ("33", "17")] * 2
+        assert "Dygraph" in (folder / "out.html").read_text()
+
+        (package_file,) = root.glob("**/pkgconfig/crocus-perf.pc")
+        libdir = package_file.parents[1]
+        (folder / "prefix").symlink_to(command.parents[1])
+        flags = run("pkg-config", "--cflags", "--libs", "--define-variable=prefix=prefix",
+                    "crocus-perf", env={**environment, "PKG_CONFIG_PATH": libdir / "pkgconfig"})
+        flags += run("pkg-config", "--cflags", "--libs", "libdrm_intel")
+        run("cc", "measured_batch.c", *flags.split(), cwd=folder)
+        (folder / "prefix").unlink()
+        output = run("./a.out", cwd=folder, env={
+            **environment, "LD_LIBRARY_PATH": f"{libdir}:{libdir / 'crocus-perf'}",
+            "LD_PRELOAD": "libcrocus-sim.so"})
+        assert "simulated" in output and re.search(r"gpu_time: [1-9]\d* ns", output)
+
+        loaded = [name for log in folder.glob("loaded.*")
+                  for name in re.findall(r"calling init: (.*)", log.read_text())]
+        ours = [name for name in loaded if re.search("crocus|gallium|_mesa", name)]
+        assert any("libgallium" in name for name in ours)
+        assert all(name.startswith(str(root)) for name in ours)
+        for log in folder.glob("loaded.*"):
+            log.unlink()
+
+    return check

@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: MIT
+"""Installations of this build, away from the checkout."""
+
+import subprocess
+from pathlib import Path
+
+from support import places
+
+
+def test_meson_install_works_after_a_move(tmp_path, check_installation):
+    subprocess.run(["meson", "install", "-C", places.BUILD, "--no-rebuild", "--quiet",
+                    "--destdir", tmp_path / "first"], check=True)
+    check_installation((tmp_path / "first").rename(tmp_path / "my programs"))
+
+
+def test_the_deb_sits_beside_the_systems_mesa(tmp_path, check_installation):
+    package = subprocess.check_output([places.ROOT / "scripts/package", places.BUILD, tmp_path],
+                                      text=True).strip()
+    root = tmp_path / "root"
+    subprocess.run(["dpkg-deb", "--extract", package, root], check=True)
+    check_installation(root)
+
+    files = [Path("/", path.relative_to(root)) for path in root.rglob("*") if not path.is_dir()]
+    assert [path for path in files if "crocus-perf" not in str(path)] == []
+
+    plan = subprocess.check_output(["apt-get", "--simulate", "install", "--reinstall", package],
+                                   text=True)
+    assert "Inst crocus-perf" in plan and "Remv" not in plan
+    depends = subprocess.check_output(["dpkg-deb", "--field", package, "Depends"], text=True)
+    assert "libjansson4" in depends and "libdrm" in depends and "libgbm" not in depends

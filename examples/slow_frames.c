@@ -95,7 +95,7 @@ main(void)
 
       begin_pass("scene", 0);
       draw(terrain, triangles);
-      if (frame >= 50 && frame < 90)
+      if (frame >= 30 && frame < 100)
          draw(water, 2);
       glPopDebugGroup();
       scene_present();

@@ -124,8 +124,9 @@ add_frame(struct sweep *sweep, const struct row *row)
          .time_ns = (double)row->head.frame_ns,
          .cost = row->values[analysis->cost_column],
       };
-      frame.rank = analysis->profile->options.is_replay ? fmax(frame.cost, 0)
-                                                        : frame.time_ns;
+      frame.rank = analysis->profile->options.is_replay
+                      ? fmax(frame.cost, 0)
+                      : fmax(frame.time_ns, gpu_ns);
       g_array_append_val(analysis->frame_times_ns, frame.time_ns);
       add_slow_frame(analysis, frame);
    }

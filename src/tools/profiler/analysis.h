@@ -51,7 +51,7 @@ struct slow_frame {
    uint64_t frame;
    double time_ns;
    double cost;
-   double rank; /* the time; in a replay, which nothing paces, the cost */
+   double rank; /* the longer of its times; in a replay, the cost */
 };
 
 struct analysis {

@@ -118,7 +118,8 @@ measure(const struct crocus_perf_device_info *gpu,
    require(manager != NULL, "start libdrm_intel");
 
    drm_intel_context *context = drm_intel_gem_context_create(manager);
-   struct batch batch = {drm_intel_bo_alloc(manager, "batch", BATCH_B, 0)};
+   struct batch batch = {.bo =
+                            drm_intel_bo_alloc(manager, "batch", BATCH_B, 0)};
    drm_intel_bo *filled = drm_intel_bo_alloc(manager, "filled", 4 * STORES, 0);
    drm_intel_bo *memory = drm_intel_bo_alloc(
       manager, "bracket", crocus_perf_query_info(query)->memory_B, 0);

@@ -578,11 +578,19 @@ crocus_perf_recorder_info(const struct crocus_perf_recorder *recorder);
  */
 struct crocus_perf_recording;
 
+enum crocus_perf_recording_flag {
+   /* Maps a regular file, a few megabytes at a time, which is twice as fast. If
+    * someone shortens the file meanwhile, the process gets SIGBUS.
+    */
+   CROCUS_PERF_RECORDING_MAP = 1 << 0,
+};
+
 /* Reads the head from a file or pipe, which stays yours to close afterwards.
  * Fails with BAD_FILE, or with UNSUPPORTED for another GPU or an unknown set.
  */
 enum crocus_perf_status
-crocus_perf_recording_open(int fd, struct crocus_perf_recording **recording);
+crocus_perf_recording_open(int fd, uint32_t flags,
+                           struct crocus_perf_recording **recording);
 void crocus_perf_recording_close(struct crocus_perf_recording *recording);
 
 const struct crocus_perf_recording_info *

@@ -31,8 +31,8 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
    bracket->head = memory;
    bracket->begin = bracket_snapshot(query, memory, BRACKET_BEGIN);
    bracket->end = bracket_snapshot(query, memory, BRACKET_END);
-   bracket->interval =
-      (struct oa_interval){&bracket->begin, &bracket->end, query->layout};
+   bracket->interval = (struct oa_interval){
+      .begin = &bracket->begin, .end = &bracket->end, .wanted = query->layout};
    /* The core takes the first gauge for the frequency. */
    bracket->interval.wanted.gauge_count =
       !!(query->extras & CROCUS_PERF_EXTRA_FREQUENCY);

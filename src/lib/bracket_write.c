@@ -159,7 +159,7 @@ emit(const struct crocus_perf_query *query,
 {
    const struct oa_snapshot snapshot =
       bracket_snapshot(query, target->memory, end);
-   struct placement placement = {target};
+   struct placement placement = {.target = target};
 
    oa_snapshot_emit(&query->device->core, &snapshot, report_ids[end],
                     target->commands, place, &placement);

@@ -114,7 +114,7 @@ static void
 append_head(struct crocus_perf_recorder *recorder)
 {
    const struct crocus_perf_device_info *info = &recorder->device->info;
-   const struct file_version version = {FILE_VERSION};
+   const struct file_version version = {.version = FILE_VERSION};
    struct file_device device = {
       .timestamp_hz = info->timestamp_hz,
       .pci_id = info->pci_id,

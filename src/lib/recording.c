@@ -15,6 +15,9 @@
 
 #define SAMPLE_B (sizeof(file_header) + OA_REPORT_B)
 
+/* Mapped records come from memory, and only their first bytes are looked at. */
+#define PREFETCH_B (64 * SAMPLE_B + sizeof(file_header))
+
 /* Past this, a report's 32 bits of time do not tell how long a silence was. */
 #define LONGEST_SILENCE_NS ((UINT64_C(1) << 31) * OA_TICK_NS)
 
@@ -137,6 +140,7 @@ add_buffered_reports(struct crocus_perf_recording *recording,
    while (input->end - next >= SAMPLE_B &&
           memcmp(next, &sample, sizeof(sample)) == 0 &&
           elapsed_ticks(recording) < target_ticks) {
+      __builtin_prefetch((const void *)((uintptr_t)next + PREFETCH_B));
       add_report(recording, (const void *)(next + sizeof(sample)));
       recording->may_end = false;
       next += SAMPLE_B;
@@ -200,16 +204,19 @@ crocus_perf_recording_next(struct crocus_perf_recording *recording,
 }
 
 enum crocus_perf_status
-crocus_perf_recording_open(int fd, struct crocus_perf_recording **opened)
+crocus_perf_recording_open(int fd, uint32_t flags,
+                           struct crocus_perf_recording **opened)
 {
-   struct crocus_perf_recording *recording = calloc(1, sizeof(*recording));
-
    *opened = NULL;
+   if (flags & ~CROCUS_PERF_RECORDING_MAP)
+      return lib_fail(CROCUS_PERF_INVALID, "unknown flags 0x%x", flags);
+
+   struct crocus_perf_recording *recording = calloc(1, sizeof(*recording));
    if (!recording)
       return lib_explain(CROCUS_PERF_NO_MEMORY);
    recording->latest = &recording->kept;
    recording->broken = true;
-   input_init(&recording->input, fd);
+   input_init(&recording->input, fd, flags & CROCUS_PERF_RECORDING_MAP);
 
    enum crocus_perf_status status = recording_read_head(
       &recording->input, &recording->device, &recording->info);
@@ -233,6 +240,7 @@ crocus_perf_recording_close(struct crocus_perf_recording *recording)
    if (!recording)
       return;
 
+   input_finish(&recording->input);
    sample_store_finish(&recording->store);
    crocus_perf_close(recording->device);
    free(recording);

@@ -16,6 +16,10 @@ struct input {
    uint64_t offset_B; /* in the file, of "next" */
    const uint8_t *next;
    const uint8_t *end;
+
+   /* The bytes are in one of these. */
+   void *window; /* of the file; NULL if it is read instead */
+   size_t window_B;
    uint32_t buffer[INPUT_B / 4];
 };
 
@@ -28,7 +32,9 @@ struct record {
 
 /* recording_input.c */
 
-void input_init(struct input *input, int fd);
+/* For an input that is all zeros. */
+void input_init(struct input *input, int fd, bool may_map);
+void input_finish(struct input *input);
 
 /* OK, END after a whole record, or BAD_FILE. */
 enum crocus_perf_status input_next(struct input *input, struct record *record);

@@ -6,16 +6,56 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define SPARE_TYPES 256
 
+/* Its start suits any size of page. */
+#define WINDOW_B           (16 << 20)
+#define WINDOW_ALIGNMENT_B (2 << 20)
+
+/* Moves the window up to the next record. On failure nothing changes. */
+static bool
+map_window(struct input *input)
+{
+   const uint64_t start_B = ROUND_DOWN_TO(input->offset_B, WINDOW_ALIGNMENT_B);
+   struct stat file;
+
+   if (fstat(input->fd, &file) != 0 || !S_ISREG(file.st_mode) ||
+       file.st_size <= input->offset_B)
+      return false;
+
+   const size_t size_B = MIN2(file.st_size - start_B, WINDOW_B);
+   uint8_t *window =
+      mmap(NULL, size_B, PROT_READ, MAP_SHARED, input->fd, start_B);
+   if (window == MAP_FAILED)
+      return false;
+
+   input_finish(input);
+   input->window = window;
+   input->window_B = size_B;
+   input->next = window + (input->offset_B - start_B);
+   input->end = window + size_B;
+   return true;
+}
+
 void
-input_init(struct input *input, int fd)
+input_init(struct input *input, int fd, bool may_map)
 {
    input->fd = fd;
-   input->offset_B = 0;
    input->next = input->end = (const uint8_t *)input->buffer;
+   if (may_map && lseek(fd, 0, SEEK_CUR) == 0)
+      map_window(input);
+}
+
+void
+input_finish(struct input *input)
+{
+   if (input->window)
+      munmap(input->window, input->window_B);
+   input->window = NULL;
 }
 
 /* Leaves fewer bytes than wanted only at the end of the file. */
@@ -26,10 +66,14 @@ fill(struct input *input, size_t wanted_B)
    size_t held_B = input->end - input->next;
    ssize_t got_B = 1;
 
-   if (held_B >= wanted_B)
+   if (held_B >= wanted_B || (input->window && map_window(input)))
       return CROCUS_PERF_OK;
 
    memmove(buffer, input->next, held_B);
+   if (input->window) {
+      input_finish(input);
+      lseek(input->fd, input->offset_B + held_B, SEEK_SET);
+   }
    while (held_B < wanted_B &&
           (got_B = TEMP_FAILURE_RETRY(
               read(input->fd, buffer + held_B, INPUT_B - held_B))) > 0)

@@ -46,12 +46,14 @@ static const struct extra {
    bool summed; /* one of oa_platform::registers; else a gauge */
 } extras[] = {
    {CROCUS_PERF_EXTRA_FREQUENCY, "the frequency (RPSTAT1)",
-    OA_FREQUENCY_REGISTER},
-   {CROCUS_PERF_EXTRA_NOOPID, "NOOPID", NOOPID_REGISTER},
+    OA_FREQUENCY_REGISTER, false},
+   {CROCUS_PERF_EXTRA_NOOPID, "NOOPID", NOOPID_REGISTER, false},
    {CROCUS_PERF_EXTRA_PERFCNT1, "PERFCNT1", OA_PERFCNT1_REGISTER, true},
    {CROCUS_PERF_EXTRA_PERFCNT2, "PERFCNT2", OA_PERFCNT2_REGISTER, true},
-   {CROCUS_PERF_EXTRA_OA_HEAD, "the OA buffer's head", GEN8_OA_HEAD_REGISTER},
-   {CROCUS_PERF_EXTRA_OA_TAIL, "the OA buffer's tail", GEN8_OA_TAIL_REGISTER},
+   {CROCUS_PERF_EXTRA_OA_HEAD, "the OA buffer's head", GEN8_OA_HEAD_REGISTER,
+    false},
+   {CROCUS_PERF_EXTRA_OA_TAIL, "the OA buffer's tail", GEN8_OA_TAIL_REGISTER,
+    false},
 };
 
 static bool

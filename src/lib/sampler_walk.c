@@ -191,7 +191,7 @@ crocus_perf_sampler_next(struct crocus_perf_sampler *sampler,
 
    *sample = NULL;
    if (tally_end_ticks(&sampler->pending) < target_ticks &&
-       !advance(sampler, (struct goal){target_ticks}, timeout_ns))
+       !advance(sampler, (struct goal){target_ticks, NULL}, timeout_ns))
       return CROCUS_PERF_NOT_READY;
    return hand_out(sampler, sample);
 }

@@ -111,7 +111,10 @@ lib_explain(enum crocus_perf_status status)
 enum crocus_perf_status
 lib_copy_struct(void *ours, size_t our_B, const void *theirs, const char *name)
 {
-   const size_t their_B = theirs ? *(const size_t *)theirs : 0;
+   if (!theirs)
+      return lib_fail(CROCUS_PERF_INVALID, "the struct %s is NULL", name);
+
+   const size_t their_B = *(const size_t *)theirs;
    if (their_B < our_B || their_B > MAX_STRUCT_B)
       return lib_fail(CROCUS_PERF_INVALID,
                       "struct_B of struct %s is %zu, but must be its size",

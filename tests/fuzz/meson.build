@@ -32,3 +32,44 @@ custom_target(
   depends : fuzz_stream_objects,
   build_by_default : true,
 )
+
+fuzz_recording_objects = static_library(
+  'fuzz_recording',
+  'fuzz_recording.c',
+  c_args : '-D_GNU_SOURCE',
+  include_directories : inc_public,
+)
+
+libcrocus_perf_static = static_library(
+  'crocus-perf-static',
+  objects : libcrocus_perf.extract_all_objects(recursive : false),
+)
+
+intel_dev_build_dir = fs.parent(mesa.get_variable('libintel_dev').full_path())
+
+# Only the reader is instrumented; the rest of the library comes as built.
+custom_target(
+  'fuzz_recording',
+  input : files(
+    'fuzz_recording.c',
+    '../../src/intel/perf/oa_report.c',
+    '../../src/lib/recording.c',
+    '../../src/lib/recording_head.c',
+    '../../src/lib/recording_input.c',
+    '../../src/lib/sample.c',
+  ),
+  output : 'fuzz_recording',
+  command : [
+    fuzz_compiler, '@INPUT@', '-o', '@OUTPUT@',
+    '-I', meson.project_source_root() / 'include',
+    '-isystem', mesa_source_dir / 'src/intel',
+    '-isystem', intel_dev_build_dir,
+    '-isystem', intel_dev_build_dir / '../..',
+    libcrocus_perf_static,
+    mesa.get_variable('libintel_dev'),
+    mesa.get_variable('_libmesa_util'),
+    '-ldrm', '-lm', '-Wl,--gc-sections',
+  ],
+  depends : fuzz_recording_objects,
+  build_by_default : true,
+)

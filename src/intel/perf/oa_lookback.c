@@ -94,7 +94,8 @@ oa_lookback_read(struct oa_unit *unit, uint64_t *now_ticks)
    if (oa_stream_read(&unit->stream, *now_ticks)) {
       const uint64_t from_ticks = *now_ticks;
       oa_kernel_read_ticks(&unit->kernel, now_ticks);
-      add_break(&unit->lookback, (struct oa_break){from_ticks, *now_ticks});
+      add_break(&unit->lookback, (struct oa_break){.from_ticks = from_ticks,
+                                                   .to_ticks = *now_ticks});
    }
    return true;
 }

@@ -42,7 +42,8 @@ gpu_open_with_sets(void)
       /* Asked only for its account of what the device lacks. */
       crocus_perf_check_privilege(device);
       gpu_error();
-      g_clear_pointer(&device, crocus_perf_close);
+      crocus_perf_close(device);
+      return NULL;
    }
    return device;
 }

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -131,23 +132,38 @@ select_counters(struct crocus_perf_recording *recording, const GPtrArray *names)
 {
    const struct crocus_perf_device *device =
       crocus_perf_recording_info(recording)->device;
-   g_autofree const struct crocus_perf_counter **counters =
-      g_new0(const struct crocus_perf_counter *, names->len);
+   g_autoptr(GPtrArray) counters = g_ptr_array_new();
 
    for (unsigned i = 0; i < names->len; i++) {
-      if (!(counters[i] = crocus_perf_find_counter(device, names->pdata[i])))
+      const struct crocus_perf_counter *counter =
+         crocus_perf_find_counter(device, names->pdata[i]);
+      if (!counter)
          return false;
+      g_ptr_array_add(counters, (void *)counter);
    }
    return names->len == 0 ||
-          crocus_perf_recording_select(recording, counters, names->len) ==
-             CROCUS_PERF_OK;
+          crocus_perf_recording_select(recording, (const void *)counters->pdata,
+                                       counters->len) == CROCUS_PERF_OK;
+}
+
+static void
+exit_on_shortened_file(int signal_number)
+{
+   static const char message[] = "crocus-perf: the recording became shorter or "
+                                 "unreadable while it was being read\n";
+
+   G_GNUC_UNUSED const ssize_t written_B =
+      write(STDERR_FILENO, message, sizeof(message) - 1);
+   _exit(EXIT_FAILURE);
 }
 
 static int
 report_from(int fd, const struct request *request)
 {
    struct crocus_perf_recording *recording;
-   if (crocus_perf_recording_open(fd, &recording) != CROCUS_PERF_OK)
+   signal(SIGBUS, exit_on_shortened_file);
+   if (crocus_perf_recording_open(fd, CROCUS_PERF_RECORDING_MAP, &recording) !=
+       CROCUS_PERF_OK)
       return file_error(request);
 
    const struct crocus_perf_recording_info *info =

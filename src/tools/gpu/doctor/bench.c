@@ -50,8 +50,10 @@ bench_create(const struct crocus_perf_device_info *info)
       if (info->generation_x10 >= 60)
          bench->context = drm_intel_gem_context_create(bench->manager);
    }
-   if (!bench->memory_bo || (info->generation_x10 >= 60 && !bench->context))
-      g_clear_pointer(&bench, bench_destroy);
+   if (!bench->memory_bo || (info->generation_x10 >= 60 && !bench->context)) {
+      bench_destroy(bench);
+      return NULL;
+   }
    return bench;
 }
 

@@ -1,0 +1,96 @@
+# SPDX-License-Identifier: MIT
+"""The doctor passes a sound device, finds each fault, and tells the unknowns apart."""
+
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from support import places, sim_log
+from support.command import environment, run, run_json
+
+# Each question, and the simulator's switch that makes its answer yes.
+ON_ALL_OA = {"restart-zeroes-counters": "restart_zeroes", "newest-report-waits": "newest_waits"}
+SWITCHES = {
+    "hsw": {**ON_ALL_OA, "foreign-work-stops-timer": "foreign_stops_timer",
+            "foreign-report-dropped": "foreign_rpc_dropped", "idle-stops-clock": "idle_stops_clock",
+            "demoted-batch-drops-writes": "demoted_drops_writes"},
+    "bdw": {**ON_ALL_OA, "oa-pointers-hidden": "oa_pointers_hidden"},
+    "ilk": {"register-store-dropped": "gen4_srm_dropped",
+            "timestamp-in-upper-dword": "gen4_slow_timestamp"},
+}
+
+
+def verdicts(report):
+    return {name: check["verdict"] for name, check in report["checks"].items()}
+
+
+@pytest.mark.parametrize("device", SWITCHES)
+def test_it_passes_a_sound_device_and_answers_each_unknown(device, tmp_path):
+    def examine(switch):
+        log = tmp_path / f"{switch}.jsonl"
+        variables = environment(f"{switch}=1" if switch else "", CROCUS_SIM_LOG=log)
+        return run_json(device, "doctor", env=variables), sim_log.Log(log)
+
+    switches = [None, *SWITCHES[device].values()]
+    with ThreadPoolExecutor(len(switches)) as pool:
+        outcomes = list(pool.map(examine, switches))
+
+    for switch, (report, log) in zip(switches, outcomes):
+        answers = {question: entry["answer"] for question, entry in report["unknowns"].items()
+                   if entry["answer"] != "not tried"}
+        assert answers == {question: "yes" if own == switch else "no"
+                           for question, own in SWITCHES[device].items()}
+        # Nothing that could hang a GPU: only the one batch that is demoted on purpose.
+        assert [each["kind"] for each in log.events("violation")] == ["demoted"] * (device == "hsw")
+        if device != "ilk":
+            assert verdicts(report) == dict.fromkeys(
+                ["device", "kernel", "permissions", "stream", "timestamp", "clock", "long-span"], "ok")
+
+
+@pytest.mark.parametrize("device, options, check, cure", [
+    ("hsw", "paranoid=1", "permissions", "sudo crocus-perf setup"),
+    ("chv", "paranoid=1,add_set=all", "permissions", "perf_stream_paranoid=0"),
+    ("bdw", "oa_held=1", "stream", "stop the other profiler"),
+    ("snb", "speed=2", "timestamp", "send the block"),
+    ("hsw", "mute=1", "long-span", "send the block"),
+    ("ivb", "reset_batch=3", "long-span", "send the block"),
+])
+def test_it_finds_a_fault_and_gives_the_cure(device, options, check, cure):
+    report = run_json(device, "doctor", env=environment(options), status=1)
+    assert [name for name, verdict in verdicts(report).items() if verdict == "failed"] == [check]
+    assert cure in report["checks"][check]["cure"] and not report["ok"]
+
+
+@pytest.mark.parametrize("file, check", [("gt_act_freq_mhz", "clock"), ("gt_*_freq_mhz", "kernel")])
+def test_it_finds_a_fault_in_sysfs(file, check, tmp_path):
+    variables = environment(CROCUS_SIM_ROOT=tmp_path)
+    run("hsw", "info", env=variables)
+    for path in tmp_path.glob(f"sys/devices/*/*/drm/card0/{file}"):
+        path.write_text("600\n" if check == "clock" else "")
+    assert verdicts(run_json("hsw", "doctor", env=variables, status=1))[check] == "failed"
+
+
+def test_it_ends_with_a_block_to_paste():
+    lines = run("ivb", "doctor").stdout.splitlines()
+    block = lines[lines.index("```") + 1:-1]
+    assert lines[-1] == "```" and "SIMULATED" in block[0]
+    assert [line.split(":")[0] for line in block[1:]] == [
+        "topology", "device", "kernel", "timestamp", "clock", "long-span"]
+
+
+def test_quick_submits_nothing(tmp_path):
+    run("hsw", "doctor", "--quick", env=environment(CROCUS_SIM_LOG=tmp_path / "log"))
+    log = sim_log.Log(tmp_path / "log")
+    assert log.events("stream_open") and not log.batches()
+
+
+def test_it_names_who_holds_the_stream(tmp_path):
+    for pid, name, target in [("12", "i915-perf-recor", "anon_inode:[i915_perf]"),
+                              ("34", "Xorg", "/dev/dri/card0"),
+                              ("self", "doctor", "anon_inode:[i915_perf]")]:
+        (tmp_path / pid / "fd").mkdir(parents=True)
+        (tmp_path / pid / "fd/5").symlink_to(target)
+        (tmp_path / pid / "comm").write_text(name + "\n")
+    (tmp_path / "56").mkdir()
+    printed = subprocess.check_output([places.BUILD / "tests/command/print_holders", tmp_path])
+    assert printed == b"i915-perf-recor (pid 12)\n"

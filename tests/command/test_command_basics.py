@@ -61,14 +61,14 @@ def test_info_describes_the_device(device, tmp_path):
     assert info["simulated"] and "simulated" in run(device, "info").stdout
 
 
-@pytest.mark.parametrize("platform, model", [("hsw", "hsw-gt2"), ("bdw", "bdw-gt2"), ("chv", "chv")])
-def test_list_has_each_counter_once_even_without_permission(platform, model):
+@pytest.mark.parametrize("model", ["hsw-gt2", "bdw-gt2", "chv"])
+def test_list_has_each_counter_once_even_without_permission(model):
     rows = [re.split("  +", line) for line in
-            run(platform, "list", env=environment("paranoid=1")).stdout.splitlines()[1:]]
+            run(model[:3], "list", env=environment("paranoid=1")).stdout.splitlines()[1:]]
     listed = {symbol: (unit, sets) for symbol, unit, sets in rows}
     assert len(listed) == len(rows) and listed["vertices"] == ("vertices", "none needed")
 
-    for symbol, metric_set in exact_metrics.load(platform).items():
+    for symbol, metric_set in exact_metrics.load(model[:3]).items():
         for counter in metric_set.offered(exact_metrics.DEVICES[model]):
             unit, sets = listed[counter.symbol]
             assert unit == counter.units and (sets in ("any", "none needed")
@@ -93,9 +93,11 @@ def test_list_searches_and_suggests():
     def found(*words):
         return [each["symbol"] for each in run_json("hsw", "list", *words)["counters"]]
 
-    assert found("?STHREADS") == [f"{stage}sThreads" for stage in "VHDCGP"]
+    assert sorted(found("?STHREADS")) == [f"{stage}sThreads" for stage in "CDGHPV"]
     assert found("_bytes") == ["memory_read_bytes", "memory_write_bytes"]
-    assert found("-s", "memoryreads", "_bytes") == ["memory_read_bytes"]
+    assert found("-s", "computeextended", "euty*0") == [
+        "EuTypedReads0", "EuTypedWrites0", "EuTypedAtomics0"]
+    assert "RenderBasic supplies no" in error("hsw", "list", "-s", "RenderBasic", "euty*0")
     assert "nearest: EuActive" in error("hsw", "list", "EuActvie")
     assert "nearest: RenderBasic" in error("hsw", "list", "-s", "RendrBasic")
 

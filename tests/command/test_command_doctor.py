@@ -8,6 +8,7 @@ import pytest
 from support import places, sim_log
 from support.command import environment, run, run_json
 
+CHECKS = ["device", "kernel", "permissions", "stream", "timestamp", "clock", "long-span"]
 # Each question, and the simulator's switch that makes its answer yes.
 ON_ALL_OA = {"restart-zeroes-counters": "restart_zeroes", "newest-report-waits": "newest_waits"}
 SWITCHES = {
@@ -43,8 +44,7 @@ def test_it_passes_a_sound_device_and_answers_each_unknown(device, tmp_path):
         # Nothing that could hang a GPU: only the one batch that is demoted on purpose.
         assert [each["kind"] for each in log.events("violation")] == ["demoted"] * (device == "hsw")
         if device != "ilk":
-            assert verdicts(report) == dict.fromkeys(
-                ["device", "kernel", "permissions", "stream", "timestamp", "clock", "long-span"], "ok")
+            assert verdicts(report) == dict.fromkeys(CHECKS, "ok")
 
 
 @pytest.mark.parametrize("device, options, check, cure", [

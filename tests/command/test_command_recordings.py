@@ -14,7 +14,7 @@ from support.command import TIMEOUT_S, arguments, environment, error, run, run_j
 from support.recordings import (BUFFER_LOST, CORRELATION, REPORT_LOST, SAMPLE, correlation, head,
                                 record, sample)
 
-# docs/counters.md: dropped, renamed, or tested against the right subslice.
+# docs/counters.md: dropped or renamed.
 HASWELL_CORRECTIONS = {"LlcAccesses", "LlcHits", "LlcGpuThroughput", "GpuClocks"}
 SETS = [(platform, symbol) for platform in ("hsw", "bdw", "chv")
         for symbol in exact_metrics.load(platform)]
@@ -26,7 +26,8 @@ def read_with_igt(path, *options):
 
 
 def igt_values(text):
-    return {symbol: json.loads(value) for symbol, value in re.findall(r"^   (\w+): (\S+)", text, re.M)}
+    lines = re.findall(r"^   (\w+): (\S+)", text.split("Time: CPU")[0], re.M)
+    return {symbol: json.loads(value) for symbol, value in lines}
 
 
 def assert_agrees_with_igt(ours, theirs, counters):
@@ -36,11 +37,13 @@ def assert_agrees_with_igt(ours, theirs, counters):
         if symbol in HASWELL_CORRECTIONS and not counter:
             continue
         if symbol not in ours:
-            assert "PERFCNT" in counter.equation
+            assert "PERFCNT" in counter.equation and value == 0
         elif counter.units == "percent":
             assert ours[symbol] == pytest.approx(min(max(value, 0), 100), abs=1e-6), symbol
         elif isinstance(value, float):
             assert ours[symbol] == pytest.approx(value, abs=1e-6), symbol
+        elif value >= 2**63 and "USUB" in counter.equation:
+            assert ours[symbol] == 0, symbol
         else:
             assert ours[symbol] == value, symbol
     assert set(ours) - set(theirs) <= {"GpuCoreClocks"}
@@ -53,7 +56,7 @@ def assert_is_the_sum_of_its_reports(path, log):
     expected = {counter.symbol: counter.value(totals, log.device) for counter in offered
                 if "PERFCNT" not in counter.equation}
     assert report["status"] == "exact" and list(report["values"]) == list(expected)
-    assert all(true_values.agrees(report["values"][symbol], expected[symbol]) for symbol in expected)
+    assert all(map(true_values.agrees, report["values"].values(), expected.values()))
     assert any(totals["a"])
     return report
 
@@ -67,7 +70,7 @@ def test_igt_reads_our_recording_and_agrees_on_every_counter(platform, symbol, t
 
     printed = read_with_igt(path, "--reports")
     assert f"Metric used : {symbol} " in printed and "WARNING" not in printed
-    steps = [igt_values(text.split("Time: CPU")[0]) for text in re.split(r" report\d+ = ", printed)[1:]]
+    steps = [igt_values(text) for text in re.split(r" report\d+ = ", printed)[1:]]
     steps = [step for step in steps if step["GpuTime"]]
     rows = run(None, "report", "--interval", "0.08us", "--json", path).stdout.splitlines()
     assert len(steps) == len(rows) > 2
@@ -78,7 +81,8 @@ def test_igt_reads_our_recording_and_agrees_on_every_counter(platform, symbol, t
 @pytest.mark.parametrize("device", ["hsw-gt3", "bdw-gt3", "chv"])
 def test_report_adds_up_our_recording(device, tmp_path):
     path = tmp_path / "ours"
-    summary = run_json(None, "record", "-d", "0.3", "-o", path, env=under_load(device, tmp_path / "log"))
+    variables = under_load(device, tmp_path / "log")
+    summary = run_json(None, "record", "-d", "0.3", "-o", path, env=variables)
     report = assert_is_the_sum_of_its_reports(path, sim_log.Log(tmp_path / "log"))
     assert report["duration_ns"] > 0.29e9 and report["device"] == summary["device"]
     assert (summary["reports"], summary["bytes"]) == (report["reports"], path.stat().st_size)
@@ -118,7 +122,7 @@ def test_an_interrupted_recording_is_valid(signal_number, tmp_path):
     ("lose_after=400ms,lose_for=150ms,restart_zeroes=1", "reports lost"),
 ])
 def test_a_troubled_stream_gives_true_values(options, status, tmp_path):
-    run("hsw", "record", "-d", "0.7", "-p", "10ms", "-o", tmp_path / "ours", env=environment(options))
+    run("hsw", "record", "-d0.7", "-p10ms", "-o", tmp_path / "ours", env=environment(options))
     report = run_json(None, "report", "-c", "gpu_cycles", tmp_path / "ours")
     assert report["status"] == status
     assert report["values"]["gpu_cycles"] == pytest.approx(1.2 * report["duration_ns"], abs=200)
@@ -210,6 +214,17 @@ def test_report_names_what_it_cannot_read(tmp_path):
     assert "one context" in error(None, "report", "-c", "vertices", tmp_path / "file")
     other = WHOLE.replace(recordings.device(), recordings.device(guid="0" * 36))
     assert "another version" in report_on(other, tmp_path)[2]
+
+
+def test_a_file_that_shrinks_while_it_is_read_is_an_error(tmp_path):
+    path = tmp_path / "file"
+    path.write_bytes(head() + b"".join(sample(100 * n) for n in range(1, 5000)))
+    with subprocess.Popen(arguments(None, "report", "-i", "1us", path), text=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.PIPE) as report:
+        # Its lines fill the pipe long before the file's end.
+        report.stdout.read(1)
+        path.write_bytes(b"")
+        assert "became shorter" in report.communicate()[1] and report.returncode == 1
 
 
 def test_a_file_larger_than_its_memory_is_added_up_across_every_wrap(tmp_path):

@@ -15,20 +15,22 @@ from support.command import TIMEOUT_S, arguments, environment, error, run, under
 
 @pytest.mark.parametrize("device", ["hsw", "bdw", "chv"])
 def test_piped_it_prints_plain_lines(device, tmp_path):
-    printed = run(None, "top", "-i", "50ms", "-n", 6, env=under_load(device, tmp_path / "log")).stdout
+    variables = under_load(device, tmp_path / "log")
+    printed = run(None, "top", "-i", "50ms", "-n", 6, env=variables).stdout
     title, heads, *lines = printed.splitlines()
     rows = [dict(zip(heads.split(), line.split(), strict=True)) for line in lines]
 
     assert "simulated" in title and "\x1b" not in printed and len(rows) == 6
     max_hz = sim_log.Log(tmp_path / "log").description["max_mhz"] * 10**6
     for number, row in enumerate(rows, 1):
-        assert row["status"] == "exact" and 0 <= float(row["end_s"]) - number * 0.05 < 0.004
+        end_ms = round(1000 * float(row["end_s"]))
+        assert row["status"] == "exact" and 0 <= end_ms - 50 * number <= 3
         assert int(row["AvgGpuCoreFrequency"]) == pytest.approx(max_hz, 1e-5)
     assert any(int(row["memory_read_bytes/s"]) for row in rows)
 
 
 def test_json_has_the_chosen_counters():
-    printed = run("hsw", "top", "-c", "GPU_CYCLES, EU Active", "-i", "0.02", "-n", 2, "--json").stdout
+    printed = run("hsw", "top", "-c", "GPU_CYCLES, EU Active", "-i0.02", "-n2", "--json").stdout
     first, second = map(json.loads, printed.splitlines())
     assert list(first["values"]) == ["gpu_cycles", "EuActive"] and first["simulated"]
     assert first["values"]["gpu_cycles"] == pytest.approx(1.2 * first["duration_ns"], abs=100)
@@ -58,8 +60,8 @@ def test_a_refusal_names_its_cause(words, options, cause):
 def test_on_a_terminal_it_is_live_and_leaves_it_as_it_was(ending):
     ours, theirs = pty.openpty()
     before = termios.tcgetattr(theirs)
-    with subprocess.Popen(["timeout", "--foreground", str(TIMEOUT_S), *arguments("hsw", "top", "-i", "0.05")],
-                          stdin=theirs, stdout=theirs, env=environment(TERM="xterm")) as top:
+    words = ["timeout", "--foreground", str(TIMEOUT_S), *arguments("hsw", "top", "-i", "0.05")]
+    with subprocess.Popen(words, stdin=theirs, stdout=theirs, env=environment(TERM="xterm")) as top:
         os.close(theirs)
         shown = b""
         while b"memory_write_bytes" not in shown:

@@ -3,13 +3,15 @@
 
 import ctypes
 import enum
-from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_size_t, c_uint32, c_uint64, c_void_p
+from ctypes import (POINTER, c_bool, c_char_p, c_double, c_int, c_size_t, c_uint32, c_uint64,
+                    c_void_p)
 
 
 class Status(enum.IntEnum):
     OK, BUSY, HELD, DENIED, REFUSED, REPORTS_LOST, COMPUTE_UNCOUNTED, GPU_RESET = range(8)
     NO_MEMORY, TOO_LONG = 8, 9
-    NOT_READY, END, NO_DEVICE, INVALID, TOO_SMALL, UNSUPPORTED, OTHER_PASS, BAD_FILE = range(100, 108)
+    NOT_READY, END, NO_DEVICE, INVALID = range(100, 104)
+    TOO_SMALL, UNSUPPORTED, OTHER_PASS, BAD_FILE = range(104, 108)
 
 
 TIMESTAMP, FREQUENCY, NOOPID, PERFCNT1, PERFCNT2, OA_HEAD, OA_TAIL = (1 << bit for bit in range(7))
@@ -78,8 +80,8 @@ class Sample(ctypes.Structure):
 
 
 class SamplerOptions(ctypes.Structure):
-    _fields_ = fields(("struct_B", c_size_t), ("names", POINTER(c_char_p)), ("name_count", c_size_t),
-                      ("set", POINTER(Set)), ("period_ns", c_uint64))
+    _fields_ = fields(("struct_B", c_size_t), ("names", POINTER(c_char_p)),
+                      ("name_count", c_size_t), ("set", POINTER(Set)), ("period_ns", c_uint64))
 
 
 RESULTS = {

@@ -32,7 +32,6 @@ def pytest_pyfunc_call(pyfuncitem):
         **os.environ,
         "LD_PRELOAD": f"{address_sanitizer()} {places.libdir() / 'libcrocus-sim.so'}",
         "ASAN_OPTIONS": "detect_leaks=0",
-        "PYTHONMALLOC": "malloc",
         "PYTHONPATH": str(places.ROOT / "tests"),
         "CROCUS_SIM_DEVICE": arguments.get("device", "hsw"),
         "CROCUS_SIM_OPTIONS": arguments.get("options", ""),

@@ -261,7 +261,8 @@ def test_what_a_batch_may_not_read_is_refused_by_name(gpu, device, refused):
 @pytest.mark.parametrize("device", ["ivb", "hsw"])
 def test_no_accepted_register_demotes_a_batch(gpu, device):
     accepted = 0
-    for address in [*range(0x2000, 0x2c00, 4), *range(0x5100, 0x5300, 4), *range(0xb000, 0xb040, 4)]:
+    for address in [*range(0x2000, 0x2c00, 4), *range(0x5100, 0x5300, 4),
+                    *range(0xb000, 0xb040, 4)]:
         query = gpu.try_query(registers=[address])
         if query != Status.UNSUPPORTED:
             query.enable()
@@ -272,7 +273,7 @@ def test_no_accepted_register_demotes_a_batch(gpu, device):
 
 @pytest.mark.parametrize("device, size_B", [("hsw", 536), ("bdw", 536), ("chv", 536)])
 def test_metrics_discovery_report(gpu, device, size_B):
-    query = gpu.query(set="RenderBasic", mdapi=True, extras=0 if device == "hsw" else binding.NOOPID)
+    query = gpu.query(set="RenderBasic", mdapi=True, extras=binding.NOOPID * (device != "hsw"))
     report, room = ctypes.create_string_buffer(b"\xa5" * size_B, size_B), c_size_t()
 
     def read(buffer, room_B, flags=FINISHED):

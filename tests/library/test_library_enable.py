@@ -30,10 +30,11 @@ def test_a_conflicting_set_is_refused_with_its_cause(gpu):
     running, other = gpu.query(set="RenderBasic"), gpu.try_query(["EuTypedReads0"])
     assert other.enable() == Status.BUSY
     assert "RenderBasic" in gpu.lib.error and "ComputeExtended" in gpu.lib.error
-    assert gpu.lib.make("recorder_create", gpu.device, gpu.find_set("MemoryReads"), 1) == Status.BUSY
+    recorded = gpu.find_set("MemoryReads")
+    assert gpu.lib.make("recorder_create", gpu.device, recorded, 10**6) == Status.BUSY
 
     gpu.lib.query_destroy(running.handle)
-    recorder = gpu.lib.make("recorder_create", gpu.device, gpu.find_set("MemoryReads"), 10**6)
+    recorder = gpu.lib.make("recorder_create", gpu.device, recorded, 10**6)
     assert other.enable() == Status.BUSY and "recorder" in gpu.lib.error
     gpu.lib.recorder_destroy(recorder)
     assert other.enable() == Status.OK and gpu.raw.state()["set"] == "ComputeExtended"

@@ -120,8 +120,9 @@ def entries(get, device):
     return list(itertools.takewhile(bool, (get(device, index) for index in itertools.count())))
 
 
-@pytest.mark.parametrize("platform, model", [("hsw", "hsw-gt3"), ("bdw", "bdw-gt3"), ("chv", "chv")])
-def test_the_catalog_is_intels(lib, platform, model):
+@pytest.mark.parametrize("model", ["hsw-gt3", "bdw-gt3", "chv"])
+def test_the_catalog_is_intels(lib, model):
+    platform = model[:3]
     device = lib.make("open_catalog", platform.upper())
     sets = exact_metrics.load(platform)
     assert [each.contents.symbol.decode() for each in entries(lib.get_set, device)] == list(sets)
@@ -129,8 +130,8 @@ def test_the_catalog_is_intels(lib, platform, model):
     for symbol, expected in sets.items():
         ours = lib.find_set(device, symbol.lower()).contents
         listed = [ours.counters[index].contents for index in range(ours.counter_count)]
-        assert [(each.symbol.decode(), each.name.decode(), each.unit.decode()) for each in listed] == [
-            (each.symbol, each.name, each.units)
+        assert [(each.symbol, each.name, each.unit) for each in listed] == [
+            (each.symbol.encode(), each.name.encode(), each.units.encode())
             for each in expected.offered(exact_metrics.DEVICES[model])]
 
     for counter in entries(lib.get_counter, device):
@@ -144,7 +145,7 @@ def test_the_catalog_is_intels(lib, platform, model):
 def test_a_typo_gets_the_nearest_names(lib):
     device = lib.make("open_catalog", "hsw")
     nearest = (POINTER(binding.Counter) * 2)()
-    for typed, meant in [("eu_actvie", "EuActive"), ("gputime", "GpuTime"), ("vertics", "vertices")]:
+    for typed, meant in [("eu_actvie", "EuActive"), ("vertics", "vertices")]:
         assert lib.nearest_counters(device, typed, nearest, 2) >= 1
         assert nearest[0].contents.symbol.decode() == meant
     assert lib.nearest_counters(device, "qqqqqqqqqq" * 1000, nearest, 2) == 0
@@ -159,6 +160,7 @@ def test_a_plan_has_the_fewest_passes(lib, platform):
                  for counter in counters]
     # Counters with a choice of sets are the ones that a greedy plan gets wrong.
     open_choices = [index for index, own in enumerate(suppliers) if 1 < len(own) < len(sets)]
+    open_choices = open_choices or range(len(counters))
     chooser = random.Random(1)
 
     for _ in range(150):

@@ -77,7 +77,7 @@ def test_continuous_samples_keep_their_beat_however_late_they_are_asked_for(gpu)
 @pytest.mark.parametrize("fault", [
     "lose_for=1s,advance=1s", "restart_zeroes=1,lose_buffer=1", "restart_zeroes=1,advance=1h",
     # One and sixteen turns of the reports' 32-bit time, less a little.
-    "lose_for=343.58s,advance=343.58s", "lose_for=5497.54s,advance=5497.54s,lose_buffer=1",
+    "lose_for=343.58s,advance=343.58s", "mute=1,advance=5497.54s,mute=0,lose_buffer=1",
 ])
 def test_a_gap_costs_one_sample(gpu, fault):
     sampler = gpu.try_sampler(["A0", "gpu_cycles"])

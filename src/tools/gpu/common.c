@@ -147,8 +147,7 @@ request_stop(int signal_number)
 void
 catch_stop_signals(void)
 {
-   const struct sigaction action = {.sa_handler = request_stop,
-                                    .sa_flags = SA_RESTART};
+   const struct sigaction action = {.sa_handler = request_stop};
    struct sigaction hangup;
 
    sigaction(SIGINT, &action, NULL);

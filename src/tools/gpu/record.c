@@ -112,6 +112,9 @@ record_with(struct crocus_perf_recorder *recorder,
       crocus_perf_recorder_info(recorder);
    g_autofree char *title = gpu_title(info->device);
 
+   catch_stop_signals();
+   signal(SIGXFSZ, SIG_IGN);
+
    /* Only now, so that a refusal leaves an earlier recording alone. */
    const int fd =
       is_stdout(request)
@@ -120,8 +123,6 @@ record_with(struct crocus_perf_recorder *recorder,
    if (fd < 0)
       return cli_error("cannot write %s: %s", request->path, strerror(errno));
 
-   catch_stop_signals();
-   signal(SIGXFSZ, SIG_IGN);
    cli_note("recording %s every %.3g ms on %s; Ctrl-C stops", info->set->symbol,
             info->period_ns / 1e6, title);
 

@@ -7,7 +7,11 @@
 
 #define BATCH_DW        32768
 #define MAX_RELOCATIONS 64
-#define WAIT_NS         (2 * NS_PER_S)
+
+/* Outlasts the kernel's hang check, so that no report command is still queued
+ * when the stream closes.
+ */
+#define WAIT_NS (30 * NS_PER_S)
 
 #define MI_BATCH_BUFFER_END   0x05000000
 #define MI_STORE_REGISTER_MEM 0x12000000

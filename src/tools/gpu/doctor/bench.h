@@ -38,6 +38,6 @@ void bench_begin(struct bench *bench, struct crocus_perf_query *query,
 void bench_end(struct bench *bench, struct crocus_perf_query *query,
                size_t offset_B);
 
-/* Submits it and waits, for two seconds at most. Once one has failed, all do.
+/* Submits it and waits, for 30 s at most. Once one has failed, all do.
  */
 bool bench_run(struct bench *bench, enum bench_context context);

@@ -85,7 +85,7 @@ add_bracket(struct doctor *doctor, struct crocus_perf_query *query,
    union crocus_perf_value values[VALUE_COUNT] = {0};
 
    if (!ran)
-      return "a batch was refused, or did not finish within 2 s";
+      return "a batch was refused, or did not finish within 30 s";
    if (crocus_perf_query_read(query, bench_memory(doctor->bench, offset_B),
                               CROCUS_PERF_READ_FINISHED, values, VALUE_COUNT))
       return crocus_perf_last_error();

@@ -16,7 +16,7 @@ def profiler(tmp_path):
 
 @pytest.fixture(scope="session")
 def display():
-    with x_server.running() as display:
+    with x_server.running("-noreset") as display:
         yield display
 
 

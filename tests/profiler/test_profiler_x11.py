@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from support import places
+from support import places, x_server
 from support.profiling import TIMEOUT_S, environment
 from support.sim_log import Log
 
@@ -89,6 +89,13 @@ def test_glxgears_linked_to_glx(profiler, display, glxgears_trace):
     assert measured_draws(result) == [(frame, vertices + 4) for frame, vertices in in_trace]
     assert measured_draws(profiler.replay("", glxgears_trace)) == measured_draws(result)
     assert all(result.column("gpu_time"))
+
+
+def test_the_trial_context_does_not_reset_the_x_server(profiler):
+    """A property of the root window lasts until the server resets, as its last client leaves."""
+    script = "xprop -root -f MARK 8s -set MARK kept && xprop -root MARK"
+    with x_server.running() as display:
+        assert '"kept"' in profiler.call("run", "sh", "-c", script, DISPLAY=display).stdout
 
 
 def test_glmark2_through_dlopen_and_glx(profiler, display, glmark2_trace):

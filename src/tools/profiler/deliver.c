@@ -38,7 +38,7 @@ warn_of_gaps(const struct analysis *analysis)
    for (unsigned column = 0; column < metrics->len; column++) {
       const struct metric *metric = metric_at(metrics, column);
       if ((metric->providers & (1u << SPOOL_PROVIDER_NONE)) &&
-          !metric->is_known_gap)
+          metric->is_expected && !metric->is_known_gap)
          g_string_append_printf(missing, "%s%s", missing->len ? ", " : "",
                                 metric->symbol);
    }

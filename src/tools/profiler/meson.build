@@ -47,7 +47,11 @@ tools_sources += files(
   'totals.c',
   'verdict.c',
 )
-tools_deps += [dependency('glib-2.0', version : '>= 2.68'), cc.find_library('m')]
+tools_deps += [
+  cc.find_library('m'),
+  dependency('glib-2.0', version : '>= 2.68'),
+  dependency('xcb'),
+]
 tools_man_pages += files(
   '../man/crocus-perf-diff.1',
   '../man/crocus-perf-replay.1',

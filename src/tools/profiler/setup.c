@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <xcb/xcb.h>
 
 #include "../cli.h"
 #include "cursor.h"
@@ -224,6 +225,17 @@ choose_metrics(struct request *request, struct probe *probe)
    return REQUEST_CONTINUE;
 }
 
+/* Stays connected until we exit. An X server resets when its last client
+ * leaves, and after the probe it would turn the program away meanwhile.
+ */
+static bool
+hold_display(void)
+{
+   static xcb_connection_t *connection;
+   connection = xcb_connect(NULL, NULL);
+   return !xcb_connection_has_error(connection);
+}
+
 int
 setup_profile(struct request *request)
 {
@@ -232,10 +244,9 @@ setup_profile(struct request *request)
       return EXIT_FAILURE;
 
    /* The display decides the driver: under Xvfb it is not the GPU's. */
-   const char *display = getenv("DISPLAY");
    const bool is_headless =
-      request->profile.options.is_replay || cli_is_simulated() || !display ||
-      !display[0] || g_strcmp0(getenv("EGL_PLATFORM"), "surfaceless") == 0;
+      request->profile.options.is_replay || cli_is_simulated() ||
+      g_strcmp0(getenv("EGL_PLATFORM"), "surfaceless") == 0 || !hold_display();
    struct probe probe = {
       .path = path,
       .platform = is_headless ? "surfaceless" : "x11",

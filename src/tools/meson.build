@@ -20,7 +20,9 @@ private_dir_from_bindir = run_command(
 
 # In the build folder, links stand in for the installed private folder.
 mesa_build = fs.parent(fs.parent(mesa.get_variable('libegl').full_path()))
+libgallium_path = mesa.get_variable('libgallium_dri').full_path()
 private_links = {
+  fs.name(libgallium_path) : libgallium_path,
   '50_mesa.json' : mesa_build / 'egl/50_mesa.json',
   'gbm' : mesa_build / 'gbm/backends/dri',
   'layer' : meson.current_build_dir() / 'layer',

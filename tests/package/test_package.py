@@ -7,6 +7,13 @@ from pathlib import Path
 from support import places
 
 
+def test_the_command_also_works_from_the_build_folder():
+    summary = subprocess.check_output([
+        places.BUILD / "src/tools/crocus-perf", "--simulate", "hsw", "run",
+        places.BUILD / "examples/slow_frames"], text=True)
+    assert "120 frames" in summary and "scene: water" in summary
+
+
 def test_meson_install_works_after_a_move(tmp_path, check_installation):
     subprocess.run(["meson", "install", "-C", places.BUILD, "--no-rebuild", "--quiet",
                     "--destdir", tmp_path / "first"], check=True)

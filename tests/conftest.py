@@ -3,7 +3,11 @@
 
 import os
 
+import pytest
+
 from support import places
+
+pytest.register_assert_rewrite("support.gl_client", "support.gl_queries", "support.true_values")
 
 
 def pytest_configure(config):

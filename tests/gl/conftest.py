@@ -4,10 +4,8 @@ import contextlib
 
 import pytest
 
-pytest.register_assert_rewrite("support.gl_client", "support.gl_queries", "support.true_values")
-
-from support import places  # noqa: E402
-from support.gl_client import ASAN, TSAN, Client  # noqa: E402
+from support import places
+from support.gl_client import ASAN, TSAN, Client
 
 
 @pytest.fixture

@@ -74,6 +74,14 @@ def test_counters_of_two_sets_take_two_passes(trace, tmp_path, device, mode):
         assert min(row) > 0
 
 
+@pytest.mark.parametrize("backend", [AMD, INTEL])
+def test_immediate_mode_vertices_count_for_their_own_draw(tmp_path, device, backend):
+    trace = traces.record(tmp_path, program="immediate")
+    _, _, rows, _ = profile(trace, tmp_path, device, "pdrawcalls", backend, [VERTICES])
+
+    assert rows == [[3], [6], [9]]
+
+
 def test_the_intel_back_end_lists_and_reads_every_set(trace, tmp_path, device):
     listing, log = traces.replay(trace, tmp_path, device, "--headless", "--list-metrics")
     groups = {}

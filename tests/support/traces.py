@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Records tests/apitrace/frames.c with Debian's apitrace, and replays it."""
+"""Records a program of tests/apitrace with Debian's apitrace, and replays it."""
 
 import re
 import subprocess
@@ -10,11 +10,11 @@ from support.true_values import Truth
 TIMEOUT_S = 300
 
 
-def record(folder, *arguments):
-    trace = folder / "frames.trace"
+def record(folder, *arguments, program="frames"):
+    trace = folder / f"{program}.trace"
     subprocess.run(
         ["apitrace", "trace", "--api", "egl", "--output", trace,
-         places.BUILD / "tests/apitrace/frames", *arguments],
+         places.BUILD / "tests/apitrace" / program, *arguments],
         env=places.simulated("hsw"), capture_output=True, check=True, timeout=TIMEOUT_S)
     return trace
 

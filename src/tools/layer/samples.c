@@ -94,8 +94,8 @@ samples_new(struct context *context, enum spool_level level)
    return sample;
 }
 
-/* Mesa holds back the vertices of glBegin() and glEnd(), and neither a monitor
- * nor a timestamp releases them. This empty call does.
+/* Mesa holds back the vertices of glBegin() and glEnd(), and a timestamp does
+ * not release them. This empty call does.
  */
 static void
 release_held_vertices(const struct gl_api *gl)

@@ -16,7 +16,7 @@
       static _Atomic(void *) next;                                             \
       if (!next)                                                               \
          next = dlsym(RTLD_NEXT, #name);                                       \
-      (__typeof__(&name))(void *)next;                                         \
+      (__typeof__(&(name)))(void *)next;                                       \
    })
 
 /* Turns the kernel's negative errno into libc's -1. */

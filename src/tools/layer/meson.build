@@ -22,6 +22,7 @@ shared_module(
     'writer.c',
   ),
   c_args : layer_args,
+  include_directories : include_directories('../../../include'),
   dependencies : [
     dependency('threads'),
     dependency('egl').partial_dependency(compile_args : true),

@@ -2,6 +2,7 @@
 
 /* Our driver's counters, through GL_AMD_performance_monitor. */
 
+#include <crocus-perf.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -163,6 +164,13 @@ take_value(GLenum type, const GLuint **cursor)
    return type == GL_UNSIGNED_INT ? (double)value.u32 : (double)value.f32;
 }
 
+/* The other causes cost only the counters that need the OA unit. */
+static bool
+costs_all(uint32_t status)
+{
+   return status >= CROCUS_PERF_GPU_RESET;
+}
+
 static void
 read_values(struct context *context, struct sample *sample, double *values)
 {
@@ -192,7 +200,8 @@ read_values(struct context *context, struct sample *sample, double *values)
    sample_flag(sample, status);
    for (unsigned i = 0; status != SPOOL_EXACT && i < selection->count; i++) {
       const int metric = selection->counters[i].metric;
-      if (metric >= 0 && values[metric] == 0)
+      if (metric >= 0 && !selection->counters[i].is_status &&
+          (costs_all(status) || context->session->metrics[metric].needs_set))
          values[metric] = NAN;
    }
 }

@@ -58,6 +58,7 @@ enum spool_status {
 struct spool_metric {
    char symbol[SPOOL_MAX_NAME_B];
    char counter_name[SPOOL_MAX_NAME_B]; /* in GL_AMD_performance_monitor */
+   bool needs_set;
 };
 
 struct spool_options {

@@ -128,6 +128,7 @@ add_counter(GPtrArray *metrics, const struct crocus_perf_counter *counter,
       metric->unit = g_strdup(counter->unit);
       metric->description = g_strdup(counter->description);
       metric->is_additive = counter->additive;
+      metric->needs_set = counter->needs_set;
       column = (int)metrics->len;
       g_ptr_array_add(metrics, metric);
    }

@@ -135,6 +135,7 @@ round_prepare(struct round *round, const struct spool_options *options)
       struct spool_metric *entry = &round->session->metrics[slot];
       g_strlcpy(entry->symbol, metric->symbol, sizeof(entry->symbol));
       g_strlcpy(entry->counter_name, metric->name, sizeof(entry->counter_name));
+      entry->needs_set = metric->needs_set;
    }
    return true;
 }

@@ -22,6 +22,7 @@ struct metric {
    char *unit;
    char *description;
    bool is_additive;
+   bool needs_set;
    bool is_expected; /* the user is told if no provider has it */
 
    bool is_known_gap; /* the user was told that some contexts lack it */

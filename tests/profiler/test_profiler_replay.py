@@ -38,6 +38,22 @@ def test_threads_of_a_trace_line_up_in_every_pass(profiler, tmp_path):
     assert set(result.column("status")) == {"exact"}
 
 
+def test_the_players_echo_of_the_trace_is_not_shown(profiler, passes_trace):
+    lines = profiler.replay(TWO_SETS, passes_trace, device="hsw").process.stderr.splitlines()
+    assert [line for line in lines if not line.startswith(("pass ", "crocus-perf: "))] == []
+
+
+def test_a_trace_that_is_cut_short_gives_its_rows_and_an_error(profiler, tmp_path):
+    whole = record_trace(tmp_path / "whole.trace", "frames", 400, 2, 3).read_bytes()
+    (tmp_path / "cut.trace").write_bytes(whole[:-1000])
+
+    run = profiler.call("replay", "-c", "vertices", "-o", tmp_path / "cut.csv",
+                        tmp_path / "cut.trace", status=1)
+
+    assert "cut.trace is cut short" in run.stderr
+    assert 1 < len((tmp_path / "cut.csv").read_text().splitlines()) < 800
+
+
 def test_frames_end_each_pass_early(profiler, passes_trace):
     result = profiler.replay(f"{TWO_SETS} --frames 1-2 --per frame", passes_trace, device="hsw")
     assert result.columns("frame", "vertices", "status") == [(1, 15, "exact"), (2, 15, "exact")]

@@ -94,7 +94,7 @@ def test_gles_without_statistics_counts_from_the_calls(profiler):
         (5, 3, None, "exact"), (12, 4, None, "exact"), (3, 1, None, "exact"),
         (None, None, None, "uncountable")]
     assert sum(result.column("gpu_time")) > 0
-    assert "GLES contexts have no fragments" in result.process.stderr
+    assert "if the program uses GLES, this driver cannot count fragments" in result.process.stderr
 
 
 def test_gles_on_our_driver_has_everything(profiler):
@@ -144,6 +144,12 @@ def test_a_held_oa_unit_is_a_status_and_no_zero(profiler):
                           CROCUS_SIM_OPTIONS="oa_held=1")
     assert result.columns("vertices", "EuActive", "status") == [(6, None, "held")] * 2
     assert "another process holds" in result.process.stderr
+
+
+def test_a_held_oa_unit_leaves_a_true_zero(profiler):
+    result = profiler.run("-c CsInvocations,CsThreads", "frames", 1, 1, 6, device="hsw",
+                          CROCUS_SIM_OPTIONS="oa_held=1")
+    assert result.columns("CsInvocations", "CsThreads") == [(0, None)]
 
 
 @pytest.mark.parametrize("unit, verdict", [

@@ -84,11 +84,13 @@ become_program(const struct launch *launch, const struct round *round)
       setenv("EGL_PLATFORM", "surfaceless", false);
 
    const int errors = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
-   const int nothing = open("/dev/null", O_WRONLY | O_CLOEXEC);
+   g_autofree char *errors_path =
+      g_build_filename(round->folder, LAUNCH_ERRORS_FILE, NULL);
    if (launch->hides_output)
-      dup2(nothing, STDOUT_FILENO);
-   if (launch->hides_errors)
-      dup2(nothing, STDERR_FILENO);
+      dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+   if (launch->keeps_errors)
+      dup2(open(errors_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600),
+           STDERR_FILENO);
 
    /* SIGKILL cannot be passed on in any other way. */
    prctl(PR_SET_PDEATHSIG, SIGKILL);

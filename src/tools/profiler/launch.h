@@ -12,14 +12,15 @@ struct launch {
    char **command;
    bool uses_our_driver;
    bool hides_output;
-   bool hides_errors;
+   bool keeps_errors; /* in the round's LAUNCH_ERRORS_FILE, unshown */
 
    /* Optional; called ten times a second. */
    void (*tick)(const struct round *round, void *data);
    void *data;
 };
 
-#define LAUNCH_FAILED (-1)
+#define LAUNCH_FAILED      (-1)
+#define LAUNCH_ERRORS_FILE "errors"
 
 /* From here on no signal ends us before the results are saved. */
 void launch_hold_signals(void);

@@ -94,6 +94,36 @@ describe_failure(int status, unsigned round)
                 WEXITSTATUS(status));
 }
 
+static bool
+is_echo(const char *line)
+{
+   return (line[0] == '/' && !strstr(line, ": ")) ||
+          g_str_has_prefix(line, "renderableType");
+}
+
+/* Passes the player's warnings on, each once, without its echo of the traced
+ * program's path and EGL config. False if it says that the trace breaks off.
+ */
+static bool
+relay_warnings(const struct round *round, GHashTable *shown)
+{
+   g_autofree char *path =
+      g_build_filename(round->folder, LAUNCH_ERRORS_FILE, NULL);
+   g_autofree char *text = NULL;
+   if (!round->folder || !g_file_get_contents(path, &text, NULL, NULL))
+      return true;
+
+   bool whole = true;
+   for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+      if (strstr(line, "unexpected end of file"))
+         whole = false;
+      else if (*line && !is_echo(line) &&
+               g_hash_table_add(shown, g_strdup(line)))
+         fprintf(stderr, "%s\n", line);
+   }
+   return whole;
+}
+
 /* False if a round failed. A trace that breaks off still has its first frames.
  */
 static bool
@@ -108,17 +138,21 @@ play_rounds(const struct profile *profile, char *trace, uint64_t frame_count)
       .command = (char *[]){PLAYER, "--headless", "--benchmark", trace, NULL},
       .uses_our_driver = profile->uses_our_driver,
       .hides_output = true,
+      .keeps_errors = true,
       .tick = show_progress,
       .data = &progress,
    };
    setenv("WAFFLE_PLATFORM", "surfaceless_egl", true);
 
-   bool complete = true;
+   g_autoptr(GHashTable) shown =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+   bool complete = true, whole = true;
    for (; progress.round < progress.round_count; progress.round++) {
       struct round *round = profile->rounds->pdata[progress.round];
       const int status = launch_round(&launch, round, &profile->options);
       if (progress.is_terminal)
          fputs("\033[K", stderr);
+      whole &= relay_warnings(round, shown);
       if (!launch_has_started() || launch_interruption())
          return false;
 
@@ -131,7 +165,10 @@ play_rounds(const struct profile *profile, char *trace, uint64_t frame_count)
       if (!round->context_count)
          return false;
    }
-   return complete;
+   if (!whole)
+      cli_error("%s is cut short, so the profile ends early",
+                profile->command[0]);
+   return complete && whole;
 }
 
 static int

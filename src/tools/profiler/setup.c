@@ -59,7 +59,7 @@ run_probe(struct probe *probe, struct round *round, bool uses_our_driver,
       .command = (char *[]){probe->path, (char *)probe->platform, NULL},
       .uses_our_driver = uses_our_driver,
       .hides_output = true,
-      .hides_errors = true,
+      .keeps_errors = true,
    };
    launch_round(&launch, round, &probe->profile->options);
    if (!launch_has_started() || launch_interruption())
@@ -191,7 +191,7 @@ drop_unprovided(struct profile *profile, struct probe *probe)
       cli_warning("on %s no provider has %s%s", probe->renderer, missing->str,
                   hint_for(probe, missing));
    if (missing_in_gles->len)
-      cli_note("on this driver, GLES contexts have no %s",
+      cli_note("if the program uses GLES, this driver cannot count %s",
                missing_in_gles->str);
    return true;
 }

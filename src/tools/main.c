@@ -33,7 +33,7 @@ static const struct subcommand {
 };
 
 static const char *const simulated_devices[] = {
-   "hsw", "hsw-gt1", "hsw-gt2", "hsw-gt3", "bdw", "bdw-gt3", "chv",
+   "hsw", "hsw-gt1", "hsw-gt2", "hsw-gt3", "bdw", "bdw-gt2", "bdw-gt3", "chv",
    "snb", "ivb",     "byt",     "ilk",     "g45", "i965",    NULL,
 };
 

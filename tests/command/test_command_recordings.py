@@ -161,6 +161,9 @@ def report_on(data, tmp_path, status=0):
     (tmp_path / "file").write_bytes(data)
     process = run(None, "report", "-c", "A0", "--json", tmp_path / "file", status=status)
     report = json.loads(process.stdout or "{}")
+    if report:
+        is_bad = "cut short" in process.stderr or "damaged" in process.stderr
+        assert report["whole_file"] is not is_bad
     return report.get("values", {}).get("A0"), report.get("status"), process.stderr
 
 

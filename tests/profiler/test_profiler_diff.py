@@ -32,6 +32,15 @@ def test_growth_is_shown_and_judged(results, arguments, status):
     assert line[1].strip() == ("FAIL" if status else "")
 
 
+def test_json_for_a_script(results):
+    arguments = "before.json after.json --json -c vertices --fail-above 5".split()
+    found = json.loads(results.call("diff", *arguments, status=1).stdout)
+
+    assert found["metrics"] == [{"name": "vertices", "unit": "vertices", "before": 300,
+                                 "after": 330, "change_percent": 10, "fails": True}]
+    assert found["after"]["frames"] == 3 and found["after"]["simulated"] is False
+
+
 @pytest.mark.parametrize("files", ["after.json before.json", "before.json longer.json"])
 def test_less_work_or_more_frames_is_no_failure(results, files):
     assert "FAIL" not in results.call("diff", *files.split(), "--fail-above", 0).stdout

@@ -98,8 +98,8 @@ parse_duration(const char *option, const char *text, uint64_t *duration_ns)
    static const struct {
       const char *name;
       double ns;
-   } units[] = {{"", 1e9},   {"s", 1e9},    {"ms", 1e6},
-                {"us", 1e3}, {"min", 60e9}, {"h", 3600e9}};
+   } units[] = {{"", 1e9}, {"s", 1e9},    {"ms", 1e6},  {"us", 1e3},
+                {"ns", 1}, {"min", 60e9}, {"h", 3600e9}};
 
    char *unit;
    const double number = g_ascii_strtod(text, &unit);

@@ -35,9 +35,9 @@ file_error(const struct request *request)
    return cli_error("%s: %s", request->path, crocus_perf_last_error());
 }
 
-static void
-print_totals_json(const struct crocus_perf_recording_info *info,
-                  const struct crocus_perf_sample *sample)
+static json_t *
+totals_json(const struct crocus_perf_recording_info *info,
+            const struct crocus_perf_sample *sample)
 {
    json_t *units = json_object();
    for (size_t i = 0; i < sample->counter_count; i++) {
@@ -51,7 +51,7 @@ print_totals_json(const struct crocus_perf_recording_info *info,
                 "losses", (json_int_t)info->loss_count);
    json_object_update_new(whole, sample_json(sample));
    json_object_set_new(whole, "units", units);
-   print_json(whole);
+   return whole;
 }
 
 static void
@@ -91,6 +91,7 @@ print_samples(struct crocus_perf_recording *recording,
       .device = info->device, .set = info->set, .json = request->json};
    const struct crocus_perf_sample *sample;
    enum crocus_perf_status ending, worst = CROCUS_PERF_OK;
+   json_t *totals = NULL;
    uint64_t covered_ns = 0, lost_ns = 0;
 
    while ((ending = crocus_perf_recording_next(recording, request->interval_ns,
@@ -99,12 +100,18 @@ print_samples(struct crocus_perf_recording *recording,
       if (request->interval_ns)
          rows_print(&rows, sample);
       else if (request->json)
-         print_totals_json(info, sample);
+         totals = totals_json(info, sample);
       else
          print_totals(info, sample);
       worst = MAX(worst, sample->status);
       covered_ns += sample->duration_ns;
       lost_ns += sample->lost_ns;
+   }
+
+   if (totals) {
+      json_object_set_new(totals, "whole_file",
+                          json_boolean(ending != CROCUS_PERF_BAD_FILE));
+      print_json(totals);
    }
 
    if (worst == CROCUS_PERF_REPORTS_LOST && covered_ns)
@@ -133,6 +140,10 @@ select_counters(struct crocus_perf_recording *recording, const GPtrArray *names)
    const struct crocus_perf_device *device =
       crocus_perf_recording_info(recording)->device;
    g_autoptr(GPtrArray) counters = g_ptr_array_new();
+
+   /* As i915-perf-reader spells the default. */
+   if (names->len == 1 && g_ascii_strcasecmp(names->pdata[0], "all") == 0)
+      return true;
 
    for (unsigned i = 0; i < names->len; i++) {
       const struct crocus_perf_counter *counter =

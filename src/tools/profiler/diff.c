@@ -8,6 +8,7 @@
 #include "../cli.h"
 #include "../commands.h"
 #include "output/format.h"
+#include "output/output.h"
 #include "request.h"
 #include "result_file.h"
 
@@ -22,6 +23,7 @@ static const char help[] =
    "Options:\n"
    "      --fail-above PERCENT  exit with 1 if a cost grew by more than this\n"
    "  -c, --counters NAME,...   compare and judge only these\n"
+   "      --json                print JSON\n"
    "  -h, --help                show this help\n\n"
    "Without -c, the costs are the GPU's times and counts; percentages, ratios "
    "and\n"
@@ -33,6 +35,7 @@ struct comparison {
    struct result_file after;
    GPtrArray *names;
    double limit_percent; /* NaN without one */
+   json_t *changes;      /* with --json; else NULL */
    unsigned judged_count;
    unsigned failed_count;
 };
@@ -104,6 +107,50 @@ is_cost(const struct metric *metric)
    return metric->is_additive && !g_strv_contains(noisy, metric->symbol);
 }
 
+static void
+show_change(struct comparison *comparison, const struct metric *metric,
+            double before, double after, double change_percent, bool fails)
+{
+   if (comparison->changes) {
+      json_array_append_new(
+         comparison->changes,
+         json_pack("{ss ss so so so sb}", "name", metric->symbol, "unit",
+                   metric->unit, "before", json_from_value(before), "after",
+                   json_from_value(after), "change_percent",
+                   json_from_value(change_percent), "fails", fails));
+      return;
+   }
+
+   g_autofree char *symbol = format_printable(metric->symbol);
+   printf("%-32s %10s %10s ", symbol, format_value(before, metric->unit).text,
+          format_value(after, metric->unit).text);
+   if (isfinite(change_percent))
+      printf("%+9.2f%%", change_percent);
+   else
+      printf("%10s", isnan(change_percent) ? "-" : "from 0");
+   puts(fails ? "  FAIL" : "");
+}
+
+static json_t *
+file_json(const struct result_file *file)
+{
+   return json_pack("{sO? sO? sI}", "device",
+                    json_object_get(file->head, "device"), "simulated",
+                    json_object_get(file->head, "simulated"), "frames",
+                    (json_int_t)file->frames.count);
+}
+
+static void
+print_changes_json(const struct comparison *comparison)
+{
+   json_t *whole =
+      json_pack("{so so sO}", "before", file_json(&comparison->before), "after",
+                file_json(&comparison->after), "metrics", comparison->changes);
+   json_dumpf(whole, stdout, JSON_INDENT(2));
+   putchar('\n');
+   json_decref(whole);
+}
+
 /* False if a metric that is to be judged has lost its value. */
 static bool
 compare_metric(struct comparison *comparison, unsigned column)
@@ -122,15 +169,9 @@ compare_metric(struct comparison *comparison, unsigned column)
    comparison->judged_count += is_judged && !isnan(after);
    comparison->failed_count += fails;
 
-   g_autofree char *symbol = format_printable(metric->symbol);
-   printf("%-32s %10s %10s ", symbol, format_value(before, metric->unit).text,
-          format_value(after, metric->unit).text);
-   if (isfinite(change_percent))
-      printf("%+9.2f%%", change_percent);
-   else
-      printf("%10s", isnan(change_percent) ? "-" : "from 0");
-   puts(fails ? "  FAIL" : "");
+   show_change(comparison, metric, before, after, change_percent, fails);
 
+   g_autofree char *symbol = format_printable(metric->symbol);
    if (other == NO_COLUMN)
       cli_warning("%s has no metric '%s'", comparison->after.path, symbol);
    else if (is_judged && isnan(after))
@@ -146,10 +187,12 @@ compare(struct comparison *comparison)
       return EXIT_TROUBLE;
 
    warn_of_unlike_runs(comparison);
-   introduce("before", &comparison->before);
-   introduce("after", &comparison->after);
-   printf("\n%-32s %10s %10s %10s\n", "mean for a frame", "before", "after",
-          "change");
+   if (!comparison->changes) {
+      introduce("before", &comparison->before);
+      introduce("after", &comparison->after);
+      printf("\n%-32s %10s %10s %10s\n", "mean for a frame", "before", "after",
+             "change");
+   }
 
    bool complete = true;
    const GPtrArray *metrics = comparison->before.metrics;
@@ -158,6 +201,8 @@ compare(struct comparison *comparison)
           is_named(comparison, metric_at(metrics, column)))
          complete &= compare_metric(comparison, column);
    }
+   if (comparison->changes)
+      print_changes_json(comparison);
 
    if (isnan(comparison->limit_percent))
       return EXIT_SUCCESS;
@@ -187,11 +232,13 @@ command_diff(int argc, char **argv)
    static const struct option options[] = {
       {"fail-above", required_argument, NULL, 'F'},
       {"counters", required_argument, NULL, 'c'},
+      {"json", no_argument, NULL, 'j'},
       {"help", no_argument, NULL, 'h'},
       {0},
    };
    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
    struct comparison comparison = {.names = names, .limit_percent = NAN};
+   bool as_json = false;
 
    for (int key; (key = getopt_long(argc, argv, "c:h", options, NULL)) != -1;) {
       switch (key) {
@@ -204,6 +251,9 @@ command_diff(int argc, char **argv)
       case 'c':
          request_split_names(names, optarg);
          break;
+      case 'j':
+         as_json = true;
+         break;
       case 'h':
          fputs(help, stdout);
          return EXIT_SUCCESS;
@@ -214,11 +264,13 @@ command_diff(int argc, char **argv)
    if (argc - optind != 2)
       return cli_usage_error("diff takes two files");
 
+   comparison.changes = as_json ? json_array() : NULL;
    const int status =
       result_file_read(&comparison.before, argv[optind]) &&
             result_file_read(&comparison.after, argv[optind + 1])
          ? compare(&comparison)
          : EXIT_TROUBLE;
+   json_decref(comparison.changes);
    result_file_clear(&comparison.before);
    result_file_clear(&comparison.after);
    return status;

@@ -21,7 +21,8 @@ static const struct {
        "No permission to use the GPU's OA counters. Run 'sudo sysctl "
        "dev.i915.perf_stream_paranoid=0', which lets every local user watch "
        "the whole GPU's counters until the next boot, or give this program "
-       "CAP_PERFMON. Pipeline statistics work without either."},
+       "CAP_PERFMON. On Haswell, 'sudo crocus-perf setup' is enough for "
+       "rendering. Pipeline statistics need none of these."},
    [OA_STATUS_REFUSED] =
       {"refused",
        "The kernel refused the metric set or has no i915 perf support for "

@@ -71,11 +71,17 @@ def test_igt_reads_our_recording_and_agrees_on_every_counter(platform, symbol, t
     printed = read_with_igt(path, "--reports")
     assert f"Metric used : {symbol} " in printed and "WARNING" not in printed
     steps = [igt_values(text) for text in re.split(r" report\d+ = ", printed)[1:]]
-    steps = [step for step in steps if step["GpuTime"]]
     rows = run(None, "report", "--interval", "0.08us", "--json", path).stdout.splitlines()
-    assert len(steps) == len(rows) > 2
-    for step, row in zip(steps, rows):
-        assert_agrees_with_igt(json.loads(row)["values"], step, counters)
+
+    # Two reports can fall into one tick. One row of ours then holds two of IGT's steps.
+    pairs = [(before, step) for before, step in zip([None, *steps], steps) if step["GpuTime"]]
+    assert len(pairs) == len(rows) > 2
+    for (before, step), row in zip(pairs, rows):
+        values = json.loads(row)["values"]
+        if before is None or before["GpuTime"]:
+            assert_agrees_with_igt(values, step, counters)
+        else:
+            assert values["GpuTime"] == step["GpuTime"]
 
 
 @pytest.mark.parametrize("device", ["hsw-gt3", "bdw-gt3", "chv"])

@@ -9,8 +9,6 @@
 #include "oa_mdapi.h"
 #include "oa_ticks.h"
 
-#define REPORT_WAIT_US 1000
-
 struct bracket {
    const struct bracket_head *head;
    struct oa_snapshot begin, end;
@@ -68,8 +66,8 @@ add_up(const struct crocus_perf_query *query, const struct bracket *bracket,
                       "the GPU wrote no OA report for the bracket: the query "
                       "was disabled by then, or enabled for another context");
 
-   const int64_t deadline_ns = os_time_get_nano() + OA_LOOKBACK_DEADLINE_NS;
-   for (;; os_time_sleep(REPORT_WAIT_US)) {
+   const int64_t deadline_ns = os_time_get_nano() + OA_STREAM_DEADLINE_NS;
+   for (;; os_time_sleep(OA_STREAM_WAIT_US)) {
       const bool overdue = os_time_get_nano() > deadline_ns;
 
       simple_mtx_lock(&unit->lock);

@@ -200,8 +200,8 @@ crocus_perf_recorder_destroy(struct crocus_perf_recorder *recorder)
 static void
 postpone_deadline(struct crocus_perf_recorder *recorder)
 {
-   recorder->stop_deadline_ns = os_time_get_nano() + OA_LOOKBACK_DEADLINE_NS +
-                                2 * recorder->info.period_ns;
+   recorder->stop_deadline_ns =
+      os_time_get_nano() + OA_STREAM_DEADLINE_NS + 2 * recorder->info.period_ns;
 }
 
 void

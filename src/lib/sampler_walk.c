@@ -15,7 +15,7 @@
 #define LONGEST_POLL_MS 20
 
 /* Covers the wait for the longest period, twice. */
-#define REPORT_DEADLINE_NS (OA_LOOKBACK_DEADLINE_NS + 100000000)
+#define REPORT_DEADLINE_NS (OA_STREAM_DEADLINE_NS + 100000000)
 
 /* Where a sample ends: at the first report that has reached both. */
 struct goal {

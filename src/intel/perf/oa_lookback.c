@@ -7,8 +7,6 @@
 #include "oa_ticks.h"
 #include "oa_unit.h"
 
-#define TIDY_FILL_PERCENT 50
-
 /* Dropping old entries moves the rest, so it waits for a quarter too many. */
 #define WITH_SLACK(limit) ((limit) + (limit) / 4)
 
@@ -106,7 +104,8 @@ oa_lookback_tend(struct oa_unit *unit)
    uint64_t now_ticks;
 
    if (oa_kernel_read_ticks(&unit->kernel, &now_ticks) &&
-       oa_stream_fill_percent(&unit->stream, now_ticks) >= TIDY_FILL_PERCENT)
+       oa_stream_fill_percent(&unit->stream, now_ticks) >=
+          OA_STREAM_TIDY_PERCENT)
       oa_lookback_read(unit, &now_ticks);
 }
 
@@ -219,7 +218,7 @@ oa_lookback_add(struct oa_unit *unit, uint64_t era,
       const enum oa_bridge answer = bridge(unit, history, now_ticks, interval);
       const bool overdue =
          oa_ticks_between(oa_snapshot_ticks(interval->end, true), now_ticks) >
-         OA_LOOKBACK_DEADLINE_NS / OA_TICK_NS;
+         OA_STREAM_DEADLINE_NS / OA_TICK_NS;
       if (answer != OA_BRIDGE_COMPLETE)
          return overdue ? OA_BRIDGE_BROKEN : answer;
    }

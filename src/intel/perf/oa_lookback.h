@@ -24,9 +24,6 @@ struct oa_claim;
 #define OA_LOOKBACK_REPORT_TICKS (UINT64_C(1) << 34)
 #define OA_LOOKBACK_NS           (45 * 60 * INT64_C(1000000000))
 
-/* The kernel hands a report over within 10 ms of the next one. */
-#define OA_LOOKBACK_DEADLINE_NS 500000000
-
 /* The counters stopped, or may have been reset, between two times. */
 struct oa_break {
    uint64_t from_ticks;

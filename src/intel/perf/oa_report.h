@@ -13,7 +13,6 @@
 enum oa_report_dword {
    OA_REPORT_ID_DW = 0, /* in the stream: why the report was written */
    OA_REPORT_TIMESTAMP_DW = 1,
-   OA_REPORT_CONTEXT_DW = 2,
    OA_REPORT_B_DW = 48,
    OA_REPORT_C_DW = 56,
 };

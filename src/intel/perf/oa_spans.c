@@ -4,12 +4,8 @@
 
 #include "util/os_time.h"
 
+#include "oa_stream.h"
 #include "oa_ticks.h"
-
-/* How long after its batch a long span waits for reports. The kernel hands them
- * over within 10 ms.
- */
-#define REPORT_DEADLINE_NS (ONE_SECOND_IN_NS / 2)
 
 void
 oa_span_queue_init(struct oa_span_queue *queue, const struct oa_driver_ops *ops,
@@ -138,7 +134,7 @@ static bool
 is_overdue(const struct oa_span *span)
 {
    return oa_batch_has_finished(span->batch) &&
-          os_time_get_nano() - span->batch->finished_ns > REPORT_DEADLINE_NS;
+          os_time_get_nano() - span->batch->finished_ns > OA_STREAM_DEADLINE_NS;
 }
 
 void

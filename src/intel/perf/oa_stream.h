@@ -11,6 +11,15 @@
 #include "oa_history.h"
 #include "oa_kernel.h"
 
+/* How long a finished span waits for its reports, which the kernel hands over
+ * within 10 ms, and how long it sleeps between reads.
+ */
+#define OA_STREAM_DEADLINE_NS 500000000
+#define OA_STREAM_WAIT_US     1000
+
+/* A buffer this full is read, whether or not a span needs it. */
+#define OA_STREAM_TIDY_PERCENT 50
+
 struct oa_stream {
    int fd;                /* -1 when closed */
    uint64_t buffer_ticks; /* how long the kernel's buffer takes to fill */

@@ -11,9 +11,6 @@
  */
 #define FENCE_WAIT_NS 5000000
 
-#define REPORT_WAIT_US 1000
-
-#define TIDY_FILL_PERCENT     50
 #define OVERFLOW_FILL_PERCENT 99
 
 static bool
@@ -80,7 +77,8 @@ oa_unit_tend_stream(struct oa_unit *unit)
 
    if (unit->stream.fd >= 0 &&
        oa_kernel_read_ticks(&unit->kernel, &now_ticks) &&
-       oa_stream_fill_percent(&unit->stream, now_ticks) >= TIDY_FILL_PERCENT)
+       oa_stream_fill_percent(&unit->stream, now_ticks) >=
+          OA_STREAM_TIDY_PERCENT)
       bridge_all(unit, read_stream(unit, now_ticks));
 }
 
@@ -91,7 +89,7 @@ oa_unit_wait(struct oa_unit *unit, struct oa_span_queue *queue)
 
    if (!batch) {
       simple_mtx_unlock(&unit->lock);
-      os_time_sleep(REPORT_WAIT_US);
+      os_time_sleep(OA_STREAM_WAIT_US);
       simple_mtx_lock(&unit->lock);
    } else {
       batch->references++;

@@ -1,13 +1,8 @@
 # SPDX-License-Identifier: MIT
-"""A short, seeded run of the recording reader's fuzzer. CROCUS_PERF_FUZZ_RUNS makes it longer."""
+"""A short, seeded run of the recording reader's fuzzer."""
 
-import os
-import subprocess
-
-from support import places
+from support.fuzzing import fuzz
 from support.recordings import BUFFER_LOST, REPORT_LOST, correlation, head, record, sample
-
-RUNS = os.environ.get("CROCUS_PERF_FUZZ_RUNS", "8000")
 
 REPORTS = [sample(400 * step, range(step, 61 * step + step, step)) for step in range(1, 7)]
 SEEDS = {
@@ -20,11 +15,4 @@ SEEDS = {
 
 
 def test_recording_reader(tmp_path):
-    for name, seed in SEEDS.items():
-        (tmp_path / name).write_bytes(seed)
-
-    run = subprocess.run(
-        [places.BUILD / "tests/fuzz/fuzz_recording", f"-runs={RUNS}", "-seed=1", tmp_path],
-        cwd=tmp_path, capture_output=True, text=True,
-    )
-    assert run.returncode == 0 and f"Done {RUNS} runs" in run.stderr, run.stderr[-4000:]
+    fuzz("fuzz_recording", SEEDS, tmp_path, runs=8000)

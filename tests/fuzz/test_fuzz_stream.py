@@ -1,13 +1,9 @@
 # SPDX-License-Identifier: MIT
-"""A short, seeded run of the stream parser's fuzzer. CROCUS_PERF_FUZZ_RUNS makes it longer."""
+"""A short, seeded run of the stream parser's fuzzer."""
 
-import os
 import struct
-import subprocess
 
-from support import places
-
-RUNS = os.environ.get("CROCUS_PERF_FUZZ_RUNS", "100000")
+from support.fuzzing import fuzz
 
 
 def header(kind, size):
@@ -27,11 +23,4 @@ SEEDS = {
 
 
 def test_stream_records(tmp_path):
-    for name, seed in SEEDS.items():
-        (tmp_path / name).write_bytes(seed)
-
-    run = subprocess.run(
-        [places.BUILD / "tests/fuzz/fuzz_stream", f"-runs={RUNS}", "-seed=1", tmp_path],
-        cwd=tmp_path, capture_output=True, text=True,
-    )
-    assert run.returncode == 0 and f"Done {RUNS} runs" in run.stderr, run.stderr[-4000:]
+    fuzz("fuzz_stream", SEEDS, tmp_path, runs=100000)

@@ -42,7 +42,7 @@ mesa = subproject(
     'gallium-drivers=crocus',
     'vulkan-drivers=',
     'video-codecs=',
-    'platforms=x11',
+    'platforms=x11,wayland',
     'glvnd=enabled',
     'llvm=disabled',
     'gallium-va=disabled',
@@ -51,8 +51,7 @@ mesa = subproject(
     'libunwind=disabled',
     'lmsensors=disabled',
     'valgrind=disabled',
-    # Compiles Mesa's per-application settings in: no drirc file is installed.
-    'xmlconfig=disabled',
+    'xmlconfig=enabled',
   ],
 )
 

@@ -36,23 +36,11 @@ meson.override_find_program('python3', python)
 subdir('src/intel/perf')
 subdir('src/gallium/drivers/crocus')
 
+# The options have a file of their own so that scripts/setup can give them to an
+# existing build folder, for which Meson does not read defaults again.
 mesa = subproject(
   'mesa',
-  default_options : [
-    'gallium-drivers=crocus',
-    'vulkan-drivers=',
-    'video-codecs=',
-    'platforms=x11,wayland',
-    'glvnd=enabled',
-    'llvm=disabled',
-    'gallium-va=disabled',
-    'gallium-vdpau=disabled',
-    'gallium-xa=disabled',
-    'libunwind=disabled',
-    'lmsensors=disabled',
-    'valgrind=disabled',
-    'xmlconfig=enabled',
-  ],
+  default_options : fs.read('subprojects/packagefiles/mesa-options.txt').split(),
 )
 
 # What the core's files need to be compiled and linked outside the driver.

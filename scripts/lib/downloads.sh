@@ -27,24 +27,29 @@ download_from() {
     private_apt update && (cd "$cache/incoming" && private_apt --target-release "$suite" "$@")
 }
 
+# Installs a package of which Debian 12's own version is too old for Mesa.
+install_recent() {
+    local package=$1
+    if [ "$(debian_release)" = bookworm ]; then
+        say "Installing $package from Debian's backports"
+        download_from deb bookworm-backports download "$package"
+        package=$(echo "$cache"/incoming/*.deb)
+    else
+        say "Installing Debian's package: $package"
+    fi
+    as_root apt-get update
+    apt_install "$package"
+}
+
 install_meson() {
     has_recent_meson && return
-    if [ "$(debian_release)" = bookworm ]; then
-        say "Installing Meson from Debian's backports: Mesa needs 1.1 or later"
-        download_from deb bookworm-backports download meson
-        as_root apt-get update
-        apt_install "$cache"/incoming/meson_*.deb
-    else
-        say "Installing Debian's package: meson"
-        as_root apt-get update
-        apt_install meson
-    fi
+    install_recent meson
     hash -r
     has_recent_meson || die "the first meson on PATH, $(command -v meson), is older than 1.1"
 }
 
-wrap_value() {
-    sed -n "s/^$1 = //p" subprojects/mesa.wrap
+install_wayland_protocols() {
+    has_recent_wayland_protocols || install_recent wayland-protocols
 }
 
 is_mesa_archive() {

@@ -53,6 +53,10 @@ has_recent_meson() {
     version=$(meson --version 2>/dev/null) && printf '1.1\n%s\n' "$version" | sort --check=quiet --version-sort
 }
 
+has_recent_wayland_protocols() {
+    pkg-config --atleast-version=1.38 wayland-protocols 2>/dev/null
+}
+
 passes_check() {
     case $1 in
     cmd:*) command -v "${1#*:}" ;;
@@ -65,6 +69,7 @@ name_missing_packages() {
     local package check missing=()
     local -A kinds=([cmd]="the command" [pc]="the development files of" [py]="the Python module")
     has_recent_meson || missing+=("Meson 1.1 or later")
+    has_recent_wayland_protocols || missing+=("wayland-protocols 1.38 or later")
     while read -r package check; do
         passes_check "$check" || missing+=("${kinds[${check%%:*}]} ${check#*:} (Debian's $package)")
     done < <(listed_packages "$@")

@@ -5,6 +5,8 @@ import json
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from support import places
 
 MESAS_OWN = ["src/intel/perf/", "crocus/crocus_monitor.c", "crocus/crocus_perf.c",
@@ -23,8 +25,10 @@ def test_nothing_of_mesas_module_is_compiled_or_linked():
     assert [name for name in symbols if name.startswith("intel_perf_")] == []
 
 
-def test_the_patch_stays_small():
-    patch = (places.ROOT / "subprojects/packagefiles/mesa-hooks.patch").read_text().splitlines()
+@pytest.mark.parametrize("path", sorted(places.ROOT.glob("subprojects/packagefiles/*.patch")),
+                         ids=lambda path: path.stem)
+def test_each_patch_stays_small(path):
+    patch = path.read_text().splitlines()
     changed = [line for line in patch if line[:1] in "+-" and line[:3] not in ("+++", "---", "")]
 
     assert 0 < len(changed) < 150

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+
+/* GPU time is CLOCK_MONOTONIC, scaled from the last change of speed. */
+
+#include "common/clock.h"
+
+#include <time.h>
+
+uint64_t
+monotonic_ns(void)
+{
+   struct timespec now;
+   clock_gettime(CLOCK_MONOTONIC, &now);
+   return now.tv_sec * NS_PER_S + now.tv_nsec;
+}
+
+uint64_t
+clock_now_ns(void)
+{
+   uint64_t elapsed_ns = monotonic_ns() - sim.clock_base.monotonic_ns;
+   return sim.clock_base.gpu_ns + elapsed_ns * sim.clock_base.speed;
+}
+
+void
+clock_restart(uint64_t gpu_ns, uint64_t speed)
+{
+   sim.clock_base.monotonic_ns = monotonic_ns();
+   sim.clock_base.gpu_ns = gpu_ns;
+   sim.clock_base.speed = speed;
+}
+
+uint64_t
+clock_to_monotonic_ns(uint64_t gpu_ns)
+{
+   if (gpu_ns == NEVER)
+      return NEVER;
+
+   uint64_t ahead_ns = gpu_ns - MIN(gpu_ns, sim.clock_base.gpu_ns);
+   return sim.clock_base.monotonic_ns + howmany(ahead_ns, sim.clock_base.speed);
+}
+
+uint64_t
+clock_ticks(uint64_t gpu_ns)
+{
+   return sim.timestamp_base + gpu_ns / NS_PER_TICK;
+}
+
+uint64_t
+clock_timestamp_register(uint64_t gpu_ns)
+{
+   if (sim.device->verx10 < 60 && options.gen4_slow_timestamp)
+      return gpu_ns / (sim.device->verx10 == 50 ? 1000 : 1024) << 32;
+
+   return clock_ticks(gpu_ns) & (BIT(36) - 1);
+}

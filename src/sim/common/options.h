@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The values of the options. shim/options.c parses and sets them. */
+
+#pragma once
+
+#include "common/base.h"
+
+enum rates {
+   RATES_MODEL,
+   RATES_DENSE,
+   RATES_WORST
+};
+enum race {
+   RACE_NONE,
+   RACE_REMOVE,
+   RACE_REUSE
+};
+enum malformed {
+   MALFORMED_NONE,
+   MALFORMED_ZERO_SIZE,
+   MALFORMED_SHORT,
+   MALFORMED_OVERSIZE,
+   MALFORMED_UNKNOWN_TYPE,
+   MALFORMED_TRUNCATED,
+};
+
+/* All fields are 64 bits wide so that one table can set them. */
+struct options {
+   uint64_t fatal, capable, revision, ring;
+   uint64_t speed, idle_speed, mhz, wrap_lead_ns, rates;
+   uint64_t draw_time_ns, next_draw_ns, long_count, long_time_ns;
+   uint64_t enable_cost_ns, context_cost_ns;
+
+   uint64_t foreign_ns, oa_held, race_open, race_add;
+   uint64_t lose_reports, lose_every, lose_after_ns, report_delay_ns, mute;
+   uint64_t malformed, eintr_reads, eintr_ioctls, eintr_every;
+   uint64_t reset, reset_batch;
+   uint64_t fail_create, fail_map, fail_stream, fail_count;
+
+   /* What no source settles. 1 is the outcome that is harder on a client. */
+   uint64_t restart_zeroes, foreign_stops_timer, foreign_rpc_dropped;
+   uint64_t demoted_drops_writes, oa_pointers_hidden, rpc_off_hangs;
+   uint64_t newest_waits, idle_stops_clock, resubmit_report;
+   uint64_t gen4_shared_statistics, gen4_srm_dropped, gen4_slow_timestamp;
+};
+
+extern struct options options;
+
+/* Counts a "next N" option down; true while it lasts. */
+static inline bool
+option_take(uint64_t *remaining)
+{
+   if (*remaining == 0)
+      return false;
+   if (*remaining != NEVER)
+      --*remaining;
+   return true;
+}
+
+/* Counts an "Nth from now" option down; true on that call. */
+static inline bool
+option_due(uint64_t *countdown)
+{
+   return *countdown && --*countdown == 0;
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "common/sim.h"
+
+#include <stdarg.h>
+#include <unistd.h>
+
+#define EXIT_MISCONFIGURED 2
+
+struct sim sim;
+struct options options;
+
+void
+sim_die(const char *format, ...)
+{
+   char message[PATH_MAX];
+   va_list args;
+   va_start(args, format);
+   vsnprintf(message, sizeof(message), format, args);
+   va_end(args);
+
+   fprintf(stderr, "crocus-sim: %s\n", message);
+   if (sim.clean_up)
+      sim.clean_up();
+   _exit(EXIT_MISCONFIGURED);
+}
+
+void *
+sim_alloc(size_t size_B)
+{
+   void *memory = calloc(1, MAX(size_B, 1));
+   if (!memory)
+      sim_die("out of memory");
+   return memory;
+}
+
+/* A copy stays reachable. Otherwise a leak checker would report the memory that
+ * the state pointed to as the client's leak.
+ */
+void
+sim_abandon(void *state, size_t size_B)
+{
+   static void *volatile abandoned;
+
+   void **copy = sim_alloc(sizeof(*copy) + size_B);
+   copy[0] = abandoned;
+   memcpy(copy + 1, state, size_B);
+   abandoned = copy;
+   memset(state, 0, size_B);
+}

@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Work adds its counts evenly over its duration. */
+
+#include "gpu/counters.h"
+#include "common/clock.h"
+#include "common/log.h"
+
+struct counters counters;
+
+static bool
+haswell_filtered(void)
+{
+   return counters.enabled && counters.filter && sim.device->verx10 == 75;
+}
+
+bool
+counters_are_counting(void)
+{
+   return !haswell_filtered() || gpu.loaded_serial == counters.filter->serial;
+}
+
+static void
+count_clocks(uint64_t duration_ns)
+{
+   uint64_t thousandths =
+      duration_ns % 1000 * options.mhz + counters.clock_remainder;
+   uint64_t clocks = duration_ns / 1000 * options.mhz + thousandths / 1000;
+   counters.clock_remainder = thousandths % 1000;
+
+   for (unsigned i = COUNTER_B; i < COUNTERS; i++) {
+      if (wiring_is_clock(&counters.loaded, i))
+         counters.totals[i] += clocks;
+   }
+}
+
+static void
+count_share(const uint64_t *whole, uint64_t *counted, uint64_t *totals,
+            unsigned count, double share)
+{
+   for (unsigned i = 0; i < count; i++) {
+      uint64_t due = share < 1 ? (uint64_t)(whole[i] * share) : whole[i];
+      if (totals)
+         totals[i] += due - counted[i];
+      counted[i] = due;
+   }
+}
+
+void
+counters_count_until(uint64_t until_ns)
+{
+   struct work *work = &gpu.work;
+   bool counting = counters_are_counting();
+
+   if (counting &&
+       (gpu.job || !haswell_filtered() || !options.idle_stops_clock))
+      count_clocks(until_ns - gpu.now_ns);
+   gpu.now_ns = until_ns;
+
+   if (!work->running)
+      return;
+
+   double share = until_ns >= work->end_ns
+                     ? 1
+                     : (double)(until_ns - work->start_ns) /
+                          (work->end_ns - work->start_ns);
+   count_share(work->counts, work->counted, counting ? counters.totals : NULL,
+               COUNTERS, share);
+   count_share(work->statistics, work->statistics_counted,
+               work->statistics_totals, STATISTICS, share);
+}
+
+void
+counters_rebase(bool to_zero)
+{
+   for (unsigned i = 0; i < COUNTERS; i++) {
+      /* A clock starts 5 ms before its wrap, so that it wraps inside a
+       * measurement and not before it.
+       */
+      uint64_t lead =
+         wiring_is_clock(&counters.loaded, i) ? options.mhz * 5000 : 16 + 3 * i;
+      counters.bias[i] = -counters.totals[i] - (to_zero ? 0 : lead);
+   }
+}
+
+void
+counters_fill_report(uint32_t report[REPORT_DWORDS], uint32_t first_dword)
+{
+   uint64_t raw[COUNTERS];
+   for (unsigned i = 0; i < COUNTERS; i++)
+      raw[i] = counters.totals[i] + counters.bias[i];
+
+   report[0] = first_dword;
+   report[1] = clock_ticks(gpu.now_ns);
+
+   if (sim.device->verx10 >= 80) {
+      report[2] =
+         counters.context_id == INVALID_CONTEXT_ID ? 0 : counters.context_id;
+      report[3] = raw[COUNTER_CLOCK];
+      for (unsigned i = 0; i < 36; i++)
+         report[4 + i] = raw[COUNTER_A + i];
+      for (unsigned i = 0; i < 32; i++)
+         ((uint8_t *)&report[40])[i] = raw[COUNTER_A + i] >> 32;
+   } else {
+      report[2] = 0;
+      for (unsigned i = 0; i < 45; i++)
+         report[3 + i] = raw[COUNTER_A + i];
+   }
+
+   for (unsigned i = 0; i < 16; i++)
+      report[48 + i] = raw[COUNTER_B + i];
+}
+
+void
+counters_log(const uint64_t *values, const uint64_t *statistics)
+{
+   static const char *const names[STATISTICS] = {
+      "hs_invocations", "ds_invocations", "ia_vertices",   "ia_primitives",
+      "vs_invocations", "gs_invocations", "gs_primitives", "cl_invocations",
+      "cl_primitives",  "ps_invocations", "ps_depth",      "cs_invocations",
+      "so_written",     "so_needed",
+   };
+
+   log_number("batch", gpu.job->serial);
+   log_number("ctx", gpu.job->context ? gpu.job->context->serial : 0);
+   log_number("clock", values[COUNTER_CLOCK]);
+
+   if (sim.device->chipset) {
+      log_text("uuid", counters.configured ? counters.loaded.uuid : NULL);
+      log_text("set", counters.configured ? counters.loaded.name : NULL);
+      log_flag("counting", counters_are_counting());
+      log_numbers("a", values + COUNTER_A, sim.device->verx10 >= 80 ? 36 : 45);
+      log_numbers("b", values + COUNTER_B, 8);
+      log_numbers("c", values + COUNTER_C, 8);
+      log_numbers("perfcnt", values + COUNTER_PERFCNT, 2);
+   }
+
+   for (unsigned i = 0; i < STATISTICS; i++) {
+      log_json("%s\"%s\":%llu", i ? "," : ",\"stats\":{", names[i],
+               (unsigned long long)statistics[i]);
+   }
+   log_json("}");
+}
+
+bool
+counters_log_totals(const char *event)
+{
+   if (!log_begin(event, gpu.now_ns))
+      return false;
+
+   log_number("ticks", clock_ticks(gpu.now_ns));
+   counters_log(counters.totals, statistics_image()->statistics);
+   return true;
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The life of a job on the GPU. The kernel decides which job runs. */
+
+#pragma once
+
+#include "gpu/gpu.h"
+
+void engine_init(void);
+/* Loads the job's context, at gpu.streamer_ns. */
+void engine_start(struct job *job);
+/* Runs the job up to limit_ns. Returns 0 if it is done, else when it can go
+ * on.
+ */
+uint64_t engine_run(struct job *job, uint64_t limit_ns);
+/* `idles` tells that no other job follows at once. */
+void engine_finish(struct job *job, bool idles);
+/* Lets the time up to limit_ns pass. Returns when the next write to memory is
+ * due, or NEVER.
+ */
+uint64_t engine_advance(uint64_t limit_ns);

@@ -1,0 +1,119 @@
+#!/usr/bin/python3
+# SPDX-License-Identifier: MIT
+"""Write the simulator's table of Intel's metric sets: OUTPUT.c XML...
+
+Nothing public says what the mux registers select. So the simulator recognises a set's register
+lists, and wires each B and C counter to the signal of its model that suits the name of the first
+counter which reads it.
+"""
+
+import re
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+# Symbol pattern, signal (model.h), and counts per unit of the signal. The first match wins.
+RULES = [
+    (r"Gpu(Core)?Clocks", "CLOCK", 1),
+    (r"Vdbox|Vebox|Blitter|VME|(Hs|Ds|Gs|So)(Bottleneck|Stall)|GtiSo|GtiRs|Stc|Msc", "NONE", 1),
+    (r"RenderBusy|AnyRingBusy", "BUSY", 1),
+    (r"Sampler\d*Bottleneck", "SAMPLER_LIMITS", 1),
+    (r"Sampler\d*(Busy|Input|Output)", "SAMPLER_BUSY", 1),
+    (r"Sampler\dTexels", "SAMPLES", 1 / 8),
+    (r"SamplerL1Misses", "SAMPLER_LINES", 1 / 8),
+    (r"L3SamplerThroughput", "SAMPLER_LINES", 1 / 2),
+    (r"SamplerL2", "SAMPLER_LINES", 1),
+    (r"SamplesBlended", "WRITTEN", 1 / 16),
+    (r"VfBottleneck", "FETCH_BUSY", 0.9),
+    (r"VsBottleneck|NonPSThread", "VERTEX_BUSY", 0.9),
+    (r"(Cl|Sf)(Bottleneck|Stall)|PolyData", "SETUP_BUSY", 0.5),
+    (r"PSThread|ThreadHeader|PSOutput", "PIXEL_BUSY", 0.5),
+    (r"Bottleneck|Rasterizer|Pixel", "BACKEND_BUSY", 0.5),
+    (r"Stall|QueueFull", "MEMORY_BUSY", 0.25),
+    (r"Bank\dActive", "MEMORY_BUSY", 0.6),
+    (r"Fpu1ActiveAdjusted", "BUSY", 0.001),
+    (r"GtiCmdStreamer", "COMMAND_LINES", 1),
+    (r"GtiVf", "VERTEX_LINES", 1),
+    (r"GtiDepth", "DEPTH_LINES", 1),
+    (r"GtiHi|GtiRcz", "DEPTH_LINES", 1 / 4),
+    (r"GtiRccMemoryReads", "COLOR_LINES", 1 / 64),
+    (r"GtiRcc", "COLOR_LINES", 1),
+    (r"GtiL3(Bank\d)?Writes", "DATA_MESSAGES", 1 / 16),
+    (r"GtiL3Bank", "L3_MISSES", 1 / 4),
+    (r"GtiL3|L3Misses", "L3_MISSES", 1),
+    (r"GtiRead|MemoryReads|LlcRead", "READ_LINES", 1),
+    (r"GtiWrite|MemoryWrites|LlcWr", "WRITE_LINES", 1),
+    (r"GtiRing|LlcAccesses", "MEMORY_LINES", 1),
+    (r"LlcHits", "MEMORY_LINES", 0.6),
+    (r"L3Accesses|L3Bank", "L3_LOOKUPS", 1 / 2),
+    (r"Atomics", "DATA_MESSAGES", 1 / 64),
+    (r"yped|Slm|Hdc", "DATA_MESSAGES", 1 / 4),
+    (r"", "BUSY", 1 / 4),
+]
+FIRST_WIRE = {"B": 0, "C": 8, "PERFCNT": 16}
+
+
+def wires(metric_set: Element) -> dict[int, str]:
+    """Return C initializers by the counter's position."""
+    found: dict[int, str] = {}
+    for counter in metric_set.iter("counter"):
+        equation = " ".join(counter.attrib["equation"].split())
+        reads = re.findall(r"\b(B|C|PERFCNT) (\d+) READ", equation)
+        signal, weight = next(
+            rule[1:] for rule in RULES if re.search(rule[0], counter.attrib["symbol_name"])
+        )
+        if "READ 128 UMUL" in equation:
+            weight /= 2
+        per_slice = int("$EuSlicesTotalCount" in equation)
+
+        for order, (bank, index) in enumerate(reads):
+            position = FIRST_WIRE[bank] + int(index)
+            if "USUB" in equation:
+                share = 1 / (order + 1)
+            elif counter.attrib["units"] == "percent":
+                share = 1
+            else:
+                share = 1 / len(reads)
+            # No two counters agree exactly, so that reading the wrong one shows.
+            share *= 1 - position / 400
+            found.setdefault(position, f"{{SIGNAL_{signal}, {weight * share:.6f}f, {per_slice}}}")
+    return found
+
+
+def register_lists(metric_set: Element, kind: str) -> list[str]:
+    """Return a C initializer for each list of this kind, the preferred first."""
+    configs = metric_set.findall(f"register_config[@type='{kind}']")
+    lists = []
+    for config in sorted(configs, key=lambda each: int(each.get("priority", "0"))):
+        pairs = ", ".join(f"{each.attrib['address']}, {each.attrib['value']}" for each in config)
+        if pairs:
+            lists.append(f"{{(const uint32_t[]){{{pairs}}}, {len(config)}}}")
+    return lists or ["{NULL, 0}"]
+
+
+def set_initializer(metric_set: Element) -> str:
+    muxes = register_lists(metric_set, "NOA")
+    (boolean,) = register_lists(metric_set, "OA")
+    (flex,) = register_lists(metric_set, "FLEX")
+    wiring = ", ".join(f"[{at}] = {wire}" for at, wire in sorted(wires(metric_set).items()))
+    return (
+        f'{{"{metric_set.attrib["symbol_name"]}", "{metric_set.attrib["hw_config_guid"]}",\n'
+        f" (const struct register_list[]){{{', '.join(muxes)}}}, {len(muxes)},\n"
+        f" {boolean},\n {flex},\n {{{wiring}}}}},\n"
+    )
+
+
+def main() -> None:
+    output, *sources = sys.argv[1:]
+    text = '#include "gpu/wiring.h"\n\nconst struct known_chipset known_chipsets[] = {\n'
+    for source in sources:
+        sets = ElementTree.parse(source).findall("set")
+        text += f'{{"{sets[0].attrib["chipset"]}", (const struct known_set[]){{\n'
+        text += "".join(map(set_initializer, sets))
+        text += f"}}, {len(sets)}}},\n"
+    Path(output).write_text(text + "};\n", encoding="ascii")
+
+
+if __name__ == "__main__":
+    main()

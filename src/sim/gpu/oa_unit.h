@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The OA unit: writes periodic and context-switch reports into a buffer. */
+
+#pragma once
+
+#include "gpu/counters.h"
+
+#define OA_BUFFER_B         (16u << 20)
+#define FILTERED_CONTEXT_ID 0x1fffffu
+#define CONTEXT_ID_VALID    BIT(25)
+
+enum reason {
+   REASON_TIMER = 1 << 19,
+   REASON_CONTEXT_SWITCH = 1 << 22,
+   REASON_CLOCK_RATIO = 1 << 24,
+};
+
+struct oa {
+   bool start_at_zero, ever_enabled;
+   uint32_t next_tag;
+   unsigned report_B;
+   uint64_t period_ns, next_report_ns; /* 0 and NEVER without a timer */
+
+   /* Positions count reports from the last restart and do not wrap. */
+   uint8_t *buffer;
+   uint64_t *landing_ns; /* when each report becomes visible in memory */
+   uint64_t capacity, head, written;
+   bool overflowed, report_lost;
+
+   uint64_t lose_from_ns, lose_until_ns, reports_made;
+};
+
+extern struct oa oa;
+
+/* Empties the buffer and starts the timer. */
+void oa_restart(void);
+void oa_trigger_report(enum reason reason);
+void oa_switch_context(const struct hw_context *context, bool idle);
+uint64_t oa_next_event_ns(void);
+/* Fires what is due at gpu.now_ns. The caller promises that the GPU's state
+ * stays the same until quiet_ns.
+ */
+void oa_fire_events(uint64_t quiet_ns);
+void oa_log_loss(const char *event);

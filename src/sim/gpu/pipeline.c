@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "gpu/pipeline.h"
+#include "gpu/oa_unit.h"
+#include "gpu/writes.h"
+
+static void
+finish_work(struct work *work)
+{
+   work->running = false;
+   for (unsigned i = 0; i < work->post_sync_count; i++)
+      post_sync_write(&work->post_syncs[i]);
+   work->post_sync_count = 0;
+}
+
+void
+pipeline_advance(uint64_t until_ns)
+{
+   struct work *work = &gpu.work;
+
+   while (gpu.now_ns < until_ns) {
+      uint64_t quiet_ns =
+         work->running ? MIN(until_ns, work->end_ns) : until_ns;
+      uint64_t event_ns = oa_next_event_ns();
+
+      counters_count_until(MAX(gpu.now_ns, MIN(quiet_ns, event_ns)));
+      if (work->running && gpu.now_ns >= work->end_ns)
+         finish_work(work);
+      oa_fire_events(quiet_ns);
+   }
+}

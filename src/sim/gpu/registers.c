@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "gpu/registers.h"
+#include "common/clock.h"
+#include "gpu/oa_unit.h"
+#include "gpu/pipeline.h"
+
+int
+register_statistic(uint32_t reg)
+{
+   unsigned verx10 = sim.device->verx10;
+   reg &= ~7u;
+
+   if (reg >= REG_HS_INVOCATIONS && reg < REG_TIMESTAMP) {
+      int statistic = (reg - REG_HS_INVOCATIONS) / 8;
+      return verx10 >= 70 || statistic >= STAT_IA_VERTICES ? statistic : -1;
+   }
+   if (verx10 >= 70 && reg == REG_CS_INVOCATIONS)
+      return STAT_CS_INVOCATIONS;
+   if (verx10 >= 60 &&
+       reg == (verx10 == 60 ? REG_GEN6_SO_WRITTEN : REG_SO_WRITTEN))
+      return STAT_SO_WRITTEN;
+   if (verx10 >= 60 &&
+       reg == (verx10 == 60 ? REG_GEN6_SO_NEEDED : REG_SO_NEEDED))
+      return STAT_SO_NEEDED;
+   return -1;
+}
+
+static uint32_t *
+plain_register(uint32_t reg)
+{
+   struct context_image *image = &gpu.job->context->image;
+
+   if (reg >= REG_PREDICATE_SRC0 && reg < REG_GPR_END)
+      return &image->registers[(reg - REG_PREDICATE_SRC0) / 4];
+   if (reg >= REG_SO_OFFSET && reg < REG_SO_OFFSET + sizeof(image->so_offsets))
+      return &image->so_offsets[(reg - REG_SO_OFFSET) / 4];
+   return reg == REG_NOOPID ? &gpu.noop_id : NULL;
+}
+
+static uint32_t
+read_gen8_oa_register(uint32_t reg)
+{
+   if (reg == REG_OACONTROL)
+      return counters.enabled;
+   if (options.oa_pointers_hidden || !counters.configured)
+      return 0;
+   if (reg == REG_OASTATUS)
+      return oa.overflowed << 1 | oa.report_lost;
+
+   /* The buffer lies at 16 MiB in the global address space. */
+   uint64_t position = reg == REG_OAHEAD ? oa.head : oa.written;
+   return OA_BUFFER_B + position % oa.capacity * oa.report_B;
+}
+
+uint32_t
+register_read(uint32_t reg)
+{
+   const uint32_t *plain = plain_register(reg);
+   if (plain)
+      return *plain;
+
+   pipeline_advance(gpu.streamer_ns);
+   unsigned shift = reg & 4 ? 32 : 0;
+   int statistic = register_statistic(reg);
+
+   if (statistic >= 0) {
+      const struct context_image *image = statistics_image();
+      return (image->statistics[statistic] +
+              image->statistics_bias[statistic]) >>
+             shift;
+   }
+   if ((reg & ~7u) == REG_TIMESTAMP)
+      return clock_timestamp_register(gpu.now_ns) >> shift;
+   if (reg >= REG_PERFCNT && reg < REG_PERFCNT + 16) {
+      unsigned i = COUNTER_PERFCNT + (reg - REG_PERFCNT) / 8;
+      return ((counters.totals[i] + counters.bias[i]) & (BIT(44) - 1)) >> shift;
+   }
+   if (reg == REG_RPSTAT1 && sim.device->has_llc)
+      return options.mhz / 50 << (sim.device->verx10 >= 75 ? 7 : 8);
+   if (sim.device->verx10 >= 80 &&
+       (reg == REG_OACONTROL || (reg >= REG_OASTATUS && reg <= REG_OATAIL)))
+      return read_gen8_oa_register(reg);
+   return 0;
+}
+
+uint64_t
+register_read64(uint32_t reg)
+{
+   return register_read(reg) | (uint64_t)register_read(reg + 4) << 32;
+}
+
+void
+register_write(uint32_t reg, uint32_t value)
+{
+   uint32_t *plain = plain_register(reg);
+   int statistic = register_statistic(reg);
+
+   if (plain) {
+      *plain = value;
+   } else if (statistic >= 0) {
+      uint64_t old = register_read64(reg & ~7u);
+      uint64_t new = reg & 4 ? (uint32_t)old | (uint64_t)value << 32
+                             : (old & ~(BIT(32) - 1)) | value;
+      statistics_image()->statistics_bias[statistic] += new - old;
+   }
+}
+
+enum alu_opcode {
+   ALU_NOOP = 0x000,
+   ALU_LOAD = 0x080,
+   ALU_LOAD0 = 0x081,
+   ALU_ADD = 0x100,
+   ALU_SUB = 0x101,
+   ALU_AND = 0x102,
+   ALU_OR = 0x103,
+   ALU_XOR = 0x104,
+   ALU_STORE = 0x180,
+   ALU_INVERT = 0x400,
+};
+
+enum alu_operand {
+   ALU_GPRS = 0x10,
+   ALU_SRCA = 0x20,
+   ALU_SRCB = 0x21,
+   ALU_ACCU = 0x31,
+   ALU_ZERO = 0x32,
+   ALU_CARRY = 0x33,
+   ALU_OPERANDS = 0x40,
+};
+
+static void
+calculate(enum alu_opcode opcode, uint64_t *operands)
+{
+   uint64_t a = operands[ALU_SRCA], b = operands[ALU_SRCB], result;
+   bool carry = false;
+
+   if (opcode == ALU_ADD)
+      carry = __builtin_add_overflow(a, b, &result);
+   else if (opcode == ALU_SUB)
+      carry = __builtin_sub_overflow(a, b, &result);
+   else if (opcode == ALU_AND)
+      result = a & b;
+   else
+      result = opcode == ALU_OR ? a | b : a ^ b;
+
+   operands[ALU_ACCU] = result;
+   operands[ALU_ZERO] = result ? 0 : UINT64_MAX;
+   operands[ALU_CARRY] = carry ? UINT64_MAX : 0;
+}
+
+void
+registers_do_math(const uint32_t *dw, unsigned length)
+{
+   uint64_t operands[ALU_OPERANDS] = {0};
+   uint32_t *gprs = plain_register(REG_GPR);
+   memcpy(operands, gprs, ALU_GPRS * sizeof(uint64_t));
+
+   for (unsigned i = 1; i < length; i++) {
+      enum alu_opcode opcode = bits(dw[i], 31, 20) & ~ALU_INVERT;
+      uint64_t invert = bits(dw[i], 31, 20) & ALU_INVERT ? UINT64_MAX : 0;
+      uint64_t *target = &operands[bits(dw[i], 15, 10)];
+
+      if (opcode == ALU_LOAD || opcode == ALU_STORE)
+         *target = operands[bits(dw[i], 5, 0)] ^ invert;
+      else if (opcode == ALU_LOAD0)
+         *target = invert;
+      else if (opcode >= ALU_ADD && opcode <= ALU_XOR)
+         calculate(opcode, operands);
+      else if (opcode != ALU_NOOP)
+         violation("bad-command", "MI_MATH instruction 0x%08x", dw[i]);
+   }
+   memcpy(gprs, operands, ALU_GPRS * sizeof(uint64_t));
+}
+
+void
+registers_set_predicate(uint32_t header)
+{
+   bool old = register_read(REG_PREDICATE_RESULT) & 1;
+   bool equal = register_read64(REG_PREDICATE_SRC0) ==
+                register_read64(REG_PREDICATE_SRC1);
+
+   const bool compared[] = {true, false, equal, equal};
+   bool value = compared[bits(header, 1, 0)];
+   const bool loaded[] = {old, old, value, !value};
+   value = loaded[bits(header, 7, 6)];
+   const bool combined[] = {value, old && value, old || value, old != value};
+
+   register_write(REG_PREDICATE_RESULT, combined[bits(header, 4, 3)]);
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The part of the 3D and media state that the model needs. */
+
+#pragma once
+
+#include "gpu/decode.h"
+#include "gpu/model.h"
+
+void state_record(enum opcode opcode, const uint32_t *dw);
+struct kernel_cost state_kernel_cost(enum stage stage);

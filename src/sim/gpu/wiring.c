@@ -1,0 +1,221 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Which of the model's signals each counter counts. The A counters are fixed
+ * or follow the flex selectors. The rest follow the mux and boolean lists,
+ * which are recognised by their contents and never by their uuid.
+ */
+
+#include "gpu/wiring.h"
+
+const struct known_set *
+known_sets_of_device(unsigned *count)
+{
+   const char *chipset = sim.device->chipset;
+   for (unsigned i = 0; chipset && i < COUNT_OF(known_chipsets); i++) {
+      if (!strcmp(known_chipsets[i].name, chipset)) {
+         *count = known_chipsets[i].count;
+         return known_chipsets[i].sets;
+      }
+   }
+   *count = 0;
+   return NULL;
+}
+
+int
+wiring_flex_index(uint32_t address)
+{
+   static const uint32_t addresses[FLEX_REGISTERS] = {
+      0xe458, 0xe558, 0xe658, 0xe758, 0xe45c, 0xe55c, 0xe65c};
+
+   for (int i = 0; i < FLEX_REGISTERS; i++) {
+      if (addresses[i] == address)
+         return i;
+   }
+   return -1;
+}
+
+/* FNV-1a, without the two registers whose values the kernel edits. */
+static uint64_t
+hash_lists(const struct register_list *mux, const struct register_list *boolean)
+{
+   const struct register_list *lists[] = {mux, boolean};
+   uint64_t hash = 0xcbf29ce484222325;
+
+   for (unsigned l = 0; l < COUNT_OF(lists); l++) {
+      for (uint32_t i = 0; i < lists[l]->count; i++) {
+         const uint32_t *pair = &lists[l]->pairs[2 * i];
+         hash = (hash ^ pair[0]) * 0x100000001b3;
+         if (pair[0] != 0xe180 && pair[0] != 0x20cc)
+            hash = (hash ^ pair[1]) * 0x100000001b3;
+      }
+   }
+   return hash;
+}
+
+static const struct known_set *
+find_known_set(uint64_t hash)
+{
+   unsigned count;
+   const struct known_set *sets = known_sets_of_device(&count);
+
+   for (unsigned i = 0; i < count; i++) {
+      for (unsigned mux = 0; mux < sets[i].mux_count; mux++) {
+         if (hash_lists(&sets[i].muxes[mux], &sets[i].boolean) == hash)
+            return &sets[i];
+      }
+   }
+   return NULL;
+}
+
+void
+wiring_from_lists(struct wiring *wiring, const char *uuid,
+                  const struct register_list lists[LISTS])
+{
+   uint64_t hash = hash_lists(&lists[LIST_MUX], &lists[LIST_BOOLEAN]);
+   const struct known_set *set = find_known_set(hash);
+
+   *wiring = (struct wiring){.name = set ? set->name : "unknown"};
+   memcpy(wiring->uuid, uuid, UUID_LENGTH);
+
+   /* A counter that no equation names still counts something. */
+   for (unsigned i = 0; i < WIRED_COUNTERS; i++) {
+      hash = hash * 6364136223846793005 + 1442695040888963407;
+      float weight = 0.05f + (float)(hash >> 48) / 0x20000;
+      wiring->wires[i] = set && set->wires[i].weight > 0
+                            ? set->wires[i]
+                            : (struct wire){SIGNAL_BUSY, weight, false};
+   }
+
+   for (uint32_t i = 0; i < lists[LIST_FLEX].count; i++) {
+      const uint32_t *pair = &lists[LIST_FLEX].pairs[2 * i];
+      int index = wiring_flex_index(pair[0]);
+      if (index >= 0)
+         wiring->flex[index] = pair[1];
+   }
+}
+
+bool
+wiring_is_clock(const struct wiring *wiring, unsigned counter)
+{
+   return counter == COUNTER_CLOCK ||
+          (counter >= COUNTER_B &&
+           wiring->wires[counter - COUNTER_B].signal == SIGNAL_CLOCK);
+}
+
+static void
+count_haswell_a(const struct activity *activity, double *a)
+{
+   static const unsigned first[STAGES] = {
+      [STAGE_VS] = 2,  [STAGE_HS] = 7,  [STAGE_DS] = 12,
+      [STAGE_CS] = 17, [STAGE_GS] = 22, [STAGE_PS] = 27};
+
+   for (unsigned stage = 0; stage < STAGES; stage++) {
+      a[0] += a[first[stage]] = activity->active[stage];
+      a[1] += a[first[stage] + 1] = activity->stalled[stage];
+      a[first[stage] + 3] = activity->threads[stage];
+   }
+   a[32] = activity->rasterized;
+   a[33] = activity->hiz_failed;
+   a[35] = activity->early_failed;
+   a[40] = activity->signals[SIGNAL_WRITTEN];
+   a[41] = activity->clocks;
+}
+
+/* A selector's digits, as far as Intel's equations give them away: the event,
+ * the stage (0 for all) and the kind of instruction (0 for all).
+ */
+static double
+count_flexible(const struct activity *activity, uint32_t selector)
+{
+   unsigned filter = bits(selector, 7, 4);
+   double active = 0, stalled = 0;
+   for (unsigned stage = 0; stage < STAGES; stage++) {
+      if (filter == 0 || filter == stage + 1 || filter > STAGES) {
+         active += activity->active[stage];
+         stalled += activity->stalled[stage];
+      }
+   }
+
+   const double events[16] = {
+      [0] = active * 0.7,  /* first FPU */
+      [1] = active * 0.55, /* second FPU */
+      [2] = active * 0.12, /* send pipe */
+      [3] = active * 0.35, /* both FPUs */
+      [4] = active,
+      [5] = stalled,
+      [8] = (active + stalled) * 0.8 * sim.device->threads_per_eu / 8,
+   };
+   unsigned kind = bits(selector, 11, 8);
+   return events[bits(selector, 3, 0)] * (kind ? 0.5 / (kind + 0.5) : 1);
+}
+
+static void
+count_gen8_a(const struct activity *activity, const uint32_t *flex, double *a)
+{
+   static const unsigned thread_counter[STAGES] = {
+      [STAGE_VS] = 1, [STAGE_HS] = 2, [STAGE_DS] = 3,
+      [STAGE_CS] = 4, [STAGE_GS] = 5, [STAGE_PS] = 6};
+   const double *signals = activity->signals;
+
+   a[0] = activity->clocks;
+   for (unsigned stage = 0; stage < STAGES; stage++)
+      a[thread_counter[stage]] = activity->threads[stage];
+   for (unsigned i = 0; i < 2 * FLEX_REGISTERS; i++)
+      a[7 + i] = count_flexible(activity, flex[i / 2] >> (i % 2 * 12));
+
+   /* Pixels and texels are counted in fours. */
+   a[21] = activity->rasterized / 4.0;
+   a[22] = activity->hiz_failed / 4.0;
+   a[23] = activity->early_failed / 4.0;
+   a[26] = signals[SIGNAL_WRITTEN] / 4;
+   a[27] = signals[SIGNAL_WRITTEN] / 16;
+   a[28] = signals[SIGNAL_SAMPLES] / 4;
+   a[29] = signals[SIGNAL_SAMPLER_LINES];
+   a[32] = signals[SIGNAL_DATA_MESSAGES];
+}
+
+/* Each counter gets a rate of its own, so that a mix-up shows. */
+static void
+override_rates(const struct activity *activity, unsigned a_count,
+               double *values)
+{
+   unsigned per_eu_count = sim.device->verx10 >= 80 ? 32 : a_count;
+
+   for (unsigned i = 0; i < COUNTER_CLOCK; i++) {
+      if (i >= a_count && i < COUNTER_B)
+         continue;
+
+      double clocks = activity->clocks;
+      if (options.rates == RATES_DENSE)
+         values[i] = values[i] * 0.9 + clocks * (COUNTERS - i) / 1000;
+      else
+         values[i] =
+            clocks * (i < per_eu_count ? 2 * sim.eus : 1) * (1 - i / 4096.0);
+   }
+}
+
+void
+wiring_count(const struct wiring *wiring, const uint32_t flex[FLEX_REGISTERS],
+             const struct activity *activity, uint64_t counts[COUNTERS])
+{
+   double values[COUNTERS] = {0};
+   bool gen8 = sim.device->verx10 >= 80;
+
+   if (gen8)
+      count_gen8_a(activity, flex, values);
+   else
+      count_haswell_a(activity, values);
+
+   for (unsigned i = 0; i < WIRED_COUNTERS; i++) {
+      const struct wire *wire = &wiring->wires[i];
+      values[COUNTER_B + i] = activity->signals[wire->signal] * wire->weight /
+                              (wire->per_slice ? sim.device->slices : 1);
+   }
+
+   if (options.rates != RATES_MODEL)
+      override_rates(activity, gen8 ? 36 : 45, values);
+
+   for (unsigned i = 0; i < COUNTERS; i++)
+      counts[i] =
+         wiring_is_clock(wiring, i) ? 0 : (int64_t)MIN(values[i], 1e18);
+}

@@ -1,0 +1,424 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "i915/configs.h"
+#include "common/log.h"
+#include "gpu/gpu.h"
+#include "i915/root.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define FIRST_ID    2
+#define CONFIG_FILE "/configs/%" PRIu64
+#define METRICS_DIR CARD_DIR "/metrics/%.36s"
+/* What bounds the kernel is the largest allocation that it can make. */
+#define MOST_REGISTERS (1u << 19)
+
+bool
+perf_is_permitted(void)
+{
+   return options.capable || !root_read_number(SYSCTL_PARANOID, 1);
+}
+
+struct config *
+config_load(uint64_t id)
+{
+   char path[PATH_MAX];
+   FILE *file = fopen(root_path(path, CONFIG_FILE, id), "re");
+   if (!file)
+      return NULL;
+
+   struct stat status;
+   struct config *config = NULL;
+   if (fstat(fileno(file), &status) == 0)
+      config = sim_alloc(status.st_size);
+   if (!config || fread(config, status.st_size, 1, file) != 1)
+      sim_die("cannot read %s", path);
+
+   fclose(file);
+   return config;
+}
+
+void
+config_lists(const struct config *config, struct register_list lists[LISTS])
+{
+   const uint32_t *pairs = config->pairs;
+   for (unsigned i = 0; i < LISTS; i++) {
+      lists[i] = (struct register_list){pairs, config->counts[i]};
+      pairs += 2 * config->counts[i];
+   }
+}
+
+/* 0 if there is none. */
+static uint64_t
+id_of_uuid(const char *uuid)
+{
+   char name[PATH_MAX];
+   snprintf(name, sizeof(name), METRICS_DIR "/id", uuid);
+   return root_read_number(name, 0);
+}
+
+static bool
+id_is_taken(uint64_t id)
+{
+   char path[PATH_MAX];
+   return access(root_path(path, CONFIG_FILE, id), F_OK) == 0;
+}
+
+static void
+log_config(const struct config *config, uint64_t id, bool by_rival)
+{
+   static const char *const keys[LISTS] = {"mux", "boolean", "flex"};
+   struct register_list lists[LISTS];
+   struct wiring wiring;
+
+   if (!log_begin("config_add", gpu.now_ns))
+      return;
+
+   config_lists(config, lists);
+   wiring_from_lists(&wiring, config->uuid, lists);
+   log_number("id", id);
+   log_text("uuid", wiring.uuid);
+   log_text("set", wiring.name);
+   log_flag("rival", by_rival);
+   for (unsigned l = 0; l < LISTS; l++) {
+      log_json(",\"%s\":[", keys[l]);
+      for (uint32_t i = 0; i < lists[l].count; i++)
+         log_json("%s[%u,%u]", i ? "," : "", lists[l].pairs[2 * i],
+                  lists[l].pairs[2 * i + 1]);
+      log_json("]");
+   }
+   log_end();
+}
+
+static uint32_t
+without_workaround_bit(uint32_t address, uint32_t value)
+{
+   if (address == 0xe180)
+      return value & ~(BIT(9) << 16);
+   return address == 0x20cc ? value & ~(BIT(0) << 16) : value;
+}
+
+/* Takes the lowest free id from `id` up. */
+static int
+store(const char *uuid, const struct register_list lists[LISTS], uint64_t id,
+      bool by_rival)
+{
+   size_t size_B = sizeof(struct config);
+   for (unsigned l = 0; l < LISTS; l++)
+      size_B += lists[l].count * 2 * sizeof(uint32_t);
+
+   struct config *config = sim_alloc(size_B);
+   uint32_t *pair = config->pairs;
+   memcpy(config->uuid, uuid, UUID_LENGTH);
+   for (unsigned l = 0; l < LISTS; l++) {
+      config->counts[l] = lists[l].count;
+      for (uint32_t i = 0; i < lists[l].count; i++, pair += 2) {
+         pair[0] = lists[l].pairs[2 * i];
+         pair[1] = without_workaround_bit(pair[0], lists[l].pairs[2 * i + 1]);
+      }
+   }
+
+   root_lock(LOCK_CONFIGS, true);
+   bool exists = id_of_uuid(uuid);
+   if (!exists) {
+      while (id_is_taken(id))
+         id++;
+
+      char name[PATH_MAX];
+      snprintf(name, sizeof(name), CONFIG_FILE, id);
+      root_write(name, config, size_B);
+      snprintf(name, sizeof(name), METRICS_DIR "/id", uuid);
+      root_write_number(name, id);
+      log_config(config, id, by_rival);
+   }
+   root_unlock(LOCK_CONFIGS);
+
+   free(config);
+   return exists ? -EADDRINUSE : (int)id;
+}
+
+static int
+erase(uint64_t id, bool by_rival)
+{
+   root_lock(LOCK_CONFIGS, true);
+   struct config *config = config_load(id);
+   if (config) {
+      char path[PATH_MAX], uuid[UUID_LENGTH + 1] = "";
+      memcpy(uuid, config->uuid, UUID_LENGTH);
+      unlink(root_path(path, METRICS_DIR "/id", uuid));
+      rmdir(root_path(path, METRICS_DIR, uuid));
+      unlink(root_path(path, CONFIG_FILE, id));
+
+      if (log_begin("config_remove", gpu.now_ns)) {
+         log_number("id", id);
+         log_text("uuid", uuid);
+         log_flag("rival", by_rival);
+         log_end();
+      }
+   }
+   root_unlock(LOCK_CONFIGS);
+
+   int result = config ? 0 : -ENOENT;
+   free(config);
+   return result;
+}
+
+static bool
+uuid_is_valid(const char *uuid)
+{
+   for (unsigned i = 0; i < UUID_LENGTH; i++) {
+      bool dash = i == 8 || i == 13 || i == 18 || i == 23;
+      if (dash ? uuid[i] != '-' : !isxdigit((unsigned char)uuid[i]))
+         return false;
+   }
+   return true;
+}
+
+static bool
+address_is_valid(unsigned list, uint32_t address)
+{
+   static const struct {
+      unsigned list;
+      uint32_t first, last;
+      const char *only;
+   } ranges[] = {
+      {LIST_BOOLEAN, 0x2710, 0x272c, NULL},
+      {LIST_BOOLEAN, 0x2740, 0x275c, NULL},
+      {LIST_BOOLEAN, 0x2770, 0x27ac, NULL},
+      {LIST_MUX, 0x91b8, 0x91cc, NULL},
+      {LIST_MUX, 0x9800, 0x9888, NULL},
+      {LIST_MUX, 0xe180, 0xe180, NULL},
+      {LIST_MUX, 0x9e80, 0x9ea4, "HSW"},
+      {LIST_MUX, 0x9ec0, 0x9ec0, "HSW"},
+      {LIST_MUX, 0x25100, 0x2ff90, "HSW"},
+      {LIST_MUX, 0xd00, 0xd2c, "BDW"},
+      {LIST_MUX, 0x20cc, 0x20cc, "BDW"},
+      {LIST_MUX, 0x182300, 0x1823a4, "CHV"},
+   };
+
+   if (list == LIST_FLEX)
+      return sim.device->verx10 >= 80 && wiring_flex_index(address) >= 0;
+
+   for (unsigned i = 0; i < COUNT_OF(ranges); i++) {
+      if (ranges[i].list == list && address >= ranges[i].first &&
+          address <= ranges[i].last)
+         return !ranges[i].only || !strcmp(ranges[i].only, sim.device->chipset);
+   }
+   return false;
+}
+
+int
+config_add(struct file *file, void *data)
+{
+   const struct drm_i915_perf_oa_config *args = data;
+   const struct register_list lists[LISTS] = {
+      [LIST_MUX] = {user_pointer(args->mux_regs_ptr), args->n_mux_regs},
+      [LIST_BOOLEAN] = {user_pointer(args->boolean_regs_ptr),
+                        args->n_boolean_regs},
+      [LIST_FLEX] = {user_pointer(args->flex_regs_ptr), args->n_flex_regs},
+   };
+
+   if (!sim.device->chipset)
+      return -KERNEL_ENOTSUPP;
+   if (!perf_is_permitted())
+      return -EACCES;
+
+   bool empty = true;
+   for (unsigned l = 0; l < LISTS; l++)
+      empty &= !lists[l].pairs || !lists[l].count;
+   if (empty || !uuid_is_valid(args->uuid))
+      return -EINVAL;
+
+   for (unsigned l = 0; l < LISTS; l++) {
+      if (lists[l].count > MOST_REGISTERS)
+         return -ENOMEM;
+      if (!user_memory_ok((uintptr_t)lists[l].pairs, lists[l].count * 8))
+         return -EFAULT;
+      for (uint32_t i = 0; i < lists[l].count; i++) {
+         if (!address_is_valid(l, lists[l].pairs[2 * i]))
+            return -EINVAL;
+      }
+   }
+
+   if (option_take(&options.race_add))
+      store(args->uuid, lists, FIRST_ID, true);
+   return store(args->uuid, lists, FIRST_ID, false);
+}
+
+int
+config_remove(struct file *file, void *data)
+{
+   if (!sim.device->chipset)
+      return -KERNEL_ENOTSUPP;
+   return perf_is_permitted() ? erase(*(const uint64_t *)data, false) : -EACCES;
+}
+
+/* The kernel puts the payload at sizeof(*query), which padding makes four bytes
+ * more than the offset of the "data" member.
+ */
+static void *
+query_payload(struct drm_i915_query_perf_config *query)
+{
+   return query + 1;
+}
+
+static int
+query_list(struct drm_i915_query_item *item)
+{
+   struct drm_i915_query_perf_config *query = user_pointer(item->data_ptr);
+   uint64_t *ids = NULL, count = 0;
+   char path[PATH_MAX];
+
+   DIR *dir = opendir(root_path(path, "/configs"));
+   /* Id 1, once the built-in test config, is still listed but has no data. */
+   uint64_t id = 1;
+   for (const struct dirent *entry; id;) {
+      ids = realloc(ids, (count + 1) * sizeof(*ids));
+      if (!ids)
+         sim_die("out of memory");
+      ids[count++] = id;
+
+      for (id = 0; !id && dir && (entry = readdir(dir));)
+         id = strtoull(entry->d_name, NULL, 10);
+   }
+   if (dir)
+      closedir(dir);
+
+   int result = sizeof(*query) + count * sizeof(*ids);
+   if (item->length && item->length < result) {
+      result = -EINVAL;
+   } else if (item->length) {
+      query->config = count;
+      memcpy(query_payload(query), ids, count * sizeof(*ids));
+   }
+   free(ids);
+   return result;
+}
+
+static int
+copy_list_out(const struct register_list *list, uint32_t *count,
+              uint64_t pointer)
+{
+   if (*count && *count < list->count)
+      return -EINVAL;
+   if (*count && !user_memory_ok(pointer, list->count * 8))
+      return -EFAULT;
+   if (*count && list->count)
+      memcpy(user_pointer(pointer), list->pairs, list->count * 8);
+
+   *count = list->count;
+   return 0;
+}
+
+static int
+query_data(struct drm_i915_query_item *item)
+{
+   struct drm_i915_query_perf_config *query = user_pointer(item->data_ptr);
+   const int size_B = sizeof(*query) + sizeof(struct drm_i915_perf_oa_config);
+   bool by_uuid = item->flags == DRM_I915_QUERY_PERF_CONFIG_DATA_FOR_UUID;
+
+   if (item->length == 0)
+      return size_B;
+   if (item->length < size_B || query->flags)
+      return -EINVAL;
+   if (by_uuid && !uuid_is_valid(query->uuid))
+      return -ENOENT;
+
+   struct config *config =
+      config_load(by_uuid ? id_of_uuid(query->uuid) : query->config);
+   if (!config)
+      return -ENOENT;
+
+   struct drm_i915_perf_oa_config out;
+   struct register_list lists[LISTS];
+   memcpy(&out, query_payload(query), sizeof(out));
+   config_lists(config, lists);
+
+   int result = copy_list_out(&lists[LIST_BOOLEAN], &out.n_boolean_regs,
+                              out.boolean_regs_ptr);
+   if (!result)
+      result =
+         copy_list_out(&lists[LIST_FLEX], &out.n_flex_regs, out.flex_regs_ptr);
+   if (!result)
+      result =
+         copy_list_out(&lists[LIST_MUX], &out.n_mux_regs, out.mux_regs_ptr);
+   if (!result) {
+      memcpy(out.uuid, config->uuid, UUID_LENGTH);
+      memcpy(query_payload(query), &out, sizeof(out));
+   }
+   free(config);
+   return result ? result : size_B;
+}
+
+int
+config_query(struct drm_i915_query_item *item)
+{
+   sim.tally.perf_ioctls++;
+   if (item->flags < DRM_I915_QUERY_PERF_CONFIG_LIST ||
+       item->flags > DRM_I915_QUERY_PERF_CONFIG_DATA_FOR_ID)
+      return -EINVAL;
+   if (!sim.device->chipset)
+      return -ENODEV;
+   return item->flags == DRM_I915_QUERY_PERF_CONFIG_LIST ? query_list(item)
+                                                         : query_data(item);
+}
+
+/* Stores a valid config that matches none of Intel's sets. */
+static void
+store_stranger(const char *uuid, uint64_t id)
+{
+   static const uint32_t mux[] = {0x9840, 0x80}, boolean[] = {0x2710, 0x5a};
+   const struct register_list lists[LISTS] = {{mux, 1}, {boolean, 1}};
+   store(uuid, lists, id, true);
+}
+
+static void
+reuse_id(uint64_t id)
+{
+   char uuid[UUID_LENGTH + 1];
+   snprintf(uuid, sizeof(uuid), "ffffffff-0000-0000-0000-0000%08x",
+            (uint32_t)id);
+   if (erase(id, true) == 0)
+      store_stranger(uuid, id);
+}
+
+void
+rival_add_set(const struct known_set *set)
+{
+   const struct register_list lists[LISTS] = {set->muxes[0], set->boolean,
+                                              set->flex};
+   store(set->uuid, lists, FIRST_ID, true);
+}
+
+void
+rival_remove_set(const struct known_set *set)
+{
+   erase(id_of_uuid(set->uuid), true);
+}
+
+void
+rival_reuse_id(const struct known_set *set)
+{
+   reuse_id(id_of_uuid(set->uuid));
+}
+
+void
+rival_squat_set(const struct known_set *set)
+{
+   rival_remove_set(set);
+   store_stranger(set->uuid, FIRST_ID);
+}
+
+void
+rival_race_open(uint64_t id)
+{
+   if (options.race_open == RACE_REMOVE)
+      erase(id, true);
+   else if (options.race_open == RACE_REUSE)
+      reuse_id(id);
+   options.race_open = RACE_NONE;
+}

@@ -1,0 +1,304 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "i915/gem.h"
+#include "common/clock.h"
+#include "i915/memory.h"
+#include "i915/user.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define LARGEST_BO_B (UINT64_C(1) << 32)
+/* A buffer's mmap() offset is its handle, shifted into the upper dword. */
+#define MMAP_HANDLE_SHIFT 32
+
+int
+gem_create(struct file *file, void *data)
+{
+   struct drm_i915_gem_create *args = data;
+   if (args->size == 0)
+      return -EINVAL;
+   if (args->size > LARGEST_BO_B)
+      return -E2BIG;
+
+   struct bo *bo = bo_create(roundup(args->size, PAGE_B));
+   if (!bo)
+      return -ENOMEM;
+
+   args->size = bo->size_B;
+   args->handle = handles_add(&file->bos, bo);
+   return 0;
+}
+
+int
+gem_userptr(struct file *file, void *data)
+{
+   struct drm_i915_gem_userptr *args = data;
+   if (!args->user_size || (args->user_ptr | args->user_size) % PAGE_B)
+      return -EINVAL;
+   if (args->flags & I915_USERPTR_UNSYNCHRONIZED)
+      return -ENODEV;
+   if (!user_memory_ok(args->user_ptr, args->user_size))
+      return -EFAULT;
+
+   args->handle = handles_add(
+      &file->bos, bo_wrap(user_pointer(args->user_ptr), args->user_size));
+   return 0;
+}
+
+int
+gem_close(struct file *file, void *data)
+{
+   const struct drm_gem_close *args = data;
+   struct bo *bo = handles_remove(&file->bos, args->handle);
+   if (!bo)
+      return -EINVAL;
+
+   /* The kernel pins a userptr's pages while the GPU uses them. The simulator
+    * cannot, so it waits before the client may free them.
+    */
+   if (!bo->chunk)
+      fence_wait(bo->last_use, NEVER);
+   bo_unref(bo);
+   return 0;
+}
+
+int
+gem_mmap(struct file *file, void *data)
+{
+   struct drm_i915_gem_mmap *args = data;
+   struct bo *bo = handles_get(&file->bos, args->handle);
+   if (!bo)
+      return -ENOENT;
+
+   void *address = NULL;
+   int result = bo_map(bo, args->offset, args->size, PROT_READ | PROT_WRITE,
+                       MAP_SHARED, &address);
+   args->addr_ptr = (uintptr_t)address;
+   return result;
+}
+
+int
+gem_mmap_offset(struct file *file, void *data)
+{
+   struct drm_i915_gem_mmap_offset *args = data;
+   if (args->extensions || args->flags > I915_MMAP_OFFSET_UC)
+      return -EINVAL;
+   if (!handles_get(&file->bos, args->handle))
+      return -ENOENT;
+
+   args->offset = (uint64_t)args->handle << MMAP_HANDLE_SHIFT;
+   return 0;
+}
+
+int
+gem_map_file(struct file *file, uint64_t offset, size_t size_B, int protection,
+             int flags, void **address)
+{
+   if (file->kind == FILE_DMA_BUF)
+      return bo_map(file->bo, offset, size_B, protection, flags, address);
+   if (file->kind != FILE_DRM)
+      return -ENODEV;
+
+   struct bo *bo = handles_get(&file->bos, offset >> MMAP_HANDLE_SHIFT);
+   if (!bo || (uint32_t)offset)
+      return -EINVAL;
+   return bo_map(bo, 0, size_B, protection, flags, address);
+}
+
+static int
+copy_when_idle(struct file *file, const struct drm_i915_gem_pwrite *args,
+               bool to_bo)
+{
+   struct bo *bo = handles_get(&file->bos, args->handle);
+   if (!bo)
+      return -ENOENT;
+   if (args->offset > bo->size_B || args->size > bo->size_B - args->offset)
+      return -EINVAL;
+   if (!user_memory_ok(args->data_ptr, args->size))
+      return -EFAULT;
+
+   bo->refs++;
+   fence_wait(to_bo ? bo->last_use : bo->last_write, NEVER);
+   void *ours = bo->memory + args->offset,
+        *theirs = user_pointer(args->data_ptr);
+   memmove(to_bo ? ours : theirs, to_bo ? theirs : ours, args->size);
+   bo_unref(bo);
+   return 0;
+}
+
+int
+gem_pread(struct file *file, void *data)
+{
+   return copy_when_idle(file, data, false);
+}
+
+int
+gem_pwrite(struct file *file, void *data)
+{
+   return copy_when_idle(file, data, true);
+}
+
+int
+gem_set_domain(struct file *file, void *data)
+{
+   const struct drm_i915_gem_set_domain *args = data;
+   const struct bo *bo = handles_get(&file->bos, args->handle);
+   if (!bo)
+      return -ENOENT;
+
+   fence_wait(args->write_domain ? bo->last_use : bo->last_write, NEVER);
+   return 0;
+}
+
+int
+gem_sw_finish(struct file *file, void *data)
+{
+   const struct drm_i915_gem_sw_finish *args = data;
+   return handles_get(&file->bos, args->handle) ? 0 : -ENOENT;
+}
+
+int
+gem_busy(struct file *file, void *data)
+{
+   struct drm_i915_gem_busy *args = data;
+   const struct bo *bo = handles_get(&file->bos, args->handle);
+   if (!bo)
+      return -ENOENT;
+
+   /* The upper half has a bit for each engine class that reads the buffer. The
+    * lower half is the class that writes it, plus 1.
+    */
+   args->busy = !fence_is_signalled(bo->last_use) << 16 |
+                !fence_is_signalled(bo->last_write);
+   return 0;
+}
+
+int
+gem_wait(struct file *file, void *data)
+{
+   struct drm_i915_gem_wait *args = data;
+   const struct bo *bo = handles_get(&file->bos, args->bo_handle);
+   if (args->flags)
+      return -EINVAL;
+   if (!bo)
+      return -ENOENT;
+
+   uint64_t deadline_ns =
+      args->timeout_ns < 0 ? NEVER : monotonic_ns() + args->timeout_ns;
+   bool idle = fence_wait(bo->last_use, deadline_ns);
+   if (args->timeout_ns > 0) {
+      uint64_t now_ns = monotonic_ns();
+      args->timeout_ns = deadline_ns - MIN(deadline_ns, now_ns);
+   }
+   return idle ? 0 : -ETIME;
+}
+
+int
+gem_set_tiling(struct file *file, void *data)
+{
+   struct drm_i915_gem_set_tiling *args = data;
+   struct bo *bo = handles_get(&file->bos, args->handle);
+   if (!bo)
+      return -ENOENT;
+   if (args->tiling_mode > I915_TILING_Y)
+      return -EINVAL;
+
+   bo->tiling = args->tiling_mode;
+   args->swizzle_mode = I915_BIT_6_SWIZZLE_NONE;
+   return 0;
+}
+
+int
+gem_get_tiling(struct file *file, void *data)
+{
+   struct drm_i915_gem_get_tiling *args = data;
+   const struct bo *bo = handles_get(&file->bos, args->handle);
+   if (!bo)
+      return -ENOENT;
+
+   args->tiling_mode = bo->tiling;
+   args->swizzle_mode = args->phys_swizzle_mode = I915_BIT_6_SWIZZLE_NONE;
+   return 0;
+}
+
+int
+gem_set_caching(struct file *file, void *data)
+{
+   const struct drm_i915_gem_caching *args = data;
+   struct bo *bo = handles_get(&file->bos, args->handle);
+   if (args->caching > I915_CACHING_DISPLAY)
+      return -EINVAL;
+   if (!bo)
+      return -ENOENT;
+
+   bo->caching = args->caching;
+   return 0;
+}
+
+int
+gem_get_caching(struct file *file, void *data)
+{
+   struct drm_i915_gem_caching *args = data;
+   const struct bo *bo = handles_get(&file->bos, args->handle);
+   if (!bo)
+      return -ENOENT;
+
+   args->caching = bo->caching;
+   return 0;
+}
+
+int
+gem_madvise(struct file *file, void *data)
+{
+   struct drm_i915_gem_madvise *args = data;
+   args->retained = 1;
+   return handles_get(&file->bos, args->handle) ? 0 : -ENOENT;
+}
+
+static void
+release_dma_buf(struct file *file)
+{
+   bo_unref(file->bo);
+}
+
+int
+gem_export(struct file *file, void *data)
+{
+   struct drm_prime_handle *args = data;
+   struct bo *bo = handles_get(&file->bos, args->handle);
+   if (!bo)
+      return -ENOENT;
+
+   /* Importers learn the size by seeking to the end. */
+   int fd = memfd_create("crocus-sim-dma-buf",
+                         args->flags & DRM_CLOEXEC ? MFD_CLOEXEC : 0);
+   if (fd >= 0 && ftruncate64(fd, bo->size_B) != 0) {
+      close(fd);
+      return -ENOMEM;
+   }
+
+   struct file *exported = file_create(FILE_DMA_BUF, release_dma_buf);
+   exported->bo = bo;
+   bo->refs++;
+   args->fd = file_install(fd, exported);
+   return MIN(args->fd, 0);
+}
+
+int
+gem_import(struct file *file, void *data)
+{
+   struct drm_prime_handle *args = data;
+   const struct file *exported = file_get(args->fd);
+   if (!exported || exported->kind != FILE_DMA_BUF)
+      return -EINVAL;
+
+   for (args->handle = 1; args->handle < file->bos.capacity; args->handle++) {
+      if (file->bos.objects[args->handle] == exported->bo)
+         return 0;
+   }
+   exported->bo->refs++;
+   args->handle = handles_add(&file->bos, exported->bo);
+   return 0;
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The state of the kernel driver that belongs to no open file. */
+
+#pragma once
+
+#include "i915/user.h"
+
+struct chunk;
+
+struct kernel {
+   char root[PATH_MAX / 2];
+   bool owns_root;
+   int lock_fd;
+   dev_t node_device;
+   ino_t card_inode, render_inode;
+
+   int memory_fd;
+   uint64_t memory_file_B;
+   struct chunk *chunk;
+   void *mappings; /* a tsearch() tree */
+   uint64_t next_address, address_epoch, execbuf_calls;
+   uint64_t creates_to_fail, maps_to_fail, interruptible_calls;
+
+   uint32_t context_serial, context_count;
+
+   uint64_t ioctl_counts[256], stream_ioctl_counts[3];
+};
+
+extern struct kernel kernel;

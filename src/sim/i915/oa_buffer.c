@@ -1,0 +1,227 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "i915/oa_buffer.h"
+#include "common/clock.h"
+
+#include "drm-uapi/i915_drm.h"
+
+#include <sys/eventfd.h>
+
+#define TAIL_AGE_NS (100 * NS_PER_US)
+#define HEADER_B    sizeof(struct drm_i915_perf_record_header)
+
+struct oa_buffer oa_buffer;
+
+void
+oa_buffer_restart(void)
+{
+   oa_buffer.tail = oa_buffer.landed = 0;
+   oa_buffer.aging_tail = NEVER;
+   oa_buffer.last_passed_id = INVALID_CONTEXT_ID;
+   oa_buffer.report_lost_muted = false;
+   oa_restart();
+}
+
+void
+oa_buffer_set_pollin(bool pollin)
+{
+   eventfd_t ignored;
+
+   if (pollin && !oa_buffer.pollin)
+      eventfd_write(oa_buffer.poll_fd, 1);
+   else if (!pollin && oa_buffer.pollin)
+      eventfd_read(oa_buffer.poll_fd, &ignored);
+   oa_buffer.pollin = pollin;
+}
+
+/* The kernel cannot tell whether the newest report is whole, so it holds that
+ * one back until another follows it or the tail has stood still.
+ */
+bool
+oa_buffer_check_tail(uint64_t at_ns)
+{
+   while (oa_buffer.landed < oa.written &&
+          oa.landing_ns[oa_buffer.landed % oa.capacity] <= at_ns)
+      oa_buffer.landed++;
+
+   if (oa_buffer.landed != oa_buffer.aging_tail) {
+      oa_buffer.aging_tail = oa_buffer.landed;
+      oa_buffer.aging_ns = at_ns;
+      if (oa_buffer.landed > oa_buffer.tail)
+         oa_buffer.tail = oa_buffer.landed - 1;
+   } else if (at_ns - oa_buffer.aging_ns > TAIL_AGE_NS &&
+              !options.newest_waits) {
+      oa_buffer.tail = oa_buffer.landed;
+   }
+   return oa_buffer.tail > oa.head;
+}
+
+static bool
+tail_may_move(void)
+{
+   return oa_buffer.landed < oa.written ||
+          (oa_buffer.tail < oa_buffer.landed && !options.newest_waits);
+}
+
+static uint64_t
+next_wake_ns(void)
+{
+   if (oa_buffer.pollin)
+      return NEVER;
+   if (tail_may_move() || oa_buffer.tail > oa.head)
+      return oa_buffer.next_tick_ns;
+   if (oa.next_report_ns == NEVER)
+      return NEVER;
+   return first_after(oa.next_report_ns - 1, oa_buffer.next_tick_ns,
+                      oa_buffer.poll_period_ns);
+}
+
+uint64_t
+oa_buffer_run_timer(void)
+{
+   uint64_t period_ns = oa_buffer.poll_period_ns;
+   if (!counters.enabled)
+      return NEVER;
+
+   /* The tail ages within two ticks, so only the last three can matter. */
+   if (gpu.now_ns > oa_buffer.next_tick_ns) {
+      uint64_t later_ticks = (gpu.now_ns - oa_buffer.next_tick_ns) / period_ns;
+      oa_buffer.next_tick_ns += (later_ticks - MIN(later_ticks, 2)) * period_ns;
+   }
+   for (; oa_buffer.next_tick_ns <= gpu.now_ns;
+        oa_buffer.next_tick_ns += period_ns) {
+      if (oa_buffer_check_tail(oa_buffer.next_tick_ns))
+         oa_buffer_set_pollin(true);
+   }
+   return next_wake_ns();
+}
+
+struct output {
+   uint8_t *bytes;
+   size_t size_B, used_B;
+   bool full;
+};
+
+static bool
+append(struct output *out, uint32_t type, const void *payload, size_t payload_B)
+{
+   struct drm_i915_perf_record_header header = {
+      .type = type,
+      .size = HEADER_B + payload_B,
+   };
+
+   if (out->size_B - out->used_B < header.size) {
+      out->full = true;
+      return false;
+   }
+   memcpy(out->bytes + out->used_B, &header, HEADER_B);
+   if (payload)
+      memcpy(out->bytes + out->used_B + HEADER_B, payload, payload_B);
+   out->used_B += header.size;
+   return true;
+}
+
+static void
+append_losses(struct output *out)
+{
+   if (oa.overflowed || oa_buffer.buffers_to_lose) {
+      if (!append(out, DRM_I915_PERF_RECORD_OA_BUFFER_LOST, NULL, 0))
+         return;
+      option_take(&oa_buffer.buffers_to_lose);
+      oa_log_loss("buffer_lost");
+      oa_buffer_restart();
+   }
+
+   if (oa.report_lost && !oa_buffer.report_lost_muted &&
+       append(out, DRM_I915_PERF_RECORD_OA_REPORT_LOST, NULL, 0)) {
+      oa.report_lost = false;
+      oa_buffer.report_lost_muted = sim.device->verx10 == 75;
+   }
+}
+
+static bool
+append_gen8_sample(struct output *out, uint32_t *report)
+{
+   uint32_t id = report[0] & CONTEXT_ID_VALID ? report[2] : INVALID_CONTEXT_ID;
+   bool foreign = counters.filter && id != FILTERED_CONTEXT_ID;
+
+   if (foreign && oa_buffer.last_passed_id != FILTERED_CONTEXT_ID &&
+       !(report[0] & REASON_CONTEXT_SWITCH))
+      return true;
+
+   report[2] = foreign ? INVALID_CONTEXT_ID : id;
+   if (!append(out, DRM_I915_PERF_RECORD_SAMPLE, report, oa.report_B))
+      return false;
+   oa_buffer.last_passed_id = id;
+   return true;
+}
+
+static void
+append_samples(struct output *out)
+{
+   size_t used_before_B = out->used_B;
+   uint64_t head = oa.head;
+
+   for (; head < oa_buffer.tail; head++) {
+      uint32_t report[REPORT_DWORDS];
+      memcpy(report, oa.buffer + head % oa.capacity * oa.report_B, oa.report_B);
+      if (sim.device->verx10 >= 80
+             ? !append_gen8_sample(out, report)
+             : !append(out, DRM_I915_PERF_RECORD_SAMPLE, report, oa.report_B))
+         break;
+   }
+
+   /* A read that filters everything out frees no room. */
+   if (out->used_B != used_before_B)
+      oa.head = head;
+}
+
+static void
+spoil_last_sample(struct output *out)
+{
+   struct drm_i915_perf_record_header header;
+   uint8_t *record = out->bytes + out->used_B - HEADER_B - oa.report_B;
+   memcpy(&header, record, HEADER_B);
+
+   switch (options.malformed) {
+   case MALFORMED_ZERO_SIZE:
+      header.size = 0;
+      break;
+   case MALFORMED_SHORT:
+      header.size -= oa.report_B / 2;
+      out->used_B -= oa.report_B / 2;
+      break;
+   case MALFORMED_OVERSIZE:
+      header.size = 0xfff8;
+      break;
+   case MALFORMED_UNKNOWN_TYPE:
+      header.type = 0x7f;
+      break;
+   default:
+      out->used_B -= oa.report_B / 2;
+      break;
+   }
+
+   memcpy(record, &header, HEADER_B);
+   options.malformed = MALFORMED_NONE;
+   oa_log_loss("malformed");
+}
+
+ssize_t
+oa_buffer_read(uint8_t *bytes, size_t size_B)
+{
+   struct output out = {.bytes = bytes, .size_B = size_B};
+
+   append_losses(&out);
+   size_t losses_B = out.used_B;
+   if (!out.full)
+      append_samples(&out);
+   if (options.malformed && out.used_B > losses_B)
+      spoil_last_sample(&out);
+
+   if (!out.full)
+      oa_buffer_set_pollin(false);
+   if (out.used_B)
+      return out.used_B;
+   return out.full ? -ENOSPC : -EAGAIN;
+}

@@ -1,0 +1,317 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "i915/root.h"
+
+#include <fcntl.h>
+#include <ftw.h>
+#include <glob.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define TEMPORARY_PREFIX "crocus-sim-root."
+
+const char *
+root_path(char path[PATH_MAX], const char *format, ...)
+{
+   size_t length = strlen(kernel.root);
+   memcpy(path, kernel.root, length + 1);
+
+   va_list args;
+   va_start(args, format);
+   vsnprintf(path + length, PATH_MAX - length, format, args);
+   va_end(args);
+   return path;
+}
+
+static void
+make_parents(char *path)
+{
+   for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+      *slash = '\0';
+      mkdir(path, 0777);
+      *slash = '/';
+   }
+}
+
+/* Writes a draft and renames it, so that no process reads half a file. */
+void
+root_write(const char *name, const void *bytes, size_t size_B)
+{
+   char path[PATH_MAX], draft[PATH_MAX];
+   root_path(path, "%s", name);
+   root_path(draft, "/draft.%d", sim.pid);
+
+   FILE *file = fopen(draft, "we");
+   if (!file || fwrite(bytes, 1, size_B, file) != size_B || fclose(file) != 0)
+      sim_die("cannot write %s: %s", draft, strerror(errno));
+
+   if (rename(draft, path) != 0) {
+      make_parents(path);
+      if (rename(draft, path) != 0)
+         sim_die("cannot write %s: %s", path, strerror(errno));
+   }
+}
+
+static void PRINTF(3, 4)
+   write_text(const char *dir, const char *name, const char *format, ...)
+{
+   char path[PATH_MAX], text[256];
+   snprintf(path, sizeof(path), "%s%s", dir, name);
+
+   va_list args;
+   va_start(args, format);
+   vsnprintf(text, sizeof(text), format, args);
+   va_end(args);
+   root_write(path, text, strlen(text));
+}
+
+void
+root_write_number(const char *name, uint64_t value)
+{
+   write_text("", name, "%" PRIu64 "\n", value);
+}
+
+uint64_t
+root_read_number(const char *name, uint64_t missing)
+{
+   char path[PATH_MAX], text[32];
+   FILE *file = fopen(root_path(path, "%s", name), "re");
+   if (!file)
+      return missing;
+
+   uint64_t value =
+      fgets(text, sizeof(text), file) ? strtoull(text, NULL, 0) : missing;
+   fclose(file);
+   return value;
+}
+
+static void
+make_link(const char *dir, const char *name, const char *target)
+{
+   char path[PATH_MAX];
+   root_path(path, "%s%s", dir, name);
+   make_parents(path);
+   if (symlink(target, path) != 0 && errno != EEXIST)
+      sim_die("cannot make %s: %s", path, strerror(errno));
+}
+
+static void
+make_folder(const char *name)
+{
+   char path[PATH_MAX];
+   root_path(path, "%s/", name);
+   make_parents(path);
+}
+
+static void
+make_node(const char *name, unsigned minor)
+{
+   char dir[128], target[160], number[16];
+   snprintf(dir, sizeof(dir), PCI_DIR "/drm/%s", name);
+   snprintf(target, sizeof(target), "../..%s", dir + strlen("/sys"));
+   snprintf(number, sizeof(number), "%u:%u", DRM_MAJOR, minor);
+
+   write_text("/dev/dri/", name, "%s", "");
+   write_text(dir, "/dev", "%s\n", number);
+   write_text(dir, "/uevent", "MAJOR=%u\nMINOR=%u\nDEVNAME=dri/%s\n", DRM_MAJOR,
+              minor, name);
+   make_link(dir, "/device", "../../../" PCI_SLOT);
+   make_link("/sys/class/drm/", name, target);
+   make_link("/sys/dev/char/", number, target);
+}
+
+static void
+populate(void)
+{
+   const struct device *device = sim.device;
+   const uint16_t config_space[32] = {
+      0x8086, device->pci_id, [5] = 0x0300, [22] = 0x8086, device->pci_id};
+
+   make_node("card0", 0);
+   make_node("renderD128", RENDER_MINOR);
+   make_folder("/sys/bus/pci/drivers/i915");
+   make_link(PCI_DIR, "/subsystem", "../../../bus/pci");
+   make_link(PCI_DIR, "/driver", "../../../bus/pci/drivers/i915");
+   make_link("/sys/bus/pci/devices/", PCI_SLOT,
+             "../../../devices/pci0000:00/" PCI_SLOT);
+
+   root_write(PCI_DIR "/config", config_space, sizeof(config_space));
+   write_text(PCI_DIR, "/vendor", "0x8086\n");
+   write_text(PCI_DIR, "/subsystem_vendor", "0x8086\n");
+   write_text(PCI_DIR, "/subsystem_device", "0x%04x\n", device->pci_id);
+   write_text(PCI_DIR, "/revision", "0x00\n");
+   write_text(PCI_DIR, "/uevent",
+              "DRIVER=i915\nPCI_ID=8086:%04X\nPCI_SLOT_NAME=%s\n",
+              device->pci_id, PCI_SLOT);
+
+   if (device->verx10 >= 60) {
+      root_write_number(CARD_DIR "/gt_min_freq_mhz", device->min_mhz);
+      root_write_number(CARD_DIR "/gt_RPn_freq_mhz", device->min_mhz);
+      root_write_number(CARD_DIR "/gt_max_freq_mhz", device->max_mhz);
+      root_write_number(CARD_DIR "/gt_RP0_freq_mhz", device->max_mhz);
+      root_write_number(CARD_DIR "/gt_boost_freq_mhz", device->max_mhz);
+      root_write_number(CARD_DIR "/gt_cur_freq_mhz", device->max_mhz);
+      root_write_number(CARD_DIR "/gt_act_freq_mhz", device->max_mhz);
+   }
+   if (device->chipset)
+      make_folder(CARD_DIR "/metrics");
+   root_write_number(SYSCTL_PARANOID, 0);
+   root_write_number(SYSCTL_MAX_RATE, 100000);
+
+   /* Last, as it marks the folder complete. */
+   write_text(PCI_DIR, "/device", "0x%04x\n", device->pci_id);
+}
+
+/* A lock is one byte of a file. It ends with its process, however that ends. */
+static bool
+lock_byte(int fd, enum root_lock lock, int command, short type)
+{
+   struct flock range = {.l_type = type, .l_start = lock, .l_len = 1};
+   int result;
+   do
+      result = fcntl(fd, command, &range);
+   while (result != 0 && errno == EINTR);
+   return result == 0;
+}
+
+bool
+root_lock(enum root_lock lock, bool wait)
+{
+   return lock_byte(kernel.lock_fd, lock, wait ? F_SETLKW : F_SETLK, F_WRLCK);
+}
+
+void
+root_unlock(enum root_lock lock)
+{
+   lock_byte(kernel.lock_fd, lock, F_SETLK, F_UNLCK);
+}
+
+static int
+remove_entry(const char *path, const struct stat *status, int type,
+             struct FTW *walk)
+{
+   remove(path);
+   return 0;
+}
+
+static void
+remove_tree(const char *path)
+{
+   nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+/* A process that crashed or called exec() has left its folder behind. The
+ * owner holds an open file description lock, which also conflicts with other
+ * copies of the simulator in the same process.
+ */
+static void
+remove_abandoned_roots(const char *temporary_dir)
+{
+   char pattern[PATH_MAX];
+   glob_t found;
+   snprintf(pattern, sizeof(pattern), "%s/" TEMPORARY_PREFIX "*/lock",
+            temporary_dir);
+   if (glob(pattern, GLOB_NOSORT, NULL, &found) != 0)
+      return;
+
+   for (size_t i = 0; i < found.gl_pathc; i++) {
+      char *path = found.gl_pathv[i];
+      struct stat status;
+      int fd = open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+      if (fd < 0)
+         continue;
+
+      /* The file stays empty until its owner holds the lock. */
+      if (fstat(fd, &status) == 0 && status.st_uid == geteuid() &&
+          status.st_size && lock_byte(fd, LOCK_OWNER, F_OFD_SETLK, F_WRLCK)) {
+         *strrchr(path, '/') = '\0';
+         remove_tree(path);
+      }
+      close(fd);
+   }
+   globfree(&found);
+}
+
+static void
+choose_folder(void)
+{
+   const char *shared = getenv("CROCUS_SIM_ROOT");
+   char path[PATH_MAX], resolved[PATH_MAX];
+
+   if (shared && *shared) {
+      snprintf(path, sizeof(path), "%s/", shared);
+      make_parents(path);
+   } else {
+      const char *temporary_dir = getenv("TMPDIR");
+      if (!temporary_dir || !*temporary_dir)
+         temporary_dir = P_tmpdir;
+      remove_abandoned_roots(temporary_dir);
+      snprintf(path, sizeof(path), "%s/" TEMPORARY_PREFIX "XXXXXX",
+               temporary_dir);
+      if (!mkdtemp(path))
+         sim_die("cannot make a folder in %s: %s", temporary_dir,
+                 strerror(errno));
+   }
+
+   if (!realpath(path, resolved))
+      sim_die("cannot use the folder %s: %s", path, strerror(errno));
+   if (strlen(resolved) >= sizeof(kernel.root) || !strcmp(resolved, "/"))
+      sim_die("cannot use the folder %s: give a shorter path, other than /",
+              path);
+
+   memcpy(kernel.root, resolved, strlen(resolved) + 1);
+   kernel.owns_root = !shared || !*shared;
+}
+
+static ino_t
+find_node(const char *name)
+{
+   char path[PATH_MAX];
+   struct stat status;
+   if (stat(root_path(path, "/dev/dri/%s", name), &status) != 0)
+      sim_die("cannot find %s: %s", path, strerror(errno));
+
+   kernel.node_device = status.st_dev;
+   return status.st_ino;
+}
+
+void
+root_create(void)
+{
+   char path[PATH_MAX];
+   choose_folder();
+
+   kernel.lock_fd =
+      open(root_path(path, "/lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+   if (kernel.lock_fd < 0 || !root_lock(LOCK_CONFIGS, true) ||
+       (kernel.owns_root &&
+        (!lock_byte(kernel.lock_fd, LOCK_OWNER, F_OFD_SETLKW, F_WRLCK) ||
+         ftruncate(kernel.lock_fd, 1) != 0)))
+      sim_die("cannot lock %s: %s", path, strerror(errno));
+
+   uint64_t pci_id = root_read_number(PCI_DIR "/device", 0);
+   if (pci_id == 0)
+      populate();
+   else if (pci_id != sim.device->pci_id)
+      sim_die("CROCUS_SIM_ROOT: %s belongs to another device than %s",
+              kernel.root, sim.device->name);
+   root_unlock(LOCK_CONFIGS);
+
+   kernel.render_inode = find_node("renderD128");
+   kernel.card_inode = find_node("card0");
+}
+
+void
+root_remove(void)
+{
+   /* The inode may be reused, and a later destructor's stat() of that file must
+    * not report a device node.
+    */
+   if (kernel.owns_root) {
+      kernel.card_inode = 0;
+      remove_tree(kernel.root);
+   }
+   kernel.owns_root = false;
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The i915 perf stream: the rules of opening it, its ioctls and read(). */
+
+#pragma once
+
+#include "i915/context.h"
+
+/* The device has at most one stream. */
+struct stream {
+   bool exists; /* from the start of the open to the end of the close */
+   struct context *context; /* the one that it is filtered for, or NULL */
+   uint64_t config_id;
+   char uuid[UUID_LENGTH + 1];
+};
+
+extern struct stream stream;
+
+int stream_open(struct file *file, void *data);
+int stream_ioctl(unsigned long request, unsigned long argument);
+ssize_t stream_read(void *bytes, size_t size_B);

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The boundary to the calling process: its pointers and its signals. */
+
+#pragma once
+
+#include "common/sim.h"
+
+#include "drm-uapi/i915_drm.h"
+
+/* The kernel's own ENOTSUPP, which libc does not define. */
+#define KERNEL_ENOTSUPP 524
+
+static inline void *
+user_pointer(uint64_t address)
+{
+   return (void *)(uintptr_t)address;
+}
+
+bool user_memory_ok(uint64_t address, size_t size_B);
+/* Whether the options make this call fail with EINTR. */
+bool call_is_interrupted(uint64_t *remaining);

@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "shim/process.h"
+#include "common/clock.h"
+#include "common/lock.h"
+#include "common/log.h"
+#include "gpu/engine.h"
+#include "i915/oa_buffer.h"
+#include "i915/root.h"
+#include "i915/scheduler.h"
+#include "i915/stream.h"
+#include "shim/options.h"
+#include "shim/state.h"
+
+#include <stdio_ext.h>
+#include <unistd.h>
+
+static void
+start_device(void)
+{
+   const char *name = getenv("CROCUS_SIM_DEVICE");
+   const struct device *device = device_find(name);
+   if (!device) {
+      char names[DEVICE_NAMES_B];
+      device_list_names(names);
+      sim_die("CROCUS_SIM_DEVICE: unknown device '%s'; choose from %s", name,
+              names);
+   }
+
+   sim.pid = getpid();
+   sim.device = device;
+   sim.subslices = device->slices * device->subslices_per_slice;
+   sim.eus = sim.subslices * device->eus_per_subslice;
+   sim.timestamp_base = BIT(28);
+   sim_cond_init(&sim.progress);
+   options_set_defaults();
+   clock_restart(0, 1);
+   engine_init();
+   scheduler_init();
+   sim.clean_up = root_remove;
+   root_create();
+   log_open();
+
+   if (log_begin("device", 0)) {
+      log_text("name", device->name);
+      log_text("chipset", device->chipset);
+      log_number("pci_id", device->pci_id);
+      log_number("verx10", device->verx10);
+      log_number("slices", device->slices);
+      log_number("subslices", sim.subslices);
+      log_number("eus", sim.eus);
+      log_number("threads_per_eu", device->threads_per_eu);
+      log_number("min_mhz", device->min_mhz);
+      log_number("max_mhz", device->max_mhz);
+      log_number("timestamp_hz", NS_PER_S / NS_PER_TICK);
+      log_end();
+   }
+
+   const char *text = getenv("CROCUS_SIM_OPTIONS");
+   if (text && !options_apply(text))
+      sim_die("CROCUS_SIM_OPTIONS is not valid");
+}
+
+void
+device_lock(void)
+{
+   sim_lock();
+   if (!sim.pid)
+      start_device();
+}
+
+/* GCC's ASan refuses to start behind a preloaded library unless told so. */
+EXPORT const char *__asan_default_options(void);
+
+EXPORT const char *
+__asan_default_options(void)
+{
+   return "verify_asan_link_order=0";
+}
+
+/* The GPU thread does not survive a fork, and the buffers are the parent's:
+ * the child starts afresh, as it would after an exec.
+ */
+static void
+forget_device(void)
+{
+   if (sim.pid) {
+      if (sim.log) {
+         __fpurge(sim.log);
+         fclose(sim.log);
+      }
+      files_forget();
+      memset(&sim, 0, sizeof(sim));
+      sim_abandon(&kernel, sizeof(kernel));
+      sim_abandon(&gpu, sizeof(gpu));
+      sim_abandon(&counters, sizeof(counters));
+      sim_abandon(&oa, sizeof(oa));
+      sim_abandon(&oa_buffer, sizeof(oa_buffer));
+      sim_abandon(&scheduler, sizeof(scheduler));
+      sim_abandon(&stream, sizeof(stream));
+   }
+   sim_unlock_in_child();
+}
+
+__attribute__((constructor)) static void
+on_load(void)
+{
+   pthread_atfork(sim_lock, sim_unlock, forget_device);
+}
+
+__attribute__((destructor)) static void
+on_exit_process(void)
+{
+   if (sim.pid != getpid())
+      return;
+
+   sim_lock();
+   scheduler_catch_up();
+   if (log_begin("exit", gpu.now_ns)) {
+      log_json(",\"state\":");
+      state_print(sim.log);
+      log_end();
+      log_flush();
+      /* The GPU thread runs on while exit() tears stdio down. */
+      fclose(sim.log);
+      sim.log = NULL;
+   }
+   root_remove();
+   sim_unlock();
+}

@@ -4,8 +4,9 @@ tools_sources = files('cli.c', 'main.c')
 tools_deps = [dep_crocus_perf, dependency('dl'), dependency('jansson')]
 tools_man_pages = files('man/crocus-perf.1')
 
+subdir('capture')
 subdir('gpu')
-subdir('layer')
+subdir('layers/gl')
 subdir('profiler')
 
 # The command finds the private folder from its own place, so an installation
@@ -25,7 +26,7 @@ private_links = {
   fs.name(libgallium_path) : libgallium_path,
   '50_mesa.json' : mesa_build / 'egl/50_mesa.json',
   'gbm' : mesa_build / 'gbm/backends/dri',
-  'layer' : meson.current_build_dir() / 'layer',
+  'layer' : meson.current_build_dir() / 'layers/gl',
   'libEGL_mesa.so.0' : mesa_build / 'egl/libEGL_mesa.so.0',
   'libGLX_mesa.so.0' : mesa_build / 'glx/libGLX_mesa.so.0',
   'libcrocus-sim.so' : meson.project_build_root() / 'src/sim/libcrocus-sim.so',

@@ -79,7 +79,7 @@ read_context(struct analysis *analysis, const GRegex *intel_message,
       struct context_info context = {
          .number = number,
          .process_id = record->context->process_id,
-         .is_gles = record->context->is_gles,
+         .is_gles = record->context->api == SPOOL_API_GLES,
          .renderer = g_utf8_make_valid(record->texts[0], -1),
          .version = g_utf8_make_valid(record->texts[1], -1),
       };

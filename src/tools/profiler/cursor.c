@@ -9,6 +9,7 @@
 struct cursor {
    const struct round *round;
    char *path;
+   bool is_context;
    long next_chunk_B;
    size_t at_B;
    struct record record;
@@ -16,15 +17,23 @@ struct cursor {
 };
 
 struct cursor *
-cursor_open(const struct round *round, unsigned context)
+cursor_open_file(const struct round *round, const char *prefix, unsigned number)
 {
    struct cursor *cursor = g_new(struct cursor, 1);
    cursor->round = round;
-   cursor->path =
-      round->session ? g_strdup_printf("%s/%u", round->folder, context) : NULL;
+   cursor->path = round->session
+                     ? g_strdup_printf("%s/%s%u", round->folder, prefix, number)
+                     : NULL;
+   cursor->is_context = !prefix[0];
    cursor->next_chunk_B = 0;
    cursor->at_B = SPOOL_CHUNK_B;
    return cursor;
+}
+
+struct cursor *
+cursor_open(const struct round *round, unsigned context)
+{
+   return cursor_open_file(round, "", context);
 }
 
 void
@@ -61,47 +70,63 @@ read_chunk(struct cursor *cursor)
    return true;
 }
 
+/* What a record of a known type must hold, at least. */
+static const struct {
+   size_t fixed_B;
+   unsigned text_count;
+} shapes[] = {
+   [SPOOL_CONTEXT] = {sizeof(struct spool_context), 2},
+   [SPOOL_ROW] = {sizeof(struct spool_row), 4},
+   [SPOOL_SHADER] = {sizeof(struct spool_shader), 1},
+   [SPOOL_TIMES] = {sizeof(struct spool_times), 0},
+   [SPOOL_CULPRIT] = {sizeof(struct spool_culprit), 2},
+   [SPOOL_PROGRAM] = {sizeof(struct spool_program), 0},
+   [SPOOL_SOURCE] = {sizeof(struct spool_source), 1},
+   [SPOOL_STATE] = {sizeof(struct spool_state), 2},
+   [SPOOL_EXPERIMENT] = {sizeof(struct spool_experiment), 1},
+};
+
+static bool
+has_its_shape(const struct cursor *cursor, const struct spool_header *header)
+{
+   if (!cursor->is_context || header->type >= G_N_ELEMENTS(shapes))
+      return true;
+   if (header->fixed_B != shapes[header->type].fixed_B ||
+       header->text_count < shapes[header->type].text_count)
+      return false;
+
+   const uint32_t metric_count = cursor->round->session->metric_count;
+   if (header->type == SPOOL_CONTEXT)
+      return header->array_B == metric_count;
+   return header->type != SPOOL_ROW ||
+          (cursor->record.row->level <= SPOOL_DRAW &&
+           (!header->array_B ||
+            header->array_B == metric_count * sizeof(double)));
+}
+
 /* False for a record that the program has overwritten. */
 static bool
 parse(struct cursor *cursor, const struct spool_header *header)
 {
-   const struct spool_session *session = cursor->round->session;
+   const char *bytes = (const char *)(header + 1);
+   size_t at_B = (size_t)header->fixed_B + header->array_B;
+   if (at_B > header->size_B || header->size_B % 8 ||
+       header->text_count > SPOOL_MAX_TEXTS)
+      return false;
+
    struct record *record = &cursor->record;
    record->type = header->type;
-   record->fixed = header + 1;
-
-   size_t fixed_B, array_B = 0;
-   unsigned text_count;
-   switch (header->type) {
-   case SPOOL_CONTEXT:
-      fixed_B = sizeof(struct spool_context);
-      array_B = session->metric_count;
-      text_count = 2;
-      break;
-   case SPOOL_ROW:
-      fixed_B = sizeof(struct spool_row);
-      if (header->size_B < fixed_B || record->row->level > SPOOL_DRAW)
-         return false;
-      if (record->row->level == session->options.level)
-         array_B = session->metric_count * sizeof(double);
-      text_count = RECORD_MAX_TEXTS;
-      break;
-   case SPOOL_SHADER:
-      fixed_B = sizeof(struct spool_shader);
-      text_count = 1;
-      break;
-   default:
-      return false;
-   }
-
-   const char *bytes = record->fixed;
-   record->array = array_B ? bytes + fixed_B : NULL;
-   size_t at_B = fixed_B + array_B;
-   for (unsigned i = 0; i < text_count && at_B <= header->size_B; i++) {
+   record->fixed = bytes;
+   record->fixed_B = header->fixed_B;
+   record->array = header->array_B ? bytes + header->fixed_B : NULL;
+   record->array_B = header->array_B;
+   for (unsigned i = 0; i < SPOOL_MAX_TEXTS; i++)
+      record->texts[i] = "";
+   for (unsigned i = 0; i < header->text_count && at_B <= header->size_B; i++) {
       record->texts[i] = bytes + at_B;
       at_B += strnlen(bytes + at_B, header->size_B - at_B) + 1;
    }
-   return at_B <= header->size_B;
+   return at_B <= header->size_B && has_its_shape(cursor, header);
 }
 
 const struct record *

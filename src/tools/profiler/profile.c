@@ -128,6 +128,7 @@ round_prepare(struct round *round, const struct spool_options *options)
       return false;
    }
 
+   round->session->magic = SPOOL_MAGIC;
    round->session->options = *options;
    round->session->metric_count = round->metrics->len;
    for (unsigned slot = 0; slot < round->metrics->len; slot++) {

@@ -12,7 +12,7 @@
 
 #include <glib.h>
 
-#include "../layer/spool.h"
+#include "../capture/spool.h"
 
 #define NO_COLUMN (-1)
 

@@ -35,7 +35,7 @@ read_probe(struct probe *probe, const struct round *round,
       struct cursor *cursor = cursor_open(round, context);
       const struct record *record = cursor_next_of(cursor, SPOOL_CONTEXT);
       if (record) {
-         const bool is_gles = record->context->is_gles;
+         const bool is_gles = record->context->api == SPOOL_API_GLES;
          g_free(probe->renderer);
          probe->renderer = g_utf8_make_valid(record->texts[0], -1);
          probe->has_gles |= is_gles;

@@ -46,7 +46,8 @@ samples_init(struct context *context)
       return false;
 
    for (unsigned i = SPOOL_PROVIDER_NONE + 1; i < SPOOL_PROVIDER_COUNT; i++) {
-      chain[i]->claim(context);
+      if (chain[i])
+         chain[i]->claim(context);
       if (memchr(context->provider_of, (int)i, context->session->metric_count))
          context->used_providers |= 1u << i;
    }
@@ -89,8 +90,9 @@ samples_new(struct context *context, enum spool_level level)
    sample->call = "";
    sample->is_measured = false;
    sample->issued_queries = 0;
-   sample->row =
-      (struct spool_row){.frame = context->frame.number, .level = level};
+   sample->row = (struct spool_row){.frame = context->frame.number,
+                                    .level = level,
+                                    .call_number = SPOOL_NO_CALL_NUMBER};
    return sample;
 }
 
@@ -168,12 +170,17 @@ write_row(struct context *context, struct sample *sample)
          chain[i]->read(context, sample, values);
    }
 
-   const char *const texts[] = {
-      sample->call, sample->label ? sample->label : "",
-      sample->group ? sample->group : "",
-      sample->framebuffer_label ? sample->framebuffer_label : "", NULL};
-   writer_append(&context->writer, SPOOL_ROW, &sample->row, sizeof(sample->row),
-                 values, count * sizeof(values[0]), texts);
+   writer_append(
+      &context->writer,
+      &(struct record_parts){
+         SPOOL_ROW,
+         &sample->row,
+         sizeof(sample->row),
+         values,
+         count * sizeof(values[0]),
+         {sample->call, sample->label ? sample->label : "",
+          sample->group ? sample->group : "",
+          sample->framebuffer_label ? sample->framebuffer_label : ""}});
    context->session->unread_rows -= sample->is_measured;
 }
 

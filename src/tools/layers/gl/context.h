@@ -11,8 +11,9 @@
 
 #pragma once
 
+#include "capture/session.h"
+#include "capture/writer.h"
 #include "gl_api.h"
-#include "writer.h"
 
 #define MAX_QUERIES     16
 #define MAX_GROUP_DEPTH 64

@@ -114,12 +114,14 @@ end_capture(struct capture *capture, GLuint program)
    gl->DebugMessageCallback(capture->callback, capture->user_data);
    context->in_call = false;
 
-   const struct spool_shader record = {program, context->link_count++};
+   const struct spool_shader record = {.program = program,
+                                       .link = context->link_count++};
    for (const char *message = capture->messages;
         message < capture->messages + capture->used_B;
         message += strlen(message) + 1)
-      writer_append(&context->writer, SPOOL_SHADER, &record, sizeof(record),
-                    NULL, 0, (const char *const[]){message, NULL});
+      writer_append(&context->writer,
+                    &(struct record_parts){SPOOL_SHADER, &record,
+                                           sizeof(record), .texts = {message}});
 }
 
 #define LINK_HOOK(function, parameters, arguments)                             \

@@ -1,7 +1,5 @@
 # SPDX-License-Identifier: MIT
 
-layer_args = ['-D_GNU_SOURCE', '-Wextra', '-Wno-unused-parameter']
-
 # It links no GL library: the program picks its own.
 shared_module(
   'crocus-perf-layer',
@@ -19,12 +17,11 @@ shared_module(
     'recorder.c',
     'registry.c',
     'samples.c',
-    'writer.c',
   ),
   c_args : layer_args,
-  include_directories : include_directories('../../../include'),
+  include_directories : include_directories('../../../../include'),
   dependencies : [
-    dependency('threads'),
+    dep_capture,
     dependency('egl').partial_dependency(compile_args : true),
     dependency('gl').partial_dependency(compile_args : true),
   ],

@@ -30,10 +30,10 @@ recorder_create(gl_loader *load)
 {
    struct context *context = calloc(1, sizeof(*context));
    if (!context) {
-      writer_session()->error = ENOMEM;
+      session_get()->error = ENOMEM;
       return NULL;
    }
-   context->session = writer_session();
+   context->session = session_get();
    if (!gl_api_load(&context->gl, load) || !samples_init(context)) {
       free(context);
       return NULL;
@@ -42,13 +42,18 @@ recorder_create(gl_loader *load)
    const struct spool_context record = {
       .first_frame = context->session->frames_ended,
       .process_id = getpid(),
-      .is_gles = context->gl.is_gles,
+      .api = context->gl.is_gles ? SPOOL_API_GLES : SPOOL_API_GL,
+      .is_software = context->gl.is_llvmpipe,
    };
-   context->writer.context_number = context->session->context_count++;
-   const char *const texts[] = {context->gl.renderer, context->gl.version,
-                                NULL};
-   writer_append(&context->writer, SPOOL_CONTEXT, &record, sizeof(record),
-                 context->provider_of, context->session->metric_count, texts);
+   writer_init(&context->writer, "", context->session->context_count++);
+   writer_append(
+      &context->writer,
+      &(struct record_parts){SPOOL_CONTEXT,
+                             &record,
+                             sizeof(record),
+                             context->provider_of,
+                             context->session->metric_count,
+                             {context->gl.renderer, context->gl.version}});
    return context;
 }
 

@@ -150,7 +150,7 @@ watch_for_the_end(void)
 void
 registry_before_bind(const struct window_system *system, void *handle)
 {
-   if (!writer_session())
+   if (!session_get())
       return;
 
    pthread_mutex_lock(&lock);
@@ -191,7 +191,7 @@ entry_for(const struct window_system *system, const struct binding *binding)
 void
 registry_after_bind(const struct window_system *system)
 {
-   if (!writer_session())
+   if (!session_get())
       return;
 
    const struct binding binding = system->current();

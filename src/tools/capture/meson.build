@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: MIT
+
+# A layer lives in somebody else's program, which brings its own sanitizer.
+layer_args = ['-D_GNU_SOURCE', '-Wextra', '-Wno-unused-parameter']
+layer_options = ['optimization=2', 'b_sanitize=none']
+
+dep_capture = declare_dependency(
+  link_with : static_library(
+    'capture',
+    files('session.c', 'writer.c'),
+    c_args : layer_args,
+    gnu_symbol_visibility : 'hidden',
+    override_options : layer_options,
+    pic : true,
+  ),
+  compile_args : layer_args,
+  include_directories : include_directories('..'),
+  dependencies : dependency('threads'),
+)

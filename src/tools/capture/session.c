@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "session.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "clock.h"
+
+/* The command answers within a tick, unless it has been killed. */
+#define STOP_LIMIT_NS (5 * NS_PER_S)
+
+static char folder[PATH_MAX - 2 * SPOOL_MAX_NAME_B];
+static struct spool_session *shared;
+
+int
+session_open(const char *name, int flags)
+{
+   char path[PATH_MAX];
+   snprintf(path, sizeof(path), "%s/%s", folder, name);
+   return open(path, flags | O_CLOEXEC, 0600);
+}
+
+void *
+session_map(const char *name, size_t *size_B)
+{
+   const int fd = session_open(name, O_RDWR);
+   if (fd < 0)
+      return NULL;
+
+   struct stat status;
+   void *map = MAP_FAILED;
+   if (fstat(fd, &status) == 0) {
+      *size_B = status.st_size;
+      map = mmap(NULL, *size_B, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+   }
+   close(fd);
+   return map == MAP_FAILED ? NULL : map;
+}
+
+static void
+map_session(void)
+{
+   const char *value = getenv(SPOOL_VARIABLE);
+   if (!value)
+      return;
+   snprintf(folder, sizeof(folder), "%s", value);
+
+   const int saved_errno = errno;
+   size_t size_B;
+   struct spool_session *session = session_map(SPOOL_SESSION_FILE, &size_B);
+   if (session && size_B >= sizeof(*session) && session->magic == SPOOL_MAGIC) {
+      shared = session;
+      shared->process_count++;
+   }
+   errno = saved_errno;
+}
+
+struct spool_session *
+session_get(void)
+{
+   static pthread_once_t once = PTHREAD_ONCE_INIT;
+   pthread_once(&once, map_session);
+   return shared;
+}
+
+/* Before main(), which may clear the environment or enter a sandbox. */
+__attribute__((constructor)) static void
+join_session(void)
+{
+   session_get();
+}
+
+uint64_t
+session_take_frame(struct spool_session *session, uint64_t wanted)
+{
+   uint64_t taken = session->frames_taken, frame;
+   do
+      frame = wanted > taken ? wanted : taken;
+   while (
+      !atomic_compare_exchange_weak(&session->frames_taken, &taken, frame + 1));
+   return frame;
+}
+
+void
+session_end_frame(struct spool_session *session, uint64_t frame)
+{
+   uint64_t ended = session->frames_ended;
+   while (ended <= frame && !atomic_compare_exchange_weak(
+                               &session->frames_ended, &ended, frame + 1))
+      continue;
+}
+
+void
+session_stop_program(struct spool_session *session)
+{
+   fflush(stdout);
+   session->asks_to_stop = true;
+
+   /* A process that just left would be replaced by its parent. */
+   const uint64_t deadline_ns = now_ns() + STOP_LIMIT_NS;
+   while (now_ns() < deadline_ns)
+      usleep(100000);
+
+   /* Not exit(): its handlers would run under the feet of other threads. */
+   _exit(EXIT_SUCCESS);
+}

@@ -1,0 +1,308 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * How the command and its layers talk: through mapped files in a temporary
+ * folder, so that a row is safe once written, however the program ends.
+ *
+ * The command writes the file "session". Each GL context of the program appends
+ * records to a file named by its number; a layer for another API names its
+ * files and declares its records itself. Both ends come from one build, so the
+ * layout is private and may change; SPOOL_MAGIC changes with it.
+ */
+
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define SPOOL_VARIABLE     "CROCUS_PERF_SPOOL"
+#define SPOOL_SESSION_FILE "session"
+#define SPOOL_MAGIC        UINT64_C(0x326c6f6f70737063) /* "cpspool2" */
+
+/* A record never straddles chunks. A size of 0 ends a chunk. */
+#define SPOOL_CHUNK_B      65536
+#define SPOOL_MAX_METRICS  4096 /* in one execution of the program */
+#define SPOOL_MAX_TEXTS    8
+#define SPOOL_MAX_TEXT_B   1024 /* with the terminator */
+#define SPOOL_MAX_NAME_B   128
+#define SPOOL_MAX_PIECE_B  32768 /* of a source text */
+#define SPOOL_MAX_TEXTURES 32
+#define SPOOL_MAX_STARTED  16
+
+/* For a call that does not come from a trace. */
+#define SPOOL_NO_CALL_NUMBER UINT64_MAX
+
+enum spool_level {
+   SPOOL_FRAME,
+   SPOOL_PASS,
+   SPOOL_DRAW,
+};
+
+enum spool_frame_end {
+   SPOOL_END_SWAP,
+   SPOOL_END_FINISH,
+   SPOOL_END_FLUSH,
+};
+
+/* Where a context's values of one metric come from. */
+enum spool_provider {
+   SPOOL_PROVIDER_NONE,
+   SPOOL_PROVIDER_COUNTERS,
+   SPOOL_PROVIDER_TIMER,
+   SPOOL_PROVIDER_STATISTICS,
+   SPOOL_PROVIDER_CALLS,
+   SPOOL_PROVIDER_CPU,
+   SPOOL_PROVIDER_INTEL_QUERY, /* another driver's */
+   SPOOL_PROVIDER_AMD_MONITOR, /* another driver's */
+   SPOOL_PROVIDER_COUNT,
+};
+
+/* A row's status is the driver's Result Status, or one of these. */
+enum spool_status {
+   SPOOL_EXACT = 0,
+   SPOOL_PROGRAM_QUERY = 1000,
+   SPOOL_UNCOUNTABLE,
+   SPOOL_UNMATCHED,
+   SPOOL_DISJOINT,       /* the GPU's clock jumped: there is no gpu_time */
+   SPOOL_REJECTED,       /* the API refused the call, so it did no work */
+   SPOOL_OPEN_PRIMITIVE, /* a display list left no place to measure */
+   SPOOL_UNVERIFIED,     /* it holds another driver's counters */
+   SPOOL_INCOMPLETE,     /* a frame, some of whose rows were lost */
+};
+
+struct spool_metric {
+   char symbol[SPOOL_MAX_NAME_B];
+   char counter_name[SPOOL_MAX_NAME_B]; /* the driver's name for it */
+   bool needs_set;
+};
+
+struct spool_options {
+   enum spool_level level;
+   enum spool_frame_end frame_end;
+   uint64_t first_frame;
+   uint64_t last_frame;
+   uint32_t every; /* above 1, the frames in between are measured whole */
+   bool stop_after_last_frame;
+   bool is_replay;
+   bool explains;       /* experiments on the costliest draws */
+   bool lists_counters; /* providers write a record for each that they have */
+};
+
+/* The command turns the capture on and off; a frame keeps its first state. */
+enum spool_capture {
+   SPOOL_CAPTURE_ON,
+   SPOOL_CAPTURE_NOT_YET,
+   SPOOL_CAPTURE_OVER,
+};
+
+/* A program that one of the profiled processes has started. */
+struct spool_started {
+   char path[256];
+   bool lacks_layer; /* in the environment that it was given */
+};
+
+struct spool_session {
+   uint64_t magic;
+   struct spool_options options;
+
+   /* Shared by every process of the program. */
+   _Atomic uint32_t capture;      /* enum spool_capture */
+   _Atomic uint64_t frames_ended; /* one past the highest frame that has */
+   _Atomic uint64_t frames_taken; /* one past the highest that has an owner */
+   _Atomic uint32_t context_count;
+   _Atomic uint32_t opencl_stream_count;
+   _Atomic uint32_t open_frames; /* measured, and not yet ended */
+   _Atomic uint64_t unread_rows; /* ended, and not yet written */
+   _Atomic uint64_t lost_rows;   /* to the error below, or to a full queue */
+   _Atomic int error;            /* an errno; nothing is written after it */
+   _Atomic bool asks_to_stop;    /* the wanted frames are all written */
+
+   /* Clues, for when nothing was measured. */
+   _Atomic uint32_t process_count; /* that loaded a layer */
+   _Atomic uint32_t started_count;
+   struct spool_started started[SPOOL_MAX_STARTED]; /* the latest */
+   _Atomic bool uses_vulkan;
+
+   /* The command's. If it is killed, has_ended stays false. */
+   bool has_not_started;
+   bool has_ended;
+   bool was_stopped; /* by --stop; wait_status is then 0 */
+   int wait_status;
+   char why_nothing[SPOOL_MAX_TEXT_B]; /* if no row was measured; or empty */
+
+   uint32_t metric_count;
+   struct spool_metric metrics[];
+};
+
+/*
+ * In a context's file, frames come in rising order, each like this:
+ *
+ *    for each pass or draw:  [SPOOL_EXPERIMENT] SPOOL_ROW
+ *    if it ended the frame:  SPOOL_TIMES SPOOL_CULPRIT...
+ *    SPOOL_ROW at the level SPOOL_FRAME
+ *
+ * The other records stand anywhere before the first row that refers to them;
+ * a program may be in the file of another context, which linked it.
+ */
+enum spool_record_type {
+   SPOOL_CONTEXT, /* always first */
+   SPOOL_ROW,
+   SPOOL_SHADER,
+   SPOOL_TIMES,
+   SPOOL_CULPRIT,
+   SPOOL_PROGRAM,
+   SPOOL_SOURCE,
+   SPOOL_STATE,
+   SPOOL_EXPERIMENT,
+};
+
+/* Followed by size_B bytes: the type's struct, its array, then its texts. A
+ * reader skips the types that it does not know.
+ */
+struct spool_header {
+   _Atomic uint32_t size_B;
+   uint16_t type;
+   uint16_t text_count;
+   uint32_t fixed_B;
+   uint32_t array_B;
+};
+
+enum spool_api {
+   SPOOL_API_GL,
+   SPOOL_API_GLES,
+};
+
+/* Array: a uint8_t provider for each metric. Texts: renderer, version. */
+struct spool_context {
+   uint64_t first_frame;
+   uint32_t process_id;
+   uint32_t api;
+   uint32_t is_software; /* the CPU's cores do the GPU's work */
+};
+
+/* Array: a double for each metric, NaN where there is none.
+ * Texts: call, program's label, debug group, framebuffer's label.
+ *
+ * Each context that works in a frame writes one row of the level SPOOL_FRAME
+ * for it, and the frame is the sum of them. That row has an array only if the
+ * frame was measured whole. At most one of them has a frame_ns: that of the
+ * context that swapped. Without any, the program ended before the swap.
+ *
+ * In a replay, objects have the names that the trace gives them.
+ */
+struct spool_row {
+   uint64_t frame;
+   uint64_t start_ns; /* CLOCK_MONOTONIC */
+   uint64_t cpu_ns;
+   uint64_t frame_ns;    /* with the wait in the swap; 0 if there was no swap */
+   uint64_t compile_ns;  /* of cpu_ns; gpu_time does not hold it */
+   uint64_t program_key; /* spool_program::key; 0 without a program */
+   uint64_t call_number; /* of a draw, a pass's first draw, or the swap */
+   uint32_t level;
+   uint32_t pass;
+   uint32_t draw;
+   uint32_t draw_count;
+   uint32_t program;
+   uint32_t framebuffer;
+   uint32_t status;
+   uint32_t state;          /* a draw's spool_state::id, or 0 */
+   uint32_t named_vertices; /* by a draw's arguments; 0 if they do not say */
+};
+
+/* No array. Text: the driver's message. */
+struct spool_shader {
+   uint32_t program;
+   uint32_t link; /* counts the context's links */
+   uint64_t program_key;
+};
+
+/* What a thread can spend its time on. */
+enum spool_activity {
+   SPOOL_IN_COMPILE, /* and link, also in a program's first draw */
+   SPOOL_IN_UPLOAD,
+   SPOOL_IN_READBACK, /* with any wait for the GPU that it needs */
+   SPOOL_IN_WAIT,     /* the program's own: a finish, a fence, a query */
+   SPOOL_IN_DRAW,     /* the driver's work for each call */
+   SPOOL_IN_GPU,      /* a draw or flush that the GPU holds up; on a software
+                       * renderer also the vertices, which run in the call */
+   SPOOL_IN_SWAP,     /* held by the GPU or by vsync, or presenting */
+   SPOOL_IN_PROGRAM,  /* running, or ready to, outside the calls above */
+   SPOOL_IN_SLEEP,    /* blocked outside the calls above */
+   SPOOL_IN_PROFILER,
+   SPOOL_ACTIVITY_COUNT,
+};
+
+/* The time of the thread that ended a frame, in all of its contexts. The sum of
+ * `ns` is the frame's frame_ns, or its cpu_ns if there was no swap.
+ */
+struct spool_times {
+   uint64_t frame;
+   uint64_t ns[SPOOL_ACTIVITY_COUNT];
+   uint64_t upload_B;
+   uint64_t readback_B;
+   uint32_t calls[SPOOL_ACTIVITY_COUNT];
+};
+
+/* A frame's longest call of one activity: compile, upload, readback or wait.
+ * For a compile it is all of one program's calls. Texts: call, program's label.
+ */
+struct spool_culprit {
+   uint64_t frame;
+   uint64_t ns;
+   uint64_t size_B; /* 0 if it has none */
+   uint64_t program_key;
+   uint64_t call_number;
+   uint32_t activity;
+   uint32_t program; /* 0 for a shader that is not linked yet */
+   uint32_t shader;  /* that one; else 0 */
+};
+
+/* One link. The key is a hash of the sources, so it is the same in every
+ * context and run. Its SPOOL_SOURCE records follow, unless they are known from
+ * an earlier link, or it came as a binary.
+ */
+struct spool_program {
+   uint64_t key;
+   uint32_t program;
+};
+
+/* Array: a piece of one shader's text, unterminated; offset_B 0 starts the next
+ * shader. Text: its stage, as "vertex" or "fragment".
+ */
+struct spool_source {
+   uint64_t program_key;
+   uint64_t offset_B;
+};
+
+#define SPOOL_MAX_ENUM_B 48
+
+struct spool_texture {
+   uint32_t unit;
+   uint32_t name;
+   uint32_t width, height, depth; /* 0 if the API does not tell */
+   char target[SPOOL_MAX_ENUM_B];
+   char format[SPOOL_MAX_ENUM_B];
+   char min_filter[SPOOL_MAX_ENUM_B];
+   char label[SPOOL_MAX_NAME_B];
+};
+
+/* What a draw ran with. Array: a spool_texture for each that it can sample.
+ * Texts: the target's format, the blend function (empty if blending is off).
+ */
+struct spool_state {
+   uint32_t id;            /* from 1, within the context */
+   uint32_t width, height; /* of the target; 0 if the API does not tell */
+   uint32_t samples;
+   int32_t viewport[4];
+   uint32_t tests_depth;
+};
+
+/* The GPU's time for the next row's draw, repeated alone into a spare target.
+ * NaN where it was not tried. Text: why the draw was left out, or empty.
+ */
+struct spool_experiment {
+   double whole_ns;
+   double without_pixels_ns;
+   double tiny_textures_ns; /* NaN if it samples none */
+};

@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "writer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "session.h"
+
+/* The window doubles up to this size, so a busy context seldom calls the kernel
+ * and an idle one takes one chunk.
+ */
+#define MAX_WINDOW_B ((size_t)16 * SPOOL_CHUNK_B)
+
+void
+writer_init(struct writer *writer, const char *prefix, uint32_t number)
+{
+   *writer = (struct writer){0};
+   snprintf(writer->name, sizeof(writer->name), "%s%u", prefix, number);
+}
+
+void
+writer_close(struct writer *writer)
+{
+   if (writer->window)
+      munmap(writer->window, writer->window_B);
+   writer->window = NULL;
+}
+
+/* Growing a file past `ulimit -f` would kill the program with SIGXFSZ. */
+static bool
+exceeds_size_limit(uint64_t size_B)
+{
+   struct rlimit limit;
+   return getrlimit(RLIMIT_FSIZE, &limit) == 0 && size_B > limit.rlim_cur;
+}
+
+/* Returns 0 or an errno. */
+static int
+map_window(struct writer *writer, size_t size_B)
+{
+   if (exceeds_size_limit(writer->file_B + size_B))
+      return EFBIG;
+   const int fd = session_open(writer->name, O_RDWR | O_CREAT);
+   if (fd < 0)
+      return errno;
+
+   /* With the blocks reserved, a full disk is an error here, not a SIGBUS. */
+   int error = posix_fallocate(fd, writer->file_B, size_B);
+   char *window = error ? MAP_FAILED
+                        : mmap(NULL, size_B, PROT_READ | PROT_WRITE, MAP_SHARED,
+                               fd, writer->file_B);
+   if (window != MAP_FAILED) {
+      writer->window = window;
+      writer->window_B = size_B;
+      writer->file_B += size_B;
+      writer->used_B = 0;
+   } else if (!error) {
+      error = errno;
+   }
+   close(fd);
+   return error;
+}
+
+static void
+move_window(struct writer *writer)
+{
+   const int saved_errno = errno;
+   writer_close(writer);
+
+   const size_t size_B =
+      writer->file_B < MAX_WINDOW_B ? writer->file_B : MAX_WINDOW_B;
+   if (size_B <= SPOOL_CHUNK_B || map_window(writer, size_B) != 0) {
+      const int error = map_window(writer, SPOOL_CHUNK_B);
+      if (error)
+         session_get()->error = error;
+   }
+   errno = saved_errno;
+}
+
+/* Zeroed room for a header and its body, or NULL. */
+static struct spool_header *
+reserve(struct writer *writer, size_t body_B)
+{
+   const size_t total_B = sizeof(struct spool_header) + body_B;
+   if (session_get()->error || total_B > SPOOL_CHUNK_B)
+      return NULL;
+
+   const size_t left_in_chunk_B =
+      SPOOL_CHUNK_B - writer->used_B % SPOOL_CHUNK_B;
+   if (total_B > left_in_chunk_B)
+      writer->used_B += left_in_chunk_B;
+   if (!writer->window || writer->used_B == writer->window_B)
+      move_window(writer);
+   if (!writer->window)
+      return NULL;
+
+   writer->used_B += total_B;
+   return (struct spool_header *)(writer->window + writer->used_B - total_B);
+}
+
+struct layout {
+   size_t body_B;
+   unsigned text_count;
+   size_t text_B[SPOOL_MAX_TEXTS];
+};
+
+static struct layout
+lay_out(const struct record_parts *parts)
+{
+   struct layout layout = {.body_B = parts->fixed_B + parts->array_B};
+   for (unsigned i = 0; i < SPOOL_MAX_TEXTS && parts->texts[i]; i++) {
+      layout.text_B[i] = strnlen(parts->texts[i], SPOOL_MAX_TEXT_B - 1);
+      layout.body_B += layout.text_B[i] + 1;
+      layout.text_count++;
+   }
+   layout.body_B = (layout.body_B + 7) & ~(size_t)7;
+   return layout;
+}
+
+static void
+fill(struct spool_header *header, const struct record_parts *parts,
+     const struct layout *layout)
+{
+   char *next = mempcpy(header + 1, parts->fixed, parts->fixed_B);
+   if (parts->array_B)
+      next = mempcpy(next, parts->array, parts->array_B);
+   for (unsigned i = 0; i < layout->text_count; i++)
+      next = (char *)mempcpy(next, parts->texts[i], layout->text_B[i]) + 1;
+
+   header->type = parts->type;
+   header->text_count = layout->text_count;
+   header->fixed_B = parts->fixed_B;
+   header->array_B = parts->array_B;
+
+   /* The size goes last: a crash leaves a whole record or none. */
+   atomic_store_explicit(&header->size_B, layout->body_B, memory_order_release);
+}
+
+bool
+writer_append(struct writer *writer, const struct record_parts *parts)
+{
+   const struct layout layout = lay_out(parts);
+   struct spool_header *header = reserve(writer, layout.body_B);
+   if (header)
+      fill(header, parts, &layout);
+   return header;
+}
+
+struct spool_header *
+record_encode(const struct record_parts *parts)
+{
+   const struct layout layout = lay_out(parts);
+   struct spool_header *header = calloc(1, sizeof(*header) + layout.body_B);
+   if (header)
+      fill(header, parts, &layout);
+   return header;
+}
+
+bool
+writer_append_encoded(struct writer *writer, const struct spool_header *record)
+{
+   struct spool_header *header = reserve(writer, record->size_B);
+   if (!header)
+      return false;
+
+   const size_t skipped_B = sizeof(header->size_B);
+   memcpy((char *)header + skipped_B, (const char *)record + skipped_B,
+          sizeof(*header) - skipped_B + record->size_B);
+   atomic_store_explicit(&header->size_B, record->size_B, memory_order_release);
+   return true;
+}

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Appends records to one file of the spool. It keeps no file descriptor open,
+ * since the program may close any. One thread uses a writer at a time.
+ */
+
+#pragma once
+
+#include <stddef.h>
+
+#include "spool.h"
+
+struct writer {
+   char name[32];
+   uint64_t file_B;
+   char *window; /* the mapped end of the file */
+   size_t window_B;
+   size_t used_B;
+};
+
+/* What a record is made of. It must fit a chunk; longer texts are cut. */
+struct record_parts {
+   uint16_t type;
+   const void *fixed;
+   size_t fixed_B;
+   const void *array;
+   size_t array_B;
+   const char *texts[SPOOL_MAX_TEXTS]; /* up to the first NULL */
+};
+
+/* The file, named by the prefix and the number, is made with the first record.
+ */
+void writer_init(struct writer *writer, const char *prefix, uint32_t number);
+void writer_close(struct writer *writer);
+
+/* False if the record is lost. The cause is left in spool_session::error. */
+bool writer_append(struct writer *writer, const struct record_parts *parts);
+
+/* For a record that must wait its turn. The caller frees it; NULL without
+ * memory.
+ */
+struct spool_header *record_encode(const struct record_parts *parts);
+bool writer_append_encoded(struct writer *writer,
+                           const struct spool_header *record);

@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: MIT
-"""Turns metric XML into the C tables that src/intel/perf/oa_tables.h declares."""
+"""Turns metric XML into the C tables that src/intel/perf/metrics/oa_tables.h declares."""
 
 import argparse
 import sys

@@ -158,7 +158,7 @@ def write_tables(platforms: list[Platform]) -> str:
     return "\n".join([
         "/* Written by gen_metrics.py. Edit the XML, not this file. */\n",
         *(["#define OA_LATER_PLATFORMS"] if has_later else []),
-        '#include "oa_exact.h"\n#include "oa_tables.h"\n',
+        '#include "metrics/oa_exact.h"\n#include "metrics/oa_tables.h"\n',
         "#define EQUATION(name) \\\n"
         "   static union oa_value name(OA_UNUSED const struct oa_variables *v, \\\n"
         "                              OA_UNUSED const struct oa_totals *t)\n",

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "oa_plan.h"
+#include "metrics/oa_plan.h"
 
 #define PORTABLE_GROUP "Portable Metrics"
 

@@ -16,7 +16,7 @@
 #include "util/os_file.h"
 #include "util/u_atomic.h"
 
-#include "oa_ticks.h"
+#include "hw/oa_ticks.h"
 
 #define INTEL_VENDOR_ID 0x8086
 #define MAX_GPUS        64

@@ -12,7 +12,7 @@
 #include "dev/intel_device_info.h"
 #include "util/u_math.h"
 
-#include "oa_unit.h"
+#include "stream/oa_unit.h"
 
 #define LIB_TOP_GPU_HZ 1400000000 /* above that of any Gen6 to Gen8 */
 

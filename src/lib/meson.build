@@ -1,20 +1,20 @@
 # SPDX-License-Identifier: MIT
 
 files_library = files(
-  'bracket_read.c',
-  'bracket_write.c',
   'catalog.c',
   'device.c',
   'names.c',
-  'query.c',
-  'recorder.c',
-  'recording.c',
-  'recording_head.c',
-  'recording_input.c',
-  'registers.c',
+  'query/bracket_read.c',
+  'query/bracket_write.c',
+  'query/query.c',
+  'query/registers.c',
+  'recording/recorder.c',
+  'recording/recording.c',
+  'recording/recording_head.c',
+  'recording/recording_input.c',
   'sample.c',
-  'sampler.c',
-  'sampler_walk.c',
+  'sampler/sampler.c',
+  'sampler/sampler_walk.c',
   'status.c',
   'unit.c',
 )
@@ -28,6 +28,7 @@ library_c_args = mesa.get_variable('pre_args') + [
   '-fdata-sections',
 ]
 library_includes = [
+  include_directories('.'),
   inc_public,
   inc_oa_core,
   mesa.get_variable('inc_include'),

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "oa_ticks.h"
+#include "hw/oa_ticks.h"
 
 void
 tally_add(struct tally *tally, const struct oa_device *device,

@@ -8,8 +8,8 @@
 
 #include <stdlib.h>
 
-#include "oa_history.h"
-#include "oa_records.h"
+#include "stream/oa_history.h"
+#include "i915/oa_records.h"
 
 #define SAFE_TICKS 1000
 

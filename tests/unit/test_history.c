@@ -2,7 +2,7 @@
 
 #include "unit.h"
 
-#include "oa_history.h"
+#include "stream/oa_history.h"
 
 /* A Haswell GT2 at 1 GHz whose A0 runs flat out: it wraps every 107 ms. */
 #define A0_PER_TICK UINT64_C(3200)

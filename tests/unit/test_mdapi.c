@@ -7,7 +7,7 @@
 struct intel_perf_query_info;
 #include "perf/intel_perf_mdapi.h"
 
-#include "oa_mdapi.h"
+#include "hw/oa_mdapi.h"
 
 static struct oa_sum
 distinct_sum(const struct oa_device *device)

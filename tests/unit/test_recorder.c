@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-#include "oa_recorder.h"
+#include "query/oa_recorder.h"
 
 #define MAX_COMMANDS 8192
 

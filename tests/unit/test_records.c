@@ -2,7 +2,7 @@
 
 #include "unit.h"
 
-#include "oa_records.h"
+#include "i915/oa_records.h"
 
 static uint8_t bytes[2048];
 static size_t used_B;

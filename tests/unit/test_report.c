@@ -2,7 +2,7 @@
 
 #include "unit.h"
 
-#include "oa_report.h"
+#include "hw/oa_report.h"
 
 /* Reports are built by the dword numbers of the hardware's two layouts. */
 

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "oa_catalog.h"
+#include "metrics/oa_catalog.h"
 
 static const char *
 set_for(enum pci_id id, const char *first, const char *second)

@@ -4,7 +4,7 @@
 
 #include "unit.h"
 
-#include "oa_snapshot.h"
+#include "hw/oa_snapshot.h"
 
 #define __gen_address_type uint64_t
 #define __gen_user_data    void

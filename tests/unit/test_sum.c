@@ -2,7 +2,7 @@
 
 #include "unit.h"
 
-#include "oa_sum.h"
+#include "hw/oa_sum.h"
 
 #define SECOND UINT64_C(12500000)
 

@@ -15,7 +15,7 @@
 
 #include "dev/intel_device_info.h"
 
-#include "oa_device.h"
+#include "hw/oa_device.h"
 
 enum pci_id {
    IRONLAKE = 0x0042,

@@ -1,31 +1,31 @@
 # SPDX-License-Identifier: MIT
 
 files_oa_core = files(
-  'oa_catalog.c',
-  'oa_config_check.c',
-  'oa_device.c',
-  'oa_history.c',
-  'oa_kernel.c',
-  'oa_lanes.c',
-  'oa_mdapi.c',
-  'oa_monitor.c',
-  'oa_pool.c',
-  'oa_recorder.c',
-  'oa_records.c',
-  'oa_report.c',
-  'oa_select.c',
-  'oa_snapshot.c',
-  'oa_span.c',
-  'oa_spans.c',
-  'oa_status.c',
-  'oa_stream.c',
-  'oa_sum.c',
-  'oa_unit.c',
-  'oa_unit_claim.c',
-  'oa_unit_progress.c',
+  'hw/oa_device.c',
+  'hw/oa_mdapi.c',
+  'hw/oa_report.c',
+  'hw/oa_snapshot.c',
+  'hw/oa_sum.c',
+  'i915/oa_config_check.c',
+  'i915/oa_kernel.c',
+  'i915/oa_records.c',
+  'metrics/oa_catalog.c',
+  'metrics/oa_select.c',
+  'metrics/oa_status.c',
+  'query/oa_lanes.c',
+  'query/oa_monitor.c',
+  'query/oa_pool.c',
+  'query/oa_recorder.c',
+  'query/oa_span.c',
+  'query/oa_spans.c',
+  'stream/oa_history.c',
+  'stream/oa_stream.c',
+  'stream/oa_unit.c',
+  'stream/oa_unit_claim.c',
+  'stream/oa_unit_progress.c',
 )
 # What only libcrocus-perf uses.
-files_oa_library = files('oa_lookback.c', 'oa_plan.c')
+files_oa_library = files('stream/oa_lookback.c', 'metrics/oa_plan.c')
 inc_oa_core = include_directories('.')
 
 gen_metrics = [

@@ -11,7 +11,7 @@
 
 #include "pipe/p_defines.h"
 
-#include "oa_tables.h"
+#include "metrics/oa_tables.h"
 
 #define CROCUS_HUD_GROUP 0x7fff
 

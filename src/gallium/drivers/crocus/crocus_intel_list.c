@@ -8,7 +8,7 @@
 #include "util/u_math.h"
 
 #include "crocus_counter_list.h"
-#include "oa_mdapi.h"
+#include "hw/oa_mdapi.h"
 
 static const struct oa_counter *
 counter_at(const struct oa_device *device, struct oa_selection selection,

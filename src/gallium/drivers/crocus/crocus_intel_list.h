@@ -5,7 +5,7 @@
 #ifndef CROCUS_INTEL_LIST_H
 #define CROCUS_INTEL_LIST_H
 
-#include "oa_unit.h"
+#include "stream/oa_unit.h"
 
 struct crocus_intel_query_type {
    const char *name;

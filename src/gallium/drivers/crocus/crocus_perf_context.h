@@ -11,7 +11,7 @@
 #include "crocus_context.h"
 #include "crocus_screen.h"
 
-#include "oa_recorder.h"
+#include "query/oa_recorder.h"
 
 struct crocus_perf_context {
    struct oa_unit *unit;

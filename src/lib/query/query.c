@@ -1,0 +1,201 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Creating and enabling queries. */
+
+#include "query.h"
+
+#include <stdlib.h>
+
+#include "util/u_atomic.h"
+
+#include "hw/oa_mdapi.h"
+
+#define TAG_BASE UINT64_C(0x63726f6300000000) /* "croc" */
+
+/* The timestamp and the mark of arrival. */
+#define FIXED_RELOCATIONS 2
+
+/* Names the first counter that does not go with those before it. */
+static enum crocus_perf_status
+refuse_counters(const struct crocus_perf_query *query,
+                const struct crocus_perf_set *set, int core_set)
+{
+   const struct oa_device *core = &query->device->core;
+   struct oa_selection fitting = {query->choice.core_counters, 0};
+
+   for (; fitting.count < query->choice.count - 1; fitting.count++) {
+      const struct oa_selection longer = {fitting.counters, fitting.count + 1};
+      if (set ? !oa_counter_equation(core, core_set,
+                                     longer.counters[fitting.count])
+              : oa_next_set(core, OA_NO_SET, longer) == OA_NO_SET)
+         break;
+   }
+
+   const char *symbol = query->choice.counters[fitting.count]->symbol;
+   if (set)
+      return lib_fail(CROCUS_PERF_OTHER_PASS, "the set %s does not supply %s",
+                      set->symbol, symbol);
+   return lib_fail(CROCUS_PERF_OTHER_PASS,
+                   "no set supplies %s together with the counters before it; "
+                   "measure it in another pass",
+                   symbol);
+}
+
+static enum crocus_perf_status
+choose_set(struct crocus_perf_query *query,
+           const struct crocus_perf_query_options *options)
+{
+   const struct oa_device *core = &query->device->core;
+   struct oa_request *request = &query->request;
+
+   request->selection = lib_choice_selection(&query->choice);
+   request->exact_set = options->set != NULL;
+   enum crocus_perf_status status =
+      lib_core_set(query->device, options->set, &request->preferred_set);
+   query->layout.report = options->set || options->mdapi ||
+                          !oa_set_supplies(core, OA_NO_SET, request->selection);
+   if (status || !query->layout.report ||
+       (status = lib_need_oa_unit(query->device)))
+      return status;
+
+   if (options->set) {
+      if (!oa_set_supplies(core, request->preferred_set, request->selection))
+         return refuse_counters(query, options->set, request->preferred_set);
+   } else if (request->selection.count == 0) {
+      request->preferred_set = oa_mdapi_fallback_set(core);
+      request->exact_set = request->mdapi = true;
+   } else {
+      request->preferred_set = oa_next_set(core, OA_NO_SET, request->selection);
+      if (request->preferred_set == OA_NO_SET)
+         return refuse_counters(query, NULL, OA_NO_SET);
+   }
+   return CROCUS_PERF_OK;
+}
+
+/* The sizes are promised before it is known which set will run. */
+static void
+lay_out(struct crocus_perf_query *query, bool mdapi)
+{
+   const struct oa_device *core = &query->device->core;
+   struct oa_snapshot_layout *layout = &query->layout;
+
+   for (int set = OA_NO_SET; set < core->platform->set_count; set++) {
+      layout->register_mask |=
+         oa_selection_registers(core, set, query->request.selection);
+   }
+   if (mdapi)
+      layout->register_mask |= oa_mdapi_layout(core).register_mask;
+
+   const size_t commands_B = oa_snapshot_commands_B(core, layout);
+   const size_t relocations = FIXED_RELOCATIONS + layout->report +
+                              2 * util_bitcount(layout->register_mask) +
+                              layout->gauge_count;
+
+   query->info = (struct crocus_perf_query_info){
+      .counters = query->choice.counters,
+      .counter_count = query->choice.count,
+      .begin_commands_B = commands_B,
+      .end_commands_B = commands_B,
+      .begin_relocation_count = relocations,
+      .end_relocation_count = relocations,
+      .memory_B = OA_REPORT_ALIGNMENT_B + 2 * bracket_snapshot_B(layout),
+      .memory_alignment_B = OA_REPORT_ALIGNMENT_B,
+      .mdapi_report_B = mdapi ? oa_mdapi_report_B(core) : 0,
+   };
+}
+
+enum crocus_perf_status
+crocus_perf_query_create(struct crocus_perf_device *device,
+                         const struct crocus_perf_query_options *given,
+                         struct crocus_perf_query **created)
+{
+   static uint32_t last_serial;
+   struct crocus_perf_query_options options;
+
+   *created = NULL;
+   enum crocus_perf_status status = lib_copy_struct(
+      &options, sizeof(options), given, "crocus_perf_query_options");
+   if (status || (status = lib_need_gpu(device)))
+      return status;
+
+   if (options.set && options.counter_count == 0) {
+      options.counters = options.set->counters;
+      options.counter_count = options.set->counter_count;
+   }
+   /* Metrics Discovery's report tells the frequency where there is one. */
+   if (options.mdapi && device->core.batch_reads_frequency)
+      options.extras |= CROCUS_PERF_EXTRA_FREQUENCY;
+
+   struct crocus_perf_query *query = calloc(1, sizeof(*query));
+   if (!query)
+      return lib_explain(CROCUS_PERF_NO_MEMORY);
+   query->device = device;
+   query->tag = TAG_BASE | p_atomic_inc_return(&last_serial);
+   query->set = OA_NO_SET;
+   simple_mtx_init(&query->lock, mtx_plain);
+
+   if ((status = lib_choice_init(&query->choice, device, options.counters,
+                                 options.counter_count)) ||
+       (status = choose_set(query, &options)) ||
+       (status = query_add_registers(query, &options))) {
+      crocus_perf_query_destroy(query);
+      return status;
+   }
+
+   lay_out(query, options.mdapi);
+   *created = query;
+   return CROCUS_PERF_OK;
+}
+
+void
+crocus_perf_query_destroy(struct crocus_perf_query *query)
+{
+   if (!query)
+      return;
+
+   while (query->enables)
+      crocus_perf_query_disable(query);
+   simple_mtx_destroy(&query->lock);
+   lib_choice_finish(&query->choice);
+   free(query);
+}
+
+const struct crocus_perf_query_info *
+crocus_perf_query_info(const struct crocus_perf_query *query)
+{
+   return &query->info;
+}
+
+enum crocus_perf_status
+crocus_perf_query_enable(struct crocus_perf_query *query, uint32_t context_id)
+{
+   struct crocus_perf_device *device = query->device;
+   const struct oa_claim claim = {
+      .request = &query->request,
+      .drm_fd = device->kernel.drm_fd,
+      .context_id = context_id,
+      .context_key = (uint64_t)device->serial << 32 | context_id,
+   };
+
+   simple_mtx_lock(&query->lock);
+   const enum crocus_perf_status status =
+      query->layout.report ? lib_enter_unit(device, &claim, &query->set)
+                           : CROCUS_PERF_OK;
+   query->enables += status == CROCUS_PERF_OK;
+   simple_mtx_unlock(&query->lock);
+   return status;
+}
+
+enum crocus_perf_status
+crocus_perf_query_disable(struct crocus_perf_query *query)
+{
+   simple_mtx_lock(&query->lock);
+   const bool enabled = query->enables > 0;
+   query->enables -= enabled;
+   if (enabled && query->layout.report)
+      oa_lookback_leave(query->device->unit);
+   simple_mtx_unlock(&query->lock);
+
+   return enabled ? CROCUS_PERF_OK
+                  : lib_fail(CROCUS_PERF_INVALID, "the query is not enabled");
+}

@@ -1,0 +1,316 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Turns the stream into the bytes of a recording. */
+
+#include "library.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "util/os_time.h"
+
+#include "file_format.h"
+#include "i915/oa_records.h"
+#include "hw/oa_ticks.h"
+
+#define READ_B (256 * (sizeof(file_header) + OA_REPORT_B))
+
+#define CORRELATION_PERIOD_NS ONE_SECOND_IN_NS
+#define LONGEST_POLL_MS       100
+
+/* The topology as Gen8's kernel lays it out; it has room for any of ours. */
+#define MAX_SLICES    3
+#define MAX_SUBSLICES 3
+#define MAX_EUS       16
+
+struct crocus_perf_recorder {
+   struct crocus_perf_recording_info info;
+   struct crocus_perf_device *device;
+   int stream_fd;
+   int64_t correlated_ns;
+
+   enum {
+      RECORDING,
+      STOPPING,
+      FINISHED
+   } state;
+   uint32_t stop_ticks;
+   int64_t stop_deadline_ns;
+
+   uint8_t received[READ_B];
+   /* A record never grows, but a stray byte can become a loss record. */
+   uint8_t bytes[READ_B + 64];
+   size_t size_B;
+};
+
+static void
+append(struct crocus_perf_recorder *recorder, uint32_t type,
+       const void *payload, size_t payload_B)
+{
+   const file_header header = {.type = type,
+                               .size = sizeof(header) + payload_B};
+   uint8_t *record = recorder->bytes + recorder->size_B;
+
+   memcpy(record, &header, sizeof(header));
+   if (payload)
+      memcpy(record + sizeof(header), payload, payload_B);
+   recorder->size_B += header.size;
+}
+
+static void
+append_correlation(struct crocus_perf_recorder *recorder)
+{
+   struct file_correlation moment;
+   const int64_t before_ns = os_time_get_nano();
+   const bool known =
+      oa_kernel_read_ticks(&recorder->device->kernel, &moment.gpu_ticks);
+
+   recorder->correlated_ns = os_time_get_nano();
+   moment.monotonic_ns = before_ns + (recorder->correlated_ns - before_ns) / 2;
+   if (known)
+      append(recorder, FILE_RECORD_CORRELATION, &moment, sizeof(moment));
+}
+
+static void
+append_topology(struct crocus_perf_recorder *recorder)
+{
+   const struct intel_device_info *mesa = &recorder->device->mesa;
+   struct {
+      uint8_t head[sizeof(struct drm_i915_query_topology_info)];
+      uint8_t slices;
+      uint8_t subslices[MAX_SLICES];
+      uint16_t eus[MAX_SLICES][MAX_SUBSLICES];
+      uint16_t padding;
+   } topology = {.slices = mesa->slice_masks};
+   static_assert(sizeof(topology) % 8 == 0, "as the format pads it");
+
+   const struct drm_i915_query_topology_info head = {
+      .max_slices = MAX_SLICES,
+      .max_subslices = MAX_SUBSLICES,
+      .max_eus_per_subslice = MAX_EUS,
+      .subslice_offset = sizeof(topology.slices),
+      .subslice_stride = sizeof(topology.subslices[0]),
+      .eu_offset = sizeof(topology.slices) + sizeof(topology.subslices),
+      .eu_stride = sizeof(topology.eus[0][0]),
+   };
+   memcpy(topology.head, &head, sizeof(head));
+
+   u_foreach_bit(bit, recorder->device->info.subslice_mask) {
+      const unsigned slice = bit / MAX_SUBSLICES,
+                     subslice = bit % MAX_SUBSLICES;
+      topology.subslices[slice] |= BITFIELD_BIT(subslice);
+      for (unsigned eu = 0; eu < mesa->max_eus_per_subslice; eu++) {
+         if (intel_device_info_eu_available(mesa, slice, subslice, eu))
+            topology.eus[slice][subslice] |= BITFIELD_BIT(eu);
+      }
+   }
+   append(recorder, FILE_RECORD_TOPOLOGY, &topology, sizeof(topology));
+}
+
+static void
+append_head(struct crocus_perf_recorder *recorder)
+{
+   const struct crocus_perf_device_info *info = &recorder->device->info;
+   const struct file_version version = {.version = FILE_VERSION};
+   struct file_device device = {
+      .timestamp_hz = info->timestamp_hz,
+      .pci_id = info->pci_id,
+      .revision = info->revision,
+      .min_gpu_hz = info->min_gpu_hz,
+      .max_gpu_hz = info->max_gpu_hz,
+      .engine_class = I915_ENGINE_CLASS_RENDER,
+      .i915_format = recorder->device->core.format->i915_format,
+   };
+   snprintf(device.set_symbol, sizeof(device.set_symbol), "%s",
+            recorder->info.set->symbol);
+   snprintf(device.set_guid, sizeof(device.set_guid), "%s",
+            recorder->info.set->guid);
+
+   append(recorder, FILE_RECORD_VERSION, &version, sizeof(version));
+   append(recorder, FILE_RECORD_DEVICE, &device, sizeof(device));
+   if (info->simulated)
+      append(recorder, FILE_RECORD_SIMULATED, NULL, 0);
+   append_topology(recorder);
+   append_correlation(recorder);
+}
+
+static void
+mark_unit(struct oa_unit *unit, bool recording)
+{
+   simple_mtx_lock(&unit->lock);
+   unit->lookback.recording = recording;
+   simple_mtx_unlock(&unit->lock);
+}
+
+enum crocus_perf_status
+crocus_perf_recorder_create(struct crocus_perf_device *device,
+                            const struct crocus_perf_set *set,
+                            uint64_t period_ns,
+                            struct crocus_perf_recorder **created)
+{
+   struct oa_stream_request request = {0};
+
+   *created = NULL;
+   enum crocus_perf_status status = lib_need_oa_unit(device);
+   if (status || (status = lib_core_set(device, set, &request.set)))
+      return status;
+   if (!set || period_ns == 0)
+      return lib_fail(CROCUS_PERF_INVALID,
+                      "a recorder needs a set and a period");
+   request.exponent = oa_stream_exponent_within(&device->core, period_ns);
+
+   struct crocus_perf_recorder *recorder = calloc(1, sizeof(*recorder));
+   if (!recorder)
+      return lib_explain(CROCUS_PERF_NO_MEMORY);
+   recorder->device = device;
+   recorder->info = (struct crocus_perf_recording_info){
+      .device = device,
+      .set = set,
+      .period_ns = (UINT64_C(2) << request.exponent) * OA_TICK_NS,
+   };
+
+   /* IGT's reader wants a correlation on either side of every report. */
+   append_head(recorder);
+   const enum oa_status opened = oa_kernel_open_stream(
+      &device->kernel, &device->core, &request, &recorder->stream_fd);
+   if (opened != OA_STATUS_EXACT) {
+      free(recorder);
+      return lib_explain_refusal(device, opened, request.set, 0);
+   }
+
+   mark_unit(device->unit, true);
+   *created = recorder;
+   return CROCUS_PERF_OK;
+}
+
+void
+crocus_perf_recorder_destroy(struct crocus_perf_recorder *recorder)
+{
+   if (!recorder)
+      return;
+
+   mark_unit(recorder->device->unit, false);
+   close(recorder->stream_fd);
+   free(recorder);
+}
+
+static void
+postpone_deadline(struct crocus_perf_recorder *recorder)
+{
+   recorder->stop_deadline_ns =
+      os_time_get_nano() + OA_STREAM_DEADLINE_NS + 2 * recorder->info.period_ns;
+}
+
+void
+crocus_perf_recorder_stop(struct crocus_perf_recorder *recorder)
+{
+   uint64_t now_ticks;
+
+   if (recorder->state != RECORDING)
+      return;
+   if (oa_kernel_read_ticks(&recorder->device->kernel, &now_ticks)) {
+      recorder->state = STOPPING;
+      recorder->stop_ticks = now_ticks;
+      postpone_deadline(recorder);
+   } else {
+      recorder->state = FINISHED;
+   }
+}
+
+static void
+append_report(struct crocus_perf_recorder *recorder,
+              const struct oa_report *report)
+{
+   append(recorder, DRM_I915_PERF_RECORD_SAMPLE, report, sizeof(*report));
+   recorder->info.report_count++;
+   if (recorder->state != STOPPING)
+      return;
+
+   /* It takes two reports to measure anything. */
+   const int32_t past_ticks =
+      report->dw[OA_REPORT_TIMESTAMP_DW] - recorder->stop_ticks;
+   if (past_ticks >= 0 && recorder->info.report_count >= 2)
+      recorder->state = FINISHED;
+   postpone_deadline(recorder);
+}
+
+/* Records are written anew, so that a malformed one cannot spoil the file. */
+static void
+append_received(struct crocus_perf_recorder *recorder, size_t size_B)
+{
+   struct oa_records records = {recorder->received, size_B};
+   struct oa_report report;
+
+   for (enum oa_record_kind kind;
+        recorder->state != FINISHED &&
+        (kind = oa_records_next(&records, &report)) != OA_RECORD_END;) {
+      if (kind == OA_RECORD_SAMPLE) {
+         append_report(recorder, &report);
+      } else {
+         append(recorder,
+                kind == OA_RECORD_BUFFER_LOST
+                   ? DRM_I915_PERF_RECORD_OA_BUFFER_LOST
+                   : DRM_I915_PERF_RECORD_OA_REPORT_LOST,
+                NULL, 0);
+         recorder->info.loss_count++;
+      }
+   }
+}
+
+/* False if a signal came. */
+static bool
+receive(struct crocus_perf_recorder *recorder, int timeout_ms)
+{
+   struct pollfd stream = {.fd = recorder->stream_fd, .events = POLLIN};
+   const bool interrupted = poll(&stream, 1, timeout_ms) < 0;
+
+   const ssize_t size_B = read(stream.fd, recorder->received, READ_B);
+   if (size_B > 0)
+      append_received(recorder, size_B);
+   else if (size_B < 0 && errno != EAGAIN && errno != EINTR)
+      os_time_sleep(1000 * timeout_ms);
+
+   const int64_t now_ns = os_time_get_nano();
+   if (recorder->state == STOPPING && now_ns > recorder->stop_deadline_ns)
+      recorder->state = FINISHED;
+   if (recorder->state == FINISHED ||
+       now_ns - recorder->correlated_ns >= CORRELATION_PERIOD_NS)
+      append_correlation(recorder);
+   return !interrupted;
+}
+
+enum crocus_perf_status
+crocus_perf_recorder_read(struct crocus_perf_recorder *recorder,
+                          uint64_t timeout_ns, const void **bytes,
+                          size_t *size_B)
+{
+   const int64_t start_ns = os_time_get_nano();
+
+   for (uint64_t waited_ns = 0;
+        recorder->size_B == 0 && recorder->state != FINISHED;) {
+      const int timeout_ms =
+         MIN2((timeout_ns - waited_ns) / 1000000 + (timeout_ns > 0),
+              LONGEST_POLL_MS);
+      const bool may_go_on = receive(recorder, timeout_ms);
+      waited_ns = os_time_get_nano() - start_ns;
+      if (!may_go_on || waited_ns >= timeout_ns)
+         break;
+   }
+
+   *bytes = recorder->bytes;
+   *size_B = recorder->size_B;
+   recorder->info.size_B += recorder->size_B;
+   recorder->size_B = 0;
+   if (*size_B)
+      return CROCUS_PERF_OK;
+   return recorder->state == FINISHED ? CROCUS_PERF_END : CROCUS_PERF_NOT_READY;
+}
+
+const struct crocus_perf_recording_info *
+crocus_perf_recorder_info(const struct crocus_perf_recorder *recorder)
+{
+   return &recorder->info;
+}

@@ -22,7 +22,11 @@ mesa_source_dir = meson.project_source_root() / 'subprojects/mesa-25.0.7'
 # Plain paths: our tables go into Mesa's build, so they are declared before Mesa
 # is unpacked.
 intel_xml_files = []
-foreach platform : ['hsw', 'bdw', 'chv']
+foreach platform : [
+  'hsw', 'bdw', 'chv',
+  'sklgt2', 'sklgt3', 'sklgt4', 'kblgt2', 'kblgt3', 'cflgt2', 'cflgt3', 'bxt', 'glk',
+  'icl', 'ehl', 'tglgt1', 'tglgt2', 'rkl', 'adl',
+]
   intel_xml_files += mesa_source_dir / f'src/intel/perf/oa-@platform@.xml'
 endforeach
 

@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from support import places
+from support import exact_metrics, places
 
 from .rows import Row
 
@@ -66,7 +66,7 @@ def _ours(folder: Path) -> tuple[float, float]:
     tables = folder / "oa_tables.c"
     generate: list[str | Path] = [
         places.ROOT / "scripts/gen_metrics.py", "--output", tables,
-        "--intel-xml", *(MESA_PERF / f"oa-{name}.xml" for name in ("hsw", "bdw", "chv")),
+        "--intel-xml", *(MESA_PERF / f"oa-{name}.xml" for name in exact_metrics.PLATFORMS),
     ]
     sources = [path for path in _driver_commands() if path.is_relative_to(places.ROOT / "src")]
     return _build(generate, [tables, *sources], folder)

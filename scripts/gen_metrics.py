@@ -8,8 +8,9 @@ from pathlib import Path
 
 import oa_generator
 from oa_generator.c_tables import write_tables
+from oa_generator.definitions import CounterDefinition
 from oa_generator.errors import MetricsError
-from oa_generator.platforms import build_platforms
+from oa_generator.platforms import Platform, build_platforms
 from oa_generator.sources import read_sources
 
 SCRIPT = Path(__file__).resolve()
@@ -57,11 +58,24 @@ def write_whole(path: Path, text: str) -> None:
         raise MetricsError(f"{path}: error: cannot write it: {error.strerror}") from None
 
 
+def warn_of_displaced_counters(platforms: list[Platform]) -> None:
+    where: dict[CounterDefinition, list[str]] = {}
+    for platform in platforms:
+        for definition in platform.displaced:
+            where.setdefault(definition, []).append(platform.hardware.name)
+    for definition, names in where.items():
+        print(f"{definition.place}: warning: counter {definition.symbol} is left out on "
+              f"{', '.join(names)}, where Intel has its name or that of a counter that it refers "
+              "to", file=sys.stderr)
+
+
 def main() -> int:
     arguments = parse_arguments()
     try:
         sources = read_sources(arguments.own_xml, arguments.intel_xml, arguments.extra)
-        tables = write_tables(build_platforms(sources))
+        platforms = build_platforms(sources)
+        warn_of_displaced_counters(platforms)
+        tables = write_tables(platforms)
         if arguments.depfile:
             modules = sorted(Path(oa_generator.__file__).parent.glob("*.py"))
             write_whole(arguments.depfile,

@@ -89,11 +89,12 @@ def _last_step(formula: Formula) -> tuple[str, tuple[Node, ...]]:
     return "signed_ratio", (value.plus, value.minus, value.divisor)
 
 
-def function_body(formula: Formula) -> tuple[str, int]:
-    """Returns the statements, and the mask of the registers that they read."""
+def function_body(formula: Formula) -> tuple[str, int, int]:
+    """Returns the statements, and masks of the registers and other inputs that they read."""
     with formula.place.blamed("equation"):
         function, arguments = _last_step(formula)
         body = _Body(*arguments)
     result = body.call(function, *arguments)
     return ("".join(f"   {line}\n" for line in (*body.lines, f"return {result};")),
-            reduce(operator.or_, (node.register_mask for node in arguments)))
+            reduce(operator.or_, (node.register_mask for node in arguments)),
+            reduce(operator.or_, (node.input_mask for node in arguments)))

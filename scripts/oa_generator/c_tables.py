@@ -75,9 +75,10 @@ class _Writer:
         if formula is None:
             return 0
         if formula not in self._compiled:
-            body, register_mask = function_body(formula)
+            body, register_mask, input_mask = function_body(formula)
             function = self.functions.setdefault(body, len(self.functions))
-            row = _row(f"evaluate_{function}", hex(register_mask), self.string(formula.text))
+            row = _row(f"evaluate_{function}", hex(register_mask), self.string(formula.text),
+                       hex(input_mask))
             index = self.equations.setdefault(row, len(self.equations))
             self._compiled[formula] = _check_index(formula.place, index, "equations")
         return self._compiled[formula]

@@ -12,6 +12,10 @@ from .hardware import Hardware
 # GALLIUM_HUD looks for its own words before it asks the driver.
 _HUD_WORDS = re.compile(r"fps|frametime|cpu|cpu[0-9].*|stdout|csv|simple|help")
 
+# A user's file may have been written for the earlier GPUs alone, and must still build. So on
+# these, a name that Intel has taken is no error in a counter that names no chipset.
+_FAMILIES_OF_IRIS = ("gen9", "gen11", "gen12")
+
 
 @dataclass(eq=False)
 class Counter:
@@ -26,10 +30,11 @@ class Catalog:
         self.hardware = hardware
         self.sets = sets
         self.groups = [group for group in groups
-                       if not hardware.is_later and self.is_meant(group.chipsets)]
+                       if not hardware.is_later and hardware.is_among(group.chipsets)]
         self.counters: list[Counter] = []
         self.by_symbol: dict[str, Counter] = {}
         self.by_definition: dict[CounterDefinition, Counter] = {}
+        self.displaced: list[CounterDefinition] = []
         self._by_word: dict[str, Counter] = {}
         self._by_traits: dict[object, Counter] = {}
 
@@ -46,12 +51,30 @@ class Catalog:
         if not hardware.is_later:
             self._check_sets()
 
-    def is_meant(self, chipsets: tuple[str, ...]) -> bool:
-        return not chipsets or self.hardware.name in chipsets
-
     def _definitions(self, group: GroupDefinition) -> list[CounterDefinition]:
         slots = _report_slots(self.hardware, group.place) if group.kind == "raw" else []
-        return slots + [each for each in group.counters if self.is_meant(each.chipsets)]
+        meant = [each for each in group.counters if self.hardware.is_among(each.chipsets)]
+        if group.is_extra and self.hardware.family in _FAMILIES_OF_IRIS:
+            self._displace(meant)
+        displaced = set(self.displaced)
+        return slots + [each for each in meant if each not in displaced]
+
+    def _displace(self, definitions: list[CounterDefinition]) -> None:
+        """Finds the user's counters whose name Intel has here, and those that refer to them."""
+        users: dict[str, list[CounterDefinition]] = {}
+        for definition in definitions:
+            for alternative in definition.alternatives:
+                for symbol in alternative.equation.names:
+                    users.setdefault(symbol, []).append(definition)
+        pending = [each for each in definitions
+                   if {each.symbol.casefold(), each.name.casefold()} & self._by_word.keys()]
+        found: dict[CounterDefinition, None] = {}
+        while pending:
+            definition = pending.pop()
+            if not definition.chipsets and definition not in found:
+                found[definition] = None
+                pending += users.get(definition.symbol, [])
+        self.displaced += found
 
     def _add(self, counter: Counter) -> Counter:
         definition = counter.definition

@@ -1,32 +1,44 @@
 # SPDX-License-Identifier: MIT
 """Applies corrections.xml to the elements of Intel's sets, before they are read."""
 
+from dataclasses import replace
+
+from .hardware import Hardware, check_chipsets
 from .xml_tree import Element
 
 _CHANGES = ("name", "symbol_name", "availability", "max_equation", "equation", "same_meaning")
 
 
 class Corrections:
-    def __init__(self, root: Element) -> None:
+    def __init__(self, root: Element, platforms: dict[str, Hardware]) -> None:
         root.allow((), ("correction",))
         self._by_symbol: dict[str, list[tuple[Element, Element]]] = {}
-        self.unused: list[Element] = []
+        self._unused: list[tuple[Element, Element]] = []
         for correction in root.children:
-            correction.allow(("chipset", "reason"), ("change", "drop"))
+            correction.allow(("chipset", "set", "reason"), ("change", "drop"))
             correction.text("chipset")
             correction.text("reason")
+            check_chipsets(platforms, correction.place, correction.chipsets())
             for edit in correction.children:
                 edit.allow(("counter", *_CHANGES) if edit.tag == "change" else ("counter",))
                 self._by_symbol.setdefault(edit.text("counter"), []).append((correction, edit))
-                self.unused.append(edit)
+                self._unused.append((correction, edit))
 
-    def apply(self, metric_set: Element) -> None:
-        chipset = metric_set.text("chipset").lower()
+    def apply(self, metric_set: Element, hardware: Hardware) -> None:
+        set_symbol = metric_set.text("symbol_name")
         for counter in metric_set.all("counter"):
             for correction, edit in self._by_symbol.get(counter.text("symbol_name"), ()):
-                if chipset in correction.chipsets():
-                    self.unused = [other for other in self.unused if other is not edit]
+                if (hardware.is_among(correction.chipsets())
+                        and correction.text("set", set_symbol) == set_symbol):
+                    self._unused = [pair for pair in self._unused if pair[1] is not edit]
                     _edit(metric_set, counter, edit)
+
+    def check_used(self, not_read: list[Hardware]) -> None:
+        """Refuses a correction that matched nothing, if all the files that it is for were read."""
+        for correction, edit in self._unused:
+            if not any(hardware.is_among(correction.chipsets()) for hardware in not_read):
+                raise replace(edit.place, counter=edit.text("counter")).error(
+                    "this correction matches nothing in Intel's XML")
 
 
 def _edit(metric_set: Element, counter: Element, edit: Element) -> None:

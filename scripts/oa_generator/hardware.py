@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 
 from . import integers, limits
-from .errors import EquationError
+from .errors import EquationError, Place, quote
 from .rationals import Value
 from .rpn import Read
 from .xml_tree import Element
@@ -18,6 +18,11 @@ _REPORT_BANKS = ("A", "B", "C", "PEC")
 _SINGLE_TOTALS = {"GPU_TIME": "ticks", "GPU_CLOCK": "clocks", "WALL_TIME": "wall_ticks",
                   "SPANS": "spans", "STATUS": "status"}
 
+# The values of enum oa_input. In Gen8's report, the one with a clock, A32 and up have 32 bits.
+_INPUTS = {"GPU_TIME": 1, "GPU_CLOCK": 2, "A": 4, "B": 16, "C": 16, "PERFCNT": 32}
+_INPUT_NARROW_A = 8
+_FIRST_NARROW_A = 32
+
 _VARIABLES = {
     "EuCoresTotalCount": "eu_count",
     "EuSlicesTotalCount": "slice_count",
@@ -25,6 +30,8 @@ _VARIABLES = {
     "EuThreadsCount": "threads_per_eu",
     "SliceMask": "slice_mask",
     "SubsliceMask": "subslice_mask",
+    "DualSubsliceMask": "subslice_mask",
+    "SkuRevisionId": "revision",
     "GpuTimestampFrequency": "timestamp_hz",
     "GpuMaxFrequency": "max_gpu_hz",
     "QueryMode": "query_mode",
@@ -35,9 +42,7 @@ _LATER_VARIABLES = {
     "VectorEngineThreadsCount": "threads_per_eu",
     "SliceTotalCount": "slice_count",
     "XeCoreTotalCount": "subslice_count",
-    "DualSubsliceMask": "subslice_mask",
     "XeCoreMask": "subslice_mask",
-    "SkuRevisionId": "revision",
     "ComputeEngineTotalCount": "compute_engine_count",
     "CopyEngineTotalCount": "copy_engine_count",
 }
@@ -47,8 +52,10 @@ _LATER_VARIABLES = {
 class Hardware:
     name: str
     bank_sizes: dict[str, int]
-    # A GPU after Gen8. Its equations compile, but nothing is known about its names or slots.
+    # A GPU that platforms.xml lacks. Its equations compile, but its names and slots are unknown.
     is_later: bool = False
+    # A name for several platforms, such as "gen9".
+    family: str = ""
     register_bits: dict[int, int] = field(default_factory=dict)
     writable: dict[str, list[range]] = field(default_factory=dict)
     # A counter's index -> the register that selects its event, and the selector's lowest bit.
@@ -57,6 +64,10 @@ class Hardware:
     @property
     def has_oa_unit(self) -> bool:
         return "A" in self.bank_sizes
+
+    def is_among(self, chipsets: tuple[str, ...]) -> bool:
+        """Whether a chipset attribute means this platform. An empty one means all."""
+        return not chipsets or self.name in chipsets or self.family in chipsets
 
     def is_programmed(self, read: Read) -> bool:
         """Whether the set decides what this slot counts."""
@@ -76,15 +87,23 @@ class Hardware:
     def total(self, read: Read) -> Value:
         if not self.can_read(read):
             raise EquationError(f"{self.name} has no '{read}'")
+        register_mask = 0
         if read.bank in _SINGLE_TOTALS:
-            node = integers.c_input(f"t->{_SINGLE_TOTALS[read.bank]}")
+            expression = f"t->{_SINGLE_TOTALS[read.bank]}"
         elif read.bank in _REPORT_BANKS:
-            node = integers.c_input(f"t->{read.bank.lower()}[{read.index}]")
+            expression = f"t->{read.bank.lower()}[{read.index}]"
         else:
             address = PERFCNT_ADDRESSES[read.index] if read.bank == "PERFCNT" else read.index
             slot = list(self.register_bits).index(address)
-            node = integers.c_input(f"t->registers[{slot}]", register_mask=1 << slot)
-        return Value(node, degree=1)
+            expression = f"t->registers[{slot}]"
+            register_mask = 1 << slot
+        return Value(integers.c_input(expression, 64, register_mask, self._input_mask(read)),
+                     degree=1)
+
+    def _input_mask(self, read: Read) -> int:
+        if read.bank == "A" and read.index >= _FIRST_NARROW_A and self.bank_sizes["GPU_CLOCK"]:
+            return _INPUT_NARROW_A
+        return _INPUTS.get(read.bank, 0)
 
     def variable(self, name: str) -> Value | None:
         member = (_LATER_VARIABLES if self.is_later else _VARIABLES).get(name)
@@ -110,29 +129,38 @@ def _unit_flag(name: str) -> Value | None:
 def later_hardware(name: str) -> Hardware:
     sizes = {"A": MAX_A_COUNTERS, "B": 8, "C": 8, "PEC": 64, "PERFCNT": 2,
              "GPU_TIME": 1, "GPU_CLOCK": 1}
-    return Hardware(name, sizes, True, dict.fromkeys(PERFCNT_ADDRESSES, 44))
+    return Hardware(name, sizes, is_later=True, register_bits=dict.fromkeys(PERFCNT_ADDRESSES, 44))
 
 
 def read_hardware(root: Element) -> dict[str, Hardware]:
     root.allow((), ("platform", "counter_register", "writable", "flex_register"))
     platforms = {}
     for element in root.all("platform"):
-        element.allow(("chipset", "a_counters", "clock"))
+        element.allow(("chipset", "family", "a_counters", "clock"))
         sizes = {"GPU_TIME": 1, "WALL_TIME": 1, "SPANS": 1, "STATUS": 1,
                  "GPU_CLOCK": int(element.flag("clock"))}
         if a_counters := element.uint32("a_counters", "0"):
             if a_counters > MAX_A_COUNTERS:
                 raise element.place.error(f"oa_totals holds only {MAX_A_COUNTERS} A counters")
             sizes.update(A=a_counters, B=8, C=8)
-        name = element.text("chipset").lower()
-        platforms[name] = Hardware(name, sizes)
+        for name in element.chipsets():
+            platforms[name] = Hardware(name, dict(sizes), family=element.text("family", "").lower())
 
     for element in root.children:
-        for name in element.chipsets() or platforms:
-            if name not in platforms:
-                raise element.place.error(f"no <platform> declares the chipset {name}")
-            _add_fact(platforms[name], element)
+        check_chipsets(platforms, element.place, element.chipsets())
+        for hardware in platforms.values():
+            if hardware.is_among(element.chipsets()):
+                _add_fact(hardware, element)
     return platforms
+
+
+def check_chipsets(platforms: dict[str, Hardware], place: Place, chipsets: tuple[str, ...]) -> None:
+    known = {**dict.fromkeys(platforms),
+             **dict.fromkeys(each.family for each in platforms.values() if each.family)}
+    for chipset in chipsets:
+        if chipset not in known:
+            raise place.error(f"chipset {quote(chipset.upper())} is not one of "
+                              + ", ".join(known).upper())
 
 
 def _add_fact(hardware: Hardware, element: Element) -> None:

@@ -21,7 +21,9 @@ class Node:
     highest: int
     operands: tuple["Node", ...] = ()
     c_input: str = ""
+    # What it reads: slots of oa_totals::registers, and flags of enum oa_input.
     register_mask: int = 0
+    input_mask: int = 0
 
     @property
     def is_constant(self) -> bool:
@@ -52,8 +54,8 @@ def constant(value: int) -> Node:
 
 
 @cache
-def c_input(expression: str, bits: int = 64, register_mask: int = 0) -> Node:
-    return Node("input", (1 << bits) - 1, (), expression, register_mask)
+def c_input(expression: str, bits: int = 64, register_mask: int = 0, input_mask: int = 0) -> Node:
+    return Node("input", (1 << bits) - 1, (), expression, register_mask, input_mask)
 
 
 ZERO = constant(0)
@@ -73,7 +75,8 @@ def _combine(operation: str, a: Node, b: Node) -> Node:
                             f"{limits.INTERMEDIATE_BITS} bits")
     if highest == 0:
         return ZERO
-    return Node(operation, highest, (a, b), "", a.register_mask | b.register_mask)
+    return Node(operation, highest, (a, b), "", a.register_mask | b.register_mask,
+                a.input_mask | b.input_mask)
 
 
 def add(a: Node, b: Node) -> Node:

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Puts each platform together, in the shape of its C tables."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 from . import rationals, rpn
@@ -42,6 +42,7 @@ class Platform:
     counters: list[OfferedCounter]
     sets: list[OfferedSet]
     groups: list[OfferedGroup]
+    displaced: list[CounterDefinition]
 
 
 class _Builder:
@@ -72,17 +73,18 @@ class _Builder:
         # One empty group makes Mesa drop the whole list.
         return Platform(self.hardware, [self._counter(counter) for counter in self.indices],
                         [self._set(metric_set) for metric_set in self.catalog.sets],
-                        [group for group in groups if group.members])
+                        [group for group in groups if group.members], self.catalog.displaced)
 
     def _members(self, group: GroupDefinition) -> list[int]:
-        members = [index for counter, index in self.indices.items() if counter.group is group]
+        members = []
         for element in group.members:
             counter = self.catalog.by_symbol.get(element.text("symbol_name"))
             if counter is None or counter not in self.indices:
                 raise element.place.error(f"{self.hardware.name} has no counter "
                                           + element.text("symbol_name"))
             members.append(self.indices[counter])
-        return members
+        return members + [index for counter, index in self.indices.items()
+                          if counter.group is group]
 
     def _set(self, metric_set: SetDefinition) -> OfferedSet:
         candidates = ([self.catalog.by_definition[each] for each in metric_set.counters.values()]
@@ -160,10 +162,11 @@ class _Builder:
 
 def _check_derived(definition: CounterDefinition, builders: list[_Builder]) -> None:
     """A platform silently leaves out what it cannot supply; a mistake must not hide behind that."""
-    meant = [each for each in builders if each.catalog.is_meant(definition.chipsets)]
+    meant = [each for each in builders if each.hardware.is_among(definition.chipsets)
+             and definition not in each.catalog.displaced]
     for alternative in definition.alternatives:
         lacking = [each.lacks(alternative) for each in meant
-                   if each.catalog.is_meant(alternative.chipsets)]
+                   if each.hardware.is_among(alternative.chipsets)]
         for operand in lacking[0] if lacking else ():
             if all(operand in operands for operands in lacking):
                 where = " on " + ", ".join(alternative.chipsets or definition.chipsets
@@ -182,14 +185,12 @@ def build_platforms(sources: Sources) -> list[Platform]:
                 if sources.sets(name) or not hardware.has_oa_unit]
 
     # Our own files can be held against Intel's only when all of those are given.
-    is_complete = len(builders) == len(sources.hardware)
+    not_read = [hardware for name, hardware in sources.hardware.items()
+                if hardware.has_oa_unit and all(each.is_extra for each in sources.sets(name))]
     ours = [builder for builder in builders if not builder.hardware.is_later]
     for group in sources.groups:
-        if group.is_extra or is_complete:
+        if group.is_extra or not not_read:
             for definition in group.counters:
                 _check_derived(definition, ours)
-    if is_complete:
-        for edit in sources.corrections.unused:
-            raise replace(edit.place, counter=edit.text("counter")).error(
-                "this correction matches nothing in Intel's XML")
+    sources.corrections.check_used(not_read)
     return [builder.platform() for builder in builders]

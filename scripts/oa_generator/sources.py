@@ -7,8 +7,8 @@ from pathlib import Path
 
 from .corrections import Corrections
 from .definitions import GroupDefinition, SetDefinition, read_counter, read_group, read_set
-from .errors import Place, quote
-from .hardware import Hardware, later_hardware, read_hardware
+from .errors import quote
+from .hardware import Hardware, check_chipsets, later_hardware, read_hardware
 from .xml_tree import Element, read_xml
 
 EXTRA_GROUP = "Extra Metrics"
@@ -37,8 +37,8 @@ def read_sources(own_folder: Path, intel_files: list[Path], extra_files: list[Pa
         paths.append(path)
         return read_xml(path)
 
-    sources = Sources(read_hardware(read(own_folder / "platforms.xml")),
-                      Corrections(read(own_folder / "corrections.xml")), paths)
+    hardware = read_hardware(read(own_folder / "platforms.xml"))
+    sources = Sources(hardware, Corrections(read(own_folder / "corrections.xml"), hardware), paths)
     for name in _GROUP_FILES:
         root = read(own_folder / name)
         root.allow((), ("group",))
@@ -49,9 +49,9 @@ def read_sources(own_folder: Path, intel_files: list[Path], extra_files: list[Pa
         root.allow(_ROOT_ATTRIBUTES, ("set",))
         for element in root.children:
             chipset = element.text("chipset").lower()
-            if chipset not in sources.hardware and re.fullmatch(r"[a-z][a-z0-9]{0,15}", chipset):
-                sources.hardware[chipset] = later_hardware(chipset)
-            sources.corrections.apply(element)
+            if chipset not in hardware and re.fullmatch(r"[a-z][a-z0-9]{0,15}", chipset):
+                hardware[chipset] = later_hardware(chipset)
+            sources.corrections.apply(element, _hardware_of(sources, element))
             _add_set(sources, element, is_extra=False)
 
     derived = []
@@ -66,25 +66,26 @@ def read_sources(own_folder: Path, intel_files: list[Path], extra_files: list[Pa
                                               tuple(derived), is_extra=True))
 
     for group in sources.groups:
-        _check_chipsets(sources, group.place, group.chipsets)
+        check_chipsets(hardware, group.place, group.chipsets)
         for counter in group.counters:
-            _check_chipsets(sources, counter.place, counter.chipsets)
+            check_chipsets(hardware, counter.place, counter.chipsets)
             for alternative in counter.alternatives:
-                _check_chipsets(sources, alternative.place, alternative.chipsets)
+                check_chipsets(hardware, alternative.place, alternative.chipsets)
     return sources
 
 
-def _check_chipsets(sources: Sources, place: Place, chipsets: tuple[str, ...]) -> None:
-    for chipset in chipsets:
-        if chipset not in sources.hardware:
-            raise place.error(f"chipset {quote(chipset.upper())} is not one of "
-                              + ", ".join(sources.hardware).upper())
+def _hardware_of(sources: Sources, metric_set: Element) -> Hardware:
+    """A set cannot name a family: its registers differ from one platform to the next."""
+    chipset = metric_set.text("chipset").lower()
+    if chipset not in sources.hardware:
+        raise metric_set.place.error(f"chipset {quote(chipset.upper())} is not one of "
+                                     + ", ".join(sources.hardware).upper())
+    return sources.hardware[chipset]
 
 
 def _add_set(sources: Sources, element: Element, is_extra: bool) -> None:
     metric_set = read_set(element, is_extra)
-    _check_chipsets(sources, element.place, (metric_set.chipset,))
-    hardware = sources.hardware[metric_set.chipset]
+    hardware = _hardware_of(sources, element)
     if not hardware.has_oa_unit:
         raise element.place.error(f"{hardware.name} has no OA unit that the kernel can program")
     if not hardware.is_later:

@@ -73,7 +73,7 @@ class Supply:
         if counter not in self._chosen:
             self._chosen[counter] = next(
                 (alternative for alternative in counter.definition.alternatives
-                 if self._catalog.is_meant(alternative.chipsets)
+                 if self._hardware.is_among(alternative.chipsets)
                  and any(self._outside_sets(metric_set, counter, alternative)
                          for metric_set in (None, *self._catalog.sets))), None)
         return self._chosen[counter]

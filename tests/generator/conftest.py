@@ -2,10 +2,10 @@
 
 import pytest
 
-from generator.generated_tables import build
+from generator.generated_tables import DRIVER_XML, build
 
 
 @pytest.fixture(scope="session")
 def driver_tables(tmp_path_factory):
-    """The five platforms, as the driver has them."""
-    return build(tmp_path_factory.mktemp("tables"))
+    """All platforms, as the driver has them."""
+    return build(tmp_path_factory.mktemp("tables"), intel_xml=DRIVER_XML)

@@ -12,7 +12,8 @@ from support import exact_metrics
 
 ROOT = Path(__file__).resolve().parents[2]
 OWN_XML = ROOT / "src/intel/perf/oa-xml"
-DRIVER_XML = [exact_metrics.INTEL_XML / f"oa-{name}.xml" for name in ("hsw", "bdw", "chv")]
+DRIVER_XML = [exact_metrics.INTEL_XML / f"oa-{name}.xml" for name in exact_metrics.PLATFORMS]
+CROCUS_XML = DRIVER_XML[:3]
 
 # Trapping sanitizers need no run-time library, so the result loads into Python.
 C_FLAGS = ["-std=c11", "-O1", "-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Werror",
@@ -35,7 +36,7 @@ Variables = struct(eu_count=u64, slice_count=u64, subslice_count=u64, threads_pe
                    query_mode=u64, revision=u64, compute_engine_count=u64, copy_engine_count=u64)
 # A union of an integer and a double is returned like the integer.
 Equation = struct(evaluate=c.CFUNCTYPE(u64, c.POINTER(Variables), c.POINTER(Totals)),
-                  register_mask=u32, text=u32)
+                  register_mask=u32, text=u32, inputs=u8)
 Counter = struct(name=u32, symbol=u32, description=u32, unit_name=u32, availability=u16,
                  maximum=u16, without_set=u16, is_float=u8, semantic=u8, unit_kind=u8,
                  additive=c.c_bool)
@@ -49,7 +50,7 @@ RawPlatform = struct(name=c.c_char_p, counters=c.POINTER(Counter), sets=c.POINTE
                      counter_count=u16, set_count=u16, group_count=u16, register_count=u16)
 
 
-def generate(output, *extras, intel_xml=DRIVER_XML, options=(), env=None):
+def generate(output, *extras, intel_xml=CROCUS_XML, options=(), env=None):
     command = [sys.executable, ROOT / "scripts/gen_metrics.py", "--intel-xml", *intel_xml,
                *(word for extra in extras for word in ("--extra", extra)),
                "--output", output, *options]
@@ -57,7 +58,7 @@ def generate(output, *extras, intel_xml=DRIVER_XML, options=(), env=None):
                           env={**os.environ, **(env or {})})
 
 
-def build(folder, *extras, intel_xml=DRIVER_XML):
+def build(folder, *extras, intel_xml=CROCUS_XML):
     """Returns the platforms by name. Use a new folder each time: a path is loaded only once."""
     source, shared = folder / "tables.c", folder / "tables.so"
     result = generate(source, *extras, intel_xml=intel_xml)

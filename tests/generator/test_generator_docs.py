@@ -5,8 +5,16 @@ import re
 from xml.etree import ElementTree
 
 from generator.generated_tables import OWN_XML, ROOT, build, write_metrics
+from support import exact_metrics
 
 REFERENCE = ROOT / "docs/counters.md"
+
+
+def in_families(names):
+    text = ", ".join(names)
+    for family in ("GEN9", "GEN11", "GEN12"):
+        text = text.replace(", ".join(getattr(exact_metrics, family)), family.lower())
+    return text
 
 
 def reference_rows(platforms, group_file):
@@ -16,17 +24,22 @@ def reference_rows(platforms, group_file):
         symbol = element.get("symbol_name")
         having = [name for name, platform in platforms.items() if symbol in platform.symbols]
         cells = [f"`{symbol}`", element.get("name"), element.get("units"),
-                 "all" if len(having) == len(platforms) else ", ".join(having),
+                 "all" if len(having) == len(platforms) else in_families(having),
                  " ".join(element.get("description").split())]
         rows.append("| " + " | ".join(filter(None, cells)) + " |")
     return rows
 
 
 def correction_rows():
-    return ["| " + " | ".join([", ".join(correction.get("chipset").lower().split()),
+    return ["| " + " | ".join([_where(correction),
                                "<br>".join(map(_edit_text, correction)),
                                " ".join(correction.get("reason").split())]) + " |"
             for correction in ElementTree.parse(OWN_XML / "corrections.xml").getroot()]
+
+
+def _where(correction):
+    chipsets = ", ".join(correction.get("chipset").lower().split())
+    return f"{chipsets}, in {correction.get('set')}" if correction.get("set") else chipsets
 
 
 def _edit_text(edit):

@@ -148,6 +148,15 @@ def test_another_flex_event_is_another_meaning(tmp_path):
     assert "FLEX registers select another event" in refusal(tmp_path, extra)
 
 
+@pytest.mark.parametrize("chipset, address", [("GLK", "0x91d0"), ("ADL", "0xd08"),
+                                              ("ADL", "0x91b8"), ("GEN9", "0x9888")])
+def test_a_set_is_held_against_its_own_generation(tmp_path, chipset, address):
+    extra = write_metrics(tmp_path / "x.xml",
+                          set_xml(GOOD, chipset=chipset, registers=noa(address)))
+    assert ("is not one of" if chipset == "GEN9" else f"does not accept address {address}"
+            ) in refusal(tmp_path, extra, intel_xml=HASWELL)
+
+
 def test_too_many_counters(tmp_path):
     extra = write_metrics(tmp_path / "x.xml", *(counter_xml(f"N{n}", "1") for n in range(4097)))
     assert "limit of 4096 counters" in refusal(tmp_path, extra, intel_xml=HASWELL)

@@ -9,7 +9,8 @@ from xml.sax.saxutils import escape
 import pytest
 
 from generator.generated_tables import (
-    DRIVER_XML, GROUP_KINDS, OWN_XML, ROOT, build, counter_xml, generate, set_xml, write_metrics)
+    CROCUS_XML, GROUP_KINDS, OWN_XML, ROOT, build, counter_xml, generate, set_xml, write_metrics)
+from support import exact_metrics
 from support.exact_metrics import DEVICES
 
 EXAMPLE = ROOT / "examples/extra-metrics.xml"
@@ -23,7 +24,7 @@ def output_of(folder, *extras, **arguments):
 
 
 def test_same_input_gives_the_same_bytes(tmp_path):
-    copies = [shutil.copy(path, tmp_path) for path in DRIVER_XML]
+    copies = [shutil.copy(path, tmp_path) for path in CROCUS_XML]
     assert (output_of(tmp_path, EXAMPLE, env={"PYTHONHASHSEED": "1"})
             == output_of(tmp_path, shutil.copy(EXAMPLE, tmp_path), intel_xml=copies[::-1],
                          env={"PYTHONHASHSEED": "2", "LC_ALL": "C"}))
@@ -50,7 +51,7 @@ def test_depfile_lists_everything_read(tmp_path):
     target, *inputs = [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) +", rule)]
     assert target == f"{tmp_path}/tables.c:"
     assert sorted(inputs) == sorted(str(path.resolve()) for path in [
-        *DRIVER_XML, extra, *OWN_XML.glob("*.xml"), ROOT / "scripts/gen_metrics.py",
+        *CROCUS_XML, extra, *OWN_XML.glob("*.xml"), ROOT / "scripts/gen_metrics.py",
         *ROOT.glob("scripts/oa_generator/*.py")])
 
 
@@ -162,3 +163,22 @@ def test_a_derived_guid_changes_with_the_registers(tmp_path):
     assert len(original) == 6 + 24 + 14 + 1
     assert guids(text.replace("Cycles in which", "Clocks in which")) == original
     assert len(guids(text.replace("0x002000", "0x001000")) - original) == 1
+
+
+def test_a_file_for_the_earlier_gpus_builds_although_a_later_one_has_its_name(tmp_path):
+    extra = write_metrics(tmp_path / "x.xml", counter_xml("VsFpuActive", "$IaVertices"),
+                          counter_xml("Twice", "$VsFpuActive 2 UMUL"), counter_xml("Other", "1"))
+    files = [exact_metrics.INTEL_XML / f"oa-{name}.xml" for name in ("bdw", "rkl")]
+    result = generate(tmp_path / "tables.c", extra, intel_xml=files)
+
+    assert result.returncode == 0
+    assert sorted(line.split(", where")[0] for line in result.stderr.splitlines()) == [
+        f"{extra}:2: warning: counter VsFpuActive is left out on rkl",
+        f"{extra}:3: warning: counter Twice is left out on rkl"]
+
+
+def test_a_family_stands_for_its_platforms(tmp_path):
+    extra = write_metrics(tmp_path / "x.xml", counter_xml("Mine", "$EuActive", chipset="GEN9"))
+    files = [exact_metrics.INTEL_XML / f"oa-{name}.xml" for name in ("bxt", "glk", "ehl")]
+    platforms = build(tmp_path, extra, intel_xml=files)
+    assert [name for name, each in platforms.items() if "Mine" in each.symbols] == ["bxt", "glk"]

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
-"""Groups, names, registers and the supply rules of the driver's five platforms."""
+"""Groups, names, registers and the supply rules of the driver's platforms."""
 
 import dataclasses
+import itertools
 import random
 import re
 
@@ -9,9 +10,9 @@ import pytest
 
 from generator.generated_tables import GROUP_KINDS, SEMANTICS, UNIT_KINDS, random_totals, rounded
 from support import exact_metrics
-from support.exact_metrics import DEVICES
+from support.exact_metrics import DEVICES, GEN9, GEN11, GEN12
 
-OA_PLATFORMS = ["hsw", "bdw", "chv"]
+OA_PLATFORMS = exact_metrics.PLATFORMS
 STAGES = ["Vs", "Hs", "Ds", "Gs", "Cs", "Ps"]
 
 
@@ -24,7 +25,7 @@ def intel_symbols(name):
 
 
 def test_group_order(driver_tables):
-    assert list(driver_tables) == ["snb", "ivb", *OA_PLATFORMS]
+    assert list(driver_tables) == ["snb", "ivb", *OA_PLATFORMS, "gen9gt1"]
     for name, platform in driver_tables.items():
         sets = exact_metrics.load(name).values() if name in OA_PLATFORMS else []
         assert [(platform.string(group.name), GROUP_KINDS[group.kind])
@@ -38,11 +39,11 @@ def test_group_order(driver_tables):
 
 
 def test_metrics_discovery_order(driver_tables):
-    for name in ("ivb", *OA_PLATFORMS):
+    for name in ("ivb", "gen9gt1", *OA_PLATFORMS):
         assert driver_tables[name].group("Intel_Raw_Pipeline_Statistics_Query") == [
             "IaVertices", "IaPrimitives", "VsInvocations", "GsInvocations", "GsPrimitives",
             "ClInvocations", "ClPrimitives", "PsInvocations", "HsInvocations", "DsInvocations",
-            "CsInvocations"]
+            "CsInvocations", *(["Reserved1"] if name in GEN11 + GEN12 else [])]
 
 
 def test_names_are_unique_and_clients_can_spell_them(driver_tables):
@@ -54,10 +55,10 @@ def test_names_are_unique_and_clients_can_spell_them(driver_tables):
         assert all(symbol.isidentifier() for symbol in platform.symbols)
 
 
-def test_only_gen8_reads_perfcnt(driver_tables):
+def test_only_gen8_and_gen9_read_perfcnt(driver_tables):
     for name, platform in driver_tables.items():
         narrow = {address: bits for address, bits in platform.registers.items() if bits != 64}
-        assert narrow == ({0x91b8: 44, 0x91c0: 44} if name in ("bdw", "chv") else {})
+        assert narrow == ({0x91b8: 44, 0x91c0: 44} if name in ("bdw", "chv", *GEN9) else {})
     bdw = driver_tables["bdw"]
     assert (bdw.equation(bdw.equation_id("L3_1", "GTRequestQueueFull")).register_mask
             == 1 << list(bdw.registers).index(0x91b8))
@@ -78,7 +79,8 @@ def test_counters_keep_intels_traits(driver_tables, name):
                                                      else "other")
             assert SEMANTICS[counter.semantic] == expected.semantic
             assert counter.is_float == (expected.data_type == "float")
-            assert counter.additive == (expected.data_type == "uint64" and expected.units != "hz"
+            is_count = expected.data_type == "uint64" or expected.units == "messages"
+            assert counter.additive == (is_count and expected.units != "hz"
                                         and not symbol.endswith("PerThread")), symbol
             maximum = (platform.run(counter.maximum, platform.inputs(device, {}), counter.is_float)
                        if counter.maximum else None)
@@ -95,8 +97,8 @@ def test_register_lists_follow_the_topology(driver_tables, name):
             expected.name, expected.symbol, expected.guid]
         assert platform.writes(actual.boolean_writes) == expected.boolean_writes
         assert platform.writes(actual.flex_writes) == expected.flex_writes
-        for mask in range(64):
-            device = dataclasses.replace(DEVICES["bdw-gt3"], subslice_mask=mask,
+        for mask, revision in itertools.product(range(64), (0, 2, 3, 5)):
+            device = dataclasses.replace(DEVICES["bdw-gt3"], subslice_mask=mask, revision=revision,
                                          slice_mask=bool(mask & 7) | bool(mask >> 3) << 1)
             assert platform.mux_writes(actual, device) == expected.mux_writes(device)
 
@@ -175,10 +177,21 @@ def test_a_borrowed_counter_uses_the_lenders_clock(driver_tables, name):
             merged[symbol] = exact_metrics.Counter({**vars(counter), "symbol_name": symbol}, merged)
         for symbol in set(everything) - set(metric_set.counters):
             if platform.equation_id(metric_set.symbol, symbol):
+                # Lenders may keep one event in different slots.
+                lent = [exact_metrics.Counter({**vars(each.counters[symbol]),
+                                               "symbol_name": symbol}, merged)
+                        for each in sets.values() if symbol in each.counters]
                 assert (platform.value(metric_set.symbol, symbol, DEVICES["hsw-gt2"], totals)
-                        == rounded(merged[symbol].value(totals, DEVICES["hsw-gt2"])))
+                        in {rounded(each.value(totals, DEVICES["hsw-gt2"])) for each in lent})
                 borrowed += 1
     assert borrowed > 30
+
+
+def test_a_flexible_counter_is_borrowed_from_the_slot_that_has_its_event(driver_tables):
+    """ComputeExtra selects the event in A14, as AsyncCompute does; RenderBasic has it in A11."""
+    skl = driver_tables["sklgt2"]
+    assert [skl.string(skl.equation(skl.equation_id(each, "VsFpu1Active")).text)[:4]
+            for each in ("RenderBasic", "ComputeExtra")] == ["A 11", "A 14"]
 
 
 def test_counters_that_need_no_set(driver_tables):
@@ -187,7 +200,8 @@ def test_counters_that_need_no_set(driver_tables):
     for name, platform in driver_tables.items():
         free = [symbol for symbol in platform.symbols if platform.counter(symbol).without_set]
         assert free == [*platform.group("Pipeline Statistics Registers"),
-                        *platform.group("Monitor Status"), *portable]
+                        *platform.group("Monitor Status"), *portable,
+                        *(["Reserved1"] if name in GEN11 + GEN12 else [])]
         for symbol in free:
             assert platform.suppliers(symbol) == platform.set_symbols
         if name not in OA_PLATFORMS:
@@ -208,3 +222,34 @@ def test_our_ratios_and_the_status_do_not_add_up(driver_tables):
         for symbol in ours:
             assert platform.counter(symbol).additive == ("_per_" not in symbol
                                                          and symbol != "ResultStatus"), symbol
+
+
+def inputs_of(counter, siblings, platform):
+    """The mask of enum oa_input, from the XML's text."""
+    mask = 0
+    for bank, index in re.findall(r"(\w+) (\d+) READ", counter.equation):
+        is_narrow = bank == "A" and int(index) >= 32 and platform != "hsw"
+        mask |= 8 if is_narrow else {"GPU_TIME": 1, "GPU_CLOCK": 2, "A": 4, "B": 16, "C": 16,
+                                     "PERFCNT": 32}[bank]
+    for symbol in set(re.findall(r"\$(\w+)", counter.equation)) & set(siblings):
+        mask |= inputs_of(siblings[symbol], siblings, platform)
+    return mask
+
+
+@pytest.mark.parametrize("name", OA_PLATFORMS)
+def test_an_equation_names_its_inputs(driver_tables, name):
+    platform = driver_tables[name]
+    for metric_set in exact_metrics.load(name).values():
+        for symbol, counter in metric_set.counters.items():
+            assert (platform.equation(platform.equation_id(metric_set.symbol, symbol)).inputs
+                    == inputs_of(counter, metric_set.counters, name)), symbol
+    for symbol, inputs in {"gpu_time": 1, "vertices": 0, "WallTime": 0, "ResultStatus": 0}.items():
+        assert platform.equation(platform.counter(symbol).without_set).inputs == inputs
+
+
+@pytest.mark.parametrize("name", GEN9 + GEN11 + GEN12)
+def test_later_generations_have_every_portable_metric(driver_tables, name):
+    platform = driver_tables[name]
+    assert platform.group("Portable Metrics") == driver_tables["bdw"].group("Portable Metrics")
+    assert set.intersection(*(set(platform.suppliers(symbol))
+                              for symbol in platform.group("Portable Metrics")))

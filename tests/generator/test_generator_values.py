@@ -12,11 +12,13 @@ from hypothesis import HealthCheck, given, settings, strategies as st
 from generator.generated_tables import (
     DRIVER_XML, build, compare_sets, counter_xml, random_totals, rounded, set_xml, write_metrics)
 from support import exact_metrics
-from support.exact_metrics import DEVICES, Device
+from support.exact_metrics import DEVICES, GEN9, GEN11, GEN12, Device
 
 SEEDED = settings(derandomize=True, database=None, deadline=None,
                   suppress_health_check=list(HealthCheck))
 DAY_S = 24 * 60 * 60
+# Haswell's PERFCNT counters, and ComputeExtra's FPU counters on Gen9's GT3 and GT4.
+DROPPED = 14 + 7
 
 numbers = st.one_of(st.integers(0, 3), st.integers(0, 2**32), st.integers(0, 2**56),
                     st.integers(2**64 - 3, 2**64 - 1), st.integers(0, 2**64 - 1))
@@ -39,6 +41,27 @@ any_totals = st.fixed_dictionaries({"ticks": numbers, "clocks": numbers, "a": li
 @given(device=devices, totals=any_totals)
 def test_every_counter_is_exact(driver_tables, name, pairs, device, totals):
     assert compare_sets(driver_tables[name], exact_metrics.load(name), device, totals) == pairs
+
+
+@pytest.mark.parametrize("name", GEN9 + GEN11 + GEN12)
+@settings(SEEDED, max_examples=8)
+@given(device=devices, totals=any_totals)
+def test_every_counter_of_later_generations_is_exact(driver_tables, name, device, totals):
+    assert compare_sets(driver_tables[name], exact_metrics.load(name), device, totals) > 400
+
+
+def test_a_busy_day_on_tiger_lake(driver_tables):
+    clocks = DAY_S * 1_500_000_000
+    a = [0] * 45
+    a[7:11] = [18 * clocks] * 4
+    totals = {"ticks": DAY_S * 19_200_000 + 1, "clocks": clocks, "a": a}
+
+    def value(symbol):
+        return driver_tables["tglgt2"].value("RenderBasic", symbol, DEVICES["tgl"], totals)
+
+    assert value("GpuTime") == DAY_S * 10**9 + 52
+    assert value("AvgGpuCoreFrequency") == 1_500_000_000 - 1
+    assert value("EuActive") == 75
 
 
 def test_a_busy_day_on_haswell(driver_tables):
@@ -75,7 +98,7 @@ def test_all_of_mesas_files(tmp_path):
             compared += compare_sets(platform, expected, device, random_totals(generator))
         for actual, metric_set in zip(platform.sets, expected.values(), strict=True):
             assert platform.mux_writes(actual, device) == metric_set.mux_writes(device)
-    assert (len(files), compared) == (28, 4 * (35_943 - 14))
+    assert (len(files), compared) == (28, 4 * (35_943 - DROPPED))
 
 
 KINDS = [("uint64", "events"), ("float", "number"), ("float", "percent"), ("uint64", "percent")]
@@ -146,7 +169,7 @@ def test_the_judge_reads_the_same_pairs_as_the_xml_has():
         listed = len(ElementTree.parse(path).findall("set/counter"))
         dropped += listed - sum(len(each.counters)
                                 for each in exact_metrics.load_file(path).values())
-    assert dropped == 14  # Haswell's PERFCNT counters
+    assert dropped == DROPPED
 
 
 def test_statistics(driver_tables):
@@ -164,7 +187,7 @@ def test_statistics(driver_tables):
     for name, platform in driver_tables.items():
         addresses = {**common, **(gen6 if name == "snb" else gen7)}
         expected = {label: registers[address] for label, address in addresses.items()}
-        if name not in ("snb", "ivb"):
+        if name in ("hsw", "bdw", "chv"):
             expected["N fragment shader invocations"] //= 4
         values = {}
         for symbol in platform.group("Pipeline Statistics Registers"):
@@ -206,7 +229,22 @@ def test_portable_metrics(driver_tables, name, device):
         "cycles_per_vertex": 2, "cycles_per_fragment": 2}
 
 
-@pytest.mark.parametrize("name", ["hsw", "bdw", "chv"])
+@pytest.mark.parametrize("name, device, metric_set, vertex_slots, fragment_slots", [
+    ("sklgt2", "skl", "RenderBasic", [11], [15]), ("icl", "icl", "RenderBasic", [10], [14]),
+    ("tglgt2", "tgl", "EuActivity1", [7, 8, 9, 10], [11, 12, 13, 14])])
+def test_portable_cycles_after_gen8(driver_tables, name, device, metric_set, vertex_slots,
+                                    fragment_slots):
+    a = [0] * 45
+    for slots, cycles in ((vertex_slots, 100), (fragment_slots, 600)):
+        for slot in slots:
+            a[slot] = cycles * DEVICES[device].eu_count // len(slots)
+    totals = {"clocks": 1000, "a": a, "register": {0x2348: 300}}
+    assert [driver_tables[name].value(metric_set, symbol, DEVICES[device], totals)
+            for symbol in ("vertex_cycles", "fragment_cycles", "cycles_per_fragment")
+            ] == [100, 600, 2]
+
+
+@pytest.mark.parametrize("name", exact_metrics.PLATFORMS)
 def test_raw_counters(driver_tables, name):
     platform = driver_tables[name]
     totals = random_totals(random.Random(1)) | {"a": list(range(100, 145))}

@@ -49,7 +49,20 @@ DEVICES = {
     "bdw-gt2": Device(24, 1, 3, 0x1, 0x07),
     "bdw-gt3": Device(48, 2, 6, 0x3, 0x3f),
     "chv": Device(16, 1, 2, 0x1, 0x03),
+    "skl": Device(24, 1, 3, 0x1, 0x07, timestamp_hz=12_000_000, revision=6),
+    "kbl": Device(24, 1, 3, 0x1, 0x07, timestamp_hz=12_000_000),
+    "glk": Device(12, 1, 2, 0x1, 0x03, threads_per_eu=6, timestamp_hz=19_200_000),
+    "icl": Device(64, 1, 8, 0x1, 0xff, timestamp_hz=12_000_000),
+    "tgl": Device(96, 1, 6, 0x1, 0x3f, timestamp_hz=19_200_000),
+    "adl": Device(96, 1, 6, 0x1, 0x3f, timestamp_hz=19_200_000),
 }
+
+# The platforms by generation, and the one whose XML each of the later devices takes.
+GEN9 = ("sklgt2", "sklgt3", "sklgt4", "kblgt2", "kblgt3", "cflgt2", "cflgt3", "bxt", "glk")
+GEN11 = ("icl", "ehl")
+GEN12 = ("tglgt1", "tglgt2", "rkl", "adl")
+PLATFORMS = ("hsw", "bdw", "chv", *GEN9, *GEN11, *GEN12)
+_PLATFORM_OF = {"skl": "sklgt2", "kbl": "kblgt2", "tgl": "tglgt2"}
 
 _DEVICE_FIELDS = {
     "eu_count": "$EuCoresTotalCount $VectorEngineTotalCount",
@@ -161,7 +174,7 @@ class Counter:
         return evaluate(self.max_equation, {}, device)
 
 
-def _corrected(chipset, attributes):
+def _corrected(chipset, set_symbol, attributes):
     """The attributes as the driver offers them, or None for a counter that it leaves out."""
     result = dict(attributes)
     symbol = result["symbol_name"]
@@ -178,6 +191,9 @@ def _corrected(chipset, attributes):
         result["name"] = result["name"].replace("(s0.", "(s1.")
     if chipset == "BDW" and (size := re.fullmatch(r"EuHdc0Writes(96B|192B|128BSimd16)", symbol)):
         result["name"] = "EU to Data Port 0 Writes " + size[1].replace("Simd", " SIMD")
+    if (chipset in ("SKLGT3", "SKLGT4", "KBLGT3", "CFLGT3") and set_symbol == "ComputeExtra"
+            and symbol.startswith("Fpu1Active")):
+        return None
     return result
 
 
@@ -193,7 +209,7 @@ class MetricSet:
         self.guid = element.get("hw_config_guid")
         self.counters = {}
         for child in element.findall("counter"):
-            if attributes := _corrected(element.get("chipset"), child.attrib):
+            if attributes := _corrected(element.get("chipset"), self.symbol, child.attrib):
                 self.counters[attributes["symbol_name"]] = Counter(attributes, self.counters)
         self._mux_configs = element.findall("register_config[@type='NOA']")
         self.boolean_writes = _writes(element.findall("register_config[@type='OA']/register"))
@@ -221,5 +237,8 @@ def load_file(path):
 
 @functools.cache
 def load(platform):
-    """The sets of Mesa's oa-PLATFORM.xml by symbol, with the corrections applied."""
-    return load_file(INTEL_XML / f"oa-{platform}.xml")
+    """The sets of Mesa's oa-PLATFORM.xml by symbol, with the corrections applied.
+
+    A key of DEVICES such as "skl" stands for its platform.
+    """
+    return load_file(INTEL_XML / f"oa-{_PLATFORM_OF.get(platform, platform)}.xml")

@@ -29,7 +29,7 @@
 /* What a measurement added up: the operands of READ. */
 struct oa_totals {
    uint64_t ticks;  /* GPU_TIME 0: timestamp ticks inside the spans */
-   uint64_t clocks; /* GPU_CLOCK 0: Gen8 only */
+   uint64_t clocks; /* GPU_CLOCK 0: from Gen8 */
    uint64_t a[OA_MAX_A_COUNTERS];
    uint64_t b[OA_B_COUNTERS];
    uint64_t c[OA_C_COUNTERS];
@@ -37,7 +37,7 @@ struct oa_totals {
    uint64_t wall_ticks; /* from the first snapshot to the last */
    uint64_t spans;
    uint64_t status;       /* enum oa_status */
-#ifdef OA_LATER_PLATFORMS /* set only by tables for GPUs after Gen8 */
+#ifdef OA_LATER_PLATFORMS /* set only by tables for GPUs after Gen12 */
    uint64_t pec[64];
 #endif
 };
@@ -49,12 +49,12 @@ struct oa_variables {
    uint64_t subslice_count;
    uint64_t threads_per_eu;
    uint64_t slice_mask;
-   uint64_t subslice_mask; /* three bits for each slice */
+   uint64_t subslice_mask; /* three bits a slice; eight from Gen11 */
    uint64_t timestamp_hz;
    uint64_t max_gpu_hz;
-   uint64_t query_mode;   /* 1 where a batch takes the measurement */
-#ifdef OA_LATER_PLATFORMS /* there, subslice_mask has eight bits a slice */
-   uint64_t revision;
+   uint64_t query_mode; /* 1 where a batch takes the measurement */
+   uint64_t revision;   /* the PCI revision */
+#ifdef OA_LATER_PLATFORMS
    uint64_t compute_engine_count;
    uint64_t copy_engine_count;
 #endif
@@ -72,6 +72,16 @@ typedef uint32_t oa_string_id;
 typedef uint16_t oa_equation_id;
 #define OA_NO_EQUATION 0
 
+/* The totals that a measurement can lose or lack apart from the others. */
+enum oa_input {
+   OA_INPUT_TIME = 1 << 0, /* oa_totals::ticks */
+   OA_INPUT_CLOCK = 1 << 1,
+   OA_INPUT_A = 1 << 2,        /* A0 to A31; on Haswell, every A counter */
+   OA_INPUT_NARROW_A = 1 << 3, /* from Gen8, A32 to A35, which have 32 bits */
+   OA_INPUT_B_C = 1 << 4,
+   OA_INPUT_PERFCNT = 1 << 5,
+};
+
 struct oa_equation {
    /* Gives f64 for a float counter or its maximum, else u64. Availability
     * tests give u64 and, like maxima, never look at the totals.
@@ -80,6 +90,7 @@ struct oa_equation {
                               const struct oa_totals *totals);
    uint32_t register_mask; /* the oa_totals::registers that it reads */
    oa_string_id text;      /* its RPN, corrections applied */
+   uint8_t inputs;         /* enum oa_input: what it and its references read */
 };
 
 enum oa_data_type {
@@ -169,7 +180,7 @@ struct oa_register {
 };
 
 struct oa_platform {
-   const char *name; /* "snb", "ivb" (Bay Trail too), "hsw", "bdw", "chv" */
+   const char *name; /* its chipset in platforms.xml, in lower case */
    const struct oa_counter *counters;
    const struct oa_set *sets;
    const struct oa_group *groups;

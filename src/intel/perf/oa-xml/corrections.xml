@@ -2,7 +2,8 @@
 <!-- SPDX-License-Identifier: MIT -->
 <!--
   Mends Intel's XML as it is read. <change> replaces attributes of a counter in
-  every set of the chipset, and an empty value removes one. <drop> leaves the
+  every set of the chipset, or in the one set named, and an empty
+  value removes one. <drop> leaves the
   counter out.
 -->
 <metrics>
@@ -60,5 +61,35 @@
     <change counter="L3Misses" same_meaning="true"/>
     <change counter="GtiL3Throughput" same_meaning="true"/>
     <change counter="EuThreadOccupancy" same_meaning="true"/>
+  </correction>
+
+  <correction chipset="GEN9"
+              reason="Sets spell these differently, but they measure one thing. ComputeL3Cache
+                      spreads the L3 misses over two slots and takes the samplers' misses from
+                      an A counter, and some sets divide in another order.">
+    <change counter="L3Misses" same_meaning="true"/>
+    <change counter="GtiL3Throughput" same_meaning="true"/>
+    <change counter="L3SamplerThroughput" same_meaning="true"/>
+    <change counter="EuThreadOccupancy" same_meaning="true"/>
+  </correction>
+
+  <correction chipset="SKLGT2" set="FfBottlenecks"
+              reason="This set takes the mean of two slots, where RenderPipeProfile reads one.">
+    <change counter="DsBottleneck" same_meaning="true"/>
+  </correction>
+
+  <correction chipset="SKLGT3 SKLGT4 KBLGT3 CFLGT3" set="ComputeExtra"
+              reason="The set lacks the FLEX registers that it has on GT2, so the slot that these
+                      read does not count the second FPU.">
+    <drop counter="Fpu1Active"/>
+    <drop counter="Fpu1ActiveAdjusted"/>
+  </correction>
+
+  <correction chipset="GEN11" set="ComputeL3Cache"
+              reason="This set reads the same texels through another counter, and has one slot
+                      for each direction of memory traffic where the others add up several.">
+    <change counter="SamplerTexels" same_meaning="true"/>
+    <change counter="GtiReadThroughput" same_meaning="true"/>
+    <change counter="GtiWriteThroughput" same_meaning="true"/>
   </correction>
 </metrics>

@@ -26,17 +26,20 @@
              description="Fragments shaded."
              data_type="uint64" units="fragments" semantic_type="event"
              equation="$PsInvocations"/>
+    <!-- Gen11 has VsEuActive too, but not in a set that also counts memory traffic. -->
     <counter symbol_name="vertex_cycles"
-             description="Cycles in which the average EU ran vertex shaders. Gen8 counts its busier arithmetic pipe only, which gives a lower bound."
+             description="Cycles in which the average EU ran vertex shaders. From Gen8, one arithmetic pipe is counted (the busier; on Gen12 the FPU), which gives a lower bound."
              data_type="uint64" units="cycles" semantic_type="event">
-      <alternative equation="$VsEuActive $GpuCoreClocks FMUL 100 FDIV"/>
+      <alternative chipset="HSW" equation="$VsEuActive $GpuCoreClocks FMUL 100 FDIV"/>
       <alternative equation="$VsFpu0Active $VsFpu1Active FMAX $GpuCoreClocks FMUL 100 FDIV"/>
+      <alternative equation="$VsFpuActive $GpuCoreClocks FMUL 100 FDIV"/>
     </counter>
     <counter symbol_name="fragment_cycles"
-             description="Cycles in which the average EU ran fragment shaders. Gen8 counts its busier arithmetic pipe only, which gives a lower bound."
+             description="Cycles in which the average EU ran fragment shaders. From Gen8, one arithmetic pipe is counted (the busier; on Gen12 the FPU), which gives a lower bound."
              data_type="uint64" units="cycles" semantic_type="event">
-      <alternative equation="$PsEuActive $GpuCoreClocks FMUL 100 FDIV"/>
+      <alternative chipset="HSW" equation="$PsEuActive $GpuCoreClocks FMUL 100 FDIV"/>
       <alternative equation="$PsFpu0Active $PsFpu1Active FMAX $GpuCoreClocks FMUL 100 FDIV"/>
+      <alternative equation="$PsFpuActive $GpuCoreClocks FMUL 100 FDIV"/>
     </counter>
     <counter symbol_name="texels"
              description="Texels that the samplers returned. Haswell counts those of the finest level only."

@@ -4,7 +4,8 @@
   The statistics in the order in which Intel's Metrics Discovery reads them.
 -->
 <metrics>
-  <group name="Intel_Raw_Pipeline_Statistics_Query" kind="raw_statistics" chipset="IVB HSW BDW CHV">
+  <group name="Intel_Raw_Pipeline_Statistics_Query" kind="raw_statistics"
+         chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12">
     <member symbol_name="IaVertices"/>
     <member symbol_name="IaPrimitives"/>
     <member symbol_name="VsInvocations"/>
@@ -16,5 +17,9 @@
     <member symbol_name="HsInvocations"/>
     <member symbol_name="DsInvocations"/>
     <member symbol_name="CsInvocations"/>
+    <counter symbol_name="Reserved1" chipset="GEN11 GEN12"
+             description="Fills the last field of Metrics Discovery's layout. As in stock Mesa, it repeats the compute shader invocations."
+             data_type="uint64" units="invocations" semantic_type="raw"
+             equation="$CsInvocations"/>
   </group>
 </metrics>

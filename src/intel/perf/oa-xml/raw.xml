@@ -5,8 +5,8 @@
   as platforms.xml gives the platform.
 -->
 <metrics>
-  <group name="Raw Counters" kind="raw" chipset="HSW BDW CHV">
-    <counter symbol_name="RawClock" name="Raw Clock" chipset="BDW CHV"
+  <group name="Raw Counters" kind="raw" chipset="HSW GEN8 GEN9 GEN11 GEN12">
+    <counter symbol_name="RawClock" name="Raw Clock" chipset="GEN8 GEN9 GEN11 GEN12"
              description="Unscaled total of the report's clock field."
              data_type="uint64" units="cycles" semantic_type="raw"
              equation="GPU_CLOCK 0 READ"/>

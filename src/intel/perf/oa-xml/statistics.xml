@@ -26,43 +26,43 @@
              description="Primitives that transform feedback stored."
              data_type="uint64" units="primitives" semantic_type="event"
              equation="REGISTER 0x2288 READ"/>
-    <counter symbol_name="SoPrimitivesNeeded0" name="SO_PRIM_STORAGE_NEEDED (Stream 0)" chipset="IVB HSW BDW CHV"
+    <counter symbol_name="SoPrimitivesNeeded0" name="SO_PRIM_STORAGE_NEEDED (Stream 0)" chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12"
              description="Primitives of this stream that reached transform feedback, with or without room for them."
              data_type="uint64" units="primitives" semantic_type="event"
              equation="REGISTER 0x5240 READ"/>
-    <counter symbol_name="SoPrimitivesNeeded1" name="SO_PRIM_STORAGE_NEEDED (Stream 1)" chipset="IVB HSW BDW CHV"
+    <counter symbol_name="SoPrimitivesNeeded1" name="SO_PRIM_STORAGE_NEEDED (Stream 1)" chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12"
              description="Primitives of this stream that reached transform feedback, with or without room for them."
              data_type="uint64" units="primitives" semantic_type="event"
              equation="REGISTER 0x5248 READ"/>
-    <counter symbol_name="SoPrimitivesNeeded2" name="SO_PRIM_STORAGE_NEEDED (Stream 2)" chipset="IVB HSW BDW CHV"
+    <counter symbol_name="SoPrimitivesNeeded2" name="SO_PRIM_STORAGE_NEEDED (Stream 2)" chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12"
              description="Primitives of this stream that reached transform feedback, with or without room for them."
              data_type="uint64" units="primitives" semantic_type="event"
              equation="REGISTER 0x5250 READ"/>
-    <counter symbol_name="SoPrimitivesNeeded3" name="SO_PRIM_STORAGE_NEEDED (Stream 3)" chipset="IVB HSW BDW CHV"
+    <counter symbol_name="SoPrimitivesNeeded3" name="SO_PRIM_STORAGE_NEEDED (Stream 3)" chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12"
              description="Primitives of this stream that reached transform feedback, with or without room for them."
              data_type="uint64" units="primitives" semantic_type="event"
              equation="REGISTER 0x5258 READ"/>
-    <counter symbol_name="SoPrimitivesWritten0" name="SO_NUM_PRIMS_WRITTEN (Stream 0)" chipset="IVB HSW BDW CHV"
+    <counter symbol_name="SoPrimitivesWritten0" name="SO_NUM_PRIMS_WRITTEN (Stream 0)" chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12"
              description="Primitives of this stream that transform feedback stored."
              data_type="uint64" units="primitives" semantic_type="event"
              equation="REGISTER 0x5200 READ"/>
-    <counter symbol_name="SoPrimitivesWritten1" name="SO_NUM_PRIMS_WRITTEN (Stream 1)" chipset="IVB HSW BDW CHV"
+    <counter symbol_name="SoPrimitivesWritten1" name="SO_NUM_PRIMS_WRITTEN (Stream 1)" chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12"
              description="Primitives of this stream that transform feedback stored."
              data_type="uint64" units="primitives" semantic_type="event"
              equation="REGISTER 0x5208 READ"/>
-    <counter symbol_name="SoPrimitivesWritten2" name="SO_NUM_PRIMS_WRITTEN (Stream 2)" chipset="IVB HSW BDW CHV"
+    <counter symbol_name="SoPrimitivesWritten2" name="SO_NUM_PRIMS_WRITTEN (Stream 2)" chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12"
              description="Primitives of this stream that transform feedback stored."
              data_type="uint64" units="primitives" semantic_type="event"
              equation="REGISTER 0x5210 READ"/>
-    <counter symbol_name="SoPrimitivesWritten3" name="SO_NUM_PRIMS_WRITTEN (Stream 3)" chipset="IVB HSW BDW CHV"
+    <counter symbol_name="SoPrimitivesWritten3" name="SO_NUM_PRIMS_WRITTEN (Stream 3)" chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12"
              description="Primitives of this stream that transform feedback stored."
              data_type="uint64" units="primitives" semantic_type="event"
              equation="REGISTER 0x5218 READ"/>
-    <counter symbol_name="HsInvocations" name="N TCS shader invocations" chipset="IVB HSW BDW CHV"
+    <counter symbol_name="HsInvocations" name="N TCS shader invocations" chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12"
              description="Patches that the tessellation control shader processed."
              data_type="uint64" units="invocations" semantic_type="event"
              equation="REGISTER 0x2300 READ"/>
-    <counter symbol_name="DsInvocations" name="N TES shader invocations" chipset="IVB HSW BDW CHV"
+    <counter symbol_name="DsInvocations" name="N TES shader invocations" chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12"
              description="Vertices that the tessellation evaluation shader processed."
              data_type="uint64" units="invocations" semantic_type="event"
              equation="REGISTER 0x2308 READ"/>
@@ -89,14 +89,14 @@
     <counter symbol_name="PsInvocations" name="N fragment shader invocations"
              description="Fragments shaded."
              data_type="uint64" units="invocations" semantic_type="event">
-      <alternative chipset="HSW BDW CHV" equation="REGISTER 0x2348 READ 4 UDIV"/>
+      <alternative chipset="HSW GEN8" equation="REGISTER 0x2348 READ 4 UDIV"/>
       <alternative equation="REGISTER 0x2348 READ"/>
     </counter>
     <counter symbol_name="PsDepthPasses" name="N z-pass fragments"
              description="Samples that passed the depth and stencil tests."
              data_type="uint64" units="samples" semantic_type="event"
              equation="REGISTER 0x2350 READ"/>
-    <counter symbol_name="CsInvocations" name="N compute shader invocations" chipset="IVB HSW BDW CHV"
+    <counter symbol_name="CsInvocations" name="N compute shader invocations" chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12"
              description="Runs of the compute shader."
              data_type="uint64" units="invocations" semantic_type="event"
              equation="REGISTER 0x2290 READ"/>

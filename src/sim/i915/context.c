@@ -4,6 +4,7 @@
 #include "common/log.h"
 #include "gpu/gpu.h"
 #include "i915/kernel.h"
+#include "i915/user.h"
 
 struct context *
 context_new(void)

@@ -9,6 +9,7 @@
 #include "i915/scheduler.h"
 #include "i915/stream.h"
 #include "i915/syncobj.h"
+#include "i915/user.h"
 
 #include <inttypes.h>
 

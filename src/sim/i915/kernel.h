@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "i915/user.h"
+#include "common/sim.h"
 
 struct chunk;
 

@@ -112,7 +112,7 @@ def main() -> None:
         text += f'{{"{sets[0].attrib["chipset"]}", (const struct known_set[]){{\n'
         text += "".join(map(set_initializer, sets))
         text += f"}}, {len(sets)}}},\n"
-    Path(output).write_text(text + "};\n", encoding="ascii")
+    Path(output).write_text(text + "{0}};\n", encoding="ascii")
 
 
 if __name__ == "__main__":

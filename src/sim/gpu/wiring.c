@@ -11,7 +11,7 @@ const struct known_set *
 known_sets_of_device(unsigned *count)
 {
    const char *chipset = sim.device->chipset;
-   for (unsigned i = 0; chipset && i < COUNT_OF(known_chipsets); i++) {
+   for (unsigned i = 0; chipset && known_chipsets[i].name; i++) {
       if (!strcmp(known_chipsets[i].name, chipset)) {
          *count = known_chipsets[i].count;
          return known_chipsets[i].sets;

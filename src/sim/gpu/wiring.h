@@ -39,7 +39,8 @@ struct known_chipset {
    unsigned count;
 };
 
-extern const struct known_chipset known_chipsets[3];
+/* Ends with an entry that has no name. */
+extern const struct known_chipset known_chipsets[];
 
 /* The effect of a config's register lists. */
 struct wiring {

@@ -9,6 +9,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#define DMA_BUF_NAME "crocus-sim-dma-buf"
+
 #define LARGEST_BO_B (UINT64_C(1) << 32)
 /* A buffer's mmap() offset is its handle, shifted into the upper dword. */
 #define MMAP_HANDLE_SHIFT 32
@@ -272,8 +274,8 @@ gem_export(struct file *file, void *data)
       return -ENOENT;
 
    /* Importers learn the size by seeking to the end. */
-   int fd = memfd_create("crocus-sim-dma-buf",
-                         args->flags & DRM_CLOEXEC ? MFD_CLOEXEC : 0);
+   int fd =
+      memfd_create(DMA_BUF_NAME, args->flags & DRM_CLOEXEC ? MFD_CLOEXEC : 0);
    if (fd >= 0 && ftruncate64(fd, bo->size_B) != 0) {
       close(fd);
       return -ENOMEM;
@@ -286,12 +288,32 @@ gem_export(struct file *file, void *data)
    return MIN(args->fd, 0);
 }
 
+/* Another process has a device of its own, so only the size of its buffer is
+ * known here. A compositor needs no more, since nothing is ever shaded.
+ */
+static int
+import_from_other_process(struct file *file, struct drm_prime_handle *args)
+{
+   char path[32], name[sizeof("/memfd:" DMA_BUF_NAME)] = "";
+   snprintf(path, sizeof(path), "/proc/self/fd/%d", args->fd);
+   if (readlinkat(AT_FDCWD, path, name, sizeof(name) - 1) < 0 ||
+       strcmp(name, "/memfd:" DMA_BUF_NAME) != 0)
+      return -EINVAL;
+
+   struct drm_i915_gem_create create = {.size = lseek64(args->fd, 0, SEEK_END)};
+   const int result = gem_create(file, &create);
+   args->handle = create.handle;
+   return result;
+}
+
 int
 gem_import(struct file *file, void *data)
 {
    struct drm_prime_handle *args = data;
    const struct file *exported = file_get(args->fd);
-   if (!exported || exported->kind != FILE_DMA_BUF)
+   if (!exported)
+      return import_from_other_process(file, args);
+   if (exported->kind != FILE_DMA_BUF)
       return -EINVAL;
 
    for (args->handle = 1; args->handle < file->bos.capacity; args->handle++) {

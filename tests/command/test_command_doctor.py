@@ -30,7 +30,7 @@ def test_it_passes_a_sound_device_and_answers_each_unknown(device, tmp_path):
     def examine(switch):
         log = tmp_path / f"{switch}.jsonl"
         variables = environment(f"{switch}=1" if switch else "", CROCUS_SIM_LOG=log)
-        return run_json(device, "doctor", env=variables), sim_log.Log(log)
+        return run_json(device, "doctor", "--risk-hang", env=variables), sim_log.Log(log)
 
     switches = [None, *SWITCHES[device].values()]
     with ThreadPoolExecutor(len(switches)) as pool:
@@ -45,6 +45,17 @@ def test_it_passes_a_sound_device_and_answers_each_unknown(device, tmp_path):
         assert [each["kind"] for each in log.events("violation")] == ["demoted"] * (device == "hsw")
         if device != "ilk":
             assert verdicts(report) == dict.fromkeys(CHECKS, "ok")
+
+
+def test_another_contexts_report_command_is_sent_only_on_request_and_last(tmp_path):
+    def contexts_of_reports(*words):
+        log = tmp_path / f"log{len(words)}"
+        run("hsw", "doctor", *words, env=environment(CROCUS_SIM_LOG=log))
+        return [event["ctx"] for event in sim_log.Log(log).events("rpc")]
+
+    assert len(set(contexts_of_reports())) == 1
+    *earlier, last = contexts_of_reports("--risk-hang")
+    assert len(set(earlier)) == 1 and last not in earlier
 
 
 @pytest.mark.parametrize("device, options, check, cure", [

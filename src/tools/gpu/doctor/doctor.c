@@ -12,27 +12,37 @@ static const char help[] =
    "about\n"
    "this hardware, and print a block to paste into a report. It takes up to 15 "
    "s.\n\n"
-   "  -q, --quick  check only; submit nothing to the GPU\n"
-   "      --json   print JSON\n"
-   "  -h, --help   show this help";
+   "  -q, --quick      check only; submit nothing to the GPU\n"
+   "      --risk-hang  last, on Haswell, try what may hang the GPU\n"
+   "      --json       print JSON\n"
+   "  -h, --help       show this help";
 
 int
 command_doctor(int argc, char **argv)
 {
    static const struct option options[] = {
-      {"quick", no_argument, NULL, 'q'}, OPTION_JSON, OPTION_HELP, {0}};
-   bool quick = false, json = false;
+      {"quick", no_argument, NULL, 'q'},
+      {"risk-hang", no_argument, NULL, 'r'},
+      OPTION_JSON,
+      OPTION_HELP,
+      {0},
+   };
+   bool quick = false, risk_hang = false, json = false;
 
    for (int key; (key = getopt_long(argc, argv, "qh", options, NULL)) != -1;) {
       if (key == 'h')
          return puts(help) < 0;
-      if (key != 'q' && key != 'j')
+      if (key != 'q' && key != 'r' && key != 'j')
          return cli_try_help();
       quick |= key == 'q';
+      risk_hang |= key == 'r';
       json |= key == 'j';
    }
    if (refuse_extra_arguments(argc, argv, 0))
       return CLI_EXIT_USAGE;
+   if (quick && risk_hang)
+      return cli_usage_error("--quick submits nothing, so it cannot go with "
+                             "--risk-hang");
 
    g_autoptr(gpu_device) device = gpu_open();
    if (!device)
@@ -43,6 +53,7 @@ command_doctor(int argc, char **argv)
    struct doctor doctor = {
       .device = device,
       .info = crocus_perf_device_info(device),
+      .risk_hang = risk_hang,
       .json = json,
       .checks = checks,
       .unknowns = unknowns,

@@ -27,6 +27,7 @@ struct doctor {
    enum access access;
    const struct crocus_perf_set *set; /* one that it can use */
 
+   bool risk_hang; /* the user allows experiments that may hang the GPU */
    bool json;
    bool failed;
    json_t *checks;

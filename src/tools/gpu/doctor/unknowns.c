@@ -290,18 +290,22 @@ static const struct unknown {
    unsigned from_x10, to_x10;
    enum stream_need stream;
    void (*try)(struct experiment *experiment);
+   bool may_hang;
 } unknowns[] = {
-   {"restart-zeroes-counters", 75, 80, ANY_STREAM, try_restart},
-   {"newest-report-waits", 75, 80, SLOW_STREAM, try_newest_report},
-   {"foreign-work-stops-timer", 75, 75, CONTEXT_STREAM, try_foreign_timer},
-   {"foreign-report-dropped", 75, 75, CONTEXT_STREAM, try_foreign_report},
-   {"idle-stops-clock", 75, 75, CONTEXT_STREAM, try_idle_clock},
-   {"demoted-batch-drops-writes", 75, 75, ANY_STREAM, try_demoted_batch},
-   {"oa-pointers-hidden", 80, 80, ANY_STREAM, try_oa_pointers},
-   {"report-with-oa-off-hangs", 75, 80, NO_STREAM, decline_report_with_oa_off},
-   {"register-store-dropped", 40, 50, NO_STREAM, try_gen4_store},
-   {"timestamp-in-upper-dword", 40, 50, NO_STREAM, try_gen4_timestamp},
-   {"statistics-shared", 40, 50, NO_STREAM, decline_gen4_statistics},
+   {"restart-zeroes-counters", 75, 80, ANY_STREAM, try_restart, false},
+   {"newest-report-waits", 75, 80, SLOW_STREAM, try_newest_report, false},
+   {"foreign-work-stops-timer", 75, 75, CONTEXT_STREAM, try_foreign_timer,
+    false},
+   {"idle-stops-clock", 75, 75, CONTEXT_STREAM, try_idle_clock, false},
+   {"demoted-batch-drops-writes", 75, 75, ANY_STREAM, try_demoted_batch, false},
+   {"oa-pointers-hidden", 80, 80, ANY_STREAM, try_oa_pointers, false},
+   {"report-with-oa-off-hangs", 75, 80, NO_STREAM, decline_report_with_oa_off,
+    false},
+   {"register-store-dropped", 40, 50, NO_STREAM, try_gen4_store, false},
+   {"timestamp-in-upper-dword", 40, 50, NO_STREAM, try_gen4_timestamp, false},
+   {"statistics-shared", 40, 50, NO_STREAM, decline_gen4_statistics, false},
+   /* Last, because a hang would spoil whatever came after it. */
+   {"foreign-report-dropped", 75, 75, CONTEXT_STREAM, try_foreign_report, true},
 };
 
 /* Returns NULL, or why there is none. */
@@ -353,6 +357,12 @@ doctor_try_unknowns(struct doctor *doctor)
       if (doctor->info->generation_x10 < unknown->from_x10 ||
           doctor->info->generation_x10 > unknown->to_x10)
          continue;
+
+      if (unknown->may_hang && !doctor->risk_hang) {
+         ANSWER(&experiment, NOT_TRIED,
+                "it may hang the GPU; --risk-hang tries it");
+         continue;
+      }
 
       const char *why_not = unknown->stream == NO_STREAM
                                ? NULL

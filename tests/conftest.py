@@ -17,7 +17,8 @@ def pytest_configure(config):
 
 def pytest_unconfigure(config):
     reporter = config.pluginmanager.get_plugin("terminalreporter")
-    if reporter is None or config.option.collectonly or config.option.help:
+    is_worker = hasattr(config, "workerinput")
+    if reporter is None or is_worker or config.option.collectonly or config.option.help:
         return
     passed, failed, errors, skipped = (
         len(reporter.stats.get(outcome, [])) for outcome in ("passed", "failed", "error", "skipped")

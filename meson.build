@@ -67,6 +67,14 @@ subdir('src/sim')
 subdir('src/lib')
 subdir('src/tools')
 subdir('examples')
+
+# The manual keeps the checkout's layout, so that its links lead somewhere.
+doc_dir = get_option('datadir') / 'doc/crocus-perf'
+install_data('LICENSE', 'README.md', install_dir : doc_dir)
+foreach folder : ['docs', 'examples', 'include']
+  install_subdir(folder, install_dir : doc_dir, exclude_files : 'meson.build')
+endforeach
+
 if get_option('tests')
   subdir('benchmarks')
   subdir('tests')

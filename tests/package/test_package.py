@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Installations of this build, away from the checkout."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -34,4 +35,14 @@ def test_the_deb_sits_beside_the_systems_mesa(tmp_path, check_installation):
                                    text=True)
     assert "Inst crocus-perf" in plan and "Remv" not in plan
     depends = subprocess.check_output(["dpkg-deb", "--field", package, "Depends"], text=True)
-    assert "libjansson4" in depends and "libdrm" in depends and "libgbm" not in depends
+    assert all(name in depends for name in ("libjansson4", "libdrm", "libexpat", "libwayland"))
+    assert "libgbm" not in depends
+
+
+def test_the_installed_manual_has_what_it_links_to():
+    (folder,) = places.STAGE.glob("**/share/doc/crocus-perf")
+    targets = [page.parent / link for page in folder.rglob("*.md")
+               for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())]
+
+    assert folder / "docs/../examples/measured_batch.c" in targets
+    assert [target for target in targets if not target.exists()] == []

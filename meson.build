@@ -38,7 +38,7 @@ python = import('python').find_installation(
 meson.override_find_program('python3', python)
 
 subdir('src/intel/perf')
-subdir('src/gallium/drivers/crocus')
+subdir('src/gallium')
 
 # The options have a file of their own so that scripts/setup can give them to an
 # existing build folder, for which Meson does not read defaults again.

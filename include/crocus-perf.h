@@ -400,7 +400,8 @@ enum crocus_perf_read_flag {
 
 /*
  * Stores one value for each counter, given the bracket's memory or a copy of
- * it. NOT_READY and TOO_SMALL store nothing; a failed measurement stores zeros.
+ * it. NOT_READY and TOO_SMALL store nothing. A failed measurement stores 0 for
+ * the counters that it cost: with REPORTS_LOST, those that need a set.
  *
  * A bracket can be read any number of times within 45 minutes of write_begin.
  * One longer than safe_span_ns needs the stream's reports, which are kept for

@@ -14,8 +14,9 @@
 static bool
 reads_a_register(const struct oa_device *core, uint16_t counter)
 {
-   for (int set = OA_NO_SET; set < core->platform->set_count; set++) {
-      if (oa_selection_registers(core, set, (struct oa_selection){&counter, 1}))
+   for (int set = OA_NO_SET; set < core->metrics.platform->set_count; set++) {
+      if (oa_selection_registers(&core->metrics, set,
+                                 (struct oa_selection){&counter, 1}))
          return true;
    }
    return false;
@@ -24,9 +25,9 @@ reads_a_register(const struct oa_device *core, uint16_t counter)
 static struct crocus_perf_counter
 describe_counter(const struct oa_device *core, uint16_t index)
 {
-   const struct oa_counter *entry = &core->platform->counters[index];
+   const struct oa_counter *entry = &core->metrics.platform->counters[index];
    union oa_value maximum = {0};
-   const bool has_maximum = oa_counter_maximum(core, index, &maximum);
+   const bool has_maximum = oa_counter_maximum(&core->metrics, index, &maximum);
 
    return (struct crocus_perf_counter){
       .symbol = oa_string(entry->symbol),
@@ -36,7 +37,7 @@ describe_counter(const struct oa_device *core, uint16_t index)
       .type = entry->data_type == OA_TYPE_FLOAT ? CROCUS_PERF_DOUBLE
                                                 : CROCUS_PERF_UINT64,
       .additive = entry->additive,
-      .needs_set = !oa_counter_equation(core, OA_NO_SET, index),
+      .needs_set = !oa_counter_equation(&core->metrics, OA_NO_SET, index),
       .needs_batch = reads_a_register(core, index),
       /* A bound that rests on an unknown clock comes out as 0. */
       .has_maximum = has_maximum && maximum.u64 != 0,
@@ -68,7 +69,7 @@ list_counters(struct crocus_perf_device *device,
               const struct oa_catalog *catalog,
               struct crocus_perf_counter **by_core_index)
 {
-   const struct oa_platform *platform = device->core.platform;
+   const struct oa_platform *platform = device->core.metrics.platform;
 
    for (unsigned i = 0; i < catalog->all.count; i++) {
       const uint16_t index = catalog->all.counters[i];
@@ -92,7 +93,7 @@ static void
 list_sets(struct crocus_perf_device *device, const struct oa_catalog *catalog,
           struct crocus_perf_counter *const *by_core_index)
 {
-   const struct oa_platform *platform = device->core.platform;
+   const struct oa_platform *platform = device->core.metrics.platform;
    const struct crocus_perf_counter **next = device->set_members;
 
    for (unsigned i = 0; i < platform->set_count; i++) {
@@ -118,7 +119,7 @@ list_sets(struct crocus_perf_device *device, const struct oa_catalog *catalog,
 bool
 lib_catalog_create(struct crocus_perf_device *device)
 {
-   const struct oa_platform *platform = device->core.platform;
+   const struct oa_platform *platform = device->core.metrics.platform;
    const size_t counters = platform->counter_count;
    const size_t sets = platform->set_count + 1; /* calloc() may refuse 0 */
 
@@ -133,7 +134,7 @@ lib_catalog_create(struct crocus_perf_device *device)
    device->set_members = calloc(members, sizeof(void *));
    struct crocus_perf_counter **by_core_index =
       calloc(counters, sizeof(void *));
-   struct oa_catalog *catalog = oa_catalog_create(&device->core, true);
+   struct oa_catalog *catalog = oa_catalog_create(&device->core.metrics, true);
 
    const bool allocated = device->counters && device->core_counters &&
                           device->sets && device->core_sets &&
@@ -228,19 +229,6 @@ lib_choice_finish(struct lib_choice *choice)
    *choice = (struct lib_choice){0};
 }
 
-void
-lib_evaluate(const struct crocus_perf_device *device, int set,
-             struct oa_selection selection, const struct oa_totals *totals,
-             union crocus_perf_value *values)
-{
-   for (unsigned i = 0; i < selection.count; i++) {
-      const struct oa_selection one = {&selection.counters[i], 1};
-      union oa_value value;
-      oa_selection_evaluate(&device->core, set, one, totals, &value);
-      values[i].u64 = value.u64;
-   }
-}
-
 const char *
 crocus_perf_equation(const struct crocus_perf_device *device,
                      const struct crocus_perf_set *set,
@@ -251,7 +239,7 @@ crocus_perf_equation(const struct crocus_perf_device *device,
       return NULL;
 
    const struct oa_equation *equation = oa_counter_equation(
-      &device->core, core_set, device->core_counters[counter->index]);
+      &device->core.metrics, core_set, device->core_counters[counter->index]);
    return equation ? oa_string(equation->text) : NULL;
 }
 
@@ -272,9 +260,9 @@ crocus_perf_plan_passes(const struct crocus_perf_device *device,
 
    unsigned *planned = calloc(count, sizeof(*planned));
    const int needed =
-      planned
-         ? oa_plan_passes(&device->core, lib_choice_selection(&choice), planned)
-         : -1;
+      planned ? oa_plan_passes(&device->core.metrics,
+                               lib_choice_selection(&choice), planned)
+              : -1;
    for (size_t i = 0; needed > 0 && i < count; i++)
       passes[i] = planned[i];
    free(planned);
@@ -290,7 +278,7 @@ uint64_t
 crocus_perf_set_kernel_id(const struct crocus_perf_device *device,
                           const struct crocus_perf_set *set)
 {
-   return oa_kernel_config_id(&device->kernel, set->guid);
+   return oa_config_id(&device->kernel, set->guid);
 }
 
 enum crocus_perf_status
@@ -305,5 +293,5 @@ crocus_perf_upload_set(struct crocus_perf_device *device,
       return lib_fail(CROCUS_PERF_INVALID, "the set is NULL");
 
    return lib_core_status(
-      oa_kernel_upload(&device->kernel, &device->core, core_set));
+      oa_config_upload(&device->kernel, &device->core.metrics, core_set));
 }

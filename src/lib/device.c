@@ -16,22 +16,8 @@
 #include "util/os_file.h"
 #include "util/u_atomic.h"
 
-#include "hw/oa_ticks.h"
-
 #define INTEL_VENDOR_ID 0x8086
 #define MAX_GPUS        64
-
-static const struct platform {
-   const char *name;
-   enum intel_platform mesa;
-   uint16_t largest_pci_id;
-} platforms[] = {
-   {"i965", INTEL_PLATFORM_I965, 0x29a2}, {"g4x", INTEL_PLATFORM_G4X, 0x2e22},
-   {"ilk", INTEL_PLATFORM_ILK, 0x0042},   {"snb", INTEL_PLATFORM_SNB, 0x0112},
-   {"ivb", INTEL_PLATFORM_IVB, 0x0162},   {"byt", INTEL_PLATFORM_BYT, 0x0f31},
-   {"hsw", INTEL_PLATFORM_HSW, 0x0d22},   {"bdw", INTEL_PLATFORM_BDW, 0x1626},
-   {"chv", INTEL_PLATFORM_CHV, 0x22b0},
-};
 
 /* Asked first, since Mesa complains on stderr of an id that it lacks. */
 static bool
@@ -80,8 +66,8 @@ crocus_perf_close(struct crocus_perf_device *device)
    if (!device)
       return;
 
-   if (device->unit)
-      oa_unit_put(device->unit);
+   if (device->gpu)
+      oa_gpu_put(device->gpu);
    if (device->kernel.drm_fd >= 0)
       close(device->kernel.drm_fd);
    free(device->set_members);
@@ -106,12 +92,9 @@ lib_device_finish(struct crocus_perf_device **finished)
 {
    struct crocus_perf_device *device = *finished;
    struct crocus_perf_device_info *info = &device->info;
-   const struct oa_variables *variables = &device->core.variables;
+   const struct oa_variables *variables = &device->core.metrics.variables;
 
-   for (unsigned i = 0; i < ARRAY_SIZE(platforms); i++) {
-      if (platforms[i].mesa == device->mesa.platform)
-         info->platform = platforms[i].name;
-   }
+   info->platform = device->core.chipset->name;
    info->name = device->mesa.name;
    info->node = device->node ? device->node : "";
    info->drm_fd = device->kernel.drm_fd;
@@ -124,11 +107,13 @@ lib_device_finish(struct crocus_perf_device **finished)
    info->threads_per_eu = variables->threads_per_eu;
    info->slice_mask = variables->slice_mask;
    info->subslice_mask = variables->subslice_mask;
-   info->timestamp_hz = device->core.platform ? variables->timestamp_hz : 0;
+   info->timestamp_hz = variables->timestamp_hz;
    info->max_gpu_hz = variables->max_gpu_hz;
-   info->safe_span_ns = device->core.safe_ticks * OA_TICK_NS;
+   if (device->core.format)
+      info->safe_span_ns =
+         oa_ticks_to_ns(&device->core, device->core.safe_ticks);
 
-   if (device->core.platform && !lib_catalog_create(device))
+   if (device->core.metrics.platform && !lib_catalog_create(device))
       return abandon(finished, lib_explain(CROCUS_PERF_NO_MEMORY));
    return CROCUS_PERF_OK;
 }
@@ -148,8 +133,9 @@ lib_device_describe(uint32_t pci_id, uint64_t max_hz,
                               "PCI id 0x%04x is no Intel Gen4 to Gen8 GPU",
                               pci_id));
 
-   oa_device_init(&(*device)->core, &(*device)->mesa, max_hz,
-                  MAX2(max_hz, LIB_TOP_GPU_HZ));
+   const struct intel_device_info *mesa = &(*device)->mesa;
+   oa_device_init(&(*device)->core, mesa, max_hz,
+                  MAX2(max_hz, oa_chipset_of(mesa)->generation->top_gpu_hz));
    return CROCUS_PERF_OK;
 }
 
@@ -158,10 +144,10 @@ crocus_perf_open_catalog(const char *platform,
                          struct crocus_perf_device **device)
 {
    *device = NULL;
-   for (unsigned i = 0; i < ARRAY_SIZE(platforms); i++) {
-      if (strcasecmp(platform, platforms[i].name) == 0) {
+   for (unsigned i = 0; i < oa_chipset_count; i++) {
+      if (strcasecmp(platform, oa_chipsets[i].name) == 0) {
          const enum crocus_perf_status status =
-            lib_device_describe(platforms[i].largest_pci_id, 0, device);
+            lib_device_describe(oa_chipsets[i].largest_pci_id, 0, device);
          return status ? status : lib_device_finish(device);
       }
    }
@@ -223,10 +209,10 @@ crocus_perf_open_fd(int drm_fd, struct crocus_perf_device **opened)
                                       "for this GPU"));
 
    if (oa_platform_of(&device->mesa)) {
-      device->unit = oa_unit_get(own_fd, &device->mesa);
-      if (!device->unit)
+      device->gpu = oa_gpu_get(own_fd, &device->mesa);
+      if (!device->gpu)
          return abandon(opened, lib_explain(CROCUS_PERF_NO_MEMORY));
-      device->core = device->unit->device;
+      device->core = device->gpu->device;
    } else {
       oa_kernel_describe(&device->kernel, &device->mesa, &device->core);
    }
@@ -299,7 +285,7 @@ lib_need_gpu(const struct crocus_perf_device *device)
       return lib_fail(
          CROCUS_PERF_NO_DEVICE,
          "this device is a list of counters, with no GPU behind it");
-   if (!device->unit)
+   if (!device->gpu)
       return lib_fail(CROCUS_PERF_UNSUPPORTED,
                       "%s has no counters that can be read exactly; they begin "
                       "with Sandy Bridge",
@@ -310,7 +296,7 @@ lib_need_gpu(const struct crocus_perf_device *device)
 enum crocus_perf_status
 lib_need_oa_unit(const struct crocus_perf_device *device)
 {
-   if (device->core.verx10 < 75)
+   if (!device->core.generation->format)
       return lib_fail(
          CROCUS_PERF_UNSUPPORTED,
          "%s has no OA counters; Haswell, Broadwell and Cherryview "
@@ -345,5 +331,5 @@ crocus_perf_check_privilege(const struct crocus_perf_device *device)
 {
    const enum crocus_perf_status status = lib_need_oa_unit(device);
    return status ? status
-                 : lib_core_status(oa_kernel_privilege(&device->kernel));
+                 : lib_core_status(oa_config_privilege(&device->kernel));
 }

@@ -12,9 +12,8 @@
 #include "dev/intel_device_info.h"
 #include "util/u_math.h"
 
-#include "stream/oa_unit.h"
-
-#define LIB_TOP_GPU_HZ 1400000000 /* above that of any Gen6 to Gen8 */
+#include "i915/oa_config.h"
+#include "stream/oa_gpu.h"
 
 struct crocus_perf_device {
    struct crocus_perf_device_info info;
@@ -24,7 +23,7 @@ struct crocus_perf_device {
 
    struct oa_device core;
    struct oa_kernel kernel;
-   struct oa_unit *unit; /* NULL without a GPU, and on Gen4 and Gen5 */
+   struct oa_gpu *gpu; /* NULL without a GPU, and on Gen4 and Gen5 */
 
    /* Only those that this topology has, each beside its index in the core. */
    struct crocus_perf_counter *counters;
@@ -72,16 +71,17 @@ enum crocus_perf_status lib_need_gpu(const struct crocus_perf_device *device);
 enum crocus_perf_status
 lib_need_oa_unit(const struct crocus_perf_device *device);
 
-/* unit.c */
+/* acquire.c */
 
-/* oa_lookback_enter(), with a refusal explained. */
-enum crocus_perf_status lib_enter_unit(struct crocus_perf_device *device,
-                                       const struct oa_claim *claim, int *set);
+enum crocus_perf_status
+lib_create_reader(const struct crocus_perf_device *device,
+                  struct oa_reader **reader);
 
-/* Why no stream opened for the set; context_key is that of struct oa_claim. */
-enum crocus_perf_status lib_explain_refusal(struct crocus_perf_device *device,
-                                            enum oa_status status, int set,
-                                            uint64_t context_key);
+/* oa_reader_acquire(), with a refusal explained. */
+enum crocus_perf_status lib_acquire(const struct crocus_perf_device *device,
+                                    struct oa_reader *reader,
+                                    const struct oa_stream_request *request,
+                                    struct oa_perf_params *params);
 
 /* catalog.c */
 
@@ -114,10 +114,12 @@ lib_choice_selection(const struct lib_choice *choice)
    return (struct oa_selection){choice->core_counters, choice->count};
 }
 
-/* oa_selection_evaluate(), into the public type. */
-void lib_evaluate(const struct crocus_perf_device *device, int set,
-                  struct oa_selection selection, const struct oa_totals *totals,
-                  union crocus_perf_value *values);
+/* The two unions have the same members. */
+static inline union oa_value *
+lib_core_values(union crocus_perf_value *values)
+{
+   return (union oa_value *)values;
+}
 
 /* Far more than any platform has, so only a wrong count is refused. */
 #define LIB_MAX_CHOICE 65536

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 files_library = files(
+  'acquire.c',
   'catalog.c',
   'device.c',
   'names.c',
@@ -14,9 +15,8 @@ files_library = files(
   'recording/recording_input.c',
   'sample.c',
   'sampler/sampler.c',
-  'sampler/sampler_walk.c',
+  'sampler/sampler_samples.c',
   'status.c',
-  'unit.c',
 )
 inc_public = include_directories('../../include')
 

@@ -5,13 +5,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "hw/oa_ticks.h"
-
 void
 tally_add(struct tally *tally, const struct oa_device *device,
           const struct oa_report *from, const struct oa_report *to)
 {
-   oa_report_accumulate(device->format, from, to, &tally->totals);
+   oa_add_report_step(&tally->totals, device->format, from, to);
    tally->totals.ticks +=
       to->dw[OA_REPORT_TIMESTAMP_DW] - from->dw[OA_REPORT_TIMESTAMP_DW];
 }
@@ -30,9 +28,10 @@ tally_restart(struct tally *tally)
 }
 
 uint64_t
-tally_target_ticks(const struct tally *tally, uint64_t interval_ns)
+tally_target_ticks(const struct tally *tally, const struct oa_device *device,
+                   uint64_t interval_ns)
 {
-   const uint64_t interval_ticks = MAX2(interval_ns / OA_TICK_NS, 1);
+   const uint64_t interval_ticks = MAX2(oa_ns_to_ticks(device, interval_ns), 1);
    return (tally->start_ticks / interval_ticks + 1) * interval_ticks;
 }
 
@@ -80,13 +79,13 @@ sample_store_fill(struct sample_store *store,
    struct oa_totals totals = tally->totals;
 
    sample->status = tally->lost ? CROCUS_PERF_REPORTS_LOST : CROCUS_PERF_OK;
-   if (totals.ticks > (uint64_t)OA_MAX_MEASUREMENT_S * OA_TICK_HZ) {
+   if (totals.ticks > OA_MAX_MEASUREMENT_S * device->info.timestamp_hz) {
       sample->status = CROCUS_PERF_TOO_LONG;
       totals = (struct oa_totals){0};
    }
-   sample->start_ns = tally->start_ticks * OA_TICK_NS;
-   sample->duration_ns = totals.ticks * OA_TICK_NS;
-   sample->lost_ns = tally->lost_ticks * OA_TICK_NS;
+   sample->start_ns = oa_ticks_to_ns(&device->core, tally->start_ticks);
+   sample->duration_ns = oa_ticks_to_ns(&device->core, totals.ticks);
+   sample->lost_ns = oa_ticks_to_ns(&device->core, tally->lost_ticks);
 
    totals.status = sample->status;
    totals.wall_ticks = totals.ticks ? totals.ticks + tally->lost_ticks : 0;
@@ -95,8 +94,9 @@ sample_store_fill(struct sample_store *store,
       if (store->counters[i]) {
          const struct oa_selection one = {
             &device->core_counters[store->counters[i]->index], 1};
-         lib_evaluate(device, totals.ticks ? set : OA_NO_SET, one, &totals,
-                      &store->values[i]);
+         oa_selection_compute(&device->core.metrics,
+                              totals.ticks ? set : OA_NO_SET, one, &totals,
+                              lib_core_values(&store->values[i]));
       }
    }
    return sample;

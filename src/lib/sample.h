@@ -32,7 +32,9 @@ void tally_skip(struct tally *tally, uint64_t ticks);
 void tally_restart(struct tally *tally);
 
 /* The next multiple of the interval after the tally's start. */
-uint64_t tally_target_ticks(const struct tally *tally, uint64_t interval_ns);
+uint64_t tally_target_ticks(const struct tally *tally,
+                            const struct oa_device *device,
+                            uint64_t interval_ns);
 
 /* A sample with the arrays behind it. */
 struct sample_store {

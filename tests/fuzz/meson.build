@@ -11,6 +11,17 @@ fuzz_compiler = [
   '-isystem', mesa_source_dir / 'src',
 ]
 
+# Only the parsers are instrumented; the rest of the library comes as built.
+rest_of_library = [
+  static_library(
+    'crocus-perf-static',
+    objects : libcrocus_perf.extract_all_objects(recursive : false),
+  ),
+  mesa.get_variable('libintel_dev'),
+  mesa.get_variable('_libmesa_util'),
+  '-ldrm', '-lm', '-Wl,--gc-sections',
+]
+
 fuzz_stream_objects = static_library(
   'fuzz_stream',
   'fuzz_stream.c',
@@ -23,11 +34,11 @@ custom_target(
     'fuzz_stream.c',
     '../../src/intel/perf/stream/oa_history.c',
     '../../src/intel/perf/i915/oa_records.c',
-    '../../src/intel/perf/hw/oa_report.c',
+    '../../src/intel/perf/hw/oa_sum.c',
   ),
   output : 'fuzz_stream',
   command : [
-    fuzz_compiler, '@INPUT@', mesa.get_variable('_libmesa_util'), '-lm', '-o', '@OUTPUT@',
+    fuzz_compiler, '@INPUT@', '-o', '@OUTPUT@', rest_of_library,
   ],
   depends : fuzz_stream_objects,
   build_by_default : true,
@@ -40,19 +51,13 @@ fuzz_recording_objects = static_library(
   include_directories : inc_public,
 )
 
-libcrocus_perf_static = static_library(
-  'crocus-perf-static',
-  objects : libcrocus_perf.extract_all_objects(recursive : false),
-)
-
 intel_dev_build_dir = fs.parent(mesa.get_variable('libintel_dev').full_path())
 
-# Only the reader is instrumented; the rest of the library comes as built.
 custom_target(
   'fuzz_recording',
   input : files(
     'fuzz_recording.c',
-    '../../src/intel/perf/hw/oa_report.c',
+    '../../src/intel/perf/hw/oa_sum.c',
     '../../src/lib/recording/recording.c',
     '../../src/lib/recording/recording_head.c',
     '../../src/lib/recording/recording_input.c',
@@ -66,10 +71,7 @@ custom_target(
     '-isystem', mesa_source_dir / 'src/intel',
     '-isystem', intel_dev_build_dir,
     '-isystem', intel_dev_build_dir / '../..',
-    libcrocus_perf_static,
-    mesa.get_variable('libintel_dev'),
-    mesa.get_variable('_libmesa_util'),
-    '-ldrm', '-lm', '-Wl,--gc-sections',
+    rest_of_library,
   ],
   depends : fuzz_recording_objects,
   build_by_default : true,

@@ -42,6 +42,7 @@ plain_driver = mesa.get_variable('libgallium_dri')
 mesa_compiling = {
   'include_directories' : [
     inc_oa_core,
+    inc_oa_pipe,
     inc_crocus_perf,
     mesa_includes,
   ],

@@ -116,7 +116,10 @@ class Query:
 
     def check_fails(self, expected, offset=0):
         status, values = self.read(offset)
-        assert status == expected and not any(values.values())
+        lost = [name for name in values
+                if expected != Status.REPORTS_LOST or true_values.needs_oa_unit(name)]
+        assert status == expected and not any(values[name] for name in lost)
+        return values
 
     def extra(self, extra, offset=0):
         begin, end = c_uint64(), c_uint64()

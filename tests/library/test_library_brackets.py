@@ -112,7 +112,7 @@ def test_a_long_bracket_without_its_reports_says_so(gpu, fault):
     assert gpu.raw.submit(batch) == 0
     gpu.raw.set("advance=5s")
     assert gpu.raw.wait() == 0
-    query.check_fails(Status.REPORTS_LOST)
+    assert query.check_fails(Status.REPORTS_LOST)["vertices"] == 3
 
     gpu.raw.run(query.around(gpu.raw.draw(3)))
     query.check()

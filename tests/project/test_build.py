@@ -21,7 +21,7 @@ def test_nothing_of_mesas_module_is_compiled_or_linked():
 
     assert any(name.endswith("crocus/crocus_batch.c") for name in from_mesa)
     assert [name for name in from_mesa if any(part in name for part in MESAS_OWN)] == []
-    assert "oa_recorder_begin" in symbols
+    assert "oa_monitor_begin" in symbols
     assert [name for name in symbols if name.startswith("intel_perf_")] == []
 
 

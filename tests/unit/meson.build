@@ -14,7 +14,7 @@ dep_sanitized_core = declare_dependency(
   dependencies : [dep_oa_core_headers, dependency('cmocka')],
 )
 
-foreach name : ['history', 'mdapi', 'recorder', 'records', 'report', 'select', 'sum']
+foreach name : ['context', 'history', 'mdapi', 'records', 'report', 'select', 'sum']
   executable(name, f'test_@name@.c', dependencies : dep_sanitized_core)
 endforeach
 

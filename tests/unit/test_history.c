@@ -14,10 +14,10 @@
 static struct oa_device device;
 static struct oa_history history;
 
-static uint64_t
+static int64_t
 at(uint64_t ms)
 {
-   return (START + ms * MS) & ((UINT64_C(1) << 36) - 1);
+   return START + ms * MS;
 }
 
 static struct oa_report
@@ -31,25 +31,31 @@ add_every(uint64_t period_ms, uint64_t first_ms, uint64_t last_ms)
 {
    for (uint64_t ms = first_ms; ms <= last_ms; ms += period_ms) {
       const struct oa_report report = report_at(ms);
-      oa_history_add(&history, &report);
+      oa_history_add_report(&history, &report);
    }
 }
 
-static enum oa_bridge
-bridge(uint64_t from_ms, uint64_t to_ms)
+static enum oa_coverage
+add_steps(uint64_t from_ms, uint64_t to_ms, struct oa_totals *totals)
 {
-   return oa_history_bridge(&history, &device, at(from_ms), at(to_ms));
+   const struct oa_timed_report from = {at(from_ms), report_at(from_ms)};
+   const struct oa_timed_report to = {at(to_ms), report_at(to_ms)};
+
+   return oa_history_add_steps(&history, &device, &from, &to, totals);
+}
+
+static enum oa_coverage
+coverage(uint64_t from_ms, uint64_t to_ms)
+{
+   return add_steps(from_ms, to_ms, &(struct oa_totals){0});
 }
 
 static void
 assert_exact(uint64_t from_ms, uint64_t to_ms)
 {
-   const struct oa_report from = report_at(from_ms), to = report_at(to_ms);
    struct oa_totals totals = {0};
 
-   assert_int_equal(bridge(from_ms, to_ms), OA_BRIDGE_COMPLETE);
-   oa_history_accumulate(&history, &device, &from, at(from_ms), &to, at(to_ms),
-                         &totals);
+   assert_int_equal(add_steps(from_ms, to_ms, &totals), OA_COVERAGE_COMPLETE);
    assert_int_equal(totals.a[0], (to_ms - from_ms) * MS * A0_PER_TICK);
 }
 
@@ -57,7 +63,8 @@ static int
 set_up(void **state)
 {
    device = device_of(HASWELL_GT2);
-   oa_history_restart(&history, at(0));
+   history = (struct oa_history){0};
+   oa_history_resume(&history, at(0));
    return 0;
 }
 
@@ -81,7 +88,7 @@ the_newest_reports_are_not_needed(void **state)
 {
    add_every(20, 0, 900);
    assert_exact(5, 1000);
-   assert_int_equal(bridge(5, 1010), OA_BRIDGE_INCOMPLETE);
+   assert_int_equal(coverage(5, 1010), OA_COVERAGE_PENDING);
 }
 
 static void
@@ -92,18 +99,18 @@ only_a_gap_longer_than_the_wrap_breaks_a_span(void **state)
    add_every(20, 720, 1000);
    assert_exact(5, 700);
    assert_exact(650, 1000);
-   assert_int_equal(bridge(5, 900), OA_BRIDGE_BROKEN);
+   assert_int_equal(coverage(5, 900), OA_COVERAGE_LOST);
 }
 
 static void
 old_reports_are_dropped_or_never_kept(void **state)
 {
    add_every(20, 0, 1000);
-   oa_history_forget_until(&history, at(500));
+   oa_history_forget_reports(&history, at(500), 1000);
    assert_exact(500, 1000);
-   assert_int_equal(bridge(5, 1000), OA_BRIDGE_BROKEN);
+   assert_int_equal(coverage(5, 1000), OA_COVERAGE_LOST);
 
-   oa_history_forget_until(&history, at(100000));
+   oa_history_forget_reports(&history, at(100000), 1000);
    add_every(20, 1020, 100000);
    assert_int_equal(history.reports.capacity, 0);
 }
@@ -115,7 +122,7 @@ reports_after_a_long_silence_do_not_pass_for_older_ones(void **state)
    add_every(20, 0, 100);
    add_every(20, 343597 + 120, 343597 + 1000);
    oa_history_check_dates(&history, at(343597 + 1000));
-   assert_int_not_equal(bridge(5, 900), OA_BRIDGE_COMPLETE);
+   assert_int_not_equal(coverage(5, 900), OA_COVERAGE_COMPLETE);
 
    add_every(20, 343597 + 1020, 343597 + 2000);
    oa_history_check_dates(&history, at(343597 + 2000));

@@ -24,8 +24,8 @@ distinct_sum(const struct oa_device *device)
       sum.totals.b[i] = 200 + i;
       sum.totals.c[i] = 208 + i;
    }
-   for (unsigned i = 0; i < device->platform->register_count; i++)
-      sum.totals.registers[i] = device->platform->registers[i].address;
+   for (unsigned i = 0; i < device->metrics.platform->register_count; i++)
+      sum.totals.registers[i] = device->metrics.platform->registers[i].address;
    return sum;
 }
 

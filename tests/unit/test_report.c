@@ -2,7 +2,7 @@
 
 #include "unit.h"
 
-#include "hw/oa_report.h"
+#include "hw/oa_sum.h"
 
 /* Reports are built by the dword numbers of the hardware's two layouts. */
 
@@ -16,7 +16,7 @@ haswell_counters_come_from_their_dwords(void **state)
    }
 
    struct oa_totals totals = {.a[44] = 5};
-   oa_report_accumulate(&oa_format_haswell, &from, &to, &totals);
+   oa_add_report_step(&totals, &oa_format_haswell, &from, &to);
 
    for (unsigned i = 0; i < 44; i++)
       assert_int_equal(totals.a[i], 1003 + i);
@@ -54,7 +54,7 @@ gen8_wide_counters_carry_and_wrap(void **state)
    }
 
    struct oa_totals totals = {0};
-   oa_report_accumulate(&oa_format_gen8, &from, &to, &totals);
+   oa_add_report_step(&totals, &oa_format_gen8, &from, &to);
 
    for (unsigned i = 0; i < 32; i++)
       assert_int_equal(totals.a[i], steps[i % 8]);
@@ -70,7 +70,7 @@ gen8_narrow_counters_wrap_at_32_bits(void **state)
          [3] = 3, [36] = 1, [39] = 8, [40] = 0x01010101, [48] = 4, [63] = 5}};
 
    struct oa_totals totals = {0};
-   oa_report_accumulate(&oa_format_gen8, &from, &to, &totals);
+   oa_add_report_step(&totals, &oa_format_gen8, &from, &to);
 
    assert_int_equal(totals.clocks, 10);
    assert_int_equal(totals.a[32], 2);
@@ -81,17 +81,17 @@ gen8_narrow_counters_wrap_at_32_bits(void **state)
 }
 
 static uint64_t
-safe_ms(const struct oa_report_format *format, unsigned eus)
+safe_ms(enum pci_id id)
 {
-   return oa_report_safe_ticks(format, eus, GHZ) * 80 / 1000000;
+   return device_of(id).safe_ticks * 80 / 1000000;
 }
 
 static void
 a_safe_step_is_the_fastest_counters_wrap(void **state)
 {
-   assert_int_equal(safe_ms(&oa_format_haswell, 20), 107);
-   assert_int_equal(safe_ms(&oa_format_haswell, 40), 53);
-   assert_int_equal(safe_ms(&oa_format_gen8, 48), 4294);
+   assert_int_equal(safe_ms(HASWELL_GT2), 107);
+   assert_int_equal(safe_ms(HASWELL_GT3), 53);
+   assert_int_equal(safe_ms(BROADWELL), 4294);
 }
 
 int

@@ -12,20 +12,23 @@ set_for(enum pci_id id, const char *first, const char *second)
    const struct oa_device device = device_of(id);
    const uint16_t counters[] = {counter_named(&device, first),
                                 counter_named(&device, second)};
-   const int set =
-      oa_next_set(&device, OA_NO_SET, (struct oa_selection){counters, 2});
+   const int set = oa_next_set(&device.metrics, OA_NO_SET,
+                               (struct oa_selection){counters, 2});
 
-   return set == OA_NO_SET ? "none"
-                           : oa_string(device.platform->sets[set].symbol);
+   return set == OA_NO_SET
+             ? "none"
+             : oa_string(device.metrics.platform->sets[set].symbol);
 }
 
 static void
 topology_is_the_gpus(void **state)
 {
-   assert_int_equal(device_of(HASWELL_GT1).variables.eu_count, 10);
-   assert_int_equal(device_of(HASWELL_GT2).variables.subslice_mask, 0x3);
-   assert_int_equal(device_of(HASWELL_GT3).variables.subslice_mask, 0x1b);
-   assert_int_equal(device_of(BROADWELL).variables.subslice_mask, 0x7);
+   assert_int_equal(device_of(HASWELL_GT1).metrics.variables.eu_count, 10);
+   assert_int_equal(device_of(HASWELL_GT2).metrics.variables.subslice_mask,
+                    0x3);
+   assert_int_equal(device_of(HASWELL_GT3).metrics.variables.subslice_mask,
+                    0x1b);
+   assert_int_equal(device_of(BROADWELL).metrics.variables.subslice_mask, 0x7);
 }
 
 static void
@@ -66,10 +69,12 @@ offers(enum pci_id id, bool with_oa_unit, const char *name)
 {
    const struct oa_device device = device_of(id);
    const uint16_t counter = counter_named(&device, name);
-   struct oa_catalog *catalog = oa_catalog_create(&device, with_oa_unit);
+   struct oa_catalog *catalog =
+      oa_catalog_create(&device.metrics, with_oa_unit);
    bool found = false;
 
-   for (unsigned group = 0; group < device.platform->group_count; group++) {
+   for (unsigned group = 0; group < device.metrics.platform->group_count;
+        group++) {
       for (unsigned i = 0; i < catalog->groups[group].count; i++)
          found |= catalog->groups[group].counters[i] == counter;
    }
@@ -96,12 +101,12 @@ without_a_set_only_its_counters_read_zero(void **state)
    const struct oa_totals totals = {.ticks = 1000};
    union oa_value values[2];
 
-   oa_selection_evaluate(&device, 0, (struct oa_selection){counters, 2},
-                         &totals, values);
+   oa_selection_compute(&device.metrics, 0, (struct oa_selection){counters, 2},
+                        &totals, values);
    assert_int_equal(values[0].u64, 80000);
 
-   oa_selection_evaluate(&device, OA_NO_SET, (struct oa_selection){counters, 2},
-                         &totals, values);
+   oa_selection_compute(&device.metrics, OA_NO_SET,
+                        (struct oa_selection){counters, 2}, &totals, values);
    assert_int_equal(values[0].u64, 0);
    assert_int_equal(values[1].u64, 80000);
 }

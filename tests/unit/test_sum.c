@@ -23,9 +23,9 @@ add_span(struct oa_sum *sum, uint64_t submitted, uint64_t begin, uint64_t end)
    const struct oa_snapshot from = {.values = &values[0].fields};
    const struct oa_snapshot to = {.values = &values[1].fields};
 
-   oa_sum_add(
-      sum, &device, NULL,
-      &(struct oa_interval){&from, &to, .submitted_ns = submitted * 80});
+   oa_sum_add(sum, &device,
+              &(struct oa_interval){&from, &to, .submitted_ns = submitted * 80},
+              NULL);
 }
 
 static void
@@ -41,7 +41,7 @@ time_is_the_sum_of_spans_and_wall_time_their_extent(void **state)
 }
 
 static void
-lanes_may_run_out_of_order(void **state)
+batches_may_run_out_of_order(void **state)
 {
    struct oa_sum sum = {0};
    add_span(&sum, 0, 1000, 1007);
@@ -89,8 +89,8 @@ registers_wrap_at_their_own_width(void **state)
                                   .values = &after.fields};
 
    struct oa_sum sum = {0};
-   oa_sum_add(&sum, &device, NULL,
-              &(struct oa_interval){&from, &to, .wanted = to.layout});
+   oa_sum_add(&sum, &device,
+              &(struct oa_interval){&from, &to, .wanted = to.layout}, NULL);
 
    assert_int_equal(sum.totals.registers[perfcnt], 5);
    assert_int_equal(sum.totals.registers[vertices], 0);
@@ -103,7 +103,7 @@ main(void)
 
    const struct CMUnitTest tests[] = {
       cmocka_unit_test(time_is_the_sum_of_spans_and_wall_time_their_extent),
-      cmocka_unit_test(lanes_may_run_out_of_order),
+      cmocka_unit_test(batches_may_run_out_of_order),
       cmocka_unit_test(wall_time_outlasts_the_timestamps_wrap),
       cmocka_unit_test(wall_time_outlasts_hours_without_a_span),
       cmocka_unit_test(registers_wrap_at_their_own_width),

@@ -50,8 +50,8 @@ device_of(enum pci_id id)
 static inline uint16_t
 counter_named(const struct oa_device *device, const char *name)
 {
-   for (uint16_t i = 0; i < device->platform->counter_count; i++) {
-      const struct oa_counter *counter = &device->platform->counters[i];
+   for (uint16_t i = 0; i < device->metrics.platform->counter_count; i++) {
+      const struct oa_counter *counter = &device->metrics.platform->counters[i];
       if (strcmp(oa_string(counter->symbol), name) == 0 ||
           strcmp(oa_string(counter->name), name) == 0)
          return i;

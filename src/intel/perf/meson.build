@@ -2,30 +2,27 @@
 
 files_oa_core = files(
   'hw/oa_device.c',
+  'hw/oa_generation.c',
   'hw/oa_mdapi.c',
-  'hw/oa_report.c',
   'hw/oa_snapshot.c',
   'hw/oa_sum.c',
-  'i915/oa_config_check.c',
+  'i915/oa_config.c',
   'i915/oa_kernel.c',
+  'i915/oa_perf_fd.c',
   'i915/oa_records.c',
   'metrics/oa_catalog.c',
   'metrics/oa_select.c',
   'metrics/oa_status.c',
-  'query/oa_lanes.c',
-  'query/oa_monitor.c',
+  'query/oa_context.c',
   'query/oa_pool.c',
-  'query/oa_recorder.c',
-  'query/oa_span.c',
   'query/oa_spans.c',
+  'stream/oa_gpu.c',
   'stream/oa_history.c',
   'stream/oa_stream.c',
-  'stream/oa_unit.c',
-  'stream/oa_unit_claim.c',
-  'stream/oa_unit_progress.c',
+  'stream/oa_stream_owner.c',
 )
 # What only libcrocus-perf uses.
-files_oa_library = files('stream/oa_lookback.c', 'metrics/oa_plan.c')
+files_oa_library = files('metrics/oa_plan.c')
 inc_oa_core = include_directories('.')
 
 gen_metrics = [

@@ -41,7 +41,7 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
                 ? lib_explain(CROCUS_PERF_GPU_RESET)
                 : CROCUS_PERF_NOT_READY;
 
-   if (os_time_get_nano() - bracket->head->prepared_ns > OA_LOOKBACK_NS ||
+   if (os_time_get_nano() - bracket->head->prepared_ns > BRACKET_LIFETIME_NS ||
        oa_ticks_between(oa_snapshot_ticks(&bracket->begin, false),
                         oa_snapshot_ticks(&bracket->end, false)) < 0)
       return lib_fail(CROCUS_PERF_REPORTS_LOST,
@@ -50,59 +50,59 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
    return CROCUS_PERF_OK;
 }
 
+/* Whether the bracket's OA counts are certain. */
 static enum crocus_perf_status
-add_up(const struct crocus_perf_query *query, const struct bracket *bracket,
-       uint32_t flags, struct oa_sum *sum)
+check_reports(const struct crocus_perf_query *query,
+              const struct bracket *bracket, uint32_t flags,
+              struct oa_totals *long_counts)
 {
-   struct oa_unit *unit = query->device->unit;
+   const bool may_wait = flags & CROCUS_PERF_READ_FINISHED;
+   int64_t pending_ns = 0;
 
-   if (!query->layout.report) {
-      oa_sum_add(sum, &unit->device, NULL, &bracket->interval);
-      return CROCUS_PERF_OK;
-   }
    if (!oa_snapshot_has_report(&bracket->begin) ||
        !oa_snapshot_has_report(&bracket->end))
       return lib_fail(CROCUS_PERF_REPORTS_LOST,
                       "the GPU wrote no OA report for the bracket: the query "
                       "was disabled by then, or enabled for another context");
 
-   const int64_t deadline_ns = os_time_get_nano() + OA_STREAM_DEADLINE_NS;
    for (;; os_time_sleep(OA_STREAM_WAIT_US)) {
-      const bool overdue = os_time_get_nano() > deadline_ns;
+      if (oa_interval_is_long(&query->device->core, &bracket->interval))
+         oa_reader_read(query->reader);
 
-      simple_mtx_lock(&unit->lock);
-      const enum oa_bridge bridge =
-         oa_lookback_add(unit, bracket->head->era, &bracket->interval, sum);
-      simple_mtx_unlock(&unit->lock);
-
-      if (bridge == OA_BRIDGE_COMPLETE)
+      const enum oa_coverage coverage =
+         oa_reader_cover(query->reader, bracket->head->mark, &bracket->interval,
+                         may_wait ? &pending_ns : NULL, long_counts);
+      if (coverage == OA_COVERAGE_COMPLETE)
          return CROCUS_PERF_OK;
-      if (bridge == OA_BRIDGE_BROKEN || overdue)
+      if (coverage == OA_COVERAGE_LOST)
          return lib_explain(CROCUS_PERF_REPORTS_LOST);
-      if (!(flags & CROCUS_PERF_READ_FINISHED))
+      if (!may_wait)
          return CROCUS_PERF_NOT_READY;
    }
 }
 
-/* Leaves *sum empty, and *set as OA_NO_SET, unless it succeeds. */
+/* Adds up what is certain. Lost reports leave the statistics and the time. */
 static enum crocus_perf_status
 measure(const struct crocus_perf_query *query, const void *memory,
-        uint32_t flags, struct oa_sum *sum, int *set)
+        uint32_t flags, struct oa_sum *sum)
 {
    struct bracket bracket;
+   struct oa_totals long_counts;
 
    *sum = (struct oa_sum){0};
-   *set = OA_NO_SET;
    enum crocus_perf_status status =
       open_bracket(query, memory, flags, &bracket);
-   if (status || (status = add_up(query, &bracket, flags, sum)))
+   if (status)
       return status;
 
-   *set = bracket.head->set;
-   return CROCUS_PERF_OK;
+   if (query->reader)
+      status = check_reports(query, &bracket, flags, &long_counts);
+   bracket.interval.wanted.report &= status == CROCUS_PERF_OK;
+   oa_sum_add(sum, &query->device->core, &bracket.interval, &long_counts);
+   return status;
 }
 
-/* As opposed to a call that was wrong or early. */
+/* False if the call itself was wrong, or came too early. */
 static bool
 is_outcome(enum crocus_perf_status status)
 {
@@ -120,14 +120,13 @@ crocus_perf_query_read(struct crocus_perf_query *query, const void *memory,
                       value_capacity, query->choice.count);
 
    struct oa_sum sum;
-   int set;
-   const enum crocus_perf_status status =
-      measure(query, memory, flags, &sum, &set);
+   const enum crocus_perf_status status = measure(query, memory, flags, &sum);
 
    if (is_outcome(status)) {
-      sum.totals.status = status;
-      lib_evaluate(query->device, set, query->request.selection, &sum.totals,
-                   values);
+      oa_selection_evaluate(&query->device->core.metrics,
+                            ((const struct bracket_head *)memory)->set,
+                            query->request.selection, (enum oa_status)status,
+                            &sum.totals, lib_core_values(values));
    }
    return status;
 }
@@ -150,12 +149,11 @@ crocus_perf_query_read_mdapi(struct crocus_perf_query *query,
                       "report_B is %zu, but %zu are needed", room_B, needed_B);
 
    struct oa_sum sum;
-   int set;
-   const enum crocus_perf_status status =
-      measure(query, memory, flags, &sum, &set);
+   const enum crocus_perf_status status = measure(query, memory, flags, &sum);
 
    if (is_outcome(status))
-      oa_mdapi_write(&query->device->core, &sum, report);
+      oa_mdapi_write(&query->device->core, status ? &(struct oa_sum){0} : &sum,
+                     report);
    return status;
 }
 

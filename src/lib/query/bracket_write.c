@@ -8,7 +8,8 @@
 
 #include "util/os_time.h"
 
-static_assert(sizeof(struct bracket_head) <= OA_REPORT_ALIGNMENT_B, "its room");
+static_assert(sizeof(struct bracket_head) <= OA_REPORT_ALIGNMENT_B,
+              "the head comes before the first snapshot");
 
 static const uint32_t report_ids[] = {
    [BRACKET_BEGIN] = 0xc0c5000b,
@@ -61,10 +62,10 @@ check_pointer(const char *name, const void *pointer, unsigned alignment_B)
 static enum crocus_perf_status
 check_address(const struct crocus_perf_query *query, uint64_t address)
 {
-   const unsigned bits = query->device->core.verx10 >= 80 ? 48 : 32;
+   const unsigned bits = query->device->core.generation->address_bits;
    const uint64_t low = address & BITFIELD64_MASK(bits);
 
-   /* Gen8's addresses may repeat their top bit, as the kernel's do. */
+   /* A 48-bit address may repeat its top bit, as the kernel's do. */
    const bool in_range =
       (address == low ||
        (bits == 48 && address == util_sign_extend(low, 48))) &&
@@ -108,29 +109,25 @@ bracket_check(const struct crocus_perf_query *query, const void *memory)
 
    if (status == CROCUS_PERF_OK &&
        (head->tag != query->tag || head->set < OA_NO_SET ||
-        head->set >= query->device->core.platform->set_count))
+        head->set >= query->device->core.metrics.platform->set_count))
       return lib_fail(CROCUS_PERF_INVALID,
                       "the memory holds no bracket that this query began");
    return status;
 }
 
-/* Tells what a bracket that is written now will run under. */
+/* With a head, also notes there what a bracket written now will run under. */
 static enum crocus_perf_status
 check_enabled(struct crocus_perf_query *query, struct bracket_head *head)
 {
-   struct oa_unit *unit = query->device->unit;
-
    simple_mtx_lock(&query->lock);
    const bool enabled = query->enables > 0;
    if (enabled && head) {
-      *head =
-         (struct bracket_head){query->tag, 0, os_time_get_nano(), query->set};
-      if (query->layout.report) {
-         simple_mtx_lock(&unit->lock);
-         oa_lookback_tend(unit);
-         head->era = oa_lookback_era(unit);
-         simple_mtx_unlock(&unit->lock);
-      }
+      *head = (struct bracket_head){
+         .tag = query->tag,
+         .mark = query->reader ? oa_reader_mark(query->reader) : 0,
+         .prepared_ns = os_time_get_nano(),
+         .set = query->set,
+      };
    }
    simple_mtx_unlock(&query->lock);
 

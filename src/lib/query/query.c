@@ -18,20 +18,17 @@
 /* Names the first counter that does not go with those before it. */
 static enum crocus_perf_status
 refuse_counters(const struct crocus_perf_query *query,
-                const struct crocus_perf_set *set, int core_set)
+                const struct crocus_perf_set *set)
 {
-   const struct oa_device *core = &query->device->core;
-   struct oa_selection fitting = {query->choice.core_counters, 0};
+   struct oa_request shorter = query->request;
 
-   for (; fitting.count < query->choice.count - 1; fitting.count++) {
-      const struct oa_selection longer = {fitting.counters, fitting.count + 1};
-      if (set ? !oa_counter_equation(core, core_set,
-                                     longer.counters[fitting.count])
-              : oa_next_set(core, OA_NO_SET, longer) == OA_NO_SET)
-         break;
-   }
+   shorter.selection.count = 1;
+   while (oa_choose_set(&query->device->core.metrics, &shorter, NULL, NULL) !=
+          OA_NO_SET)
+      shorter.selection.count++;
 
-   const char *symbol = query->choice.counters[fitting.count]->symbol;
+   const char *symbol =
+      query->choice.counters[shorter.selection.count - 1]->symbol;
    if (set)
       return lib_fail(CROCUS_PERF_OTHER_PASS, "the set %s does not supply %s",
                       set->symbol, symbol);
@@ -42,34 +39,29 @@ refuse_counters(const struct crocus_perf_query *query,
 }
 
 static enum crocus_perf_status
-choose_set(struct crocus_perf_query *query,
-           const struct crocus_perf_query_options *options)
+make_request(struct crocus_perf_query *query,
+             const struct crocus_perf_query_options *options)
 {
-   const struct oa_device *core = &query->device->core;
+   const struct oa_metrics *metrics = &query->device->core.metrics;
    struct oa_request *request = &query->request;
 
-   request->selection = lib_choice_selection(&query->choice);
-   request->exact_set = options->set != NULL;
+   *request = (struct oa_request){
+      .selection = lib_choice_selection(&query->choice),
+      .exact_set = options->set != NULL,
+   };
    enum crocus_perf_status status =
       lib_core_set(query->device, options->set, &request->preferred_set);
-   query->layout.report = options->set || options->mdapi ||
-                          !oa_set_supplies(core, OA_NO_SET, request->selection);
+   query->layout.report =
+      options->set || options->mdapi || oa_request_needs_set(metrics, request);
    if (status || !query->layout.report ||
        (status = lib_need_oa_unit(query->device)))
       return status;
 
-   if (options->set) {
-      if (!oa_set_supplies(core, request->preferred_set, request->selection))
-         return refuse_counters(query, options->set, request->preferred_set);
-   } else if (request->selection.count == 0) {
-      request->preferred_set = oa_mdapi_fallback_set(core);
-      request->exact_set = request->mdapi = true;
-   } else {
-      request->preferred_set = oa_next_set(core, OA_NO_SET, request->selection);
-      if (request->preferred_set == OA_NO_SET)
-         return refuse_counters(query, NULL, OA_NO_SET);
-   }
-   return CROCUS_PERF_OK;
+   if (!options->set && request->selection.count == 0)
+      *request = oa_request_mdapi(metrics);
+   if (oa_choose_set(metrics, request, NULL, NULL) == OA_NO_SET)
+      return refuse_counters(query, options->set);
+   return lib_create_reader(query->device, &query->reader);
 }
 
 /* The sizes are promised before it is known which set will run. */
@@ -79,9 +71,9 @@ lay_out(struct crocus_perf_query *query, bool mdapi)
    const struct oa_device *core = &query->device->core;
    struct oa_snapshot_layout *layout = &query->layout;
 
-   for (int set = OA_NO_SET; set < core->platform->set_count; set++) {
+   for (int set = OA_NO_SET; set < core->metrics.platform->set_count; set++) {
       layout->register_mask |=
-         oa_selection_registers(core, set, query->request.selection);
+         oa_selection_registers(&core->metrics, set, query->request.selection);
    }
    if (mdapi)
       layout->register_mask |= oa_mdapi_layout(core).register_mask;
@@ -123,7 +115,7 @@ crocus_perf_query_create(struct crocus_perf_device *device,
       options.counter_count = options.set->counter_count;
    }
    /* Metrics Discovery's report tells the frequency where there is one. */
-   if (options.mdapi && device->core.batch_reads_frequency)
+   if (options.mdapi && device->core.chipset->batch_reads_frequency)
       options.extras |= CROCUS_PERF_EXTRA_FREQUENCY;
 
    struct crocus_perf_query *query = calloc(1, sizeof(*query));
@@ -136,7 +128,7 @@ crocus_perf_query_create(struct crocus_perf_device *device,
 
    if ((status = lib_choice_init(&query->choice, device, options.counters,
                                  options.counter_count)) ||
-       (status = choose_set(query, &options)) ||
+       (status = make_request(query, &options)) ||
        (status = query_add_registers(query, &options))) {
       crocus_perf_query_destroy(query);
       return status;
@@ -153,8 +145,7 @@ crocus_perf_query_destroy(struct crocus_perf_query *query)
    if (!query)
       return;
 
-   while (query->enables)
-      crocus_perf_query_disable(query);
+   oa_reader_destroy(query->reader);
    simple_mtx_destroy(&query->lock);
    lib_choice_finish(&query->choice);
    free(query);
@@ -170,18 +161,22 @@ enum crocus_perf_status
 crocus_perf_query_enable(struct crocus_perf_query *query, uint32_t context_id)
 {
    struct crocus_perf_device *device = query->device;
-   const struct oa_claim claim = {
-      .request = &query->request,
-      .drm_fd = device->kernel.drm_fd,
-      .context_id = context_id,
-      .context_key = (uint64_t)device->serial << 32 | context_id,
+   const struct oa_stream_request request = {
+      .counters = &query->request,
+      .filter.key = (uint64_t)device->serial << 32 | context_id,
+      .filter.drm_fd = device->kernel.drm_fd,
+      .filter.context_id = context_id,
    };
+   struct oa_perf_params stream = {.set = OA_NO_SET};
 
    simple_mtx_lock(&query->lock);
    const enum crocus_perf_status status =
-      query->layout.report ? lib_enter_unit(device, &claim, &query->set)
-                           : CROCUS_PERF_OK;
-   query->enables += status == CROCUS_PERF_OK;
+      query->reader ? lib_acquire(device, query->reader, &request, &stream)
+                    : CROCUS_PERF_OK;
+   if (status == CROCUS_PERF_OK) {
+      query->enables++;
+      query->set = stream.set;
+   }
    simple_mtx_unlock(&query->lock);
    return status;
 }
@@ -192,8 +187,10 @@ crocus_perf_query_disable(struct crocus_perf_query *query)
    simple_mtx_lock(&query->lock);
    const bool enabled = query->enables > 0;
    query->enables -= enabled;
-   if (enabled && query->layout.report)
-      oa_lookback_leave(query->device->unit);
+   if (enabled && query->reader) {
+      oa_reader_release(query->reader);
+      oa_reader_allow_close(query->reader);
+   }
    simple_mtx_unlock(&query->lock);
 
    return enabled ? CROCUS_PERF_OK

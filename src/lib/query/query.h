@@ -7,6 +7,8 @@
 
 #include "library.h"
 
+#include "util/simple_mtx.h"
+
 #define QUERY_MAX_EXTRA_GAUGES 4
 
 struct crocus_perf_query {
@@ -23,17 +25,22 @@ struct crocus_perf_query {
    uint32_t gauges[QUERY_MAX_EXTRA_GAUGES + CROCUS_PERF_MAX_REGISTERS];
    unsigned extra_gauge_count;
 
+   struct oa_reader *reader; /* only if it needs a set */
+
    simple_mtx_t lock; /* guards these two */
    unsigned enables;
    int set;
 };
+
+/* How long a bracket's timestamps are certain not to have wrapped unseen. */
+#define BRACKET_LIFETIME_NS (45 * 60 * INT64_C(1000000000))
 
 /* Starts a bracket's memory. Only the CPU writes it. The two snapshots follow,
  * each on cache lines of its own.
  */
 struct bracket_head {
    uint64_t tag;
-   uint64_t era; /* see oa_lookback.h */
+   int64_t mark; /* see oa_stream_owner.h */
    int64_t prepared_ns;
    int32_t set;
 };

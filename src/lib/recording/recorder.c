@@ -4,17 +4,13 @@
 
 #include "library.h"
 
-#include <errno.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "util/os_time.h"
 
 #include "file_format.h"
 #include "i915/oa_records.h"
-#include "hw/oa_ticks.h"
 
 #define READ_B (256 * (sizeof(file_header) + OA_REPORT_B))
 
@@ -29,7 +25,7 @@
 struct crocus_perf_recorder {
    struct crocus_perf_recording_info info;
    struct crocus_perf_device *device;
-   int stream_fd;
+   struct oa_reader *reader;
    int64_t correlated_ns;
 
    enum {
@@ -137,30 +133,26 @@ append_head(struct crocus_perf_recorder *recorder)
    append_correlation(recorder);
 }
 
-static void
-mark_unit(struct oa_unit *unit, bool recording)
-{
-   simple_mtx_lock(&unit->lock);
-   unit->lookback.recording = recording;
-   simple_mtx_unlock(&unit->lock);
-}
-
 enum crocus_perf_status
 crocus_perf_recorder_create(struct crocus_perf_device *device,
                             const struct crocus_perf_set *set,
                             uint64_t period_ns,
                             struct crocus_perf_recorder **created)
 {
-   struct oa_stream_request request = {0};
+   struct oa_request counters = {.exact_set = true};
+   const struct oa_stream_request request = {
+      .counters = &counters,
+      .period_ns = period_ns,
+      .exclusive = true,
+   };
 
    *created = NULL;
    enum crocus_perf_status status = lib_need_oa_unit(device);
-   if (status || (status = lib_core_set(device, set, &request.set)))
+   if (status || (status = lib_core_set(device, set, &counters.preferred_set)))
       return status;
    if (!set || period_ns == 0)
       return lib_fail(CROCUS_PERF_INVALID,
                       "a recorder needs a set and a period");
-   request.exponent = oa_stream_exponent_within(&device->core, period_ns);
 
    struct crocus_perf_recorder *recorder = calloc(1, sizeof(*recorder));
    if (!recorder)
@@ -169,19 +161,19 @@ crocus_perf_recorder_create(struct crocus_perf_device *device,
    recorder->info = (struct crocus_perf_recording_info){
       .device = device,
       .set = set,
-      .period_ns = (UINT64_C(2) << request.exponent) * OA_TICK_NS,
    };
 
    /* IGT's reader wants a correlation on either side of every report. */
    append_head(recorder);
-   const enum oa_status opened = oa_kernel_open_stream(
-      &device->kernel, &device->core, &request, &recorder->stream_fd);
-   if (opened != OA_STATUS_EXACT) {
-      free(recorder);
-      return lib_explain_refusal(device, opened, request.set, 0);
+   struct oa_perf_params stream;
+   if ((status = lib_create_reader(device, &recorder->reader)) ||
+       (status = lib_acquire(device, recorder->reader, &request, &stream))) {
+      crocus_perf_recorder_destroy(recorder);
+      return status;
    }
 
-   mark_unit(device->unit, true);
+   recorder->info.period_ns =
+      oa_ticks_to_ns(&device->core, UINT64_C(2) << stream.exponent);
    *created = recorder;
    return CROCUS_PERF_OK;
 }
@@ -192,8 +184,7 @@ crocus_perf_recorder_destroy(struct crocus_perf_recorder *recorder)
    if (!recorder)
       return;
 
-   mark_unit(recorder->device->unit, false);
-   close(recorder->stream_fd);
+   oa_reader_destroy(recorder->reader);
    free(recorder);
 }
 
@@ -264,14 +255,10 @@ append_received(struct crocus_perf_recorder *recorder, size_t size_B)
 static bool
 receive(struct crocus_perf_recorder *recorder, int timeout_ms)
 {
-   struct pollfd stream = {.fd = recorder->stream_fd, .events = POLLIN};
-   const bool interrupted = poll(&stream, 1, timeout_ms) < 0;
+   const bool may_go_on = oa_reader_wait(recorder->reader, timeout_ms);
 
-   const ssize_t size_B = read(stream.fd, recorder->received, READ_B);
-   if (size_B > 0)
-      append_received(recorder, size_B);
-   else if (size_B < 0 && errno != EAGAIN && errno != EINTR)
-      os_time_sleep(1000 * timeout_ms);
+   append_received(recorder, oa_reader_take_records(
+                                recorder->reader, recorder->received, READ_B));
 
    const int64_t now_ns = os_time_get_nano();
    if (recorder->state == STOPPING && now_ns > recorder->stop_deadline_ns)
@@ -279,7 +266,7 @@ receive(struct crocus_perf_recorder *recorder, int timeout_ms)
    if (recorder->state == FINISHED ||
        now_ns - recorder->correlated_ns >= CORRELATION_PERIOD_NS)
       append_correlation(recorder);
-   return !interrupted;
+   return may_go_on;
 }
 
 enum crocus_perf_status

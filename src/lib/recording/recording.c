@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Adds up a recording's reports. Only those that are needed are looked into:
- * from an anchor, the last one before any counter could wrap.
+ * Adds up a recording's reports. Most are skipped: each step goes from one
+ * report, the anchor, to the last one before any counter could wrap.
  */
 
 #include "recording.h"
@@ -11,15 +11,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "hw/oa_ticks.h"
-
 #define SAMPLE_B (sizeof(file_header) + OA_REPORT_B)
 
 /* Mapped records come from memory, and only their first bytes are looked at. */
 #define PREFETCH_B (64 * SAMPLE_B + sizeof(file_header))
 
 /* Past this, a report's 32 bits of time do not tell how long a silence was. */
-#define LONGEST_SILENCE_NS ((UINT64_C(1) << 31) * OA_TICK_NS)
+#define LONGEST_SILENCE_TICKS (UINT64_C(1) << 31)
 
 struct crocus_perf_recording {
    struct crocus_perf_recording_info info;
@@ -93,7 +91,8 @@ add_correlation(struct crocus_perf_recording *recording,
    if (!recording->correlated)
       recording->correlated_ns = moment.monotonic_ns;
    recording->correlated = true;
-   if (moment.monotonic_ns - recording->correlated_ns > LONGEST_SILENCE_NS)
+   if (moment.monotonic_ns - recording->correlated_ns >
+       oa_ticks_to_ns(&recording->device->core, LONGEST_SILENCE_TICKS))
       recording->broken = true;
 }
 
@@ -184,7 +183,9 @@ crocus_perf_recording_next(struct crocus_perf_recording *recording,
    if (recording->ending == CROCUS_PERF_OK) {
       recording->ending = read_until(
          recording,
-         interval_ns ? tally_target_ticks(tally, interval_ns) : UINT64_MAX);
+         interval_ns
+            ? tally_target_ticks(tally, &recording->device->core, interval_ns)
+            : UINT64_MAX);
       if (recording->ending == CROCUS_PERF_BAD_FILE)
          snprintf(recording->ending_error, sizeof(recording->ending_error),
                   "%s", crocus_perf_last_error());

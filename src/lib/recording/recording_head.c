@@ -6,8 +6,6 @@
 
 #include <inttypes.h>
 
-#include "hw/oa_ticks.h"
-
 #define MAX_SLICES          8
 #define SUBSLICES_PER_SLICE 3 /* in oa_variables::subslice_mask */
 #define MAX_EUS             16
@@ -118,18 +116,20 @@ check_format(const struct crocus_perf_device *device,
              const struct file_device *file)
 {
    const struct oa_report_format *format = device->core.format;
+   const uint64_t timestamp_hz = device->core.generation->timestamp_hz;
 
    if (!format)
       return lib_fail(CROCUS_PERF_BAD_FILE,
                       "the recording claims to be of %s, which has no OA unit",
                       device->mesa.name);
    if (file->i915_format != format->i915_format ||
-       file->timestamp_hz != OA_TICK_HZ)
+       file->timestamp_hz != timestamp_hz)
       return lib_fail(CROCUS_PERF_UNSUPPORTED,
                       "the recording has report format %" PRIu32 " at %" PRIu64
-                      " Hz; for %s only format %" PRIu32 " at %d Hz is known",
+                      " Hz; for %s only format %" PRIu32 " at %" PRIu64
+                      " Hz is known",
                       file->i915_format, file->timestamp_hz, device->mesa.name,
-                      format->i915_format, OA_TICK_HZ);
+                      format->i915_format, timestamp_hz);
    return CROCUS_PERF_OK;
 }
 
@@ -137,16 +137,16 @@ check_format(const struct crocus_perf_device *device,
 static void
 adopt_head(struct crocus_perf_device *device, const struct head *head)
 {
-   struct oa_variables *variables = &device->core.variables;
+   struct oa_variables *variables = &device->core.metrics.variables;
 
    variables->eu_count = head->topology.eu_count;
    variables->slice_mask = head->topology.slice_mask;
    variables->subslice_mask = head->topology.subslice_mask;
    variables->slice_count = util_bitcount(variables->slice_mask);
    variables->subslice_count = util_bitcount(variables->subslice_mask);
-   device->core.safe_ticks =
-      oa_report_safe_ticks(device->core.format, variables->eu_count,
-                           MAX2(variables->max_gpu_hz, LIB_TOP_GPU_HZ));
+   oa_device_set_top_clock(
+      &device->core,
+      MAX2(variables->max_gpu_hz, device->core.generation->top_gpu_hz));
 
    device->mesa.pci_revision_id = head->device.revision;
    device->info.min_gpu_hz = head->device.min_gpu_hz;

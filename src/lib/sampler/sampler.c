@@ -6,7 +6,17 @@
 
 #include <stdlib.h>
 
-/* Takes the counter, unless no set goes with both it and those taken so far. */
+static struct oa_request
+request_for(int given_set, const uint16_t *counters, unsigned count)
+{
+   return (struct oa_request){
+      .selection = {counters, count},
+      .preferred_set = given_set,
+      .exact_set = given_set != OA_NO_SET,
+   };
+}
+
+/* Adds the counter to those taken, if one set supplies them all. */
 static enum crocus_perf_status
 admit(const struct crocus_perf_device *device, int given_set,
       const struct crocus_perf_counter *counter, uint16_t *taken,
@@ -22,10 +32,9 @@ admit(const struct crocus_perf_device *device, int given_set,
    }
 
    taken[*taken_count] = index;
-   const struct oa_selection longer = {taken, *taken_count + 1};
-   if (given_set == OA_NO_SET
-          ? oa_next_set(&device->core, OA_NO_SET, longer) == OA_NO_SET
-          : !oa_counter_equation(&device->core, given_set, index))
+   const struct oa_request longer =
+      request_for(given_set, taken, *taken_count + 1);
+   if (oa_choose_set(&device->core.metrics, &longer, NULL, NULL) == OA_NO_SET)
       return CROCUS_PERF_OTHER_PASS;
 
    ++*taken_count;
@@ -70,24 +79,20 @@ start(struct crocus_perf_sampler *sampler,
    if (taken_count == 0 && options->name_count)
       return refuse_all(sampler, options);
 
-   const struct oa_selection selection = {taken, taken_count};
-   const struct oa_request request = {
-      .selection = selection,
-      .preferred_set = options->set
-                          ? given_set
-                          : oa_next_set(&device->core, OA_NO_SET, selection),
-      .exact_set = options->set != NULL,
+   const struct oa_request counters =
+      request_for(given_set, taken, taken_count);
+   const struct oa_stream_request request = {
+      .counters = &counters,
+      .period_ns = options->period_ns,
    };
-   const struct oa_claim claim = {
-      .request = &request,
-      .exponent = options->period_ns ? oa_stream_exponent_within(
-                                          &device->core, options->period_ns)
-                                     : 0,
-   };
-   const enum crocus_perf_status status =
-      lib_enter_unit(device, &claim, &sampler->set);
-   sampler->entered = status == CROCUS_PERF_OK;
-   return status ? status : sampler_seat(sampler);
+   struct oa_perf_params stream;
+
+   enum crocus_perf_status status = lib_create_reader(device, &sampler->reader);
+   if (status ||
+       (status = lib_acquire(device, sampler->reader, &request, &stream)))
+      return status;
+   sampler->set = stream.set;
+   return sampler_start(sampler);
 }
 
 static enum crocus_perf_status
@@ -153,8 +158,7 @@ crocus_perf_sampler_destroy(struct crocus_perf_sampler *sampler)
    if (!sampler)
       return;
 
-   if (sampler->entered)
-      oa_lookback_leave(sampler->device->unit);
+   oa_reader_destroy(sampler->reader);
    sample_store_finish(&sampler->store);
    free(sampler->support);
    free(sampler);

@@ -8,20 +8,18 @@
 struct crocus_perf_sampler {
    struct crocus_perf_device *device;
    int set;
-   bool entered;
+   struct oa_reader *reader;
    enum crocus_perf_status *support; /* for each name */
    struct sample_store store;
 
    struct oa_timed_report cursor; /* the last report taken */
-   uint64_t after_ticks;          /* the next one comes after this */
-   bool broken;                   /* and cannot be compared with the cursor */
-   uint64_t era;
+   bool has_report;               /* else the cursor is only a time */
 
    struct tally pending;
    struct tally all; /* of the samples handed out */
 };
 
-/* Puts the cursor on the next report of a stream that has been entered. */
-enum crocus_perf_status sampler_seat(struct crocus_perf_sampler *sampler);
+/* Puts the cursor on the next report of a stream that has been acquired. */
+enum crocus_perf_status sampler_start(struct crocus_perf_sampler *sampler);
 
 #endif

@@ -6,16 +6,18 @@
 
 #include "common/intel_gem.h"
 
-#include "crocus_perf_context.h"
+#include "crocus_context.h"
+#include "crocus_perf_hooks.h"
+#include "crocus_screen.h"
 
 /* What crocus keeps free in a batch for one draw, blit or dispatch. */
 #define DRAW_ROOM_B 1500
 
 #define MI_BATCH_BUFFER_END (0xa << 23)
 
-static_assert((int)OA_LANE_RENDER == CROCUS_BATCH_RENDER &&
-                 (int)OA_LANE_COMPUTE == CROCUS_BATCH_COMPUTE,
-              "a lane is an index into the context's batches");
+static_assert((int)OA_SLOT_RENDER == CROCUS_BATCH_RENDER &&
+                 (int)OA_SLOT_COMPUTE == CROCUS_BATCH_COMPUTE,
+              "a slot is an index into the context's batches");
 
 static struct crocus_context *
 context_of(struct oa_driver *driver)
@@ -30,9 +32,9 @@ screen_of(struct oa_driver *driver)
 }
 
 static struct crocus_batch *
-batch_of(struct oa_driver *driver, enum oa_lane lane)
+batch_of(struct oa_driver *driver, enum oa_batch_slot slot)
 {
-   return &context_of(driver)->batches[lane];
+   return &context_of(driver)->batches[slot];
 }
 
 static bool
@@ -62,8 +64,9 @@ free_memory(struct oa_buffer *buffer)
 {
    struct crocus_bo *bo = (struct crocus_bo *)buffer;
 
-   /* crocus closes a buffer at once only if it has seen it idle. While a batch
-    * holds it too, that flag is the batch's thread's to write.
+   /* crocus closes a buffer at once only if it has seen it idle, so we let it
+    * look. That writes to the buffer's structure, which is safe from this
+    * thread only if no batch holds a reference.
     */
    if (p_atomic_read(&bo->refcount) == 1)
       crocus_bo_busy(bo);
@@ -71,10 +74,10 @@ free_memory(struct oa_buffer *buffer)
 }
 
 static struct oa_fence *
-hold_fence(struct oa_driver *driver, enum oa_lane lane)
+reference_fence(struct oa_driver *driver, enum oa_batch_slot slot)
 {
    struct crocus_syncobj *syncobj = NULL;
-   crocus_batch_reference_signal_syncobj(batch_of(driver, lane), &syncobj);
+   crocus_batch_reference_signal_syncobj(batch_of(driver, slot), &syncobj);
    return (struct oa_fence *)syncobj;
 }
 
@@ -124,13 +127,12 @@ require_space_in_batch(struct crocus_batch *batch, unsigned size_B)
 }
 
 static void
-emit(struct oa_driver *driver, enum oa_lane lane,
-     const struct oa_snapshot *snapshot, uint32_t report_id,
-     const struct oa_memory *memory)
+emit(struct oa_driver *driver, enum oa_batch_slot slot,
+     const struct oa_device *device, const struct oa_snapshot *snapshot,
+     uint32_t report_id, const struct oa_memory *memory)
 {
-   const struct oa_device *device = &context_of(driver)->perf->unit->device;
    const uint32_t size_B = oa_snapshot_commands_B(device, &snapshot->layout);
-   struct crocus_batch *batch = batch_of(driver, lane);
+   struct crocus_batch *batch = batch_of(driver, slot);
 
    require_space_in_batch(batch, size_B);
    uint32_t *commands = batch->command.map_next;
@@ -139,17 +141,17 @@ emit(struct oa_driver *driver, enum oa_lane lane,
                     &(struct relocation){batch, memory});
 }
 
-static uint32_t
-batch_used_B(struct oa_driver *driver, enum oa_lane lane)
+static uintptr_t
+position(struct oa_driver *driver, enum oa_batch_slot slot)
 {
-   return crocus_batch_bytes_used(batch_of(driver, lane));
+   return crocus_batch_bytes_used(batch_of(driver, slot));
 }
 
 /* GL_INTEL_blackhole_render ends a batch at its first command. */
 static bool
-is_skipped(struct oa_driver *driver, enum oa_lane lane)
+is_skipped(struct oa_driver *driver, enum oa_batch_slot slot)
 {
-   struct crocus_batch *batch = batch_of(driver, lane);
+   struct crocus_batch *batch = batch_of(driver, slot);
 
    return batch->noop_enabled && crocus_batch_bytes_used(batch) > 0 &&
           *(const uint32_t *)batch->command.map == MI_BATCH_BUFFER_END;
@@ -164,35 +166,34 @@ make_room(struct oa_driver *driver, uint32_t commands_B)
 }
 
 static void
-submit(struct oa_driver *driver, enum oa_lane lane)
+submit(struct oa_driver *driver, enum oa_batch_slot slot)
 {
-   crocus_batch_flush(batch_of(driver, lane));
+   crocus_batch_flush(batch_of(driver, slot));
 }
 
 static void
-watch(struct oa_driver *driver, enum oa_lane lane, bool on)
+arm(struct oa_driver *driver, enum oa_batch_slot slot, bool armed)
 {
-   batch_of(driver, lane)->perf_snapshot_due = on;
+   batch_of(driver, slot)->perf_snapshot_due = armed;
 }
 
 static uint32_t
 context_id(struct oa_driver *driver)
 {
-   return batch_of(driver, OA_LANE_RENDER)->hw_ctx_id;
+   return batch_of(driver, OA_SLOT_RENDER)->hw_ctx_id;
 }
 
-const struct oa_driver_ops crocus_perf_driver_ops = {
+const struct oa_driver_ops crocus_perf_ops = {
+   .fences = {.wait = wait_fence, .release = release_fence},
    .free_memory = free_memory,
-   .release_fence = release_fence,
-   .wait_fence = wait_fence,
    .allocate_memory = allocate_memory,
-   .hold_fence = hold_fence,
+   .reference_fence = reference_fence,
    .emit = emit,
-   .batch_used_B = batch_used_B,
+   .position = position,
    .is_skipped = is_skipped,
    .make_room = make_room,
    .submit = submit,
-   .watch = watch,
+   .arm = arm,
    .context_id = context_id,
 };
 
@@ -200,26 +201,20 @@ void
 crocus_perf_before_command(struct crocus_batch *batch, unsigned bytes)
 {
    batch->perf_snapshot_due = false;
-   oa_recorder_before_command(batch->ice->perf->recorder,
-                              (enum oa_lane)batch->name);
+   oa_context_before_command(batch->ice->perf->core,
+                             (enum oa_batch_slot)batch->name);
    require_space_in_batch(batch, bytes);
 }
 
 void
 crocus_perf_before_submit(struct crocus_batch *batch)
 {
-   struct crocus_perf_context *perf = p_atomic_read(&batch->ice->perf);
-
    batch->perf_snapshot_due = false;
-   if (perf)
-      oa_recorder_before_submit(perf->recorder, (enum oa_lane)batch->name);
+   oa_pipe_before_submit(&batch->ice->ctx, (enum oa_batch_slot)batch->name);
 }
 
 void
 crocus_perf_after_submit(struct crocus_batch *batch)
 {
-   struct crocus_perf_context *perf = p_atomic_read(&batch->ice->perf);
-
-   if (perf)
-      oa_recorder_after_submit(perf->recorder, (enum oa_lane)batch->name);
+   oa_pipe_after_submit(&batch->ice->ctx, (enum oa_batch_slot)batch->name);
 }

@@ -8,10 +8,10 @@
 #ifndef CROCUS_PERF_HOOKS_H
 #define CROCUS_PERF_HOOKS_H
 
-struct crocus_context;
-struct crocus_screen;
+#include "oa_pipe_context.h"
 
-void crocus_perf_destroy_context(struct crocus_context *ice);
-void crocus_perf_destroy_screen(struct crocus_screen *screen);
+extern const struct oa_driver_ops crocus_perf_ops;
+
+struct oa_pipe_screen crocus_perf_screen(struct pipe_screen *pscreen);
 
 #endif

@@ -5,50 +5,31 @@
 #include <string.h>
 
 #include "dev/intel_device_info.h"
+#include "util/bitscan.h"
+#include "util/os_time.h"
 
-#include "oa_ticks.h"
-
-#define SUBSLICE_MASK_BITS_PER_SLICE 3
-
-static const char *
-platform_name(const struct intel_device_info *info)
-{
-   switch (info->platform) {
-   case INTEL_PLATFORM_SNB:
-      return "snb";
-   case INTEL_PLATFORM_IVB:
-   case INTEL_PLATFORM_BYT:
-      return "ivb";
-   case INTEL_PLATFORM_HSW:
-      return "hsw";
-   case INTEL_PLATFORM_BDW:
-      return "bdw";
-   case INTEL_PLATFORM_CHV:
-      return "chv";
-   default:
-      return "";
-   }
-}
+#define WIDE_COUNTER_BITS 40
 
 const struct oa_platform *
 oa_platform_of(const struct intel_device_info *info)
 {
-   const char *name = platform_name(info);
-   for (unsigned i = 0; i < oa_platform_count; i++) {
-      if (strcmp(oa_platforms[i].name, name) == 0)
+   const struct oa_chipset *chipset = oa_chipset_of(info);
+
+   for (unsigned i = 0; chipset && i < oa_platform_count; i++) {
+      if (strcmp(oa_platforms[i].name, chipset->tables_name) == 0)
          return &oa_platforms[i];
    }
    return NULL;
 }
 
 static uint64_t
-subslice_mask(const struct intel_device_info *info)
+subslice_mask(const struct intel_device_info *info, unsigned bits_per_slice)
 {
    uint64_t mask = 0;
    u_foreach_bit(slice, info->slice_masks) {
-      for (int i = 0; i < SUBSLICE_MASK_BITS_PER_SLICE; i++) {
+      for (unsigned i = 0; i < bits_per_slice; i++) {
          if (intel_device_info_subslice_available(info, slice, i))
-            mask |= BITFIELD64_BIT(slice * SUBSLICE_MASK_BITS_PER_SLICE + i);
+            mask |= BITFIELD64_BIT(slice * bits_per_slice + i);
       }
    }
    return mask;
@@ -58,36 +39,54 @@ void
 oa_device_init(struct oa_device *device, const struct intel_device_info *info,
                uint64_t max_gpu_hz, uint64_t top_gpu_hz)
 {
-   *device = (struct oa_device){
-      .platform = oa_platform_of(info),
-      .verx10 = info->verx10,
-      .batch_reads_frequency = info->platform == INTEL_PLATFORM_BDW,
-      .variables =
-         {
-            .eu_count = intel_device_info_eu_total(info),
-            .slice_count = info->num_slices,
-            .subslice_count = intel_device_info_subslice_total(info),
-            .threads_per_eu = info->num_thread_per_eu,
-            .slice_mask = info->slice_masks,
-            .subslice_mask = subslice_mask(info),
-            .timestamp_hz = OA_TICK_HZ,
-            .max_gpu_hz = max_gpu_hz,
-            .query_mode = 1,
-         },
+   const struct oa_chipset *chipset = oa_chipset_of(info);
+   const struct oa_generation *generation = chipset->generation;
+
+   *device = (struct oa_device){.chipset = chipset, .generation = generation};
+   device->metrics.platform = oa_platform_of(info);
+   device->metrics.variables = (struct oa_variables){
+      .eu_count = intel_device_info_eu_total(info),
+      .slice_count = info->num_slices,
+      .subslice_count = intel_device_info_subslice_total(info),
+      .threads_per_eu = info->num_thread_per_eu,
+      .slice_mask = info->slice_masks,
+      .subslice_mask = subslice_mask(info, generation->subslice_bits),
+      .timestamp_hz = generation->timestamp_hz,
+      .max_gpu_hz = max_gpu_hz,
+      .query_mode = 1,
    };
 
-   if (info->verx10 >= 75 && top_gpu_hz) {
-      device->format = info->ver == 8 ? &oa_format_gen8 : &oa_format_haswell;
-      device->safe_ticks = oa_report_safe_ticks(
-         device->format, device->variables.eu_count, top_gpu_hz);
+   if (generation->format && top_gpu_hz) {
+      device->format = generation->format;
+      oa_device_set_top_clock(device, top_gpu_hz);
    }
+}
+
+void
+oa_device_set_top_clock(struct oa_device *device, uint64_t top_gpu_hz)
+{
+   const struct oa_variables *gpu = &device->metrics.variables;
+   const struct oa_report_format *format = device->format;
+
+   /* The clock counter itself gains one. */
+   const uint64_t narrow_rate =
+      MAX2(format->narrow_counts_per_eu * gpu->eu_count, 1);
+   const uint64_t wide_rate =
+      MAX2(format->wide_counts_per_eu * gpu->eu_count, 1);
+   const uint64_t clocks = MIN2(UINT32_MAX / narrow_rate,
+                                BITFIELD64_MASK(WIDE_COUNTER_BITS) / wide_rate);
+
+   /* Two timestamps understate the time between them by up to a tick. */
+   device->safe_ticks = clocks * gpu->timestamp_hz / top_gpu_hz - 1;
 }
 
 int
 oa_device_find_register(const struct oa_device *device, uint32_t address)
 {
-   for (int i = 0; i < device->platform->register_count; i++) {
-      if (device->platform->registers[i].address == address)
+   const struct oa_platform *platform = device->metrics.platform;
+
+   for (int i = 0; i < platform->register_count; i++) {
+      if (platform->registers[i].address == address)
          return i;
    }
    return -1;
@@ -98,4 +97,30 @@ oa_device_register_bit(const struct oa_device *device, uint32_t address)
 {
    const int index = oa_device_find_register(device, address);
    return index < 0 ? 0 : BITFIELD_BIT(index);
+}
+
+uint64_t
+oa_device_frequency_hz(const struct oa_device *device, uint32_t value)
+{
+   return ((value >> 7) & 0x7f) * UINT64_C(50000000);
+}
+
+/* value * times / per, without overflow in the product. */
+static uint64_t
+scale(uint64_t value, uint64_t times, uint64_t per)
+{
+   return value / per * times + value % per * times / per;
+}
+
+uint64_t
+oa_ticks_to_ns(const struct oa_device *device, uint64_t ticks)
+{
+   return scale(ticks, ONE_SECOND_IN_NS,
+                device->metrics.variables.timestamp_hz);
+}
+
+uint64_t
+oa_ns_to_ticks(const struct oa_device *device, uint64_t ns)
+{
+   return scale(ns, device->metrics.variables.timestamp_hz, ONE_SECOND_IN_NS);
 }

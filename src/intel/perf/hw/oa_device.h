@@ -5,36 +5,31 @@
 #ifndef OA_DEVICE_H
 #define OA_DEVICE_H
 
-#include "oa_report.h"
-#include "metrics/oa_tables.h"
-
-struct intel_device_info;
+#include "metrics/oa_select.h"
+#include "oa_generation.h"
 
 struct oa_device {
-   const struct oa_platform *platform;
-   const struct oa_report_format *format; /* NULL without an OA unit */
-   struct oa_variables variables;
-   unsigned verx10;
-   bool batch_reads_frequency; /* a batch may store OA_FREQUENCY_REGISTER */
-   uint64_t safe_ticks;        /* see oa_report_safe_ticks() */
+   struct oa_metrics metrics;
+   const struct oa_chipset *chipset;
+   const struct oa_generation *generation; /* the chipset's */
+   const struct oa_report_format *format;  /* NULL without a usable OA unit */
+   /* The longest time in which no counter of a report can wrap all the way. */
+   uint64_t safe_ticks;
 };
 
-#define OA_FREQUENCY_REGISTER           0xa01c /* RPSTAT1 */
-#define OA_COMPUTE_INVOCATIONS_REGISTER 0x2290
-#define OA_PERFCNT1_REGISTER            0x91b8
-#define OA_PERFCNT2_REGISTER            0x91c0
-
-/* NULL where nothing can be measured exactly: on Gen4 and Gen5 the rate of the
- * timestamp and a batch's right to read the statistics are both in doubt.
- */
+/* NULL where nothing can be measured exactly. */
 const struct oa_platform *oa_platform_of(const struct intel_device_info *info);
 
-/* max_gpu_hz is the present limit of the clock, and top_gpu_hz the highest that
- * anyone can set; 0 if unknown, which rules the OA unit out.
+/* For a GPU that has a chipset. max_gpu_hz is the present limit of the clock,
+ * and top_gpu_hz the highest that anyone can set; 0 if unknown, which rules the
+ * OA unit out.
  */
 void oa_device_init(struct oa_device *device,
                     const struct intel_device_info *info, uint64_t max_gpu_hz,
                     uint64_t top_gpu_hz);
+
+/* Works safe_ticks out again, after a change to the device's variables. */
+void oa_device_set_top_clock(struct oa_device *device, uint64_t top_gpu_hz);
 
 /* The index in oa_totals::registers, or -1 if a batch cannot read it here. */
 int oa_device_find_register(const struct oa_device *device, uint32_t address);
@@ -43,17 +38,11 @@ int oa_device_find_register(const struct oa_device *device, uint32_t address);
 uint32_t oa_device_register_bit(const struct oa_device *device,
                                 uint32_t address);
 
-/* Whether a stream can count one context, which needs no privilege. */
-static inline bool
-oa_device_counts_one_context(const struct oa_device *device)
-{
-   return device->verx10 == 75;
-}
+/* Decodes a value of OA_FREQUENCY_REGISTER. */
+uint64_t oa_device_frequency_hz(const struct oa_device *device, uint32_t value);
 
-static inline uint64_t
-oa_frequency_register_hz(uint32_t value)
-{
-   return ((value >> 7) & 0x7f) * UINT64_C(50000000);
-}
+/* Both round down. */
+uint64_t oa_ticks_to_ns(const struct oa_device *device, uint64_t ticks);
+uint64_t oa_ns_to_ticks(const struct oa_device *device, uint64_t ns);
 
 #endif

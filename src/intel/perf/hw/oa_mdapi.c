@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "oa_ticks.h"
-
 /* From stock Mesa the library always gets the id that the kernel gives to the
  * one context of a filtered stream. In an unfiltered one, reports carry a tag
  * that means nothing.
@@ -81,7 +79,11 @@ static const struct run gen8_runs[] = {
 static const struct run *
 first_run(const struct oa_device *device)
 {
-   return device->verx10 >= 80 ? gen8_runs : haswell_runs;
+   static const struct run *const versions[] = {
+      [OA_MDAPI_GEN7] = haswell_runs,
+      [OA_MDAPI_GEN8] = gen8_runs,
+   };
+   return versions[device->generation->mdapi_version];
 }
 
 static unsigned
@@ -100,18 +102,8 @@ oa_mdapi_layout(const struct oa_device *device)
       .register_mask = oa_device_register_bit(device, OA_PERFCNT1_REGISTER) |
                        oa_device_register_bit(device, OA_PERFCNT2_REGISTER),
       .gauges = &frequency,
-      .gauge_count = device->batch_reads_frequency,
+      .gauge_count = device->chipset->batch_reads_frequency,
    };
-}
-
-int
-oa_mdapi_fallback_set(const struct oa_device *device)
-{
-   for (int set = 0; set < device->platform->set_count; set++) {
-      if (strcmp(oa_string(device->platform->sets[set].symbol), "TestOa") == 0)
-         return set;
-   }
-   return 0;
 }
 
 uint32_t
@@ -167,7 +159,7 @@ field_value(const struct oa_device *device, const struct oa_sum *sum,
 
    switch (source) {
    case TIME_NS:
-      return totals->ticks * OA_TICK_NS;
+      return oa_ticks_to_ns(device, totals->ticks);
    case CLOCKS:
       return totals->clocks;
    case A_COUNTERS:
@@ -176,16 +168,16 @@ field_value(const struct oa_device *device, const struct oa_sum *sum,
       return index < OA_B_COUNTERS ? totals->b[index]
                                    : totals->c[index - OA_B_COUNTERS];
    case BEGIN_NS:
-      return (uint64_t)sum->first_report_timestamp * OA_TICK_NS;
+      return oa_ticks_to_ns(device, sum->first_report_timestamp);
    case PERFCNT1:
       return register_total(device, sum, OA_PERFCNT1_REGISTER);
    case PERFCNT2:
       return register_total(device, sum, OA_PERFCNT2_REGISTER);
    case FREQUENCY_CHANGED:
-      return oa_frequency_register_hz(sum->first_gauge) !=
-             oa_frequency_register_hz(sum->last_gauge);
+      return oa_device_frequency_hz(device, sum->first_gauge) !=
+             oa_device_frequency_hz(device, sum->last_gauge);
    case FREQUENCY_HZ:
-      return oa_frequency_register_hz(sum->last_gauge);
+      return oa_device_frequency_hz(device, sum->last_gauge);
    case CONTEXT:
       return MEASURED_CONTEXT_ID;
    case SPANS:

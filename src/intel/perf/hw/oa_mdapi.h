@@ -27,9 +27,6 @@ struct oa_mdapi_field {
 /* What snapshots must hold for the report. */
 struct oa_snapshot_layout oa_mdapi_layout(const struct oa_device *device);
 
-/* The set to measure while the library has uploaded none. */
-int oa_mdapi_fallback_set(const struct oa_device *device);
-
 uint32_t oa_mdapi_report_B(const struct oa_device *device);
 unsigned oa_mdapi_field_count(const struct oa_device *device);
 struct oa_mdapi_field oa_mdapi_field(const struct oa_device *device,

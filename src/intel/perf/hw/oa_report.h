@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* OA reports, and the sums of their differences. Pure arithmetic. */
+/* The OA report: what the OA unit writes, on command or into the stream. */
 
 #ifndef OA_REPORT_H
 #define OA_REPORT_H
 
-#include "metrics/oa_tables.h"
+#include <stdbool.h>
+#include <stdint.h>
 
 #define OA_REPORT_B           256
 #define OA_REPORT_ALIGNMENT_B 64
@@ -28,20 +29,13 @@ struct oa_report_format {
    uint8_t a_count;
    uint8_t wide_a_count;  /* so many A counters, from A0, have 40 bits */
    uint8_t high_bytes_dw; /* where their bits 39:32 are */
+
+   /* The most that a counter gains in one clock. Narrow ones have 32 bits. */
+   uint8_t wide_counts_per_eu;
+   uint8_t narrow_counts_per_eu;
 };
 
 extern const struct oa_report_format oa_format_haswell;
 extern const struct oa_report_format oa_format_gen8;
-
-/* Adds the clock, A, B and C counts between two reports. They must be at most
- * oa_report_safe_ticks() apart. Time is the caller's to add.
- */
-void oa_report_accumulate(const struct oa_report_format *format,
-                          const struct oa_report *from,
-                          const struct oa_report *to, struct oa_totals *totals);
-
-/* The longest time in which no counter can go all the way round. */
-uint64_t oa_report_safe_ticks(const struct oa_report_format *format,
-                              unsigned eu_count, uint64_t top_gpu_hz);
 
 #endif

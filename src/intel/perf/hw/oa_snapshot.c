@@ -32,7 +32,7 @@ struct writer {
 static unsigned
 address_dw(const struct oa_device *device)
 {
-   return device->verx10 >= 80 ? 2 : 1;
+   return DIV_ROUND_UP(device->generation->address_bits, 32);
 }
 
 static void
@@ -97,6 +97,15 @@ oa_snapshot_layout_widen(struct oa_snapshot_layout *layout,
    }
 }
 
+bool
+oa_snapshot_layout_covers(const struct oa_snapshot_layout *layout,
+                          const struct oa_snapshot_layout *wanted)
+{
+   return layout->report >= wanted->report &&
+          layout->gauge_count >= wanted->gauge_count &&
+          (wanted->register_mask & ~layout->register_mask) == 0;
+}
+
 static unsigned
 stored_dwords(const struct oa_snapshot_layout *layout)
 {
@@ -114,7 +123,8 @@ uint32_t
 oa_snapshot_commands_B(const struct oa_device *device,
                        const struct oa_snapshot_layout *layout)
 {
-   const unsigned pipe_controls = device->verx10 == 60 ? 2 : 1;
+   const unsigned pipe_controls =
+      1 + device->generation->stalls_before_post_sync;
    const unsigned stores = layout->report + stored_dwords(layout);
 
    return 4 * (pipe_controls * PIPE_CONTROL_DW(address_dw(device)) +
@@ -133,14 +143,12 @@ oa_snapshot_emit(const struct oa_device *device,
    values->landed = 0;
    values->report_id = report_id;
 
-   /* Counters are settled only once the pipeline has drained. Sandy Bridge
-    * wants a stall of its own ahead of any PIPE_CONTROL that writes.
-    */
+   /* Counters are settled only once the pipeline has drained. */
    const char *timestamp = (const char *)&values->timestamp;
-   if (device->verx10 == 60) {
+   if (device->generation->stalls_before_post_sync)
       put_pipe_control(&writer, STALL_COMMANDS | STALL_AT_SCOREBOARD, NULL);
+   if (device->generation->post_sync_needs_ggtt)
       timestamp += GEN6_GLOBAL_GTT;
-   }
    put_pipe_control(&writer, STALL_COMMANDS | WRITE_TIMESTAMP, timestamp);
 
    if (layout->report) {
@@ -152,7 +160,7 @@ oa_snapshot_emit(const struct oa_device *device,
 
    const uint32_t *slot = (const uint32_t *)values->registers;
    u_foreach_bit(index, layout->register_mask) {
-      const uint32_t reg = device->platform->registers[index].address;
+      const uint32_t reg = device->metrics.platform->registers[index].address;
       put_store_register(&writer, reg, slot++);
       put_store_register(&writer, reg + 4, slot++);
    }
@@ -200,7 +208,7 @@ oa_snapshot_register_delta(const struct oa_device *device,
                            const struct oa_snapshot *to, unsigned index)
 {
    return (register_value(to, index) - register_value(from, index)) &
-          BITFIELD64_MASK(device->platform->registers[index].bits);
+          BITFIELD64_MASK(device->metrics.platform->registers[index].bits);
 }
 
 uint32_t

@@ -47,6 +47,10 @@ typedef uint64_t (*oa_address_fn)(void *data, const uint32_t *field,
 void oa_snapshot_layout_widen(struct oa_snapshot_layout *layout,
                               const struct oa_snapshot_layout *wanted);
 
+/* Whether a snapshot of one layout would serve for the other. */
+bool oa_snapshot_layout_covers(const struct oa_snapshot_layout *layout,
+                               const struct oa_snapshot_layout *wanted);
+
 uint32_t oa_snapshot_values_B(const struct oa_snapshot_layout *layout);
 uint32_t oa_snapshot_commands_B(const struct oa_device *device,
                                 const struct oa_snapshot_layout *layout);

@@ -6,27 +6,89 @@
 
 #include "oa_ticks.h"
 
-/* Eleven minutes: how much sooner than its submission suggests a span may come.
- * The rest of the timestamp's circle is left for coming later.
+/* A span may run this much sooner, an eighth of the timestamp's range, than the
+ * time of its submission suggests. The rest of the range is for running later.
  */
 #define EARLY_TICKS (INT64_C(1) << 33)
 
-static uint64_t
-begin_ticks(const struct oa_interval *interval)
+/* At -O2 the compiler vectorises only loops of a fixed length. */
+#define BLOCK 8
+
+static inline void
+add_narrow(uint64_t *restrict sums, const uint32_t *restrict from,
+           const uint32_t *restrict to, size_t count)
+{
+   size_t done = 0;
+   for (; done + BLOCK <= count; done += BLOCK) {
+      for (size_t i = 0; i < BLOCK; i++)
+         sums[done + i] += (uint32_t)(to[done + i] - from[done + i]);
+   }
+   for (; done < count; done++)
+      sums[done] += (uint32_t)(to[done] - from[done]);
+}
+
+/* Adds bits 39:32 of the differences. */
+static inline void
+add_high_bytes(uint64_t *restrict sums, const uint32_t *restrict from,
+               const uint32_t *restrict to, const uint8_t *restrict from_high,
+               const uint8_t *restrict to_high, size_t count)
+{
+   for (size_t done = 0; done < count; done += 2 * BLOCK) {
+      for (size_t i = 0; i < 2 * BLOCK; i++) {
+         const uint8_t borrow = to[done + i] < from[done + i];
+         const uint8_t high = to_high[done + i] - from_high[done + i] - borrow;
+         sums[done + i] += (uint64_t)high << 32;
+      }
+   }
+}
+
+void
+oa_add_report_step(struct oa_totals *totals,
+                   const struct oa_report_format *format,
+                   const struct oa_report *from, const struct oa_report *to)
+{
+   const uint32_t *from_a = &from->dw[format->a_dw];
+   const uint32_t *to_a = &to->dw[format->a_dw];
+
+   if (format->clock_dw) {
+      add_narrow(&totals->clocks, &from->dw[format->clock_dw],
+                 &to->dw[format->clock_dw], 1);
+   }
+   add_narrow(totals->a, from_a, to_a, format->a_count);
+   add_high_bytes(totals->a, from_a, to_a,
+                  (const uint8_t *)&from->dw[format->high_bytes_dw],
+                  (const uint8_t *)&to->dw[format->high_bytes_dw],
+                  format->wide_a_count);
+   add_narrow(totals->b, &from->dw[OA_REPORT_B_DW], &to->dw[OA_REPORT_B_DW],
+              OA_B_COUNTERS);
+   add_narrow(totals->c, &from->dw[OA_REPORT_C_DW], &to->dw[OA_REPORT_C_DW],
+              OA_C_COUNTERS);
+}
+
+void
+oa_add_report_counts(struct oa_totals *totals, const struct oa_totals *added)
+{
+   totals->clocks += added->clocks;
+   for (unsigned i = 0; i < OA_MAX_A_COUNTERS; i++)
+      totals->a[i] += added->a[i];
+   for (unsigned i = 0; i < OA_B_COUNTERS; i++)
+      totals->b[i] += added->b[i];
+   for (unsigned i = 0; i < OA_C_COUNTERS; i++)
+      totals->c[i] += added->c[i];
+}
+
+uint64_t
+oa_interval_begin_ticks(const struct oa_interval *interval)
 {
    return oa_snapshot_ticks(interval->begin, interval->wanted.report);
 }
 
-static uint64_t
-end_ticks(const struct oa_interval *interval)
+uint64_t
+oa_interval_ticks(const struct oa_interval *interval)
 {
-   return oa_snapshot_ticks(interval->end, interval->wanted.report);
-}
-
-static uint64_t
-length_ticks(const struct oa_interval *interval)
-{
-   return oa_ticks_wrap(end_ticks(interval) - begin_ticks(interval));
+   return oa_ticks_wrap(
+      oa_snapshot_ticks(interval->end, interval->wanted.report) -
+      oa_interval_begin_ticks(interval));
 }
 
 bool
@@ -34,34 +96,26 @@ oa_interval_is_long(const struct oa_device *device,
                     const struct oa_interval *interval)
 {
    return interval->wanted.report &&
-          length_ticks(interval) > device->safe_ticks;
-}
-
-enum oa_bridge
-oa_interval_bridge(const struct oa_device *device,
-                   const struct oa_history *history,
-                   const struct oa_interval *interval)
-{
-   return oa_history_bridge(history, device, begin_ticks(interval),
-                            end_ticks(interval));
+          oa_interval_ticks(interval) > device->safe_ticks;
 }
 
 static void
-add_time(struct oa_sum *sum, const struct oa_interval *interval)
+add_time(struct oa_sum *sum, const struct oa_device *device,
+         const struct oa_interval *interval)
 {
-   int64_t begin = begin_ticks(interval);
+   int64_t begin = oa_interval_begin_ticks(interval);
 
    if (sum->totals.spans == 0) {
       sum->first_ticks = sum->last_ticks = begin;
    } else {
       /* The CPU's clock tells how often the GPU's wrapped in between. */
-      const int64_t earliest =
-         sum->last_ticks - EARLY_TICKS +
-         (interval->submitted_ns - sum->last_submitted_ns) / OA_TICK_NS;
-      begin = earliest + oa_ticks_wrap(begin - earliest);
+      const int64_t later_ns = interval->submitted_ns - sum->last_submitted_ns;
+      const int64_t later_ticks = oa_ns_to_ticks(device, MAX2(later_ns, 0));
+      begin =
+         oa_ticks_unwrap(begin, sum->last_ticks + later_ticks - EARLY_TICKS);
    }
 
-   const int64_t length = length_ticks(interval);
+   const int64_t length = oa_interval_ticks(interval);
    sum->first_ticks = MIN2(sum->first_ticks, begin);
    if (begin + length >= sum->last_ticks) {
       sum->last_ticks = begin + length;
@@ -73,12 +127,13 @@ add_time(struct oa_sum *sum, const struct oa_interval *interval)
 
 void
 oa_sum_add(struct oa_sum *sum, const struct oa_device *device,
-           const struct oa_history *history, const struct oa_interval *interval)
+           const struct oa_interval *interval,
+           const struct oa_totals *long_counts)
 {
    const struct oa_snapshot *begin = interval->begin, *end = interval->end;
    const bool first = sum->totals.spans == 0;
 
-   add_time(sum, interval);
+   add_time(sum, device, interval);
    sum->totals.spans++;
 
    u_foreach_bit(index, interval->wanted.register_mask) {
@@ -96,12 +151,9 @@ oa_sum_add(struct oa_sum *sum, const struct oa_device *device,
       return;
    if (first)
       sum->first_report_timestamp = begin->report->dw[OA_REPORT_TIMESTAMP_DW];
-   if (oa_interval_is_long(device, interval)) {
-      oa_history_accumulate(history, device, begin->report,
-                            begin_ticks(interval), end->report,
-                            end_ticks(interval), &sum->totals);
-   } else {
-      oa_report_accumulate(device->format, begin->report, end->report,
-                           &sum->totals);
-   }
+   if (oa_interval_is_long(device, interval))
+      oa_add_report_counts(&sum->totals, long_counts);
+   else
+      oa_add_report_step(&sum->totals, device->format, begin->report,
+                         end->report);
 }

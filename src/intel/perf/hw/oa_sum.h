@@ -1,18 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A measurement's running sum of spans. */
+/* Sums of the differences between reports, and between snapshots. */
 
 #ifndef OA_SUM_H
 #define OA_SUM_H
 
-#include "stream/oa_history.h"
 #include "oa_snapshot.h"
 
-/* Starts out as zeros. */
+/* A measurement's running sum of spans. It starts out as zeros. */
 struct oa_sum {
    struct oa_totals totals;
 
-   /* On a time line that does not wrap. */
    int64_t first_ticks;
    int64_t last_ticks;
    int64_t last_submitted_ns;
@@ -23,7 +21,7 @@ struct oa_sum {
    uint32_t last_gauge;
 };
 
-/* Two snapshots of one batch that have landed. */
+/* Two snapshots that have landed. */
 struct oa_interval {
    const struct oa_snapshot *begin;
    const struct oa_snapshot *end;
@@ -31,19 +29,30 @@ struct oa_interval {
    int64_t submitted_ns;             /* of the batch, by the CPU's clock */
 };
 
-/* Whether it needs the stream's reports. */
+uint64_t oa_interval_begin_ticks(const struct oa_interval *interval);
+uint64_t oa_interval_ticks(const struct oa_interval *interval);
+
+/* Whether a counter could wrap all the way between its two reports. */
 bool oa_interval_is_long(const struct oa_device *device,
                          const struct oa_interval *interval);
 
-enum oa_bridge oa_interval_bridge(const struct oa_device *device,
-                                  const struct oa_history *history,
-                                  const struct oa_interval *interval);
+/* Adds the clock, A, B and C counts between two reports that are at most
+ * oa_device::safe_ticks apart. Time is the caller's to add.
+ */
+void oa_add_report_step(struct oa_totals *totals,
+                        const struct oa_report_format *format,
+                        const struct oa_report *from,
+                        const struct oa_report *to);
 
-/* Intervals come in the order of their batches. A long one needs a complete
- * bridge in the history.
+/* Adds the clock, A, B and C counts of other totals. */
+void oa_add_report_counts(struct oa_totals *totals,
+                          const struct oa_totals *added);
+
+/* Intervals come roughly in the order of their batches. A long one adds the
+ * report counts of "long_counts", which is not looked at otherwise.
  */
 void oa_sum_add(struct oa_sum *sum, const struct oa_device *device,
-                const struct oa_history *history,
-                const struct oa_interval *interval);
+                const struct oa_interval *interval,
+                const struct oa_totals *long_counts);
 
 #endif

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * GPU time. The TIMESTAMP register has 36 bits and wraps every 92 minutes; a
- * report holds its low 32 bits. "Ticks" are values on the 36-bit circle.
+ * GPU time. The TIMESTAMP register has 36 bits, and at 12.5 MHz it wraps every
+ * 92 minutes; a report holds its low 32 bits. Unsigned ticks are the register's
+ * values. Signed ticks are unwrapped: they go on counting past each wrap.
  */
 
 #ifndef OA_TICKS_H
@@ -13,8 +14,6 @@
 #include "util/u_math.h"
 
 #define OA_TICK_BITS 36
-#define OA_TICK_NS   80 /* on Gen6 to Gen8 */
-#define OA_TICK_HZ   (1000000000 / OA_TICK_NS)
 
 static inline uint64_t
 oa_ticks_wrap(uint64_t ticks)
@@ -22,7 +21,9 @@ oa_ticks_wrap(uint64_t ticks)
    return ticks & BITFIELD64_MASK(OA_TICK_BITS);
 }
 
-/* The short way round: negative if "to" is the earlier. */
+/* Takes the two to be less than half a wrap apart: negative if "to" is the
+ * earlier.
+ */
 static inline int64_t
 oa_ticks_between(uint64_t from, uint64_t to)
 {
@@ -34,6 +35,13 @@ static inline uint64_t
 oa_ticks_near(uint32_t low_bits, uint64_t near)
 {
    return oa_ticks_wrap(near + (int32_t)(low_bits - (uint32_t)near));
+}
+
+/* The first time from "earliest" on at which the register shows "ticks". */
+static inline int64_t
+oa_ticks_unwrap(uint64_t ticks, int64_t earliest)
+{
+   return earliest + oa_ticks_wrap(ticks - earliest);
 }
 
 #endif

@@ -5,20 +5,21 @@
 #include <stdlib.h>
 
 static bool
-is_offered(const struct oa_device *device, bool with_oa_unit, uint16_t counter)
+is_offered(const struct oa_metrics *metrics, bool with_oa_unit,
+           uint16_t counter)
 {
    const struct oa_selection alone = {&counter, 1};
 
-   return oa_counter_available(device, counter) &&
-          (oa_set_supplies(device, OA_NO_SET, alone) ||
+   return oa_counter_available(metrics, counter) &&
+          (oa_set_supplies(metrics, OA_NO_SET, alone) ||
            (with_oa_unit &&
-            oa_next_set(device, OA_NO_SET, alone) != OA_NO_SET));
+            oa_next_set(metrics, OA_NO_SET, alone) != OA_NO_SET));
 }
 
 struct oa_catalog *
-oa_catalog_create(const struct oa_device *device, bool with_oa_unit)
+oa_catalog_create(const struct oa_metrics *metrics, bool with_oa_unit)
 {
-   const struct oa_platform *platform = device->platform;
+   const struct oa_platform *platform = metrics->platform;
 
    size_t index_count = platform->counter_count;
    for (unsigned i = 0; i < platform->group_count; i++)
@@ -33,7 +34,7 @@ oa_catalog_create(const struct oa_device *device, bool with_oa_unit)
 
    catalog->all.counters = next;
    for (unsigned counter = 0; counter < platform->counter_count; counter++) {
-      if (is_offered(device, with_oa_unit, counter))
+      if (is_offered(metrics, with_oa_unit, counter))
          *next++ = counter;
    }
    catalog->all.count = next - catalog->all.counters;
@@ -41,13 +42,13 @@ oa_catalog_create(const struct oa_device *device, bool with_oa_unit)
    for (int i = 0; i < platform->group_count; i++) {
       const struct oa_group *group = &platform->groups[i];
       if (group->kind == OA_GROUP_SET &&
-          !(with_oa_unit && oa_set_mux_writes(device, i)))
+          !(with_oa_unit && oa_set_mux_writes(metrics, i)))
          continue;
 
       const uint16_t *members = &oa_group_members[group->first_member];
       catalog->groups[i].counters = next;
       for (unsigned member = 0; member < group->member_count; member++) {
-         if (is_offered(device, with_oa_unit, members[member]))
+         if (is_offered(metrics, with_oa_unit, members[member]))
             *next++ = members[member];
       }
       catalog->groups[i].count = next - catalog->groups[i].counters;

@@ -17,7 +17,7 @@ struct oa_catalog {
 /* Without the OA unit, only counters that need no set are offered. Release the
  * result with free(). NULL if out of memory.
  */
-struct oa_catalog *oa_catalog_create(const struct oa_device *device,
+struct oa_catalog *oa_catalog_create(const struct oa_metrics *metrics,
                                      bool with_oa_unit);
 
 #endif

@@ -24,7 +24,7 @@ struct need {
 };
 
 struct search {
-   const struct oa_device *device;
+   const struct oa_metrics *metrics;
    struct need *needs; /* the scarcest first */
    unsigned need_count;
    int *chosen;
@@ -34,9 +34,9 @@ struct search {
 };
 
 static int
-next_set(const struct oa_device *device, int after, uint16_t counter)
+next_set(const struct oa_metrics *metrics, int after, uint16_t counter)
 {
-   return oa_next_set(device, after, (struct oa_selection){&counter, 1});
+   return oa_next_set(metrics, after, (struct oa_selection){&counter, 1});
 }
 
 static int
@@ -51,7 +51,7 @@ static void
 cover(struct search *search, int set, int change)
 {
    for (unsigned i = 0; i < search->need_count; i++) {
-      if (oa_counter_equation(search->device, set, search->needs[i].counter))
+      if (oa_counter_equation(search->metrics, set, search->needs[i].counter))
          search->needs[i].covered += change;
    }
 }
@@ -68,10 +68,10 @@ extend(struct search *search, unsigned depth, unsigned first)
    }
 
    const uint16_t counter = search->needs[first].counter;
-   for (int set = next_set(search->device, OA_NO_SET, counter);
+   for (int set = next_set(search->metrics, OA_NO_SET, counter);
         set != OA_NO_SET && depth + 1 < search->best_count &&
         ++search->steps < MAX_STEPS;
-        set = next_set(search->device, set, counter)) {
+        set = next_set(search->metrics, set, counter)) {
       search->chosen[depth] = set;
       cover(search, set, 1);
       extend(search, depth + 1, first);
@@ -83,21 +83,21 @@ extend(struct search *search, unsigned depth, unsigned first)
 static void
 list_needs(struct search *search, struct oa_selection selection)
 {
-   const struct oa_device *device = search->device;
+   const struct oa_metrics *metrics = search->metrics;
 
    for (unsigned i = 0; i < selection.count; i++) {
       const uint16_t counter = selection.counters[i];
       struct need *need = &search->needs[counter];
-      if (need->set_count || oa_counter_equation(device, OA_NO_SET, counter))
+      if (need->set_count || oa_counter_equation(metrics, OA_NO_SET, counter))
          continue;
 
       need->counter = counter;
       for (int set = OA_NO_SET;
-           (set = next_set(device, set, counter)) != OA_NO_SET;)
+           (set = next_set(metrics, set, counter)) != OA_NO_SET;)
          need->set_count++;
    }
 
-   for (unsigned i = 0; i < device->platform->counter_count; i++) {
+   for (unsigned i = 0; i < metrics->platform->counter_count; i++) {
       if (search->needs[i].set_count)
          search->needs[search->need_count++] = search->needs[i];
    }
@@ -106,12 +106,12 @@ list_needs(struct search *search, struct oa_selection selection)
 }
 
 int
-oa_plan_passes(const struct oa_device *device, struct oa_selection selection,
+oa_plan_passes(const struct oa_metrics *metrics, struct oa_selection selection,
                unsigned *passes)
 {
-   const struct oa_platform *platform = device->platform;
+   const struct oa_platform *platform = metrics->platform;
    struct search search = {
-      .device = device,
+      .metrics = metrics,
       .needs = calloc(platform->counter_count, sizeof(*search.needs)),
       .chosen = calloc(platform->set_count + 1, sizeof(*search.chosen)),
       .best = calloc(platform->set_count + 1, sizeof(*search.best)),
@@ -126,7 +126,7 @@ oa_plan_passes(const struct oa_device *device, struct oa_selection selection,
       for (unsigned i = 0; i < selection.count; i++) {
          passes[i] = 0;
          while (passes[i] < search.best_count &&
-                !oa_counter_equation(device, search.best[passes[i]],
+                !oa_counter_equation(metrics, search.best[passes[i]],
                                      selection.counters[i]))
             passes[i]++;
       }

@@ -10,7 +10,7 @@
 /* Stores each counter's pass and returns how many there are; 0 for no counters,
  * or -1 if out of memory. Some set, or none, must supply each counter.
  */
-int oa_plan_passes(const struct oa_device *device,
+int oa_plan_passes(const struct oa_metrics *metrics,
                    struct oa_selection selection, unsigned *passes);
 
 #endif

@@ -2,42 +2,42 @@
 
 #include "oa_select.h"
 
-#include <stddef.h>
+#include <string.h>
 
 static union oa_value
-evaluate_constant(const struct oa_device *device, oa_equation_id id)
+evaluate_constant(const struct oa_metrics *metrics, oa_equation_id id)
 {
-   return oa_equations[id].evaluate(&device->variables, NULL);
+   return oa_equations[id].evaluate(&metrics->variables, NULL);
 }
 
 static bool
-holds(const struct oa_device *device, oa_equation_id availability)
+holds(const struct oa_metrics *metrics, oa_equation_id availability)
 {
    return availability == OA_NO_EQUATION ||
-          evaluate_constant(device, availability).u64 != 0;
+          evaluate_constant(metrics, availability).u64 != 0;
 }
 
 bool
-oa_counter_available(const struct oa_device *device, unsigned counter)
+oa_counter_available(const struct oa_metrics *metrics, unsigned counter)
 {
-   return holds(device, device->platform->counters[counter].availability);
+   return holds(metrics, metrics->platform->counters[counter].availability);
 }
 
 bool
-oa_counter_maximum(const struct oa_device *device, unsigned counter,
+oa_counter_maximum(const struct oa_metrics *metrics, unsigned counter,
                    union oa_value *maximum)
 {
-   const oa_equation_id id = device->platform->counters[counter].maximum;
+   const oa_equation_id id = metrics->platform->counters[counter].maximum;
    if (id == OA_NO_EQUATION)
       return false;
-   *maximum = evaluate_constant(device, id);
+   *maximum = evaluate_constant(metrics, id);
    return true;
 }
 
 const struct oa_equation *
-oa_counter_equation(const struct oa_device *device, int set, unsigned counter)
+oa_counter_equation(const struct oa_metrics *metrics, int set, unsigned counter)
 {
-   const struct oa_platform *platform = device->platform;
+   const struct oa_platform *platform = metrics->platform;
    oa_equation_id id = platform->counters[counter].without_set;
    if (id == OA_NO_EQUATION && set != OA_NO_SET)
       id = platform->supply[set * platform->counter_count + counter];
@@ -45,50 +45,93 @@ oa_counter_equation(const struct oa_device *device, int set, unsigned counter)
 }
 
 const struct oa_write_list *
-oa_set_mux_writes(const struct oa_device *device, int set)
+oa_set_mux_writes(const struct oa_metrics *metrics, int set)
 {
    static const struct oa_write_list no_writes;
-   const struct oa_set *entry = &device->platform->sets[set];
+   const struct oa_set *entry = &metrics->platform->sets[set];
 
    for (unsigned i = 0; i < entry->mux_count; i++) {
       const struct oa_mux_config *mux = &oa_mux_configs[entry->first_mux + i];
-      if (holds(device, mux->availability))
+      if (holds(metrics, mux->availability))
          return &mux->writes;
    }
    return entry->mux_count == 0 ? &no_writes : NULL;
 }
 
 bool
-oa_set_supplies(const struct oa_device *device, int set,
+oa_set_supplies(const struct oa_metrics *metrics, int set,
                 struct oa_selection selection)
 {
    for (unsigned i = 0; i < selection.count; i++) {
-      if (!oa_counter_equation(device, set, selection.counters[i]))
+      if (!oa_counter_equation(metrics, set, selection.counters[i]))
          return false;
    }
    return true;
 }
 
 int
-oa_next_set(const struct oa_device *device, int after,
+oa_next_set(const struct oa_metrics *metrics, int after,
             struct oa_selection selection)
 {
-   for (int set = after + 1; set < device->platform->set_count; set++) {
-      if (oa_set_supplies(device, set, selection) &&
-          oa_set_mux_writes(device, set))
+   for (int set = after + 1; set < metrics->platform->set_count; set++) {
+      if (oa_set_supplies(metrics, set, selection) &&
+          oa_set_mux_writes(metrics, set))
          return set;
    }
    return OA_NO_SET;
 }
 
+struct oa_request
+oa_request_mdapi(const struct oa_metrics *metrics)
+{
+   /* Stock Mesa measures Intel's test set until the library uploads its own. */
+   int fallback = 0;
+   for (int set = 0; set < metrics->platform->set_count; set++) {
+      if (strcmp(oa_string(metrics->platform->sets[set].symbol), "TestOa") == 0)
+         fallback = set;
+   }
+   return (struct oa_request){
+      .preferred_set = fallback, .exact_set = true, .mdapi = true};
+}
+
+bool
+oa_request_needs_set(const struct oa_metrics *metrics,
+                     const struct oa_request *request)
+{
+   return request->mdapi ||
+          !oa_set_supplies(metrics, OA_NO_SET, request->selection);
+}
+
+int
+oa_choose_set(const struct oa_metrics *metrics,
+              const struct oa_request *request, oa_accept_set_fn accept,
+              void *data)
+{
+   const int preferred = request->preferred_set;
+
+   if (preferred != OA_NO_SET &&
+       oa_set_supplies(metrics, preferred, request->selection) &&
+       (!accept || accept(data, preferred)))
+      return preferred;
+   if (request->exact_set)
+      return OA_NO_SET;
+
+   int set = OA_NO_SET;
+   do {
+      set = oa_next_set(metrics, set, request->selection);
+   } while (set != OA_NO_SET &&
+            (set == preferred || (accept && !accept(data, set))));
+   return set;
+}
+
 uint32_t
-oa_selection_registers(const struct oa_device *device, int set,
+oa_selection_registers(const struct oa_metrics *metrics, int set,
                        struct oa_selection selection)
 {
    uint32_t mask = 0;
    for (unsigned i = 0; i < selection.count; i++) {
       const struct oa_equation *equation =
-         oa_counter_equation(device, set, selection.counters[i]);
+         oa_counter_equation(metrics, set, selection.counters[i]);
       if (equation)
          mask |= equation->register_mask;
    }
@@ -96,14 +139,30 @@ oa_selection_registers(const struct oa_device *device, int set,
 }
 
 void
-oa_selection_evaluate(const struct oa_device *device, int set,
-                      struct oa_selection selection,
-                      const struct oa_totals *totals, union oa_value *values)
+oa_selection_compute(const struct oa_metrics *metrics, int set,
+                     struct oa_selection selection,
+                     const struct oa_totals *totals, union oa_value *values)
 {
    for (unsigned i = 0; i < selection.count; i++) {
       const struct oa_equation *equation =
-         oa_counter_equation(device, set, selection.counters[i]);
-      values[i] = equation ? equation->evaluate(&device->variables, totals)
+         oa_counter_equation(metrics, set, selection.counters[i]);
+      values[i] = equation ? equation->evaluate(&metrics->variables, totals)
                            : (union oa_value){0};
    }
+}
+
+enum oa_status
+oa_selection_evaluate(const struct oa_metrics *metrics, int set,
+                      struct oa_selection selection, enum oa_status status,
+                      struct oa_totals *totals, union oa_value *values)
+{
+   if (totals->ticks > OA_MAX_MEASUREMENT_S * metrics->variables.timestamp_hz)
+      status = oa_status_merge(status, OA_STATUS_TOO_LONG);
+   if (oa_status_voids_all(status))
+      *totals = (struct oa_totals){0};
+   totals->status = status;
+
+   oa_selection_compute(metrics, status == OA_STATUS_EXACT ? set : OA_NO_SET,
+                        selection, totals, values);
+   return status;
 }

@@ -6,18 +6,17 @@
 #define OA_DRIVER_H
 
 #include "hw/oa_snapshot.h"
+#include "stream/oa_stream_owner.h"
 
-/* The batches that one context builds side by side. */
-enum oa_lane {
-   OA_LANE_RENDER,
-   OA_LANE_COMPUTE,
-   OA_LANE_COUNT,
+/* A context builds one batch in each slot at a time. */
+enum oa_batch_slot {
+   OA_SLOT_RENDER,
+   OA_SLOT_COMPUTE,
+   OA_SLOT_COUNT,
 };
 
-/* Opaque: the driver's own types stand behind them. */
-struct oa_driver;
+/* Opaque: the driver's buffer object stands behind it. */
 struct oa_buffer;
-struct oa_fence;
 
 struct oa_memory {
    struct oa_buffer *buffer;
@@ -25,33 +24,33 @@ struct oa_memory {
 };
 
 struct oa_driver_ops {
-   /* These three are called from any thread. */
+   /* These are called from any thread. */
+   struct oa_fence_ops fences;
    void (*free_memory)(struct oa_buffer *buffer);
-   void (*release_fence)(struct oa_driver *driver, struct oa_fence *fence);
-   /* False only if the batch is still to finish at the deadline, which is on
-    * CLOCK_MONOTONIC. A batch that the kernel rejected has finished.
-    */
-   bool (*wait_fence)(struct oa_driver *driver, struct oa_fence *fence,
-                      int64_t deadline_ns);
 
    /* The rest, only from the thread that builds the batches. */
    bool (*allocate_memory)(struct oa_driver *driver, uint32_t size_B,
                            struct oa_memory *memory);
-   /* The fence of the lane's present batch. */
-   struct oa_fence *(*hold_fence)(struct oa_driver *driver, enum oa_lane lane);
+   /* A new reference to the fence of the slot's present batch. */
+   struct oa_fence *(*reference_fence)(struct oa_driver *driver,
+                                       enum oa_batch_slot slot);
    /* Has oa_snapshot_emit() add to the present batch, without ending it. */
-   void (*emit)(struct oa_driver *driver, enum oa_lane lane,
+   void (*emit)(struct oa_driver *driver, enum oa_batch_slot slot,
+                const struct oa_device *device,
                 const struct oa_snapshot *snapshot, uint32_t report_id,
                 const struct oa_memory *memory);
-   uint32_t (*batch_used_B)(struct oa_driver *driver, enum oa_lane lane);
+   /* Where the present batch's next command goes. No two places in one batch
+    * have the same value.
+    */
+   uintptr_t (*position)(struct oa_driver *driver, enum oa_batch_slot slot);
    /* Whether the GPU will run nothing of the present batch. */
-   bool (*is_skipped)(struct oa_driver *driver, enum oa_lane lane);
-   /* Submits the batches that cannot take so much and then a draw. */
+   bool (*is_skipped)(struct oa_driver *driver, enum oa_batch_slot slot);
+   /* Submits each batch that lacks room for commands_B bytes and one draw. */
    void (*make_room)(struct oa_driver *driver, uint32_t commands_B);
-   void (*submit)(struct oa_driver *driver, enum oa_lane lane);
-   /* Whether the lane's next command calls oa_recorder_before_command(). */
-   void (*watch)(struct oa_driver *driver, enum oa_lane lane, bool on);
-   /* The kernel's id of the render lane's context. */
+   void (*submit)(struct oa_driver *driver, enum oa_batch_slot slot);
+   /* Whether the slot's next command calls oa_context_before_command(). */
+   void (*arm)(struct oa_driver *driver, enum oa_batch_slot slot, bool armed);
+   /* The kernel's id of the render slot's context. */
    uint32_t (*context_id)(struct oa_driver *driver);
 };
 

@@ -47,9 +47,10 @@ start_chunk(struct oa_pool *pool, const struct oa_driver_ops *ops,
 }
 
 bool
-oa_pool_carve(struct oa_pool *pool, const struct oa_driver_ops *ops,
-              struct oa_driver *driver, const struct oa_snapshot_layout *layout,
-              struct oa_pooled_snapshot *carved)
+oa_pool_suballocate(struct oa_pool *pool, const struct oa_driver_ops *ops,
+                    struct oa_driver *driver,
+                    const struct oa_snapshot_layout *layout,
+                    struct oa_pooled_snapshot *placed)
 {
    const uint32_t report_B = layout->report ? OA_REPORT_B : 0;
    const uint32_t values_B = oa_snapshot_values_B(layout);
@@ -66,7 +67,7 @@ oa_pool_carve(struct oa_pool *pool, const struct oa_driver_ops *ops,
    }
 
    chunk->back_B -= values_B;
-   *carved = (struct oa_pooled_snapshot){
+   *placed = (struct oa_pooled_snapshot){
       .snapshot.layout = *layout,
       .snapshot.values = (void *)(chunk->memory.map + chunk->back_B),
       .snapshot.report = (void *)(chunk->memory.map + chunk->front_B),

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Memory for one lane's snapshots, carved from shared mapped chunks. Lanes do
+ * Memory for one slot's snapshots, suballocated from mapped chunks. Slots do
  * not share chunks: a buffer that two batches write makes one flush the other.
  */
 
@@ -29,17 +29,18 @@ struct oa_pooled_snapshot {
    struct oa_chunk *chunk; /* NULL: there is no snapshot */
 };
 
-/* Finds room for a snapshot. Unless held, it lasts only until the next call. */
-bool oa_pool_carve(struct oa_pool *pool, const struct oa_driver_ops *ops,
-                   struct oa_driver *driver,
-                   const struct oa_snapshot_layout *layout,
-                   struct oa_pooled_snapshot *carved);
+/* Finds room for a snapshot. Unless referenced, it lasts only until the next
+ * call. */
+bool oa_pool_suballocate(struct oa_pool *pool, const struct oa_driver_ops *ops,
+                         struct oa_driver *driver,
+                         const struct oa_snapshot_layout *layout,
+                         struct oa_pooled_snapshot *placed);
 
 /* Lets go of the chunk that the pool keeps for later snapshots. */
 void oa_pool_trim(struct oa_pool *pool);
 
 static inline struct oa_pooled_snapshot
-oa_pool_hold(const struct oa_pooled_snapshot *snapshot)
+oa_pool_reference(const struct oa_pooled_snapshot *snapshot)
 {
    snapshot->chunk->references++;
    return *snapshot;

@@ -2,156 +2,633 @@
 
 #include "oa_spans.h"
 
+#include <stdlib.h>
+
+#include "util/bitscan.h"
 #include "util/os_time.h"
 
-#include "stream/oa_stream.h"
-#include "hw/oa_ticks.h"
+#include "oa_pool.h"
+
+/* A batch that holds spans. */
+struct oa_batch {
+   enum oa_batch_slot slot;
+   struct oa_fence *fence;
+   unsigned references;
+
+   struct oa_stream_batch *in_stream; /* while it has spans with reports */
+   unsigned report_spans;
+
+   int64_t submitted_ns; /* 0 until then */
+   int64_t mark;         /* see oa_stream_owner.h */
+   bool finished;
+};
+
+struct oa_span {
+   struct list_head link; /* once it is closed */
+   struct list_head measurement_link;
+   struct oa_measurement *measurement; /* NULL once that is abandoned */
+   struct oa_batch *batch;
+   struct oa_pooled_snapshot begin;
+   struct oa_pooled_snapshot end;
+   int64_t pending_ns;
+   bool with_reports;
+   bool uncounted; /* it wants reports, in a slot that the stream leaves out */
+};
+
+struct slot {
+   struct oa_pool pool;
+   struct oa_batch *batch; /* the present one, once it holds a span */
+
+   /* Its latest snapshot serves again until another command follows. */
+   struct oa_pooled_snapshot latest;
+   uintptr_t latest_end;
+
+   struct list_head closed;    /* spans in the present batch */
+   struct list_head submitted; /* in the order in which the GPU ends them */
+};
+
+struct oa_spans {
+   const struct oa_device *device;
+   struct oa_reader *reader;
+   const struct oa_driver_ops *ops;
+   struct oa_driver *driver;
+   oa_finished_fn finished;
+
+   struct list_head active; /* measurements, oldest first */
+   struct slot slots[OA_SLOT_COUNT];
+   struct list_head
+      pending; /* spans that have landed, but lack stream reports */
+   unsigned report_spans;
+   uint32_t report_id;
+};
+
+#define for_each_slot(slot)                                                    \
+   for (enum oa_batch_slot slot = 0; (slot) < OA_SLOT_COUNT; (slot)++)
+
+static void
+flag(struct oa_measurement *measurement, enum oa_status status)
+{
+   if (measurement)
+      measurement->status = oa_status_merge(measurement->status, status);
+}
+
+struct oa_fence *
+oa_batch_reference(struct oa_batch *batch)
+{
+   batch->references++;
+   return batch->fence;
+}
 
 void
-oa_span_queue_init(struct oa_span_queue *queue, const struct oa_driver_ops *ops,
-                   struct oa_driver *driver)
+oa_batch_release(struct oa_spans *spans, struct oa_batch *batch)
 {
-   *queue = (struct oa_span_queue){.ops = ops, .driver = driver};
-   for (enum oa_lane lane = 0; lane < OA_LANE_COUNT; lane++)
-      list_inithead(&queue->closed[lane]);
-   list_inithead(&queue->submitted);
-   list_inithead(&queue->awaiting);
+   if (--batch->references == 0) {
+      spans->ops->fences.release(spans->driver, batch->fence);
+      free(batch);
+   }
 }
 
 static void
-retire(struct oa_span_queue *queue, struct oa_span *span,
-       const struct oa_history *history)
+leave_stream_if_done(struct oa_spans *spans, struct oa_batch *batch)
 {
-   oa_span_add_up(span, history);
-   queue->submitted_reports -= span->with_reports;
+   if (batch->in_stream && batch->report_spans == 0) {
+      oa_reader_remove_batch(spans->reader, batch->in_stream);
+      batch->in_stream = NULL;
+   }
+}
+
+/* Once the GPU has passed the span, or never will. */
+static void
+free_span(struct oa_spans *spans, struct oa_span *span)
+{
+   struct oa_batch *batch = span->batch;
+
+   spans->report_spans -= span->with_reports;
+   batch->report_spans -= span->with_reports;
+   leave_stream_if_done(spans, batch);
+   oa_batch_release(spans, batch);
+   oa_pool_release(&span->begin);
+   oa_pool_release(&span->end);
    list_del(&span->link);
-   oa_span_free(span);
+   free(span);
+}
+
+/* Writing spans into batches. */
+
+static void
+widen_for_span(struct oa_snapshot_layout *layout, const struct oa_spans *spans,
+               const struct oa_span *span)
+{
+   struct oa_snapshot_layout wanted = span->measurement->layout;
+
+   wanted.report = span->with_reports;
+   if (span->uncounted) {
+      wanted.register_mask |=
+         oa_device_register_bit(spans->device, OA_COMPUTE_INVOCATIONS_REGISTER);
+   }
+   oa_snapshot_layout_widen(layout, &wanted);
+}
+
+/* A snapshot at the batch's present end. NULL if out of memory. */
+static const struct oa_pooled_snapshot *
+snapshot_here(struct oa_spans *spans, enum oa_batch_slot slot,
+              const struct oa_snapshot_layout *layout)
+{
+   struct slot *state = &spans->slots[slot];
+   const struct oa_driver_ops *ops = spans->ops;
+
+   if (state->latest.chunk &&
+       oa_snapshot_layout_covers(&state->latest.snapshot.layout, layout) &&
+       state->latest_end == ops->position(spans->driver, slot))
+      return &state->latest;
+
+   struct oa_pooled_snapshot placed;
+   if (!oa_pool_suballocate(&state->pool, ops, spans->driver, layout, &placed))
+      return NULL;
+
+   spans->report_id = spans->report_id % INT32_MAX + 1;
+   ops->emit(spans->driver, slot, spans->device, &placed.snapshot,
+             spans->report_id, &placed.chunk->memory);
+   state->latest = placed;
+   state->latest_end = ops->position(spans->driver, slot);
+   return &state->latest;
+}
+
+/* Makes the records of the slot's present batch. False if out of memory. */
+static bool
+track_batch(struct oa_spans *spans, enum oa_batch_slot slot, bool with_reports)
+{
+   struct oa_batch **batch = &spans->slots[slot].batch;
+
+   if (!*batch) {
+      *batch = malloc(sizeof(**batch));
+      if (!*batch)
+         return false;
+      **batch = (struct oa_batch){
+         .slot = slot,
+         .fence = spans->ops->reference_fence(spans->driver, slot),
+         .references = 1,
+      };
+   }
+   if (!with_reports || (*batch)->in_stream)
+      return true;
+
+   struct oa_fence *fence = spans->ops->reference_fence(spans->driver, slot);
+   (*batch)->in_stream = oa_reader_add_batch(spans->reader, fence);
+   if (!(*batch)->in_stream)
+      spans->ops->fences.release(spans->driver, fence);
+   return (*batch)->in_stream != NULL;
+}
+
+static void
+start_span(struct oa_spans *spans, struct oa_span *span, struct oa_batch *batch,
+           const struct oa_pooled_snapshot *begin)
+{
+   struct oa_measurement *measurement = span->measurement;
+
+   span->begin = oa_pool_reference(begin);
+   span->batch = batch;
+   batch->references++;
+   batch->report_spans += span->with_reports;
+   spans->report_spans += span->with_reports;
+
+   list_addtail(&span->measurement_link, &measurement->spans);
+   measurement->has_had_spans = true;
+   measurement->open_span[batch->slot] = span;
 }
 
 void
-oa_spans_collect(struct oa_span_queue *queue)
+oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot)
 {
-   list_for_each_entry_safe(struct oa_span, span, &queue->submitted, link) {
-      const enum oa_status missing = oa_span_missing(span);
-      if (missing != OA_STATUS_EXACT && !span->batch->finished_ns)
-         return;
-      oa_span_flag(span, missing);
+   if (spans->ops->is_skipped(spans->driver, slot))
+      return;
 
-      if (oa_span_needs_history(span)) {
-         list_delinit(&span->link);
-         list_addtail(&span->link, &queue->awaiting);
-         queue->newly_awaiting = true;
+   struct oa_snapshot_layout layout = {0};
+   struct list_head opening;
+   list_inithead(&opening);
+
+   /* Spans open together, so the measurements without one are the newest. */
+   list_for_each_entry_rev(struct oa_measurement, measurement, &spans->active,
+                           active_link) {
+      if (measurement->open_span[slot])
+         break;
+      if (oa_status_voids_all(measurement->status))
+         continue;
+
+      struct oa_span *span = calloc(1, sizeof(*span));
+      if (!span) {
+         flag(measurement, OA_STATUS_NO_MEMORY);
+         continue;
+      }
+      span->measurement = measurement;
+      span->uncounted = measurement->layout.report &&
+                        measurement->render_only && slot == OA_SLOT_COMPUTE;
+      span->with_reports = measurement->layout.report && !span->uncounted;
+      widen_for_span(&layout, spans, span);
+      list_addtail(&span->link, &opening);
+   }
+   if (list_is_empty(&opening))
+      return;
+
+   const struct oa_pooled_snapshot *begin =
+      track_batch(spans, slot, layout.report)
+         ? snapshot_here(spans, slot, &layout)
+         : NULL;
+   list_for_each_entry_safe(struct oa_span, span, &opening, link) {
+      if (begin) {
+         start_span(spans, span, spans->slots[slot].batch, begin);
       } else {
-         retire(queue, span, NULL);
+         flag(span->measurement, OA_STATUS_NO_MEMORY);
+         free(span);
       }
    }
+   if (spans->slots[slot].batch)
+      leave_stream_if_done(spans, spans->slots[slot].batch);
 }
 
-struct oa_batch *
-oa_spans_oldest_batch(const struct oa_span_queue *queue)
+/* A span without an end of its own stays queued all the same, because the GPU
+ * has yet to pass its beginning.
+ */
+static void
+end_span(struct oa_spans *spans, struct oa_span *span,
+         const struct oa_pooled_snapshot *end)
 {
-   if (list_is_empty(&queue->submitted))
-      return NULL;
-   return list_first_entry(&queue->submitted, struct oa_span, link)->batch;
-}
+   const enum oa_batch_slot slot = span->batch->slot;
 
-void
-oa_spans_collect_finished(struct oa_span_queue *queue)
-{
-   do {
-      oa_spans_collect(queue);
-   } while (oa_spans_oldest_batch(queue) &&
-            oa_batch_has_finished(oa_spans_oldest_batch(queue)));
-}
-
-static uint64_t
-earlier(uint64_t ticks, const struct oa_span *span)
-{
-   if (!oa_snapshot_landed(&span->begin.snapshot))
-      return ticks;
-
-   const uint64_t begin_ticks = oa_snapshot_ticks(&span->begin.snapshot, false);
-   return oa_ticks_between(ticks, begin_ticks) < 0 ? begin_ticks : ticks;
-}
-
-uint64_t
-oa_spans_horizon(const struct oa_span_queue *queue, uint64_t ticks)
-{
-   list_for_each_entry(struct oa_span, span, &queue->awaiting, link)
-      ticks = earlier(ticks, span);
-
-   /* Spans are queued as they end, so an outer one begins ahead of its place.
-    * Only the two lanes' oldest batches can have begun at all.
-    */
-   const struct oa_batch *batch = NULL;
-   unsigned batches = 0;
-   list_for_each_entry(struct oa_span, span, &queue->submitted, link) {
-      if (span->batch != batch && ++batches > OA_LANE_COUNT)
-         break;
-      batch = span->batch;
-      ticks = earlier(ticks, span);
-   }
-
-   for (enum oa_lane lane = 0; lane < OA_LANE_COUNT; lane++) {
-      list_for_each_entry(struct oa_span, span, &queue->closed[lane], link)
-         ticks = earlier(ticks, span);
-   }
-   return ticks;
+   if (!end)
+      flag(span->measurement, OA_STATUS_NO_MEMORY);
+   span->end = oa_pool_reference(end ? end : &span->begin);
+   span->measurement->open_span[slot] = NULL;
+   list_addtail(&span->link, &spans->slots[slot].closed);
 }
 
 static void
-flag_if_running(const struct oa_span *span, uint64_t from_ticks,
-                uint64_t to_ticks)
+close_span(struct oa_spans *spans, struct oa_span *span)
 {
-   const struct oa_snapshot *begin = &span->begin.snapshot;
-   const struct oa_snapshot *end = &span->end.snapshot;
+   const enum oa_batch_slot slot = span->batch->slot;
 
-   const bool begun =
-      oa_snapshot_landed(begin) &&
-      oa_ticks_between(oa_snapshot_ticks(begin, false), to_ticks) >= 0;
-   const bool over =
-      oa_snapshot_landed(end) &&
-      oa_ticks_between(oa_snapshot_ticks(end, false), from_ticks) > 0;
-   if (span->with_reports && begun && !over)
-      oa_span_flag(span, OA_STATUS_REPORTS_LOST);
+   /* Even a span around nothing has two snapshots. */
+   struct oa_pooled_snapshot *latest = &spans->slots[slot].latest;
+   if (latest->snapshot.values == span->begin.snapshot.values)
+      latest->chunk = NULL;
+
+   struct oa_snapshot_layout layout = {0};
+   widen_for_span(&layout, spans, span);
+   end_span(spans, span, snapshot_here(spans, slot, &layout));
+}
+
+struct oa_stream_batch *
+oa_spans_close_batch(struct oa_spans *spans, enum oa_batch_slot slot)
+{
+   struct oa_snapshot_layout layout = {0};
+   bool any = false;
+
+   list_for_each_entry(struct oa_measurement, each, &spans->active,
+                       active_link) {
+      if (each->open_span[slot]) {
+         widen_for_span(&layout, spans, each->open_span[slot]);
+         any = true;
+      }
+   }
+
+   const struct oa_pooled_snapshot *end =
+      any ? snapshot_here(spans, slot, &layout) : NULL;
+   list_for_each_entry(struct oa_measurement, each, &spans->active,
+                       active_link) {
+      if (each->open_span[slot])
+         end_span(spans, each->open_span[slot], end);
+   }
+   return spans->slots[slot].batch ? spans->slots[slot].batch->in_stream : NULL;
 }
 
 void
-oa_spans_flag_restart(struct oa_span_queue *queue, uint64_t from_ticks,
-                      uint64_t to_ticks)
+oa_spans_flag_reports(struct oa_spans *spans, enum oa_batch_slot slot,
+                      enum oa_status status)
 {
-   list_for_each_entry(struct oa_span, span, &queue->awaiting, link)
-      flag_if_running(span, from_ticks, to_ticks);
-   list_for_each_entry(struct oa_span, span, &queue->submitted, link)
-      flag_if_running(span, from_ticks, to_ticks);
-   for (enum oa_lane lane = 0; lane < OA_LANE_COUNT; lane++) {
-      list_for_each_entry(struct oa_span, span, &queue->closed[lane], link)
-         flag_if_running(span, from_ticks, to_ticks);
+   list_for_each_entry(struct oa_span, span, &spans->slots[slot].closed, link) {
+      if (span->with_reports)
+         flag(span->measurement, status);
+   }
+}
+
+void
+oa_spans_submitted(struct oa_spans *spans, enum oa_batch_slot slot,
+                   int64_t mark)
+{
+   struct slot *state = &spans->slots[slot];
+   struct oa_batch *batch = state->batch;
+
+   spans->ops->arm(spans->driver, slot, !list_is_empty(&spans->active));
+   state->latest.chunk = NULL;
+   if (!batch)
+      return;
+
+   if (batch->in_stream)
+      oa_reader_after_submit(spans->reader, batch->in_stream);
+   batch->submitted_ns = os_time_get_nano();
+   batch->mark = mark;
+   oa_batch_release(spans, batch);
+   state->batch = NULL;
+
+   list_splicetail(&state->closed, &state->submitted);
+   list_inithead(&state->closed);
+}
+
+/* Adding spans up. */
+
+/* Without an interval it adds nothing, but may still finish the measurement. */
+static void
+add_to_measurement(struct oa_spans *spans, struct oa_measurement *measurement,
+                   const struct oa_interval *interval,
+                   const struct oa_totals *long_counts)
+{
+   const bool last = measurement->state == OA_MEASUREMENT_ENDED &&
+                     list_is_empty(&measurement->spans);
+
+   /* Most measurements are one span, and need no memory for their sum. */
+   if (!last && !measurement->sum) {
+      measurement->sum = calloc(1, sizeof(*measurement->sum));
+      if (!measurement->sum)
+         flag(measurement, OA_STATUS_NO_MEMORY);
+   }
+   struct oa_sum only;
+   struct oa_sum *sum =
+      measurement->sum ? measurement->sum : memset(&only, 0, sizeof(only));
+
+   if (interval)
+      oa_sum_add(sum, spans->device, interval, long_counts);
+   if (last) {
+      spans->finished(measurement, sum);
+      oa_spans_abandon(spans, measurement);
    }
 }
 
 static bool
-is_overdue(const struct oa_span *span)
+ran_compute(const struct oa_spans *spans, const struct oa_span *span)
 {
-   return oa_batch_has_finished(span->batch) &&
-          os_time_get_nano() - span->batch->finished_ns > OA_STREAM_DEADLINE_NS;
+   const int index =
+      oa_device_find_register(spans->device, OA_COMPUTE_INVOCATIONS_REGISTER);
+
+   return oa_snapshot_register_delta(spans->device, &span->begin.snapshot,
+                                     &span->end.snapshot, index) != 0;
+}
+
+/* False if the span has to wait for the stream's reports. */
+static bool
+add_up(struct oa_spans *spans, struct oa_span *span)
+{
+   struct oa_measurement *measurement = span->measurement;
+   struct oa_interval interval = {
+      .begin = &span->begin.snapshot,
+      .end = &span->end.snapshot,
+      .wanted = measurement->layout,
+      .submitted_ns = span->batch->submitted_ns,
+   };
+   struct oa_totals long_counts;
+
+   interval.wanted.report =
+      span->with_reports && measurement->status == OA_STATUS_EXACT;
+   if (interval.wanted.report) {
+      const enum oa_coverage coverage =
+         oa_reader_cover(spans->reader, span->batch->mark, &interval,
+                         &span->pending_ns, &long_counts);
+      if (coverage == OA_COVERAGE_PENDING)
+         return false;
+      if (coverage == OA_COVERAGE_LOST) {
+         flag(measurement, OA_STATUS_REPORTS_LOST);
+         interval.wanted.report = false;
+      }
+   }
+
+   bool adds = !oa_status_voids_all(measurement->status);
+   if (adds && span->uncounted) {
+      /* The compute batch also takes barriers, which leave nothing out. */
+      adds = ran_compute(spans, span);
+      if (adds)
+         flag(measurement, OA_STATUS_COMPUTE_UNCOUNTED);
+   }
+   list_del(&span->measurement_link);
+   add_to_measurement(spans, measurement, adds ? &interval : NULL,
+                      &long_counts);
+   return true;
+}
+
+static bool
+retire(struct oa_spans *spans, struct oa_span *span)
+{
+   if (span->measurement && !add_up(spans, span))
+      return false;
+   free_span(spans, span);
+   return true;
+}
+
+/* What it would mean if the span's batch finished with no more written. */
+static enum oa_status
+what_is_missing(const struct oa_span *span)
+{
+   const struct oa_snapshot *begin = &span->begin.snapshot;
+   const struct oa_snapshot *end = &span->end.snapshot;
+
+   if (!oa_snapshot_landed(end) || !oa_snapshot_landed(begin))
+      return OA_STATUS_GPU_RESET;
+   if (span->with_reports &&
+       !(oa_snapshot_has_report(begin) && oa_snapshot_has_report(end)))
+      return OA_STATUS_REPORTS_LOST;
+   return OA_STATUS_EXACT;
+}
+
+static bool
+collect_slot(struct oa_spans *spans, struct slot *state, bool ask_kernel)
+{
+   bool found_pending = false;
+
+   list_for_each_entry_safe(struct oa_span, span, &state->submitted, link) {
+      struct oa_batch *batch = span->batch;
+      enum oa_status missing = what_is_missing(span);
+
+      if (missing != OA_STATUS_EXACT && !batch->finished) {
+         batch->finished = ask_kernel && spans->ops->fences.wait(
+                                            spans->driver, batch->fence, 0);
+         if (!batch->finished)
+            break;
+         missing = what_is_missing(span);
+      }
+      flag(span->measurement, missing);
+
+      if (!retire(spans, span)) {
+         list_move_to(&span->link, spans->pending.prev);
+         found_pending = true;
+      }
+   }
+   return found_pending;
+}
+
+bool
+oa_spans_collect(struct oa_spans *spans)
+{
+   bool found_pending = false;
+   for_each_slot(slot) found_pending |=
+      collect_slot(spans, &spans->slots[slot], false);
+   return found_pending;
 }
 
 void
-oa_spans_bridge(struct oa_span_queue *queue, const struct oa_history *history,
-                bool more_to_come)
+oa_spans_advance(struct oa_spans *spans)
 {
-   queue->newly_awaiting = false;
+   for_each_slot(slot) collect_slot(spans, &spans->slots[slot], true);
 
-   list_for_each_entry_safe(struct oa_span, span, &queue->awaiting, link) {
-      if (oa_span_needs_history(span)) {
-         const enum oa_bridge bridge = oa_span_bridge(span, history);
-         if (bridge == OA_BRIDGE_INCOMPLETE && more_to_come &&
-             !is_overdue(span))
-            continue;
-         if (bridge != OA_BRIDGE_COMPLETE)
-            oa_span_flag(span, OA_STATUS_REPORTS_LOST);
+   if (!list_is_empty(&spans->pending))
+      oa_reader_read(spans->reader);
+   list_for_each_entry_safe(struct oa_span, span, &spans->pending, link)
+      retire(spans, span);
+}
+
+struct oa_outstanding
+oa_spans_outstanding(const struct oa_spans *spans,
+                     const struct oa_measurement *measurement)
+{
+   struct oa_outstanding outstanding = {0};
+   uint32_t slots = measurement ? 0 : BITFIELD_MASK(OA_SLOT_COUNT);
+
+   if (measurement) {
+      outstanding.any = measurement->state == OA_MEASUREMENT_ENDED;
+      if (!outstanding.any)
+         return outstanding;
+      list_for_each_entry(struct oa_span, span, &measurement->spans,
+                          measurement_link) {
+         slots |= BITFIELD_BIT(span->batch->slot);
+         if (!span->batch->submitted_ns)
+            outstanding.unsubmitted_slots |= BITFIELD_BIT(span->batch->slot);
       }
-      retire(queue, span, history);
+   } else {
+      for_each_slot(slot)
+      {
+         const struct oa_batch *present = spans->slots[slot].batch;
+         if (present && present->in_stream)
+            outstanding.unsubmitted_slots |= BITFIELD_BIT(slot);
+      }
+      outstanding.any = spans->report_spans > 0;
    }
+
+   u_foreach_bit(slot, slots) {
+      const struct list_head *submitted = &spans->slots[slot].submitted;
+      if (!outstanding.batch && !list_is_empty(submitted))
+         outstanding.batch =
+            list_first_entry(submitted, struct oa_span, link)->batch;
+   }
+   return outstanding;
+}
+
+/* Measurements. */
+
+static void
+arm_slots(struct oa_spans *spans, bool armed)
+{
+   for_each_slot(slot) spans->ops->arm(spans->driver, slot, armed);
+}
+
+void
+oa_spans_begin(struct oa_spans *spans, struct oa_measurement *measurement)
+{
+   measurement->state = OA_MEASUREMENT_ACTIVE;
+   measurement->has_had_spans = false;
+   list_inithead(&measurement->spans);
+   list_addtail(&measurement->active_link, &spans->active);
+   arm_slots(spans, true);
+}
+
+static void
+deactivate(struct oa_spans *spans, struct oa_measurement *measurement)
+{
+   measurement->state = OA_MEASUREMENT_ENDED;
+   list_del(&measurement->active_link);
+   if (list_is_empty(&spans->active))
+      arm_slots(spans, false);
+}
+
+void
+oa_spans_end(struct oa_spans *spans, struct oa_measurement *measurement)
+{
+   /* A measurement of nothing shows what measuring itself costs. */
+   if (!measurement->has_had_spans)
+      oa_spans_open(spans, OA_SLOT_RENDER);
+
+   for_each_slot(slot)
+   {
+      if (measurement->open_span[slot])
+         close_span(spans, measurement->open_span[slot]);
+   }
+   deactivate(spans, measurement);
+   if (list_is_empty(&measurement->spans))
+      add_to_measurement(spans, measurement, NULL, NULL);
+}
+
+void
+oa_spans_abandon(struct oa_spans *spans, struct oa_measurement *measurement)
+{
+   if (measurement->state == OA_MEASUREMENT_IDLE)
+      return;
+
+   for_each_slot(slot)
+   {
+      struct oa_span *span = measurement->open_span[slot];
+      if (span)
+         end_span(spans, span, &span->begin);
+   }
+   if (measurement->state == OA_MEASUREMENT_ACTIVE)
+      deactivate(spans, measurement);
+
+   list_for_each_entry(struct oa_span, span, &measurement->spans,
+                       measurement_link)
+      span->measurement = NULL;
+   free(measurement->sum);
+   measurement->sum = NULL;
+   measurement->state = OA_MEASUREMENT_IDLE;
+}
+
+struct oa_spans *
+oa_spans_create(const struct oa_device *device, struct oa_reader *reader,
+                const struct oa_driver_ops *ops, struct oa_driver *driver,
+                oa_finished_fn finished)
+{
+   struct oa_spans *spans = malloc(sizeof(*spans));
+   if (!spans)
+      return NULL;
+
+   *spans = (struct oa_spans){device, reader, ops, driver, finished};
+   list_inithead(&spans->active);
+   list_inithead(&spans->pending);
+   for_each_slot(slot)
+   {
+      list_inithead(&spans->slots[slot].closed);
+      list_inithead(&spans->slots[slot].submitted);
+   }
+   return spans;
+}
+
+void
+oa_spans_trim(struct oa_spans *spans)
+{
+   for_each_slot(slot)
+   {
+      oa_pool_trim(&spans->slots[slot].pool);
+      spans->slots[slot].latest.chunk = NULL;
+   }
+}
+
+void
+oa_spans_destroy(struct oa_spans *spans)
+{
+   for_each_slot(slot)
+   {
+      oa_spans_submitted(spans, slot, 0);
+      list_for_each_entry_safe(struct oa_span, span,
+                               &spans->slots[slot].submitted, link) {
+         if (span->measurement)
+            oa_spans_abandon(spans, span->measurement);
+         free_span(spans, span);
+      }
+   }
+   oa_spans_trim(spans);
+   free(spans);
 }

@@ -1,63 +1,117 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * One context's spans on their way through the GPU. Each is added to its
- * monitor as soon as it is seen to have landed, which gives its memory back.
- * The unit's lock guards all of this.
+ * One context's spans, from the batch that is being built to the sum of their
+ * measurement. Each is added up as soon as it is seen to have landed, which
+ * gives its memory back. The caller does the locking.
  */
 
 #ifndef OA_SPANS_H
 #define OA_SPANS_H
 
-#include "oa_span.h"
+#include "util/list.h"
 
-struct oa_span_queue {
-   struct list_head link; /* in the unit */
-   const struct oa_driver_ops *ops;
-   struct oa_driver *driver;
+#include "oa_driver.h"
 
-   /* Ended, in a lane's present batch. To another thread these may be running
-    * already: the kernel has a batch before the lane hands its spans over.
+struct oa_spans;
+struct oa_span;
+
+/* It starts out as zeros. */
+struct oa_measurement {
+   /* The caller sets these before it begins. Its layout has a report only while
+    * the caller has the stream acquired for it.
     */
-   struct list_head closed[OA_LANE_COUNT];
-   struct list_head submitted;
-   struct list_head awaiting; /* landed, but long, and short of reports */
-   bool newly_awaiting;
+   struct oa_snapshot_layout layout;
+   enum oa_status status;
+   bool render_only; /* the stream does not count the compute slot */
 
-   /* Spans with reports: while there are any, the OA unit must stay as it is.
-    */
-   unsigned unsubmitted_reports[OA_LANE_COUNT];
-   unsigned submitted_reports; /* those awaiting too */
+   enum {
+      OA_MEASUREMENT_IDLE,
+      OA_MEASUREMENT_ACTIVE,
+      OA_MEASUREMENT_ENDED, /* the GPU has spans left to run */
+   } state;
+
+   /* Private. */
+   bool has_had_spans;
+   struct oa_sum *sum; /* only while more than one span is being added up */
+   struct list_head active_link;
+   struct list_head spans; /* oldest first */
+   struct oa_span *open_span[OA_SLOT_COUNT];
 };
 
-void oa_span_queue_init(struct oa_span_queue *queue,
-                        const struct oa_driver_ops *ops,
-                        struct oa_driver *driver);
+/* Called once for each measurement, when its last span has been added up. */
+typedef void (*oa_finished_fn)(struct oa_measurement *measurement,
+                               struct oa_sum *sum);
 
-/* That of the first submitted span, or NULL. */
-struct oa_batch *oa_spans_oldest_batch(const struct oa_span_queue *queue);
+struct oa_spans *oa_spans_create(const struct oa_device *device,
+                                 struct oa_reader *reader,
+                                 const struct oa_driver_ops *ops,
+                                 struct oa_driver *driver,
+                                 oa_finished_fn finished);
 
-/* Adds up what has landed. Looks at memory only. */
-void oa_spans_collect(struct oa_span_queue *queue);
+/* No span with reports may be left. */
+void oa_spans_destroy(struct oa_spans *spans);
 
-/* The same, and asks the kernel about what has not: a batch that a GPU reset
- * cut short finishes without its snapshots.
+/* Gives back the memory that is kept for later snapshots. */
+void oa_spans_trim(struct oa_spans *spans);
+
+/* Measurements. */
+
+void oa_spans_begin(struct oa_spans *spans, struct oa_measurement *measurement);
+void oa_spans_end(struct oa_spans *spans, struct oa_measurement *measurement);
+
+/* Makes a measurement idle, whatever its state, and its spans count for
+ * nothing.
  */
-void oa_spans_collect_finished(struct oa_span_queue *queue);
+void oa_spans_abandon(struct oa_spans *spans,
+                      struct oa_measurement *measurement);
 
-/* The earliest time from which a span that has begun could need reports, or
- * "ticks" if that is earlier.
+/* Batches. */
+
+/* Opens a span for each active measurement that has none in the slot. */
+void oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot);
+
+/* Closes the slot's spans. Returns the stream owner's record of the batch, or
+ * NULL if it holds no reports.
  */
-uint64_t oa_spans_horizon(const struct oa_span_queue *queue, uint64_t ticks);
+struct oa_stream_batch *oa_spans_close_batch(struct oa_spans *spans,
+                                             enum oa_batch_slot slot);
 
-/* Flags the spans that were running at some time between these two. */
-void oa_spans_flag_restart(struct oa_span_queue *queue, uint64_t from_ticks,
-                           uint64_t to_ticks);
+/* Flags the measurements that have reports in the slot's present batch. */
+void oa_spans_flag_reports(struct oa_spans *spans, enum oa_batch_slot slot,
+                           enum oa_status status);
 
-/* Adds up the long spans that the history can bridge, and flags those that it
- * never will. With more_to_come, the others wait until their deadline.
+void oa_spans_submitted(struct oa_spans *spans, enum oa_batch_slot slot,
+                        int64_t mark);
+
+/* Results. */
+
+/* Adds up what has landed, and looks at memory only. True if that found a span
+ * that needs the stream's reports.
  */
-void oa_spans_bridge(struct oa_span_queue *queue,
-                     const struct oa_history *history, bool more_to_come);
+bool oa_spans_collect(struct oa_spans *spans);
+
+/* Does all that can be done without waiting, at the price of system calls: a
+ * batch that a GPU reset cut short finishes without its snapshots, and a long
+ * span needs the stream read.
+ */
+void oa_spans_advance(struct oa_spans *spans);
+
+/* What a measurement is waiting for; with NULL, what the spans with reports
+ * are.
+ */
+struct oa_outstanding {
+   bool any;
+   uint32_t unsubmitted_slots; /* a mask */
+   struct oa_batch *batch;     /* submitted, and not seen to have finished */
+};
+
+struct oa_outstanding
+oa_spans_outstanding(const struct oa_spans *spans,
+                     const struct oa_measurement *measurement);
+
+/* Keeps a batch's fence valid while the caller waits for it, unlocked. */
+struct oa_fence *oa_batch_reference(struct oa_batch *batch);
+void oa_batch_release(struct oa_spans *spans, struct oa_batch *batch);
 
 #endif

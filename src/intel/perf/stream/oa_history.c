@@ -2,83 +2,73 @@
 
 #include "oa_history.h"
 
-#include "hw/oa_ticks.h"
+#include "hw/oa_sum.h"
 
 #define HALF_REPORT_WRAP_TICKS (INT64_C(1) << 31)
 
-static const struct oa_timed_report *
-history_end(const struct oa_history *history)
+static unsigned
+report_count(const struct oa_history *history)
 {
-   return (const void *)((uintptr_t)history->reports.data +
-                         history->reports.size);
+   return util_dynarray_num_elements(&history->reports, struct oa_timed_report);
 }
 
-static const struct oa_timed_report *
-first_after(const struct oa_history *history, uint64_t ticks)
+/* The index of the first report after that time. */
+static unsigned
+first_after(const struct oa_history *history, int64_t ticks)
 {
-   const struct oa_timed_report *first = history->reports.data;
-   size_t count = history->reports.size / sizeof(*first);
+   const struct oa_timed_report *reports = history->reports.data;
+   unsigned low = 0, high = report_count(history);
 
-   while (count > 0) {
-      const size_t half = count / 2;
-      if (oa_ticks_between(ticks, first[half].ticks) > 0) {
-         count = half;
-      } else {
-         first += half + 1;
-         count -= half + 1;
-      }
+   while (low < high) {
+      const unsigned middle = (low + high) / 2;
+      if (reports[middle].ticks > ticks)
+         high = middle;
+      else
+         low = middle + 1;
    }
-   return first;
+   return low;
 }
 
-void
-oa_history_restart(struct oa_history *history, uint64_t now_ticks)
+/* Dropping entries moves the rest, so it waits until a fifth of them can go. */
+static bool
+drop_front(struct util_dynarray *array, size_t size_B)
 {
-   util_dynarray_fini(&history->reports);
-   history->newest_ticks = oa_ticks_wrap(now_ticks - HALF_REPORT_WRAP_TICKS);
-   history->horizon_ticks = history->newest_ticks;
+   if (5 * size_B < array->size)
+      return false;
+
+   array->size -= size_B;
+   if (array->size)
+      memmove(array->data, (uint8_t *)array->data + size_B, array->size);
+   else
+      util_dynarray_fini(array);
+   return true;
 }
 
 void
 oa_history_finish(struct oa_history *history)
 {
    util_dynarray_fini(&history->reports);
+   util_dynarray_fini(&history->discontinuities);
 }
 
 void
-oa_history_resume(struct oa_history *history, uint64_t now_ticks)
+oa_history_resume(struct oa_history *history, int64_t now_ticks)
 {
-   if (oa_ticks_wrap(now_ticks - history->newest_ticks) >
-       HALF_REPORT_WRAP_TICKS)
-      history->newest_ticks = oa_ticks_wrap(now_ticks - HALF_REPORT_WRAP_TICKS);
+   history->newest_ticks =
+      MAX2(history->newest_ticks, now_ticks - HALF_REPORT_WRAP_TICKS);
 }
 
 void
-oa_history_forget_until(struct oa_history *history, uint64_t ticks)
-{
-   const struct oa_timed_report *kept = first_after(history, ticks);
-   const size_t kept_B = (uintptr_t)history_end(history) - (uintptr_t)kept;
-
-   history->horizon_ticks = ticks;
-   if (kept_B == 0) {
-      util_dynarray_fini(&history->reports);
-   } else if (kept != history->reports.data) {
-      memmove(history->reports.data, kept, kept_B);
-      history->reports.size = kept_B;
-   }
-}
-
-void
-oa_history_add(struct oa_history *history, const struct oa_report *report)
+oa_history_add_report(struct oa_history *history,
+                      const struct oa_report *report)
 {
    /* The hardware never leaves the reason empty. */
    if (report->dw[OA_REPORT_ID_DW] == 0)
       return;
 
-   const uint32_t step_ticks =
-      report->dw[OA_REPORT_TIMESTAMP_DW] - (uint32_t)history->newest_ticks;
-   history->newest_ticks = oa_ticks_wrap(history->newest_ticks + step_ticks);
-   if (oa_ticks_between(history->horizon_ticks, history->newest_ticks) <= 0)
+   history->newest_ticks += (uint32_t)(report->dw[OA_REPORT_TIMESTAMP_DW] -
+                                       (uint32_t)history->newest_ticks);
+   if (history->newest_ticks <= history->unwanted_ticks)
       return;
 
    struct oa_timed_report *entry =
@@ -88,53 +78,111 @@ oa_history_add(struct oa_history *history, const struct oa_report *report)
 }
 
 void
-oa_history_check_dates(struct oa_history *history, uint64_t now_ticks)
+oa_history_check_dates(struct oa_history *history, int64_t now_ticks)
 {
-   const int64_t age_ticks = oa_ticks_between(history->newest_ticks, now_ticks);
+   const struct oa_timed_report *reports = history->reports.data;
+   const unsigned checked = history->checked_count;
 
-   if (age_ticks < -HALF_REPORT_WRAP_TICKS ||
-       age_ticks > HALF_REPORT_WRAP_TICKS)
-      oa_history_restart(history, now_ticks);
-}
-
-const struct oa_timed_report *
-oa_history_next(const struct oa_history *history, uint64_t ticks)
-{
-   const struct oa_timed_report *next = first_after(history, ticks);
-   return next == history_end(history) ? NULL : next;
-}
-
-enum oa_bridge
-oa_history_bridge(const struct oa_history *history,
-                  const struct oa_device *device, uint64_t from_ticks,
-                  uint64_t to_ticks)
-{
-   const struct oa_timed_report *next = first_after(history, from_ticks);
-   uint64_t reached_ticks = from_ticks;
-
-   while (oa_ticks_wrap(to_ticks - reached_ticks) > device->safe_ticks) {
-      if (next == history_end(history))
-         return OA_BRIDGE_INCOMPLETE;
-      if (oa_ticks_wrap(next->ticks - reached_ticks) > device->safe_ticks)
-         return OA_BRIDGE_BROKEN;
-      reached_ticks = next++->ticks;
+   if (llabs(now_ticks - history->newest_ticks) > HALF_REPORT_WRAP_TICKS) {
+      history->reports.size = checked * sizeof(*reports);
+      history->newest_ticks = checked ? reports[checked - 1].ticks : 0;
+      oa_history_resume(history, now_ticks);
    }
-   return OA_BRIDGE_COMPLETE;
+   history->checked_count = report_count(history);
 }
 
 void
-oa_history_accumulate(const struct oa_history *history,
-                      const struct oa_device *device,
-                      const struct oa_report *from, uint64_t from_ticks,
-                      const struct oa_report *to, uint64_t to_ticks,
-                      struct oa_totals *totals)
+oa_history_add_discontinuity(struct oa_history *history,
+                             struct oa_discontinuity discontinuity)
 {
-   const struct oa_timed_report *next = first_after(history, from_ticks);
+   struct oa_discontinuity *entry =
+      util_dynarray_grow(&history->discontinuities, struct oa_discontinuity, 1);
+   if (entry)
+      *entry = discontinuity;
+   else
+      history->forgotten_ticks = discontinuity.to_ticks;
+}
 
-   while (oa_ticks_wrap(to_ticks - from_ticks) > device->safe_ticks) {
-      oa_report_accumulate(device->format, from, &next->report, totals);
-      from = &next->report;
-      from_ticks = next++->ticks;
+void
+oa_history_forget_reports(struct oa_history *history, int64_t ticks,
+                          unsigned most)
+{
+   const unsigned count = report_count(history);
+   const unsigned dropped =
+      MAX2(first_after(history, ticks), count - MIN2(count, most));
+
+   history->unwanted_ticks = ticks;
+   if (drop_front(&history->reports, dropped * sizeof(struct oa_timed_report)))
+      history->checked_count -= MIN2(history->checked_count, dropped);
+}
+
+void
+oa_history_forget_discontinuities(struct oa_history *history, int64_t ticks)
+{
+   int64_t forgotten_ticks = history->forgotten_ticks;
+   size_t dropped_B = 0;
+
+   util_dynarray_foreach(&history->discontinuities, struct oa_discontinuity,
+                         each) {
+      if (each->to_ticks >= ticks)
+         break;
+      forgotten_ticks = MAX2(forgotten_ticks, each->to_ticks);
+      dropped_B += sizeof(*each);
    }
-   oa_report_accumulate(device->format, from, to, totals);
+   if (drop_front(&history->discontinuities, dropped_B))
+      history->forgotten_ticks = forgotten_ticks;
+}
+
+const struct oa_timed_report *
+oa_history_next(const struct oa_history *history, int64_t ticks)
+{
+   const unsigned next = first_after(history, ticks);
+
+   if (next == report_count(history))
+      return NULL;
+   return util_dynarray_element(&history->reports, struct oa_timed_report,
+                                next);
+}
+
+bool
+oa_history_is_continuous(const struct oa_history *history, int64_t set_ticks,
+                         int64_t from_ticks, int64_t to_ticks)
+{
+   util_dynarray_foreach_reverse(&history->discontinuities,
+                                 struct oa_discontinuity, each)
+   {
+      if (each->to_ticks < set_ticks)
+         break;
+      if (each->from_ticks < to_ticks &&
+          (each->ends_set || each->to_ticks >= from_ticks))
+         return false;
+   }
+   return history->forgotten_ticks <= set_ticks;
+}
+
+enum oa_coverage
+oa_history_add_steps(const struct oa_history *history,
+                     const struct oa_device *device,
+                     const struct oa_timed_report *from,
+                     const struct oa_timed_report *to, struct oa_totals *totals)
+{
+   const struct oa_timed_report *reports = history->reports.data;
+   const int64_t safe_ticks = device->safe_ticks;
+   const unsigned first = first_after(history, from->ticks);
+   unsigned end = first;
+
+   for (int64_t reached_ticks = from->ticks;
+        to->ticks - reached_ticks > safe_ticks;
+        reached_ticks = reports[end++].ticks) {
+      if (end == report_count(history))
+         return OA_COVERAGE_PENDING;
+      if (reports[end].ticks - reached_ticks > safe_ticks)
+         return OA_COVERAGE_LOST;
+   }
+
+   for (unsigned i = first; i < end; from = &reports[i++])
+      oa_add_report_step(totals, device->format, &from->report,
+                         &reports[i].report);
+   oa_add_report_step(totals, device->format, &from->report, &to->report);
+   return OA_COVERAGE_COMPLETE;
 }

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The stream's recent reports, which cut a long span into steps so short that
- * no counter wraps within one.
+ * What is retained of the stream's past: its recent reports, which cut a long
+ * interval into steps too short for any counter to wrap, and the moments at
+ * which its counting was interrupted. One history outlasts all the streams that
+ * are opened and closed. All times are unwrapped ticks.
  */
 
 #ifndef OA_HISTORY_H
@@ -13,55 +15,81 @@
 #include "hw/oa_device.h"
 
 struct oa_timed_report {
-   uint64_t ticks;
+   int64_t ticks;
    struct oa_report report;
 };
 
-struct oa_history {
-   struct util_dynarray reports; /* of oa_timed_report, oldest first */
-   uint64_t newest_ticks;        /* the next report is no older */
-   uint64_t horizon_ticks;       /* older reports are of no use */
+/* The counters stopped, or may have been reset, between these two times. */
+struct oa_discontinuity {
+   int64_t from_ticks;
+   int64_t to_ticks;
+   bool ends_set; /* whatever ran later may have run under another set */
 };
 
-/* Empties the history, for a stream whose reports are all yet to come. */
-void oa_history_restart(struct oa_history *history, uint64_t now_ticks);
+/* It starts out as zeros. */
+struct oa_history {
+   struct util_dynarray reports; /* of oa_timed_report, oldest first */
+   unsigned checked_count;       /* of them, those whose dates are certain */
+   int64_t newest_ticks;         /* the next report is no older */
+   int64_t unwanted_ticks;       /* reports up to this time are not kept */
+
+   struct util_dynarray discontinuities; /* oldest first */
+   int64_t forgotten_ticks; /* the end of the last one that was dropped */
+};
+
 void oa_history_finish(struct oa_history *history);
 
-/* Keeps what it has, for a stream that has skipped ahead to this time. */
-void oa_history_resume(struct oa_history *history, uint64_t now_ticks);
-
-/* Drops reports up to this time, those still to be added too. */
-void oa_history_forget_until(struct oa_history *history, uint64_t ticks);
+/* Tells it that the next report comes at about this time, as when a stream has
+ * been opened or restarted.
+ */
+void oa_history_resume(struct oa_history *history, int64_t now_ticks);
 
 /* A report that finds no memory is a lost report. */
-void oa_history_add(struct oa_history *history, const struct oa_report *report);
+void oa_history_add_report(struct oa_history *history,
+                           const struct oa_report *report);
 
-/* Call when the stream has been read to its end. Reports carry only 32 bits of
- * time and are dated from their predecessor, so after a long silence or a
- * corrupt one the dates are wrong by whole wraps; then they are thrown away.
+/* Call when the stream has been read to its end. A report carries only 32 bits
+ * of time and is dated from its predecessor, so after a long silence or a
+ * corrupt report the dates are wrong by whole wraps. Then the reports that came
+ * since the last call are dropped.
  */
-void oa_history_check_dates(struct oa_history *history, uint64_t now_ticks);
+void oa_history_check_dates(struct oa_history *history, int64_t now_ticks);
+
+void oa_history_add_discontinuity(struct oa_history *history,
+                                  struct oa_discontinuity discontinuity);
+
+/* Allows it to drop the reports up to this time, those still to come too, and
+ * all but the newest "most".
+ */
+void oa_history_forget_reports(struct oa_history *history, int64_t ticks,
+                               unsigned most);
+void oa_history_forget_discontinuities(struct oa_history *history,
+                                       int64_t ticks);
 
 /* The first report after that time, or NULL. */
 const struct oa_timed_report *oa_history_next(const struct oa_history *history,
-                                              uint64_t ticks);
+                                              int64_t ticks);
 
-enum oa_bridge {
-   OA_BRIDGE_COMPLETE,
-   OA_BRIDGE_INCOMPLETE, /* reports that would do may still come */
-   OA_BRIDGE_BROKEN,
+/* Whether the counters ran without a stop from one time to another, under the
+ * set that was loaded at set_ticks, which is no later.
+ */
+bool oa_history_is_continuous(const struct oa_history *history,
+                              int64_t set_ticks, int64_t from_ticks,
+                              int64_t to_ticks);
+
+enum oa_coverage {
+   OA_COVERAGE_COMPLETE,
+   OA_COVERAGE_PENDING, /* reports that would complete it may still come */
+   OA_COVERAGE_LOST,
 };
 
-/* Whether the span between two times can be cut into safe steps. */
-enum oa_bridge oa_history_bridge(const struct oa_history *history,
-                                 const struct oa_device *device,
-                                 uint64_t from_ticks, uint64_t to_ticks);
-
-/* Adds the counts over a span whose bridge is complete. */
-void oa_history_accumulate(const struct oa_history *history,
-                           const struct oa_device *device,
-                           const struct oa_report *from, uint64_t from_ticks,
-                           const struct oa_report *to, uint64_t to_ticks,
-                           struct oa_totals *totals);
+/* If the reports in between cut the time from one report to another into safe
+ * steps, adds the counts over all of them to "totals".
+ */
+enum oa_coverage oa_history_add_steps(const struct oa_history *history,
+                                      const struct oa_device *device,
+                                      const struct oa_timed_report *from,
+                                      const struct oa_timed_report *to,
+                                      struct oa_totals *totals);
 
 #endif

@@ -2,104 +2,148 @@
 
 #include "oa_stream.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 #include "util/os_time.h"
 
-#include "i915/oa_records.h"
 #include "hw/oa_ticks.h"
+#include "i915/oa_perf_fd.h"
+#include "i915/oa_records.h"
 
 #define REPORTS_PER_SAFE_STEP 4
 
-/* Just under dev.i915.oa_max_sample_rate's default of 100 kHz. */
-#define MIN_EXPONENT 6
+/* dev.i915.oa_max_sample_rate's default. */
+#define MAX_REPORTS_PER_SECOND 100000
 
-/* A full buffer then covers half the timestamp's circle, and no more. */
+/* The timer's reports then fill the buffer within half a wrap of the timestamp.
+ */
 #define MAX_EXPONENT 18
 
 #define RECORD_B         (8 + OA_REPORT_B)
 #define RECORDS_PER_READ 32
 
-/* Enough for a full buffer, were every other read interrupted. */
-#define MAX_READS (2 * OA_STREAM_REPORTS / RECORDS_PER_READ + 2)
+/* A full buffer, and as much again for what arrives meanwhile. */
+#define MAX_READS (2 * OA_BUFFER_REPORTS / RECORDS_PER_READ)
 
 unsigned
-oa_stream_exponent(const struct oa_device *device)
+oa_stream_exponent(const struct oa_device *device, uint64_t period_ns)
 {
-   const uint64_t period_ticks = device->safe_ticks / REPORTS_PER_SAFE_STEP;
-   return MIN2(util_logbase2_64(period_ticks) - 1, MAX_EXPONENT);
-}
+   const uint64_t shortest_ticks = util_next_power_of_two64(
+      device->metrics.variables.timestamp_hz / MAX_REPORTS_PER_SECOND + 1);
+   uint64_t period_ticks = device->safe_ticks / REPORTS_PER_SAFE_STEP;
 
-unsigned
-oa_stream_exponent_within(const struct oa_device *device, uint64_t period_ns)
-{
-   const uint64_t period_ticks =
-      MAX2(period_ns / OA_TICK_NS, 2 << MIN_EXPONENT);
-   return MIN2(util_logbase2_64(period_ticks) - 1, oa_stream_exponent(device));
+   if (period_ns)
+      period_ticks = MIN2(period_ticks, oa_ns_to_ticks(device, period_ns));
+   return MIN2(util_logbase2_64(MAX2(period_ticks, shortest_ticks)) - 1,
+               MAX_EXPONENT);
 }
 
 void
 oa_stream_init(struct oa_stream *stream, const struct oa_kernel *kernel,
-               unsigned exponent, int fd)
+               const struct oa_device *device)
 {
    *stream = (struct oa_stream){
-      .fd = fd,
-      .buffer_ticks = (uint64_t)OA_STREAM_REPORTS << (exponent + 1),
-      .read_ns = os_time_get_nano(),
+      .kernel = kernel,
+      .device = device,
+      /* One wrap in, so that no time near the start is negative. */
+      .now_ticks = BITFIELD64_BIT(OA_TICK_BITS),
+      .now_ns = os_time_get_nano(),
+      .fd = -1,
    };
-   oa_kernel_read_ticks(kernel, &stream->read_ticks);
-   oa_history_restart(&stream->history, stream->read_ticks);
-}
-
-void
-oa_stream_close(struct oa_stream *stream)
-{
-   if (stream->fd >= 0)
-      close(stream->fd);
-   stream->fd = -1;
-   oa_history_finish(&stream->history);
-}
-
-uint64_t
-oa_stream_fill_percent(const struct oa_stream *stream, uint64_t now_ticks)
-{
-   const uint64_t gpu_ticks = oa_ticks_wrap(now_ticks - stream->read_ticks);
-   const uint64_t cpu_ticks =
-      (os_time_get_nano() - stream->read_ns) / OA_TICK_NS;
-
-   return 100 * MAX2(gpu_ticks, cpu_ticks) / stream->buffer_ticks;
 }
 
 bool
-oa_stream_read(struct oa_stream *stream, uint64_t now_ticks)
+oa_stream_read_clock(struct oa_stream *stream)
 {
+   uint64_t ticks;
+   if (!oa_kernel_read_ticks(stream->kernel, &ticks))
+      return false;
+
+   /* The CPU's clock tells how often the GPU's has wrapped since. */
+   const int64_t now_ns = os_time_get_nano();
+   const int64_t passed_ticks =
+      oa_ns_to_ticks(stream->device, now_ns - stream->now_ns);
+   const int64_t least_ticks =
+      MAX2(passed_ticks - (int64_t)BITFIELD64_BIT(OA_TICK_BITS - 1), 0);
+
+   stream->now_ticks = oa_ticks_unwrap(ticks, stream->now_ticks + least_ticks);
+   stream->now_ns = now_ns;
+   return true;
+}
+
+void
+oa_stream_attach(struct oa_stream *stream, int fd, unsigned exponent)
+{
+   oa_stream_read_clock(stream);
+   stream->fd = fd;
+   stream->period_ticks = INT64_C(2) << exponent;
+   stream->read_ticks = stream->now_ticks;
+   oa_history_resume(&stream->history, stream->now_ticks);
+}
+
+int
+oa_stream_detach(struct oa_stream *stream)
+{
+   const int fd = stream->fd;
+
+   oa_stream_read_clock(stream);
+   oa_history_add_discontinuity(&stream->history,
+                                (struct oa_discontinuity){stream->now_ticks,
+                                                          stream->now_ticks,
+                                                          .ends_set = true});
+   stream->fd = -1;
+   return fd;
+}
+
+static int64_t
+timer_reports(const struct oa_stream *stream)
+{
+   return (stream->now_ticks - stream->read_ticks) / stream->period_ticks;
+}
+
+bool
+oa_stream_is_filling(const struct oa_stream *stream)
+{
+   return timer_reports(stream) >= OA_BUFFER_REPORTS / 2;
+}
+
+bool
+oa_stream_has_overflowed(const struct oa_stream *stream)
+{
+   /* A read takes a moment, in which the last hundredth may fill. */
+   return timer_reports(stream) >= OA_BUFFER_REPORTS - OA_BUFFER_REPORTS / 100;
+}
+
+void
+oa_stream_drain(struct oa_stream *stream)
+{
+   const int64_t start_ticks = stream->now_ticks;
    uint8_t bytes[RECORDS_PER_READ * RECORD_B];
    bool restarted = false;
 
    for (unsigned reads = 0; reads < MAX_READS; reads++) {
-      const ssize_t size_B = read(stream->fd, bytes, sizeof(bytes));
-      if (size_B < 0 && errno == EINTR)
-         continue;
-      if (size_B <= 0)
+      struct oa_records records = {
+         bytes, oa_perf_read(stream->fd, bytes, sizeof(bytes))};
+      if (records.left_B == 0)
          break;
 
       /* Lost and malformed reports need no action: they leave a gap. */
-      struct oa_records records = {bytes, size_B};
       struct oa_report report;
       for (enum oa_record_kind kind;
            (kind = oa_records_next(&records, &report)) != OA_RECORD_END;) {
          if (kind == OA_RECORD_SAMPLE) {
-            oa_history_add(&stream->history, &report);
+            oa_history_add_report(&stream->history, &report);
          } else if (kind == OA_RECORD_BUFFER_LOST) {
-            oa_history_resume(&stream->history, now_ticks);
+            oa_history_resume(&stream->history, start_ticks);
             restarted = true;
          }
       }
    }
 
-   oa_history_check_dates(&stream->history, now_ticks);
-   stream->read_ticks = now_ticks;
-   stream->read_ns = os_time_get_nano();
-   return restarted;
+   oa_history_check_dates(&stream->history, start_ticks);
+   stream->read_ticks = start_ticks;
+   if (restarted) {
+      oa_stream_read_clock(stream);
+      oa_history_add_discontinuity(
+         &stream->history,
+         (struct oa_discontinuity){start_ticks, stream->now_ticks});
+   }
 }

@@ -1,20 +1,20 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "crocus_intel_list.h"
+#include "oa_pipe_intel_list.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "util/u_math.h"
 
-#include "crocus_counter_list.h"
+#include "oa_pipe_counter_list.h"
 #include "hw/oa_mdapi.h"
 
 static const struct oa_counter *
 counter_at(const struct oa_device *device, struct oa_selection selection,
            unsigned index)
 {
-   return &device->platform->counters[selection.counters[index]];
+   return &device->metrics.platform->counters[selection.counters[index]];
 }
 
 static uint32_t
@@ -41,8 +41,8 @@ values_end_B(const struct oa_device *device, struct oa_selection selection,
  * smallest come first.
  */
 static void
-insert_by_size(struct crocus_intel_queries *queries,
-               struct crocus_intel_query_type type)
+insert_by_size(struct oa_pipe_intel_queries *queries,
+               struct oa_pipe_intel_query_type type)
 {
    unsigned place = queries->count++;
    for (; place > 0 &&
@@ -53,52 +53,53 @@ insert_by_size(struct crocus_intel_queries *queries,
 }
 
 static void
-add_group(struct crocus_intel_queries *queries, int index,
+add_group(struct oa_pipe_intel_queries *queries, int index,
           struct oa_selection selection)
 {
    const struct oa_device *device = queries->device;
-   const struct oa_group *group = &device->platform->groups[index];
+   const struct oa_group *group = &device->metrics.platform->groups[index];
+   const struct oa_request request = {
+      .selection = selection,
+      .preferred_set = group->kind == OA_GROUP_SET ? index : OA_NO_SET,
+   };
 
-   /* Here a failed read stands for the status, and a query is all or nothing.
+   /* This extension needs no status group, because its read can fail. A query
+    * measures its whole group, so one set must supply all of that.
     */
    if (selection.count == 0 || group->kind == OA_GROUP_STATUS ||
-       !(oa_set_supplies(device, OA_NO_SET, selection) ||
-         oa_next_set(device, OA_NO_SET, selection) != OA_NO_SET))
+       (oa_request_needs_set(&device->metrics, &request) &&
+        oa_choose_set(&device->metrics, &request, NULL, NULL) == OA_NO_SET))
       return;
 
    insert_by_size(queries,
-                  (struct crocus_intel_query_type){
+                  (struct oa_pipe_intel_query_type){
                      .name = oa_string(group->name),
-                     .request.selection = selection,
-                     .request.preferred_set =
-                        group->kind == OA_GROUP_SET ? index : OA_NO_SET,
+                     .request = request,
                      .counter_count = selection.count,
                      .data_B = values_end_B(device, selection, selection.count),
                   });
 }
 
-struct crocus_intel_queries *
-crocus_intel_queries_create(const struct oa_unit *unit)
+struct oa_pipe_intel_queries *
+oa_pipe_intel_queries_create(const struct oa_gpu *gpu)
 {
-   const struct oa_device *device = &unit->device;
-   const int group_count = device->platform->group_count;
+   const struct oa_device *device = &gpu->device;
+   const int group_count = device->metrics.platform->group_count;
 
-   struct crocus_intel_queries *queries = calloc(
+   struct oa_pipe_intel_queries *queries = calloc(
       1, sizeof(*queries) + (group_count + 1) * sizeof(queries->types[0]));
    if (!queries)
       return NULL;
    queries->device = device;
 
    for (int i = 0; i < group_count; i++)
-      add_group(queries, i, unit->catalog->groups[i]);
+      add_group(queries, i, gpu->catalog->groups[i]);
 
-   if (device->format && unit->hidden == OA_STATUS_EXACT) {
+   if (device->format && gpu->hidden == OA_STATUS_EXACT) {
       insert_by_size(queries,
-                     (struct crocus_intel_query_type){
+                     (struct oa_pipe_intel_query_type){
                         .name = "Intel_Raw_Hardware_Counters_Set_0_Query",
-                        .request.preferred_set = oa_mdapi_fallback_set(device),
-                        .request.exact_set = true,
-                        .request.mdapi = true,
+                        .request = oa_request_mdapi(&device->metrics),
                         .counter_count = oa_mdapi_field_count(device),
                         .data_B = oa_mdapi_report_B(device),
                      });
@@ -106,8 +107,8 @@ crocus_intel_queries_create(const struct oa_unit *unit)
    return queries;
 }
 
-static struct crocus_intel_counter_info
-mdapi_field_info(struct crocus_intel_queries *queries, unsigned index)
+static struct oa_pipe_intel_counter_info
+mdapi_field_info(struct oa_pipe_intel_queries *queries, unsigned index)
 {
    static const uint8_t data_types[] = {
       [OA_MDAPI_UINT64] = PIPE_PERF_COUNTER_DATA_TYPE_UINT64,
@@ -117,7 +118,7 @@ mdapi_field_info(struct crocus_intel_queries *queries, unsigned index)
    const struct oa_mdapi_field field = oa_mdapi_field(queries->device, index);
 
    memcpy(queries->text, field.name, sizeof(field.name));
-   return (struct crocus_intel_counter_info){
+   return (struct oa_pipe_intel_counter_info){
       .name = queries->text,
       .description = "Raw counter value",
       .offset_B = field.offset_B,
@@ -148,7 +149,8 @@ counter_type(const struct oa_counter *counter)
  * counter's id from that text, so its form is stock Mesa's to the last space.
  */
 static const char *
-describe(struct crocus_intel_queries *queries, const struct oa_counter *counter)
+describe(struct oa_pipe_intel_queries *queries,
+         const struct oa_counter *counter)
 {
    const char *description = oa_string(counter->description);
    const char *unit =
@@ -163,9 +165,9 @@ describe(struct crocus_intel_queries *queries, const struct oa_counter *counter)
    return queries->text;
 }
 
-struct crocus_intel_counter_info
-crocus_intel_counter_info(struct crocus_intel_queries *queries,
-                          unsigned query_index, unsigned counter_index)
+struct oa_pipe_intel_counter_info
+oa_pipe_intel_counter_info(struct oa_pipe_intel_queries *queries,
+                           unsigned query_index, unsigned counter_index)
 {
    const struct oa_request *request = &queries->types[query_index].request;
    if (request->mdapi)
@@ -178,9 +180,10 @@ crocus_intel_counter_info(struct crocus_intel_queries *queries,
    const bool is_float = counter->data_type == OA_TYPE_FLOAT;
 
    union oa_value maximum = {0};
-   oa_counter_maximum(device, selection.counters[counter_index], &maximum);
+   oa_counter_maximum(&device->metrics, selection.counters[counter_index],
+                      &maximum);
 
-   return (struct crocus_intel_counter_info){
+   return (struct oa_pipe_intel_counter_info){
       .name = oa_string(counter->name),
       .description = describe(queries, counter),
       .offset_B =
@@ -195,20 +198,20 @@ crocus_intel_counter_info(struct crocus_intel_queries *queries,
 }
 
 void
-crocus_intel_write_data(const struct oa_monitor *monitor, void *data)
+oa_pipe_intel_write_data(const struct oa_device *device,
+                         const struct oa_result *result, void *data)
 {
-   const struct oa_selection selection = monitor->request.selection;
+   const struct oa_selection selection = result->selection;
    uint8_t *bytes = data;
    uint32_t end_B = 0;
 
-   if (monitor->request.mdapi)
-      oa_mdapi_write(monitor->device, monitor->sum, data);
+   if (result->sum)
+      oa_mdapi_write(device, result->sum, data);
 
    for (unsigned i = 0; i < selection.count; i++) {
-      const struct oa_counter *counter =
-         counter_at(monitor->device, selection, i);
+      const struct oa_counter *counter = counter_at(device, selection, i);
       const union pipe_numeric_type_union value =
-         crocus_counter_value(counter, false, monitor->values[i]);
+         oa_pipe_counter_value(counter, false, result->values[i]);
       const uint32_t offset_B = align(end_B, value_B(counter));
 
       memset(bytes + end_B, 0, offset_B - end_B);

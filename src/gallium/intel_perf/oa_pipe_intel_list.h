@@ -2,12 +2,12 @@
 
 /* The queries that GL_INTEL_performance_query lists, and their data layouts. */
 
-#ifndef CROCUS_INTEL_LIST_H
-#define CROCUS_INTEL_LIST_H
+#ifndef OA_PIPE_INTEL_LIST_H
+#define OA_PIPE_INTEL_LIST_H
 
-#include "stream/oa_unit.h"
+#include "query/oa_context.h"
 
-struct crocus_intel_query_type {
+struct oa_pipe_intel_query_type {
    const char *name;
    struct oa_request request;
    unsigned counter_count;
@@ -15,7 +15,7 @@ struct crocus_intel_query_type {
    unsigned active; /* instances, in this context */
 };
 
-struct crocus_intel_counter_info {
+struct oa_pipe_intel_counter_info {
    const char *name; /* these two last until the next call */
    const char *description;
    uint32_t offset_B;
@@ -25,22 +25,23 @@ struct crocus_intel_counter_info {
    uint64_t maximum;
 };
 
-struct crocus_intel_queries {
+struct oa_pipe_intel_queries {
    const struct oa_device *device;
    char text[1024];
    unsigned count;
-   struct crocus_intel_query_type types[];
+   struct oa_pipe_intel_query_type types[];
 };
 
 /* Release it with free(). NULL if out of memory. */
-struct crocus_intel_queries *
-crocus_intel_queries_create(const struct oa_unit *unit);
+struct oa_pipe_intel_queries *
+oa_pipe_intel_queries_create(const struct oa_gpu *gpu);
 
-struct crocus_intel_counter_info
-crocus_intel_counter_info(struct crocus_intel_queries *queries,
-                          unsigned query_index, unsigned counter_index);
+struct oa_pipe_intel_counter_info
+oa_pipe_intel_counter_info(struct oa_pipe_intel_queries *queries,
+                           unsigned query_index, unsigned counter_index);
 
-/* Writes the query type's data_B bytes, from a monitor that is ready. */
-void crocus_intel_write_data(const struct oa_monitor *monitor, void *data);
+/* Writes the query type's data_B bytes. */
+void oa_pipe_intel_write_data(const struct oa_device *device,
+                              const struct oa_result *result, void *data);
 
 #endif

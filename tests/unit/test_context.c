@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-#include "query/oa_recorder.h"
+#include "query/oa_context.h"
 
 #define MAX_COMMANDS 8192
 
@@ -24,13 +24,13 @@ struct oa_driver {
    unsigned batches;
    unsigned snapshots;
    uint64_t vertices;
-   bool watching;
+   bool armed;
    bool out_of_memory;
 };
 
 static struct oa_driver toy;
-static struct oa_unit *unit;
-static struct oa_recorder *recorder;
+static struct oa_gpu *gpu;
+static struct oa_context *context;
 static unsigned live_buffers, live_fences;
 
 static void
@@ -67,7 +67,7 @@ free_memory(struct oa_buffer *buffer)
 }
 
 static struct oa_fence *
-hold_fence(struct oa_driver *driver, enum oa_lane lane)
+reference_fence(struct oa_driver *driver, enum oa_batch_slot slot)
 {
    live_fences++;
    return NULL;
@@ -89,23 +89,23 @@ wait_fence(struct oa_driver *driver, struct oa_fence *fence,
 }
 
 static void
-emit(struct oa_driver *driver, enum oa_lane lane,
-     const struct oa_snapshot *snapshot, uint32_t report_id,
-     const struct oa_memory *memory)
+emit(struct oa_driver *driver, enum oa_batch_slot slot,
+     const struct oa_device *device, const struct oa_snapshot *snapshot,
+     uint32_t report_id, const struct oa_memory *memory)
 {
    snapshot->values->landed = 0;
    toy.commands[toy.emitted++] = (struct command){.snapshot = *snapshot};
    toy.snapshots++;
 }
 
-static uint32_t
-batch_used_B(struct oa_driver *driver, enum oa_lane lane)
+static uintptr_t
+position(struct oa_driver *driver, enum oa_batch_slot slot)
 {
    return toy.emitted - toy.submitted;
 }
 
 static bool
-is_skipped(struct oa_driver *driver, enum oa_lane lane)
+is_skipped(struct oa_driver *driver, enum oa_batch_slot slot)
 {
    return false;
 }
@@ -116,19 +116,19 @@ make_room(struct oa_driver *driver, uint32_t commands_B)
 }
 
 static void
-submit(struct oa_driver *driver, enum oa_lane lane)
+submit(struct oa_driver *driver, enum oa_batch_slot slot)
 {
-   oa_recorder_before_submit(recorder, lane);
+   oa_context_before_submit(context, slot);
    toy.submitted = toy.emitted;
    toy.batches++;
-   oa_recorder_after_submit(recorder, lane);
+   oa_context_after_submit(context, slot);
 }
 
 static void
-watch(struct oa_driver *driver, enum oa_lane lane, bool on)
+arm(struct oa_driver *driver, enum oa_batch_slot slot, bool on)
 {
-   if (lane == OA_LANE_RENDER)
-      toy.watching = on;
+   if (slot == OA_SLOT_RENDER)
+      toy.armed = on;
 }
 
 static uint32_t
@@ -138,39 +138,46 @@ context_id(struct oa_driver *driver)
 }
 
 static const struct oa_driver_ops toy_ops = {
-   free_memory, release_fence, wait_fence,   allocate_memory,
-   hold_fence,  emit,          batch_used_B, is_skipped,
-   make_room,   submit,        watch,        context_id,
+   {wait_fence, release_fence},
+   free_memory,
+   allocate_memory,
+   reference_fence,
+   emit,
+   position,
+   is_skipped,
+   make_room,
+   submit,
+   arm,
+   context_id,
 };
 
 static void
 draw(unsigned vertices)
 {
-   if (toy.watching)
-      oa_recorder_before_command(recorder, OA_LANE_RENDER);
-   toy.watching = false;
+   if (toy.armed)
+      oa_context_before_command(context, OA_SLOT_RENDER);
+   toy.armed = false;
    toy.commands[toy.emitted++] = (struct command){.vertices = vertices};
 }
 
 static void
 flush(void)
 {
-   submit(&toy, OA_LANE_RENDER);
+   submit(&toy, OA_SLOT_RENDER);
 }
 
 static struct oa_monitor *
 begin(void)
 {
    const uint16_t counters[] = {
-      counter_named(&unit->device, "N vertices submitted"),
-      counter_named(&unit->device, "Span Count"),
-      counter_named(&unit->device, "Result Status"),
+      counter_named(&gpu->device, "N vertices submitted"),
+      counter_named(&gpu->device, "Span Count"),
+      counter_named(&gpu->device, "Result Status"),
    };
-   struct oa_monitor *monitor = oa_recorder_create_monitor(
-      recorder,
-      &(struct oa_request){{counters, 3}, .preferred_set = OA_NO_SET});
+   struct oa_monitor *monitor = oa_monitor_create(
+      context, &(struct oa_request){{counters, 3}, .preferred_set = OA_NO_SET});
 
-   oa_recorder_begin(recorder, monitor);
+   oa_monitor_begin(monitor);
    return monitor;
 }
 
@@ -178,11 +185,11 @@ static void
 expect_and_destroy(struct oa_monitor *monitor, unsigned vertices,
                    unsigned spans, enum oa_status status)
 {
-   assert_true(oa_recorder_result(recorder, monitor, OA_WAIT));
-   assert_int_equal(monitor->values[0].u64, vertices);
-   assert_int_equal(monitor->values[1].u64, spans);
-   assert_int_equal(monitor->values[2].u64, status);
-   oa_recorder_destroy_monitor(recorder, monitor);
+   assert_true(oa_monitor_is_ready(monitor, OA_WAIT));
+   assert_int_equal(oa_monitor_result(monitor).values[0].u64, vertices);
+   assert_int_equal(oa_monitor_result(monitor).values[1].u64, spans);
+   assert_int_equal(oa_monitor_result(monitor).values[2].u64, status);
+   oa_monitor_destroy(monitor);
 }
 
 static int
@@ -191,16 +198,16 @@ set_up(void **state)
    const struct intel_device_info info = info_of(IVY_BRIDGE);
 
    memset(&toy, 0, sizeof(toy));
-   unit = oa_unit_get(2, &info);
-   recorder = oa_recorder_create(unit, -1, &toy_ops, &toy);
+   gpu = oa_gpu_get(2, &info);
+   context = oa_context_create(gpu, -1, &toy_ops, &toy);
    return 0;
 }
 
 static int
 tear_down(void **state)
 {
-   oa_recorder_destroy(recorder);
-   oa_unit_put(unit);
+   oa_context_destroy(context);
+   oa_gpu_put(gpu);
    return live_buffers + live_fences;
 }
 
@@ -215,7 +222,7 @@ a_span_closes_with_its_batch(void **state)
    toy.vertices += 500; /* another context's */
    flush();
    draw(30);
-   oa_recorder_end(recorder, monitor);
+   oa_monitor_end(monitor);
    draw(1000);
    expect_and_destroy(monitor, 33, 2, OA_STATUS_EXACT);
 }
@@ -230,10 +237,10 @@ monitors_nest_and_overlap(void **state)
    struct oa_monitor *second = begin();
    draw(100);
    flush();
-   oa_recorder_end(recorder, first);
+   oa_monitor_end(first);
    draw(1000);
-   oa_recorder_end(recorder, second);
-   oa_recorder_end(recorder, outer);
+   oa_monitor_end(second);
+   oa_monitor_end(outer);
 
    expect_and_destroy(second, 1100, 2, OA_STATUS_EXACT);
    expect_and_destroy(first, 110, 1, OA_STATUS_EXACT);
@@ -251,12 +258,12 @@ back_to_back_monitors_share_snapshots_and_give_memory_back(void **state)
    for (unsigned i = 0; i < COUNT; i++) {
       monitors[i] = begin();
       draw(i + 1);
-      oa_recorder_end(recorder, monitors[i]);
+      oa_monitor_end(monitors[i]);
    }
    assert_int_equal(toy.snapshots, COUNT + 1);
    assert_true(live_buffers > 1);
 
-   assert_true(oa_recorder_result(recorder, monitors[COUNT - 1], OA_WAIT));
+   assert_true(oa_monitor_is_ready(monitors[COUNT - 1], OA_WAIT));
    assert_int_equal(live_buffers, 1);
    for (unsigned i = 0; i < COUNT; i++)
       expect_and_destroy(monitors[i], i + 1, 1, OA_STATUS_EXACT);
@@ -268,16 +275,16 @@ a_poll_submits_once_and_a_peek_never(void **state)
 {
    struct oa_monitor *monitor = begin();
    draw(3);
-   oa_recorder_end(recorder, monitor);
+   oa_monitor_end(monitor);
 
-   assert_false(oa_recorder_result(recorder, monitor, OA_PEEK));
+   assert_false(oa_monitor_is_ready(monitor, OA_PEEK));
    assert_int_equal(toy.batches, 0);
-   assert_false(oa_recorder_result(recorder, monitor, OA_SUBMIT));
-   assert_false(oa_recorder_result(recorder, monitor, OA_SUBMIT));
+   assert_false(oa_monitor_is_ready(monitor, OA_SUBMIT));
+   assert_false(oa_monitor_is_ready(monitor, OA_SUBMIT));
    assert_int_equal(toy.batches, 1);
 
    run_gpu();
-   assert_true(oa_recorder_result(recorder, monitor, OA_PEEK));
+   assert_true(oa_monitor_is_ready(monitor, OA_PEEK));
    expect_and_destroy(monitor, 3, 1, OA_STATUS_EXACT);
 }
 
@@ -289,12 +296,12 @@ spans_in_flight_do_not_leak_into_the_next_measurement(void **state)
    draw(1000);
    flush();
    draw(1000);
-   oa_recorder_destroy_monitor(recorder, deleted);
-   oa_recorder_end(recorder, monitor);
+   oa_monitor_destroy(deleted);
+   oa_monitor_end(monitor);
 
-   oa_recorder_begin(recorder, monitor);
+   oa_monitor_begin(monitor);
    draw(3);
-   oa_recorder_end(recorder, monitor);
+   oa_monitor_end(monitor);
    expect_and_destroy(monitor, 3, 1, OA_STATUS_EXACT);
 }
 
@@ -303,13 +310,13 @@ a_batch_that_never_ran_is_flagged(void **state)
 {
    struct oa_monitor *lost = begin();
    draw(3);
-   oa_recorder_end(recorder, lost);
+   oa_monitor_end(lost);
    flush();
    toy.run = toy.submitted;
 
    struct oa_monitor *later = begin();
    draw(6);
-   oa_recorder_end(recorder, later);
+   oa_monitor_end(later);
 
    expect_and_destroy(later, 6, 1, OA_STATUS_EXACT);
    expect_and_destroy(lost, 0, 0, OA_STATUS_GPU_RESET);
@@ -324,7 +331,7 @@ no_memory_for_a_snapshot_is_flagged(void **state)
    flush();
    toy.out_of_memory = false;
    draw(3);
-   oa_recorder_end(recorder, monitor);
+   oa_monitor_end(monitor);
    expect_and_destroy(monitor, 0, 0, OA_STATUS_NO_MEMORY);
 }
 
@@ -337,7 +344,7 @@ more_than_a_day_is_flagged(void **state)
       draw(4000000000);
       flush();
    }
-   oa_recorder_end(recorder, monitor);
+   oa_monitor_end(monitor);
    expect_and_destroy(monitor, 0, 0, OA_STATUS_TOO_LONG);
 }
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "crocus_counter_list.h"
+#include "oa_pipe_counter_list.h"
 
-#include "crocus_monitor.h"
-#include "crocus_perf_context.h"
+#include <float.h>
+#include <math.h>
 
 static enum pipe_driver_query_type
 gl_type(const struct oa_counter *counter)
@@ -48,8 +48,8 @@ hud_value(const struct oa_counter *counter, union oa_value value)
 }
 
 union pipe_numeric_type_union
-crocus_counter_value(const struct oa_counter *counter, bool for_hud,
-                     union oa_value value)
+oa_pipe_counter_value(const struct oa_counter *counter, bool for_hud,
+                      union oa_value value)
 {
    union pipe_numeric_type_union converted = {0};
 
@@ -63,15 +63,16 @@ crocus_counter_value(const struct oa_counter *counter, bool for_hud,
 }
 
 static void
-describe(const struct oa_device *device, struct crocus_counter_id id,
+describe(const struct oa_device *device, struct oa_pipe_counter_id id,
          struct pipe_driver_query_info *info)
 {
-   const struct oa_counter *counter = &device->platform->counters[id.counter];
-   const bool for_hud = id.group == CROCUS_HUD_GROUP;
+   const struct oa_counter *counter =
+      &device->metrics.platform->counters[id.counter];
+   const bool for_hud = id.group == OA_PIPE_HUD_GROUP;
 
    *info = (struct pipe_driver_query_info){
       .name = oa_string(for_hud ? counter->symbol : counter->name),
-      .query_type = crocus_counter_id_pack(id),
+      .query_type = oa_pipe_counter_id_pack(id),
       .type = for_hud ? hud_type(counter) : gl_type(counter),
       .result_type = counter->additive
                         ? PIPE_DRIVER_QUERY_RESULT_TYPE_CUMULATIVE
@@ -85,10 +86,10 @@ describe(const struct oa_device *device, struct crocus_counter_id id,
     * it is off by one timestamp tick, and the limit can be raised meanwhile.
     */
    union oa_value maximum;
-   if (!oa_counter_maximum(device, id.counter, &maximum) ||
+   if (!oa_counter_maximum(&device->metrics, id.counter, &maximum) ||
        (!for_hud && counter->unit_kind == OA_UNIT_HZ))
       return;
-   info->max_value = crocus_counter_value(counter, for_hud, maximum);
+   info->max_value = oa_pipe_counter_value(counter, for_hud, maximum);
 
    /* The HUD scales a float's values down again, but not its maximum. */
    if (for_hud && info->type == PIPE_DRIVER_QUERY_TYPE_FLOAT)
@@ -96,34 +97,35 @@ describe(const struct oa_device *device, struct crocus_counter_id id,
 }
 
 static struct oa_selection
-gl_group(const struct oa_unit *unit, unsigned group)
+gl_group(const struct oa_gpu *gpu, unsigned group)
 {
    /* It only repeats the statistics, in the order of an INTEL query. */
-   if (unit->device.platform->groups[group].kind == OA_GROUP_RAW_STATISTICS)
+   if (gpu->device.metrics.platform->groups[group].kind ==
+       OA_GROUP_RAW_STATISTICS)
       return (struct oa_selection){0};
-   return unit->catalog->groups[group];
+   return gpu->catalog->groups[group];
 }
 
 int
-crocus_get_monitor_info(struct pipe_screen *pscreen, unsigned index,
-                        struct pipe_driver_query_info *info)
+oa_pipe_counter_info(struct oa_pipe_screen screen, unsigned index,
+                     struct pipe_driver_query_info *info)
 {
-   const struct oa_unit *unit =
-      crocus_perf_unit((struct crocus_screen *)pscreen);
-   if (!unit)
+   const struct oa_gpu *gpu = oa_pipe_gpu(screen);
+   if (!gpu)
       return 0;
 
-   /* The HUD's come first: of two with one name, it takes the first. */
+   /* The HUD's entries come first, because it takes the first of a name. */
    unsigned passed = 0;
-   for (int group = -1; group < unit->device.platform->group_count; group++) {
+   for (int group = -1; group < gpu->device.metrics.platform->group_count;
+        group++) {
       const struct oa_selection listed =
-         group < 0 ? unit->catalog->all : gl_group(unit, group);
+         group < 0 ? gpu->catalog->all : gl_group(gpu, group);
 
       if (info && index - passed < listed.count) {
          describe(
-            &unit->device,
-            (struct crocus_counter_id){group < 0 ? CROCUS_HUD_GROUP : group,
-                                       listed.counters[index - passed]},
+            &gpu->device,
+            (struct oa_pipe_counter_id){group < 0 ? OA_PIPE_HUD_GROUP : group,
+                                        listed.counters[index - passed]},
             info);
          return 1;
       }
@@ -133,24 +135,22 @@ crocus_get_monitor_info(struct pipe_screen *pscreen, unsigned index,
 }
 
 int
-crocus_get_monitor_group_info(struct pipe_screen *pscreen, unsigned index,
-                              struct pipe_driver_query_group_info *info)
+oa_pipe_group_info(struct oa_pipe_screen screen, unsigned index,
+                   struct pipe_driver_query_group_info *info)
 {
-   struct crocus_screen *screen = (struct crocus_screen *)pscreen;
-
    /* Every GL program asks for the count, so it is answered from the tables.
     * GL leaves out the groups that then turn out not to be offered.
     */
-   const struct oa_platform *platform = oa_platform_of(&screen->devinfo);
+   const struct oa_platform *platform = oa_platform_of(screen.info);
    const unsigned count = platform ? platform->group_count : 0;
    if (!info)
       return count;
 
-   const struct oa_unit *unit = index < count ? crocus_perf_unit(screen) : NULL;
-   if (!unit)
+   const struct oa_gpu *gpu = index < count ? oa_pipe_gpu(screen) : NULL;
+   if (!gpu)
       return 0;
 
-   const unsigned counters = gl_group(unit, index).count;
+   const unsigned counters = gl_group(gpu, index).count;
    *info = (struct pipe_driver_query_group_info){
       .name = oa_string(platform->groups[index].name),
       .max_active_queries = counters,

@@ -1,39 +1,31 @@
 /* SPDX-License-Identifier: MIT */
 
-/* GL_INTEL_performance_query's hooks. A query is a monitor of one group. */
+#include "oa_pipe_intel_query.h"
 
 #include "main/mtypes.h"
 
-#include "crocus_intel_list.h"
-#include "crocus_perf_context.h"
+#include "oa_pipe_intel_list.h"
 
-struct crocus_intel_query {
+struct oa_pipe_intel_query {
    struct gl_perf_query_object base; /* the front end's */
-   struct crocus_intel_query_type *type;
+   struct oa_pipe_intel_query_type *type;
    struct oa_monitor *monitor;
    bool active;
 };
 
-static struct crocus_perf_context *
-perf_of(struct pipe_context *ctx)
-{
-   return ((struct crocus_context *)ctx)->perf;
-}
-
-static struct crocus_intel_query *
+static struct oa_pipe_intel_query *
 query_of(struct pipe_query *q)
 {
-   return (struct crocus_intel_query *)q;
+   return (struct oa_pipe_intel_query *)q;
 }
 
 static unsigned
 count_queries(struct pipe_context *ctx)
 {
-   struct crocus_perf_context *perf =
-      crocus_perf_context((struct crocus_context *)ctx);
+   struct oa_pipe_context *perf = oa_pipe_context(ctx);
 
    if (perf && !perf->intel_queries)
-      perf->intel_queries = crocus_intel_queries_create(perf->unit);
+      perf->intel_queries = oa_pipe_intel_queries_create(perf->gpu);
    return perf && perf->intel_queries ? perf->intel_queries->count : 0;
 }
 
@@ -42,8 +34,8 @@ get_query_info(struct pipe_context *ctx, unsigned query_index,
                const char **name, uint32_t *data_size, uint32_t *n_counters,
                uint32_t *n_active)
 {
-   const struct crocus_intel_query_type *type =
-      &perf_of(ctx)->intel_queries->types[query_index];
+   const struct oa_pipe_intel_query_type *type =
+      &oa_pipe_context(ctx)->intel_queries->types[query_index];
 
    *name = type->name;
    *data_size = type->data_B;
@@ -57,8 +49,8 @@ get_counter_info(struct pipe_context *ctx, unsigned query_index,
                  uint32_t *offset, uint32_t *data_size, uint32_t *type_enum,
                  uint32_t *data_type_enum, uint64_t *raw_max)
 {
-   const struct crocus_intel_counter_info info = crocus_intel_counter_info(
-      perf_of(ctx)->intel_queries, query_index, counter_index);
+   const struct oa_pipe_intel_counter_info info = oa_pipe_intel_counter_info(
+      oa_pipe_context(ctx)->intel_queries, query_index, counter_index);
 
    *name = info.name;
    *desc = info.description;
@@ -72,14 +64,13 @@ get_counter_info(struct pipe_context *ctx, unsigned query_index,
 static struct pipe_query *
 create_query(struct pipe_context *ctx, unsigned query_index)
 {
-   struct crocus_perf_context *perf = perf_of(ctx);
-   struct crocus_intel_query *query = calloc(1, sizeof(*query));
+   struct oa_pipe_context *perf = oa_pipe_context(ctx);
+   struct oa_pipe_intel_query *query = calloc(1, sizeof(*query));
    if (!query)
       return NULL;
 
    query->type = &perf->intel_queries->types[query_index];
-   query->monitor =
-      oa_recorder_create_monitor(perf->recorder, &query->type->request);
+   query->monitor = oa_monitor_create(perf->core, &query->type->request);
    if (!query->monitor) {
       free(query);
       return NULL;
@@ -88,7 +79,7 @@ create_query(struct pipe_context *ctx, unsigned query_index)
 }
 
 static void
-set_active(struct crocus_intel_query *query, bool active)
+set_active(struct oa_pipe_intel_query *query, bool active)
 {
    query->type->active += active - query->active;
    query->active = active;
@@ -98,7 +89,7 @@ static bool
 begin_query(struct pipe_context *ctx, struct pipe_query *q)
 {
    set_active(query_of(q), true);
-   oa_recorder_begin(perf_of(ctx)->recorder, query_of(q)->monitor);
+   oa_monitor_begin(query_of(q)->monitor);
    return true;
 }
 
@@ -106,51 +97,51 @@ static void
 end_query(struct pipe_context *ctx, struct pipe_query *q)
 {
    set_active(query_of(q), false);
-   oa_recorder_end(perf_of(ctx)->recorder, query_of(q)->monitor);
+   oa_monitor_end(query_of(q)->monitor);
 }
 
 static void
 delete_query(struct pipe_context *ctx, struct pipe_query *q)
 {
    set_active(query_of(q), false);
-   oa_recorder_destroy_monitor(perf_of(ctx)->recorder, query_of(q)->monitor);
+   oa_monitor_destroy(query_of(q)->monitor);
    free(q);
 }
 
 static void
 wait_query(struct pipe_context *ctx, struct pipe_query *q)
 {
-   oa_recorder_result(perf_of(ctx)->recorder, query_of(q)->monitor, OA_WAIT);
+   oa_monitor_is_ready(query_of(q)->monitor, OA_WAIT);
 }
 
 static bool
 is_query_ready(struct pipe_context *ctx, struct pipe_query *q)
 {
-   return oa_recorder_result(perf_of(ctx)->recorder, query_of(q)->monitor,
-                             OA_PEEK);
+   return oa_monitor_is_ready(query_of(q)->monitor, OA_PEEK);
 }
 
 static bool
 get_query_data(struct pipe_context *ctx, struct pipe_query *q, size_t data_size,
                uint32_t *data, uint32_t *bytes_written)
 {
-   const struct crocus_intel_query *query = query_of(q);
+   const struct oa_pipe_intel_query *query = query_of(q);
+   const struct oa_result result = oa_monitor_result(query->monitor);
 
    *bytes_written = 0;
-   crocus_perf_explain((struct crocus_context *)ctx, query->monitor->status);
-   if (query->monitor->status != OA_STATUS_EXACT ||
-       data_size < query->type->data_B)
+   oa_pipe_explain(ctx, result.status);
+   if (result.status != OA_STATUS_EXACT || data_size < query->type->data_B)
       return false;
 
-   crocus_intel_write_data(query->monitor, data);
+   oa_pipe_intel_write_data(&oa_pipe_context(ctx)->gpu->device, &result, data);
    *bytes_written = query->type->data_B;
    return true;
 }
 
 void
-crocus_init_perfquery_functions(struct pipe_context *ctx)
+oa_pipe_init_intel_queries(struct pipe_context *ctx,
+                           const struct intel_device_info *info)
 {
-   if (!oa_platform_of(&((struct crocus_screen *)ctx->screen)->devinfo))
+   if (!oa_platform_of(info))
       return;
 
    ctx->init_intel_perf_query_info = count_queries;

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "oa_config_check.h"
+#include "oa_config.h"
 
+#include <errno.h>
 #include <stdalign.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,8 +52,12 @@ same_writes(const struct oa_write_list *list,
    return true;
 }
 
-enum oa_status
-oa_config_check(int drm_fd, uint64_t id, const struct oa_set *set)
+/* The kernel takes an upload's GUID on trust. This gives OA_STATUS_REFUSED if
+ * it holds other registers than the set's under that id. A kernel too old to
+ * show them is believed.
+ */
+static enum oa_status
+check_registers(int drm_fd, uint64_t id, const struct oa_set *set)
 {
    /* An id that has gone to another GUID meanwhile is noticed at the open. */
    struct drm_i915_perf_oa_config config = {0};
@@ -85,4 +91,71 @@ oa_config_check(int drm_fd, uint64_t id, const struct oa_set *set)
    }
    free(mux);
    return same && same_mux ? OA_STATUS_EXACT : OA_STATUS_REFUSED;
+}
+
+/* True if the kernel then holds no set under that id. */
+static bool
+remove_config(const struct oa_kernel *kernel, uint64_t id)
+{
+   const int result =
+      intel_ioctl(kernel->drm_fd, DRM_IOCTL_I915_PERF_REMOVE_CONFIG, &id);
+   return result == 0 || errno == ENOENT;
+}
+
+enum oa_status
+oa_config_privilege(const struct oa_kernel *kernel)
+{
+   /* The kernel checks the right to remove a set before it looks for it. */
+   if (remove_config(kernel, UINT64_MAX))
+      return OA_STATUS_EXACT;
+   return errno == EACCES ? OA_STATUS_DENIED : OA_STATUS_REFUSED;
+}
+
+uint64_t
+oa_config_id(const struct oa_kernel *kernel, const char *guid)
+{
+   char file[sizeof("metrics//id") + OA_GUID_LENGTH];
+   snprintf(file, sizeof(file), "metrics/%s/id", guid);
+   return oa_kernel_read_number(kernel, file);
+}
+
+static uintptr_t
+writes_pointer(const struct oa_write_list *list)
+{
+   return list->count ? (uintptr_t)&oa_register_writes[list->first] : 0;
+}
+
+enum oa_status
+oa_config_upload(const struct oa_kernel *kernel,
+                 const struct oa_metrics *metrics, int set)
+{
+   const struct oa_set *entry = &metrics->platform->sets[set];
+   const struct oa_write_list *mux_writes = oa_set_mux_writes(metrics, set);
+   if (!mux_writes)
+      return OA_STATUS_REFUSED;
+
+   const uint64_t id = oa_config_id(kernel, oa_string(entry->guid));
+   if (id) {
+      const enum oa_status status = check_registers(kernel->drm_fd, id, entry);
+      if (status != OA_STATUS_REFUSED)
+         return status;
+      if (!remove_config(kernel, id))
+         return oa_status_of_errno(errno);
+   }
+
+   struct drm_i915_perf_oa_config config = {
+      .n_mux_regs = mux_writes->count,
+      .mux_regs_ptr = writes_pointer(mux_writes),
+      .n_boolean_regs = entry->boolean_writes.count,
+      .boolean_regs_ptr = writes_pointer(&entry->boolean_writes),
+      .n_flex_regs = entry->flex_writes.count,
+      .flex_regs_ptr = writes_pointer(&entry->flex_writes),
+   };
+   memcpy(config.uuid, oa_string(entry->guid), OA_GUID_LENGTH);
+
+   if (intel_ioctl(kernel->drm_fd, DRM_IOCTL_I915_PERF_ADD_CONFIG, &config) <
+          0 &&
+       errno != EADDRINUSE)
+      return oa_status_of_errno(errno);
+   return OA_STATUS_EXACT;
 }

@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "oa_pipe_context.h"
+
+#include "util/u_threaded_context.h"
+
+static struct oa_pipe_context_head *
+head_of(struct pipe_context *ctx)
+{
+   return (struct oa_pipe_context_head *)ctx;
+}
+
+struct oa_gpu *
+oa_pipe_gpu(struct oa_pipe_screen screen)
+{
+   struct oa_gpu *gpu = p_atomic_read(screen.gpu);
+   if (gpu || !oa_platform_of(screen.info))
+      return gpu;
+
+   gpu = oa_gpu_get(screen.drm_fd, screen.info);
+   if (!gpu)
+      return NULL;
+   oa_gpu_explain(gpu, gpu->hidden);
+
+   /* Another thread may have been quicker. */
+   struct oa_gpu *earlier = p_atomic_cmpxchg_ptr(screen.gpu, NULL, gpu);
+   if (!earlier)
+      return gpu;
+   oa_gpu_put(gpu);
+   return earlier;
+}
+
+void
+oa_pipe_screen_finish(struct oa_pipe_screen screen)
+{
+   if (*screen.gpu)
+      oa_gpu_put(*screen.gpu);
+}
+
+struct oa_pipe_context *
+oa_pipe_context(struct pipe_context *ctx)
+{
+   struct oa_pipe_context_head *head = head_of(ctx);
+   if (head->perf)
+      return head->perf;
+
+   const struct oa_pipe_screen screen = head->perf_driver->screen(ctx->screen);
+   struct oa_gpu *gpu = oa_pipe_gpu(screen);
+   struct oa_pipe_context *perf = gpu ? calloc(1, sizeof(*perf)) : NULL;
+   if (!perf)
+      return NULL;
+
+   perf->gpu = gpu;
+   perf->core = oa_context_create(gpu, screen.drm_fd, head->perf_driver->ops,
+                                  (struct oa_driver *)ctx);
+   if (!perf->core) {
+      free(perf);
+      return NULL;
+   }
+
+   /* The driver's thread looks at it whenever it submits a batch. */
+   p_atomic_set(&head->perf, perf);
+   oa_pipe_explain(ctx, gpu->hidden);
+   return perf;
+}
+
+void
+oa_pipe_context_finish(struct pipe_context *ctx)
+{
+   struct oa_pipe_context *perf = head_of(ctx)->perf;
+   if (!perf)
+      return;
+
+   oa_context_destroy(perf->core);
+   free(perf->intel_queries);
+   free(perf);
+   head_of(ctx)->perf = NULL;
+}
+
+void
+oa_pipe_before_submit(struct pipe_context *ctx, enum oa_batch_slot slot)
+{
+   struct oa_pipe_context *perf = p_atomic_read(&head_of(ctx)->perf);
+   if (perf)
+      oa_context_before_submit(perf->core, slot);
+}
+
+void
+oa_pipe_after_submit(struct pipe_context *ctx, enum oa_batch_slot slot)
+{
+   struct oa_pipe_context *perf = p_atomic_read(&head_of(ctx)->perf);
+   if (perf)
+      oa_context_after_submit(perf->core, slot);
+}
+
+void
+oa_pipe_explain(struct pipe_context *ctx, enum oa_status status)
+{
+   struct oa_pipe_context_head *head = head_of(ctx);
+   struct oa_pipe_context *perf = head->perf;
+
+   if (status == OA_STATUS_EXACT || perf->explained & BITFIELD_BIT(status))
+      return;
+   perf->explained |= BITFIELD_BIT(status);
+   oa_gpu_explain(perf->gpu, status);
+
+   /* The threaded context keeps a synchronous callback from the driver, but on
+    * this thread any callback may be called.
+    */
+   util_debug_message(head->thrctx ? &head->thrctx->app_debug : &head->dbg,
+                      INFO, "crocus-perf: %s", oa_status_explanation(status));
+}

@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "oa_pipe_monitor.h"
+
+#include <stdlib.h>
+
+#include "oa_pipe_counter_list.h"
+
+struct oa_pipe_monitor {
+   struct oa_monitor *core;
+   bool for_hud;
+   uint16_t counters[];
+};
+
+/* Any set that supplies the counters gives the same values. Raw B and C values
+ * are the exception: they mean the set whose group they were selected with.
+ */
+static void
+prefer_selected_set(const struct oa_metrics *metrics,
+                    const unsigned *query_types, struct oa_request *request)
+{
+   const struct oa_platform *platform = metrics->platform;
+   unsigned previous_group = OA_PIPE_HUD_GROUP;
+   bool raw = false;
+
+   request->preferred_set = OA_NO_SET;
+   for (unsigned i = 0; i < request->selection.count; i++) {
+      const unsigned group = oa_pipe_counter_id_unpack(query_types[i]).group;
+      if (group == previous_group || group == OA_PIPE_HUD_GROUP)
+         continue;
+      previous_group = group;
+
+      raw |= platform->groups[group].kind == OA_GROUP_RAW;
+      if (request->preferred_set == OA_NO_SET && group < platform->set_count &&
+          oa_set_supplies(metrics, group, request->selection))
+         request->preferred_set = group;
+   }
+   request->exact_set = raw && request->preferred_set != OA_NO_SET;
+}
+
+struct oa_pipe_monitor *
+oa_pipe_monitor_create(struct pipe_context *ctx, unsigned count,
+                       const unsigned *query_types)
+{
+   struct oa_pipe_context *perf = oa_pipe_context(ctx);
+   struct oa_pipe_monitor *monitor =
+      perf ? calloc(1, sizeof(*monitor) + count * sizeof(uint16_t)) : NULL;
+   if (!monitor)
+      return NULL;
+
+   for (unsigned i = 0; i < count; i++) {
+      const struct oa_pipe_counter_id id =
+         oa_pipe_counter_id_unpack(query_types[i]);
+      monitor->counters[i] = id.counter;
+      monitor->for_hud = id.group == OA_PIPE_HUD_GROUP;
+   }
+
+   struct oa_request request = {.selection = {monitor->counters, count}};
+   prefer_selected_set(&perf->gpu->device.metrics, query_types, &request);
+   monitor->core = oa_monitor_create(perf->core, &request);
+   if (!monitor->core) {
+      free(monitor);
+      return NULL;
+   }
+   return monitor;
+}
+
+void
+oa_pipe_monitor_destroy(struct oa_pipe_monitor *monitor)
+{
+   oa_monitor_destroy(monitor->core);
+   free(monitor);
+}
+
+void
+oa_pipe_monitor_begin(struct oa_pipe_monitor *monitor)
+{
+   oa_monitor_begin(monitor->core);
+}
+
+void
+oa_pipe_monitor_end(struct oa_pipe_monitor *monitor)
+{
+   oa_monitor_end(monitor->core);
+}
+
+bool
+oa_pipe_monitor_result(struct pipe_context *ctx,
+                       struct oa_pipe_monitor *monitor, bool wait,
+                       union pipe_numeric_type_union *values)
+{
+   if (!oa_monitor_is_ready(monitor->core, wait ? OA_WAIT : OA_SUBMIT))
+      return false;
+
+   const struct oa_result result = oa_monitor_result(monitor->core);
+   const struct oa_counter *counters =
+      oa_pipe_context(ctx)->gpu->device.metrics.platform->counters;
+
+   oa_pipe_explain(ctx, result.status);
+   for (unsigned i = 0; i < result.selection.count; i++) {
+      values[i] = oa_pipe_counter_value(&counters[monitor->counters[i]],
+                                        monitor->for_hud, result.values[i]);
+   }
+   return true;
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Gallium's batch queries: GL_AMD_performance_monitor and the HUD. */
+
+#ifndef OA_PIPE_MONITOR_H
+#define OA_PIPE_MONITOR_H
+
+#include "oa_pipe_context.h"
+
+struct oa_pipe_monitor;
+
+/* NULL if no one set supplies the counters, or if out of memory. */
+struct oa_pipe_monitor *oa_pipe_monitor_create(struct pipe_context *ctx,
+                                               unsigned count,
+                                               const unsigned *query_types);
+void oa_pipe_monitor_destroy(struct oa_pipe_monitor *monitor);
+
+void oa_pipe_monitor_begin(struct oa_pipe_monitor *monitor);
+void oa_pipe_monitor_end(struct oa_pipe_monitor *monitor);
+
+bool oa_pipe_monitor_result(struct pipe_context *ctx,
+                            struct oa_pipe_monitor *monitor, bool wait,
+                            union pipe_numeric_type_union *values);
+
+#endif

@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: MIT
+
+subdir('intel_perf')
+subdir('drivers/crocus')

@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "oa_perf_fd.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include "common/intel_gem.h"
+#include "drm-uapi/i915_drm.h"
+#include "util/os_time.h"
+
+#include "hw/oa_mdapi.h"
+#include "oa_config.h"
+
+/* Any permitted process can remove a set at any moment, and its id then goes to
+ * the next upload. If that happens this often in a row, the open fails.
+ */
+#define OPEN_ATTEMPTS 4
+
+/* A read that signals keep interrupting gives up, and the next one tries again.
+ */
+#define READ_ATTEMPTS 64
+
+static int
+open_config(const struct oa_kernel *kernel, const struct oa_device *device,
+            const struct oa_perf_params *params, uint64_t config_id)
+{
+   const struct oa_filter *filter = &params->filter;
+   const uint64_t properties[][2] = {
+      {DRM_I915_PERF_PROP_SAMPLE_OA, true},
+      {DRM_I915_PERF_PROP_OA_METRICS_SET, config_id},
+      {DRM_I915_PERF_PROP_OA_FORMAT, device->format->i915_format},
+      {DRM_I915_PERF_PROP_OA_EXPONENT, params->exponent},
+      {DRM_I915_PERF_PROP_CTX_HANDLE, filter->context_id},
+   };
+   struct drm_i915_perf_open_param param = {
+      .flags = I915_PERF_FLAG_FD_CLOEXEC | I915_PERF_FLAG_FD_NONBLOCK,
+      .num_properties = ARRAY_SIZE(properties) - !filter->key,
+      .properties_ptr = (uintptr_t)properties,
+   };
+   return intel_ioctl(filter->key ? filter->drm_fd : kernel->drm_fd,
+                      DRM_IOCTL_I915_PERF_OPEN, &param);
+}
+
+enum oa_status
+oa_perf_open(const struct oa_kernel *kernel, const struct oa_device *device,
+             const struct oa_perf_params *params, int *fd)
+{
+   const struct oa_metrics *metrics = &device->metrics;
+   const bool ours = params->set != OA_NO_SET;
+   const char *guid = ours
+                         ? oa_string(metrics->platform->sets[params->set].guid)
+                         : OA_MDAPI_GUID;
+
+   for (unsigned attempt = 0; attempt < OPEN_ATTEMPTS; attempt++) {
+      const enum oa_status status =
+         ours ? oa_config_upload(kernel, metrics, params->set)
+              : OA_STATUS_EXACT;
+      if (status != OA_STATUS_EXACT)
+         return status;
+
+      const uint64_t id = oa_config_id(kernel, guid);
+      if (id == 0)
+         continue;
+
+      *fd = open_config(kernel, device, params, id);
+      if (*fd < 0 && errno != EINVAL)
+         return oa_status_of_errno(errno);
+      if (*fd < 0)
+         continue;
+
+      /* The stream keeps the set that had this id when it opened. */
+      if (oa_config_id(kernel, guid) == id)
+         return OA_STATUS_EXACT;
+      close(*fd);
+   }
+   return OA_STATUS_REFUSED;
+}
+
+size_t
+oa_perf_read(int fd, void *records, size_t room_B)
+{
+   for (unsigned attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
+      const ssize_t size_B = read(fd, records, room_B);
+      if (size_B >= 0 || errno != EINTR)
+         return MAX2(size_B, 0);
+   }
+   return 0;
+}
+
+bool
+oa_perf_wait(int fd, int timeout_ms)
+{
+   struct pollfd stream = {.fd = fd, .events = POLLIN};
+   const int ready = poll(&stream, 1, timeout_ms);
+
+   /* An error ends every poll at once, and the caller must not spin. */
+   if (ready > 0 && stream.revents != POLLIN)
+      os_time_sleep(INT64_C(1000) * timeout_ms);
+   return ready >= 0;
+}
+
+void
+oa_perf_close(int fd)
+{
+   close(fd);
+}

@@ -1,0 +1,437 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "oa_context.h"
+
+#include <stdlib.h>
+
+#include "util/os_time.h"
+#include "util/simple_mtx.h"
+#include "util/u_atomic.h"
+
+#include "hw/oa_mdapi.h"
+#include "oa_spans.h"
+
+/* Results normally show in memory. What takes system calls is done no more
+ * often than this, however often a client polls or submits.
+ */
+#define POLL_INTERVAL_NS   1000000
+#define SUBMIT_INTERVAL_NS 10000000
+
+/* A fence tells only of a batch's end. Waking this often finds a snapshot that
+ * landed early in a long batch.
+ */
+#define FENCE_WAIT_NS 5000000
+
+struct oa_context {
+   const struct oa_device *device;
+   const struct oa_driver_ops *ops;
+   struct oa_driver *driver;
+   struct oa_reader *reader;
+
+   /* Atomic: monitors are created on the application's thread. */
+   unsigned monitors;
+   unsigned set_monitors; /* those that need a set */
+
+   /* Guards the spans and the measurements, whose results any thread asks for.
+    */
+   simple_mtx_t lock;
+   struct oa_spans *spans;
+   int64_t polled_ns;
+
+   /* The rest belongs to the thread that builds the batches. */
+   struct list_head active; /* monitors */
+   struct oa_filter filter;
+   bool is_filtered_on;              /* by the stream that it acquired last */
+   struct oa_snapshot_layout widest; /* of all that were ever begun */
+   int64_t marks[OA_SLOT_COUNT]; /* of the batches that are being submitted */
+   int64_t advanced_ns;
+};
+
+struct oa_monitor {
+   struct oa_measurement measurement;
+   struct oa_context *context;
+   struct list_head active_link;
+   struct oa_request request;
+   bool needs_set;
+   int set;
+
+   struct oa_sum *mdapi_sum;
+   union oa_value values[]; /* one for each counter; the counters follow */
+};
+
+static void
+evaluate(struct oa_measurement *measurement, struct oa_sum *sum)
+{
+   struct oa_monitor *monitor =
+      container_of(measurement, struct oa_monitor, measurement);
+
+   measurement->status =
+      oa_selection_evaluate(&monitor->context->device->metrics, monitor->set,
+                            monitor->request.selection, measurement->status,
+                            &sum->totals, monitor->values);
+   if (monitor->mdapi_sum)
+      *monitor->mdapi_sum = *sum;
+}
+
+/* Waiting. These are called with the lock held, and let it go meanwhile. */
+
+static void
+submit_outstanding(struct oa_context *context,
+                   const struct oa_measurement *measurement)
+{
+   for (enum oa_batch_slot slot = 0; slot < OA_SLOT_COUNT; slot++) {
+      if (oa_spans_outstanding(context->spans, measurement).unsubmitted_slots &
+          BITFIELD_BIT(slot)) {
+         simple_mtx_unlock(&context->lock);
+         context->ops->submit(context->driver, slot);
+         simple_mtx_lock(&context->lock);
+      }
+   }
+}
+
+static void
+wait_for_outstanding(struct oa_context *context,
+                     const struct oa_measurement *measurement)
+{
+   for (struct oa_outstanding left;
+        (left = oa_spans_outstanding(context->spans, measurement)).any;) {
+      struct oa_fence *fence =
+         left.batch ? oa_batch_reference(left.batch) : NULL;
+
+      simple_mtx_unlock(&context->lock);
+      if (left.batch)
+         context->ops->fences.wait(context->driver, fence,
+                                   os_time_get_nano() + FENCE_WAIT_NS);
+      else
+         os_time_sleep(OA_STREAM_WAIT_US);
+      simple_mtx_lock(&context->lock);
+
+      if (left.batch)
+         oa_batch_release(context->spans, left.batch);
+      oa_spans_advance(context->spans);
+   }
+}
+
+/* Afterwards, nothing of this context's counts on the stream. */
+static void
+finish_reports(struct oa_context *context)
+{
+   simple_mtx_lock(&context->lock);
+   submit_outstanding(context, NULL);
+   oa_spans_advance(context->spans);
+   wait_for_outstanding(context, NULL);
+   simple_mtx_unlock(&context->lock);
+}
+
+/* Active monitors. These are called with the lock held. */
+
+static void
+release_stream(struct oa_monitor *monitor)
+{
+   if (monitor->measurement.layout.report)
+      oa_reader_release(monitor->context->reader);
+   monitor->measurement.layout.report = false;
+}
+
+static void
+abandon(struct oa_monitor *monitor)
+{
+   oa_spans_abandon(monitor->context->spans, &monitor->measurement);
+   release_stream(monitor);
+   list_delinit(&monitor->active_link);
+}
+
+/* After a GPU reset the driver replaces its kernel context. A stream that is
+ * filtered stays with the old one, and counts nothing from then on.
+ */
+static void
+follow_kernel_context(struct oa_context *context)
+{
+   static uint64_t last_key;
+   const uint32_t id = context->ops->context_id(context->driver);
+
+   if (context->filter.key && id == context->filter.context_id)
+      return;
+   context->filter.context_id = id;
+   context->filter.key = p_atomic_inc_return(&last_key);
+   if (!context->is_filtered_on)
+      return;
+
+   oa_spans_flag_reports(context->spans, OA_SLOT_RENDER, OA_STATUS_GPU_RESET);
+   list_for_each_entry(struct oa_monitor, monitor, &context->active,
+                       active_link) {
+      struct oa_measurement *measurement = &monitor->measurement;
+      if (measurement->layout.report)
+         measurement->status =
+            oa_status_merge(measurement->status, OA_STATUS_GPU_RESET);
+      release_stream(monitor);
+   }
+}
+
+struct oa_context *
+oa_context_create(struct oa_gpu *gpu, int drm_fd,
+                  const struct oa_driver_ops *ops, struct oa_driver *driver)
+{
+   struct oa_context *context = malloc(sizeof(*context));
+   if (!context)
+      return NULL;
+
+   *context = (struct oa_context){
+      .device = &gpu->device,
+      .ops = ops,
+      .driver = driver,
+      .reader = oa_reader_create(gpu->stream_owner, &ops->fences, driver),
+      .filter.drm_fd = drm_fd,
+   };
+   if (context->reader)
+      context->spans = oa_spans_create(context->device, context->reader, ops,
+                                       driver, evaluate);
+   if (!context->spans) {
+      oa_reader_destroy(context->reader);
+      free(context);
+      return NULL;
+   }
+   simple_mtx_init(&context->lock, mtx_plain);
+   list_inithead(&context->active);
+   return context;
+}
+
+void
+oa_context_destroy(struct oa_context *context)
+{
+   simple_mtx_lock(&context->lock);
+   list_for_each_entry_safe(struct oa_monitor, monitor, &context->active,
+                            active_link)
+      abandon(monitor);
+   simple_mtx_unlock(&context->lock);
+
+   finish_reports(context);
+   oa_spans_destroy(context->spans);
+   oa_reader_destroy(context->reader);
+   simple_mtx_destroy(&context->lock);
+   free(context);
+}
+
+struct oa_monitor *
+oa_monitor_create(struct oa_context *context, const struct oa_request *request)
+{
+   const struct oa_device *device = context->device;
+   const struct oa_selection selection = request->selection;
+   const bool needs_set = oa_request_needs_set(&device->metrics, request);
+   const int set = needs_set
+                      ? oa_choose_set(&device->metrics, request, NULL, NULL)
+                      : OA_NO_SET;
+
+   if (needs_set && (set == OA_NO_SET || !device->format))
+      return NULL;
+
+   const size_t values_B = selection.count * sizeof(union oa_value);
+   const size_t sum_B = request->mdapi ? sizeof(struct oa_sum) : 0;
+   struct oa_monitor *monitor =
+      calloc(1, sizeof(*monitor) + values_B + sum_B +
+                   selection.count * sizeof(uint16_t));
+   if (!monitor)
+      return NULL;
+
+   uint8_t *after_values = (uint8_t *)monitor->values + values_B;
+   uint16_t *counters = (uint16_t *)(after_values + sum_B);
+   for (unsigned i = 0; i < selection.count; i++)
+      counters[i] = selection.counters[i];
+
+   monitor->context = context;
+   monitor->request = *request;
+   monitor->request.selection.counters = counters;
+   monitor->request.preferred_set = set;
+   monitor->needs_set = needs_set;
+   monitor->mdapi_sum = request->mdapi ? (struct oa_sum *)after_values : NULL;
+   list_inithead(&monitor->active_link);
+
+   p_atomic_inc(&context->monitors);
+   if (needs_set)
+      p_atomic_inc(&context->set_monitors);
+   return monitor;
+}
+
+void
+oa_monitor_destroy(struct oa_monitor *monitor)
+{
+   struct oa_context *context = monitor->context;
+
+   simple_mtx_lock(&context->lock);
+   abandon(monitor);
+   if (p_atomic_dec_zero(&context->monitors))
+      oa_spans_trim(context->spans);
+   simple_mtx_unlock(&context->lock);
+
+   if (monitor->needs_set && p_atomic_dec_zero(&context->set_monitors)) {
+      finish_reports(context);
+      oa_reader_allow_close(context->reader);
+   }
+   free(monitor);
+}
+
+static enum oa_status
+acquire_stream(struct oa_monitor *monitor)
+{
+   struct oa_context *context = monitor->context;
+   const struct oa_stream_request request = {
+      .counters = &monitor->request,
+      .filter = context->filter,
+   };
+   struct oa_stream_info stream;
+
+   enum oa_status status =
+      oa_reader_acquire(context->reader, &request, &stream);
+   if (stream.blocked_by_own_batches) {
+      finish_reports(context);
+      status = oa_reader_acquire(context->reader, &request, &stream);
+   }
+   if (status == OA_STATUS_EXACT) {
+      monitor->set = stream.params.set;
+      context->is_filtered_on = stream.params.filter.key != 0;
+   }
+   return status;
+}
+
+/* A snapshot must never be what makes a batch overflow halfway through a draw.
+ * This leaves room for the one taken now and the one that opens the next span.
+ */
+static void
+make_room(struct oa_context *context)
+{
+   context->ops->make_room(
+      context->driver,
+      2 * oa_snapshot_commands_B(context->device, &context->widest));
+}
+
+void
+oa_monitor_begin(struct oa_monitor *monitor)
+{
+   struct oa_context *context = monitor->context;
+   const struct oa_device *device = context->device;
+   struct oa_measurement *measurement = &monitor->measurement;
+
+   simple_mtx_lock(&context->lock);
+   abandon(monitor);
+   follow_kernel_context(context);
+   simple_mtx_unlock(&context->lock);
+
+   monitor->set = OA_NO_SET;
+   const enum oa_status status =
+      monitor->needs_set ? acquire_stream(monitor) : OA_STATUS_EXACT;
+
+   simple_mtx_lock(&context->lock);
+   measurement->status = status;
+   measurement->render_only = context->is_filtered_on;
+   measurement->layout =
+      monitor->request.mdapi
+         ? oa_mdapi_layout(device)
+         : (struct oa_snapshot_layout){
+              .register_mask = oa_selection_registers(
+                 &device->metrics, monitor->set, monitor->request.selection),
+           };
+   measurement->layout.report = monitor->needs_set && status == OA_STATUS_EXACT;
+   oa_snapshot_layout_widen(&context->widest, &measurement->layout);
+   list_addtail(&monitor->active_link, &context->active);
+   simple_mtx_unlock(&context->lock);
+
+   make_room(context);
+
+   simple_mtx_lock(&context->lock);
+   oa_spans_begin(context->spans, measurement);
+   simple_mtx_unlock(&context->lock);
+}
+
+void
+oa_monitor_end(struct oa_monitor *monitor)
+{
+   struct oa_context *context = monitor->context;
+
+   if (list_is_empty(&monitor->active_link))
+      return;
+   make_room(context);
+
+   simple_mtx_lock(&context->lock);
+   follow_kernel_context(context);
+   oa_spans_end(context->spans, &monitor->measurement);
+   release_stream(monitor);
+   list_delinit(&monitor->active_link);
+   simple_mtx_unlock(&context->lock);
+}
+
+static bool
+is_due(int64_t *done_ns, int64_t interval_ns)
+{
+   const int64_t now_ns = os_time_get_nano();
+   if (now_ns - *done_ns < interval_ns)
+      return false;
+   *done_ns = now_ns;
+   return true;
+}
+
+bool
+oa_monitor_is_ready(struct oa_monitor *monitor, enum oa_wait_mode mode)
+{
+   struct oa_context *context = monitor->context;
+   struct oa_measurement *measurement = &monitor->measurement;
+
+   simple_mtx_lock(&context->lock);
+   if (mode != OA_PEEK)
+      submit_outstanding(context, measurement);
+   if (measurement->state == OA_MEASUREMENT_ENDED) {
+      const bool found_pending = oa_spans_collect(context->spans);
+      if (measurement->state == OA_MEASUREMENT_ENDED &&
+          (found_pending || is_due(&context->polled_ns, POLL_INTERVAL_NS)))
+         oa_spans_advance(context->spans);
+   }
+   if (mode == OA_WAIT)
+      wait_for_outstanding(context, measurement);
+
+   const bool ready = measurement->state == OA_MEASUREMENT_IDLE;
+   simple_mtx_unlock(&context->lock);
+   return ready;
+}
+
+struct oa_result
+oa_monitor_result(const struct oa_monitor *monitor)
+{
+   return (struct oa_result){
+      .status = monitor->measurement.status,
+      .selection = monitor->request.selection,
+      .values = monitor->values,
+      .sum = monitor->mdapi_sum,
+   };
+}
+
+void
+oa_context_before_command(struct oa_context *context, enum oa_batch_slot slot)
+{
+   simple_mtx_lock(&context->lock);
+   follow_kernel_context(context);
+   oa_spans_open(context->spans, slot);
+   simple_mtx_unlock(&context->lock);
+}
+
+void
+oa_context_before_submit(struct oa_context *context, enum oa_batch_slot slot)
+{
+   simple_mtx_lock(&context->lock);
+   struct oa_stream_batch *batch = oa_spans_close_batch(context->spans, slot);
+   follow_kernel_context(context);
+
+   /* Collecting as batches go by keeps a long measurement's memory flat. */
+   oa_spans_collect(context->spans);
+   if (is_due(&context->advanced_ns, SUBMIT_INTERVAL_NS))
+      oa_spans_advance(context->spans);
+   simple_mtx_unlock(&context->lock);
+
+   context->marks[slot] = oa_reader_before_submit(context->reader, batch);
+}
+
+void
+oa_context_after_submit(struct oa_context *context, enum oa_batch_slot slot)
+{
+   simple_mtx_lock(&context->lock);
+   oa_spans_submitted(context->spans, slot, context->marks[slot]);
+   simple_mtx_unlock(&context->lock);
+}

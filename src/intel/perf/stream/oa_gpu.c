@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "oa_gpu.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "util/log.h"
+#include "util/os_file.h"
+#include "util/simple_mtx.h"
+
+#include "i915/oa_config.h"
+
+static simple_mtx_t registry_lock = SIMPLE_MTX_INITIALIZER;
+static struct list_head registry = {&registry, &registry};
+
+static bool
+kernel_holds_a_set(const struct oa_gpu *gpu)
+{
+   const struct oa_platform *platform = gpu->device.metrics.platform;
+
+   for (unsigned i = 0; i < platform->set_count; i++) {
+      if (oa_config_id(&gpu->kernel, oa_string(platform->sets[i].guid)))
+         return true;
+   }
+   return false;
+}
+
+static enum oa_status
+why_sets_are_hidden(const struct oa_gpu *gpu)
+{
+   if (gpu->device.metrics.platform->set_count == 0)
+      return OA_STATUS_EXACT;
+   if (!gpu->device.format)
+      return OA_STATUS_REFUSED;
+
+   /* If any set is usable all are listed, so that ids do not depend on which.
+    */
+   const enum oa_status privilege = oa_config_privilege(&gpu->kernel);
+   if (privilege == OA_STATUS_DENIED &&
+       gpu->device.generation->counts_one_context && kernel_holds_a_set(gpu))
+      return OA_STATUS_EXACT;
+   return privilege;
+}
+
+static void
+destroy_gpu(struct oa_gpu *gpu)
+{
+   oa_stream_owner_destroy(gpu->stream_owner);
+   if (gpu->kernel.drm_fd >= 0)
+      close(gpu->kernel.drm_fd);
+   free(gpu->catalog);
+   free(gpu);
+}
+
+static struct oa_gpu *
+create_gpu(const struct oa_kernel *kernel, const struct intel_device_info *info)
+{
+   struct oa_gpu *gpu = calloc(1, sizeof(*gpu));
+   if (!gpu)
+      return NULL;
+
+   gpu->kernel = *kernel;
+   oa_kernel_describe(kernel, info, &gpu->device);
+   gpu->hidden = why_sets_are_hidden(gpu);
+   gpu->catalog =
+      oa_catalog_create(&gpu->device.metrics, gpu->hidden == OA_STATUS_EXACT);
+   gpu->stream_owner = oa_stream_owner_create(&gpu->kernel, &gpu->device);
+
+   /* It can outlast the screen that made it. */
+   gpu->kernel.drm_fd = os_dupfd_cloexec(kernel->drm_fd);
+   if (!gpu->catalog || !gpu->stream_owner || gpu->kernel.drm_fd < 0) {
+      destroy_gpu(gpu);
+      return NULL;
+   }
+   list_addtail(&gpu->link, &registry);
+   return gpu;
+}
+
+struct oa_gpu *
+oa_gpu_get(int drm_fd, const struct intel_device_info *info)
+{
+   struct oa_kernel kernel;
+   oa_kernel_init(&kernel, drm_fd);
+
+   simple_mtx_lock(&registry_lock);
+   struct oa_gpu *found = NULL;
+   list_for_each_entry(struct oa_gpu, gpu, &registry, link) {
+      if (kernel.card >= 0 && gpu->kernel.card == kernel.card)
+         found = gpu;
+   }
+   if (!found)
+      found = create_gpu(&kernel, info);
+   if (found)
+      found->references++;
+   simple_mtx_unlock(&registry_lock);
+   return found;
+}
+
+void
+oa_gpu_put(struct oa_gpu *gpu)
+{
+   simple_mtx_lock(&registry_lock);
+   if (--gpu->references == 0) {
+      list_del(&gpu->link);
+      destroy_gpu(gpu);
+   }
+   simple_mtx_unlock(&registry_lock);
+}
+
+void
+oa_gpu_explain(struct oa_gpu *gpu, enum oa_status status)
+{
+   const uint32_t bit = BITFIELD_BIT(status);
+
+   if (status != OA_STATUS_EXACT &&
+       !(__atomic_fetch_or(&gpu->explained, bit, __ATOMIC_RELAXED) & bit))
+      mesa_log(MESA_LOG_WARN, "crocus-perf", "%s",
+               oa_status_explanation(status));
+}

@@ -1,0 +1,654 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "oa_stream_owner.h"
+
+#include <stdlib.h>
+
+#include "util/list.h"
+#include "util/os_time.h"
+#include "util/simple_mtx.h"
+
+#include "hw/oa_mdapi.h"
+#include "hw/oa_ticks.h"
+#include "i915/oa_config.h"
+#include "oa_stream.h"
+
+#define MINUTE_NS (60 * ONE_SECOND_IN_NS)
+
+/* The limits of the history, however much a reader wants retained. */
+#define RETAINED_REPORTS_NS         (23 * MINUTE_NS)
+#define RETAINED_DISCONTINUITIES_NS (180 * MINUTE_NS)
+
+/* However often batches are submitted, the GPU's clock is read no more often.
+ */
+#define SUBMIT_CHECK_INTERVAL_NS 10000000
+
+/* The kernel hands a report over within two of its 5 ms polls. */
+#define REPORT_LATENCY_MS 20
+
+/* The clock is read by the CPU, and a snapshot by the GPU; they may disagree.
+ */
+#define MARK_SLACK_TICKS (1 << 20)
+
+#define RETAIN_NOTHING INT64_MAX
+
+struct oa_stream_owner {
+   /* Held, outside "lock", while the stream opens or closes, and while waiting
+    * for another reader's fence.
+    */
+   simple_mtx_t switch_lock;
+   /* Guards the rest, the readers and their batches. It is never held across a
+    * wait.
+    */
+   simple_mtx_t lock;
+
+   struct oa_stream stream;
+   struct oa_stream_info loaded;
+   uint64_t mdapi_id; /* the kernel's id of the loaded set, if it is not ours */
+
+   struct list_head readers;
+   struct list_head batches;
+};
+
+struct oa_reader {
+   struct list_head link;
+   struct oa_stream_owner *owner;
+   const struct oa_fence_ops *fences;
+   struct oa_driver *driver;
+
+   unsigned acquisitions;
+   unsigned batch_count;
+   unsigned unsubmitted_count;
+   bool keeps_open;
+   int64_t retained_ticks; /* the history after this time is kept for it */
+};
+
+enum batch_state {
+   BATCH_BUILDING,
+   BATCH_SUBMITTING, /* the kernel may have it, but its fence cannot be asked */
+   BATCH_SUBMITTED,
+   BATCH_FINISHED,
+};
+
+struct oa_stream_batch {
+   struct list_head link;
+   struct oa_reader *reader;
+   struct oa_fence *fence;
+   enum batch_state state;
+   int64_t mark;
+   unsigned references; /* the list's, and that of whoever waits for it */
+};
+
+/* Batches. Here and below, a static function is called with "lock" held. */
+
+static void
+release_batch(struct oa_stream_batch *batch)
+{
+   if (--batch->references == 0) {
+      batch->reader->fences->release(batch->reader->driver, batch->fence);
+      free(batch);
+   }
+}
+
+/* A batch whose report commands the GPU may still run, or NULL. */
+static struct oa_stream_batch *
+queued_batch(struct oa_stream_owner *owner)
+{
+   list_for_each_entry(struct oa_stream_batch, batch, &owner->batches, link) {
+      const struct oa_reader *reader = batch->reader;
+
+      if (batch->state == BATCH_SUBMITTED &&
+          reader->fences->wait(reader->driver, batch->fence, 0))
+         batch->state = BATCH_FINISHED;
+      if (batch->state == BATCH_SUBMITTING || batch->state == BATCH_SUBMITTED)
+         return batch;
+   }
+   return NULL;
+}
+
+/* With switch_lock too, which keeps the batches' drivers from going away. */
+static void
+wait_for_queued_batches(struct oa_stream_owner *owner)
+{
+   for (struct oa_stream_batch *batch; (batch = queued_batch(owner));) {
+      const struct oa_reader *reader = batch->reader;
+      const bool submitted = batch->state == BATCH_SUBMITTED;
+
+      batch->references++;
+      simple_mtx_unlock(&owner->lock);
+      if (submitted)
+         reader->fences->wait(reader->driver, batch->fence, INT64_MAX);
+      else
+         os_time_sleep(OA_STREAM_WAIT_US);
+      simple_mtx_lock(&owner->lock);
+      release_batch(batch);
+   }
+}
+
+/* The history. */
+
+static int64_t
+oldest_wanted_ticks(const struct oa_stream_owner *owner)
+{
+   int64_t ticks = RETAIN_NOTHING;
+
+   list_for_each_entry(struct oa_reader, reader, &owner->readers, link)
+      ticks = MIN2(ticks, reader->retained_ticks);
+   list_for_each_entry(struct oa_stream_batch, batch, &owner->batches, link)
+      ticks = MIN2(ticks, batch->mark);
+   return ticks;
+}
+
+static void
+trim_history(struct oa_stream_owner *owner)
+{
+   struct oa_stream *stream = &owner->stream;
+   const int64_t now_ticks = stream->now_ticks;
+   const int64_t wanted_ticks = MIN2(oldest_wanted_ticks(owner), now_ticks);
+   const int64_t reports_ticks =
+      oa_ns_to_ticks(stream->device, RETAINED_REPORTS_NS);
+   const int64_t discontinuities_ticks =
+      oa_ns_to_ticks(stream->device, RETAINED_DISCONTINUITIES_NS);
+
+   oa_history_forget_reports(&stream->history,
+                             MAX2(wanted_ticks, now_ticks - reports_ticks),
+                             OA_BUFFER_REPORTS);
+   oa_history_forget_discontinuities(
+      &stream->history, MAX2(wanted_ticks, now_ticks - discontinuities_ticks));
+}
+
+/* After an overflow, a read restarts the OA unit under whatever is queued. */
+static bool
+read_would_restart(struct oa_stream_owner *owner)
+{
+   return oa_stream_has_overflowed(&owner->stream) && queued_batch(owner);
+}
+
+/* Goes by the last look at the clock. */
+static void
+drain(struct oa_stream_owner *owner)
+{
+   if (owner->loaded.exclusive || read_would_restart(owner))
+      return;
+   trim_history(owner);
+   oa_stream_drain(&owner->stream);
+}
+
+static void
+read_stream(struct oa_stream_owner *owner)
+{
+   if (owner->stream.fd >= 0 && oa_stream_read_clock(&owner->stream))
+      drain(owner);
+}
+
+/* Keeps the kernel's buffer from overflowing. */
+static void
+tend_stream(struct oa_stream_owner *owner)
+{
+   if (owner->stream.fd >= 0 && oa_stream_read_clock(&owner->stream) &&
+       oa_stream_is_filling(&owner->stream))
+      drain(owner);
+}
+
+/* Opening and closing, with switch_lock too. The kernel waits for the GPU in
+ * both, so "lock" is let go meanwhile.
+ */
+
+/* Results outlast the stream, so the reports that they need are read first. */
+static void
+read_last_reports(struct oa_stream_owner *owner)
+{
+   struct oa_stream *stream = &owner->stream;
+
+   if (oldest_wanted_ticks(owner) == RETAIN_NOTHING)
+      return;
+   read_stream(owner);
+
+   const int64_t needed_ticks = stream->now_ticks - stream->device->safe_ticks;
+   for (unsigned waited_ms = 0; waited_ms < REPORT_LATENCY_MS &&
+                                MAX2(stream->history.newest_ticks,
+                                     oldest_wanted_ticks(owner)) < needed_ticks;
+        waited_ms++) {
+      simple_mtx_unlock(&owner->lock);
+      os_time_sleep(1000);
+      simple_mtx_lock(&owner->lock);
+      read_stream(owner);
+   }
+}
+
+static void
+close_stream(struct oa_stream_owner *owner)
+{
+   if (owner->stream.fd < 0)
+      return;
+
+   wait_for_queued_batches(owner);
+   read_last_reports(owner);
+   const int fd = oa_stream_detach(&owner->stream);
+   trim_history(owner);
+
+   simple_mtx_unlock(&owner->lock);
+   oa_perf_close(fd);
+   simple_mtx_lock(&owner->lock);
+}
+
+struct opening {
+   struct oa_stream_owner *owner;
+   struct oa_perf_params params;
+   enum oa_status status;
+};
+
+/* Also an oa_accept_set_fn, which turns a set down only if it is denied. */
+static bool
+open_set(void *data, int set)
+{
+   struct opening *opening = data;
+   struct oa_stream_owner *owner = opening->owner;
+   struct oa_stream *stream = &owner->stream;
+   int fd;
+
+   opening->params.set = set;
+   simple_mtx_unlock(&owner->lock);
+   opening->status =
+      oa_perf_open(stream->kernel, stream->device, &opening->params, &fd);
+   simple_mtx_lock(&owner->lock);
+
+   if (opening->status == OA_STATUS_EXACT)
+      oa_stream_attach(stream, fd, opening->params.exponent);
+   return opening->status != OA_STATUS_DENIED;
+}
+
+static enum oa_status
+open_stream(struct oa_stream_owner *owner,
+            const struct oa_stream_request *request, uint64_t mdapi_id)
+{
+   const struct oa_device *device = owner->stream.device;
+   struct opening opening = {
+      .owner = owner,
+      .params.exponent = oa_stream_exponent(device, request->period_ns),
+   };
+   const int set =
+      mdapi_id ? OA_NO_SET
+               : oa_choose_set(&device->metrics, request->counters, NULL, NULL);
+
+   /* Without privilege there is only a stream for one context, and nothing can
+    * be uploaded, so any set that is in the kernel will do.
+    */
+   if (!open_set(&opening, set) && request->filter.key &&
+       device->generation->counts_one_context) {
+      opening.params.filter = request->filter;
+      if (mdapi_id)
+         open_set(&opening, OA_NO_SET);
+      else
+         oa_choose_set(&device->metrics, request->counters, open_set, &opening);
+   }
+
+   owner->loaded = (struct oa_stream_info){opening.params, request->exclusive};
+   owner->mdapi_id = mdapi_id;
+   return opening.status;
+}
+
+/* Who gets the stream. */
+
+static bool
+is_loaded_set(void *data, int set)
+{
+   return ((const struct oa_perf_params *)data)->set == set;
+}
+
+static bool
+serves(struct oa_stream_owner *owner, const struct oa_stream_request *request,
+       uint64_t mdapi_id)
+{
+   struct oa_perf_params *params = &owner->loaded.params;
+
+   if (owner->stream.fd < 0 || owner->loaded.exclusive || request->exclusive ||
+       owner->mdapi_id != mdapi_id ||
+       (params->filter.key && params->filter.key != request->filter.key))
+      return false;
+   return mdapi_id ||
+          oa_choose_set(&owner->stream.device->metrics, request->counters,
+                        is_loaded_set, params) != OA_NO_SET;
+}
+
+/* Only the thread that builds a batch can submit it, so nobody else can wait
+ * for one that is unsubmitted.
+ */
+static bool
+is_in_use(const struct oa_stream_owner *owner, const struct oa_reader *asking)
+{
+   list_for_each_entry(struct oa_reader, reader, &owner->readers, link) {
+      if (reader->acquisitions ||
+          (reader != asking && reader->unsubmitted_count))
+         return true;
+   }
+   return false;
+}
+
+static void
+lock_for_switch(struct oa_stream_owner *owner)
+{
+   simple_mtx_lock(&owner->switch_lock);
+   simple_mtx_lock(&owner->lock);
+}
+
+static void
+unlock_after_switch(struct oa_stream_owner *owner)
+{
+   simple_mtx_unlock(&owner->lock);
+   simple_mtx_unlock(&owner->switch_lock);
+}
+
+enum oa_status
+oa_reader_acquire(struct oa_reader *reader,
+                  const struct oa_stream_request *request,
+                  struct oa_stream_info *info)
+{
+   struct oa_stream_owner *owner = reader->owner;
+   enum oa_status status = OA_STATUS_BUSY;
+   bool blocked_by_own_batches = false;
+
+   /* Metrics Discovery replaces its set between queries. */
+   const uint64_t mdapi_id =
+      request->counters->mdapi
+         ? oa_config_id(owner->stream.kernel, OA_MDAPI_GUID)
+         : 0;
+
+   lock_for_switch(owner);
+   if (serves(owner, request, mdapi_id)) {
+      status = OA_STATUS_EXACT;
+   } else if (is_in_use(owner, reader)) {
+      status = OA_STATUS_BUSY;
+   } else if (reader->batch_count) {
+      blocked_by_own_batches = true;
+   } else {
+      close_stream(owner);
+      status = open_stream(owner, request, mdapi_id);
+   }
+
+   if (status == OA_STATUS_EXACT) {
+      reader->acquisitions++;
+      reader->keeps_open = true;
+   }
+   *info = owner->loaded;
+   info->blocked_by_own_batches = blocked_by_own_batches;
+   unlock_after_switch(owner);
+   return status;
+}
+
+void
+oa_reader_release(struct oa_reader *reader)
+{
+   simple_mtx_lock(&reader->owner->lock);
+   reader->acquisitions--;
+   simple_mtx_unlock(&reader->owner->lock);
+}
+
+static void
+close_if_unwanted(struct oa_stream_owner *owner)
+{
+   list_for_each_entry(struct oa_reader, reader, &owner->readers, link) {
+      if (reader->keeps_open)
+         return;
+   }
+   close_stream(owner);
+}
+
+void
+oa_reader_allow_close(struct oa_reader *reader)
+{
+   lock_for_switch(reader->owner);
+   reader->keeps_open = reader->acquisitions > 0;
+   close_if_unwanted(reader->owner);
+   unlock_after_switch(reader->owner);
+}
+
+struct oa_stream_owner *
+oa_stream_owner_create(const struct oa_kernel *kernel,
+                       const struct oa_device *device)
+{
+   struct oa_stream_owner *owner = calloc(1, sizeof(*owner));
+   if (!owner)
+      return NULL;
+
+   simple_mtx_init(&owner->switch_lock, mtx_plain);
+   simple_mtx_init(&owner->lock, mtx_plain);
+   oa_stream_init(&owner->stream, kernel, device);
+   list_inithead(&owner->readers);
+   list_inithead(&owner->batches);
+   return owner;
+}
+
+void
+oa_stream_owner_destroy(struct oa_stream_owner *owner)
+{
+   if (!owner)
+      return;
+
+   /* A screen can be destroyed while its contexts live on. */
+   if (owner->stream.fd >= 0)
+      oa_perf_close(owner->stream.fd);
+   oa_history_finish(&owner->stream.history);
+   simple_mtx_destroy(&owner->lock);
+   simple_mtx_destroy(&owner->switch_lock);
+   free(owner);
+}
+
+struct oa_reader *
+oa_reader_create(struct oa_stream_owner *owner,
+                 const struct oa_fence_ops *fences, struct oa_driver *driver)
+{
+   struct oa_reader *reader = malloc(sizeof(*reader));
+   if (!reader)
+      return NULL;
+
+   *reader = (struct oa_reader){
+      .owner = owner,
+      .fences = fences,
+      .driver = driver,
+      .retained_ticks = RETAIN_NOTHING,
+   };
+   simple_mtx_lock(&owner->lock);
+   list_addtail(&reader->link, &owner->readers);
+   simple_mtx_unlock(&owner->lock);
+   return reader;
+}
+
+void
+oa_reader_destroy(struct oa_reader *reader)
+{
+   if (!reader)
+      return;
+
+   struct oa_stream_owner *owner = reader->owner;
+   lock_for_switch(owner);
+   list_del(&reader->link);
+   close_if_unwanted(owner);
+   trim_history(owner);
+   unlock_after_switch(owner);
+   free(reader);
+}
+
+struct oa_stream_batch *
+oa_reader_add_batch(struct oa_reader *reader, struct oa_fence *fence)
+{
+   struct oa_stream_batch *batch = malloc(sizeof(*batch));
+   if (!batch)
+      return NULL;
+
+   *batch = (struct oa_stream_batch){
+      .reader = reader,
+      .fence = fence,
+      .mark = RETAIN_NOTHING,
+      .references = 1,
+   };
+   simple_mtx_lock(&reader->owner->lock);
+   list_addtail(&batch->link, &reader->owner->batches);
+   reader->batch_count++;
+   reader->unsubmitted_count++;
+   simple_mtx_unlock(&reader->owner->lock);
+   return batch;
+}
+
+int64_t
+oa_reader_before_submit(struct oa_reader *reader, struct oa_stream_batch *batch)
+{
+   struct oa_stream_owner *owner = reader->owner;
+
+   simple_mtx_lock(&owner->lock);
+   if (reader->keeps_open &&
+       os_time_get_nano() - owner->stream.now_ns >= SUBMIT_CHECK_INTERVAL_NS)
+      tend_stream(owner);
+
+   const int64_t mark = owner->stream.now_ticks;
+   if (batch) {
+      batch->state = BATCH_SUBMITTING;
+      batch->mark = mark;
+   }
+   simple_mtx_unlock(&owner->lock);
+   return mark;
+}
+
+void
+oa_reader_after_submit(struct oa_reader *reader, struct oa_stream_batch *batch)
+{
+   simple_mtx_lock(&reader->owner->lock);
+   batch->state = BATCH_SUBMITTED;
+   reader->unsubmitted_count--;
+   simple_mtx_unlock(&reader->owner->lock);
+}
+
+void
+oa_reader_remove_batch(struct oa_reader *reader, struct oa_stream_batch *batch)
+{
+   simple_mtx_lock(&reader->owner->lock);
+   list_del(&batch->link);
+   reader->batch_count--;
+   reader->unsubmitted_count -= batch->state == BATCH_BUILDING;
+   release_batch(batch);
+   simple_mtx_unlock(&reader->owner->lock);
+}
+
+int64_t
+oa_reader_mark(struct oa_reader *reader)
+{
+   struct oa_stream_owner *owner = reader->owner;
+
+   simple_mtx_lock(&owner->lock);
+   tend_stream(owner);
+   const int64_t mark = owner->stream.now_ticks;
+   reader->retained_ticks = MIN2(reader->retained_ticks, mark);
+   simple_mtx_unlock(&owner->lock);
+   return mark;
+}
+
+/* Whether the reports up to a time, which are not there, may still come. */
+static bool
+may_still_come(struct oa_stream_owner *owner, int64_t ticks,
+               int64_t *pending_ns)
+{
+   const struct oa_stream *stream = &owner->stream;
+
+   if (stream->fd < 0 || oa_stream_has_overflowed(stream) ||
+       !oa_history_is_continuous(&stream->history, ticks, ticks, INT64_MAX))
+      return false;
+   if (!pending_ns)
+      return stream->read_ticks - ticks <=
+             (int64_t)oa_ns_to_ticks(stream->device, OA_STREAM_DEADLINE_NS);
+
+   if (*pending_ns == 0)
+      *pending_ns = os_time_get_nano();
+   return os_time_get_nano() - *pending_ns <= OA_STREAM_DEADLINE_NS;
+}
+
+enum oa_coverage
+oa_reader_cover(struct oa_reader *reader, int64_t mark,
+                const struct oa_interval *interval, int64_t *pending_ns,
+                struct oa_totals *long_counts)
+{
+   struct oa_stream_owner *owner = reader->owner;
+   const struct oa_stream *stream = &owner->stream;
+   const int64_t begin_ticks = oa_ticks_unwrap(
+      oa_interval_begin_ticks(interval), mark - MARK_SLACK_TICKS);
+   const int64_t end_ticks = begin_ticks + oa_interval_ticks(interval);
+   enum oa_coverage coverage = OA_COVERAGE_COMPLETE;
+
+   simple_mtx_lock(&owner->lock);
+   if (!oa_history_is_continuous(&stream->history, mark, begin_ticks,
+                                 end_ticks)) {
+      coverage = OA_COVERAGE_LOST;
+   } else if (oa_interval_is_long(stream->device, interval)) {
+      *long_counts = (struct oa_totals){0};
+      coverage = oa_history_add_steps(
+         &stream->history, stream->device,
+         &(struct oa_timed_report){begin_ticks, *interval->begin->report},
+         &(struct oa_timed_report){end_ticks, *interval->end->report},
+         long_counts);
+   }
+   if (coverage == OA_COVERAGE_PENDING &&
+       !may_still_come(owner, end_ticks, pending_ns))
+      coverage = OA_COVERAGE_LOST;
+   simple_mtx_unlock(&owner->lock);
+   return coverage;
+}
+
+int64_t
+oa_reader_read(struct oa_reader *reader)
+{
+   simple_mtx_lock(&reader->owner->lock);
+   read_stream(reader->owner);
+   const int64_t read_ticks = reader->owner->stream.read_ticks;
+   simple_mtx_unlock(&reader->owner->lock);
+   return read_ticks;
+}
+
+bool
+oa_reader_now(struct oa_reader *reader, int64_t *ticks)
+{
+   struct oa_stream_owner *owner = reader->owner;
+
+   simple_mtx_lock(&owner->lock);
+   const bool known = oa_stream_read_clock(&owner->stream);
+   *ticks = owner->stream.now_ticks;
+   simple_mtx_unlock(&owner->lock);
+   return known;
+}
+
+bool
+oa_reader_next_report(struct oa_reader *reader, int64_t after_ticks,
+                      struct oa_timed_report *next, bool *continuous)
+{
+   const struct oa_history *history = &reader->owner->stream.history;
+
+   simple_mtx_lock(&reader->owner->lock);
+   reader->retained_ticks = after_ticks;
+   const struct oa_timed_report *found = oa_history_next(history, after_ticks);
+   if (found) {
+      *next = *found;
+      *continuous = oa_history_is_continuous(history, after_ticks, after_ticks,
+                                             found->ticks);
+   }
+   simple_mtx_unlock(&reader->owner->lock);
+   return found != NULL;
+}
+
+size_t
+oa_reader_take_records(struct oa_reader *reader, void *records, size_t room_B)
+{
+   struct oa_stream_owner *owner = reader->owner;
+
+   simple_mtx_lock(&owner->lock);
+   const size_t size_B = oa_perf_read(owner->stream.fd, records, room_B);
+   simple_mtx_unlock(&owner->lock);
+   return size_B;
+}
+
+bool
+oa_reader_wait(struct oa_reader *reader, int timeout_ms)
+{
+   simple_mtx_lock(&reader->owner->lock);
+   const int fd = reader->owner->stream.fd;
+   simple_mtx_unlock(&reader->owner->lock);
+
+   return oa_perf_wait(fd, timeout_ms);
+}

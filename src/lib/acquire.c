@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Getting the stream from its owner, and saying what stands in the way. */
+
+#include "library.h"
+
+static const char *
+set_symbol(const struct crocus_perf_device *device, int set)
+{
+   if (set == OA_NO_SET)
+      return "Metrics Discovery's own";
+   return oa_string(device->core.metrics.platform->sets[set].symbol);
+}
+
+static enum crocus_perf_status
+explain_busy(const struct crocus_perf_device *device,
+             const struct oa_stream_request *request, int wanted_set,
+             const struct oa_stream_info *running)
+{
+   const uint64_t filter_key = running->params.filter.key;
+
+   if (running->exclusive)
+      return lib_fail(CROCUS_PERF_BUSY, "a recorder of this process has the "
+                                        "GPU's one stream; destroy it first");
+   if (filter_key && filter_key != request->filter.key)
+      return lib_fail(
+         CROCUS_PERF_BUSY,
+         "this process has the OA unit enabled for another context "
+         "alone; disable that query first");
+   return lib_fail(CROCUS_PERF_BUSY,
+                   "the set %s is needed, but this process has the OA unit "
+                   "enabled with %s; end that measurement first",
+                   set_symbol(device, wanted_set),
+                   set_symbol(device, running->params.set));
+}
+
+static enum crocus_perf_status
+explain_denied(const struct crocus_perf_device *device,
+               const struct oa_stream_request *request, int wanted_set)
+{
+   if (oa_config_privilege(&device->kernel) == OA_STATUS_EXACT)
+      return lib_fail(CROCUS_PERF_DENIED,
+                      "reports would come more often than the sysctl "
+                      "dev.i915.oa_max_sample_rate allows; choose a longer "
+                      "period, or raise it");
+   if (request->filter.key && device->core.generation->counts_one_context)
+      return lib_fail(CROCUS_PERF_DENIED,
+                      "no permission to upload the set %s; run 'sudo "
+                      "crocus-perf setup' once after each boot",
+                      set_symbol(device, wanted_set));
+   return lib_fail(CROCUS_PERF_DENIED,
+                   "no permission to watch the whole GPU; run as root or with "
+                   "CAP_PERFMON, or allow every local user until the next boot "
+                   "with 'sudo sysctl dev.i915.perf_stream_paranoid=0'");
+}
+
+enum crocus_perf_status
+lib_create_reader(const struct crocus_perf_device *device,
+                  struct oa_reader **reader)
+{
+   *reader = oa_reader_create(device->gpu->stream_owner, NULL, NULL);
+   return lib_explain(*reader ? CROCUS_PERF_OK : CROCUS_PERF_NO_MEMORY);
+}
+
+enum crocus_perf_status
+lib_acquire(const struct crocus_perf_device *device, struct oa_reader *reader,
+            const struct oa_stream_request *request,
+            struct oa_perf_params *params)
+{
+   struct oa_stream_info stream;
+   const enum oa_status status = oa_reader_acquire(reader, request, &stream);
+
+   if (status == OA_STATUS_EXACT) {
+      *params = stream.params;
+      return CROCUS_PERF_OK;
+   }
+
+   const int wanted_set =
+      oa_choose_set(&device->core.metrics, request->counters, NULL, NULL);
+   if (status == OA_STATUS_BUSY)
+      return explain_busy(device, request, wanted_set, &stream);
+   if (status == OA_STATUS_DENIED)
+      return explain_denied(device, request, wanted_set);
+   return lib_core_status(status);
+}

@@ -5,13 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
-#include "cli.h"
-#include "commands.h"
-
-#define SIMULATOR_LIBRARY "libcrocus-sim.so"
+#include "common/cli.h"
+#include "common/commands.h"
+#include "common/driver.h"
 
 static const struct subcommand {
    const char *name;
@@ -32,20 +29,6 @@ static const struct subcommand {
    {NULL, NULL, NULL},
 };
 
-static const char *const simulated_devices[] = {
-   "hsw", "hsw-gt1", "hsw-gt2", "hsw-gt3", "bdw", "bdw-gt2", "bdw-gt3", "chv",
-   "snb", "ivb",     "byt",     "ilk",     "g45", "i965",    NULL,
-};
-
-static void
-print_devices(FILE *out)
-{
-   fputs("Simulated devices:\n ", out);
-   for (const char *const *device = simulated_devices; *device; device++)
-      fprintf(out, " %s", *device);
-   fputc('\n', out);
-}
-
 static void
 print_help(void)
 {
@@ -61,51 +44,8 @@ print_help(void)
         "machine's\n"
         "  -h, --help             show this help\n"
         "  -V, --version          show the version\n");
-   print_devices(stdout);
+   driver_print_simulated_devices(stdout);
    puts("\n'crocus-perf COMMAND --help' describes a command.");
-}
-
-/* Starts this command again with the simulator preloaded, unless it is. */
-static int
-enter_simulator(const char *wanted, char **argv)
-{
-   const char *const *device = simulated_devices;
-   while (*device && strcasecmp(*device, wanted) != 0)
-      device++;
-   if (!*device) {
-      cli_error("no simulated device is called '%s'", wanted);
-      print_devices(stderr);
-      return CLI_EXIT_USAGE;
-   }
-
-   const char *current = getenv("CROCUS_SIM_DEVICE");
-   const char *preloaded = getenv("LD_PRELOAD");
-   if (current && strcmp(current, *device) == 0 && preloaded &&
-       strstr(preloaded, SIMULATOR_LIBRARY)) {
-      return cli_is_simulated() ? EXIT_SUCCESS
-                                : cli_error("cannot load " SIMULATOR_LIBRARY);
-   }
-
-   char *library = cli_private_path(SIMULATOR_LIBRARY);
-   const bool installed = library != NULL;
-   free(library);
-   if (!installed || !cli_select_private_mesa())
-      return EXIT_FAILURE;
-
-   /* By bare name, since LD_PRELOAD cannot hold a path with a space. */
-   cli_prepend_env("LD_PRELOAD", SIMULATOR_LIBRARY);
-   setenv("CROCUS_SIM_DEVICE", *device, true);
-   if (strncmp(*device, "bdw", 3) == 0) {
-      setenv("MESA_LOADER_DRIVER_OVERRIDE", "crocus", true);
-      setenv("CROCUS_GEN8", "1", true);
-   }
-
-   char *self = realpath("/proc/self/exe", NULL);
-   if (self)
-      execv(self, argv);
-   cli_error("cannot restart on the simulated device: %s", strerror(errno));
-   free(self);
-   return EXIT_FAILURE;
 }
 
 static int
@@ -144,7 +84,8 @@ dispatch(int argc, char **argv)
    if (!command->name)
       return cli_usage_error("unknown command '%s'", argv[optind]);
 
-   const int status = device ? enter_simulator(device, argv) : EXIT_SUCCESS;
+   const int status =
+      device ? driver_enter_simulator(device, argv) : EXIT_SUCCESS;
    if (status != EXIT_SUCCESS)
       return status;
 

@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: MIT
 
-tools_sources = files('cli.c', 'main.c')
+tools_sources = files('main.c')
 tools_deps = [dep_crocus_perf, dependency('dl'), dependency('jansson')]
 tools_man_pages = files('man/crocus-perf.1')
 
 subdir('capture')
+subdir('common')
 subdir('gpu')
 subdir('layers/gl')
 subdir('profiler')

@@ -2,14 +2,8 @@
 
 #include "common.h"
 
-#include <math.h>
 #include <signal.h>
-#include <string.h>
 #include <time.h>
-
-#include "../profiler/request.h"
-
-#define LONGEST_DURATION_NS (366 * 24 * 3600 * NS_PER_S)
 
 static volatile sig_atomic_t stopping;
 
@@ -25,7 +19,7 @@ gpu_open(void)
    struct crocus_perf_device *device;
    const enum crocus_perf_status status = crocus_perf_open(NULL, &device);
 
-   if (status == CROCUS_PERF_NO_DEVICE && !cli_is_simulated())
+   if (status == CROCUS_PERF_NO_DEVICE && !driver_is_simulated())
       cli_error("%s; 'crocus-perf --simulate hsw ...' uses a simulated one",
                 crocus_perf_last_error());
    else if (status != CROCUS_PERF_OK)
@@ -90,52 +84,6 @@ void
 print_json_line(json_t *value)
 {
    dump(value, 0);
-}
-
-bool
-parse_duration(const char *option, const char *text, uint64_t *duration_ns)
-{
-   static const struct {
-      const char *name;
-      double ns;
-   } units[] = {{"", 1e9}, {"s", 1e9},    {"ms", 1e6},  {"us", 1e3},
-                {"ns", 1}, {"min", 60e9}, {"h", 3600e9}};
-
-   char *unit;
-   const double number = g_ascii_strtod(text, &unit);
-   for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
-      const double ns = number * units[i].ns;
-      if (strcmp(unit + strspn(unit, " "), units[i].name) == 0 && ns >= 1 &&
-          ns <= (double)LONGEST_DURATION_NS) {
-         *duration_ns = llround(ns);
-         return true;
-      }
-   }
-   cli_usage_error(
-      "%s takes a time above 0 and up to a year, such as 2, 0.5 or "
-      "10ms, not '%s'",
-      option, text);
-   return false;
-}
-
-bool
-parse_names(const char *list, GPtrArray *names)
-{
-   const unsigned before = names->len;
-
-   request_split_names(names, list);
-   if (names->len == before)
-      cli_usage_error("--counters needs at least one name");
-   return names->len > before;
-}
-
-int
-refuse_extra_arguments(int argc, char **argv, int allowed)
-{
-   if (argc - optind > allowed)
-      return cli_usage_error("unexpected argument '%s'",
-                             argv[optind + allowed]);
-   return EXIT_SUCCESS;
 }
 
 static void

@@ -12,11 +12,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../cli.h"
-#include "../commands.h"
-
-#define NS_PER_S  UINT64_C(1000000000)
-#define NS_PER_MS UINT64_C(1000000)
+#include "common/cli.h"
+#include "common/commands.h"
+#include "common/driver.h"
+#include "common/options.h"
 
 /* For getopt_long(), which gives 'h' and 'j'. */
 #define OPTION_HELP                                                            \
@@ -48,16 +47,6 @@ json_t *gpu_json(const struct crocus_perf_device *device);
 /* Each takes the value's reference. */
 void print_json(json_t *value);
 void print_json_line(json_t *value);
-
-/* Seconds, with an optional unit. False after a usage error. */
-bool parse_duration(const char *option, const char *text,
-                    uint64_t *duration_ns);
-
-/* Adds the names of a comma-separated list. False after a usage error. */
-bool parse_names(const char *list, GPtrArray *names);
-
-/* CLI_EXIT_USAGE, after a message, if getopt_long() left more than so many. */
-int refuse_extra_arguments(int argc, char **argv, int allowed);
 
 /* From now on SIGINT, SIGTERM and SIGHUP only make stop_requested() true. */
 void catch_stop_signals(void);

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../profiler/output/format.h"
+#include "common/format.h"
 
 #define HEAD_LINES  3
 #define VALUE_WIDTH 14

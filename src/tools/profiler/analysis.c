@@ -5,7 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "../cli.h"
+#include "common/cli.h"
+#include "common/driver.h"
 
 struct sweep {
    struct analysis *analysis;
@@ -246,7 +247,7 @@ analysis_init(struct analysis *analysis, const struct profile *profile)
       .profile = profile,
       .device = "",
       .driver = "",
-      .is_simulated = cli_is_simulated(),
+      .is_simulated = driver_is_simulated(),
       .unread_rows = lead->session->unread_rows,
       .origin_ns = UINT64_MAX,
       .rows_by_status = g_hash_table_new_full(NULL, NULL, NULL, g_free),

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "../cli.h"
+#include "common/cli.h"
 #include "metrics.h"
 #include "output/output.h"
 #include "request.h"

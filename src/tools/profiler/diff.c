@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../cli.h"
-#include "../commands.h"
-#include "output/format.h"
+#include "common/cli.h"
+#include "common/commands.h"
+#include "common/format.h"
 #include "output/output.h"
-#include "request.h"
+#include "common/options.h"
 #include "result_file.h"
 
 /* As diff(1) has them. */
@@ -249,7 +249,7 @@ command_diff(int argc, char **argv)
                optarg);
          break;
       case 'c':
-         request_split_names(names, optarg);
+         split_names(names, optarg);
          break;
       case 'j':
          as_json = true;

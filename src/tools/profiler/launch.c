@@ -13,7 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../cli.h"
+#include "common/cli.h"
+#include "common/driver.h"
 
 #define LAYER_LIBRARY "libcrocus-perf-layer.so"
 
@@ -73,14 +74,14 @@ static int
 become_program(const struct launch *launch, const struct round *round)
 {
    if (!preload_layer() ||
-       (launch->uses_our_driver && !cli_select_private_mesa()))
+       (launch->uses_our_driver && !driver_select_private_mesa()))
       return EXIT_FAILURE;
    setenv(SPOOL_VARIABLE, round->folder, true);
 
    /* A shader from the cache is not compiled, so the driver says nothing. */
    if (launch->uses_our_driver)
       setenv("MESA_SHADER_CACHE_DISABLE", "true", false);
-   if (cli_is_simulated())
+   if (driver_is_simulated())
       setenv("EGL_PLATFORM", "surfaceless", false);
 
    const int errors = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);

@@ -31,7 +31,6 @@ tools_sources += files(
   'launch.c',
   'metrics.c',
   'output/csv.c',
-  'output/format.c',
   'output/html.c',
   'output/json.c',
   'output/output.c',
@@ -41,17 +40,14 @@ tools_sources += files(
   'replay.c',
   'request.c',
   'result_file.c',
+  'round.c',
   'run.c',
   'setup.c',
   'table.c',
   'totals.c',
   'verdict.c',
 )
-tools_deps += [
-  cc.find_library('m'),
-  dependency('glib-2.0', version : '>= 2.68'),
-  dependency('xcb'),
-]
+tools_deps += dependency('xcb')
 tools_man_pages += files(
   '../man/crocus-perf-diff.1',
   '../man/crocus-perf-replay.1',

@@ -5,7 +5,7 @@
 #include <crocus-perf.h>
 #include <stdlib.h>
 
-#include "../cli.h"
+#include "common/cli.h"
 
 /* Without a GPU, and for what it lacks, these still tell a name from a typo. */
 static const char *const known_platforms[] = {"hsw", "bdw", "chv"};

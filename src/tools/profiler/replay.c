@@ -10,8 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../cli.h"
-#include "../commands.h"
+#include "common/cli.h"
+#include "common/commands.h"
 #include "launch.h"
 #include "setup.h"
 

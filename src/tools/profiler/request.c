@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../cli.h"
+#include "common/cli.h"
+#include "common/options.h"
 #include "output/output.h"
 
 static const char common_help[] =
@@ -24,16 +25,6 @@ static const char common_help[] =
    "  -o, --output FILE        write .csv, .json, .trace.json, .html or .txt\n"
    "                           instead of a summary; may be repeated\n";
 
-void
-request_split_names(GPtrArray *names, const char *list)
-{
-   g_auto(GStrv) words = g_strsplit(list, ",", -1);
-   for (char **word = words; *word; word++) {
-      if (*g_strstrip(*word))
-         g_ptr_array_add(names, g_strdup(*word));
-   }
-}
-
 /* Its index among three choices, or -1 after a message. */
 static int
 parse_choice(const char *option, const char *word, const char *const *choices)
@@ -47,32 +38,6 @@ parse_choice(const char *option, const char *word, const char *const *choices)
    return -1;
 }
 
-static bool
-parse_frame(char *text, uint64_t *frame)
-{
-   return g_ascii_string_to_unsigned(g_strstrip(text), 10, 0, INT64_MAX, frame,
-                                     NULL);
-}
-
-static bool
-parse_frames(const char *text, struct spool_options *options)
-{
-   g_auto(GStrv) ends = g_strsplit(text, "-", 2);
-   bool valid = ends[0] && parse_frame(ends[0], &options->first_frame);
-   if (valid && !ends[1])
-      options->last_frame = options->first_frame;
-   else if (valid && !ends[1][0])
-      options->last_frame = UINT64_MAX;
-   else
-      valid = valid && parse_frame(ends[1], &options->last_frame);
-
-   if (!valid)
-      cli_error("--frames takes A-B, A- or A, not '%s'", text);
-   else if (options->last_frame < options->first_frame)
-      cli_error("--frames %s ends before it starts", text);
-   return valid && options->first_frame <= options->last_frame;
-}
-
 /* False after a message. */
 static bool
 take_option(struct request *request, int key, char *argument)
@@ -83,7 +48,7 @@ take_option(struct request *request, int key, char *argument)
 
    switch (key) {
    case 'c':
-      request_split_names(request->names, argument);
+      split_names(request->names, argument);
       if (request->names->len == name_count)
          cli_error("-c needs at least one name");
       return request->names->len > name_count;
@@ -101,7 +66,8 @@ take_option(struct request *request, int key, char *argument)
       options->frame_end = choice;
       return choice >= 0;
    case 'F':
-      return parse_frames(argument, options);
+      return parse_frames(argument, &options->first_frame,
+                          &options->last_frame);
    case 'S':
       options->stop_after_last_frame = true;
       return true;

@@ -21,9 +21,6 @@ int request_parse(struct request *request, bool is_replay, const char *usage,
                   int argc, char **argv);
 void request_clear(struct request *request);
 
-/* Appends the names of a comma-separated list. */
-void request_split_names(GPtrArray *names, const char *list);
-
 /* Writes the outputs, or the summary, and warns of what they lack. False if
  * anything could not be saved.
  */

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "../cli.h"
+#include "common/cli.h"
 #include "output/output.h"
 
 struct scanner {

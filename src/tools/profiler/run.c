@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "../cli.h"
-#include "../commands.h"
+#include "common/cli.h"
+#include "common/commands.h"
 #include "launch.h"
 #include "setup.h"
 

@@ -6,7 +6,8 @@
 #include <string.h>
 #include <xcb/xcb.h>
 
-#include "../cli.h"
+#include "common/cli.h"
+#include "common/driver.h"
 #include "cursor.h"
 #include "launch.h"
 #include "metrics.h"
@@ -201,8 +202,9 @@ choose_metrics(struct request *request, struct probe *probe)
 {
    struct profile *profile = &request->profile;
    g_autoptr(catalog_t) catalog = catalog_open();
-   profile->uses_our_driver = cli_is_simulated() || (catalog_has_gpu(catalog) &&
-                                                     our_driver_answers(probe));
+   profile->uses_our_driver =
+      driver_is_simulated() ||
+      (catalog_has_gpu(catalog) && our_driver_answers(probe));
    if (!profile->uses_our_driver)
       catalog_forget_gpu(catalog);
 
@@ -245,7 +247,7 @@ setup_profile(struct request *request)
 
    /* The display decides the driver: under Xvfb it is not the GPU's. */
    const bool is_headless =
-      request->profile.options.is_replay || cli_is_simulated() ||
+      request->profile.options.is_replay || driver_is_simulated() ||
       g_strcmp0(getenv("EGL_PLATFORM"), "surfaceless") == 0 || !hold_display();
    struct probe probe = {
       .path = path,

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "output/format.h"
+#include "common/format.h"
 
 #define CPU_BOUND_BELOW            0.6  /* GPU time over CPU time */
 #define MEMORY_PEAK_GB_S           25.6 /* two channels of DDR3-1600 */

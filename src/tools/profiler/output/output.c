@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../../cli.h"
+#include "common/cli.h"
 
 static output_writer *
 find_writer(const char *path)

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "../verdict.h"
-#include "format.h"
+#include "common/format.h"
 #include "output.h"
 
 #define LISTED_PASSES  5

@@ -2,7 +2,6 @@
 
 #include "cli.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
@@ -101,29 +100,4 @@ cli_prepend_env(const char *variable, const char *entry)
       exit(cli_error("out of memory"));
    setenv(variable, joined, true);
    free(joined);
-}
-
-bool
-cli_select_private_mesa(void)
-{
-   char *libraries = cli_private_path("");
-   char *backends = libraries ? cli_private_path("gbm") : NULL;
-   char *vendor = backends ? cli_private_path("50_mesa.json") : NULL;
-   const bool complete = vendor != NULL;
-
-   if (complete) {
-      cli_prepend_env("LD_LIBRARY_PATH", libraries);
-      setenv("GBM_BACKENDS_PATH", backends, true);
-      setenv("__EGL_VENDOR_LIBRARY_FILENAMES", vendor, true);
-   }
-   free(vendor);
-   free(backends);
-   free(libraries);
-   return complete;
-}
-
-bool
-cli_is_simulated(void)
-{
-   return dlsym(RTLD_DEFAULT, "crocus_sim_set") != NULL;
 }

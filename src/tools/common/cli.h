@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* What every subcommand of crocus-perf shares: messages, exit statuses, and
- * the private folder with our Mesa and the simulated device.
+ * the installation's private folder.
  */
 
 #pragma once
@@ -39,11 +39,3 @@ char *cli_private_path(const char *name);
 
 /* Puts an entry first in a colon-separated environment variable. */
 void cli_prepend_env(const char *variable, const char *entry);
-
-/* Makes child processes load our Mesa, whose only driver is crocus. False
- * after an error message.
- */
-bool cli_select_private_mesa(void);
-
-/* Whether this process runs on the simulated device. */
-bool cli_is_simulated(void);

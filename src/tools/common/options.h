@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The arguments that several subcommands' options take. */
+
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define NS_PER_S  UINT64_C(1000000000)
+#define NS_PER_MS UINT64_C(1000000)
+
+/* Appends the names of a comma-separated list. */
+void split_names(GPtrArray *names, const char *list);
+
+/* A-B, A- or A. False after an error message. */
+bool parse_frames(const char *text, uint64_t *first, uint64_t *last);
+
+/* Seconds, with an optional unit. False after a usage error. */
+bool parse_duration(const char *option, const char *text,
+                    uint64_t *duration_ns);
+
+/* As split_names(), but false after a usage error if the list is empty. */
+bool parse_names(const char *list, GPtrArray *names);
+
+/* CLI_EXIT_USAGE, after a message, if getopt_long() left more than so many. */
+int refuse_extra_arguments(int argc, char **argv, int allowed);

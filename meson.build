@@ -17,18 +17,6 @@ project(
 fs = import('fs')
 cc = meson.get_compiler('c')
 private_libdir = get_option('libdir') / 'crocus-perf'
-mesa_source_dir = meson.project_source_root() / 'subprojects/mesa-25.0.7'
-
-# Plain paths: our tables go into Mesa's build, so they are declared before Mesa
-# is unpacked.
-intel_xml_files = []
-foreach platform : [
-  'hsw', 'bdw', 'chv',
-  'sklgt2', 'sklgt3', 'sklgt4', 'kblgt2', 'kblgt3', 'cflgt2', 'cflgt3', 'bxt', 'glk',
-  'icl', 'ehl', 'tglgt1', 'tglgt2', 'rkl', 'adl',
-]
-  intel_xml_files += mesa_source_dir / f'src/intel/perf/oa-@platform@.xml'
-endforeach
 
 # Mesa needs the distribution's mako and yaml, which a Python from pyenv or a
 # virtual environment does not see.
@@ -37,34 +25,52 @@ python = import('python').find_installation(
 )
 meson.override_find_program('python3', python)
 
-subdir('src/intel/perf')
-subdir('src/gallium')
+if get_option('driver')
+  mesa_source_dir = meson.project_source_root() / 'subprojects/mesa-25.0.7'
 
-# The options have a file of their own so that scripts/setup can give them to an
-# existing build folder, for which Meson does not read defaults again.
-mesa = subproject(
-  'mesa',
-  default_options : fs.read('subprojects/packagefiles/mesa-options.txt').split(),
-)
+  # Plain paths: our tables go into Mesa's build, so they are declared before Mesa
+  # is unpacked.
+  intel_xml_files = []
+  foreach platform : [
+    'hsw', 'bdw', 'chv',
+    'sklgt2', 'sklgt3', 'sklgt4', 'kblgt2', 'kblgt3', 'cflgt2', 'cflgt3', 'bxt', 'glk',
+    'icl', 'ehl', 'tglgt1', 'tglgt2', 'rkl', 'adl',
+  ]
+    intel_xml_files += mesa_source_dir / f'src/intel/perf/oa-@platform@.xml'
+  endforeach
 
-# What the core's files need to be compiled and linked outside the driver.
-dep_oa_core_headers = declare_dependency(
-  compile_args : mesa.get_variable('pre_args'),
-  include_directories : [
-    inc_oa_core,
-    mesa.get_variable('inc_include'),
-    mesa.get_variable('inc_src'),
-    mesa.get_variable('inc_intel'),
-  ],
-  dependencies : [
-    mesa.get_variable('idep_mesautil'),
-    mesa.get_variable('idep_intel_dev'),
-    cc.find_library('m'),
-  ],
-)
+  subdir('src/intel/perf')
+  subdir('src/gallium')
 
-subdir('src/sim')
-subdir('src/lib')
+  # The options have a file of their own so that scripts/setup can give them to an
+  # existing build folder, for which Meson does not read defaults again.
+  mesa = subproject(
+    'mesa',
+    default_options : fs.read('subprojects/packagefiles/mesa-options.txt').split(),
+  )
+
+  # What the core's files need to be compiled and linked outside the driver.
+  dep_oa_core_headers = declare_dependency(
+    compile_args : mesa.get_variable('pre_args'),
+    include_directories : [
+      inc_oa_core,
+      mesa.get_variable('inc_include'),
+      mesa.get_variable('inc_src'),
+      mesa.get_variable('inc_intel'),
+    ],
+    dependencies : [
+      mesa.get_variable('idep_mesautil'),
+      mesa.get_variable('idep_intel_dev'),
+      cc.find_library('m'),
+    ],
+  )
+
+  subdir('src/sim')
+  subdir('src/lib')
+else
+  subdir('src/lib/stand_in')
+endif
+
 subdir('src/tools')
 subdir('examples')
 
@@ -75,7 +81,7 @@ foreach folder : ['docs', 'examples', 'include']
   install_subdir(folder, install_dir : doc_dir, exclude_files : 'meson.build')
 endforeach
 
-if get_option('tests')
+if get_option('tests') and get_option('driver')
   subdir('benchmarks')
   subdir('tests')
 endif

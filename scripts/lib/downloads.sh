@@ -73,24 +73,26 @@ fetch_mesa_archive() {
     cp "$cache/$name" subprojects/packagecache/
 }
 
-# Usage: unpack_stock_mesa VERSION SUITE PACKAGE...
-unpack_stock_mesa() {
-    local version=$1 suite=$2 package
+# Usage: unpack_packages FOLDER SUITE PACKAGE...
+unpack_packages() {
+    local folder=$1 suite=$2 package
     shift 2
-    [ -d "$cache/stock-$version" ] && return
+    [ -d "$cache/$folder" ] && return
 
-    say "Downloading Debian's Mesa $version to compare with; it is unpacked, not installed"
-    download_from deb "$suite" download libegl-mesa0 libgbm1 libdrm2 libdrm-amdgpu1 libdrm-intel1 "$@"
+    say "Downloading $folder from Debian, for the tests; it is unpacked, not installed"
+    download_from deb "$suite" download "$@"
     for package in "$cache"/incoming/*.deb; do
         dpkg-deb --extract "$package" "$cache/incoming/root"
     done
-    mv "$cache/incoming/root" "$cache/stock-$version"
+    mv "$cache/incoming/root" "$cache/$folder"
 }
 
 fetch_stock_mesas() {
-    local suite=trixie
+    local suite=trixie common=(libegl-mesa0 libgbm1 libdrm2 libdrm-amdgpu1 libdrm-intel1)
     [ "$(debian_release)" = trixie ] || suite=bookworm-backports
-    unpack_stock_mesa 25.0.7 $suite mesa-libgallium
+    unpack_packages stock-25.0.7 $suite "${common[@]}" mesa-libgallium
+    unpack_packages drm-shim-25.0.7 $suite mesa-drm-shim
     # The last that decodes Gen8's reports rightly.
-    unpack_stock_mesa 22.3.6 bookworm libgl1-mesa-dri libglapi-mesa libllvm15 libdrm-nouveau2 libdrm-radeon1
+    unpack_packages stock-22.3.6 bookworm "${common[@]}" \
+        libgl1-mesa-dri libglapi-mesa libllvm15 libdrm-nouveau2 libdrm-radeon1
 }

@@ -69,7 +69,8 @@ name_missing_packages() {
     local package check missing=()
     local -A kinds=([cmd]="the command" [pc]="the development files of" [py]="the Python module")
     has_recent_meson || missing+=("Meson 1.1 or later")
-    has_recent_wayland_protocols || missing+=("wayland-protocols 1.38 or later")
+    [[ " $* " != *" driver "* ]] || has_recent_wayland_protocols ||
+        missing+=("wayland-protocols 1.38 or later")
     while read -r package check; do
         passes_check "$check" || missing+=("${kinds[${check%%:*}]} ${check#*:} (Debian's $package)")
     done < <(listed_packages "$@")

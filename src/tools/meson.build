@@ -21,18 +21,20 @@ private_dir_from_bindir = run_command(
 ).stdout().strip()
 
 # In the build folder, links stand in for the installed private folder.
-mesa_build = fs.parent(fs.parent(mesa.get_variable('libegl').full_path()))
-libgallium_path = mesa.get_variable('libgallium_dri').full_path()
-private_links = {
-  fs.name(libgallium_path) : libgallium_path,
-  '50_mesa.json' : mesa_build / 'egl/50_mesa.json',
-  'gbm' : mesa_build / 'gbm/backends/dri',
-  'layer' : meson.current_build_dir() / 'layers/gl',
-  'libEGL_mesa.so.0' : mesa_build / 'egl/libEGL_mesa.so.0',
-  'libGLX_mesa.so.0' : mesa_build / 'glx/libGLX_mesa.so.0',
-  'libcrocus-sim.so' : meson.project_build_root() / 'src/sim/libcrocus-sim.so',
-  'libgbm.so.1' : mesa_build / 'gbm/libgbm.so.1',
-}
+private_links = {'layer' : meson.current_build_dir() / 'layers/gl'}
+if get_option('driver')
+  mesa_build = fs.parent(fs.parent(mesa.get_variable('libegl').full_path()))
+  libgallium_path = mesa.get_variable('libgallium_dri').full_path()
+  private_links += {
+    fs.name(libgallium_path) : libgallium_path,
+    '50_mesa.json' : mesa_build / 'egl/50_mesa.json',
+    'gbm' : mesa_build / 'gbm/backends/dri',
+    'libEGL_mesa.so.0' : mesa_build / 'egl/libEGL_mesa.so.0',
+    'libGLX_mesa.so.0' : mesa_build / 'glx/libGLX_mesa.so.0',
+    'libcrocus-sim.so' : meson.project_build_root() / 'src/sim/libcrocus-sim.so',
+    'libgbm.so.1' : mesa_build / 'gbm/libgbm.so.1',
+  }
+endif
 private_dir_in_build = 'crocus-perf.private'
 links_dir = meson.current_build_dir() / private_dir_in_build
 run_command('mkdir', '-p', links_dir, check : true)

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * Takes libcrocus-perf's place in a build without Mesa, on which the library
+ * rests. No device or recording opens, so the functions that need one are never
+ * reached: the linker sends them all to stand_in_unreachable().
+ */
+
+#include <crocus-perf.h>
+#include <stdlib.h>
+
+#include "metrics/oa_status.h"
+
+void stand_in_unreachable(void);
+
+void
+stand_in_unreachable(void)
+{
+   abort();
+}
+
+const char *
+crocus_perf_last_error(void)
+{
+   return "this build has the profiler alone; for Intel's counters, run "
+          "scripts/setup without 'profiler'";
+}
+
+const char *
+crocus_perf_status_name(enum crocus_perf_status status)
+{
+   return (unsigned)status < OA_STATUS_COUNT
+             ? oa_status_name((enum oa_status)status)
+             : "unknown";
+}
+
+const char *
+crocus_perf_status_explanation(enum crocus_perf_status status)
+{
+   return (unsigned)status < OA_STATUS_COUNT
+             ? oa_status_explanation((enum oa_status)status)
+             : crocus_perf_last_error();
+}
+
+enum crocus_perf_status
+crocus_perf_open(const char *node, struct crocus_perf_device **device)
+{
+   *device = NULL;
+   return CROCUS_PERF_UNSUPPORTED;
+}
+
+enum crocus_perf_status
+crocus_perf_open_catalog(const char *platform,
+                         struct crocus_perf_device **device)
+{
+   *device = NULL;
+   return CROCUS_PERF_UNSUPPORTED;
+}
+
+void
+crocus_perf_close(struct crocus_perf_device *device)
+{
+}
+
+enum crocus_perf_status
+crocus_perf_recording_open(int fd, uint32_t flags,
+                           struct crocus_perf_recording **recording)
+{
+   *recording = NULL;
+   return CROCUS_PERF_UNSUPPORTED;
+}

@@ -33,6 +33,7 @@ if get_option('driver')
     'libGLX_mesa.so.0' : mesa_build / 'glx/libGLX_mesa.so.0',
     'libcrocus-sim.so' : meson.project_build_root() / 'src/sim/libcrocus-sim.so',
     'libgbm.so.1' : mesa_build / 'gbm/libgbm.so.1',
+    'simulator' : meson.project_build_root() / 'src/sim',
   }
 endif
 private_dir_in_build = 'crocus-perf.private'

@@ -2,48 +2,179 @@
 
 #include "driver.h"
 
+#include <crocus-perf.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
+#include <xf86drm.h>
 
 #include "cli.h"
 
 #define SIMULATOR_LIBRARY "libcrocus-sim.so"
+#define LOADER_OVERRIDE   "MESA_LOADER_DRIVER_OVERRIDE"
+#define INTEL_VENDOR_ID   0x8086
+#define MAX_GPUS          64
 
-static const char *const simulated_devices[] = {
-   "hsw", "hsw-gt1", "hsw-gt2", "hsw-gt3", "bdw", "bdw-gt2", "bdw-gt3", "chv",
-   "snb", "ivb",     "byt",     "ilk",     "g45", "i965",    NULL,
+enum driver {
+   DRIVER_ANY,
+   DRIVER_SYSTEM,
+   DRIVER_CROCUS,
+   DRIVER_IRIS,
 };
 
-void
-driver_print_simulated_devices(FILE *out)
+static const char *const driver_names[] = {
+   [DRIVER_SYSTEM] = "system",
+   [DRIVER_CROCUS] = "crocus",
+   [DRIVER_IRIS] = "iris",
+};
+
+/* A line of --help each. */
+static const char *const simulated_devices[] = {
+   "i965 g45 ilk snb ivb byt hsw hsw-gt1 hsw-gt2 hsw-gt3 chv",
+   "bdw bdw-gt2 bdw-gt3",
+};
+
+static enum driver chosen = DRIVER_ANY;
+static enum driver decided = DRIVER_SYSTEM;
+
+/* Broadwell is the one GPU that both of ours drive, so Mesa must be told. */
+static bool is_broadwell;
+
+bool
+driver_choose(const char *name)
 {
-   fputs("Simulated devices:\n ", out);
-   for (const char *const *device = simulated_devices; *device; device++)
-      fprintf(out, " %s", *device);
-   fputc('\n', out);
+   for (enum driver each = DRIVER_SYSTEM; each <= DRIVER_IRIS; each++) {
+      if (g_ascii_strcasecmp(name, driver_names[each]) == 0) {
+         chosen = each;
+         return true;
+      }
+   }
+   cli_usage_error("--driver takes system, crocus or iris, not '%s'", name);
+   return false;
+}
+
+bool
+driver_is_system_chosen(void)
+{
+   return chosen == DRIVER_SYSTEM;
+}
+
+const char *
+driver_name(void)
+{
+   return driver_names[decided];
+}
+
+bool
+driver_has_intel_gpu(void)
+{
+   drmDevice *gpus[MAX_GPUS];
+   const int found = drmGetDevices2(0, gpus, MAX_GPUS);
+   const int count = CLAMP(found, 0, MAX_GPUS);
+   bool has_intel = false;
+
+   for (int i = 0; i < count; i++) {
+      has_intel |= gpus[i]->bustype == DRM_BUS_PCI &&
+                   gpus[i]->deviceinfo.pci->vendor_id == INTEL_VENDOR_ID;
+   }
+   drmFreeDevices(gpus, count);
+   return has_intel;
+}
+
+static enum driver
+driver_of_broadwell(void)
+{
+   if (chosen != DRIVER_ANY)
+      return chosen;
+   if (g_strcmp0(getenv(LOADER_OVERRIDE), "crocus") == 0)
+      return DRIVER_CROCUS;
+   if (g_strcmp0(getenv(LOADER_OVERRIDE), "iris") == 0)
+      return DRIVER_IRIS;
+   return driver_is_simulated() ? DRIVER_CROCUS : DRIVER_IRIS;
+}
+
+/* Sets "decided" to that of our drivers which the GPU takes, if there is one.
+ * False after an error message.
+ */
+static bool
+match_gpu(void)
+{
+   struct crocus_perf_device *device;
+   if (crocus_perf_open(NULL, &device) != CROCUS_PERF_OK) {
+      if (chosen != DRIVER_ANY) {
+         cli_error("--driver %s: %s", driver_names[chosen],
+                   crocus_perf_last_error());
+         return false;
+      }
+      if (driver_has_intel_gpu())
+         cli_note("%s", crocus_perf_last_error());
+      return true;
+   }
+
+   const struct crocus_perf_device_info *info = crocus_perf_device_info(device);
+   is_broadwell = strcmp(info->platform, "bdw") == 0;
+   decided = is_broadwell                 ? driver_of_broadwell()
+             : info->generation_x10 <= 80 ? DRIVER_CROCUS
+                                          : DRIVER_IRIS;
+
+   const bool agrees = chosen == DRIVER_ANY || chosen == decided;
+   if (!agrees)
+      cli_error("%s does not drive %s; %s does", driver_names[chosen],
+                info->name, driver_name());
+   crocus_perf_close(device);
+   return agrees;
+}
+
+bool
+driver_decide(bool (*ours_works)(void *data), void *data, bool *uses_ours)
+{
+   if (chosen != DRIVER_SYSTEM && !match_gpu())
+      return false;
+
+   /* Our Mesa has no driver for Xvfb or for a second GPU. */
+   if (decided != DRIVER_SYSTEM && !driver_is_simulated() &&
+       !ours_works(data)) {
+      if (chosen != DRIVER_ANY) {
+         cli_error("our %s gives no GL context on this display; another GPU, "
+                   "or none, may be behind it",
+                   driver_name());
+         return false;
+      }
+      decided = DRIVER_SYSTEM;
+   }
+
+   *uses_ours = decided != DRIVER_SYSTEM;
+   if (*uses_ours)
+      cli_note("using our %s driver", driver_name());
+   else
+      cli_note("using the system's driver");
+   return true;
 }
 
 bool
 driver_select_private_mesa(void)
 {
-   char *libraries = cli_private_path("");
-   char *backends = libraries ? cli_private_path("gbm") : NULL;
-   char *vendor = backends ? cli_private_path("50_mesa.json") : NULL;
-   const bool complete = vendor != NULL;
+   g_autofree char *libraries = cli_private_path("");
+   g_autofree char *backends = libraries ? cli_private_path("gbm") : NULL;
+   g_autofree char *vendor = backends ? cli_private_path("50_mesa.json") : NULL;
+   if (!vendor)
+      return false;
 
-   if (complete) {
-      cli_prepend_env("LD_LIBRARY_PATH", libraries);
-      setenv("GBM_BACKENDS_PATH", backends, true);
-      setenv("__EGL_VENDOR_LIBRARY_FILENAMES", vendor, true);
-   }
-   free(vendor);
-   free(backends);
-   free(libraries);
-   return complete;
+   cli_prepend_env("LD_LIBRARY_PATH", libraries);
+   setenv("GBM_BACKENDS_PATH", backends, true);
+   setenv("__EGL_VENDOR_LIBRARY_FILENAMES", vendor, true);
+   if (decided == DRIVER_SYSTEM)
+      match_gpu();
+   if (is_broadwell)
+      setenv(LOADER_OVERRIDE, driver_name(), true);
+   else if (chosen != DRIVER_ANY || driver_is_simulated())
+      unsetenv(LOADER_OVERRIDE);
+   if (is_broadwell && decided == DRIVER_CROCUS)
+      setenv("CROCUS_GEN8", "1", true);
+   return true;
 }
 
 bool
@@ -52,45 +183,77 @@ driver_is_simulated(void)
    return dlsym(RTLD_DEFAULT, "crocus_sim_set") != NULL;
 }
 
+void
+driver_print_simulated_devices(FILE *out)
+{
+   fputs("Simulated devices:\n", out);
+   for (size_t i = 0; i < G_N_ELEMENTS(simulated_devices); i++)
+      fprintf(out, "  %s\n", simulated_devices[i]);
+}
+
+static bool
+is_simulated_device(const char *name)
+{
+   for (size_t i = 0; i < G_N_ELEMENTS(simulated_devices); i++) {
+      g_auto(GStrv) names = g_strsplit(simulated_devices[i], " ", -1);
+      if (g_strv_contains((const char *const *)names, name))
+         return true;
+   }
+   return false;
+}
+
+/* False after an error message. */
+static bool
+preload_simulator(void)
+{
+   /* A build of the profiler alone has no simulator, and the library says so.
+    */
+   struct crocus_perf_device *catalog;
+   if (crocus_perf_open_catalog("hsw", &catalog) != CROCUS_PERF_OK) {
+      cli_error("--simulate: %s", crocus_perf_last_error());
+      return false;
+   }
+   crocus_perf_close(catalog);
+
+   /* LD_PRELOAD cannot hold a path with a space, so it gets the bare name. That
+    * is looked up in a folder apart from our Mesa's, which --driver system must
+    * not find.
+    */
+   g_autofree char *link = cli_private_path("simulator/" SIMULATOR_LIBRARY);
+   g_autofree char *folder = link ? cli_private_path("simulator") : NULL;
+   if (!folder)
+      return false;
+
+   cli_prepend_env("LD_LIBRARY_PATH", folder);
+   cli_prepend_env("LD_PRELOAD", SIMULATOR_LIBRARY);
+   return true;
+}
+
 int
 driver_enter_simulator(const char *wanted, char **argv)
 {
-   const char *const *device = simulated_devices;
-   while (*device && strcasecmp(*device, wanted) != 0)
-      device++;
-   if (!*device) {
+   g_autofree char *device = g_ascii_strdown(wanted, -1);
+   if (!is_simulated_device(device)) {
       cli_error("no simulated device is called '%s'", wanted);
       driver_print_simulated_devices(stderr);
       return CLI_EXIT_USAGE;
    }
 
-   const char *current = getenv("CROCUS_SIM_DEVICE");
    const char *preloaded = getenv("LD_PRELOAD");
-   if (current && strcmp(current, *device) == 0 && preloaded &&
+   if (g_strcmp0(getenv("CROCUS_SIM_DEVICE"), device) == 0 && preloaded &&
        strstr(preloaded, SIMULATOR_LIBRARY)) {
       return driver_is_simulated()
                 ? EXIT_SUCCESS
                 : cli_error("cannot load " SIMULATOR_LIBRARY);
    }
 
-   char *library = cli_private_path(SIMULATOR_LIBRARY);
-   const bool installed = library != NULL;
-   free(library);
-   if (!installed || !driver_select_private_mesa())
+   if (!preload_simulator())
       return EXIT_FAILURE;
+   setenv("CROCUS_SIM_DEVICE", device, true);
 
-   /* By bare name, since LD_PRELOAD cannot hold a path with a space. */
-   cli_prepend_env("LD_PRELOAD", SIMULATOR_LIBRARY);
-   setenv("CROCUS_SIM_DEVICE", *device, true);
-   if (strncmp(*device, "bdw", 3) == 0) {
-      setenv("MESA_LOADER_DRIVER_OVERRIDE", "crocus", true);
-      setenv("CROCUS_GEN8", "1", true);
-   }
-
-   char *self = realpath("/proc/self/exe", NULL);
+   g_autofree char *self = realpath("/proc/self/exe", NULL);
    if (self)
       execv(self, argv);
-   cli_error("cannot restart on the simulated device: %s", strerror(errno));
-   free(self);
-   return EXIT_FAILURE;
+   return cli_error("cannot restart on the simulated device: %s",
+                    strerror(errno));
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Which driver and device a program gets: the system's, our Mesa, or our Mesa
- * on the simulated device.
+/* Which driver and device a program gets: the system's, our Mesa's crocus or
+ * iris, and either of those on the simulated device.
  */
 
 #pragma once
@@ -9,9 +9,22 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* Makes child processes load our Mesa, whose only driver is crocus. False
- * after an error message.
+/* Takes the argument of --driver. False after a usage error. */
+bool driver_choose(const char *name);
+
+/* Whether the user asked for the system's driver. */
+bool driver_is_system_chosen(void);
+
+/* Decides whether programs get our Mesa, and tells the user which driver that
+ * makes it. ours_works() tries to make a GL context on our Mesa. False after an
+ * error message, if the driver that the user chose cannot be had.
  */
+bool driver_decide(bool (*ours_works)(void *data), void *data, bool *uses_ours);
+
+/* What driver_decide() settled on: "crocus", "iris" or "system". */
+const char *driver_name(void);
+
+/* Makes child processes load our Mesa. False after an error message. */
 bool driver_select_private_mesa(void);
 
 /* Whether this process runs on the simulated device. */
@@ -23,3 +36,6 @@ bool driver_is_simulated(void);
 int driver_enter_simulator(const char *wanted, char **argv);
 
 void driver_print_simulated_devices(FILE *out);
+
+/* Whether the machine has a GPU of Intel's, of whatever generation. */
+bool driver_has_intel_gpu(void);

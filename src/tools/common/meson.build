@@ -1,4 +1,16 @@
 # SPDX-License-Identifier: MIT
 
 tools_sources += files('cli.c', 'driver.c', 'format.c', 'options.c')
-tools_deps += [cc.find_library('m'), dependency('glib-2.0', version : '>= 2.68')]
+tools_deps += [
+  cc.find_library('m'),
+  dependency('glib-2.0', version : '>= 2.68'),
+  dependency('libdrm'),
+]
+
+if get_option('driver')
+  install_symlink(
+    'libcrocus-sim.so',
+    pointing_to : '../libcrocus-sim.so',
+    install_dir : private_libdir / 'simulator',
+  )
+endif

@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: MIT
+"""scripts/setup profiler, in a copy of the checkout that has no Mesa."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from support import places, profiling
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("alone") / "checkout"
+    shutil.copytree(places.ROOT, folder, ignore=shutil.ignore_patterns(
+        ".*", "build", "build-package", "mesa-[0-9]*", "packagecache", "tests"))
+    subprocess.run([folder / "scripts/setup", "profiler"], check=True)
+    return folder
+
+
+def test_it_profiles_a_program_and_says_what_it_lacks(checkout, tmp_path):
+    (command,) = checkout.glob("build/stage/**/bin/crocus-perf")
+    subprocess.run([command, "run", "-o", "out.json", "-o", "out.html", profiling.SUBJECT,
+                    "frames", "2", "2", "30"], cwd=tmp_path, env=profiling.environment(),
+                   check=True)
+    rows = json.loads((tmp_path / "out.json").read_text())["rows"]
+
+    assert [row["values"]["vertices"] for row in rows] == [30, 33] * 2
+    assert [path.name for path in checkout.glob("subprojects/mesa-*")] == []
+    for words in (["top"], ["doctor"], ["--simulate", "hsw", "info"]):
+        refusal = subprocess.run([command, *words], capture_output=True, text=True)
+        assert refusal.returncode == 1 and "run scripts/setup without" in refusal.stderr

@@ -34,6 +34,30 @@ static const struct crocus_perf_counter cpu_counters[] = {
    },
 };
 
+/* What core GL counts, for a build that has no tables of Intel's. */
+static const struct crocus_perf_counter core_gl_counters[] = {
+   {.symbol = "gpu_time",
+    .name = "gpu_time",
+    .unit = "ns",
+    .additive = true,
+    .description = "Time that the GPU spent on the measured work."},
+   {.symbol = "vertices",
+    .name = "vertices",
+    .unit = "vertices",
+    .additive = true,
+    .description = "Vertices submitted."},
+   {.symbol = "primitives",
+    .name = "primitives",
+    .unit = "primitives",
+    .additive = true,
+    .description = "Primitives submitted."},
+   {.symbol = "fragments",
+    .name = "fragments",
+    .unit = "fragments",
+    .additive = true,
+    .description = "Fragments shaded."},
+};
+
 /* Every driver should have these, so the user is told if one is missing. */
 static const char *const basic_metrics[] = {
    "gpu_time", "cpu_time", "vertices", "primitives", "fragments", NULL,
@@ -61,11 +85,9 @@ catalog_open(void)
    if (crocus_perf_open(NULL, &catalog->gpu) != CROCUS_PERF_OK)
       catalog->gpu = NULL;
 
-   for (unsigned i = 0; i < G_N_ELEMENTS(known_platforms); i++) {
-      if (crocus_perf_open_catalog(known_platforms[i], &catalog->known[i]) !=
-          CROCUS_PERF_OK)
-         exit(cli_error("%s", crocus_perf_last_error()));
-   }
+   /* They stay NULL in a build of the profiler alone. */
+   for (unsigned i = 0; i < G_N_ELEMENTS(known_platforms); i++)
+      crocus_perf_open_catalog(known_platforms[i], &catalog->known[i]);
    return catalog;
 }
 
@@ -106,8 +128,14 @@ find_counter(const struct catalog *catalog, const char *name)
    }
 
    const struct crocus_perf_counter *counter = find_on_gpu(catalog, name);
-   for (unsigned i = 0; !counter && i < G_N_ELEMENTS(known_platforms); i++)
-      counter = crocus_perf_find_counter(catalog->known[i], name);
+   for (unsigned i = 0; !counter && i < G_N_ELEMENTS(known_platforms); i++) {
+      if (catalog->known[i])
+         counter = crocus_perf_find_counter(catalog->known[i], name);
+   }
+   for (unsigned i = 0; !counter && i < G_N_ELEMENTS(core_gl_counters); i++) {
+      if (g_ascii_strcasecmp(name, core_gl_counters[i].symbol) == 0)
+         counter = &core_gl_counters[i];
+   }
 
    /* GL goes by the display name, which this GPU may have under another symbol.
     */
@@ -142,9 +170,11 @@ add_default(const struct catalog *catalog, GPtrArray *metrics)
       add_counter(metrics, find_counter(catalog, *name), true);
 
    /* On a GPU that has them, only a missing permission takes them away. */
-   for (const char *const *name = further_metrics; *name; name++)
-      add_counter(metrics, find_counter(catalog, *name),
-                  find_on_gpu(catalog, *name) != NULL);
+   for (const char *const *name = further_metrics; *name; name++) {
+      const struct crocus_perf_counter *counter = find_counter(catalog, *name);
+      if (counter)
+         add_counter(metrics, counter, find_on_gpu(catalog, *name) != NULL);
+   }
 }
 
 static void
@@ -165,9 +195,12 @@ report_unknown(const struct catalog *catalog, const char *name)
    const bool gpu_has_counters =
       catalog->gpu && crocus_perf_device_info(catalog->gpu)->counter_count;
    const struct crocus_perf_counter *nearest[3];
-   const size_t count = crocus_perf_nearest_counters(
-      gpu_has_counters ? catalog->gpu : catalog->known[0], name, nearest,
-      G_N_ELEMENTS(nearest));
+   const struct crocus_perf_device *device =
+      gpu_has_counters ? catalog->gpu : catalog->known[0];
+   const size_t count = device
+                           ? crocus_perf_nearest_counters(device, name, nearest,
+                                                          G_N_ELEMENTS(nearest))
+                           : 0;
 
    g_autoptr(GString) hint = g_string_new(NULL);
    for (size_t i = 0; i < count; i++)

@@ -31,7 +31,8 @@ def test_on_another_distribution_what_is_missing_is_named(tmp_path):
     """No pkg-config file is found, and the only meson is too old."""
     (tmp_path / "meson").write_text("#!/bin/sh\necho 1.0.1\n")
     (tmp_path / "meson").chmod(0o755)
-    script = ". scripts/lib/common.sh; . scripts/lib/packages.sh; name_missing_packages build driver"
+    script = (". scripts/lib/common.sh; . scripts/lib/packages.sh; "
+              "name_missing_packages build driver")
 
     run = subprocess.run(
         ["bash", "-c", script], cwd=places.ROOT, capture_output=True, text=True,

@@ -14,6 +14,8 @@ OURS = "ours"
 STOCK = "25.0.7"
 OLD_STOCK = "22.3.6"
 
+CROCUS_DEVICES = ("i965", "g45", "ilk", "snb", "ivb", "byt", "hsw", "bdw", "chv")
+
 
 def _only(folder: Path, pattern: str) -> Path:
     found = next(folder.glob(pattern), None)
@@ -31,18 +33,22 @@ def libdir(driver: str = OURS) -> Path:
 def simulated(
     device: str, driver: str = OURS, options: str = "", log: Path | None = None
 ) -> dict[str, str]:
-    """The environment of a headless GL program on that simulated device."""
+    """The environment of a headless GL program on that simulated device.
+
+    Broadwell gets crocus, and with the suffix "-iris", as in "bdw-iris", iris.
+    """
+    on_crocus = device.startswith(CROCUS_DEVICES) and not device.endswith("-iris")
     folder = libdir(driver)
     environment = {
         **os.environ,
         "LD_PRELOAD": str(libdir() / "libcrocus-sim.so"),
-        "CROCUS_SIM_DEVICE": device,
+        "CROCUS_SIM_DEVICE": device.removesuffix("-iris"),
         "CROCUS_SIM_OPTIONS": options,
         "LD_LIBRARY_PATH": str(folder),
         "GBM_BACKENDS_PATH": str(folder / "gbm"),
         "LIBGL_DRIVERS_PATH": str(folder / "dri"),
         "__EGL_VENDOR_LIBRARY_FILENAMES": str(libdir() / "50_mesa.json"),
-        "MESA_LOADER_DRIVER_OVERRIDE": "crocus",
+        "MESA_LOADER_DRIVER_OVERRIDE": "crocus" if on_crocus else "iris",
         "CROCUS_GEN8": "1",
         "MESA_SHADER_CACHE_DISABLE": "true",
         "PIGLIT_PLATFORM": "surfaceless_egl",

@@ -4,6 +4,7 @@
 import os
 import re
 import subprocess
+import sys
 
 from support import places
 
@@ -43,3 +44,20 @@ def test_on_another_distribution_what_is_missing_is_named(tmp_path):
     assert "Meson 1.1 or later" in run.stderr
     assert "the development files of xshmfence (Debian's libxshmfence-dev)" in run.stderr
     assert "bison" not in run.stderr and "cmocka" not in run.stderr
+
+
+def test_a_new_source_tree_is_newer_only_where_it_differs(tmp_path):
+    """The archive dates every file at 100; the old tree had two of them patched at 200."""
+    for tree, files in {"old": {"plain": ("a", 100), "kept": ("b", 200), "undone": ("c", 200)},
+                        "new": {"plain": ("a", 100), "kept": ("b", 300), "undone": ("d", 100)}
+                        }.items():
+        (tmp_path / tree).mkdir()
+        for name, (text, time_s) in files.items():
+            (tmp_path / tree / name).write_text(text)
+            os.utime(tmp_path / tree / name, (time_s, time_s))
+
+    subprocess.run([sys.executable, places.ROOT / "scripts/keep_file_times.py", "old", "new"],
+                   cwd=tmp_path, check=True)
+
+    times = {path.name: path.stat().st_mtime for path in (tmp_path / "new").iterdir()}
+    assert (times["plain"], times["kept"]) == (100, 200) and times["undone"] > 300

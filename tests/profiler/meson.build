@@ -4,7 +4,13 @@
 foreach kind : ['executable', 'shared_library']
   build_target(
     'subject',
-    files('subject.c', 'subject_drawing.c', 'subject_lifetime.c', 'subject_state.c'),
+    files(
+      'subject.c',
+      'subject_drawing.c',
+      'subject_lifetime.c',
+      'subject_state.c',
+      'subject_window.c',
+    ),
     target_type : kind,
     c_args : '-D_GNU_SOURCE',
     dependencies : [deps_gl, dependency('dl'), dependency('threads')],
@@ -12,3 +18,10 @@ foreach kind : ['executable', 'shared_library']
 endforeach
 
 executable('subject_glx', 'subject_glx.c', dependencies : [dependency('gl'), dependency('x11')])
+
+executable(
+  'scenes',
+  files('scenes.c', 'subject_window.c'),
+  c_args : '-D_GNU_SOURCE',
+  dependencies : deps_gl,
+)

@@ -12,12 +12,19 @@
 #include <EGL/egl.h>
 #include <GL/gl.h>
 
+#define SIZE_PX 256
+
 struct window {
    EGLContext context;
    EGLSurface surface;
 };
 
 extern EGLDisplay display;
+
+/* Ends the program, with the status 99, unless it holds. */
+void require(bool holds, const char *what);
+
+void open_display(void);
 
 /* Leaves it current, with a plain program in use. */
 struct window open_window(EGLenum api);

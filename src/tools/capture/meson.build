@@ -7,7 +7,7 @@ layer_options = ['optimization=2', 'b_sanitize=none']
 dep_capture = declare_dependency(
   link_with : static_library(
     'capture',
-    files('session.c', 'writer.c'),
+    files('provider_cpu.c', 'row_queue.c', 'session.c', 'thread_time.c', 'writer.c'),
     c_args : layer_args,
     gnu_symbol_visibility : 'hidden',
     override_options : layer_options,
@@ -17,3 +17,6 @@ dep_capture = declare_dependency(
   include_directories : include_directories('..'),
   dependencies : dependency('threads'),
 )
+
+# For the one layer that is preloaded.
+capture_preload_sources = files('started_programs.c')

@@ -102,7 +102,7 @@ void
 session_stop_program(struct spool_session *session)
 {
    fflush(stdout);
-   session->asks_to_stop = true;
+   session->asks_to_stop = getpid();
 
    /* A process that just left would be replaced by its parent. */
    const uint64_t deadline_ns = now_ns() + STOP_LIMIT_NS;

@@ -16,9 +16,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define SPOOL_VARIABLE     "CROCUS_PERF_SPOOL"
-#define SPOOL_SESSION_FILE "session"
-#define SPOOL_MAGIC        UINT64_C(0x326c6f6f70737063) /* "cpspool2" */
+#define SPOOL_VARIABLE          "CROCUS_PERF_SPOOL"
+#define SPOOL_SESSION_FILE      "session"
+#define SPOOL_PRELOADED_LIBRARY "libcrocus-perf-layer.so"
+#define SPOOL_MAGIC             UINT64_C(0x326c6f6f70737063) /* "cpspool2" */
 
 /* A record never straddles chunks. A size of 0 ends a chunk. */
 #define SPOOL_CHUNK_B      65536
@@ -116,7 +117,8 @@ struct spool_session {
    _Atomic uint64_t unread_rows; /* ended, and not yet written */
    _Atomic uint64_t lost_rows;   /* to the error below, or to a full queue */
    _Atomic int error;            /* an errno; nothing is written after it */
-   _Atomic bool asks_to_stop;    /* the wanted frames are all written */
+   _Atomic int32_t
+      asks_to_stop; /* the process that has written the last frame */
 
    /* Clues, for when nothing was measured. */
    _Atomic uint32_t process_count; /* that loaded a layer */

@@ -4,82 +4,136 @@
  * The layer's state for one GL context. Only the thread in which the context is
  * current touches it.
  *
- * The hooks tell the recorder of draws and swaps. It cuts them into rows and
- * has the providers measure each. An ended row waits in a queue until its
- * results are there, and then goes to the spool.
+ * The hooks tell the frame tracker of draws and swaps. It cuts them into rows,
+ * which the providers measure on their way through the row queue.
  */
 
 #pragma once
 
+#include "capture/row_queue.h"
 #include "capture/session.h"
-#include "capture/writer.h"
 #include "gl_api.h"
+#include "name_map.h"
+#include "window_system.h"
 
-#define MAX_QUERIES     16
-#define MAX_GROUP_DEPTH 64
+#define MAX_GROUP_DEPTH   64
+#define MAX_QUERY_TARGETS 32
+#define MAX_TEXTURE_UNITS 32
+#define CACHED_OBJECTS    64
 
-/* A row from its start until it is written. Its GL objects are then reused. */
-struct sample {
-   struct sample *next;      /* in the queue, or among the free ones */
-   struct sample *next_made; /* among all of the context's */
-   struct spool_row row;
+enum work_kind {
+   WORK_ARRAYS,
+   WORK_ELEMENTS,
+   WORK_HIDDEN_VERTICES, /* a draw whose arguments do not give the count */
+   WORK_IMMEDIATE,       /* the same, and it is not safe to repeat */
+   WORK_DISPATCH,
+   WORK_PIXELS, /* a clear, blit or copy: it uses no program */
+};
+
+struct work {
    const char *call;
-   char *label;
-   char *group;
-   char *framebuffer_label;
-   bool is_measured;
+   enum work_kind kind;
+   GLenum mode;
+   const GLsizei *counts; /* vertices, for each of `draws` */
+   GLsizei draws;
+   GLsizei instances;
+   const GLuint *framebuffer; /* NULL: the bound one */
+   uint64_t call_number;
+};
 
-   GLuint monitor;
-   GLuint queries[MAX_QUERIES];
-   uint32_t issued_queries; /* bits */
-   GLint64 submitted_ns;
-   double vertices;
-   double primitives;
+/* A program or framebuffer, as rows name it. */
+struct object {
+   GLuint name;
+   uint32_t shown_name; /* in a replay, the trace's */
+   uint64_t generation; /* of objects_changed(), when this was read */
+   uint64_t key;        /* of a program's sources */
+   struct text *label;
+   bool has_drawn; /* a program, since it was linked */
 };
 
 struct frame {
    bool is_open;
    bool is_measured;
+   bool is_taken;       /* its number is ours: a swap of ours will end it */
+   bool restarted_time; /* it is its thread's first */
+   bool lost_rows;
+   enum spool_level level;
    uint64_t number;
    uint64_t start_ns;
    uint64_t last_work_ns;
+   uint64_t thread_swaps; /* when it began */
    uint32_t pass_count;
    uint32_t draw_count;
    uint32_t row_count;
-   GLint framebuffer;
+   GLuint framebuffer;
+};
+
+/* The call that is under way: from glBegin() to glEnd(), that is several. */
+struct open_work {
+   bool is_open;
+   bool may_compile; /* it is the first with its program */
+   struct work work;
+   struct object *program;
+   uint32_t named_vertices;
+   struct sample *sample; /* a draw's row, until it is begun */
+};
+
+struct window_size {
+   unsigned long drawable;
+   int32_t viewport[4]; /* when it was asked */
+   uint32_t width, height;
 };
 
 struct context {
+   struct row_queue rows; /* first: the queue's callback casts it back */
    struct gl_api gl;
    struct spool_session *session;
-   struct writer writer;
+   struct share_group *share_group;
+   const struct window_system *system;
+   struct binding binding;
 
    /* While one is set, the layer makes no GL call of its own. */
-   bool in_call;
    bool in_primitive;
-   GLenum in_list; /* its mode */
+   GLuint open_list;
+   bool is_lost; /* to a GPU reset */
 
    struct frame frame;
-   uint64_t last_swap_ns; /* 0 before the first */
+   struct open_work current;
+   bool swaps; /* it ends frames itself, and does not follow others' */
    bool drawable_changed;
+   struct window_size window_size;
 
-   struct sample *open;
-   struct sample *queue_head;
-   struct sample *queue_tail;
-   size_t queue_length;
-   struct sample *free_samples;
-   struct sample *made_samples;
+   struct object programs[CACHED_OBJECTS];
+   struct object framebuffers[CACHED_OBJECTS];
+   struct name_map framebuffer_names; /* in the trace */
+   struct draw_kinds *draw_kinds;
+   struct experiment *experiment;
+   struct list_compiler *list_compiler;
+   GLuint list_base;
+   bool list_may_be_closed;
 
-   uint8_t provider_of[SPOOL_MAX_METRICS]; /* enum spool_provider */
-   uint32_t used_providers;                /* bits */
-   struct monitor_selection *selection;
-   struct query_state *queries;
+   /* What the program has done, that GL does not tell or tells slowly. */
+   GLuint active_unit;
+   GLuint bound_textures[MAX_TEXTURE_UNITS]; /* the last, of any target */
+   uint64_t textures_hash;
+   bool renders_conditionally;
+   GLenum query_targets[MAX_QUERY_TARGETS]; /* that it has ever begun */
+   unsigned query_target_count;
+
+   /* What we have read, and so cleared, ahead of the program. */
+   GLenum held_error;
+   bool held_disjoint;
+   bool program_saw_disjoint; /* and the other way round */
+
+   struct query_names *query_names;
+   struct statistics *statistics;
 
    char group_path[SPOOL_MAX_TEXT_B];
+   struct text *group;
    uint16_t group_starts[MAX_GROUP_DEPTH];
    uint32_t group_depth;
 
-   struct capture *capture;
+   struct compiler_messages *compiler_messages;
    uint32_t link_count;
    bool program_filters_messages;
 };
@@ -87,13 +141,45 @@ struct context {
 /* NULL if the thread has no context, or the process is not being profiled. */
 extern _Thread_local struct context *current_context;
 
-/* The current context, if the layer may make GL calls in it now. */
+/* For the context that has just become current. NULL if it cannot be profiled.
+ */
+struct context *context_create(const struct window_system *system,
+                               struct share_group *share_group);
+
+/* The GL objects are left to the context's destruction. */
+void context_destroy(struct context *context);
+
+/* Whether the layer may make GL calls in it now. */
+static inline bool
+context_is_idle(const struct context *context)
+{
+   return !context->in_primitive && !context->open_list && !context->is_lost;
+}
+
 static inline struct context *
 context_if_idle(void)
 {
    struct context *context = current_context;
-   return context && !context->in_call && !context->in_primitive &&
-                !context->in_list
-             ? context
-             : NULL;
+   return context && context_is_idle(context) ? context : NULL;
 }
+
+/* Takes GL's error, which glGetError() then hands to the program. */
+GLenum context_hold_error(struct context *context);
+
+/* What the program's glGetError() returns, when GL has given `error`. */
+static inline GLenum
+context_release_error(struct context *context, GLenum error)
+{
+   const GLenum held = context->held_error;
+   context->held_error = GL_NO_ERROR;
+   return held ? held : error;
+}
+
+/* Between these, an error of ours reaches neither glGetError() nor the debug
+ * output. The second returns whether there was none.
+ */
+struct hushed {
+   bool had_debug_output;
+};
+struct hushed context_hush(struct context *context);
+bool context_unhush(struct context *context, struct hushed hushed);

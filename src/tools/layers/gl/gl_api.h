@@ -9,8 +9,12 @@
 #include <GL/gl.h>
 #include <GL/glext.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "intercept.h"
+
+#define GL_GPU_DISJOINT_EXT     0x8FBB
+#define GL_TEXTURE_EXTERNAL_OES 0x8D65
 
 typedef any_function gl_loader(const char *name);
 
@@ -25,6 +29,54 @@ typedef any_function gl_loader(const char *name);
    X(const char *, GetString, "", (GLenum))                                    \
    X(const char *, GetStringi, "", (GLenum, GLuint))                           \
    X(void, BindBuffer, "", (GLenum, GLuint))                                   \
+   X(void, Finish, "", (void))                                                 \
+   X(void, Enablei, "", (GLenum, GLuint))                                      \
+   X(void, Disablei, "", (GLenum, GLuint))                                     \
+   X(void, PixelStorei, "", (GLenum, GLint))                                   \
+   X(void, GetBufferParameteriv, "", (GLenum, GLenum, GLint *))                \
+   X(void, GetNamedBufferParameteriv, "", (GLuint, GLenum, GLint *))           \
+   X(GLboolean, IsProgram, "", (GLuint))                                       \
+   X(void, GetProgramiv, "", (GLuint, GLenum, GLint *))                        \
+   X(void, GetProgramInterfaceiv, "", (GLuint, GLenum, GLenum, GLint *))       \
+   X(void, GetAttachedShaders, "", (GLuint, GLsizei, GLsizei *, GLuint *))     \
+   X(void, GetShaderiv, "", (GLuint, GLenum, GLint *))                         \
+   X(void, GetShaderSource, "", (GLuint, GLsizei, GLsizei *, char *))          \
+   X(void, GetActiveUniform, "",                                               \
+     (GLuint, GLuint, GLsizei, GLsizei *, GLint *, GLenum *, char *))          \
+   X(GLint, GetUniformLocation, "", (GLuint, const char *))                    \
+   X(void, GetUniformiv, "", (GLuint, GLint, GLint *))                         \
+   X(void, ActiveTexture, "", (GLenum))                                        \
+   X(void, GenTextures, "", (GLsizei, GLuint *))                               \
+   X(void, DeleteTextures, "", (GLsizei, const GLuint *))                      \
+   X(void, BindTexture, "", (GLenum, GLuint))                                  \
+   X(void, TexParameteri, "", (GLenum, GLenum, GLint))                         \
+   X(void, TexImage2D, "",                                                     \
+     (GLenum, GLint, GLint, GLsizei, GLsizei, GLint, GLenum, GLenum,           \
+      const void *))                                                           \
+   X(void, TexImage3D, "",                                                     \
+     (GLenum, GLint, GLint, GLsizei, GLsizei, GLsizei, GLint, GLenum, GLenum,  \
+      const void *))                                                           \
+   X(void, GetTexParameteriv, "", (GLenum, GLenum, GLint *))                   \
+   X(void, GetSamplerParameteriv, "", (GLuint, GLenum, GLint *))               \
+   X(void, GetTexLevelParameteriv, "", (GLenum, GLint, GLenum, GLint *))       \
+   X(void, GetTextureLevelParameteriv, "", (GLuint, GLint, GLenum, GLint *))   \
+   X(void, GenRenderbuffers, "", (GLsizei, GLuint *))                          \
+   X(void, DeleteRenderbuffers, "", (GLsizei, const GLuint *))                 \
+   X(void, BindRenderbuffer, "", (GLenum, GLuint))                             \
+   X(void, RenderbufferStorageMultisample, "",                                 \
+     (GLenum, GLsizei, GLenum, GLsizei, GLsizei))                              \
+   X(void, GetRenderbufferParameteriv, "", (GLenum, GLenum, GLint *))          \
+   X(void, GenFramebuffers, "", (GLsizei, GLuint *))                           \
+   X(void, DeleteFramebuffers, "", (GLsizei, const GLuint *))                  \
+   X(void, BindFramebuffer, "", (GLenum, GLuint))                              \
+   X(void, FramebufferRenderbuffer, "", (GLenum, GLenum, GLenum, GLuint))      \
+   X(GLenum, CheckFramebufferStatus, "", (GLenum))                             \
+   X(void, GetFramebufferAttachmentParameteriv, "",                            \
+     (GLenum, GLenum, GLenum, GLint *))                                        \
+   X(void, DrawBuffers, "", (GLsizei, const GLenum *))                         \
+   X(void, BlitFramebuffer, "",                                                \
+     (GLint, GLint, GLint, GLint, GLint, GLint, GLint, GLint, GLbitfield,      \
+      GLenum))                                                                 \
    X(void, GetProgramPipelineiv, "", (GLuint, GLenum, GLint *))                \
    X(void, GetInteger64v, "EXT", (GLenum, GLint64 *))                          \
    X(void, GenQueries, "EXT", (GLsizei, GLuint *))                             \
@@ -62,19 +114,32 @@ struct gl_api {
    const char *version;
    bool is_gles;
    bool is_llvmpipe;
+   bool is_mesa;
+   bool is_software;
 
+   bool has_compute;
    bool has_debug;
+   bool has_direct_state;
+   bool has_disjoint;
+   bool has_fixed_function;
    bool has_fixed_restart;
    bool has_framebuffers;
+   bool has_gl3; /* GL 3.0 or GLES 3.0 */
+   bool has_level_queries;
+   bool has_lists;
    bool has_monitors;
    bool has_pipelines;
+   bool has_pixel_buffers;
    bool has_programs;
-   bool has_compute;
    bool has_queries;
    bool has_query_buffer;
    bool has_restart;
+   bool has_samplers;
    bool has_statistics;
+   bool has_storage_blocks;
    bool has_timer;
+   bool has_transform_feedback2;
+   bool has_viewport_array;
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): these are declarators */
 #define MEMBER(result, name, suffix, parameters) result(*name) parameters;
@@ -84,6 +149,17 @@ struct gl_api {
 
 /* For the current context. False if it does not answer. */
 bool gl_api_load(struct gl_api *gl, gl_loader *load);
+
+bool gl_has_extension(const struct gl_api *gl, const char *name);
+
+/* Spells a format, texture target, filter or blend factor. */
+void gl_enum_name(GLenum value, char *name, size_t size_B);
+
+static inline void
+gl_set_enabled(const struct gl_api *gl, GLenum what, bool enabled)
+{
+   (enabled ? gl->Enable : gl->Disable)(what);
+}
 
 static inline GLint
 gl_integer(const struct gl_api *gl, GLenum name)

@@ -1,16 +1,26 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "call_time.h"
 #include "registry.h"
 
 #include <EGL/egl.h>
 
-HOOK(any_function, eglGetProcAddress, (const char *name))
+GET_PROC_ADDRESS_HOOK(eglGetProcAddress, char)
+
+HOOK(EGLContext, eglCreateContext,
+     (EGLDisplay display, EGLConfig config, EGLContext shared,
+      const EGLint *attributes),
+     (display, config, shared, attributes))
 {
-   return intercept_wrap(name, REAL(eglGetProcAddress)(name));
+   EGLContext context =
+      REAL(eglCreateContext)(display, config, shared, attributes);
+   registry_after_create(&egl_window_system, display, context, shared);
+   return context;
 }
 
 HOOK(EGLBoolean, eglMakeCurrent,
-     (EGLDisplay display, EGLSurface draw, EGLSurface read, EGLContext context))
+     (EGLDisplay display, EGLSurface draw, EGLSurface read, EGLContext context),
+     (display, draw, read, context))
 {
    registry_before_bind(&egl_window_system, context);
    const EGLBoolean result = REAL(eglMakeCurrent)(display, draw, read, context);
@@ -23,7 +33,7 @@ HOOK(EGLBoolean, eglMakeCurrent,
    return result;
 }
 
-HOOK(EGLBoolean, eglReleaseThread, (void))
+HOOK(EGLBoolean, eglReleaseThread, (void), ())
 {
    registry_before_bind(&egl_window_system, EGL_NO_CONTEXT);
    const EGLBoolean result = REAL(eglReleaseThread)();
@@ -31,68 +41,92 @@ HOOK(EGLBoolean, eglReleaseThread, (void))
    return result;
 }
 
-HOOK(EGLBoolean, eglDestroyContext, (EGLDisplay display, EGLContext context))
+HOOK(EGLBoolean, eglDestroyContext, (EGLDisplay display, EGLContext context),
+     (display, context))
 {
    if (context)
       registry_before_destroy(&egl_window_system, display, context);
    return REAL(eglDestroyContext)(display, context);
 }
 
-HOOK(EGLBoolean, eglTerminate, (EGLDisplay display))
+HOOK(EGLBoolean, eglTerminate, (EGLDisplay display), (display))
 {
-   registry_before_destroy(&egl_window_system, display, NULL);
+   if (display)
+      registry_before_destroy(&egl_window_system, display, NULL);
    return REAL(eglTerminate)(display);
 }
 
-HOOK(void, gbm_device_destroy, (void *device))
+HOOK(void, gbm_device_destroy, (void *device), (device))
 {
    registry_before_disconnect(&egl_window_system);
    REAL(gbm_device_destroy)(device);
 }
 
-HOOK(void, wl_display_disconnect, (void *display))
+HOOK(void, wl_display_disconnect, (void *display), (display))
 {
    registry_before_disconnect(&egl_window_system);
    REAL(wl_display_disconnect)(display);
 }
 
-#define SWAP_HOOK(function, parameters, arguments)                             \
-   HOOK(EGLBoolean, function, parameters)                                      \
-   {                                                                           \
-      const struct swap swap = registry_before_swap(SPOOL_END_SWAP);           \
-      const EGLBoolean result = FORWARD(function, arguments);                  \
-      registry_after_swap(swap);                                               \
-      return result;                                                           \
-   }
-
 /* clang-format off */
-SWAP_HOOK(eglSwapBuffers, (EGLDisplay display, EGLSurface surface), (display, surface))
-SWAP_HOOK(eglSwapBuffersWithDamageEXT, (EGLDisplay display, EGLSurface surface, const EGLint *rects, EGLint count), (display, surface, rects, count))
-SWAP_HOOK(eglSwapBuffersWithDamageKHR, (EGLDisplay display, EGLSurface surface, const EGLint *rects, EGLint count), (display, surface, rects, count))
+#define DAMAGE (EGLDisplay display, EGLSurface surface, const EGLint *rects, EGLint count), (display, surface, rects, count)
+#define REGION (EGLDisplay display, EGLSurface surface, EGLint count, const EGLint *rects), (display, surface, count, rects)
+#define SYNC   (EGLDisplay display, EGLSync sync, EGLint flags, EGLTime timeout), (display, sync, flags, timeout)
+
+SWAP_HOOK(EGLBoolean, eglSwapBuffers, (EGLDisplay display, EGLSurface surface), (display, surface))
+SWAP_HOOK(EGLBoolean, eglSwapBuffersWithDamageEXT, DAMAGE)
+SWAP_HOOK(EGLBoolean, eglSwapBuffersWithDamageKHR, DAMAGE)
+SWAP_HOOK(EGLBoolean, eglSwapBuffersRegionNOK, REGION)
+SWAP_HOOK(EGLBoolean, eglSwapBuffersRegion2NOK, REGION)
+SWAP_HOOK(EGLBoolean, eglPostSubBufferNV, (EGLDisplay display, EGLSurface surface, EGLint x, EGLint y, EGLint width, EGLint height), (display, surface, x, y, width, height))
+WAIT_HOOK(EGLint, eglClientWaitSync, SYNC)
+WAIT_HOOK(EGLint, eglClientWaitSyncKHR, SYNC)
+WAIT_HOOK(EGLBoolean, eglWaitClient, (void), ())
+WAIT_HOOK(EGLBoolean, eglWaitGL, (void), ())
 /* clang-format on */
 
 static any_function
 load(const char *name)
 {
-   return REAL(eglGetProcAddress)(name);
-}
-
-static bool
-bind(const struct binding *binding)
-{
-   return REAL(eglMakeCurrent)(binding->display, binding->draw.surface,
-                               binding->read.surface, binding->context);
+   return SYSTEM(eglGetProcAddress)(name);
 }
 
 static struct binding
 current(void)
 {
    return (struct binding){
-      .display = UNHOOKED(eglGetCurrentDisplay)(),
-      .context = UNHOOKED(eglGetCurrentContext)(),
-      .draw.surface = UNHOOKED(eglGetCurrentSurface)(EGL_DRAW),
-      .read.surface = UNHOOKED(eglGetCurrentSurface)(EGL_READ),
+      .display = SYSTEM(eglGetCurrentDisplay)(),
+      .context = SYSTEM(eglGetCurrentContext)(),
+      .draw.surface = SYSTEM(eglGetCurrentSurface)(EGL_DRAW),
    };
 }
 
-const struct window_system egl_window_system = {load, bind, current};
+static bool
+borrow(const struct binding *binding)
+{
+   return SYSTEM(eglMakeCurrent)(binding->display, EGL_NO_SURFACE,
+                                 EGL_NO_SURFACE, binding->context);
+}
+
+static void
+give_back(const struct binding *binding)
+{
+   SYSTEM(eglMakeCurrent)
+   (binding->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+   SYSTEM(eglReleaseThread)();
+}
+
+static void
+surface_size(const struct binding *binding, uint32_t *width, uint32_t *height)
+{
+   /* A surface that was destroyed while current would leave an error. */
+   if (!SYSTEM(eglQuerySurface)(binding->display, binding->draw.surface,
+                                EGL_WIDTH, (EGLint *)width) ||
+       !SYSTEM(eglQuerySurface)(binding->display, binding->draw.surface,
+                                EGL_HEIGHT, (EGLint *)height))
+      SYSTEM(eglGetError)();
+}
+
+const struct window_system egl_window_system = {
+   load, current, borrow, give_back, surface_size,
+};

@@ -1,23 +1,26 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "call_time.h"
 #include "registry.h"
 
 #include <GL/glx.h>
+#include <pthread.h>
 
 static const struct window_system glx;
 
-HOOK(__GLXextFuncPtr, glXGetProcAddress, (const GLubyte *name))
-{
-   return intercept_wrap((const char *)name, REAL(glXGetProcAddress)(name));
-}
+GET_PROC_ADDRESS_HOOK(glXGetProcAddress, GLubyte)
+GET_PROC_ADDRESS_HOOK(glXGetProcAddressARB, GLubyte)
 
-HOOK(__GLXextFuncPtr, glXGetProcAddressARB, (const GLubyte *name))
-{
-   return intercept_wrap((const char *)name, REAL(glXGetProcAddressARB)(name));
-}
+#define CREATE_HOOK(function, parameters, arguments)                           \
+   HOOK(GLXContext, function, parameters, arguments)                           \
+   {                                                                           \
+      GLXContext context = FORWARD(function, arguments);                       \
+      registry_after_create(&glx, display, context, shared);                   \
+      return context;                                                          \
+   }
 
 #define BIND_HOOK(function, parameters, arguments)                             \
-   HOOK(Bool, function, parameters)                                            \
+   HOOK(Bool, function, parameters, arguments)                                 \
    {                                                                           \
       registry_before_bind(&glx, context);                                     \
       const Bool result = FORWARD(function, arguments);                        \
@@ -26,65 +29,131 @@ HOOK(__GLXextFuncPtr, glXGetProcAddressARB, (const GLubyte *name))
    }
 
 /* clang-format off */
+CREATE_HOOK(glXCreateContext, (Display *display, XVisualInfo *visual, GLXContext shared, Bool direct), (display, visual, shared, direct))
+CREATE_HOOK(glXCreateNewContext, (Display *display, GLXFBConfig config, int type, GLXContext shared, Bool direct), (display, config, type, shared, direct))
+CREATE_HOOK(glXCreateContextWithConfigSGIX, (Display *display, GLXFBConfig config, int type, GLXContext shared, Bool direct), (display, config, type, shared, direct))
+CREATE_HOOK(glXCreateContextAttribsARB, (Display *display, GLXFBConfig config, GLXContext shared, Bool direct, const int *attributes), (display, config, shared, direct, attributes))
 BIND_HOOK(glXMakeCurrent, (Display *display, GLXDrawable draw, GLXContext context), (display, draw, context))
 BIND_HOOK(glXMakeContextCurrent, (Display *display, GLXDrawable draw, GLXDrawable read, GLXContext context), (display, draw, read, context))
 BIND_HOOK(glXMakeCurrentReadSGI, (Display *display, GLXDrawable draw, GLXDrawable read, GLXContext context), (display, draw, read, context))
+SWAP_HOOK(void, glXSwapBuffers, (Display *display, GLXDrawable drawable), (display, drawable))
+SWAP_HOOK(int64_t, glXSwapBuffersMscOML, (Display *display, GLXDrawable drawable, int64_t target, int64_t divisor, int64_t remainder), (display, drawable, target, divisor, remainder))
+SWAP_HOOK(void, glXCopySubBufferMESA, (Display *display, GLXDrawable drawable, int x, int y, int width, int height), (display, drawable, x, y, width, height))
+WAIT_HOOK(void, glXWaitGL, (void), ())
 /* clang-format on */
 
-HOOK(void, glXDestroyContext, (Display * display, GLXContext context))
+HOOK(void, glXDestroyContext, (Display * display, GLXContext context),
+     (display, context))
 {
    if (context)
       registry_before_destroy(&glx, display, context);
    REAL(glXDestroyContext)(display, context);
 }
 
-HOOK(int, XCloseDisplay, (Display * display))
+HOOK(int, XCloseDisplay, (Display * display), (display))
 {
-   registry_before_destroy(&glx, display, NULL);
+   if (display)
+      registry_before_destroy(&glx, display, NULL);
    registry_before_disconnect(&egl_window_system);
    return REAL(XCloseDisplay)(display);
 }
 
-HOOK(void, glXSwapBuffers, (Display * display, GLXDrawable drawable))
+HOOK(void, XLockDisplay, (Display * display), (display))
 {
-   const struct swap swap = registry_before_swap(SPOOL_END_SWAP);
-   REAL(glXSwapBuffers)(display, drawable);
-   registry_after_swap(swap);
+   REAL(XLockDisplay)(display);
+   registry_count_display_lock(1);
 }
 
-HOOK(int64_t, glXSwapBuffersMscOML,
-     (Display * display, GLXDrawable drawable, int64_t target, int64_t divisor,
-      int64_t remainder))
+HOOK(void, XUnlockDisplay, (Display * display), (display))
 {
-   const struct swap swap = registry_before_swap(SPOOL_END_SWAP);
-   const int64_t result =
-      REAL(glXSwapBuffersMscOML)(display, drawable, target, divisor, remainder);
-   registry_after_swap(swap);
-   return result;
+   registry_count_display_lock(-1);
+   REAL(XUnlockDisplay)(display);
+}
+
+/* An X error ends a program, unless it has a handler, and the one handler
+ * serves the whole process. Ours takes only the errors of our own requests.
+ */
+static pthread_mutex_t trap_lock = PTHREAD_MUTEX_INITIALIZER;
+static XErrorHandler programs_handler;
+static _Thread_local bool is_trapping;
+
+static int
+on_x_error(Display *display, XErrorEvent *event)
+{
+   return is_trapping ? 0 : programs_handler(display, event);
+}
+
+static void
+begin_trap(Display *display)
+{
+   SYSTEM(XSync)(display, False);
+   pthread_mutex_lock(&trap_lock);
+   programs_handler = SYSTEM(XSetErrorHandler)(on_x_error);
+   is_trapping = true;
+}
+
+static void
+end_trap(Display *display)
+{
+   SYSTEM(XSync)(display, False);
+   is_trapping = false;
+
+   /* Another thread may have set a handler meanwhile. */
+   const XErrorHandler latest = SYSTEM(XSetErrorHandler)(programs_handler);
+   if (latest != on_x_error)
+      SYSTEM(XSetErrorHandler)(latest);
+   pthread_mutex_unlock(&trap_lock);
 }
 
 static any_function
 load(const char *name)
 {
-   return REAL(glXGetProcAddressARB)((const GLubyte *)name);
-}
-
-static bool
-bind(const struct binding *binding)
-{
-   return REAL(glXMakeContextCurrent)(binding->display, binding->draw.id,
-                                      binding->read.id, binding->context);
+   return SYSTEM(glXGetProcAddressARB)((const GLubyte *)name);
 }
 
 static struct binding
 current(void)
 {
    return (struct binding){
-      .display = UNHOOKED(glXGetCurrentDisplay)(),
-      .context = UNHOOKED(glXGetCurrentContext)(),
-      .draw.id = UNHOOKED(glXGetCurrentDrawable)(),
-      .read.id = UNHOOKED(glXGetCurrentReadDrawable)(),
+      .display = SYSTEM(glXGetCurrentDisplay)(),
+      .context = SYSTEM(glXGetCurrentContext)(),
+      .draw.id = SYSTEM(glXGetCurrentDrawable)(),
    };
 }
 
-static const struct window_system glx = {load, bind, current};
+static bool
+bind(Display *display, GLXContext context)
+{
+   begin_trap(display);
+   const bool is_bound =
+      SYSTEM(glXMakeContextCurrent)(display, None, None, context);
+   end_trap(display);
+   return is_bound;
+}
+
+static bool
+borrow(const struct binding *binding)
+{
+   return bind(binding->display, binding->context);
+}
+
+static void
+give_back(const struct binding *binding)
+{
+   bind(binding->display, NULL);
+}
+
+static void
+surface_size(const struct binding *binding, uint32_t *width, uint32_t *height)
+{
+   begin_trap(binding->display);
+   SYSTEM(glXQueryDrawable)
+   (binding->display, binding->draw.id, GLX_WIDTH, width);
+   SYSTEM(glXQueryDrawable)
+   (binding->display, binding->draw.id, GLX_HEIGHT, height);
+   end_trap(binding->display);
+}
+
+static const struct window_system glx = {
+   load, current, borrow, give_back, surface_size,
+};

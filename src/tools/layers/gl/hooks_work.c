@@ -1,111 +1,69 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The calls that give the GPU work, and those that may end a frame. */
+/* The calls that give the GPU work, flush it, or wait for all of it. */
 
-#include "recorder.h"
+#include "call_time.h"
+#include "experiments.h"
+#include "frame_tracker.h"
 #include "registry.h"
-#include "samples.h"
-
-static struct context *
-enter(const struct work *work)
-{
-   struct context *context = context_if_idle();
-   if (context) {
-      recorder_before_work(context, work);
-      context->in_call = true;
-   }
-   return context;
-}
+#include "trace.h"
 
 static void
-leave(struct context *context)
+end_work(struct context *const *context)
 {
-   if (context) {
-      context->in_call = false;
-      recorder_after_work(context);
-   }
+   if (*context)
+      frame_tracker_end_work(*context);
 }
 
-#define WORK_HOOK(function, parameters, arguments, ...)                        \
-   HOOK(void, function, parameters)                                            \
+#define WORK_HOOK(type, function, parameters, arguments, ...)                  \
+   HOOK(type, function, parameters, arguments)                                 \
    {                                                                           \
-      struct context *context =                                                \
-         enter(&(struct work){.call = #function, __VA_ARGS__});                \
-      FORWARD(function, arguments);                                            \
-      leave(context);                                                          \
+      const struct work work = {.call = #function,                             \
+                                .call_number = WORK_NUMBER(function),          \
+                                __VA_ARGS__};                                  \
+      __attribute__((cleanup(end_work))) struct context *const context =       \
+         context_if_idle();                                                    \
+      if (context) {                                                           \
+         frame_tracker_prepare_work(context, &work);                           \
+         while (context->experiment && experiment_next_trial(context))         \
+            SUCCESSOR(function, ROAD_LOOKUP) arguments;                        \
+         frame_tracker_start_work(context);                                    \
+      }                                                                        \
+      return FORWARD(function, arguments);                                     \
    }
 
 #include "work_calls.inc"
 
-/* No query may start or end between these two, so they are one draw. */
-HOOK(void, glBegin, (GLenum mode))
+HOOK(void, glFinish, (void), ())
 {
-   struct context *context = context_if_idle();
-   if (context) {
-      recorder_before_work(context, &(struct work){
-                                       .call = "glBegin",
-                                       .kind = WORK_HIDDEN_VERTICES,
-                                    });
-      context->in_primitive = true;
+   const struct swap swap = frame_tracker_before_swap(SPOOL_END_FINISH);
+   if (swap.context) {
+      REAL(glFinish)();
+      registry_after_swap(&swap);
+   } else {
+      call_time_begin(SPOOL_IN_WAIT);
+      REAL(glFinish)();
+      call_time_end(&(struct timed_call){.name = "glFinish",
+                                         .activity = SPOOL_IN_WAIT,
+                                         .number = SPOOL_NO_CALL_NUMBER});
    }
-   REAL(glBegin)(mode);
-}
 
-HOOK(void, glEnd, (void))
-{
-   REAL(glEnd)();
-   struct context *context = current_context;
-   if (context && context->in_primitive) {
-      context->in_primitive = false;
-      recorder_after_work(context);
+   if (current_context) {
+      frame_tracker_collect(current_context, 0);
+      thread_time_leave_profiler();
    }
 }
 
-/* Our queries must stay out of display lists. One that is executed while it is
- * compiled is one draw.
- */
-HOOK(void, glNewList, (GLuint list, GLenum mode))
+HOOK(void, glFlush, (void), ())
 {
-   struct context *context = context_if_idle();
-   if (context && list &&
-       (mode == GL_COMPILE || mode == GL_COMPILE_AND_EXECUTE)) {
-      if (mode == GL_COMPILE_AND_EXECUTE)
-         recorder_before_work(context, &(struct work){
-                                          .call = "glNewList",
-                                          .kind = WORK_HIDDEN_VERTICES,
-                                       });
-      context->in_list = mode;
-   }
-   REAL(glNewList)(list, mode);
-}
-
-HOOK(void, glEndList, (void))
-{
-   REAL(glEndList)();
-   struct context *context = current_context;
-   if (!context)
+   const struct swap swap = frame_tracker_before_swap(SPOOL_END_FLUSH);
+   if (swap.context || !current_context) {
+      REAL(glFlush)();
+      registry_after_swap(&swap);
       return;
+   }
 
-   const GLenum mode = context->in_list;
-   context->in_list = 0;
-   if (mode == GL_COMPILE_AND_EXECUTE)
-      recorder_after_work(context);
-}
-
-HOOK(void, glFinish, (void))
-{
-   const struct swap swap = registry_before_swap(SPOOL_END_FINISH);
-   REAL(glFinish)();
-   registry_after_swap(swap);
-
-   struct context *context = context_if_idle();
-   if (context)
-      samples_collect(context, 0);
-}
-
-HOOK(void, glFlush, (void))
-{
-   const struct swap swap = registry_before_swap(SPOOL_END_FLUSH);
+   call_time_begin(SPOOL_IN_DRAW);
    REAL(glFlush)();
-   registry_after_swap(swap);
+   call_time_end_flush(current_context, SPOOL_IN_DRAW);
 }

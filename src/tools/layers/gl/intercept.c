@@ -3,19 +3,22 @@
 #include "intercept.h"
 
 #include <dlfcn.h>
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
+#include <stddef.h>
+
+#include "capture/session.h"
 
 typedef void *dlsym_function(void *handle, const char *name);
+typedef void *dlopen_function(const char *file, int flags);
 
 extern struct hook *const __start_layer_hooks[];
 extern struct hook *const __stop_layer_hooks[];
 
+_Thread_local enum road current_road;
+
+/* Asking for a version passes over the other layers, whose symbols have none.
+ */
 static dlsym_function *
-system_dlsym(void)
+libc_dlsym(void)
 {
    static dlsym_function *_Atomic found;
    if (!found)
@@ -23,12 +26,42 @@ system_dlsym(void)
    return found;
 }
 
-static struct hook *
-find_hook(const char *name)
+static void *
+open_if_loaded(const char *file)
+{
+   static dlopen_function *_Atomic found;
+   if (!found)
+      found = (dlopen_function *)dlvsym(RTLD_NEXT, "dlopen", "GLIBC_2.34");
+   return found(file, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+/* Another layer may answer look-ups too. */
+static dlsym_function *
+next_dlsym(void)
+{
+   static dlsym_function *_Atomic found;
+   if (!found)
+      found = (dlsym_function *)libc_dlsym()(RTLD_NEXT, "dlsym");
+   return found;
+}
+
+/* Not strcmp(): a sanitizer replaces that, and calls dlsym() while it is still
+ * looking for the real one.
+ */
+static bool
+is_same(const char *a, const char *b)
+{
+   while (*a && *a == *b)
+      a++, b++;
+   return *a == *b;
+}
+
+struct hook *
+intercept_find(const char *name)
 {
    for (struct hook *const *hook = __start_layer_hooks;
         hook != __stop_layer_hooks; hook++) {
-      if (strcmp((*hook)->name, name) == 0)
+      if (is_same((*hook)->name, name))
          return *hook;
    }
    return NULL;
@@ -40,15 +73,16 @@ pin(any_function function)
 {
    Dl_info info;
    if (function && dladdr((void *)function, &info))
-      dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+      open_if_loaded(info.dli_fname);
    return function;
 }
 
-/* Never finds one of ours. */
+/* The function in the system's loaded libraries: `preferred`, if one of them
+ * has that, or else the first. RTLD_NEXT would miss what a plug-in has loaded.
+ */
 static any_function
-find_in_system(const char *name)
+find_in_system(const char *name, any_function preferred)
 {
-   /* RTLD_NEXT misses what was loaded with RTLD_LOCAL, as by a plug-in. */
    static const char *const libraries[] = {
       "libGL.so.1",  "libGLX.so.0",    "libOpenGL.so.0",
       "libEGL.so.1", "libGLESv2.so.2", "libGLESv1_CM.so.1",
@@ -56,75 +90,130 @@ find_in_system(const char *name)
       NULL,
    };
 
-   void *found = system_dlsym()(RTLD_NEXT, name);
-   for (const char *const *library = libraries; !found && *library; library++) {
-      void *handle = dlopen(*library, RTLD_LAZY | RTLD_NOLOAD);
-      if (handle) {
-         found = system_dlsym()(handle, name);
-         dlclose(handle);
-      }
+   any_function first = NULL;
+   for (const char *const *library = libraries; *library; library++) {
+      void *handle = open_if_loaded(*library);
+      if (!handle)
+         continue;
+      const any_function found = (any_function)libc_dlsym()(handle, name);
+      dlclose(handle);
+      if (found && (found == preferred || !preferred))
+         return found;
+      first = first ? first : found;
    }
-   return pin((any_function)found);
+   return first;
+}
+
+static any_function
+find_next(const char *name)
+{
+   return (any_function)libc_dlsym()(RTLD_NEXT, name);
+}
+
+bool
+intercept_is_exported(const struct hook *hook)
+{
+   return find_next(hook->name) != NULL;
+}
+
+/* For a weak reference that is bound to us, with nothing behind us. */
+static long
+absent_function(void)
+{
+   return 0;
 }
 
 any_function
-intercept_real(struct hook *hook)
+intercept_resolve(struct hook *hook, enum road road)
 {
-   any_function real = atomic_load_explicit(&hook->real, memory_order_acquire);
-   if (real)
-      return real;
-
-   real = find_in_system(hook->name);
-   if (!real) {
-      /* The dynamic linker would have ended the program in the same way. */
-      fprintf(stderr, "crocus-perf: undefined symbol: %s\n", hook->name);
-      _exit(127);
-   }
-   hook->real = real;
-   return real;
+   const any_function next = find_next(hook->name);
+   const any_function system = find_in_system(hook->name, next);
+   const any_function found =
+      (road == ROAD_LINKER && next) || !system ? next : system;
+   if (found)
+      hook->successors[road] = pin(found);
+   dlerror(); /* Our own searches must not show there. */
+   return found ? found : (any_function)absent_function;
 }
 
 any_function
-intercept_wrap(const char *name, any_function real)
+intercept_wrap(const char *name, any_function found, any_function system)
 {
-   struct hook *hook = real ? find_hook(name) : NULL;
-   if (!hook)
-      return real;
+   struct hook *hook = found && name ? intercept_find(name) : NULL;
+   if (!hook || found == hook->entries[ROAD_LINKER] ||
+       found == hook->entries[ROAD_LOOKUP])
+      return found;
 
-   if (!hook->real && real != hook->wrapper)
-      hook->real = pin(real);
-   return hook->wrapper;
+   if (found == system) {
+      if (!hook->successors[ROAD_LOOKUP])
+         hook->successors[ROAD_LOOKUP] = pin(system);
+      return hook->entries[ROAD_LOOKUP];
+   }
+
+   /* Any other function is that of a layer ahead of us, or of a GL built on the
+    * system's, as ANGLE is. We meet its calls on their way out.
+    */
+   const bool is_next = found == find_next(name);
+   dlerror();
+   return is_next ? hook->entries[ROAD_LINKER] : found;
 }
 
-/* Whether anyone but us has the function. If not, dlerror() says so. */
-static __attribute__((noinline)) bool
+/* Whether the program would find the function without us. If not, dlerror()
+ * says so.
+ */
+static bool
 exists_without_us(const char *name)
 {
-   return find_in_system(name) || system_dlsym()(RTLD_NEXT, name);
+   return find_in_system(name, NULL) || find_next(name);
+}
+
+static __attribute__((noinline)) bool
+would_find_only_us(void *handle, const struct hook *hook)
+{
+   return (handle == RTLD_NEXT || libc_dlsym()(handle, hook->name) ==
+                                     (void *)hook->entries[ROAD_LINKER]) &&
+          !exists_without_us(hook->name);
 }
 
 static __attribute__((noinline)) void *
 find_wrapped(void *handle, const struct hook *hook)
 {
-   const any_function real = (any_function)system_dlsym()(handle, hook->name);
-   if (!real || (real == hook->wrapper && !exists_without_us(hook->name)))
+   const any_function found = (any_function)next_dlsym()(handle, hook->name);
+   if (!found ||
+       (found == hook->entries[ROAD_LINKER] && !exists_without_us(hook->name)))
       return NULL;
 
-   const any_function wrapper = intercept_wrap(hook->name, real);
-   dlerror(); /* Our own searches must not show there. */
-   return (void *)wrapper;
+   const any_function wrapped =
+      intercept_wrap(hook->name, found, find_in_system(hook->name, found));
+   dlerror();
+   return (void *)wrapped;
+}
+
+static __attribute__((noinline)) void
+note_vulkan(void)
+{
+   if (session_get())
+      session_get()->uses_vulkan = true;
 }
 
 /* RTLD_NEXT and RTLD_DEFAULT depend on who calls, which the C library reads
- * from the return address. So the last call must be compiled as a jump.
+ * from the return address. So the last calls must be compiled as jumps.
  */
 EXPORTED void *
 dlsym(void *restrict handle, const char *restrict name)
 {
-   const struct hook *hook = find_hook(name);
-   if (hook && handle != RTLD_NEXT && handle != RTLD_DEFAULT)
+   const struct hook *hook = intercept_find(name);
+   if (handle == RTLD_NEXT || handle == RTLD_DEFAULT) {
+      if (hook && would_find_only_us(handle, hook))
+         return NULL;
+      return libc_dlsym()(handle, name);
+   }
+
+   if (hook)
       return find_wrapped(handle, hook);
-   if (hook && !exists_without_us(name))
-      return NULL;
-   return system_dlsym()(handle, name);
+   if (is_same(name, "vkCreateDevice") ||
+       is_same(name, "vkGetInstanceProcAddr") ||
+       is_same(name, "vk_icdGetInstanceProcAddr"))
+      note_vulkan();
+   return next_dlsym()(handle, name);
 }

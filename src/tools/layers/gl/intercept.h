@@ -1,47 +1,124 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Puts our functions in front of the system's, by whichever road the program
+/*
+ * Puts our functions in front of the system's, by whichever road the program
  * comes: the dynamic linker, dlsym() or a GetProcAddress.
+ *
+ * Other preloaded libraries do the same, and look up "the real function" by the
+ * same roads. So each hook has two entries, and each entry has one successor
+ * for good: then no call can come back to where it has been.
  */
 
 #pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
 
 #define EXPORTED __attribute__((visibility("default")))
 
 typedef void (*any_function)(void);
 
-struct hook {
-   const char *name;
-   any_function wrapper;
-   _Atomic(any_function) real;
+enum road {
+   ROAD_NONE,
+   ROAD_LINKER, /* leads on to the next library that exports the name */
+   ROAD_LOOKUP, /* leads on to the system's library */
+   ROAD_COUNT,
 };
 
-/* Starts the definition of a wrapper, and enters it in the table of hooks. */
-#define HOOK(type, function, parameters)                                       \
-   static type wrap_##function parameters;                                     \
+struct hook {
+   const char *name;
+   any_function entries[ROAD_COUNT];
+   _Atomic(any_function) successors[ROAD_COUNT];
+};
+
+/* How the thread came into the hook that it is in. The calls that a driver or
+ * another layer makes from there are not the program's, and pass through.
+ */
+extern _Thread_local enum road current_road;
+
+any_function intercept_resolve(struct hook *hook, enum road road);
+
+static inline any_function
+intercept_successor(struct hook *hook, enum road road)
+{
+   const any_function known =
+      atomic_load_explicit(&hook->successors[road], memory_order_acquire);
+   return known ? known : intercept_resolve(hook, road);
+}
+
+static inline void
+intercept_leave(const enum road *outer)
+{
+   current_road = *outer;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the lists bring their own */
+
+#define SUCCESSOR(function, road)                                              \
+   ((__typeof__(&body_##function))intercept_successor(&hook_##function, road))
+
+#define ENTRY(type, function, parameters, arguments, which, sees_nested)       \
+   static type which##_##function parameters                                   \
+   {                                                                           \
+      if (current_road && !(sees_nested))                                      \
+         return SUCCESSOR(function, which) arguments;                          \
+      __attribute__((cleanup(intercept_leave), unused))                        \
+      const enum road outer = current_road;                                    \
+      current_road = which;                                                    \
+      return body_##function arguments;                                        \
+   }
+
+#define ANY_HOOK(type, function, parameters, arguments, sees_nested)           \
+   static type body_##function parameters;                                     \
+   static struct hook hook_##function;                                         \
+   ENTRY(type, function, parameters, arguments, ROAD_LINKER, sees_nested)      \
+   ENTRY(type, function, parameters, arguments, ROAD_LOOKUP, sees_nested)      \
    EXPORTED type function parameters                                           \
-      __attribute__((alias("wrap_" #function)));                               \
+      __attribute__((alias("ROAD_LINKER_" #function)));                        \
    static struct hook hook_##function = {                                      \
-      .name = #function, .wrapper = (any_function)wrap_##function};            \
-   static struct hook *const entry_##function                                  \
+      .name = #function,                                                       \
+      .entries = {[ROAD_LINKER] = (any_function)ROAD_LINKER_##function,        \
+                  [ROAD_LOOKUP] = (any_function)ROAD_LOOKUP_##function}};      \
+   static struct hook *const listed_##function                                 \
       __attribute__((section("layer_hooks"), used)) = &hook_##function;        \
-   static type wrap_##function parameters
+   static type body_##function parameters
 
-/* The system's function behind a wrapper. */
-#define REAL(function)                                                         \
-   ((__typeof__(&wrap_##function))intercept_real(&hook_##function))
+/* Starts the definition of a hook's body, and enters it in the table. */
+#define HOOK(type, function, parameters, arguments)                            \
+   ANY_HOOK(type, function, parameters, arguments, false)
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): the list brings its own */
+/* In a hook's body: the function that the program meant to call. */
+#define REAL(function)               SUCCESSOR(function, current_road)
 #define FORWARD(function, arguments) REAL(function) arguments
 
-/* A function of the system that we call and do not wrap. */
-#define UNHOOKED(function)                                                     \
+/* For our own calls, which other layers should not see. */
+#define SYSTEM(function)                                                       \
    ({                                                                          \
       static struct hook hook = {.name = #function};                           \
-      (__typeof__(&(function)))intercept_real(&hook);                          \
+      (__typeof__(&(function)))intercept_successor(&hook, ROAD_LOOKUP);        \
    })
 
-any_function intercept_real(struct hook *hook);
+#define GET_PROC_ADDRESS_HOOK(function, character)                             \
+   ANY_HOOK(any_function, function, (const character *name), (name), true)     \
+   {                                                                           \
+      const any_function system = SUCCESSOR(function, ROAD_LOOKUP)(name);      \
+      const bool is_direct =                                                   \
+         REAL(function) == SUCCESSOR(function, ROAD_LOOKUP);                   \
+      return intercept_wrap((const char *)name,                                \
+                            is_direct ? system : REAL(function)(name),         \
+                            system);                                           \
+   }
 
-/* What to hand the program when a look-up of name has found real. */
-any_function intercept_wrap(const char *name, any_function real);
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* What to hand the program when its look-up of a name has found `found`, and
+ * the system's own answer is `system`.
+ */
+any_function intercept_wrap(const char *name, any_function found,
+                            any_function system);
+
+/* NULL if the name is not hooked. */
+struct hook *intercept_find(const char *name);
+
+/* Whether a library other than ours exports the function. */
+bool intercept_is_exported(const struct hook *hook);

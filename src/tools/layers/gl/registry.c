@@ -3,12 +3,11 @@
 #include "registry.h"
 
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-#include "recorder.h"
-#include "samples.h"
+#include "capture/thread_time.h"
+#include "last_rows.h"
+#include "share_group.h"
 
 /* How long --stop waits for contexts in other threads. */
 #define STOP_GRACE_FRAMES 16
@@ -16,19 +15,26 @@
 struct entry {
    struct entry *next;
    const struct window_system *system;
-   struct binding binding;
-   struct context *context; /* NULL if it cannot be profiled */
-   unsigned users;          /* threads that have it current, or are about to */
-   bool is_destroyed;       /* it goes with its last user */
+   void *display;
+   void *handle;
+   struct share_group *share_group;
+   struct context
+      *context; /* NULL until it is bound, or if it cannot be profiled */
+   bool was_bound;
+   unsigned users; /* threads that have it current, are about to, or visit it */
+   bool is_destroyed; /* it goes with its last user */
    bool may_lack_display;
+   bool is_borrowed;
+   _Atomic bool is_wanted;
 };
 
-_Thread_local struct context *current_context;
 static _Thread_local struct entry *current_entry;
 static _Thread_local struct entry *wanted_entry;
+static _Thread_local int display_locks;
 
-/* Recursive, since a driver may close a display while we bind a context. */
-static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+/* Never held across a call into the driver, nor while we wait for rows. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t was_given_back = PTHREAD_COND_INITIALIZER;
 static struct entry *entries;
 
 /* Runs when a thread ends or calls exit(), ahead of the handlers with which
@@ -41,85 +47,147 @@ static struct entry *
 find_entry(const struct window_system *system, void *handle)
 {
    struct entry *entry = entries;
-   while (entry && (entry->system != system ||
-                    entry->binding.context != handle || entry->is_destroyed))
+   while (entry && (entry->system != system || entry->handle != handle ||
+                    entry->is_destroyed))
       entry = entry->next;
    return entry;
 }
 
-static void
-remove_entry(struct entry *entry)
+static struct entry *
+add_entry(const struct window_system *system, void *display, void *handle,
+          const struct entry *shared)
 {
+   struct entry *entry = calloc(1, sizeof(*entry));
+   if (!entry)
+      return NULL;
+
+   entry->next = entries;
+   entry->system = system;
+   entry->display = display;
+   entry->handle = handle;
+   entry->share_group = share_group_join(shared ? shared->share_group : NULL);
+   entries = entry;
+   return entry;
+}
+
+static void
+release(struct entry *entry)
+{
+   if (!entry || --entry->users || !entry->is_destroyed)
+      return;
+
    struct entry **link = &entries;
    while (*link != entry)
       link = &(*link)->next;
    *link = entry->next;
 
    if (entry->context)
-      recorder_destroy(entry->context);
+      context_destroy(entry->context);
+   share_group_leave(entry->share_group);
    free(entry);
 }
 
+/* The caller holds the lock, and is one of the entry's users. */
 static void
-release(struct entry *entry)
+read_last_rows(struct entry *entry, bool ends_frame)
 {
-   if (entry && --entry->users == 0 && entry->is_destroyed)
-      remove_entry(entry);
+   const bool is_own = entry == current_entry;
+   const bool is_free = entry->users == 1 && !display_locks;
+   if (!entry->context || entry->may_lack_display || !(is_own || is_free) ||
+       !frame_tracker_has_rows(entry->context))
+      return;
+
+   entry->is_borrowed = !is_own;
+   entry->is_wanted = false;
+   const struct last_rows job = {entry->context, ends_frame, &entry->is_wanted};
+   pthread_mutex_unlock(&lock);
+
+   if (is_own)
+      last_rows_read(&job);
+   else
+      last_rows_read_borrowed(&job);
+
+   pthread_mutex_lock(&lock);
+   entry->is_borrowed = false;
+   pthread_cond_broadcast(&was_given_back);
 }
 
-/* Runs a step in a context, which is borrowed if no thread has it. */
+/* With the lock held: a thread that has borrowed it gives it up at once. */
 static void
-run_in_context(struct entry *entry, void (*step)(struct context *))
+wait_for_return(struct entry *entry)
 {
-   const bool is_elsewhere = entry != current_entry && entry->users;
-   if (!entry->context || is_elsewhere || !recorder_has_rows(entry->context))
-      return;
-
-   if (entry == current_entry) {
-      if (context_if_idle())
-         step(entry->context);
-      return;
+   while (entry->is_borrowed) {
+      entry->is_wanted = true;
+      pthread_cond_wait(&was_given_back, &lock);
    }
-
-   /* A thread cannot hold contexts of GLX and EGL at once. */
-   const struct window_system *system = entry->system;
-   if (current_entry && current_entry->system != system)
-      return;
-
-   const struct binding own = system->current();
-   const struct binding borrowed = {.display = entry->binding.display,
-                                    .context = entry->binding.context};
-   if (!system->bind(&borrowed))
-      return;
-   step(entry->context);
-   system->bind(own.context ? &own
-                            : &(struct binding){.display = borrowed.display});
 }
 
+/* Each NULL matches every entry. */
+struct selection {
+   const struct window_system *system;
+   void *display;
+   void *handle;
+};
+
+static bool
+is_selected(const struct entry *entry, const struct selection *selection)
+{
+   return (!selection->system || entry->system == selection->system) &&
+          (!selection->display || entry->display == selection->display) &&
+          (!selection->handle ||
+           (entry->handle == selection->handle && !entry->is_destroyed));
+}
+
+/* The visitor may drop the lock: its entry stays in the list meanwhile. */
 static void
-finish_thread(void *unused)
+visit_entries(const struct selection *selection,
+              void (*visit)(struct entry *, const struct selection *))
 {
    pthread_mutex_lock(&lock);
-   if (current_entry && !current_entry->may_lack_display)
-      run_in_context(current_entry, recorder_finish);
-
-   /* The main thread goes on, into the handlers of exit(). */
-   if (gettid() != getpid()) {
-      release(current_entry);
-      current_entry = NULL;
-      current_context = NULL;
+   for (struct entry *entry = entries, *next; entry; entry = next) {
+      entry->users++;
+      if (is_selected(entry, selection)) {
+         wait_for_return(entry);
+         visit(entry, selection);
+      }
+      next = entry->next;
+      release(entry);
    }
    pthread_mutex_unlock(&lock);
 }
 
 static void
+finish_entry(struct entry *entry, const struct selection *selection)
+{
+   read_last_rows(entry, true);
+}
+
+static void
 finish_process(void)
 {
-   pthread_mutex_lock(&lock);
-   for (struct entry *entry = entries; entry; entry = entry->next) {
-      if (!entry->may_lack_display)
-         run_in_context(entry, recorder_finish);
+   const enum road outer = current_road;
+   current_road = ROAD_LOOKUP;
+   visit_entries(&(struct selection){0}, finish_entry);
+   current_road = outer;
+}
+
+static void
+finish_thread(void *unused)
+{
+   /* The main thread goes on into the handlers of exit(), and the driver's may
+    * come before ours.
+    */
+   if (gettid() == getpid()) {
+      finish_process();
+      return;
    }
+
+   pthread_mutex_lock(&lock);
+   if (current_entry)
+      read_last_rows(current_entry, true);
+   release(current_entry);
+   current_entry = NULL;
+   current_context = NULL;
    pthread_mutex_unlock(&lock);
 }
 
@@ -127,24 +195,41 @@ finish_process(void)
 static void
 forget_after_fork(void)
 {
-   lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+   lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
    entries = current_entry = NULL;
    current_context = NULL;
 }
 
 static void
+watch_process(void)
+{
+   atexit(finish_process);
+   pthread_atfork(NULL, NULL, forget_after_fork);
+}
+
+static void
 watch_for_the_end(void)
 {
-   static _Thread_local bool watching_thread;
-   static bool watching_process;
+   static pthread_once_t once = PTHREAD_ONCE_INIT;
+   static _Thread_local bool is_watching_thread;
 
-   if (!watching_thread)
+   pthread_once(&once, watch_process);
+   if (!is_watching_thread)
       __cxa_thread_atexit_impl(finish_thread, NULL, &__dso_handle);
-   if (!watching_process) {
-      atexit(finish_process);
-      pthread_atfork(NULL, NULL, forget_after_fork);
-   }
-   watching_thread = watching_process = true;
+   is_watching_thread = true;
+}
+
+void
+registry_after_create(const struct window_system *system, void *display,
+                      void *handle, void *shared)
+{
+   if (!handle || !session_get())
+      return;
+
+   pthread_mutex_lock(&lock);
+   add_entry(system, display, handle,
+             shared ? find_entry(system, shared) : NULL);
+   pthread_mutex_unlock(&lock);
 }
 
 void
@@ -152,40 +237,35 @@ registry_before_bind(const struct window_system *system, void *handle)
 {
    if (!session_get())
       return;
+   if (current_entry && current_entry->handle != handle)
+      frame_tracker_pause(current_context);
 
    pthread_mutex_lock(&lock);
-   if (current_entry && current_entry->is_destroyed)
-      run_in_context(current_entry, recorder_finish);
+   if (current_entry && current_entry->is_destroyed &&
+       current_entry->handle != handle)
+      read_last_rows(current_entry, true);
 
    /* Keeps other threads from borrowing it. */
-   wanted_entry = find_entry(system, handle);
-   if (wanted_entry)
+   wanted_entry = handle ? find_entry(system, handle) : NULL;
+   if (wanted_entry) {
       wanted_entry->users++;
+      wait_for_return(wanted_entry);
+   }
    pthread_mutex_unlock(&lock);
 }
 
 static struct entry *
 entry_for(const struct window_system *system, const struct binding *binding)
 {
-   /* A context outlives its destruction while it is current, but not its
-    * display: then the same handle is a new context.
-    */
-   if (current_entry && current_entry->binding.context == binding->context &&
-       !(current_entry->is_destroyed && current_entry->may_lack_display))
-      return current_entry;
-
    struct entry *entry = find_entry(system, binding->context);
-   if (entry || !(entry = malloc(sizeof(*entry))))
+   if (entry)
       return entry;
 
-   *entry = (struct entry){
-      .next = entries,
-      .system = system,
-      .binding = *binding,
-      .context = recorder_create(system->load),
-   };
-   entries = entry;
-   return entry;
+   /* A context outlives its destruction while it is current. */
+   if (current_entry && current_entry->handle == binding->context &&
+       !current_entry->may_lack_display)
+      return current_entry;
+   return add_entry(system, binding->display, binding->context, NULL);
 }
 
 void
@@ -196,30 +276,37 @@ registry_after_bind(const struct window_system *system)
 
    const struct binding binding = system->current();
    pthread_mutex_lock(&lock);
-
    struct entry *entry = NULL;
-   if (binding.context) {
+   if (binding.context)
       entry = entry_for(system, &binding);
-      watch_for_the_end();
-   } else if (current_entry && current_entry->system != system) {
+   else if (current_entry && current_entry->system != system)
       entry = current_entry;
-   }
 
    if (entry) {
       entry->users++;
-      entry->may_lack_display = false;
-      if (binding.context && entry->context) {
-         entry->context->drawable_changed |=
-            binding.draw.id != entry->binding.draw.id;
-         entry->binding = binding;
-      }
+      entry->may_lack_display &= !binding.context;
    }
    release(wanted_entry);
    release(current_entry);
    wanted_entry = NULL;
    current_entry = entry;
-   current_context = entry ? entry->context : NULL;
    pthread_mutex_unlock(&lock);
+
+   /* Nobody else touches the context of an entry that we use. */
+   if (entry && !entry->was_bound && entry->share_group) {
+      entry->was_bound = true;
+      if (current_context)
+         thread_time_leave_program();
+      entry->context = context_create(system, entry->share_group);
+      thread_time_leave_profiler();
+   }
+   current_context = entry ? entry->context : NULL;
+   if (binding.context && current_context) {
+      current_context->drawable_changed |=
+         binding.draw.id != current_context->binding.draw.id;
+      current_context->binding = binding;
+      watch_for_the_end();
+   }
 }
 
 void
@@ -231,88 +318,65 @@ registry_after_failed_bind(void)
    pthread_mutex_unlock(&lock);
 }
 
+static void
+destroy_entry(struct entry *entry, const struct selection *selection)
+{
+   read_last_rows(entry, true);
+   entry->is_destroyed = true;
+   entry->may_lack_display |= !selection->handle;
+}
+
 void
 registry_before_destroy(const struct window_system *system, void *display,
                         void *handle)
 {
-   pthread_mutex_lock(&lock);
-   for (struct entry *entry = entries, *next; entry; entry = next) {
-      next = entry->next;
-      if (entry->system != system ||
-          (handle ? entry->binding.context != handle
-                  : entry->binding.display != display))
-         continue;
-
-      run_in_context(entry, recorder_finish);
-      entry->is_destroyed = true;
-      entry->may_lack_display = !handle;
-      if (!entry->users)
-         remove_entry(entry);
-   }
-   pthread_mutex_unlock(&lock);
+   visit_entries(&(struct selection){system, handle ? NULL : display, handle},
+                 destroy_entry);
 }
 
 static void
-drain_ended_rows(struct context *context)
+disconnect_entry(struct entry *entry, const struct selection *selection)
 {
-   samples_drain(context, 0);
+   /* The frame stays open: the display may be another. */
+   read_last_rows(entry, false);
+   entry->may_lack_display = true;
 }
 
 void
 registry_before_disconnect(const struct window_system *system)
 {
-   pthread_mutex_lock(&lock);
-   for (struct entry *entry = entries; entry; entry = entry->next) {
-      if (entry->system != system || entry->may_lack_display)
-         continue;
-
-      /* The frame stays open: the display may be another. */
-      run_in_context(entry, drain_ended_rows);
-      entry->may_lack_display = true;
-   }
-   pthread_mutex_unlock(&lock);
-}
-
-struct swap
-registry_before_swap(enum spool_frame_end call)
-{
-   struct context *context = context_if_idle();
-   if (!context || context->session->options.frame_end != call)
-      return (struct swap){0};
-
-   const struct swap swap = {context, recorder_before_swap(context)};
-   context->in_call = true;
-   return swap;
-}
-
-static void
-stop_when_complete(const struct spool_session *session)
-{
-   finish_process();
-   const uint64_t frames_past =
-      session->frames_ended - session->options.last_frame;
-   if ((session->open_frames || session->unread_rows) &&
-       frames_past <= STOP_GRACE_FRAMES)
-      return;
-
-   /* Not exit(): its handlers would run under the feet of other threads. */
-   fflush(stdout);
-   _exit(EXIT_SUCCESS);
+   visit_entries(&(struct selection){.system = system}, disconnect_entry);
 }
 
 void
-registry_after_swap(struct swap swap)
+registry_count_display_lock(int change)
 {
-   struct context *context = swap.context;
-   if (!context)
+   display_locks += change;
+}
+
+static void
+stop_when_complete(struct spool_session *session)
+{
+   static _Atomic unsigned frames_past;
+   finish_process();
+   if (++frames_past > STOP_GRACE_FRAMES ||
+       (!session->open_frames && !session->unread_rows))
+      session_stop_program(session);
+}
+
+void
+registry_after_swap(const struct swap *swap)
+{
+   if (!swap->context)
       return;
 
-   context->in_call = false;
-   recorder_after_swap(context, swap.frame_row);
+   frame_tracker_after_swap(swap);
    if (current_entry->may_lack_display && !current_entry->is_destroyed)
       current_entry->may_lack_display = false;
 
-   if (context->session->options.stop_after_last_frame &&
-       recorder_is_past_last_frame(context))
-      stop_when_complete(context->session);
+   struct spool_session *session = swap->context->session;
+   if (session->options.stop_after_last_frame && session_is_over(session))
+      stop_when_complete(session);
+   else
+      last_rows_reset_deadline();
 }

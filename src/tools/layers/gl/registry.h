@@ -1,35 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Follows the program's contexts from thread to thread, and reads their last
- * rows before they go: when they are destroyed, when their display closes, and
+/* Follows the program's contexts from thread to thread, and has their last rows
+ * read before they go: when they are destroyed, when their display closes, and
  * when their thread or the process ends.
  */
 
 #pragma once
 
-#include "context.h"
+#include "frame_tracker.h"
 
-union drawable {
-   unsigned long id; /* GLX */
-   void *surface;    /* EGL */
-};
-
-/* A context with what it is bound to. */
-struct binding {
-   void *display;
-   void *context;
-   union drawable draw;
-   union drawable read;
-};
-
-/* GLX or EGL. */
-struct window_system {
-   gl_loader *load;
-   bool (*bind)(const struct binding *binding);
-   struct binding (*current)(void);
-};
-
-extern const struct window_system egl_window_system;
+/* `handle` is NULL if the call failed, and `shared` if it shares with none. */
+void registry_after_create(const struct window_system *system, void *display,
+                           void *handle, void *shared);
 
 /* Around every call that changes the thread's context. */
 void registry_before_bind(const struct window_system *system, void *handle);
@@ -43,10 +25,17 @@ void registry_before_destroy(const struct window_system *system, void *display,
 /* A native display is closing, and the system's contexts may depend on it. */
 void registry_before_disconnect(const struct window_system *system);
 
-/* Around a call that ends a frame. Both do nothing without a context. */
-struct swap {
-   struct context *context;
-   struct sample *frame_row;
-};
-struct swap registry_before_swap(enum spool_frame_end call);
-void registry_after_swap(struct swap swap);
+/* While the thread holds Xlib's lock, a thread of ours could not bind. */
+void registry_count_display_lock(int change);
+
+/* frame_tracker_after_swap(), and then --stop if it is due. */
+void registry_after_swap(const struct swap *swap);
+
+#define SWAP_HOOK(type, function, ...) SWAP_HOOK_(type, function, __VA_ARGS__)
+#define SWAP_HOOK_(type, function, parameters, arguments)                      \
+   HOOK(type, function, parameters, arguments)                                 \
+   {                                                                           \
+      __attribute__((cleanup(registry_after_swap), unused))                    \
+      const struct swap swap = frame_tracker_before_swap(SPOOL_END_SWAP);      \
+      return FORWARD(function, arguments);                                     \
+   }

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A string that many waiting rows share, in one thread at a time. NULL is the
+ * empty one.
+ */
+
+#pragma once
+
+#include <stdlib.h>
+#include <string.h>
+
+struct text {
+   size_t references;
+   char chars[];
+};
+
+static inline struct text *
+text_new(const char *chars)
+{
+   const size_t size_B = strlen(chars) + 1;
+   struct text *text = size_B > 1 ? malloc(sizeof(*text) + size_B) : NULL;
+   if (text) {
+      text->references = 1;
+      memcpy(text->chars, chars, size_B);
+   }
+   return text;
+}
+
+static inline struct text *
+text_ref(struct text *text)
+{
+   if (text)
+      text->references++;
+   return text;
+}
+
+/* Takes over the reference to `text`. */
+static inline void
+text_replace(struct text **place, struct text *text)
+{
+   if (*place && --(*place)->references == 0)
+      free(*place);
+   *place = text;
+}
+
+static inline const char *
+text_chars(const struct text *text)
+{
+   return text ? text->chars : "";
+}

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * Where the calling thread's time goes. It is cut into laps, with no gap
+ * between them, and the layer charges each lap to an activity.
+ */
+
+#pragma once
+
+#include "spool.h"
+
+/* What is neither running nor blocked was spent waiting for a core. */
+struct lap {
+   uint64_t end_ns;
+   uint64_t ns;
+   uint64_t running_ns;
+   uint64_t blocked_ns;
+};
+
+/* Ends the lap that began where the last one ended. */
+struct lap thread_time_lap(void);
+
+/* The sums since thread_time_restart(), to add to. */
+struct spool_times *thread_time_sums(void);
+
+/* Empties the sums. They then start with the current lap. */
+void thread_time_restart(void);
+
+/* Charges a lap to one activity, but the time that it was blocked to another.
+ */
+static inline void
+thread_time_charge(const struct lap *lap, enum spool_activity activity,
+                   enum spool_activity when_blocked)
+{
+   struct spool_times *sums = thread_time_sums();
+   sums->ns[activity] += lap->ns - lap->blocked_ns;
+   sums->ns[when_blocked] += lap->blocked_ns;
+}
+
+/* Ends a lap in the program's own code, and returns the time. */
+static inline uint64_t
+thread_time_leave_program(void)
+{
+   const struct lap lap = thread_time_lap();
+   thread_time_charge(&lap, SPOOL_IN_PROGRAM, SPOOL_IN_SLEEP);
+   return lap.end_ns;
+}
+
+/* Ends a lap in ours. We wait for nothing ourselves, so if the driver blocked,
+ * the device was behind, and would have held up the program's next call.
+ */
+static inline uint64_t
+thread_time_leave_profiler(void)
+{
+   const struct lap lap = thread_time_lap();
+   thread_time_charge(&lap, SPOOL_IN_PROFILER, SPOOL_IN_GPU);
+   return lap.end_ns;
+}

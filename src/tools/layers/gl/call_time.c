@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "call_time.h"
+
+#include "capture/clock.h"
+#include "frame_tracker.h"
+
+/* A driver's own work for one call takes less than this. */
+#define PLAIN_CALL_NS (200 * NS_PER_US)
+
+/* Mesa compiles a variant of a shader when the state asks for one, and never
+ * spins. So a draw that keeps it running this long has compiled, unless it has
+ * enough vertices to explain that.
+ */
+#define VARIANT_COMPILE_NS    (2 * NS_PER_MS)
+#define SLOWEST_NS_PER_VERTEX (50 * NS_PER_US)
+
+static bool
+has_compiled(const struct context *context, const struct lap *lap)
+{
+   const struct open_work *current = &context->current;
+   if (current->may_compile)
+      return lap->running_ns + lap->blocked_ns >= PLAIN_CALL_NS;
+   return context->gl.is_mesa && current->named_vertices &&
+          lap->running_ns >= VARIANT_COMPILE_NS +
+                                current->named_vertices * SLOWEST_NS_PER_VERTEX;
+}
+
+/* A software renderer shades vertices, and copies pixels, within the call. */
+static bool
+did_gpu_work(const struct context *context, const struct lap *lap)
+{
+   return context->gl.is_software && lap->running_ns >= PLAIN_CALL_NS;
+}
+
+uint64_t
+call_time_end_work(struct context *context)
+{
+   const struct open_work *current = &context->current;
+   struct sample *sample = row_queue_current(&context->rows);
+   if (sample && sample->row.level == SPOOL_DRAW &&
+       current->work.kind == WORK_IMMEDIATE)
+      call_time_release_vertices(context);
+
+   const struct lap lap = thread_time_lap();
+   thread_time_sums()->calls[SPOOL_IN_DRAW]++;
+   if (!has_compiled(context, &lap)) {
+      thread_time_charge(
+         &lap, did_gpu_work(context, &lap) ? SPOOL_IN_GPU : SPOOL_IN_DRAW,
+         SPOOL_IN_GPU);
+      if (sample)
+         sample->in_calls_ns += lap.running_ns + lap.blocked_ns;
+      return lap.end_ns;
+   }
+
+   culprits_charge(&(struct timed_call){.name = current->work.call,
+                                        .activity = SPOOL_IN_COMPILE,
+                                        .number = current->work.call_number,
+                                        .program = current->program->name},
+                   lap.ns);
+   if (sample)
+      sample->row.compile_ns += lap.ns;
+   return lap.end_ns;
+}
+
+void
+call_time_begin(enum spool_activity activity)
+{
+   struct context *context = current_context;
+   if (!context)
+      return;
+
+   /* After an upload the GPU has its earlier work still, or never saw it. */
+   thread_time_leave_program();
+   if (activity != SPOOL_IN_UPLOAD && row_queue_current(&context->rows)) {
+      frame_tracker_pause(context);
+      thread_time_leave_profiler();
+   }
+}
+
+uint64_t
+call_time_end(const struct timed_call *call)
+{
+   if (!current_context)
+      return 0;
+
+   const struct lap lap = thread_time_lap();
+   culprits_charge(call, lap.ns);
+   return lap.ns;
+}
+
+void
+call_time_end_flush(const struct context *context, enum spool_activity activity)
+{
+   const struct lap lap = thread_time_lap();
+   thread_time_charge(&lap,
+                      did_gpu_work(context, &lap) ? SPOOL_IN_GPU : activity,
+                      SPOOL_IN_GPU);
+}

@@ -1,0 +1,193 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "draw_kinds.h"
+
+#include <math.h>
+
+#include "draw_state.h"
+#include "experiments.h"
+#include "hash.h"
+
+/* When the table is three quarters full, it starts afresh. */
+#define SLOT_COUNT 16384
+
+/* A program whose draws never look alike gets a state for this share of them,
+ * once the first allowance is used up.
+ */
+#define STATE_ALLOWANCE 2048
+#define DRAWS_PER_STATE 32
+
+/* So many kinds are tried when they are first seen. Any kind is tried, or tried
+ * again, when a row shows that it is costly, and costs much more than was
+ * known.
+ */
+#define BLIND_EXPERIMENTS 128
+#define COSTLY_SHARE      0.05 /* of the costliest row in this frame or the last */
+#define GROWTH_FOR_RETRY  3.0
+
+struct kind {
+   uint64_t key; /* 0 in a free slot */
+   uint32_t state;
+   float tried_at_ns; /* its cost when its last experiment was called for */
+   bool was_tried;
+   bool is_due;
+};
+
+struct draw_kinds {
+   struct kind *slots; /* made with the first draw */
+   unsigned used;
+   uint32_t state_count;
+   uint64_t draw_count;
+   unsigned blind_experiments;
+
+   int time_metric;
+   uint64_t frame; /* of the last row that was read */
+   double costliest_ns[2];
+};
+
+static void
+note_cost(struct row_queue *queue, const struct sample *sample,
+          const double *values)
+{
+   struct draw_kinds *kinds = ((struct context *)queue)->draw_kinds;
+   const double cost_ns = values[kinds->time_metric];
+   if (!sample->tag || isnan(cost_ns))
+      return;
+
+   if (sample->row.frame != kinds->frame) {
+      kinds->frame = sample->row.frame;
+      kinds->costliest_ns[1] = kinds->costliest_ns[0];
+      kinds->costliest_ns[0] = 0;
+   }
+   if (cost_ns > kinds->costliest_ns[0])
+      kinds->costliest_ns[0] = cost_ns;
+
+   struct kind *kind = &kinds->slots[sample->tag - 1];
+   if (cost_ns >= COSTLY_SHARE * kinds->costliest_ns[0] &&
+       cost_ns >= COSTLY_SHARE * kinds->costliest_ns[1] &&
+       cost_ns > GROWTH_FOR_RETRY * kind->tried_at_ns) {
+      kind->tried_at_ns = (float)cost_ns;
+      kind->is_due = true;
+   }
+}
+
+void
+draw_kinds_init(struct context *context)
+{
+   const struct spool_session *session = context->session;
+   if (session->options.level != SPOOL_DRAW ||
+       !(context->draw_kinds = calloc(1, sizeof(*context->draw_kinds))))
+      return;
+
+   for (uint32_t i = 0; session->options.explains && i < session->metric_count;
+        i++) {
+      if (strcmp(session->metrics[i].symbol, "gpu_time") == 0) {
+         context->draw_kinds->time_metric = i;
+         context->rows.on_read = note_cost;
+      }
+   }
+}
+
+void
+draw_kinds_clear(struct context *context)
+{
+   if (context->draw_kinds)
+      free(context->draw_kinds->slots);
+   free(context->draw_kinds);
+}
+
+static uint64_t
+key_of(const struct context *context)
+{
+   const struct open_work *current = &context->current;
+   const bool uses_shaders = current->work.kind != WORK_PIXELS;
+   struct {
+      const char *call;
+      uint64_t program_key, textures;
+      uint32_t program, framebuffer, blends, size_class;
+      GLint viewport[4];
+   } looks = {
+      .call = current->work.call,
+      .program_key = current->program->key,
+      .textures = uses_shaders ? context->textures_hash : 0,
+      .program = current->program->name,
+      .framebuffer = context->frame.framebuffer,
+      .blends = uses_shaders && context->gl.IsEnabled(GL_BLEND),
+      .size_class = __builtin_clz(current->named_vertices | 1),
+   };
+   context->gl.GetIntegerv(GL_VIEWPORT, looks.viewport);
+   return hash_bytes(0, &looks, sizeof(looks)) | 1;
+}
+
+static struct kind *
+find_kind(struct draw_kinds *kinds, uint64_t key)
+{
+   if (!kinds->slots &&
+       !(kinds->slots = calloc(SLOT_COUNT, sizeof(struct kind))))
+      return NULL;
+   if (kinds->used >= SLOT_COUNT / 4 * 3) {
+      memset(kinds->slots, 0, SLOT_COUNT * sizeof(struct kind));
+      kinds->used = 0;
+   }
+
+   size_t slot = (key >> 1) % SLOT_COUNT;
+   while (kinds->slots[slot].key && kinds->slots[slot].key != key)
+      slot = (slot + 1) % SLOT_COUNT;
+
+   struct kind *kind = &kinds->slots[slot];
+   if (!kind->key) {
+      *kind = (struct kind){.key = key};
+      kinds->used++;
+   }
+   return kind;
+}
+
+static bool
+wants_experiment(struct context *context, struct kind *kind)
+{
+   /* A trial would do the compiling, and hide it from the frame's times. */
+   const struct open_work *current = &context->current;
+   if (!context->session->options.explains || current->may_compile ||
+       current->work.kind == WORK_PIXELS)
+      return false;
+
+   struct draw_kinds *kinds = context->draw_kinds;
+   if (!kind->is_due &&
+       (kind->was_tried || kinds->blind_experiments++ >= BLIND_EXPERIMENTS))
+      return false;
+   kind->is_due = false;
+   kind->was_tried = true;
+   return true;
+}
+
+void
+draw_kinds_visit(struct context *context, struct sample *sample)
+{
+   /* The state of a framebuffer that is only named cannot be asked safely. */
+   struct draw_kinds *kinds = context->draw_kinds;
+   struct kind *kind = kinds && !context->current.work.framebuffer
+                          ? find_kind(kinds, key_of(context))
+                          : NULL;
+   if (!kind)
+      return;
+
+   const bool is_allowed =
+      kinds->state_count <
+      STATE_ALLOWANCE + kinds->draw_count++ / DRAWS_PER_STATE;
+   const bool experiments = wants_experiment(context, kind);
+   if (experiments || (!kind->state && is_allowed)) {
+      const struct hushed hushed = context_hush(context);
+      struct draw_state state;
+      draw_state_read(context, &state);
+      if (!kind->state) {
+         kind->state = ++kinds->state_count;
+         draw_state_write(context, &state, kind->state);
+      }
+      context_unhush(context, hushed);
+
+      if (experiments)
+         experiment_begin(context, &state);
+   }
+   sample->row.state = kind->state;
+   sample->tag = kind - kinds->slots + 1;
+}

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "last_rows.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "capture/clock.h"
+#include "frame_tracker.h"
+
+#define TEARDOWN_LIMIT_NS (5 * NS_PER_S)
+#define POLL_US           200
+
+/* What the teardown has spent in waiting. */
+static _Atomic uint64_t waited_ns;
+
+void
+last_rows_reset_deadline(void)
+{
+   if (atomic_load_explicit(&waited_ns, memory_order_relaxed))
+      waited_ns = 0;
+}
+
+void
+last_rows_read(const struct last_rows *job)
+{
+   struct context *context = job->context;
+   if (job->ends_frame)
+      frame_tracker_end_last_frame(context);
+   if (context->is_lost)
+      row_queue_collect(&context->rows, 0);
+   if (!context_is_idle(context))
+      return;
+
+   /* A software renderer cannot hang, and would wait as long to shut down. */
+   if (context->gl.is_software && context->rows.length)
+      context->gl.Finish();
+
+   for (uint64_t before_ns = now_ns();;) {
+      frame_tracker_collect(context, 0);
+      if (!context->rows.length || waited_ns >= TEARDOWN_LIMIT_NS ||
+          (job->is_wanted && *job->is_wanted))
+         return;
+
+      usleep(POLL_US);
+      const uint64_t after_ns = now_ns();
+      waited_ns += after_ns - before_ns;
+      before_ns = after_ns;
+   }
+}
+
+static void *
+borrow_and_read(void *data)
+{
+   const struct last_rows *job = data;
+   const struct context *context = job->context;
+   current_road = ROAD_LOOKUP;
+   if (context->system->borrow(&context->binding)) {
+      last_rows_read(job);
+      context->system->give_back(&context->binding);
+   }
+   return NULL;
+}
+
+void
+last_rows_read_borrowed(const struct last_rows *job)
+{
+   /* These need no GL call, or allow none. */
+   if (!context_is_idle(job->context)) {
+      last_rows_read(job);
+      return;
+   }
+
+   /* The program's signals must not be delivered to our thread. */
+   sigset_t all, before;
+   sigfillset(&all);
+   pthread_sigmask(SIG_SETMASK, &all, &before);
+   pthread_t thread;
+   const int error =
+      pthread_create(&thread, NULL, borrow_and_read, (void *)job);
+   pthread_sigmask(SIG_SETMASK, &before, NULL);
+   if (!error)
+      pthread_join(thread, NULL);
+}

@@ -15,8 +15,10 @@
 
 #include "common/cli.h"
 #include "common/driver.h"
+#include "no_rows.h"
+#include "process_tree.h"
 
-#define LAYER_LIBRARY "libcrocus-perf-layer.so"
+#define TICK_NS 20000000
 
 /* A shell's statuses for a command that it cannot run. */
 #define EXIT_NOT_EXECUTABLE 126
@@ -30,13 +32,30 @@ static bool has_started;
 void
 launch_hold_signals(void)
 {
-   static const int held[] = {SIGALRM, SIGCHLD, SIGHUP,  SIGINT, SIGPIPE,
-                              SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+   static const int held[] = {SIGALRM, SIGCHLD, SIGHUP,  SIGINT,  SIGPIPE,
+                              SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ};
    sigemptyset(&held_signals);
    for (unsigned i = 0; i < G_N_ELEMENTS(held); i++)
       sigaddset(&held_signals, held[i]);
    sigprocmask(SIG_BLOCK, &held_signals, &original_mask);
    signal(SIGCHLD, SIG_DFL);
+}
+
+void
+launch_release_signals(void)
+{
+   static const int released[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+   sigset_t signals;
+   sigemptyset(&signals);
+   for (unsigned i = 0; i < G_N_ELEMENTS(released); i++) {
+      if (!sigismember(&original_mask, released[i]))
+         sigaddset(&signals, released[i]);
+   }
+
+   /* One that came as the program ended was still meant for it. */
+   while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
+      continue;
+   sigprocmask(SIG_UNBLOCK, &signals, NULL);
 }
 
 int
@@ -54,18 +73,27 @@ launch_has_started(void)
 static bool
 preload_layer(void)
 {
-   g_autofree char *layer = cli_private_path("layer/" LAYER_LIBRARY);
+   g_autofree char *layer = cli_private_path("layer/" SPOOL_PRELOADED_LIBRARY);
    if (!layer)
       return false;
 
    /* LD_PRELOAD cannot hold a path with a space. */
+   g_autofree char *folder = g_path_get_dirname(layer);
    if (strchr(layer, ' ')) {
-      g_autofree char *folder = g_path_get_dirname(layer);
       cli_prepend_env("LD_LIBRARY_PATH", folder);
-      cli_prepend_env("LD_PRELOAD", LAYER_LIBRARY);
+      cli_prepend_env("LD_PRELOAD", SPOOL_PRELOADED_LIBRARY);
    } else {
       cli_prepend_env("LD_PRELOAD", layer);
    }
+
+   /* AddressSanitizer refuses to start behind a preloaded library, in case that
+    * replaces malloc(). Ours does not.
+    */
+   cli_prepend_env("ASAN_OPTIONS", "verify_asan_link_order=0");
+
+   g_autofree char *suppressions =
+      g_strdup_printf("suppressions=\"%s/tsan.supp\"", folder);
+   cli_prepend_env("TSAN_OPTIONS", suppressions);
    return true;
 }
 
@@ -108,7 +136,7 @@ static void
 forward(const siginfo_t *info, pid_t child)
 {
    const int number = info->si_signo;
-   if (number == SIGCHLD || number == SIGPIPE)
+   if (number == SIGCHLD || number == SIGPIPE || number == SIGXFSZ)
       return;
 
    struct sigaction action;
@@ -124,20 +152,67 @@ forward(const siginfo_t *info, pid_t child)
       kill(child, number);
 }
 
-static int
-wait_for(pid_t child, const struct launch *launch, const struct round *round)
+/* Returns whether --stop has ended the program. `steering` may be NULL. */
+static bool
+wait_for(struct process_tree *tree, const struct launch *launch,
+         const struct round *round, struct steering *steering)
 {
-   const struct timespec tick = {.tv_nsec = 100000000};
-   int status = LAUNCH_FAILED;
-   for (bool running = true; running;) {
+   /* During a trial, these wait for the program that they are meant for. */
+   sigset_t signals = held_signals;
+   if (!steering) {
+      sigdelset(&signals, SIGUSR1);
+      sigdelset(&signals, SIGUSR2);
+   }
+
+   while (!tree->child_has_ended) {
       siginfo_t info;
-      if (sigtimedwait(&held_signals, &info, &tick) > 0)
-         forward(&info, child);
-      running = waitpid(child, &status, WNOHANG) == 0;
+      const int number =
+         sigtimedwait(&signals, &info, &(struct timespec){.tv_nsec = TICK_NS});
+      if (number == SIGUSR1 && steering && steering->options.waits)
+         steering_toggle(steering);
+      else if (number > 0)
+         forward(&info, tree->child);
+
+      process_tree_reap(tree);
       if (launch->tick)
          launch->tick(round, launch->data);
+      if (steering && steering_tick(steering) && !tree->child_has_ended) {
+         process_tree_stop(tree, round->session->asks_to_stop);
+         return true;
+      }
    }
-   return status;
+   return false;
+}
+
+/* False after an error message. */
+static bool
+run_program(const struct launch *launch, const struct round *round,
+            struct steering *steering)
+{
+   struct spool_session *session = round->session;
+   struct process_tree tree;
+   process_tree_init(&tree);
+
+   fflush(NULL);
+   tree.child = fork();
+   if (tree.child == 0) {
+      const int status = become_program(launch, round);
+      session->has_not_started = true;
+      _exit(status);
+   }
+
+   if (tree.child < 0) {
+      cli_error("cannot start a process: %s", strerror(errno));
+   } else {
+      session->was_stopped = wait_for(&tree, launch, round, steering);
+      session->wait_status = session->was_stopped ? 0 : tree.wait_status;
+      session->has_ended = true;
+
+      g_autofree char *survivor = process_tree_survivor(&tree);
+      no_rows_explain(session, launch->command[0], survivor);
+   }
+   process_tree_clear(&tree);
+   return session->has_ended;
 }
 
 int
@@ -147,23 +222,23 @@ launch_round(const struct launch *launch, struct round *round,
    has_started = false;
    if (!round_prepare(round, options))
       return LAUNCH_FAILED;
+   if (launch->prepare)
+      launch->prepare(round, launch->data);
 
-   fflush(NULL);
-   const pid_t child = fork();
-   if (child < 0) {
-      cli_error("cannot start a process: %s", strerror(errno));
+   struct steering steering;
+   if (launch->steering)
+      steering_init(&steering, launch->steering, round->session,
+                    launch->shows_status);
+   const bool has_ended =
+      run_program(launch, round, launch->steering ? &steering : NULL);
+   if (launch->steering)
+      steering_clear(&steering);
+   if (!has_ended)
       return LAUNCH_FAILED;
-   }
-   if (child == 0) {
-      const int status = become_program(launch, round);
-      round->session->has_not_started = true;
-      _exit(status);
-   }
 
-   const int status = wait_for(child, launch, round);
    has_started = !round->session->has_not_started;
    round->context_count = round->session->context_count;
-   return status;
+   return round->session->wait_status;
 }
 
 int

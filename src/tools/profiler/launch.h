@@ -7,6 +7,7 @@
 #pragma once
 
 #include "profile.h"
+#include "steering.h"
 
 struct launch {
    char **command;
@@ -14,7 +15,15 @@ struct launch {
    bool hides_output;
    bool keeps_errors; /* in the round's LAUNCH_ERRORS_FILE, unshown */
 
-   /* Optional; called ten times a second. */
+   /* NULL for a trial of ours, which the user does not steer. */
+   const struct steering_options *steering;
+   bool shows_status;
+
+   /* Optional; called once the round has its spool, before the program starts.
+    */
+   void (*prepare)(const struct round *round, void *data);
+
+   /* Optional; called many times a second. */
    void (*tick)(const struct round *round, void *data);
    void *data;
 };
@@ -22,8 +31,11 @@ struct launch {
 #define LAUNCH_FAILED      (-1)
 #define LAUNCH_ERRORS_FILE "errors"
 
-/* From here on no signal ends us before the results are saved. */
+/* From here on no signal ends us: they are the program's. */
 void launch_hold_signals(void);
+
+/* Once it has ended, a further Ctrl-C or SIGTERM is meant for us. */
+void launch_release_signals(void);
 
 /* The last signal that asked us to end, or 0. */
 int launch_interruption(void);

@@ -21,7 +21,7 @@ report_page = custom_target(
   command : [python, '@INPUT@', '@OUTPUT@'],
 )
 
-tools_sources += report_page
+tools_sources += [report_page, gl_call_lists[2]]
 tools_sources += files(
   'analysis.c',
   'contexts.c',
@@ -30,12 +30,14 @@ tools_sources += files(
   'diff.c',
   'launch.c',
   'metrics.c',
+  'no_rows.c',
   'output/csv.c',
   'output/html.c',
   'output/json.c',
   'output/output.c',
   'output/summary.c',
   'output/trace.c',
+  'process_tree.c',
   'profile.c',
   'replay.c',
   'request.c',
@@ -43,8 +45,10 @@ tools_sources += files(
   'round.c',
   'run.c',
   'setup.c',
+  'steering.c',
   'table.c',
   'totals.c',
+  'trace_lists.c',
   'verdict.c',
 )
 tools_deps += dependency('xcb')

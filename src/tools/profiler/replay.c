@@ -13,16 +13,21 @@
 #include "common/cli.h"
 #include "common/commands.h"
 #include "launch.h"
+#include "layers/gl/trace_index.h"
 #include "setup.h"
+#include "trace_lists.h"
 
-#define PLAYER    "eglretrace"
-#define BAR_WIDTH 30
+#define PLAYER        "eglretrace"
+#define BAR_WIDTH     30
+#define BAR_PERIOD_US 100000
 
 static const char usage[] =
    "Usage: crocus-perf replay [OPTION]... TRACE\n"
    "Profile an apitrace file, in the fewest passes that cover the counters.\n";
 
 struct progress {
+   GBytes *trace_index; /* NULL if there is none */
+   gint64 shown_at_us;
    bool is_terminal;
    uint64_t frame_count;
    unsigned round;
@@ -44,11 +49,33 @@ draw_bar(const struct progress *progress, double share_of_round)
 static void
 show_progress(const struct round *round, void *data)
 {
-   const struct progress *progress = data;
+   struct progress *progress = data;
+   if (g_get_monotonic_time() - progress->shown_at_us < BAR_PERIOD_US)
+      return;
+
+   progress->shown_at_us = g_get_monotonic_time();
    const uint64_t done =
       MIN(round->session->frames_ended, progress->frame_count);
    if (progress->is_terminal)
       draw_bar(progress, (double)done / (double)MAX(progress->frame_count, 1));
+}
+
+static void
+leave_trace_index(const struct round *round, void *data)
+{
+   const struct progress *progress = data;
+   g_autofree char *path =
+      g_build_filename(round->folder, TRACE_INDEX_FILE, NULL);
+   g_autoptr(GError) error = NULL;
+   gsize size_B;
+   const char *bytes = progress->trace_index
+                          ? g_bytes_get_data(progress->trace_index, &size_B)
+                          : NULL;
+   if (!bytes ||
+       !g_file_set_contents_full(path, bytes, (gssize)size_B,
+                                 G_FILE_SET_CONTENTS_NONE, 0600, &error))
+      cli_warning("the rows will lack the trace's call numbers and names: %s",
+                  error ? error->message : "'apitrace dump' did not start");
 }
 
 /* Also shows that it is a GL trace. False after an error message. */
@@ -127,9 +154,12 @@ relay_warnings(const struct round *round, GHashTable *shown)
 /* False if a round failed. A trace that breaks off still has its first frames.
  */
 static bool
-play_rounds(const struct profile *profile, char *trace, uint64_t frame_count)
+play_rounds(const struct request *request, char *trace, GBytes *trace_index,
+            uint64_t frame_count)
 {
+   const struct profile *profile = &request->profile;
    struct progress progress = {
+      .trace_index = trace_index,
       .is_terminal = isatty(STDERR_FILENO),
       .frame_count = MIN(frame_count, profile->options.last_frame),
       .round_count = profile->rounds->len,
@@ -139,6 +169,8 @@ play_rounds(const struct profile *profile, char *trace, uint64_t frame_count)
       .uses_our_driver = profile->uses_our_driver,
       .hides_output = true,
       .keeps_errors = true,
+      .steering = &request->steering,
+      .prepare = leave_trace_index,
       .tick = show_progress,
       .data = &progress,
    };
@@ -183,12 +215,20 @@ replay(struct request *request)
    if (!count_frames(profile->command[0], trace, &frame_count))
       return EXIT_FAILURE;
 
+   g_autoptr(GBytes) trace_index = trace_lists_make(trace, &profile->options);
    const int status = setup_profile(request);
    if (status != REQUEST_CONTINUE)
       return status;
+   if (profile->rounds->len > 1 && steering_is_used(&request->steering))
+      return cli_usage_error(
+         "these counters need %u passes, which --delay, --duration and "
+         "--wait would cut at different frames: use --frames",
+         profile->rounds->len);
 
    profile->options.stop_after_last_frame = true;
-   const bool complete = play_rounds(profile, trace, frame_count);
+   const bool complete = play_rounds(request, trace, trace_index, frame_count);
+   launch_release_signals();
+   setup_tell_of_gaps(request);
    const struct round *lead = profile->rounds->pdata[0];
    if (!lead->context_count)
       return cli_error("nothing was measured: the replay of %s made no GL "

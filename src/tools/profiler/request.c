@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "common/cli.h"
+#include "common/driver.h"
 #include "common/options.h"
 #include "output/output.h"
 
@@ -22,6 +23,16 @@ static const char common_help[] =
    "A\n"
    "      --frame-end CALL     what ends a frame: swap (default), finish or "
    "flush\n"
+   "      --delay SECONDS      start the capture this long after the program\n"
+   "      --duration SECONDS   end the capture after this long\n"
+   "      --wait               Enter or SIGUSR1 starts the capture, and ends "
+   "it\n"
+   "      --every N            draws in every Nth frame only; the others "
+   "whole\n"
+   "      --explain            find the costliest draws' bottleneck by "
+   "experiment\n"
+   "      --driver DRIVER      system, or our crocus or iris (ours where it "
+   "works)\n"
    "  -o, --output FILE        write .csv, .json, .trace.json, .html or .txt\n"
    "                           instead of a summary; may be repeated\n";
 
@@ -38,6 +49,20 @@ parse_choice(const char *option, const char *word, const char *const *choices)
    return -1;
 }
 
+static bool
+parse_count(const char *option, const char *text, uint32_t most,
+            uint32_t *count)
+{
+   guint64 number;
+   if (!g_ascii_string_to_unsigned(text, 10, 1, most, &number, NULL)) {
+      cli_error("%s takes a whole number from 1 to %u, not '%s'", option, most,
+                text);
+      return false;
+   }
+   *count = number;
+   return true;
+}
+
 /* False after a message. */
 static bool
 take_option(struct request *request, int key, char *argument)
@@ -52,6 +77,8 @@ take_option(struct request *request, int key, char *argument)
       if (request->names->len == name_count)
          cli_error("-c needs at least one name");
       return request->names->len > name_count;
+   case 'D':
+      return driver_choose(argument);
    case 'o':
       g_ptr_array_add(request->outputs, argument);
       return true;
@@ -68,12 +95,41 @@ take_option(struct request *request, int key, char *argument)
    case 'F':
       return parse_frames(argument, &options->first_frame,
                           &options->last_frame);
+   case 'L':
+      request->steering.delay_ns = 0;
+      return strcmp(argument, "0") == 0 ||
+             parse_duration("--delay", argument, &request->steering.delay_ns);
+   case 'T':
+      return parse_duration("--duration", argument,
+                            &request->steering.duration_ns);
+   case 'W':
+      request->steering.waits = true;
+      return true;
+   case 'N':
+      return parse_count("--every", argument, INT32_MAX, &options->every);
+   case 'X':
+      options->explains = true;
+      return true;
    case 'S':
       options->stop_after_last_frame = true;
       return true;
    default:
       return false;
    }
+}
+
+static const char *
+find_conflict(const struct request *request)
+{
+   const struct spool_options *options = &request->profile.options;
+   if (options->stop_after_last_frame && options->last_frame == UINT64_MAX &&
+       !request->steering.duration_ns && !request->steering.waits)
+      return "--stop needs --frames with a last frame, --duration or --wait";
+   if (options->explains && options->level != SPOOL_DRAW)
+      return "--explain needs --per draw";
+   if (options->every > 1 && options->level == SPOOL_FRAME)
+      return "--every needs --per draw or --per pass";
+   return NULL;
 }
 
 int
@@ -85,11 +141,18 @@ request_parse(struct request *request, bool is_replay, const char *usage,
       {"per", required_argument, NULL, 'P'},
       {"frames", required_argument, NULL, 'F'},
       {"frame-end", required_argument, NULL, 'E'},
+      {"driver", required_argument, NULL, 'D'},
+      {"delay", required_argument, NULL, 'L'},
+      {"duration", required_argument, NULL, 'T'},
+      {"wait", no_argument, NULL, 'W'},
+      {"every", required_argument, NULL, 'N'},
+      {"explain", no_argument, NULL, 'X'},
       {"output", required_argument, NULL, 'o'},
       {"help", no_argument, NULL, 'h'},
       {is_replay ? NULL : "stop", no_argument, NULL, 'S'},
       {0},
    };
+   *request = (struct request){0};
    profile_init(&request->profile);
    request->profile.options.is_replay = is_replay;
    request->names = g_ptr_array_new_with_free_func(g_free);
@@ -104,7 +167,7 @@ request_parse(struct request *request, bool is_replay, const char *usage,
                 common_help,
                 is_replay ? ""
                           : "      --stop               end the program after "
-                            "the last of --frames\n");
+                            "the capture\n");
          return EXIT_SUCCESS;
       }
       if (!take_option(request, key, optarg))
@@ -114,9 +177,9 @@ request_parse(struct request *request, bool is_replay, const char *usage,
    request->profile.command = argv + optind;
    if (optind == argc)
       return cli_usage_error("no %s given", is_replay ? "trace" : "program");
-   if (request->profile.options.stop_after_last_frame &&
-       request->profile.options.last_frame == UINT64_MAX)
-      return cli_usage_error("--stop needs --frames with a last frame");
+   const char *conflict = find_conflict(request);
+   if (conflict)
+      return cli_usage_error("%s", conflict);
 
    for (unsigned i = 0; i < request->outputs->len; i++) {
       const int status = output_check(request->outputs->pdata[i]);

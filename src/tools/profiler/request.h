@@ -5,11 +5,13 @@
 #pragma once
 
 #include "profile.h"
+#include "steering.h"
 
 struct request {
    struct profile profile;
    GPtrArray *names;   /* from -c; empty for the default */
    GPtrArray *outputs; /* paths */
+   struct steering_options steering;
 };
 
 #define REQUEST_CONTINUE (-1)

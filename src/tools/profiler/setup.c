@@ -73,8 +73,9 @@ run_probe(struct probe *probe, struct round *round, bool uses_our_driver,
 
 /* Our Mesa has no other driver, so the program gets it only if it works. */
 static bool
-our_driver_answers(struct probe *probe)
+our_driver_answers(void *data)
 {
+   struct probe *probe = data;
    struct metric gpu_time = {.symbol = "gpu_time", .name = "gpu_time"};
    struct round *round = round_new();
    g_ptr_array_add(round->metrics, &gpu_time);
@@ -162,18 +163,14 @@ static bool
 drop_unprovided(struct profile *profile, struct probe *probe)
 {
    g_autoptr(GString) missing = g_string_new(NULL);
-   g_autoptr(GString) missing_in_gles = g_string_new(NULL);
 
    for (unsigned i = 0; i < profile->rounds->len; i++) {
       struct round *round = profile->rounds->pdata[i];
       struct finding findings[SPOOL_MAX_METRICS] = {0};
       if (!run_probe(probe, round, profile->uses_our_driver, findings))
          return false;
-      if (!probe->renderer) {
-         cli_warning("no trial GL context could be made, so it is not known "
-                     "yet which metrics the driver has");
+      if (!probe->renderer)
          return true;
-      }
 
       for (unsigned slot = 0; slot < round->metrics->len; slot++) {
          struct metric *metric = metric_at(round->metrics, slot);
@@ -183,7 +180,6 @@ drop_unprovided(struct profile *profile, struct probe *probe)
             g_ptr_array_remove(profile->metrics, metric);
          } else if (probe->has_gles && !findings[slot].in_gles) {
             metric->is_known_gap = true;
-            append_name(missing_in_gles, metric);
          }
       }
    }
@@ -191,9 +187,6 @@ drop_unprovided(struct profile *profile, struct probe *probe)
    if (missing->len)
       cli_warning("on %s no provider has %s%s", probe->renderer, missing->str,
                   hint_for(probe, missing));
-   if (missing_in_gles->len)
-      cli_note("if the program uses GLES, this driver cannot count %s",
-               missing_in_gles->str);
    return true;
 }
 
@@ -202,9 +195,8 @@ choose_metrics(struct request *request, struct probe *probe)
 {
    struct profile *profile = &request->profile;
    g_autoptr(catalog_t) catalog = catalog_open();
-   profile->uses_our_driver =
-      driver_is_simulated() ||
-      (catalog_has_gpu(catalog) && our_driver_answers(probe));
+   if (!driver_decide(our_driver_answers, probe, &profile->uses_our_driver))
+      return EXIT_FAILURE;
    if (!profile->uses_our_driver)
       catalog_forget_gpu(catalog);
 
@@ -258,4 +250,33 @@ setup_profile(struct request *request)
    const int status = choose_metrics(request, &probe);
    g_free(probe.renderer);
    return status;
+}
+
+static bool
+has_drawn_in_gles(const struct round *round)
+{
+   bool has_drawn = false;
+   for (unsigned context = 0; !has_drawn && context < round->context_count;
+        context++) {
+      struct cursor *cursor = cursor_open(round, context);
+      const struct record *record = cursor_next_of(cursor, SPOOL_CONTEXT);
+      has_drawn = record && record->context->api == SPOOL_API_GLES &&
+                  cursor_next_of(cursor, SPOOL_ROW);
+      cursor_close(cursor);
+   }
+   return has_drawn;
+}
+
+void
+setup_tell_of_gaps(const struct request *request)
+{
+   const struct profile *profile = &request->profile;
+   g_autoptr(GString) missing = g_string_new(NULL);
+   for (unsigned column = 0; column < profile->metrics->len; column++) {
+      if (metric_at(profile->metrics, column)->is_known_gap)
+         append_name(missing, metric_at(profile->metrics, column));
+   }
+   if (missing->len && has_drawn_in_gles(profile->rounds->pdata[0]))
+      cli_note("the program uses GLES, where this driver cannot count %s",
+               missing->str);
 }

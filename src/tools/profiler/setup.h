@@ -10,3 +10,6 @@
  * REQUEST_CONTINUE or an exit status.
  */
 int setup_profile(struct request *request);
+
+/* After the run: names the metrics that the program's GLES contexts lacked. */
+void setup_tell_of_gaps(const struct request *request);

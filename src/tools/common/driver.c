@@ -166,8 +166,6 @@ driver_select_private_mesa(void)
    cli_prepend_env("LD_LIBRARY_PATH", libraries);
    setenv("GBM_BACKENDS_PATH", backends, true);
    setenv("__EGL_VENDOR_LIBRARY_FILENAMES", vendor, true);
-   if (decided == DRIVER_SYSTEM)
-      match_gpu();
    if (is_broadwell)
       setenv(LOADER_OVERRIDE, driver_name(), true);
    else if (chosen != DRIVER_ANY || driver_is_simulated())

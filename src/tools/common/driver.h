@@ -24,7 +24,9 @@ bool driver_decide(bool (*ours_works)(void *data), void *data, bool *uses_ours);
 /* What driver_decide() settled on: "crocus", "iris" or "system". */
 const char *driver_name(void);
 
-/* Makes child processes load our Mesa. False after an error message. */
+/* Makes child processes load our Mesa, for the driver that driver_decide()
+ * found. False after an error message.
+ */
 bool driver_select_private_mesa(void);
 
 /* Whether this process runs on the simulated device. */

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
 
-gl_xml = '/usr/share/khronos-api/gl.xml'
+gl_xml = get_option('gl-xml')
 if not fs.exists(gl_xml)
-  error(f'@gl_xml@ is missing. Install Khronos\'s registry (khronos-api).')
+  error(f'@gl_xml@ is missing. Install Khronos\'s registry (khronos-api), or name it with -Dgl-xml.')
 endif
 
 gl_call_lists = custom_target(

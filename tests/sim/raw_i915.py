@@ -19,6 +19,8 @@ SECOND_NS = 10**9
 # Where every batch finds the device's one data buffer.
 DATA = 0x40000000
 DATA_BYTES = 8192
+SCRATCH = DATA_BYTES - 8
+STALL, FLUSH_ENABLE = 1 << 20, 1 << 7
 
 
 def library_path():
@@ -124,6 +126,10 @@ class Device:
         handle = self.create_buffer(size)
         return handle, self.map(handle, size)
 
+    def reset_stats(self, ctx):
+        """Return the resets of the GPU, and those that the context caused and suffered."""
+        return self.i915(0x32, "6I", ctx, 0, 0, 0, 0, 0)[3:6]
+
     def context(self, recoverable=True):
         handle = self.i915(0x2D, "II", 0, 0)[1]
         assert self.i915(0x35, "IIQQ", handle, 0, 8, recoverable)[0] == 0
@@ -177,8 +183,20 @@ class Device:
             return [0x7A000002, 0, 0, 0]
         return [0x7A000003 + self.gen8, 1 << 20 | 2, 0, 0, 0] + [0] * self.gen8
 
-    def post_sync(self, operation, offset, value=0):
-        return [0x7A000003 + self.gen8, operation << 14, *self.pointer(offset), value, 0]
+    def sync(self):
+        """A stall, and on Haswell the write and the load that complete it."""
+        if self.verx10 != 75:
+            return self.stall()
+        return [*self.post_sync(1, SCRATCH, flags=STALL), *self.load(0x243C, SCRATCH)]
+
+    def load(self, register, offset):
+        return [0x14800001 + self.gen8, register, *self.pointer(offset)]
+
+    def store_number(self, offset, value):
+        return [0x10000002, *([] if self.gen8 else [0]), *self.pointer(offset), value]
+
+    def post_sync(self, operation, offset, value=0, flags=0):
+        return [0x7A000003 + self.gen8, operation << 14 | flags, *self.pointer(offset), value, 0]
 
     def rpc(self, offset, report_id=7):
         return [0x14000001 + self.gen8, *self.pointer(offset), report_id]
@@ -202,7 +220,7 @@ class Device:
         return [*state, 0x7B000005 | flags, topology, vertices, 0, instances, 0, 0]
 
     def measured(self, commands):
-        return [*self.stall(), *self.rpc(0), *commands, *self.stall(), *self.rpc(256)]
+        return [*self.stall(), *self.rpc(0), *commands, *self.sync(), *self.rpc(256)]
 
     def add_config(self, uuid=UUID, mux=(0x9840, 1), boolean=(), flex=()):
         lists = [buffer(f"{len(each)}I", *each) for each in (mux, boolean, flex)]

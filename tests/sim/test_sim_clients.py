@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Other people's programs, unchanged, with the simulator preloaded."""
 
+import errno
 import json
 import os
 import re
@@ -126,3 +127,20 @@ def test_fatal_violation_and_the_folder_it_leaves(tmp_path):
 def test_a_mistyped_variable_is_named(tmp_path, variable):
     result = run(["ls", "/dev/dri"], environment(tmp_path, **{variable: "skl"}))
     assert result.returncode == 2 and variable in result.stderr and "'skl'" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "cause", ["resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64)); use_up()",
+              "gpu.set('emfile_opens=1')"]
+)
+def test_out_of_descriptors(tmp_path, cause):
+    code = f"""
+import contextlib, resource
+def use_up():
+    with contextlib.suppress(OSError):
+        while True:
+            os.dup(0)
+{cause}
+print(gpu.open_stream(gpu.add_config(), {{raw_i915.EXPONENT: 20}}))
+"""
+    assert run(python(code), environment(tmp_path)).stdout == f"-{errno.EMFILE}\n"

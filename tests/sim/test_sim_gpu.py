@@ -171,12 +171,12 @@ def test_config_reaches_only_the_filtered_contexts_flex(boot):
 
 @pytest.mark.parametrize("harsh", [0, 1])
 def test_haswell_per_context_stream_freezes(boot, harsh):
-    gpu = boot(options=f"unknowns={harsh},foreign=1ms")
+    gpu = boot(options=f"foreign_rpc_dropped={harsh},foreign=1ms")
     ours = gpu.context()
     gpu.open_stream(gpu.add_config(), {CTX: ours})
     gpu.run(gpu.rpc(0), ctx=ours)
     gpu.run([*gpu.draw(300), *gpu.stall(), *gpu.rpc(512)])
-    gpu.run([*gpu.draw(30), *gpu.stall(), *gpu.rpc(256)], ctx=ours)
+    gpu.run([*gpu.draw(30), *gpu.sync(), *gpu.rpc(256)], ctx=ours)
     assert delta(gpu.report(0), gpu.report(1), 3 + 5) == 15
     assert delta(gpu.report(0), gpu.report(1), 1) > 25000
     assert gpu.report(2)[0] == (0 if harsh else 7)
@@ -241,7 +241,7 @@ def test_reset(boot, fault):
     gpu.run([*gpu.post_sync(1, 0, 1), *gpu.draw(3), *gpu.post_sync(1, 8, 1)], ctx=ctx)
     assert (gpu.qword(0), gpu.qword(8)) == (1, 0)
     assert gpu.submit([], ctx=ctx) == -EIO
-    assert gpu.i915(0x32, "6I", ctx, 0, 0, 0, 0, 0)[4] == 1
+    assert gpu.reset_stats(ctx) == (0, 1, 0)
     assert gpu.submit([], ctx=gpu.context()) == 0
 
 

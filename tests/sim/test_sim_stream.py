@@ -2,6 +2,7 @@
 """read() and poll(). Periods are minutes long and the clock jumps, so load cannot matter."""
 
 import struct
+import time
 from errno import EAGAIN, EINTR, EIO, ENOSPC
 
 import pytest
@@ -125,3 +126,33 @@ def test_periodic_reports_add_up_over_an_hour(boot):
     assert draw["a"][0] == 2 * 40 * 1300 * 10**6 * 3600
     chain = [gpu.report(0), *reports]
     assert sum(delta(a, b, 48) for a, b in zip(chain, chain[1:])) == draw["b"][0] > 2**40
+
+
+@pytest.mark.parametrize("name, overflows", [("hsw", 0), ("bdw", 1)])
+def test_a_desktops_context_switches_fill_the_buffer(boot, name, overflows):
+    gpu = boot(name, "desktop=240")
+    gpu.open_stream(gpu.add_config(), SLOW)
+    gpu.set("advance=200s")
+    assert gpu.log("overflow") == []
+    gpu.set("advance=80s")
+    assert len(gpu.log("overflow")) == overflows
+
+
+def test_the_fastest_rates_reach_intels_bounds(boot):
+    """Two messages a clock in each of six subslices, and a cache line in each of two slices."""
+    gpu = boot("bdw-gt3", "rates=worst,next_draw=1ms")
+    gpu.open_stream(gpu.intel_set("RenderBasic"))
+    gpu.run(gpu.draw(3))
+    (draw,) = gpu.log("draw")
+    assert all(11.8 < count / draw["clock"] <= 12 for count in draw["a"][32:])
+    assert all(1.9 < count / draw["clock"] <= 2 for count in draw["b"] + draw["c"])
+
+
+def test_the_state_tells_how_long_streams_were_open(boot):
+    gpu, stream = slow_stream(boot)
+    time.sleep(0.02)
+    assert gpu.state()["stream_open_ns"] >= 20_000_000
+    gpu.close_stream(stream)
+    closed = gpu.state()
+    assert closed["stream_open_ns"] == 0
+    assert gpu.state()["stream_open_total_ns"] == closed["stream_open_total_ns"] >= 20_000_000

@@ -64,3 +64,10 @@ def test_gen4_slow_timestamp(boot, on):
     gpu.set("advance=1000s")
     ticks = gpu.timestamp() - before
     assert (ticks >> 32 if on else ticks) == pytest.approx(1e9 if on else 12.5e9, rel=0.1)
+
+
+def test_foreign_rpc_hangs(boot, on):
+    gpu = boot(options=f"foreign_rpc_hangs={on}")
+    gpu.open_stream(gpu.add_config(), {CTX: gpu.context()})
+    gpu.run(gpu.rpc(0))
+    assert (gpu.state()["resets"], gpu.report(0)[0]) == ((1, 0) if on else (0, 7))

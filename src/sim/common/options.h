@@ -16,6 +16,10 @@ enum race {
    RACE_REMOVE,
    RACE_REUSE
 };
+enum lands_last {
+   LANDS_LAST_POST_SYNC,
+   LANDS_LAST_REPORT,
+};
 enum malformed {
    MALFORMED_NONE,
    MALFORMED_ZERO_SIZE,
@@ -27,21 +31,24 @@ enum malformed {
 
 /* All fields are 64 bits wide so that one table can set them. */
 struct options {
-   uint64_t fatal, capable, revision, ring;
+   uint64_t fatal, capable, admin, revision, ring;
    uint64_t speed, idle_speed, mhz, wrap_lead_ns, rates;
    uint64_t draw_time_ns, next_draw_ns, long_count, long_time_ns;
    uint64_t enable_cost_ns, context_cost_ns;
+   uint64_t write_gap_ns, lands_last;
 
-   uint64_t foreign_ns, oa_held, race_open, race_add;
+   uint64_t foreign_ns, desktop, oa_held, race_open, race_add;
    uint64_t lose_reports, lose_every, lose_after_ns, report_delay_ns, mute;
    uint64_t malformed, eintr_reads, eintr_ioctls, eintr_every;
    uint64_t reset, reset_batch;
-   uint64_t fail_create, fail_map, fail_stream, fail_count;
+   uint64_t fail_create, fail_map, fail_stream, fail_count, emfile_opens;
 
    /* What no source settles. 1 is the outcome that is harder on a client. */
    uint64_t restart_zeroes, foreign_stops_timer, foreign_rpc_dropped;
    uint64_t demoted_drops_writes, oa_pointers_hidden, rpc_off_hangs;
    uint64_t newest_waits, idle_stops_clock, resubmit_report;
+   uint64_t rpc_lands_late, reset_stops_oa, foreign_rpc_hangs;
+   uint64_t stall_misses_statistics;
    uint64_t gen4_shared_statistics, gen4_srm_dropped, gen4_slow_timestamp;
 };
 

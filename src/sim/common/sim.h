@@ -24,7 +24,8 @@ struct tally {
    atomic_ullong sysfs_opens, perf_file_opens;
    uint64_t bos, bo_B, peak_bo_B, mappings;
    uint64_t batches, command_B, stalls, rpcs, draws, dispatches, blits;
-   uint64_t violations, resets, gpu_busy_ns, idle_at_monotonic_ns;
+   uint64_t violations, resets, full_resets, gpu_busy_ns, idle_at_monotonic_ns;
+   uint64_t closed_streams_open_ns;
    uint64_t charged_open_ns, charged_enable_ns, charged_close_ns;
 };
 

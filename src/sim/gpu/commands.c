@@ -14,11 +14,13 @@
 #define DWORD_NS    2
 #define STALL_NS    600
 #define RPC_NS      300
+#define SYNC_STORES 8
 #define MOST_JUMPS  100000
 #define MOST_DWORDS 16 /* the last dword read of any command */
 
 #define PC_STALL_COMPANIONS                                                    \
    (BIT(0) | BIT(1) | BIT(5) | BIT(12) | BIT(13) | BIT(14) | BIT(15))
+#define PC_FLUSH_ENABLE   BIT(7)
 #define PC_STREAMER_STALL BIT(20)
 #define PC_GLOBAL_GTT     BIT(24)
 #define SRM_PREDICATED    BIT(21)
@@ -44,11 +46,10 @@ checked_memory(const char *command, uint64_t address, unsigned size_B,
 }
 
 static uint32_t
-load_dword(const char *command, const uint32_t *address_dw)
+load_from(const char *command, const uint32_t *address_dw)
 {
-   const uint8_t *memory =
-      checked_memory(command, command_address(address_dw), 4, 4);
-   return memory ? *(const uint32_t *)memory : 0;
+   return load_dword(
+      checked_memory(command, command_address(address_dw), 4, 4));
 }
 
 /* From Gen7 on a user batch has its own address space, and only that. */
@@ -69,12 +70,17 @@ writes_dropped(void)
 }
 
 static void
-check_drained(const char *what)
+check_drained(const char *what, bool needs_end_of_pipe)
 {
    if (gpu.undrained) {
       violation("no-stall",
                 "%s in batch %" PRIu64 " follows work with no stall", what,
                 gpu.job->serial);
+   } else if (needs_end_of_pipe && gpu.end_of_pipe.incomplete) {
+      violation("no-sync",
+                "%s in batch %" PRIu64
+                " follows work with no complete end-of-pipe sync",
+                what, gpu.job->serial);
    }
 }
 
@@ -82,6 +88,12 @@ static bool
 pipe_control_stalls(const uint32_t *dw)
 {
    return sim.device->verx10 < 60 || (dw[1] & PC_STREAMER_STALL);
+}
+
+static bool
+pipe_control_awaits_writes(const uint32_t *dw)
+{
+   return sim.device->verx10 >= 70 && (dw[1] & PC_FLUSH_ENABLE);
 }
 
 static void
@@ -111,6 +123,12 @@ pipe_control(const uint32_t *dw)
       stall();
    }
 
+   if (pipe_control_awaits_writes(dw)) {
+      pipeline_advance(gpu.streamer_ns);
+      writes_land_all(POSTED_SYNC);
+      gpu.undrained &= gpu.work.running;
+   }
+
    if (write.operation != WRITE_NOTHING &&
        !refuse_global_gtt("PIPE_CONTROL", *flags & PC_GLOBAL_GTT)) {
       write.memory = checked_memory("PIPE_CONTROL", write.address, 8, 8);
@@ -118,7 +136,12 @@ pipe_control(const uint32_t *dw)
       if (gpu.work.running)
          gpu.work.post_syncs[gpu.work.post_sync_count++] = write;
       else
-         post_sync_write(&write);
+         writes_post_sync(&write);
+
+      if (pipe_control_stalls(dw)) {
+         gpu.end_of_pipe.written = write.memory;
+         gpu.end_of_pipe.stores = 0;
+      }
    }
 
    if (pipe_control_stalls(dw))
@@ -131,10 +154,13 @@ rpc_is_answered(void)
    const struct job *job = gpu.job;
 
    if (!counters.enabled) {
-      violation("oa-off",
-                "MI_REPORT_PERF_COUNT in batch %" PRIu64
-                " runs with the OA unit off",
-                job->serial);
+      /* No client can keep its batches from running after a reset. */
+      if (!counters.stopped_by_reset) {
+         violation("oa-off",
+                   "MI_REPORT_PERF_COUNT in batch %" PRIu64
+                   " runs with the OA unit off",
+                   job->serial);
+      }
       if (options.rpc_off_hangs)
          gpu_hang("MI_REPORT_PERF_COUNT with the OA unit off");
       return false;
@@ -143,12 +169,36 @@ rpc_is_answered(void)
    if (job->uuid_at_submit[0] &&
        strcmp(job->uuid_at_submit, counters.loaded.uuid) != 0) {
       violation("set-changed",
-                "batch %" PRIu64 " was submitted under set %s "
-                "and runs under %s",
+                "batch %" PRIu64
+                " was submitted under set %s and runs under %s",
                 job->serial, job->uuid_at_submit, counters.loaded.uuid);
+   } else if (job->oa_restarts_at_submit != oa.restarts) {
+      violation("oa-restarted",
+                "the OA unit was restarted while batch %" PRIu64
+                " had a report to take",
+                job->serial);
    }
-   return !writes_dropped() &&
-          (counters_are_counting() || !options.foreign_rpc_dropped);
+
+   if (!counters_are_counting()) {
+      if (options.foreign_rpc_hangs)
+         gpu_hang("MI_REPORT_PERF_COUNT outside the stream's context");
+      if (options.foreign_rpc_hangs || options.foreign_rpc_dropped)
+         return false;
+   }
+   return !writes_dropped();
+}
+
+static void
+write_report(uint8_t *memory, uint32_t id)
+{
+   uint64_t raw[COUNTERS];
+   uint32_t report[REPORT_DWORDS];
+
+   counters_read(raw);
+   for (unsigned i = 0; counters_are_counting() && i < COUNTERS; i++)
+      raw[i] -= counters_unsynced_tail(gpu.work.counts[i]);
+   counters_fill_report(report, id, raw);
+   writes_post_report(memory, report, oa.report_B);
 }
 
 static void
@@ -164,7 +214,7 @@ report_perf_count(const uint32_t *dw)
 
    sim.tally.rpcs++;
    pipeline_advance(gpu.streamer_ns);
-   check_drained(name);
+   check_drained(name, true);
    if (!refuse_global_gtt(name, dw[1] & 1) && rpc_is_answered())
       memory = checked_memory(name, address, oa.report_B, 64);
 
@@ -175,12 +225,10 @@ report_perf_count(const uint32_t *dw)
       log_end();
    }
 
-   if (memory) {
-      uint32_t report[REPORT_DWORDS];
-      counters_fill_report(report, id);
-      memcpy(memory, report, oa.report_B);
-   }
+   if (memory)
+      write_report(memory, id);
    gpu.streamer_ns += RPC_NS;
+   pipeline_advance(gpu.streamer_ns);
 }
 
 static void
@@ -197,7 +245,8 @@ store_register_mem(const uint32_t *dw)
        !(register_read(REG_PREDICATE_RESULT) & 1))
       return;
    if (register_statistic(reg) >= 0)
-      check_drained("a statistics register read");
+      check_drained("a statistics register read",
+                    options.stall_misses_statistics);
 
    uint32_t value = register_read(reg);
    if (reg == REG_TIMESTAMP && counters_log_totals("timestamp")) {
@@ -216,6 +265,20 @@ load_register(uint32_t reg, uint32_t value)
 }
 
 static void
+load_register_mem(const uint32_t *dw)
+{
+   static const char name[] = "MI_LOAD_REGISTER_MEM";
+   if (refuse_global_gtt(name, dw[0] & MI_GLOBAL_GTT) || gpu.job->unprivileged)
+      return;
+
+   const uint8_t *memory = checked_memory(name, command_address(dw + 2), 4, 4);
+   const uint8_t *written = gpu.end_of_pipe.written;
+   if (written && (memory == written || memory == written + 4))
+      gpu.end_of_pipe.incomplete = false;
+   load_register(dw[1], load_dword(memory));
+}
+
+static void
 store_data_imm(const uint32_t *dw, unsigned length)
 {
    static const char name[] = "MI_STORE_DATA_IMM";
@@ -224,6 +287,11 @@ store_data_imm(const uint32_t *dw, unsigned length)
 
    if (refuse_global_gtt(name, dw[0] & MI_GLOBAL_GTT))
       return;
+   if (gpu.end_of_pipe.written && ++gpu.end_of_pipe.stores == SYNC_STORES) {
+      writes_land_all(POSTED_SYNC);
+      gpu.end_of_pipe.incomplete = false;
+   }
+
    if (length > 4)
       store_qword(checked_memory(name, address, 8, 8),
                   dw[3] | (uint64_t)dw[4] << 32);
@@ -317,8 +385,7 @@ execute(struct job *job, enum opcode opcode, const uint32_t *dw,
          load_register(dw[i], dw[i + 1]);
       break;
    case MI_LOAD_REGISTER_MEM:
-      if (!refuse_global_gtt("MI_LOAD_REGISTER_MEM", dw[0] & MI_GLOBAL_GTT))
-         load_register(dw[1], load_dword("MI_LOAD_REGISTER_MEM", dw + 2));
+      load_register_mem(dw);
       break;
    case MI_LOAD_REGISTER_REG:
       load_register(dw[2], register_read(dw[1] & 0x7ffffc));
@@ -329,7 +396,7 @@ execute(struct job *job, enum opcode opcode, const uint32_t *dw,
    case MI_COPY_MEM_MEM:
       store_dword(
          checked_memory("MI_COPY_MEM_MEM", command_address(dw + 1), 4, 4),
-         load_dword("MI_COPY_MEM_MEM", dw + 3));
+         load_from("MI_COPY_MEM_MEM", dw + 3));
       break;
    case MI_REPORT_PERF_COUNT:
       report_perf_count(dw);
@@ -359,6 +426,7 @@ waits_for_work(enum opcode opcode, const uint32_t *dw)
    switch (opcode) {
    case PIPE_CONTROL:
       return pipe_control_stalls(dw) ||
+             (pipe_control_awaits_writes(dw) && gpu.work.post_sync_count) ||
              gpu.work.post_sync_count == COUNT_OF(gpu.work.post_syncs);
    case MI_FLUSH:
    case PRIMITIVE:

@@ -83,13 +83,24 @@ counters_rebase(bool to_zero)
    }
 }
 
-void
-counters_fill_report(uint32_t report[REPORT_DWORDS], uint32_t first_dword)
+uint64_t
+counters_unsynced_tail(uint64_t whole)
 {
-   uint64_t raw[COUNTERS];
+   return gpu.end_of_pipe.incomplete && !gpu.work.running ? howmany(whole, 64)
+                                                          : 0;
+}
+
+void
+counters_read(uint64_t raw[COUNTERS])
+{
    for (unsigned i = 0; i < COUNTERS; i++)
       raw[i] = counters.totals[i] + counters.bias[i];
+}
 
+void
+counters_fill_report(uint32_t report[REPORT_DWORDS], uint32_t first_dword,
+                     const uint64_t *raw)
+{
    report[0] = first_dword;
    report[1] = clock_ticks(gpu.now_ns);
 

@@ -17,6 +17,7 @@ struct counters {
 
    /* As the kernel has programmed them. */
    bool configured, enabled;
+   bool stopped_by_reset;
    struct hw_context *filter;
    struct wiring loaded;
    /* The selectors that opening the stream wrote into every context. */
@@ -31,7 +32,15 @@ bool counters_are_counting(void);
 void counters_count_until(uint64_t until_ns);
 /* Sets what reports show to 0, or to just below the wrap. */
 void counters_rebase(bool to_zero);
-void counters_fill_report(uint32_t report[REPORT_DWORDS], uint32_t first_dword);
+/* What a read misses, of the last work's `whole`, for want of a complete
+ * end-of-pipe sync.
+ */
+uint64_t counters_unsynced_tail(uint64_t whole);
+/* Lays out `raw`, which is an array of COUNTERS values. */
+void counters_fill_report(uint32_t report[REPORT_DWORDS], uint32_t first_dword,
+                          const uint64_t *raw);
+/* What the hardware's counters show now. */
+void counters_read(uint64_t raw[COUNTERS]);
 void counters_log(const uint64_t *values, const uint64_t *statistics);
 /* Begins an event of the running job, with the totals so far. */
 bool counters_log_totals(const char *event);

@@ -6,6 +6,7 @@
 #include "gpu/oa_unit.h"
 #include "gpu/pipeline.h"
 #include "gpu/work.h"
+#include "gpu/writes.h"
 
 #define CONTEXT_SWITCH_NS (4 * NS_PER_US)
 #define BATCH_START_NS    (2 * NS_PER_US)
@@ -14,6 +15,7 @@ void
 engine_init(void)
 {
    context_image_init(&gpu.shared_image);
+   writes_init();
    counters.context_id = INVALID_CONTEXT_ID;
    wiring_from_lists(&counters.loaded, (char[UUID_LENGTH]){0},
                      (struct register_list[LISTS]){0});
@@ -49,6 +51,9 @@ engine_start(struct job *job)
       gpu.streamer_ns = job->start_ns;
       work_foreign(job->duration_ns);
       break;
+   case JOB_HANG:
+      gpu_hang("foreign_reset");
+      break;
    case JOB_CONFIG:
       job->ending = true;
       counters.loaded = *job->wiring;
@@ -72,29 +77,45 @@ engine_run(struct job *job, uint64_t limit_ns)
    if (!job->ending)
       return due_ns;
 
-   /* The kernel drains the pipeline after every batch. */
+   /* After every batch the kernel drains the pipeline and waits for its writes.
+    */
    if (gpu.work.running)
       gpu.streamer_ns = MAX(gpu.streamer_ns, gpu.work.end_ns);
-   return gpu.streamer_ns > limit_ns ? gpu.streamer_ns : 0;
+   while (gpu.streamer_ns <= limit_ns) {
+      pipeline_advance(gpu.streamer_ns);
+      gpu.streamer_ns = gpu.now_ns;
+
+      uint64_t write_ns = writes_next_ns();
+      if (write_ns == NEVER)
+         return 0;
+      if (write_ns > limit_ns)
+         return write_ns;
+      gpu.streamer_ns = MAX(gpu.streamer_ns, write_ns);
+   }
+   return gpu.streamer_ns;
+}
+
+static void
+end_job(struct job *job, bool completed)
+{
+   if (job->kind == JOB_BATCH) {
+      if (counters_log_totals("batch_end")) {
+         log_flag("completed", completed);
+         log_end();
+      }
+      sim.tally.gpu_busy_ns += gpu.now_ns - job->start_ns;
+   }
+   gpu.undrained = false;
+   gpu.end_of_pipe = (struct end_of_pipe){0};
+   gpu.job = NULL;
 }
 
 void
 engine_finish(struct job *job, bool idles)
 {
-   pipeline_advance(gpu.streamer_ns);
-   gpu.undrained = false;
-
-   if (job->kind == JOB_BATCH) {
-      if (counters_log_totals("batch_end")) {
-         log_flag("completed", !job->hung);
-         log_end();
-      }
-      if (job->hung)
-         context_image_init(&job->context->image);
-      sim.tally.gpu_busy_ns += gpu.now_ns - job->start_ns;
-   }
-
-   gpu.job = NULL;
+   end_job(job, !job->hung);
+   if (job->hung && job->context)
+      context_image_init(&job->context->image);
    if (idles)
       oa_switch_context(NULL, true);
 }
@@ -103,6 +124,25 @@ uint64_t
 engine_advance(uint64_t limit_ns)
 {
    pipeline_advance(limit_ns);
-   return gpu.work.running && gpu.work.post_sync_count ? gpu.work.end_ns
-                                                       : NEVER;
+   uint64_t write_ns = writes_next_ns();
+   if (gpu.work.running && gpu.work.post_sync_count)
+      return MIN(write_ns, gpu.work.end_ns);
+   return write_ns;
+}
+
+void
+engine_rewind(struct job *job)
+{
+   gpu.work.running = false;
+   gpu.work.post_sync_count = 0;
+   for (unsigned kind = 0; kind < POSTED_KINDS; kind++)
+      writes_land_all(kind);
+   gpu.streamer_ns = gpu.now_ns;
+   end_job(job, false);
+   oa_switch_context(NULL, true);
+
+   job->started = job->ending = false;
+   job->next = job->first;
+   job->end = job->first_end;
+   job->return_next = NULL;
 }

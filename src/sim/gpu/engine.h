@@ -19,3 +19,7 @@ void engine_finish(struct job *job, bool idles);
  * due, or NEVER.
  */
 uint64_t engine_advance(uint64_t limit_ns);
+
+/* Stops the running batch, which can then be started again from its beginning.
+ */
+void engine_rewind(struct job *job);

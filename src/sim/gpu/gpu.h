@@ -23,6 +23,7 @@ struct binding {
 enum job_kind {
    JOB_BATCH,
    JOB_FOREIGN, /* another process's work */
+   JOB_HANG,    /* another process's batch that hangs */
    JOB_CONFIG,  /* loads a metric set */
 };
 
@@ -38,12 +39,14 @@ struct job {
    bool opens_stream;
 
    uint64_t serial;
+   const uint32_t *first, *first_end; /* for a replay */
    const uint32_t *next, *end;
    const uint32_t *return_next, *return_end; /* from a second-level batch */
    const uint32_t *hang_at;
    bool unprivileged, hung;
    unsigned jumps;
    char uuid_at_submit[UUID_LENGTH + 1];
+   uint64_t oa_restarts_at_submit;
    /* The options at submission, so that a test can change them at once. */
    uint64_t draw_time_ns, long_count, long_time_ns;
 
@@ -76,6 +79,15 @@ struct work {
    unsigned post_sync_count;
 };
 
+/* On Haswell a stall does not wait for the last of the work. That takes a stall
+ * with a post-sync write, and then a load from its address or eight stores.
+ */
+struct end_of_pipe {
+   bool incomplete;
+   const uint8_t *written; /* by the last such stall since the work, or NULL */
+   unsigned stores;        /* since that stall */
+};
+
 struct gpu {
    uint64_t now_ns;        /* how far counters and reports have got */
    uint64_t streamer_ns;   /* when the next command may run */
@@ -84,6 +96,7 @@ struct gpu {
    const char *hang_cause; /* until the kernel has seen the hang */
    struct work work;
    bool undrained; /* work was issued after the last stall */
+   struct end_of_pipe end_of_pipe;
    uint32_t noop_id;
    struct context_image shared_image;
    /* The first batch that `next_draw` and `reset` apply to. */

@@ -16,11 +16,32 @@ oa_log_loss(const char *event)
 }
 
 void
+oa_schedule_desktop(uint64_t after_ns)
+{
+   oa.next_desktop_ns =
+      options.desktop && sim.device->verx10 >= 80
+         ? first_after(after_ns, 0, NS_PER_S / options.desktop)
+         : NEVER;
+}
+
+void
+oa_reset(void)
+{
+   if (options.reset_stops_oa && counters.configured) {
+      counters.stopped_by_reset |= counters.enabled;
+      counters.enabled = false;
+      wiring_clear_mux(&counters.loaded);
+   }
+}
+
+void
 oa_restart(void)
 {
    oa.head = oa.written = 0;
    oa.overflowed = oa.report_lost = false;
    oa.next_report_ns = oa.period_ns ? gpu.now_ns + oa.period_ns : NEVER;
+
+   oa_schedule_desktop(gpu.now_ns);
 
    if (!oa.ever_enabled)
       counters_rebase(oa.start_at_zero);
@@ -65,8 +86,10 @@ oa_trigger_report(enum reason reason)
          reason |
          (counters.context_id == INVALID_CONTEXT_ID ? 0 : CONTEXT_ID_VALID);
 
+   uint64_t raw[COUNTERS];
    uint32_t report[REPORT_DWORDS];
-   counters_fill_report(report, flags);
+   counters_read(raw);
+   counters_fill_report(report, flags, raw);
 
    uint64_t slot = oa.written++ % oa.capacity;
    memcpy(oa.buffer + slot * oa.report_B, report, oa.report_B);
@@ -89,22 +112,40 @@ oa_switch_context(const struct hw_context *context, bool idle)
 uint64_t
 oa_next_event_ns(void)
 {
-   return counters.enabled ? oa.next_report_ns : NEVER;
+   return counters.enabled ? MIN(oa.next_report_ns, oa.next_desktop_ns) : NEVER;
 }
 
+/* Other processes' contexts come and go in turn. */
+static void
+switch_desktop_context(void)
+{
+   oa_switch_context(NULL, oa.desktop_switches++ % 2);
+   counters.context_id = INVALID_CONTEXT_ID;
+}
+
+/* Events that write no report are skipped up to quiet_ns in one step, since a
+ * fast clock has millions of them.
+ */
 void
 oa_fire_events(uint64_t quiet_ns)
 {
    if (oa_next_event_ns() > gpu.now_ns)
       return;
 
-   /* Periods that write no report are skipped in one step, since a fast clock
-    * has millions of them.
-    */
-   bool silent = oa.overflowed || options.mute ||
-                 (options.foreign_stops_timer && !counters_are_counting());
-   if (!silent)
-      oa_trigger_report(REASON_TIMER);
-   oa.next_report_ns = first_after(silent ? quiet_ns : gpu.now_ns,
-                                   oa.next_report_ns, oa.period_ns);
+   bool unable = oa.overflowed || options.mute;
+   if (oa.next_report_ns <= gpu.now_ns) {
+      bool silent =
+         unable || (options.foreign_stops_timer && !counters_are_counting());
+      if (!silent)
+         oa_trigger_report(REASON_TIMER);
+      oa.next_report_ns = first_after(silent ? quiet_ns : gpu.now_ns,
+                                      oa.next_report_ns, oa.period_ns);
+   }
+
+   if (oa.next_desktop_ns <= gpu.now_ns) {
+      bool silent = unable || gpu.job;
+      if (!silent)
+         switch_desktop_context();
+      oa_schedule_desktop(silent ? quiet_ns : gpu.now_ns);
+   }
 }

@@ -18,7 +18,9 @@ enum reason {
 
 struct oa {
    bool start_at_zero, ever_enabled;
+   uint64_t restarts; /* that a client could have timed */
    uint32_t next_tag;
+   uint64_t next_desktop_ns, desktop_switches;
    unsigned report_B;
    uint64_t period_ns, next_report_ns; /* 0 and NEVER without a timer */
 
@@ -37,6 +39,10 @@ extern struct oa oa;
 void oa_restart(void);
 void oa_trigger_report(enum reason reason);
 void oa_switch_context(const struct hw_context *context, bool idle);
+/* Sets the next context switch of the `desktop` option after that time. */
+void oa_schedule_desktop(uint64_t after_ns);
+/* Applies what a GPU reset does to the unit. */
+void oa_reset(void);
 uint64_t oa_next_event_ns(void);
 /* Fires what is due at gpu.now_ns. The caller promises that the GPU's state
  * stays the same until quiet_ns.

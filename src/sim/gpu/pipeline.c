@@ -9,7 +9,7 @@ finish_work(struct work *work)
 {
    work->running = false;
    for (unsigned i = 0; i < work->post_sync_count; i++)
-      post_sync_write(&work->post_syncs[i]);
+      writes_post_sync(&work->post_syncs[i]);
    work->post_sync_count = 0;
 }
 
@@ -28,4 +28,5 @@ pipeline_advance(uint64_t until_ns)
          finish_work(work);
       oa_fire_events(quiet_ns);
    }
+   writes_land_due();
 }

@@ -66,9 +66,11 @@ register_read(uint32_t reg)
 
    if (statistic >= 0) {
       const struct context_image *image = statistics_image();
-      return (image->statistics[statistic] +
-              image->statistics_bias[statistic]) >>
-             shift;
+      uint64_t value =
+         image->statistics[statistic] + image->statistics_bias[statistic];
+      if (options.stall_misses_statistics)
+         value -= counters_unsynced_tail(gpu.work.statistics[statistic]);
+      return value >> shift;
    }
    if ((reg & ~7u) == REG_TIMESTAMP)
       return clock_timestamp_register(gpu.now_ns) >> shift;

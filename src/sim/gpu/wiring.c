@@ -94,6 +94,13 @@ wiring_from_lists(struct wiring *wiring, const char *uuid,
    }
 }
 
+void
+wiring_clear_mux(struct wiring *wiring)
+{
+   wiring->name = "cleared";
+   memset(wiring->wires, 0, sizeof(wiring->wires));
+}
+
 bool
 wiring_is_clock(const struct wiring *wiring, unsigned counter)
 {
@@ -174,23 +181,35 @@ count_gen8_a(const struct activity *activity, const uint32_t *flex, double *a)
    a[32] = signals[SIGNAL_DATA_MESSAGES];
 }
 
-/* Each counter gets a rate of its own, so that a mix-up shows. */
-static void
-override_rates(const struct activity *activity, unsigned a_count,
-               double *values)
+/* The most that a counter can gain in a clock. The max_equations of Intel's XML
+ * bound A32 in each subslice, and the B and C counters of memory traffic in
+ * each slice. A33 to A35 have no bound of their own, and count messages like
+ * A32.
+ */
+static unsigned
+fastest_rate(unsigned counter)
 {
-   unsigned per_eu_count = sim.device->verx10 >= 80 ? 32 : a_count;
+   if (counter >= COUNTER_B)
+      return sim.device->slices;
+   return sim.device->verx10 >= 80 && counter >= 32 ? 2 * sim.subslices
+                                                    : 2 * sim.eus;
+}
 
+/* Each counter gets a rate of its own, so that reading the wrong one shows. */
+static void
+override_rates(const struct activity *activity, const struct wiring *wiring,
+               unsigned a_count, double *values)
+{
    for (unsigned i = 0; i < COUNTER_CLOCK; i++) {
-      if (i >= a_count && i < COUNTER_B)
+      if (i >= COUNTER_B ? wiring->wires[i - COUNTER_B].weight == 0
+                         : i >= a_count)
          continue;
 
       double clocks = activity->clocks;
       if (options.rates == RATES_DENSE)
          values[i] = values[i] * 0.9 + clocks * (COUNTERS - i) / 1000;
       else
-         values[i] =
-            clocks * (i < per_eu_count ? 2 * sim.eus : 1) * (1 - i / 4096.0);
+         values[i] = clocks * fastest_rate(i) * (1 - i / 4096.0);
    }
 }
 
@@ -213,7 +232,7 @@ wiring_count(const struct wiring *wiring, const uint32_t flex[FLEX_REGISTERS],
    }
 
    if (options.rates != RATES_MODEL)
-      override_rates(activity, gen8 ? 36 : 45, values);
+      override_rates(activity, wiring, gen8 ? 36 : 45, values);
 
    for (unsigned i = 0; i < COUNTERS; i++)
       counts[i] =

@@ -54,6 +54,8 @@ const struct known_set *known_sets_of_device(unsigned *count);
 int wiring_flex_index(uint32_t address);
 void wiring_from_lists(struct wiring *wiring, const char *uuid,
                        const struct register_list lists[LISTS]);
+/* Leaves the B, C and PERFCNT counters wired to nothing. */
+void wiring_clear_mux(struct wiring *wiring);
 bool wiring_is_clock(const struct wiring *wiring, unsigned counter);
 /* Leaves the counters that are wired to the clock at 0. */
 void wiring_count(const struct wiring *wiring,

@@ -114,6 +114,8 @@ start_work(const char *event, const struct workload *workload,
 
    pipeline_advance(gpu.streamer_ns);
    work->running = gpu.undrained = true;
+   gpu.end_of_pipe =
+      (struct end_of_pipe){.incomplete = sim.device->verx10 == 75};
    work->start_ns = gpu.now_ns;
    work->end_ns = gpu.now_ns + activity->duration_ns;
    work->statistics_totals = statistics_image()->statistics;

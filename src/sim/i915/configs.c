@@ -20,14 +20,14 @@
 bool
 perf_is_permitted(void)
 {
-   return options.capable || !root_read_number(SYSCTL_PARANOID, 1);
+   return perfmon_capable() || !root_read_number(SYSCTL_PARANOID, 1);
 }
 
 struct config *
 config_load(uint64_t id)
 {
    char path[PATH_MAX];
-   FILE *file = fopen(root_path(path, CONFIG_FILE, id), "re");
+   FILE *file = root_open(root_path(path, CONFIG_FILE, id), "re");
    if (!file)
       return NULL;
 
@@ -38,7 +38,7 @@ config_load(uint64_t id)
    if (!config || fread(config, status.st_size, 1, file) != 1)
       sim_die("cannot read %s", path);
 
-   fclose(file);
+   root_close(file);
    return config;
 }
 

@@ -69,7 +69,7 @@ set_param(struct context *context,
       context->recoverable = param->value;
       return 0;
    case I915_CONTEXT_PARAM_BANNABLE:
-      if (!param->value && !options.capable)
+      if (!param->value && !options.admin)
          return -EPERM;
       context->bannable = param->value;
       return 0;
@@ -215,8 +215,8 @@ context_reset_stats(struct file *file, void *data)
    if (!context)
       return -ENOENT;
 
-   args->reset_count = options.capable ? sim.tally.resets : 0;
+   args->reset_count = options.admin ? sim.tally.full_resets : 0;
    args->batch_active = context->guilty_resets;
-   args->batch_pending = 0;
+   args->batch_pending = context->innocent_resets;
    return 0;
 }

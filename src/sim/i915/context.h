@@ -13,7 +13,7 @@ struct context {
    bool recoverable, bannable, banned, lacks_render;
    unsigned engine_count;
    int64_t priority;
-   uint32_t guilty_resets;
+   uint32_t guilty_resets, innocent_resets;
    struct hw_context hw;
 };
 

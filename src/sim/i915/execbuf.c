@@ -2,7 +2,7 @@
 
 #include "i915/execbuf.h"
 #include "common/lock.h"
-#include "gpu/counters.h"
+#include "gpu/oa_unit.h"
 #include "i915/kernel.h"
 #include "i915/memory.h"
 #include "i915/parser.h"
@@ -327,6 +327,9 @@ queue(struct submission *submission)
 
    job->serial = ++scheduler.submitted;
 
+   job->first = job->next;
+   job->first_end = job->end;
+   job->oa_restarts_at_submit = oa.restarts;
    job->draw_time_ns = options.draw_time_ns;
    job->long_count = options.long_count;
    job->long_time_ns = options.long_time_ns;

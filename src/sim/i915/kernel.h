@@ -11,7 +11,7 @@ struct chunk;
 struct kernel {
    char root[PATH_MAX / 2];
    bool owns_root;
-   int lock_fd;
+   int lock_fd, spare_fd;
    dev_t node_device;
    ino_t card_inode, render_inode;
 

@@ -70,9 +70,11 @@ next_wake_ns(void)
       return NEVER;
    if (tail_may_move() || oa_buffer.tail > oa.head)
       return oa_buffer.next_tick_ns;
-   if (oa.next_report_ns == NEVER)
+
+   uint64_t report_ns = oa_next_event_ns();
+   if (report_ns == NEVER)
       return NEVER;
-   return first_after(oa.next_report_ns - 1, oa_buffer.next_tick_ns,
+   return first_after(report_ns - 1, oa_buffer.next_tick_ns,
                       oa_buffer.poll_period_ns);
 }
 
@@ -80,7 +82,7 @@ uint64_t
 oa_buffer_run_timer(void)
 {
    uint64_t period_ns = oa_buffer.poll_period_ns;
-   if (!counters.enabled)
+   if (!period_ns || oa_buffer.next_tick_ns == NEVER)
       return NEVER;
 
    /* The tail ages within two ticks, so only the last three can matter. */

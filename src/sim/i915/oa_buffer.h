@@ -13,7 +13,7 @@ struct oa_buffer {
    uint64_t tail;   /* reports that the kernel takes to be whole */
    uint64_t aging_tail, aging_ns; /* `landed` when it last moved, and when */
 
-   uint64_t poll_period_ns, next_tick_ns;
+   uint64_t poll_period_ns, next_tick_ns; /* NEVER while the timer is off */
    int poll_fd;
    bool pollin;
 

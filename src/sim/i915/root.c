@@ -7,6 +7,7 @@
 #include <glob.h>
 #include <inttypes.h>
 #include <stdarg.h>
+#include <sys/eventfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,6 +24,30 @@ root_path(char path[PATH_MAX], const char *format, ...)
    vsnprintf(path + length, PATH_MAX - length, format, args);
    va_end(args);
    return path;
+}
+
+FILE *
+root_open(const char *path, const char *mode)
+{
+   FILE *file = fopen(path, mode);
+   if (file || errno != EMFILE)
+      return file;
+
+   close(kernel.spare_fd);
+   kernel.spare_fd = -1;
+   file = fopen(path, mode);
+   if (!file)
+      kernel.spare_fd = eventfd(0, EFD_CLOEXEC);
+   return file;
+}
+
+int
+root_close(FILE *file)
+{
+   int result = fclose(file);
+   if (kernel.spare_fd < 0)
+      kernel.spare_fd = eventfd(0, EFD_CLOEXEC);
+   return result;
 }
 
 static void
@@ -43,8 +68,9 @@ root_write(const char *name, const void *bytes, size_t size_B)
    root_path(path, "%s", name);
    root_path(draft, "/draft.%d", sim.pid);
 
-   FILE *file = fopen(draft, "we");
-   if (!file || fwrite(bytes, 1, size_B, file) != size_B || fclose(file) != 0)
+   FILE *file = root_open(draft, "we");
+   if (!file || fwrite(bytes, 1, size_B, file) != size_B ||
+       root_close(file) != 0)
       sim_die("cannot write %s: %s", draft, strerror(errno));
 
    if (rename(draft, path) != 0) {
@@ -77,13 +103,13 @@ uint64_t
 root_read_number(const char *name, uint64_t missing)
 {
    char path[PATH_MAX], text[32];
-   FILE *file = fopen(root_path(path, "%s", name), "re");
+   FILE *file = root_open(root_path(path, "%s", name), "re");
    if (!file)
       return missing;
 
    uint64_t value =
       fgets(text, sizeof(text), file) ? strtoull(text, NULL, 0) : missing;
-   fclose(file);
+   root_close(file);
    return value;
 }
 
@@ -291,6 +317,7 @@ root_create(void)
          ftruncate(kernel.lock_fd, 1) != 0)))
       sim_die("cannot lock %s: %s", path, strerror(errno));
 
+   kernel.spare_fd = eventfd(0, EFD_CLOEXEC);
    uint64_t pci_id = root_read_number(PCI_DIR "/device", 0);
    if (pci_id == 0)
       populate();

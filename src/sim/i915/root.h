@@ -27,6 +27,11 @@ void root_create(void);
 void root_remove(void);
 const char *root_path(char path[PATH_MAX], const char *format, ...)
    PRINTF(2, 3);
+/* fopen() and fclose(), for one file at a time, that also work when the process
+ * is out of descriptors. The real kernel needs none to read its own state.
+ */
+FILE *root_open(const char *path, const char *mode);
+int root_close(FILE *file);
 void root_write(const char *name, const void *bytes, size_t size_B);
 void root_write_number(const char *name, uint64_t value);
 /* Returns `missing` if there is no such file. */

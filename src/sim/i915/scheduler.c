@@ -22,6 +22,12 @@ scheduler_init(void)
    sim_cond_init(&scheduler.wake);
 }
 
+struct request *
+scheduler_running(void)
+{
+   return gpu.job ? TAILQ_FIRST(&scheduler.queue) : NULL;
+}
+
 void
 scheduler_update_speed(void)
 {

@@ -18,6 +18,8 @@ extern struct scheduler scheduler;
 void scheduler_init(void);
 /* Queues the request behind `after`, or behind all if that is NULL. */
 void scheduler_submit(struct request *request, struct request *after);
+/* The request that the GPU is running, or NULL. */
+struct request *scheduler_running(void);
 /* Does all that is due by now, after which gpu.now_ns is the present. */
 void scheduler_catch_up(void);
 /* Makes the thread look again at when it must next run. */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "i915/stream.h"
+#include "common/clock.h"
 #include "common/lock.h"
 #include "common/log.h"
 #include "i915/configs.h"
@@ -83,8 +84,8 @@ read_property(uint64_t id, uint64_t value, struct properties *properties)
       if (value > LARGEST_EXPONENT)
          return -EINVAL;
       properties->period_ns = BIT(value + 1) * NS_PER_TICK;
-      return options.capable || NS_PER_S / properties->period_ns <=
-                                   root_read_number(SYSCTL_MAX_RATE, 0)
+      return perfmon_capable() || NS_PER_S / properties->period_ns <=
+                                     root_read_number(SYSCTL_MAX_RATE, 0)
                 ? 0
                 : -EACCES;
    case DRM_I915_PERF_PROP_HOLD_PREEMPTION:
@@ -175,6 +176,7 @@ log_stream(const char *event, uint64_t charged_ns)
       log_number("period_ns", oa.period_ns);
       log_number("poll_period_ns", oa_buffer.poll_period_ns);
       log_number("charged_ns", charged_ns);
+      log_number("monotonic_ns", monotonic_ns());
       log_end();
    }
 }
@@ -190,35 +192,52 @@ rewrite_context_images(void)
    return cost_ns;
 }
 
+/* The kernel clears the 16 MiB with the unit off, and then turns it on. */
 static void
-enable(void)
+start_unit(void)
 {
-   if (counters.enabled)
-      return;
-
-   /* The kernel first clears the 16 MiB. */
-   uint64_t cost_ns = options.enable_cost_ns;
-   sim_sleep(cost_ns);
+   counters.enabled = false;
+   sim_sleep(options.enable_cost_ns);
    scheduler_catch_up();
-   if (counters.enabled)
+   if (!stream.enabled)
       return;
 
    counters.enabled = true;
-   oa_buffer.next_tick_ns = gpu.now_ns + oa_buffer.poll_period_ns;
-   oa_buffer_set_pollin(false);
+   counters.stopped_by_reset = false;
+   oa.restarts++;
    oa_buffer_restart();
-   sim.tally.charged_enable_ns += cost_ns;
-   log_stream("stream_enable", cost_ns);
    scheduler_wake();
+}
+
+static void
+enable(void)
+{
+   if (stream.enabled)
+      return;
+
+   stream.enabled = true;
+   oa_buffer_set_pollin(false);
+   start_unit();
+   if (stream.enabled)
+      oa_buffer.next_tick_ns = gpu.now_ns + oa_buffer.poll_period_ns;
+   sim.tally.charged_enable_ns += options.enable_cost_ns;
+   log_stream("stream_enable", options.enable_cost_ns);
 }
 
 static void
 disable(void)
 {
    scheduler_catch_up();
-   if (counters.enabled)
+   if (stream.enabled)
       log_stream("stream_disable", 0);
-   counters.enabled = false;
+   stream.enabled = counters.enabled = counters.stopped_by_reset = false;
+   oa_buffer.next_tick_ns = NEVER;
+}
+
+uint64_t
+stream_open_ns(void)
+{
+   return counters.configured ? monotonic_ns() - stream.opened_monotonic_ns : 0;
 }
 
 static void
@@ -239,12 +258,14 @@ start_stream(const struct properties *properties, struct request *request)
    scheduler_catch_up();
 
    counters.configured = true;
+   stream.opened_monotonic_ns = monotonic_ns();
    oa.report_B = properties->report_B;
    oa.capacity = OA_BUFFER_B / oa.report_B;
    oa.buffer = sim_alloc(OA_BUFFER_B);
    oa.landing_ns = sim_alloc(oa.capacity * sizeof(*oa.landing_ns));
    oa.period_ns = properties->period_ns;
    oa_buffer.poll_period_ns = properties->poll_period_ns;
+   oa_buffer.next_tick_ns = NEVER;
    oa_buffer.pollin = false;
 
    sim.tally.stream_opens++;
@@ -256,6 +277,7 @@ static void
 release_stream(struct file *file)
 {
    disable();
+   sim.tally.closed_streams_open_ns += stream_open_ns();
    counters.configured = false;
    uint64_t charged_ns = rewrite_context_images();
    sim.tally.charged_close_ns += charged_ns;
@@ -277,6 +299,9 @@ release_stream(struct file *file)
 static int
 create_fd(uint32_t flags)
 {
+   if (option_take(&options.emfile_opens))
+      return -EMFILE;
+
    int fd =
       eventfd(0, (flags & I915_PERF_FLAG_FD_CLOEXEC ? EFD_CLOEXEC : 0) |
                     (flags & I915_PERF_FLAG_FD_NONBLOCK ? EFD_NONBLOCK : 0));
@@ -351,8 +376,7 @@ request_that_config_follows(void)
    if (sim.device->verx10 < 80)
       return NULL;
 
-   TAILQ_FOREACH(each, &scheduler.queue, link)
-   {
+   TAILQ_FOREACH(each, &scheduler.queue, link) {
       if (each->job.kind == JOB_CONFIG ||
           (counters.filter && each->context == stream.context))
          last = each;
@@ -364,13 +388,19 @@ static int
 switch_config(uint64_t id)
 {
    uint64_t previous_id = stream.config_id;
+   char previous_uuid[sizeof(stream.uuid)];
+   memcpy(previous_uuid, stream.uuid, sizeof(previous_uuid));
 
    scheduler_catch_up();
    struct request *request = config_request(id, stream.context);
    if (!request)
       return -EINVAL;
 
-   scheduler_submit(request, request_that_config_follows());
+   /* The kernel skips the config that it believes to be loaded. */
+   if (id == previous_id && !strcmp(previous_uuid, stream.uuid))
+      request_retire(request);
+   else
+      scheduler_submit(request, request_that_config_follows());
    log_stream("stream_config", 0);
    return (int)previous_id;
 }
@@ -400,7 +430,7 @@ stream_ioctl(unsigned long request, unsigned long argument)
 static int
 wait_for_reports(void)
 {
-   while (!counters.enabled || !oa_buffer_check_tail(gpu.now_ns)) {
+   while (!stream.enabled || !oa_buffer_check_tail(gpu.now_ns)) {
       struct pollfd ready = {.fd = oa_buffer.poll_fd, .events = POLLIN};
       oa_buffer_set_pollin(false);
       scheduler_wake();
@@ -415,13 +445,23 @@ wait_for_reports(void)
    return 0;
 }
 
+static ssize_t
+read_once(void *bytes, size_t size_B)
+{
+   bool overflowed = oa.overflowed;
+   ssize_t result = oa_buffer_read(bytes, size_B);
+   if (overflowed && !oa.overflowed)
+      start_unit();
+   return result;
+}
+
 ssize_t
 stream_read(void *bytes, size_t size_B)
 {
    bool blocking = !(fcntl(oa_buffer.poll_fd, F_GETFL) & O_NONBLOCK);
 
    sim.tally.stream_reads++;
-   if (!counters.enabled || (blocking && !oa.period_ns))
+   if (!stream.enabled || (blocking && !oa.period_ns))
       return -EIO;
    if (call_is_interrupted(&options.eintr_reads))
       return -EINTR;
@@ -433,7 +473,7 @@ stream_read(void *bytes, size_t size_B)
       scheduler_catch_up();
       result = blocking ? wait_for_reports() : 0;
       if (result == 0)
-         result = oa_buffer_read(bytes, size_B);
+         result = read_once(bytes, size_B);
       /* The filter dropped every report, and they stay in the buffer, so the
        * next check would succeed at once. Sleep rather than spin.
        */

@@ -8,7 +8,9 @@
 
 /* The device has at most one stream. */
 struct stream {
-   bool exists; /* from the start of the open to the end of the close */
+   bool exists;  /* from the start of the open to the end of the close */
+   bool enabled; /* the OA unit can be off all the same, after a reset */
+   uint64_t opened_monotonic_ns;
    struct context *context; /* the one that it is filtered for, or NULL */
    uint64_t config_id;
    char uuid[UUID_LENGTH + 1];
@@ -16,6 +18,8 @@ struct stream {
 
 extern struct stream stream;
 
+/* In real time; 0 if no stream is open. */
+uint64_t stream_open_ns(void);
 int stream_open(struct file *file, void *data);
 int stream_ioctl(unsigned long request, unsigned long argument);
 ssize_t stream_read(void *bytes, size_t size_B);

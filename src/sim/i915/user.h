@@ -20,3 +20,10 @@ user_pointer(uint64_t address)
 bool user_memory_ok(uint64_t address, size_t size_B);
 /* Whether the options make this call fail with EINTR. */
 bool call_is_interrupted(uint64_t *remaining);
+
+/* CAP_PERFMON, or CAP_SYS_ADMIN, which includes it. */
+static inline bool
+perfmon_capable(void)
+{
+   return options.capable || options.admin;
+}

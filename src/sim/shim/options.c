@@ -5,6 +5,7 @@
 #include "common/log.h"
 #include "i915/configs.h"
 #include "i915/oa_buffer.h"
+#include "i915/reset.h"
 #include "i915/root.h"
 #include "i915/scheduler.h"
 
@@ -96,6 +97,28 @@ arm_next_draw(uint64_t duration_ns)
 }
 
 static void
+start_desktop(uint64_t switches_per_s)
+{
+   oa_schedule_desktop(gpu.now_ns);
+}
+
+static void
+queue_foreign_hang(uint64_t wanted)
+{
+   if (wanted) {
+      struct request *request = request_create(JOB_HANG, NULL);
+      scheduler_submit(request, NULL);
+   }
+}
+
+static void
+reset_now(uint64_t wanted)
+{
+   if (wanted)
+      reset_whole_gpu(scheduler_running());
+}
+
+static void
 arm_reset(uint64_t nth_draw)
 {
    gpu.reset_from = scheduler.submitted + 1;
@@ -107,6 +130,7 @@ arm_reset(uint64_t nth_draw)
 static const struct key keys[] = {
    {FIELD(fatal, FLAG)},
    {FIELD(capable, FLAG)},
+   {FIELD(admin, FLAG)},
    {"paranoid", FLAG, .act = set_paranoid},
    {"max_sample_rate", RANGE, .act = set_max_sample_rate, .max = 6250000},
    {FIELD(revision, RANGE), .min = 1, .max = 5},
@@ -127,7 +151,10 @@ static const struct key keys[] = {
    {TIME_FIELD(enable_cost)},
    {TIME_FIELD(context_cost)},
 
+   {TIME_FIELD(write_gap)},
+   {FIELD(lands_last, CHOICE), .choices = "post-sync|report"},
    {TIME_FIELD(foreign)},
+   {FIELD(desktop, RANGE), .act = start_desktop, .max = 100000},
    {FIELD(oa_held, FLAG)},
    {"add_set", SETS, .act_on_set = rival_add_set},
    {"remove_set", SETS, .act_on_set = rival_remove_set},
@@ -149,10 +176,13 @@ static const struct key keys[] = {
    {FIELD(eintr_every, COUNT)},
    {FIELD(reset, COUNT), .act = arm_reset},
    {FIELD(reset_batch, COUNT)},
+   {"foreign_reset", FLAG, .act = queue_foreign_hang},
+   {"full_reset", FLAG, .act = reset_now},
    {FIELD(fail_create, COUNT)},
    {FIELD(fail_map, COUNT)},
    {FIELD(fail_stream, COUNT)},
    {FIELD(fail_count, COUNT)},
+   {FIELD(emfile_opens, COUNT)},
 
    {"unknowns", FLAG, .act = set_unknowns},
    {FIELD(restart_zeroes, UNKNOWN)},
@@ -164,6 +194,10 @@ static const struct key keys[] = {
    {FIELD(newest_waits, UNKNOWN)},
    {FIELD(idle_stops_clock, UNKNOWN)},
    {FIELD(resubmit_report, UNKNOWN)},
+   {FIELD(rpc_lands_late, UNKNOWN)},
+   {FIELD(reset_stops_oa, UNKNOWN)},
+   {FIELD(foreign_rpc_hangs, UNKNOWN)},
+   {FIELD(stall_misses_statistics, UNKNOWN)},
    {FIELD(gen4_shared_statistics, UNKNOWN)},
    {FIELD(gen4_srm_dropped, UNKNOWN)},
    {FIELD(gen4_slow_timestamp, UNKNOWN)},

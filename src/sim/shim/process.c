@@ -5,6 +5,7 @@
 #include "common/lock.h"
 #include "common/log.h"
 #include "gpu/engine.h"
+#include "gpu/writes.h"
 #include "i915/oa_buffer.h"
 #include "i915/root.h"
 #include "i915/scheduler.h"
@@ -97,6 +98,7 @@ forget_device(void)
       sim_abandon(&oa, sizeof(oa));
       sim_abandon(&oa_buffer, sizeof(oa_buffer));
       sim_abandon(&scheduler, sizeof(scheduler));
+      sim_abandon(&writes, sizeof(writes));
       sim_abandon(&stream, sizeof(stream));
    }
    sim_unlock_in_child();

@@ -5,6 +5,7 @@
 #include "i915/ioctl.h"
 #include "i915/kernel.h"
 #include "i915/scheduler.h"
+#include "i915/stream.h"
 
 #include <inttypes.h>
 
@@ -12,6 +13,7 @@ void
 state_print(FILE *out)
 {
    const struct tally *tally = &sim.tally;
+   uint64_t open_ns = stream_open_ns();
    const struct {
       const char *key;
       uint64_t value;
@@ -22,6 +24,8 @@ state_print(FILE *out)
       {"gpu_busy_ns", tally->gpu_busy_ns},
       {"perf_ioctls", tally->perf_ioctls},
       {"stream_opens", tally->stream_opens},
+      {"stream_open_ns", open_ns},
+      {"stream_open_total_ns", tally->closed_streams_open_ns + open_ns},
       {"stream_reads", tally->stream_reads},
       {"sysfs_opens", tally->sysfs_opens},
       {"perf_file_opens", tally->perf_file_opens},
@@ -46,7 +50,7 @@ state_print(FILE *out)
 
    fprintf(out, "{\"device\":\"%s\",\"stream_open\":%s,\"stream_enabled\":%s",
            sim.device->name, counters.configured ? "true" : "false",
-           counters.enabled ? "true" : "false");
+           stream.enabled ? "true" : "false");
    if (counters.configured) {
       fprintf(out, ",\"uuid\":\"%s\",\"set\":\"%s\",\"stream_ctx\":%u",
               counters.loaded.uuid, counters.loaded.name,

@@ -10,8 +10,10 @@ from pathlib import Path
 
 RENDER_NODE = b"/dev/dri/renderD128"
 METRICS = "/sys/class/drm/card0/metrics"
-CTX, SAMPLE_OA, SET, FORMAT, EXPONENT, HOLD, SSEU, POLL = range(1, 9)
+CTX, SAMPLE_OA, SET, FORMAT, EXPONENT, HOLD, SSEU, POLL, CLASS, INSTANCE = range(1, 11)
+RENDER, COPY = 0, 1
 NONBLOCK, DISABLED = 2, 4
+WRITTEN, PINNED, ASYNC = 4, 16, 64
 ENABLE, DISABLE, CONFIG = 0x6900, 0x6901, 0x6902
 SAMPLE, REPORT_LOST, BUFFER_LOST = 1, 2, 3
 UUID = "01234567-0123-0123-0123-0123456789ab"
@@ -135,8 +137,22 @@ class Device:
         assert self.i915(0x35, "IIQQ", handle, 0, 8, recoverable)[0] == 0
         return handle
 
-    def submit(self, commands, ctx=0, end=True, relocations=(), fences=()):
-        """Queue a batch. The data buffer is pinned, unless there are relocations to it."""
+    def engine_context(self, *classes):
+        """Return a context with a slot for each engine class, or the error."""
+        handle = self.i915(0x2D, "II", 0, 0)[1]
+        engines = buffer(f"Q{len(classes)}I", 0, *classes)
+        size = 8 + 4 * len(classes)
+        return self.i915(0x35, "IIQQ", handle, size, 10, address(engines))[0] or handle
+
+    def syncobj(self):
+        return self.drm(0xBF, "II", 0, 0)[1]
+
+    def submit(self, commands, ctx=0, end=True, relocations=(), fences=(), ring=1, ordered=True):
+        """Queue a batch. The data buffer is pinned, unless there are relocations to it.
+
+        Every batch writes that buffer, which orders them unless `ordered` is false.
+        """
+        flags = WRITTEN | (0 if relocations else PINNED) | (0 if ordered else ASYNC)
         words = [*commands, 0x05000000] if end else list(commands)
         words += [0] * (len(words) % 2)
         handle, memory = self.mapped_buffer(4096)
@@ -151,7 +167,7 @@ class Device:
         )
         objects = buffer(
             "IIQQQQQQ" * 2,
-            *(self.data_handle, 0, 0, 0, DATA, 4 if relocations else 20, 0, 0),
+            *(self.data_handle, 0, 0, 0, DATA, flags, 0, 0),
             *(handle, len(relocations), address(entries), 0, 0, 0, 0, 0),
         )
         array = buffer("II" * len(fences), *(field for fence in fences for field in fence))
@@ -159,7 +175,7 @@ class Device:
             0x29,
             "QIIIIIIQQQQ",
             *(address(objects), 2, 0, 4 * len(words), 0, 0, len(fences), address(array)),
-            *(1 | 1 << 19, ctx, 0),
+            *(ring | 1 << 19, ctx, 0),
         )[0]
 
     def wait(self, timeout_ns=-1):

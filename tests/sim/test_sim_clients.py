@@ -78,13 +78,16 @@ def test_stock_mesa_takes_reports(tmp_path, device):
     assert reports and all(rpc["set"] != "unknown" for rpc in reports)
 
 
-@pytest.mark.parametrize("device, mhz", [("hsw", 1200), ("bdw", 1000), ("chv", 600)])
+@pytest.mark.parametrize(
+    "device, mhz", [("hsw", 1200), ("bdw", 1000), ("chv", 600), ("skl", 1150), ("tgl", 1300)]
+)
 def test_igt_records_the_clock(tmp_path, device, mhz):
     recording = tmp_path / "recording"
     recorder = ["i915-perf-recorder", "-m", "RenderBasic", "-o", recording]
     run(["timeout", "-s", "INT", "2", *recorder], environment(tmp_path, device))
     report = run(["i915-perf-reader", "-c", "AvgGpuCoreFrequency", recording]).stdout
-    assert re.findall(r"AvgGpuCoreFrequency: (\d+)", report) == [str(mhz * 10**6)]
+    (rate_hz,) = re.findall(r"AvgGpuCoreFrequency: (\d+)", report)
+    assert int(rate_hz) == pytest.approx(mhz * 10**6, rel=1e-7)
 
 
 @pytest.mark.parametrize(
@@ -125,8 +128,8 @@ def test_fatal_violation_and_the_folder_it_leaves(tmp_path):
 
 @pytest.mark.parametrize("variable", ["CROCUS_SIM_DEVICE", "CROCUS_SIM_OPTIONS"])
 def test_a_mistyped_variable_is_named(tmp_path, variable):
-    result = run(["ls", "/dev/dri"], environment(tmp_path, **{variable: "skl"}))
-    assert result.returncode == 2 and variable in result.stderr and "'skl'" in result.stderr
+    result = run(["ls", "/dev/dri"], environment(tmp_path, **{variable: "gen13"}))
+    assert result.returncode == 2 and variable in result.stderr and "gen13" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -144,3 +147,16 @@ def use_up():
 print(gpu.open_stream(gpu.add_config(), {{raw_i915.EXPONENT: 20}}))
 """
     assert run(python(code), environment(tmp_path)).stdout == f"-{errno.EMFILE}\n"
+
+
+@pytest.mark.parametrize("device, driver", [("mtl", "i915"), ("lnl", "xe"), ("tgl-xe", "xe")])
+def test_libdrm_names_the_kernel_driver(tmp_path, device, driver):
+    code = """
+import ctypes, os
+drm = ctypes.CDLL("libdrm.so.2")
+drm.drmGetVersion.restype = ctypes.POINTER(ctypes.c_char_p)
+print(drm.drmGetVersion(os.open("/dev/dri/renderD128", os.O_RDWR))[2].decode())
+print(os.path.basename(os.readlink("/sys/class/drm/card0/device/driver")))
+"""
+    result = run([sys.executable, "-c", code], environment(tmp_path, device))
+    assert result.stdout.split() == [driver] * 2

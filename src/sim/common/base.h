@@ -24,8 +24,8 @@
 #define NS_PER_US    UINT64_C(1000)
 #define NS_PER_MS    UINT64_C(1000000)
 #define NS_PER_S     UINT64_C(1000000000)
-#define NS_PER_TICK  80
-#define PAGE_B       UINT64_C(4096)
+
+#define PAGE_B UINT64_C(4096)
 
 static inline uint32_t
 bits(uint32_t dword, unsigned high, unsigned low)

@@ -40,9 +40,24 @@ clock_to_monotonic_ns(uint64_t gpu_ns)
 }
 
 uint64_t
+ticks_in(uint64_t duration_ns, uint64_t rate_hz)
+{
+   return duration_ns / NS_PER_S * rate_hz +
+          duration_ns % NS_PER_S * rate_hz / NS_PER_S;
+}
+
+uint64_t
+ticks_duration_ns(uint64_t ticks, uint64_t rate_hz)
+{
+   return ticks / rate_hz * NS_PER_S +
+          howmany(ticks % rate_hz * NS_PER_S, rate_hz);
+}
+
+uint64_t
 clock_ticks(uint64_t gpu_ns)
 {
-   return sim.timestamp_base + gpu_ns / NS_PER_TICK;
+   return sim.timestamp_base +
+          ticks_in(gpu_ns, device_timestamp_hz(sim.device));
 }
 
 uint64_t

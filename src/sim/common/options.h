@@ -36,6 +36,8 @@ struct options {
    uint64_t draw_time_ns, next_draw_ns, long_count, long_time_ns;
    uint64_t enable_cost_ns, context_cost_ns;
    uint64_t write_gap_ns, lands_last;
+   uint64_t timeslice_ns, heartbeat_ns;
+   uint64_t rival_ns, preempt, preempt_store, preempt_for_ns;
 
    uint64_t foreign_ns, desktop, oa_held, race_open, race_add;
    uint64_t lose_reports, lose_every, lose_after_ns, report_delay_ns, mute;
@@ -49,6 +51,8 @@ struct options {
    uint64_t newest_waits, idle_stops_clock, resubmit_report;
    uint64_t rpc_lands_late, reset_stops_oa, foreign_rpc_hangs;
    uint64_t stall_misses_statistics;
+   uint64_t a32_doubles, oar_clock_global, oag_reads_refused;
+   uint64_t ctx_timestamp_fast, ctx_timestamp_jitter, quick_switch;
    uint64_t gen4_shared_statistics, gen4_srm_dropped, gen4_slow_timestamp;
 };
 

@@ -34,6 +34,16 @@ sim_alloc(size_t size_B)
    return memory;
 }
 
+void *
+sim_append(void *array, size_t count, size_t element_B)
+{
+   uint8_t *grown = realloc(array, (count + 1) * element_B);
+   if (!grown)
+      sim_die("out of memory");
+   memset(grown + count * element_B, 0, element_B);
+   return grown;
+}
+
 /* A copy stays reachable. Otherwise a leak checker would report the memory that
  * the state pointed to as the client's leak.
  */

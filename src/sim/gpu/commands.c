@@ -2,48 +2,29 @@
 
 #include "gpu/commands.h"
 #include "common/log.h"
-#include "gpu/oa_unit.h"
+#include "gpu/checks.h"
+#include "gpu/counters.h"
+#include "gpu/pipe_control.h"
 #include "gpu/pipeline.h"
 #include "gpu/registers.h"
+#include "gpu/report_command.h"
 #include "gpu/state.h"
 #include "gpu/work.h"
 #include "gpu/writes.h"
 
 #include <inttypes.h>
 
-#define DWORD_NS    2
-#define STALL_NS    600
-#define RPC_NS      300
-#define SYNC_STORES 8
-#define MOST_JUMPS  100000
-#define MOST_DWORDS 16 /* the last dword read of any command */
+#define DWORD_NS          2
+#define COPY_NS           (5 * NS_PER_US)
+#define SEMAPHORE_POLL_NS (100 * NS_PER_US)
+#define SYNC_STORES       8
+#define MOST_JUMPS        100000
+#define MOST_DWORDS       16 /* the last dword read of any command */
 
-#define PC_STALL_COMPANIONS                                                    \
-   (BIT(0) | BIT(1) | BIT(5) | BIT(12) | BIT(13) | BIT(14) | BIT(15))
-#define PC_FLUSH_ENABLE   BIT(7)
-#define PC_STREAMER_STALL BIT(20)
-#define PC_GLOBAL_GTT     BIT(24)
+#define REGISTER_RELATIVE BIT(19)
+#define SOURCE_RELATIVE   BIT(18)
+#define POLLS_REGISTER    BIT(16)
 #define SRM_PREDICATED    BIT(21)
-
-static uint8_t *
-checked_memory(const char *command, uint64_t address, unsigned size_B,
-               unsigned alignment_B)
-{
-   if (address % alignment_B) {
-      violation("misaligned", "%s at 0x%" PRIx64 " needs %u-byte alignment",
-                command, address, alignment_B);
-      address -= address % alignment_B;
-   }
-
-   uint8_t *memory = gpu_memory(address, size_B, NULL);
-   if (!memory) {
-      violation("out-of-bounds",
-                "%s: %u bytes at 0x%" PRIx64
-                " lie in no buffer of batch %" PRIu64,
-                command, size_B, address, gpu.job->serial);
-   }
-   return memory;
-}
 
 static uint32_t
 load_from(const char *command, const uint32_t *address_dw)
@@ -52,190 +33,11 @@ load_from(const char *command, const uint32_t *address_dw)
       checked_memory(command, command_address(address_dw), 4, 4));
 }
 
-/* From Gen7 on a user batch has its own address space, and only that. */
-static bool
-refuse_global_gtt(const char *command, bool wants_global)
-{
-   if (!wants_global || sim.device->verx10 < 70)
-      return false;
-
-   violation("privileged", "%s addresses the global GTT", command);
-   return true;
-}
-
-static bool
-writes_dropped(void)
-{
-   return gpu.job->unprivileged && options.demoted_drops_writes;
-}
-
-static void
-check_drained(const char *what, bool needs_end_of_pipe)
-{
-   if (gpu.undrained) {
-      violation("no-stall",
-                "%s in batch %" PRIu64 " follows work with no stall", what,
-                gpu.job->serial);
-   } else if (needs_end_of_pipe && gpu.end_of_pipe.incomplete) {
-      violation("no-sync",
-                "%s in batch %" PRIu64
-                " follows work with no complete end-of-pipe sync",
-                what, gpu.job->serial);
-   }
-}
-
-static bool
-pipe_control_stalls(const uint32_t *dw)
-{
-   return sim.device->verx10 < 60 || (dw[1] & PC_STREAMER_STALL);
-}
-
-static bool
-pipe_control_awaits_writes(const uint32_t *dw)
-{
-   return sim.device->verx10 >= 70 && (dw[1] & PC_FLUSH_ENABLE);
-}
-
-static void
-stall(void)
-{
-   sim.tally.stalls++;
-   gpu.undrained = false;
-}
-
-static void
-pipe_control(const uint32_t *dw)
-{
-   unsigned verx10 = sim.device->verx10;
-   const uint32_t *flags = verx10 < 60 ? dw : dw + 1;
-   const uint32_t *data = flags + (verx10 >= 80 ? 3 : 2);
-   struct post_sync write = {
-      .operation = bits(*flags, 15, 14),
-      .address = command_address(flags + 1) & ~(verx10 < 70 ? 7ull : 3ull),
-      .immediate = data[0] | (uint64_t)data[1] << 32,
-   };
-
-   if (pipe_control_stalls(dw)) {
-      if (verx10 >= 60 && !(*flags & PC_STALL_COMPANIONS))
-         violation(
-            "bad-command",
-            "PIPE_CONTROL has a CS stall and no flush, other stall or write");
-      stall();
-   }
-
-   if (pipe_control_awaits_writes(dw)) {
-      pipeline_advance(gpu.streamer_ns);
-      writes_land_all(POSTED_SYNC);
-      gpu.undrained &= gpu.work.running;
-   }
-
-   if (write.operation != WRITE_NOTHING &&
-       !refuse_global_gtt("PIPE_CONTROL", *flags & PC_GLOBAL_GTT)) {
-      write.memory = checked_memory("PIPE_CONTROL", write.address, 8, 8);
-      pipeline_advance(gpu.streamer_ns);
-      if (gpu.work.running)
-         gpu.work.post_syncs[gpu.work.post_sync_count++] = write;
-      else
-         writes_post_sync(&write);
-
-      if (pipe_control_stalls(dw)) {
-         gpu.end_of_pipe.written = write.memory;
-         gpu.end_of_pipe.stores = 0;
-      }
-   }
-
-   if (pipe_control_stalls(dw))
-      gpu.streamer_ns += STALL_NS;
-}
-
-static bool
-rpc_is_answered(void)
-{
-   const struct job *job = gpu.job;
-
-   if (!counters.enabled) {
-      /* No client can keep its batches from running after a reset. */
-      if (!counters.stopped_by_reset) {
-         violation("oa-off",
-                   "MI_REPORT_PERF_COUNT in batch %" PRIu64
-                   " runs with the OA unit off",
-                   job->serial);
-      }
-      if (options.rpc_off_hangs)
-         gpu_hang("MI_REPORT_PERF_COUNT with the OA unit off");
-      return false;
-   }
-
-   if (job->uuid_at_submit[0] &&
-       strcmp(job->uuid_at_submit, counters.loaded.uuid) != 0) {
-      violation("set-changed",
-                "batch %" PRIu64
-                " was submitted under set %s and runs under %s",
-                job->serial, job->uuid_at_submit, counters.loaded.uuid);
-   } else if (job->oa_restarts_at_submit != oa.restarts) {
-      violation("oa-restarted",
-                "the OA unit was restarted while batch %" PRIu64
-                " had a report to take",
-                job->serial);
-   }
-
-   if (!counters_are_counting()) {
-      if (options.foreign_rpc_hangs)
-         gpu_hang("MI_REPORT_PERF_COUNT outside the stream's context");
-      if (options.foreign_rpc_hangs || options.foreign_rpc_dropped)
-         return false;
-   }
-   return !writes_dropped();
-}
-
-static void
-write_report(uint8_t *memory, uint32_t id)
-{
-   uint64_t raw[COUNTERS];
-   uint32_t report[REPORT_DWORDS];
-
-   counters_read(raw);
-   for (unsigned i = 0; counters_are_counting() && i < COUNTERS; i++)
-      raw[i] -= counters_unsynced_tail(gpu.work.counts[i]);
-   counters_fill_report(report, id, raw);
-   writes_post_report(memory, report, oa.report_B);
-}
-
-static void
-report_perf_count(const uint32_t *dw)
-{
-   static const char name[] = "MI_REPORT_PERF_COUNT";
-   /* Bit 4 selects core mode, which no driver uses, so it is left in to show up
-    * as a misaligned address.
-    */
-   uint64_t address = command_address(dw + 1) & ~BIT(0);
-   uint32_t id = dw[sim.device->verx10 >= 80 ? 3 : 2];
-   uint8_t *memory = NULL;
-
-   sim.tally.rpcs++;
-   pipeline_advance(gpu.streamer_ns);
-   check_drained(name, true);
-   if (!refuse_global_gtt(name, dw[1] & 1) && rpc_is_answered())
-      memory = checked_memory(name, address, oa.report_B, 64);
-
-   if (counters_log_totals("rpc")) {
-      log_number("id", id);
-      log_number("address", address);
-      log_flag("written", memory);
-      log_end();
-   }
-
-   if (memory)
-      write_report(memory, id);
-   gpu.streamer_ns += RPC_NS;
-   pipeline_advance(gpu.streamer_ns);
-}
-
 static void
 store_register_mem(const uint32_t *dw)
 {
    static const char name[] = "MI_STORE_REGISTER_MEM";
-   uint32_t reg = dw[1] & 0x7ffffc;
+   uint32_t reg = register_resolve(dw[1], dw[0] & REGISTER_RELATIVE);
    uint64_t address = command_address(dw + 2);
 
    if (refuse_global_gtt(name, dw[0] & MI_GLOBAL_GTT) || writes_dropped() ||
@@ -258,10 +60,11 @@ store_register_mem(const uint32_t *dw)
 }
 
 static void
-load_register(uint32_t reg, uint32_t value)
+load_register(uint32_t header, uint32_t reg_dw, uint32_t value)
 {
    if (!gpu.job->unprivileged)
-      register_write(reg & 0x7ffffc, value);
+      register_write(register_resolve(reg_dw, header & REGISTER_RELATIVE),
+                     value);
 }
 
 static void
@@ -275,7 +78,7 @@ load_register_mem(const uint32_t *dw)
    const uint8_t *written = gpu.end_of_pipe.written;
    if (written && (memory == written || memory == written + 4))
       gpu.end_of_pipe.incomplete = false;
-   load_register(dw[1], load_dword(memory));
+   load_register(dw[0], dw[1], load_dword(memory));
 }
 
 static void
@@ -297,6 +100,48 @@ store_data_imm(const uint32_t *dw, unsigned length)
                   dw[3] | (uint64_t)dw[4] << 32);
    else
       store_dword(checked_memory(name, address, 4, 4), dw[3]);
+}
+
+static void
+flush_copy_engine(const uint32_t *dw)
+{
+   static const char name[] = "MI_FLUSH_DW";
+   struct post_sync write = {
+      .operation = bits(dw[0], 15, 14),
+      .address = command_address(dw + 1) & ~7ull,
+      .immediate = dw[3] | (uint64_t)dw[4] << 32,
+   };
+
+   if (write.operation != WRITE_NOTHING &&
+       !refuse_global_gtt(name, dw[1] & BIT(2))) {
+      write.memory = checked_memory(name, write.address, 8, 8);
+      pipeline_advance(gpu.streamer_ns);
+      writes_post_sync(&write);
+   }
+}
+
+/* The OA unit counts nothing of the copy engine's work. */
+static void
+blit(const uint32_t *dw)
+{
+   if (gpu.job->context->engine == ENGINE_RENDER) {
+      work_blit(dw);
+   } else {
+      sim.tally.blits++;
+      gpu.streamer_ns += COPY_NS;
+   }
+}
+
+static bool
+semaphore_is_reached(const uint32_t *dw)
+{
+   bool polls_register = sim.device->verx10 >= 90 && (dw[0] & POLLS_REGISTER);
+   uint32_t value = polls_register
+                       ? register_read(register_resolve(dw[2], false))
+                       : load_from("MI_SEMAPHORE_WAIT", dw + 2);
+   const bool outcomes[8] = {(value > dw[1]), value >= dw[1], (value < dw[1]),
+                             value <= dw[1],  value == dw[1], value != dw[1]};
+   return outcomes[bits(dw[0], 14, 12)];
 }
 
 static void
@@ -363,7 +208,10 @@ execute(struct job *job, enum opcode opcode, const uint32_t *dw,
          gpu.noop_id = bits(dw[0], 21, 0);
       break;
    case MI_FLUSH:
-      stall();
+      note_stall();
+      break;
+   case MI_FLUSH_DW:
+      flush_copy_engine(dw);
       break;
    case MI_BATCH_BUFFER_START:
       start_batch(job, dw);
@@ -382,13 +230,15 @@ execute(struct job *job, enum opcode opcode, const uint32_t *dw,
       break;
    case MI_LOAD_REGISTER_IMM:
       for (unsigned i = 1; i < length; i += 2)
-         load_register(dw[i], dw[i + 1]);
+         load_register(dw[0], dw[i], dw[i + 1]);
       break;
    case MI_LOAD_REGISTER_MEM:
       load_register_mem(dw);
       break;
    case MI_LOAD_REGISTER_REG:
-      load_register(dw[2], register_read(dw[1] & 0x7ffffc));
+      load_register(
+         dw[0], dw[2],
+         register_read(register_resolve(dw[1], dw[0] & SOURCE_RELATIVE)));
       break;
    case MI_STORE_REGISTER_MEM:
       store_register_mem(dw);
@@ -412,7 +262,9 @@ execute(struct job *job, enum opcode opcode, const uint32_t *dw,
       break;
    case XY_COLOR_BLT:
    case XY_SRC_COPY_BLT:
-      work_blit(dw);
+   case XY_BLOCK_COPY_BLT:
+   case XY_FAST_COLOR_BLT:
+      blit(dw);
       break;
    default:
       state_record(opcode, dw);
@@ -425,9 +277,8 @@ waits_for_work(enum opcode opcode, const uint32_t *dw)
 {
    switch (opcode) {
    case PIPE_CONTROL:
-      return pipe_control_stalls(dw) ||
-             (pipe_control_awaits_writes(dw) && gpu.work.post_sync_count) ||
-             gpu.work.post_sync_count == COUNT_OF(gpu.work.post_syncs);
+      return pipe_control_waits_for_work(dw);
+
    case MI_FLUSH:
    case PRIMITIVE:
    case GPGPU_WALKER:
@@ -439,14 +290,21 @@ waits_for_work(enum opcode opcode, const uint32_t *dw)
    }
 }
 
+static bool
+may_store(enum opcode opcode)
+{
+   return opcode == MI_STORE_REGISTER_MEM || opcode == MI_STORE_DATA_IMM ||
+          opcode == MI_REPORT_PERF_COUNT || opcode == PIPE_CONTROL;
+}
+
 uint64_t
 commands_run(struct job *job, uint64_t limit_ns)
 {
-   while (!job->ending && gpu.streamer_ns <= limit_ns) {
+   while (!job->ending && gpu.streamer_ns <= gpu_job_limit_ns(limit_ns)) {
       const uint32_t *dw = job->next;
       uint32_t header = dw < job->end ? dw[0] : UINT32_MAX;
       enum opcode opcode = command_opcode(header);
-      unsigned length = command_length(header);
+      unsigned length = command_length(header, job->context->engine);
 
       if (!length || length > job->end - dw ||
           !length_is_right(opcode, length)) {
@@ -470,7 +328,17 @@ commands_run(struct job *job, uint64_t limit_ns)
 
       if (gpu.work.running && waits_for_work(opcode, dw)) {
          gpu.streamer_ns = MAX(gpu.streamer_ns, gpu.work.end_ns);
-         if (gpu.streamer_ns > limit_ns)
+         if (gpu.streamer_ns > gpu_job_limit_ns(limit_ns))
+            break;
+      }
+      if (opcode == MI_SEMAPHORE_WAIT && !semaphore_is_reached(dw)) {
+         gpu.streamer_ns += SEMAPHORE_POLL_NS;
+         continue;
+      }
+
+      if (may_store(opcode)) {
+         gpu_count_towards_preemption(&options.preempt_store, gpu.streamer_ns);
+         if (gpu.streamer_ns > gpu_job_limit_ns(limit_ns))
             break;
       }
 

@@ -43,16 +43,39 @@ struct context_image {
    struct shader_state shaders[STAGES];
    bool vf_counted, clip_counted, so_counted, so_enabled;
    bool clip_rejects, rendering_disabled, has_depth;
-   uint32_t topology, width, height;
+   bool gpgpu_selected;
+   uint32_t topology;
+   uint32_t width, height; /* of the drawing rectangle; 0 if it is unbounded */
+   uint32_t viewport_offset;
+   uint64_t vertex_address; /* of the first vertex buffer */
    uint64_t instruction_base, dynamic_base, descriptor_offset;
    uint64_t index_address;
    uint32_t index_size_B, cut_index;
    bool cut_enabled;
 };
 
+enum engine {
+   ENGINE_RENDER,
+   ENGINE_COPY,
+};
+
+/* One engine slot of one of the kernel's contexts. */
 struct hw_context {
    uint32_t serial; /* of the kernel's context; names it in the log */
+   uint8_t slot;
+   enum engine engine;
    struct context_image image;
+
+   /* True sums over the time in which it ran. */
+   uint64_t totals[COUNTERS];
+   uint64_t run_ns, preemptions;
 };
+
+/* Never 0, and never reused. */
+static inline uint64_t
+hw_context_id(const struct hw_context *context)
+{
+   return (uint64_t)context->serial << 8 | context->slot;
+}
 
 void context_image_init(struct context_image *image);

@@ -17,31 +17,44 @@ haswell_filtered(void)
 bool
 counters_are_counting(void)
 {
-   return !haswell_filtered() || gpu.loaded_serial == counters.filter->serial;
+   if (sim.device->verx10 >= 120)
+      return counters.enabled && counters.periodic;
+   return !haswell_filtered() ||
+          gpu.loaded_id == hw_context_id(counters.filter);
+}
+
+/* `totals` and `own` may be NULL. */
+static void
+add(uint64_t *totals, uint64_t *own, unsigned counter, uint64_t count)
+{
+   if (totals)
+      totals[counter] += count;
+   if (own)
+      own[counter] += count;
 }
 
 static void
-count_clocks(uint64_t duration_ns)
+count_clocks(uint64_t duration_ns, uint64_t *totals, uint64_t *own)
 {
    uint64_t thousandths =
       duration_ns % 1000 * options.mhz + counters.clock_remainder;
    uint64_t clocks = duration_ns / 1000 * options.mhz + thousandths / 1000;
    counters.clock_remainder = thousandths % 1000;
+   counters.wall_clocks += clocks;
 
    for (unsigned i = COUNTER_B; i < COUNTERS; i++) {
       if (wiring_is_clock(&counters.loaded, i))
-         counters.totals[i] += clocks;
+         add(totals, own, i, clocks);
    }
 }
 
 static void
 count_share(const uint64_t *whole, uint64_t *counted, uint64_t *totals,
-            unsigned count, double share)
+            uint64_t *own, unsigned count, double share)
 {
    for (unsigned i = 0; i < count; i++) {
       uint64_t due = share < 1 ? (uint64_t)(whole[i] * share) : whole[i];
-      if (totals)
-         totals[i] += due - counted[i];
+      add(totals, own, i, due - counted[i]);
       counted[i] = due;
    }
 }
@@ -50,11 +63,15 @@ void
 counters_count_until(uint64_t until_ns)
 {
    struct work *work = &gpu.work;
-   bool counting = counters_are_counting();
+   struct hw_context *context = gpu.job ? gpu.job->context : NULL;
+   uint64_t *totals = counters_are_counting() ? counters.totals : NULL;
+   uint64_t *own = context ? context->totals : NULL;
+   bool clock_stops =
+      !gpu.job && haswell_filtered() && options.idle_stops_clock;
 
-   if (counting &&
-       (gpu.job || !haswell_filtered() || !options.idle_stops_clock))
-      count_clocks(until_ns - gpu.now_ns);
+   count_clocks(until_ns - gpu.now_ns, clock_stops ? NULL : totals, own);
+   if (context)
+      context->run_ns += until_ns - gpu.now_ns;
    gpu.now_ns = until_ns;
 
    if (!work->running)
@@ -64,14 +81,13 @@ counters_count_until(uint64_t until_ns)
                      ? 1
                      : (double)(until_ns - work->start_ns) /
                           (work->end_ns - work->start_ns);
-   count_share(work->counts, work->counted, counting ? counters.totals : NULL,
-               COUNTERS, share);
+   count_share(work->counts, work->counted, totals, own, COUNTERS, share);
    count_share(work->statistics, work->statistics_counted,
-               work->statistics_totals, STATISTICS, share);
+               work->statistics_totals, NULL, STATISTICS, share);
 }
 
-void
-counters_rebase(bool to_zero)
+static void
+rebase(uint64_t *bias, const uint64_t *totals, bool to_zero)
 {
    for (unsigned i = 0; i < COUNTERS; i++) {
       /* A clock starts 5 ms before its wrap, so that it wraps inside a
@@ -79,8 +95,48 @@ counters_rebase(bool to_zero)
        */
       uint64_t lead =
          wiring_is_clock(&counters.loaded, i) ? options.mhz * 5000 : 16 + 3 * i;
-      counters.bias[i] = -counters.totals[i] - (to_zero ? 0 : lead);
+      bias[i] = -totals[i] - (to_zero ? 0 : lead);
    }
+}
+
+void
+counters_rebase(bool to_zero)
+{
+   rebase(counters.bias, counters.totals, to_zero);
+}
+
+void
+counters_start_oar(bool at_zero)
+{
+   counters.oar_enabled = true;
+   rebase(counters.oar_bias, counters.filter->totals, at_zero);
+}
+
+bool
+counters_oar_is_on(void)
+{
+   return counters.oar_enabled && gpu.job->context == counters.filter;
+}
+
+void
+counters_read_oar(uint64_t raw[COUNTERS])
+{
+   memset(raw, 0, COUNTERS * sizeof(*raw));
+   if (!counters_oar_is_on())
+      return;
+
+   const uint64_t *own = counters.filter->totals;
+   for (unsigned i = 0; i < COUNTERS; i++)
+      raw[i] = own[i] + counters.oar_bias[i];
+
+   /* No mux feeds this unit's B and C counters. They get values that move, so
+    * that a client which uses them is seen to be wrong.
+    */
+   for (unsigned i = COUNTER_B; i < COUNTER_CLOCK; i++)
+      raw[i] = own[COUNTER_CLOCK] / i;
+   if (options.oar_clock_global)
+      raw[COUNTER_CLOCK] =
+         counters.wall_clocks + counters.oar_bias[COUNTER_CLOCK];
 }
 
 uint64_t
@@ -122,6 +178,25 @@ counters_fill_report(uint32_t report[REPORT_DWORDS], uint32_t first_dword,
       report[48 + i] = raw[COUNTER_B + i];
 }
 
+static void
+log_banks(const uint64_t *values)
+{
+   log_numbers("a", values + COUNTER_A, sim.device->verx10 >= 80 ? 36 : 45);
+   log_numbers("b", values + COUNTER_B, 8);
+   log_numbers("c", values + COUNTER_C, 8);
+}
+
+static void
+log_own_totals(const struct hw_context *context)
+{
+   log_number("wall_clock", counters.wall_clocks);
+   log_number("preemptions", context->preemptions);
+   log_json(",\"own\":{\"ns\":%llu", (unsigned long long)context->run_ns);
+   log_number("clock", context->totals[COUNTER_CLOCK]);
+   log_banks(context->totals);
+   log_json("}");
+}
+
 void
 counters_log(const uint64_t *values, const uint64_t *statistics)
 {
@@ -134,15 +209,15 @@ counters_log(const uint64_t *values, const uint64_t *statistics)
 
    log_number("batch", gpu.job->serial);
    log_number("ctx", gpu.job->context ? gpu.job->context->serial : 0);
+   log_number("slot", gpu.job->context ? gpu.job->context->slot : 0);
    log_number("clock", values[COUNTER_CLOCK]);
 
    if (sim.device->chipset) {
       log_text("uuid", counters.configured ? counters.loaded.uuid : NULL);
       log_text("set", counters.configured ? counters.loaded.name : NULL);
       log_flag("counting", counters_are_counting());
-      log_numbers("a", values + COUNTER_A, sim.device->verx10 >= 80 ? 36 : 45);
-      log_numbers("b", values + COUNTER_B, 8);
-      log_numbers("c", values + COUNTER_C, 8);
+      log_banks(values);
+
       log_numbers("perfcnt", values + COUNTER_PERFCNT, 2);
    }
 
@@ -161,5 +236,7 @@ counters_log_totals(const char *event)
 
    log_number("ticks", clock_ticks(gpu.now_ns));
    counters_log(counters.totals, statistics_image()->statistics);
+   if (sim.device->verx10 >= 90 && gpu.job->context)
+      log_own_totals(gpu.job->context);
    return true;
 }

@@ -17,12 +17,15 @@ command_opcode(uint32_t header)
 }
 
 unsigned
-command_length(uint32_t header)
+command_length(uint32_t header, enum engine engine)
 {
    enum opcode opcode = command_opcode(header);
 
    switch (header >> 29) {
    case CLIENT_MI:
+      if (opcode ==
+          (engine == ENGINE_COPY ? MI_REPORT_PERF_COUNT : MI_FLUSH_DW))
+         return 0;
       if (opcode < 0x10)
          return 1;
       return bits(header,
@@ -30,8 +33,12 @@ command_length(uint32_t header)
                   0) +
              2;
    case CLIENT_BLITTER:
-      return sim.device->verx10 < 60 ? bits(header, 7, 0) + 2 : 0;
+      return sim.device->verx10 < 60 || engine == ENGINE_COPY
+                ? bits(header, 7, 0) + 2
+                : 0;
    case CLIENT_RENDER:
+      if (engine == ENGINE_COPY)
+         return 0;
       /* The first Gen4 has two one-dword commands outside their class. */
       if (bits(header, 28, 27) == 1 || opcode == STATE_GEN4_VF_STATISTICS ||
           opcode == 0x6104)

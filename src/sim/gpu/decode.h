@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "common/sim.h"
+#include "gpu/context_image.h"
 
 /* As command_opcode() gives them. */
 enum opcode {
@@ -19,24 +19,30 @@ enum opcode {
    MI_SEMAPHORE_MBOX = 0x16,
    MI_SET_CONTEXT = 0x18,
    MI_MATH = 0x1a,
+   MI_SEMAPHORE_WAIT = 0x1c,
    MI_STORE_DATA_IMM = 0x20,
    MI_STORE_DATA_INDEX = 0x21,
    MI_LOAD_REGISTER_IMM = 0x22,
    MI_UPDATE_GTT = 0x23,
    MI_STORE_REGISTER_MEM = 0x24,
+   MI_FLUSH_DW = 0x26,
    MI_REPORT_PERF_COUNT = 0x28,
    MI_LOAD_REGISTER_MEM = 0x29,
    MI_LOAD_REGISTER_REG = 0x2a,
    MI_COPY_MEM_MEM = 0x2e,
    MI_BATCH_BUFFER_START = 0x31,
+   XY_BLOCK_COPY_BLT = 0x5040,
+   XY_FAST_COLOR_BLT = 0x5100,
    XY_COLOR_BLT = 0x5400,
    XY_SRC_COPY_BLT = 0x54c0,
    STATE_BASE_ADDRESS = 0x6101,
    STATE_VF_STATISTICS = 0x680b,
+   PIPELINE_SELECT = 0x6904,
    MEDIA_INTERFACE_DESCRIPTOR_LOAD = 0x7002,
    GPGPU_WALKER = 0x7105,
    STATE_PIPELINED_POINTERS = 0x7800,
    STATE_DEPTH_BUFFER = 0x7805,
+   STATE_VERTEX_BUFFERS = 0x7808,
    STATE_INDEX_BUFFER = 0x780a,
    STATE_GEN4_VF_STATISTICS = 0x780b,
    STATE_VF = 0x780c,
@@ -49,6 +55,7 @@ enum opcode {
    STATE_DS = 0x781d,
    STATE_STREAMOUT = 0x781e,
    STATE_PS = 0x7820,
+   STATE_VIEWPORT_POINTERS = 0x7821,
    STATE_VF_TOPOLOGY = 0x784b,
    STATE_PS_EXTRA = 0x784f,
    STATE_DRAWING_RECTANGLE = 0x7900,
@@ -60,6 +67,6 @@ enum opcode {
 #define MI_GLOBAL_GTT BIT(22)
 
 enum opcode command_opcode(uint32_t header);
-/* In dwords; 0 if the render engine has no such command. */
-unsigned command_length(uint32_t header);
+/* In dwords; 0 if the engine has no such command. */
+unsigned command_length(uint32_t header, enum engine engine);
 uint64_t command_address(const uint32_t *dw);

@@ -8,8 +8,7 @@
 #include "gpu/work.h"
 #include "gpu/writes.h"
 
-#define CONTEXT_SWITCH_NS (4 * NS_PER_US)
-#define BATCH_START_NS    (2 * NS_PER_US)
+#define BATCH_START_NS (2 * NS_PER_US)
 
 void
 engine_init(void)
@@ -21,27 +20,52 @@ engine_init(void)
                      (struct register_list[LISTS]){0});
 }
 
+static uint64_t
+context_switch_ns(void)
+{
+   return (options.quick_switch ? 1 : 4) * NS_PER_US;
+}
+
+static bool
+is_render(const struct job *job)
+{
+   return !job->context || job->context->engine == ENGINE_RENDER;
+}
+
+static void
+land_all_writes(void)
+{
+   for (unsigned kind = 0; kind < POSTED_KINDS; kind++)
+      writes_land_all(kind);
+}
+
+static void
+load(struct job *job)
+{
+   uint64_t id = job->context ? hw_context_id(job->context) : 0;
+
+   pipeline_advance(gpu.streamer_ns);
+   gpu.job = job;
+   if (is_render(job) &&
+       (id != gpu.loaded_id || counters.context_id == INVALID_CONTEXT_ID)) {
+      gpu.loaded_id = id;
+      oa_switch_context(job->context, false);
+      gpu.streamer_ns += context_switch_ns();
+   }
+}
+
 void
 engine_start(struct job *job)
 {
-   uint32_t serial = job->context ? job->context->serial : 0;
-
-   pipeline_advance(gpu.streamer_ns);
+   load(job);
    job->started = true;
-   job->start_ns = gpu.streamer_ns;
-   gpu.job = job;
-
-   if (serial != gpu.loaded_serial ||
-       counters.context_id == INVALID_CONTEXT_ID) {
-      gpu.loaded_serial = serial;
-      oa_switch_context(job->context, false);
-      gpu.streamer_ns += CONTEXT_SWITCH_NS;
-   }
+   job->start_ns = gpu.now_ns;
 
    switch (job->kind) {
    case JOB_BATCH:
       if (counters_log_totals("batch_begin")) {
          log_number("submit_ns", job->submit_ns);
+         log_flag("held", job->held);
          log_end();
       }
       gpu.streamer_ns += BATCH_START_NS;
@@ -49,7 +73,8 @@ engine_start(struct job *job)
    case JOB_FOREIGN:
       job->ending = true;
       gpu.streamer_ns = job->start_ns;
-      work_foreign(job->duration_ns);
+      if (job->duration_ns)
+         work_foreign(job->duration_ns);
       break;
    case JOB_HANG:
       gpu_hang("foreign_reset");
@@ -76,6 +101,7 @@ engine_run(struct job *job, uint64_t limit_ns)
    uint64_t due_ns = commands_run(job, limit_ns);
    if (!job->ending)
       return due_ns;
+   limit_ns = gpu_job_limit_ns(limit_ns);
 
    /* After every batch the kernel drains the pipeline and waits for its writes.
     */
@@ -105,7 +131,7 @@ end_job(struct job *job, bool completed)
       }
       sim.tally.gpu_busy_ns += gpu.now_ns - job->start_ns;
    }
-   gpu.undrained = false;
+   gpu.undrained = gpu.just_stalled = false;
    gpu.end_of_pipe = (struct end_of_pipe){0};
    gpu.job = NULL;
 }
@@ -116,7 +142,7 @@ engine_finish(struct job *job, bool idles)
    end_job(job, !job->hung);
    if (job->hung && job->context)
       context_image_init(&job->context->image);
-   if (idles)
+   if (idles && is_render(job))
       oa_switch_context(NULL, true);
 }
 
@@ -135,8 +161,8 @@ engine_rewind(struct job *job)
 {
    gpu.work.running = false;
    gpu.work.post_sync_count = 0;
-   for (unsigned kind = 0; kind < POSTED_KINDS; kind++)
-      writes_land_all(kind);
+   land_all_writes();
+
    gpu.streamer_ns = gpu.now_ns;
    end_job(job, false);
    oa_switch_context(NULL, true);
@@ -145,4 +171,58 @@ engine_rewind(struct job *job)
    job->next = job->first;
    job->end = job->first_end;
    job->return_next = NULL;
+}
+
+void
+engine_suspend(struct job *job, uint64_t at_ns, const char *cause)
+{
+   pipeline_advance(at_ns);
+   land_all_writes();
+   job->context->preemptions++;
+   sim.tally.preemptions++;
+   sim.tally.gpu_busy_ns += gpu.now_ns - job->start_ns;
+   if (counters_log_totals("preempt")) {
+      log_text("cause", cause);
+      log_end();
+   }
+
+   job->suspended = true;
+   job->suspended_ns = gpu.now_ns;
+   job->suspended_work = gpu.work;
+   job->suspended_undrained = gpu.undrained;
+   job->suspended_just_stalled = gpu.just_stalled;
+   gpu.work.running = gpu.undrained = gpu.just_stalled = false;
+   gpu.work.post_sync_count = 0;
+   gpu.job = NULL;
+
+   /* One switch to save this context, and one to restore it later. */
+   gpu.streamer_ns = gpu.now_ns + 2 * context_switch_ns();
+}
+
+void
+engine_resume(struct job *job)
+{
+   load(job);
+   gpu.streamer_ns = job->start_ns = gpu.now_ns;
+   job->suspended = false;
+   gpu.undrained = job->suspended_undrained;
+   gpu.just_stalled = job->suspended_just_stalled;
+   gpu.work = job->suspended_work;
+   gpu.work.start_ns += gpu.now_ns - job->suspended_ns;
+   gpu.work.end_ns += gpu.now_ns - job->suspended_ns;
+   if (job->rival_at_ns != NEVER)
+      job->rival_at_ns += gpu.now_ns - job->suspended_ns;
+
+   if (counters_log_totals("resume"))
+      log_end();
+}
+
+void
+engine_abort(const char *cause, uint64_t at_ns)
+{
+   pipeline_advance(at_ns);
+   gpu.work.running = false;
+   gpu.work.post_sync_count = 0;
+   gpu.streamer_ns = gpu.now_ns;
+   gpu_hang(cause);
 }

@@ -23,3 +23,9 @@ uint64_t engine_advance(uint64_t limit_ns);
 /* Stops the running batch, which can then be started again from its beginning.
  */
 void engine_rewind(struct job *job);
+
+/* Preempts the running batch, in the middle of its work if it has any. */
+void engine_suspend(struct job *job, uint64_t at_ns, const char *cause);
+void engine_resume(struct job *job);
+/* Cuts the running batch and its work short, as hung. */
+void engine_abort(const char *cause, uint64_t at_ns);

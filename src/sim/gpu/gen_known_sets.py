@@ -81,26 +81,38 @@ def wires(metric_set: Element) -> dict[int, str]:
     return found
 
 
-def register_lists(metric_set: Element, kind: str) -> list[str]:
-    """Return a C initializer for each list of this kind, the preferred first."""
-    configs = metric_set.findall(f"register_config[@type='{kind}']")
-    lists = []
-    for config in sorted(configs, key=lambda each: int(each.get("priority", "0"))):
-        pairs = ", ".join(f"{each.attrib['address']}, {each.attrib['value']}" for each in config)
-        if pairs:
-            lists.append(f"{{(const uint32_t[]){{{pairs}}}, {len(config)}}}")
-    return lists or ["{NULL, 0}"]
+def register_list(config: Element | None) -> str:
+    if config is None or len(config) == 0:
+        return "{NULL, 0}"
+    pairs = ", ".join(f"{each.attrib['address']}, {each.attrib['value']}" for each in config)
+    return f"{{(const uint32_t[]){{{pairs}}}, {len(config)}}}"
+
+
+def revisions(config: Element) -> tuple[int, int]:
+    """Return the first and last stepping that the list's availability admits."""
+    tests = re.findall(r"\$SkuRevisionId (\w+) (UGTE|ULT)", config.get("availability", ""))
+    bounds = {operator: int(number, 0) for number, operator in tests}
+    return bounds.get("UGTE", 0), bounds.get("ULT", 256) - 1
+
+
+def mux_lists(metric_set: Element) -> list[str]:
+    """Return a C initializer for each alternative, the preferred first."""
+    configs = metric_set.findall("register_config[@type='NOA']") or [Element("register_config")]
+    return [
+        "{{{}, {}, {}}}".format(register_list(config), *revisions(config))
+        for config in sorted(configs, key=lambda each: int(each.get("priority", "0")))
+    ]
 
 
 def set_initializer(metric_set: Element) -> str:
-    muxes = register_lists(metric_set, "NOA")
-    (boolean,) = register_lists(metric_set, "OA")
-    (flex,) = register_lists(metric_set, "FLEX")
+    muxes = mux_lists(metric_set)
+    boolean = register_list(metric_set.find("register_config[@type='OA']"))
+    flex = register_list(metric_set.find("register_config[@type='FLEX']"))
     wiring = ", ".join(f"[{at}] = {wire}" for at, wire in sorted(wires(metric_set).items()))
     return (
         f'{{"{metric_set.attrib["symbol_name"]}", "{metric_set.attrib["hw_config_guid"]}",\n'
-        f" (const struct register_list[]){{{', '.join(muxes)}}}, {len(muxes)},\n"
-        f" {boolean},\n {flex},\n {{{wiring}}}}},\n"
+        f" (const struct known_mux[]){{{', '.join(muxes)}}}, {len(muxes)},\n"
+        f" {boolean},\n {flex},\n {{{wiring or '{0}'}}}}},\n"
     )
 
 

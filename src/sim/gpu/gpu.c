@@ -39,6 +39,21 @@ statistics_image(void)
                                       : &gpu.job->context->image;
 }
 
+uint64_t
+gpu_job_limit_ns(uint64_t limit_ns)
+{
+   return gpu.job->held ? limit_ns : MIN(limit_ns, gpu.job->rival_at_ns - 1);
+}
+
+void
+gpu_count_towards_preemption(uint64_t *countdown, uint64_t at_ns)
+{
+   struct job *job = gpu.job;
+   if (sim.device->verx10 >= 90 && job->context->engine == ENGINE_RENDER &&
+       job->serial >= gpu.preempt_from && option_due(countdown))
+      job->rival_at_ns = MIN(job->rival_at_ns, at_ns);
+}
+
 void
 gpu_hang(const char *cause)
 {

@@ -73,14 +73,14 @@ static double
 load_units(const struct workload *work, struct activity *out)
 {
    double *s = out->signals;
-   double eu_rate = sim.eus * EU_EFFICIENCY;
+   double eu_rate = sim.active_eus * EU_EFFICIENCY;
 
    s[SIGNAL_FETCH_BUSY] = work->vertices;
    s[SIGNAL_SETUP_BUSY] = work->primitives * 2.0;
    s[SIGNAL_VERTEX_BUSY] = sum(out->active, STAGE_PS) / eu_rate;
    s[SIGNAL_PIXEL_BUSY] = out->active[STAGE_PS] / eu_rate;
    s[SIGNAL_BACKEND_BUSY] = s[SIGNAL_WRITTEN] / (8 * sim.device->slices);
-   s[SIGNAL_SAMPLER_BUSY] = s[SIGNAL_SAMPLES] / sim.subslices;
+   s[SIGNAL_SAMPLER_BUSY] = s[SIGNAL_SAMPLES] / sim.active_subslices;
    s[SIGNAL_MEMORY_BUSY] =
       s[SIGNAL_MEMORY_LINES] * LINE_B / sim.device->memory_B_per_clock;
 
@@ -126,7 +126,7 @@ stretch(struct activity *out, double needed_clocks)
 
    double active = sum(out->active, STAGES);
    for (unsigned stage = 0; active > 0 && stage < STAGES; stage++)
-      out->active[stage] *= 0.75 * sim.eus * out->clocks / active;
+      out->active[stage] *= 0.75 * sim.active_eus * out->clocks / active;
 }
 
 static void
@@ -138,7 +138,7 @@ stall_threads(struct activity *out)
 
    double waiting =
       MAX(out->signals[SIGNAL_SAMPLER_BUSY], out->signals[SIGNAL_MEMORY_BUSY]);
-   double spare = MAX(0, (double)sim.eus * out->clocks - active);
+   double spare = MAX(0, (double)sim.active_eus * out->clocks - active);
    double stalled = spare * (0.1 + 0.7 * MIN(1, waiting / out->clocks));
    for (unsigned stage = 0; stage < STAGES; stage++)
       out->stalled[stage] =

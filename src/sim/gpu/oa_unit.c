@@ -15,6 +15,44 @@ oa_log_loss(const char *event)
    }
 }
 
+uint32_t
+oa_context_valid_bit(void)
+{
+   return sim.device->verx10 >= 90 ? BIT(16) : BIT(25);
+}
+
+/* Under the GuC every context keeps an id of its own. */
+static uint32_t
+guc_context_id(const struct hw_context *context)
+{
+   return (context ? 2 + (context->serial * 8 + context->slot) % 0xfff0 : 1)
+          << 7;
+}
+
+uint32_t
+oa_filtered_context_id(void)
+{
+   if (sim.device->flags & DEVICE_GUC)
+      return guc_context_id(counters.filter);
+   return sim.device->verx10 >= 110 ? 0x7fe << 5 : 0x1fffff;
+}
+
+uint64_t
+oa_period_ns(void)
+{
+   return ticks_duration_ns(oa.period_ticks, device_timestamp_hz(sim.device));
+}
+
+/* In ticks, as a period need not be a whole number of nanoseconds. */
+static void
+schedule_timer(uint64_t after_ns)
+{
+   uint64_t rate_hz = device_timestamp_hz(sim.device);
+   uint64_t ticks = first_after(ticks_in(after_ns, rate_hz),
+                                oa.first_report_ticks, oa.period_ticks);
+   oa.next_report_ns = ticks_duration_ns(ticks, rate_hz);
+}
+
 void
 oa_schedule_desktop(uint64_t after_ns)
 {
@@ -29,7 +67,7 @@ oa_reset(void)
 {
    if (options.reset_stops_oa && counters.configured) {
       counters.stopped_by_reset |= counters.enabled;
-      counters.enabled = false;
+      counters.enabled = counters.oar_enabled = false;
       wiring_clear_mux(&counters.loaded);
    }
 }
@@ -39,7 +77,11 @@ oa_restart(void)
 {
    oa.head = oa.written = 0;
    oa.overflowed = oa.report_lost = false;
-   oa.next_report_ns = oa.period_ns ? gpu.now_ns + oa.period_ns : NEVER;
+   oa.first_report_ticks =
+      ticks_in(gpu.now_ns, device_timestamp_hz(sim.device)) + oa.period_ticks;
+   oa.next_report_ns = NEVER;
+   if (oa.period_ticks)
+      schedule_timer(gpu.now_ns);
 
    oa_schedule_desktop(gpu.now_ns);
 
@@ -67,6 +109,9 @@ oa_trigger_report(enum reason reason)
    if (!counters.enabled || oa.overflowed || options.mute ||
        (!gen8 && reason != REASON_TIMER))
       return;
+   /* The kernel turns these off from Gen9 on. */
+   if (reason == REASON_CLOCK_RATIO && sim.device->verx10 >= 90)
+      return;
 
    if (report_gets_lost()) {
       oa.report_lost = true;
@@ -82,9 +127,9 @@ oa_trigger_report(enum reason reason)
    /* Haswell's first dword is undocumented, but the kernel needs it nonzero. */
    uint32_t flags = 1;
    if (gen8)
-      flags =
-         reason |
-         (counters.context_id == INVALID_CONTEXT_ID ? 0 : CONTEXT_ID_VALID);
+      flags = reason | (counters.context_id == INVALID_CONTEXT_ID
+                           ? 0
+                           : oa_context_valid_bit());
 
    uint64_t raw[COUNTERS];
    uint32_t report[REPORT_DWORDS];
@@ -102,9 +147,11 @@ oa_switch_context(const struct hw_context *context, bool idle)
    if (idle)
       counters.context_id = INVALID_CONTEXT_ID;
    else if (context && context == counters.filter)
-      counters.context_id = FILTERED_CONTEXT_ID;
+      counters.context_id = oa_filtered_context_id();
+   else if (sim.device->flags & DEVICE_GUC)
+      counters.context_id = guc_context_id(context);
    else
-      counters.context_id = 1 + oa.next_tag++ % 3;
+      counters.context_id = (1 + oa.next_tag++ % 3) << 5;
 
    oa_trigger_report(REASON_CONTEXT_SWITCH);
 }
@@ -135,11 +182,11 @@ oa_fire_events(uint64_t quiet_ns)
    bool unable = oa.overflowed || options.mute;
    if (oa.next_report_ns <= gpu.now_ns) {
       bool silent =
-         unable || (options.foreign_stops_timer && !counters_are_counting());
+         unable || (options.foreign_stops_timer && sim.device->verx10 == 75 &&
+                    !counters_are_counting());
       if (!silent)
          oa_trigger_report(REASON_TIMER);
-      oa.next_report_ns = first_after(silent ? quiet_ns : gpu.now_ns,
-                                      oa.next_report_ns, oa.period_ns);
+      schedule_timer(silent ? quiet_ns : gpu.now_ns);
    }
 
    if (oa.next_desktop_ns <= gpu.now_ns) {

@@ -6,9 +6,7 @@
 
 #include "gpu/counters.h"
 
-#define OA_BUFFER_B         (16u << 20)
-#define FILTERED_CONTEXT_ID 0x1fffffu
-#define CONTEXT_ID_VALID    BIT(25)
+#define OA_BUFFER_B (16u << 20)
 
 enum reason {
    REASON_TIMER = 1 << 19,
@@ -22,7 +20,8 @@ struct oa {
    uint32_t next_tag;
    uint64_t next_desktop_ns, desktop_switches;
    unsigned report_B;
-   uint64_t period_ns, next_report_ns; /* 0 and NEVER without a timer */
+   uint64_t period_ticks, next_report_ns; /* 0 and NEVER without a timer */
+   uint64_t first_report_ticks;
 
    /* Positions count reports from the last restart and do not wrap. */
    uint8_t *buffer;
@@ -35,6 +34,12 @@ struct oa {
 
 extern struct oa oa;
 
+/* The bit of a report's first dword that vouches for its context id. */
+uint32_t oa_context_valid_bit(void);
+/* The id in the reports of the filtered context. */
+uint32_t oa_filtered_context_id(void);
+/* 0 without a timer. */
+uint64_t oa_period_ns(void);
 /* Empties the buffer and starts the timer. */
 void oa_restart(void);
 void oa_trigger_report(enum reason reason);

@@ -5,6 +5,19 @@
 #include "gpu/oa_unit.h"
 #include "gpu/pipeline.h"
 
+uint32_t
+register_resolve(uint32_t dword, bool relative)
+{
+   uint32_t reg = dword & 0x7ffffc;
+
+   if (relative && sim.device->verx10 >= 110)
+      return reg + REG_RENDER_BASE;
+   if (gpu.job->context->engine == ENGINE_COPY &&
+       (reg & ~0xfffu) == REG_COPY_BASE)
+      return reg - REG_COPY_BASE + REG_RENDER_BASE;
+   return reg;
+}
+
 int
 register_statistic(uint32_t reg)
 {
@@ -43,7 +56,9 @@ read_gen8_oa_register(uint32_t reg)
 {
    if (reg == REG_OACONTROL)
       return counters.enabled;
-   if (options.oa_pointers_hidden || !counters.configured)
+   /* No whitelist of Gen9 or later opens the others. */
+   if (options.oa_pointers_hidden || !counters.configured ||
+       sim.device->verx10 >= 90)
       return 0;
    if (reg == REG_OASTATUS)
       return oa.overflowed << 1 | oa.report_lost;
@@ -51,6 +66,35 @@ read_gen8_oa_register(uint32_t reg)
    /* The buffer lies at 16 MiB in the global address space. */
    uint64_t position = reg == REG_OAHEAD ? oa.head : oa.written;
    return OA_BUFFER_B + position % oa.capacity * oa.report_B;
+}
+
+/* It counts only while its context is loaded, and starts 5 ms before its wrap.
+ */
+static uint32_t
+read_context_timestamp(void)
+{
+   uint64_t rate_hz = device_timestamp_hz(sim.device);
+   if (sim.device->verx10 == 110)
+      rate_hz = options.ctx_timestamp_fast ? 13750000 : 12500000;
+
+   uint64_t ticks = ticks_in(gpu.job->context->run_ns, rate_hz) - rate_hz / 200;
+   return options.ctx_timestamp_jitter ? ticks - ticks * 7 % 9 : ticks;
+}
+
+static uint32_t
+read_frequency(void)
+{
+   if (sim.device->verx10 >= 90)
+      return options.mhz * 3 / 50 << 23;
+   if (!(sim.device->flags & DEVICE_LLC))
+      return 0;
+   return options.mhz / 50 << (sim.device->verx10 >= 75 ? 7 : 8);
+}
+
+static uint64_t
+read_counter(unsigned counter)
+{
+   return counters.totals[counter] + counters.bias[counter];
 }
 
 uint32_t
@@ -61,7 +105,7 @@ register_read(uint32_t reg)
       return *plain;
 
    pipeline_advance(gpu.streamer_ns);
-   unsigned shift = reg & 4 ? 32 : 0;
+   unsigned verx10 = sim.device->verx10, shift = reg & 4 ? 32 : 0;
    int statistic = register_statistic(reg);
 
    if (statistic >= 0) {
@@ -74,15 +118,21 @@ register_read(uint32_t reg)
    }
    if ((reg & ~7u) == REG_TIMESTAMP)
       return clock_timestamp_register(gpu.now_ns) >> shift;
-   if (reg >= REG_PERFCNT && reg < REG_PERFCNT + 16) {
-      unsigned i = COUNTER_PERFCNT + (reg - REG_PERFCNT) / 8;
-      return ((counters.totals[i] + counters.bias[i]) & (BIT(44) - 1)) >> shift;
-   }
-   if (reg == REG_RPSTAT1 && sim.device->has_llc)
-      return options.mhz / 50 << (sim.device->verx10 >= 75 ? 7 : 8);
-   if (sim.device->verx10 >= 80 &&
+   if (reg == REG_CTX_TIMESTAMP && verx10 >= 80)
+      return read_context_timestamp();
+   if (reg >= REG_PERFCNT && reg < REG_PERFCNT + 16 && verx10 < 110)
+      return (read_counter(COUNTER_PERFCNT + (reg - REG_PERFCNT) / 8) &
+              (BIT(44) - 1)) >>
+             shift;
+   if (reg >= REG_OAG_B && reg < REG_OAG_B + 16 * 4 && verx10 >= 120 &&
+       !options.oag_reads_refused)
+      return read_counter(COUNTER_B + (reg - REG_OAG_B) / 4);
+   if (reg == REG_RPSTAT1)
+      return read_frequency();
+   if (verx10 >= 80 && verx10 < 120 &&
        (reg == REG_OACONTROL || (reg >= REG_OASTATUS && reg <= REG_OATAIL)))
       return read_gen8_oa_register(reg);
+
    return 0;
 }
 
@@ -92,15 +142,42 @@ register_read64(uint32_t reg)
    return register_read(reg) | (uint64_t)register_read(reg + 4) << 32;
 }
 
+/* The registers of the OA unit that only the kernel may write. */
+static bool
+programs_oa(uint32_t reg)
+{
+   static const uint32_t ranges[][2] = {
+      {0x2360, 0x2360}, /* OACTXCONTROL */
+      {0x2710, 0x27ac}, /* triggers and boolean counters */
+      {0x2960, 0x2968}, /* OAR */
+      {0x2b04, 0x2b2c}, /* status and buffer */
+      {0x9800, 0x9888}, /* mux */
+      {0xd900, 0xdc44}, /* OAG */
+   };
+
+   for (unsigned i = 0; i < COUNT_OF(ranges); i++) {
+      if (reg >= ranges[i][0] && reg <= ranges[i][1])
+         return sim.device->verx10 >= 90;
+   }
+   return sim.device->verx10 >= 90 && wiring_flex_index(reg) >= 0;
+}
+
 void
 register_write(uint32_t reg, uint32_t value)
 {
    uint32_t *plain = plain_register(reg);
    int statistic = register_statistic(reg);
 
+   /* From Gen11 the kernel's whitelist opens these two for reading only. */
+   bool read_only =
+      sim.device->verx10 >= 110 &&
+      (statistic == STAT_PS_INVOCATIONS || statistic == STAT_PS_DEPTH);
+
    if (plain) {
       *plain = value;
-   } else if (statistic >= 0) {
+   } else if (programs_oa(reg)) {
+      violation("privileged", "register 0x%x is not on the whitelist", reg);
+   } else if (statistic >= 0 && !read_only) {
       uint64_t old = register_read64(reg & ~7u);
       uint64_t new = reg & 4 ? (uint32_t)old | (uint64_t)value << 32
                              : (old & ~(BIT(32) - 1)) | value;

@@ -13,6 +13,7 @@ enum {
    REG_CS_INVOCATIONS = 0x2290,
    REG_HS_INVOCATIONS = 0x2300, /* the first of eleven, as in enum statistic */
    REG_TIMESTAMP = 0x2358,
+   REG_CTX_TIMESTAMP = 0x23a8,
    REG_PREDICATE_SRC0 = 0x2400,
    REG_PREDICATE_SRC1 = 0x2408,
    REG_PREDICATE_RESULT = 0x2418,
@@ -31,8 +32,15 @@ enum {
    REG_SO_OFFSET = 0x5280,
    REG_PERFCNT = 0x91b8,
    REG_RPSTAT1 = 0xa01c,
+   REG_OAG_B = 0xda94, /* eight B and eight C counters */
+   REG_RENDER_BASE = 0x2000,
+   REG_COPY_BASE = 0x22000,
 };
 
+/* The register that a command names, as the render engine numbers it. From
+ * Gen11 a command can give it `relative` to its engine.
+ */
+uint32_t register_resolve(uint32_t dword, bool relative);
 /* Returns an enum statistic, or -1 for any other register. */
 int register_statistic(uint32_t reg);
 uint32_t register_read(uint32_t reg);

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "gpu/state.h"
+#include "gpu/eu_kernel.h"
 #include "gpu/gpu.h"
 
 #define CLIP_REJECT_ALL 3
+#define PIPELINE_GPGPU  2
 #define SURFACE_NULL    7
 
 static void
@@ -113,6 +115,16 @@ state_record(enum opcode opcode, const uint32_t *dw)
    case STATE_GEN4_VF_STATISTICS:
       image->vf_counted = dw[0] & 1;
       break;
+   case PIPELINE_SELECT:
+      image->gpgpu_selected = bits(dw[0], 1, 0) == PIPELINE_GPGPU;
+      break;
+   case STATE_VERTEX_BUFFERS:
+      if (verx10 >= 80 && bits(dw[1], 31, 26) == 0)
+         image->vertex_address = command_address(dw + 2);
+      break;
+   case STATE_VIEWPORT_POINTERS:
+      image->viewport_offset = dw[1] & ~63u;
+      break;
    case STATE_PIPELINED_POINTERS:
       record_unit_pointers(image, dw);
       break;
@@ -154,43 +166,6 @@ state_record(enum opcode opcode, const uint32_t *dw)
    }
 }
 
-enum {
-   EU_SEND = 0x31,
-   EU_SEND_CONDITIONAL = 0x32,
-   TARGET_SAMPLER = 2,
-   TARGET_DATA_CACHE = 10,
-   TARGET_DATA_CACHE_1 = 12,
-   LONGEST_KERNEL = 16384,
-};
-
-/* Reads a Gen6 to Gen8 kernel straight through, to the end of its thread. */
-static bool
-scan_kernel(uint64_t address, struct kernel_cost *cost)
-{
-   uint64_t available_B = 0;
-   const uint32_t *dw = (const uint32_t *)gpu_memory(address, 16, &available_B);
-
-   *cost = (struct kernel_cost){0};
-   for (size_t i = 0; dw && i + 4 <= available_B / 4 &&
-                      cost->instructions < LONGEST_KERNEL;) {
-      bool compacted = dw[i] & BIT(29);
-      unsigned opcode = bits(dw[i], 6, 0), target = bits(dw[i], 27, 24);
-
-      if (opcode == 0)
-         return false;
-      cost->instructions++;
-      if (!compacted && (opcode == EU_SEND || opcode == EU_SEND_CONDITIONAL)) {
-         if (dw[i + 3] & BIT(31))
-            return true;
-         cost->sampler_messages += target == TARGET_SAMPLER;
-         cost->data_messages +=
-            target == TARGET_DATA_CACHE || target == TARGET_DATA_CACHE_1;
-      }
-      i += compacted ? 2 : 4;
-   }
-   return false;
-}
-
 struct kernel_cost
 state_kernel_cost(enum stage stage)
 {
@@ -207,10 +182,43 @@ state_kernel_cost(enum stage stage)
          descriptor ? *(const uint32_t *)descriptor & ~63u : 0;
    }
    if (sim.device->verx10 < 60 ||
-       !scan_kernel(image->instruction_base + shader->kernel_offset,
+       !kernel_scan(image->instruction_base + shader->kernel_offset,
                     &shader->cost))
       shader->cost = (struct kernel_cost){.instructions = 16};
 
    shader->scanned_batch = gpu.job->serial;
    return shader->cost;
+}
+
+static uint32_t
+float_distance(const uint8_t *memory, unsigned from, unsigned to)
+{
+   float low, high;
+   memcpy(&low, memory + from * sizeof(float), sizeof(float));
+   memcpy(&high, memory + to * sizeof(float), sizeof(float));
+   return high - low > 0 && high - low <= UINT16_MAX ? (uint32_t)(high - low)
+                                                     : 0;
+}
+
+/* crocus sets the drawing rectangle to the target. iris leaves it unbounded,
+ * and clips by the viewport, or gives a blit's corners as three vertices.
+ */
+struct extent
+state_target_extent(bool is_blit)
+{
+   const struct context_image *image = &gpu.job->context->image;
+   if (image->width)
+      return (struct extent){image->width, image->height};
+
+   const uint8_t *memory =
+      is_blit ? gpu_memory(image->vertex_address, 9 * sizeof(float), NULL)
+              : gpu_memory(image->dynamic_base + image->viewport_offset,
+                           16 * sizeof(float), NULL);
+   if (!memory)
+      return (struct extent){1, 1};
+   if (is_blit)
+      return (struct extent){float_distance(memory, 3, 0),
+                             float_distance(memory, 7, 1)};
+   return (struct extent){float_distance(memory, 12, 13) + 1,
+                          float_distance(memory, 14, 15) + 1};
 }

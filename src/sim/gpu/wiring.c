@@ -21,6 +21,23 @@ known_sets_of_device(unsigned *count)
    return NULL;
 }
 
+static bool
+suits_device(const struct known_mux *mux)
+{
+   return sim.device->revision >= mux->first_revision &&
+          sim.device->revision <= mux->last_revision;
+}
+
+struct register_list
+known_set_mux(const struct known_set *set)
+{
+   for (unsigned i = 0; i < set->mux_count; i++) {
+      if (suits_device(&set->muxes[i]))
+         return set->muxes[i].list;
+   }
+   return (struct register_list){0};
+}
+
 int
 wiring_flex_index(uint32_t address)
 {
@@ -52,19 +69,32 @@ hash_lists(const struct register_list *mux, const struct register_list *boolean)
    return hash;
 }
 
+static bool
+lists_are_equal(const struct register_list *a, const struct register_list *b)
+{
+   return a->count == b->count &&
+          (!a->count ||
+           !memcmp(a->pairs, b->pairs, a->count * 2 * sizeof(*a->pairs)));
+}
+
+/* Some sets differ in their flex lists alone, so those break a tie. */
 static const struct known_set *
-find_known_set(uint64_t hash)
+find_known_set(uint64_t hash, const struct register_list *flex)
 {
    unsigned count;
-   const struct known_set *sets = known_sets_of_device(&count);
+   const struct known_set *sets = known_sets_of_device(&count), *found = NULL;
 
-   for (unsigned i = 0; i < count; i++) {
-      for (unsigned mux = 0; mux < sets[i].mux_count; mux++) {
-         if (hash_lists(&sets[i].muxes[mux], &sets[i].boolean) == hash)
-            return &sets[i];
+   for (const struct known_set *set = sets; set != sets + count; set++) {
+      for (unsigned i = 0; i < set->mux_count; i++) {
+         if (!suits_device(&set->muxes[i]) ||
+             hash_lists(&set->muxes[i].list, &set->boolean) != hash)
+            continue;
+         if (lists_are_equal(&set->flex, flex))
+            return set;
+         found = found ? found : set;
       }
    }
-   return NULL;
+   return found;
 }
 
 void
@@ -72,7 +102,7 @@ wiring_from_lists(struct wiring *wiring, const char *uuid,
                   const struct register_list lists[LISTS])
 {
    uint64_t hash = hash_lists(&lists[LIST_MUX], &lists[LIST_BOOLEAN]);
-   const struct known_set *set = find_known_set(hash);
+   const struct known_set *set = find_known_set(hash, &lists[LIST_FLEX]);
 
    *wiring = (struct wiring){.name = set ? set->name : "unknown"};
    memcpy(wiring->uuid, uuid, UUID_LENGTH);
@@ -153,6 +183,9 @@ count_flexible(const struct activity *activity, uint32_t selector)
       [8] = (active + stalled) * 0.8 * sim.device->threads_per_eu / 8,
    };
    unsigned kind = bits(selector, 11, 8);
+   /* Gen12's equations add up four counters, each for a quarter of the EUs. */
+   if (sim.device->verx10 >= 120 && kind >= 7 && kind <= 10)
+      return events[bits(selector, 3, 0)] * (0.25 + (kind - 8.5) / 100);
    return events[bits(selector, 3, 0)] * (kind ? 0.5 / (kind + 0.5) : 1);
 }
 
@@ -189,10 +222,13 @@ count_gen8_a(const struct activity *activity, const uint32_t *flex, double *a)
 static unsigned
 fastest_rate(unsigned counter)
 {
+   unsigned verx10 = sim.device->verx10;
+
    if (counter >= COUNTER_B)
       return sim.device->slices;
-   return sim.device->verx10 >= 80 && counter >= 32 ? 2 * sim.subslices
-                                                    : 2 * sim.eus;
+   if (verx10 < 80 || counter < 32)
+      return 2 * sim.active_eus;
+   return (verx10 == 80 || options.a32_doubles ? 2 : 1) * sim.active_subslices;
 }
 
 /* Each counter gets a rate of its own, so that reading the wrong one shows. */

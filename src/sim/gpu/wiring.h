@@ -24,10 +24,16 @@ enum {
    LISTS
 };
 
+/* A mux list, and the steppings of the chip that it is meant for. */
+struct known_mux {
+   struct register_list list;
+   uint8_t first_revision, last_revision;
+};
+
 /* One of Intel's sets, from gen_known_sets.py. */
 struct known_set {
    const char *name, *uuid;
-   const struct register_list *muxes; /* alternatives, the preferred first */
+   const struct known_mux *muxes; /* alternatives, the preferred first */
    unsigned mux_count;
    struct register_list boolean, flex;
    struct wire wires[WIRED_COUNTERS];
@@ -51,6 +57,8 @@ struct wiring {
 };
 
 const struct known_set *known_sets_of_device(unsigned *count);
+/* The preferred mux list for this device. */
+struct register_list known_set_mux(const struct known_set *set);
 int wiring_flex_index(uint32_t address);
 void wiring_from_lists(struct wiring *wiring, const char *uuid,
                        const struct register_list lists[LISTS]);

@@ -89,8 +89,8 @@ static uint64_t
 guess_pixels(uint32_t code, const struct topology *topology,
              uint64_t primitives)
 {
-   const struct context_image *image = &gpu.job->context->image;
-   uint64_t area = (uint64_t)image->width * image->height;
+   struct extent target = state_target_extent(code == TOPOLOGY_RECTANGLES);
+   uint64_t area = (uint64_t)target.width * target.height;
 
    if (code == TOPOLOGY_RECTANGLES ||
        (topology->first == 4 && topology->dimensions == 2 && primitives == 1))
@@ -98,7 +98,7 @@ guess_pixels(uint32_t code, const struct topology *topology,
    if (topology->dimensions == 0)
       return primitives;
    if (topology->dimensions == 1)
-      return MIN(primitives * howmany(image->width, 8), area + primitives);
+      return MIN(primitives * howmany(target.width, 8), area + primitives);
    if (primitives <= 2)
       return area * primitives / 2;
    return 1 +
@@ -114,6 +114,7 @@ start_work(const char *event, const struct workload *workload,
 
    pipeline_advance(gpu.streamer_ns);
    work->running = gpu.undrained = true;
+   gpu.just_stalled = false;
    gpu.end_of_pipe =
       (struct end_of_pipe){.incomplete = sim.device->verx10 == 75};
    work->start_ns = gpu.now_ns;
@@ -124,12 +125,13 @@ start_work(const char *event, const struct workload *workload,
    memset(work->statistics_counted, 0, sizeof(work->statistics_counted));
 
    /* Flex selectors are saved with each context, and the CONFIG ioctl rewrites
-    * only those of the filtered one.
+    * only those of the filtered one. Gen12 has one global copy.
     */
+   bool reloaded =
+      sim.device->verx10 >= 120 || (context && context == counters.filter);
    wiring_count(&counters.loaded,
-                context && context == counters.filter ? counters.loaded.flex
-                                                      : counters.open_flex,
-                activity, work->counts);
+                reloaded ? counters.loaded.flex : counters.open_flex, activity,
+                work->counts);
 
    if (log_begin(event, work->start_ns)) {
       uint64_t counts[COUNTERS];
@@ -142,6 +144,7 @@ start_work(const char *event, const struct workload *workload,
       log_number("primitives", workload->primitives);
       log_number("fragments", activity->shaded);
       log_number("groups", workload->groups);
+      log_number("subslices", sim.active_subslices);
       log_text("bottleneck", activity->bottleneck);
       counters_log(counts, statistics);
       log_end();
@@ -164,8 +167,10 @@ forced_duration_ns(uint64_t count)
 }
 
 static void
-maybe_hang(void)
+apply_faults(void)
 {
+   gpu_count_towards_preemption(&options.preempt,
+                                (gpu.work.start_ns + gpu.work.end_ns) / 2);
    if (gpu.job->serial >= gpu.reset_from && option_due(&options.reset))
       gpu_hang("reset");
 }
@@ -237,8 +242,8 @@ count_draw_statistics(const struct workload *work,
    }
    if (shaders[STAGE_PS].counted) {
       /* Haswell and Gen8 count each invocation four times. */
-      statistics[STAT_PS_INVOCATIONS] =
-         activity->shaded * (sim.device->verx10 >= 75 ? 4 : 1);
+      bool fourfold = sim.device->verx10 == 75 || sim.device->verx10 == 80;
+      statistics[STAT_PS_INVOCATIONS] = activity->shaded * (fourfold ? 4 : 1);
       statistics[STAT_PS_DEPTH] = (uint64_t)activity->signals[SIGNAL_WRITTEN];
    }
 }
@@ -284,7 +289,7 @@ work_draw(const uint32_t *dw)
       sim.tally.blits++;
    } else {
       sim.tally.draws++;
-      maybe_hang();
+      apply_faults();
    }
 }
 
@@ -321,7 +326,7 @@ work_dispatch(const uint32_t *dw)
    model_run(&work, &activity);
    start_work("dispatch", &work, &activity, statistics);
    sim.tally.dispatches++;
-   maybe_hang();
+   apply_faults();
 }
 
 void

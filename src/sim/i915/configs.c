@@ -181,32 +181,57 @@ uuid_is_valid(const char *uuid)
 static bool
 address_is_valid(unsigned list, uint32_t address)
 {
+   enum {
+      HSW = 1 << 0,
+      CHV = 1 << 1,
+      BDW_GEN9 = 1 << 2,
+      GEN11 = 1 << 3,
+      GEN12 = 1 << 4,
+      BEFORE_GEN12 = GEN12 - 1,
+   };
    static const struct {
       unsigned list;
       uint32_t first, last;
-      const char *only;
+      unsigned families;
    } ranges[] = {
-      {LIST_BOOLEAN, 0x2710, 0x272c, NULL},
-      {LIST_BOOLEAN, 0x2740, 0x275c, NULL},
-      {LIST_BOOLEAN, 0x2770, 0x27ac, NULL},
-      {LIST_MUX, 0x91b8, 0x91cc, NULL},
-      {LIST_MUX, 0x9800, 0x9888, NULL},
-      {LIST_MUX, 0xe180, 0xe180, NULL},
-      {LIST_MUX, 0x9e80, 0x9ea4, "HSW"},
-      {LIST_MUX, 0x9ec0, 0x9ec0, "HSW"},
-      {LIST_MUX, 0x25100, 0x2ff90, "HSW"},
-      {LIST_MUX, 0xd00, 0xd2c, "BDW"},
-      {LIST_MUX, 0x20cc, 0x20cc, "BDW"},
-      {LIST_MUX, 0x182300, 0x1823a4, "CHV"},
+      {LIST_BOOLEAN, 0x2710, 0x272c, BEFORE_GEN12},
+      {LIST_BOOLEAN, 0x2740, 0x275c, BEFORE_GEN12},
+      {LIST_BOOLEAN, 0x2770, 0x27ac, BEFORE_GEN12},
+      {LIST_BOOLEAN, 0x2b2c, 0x2b2c, GEN12},
+      {LIST_BOOLEAN, 0xd900, 0xd97c, GEN12},
+      {LIST_BOOLEAN, 0xdc00, 0xdc44, GEN12},
+      {LIST_MUX, 0x91b8, 0x91cc, BEFORE_GEN12},
+      {LIST_MUX, 0x9800, 0x9888, BEFORE_GEN12},
+      {LIST_MUX, 0xe180, 0xe180, BEFORE_GEN12},
+      {LIST_MUX, 0x9e80, 0x9ea4, HSW},
+      {LIST_MUX, 0x9ec0, 0x9ec0, HSW},
+      {LIST_MUX, 0x25100, 0x2ff90, HSW},
+      {LIST_MUX, 0x182300, 0x1823a4, CHV},
+      {LIST_MUX, 0xd00, 0xd2c, BDW_GEN9 | GEN11},
+      {LIST_MUX, 0x20cc, 0x20cc, BDW_GEN9 | GEN11 | GEN12},
+      {LIST_MUX, 0x91c8, 0x91dc, GEN11},
+      {LIST_MUX, 0xd00, 0xd04, GEN12},
+      {LIST_MUX, 0xd0c, 0xd2c, GEN12},
+      {LIST_MUX, 0x9840, 0x9840, GEN12},
+      {LIST_MUX, 0x9884, 0x9888, GEN12},
    };
+   unsigned verx10 = sim.device->verx10;
 
    if (list == LIST_FLEX)
-      return sim.device->verx10 >= 80 && wiring_flex_index(address) >= 0;
+      return verx10 >= 80 && wiring_flex_index(address) >= 0;
+
+   unsigned family = BDW_GEN9;
+   if (verx10 >= 110)
+      family = verx10 == 110 ? GEN11 : GEN12;
+   else if (verx10 == 75)
+      family = HSW;
+   else if (!strcmp(sim.device->chipset, "CHV"))
+      family = CHV;
 
    for (unsigned i = 0; i < COUNT_OF(ranges); i++) {
-      if (ranges[i].list == list && address >= ranges[i].first &&
-          address <= ranges[i].last)
-         return !ranges[i].only || !strcmp(ranges[i].only, sim.device->chipset);
+      if (ranges[i].list == list && (ranges[i].families & family) &&
+          address >= ranges[i].first && address <= ranges[i].last)
+         return true;
    }
    return false;
 }
@@ -277,9 +302,7 @@ query_list(struct drm_i915_query_item *item)
    /* Id 1, once the built-in test config, is still listed but has no data. */
    uint64_t id = 1;
    for (const struct dirent *entry; id;) {
-      ids = realloc(ids, (count + 1) * sizeof(*ids));
-      if (!ids)
-         sim_die("out of memory");
+      ids = sim_append(ids, count, sizeof(*ids));
       ids[count++] = id;
 
       for (id = 0; !id && dir && (entry = readdir(dir));)
@@ -389,7 +412,7 @@ reuse_id(uint64_t id)
 void
 rival_add_set(const struct known_set *set)
 {
-   const struct register_list lists[LISTS] = {set->muxes[0], set->boolean,
+   const struct register_list lists[LISTS] = {known_set_mux(set), set->boolean,
                                               set->flex};
    store(set->uuid, lists, FIRST_ID, true);
 }

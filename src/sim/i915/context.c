@@ -6,6 +6,25 @@
 #include "i915/kernel.h"
 #include "i915/user.h"
 
+static void
+init_slot(struct context *context, unsigned index, enum engine engine)
+{
+   struct slot *slot = &context->slots[index];
+   slot->exists = true;
+   slot->hw.serial = context->serial;
+   slot->hw.slot = index;
+   slot->hw.engine = engine;
+   context_image_init(&slot->hw.image);
+}
+
+static void
+allocate_slots(struct context *context, unsigned count)
+{
+   free(context->slots);
+   context->slots = sim_alloc(count * sizeof(*context->slots));
+   context->slot_count = count;
+}
+
 struct context *
 context_new(void)
 {
@@ -13,16 +32,53 @@ context_new(void)
    context->refs = 1;
    context->serial = ++kernel.context_serial;
    context->recoverable = context->bannable = true;
-   context->hw.serial = context->serial;
-   context_image_init(&context->hw.image);
+
+   /* Without an engine map, there is one slot for each engine. */
+   allocate_slots(context, 1 + device_has_copy_engine(sim.device));
+   for (unsigned i = 0; i < context->slot_count; i++)
+      init_slot(context, i, i);
    kernel.context_count++;
    return context;
+}
+
+static struct context *
+find_context(struct file *file, uint64_t id)
+{
+   return id ? handles_get(&file->contexts, id) : file->default_context;
 }
 
 struct context *
 context_get(struct file *file, uint64_t id)
 {
-   return id ? handles_get(&file->contexts, id) : file->default_context;
+   struct context *context = find_context(file, id);
+   if (context)
+      context->in_use = true;
+   return context;
+}
+
+struct slot *
+context_slot(const struct context *context, unsigned ring)
+{
+   unsigned index = ring;
+   if (!context->has_engine_map && ring <= I915_EXEC_RENDER)
+      index = ENGINE_RENDER;
+   else if (!context->has_engine_map)
+      index = ring == I915_EXEC_BLT ? ENGINE_COPY : UINT_MAX;
+
+   return index < context->slot_count && context->slots[index].exists
+             ? &context->slots[index]
+             : NULL;
+}
+
+struct slot *
+context_render_slot(const struct context *context)
+{
+   for (unsigned i = 0; i < context->slot_count; i++) {
+      struct slot *slot = &context->slots[i];
+      if (slot->exists && slot->hw.engine == ENGINE_RENDER)
+         return slot;
+   }
+   return NULL;
 }
 
 void
@@ -30,36 +86,87 @@ context_unref(struct context *context)
 {
    if (context && --context->refs == 0) {
       kernel.context_count--;
+      for (unsigned i = 0; i < context->slot_count; i++)
+         fence_unref(context->slots[i].last);
+      free(context->slots);
       free(context);
    }
 }
 
-/* There is only the render engine, so a map can hold that or holes. */
+static bool
+is_hole(struct i915_engine_class_instance engine)
+{
+   return engine.engine_class == (uint16_t)I915_ENGINE_CLASS_INVALID &&
+          engine.engine_instance == (uint16_t)I915_ENGINE_CLASS_INVALID_NONE;
+}
+
 static int
 set_engines(struct context *context,
             const struct drm_i915_gem_context_param *param)
 {
    const struct i915_context_param_engines *map = user_pointer(param->value);
-   if (param->size < sizeof(*map))
+   if (context->in_use || context->has_engine_map ||
+       param->size < sizeof(*map) ||
+       (param->size - sizeof(*map)) % sizeof(map->engines[0]))
+      return -EINVAL;
+
+   unsigned count = (param->size - sizeof(*map)) / sizeof(map->engines[0]);
+   if (count > I915_EXEC_RING_MASK + 1)
       return -EINVAL;
    if (!user_memory_ok(param->value, param->size))
       return -EFAULT;
 
-   context->engine_count =
-      (param->size - sizeof(*map)) / sizeof(map->engines[0]);
-   context->lacks_render = true;
-   for (unsigned i = 0; i < context->engine_count; i++) {
-      if (map->engines[i].engine_class == I915_ENGINE_CLASS_RENDER)
-         context->lacks_render = false;
-      else if (map->engines[i].engine_class !=
-               (uint16_t)I915_ENGINE_CLASS_INVALID)
+   /* The uapi's classes for render and copy are 0 and 1, as in enum engine. */
+   for (unsigned i = 0; i < count; i++) {
+      if (!is_hole(map->engines[i]) &&
+          (map->engines[i].engine_instance ||
+           map->engines[i].engine_class > device_has_copy_engine(sim.device)))
          return -ENOENT;
+   }
+
+   context->has_engine_map = true;
+   allocate_slots(context, count);
+   for (unsigned i = 0; i < count; i++) {
+      if (!is_hole(map->engines[i]))
+         init_slot(context, i, map->engines[i].engine_class);
    }
    return 0;
 }
 
+/* Each batch brings its own bindings, so an address space is only an id. */
 static int
-set_param(struct context *context,
+set_address_space(const struct file *file, const struct context *context,
+                  uint64_t id)
+{
+   if (context->in_use)
+      return -EINVAL;
+   if (sim.device->verx10 < 80)
+      return -ENODEV;
+   return id && id <= file->address_spaces ? 0 : -ENOENT;
+}
+
+int
+address_space_create(struct file *file, void *data)
+{
+   struct drm_i915_gem_vm_control *args = data;
+   if (sim.device->verx10 < 80)
+      return -ENODEV;
+   if (args->flags || args->extensions)
+      return -EINVAL;
+
+   args->vm_id = ++file->address_spaces;
+   return 0;
+}
+
+int
+address_space_destroy(struct file *file, void *data)
+{
+   const struct drm_i915_gem_vm_control *args = data;
+   return args->vm_id && args->vm_id <= file->address_spaces ? 0 : -ENOENT;
+}
+
+static int
+set_param(const struct file *file, struct context *context,
           const struct drm_i915_gem_context_param *param)
 {
    int64_t priority = param->value;
@@ -79,12 +186,14 @@ set_param(struct context *context,
       if (priority < I915_CONTEXT_MIN_USER_PRIORITY ||
           priority > I915_CONTEXT_MAX_USER_PRIORITY)
          return -EINVAL;
-      if (priority > 0 && !options.capable)
+      if (priority > 0 && !options.admin)
          return -EPERM;
       context->priority = priority;
       return 0;
    case I915_CONTEXT_PARAM_ENGINES:
       return set_engines(context, param);
+   case I915_CONTEXT_PARAM_VM:
+      return set_address_space(file, context, param->value);
    case I915_CONTEXT_PARAM_PROTECTED_CONTENT:
       return param->value ? -ENODEV : 0;
    default:
@@ -92,25 +201,23 @@ set_param(struct context *context,
    }
 }
 
-static int
-apply_extensions(struct context *context, uint64_t next)
-{
-   for (unsigned depth = 0; next; depth++) {
-      const struct drm_i915_gem_context_create_ext_setparam *extension =
-         user_pointer(next);
-      if (!user_memory_ok(next, sizeof(*extension)))
-         return -EFAULT;
-      if (depth == 512)
-         return -E2BIG;
-      if (extension->base.name != I915_CONTEXT_CREATE_EXT_SETPARAM)
-         return -EINVAL;
+struct creation {
+   struct file *file;
+   struct context *context;
+};
 
-      int result = set_param(context, &extension->param);
-      if (result)
-         return result;
-      next = extension->base.next_extension;
-   }
-   return 0;
+static int
+apply_extension(uint64_t address, void *data)
+{
+   const struct creation *creation = data;
+   const struct drm_i915_gem_context_create_ext_setparam *extension =
+      user_pointer(address);
+
+   if (extension->base.name != I915_CONTEXT_CREATE_EXT_SETPARAM)
+      return -EINVAL;
+   if (!user_memory_ok(address, sizeof(*extension)))
+      return -EFAULT;
+   return set_param(creation->file, creation->context, &extension->param);
 }
 
 int
@@ -122,7 +229,8 @@ context_create(struct file *file, void *data)
 
    struct context *context = context_new();
    if (args->flags & I915_CONTEXT_CREATE_FLAGS_USE_EXTENSIONS) {
-      int result = apply_extensions(context, args->extensions);
+      int result = user_extensions(args->extensions, apply_extension,
+                                   &(struct creation){file, context});
       if (result) {
          context_unref(context);
          return result;
@@ -154,6 +262,36 @@ context_destroy(struct file *file, void *data)
    return 0;
 }
 
+static int
+get_sseu(const struct context *context, struct drm_i915_gem_context_param *args)
+{
+   struct drm_i915_gem_context_param_sseu *sseu = user_pointer(args->value);
+
+   if (args->size) {
+      if (args->size < sizeof(*sseu))
+         return -EINVAL;
+      if (!user_memory_ok(args->value, sizeof(*sseu)))
+         return -EFAULT;
+
+      /* A context with an engine map must be asked by index, and no other. */
+      bool by_index = sseu->flags & I915_CONTEXT_SSEU_FLAG_ENGINE_INDEX;
+      unsigned index =
+         by_index ? sseu->engine.engine_instance : sseu->engine.engine_class;
+      if (sseu->rsvd || (sseu->flags & ~I915_CONTEXT_SSEU_FLAG_ENGINE_INDEX) ||
+          by_index != context->has_engine_map ||
+          (!by_index && sseu->engine.engine_instance) ||
+          index >= context->slot_count || !context->slots[index].exists)
+         return -EINVAL;
+
+      sseu->slice_mask = BIT(sim.device->slices) - 1;
+      sseu->subslice_mask = BIT(sim.device->subslices_per_slice) - 1;
+      sseu->min_eus_per_subslice = sim.device->eus_per_subslice;
+      sseu->max_eus_per_subslice = sim.device->eus_per_subslice;
+   }
+   args->size = sizeof(*sseu);
+   return 0;
+}
+
 int
 context_get_param(struct file *file, void *data)
 {
@@ -175,21 +313,13 @@ context_get_param(struct file *file, void *data)
    case I915_CONTEXT_PARAM_PRIORITY:
       args->value = context->priority;
       break;
-   case I915_CONTEXT_PARAM_SSEU: {
-      struct drm_i915_gem_context_param_sseu *sseu = user_pointer(args->value);
-      if (args->size && args->size < sizeof(*sseu))
-         return -EINVAL;
-      if (args->size && !user_memory_ok(args->value, sizeof(*sseu)))
-         return -EFAULT;
-      if (args->size) {
-         sseu->slice_mask = BIT(sim.device->slices) - 1;
-         sseu->subslice_mask = BIT(sim.device->subslices_per_slice) - 1;
-         sseu->min_eus_per_subslice = sim.device->eus_per_subslice;
-         sseu->max_eus_per_subslice = sim.device->eus_per_subslice;
-      }
-      args->size = sizeof(*sseu);
-      return 0;
-   }
+   case I915_CONTEXT_PARAM_VM:
+      if (sim.device->verx10 < 80)
+         return -ENODEV;
+      args->value = ++file->address_spaces;
+      break;
+   case I915_CONTEXT_PARAM_SSEU:
+      return get_sseu(context, args);
    default:
       return -EINVAL;
    }
@@ -201,8 +331,8 @@ int
 context_set_param(struct file *file, void *data)
 {
    const struct drm_i915_gem_context_param *args = data;
-   struct context *context = context_get(file, args->ctx_id);
-   return context ? set_param(context, args) : -ENOENT;
+   struct context *context = find_context(file, args->ctx_id);
+   return context ? set_param(file, context, args) : -ENOENT;
 }
 
 int

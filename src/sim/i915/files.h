@@ -21,6 +21,7 @@ struct file {
    bool is_render_node; /* FILE_DRM */
    struct handles bos, contexts, syncobjs;
    struct context *default_context;
+   uint32_t address_spaces; /* how many ids for them were given out */
 
    struct bo *bo;       /* FILE_DMA_BUF */
    struct fence *fence; /* FILE_FENCE */

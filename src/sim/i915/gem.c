@@ -33,6 +33,47 @@ gem_create(struct file *file, void *data)
    return 0;
 }
 
+static int
+check_create_extension(uint64_t address, void *unused)
+{
+   const struct drm_i915_gem_create_ext_memory_regions *list =
+      user_pointer(address);
+
+   switch (list->base.name) {
+   case I915_GEM_CREATE_EXT_MEMORY_REGIONS: {
+      if (!user_memory_ok(address, sizeof(*list)))
+         return -EFAULT;
+
+      /* An integrated GPU has system memory alone. */
+      const struct drm_i915_gem_memory_class_instance *region =
+         user_pointer(list->regions);
+      if (list->pad || list->num_regions != 1)
+         return -EINVAL;
+      if (!user_memory_ok(list->regions, sizeof(*region)))
+         return -EFAULT;
+      return region->memory_class || region->memory_instance ? -EINVAL : 0;
+   }
+   case I915_GEM_CREATE_EXT_PROTECTED_CONTENT:
+      return -ENODEV;
+   case I915_GEM_CREATE_EXT_SET_PAT:
+      return sim.device->verx10 > 120 ? 0 : -ENODEV;
+   default:
+      return -EINVAL;
+   }
+}
+
+int
+gem_create_ext(struct file *file, void *data)
+{
+   /* It begins with the members of struct drm_i915_gem_create. */
+   const struct drm_i915_gem_create_ext *args = data;
+   if (args->flags)
+      return -EINVAL;
+
+   int result = user_extensions(args->extensions, check_create_extension, NULL);
+   return result ? result : gem_create(file, data);
+}
+
 int
 gem_userptr(struct file *file, void *data)
 {
@@ -61,7 +102,7 @@ gem_close(struct file *file, void *data)
     * cannot, so it waits before the client may free them.
     */
    if (!bo->chunk)
-      fence_wait(bo->last_use, NEVER);
+      bo_wait(bo, true, NEVER);
    bo_unref(bo);
    return 0;
 }
@@ -71,6 +112,8 @@ gem_mmap(struct file *file, void *data)
 {
    struct drm_i915_gem_mmap *args = data;
    struct bo *bo = handles_get(&file->bos, args->handle);
+   if (sim.device->verx10 > 120)
+      return -EOPNOTSUPP;
    if (!bo)
       return -ENOENT;
 
@@ -114,6 +157,8 @@ copy_when_idle(struct file *file, const struct drm_i915_gem_pwrite *args,
                bool to_bo)
 {
    struct bo *bo = handles_get(&file->bos, args->handle);
+   if (sim.device->flags & DEVICE_SOFTPIN_ONLY)
+      return -EOPNOTSUPP;
    if (!bo)
       return -ENOENT;
    if (args->offset > bo->size_B || args->size > bo->size_B - args->offset)
@@ -122,7 +167,7 @@ copy_when_idle(struct file *file, const struct drm_i915_gem_pwrite *args,
       return -EFAULT;
 
    bo->refs++;
-   fence_wait(to_bo ? bo->last_use : bo->last_write, NEVER);
+   bo_wait(bo, to_bo, NEVER);
    void *ours = bo->memory + args->offset,
         *theirs = user_pointer(args->data_ptr);
    memmove(to_bo ? ours : theirs, to_bo ? theirs : ours, args->size);
@@ -146,11 +191,11 @@ int
 gem_set_domain(struct file *file, void *data)
 {
    const struct drm_i915_gem_set_domain *args = data;
-   const struct bo *bo = handles_get(&file->bos, args->handle);
+   struct bo *bo = handles_get(&file->bos, args->handle);
    if (!bo)
       return -ENOENT;
 
-   fence_wait(args->write_domain ? bo->last_use : bo->last_write, NEVER);
+   bo_wait(bo, args->write_domain, NEVER);
    return 0;
 }
 
@@ -172,8 +217,14 @@ gem_busy(struct file *file, void *data)
    /* The upper half has a bit for each engine class that reads the buffer. The
     * lower half is the class that writes it, plus 1.
     */
-   args->busy = !fence_is_signalled(bo->last_use) << 16 |
-                !fence_is_signalled(bo->last_write);
+   uint32_t readers = 0, writer = 0;
+   for (unsigned i = 0; i < bo->use_count; i++) {
+      const struct bo_use *use = &bo->uses[i];
+      readers |= !fence_is_signalled(use->use) << use->engine_class;
+      if (!fence_is_signalled(use->write))
+         writer = use->engine_class + 1;
+   }
+   args->busy = readers << 16 | writer;
    return 0;
 }
 
@@ -181,7 +232,7 @@ int
 gem_wait(struct file *file, void *data)
 {
    struct drm_i915_gem_wait *args = data;
-   const struct bo *bo = handles_get(&file->bos, args->bo_handle);
+   struct bo *bo = handles_get(&file->bos, args->bo_handle);
    if (args->flags)
       return -EINVAL;
    if (!bo)
@@ -189,7 +240,7 @@ gem_wait(struct file *file, void *data)
 
    uint64_t deadline_ns =
       args->timeout_ns < 0 ? NEVER : monotonic_ns() + args->timeout_ns;
-   bool idle = fence_wait(bo->last_use, deadline_ns);
+   bool idle = bo_wait(bo, true, deadline_ns);
    if (args->timeout_ns > 0) {
       uint64_t now_ns = monotonic_ns();
       args->timeout_ns = deadline_ns - MIN(deadline_ns, now_ns);

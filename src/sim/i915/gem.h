@@ -7,6 +7,7 @@
 #include "i915/files.h"
 
 int gem_create(struct file *file, void *data);
+int gem_create_ext(struct file *file, void *data);
 int gem_userptr(struct file *file, void *data);
 int gem_close(struct file *file, void *data);
 int gem_mmap(struct file *file, void *data);

@@ -45,6 +45,7 @@ static const struct handler handlers[COUNT_OF(kernel.ioctl_counts)] = {
    DRM(SYNCOBJ_CREATE, syncobj_create),
    DRM(SYNCOBJ_DESTROY, syncobj_destroy),
    DRM(SYNCOBJ_WAIT, syncobj_wait),
+   DRM(SYNCOBJ_TIMELINE_WAIT, syncobj_timeline_wait),
    DRM(SYNCOBJ_RESET, syncobj_reset),
    DRM(SYNCOBJ_SIGNAL, syncobj_signal),
    DRM(SYNCOBJ_HANDLE_TO_FD, syncobj_export),
@@ -54,6 +55,7 @@ static const struct handler handlers[COUNT_OF(kernel.ioctl_counts)] = {
    I915(REG_READ, params_read_register),
    I915(GEM_GET_APERTURE, params_aperture),
    I915(GEM_CREATE, gem_create),
+   I915(GEM_CREATE_EXT, gem_create_ext),
    I915(GEM_USERPTR, gem_userptr),
    I915(GEM_MMAP, gem_mmap),
    I915(GEM_MMAP_OFFSET, gem_mmap_offset),
@@ -74,6 +76,8 @@ static const struct handler handlers[COUNT_OF(kernel.ioctl_counts)] = {
    I915(GEM_CONTEXT_DESTROY, context_destroy),
    I915(GEM_CONTEXT_GETPARAM, context_get_param),
    I915(GEM_CONTEXT_SETPARAM, context_set_param),
+   I915(GEM_VM_CREATE, address_space_create),
+   I915(GEM_VM_DESTROY, address_space_destroy),
    I915(GET_RESET_STATS, context_reset_stats),
    PERF(PERF_OPEN, stream_open),
    PERF(PERF_ADD_CONFIG, config_add),
@@ -87,7 +91,9 @@ ioctl_drm(struct file *file, unsigned long request, void *argument)
    size_t size_B = _IOC_SIZE(request);
    if (_IOC_TYPE(request) != DRM_IOCTL_BASE)
       return -ENOTTY;
-   if (!handler->run)
+   bool is_drivers = _IOC_NR(request) >= DRM_COMMAND_BASE &&
+                     _IOC_NR(request) < DRM_COMMAND_END;
+   if (!handler->run || (is_drivers && (sim.device->flags & DEVICE_XE)))
       return -EINVAL;
 
    kernel.ioctl_counts[_IOC_NR(request)]++;

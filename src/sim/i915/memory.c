@@ -6,6 +6,8 @@
 #include "gpu/gpu.h"
 #include "i915/kernel.h"
 
+#include "drm-uapi/i915_drm.h"
+
 #include <fcntl.h>
 #include <search.h>
 #include <sys/mman.h>
@@ -79,7 +81,8 @@ bo_wrap(void *memory, uint64_t size_B)
    bo->refs = 1;
    bo->memory = memory;
    bo->size_B = size_B;
-   bo->caching = sim.device->has_llc;
+   bo->caching =
+      sim.device->flags & DEVICE_LLC ? I915_CACHING_CACHED : I915_CACHING_NONE;
 
    sim.tally.bos++;
    sim.tally.bo_B += size_B;
@@ -123,11 +126,56 @@ bo_unref(struct bo *bo)
                   bo->file_offset, bo->size_B);
    }
    chunk_unref(bo->chunk);
-   fence_unref(bo->last_use);
-   fence_unref(bo->last_write);
+   for (unsigned i = 0; i < bo->use_count; i++) {
+      fence_unref(bo->uses[i].use);
+      fence_unref(bo->uses[i].write);
+   }
+   free(bo->uses);
    sim.tally.bos--;
    sim.tally.bo_B -= bo->size_B;
    free(bo);
+}
+
+static struct bo_use *
+find_use(struct bo *bo, uint64_t timeline)
+{
+   struct bo_use *finished = NULL;
+   for (unsigned i = 0; i < bo->use_count; i++) {
+      if (bo->uses[i].timeline == timeline)
+         return &bo->uses[i];
+      if (fence_is_signalled(bo->uses[i].use))
+         finished = &bo->uses[i];
+   }
+   if (finished)
+      return finished;
+
+   bo->uses = sim_append(bo->uses, bo->use_count, sizeof(*bo->uses));
+   return &bo->uses[bo->use_count++];
+}
+
+void
+bo_add_use(struct bo *bo, uint64_t timeline, unsigned engine_class,
+           struct fence *fence, bool writes)
+{
+   struct bo_use *use = find_use(bo, timeline);
+   use->timeline = timeline;
+   use->engine_class = engine_class;
+   fence_assign(&use->use, fence);
+   if (writes)
+      fence_assign(&use->write, fence);
+}
+
+bool
+bo_wait(struct bo *bo, bool for_all, uint64_t deadline_ns)
+{
+   bool idle = true;
+
+   bo->refs++;
+   for (unsigned i = 0; idle && i < bo->use_count; i++)
+      idle =
+         fence_wait(for_all ? bo->uses[i].use : bo->uses[i].write, deadline_ns);
+   bo_unref(bo);
+   return idle;
 }
 
 static int

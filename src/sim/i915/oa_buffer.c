@@ -34,6 +34,13 @@ oa_buffer_set_pollin(bool pollin)
    oa_buffer.pollin = pollin;
 }
 
+/* The kernels that have revision 6 or later never release the newest report. */
+static bool
+tail_ages(void)
+{
+   return options.revision < 6 && !options.newest_waits;
+}
+
 /* The kernel cannot tell whether the newest report is whole, so it holds that
  * one back until another follows it or the tail has stood still.
  */
@@ -49,8 +56,7 @@ oa_buffer_check_tail(uint64_t at_ns)
       oa_buffer.aging_ns = at_ns;
       if (oa_buffer.landed > oa_buffer.tail)
          oa_buffer.tail = oa_buffer.landed - 1;
-   } else if (at_ns - oa_buffer.aging_ns > TAIL_AGE_NS &&
-              !options.newest_waits) {
+   } else if (at_ns - oa_buffer.aging_ns > TAIL_AGE_NS && tail_ages()) {
       oa_buffer.tail = oa_buffer.landed;
    }
    return oa_buffer.tail > oa.head;
@@ -60,7 +66,7 @@ static bool
 tail_may_move(void)
 {
    return oa_buffer.landed < oa.written ||
-          (oa_buffer.tail < oa_buffer.landed && !options.newest_waits);
+          (oa_buffer.tail < oa_buffer.landed && tail_ages());
 }
 
 static uint64_t
@@ -144,10 +150,11 @@ append_losses(struct output *out)
 static bool
 append_gen8_sample(struct output *out, uint32_t *report)
 {
-   uint32_t id = report[0] & CONTEXT_ID_VALID ? report[2] : INVALID_CONTEXT_ID;
-   bool foreign = counters.filter && id != FILTERED_CONTEXT_ID;
+   uint32_t id =
+      report[0] & oa_context_valid_bit() ? report[2] : INVALID_CONTEXT_ID;
+   bool foreign = counters.filter && id != oa_filtered_context_id();
 
-   if (foreign && oa_buffer.last_passed_id != FILTERED_CONTEXT_ID &&
+   if (foreign && oa_buffer.last_passed_id != oa_filtered_context_id() &&
        !(report[0] & REASON_CONTEXT_SWITCH))
       return true;
 

@@ -24,7 +24,7 @@ params_version(struct file *file, void *data)
    args->version_major = 1;
    args->version_minor = 6;
    args->version_patchlevel = 0;
-   copy_string("i915", args->name, &args->name_len);
+   copy_string(device_kernel_driver(sim.device), args->name, &args->name_len);
    copy_string("20201103", args->date, &args->date_len);
    copy_string("Intel Graphics (simulated)", args->desc, &args->desc_len);
    return 0;
@@ -70,6 +70,15 @@ topology_param(int param)
 }
 
 static int
+scheduler_capabilities(void)
+{
+   if (sim.device->verx10 < 80)
+      return 0;
+   return I915_SCHEDULER_CAP_ENABLED | I915_SCHEDULER_CAP_PRIORITY |
+          (sim.device->verx10 >= 90 ? I915_SCHEDULER_CAP_PREEMPTION : 0);
+}
+
+static int
 param_value(int param)
 {
    const struct device *device = sim.device;
@@ -78,7 +87,7 @@ param_value(int param)
    case I915_PARAM_CHIPSET_ID:
       return device->pci_id;
    case I915_PARAM_HAS_LLC:
-      return device->has_llc;
+      return (device->flags & DEVICE_LLC) != 0;
    case I915_PARAM_NUM_FENCES_AVAIL:
       return 16;
    case I915_PARAM_HAS_ALIASING_PPGTT:
@@ -88,7 +97,19 @@ param_value(int param)
    case I915_PARAM_MMAP_GTT_VERSION:
       return 4;
    case I915_PARAM_CS_TIMESTAMP_FREQUENCY:
-      return NS_PER_S / NS_PER_TICK;
+      return device_timestamp_hz(device);
+   case I915_PARAM_OA_TIMESTAMP_FREQUENCY:
+      if (options.revision < 6)
+         return -EINVAL;
+      return device_timestamp_hz(device) * (device->verx10 > 120 ? 2 : 1);
+   case I915_PARAM_REVISION:
+      return device->revision;
+   case I915_PARAM_HAS_BLT:
+      return device_has_copy_engine(device);
+   case I915_PARAM_HAS_SCHEDULER:
+      return scheduler_capabilities();
+   case I915_PARAM_HAS_CONTEXT_ISOLATION:
+      return BIT(1 + device_has_copy_engine(device)) - 1;
    case I915_PARAM_PERF_REVISION:
       sim.tally.perf_ioctls++;
       return options.revision;
@@ -112,16 +133,12 @@ param_value(int param)
    case I915_PARAM_HAS_EXEC_CAPTURE:
    case I915_PARAM_HAS_EXEC_BATCH_FIRST:
    case I915_PARAM_HAS_EXEC_FENCE_ARRAY:
-   case I915_PARAM_HAS_CONTEXT_ISOLATION:
    case I915_PARAM_HAS_GPU_RESET:
    case I915_PARAM_HAS_USERPTR_PROBE:
    case I915_PARAM_MMAP_VERSION:
       return 1;
-   case I915_PARAM_REVISION:
    case I915_PARAM_HAS_BSD:
-   case I915_PARAM_HAS_BLT:
    case I915_PARAM_HAS_VEBOX:
-   case I915_PARAM_HAS_SCHEDULER:
    case I915_PARAM_HAS_RESOURCE_STREAMER:
    case I915_PARAM_HAS_EXEC_TIMELINE_FENCES:
       return 0;
@@ -154,6 +171,27 @@ answer(const struct drm_i915_query_item *item, const void *bytes, int size_B)
    return size_B;
 }
 
+/* The kernel describes the largest chip of a family, whatever is fused off. */
+static struct drm_i915_query_topology_info
+largest_topology(void)
+{
+   const struct device *device = sim.device;
+   bool big_core = device->flags & DEVICE_LLC;
+   struct drm_i915_query_topology_info info = {
+      .max_slices = device->slices,
+      .max_subslices = device->subslices_per_slice,
+      .max_eus_per_subslice = MAX(device->eus_per_subslice, 8),
+   };
+
+   if (device->verx10 == 80 || device->verx10 == 90)
+      info.max_slices = big_core ? 3 : 1;
+   if (device->verx10 == 90)
+      info.max_subslices = big_core ? 4 : 3;
+   else if (device->verx10 == 120)
+      info.max_subslices = 6;
+   return info;
+}
+
 static int
 query_topology(const struct drm_i915_query_item *item)
 {
@@ -163,42 +201,43 @@ query_topology(const struct drm_i915_query_item *item)
    if (device->verx10 < 75)
       return -ENODEV;
 
-   /* Broadwell describes three slices, whatever is fused off. */
-   unsigned slices =
-      device->verx10 == 80 && device->has_llc ? 3 : device->slices;
-   unsigned eu_stride = howmany(device->eus_per_subslice, 8);
-   const struct drm_i915_query_topology_info head = {
-      .max_slices = slices,
-      .max_subslices = device->subslices_per_slice,
-      .max_eus_per_subslice = device->eus_per_subslice,
-      .subslice_offset = 1,
-      .subslice_stride = 1,
-      .eu_offset = 1 + slices,
-      .eu_stride = eu_stride,
-   };
+   struct drm_i915_query_topology_info head = largest_topology();
+   head.subslice_offset = head.subslice_stride = 1;
+   head.eu_offset = 1 + head.max_slices;
+   head.eu_stride = howmany(head.max_eus_per_subslice, 8);
 
    uint8_t bytes[64] = {0}, *masks = bytes + sizeof(head);
    uint64_t eu_mask = BIT(device->eus_per_subslice) - 1;
    memcpy(bytes, &head, sizeof(head));
    masks[0] = BIT(device->slices) - 1;
    memset(masks + 1, BIT(device->subslices_per_slice) - 1, device->slices);
-   for (unsigned i = 0; i < sim.subslices; i++)
-      memcpy(masks + head.eu_offset + i * eu_stride, &eu_mask, eu_stride);
+   for (unsigned i = 0; i < sim.subslices; i++) {
+      unsigned position = i / device->subslices_per_slice * head.max_subslices +
+                          i % device->subslices_per_slice;
+      memcpy(masks + head.eu_offset + position * head.eu_stride, &eu_mask,
+             head.eu_stride);
+   }
 
    return answer(item, bytes,
                  sizeof(head) + head.eu_offset +
-                    slices * head.max_subslices * eu_stride);
+                    head.max_slices * head.max_subslices * head.eu_stride);
 }
 
 static int
 query_engines(const struct drm_i915_query_item *item)
 {
-   const struct drm_i915_query_engine_info head = {.num_engines = 1};
-   /* All zeroes is the first render engine. */
-   uint8_t bytes[sizeof(head) + sizeof(struct drm_i915_engine_info)] = {0};
+   const struct drm_i915_query_engine_info head = {
+      .num_engines = 1 + device_has_copy_engine(sim.device)};
+   const struct drm_i915_engine_info engines[] = {
+      {.engine.engine_class = I915_ENGINE_CLASS_RENDER},
+      {.engine.engine_class = I915_ENGINE_CLASS_COPY},
+   };
+   uint8_t bytes[sizeof(head) + sizeof(engines)];
 
    memcpy(bytes, &head, sizeof(head));
-   return answer(item, bytes, sizeof(bytes));
+   memcpy(bytes + sizeof(head), engines, sizeof(engines));
+   return answer(item, bytes,
+                 sizeof(head) + head.num_engines * sizeof(engines[0]));
 }
 
 static int
@@ -226,6 +265,10 @@ query_item(struct drm_i915_query_item *item)
    switch (item->query_id) {
    case DRM_I915_QUERY_TOPOLOGY_INFO:
       return query_topology(item);
+   case DRM_I915_QUERY_GEOMETRY_SUBSLICES:
+      return sim.device->verx10 > 120 ? query_topology(item) : -ENODEV;
+   case DRM_I915_QUERY_HWCONFIG_BLOB:
+      return -ENODEV;
    case DRM_I915_QUERY_ENGINE_INFO:
       return query_engines(item);
    case DRM_I915_QUERY_PERF_CONFIG:

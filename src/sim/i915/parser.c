@@ -95,7 +95,7 @@ parser_check(const uint32_t *dw, const uint32_t *end, char demoted[static 64])
       if (opcode == MI_BATCH_BUFFER_END)
          return 0;
 
-      length = command_length(dw[0]);
+      length = command_length(dw[0], ENGINE_RENDER);
       if (!length || length > end - dw)
          return -EINVAL;
 

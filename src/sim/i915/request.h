@@ -15,9 +15,18 @@ struct request {
    struct job job;
    struct context *context; /* NULL for the kernel's or another process's */
    struct fence *fence;
+   struct fence **awaited;
+   unsigned awaited_count;
    uint32_t *shadow; /* the command parser's copy of the batch */
 };
 
-struct request *request_create(enum job_kind kind, struct context *context);
-/* Signals the fence and frees the request. */
-void request_retire(struct request *request);
+/* The context and its slot may both be NULL. */
+struct request *request_create(enum job_kind kind, struct context *context,
+                               struct slot *slot);
+/* Keeps it from running until the fence, which may be NULL, has signalled. */
+void request_await(struct request *request, struct fence *fence);
+/* Makes it the last of the timeline whose last fence is kept in `last`. */
+void request_append(struct request *request, struct fence **last);
+bool request_is_ready(const struct request *request);
+int64_t request_priority(const struct request *request);
+void request_free(struct request *request);

@@ -153,13 +153,19 @@ populate(void)
 {
    const struct device *device = sim.device;
    const uint16_t config_space[32] = {
-      0x8086, device->pci_id, [5] = 0x0300, [22] = 0x8086, device->pci_id};
+      0x8086,       device->pci_id, [4] = device->revision,
+      [5] = 0x0300, [22] = 0x8086,  device->pci_id};
 
    make_node("card0", 0);
    make_node("renderD128", RENDER_MINOR);
-   make_folder("/sys/bus/pci/drivers/i915");
+   char driver_dir[64];
+   snprintf(driver_dir, sizeof(driver_dir), "/sys/bus/pci/drivers/%s",
+            device_kernel_driver(device));
+   make_folder(driver_dir);
+   snprintf(driver_dir, sizeof(driver_dir), "../../../bus/pci/drivers/%s",
+            device_kernel_driver(device));
    make_link(PCI_DIR, "/subsystem", "../../../bus/pci");
-   make_link(PCI_DIR, "/driver", "../../../bus/pci/drivers/i915");
+   make_link(PCI_DIR, "/driver", driver_dir);
    make_link("/sys/bus/pci/devices/", PCI_SLOT,
              "../../../devices/pci0000:00/" PCI_SLOT);
 
@@ -167,12 +173,12 @@ populate(void)
    write_text(PCI_DIR, "/vendor", "0x8086\n");
    write_text(PCI_DIR, "/subsystem_vendor", "0x8086\n");
    write_text(PCI_DIR, "/subsystem_device", "0x%04x\n", device->pci_id);
-   write_text(PCI_DIR, "/revision", "0x00\n");
+   write_text(PCI_DIR, "/revision", "0x%02x\n", device->revision);
    write_text(PCI_DIR, "/uevent",
-              "DRIVER=i915\nPCI_ID=8086:%04X\nPCI_SLOT_NAME=%s\n",
-              device->pci_id, PCI_SLOT);
+              "DRIVER=%s\nPCI_ID=8086:%04X\nPCI_SLOT_NAME=%s\n",
+              device_kernel_driver(device), device->pci_id, PCI_SLOT);
 
-   if (device->verx10 >= 60) {
+   if (device->verx10 >= 60 && !(device->flags & DEVICE_XE)) {
       root_write_number(CARD_DIR "/gt_min_freq_mhz", device->min_mhz);
       root_write_number(CARD_DIR "/gt_RPn_freq_mhz", device->min_mhz);
       root_write_number(CARD_DIR "/gt_max_freq_mhz", device->max_mhz);

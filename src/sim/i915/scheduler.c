@@ -5,6 +5,8 @@
 #include "common/lock.h"
 #include "gpu/engine.h"
 #include "i915/oa_buffer.h"
+#include "i915/preemption.h"
+#include "i915/queue.h"
 #include "i915/reset.h"
 
 #include <signal.h>
@@ -18,72 +20,156 @@ struct scheduler scheduler;
 void
 scheduler_init(void)
 {
-   TAILQ_INIT(&scheduler.queue);
+   TAILQ_INIT(&queue.requests);
    sim_cond_init(&scheduler.wake);
-}
-
-struct request *
-scheduler_running(void)
-{
-   return gpu.job ? TAILQ_FIRST(&scheduler.queue) : NULL;
 }
 
 void
 scheduler_update_speed(void)
 {
-   bool own_idle_speed = TAILQ_EMPTY(&scheduler.queue) && options.idle_speed;
+   bool own_idle_speed = TAILQ_EMPTY(&queue.requests) && options.idle_speed;
    uint64_t speed = own_idle_speed ? options.idle_speed : options.speed;
 
    if (speed != sim.clock_base.speed)
       clock_restart(gpu.now_ns, speed);
 }
 
+/* Queues the other side of an interruption, to run next. */
+static void
+let_in(const struct interruption *interruption)
+{
+   if (interruption->kind == INTERRUPT_FOR_QUEUE)
+      return;
+   if (interruption->kind == INTERRUPT_FOR_HEARTBEAT)
+      preemption.busy_since_ns = gpu.now_ns;
+
+   struct request *other = request_create(JOB_FOREIGN, NULL, NULL);
+   other->job.duration_ns = interruption->rival_ns;
+   TAILQ_INSERT_HEAD(&queue.requests, other, link);
+   queue.running = other;
+}
+
 static void
 finish_request(struct request *request)
 {
-   TAILQ_REMOVE(&scheduler.queue, request, link);
-   const struct request *next = TAILQ_FIRST(&scheduler.queue);
+   /* Whatever a held batch has kept waiting runs now. */
+   struct interruption deferred = preemption_wanted(request);
+   if (request->job.hung)
+      preemption.busy_since_ns = gpu.now_ns;
 
-   engine_finish(&request->job, !next || next->job.submit_ns > gpu.streamer_ns);
+   TAILQ_REMOVE(&queue.requests, request, link);
+   queue.running = NULL;
+   queue.retired += request->job.kind == JOB_BATCH;
+   fence_signal(request->fence);
+   if (deferred.at_ns <= gpu.now_ns)
+      let_in(&deferred);
+
+   const struct request *next =
+      queue.running ? queue.running : queue_pick(gpu.now_ns);
+   const struct hw_context *context = next ? next->job.context : NULL;
+   engine_finish(&request->job, !next || next->job.submit_ns > gpu.now_ns ||
+                                   (context && context->engine == ENGINE_COPY));
    if (!next) {
       sim.tally.idle_at_monotonic_ns = monotonic_ns();
       scheduler_update_speed();
    }
-   scheduler.retired += request->job.kind == JOB_BATCH;
-   request_retire(request);
+   request_free(request);
 }
 
-/* Returns 0 if the request has retired, else when it can go on. */
-static uint64_t
-run_request(struct request *request, uint64_t limit_ns)
+static void
+interrupt_request(struct request *request,
+                  const struct interruption *interruption)
+{
+   if (interruption->kind == INTERRUPT_BY_RESET) {
+      engine_abort(interruption->cause, interruption->at_ns);
+      return;
+   }
+
+   if (request->job.rival_at_ns == interruption->at_ns)
+      request->job.rival_at_ns = NEVER;
+   engine_suspend(&request->job, interruption->at_ns, interruption->cause);
+
+   TAILQ_REMOVE(&queue.requests, request, link);
+   TAILQ_INSERT_TAIL(&queue.requests, request, link);
+   queue.running = NULL;
+   let_in(interruption);
+}
+
+static void
+load_request(struct request *request, bool was_idle)
 {
    struct job *job = &request->job;
 
-   if (!job->started) {
-      gpu.streamer_ns = MAX(MAX(gpu.streamer_ns, gpu.now_ns), job->submit_ns);
-      if (gpu.streamer_ns > limit_ns)
-         return gpu.streamer_ns;
-      if (job->kind == JOB_BATCH && request->context->banned)
-         job->ending = job->hung = true;
-      engine_start(job);
-   }
+   uint64_t previous_id = gpu.loaded_id;
 
-   uint64_t due_ns = engine_run(job, limit_ns);
+   if (job->kind == JOB_BATCH && request->context->banned)
+      job->ending = job->hung = true;
+   if (job->suspended)
+      engine_resume(job);
+   else
+      engine_start(job);
+
+   queue.running = request;
+   if (was_idle)
+      preemption.busy_since_ns = gpu.now_ns;
+   if (was_idle || gpu.loaded_id != previous_id)
+      preemption.slice_start_ns = gpu.streamer_ns;
+}
+
+/* Returns 0 if the request has left the GPU, else when it can go on. */
+static uint64_t
+run_request(struct request *request, uint64_t limit_ns)
+{
+   struct interruption next = preemption_next(request);
+   uint64_t due_ns = engine_run(&request->job, MIN(limit_ns, next.at_ns));
    if (gpu.hang_cause)
       reset_after_hang(request, gpu.hang_cause);
    gpu.hang_cause = NULL;
 
-   if (due_ns == 0)
+   if (due_ns == 0) {
       finish_request(request);
-   return due_ns;
+      return 0;
+   }
+
+   /* The commands may have hung the GPU, or called for a rival. */
+   uint64_t planned_ns = next.at_ns;
+   next = preemption_next(request);
+   if (next.at_ns > planned_ns)
+      return 0;
+   if (next.at_ns > limit_ns)
+      return MIN(due_ns, next.at_ns);
+
+   interrupt_request(request, &next);
+   return 0;
+}
+
+/* Returns 0 if more may be due already, else when a request can go on. */
+static uint64_t
+run_queue(uint64_t limit_ns)
+{
+   if (!gpu.job) {
+      uint64_t free_ns = MAX(gpu.streamer_ns, gpu.now_ns);
+      struct request *request =
+         queue.running ? queue.running : queue_pick(free_ns);
+      if (!request)
+         return NEVER;
+
+      uint64_t start_ns = MAX(free_ns, request->job.submit_ns);
+      if (start_ns > limit_ns)
+         return start_ns;
+
+      bool was_idle = request->job.submit_ns > gpu.streamer_ns;
+      gpu.streamer_ns = start_ns;
+      load_request(request, was_idle);
+   }
+   return run_request(queue.running, limit_ns);
 }
 
 /* Returns 0 if more may be due already, else the time of the next event. */
 static uint64_t
 step(uint64_t limit_ns)
 {
-   struct request *request = TAILQ_FIRST(&scheduler.queue);
-   uint64_t due_ns = request ? run_request(request, limit_ns) : NEVER;
+   uint64_t due_ns = run_queue(limit_ns);
    if (due_ns == 0)
       return 0;
 
@@ -160,26 +246,26 @@ report_resubmission(const struct job *job)
 }
 
 void
-scheduler_submit(struct request *request, struct request *after)
+scheduler_submit(struct request *request)
 {
    struct job *job = &request->job;
+   bool gen8 = sim.device->verx10 >= 80;
 
    if (!scheduler.thread_started)
       start_thread();
-
-   if (options.resubmit_report && counters.enabled && job->kind == JOB_BATCH)
+   if (options.resubmit_report && counters.enabled && job->kind == JOB_BATCH &&
+       gen8)
       report_resubmission(job);
-   if (options.idle_speed && !after)
+   if (options.idle_speed)
       scheduler_catch_up();
 
+   bool was_empty = TAILQ_EMPTY(&queue.requests);
    job->submit_ns = options.idle_speed ? gpu.now_ns : clock_now_ns();
-   if (after)
-      TAILQ_INSERT_AFTER(&scheduler.queue, after, request, link);
-   else
-      TAILQ_INSERT_TAIL(&scheduler.queue, request, link);
-
-   if (TAILQ_FIRST(&scheduler.queue) == request) {
+   TAILQ_INSERT_TAIL(&queue.requests, request, link);
+   if (was_empty)
       scheduler_update_speed();
+
+   /* One that is ready may start, or may start a time slice. */
+   if (was_empty || (sim.device->verx10 >= 90 && request_is_ready(request)))
       scheduler_wake();
-   }
 }

@@ -6,124 +6,19 @@
 #include "common/log.h"
 #include "i915/configs.h"
 #include "i915/oa_buffer.h"
+#include "i915/queue.h"
 #include "i915/root.h"
 #include "i915/scheduler.h"
+#include "i915/stream_properties.h"
 
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#define SETTLE_NS        (500 * NS_PER_US)
-#define SHORTEST_POLL_NS (100 * NS_PER_US)
-#define DEFAULT_POLL_NS  (5 * NS_PER_MS)
-#define LARGEST_EXPONENT 31
-#define MOST_PROPERTIES  8
+#define SETTLE_NS (500 * NS_PER_US)
 
 struct stream stream;
-
-struct properties {
-   bool has_context, sample_oa, hold_preemption, has_sseu;
-   uint64_t context_handle, config_id, report_B, period_ns, poll_period_ns;
-};
-
-/* 0 for a format that the device lacks. */
-static unsigned
-report_size_B(uint64_t format)
-{
-   static const unsigned sizes_B[] = {0,   64, 128, 128, 64, 256,
-                                      128, 64, 64,  128, 256};
-   bool gen8 = sim.device->verx10 >= 80;
-
-   if (format >= COUNT_OF(sizes_B) ||
-       (gen8 ? format < I915_OA_FORMAT_C4_B8 : format > I915_OA_FORMAT_C4_B8))
-      return 0;
-   return sizes_B[format];
-}
-
-static int
-check_sseu(uint64_t pointer)
-{
-   const struct drm_i915_gem_context_param_sseu *sseu = user_pointer(pointer);
-   if (!user_memory_ok(pointer, sizeof(*sseu)))
-      return -EFAULT;
-
-   const struct device *device = sim.device;
-   bool valid = sseu->engine.engine_class == I915_ENGINE_CLASS_RENDER &&
-                sseu->engine.engine_instance == 0 && sseu->slice_mask &&
-                sseu->slice_mask < BIT(device->slices) && sseu->subslice_mask &&
-                sseu->subslice_mask < BIT(device->subslices_per_slice) &&
-                sseu->min_eus_per_subslice &&
-                sseu->min_eus_per_subslice <= sseu->max_eus_per_subslice &&
-                sseu->max_eus_per_subslice <= device->eus_per_subslice;
-   return valid ? 0 : -EINVAL;
-}
-
-static int
-read_property(uint64_t id, uint64_t value, struct properties *properties)
-{
-   /* Properties 6, 7 and 8 came with revisions 3, 4 and 5. */
-   if (id >= DRM_I915_PERF_PROP_HOLD_PREEMPTION && id - 3 > options.revision)
-      return -EINVAL;
-
-   switch (id) {
-   case DRM_I915_PERF_PROP_CTX_HANDLE:
-      properties->has_context = true;
-      properties->context_handle = (uint32_t)value;
-      return 0;
-   case DRM_I915_PERF_PROP_SAMPLE_OA:
-      properties->sample_oa |= value != 0;
-      return 0;
-   case DRM_I915_PERF_PROP_OA_METRICS_SET:
-      properties->config_id = value;
-      return value ? 0 : -EINVAL;
-   case DRM_I915_PERF_PROP_OA_FORMAT:
-      properties->report_B = report_size_B(value);
-      return properties->report_B ? 0 : -EINVAL;
-   case DRM_I915_PERF_PROP_OA_EXPONENT:
-      if (value > LARGEST_EXPONENT)
-         return -EINVAL;
-      properties->period_ns = BIT(value + 1) * NS_PER_TICK;
-      return perfmon_capable() || NS_PER_S / properties->period_ns <=
-                                     root_read_number(SYSCTL_MAX_RATE, 0)
-                ? 0
-                : -EACCES;
-   case DRM_I915_PERF_PROP_HOLD_PREEMPTION:
-      properties->hold_preemption = value;
-      return 0;
-   case DRM_I915_PERF_PROP_GLOBAL_SSEU:
-      properties->has_sseu = true;
-      return check_sseu(value);
-   case DRM_I915_PERF_PROP_POLL_OA_PERIOD:
-      /* Longer than any run, and short enough to add to a time. */
-      properties->poll_period_ns = MIN(value, BIT(62));
-      return value < SHORTEST_POLL_NS ? -EINVAL : 0;
-   default:
-      return -EINVAL;
-   }
-}
-
-static int
-read_properties(const struct drm_i915_perf_open_param *args,
-                struct properties *properties)
-{
-   const uint64_t *pairs = user_pointer(args->properties_ptr);
-
-   if ((args->flags & ~(I915_PERF_FLAG_FD_CLOEXEC | I915_PERF_FLAG_FD_NONBLOCK |
-                        I915_PERF_FLAG_DISABLED)) ||
-       !args->num_properties || args->num_properties > MOST_PROPERTIES)
-      return -EINVAL;
-   if (!user_memory_ok(args->properties_ptr,
-                       args->num_properties * 2 * sizeof(*pairs)))
-      return -EFAULT;
-
-   for (uint32_t i = 0; i < args->num_properties; i++) {
-      int result = read_property(pairs[2 * i], pairs[2 * i + 1], properties);
-      if (result)
-         return result;
-   }
-   return 0;
-}
 
 static int
 check_right_to_open(const struct properties *properties,
@@ -134,11 +29,15 @@ check_right_to_open(const struct properties *properties,
    if (properties->hold_preemption && !context)
       return -EINVAL;
 
-   bool privileged = sim.device->verx10 != 75 || !context ||
-                     properties->hold_preemption || properties->has_sseu;
+   /* Two units can count one context alone: Haswell's, and Gen12's OAR. */
+   bool oar_only =
+      sim.device->verx10 >= 120 && context && !properties->sample_oa;
+   bool per_context = oar_only || (sim.device->verx10 == 75 && context);
+   bool privileged =
+      !per_context || properties->hold_preemption || properties->has_sseu;
    if (privileged && !perf_is_permitted())
       return -EACCES;
-   if (!properties->sample_oa)
+   if (!properties->sample_oa && !oar_only)
       return -EINVAL;
    if (stream.exists || options.oa_held || !root_lock(LOCK_STREAM, false))
       return -EBUSY;
@@ -153,7 +52,8 @@ config_request(uint64_t id, struct context *context)
       return NULL;
 
    struct register_list lists[LISTS];
-   struct request *request = request_create(JOB_CONFIG, context);
+   struct request *request = request_create(
+      JOB_CONFIG, context, context ? context_render_slot(context) : NULL);
    struct job *job = &request->job;
    job->duration_ns = SETTLE_NS;
    job->wiring = sim_alloc(sizeof(*job->wiring));
@@ -166,6 +66,24 @@ config_request(uint64_t id, struct context *context)
    return request;
 }
 
+/* It runs behind the filtered slot's batches, or on the kernel's own context.
+ */
+static void
+submit_config(struct request *request)
+{
+   request_append(request, stream.context
+                              ? &context_render_slot(stream.context)->last
+                              : &stream.last_config);
+   scheduler_submit(request);
+}
+
+/* From Gen8 to Gen11, each context's image holds a part of the config. */
+static bool
+rewrites_contexts(void)
+{
+   return sim.device->verx10 >= 80 && sim.device->verx10 < 120;
+}
+
 static void
 log_stream(const char *event, uint64_t charged_ns)
 {
@@ -173,7 +91,10 @@ log_stream(const char *event, uint64_t charged_ns)
       log_number("id", stream.config_id);
       log_text("uuid", stream.uuid);
       log_number("ctx", counters.filter ? counters.filter->serial : 0);
-      log_number("period_ns", oa.period_ns);
+      log_number("period_ns", oa_period_ns());
+      log_flag("samples", stream.samples);
+      log_flag("hold", stream.holds_preemption);
+      log_number("subslices", sim.active_subslices);
       log_number("poll_period_ns", oa_buffer.poll_period_ns);
       log_number("charged_ns", charged_ns);
       log_number("monotonic_ns", monotonic_ns());
@@ -184,9 +105,8 @@ log_stream(const char *event, uint64_t charged_ns)
 static uint64_t
 rewrite_context_images(void)
 {
-   uint64_t cost_ns = sim.device->verx10 >= 80
-                         ? kernel.context_count * options.context_cost_ns
-                         : 0;
+   uint64_t cost_ns =
+      rewrites_contexts() ? kernel.context_count * options.context_cost_ns : 0;
    sim_sleep(cost_ns);
    scheduler_catch_up();
    return cost_ns;
@@ -216,6 +136,11 @@ enable(void)
       return;
 
    stream.enabled = true;
+   if (!stream.samples) {
+      log_stream("stream_enable", 0);
+      return;
+   }
+
    oa_buffer_set_pollin(false);
    start_unit();
    if (stream.enabled)
@@ -252,7 +177,9 @@ start_stream(const struct properties *properties, struct request *request)
    uint64_t charged_ns = rewrite_context_images() + SETTLE_NS;
    struct fence *loaded = fence_ref(request->fence);
    request->job.opens_stream = true;
-   scheduler_submit(request, NULL);
+   if (rewrites_contexts())
+      queue_await_all(request);
+   submit_config(request);
    fence_wait(loaded, NEVER);
    fence_unref(loaded);
    scheduler_catch_up();
@@ -263,7 +190,14 @@ start_stream(const struct properties *properties, struct request *request)
    oa.capacity = OA_BUFFER_B / oa.report_B;
    oa.buffer = sim_alloc(OA_BUFFER_B);
    oa.landing_ns = sim_alloc(oa.capacity * sizeof(*oa.landing_ns));
-   oa.period_ns = properties->period_ns;
+   oa.period_ticks = properties->period_ticks;
+   counters.periodic = oa.period_ticks != 0;
+   stream.samples = properties->sample_oa;
+   stream.holds_preemption = properties->hold_preemption;
+   sim.active_subslices = properties->subslices;
+   sim.active_eus = properties->eus;
+   if (sim.device->verx10 >= 120 && counters.filter)
+      counters_start_oar(oa.start_at_zero);
    oa_buffer.poll_period_ns = properties->poll_period_ns;
    oa_buffer.next_tick_ns = NEVER;
    oa_buffer.pollin = false;
@@ -278,7 +212,9 @@ release_stream(struct file *file)
 {
    disable();
    sim.tally.closed_streams_open_ns += stream_open_ns();
-   counters.configured = false;
+   counters.configured = counters.oar_enabled = false;
+   sim.active_subslices = sim.subslices;
+   sim.active_eus = sim.eus;
    uint64_t charged_ns = rewrite_context_images();
    sim.tally.charged_close_ns += charged_ns;
    log_stream("stream_close", charged_ns);
@@ -316,11 +252,11 @@ create_fd(uint32_t flags)
 static int
 try_open(struct file *file, const struct drm_i915_perf_open_param *args)
 {
-   struct properties properties = {.poll_period_ns = DEFAULT_POLL_NS};
+   struct properties properties;
    if (!sim.device->chipset)
       return -KERNEL_ENOTSUPP;
 
-   int result = read_properties(args, &properties);
+   int result = properties_read(args, &properties);
    if (result)
       return result;
 
@@ -333,7 +269,7 @@ try_open(struct file *file, const struct drm_i915_perf_open_param *args)
 
    rival_race_open(properties.config_id);
    int fd = -EINVAL;
-   if (properties.report_B && context && context->lacks_render)
+   if (properties.report_B && context && !context_render_slot(context))
       fd = -ENODEV;
    else if (properties.report_B)
       fd = option_take(&options.fail_stream) ? -ENOMEM : create_fd(args->flags);
@@ -366,24 +302,6 @@ stream_open(struct file *file, void *data)
    return result;
 }
 
-/* Haswell has one ring. On Gen8 the new config waits only for the stream's own
- * context, and overtakes the rest.
- */
-static struct request *
-request_that_config_follows(void)
-{
-   struct request *last = TAILQ_FIRST(&scheduler.queue), *each;
-   if (sim.device->verx10 < 80)
-      return NULL;
-
-   TAILQ_FOREACH(each, &scheduler.queue, link) {
-      if (each->job.kind == JOB_CONFIG ||
-          (counters.filter && each->context == stream.context))
-         last = each;
-   }
-   return last;
-}
-
 static int
 switch_config(uint64_t id)
 {
@@ -398,9 +316,9 @@ switch_config(uint64_t id)
 
    /* The kernel skips the config that it believes to be loaded. */
    if (id == previous_id && !strcmp(previous_uuid, stream.uuid))
-      request_retire(request);
+      request_free(request);
    else
-      scheduler_submit(request, request_that_config_follows());
+      submit_config(request);
    log_stream("stream_config", 0);
    return (int)previous_id;
 }
@@ -461,7 +379,7 @@ stream_read(void *bytes, size_t size_B)
    bool blocking = !(fcntl(oa_buffer.poll_fd, F_GETFL) & O_NONBLOCK);
 
    sim.tally.stream_reads++;
-   if (!stream.enabled || (blocking && !oa.period_ns))
+   if (!stream.enabled || !stream.samples || (blocking && !oa.period_ticks))
       return -EIO;
    if (call_is_interrupted(&options.eintr_reads))
       return -EINTR;

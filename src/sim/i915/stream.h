@@ -10,8 +10,10 @@
 struct stream {
    bool exists;  /* from the start of the open to the end of the close */
    bool enabled; /* the OA unit can be off all the same, after a reset */
+   bool samples, holds_preemption;
    uint64_t opened_monotonic_ns;
-   struct context *context; /* the one that it is filtered for, or NULL */
+   struct context *context;   /* the one that it is filtered for, or NULL */
+   struct fence *last_config; /* of the kernel's own timeline */
    uint64_t config_id;
    char uuid[UUID_LENGTH + 1];
 };

@@ -8,6 +8,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#define WAIT_FLAGS                                                             \
+   (DRM_SYNCOBJ_WAIT_FLAGS_WAIT_ALL | DRM_SYNCOBJ_WAIT_FLAGS_WAIT_FOR_SUBMIT)
+
 static void
 release_sync_file(struct file *file)
 {
@@ -83,9 +86,12 @@ poll_syncobjs(struct file *file, struct drm_syncobj_wait *args)
       if (!syncobj)
          return -ENOENT;
       if (!syncobj->has_fence &&
-          !(args->flags & DRM_SYNCOBJ_WAIT_FLAGS_WAIT_FOR_SUBMIT))
+          !(args->flags & (DRM_SYNCOBJ_WAIT_FLAGS_WAIT_FOR_SUBMIT |
+                           DRM_SYNCOBJ_WAIT_FLAGS_WAIT_AVAILABLE)))
          return -EINVAL;
-      if (syncobj->has_fence && fence_is_signalled(syncobj->fence) &&
+      if (syncobj->has_fence &&
+          ((args->flags & DRM_SYNCOBJ_WAIT_FLAGS_WAIT_AVAILABLE) ||
+           fence_is_signalled(syncobj->fence)) &&
           !signalled++)
          args->first_signaled = i;
    }
@@ -94,14 +100,11 @@ poll_syncobjs(struct file *file, struct drm_syncobj_wait *args)
              : signalled > 0;
 }
 
-int
-syncobj_wait(struct file *file, void *data)
+static int
+wait_for_syncobjs(struct file *file, struct drm_syncobj_wait *args)
 {
-   struct drm_syncobj_wait *args = data;
-   if (!args->count_handles ||
-       (args->flags & ~(DRM_SYNCOBJ_WAIT_FLAGS_WAIT_ALL |
-                        DRM_SYNCOBJ_WAIT_FLAGS_WAIT_FOR_SUBMIT)))
-      return -EINVAL;
+   if (!args->count_handles)
+      return 0;
    if (!args->handles)
       return -EFAULT;
 
@@ -113,6 +116,40 @@ syncobj_wait(struct file *file, void *data)
          return -ETIME;
       in_time = sim_wait(&sim.progress, MAX(args->timeout_nsec, 0));
    }
+}
+
+int
+syncobj_wait(struct file *file, void *data)
+{
+   struct drm_syncobj_wait *args = data;
+   return args->flags & ~WAIT_FLAGS ? -EINVAL : wait_for_syncobjs(file, args);
+}
+
+/* Only for point 0, which is a plain sync object's fence. */
+int
+syncobj_timeline_wait(struct file *file, void *data)
+{
+   struct drm_syncobj_timeline_wait *args = data;
+   const uint64_t *points = user_pointer(args->points);
+   if (args->flags & ~(WAIT_FLAGS | DRM_SYNCOBJ_WAIT_FLAGS_WAIT_AVAILABLE))
+      return -EINVAL;
+   if (points &&
+       !user_memory_ok(args->points, args->count_handles * sizeof(*points)))
+      return -EFAULT;
+   for (uint32_t i = 0; points && i < args->count_handles; i++) {
+      if (points[i])
+         return -EINVAL;
+   }
+
+   struct drm_syncobj_wait plain = {
+      .handles = args->handles,
+      .timeout_nsec = args->timeout_nsec,
+      .count_handles = args->count_handles,
+      .flags = args->flags,
+   };
+   int result = wait_for_syncobjs(file, &plain);
+   args->first_signaled = plain.first_signaled;
+   return result;
 }
 
 static int

@@ -20,6 +20,7 @@ void syncobj_free(struct syncobj *syncobj);
 int syncobj_create(struct file *file, void *data);
 int syncobj_destroy(struct file *file, void *data);
 int syncobj_wait(struct file *file, void *data);
+int syncobj_timeline_wait(struct file *file, void *data);
 int syncobj_reset(struct file *file, void *data);
 int syncobj_signal(struct file *file, void *data);
 int syncobj_export(struct file *file, void *data);

@@ -5,6 +5,8 @@
 
 #include <sys/mman.h>
 
+#define MOST_EXTENSIONS 512
+
 /* msync() fails on a range that is not mapped, and otherwise does nothing. */
 bool
 user_memory_ok(uint64_t address, size_t size_B)
@@ -12,6 +14,25 @@ user_memory_ok(uint64_t address, size_t size_B)
    uint64_t lead_B = address % PAGE_B;
    return size_B == 0 ||
           msync(user_pointer(address - lead_B), lead_B + size_B, MS_ASYNC) == 0;
+}
+
+int
+user_extensions(uint64_t first, int (*visit)(uint64_t address, void *data),
+                void *data)
+{
+   for (uint64_t address = first, depth = 0; address; depth++) {
+      const struct i915_user_extension *extension = user_pointer(address);
+      if (depth == MOST_EXTENSIONS)
+         return -E2BIG;
+      if (!user_memory_ok(address, sizeof(*extension)))
+         return -EFAULT;
+
+      int result = extension->flags ? -EINVAL : visit(address, data);
+      if (result)
+         return result;
+      address = extension->next_extension;
+   }
+   return 0;
 }
 
 bool

@@ -18,6 +18,9 @@ user_pointer(uint64_t address)
 }
 
 bool user_memory_ok(uint64_t address, size_t size_B);
+/* Visits a chain of struct i915_user_extension, until a visit fails. */
+int user_extensions(uint64_t first, int (*visit)(uint64_t address, void *data),
+                    void *data);
 /* Whether the options make this call fail with EINTR. */
 bool call_is_interrupted(uint64_t *remaining);
 

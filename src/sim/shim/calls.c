@@ -4,6 +4,7 @@
 
 #include "common/lock.h"
 #include "common/log.h"
+#include "i915/queue.h"
 #include "i915/scheduler.h"
 #include "shim/options.h"
 #include "shim/process.h"
@@ -47,7 +48,7 @@ crocus_sim_mark(const char *label)
    scheduler_catch_up();
    if (log_begin("mark", gpu.now_ns)) {
       log_text("label", label);
-      log_number("submitted", scheduler.submitted);
+      log_number("submitted", queue.submitted);
       log_end();
    }
    sim_unlock();

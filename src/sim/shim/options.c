@@ -5,6 +5,7 @@
 #include "common/log.h"
 #include "i915/configs.h"
 #include "i915/oa_buffer.h"
+#include "i915/queue.h"
 #include "i915/reset.h"
 #include "i915/root.h"
 #include "i915/scheduler.h"
@@ -60,7 +61,8 @@ set_frequency(uint64_t mhz)
 static void
 set_timestamp(uint64_t ticks)
 {
-   sim.timestamp_base = ticks - gpu.now_ns / NS_PER_TICK;
+   sim.timestamp_base =
+      ticks - ticks_in(gpu.now_ns, device_timestamp_hz(sim.device));
 }
 
 static void
@@ -93,7 +95,7 @@ lose_reports_for(uint64_t duration_ns)
 static void
 arm_next_draw(uint64_t duration_ns)
 {
-   gpu.next_draw_from = scheduler.submitted + 1;
+   gpu.next_draw_from = queue.submitted + 1;
 }
 
 static void
@@ -106,8 +108,9 @@ static void
 queue_foreign_hang(uint64_t wanted)
 {
    if (wanted) {
-      struct request *request = request_create(JOB_HANG, NULL);
-      scheduler_submit(request, NULL);
+      struct request *request = request_create(JOB_HANG, NULL, NULL);
+      queue_await_all(request);
+      scheduler_submit(request);
    }
 }
 
@@ -115,13 +118,19 @@ static void
 reset_now(uint64_t wanted)
 {
    if (wanted)
-      reset_whole_gpu(scheduler_running());
+      reset_whole_gpu(gpu.job ? queue.running : NULL);
+}
+
+static void
+arm_preemption(uint64_t nth)
+{
+   gpu.preempt_from = queue.submitted + 1;
 }
 
 static void
 arm_reset(uint64_t nth_draw)
 {
-   gpu.reset_from = scheduler.submitted + 1;
+   gpu.reset_from = queue.submitted + 1;
 }
 
 #define FIELD(name, kind) #name, kind, .field = &options.name
@@ -133,7 +142,7 @@ static const struct key keys[] = {
    {FIELD(admin, FLAG)},
    {"paranoid", FLAG, .act = set_paranoid},
    {"max_sample_rate", RANGE, .act = set_max_sample_rate, .max = 6250000},
-   {FIELD(revision, RANGE), .min = 1, .max = 5},
+   {FIELD(revision, RANGE), .min = 1, .max = 7},
    {FIELD(ring, RANGE), .min = 1, .max = 1000000},
 
    {FIELD(speed, RANGE), .min = 1, .max = MAX_SPEED},
@@ -153,6 +162,12 @@ static const struct key keys[] = {
 
    {TIME_FIELD(write_gap)},
    {FIELD(lands_last, CHOICE), .choices = "post-sync|report"},
+   {TIME_FIELD(timeslice)},
+   {TIME_FIELD(heartbeat)},
+   {TIME_FIELD(rival)},
+   {FIELD(preempt, COUNT), .act = arm_preemption},
+   {FIELD(preempt_store, COUNT), .act = arm_preemption},
+   {TIME_FIELD(preempt_for)},
    {TIME_FIELD(foreign)},
    {FIELD(desktop, RANGE), .act = start_desktop, .max = 100000},
    {FIELD(oa_held, FLAG)},
@@ -198,6 +213,12 @@ static const struct key keys[] = {
    {FIELD(reset_stops_oa, UNKNOWN)},
    {FIELD(foreign_rpc_hangs, UNKNOWN)},
    {FIELD(stall_misses_statistics, UNKNOWN)},
+   {FIELD(a32_doubles, UNKNOWN)},
+   {FIELD(oar_clock_global, UNKNOWN)},
+   {FIELD(oag_reads_refused, UNKNOWN)},
+   {FIELD(ctx_timestamp_fast, UNKNOWN)},
+   {FIELD(ctx_timestamp_jitter, UNKNOWN)},
+   {FIELD(quick_switch, UNKNOWN)},
    {FIELD(gen4_shared_statistics, UNKNOWN)},
    {FIELD(gen4_srm_dropped, UNKNOWN)},
    {FIELD(gen4_slow_timestamp, UNKNOWN)},
@@ -216,7 +237,10 @@ void
 options_set_defaults(void)
 {
    options = (struct options){
-      .revision = 5,
+      .revision = sim.device->verx10 >= 90 ? 7 : 5,
+      .timeslice_ns = NS_PER_MS,
+      .heartbeat_ns = 2500 * NS_PER_MS,
+      .preempt_for_ns = NS_PER_MS,
       .ring = 1024,
       .speed = 1,
       .mhz = sim.device->max_mhz,
@@ -334,7 +358,9 @@ parse_value(const struct key *key, char *text, uint64_t *value)
       return parse_choice(text, key->choices, value) ? NULL : key->choices;
    case TIMESTAMP:
       if (parse_choice(text, "wrap32|wrap36", value)) {
-         *value = BIT(*value ? 36 : 32) - options.wrap_lead_ns / NS_PER_TICK;
+         *value =
+            BIT(*value ? 36 : 32) -
+            ticks_in(options.wrap_lead_ns, device_timestamp_hz(sim.device));
          return NULL;
       }
       return parse_number(text, 0, key->max, value)

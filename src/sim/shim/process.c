@@ -7,6 +7,8 @@
 #include "gpu/engine.h"
 #include "gpu/writes.h"
 #include "i915/oa_buffer.h"
+#include "i915/preemption.h"
+#include "i915/queue.h"
 #include "i915/root.h"
 #include "i915/scheduler.h"
 #include "i915/stream.h"
@@ -15,6 +17,17 @@
 
 #include <stdio_ext.h>
 #include <unistd.h>
+
+/* As Intel's equations expect it: 3 bits for each slice, or 8 from Gen11 on. */
+static uint64_t
+subslice_mask(const struct device *device)
+{
+   uint64_t mask = 0;
+   for (unsigned slice = 0; slice < device->slices; slice++)
+      mask |= (BIT(device->subslices_per_slice) - 1)
+              << slice * (device->verx10 >= 110 ? 8 : 3);
+   return mask;
+}
 
 static void
 start_device(void)
@@ -32,6 +45,8 @@ start_device(void)
    sim.device = device;
    sim.subslices = device->slices * device->subslices_per_slice;
    sim.eus = sim.subslices * device->eus_per_subslice;
+   sim.active_subslices = sim.subslices;
+   sim.active_eus = sim.eus;
    sim.timestamp_base = BIT(28);
    sim_cond_init(&sim.progress);
    options_set_defaults();
@@ -53,7 +68,10 @@ start_device(void)
       log_number("threads_per_eu", device->threads_per_eu);
       log_number("min_mhz", device->min_mhz);
       log_number("max_mhz", device->max_mhz);
-      log_number("timestamp_hz", NS_PER_S / NS_PER_TICK);
+      log_number("timestamp_hz", device_timestamp_hz(device));
+      log_number("subslice_mask", subslice_mask(device));
+      log_number("revision", device->revision);
+      log_text("driver", device_kernel_driver(device));
       log_end();
    }
 
@@ -99,6 +117,8 @@ forget_device(void)
       sim_abandon(&oa_buffer, sizeof(oa_buffer));
       sim_abandon(&scheduler, sizeof(scheduler));
       sim_abandon(&writes, sizeof(writes));
+      sim_abandon(&queue, sizeof(queue));
+      sim_abandon(&preemption, sizeof(preemption));
       sim_abandon(&stream, sizeof(stream));
    }
    sim_unlock_in_child();

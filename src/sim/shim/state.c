@@ -4,7 +4,7 @@
 #include "gpu/counters.h"
 #include "i915/ioctl.h"
 #include "i915/kernel.h"
-#include "i915/scheduler.h"
+#include "i915/queue.h"
 #include "i915/stream.h"
 
 #include <inttypes.h>
@@ -19,7 +19,7 @@ state_print(FILE *out)
       uint64_t value;
    } numbers[] = {
       {"gpu_ns", gpu.now_ns},
-      {"queued_batches", scheduler.submitted - scheduler.retired},
+      {"queued_batches", queue.submitted - queue.retired},
       {"idle_at_monotonic_ns", tally->idle_at_monotonic_ns},
       {"gpu_busy_ns", tally->gpu_busy_ns},
       {"perf_ioctls", tally->perf_ioctls},
@@ -42,6 +42,8 @@ state_print(FILE *out)
       {"dispatches", tally->dispatches},
       {"blits", tally->blits},
       {"resets", tally->resets},
+      {"preemptions", tally->preemptions},
+      {"active_subslices", sim.active_subslices},
       {"violations", tally->violations},
       {"charged_open_ns", tally->charged_open_ns},
       {"charged_enable_ns", tally->charged_enable_ns},
@@ -51,6 +53,8 @@ state_print(FILE *out)
    fprintf(out, "{\"device\":\"%s\",\"stream_open\":%s,\"stream_enabled\":%s",
            sim.device->name, counters.configured ? "true" : "false",
            stream.enabled ? "true" : "false");
+   fprintf(out, ",\"stream_held\":%s",
+           stream.enabled && stream.holds_preemption ? "true" : "false");
    if (counters.configured) {
       fprintf(out, ",\"uuid\":\"%s\",\"set\":\"%s\",\"stream_ctx\":%u",
               counters.loaded.uuid, counters.loaded.name,

@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "i915/preemption.h"
+#include "common/clock.h"
+#include "i915/queue.h"
+
+#define GUC_PREEMPT_TIMEOUT_NS (7500 * NS_PER_MS)
+
+/* A heartbeat is queued at the lowest priority, and raised at each later beat:
+ * to normal, to the heartbeat's own, and to barrier. The beat after that resets
+ * the engine.
+ */
+#define BEATS_TO_NORMAL 1
+#define BEATS_TO_RESET  4
+
+struct preemption preemption;
+
+static uint64_t
+beat_ns(unsigned later_beats)
+{
+   if (!options.heartbeat_ns)
+      return NEVER;
+   return first_after(preemption.busy_since_ns, 0, options.heartbeat_ns) +
+          later_beats * options.heartbeat_ns;
+}
+
+/* A slice is timed from when something starts to wait. */
+static uint64_t
+slice_end_ns(uint64_t waiting_since_ns)
+{
+   if (!options.timeslice_ns || waiting_since_ns == NEVER)
+      return NEVER;
+   return MAX(preemption.slice_start_ns, waiting_since_ns) +
+          options.timeslice_ns;
+}
+
+static void
+keep_first(struct interruption *first, struct interruption other)
+{
+   if (other.at_ns < first->at_ns)
+      *first = other;
+}
+
+static bool
+is_render_work(const struct job *job)
+{
+   return job->kind == JOB_CONFIG ||
+          (job->kind == JOB_BATCH && job->context->engine == ENGINE_RENDER);
+}
+
+static bool
+is_preemptible(const struct job *job)
+{
+   return sim.device->verx10 >= 90 && job->kind == JOB_BATCH &&
+          is_render_work(job) && !job->hung;
+}
+
+struct interruption
+preemption_wanted(const struct request *running)
+{
+   struct interruption first = {.at_ns = NEVER};
+   const struct request *each;
+   if (!is_preemptible(&running->job))
+      return first;
+
+   keep_first(&first, (struct interruption){running->job.rival_at_ns,
+                                            INTERRUPT_FOR_RIVAL, "preempt",
+                                            options.preempt_for_ns});
+   keep_first(&first, (struct interruption){
+                         slice_end_ns(options.rival_ns ? 0 : NEVER),
+                         INTERRUPT_FOR_RIVAL, "rival", options.rival_ns});
+   keep_first(&first,
+              (struct interruption){beat_ns(BEATS_TO_NORMAL),
+                                    INTERRUPT_FOR_HEARTBEAT, "heartbeat", 0});
+
+   TAILQ_FOREACH(each, &queue.requests, link) {
+      if (each == running || !request_is_ready(each) ||
+          !is_render_work(&each->job))
+         continue;
+
+      uint64_t since_ns = each->job.submit_ns;
+      if (request_priority(each) > request_priority(running))
+         keep_first(&first, (struct interruption){since_ns, INTERRUPT_FOR_QUEUE,
+                                                  "priority", 0});
+      else if (request_priority(each) == request_priority(running))
+         keep_first(&first,
+                    (struct interruption){slice_end_ns(since_ns),
+                                          INTERRUPT_FOR_QUEUE, "timeslice", 0});
+   }
+   return first;
+}
+
+struct interruption
+preemption_next(const struct request *running)
+{
+   struct interruption wanted = preemption_wanted(running);
+   if (!running->job.held || !is_preemptible(&running->job))
+      return wanted;
+
+   struct interruption reset = {beat_ns(BEATS_TO_RESET), INTERRUPT_BY_RESET,
+                                "heartbeat", 0};
+   if ((sim.device->flags & DEVICE_GUC) && wanted.at_ns != NEVER) {
+      uint64_t asked_ns = MAX(wanted.at_ns, running->job.start_ns);
+      keep_first(&reset, (struct interruption){
+                            asked_ns + GUC_PREEMPT_TIMEOUT_NS,
+                            INTERRUPT_BY_RESET, "preempt timeout", 0});
+   }
+   return reset;
+}

@@ -91,7 +91,8 @@ a_safe_step_is_the_fastest_counters_wrap(void **state)
 {
    assert_int_equal(safe_ms(HASWELL_GT2), 107);
    assert_int_equal(safe_ms(HASWELL_GT3), 53);
-   assert_int_equal(safe_ms(BROADWELL), 4294);
+   assert_int_equal(safe_ms(BROADWELL), 715);
+   assert_int_equal(safe_ms(CHERRYVIEW), 1073);
 }
 
 int

@@ -68,9 +68,9 @@ oa_device_set_top_clock(struct oa_device *device, uint64_t top_gpu_hz)
    const struct oa_variables *gpu = &device->metrics.variables;
    const struct oa_report_format *format = device->format;
 
-   /* The clock counter itself gains one. */
    const uint64_t narrow_rate =
-      MAX2(format->narrow_counts_per_eu * gpu->eu_count, 1);
+      MAX3(format->narrow_counts_per_eu * gpu->eu_count,
+           format->narrow_counts_per_subslice * gpu->subslice_count, 1);
    const uint64_t wide_rate =
       MAX2(format->wide_counts_per_eu * gpu->eu_count, 1);
    const uint64_t clocks = MIN2(UINT32_MAX / narrow_rate,

@@ -21,6 +21,10 @@ const struct oa_report_format oa_format_gen8 = {
    .wide_a_count = 32,
    .high_bytes_dw = 40,
    .wide_counts_per_eu = 2,
+   /* A32, shader memory messages, by L3ShaderThroughput's max_equation. B and C
+    * are slower: one in each slice.
+    */
+   .narrow_counts_per_subslice = 2,
 };
 
 #define GEN6_TO_GEN8                                                           \

@@ -33,6 +33,7 @@ struct oa_report_format {
    /* The most that a counter gains in one clock. Narrow ones have 32 bits. */
    uint8_t wide_counts_per_eu;
    uint8_t narrow_counts_per_eu;
+   uint8_t narrow_counts_per_subslice;
 };
 
 extern const struct oa_report_format oa_format_haswell;

@@ -42,7 +42,7 @@ run_gpu(void)
       if (command->snapshot.values) {
          command->snapshot.values->timestamp = toy.vertices;
          command->snapshot.values->registers[0] = toy.vertices;
-         command->snapshot.values->landed = 1;
+         command->snapshot.values->passed = 1;
       }
    }
 }
@@ -93,7 +93,7 @@ emit(struct oa_driver *driver, enum oa_batch_slot slot,
      const struct oa_device *device, const struct oa_snapshot *snapshot,
      uint32_t report_id, const struct oa_memory *memory)
 {
-   snapshot->values->landed = 0;
+   oa_snapshot_clear(snapshot, report_id);
    toy.commands[toy.emitted++] = (struct command){.snapshot = *snapshot};
    toy.snapshots++;
 }

@@ -75,6 +75,10 @@ commands_are_mesas(void **state)
    EXPECT(PIPE_CONTROL, .CommandStreamerStallEnable = true,
           .PostSyncOperation = WriteTimestamp, .Address = values,
           .DestinationAddressType = GFX_VER == 6 ? DAT_GGTT : DAT_PPGTT);
+#if GFX_VERx10 == 75
+   EXPECT(MI_LOAD_REGISTER_MEM, .RegisterAddress = 0x243c,
+          .MemoryAddress = values);
+#endif
 #if GFX_VERx10 >= 75
    EXPECT(MI_REPORT_PERF_COUNT, .MemoryAddress = GPU_ADDRESS, .ReportID = 77);
 #endif
@@ -110,11 +114,38 @@ reused_memory_does_not_look_landed(void **state)
    assert_false(oa_snapshot_has_report(&snapshot));
 }
 
+/* The timestamp, each line of the report, each register half and the mark. */
+static void
+no_one_write_can_be_the_one_that_is_missing(void **state)
+{
+   const struct oa_device device = this_device();
+   const struct oa_snapshot snapshot =
+      snapshot_with((struct oa_snapshot_layout){
+         .report = true,
+         .register_mask = oa_device_register_bit(&device, 0x2310)});
+   static const struct {
+      unsigned offset_B, size_B;
+   } writes[] = {{0, 64},           {64, 64},           {128, 64},
+                 {192, 64},         {VALUES_B, 4},      {VALUES_B + 4, 4},
+                 {VALUES_B + 8, 4}, {VALUES_B + 16, 4}, {VALUES_B + 20, 4}};
+
+   for (unsigned last = 0; last < ARRAY_SIZE(writes); last++) {
+      oa_snapshot_clear(&snapshot, 0x01010101);
+      for (unsigned i = 1; i <= ARRAY_SIZE(writes); i++) {
+         const unsigned next = (last + i) % ARRAY_SIZE(writes);
+         assert_false(oa_snapshot_landed(&snapshot));
+         memset(memory + writes[next].offset_B, 1, writes[next].size_B);
+      }
+      assert_true(oa_snapshot_landed(&snapshot));
+   }
+}
+
 int
 main(void)
 {
    const struct CMUnitTest tests[] = {
       cmocka_unit_test(commands_are_mesas),
+      cmocka_unit_test(no_one_write_can_be_the_one_that_is_missing),
       cmocka_unit_test(reused_memory_does_not_look_landed),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);

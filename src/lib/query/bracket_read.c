@@ -15,6 +15,24 @@ struct bracket {
    struct oa_interval interval;
 };
 
+/* A write that has not landed this long after the bracket's end never will. */
+#define LANDING_DEADLINE_NS (2 * ONE_SECOND_IN_NS)
+
+/* For a caller who cannot say that the batch has finished. */
+static bool
+has_landed(const struct crocus_perf_query *query, const struct bracket *bracket)
+{
+   const struct oa_device *core = &query->device->core;
+   uint64_t now_ticks;
+
+   if (oa_snapshot_landed(&bracket->end) && oa_snapshot_landed(&bracket->begin))
+      return true;
+   return oa_snapshot_has_values(&bracket->end) &&
+          oa_kernel_read_ticks(&query->device->kernel, &now_ticks) &&
+          oa_ticks_wrap(now_ticks - oa_snapshot_ticks(&bracket->end, false)) >
+             oa_ns_to_ticks(core, LANDING_DEADLINE_NS);
+}
+
 /* Whether both ends are there, and the time between them is certain. */
 static enum crocus_perf_status
 open_bracket(const struct crocus_perf_query *query, const void *memory,
@@ -35,8 +53,10 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
    bracket->interval.wanted.gauge_count =
       !!(query->extras & CROCUS_PERF_EXTRA_FREQUENCY);
 
-   if (!oa_snapshot_landed(&bracket->end) ||
-       !oa_snapshot_landed(&bracket->begin))
+   if (!(flags & CROCUS_PERF_READ_FINISHED) && !has_landed(query, bracket))
+      return CROCUS_PERF_NOT_READY;
+   if (!oa_snapshot_has_values(&bracket->end) ||
+       !oa_snapshot_has_values(&bracket->begin))
       return flags & CROCUS_PERF_READ_FINISHED
                 ? lib_explain(CROCUS_PERF_GPU_RESET)
                 : CROCUS_PERF_NOT_READY;

@@ -145,8 +145,10 @@ prepare(struct crocus_perf_query *query, void *memory)
 
    memset(memory, 0, query->info.memory_B);
    *(struct bracket_head *)memory = head;
-   for (enum bracket_end end = BRACKET_BEGIN; end <= BRACKET_END; end++)
-      bracket_snapshot(query, memory, end).values->report_id = report_ids[end];
+   for (enum bracket_end end = BRACKET_BEGIN; end <= BRACKET_END; end++) {
+      const struct oa_snapshot snapshot = bracket_snapshot(query, memory, end);
+      oa_snapshot_clear(&snapshot, report_ids[end]);
+   }
    return CROCUS_PERF_OK;
 }
 

@@ -12,9 +12,6 @@
 
 #define TAG_BASE UINT64_C(0x63726f6300000000) /* "croc" */
 
-/* The timestamp and the mark of arrival. */
-#define FIXED_RELOCATIONS 2
-
 /* Names the first counter that does not go with those before it. */
 static enum crocus_perf_status
 refuse_counters(const struct crocus_perf_query *query,
@@ -75,13 +72,12 @@ lay_out(struct crocus_perf_query *query, bool mdapi)
       layout->register_mask |=
          oa_selection_registers(&core->metrics, set, query->request.selection);
    }
+   layout->preserves_registers = true;
    if (mdapi)
       layout->register_mask |= oa_mdapi_layout(core).register_mask;
 
    const size_t commands_B = oa_snapshot_commands_B(core, layout);
-   const size_t relocations = FIXED_RELOCATIONS + layout->report +
-                              2 * util_bitcount(layout->register_mask) +
-                              layout->gauge_count;
+   const size_t relocations = oa_snapshot_address_count(core, layout);
 
    query->info = (struct crocus_perf_query_info){
       .counters = query->choice.counters,

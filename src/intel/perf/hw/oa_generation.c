@@ -55,6 +55,7 @@ static const struct oa_generation gen75 = {
    .verx10 = 75,
    .address_bits = 32,
    .has_command_parser = true,
+   .sync_needs_load = true,
    .format = &oa_format_haswell,
    .mdapi_version = OA_MDAPI_GEN7,
    .counts_one_context = true,

@@ -28,6 +28,10 @@ struct oa_generation {
    uint8_t address_bits;
    bool stalls_before_post_sync; /* with a PIPE_CONTROL that writes nothing */
    bool post_sync_needs_ggtt;
+   /* A stall is a full end-of-pipe sync only if a register load from the
+    * address that it wrote follows.
+    */
+   bool sync_needs_load;
    bool has_command_parser;
 
    /* The OA unit; the rest means nothing if "format" is NULL. */

@@ -4,12 +4,14 @@
 
 #include "util/bitscan.h"
 #include "util/u_atomic.h"
+#include "util/u_memset.h"
 
 #include "oa_ticks.h"
 
 #define MI_STORE_DATA_IMM     (0x20u << 23)
 #define MI_STORE_REGISTER_MEM (0x24u << 23)
 #define MI_REPORT_PERF_COUNT  (0x28u << 23)
+#define MI_LOAD_REGISTER_MEM  (0x29u << 23)
 #define PIPE_CONTROL          0x7a000000u
 
 #define STALL_AT_SCOREBOARD (1u << 1)
@@ -17,9 +19,18 @@
 #define STALL_COMMANDS      (1u << 20)
 #define GEN6_GLOBAL_GTT     (1u << 2) /* in the address */
 
+/* 3DPRIM_START_INSTANCE. Haswell's command parser allows loading it, and a
+ * driver loads it again before each draw that uses it.
+ */
+#define SYNC_REGISTER 0x243c
+
+/* Any value would do that counters rarely rest at. */
+#define UNWRITTEN    0xd1ce5eedu
+#define UNWRITTEN_64 ((uint64_t)UNWRITTEN << 32 | UNWRITTEN)
+
 /* Lengths in dwords; Gen8's addresses take two. */
 #define PIPE_CONTROL_DW(address_dw) (4 + (address_dw))
-#define MI_STORE_DW(address_dw)     (2 + (address_dw)) /* register or report */
+#define MI_STORE_DW(address_dw)     (2 + (address_dw)) /* a load too */
 #define STORE_DATA_IMM_DW           4
 
 struct writer {
@@ -68,9 +79,10 @@ put_pipe_control(struct writer *writer, uint32_t flags, const void *target)
 }
 
 static void
-put_store_register(struct writer *writer, uint32_t reg, const uint32_t *target)
+put_register_access(struct writer *writer, uint32_t opcode, uint32_t reg,
+                    const void *target)
 {
-   put_header(writer, MI_STORE_REGISTER_MEM, MI_STORE_DW(writer->address_dw));
+   put_header(writer, opcode, MI_STORE_DW(writer->address_dw));
    put(writer, reg);
    put_address(writer, target);
 }
@@ -116,7 +128,18 @@ uint32_t
 oa_snapshot_values_B(const struct oa_snapshot_layout *layout)
 {
    return sizeof(struct oa_snapshot_values) +
-          align(4 * stored_dwords(layout), 8);
+          align(4 * (stored_dwords(layout) + layout->preserves_registers), 8);
+}
+
+/* Stores and loads of registers, and the report command. */
+static unsigned
+access_count(const struct oa_device *device,
+             const struct oa_snapshot_layout *layout)
+{
+   const unsigned for_sync = 1 + 2 * layout->preserves_registers;
+
+   return layout->report + stored_dwords(layout) +
+          (device->generation->sync_needs_load ? for_sync : 0);
 }
 
 uint32_t
@@ -125,10 +148,59 @@ oa_snapshot_commands_B(const struct oa_device *device,
 {
    const unsigned pipe_controls =
       1 + device->generation->stalls_before_post_sync;
-   const unsigned stores = layout->report + stored_dwords(layout);
 
    return 4 * (pipe_controls * PIPE_CONTROL_DW(address_dw(device)) +
-               stores * MI_STORE_DW(address_dw(device)) + STORE_DATA_IMM_DW);
+               access_count(device, layout) * MI_STORE_DW(address_dw(device)) +
+               STORE_DATA_IMM_DW);
+}
+
+unsigned
+oa_snapshot_address_count(const struct oa_device *device,
+                          const struct oa_snapshot_layout *layout)
+{
+   /* The other two are the timestamp's and that of "passed". */
+   return access_count(device, layout) + 2;
+}
+
+void
+oa_snapshot_clear(const struct oa_snapshot *snapshot, uint32_t report_id)
+{
+   struct oa_snapshot_values *values = snapshot->values;
+
+   values->timestamp = UNWRITTEN_64;
+   values->passed = 0;
+   values->report_id = report_id;
+   util_memset32(values->registers, UNWRITTEN,
+                 stored_dwords(&snapshot->layout));
+   if (snapshot->layout.report)
+      util_memset32(snapshot->report, UNWRITTEN,
+                    ARRAY_SIZE(snapshot->report->dw));
+}
+
+/* Counters are settled only once the pipeline has drained. */
+static void
+put_end_of_pipe_sync(struct writer *writer,
+                     const struct oa_generation *generation,
+                     const struct oa_snapshot *snapshot)
+{
+   const char *timestamp = (const char *)&snapshot->values->timestamp;
+   const uint32_t *saved = (const uint32_t *)snapshot->values->registers +
+                           stored_dwords(&snapshot->layout);
+   const bool saves =
+      generation->sync_needs_load && snapshot->layout.preserves_registers;
+
+   if (saves)
+      put_register_access(writer, MI_STORE_REGISTER_MEM, SYNC_REGISTER, saved);
+   if (generation->stalls_before_post_sync)
+      put_pipe_control(writer, STALL_COMMANDS | STALL_AT_SCOREBOARD, NULL);
+   put_pipe_control(
+      writer, STALL_COMMANDS | WRITE_TIMESTAMP,
+      timestamp + (generation->post_sync_needs_ggtt ? GEN6_GLOBAL_GTT : 0));
+   if (generation->sync_needs_load)
+      put_register_access(writer, MI_LOAD_REGISTER_MEM, SYNC_REGISTER,
+                          timestamp);
+   if (saves)
+      put_register_access(writer, MI_LOAD_REGISTER_MEM, SYNC_REGISTER, saved);
 }
 
 void
@@ -137,51 +209,76 @@ oa_snapshot_emit(const struct oa_device *device,
                  uint32_t *commands, oa_address_fn address, void *data)
 {
    const struct oa_snapshot_layout *layout = &snapshot->layout;
-   struct oa_snapshot_values *values = snapshot->values;
    struct writer writer = {commands, address_dw(device), address, data};
 
-   values->landed = 0;
-   values->report_id = report_id;
-
-   /* Counters are settled only once the pipeline has drained. */
-   const char *timestamp = (const char *)&values->timestamp;
-   if (device->generation->stalls_before_post_sync)
-      put_pipe_control(&writer, STALL_COMMANDS | STALL_AT_SCOREBOARD, NULL);
-   if (device->generation->post_sync_needs_ggtt)
-      timestamp += GEN6_GLOBAL_GTT;
-   put_pipe_control(&writer, STALL_COMMANDS | WRITE_TIMESTAMP, timestamp);
+   oa_snapshot_clear(snapshot, report_id);
+   put_end_of_pipe_sync(&writer, device->generation, snapshot);
 
    if (layout->report) {
-      snapshot->report->dw[OA_REPORT_ID_DW] = 0;
       put_header(&writer, MI_REPORT_PERF_COUNT, MI_STORE_DW(writer.address_dw));
       put_address(&writer, snapshot->report);
       put(&writer, report_id);
    }
 
-   const uint32_t *slot = (const uint32_t *)values->registers;
+   const uint32_t *slot = (const uint32_t *)snapshot->values->registers;
    u_foreach_bit(index, layout->register_mask) {
       const uint32_t reg = device->metrics.platform->registers[index].address;
-      put_store_register(&writer, reg, slot++);
-      put_store_register(&writer, reg + 4, slot++);
+      put_register_access(&writer, MI_STORE_REGISTER_MEM, reg, slot++);
+      put_register_access(&writer, MI_STORE_REGISTER_MEM, reg + 4, slot++);
    }
    for (unsigned i = 0; i < layout->gauge_count; i++)
-      put_store_register(&writer, layout->gauges[i], slot++);
+      put_register_access(&writer, MI_STORE_REGISTER_MEM, layout->gauges[i],
+                          slot++);
 
-   put_store_data(&writer, 1, &values->landed);
+   put_store_data(&writer, 1, &snapshot->values->passed);
+}
+
+static bool
+are_written(const void *qwords, unsigned count)
+{
+   for (unsigned i = 0; i < count; i++) {
+      if (p_atomic_read(&((const uint64_t *)qwords)[i]) == UNWRITTEN_64)
+         return false;
+   }
+   return true;
 }
 
 bool
-oa_snapshot_landed(const struct oa_snapshot *snapshot)
+oa_snapshot_has_values(const struct oa_snapshot *snapshot)
 {
-   return p_atomic_read(&snapshot->values->landed) != 0;
+   const struct oa_snapshot_values *values = snapshot->values;
+
+   return p_atomic_read(&values->passed) &&
+          are_written(&values->timestamp, 1) &&
+          are_written(values->registers,
+                      util_bitcount(snapshot->layout.register_mask));
 }
 
 bool
 oa_snapshot_has_report(const struct oa_snapshot *snapshot)
 {
    return snapshot->layout.report &&
-          p_atomic_read(&snapshot->report->dw[OA_REPORT_ID_DW]) ==
-             snapshot->values->report_id;
+          are_written(snapshot->report, OA_REPORT_B / 8) &&
+          snapshot->report->dw[OA_REPORT_ID_DW] == snapshot->values->report_id;
+}
+
+bool
+oa_snapshot_landed(const struct oa_snapshot *snapshot)
+{
+   const struct oa_snapshot_values *values = snapshot->values;
+   const uint32_t *stored = (const uint32_t *)values->registers;
+
+   if (!oa_snapshot_has_values(snapshot) ||
+       (snapshot->layout.report && !oa_snapshot_has_report(snapshot)))
+      return false;
+
+   /* The halves of a value may land apart too. */
+   const uint64_t timestamp = p_atomic_read(&values->timestamp);
+   bool landed =
+      (uint32_t)timestamp != UNWRITTEN && timestamp >> 32 != UNWRITTEN;
+   for (unsigned i = 0; i < stored_dwords(&snapshot->layout); i++)
+      landed &= p_atomic_read(&stored[i]) != UNWRITTEN;
+   return landed;
 }
 
 uint64_t

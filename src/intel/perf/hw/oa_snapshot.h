@@ -3,6 +3,12 @@
 /*
  * A snapshot: the commands that stall the GPU and store its counters, and the
  * memory that they fill.
+ *
+ * Three parts of the GPU write that memory, in no certain order: the pipeline
+ * its timestamp, the OA unit its report, 64 bytes at a time, and the command
+ * streamer the rest. So no one write can stand for all. The CPU fills the
+ * memory with a pattern beforehand, and a snapshot has landed once none of it
+ * is left.
  */
 
 #ifndef OA_SNAPSHOT_H
@@ -19,6 +25,8 @@ struct oa_snapshot_layout {
    uint32_t register_mask; /* of oa_platform::registers */
    uint16_t gauge_count;
    bool report;
+   /* The batch is not a driver's, so every register must keep its value. */
+   bool preserves_registers;
 };
 
 /* All of a snapshot but the report, which is stored apart so that its
@@ -26,9 +34,10 @@ struct oa_snapshot_layout {
  */
 struct oa_snapshot_values {
    uint64_t timestamp;
-   uint32_t landed; /* written last */
+   uint32_t passed; /* 1 once the command streamer has run all the commands */
    uint32_t report_id;
-   uint64_t registers[]; /* those in the mask, then the 32-bit gauges */
+   /* Those in the mask, then the 32-bit gauges, then a preserved register. */
+   uint64_t registers[];
 };
 
 struct oa_snapshot {
@@ -55,20 +64,31 @@ uint32_t oa_snapshot_values_B(const struct oa_snapshot_layout *layout);
 uint32_t oa_snapshot_commands_B(const struct oa_device *device,
                                 const struct oa_snapshot_layout *layout);
 
-/* Clears the snapshot's marks of arrival, and writes oa_snapshot_commands_B()
- * bytes of commands. report_id is any value but 0.
+/* How often oa_snapshot_emit() asks for an address. */
+unsigned oa_snapshot_address_count(const struct oa_device *device,
+                                   const struct oa_snapshot_layout *layout);
+
+/* Prepares the memory for one run of the commands. */
+void oa_snapshot_clear(const struct oa_snapshot *snapshot, uint32_t report_id);
+
+/* Clears the snapshot, and writes oa_snapshot_commands_B() bytes of commands.
  */
 void oa_snapshot_emit(const struct oa_device *device,
                       const struct oa_snapshot *snapshot, uint32_t report_id,
                       uint32_t *commands, oa_address_fn address, void *data);
 
-/* Whether the GPU has passed the snapshot's commands. */
+/* Whether every write is certain to have landed. If not, they may have all the
+ * same, because a 32-bit value can equal the pattern.
+ */
 bool oa_snapshot_landed(const struct oa_snapshot *snapshot);
 
-/* The rest is for snapshots that have landed. */
-
-/* False if the OA unit ignored the command. */
+/* These two tell what is there once the batch has finished. A GPU reset leaves
+ * a snapshot without its values, and an OA unit that is off without its report.
+ */
+bool oa_snapshot_has_values(const struct oa_snapshot *snapshot);
 bool oa_snapshot_has_report(const struct oa_snapshot *snapshot);
+
+/* The rest is for snapshots that have landed. */
 
 /* When it was taken: by its report, or else by its timestamp. */
 uint64_t oa_snapshot_ticks(const struct oa_snapshot *snapshot, bool by_report);

@@ -422,14 +422,14 @@ retire(struct oa_spans *spans, struct oa_span *span)
    return true;
 }
 
-/* What it would mean if the span's batch finished with no more written. */
+/* For a span whose batch has finished. */
 static enum oa_status
 what_is_missing(const struct oa_span *span)
 {
    const struct oa_snapshot *begin = &span->begin.snapshot;
    const struct oa_snapshot *end = &span->end.snapshot;
 
-   if (!oa_snapshot_landed(end) || !oa_snapshot_landed(begin))
+   if (!oa_snapshot_has_values(end) || !oa_snapshot_has_values(begin))
       return OA_STATUS_GPU_RESET;
    if (span->with_reports &&
        !(oa_snapshot_has_report(begin) && oa_snapshot_has_report(end)))
@@ -444,16 +444,16 @@ collect_slot(struct oa_spans *spans, struct slot *state, bool ask_kernel)
 
    list_for_each_entry_safe(struct oa_span, span, &state->submitted, link) {
       struct oa_batch *batch = span->batch;
-      enum oa_status missing = what_is_missing(span);
 
-      if (missing != OA_STATUS_EXACT && !batch->finished) {
-         batch->finished = ask_kernel && spans->ops->fences.wait(
-                                            spans->driver, batch->fence, 0);
+      if (!oa_snapshot_landed(&span->end.snapshot) ||
+          !oa_snapshot_landed(&span->begin.snapshot)) {
+         if (!batch->finished && ask_kernel)
+            batch->finished =
+               spans->ops->fences.wait(spans->driver, batch->fence, 0);
          if (!batch->finished)
             break;
-         missing = what_is_missing(span);
+         flag(span->measurement, what_is_missing(span));
       }
-      flag(span->measurement, missing);
 
       if (!retire(spans, span)) {
          list_move_to(&span->link, spans->pending.prev);

@@ -47,7 +47,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
       if (kind == OA_RECORD_END || records.left_B >= before_B)
          abort();
       if (kind == OA_RECORD_SAMPLE)
-         oa_history_add_report(&history, &report);
+         oa_history_add_report(&history, &report, 0);
       if (kind == OA_RECORD_BUFFER_LOST)
          oa_history_resume(&history, history.newest_ticks + size);
    }

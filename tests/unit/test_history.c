@@ -31,7 +31,7 @@ add_every(uint64_t period_ms, uint64_t first_ms, uint64_t last_ms)
 {
    for (uint64_t ms = first_ms; ms <= last_ms; ms += period_ms) {
       const struct oa_report report = report_at(ms);
-      oa_history_add_report(&history, &report);
+      oa_history_add_report(&history, &report, 0);
    }
 }
 

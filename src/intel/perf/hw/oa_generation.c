@@ -20,6 +20,7 @@ const struct oa_report_format oa_format_gen8 = {
    .a_count = 36,
    .wide_a_count = 32,
    .high_bytes_dw = 40,
+   .context_switch_bit = 1 << 22,
    .wide_counts_per_eu = 2,
    /* A32, shader memory messages, by L3ShaderThroughput's max_equation. B and C
     * are slower: one in each slice.

@@ -29,6 +29,8 @@ struct oa_report_format {
    uint8_t a_count;
    uint8_t wide_a_count;  /* so many A counters, from A0, have 40 bits */
    uint8_t high_bytes_dw; /* where their bits 39:32 are */
+   /* The reason of a report that a context switch caused; 0 if none does. */
+   uint32_t context_switch_bit;
 
    /* The most that a counter gains in one clock. Narrow ones have 32 bits. */
    uint8_t wide_counts_per_eu;

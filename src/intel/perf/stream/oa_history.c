@@ -29,6 +29,14 @@ first_after(const struct oa_history *history, int64_t ticks)
    return low;
 }
 
+static bool
+has_report_after(const struct oa_history *history, int64_t ticks)
+{
+   return report_count(history) &&
+          (util_dynarray_top_ptr(&history->reports, struct oa_timed_report))
+                ->ticks > ticks;
+}
+
 /* Dropping entries moves the rest, so it waits until a fifth of them can go. */
 static bool
 drop_front(struct util_dynarray *array, size_t size_B)
@@ -60,7 +68,7 @@ oa_history_resume(struct oa_history *history, int64_t now_ticks)
 
 void
 oa_history_add_report(struct oa_history *history,
-                      const struct oa_report *report)
+                      const struct oa_report *report, int64_t spacing_ticks)
 {
    /* The hardware never leaves the reason empty. */
    if (report->dw[OA_REPORT_ID_DW] == 0)
@@ -68,7 +76,8 @@ oa_history_add_report(struct oa_history *history,
 
    history->newest_ticks += (uint32_t)(report->dw[OA_REPORT_TIMESTAMP_DW] -
                                        (uint32_t)history->newest_ticks);
-   if (history->newest_ticks <= history->unwanted_ticks)
+   if (history->newest_ticks <= history->unwanted_ticks ||
+       has_report_after(history, history->newest_ticks - spacing_ticks))
       return;
 
    struct oa_timed_report *entry =

@@ -44,9 +44,12 @@ void oa_history_finish(struct oa_history *history);
  */
 void oa_history_resume(struct oa_history *history, int64_t now_ticks);
 
-/* A report that finds no memory is a lost report. */
+/* The report is kept only if it comes at least spacing_ticks after the last one
+ * that was. One that finds no memory is a lost report.
+ */
 void oa_history_add_report(struct oa_history *history,
-                           const struct oa_report *report);
+                           const struct oa_report *report,
+                           int64_t spacing_ticks);
 
 /* Call when the stream has been read to its end. A report carries only 32 bits
  * of time and is dated from its predecessor, so after a long silence or a

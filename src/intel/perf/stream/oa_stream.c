@@ -17,6 +17,18 @@
  */
 #define MAX_EXPONENT 18
 
+/* From Gen8 every context switch, in any process, writes a report too. A 60 Hz
+ * desktop causes about 240 a second. The buffer is read early enough for more
+ * than a GPU can do, which makes twice a second. If that was missed, it counts
+ * as full after a minute.
+ */
+#define SWITCHES_PER_BATCH       2
+#define MOST_SWITCHES_PER_SECOND 65536
+#define BUSY_SWITCHES_PER_SECOND 1000
+
+/* A read takes a moment, in which the last hundredth may fill. */
+#define FULL_REPORTS (OA_BUFFER_REPORTS - OA_BUFFER_REPORTS / 100)
+
 #define RECORD_B         (8 + OA_REPORT_B)
 #define RECORDS_PER_READ 32
 
@@ -76,6 +88,7 @@ oa_stream_attach(struct oa_stream *stream, int fd, unsigned exponent)
    stream->fd = fd;
    stream->period_ticks = INT64_C(2) << exponent;
    stream->read_ticks = stream->now_ticks;
+   stream->batches = 0;
    oa_history_resume(&stream->history, stream->now_ticks);
 }
 
@@ -93,23 +106,53 @@ oa_stream_detach(struct oa_stream *stream)
    return fd;
 }
 
+/* How many reports are unread, if the switches between other contexts, of which
+ * we learn nothing, come at that rate.
+ */
 static int64_t
-timer_reports(const struct oa_stream *stream)
+unread_reports(const struct oa_stream *stream, int64_t switches_per_second)
 {
-   return (stream->now_ticks - stream->read_ticks) / stream->period_ticks;
+   const struct oa_device *device = stream->device;
+   const int64_t ticks = stream->now_ticks - stream->read_ticks;
+   const int64_t timer_reports = ticks / stream->period_ticks;
+
+   if (!device->format->context_switch_bit || switches_per_second == 0)
+      return timer_reports;
+   return timer_reports + SWITCHES_PER_BATCH * (int64_t)stream->batches +
+          ticks * switches_per_second /
+             (int64_t)device->metrics.variables.timestamp_hz;
 }
 
 bool
 oa_stream_is_filling(const struct oa_stream *stream)
 {
-   return timer_reports(stream) >= OA_BUFFER_REPORTS / 2;
+   return unread_reports(stream, MOST_SWITCHES_PER_SECOND) >=
+          OA_BUFFER_REPORTS / 2;
+}
+
+bool
+oa_stream_may_have_overflowed(const struct oa_stream *stream)
+{
+   return unread_reports(stream, BUSY_SWITCHES_PER_SECOND) >= FULL_REPORTS;
 }
 
 bool
 oa_stream_has_overflowed(const struct oa_stream *stream)
 {
-   /* A read takes a moment, in which the last hundredth may fill. */
-   return timer_reports(stream) >= OA_BUFFER_REPORTS - OA_BUFFER_REPORTS / 100;
+   return unread_reports(stream, 0) >= FULL_REPORTS;
+}
+
+/* The timer's reports are all that is needed, and those of context switches
+ * would crowd them out of the history.
+ */
+static void
+add_report(struct oa_stream *stream, const struct oa_report *report)
+{
+   const bool for_switch =
+      report->dw[OA_REPORT_ID_DW] & stream->device->format->context_switch_bit;
+
+   oa_history_add_report(&stream->history, report,
+                         for_switch ? stream->period_ticks : 0);
 }
 
 void
@@ -130,7 +173,7 @@ oa_stream_drain(struct oa_stream *stream)
       for (enum oa_record_kind kind;
            (kind = oa_records_next(&records, &report)) != OA_RECORD_END;) {
          if (kind == OA_RECORD_SAMPLE) {
-            oa_history_add_report(&stream->history, &report);
+            add_report(stream, &report);
          } else if (kind == OA_RECORD_BUFFER_LOST) {
             oa_history_resume(&stream->history, start_ticks);
             restarted = true;
@@ -140,6 +183,7 @@ oa_stream_drain(struct oa_stream *stream)
 
    oa_history_check_dates(&stream->history, start_ticks);
    stream->read_ticks = start_ticks;
+   stream->batches = 0;
    if (restarted) {
       oa_stream_read_clock(stream);
       oa_history_add_discontinuity(

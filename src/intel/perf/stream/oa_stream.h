@@ -24,6 +24,7 @@ struct oa_stream {
    int fd; /* -1 while closed, and then the rest means nothing */
    int64_t period_ticks;
    int64_t read_ticks; /* when the kernel's buffer was last empty */
+   unsigned batches;   /* submitted since then, as far as we know */
 };
 
 /* The exponent whose reports are furthest apart, but at most period_ns. Several
@@ -44,8 +45,11 @@ void oa_stream_attach(struct oa_stream *stream, int fd, unsigned exponent);
 /* Returns the descriptor, which the caller closes. */
 int oa_stream_detach(struct oa_stream *stream);
 
-/* These two go by the last look at the clock. */
+/* The kernel does not tell how full its buffer is, so these three reckon it, by
+ * the last look at the clock.
+ */
 bool oa_stream_is_filling(const struct oa_stream *stream);
+bool oa_stream_may_have_overflowed(const struct oa_stream *stream);
 bool oa_stream_has_overflowed(const struct oa_stream *stream);
 
 /* Moves all that the kernel has into the history, without waiting. Look at the

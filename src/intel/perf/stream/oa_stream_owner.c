@@ -45,6 +45,7 @@ struct oa_stream_owner {
    struct oa_stream stream;
    struct oa_stream_info loaded;
    uint64_t mdapi_id; /* the kernel's id of the loaded set, if it is not ours */
+   bool read_is_put_off; /* an interval waits for a read that is not safe yet */
 
    struct list_head readers;
    struct list_head batches;
@@ -59,6 +60,7 @@ struct oa_reader {
    unsigned acquisitions;
    unsigned batch_count;
    unsigned unsubmitted_count;
+   unsigned submitting_count; /* of those; it cannot wait for them itself */
    bool keeps_open;
    int64_t retained_ticks; /* the history after this time is kept for it */
 };
@@ -157,28 +159,28 @@ trim_history(struct oa_stream_owner *owner)
       &stream->history, MAX2(wanted_ticks, now_ticks - discontinuities_ticks));
 }
 
-/* After an overflow, a read restarts the OA unit under whatever is queued. */
+/* Goes by the last look at the clock. After an overflow a read restarts the OA
+ * unit, which must not happen under queued snapshots: then it returns false.
+ */
 static bool
-read_would_restart(struct oa_stream_owner *owner)
-{
-   return oa_stream_has_overflowed(&owner->stream) && queued_batch(owner);
-}
-
-/* Goes by the last look at the clock. */
-static void
 drain(struct oa_stream_owner *owner)
 {
-   if (owner->loaded.exclusive || read_would_restart(owner))
-      return;
-   trim_history(owner);
-   oa_stream_drain(&owner->stream);
+   if (oa_stream_may_have_overflowed(&owner->stream) && queued_batch(owner))
+      return false;
+
+   if (!owner->loaded.exclusive) {
+      trim_history(owner);
+      oa_stream_drain(&owner->stream);
+   }
+   owner->read_is_put_off = false;
+   return true;
 }
 
 static void
 read_stream(struct oa_stream_owner *owner)
 {
    if (owner->stream.fd >= 0 && oa_stream_read_clock(&owner->stream))
-      drain(owner);
+      owner->read_is_put_off = !drain(owner);
 }
 
 /* Keeps the kernel's buffer from overflowing. */
@@ -496,13 +498,23 @@ oa_reader_before_submit(struct oa_reader *reader, struct oa_stream_batch *batch)
    struct oa_stream_owner *owner = reader->owner;
 
    simple_mtx_lock(&owner->lock);
-   if (reader->keeps_open &&
-       os_time_get_nano() - owner->stream.now_ns >= SUBMIT_CHECK_INTERVAL_NS)
+   owner->stream.batches++;
+   if (os_time_get_nano() - owner->stream.now_ns >= SUBMIT_CHECK_INTERVAL_NS)
       tend_stream(owner);
+
+   /* A program that keeps the GPU busy would put the read off for ever. */
+   if (batch && owner->read_is_put_off && !reader->submitting_count) {
+      simple_mtx_unlock(&owner->lock);
+      lock_for_switch(owner);
+      wait_for_queued_batches(owner);
+      read_stream(owner);
+      simple_mtx_unlock(&owner->switch_lock);
+   }
 
    const int64_t mark = owner->stream.now_ticks;
    if (batch) {
       batch->state = BATCH_SUBMITTING;
+      reader->submitting_count++;
       batch->mark = mark;
    }
    simple_mtx_unlock(&owner->lock);
@@ -515,6 +527,7 @@ oa_reader_after_submit(struct oa_reader *reader, struct oa_stream_batch *batch)
    simple_mtx_lock(&reader->owner->lock);
    batch->state = BATCH_SUBMITTED;
    reader->unsubmitted_count--;
+   reader->submitting_count--;
    simple_mtx_unlock(&reader->owner->lock);
 }
 
@@ -535,6 +548,7 @@ oa_reader_mark(struct oa_reader *reader)
    struct oa_stream_owner *owner = reader->owner;
 
    simple_mtx_lock(&owner->lock);
+   owner->stream.batches++;
    tend_stream(owner);
    const int64_t mark = owner->stream.now_ticks;
    reader->retained_ticks = MIN2(reader->retained_ticks, mark);
@@ -556,7 +570,7 @@ may_still_come(struct oa_stream_owner *owner, int64_t ticks,
       return stream->read_ticks - ticks <=
              (int64_t)oa_ns_to_ticks(stream->device, OA_STREAM_DEADLINE_NS);
 
-   if (*pending_ns == 0)
+   if (*pending_ns == 0 || owner->read_is_put_off)
       *pending_ns = os_time_get_nano();
    return os_time_get_nano() - *pending_ns <= OA_STREAM_DEADLINE_NS;
 }

@@ -88,14 +88,14 @@ wait_fence(struct oa_driver *driver, struct oa_fence *fence,
    return toy.run == toy.submitted;
 }
 
-static void
+static uintptr_t
 emit(struct oa_driver *driver, enum oa_batch_slot slot,
      const struct oa_device *device, const struct oa_snapshot *snapshot,
      uint32_t report_id, const struct oa_memory *memory)
 {
    oa_snapshot_clear(snapshot, report_id);
    toy.commands[toy.emitted++] = (struct command){.snapshot = *snapshot};
-   toy.snapshots++;
+   return toy.snapshots++;
 }
 
 static uintptr_t
@@ -138,17 +138,17 @@ context_id(struct oa_driver *driver)
 }
 
 static const struct oa_driver_ops toy_ops = {
-   {wait_fence, release_fence},
-   free_memory,
-   allocate_memory,
-   reference_fence,
-   emit,
-   position,
-   is_skipped,
-   make_room,
-   submit,
-   arm,
-   context_id,
+   .fences = {wait_fence, release_fence},
+   .free_memory = free_memory,
+   .allocate_memory = allocate_memory,
+   .reference_fence = reference_fence,
+   .emit = emit,
+   .position = position,
+   .is_skipped = is_skipped,
+   .make_room = make_room,
+   .submit = submit,
+   .arm = arm,
+   .context_id = context_id,
 };
 
 static void

@@ -78,6 +78,7 @@ commands_are_mesas(void **state)
 #if GFX_VERx10 == 75
    EXPECT(MI_LOAD_REGISTER_MEM, .RegisterAddress = 0x243c,
           .MemoryAddress = values);
+   EXPECT(MI_NOOP, .IdentificationNumber = 0);
 #endif
 #if GFX_VERx10 >= 75
    EXPECT(MI_REPORT_PERF_COUNT, .MemoryAddress = GPU_ADDRESS, .ReportID = 77);

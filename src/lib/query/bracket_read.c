@@ -33,6 +33,14 @@ has_landed(const struct crocus_perf_query *query, const struct bracket *bracket)
              oa_ns_to_ticks(core, LANDING_DEADLINE_NS);
 }
 
+static void
+suspect_reset(const struct crocus_perf_query *query,
+              const struct bracket *bracket)
+{
+   if (query->reader)
+      oa_reader_suspect_reset(query->reader, bracket->head->mark);
+}
+
 /* Whether both ends are there, and the time between them is certain. */
 static enum crocus_perf_status
 open_bracket(const struct crocus_perf_query *query, const void *memory,
@@ -56,10 +64,12 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
    if (!(flags & CROCUS_PERF_READ_FINISHED) && !has_landed(query, bracket))
       return CROCUS_PERF_NOT_READY;
    if (!oa_snapshot_has_values(&bracket->end) ||
-       !oa_snapshot_has_values(&bracket->begin))
-      return flags & CROCUS_PERF_READ_FINISHED
-                ? lib_explain(CROCUS_PERF_GPU_RESET)
-                : CROCUS_PERF_NOT_READY;
+       !oa_snapshot_has_values(&bracket->begin)) {
+      if (!(flags & CROCUS_PERF_READ_FINISHED))
+         return CROCUS_PERF_NOT_READY;
+      suspect_reset(query, bracket);
+      return lib_explain(CROCUS_PERF_GPU_RESET);
+   }
 
    if (os_time_get_nano() - bracket->head->prepared_ns > BRACKET_LIFETIME_NS ||
        oa_ticks_between(oa_snapshot_ticks(&bracket->begin, false),
@@ -80,10 +90,13 @@ check_reports(const struct crocus_perf_query *query,
    int64_t pending_ns = 0;
 
    if (!oa_snapshot_has_report(&bracket->begin) ||
-       !oa_snapshot_has_report(&bracket->end))
+       !oa_snapshot_has_report(&bracket->end)) {
+      suspect_reset(query, bracket);
       return lib_fail(CROCUS_PERF_REPORTS_LOST,
-                      "the GPU wrote no OA report for the bracket: the query "
+                      "the GPU wrote no OA report for the bracket: a reset had "
+                      "stopped the OA unit, or the query "
                       "was disabled by then, or enabled for another context");
+   }
 
    for (;; os_time_sleep(OA_STREAM_WAIT_US)) {
       if (oa_interval_is_long(&query->device->core, &bracket->interval))

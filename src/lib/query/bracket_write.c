@@ -119,20 +119,19 @@ bracket_check(const struct crocus_perf_query *query, const void *memory)
 static enum crocus_perf_status
 check_enabled(struct crocus_perf_query *query, struct bracket_head *head)
 {
+   enum crocus_perf_status status = CROCUS_PERF_OK;
+
    simple_mtx_lock(&query->lock);
-   const bool enabled = query->enables > 0;
-   if (enabled && head) {
-      *head = (struct bracket_head){
-         .tag = query->tag,
-         .mark = query->reader ? oa_reader_mark(query->reader) : 0,
-         .prepared_ns = os_time_get_nano(),
-         .set = query->set,
-      };
+   if (query->enables == 0) {
+      status = lib_fail(CROCUS_PERF_INVALID, "the query is not enabled");
+   } else if (head) {
+      *head =
+         (struct bracket_head){query->tag, 0, os_time_get_nano(), query->set};
+      if (query->reader)
+         status = lib_core_status(oa_reader_mark(query->reader, &head->mark));
    }
    simple_mtx_unlock(&query->lock);
-
-   return enabled ? CROCUS_PERF_OK
-                  : lib_fail(CROCUS_PERF_INVALID, "the query is not enabled");
+   return status;
 }
 
 static enum crocus_perf_status

@@ -75,6 +75,7 @@ advance(struct crocus_perf_sampler *sampler, struct goal goal,
       const uint64_t waited_ns = os_time_get_nano() - start_ns;
       const int64_t read_ticks = oa_reader_read(sampler->reader);
 
+      oa_reader_revive(sampler->reader);
       if (take_reports(sampler, goal) ||
           skip_silence(sampler, read_ticks, goal))
          return true;

@@ -126,7 +126,7 @@ require_space_in_batch(struct crocus_batch *batch, unsigned size_B)
    batch->no_wrap = no_wrap;
 }
 
-static void
+static uintptr_t
 emit(struct oa_driver *driver, enum oa_batch_slot slot,
      const struct oa_device *device, const struct oa_snapshot *snapshot,
      uint32_t report_id, const struct oa_memory *memory)
@@ -139,12 +139,27 @@ emit(struct oa_driver *driver, enum oa_batch_slot slot,
    batch->command.map_next = (uint8_t *)commands + size_B;
    oa_snapshot_emit(device, snapshot, report_id, commands, relocate,
                     &(struct relocation){batch, memory});
+   return crocus_batch_bytes_used(batch) - size_B;
 }
 
 static uintptr_t
 position(struct oa_driver *driver, enum oa_batch_slot slot)
 {
    return crocus_batch_bytes_used(batch_of(driver, slot));
+}
+
+/* A batch that has grown keeps its beginning in the old buffer until it is
+ * submitted.
+ */
+static uint32_t *
+commands_at(struct oa_driver *driver, enum oa_batch_slot slot,
+            uintptr_t offset_B)
+{
+   const struct crocus_growing_bo *buffer = &batch_of(driver, slot)->command;
+   uint8_t *map =
+      offset_B < buffer->partial_bytes ? buffer->partial_bo_map : buffer->map;
+
+   return (uint32_t *)(map + offset_B);
 }
 
 /* GL_INTEL_blackhole_render ends a batch at its first command. */
@@ -190,6 +205,7 @@ const struct oa_driver_ops crocus_perf_ops = {
    .reference_fence = reference_fence,
    .emit = emit,
    .position = position,
+   .commands_at = commands_at,
    .is_skipped = is_skipped,
    .make_room = make_room,
    .submit = submit,

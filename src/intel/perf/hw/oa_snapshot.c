@@ -8,6 +8,7 @@
 
 #include "oa_ticks.h"
 
+#define MI_NOOP               0
 #define MI_STORE_DATA_IMM     (0x20u << 23)
 #define MI_STORE_REGISTER_MEM (0x24u << 23)
 #define MI_REPORT_PERF_COUNT  (0x28u << 23)
@@ -32,6 +33,10 @@
 #define PIPE_CONTROL_DW(address_dw) (4 + (address_dw))
 #define MI_STORE_DW(address_dw)     (2 + (address_dw)) /* a load too */
 #define STORE_DATA_IMM_DW           4
+
+/* MI_NOOPs ahead of a report command, which make it as long as a store. */
+#define REPORT_PADDING_DW(address_dw)                                          \
+   (STORE_DATA_IMM_DW - MI_STORE_DW(address_dw))
 
 struct writer {
    uint32_t *next;
@@ -150,6 +155,7 @@ oa_snapshot_commands_B(const struct oa_device *device,
       1 + device->generation->stalls_before_post_sync;
 
    return 4 * (pipe_controls * PIPE_CONTROL_DW(address_dw(device)) +
+               (layout->report ? REPORT_PADDING_DW(address_dw(device)) : 0) +
                access_count(device, layout) * MI_STORE_DW(address_dw(device)) +
                STORE_DATA_IMM_DW);
 }
@@ -215,6 +221,8 @@ oa_snapshot_emit(const struct oa_device *device,
    put_end_of_pipe_sync(&writer, device->generation, snapshot);
 
    if (layout->report) {
+      if (REPORT_PADDING_DW(writer.address_dw))
+         put(&writer, MI_NOOP);
       put_header(&writer, MI_REPORT_PERF_COUNT, MI_STORE_DW(writer.address_dw));
       put_address(&writer, snapshot->report);
       put(&writer, report_id);
@@ -231,6 +239,24 @@ oa_snapshot_emit(const struct oa_device *device,
                           slot++);
 
    put_store_data(&writer, 1, &snapshot->values->passed);
+}
+
+void
+oa_snapshot_drop_report(const struct oa_device *device,
+                        const struct oa_snapshot_layout *layout,
+                        uint32_t *commands)
+{
+   /* The stores of the registers, and that of "passed", follow it. */
+   const unsigned following_dw =
+      stored_dwords(layout) * MI_STORE_DW(address_dw(device)) +
+      STORE_DATA_IMM_DW;
+   struct writer writer = {commands +
+                           oa_snapshot_commands_B(device, layout) / 4 -
+                           following_dw - STORE_DATA_IMM_DW};
+
+   put_header(&writer, MI_STORE_DATA_IMM, STORE_DATA_IMM_DW);
+   if (address_dw(device) == 1)
+      put(&writer, 0);
 }
 
 static bool

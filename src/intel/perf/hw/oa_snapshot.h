@@ -77,6 +77,13 @@ void oa_snapshot_emit(const struct oa_device *device,
                       const struct oa_snapshot *snapshot, uint32_t report_id,
                       uint32_t *commands, oa_address_fn address, void *data);
 
+/* Turns the report command among a snapshot's commands into a harmless store,
+ * with its address in the same place, so that relocations still hold.
+ */
+void oa_snapshot_drop_report(const struct oa_device *device,
+                             const struct oa_snapshot_layout *layout,
+                             uint32_t *commands);
+
 /* Whether every write is certain to have landed. If not, they may have all the
  * same, because a 32-bit value can equal the pattern.
  */

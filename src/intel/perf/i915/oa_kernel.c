@@ -93,6 +93,15 @@ oa_kernel_read_ticks(const struct oa_kernel *kernel, uint64_t *ticks)
    return true;
 }
 
+uint32_t
+oa_kernel_reset_count(const struct oa_kernel *kernel)
+{
+   struct drm_i915_reset_stats stats = {0};
+
+   intel_ioctl(kernel->drm_fd, DRM_IOCTL_I915_GET_RESET_STATS, &stats);
+   return stats.reset_count;
+}
+
 enum oa_status
 oa_status_of_errno(int error)
 {

@@ -32,6 +32,11 @@ void oa_kernel_describe(const struct oa_kernel *kernel,
 
 bool oa_kernel_read_ticks(const struct oa_kernel *kernel, uint64_t *ticks);
 
+/* How often the whole GPU has been reset. The kernel tells only a process with
+ * CAP_SYS_ADMIN, and leaves out resets of one engine; others get 0.
+ */
+uint32_t oa_kernel_reset_count(const struct oa_kernel *kernel);
+
 /* What a failed system call means for a measurement. */
 enum oa_status oa_status_of_errno(int error);
 

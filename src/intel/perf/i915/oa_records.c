@@ -38,3 +38,14 @@ oa_records_next(struct oa_records *records, struct oa_report *report)
       return OA_RECORD_MALFORMED;
    }
 }
+
+size_t
+oa_records_write_buffer_lost(void *record)
+{
+   const struct drm_i915_perf_record_header header = {
+      .type = DRM_I915_PERF_RECORD_OA_BUFFER_LOST,
+      .size = sizeof(header),
+   };
+   memcpy(record, &header, sizeof(header));
+   return sizeof(header);
+}

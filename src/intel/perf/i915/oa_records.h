@@ -26,4 +26,9 @@ enum oa_record_kind {
 enum oa_record_kind oa_records_next(struct oa_records *records,
                                     struct oa_report *report);
 
+/* Writes the record of a lost buffer, which needs 8 bytes, and returns its
+ * size.
+ */
+size_t oa_records_write_buffer_lost(void *record);
+
 #endif

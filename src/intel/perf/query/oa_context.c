@@ -41,9 +41,11 @@ struct oa_context {
    /* The rest belongs to the thread that builds the batches. */
    struct list_head active; /* monitors */
    struct oa_filter filter;
-   bool is_filtered_on;              /* by the stream that it acquired last */
+   bool is_filtered_on; /* by the stream that it acquired last */
+   bool
+      has_stale_reports; /* the render batch has some for an earlier context */
    struct oa_snapshot_layout widest; /* of all that were ever begun */
-   int64_t marks[OA_SLOT_COUNT]; /* of the batches that are being submitted */
+   int64_t marks[OA_SLOT_COUNT]; /* of the batches that were submitted last */
    int64_t advanced_ns;
 };
 
@@ -154,10 +156,13 @@ follow_kernel_context(struct oa_context *context)
       return;
    context->filter.context_id = id;
    context->filter.key = p_atomic_inc_return(&last_key);
+   oa_reader_suspect_reset(context->reader, context->marks[OA_SLOT_RENDER]);
    if (!context->is_filtered_on)
       return;
 
-   oa_spans_flag_reports(context->spans, OA_SLOT_RENDER, OA_STATUS_GPU_RESET);
+   context->has_stale_reports =
+      oa_spans_outstanding(context->spans, NULL).unsubmitted_slots &
+      BITFIELD_BIT(OA_SLOT_RENDER);
    list_for_each_entry(struct oa_monitor, monitor, &context->active,
                        active_link) {
       struct oa_measurement *measurement = &monitor->measurement;
@@ -425,7 +430,17 @@ oa_context_before_submit(struct oa_context *context, enum oa_batch_slot slot)
       oa_spans_advance(context->spans);
    simple_mtx_unlock(&context->lock);
 
-   context->marks[slot] = oa_reader_before_submit(context->reader, batch);
+   enum oa_status status =
+      oa_reader_before_submit(context->reader, batch, &context->marks[slot]);
+   if (slot == OA_SLOT_RENDER && context->has_stale_reports) {
+      status = OA_STATUS_GPU_RESET;
+      context->has_stale_reports = false;
+   }
+   if (status != OA_STATUS_EXACT) {
+      simple_mtx_lock(&context->lock);
+      oa_spans_drop_reports(context->spans, slot, status);
+      simple_mtx_unlock(&context->lock);
+   }
 }
 
 void

@@ -34,15 +34,19 @@ struct oa_driver_ops {
    /* A new reference to the fence of the slot's present batch. */
    struct oa_fence *(*reference_fence)(struct oa_driver *driver,
                                        enum oa_batch_slot slot);
-   /* Has oa_snapshot_emit() add to the present batch, without ending it. */
-   void (*emit)(struct oa_driver *driver, enum oa_batch_slot slot,
-                const struct oa_device *device,
-                const struct oa_snapshot *snapshot, uint32_t report_id,
-                const struct oa_memory *memory);
+   /* Has oa_snapshot_emit() add to the present batch, without ending it, and
+    * returns the position of those commands.
+    */
+   uintptr_t (*emit)(struct oa_driver *driver, enum oa_batch_slot slot,
+                     const struct oa_device *device,
+                     const struct oa_snapshot *snapshot, uint32_t report_id,
+                     const struct oa_memory *memory);
    /* Where the present batch's next command goes. No two places in one batch
     * have the same value.
     */
    uintptr_t (*position)(struct oa_driver *driver, enum oa_batch_slot slot);
+   uint32_t *(*commands_at)(struct oa_driver *driver, enum oa_batch_slot slot,
+                            uintptr_t position);
    /* Whether the GPU will run nothing of the present batch. */
    bool (*is_skipped)(struct oa_driver *driver, enum oa_batch_slot slot);
    /* Submits each batch that lacks room for commands_B bytes and one draw. */

@@ -27,6 +27,7 @@ struct oa_pool {
 struct oa_pooled_snapshot {
    struct oa_snapshot snapshot;
    struct oa_chunk *chunk; /* NULL: there is no snapshot */
+   uintptr_t position; /* of its commands in their batch; the caller sets it */
 };
 
 /* Finds room for a snapshot. Unless referenced, it lasts only until the next

@@ -17,6 +17,7 @@ struct oa_batch {
 
    struct oa_stream_batch *in_stream; /* while it has spans with reports */
    unsigned report_spans;
+   bool reports_are_dropped;
 
    int64_t submitted_ns; /* 0 until then */
    int64_t mark;         /* see oa_stream_owner.h */
@@ -147,8 +148,9 @@ snapshot_here(struct oa_spans *spans, enum oa_batch_slot slot,
       return NULL;
 
    spans->report_id = spans->report_id % INT32_MAX + 1;
-   ops->emit(spans->driver, slot, spans->device, &placed.snapshot,
-             spans->report_id, &placed.chunk->memory);
+   placed.position =
+      ops->emit(spans->driver, slot, spans->device, &placed.snapshot,
+                spans->report_id, &placed.chunk->memory);
    state->latest = placed;
    state->latest_end = ops->position(spans->driver, slot);
    return &state->latest;
@@ -301,13 +303,26 @@ oa_spans_close_batch(struct oa_spans *spans, enum oa_batch_slot slot)
    return spans->slots[slot].batch ? spans->slots[slot].batch->in_stream : NULL;
 }
 
+static void
+drop_report(struct oa_spans *spans, enum oa_batch_slot slot,
+            const struct oa_pooled_snapshot *pooled)
+{
+   oa_snapshot_drop_report(
+      spans->device, &pooled->snapshot.layout,
+      spans->ops->commands_at(spans->driver, slot, pooled->position));
+}
+
 void
-oa_spans_flag_reports(struct oa_spans *spans, enum oa_batch_slot slot,
+oa_spans_drop_reports(struct oa_spans *spans, enum oa_batch_slot slot,
                       enum oa_status status)
 {
    list_for_each_entry(struct oa_span, span, &spans->slots[slot].closed, link) {
-      if (span->with_reports)
+      if (span->with_reports) {
          flag(span->measurement, status);
+         drop_report(spans, slot, &span->begin);
+         drop_report(spans, slot, &span->end);
+         span->batch->reports_are_dropped = true;
+      }
    }
 }
 
@@ -452,7 +467,11 @@ collect_slot(struct oa_spans *spans, struct slot *state, bool ask_kernel)
                spans->ops->fences.wait(spans->driver, batch->fence, 0);
          if (!batch->finished)
             break;
-         flag(span->measurement, what_is_missing(span));
+
+         const enum oa_status missing = what_is_missing(span);
+         flag(span->measurement, missing);
+         if (missing != OA_STATUS_EXACT && !batch->reports_are_dropped)
+            oa_reader_suspect_reset(spans->reader, batch->mark);
       }
 
       if (!retire(spans, span)) {

@@ -77,8 +77,10 @@ void oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot);
 struct oa_stream_batch *oa_spans_close_batch(struct oa_spans *spans,
                                              enum oa_batch_slot slot);
 
-/* Flags the measurements that have reports in the slot's present batch. */
-void oa_spans_flag_reports(struct oa_spans *spans, enum oa_batch_slot slot,
+/* For a closed batch whose report commands might hang the GPU, because the OA
+ * unit is not there for them: takes them out, and flags their measurements.
+ */
+void oa_spans_drop_reports(struct oa_spans *spans, enum oa_batch_slot slot,
                            enum oa_status status);
 
 void oa_spans_submitted(struct oa_spans *spans, enum oa_batch_slot slot,

@@ -5,7 +5,6 @@
 #include "util/os_time.h"
 
 #include "hw/oa_ticks.h"
-#include "i915/oa_perf_fd.h"
 #include "i915/oa_records.h"
 
 #define REPORTS_PER_SAFE_STEP 4
@@ -28,6 +27,9 @@
 
 /* A read takes a moment, in which the last hundredth may fill. */
 #define FULL_REPORTS (OA_BUFFER_REPORTS - OA_BUFFER_REPORTS / 100)
+
+/* A stream is silent once its reports are this late, beside three periods. */
+#define SILENCE_NS 250000000
 
 #define RECORD_B         (8 + OA_REPORT_B)
 #define RECORDS_PER_READ 32
@@ -82,26 +84,35 @@ oa_stream_read_clock(struct oa_stream *stream)
 }
 
 void
-oa_stream_attach(struct oa_stream *stream, int fd, unsigned exponent)
+oa_stream_attach(struct oa_stream *stream, int fd,
+                 const struct oa_perf_params *params)
 {
    oa_stream_read_clock(stream);
    stream->fd = fd;
-   stream->period_ticks = INT64_C(2) << exponent;
-   stream->read_ticks = stream->now_ticks;
+   stream->period_ticks = INT64_C(2) << params->exponent;
+   stream->is_filtered = params->filter.key != 0;
+   stream->opened_ticks = stream->alive_ticks = stream->read_ticks =
+      stream->now_ticks;
+   stream->reset_count = oa_kernel_reset_count(stream->kernel);
    stream->batches = 0;
    oa_history_resume(&stream->history, stream->now_ticks);
 }
 
+void
+oa_stream_mark_discontinuity(struct oa_stream *stream, bool ends_set)
+{
+   oa_stream_read_clock(stream);
+   oa_history_add_discontinuity(
+      &stream->history, (struct oa_discontinuity){stream->now_ticks,
+                                                  stream->now_ticks, ends_set});
+}
+
 int
-oa_stream_detach(struct oa_stream *stream)
+oa_stream_detach(struct oa_stream *stream, bool ends_set)
 {
    const int fd = stream->fd;
 
-   oa_stream_read_clock(stream);
-   oa_history_add_discontinuity(&stream->history,
-                                (struct oa_discontinuity){stream->now_ticks,
-                                                          stream->now_ticks,
-                                                          .ends_set = true});
+   oa_stream_mark_discontinuity(stream, ends_set);
    stream->fd = -1;
    return fd;
 }
@@ -168,13 +179,16 @@ oa_stream_drain(struct oa_stream *stream)
       if (records.left_B == 0)
          break;
 
-      /* Lost and malformed reports need no action: they leave a gap. */
+      /* Lost and malformed reports leave a gap, but show that the unit runs. */
       struct oa_report report;
       for (enum oa_record_kind kind;
            (kind = oa_records_next(&records, &report)) != OA_RECORD_END;) {
          if (kind == OA_RECORD_SAMPLE) {
             add_report(stream, &report);
-         } else if (kind == OA_RECORD_BUFFER_LOST) {
+            continue;
+         }
+         stream->alive_ticks = start_ticks;
+         if (kind == OA_RECORD_BUFFER_LOST) {
             oa_history_resume(&stream->history, start_ticks);
             restarted = true;
          }
@@ -182,6 +196,8 @@ oa_stream_drain(struct oa_stream *stream)
    }
 
    oa_history_check_dates(&stream->history, start_ticks);
+   stream->alive_ticks =
+      MAX2(stream->alive_ticks, stream->history.newest_ticks);
    stream->read_ticks = start_ticks;
    stream->batches = 0;
    if (restarted) {
@@ -190,4 +206,42 @@ oa_stream_drain(struct oa_stream *stream)
          &stream->history,
          (struct oa_discontinuity){start_ticks, stream->now_ticks});
    }
+}
+
+size_t
+oa_stream_take_records(struct oa_stream *stream, void *records, size_t room_B)
+{
+   const size_t size_B = oa_perf_read(stream->fd, records, room_B);
+
+   stream->read_ticks = stream->now_ticks;
+   if (size_B)
+      stream->alive_ticks = stream->now_ticks;
+   return size_B;
+}
+
+/* A filtered stream may have no reports while another context runs. */
+static bool
+is_silence(const struct oa_stream *stream, int64_t ticks)
+{
+   return !stream->is_filtered &&
+          ticks > 3 * stream->period_ticks +
+                     (int64_t)oa_ns_to_ticks(stream->device, SILENCE_NS);
+}
+
+bool
+oa_stream_is_silent(const struct oa_stream *stream)
+{
+   return is_silence(stream, stream->read_ticks - stream->alive_ticks);
+}
+
+bool
+oa_stream_could_be_silent(const struct oa_stream *stream)
+{
+   return is_silence(stream, (stream->now_ticks - stream->read_ticks) / 2);
+}
+
+bool
+oa_stream_was_reset(const struct oa_stream *stream)
+{
+   return oa_kernel_reset_count(stream->kernel) != stream->reset_count;
 }

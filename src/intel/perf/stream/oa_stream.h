@@ -9,7 +9,7 @@
 #ifndef OA_STREAM_H
 #define OA_STREAM_H
 
-#include "i915/oa_kernel.h"
+#include "i915/oa_perf_fd.h"
 #include "oa_history.h"
 
 struct oa_stream {
@@ -23,8 +23,12 @@ struct oa_stream {
 
    int fd; /* -1 while closed, and then the rest means nothing */
    int64_t period_ticks;
-   int64_t read_ticks; /* when the kernel's buffer was last empty */
-   unsigned batches;   /* submitted since then, as far as we know */
+   bool is_filtered;
+   int64_t opened_ticks;
+   uint32_t reset_count; /* the kernel's, when it opened */
+   int64_t alive_ticks;  /* the last sign that the OA unit runs */
+   int64_t read_ticks;   /* when the kernel's buffer was last empty */
+   unsigned batches;     /* submitted since then, as far as we know */
 };
 
 /* The exponent whose reports are furthest apart, but at most period_ns. Several
@@ -39,11 +43,17 @@ void oa_stream_init(struct oa_stream *stream, const struct oa_kernel *kernel,
 /* Brings now_ticks up to date. False if the kernel does not tell the time. */
 bool oa_stream_read_clock(struct oa_stream *stream);
 
-/* Takes over a descriptor that was opened just now with that exponent. */
-void oa_stream_attach(struct oa_stream *stream, int fd, unsigned exponent);
+/* Takes over a descriptor that was opened just now in that way. */
+void oa_stream_attach(struct oa_stream *stream, int fd,
+                      const struct oa_perf_params *params);
 
-/* Returns the descriptor, which the caller closes. */
-int oa_stream_detach(struct oa_stream *stream);
+/* Returns the descriptor, which the caller closes. With ends_set false, the
+ * next stream will have the same set.
+ */
+int oa_stream_detach(struct oa_stream *stream, bool ends_set);
+
+/* Notes in the history that the counting stopped or started just now. */
+void oa_stream_mark_discontinuity(struct oa_stream *stream, bool ends_set);
 
 /* The kernel does not tell how full its buffer is, so these three reckon it, by
  * the last look at the clock.
@@ -56,5 +66,19 @@ bool oa_stream_has_overflowed(const struct oa_stream *stream);
  * clock just before.
  */
 void oa_stream_drain(struct oa_stream *stream);
+
+/* The same for a client that wants the records as they are. Returns their size.
+ */
+size_t oa_stream_take_records(struct oa_stream *stream, void *records,
+                              size_t room_B);
+
+/* Whether the last read found that the timer's reports have stopped. */
+bool oa_stream_is_silent(const struct oa_stream *stream);
+
+/* Whether it has gone unread for so long that it could be silent. */
+bool oa_stream_could_be_silent(const struct oa_stream *stream);
+
+/* Asks the kernel; see oa_kernel_reset_count(). */
+bool oa_stream_was_reset(const struct oa_stream *stream);
 
 #endif

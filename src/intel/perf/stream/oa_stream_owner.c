@@ -11,6 +11,7 @@
 #include "hw/oa_mdapi.h"
 #include "hw/oa_ticks.h"
 #include "i915/oa_config.h"
+#include "i915/oa_records.h"
 #include "oa_stream.h"
 
 #define MINUTE_NS (60 * ONE_SECOND_IN_NS)
@@ -21,7 +22,7 @@
 
 /* However often batches are submitted, the GPU's clock is read no more often.
  */
-#define SUBMIT_CHECK_INTERVAL_NS 10000000
+#define CHECK_INTERVAL_NS 10000000
 
 /* The kernel hands a report over within two of its 5 ms polls. */
 #define REPORT_LATENCY_MS 20
@@ -43,8 +44,14 @@ struct oa_stream_owner {
    simple_mtx_t lock;
 
    struct oa_stream stream;
+   /* While is_loaded, this is what the stream has, or will have once it is
+    * opened again.
+    */
    struct oa_stream_info loaded;
+   bool is_loaded;
    uint64_t mdapi_id; /* the kernel's id of the loaded set, if it is not ours */
+   bool is_suspect;   /* a reset may have stopped the OA unit */
+   bool is_closing;   /* no report command may be submitted meanwhile */
    bool read_is_put_off; /* an interval waits for a read that is not safe yet */
 
    struct list_head readers;
@@ -192,6 +199,35 @@ tend_stream(struct oa_stream_owner *owner)
       drain(owner);
 }
 
+static bool
+is_check_due(const struct oa_stream_owner *owner)
+{
+   return os_time_get_nano() - owner->stream.now_ns >= CHECK_INTERVAL_NS;
+}
+
+/* Any process can cause a GPU reset, and the kernel tells few of it. The other
+ * sign is that the timer's reports have stopped.
+ */
+static void
+look_for_reset(struct oa_stream_owner *owner)
+{
+   struct oa_stream *stream = &owner->stream;
+
+   if (stream->fd < 0)
+      return;
+   owner->is_suspect |= oa_stream_was_reset(stream);
+   tend_stream(owner);
+   if (oa_stream_could_be_silent(stream) || oa_stream_is_silent(stream))
+      drain(owner);
+}
+
+static bool
+is_running(const struct oa_stream_owner *owner)
+{
+   return owner->stream.fd >= 0 && !owner->is_suspect && !owner->is_closing &&
+          !oa_stream_is_silent(&owner->stream);
+}
+
 /* Opening and closing, with switch_lock too. The kernel waits for the GPU in
  * both, so "lock" is let go meanwhile.
  */
@@ -219,14 +255,16 @@ read_last_reports(struct oa_stream_owner *owner)
 }
 
 static void
-close_stream(struct oa_stream_owner *owner)
+close_stream(struct oa_stream_owner *owner, bool ends_set)
 {
    if (owner->stream.fd < 0)
       return;
 
+   owner->is_closing = true;
    wait_for_queued_batches(owner);
    read_last_reports(owner);
-   const int fd = oa_stream_detach(&owner->stream);
+   const int fd = oa_stream_detach(&owner->stream, ends_set);
+   owner->is_closing = owner->is_suspect = owner->read_is_put_off = false;
    trim_history(owner);
 
    simple_mtx_unlock(&owner->lock);
@@ -256,7 +294,7 @@ open_set(void *data, int set)
    simple_mtx_lock(&owner->lock);
 
    if (opening->status == OA_STATUS_EXACT)
-      oa_stream_attach(stream, fd, opening->params.exponent);
+      oa_stream_attach(stream, fd, &opening->params);
    return opening->status != OA_STATUS_DENIED;
 }
 
@@ -286,8 +324,36 @@ open_stream(struct oa_stream_owner *owner,
    }
 
    owner->loaded = (struct oa_stream_info){opening.params, request->exclusive};
+   owner->is_loaded = opening.status == OA_STATUS_EXACT;
    owner->mdapi_id = mdapi_id;
    return opening.status;
+}
+
+/* Opens what is loaded again, unless it is known to run. */
+static enum oa_status
+keep_running(struct oa_stream_owner *owner)
+{
+   struct opening opening = {owner, owner->loaded.params};
+
+   if (is_running(owner))
+      return OA_STATUS_EXACT;
+
+   close_stream(owner, false);
+   open_set(&opening, opening.params.set);
+
+   /* If it failed, another process's set may be running by now. */
+   oa_stream_mark_discontinuity(&owner->stream,
+                                opening.status != OA_STATUS_EXACT);
+   return opening.status;
+}
+
+static void
+unload(struct oa_stream_owner *owner)
+{
+   if (owner->is_loaded && owner->stream.fd < 0)
+      oa_stream_mark_discontinuity(&owner->stream, true);
+   close_stream(owner, true);
+   owner->is_loaded = false;
 }
 
 /* Who gets the stream. */
@@ -304,7 +370,7 @@ serves(struct oa_stream_owner *owner, const struct oa_stream_request *request,
 {
    struct oa_perf_params *params = &owner->loaded.params;
 
-   if (owner->stream.fd < 0 || owner->loaded.exclusive || request->exclusive ||
+   if (!owner->is_loaded || owner->loaded.exclusive || request->exclusive ||
        owner->mdapi_id != mdapi_id ||
        (params->filter.key && params->filter.key != request->filter.key))
       return false;
@@ -341,6 +407,20 @@ unlock_after_switch(struct oa_stream_owner *owner)
    simple_mtx_unlock(&owner->switch_lock);
 }
 
+/* keep_running() for a caller that holds only "lock". */
+static enum oa_status
+lock_and_keep_running(struct oa_stream_owner *owner)
+{
+   if (is_running(owner))
+      return OA_STATUS_EXACT;
+
+   simple_mtx_unlock(&owner->lock);
+   lock_for_switch(owner);
+   const enum oa_status status = keep_running(owner);
+   simple_mtx_unlock(&owner->switch_lock);
+   return status;
+}
+
 enum oa_status
 oa_reader_acquire(struct oa_reader *reader,
                   const struct oa_stream_request *request,
@@ -358,13 +438,17 @@ oa_reader_acquire(struct oa_reader *reader,
 
    lock_for_switch(owner);
    if (serves(owner, request, mdapi_id)) {
-      status = OA_STATUS_EXACT;
+      /* A client that measures draw after draw pays for this only now and then.
+       */
+      if (list_is_empty(&owner->batches) || is_check_due(owner))
+         look_for_reset(owner);
+      status = keep_running(owner);
    } else if (is_in_use(owner, reader)) {
       status = OA_STATUS_BUSY;
    } else if (reader->batch_count) {
       blocked_by_own_batches = true;
    } else {
-      close_stream(owner);
+      unload(owner);
       status = open_stream(owner, request, mdapi_id);
    }
 
@@ -393,7 +477,7 @@ close_if_unwanted(struct oa_stream_owner *owner)
       if (reader->keeps_open)
          return;
    }
-   close_stream(owner);
+   unload(owner);
 }
 
 void
@@ -492,14 +576,16 @@ oa_reader_add_batch(struct oa_reader *reader, struct oa_fence *fence)
    return batch;
 }
 
-int64_t
-oa_reader_before_submit(struct oa_reader *reader, struct oa_stream_batch *batch)
+enum oa_status
+oa_reader_before_submit(struct oa_reader *reader, struct oa_stream_batch *batch,
+                        int64_t *mark)
 {
    struct oa_stream_owner *owner = reader->owner;
+   enum oa_status status = OA_STATUS_EXACT;
 
    simple_mtx_lock(&owner->lock);
    owner->stream.batches++;
-   if (os_time_get_nano() - owner->stream.now_ns >= SUBMIT_CHECK_INTERVAL_NS)
+   if (is_check_due(owner))
       tend_stream(owner);
 
    /* A program that keeps the GPU busy would put the read off for ever. */
@@ -511,14 +597,17 @@ oa_reader_before_submit(struct oa_reader *reader, struct oa_stream_batch *batch)
       simple_mtx_unlock(&owner->switch_lock);
    }
 
-   const int64_t mark = owner->stream.now_ticks;
+   if (batch && !reader->submitting_count)
+      status = lock_and_keep_running(owner);
+
+   *mark = owner->stream.now_ticks;
    if (batch) {
       batch->state = BATCH_SUBMITTING;
       reader->submitting_count++;
-      batch->mark = mark;
+      batch->mark = *mark;
    }
    simple_mtx_unlock(&owner->lock);
-   return mark;
+   return status;
 }
 
 void
@@ -542,18 +631,30 @@ oa_reader_remove_batch(struct oa_reader *reader, struct oa_stream_batch *batch)
    simple_mtx_unlock(&reader->owner->lock);
 }
 
-int64_t
-oa_reader_mark(struct oa_reader *reader)
+enum oa_status
+oa_reader_mark(struct oa_reader *reader, int64_t *mark)
 {
    struct oa_stream_owner *owner = reader->owner;
 
    simple_mtx_lock(&owner->lock);
    owner->stream.batches++;
-   tend_stream(owner);
-   const int64_t mark = owner->stream.now_ticks;
-   reader->retained_ticks = MIN2(reader->retained_ticks, mark);
+   look_for_reset(owner);
+   const enum oa_status status = lock_and_keep_running(owner);
+   *mark = owner->stream.now_ticks;
+   reader->retained_ticks = MIN2(reader->retained_ticks, *mark);
    simple_mtx_unlock(&owner->lock);
-   return mark;
+   return status;
+}
+
+void
+oa_reader_suspect_reset(struct oa_reader *reader, int64_t mark)
+{
+   struct oa_stream_owner *owner = reader->owner;
+
+   simple_mtx_lock(&owner->lock);
+   if (owner->stream.fd >= 0 && mark >= owner->stream.opened_ticks)
+      owner->is_suspect = true;
+   simple_mtx_unlock(&owner->lock);
 }
 
 /* Whether the reports up to a time, which are not there, may still come. */
@@ -646,13 +747,25 @@ oa_reader_next_report(struct oa_reader *reader, int64_t after_ticks,
    return found != NULL;
 }
 
+void
+oa_reader_revive(struct oa_reader *reader)
+{
+   simple_mtx_lock(&reader->owner->lock);
+   lock_and_keep_running(reader->owner);
+   simple_mtx_unlock(&reader->owner->lock);
+}
+
 size_t
 oa_reader_take_records(struct oa_reader *reader, void *records, size_t room_B)
 {
    struct oa_stream_owner *owner = reader->owner;
+   size_t size_B = 0;
 
    simple_mtx_lock(&owner->lock);
-   const size_t size_B = oa_perf_read(owner->stream.fd, records, room_B);
+   if (owner->stream.fd >= 0 && oa_stream_read_clock(&owner->stream))
+      size_B = oa_stream_take_records(&owner->stream, records, room_B);
+   if (!is_running(owner) && lock_and_keep_running(owner) == OA_STATUS_EXACT)
+      size_B = oa_records_write_buffer_lost(records);
    simple_mtx_unlock(&owner->lock);
    return size_B;
 }

@@ -96,11 +96,13 @@ struct oa_stream_batch;
 struct oa_stream_batch *oa_reader_add_batch(struct oa_reader *reader,
                                             struct oa_fence *fence);
 
-/* Call before every batch, with NULL for one without report commands. Returns
- * the batch's mark.
+/* Call before every batch, with NULL for one without report commands. It opens
+ * the stream again if that has to be, which waits for the GPU. If that fails,
+ * the batch must not run its report commands.
  */
-int64_t oa_reader_before_submit(struct oa_reader *reader,
-                                struct oa_stream_batch *batch);
+enum oa_status oa_reader_before_submit(struct oa_reader *reader,
+                                       struct oa_stream_batch *batch,
+                                       int64_t *mark);
 void oa_reader_after_submit(struct oa_reader *reader,
                             struct oa_stream_batch *batch);
 
@@ -112,10 +114,16 @@ void oa_reader_remove_batch(struct oa_reader *reader,
  * which the set that they were meant for was loaded.
  */
 
-/* A mark for commands that the owner is not told of. From the first, the
- * history is retained for this reader: 23 minutes or 65,536 reports of it.
+/* The same as oa_reader_before_submit(), for commands in a batch that the owner
+ * is not told of. From the first mark on, the history is retained for this
+ * reader: 23 minutes or 65,536 reports of it.
  */
-int64_t oa_reader_mark(struct oa_reader *reader);
+enum oa_status oa_reader_mark(struct oa_reader *reader, int64_t *mark);
+
+/* Tells that commands with that mark met a GPU reset, or got no report. A reset
+ * may have stopped the OA unit, so the stream is reopened before its next use.
+ */
+void oa_reader_suspect_reset(struct oa_reader *reader, int64_t mark);
 
 /* Tells whether an interval's counts are certain, and for a long one stores
  * them in *long_counts. It goes by what has been read so far.
@@ -145,7 +153,12 @@ bool oa_reader_now(struct oa_reader *reader, int64_t *ticks);
 bool oa_reader_next_report(struct oa_reader *reader, int64_t after_ticks,
                            struct oa_timed_report *next, bool *continuous);
 
-/* For an exclusive reader: the kernel's records as they are, and their size. */
+/* Reopens a stream whose last read found it silent. */
+void oa_reader_revive(struct oa_reader *reader);
+
+/* For an exclusive reader: the kernel's records as they are, and their size. A
+ * stream that had to be reopened gives the record of a lost buffer.
+ */
 size_t oa_reader_take_records(struct oa_reader *reader, void *records,
                               size_t room_B);
 

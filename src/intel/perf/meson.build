@@ -20,6 +20,7 @@ files_oa_core = files(
   'stream/oa_history.c',
   'stream/oa_stream.c',
   'stream/oa_stream_owner.c',
+  'stream/oa_ticker.c',
 )
 # What only libcrocus-perf uses.
 files_oa_library = files('metrics/oa_plan.c')

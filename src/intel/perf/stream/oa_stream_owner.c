@@ -13,6 +13,7 @@
 #include "i915/oa_config.h"
 #include "i915/oa_records.h"
 #include "oa_stream.h"
+#include "oa_ticker.h"
 
 #define MINUTE_NS (60 * ONE_SECOND_IN_NS)
 
@@ -30,6 +31,10 @@
 /* The clock is read by the CPU, and a snapshot by the GPU; they may disagree.
  */
 #define MARK_SLACK_TICKS (1 << 20)
+
+/* Together, they close an idle stream within 5 s. */
+#define IDLE_NS       (4 * ONE_SECOND_IN_NS)
+#define IDLE_CHECK_NS (ONE_SECOND_IN_NS / 4)
 
 #define RETAIN_NOTHING INT64_MAX
 
@@ -53,6 +58,12 @@ struct oa_stream_owner {
    bool is_suspect;   /* a reset may have stopped the OA unit */
    bool is_closing;   /* no report command may be submitted meanwhile */
    bool read_is_put_off; /* an interval waits for a read that is not safe yet */
+
+   bool closes_when_idle; /* its readers are a driver's */
+   bool is_ticking;
+   struct oa_ticker ticker;
+   bool was_used;   /* since the last tick */
+   int64_t used_ns; /* the last tick that found it in use */
 
    struct list_head readers;
    struct list_head batches;
@@ -272,6 +283,8 @@ close_stream(struct oa_stream_owner *owner, bool ends_set)
    simple_mtx_lock(&owner->lock);
 }
 
+static bool close_if_idle(void *data);
+
 struct opening {
    struct oa_stream_owner *owner;
    struct oa_perf_params params;
@@ -286,6 +299,15 @@ open_set(void *data, int set)
    struct oa_stream_owner *owner = opening->owner;
    struct oa_stream *stream = &owner->stream;
    int fd;
+
+   if (owner->closes_when_idle && !owner->is_ticking) {
+      owner->is_ticking =
+         oa_ticker_start(&owner->ticker, IDLE_CHECK_NS, close_if_idle, owner);
+      if (!owner->is_ticking) {
+         opening->status = OA_STATUS_NO_MEMORY;
+         return true;
+      }
+   }
 
    opening->params.set = set;
    simple_mtx_unlock(&owner->lock);
@@ -407,6 +429,30 @@ unlock_after_switch(struct oa_stream_owner *owner)
    simple_mtx_unlock(&owner->switch_lock);
 }
 
+/* The ticker's function. It also reads the stream for a program that sleeps. */
+static bool
+close_if_idle(void *data)
+{
+   struct oa_stream_owner *owner = data;
+
+   lock_for_switch(owner);
+   const int64_t now_ns = os_time_get_nano();
+   if (owner->was_used || queued_batch(owner))
+      owner->used_ns = now_ns;
+   owner->was_used = false;
+
+   if (now_ns - owner->used_ns < IDLE_NS)
+      tend_stream(owner);
+   else if (is_in_use(owner, NULL))
+      close_stream(owner, false);
+   else
+      unload(owner);
+
+   const bool goes_on = owner->is_ticking = owner->stream.fd >= 0;
+   unlock_after_switch(owner);
+   return goes_on;
+}
+
 /* keep_running() for a caller that holds only "lock". */
 static enum oa_status
 lock_and_keep_running(struct oa_stream_owner *owner)
@@ -455,6 +501,7 @@ oa_reader_acquire(struct oa_reader *reader,
    if (status == OA_STATUS_EXACT) {
       reader->acquisitions++;
       reader->keeps_open = true;
+      owner->was_used = true;
    }
    *info = owner->loaded;
    info->blocked_by_own_batches = blocked_by_own_batches;
@@ -511,6 +558,8 @@ oa_stream_owner_destroy(struct oa_stream_owner *owner)
    if (!owner)
       return;
 
+   oa_ticker_stop(&owner->ticker);
+
    /* A screen can be destroyed while its contexts live on. */
    if (owner->stream.fd >= 0)
       oa_perf_close(owner->stream.fd);
@@ -536,6 +585,7 @@ oa_reader_create(struct oa_stream_owner *owner,
    };
    simple_mtx_lock(&owner->lock);
    list_addtail(&reader->link, &owner->readers);
+   owner->closes_when_idle = fences != NULL;
    simple_mtx_unlock(&owner->lock);
    return reader;
 }
@@ -604,6 +654,7 @@ oa_reader_before_submit(struct oa_reader *reader, struct oa_stream_batch *batch,
    if (batch) {
       batch->state = BATCH_SUBMITTING;
       reader->submitting_count++;
+      owner->was_used = true;
       batch->mark = *mark;
    }
    simple_mtx_unlock(&owner->lock);

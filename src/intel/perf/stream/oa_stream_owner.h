@@ -45,6 +45,10 @@ struct oa_fence_ops {
 
 /* A driver's reader tells the owner of its batches, and so needs "fences". The
  * library's readers pass NULL: their users submit batches that nobody sees.
+ *
+ * An open stream keeps the GPU awake and other profilers out. So while a
+ * driver's reader has it open, a thread closes it after 4 s without use, even
+ * if it is acquired. The next use opens it again.
  */
 struct oa_reader *oa_reader_create(struct oa_stream_owner *owner,
                                    const struct oa_fence_ops *fences,

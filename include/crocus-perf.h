@@ -48,6 +48,8 @@ enum crocus_perf_status {
    CROCUS_PERF_GPU_RESET = 7,
    CROCUS_PERF_NO_MEMORY = 8,
    CROCUS_PERF_TOO_LONG = 9,
+   CROCUS_PERF_PREEMPTED = 10, /* from Gen9: another context ran meanwhile */
+   CROCUS_PERF_NO_DESCRIPTORS = 11, /* the process can open no more files */
 
    /* The library's own. */
    CROCUS_PERF_NOT_READY = 100, /* ask again */

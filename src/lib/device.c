@@ -189,8 +189,8 @@ check_node(int drm_fd)
    return status;
 }
 
-enum crocus_perf_status
-crocus_perf_open_fd(int drm_fd, struct crocus_perf_device **opened)
+static enum crocus_perf_status
+open_fd(int drm_fd, struct crocus_perf_device **opened)
 {
    *opened = NULL;
    const enum crocus_perf_status status = check_node(drm_fd);
@@ -198,9 +198,11 @@ crocus_perf_open_fd(int drm_fd, struct crocus_perf_device **opened)
       return status;
 
    struct crocus_perf_device *device = *opened = allocate();
-   const int own_fd = device ? os_dupfd_cloexec(drm_fd) : -1;
+   if (!device)
+      return lib_explain(CROCUS_PERF_NO_MEMORY);
+   const int own_fd = os_dupfd_cloexec(drm_fd);
    if (own_fd < 0)
-      return abandon(opened, lib_explain(CROCUS_PERF_NO_MEMORY));
+      return abandon(opened, lib_explain(CROCUS_PERF_NO_DESCRIPTORS));
 
    oa_kernel_init(&device->kernel, own_fd);
    if (!intel_get_device_info_from_fd(own_fd, &device->mesa, 4, 8))
@@ -209,9 +211,10 @@ crocus_perf_open_fd(int drm_fd, struct crocus_perf_device **opened)
                                       "for this GPU"));
 
    if (oa_platform_of(&device->mesa)) {
-      device->gpu = oa_gpu_get(own_fd, &device->mesa);
-      if (!device->gpu)
-         return abandon(opened, lib_explain(CROCUS_PERF_NO_MEMORY));
+      const enum oa_status got =
+         oa_gpu_get(own_fd, &device->mesa, &device->gpu);
+      if (got != OA_STATUS_EXACT)
+         return abandon(opened, lib_core_status(got));
       device->core = device->gpu->device;
    } else {
       oa_kernel_describe(&device->kernel, &device->mesa, &device->core);
@@ -237,18 +240,14 @@ open_node(const char *node, struct crocus_perf_device **device)
       return lib_fail(CROCUS_PERF_NO_DEVICE, "cannot open %s: %s", node,
                       strerror(errno));
 
-   const enum crocus_perf_status status = crocus_perf_open_fd(fd, device);
+   const enum crocus_perf_status status = open_fd(fd, device);
    close(fd);
    return status;
 }
 
-enum crocus_perf_status
-crocus_perf_open(const char *node, struct crocus_perf_device **device)
+static enum crocus_perf_status
+open_first_gpu(struct crocus_perf_device **device)
 {
-   *device = NULL;
-   if (node)
-      return open_node(node, device);
-
    drmDevice *gpus[MAX_GPUS];
    const int found = drmGetDevices2(0, gpus, MAX_GPUS);
    const int count = CLAMP(found, 0, MAX_GPUS);
@@ -270,6 +269,37 @@ crocus_perf_open(const char *node, struct crocus_perf_device **device)
    }
    drmFreeDevices(gpus, count);
    return status;
+}
+
+/* libdrm and Mesa do not tell a GPU that is not there from one whose files they
+ * had no descriptors for. Neither opens more than two at a time.
+ */
+static enum crocus_perf_status
+blame_descriptors(enum crocus_perf_status status)
+{
+   int spare[2];
+
+   if (status != CROCUS_PERF_NO_DEVICE)
+      return status;
+   if (pipe2(spare, O_CLOEXEC) != 0)
+      return lib_explain(CROCUS_PERF_NO_DESCRIPTORS);
+   close(spare[0]);
+   close(spare[1]);
+   return status;
+}
+
+enum crocus_perf_status
+crocus_perf_open_fd(int drm_fd, struct crocus_perf_device **device)
+{
+   return blame_descriptors(open_fd(drm_fd, device));
+}
+
+enum crocus_perf_status
+crocus_perf_open(const char *node, struct crocus_perf_device **device)
+{
+   *device = NULL;
+   return blame_descriptors(node ? open_node(node, device)
+                                 : open_first_gpu(device));
 }
 
 const struct crocus_perf_device_info *

@@ -19,6 +19,8 @@ SAME_AS_CORE(COMPUTE_UNCOUNTED);
 SAME_AS_CORE(GPU_RESET);
 SAME_AS_CORE(NO_MEMORY);
 SAME_AS_CORE(TOO_LONG);
+SAME_AS_CORE(PREEMPTED);
+SAME_AS_CORE(NO_DESCRIPTORS);
 
 /* No later header will come near it. */
 #define MAX_STRUCT_B 4096
@@ -102,7 +104,7 @@ enum crocus_perf_status
 lib_explain(enum crocus_perf_status status)
 {
    if (status == CROCUS_PERF_NO_MEMORY)
-      lib_set_error("out of memory or file descriptors");
+      lib_set_error("out of memory");
    else if (status != CROCUS_PERF_OK)
       lib_set_error("%s", crocus_perf_status_explanation(status));
    return status;

@@ -9,7 +9,7 @@ from ctypes import (POINTER, c_bool, c_char_p, c_double, c_int, c_size_t, c_uint
 
 class Status(enum.IntEnum):
     OK, BUSY, HELD, DENIED, REFUSED, REPORTS_LOST, COMPUTE_UNCOUNTED, GPU_RESET = range(8)
-    NO_MEMORY, TOO_LONG = 8, 9
+    NO_MEMORY, TOO_LONG, PREEMPTED, NO_DESCRIPTORS = range(8, 12)
     NOT_READY, END, NO_DEVICE, INVALID = range(100, 104)
     TOO_SMALL, UNSUPPORTED, OTHER_PASS, BAD_FILE = range(104, 108)
 
@@ -84,6 +84,11 @@ class SamplerOptions(ctypes.Structure):
                       ("name_count", c_size_t), ("set", POINTER(Set)), ("period_ns", c_uint64))
 
 
+class RecordingInfo(ctypes.Structure):
+    _fields_ = fields(("device set", c_void_p),
+                      ("size_B report_count loss_count period_ns", c_uint64), ("other_guid", c_bool))
+
+
 RESULTS = {
     **dict.fromkeys(["last_error", "status_name", "status_explanation", "equation"], c_char_p),
     **dict.fromkeys(["get_counter", "find_counter"], POINTER(Counter)),
@@ -94,6 +99,7 @@ RESULTS = {
     **dict.fromkeys(["current_gpu_hz", "set_kernel_id", "nearest_counters"], c_uint64),
     "device_info": POINTER(DeviceInfo),
     "query_info": POINTER(QueryInfo),
+    "recorder_info": POINTER(RecordingInfo),
     "sampler_totals": POINTER(Sample),
 }
 

@@ -198,7 +198,7 @@ set_up(void **state)
    const struct intel_device_info info = info_of(IVY_BRIDGE);
 
    memset(&toy, 0, sizeof(toy));
-   gpu = oa_gpu_get(2, &info);
+   assert_int_equal(oa_gpu_get(2, &info, &gpu), OA_STATUS_EXACT);
    context = oa_context_create(gpu, -1, &toy_ops, &toy);
    return 0;
 }

@@ -17,10 +17,10 @@ oa_pipe_gpu(struct oa_pipe_screen screen)
    if (gpu || !oa_platform_of(screen.info))
       return gpu;
 
-   gpu = oa_gpu_get(screen.drm_fd, screen.info);
+   const enum oa_status status = oa_gpu_get(screen.drm_fd, screen.info, &gpu);
+   oa_log_status(gpu ? gpu->hidden : status);
    if (!gpu)
       return NULL;
-   oa_gpu_explain(gpu, gpu->hidden);
 
    /* Another thread may have been quicker. */
    struct oa_gpu *earlier = p_atomic_cmpxchg_ptr(screen.gpu, NULL, gpu);
@@ -102,7 +102,7 @@ oa_pipe_explain(struct pipe_context *ctx, enum oa_status status)
    if (status == OA_STATUS_EXACT || perf->explained & BITFIELD_BIT(status))
       return;
    perf->explained |= BITFIELD_BIT(status);
-   oa_gpu_explain(perf->gpu, status);
+   oa_log_status(status);
 
    /* The threaded context keeps a synchronous callback from the driver, but on
     * this thread any callback may be called.

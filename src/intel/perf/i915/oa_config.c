@@ -135,6 +135,8 @@ oa_config_upload(const struct oa_kernel *kernel,
       return OA_STATUS_REFUSED;
 
    const uint64_t id = oa_config_id(kernel, oa_string(entry->guid));
+   if (id == 0 && oa_ran_out_of_descriptors())
+      return OA_STATUS_NO_DESCRIPTORS;
    if (id) {
       const enum oa_status status = check_registers(kernel->drm_fd, id, entry);
       if (status != OA_STATUS_REFUSED)

@@ -14,7 +14,7 @@
  */
 enum oa_status oa_config_privilege(const struct oa_kernel *kernel);
 
-/* The id under which the kernel holds that set now, or 0. */
+/* The id under which the kernel holds that set now. With 0, errno tells why. */
 uint64_t oa_config_id(const struct oa_kernel *kernel, const char *guid);
 
 /* Succeeds if the kernel then holds the set, whoever uploaded it. Other

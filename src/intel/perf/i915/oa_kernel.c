@@ -47,6 +47,7 @@ oa_kernel_init(struct oa_kernel *kernel, int drm_fd)
 uint64_t
 oa_kernel_read_number(const struct oa_kernel *kernel, const char *file)
 {
+   errno = 0;
    if (kernel->card < 0)
       return 0;
 
@@ -112,10 +113,17 @@ oa_status_of_errno(int error)
    case EBUSY:
       return OA_STATUS_HELD;
    case ENOMEM:
+      return OA_STATUS_NO_MEMORY;
    case EMFILE:
    case ENFILE:
-      return OA_STATUS_NO_MEMORY;
+      return OA_STATUS_NO_DESCRIPTORS;
    default:
       return OA_STATUS_REFUSED;
    }
+}
+
+bool
+oa_ran_out_of_descriptors(void)
+{
+   return oa_status_of_errno(errno) == OA_STATUS_NO_DESCRIPTORS;
 }

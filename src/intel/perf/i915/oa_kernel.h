@@ -17,7 +17,9 @@ struct oa_kernel {
 /* Borrows drm_fd. */
 void oa_kernel_init(struct oa_kernel *kernel, int drm_fd);
 
-/* The number in a file of the card's folder; 0 if it cannot be read. */
+/* The number in a file of the card's folder; 0 if it cannot be read, and
+ * then errno tells why.
+ */
 uint64_t oa_kernel_read_number(const struct oa_kernel *kernel,
                                const char *file);
 
@@ -39,5 +41,8 @@ uint32_t oa_kernel_reset_count(const struct oa_kernel *kernel);
 
 /* What a failed system call means for a measurement. */
 enum oa_status oa_status_of_errno(int error);
+
+/* Whether errno says so. */
+bool oa_ran_out_of_descriptors(void);
 
 #endif

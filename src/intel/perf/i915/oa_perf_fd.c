@@ -61,6 +61,8 @@ oa_perf_open(const struct oa_kernel *kernel, const struct oa_device *device,
          return status;
 
       const uint64_t id = oa_config_id(kernel, guid);
+      if (id == 0 && oa_ran_out_of_descriptors())
+         return OA_STATUS_NO_DESCRIPTORS;
       if (id == 0)
          continue;
 
@@ -73,7 +75,10 @@ oa_perf_open(const struct oa_kernel *kernel, const struct oa_device *device,
       /* The stream keeps the set that had this id when it opened. */
       if (oa_config_id(kernel, guid) == id)
          return OA_STATUS_EXACT;
+      const bool unchecked = oa_ran_out_of_descriptors();
       close(*fd);
+      if (unchecked)
+         return OA_STATUS_NO_DESCRIPTORS;
    }
    return OA_STATUS_REFUSED;
 }

@@ -50,6 +50,16 @@ static const struct {
       {"too long",
        "The measurement holds more than 24 hours of GPU time, past which its "
        "equations are not exact. Split it."},
+   [OA_STATUS_PREEMPTED] =
+      {"preempted",
+       "The GPU switched to another context during the measured work, so its "
+       "time "
+       "and the GPU's global counters hold that context's work too. Measure "
+       "again, with less work in one batch or with other GPU programs closed."},
+   [OA_STATUS_NO_DESCRIPTORS] =
+      {"out of descriptors",
+       "The program has run out of file descriptors, and the OA counters need "
+       "three. Close some files, or raise the limit with 'ulimit -n'."},
 };
 
 const char *

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+/* Why a measurement is not exact. */
+
 #ifndef OA_STATUS_H
 #define OA_STATUS_H
 
@@ -19,6 +21,8 @@ enum oa_status {
    OA_STATUS_GPU_RESET = 7,
    OA_STATUS_NO_MEMORY = 8,
    OA_STATUS_TOO_LONG = 9,
+   OA_STATUS_PREEMPTED = 10,
+   OA_STATUS_NO_DESCRIPTORS = 11,
    OA_STATUS_COUNT,
 };
 

@@ -47,18 +47,20 @@ static void
 destroy_gpu(struct oa_gpu *gpu)
 {
    oa_stream_owner_destroy(gpu->stream_owner);
-   if (gpu->kernel.drm_fd >= 0)
-      close(gpu->kernel.drm_fd);
+   close(gpu->kernel.drm_fd);
    free(gpu->catalog);
    free(gpu);
 }
 
+/* Takes over kernel->drm_fd. */
 static struct oa_gpu *
 create_gpu(const struct oa_kernel *kernel, const struct intel_device_info *info)
 {
    struct oa_gpu *gpu = calloc(1, sizeof(*gpu));
-   if (!gpu)
+   if (!gpu) {
+      close(kernel->drm_fd);
       return NULL;
+   }
 
    gpu->kernel = *kernel;
    oa_kernel_describe(kernel, info, &gpu->device);
@@ -66,10 +68,7 @@ create_gpu(const struct oa_kernel *kernel, const struct intel_device_info *info)
    gpu->catalog =
       oa_catalog_create(&gpu->device.metrics, gpu->hidden == OA_STATUS_EXACT);
    gpu->stream_owner = oa_stream_owner_create(&gpu->kernel, &gpu->device);
-
-   /* It can outlast the screen that made it. */
-   gpu->kernel.drm_fd = os_dupfd_cloexec(kernel->drm_fd);
-   if (!gpu->catalog || !gpu->stream_owner || gpu->kernel.drm_fd < 0) {
+   if (!gpu->catalog || !gpu->stream_owner) {
       destroy_gpu(gpu);
       return NULL;
    }
@@ -77,24 +76,45 @@ create_gpu(const struct oa_kernel *kernel, const struct intel_device_info *info)
    return gpu;
 }
 
-struct oa_gpu *
-oa_gpu_get(int drm_fd, const struct intel_device_info *info)
+static struct oa_gpu *
+find_gpu(const struct oa_kernel *kernel)
 {
+   list_for_each_entry(struct oa_gpu, gpu, &registry, link) {
+      if (kernel->card >= 0 && gpu->kernel.card == kernel->card)
+         return gpu;
+   }
+   return NULL;
+}
+
+enum oa_status
+oa_gpu_get(int drm_fd, const struct intel_device_info *info,
+           struct oa_gpu **gpu)
+{
+   /* The GPU can outlast the screen that made it, so it has a descriptor of its
+    * own. That is taken first: if sysfs can then be opened, so can its files.
+    */
+   const int own_fd = os_dupfd_cloexec(drm_fd);
    struct oa_kernel kernel;
-   oa_kernel_init(&kernel, drm_fd);
+
+   *gpu = NULL;
+   if (own_fd < 0)
+      return OA_STATUS_NO_DESCRIPTORS;
+   oa_kernel_init(&kernel, own_fd);
+   if (kernel.card < 0 && oa_ran_out_of_descriptors()) {
+      close(own_fd);
+      return OA_STATUS_NO_DESCRIPTORS;
+   }
 
    simple_mtx_lock(&registry_lock);
-   struct oa_gpu *found = NULL;
-   list_for_each_entry(struct oa_gpu, gpu, &registry, link) {
-      if (kernel.card >= 0 && gpu->kernel.card == kernel.card)
-         found = gpu;
-   }
-   if (!found)
-      found = create_gpu(&kernel, info);
-   if (found)
-      found->references++;
+   *gpu = find_gpu(&kernel);
+   if (*gpu)
+      close(own_fd);
+   else
+      *gpu = create_gpu(&kernel, info);
+   if (*gpu)
+      (*gpu)->references++;
    simple_mtx_unlock(&registry_lock);
-   return found;
+   return *gpu ? OA_STATUS_EXACT : OA_STATUS_NO_MEMORY;
 }
 
 void
@@ -109,12 +129,13 @@ oa_gpu_put(struct oa_gpu *gpu)
 }
 
 void
-oa_gpu_explain(struct oa_gpu *gpu, enum oa_status status)
+oa_log_status(enum oa_status status)
 {
+   static uint32_t logged;
    const uint32_t bit = BITFIELD_BIT(status);
 
    if (status != OA_STATUS_EXACT &&
-       !(__atomic_fetch_or(&gpu->explained, bit, __ATOMIC_RELAXED) & bit))
+       !(__atomic_fetch_or(&logged, bit, __ATOMIC_RELAXED) & bit))
       mesa_log(MESA_LOG_WARN, "crocus-perf", "%s",
                oa_status_explanation(status));
 }

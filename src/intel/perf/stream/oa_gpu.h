@@ -19,16 +19,16 @@ struct oa_gpu {
    struct oa_stream_owner *stream_owner;
 
    /* The rest is private. */
-   uint32_t explained; /* atomic: the statuses that the log has had */
    struct list_head link;
    unsigned references;
 };
 
-/* NULL if out of memory or descriptors. The GPU must have an oa_platform. */
-struct oa_gpu *oa_gpu_get(int drm_fd, const struct intel_device_info *info);
+/* Fails if out of memory or descriptors. The GPU must have an oa_platform. */
+enum oa_status oa_gpu_get(int drm_fd, const struct intel_device_info *info,
+                          struct oa_gpu **gpu);
 void oa_gpu_put(struct oa_gpu *gpu);
 
-/* Logs the cause and its cure, the first time. */
-void oa_gpu_explain(struct oa_gpu *gpu, enum oa_status status);
+/* Puts the cause and its cure into Mesa's log, once in the process. */
+void oa_log_status(enum oa_status status);
 
 #endif

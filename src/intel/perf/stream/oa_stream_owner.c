@@ -481,6 +481,10 @@ oa_reader_acquire(struct oa_reader *reader,
       request->counters->mdapi
          ? oa_config_id(owner->stream.kernel, OA_MDAPI_GUID)
          : 0;
+   if (request->counters->mdapi && !mdapi_id && oa_ran_out_of_descriptors()) {
+      *info = (struct oa_stream_info){0};
+      return OA_STATUS_NO_DESCRIPTORS;
+   }
 
    lock_for_switch(owner);
    if (serves(owner, request, mdapi_id)) {

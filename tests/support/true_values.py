@@ -34,6 +34,8 @@ class Status(enum.IntEnum):
     GPU_RESET = 7
     NO_MEMORY = 8
     TOO_LONG = 9
+    PREEMPTED = 10
+    NO_DESCRIPTORS = 11
 
 
 # The other causes leave the statistics and the times.

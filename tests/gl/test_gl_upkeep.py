@@ -1,0 +1,190 @@
+# SPDX-License-Identifier: MIT
+"""The stream on a machine that is in use: context switches, resets, and a program that idles."""
+
+import resource
+import time
+
+import pytest
+
+from support import places
+from support.gl_cases import (FAST, LONG, VERTICES, block_gpu, full_monitor, measure_draw,
+                              release_gpu, wait_until)
+from support.gl_client import TSAN
+from support.true_values import Status
+
+
+@pytest.mark.parametrize("device", ["bdw", "bdw-gt3", "chv"])
+def test_the_shader_memory_counter_gains_two_a_clock_in_each_subslice(start, device):
+    gl = start(device, f"{FAST},rates=worst").context()
+    with gl.monitor("Shader Memory Accesses") as monitor:
+        gl.client.set("next_draw=4s")
+        gl.draw()
+    assert monitor.check()["Shader Memory Accesses"] > 2**33
+
+
+def test_a_long_span_after_many_small_batches(start):
+    client = start("bdw", "foreign=1us,rates=worst", logged=False)
+    gl = client.context()
+    monitor = gl.monitor("GPU Core Clocks", "A32")
+    with monitor:
+        gl.draw()
+    gl.draw(1, times=40_000, flush=True)
+    gl.finish()
+
+    client.set(f"{FAST},next_draw={LONG}")
+    with monitor:
+        gl.draw()
+    values = monitor.read()
+    assert values["Result Status"] == Status.EXACT
+    # A clock of 1 GHz, and three subslices.
+    assert values["GPU Core Clocks"] == pytest.approx(30e9, rel=1e-3)
+    assert values["A32"] == pytest.approx(6 * 30e9, rel=0.1)
+
+
+@pytest.mark.parametrize("unknowns", [0, 1])
+def test_a_long_span_after_a_desktop_has_filled_the_buffer(start, unknowns):
+    client = start("bdw", f"unknowns={unknowns},{FAST},rates=worst,desktop=240")
+    gl = client.context()
+    measure_draw(gl).check()
+    client.set("advance=6min")
+    time.sleep(0.05)  # a real pause passes on the CPU's clock too
+    assert client.log.events("overflow")
+    measure_draw(gl, duration=LONG).check()
+
+
+@pytest.mark.parametrize("unknowns", [0, 1])
+def test_the_unit_is_not_restarted_under_queued_snapshots(start, unknowns):
+    """Other processes fill the buffer while our snapshots wait their turn."""
+    client = start("bdw", f"unknowns={unknowns},desktop=240,rates=worst")
+    gl = client.context()
+    measure_draw(gl).check()
+    client.set("foreign=5min")
+    long = measure_draw(gl, duration="2s")
+    queued = measure_draw(gl)
+    client.set("advance=5.1min")
+    assert client.log.events("overflow")
+
+    for _ in range(20):
+        long.available()
+        time.sleep(0.002)
+    assert client.log.events("buffer_lost") == []
+    client.set("advance=5min,foreign=0")
+    long.check(Status.REPORTS_LOST)
+    queued.check()
+
+
+@pytest.mark.parametrize("stops", [0, 1])
+@pytest.mark.parametrize("device", ["hsw", "bdw"])
+class TestResetByAnotherProcess:
+    def begin(self, start, device, stops, options=""):
+        client = start(device, f"reset_stops_oa={stops},rates=dense,{options}")
+        gl = client.context()
+        measure_draw(gl).check()
+        gl.finish()
+        return client, gl
+
+    def test_an_administrator_is_told_and_loses_nothing(self, start, device, stops):
+        client, gl = self.begin(start, device, stops, "admin=1")
+        client.set("full_reset=1")
+        measure_draw(gl).check()
+
+    def test_a_silent_stream_tells_anybody(self, start, device, stops):
+        client, gl = self.begin(start, device, stops)
+        client.set("foreign_reset=1")
+        wait_until(lambda: client.state()["resets"])
+        time.sleep(1)
+        measure_draw(gl).check()
+        assert client.state()["stream_opens"] == 1 + stops
+
+    @pytest.mark.parametrize("nested", [False, True], ids=["alone", "inside-another"])
+    def test_otherwise_it_costs_one_measurement(self, start, device, stops, nested):
+        client, gl = self.begin(start, device, stops)
+        if nested:
+            full_monitor(gl).begin()
+        client.set("foreign_reset=1")
+        wait_until(lambda: client.state()["resets"])
+        measure_draw(gl).check(Status.EXACT, *[Status.REPORTS_LOST] * stops)
+        measure_draw(gl).check()
+
+
+def wait_for_idle_close(client):
+    wait_until(lambda: not client.state()["stream_open"])
+    last_use, closing = client.log.events("rpc", "stream_enable", "stream_close")[-2:]
+    return (closing["ns"] - last_use["ns"]) / 1e9
+
+
+@pytest.mark.parametrize("device, options, driver", [
+    ("hsw", "add_set=all,paranoid=1,unknowns=1", places.OURS), ("bdw", "", TSAN)])
+def test_an_idle_stream_closes_whatever_the_monitors_are_doing(start, device, options, driver):
+    client = start(device, f"{FAST},rates=worst,{options}", driver=driver)
+    gl = client.context()
+    unread = measure_draw(gl, duration=LONG)
+    gl.finish()
+    active = full_monitor(gl).begin()
+    with full_monitor(gl) as unsubmitted:
+        gl.draw()
+    gl.drain()
+
+    assert 1 < wait_for_idle_close(client) < 5
+    unread.check()
+    assert not client.state()["stream_open"]
+
+    gl.draw()
+    active.end()
+    unsubmitted.check()
+    active.check()
+    measure_draw(gl).check()
+    assert client.state()["stream_opens"] == 2
+
+
+@pytest.mark.parametrize("device", ["hsw", "bdw"])
+def test_report_commands_are_dropped_if_another_process_took_the_idle_stream(start, device):
+    client = start(device, "unknowns=1")
+    gl = client.context()
+    with full_monitor(gl) as unsubmitted:
+        gl.draw()
+    gl.drain()
+    wait_for_idle_close(client)
+
+    client.set("oa_held=1")
+    assert unsubmitted.check(Status.HELD)[VERTICES] > 0
+    assert client.state()["rpcs"] == 0
+    client.set("oa_held=0")
+    measure_draw(gl).check()
+
+
+def test_the_stream_stays_open_for_queued_snapshots(start):
+    client = start("hsw", "unknowns=1")
+    gl = client.context()
+    measure_draw(gl).check()
+    block_gpu(gl)
+    queued = measure_draw(gl)
+    time.sleep(5)
+    assert client.state()["stream_open"]
+    release_gpu(client)
+    queued.check()
+
+
+@pytest.mark.parametrize("moment", ["listing", "measuring"])
+def test_running_out_of_descriptors_is_named(start, moment):
+    client = start("hsw", logged=False)
+    gl = client.context()
+    gl.draw()
+    gl.finish()
+    monitor = full_monitor(gl) if moment == "measuring" else None
+
+    limits = resource.prlimit(client.process.pid, resource.RLIMIT_NOFILE)
+    resource.prlimit(client.process.pid, resource.RLIMIT_NOFILE, (0, limits[1]))
+    if monitor:
+        with monitor:
+            gl.draw(5)
+        values = monitor.read()
+        assert (values["Result Status"], values[VERTICES]) == (Status.NO_DESCRIPTORS, 15)
+    else:
+        assert not gl.groups
+    resource.prlimit(client.process.pid, resource.RLIMIT_NOFILE, limits)
+
+    assert client.warnings() and all("file descriptors" in each for each in client.warnings())
+    with full_monitor(client.context()) as monitor:
+        pass
+    assert monitor.read()["Result Status"] == Status.EXACT

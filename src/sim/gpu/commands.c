@@ -71,14 +71,17 @@ static void
 load_register_mem(const uint32_t *dw)
 {
    static const char name[] = "MI_LOAD_REGISTER_MEM";
-   if (refuse_global_gtt(name, dw[0] & MI_GLOBAL_GTT) || gpu.job->unprivileged)
+   if (refuse_global_gtt(name, dw[0] & MI_GLOBAL_GTT) ||
+       (gpu.job->unprivileged && options.demoted_drops_writes))
       return;
 
    const uint8_t *memory = checked_memory(name, command_address(dw + 2), 4, 4);
    const uint8_t *written = gpu.end_of_pipe.written;
    if (written && (memory == written || memory == written + 4))
       gpu.end_of_pipe.incomplete = false;
-   load_register(dw[0], dw[1], load_dword(memory));
+   const uint32_t value = load_dword(memory);
+   if (!gpu.job->unprivileged)
+      load_register(dw[0], dw[1], value);
 }
 
 static void

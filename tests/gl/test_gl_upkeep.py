@@ -54,21 +54,22 @@ def test_a_long_span_after_a_desktop_has_filled_the_buffer(start, unknowns):
 
 @pytest.mark.parametrize("unknowns", [0, 1])
 def test_the_unit_is_not_restarted_under_queued_snapshots(start, unknowns):
-    """Other processes fill the buffer while our snapshots wait their turn."""
-    client = start("bdw", f"unknowns={unknowns},desktop=240,rates=worst")
+    """After minutes without a read, other processes' context switches may have filled the buffer."""
+    client = start("bdw", f"unknowns={unknowns}")
     gl = client.context()
     measure_draw(gl).check()
-    client.set("foreign=5min")
+    block_gpu(gl)
     long = measure_draw(gl, duration="2s")
+    client.set("next_draw=10min")
+    gl.draw()
     queued = measure_draw(gl)
-    client.set("advance=5.1min")
-    assert client.log.events("overflow")
 
+    client.set("advance=11min,lose_buffer=1")
     for _ in range(20):
-        long.available()
+        assert not long.available()
         time.sleep(0.002)
     assert client.log.events("buffer_lost") == []
-    client.set("advance=5min,foreign=0")
+    release_gpu(client)
     long.check(Status.REPORTS_LOST)
     queued.check()
 
@@ -167,7 +168,7 @@ def test_the_stream_stays_open_for_queued_snapshots(start):
 
 @pytest.mark.parametrize("moment", ["listing", "measuring"])
 def test_running_out_of_descriptors_is_named(start, moment):
-    client = start("hsw", logged=False)
+    client = start("hsw")
     gl = client.context()
     gl.draw()
     gl.finish()

@@ -84,7 +84,7 @@ def decode_with_libdrm(pci_id, dwords):
         text.seek(0)
         decoded = text.read()
     assert not re.search("bad|unknown", decoded, re.I)
-    return re.findall(r"0x\w{8}: ([A-Z_]{8,})", decoded)
+    return re.findall(r"0x\w{8}: ([A-Z_]{7,})", decoded)
 
 
 def decode_with_genxml(dwords):
@@ -111,7 +111,9 @@ def test_a_decoder_accepts_the_commands(gpu, device):
     commands = query.around([])
     decoded = (decode_with_genxml(commands) if device == "bdw"
                else decode_with_libdrm(gpu.info.pci_id, commands))
-    assert decoded == 2 * [*["PIPE_CONTROL"] * (2 if device == "snb" else 1),
+    sync = {"snb": ["PIPE_CONTROL"] * 2,
+            "hsw": ["MI_STORE_REGISTER_MEM", "PIPE_CONTROL", *["MI_LOAD_REGISTER_MEM"] * 2, "MI_NOOP"]}
+    assert decoded == 2 * [*sync.get(device, ["PIPE_CONTROL"]),
                            *["MI_REPORT_PERF_COUNT"] * has_oa,
                            *["MI_STORE_REGISTER_MEM"] * 3, "MI_STORE_DATA_IMM"]
 

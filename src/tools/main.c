@@ -22,7 +22,8 @@ static const struct subcommand {
    {"setup", command_setup, "upload the metric sets, for unprivileged users"},
    {"top", command_top, "watch the whole GPU"},
    {"record", command_record, "record the whole GPU's counters"},
-   {"report", command_report, "add up a recording"},
+   {"report", command_report_any,
+    "add up a recording, or analyse a profile again"},
    {"run", command_run, "profile a GL program"},
    {"replay", command_replay, "profile an apitrace file"},
    {"diff", command_diff, "compare two profiles"},
@@ -32,8 +33,8 @@ static const struct subcommand {
 static void
 print_help(void)
 {
-   puts("Usage: crocus-perf [--simulate DEVICE] COMMAND [ARGUMENT]...\n"
-        "Read the performance counters of Intel Gen4 to Gen8 GPUs, and "
+   puts("Usage: crocus-perf [OPTION]... COMMAND [ARGUMENT]...\n"
+        "Read the performance counters of Intel Gen4 to Gen12 GPUs, and "
         "profile GL programs.\n\n"
         "Commands:");
    for (const struct subcommand *command = subcommands; command->name;
@@ -42,6 +43,8 @@ print_help(void)
    puts("\nOptions:\n"
         "      --simulate DEVICE  use a simulated GPU instead of the "
         "machine's\n"
+        "      --driver DRIVER    system, or our crocus or iris (ours where it "
+        "works)\n"
         "  -h, --help             show this help\n"
         "  -V, --version          show the version\n");
    driver_print_simulated_devices(stdout);
@@ -53,6 +56,7 @@ dispatch(int argc, char **argv)
 {
    static const struct option options[] = {
       {"simulate", required_argument, NULL, 'S'},
+      {"driver", required_argument, NULL, 'D'},
       {"help", no_argument, NULL, 'h'},
       {"version", no_argument, NULL, 'V'},
       {0},
@@ -64,6 +68,10 @@ dispatch(int argc, char **argv)
       switch (key) {
       case 'S':
          device = optarg;
+         break;
+      case 'D':
+         if (!driver_choose(optarg))
+            return CLI_EXIT_USAGE;
          break;
       case 'h':
          print_help();

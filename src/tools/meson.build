@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 
-tools_sources = files('main.c')
+tools_sources = files('main.c', 'report.c')
 tools_deps = [dep_crocus_perf, dependency('dl'), dependency('jansson')]
 tools_man_pages = files('man/crocus-perf.1')
 

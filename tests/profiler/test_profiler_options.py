@@ -71,12 +71,6 @@ def test_frames_past_the_end_are_explained(profiler):
     assert "only 2 frames" in profiler.run("--frames 5-9", "frames", 2, 1, 3).process.stderr
 
 
-def test_a_full_disk_is_an_error(profiler):
-    (profiler.folder / "full.csv").symlink_to("/dev/full")
-    process = profiler.call("run", "-o", "full.csv", SUBJECT, "frames", 1, 1, 3, status=1)
-    assert "No space left" in process.stderr
-
-
 @pytest.mark.parametrize("subcommand", ["run", "replay", "diff"])
 def test_help_and_missing_operands(profiler, subcommand):
     assert profiler.call(subcommand, "--help").stdout.startswith(f"Usage: crocus-perf {subcommand}")

@@ -27,24 +27,27 @@ def test_csv_and_json_hold_the_same(profiler):
     rows = read_csv(profiler.folder / "out.CSV")
     assert (result.data["format"], result.data["version"]) == ("crocus-perf-profile", 1)
     assert "HSW" in result.data["device"] and "Mesa 25.0.7" in result.data["driver"]
+    assert rows[0]["origins"] == "vertices=counted; gpu_time=modelled; EuActive=modelled"
     assert rows[0]["units"] == "vertices=vertices; gpu_time=ns; EuActive=percent"
 
     for line, row in zip(rows, result.rows, strict=True):
         values = row.pop("values")
-        assert {name: line[name] for name in row} == {name: str(cell) for name, cell in row.items()}
+        del row["inputs"]
+        assert {name: line[name] for name in row} == {
+            name: "" if cell is None else str(cell) for name, cell in row.items()}
         assert {name: float(line[name]) for name in values} == pytest.approx(values, rel=1e-7)
         assert (line["device"], line["driver"], line["simulated"]) == (
             result.data["device"], result.data["driver"], "true")
 
 
 def test_frames_and_percentiles_follow_from_the_rows(profiler):
-    result = profiler.run("-c gpu_time,EuActive,fragments,primitives,fragments_per_primitive",
+    result = profiler.run("-c gpu_time,gpu_cycles,EuActive,fragments,fragments_per_primitive",
                           "passes", 20, device="hsw")
     frame = result.data["frames"][3]["values"]
     draws = [row["values"] for row in result.rows if row["frame"] == 3]
     assert frame["gpu_time"] == sum(draw["gpu_time"] for draw in draws)
     assert frame["EuActive"] == pytest.approx(
-        sum(draw["EuActive"] * draw["gpu_time"] for draw in draws) / frame["gpu_time"])
+        sum(draw["EuActive"] * draw["gpu_cycles"] for draw in draws) / frame["gpu_cycles"], 1e-4)
     assert frame["fragments_per_primitive"] == pytest.approx(frame["fragments"] / 5)
 
     times = sorted(frame["frame_time_ns"] for frame in result.data["frames"])

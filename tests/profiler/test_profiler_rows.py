@@ -153,14 +153,14 @@ def test_a_held_oa_unit_leaves_a_true_zero(profiler):
 
 
 @pytest.mark.parametrize("unit, verdict", [
-    ("cpu", "CPU"), ("vertex", "vertex"), ("fragment", "fragment"), ("sampler", "sampler"),
+    ("cpu", "none"), ("vertex", "vertex"), ("fragment", "fragment"), ("sampler", "sampler"),
     ("memory", "memory"),
 ])
 def test_the_verdict_names_the_simulated_bottleneck(profiler, tmp_path, unit, verdict):
     # At a low clock the GPU's time outweighs the CPU's on a loaded machine too. The memory's
     # rule is about a rate, so there the work itself is what lasts.
     options = "" if unit in ("cpu", "memory") else "mhz=350"
-    result = profiler.run("--per frame", "bound_by", unit, device="hsw",
+    result = profiler.run("--per frame --memory-bandwidth 25.6", "bound_by", unit, device="hsw",
                           CROCUS_SIM_LOG=tmp_path / "log", CROCUS_SIM_OPTIONS=options)
     if unit != "cpu":
         assert {draw["bottleneck"] for draw in Log(tmp_path / "log").events("draw")} == {unit}

@@ -1,39 +1,82 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The end of `run` and `replay`: the results, and what is missing from them. */
+#include "deliver.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <string.h>
 
 #include "common/cli.h"
-#include "metrics.h"
+#include "common/format.h"
 #include "output/output.h"
-#include "request.h"
+#include "source/spool.h"
+#include "source/spool_folder.h"
 
 static void
-warn_of_no_rows(const struct analysis *analysis)
+warn_of_flagged_rows(const struct analysis *analysis)
 {
-   const struct profile *profile = analysis->profile;
-   const struct round *lead = profile->rounds->pdata[0];
-   if (!analysis->contexts->len)
-      cli_warning("nothing was measured: no GL context was made current%s",
-                  analysis->is_simulated && !profile->options.is_replay
-                     ? ". The simulated device serves headless EGL only; "
-                       "record an X11 program with apitrace and replay that"
-                     : "");
-   else if (lead->session->frames_ended <= profile->options.first_frame &&
-            profile->options.first_frame)
-      cli_warning("nothing was measured: --frames starts at %" PRIu64
-                  ", and there were only %" PRIu64 " frames",
-                  profile->options.first_frame, lead->session->frames_ended);
-   else if (!analysis->unread_rows)
-      cli_warning("nothing was measured: nothing was drawn");
+   const char *status;
+   const json_t *count;
+   json_object_foreach(analysis->rows_by_status, status, count)
+   {
+      if (analysis->disagreeing_rows &&
+          strcmp(status, status_name(SPOOL_UNMATCHED)) == 0)
+         continue;
+      g_autofree char *text = g_strdup_printf(
+         "%lld rows have the status '%s'. %s", json_integer_value(count),
+         status, member_text(analysis->profile->explanations, status));
+      g_autofree char *printable = format_printable(text);
+      cli_warning("%s", printable);
+   }
+
+   if (analysis->disagreeing_rows)
+      cli_warning("the replay passes disagree on vertex counts, first in frame "
+                  "%" PRIu64 ". Rows with the status '%s' mix different work.",
+                  analysis->first_disagreeing_frame,
+                  status_name(SPOOL_UNMATCHED));
+}
+
+static bool
+has_measured(const struct analysis *analysis)
+{
+   return analysis->row_count || analysis->draw_count;
+}
+
+static bool
+write_file(const struct analysis *analysis, const char *path)
+{
+   if (!has_measured(analysis) && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+      cli_note("%s is left as it was", path);
+      return true;
+   }
+   if (!output_write(path, analysis))
+      return false;
+   cli_note("wrote %s: %" PRIu64 " rows%s", path, analysis->row_count,
+            analysis->profile->is_simulated ? ", simulated" : "");
+   return true;
+}
+
+bool
+deliver_analysis(const struct analysis *analysis, const GPtrArray *paths)
+{
+   bool is_saved = true;
+   if (!paths->len && has_measured(analysis)) {
+      /* A reader that has seen enough, such as head(1), has lost nothing. */
+      signal(SIGPIPE, SIG_IGN);
+      write_summary(stdout, analysis);
+      is_saved = (fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE;
+   }
+
+   warn_of_flagged_rows(analysis);
+   for (unsigned i = 0; i < paths->len; i++)
+      is_saved &= write_file(analysis, paths->pdata[i]);
+   return is_saved;
 }
 
 static void
-warn_of_gaps(const struct analysis *analysis)
+warn_of_missing_metrics(const GPtrArray *metrics)
 {
-   const GPtrArray *metrics = analysis->profile->metrics;
    g_autoptr(GString) missing = g_string_new(NULL);
    for (unsigned column = 0; column < metrics->len; column++) {
       const struct metric *metric = metric_at(metrics, column);
@@ -44,64 +87,60 @@ warn_of_gaps(const struct analysis *analysis)
    }
    if (missing->len)
       cli_warning("in some contexts no provider had %s", missing->str);
+}
 
-   GHashTableIter statuses;
-   g_hash_table_iter_init(&statuses, analysis->rows_by_status);
-   for (void *key, *count; g_hash_table_iter_next(&statuses, &key, &count);) {
-      const uint32_t status = GPOINTER_TO_UINT(key);
-      if (status != SPOOL_UNMATCHED)
-         cli_warning("%" PRIu64 " rows have the status '%s'. %s",
-                     *(uint64_t *)count, status_name(status),
-                     status_explanation(status));
-   }
+/* False if it was by an error. */
+static bool
+warn_of_lost_rows(const struct round *round)
+{
+   const struct spool_session *session = round->session;
+   if (!session)
+      return true;
 
-   if (analysis->disagreeing_rows)
-      cli_warning("the replay passes disagree on vertex counts, first in frame "
-                  "%" PRIu64 ". Rows with the status '%s' mix different work.",
-                  analysis->first_disagreeing_frame,
-                  status_name(SPOOL_UNMATCHED));
-   if (analysis->unread_rows)
+   if (session->unread_rows)
       cli_warning("the last %" PRIu64 " rows were not yet read when the "
                   "program ended, and are left out",
-                  analysis->unread_rows);
+                  session->unread_rows);
+   if (session->error)
+      cli_error("rows were lost in %s: %s", round->folder,
+                strerror(session->error));
+   else if (session->lost_rows)
+      cli_warning("%" PRIu64 " rows were lost: their results did not come",
+                  session->lost_rows);
+   return !session->error;
 }
 
 static bool
-spools_are_whole(const GPtrArray *rounds)
+runs_are_whole(const GPtrArray *runs)
 {
-   for (unsigned i = 0; i < rounds->len; i++) {
-      const struct round *round = rounds->pdata[i];
-      if (round->session && round->session->error) {
-         cli_error("rows were lost in %s: %s", round->folder,
-                   strerror(round->session->error));
-         return false;
-      }
+   bool are_whole = true;
+   for (unsigned run = 0; run < runs->len; run++) {
+      const GPtrArray *rounds = runs->pdata[run];
+      for (unsigned i = 0; i < rounds->len; i++)
+         are_whole &= warn_of_lost_rows(rounds->pdata[i]);
    }
-   return true;
+   return are_whole;
 }
 
 bool
-request_deliver(const struct request *request)
+deliver_run(struct profile *profile, const GPtrArray *paths)
 {
    struct analysis analysis;
-   analysis_init(&analysis, &request->profile);
-   if (!request->outputs->len && analysis.row_count)
-      write_summary(stdout, &analysis);
+   spool_open(profile);
+   analysis_init(&analysis, profile, ALL_FRAMES);
 
-   if (!analysis.row_count)
-      warn_of_no_rows(&analysis);
-   warn_of_gaps(&analysis);
+   /* Reading may have come upon a damaged record. */
+   spool_note_problems(profile);
 
-   bool saved = true;
-   for (unsigned i = 0; i < request->outputs->len; i++) {
-      const char *path = request->outputs->pdata[i];
-      if (output_write(path, &analysis))
-         cli_note("wrote %s: %" PRIu64 " rows%s", path, analysis.row_count,
-                  analysis.is_simulated ? ", simulated" : "");
-      else
-         saved = false;
-   }
+   const struct round *lead = profile_first_round(profile);
+   if (!has_measured(&analysis) && lead->session->why_nothing[0])
+      cli_warning("nothing was measured: %s", lead->session->why_nothing);
+   const bool is_saved = deliver_analysis(&analysis, paths);
+   warn_of_missing_metrics(profile->metrics);
+   const bool is_whole = runs_are_whole(profile->runs);
 
+   if (!is_saved && has_measured(&analysis))
+      spool_folder_keep(profile);
    analysis_clear(&analysis);
-   return spools_are_whole(request->profile.rounds) && saved;
+   return is_saved && is_whole;
 }

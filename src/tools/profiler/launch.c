@@ -15,6 +15,7 @@
 
 #include "common/cli.h"
 #include "common/driver.h"
+#include "source/spool_folder.h"
 #include "no_rows.h"
 #include "process_tree.h"
 
@@ -222,6 +223,8 @@ launch_round(const struct launch *launch, struct round *round,
    has_started = false;
    if (!round_prepare(round, options))
       return LAUNCH_FAILED;
+   if (launch->profile)
+      spool_folder_save(launch->profile);
    if (launch->prepare)
       launch->prepare(round, launch->data);
 

@@ -23,34 +23,30 @@ report_page = custom_target(
 
 tools_sources += [report_page, gl_call_lists[2]]
 tools_sources += files(
-  'analysis.c',
-  'contexts.c',
   'cursor.c',
   'deliver.c',
-  'diff.c',
+  'inputs.c',
+  'json_values.c',
   'launch.c',
   'metrics.c',
   'no_rows.c',
-  'output/csv.c',
-  'output/html.c',
-  'output/json.c',
-  'output/output.c',
-  'output/summary.c',
-  'output/trace.c',
   'process_tree.c',
   'profile.c',
   'replay.c',
+  'report.c',
   'request.c',
-  'result_file.c',
   'round.c',
+  'row.c',
   'run.c',
   'setup.c',
   'steering.c',
-  'table.c',
-  'totals.c',
   'trace_lists.c',
-  'verdict.c',
 )
+subdir('analysis')
+subdir('diff')
+subdir('output')
+subdir('source')
+
 tools_deps += dependency('xcb')
 tools_man_pages += files(
   '../man/crocus-perf-diff.1',

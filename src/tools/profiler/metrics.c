@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "common/cli.h"
+#include "inputs.h"
 
 /* Without a GPU, and for what it lacks, these still tell a name from a typo. */
 static const char *const known_platforms[] = {"hsw", "bdw", "chv"};
@@ -144,9 +145,35 @@ find_counter(const struct catalog *catalog, const char *name)
    return namesake ? namesake : counter;
 }
 
+/* One of Intel's counters goes by the first set that lists it. */
+static const char *
+group_of(const struct catalog *catalog,
+         const struct crocus_perf_counter *counter)
+{
+   static const char *const groups[] = {
+      [CROCUS_PERF_KIND_STATISTIC] = "Pipeline Statistics",
+      [CROCUS_PERF_KIND_STATUS] = "Monitor Status",
+      [CROCUS_PERF_KIND_RAW] = "Raw Counters",
+      [CROCUS_PERF_KIND_PORTABLE] = "Portable Metrics",
+      [CROCUS_PERF_KIND_EXTRA] = "Extra Metrics",
+   };
+   if (counter->kind != CROCUS_PERF_KIND_HARDWARE)
+      return groups[counter->kind];
+
+   const struct crocus_perf_set *set;
+   for (size_t i = 0;
+        catalog->gpu && (set = crocus_perf_get_set(catalog->gpu, i)); i++) {
+      for (size_t listed = 0; listed < set->counter_count; listed++) {
+         if (set->counters[listed] == counter)
+            return set->name;
+      }
+   }
+   return groups[CROCUS_PERF_KIND_PORTABLE];
+}
+
 static void
-add_counter(GPtrArray *metrics, const struct crocus_perf_counter *counter,
-            bool is_expected)
+add_counter(const struct catalog *catalog, GPtrArray *metrics,
+            const struct crocus_perf_counter *counter, bool is_expected)
 {
    int column = metrics_find(metrics, counter->symbol);
    if (column == NO_COLUMN) {
@@ -155,6 +182,8 @@ add_counter(GPtrArray *metrics, const struct crocus_perf_counter *counter,
       metric->name = g_strdup(counter->name);
       metric->unit = g_strdup(counter->unit);
       metric->description = g_strdup(counter->description);
+      metric->group = g_strdup(group_of(catalog, counter));
+      metric->is_raw = counter->kind == CROCUS_PERF_KIND_RAW;
       metric->is_additive = counter->additive;
       metric->needs_set = counter->needs_set;
       column = (int)metrics->len;
@@ -167,13 +196,14 @@ static void
 add_default(const struct catalog *catalog, GPtrArray *metrics)
 {
    for (const char *const *name = basic_metrics; *name; name++)
-      add_counter(metrics, find_counter(catalog, *name), true);
+      add_counter(catalog, metrics, find_counter(catalog, *name), true);
 
    /* On a GPU that has them, only a missing permission takes them away. */
    for (const char *const *name = further_metrics; *name; name++) {
       const struct crocus_perf_counter *counter = find_counter(catalog, *name);
       if (counter)
-         add_counter(metrics, counter, find_on_gpu(catalog, *name) != NULL);
+         add_counter(catalog, metrics, counter,
+                     find_on_gpu(catalog, *name) != NULL);
    }
 }
 
@@ -186,7 +216,7 @@ add_all(const struct catalog *catalog, GPtrArray *metrics)
    for (size_t i = 0;
         catalog->gpu && (counter = crocus_perf_get_counter(catalog->gpu, i));
         i++)
-      add_counter(metrics, counter, true);
+      add_counter(catalog, metrics, counter, true);
 }
 
 static void
@@ -221,7 +251,7 @@ catalog_select(struct catalog *catalog, const GPtrArray *names,
       const char *name = names->pdata[i];
       const struct crocus_perf_counter *counter = find_counter(catalog, name);
       if (counter) {
-         add_counter(profile->metrics, counter, true);
+         add_counter(catalog, profile->metrics, counter, true);
       } else if (g_ascii_strcasecmp(name, "all") == 0) {
          add_all(catalog, profile->metrics);
       } else {
@@ -267,36 +297,9 @@ catalog_plan(struct catalog *catalog, GPtrArray *metrics)
    return MAX(round_count, 1);
 }
 
-const char *
-status_name(uint32_t status)
+void
+catalog_add_inputs(const struct catalog *catalog, struct profile *profile)
 {
-   switch (status) {
-   case SPOOL_PROGRAM_QUERY:
-      return "program query";
-   case SPOOL_UNCOUNTABLE:
-      return "uncountable";
-   case SPOOL_UNMATCHED:
-      return "passes disagree";
-   default:
-      return crocus_perf_status_name(status);
-   }
-}
-
-const char *
-status_explanation(uint32_t status)
-{
-   switch (status) {
-   case SPOOL_PROGRAM_QUERY:
-      return "The program needed a query that the profiler was using, and "
-             "got it. The other metrics are exact.";
-   case SPOOL_UNCOUNTABLE:
-      return "This context has no pipeline statistics, and a draw's arguments "
-             "did not give its vertices or primitives. The other metrics are "
-             "exact.";
-   case SPOOL_UNMATCHED:
-      return "The replay passes did not draw the same, so the columns come "
-             "from different work. Select counters that fit one pass.";
-   default:
-      return crocus_perf_status_explanation(status);
-   }
+   if (catalog->gpu)
+      inputs_add(profile, catalog->gpu);
 }

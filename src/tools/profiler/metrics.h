@@ -27,5 +27,5 @@ bool catalog_select(struct catalog *catalog, const GPtrArray *names,
 /* Sets each metric::round. Returns the fewest rounds, at least one. */
 unsigned catalog_plan(struct catalog *catalog, GPtrArray *metrics);
 
-const char *status_name(uint32_t status);
-const char *status_explanation(uint32_t status);
+/* As inputs_add(), where there is a GPU of ours. */
+void catalog_add_inputs(const struct catalog *catalog, struct profile *profile);

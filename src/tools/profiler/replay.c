@@ -12,6 +12,7 @@
 
 #include "common/cli.h"
 #include "common/commands.h"
+#include "deliver.h"
 #include "launch.h"
 #include "layers/gl/trace_index.h"
 #include "setup.h"
@@ -154,10 +155,10 @@ relay_warnings(const struct round *round, GHashTable *shown)
 /* False if a round failed. A trace that breaks off still has its first frames.
  */
 static bool
-play_rounds(const struct request *request, char *trace, GBytes *trace_index,
+play_rounds(struct request *request, char *trace, GBytes *trace_index,
             uint64_t frame_count)
 {
-   const struct profile *profile = &request->profile;
+   struct profile *profile = &request->profile;
    struct progress progress = {
       .trace_index = trace_index,
       .is_terminal = isatty(STDERR_FILENO),
@@ -167,6 +168,7 @@ play_rounds(const struct request *request, char *trace, GBytes *trace_index,
    const struct launch launch = {
       .command = (char *[]){PLAYER, "--headless", "--benchmark", trace, NULL},
       .uses_our_driver = profile->uses_our_driver,
+      .profile = profile,
       .hides_output = true,
       .keeps_errors = true,
       .steering = &request->steering,
@@ -197,10 +199,27 @@ play_rounds(const struct request *request, char *trace, GBytes *trace_index,
       if (!round->context_count)
          return false;
    }
+   profile->is_cut_short = !whole;
    if (!whole)
       cli_error("%s is cut short, so the profile ends early",
                 profile->command[0]);
    return complete && whole;
+}
+
+static bool
+play_runs(struct request *request, char *trace, GBytes *trace_index,
+          uint64_t frame_count)
+{
+   struct profile *profile = &request->profile;
+   for (;;) {
+      if (request->repeat > 1)
+         cli_note("run %u of %u", profile->runs->len, request->repeat);
+      if (!play_rounds(request, trace, trace_index, frame_count))
+         return false;
+      if (profile->runs->len == request->repeat)
+         return true;
+      profile_add_run(profile);
+   }
 }
 
 static int
@@ -226,15 +245,16 @@ replay(struct request *request)
          profile->rounds->len);
 
    profile->options.stop_after_last_frame = true;
-   const bool complete = play_rounds(request, trace, trace_index, frame_count);
+   const bool complete = play_runs(request, trace, trace_index, frame_count);
    launch_release_signals();
    setup_tell_of_gaps(request);
-   const struct round *lead = profile->rounds->pdata[0];
+   const struct round *lead = profile_first_round(profile);
    if (!lead->context_count)
       return cli_error("nothing was measured: the replay of %s made no GL "
                        "context current",
                        profile->command[0]);
-   return request_deliver(request) && complete ? EXIT_SUCCESS : EXIT_FAILURE;
+   return deliver_run(profile, request->outputs) && complete ? EXIT_SUCCESS
+                                                             : EXIT_FAILURE;
 }
 
 int

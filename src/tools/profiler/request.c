@@ -3,6 +3,7 @@
 #include "request.h"
 
 #include <getopt.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,6 +32,11 @@ static const char common_help[] =
    "whole\n"
    "      --explain            find the costliest draws' bottleneck by "
    "experiment\n"
+   "      --repeat N           run N times, to tell a change of time from "
+   "noise\n"
+   "      --memory-bandwidth GB/S\n"
+   "                           the memory's peak, for the verdict (default: "
+   "measured)\n"
    "      --driver DRIVER      system, or our crocus or iris (ours where it "
    "works)\n"
    "  -o, --output FILE        write .csv, .json, .trace.json, .html or .txt\n"
@@ -61,6 +67,19 @@ parse_count(const char *option, const char *text, uint32_t most,
    }
    *count = number;
    return true;
+}
+
+static bool
+parse_bandwidth(const char *text, double *gb_s)
+{
+   char *unit;
+   *gb_s = g_ascii_strtod(text, &unit);
+   if (*gb_s > 0 && isfinite(*gb_s) &&
+       (!*unit || g_ascii_strcasecmp(unit + strspn(unit, " "), "GB/s") == 0))
+      return true;
+   cli_error("--memory-bandwidth takes GB/s above 0, such as 12.8, not '%s'",
+             text);
+   return false;
 }
 
 /* False after a message. */
@@ -107,6 +126,10 @@ take_option(struct request *request, int key, char *argument)
       return true;
    case 'N':
       return parse_count("--every", argument, INT32_MAX, &options->every);
+   case 'R':
+      return parse_count("--repeat", argument, MAX_RUNS, &request->repeat);
+   case 'M':
+      return parse_bandwidth(argument, &request->profile.memory_limit_gb_s);
    case 'X':
       options->explains = true;
       return true;
@@ -147,12 +170,14 @@ request_parse(struct request *request, bool is_replay, const char *usage,
       {"wait", no_argument, NULL, 'W'},
       {"every", required_argument, NULL, 'N'},
       {"explain", no_argument, NULL, 'X'},
+      {"repeat", required_argument, NULL, 'R'},
+      {"memory-bandwidth", required_argument, NULL, 'M'},
       {"output", required_argument, NULL, 'o'},
       {"help", no_argument, NULL, 'h'},
       {is_replay ? NULL : "stop", no_argument, NULL, 'S'},
       {0},
    };
-   *request = (struct request){0};
+   *request = (struct request){.repeat = 1};
    profile_init(&request->profile);
    request->profile.options.is_replay = is_replay;
    request->names = g_ptr_array_new_with_free_func(g_free);

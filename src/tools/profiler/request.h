@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What `run` and `replay` share: their options, and their results. */
+/* What `run` and `replay` share: their options. */
 
 #pragma once
 
@@ -11,6 +11,7 @@ struct request {
    struct profile profile;
    GPtrArray *names;   /* from -c; empty for the default */
    GPtrArray *outputs; /* paths */
+   uint32_t repeat;
    struct steering_options steering;
 };
 
@@ -22,8 +23,3 @@ struct request {
 int request_parse(struct request *request, bool is_replay, const char *usage,
                   int argc, char **argv);
 void request_clear(struct request *request);
-
-/* Writes the outputs, or the summary, and warns of what they lack. False if
- * anything could not be saved.
- */
-bool request_deliver(const struct request *request);

@@ -28,8 +28,9 @@ round_discard_spool(struct round *round)
    round->session = NULL;
    round->context_count = 0;
 
-   g_autoptr(GDir) files =
-      round->folder ? g_dir_open(round->folder, 0, NULL) : NULL;
+   g_autoptr(GDir) files = round->folder && !round->is_kept
+                              ? g_dir_open(round->folder, 0, NULL)
+                              : NULL;
    for (const char *name; files && (name = g_dir_read_name(files));) {
       g_autofree char *path = g_build_filename(round->folder, name, NULL);
       unlink(path);

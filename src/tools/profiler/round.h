@@ -17,6 +17,7 @@ struct round {
    char *folder;
    struct spool_session *session; /* NULL until it starts */
    size_t session_B;
+   bool is_kept;           /* its folder outlasts it */
    unsigned context_count; /* when it ended: a daemon may go on */
 };
 

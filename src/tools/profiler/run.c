@@ -4,12 +4,37 @@
 
 #include "common/cli.h"
 #include "common/commands.h"
+#include "deliver.h"
 #include "launch.h"
 #include "setup.h"
 
 static const char usage[] =
    "Usage: crocus-perf run [OPTION]... [--] PROGRAM [ARGUMENT]...\n"
    "Profile an unmodified GL or GLES program, and end as it ends.\n";
+
+/* Repeats only a program that succeeds. Returns the last run's wait status. */
+static int
+launch_runs(struct request *request)
+{
+   struct profile *profile = &request->profile;
+   const struct launch launch = {
+      .command = profile->command,
+      .uses_our_driver = profile->uses_our_driver,
+      .profile = profile,
+      .steering = &request->steering,
+      .shows_status = true,
+   };
+   for (;;) {
+      if (request->repeat > 1)
+         cli_note("run %u of %u", profile->runs->len, request->repeat);
+      const int status =
+         launch_round(&launch, profile->rounds->pdata[0], &profile->options);
+      if (status != 0 || launch_interruption() ||
+          profile->runs->len == request->repeat)
+         return status;
+      profile_add_run(profile);
+   }
+}
 
 int
 command_run(int argc, char **argv)
@@ -23,18 +48,11 @@ command_run(int argc, char **argv)
       return early_status;
    }
 
-   const struct profile *profile = &request.profile;
-   const struct launch launch = {
-      .command = profile->command,
-      .uses_our_driver = profile->uses_our_driver,
-      .steering = &request.steering,
-      .shows_status = true,
-   };
-   const int status =
-      launch_round(&launch, profile->rounds->pdata[0], &profile->options);
+   const int status = launch_runs(&request);
    launch_release_signals();
    setup_tell_of_gaps(&request);
-   const bool saved = launch_has_started() && request_deliver(&request);
+   const bool has_run = launch_has_started() || request.profile.runs->len > 1;
+   const bool saved = has_run && deliver_run(&request.profile, request.outputs);
    request_clear(&request);
 
    const int exit_status = launch_pass_on(status);

@@ -11,7 +11,6 @@
 #include "cursor.h"
 #include "launch.h"
 #include "metrics.h"
-#include "totals.h"
 
 /* What a trial context made of one metric. */
 struct finding {
@@ -215,7 +214,9 @@ choose_metrics(struct request *request, struct probe *probe)
    make_rounds(profile, catalog);
    if (profile->rounds->len > 1)
       add_vertex_checks(profile);
-   totals_choose_weights(profile->metrics);
+   catalog_add_inputs(catalog, profile);
+   profile->is_simulated = driver_is_simulated();
+   profile->driver_used = driver_name();
    return REQUEST_CONTINUE;
 }
 
@@ -276,7 +277,7 @@ setup_tell_of_gaps(const struct request *request)
       if (metric_at(profile->metrics, column)->is_known_gap)
          append_name(missing, metric_at(profile->metrics, column));
    }
-   if (missing->len && has_drawn_in_gles(profile->rounds->pdata[0]))
+   if (missing->len && has_drawn_in_gles(profile_first_round(profile)))
       cli_note("the program uses GLES, where this driver cannot count %s",
                missing->str);
 }

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../metrics.h"
 #include "output.h"
 
 /* From page/embed.py: the page before and after the data. */
@@ -91,18 +90,16 @@ add_row(struct page *page, struct block *block, const struct row *row)
       block->index_of_text = json_object();
    }
 
-   const struct spool_row *head = &row->head;
-   add_number(block, (double)head->frame);
+   add_number(block, (double)row->frame);
    add_number(block, row->context);
-   add_text(block, status_name(head->status));
-   if (head->level == SPOOL_FRAME) {
-      add_number(block, head->draw_count);
-      add_number(block, head->frame_ns ? (double)head->frame_ns : NAN);
+   add_text(block, row->status);
+   if (row->level == SPOOL_FRAME) {
+      add_number(block, row->draw_count);
+      add_number(block, row->frame_ns ? (double)row->frame_ns : NAN);
    } else {
-      add_number(block, head->pass);
-      add_number(block,
-                 head->level == SPOOL_DRAW ? head->draw : head->draw_count);
-      add_number(block, head->program);
+      add_number(block, row->pass);
+      add_number(block, row->level == SPOOL_DRAW ? row->draw : row->draw_count);
+      add_number(block, row->program);
       add_text(block, row->call);
       add_text(block, row->label);
       add_text(block, row->group);
@@ -122,12 +119,13 @@ cost_of(const struct page *page, const struct row *row)
 }
 
 static void
-put_row(const struct row *row, void *data)
+put_row(struct row *row, void *data)
 {
    struct page *page = data;
-   if (row->head.level == SPOOL_FRAME) {
+   if (row->frame_info) {
       add_row(page, &page->frames, row);
-   } else if (row->head.level == page->analysis->profile->options.level) {
+   } else if (row->level != SPOOL_FRAME &&
+              row_is_measured(page->analysis->profile, row)) {
       const double cost = cost_of(page, row);
       const bool is_kept_tie = cost == page->least_cost && page->ties;
       page->ties -= is_kept_tie;
@@ -137,10 +135,10 @@ put_row(const struct row *row, void *data)
 }
 
 static void
-note_cost(const struct row *row, void *data)
+note_cost(struct row *row, void *data)
 {
    struct page *page = data;
-   if (row->head.level == page->analysis->profile->options.level) {
+   if (row->level == page->analysis->profile->options.level) {
       const double cost = cost_of(page, row);
       g_array_append_val(page->costs, cost);
    }
@@ -157,7 +155,7 @@ limit_rows(struct page *page)
 
    g_autoptr(GArray) costs = g_array_new(false, false, sizeof(double));
    page->costs = costs;
-   table_read(profile, note_cost, page);
+   analysis_read(page->analysis, note_cost, page);
    g_array_sort(costs, compare_doubles);
 
    const double *kept = &g_array_index(costs, double, costs->len - room);
@@ -179,7 +177,7 @@ write_html(FILE *file, const struct analysis *analysis)
 
    fputs(report_page_start, file);
    put_script(file, "profile", describe_profile(analysis));
-   table_read(analysis->profile, put_row, &page);
+   analysis_read(analysis, put_row, &page);
    flush_block(file, &page.frames);
    flush_block(file, &page.rows);
    fputs(report_page_end, file);

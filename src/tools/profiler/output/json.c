@@ -2,23 +2,16 @@
 
 /* The .json file. Rows go out one at a time, so that none is held in memory. */
 
-#include <math.h>
+#include <stdlib.h>
 
-#include "../metrics.h"
-#include "../verdict.h"
+#include "fields.h"
 #include "output.h"
+#include "profiler/analysis/bottleneck.h"
+#include "profiler/analysis/verdict.h"
+#include "profiler/source/metric_list.h"
+#include "profiler/source/saved.h"
 
-#define LISTED_HOT_SPOTS 10
-
-json_t *
-json_from_value(double value)
-{
-   if (!isfinite(value))
-      return json_null();
-   return value == floor(value) && fabs(value) < 0x1p63
-             ? json_integer((json_int_t)value)
-             : json_real(value);
-}
+#define DIGITS 15
 
 json_t *
 json_from_values(const GPtrArray *metrics, const double *values)
@@ -30,254 +23,239 @@ json_from_values(const GPtrArray *metrics, const double *values)
    return object;
 }
 
-void
-json_put(FILE *file, json_t *value)
-{
-   json_dumpf(value, file,
-              JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
-   json_decref(value);
-}
-
 static json_t *
-optional_index(bool applies, json_int_t index)
+describe_advice(const char *const *names, const char *const *sentences,
+                unsigned count)
 {
-   return applies ? json_integer(index) : json_null();
-}
-
-static json_t *
-describe_metrics(const GPtrArray *metrics)
-{
-   json_t *list = json_array();
-   for (unsigned column = 0; column < metrics->len; column++) {
-      const struct metric *metric = metric_at(metrics, column);
-      json_t *providers = json_array();
-      for (unsigned i = SPOOL_PROVIDER_NONE + 1; i < SPOOL_PROVIDER_COUNT;
-           i++) {
-         if (metric->providers & (1u << i))
-            json_array_append_new(providers, json_string(provider_name(i)));
-      }
-      json_array_append_new(
-         list, json_pack("{ss ss ss ss sb so si}", "name", metric->symbol,
-                         "display_name", metric->name, "unit", metric->unit,
-                         "description", metric->description, "additive",
-                         metric->is_additive, "providers", providers,
-                         "replay_pass", metric->round));
-   }
-   return list;
-}
-
-static json_t *
-describe_contexts(const GArray *contexts)
-{
-   json_t *list = json_array();
-   for (unsigned i = 0; i < contexts->len; i++) {
-      const struct context_info *context =
-         &g_array_index(contexts, struct context_info, i);
-      json_array_append_new(
-         list,
-         json_pack("{si si ss ss ss}", "context", context->number, "process",
-                   context->process_id, "api", context->is_gles ? "GLES" : "GL",
-                   "device", context->renderer, "driver", context->version));
-   }
-   return list;
-}
-
-static json_t *
-describe_shaders(const GArray *shaders)
-{
-   json_t *list = json_array();
-   for (unsigned i = 0; i < shaders->len; i++) {
-      const struct shader *shader = &g_array_index(shaders, struct shader, i);
-      const bool is_parsed = shader->stage != NULL;
-      json_array_append_new(
-         list, json_pack(
-                  "{si sI ss ss? so so so so ss}", "context", shader->context,
-                  "program", (json_int_t)shader->program, "label",
-                  shader->label, "stage", shader->stage, "simd_width",
-                  optional_index(is_parsed, shader->simd_width), "instructions",
-                  optional_index(is_parsed, shader->instructions), "spills",
-                  optional_index(is_parsed, shader->spills), "fills",
-                  optional_index(is_parsed, shader->fills), "message",
-                  shader->message));
-   }
-   return list;
-}
-
-static json_t *
-describe_hot_spots(const struct analysis *analysis, enum spool_level level)
-{
-   const GPtrArray *spots = analysis->hot_spots[level];
-   const bool is_draw = level == SPOOL_DRAW;
-   json_t *list = json_array();
-   for (unsigned i = 0; i < MIN(spots->len, LISTED_HOT_SPOTS); i++) {
-      const struct hot_spot *spot = spots->pdata[i];
-      json_array_append_new(
-         list,
-         json_pack("{si si so ss so sI ss sI so so sI}", "context",
-                   spot->key.context, "pass", spot->key.pass, "draw",
-                   optional_index(is_draw, spot->key.draw), "call",
-                   g_quark_to_string(spot->key.call), "program",
-                   optional_index(is_draw, spot->key.program), "framebuffer",
-                   (json_int_t)spot->key.framebuffer, "name", spot->name,
-                   "frames", (json_int_t)spot->count, "mean",
-                   json_from_value(spot->cost / (double)spot->count), "percent",
-                   json_from_value(100 * spot->cost / analysis->total_cost),
-                   "worst_frame", (json_int_t)spot->worst_frame));
-   }
-   return list;
-}
-
-static json_t *
-describe_verdict(const struct analysis *analysis)
-{
-   struct verdict verdict;
-   verdict_init(&verdict, analysis);
-   json_t *figures = json_array();
-   for (unsigned i = 0; i < verdict.figures->len; i++)
-      json_array_append_new(figures, json_string(verdict.figures->pdata[i]));
-
-   json_t *object = json_pack("{ss ss so}", "bottleneck", verdict.bottleneck,
-                              "reason", verdict.reason, "figures", figures);
-   verdict_clear(&verdict);
+   json_t *object = json_object();
+   for (unsigned i = 0; i < count; i++)
+      json_object_set_new(object, names[i], json_string(sentences[i]));
    return object;
-}
-
-static json_t *
-describe_flagged(const struct analysis *analysis)
-{
-   json_t *list = json_array();
-   GHashTableIter statuses;
-   g_hash_table_iter_init(&statuses, analysis->rows_by_status);
-   for (void *key, *count; g_hash_table_iter_next(&statuses, &key, &count);) {
-      const uint32_t status = GPOINTER_TO_UINT(key);
-      json_array_append_new(
-         list, json_pack("{ss sI ss}", "status", status_name(status), "rows",
-                         (json_int_t) * (uint64_t *)count, "explanation",
-                         status_explanation(status)));
-   }
-   return list;
-}
-
-static json_t *
-describe_percentiles(const GArray *times)
-{
-   return json_pack("{so so so so}", "p50",
-                    json_from_value(percentile(times, 50)), "p90",
-                    json_from_value(percentile(times, 90)), "p99",
-                    json_from_value(percentile(times, 99)), "max",
-                    json_from_value(percentile(times, 100)));
-}
-
-static json_t *
-describe_summary(const struct analysis *analysis)
-{
-   const GPtrArray *metrics = analysis->profile->metrics;
-   double means[SPOOL_MAX_METRICS] = {0};
-   for (unsigned column = 0; column < metrics->len; column++)
-      means[column] = totals_mean(&analysis->frames, column);
-
-   return json_pack(
-      "{sI sI sI so so so so ss so so so}", "frames",
-      (json_int_t)analysis->frames.count, "rows",
-      (json_int_t)analysis->row_count, "unread_rows",
-      (json_int_t)analysis->unread_rows, "flagged", describe_flagged(analysis),
-      "frame_time_ns", describe_percentiles(analysis->frame_times_ns),
-      "gpu_time_ns", describe_percentiles(analysis->gpu_times_ns), "per_frame",
-      json_from_values(metrics, means), "ranked_by",
-      metric_at(metrics, analysis->cost_column)->symbol, "costliest_passes",
-      describe_hot_spots(analysis, SPOOL_PASS), "costliest_draws",
-      describe_hot_spots(analysis, SPOOL_DRAW), "verdict",
-      describe_verdict(analysis));
 }
 
 json_t *
 describe_profile(const struct analysis *analysis)
 {
    const struct profile *profile = analysis->profile;
-   json_t *command = json_array();
-   for (char **word = profile->command; *word; word++) {
-      g_autofree char *text = g_utf8_make_valid(*word, -1);
-      json_array_append_new(command, json_string(text));
-   }
+   json_t *states = json_array();
+   for (unsigned i = 0; i < profile->states->len; i++)
+      json_array_append(
+         states, g_array_index(profile->states, struct draw_state, i).json);
 
-   return json_pack("{ss si so ss ss sb ss si so so so so}", "format",
-                    PROFILE_FORMAT, "version", PROFILE_FORMAT_VERSION,
-                    "command", command, "device", analysis->device, "driver",
-                    analysis->driver, "simulated", analysis->is_simulated,
-                    "per", level_name(profile->options.level), "replay_passes",
-                    profile->options.is_replay ? profile->rounds->len : 0,
-                    "metrics", describe_metrics(profile->metrics), "contexts",
-                    describe_contexts(analysis->contexts), "shaders",
-                    describe_shaders(analysis->shaders), "summary",
-                    describe_summary(analysis));
+   json_t *object = json_pack("{ss si}", "format", PROFILE_FORMAT, "version",
+                              PROFILE_FORMAT_VERSION);
+   json_object_update(object, profile->facts);
+   json_object_update_new(object, metric_list_describe(profile));
+   json_object_update_new(
+      object,
+      json_pack(
+         "{si so s{so so sf} so so so so so}", "runs", profile->run_count,
+         "summary", describe_summary(analysis), "advice", "causes",
+         describe_advice(cause_names, cause_advice, CAUSE_COUNT), "bottlenecks",
+         describe_advice(bottleneck_names, bottleneck_advice, BOTTLENECK_COUNT),
+         "memory_bound_share", MEMORY_BOUND_SHARE, "programs",
+         describe_table(analysis, TOTAL_PROGRAM), "passes",
+         describe_table(analysis, TOTAL_PASS), "groups",
+         describe_table(analysis, TOTAL_GROUP), "draws",
+         describe_table(analysis, TOTAL_DRAW), "states", states));
+   return object;
+}
+
+static void
+add_values(json_t *object, const struct profile *profile, const struct row *row)
+{
+   json_object_set_new(object, "values",
+                       json_from_values(profile->metrics, row->values));
+   if (!profile->inputs->len)
+      return;
+
+   json_t *inputs = json_array();
+   for (unsigned i = profile->metrics->len; i < profile_value_count(profile);
+        i++)
+      json_array_append_new(inputs, json_from_value(row->values[i]));
+   json_object_set_new(object, "inputs", inputs);
+}
+
+json_t *
+describe_frame(const struct analysis *analysis, const struct row *row)
+{
+   const struct frame_info *info = row->frame_info;
+   json_t *object = json_pack(
+      "{sI sI sI sI sI so ss ss sb sO? so so so so so so}", "frame",
+      (json_int_t)row->frame, "context", (json_int_t)row->context, "contexts",
+      (json_int_t)info->context_count, "draws", (json_int_t)row->draw_count,
+      "start_ns", (json_int_t)(row->start_ns - analysis->origin_ns),
+      "frame_time_ns", json_from_index(row->frame_ns, row->frame_ns), "status",
+      row->status, "cause", cause_names[info->cause], "hitch", info->is_hitch,
+      "culprit", info->culprit, "rank_ns", json_from_value(info->rank_ns),
+      "cause_ns", json_from_named(cause_names, info->cause_ns, CAUSE_COUNT),
+      "bottleneck_ns",
+      json_from_named(bottleneck_names, info->bottleneck_ns, BOTTLENECK_COUNT),
+      "time_ns",
+      info->has_times
+         ? json_from_named(activity_names, info->time_ns, SPOOL_ACTIVITY_COUNT)
+         : json_null(),
+      "upload_bytes", json_from_value(info->has_times ? info->upload_B : NAN),
+      "readback_bytes",
+      json_from_value(info->has_times ? info->readback_B : NAN));
+   json_object_set_new(object, "call_number",
+                       json_from_index(row->call_number != SPOOL_NO_CALL_NUMBER,
+                                       row->call_number));
+   json_object_set_new(object, "compile_ns",
+                       json_integer((json_int_t)row->compile_ns));
+   add_values(object, analysis->profile, row);
+   return object;
+}
+
+json_t *
+describe_row(const struct analysis *analysis, const struct row *row)
+{
+   struct field fields[FIELD_COUNT];
+   row_fields(analysis, row, fields);
+
+   json_t *object = json_object();
+   for (unsigned i = 0; i < FIELD_COUNT; i++)
+      json_object_set_new(object, field_names[i],
+                          fields[i].text ? json_string(fields[i].text)
+                                         : json_from_index(fields[i].has_number,
+                                                           fields[i].number));
+   add_values(object, analysis->profile, row);
+   return object;
 }
 
 struct list {
    FILE *file;
    const struct analysis *analysis;
-   enum spool_level level;
-   json_t *(*describe)(const struct analysis *, const struct row *);
+   GString *line;
+   unsigned run;
    uint64_t count;
 };
 
-static json_t *
-describe_frame(const struct analysis *analysis, const struct row *row)
+static void
+begin_item(struct list *list)
 {
-   const struct spool_row *head = &row->head;
-   return json_pack(
-      "{sI si sI sI so ss so}", "frame", (json_int_t)head->frame, "context",
-      row->context, "draws", (json_int_t)head->draw_count, "start_ns",
-      (json_int_t)(head->start_ns - analysis->origin_ns), "frame_time_ns",
-      optional_index(head->frame_ns, head->frame_ns), "status",
-      status_name(head->status), "values",
-      json_from_values(analysis->profile->metrics, row->values));
-}
-
-static json_t *
-describe_row(const struct analysis *analysis, const struct row *row)
-{
-   const struct spool_row *head = &row->head;
-   const bool in_frame = head->level != SPOOL_FRAME;
-   return json_pack(
-      "{sI so so si ss so ss ss so ss sI sI ss so}", "frame",
-      (json_int_t)head->frame, "pass", optional_index(in_frame, head->pass),
-      "draw", optional_index(head->level == SPOOL_DRAW, head->draw), "context",
-      row->context, "call", row->call, "program",
-      optional_index(in_frame, head->program), "label", row->label, "group",
-      row->group, "framebuffer", optional_index(in_frame, head->framebuffer),
-      "framebuffer_label", row->framebuffer_label, "draws",
-      (json_int_t)head->draw_count, "start_ns",
-      (json_int_t)(head->start_ns - analysis->origin_ns), "status",
-      status_name(head->status), "values",
-      json_from_values(analysis->profile->metrics, row->values));
+   fputs(list->count++ ? ",\n" : "\n", list->file);
 }
 
 static void
-put_item(const struct row *row, void *data)
+put_frame(struct row *row, void *data)
 {
    struct list *list = data;
-   if (row->head.level == list->level) {
-      fputs(list->count++ ? ",\n" : "\n", list->file);
-      json_put(list->file, list->describe(list->analysis, row));
+   if (row->frame_info) {
+      begin_item(list);
+      json_put(list->file, describe_frame(list->analysis, row));
    }
+}
+
+static void
+put_repeated_frame(struct row *row, void *data)
+{
+   struct list *list = data;
+   json_t *object = json_pack("{si sI so ss}", "run", list->run, "frame",
+                              (json_int_t)row->frame, "frame_time_ns",
+                              json_from_index(row->frame_ns, row->frame_ns),
+                              "status", row->status);
+   add_values(object, list->analysis->profile, row);
+   begin_item(list);
+   json_put(list->file, object);
+}
+
+static void
+append_string(GString *line, const char *text)
+{
+   const char *end = text;
+   while ((unsigned char)*end >= ' ' && *end != '"' && *end != '\\')
+      end++;
+   if (!*end) {
+      g_string_append_c(line, '"');
+      g_string_append_len(line, text, end - text);
+      g_string_append_c(line, '"');
+      return;
+   }
+
+   json_auto_t *string = json_string(text);
+   char *escaped = json_dumps(string, JSON_ENCODE_ANY);
+   g_string_append(line, escaped);
+   free(escaped);
+}
+
+static void
+append_key(GString *line, bool is_first, const char *name)
+{
+   g_string_append_c(line, is_first ? '{' : ',');
+   append_string(line, name);
+   g_string_append_c(line, ':');
+}
+
+static void
+append_value(GString *line, double value)
+{
+   if (isfinite(value))
+      append_finite(line, value, DIGITS);
+   else
+      g_string_append(line, "null");
+}
+
+/* The text of describe_row(), without a tree: that takes ten times as long. */
+static void
+put_row(struct row *row, void *data)
+{
+   struct list *list = data;
+   const struct profile *profile = list->analysis->profile;
+   if (!row_is_measured(profile, row))
+      return;
+
+   GString *line = g_string_truncate(list->line, 0);
+   struct field fields[FIELD_COUNT];
+   row_fields(list->analysis, row, fields);
+   for (unsigned i = 0; i < FIELD_COUNT; i++) {
+      append_key(line, i == 0, field_names[i]);
+      if (fields[i].text)
+         append_string(line, fields[i].text);
+      else
+         append_value(line,
+                      fields[i].has_number ? (double)fields[i].number : NAN);
+   }
+
+   const double *value = row->values;
+   append_key(line, false, "values");
+   for (unsigned i = 0; i < profile->metrics->len; i++) {
+      append_key(line, i == 0, metric_at(profile->metrics, i)->symbol);
+      append_value(line, *value++);
+   }
+   g_string_append_c(line, '}');
+   for (unsigned i = 0; i < profile->inputs->len; i++) {
+      g_string_append(line, i ? "," : ",\"inputs\":[");
+      append_value(line, *value++);
+   }
+   g_string_append(line, profile->inputs->len ? "]}" : "}");
+
+   begin_item(list);
+   fwrite(line->str, 1, line->len, list->file);
 }
 
 void
 write_json(FILE *file, const struct analysis *analysis)
 {
    const struct profile *profile = analysis->profile;
-   json_t *description = describe_profile(analysis);
+   json_auto_t *description = describe_profile(analysis);
    fputc('{', file);
    json_dumpf(description, file,
-              JSON_EMBED | JSON_INDENT(1) | JSON_REAL_PRECISION(15));
-   json_decref(description);
+              JSON_EMBED | JSON_INDENT(1) | JSON_REAL_PRECISION(DIGITS));
 
+   g_autoptr(GString) line = g_string_new(NULL);
+   struct list list = {.file = file, .analysis = analysis, .line = line};
    fputs(",\"frames\": [", file);
-   table_read(profile, put_item,
-              &(struct list){file, analysis, SPOOL_FRAME, describe_frame, 0});
+   analysis_read(analysis, put_frame, &list);
+
+   fputs("\n],\n\"repeated_frames\": [", file);
+   list.count = 0;
+   for (list.run = 1; list.run < profile->run_count; list.run++)
+      frames_read(profile, list.run, analysis->range, put_repeated_frame,
+                  &list);
+
    fputs("\n],\n\"rows\": [", file);
-   table_read(
-      profile, put_item,
-      &(struct list){file, analysis, profile->options.level, describe_row, 0});
+   list.count = 0;
+   analysis_read(analysis, put_row, &list);
    fputs("\n]}\n", file);
 }

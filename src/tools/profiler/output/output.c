@@ -4,8 +4,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/cli.h"
@@ -63,30 +65,95 @@ output_check(const char *path)
    return EXIT_SUCCESS;
 }
 
+static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+static const char *volatile unfinished_draft;
+
+static void
+remove_draft_and_end(int number)
+{
+   unlink(unfinished_draft);
+   signal(number, SIG_DFL);
+   raise(number);
+}
+
+/* A signal that ends the command takes the draft along; with NULL, no longer.
+ */
+static void
+guard_draft(const char *draft)
+{
+   if (draft)
+      unfinished_draft = draft;
+   for (unsigned i = 0; i < G_N_ELEMENTS(ending_signals); i++) {
+      struct sigaction action;
+      sigaction(ending_signals[i], NULL, &action);
+      if (action.sa_handler != SIG_IGN)
+         signal(ending_signals[i], draft ? remove_draft_and_end : SIG_DFL);
+   }
+}
+
+/* Only root may keep another user's ownership, so a refusal is no error. */
+static bool
+inherit_mode(int fd, const char *target)
+{
+   struct stat old;
+   if (stat(target, &old) != 0)
+      return true;
+   G_GNUC_UNUSED const int refused = fchown(fd, old.st_uid, old.st_gid);
+   return fchmod(fd, old.st_mode & ALLPERMS) == 0;
+}
+
+/* Closes the descriptor. */
+static bool
+write_to(int fd, output_writer *writer, const struct analysis *analysis)
+{
+   FILE *file = fdopen(fd, "w");
+   if (!file) {
+      close(fd);
+      return false;
+   }
+   writer(file, analysis);
+   const bool is_flushed = fflush(file) == 0 && !ferror(file);
+   return fclose(file) == 0 && is_flushed;
+}
+
+static bool
+replace(const char *target, output_writer *writer,
+        const struct analysis *analysis)
+{
+   g_autofree char *folder = g_path_get_dirname(target);
+   g_autofree char *draft =
+      g_build_filename(folder, ".crocus-perf-XXXXXX", NULL);
+   guard_draft(draft);
+
+   const int fd = g_mkstemp_full(draft, O_WRONLY, 0666);
+   if (fd >= 0 && !inherit_mode(fd, target))
+      cli_warning("%s does not keep its mode: %s", target, strerror(errno));
+   const bool is_replaced =
+      fd >= 0 && write_to(fd, writer, analysis) && rename(draft, target) == 0;
+
+   const int error = errno;
+   if (!is_replaced && fd >= 0)
+      unlink(draft);
+   guard_draft(NULL);
+   errno = error;
+   return is_replaced;
+}
+
 bool
 output_write(const char *path, const struct analysis *analysis)
 {
+   /* Past `ulimit -f` a write then fails, and the command lives to say so. */
+   signal(SIGXFSZ, SIG_IGN);
+
    g_autofree char *target = resolve(path);
-   g_autofree char *folder = g_path_get_dirname(target);
-   g_autofree char *draft =
-      is_special(target)
-         ? NULL
-         : g_build_filename(folder, ".crocus-perf-XXXXXX", NULL);
-
-   const int fd =
-      draft ? g_mkstemp_full(draft, O_WRONLY, 0666) : open(target, O_WRONLY);
-   FILE *file = fd < 0 ? NULL : fdopen(fd, "w");
-   bool complete = file != NULL;
-   if (file) {
-      find_writer(path)(file, analysis);
-      complete = fflush(file) == 0 && !ferror(file);
-      complete = fclose(file) == 0 && complete;
+   bool is_written;
+   if (is_special(target)) {
+      const int fd = open(target, O_WRONLY);
+      is_written = fd >= 0 && write_to(fd, find_writer(path), analysis);
+   } else {
+      is_written = replace(target, find_writer(path), analysis);
    }
-   if (complete && (!draft || rename(draft, target) == 0))
-      return true;
-
-   cli_error("cannot write %s: %s", path, strerror(errno));
-   if (draft && fd >= 0)
-      unlink(draft);
-   return false;
+   if (!is_written)
+      cli_error("cannot write %s: %s", path, strerror(errno));
+   return is_written;
 }

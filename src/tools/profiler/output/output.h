@@ -7,30 +7,34 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "../analysis.h"
-
-#define PROFILE_FORMAT         "crocus-perf-profile"
-#define PROFILE_FORMAT_VERSION 1
+#include "profiler/analysis/analysis.h"
+#include "profiler/json_values.h"
 
 /* Before the run, so that it is not in vain. Returns an exit status, after a
  * message if the extension is unknown or the file cannot be written.
  */
 int output_check(const char *path);
 
-/* Leaves an older file alone unless the new one is complete. */
+/* Leaves an older file alone unless the new one is complete, and keeps its
+ * mode.
+ */
 bool output_write(const char *path, const struct analysis *analysis);
 
 typedef void output_writer(FILE *file, const struct analysis *analysis);
 output_writer write_csv, write_html, write_json, write_summary, write_trace;
 
-/* Everything but the rows, as in a .json file. */
+/* The parts of a .json file: all but its long lists, and their items. */
 json_t *describe_profile(const struct analysis *analysis);
+json_t *describe_frame(const struct analysis *analysis, const struct row *row);
+json_t *describe_row(const struct analysis *analysis, const struct row *row);
 
-/* An integer where it is whole, and null for NaN. */
-json_t *json_from_value(double value);
+/* The members `summary`, and `programs`, `passes`, `groups` or `draws`. */
+json_t *describe_summary(const struct analysis *analysis);
+json_t *describe_table(const struct analysis *analysis, enum total_kind kind);
+
+/* The costliest items of such a table, with their totals. */
+json_t *describe_costliest(const struct analysis *analysis,
+                           enum total_kind kind);
 
 /* By the metrics' symbols. */
 json_t *json_from_values(const GPtrArray *metrics, const double *values);
-
-/* Writes a value on one line, and releases it. */
-void json_put(FILE *file, json_t *value);

@@ -2,14 +2,12 @@
 
 /*
  * The Trace Event format, which Perfetto's UI opens. Each context is a process.
+ * A frame stands once, with the context that ended it.
  *
  * GL tells how long the GPU took, not when. So a GPU slice starts when its work
  * was submitted or when the slice before it ends, whichever is later.
  */
 
-#include <math.h>
-
-#include "../metrics.h"
 #include "output.h"
 
 /* Thread ids: the CPU's frames, then one for each level. */
@@ -18,16 +16,22 @@ enum {
    TRACK_GPU_FIRST
 };
 
+struct span {
+   double start_ns; /* NaN while it is empty */
+   double end_ns;
+};
+
+/* One context's. */
 struct timeline {
-   double end_ns;                   /* of the latest measured row */
-   double start_ns[SPOOL_DRAW + 1]; /* of the open frame and pass, or NaN */
+   struct span pass;    /* it ends with the latest measured row */
+   double frame_end_ns; /* of the latest slice among the GPU's frames */
 };
 
 struct trace {
    FILE *file;
    const struct analysis *analysis;
-   int gpu_time_column;
-   struct timeline *timelines; /* by context */
+   GHashTable *timelines; /* by context */
+   struct span frame;     /* over all contexts */
    uint64_t count;
 };
 
@@ -55,15 +59,15 @@ track_id(unsigned context, unsigned track)
 }
 
 static void
-name_tracks(struct trace *trace, const struct context_info *context)
+name_tracks(struct trace *trace, const json_t *context)
 {
    static const char *const plurals[] = {"frames", "passes", "draws"};
    const struct analysis *analysis = trace->analysis;
-   const unsigned number = context->number;
+   const unsigned number = member_index(context, "context", 0);
 
-   g_autofree char *name =
-      g_strdup_printf("Context %u: %s%s", number, context->renderer,
-                      analysis->is_simulated ? " (simulated)" : "");
+   g_autofree char *name = g_strdup_printf(
+      "Context %u: %s%s", number, member_text(context, "device"),
+      analysis->profile->is_simulated ? " (simulated)" : "");
    name_track(trace, "process_name", number, 0, name);
    name_track(trace, "thread_name", number, track_id(number, TRACK_CPU),
               "CPU frames");
@@ -71,7 +75,7 @@ name_tracks(struct trace *trace, const struct context_info *context)
    for (unsigned level = 0;
         level <= MIN(analysis->profile->options.level, SPOOL_DRAW); level++) {
       g_autofree char *track = g_strdup_printf(
-         "%s %s", trace->gpu_time_column == NO_COLUMN ? "Submitted" : "GPU",
+         "%s %s", analysis->columns.gpu_time == NO_COLUMN ? "Submitted" : "GPU",
          plurals[level]);
       name_track(trace, "thread_name", number,
                  track_id(number, TRACK_GPU_FIRST + level), track);
@@ -81,29 +85,37 @@ name_tracks(struct trace *trace, const struct context_info *context)
 static char *
 slice_name(const struct row *row)
 {
-   if (row->head.level == SPOOL_FRAME)
-      return g_strdup_printf("frame %" G_GUINT64_FORMAT, row->head.frame);
-   if (row->head.level == SPOOL_DRAW)
+   if (row->level == SPOOL_FRAME)
+      return g_strdup_printf("frame %" G_GUINT64_FORMAT, row->frame);
+   if (row->level == SPOOL_DRAW)
       return g_strdup(row->label[0]   ? row->label
                       : row->group[0] ? row->group
                                       : row->call);
    return row->framebuffer_label[0]
              ? g_strdup(row->framebuffer_label)
-             : g_strdup_printf("framebuffer %u", row->head.framebuffer);
+             : g_strdup_printf("framebuffer %u", row->framebuffer);
 }
 
 static json_t *
 slice_arguments(const struct trace *trace, const struct row *row)
 {
-   json_t *arguments =
-      json_pack("{sI ss}", "frame", (json_int_t)row->head.frame, "status",
-                status_name(row->head.status));
-   if (row->head.level != SPOOL_FRAME)
+   json_t *arguments = json_pack("{sI ss}", "frame", (json_int_t)row->frame,
+                                 "status", row->status);
+   if (row->level == SPOOL_FRAME)
       json_object_update_new(
-         arguments, json_pack("{si si ss sI ss ss}", "pass", row->head.pass,
-                              "draw", row->head.draw, "call", row->call,
-                              "program", (json_int_t)row->head.program, "label",
-                              row->label, "group", row->group));
+         arguments,
+         json_pack("{ss sO*}", "cause", cause_names[row->frame_info->cause],
+                   "culprit",
+                   json_object_get(row->frame_info->culprit, "text")));
+   else
+      json_object_update_new(
+         arguments,
+         json_pack("{si si ss sI ss ss}", "pass", row->pass, "draw", row->draw,
+                   "call", row->call, "program", (json_int_t)row->program,
+                   "label", row->label, "group", row->group));
+   if (row->call_number != SPOOL_NO_CALL_NUMBER)
+      json_object_set_new(arguments, "call_number",
+                          json_integer((json_int_t)row->call_number));
    json_object_update_new(
       arguments,
       json_from_values(trace->analysis->profile->metrics, row->values));
@@ -112,87 +124,161 @@ slice_arguments(const struct trace *trace, const struct row *row)
 
 static void
 put_slice(struct trace *trace, const struct row *row, unsigned track,
-          double start_ns, double end_ns)
+          struct span span)
 {
    g_autofree char *name = slice_name(row);
    put_event(trace,
              json_pack("{ss ss ss si si sf sf so}", "ph", "X", "name", name,
-                       "cat", level_name(row->head.level), "pid",
-                       row->context + 1, "tid", track_id(row->context, track),
-                       "ts", start_ns / 1000, "dur", (end_ns - start_ns) / 1000,
-                       "args", slice_arguments(trace, row)));
+                       "cat", level_names[row->level], "pid", row->context + 1,
+                       "tid", track_id(row->context, track), "ts",
+                       span.start_ns / 1000, "dur",
+                       (span.end_ns - span.start_ns) / 1000, "args",
+                       slice_arguments(trace, row)));
 }
 
+/* Perfetto names a counter's track by the event's name and its argument's. */
 static void
 put_counters(struct trace *trace, const struct row *row, double start_ns)
 {
    const GPtrArray *metrics = trace->analysis->profile->metrics;
    for (unsigned column = 0; column < metrics->len; column++) {
       const struct metric *metric = metric_at(metrics, column);
-      if (!isnan(row->values[column]))
-         put_event(trace, json_pack("{ss ss si sf s{so}}", "ph", "C", "name",
-                                    metric->symbol, "pid", row->context + 1,
-                                    "ts", start_ns / 1000, "args", metric->unit,
-                                    json_from_value(row->values[column])));
+      if (isnan(row->values[column]))
+         continue;
+
+      g_autofree char *unit = metric->origin == ORIGIN_MODELLED ||
+                                    metric->origin == ORIGIN_UNVERIFIED
+                                 ? g_strdup_printf("%s (%s)", metric->unit,
+                                                   origin_names[metric->origin])
+                                 : g_strdup(metric->unit);
+      put_event(trace, json_pack("{ss ss si sf s{so}}", "ph", "C", "name",
+                                 metric->symbol, "pid", row->context + 1, "ts",
+                                 start_ns / 1000, "args", unit,
+                                 json_from_value(row->values[column])));
    }
 }
 
+static struct timeline *
+timeline_of(struct trace *trace, unsigned context)
+{
+   void *key = GUINT_TO_POINTER(context);
+   struct timeline *timeline = g_hash_table_lookup(trace->timelines, key);
+   if (!timeline) {
+      timeline = g_new0(struct timeline, 1);
+      timeline->pass.start_ns = NAN;
+      g_hash_table_insert(trace->timelines, key, timeline);
+   }
+   return timeline;
+}
+
 static void
-put_row(const struct row *row, void *data)
+extend(struct span *span, struct span part)
+{
+   span->start_ns = fmin(span->start_ns, part.start_ns);
+   span->end_ns = fmax(span->end_ns, part.end_ns);
+}
+
+static double
+submitted_ns(const struct trace *trace, const struct row *row)
+{
+   return (double)(row->start_ns - trace->analysis->origin_ns);
+}
+
+/* For a row that was measured as one. */
+static struct span
+place_on_gpu(struct trace *trace, const struct row *row)
+{
+   const int column = trace->analysis->columns.gpu_time;
+   struct timeline *timeline = timeline_of(trace, row->context);
+   struct span span = {fmax(submitted_ns(trace, row), timeline->pass.end_ns),
+                       0};
+   span.end_ns =
+      span.start_ns + (column == NO_COLUMN ? (double)row->cpu_ns
+                                           : fmax(row->values[column], 0));
+
+   if (row->level == SPOOL_DRAW)
+      extend(&timeline->pass, span);
+   timeline->pass.end_ns = span.end_ns;
+   extend(&trace->frame, span);
+   put_counters(trace, row, span.start_ns);
+   return span;
+}
+
+static void
+put_frame(struct trace *trace, const struct row *row)
+{
+   struct timeline *timeline = timeline_of(trace, row->context);
+   if (isnan(trace->frame.start_ns) && row->draw_count)
+      place_on_gpu(trace, row);
+
+   /* Perfetto drops slices that overlap, and another context may lag. */
+   if (!isnan(trace->frame.start_ns)) {
+      const struct span span = {
+         fmax(trace->frame.start_ns, timeline->frame_end_ns),
+         fmax(trace->frame.end_ns, timeline->frame_end_ns),
+      };
+      put_slice(trace, row, TRACK_GPU_FIRST + SPOOL_FRAME, span);
+      timeline->frame_end_ns = span.end_ns;
+   }
+   trace->frame = (struct span){NAN, 0};
+
+   const double start_ns = submitted_ns(trace, row);
+   const double cpu_ns = (double)MAX(row->frame_ns, row->cpu_ns);
+   put_slice(trace, row, TRACK_CPU, (struct span){start_ns, start_ns + cpu_ns});
+}
+
+static void
+put_row(struct row *row, void *data)
 {
    struct trace *trace = data;
-   struct timeline *timeline = &trace->timelines[row->context];
-   const struct spool_row *head = &row->head;
-   const double submitted_ns =
-      (double)(head->start_ns - trace->analysis->origin_ns);
-
-   if (head->level == trace->analysis->profile->options.level) {
-      const double duration_ns = trace->gpu_time_column == NO_COLUMN
-                                    ? (double)head->cpu_ns
-                                    : row->values[trace->gpu_time_column];
-      const double start_ns = fmax(submitted_ns, timeline->end_ns);
-      timeline->end_ns = start_ns + fmax(duration_ns, 0);
-      for (unsigned level = 0; level <= head->level; level++)
-         timeline->start_ns[level] = fmin(timeline->start_ns[level], start_ns);
-      put_counters(trace, row, start_ns);
+   if (row->frame_info) {
+      put_frame(trace, row);
+   } else if (row->level == SPOOL_FRAME) {
+      place_on_gpu(trace, row);
+   } else if (row_is_measured(trace->analysis->profile, row)) {
+      put_slice(trace, row, TRACK_GPU_FIRST + row->level,
+                place_on_gpu(trace, row));
+   } else {
+      struct span *pass = &timeline_of(trace, row->context)->pass;
+      put_slice(trace, row, TRACK_GPU_FIRST + SPOOL_PASS, *pass);
+      pass->start_ns = NAN;
    }
+}
 
-   if (!isnan(timeline->start_ns[head->level]))
-      put_slice(trace, row, TRACK_GPU_FIRST + head->level,
-                timeline->start_ns[head->level], timeline->end_ns);
-   timeline->start_ns[head->level] = NAN;
-
-   if (head->level == SPOOL_FRAME)
-      put_slice(trace, row, TRACK_CPU, submitted_ns,
-                submitted_ns + (double)MAX(head->frame_ns, head->cpu_ns));
+static json_t *
+describe_metadata(const struct profile *profile)
+{
+   json_t *origins = json_object();
+   for (unsigned column = 0; column < profile->metrics->len; column++) {
+      const struct metric *metric = metric_at(profile->metrics, column);
+      json_object_set_new(origins, metric->symbol,
+                          json_string(origin_names[metric->origin]));
+   }
+   return json_pack("{ss ss sb so}", "device", profile_text(profile, "device"),
+                    "driver", profile_text(profile, "driver"), "simulated",
+                    profile->is_simulated, "origins", origins);
 }
 
 void
 write_trace(FILE *file, const struct analysis *analysis)
 {
-   const struct profile *profile = analysis->profile;
-   const struct round *lead = profile->rounds->pdata[0];
-   g_autofree struct timeline *timelines =
-      g_new(struct timeline, lead->context_count);
-   for (unsigned i = 0; i < lead->context_count; i++)
-      timelines[i] = (struct timeline){0, {NAN, NAN, NAN}};
-
+   g_autoptr(GHashTable) timelines =
+      g_hash_table_new_full(NULL, NULL, NULL, g_free);
    struct trace trace = {
       .file = file,
       .analysis = analysis,
-      .gpu_time_column = metrics_find(profile->metrics, "gpu_time"),
       .timelines = timelines,
+      .frame.start_ns = NAN,
    };
 
    fputs("{\"traceEvents\":[", file);
-   for (unsigned i = 0; i < analysis->contexts->len; i++)
-      name_tracks(&trace,
-                  &g_array_index(analysis->contexts, struct context_info, i));
-   table_read(profile, put_row, &trace);
+   size_t i;
+   const json_t *context;
+   json_array_foreach(json_object_get(analysis->profile->facts, "contexts"), i,
+                      context) name_tracks(&trace, context);
+   analysis_read(analysis, put_row, &trace);
 
    fputs("\n],\n\"displayTimeUnit\":\"ns\",\n\"metadata\":", file);
-   json_put(file,
-            json_pack("{ss ss sb}", "device", analysis->device, "driver",
-                      analysis->driver, "simulated", analysis->is_simulated));
+   json_put(file, describe_metadata(analysis->profile));
    fputs("}\n", file);
 }

@@ -1,0 +1,329 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "cause.h"
+
+#include <string.h>
+
+#include "culprit.h"
+#include "statistics.h"
+
+/* The GPU time that any draw shows once it is measured alone. A software
+ * renderer is flushed for it, and has to wake its threads.
+ */
+#define MEASURING_A_DRAW_NS          3e3
+#define MEASURING_A_SOFTWARE_DRAW_NS 100e3
+
+/* A draw that is no larger leaves those threads nothing to do. Its time is how
+ * long they took to get a core.
+ */
+#define TINY_DRAW_VERTICES  64
+#define TINY_DRAW_FRAGMENTS 256
+
+/* The GPU sets the pace once it works for this share of the frame. */
+#define GPU_FILLS_FRAME 0.85
+
+/* No display holds back a frame that is shorter than this: 250 Hz. */
+#define SHORTEST_REFRESH_NS 4e6
+
+/* What a readback takes for each byte, apart from waiting for the GPU. */
+#define FAST_READBACK_NS_PER_B 0.25
+#define SLOW_READBACK_NS_PER_B 2.0
+
+/* A hitch is this much longer than the median of the frames before it. */
+#define HITCH_FACTOR       1.5
+#define HITCH_MARGIN_NS    4e6
+#define FRAMES_FOR_A_HITCH 3
+
+/* One frame, while its time is shared out. */
+struct ledger {
+   double time_ns[SPOOL_ACTIVITY_COUNT]; /* what is not yet given to a cause */
+   double *cause_ns;
+   double gpu_ns; /* NaN if it was not measured */
+
+   /* A timer around several calls also runs while the GPU waits for the next.
+    */
+   bool gpu_time_is_pure;
+};
+
+void
+cause_finder_init(struct cause_finder *finder, const struct profile *profile,
+                  const struct columns *columns)
+{
+   *finder = (struct cause_finder){
+      .profile = profile,
+      .columns = columns,
+      .costliest_call = g_string_new(NULL),
+      .costliest_label = g_string_new(NULL),
+   };
+}
+
+void
+cause_finder_clear(struct cause_finder *finder)
+{
+   g_string_free(finder->costliest_call, true);
+   g_string_free(finder->costliest_label, true);
+}
+
+unsigned
+index_of_largest(const double *values, unsigned count, unsigned otherwise)
+{
+   unsigned index = otherwise;
+   double largest = 0;
+   for (unsigned i = 0; i < count; i++) {
+      if (values[i] > largest) {
+         largest = values[i];
+         index = i;
+      }
+   }
+   return index;
+}
+
+static void
+forget_rows(struct cause_finder *finder, uint64_t next_frame)
+{
+   finder->draw_count = 0;
+   finder->work_ns = finder->measuring_ns = finder->costliest.cost = 0;
+   finder->costliest.frame = next_frame;
+}
+
+static double
+measuring_limit_ns(const struct cause_finder *finder, const struct row *draw)
+{
+   if (!finder->profile->is_software)
+      return MEASURING_A_DRAW_NS;
+
+   const double vertices = row_value(draw, finder->columns->vertices);
+   const bool is_tiny =
+      vertices > 0 && vertices <= TINY_DRAW_VERTICES &&
+      row_value(draw, finder->columns->fragments) <= TINY_DRAW_FRAGMENTS;
+   return is_tiny ? INFINITY : MEASURING_A_SOFTWARE_DRAW_NS;
+}
+
+double
+cause_finder_add_row(struct cause_finder *finder, const struct row *row)
+{
+   const double gpu_ns = fmax(row_value(row, finder->columns->gpu_time), 0);
+   if (row->frame != finder->costliest.frame)
+      forget_rows(finder, row->frame);
+   if (row->level != SPOOL_FRAME && gpu_ns > finder->costliest.cost) {
+      finder->costliest = *row;
+      finder->costliest.cost = gpu_ns;
+      finder->costliest.call =
+         g_string_assign(finder->costliest_call, row->call)->str;
+      finder->costliest.label =
+         g_string_assign(finder->costliest_label, row->level == SPOOL_DRAW
+                                                     ? row->label
+                                                     : row->framebuffer_label)
+            ->str;
+   }
+   if (row->level != SPOOL_DRAW)
+      return gpu_ns;
+
+   const double measuring_ns = fmin(gpu_ns, measuring_limit_ns(finder, row));
+   finder->draw_count++;
+   finder->measuring_ns += measuring_ns;
+   finder->work_ns += gpu_ns - measuring_ns;
+   return gpu_ns - measuring_ns;
+}
+
+static double
+sum_of(const double *values, unsigned count)
+{
+   double sum = 0;
+   for (unsigned i = 0; i < count; i++)
+      sum += values[i];
+   return sum;
+}
+
+/* Takes up to so much of an activity's time, and returns what it took. */
+static double
+take(struct ledger *ledger, enum spool_activity activity, double limit_ns)
+{
+   const double taken_ns = fmin(ledger->time_ns[activity], fmax(limit_ns, 0));
+   ledger->time_ns[activity] -= taken_ns;
+   return taken_ns;
+}
+
+static void
+give(struct ledger *ledger, enum spool_activity activity, enum cause cause)
+{
+   ledger->cause_ns[cause] += take(ledger, activity, INFINITY);
+}
+
+/* The thread has also waited for the GPU time that measuring added. */
+static void
+take_out_our_time(const struct cause_finder *finder, struct ledger *ledger)
+{
+   static const enum spool_activity waits[] = {SPOOL_IN_GPU, SPOOL_IN_WAIT,
+                                               SPOOL_IN_SWAP};
+   double ours_ns = finder->measuring_ns;
+   for (unsigned i = 0; i < G_N_ELEMENTS(waits); i++)
+      ours_ns -= take(ledger, waits[i], ours_ns);
+   take(ledger, SPOOL_IN_PROFILER, INFINITY);
+
+   /* Between the calls of a replay, it is apitrace that runs. */
+   if (finder->profile->options.is_replay) {
+      take(ledger, SPOOL_IN_PROGRAM, INFINITY);
+      take(ledger, SPOOL_IN_SLEEP, INFINITY);
+   }
+}
+
+/* A wait is the GPU's as far as the GPU had work. */
+static void
+share_out_waits(const struct cause_finder *finder, const struct row *frame,
+                struct ledger *ledger, double busy_ns)
+{
+   const bool is_software = finder->profile->is_software;
+   const double net_ns = sum_of(ledger->time_ns, SPOOL_ACTIVITY_COUNT);
+   double *cause_ns = ledger->cause_ns;
+
+   cause_ns[CAUSE_READBACK] +=
+      take(ledger, SPOOL_IN_READBACK,
+           frame->frame_info->readback_B * (ledger->gpu_time_is_pure
+                                               ? FAST_READBACK_NS_PER_B
+                                               : SLOW_READBACK_NS_PER_B));
+   give(ledger, SPOOL_IN_GPU, CAUSE_GPU);
+   if (isnan(ledger->gpu_ns)) {
+      give(ledger, SPOOL_IN_WAIT, CAUSE_UNKNOWN);
+      give(ledger, SPOOL_IN_READBACK, CAUSE_UNKNOWN);
+      give(ledger, SPOOL_IN_SWAP, CAUSE_UNKNOWN);
+      return;
+   }
+
+   double work_ns = ledger->gpu_ns + sum_of(finder->overrun_ns, QUEUED_FRAMES);
+   cause_ns[CAUSE_GPU] +=
+      take(ledger, SPOOL_IN_WAIT, work_ns - cause_ns[CAUSE_GPU]);
+   cause_ns[CAUSE_GPU] +=
+      take(ledger, SPOOL_IN_READBACK, work_ns - cause_ns[CAUSE_GPU]);
+
+   /* A GPU with time to spare has done its work beside the thread's. */
+   if (!is_software && work_ns < GPU_FILLS_FRAME * net_ns)
+      work_ns -= busy_ns;
+   cause_ns[CAUSE_GPU] +=
+      take(ledger, SPOOL_IN_SWAP, work_ns - cause_ns[CAUSE_GPU]);
+
+   give(ledger, SPOOL_IN_WAIT, CAUSE_READBACK);
+   give(ledger, SPOOL_IN_READBACK, CAUSE_READBACK);
+   if (net_ns >= SHORTEST_REFRESH_NS && !finder->profile->options.is_replay)
+      give(ledger, SPOOL_IN_SWAP, CAUSE_IDLE);
+   else
+      give(ledger, SPOOL_IN_SWAP, is_software ? CAUSE_GPU : CAUSE_DRAW_CALLS);
+}
+
+/* Where the GPU's work fills the frame, the thread's work beside it is free,
+ * and a driver may have waited for the GPU inside any call. GPU work that ran
+ * during our own time, or runs on into the next frames, counts too.
+ */
+static void
+let_gpu_set_the_pace(struct ledger *ledger)
+{
+   static const enum spool_activity beside[] = {
+      SPOOL_IN_DRAW, SPOOL_IN_SLEEP, SPOOL_IN_PROGRAM, SPOOL_IN_UPLOAD};
+   double *gpu_ns = &ledger->cause_ns[CAUSE_GPU];
+   for (unsigned i = 0; i < G_N_ELEMENTS(beside); i++)
+      *gpu_ns += take(ledger, beside[i], ledger->gpu_ns - *gpu_ns);
+   *gpu_ns = fmax(*gpu_ns, ledger->gpu_ns);
+}
+
+static bool
+gpu_time_is_pure(const struct cause_finder *finder)
+{
+   const int column = finder->columns->gpu_time;
+   return finder->draw_count ||
+          (column != NO_COLUMN &&
+           metric_at(finder->profile->metrics, column)->providers ==
+              1u << SPOOL_PROVIDER_COUNTERS);
+}
+
+static void
+share_out(struct cause_finder *finder, const struct row *frame)
+{
+   struct frame_info *info = frame->frame_info;
+   const double gpu_ns = row_value(frame, finder->columns->gpu_time);
+   struct ledger ledger = {
+      .cause_ns = info->cause_ns,
+      .gpu_ns = finder->draw_count && finder->columns->gpu_time != NO_COLUMN
+                   ? finder->work_ns
+                   : gpu_ns,
+      .gpu_time_is_pure = gpu_time_is_pure(finder),
+   };
+   memcpy(ledger.time_ns, info->time_ns, sizeof(ledger.time_ns));
+   const double whole_ns = sum_of(info->time_ns, SPOOL_ACTIVITY_COUNT);
+
+   take_out_our_time(finder, &ledger);
+   const double *left_ns = ledger.time_ns;
+   const double net_ns = sum_of(left_ns, SPOOL_ACTIVITY_COUNT);
+   share_out_waits(finder, frame, &ledger,
+                   left_ns[SPOOL_IN_COMPILE] + left_ns[SPOOL_IN_UPLOAD] +
+                      left_ns[SPOOL_IN_DRAW] + left_ns[SPOOL_IN_PROGRAM] +
+                      left_ns[SPOOL_IN_SLEEP]);
+   if (ledger.gpu_time_is_pure ? ledger.gpu_ns >= GPU_FILLS_FRAME * net_ns
+                               : ledger.gpu_ns > HITCH_FACTOR * whole_ns)
+      let_gpu_set_the_pace(&ledger);
+
+   give(&ledger, SPOOL_IN_COMPILE, CAUSE_COMPILE);
+   give(&ledger, SPOOL_IN_UPLOAD, CAUSE_UPLOAD);
+   give(&ledger, SPOOL_IN_DRAW, CAUSE_DRAW_CALLS);
+   give(&ledger, SPOOL_IN_PROGRAM, CAUSE_PROGRAM);
+   give(&ledger, SPOOL_IN_SLEEP, CAUSE_IDLE);
+
+   finder->overrun_ns[finder->frame_count % QUEUED_FRAMES] =
+      fmax(ledger.gpu_ns - whole_ns, 0);
+}
+
+/* Of one cause; or with CAUSE_COUNT, of whole frames. */
+static double
+recent_median(const struct cause_finder *finder, unsigned cause)
+{
+   double values[RECENT_FRAMES];
+   const unsigned count = MIN(finder->frame_count, RECENT_FRAMES);
+   for (unsigned i = 0; i < count; i++)
+      values[i] = cause == CAUSE_COUNT
+                     ? sum_of(finder->recent_ns[i], CAUSE_COUNT)
+                     : finder->recent_ns[i][cause];
+   return median_of(values, count);
+}
+
+/* A hitch is blamed on what grew, and any other frame on its largest share. */
+static void
+find_cause(const struct cause_finder *finder, struct frame_info *info)
+{
+   const double net_ns = sum_of(info->cause_ns, CAUSE_COUNT);
+   const double usual_ns = recent_median(finder, CAUSE_COUNT);
+   info->is_hitch = finder->frame_count >= FRAMES_FOR_A_HITCH &&
+                    net_ns > HITCH_FACTOR * usual_ns &&
+                    net_ns > usual_ns + HITCH_MARGIN_NS;
+
+   double blamed_ns[CAUSE_COUNT];
+   for (unsigned cause = 0; cause < CAUSE_COUNT; cause++)
+      blamed_ns[cause] = info->cause_ns[cause] -
+                         (info->is_hitch ? recent_median(finder, cause) : 0);
+   info->cause = index_of_largest(blamed_ns, CAUSE_COUNT, CAUSE_UNKNOWN);
+}
+
+void
+cause_finder_end_frame(struct cause_finder *finder, struct row *frame)
+{
+   struct frame_info *info = frame->frame_info;
+   if (finder->costliest.frame != frame->frame)
+      forget_rows(finder, frame->frame);
+
+   if (info->has_times)
+      share_out(finder, frame);
+   else if (finder->profile->options.is_replay)
+      info->cause_ns[CAUSE_UNKNOWN] = frame->cost;
+   else
+      info->cause_ns[CAUSE_UNKNOWN] = fmax(
+         (double)frame->frame_ns, row_value(frame, finder->columns->gpu_time));
+   for (unsigned cause = 0; cause < CAUSE_COUNT; cause++)
+      info->cause_ns[cause] = round(info->cause_ns[cause]);
+
+   find_cause(finder, info);
+   info->is_hitch &= frame->frame_ns > 0;
+   info->rank_ns = frame->frame_ns ? sum_of(info->cause_ns, CAUSE_COUNT) : NAN;
+   info->culprit = culprit_of_frame(
+      info, finder->costliest.cost > 0 ? &finder->costliest : NULL);
+
+   memcpy(finder->recent_ns[finder->frame_count++ % RECENT_FRAMES],
+          info->cause_ns, sizeof(info->cause_ns));
+}

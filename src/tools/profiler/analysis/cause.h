@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What made each frame take as long as it did: the rules in docs/profiling.md.
+ */
+
+#pragma once
+
+#include "columns.h"
+
+/* A frame is compared with so many before it. */
+#define RECENT_FRAMES 15
+
+/* How many frames a driver lets the program run ahead of the GPU. */
+#define QUEUED_FRAMES 3
+
+struct cause_finder {
+   const struct profile *profile;
+   const struct columns *columns;
+
+   /* The open frame's draws. */
+   uint64_t draw_count;
+   double work_ns;      /* their GPU time, without that of measuring */
+   double measuring_ns; /* which is this */
+
+   /* Its costliest pass or draw. */
+   struct row costliest;
+   GString *costliest_call;
+   GString *costliest_label;
+
+   uint64_t frame_count;
+   double recent_ns[RECENT_FRAMES][CAUSE_COUNT];
+   double overrun_ns[QUEUED_FRAMES]; /* GPU time beyond each frame's own */
+};
+
+void cause_finder_init(struct cause_finder *finder,
+                       const struct profile *profile,
+                       const struct columns *columns);
+void cause_finder_clear(struct cause_finder *finder);
+
+/* Takes a measured row. Returns its GPU time without that of measuring
+ * it, or 0.
+ */
+double cause_finder_add_row(struct cause_finder *finder, const struct row *row);
+
+/* Sets the frame's cause_ns, cause, is_hitch, culprit and rank_ns. */
+void cause_finder_end_frame(struct cause_finder *finder, struct row *frame);
+
+/* The first of the largest; `otherwise` if none is above 0. */
+unsigned index_of_largest(const double *values, unsigned count,
+                          unsigned otherwise);

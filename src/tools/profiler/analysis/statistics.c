@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "statistics.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+/* For a normal distribution. */
+#define DEVIATIONS_IN_MEDIAN_DISTANCE 1.4826
+
+int
+compare_doubles(const void *a, const void *b)
+{
+   const double x = *(const double *)a, y = *(const double *)b;
+   return (x > y) - (x < y);
+}
+
+double
+percentile(const GArray *sorted, unsigned percent)
+{
+   if (!sorted->len)
+      return NAN;
+   const uint64_t rank = ((uint64_t)sorted->len * percent + 99) / 100;
+   return g_array_index(sorted, double, rank ? rank - 1 : 0);
+}
+
+double
+median_of(double *values, unsigned count)
+{
+   if (!count)
+      return NAN;
+   qsort(values, count, sizeof(double), compare_doubles);
+   return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+double
+robust_deviation(const double *values, unsigned count)
+{
+   g_autofree double *distances = g_memdup2(values, count * sizeof(double));
+   const double median = median_of(distances, count);
+   for (unsigned i = 0; i < count; i++)
+      distances[i] = fabs(distances[i] - median);
+   return DEVIATIONS_IN_MEDIAN_DISTANCE * median_of(distances, count);
+}

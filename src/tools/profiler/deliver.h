@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The end of `run`, `replay` and `report`: the results, and what they lack. */
+
+#pragma once
+
+#include "analysis/analysis.h"
+
+/* Writes the files, or without any the summary, and warns of flagged rows.
+ * False if something could not be written.
+ */
+bool deliver_analysis(const struct analysis *analysis, const GPtrArray *paths);
+
+/* The same for a profile whose rounds have just ended. Also false if rows were
+ * lost to an error. The spools stay if an output could not be written.
+ */
+bool deliver_run(struct profile *profile, const GPtrArray *paths);

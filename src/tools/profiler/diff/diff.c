@@ -1,0 +1,278 @@
+/* SPDX-License-Identifier: MIT */
+
+/* crocus-perf diff: its options and its table. */
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/cli.h"
+#include "common/commands.h"
+#include "common/format.h"
+#include "common/options.h"
+#include "gate.h"
+#include "movers.h"
+#include "profiler/json_values.h"
+
+static const char help[] =
+   "Usage: crocus-perf diff [OPTION]... BEFORE.json AFTER.json\n"
+   "Compare two results of 'run' or 'replay', by each metric's mean for a "
+   "frame.\n\n"
+   "Options:\n"
+   "      --fail-above PERCENT  exit with 1 if a cost grew by more than this, "
+   "and\n"
+   "                            by more than its noise\n"
+   "  -c, --counters NAME,...   compare and judge only these\n"
+   "      --frames A-B          only these frames; also A- or A\n"
+   "      --json                print JSON\n"
+   "  -h, --help                show this help\n\n"
+   "Without -c, the costs are the GPU's times and counts; percentages, ratios "
+   "and\n"
+   "CPU times are only shown. To judge times, make both results with --repeat "
+   "5.\n"
+   "The exit status is 2 if the files cannot be compared, and with "
+   "--fail-above "
+   "also\n"
+   "if a run died, lost rows or lacks a judged metric.\n";
+
+struct request {
+   GPtrArray *names;
+   struct frame_range range;
+   double limit_percent; /* NaN without one */
+   bool as_json;
+};
+
+static bool
+is_called(const struct metric *metric, const char *name)
+{
+   return g_ascii_strcasecmp(metric->symbol, name) == 0 ||
+          g_ascii_strcasecmp(metric->name, name) == 0;
+}
+
+static bool
+is_wanted(const GPtrArray *names, const struct metric *metric)
+{
+   for (unsigned i = 0; i < names->len; i++) {
+      if (is_called(metric, names->pdata[i]))
+         return true;
+   }
+   return !names->len;
+}
+
+static bool
+has_all_names(const struct side *side, const GPtrArray *names)
+{
+   const GPtrArray *metrics = side->profile.metrics;
+   for (unsigned i = 0; i < names->len; i++) {
+      unsigned column = 0;
+      while (column < metrics->len &&
+             !is_called(metric_at(metrics, column), names->pdata[i]))
+         column++;
+      if (column == metrics->len) {
+         cli_error("%s has no metric '%s'", side->path,
+                   (const char *)names->pdata[i]);
+         return false;
+      }
+   }
+   return true;
+}
+
+static void
+introduce(const char *role, const struct side *side)
+{
+   const struct profile *profile = &side->profile;
+   g_autofree char *device = format_printable(profile_text(profile, "device"));
+   printf("%-7s %s: %" G_GUINT64_FORMAT " frames on %s%s", role, side->path,
+          side->frame_count, device,
+          profile->is_simulated ? " (simulated)" : "");
+   if (profile->run_count > 1)
+      printf(", %u runs", profile->run_count);
+   putchar('\n');
+}
+
+static void
+print_change(const struct change *change, bool has_repeats)
+{
+   const struct metric *metric = change->before->metric;
+   g_autofree char *symbol = format_printable(metric->symbol);
+   printf("%-32s %10s %10s ", symbol,
+          format_value(series_median(change->before), metric->unit).text,
+          format_value(series_median(change->after), metric->unit).text);
+   if (isfinite(change->percent))
+      printf("%+9.2f%%", change->percent);
+   else
+      printf("%10s", isnan(change->percent) ? "-" : "from 0");
+   if (has_repeats)
+      printf(" %7s %7s",
+             format_value(100 * series_spread(change->before), "percent").text,
+             format_value(100 * series_spread(change->after), "percent").text);
+
+   if (change->fails)
+      fputs("  FAIL", stdout);
+   if (change->is_within_noise)
+      printf("  within noise (%s)",
+             format_value(change->noise_percent, "percent").text);
+   if (metric->origin == ORIGIN_MODELLED || metric->origin == ORIGIN_UNVERIFIED)
+      printf("  %s", origin_names[metric->origin]);
+   putchar('\n');
+}
+
+static void
+print_text(const struct gate *gate, const GArray *changes, const json_t *movers)
+{
+   const bool has_repeats =
+      gate->before->profile.run_count > 1 || gate->after->profile.run_count > 1;
+   introduce("before", gate->before);
+   introduce("after", gate->after);
+   printf("\n%-32s %10s %10s %10s%s\n",
+          has_repeats ? "mean for a frame, median run" : "mean for a frame",
+          "before", "after", "change", has_repeats ? "  spread of runs" : "");
+   for (unsigned i = 0; i < changes->len; i++)
+      print_change(&g_array_index(changes, struct change, i), has_repeats);
+   movers_print(movers);
+}
+
+static json_t *
+describe_side(const struct side *side)
+{
+   const struct profile *profile = &side->profile;
+   return json_pack("{ss sb sI si sO}", "device",
+                    profile_text(profile, "device"), "simulated",
+                    profile->is_simulated, "frames",
+                    (json_int_t)side->frame_count, "runs", profile->run_count,
+                    "problems", json_object_get(profile->facts, "problems"));
+}
+
+/* What does not apply is left out: an exact count has no noise. */
+static json_t *
+describe_change(const struct change *change)
+{
+   const struct metric *metric = change->before->metric;
+   json_t *object = json_pack(
+      "{ss ss so so so sb}", "name", metric->symbol, "unit", metric->unit,
+      "before", json_from_value(series_median(change->before)), "after",
+      json_from_value(series_median(change->after)), "change_percent",
+      json_from_value(change->percent), "fails", change->fails);
+   if (metric->origin != ORIGIN_COUNTED)
+      json_object_set_new(object, "origin",
+                          json_string(origin_names[metric->origin]));
+   if (metric->origin == ORIGIN_MEASURED || change->noise_percent > 0)
+      json_object_update_new(
+         object,
+         json_pack("{so sb so so}", "noise_percent",
+                   json_from_value(change->noise_percent), "within_noise",
+                   change->is_within_noise, "before_spread_percent",
+                   json_from_value(100 * series_spread(change->before)),
+                   "after_spread_percent",
+                   json_from_value(100 * series_spread(change->after))));
+   return object;
+}
+
+static void
+print_json(const struct gate *gate, const GArray *changes, json_t *movers)
+{
+   json_t *list = json_array();
+   for (unsigned i = 0; i < changes->len; i++)
+      json_array_append_new(
+         list, describe_change(&g_array_index(changes, struct change, i)));
+
+   json_auto_t *whole =
+      json_pack("{so so so}", "before", describe_side(gate->before), "after",
+                describe_side(gate->after), "metrics", list);
+   json_object_update(whole, movers);
+   json_dumpf(whole, stdout, JSON_INDENT(2));
+   putchar('\n');
+}
+
+static int
+compare(const struct request *request, const struct side *before,
+        const struct side *after)
+{
+   if (!has_all_names(before, request->names) ||
+       !has_all_names(after, request->names))
+      return EXIT_TROUBLE;
+   json_auto_t *movers = movers_find(before, after);
+   if (before->profile.source->is_damaged || after->profile.source->is_damaged)
+      return EXIT_TROUBLE;
+
+   struct gate gate;
+   gate_init(&gate, before, after, request->limit_percent, request->names->len);
+   g_autoptr(GArray) changes = g_array_new(false, false, sizeof(struct change));
+   for (unsigned column = 0; column < before->profile.metrics->len; column++) {
+      const struct series *series = &before->series[column];
+      if (!is_wanted(request->names, series->metric))
+         continue;
+      const struct change change =
+         gate_judge(&gate, series, side_series(after, series->metric->symbol));
+      g_array_append_val(changes, change);
+   }
+
+   if (request->as_json)
+      print_json(&gate, changes, movers);
+   else
+      print_text(&gate, changes, movers);
+   const int status = gate_conclude(&gate);
+   gate_clear(&gate);
+   return status;
+}
+
+static bool
+parse_percent(const char *text, double *percent)
+{
+   char *rest;
+   *percent = g_ascii_strtod(text, &rest);
+   return rest != text && (!*rest || strcmp(rest, "%") == 0) &&
+          isfinite(*percent) && *percent >= 0;
+}
+
+int
+command_diff(int argc, char **argv)
+{
+   static const struct option options[] = {
+      {"fail-above", required_argument, NULL, 'A'},
+      {"counters", required_argument, NULL, 'c'},
+      {"frames", required_argument, NULL, 'F'},
+      {"json", no_argument, NULL, 'j'},
+      {"help", no_argument, NULL, 'h'},
+      {0},
+   };
+   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+   struct request request = {names, ALL_FRAMES, .limit_percent = NAN};
+
+   for (int key; (key = getopt_long(argc, argv, "c:h", options, NULL)) != -1;) {
+      switch (key) {
+      case 'A':
+         if (!parse_percent(optarg, &request.limit_percent))
+            return cli_usage_error(
+               "--fail-above takes a percentage of 0 or more, not '%s'",
+               optarg);
+         break;
+      case 'c':
+         split_names(names, optarg);
+         break;
+      case 'F':
+         if (!parse_frames(optarg, &request.range.first, &request.range.last))
+            return cli_try_help();
+         break;
+      case 'j':
+         request.as_json = true;
+         break;
+      case 'h':
+         fputs(help, stdout);
+         return EXIT_SUCCESS;
+      default:
+         return cli_try_help();
+      }
+   }
+   if (argc - optind != 2)
+      return cli_usage_error("diff takes two files");
+
+   struct side before = {0}, after = {0};
+   const int status = side_read(&before, argv[optind], request.range) &&
+                            side_read(&after, argv[optind + 1], request.range)
+                         ? compare(&request, &before, &after)
+                         : EXIT_TROUBLE;
+   side_clear(&before);
+   side_clear(&after);
+   return status;
+}

@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "gate.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "common/cli.h"
+#include "common/format.h"
+#include "noise.h"
+#include "profiler/json_values.h"
+
+/* A metric may be null in so many frames, or in this share if that is more. */
+#define FEW_FRAMES       2
+#define FEW_FRAMES_SHARE 0.01
+
+#define ADD_TROUBLE(gate, ...)                                                 \
+   g_ptr_array_add((gate)->troubles, g_strdup_printf(__VA_ARGS__))
+
+static void
+warn_of_unlike_runs(const struct gate *gate)
+{
+   static const char *const members[] = {"command", "device", "simulated",
+                                         "per"};
+   for (unsigned i = 0; i < G_N_ELEMENTS(members); i++) {
+      if (!json_equal(json_object_get(gate->before->profile.facts, members[i]),
+                      json_object_get(gate->after->profile.facts, members[i])))
+         cli_warning("the two results differ in '%s'", members[i]);
+   }
+}
+
+static void
+note_problems(struct gate *gate, const struct side *side)
+{
+   const json_t *facts = side->profile.facts;
+   const unsigned known_count = gate->troubles->len;
+   size_t i;
+   const json_t *problem;
+   json_array_foreach(json_object_get(facts, "problems"), i, problem)
+   {
+      if (json_is_string(problem))
+         ADD_TROUBLE(gate, "%s is incomplete: %s", side->path,
+                     json_string_value(problem));
+   }
+   if (gate->troubles->len > known_count)
+      return;
+
+   if (member_number(facts, "exit_status") > 0 ||
+       member_number(facts, "signal") > 0)
+      ADD_TROUBLE(gate, "%s is incomplete: the program failed", side->path);
+   else if (member_number(facts, "lost_rows") > 0 || side->profile.unread_rows)
+      ADD_TROUBLE(gate, "%s is incomplete: rows were lost", side->path);
+   else if (side->has_empty_run)
+      ADD_TROUBLE(gate, "%s has a run without frames", side->path);
+}
+
+void
+gate_init(struct gate *gate, const struct side *before,
+          const struct side *after, double limit_percent, bool judges_all)
+{
+   *gate = (struct gate){
+      .before = before,
+      .after = after,
+      .limit_percent = limit_percent,
+      .judges_all = judges_all,
+      .modelled = g_string_new(NULL),
+      .troubles = g_ptr_array_new_with_free_func(g_free),
+      .remarks = g_ptr_array_new_with_free_func(g_free),
+   };
+   warn_of_unlike_runs(gate);
+   note_problems(gate, before);
+   note_problems(gate, after);
+}
+
+void
+gate_clear(struct gate *gate)
+{
+   g_string_free(gate->modelled, true);
+   g_ptr_array_unref(gate->troubles);
+   g_ptr_array_unref(gate->remarks);
+}
+
+/* CPU times vary too much from run to run to fail a build unasked. */
+static bool
+is_cost(const struct metric *metric)
+{
+   static const char *const noisy[] = {"cpu_time", "frame_time", "WallTime",
+                                       "SpanCount", NULL};
+   return metric->is_additive && !g_strv_contains(noisy, metric->symbol);
+}
+
+/* False after noting why not. */
+static bool
+has_enough_values(struct gate *gate, const struct side *side,
+                  const struct series *series, const char *symbol)
+{
+   const double nulls = (double)series->null_frames;
+   const double frames = (double)series->frames;
+   if (!series->metric)
+      ADD_TROUBLE(gate, "%s has no metric '%s'", side->path, symbol);
+   else if (!series->runs->len)
+      ADD_TROUBLE(gate, "%s has no value of '%s'", side->path, symbol);
+   else if (nulls > fmax(FEW_FRAMES, FEW_FRAMES_SHARE * frames) ||
+            nulls >= frames / 2)
+      ADD_TROUBLE(
+         gate, "%s has no value of '%s' in %" PRIu64 " of %" PRIu64 " frames",
+         side->path, symbol, series->null_frames, series->frames);
+   else
+      return true;
+   return false;
+}
+
+static void
+judge(struct gate *gate, struct change *change)
+{
+   const struct metric *metric = change->before->metric;
+   const bool has_before =
+      has_enough_values(gate, gate->before, change->before, metric->symbol);
+   if (!has_enough_values(gate, gate->after, change->after, metric->symbol) ||
+       !has_before)
+      return;
+
+   const bool is_above = change->percent > gate->limit_percent;
+   change->fails = is_above && !change->is_within_noise;
+   gate->judged_count++;
+   gate->failed_count += change->fails;
+   gate->excused_count += is_above && change->is_within_noise;
+   if (metric->origin == ORIGIN_MODELLED ||
+       change->after->metric->origin == ORIGIN_MODELLED)
+      g_string_append_printf(gate->modelled, "%s%s",
+                             gate->modelled->len ? ", " : "", metric->symbol);
+}
+
+struct change
+gate_judge(struct gate *gate, const struct series *before,
+           const struct series *after)
+{
+   const double old = series_median(before), new = series_median(after);
+   struct change change = {
+      .before = before,
+      .after = after,
+      .percent = old == new ? 0 : 100 * (new - old) / old,
+      .noise_percent = 100 * noise_between(before, after),
+   };
+   change.is_within_noise =
+      change.noise_percent > 0 && fabs(change.percent) <= change.noise_percent;
+
+   /* A column that neither run could fill, as fragments in GLES, is no loss. */
+   const bool has_any_value = before->runs->len || after->runs->len;
+   if (!isnan(gate->limit_percent) &&
+       (gate->judges_all || (is_cost(before->metric) && has_any_value)))
+      judge(gate, &change);
+   else if (!after->metric)
+      g_ptr_array_add(gate->remarks, g_strdup_printf("%s has no metric '%s'",
+                                                     gate->after->path,
+                                                     before->metric->symbol));
+   return change;
+}
+
+static void
+print_sentences(const GPtrArray *sentences, bool are_errors)
+{
+   for (unsigned i = 0; i < sentences->len; i++) {
+      g_autofree char *printable = format_printable(sentences->pdata[i]);
+      if (are_errors)
+         cli_error("%s", printable);
+      else
+         cli_warning("%s", printable);
+   }
+}
+
+int
+gate_conclude(struct gate *gate)
+{
+   const bool has_limit = !isnan(gate->limit_percent);
+   if (gate->modelled->len)
+      g_ptr_array_add(
+         gate->remarks,
+         g_strdup_printf("the simulated device has modelled these, not counted "
+                         "them, so they may miss a change: %s",
+                         gate->modelled->str));
+   if (gate->excused_count)
+      g_ptr_array_add(
+         gate->remarks,
+         g_strdup_printf("%u metrics grew by more than %g%%, but within their "
+                         "noise; more runs with --repeat narrow it",
+                         gate->excused_count, gate->limit_percent));
+   if (has_limit && !gate->judged_count)
+      ADD_TROUBLE(gate,
+                  "the results share no cost to judge; name metrics with -c");
+   print_sentences(gate->remarks, false);
+   print_sentences(gate->troubles, has_limit);
+
+   if (gate->failed_count)
+      cli_error("%u of %u metrics grew by more than %g%%", gate->failed_count,
+                gate->judged_count, gate->limit_percent);
+   if (has_limit && gate->troubles->len)
+      return EXIT_TROUBLE;
+   return gate->failed_count ? EXIT_WORSE : EXIT_SUCCESS;
+}

@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: MIT
+
+tools_sources += files(
+  'diff.c',
+  'gate.c',
+  'movers.c',
+  'noise.c',
+  'side.c',
+)

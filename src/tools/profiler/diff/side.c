@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "side.h"
+
+#include "common/cli.h"
+#include "profiler/source/saved.h"
+
+struct run_reading {
+   struct side *side;
+   struct totals frames;
+};
+
+static void
+add_frame(struct row *frame, void *data)
+{
+   struct run_reading *reading = data;
+   totals_add(&reading->frames, frame->values);
+   for (unsigned i = 0; i < reading->side->profile.metrics->len; i++) {
+      /* A ratio has no value where there was nothing to divide by. */
+      struct series *series = &reading->side->series[i];
+      series->frames++;
+      series->null_frames +=
+         isnan(frame->values[i]) &&
+         (series->metric->is_additive || series->metric->equation);
+   }
+}
+
+static void
+read_run(struct side *side, unsigned run)
+{
+   struct run_reading reading = {.side = side};
+   totals_init(&reading.frames, &side->profile);
+   frames_read(&side->profile, run, side->range, add_frame, &reading);
+
+   for (unsigned i = 0; i < side->profile.metrics->len; i++) {
+      const double mean = totals_mean(&reading.frames, i);
+      if (!isnan(mean))
+         g_array_append_val(side->series[i].runs, mean);
+   }
+   if (run == 0)
+      side->frame_count = reading.frames.count;
+   else if (!reading.frames.count)
+      side->has_empty_run = true;
+   totals_clear(&reading.frames);
+}
+
+struct stretch_reading {
+   uint64_t frames_read;
+   uint64_t frame_count;
+   struct totals stretches[STRETCHES];
+};
+
+static void
+add_to_stretch(struct row *frame, void *data)
+{
+   struct stretch_reading *reading = data;
+   const uint64_t stretch =
+      reading->frames_read++ * STRETCHES / reading->frame_count;
+   totals_add(&reading->stretches[MIN(stretch, STRETCHES - 1)], frame->values);
+}
+
+static void
+read_stretches(struct side *side)
+{
+   struct stretch_reading reading = {.frame_count = side->frame_count};
+   for (unsigned i = 0; i < STRETCHES; i++)
+      totals_init(&reading.stretches[i], &side->profile);
+   frames_read(&side->profile, 0, side->range, add_to_stretch, &reading);
+
+   for (unsigned i = 0; i < STRETCHES; i++) {
+      for (unsigned column = 0; column < side->profile.metrics->len; column++)
+         side->series[column].stretches[i] =
+            totals_mean(&reading.stretches[i], column);
+      totals_clear(&reading.stretches[i]);
+   }
+}
+
+bool
+side_read(struct side *side, const char *path, struct frame_range range)
+{
+   *side = (struct side){
+      .path = path,
+      .range = range,
+      .by_symbol = g_hash_table_new(g_str_hash, g_str_equal),
+   };
+   profile_init(&side->profile);
+   if (!saved_open(&side->profile, path))
+      return false;
+
+   const GPtrArray *metrics = side->profile.metrics;
+   side->series = g_new0(struct series, metrics->len);
+   for (unsigned i = 0; i < metrics->len; i++) {
+      side->series[i].metric = metric_at(metrics, i);
+      side->series[i].runs = g_array_new(false, false, sizeof(double));
+      g_hash_table_insert(side->by_symbol, metric_at(metrics, i)->symbol,
+                          &side->series[i]);
+   }
+
+   for (unsigned run = 0; run < side->profile.run_count; run++)
+      read_run(side, run);
+   for (unsigned i = 0; i < metrics->len; i++)
+      g_array_sort(side->series[i].runs, compare_doubles);
+   if (side->profile.source->is_damaged)
+      return false;
+   if (!side->frame_count) {
+      cli_error("%s holds no frames%s", path,
+                frame_range_is_all(range) ? "" : " within --frames");
+      return false;
+   }
+   read_stretches(side);
+   return true;
+}
+
+void
+side_clear(struct side *side)
+{
+   if (!side->path)
+      return;
+   for (unsigned i = 0; side->series && i < side->profile.metrics->len; i++)
+      g_array_unref(side->series[i].runs);
+   g_free(side->series);
+   g_hash_table_unref(side->by_symbol);
+   profile_clear(&side->profile);
+}
+
+const struct series *
+side_series(const struct side *side, const char *symbol)
+{
+   static GArray no_runs;
+   static const struct series absent = {.runs = &no_runs};
+   const struct series *series = g_hash_table_lookup(side->by_symbol, symbol);
+   return series ? series : &absent;
+}
+
+double
+series_median(const struct series *series)
+{
+   return median_of((double *)series->runs->data, series->runs->len);
+}
+
+double
+series_spread(const struct series *series)
+{
+   const GArray *runs = series->runs;
+   if (runs->len < 2)
+      return NAN;
+   const double width = percentile(runs, 100) - percentile(runs, 0);
+   return width ? width / series_median(series) : 0;
+}

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+
+/* One of the two profiles that `diff` compares, as figures for each run. */
+
+#pragma once
+
+#include "profiler/analysis/analysis.h"
+
+/* A single run is cut into so many stretches, to see its noise. */
+#define STRETCHES 10
+
+/* One metric over the runs of a profile. */
+struct series {
+   const struct metric *metric; /* NULL if the profile lacks it */
+   GArray *runs; /* double, sorted: the mean for a frame in each */
+
+   /* The first run's means, in the order of time; NaN for an empty stretch. */
+   double stretches[STRETCHES];
+
+   uint64_t frames; /* in all runs */
+   uint64_t null_frames;
+};
+
+struct side {
+   const char *path;
+   struct profile profile;
+   struct frame_range range;
+   uint64_t frame_count;  /* in the first run */
+   bool has_empty_run;    /* a later one has no frame in the range */
+   struct series *series; /* by column */
+   GHashTable *by_symbol;
+};
+
+/* False after an error message. Call side_clear() either way. */
+bool side_read(struct side *side, const char *path, struct frame_range range);
+void side_clear(struct side *side);
+
+/* Never NULL, but perhaps without a metric. */
+const struct series *side_series(const struct side *side, const char *symbol);
+
+/* Over the runs, or NaN. */
+double series_median(const struct series *series);
+
+/* From the least run to the greatest, as a share of the median. NaN for one. */
+double series_spread(const struct series *series);

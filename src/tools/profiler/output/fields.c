@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "fields.h"
+
+#include <string.h>
+
+const char *const field_names[] = {
+   "frame",      "pass",     "draw",       "context",     "call",
+   "program",    "label",    "group",      "framebuffer", "framebuffer_label",
+   "draws",      "start_ns", "status",     "call_number", "compile_ns",
+   "bottleneck", "state",    "program_id", "pass_id",     "group_id",
+   "draw_id",
+};
+
+static struct field
+number_if(bool applies, uint64_t number)
+{
+   return (struct field){.has_number = applies, .number = number};
+}
+
+static struct field
+id_of(int id)
+{
+   return number_if(id != NO_ID, id);
+}
+
+void
+row_fields(const struct analysis *analysis, const struct row *row,
+           struct field fields[FIELD_COUNT])
+{
+   const bool in_frame = row->level != SPOOL_FRAME;
+   const struct field all[FIELD_COUNT] = {
+      number_if(true, row->frame),
+      number_if(in_frame, row->pass),
+      number_if(row->level == SPOOL_DRAW, row->draw),
+      number_if(true, row->context),
+      {.text = row->call},
+      number_if(in_frame, row->program),
+      {.text = row->label},
+      {.text = row->group},
+      number_if(in_frame, row->framebuffer),
+      {.text = row->framebuffer_label},
+      number_if(true, row->draw_count),
+      number_if(true, row->start_ns - analysis->origin_ns),
+      {.text = row->status},
+      number_if(row->call_number != SPOOL_NO_CALL_NUMBER, row->call_number),
+      number_if(true, row->compile_ns),
+      {.text = bottleneck_names[row->bottleneck]},
+      id_of(row->state),
+      id_of(row->ids[TOTAL_PROGRAM]),
+      id_of(row->ids[TOTAL_PASS]),
+      id_of(row->ids[TOTAL_GROUP]),
+      id_of(row->ids[TOTAL_DRAW]),
+   };
+   memcpy(fields, all, sizeof(all));
+}
+
+void
+append_whole(GString *line, uint64_t number)
+{
+   char digits[20];
+   unsigned first = sizeof(digits);
+   do {
+      digits[--first] = (char)('0' + number % 10);
+      number /= 10;
+   } while (number);
+   g_string_append_len(line, digits + first, (gssize)sizeof(digits) - first);
+}
+
+void
+append_finite(GString *line, double value, int digits)
+{
+   if (value >= 0 && value < 0x1p63 && value == floor(value))
+      append_whole(line, (uint64_t)value);
+   else
+      g_string_append_printf(line, "%.*g", digits, value);
+}

@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: MIT
+
+tools_sources += files(
+  'csv.c',
+  'fields.c',
+  'html.c',
+  'json.c',
+  'json_costs.c',
+  'json_summary.c',
+  'output.c',
+  'summary.c',
+  'summary_costs.c',
+  'trace.c',
+)

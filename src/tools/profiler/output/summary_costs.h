@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The summary's tables of programs, passes, groups, draws and shaders. */
+
+#pragma once
+
+#include <stdio.h>
+
+#include "profiler/analysis/analysis.h"
+
+void summary_put_costs(FILE *file, const struct analysis *analysis);
+
+/* Ends a line with a text that may be the program's, or empty. */
+void summary_end_line(FILE *file, const char *text);

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: MIT */
+
+/* crocus-perf report, for a profile: the analysis again, into any output. */
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/cli.h"
+#include "common/commands.h"
+#include "common/options.h"
+#include "deliver.h"
+#include "output/output.h"
+#include "source/saved.h"
+#include "source/spool_folder.h"
+
+const char report_profile_help[] =
+   "Usage: crocus-perf report [OPTION]... PROFILE.json\n"
+   "Analyse a result of 'run' or 'replay' again, or a folder of rows that "
+   "they\n"
+   "have left.\n\n"
+   "      --frames A-B         only these frames; also A- or A\n"
+   "  -o, --output FILE        write .csv, .json, .trace.json, .html or .txt\n"
+   "                           instead of a summary; may be repeated\n";
+
+/* A pipe cannot be looked into without taking its bytes. */
+bool
+report_is_profile(const char *path)
+{
+   if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+      return g_str_has_suffix(path, ".json") || spool_folder_exists(path);
+
+   char start[64] = "";
+   FILE *file = fopen(path, "re");
+   if (file) {
+      start[fread(start, 1, sizeof(start) - 1, file)] = '\0';
+      fclose(file);
+   }
+   const char *byte_order_mark_and_spaces = "\xef\xbb\xbf \t\r\n";
+   return start[strspn(start, byte_order_mark_and_spaces)] == '{';
+}
+
+static int
+report(struct profile *profile, const char *path, struct frame_range range,
+       const GPtrArray *outputs)
+{
+   const bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+   if (is_folder ? !spool_folder_open(profile, path)
+                 : !saved_open(profile, path))
+      return EXIT_FAILURE;
+
+   struct analysis analysis;
+   analysis_init(&analysis, profile, range);
+   const bool is_empty = !analysis.frames.count && !analysis.row_count;
+   bool is_done = false;
+   if (profile->source->is_damaged)
+      cli_note("nothing was written");
+   else if (is_empty)
+      cli_error("%s holds no frames%s", path,
+                frame_range_is_all(range) ? "" : " within --frames");
+   else
+      is_done = deliver_analysis(&analysis, outputs);
+   analysis_clear(&analysis);
+
+   if (is_done && is_folder)
+      cli_note("the rows stay in %s until you remove it", path);
+   return is_done ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int
+command_report_profile(int argc, char **argv)
+{
+   static const struct option options[] = {
+      {"frames", required_argument, NULL, 'F'},
+      {"output", required_argument, NULL, 'o'},
+      {0},
+   };
+   g_autoptr(GPtrArray) outputs = g_ptr_array_new();
+   struct frame_range range = ALL_FRAMES;
+
+   for (int key; (key = getopt_long(argc, argv, "o:", options, NULL)) != -1;) {
+      if (key == 'o')
+         g_ptr_array_add(outputs, optarg);
+      else if (key != 'F' || !parse_frames(optarg, &range.first, &range.last))
+         return cli_try_help();
+   }
+   if (optind == argc)
+      return cli_usage_error("no profile given");
+
+   int status = refuse_extra_arguments(argc, argv, 1);
+   for (unsigned i = 0; status == EXIT_SUCCESS && i < outputs->len; i++)
+      status = output_check(outputs->pdata[i]);
+   if (status != EXIT_SUCCESS)
+      return status;
+
+   struct profile profile;
+   profile_init(&profile);
+   status = report(&profile, argv[optind], range, outputs);
+   profile_clear(&profile);
+   return status;
+}

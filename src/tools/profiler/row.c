@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "row.h"
+
+#include <string.h>
+
+const char *const activity_names[] = {
+   [SPOOL_IN_COMPILE] = "compile",   [SPOOL_IN_UPLOAD] = "upload",
+   [SPOOL_IN_READBACK] = "readback", [SPOOL_IN_WAIT] = "wait",
+   [SPOOL_IN_DRAW] = "draw_calls",   [SPOOL_IN_GPU] = "gpu",
+   [SPOOL_IN_SWAP] = "swap",         [SPOOL_IN_PROGRAM] = "program",
+   [SPOOL_IN_SLEEP] = "sleep",       [SPOOL_IN_PROFILER] = "profiler",
+};
+
+const char *const cause_names[] = {
+   [CAUSE_GPU] = "gpu",
+   [CAUSE_COMPILE] = "compile",
+   [CAUSE_UPLOAD] = "upload",
+   [CAUSE_READBACK] = "readback",
+   [CAUSE_DRAW_CALLS] = "draw calls",
+   [CAUSE_PROGRAM] = "program",
+   [CAUSE_IDLE] = "idle",
+   [CAUSE_UNKNOWN] = "unknown",
+};
+
+const char *const bottleneck_names[] = {
+   [BOTTLENECK_VERTEX] = "vertex",   [BOTTLENECK_FRAGMENT] = "fragment",
+   [BOTTLENECK_SAMPLER] = "sampler", [BOTTLENECK_MEMORY] = "memory",
+   [BOTTLENECK_COMPUTE] = "compute", [BOTTLENECK_PIXEL] = "pixel",
+   [BOTTLENECK_UNKNOWN] = "unknown",
+};
+
+struct row
+row_blank(enum spool_level level)
+{
+   return (struct row){
+      .level = level,
+      .state = NO_ID,
+      .call_number = SPOOL_NO_CALL_NUMBER,
+      .status = STATUS_EXACT,
+      .call = "",
+      .label = "",
+      .group = "",
+      .framebuffer_label = "",
+      .ids = {NO_ID, NO_ID, NO_ID, NO_ID},
+      .bottleneck = BOTTLENECK_UNKNOWN,
+   };
+}
+
+const char *
+status_of_both(const char *first, const char *second)
+{
+   if (strcmp(second, STATUS_EXACT) == 0)
+      return first;
+   const bool is_flagged =
+      strcmp(first, STATUS_EXACT) != 0 && strcmp(first, STATUS_UNVERIFIED) != 0;
+   return is_flagged ? first : second;
+}
+
+void
+frame_info_copy(struct frame_info *to, const struct frame_info *from)
+{
+   frame_info_clear(to);
+   *to = *from;
+   for (unsigned i = 0; i < SPOOL_ACTIVITY_COUNT; i++)
+      json_incref(to->longest_call[i]);
+   json_incref(to->culprit);
+}
+
+void
+frame_info_clear(struct frame_info *info)
+{
+   for (unsigned i = 0; i < SPOOL_ACTIVITY_COUNT; i++)
+      json_decref(info->longest_call[i]);
+   json_decref(info->culprit);
+   *info = (struct frame_info){0};
+}

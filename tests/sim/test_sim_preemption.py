@@ -188,3 +188,20 @@ def test_engine_maps(boot):
     assert gpu.qword(0) == 9 and gpu.violations() == []
     gpu.run(gpu.rpc(0), ctx=ctx, ring=2)
     assert gpu.violations() == ["bad-command"]
+
+
+def test_the_heartbeat_runs_between_held_batches(boot):
+    gpu = boot("tgl", "draw_time=2s")
+    ctx, _ = held_stream(gpu)
+    gpu.set("rival=1ms")
+    for _ in range(10):
+        gpu.submit(gpu.draw(3), ctx=ctx, ring=0)
+    gpu.set("advance=1min")
+    assert [end["completed"] for end in gpu.log("batch_end")] == [True] * 10
+
+
+def test_a_batch_that_hangs_before_its_rival_comes_still_ends(boot):
+    gpu = boot("skl", "preempt=1,reset=1,next_draw=1s")
+    gpu.submit(gpu.draw(3))
+    gpu.set("advance=2s")
+    assert gpu.wait(0) == 0 and causes(gpu, "reset") == ["reset"]

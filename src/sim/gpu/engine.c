@@ -103,7 +103,7 @@ engine_run(struct job *job, uint64_t limit_ns)
       return due_ns;
    limit_ns = gpu_job_limit_ns(limit_ns);
 
-   /* After every batch the kernel drains the pipeline and waits for its writes.
+   /* The kernel drains the pipeline after every batch, and awaits its writes.
     */
    if (gpu.work.running)
       gpu.streamer_ns = MAX(gpu.streamer_ns, gpu.work.end_ns);

@@ -42,7 +42,9 @@ statistics_image(void)
 uint64_t
 gpu_job_limit_ns(uint64_t limit_ns)
 {
-   return gpu.job->held ? limit_ns : MIN(limit_ns, gpu.job->rival_at_ns - 1);
+   const struct job *job = gpu.job;
+   return job->held || job->hung ? limit_ns
+                                 : MIN(limit_ns, job->rival_at_ns - 1);
 }
 
 void

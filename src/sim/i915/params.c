@@ -172,24 +172,21 @@ answer(const struct drm_i915_query_item *item, const void *bytes, int size_B)
 }
 
 /* The kernel describes the largest chip of a family, whatever is fused off. */
-static struct drm_i915_query_topology_info
-largest_topology(void)
+static void
+describe_largest_topology(struct drm_i915_query_topology_info *info)
 {
    const struct device *device = sim.device;
    bool big_core = device->flags & DEVICE_LLC;
-   struct drm_i915_query_topology_info info = {
-      .max_slices = device->slices,
-      .max_subslices = device->subslices_per_slice,
-      .max_eus_per_subslice = MAX(device->eus_per_subslice, 8),
-   };
 
+   info->max_slices = device->slices;
+   info->max_subslices = device->subslices_per_slice;
+   info->max_eus_per_subslice = MAX(device->eus_per_subslice, 8);
    if (device->verx10 == 80 || device->verx10 == 90)
-      info.max_slices = big_core ? 3 : 1;
+      info->max_slices = big_core ? 3 : 1;
    if (device->verx10 == 90)
-      info.max_subslices = big_core ? 4 : 3;
+      info->max_subslices = big_core ? 4 : 3;
    else if (device->verx10 == 120)
-      info.max_subslices = 6;
-   return info;
+      info->max_subslices = 6;
 }
 
 static int
@@ -201,7 +198,8 @@ query_topology(const struct drm_i915_query_item *item)
    if (device->verx10 < 75)
       return -ENODEV;
 
-   struct drm_i915_query_topology_info head = largest_topology();
+   struct drm_i915_query_topology_info head = {0};
+   describe_largest_topology(&head);
    head.subslice_offset = head.subslice_stride = 1;
    head.eu_offset = 1 + head.max_slices;
    head.eu_stride = howmany(head.max_eus_per_subslice, 8);

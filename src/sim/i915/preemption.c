@@ -24,6 +24,13 @@ beat_ns(unsigned later_beats)
           later_beats * options.heartbeat_ns;
 }
 
+void
+preemption_note_gap(bool was_idle)
+{
+   if (was_idle || beat_ns(BEATS_TO_NORMAL) <= gpu.now_ns)
+      preemption.busy_since_ns = gpu.now_ns;
+}
+
 /* A slice is timed from when something starts to wait. */
 static uint64_t
 slice_end_ns(uint64_t waiting_since_ns)
@@ -64,14 +71,14 @@ preemption_wanted(const struct request *running)
       return first;
 
    keep_first(&first, (struct interruption){running->job.rival_at_ns,
-                                            INTERRUPT_FOR_RIVAL, "preempt",
+                                            INTERRUPT_FOR_OTHER, "preempt",
                                             options.preempt_for_ns});
    keep_first(&first, (struct interruption){
                          slice_end_ns(options.rival_ns ? 0 : NEVER),
-                         INTERRUPT_FOR_RIVAL, "rival", options.rival_ns});
+                         INTERRUPT_FOR_OTHER, "rival", options.rival_ns});
    keep_first(&first,
               (struct interruption){beat_ns(BEATS_TO_NORMAL),
-                                    INTERRUPT_FOR_HEARTBEAT, "heartbeat", 0});
+                                    INTERRUPT_FOR_OTHER, "heartbeat", 0});
 
    TAILQ_FOREACH(each, &queue.requests, link) {
       if (each == running || !request_is_ready(each) ||

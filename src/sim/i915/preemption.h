@@ -17,19 +17,23 @@ extern struct preemption preemption;
 
 enum interruption_kind {
    INTERRUPT_FOR_QUEUE, /* another of this process's requests */
-   INTERRUPT_FOR_RIVAL,
-   INTERRUPT_FOR_HEARTBEAT,
-   INTERRUPT_BY_RESET, /* a held batch has kept the others waiting too long */
+   INTERRUPT_FOR_OTHER, /* another process's, or the kernel's heartbeat */
+   INTERRUPT_BY_RESET,  /* a held batch has kept the others waiting too long */
 };
 
 struct interruption {
    uint64_t at_ns; /* NEVER if there is none */
    enum interruption_kind kind;
    const char *cause;
-   uint64_t rival_ns;
+   uint64_t other_ns; /* how long the other side runs */
 };
 
 /* The first that is wanted of this request, even if it is held. */
 struct interruption preemption_wanted(const struct request *running);
 /* The first that will happen to it. */
 struct interruption preemption_next(const struct request *running);
+
+/* The GPU is between two jobs. A heartbeat that has been raised runs now, and
+ * any does if the GPU was idle or reset.
+ */
+void preemption_note_gap(bool was_idle);

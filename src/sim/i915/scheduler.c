@@ -40,11 +40,9 @@ let_in(const struct interruption *interruption)
 {
    if (interruption->kind == INTERRUPT_FOR_QUEUE)
       return;
-   if (interruption->kind == INTERRUPT_FOR_HEARTBEAT)
-      preemption.busy_since_ns = gpu.now_ns;
 
    struct request *other = request_create(JOB_FOREIGN, NULL, NULL);
-   other->job.duration_ns = interruption->rival_ns;
+   other->job.duration_ns = interruption->other_ns;
    TAILQ_INSERT_HEAD(&queue.requests, other, link);
    queue.running = other;
 }
@@ -54,8 +52,7 @@ finish_request(struct request *request)
 {
    /* Whatever a held batch has kept waiting runs now. */
    struct interruption deferred = preemption_wanted(request);
-   if (request->job.hung)
-      preemption.busy_since_ns = gpu.now_ns;
+   preemption_note_gap(request->job.hung);
 
    TAILQ_REMOVE(&queue.requests, request, link);
    queue.running = NULL;
@@ -92,6 +89,7 @@ interrupt_request(struct request *request,
    TAILQ_REMOVE(&queue.requests, request, link);
    TAILQ_INSERT_TAIL(&queue.requests, request, link);
    queue.running = NULL;
+   preemption_note_gap(false);
    let_in(interruption);
 }
 
@@ -99,7 +97,6 @@ static void
 load_request(struct request *request, bool was_idle)
 {
    struct job *job = &request->job;
-
    uint64_t previous_id = gpu.loaded_id;
 
    if (job->kind == JOB_BATCH && request->context->banned)
@@ -111,7 +108,7 @@ load_request(struct request *request, bool was_idle)
 
    queue.running = request;
    if (was_idle)
-      preemption.busy_since_ns = gpu.now_ns;
+      preemption_note_gap(true);
    if (was_idle || gpu.loaded_id != previous_id)
       preemption.slice_start_ns = gpu.streamer_ns;
 }

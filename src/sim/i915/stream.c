@@ -66,8 +66,7 @@ config_request(uint64_t id, struct context *context)
    return request;
 }
 
-/* It runs behind the filtered slot's batches, or on the kernel's own context.
- */
+/* It runs behind the filtered slot's batches, or in the kernel's context. */
 static void
 submit_config(struct request *request)
 {
@@ -117,8 +116,11 @@ static void
 start_unit(void)
 {
    counters.enabled = false;
+   stream.starting = true;
    sim_sleep(options.enable_cost_ns);
    scheduler_catch_up();
+   stream.starting = false;
+   pthread_cond_broadcast(&sim.progress);
    if (!stream.enabled)
       return;
 
@@ -366,6 +368,9 @@ wait_for_reports(void)
 static ssize_t
 read_once(void *bytes, size_t size_B)
 {
+   while (stream.starting)
+      sim_wait(&sim.progress, NEVER);
+
    bool overflowed = oa.overflowed;
    ssize_t result = oa_buffer_read(bytes, size_B);
    if (overflowed && !oa.overflowed)

@@ -8,8 +8,9 @@
 
 /* The device has at most one stream. */
 struct stream {
-   bool exists;  /* from the start of the open to the end of the close */
-   bool enabled; /* the OA unit can be off all the same, after a reset */
+   bool exists;   /* from the start of the open to the end of the close */
+   bool enabled;  /* the OA unit can be off all the same, after a reset */
+   bool starting; /* the buffer is being cleared, and reads must wait */
    bool samples, holds_preemption;
    uint64_t opened_monotonic_ns;
    struct context *context;   /* the one that it is filtered for, or NULL */

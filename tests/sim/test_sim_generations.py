@@ -2,7 +2,7 @@
 """What Gen9, Gen11 and Gen12 do differently, and the GPUs after them."""
 
 import ctypes
-from errno import EACCES, EAGAIN, EBUSY, EINVAL, EIO, ENODEV, EOPNOTSUPP
+from errno import EACCES, EAGAIN, EBUSY, EINVAL, EIO, ENODEV, EOPNOTSUPP, ETIME
 
 import pytest
 from sim.raw_i915 import (
@@ -212,3 +212,11 @@ def test_meteor_lake_refuses_gen12s_stream(boot):
     config = gpu.add_config()
     assert gpu.open_stream(config) == -EINVAL
     assert gpu.open_stream(config, {FORMAT: None, SSEU: address(sseu)}) == -ENODEV
+
+
+@pytest.mark.parametrize("name, times_out", [("tgl", False), ("adl", True)])
+def test_under_the_guc_an_open_behind_long_work_times_out(boot, name, times_out):
+    gpu = boot(name, f"heartbeat=0,speed={1 if times_out else 10000},next_draw=1h")
+    ctx, config = gpu.context(), gpu.add_config()
+    gpu.submit(gpu.draw(3), ctx=ctx)
+    assert min(gpu.open_stream(config, {CTX: ctx}), 0) == -ETIME * times_out

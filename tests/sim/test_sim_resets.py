@@ -4,7 +4,7 @@
 from errno import EAGAIN
 
 import pytest
-from sim.raw_i915 import BUFFER_LOST, CONFIG, DISABLE, ENABLE, EXPONENT, SAMPLE, delta
+from sim.raw_i915 import BUFFER_LOST, CONFIG, CTX, DISABLE, ENABLE, EXPONENT, SAMPLE, delta
 
 HSW_C2 = 58
 
@@ -76,3 +76,21 @@ def test_a_restart_under_a_queued_report(boot, how):
         assert gpu.kinds(stream) == [BUFFER_LOST]
     gpu.set("advance=1h")
     assert gpu.violations() == ([] if how == "lose_buffer" else ["oa-restarted"])
+
+
+def test_a_stream_on_a_banned_context_opens_without_its_mux(boot):
+    gpu = boot("bdw", "reset=1")
+    ctx = gpu.context(recoverable=False)
+    gpu.run(gpu.draw(3), ctx=ctx)
+    assert gpu.open_stream(gpu.intel_set("RenderBasic"), {CTX: ctx}) >= 0
+    assert gpu.state()["set"] == "cleared"
+
+
+def test_a_recovered_context_has_lost_oar(boot):
+    gpu = boot("tgl")
+    ctx = gpu.context()
+    gpu.open_stream(gpu.add_config(), {CTX: ctx})
+    gpu.set("reset=1")
+    for _ in range(2):
+        gpu.run([*gpu.rpc(0), *gpu.draw(3)], ctx=ctx)
+    assert [rpc["zeroed"] for rpc in gpu.log("rpc")] == [False, True]

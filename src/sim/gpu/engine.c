@@ -82,6 +82,9 @@ engine_start(struct job *job)
    case JOB_CONFIG:
       job->ending = true;
       counters.loaded = *job->wiring;
+      /* The kernel skips a banned context's requests, and tells nobody. */
+      if (job->hung)
+         wiring_clear_mux(&counters.loaded);
       if (job->opens_stream)
          memcpy(counters.open_flex, counters.loaded.flex,
                 sizeof(counters.open_flex));
@@ -140,8 +143,11 @@ void
 engine_finish(struct job *job, bool idles)
 {
    end_job(job, !job->hung);
-   if (job->hung && job->context)
+   if (job->hung && job->context) {
+      /* The kernel restores the default image, in which Gen12's OAR is off. */
       context_image_init(&job->context->image);
+      counters.oar_enabled &= job->context != counters.filter;
+   }
    if (idles && is_render(job))
       oa_switch_context(NULL, true);
 }

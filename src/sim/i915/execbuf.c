@@ -31,8 +31,10 @@ check_arguments(const struct drm_i915_gem_execbuffer2 *args,
 
    if (!args->buffer_count || (args->flags & __I915_EXEC_UNKNOWN_FLAGS) ||
        (args->flags & I915_EXEC_USE_EXTENSIONS) ||
-       (args->batch_start_offset | args->batch_len) % 8 ||
-       (!(args->flags & I915_EXEC_FENCE_ARRAY) && args->num_cliprects))
+       (args->batch_start_offset | args->batch_len) % 8 || args->DR1 ||
+       (args->DR4 && args->DR4 != UINT32_MAX) ||
+       (!(args->flags & I915_EXEC_FENCE_ARRAY) &&
+        (args->num_cliprects || args->cliprects_ptr)))
       return -EINVAL;
    if (!args->buffers_ptr || (args->num_cliprects && !args->cliprects_ptr))
       return -EFAULT;

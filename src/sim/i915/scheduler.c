@@ -99,7 +99,7 @@ load_request(struct request *request, bool was_idle)
    struct job *job = &request->job;
    uint64_t previous_id = gpu.loaded_id;
 
-   if (job->kind == JOB_BATCH && request->context->banned)
+   if (request->context && request->context->banned)
       job->ending = job->hung = true;
    if (job->suspended)
       engine_resume(job);

@@ -16,7 +16,8 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#define SETTLE_NS (500 * NS_PER_US)
+#define SETTLE_NS         (500 * NS_PER_US)
+#define GUC_ID_TIMEOUT_NS (500 * NS_PER_MS)
 
 struct stream stream;
 
@@ -198,7 +199,7 @@ start_stream(const struct properties *properties, struct request *request)
    stream.holds_preemption = properties->hold_preemption;
    sim.active_subslices = properties->subslices;
    sim.active_eus = properties->eus;
-   if (sim.device->verx10 >= 120 && counters.filter)
+   if (sim.device->verx10 >= 120 && counters.filter && !stream.context->banned)
       counters_start_oar(oa.start_at_zero);
    oa_buffer.poll_period_ns = properties->poll_period_ns;
    oa_buffer.next_tick_ns = NEVER;
@@ -251,6 +252,56 @@ create_fd(uint32_t flags)
    return -EMFILE;
 }
 
+/* Under the GuC the kernel learns the context's id from a request on that
+ * context, and gives up if earlier batches hold it back for half a second.
+ */
+static int
+pin_context(struct context *context)
+{
+   const struct slot *slot = context ? context_render_slot(context) : NULL;
+   if (context && !slot)
+      return -ENODEV;
+   if (!context || !(sim.device->flags & DEVICE_GUC))
+      return 0;
+
+   struct fence *last = fence_ref(slot->last);
+   stream.exists = true;
+   fence_wait(last, clock_to_monotonic_ns(clock_now_ns() + GUC_ID_TIMEOUT_NS));
+   scheduler_catch_up();
+   stream.exists = false;
+
+   int result = fence_is_signalled(last) ? 0 : -ETIME;
+   fence_unref(last);
+   return result;
+}
+
+static int
+open_permitted(const struct properties *properties, struct context *context,
+               uint32_t flags)
+{
+   rival_race_open(properties->config_id);
+   int result = properties->report_B ? pin_context(context) : -EINVAL;
+   if (!result && option_take(&options.fail_stream))
+      result = -ENOMEM;
+   int fd = result ? result : create_fd(flags);
+
+   struct request *request =
+      fd < 0 ? NULL : config_request(properties->config_id, context);
+   if (!request) {
+      if (fd >= 0) {
+         close(fd);
+         close(oa_buffer.poll_fd);
+      }
+      root_unlock(LOCK_STREAM);
+      return fd < 0 ? fd : -EINVAL;
+   }
+
+   start_stream(properties, request);
+   if (!(flags & I915_PERF_FLAG_DISABLED))
+      enable();
+   return file_install(fd, file_create(FILE_STREAM, release_stream));
+}
+
 static int
 try_open(struct file *file, const struct drm_i915_perf_open_param *args)
 {
@@ -269,28 +320,12 @@ try_open(struct file *file, const struct drm_i915_perf_open_param *args)
    if (result)
       return result;
 
-   rival_race_open(properties.config_id);
-   int fd = -EINVAL;
-   if (properties.report_B && context && !context_render_slot(context))
-      fd = -ENODEV;
-   else if (properties.report_B)
-      fd = option_take(&options.fail_stream) ? -ENOMEM : create_fd(args->flags);
-
-   struct request *request =
-      fd < 0 ? NULL : config_request(properties.config_id, context);
-   if (!request) {
-      if (fd >= 0) {
-         close(fd);
-         close(oa_buffer.poll_fd);
-      }
-      root_unlock(LOCK_STREAM);
-      return fd < 0 ? fd : -EINVAL;
-   }
-
-   start_stream(&properties, request);
-   if (!(args->flags & I915_PERF_FLAG_DISABLED))
-      enable();
-   return file_install(fd, file_create(FILE_STREAM, release_stream));
+   /* Another thread may destroy the context while the open waits. */
+   if (context)
+      context->refs++;
+   result = open_permitted(&properties, context, args->flags);
+   context_unref(context);
+   return result;
 }
 
 int

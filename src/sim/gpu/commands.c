@@ -19,7 +19,7 @@
 #define SEMAPHORE_POLL_NS (100 * NS_PER_US)
 #define SYNC_STORES       8
 #define MOST_JUMPS        100000
-#define MOST_DWORDS       16 /* the last dword read of any command */
+#define MOST_DWORDS       16 /* no command is read further than this */
 
 #define REGISTER_RELATIVE BIT(19)
 #define SOURCE_RELATIVE   BIT(18)
@@ -281,7 +281,6 @@ waits_for_work(enum opcode opcode, const uint32_t *dw)
    switch (opcode) {
    case PIPE_CONTROL:
       return pipe_control_waits_for_work(dw);
-
    case MI_FLUSH:
    case PRIMITIVE:
    case GPGPU_WALKER:

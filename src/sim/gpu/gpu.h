@@ -76,8 +76,8 @@ struct job {
    uint64_t draw_time_ns, long_count, long_time_ns;
 
    bool held; /* runs with arbitration off, so nothing preempts it */
-   uint64_t
-      rival_at_ns; /* when `preempt` or `preempt_store` strikes, or NEVER */
+   /* When the rival of `preempt` or `preempt_store` arrives, or NEVER. */
+   uint64_t rival_at_ns;
    struct work suspended_work;
    uint64_t suspended_ns;
    bool suspended_undrained, suspended_just_stalled;

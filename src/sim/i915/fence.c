@@ -25,8 +25,10 @@ fence_ref(struct fence *fence)
 void
 fence_unref(struct fence *fence)
 {
-   if (fence && --fence->refs == 0)
+   if (fence && --fence->refs == 0) {
+      free(fence->waiters);
       free(fence);
+   }
 }
 
 void

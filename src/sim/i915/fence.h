@@ -6,10 +6,14 @@
 
 #include "common/sim.h"
 
+struct request;
+
 struct fence {
    unsigned refs;
    bool signalled;
    int fd; /* the eventfd behind its sync files, or -1 */
+   struct request **waiters;
+   unsigned waiter_count;
 };
 
 struct fence *fence_create(void);

@@ -80,9 +80,8 @@ preemption_wanted(const struct request *running)
               (struct interruption){beat_ns(BEATS_TO_NORMAL),
                                     INTERRUPT_FOR_OTHER, "heartbeat", 0});
 
-   TAILQ_FOREACH(each, &queue.requests, link) {
-      if (each == running || !request_is_ready(each) ||
-          !is_render_work(&each->job))
+   TAILQ_FOREACH(each, &queue.ready, ready_link) {
+      if (each == running || !is_render_work(&each->job))
          continue;
 
       uint64_t since_ns = each->job.submit_ns;

@@ -5,6 +5,58 @@
 struct queue queue;
 
 void
+queue_init(void)
+{
+   TAILQ_INIT(&queue.requests);
+   TAILQ_INIT(&queue.ready);
+}
+
+static void
+make_ready(struct request *request)
+{
+   struct request *later = TAILQ_FIRST(&queue.ready);
+   while (later && later->turn < request->turn)
+      later = TAILQ_NEXT(later, ready_link);
+
+   if (later)
+      TAILQ_INSERT_BEFORE(later, request, ready_link);
+   else
+      TAILQ_INSERT_TAIL(&queue.ready, request, ready_link);
+}
+
+void
+queue_add(struct request *request)
+{
+   request->turn = ++queue.turns;
+   TAILQ_INSERT_TAIL(&queue.requests, request, link);
+   if (!request->blockers)
+      make_ready(request);
+}
+
+void
+queue_remove(struct request *request)
+{
+   struct fence *fence = request->fence;
+
+   TAILQ_REMOVE(&queue.requests, request, link);
+   TAILQ_REMOVE(&queue.ready, request, ready_link);
+   fence_signal(fence);
+   for (unsigned i = 0; i < fence->waiter_count; i++) {
+      struct request *waiter = fence->waiters[i];
+      if (--waiter->blockers == 0 && waiter->turn)
+         make_ready(waiter);
+   }
+}
+
+void
+queue_defer(struct request *request)
+{
+   TAILQ_REMOVE(&queue.ready, request, ready_link);
+   request->turn = ++queue.turns;
+   make_ready(request);
+}
+
+void
 queue_await_all(struct request *request)
 {
    const struct request *each;
@@ -32,9 +84,7 @@ queue_pick(uint64_t at_ns)
    if (sim.device->verx10 < 80)
       return TAILQ_FIRST(&queue.requests);
 
-   TAILQ_FOREACH(each, &queue.requests, link) {
-      if (!request_is_ready(each))
-         continue;
+   TAILQ_FOREACH(each, &queue.ready, ready_link) {
 
       bool present = each->job.submit_ns <= at_ns;
       if (!best ||

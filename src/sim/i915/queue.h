@@ -7,14 +7,24 @@
 #include "i915/request.h"
 
 struct queue {
-   /* In the order of submission, except that a preempted one goes last. */
-   TAILQ_HEAD(, request) requests;
+   TAILQ_HEAD(, request) requests; /* in the order of submission */
+   /* Those that wait for no fence, by turn. A slot has at most one here, so
+    * this list stays short however long the queue is.
+    */
+   TAILQ_HEAD(, request) ready;
+   uint64_t turns;
    struct request *running;
    uint64_t submitted, retired; /* numbers of batches */
 };
 
 extern struct queue queue;
 
+void queue_init(void);
+void queue_add(struct request *request);
+/* Signals its fence, which may make others ready. */
+void queue_remove(struct request *request);
+/* Puts a request that is ready behind all others. */
+void queue_defer(struct request *request);
 /* Makes the request wait for all that is queued now. */
 void queue_await_all(struct request *request);
 /* The request to run if the GPU falls free at that time, which may be one that

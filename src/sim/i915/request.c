@@ -21,16 +21,15 @@ request_create(enum job_kind kind, struct context *context, struct slot *slot)
 void
 request_await(struct request *request, struct fence *fence)
 {
-   if (fence_is_signalled(fence))
+   if (fence_is_signalled(fence) ||
+       (fence->waiter_count &&
+        fence->waiters[fence->waiter_count - 1] == request))
       return;
-   for (unsigned i = 0; i < request->awaited_count; i++) {
-      if (request->awaited[i] == fence)
-         return;
-   }
 
-   request->awaited = sim_append(request->awaited, request->awaited_count,
-                                 sizeof(struct fence *));
-   request->awaited[request->awaited_count++] = fence_ref(fence);
+   fence->waiters =
+      sim_append(fence->waiters, fence->waiter_count, sizeof(struct request *));
+   fence->waiters[fence->waiter_count++] = request;
+   request->blockers++;
 }
 
 void
@@ -38,16 +37,6 @@ request_append(struct request *request, struct fence **last)
 {
    request_await(request, *last);
    fence_assign(last, request->fence);
-}
-
-bool
-request_is_ready(const struct request *request)
-{
-   for (unsigned i = 0; i < request->awaited_count; i++) {
-      if (!fence_is_signalled(request->awaited[i]))
-         return false;
-   }
-   return true;
 }
 
 int64_t
@@ -63,9 +52,6 @@ request_free(struct request *request)
 
    for (unsigned i = 0; i < job->binding_count; i++)
       bo_unref(job->bindings[i].owner);
-   for (unsigned i = 0; i < request->awaited_count; i++)
-      fence_unref(request->awaited[i]);
-   free(request->awaited);
 
    fence_unref(request->fence);
    context_unref(request->context);

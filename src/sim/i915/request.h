@@ -11,13 +11,13 @@
 #include <sys/queue.h>
 
 struct request {
-   TAILQ_ENTRY(request) link;
+   TAILQ_ENTRY(request) link, ready_link;
+   uint64_t turn; /* its place in the queue; 0 until it is queued */
    struct job job;
    struct context *context; /* NULL for the kernel's or another process's */
    struct fence *fence;
-   struct fence **awaited;
-   unsigned awaited_count;
-   uint32_t *shadow; /* the command parser's copy of the batch */
+   unsigned blockers; /* fences that it still waits for */
+   uint32_t *shadow;  /* the command parser's copy of the batch */
 };
 
 /* The context and its slot may both be NULL. */
@@ -27,6 +27,6 @@ struct request *request_create(enum job_kind kind, struct context *context,
 void request_await(struct request *request, struct fence *fence);
 /* Makes it the last of the timeline whose last fence is kept in `last`. */
 void request_append(struct request *request, struct fence **last);
-bool request_is_ready(const struct request *request);
+
 int64_t request_priority(const struct request *request);
 void request_free(struct request *request);

@@ -20,7 +20,7 @@ struct scheduler scheduler;
 void
 scheduler_init(void)
 {
-   TAILQ_INIT(&queue.requests);
+   queue_init();
    sim_cond_init(&scheduler.wake);
 }
 
@@ -43,7 +43,7 @@ let_in(const struct interruption *interruption)
 
    struct request *other = request_create(JOB_FOREIGN, NULL, NULL);
    other->job.duration_ns = interruption->other_ns;
-   TAILQ_INSERT_HEAD(&queue.requests, other, link);
+   queue_add(other);
    queue.running = other;
 }
 
@@ -54,10 +54,10 @@ finish_request(struct request *request)
    struct interruption deferred = preemption_wanted(request);
    preemption_note_gap(request->job.hung);
 
-   TAILQ_REMOVE(&queue.requests, request, link);
+   queue_remove(request);
    queue.running = NULL;
    queue.retired += request->job.kind == JOB_BATCH;
-   fence_signal(request->fence);
+
    if (deferred.at_ns <= gpu.now_ns)
       let_in(&deferred);
 
@@ -86,8 +86,7 @@ interrupt_request(struct request *request,
       request->job.rival_at_ns = NEVER;
    engine_suspend(&request->job, interruption->at_ns, interruption->cause);
 
-   TAILQ_REMOVE(&queue.requests, request, link);
-   TAILQ_INSERT_TAIL(&queue.requests, request, link);
+   queue_defer(request);
    queue.running = NULL;
    preemption_note_gap(false);
    let_in(interruption);
@@ -258,11 +257,11 @@ scheduler_submit(struct request *request)
 
    bool was_empty = TAILQ_EMPTY(&queue.requests);
    job->submit_ns = options.idle_speed ? gpu.now_ns : clock_now_ns();
-   TAILQ_INSERT_TAIL(&queue.requests, request, link);
+   queue_add(request);
    if (was_empty)
       scheduler_update_speed();
 
    /* One that is ready may start, or may start a time slice. */
-   if (was_empty || (sim.device->verx10 >= 90 && request_is_ready(request)))
+   if (was_empty || (sim.device->verx10 >= 90 && !request->blockers))
       scheduler_wake();
 }

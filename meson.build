@@ -42,6 +42,10 @@ if get_option('driver')
   subdir('src/intel/perf')
   subdir('src/gallium')
 
+  # Mesa takes this debugging aid wherever it is installed, and has no option for
+  # it. It would change the flags of every file, and be linked into the driver.
+  meson.override_dependency('SPIRV-Tools', dependency('', required : false))
+
   # The options have a file of their own so that scripts/setup can give them to an
   # existing build folder, for which Meson does not read defaults again.
   mesa = subproject(

@@ -7,6 +7,7 @@ tools_man_pages = files('man/crocus-perf.1')
 subdir('capture')
 subdir('common')
 subdir('gpu')
+subdir('layers/cl')
 subdir('layers/gl')
 subdir('profiler')
 

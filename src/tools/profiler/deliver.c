@@ -40,7 +40,7 @@ warn_of_flagged_rows(const struct analysis *analysis)
 static bool
 has_measured(const struct analysis *analysis)
 {
-   return analysis->row_count || analysis->draw_count;
+   return analysis_all_rows(analysis) || analysis->draw_count;
 }
 
 static bool
@@ -52,7 +52,7 @@ write_file(const struct analysis *analysis, const char *path)
    }
    if (!output_write(path, analysis))
       return false;
-   cli_note("wrote %s: %" PRIu64 " rows%s", path, analysis->row_count,
+   cli_note("wrote %s: %" PRIu64 " rows%s", path, analysis_all_rows(analysis),
             analysis->profile->is_simulated ? ", simulated" : "");
    return true;
 }

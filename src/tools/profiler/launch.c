@@ -21,6 +21,8 @@
 
 #define TICK_NS 20000000
 
+#define OPENCL_LAYER_LIBRARY "libcrocus-perf-cl.so"
+
 /* A shell's statuses for a command that it cannot run. */
 #define EXIT_NOT_EXECUTABLE 126
 #define EXIT_NOT_FOUND      127
@@ -86,6 +88,11 @@ preload_layer(void)
    } else {
       cli_prepend_env("LD_PRELOAD", layer);
    }
+
+   /* First, since ocl-icd hands only the first layer on to child processes. */
+   g_autofree char *opencl_layer =
+      g_build_filename(folder, OPENCL_LAYER_LIBRARY, NULL);
+   cli_prepend_env("OPENCL_LAYERS", opencl_layer);
 
    /* AddressSanitizer refuses to start behind a preloaded library, in case that
     * replaces malloc(). Ours does not.

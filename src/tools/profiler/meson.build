@@ -44,6 +44,7 @@ tools_sources += files(
 )
 subdir('analysis')
 subdir('diff')
+subdir('opencl')
 subdir('output')
 subdir('source')
 

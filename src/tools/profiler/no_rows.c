@@ -127,6 +127,8 @@ explain_no_frames(const struct spool_session *session)
                              first_frame, session->frames_ended);
    if (session->unread_rows || session->lost_rows)
       return g_strdup("every row was lost");
+   if (!session->context_count)
+      return g_strdup("no OpenCL command was enqueued");
    return g_strdup(session->capture == SPOOL_CAPTURE_OVER
                       ? "nothing was drawn during the capture"
                       : "nothing was drawn");

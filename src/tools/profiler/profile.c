@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "analysis/equation.h"
+#include "opencl/opencl.h"
 
 const char *const level_names[] = {
    [SPOOL_FRAME] = "frame",
@@ -132,6 +133,7 @@ profile_clear(struct profile *profile)
 {
    if (profile->source)
       profile->source->close(profile->source);
+   opencl_free(profile->opencl);
    g_ptr_array_unref(profile->runs);
    g_ptr_array_unref(profile->metrics);
    g_ptr_array_unref(profile->inputs);

@@ -94,12 +94,13 @@ struct profile {
    /* The rest is set by spool_open() or saved_open(). */
    struct row_source *source;
    unsigned run_count;
-   bool is_software;     /* the CPU's cores do the GPU's work */
-   uint64_t unread_rows; /* when the program ended */
-   json_t *facts;        /* the .json file's members that need no analysis */
-   json_t *explanations; /* by status */
-   GHashTable *sources;  /* a program's key to the list of its shaders */
-   GArray *states;       /* struct draw_state */
+   struct opencl *opencl; /* NULL if the program used none */
+   bool is_software;      /* the CPU's cores do the GPU's work */
+   uint64_t unread_rows;  /* when the program ended */
+   json_t *facts;         /* the .json file's members that need no analysis */
+   json_t *explanations;  /* by status */
+   GHashTable *sources;   /* a program's key to the list of its shaders */
+   GArray *states;        /* struct draw_state */
 };
 
 void metric_free(void *metric);

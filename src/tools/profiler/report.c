@@ -51,7 +51,8 @@ report(struct profile *profile, const char *path, struct frame_range range,
 
    struct analysis analysis;
    analysis_init(&analysis, profile, range);
-   const bool is_empty = !analysis.frames.count && !analysis.row_count;
+   const bool is_empty =
+      !analysis.frames.count && !analysis_all_rows(&analysis);
    bool is_done = false;
    if (profile->source->is_damaged)
       cli_note("nothing was written");

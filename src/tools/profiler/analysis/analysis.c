@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "profiler/json_values.h"
 #include "table.h"
 
 static void
@@ -147,6 +148,38 @@ find_run_means(struct analysis *analysis)
    totals_clear(&frames);
 }
 
+/* After GL's rows, whose origin it shares. */
+static void
+add_opencl(struct analysis *analysis)
+{
+   const struct profile *profile = analysis->profile;
+   const bool has_frames = analysis->origin_ns != UINT64_MAX;
+   analysis->origin_ns =
+      MIN(analysis->origin_ns, opencl_first_ns(profile->opencl));
+   analysis->commands = (struct opencl_view){
+      profile->opencl,       analysis->origin_ns,  has_frames,
+      analysis->range.first, analysis->range.last,
+   };
+   analysis->opencl = opencl_analyse(&analysis->commands);
+
+   size_t i;
+   json_t *flagged;
+   json_array_foreach(json_object_get(analysis->opencl, "flagged"), i, flagged)
+   {
+      const char *status = member_text(flagged, "status");
+      json_object_set(analysis->rows_by_status, status,
+                      json_object_get(flagged, "rows"));
+      json_object_set(profile->explanations, status,
+                      json_object_get(flagged, "explanation"));
+   }
+}
+
+uint64_t
+analysis_all_rows(const struct analysis *analysis)
+{
+   return analysis->row_count + member_index(analysis->opencl, "commands", 0);
+}
+
 void
 analysis_init(struct analysis *analysis, const struct profile *profile,
               struct frame_range range)
@@ -173,6 +206,8 @@ analysis_init(struct analysis *analysis, const struct profile *profile,
    g_array_sort(analysis->gpu_times_ns, compare_doubles);
    costs_rank(analysis->costs);
    find_run_means(analysis);
+   if (profile->opencl)
+      add_opencl(analysis);
 }
 
 void
@@ -181,6 +216,7 @@ analysis_clear(struct analysis *analysis)
    for (unsigned i = 0; i < analysis->slowest_count; i++)
       json_decref(analysis->slowest[i].culprit);
    json_decref(analysis->rows_by_status);
+   json_decref(analysis->opencl);
    g_array_unref(analysis->frame_times_ns);
    g_array_unref(analysis->gpu_times_ns);
    totals_clear(&analysis->frames);

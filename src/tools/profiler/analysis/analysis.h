@@ -8,6 +8,7 @@
 
 #include "columns.h"
 #include "costs.h"
+#include "profiler/opencl/opencl.h"
 #include "statistics.h"
 #include "totals.h"
 
@@ -72,6 +73,9 @@ struct analysis {
 
    /* For each run of --repeat and each column, the mean for a frame. */
    double *run_means;
+
+   struct opencl_view commands;
+   json_t *opencl; /* their totals and verdict; NULL without OpenCL */
 };
 
 void analysis_init(struct analysis *analysis, const struct profile *profile,
@@ -95,6 +99,16 @@ static inline bool
 row_is_measured(const struct profile *profile, const struct row *row)
 {
    return row->level == profile->options.level && !row->frame_info;
+}
+
+/* GL's rows and OpenCL's. */
+uint64_t analysis_all_rows(const struct analysis *analysis);
+
+/* Whether OpenCL is all that there is to show. */
+static inline bool
+analysis_is_opencl_alone(const struct analysis *analysis)
+{
+   return analysis->opencl && !analysis->frames.count && !analysis->row_count;
 }
 
 /* The frames that the verdict is about. */

@@ -12,12 +12,14 @@
 #include "common/options.h"
 #include "gate.h"
 #include "movers.h"
+#include "opencl_totals.h"
 #include "profiler/json_values.h"
 
 static const char help[] =
    "Usage: crocus-perf diff [OPTION]... BEFORE.json AFTER.json\n"
    "Compare two results of 'run' or 'replay', by each metric's mean for a "
-   "frame.\n\n"
+   "frame,\n"
+   "and by each OpenCL kernel's total time.\n\n"
    "Options:\n"
    "      --fail-above PERCENT  exit with 1 if a cost grew by more than this, "
    "and\n"
@@ -42,18 +44,20 @@ struct request {
    bool as_json;
 };
 
+/* Each of OpenCL's totals is a sum of gpu_time. */
 static bool
-is_called(const struct metric *metric, const char *name)
+is_called(const struct series *series, const char *name)
 {
-   return g_ascii_strcasecmp(metric->symbol, name) == 0 ||
-          g_ascii_strcasecmp(metric->name, name) == 0;
+   return g_ascii_strcasecmp(series->metric->symbol, name) == 0 ||
+          g_ascii_strcasecmp(series->metric->name, name) == 0 ||
+          (series->is_opencl && g_ascii_strcasecmp("gpu_time", name) == 0);
 }
 
 static bool
-is_wanted(const GPtrArray *names, const struct metric *metric)
+is_wanted(const GPtrArray *names, const struct series *series)
 {
    for (unsigned i = 0; i < names->len; i++) {
-      if (is_called(metric, names->pdata[i]))
+      if (is_called(series, names->pdata[i]))
          return true;
    }
    return !names->len;
@@ -62,13 +66,13 @@ is_wanted(const GPtrArray *names, const struct metric *metric)
 static bool
 has_all_names(const struct side *side, const GPtrArray *names)
 {
-   const GPtrArray *metrics = side->profile.metrics;
+   const GPtrArray *compared = side->compared;
    for (unsigned i = 0; i < names->len; i++) {
-      unsigned column = 0;
-      while (column < metrics->len &&
-             !is_called(metric_at(metrics, column), names->pdata[i]))
-         column++;
-      if (column == metrics->len) {
+      unsigned index = 0;
+      while (index < compared->len &&
+             !is_called(compared->pdata[index], names->pdata[i]))
+         index++;
+      if (index == compared->len) {
          cli_error("%s has no metric '%s'", side->path,
                    (const char *)names->pdata[i]);
          return false;
@@ -82,9 +86,12 @@ introduce(const char *role, const struct side *side)
 {
    const struct profile *profile = &side->profile;
    g_autofree char *device = format_printable(profile_text(profile, "device"));
-   printf("%-7s %s: %" G_GUINT64_FORMAT " frames on %s%s", role, side->path,
-          side->frame_count, device,
-          profile->is_simulated ? " (simulated)" : "");
+   printf("%-7s %s: ", role, side->path);
+   if (side->frame_count)
+      printf("%" G_GUINT64_FORMAT " frames", side->frame_count);
+   else
+      fputs(OPENCL_API, stdout);
+   printf(" on %s%s", device, profile->is_simulated ? " (simulated)" : "");
    if (profile->run_count > 1)
       printf(", %u runs", profile->run_count);
    putchar('\n');
@@ -118,17 +125,29 @@ print_change(const struct change *change, bool has_repeats)
 }
 
 static void
+print_heading(const char *what, bool has_repeats)
+{
+   g_autofree char *title =
+      g_strconcat(what, has_repeats ? ", median run" : "", NULL);
+   printf("\n%-32s %10s %10s %10s%s\n", title, "before", "after", "change",
+          has_repeats ? "  spread of runs" : "");
+}
+
+static void
 print_text(const struct gate *gate, const GArray *changes, const json_t *movers)
 {
    const bool has_repeats =
       gate->before->profile.run_count > 1 || gate->after->profile.run_count > 1;
    introduce("before", gate->before);
    introduce("after", gate->after);
-   printf("\n%-32s %10s %10s %10s%s\n",
-          has_repeats ? "mean for a frame, median run" : "mean for a frame",
-          "before", "after", "change", has_repeats ? "  spread of runs" : "");
-   for (unsigned i = 0; i < changes->len; i++)
-      print_change(&g_array_index(changes, struct change, i), has_repeats);
+   for (unsigned i = 0; i < changes->len; i++) {
+      const struct change *change = &g_array_index(changes, struct change, i);
+      if (i == 0 || change->before->is_opencl != change[-1].before->is_opencl)
+         print_heading(change->before->is_opencl ? "OpenCL's total"
+                                                 : "mean for a frame",
+                       has_repeats);
+      print_change(change, has_repeats);
+   }
    movers_print(movers);
 }
 
@@ -198,14 +217,15 @@ compare(const struct request *request, const struct side *before,
    struct gate gate;
    gate_init(&gate, before, after, request->limit_percent, request->names->len);
    g_autoptr(GArray) changes = g_array_new(false, false, sizeof(struct change));
-   for (unsigned column = 0; column < before->profile.metrics->len; column++) {
-      const struct series *series = &before->series[column];
-      if (!is_wanted(request->names, series->metric))
+   for (unsigned i = 0; i < before->compared->len; i++) {
+      const struct series *series = before->compared->pdata[i];
+      if (!is_wanted(request->names, series))
          continue;
       const struct change change =
          gate_judge(&gate, series, side_series(after, series->metric->symbol));
       g_array_append_val(changes, change);
    }
+   opencl_totals_note_new(before, after, gate.remarks);
 
    if (request->as_json)
       print_json(&gate, changes, movers);

@@ -50,7 +50,11 @@ note_problems(struct gate *gate, const struct side *side)
       ADD_TROUBLE(gate, "%s is incomplete: the program failed", side->path);
    else if (member_number(facts, "lost_rows") > 0 || side->profile.unread_rows)
       ADD_TROUBLE(gate, "%s is incomplete: rows were lost", side->path);
-   else if (side->has_empty_run)
+   else if (side->untimed_status)
+      ADD_TROUBLE(
+         gate, "%s is incomplete: it has OpenCL commands with the status '%s'",
+         side->path, side->untimed_status);
+   else if (side->has_empty_run && side->frame_count)
       ADD_TROUBLE(gate, "%s has a run without frames", side->path);
 }
 
@@ -101,7 +105,7 @@ has_enough_values(struct gate *gate, const struct side *side,
    else if (!series->runs->len)
       ADD_TROUBLE(gate, "%s has no value of '%s'", side->path, symbol);
    else if (nulls > fmax(FEW_FRAMES, FEW_FRAMES_SHARE * frames) ||
-            nulls >= frames / 2)
+            (nulls && nulls >= frames / 2))
       ADD_TROUBLE(
          gate, "%s has no value of '%s' in %" PRIu64 " of %" PRIu64 " frames",
          side->path, symbol, series->null_frames, series->frames);
@@ -147,8 +151,11 @@ gate_judge(struct gate *gate, const struct series *before,
 
    /* A column that neither run could fill, as fragments in GLES, is no loss. */
    const bool has_any_value = before->runs->len || after->runs->len;
+   const bool is_minor =
+      before->is_minor && (after->is_minor || !after->metric);
    if (!isnan(gate->limit_percent) &&
-       (gate->judges_all || (is_cost(before->metric) && has_any_value)))
+       (gate->judges_all ||
+        (is_cost(before->metric) && has_any_value && !is_minor)))
       judge(gate, &change);
    else if (!after->metric)
       g_ptr_array_add(gate->remarks, g_strdup_printf("%s has no metric '%s'",

@@ -5,5 +5,6 @@ tools_sources += files(
   'gate.c',
   'movers.c',
   'noise.c',
+  'opencl_totals.c',
   'side.c',
 )

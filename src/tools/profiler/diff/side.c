@@ -3,6 +3,7 @@
 #include "side.h"
 
 #include "common/cli.h"
+#include "opencl_totals.h"
 #include "profiler/source/saved.h"
 
 struct run_reading {
@@ -81,6 +82,8 @@ side_read(struct side *side, const char *path, struct frame_range range)
    *side = (struct side){
       .path = path,
       .range = range,
+      .totals = g_ptr_array_new_with_free_func(opencl_total_free),
+      .compared = g_ptr_array_new(),
       .by_symbol = g_hash_table_new(g_str_hash, g_str_equal),
    };
    profile_init(&side->profile);
@@ -92,8 +95,6 @@ side_read(struct side *side, const char *path, struct frame_range range)
    for (unsigned i = 0; i < metrics->len; i++) {
       side->series[i].metric = metric_at(metrics, i);
       side->series[i].runs = g_array_new(false, false, sizeof(double));
-      g_hash_table_insert(side->by_symbol, metric_at(metrics, i)->symbol,
-                          &side->series[i]);
    }
 
    for (unsigned run = 0; run < side->profile.run_count; run++)
@@ -102,12 +103,23 @@ side_read(struct side *side, const char *path, struct frame_range range)
       g_array_sort(side->series[i].runs, compare_doubles);
    if (side->profile.source->is_damaged)
       return false;
-   if (!side->frame_count) {
+
+   for (unsigned i = 0; side->frame_count && i < metrics->len; i++)
+      g_ptr_array_add(side->compared, &side->series[i]);
+   opencl_totals_read(side);
+   g_ptr_array_extend(side->compared, side->totals, NULL, NULL);
+   for (unsigned i = 0; i < side->compared->len; i++) {
+      struct series *series = side->compared->pdata[i];
+      g_hash_table_insert(side->by_symbol, series->metric->symbol, series);
+   }
+
+   if (!side->compared->len) {
       cli_error("%s holds no frames%s", path,
                 frame_range_is_all(range) ? "" : " within --frames");
       return false;
    }
-   read_stretches(side);
+   if (side->frame_count)
+      read_stretches(side);
    return true;
 }
 
@@ -119,6 +131,8 @@ side_clear(struct side *side)
    for (unsigned i = 0; side->series && i < side->profile.metrics->len; i++)
       g_array_unref(side->series[i].runs);
    g_free(side->series);
+   g_ptr_array_unref(side->totals);
+   g_ptr_array_unref(side->compared);
    g_hash_table_unref(side->by_symbol);
    profile_clear(&side->profile);
 }

@@ -19,6 +19,9 @@ struct series {
 
    uint64_t frames; /* in all runs */
    uint64_t null_frames;
+
+   bool is_opencl; /* a total time, not a mean for a frame */
+   bool is_minor;  /* too small a part of the time to be judged unasked */
 };
 
 struct side {
@@ -28,7 +31,10 @@ struct side {
    uint64_t frame_count;  /* in the first run */
    bool has_empty_run;    /* a later one has no frame in the range */
    struct series *series; /* by column */
-   GHashTable *by_symbol;
+   GPtrArray *totals;     /* struct series: OpenCL's */
+   GPtrArray *compared;   /* the columns, if it has frames; then the totals */
+   GHashTable *by_symbol; /* of those */
+   const char *untimed_status; /* of some OpenCL command, or NULL */
 };
 
 /* False after an error message. Call side_clear() either way. */

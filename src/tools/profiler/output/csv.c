@@ -16,6 +16,12 @@ struct csv {
    /* Emptied after the first row. */
    GString *units;
    GString *origins;
+
+   /* With OpenCL, there are further columns at the end. One of its values goes
+    * there only if GL has no column of that name.
+    */
+   int command_columns[COMMAND_VALUE_COUNT];
+   unsigned further_count;
 };
 
 static void
@@ -60,6 +66,26 @@ end_line(struct csv *csv)
 }
 
 static void
+append_value(GString *line, double value)
+{
+   g_string_append_c(line, ',');
+   if (isfinite(value))
+      append_finite(line, value, DIGITS);
+}
+
+/* From the units to the last of the fields. */
+static void
+append_rest(struct csv *csv, const struct field *fields)
+{
+   append_text(csv->line, csv->units->str);
+   append_text(csv->line, csv->origins->str);
+   g_string_truncate(csv->units, 0);
+   g_string_truncate(csv->origins, 0);
+   append_fields(csv->line, fields + LEADING_FIELDS,
+                 FIELD_COUNT - LEADING_FIELDS);
+}
+
+static void
 put_row(struct row *row, void *data)
 {
    struct csv *csv = data;
@@ -71,19 +97,74 @@ put_row(struct row *row, void *data)
    struct field fields[FIELD_COUNT];
    row_fields(csv->analysis, row, fields);
    append_fields(line, fields, LEADING_FIELDS);
-   for (unsigned column = 0; column < profile->metrics->len; column++) {
-      g_string_append_c(line, ',');
-      if (isfinite(row->values[column]))
-         append_finite(line, row->values[column], DIGITS);
-   }
+   for (unsigned column = 0; column < profile->metrics->len; column++)
+      append_value(line, row->values[column]);
 
    g_string_append(line, csv->device->str);
-   append_text(line, csv->units->str);
-   append_text(line, csv->origins->str);
-   g_string_truncate(csv->units, 0);
-   g_string_truncate(csv->origins, 0);
-   append_fields(line, fields + LEADING_FIELDS, FIELD_COUNT - LEADING_FIELDS);
+   append_rest(csv, fields);
+   for (unsigned i = 0; i < csv->further_count; i++)
+      g_string_append_c(line, ',');
    end_line(csv);
+}
+
+static void
+put_command(const struct command *command, void *data)
+{
+   struct csv *csv = data;
+   const struct profile *profile = csv->analysis->profile;
+   GString *line = csv->line;
+   struct field common[FIELD_COUNT], own[COMMAND_FIELD_COUNT];
+   command_fields(command, common, own);
+
+   append_fields(line, common, LEADING_FIELDS);
+   for (int column = 0; column < (int)profile->metrics->len; column++) {
+      unsigned i = 0;
+      while (i < COMMAND_VALUE_COUNT && csv->command_columns[i] != column)
+         i++;
+      append_value(line, i < COMMAND_VALUE_COUNT ? command->values[i] : NAN);
+   }
+
+   const json_t *device = opencl_device_of(profile->opencl, command->queue);
+   append_text(line, member_text(device, "name"));
+   append_text(line, member_text(device, "driver_version"));
+   append_text(line, "false");
+   append_rest(csv, common);
+
+   append_fields(line, own, COMMAND_FIELD_COUNT);
+   for (unsigned i = 0; i < G_N_ELEMENTS(size_field_names); i++)
+      append_text(line, work_sizes_text(&command->sizes, i, 'x').text);
+   for (unsigned i = 0; i < COMMAND_VALUE_COUNT; i++) {
+      if (csv->command_columns[i] == NO_COLUMN)
+         append_value(line, command->values[i]);
+   }
+   end_line(csv);
+}
+
+static void
+add_further_column(struct csv *csv, const char *name)
+{
+   append_text(csv->line, name);
+   csv->further_count++;
+}
+
+static void
+add_opencl_columns(struct csv *csv)
+{
+   for (unsigned i = 0; i < COMMAND_FIELD_COUNT; i++)
+      add_further_column(csv, command_field_names[i]);
+   for (unsigned i = 0; i < G_N_ELEMENTS(size_field_names); i++)
+      add_further_column(csv, size_field_names[i]);
+
+   for (unsigned i = 0; i < COMMAND_VALUE_COUNT; i++) {
+      const struct command_metric *metric = &command_metrics[i];
+      csv->command_columns[i] =
+         metrics_find(csv->analysis->profile->metrics, metric->name);
+      if (csv->command_columns[i] == NO_COLUMN) {
+         add_further_column(csv, metric->name);
+         g_string_append_printf(csv->units, "; %s=%s", metric->name,
+                                metric->unit);
+      }
+   }
 }
 
 static void
@@ -104,6 +185,8 @@ put_header(struct csv *csv)
    g_string_append(csv->line, ",device,driver,simulated,units,origins");
    for (unsigned i = LEADING_FIELDS; i < FIELD_COUNT; i++)
       append_text(csv->line, field_names[i]);
+   if (csv->analysis->opencl)
+      add_opencl_columns(csv);
    end_line(csv);
 }
 
@@ -115,11 +198,13 @@ write_csv(FILE *file, const struct analysis *analysis)
    g_autoptr(GString) device = g_string_new(NULL);
    g_autoptr(GString) units = g_string_new(NULL);
    g_autoptr(GString) origins = g_string_new(NULL);
-   struct csv csv = {file, analysis, line, device, units, origins};
+   struct csv csv = {file, analysis, line, device, units, .origins = origins};
 
    append_text(device, profile_text(profile, "device"));
    append_text(device, profile_text(profile, "driver"));
    append_text(device, profile->is_simulated ? "true" : "false");
    put_header(&csv);
    analysis_read(analysis, put_row, &csv);
+   if (analysis->opencl)
+      opencl_read(&analysis->commands, put_command, &csv);
 }

@@ -55,6 +55,51 @@ row_fields(const struct analysis *analysis, const struct row *row,
    memcpy(fields, all, sizeof(all));
 }
 
+const char *const command_field_names[] = {
+   "api", "kind", "direction", "queue", "device_start_ns", "wait_start_ns",
+};
+
+const char *const size_field_names[] = {"global_size", "local_size"};
+
+static struct field
+time_of(double time_ns)
+{
+   const bool has_time = time_ns >= 0 && time_ns < 0x1p63;
+   return number_if(has_time, has_time ? (uint64_t)time_ns : 0);
+}
+
+void
+command_fields(const struct command *command, struct field common[FIELD_COUNT],
+               struct field own[COMMAND_FIELD_COUNT])
+{
+   const struct field none = {0};
+   const struct field leading[FIELD_COUNT] = {
+      number_if(command->frame >= 0, command->frame),
+      none,
+      none,
+      none,
+      {.text = command->call},
+      id_of(command->program),
+      {.text = command->label},
+      {.text = ""},
+      none,
+      {.text = ""},
+      none,
+      time_of(command->start_ns),
+      {.text = command_status_name(command->status)},
+   };
+   const struct field further[COMMAND_FIELD_COUNT] = {
+      {.text = OPENCL_API},
+      {.text = command_kind_name(command->kind)},
+      {.text = command_direction(command->kind)},
+      number_if(true, command->queue),
+      time_of(command->device_start_ns),
+      time_of(command->wait_start_ns),
+   };
+   memcpy(common, leading, sizeof(leading));
+   memcpy(own, further, sizeof(further));
+}
+
 void
 append_whole(GString *line, uint64_t number)
 {

@@ -22,6 +22,16 @@ struct field {
 void row_fields(const struct analysis *analysis, const struct row *row,
                 struct field fields[FIELD_COUNT]);
 
+/* An OpenCL row has those fields and these, and then its work sizes. */
+#define COMMAND_FIELD_COUNT 6
+
+extern const char *const command_field_names[COMMAND_FIELD_COUNT];
+extern const char *const size_field_names[2]; /* global, local */
+
+void command_fields(const struct command *command,
+                    struct field common[FIELD_COUNT],
+                    struct field own[COMMAND_FIELD_COUNT]);
+
 /* These are several times as fast as printf(), which counts in a million rows.
  */
 void append_whole(GString *line, uint64_t number);

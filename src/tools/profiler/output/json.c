@@ -58,6 +58,8 @@ describe_profile(const struct analysis *analysis)
          describe_table(analysis, TOTAL_PASS), "groups",
          describe_table(analysis, TOTAL_GROUP), "draws",
          describe_table(analysis, TOTAL_DRAW), "states", states));
+   if (analysis->opencl)
+      json_object_set(object, "opencl", analysis->opencl);
    return object;
 }
 
@@ -196,6 +198,21 @@ append_value(GString *line, double value)
       g_string_append(line, "null");
 }
 
+/* Opens the object, if the line is empty. */
+static void
+append_fields(GString *line, const char *const *names,
+              const struct field *fields, unsigned count)
+{
+   for (unsigned i = 0; i < count; i++) {
+      append_key(line, !line->len, names[i]);
+      if (fields[i].text)
+         append_string(line, fields[i].text);
+      else
+         append_value(line,
+                      fields[i].has_number ? (double)fields[i].number : NAN);
+   }
+}
+
 /* The text of describe_row(), without a tree: that takes ten times as long. */
 static void
 put_row(struct row *row, void *data)
@@ -208,14 +225,7 @@ put_row(struct row *row, void *data)
    GString *line = g_string_truncate(list->line, 0);
    struct field fields[FIELD_COUNT];
    row_fields(list->analysis, row, fields);
-   for (unsigned i = 0; i < FIELD_COUNT; i++) {
-      append_key(line, i == 0, field_names[i]);
-      if (fields[i].text)
-         append_string(line, fields[i].text);
-      else
-         append_value(line,
-                      fields[i].has_number ? (double)fields[i].number : NAN);
-   }
+   append_fields(line, field_names, fields, FIELD_COUNT);
 
    const double *value = row->values;
    append_key(line, false, "values");
@@ -229,6 +239,33 @@ put_row(struct row *row, void *data)
       append_value(line, *value++);
    }
    g_string_append(line, profile->inputs->len ? "]}" : "}");
+
+   begin_item(list);
+   fwrite(line->str, 1, line->len, list->file);
+}
+
+static void
+put_command(const struct command *command, void *data)
+{
+   struct list *list = data;
+   GString *line = g_string_truncate(list->line, 0);
+   struct field common[FIELD_COUNT], own[COMMAND_FIELD_COUNT];
+   command_fields(command, common, own);
+   append_fields(line, field_names, common, FIELD_COUNT);
+   append_fields(line, command_field_names, own, COMMAND_FIELD_COUNT);
+
+   for (unsigned i = 0; i < G_N_ELEMENTS(size_field_names); i++) {
+      const struct sizes_text sizes = work_sizes_text(&command->sizes, i, ',');
+      append_key(line, false, size_field_names[i]);
+      g_string_append_printf(line, *sizes.text ? "[%s]" : "null", sizes.text);
+   }
+
+   append_key(line, false, "values");
+   for (unsigned i = 0; i < COMMAND_VALUE_COUNT; i++) {
+      append_key(line, i == 0, command_metrics[i].name);
+      append_value(line, command->values[i]);
+   }
+   g_string_append(line, "}}");
 
    begin_item(list);
    fwrite(line->str, 1, line->len, list->file);
@@ -257,5 +294,7 @@ write_json(FILE *file, const struct analysis *analysis)
    fputs("\n],\n\"rows\": [", file);
    list.count = 0;
    analysis_read(analysis, put_row, &list);
+   if (analysis->opencl)
+      opencl_read(&analysis->commands, put_command, &list);
    fputs("\n]}\n", file);
 }

@@ -22,6 +22,8 @@ describe_verdict(const struct analysis *analysis)
       "hitches", (json_int_t)verdict.hitch_count, "hitch_cause",
       verdict.hitch_count ? cause_names[verdict.hitch_cause] : NULL);
    verdict_clear(&verdict);
+   if (analysis_is_opencl_alone(analysis))
+      json_object_update(object, json_object_get(analysis->opencl, "verdict"));
    return object;
 }
 
@@ -90,7 +92,7 @@ describe_summary(const struct analysis *analysis)
    return json_pack(
       "{sI sI sI so so so so so so so ss so so so so so}", "frames",
       (json_int_t)analysis->frames.count, "rows",
-      (json_int_t)analysis->row_count, "unread_rows",
+      (json_int_t)analysis_all_rows(analysis), "unread_rows",
       (json_int_t)profile->unread_rows, "flagged", describe_flagged(analysis),
       "frame_time_ns", describe_percentiles(analysis->frame_times_ns),
       "gpu_time_ns", describe_percentiles(analysis->gpu_times_ns), "per_frame",

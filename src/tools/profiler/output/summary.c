@@ -34,7 +34,11 @@ put_title(FILE *file, const struct analysis *analysis)
    if (profile->run_count > 1)
       fprintf(file, ", in the first of %u runs", profile->run_count);
    fputc('\n', file);
+}
 
+static void
+put_problems(FILE *file, const struct profile *profile)
+{
    size_t i;
    const json_t *problem;
    json_array_foreach(json_object_get(profile->facts, "problems"), i, problem)
@@ -152,9 +156,20 @@ put_verdict(FILE *file, const struct analysis *analysis)
 void
 write_summary(FILE *file, const struct analysis *analysis)
 {
+   if (analysis_is_opencl_alone(analysis)) {
+      put_problems(file, analysis->profile);
+      opencl_write_summary(file, analysis->opencl);
+      return;
+   }
+
    put_title(file, analysis);
+   put_problems(file, analysis->profile);
    put_frame_times(file, analysis);
    put_means(file, analysis);
    summary_put_costs(file, analysis);
    put_verdict(file, analysis);
+   if (analysis->opencl) {
+      fputc('\n', file);
+      opencl_write_summary(file, analysis->opencl);
+   }
 }

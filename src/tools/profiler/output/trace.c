@@ -259,6 +259,12 @@ describe_metadata(const struct profile *profile)
                     profile->is_simulated, "origins", origins);
 }
 
+static void
+put_opencl_event(json_t *event, void *trace)
+{
+   put_event(trace, event);
+}
+
 void
 write_trace(FILE *file, const struct analysis *analysis)
 {
@@ -277,6 +283,8 @@ write_trace(FILE *file, const struct analysis *analysis)
    json_array_foreach(json_object_get(analysis->profile->facts, "contexts"), i,
                       context) name_tracks(&trace, context);
    analysis_read(analysis, put_row, &trace);
+   if (analysis->opencl)
+      opencl_write_trace(&analysis->commands, put_opencl_event, &trace);
 
    fputs("\n],\n\"displayTimeUnit\":\"ns\",\n\"metadata\":", file);
    json_put(file, describe_metadata(analysis->profile));

@@ -8,6 +8,7 @@
 #include "common/cli.h"
 #include "metric_list.h"
 #include "profiler/json_values.h"
+#include "profiler/opencl/opencl.h"
 
 static struct scanner *
 long_list(struct saved_file *file, const char *name, struct scanner *unwanted)
@@ -178,6 +179,25 @@ read_head(struct profile *profile, const json_t *head)
    return metric_list_read(profile, head);
 }
 
+static bool
+read_opencl(struct profile *profile, const struct saved_file *file)
+{
+   json_t *member = json_object_get(file->head, "opencl");
+   if (!member)
+      return true;
+
+   profile->opencl = opencl_from_json(member);
+   struct scanner rows = file->rows;
+   bool is_damaged = !profile->opencl || !rows.at;
+   for (json_t *row;
+        !is_damaged && (row = scanner_take_item(&rows, &is_damaged));
+        json_decref(row)) {
+      if (strcmp(member_text(row, "api"), OPENCL_API) == 0)
+         is_damaged = !opencl_load_row(profile->opencl, row);
+   }
+   return !is_damaged;
+}
+
 static void
 close_file(struct row_source *source)
 {
@@ -210,6 +230,10 @@ saved_open(struct profile *profile, const char *path)
       return false;
    if (!read_head(profile, file->head) || !file->frames.at) {
       cli_error("%s is damaged: its metrics or frames are incomplete", path);
+      return false;
+   }
+   if (!read_opencl(profile, file)) {
+      cli_error("%s is damaged: its OpenCL queues or rows are wrong", path);
       return false;
    }
    return true;

@@ -12,6 +12,7 @@
 
 #include "profiler/analysis/totals.h"
 #include "profiler/json_values.h"
+#include "profiler/opencl/opencl.h"
 #include "memory_limit.h"
 
 G_GNUC_PRINTF(3, 4)
@@ -131,6 +132,26 @@ close_reader(struct row_source *source)
    g_free(reader);
 }
 
+static void
+open_opencl(struct profile *profile)
+{
+   profile->opencl = opencl_from_spool(profile->rounds->pdata[0]);
+   if (!profile->opencl)
+      return;
+
+   for (unsigned run = 1; run < profile->runs->len; run++) {
+      const GPtrArray *rounds = profile->runs->pdata[run];
+      opencl_add_repeat(profile->opencl, rounds->pdata[0]);
+   }
+
+   const json_t *device = opencl_device_of(profile->opencl, 0);
+   if (!*profile_text(profile, "device"))
+      json_object_update_new(profile->facts,
+                             json_pack("{ss ss}", "device",
+                                       member_text(device, "name"), "driver",
+                                       member_text(device, "driver_version")));
+}
+
 void
 spool_open(struct profile *profile)
 {
@@ -158,6 +179,7 @@ spool_open(struct profile *profile)
                        settle_memory_limit(profile));
 
    spool_read_tables(profile, reader->states);
+   open_opencl(profile);
    spool_note_problems(profile);
    totals_choose_weights(profile->metrics);
    for (unsigned column = 0; column < profile->metrics->len; column++) {

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * The commands that were enqueued and have no row yet. They are polled, since a
+ * runtime need not call back for a command that fails. Nothing here waits.
+ */
+
+#pragma once
+
+#include "queues.h"
+
+struct command {
+   struct command *next;
+   cl_event event; /* we hold one reference */
+   const char *call;
+   const char *name; /* the kernel's, or "" */
+   bool uses_host_memory;
+   bool has_false_times; /* its runtime is known to stamp it wrongly */
+   struct opencl_command record;
+   struct opencl_launch launch;
+};
+
+/* A call in which the program waited for the device. */
+struct wait {
+   uint64_t start_ns;
+   uint64_t duration_ns;
+};
+
+/* Copies the command, and takes over its event. False without memory. */
+bool pending_add(struct queue *queue, const struct command *command);
+
+/* Writes the rows of finished commands. wait is NULL, or the one just ended. */
+void pending_collect(const struct wait *wait);
+
+/* The same, but only if a while has passed or many commands were added. */
+void pending_collect_if_due(uint64_t time_ns);
+
+/* Whether the layer holds a reference to the event. */
+bool pending_holds(cl_event event);
+
+struct pending_state {
+   size_t count;
+   bool is_moving;        /* one of them is submitted or running */
+   bool uses_host_memory; /* one of them reads or writes the program's memory */
+};
+
+/* Collects what has finished, and looks at all that is left. */
+struct pending_state pending_survey(void);
+
+/* Sends the pending commands to their devices. */
+void pending_flush(void);
+
+/* Writes a row for every command, finished or not. */
+void pending_abandon(void);
+
+/* In a forked child, with the lock held: the commands are the parent's. */
+void pending_forget(void);

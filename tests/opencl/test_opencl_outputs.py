@@ -1,0 +1,221 @@
+# SPDX-License-Identifier: MIT
+"""The totals, the verdict and the outputs. Planted times come from an edited profile."""
+
+import json
+import random
+
+import pytest
+
+from support import opencl, profiling
+
+MS = 10**6
+US = 10**3
+
+
+@pytest.fixture
+def analyse(profiler, profile):
+    """Saves a profile with these commands, and returns it as `report` makes it anew."""
+    template = profile("waiting", 1).data
+
+    def report(commands, build_ns=0, device=(), output="result.json"):
+        member = template["opencl"]
+        member["programs"][0].update(start_ns=-build_ns, build_time_ns=build_ns)
+        member["devices"][0].update(device)
+        (profiler.folder / "planted.json").write_text(json.dumps({**template, "rows": commands}))
+        return profiler.result("report", "planted.json", output=output).data
+    return report
+
+
+def command(start, duration, label="k", wait=False, sizes=(4096, 64), **values):
+    """Enqueued 2 us before it starts. A wait ends 5 us after it does."""
+    items, group = sizes
+    return {
+        "api": "OpenCL", "frame": None, "queue": 0, "program": 0, "status": "exact",
+        "call": opencl.KERNEL_CALL if label else "clEnqueueWriteBuffer", "label": label,
+        "kind": "kernel" if label else "transfer", "direction": None if label else "to device",
+        "start_ns": start - 2 * US, "device_start_ns": start,
+        "wait_start_ns": start if wait else None,
+        "global_size": [items], "local_size": group and [group],
+        "values": {"gpu_time": duration, "cpu_time": 2 * US, "submit_time": US,
+                   "wait_time": duration + 5 * US if wait else None, "work_items": items,
+                   "max_work_group": 1024, "preferred_multiple": 32, **values},
+    }
+
+
+def series(period, duration, **options):
+    return [command(10 * US + index * period, duration, **options) for index in range(50)]
+
+
+@pytest.mark.parametrize("bottleneck, commands, build_ns", [
+    ("kernels", series(MS, 900 * US), 10 * MS),
+    ("kernels", series(MS, 900 * US, wait=True), 0),
+    ("transfers", series(MS, 600 * US, label="") + series(MS, 100 * US), 0),
+    ("building", series(MS, 900 * US), 100 * MS),
+    ("building", [command(90 * MS, MS, submit_time=80 * MS)], 0),
+    ("launch overhead", series(3 * US, 500), 0),
+    ("host waits", series(8 * US, US, wait=True), 0),
+    ("host waits", series(MS, 400 * US, wait=True), 0),
+    ("host", series(MS, 10 * US, wait=True), 0),
+    ("host", series(MS, 400 * US), 0),
+    ("unknown", [{**command(0, 0), "status": "failed", "device_start_ns": None}], MS),
+], ids=lambda value: value if isinstance(value, str) else "")
+def test_the_verdict_names_the_planted_cause(analyse, bottleneck, commands, build_ns):
+    data = analyse(commands, build_ns)
+
+    assert data["opencl"]["verdict"]["bottleneck"] == bottleneck
+    assert data["summary"]["verdict"]["bottleneck"] == bottleneck
+    assert sum(data["opencl"]["time_ns"].values()) == data["opencl"]["span_ns"]
+
+
+def test_work_groups_that_fit_badly_are_pointed_out(analyse):
+    launches = {
+        "good": {"sizes": (2**20, 256)},
+        "nearly": {"sizes": (250000, 250)},
+        "chosen": {"sizes": (10**6, None)},
+        "lanes": {"sizes": (33000, 33)},
+        "spread": {"sizes": (512, 256)},
+        "prime": {"sizes": (1000003, None)},
+        "local": {"sizes": (2**20, 32), "local_memory": 40000},
+    }
+    member = analyse(
+        [command(index * MS, MS, name, **launch)
+         for index, (name, launch) in enumerate(launches.items())],
+        device={"type": "GPU", "compute_units": 20, "local_memory": 49152, "max_work_group": 1024},
+    )["opencl"]
+    advice = {kernel["name"]: kernel["advice"] for kernel in member["kernels"]}
+
+    assert [advice.pop(name) for name in ("good", "nearly", "chosen")] == [None] * 3
+    assert "33 uses 52%" in advice["lanes"]
+    assert "2 of the device's 20" in advice["spread"]
+    assert "divides its 1000003" in advice["prime"]
+    assert "40000 of the 49152" in advice["local"]
+    assert f"lanes: {advice['lanes']}" in member["verdict"]["figures"]
+
+
+def test_overlaps_count_once_in_any_order_and_number(analyse):
+    chance = random.Random(1)
+    spans = [(chance.randrange(10**6), chance.randrange(1, 30)) for _ in range(40000)]
+    busy = {moment for start, length in spans for moment in range(start, start + length)}
+    member = analyse([command(*span) for span in spans])["opencl"]
+
+    assert member["devices"][0]["busy_ns"] == member["time_ns"]["kernels"] == len(busy)
+    assert member["kernels"][0]["total_ns"] == sum(length for _, length in spans)
+
+
+def test_a_saved_profile_gives_the_same_again(profiler):
+    script = f"{opencl.SUBJECT} transfers; {opencl.SUBJECT} failing; {opencl.SUBJECT} sizes"
+    suffixes = [".json", ".csv", ".txt", ".trace.json"]
+    profiler.call("run", *[f"--output=live{each}" for each in suffixes], "--", "sh", "-c", script)
+    profiler.call("report", "live.json", *[f"--output=saved{each}" for each in suffixes])
+
+    for suffix in suffixes:
+        live, saved = [(profiler.folder / (name + suffix)).read_text()
+                       for name in ("live", "saved")]
+        read = json.loads if suffix.endswith("json") else str
+        assert read(saved) == read(live)
+
+
+@pytest.mark.parametrize("damage", [{"queue": 7}, {"kind": "other"}, {"device_start_ns": None}])
+def test_a_damaged_row_is_an_error(profiler, profile, damage):
+    data = profile("waiting", 1).data
+    data["rows"][0].update(damage)
+    (profiler.folder / "damaged.json").write_text(json.dumps(data))
+
+    assert "OpenCL" in profiler.call("report", "damaged.json", status=1).stderr
+
+
+def test_the_summary(profiler):
+    process = profiler.call("run", "--", opencl.SUBJECT, "spinning", 1000)
+
+    assert "OpenCL: 2 commands" in process.stdout
+    assert "spin: a work group of 1 uses" in process.stdout
+    assert "frame" not in process.stdout
+    assert "warning" not in process.stderr
+
+
+def test_a_devices_name_stays_text(profiler):
+    summary = profiler.call("run", "--", opencl.FOLDER / "mock_loader").stdout
+    profiler.call("run", "-o", "rows.csv", "--", opencl.FOLDER / "mock_loader")
+
+    assert "=Twin <b>" in summary and "\033" not in summary
+    assert profiling.read_csv(profiler.folder / "rows.csv")[0]["device"].startswith("'=Twin")
+
+
+def test_the_csv_has_the_rows_of_the_json(profiler):
+    result = profiler.result("run", "-o", "rows.csv", "--", "sh", "-c",
+                             f"{opencl.SUBJECT} sizes; {opencl.SUBJECT} transfers")
+    lines = profiling.read_csv(profiler.folder / "rows.csv")
+
+    for name in ["call", "label", "start_ns", "status", "queue", "direction", "gpu_time",
+                 "cpu_time", "queue_time", "bytes", "local_memory"]:
+        assert [line[name] for line in lines] == [
+            "" if value is None else str(value) for value in result.column(name)]
+    assert (lines[2]["global_size"], lines[2]["local_size"], lines[2]["frame"]) == ("8x4x2", "", "")
+
+
+def track_names(events):
+    return {event["tid"]: event["args"]["name"] for event in events
+            if event["name"] == "thread_name"}
+
+
+def test_the_trace_has_a_track_for_each_queue_at_the_devices_times(profile):
+    result = profile("timed", 5, output="result.trace.json")
+    events = result.data["traceEvents"]
+    slices = [event for event in events if event["name"] == "spin"]
+    times = [tuple(map(int, line.split()))[2:] for line in result.process.stdout.splitlines()]
+
+    for queue in (0, 1):
+        ours = [each for each in slices if track_names(events)[each["tid"]] == f"Queue {queue}"]
+        theirs = times[queue::2]
+        assert [round(each["dur"] * US) for each in ours] == [end - start for start, end in theirs]
+        assert [(each["ts"] - ours[0]["ts"]) * US for each in ours] == pytest.approx(
+            [start - theirs[0][0] for start, _ in theirs], rel=0.01, abs=200 * US)
+
+
+def test_overlapping_slices_never_share_a_track(analyse):
+    events = analyse([command(index * US, MS) for index in range(40)],
+                     output="result.trace.json")["traceEvents"]
+    phases = [event["ph"] for event in events if event["name"] == "k"]
+
+    assert len({event["tid"] for event in events if event["ph"] == "X" and event["name"] == "k"}
+               ) == phases.count("X") == 32
+    assert phases.count("b") == phases.count("e") == 8
+
+
+@pytest.mark.parametrize("after, status", [
+    ({"big": 100, "small": 10}, 0),
+    ({"big": 50, "small": 10}, 0),
+    ({"big": 140, "small": 10}, 1),
+    ({"big": 90, "small": 20}, 1),
+    ({"big": 100, "small": 10, "new": 50}, 1),
+    ({"big": 100}, 2),
+])
+def test_diff_gates_on_each_kernels_total(profiler, analyse, after, status):
+    for name, totals in (("before", {"big": 100, "small": 10}), ("after", after)):
+        analyse([each for kernel, total in totals.items()
+                 for each in series(10 * MS, total * MS // 50, label=kernel)],
+                output=f"{name}.json")
+    process = profiler.call("diff", "before.json", "after.json", "--fail-above", 20, status=status)
+
+    assert all(f"kernel:{name}" in process.stdout + process.stderr for name in {"big", *after})
+
+
+def test_diff_does_not_pass_a_run_that_left_kernels_untimed(profiler, profile):
+    profile("waiting", 3, output="before.json")
+    profile("stuck", 3, output="after.json")
+
+    assert "unfinished" in profiler.call("diff", "before.json", "after.json", "--fail-above", 1000,
+                                         status=2).stderr
+
+
+def test_diff_judges_repeated_runs_by_their_median(profiler, profile):
+    before = profile("spinning", 100, flags="--repeat 3", output="before.json").data["opencl"]
+    profile("spinning", 100000, flags="--repeat 3", output="after.json")
+    totals = sorted(kernel["total_ns"] for run in (before, *before["repeats"])
+                    for kernel in run["kernels"] if kernel["name"] == "spin")
+    process = profiler.call("diff", "before.json", "after.json", "-c", "spin", "--json")
+    [change] = json.loads(process.stdout)["metrics"]
+
+    assert len(totals) == 3
+    assert (change["name"], change["before"]) == ("kernel:spin", totals[1])
+    assert change["after"] > change["before"]

@@ -25,3 +25,10 @@ executable(
   c_args : '-D_GNU_SOURCE',
   dependencies : deps_gl,
 )
+
+executable(
+  'recipe',
+  files('recipe.c', 'subject_window.c'),
+  c_args : '-D_GNU_SOURCE',
+  dependencies : deps_gl,
+)

@@ -12,6 +12,7 @@ from typing import Any
 from support import places
 
 SUBJECT = places.BUILD / "tests/profiler/subject"
+RECIPE = places.BUILD / "tests/profiler/recipe"
 LLVMPIPE = "llvmpipe"
 TIMEOUT_S = 300
 
@@ -47,6 +48,14 @@ class Result:
     @property
     def rows(self) -> Any:
         return self.data["rows"]
+
+    @property
+    def frames(self) -> Any:
+        return self.data["frames"]
+
+    @property
+    def summary(self) -> Any:
+        return self.data["summary"]
 
     def column(self, name: str) -> list[Any]:
         return [row[name] if name in row else row["values"][name] for row in self.rows]
@@ -88,6 +97,13 @@ class Profiler:
 
     def run(self, flags: str, *scenario: object, **options: Any) -> Result:
         return self.result("run", *flags.split(), "--", SUBJECT, *scenario, **options)
+
+    def cook(self, flags: str, recipe: str, **options: Any) -> Result:
+        """Profiles tests/profiler/recipe.c: the number of frames, and each frame's steps."""
+        return self.result("run", *flags.split(), "--", RECIPE, *recipe.split(), **options)
+
+    def report(self, flags: str, path: object, **options: Any) -> Result:
+        return self.result("report", *flags.split(), path, **{"output": "again.json", **options})
 
     def replay(self, flags: str, trace: Path, **options: Any) -> Result:
         return self.result("replay", *flags.split(), trace, **options)

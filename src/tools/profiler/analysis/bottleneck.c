@@ -7,6 +7,11 @@
 #define SAMPLER_BUSY_PERCENT       80
 #define SAMPLER_BOTTLENECK_PERCENT 15
 
+/* Of the pixels' time. Tiny textures still cost the look-ups themselves, so the
+ * experiment finds only a part of the sampler's share.
+ */
+#define SAMPLER_BOUND_SHARE (1.0 / 3)
+
 /* One stage must have this many times the other's cycles. */
 #define CLEAR_LEAD 1.5
 
@@ -40,8 +45,10 @@ by_experiment(const struct experiment *experiment)
    const struct experiment_shares shares = experiment_shares(experiment);
    if (shares.geometry > shares.sampler + shares.fragment)
       return BOTTLENECK_VERTEX;
-   return shares.sampler > shares.fragment ? BOTTLENECK_SAMPLER
-                                           : BOTTLENECK_FRAGMENT;
+
+   return shares.sampler > SAMPLER_BOUND_SHARE * (1 - shares.geometry)
+             ? BOTTLENECK_SAMPLER
+             : BOTTLENECK_FRAGMENT;
 }
 
 static enum bottleneck
@@ -131,6 +138,10 @@ bottleneck_of(const struct costs *costs, const struct columns *columns,
       return by_experiment(&draw->experiment);
    if (found != BOTTLENECK_UNKNOWN)
       return found;
+
+   if (g_str_has_prefix(row->call, "glClear") ||
+       g_str_has_prefix(row->call, "glBlit"))
+      return BOTTLENECK_FRAGMENT;
 
    found = by_counts(costs->profile, columns, row);
    return found == BOTTLENECK_PIXEL && !may_be_sampler_bound(costs, row)

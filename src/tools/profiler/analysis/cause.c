@@ -22,8 +22,12 @@
 /* The GPU sets the pace once it works for this share of the frame. */
 #define GPU_FILLS_FRAME 0.85
 
-/* No display holds back a frame that is shorter than this: 250 Hz. */
-#define SHORTEST_REFRESH_NS 4e6
+/* No display holds back a frame that is shorter than this: 250 Hz. A software
+ * renderer's swap also copies the picture, which takes milliseconds, so it gets
+ * the limit of an ordinary display.
+ */
+#define SHORTEST_REFRESH_NS          4e6
+#define SHORTEST_SOFTWARE_REFRESH_NS 13e6
 
 /* What a readback takes for each byte, apart from waiting for the GPU. */
 #define FAST_READBACK_NS_PER_B 0.25
@@ -204,7 +208,9 @@ share_out_waits(const struct cause_finder *finder, const struct row *frame,
 
    give(ledger, SPOOL_IN_WAIT, CAUSE_READBACK);
    give(ledger, SPOOL_IN_READBACK, CAUSE_READBACK);
-   if (net_ns >= SHORTEST_REFRESH_NS && !finder->profile->options.is_replay)
+   if (net_ns >=
+          (is_software ? SHORTEST_SOFTWARE_REFRESH_NS : SHORTEST_REFRESH_NS) &&
+       !finder->profile->options.is_replay)
       give(ledger, SPOOL_IN_SWAP, CAUSE_IDLE);
    else
       give(ledger, SPOOL_IN_SWAP, is_software ? CAUSE_GPU : CAUSE_DRAW_CALLS);

@@ -7,6 +7,9 @@
 #include "common/format.h"
 #include "profiler/json_values.h"
 
+/* Of the frame's GPU time, for one draw or pass to take the blame. */
+#define LEAST_SHARE 0.1
+
 static void
 append_object(GString *text, const char *kind, uint32_t name, const char *label)
 {
@@ -86,7 +89,10 @@ culprit_of_frame(const struct frame_info *info, const struct row *costliest)
    json_t *const *calls = info->longest_call;
    switch (info->cause) {
    case CAUSE_GPU:
-      return costliest ? culprit_from_row(costliest) : NULL;
+      return costliest &&
+                   costliest->cost >= LEAST_SHARE * info->cause_ns[CAUSE_GPU]
+                ? culprit_from_row(costliest)
+                : NULL;
    case CAUSE_COMPILE:
       return json_incref(calls[SPOOL_IN_COMPILE]);
    case CAUSE_UPLOAD:

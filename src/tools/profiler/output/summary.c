@@ -66,9 +66,10 @@ put_slowest(FILE *file, const struct analysis *analysis)
 {
    const struct metric *cost = analysis_cost_metric(analysis);
    fprintf(file,
-           "\nSlowest frames, by their time without the profiler's\n"
+           "\nSlowest frames, by net time: without the profiler's, and at "
+           "least the GPU's\n"
            "  %7s %10s %10s %10s  cause\n",
-           "frame", "time", "without", cost->symbol);
+           "frame", "time", "net", cost->symbol);
    for (unsigned i = 0; i < MIN(analysis->slowest_count, LISTED_FRAMES); i++) {
       const struct slow_frame *frame = &analysis->slowest[i];
       const char *culprit = member_text(frame->culprit, "text");

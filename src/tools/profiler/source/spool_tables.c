@@ -11,6 +11,7 @@
 struct tables {
    struct profile *profile;
    GHashTable *states;
+   GHashTable *state_indices; /* by their text: equal states are kept once */
    GRegex *intel_message;
    json_t *contexts;
    json_t *shaders;
@@ -117,6 +118,22 @@ describe_texture(const struct spool_texture *texture)
       bounded_text(texture->min_filter, sizeof(texture->min_filter)));
 }
 
+/* Takes the reference. */
+static void *
+index_of_state(struct tables *tables, json_t *state)
+{
+   g_autofree char *text = json_dumps(state, JSON_COMPACT);
+   void *index;
+   if (g_hash_table_lookup_extended(tables->state_indices, text, NULL,
+                                    &index)) {
+      json_decref(state);
+      return index;
+   }
+   index = GINT_TO_POINTER(profile_add_state(tables->profile, state));
+   g_hash_table_insert(tables->state_indices, g_steal_pointer(&text), index);
+   return index;
+}
+
 static void
 add_state(struct tables *tables, const struct reading *reading,
           const struct record *record)
@@ -137,9 +154,8 @@ add_state(struct tables *tables, const struct reading *reading,
       "depth_test", state->tests_depth != 0, "textures", textures);
 
    const gint64 key = state_key(reading->number, state->id);
-   g_hash_table_insert(
-      tables->states, g_memdup2(&key, sizeof(key)),
-      GINT_TO_POINTER(profile_add_state(tables->profile, object)));
+   g_hash_table_insert(tables->states, g_memdup2(&key, sizeof(key)),
+                       index_of_state(tables, object));
 }
 
 static void
@@ -238,7 +254,10 @@ spool_read_tables(struct profile *profile, GHashTable *states)
                   "(?<instructions>\\d+) inst.* (?<spills>\\d+):(?<fills>\\d+) "
                   "spills:fills",
                   0, 0, NULL);
+   g_autoptr(GHashTable) state_indices =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
    struct tables tables = {
+      .state_indices = state_indices,
       .profile = profile,
       .states = states,
       .intel_message = intel_message,

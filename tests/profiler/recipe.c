@@ -1,0 +1,273 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * Frames made of steps, for mixing the causes of slowness.
+ *
+ * Usage: recipe FRAMES [FRAME:]STEP[=AMOUNT]...
+ *
+ * A step with a frame's number is taken in that frame alone.
+ */
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "subject.h"
+
+#define TEXTURE_PX 4096
+
+static struct window window, worker;
+static int frame;
+static void *pixels;
+
+struct program {
+   const char *label;
+   const char *vertex;
+   const char *fragment;
+   GLuint name;
+};
+
+#define SPECKS                                                                 \
+   "position = position * 0.004 + sin(float(gl_VertexID / 3) * vec2(1, 2));"
+
+static void
+draw_with(struct program *program, int vertices)
+{
+   if (!program->name) {
+      program->name = use_program(program->vertex, program->fragment);
+      glObjectLabel(GL_PROGRAM, program->name, -1, program->label);
+   }
+   glUseProgram(program->name);
+   draw(vertices);
+}
+
+static void
+shade(int triangles)
+{
+   static struct program program = {
+      "shade", NULL,
+      "for (int i = 0; i < 150; i++) color = sin(color * 3.0 + gl_FragCoord);"};
+   draw_with(&program, 3 * triangles);
+}
+
+static void
+fill(int triangles)
+{
+   static struct program program = {"fill"};
+   draw_with(&program, 3 * triangles);
+}
+
+/* No triangle covers a pixel. */
+static void
+transform(int triangles)
+{
+   static struct program program = {
+      "transform", "for (int i = 0; i < 150; i++) position = sin(position.yx + "
+                   "gl_VertexID); position += 5.0;"};
+   draw_with(&program, 3 * triangles);
+}
+
+static void
+call_often(int count)
+{
+   static struct program program = {"specks", SPECKS};
+   for (int i = 0; i < count; i++)
+      draw_with(&program, 3);
+}
+
+/* As culling would, puts another number of draws ahead in each frame. */
+static void
+cull(int most)
+{
+   call_often(frame % most);
+}
+
+static void
+clear(int count)
+{
+   while (count--)
+      glClear(GL_COLOR_BUFFER_BIT);
+}
+
+static double
+now_ms(void)
+{
+   struct timespec now;
+   clock_gettime(CLOCK_MONOTONIC, &now);
+   return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static void
+work(int duration_ms)
+{
+   for (const double end_ms = now_ms() + duration_ms; now_ms() < end_ms;)
+      continue;
+}
+
+static void
+doze(int duration_ms)
+{
+   usleep(1000 * duration_ms);
+}
+
+static void
+bind_texture(void)
+{
+   if (pixels)
+      return;
+   pixels = calloc((size_t)TEXTURE_PX * TEXTURE_PX, 4);
+   require(pixels, "allocate a texture");
+   glBindTexture(GL_TEXTURE_2D, 1);
+   glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, TEXTURE_PX, TEXTURE_PX);
+}
+
+static void
+upload(int count)
+{
+   bind_texture();
+   while (count--)
+      glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, TEXTURE_PX, TEXTURE_PX, GL_RGBA,
+                      GL_UNSIGNED_BYTE, pixels);
+}
+
+static void
+download(int count)
+{
+   bind_texture();
+   while (count--)
+      glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+}
+
+static void
+read_pixels(int size_px)
+{
+   static char picture[SIZE_PX * SIZE_PX * 4];
+   glReadPixels(0, 0, size_px, size_px, GL_RGBA, GL_UNSIGNED_BYTE, picture);
+}
+
+static void
+finish(int unused)
+{
+   glFinish();
+}
+
+static void
+draw_in_worker(int triangles)
+{
+   if (!worker.context)
+      worker = open_window(EGL_OPENGL_API);
+   make_current(&worker);
+   draw(3 * triangles);
+   glFinish();
+   make_current(&window);
+}
+
+/* Draws nothing into a framebuffer whose name was never used before. */
+static void
+use_new_framebuffers(int count)
+{
+   static GLuint name;
+   if (!name) {
+      glBindRenderbufferEXT(GL_RENDERBUFFER, 1);
+      glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 4, 4);
+   }
+   while (count--) {
+      glBindFramebufferEXT(GL_FRAMEBUFFER, ++name);
+      glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+                                GL_RENDERBUFFER, 1);
+      draw(0);
+      glDeleteFramebuffers(1, &name);
+   }
+}
+
+static void
+push_group(int number)
+{
+   char name[32];
+   snprintf(name, sizeof(name), "group %d", number);
+   glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, name);
+}
+
+static void
+pop_group(int unused)
+{
+   glPopDebugGroup();
+}
+
+static void
+say_ready(int unused)
+{
+   puts("ready");
+   fflush(stdout);
+}
+
+static void
+crash_now(int unused)
+{
+   abort();
+}
+
+static const struct step {
+   const char *name;
+   void (*take)(int amount);
+} steps[] = {
+   {"shade", shade},
+   {"fill", fill},
+   {"transform", transform},
+   {"calls", call_often},
+   {"cull", cull},
+   {"clear", clear},
+   {"work", work},
+   {"sleep", doze},
+   {"upload", upload},
+   {"download", download},
+   {"read", read_pixels},
+   {"finish", finish},
+   {"worker", draw_in_worker},
+   {"framebuffers", use_new_framebuffers},
+   {"push", push_group},
+   {"pop", pop_group},
+   {"ready", say_ready},
+   {"abort", crash_now},
+   {"exit", exit},
+   {0},
+};
+
+static void
+take_step(const char *word)
+{
+   const char *colon = strchr(word, ':');
+   if (colon && strtol(word, NULL, 10) != frame)
+      return;
+
+   const char *name = colon ? colon + 1 : word;
+   const size_t length = strcspn(name, "=");
+   for (const struct step *step = steps; step->name; step++) {
+      if (strlen(step->name) == length &&
+          strncmp(step->name, name, length) == 0) {
+         step->take(name[length] ? number(name + length + 1) : 1);
+         return;
+      }
+   }
+   require(false, "find that step");
+}
+
+int
+main(int argc, char **argv)
+{
+   require(argc > 1, "find the number of frames");
+   open_display();
+   window = open_window(EGL_OPENGL_API);
+   glEnable(GL_BLEND);
+   glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+
+   for (frame = 0; frame < number(argv[1]); frame++) {
+      for (int i = 2; i < argc; i++)
+         take_step(argv[i]);
+      swap(&window);
+   }
+   require(glGetError() == GL_NO_ERROR, "draw without an error");
+   return EXIT_SUCCESS;
+}

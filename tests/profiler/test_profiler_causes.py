@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: MIT
+"""Causes, culprits and bottlenecks of frames that mix several kinds of slowness."""
+
+import statistics
+
+import pytest
+
+
+@pytest.mark.parametrize("per", ["draw", "frame"])
+@pytest.mark.parametrize("steps, cause", [
+    ("shade=2", "gpu"),  # the program never waits for it
+    ("shade=2 read=1", "gpu"),  # it waits inside a readback
+    ("shade=2 finish work=1", "gpu"),
+    ("calls=100 shade=4 finish", "gpu"),
+    ("fill work=100 fill finish", "program"),  # within the frame's timer
+    ("fill sleep=100 fill finish", "idle"),
+    ("fill download=4 fill finish", "readback"),
+    ("fill upload=4 fill finish", "upload"),
+])
+def test_a_wait_goes_to_what_it_waited_for(profiler, per, steps, cause):
+    verdict = profiler.cook(f"--per {per}", f"5 {steps}").summary["verdict"]
+    assert verdict["cause"] == cause
+    assert (verdict["bottleneck"] == "CPU") == (cause not in ("gpu", "idle"))
+
+
+def test_the_cost_of_measuring_draws_is_no_cause(profiler):
+    """Each draw is flushed for its timer, which takes ten times as long as the draw."""
+    frames = profiler.cook("--frames 1-", "12 calls=2000 finish").frames
+    assert statistics.mode(frame["cause"] for frame in frames) == "draw calls"
+    assert statistics.median(frame["rank_ns"] / frame["frame_time_ns"] for frame in frames) < 0.5
+
+
+def test_a_hitch_is_blamed_on_what_grew(profiler):
+    """Even in the hitch, the steady sleep is longer than the program's own work."""
+    result = profiler.cook("", "8 fill finish sleep=200 6:work=150")
+    hitch = result.frames[6]
+    assert (hitch["hitch"], hitch["cause"]) == (True, "program")
+    assert result.summary["verdict"]["cause"] == "idle"
+    assert result.summary["verdict"]["hitch_cause"] == "program"
+
+
+@pytest.mark.parametrize("step, cause, culprit", [
+    ("upload=30", "upload", {"call": "glTexSubImage2D", "bytes": 4096 * 4096 * 4}),
+    ("download=30", "readback", {"call": "glGetTexImage", "bytes": 4096 * 4096 * 4}),
+    ("shade=20", "gpu", {"call": "glDrawArrays", "label": "shade"}),
+])
+def test_a_hitch_names_its_culprit(profiler, step, cause, culprit):
+    result = profiler.cook("--frames 2- -o out.txt", f"12 0:upload 0:shade fill 9:{step} finish")
+    slowest = result.summary["slowest_frames"][0]
+    assert (slowest["frame"], slowest["cause"], slowest["hitch"]) == (9, cause, True)
+    assert culprit.items() <= slowest["culprit"].items()
+    assert slowest["culprit"]["text"] in (profiler.folder / "out.txt").read_text()
+
+    ranks = [frame["rank_ns"] for frame in result.summary["slowest_frames"]]
+    assert ranks == sorted(ranks, reverse=True) and len(ranks) == 10
+
+
+def test_start_up_does_not_decide_the_verdict(profiler):
+    result = profiler.cook("", "4 shade=2 finish 0:sleep=2000")
+    assert result.summary["slowest_frames"][0]["frame"] == 0
+    assert result.summary["verdict"]["cause"] == "gpu"
+
+
+def test_without_gpu_time_a_wait_has_no_cause(profiler):
+    verdict = profiler.cook("-c vertices", "4 shade=4 finish").summary["verdict"]
+    assert (verdict["cause"], verdict["bottleneck"]) == ("unknown", "unknown")
+
+
+@pytest.mark.parametrize("per, bottleneck", [("draw", "vertex"), ("frame", "unknown")])
+def test_a_cheap_background_does_not_hide_costly_vertices(profiler, per, bottleneck):
+    """A frame's sums have many fragments for each vertex, so they must not be trusted."""
+    result = profiler.cook(f"--per {per}", "5 fill transform=50000 finish")
+    assert result.summary["verdict"]["bottleneck"] == bottleneck
+
+
+def test_the_memory_limit_is_the_users(profiler):
+    def verdict(flags):
+        result = profiler.run(f"--per frame {flags}", "bound_by", "memory", device="hsw")
+        return result.summary["verdict"], result.data["memory_limit"]
+
+    found, limit = verdict("--memory-bandwidth 12.8")
+    assert (found["gpu_bottleneck"], limit["gb_s"]) == ("memory", 12.8)
+    assert any("12.8 GB/s" in figure for figure in found["figures"])
+    assert verdict("--memory-bandwidth 500GB/s")[0]["gpu_bottleneck"] != "memory"
+
+    found, limit = verdict("")
+    assert found["gpu_bottleneck"] != "memory" and limit is None
+    assert any("--memory-bandwidth" in figure for figure in found["figures"])
+
+
+@pytest.mark.parametrize("text", ["0", "-3", "fast", "inf", "12 MB/s"])
+def test_a_wrong_memory_limit_is_refused(profiler, text):
+    assert text in profiler.call("run", "--memory-bandwidth", text, "true", status=2).stderr

@@ -3,10 +3,12 @@
 
 import json
 import re
+import signal
+import subprocess
 
 import pytest
 
-from support.profiling import Profiler
+from support.profiling import RECIPE, Profiler
 
 
 @pytest.fixture(scope="module")
@@ -87,3 +89,144 @@ def test_a_spoiled_file_is_named(results, spoil, message):
     (results.folder / "bad.json").write_text(spoil((results.folder / "after.json").read_text()))
     process = results.call("diff", "before.json", "bad.json", "--fail-above", 50, status=2)
     assert message in process.stderr and "bad.json" in process.stderr
+
+
+def edited(results, name, change, source="longer.json"):
+    data = json.loads((results.folder / source).read_text())
+    change(data)
+    (results.folder / name).write_text(json.dumps(data))
+    return name
+
+
+def test_work_in_a_second_context_is_growth(profiler):
+    profiler.cook("-c vertices", "20 fill=100", output="before.json")
+    profiler.cook("-c vertices", "20 fill=100 worker=50", output="after.json")
+    process = profiler.call("diff", "before.json", "after.json", "--fail-above", 5, status=1)
+    assert re.search(r"vertices +300 +450 +\+50\.00%  FAIL", process.stdout)
+    assert "differ in 'command'" in process.stderr
+
+
+@pytest.mark.parametrize("step, status, reason", [
+    ("5:abort", -signal.SIGABRT, "died of signal 6"), ("5:exit=3", 3, "ended with status 3"),
+])
+def test_a_run_that_died_is_no_pass(profiler, step, status, reason):
+    profiler.cook("-c vertices", "9 fill finish", output="good.json")
+    profiler.cook("-c vertices", f"9 fill finish {step}", output="died.json", status=status)
+    assert reason in profiler.call("diff", "good.json", "died.json").stderr
+    for files in [("good.json", "died.json"), ("died.json", "good.json")]:
+        process = profiler.call("diff", *files, "--fail-above", 5, status=2)
+        assert reason in process.stderr and "died.json" in process.stderr
+
+
+def test_a_run_that_was_stopped_is_whole(profiler):
+    profiler.cook("-c vertices --frames 0-4 --stop", "1000000 fill finish")
+    profiler.call("diff", "result.json", "result.json", "--fail-above", 0)
+
+
+def test_a_run_that_lost_rows_is_no_pass(profiler):
+    subprocess.run(
+        **profiler.invocation("run", "-c", "vertices", "-o", "lost.json", "sh", "-c",
+                              f'ulimit -f 200; exec "{RECIPE}" 20 calls=100'), capture_output=True)
+    assert "rows were lost" in profiler.call("diff", "lost.json", "lost.json", "--fail-above", 5,
+                                             status=2).stderr
+
+
+def test_an_old_file_with_unread_rows_is_no_pass(results):
+    def make_old(data):
+        for member in ("exit_status", "signal", "lost_rows", "complete", "problems"):
+            del data[member]
+        data["summary"]["unread_rows"] = 7
+
+    name = edited(results, "old.json", make_old)
+    assert "7 rows were lost" in results.call("diff", "before.json", name, "--fail-above", 5,
+                                              status=2).stderr
+
+
+@pytest.mark.parametrize("nulls, status", [(2, 0), (3, 2)])
+def test_a_metric_may_be_null_in_a_few_frames(results, nulls, status):
+    def blank(data):
+        for frame in data["frames"][:nulls]:
+            frame["values"]["vertices"] = None
+
+    name = edited(results, "blank.json", blank)
+    for files in [("before.json", name), (name, "before.json")]:
+        process = results.call("diff", *files, "--fail-above", 5, status=status)
+        assert ("in 3 of 9 frames" in process.stderr) == bool(status)
+
+
+def test_a_cost_that_is_gone_is_no_pass(profiler):
+    profiler.cook("-c vertices,fragments", "2 fill", output="before.json")
+    profiler.cook("-c vertices", "2 fill", output="after.json")
+    process = profiler.call("diff", "before.json", "after.json", "--fail-above", 5, status=2)
+    assert "after.json has no metric 'fragments'" in process.stderr
+
+
+def test_a_gate_on_a_modelled_metric_says_so(profiler):
+    profiler.cook("-c vertices,fragments", "2 fill", device="hsw")
+    gate = ["diff", "result.json", "result.json", "--fail-above", 5]
+    process = profiler.call(*gate)
+    assert re.search(r"modelled.*: fragments$", process.stderr, re.MULTILINE)
+    assert re.search(r"^fragments .* modelled$", process.stdout, re.MULTILINE)
+    assert not profiler.call(*gate, "-c", "vertices").stderr
+
+
+def with_times(results, name, runs):
+    """A profile whose frames take these times: a list for each run."""
+    def set_times(data):
+        frames = [[{**data["frames"][0], "frame": number, "run": run,
+                    "values": {"vertices": 3, "cpu_time": time}}
+                   for number, time in enumerate(times)] for run, times in enumerate(runs)]
+        data.update(runs=len(runs), frames=frames[0], repeated_frames=sum(frames[1:], []), rows=[])
+
+    return edited(results, name, set_times)
+
+
+def each_once(*times):
+    return [[time] for time in times]
+
+
+@pytest.mark.parametrize("before, after, verdict", [
+    (each_once(100, 84, 110, 92, 118), each_once(115, 99, 128, 105, 121), "within noise"),
+    (each_once(100, 99, 101, 98, 102), each_once(115, 114, 116, 113, 117), "FAIL"),
+    (each_once(100, 95, 105, 98, 300), each_once(130, 125, 135, 128, 90), "FAIL"),
+    (each_once(100, 99, 101, 98, 102), each_once(100, 900, 101, 99, 102), "within noise"),
+    ([[100, 80, 120, 90, 110]], [[95, 115, 105, 130, 120]], "within noise"),
+    ([[100, 101, 99, 100, 100]], [[115, 115, 116, 114, 115]], "FAIL"),
+    ([[10, 1000, 10, 1000, 10]], [[12, 1200, 12, 1200, 12]], "FAIL"),  # light and heavy scenes
+    ([[100, 100, 100, 100, 100]], [[100, 101, 200, 99, 100]], "FAIL"),  # one scene slower
+    ([[100, 20, 180, 50, 150]], [[40, 300, 100, 250, 60]], "FAIL"),  # noise excuses only so much
+])
+def test_a_time_is_judged_against_its_noise(results, before, after, verdict):
+    files = with_times(results, "first.json", before), with_times(results, "second.json", after)
+    text = results.call("diff", *files, "-c", "cpu_time", "--fail-above", 10,
+                        status=int(verdict == "FAIL")).stdout
+    assert verdict in text
+
+
+def test_repeats_show_their_median_and_spread(results):
+    files = (with_times(results, "first.json", each_once(100, 90, 130)),
+             with_times(results, "second.json", each_once(200, 210, 190)))
+    text = results.call("diff", *files, "-c", "cpu_time").stdout
+    assert re.search(r"cpu_time +100 ns +200 ns +\+100\.00% +40% +10%", text)
+
+
+def test_frames_narrow_the_comparison(profiler):
+    profiler.cook("-c vertices", "8 fill=10", output="before.json")
+    profiler.cook("-c vertices", "8 fill=10 6:fill=10", output="after.json")
+    gate = ["diff", "before.json", "after.json", "--fail-above", 0, "--frames"]
+    profiler.call(*gate, "0-5")
+    assert "+50.00%  FAIL" in profiler.call(*gate, "6-", status=1).stdout
+    assert "no frames within" in profiler.call(*gate, "8-", status=2).stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["--frames", "1-2"]])
+def test_what_changed_most_is_named(profiler, flags):
+    """The programs are made in another order, so their GL names differ."""
+    profiler.cook("-c vertices", "3 fill=50 shade=1 calls=2", output="before.json")
+    profiler.cook("-c vertices", "3 calls=2 shade=3 fill=49 transform=1", output="after.json")
+    found = json.loads(profiler.call("diff", "--json", *flags, "before.json", "after.json").stdout)
+    assert [(each["label"], each["before"], each["after"]) for each in found["programs"]] == [
+        ("shade", 3, 9), ("fill", 150, 147), ("transform", 0, 3)]
+    assert [(each["framebuffer"], each["change"]) for each in found["passes"]] == [(0, 6)]
+    assert re.search(r"changed most\n  program \d+ shade +3 +9 +\+200",
+                     profiler.call("diff", *flags, "before.json", "after.json").stdout)

@@ -127,6 +127,13 @@ judge(struct gate *gate, struct change *change)
    const bool is_above = change->percent > gate->limit_percent;
    change->fails = is_above && !change->is_within_noise;
    gate->judged_count++;
+   if (change->fails && metric->origin == ORIGIN_MEASURED &&
+       change->before->runs->len == 1 && change->after->runs->len == 1)
+      g_ptr_array_add(
+         gate->remarks,
+         g_strdup_printf("'%s' is judged from single runs, which hide most of "
+                         "its noise; make both with --repeat 5",
+                         metric->symbol));
    gate->failed_count += change->fails;
    gate->excused_count += is_above && change->is_within_noise;
    if (metric->origin == ORIGIN_MODELLED ||

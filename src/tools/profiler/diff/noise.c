@@ -8,13 +8,23 @@
 /* A median varies so much more than a mean. */
 #define MEDIAN_ERROR 1.25
 
+/* However wild the runs, noise excuses no more: a gate that cannot tell must
+ * not pass a large regression.
+ */
+#define MOST_NOISE 0.25
+
+/* Fewer runs than this have no outliers to tell from their spread. */
+#define RUNS_FOR_OUTLIERS 5
+
 /* In proportion to the figure. */
 static double
 variance_of(const struct series *series)
 {
    const GArray *runs = series->runs;
    const double deviation =
-      robust_deviation((const double *)runs->data, runs->len);
+      runs->len < RUNS_FOR_OUTLIERS
+         ? (percentile(runs, 100) - percentile(runs, 0)) / 2
+         : robust_deviation((const double *)runs->data, runs->len);
    return deviation ? pow(deviation / series_median(series), 2) : 0;
 }
 
@@ -42,9 +52,7 @@ noise_within_runs(const struct series *before, const struct series *after)
       changes[count] = log(after->stretches[i] / before->stretches[i]);
       count += isfinite(changes[count]) != 0;
    }
-   return count ? fmin(DEVIATIONS * robust_deviation(changes, count),
-                       MOST_NOISE_OF_ONE_RUN)
-                : 0;
+   return count ? DEVIATIONS * robust_deviation(changes, count) : 0;
 }
 
 double
@@ -53,8 +61,8 @@ noise_between(const struct series *before, const struct series *after)
    if (!before->runs->len || !after->runs->len)
       return NAN;
    if (before->runs->len > 1 || after->runs->len > 1)
-      return noise_of_repeats(before, after);
+      return fmin(noise_of_repeats(before, after), MOST_NOISE);
    return before->metric->origin == ORIGIN_MEASURED
-             ? noise_within_runs(before, after)
+             ? fmin(noise_within_runs(before, after), MOST_NOISE)
              : 0;
 }

@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: MIT
+"""How often `crocus-perf diff` is wrong about glmark2's time, live on llvmpipe."""
+
+import json
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import median
+
+from support import profiling, x_server
+
+from .rows import Row
+
+PAIRS = 30
+REPEATS = 5
+LIMIT_PERCENT = 10
+
+# The second number of steps in the fragment shader's loop makes a frame about 30% slower.
+STEPS = 40
+SLOWER_STEPS = 64
+
+
+def _profile(path: Path, steps: int, repeats: int, environment: dict[str, str]) -> Path:
+    scene = f"loop:vertex-steps=0:fragment-steps={steps}:nframes=30:duration=1000"
+    subprocess.run(
+        [profiling.command(), "run", "--per", "frame", "--frames", "1-", "--repeat", str(repeats),
+         "--output", path, "--", "glmark2", "--size", "320x240", "--benchmark", scene],
+        env=environment, capture_output=True, check=True)
+    return path
+
+
+def _compare(before: Path, after: Path) -> tuple[bool, float]:
+    """Whether the gate fails, and the change in percent."""
+    process = subprocess.run(
+        [profiling.command(), "diff", "--json", "--counters", "gpu_time", "--fail-above",
+         str(LIMIT_PERCENT), before, after], capture_output=True, text=True)
+    if process.returncode not in (0, 1):
+        raise RuntimeError(process.stderr)
+    return process.returncode == 1, json.loads(process.stdout)["metrics"][0]["change_percent"]
+
+
+def _count(flags: Sequence[bool]) -> list[float]:
+    return [sum(flags)]
+
+
+def _rows(folder: Path, repeats: int, environment: dict[str, str]) -> Iterator[Row]:
+    alike, slower = [], []
+    before = _profile(folder / f"{repeats}-first.json", STEPS, repeats, environment)
+    for pair in range(PAIRS):
+        slow = _profile(folder / f"{repeats}-slow-{pair}.json", SLOWER_STEPS, repeats, environment)
+        after = _profile(folder / f"{repeats}-{pair}.json", STEPS, repeats, environment)
+        alike.append(_compare(before, after))
+        slower.append(_compare(before, slow))
+        before = after
+
+    setting = f"--repeat {repeats} and --fail-above {LIMIT_PERCENT}, of {PAIRS} pairs"
+    yield Row(f"Identical runs that fail, with {setting}", "",
+              _count([change > LIMIT_PERCENT for _, change in alike]),
+              _count([fails for fails, _ in alike]), peer_name="by the limit alone")
+    yield Row(f"Slowdowns of {median(change for _, change in slower):.0f}% that pass, "
+              f"with {setting}", "",
+              _count([change <= LIMIT_PERCENT for _, change in slower]),
+              _count([not fails for fails, _ in slower]), peer_name="by the limit alone")
+
+
+def run() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder, x_server.running("-noreset") as display:
+        for repeats in (1, REPEATS):
+            yield from _rows(Path(folder), repeats, profiling.environment(DISPLAY=display))

@@ -1,27 +1,6 @@
 # SPDX-License-Identifier: MIT
 
-dygraphs_dir = get_option('dygraphs-dir')
-if not fs.exists(dygraphs_dir / 'dygraph.min.js')
-  error(
-    f'@dygraphs_dir@ has no dygraph.min.js. Install dygraphs 2 (libjs-dygraphs), ' +
-    'or name its folder with -Ddygraphs-dir.',
-  )
-endif
-
-report_page = custom_target(
-  input : [
-    'page/embed.py',
-    'page/report.html',
-    'page/report.css',
-    'page/report.js',
-    dygraphs_dir / 'dygraph.min.css',
-    dygraphs_dir / 'dygraph.min.js',
-  ],
-  output : 'report_page.c',
-  command : [python, '@INPUT@', '@OUTPUT@'],
-)
-
-tools_sources += [report_page, gl_call_lists[2]]
+tools_sources += gl_call_lists[2]
 tools_sources += files(
   'cursor.c',
   'deliver.c',
@@ -46,6 +25,7 @@ subdir('analysis')
 subdir('diff')
 subdir('opencl')
 subdir('output')
+subdir('page')
 subdir('source')
 
 tools_deps += dependency('xcb')

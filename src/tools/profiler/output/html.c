@@ -1,184 +1,169 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The page: page/report.html, with the profile in it as blocks of JSON. */
+/* The page: page/report.html, with the tables that page/data/profile.js reads.
+ */
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
+#include "column_writer.h"
+#include "fields.h"
 #include "output.h"
 
 /* From page/embed.py: the page before and after the data. */
 extern const char report_page_start[], report_page_end[];
 
-#define ROWS_IN_BLOCK 10000
+/* About how many columns a table shows besides the metrics. */
 #define FIXED_COLUMNS 10
 
-/* Past this a browser runs out of memory, so the costliest rows are kept. */
-#define MAX_CELLS 32000000
+/* Past this a browser runs out of memory, so only the costliest rows are
+ * listed. The others still count in the page's totals.
+ */
+#define MAX_LISTED_CELLS 32000000
 
-/* Numbers, row after row. A text is an index into the block's texts. */
-struct block {
-   const char *kind;
-   json_t *cells;
-   json_t *texts;
-   json_t *index_of_text;
-   unsigned row_count;
+/* The JSON's rows, without the inputs: the page needs those of frames only. */
+struct row_table {
+   struct column_writer *writer;
+   struct column *fields[FIELD_COUNT];
+   GPtrArray *values; /* struct column, for each metric */
+};
+
+struct cost_table {
+   struct column_writer *writer;
+   struct column *frame, *status, *cost, *ids[TOTAL_KIND_COUNT];
 };
 
 struct page {
-   FILE *file;
    const struct analysis *analysis;
-   struct block frames;
-   struct block rows;
+   struct column_writer *frames;
+   struct row_table rows;
+   struct cost_table costs;
 
-   GArray *costs;
-   double least_cost; /* of the rows that are kept */
-   uint64_t ties;     /* how many more of exactly that cost to keep */
+   double least_cost; /* of the rows that are listed */
+   uint64_t ties;     /* how many more of exactly that cost to list */
+   GArray *all_costs; /* double, while least_cost is sought */
 };
 
-/* Releases the value. With no "<" in it, no text can end the element. */
-static void
-put_script(FILE *file, const char *kind, json_t *value)
+static struct row_table
+begin_rows(FILE *file, const GPtrArray *metrics)
 {
-   char *text = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(9));
-   g_auto(GStrv) parts = g_strsplit(text, "<", -1);
-   g_autofree char *escaped = g_strjoinv("\\u003c", parts);
-   fprintf(file, "<script type=\"application/json\" class=\"%s\">%s</script>\n",
-           kind, escaped);
-   free(text);
-   json_decref(value);
+   struct row_table table = {
+      .writer = column_writer_new(file, "rows", FIELD_COUNT + metrics->len),
+      .values = g_ptr_array_new(),
+   };
+   for (unsigned i = 0; i < FIELD_COUNT; i++)
+      table.fields[i] = column_writer_find(table.writer, NULL, field_names[i]);
+   for (unsigned i = 0; i < metrics->len; i++)
+      g_ptr_array_add(table.values,
+                      column_writer_find(table.writer, "values",
+                                         metric_at(metrics, i)->symbol));
+   return table;
 }
 
 static void
-flush_block(FILE *file, struct block *block)
+add_row(struct row_table *table, const struct analysis *analysis,
+        const struct row *row)
 {
-   if (!block->row_count)
-      return;
-   put_script(
-      file, block->kind,
-      json_pack("{so so}", "texts", block->texts, "cells", block->cells));
-   json_decref(block->index_of_text);
-   *block = (struct block){.kind = block->kind};
-}
-
-static void
-add_number(struct block *block, double value)
-{
-   json_array_append_new(block->cells, json_from_value(value));
-}
-
-static void
-add_text(struct block *block, const char *text)
-{
-   json_t *index = json_object_get(block->index_of_text, text);
-   if (!index) {
-      index = json_integer((json_int_t)json_array_size(block->texts));
-      json_object_set_new(block->index_of_text, text, index);
-      json_array_append_new(block->texts, json_string(text));
+   struct field fields[FIELD_COUNT];
+   row_fields(analysis, row, fields);
+   for (unsigned i = 0; i < FIELD_COUNT; i++) {
+      if (fields[i].text)
+         column_set_text(table->fields[i], fields[i].text);
+      else if (fields[i].has_number)
+         column_set_number(table->fields[i], (double)fields[i].number);
    }
-   json_array_append(block->cells, index);
+   for (unsigned i = 0; i < table->values->len; i++)
+      column_set_number(table->values->pdata[i], row->values[i]);
+   column_writer_end_row(table->writer);
 }
 
-/* report.js names these columns in the same order. */
+static struct cost_table
+begin_costs(FILE *file)
+{
+   struct column_writer *writer =
+      column_writer_new(file, "costs", FIXED_COLUMNS);
+   return (struct cost_table){
+      .writer = writer,
+      .frame = column_writer_find(writer, NULL, "frame"),
+      .status = column_writer_find(writer, NULL, "status"),
+      .cost = column_writer_find(writer, NULL, "cost"),
+      .ids[TOTAL_PROGRAM] = column_writer_find(writer, NULL, "program_id"),
+      .ids[TOTAL_PASS] = column_writer_find(writer, NULL, "pass_id"),
+      .ids[TOTAL_GROUP] = column_writer_find(writer, NULL, "group_id"),
+      .ids[TOTAL_DRAW] = column_writer_find(writer, NULL, "draw_id"),
+   };
+}
+
 static void
-add_row(struct page *page, struct block *block, const struct row *row)
+add_cost(struct cost_table *table, const struct row *row)
 {
-   if (!block->row_count++) {
-      block->cells = json_array();
-      block->texts = json_array();
-      block->index_of_text = json_object();
+   column_set_number(table->frame, (double)row->frame);
+   column_set_text(table->status, row->status);
+   column_set_number(table->cost, row->cost);
+   for (unsigned kind = 0; kind < TOTAL_KIND_COUNT; kind++) {
+      if (row->ids[kind] != NO_ID)
+         column_set_number(table->ids[kind], row->ids[kind]);
    }
-
-   add_number(block, (double)row->frame);
-   add_number(block, row->context);
-   add_text(block, row->status);
-   if (row->level == SPOOL_FRAME) {
-      add_number(block, row->draw_count);
-      add_number(block, row->frame_ns ? (double)row->frame_ns : NAN);
-   } else {
-      add_number(block, row->pass);
-      add_number(block, row->level == SPOOL_DRAW ? row->draw : row->draw_count);
-      add_number(block, row->program);
-      add_text(block, row->call);
-      add_text(block, row->label);
-      add_text(block, row->group);
-      add_text(block, row->framebuffer_label);
-   }
-   for (unsigned i = 0; i < page->analysis->profile->metrics->len; i++)
-      add_number(block, row->values[i]);
-
-   if (block->row_count == ROWS_IN_BLOCK)
-      flush_block(page->file, block);
-}
-
-static double
-cost_of(const struct page *page, const struct row *row)
-{
-   return fmax(row->values[page->analysis->cost_column], 0);
+   column_writer_end_row(table->writer);
 }
 
 static void
 put_row(struct row *row, void *data)
 {
    struct page *page = data;
-   if (row->frame_info) {
-      add_row(page, &page->frames, row);
-   } else if (row->level != SPOOL_FRAME &&
-              row_is_measured(page->analysis->profile, row)) {
-      const double cost = cost_of(page, row);
-      const bool is_kept_tie = cost == page->least_cost && page->ties;
-      page->ties -= is_kept_tie;
-      if (cost > page->least_cost || is_kept_tie)
-         add_row(page, &page->rows, row);
-   }
+   if (row->frame_info)
+      column_writer_add_json(page->frames, describe_frame(page->analysis, row));
+   if (!row_is_measured(page->analysis->profile, row))
+      return;
+
+   add_cost(&page->costs, row);
+   const bool is_listed_tie = row->cost == page->least_cost && page->ties;
+   page->ties -= is_listed_tie;
+   if (row->level != SPOOL_FRAME &&
+       (row->cost > page->least_cost || is_listed_tie))
+      add_row(&page->rows, page->analysis, row);
 }
 
 static void
 note_cost(struct row *row, void *data)
 {
    struct page *page = data;
-   if (row->level == page->analysis->profile->options.level) {
-      const double cost = cost_of(page, row);
-      g_array_append_val(page->costs, cost);
-   }
+   if (row_is_measured(page->analysis->profile, row))
+      g_array_append_val(page->all_costs, row->cost);
 }
 
 static void
-limit_rows(struct page *page)
+limit_rows(struct page *page, uint64_t room)
 {
-   const struct profile *profile = page->analysis->profile;
-   const uint64_t room = MAX_CELLS / (FIXED_COLUMNS + profile->metrics->len);
-   page->least_cost = -1;
-   if (page->analysis->row_count <= room)
-      return;
-
    g_autoptr(GArray) costs = g_array_new(false, false, sizeof(double));
-   page->costs = costs;
+   page->all_costs = costs;
    analysis_read(page->analysis, note_cost, page);
    g_array_sort(costs, compare_doubles);
 
-   const double *kept = &g_array_index(costs, double, costs->len - room);
-   page->least_cost = kept[0];
-   while (page->ties < room && kept[page->ties] == page->least_cost)
+   const double *listed = &g_array_index(costs, double, costs->len - room);
+   page->least_cost = listed[0];
+   while (page->ties < room && listed[page->ties] == page->least_cost)
       page->ties++;
 }
 
 void
 write_html(FILE *file, const struct analysis *analysis)
 {
+   const GPtrArray *metrics = analysis->profile->metrics;
+   const size_t columns = FIXED_COLUMNS + metrics->len;
    struct page page = {
-      .file = file,
       .analysis = analysis,
-      .frames.kind = "frames",
-      .rows.kind = "rows",
+      .frames = column_writer_new(file, "frames", columns),
+      .rows = begin_rows(file, metrics),
+      .costs = begin_costs(file),
+      .least_cost = -1,
    };
-   limit_rows(&page);
+   if (analysis->row_count > MAX_LISTED_CELLS / columns)
+      limit_rows(&page, MAX_LISTED_CELLS / columns);
 
    fputs(report_page_start, file);
-   put_script(file, "profile", describe_profile(analysis));
+   page_put_json(file, "profile", describe_profile(analysis));
    analysis_read(analysis, put_row, &page);
-   flush_block(file, &page.frames);
-   flush_block(file, &page.rows);
+   column_writer_finish(page.frames);
+   column_writer_finish(page.rows.writer);
+   g_ptr_array_unref(page.rows.values);
+   column_writer_finish(page.costs.writer);
    fputs(report_page_end, file);
 }

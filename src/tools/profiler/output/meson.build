@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 tools_sources += files(
+  'column_writer.c',
   'csv.c',
   'fields.c',
   'html.c',
@@ -12,3 +13,4 @@ tools_sources += files(
   'summary_costs.c',
   'trace.c',
 )
+tools_deps += dependency('zlib')

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: MIT
+
+// The view lives in the address, after the "#", so that reload, Back and a
+// shared link all restore it.
+
+import { ALL_FRAMES, parseRange } from "./analysis/range.js";
+
+/** @typedef {Record<string, string | number | null>} Changes Null removes a setting. */
+
+/** The settings that a link to another view keeps. */
+const LASTING = ["frames", "columns", "graphs", "scale"];
+
+const current = () => new URLSearchParams(location.hash.slice(1));
+
+/** @param {string} name */
+export const setting = (name) => current().get(name);
+
+export const chosenRange = () => parseRange(setting("frames") ?? "") ?? ALL_FRAMES;
+
+/**
+ * @param {URLSearchParams} settings
+ * @param {Changes} changes
+ */
+function changed(settings, changes) {
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null) settings.delete(name);
+    else settings.set(name, String(value));
+  }
+  return `#${settings}`;
+}
+
+/** @param {Changes} changes */
+export function linkAddress(changes) {
+  return changed(new URLSearchParams([...current()].filter(([name]) => LASTING.includes(name))), changes);
+}
+
+/**
+ * For a change that the page already shows.
+ * @param {Changes} changes
+ * @param {"pushState" | "replaceState"} method Whether Back undoes it, or passes over it.
+ */
+export function record(changes, method) {
+  const address = changed(current(), changes);
+  if (address !== `#${current()}`) history[method](null, "", address);
+}
+
+/**
+ * Changes settings of this view, and shows it again.
+ * @param {Changes} changes
+ */
+export function change(changes) {
+  // Other frames make other tables, which begin at their first page.
+  const pages = "frames" in changes ? [...current().keys()].filter((name) => name.endsWith(".page")) : [];
+  location.hash = changed(current(), { ...Object.fromEntries(pages.map((name) => [name, null])), ...changes });
+}

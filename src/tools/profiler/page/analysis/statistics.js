@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: MIT
+
+// Percentiles and means over frames, by the rules of the command's analysis.
+
+import { frames } from "../data/profile.js";
+
+/** @typedef {import("../data/types").Metric} Metric */
+
+/** @param {(number | null)[]} values */
+export const sum = (values) => values.reduce((/** @type {number} */ total, value) => total + (value ?? 0), 0);
+
+/** @param {(number | null)[]} values */
+export const sortedValues = (values) => Float64Array.from(values.filter((value) => value !== null), Number).sort();
+
+/**
+ * By nearest rank.
+ * @param {Float64Array} sorted
+ * @param {number} percent
+ * @returns {number | null}
+ */
+export function percentile(sorted, percent) {
+  return sorted[Math.ceil((sorted.length * percent) / 100) - 1] ?? null;
+}
+
+/** @type {Record<string, (a: number, b: number) => number>} */
+const OPERATIONS = {
+  ADD: (a, b) => a + b,
+  SUB: (a, b) => a - b,
+  MUL: (a, b) => a * b,
+  DIV: (a, b) => (b ? a / b : 0),
+  MIN: Math.min,
+  MAX: Math.max,
+};
+
+/**
+ * @param {string[]} tokens An equation in reverse Polish notation.
+ * @param {Map<string, number>} inputs By their tokens.
+ */
+function evaluate(tokens, inputs) {
+  /** @type {number[]} */
+  const stack = [];
+  for (const token of tokens) {
+    const operation = OPERATIONS[token.slice(1)];
+    if (operation) {
+      const operands = stack.splice(-2);
+      const [a, b] = token === "UDIV" ? operands.map(Math.floor) : operands;
+      stack.push(token[0] === "U" ? Math.max(0, Math.floor(operation(a, b))) : operation(a, b));
+    } else {
+      stack.push(inputs.get(token) ?? Number(token));
+    }
+  }
+  return stack[0];
+}
+
+/**
+ * @param {string} equation
+ * @param {number[]} frameRows
+ */
+function fromSummedInputs(equation, frameRows) {
+  const tokens = equation.trim().split(/\s+/);
+  const used = tokens.filter((token) => token[0] === "#").map((token) => Number(token.slice(1)));
+  /** @type {number[][]} */
+  const complete = frameRows
+    .map(frames.column("inputs"))
+    .filter((inputs) => inputs && used.every((index) => inputs[index] !== null));
+  if (!complete.length) return null;
+  return evaluate(tokens, new Map(used.map((index) => [`#${index}`, sum(complete.map((inputs) => inputs[index]))])));
+}
+
+/**
+ * A count's mean for a frame, or a ratio over all of the frames.
+ * @param {Metric} metric
+ * @param {number[]} frameRows
+ * @returns {number | null}
+ */
+export function meanForFrame(metric, frameRows) {
+  if (metric.equation) {
+    const value = fromSummedInputs(metric.equation, frameRows);
+    return value !== null && metric.unit === "percent" ? Math.min(Math.max(value, 0), 100) : value;
+  }
+  const valueOf = frames.column(`values.${metric.name}`);
+  const weightOf = metric.weight ? frames.column(`values.${metric.weight}`) : () => 1;
+  const known = frameRows.filter((row) => valueOf(row) !== null);
+  const weight = sum(known.map(weightOf));
+  return weight > 0 ? sum(known.map((row) => valueOf(row) * weightOf(row))) / weight : null;
+}
+
+/**
+ * Whether meanForFrame() can only average the ratio, for want of its inputs.
+ * @param {Metric} metric
+ */
+export const isAveraged = (metric) => !metric.additive && !metric.equation;

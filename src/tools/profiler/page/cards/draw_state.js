@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: MIT
+
+// What a draw rendered into and with, and what --explain found out about it.
+
+import { profile } from "../data/profile.js";
+import { inWords } from "../format.js";
+import { addCard, facts, hint, shareBar } from "../widgets/elements.js";
+
+/**
+ * @param {unknown} value A member of a state, such as its target or its textures.
+ * @returns {string}
+ */
+function describe(value) {
+  if (typeof value === "boolean") return value ? "on" : "off";
+  if (Array.isArray(value)) return value.map(describe).join(typeof value[0] === "number" ? ", " : "\n") || "none";
+  if (value === null || typeof value !== "object") return String(value ?? "unknown");
+  const { width, height, ...others } = /** @type {Record<string, unknown>} */ (value);
+  const details = Object.entries(others).filter(([name, detail]) => detail || name === "unit")
+    .map(([name, detail]) => `${inWords(name)} ${describe(detail)}`);
+  return [...(width ? [`${width} × ${height}`] : []), ...details].join(", ");
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {number | null} state An index into the profile's states.
+ */
+export function addState(parent, state) {
+  if (state === null) return;
+  addCard(parent, "state", "State").append(
+    facts(Object.entries(profile.states[state]).map(([name, value]) => [inWords(name), describe(value)])));
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {import("../data/types").Draw["experiment"]} experiment
+ */
+export function addExperiment(parent, experiment) {
+  if (!experiment) return;
+  addCard(parent, "experiment", "Its time, by experiment").append("left_out" in experiment
+    ? hint(`Left out: ${experiment.left_out}`)
+    : facts([
+      ["Geometry", shareBar(experiment.geometry)],
+      ["Sampler", shareBar(experiment.sampler)],
+      ["Fragment", shareBar(experiment.fragment)],
+    ]));
+}

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: MIT
+
+// Totals by program, draw, pass and debug group.
+
+import { totalsBy } from "../analysis/totals.js";
+import { nameOf } from "../data/names.js";
+import { costUnit, findMetric, profile } from "../data/profile.js";
+import { originBadge } from "../widgets/counters.js";
+import { addCard, addColumns, hint, shareBar } from "../widgets/elements.js";
+import { frameLink, subjectLink } from "../widgets/links.js";
+import { addTable } from "../widgets/table.js";
+
+/** @typedef {import("../analysis/totals.js").Subject} Subject */
+
+/** @type {Record<Subject, string>} */
+const TITLES = { program: "Shader programs", draw: "Draws", pass: "Passes", group: "Debug groups" };
+
+const PAGE_LENGTH = 10;
+
+/**
+ * A card for each subject that the rows have.
+ * @param {HTMLElement} parent
+ * @param {Subject[]} subjects
+ * @param {number[]} costRows
+ * @param {number} wholeCost What the shares are shares of.
+ */
+export function addTotals(parent, subjects, costRows, wholeCost) {
+  const columns = addColumns(parent);
+  const rankedBy = profile.summary.ranked_by;
+  for (const subject of subjects) {
+    const totals = totalsBy(subject, costRows);
+    if (!totals.length) continue;
+    const card = addCard(columns, `by-${subject}`, TITLES[subject],
+      hint(`by ${rankedBy} `, originBadge(findMetric(rankedBy))));
+    addTable(card, totals, [
+      {
+        name: subject,
+        kind: "text",
+        value: ({ id }) => nameOf(subject, id),
+        cell: ({ id }) => subjectLink(subject, id),
+      },
+      { name: "share", kind: "amount", value: ({ total }) => total, cell: ({ total }) => shareBar(total / wholeCost) },
+      { name: "total", kind: "amount", unit: costUnit, value: ({ total }) => total },
+      { name: "count", kind: "amount", value: ({ count }) => count },
+      {
+        name: "worst",
+        kind: "index",
+        meaning: "The frame in which it cost most",
+        value: ({ worstFrame }) => worstFrame,
+        cell: ({ worstFrame }) => frameLink(worstFrame),
+      },
+    ], { sort: "-share", pageLength: PAGE_LENGTH, search: totals.length > PAGE_LENGTH });
+  }
+}

@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: MIT
+
+// The profile that output/html.c put into the page.
+
+import { ColumnTable } from "./column_table.js";
+
+/** @type {import("./types").Profile} */
+export const profile = JSON.parse(document.querySelector('script[data-name="profile"]')?.textContent ?? "");
+
+/** The JSON's frames. */
+export const frames = new ColumnTable("frames");
+
+/** The JSON's passes or draws. Of a huge profile, only the costliest. */
+export const rows = new ColumnTable("rows");
+
+/** For every measured row, even of a huge profile: its frame, status, cost and ids. */
+export const costs = new ColumnTable("costs");
+
+/** The JSON's rows of OpenCL. */
+export const commands = new ColumnTable("commands");
+
+const metricsByName = new Map(profile.metrics.map((metric) => [metric.name, metric]));
+
+/** @param {string} name */
+export const findMetric = (name) => metricsByName.get(name);
+
+/** The unit of the metric by which programs, passes and draws are ranked. */
+export const costUnit = findMetric(profile.summary.ranked_by)?.unit ?? "";

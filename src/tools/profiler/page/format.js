@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: MIT
+
+// Numbers for people to read.
+
+/** @type {Record<string, string[]>} */
+const SCALES = {
+  ns: [" ns", " µs", " ms", " s"],
+  us: [" µs", " ms", " s"],
+  bytes: [" B", " kB", " MB", " GB", " TB"],
+  "bytes/s": [" B/s", " kB/s", " MB/s", " GB/s", " TB/s"],
+  hz: [" Hz", " kHz", " MHz", " GHz"],
+  percent: ["%"],
+};
+const COUNT_SCALE = ["", " k", " M", " G", " T"];
+
+/** @param {number} value */
+export const whole = (value) => value.toLocaleString("en-US");
+
+/**
+ * @param {number} count
+ * @param {string} one
+ * @param {string} many
+ */
+export const counted = (count, one, many = `${one}s`) => `${whole(count)} ${count === 1 ? one : many}`;
+
+/**
+ * To three digits: "1.25 ms".
+ * @param {number | null} value
+ * @param {string} unit
+ */
+export function scaled(value, unit) {
+  if (value === null || !Number.isFinite(value)) return "–";
+  if (unit === "percent") return `${value.toFixed(1)}%`;
+  if (value === 0) return "0";
+  const suffixes = SCALES[unit] ?? COUNT_SCALE;
+  let step = 0;
+  for (; Math.abs(value) >= 999.5 && step + 1 < suffixes.length; step++) value /= 1000;
+  return Number(value.toPrecision(3)) + suffixes[step];
+}
+
+/**
+ * Like scaled(), but counts keep all their digits.
+ * @param {number | null} value
+ * @param {string} unit
+ */
+export function quantityText(value, unit) {
+  return value !== null && Number.isInteger(value) && !(unit in SCALES) ? whole(value) : scaled(value, unit);
+}
+
+/** @param {import("./data/types").Flag} flag */
+export const flagText = ({ rows, status, explanation }) => `${counted(rows, "row")}: ${status}. ${explanation}`;
+
+/** @param {string} member Of the JSON, such as "depth_test". */
+export const inWords = (member) => member.replace(/_/g, " ");

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: MIT
+
+// One frame: its cause and culprit, and the work in it.
+
+import { rowsInRange } from "../analysis/range.js";
+import { totalCost } from "../analysis/totals.js";
+import { CAUSES, sumTimes } from "../analysis/verdict.js";
+import { causeOfFrame } from "../cards/frames.js";
+import { addCommandTable } from "../cards/opencl.js";
+import { addRowTable } from "../cards/rows.js";
+import { addTotals } from "../cards/totals.js";
+import { findProgram } from "../data/names.js";
+import { commands, costs, findMetric, frames, profile, rows } from "../data/profile.js";
+import { inWords } from "../format.js";
+import { causeBar } from "../widgets/causes.js";
+import { originBadge } from "../widgets/counters.js";
+import { addCard, addColumns, addTitle, element, facts, link, quantity } from "../widgets/elements.js";
+import { subjectLink } from "../widgets/links.js";
+
+const THREAD_TIMES = [
+  "compile", "upload", "readback", "wait", "gpu", "draw_calls", "swap", "program", "sleep", "profiler",
+];
+
+/** @param {(member: string) => any} read */
+function culprit(read) {
+  const program = findProgram(
+    { context: read("context"), program: read("culprit.program"), label: read("culprit.label") });
+  return read("culprit.text") && element("div", { id: "culprit" },
+    element("p", {}, element("b", {}, "Culprit: "), read("culprit.text")),
+    facts([
+      ["Program", subjectLink("program", program)],
+      ["Call number", read("culprit.call_number")?.toString()],
+    ]));
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {number} row
+ */
+function addTimes(parent, row) {
+  const read = (/** @type {string} */ member) => frames.column(member)(row);
+  addCard(parent, "frame", "Cause").append(element("div", {},
+    facts([
+      ["Cause", causeOfFrame(row)],
+      ["Swap to swap", quantity(read("frame_time_ns"), "ns")],
+      ["GPU time", element("span", {}, quantity(read("values.gpu_time"), "ns"), originBadge(findMetric("gpu_time")))],
+      ["Draws", quantity(read("draws"))],
+      ["Contexts", read("contexts") > 1 && quantity(read("contexts"))],
+      ["Status", read("status") !== "exact" && read("status")],
+    ]),
+    culprit(read),
+    causeBar(sumTimes("cause_ns", CAUSES, [row]))));
+
+  if (read("time_ns.program") === null) return;
+  addCard(parent, "thread", "The program's thread").append(facts([
+    ...THREAD_TIMES.map((name) =>
+      /** @type {[string, Node]} */ ([inWords(name), quantity(read(`time_ns.${name}`), "ns")])),
+    ["uploaded", quantity(read("upload_bytes"), "bytes")],
+    ["read back", quantity(read("readback_bytes"), "bytes")],
+  ]));
+}
+
+/**
+ * @param {number} row
+ * @param {string} id Keeps the keyboard's focus on the link, from frame to frame.
+ */
+function neighbourLink(row, id) {
+  if (row < 0 || row >= frames.length) return null;
+  const frame = frames.column("frame")(row);
+  const text = id === "earlier" ? `← Frame ${frame}` : `Frame ${frame} →`;
+  return Object.assign(link({ view: "frame", id: frame }, text), { id });
+}
+
+/** @type {import("../main.js").View} */
+export function showFrame(parent, _, id) {
+  const range = { first: Number(id), last: Number(id) };
+  const [row] = rowsInRange(frames, range);
+  if (row === undefined) return false;
+
+  addTitle(parent, "Frame", id, neighbourLink(row - 1, "earlier"), neighbourLink(row + 1, "later"));
+  addTimes(addColumns(parent), row);
+  const costRows = rowsInRange(costs, range);
+  addTotals(parent, ["program", "pass"], costRows, totalCost(costRows));
+  addRowTable(parent, rowsInRange(rows, range));
+  if (profile.opencl) addCommandTable(parent, rowsInRange(commands, range));
+  return true;
+}

@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: MIT
+
+// A cause has one colour in graphs, legends and tables.
+
+import { sum } from "../analysis/statistics.js";
+import { CAUSES } from "../analysis/verdict.js";
+import { frames } from "../data/profile.js";
+import { scaled } from "../format.js";
+import { element } from "./elements.js";
+
+/** Less would read as 0.0%. */
+const LEAST_SHARE = 0.0005;
+
+/** @param {string} cause */
+const colorOf = (cause) => `--${cause.replace(" ", "-")}`;
+
+/**
+ * @param {string} cause
+ * @param {string} className
+ * @param {string} text
+ */
+function colored(cause, className, text) {
+  const span = element("span", { className }, text);
+  span.style.setProperty("--color", `var(${colorOf(cause)})`);
+  return span;
+}
+
+/** @param {string} cause */
+export const causeChip = (cause) => colored(cause, "chip", cause);
+
+/** @returns {import("./graph.js").Series[]} Together they make up a frame's time. */
+export function causeSeries() {
+  return [
+    ...CAUSES.map((name) => ({ name, color: colorOf(name), value: frames.column(`cause_ns.${name}`) })),
+    { name: "profiler", color: colorOf("profiler"), value: frames.column("time_ns.profiler") },
+  ];
+}
+
+/**
+ * One bar, split by cause, above its legend.
+ * @param {Record<string, number>} times
+ */
+export function causeBar(times) {
+  const total = sum(Object.values(times));
+  const parts = Object.entries(times).filter(([, time]) => time >= LEAST_SHARE * total)
+    .sort((a, b) => b[1] - a[1]);
+  const segments = parts.map(([cause, time]) => {
+    const segment = colored(cause, "", "");
+    segment.style.flexGrow = String(time / total);
+    segment.title = `${cause}: ${scaled(time, "ns")}`;
+    return segment;
+  });
+  const legend = parts.map(([cause, time]) =>
+    colored(cause, "chip", `${cause} ${scaled((100 * time) / total, "percent")}`));
+  return total > 0 && element("div", {},
+    element("div", { className: "split" }, ...segments), element("p", { className: "legend" }, ...legend));
+}

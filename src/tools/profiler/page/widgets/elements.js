@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: MIT
+
+// The page's building blocks. A string always becomes a text node, never markup,
+// which keeps the program's labels and sources harmless.
+
+import { linkAddress } from "../address.js";
+import { quantityText } from "../format.js";
+
+/** @typedef {Node | string | null | false | undefined} Child All but nodes and strings are left out. */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {Child[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  for (const child of children) {
+    if (child) made.append(child);
+  }
+  return made;
+}
+
+/** @param {string} id Of an element in report.html. */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * @param {import("../address.js").Changes} view
+ * @param {string} text
+ */
+export const link = (view, text) => element("a", { href: linkAddress(view), title: text }, text);
+
+/**
+ * Rounded to read, and exact under the pointer.
+ * @param {number | null} value
+ * @param {string} unit
+ */
+export function quantity(value, unit = "") {
+  if (value === null || !Number.isFinite(value)) return element("data", { title: "No value" }, "–");
+  return element("data", { value: String(value), title: `${value} ${unit}` }, quantityText(value, unit));
+}
+
+/** @param {number | null} share From 0 to 1. */
+export function shareBar(share) {
+  const percent = share === null ? null : 100 * share;
+  const bar = element("span", { className: "share" }, quantity(percent, "percent"));
+  bar.style.setProperty("--share", `${percent || 0}%`);
+  return bar;
+}
+
+/**
+ * @param {string} text
+ * @param {string} title
+ */
+export const badge = (text, title = "") => element("span", { className: "badge", title }, text);
+
+/** @param {Child[]} children */
+export const hint = (...children) => element("p", { className: "hint" }, ...children);
+
+/**
+ * @param {Child[]} items
+ * @param {string} className
+ */
+export function list(items, className) {
+  return element("ul", { className }, ...items.map((item) => item && element("li", {}, item)));
+}
+
+/** @param {[string, Child][]} pairs A pair without a value is left out. */
+export function facts(pairs) {
+  return element("dl", { className: "facts" }, ...pairs.map(([name, value]) =>
+    value && element("div", {}, element("dt", {}, name), element("dd", {}, value))));
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {string} id
+ * @param {string} title
+ * @param {Child[]} controls To stand beside the title.
+ */
+export function addCard(parent, id, title, ...controls) {
+  const heading = element("div", { className: "heading" }, element("h3", {}, title), ...controls);
+  return parent.appendChild(element("section", { id }, heading));
+}
+
+/**
+ * Cards side by side, where the window is wide enough.
+ * @param {HTMLElement} parent
+ */
+export const addColumns = (parent) => parent.appendChild(element("div", { className: "columns" }));
+
+/**
+ * @param {HTMLElement} parent
+ * @param {string} kind
+ * @param {string} name
+ * @param {Child[]} controls
+ */
+export function addTitle(parent, kind, name, ...controls) {
+  const title = element("h2", { id: "view-title", tabIndex: -1 }, element("small", {}, kind), " ", name);
+  parent.append(element("div", { className: "heading" }, title, ...controls));
+}
+
+/** @param {string} text */
+export function sourceCode(text) {
+  const lines = text.split(/(?<=\n)/);
+  const numbers = element("pre", { ariaHidden: "true" }, lines.map((_, line) => line + 1).join("\n"));
+  return element("div", { className: "source", tabIndex: 0 }, numbers, element("pre", {}, element("code", {}, text)));
+}

@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: MIT
+
+// A graph by dygraphs: one stacked bar for each frame. Dragging chooses a range
+// of frames for the whole page, and a click opens a frame.
+
+import { change, linkAddress, setting } from "../address.js";
+import { rangeText } from "../analysis/range.js";
+import { sortedValues, sum } from "../analysis/statistics.js";
+import { frames } from "../data/profile.js";
+import { quantityText, scaled, whole } from "../format.js";
+import { element } from "./elements.js";
+import { keepForView } from "./lifetime.js";
+
+/**
+ * @typedef {object} Series
+ * @property {string} name
+ * @property {string} color A custom property of report.css.
+ * @property {(frameRow: number) => number | null} value
+ */
+
+/** @typedef {{row: number, frame: number, x: number, total: number}} Bar */
+
+const PIXELS_FOR_BAR = 2;
+const SPIKE_SHARE = 0.05;
+const SPIKE_FACTOR = 2.5;
+const HEADROOM = 1.4;
+const DOUBLE_CLICK_MS = 400;
+
+/** @param {string} name */
+const cssColor = (name) => getComputedStyle(document.body).getPropertyValue(name);
+
+/**
+ * Where bars must stand for several frames, each shows the highest of them, so
+ * that no hitch is averaged away.
+ * @param {Bar[]} bars
+ * @param {number} framesInBar
+ */
+function thinned(bars, framesInBar) {
+  const kept = [];
+  for (let at = 0; at < bars.length; at += framesInBar) {
+    const merged = bars.slice(at, at + framesInBar);
+    const highest = merged.reduce((a, b) => (b.total > a.total ? b : a));
+    kept.push({ ...highest, x: (merged[0].x + merged[merged.length - 1].x) / 2 });
+  }
+  return kept;
+}
+
+/**
+ * The top of the axis. A few frames far above the rest are cut off there.
+ * @param {Bar[]} bars
+ */
+function axisTop(bars) {
+  const totals = sortedValues(bars.map((bar) => bar.total));
+  const highest = totals[totals.length - 1];
+  const usual = totals[totals.length - 1 - Math.ceil(totals.length * SPIKE_SHARE)];
+  const hasSpikes = usual > 0 && highest > SPIKE_FACTOR * usual && setting("scale") !== "full";
+  return hasSpikes ? HEADROOM * usual : highest || 1;
+}
+
+/**
+ * A bar that is cut off keeps its proportions, and has its true height above it.
+ * @param {{dygraph: Dygraph, drawingContext: CanvasRenderingContext2D}} target
+ * @param {{bars: Bar[], series: Series[], top: number, framesInBar: number, unit: string}} plot
+ */
+function paintBars({ dygraph, drawingContext: canvas }, { bars, series, top, framesInBar, unit }) {
+  const room = dygraph.toDomXCoord(framesInBar) - dygraph.toDomXCoord(0);
+  const width = room > 4 ? room - 1 : Math.ceil(room);
+  const colors = series.map(({ color }) => cssColor(color));
+  for (const bar of bars) {
+    const left = Math.round(dygraph.toDomXCoord(bar.x) - width / 2);
+    const shrink = bar.total > top ? top / bar.total : 1;
+    let below = 0;
+    series.forEach(({ value }, at) => {
+      const above = below + (value(bar.row) ?? 0) * shrink;
+      canvas.fillStyle = colors[at];
+      canvas.fillRect(left, dygraph.toDomYCoord(above), width, dygraph.toDomYCoord(below) - dygraph.toDomYCoord(above));
+      below = above;
+    });
+  }
+
+  canvas.fillStyle = cssColor("--text");
+  canvas.font = "11px system-ui, sans-serif";
+  const area = dygraph.getArea();
+  const spikes = bars.filter((bar) => bar.total > top);
+  spikes.forEach((bar, at) => {
+    const x = dygraph.toDomXCoord(bar.x) - canvas.measureText("▲").width / 2;
+    const next = at + 1 < spikes.length ? dygraph.toDomXCoord(spikes[at + 1].x) : area.x + area.w;
+    const label = `▲ ${scaled(bar.total, unit)}`;
+    const fits = x + canvas.measureText(label).width + 6 < next;
+    canvas.fillText(fits ? label : "▲", x, dygraph.toDomYCoord(top) - 3);
+  });
+}
+
+/**
+ * @param {HTMLElement} plot
+ * @param {number} barCount
+ * @param {(at: number) => void} select
+ * @param {(at: number) => void} open
+ */
+function handleKeys(plot, barCount, select, open) {
+  let at = 0;
+  plot.onfocus = () => plot.matches(":focus-visible") && select(at);
+  plot.onkeydown = (event) => {
+    const target = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: barCount - 1 }[event.key];
+    if (event.key === "Enter") open(at);
+    if (target === undefined || event.altKey) return;
+    event.preventDefault();
+    at = Math.min(Math.max(target, 0), barCount - 1);
+    select(at);
+  };
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {number[]} frameRows At least one.
+ * @param {Series[]} series From the bottom up.
+ * @param {{name: string, unit: string}} axis
+ */
+export function addGraph(parent, frameRows, series, { name, unit }) {
+  const plot = element("div", { className: "plot", tabIndex: 0 });
+  plot.setAttribute("role", "application");
+  plot.ariaLabel = `${name} by frame. Arrow keys choose a frame, and Enter opens it.`;
+  const reading = element("p", { className: "reading", ariaLive: "polite" });
+  parent.append(plot, reading);
+
+  const frameOf = frames.column("frame");
+  const everyBar = frameRows.map((row) =>
+    ({ row, frame: frameOf(row), x: frameOf(row), total: sum(series.map(({ value }) => value(row))) }));
+  const framesInBar = Math.ceil((everyBar.length * PIXELS_FOR_BAR) / Math.max(plot.clientWidth, 300));
+  const bars = thinned(everyBar, framesInBar);
+  const top = axisTop(bars);
+  const isCut = bars.some((bar) => bar.total > top);
+  const [first, last] = [everyBar[0].frame, everyBar[everyBar.length - 1].frame];
+
+  const rest = () => {
+    reading.textContent = framesInBar > 1 ? `Each bar is the highest of ${whole(framesInBar)} frames.` : "";
+  };
+  const read = (/** @type {number} */ at) => {
+    const { row, frame, total } = bars[at];
+    const known = series.filter(({ value }) => value(row) !== null);
+    const parts = known.filter(({ value }) => value(row))
+      .map((part) => `${part.name} ${scaled(part.value(row), unit)}`);
+    reading.textContent = [
+      `Frame ${frame}: ${quantityText(known.length ? total : null, unit)}`,
+      ...(series.length > 1 ? parts : []),
+    ].join(" · ");
+  };
+  const open = (/** @type {number} */ at) => {
+    location.hash = linkAddress({ view: "frame", id: bars[at].frame });
+  };
+  const barOf = (/** @type {number} */ x) => bars.findIndex((bar) => bar.x === x);
+
+  // A double click begins with a click, which must not open a frame.
+  let pendingClick = 0;
+  keepForView({ destroy: () => clearTimeout(pendingClick) });
+  plot.addEventListener("dblclick", (event) => {
+    event.stopPropagation();
+    clearTimeout(pendingClick);
+    change({ frames: null });
+  }, { capture: true });
+
+  const graph = keepForView(new Dygraph(plot, bars.map((bar) => [bar.x, Math.min(bar.total, top)]), {
+    labels: ["frame", "value"],
+    legend: "never",
+    dateWindow: [first - 0.5, last + 0.5],
+    valueRange: [0, top * (isCut ? 1 + 20 / plot.clientHeight : 1.05)],
+    plotter: (/** @type {any} */ target) => paintBars(target, { bars, series, top, framesInBar, unit }),
+    color: cssColor("--text"),
+    gridLineColor: cssColor("--line"),
+    axisLineColor: cssColor("--line"),
+    gridLineWidth: 1,
+    axes: {
+      x: {
+        drawGrid: false,
+        axisLabelFormatter: (/** @type {number} */ frame) => (Number.isInteger(frame) ? String(frame) : ""),
+      },
+      y: {
+        axisLabelWidth: 54,
+        pixelsPerLabel: 32,
+        axisLabelFormatter: (/** @type {number} */ value) => scaled(value, unit),
+      },
+    },
+    zoomCallback: (/** @type {number} */ low, /** @type {number} */ high) => {
+      const range = { first: Math.max(Math.round(low), first), last: Math.min(Math.round(high), last) };
+      change({ frames: rangeText(range) });
+    },
+    highlightCallback: (/** @type {Event} */ _, /** @type {number} */ x) => read(barOf(x)),
+    unhighlightCallback: rest,
+    clickCallback: (/** @type {Event} */ _, /** @type {number} */ x) => {
+      clearTimeout(pendingClick);
+      if (barOf(x) >= 0) pendingClick = setTimeout(open, DOUBLE_CLICK_MS, barOf(x));
+    },
+  }));
+  handleKeys(plot, bars.length, (at) => {
+    graph.setSelection(at);
+    read(at);
+  }, open);
+  rest();
+}

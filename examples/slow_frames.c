@@ -2,7 +2,9 @@
 
 /*
  * Something to profile. It knows nothing of counters, and only names its
- * programs and passes through KHR_debug. One draw makes some frames slow:
+ * programs and passes through KHR_debug. It has three faults of real games: a
+ * shader that is compiled when it is first needed, a draw that makes a stretch
+ * of frames slow, and a large texture that is loaded within one frame.
  *
  *    crocus-perf run -o report.html -- build/examples/slow_frames
  */
@@ -12,8 +14,12 @@
 
 #include "scene.h"
 
-#define FRAMES        120
-#define SHADOW_MAP_PX 512
+#define FRAMES            160
+#define FIRST_WATER_FRAME 40
+#define LAST_WATER_FRAME  99
+#define NEW_LEVEL_FRAME   125
+#define SHADOW_MAP_PX     512
+#define LEVEL_TEXTURE_PX  2048
 
 static const char *const vertex_source =
    "#version 130\n"
@@ -22,12 +28,18 @@ static const char *const vertex_source =
    "   gl_Position = vec4(vec2(corner == 1, corner == 2) * 2.0 - 1.0, 0, 1);\n"
    "}\n";
 
+static const char *const waves =
+   "   for (int i = 0; i < 30; i++) {\n"
+   "      color = sin(color.yzwx + color);\n"
+   "      color = normalize(cos(color.zwxy * color) + color);\n"
+   "   }\n";
+
 static GLuint
 make_program(const char *label, const char *color)
 {
    const char *const fragment_source[] = {
-      "#version 130\nvoid main() { vec4 color = gl_FragCoord;", color,
-      "gl_FragColor = color; }"};
+      "#version 130\nvoid main() {\n   vec4 color = gl_FragCoord;\n", color,
+      "   gl_FragColor = color;\n}\n"};
    const GLuint program = glCreateProgram();
    const GLuint vertex = glCreateShader(GL_VERTEX_SHADER);
    const GLuint fragment = glCreateShader(GL_FRAGMENT_SHADER);
@@ -58,6 +70,14 @@ make_shadow_map(void)
 }
 
 static void
+load_level_texture(void)
+{
+   static GLubyte pixels[LEVEL_TEXTURE_PX][LEVEL_TEXTURE_PX][4];
+   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, LEVEL_TEXTURE_PX, LEVEL_TEXTURE_PX,
+                0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+}
+
+static void
 begin_pass(const char *name, GLuint framebuffer)
 {
    glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, name);
@@ -83,11 +103,15 @@ main(void)
    const GLuint shadow_map = make_shadow_map();
    const GLuint depth = make_program("depth", "");
    const GLuint terrain =
-      make_program("terrain", "color = fract(color / 64.0);");
-   const GLuint water = make_program(
-      "water", "for (int i = 0; i < 30; i++) color = sin(color.yzwx + color);");
+      make_program("terrain", "   color = fract(color / 64.0);\n");
+   GLuint water = 0;
 
    for (int frame = 0; frame < FRAMES; frame++) {
+      if (frame == FIRST_WATER_FRAME)
+         water = make_program("water", waves);
+      if (frame == NEW_LEVEL_FRAME)
+         load_level_texture();
+
       const int triangles = 100 + abs(frame % 80 - 40) * 5;
       begin_pass("shadows", shadow_map);
       draw(depth, triangles);
@@ -95,9 +119,12 @@ main(void)
 
       begin_pass("scene", 0);
       draw(terrain, triangles);
-      if (frame >= 30 && frame < 100)
+      if (frame >= FIRST_WATER_FRAME && frame <= LAST_WATER_FRAME)
          draw(water, 2);
       glPopDebugGroup();
+
+      /* A window's swap would wait for the GPU, but a pbuffer's does not. */
+      glFinish();
       scene_present();
    }
    scene_destroy();

@@ -58,17 +58,22 @@ begin_rows(FILE *file, const GPtrArray *metrics)
 }
 
 static void
+set_field(struct column *column, const struct field *field)
+{
+   if (field->text)
+      column_set_text(column, field->text);
+   else if (field->has_number)
+      column_set_number(column, (double)field->number);
+}
+
+static void
 add_row(struct row_table *table, const struct analysis *analysis,
         const struct row *row)
 {
    struct field fields[FIELD_COUNT];
    row_fields(analysis, row, fields);
-   for (unsigned i = 0; i < FIELD_COUNT; i++) {
-      if (fields[i].text)
-         column_set_text(table->fields[i], fields[i].text);
-      else if (fields[i].has_number)
-         column_set_number(table->fields[i], (double)fields[i].number);
-   }
+   for (unsigned i = 0; i < FIELD_COUNT; i++)
+      set_field(table->fields[i], &fields[i]);
    for (unsigned i = 0; i < table->values->len; i++)
       column_set_number(table->values->pdata[i], row->values[i]);
    column_writer_end_row(table->writer);
@@ -122,6 +127,35 @@ put_row(struct row *row, void *data)
 }
 
 static void
+put_command(const struct command *command, void *writer)
+{
+   struct field common[FIELD_COUNT], own[COMMAND_FIELD_COUNT];
+   command_fields(command, common, own);
+   for (unsigned i = 0; i < FIELD_COUNT; i++)
+      set_field(column_writer_find(writer, NULL, field_names[i]), &common[i]);
+   for (unsigned i = 0; i < COMMAND_FIELD_COUNT; i++)
+      set_field(column_writer_find(writer, NULL, command_field_names[i]),
+                &own[i]);
+   for (unsigned i = 0; i < G_N_ELEMENTS(size_field_names); i++)
+      column_set_text(column_writer_find(writer, NULL, size_field_names[i]),
+                      work_sizes_text(&command->sizes, i, 'x').text);
+   for (unsigned i = 0; i < COMMAND_VALUE_COUNT; i++)
+      column_set_number(
+         column_writer_find(writer, "values", command_metrics[i].name),
+         command->values[i]);
+   column_writer_end_row(writer);
+}
+
+static void
+put_commands(FILE *file, const struct analysis *analysis)
+{
+   struct column_writer *writer =
+      column_writer_new(file, "commands", FIELD_COUNT + COMMAND_VALUE_COUNT);
+   opencl_read(&analysis->commands, put_command, writer);
+   column_writer_finish(writer);
+}
+
+static void
 note_cost(struct row *row, void *data)
 {
    struct page *page = data;
@@ -165,5 +199,7 @@ write_html(FILE *file, const struct analysis *analysis)
    column_writer_finish(page.rows.writer);
    g_ptr_array_unref(page.rows.values);
    column_writer_finish(page.costs.writer);
+   if (analysis->opencl)
+      put_commands(file, analysis);
    fputs(report_page_end, file);
 }

@@ -109,22 +109,6 @@ describe_frame(const struct analysis *analysis, const struct row *row)
    return object;
 }
 
-json_t *
-describe_row(const struct analysis *analysis, const struct row *row)
-{
-   struct field fields[FIELD_COUNT];
-   row_fields(analysis, row, fields);
-
-   json_t *object = json_object();
-   for (unsigned i = 0; i < FIELD_COUNT; i++)
-      json_object_set_new(object, field_names[i],
-                          fields[i].text ? json_string(fields[i].text)
-                                         : json_from_index(fields[i].has_number,
-                                                           fields[i].number));
-   add_values(object, analysis->profile, row);
-   return object;
-}
-
 struct list {
    FILE *file;
    const struct analysis *analysis;
@@ -213,7 +197,7 @@ append_fields(GString *line, const char *const *names,
    }
 }
 
-/* The text of describe_row(), without a tree: that takes ten times as long. */
+/* As text, since building a JSON tree for each row takes ten times as long. */
 static void
 put_row(struct row *row, void *data)
 {

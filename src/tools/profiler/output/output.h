@@ -23,10 +23,9 @@ bool output_write(const char *path, const struct analysis *analysis);
 typedef void output_writer(FILE *file, const struct analysis *analysis);
 output_writer write_csv, write_html, write_json, write_summary, write_trace;
 
-/* The parts of a .json file: all but its long lists, and their items. */
+/* The parts of a .json file: all but its long lists, and a frame. */
 json_t *describe_profile(const struct analysis *analysis);
 json_t *describe_frame(const struct analysis *analysis, const struct row *row);
-json_t *describe_row(const struct analysis *analysis, const struct row *row);
 
 /* The members `summary`, and `programs`, `passes`, `groups` or `draws`. */
 json_t *describe_summary(const struct analysis *analysis);

@@ -18,7 +18,7 @@ const ADVISED_KERNELS = 5;
 export const kernelLink = (name) => link({ view: "kernel", id: name }, name);
 
 /** @param {number[] | null} size */
-export const workSize = (size) => size?.join(" × ") ?? "";
+const workSize = (size) => size?.join("x") ?? "";
 
 /**
  * @param {HTMLElement} parent
@@ -116,10 +116,7 @@ export function addCommandTable(parent, commandRows) {
   for (const { name, unit, description: meaning } of profile.opencl?.metrics ?? []) {
     columns.push([`values.${name}`, { name, kind: "amount", unit, meaning, value: commands.column(`values.${name}`) }]);
   }
-  for (const name of ["global_size", "local_size"]) {
-    columns.push([name, { name, kind: "text", value: (row) => workSize(commands.column(name)(row)) }]);
-  }
-  for (const name of ["direction", "call", "status"]) {
+  for (const name of ["global_size", "local_size", "direction", "call", "status"]) {
     columns.push([name, { name, kind: "text", value: commands.column(name) }]);
   }
   addTable(addCard(parent, "commands", "Each OpenCL command"), commandRows, columnsWithValues(commands, columns),

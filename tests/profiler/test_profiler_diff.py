@@ -159,6 +159,7 @@ def test_a_cost_that_is_gone_is_no_pass(profiler):
     profiler.cook("-c vertices", "2 fill", output="after.json")
     process = profiler.call("diff", "before.json", "after.json", "--fail-above", 5, status=2)
     assert "after.json has no metric 'fragments'" in process.stderr
+    assert "not compared: fragments" in profiler.call("diff", "after.json", "before.json").stderr
 
 
 def test_a_gate_on_a_modelled_metric_says_so(profiler):

@@ -204,3 +204,41 @@ def test_a_signal_takes_the_draft_along(saved):
     assert process.wait(TIMEOUT_S) == -signal.SIGTERM
     assert not list(saved.folder.glob(".crocus-perf-*"))
     assert (saved.folder / "kept.trace.json").read_text() == "kept"
+
+
+@pytest.mark.parametrize("status", ["preempted", "unverified", "not yet invented"])
+def test_any_status_reaches_every_output(saved, status):
+    data = json.loads((saved.folder / "saved.json").read_text())
+    data["rows"][-1]["status"] = status
+    (saved.folder / "flagged.json").write_text(json.dumps(data))
+    result = saved.report("-o out.csv -o out.txt -o out.trace.json", "flagged.json")
+
+    assert [frame["status"] for frame in result.frames] == ["exact"] * 11 + [status]
+    assert [(each["status"], each["rows"]) for each in result.summary["flagged"]] == [(status, 1)]
+    assert read_csv(saved.folder / "out.csv")[-1]["status"] == status
+    assert f"Flagged: 1 rows  {status}" in (saved.folder / "out.txt").read_text()
+    events = json.loads((saved.folder / "out.trace.json").read_text())["traceEvents"]
+    assert {event["cat"] for event in events if event["args"].get("status") == status} == {
+        "draw", "pass", "frame"}
+
+    process = saved.call("diff", "--json", "saved.json", "again.json")
+    assert json.loads(process.stdout)["after"]["flagged_frames"] == {status: 1}
+    assert f"again.json has 1 frames with the status '{status}'" in process.stderr
+
+
+def member_names(value):
+    """Without those of objects whose members are metrics, causes or bottlenecks."""
+    if isinstance(value, list):
+        return set().union(*map(member_names, value))
+    if not isinstance(value, dict):
+        return set()
+    keyed = {"values", "per_frame", "repeats", "cause_ns", "bottleneck_ns", "causes", "bottlenecks"}
+    return set(value) | member_names([value[name] for name in value.keys() - keyed])
+
+
+def test_every_member_and_column_is_documented(profiler):
+    result = profiler.cook("--explain --repeat 2 --memory-bandwidth 9 -o out.csv", MIXED)
+    difference = json.loads(profiler.call("diff", "--json", "result.json", "result.json").stdout)
+    columns = set(read_csv(profiler.folder / "out.csv")[0]) - set(result.summary["per_frame"])
+    documented = re.findall(r"`(\w+)`", (places.ROOT / "docs/profile-files.md").read_text())
+    assert (member_names([result.data, difference]) | columns) - set(documented) == set()

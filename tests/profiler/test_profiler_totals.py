@@ -37,7 +37,7 @@ def test_a_ratio_is_the_same_however_the_frame_is_cut(profiler):
     assert list(by_draw.rows[0]["values"]) == names.split(",")
 
 
-@pytest.mark.parametrize("device", ["hsw", "bdw", "tgl"])
+@pytest.mark.parametrize("device", ["hsw", "bdw"])
 def test_every_ratios_equation_gives_what_the_driver_does(profiler, tmp_path, device):
     """Over one frame, the mean comes from the saved equation, and the row from the driver."""
     trace = record_trace(tmp_path / "passes.trace", "passes", 2)

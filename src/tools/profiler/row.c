@@ -58,6 +58,19 @@ status_of_both(const char *first, const char *second)
 }
 
 void
+count_flagged(json_t *counts, const char *status)
+{
+   if (strcmp(status, STATUS_EXACT) == 0)
+      return;
+
+   json_t *count = json_object_get(counts, status);
+   if (count)
+      json_integer_set(count, json_integer_value(count) + 1);
+   else
+      json_object_set_new(counts, status, json_integer(1));
+}
+
+void
 frame_info_copy(struct frame_info *to, const struct frame_info *from)
 {
    frame_info_clear(to);

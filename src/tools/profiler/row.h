@@ -123,6 +123,9 @@ struct row row_blank(enum spool_level level);
 /* The status of the sum of two rows. */
 const char *status_of_both(const char *first, const char *second);
 
+/* Adds one to the object's member of that name, unless the status is exact. */
+void count_flagged(json_t *counts, const char *status);
+
 void frame_info_copy(struct frame_info *to, const struct frame_info *from);
 void frame_info_clear(struct frame_info *info);
 

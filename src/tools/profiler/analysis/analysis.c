@@ -66,16 +66,6 @@ add_frame(struct analysis *analysis, const struct row *row)
 }
 
 static void
-count_status(json_t *counts, const char *status)
-{
-   json_t *count = json_object_get(counts, status);
-   if (count)
-      json_integer_set(count, json_integer_value(count) + 1);
-   else
-      json_object_set_new(counts, status, json_integer(1));
-}
-
-static void
 add_row(struct row *row, void *data)
 {
    struct analysis *analysis = data;
@@ -90,8 +80,7 @@ add_row(struct row *row, void *data)
       return;
 
    analysis->row_count++;
-   if (strcmp(row->status, STATUS_EXACT) != 0)
-      count_status(analysis->rows_by_status, row->status);
+   count_flagged(analysis->rows_by_status, row->status);
    costs_add(analysis->costs, row, row_value(row, analysis->columns.vertices),
              row_value(row, analysis->columns.fragments));
 }

@@ -155,11 +155,12 @@ static json_t *
 describe_side(const struct side *side)
 {
    const struct profile *profile = &side->profile;
-   return json_pack("{ss sb sI si sO}", "device",
+   return json_pack("{ss sb sI si sO sO}", "device",
                     profile_text(profile, "device"), "simulated",
                     profile->is_simulated, "frames",
                     (json_int_t)side->frame_count, "runs", profile->run_count,
-                    "problems", json_object_get(profile->facts, "problems"));
+                    "problems", json_object_get(profile->facts, "problems"),
+                    "flagged_frames", side->flagged_frames);
 }
 
 /* What does not apply is left out: an exact count has no noise. */

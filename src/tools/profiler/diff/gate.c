@@ -58,6 +58,36 @@ note_problems(struct gate *gate, const struct side *side)
       ADD_TROUBLE(gate, "%s has a run without frames", side->path);
 }
 
+static void
+note_flagged_frames(struct gate *gate, const struct side *side)
+{
+   const char *status;
+   const json_t *count;
+   json_object_foreach(side->flagged_frames, status, count) g_ptr_array_add(
+      gate->remarks,
+      g_strdup_printf("%s has %lld frames with the status '%s'", side->path,
+                      json_integer_value(count), status));
+}
+
+/* A cost that the first run did not measure cannot be judged. */
+static void
+note_new_metrics(struct gate *gate)
+{
+   const GPtrArray *compared = gate->after->compared;
+   g_autoptr(GString) names = g_string_new(NULL);
+   for (unsigned i = 0; i < compared->len; i++) {
+      const struct series *series = compared->pdata[i];
+      const char *symbol = series->metric->symbol;
+      if (!series->is_opencl && !side_series(gate->before, symbol)->metric)
+         g_string_append_printf(names, "%s%s", names->len ? ", " : "", symbol);
+   }
+   if (names->len)
+      g_ptr_array_add(gate->remarks,
+                      g_strdup_printf("these are only in %s, and are not "
+                                      "compared: %s",
+                                      gate->after->path, names->str));
+}
+
 void
 gate_init(struct gate *gate, const struct side *before,
           const struct side *after, double limit_percent, bool judges_all)
@@ -74,6 +104,10 @@ gate_init(struct gate *gate, const struct side *before,
    warn_of_unlike_runs(gate);
    note_problems(gate, before);
    note_problems(gate, after);
+   note_flagged_frames(gate, before);
+   note_flagged_frames(gate, after);
+   if (!judges_all)
+      note_new_metrics(gate);
 }
 
 void

@@ -16,6 +16,7 @@ add_frame(struct row *frame, void *data)
 {
    struct run_reading *reading = data;
    totals_add(&reading->frames, frame->values);
+   count_flagged(reading->side->flagged_frames, frame->status);
    for (unsigned i = 0; i < reading->side->profile.metrics->len; i++) {
       /* A ratio has no value where there was nothing to divide by. */
       struct series *series = &reading->side->series[i];
@@ -82,6 +83,7 @@ side_read(struct side *side, const char *path, struct frame_range range)
    *side = (struct side){
       .path = path,
       .range = range,
+      .flagged_frames = json_object(),
       .totals = g_ptr_array_new_with_free_func(opencl_total_free),
       .compared = g_ptr_array_new(),
       .by_symbol = g_hash_table_new(g_str_hash, g_str_equal),
@@ -131,6 +133,7 @@ side_clear(struct side *side)
    for (unsigned i = 0; side->series && i < side->profile.metrics->len; i++)
       g_array_unref(side->series[i].runs);
    g_free(side->series);
+   json_decref(side->flagged_frames);
    g_ptr_array_unref(side->totals);
    g_ptr_array_unref(side->compared);
    g_hash_table_unref(side->by_symbol);

@@ -28,12 +28,13 @@ struct side {
    const char *path;
    struct profile profile;
    struct frame_range range;
-   uint64_t frame_count;  /* in the first run */
-   bool has_empty_run;    /* a later one has no frame in the range */
-   struct series *series; /* by column */
-   GPtrArray *totals;     /* struct series: OpenCL's */
-   GPtrArray *compared;   /* the columns, if it has frames; then the totals */
-   GHashTable *by_symbol; /* of those */
+   uint64_t frame_count;   /* in the first run */
+   bool has_empty_run;     /* a later one has no frame in the range */
+   json_t *flagged_frames; /* their count by status, in all runs */
+   struct series *series;  /* by column */
+   GPtrArray *totals;      /* struct series: OpenCL's */
+   GPtrArray *compared;    /* the columns, if it has frames; then the totals */
+   GHashTable *by_symbol;  /* of those */
    const char *untimed_status; /* of some OpenCL command, or NULL */
 };
 

@@ -50,6 +50,18 @@ put_problems(FILE *file, const struct profile *profile)
 }
 
 static void
+put_flagged(FILE *file, const struct analysis *analysis)
+{
+   const char *status;
+   const json_t *count;
+   json_object_foreach(analysis->rows_by_status, status, count)
+   {
+      fprintf(file, "Flagged: %lld rows", json_integer_value(count));
+      summary_end_line(file, status);
+   }
+}
+
+static void
 put_percentiles(FILE *file, const char *name, const GArray *times_ns,
                 const char *remark)
 {
@@ -165,6 +177,7 @@ write_summary(FILE *file, const struct analysis *analysis)
 
    put_title(file, analysis);
    put_problems(file, analysis->profile);
+   put_flagged(file, analysis);
    put_frame_times(file, analysis);
    put_means(file, analysis);
    summary_put_costs(file, analysis);

@@ -31,6 +31,13 @@ const COLUMNS = {
     cell: (row) => frameLink(frames.column("frame")(row)),
   },
   time: { name: "time", kind: "amount", unit: "ns", meaning: "Swap to swap", value: frames.column("frame_time_ns") },
+  netTime: {
+    name: "net",
+    kind: "amount",
+    unit: "ns",
+    meaning: "Without the profiler's own time, and at least the GPU's",
+    value: frames.column("rank_ns"),
+  },
   gpuTime: { name: "GPU", kind: "amount", unit: "ns", value: frames.column("values.gpu_time") },
   cause: {
     name: "cause",
@@ -51,9 +58,9 @@ export function addSlowestFrames(parent, frameRows) {
   const rankOf = frames.column("rank_ns");
   const slowest = frameRows.filter((row) => rankOf(row) !== null)
     .sort((a, b) => rankOf(b) - rankOf(a)).slice(0, SLOWEST_FRAMES);
-  const { frame, time, gpuTime, cause, culprit } = COLUMNS;
-  const card = addCard(parent, "slowest", "Slowest frames", hint("ranked without the profiler's own time"));
-  addTable(card, slowest, [frame, time, gpuTime, cause, { ...culprit, kind: "prose" }],
+  const { frame, time, netTime, gpuTime, cause, culprit } = COLUMNS;
+  const card = addCard(parent, "slowest", "Slowest frames", hint("by net time"));
+  addTable(card, slowest, [frame, time, netTime, gpuTime, cause, { ...culprit, kind: "prose" }],
     { pageLength: SLOWEST_FRAMES / 2 });
 }
 

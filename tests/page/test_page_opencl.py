@@ -28,7 +28,7 @@ def assert_agrees(page, expected):
                                     "rate": "bytes_per_second"}),
         ("devices", "device", {"time": "busy_ns", "commands": "commands"}),
     ]:
-        assert expected[card]
+        assert expected[card] or card == "transfers"
         shown = {(row[name], column): row[column] for row in page.table(card) for column in columns}
         assert shown == pytest.approx({
             (item.get("name") or item["direction"], column): item[member]
@@ -60,6 +60,7 @@ def test_gl_and_opencl_together_agree_with_the_command(profiler, page):
     for frames in ("0-", "0-1", "2-3", "1-"):
         report = profiler.result("report", "whole.json", "--frames", frames).data
         page.open(profiler.folder / "out.html", f"frames={frames}")
+        assert report["opencl"]["transfers"]
         assert_agrees(page, report["opencl"])
         assert page.text("#cause") == report["summary"]["verdict"]["cause"]
 

@@ -46,16 +46,17 @@ draw_with(struct program *program, int vertices)
 static void
 shade(int triangles)
 {
-   static struct program program = {
-      "shade", NULL,
-      "for (int i = 0; i < 150; i++) color = sin(color * 3.0 + gl_FragCoord);"};
+   static struct program program = {.label = "shade",
+                                    .fragment =
+                                       "for (int i = 0; i < 150; i++) color = "
+                                       "sin(color * 3.0 + gl_FragCoord);"};
    draw_with(&program, 3 * triangles);
 }
 
 static void
 fill(int triangles)
 {
-   static struct program program = {"fill"};
+   static struct program program = {.label = "fill"};
    draw_with(&program, 3 * triangles);
 }
 
@@ -64,15 +65,16 @@ static void
 transform(int triangles)
 {
    static struct program program = {
-      "transform", "for (int i = 0; i < 150; i++) position = sin(position.yx + "
-                   "gl_VertexID); position += 5.0;"};
+      .label = "transform",
+      .vertex = "for (int i = 0; i < 150; i++) position = sin(position.yx + "
+                "gl_VertexID); position += 5.0;"};
    draw_with(&program, 3 * triangles);
 }
 
 static void
 call_often(int count)
 {
-   static struct program program = {"specks", SPECKS};
+   static struct program program = {.label = "specks", .vertex = SPECKS};
    for (int i = 0; i < count; i++)
       draw_with(&program, 3);
 }

@@ -236,7 +236,7 @@ struct run_spread
 analysis_over_runs(const struct analysis *analysis, unsigned column)
 {
    const struct profile *profile = analysis->profile;
-   g_autofree double *means = g_new(double, profile->run_count);
+   double means[MAX_RUNS];
    unsigned count = 0;
    for (size_t run = 0; run < profile->run_count; run++) {
       means[count] = analysis->run_means[run * profile->metrics->len + column];

@@ -175,7 +175,7 @@ read_runs(struct profile *profile, const json_t *runs, const char *folder)
             return false;
       }
    }
-   return round_count > 0;
+   return round_count > 0 && profile->runs->len <= MAX_RUNS;
 }
 
 static bool

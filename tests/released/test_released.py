@@ -93,6 +93,16 @@ def test_its_profile_can_be_compared(released):
     assert re.search(r"^vertices +63 +63 ", output, re.M)
 
 
+def test_its_profile_opens_with_every_row(released, tmp_path):
+    run(None, "report", released / "profile.json", "-o", tmp_path / "again.json")
+    now, before = (json.loads(path.read_text())
+                   for path in (tmp_path / "again.json", released / "profile.json"))
+
+    assert len(before["rows"]) == 8
+    for member in ("command", "device", "driver", "simulated", "metrics", "rows"):
+        assert_holds(now[member], before[member])
+
+
 def test_its_metric_xml_builds_for_all_of_todays_platforms(released, tmp_path):
     result = generate(tmp_path / "tables.c", released / "extra-metrics.xml", intel_xml=DRIVER_XML)
 

@@ -39,6 +39,15 @@ def test_timestamp_rates_and_exact_periods(boot, name, rate_hz):
     assert {delta(a, b, 1) for a, b in zip(reports, reports[1:])} == {2**24}
 
 
+@pytest.mark.parametrize("name, first_dword", [("bdw", 0x00080000), ("skl", 0x7A08003D),
+                                               ("tgl", 0x7808003D)])
+def test_a_streams_report_carries_the_clock_ratio_from_gen9(boot, name, first_dword):
+    gpu = boot(name, "mhz=1017")
+    stream = gpu.open_stream(gpu.add_config(), {EXPONENT: 23})
+    gpu.set("advance=10s")
+    assert gpu.read(stream)[-1][1][0] == first_dword
+
+
 @pytest.mark.parametrize("name, options", [("skl", ""), ("hsw", "revision=7")])
 def test_the_newest_report_never_ages(boot, name, options):
     gpu = boot(name, options)
@@ -103,6 +112,16 @@ def test_gen11_loses_half_its_subslices_without_global_sseu(boot):
         gpu.run(gpu.draw(3))
         gpu.close_stream(stream)
     assert [draw["subslices"] for draw in gpu.log("draw")] == [4, 8]
+
+
+def test_a_fused_part_takes_only_the_subslices_that_it_has(boot):
+    gpu = boot("icl-48")
+    config, from_0, true = gpu.add_config(), whole_gpu(6, 8), buffer("HHIQQHHI", *[0] * 8)
+    assert gpu.i915(0x34, "IIQQ", 0, 32, 7, address(true))[0] == 0
+    assert true.raw[16] == gpu.param(47) == gpu.query(1)[17] == 0xFC
+    assert gpu.open_stream(config, {SSEU: address(from_0)}) == -EINVAL
+    assert gpu.open_stream(config, {SSEU: address(true)}) >= 0
+    assert gpu.state()["active_subslices"] == 6
 
 
 def test_a_context_with_an_engine_map_tells_its_sseu_by_index(boot):

@@ -83,10 +83,10 @@ def true_totals(begin, end, per_context):
     "device, version",
     [("bdw", places.OLD_STOCK), ("skl", places.OLD_STOCK), ("kbl", places.OLD_STOCK),
      ("glk", places.OLD_STOCK), ("icl", places.OLD_STOCK), ("tgl", places.STOCK),
-     ("adl", places.STOCK)],
+     ("adl", places.STOCK), ("icl-48", places.OLD_STOCK), ("tgl-80", places.STOCK)],
 )
 def test_iris_counts_what_the_log_holds(tmp_path, device, version):
-    device_sets = exact_metrics.load(device).values()
+    device_sets = exact_metrics.load(device.split("-")[0]).values()
     # Stock iris waits for a later report, which the desktop soon causes, and it misreads a B or C
     # counter that wraps.
     options = "rates=dense,draw_time=200us,desktop=2000,counters=zero,enable_cost=0"

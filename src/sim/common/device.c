@@ -8,6 +8,7 @@
 #define GUC     DEVICE_GUC
 #define SOFTPIN DEVICE_SOFTPIN_ONLY
 #define XE      DEVICE_XE
+#define FUSED   DEVICE_FUSED
 #define RECENT  (LLC | GUC | SOFTPIN)
 
 /* From Gen11 the timestamp follows the board's crystal, so both common rates
@@ -30,8 +31,10 @@ static const struct device devices[] = {
    {"bxt",     "BXT",    0x5a84, 11,  90, 1, 3,  6, 6, 200,  750, 19200, 24, 0},
    {"glk",     "GLK",    0x3185,  3,  90, 1, 2,  6, 6, 200,  700, 19200, 24, 0},
    {"icl",     "ICL",    0x8a52,  7, 110, 1, 8,  8, 7, 300, 1100, 12000, 44, LLC},
+   {"icl-48",  "ICL",    0x8a5c,  7, 110, 1, 6,  8, 7, 300, 1050, 19200, 44, LLC | FUSED},
    {"ehl",     "EHL",    0x4e71,  1, 110, 1, 4,  8, 7, 200,  900, 19200, 32, LLC},
    {"tgl",     "TGLGT2", 0x9a49,  1, 120, 1, 6, 16, 7, 100, 1300, 19200, 44, LLC},
+   {"tgl-80",  "TGLGT2", 0x9a49,  1, 120, 1, 5, 16, 7, 100, 1300, 19200, 44, LLC | FUSED},
    {"tgl-gt1", "TGLGT1", 0x9a60,  1, 120, 1, 2, 16, 7, 350, 1450, 19200, 32, LLC},
    {"rkl",     "RKL",    0x4c8a,  4, 120, 1, 2, 16, 7, 350, 1300, 12000, 32, LLC | SOFTPIN},
    {"adl",     "ADL",    0x46a6, 12, 120, 1, 6, 16, 7, 100, 1400, 19200, 48, RECENT},

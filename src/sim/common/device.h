@@ -16,6 +16,8 @@ enum device_flag {
    DEVICE_SOFTPIN_ONLY = 1 << 2,
    /* The xe kernel driver, which is simulated only as far as its name. */
    DEVICE_XE = 1 << 3,
+   /* A cheaper part of its family, whose lowest subslices are fused off. */
+   DEVICE_FUSED = 1 << 4,
 };
 
 struct device {
@@ -41,6 +43,38 @@ static inline uint64_t
 device_timestamp_hz(const struct device *device)
 {
    return device->timestamp_khz * UINT64_C(1000);
+}
+
+/* The subslices that the family's largest chip has in a slice. */
+static inline unsigned
+device_max_subslices(const struct device *device)
+{
+   switch (device->verx10) {
+   case 90:
+      return device->flags & DEVICE_LLC ? 4 : 3;
+   case 110:
+      return strcmp(device->chipset, "EHL") ? 8 : 4;
+   case 120:
+      return 6;
+   default:
+      return device->subslices_per_slice;
+   }
+}
+
+static inline unsigned
+device_first_subslice(const struct device *device)
+{
+   return device->flags & DEVICE_FUSED
+             ? device_max_subslices(device) - device->subslices_per_slice
+             : 0;
+}
+
+/* Of one slice. */
+static inline uint64_t
+device_subslice_mask(const struct device *device)
+{
+   return (BIT(device->subslices_per_slice) - 1)
+          << device_first_subslice(device);
 }
 
 static inline bool

@@ -101,6 +101,21 @@ report_gets_lost(void)
           (gpu.now_ns >= oa.lose_from_ns && gpu.now_ns < oa.lose_until_ns);
 }
 
+/* From Gen9 the kernel has the unit put the clock, in steps of 50/3 MHz, into
+ * the first dword: the unslice's in bits 8:0, and the slice's in bits 10:9 and
+ * 31:25. On Gen12, bit 25 is a reason instead.
+ */
+static uint32_t
+clock_ratio_bits(void)
+{
+   uint32_t ratio = options.mhz * 3 / 50 % BIT(9);
+   uint32_t all = ratio | ratio >> 7 << 9 | ratio << 25;
+
+   if (sim.device->verx10 < 90)
+      return 0;
+   return sim.device->verx10 >= 120 ? all & ~BIT(25) : all;
+}
+
 void
 oa_trigger_report(enum reason reason)
 {
@@ -127,9 +142,10 @@ oa_trigger_report(enum reason reason)
    /* Haswell's first dword is undocumented, but the kernel needs it nonzero. */
    uint32_t flags = 1;
    if (gen8)
-      flags = reason | (counters.context_id == INVALID_CONTEXT_ID
-                           ? 0
-                           : oa_context_valid_bit());
+      flags =
+         reason | clock_ratio_bits() |
+         (counters.context_id == INVALID_CONTEXT_ID ? 0
+                                                    : oa_context_valid_bit());
 
    uint64_t raw[COUNTERS];
    uint32_t report[REPORT_DWORDS];

@@ -284,7 +284,7 @@ get_sseu(const struct context *context, struct drm_i915_gem_context_param *args)
          return -EINVAL;
 
       sseu->slice_mask = BIT(sim.device->slices) - 1;
-      sseu->subslice_mask = BIT(sim.device->subslices_per_slice) - 1;
+      sseu->subslice_mask = device_subslice_mask(sim.device);
       sseu->min_eus_per_subslice = sim.device->eus_per_subslice;
       sseu->max_eus_per_subslice = sim.device->eus_per_subslice;
    }

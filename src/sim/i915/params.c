@@ -65,7 +65,7 @@ topology_param(int param)
    case I915_PARAM_SLICE_MASK:
       return BIT(sim.device->slices) - 1;
    default:
-      return BIT(sim.device->subslices_per_slice) - 1;
+      return device_subslice_mask(sim.device);
    }
 }
 
@@ -179,14 +179,10 @@ describe_largest_topology(struct drm_i915_query_topology_info *info)
    bool big_core = device->flags & DEVICE_LLC;
 
    info->max_slices = device->slices;
-   info->max_subslices = device->subslices_per_slice;
+   info->max_subslices = device_max_subslices(device);
    info->max_eus_per_subslice = MAX(device->eus_per_subslice, 8);
    if (device->verx10 == 80 || device->verx10 == 90)
       info->max_slices = big_core ? 3 : 1;
-   if (device->verx10 == 90)
-      info->max_subslices = big_core ? 4 : 3;
-   else if (device->verx10 == 120)
-      info->max_subslices = 6;
 }
 
 static int
@@ -208,9 +204,10 @@ query_topology(const struct drm_i915_query_item *item)
    uint64_t eu_mask = BIT(device->eus_per_subslice) - 1;
    memcpy(bytes, &head, sizeof(head));
    masks[0] = BIT(device->slices) - 1;
-   memset(masks + 1, BIT(device->subslices_per_slice) - 1, device->slices);
+   memset(masks + 1, device_subslice_mask(device), device->slices);
    for (unsigned i = 0; i < sim.subslices; i++) {
       unsigned position = i / device->subslices_per_slice * head.max_subslices +
+                          device_first_subslice(device) +
                           i % device->subslices_per_slice;
       memcpy(masks + head.eu_offset + position * head.eu_stride, &eu_mask,
              head.eu_stride);

@@ -113,7 +113,7 @@ read_sseu(const struct drm_i915_gem_context_param_sseu *sseu,
    if (sseu->engine.engine_class != I915_ENGINE_CLASS_RENDER ||
        sseu->engine.engine_instance != 0 || !sseu->slice_mask ||
        sseu->slice_mask >= BIT(device->slices) || !sseu->subslice_mask ||
-       sseu->subslice_mask >= BIT(device->subslices_per_slice) ||
+       (sseu->subslice_mask & ~device_subslice_mask(device)) ||
        !sseu->min_eus_per_subslice ||
        sseu->min_eus_per_subslice > sseu->max_eus_per_subslice ||
        sseu->max_eus_per_subslice > device->eus_per_subslice)

@@ -24,7 +24,7 @@ subslice_mask(const struct device *device)
 {
    uint64_t mask = 0;
    for (unsigned slice = 0; slice < device->slices; slice++)
-      mask |= (BIT(device->subslices_per_slice) - 1)
+      mask |= device_subslice_mask(device)
               << slice * (device->verx10 >= 110 ? 8 : 3);
    return mask;
 }

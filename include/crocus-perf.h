@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * libcrocus-perf: the performance counters of Intel Gen4 to Gen8 GPUs, without
+ * libcrocus-perf: the performance counters of Intel Gen4 to Gen12 GPUs, without
  * GL. Build with `pkg-config --cflags --libs crocus-perf`.
  *
  *    Devices and counters   what the GPU is, and what it can count
@@ -50,6 +50,7 @@ enum crocus_perf_status {
    CROCUS_PERF_TOO_LONG = 9,
    CROCUS_PERF_PREEMPTED = 10, /* from Gen9: another context ran meanwhile */
    CROCUS_PERF_NO_DESCRIPTORS = 11, /* the process can open no more files */
+   CROCUS_PERF_UNREADABLE = 12,     /* Gen12 hid its B and C from the batch */
 
    /* The library's own. */
    CROCUS_PERF_NOT_READY = 100, /* ask again */
@@ -81,7 +82,7 @@ struct crocus_perf_device;
 
 struct crocus_perf_device_info {
    const char *name;     /* "Intel(R) HD Graphics 4600 (HSW GT2)" */
-   const char *platform; /* i965 g4x ilk snb ivb byt hsw bdw chv */
+   const char *platform; /* "hsw", "skl", "tgl", ... */
    const char *node;     /* "/dev/dri/renderD128"; "" without a GPU */
    int drm_fd;           /* the library's; -1 without a GPU */
    uint32_t pci_id;
@@ -93,7 +94,7 @@ struct crocus_perf_device_info {
    uint32_t eu_count;       /* likewise */
    uint32_t threads_per_eu;
    uint32_t slice_mask;
-   uint32_t subslice_mask; /* three bits for each slice */
+   uint32_t subslice_mask; /* three bits for each slice; from Gen11, eight */
 
    /* Each is 0 if unknown. */
    uint64_t timestamp_hz;
@@ -110,8 +111,9 @@ struct crocus_perf_device_info {
    bool simulated;       /* its figures come from a model: say so */
 };
 
-/* Opens a DRM node, or with NULL the machine's Gen4 to Gen8 GPU. Fails with
- * NO_DEVICE, or DENIED if the node's permissions are in the way.
+/* Opens a DRM node, or with NULL the machine's integrated Gen4 to Gen12 GPU.
+ * Fails with NO_DEVICE, also under the xe kernel driver, or with DENIED if the
+ * node's permissions are in the way.
  */
 enum crocus_perf_status crocus_perf_open(const char *node,
                                          struct crocus_perf_device **device);
@@ -123,7 +125,9 @@ enum crocus_perf_status crocus_perf_open_fd(int drm_fd,
                                             struct crocus_perf_device **device);
 
 /* The counters and sets of a platform's largest GPU, on any machine. Such a
- * device measures nothing.
+ * device measures nothing. The platforms are i965, g4x, ilk, snb, ivb, byt,
+ * hsw, bdw, chv, skl, kbl, cfl, bxt, glk, icl, ehl, tgl, rkl, adl and rpl. The
+ * name of one of Intel's XML files, such as sklgt2, picks a smaller GPU.
  */
 enum crocus_perf_status
 crocus_perf_open_catalog(const char *platform,
@@ -144,7 +148,8 @@ crocus_perf_read_timestamp(const struct crocus_perf_device *device,
                            uint64_t *ticks);
 
 /* Whether this process may upload sets and watch the whole GPU. Without that
- * right only Haswell has OA counters: in queries, with sets already uploaded.
+ * right only Haswell and Gen12 have OA counters: in queries, with sets already
+ * uploaded, and on Gen12 none that needs B or C.
  */
 enum crocus_perf_status
 crocus_perf_check_privilege(const struct crocus_perf_device *device);
@@ -261,19 +266,20 @@ crocus_perf_upload_set(struct crocus_perf_device *device,
  *       write_begin, your commands, write_end, submit, read
  *    disable, destroy
  *
- * Within one batch, a bracket holds your work alone. Across batches of one
- * context, its OA counters also hold whatever ran in between.
+ * Up to Gen8, a bracket within one batch holds your work alone. Across batches
+ * of one context, its OA counters also hold whatever ran in between. From Gen9,
+ * a bracket in which the context left the GPU gives PREEMPTED.
  */
 struct crocus_perf_query;
 
 /* What a bracket can hold beside its counters. */
 enum crocus_perf_extra {
    CROCUS_PERF_EXTRA_TIMESTAMP = 1 << 0, /* ns; always there */
-   CROCUS_PERF_EXTRA_FREQUENCY = 1 << 1, /* Hz; Broadwell */
-   CROCUS_PERF_EXTRA_NOOPID = 1 << 2,    /* the rest: Gen8 */
-   CROCUS_PERF_EXTRA_PERFCNT1 = 1 << 3,  /* counted from 0 at the begin */
+   CROCUS_PERF_EXTRA_FREQUENCY = 1 << 1, /* Hz; Broadwell, Gen9 and Gen11 */
+   CROCUS_PERF_EXTRA_NOOPID = 1 << 2,    /* from Gen8 */
+   CROCUS_PERF_EXTRA_PERFCNT1 = 1 << 3,  /* Gen8, Gen9; from 0 at the begin */
    CROCUS_PERF_EXTRA_PERFCNT2 = 1 << 4,
-   CROCUS_PERF_EXTRA_OA_HEAD = 1 << 5, /* of the kernel's OA buffer */
+   CROCUS_PERF_EXTRA_OA_HEAD = 1 << 5, /* of the kernel's OA buffer; Gen8 */
    CROCUS_PERF_EXTRA_OA_TAIL = 1 << 6,
 };
 
@@ -340,7 +346,10 @@ crocus_perf_query_info(const struct crocus_perf_query *query);
  * REFUSED. A query whose counters need no set opens nothing.
  *
  * context_id is the i915 context that will run the brackets; 0 is the
- * descriptor's default one. On Haswell without privilege, only it is counted.
+ * descriptor's default one. On Gen12, and on Haswell without privilege, only
+ * its first render engine is counted. From Gen9 and with privilege, the batches
+ * that it submits there are held against preemption while the stream is open.
+ * Such a batch freezes the desktop, and the kernel resets it after about 7 s.
  *
  * Stay enabled until the GPU has passed every bracket that you submitted: a
  * report command that finds the OA unit off may hang the GPU.
@@ -379,7 +388,8 @@ struct crocus_perf_target {
 
 /* Each writes exactly the sizes in crocus_perf_query_info, for an enabled
  * query. write_begin also prepares the memory, which the GPU must be done with.
- * On failure, such as TOO_SMALL, nothing has been written.
+ * If a GPU reset has stopped the OA unit, it opens the stream again, and can
+ * then fail as enable does. On failure nothing has been written.
  */
 enum crocus_perf_status
 crocus_perf_query_write_begin(struct crocus_perf_query *query,
@@ -403,11 +413,14 @@ enum crocus_perf_read_flag {
 /*
  * Stores one value for each counter, given the bracket's memory or a copy of
  * it. NOT_READY and TOO_SMALL store nothing. A failed measurement stores 0 for
- * the counters that it cost: with REPORTS_LOST, those that need a set.
+ * the counters that it cost, and the others are exact. REPORTS_LOST costs those
+ * that need a set; PREEMPTED the time too, though not Gen12's A counters; and
+ * UNREADABLE and DENIED those that need Gen12's B or C.
  *
  * A bracket can be read any number of times within 45 minutes of write_begin.
- * One longer than safe_span_ns needs the stream's reports, which are kept for
- * 20 minutes or 65536 reports. Past a limit the answer is REPORTS_LOST.
+ * One longer than safe_span_ns may need the stream's reports, which are kept
+ * for 20 minutes or 65536 reports, and which cannot help on Gen12. Past a limit
+ * the answer is REPORTS_LOST.
  */
 enum crocus_perf_status crocus_perf_query_read(struct crocus_perf_query *query,
                                                const void *memory,
@@ -492,7 +505,7 @@ struct crocus_perf_sampler_options {
 
 /* Enables the OA unit as a query does, but always needs privilege, and waits
  * for the first report. Names that cannot be had do not make it fail, unless
- * all are such.
+ * all are such. From Gen9 it fails with BUSY while a query is enabled.
  */
 enum crocus_perf_status
 crocus_perf_sampler_create(struct crocus_perf_device *device,

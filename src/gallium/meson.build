@@ -2,3 +2,4 @@
 
 subdir('intel_perf')
 subdir('drivers/crocus')
+subdir('drivers/iris')

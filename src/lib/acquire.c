@@ -4,6 +4,8 @@
 
 #include "library.h"
 
+#include "i915/oa_access.h"
+
 static const char *
 set_symbol(const struct crocus_perf_device *device, int set)
 {
@@ -22,7 +24,13 @@ explain_busy(const struct crocus_perf_device *device,
    if (running->exclusive)
       return lib_fail(CROCUS_PERF_BUSY, "a recorder of this process has the "
                                         "GPU's one stream; destroy it first");
-   if (filter_key && filter_key != request->filter.key)
+   if (!filter_key && request->filter.key &&
+       device->core.generation->reports_per_context)
+      return lib_fail(CROCUS_PERF_BUSY,
+                      "a sampler of this process watches the whole GPU, and on "
+                      "this GPU a query cannot share that; destroy it first");
+   if (filter_key && filter_key != request->filter.key &&
+       !(request->filter.key && oa_filter_only_holds(&device->core)))
       return lib_fail(
          CROCUS_PERF_BUSY,
          "this process has the OA unit enabled for another context "

@@ -134,7 +134,8 @@ lib_catalog_create(struct crocus_perf_device *device)
    device->set_members = calloc(members, sizeof(void *));
    struct crocus_perf_counter **by_core_index =
       calloc(counters, sizeof(void *));
-   struct oa_catalog *catalog = oa_catalog_create(&device->core.metrics, true);
+   struct oa_catalog *catalog =
+      oa_catalog_create(&device->core.metrics, OA_ALL_INPUTS);
 
    const bool allocated = device->counters && device->core_counters &&
                           device->sets && device->core_sets &&

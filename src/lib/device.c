@@ -19,30 +19,30 @@
 #define INTEL_VENDOR_ID 0x8086
 #define MAX_GPUS        64
 
-/* Asked first, since Mesa complains on stderr of an id that it lacks. */
+/* Some sets cannot run on a chip's early steppings, which were not sold. */
+#define USUAL_REVISION 6
+
+/* Mesa is asked only for an id that it takes in silence: it complains on stderr
+ * of one that it lacks, or that needs INTEL_FORCE_PROBE.
+ */
 static bool
-is_gen4_to_gen8(uint32_t pci_id)
+describe_pci_id(uint32_t pci_id, struct intel_device_info *info)
 {
-#define CHIPSET(id, family, ...) {id, #family},
+#define CHIPSET(id, family, family_name, name, ...)                            \
+   {id, sizeof(#__VA_ARGS__) > 1},
    static const struct {
       uint16_t pci_id;
-      char family[14];
-   } crocus[] =
-      {
+      bool needs_force_probe;
+   } known[] = {
 #include "pci_ids/crocus_pci_ids.h"
-      },
-     iris[] = {
 #include "pci_ids/iris_pci_ids.h"
-     };
+   };
 #undef CHIPSET
 
-   for (unsigned i = 0; i < ARRAY_SIZE(crocus); i++) {
-      if (crocus[i].pci_id == pci_id)
-         return true;
-   }
-   for (unsigned i = 0; i < ARRAY_SIZE(iris); i++) {
-      if (iris[i].pci_id == pci_id)
-         return strncmp(iris[i].family, "bdw", 3) == 0;
+   for (unsigned i = 0; i < ARRAY_SIZE(known); i++) {
+      if (known[i].pci_id == pci_id && !known[i].needs_force_probe)
+         return intel_get_device_info_from_pci_id(pci_id, info) &&
+                oa_chipset_of(info);
    }
    return false;
 }
@@ -126,14 +126,15 @@ lib_device_describe(uint32_t pci_id, uint64_t max_hz,
    if (!*device)
       return lib_explain(CROCUS_PERF_NO_MEMORY);
 
-   if (!is_gen4_to_gen8(pci_id) ||
-       !intel_get_device_info_from_pci_id(pci_id, &(*device)->mesa))
-      return abandon(device,
-                     lib_fail(CROCUS_PERF_UNSUPPORTED,
-                              "PCI id 0x%04x is no Intel Gen4 to Gen8 GPU",
-                              pci_id));
+   if (!describe_pci_id(pci_id, &(*device)->mesa))
+      return abandon(
+         device,
+         lib_fail(CROCUS_PERF_UNSUPPORTED,
+                  "PCI id 0x%04x is no integrated Intel Gen4 to Gen12 GPU",
+                  pci_id));
 
-   const struct intel_device_info *mesa = &(*device)->mesa;
+   struct intel_device_info *mesa = &(*device)->mesa;
+   mesa->revision = USUAL_REVISION;
    oa_device_init(&(*device)->core, mesa, max_hz,
                   MAX2(max_hz, oa_chipset_of(mesa)->generation->top_gpu_hz));
    return CROCUS_PERF_OK;
@@ -145,16 +146,20 @@ crocus_perf_open_catalog(const char *platform,
 {
    *device = NULL;
    for (unsigned i = 0; i < oa_chipset_count; i++) {
-      if (strcasecmp(platform, oa_chipsets[i].name) == 0) {
+      if (strcasecmp(platform, oa_chipsets[i].name) == 0 ||
+          (*platform &&
+           strcasecmp(platform, oa_chipsets[i].tables_name) == 0)) {
          const enum crocus_perf_status status =
             lib_device_describe(oa_chipsets[i].largest_pci_id, 0, device);
          return status ? status : lib_device_finish(device);
       }
    }
-   return lib_fail(CROCUS_PERF_UNSUPPORTED,
-                   "no platform is called '%.80s'; there are i965, g4x, ilk, "
-                   "snb, ivb, byt, hsw, bdw and chv",
-                   platform);
+   return lib_fail(
+      CROCUS_PERF_UNSUPPORTED,
+      "no platform is called '%.80s'; there are i965, g4x, ilk, "
+      "snb, ivb, byt, hsw, bdw, chv, skl, kbl, cfl, bxt, glk, icl, "
+      "ehl, tgl, rkl, adl and rpl",
+      platform);
 }
 
 static bool
@@ -167,13 +172,30 @@ is_intel(const drmDevice *gpu)
 static enum crocus_perf_status
 check_generation(uint32_t pci_id)
 {
-   if (is_gen4_to_gen8(pci_id))
+   struct intel_device_info info;
+
+   if (describe_pci_id(pci_id, &info))
       return CROCUS_PERF_OK;
    return lib_fail(
       CROCUS_PERF_NO_DEVICE,
-      "no Intel Gen4 to Gen8 GPU found: the one with PCI id 0x%04x "
-      "is of another generation",
+      "there are no counters of ours for the Intel GPU with PCI id "
+      "0x%04x: they cover integrated Gen4 to Gen12",
       pci_id);
+}
+
+static enum crocus_perf_status
+check_kernel_driver(int drm_fd)
+{
+   drmVersion *version = drmGetVersion(drm_fd);
+   const enum crocus_perf_status status =
+      !version || strcmp(version->name, "i915") == 0
+         ? CROCUS_PERF_OK
+         : lib_fail(CROCUS_PERF_NO_DEVICE,
+                    "there are no counters of ours under the %.20s kernel "
+                    "driver: they need i915",
+                    version->name);
+   drmFreeVersion(version);
+   return status;
 }
 
 static enum crocus_perf_status
@@ -186,7 +208,7 @@ check_node(int drm_fd)
          : lib_fail(CROCUS_PERF_NO_DEVICE,
                     "the file is not the DRM node of an Intel GPU");
    drmFreeDevice(&gpu);
-   return status;
+   return status ? status : check_kernel_driver(drm_fd);
 }
 
 static enum crocus_perf_status
@@ -205,7 +227,7 @@ open_fd(int drm_fd, struct crocus_perf_device **opened)
       return abandon(opened, lib_explain(CROCUS_PERF_NO_DESCRIPTORS));
 
    oa_kernel_init(&device->kernel, own_fd);
-   if (!intel_get_device_info_from_fd(own_fd, &device->mesa, 4, 8))
+   if (!intel_get_device_info_from_fd(own_fd, &device->mesa, 4, 12))
       return abandon(opened, lib_fail(CROCUS_PERF_NO_DEVICE,
                                       "the i915 kernel driver does not answer "
                                       "for this GPU"));
@@ -252,7 +274,7 @@ open_first_gpu(struct crocus_perf_device **device)
    const int found = drmGetDevices2(0, gpus, MAX_GPUS);
    const int count = CLAMP(found, 0, MAX_GPUS);
    enum crocus_perf_status status =
-      lib_fail(CROCUS_PERF_NO_DEVICE, "no Intel Gen4 to Gen8 GPU found");
+      lib_fail(CROCUS_PERF_NO_DEVICE, "no Intel GPU found");
 
    /* A machine has at most one of these, which are part of the CPU or board. */
    for (int i = 0; i < count; i++) {
@@ -329,8 +351,8 @@ lib_need_oa_unit(const struct crocus_perf_device *device)
    if (!device->core.generation->format)
       return lib_fail(
          CROCUS_PERF_UNSUPPORTED,
-         "%s has no OA counters; Haswell, Broadwell and Cherryview "
-         "do",
+         "%s has no OA counters: they begin with Haswell, and Intel "
+         "publishes no sets for Gen9's GT1",
          device->info.name);
    if (!device->core.format)
       return lib_explain(CROCUS_PERF_REFUSED);

@@ -68,6 +68,6 @@ install_headers('../../include/crocus-perf.h')
 
 import('pkgconfig').generate(
   name : 'crocus-perf',
-  description : 'Performance counters of Intel Gen4 to Gen8 GPUs',
+  description : 'Performance counters of Intel Gen4 to Gen12 GPUs',
   libraries : ['-L${libdir}', '-lcrocus-perf'],
 )

@@ -21,6 +21,7 @@ SAME_AS_CORE(NO_MEMORY);
 SAME_AS_CORE(TOO_LONG);
 SAME_AS_CORE(PREEMPTED);
 SAME_AS_CORE(NO_DESCRIPTORS);
+SAME_AS_CORE(UNREADABLE);
 
 /* No later header will come near it. */
 #define MAX_STRUCT_B 4096
@@ -36,7 +37,7 @@ static const struct own_status {
     "The result has not arrived yet. Ask again."},
    {CROCUS_PERF_END, "end", "There is no more to read."},
    {CROCUS_PERF_NO_DEVICE, "no device",
-    "There is no Intel Gen4 to Gen8 GPU under the i915 kernel driver."},
+    "There is no Intel Gen4 to Gen12 GPU under the i915 kernel driver."},
    {CROCUS_PERF_INVALID, "invalid",
     "The call breaks a rule of crocus-perf.h; crocus_perf_last_error() says "
     "which."},

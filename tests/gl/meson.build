@@ -25,7 +25,7 @@ endforeach
 mesa_dependencies = []
 foreach name : [
   'dep_libdrm', 'dep_thread', 'idep_genxml', 'idep_intel_dev', 'idep_mesautil',
-  'idep_nir_headers', 'idep_xmlconfig', 'driver_crocus',
+  'idep_nir_headers', 'idep_xmlconfig', 'driver_crocus', 'driver_iris',
 ]
   mesa_dependencies += mesa.get_variable(name)
 endforeach
@@ -44,6 +44,7 @@ mesa_compiling = {
     inc_oa_core,
     inc_oa_pipe,
     inc_crocus_perf,
+    inc_iris_perf,
     mesa_includes,
   ],
   'dependencies' : mesa_dependencies,
@@ -56,6 +57,7 @@ module_args = [
   mesa.get_variable('pre_args'),
   '-g',
   '-I' + mesa_source_dir / 'src/gallium/drivers/crocus',
+  '-I' + mesa_source_dir / 'src/gallium/drivers/iris',
 ]
 failing_allocations_args = ['-include', meson.current_source_dir() / 'failing_allocations.h']
 driver_linking = {

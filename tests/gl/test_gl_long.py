@@ -11,6 +11,7 @@ from support.gl_cases import (FAST, LONG, RENDER, VERTICES, block_gpu, full_moni
 from support.true_values import Status
 
 NS_PER_S = 10**9
+NS_PER_TICK = 80
 
 
 @pytest.mark.parametrize("rates", ["model", "worst"])
@@ -70,12 +71,12 @@ def test_an_hour_of_frames_is_exact_in_flat_memory(boot):
 @pytest.mark.parametrize("wrap_ticks", [3 * 2**32, 2**36], ids=["32-bits", "36-bits"])
 @pytest.mark.parametrize("duration_ms", [20, 30_000])
 def test_a_span_across_the_timestamps_wrap(boot, wrap_ticks, duration_ms):
-    start_ticks = wrap_ticks - 900 * NS_PER_S // true_values.NS_PER_TICK
+    start_ticks = wrap_ticks - 900 * NS_PER_S // NS_PER_TICK
     client = boot(f"rates=worst,timestamp={start_ticks},"
                   f"long_count=2997,long_time={duration_ms}ms")
     gl = client.context()
     snapshot = measure_draw(gl).check().truth.spans[0].end
-    wrap_ns = snapshot["ns"] + (wrap_ticks - snapshot["ticks"]) * true_values.NS_PER_TICK
+    wrap_ns = snapshot["ns"] + (wrap_ticks - snapshot["ticks"]) * NS_PER_TICK
 
     # Queued draws carry the GPU to the chosen moment, however slowly this test runs.
     block_gpu(gl)
@@ -165,4 +166,4 @@ def test_a_million_monitors_in_flight(boot):
             assert values["gpu_time"] == pytest.approx(truth.value("gpu_time"), abs=2000)
             assert values["GPU Core Clocks"] == pytest.approx(
                 values["gpu_time"] * logged.client.log.device.max_gpu_hz / NS_PER_S,
-                abs=2 * true_values.NS_PER_TICK)
+                abs=2 * NS_PER_TICK)

@@ -9,6 +9,10 @@ from support import places
 from support.gl_client import ASAN, HANG_S, TSAN
 
 OA_DEVICES = ["hsw-gt1", "hsw-gt2", "hsw-gt3", "bdw-gt2", "bdw-gt3", "chv"]
+# One for each generation under iris, and then every other XML file that the simulator has.
+IRIS_DEVICES = ["bdw-iris", "skl", "icl", "tgl"]
+MORE_IRIS_DEVICES = ["skl-gt3", "skl-gt4", "kbl", "cfl", "bxt", "glk", "ehl", "tgl-gt1", "rkl",
+                     "adl", "rpl"]
 STATISTICS_GROUP = "Pipeline Statistics Registers"
 VERTICES = "N vertices submitted"
 INVOCATIONS = "N compute shader invocations"

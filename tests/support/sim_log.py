@@ -2,6 +2,7 @@
 """Reads the simulator's log (docs/simulator.md): what the GPU ran, and the true totals."""
 
 import collections
+import functools
 import json
 import threading
 from dataclasses import dataclass
@@ -10,7 +11,6 @@ from pathlib import Path
 from support import exact_metrics
 
 SIZE_FIELDS = {"draw": "vertices", "dispatch": "groups", "blit": "fragments"}
-SUBSLICE_BITS_PER_SLICE = 3
 
 
 @dataclass(frozen=True)
@@ -41,19 +41,31 @@ class Span:
     def ticks(self):
         return self.end["ticks"] - self.begin["ticks"]
 
+    @property
+    def was_preempted(self):
+        return self.end.get("preemptions") != self.begin.get("preemptions")
 
-def totals(spans):
-    """The true counts over these spans, as exact_metrics takes them, and the statistics."""
+
+def totals(spans, per_context=False):
+    """The true counts over these spans, as exact_metrics takes them, and the statistics.
+
+    With per_context, the clock and the A counters leave other contexts out, as Gen12's do.
+    """
     def total(read):
         return sum(read(span.end) - read(span.begin) for span in spans)
 
     first = spans[0].begin
+    own = per_context and {
+        "clocks": total(lambda event: event["own"]["clock"]),
+        "a": [total(lambda event: event["own"]["a"][slot]) for slot in range(len(first["a"]))],
+    }
     return {
         "ticks": total(lambda event: event["ticks"]),
         "clocks": total(lambda event: event["clock"]),
         "stats": {name: total(lambda event: event["stats"][name]) for name in first["stats"]},
         **{bank: [total(lambda event: event[bank][slot]) for slot in range(len(first[bank]))]
            for bank in ("a", "b", "c", "perfcnt") if bank in first},
+        **(own or {}),
     }
 
 
@@ -102,13 +114,16 @@ class Log:
     def device(self):
         """The simulated GPU, for exact_metrics."""
         gpu = self.description
-        per_slice = (1 << gpu["subslices"] // gpu["slices"]) - 1
         return exact_metrics.Device(
             gpu["eus"], gpu["slices"], gpu["subslices"], (1 << gpu["slices"]) - 1,
-            sum(per_slice << SUBSLICE_BITS_PER_SLICE * each for each in range(gpu["slices"])),
-            gpu["threads_per_eu"], gpu["timestamp_hz"], gpu["max_mhz"] * 10**6)
+            gpu["subslice_mask"], gpu["threads_per_eu"], gpu["timestamp_hz"],
+            gpu["max_mhz"] * 10**6, revision=gpu["revision"])
 
-    @property
+    @functools.cached_property
     def metric_sets(self):
+        """Those that Intel's XML lets this GPU's stepping run."""
         chipset = self.description["chipset"]
-        return exact_metrics.load(chipset.lower()) if chipset else {}
+        sets = exact_metrics.load(chipset.lower()) if chipset else {}
+        device = self.device
+        return {symbol: each for symbol, each in sets.items()
+                if each.mux_writes(device) is not None}

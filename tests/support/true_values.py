@@ -18,7 +18,6 @@ from fractions import Fraction
 from support import exact_metrics, sim_log
 from support.sim_log import Span, work_key
 
-NS_PER_TICK = 80
 # A report follows its snapshot's timestamp by a stall and a few commands.
 REPORT_LAG_TICKS = 16
 
@@ -36,10 +35,14 @@ class Status(enum.IntEnum):
     TOO_LONG = 9
     PREEMPTED = 10
     NO_DESCRIPTORS = 11
+    UNREADABLE = 12
 
 
 # The other causes leave the statistics and the times.
 VOID_EVERYTHING = (Status.GPU_RESET, Status.NO_MEMORY, Status.TOO_LONG)
+
+# On Gen12 these leave some of the OA unit's counters; whichever is not 0 must be exact.
+KEEP_A_COUNTERS = (Status.PREEMPTED, Status.UNREADABLE, Status.DENIED)
 
 # Stock Mesa's names, and the log's. The simulator has only the first transform feedback stream.
 STATISTICS = {
@@ -89,7 +92,7 @@ class Truth:
 
     def __init__(self, log, spans):
         self.spans = spans
-        self.totals = sim_log.totals(spans)
+        self.totals = sim_log.totals(spans, log.description["verx10"] >= 120)
         self.set = spans[0].begin.get("set")
         self._device = log.device
         self._verx10 = log.description["verx10"]
@@ -108,23 +111,26 @@ class Truth:
     def _symbol(self, symbol):
         return self._intel(lambda counter: counter.symbol == symbol)
 
+    def _ns(self, ticks):
+        return ticks * 10**9 // self._device.timestamp_hz
+
     def _statistic(self, field):
         if field == "gs_primitives" and self._verx10 == 60:
             field = "cl_invocations"
         count = self.totals["stats"][field] if field else 0
-        return count // 4 if field == "ps_invocations" and self._verx10 >= 75 else count
+        return count // 4 if field == "ps_invocations" and self._verx10 in (75, 80) else count
 
     def value(self, name):
         name = PORTABLE_ALIASES.get(name, name)
         if name in STATISTICS:
             return self._statistic(STATISTICS[name])
         if name in TIMES:
-            return self.totals["ticks"] * NS_PER_TICK
+            return self._ns(self.totals["ticks"])
         if name == "Span Count":
             return len(self.spans)
         if name == "Wall Time":
-            return NS_PER_TICK * (max(span.end["ticks"] for span in self.spans)
-                                  - min(span.begin["ticks"] for span in self.spans))
+            return self._ns(max(span.end["ticks"] for span in self.spans)
+                            - min(span.begin["ticks"] for span in self.spans))
         if name == "Raw Clock":
             return self.totals["clocks"]
         if slot := re.fullmatch(r"([ABC])(\d+)", name):
@@ -219,9 +225,14 @@ def check(log, values, work, issued, status=Status.EXACT):
         return Result(values, status)
 
     from_unit = [name for name in claimed if needs_oa_unit(name)]
+    keeps_some = log.description["verx10"] >= 120 and status in KEEP_A_COUNTERS
     if status != Status.EXACT:
-        assert not any(claimed.pop(name) for name in from_unit), f"{status.name}, and yet {values}"
-    snapshot = "rpc" if from_unit and status == Status.EXACT else "timestamp"
+        lost = [name for name in from_unit if not (keeps_some and claimed[name])]
+        lost += [name for name in TIMES if status == Status.PREEMPTED and name in claimed]
+        assert not any([claimed.pop(name) for name in set(lost)]), \
+            f"{status.name}, and yet {values}"
+    has_reports = status == Status.EXACT or (keeps_some and set(from_unit) & set(claimed))
+    snapshot = "rpc" if from_unit and has_reports else "timestamp"
 
     batches = log.batches(work)
     ran = collections.Counter(key for batch in batches for key in map(work_key, batch)
@@ -238,19 +249,28 @@ def check(log, values, work, issued, status=Status.EXACT):
     slack_ticks = 0
     if status in (Status.REPORTS_LOST, Status.COMPUTE_UNCOUNTED):
         slack_ticks = REPORT_LAG_TICKS * len(candidates)
-    ticks = next((claimed[name] // NS_PER_TICK for name in TIMES if name in claimed), None)
+    ns_per_tick = Fraction(10**9, log.device.timestamp_hz)
+    ticks = next((math.ceil(claimed[name] / ns_per_tick) for name in TIMES if name in claimed),
+                 None)
+    if status == Status.PREEMPTED:
+        slack_ticks = REPORT_LAG_TICKS * len(candidates)
+        assert any(event["event"] == "preempt" for batch in batches or log.batches()
+                   for event in batch), "none of its batches was preempted"
 
     def holds(name, value, true):
         if name in (*TIMES, "Wall Time"):
-            return abs(value - true) <= slack_ticks * NS_PER_TICK
+            return abs(value - true) <= slack_ticks * ns_per_tick
         return agrees(value, true)
 
-    wrong = {"GPU time": (values, [sorted({span.ticks * NS_PER_TICK for span in spans})
+    wrong = {"GPU time": (values, [sorted({int(span.ticks * ns_per_tick) for span in spans})
                                    for spans in candidates[:20]])}
     for spans in _choices(candidates, ticks, slack_ticks):
         truth = Truth(log, spans)
         pairs = ((name, value, truth.value(name)) for name, value in claimed.items())
         wrong = {name: (value, true) for name, value, true in pairs if not holds(name, value, true)}
+        # The log's global totals hold a rival's work too, so they cannot show it by themselves.
+        if ticks is not None and any(span.was_preempted for span in spans):
+            wrong["Result Status"] = (status, Status.PREEMPTED)
         if not wrong:
             return Result(values, status, truth)
     raise AssertionError(f"wrong values, each with the truth: {wrong}")

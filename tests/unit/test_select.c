@@ -69,8 +69,8 @@ offers(enum pci_id id, bool with_oa_unit, const char *name)
 {
    const struct oa_device device = device_of(id);
    const uint16_t counter = counter_named(&device, name);
-   struct oa_catalog *catalog =
-      oa_catalog_create(&device.metrics, with_oa_unit);
+   struct oa_catalog *catalog = oa_catalog_create(
+      &device.metrics, with_oa_unit ? OA_ALL_INPUTS : OA_INPUT_TIME);
    bool found = false;
 
    for (unsigned group = 0; group < device.metrics.platform->group_count;

@@ -3,9 +3,11 @@
 files_oa_core = files(
   'hw/oa_device.c',
   'hw/oa_generation.c',
+  'hw/oa_interval.c',
   'hw/oa_mdapi.c',
   'hw/oa_snapshot.c',
   'hw/oa_sum.c',
+  'i915/oa_access.c',
   'i915/oa_config.c',
   'i915/oa_kernel.c',
   'i915/oa_perf_fd.c',

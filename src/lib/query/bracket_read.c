@@ -8,6 +8,7 @@
 
 #include "hw/oa_mdapi.h"
 #include "hw/oa_ticks.h"
+#include "i915/oa_access.h"
 
 struct bracket {
    const struct bracket_head *head;
@@ -71,7 +72,10 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
       return lib_explain(CROCUS_PERF_GPU_RESET);
    }
 
-   if (os_time_get_nano() - bracket->head->prepared_ns > BRACKET_LIFETIME_NS ||
+   const int64_t wrap_ns =
+      oa_ticks_to_ns(&query->device->core, BITFIELD64_BIT(OA_TICK_BITS));
+   if (os_time_get_nano() - bracket->head->prepared_ns >
+          MIN2(BRACKET_LIFETIME_NS, wrap_ns) ||
        oa_ticks_between(oa_snapshot_ticks(&bracket->begin, false),
                         oa_snapshot_ticks(&bracket->end, false)) < 0)
       return lib_fail(CROCUS_PERF_REPORTS_LOST,
@@ -80,59 +84,27 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
    return CROCUS_PERF_OK;
 }
 
-/* Whether the bracket's OA counts are certain. */
-static enum crocus_perf_status
+/* Flags the outcome unless the bracket's OA counts are certain. False if that
+ * cannot be told yet.
+ */
+static bool
 check_reports(const struct crocus_perf_query *query,
               const struct bracket *bracket, uint32_t flags,
-              struct oa_totals *long_counts)
+              struct oa_outcome *outcome, struct oa_totals *long_counts)
 {
    const bool may_wait = flags & CROCUS_PERF_READ_FINISHED;
    int64_t pending_ns = 0;
 
-   if (!oa_snapshot_has_report(&bracket->begin) ||
-       !oa_snapshot_has_report(&bracket->end)) {
-      suspect_reset(query, bracket);
-      return lib_fail(CROCUS_PERF_REPORTS_LOST,
-                      "the GPU wrote no OA report for the bracket: a reset had "
-                      "stopped the OA unit, or the query "
-                      "was disabled by then, or enabled for another context");
-   }
-
    for (;; os_time_sleep(OA_STREAM_WAIT_US)) {
       if (oa_interval_is_long(&query->device->core, &bracket->interval))
          oa_reader_read(query->reader);
-
-      const enum oa_coverage coverage =
-         oa_reader_cover(query->reader, bracket->head->mark, &bracket->interval,
-                         may_wait ? &pending_ns : NULL, long_counts);
-      if (coverage == OA_COVERAGE_COMPLETE)
-         return CROCUS_PERF_OK;
-      if (coverage == OA_COVERAGE_LOST)
-         return lib_explain(CROCUS_PERF_REPORTS_LOST);
+      if (oa_reader_check(query->reader, bracket->head->mark,
+                          &bracket->interval, may_wait ? &pending_ns : NULL,
+                          outcome, long_counts))
+         return true;
       if (!may_wait)
-         return CROCUS_PERF_NOT_READY;
+         return false;
    }
-}
-
-/* Adds up what is certain. Lost reports leave the statistics and the time. */
-static enum crocus_perf_status
-measure(const struct crocus_perf_query *query, const void *memory,
-        uint32_t flags, struct oa_sum *sum)
-{
-   struct bracket bracket;
-   struct oa_totals long_counts;
-
-   *sum = (struct oa_sum){0};
-   enum crocus_perf_status status =
-      open_bracket(query, memory, flags, &bracket);
-   if (status)
-      return status;
-
-   if (query->reader)
-      status = check_reports(query, &bracket, flags, &long_counts);
-   bracket.interval.wanted.report &= status == CROCUS_PERF_OK;
-   oa_sum_add(sum, &query->device->core, &bracket.interval, &long_counts);
-   return status;
 }
 
 /* False if the call itself was wrong, or came too early. */
@@ -140,6 +112,65 @@ static bool
 is_outcome(enum crocus_perf_status status)
 {
    return (unsigned)status < OA_STATUS_COUNT;
+}
+
+static struct oa_outcome
+first_outcome(const struct crocus_perf_query *query,
+              const struct bracket_head *head)
+{
+   const struct oa_perf_params stream = {
+      .set = head->set,
+      .without_samples = head->without_samples,
+   };
+   return oa_access_outcome(
+      query->inputs | oa_selection_inputs(&query->device->core.metrics,
+                                          head->set, query->request.selection),
+      &stream);
+}
+
+/* Adds up what is certain. Lost reports leave the statistics and the time. */
+static enum crocus_perf_status
+measure(const struct crocus_perf_query *query, const void *memory,
+        uint32_t flags, struct oa_outcome *outcome, struct oa_sum *sum)
+{
+   const struct oa_device *core = &query->device->core;
+   struct bracket bracket;
+   struct oa_totals long_counts;
+   bool clock_is_fast = false;
+
+   *sum = (struct oa_sum){0};
+   const enum crocus_perf_status status =
+      open_bracket(query, memory, flags, &bracket);
+   if (status) {
+      *outcome = (struct oa_outcome){(enum oa_status)status, OA_ALL_INPUTS,
+                                     OA_ALL_INPUTS};
+      return status;
+   }
+
+   *outcome = first_outcome(query, bracket.head);
+   oa_interval_check_switch(core, &bracket.interval, &clock_is_fast, outcome);
+
+   const bool lacks_report =
+      query->reader && !(oa_snapshot_has_report(&bracket.begin) &&
+                         oa_snapshot_has_report(&bracket.end));
+   if (lacks_report) {
+      suspect_reset(query, &bracket);
+      oa_outcome_flag(outcome, OA_STATUS_REPORTS_LOST);
+   }
+
+   oa_interval_narrow(&bracket.interval, outcome);
+   if (bracket.interval.wanted.report &&
+       !check_reports(query, &bracket, flags, outcome, &long_counts))
+      return CROCUS_PERF_NOT_READY;
+   oa_interval_narrow(&bracket.interval, outcome);
+   oa_sum_add(sum, core, &bracket.interval, &long_counts);
+
+   if (lacks_report && outcome->status == OA_STATUS_REPORTS_LOST)
+      return lib_fail(CROCUS_PERF_REPORTS_LOST,
+                      "the GPU wrote no OA report for the bracket: a reset had "
+                      "stopped the OA unit, or the query was disabled by then, "
+                      "or enabled for another context");
+   return lib_core_status(outcome->status);
 }
 
 enum crocus_perf_status
@@ -153,13 +184,15 @@ crocus_perf_query_read(struct crocus_perf_query *query, const void *memory,
                       value_capacity, query->choice.count);
 
    struct oa_sum sum;
-   const enum crocus_perf_status status = measure(query, memory, flags, &sum);
+   struct oa_outcome outcome;
+   const enum crocus_perf_status status =
+      measure(query, memory, flags, &outcome, &sum);
 
    if (is_outcome(status)) {
       oa_selection_evaluate(&query->device->core.metrics,
                             ((const struct bracket_head *)memory)->set,
-                            query->request.selection, (enum oa_status)status,
-                            &sum.totals, lib_core_values(values));
+                            query->request.selection, &outcome, &sum.totals,
+                            lib_core_values(values));
    }
    return status;
 }
@@ -182,7 +215,9 @@ crocus_perf_query_read_mdapi(struct crocus_perf_query *query,
                       "report_B is %zu, but %zu are needed", room_B, needed_B);
 
    struct oa_sum sum;
-   const enum crocus_perf_status status = measure(query, memory, flags, &sum);
+   struct oa_outcome outcome;
+   const enum crocus_perf_status status =
+      measure(query, memory, flags, &outcome, &sum);
 
    if (is_outcome(status))
       oa_mdapi_write(&query->device->core, status ? &(struct oa_sum){0} : &sum,

@@ -81,20 +81,23 @@ check_address(const struct crocus_perf_query *query, uint64_t address)
 
 static enum crocus_perf_status
 check_target(const struct crocus_perf_query *query,
-             const struct crocus_perf_target *given,
+             const struct crocus_perf_target *given, enum bracket_end end,
              struct crocus_perf_target *target)
 {
    const struct crocus_perf_query_info *info = &query->info;
+   const bool begins = end == BRACKET_BEGIN;
    enum crocus_perf_status status =
       lib_copy_struct(target, sizeof(*target), given, "crocus_perf_target");
 
    if (status ||
        (status = check_room("commands_B", target->commands_B,
-                            info->begin_commands_B)) ||
+                            begins ? info->begin_commands_B
+                                   : info->end_commands_B)) ||
        (status = check_room("memory_B", target->memory_B, info->memory_B)) ||
        (target->relocations &&
         (status = check_room("relocation_capacity", target->relocation_capacity,
-                             info->begin_relocation_count))) ||
+                             begins ? info->begin_relocation_count
+                                    : info->end_relocation_count))) ||
        (status = check_pointer("commands", target->commands, 4)) ||
        (status = check_pointer("memory", target->memory, 8)))
       return status;
@@ -125,8 +128,12 @@ check_enabled(struct crocus_perf_query *query, struct bracket_head *head)
    if (query->enables == 0) {
       status = lib_fail(CROCUS_PERF_INVALID, "the query is not enabled");
    } else if (head) {
-      *head =
-         (struct bracket_head){query->tag, 0, os_time_get_nano(), query->set};
+      *head = (struct bracket_head){
+         .tag = query->tag,
+         .prepared_ns = os_time_get_nano(),
+         .set = query->stream.set,
+         .without_samples = query->stream.without_samples,
+      };
       if (query->reader)
          status = lib_core_status(oa_reader_mark(query->reader, &head->mark));
    }
@@ -168,7 +175,8 @@ crocus_perf_query_write_begin(struct crocus_perf_query *query,
                               const struct crocus_perf_target *given)
 {
    struct crocus_perf_target target;
-   enum crocus_perf_status status = check_target(query, given, &target);
+   enum crocus_perf_status status =
+      check_target(query, given, BRACKET_BEGIN, &target);
    if (status || (status = prepare(query, target.memory)))
       return status;
 
@@ -181,7 +189,8 @@ crocus_perf_query_write_end(struct crocus_perf_query *query,
                             const struct crocus_perf_target *given)
 {
    struct crocus_perf_target target;
-   enum crocus_perf_status status = check_target(query, given, &target);
+   enum crocus_perf_status status =
+      check_target(query, given, BRACKET_END, &target);
    if (status || (status = check_enabled(query, NULL)) ||
        (status = bracket_check(query, target.memory)))
       return status;

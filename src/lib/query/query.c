@@ -68,24 +68,31 @@ lay_out(struct crocus_perf_query *query, bool mdapi)
    const struct oa_device *core = &query->device->core;
    struct oa_snapshot_layout *layout = &query->layout;
 
+   query->inputs = mdapi ? OA_ALL_INPUTS : layout->report * OA_INPUT_SET;
+   unsigned inputs = query->inputs;
    for (int set = OA_NO_SET; set < core->metrics.platform->set_count; set++) {
       layout->register_mask |=
          oa_selection_registers(&core->metrics, set, query->request.selection);
+      inputs |=
+         oa_selection_inputs(&core->metrics, set, query->request.selection);
    }
+
+   const struct oa_snapshot_layout needed =
+      oa_snapshot_layout_for(core, inputs);
+   oa_snapshot_layout_widen(layout, &needed);
+   layout->calibration = layout->clocks && core->generation->fast_context_hz;
    layout->preserves_registers = true;
    if (mdapi)
       layout->register_mask |= oa_mdapi_layout(core).register_mask;
 
-   const size_t commands_B = oa_snapshot_commands_B(core, layout);
-   const size_t relocations = oa_snapshot_address_count(core, layout);
-
+   const struct oa_snapshot_layout end = bracket_layout(query, BRACKET_END);
    query->info = (struct crocus_perf_query_info){
       .counters = query->choice.counters,
       .counter_count = query->choice.count,
-      .begin_commands_B = commands_B,
-      .end_commands_B = commands_B,
-      .begin_relocation_count = relocations,
-      .end_relocation_count = relocations,
+      .begin_commands_B = oa_snapshot_commands_B(core, layout),
+      .end_commands_B = oa_snapshot_commands_B(core, &end),
+      .begin_relocation_count = oa_snapshot_address_count(core, layout),
+      .end_relocation_count = oa_snapshot_address_count(core, &end),
       .memory_B = OA_REPORT_ALIGNMENT_B + 2 * bracket_snapshot_B(layout),
       .memory_alignment_B = OA_REPORT_ALIGNMENT_B,
       .mdapi_report_B = mdapi ? oa_mdapi_report_B(core) : 0,
@@ -119,7 +126,6 @@ crocus_perf_query_create(struct crocus_perf_device *device,
       return lib_explain(CROCUS_PERF_NO_MEMORY);
    query->device = device;
    query->tag = TAG_BASE | p_atomic_inc_return(&last_serial);
-   query->set = OA_NO_SET;
    simple_mtx_init(&query->lock, mtx_plain);
 
    if ((status = lib_choice_init(&query->choice, device, options.counters,
@@ -171,7 +177,7 @@ crocus_perf_query_enable(struct crocus_perf_query *query, uint32_t context_id)
                     : CROCUS_PERF_OK;
    if (status == CROCUS_PERF_OK) {
       query->enables++;
-      query->set = stream.set;
+      query->stream = stream;
    }
    simple_mtx_unlock(&query->lock);
    return status;

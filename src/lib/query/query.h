@@ -19,8 +19,11 @@ struct crocus_perf_query {
    struct lib_choice choice;
    struct oa_request request;
    uint32_t extras;
+   unsigned inputs; /* enum oa_input: what it wants beside its counters' */
 
-   /* The extras' gauges in the order of their bits, then the caller's. */
+   /* Of the begin. The gauges are the extras' in the order of their bits, and
+    * then the caller's.
+    */
    struct oa_snapshot_layout layout;
    uint32_t gauges[QUERY_MAX_EXTRA_GAUGES + CROCUS_PERF_MAX_REGISTERS];
    unsigned extra_gauge_count;
@@ -29,10 +32,12 @@ struct crocus_perf_query {
 
    simple_mtx_t lock; /* guards these two */
    unsigned enables;
-   int set;
+   struct oa_perf_params stream;
 };
 
-/* How long a bracket's timestamps are certain not to have wrapped unseen. */
+/* How long a bracket's timestamps are certain not to have wrapped unseen,
+ * unless they tick faster than 25 MHz.
+ */
 #define BRACKET_LIFETIME_NS (45 * 60 * INT64_C(1000000000))
 
 /* Starts a bracket's memory. Only the CPU writes it. The two snapshots follow,
@@ -43,6 +48,7 @@ struct bracket_head {
    int64_t mark; /* see oa_stream_owner.h */
    int64_t prepared_ns;
    int32_t set;
+   uint32_t without_samples;
 };
 
 enum bracket_end {
@@ -57,6 +63,16 @@ bracket_snapshot_B(const struct oa_snapshot_layout *layout)
           align(oa_snapshot_values_B(layout), OA_REPORT_ALIGNMENT_B);
 }
 
+/* A calibration at the end would be measured too. */
+static inline struct oa_snapshot_layout
+bracket_layout(const struct crocus_perf_query *query, enum bracket_end end)
+{
+   struct oa_snapshot_layout layout = query->layout;
+
+   layout.calibration &= end == BRACKET_BEGIN;
+   return layout;
+}
+
 static inline struct oa_snapshot
 bracket_snapshot(const struct crocus_perf_query *query, const void *memory,
                  enum bracket_end end)
@@ -65,7 +81,7 @@ bracket_snapshot(const struct crocus_perf_query *query, const void *memory,
                     end * bracket_snapshot_B(&query->layout);
 
    return (struct oa_snapshot){
-      .layout = query->layout,
+      .layout = bracket_layout(query, end),
       .report = (void *)start,
       .values = (void *)(start + query->layout.report * OA_REPORT_B),
    };

@@ -17,9 +17,9 @@
 #define CORRELATION_PERIOD_NS ONE_SECOND_IN_NS
 #define LONGEST_POLL_MS       100
 
-/* The topology as Gen8's kernel lays it out; it has room for any of ours. */
+/* Room for the topology of any of our GPUs. */
 #define MAX_SLICES    3
-#define MAX_SUBSLICES 3
+#define MAX_SUBSLICES 8
 #define MAX_EUS       16
 
 struct crocus_perf_recorder {
@@ -74,33 +74,33 @@ static void
 append_topology(struct crocus_perf_recorder *recorder)
 {
    const struct intel_device_info *mesa = &recorder->device->mesa;
+   const unsigned subslices = recorder->device->core.generation->subslice_bits;
    struct {
       uint8_t head[sizeof(struct drm_i915_query_topology_info)];
       uint8_t slices;
       uint8_t subslices[MAX_SLICES];
-      uint16_t eus[MAX_SLICES][MAX_SUBSLICES];
-      uint16_t padding;
+      uint16_t eus[MAX_SLICES * MAX_SUBSLICES];
+      uint32_t padding;
    } topology = {.slices = mesa->slice_masks};
    static_assert(sizeof(topology) % 8 == 0, "as the format pads it");
 
    const struct drm_i915_query_topology_info head = {
       .max_slices = MAX_SLICES,
-      .max_subslices = MAX_SUBSLICES,
+      .max_subslices = subslices,
       .max_eus_per_subslice = MAX_EUS,
       .subslice_offset = sizeof(topology.slices),
       .subslice_stride = sizeof(topology.subslices[0]),
       .eu_offset = sizeof(topology.slices) + sizeof(topology.subslices),
-      .eu_stride = sizeof(topology.eus[0][0]),
+      .eu_stride = sizeof(topology.eus[0]),
    };
    memcpy(topology.head, &head, sizeof(head));
 
    u_foreach_bit(bit, recorder->device->info.subslice_mask) {
-      const unsigned slice = bit / MAX_SUBSLICES,
-                     subslice = bit % MAX_SUBSLICES;
+      const unsigned slice = bit / subslices, subslice = bit % subslices;
       topology.subslices[slice] |= BITFIELD_BIT(subslice);
       for (unsigned eu = 0; eu < mesa->max_eus_per_subslice; eu++) {
          if (intel_device_info_eu_available(mesa, slice, subslice, eu))
-            topology.eus[slice][subslice] |= BITFIELD_BIT(eu);
+            topology.eus[bit] |= BITFIELD_BIT(eu);
       }
    }
    append(recorder, FILE_RECORD_TOPOLOGY, &topology, sizeof(topology));

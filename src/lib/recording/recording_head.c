@@ -6,9 +6,12 @@
 
 #include <inttypes.h>
 
-#define MAX_SLICES          8
-#define SUBSLICES_PER_SLICE 3 /* in oa_variables::subslice_mask */
-#define MAX_EUS             16
+#define MAX_SLICES 8
+#define MAX_EUS    16
+
+/* The kernel's crystals run at 19.2 to 38.4 MHz, and are divided by up to 8. */
+#define SLOWEST_TIMESTAMP_HZ 2400000
+#define FASTEST_TIMESTAMP_HZ 38400000
 
 struct head {
    struct file_device device;
@@ -30,7 +33,8 @@ has_bit(struct masks masks, size_t offset_B, unsigned bit)
 }
 
 static bool
-parse_topology(const struct record *record, struct oa_variables *topology)
+parse_topology(const struct record *record, unsigned subslice_bits,
+               struct oa_variables *topology)
 {
    struct drm_i915_query_topology_info layout;
    if (record->payload_B < sizeof(layout))
@@ -55,12 +59,11 @@ parse_topology(const struct record *record, struct oa_variables *topology)
                    layout.subslice_offset + slice * layout.subslice_stride,
                    subslice))
          continue;
-      if (subslice >= SUBSLICES_PER_SLICE)
+      if (subslice >= subslice_bits || (slice + 1) * subslice_bits > 32)
          return false;
 
       topology->slice_mask |= BITFIELD_BIT(slice);
-      topology->subslice_mask |=
-         BITFIELD_BIT(slice * SUBSLICES_PER_SLICE + subslice);
+      topology->subslice_mask |= BITFIELD_BIT(slice * subslice_bits + subslice);
       for (unsigned eu = 0; eu < layout.max_eus_per_subslice; eu++)
          topology->eu_count +=
             has_bit(masks, layout.eu_offset + i * layout.eu_stride, eu);
@@ -116,7 +119,12 @@ check_format(const struct crocus_perf_device *device,
              const struct file_device *file)
 {
    const struct oa_report_format *format = device->core.format;
-   const uint64_t timestamp_hz = device->core.generation->timestamp_hz;
+   const bool is_boards_own = device->core.generation->timestamp_varies &&
+                              file->timestamp_hz >= SLOWEST_TIMESTAMP_HZ &&
+                              file->timestamp_hz <= FASTEST_TIMESTAMP_HZ;
+   const uint64_t timestamp_hz =
+      is_boards_own ? file->timestamp_hz
+                    : device->core.metrics.variables.timestamp_hz;
 
    if (!format)
       return lib_fail(CROCUS_PERF_BAD_FILE,
@@ -139,6 +147,8 @@ adopt_head(struct crocus_perf_device *device, const struct head *head)
 {
    struct oa_variables *variables = &device->core.metrics.variables;
 
+   variables->timestamp_hz = head->device.timestamp_hz;
+   variables->revision = head->device.revision;
    variables->eu_count = head->topology.eu_count;
    variables->slice_mask = head->topology.slice_mask;
    variables->subslice_mask = head->topology.subslice_mask;
@@ -166,7 +176,8 @@ recording_read_head(struct input *input, struct crocus_perf_device **device,
                                      device)) ||
        (status = check_format(*device, &head.device)))
       return status;
-   if (!parse_topology(&topology, &head.topology))
+   if (!parse_topology(&topology, (*device)->core.generation->subslice_bits,
+                       &head.topology))
       return lib_fail(CROCUS_PERF_BAD_FILE,
                       "the recording is damaged at byte %" PRIu64
                       ": no such GPU has that topology",

@@ -32,6 +32,7 @@ enum {
    REG_SO_OFFSET = 0x5280,
    REG_PERFCNT = 0x91b8,
    REG_RPSTAT1 = 0xa01c,
+   REG_OAG_CLOCK = 0xda90,
    REG_OAG_B = 0xda94, /* eight B and eight C counters */
    REG_RENDER_BASE = 0x2000,
    REG_COPY_BASE = 0x22000,

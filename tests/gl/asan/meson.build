@@ -11,6 +11,7 @@ sanitize = [
 shared_library(
   plain_driver.name(),
   files_crocus_perf,
+  files_iris_perf,
   files_oa_pipe,
   files_oa_core,
   c_args : [module_args, failing_allocations_args, sanitize],

@@ -24,6 +24,7 @@ mesa_threading = static_library(
 shared_library(
   plain_driver.name(),
   files_crocus_perf,
+  files_iris_perf,
   files_oa_pipe,
   files_oa_core,
   c_args : [module_args, ordering_args, failing_allocations_args, sanitize],

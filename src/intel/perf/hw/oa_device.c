@@ -8,6 +8,8 @@
 #include "util/bitscan.h"
 #include "util/os_time.h"
 
+#include "oa_ticks.h"
+
 #define WIDE_COUNTER_BITS 40
 
 const struct oa_platform *
@@ -51,9 +53,11 @@ oa_device_init(struct oa_device *device, const struct intel_device_info *info,
       .threads_per_eu = info->num_thread_per_eu,
       .slice_mask = info->slice_masks,
       .subslice_mask = subslice_mask(info, generation->subslice_bits),
-      .timestamp_hz = generation->timestamp_hz,
+      .timestamp_hz = generation->timestamp_varies ? info->timestamp_frequency
+                                                   : generation->timestamp_hz,
       .max_gpu_hz = max_gpu_hz,
       .query_mode = 1,
+      .revision = info->revision,
    };
 
    if (generation->format && top_gpu_hz) {
@@ -62,22 +66,45 @@ oa_device_init(struct oa_device *device, const struct intel_device_info *info,
    }
 }
 
+/* How long a counter that gains so much in each clock takes to wrap. */
+static uint64_t
+ticks_to_wrap(const struct oa_variables *gpu, uint64_t top_gpu_hz,
+              unsigned bits, uint64_t counts_per_clock)
+{
+   const uint64_t clocks = BITFIELD64_MASK(bits) / MAX2(counts_per_clock, 1);
+
+   /* Two timestamps understate the time between them by up to a tick. */
+   return oa_scale(clocks, gpu->timestamp_hz, top_gpu_hz) - 1;
+}
+
 void
 oa_device_set_top_clock(struct oa_device *device, uint64_t top_gpu_hz)
 {
    const struct oa_variables *gpu = &device->metrics.variables;
    const struct oa_report_format *format = device->format;
-
    const uint64_t narrow_rate =
-      MAX3(format->narrow_counts_per_eu * gpu->eu_count,
-           format->narrow_counts_per_subslice * gpu->subslice_count, 1);
-   const uint64_t wide_rate =
-      MAX2(format->wide_counts_per_eu * gpu->eu_count, 1);
-   const uint64_t clocks = MIN2(UINT32_MAX / narrow_rate,
-                                BITFIELD64_MASK(WIDE_COUNTER_BITS) / wide_rate);
+      MAX2(format->narrow_counts_per_eu * gpu->eu_count,
+           format->narrow_counts_per_subslice * gpu->subslice_count);
 
-   /* Two timestamps understate the time between them by up to a tick. */
-   device->safe_ticks = clocks * gpu->timestamp_hz / top_gpu_hz - 1;
+   device->wide_safe_ticks =
+      ticks_to_wrap(gpu, top_gpu_hz, WIDE_COUNTER_BITS,
+                    format->wide_counts_per_eu * gpu->eu_count);
+   /* B and C gain at most one in each slice. */
+   device->clock_safe_ticks =
+      ticks_to_wrap(gpu, top_gpu_hz, 32, gpu->slice_count);
+   device->safe_ticks = MIN3(ticks_to_wrap(gpu, top_gpu_hz, 32, narrow_rate),
+                             device->wide_safe_ticks, device->clock_safe_ticks);
+}
+
+unsigned
+oa_device_wrapping_inputs(const struct oa_device *device, uint64_t ticks)
+{
+   if (ticks <= device->safe_ticks)
+      return 0;
+   return device->format->narrow_inputs |
+          (ticks > device->wide_safe_ticks ? OA_INPUT_A : 0) |
+          (ticks > device->clock_safe_ticks ? OA_INPUT_CLOCK | OA_INPUT_B_C
+                                            : 0);
 }
 
 int
@@ -102,25 +129,22 @@ oa_device_register_bit(const struct oa_device *device, uint32_t address)
 uint64_t
 oa_device_frequency_hz(const struct oa_device *device, uint32_t value)
 {
-   return ((value >> 7) & 0x7f) * UINT64_C(50000000);
-}
+   const uint32_t mask = device->generation->frequency_mask;
+   const uint64_t units = mask ? (value & mask) >> (ffs(mask) - 1) : 0;
 
-/* value * times / per, without overflow in the product. */
-static uint64_t
-scale(uint64_t value, uint64_t times, uint64_t per)
-{
-   return value / per * times + value % per * times / per;
+   return units * device->generation->frequency_unit * 1000000 / 3;
 }
 
 uint64_t
 oa_ticks_to_ns(const struct oa_device *device, uint64_t ticks)
 {
-   return scale(ticks, ONE_SECOND_IN_NS,
-                device->metrics.variables.timestamp_hz);
+   return oa_scale(ticks, ONE_SECOND_IN_NS,
+                   device->metrics.variables.timestamp_hz);
 }
 
 uint64_t
 oa_ns_to_ticks(const struct oa_device *device, uint64_t ns)
 {
-   return scale(ns, device->metrics.variables.timestamp_hz, ONE_SECOND_IN_NS);
+   return oa_scale(ns, device->metrics.variables.timestamp_hz,
+                   ONE_SECOND_IN_NS);
 }

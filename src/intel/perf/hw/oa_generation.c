@@ -11,6 +11,7 @@ const struct oa_report_format oa_format_haswell = {
    .a_dw = 3,
    .a_count = 45,
    .narrow_counts_per_eu = 2,
+   .narrow_inputs = OA_INPUT_A,
 };
 
 const struct oa_report_format oa_format_gen8 = {
@@ -22,10 +23,9 @@ const struct oa_report_format oa_format_gen8 = {
    .high_bytes_dw = 40,
    .context_switch_bit = 1 << 22,
    .wide_counts_per_eu = 2,
-   /* A32, shader memory messages, by L3ShaderThroughput's max_equation. B and C
-    * are slower: one in each slice.
-    */
+   /* A32, shader memory messages, by L3ShaderThroughput's max_equation. */
    .narrow_counts_per_subslice = 2,
+   .narrow_inputs = OA_INPUT_NARROW_A,
 };
 
 #define GEN6_TO_GEN8                                                           \
@@ -41,6 +41,7 @@ static const struct oa_generation gen6 = {
    .verx10 = 60,
    .address_bits = 32,
    .stalls_before_post_sync = true,
+   .stall_needs_companion = true,
    .post_sync_needs_ggtt = true,
 };
 
@@ -69,8 +70,71 @@ static const struct oa_generation gen8 = {
    .format = &oa_format_gen8,
    .mdapi_version = OA_MDAPI_GEN8,
    .has_oa_pointers = true,
+   .frequency_mask = BITFIELD_RANGE(7, 7),
+   .frequency_unit = 150,
 };
 
+/* Gen9 and Alder Lake need the separate stall in compute batches. On all of
+ * these it also keeps earlier work out of the search for a context switch.
+ */
+#define GEN9_TO_GEN12                                                          \
+   .address_bits = 48, .stalls_before_post_sync = true, .preempts = true,      \
+   .timestamp_varies = true, .mdapi_version = OA_MDAPI_GEN9
+
+#define GEN9_AND_GEN11                                                         \
+   GEN9_TO_GEN12, .top_gpu_hz = 1400000000,                                    \
+                  .frequency_mask = BITFIELD_RANGE(23, 9),                     \
+                  .frequency_unit = 50
+
+static const struct oa_generation gen9_without_sets = {
+   GEN9_AND_GEN11,
+   .verx10 = 90,
+   .subslice_bits = 3,
+};
+
+static const struct oa_generation gen9 = {
+   GEN9_AND_GEN11,
+   .verx10 = 90,
+   .subslice_bits = 3,
+   .format = &oa_format_gen8,
+};
+
+static const struct oa_generation gen11 = {
+   GEN9_AND_GEN11,
+   .verx10 = 110,
+   .subslice_bits = 8,
+   .format = &oa_format_gen8,
+   /* IGT takes the first, and the kernel the second. */
+   .slow_context_hz = 12500000,
+   .fast_context_hz = 13750000,
+   .stream_halves_subslices = true,
+};
+
+static const struct oa_generation gen12 = {
+   GEN9_TO_GEN12,
+   .verx10 = 120,
+   .top_gpu_hz = 1700000000,
+   .subslice_bits = 8,
+   .format = &oa_format_gen8,
+   .counts_one_context = true,
+   .reports_per_context = true,
+};
+
+unsigned
+oa_generation_shared_inputs(const struct oa_generation *generation)
+{
+   if (!generation->preempts)
+      return 0;
+   /* Nothing says that the clock in a context's report stops with the context.
+    */
+   if (generation->reports_per_context)
+      return OA_INPUT_TIME | OA_INPUT_CLOCK | OA_INPUT_B_C;
+   return OA_ALL_INPUTS;
+}
+
+#define READS_FREQUENCY .batch_reads_frequency = true
+
+/* Of those with one name, the largest comes first. */
 const struct oa_chipset oa_chipsets[] = {
    {"i965", "", &gen4, INTEL_PLATFORM_I965, 0x29a2},
    {"g4x", "", &gen4, INTEL_PLATFORM_G4X, 0x2e22},
@@ -79,18 +143,41 @@ const struct oa_chipset oa_chipsets[] = {
    {"ivb", "ivb", &gen7, INTEL_PLATFORM_IVB, 0x0162},
    {"byt", "ivb", &gen7, INTEL_PLATFORM_BYT, 0x0f31},
    {"hsw", "hsw", &gen75, INTEL_PLATFORM_HSW, 0x0d22},
-   {"bdw", "bdw", &gen8, INTEL_PLATFORM_BDW, 0x1626,
-    .batch_reads_frequency = true},
+   {"bdw", "bdw", &gen8, INTEL_PLATFORM_BDW, 0x1626, READS_FREQUENCY},
    {"chv", "chv", &gen8, INTEL_PLATFORM_CHV, 0x22b0},
+   {"skl", "sklgt4", &gen9, INTEL_PLATFORM_SKL, 0x193b, 4, READS_FREQUENCY},
+   {"skl", "sklgt3", &gen9, INTEL_PLATFORM_SKL, 0x1926, 3, READS_FREQUENCY},
+   {"skl", "sklgt2", &gen9, INTEL_PLATFORM_SKL, 0x1912, 2, READS_FREQUENCY},
+   {"skl", "gen9gt1", &gen9_without_sets, INTEL_PLATFORM_SKL, 0x1902},
+   {"kbl", "kblgt3", &gen9, INTEL_PLATFORM_KBL, 0x5926, 3, READS_FREQUENCY},
+   {"kbl", "kblgt2", &gen9, INTEL_PLATFORM_KBL, 0x5916, 2, READS_FREQUENCY},
+   {"kbl", "gen9gt1", &gen9_without_sets, INTEL_PLATFORM_KBL, 0x5902},
+   {"cfl", "cflgt3", &gen9, INTEL_PLATFORM_CFL, 0x3ea5, 3, READS_FREQUENCY},
+   {"cfl", "cflgt2", &gen9, INTEL_PLATFORM_CFL, 0x3e92, 2, READS_FREQUENCY},
+   {"cfl", "gen9gt1", &gen9_without_sets, INTEL_PLATFORM_CFL, 0x3e90},
+   {"bxt", "bxt", &gen9, INTEL_PLATFORM_BXT, 0x5a84, READS_FREQUENCY},
+   {"glk", "glk", &gen9, INTEL_PLATFORM_GLK, 0x3184, READS_FREQUENCY},
+   {"icl", "icl", &gen11, INTEL_PLATFORM_ICL, 0x8a52, READS_FREQUENCY},
+   {"ehl", "ehl", &gen11, INTEL_PLATFORM_EHL, 0x4e71, READS_FREQUENCY},
+   {"tgl", "tglgt2", &gen12, INTEL_PLATFORM_TGL, 0x9a49, 2},
+   {"tgl", "tglgt1", &gen12, INTEL_PLATFORM_TGL, 0x9a60, 1},
+   {"rkl", "rkl", &gen12, INTEL_PLATFORM_RKL, 0x4c8a},
+   {"adl", "adl", &gen12, INTEL_PLATFORM_ADL, 0x46a6},
+   {"rpl", "adl", &gen12, INTEL_PLATFORM_RPL, 0xa7a0},
 };
 const unsigned oa_chipset_count = ARRAY_SIZE(oa_chipsets);
 
 const struct oa_chipset *
 oa_chipset_of(const struct intel_device_info *info)
 {
+   if (info->kmd_type == INTEL_KMD_TYPE_XE)
+      return NULL;
+
    for (unsigned i = 0; i < oa_chipset_count; i++) {
-      if (oa_chipsets[i].mesa_platform == info->platform)
-         return &oa_chipsets[i];
+      const struct oa_chipset *chipset = &oa_chipsets[i];
+      if (chipset->mesa_platform == info->platform &&
+          (chipset->gt == 0 || chipset->gt == info->gt))
+         return chipset;
    }
    return NULL;
 }
@@ -103,23 +190,25 @@ static const struct readable {
    uint32_t first, last;
    uint8_t from_verx10, to_verx10;
 } readable[] = {
-   {0x2094, 0x2094, 80, 80}, /* NOOPID */
-   {0x2280, 0x228c, 60, 60}, /* stream-out statistics */
-   {0x2290, 0x2294, 70, 80}, /* compute invocations */
-   {0x2300, 0x230c, 70, 80}, /* tessellation statistics */
-   {0x2310, 0x235c, 60, 80}, /* other statistics, and TIMESTAMP */
-   {0x2400, 0x240c, 70, 80}, /* predicate sources */
-   {0x2420, 0x2420, 70, 80}, /* indirect draw: end offset */
-   {0x2430, 0x2440, 70, 80}, /* indirect draw: the rest */
-   {0x2500, 0x2508, 70, 80}, /* indirect dispatch */
-   {0x2600, 0x267c, 75, 80}, /* general-purpose registers */
-   {0x2b00, 0x2b00, 80, 80}, /* OACONTROL */
-   {0x5200, 0x521c, 70, 80}, /* stream-out primitives written */
-   {0x5240, 0x525c, 70, 80}, /* stream-out storage needed */
-   {0x5280, 0x528c, 70, 80}, /* stream-out offsets */
-   {0x91b8, 0x91c4, 80, 80}, /* PERFCNT1 and PERFCNT2 */
-   {0xb010, 0xb010, 70, 75}, /* L3SQCREG1 */
-   {0xb020, 0xb024, 70, 75}, /* L3CNTLREG2 and L3CNTLREG3 */
+   {0x2094, 0x2094, 80, 120},  /* NOOPID */
+   {0x2280, 0x228c, 60, 60},   /* stream-out statistics */
+   {0x2290, 0x2294, 70, 120},  /* compute invocations */
+   {0x2300, 0x230c, 70, 120},  /* tessellation statistics */
+   {0x2310, 0x235c, 60, 120},  /* other statistics, and TIMESTAMP */
+   {0x23a8, 0x23a8, 90, 120},  /* CTX_TIMESTAMP */
+   {0x2400, 0x240c, 70, 120},  /* predicate sources */
+   {0x2420, 0x2420, 70, 120},  /* indirect draw: end offset */
+   {0x2430, 0x2440, 70, 120},  /* indirect draw: the rest */
+   {0x2500, 0x2508, 70, 120},  /* indirect dispatch */
+   {0x2600, 0x267c, 75, 120},  /* general-purpose registers */
+   {0x2b00, 0x2b00, 80, 80},   /* OACONTROL */
+   {0x5200, 0x521c, 70, 120},  /* stream-out primitives written */
+   {0x5240, 0x525c, 70, 120},  /* stream-out storage needed */
+   {0x5280, 0x528c, 70, 120},  /* stream-out offsets */
+   {0x91b8, 0x91c4, 80, 90},   /* PERFCNT1 and PERFCNT2 */
+   {0xb010, 0xb010, 70, 75},   /* L3SQCREG1 */
+   {0xb020, 0xb024, 70, 75},   /* L3CNTLREG2 and L3CNTLREG3 */
+   {0xda90, 0xdad0, 120, 120}, /* OAG's clock, B and C */
 };
 
 bool

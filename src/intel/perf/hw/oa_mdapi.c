@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "util/macros.h"
+
 /* From stock Mesa the library always gets the id that the kernel gives to the
  * one context of a filtered stream. In an unfiltered one, reports carry a tag
  * that means nothing.
@@ -47,7 +49,6 @@ static const struct run haswell_runs[] = {
    {"CoreFrequency", 1, OA_MDAPI_UINT64, ZERO},
    {"ReportId", 1, OA_MDAPI_UINT32, ZERO},
    {"ReportsCount", 1, OA_MDAPI_UINT32, SPANS},
-   {0},
 };
 
 static const struct run gen8_runs[] = {
@@ -62,29 +63,40 @@ static const struct run gen8_runs[] = {
    {"OverrunOccured", 1, OA_MDAPI_BOOL32, ZERO},
    {"MarkerUser", 1, OA_MDAPI_UINT64, ZERO},
    {"MarkerDriver", 1, OA_MDAPI_UINT64, ZERO},
-   /* Only Gen9's reports tell these two. */
+   /* A report tells these two where a report command puts its id. */
    {"SliceFrequency", 1, OA_MDAPI_UINT64, ZERO},
    {"UnsliceFrequency", 1, OA_MDAPI_UINT64, ZERO},
    {"PerfCounter1", 1, OA_MDAPI_UINT64, PERFCNT1},
    {"PerfCounter2", 1, OA_MDAPI_UINT64, PERFCNT2},
-   /* No other context ever runs within a span. */
+   /* A measurement in which another context ran gives no report. */
    {"SplitOccured", 1, OA_MDAPI_BOOL32, ZERO},
    {"CoreFrequencyChanged", 1, OA_MDAPI_BOOL32, FREQUENCY_CHANGED},
    {"CoreFrequency", 1, OA_MDAPI_UINT64, FREQUENCY_HZ},
    {"ReportId", 1, OA_MDAPI_UINT32, CONTEXT},
    {"ReportsCount", 1, OA_MDAPI_UINT32, SPANS},
-   {0},
+   /* Gen9 adds these. */
+   {"UserCntr", 16, OA_MDAPI_UINT64, ZERO},
+   {"UserCntrCfgId", 1, OA_MDAPI_UINT32, ZERO},
+   {"Reserved4", 1, OA_MDAPI_UINT32, ZERO},
 };
 
-static const struct run *
-first_run(const struct oa_device *device)
+static const struct version {
+   const struct run *first, *end;
+} versions[] = {
+   [OA_MDAPI_GEN7] = {haswell_runs, haswell_runs + ARRAY_SIZE(haswell_runs)},
+   [OA_MDAPI_GEN8] = {gen8_runs, gen8_runs + ARRAY_SIZE(gen8_runs) - 3},
+   [OA_MDAPI_GEN9] = {gen8_runs, gen8_runs + ARRAY_SIZE(gen8_runs)},
+};
+
+static const struct version *
+version_of(const struct oa_device *device)
 {
-   static const struct run *const versions[] = {
-      [OA_MDAPI_GEN7] = haswell_runs,
-      [OA_MDAPI_GEN8] = gen8_runs,
-   };
-   return versions[device->generation->mdapi_version];
+   return &versions[device->generation->mdapi_version];
 }
+
+#define for_each_run(run, device)                                              \
+   for (const struct run *run = version_of(device)->first;                     \
+        (run) < version_of(device)->end; (run)++)
 
 static unsigned
 field_B(const struct run *run)
@@ -98,7 +110,6 @@ oa_mdapi_layout(const struct oa_device *device)
    static const uint32_t frequency = OA_FREQUENCY_REGISTER;
 
    return (struct oa_snapshot_layout){
-      .report = true,
       .register_mask = oa_device_register_bit(device, OA_PERFCNT1_REGISTER) |
                        oa_device_register_bit(device, OA_PERFCNT2_REGISTER),
       .gauges = &frequency,
@@ -110,8 +121,7 @@ uint32_t
 oa_mdapi_report_B(const struct oa_device *device)
 {
    uint32_t size_B = 0;
-   for (const struct run *run = first_run(device); run->name; run++)
-      size_B += run->count * field_B(run);
+   for_each_run(run, device) size_B += run->count * field_B(run);
    return size_B;
 }
 
@@ -119,8 +129,7 @@ unsigned
 oa_mdapi_field_count(const struct oa_device *device)
 {
    unsigned count = 0;
-   for (const struct run *run = first_run(device); run->name; run++)
-      count += run->count;
+   for_each_run(run, device) count += run->count;
    return count;
 }
 
@@ -128,7 +137,7 @@ struct oa_mdapi_field
 oa_mdapi_field(const struct oa_device *device, unsigned index)
 {
    struct oa_mdapi_field field = {0};
-   const struct run *run = first_run(device);
+   const struct run *run = version_of(device)->first;
 
    for (; index >= run->count; run++) {
       index -= run->count;
@@ -194,7 +203,8 @@ oa_mdapi_write(const struct oa_device *device, const struct oa_sum *sum,
 {
    uint8_t *next = report;
 
-   for (const struct run *run = first_run(device); run->name; run++) {
+   for_each_run(run, device)
+   {
       for (unsigned i = 0; i < run->count; i++) {
          /* These GPUs come only with little-endian CPUs. */
          const uint64_t value = field_value(device, sum, run->source, i);

@@ -24,7 +24,7 @@ struct oa_mdapi_field {
 
 /* All of this is for devices with an OA unit. */
 
-/* What snapshots must hold for the report. */
+/* The registers that snapshots must hold for the report. */
 struct oa_snapshot_layout oa_mdapi_layout(const struct oa_device *device);
 
 uint32_t oa_mdapi_report_B(const struct oa_device *device);

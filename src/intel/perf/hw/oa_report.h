@@ -36,6 +36,7 @@ struct oa_report_format {
    uint8_t wide_counts_per_eu;
    uint8_t narrow_counts_per_eu;
    uint8_t narrow_counts_per_subslice;
+   uint8_t narrow_inputs; /* enum oa_input: the A counters that are narrow */
 };
 
 extern const struct oa_report_format oa_format_haswell;

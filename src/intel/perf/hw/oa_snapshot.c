@@ -25,6 +25,11 @@
  */
 #define SYNC_REGISTER 0x243c
 
+/* Enough for the two rates of Gen11's CTX_TIMESTAMP to drift visibly apart. */
+#define CALIBRATION_STALLS 64
+
+#define CLOCKS_DW 2
+
 /* Any value would do that counters rarely rest at. */
 #define UNWRITTEN    0xd1ce5eedu
 #define UNWRITTEN_64 ((uint64_t)UNWRITTEN << 32 | UNWRITTEN)
@@ -102,11 +107,26 @@ put_store_data(struct writer *writer, uint32_t value, const uint32_t *target)
    put(writer, value);
 }
 
+struct oa_snapshot_layout
+oa_snapshot_layout_for(const struct oa_device *device, unsigned inputs)
+{
+   const struct oa_generation *generation = device->generation;
+
+   return (struct oa_snapshot_layout){
+      .report = inputs & OA_INPUT_SET,
+      .global_counters =
+         generation->reports_per_context && inputs & OA_INPUT_B_C,
+      .clocks = inputs & oa_generation_shared_inputs(generation),
+   };
+}
+
 void
 oa_snapshot_layout_widen(struct oa_snapshot_layout *layout,
                          const struct oa_snapshot_layout *wanted)
 {
    layout->report |= wanted->report;
+   layout->global_counters |= wanted->global_counters;
+   layout->clocks |= wanted->clocks;
    layout->register_mask |= wanted->register_mask;
    if (wanted->gauge_count) {
       layout->gauges = wanted->gauges;
@@ -119,14 +139,45 @@ oa_snapshot_layout_covers(const struct oa_snapshot_layout *layout,
                           const struct oa_snapshot_layout *wanted)
 {
    return layout->report >= wanted->report &&
+          layout->global_counters >= wanted->global_counters &&
+          layout->clocks >= wanted->clocks &&
           layout->gauge_count >= wanted->gauge_count &&
           (wanted->register_mask & ~layout->register_mask) == 0;
+}
+
+/* Places among the dwords that start at oa_snapshot_values::registers. */
+
+static unsigned
+global_counters_dw(const struct oa_snapshot_layout *layout)
+{
+   return 2 * util_bitcount(layout->register_mask) + layout->gauge_count;
+}
+
+static unsigned
+clocks_dw(const struct oa_snapshot_layout *layout)
+{
+   return global_counters_dw(layout) +
+          layout->global_counters * OA_GLOBAL_COUNTERS;
 }
 
 static unsigned
 stored_dwords(const struct oa_snapshot_layout *layout)
 {
-   return 2 * util_bitcount(layout->register_mask) + layout->gauge_count;
+   return clocks_dw(layout) +
+          (2 * layout->clocks + layout->calibration) * CLOCKS_DW;
+}
+
+static const uint32_t *
+dwords_of(const struct oa_snapshot *snapshot)
+{
+   return (const uint32_t *)snapshot->values->registers;
+}
+
+static const struct oa_clocks *
+clocks_at(const struct oa_snapshot *snapshot, enum oa_clocks_place place)
+{
+   const uint32_t *first = dwords_of(snapshot) + clocks_dw(&snapshot->layout);
+   return (const struct oa_clocks *)first + place;
 }
 
 uint32_t
@@ -151,8 +202,9 @@ uint32_t
 oa_snapshot_commands_B(const struct oa_device *device,
                        const struct oa_snapshot_layout *layout)
 {
-   const unsigned pipe_controls =
-      1 + device->generation->stalls_before_post_sync;
+   const unsigned pipe_controls = 1 +
+                                  device->generation->stalls_before_post_sync +
+                                  layout->calibration * CALIBRATION_STALLS;
 
    return 4 * (pipe_controls * PIPE_CONTROL_DW(address_dw(device)) +
                (layout->report ? REPORT_PADDING_DW(address_dw(device)) : 0) +
@@ -183,6 +235,26 @@ oa_snapshot_clear(const struct oa_snapshot *snapshot, uint32_t report_id)
                     ARRAY_SIZE(snapshot->report->dw));
 }
 
+/* Between the leading clocks of one snapshot and the trailing ones of another,
+ * the context's clock is read on the outside. So however long a store takes, it
+ * falls behind only if the context was switched out.
+ */
+static void
+put_clocks(struct writer *writer, const struct oa_snapshot *snapshot,
+           enum oa_clocks_place place)
+{
+   const struct oa_clocks *clocks = clocks_at(snapshot, place);
+
+   if (place != OA_CLOCKS_LEADING)
+      put_register_access(writer, MI_STORE_REGISTER_MEM, OA_TIMESTAMP_REGISTER,
+                          &clocks->wall);
+   put_register_access(writer, MI_STORE_REGISTER_MEM,
+                       OA_CONTEXT_TIMESTAMP_REGISTER, &clocks->context);
+   if (place == OA_CLOCKS_LEADING)
+      put_register_access(writer, MI_STORE_REGISTER_MEM, OA_TIMESTAMP_REGISTER,
+                          &clocks->wall);
+}
+
 /* Counters are settled only once the pipeline has drained. */
 static void
 put_end_of_pipe_sync(struct writer *writer,
@@ -190,15 +262,19 @@ put_end_of_pipe_sync(struct writer *writer,
                      const struct oa_snapshot *snapshot)
 {
    const char *timestamp = (const char *)&snapshot->values->timestamp;
-   const uint32_t *saved = (const uint32_t *)snapshot->values->registers +
-                           stored_dwords(&snapshot->layout);
+   const uint32_t *saved =
+      dwords_of(snapshot) + stored_dwords(&snapshot->layout);
+   const uint32_t companion =
+      generation->stall_needs_companion ? STALL_AT_SCOREBOARD : 0;
    const bool saves =
       generation->sync_needs_load && snapshot->layout.preserves_registers;
 
    if (saves)
       put_register_access(writer, MI_STORE_REGISTER_MEM, SYNC_REGISTER, saved);
    if (generation->stalls_before_post_sync)
-      put_pipe_control(writer, STALL_COMMANDS | STALL_AT_SCOREBOARD, NULL);
+      put_pipe_control(writer, STALL_COMMANDS | companion, NULL);
+   if (snapshot->layout.clocks)
+      put_clocks(writer, snapshot, OA_CLOCKS_LEADING);
    put_pipe_control(
       writer, STALL_COMMANDS | WRITE_TIMESTAMP,
       timestamp + (generation->post_sync_needs_ggtt ? GEN6_GLOBAL_GTT : 0));
@@ -218,6 +294,11 @@ oa_snapshot_emit(const struct oa_device *device,
    struct writer writer = {commands, address_dw(device), address, data};
 
    oa_snapshot_clear(snapshot, report_id);
+   if (layout->calibration) {
+      put_clocks(&writer, snapshot, OA_CLOCKS_CALIBRATION);
+      for (unsigned i = 0; i < CALIBRATION_STALLS; i++)
+         put_pipe_control(&writer, STALL_COMMANDS, NULL);
+   }
    put_end_of_pipe_sync(&writer, device->generation, snapshot);
 
    if (layout->report) {
@@ -228,7 +309,7 @@ oa_snapshot_emit(const struct oa_device *device,
       put(&writer, report_id);
    }
 
-   const uint32_t *slot = (const uint32_t *)snapshot->values->registers;
+   const uint32_t *slot = dwords_of(snapshot);
    u_foreach_bit(index, layout->register_mask) {
       const uint32_t reg = device->metrics.platform->registers[index].address;
       put_register_access(&writer, MI_STORE_REGISTER_MEM, reg, slot++);
@@ -237,6 +318,11 @@ oa_snapshot_emit(const struct oa_device *device,
    for (unsigned i = 0; i < layout->gauge_count; i++)
       put_register_access(&writer, MI_STORE_REGISTER_MEM, layout->gauges[i],
                           slot++);
+   for (unsigned i = 0; layout->global_counters && i < OA_GLOBAL_COUNTERS; i++)
+      put_register_access(&writer, MI_STORE_REGISTER_MEM,
+                          OA_GLOBAL_CLOCK_REGISTER + 4 * i, slot++);
+   if (layout->clocks)
+      put_clocks(&writer, snapshot, OA_CLOCKS_TRAILING);
 
    put_store_data(&writer, 1, &snapshot->values->passed);
 }
@@ -246,9 +332,10 @@ oa_snapshot_drop_report(const struct oa_device *device,
                         const struct oa_snapshot_layout *layout,
                         uint32_t *commands)
 {
-   /* The stores of the registers, and that of "passed", follow it. */
+   /* After it come the counters, the trailing clocks, and "passed". */
    const unsigned following_dw =
-      stored_dwords(layout) * MI_STORE_DW(address_dw(device)) +
+      (clocks_dw(layout) + layout->clocks * CLOCKS_DW) *
+         MI_STORE_DW(address_dw(device)) +
       STORE_DATA_IMM_DW;
    struct writer writer = {commands +
                            oa_snapshot_commands_B(device, layout) / 4 -
@@ -292,7 +379,7 @@ bool
 oa_snapshot_landed(const struct oa_snapshot *snapshot)
 {
    const struct oa_snapshot_values *values = snapshot->values;
-   const uint32_t *stored = (const uint32_t *)values->registers;
+   const uint32_t *stored = dwords_of(snapshot);
 
    if (!oa_snapshot_has_values(snapshot) ||
        (snapshot->layout.report && !oa_snapshot_has_report(snapshot)))
@@ -339,4 +426,17 @@ oa_snapshot_gauge(const struct oa_snapshot *snapshot, unsigned index)
 {
    const unsigned registers = util_bitcount(snapshot->layout.register_mask);
    return ((const uint32_t *)&snapshot->values->registers[registers])[index];
+}
+
+const uint32_t *
+oa_snapshot_global_counters(const struct oa_snapshot *snapshot)
+{
+   return dwords_of(snapshot) + global_counters_dw(&snapshot->layout);
+}
+
+struct oa_clocks
+oa_snapshot_clocks(const struct oa_snapshot *snapshot,
+                   enum oa_clocks_place place)
+{
+   return *clocks_at(snapshot, place);
 }

@@ -25,6 +25,12 @@ struct oa_snapshot_layout {
    uint32_t register_mask; /* of oa_platform::registers */
    uint16_t gauge_count;
    bool report;
+   bool global_counters; /* OAG's clock, B and C */
+   /* TIMESTAMP and CTX_TIMESTAMP, ahead of the counters and again after them.
+    */
+   bool clocks;
+   /* Those two once more, some tens of microseconds of stalls earlier. */
+   bool calibration;
    /* The batch is not a driver's, so every register must keep its value. */
    bool preserves_registers;
 };
@@ -36,7 +42,9 @@ struct oa_snapshot_values {
    uint64_t timestamp;
    uint32_t passed; /* 1 once the command streamer has run all the commands */
    uint32_t report_id;
-   /* Those in the mask, then the 32-bit gauges, then a preserved register. */
+   /* Those in the mask. Dwords follow: the gauges, the global counters, the
+    * clocks, the calibration, and a preserved register.
+    */
    uint64_t registers[];
 };
 
@@ -51,6 +59,25 @@ struct oa_snapshot {
  */
 typedef uint64_t (*oa_address_fn)(void *data, const uint32_t *field,
                                   const void *target);
+
+#define OA_GLOBAL_COUNTERS (1 + OA_B_COUNTERS + OA_C_COUNTERS)
+
+/* The low 32 bits of both clocks, read one right after the other. */
+struct oa_clocks {
+   uint32_t wall;    /* TIMESTAMP */
+   uint32_t context; /* CTX_TIMESTAMP, which stops while another context runs */
+};
+
+enum oa_clocks_place {
+   OA_CLOCKS_LEADING,     /* the context's clock is read first */
+   OA_CLOCKS_TRAILING,    /* it is read last */
+   OA_CLOCKS_CALIBRATION, /* likewise */
+};
+
+/* What snapshots must hold for these inputs (enum oa_input), but for registers.
+ */
+struct oa_snapshot_layout oa_snapshot_layout_for(const struct oa_device *device,
+                                                 unsigned inputs);
 
 /* Adds what "wanted" holds. Both have the same gauges, if both have any. */
 void oa_snapshot_layout_widen(struct oa_snapshot_layout *layout,
@@ -107,5 +134,11 @@ uint64_t oa_snapshot_register_delta(const struct oa_device *device,
                                     unsigned index);
 
 uint32_t oa_snapshot_gauge(const struct oa_snapshot *snapshot, unsigned index);
+
+/* OA_GLOBAL_COUNTERS of them. */
+const uint32_t *oa_snapshot_global_counters(const struct oa_snapshot *snapshot);
+
+struct oa_clocks oa_snapshot_clocks(const struct oa_snapshot *snapshot,
+                                    enum oa_clocks_place place);
 
 #endif

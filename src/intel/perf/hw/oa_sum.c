@@ -42,10 +42,17 @@ add_high_bytes(uint64_t *restrict sums, const uint32_t *restrict from,
    }
 }
 
-void
-oa_add_report_step(struct oa_totals *totals,
-                   const struct oa_report_format *format,
-                   const struct oa_report *from, const struct oa_report *to)
+static inline void
+add_b_and_c(struct oa_totals *totals, const uint32_t *from, const uint32_t *to)
+{
+   add_narrow(totals->b, from, to, OA_B_COUNTERS);
+   add_narrow(totals->c, from + OA_B_COUNTERS, to + OA_B_COUNTERS,
+              OA_C_COUNTERS);
+}
+
+static inline void
+add_clock_and_a(struct oa_totals *totals, const struct oa_report_format *format,
+                const struct oa_report *from, const struct oa_report *to)
 {
    const uint32_t *from_a = &from->dw[format->a_dw];
    const uint32_t *to_a = &to->dw[format->a_dw];
@@ -59,10 +66,15 @@ oa_add_report_step(struct oa_totals *totals,
                   (const uint8_t *)&from->dw[format->high_bytes_dw],
                   (const uint8_t *)&to->dw[format->high_bytes_dw],
                   format->wide_a_count);
-   add_narrow(totals->b, &from->dw[OA_REPORT_B_DW], &to->dw[OA_REPORT_B_DW],
-              OA_B_COUNTERS);
-   add_narrow(totals->c, &from->dw[OA_REPORT_C_DW], &to->dw[OA_REPORT_C_DW],
-              OA_C_COUNTERS);
+}
+
+void
+oa_add_report_step(struct oa_totals *totals,
+                   const struct oa_report_format *format,
+                   const struct oa_report *from, const struct oa_report *to)
+{
+   add_clock_and_a(totals, format, from, to);
+   add_b_and_c(totals, &from->dw[OA_REPORT_B_DW], &to->dw[OA_REPORT_B_DW]);
 }
 
 void
@@ -75,28 +87,6 @@ oa_add_report_counts(struct oa_totals *totals, const struct oa_totals *added)
       totals->b[i] += added->b[i];
    for (unsigned i = 0; i < OA_C_COUNTERS; i++)
       totals->c[i] += added->c[i];
-}
-
-uint64_t
-oa_interval_begin_ticks(const struct oa_interval *interval)
-{
-   return oa_snapshot_ticks(interval->begin, interval->wanted.report);
-}
-
-uint64_t
-oa_interval_ticks(const struct oa_interval *interval)
-{
-   return oa_ticks_wrap(
-      oa_snapshot_ticks(interval->end, interval->wanted.report) -
-      oa_interval_begin_ticks(interval));
-}
-
-bool
-oa_interval_is_long(const struct oa_device *device,
-                    const struct oa_interval *interval)
-{
-   return interval->wanted.report &&
-          oa_interval_ticks(interval) > device->safe_ticks;
 }
 
 static void
@@ -151,9 +141,14 @@ oa_sum_add(struct oa_sum *sum, const struct oa_device *device,
       return;
    if (first)
       sum->first_report_timestamp = begin->report->dw[OA_REPORT_TIMESTAMP_DW];
-   if (oa_interval_is_long(device, interval))
+   if (oa_interval_is_long(device, interval)) {
       oa_add_report_counts(&sum->totals, long_counts);
-   else
+   } else if (interval->wanted.global_counters) {
+      add_clock_and_a(&sum->totals, device->format, begin->report, end->report);
+      add_b_and_c(&sum->totals, oa_snapshot_global_counters(begin) + 1,
+                  oa_snapshot_global_counters(end) + 1);
+   } else {
       oa_add_report_step(&sum->totals, device->format, begin->report,
                          end->report);
+   }
 }

@@ -5,7 +5,7 @@
 #ifndef OA_SUM_H
 #define OA_SUM_H
 
-#include "oa_snapshot.h"
+#include "oa_interval.h"
 
 /* A measurement's running sum of spans. It starts out as zeros. */
 struct oa_sum {
@@ -20,21 +20,6 @@ struct oa_sum {
    uint32_t first_gauge;
    uint32_t last_gauge;
 };
-
-/* Two snapshots that have landed. */
-struct oa_interval {
-   const struct oa_snapshot *begin;
-   const struct oa_snapshot *end;
-   struct oa_snapshot_layout wanted; /* both hold at least this */
-   int64_t submitted_ns;             /* of the batch, by the CPU's clock */
-};
-
-uint64_t oa_interval_begin_ticks(const struct oa_interval *interval);
-uint64_t oa_interval_ticks(const struct oa_interval *interval);
-
-/* Whether a counter could wrap all the way between its two reports. */
-bool oa_interval_is_long(const struct oa_device *device,
-                         const struct oa_interval *interval);
 
 /* Adds the clock, A, B and C counts between two reports that are at most
  * oa_device::safe_ticks apart. Time is the caller's to add.

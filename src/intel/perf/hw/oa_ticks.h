@@ -15,6 +15,13 @@
 
 #define OA_TICK_BITS 36
 
+/* value * times / per, without overflow in the product. */
+static inline uint64_t
+oa_scale(uint64_t value, uint64_t times, uint64_t per)
+{
+   return value / per * times + value % per * times / per;
+}
+
 static inline uint64_t
 oa_ticks_wrap(uint64_t ticks)
 {

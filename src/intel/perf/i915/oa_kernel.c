@@ -103,6 +103,15 @@ oa_kernel_reset_count(const struct oa_kernel *kernel)
    return stats.reset_count;
 }
 
+bool
+oa_kernel_context_has_hung(int drm_fd, uint32_t context_id)
+{
+   struct drm_i915_reset_stats stats = {.ctx_id = context_id};
+
+   intel_ioctl(drm_fd, DRM_IOCTL_I915_GET_RESET_STATS, &stats);
+   return stats.batch_active != 0;
+}
+
 enum oa_status
 oa_status_of_errno(int error)
 {

@@ -39,6 +39,9 @@ bool oa_kernel_read_ticks(const struct oa_kernel *kernel, uint64_t *ticks);
  */
 uint32_t oa_kernel_reset_count(const struct oa_kernel *kernel);
 
+/* Whether a batch of that context has ever been in a GPU hang. */
+bool oa_kernel_context_has_hung(int drm_fd, uint32_t context_id);
+
 /* What a failed system call means for a measurement. */
 enum oa_status oa_status_of_errno(int error);
 

@@ -22,25 +22,87 @@
  */
 #define READ_ATTEMPTS 64
 
+/* Under the GuC, an open gives up after half a second on a busy context. */
+#define BUSY_CONTEXT_ATTEMPTS 40
+
+#define FIRST_REVISION_WITH_HOLD 3
+
+struct properties {
+   uint64_t pairs[DRM_I915_PERF_PROP_MAX][2];
+   unsigned count;
+};
+
+static void
+add(struct properties *properties, enum drm_i915_perf_property_id id,
+    uint64_t value)
+{
+   properties->pairs[properties->count][0] = id;
+   properties->pairs[properties->count++][1] = value;
+}
+
+static bool
+can_hold_preemption(const struct oa_kernel *kernel)
+{
+   int revision = 0;
+   struct drm_i915_getparam param = {I915_PARAM_PERF_REVISION, &revision};
+
+   intel_ioctl(kernel->drm_fd, DRM_IOCTL_I915_GETPARAM, &param);
+   return revision >= FIRST_REVISION_WITH_HOLD;
+}
+
+/* The default context has all of the engine's subslices. */
+static bool
+read_default_sseu(const struct oa_kernel *kernel,
+                  struct drm_i915_gem_context_param_sseu *sseu)
+{
+   struct drm_i915_gem_context_param param = {
+      .size = sizeof(*sseu),
+      .param = I915_CONTEXT_PARAM_SSEU,
+      .value = (uintptr_t)sseu,
+   };
+   return intel_ioctl(kernel->drm_fd, DRM_IOCTL_I915_GEM_CONTEXT_GETPARAM,
+                      &param) == 0;
+}
+
 static int
 open_config(const struct oa_kernel *kernel, const struct oa_device *device,
             const struct oa_perf_params *params, uint64_t config_id)
 {
    const struct oa_filter *filter = &params->filter;
-   const uint64_t properties[][2] = {
-      {DRM_I915_PERF_PROP_SAMPLE_OA, true},
-      {DRM_I915_PERF_PROP_OA_METRICS_SET, config_id},
-      {DRM_I915_PERF_PROP_OA_FORMAT, device->format->i915_format},
-      {DRM_I915_PERF_PROP_OA_EXPONENT, params->exponent},
-      {DRM_I915_PERF_PROP_CTX_HANDLE, filter->context_id},
+   struct drm_i915_gem_context_param_sseu sseu = {
+      .engine.engine_class = I915_ENGINE_CLASS_RENDER,
    };
+   struct properties properties = {0};
+
+   add(&properties, DRM_I915_PERF_PROP_OA_METRICS_SET, config_id);
+   add(&properties, DRM_I915_PERF_PROP_OA_FORMAT, device->format->i915_format);
+   if (!params->without_samples) {
+      add(&properties, DRM_I915_PERF_PROP_SAMPLE_OA, true);
+      add(&properties, DRM_I915_PERF_PROP_OA_EXPONENT, params->exponent);
+   }
+   if (filter->key)
+      add(&properties, DRM_I915_PERF_PROP_CTX_HANDLE, filter->context_id);
+   if (filter->key && !params->without_samples &&
+       device->generation->preempts && can_hold_preemption(kernel))
+      add(&properties, DRM_I915_PERF_PROP_HOLD_PREEMPTION, true);
+   if (device->generation->stream_halves_subslices) {
+      if (!read_default_sseu(kernel, &sseu))
+         return -1;
+      add(&properties, DRM_I915_PERF_PROP_GLOBAL_SSEU, (uintptr_t)&sseu);
+   }
+
    struct drm_i915_perf_open_param param = {
       .flags = I915_PERF_FLAG_FD_CLOEXEC | I915_PERF_FLAG_FD_NONBLOCK,
-      .num_properties = ARRAY_SIZE(properties) - !filter->key,
-      .properties_ptr = (uintptr_t)properties,
+      .num_properties = properties.count,
+      .properties_ptr = (uintptr_t)properties.pairs,
    };
-   return intel_ioctl(filter->key ? filter->drm_fd : kernel->drm_fd,
-                      DRM_IOCTL_I915_PERF_OPEN, &param);
+   int fd;
+   unsigned attempts = 0;
+   do {
+      fd = intel_ioctl(filter->key ? filter->drm_fd : kernel->drm_fd,
+                       DRM_IOCTL_I915_PERF_OPEN, &param);
+   } while (fd < 0 && errno == ETIME && ++attempts < BUSY_CONTEXT_ATTEMPTS);
+   return fd;
 }
 
 enum oa_status

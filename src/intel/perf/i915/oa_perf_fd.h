@@ -23,7 +23,12 @@ struct oa_perf_params {
    /* Uploaded if need be. OA_NO_SET stands for Metrics Discovery's own. */
    int set;
    unsigned exponent; /* a report every 2 << exponent ticks */
+   /* Where the GPU preempts, that context's batches are held against it. */
    struct oa_filter filter;
+   /* Gen12's only stream that needs no privilege. It has neither reports nor
+    * the hold, and leaves the global unit off.
+    */
+   bool without_samples;
 };
 
 /* Opens an enabled, non-blocking stream. Waits until the GPU has the set. */

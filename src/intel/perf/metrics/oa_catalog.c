@@ -4,20 +4,22 @@
 
 #include <stdlib.h>
 
+/* With OA_NO_SET, it goes by the first set that supplies the counter. */
 static bool
-is_offered(const struct oa_metrics *metrics, bool with_oa_unit,
+is_offered(const struct oa_metrics *metrics, unsigned inputs, int set,
            uint16_t counter)
 {
    const struct oa_selection alone = {&counter, 1};
 
+   if (!oa_set_supplies(metrics, set, alone))
+      set = oa_next_set(metrics, OA_NO_SET, alone);
    return oa_counter_available(metrics, counter) &&
-          (oa_set_supplies(metrics, OA_NO_SET, alone) ||
-           (with_oa_unit &&
-            oa_next_set(metrics, OA_NO_SET, alone) != OA_NO_SET));
+          oa_set_supplies(metrics, set, alone) &&
+          (oa_selection_inputs(metrics, set, alone) & ~inputs) == 0;
 }
 
 struct oa_catalog *
-oa_catalog_create(const struct oa_metrics *metrics, bool with_oa_unit)
+oa_catalog_create(const struct oa_metrics *metrics, unsigned inputs)
 {
    const struct oa_platform *platform = metrics->platform;
 
@@ -34,21 +36,22 @@ oa_catalog_create(const struct oa_metrics *metrics, bool with_oa_unit)
 
    catalog->all.counters = next;
    for (unsigned counter = 0; counter < platform->counter_count; counter++) {
-      if (is_offered(metrics, with_oa_unit, counter))
+      if (is_offered(metrics, inputs, OA_NO_SET, counter))
          *next++ = counter;
    }
    catalog->all.count = next - catalog->all.counters;
 
    for (int i = 0; i < platform->group_count; i++) {
       const struct oa_group *group = &platform->groups[i];
-      if (group->kind == OA_GROUP_SET &&
-          !(with_oa_unit && oa_set_mux_writes(metrics, i)))
+      const int set = group->kind == OA_GROUP_SET ? i : OA_NO_SET;
+      if (set != OA_NO_SET &&
+          !(inputs & OA_INPUT_SET && oa_set_mux_writes(metrics, set)))
          continue;
 
       const uint16_t *members = &oa_group_members[group->first_member];
       catalog->groups[i].counters = next;
       for (unsigned member = 0; member < group->member_count; member++) {
-         if (is_offered(metrics, with_oa_unit, members[member]))
+         if (is_offered(metrics, inputs, set, members[member]))
             *next++ = members[member];
       }
       catalog->groups[i].count = next - catalog->groups[i].counters;

@@ -14,10 +14,10 @@ struct oa_catalog {
    struct oa_selection groups[];
 };
 
-/* Without the OA unit, only counters that need no set are offered. Release the
+/* Offers the counters that need only these inputs (enum oa_input). Release the
  * result with free(). NULL if out of memory.
  */
 struct oa_catalog *oa_catalog_create(const struct oa_metrics *metrics,
-                                     bool with_oa_unit);
+                                     unsigned inputs);
 
 #endif

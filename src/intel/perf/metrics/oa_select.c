@@ -124,6 +124,27 @@ oa_choose_set(const struct oa_metrics *metrics,
    return set;
 }
 
+static unsigned
+counter_inputs(const struct oa_metrics *metrics, int set, unsigned counter)
+{
+   const struct oa_equation *equation =
+      oa_counter_equation(metrics, set, counter);
+   const bool needs_set =
+      metrics->platform->counters[counter].without_set == OA_NO_EQUATION;
+
+   return (equation ? equation->inputs : 0) | (needs_set ? OA_INPUT_SET : 0);
+}
+
+unsigned
+oa_selection_inputs(const struct oa_metrics *metrics, int set,
+                    struct oa_selection selection)
+{
+   unsigned inputs = 0;
+   for (unsigned i = 0; i < selection.count; i++)
+      inputs |= counter_inputs(metrics, set, selection.counters[i]);
+   return inputs;
+}
+
 uint32_t
 oa_selection_registers(const struct oa_metrics *metrics, int set,
                        struct oa_selection selection)
@@ -151,18 +172,20 @@ oa_selection_compute(const struct oa_metrics *metrics, int set,
    }
 }
 
-enum oa_status
+void
 oa_selection_evaluate(const struct oa_metrics *metrics, int set,
-                      struct oa_selection selection, enum oa_status status,
+                      struct oa_selection selection, struct oa_outcome *outcome,
                       struct oa_totals *totals, union oa_value *values)
 {
    if (totals->ticks > OA_MAX_MEASUREMENT_S * metrics->variables.timestamp_hz)
-      status = oa_status_merge(status, OA_STATUS_TOO_LONG);
-   if (oa_status_voids_all(status))
+      oa_outcome_flag(outcome, OA_STATUS_TOO_LONG);
+   if (oa_status_voids_all(outcome->status))
       *totals = (struct oa_totals){0};
-   totals->status = status;
+   totals->status = outcome->status;
 
-   oa_selection_compute(metrics, status == OA_STATUS_EXACT ? set : OA_NO_SET,
-                        selection, totals, values);
-   return status;
+   oa_selection_compute(metrics, set, selection, totals, values);
+   for (unsigned i = 0; outcome->lost && i < selection.count; i++) {
+      if (counter_inputs(metrics, set, selection.counters[i]) & outcome->lost)
+         values[i] = (union oa_value){0};
+   }
 }

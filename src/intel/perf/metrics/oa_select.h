@@ -79,6 +79,10 @@ int oa_choose_set(const struct oa_metrics *metrics,
                   const struct oa_request *request, oa_accept_set_fn accept,
                   void *data);
 
+/* What the selection is computed from under the set: enum oa_input. */
+unsigned oa_selection_inputs(const struct oa_metrics *metrics, int set,
+                             struct oa_selection selection);
+
 /* The registers that snapshots must hold for the selection under the set. */
 uint32_t oa_selection_registers(const struct oa_metrics *metrics, int set,
                                 struct oa_selection selection);
@@ -89,13 +93,12 @@ void oa_selection_compute(const struct oa_metrics *metrics, int set,
                           const struct oa_totals *totals,
                           union oa_value *values);
 
-/* The same for a measurement with that status: the counters that it has cost
- * are 0 too, and "totals" is changed to match. Returns the final status.
+/* The same for a measurement: the counters that it has lost are 0 too. "totals"
+ * is changed to match, and the outcome if the measurement is too long.
  */
-enum oa_status oa_selection_evaluate(const struct oa_metrics *metrics, int set,
-                                     struct oa_selection selection,
-                                     enum oa_status status,
-                                     struct oa_totals *totals,
-                                     union oa_value *values);
+void oa_selection_evaluate(const struct oa_metrics *metrics, int set,
+                           struct oa_selection selection,
+                           struct oa_outcome *outcome, struct oa_totals *totals,
+                           union oa_value *values);
 
 #endif

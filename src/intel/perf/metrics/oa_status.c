@@ -10,8 +10,9 @@ static const struct {
    [OA_STATUS_BUSY] =
       {"busy",
        "The OA unit is busy: another measurement in this process uses a "
-       "different metric set or, without privilege, a different context. End "
-       "and flush that one first, or select counters of the same set."},
+       "different metric set, or a different context (on Gen12, and on Haswell "
+       "without privilege). End and flush that one first, or select counters "
+       "of the same set."},
    [OA_STATUS_HELD] =
       {"held",
        "The OA unit is busy: another process holds the GPU's one i915 perf "
@@ -21,13 +22,14 @@ static const struct {
        "No permission to use the GPU's OA counters. Run 'sudo sysctl "
        "dev.i915.perf_stream_paranoid=0', which lets every local user watch "
        "the whole GPU's counters until the next boot, or give this program "
-       "CAP_PERFMON. On Haswell, 'sudo crocus-perf setup' is enough for "
-       "rendering. Pipeline statistics need none of these."},
+       "CAP_PERFMON. 'sudo crocus-perf setup' is enough for rendering on "
+       "Haswell, and for the A counters on Gen12. Pipeline statistics need "
+       "none of these."},
    [OA_STATUS_REFUSED] =
       {"refused",
        "The kernel refused the metric set or has no i915 perf support for "
-       "this GPU. Use Linux 4.14 or later with /sys mounted, and check the "
-       "registers of a set of your own."},
+       "this GPU. Use Linux 4.14 or later (on Gen11 and Gen12, 5.8) with /sys "
+       "mounted, and check the registers of a set of your own."},
    [OA_STATUS_REPORTS_LOST] =
       {"reports lost",
        "OA reports that this measurement needed were lost or never arrived, "
@@ -35,9 +37,10 @@ static const struct {
        "work in one batch, and read results within a few minutes."},
    [OA_STATUS_COMPUTE_UNCOUNTED] =
       {"compute uncounted",
-       "Without privilege the OA unit counts only rendering, and this "
-       "measurement held compute dispatches. Run 'sudo sysctl "
-       "dev.i915.perf_stream_paranoid=0' or give this program CAP_PERFMON."},
+       "The OA unit counted only rendering, and this measurement held compute "
+       "dispatches. On Haswell, run 'sudo sysctl "
+       "dev.i915.perf_stream_paranoid=0' or give this program CAP_PERFMON. On "
+       "Gen12 a dispatch has no A counters or clock: select other counters."},
    [OA_STATUS_GPU_RESET] =
       {"gpu reset",
        "The GPU was reset before it finished the measured work. See the "
@@ -53,13 +56,18 @@ static const struct {
    [OA_STATUS_PREEMPTED] =
       {"preempted",
        "The GPU switched to another context during the measured work, so its "
-       "time "
-       "and the GPU's global counters hold that context's work too. Measure "
-       "again, with less work in one batch or with other GPU programs closed."},
+       "time and the GPU's global counters hold that context's work too. "
+       "Measure again, with less work in one batch or with other GPU programs "
+       "closed. With privilege, selecting an OA counter holds such switches "
+       "off for rendering."},
    [OA_STATUS_NO_DESCRIPTORS] =
       {"out of descriptors",
        "The program has run out of file descriptors, and the OA counters need "
        "three. Close some files, or raise the limit with 'ulimit -n'."},
+   [OA_STATUS_UNREADABLE] =
+      {"unreadable",
+       "The GPU gave a batch zeros for its global B and C counters. Select "
+       "other counters, or watch the whole GPU with 'crocus-perf top'."},
 };
 
 const char *
@@ -72,4 +80,25 @@ const char *
 oa_status_explanation(enum oa_status status)
 {
    return statuses[status].explanation;
+}
+
+static unsigned
+cost_rank(enum oa_status status)
+{
+   if (oa_status_voids_all(status))
+      return 3;
+   return status == OA_STATUS_PREEMPTED ? 2 : status != OA_STATUS_EXACT;
+}
+
+void
+oa_outcome_lose(struct oa_outcome *outcome, enum oa_status status,
+                unsigned inputs)
+{
+   if (status == OA_STATUS_EXACT ||
+       !(oa_status_voids_all(status) || (inputs & outcome->wanted)))
+      return;
+
+   outcome->lost |= inputs;
+   if (cost_rank(status) > cost_rank(outcome->status))
+      outcome->status = status;
 }

@@ -5,7 +5,7 @@
 #ifndef OA_STATUS_H
 #define OA_STATUS_H
 
-#include <stdbool.h>
+#include "oa_tables.h"
 
 /* The values of the counter "Result Status". Clients store them, so a new
  * cause goes at the end.
@@ -23,6 +23,7 @@ enum oa_status {
    OA_STATUS_TOO_LONG = 9,
    OA_STATUS_PREEMPTED = 10,
    OA_STATUS_NO_DESCRIPTORS = 11,
+   OA_STATUS_UNREADABLE = 12,
    OA_STATUS_COUNT,
 };
 
@@ -32,7 +33,7 @@ const char *oa_status_name(enum oa_status status);
 /* The cause and its cure. */
 const char *oa_status_explanation(enum oa_status status);
 
-/* The other causes cost only the counters that need the OA unit. */
+/* The other causes leave the pipeline statistics. */
 static inline bool
 oa_status_voids_all(enum oa_status status)
 {
@@ -40,14 +41,34 @@ oa_status_voids_all(enum oa_status status)
           status == OA_STATUS_TOO_LONG;
 }
 
-/* The first cause stands, unless a later one costs more counters. */
-static inline enum oa_status
-oa_status_merge(enum oa_status first, enum oa_status later)
+/* How a measurement has fared. The masks are of enum oa_input. */
+struct oa_outcome {
+   enum oa_status status;
+   uint8_t wanted; /* what its counters are computed from */
+   uint8_t lost;
+};
+
+/* For a cause that costs only some inputs. It counts only if one of them is
+ * wanted. The first cause stands, unless a later one costs more: a client tells
+ * by the status whether the time and the statistics are left.
+ */
+void oa_outcome_lose(struct oa_outcome *outcome, enum oa_status status,
+                     unsigned inputs);
+
+/* For a cause that costs all that the OA unit counts, or everything. */
+static inline void
+oa_outcome_flag(struct oa_outcome *outcome, enum oa_status status)
 {
-   if (first == OA_STATUS_EXACT ||
-       (oa_status_voids_all(later) && !oa_status_voids_all(first)))
-      return later;
-   return first;
+   oa_outcome_lose(outcome, status,
+                   oa_status_voids_all(status) ? OA_ALL_INPUTS
+                                               : OA_UNIT_INPUTS);
+}
+
+/* What is wanted and not lost so far. */
+static inline unsigned
+oa_outcome_inputs(const struct oa_outcome *outcome)
+{
+   return outcome->wanted & ~outcome->lost;
 }
 
 #endif

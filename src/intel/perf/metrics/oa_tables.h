@@ -80,7 +80,12 @@ enum oa_input {
    OA_INPUT_NARROW_A = 1 << 3, /* from Gen8, A32 to A35, which have 32 bits */
    OA_INPUT_B_C = 1 << 4,
    OA_INPUT_PERFCNT = 1 << 5,
+   /* No equation has this one. It stands for needing a set at all. */
+   OA_INPUT_SET = 1 << 6,
 };
+
+#define OA_ALL_INPUTS  (2 * OA_INPUT_SET - 1)
+#define OA_UNIT_INPUTS (OA_ALL_INPUTS & ~OA_INPUT_TIME) /* need the OA unit */
 
 struct oa_equation {
    /* Gives f64 for a float counter or its maximum, else u64. Availability

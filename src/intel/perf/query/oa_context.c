@@ -9,6 +9,7 @@
 #include "util/u_atomic.h"
 
 #include "hw/oa_mdapi.h"
+#include "i915/oa_access.h"
 #include "oa_spans.h"
 
 /* Results normally show in memory. What takes system calls is done no more
@@ -67,10 +68,9 @@ evaluate(struct oa_measurement *measurement, struct oa_sum *sum)
    struct oa_monitor *monitor =
       container_of(measurement, struct oa_monitor, measurement);
 
-   measurement->status =
-      oa_selection_evaluate(&monitor->context->device->metrics, monitor->set,
-                            monitor->request.selection, measurement->status,
-                            &sum->totals, monitor->values);
+   oa_selection_evaluate(&monitor->context->device->metrics, monitor->set,
+                         monitor->request.selection, &measurement->outcome,
+                         &sum->totals, monitor->values);
    if (monitor->mdapi_sum)
       *monitor->mdapi_sum = *sum;
 }
@@ -167,8 +167,7 @@ follow_kernel_context(struct oa_context *context)
                        active_link) {
       struct oa_measurement *measurement = &monitor->measurement;
       if (measurement->layout.report)
-         measurement->status =
-            oa_status_merge(measurement->status, OA_STATUS_GPU_RESET);
+         oa_outcome_flag(&measurement->outcome, OA_STATUS_GPU_RESET);
       release_stream(monitor);
    }
 }
@@ -276,7 +275,7 @@ oa_monitor_destroy(struct oa_monitor *monitor)
 }
 
 static enum oa_status
-acquire_stream(struct oa_monitor *monitor)
+acquire_stream(struct oa_monitor *monitor, struct oa_perf_params *params)
 {
    struct oa_context *context = monitor->context;
    const struct oa_stream_request request = {
@@ -292,8 +291,8 @@ acquire_stream(struct oa_monitor *monitor)
       status = oa_reader_acquire(context->reader, &request, &stream);
    }
    if (status == OA_STATUS_EXACT) {
-      monitor->set = stream.params.set;
-      context->is_filtered_on = stream.params.filter.key != 0;
+      *params = stream.params;
+      context->is_filtered_on = params->filter.key == context->filter.key;
    }
    return status;
 }
@@ -309,6 +308,23 @@ make_room(struct oa_context *context)
       2 * oa_snapshot_commands_B(context->device, &context->widest));
 }
 
+static struct oa_snapshot_layout
+layout_for(const struct oa_monitor *monitor)
+{
+   const struct oa_device *device = monitor->context->device;
+   const struct oa_request *request = &monitor->request;
+   struct oa_snapshot_layout layout = oa_snapshot_layout_for(
+      device, oa_outcome_inputs(&monitor->measurement.outcome));
+
+   layout.register_mask = oa_selection_registers(&device->metrics, monitor->set,
+                                                 request->selection);
+   if (request->mdapi) {
+      const struct oa_snapshot_layout registers = oa_mdapi_layout(device);
+      oa_snapshot_layout_widen(&layout, &registers);
+   }
+   return layout;
+}
+
 void
 oa_monitor_begin(struct oa_monitor *monitor)
 {
@@ -321,21 +337,21 @@ oa_monitor_begin(struct oa_monitor *monitor)
    follow_kernel_context(context);
    simple_mtx_unlock(&context->lock);
 
-   monitor->set = OA_NO_SET;
+   struct oa_perf_params stream = {.set = OA_NO_SET};
    const enum oa_status status =
-      monitor->needs_set ? acquire_stream(monitor) : OA_STATUS_EXACT;
+      monitor->needs_set ? acquire_stream(monitor, &stream) : OA_STATUS_EXACT;
 
    simple_mtx_lock(&context->lock);
-   measurement->status = status;
-   measurement->render_only = context->is_filtered_on;
-   measurement->layout =
-      monitor->request.mdapi
-         ? oa_mdapi_layout(device)
-         : (struct oa_snapshot_layout){
-              .register_mask = oa_selection_registers(
-                 &device->metrics, monitor->set, monitor->request.selection),
-           };
-   measurement->layout.report = monitor->needs_set && status == OA_STATUS_EXACT;
+   monitor->set = stream.set;
+   measurement->outcome = oa_access_outcome(
+      monitor->request.mdapi ? OA_ALL_INPUTS
+                             : oa_selection_inputs(&device->metrics, stream.set,
+                                                   monitor->request.selection),
+      &stream);
+   oa_outcome_flag(&measurement->outcome, status);
+   measurement->render_only =
+      context->is_filtered_on && device->generation->counts_one_context;
+   measurement->layout = layout_for(monitor);
    oa_snapshot_layout_widen(&context->widest, &measurement->layout);
    list_addtail(&monitor->active_link, &context->active);
    simple_mtx_unlock(&context->lock);
@@ -401,7 +417,7 @@ struct oa_result
 oa_monitor_result(const struct oa_monitor *monitor)
 {
    return (struct oa_result){
-      .status = monitor->measurement.status,
+      .status = monitor->measurement.outcome.status,
       .selection = monitor->request.selection,
       .values = monitor->values,
       .sum = monitor->mdapi_sum,
@@ -426,6 +442,7 @@ oa_context_before_submit(struct oa_context *context, enum oa_batch_slot slot)
 
    /* Collecting as batches go by keeps a long measurement's memory flat. */
    oa_spans_collect(context->spans);
+   oa_spans_order_batch(context->spans, slot);
    if (is_due(&context->advanced_ns, SUBMIT_INTERVAL_NS))
       oa_spans_advance(context->spans);
    simple_mtx_unlock(&context->lock);

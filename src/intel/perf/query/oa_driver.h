@@ -52,6 +52,11 @@ struct oa_driver_ops {
    /* Submits each batch that lacks room for commands_B bytes and one draw. */
    void (*make_room)(struct oa_driver *driver, uint32_t commands_B);
    void (*submit)(struct oa_driver *driver, enum oa_batch_slot slot);
+   /* Makes the slot's present batch wait for all that the other slot has
+    * submitted. Only a driver for GPUs that preempt needs it.
+    */
+   void (*run_after)(struct oa_driver *driver, enum oa_batch_slot slot,
+                     enum oa_batch_slot earlier_slot);
    /* Whether the slot's next command calls oa_context_before_command(). */
    void (*arm)(struct oa_driver *driver, enum oa_batch_slot slot, bool armed);
    /* The kernel's id of the render slot's context. */

@@ -9,6 +9,11 @@
 
 #include "oa_pool.h"
 
+/* So many of a context's batches begin with a calibration, where one is needed.
+ * One would do, if it were certain not to be preempted.
+ */
+#define CALIBRATIONS 4
+
 /* A batch that holds spans. */
 struct oa_batch {
    enum oa_batch_slot slot;
@@ -33,7 +38,7 @@ struct oa_span {
    struct oa_pooled_snapshot end;
    int64_t pending_ns;
    bool with_reports;
-   bool uncounted; /* it wants reports, in a slot that the stream leaves out */
+   bool uncounted; /* it wants what the stream does not count in its slot */
 };
 
 struct slot {
@@ -61,6 +66,9 @@ struct oa_spans {
       pending; /* spans that have landed, but lack stream reports */
    unsigned report_spans;
    uint32_t report_id;
+
+   unsigned calibrations;
+   bool clock_is_fast; /* see oa_interval_check_switch() */
 };
 
 #define for_each_slot(slot)                                                    \
@@ -70,7 +78,7 @@ static void
 flag(struct oa_measurement *measurement, enum oa_status status)
 {
    if (measurement)
-      measurement->status = oa_status_merge(measurement->status, status);
+      oa_outcome_flag(&measurement->outcome, status);
 }
 
 struct oa_fence *
@@ -123,6 +131,7 @@ widen_for_span(struct oa_snapshot_layout *layout, const struct oa_spans *spans,
    struct oa_snapshot_layout wanted = span->measurement->layout;
 
    wanted.report = span->with_reports;
+   wanted.global_counters &= span->with_reports;
    if (span->uncounted) {
       wanted.register_mask |=
          oa_device_register_bit(spans->device, OA_COMPUTE_INVOCATIONS_REGISTER);
@@ -199,6 +208,14 @@ start_span(struct oa_spans *spans, struct oa_span *span, struct oa_batch *batch,
    measurement->open_span[batch->slot] = span;
 }
 
+/* The inputs that a span in the uncounted slot goes without. */
+static unsigned
+uncounted_inputs(const struct oa_spans *spans)
+{
+   return spans->device->generation->reports_per_context ? OA_PER_CONTEXT_INPUTS
+                                                         : OA_UNIT_INPUTS;
+}
+
 void
 oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot)
 {
@@ -214,7 +231,7 @@ oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot)
                            active_link) {
       if (measurement->open_span[slot])
          break;
-      if (oa_status_voids_all(measurement->status))
+      if (oa_status_voids_all(measurement->outcome.status))
          continue;
 
       struct oa_span *span = calloc(1, sizeof(*span));
@@ -224,13 +241,20 @@ oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot)
       }
       span->measurement = measurement;
       span->uncounted = measurement->layout.report &&
-                        measurement->render_only && slot == OA_SLOT_COMPUTE;
+                        measurement->render_only && slot == OA_SLOT_COMPUTE &&
+                        (measurement->outcome.wanted & uncounted_inputs(spans));
       span->with_reports = measurement->layout.report && !span->uncounted;
       widen_for_span(&layout, spans, span);
       list_addtail(&span->link, &opening);
    }
    if (list_is_empty(&opening))
       return;
+
+   /* Ahead of a batch's first span, the stalls are in no measurement. */
+   layout.calibration = layout.clocks && !spans->slots[slot].batch &&
+                        spans->device->generation->fast_context_hz &&
+                        spans->calibrations < CALIBRATIONS;
+   spans->calibrations += layout.calibration;
 
    const struct oa_pooled_snapshot *begin =
       track_batch(spans, slot, layout.report)
@@ -301,6 +325,20 @@ oa_spans_close_batch(struct oa_spans *spans, enum oa_batch_slot slot)
          end_span(spans, each->open_span[slot], end);
    }
    return spans->slots[slot].batch ? spans->slots[slot].batch->in_stream : NULL;
+}
+
+void
+oa_spans_order_batch(struct oa_spans *spans, enum oa_batch_slot slot)
+{
+   if (!spans->device->generation->preempts)
+      return;
+
+   for_each_slot(other)
+   {
+      if (other != slot && (spans->slots[slot].batch ||
+                            !list_is_empty(&spans->slots[other].submitted)))
+         spans->ops->run_after(spans->driver, slot, other);
+   }
 }
 
 static void
@@ -393,6 +431,7 @@ static bool
 add_up(struct oa_spans *spans, struct oa_span *span)
 {
    struct oa_measurement *measurement = span->measurement;
+   struct oa_outcome *outcome = &measurement->outcome;
    struct oa_interval interval = {
       .begin = &span->begin.snapshot,
       .end = &span->end.snapshot,
@@ -401,27 +440,25 @@ add_up(struct oa_spans *spans, struct oa_span *span)
    };
    struct oa_totals long_counts;
 
-   interval.wanted.report =
-      span->with_reports && measurement->status == OA_STATUS_EXACT;
-   if (interval.wanted.report) {
-      const enum oa_coverage coverage =
-         oa_reader_cover(spans->reader, span->batch->mark, &interval,
-                         &span->pending_ns, &long_counts);
-      if (coverage == OA_COVERAGE_PENDING)
-         return false;
-      if (coverage == OA_COVERAGE_LOST) {
-         flag(measurement, OA_STATUS_REPORTS_LOST);
-         interval.wanted.report = false;
-      }
-   }
-
-   bool adds = !oa_status_voids_all(measurement->status);
+   bool adds = !oa_status_voids_all(outcome->status);
    if (adds && span->uncounted) {
       /* The compute batch also takes barriers, which leave nothing out. */
       adds = ran_compute(spans, span);
       if (adds)
          flag(measurement, OA_STATUS_COMPUTE_UNCOUNTED);
    }
+   if (adds)
+      oa_interval_check_switch(spans->device, &interval, &spans->clock_is_fast,
+                               outcome);
+
+   interval.wanted.report = span->with_reports;
+   oa_interval_narrow(&interval, outcome);
+   if (interval.wanted.report &&
+       !oa_reader_check(spans->reader, span->batch->mark, &interval,
+                        &span->pending_ns, outcome, &long_counts))
+      return false;
+
+   oa_interval_narrow(&interval, outcome);
    list_del(&span->measurement_link);
    add_to_measurement(spans, measurement, adds ? &interval : NULL,
                       &long_counts);

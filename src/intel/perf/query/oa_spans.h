@@ -22,7 +22,7 @@ struct oa_measurement {
     * the caller has the stream acquired for it.
     */
    struct oa_snapshot_layout layout;
-   enum oa_status status;
+   struct oa_outcome outcome;
    bool render_only; /* the stream does not count the compute slot */
 
    enum {
@@ -76,6 +76,11 @@ void oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot);
  */
 struct oa_stream_batch *oa_spans_close_batch(struct oa_spans *spans,
                                              enum oa_batch_slot slot);
+
+/* Keeps the closed batch and those of the other slot from preempting each
+ * other, if either holds a span.
+ */
+void oa_spans_order_batch(struct oa_spans *spans, enum oa_batch_slot slot);
 
 /* For a closed batch whose report commands might hang the GPU, because the OA
  * unit is not there for them: takes them out, and flags their measurements.

@@ -26,21 +26,27 @@ kernel_holds_a_set(const struct oa_gpu *gpu)
    return false;
 }
 
-static enum oa_status
-why_sets_are_hidden(const struct oa_gpu *gpu)
+/* The inputs that this process can have, and why not the others. */
+static struct oa_outcome
+what_is_allowed(const struct oa_gpu *gpu)
 {
+   const struct oa_generation *generation = gpu->device.generation;
+   struct oa_outcome allowed = {.wanted = OA_ALL_INPUTS};
+
    if (gpu->device.metrics.platform->set_count == 0)
-      return OA_STATUS_EXACT;
-   if (!gpu->device.format)
-      return OA_STATUS_REFUSED;
+      return allowed;
 
    /* If any set is usable all are listed, so that ids do not depend on which.
     */
-   const enum oa_status privilege = oa_config_privilege(&gpu->kernel);
-   if (privilege == OA_STATUS_DENIED &&
-       gpu->device.generation->counts_one_context && kernel_holds_a_set(gpu))
-      return OA_STATUS_EXACT;
-   return privilege;
+   const enum oa_status status = gpu->device.format
+                                    ? oa_config_privilege(&gpu->kernel)
+                                    : OA_STATUS_REFUSED;
+   if (status != OA_STATUS_DENIED || !generation->counts_one_context ||
+       !kernel_holds_a_set(gpu))
+      oa_outcome_flag(&allowed, status);
+   else if (generation->reports_per_context)
+      oa_outcome_lose(&allowed, status, OA_INPUT_B_C);
+   return allowed;
 }
 
 static void
@@ -64,9 +70,10 @@ create_gpu(const struct oa_kernel *kernel, const struct intel_device_info *info)
 
    gpu->kernel = *kernel;
    oa_kernel_describe(kernel, info, &gpu->device);
-   gpu->hidden = why_sets_are_hidden(gpu);
+   const struct oa_outcome allowed = what_is_allowed(gpu);
+   gpu->hidden = allowed.status;
    gpu->catalog =
-      oa_catalog_create(&gpu->device.metrics, gpu->hidden == OA_STATUS_EXACT);
+      oa_catalog_create(&gpu->device.metrics, oa_outcome_inputs(&allowed));
    gpu->stream_owner = oa_stream_owner_create(&gpu->kernel, &gpu->device);
    if (!gpu->catalog || !gpu->stream_owner) {
       destroy_gpu(gpu);

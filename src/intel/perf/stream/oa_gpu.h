@@ -15,7 +15,7 @@ struct oa_gpu {
    struct oa_kernel kernel;
    struct oa_device device;
    struct oa_catalog *catalog;
-   enum oa_status hidden; /* why the catalog lacks the GPU's sets, if it does */
+   enum oa_status hidden; /* why the catalog lacks counters, if it does */
    struct oa_stream_owner *stream_owner;
 
    /* The rest is private. */

@@ -10,6 +10,7 @@
 
 #include "hw/oa_mdapi.h"
 #include "hw/oa_ticks.h"
+#include "i915/oa_access.h"
 #include "i915/oa_config.h"
 #include "i915/oa_records.h"
 #include "oa_stream.h"
@@ -36,6 +37,11 @@
 #define IDLE_NS       (4 * ONE_SECOND_IN_NS)
 #define IDLE_CHECK_NS (ONE_SECOND_IN_NS / 4)
 
+/* Moving the hold reopens the stream, so a context keeps it while it measures
+ * at least this often.
+ */
+#define HOLD_KEPT_NS ONE_SECOND_IN_NS
+
 #define RETAIN_NOTHING INT64_MAX
 
 struct oa_stream_owner {
@@ -58,6 +64,8 @@ struct oa_stream_owner {
    bool is_suspect;   /* a reset may have stopped the OA unit */
    bool is_closing;   /* no report command may be submitted meanwhile */
    bool read_is_put_off; /* an interval waits for a read that is not safe yet */
+   bool global_unit_read_zero; /* in the last interval that tried it */
+   int64_t hold_used_ns;
 
    bool closes_when_idle; /* its readers are a driver's */
    bool is_ticking;
@@ -177,12 +185,25 @@ trim_history(struct oa_stream_owner *owner)
       &stream->history, MAX2(wanted_ticks, now_ticks - discontinuities_ticks));
 }
 
+/* Beside reports of one context, the stream's are of another unit. It is then
+ * never read, and so never restarted.
+ */
+static bool
+has_history(const struct oa_stream_owner *owner)
+{
+   return owner->stream.fd >= 0 &&
+          !(owner->stream.is_filtered &&
+            owner->stream.device->generation->reports_per_context);
+}
+
 /* Goes by the last look at the clock. After an overflow a read restarts the OA
  * unit, which must not happen under queued snapshots: then it returns false.
  */
 static bool
 drain(struct oa_stream_owner *owner)
 {
+   if (!has_history(owner))
+      return true;
    if (oa_stream_may_have_overflowed(&owner->stream) && queued_batch(owner))
       return false;
 
@@ -249,7 +270,7 @@ read_last_reports(struct oa_stream_owner *owner)
 {
    struct oa_stream *stream = &owner->stream;
 
-   if (oldest_wanted_ticks(owner) == RETAIN_NOTHING)
+   if (!has_history(owner) || oldest_wanted_ticks(owner) == RETAIN_NOTHING)
       return;
    read_stream(owner);
 
@@ -285,88 +306,70 @@ close_stream(struct oa_stream_owner *owner, bool ends_set)
 
 static bool close_if_idle(void *data);
 
-struct opening {
-   struct oa_stream_owner *owner;
-   struct oa_perf_params params;
-   enum oa_status status;
-};
-
-/* Also an oa_accept_set_fn, which turns a set down only if it is denied. */
-static bool
-open_set(void *data, int set)
+/* With a request it opens a new stream, and without one the loaded one again.
+ */
+static enum oa_status
+open_stream(struct oa_stream_owner *owner,
+            const struct oa_stream_request *request)
 {
-   struct opening *opening = data;
-   struct oa_stream_owner *owner = opening->owner;
    struct oa_stream *stream = &owner->stream;
+   struct oa_perf_params params = owner->loaded.params;
+   const struct oa_request *counters =
+      request && !owner->mdapi_id ? request->counters : NULL;
    int fd;
 
    if (owner->closes_when_idle && !owner->is_ticking) {
       owner->is_ticking =
          oa_ticker_start(&owner->ticker, IDLE_CHECK_NS, close_if_idle, owner);
-      if (!owner->is_ticking) {
-         opening->status = OA_STATUS_NO_MEMORY;
-         return true;
-      }
+      if (!owner->is_ticking)
+         return OA_STATUS_NO_MEMORY;
    }
 
-   opening->params.set = set;
    simple_mtx_unlock(&owner->lock);
-   opening->status =
-      oa_perf_open(stream->kernel, stream->device, &opening->params, &fd);
+   const enum oa_status status =
+      request ? oa_access_open(stream->kernel, stream->device, counters,
+                               &params, &fd)
+              : oa_access_reopen(stream->kernel, stream->device, &params, &fd);
    simple_mtx_lock(&owner->lock);
 
-   if (opening->status == OA_STATUS_EXACT)
-      oa_stream_attach(stream, fd, &opening->params);
-   return opening->status != OA_STATUS_DENIED;
+   if (status == OA_STATUS_EXACT) {
+      owner->loaded.params = params;
+      oa_stream_attach(stream, fd, &params);
+   }
+   return status;
 }
 
 static enum oa_status
-open_stream(struct oa_stream_owner *owner,
-            const struct oa_stream_request *request, uint64_t mdapi_id)
+load(struct oa_stream_owner *owner, const struct oa_stream_request *request,
+     uint64_t mdapi_id)
 {
-   const struct oa_device *device = owner->stream.device;
-   struct opening opening = {
-      .owner = owner,
-      .params.exponent = oa_stream_exponent(device, request->period_ns),
+   owner->loaded = (struct oa_stream_info){
+      .params.exponent =
+         oa_stream_exponent(owner->stream.device, request->period_ns),
+      .params.filter = request->filter,
+      .exclusive = request->exclusive,
    };
-   const int set =
-      mdapi_id ? OA_NO_SET
-               : oa_choose_set(&device->metrics, request->counters, NULL, NULL);
-
-   /* Without privilege there is only a stream for one context, and nothing can
-    * be uploaded, so any set that is in the kernel will do.
-    */
-   if (!open_set(&opening, set) && request->filter.key &&
-       device->generation->counts_one_context) {
-      opening.params.filter = request->filter;
-      if (mdapi_id)
-         open_set(&opening, OA_NO_SET);
-      else
-         oa_choose_set(&device->metrics, request->counters, open_set, &opening);
-   }
-
-   owner->loaded = (struct oa_stream_info){opening.params, request->exclusive};
-   owner->is_loaded = opening.status == OA_STATUS_EXACT;
    owner->mdapi_id = mdapi_id;
-   return opening.status;
+
+   const enum oa_status status = open_stream(owner, request);
+   owner->is_loaded = status == OA_STATUS_EXACT;
+   owner->hold_used_ns = os_time_get_nano();
+   return status;
 }
 
 /* Opens what is loaded again, unless it is known to run. */
 static enum oa_status
 keep_running(struct oa_stream_owner *owner)
 {
-   struct opening opening = {owner, owner->loaded.params};
-
    if (is_running(owner))
       return OA_STATUS_EXACT;
 
    close_stream(owner, false);
-   open_set(&opening, opening.params.set);
+   const enum oa_status status = open_stream(owner, NULL);
 
    /* If it failed, another process's set may be running by now. */
-   oa_stream_mark_discontinuity(&owner->stream,
-                                opening.status != OA_STATUS_EXACT);
-   return opening.status;
+   oa_stream_mark_discontinuity(&owner->stream, status != OA_STATUS_EXACT);
+   return status;
 }
 
 static void
@@ -387,14 +390,27 @@ is_loaded_set(void *data, int set)
 }
 
 static bool
+filter_serves(const struct oa_stream_owner *owner,
+              const struct oa_filter *context)
+{
+   const struct oa_device *device = owner->stream.device;
+   const uint64_t key = owner->loaded.params.filter.key;
+
+   if (key == context->key)
+      return true;
+   if (!key)
+      return !device->generation->reports_per_context;
+   return context->key && oa_filter_only_holds(device);
+}
+
+static bool
 serves(struct oa_stream_owner *owner, const struct oa_stream_request *request,
        uint64_t mdapi_id)
 {
    struct oa_perf_params *params = &owner->loaded.params;
 
    if (!owner->is_loaded || owner->loaded.exclusive || request->exclusive ||
-       owner->mdapi_id != mdapi_id ||
-       (params->filter.key && params->filter.key != request->filter.key))
+       owner->mdapi_id != mdapi_id || !filter_serves(owner, &request->filter))
       return false;
    return mdapi_id ||
           oa_choose_set(&owner->stream.device->metrics, request->counters,
@@ -413,6 +429,28 @@ is_in_use(const struct oa_stream_owner *owner, const struct oa_reader *asking)
          return true;
    }
    return false;
+}
+
+/* Gives the hold to a context that is served without it, if no other needs it.
+ * The library's users have batches that nobody can wait for.
+ */
+static void
+move_hold(struct oa_stream_owner *owner, const struct oa_filter *context)
+{
+   struct oa_filter *holder = &owner->loaded.params.filter;
+
+   if (!context->key || !oa_filter_only_holds(owner->stream.device) ||
+       !owner->closes_when_idle)
+      return;
+
+   const int64_t now_ns = os_time_get_nano();
+   if (holder->key != context->key) {
+      if (is_running(owner) && now_ns - owner->hold_used_ns < HOLD_KEPT_NS)
+         return;
+      *holder = *context;
+      owner->is_suspect = owner->stream.fd >= 0;
+   }
+   owner->hold_used_ns = now_ns;
 }
 
 static void
@@ -492,6 +530,7 @@ oa_reader_acquire(struct oa_reader *reader,
        */
       if (list_is_empty(&owner->batches) || is_check_due(owner))
          look_for_reset(owner);
+      move_hold(owner, &request->filter);
       status = keep_running(owner);
    } else if (is_in_use(owner, reader)) {
       status = OA_STATUS_BUSY;
@@ -499,7 +538,7 @@ oa_reader_acquire(struct oa_reader *reader,
       blocked_by_own_batches = true;
    } else {
       unload(owner);
-      status = open_stream(owner, request, mdapi_id);
+      status = load(owner, request, mdapi_id);
    }
 
    if (status == OA_STATUS_EXACT) {
@@ -701,15 +740,19 @@ oa_reader_mark(struct oa_reader *reader, int64_t *mark)
    return status;
 }
 
+static void
+suspect_reset(struct oa_stream_owner *owner, int64_t mark)
+{
+   if (owner->stream.fd >= 0 && mark >= owner->stream.opened_ticks)
+      owner->is_suspect = true;
+}
+
 void
 oa_reader_suspect_reset(struct oa_reader *reader, int64_t mark)
 {
-   struct oa_stream_owner *owner = reader->owner;
-
-   simple_mtx_lock(&owner->lock);
-   if (owner->stream.fd >= 0 && mark >= owner->stream.opened_ticks)
-      owner->is_suspect = true;
-   simple_mtx_unlock(&owner->lock);
+   simple_mtx_lock(&reader->owner->lock);
+   suspect_reset(reader->owner, mark);
+   simple_mtx_unlock(&reader->owner->lock);
 }
 
 /* Whether the reports up to a time, which are not there, may still come. */
@@ -719,7 +762,7 @@ may_still_come(struct oa_stream_owner *owner, int64_t ticks,
 {
    const struct oa_stream *stream = &owner->stream;
 
-   if (stream->fd < 0 || oa_stream_has_overflowed(stream) ||
+   if (!has_history(owner) || oa_stream_has_overflowed(stream) ||
        !oa_history_is_continuous(&stream->history, ticks, ticks, INT64_MAX))
       return false;
    if (!pending_ns)
@@ -731,19 +774,17 @@ may_still_come(struct oa_stream_owner *owner, int64_t ticks,
    return os_time_get_nano() - *pending_ns <= OA_STREAM_DEADLINE_NS;
 }
 
-enum oa_coverage
-oa_reader_cover(struct oa_reader *reader, int64_t mark,
-                const struct oa_interval *interval, int64_t *pending_ns,
-                struct oa_totals *long_counts)
+static enum oa_coverage
+cover(struct oa_stream_owner *owner, int64_t mark,
+      const struct oa_interval *interval, int64_t *pending_ns,
+      struct oa_totals *long_counts)
 {
-   struct oa_stream_owner *owner = reader->owner;
    const struct oa_stream *stream = &owner->stream;
    const int64_t begin_ticks = oa_ticks_unwrap(
       oa_interval_begin_ticks(interval), mark - MARK_SLACK_TICKS);
    const int64_t end_ticks = begin_ticks + oa_interval_ticks(interval);
    enum oa_coverage coverage = OA_COVERAGE_COMPLETE;
 
-   simple_mtx_lock(&owner->lock);
    if (!oa_history_is_continuous(&stream->history, mark, begin_ticks,
                                  end_ticks)) {
       coverage = OA_COVERAGE_LOST;
@@ -758,8 +799,48 @@ oa_reader_cover(struct oa_reader *reader, int64_t mark,
    if (coverage == OA_COVERAGE_PENDING &&
        !may_still_come(owner, end_ticks, pending_ns))
       coverage = OA_COVERAGE_LOST;
-   simple_mtx_unlock(&owner->lock);
    return coverage;
+}
+
+/* A unit that answered while it was off may have been stopped by a reset. */
+static void
+check_units(struct oa_stream_owner *owner, int64_t mark,
+            const struct oa_interval *interval, struct oa_outcome *outcome)
+{
+   const enum oa_global_unit global = interval->wanted.global_counters
+                                         ? oa_interval_global_unit(interval)
+                                         : OA_GLOBAL_UNIT_RAN;
+
+   if (global == OA_GLOBAL_UNIT_STOOD_STILL ||
+       oa_interval_has_blank_report(owner->stream.device, interval)) {
+      oa_outcome_flag(outcome, OA_STATUS_REPORTS_LOST);
+      suspect_reset(owner, mark);
+   } else if (global == OA_GLOBAL_UNIT_READ_ZERO) {
+      oa_outcome_lose(outcome, OA_STATUS_UNREADABLE, OA_INPUT_B_C);
+      /* If a new stream does not help, no later one will. */
+      if (!owner->global_unit_read_zero)
+         suspect_reset(owner, mark);
+   }
+   if (interval->wanted.global_counters)
+      owner->global_unit_read_zero = global == OA_GLOBAL_UNIT_READ_ZERO;
+}
+
+bool
+oa_reader_check(struct oa_reader *reader, int64_t mark,
+                const struct oa_interval *interval, int64_t *pending_ns,
+                struct oa_outcome *outcome, struct oa_totals *long_counts)
+{
+   struct oa_stream_owner *owner = reader->owner;
+
+   simple_mtx_lock(&owner->lock);
+   const enum oa_coverage coverage =
+      cover(owner, mark, interval, pending_ns, long_counts);
+   if (coverage == OA_COVERAGE_LOST)
+      oa_outcome_flag(outcome, OA_STATUS_REPORTS_LOST);
+   else if (coverage == OA_COVERAGE_COMPLETE)
+      check_units(owner, mark, interval, outcome);
+   simple_mtx_unlock(&owner->lock);
+   return coverage != OA_COVERAGE_PENDING;
 }
 
 int64_t

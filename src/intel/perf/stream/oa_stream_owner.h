@@ -129,16 +129,16 @@ enum oa_status oa_reader_mark(struct oa_reader *reader, int64_t *mark);
  */
 void oa_reader_suspect_reset(struct oa_reader *reader, int64_t mark);
 
-/* Tells whether an interval's counts are certain, and for a long one stores
- * them in *long_counts. It goes by what has been read so far.
+/* Flags the outcome unless the interval's reports give certain counts, and for
+ * a long one stores those in *long_counts. It goes by what has been read so
+ * far, and returns false if it awaits more.
  *
  * *pending_ns starts as 0, and notes since when reports are awaited. A caller
  * with no place for it passes NULL; the GPU's clock then times the deadline.
  */
-enum oa_coverage oa_reader_cover(struct oa_reader *reader, int64_t mark,
-                                 const struct oa_interval *interval,
-                                 int64_t *pending_ns,
-                                 struct oa_totals *long_counts);
+bool oa_reader_check(struct oa_reader *reader, int64_t mark,
+                     const struct oa_interval *interval, int64_t *pending_ns,
+                     struct oa_outcome *outcome, struct oa_totals *long_counts);
 
 /* Moves the kernel's reports into the history, without waiting. Returns the
  * GPU's time at which the stream was last read.

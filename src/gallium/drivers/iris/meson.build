@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: MIT
+
+files_iris_perf = files('iris_monitor.c', 'iris_perf_batch.c')
+inc_iris_perf = include_directories('.')
+
+# Both drivers go into one library, so the shared code is compiled only once,
+# with crocus.
+meson.override_dependency(
+  'crocus-perf-iris-module',
+  declare_dependency(
+    sources : files_iris_perf,
+    include_directories : [inc_iris_perf, inc_oa_pipe, inc_oa_core],
+  ),
+)

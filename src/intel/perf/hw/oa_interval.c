@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "oa_interval.h"
+
+#include "oa_ticks.h"
+
+/* How far a reading of the context's clock may be off. A switch away and back
+ * is taken to last longer.
+ */
+#define CLOCK_SLACK_TICKS 11
+
+/* The context's clock may run on while the context is saved and restored. Past
+ * this, its rate is not the one that we reckon with.
+ */
+#define CLOCK_LEAD_TICKS 20000
+
+void
+oa_interval_narrow(struct oa_interval *interval,
+                   const struct oa_outcome *outcome)
+{
+   interval->inputs = oa_outcome_inputs(outcome);
+   interval->wanted.report &= !(outcome->lost & OA_INPUT_SET);
+   interval->wanted.global_counters &= !(outcome->lost & OA_INPUT_B_C);
+}
+
+uint64_t
+oa_interval_begin_ticks(const struct oa_interval *interval)
+{
+   return oa_snapshot_ticks(interval->begin, interval->wanted.report);
+}
+
+uint64_t
+oa_interval_ticks(const struct oa_interval *interval)
+{
+   return oa_ticks_wrap(
+      oa_snapshot_ticks(interval->end, interval->wanted.report) -
+      oa_interval_begin_ticks(interval));
+}
+
+bool
+oa_interval_is_long(const struct oa_device *device,
+                    const struct oa_interval *interval)
+{
+   return interval->wanted.report &&
+          (oa_device_wrapping_inputs(device, oa_interval_ticks(interval)) &
+           interval->inputs);
+}
+
+/* By how many of its ticks the context's clock fell behind the wall's. */
+static int32_t
+clock_lag(const struct oa_device *device, uint64_t context_hz,
+          const struct oa_snapshot *begin, enum oa_clocks_place begin_place,
+          const struct oa_snapshot *end, enum oa_clocks_place end_place)
+{
+   const uint64_t wall_hz = device->metrics.variables.timestamp_hz;
+   const struct oa_clocks from = oa_snapshot_clocks(begin, begin_place);
+   const struct oa_clocks to = oa_snapshot_clocks(end, end_place);
+   const uint64_t wall_ticks =
+      oa_ticks_wrap(oa_ticks_near(to.wall, oa_snapshot_ticks(end, false)) -
+                    oa_ticks_near(from.wall, oa_snapshot_ticks(begin, false)));
+
+   return (uint32_t)oa_scale(wall_ticks, context_hz ? context_hz : wall_hz,
+                             wall_hz) -
+          (to.context - from.context);
+}
+
+/* A switch can only make the clock seem slower. These readings have the
+ * context's clock on the inside, so slow stores cannot make it seem faster.
+ */
+static bool
+shows_fast_clock(const struct oa_device *device,
+                 const struct oa_interval *interval)
+{
+   const uint64_t slow_hz = device->generation->slow_context_hz;
+   const struct oa_snapshot *begin = interval->begin;
+
+   return (begin->layout.calibration &&
+           clock_lag(device, slow_hz, begin, OA_CLOCKS_CALIBRATION, begin,
+                     OA_CLOCKS_LEADING) < -CLOCK_SLACK_TICKS) ||
+          (begin->values != interval->end->values &&
+           clock_lag(device, slow_hz, begin, OA_CLOCKS_TRAILING, interval->end,
+                     OA_CLOCKS_LEADING) < -CLOCK_SLACK_TICKS);
+}
+
+void
+oa_interval_check_switch(const struct oa_device *device,
+                         const struct oa_interval *interval,
+                         bool *clock_is_fast, struct oa_outcome *outcome)
+{
+   const struct oa_generation *generation = device->generation;
+
+   if (!interval->wanted.clocks)
+      return;
+   if (generation->fast_context_hz && !*clock_is_fast)
+      *clock_is_fast = shows_fast_clock(device, interval);
+
+   const int32_t lag = clock_lag(device,
+                                 *clock_is_fast ? generation->fast_context_hz
+                                                : generation->slow_context_hz,
+                                 interval->begin, OA_CLOCKS_LEADING,
+                                 interval->end, OA_CLOCKS_TRAILING);
+   if (lag > CLOCK_SLACK_TICKS || lag < -CLOCK_LEAD_TICKS)
+      oa_outcome_lose(outcome, OA_STATUS_PREEMPTED,
+                      oa_generation_shared_inputs(generation));
+}
+
+static bool
+are_zero(const uint32_t *dwords, unsigned count)
+{
+   for (unsigned i = 0; i < count; i++) {
+      if (dwords[i])
+         return false;
+   }
+   return true;
+}
+
+/* A unit that was just turned on starts from zeros, so only the end tells. */
+bool
+oa_interval_has_blank_report(const struct oa_device *device,
+                             const struct oa_interval *interval)
+{
+   const struct oa_report_format *format = device->format;
+   const uint32_t *end = interval->end->report->dw;
+
+   return device->generation->reports_per_context &&
+          interval->inputs & OA_PER_CONTEXT_INPUTS && !end[format->clock_dw] &&
+          are_zero(&end[format->a_dw], format->a_count);
+}
+
+enum oa_global_unit
+oa_interval_global_unit(const struct oa_interval *interval)
+{
+   const uint32_t *from = oa_snapshot_global_counters(interval->begin);
+   const uint32_t *to = oa_snapshot_global_counters(interval->end);
+
+   if (are_zero(to, OA_GLOBAL_COUNTERS))
+      return OA_GLOBAL_UNIT_READ_ZERO;
+
+   /* No driver is known to read the clock, so a 0 there proves nothing. */
+   return from[0] && from[0] == to[0] ? OA_GLOBAL_UNIT_STOOD_STILL
+                                      : OA_GLOBAL_UNIT_RAN;
+}

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "oa_access.h"
+
+enum oa_status
+oa_access_reopen(const struct oa_kernel *kernel, const struct oa_device *device,
+                 struct oa_perf_params *params, int *fd)
+{
+   const enum oa_status status = oa_perf_open(kernel, device, params, fd);
+
+   if (!params->filter.key || !oa_filter_only_holds(device))
+      return status;
+
+   /* The kernel loads the set through the filtered context. If it has banned
+    * that, the open succeeds, and other contexts would count without the set.
+    */
+   if (status == OA_STATUS_EXACT &&
+       oa_kernel_context_has_hung(params->filter.drm_fd,
+                                  params->filter.context_id))
+      oa_perf_close(*fd);
+   else if (status != OA_STATUS_REFUSED)
+      return status;
+
+   params->filter = (struct oa_filter){0};
+   return oa_perf_open(kernel, device, params, fd);
+}
+
+struct attempt {
+   const struct oa_kernel *kernel;
+   const struct oa_device *device;
+   struct oa_perf_params *params;
+   int *fd;
+   enum oa_status status;
+};
+
+/* An oa_accept_set_fn, which turns a set down only if it is denied. */
+static bool
+try_set(void *data, int set)
+{
+   struct attempt *attempt = data;
+
+   attempt->params->set = set;
+   attempt->status = oa_access_reopen(attempt->kernel, attempt->device,
+                                      attempt->params, attempt->fd);
+   return attempt->status != OA_STATUS_DENIED;
+}
+
+enum oa_status
+oa_access_open(const struct oa_kernel *kernel, const struct oa_device *device,
+               const struct oa_request *counters, struct oa_perf_params *params,
+               int *fd)
+{
+   const struct oa_generation *generation = device->generation;
+   const struct oa_filter context = params->filter;
+   struct attempt attempt = {kernel, device, params, fd};
+
+   if (!generation->preempts)
+      params->filter = (struct oa_filter){0};
+   if (try_set(&attempt,
+               counters ? oa_choose_set(&device->metrics, counters, NULL, NULL)
+                        : OA_NO_SET) ||
+       !context.key || !generation->counts_one_context)
+      return attempt.status;
+
+   /* Without privilege nothing can be uploaded, so any set that is in the
+    * kernel will do.
+    */
+   params->filter = context;
+   params->without_samples = generation->reports_per_context;
+   if (counters)
+      oa_choose_set(&device->metrics, counters, try_set, &attempt);
+   else
+      try_set(&attempt, OA_NO_SET);
+   return attempt.status;
+}
+
+struct oa_outcome
+oa_access_outcome(unsigned inputs, const struct oa_perf_params *params)
+{
+   struct oa_outcome outcome = {.wanted = inputs};
+
+   if (params->without_samples)
+      oa_outcome_lose(&outcome, OA_STATUS_DENIED, OA_INPUT_B_C);
+   return outcome;
+}

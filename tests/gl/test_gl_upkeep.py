@@ -55,13 +55,12 @@ def test_a_long_span_after_a_desktop_has_filled_the_buffer(start, unknowns):
 @pytest.mark.parametrize("unknowns", [0, 1])
 def test_the_unit_is_not_restarted_under_queued_snapshots(start, unknowns):
     """After minutes without a read, other processes' context switches may have filled the buffer."""
-    client = start("bdw", f"unknowns={unknowns}")
+    client = start("bdw", f"unknowns={unknowns},long_count=2997,long_time=10min")
     gl = client.context()
     measure_draw(gl).check()
     block_gpu(gl)
     long = measure_draw(gl, duration="2s")
-    client.set("next_draw=10min")
-    gl.draw()
+    gl.draw(999)
     queued = measure_draw(gl)
 
     client.set("advance=11min,lose_buffer=1")

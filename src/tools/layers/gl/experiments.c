@@ -31,6 +31,10 @@ struct experiment {
    unsigned trials; /* begun, of this variant */
    uint64_t start_ns;
    double least_ns[VARIANT_COUNT];
+
+   /* By the thread's CPU clock. */
+   uint64_t start_cpu_ns;
+   double least_in_call_ns; /* of the whole draw */
 };
 
 static void
@@ -115,6 +119,13 @@ end_experiment(struct context *context, const char *excuse)
 
    if (!context_unhush(context, experiment->hushed) && !excuse)
       excuse = "GL rejected it, or a step of the experiment";
+
+   /* llvmpipe sets triangles up within the call. It skips that for
+    * those which miss the small target, yet it is part of the geometry's cost.
+    */
+   double *geometry_ns = &experiment->least_ns[WITHOUT_PIXELS];
+   if (context->gl.is_llvmpipe && experiment->least_in_call_ns > *geometry_ns)
+      *geometry_ns = experiment->least_in_call_ns;
    attach_result(context, excuse ? NULL : experiment->least_ns,
                  excuse ? excuse : "");
    free(experiment);
@@ -162,12 +173,19 @@ begin_trial(const struct gl_api *gl, struct experiment *experiment)
    experiment->trials++;
    if (experiment->timestamps[0])
       gl->QueryCounter(experiment->timestamps[0], GL_TIMESTAMP);
+   experiment->start_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
    experiment->start_ns = now_ns();
 }
 
 static void
 end_trial(const struct gl_api *gl, struct experiment *experiment)
 {
+   const double in_call_ns =
+      (double)(clock_ns(CLOCK_THREAD_CPUTIME_ID) - experiment->start_cpu_ns);
+   if (experiment->variant == WHOLE &&
+       (experiment->trials == 1 || in_call_ns < experiment->least_in_call_ns))
+      experiment->least_in_call_ns = in_call_ns;
+
    if (experiment->timestamps[1])
       gl->QueryCounter(experiment->timestamps[1], GL_TIMESTAMP);
    gl->Finish();

@@ -71,6 +71,15 @@ transform(int triangles)
    draw_with(&program, 3 * triangles);
 }
 
+/* Each triangle lies in the window, between the centres of its pixels. */
+static void
+draw_slivers(int triangles)
+{
+   static struct program program = {.label = "slivers",
+                                    .vertex = "position *= 0.001;"};
+   draw_with(&program, 3 * triangles);
+}
+
 static void
 call_often(int count)
 {
@@ -218,6 +227,7 @@ static const struct step {
    {"shade", shade},
    {"fill", fill},
    {"transform", transform},
+   {"slivers", draw_slivers},
    {"calls", call_often},
    {"cull", cull},
    {"clear", clear},

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 """Causes, culprits and bottlenecks of frames that mix several kinds of slowness."""
 
+import json
+import re
 import statistics
 
 import pytest
@@ -51,8 +53,28 @@ def test_a_hitch_names_its_culprit(profiler, step, cause, culprit):
     assert culprit.items() <= slowest["culprit"].items()
     assert slowest["culprit"]["text"] in (profiler.folder / "out.txt").read_text()
 
+    if cause != "gpu":
+        assert re.search(r"; 30 such calls took .* for 2\.01 GB$", slowest["culprit"]["text"])
+
     ranks = [frame["rank_ns"] for frame in result.summary["slowest_frames"]]
     assert ranks == sorted(ranks, reverse=True) and len(ranks) == 10
+
+
+def test_a_hitch_is_blamed_on_the_program_that_grew(profiler):
+    """The steady program is the costlier one even in the hitch."""
+    data = profiler.cook("", "8 shade fill fill finish").data
+    for frame in data["frames"]:
+        del frame["cause"]
+        frame["time_ns"] = {"wait": 340e6 if frame["frame"] == 6 else 202e6}
+    for row in data["rows"]:
+        row["values"]["gpu_time"] = (
+            200e6 if row["label"] == "shade" else 70e6 if row["frame"] == 6 else 1e6)
+    (profiler.folder / "edited.json").write_text(json.dumps(data))
+
+    usual, hitch = profiler.report("", "edited.json").frames[5:7]
+    assert (usual["hitch"], usual["culprit"]["label"]) == (False, "shade")
+    assert hitch["hitch"] and re.fullmatch(r'2 draws with shader program \d+ "fill", 140 ms',
+                                           hitch["culprit"]["text"])
 
 
 def test_start_up_does_not_decide_the_verdict(profiler):
@@ -71,6 +93,13 @@ def test_a_cheap_background_does_not_hide_costly_vertices(profiler, per, bottlen
     """A frame's sums have many fragments for each vertex, so they must not be trusted."""
     result = profiler.cook(f"--per {per}", "5 fill transform=50000 finish")
     assert result.summary["verdict"]["bottleneck"] == bottleneck
+
+
+def test_setting_triangles_up_is_geometry(profiler):
+    """The shader is cheap, and the experiment's small target lets llvmpipe skip the setup."""
+    result = profiler.cook("--explain", "4 slivers=500000 finish")
+    assert result.summary["costliest_draws"][0]["experiment"]["geometry"] > 0.5
+    assert result.summary["verdict"]["bottleneck"] == "vertex"
 
 
 def test_the_memory_limit_is_the_users(profiler):

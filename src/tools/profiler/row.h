@@ -56,6 +56,9 @@ struct frame_info {
    double time_ns[SPOOL_ACTIVITY_COUNT];
    double upload_B;
    double readback_B;
+
+   /* Only the spools tell these. */
+   uint32_t call_counts[SPOOL_ACTIVITY_COUNT];
    json_t *longest_call[SPOOL_ACTIVITY_COUNT]; /* as a culprit, or NULL */
 
    /* Settled once, when the profile is made, whatever range is looked at. */

@@ -19,6 +19,15 @@
 #define TINY_DRAW_VERTICES  64
 #define TINY_DRAW_FRAGMENTS 256
 
+/* The same holds for a larger draw, if most of the many that its program made
+ * before it in the frame took no time. GLES does not tell a draw's size, so
+ * there only a scheduler's time slice is excused.
+ */
+#define SMALL_DRAW_FRAGMENTS 4096
+#define MANY_DRAWS           20
+#define MOSTLY_TRIVIAL       0.8
+#define TIME_SLICE_NS        4e6
+
 /* The GPU sets the pace once it works for this share of the frame. */
 #define GPU_FILLS_FRAME 0.85
 
@@ -53,19 +62,14 @@ void
 cause_finder_init(struct cause_finder *finder, const struct profile *profile,
                   const struct columns *columns)
 {
-   *finder = (struct cause_finder){
-      .profile = profile,
-      .columns = columns,
-      .costliest_call = g_string_new(NULL),
-      .costliest_label = g_string_new(NULL),
-   };
+   *finder = (struct cause_finder){.profile = profile, .columns = columns};
+   suspects_init(&finder->suspects);
 }
 
 void
 cause_finder_clear(struct cause_finder *finder)
 {
-   g_string_free(finder->costliest_call, true);
-   g_string_free(finder->costliest_label, true);
+   suspects_clear(&finder->suspects);
 }
 
 unsigned
@@ -82,52 +86,66 @@ index_of_largest(const double *values, unsigned count, unsigned otherwise)
    return index;
 }
 
+/* The rows of a frame that never ended are dropped. */
 static void
-forget_rows(struct cause_finder *finder, uint64_t next_frame)
+enter_frame(struct cause_finder *finder, uint64_t frame)
 {
+   if (frame == finder->frame)
+      return;
+   finder->frame = frame;
    finder->draw_count = 0;
-   finder->work_ns = finder->measuring_ns = finder->costliest.cost = 0;
-   finder->costliest.frame = next_frame;
+   finder->work_ns = finder->measuring_ns = 0;
+   suspects_end_frame(&finder->suspects, false);
+}
+
+/* What the GPU takes to start on anything, and to report that it is done. */
+static double
+round_trip_ns(const struct cause_finder *finder)
+{
+   return finder->profile->is_software ? MEASURING_A_SOFTWARE_DRAW_NS
+                                       : MEASURING_A_DRAW_NS;
 }
 
 static double
-measuring_limit_ns(const struct cause_finder *finder, const struct row *draw)
+measuring_limit_ns(const struct cause_finder *finder, const struct row *draw,
+                   const struct suspect *program)
 {
-   if (!finder->profile->is_software)
-      return MEASURING_A_DRAW_NS;
-
    const double vertices = row_value(draw, finder->columns->vertices);
-   const bool is_tiny =
-      vertices > 0 && vertices <= TINY_DRAW_VERTICES &&
-      row_value(draw, finder->columns->fragments) <= TINY_DRAW_FRAGMENTS;
-   return is_tiny ? INFINITY : MEASURING_A_SOFTWARE_DRAW_NS;
+   const double fragments = row_value(draw, finder->columns->fragments);
+   if (!finder->profile->is_software ||
+       !(vertices > 0 && vertices <= TINY_DRAW_VERTICES))
+      return round_trip_ns(finder);
+
+   const bool is_mostly_trivial =
+      program->row_count >= MANY_DRAWS &&
+      (double)program->trivial_count >=
+         MOSTLY_TRIVIAL * (double)program->row_count;
+   if (fragments <=
+       (is_mostly_trivial ? SMALL_DRAW_FRAGMENTS : TINY_DRAW_FRAGMENTS))
+      return INFINITY;
+   return is_mostly_trivial && isnan(fragments) ? TIME_SLICE_NS
+                                                : round_trip_ns(finder);
 }
 
 double
 cause_finder_add_row(struct cause_finder *finder, const struct row *row)
 {
    const double gpu_ns = fmax(row_value(row, finder->columns->gpu_time), 0);
-   if (row->frame != finder->costliest.frame)
-      forget_rows(finder, row->frame);
-   if (row->level != SPOOL_FRAME && gpu_ns > finder->costliest.cost) {
-      finder->costliest = *row;
-      finder->costliest.cost = gpu_ns;
-      finder->costliest.call =
-         g_string_assign(finder->costliest_call, row->call)->str;
-      finder->costliest.label =
-         g_string_assign(finder->costliest_label, row->level == SPOOL_DRAW
-                                                     ? row->label
-                                                     : row->framebuffer_label)
-            ->str;
-   }
-   if (row->level != SPOOL_DRAW)
+   enter_frame(finder, row->frame);
+   if (row->level == SPOOL_FRAME)
       return gpu_ns;
 
-   const double measuring_ns = fmin(gpu_ns, measuring_limit_ns(finder, row));
-   finder->draw_count++;
-   finder->measuring_ns += measuring_ns;
-   finder->work_ns += gpu_ns - measuring_ns;
-   return gpu_ns - measuring_ns;
+   struct suspect *suspect = suspects_find(&finder->suspects, row);
+   double work_ns = gpu_ns;
+   if (row->level == SPOOL_DRAW) {
+      work_ns -= fmin(gpu_ns, measuring_limit_ns(finder, row, suspect));
+      suspect->trivial_count += gpu_ns <= round_trip_ns(finder);
+      finder->draw_count++;
+      finder->measuring_ns += gpu_ns - work_ns;
+      finder->work_ns += work_ns;
+   }
+   suspect_add_row(suspect, row, gpu_ns, work_ns);
+   return work_ns;
 }
 
 static double
@@ -181,11 +199,13 @@ share_out_waits(const struct cause_finder *finder, const struct row *frame,
    const double net_ns = sum_of(ledger->time_ns, SPOOL_ACTIVITY_COUNT);
    double *cause_ns = ledger->cause_ns;
 
+   const struct frame_info *info = frame->frame_info;
    cause_ns[CAUSE_READBACK] +=
       take(ledger, SPOOL_IN_READBACK,
-           frame->frame_info->readback_B * (ledger->gpu_time_is_pure
-                                               ? FAST_READBACK_NS_PER_B
-                                               : SLOW_READBACK_NS_PER_B));
+           info->call_counts[SPOOL_IN_READBACK] * round_trip_ns(finder) +
+              info->readback_B * (ledger->gpu_time_is_pure
+                                     ? FAST_READBACK_NS_PER_B
+                                     : SLOW_READBACK_NS_PER_B));
    give(ledger, SPOOL_IN_GPU, CAUSE_GPU);
    if (isnan(ledger->gpu_ns)) {
       give(ledger, SPOOL_IN_WAIT, CAUSE_UNKNOWN);
@@ -311,8 +331,7 @@ void
 cause_finder_end_frame(struct cause_finder *finder, struct row *frame)
 {
    struct frame_info *info = frame->frame_info;
-   if (finder->costliest.frame != frame->frame)
-      forget_rows(finder, frame->frame);
+   enter_frame(finder, frame->frame);
 
    if (info->has_times)
       share_out(finder, frame);
@@ -328,7 +347,8 @@ cause_finder_end_frame(struct cause_finder *finder, struct row *frame)
    info->is_hitch &= frame->frame_ns > 0;
    info->rank_ns = frame->frame_ns ? sum_of(info->cause_ns, CAUSE_COUNT) : NAN;
    info->culprit = culprit_of_frame(
-      info, finder->costliest.cost > 0 ? &finder->costliest : NULL);
+      frame, suspects_choose(&finder->suspects, info->is_hitch));
+   suspects_end_frame(&finder->suspects, !info->is_hitch);
 
    memcpy(finder->recent_ns[finder->frame_count++ % RECENT_FRAMES],
           info->cause_ns, sizeof(info->cause_ns));

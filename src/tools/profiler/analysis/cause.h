@@ -6,6 +6,7 @@
 #pragma once
 
 #include "columns.h"
+#include "suspects.h"
 
 /* A frame is compared with so many before it. */
 #define RECENT_FRAMES 15
@@ -17,15 +18,12 @@ struct cause_finder {
    const struct profile *profile;
    const struct columns *columns;
 
-   /* The open frame's draws. */
+   /* The open frame, and its draws. */
+   uint64_t frame;
    uint64_t draw_count;
    double work_ns;      /* their GPU time, without that of measuring */
    double measuring_ns; /* which is this */
-
-   /* Its costliest pass or draw. */
-   struct row costliest;
-   GString *costliest_call;
-   GString *costliest_label;
+   struct suspects suspects;
 
    uint64_t frame_count;
    double recent_ns[RECENT_FRAMES][CAUSE_COUNT];

@@ -7,8 +7,11 @@
 #include "common/format.h"
 #include "profiler/json_values.h"
 
-/* Of the frame's GPU time, for one draw or pass to take the blame. */
+/* Of the frame's GPU time, for one program or pass to take the blame. */
 #define LEAST_SHARE 0.1
+
+/* Of an activity's time, for its longest call to tell the whole story. */
+#define MOST_OF_IT 0.8
 
 static void
 append_object(GString *text, const char *kind, uint32_t name, const char *label)
@@ -56,50 +59,90 @@ culprit_from_call(const struct spool_culprit *call, const char *name,
 }
 
 static json_t *
-culprit_from_row(const struct row *row)
+culprit_from_suspect(const struct suspect *suspect)
 {
+   const struct row *row = &suspect->longest;
    const bool is_draw = row->level == SPOOL_DRAW;
    const struct spool_culprit call = {
-      .ns = (uint64_t)row->cost,
+      .ns = (uint64_t)suspect->gpu_ns,
       .program = is_draw ? row->program : 0,
       .call_number = row->call_number,
    };
 
    g_autoptr(GString) text = g_string_new(row->call);
+   if (suspect->row_count > 1)
+      g_string_printf(text, "%" PRIu64 " %s", suspect->row_count,
+                      is_draw ? "draws" : "passes");
+   else if (!is_draw)
+      g_string_assign(text, "the pass");
+
    if (!is_draw)
-      append_object(text, "the pass on framebuffer", row->framebuffer,
-                    row->label);
+      append_object(text, " on framebuffer", row->framebuffer, row->label);
    else if (row->program)
       append_object(text, " with shader program", row->program, row->label);
+   else if (suspect->row_count > 1)
+      g_string_append_printf(text, " by %s", row->call);
    return pack(text, &call, row->call, row->label);
 }
 
 static json_t *
-longer_of(json_t *first, json_t *second)
+culprit_from_draw_count(const struct row *frame)
 {
-   return !first || member_number(second, "time_ns") >
-                       member_number(first, "time_ns")
-             ? second
-             : first;
+   const struct spool_culprit calls = {
+      .ns = (uint64_t)frame->frame_info->cause_ns[CAUSE_DRAW_CALLS],
+      .call_number = SPOOL_NO_CALL_NUMBER,
+   };
+   g_autoptr(GString) text = g_string_new(NULL);
+   g_string_printf(text, "%" PRIu32 " draws", frame->draw_count);
+   return frame->draw_count > 1 ? pack(text, &calls, "", "") : NULL;
+}
+
+/* Says so if the call is only one of many. Their size may be 0. */
+static json_t *
+culprit_from_activity(const struct frame_info *info,
+                      enum spool_activity activity, double size_B)
+{
+   json_t *longest = info->longest_call[activity];
+   if (!longest || info->call_counts[activity] < 2 ||
+       member_number(longest, "time_ns") >=
+          MOST_OF_IT * info->time_ns[activity])
+      return json_incref(longest);
+
+   g_autoptr(GString) text = g_string_new(member_text(longest, "text"));
+   g_string_append_printf(text, "; %" PRIu32 " such calls took %s",
+                          info->call_counts[activity],
+                          format_value(info->time_ns[activity], "ns").text);
+   if (size_B > 0)
+      g_string_append_printf(text, " for %s",
+                             format_value(size_B, "bytes").text);
+   json_t *culprit = json_copy(longest);
+   json_object_set_new(culprit, "text", json_string(text->str));
+   return culprit;
 }
 
 json_t *
-culprit_of_frame(const struct frame_info *info, const struct row *costliest)
+culprit_of_frame(const struct row *frame, const struct suspect *suspect)
 {
-   json_t *const *calls = info->longest_call;
+   const struct frame_info *info = frame->frame_info;
    switch (info->cause) {
    case CAUSE_GPU:
-      return costliest &&
-                   costliest->cost >= LEAST_SHARE * info->cause_ns[CAUSE_GPU]
-                ? culprit_from_row(costliest)
+      return suspect &&
+                   suspect->gpu_ns >= LEAST_SHARE * info->cause_ns[CAUSE_GPU]
+                ? culprit_from_suspect(suspect)
                 : NULL;
    case CAUSE_COMPILE:
-      return json_incref(calls[SPOOL_IN_COMPILE]);
+      return culprit_from_activity(info, SPOOL_IN_COMPILE, 0);
    case CAUSE_UPLOAD:
-      return json_incref(calls[SPOOL_IN_UPLOAD]);
+      return culprit_from_activity(info, SPOOL_IN_UPLOAD, info->upload_B);
    case CAUSE_READBACK:
-      return json_incref(
-         longer_of(calls[SPOOL_IN_READBACK], calls[SPOOL_IN_WAIT]));
+      /* The GPU's part of a wait is not in this cause. */
+      return info->time_ns[SPOOL_IN_READBACK] >=
+                   info->cause_ns[CAUSE_READBACK] / 2
+                ? culprit_from_activity(info, SPOOL_IN_READBACK,
+                                        info->readback_B)
+                : culprit_from_activity(info, SPOOL_IN_WAIT, 0);
+   case CAUSE_DRAW_CALLS:
+      return culprit_from_draw_count(frame);
    default:
       return NULL;
    }

@@ -10,6 +10,7 @@ tools_sources += files(
   'equation.c',
   'shader_text.c',
   'statistics.c',
+  'suspects.c',
   'table.c',
   'totals.c',
   'verdict.c',

@@ -23,8 +23,8 @@ const char *const cause_advice[] = {
    [CAUSE_PROGRAM] =
       "The program's own work, outside GL, takes the time. A CPU "
       "profiler such as perf shows where.",
-   [CAUSE_IDLE] = "The program sleeps, or vsync holds it back. Neither the CPU "
-                  "nor the GPU sets its pace.",
+   [CAUSE_IDLE] = "The thread sleeps, waits for a file or another thread, or "
+                  "is held by vsync. Faster drawing would not shorten that.",
    [CAUSE_UNKNOWN] = "The profile lacks the thread's times, or gpu_time to "
                      "explain its waits.",
 };

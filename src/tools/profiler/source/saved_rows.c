@@ -194,10 +194,12 @@ show_frame(const struct reader *reader, const struct list *list)
       .rank_ns = member_number(item, "rank_ns"),
    };
    read_named(times, activity_names, info.time_ns, SPOOL_ACTIVITY_COUNT);
-   read_named(json_object_get(item, "cause_ns"), cause_names, info.cause_ns,
-              CAUSE_COUNT);
-   read_named(json_object_get(item, "bottleneck_ns"), bottleneck_names,
-              info.bottleneck_ns, BOTTLENECK_COUNT);
+   if (info.is_judged) {
+      read_named(json_object_get(item, "cause_ns"), cause_names, info.cause_ns,
+                 CAUSE_COUNT);
+      read_named(json_object_get(item, "bottleneck_ns"), bottleneck_names,
+                 info.bottleneck_ns, BOTTLENECK_COUNT);
+   }
 
    struct row row = read_common(reader, list, SPOOL_FRAME);
    row.frame_ns = member_index(item, "frame_time_ns", 0);

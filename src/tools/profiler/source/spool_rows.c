@@ -37,8 +37,10 @@ static void
 note_times(struct frame_info *info, const struct spool_times *times)
 {
    info->has_times = true;
-   for (unsigned i = 0; i < SPOOL_ACTIVITY_COUNT; i++)
+   for (unsigned i = 0; i < SPOOL_ACTIVITY_COUNT; i++) {
       info->time_ns[i] = (double)times->ns[i];
+      info->call_counts[i] = times->calls[i];
+   }
    info->upload_B = (double)times->upload_B;
    info->readback_B = (double)times->readback_B;
 }

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "clock.h"
@@ -27,6 +28,7 @@ static _Thread_local struct {
    uint64_t read_at_ns;
    uint64_t cpu_ns;
    uint64_t run_queue_ns;
+   long sleep_count;
 } thread;
 
 static uint64_t
@@ -57,6 +59,20 @@ read_run_queue_ns(void)
    return total_ns;
 }
 
+/* Since this was last asked. */
+static bool
+has_slept(void)
+{
+   struct rusage usage;
+   if (getrusage(RUSAGE_THREAD, &usage) != 0)
+      return true;
+
+   /* A kernel that does not count gives 0 for ever. */
+   const long earlier = thread.sleep_count;
+   thread.sleep_count = usage.ru_nvcsw;
+   return usage.ru_nvcsw != earlier || !usage.ru_nvcsw;
+}
+
 static void
 judge(struct lap *lap)
 {
@@ -70,7 +86,10 @@ judge(struct lap *lap)
 
    lap->blocked_ns = min(off_core_ns, lap->ns);
    lap->running_ns = lap->ns - lap->blocked_ns;
-   if (lap->blocked_ns >= MIN_EXPLAINED_NS) {
+   if (lap->blocked_ns >= MIN_JUDGED_LAP_NS / 2 && !has_slept()) {
+      thread.run_queue_ns += lap->blocked_ns;
+      lap->blocked_ns = 0;
+   } else if (lap->blocked_ns >= MIN_EXPLAINED_NS) {
       const uint64_t total_ns = read_run_queue_ns();
       lap->blocked_ns -=
          min(lap->blocked_ns, total_ns - min(total_ns, thread.run_queue_ns));

@@ -57,6 +57,9 @@ map_window(struct writer *writer, size_t size_B)
                         : mmap(NULL, size_B, PROT_READ | PROT_WRITE, MAP_SHARED,
                                fd, writer->file_B);
    if (window != MAP_FAILED) {
+      /* One call is cheaper than a fault for each page. */
+      if (writer->file_B)
+         madvise(window, size_B, MADV_POPULATE_WRITE);
       writer->window = window;
       writer->window_B = size_B;
       writer->file_B += size_B;
@@ -116,7 +119,9 @@ lay_out(const struct record_parts *parts)
 {
    struct layout layout = {.body_B = parts->fixed_B + parts->array_B};
    for (unsigned i = 0; i < SPOOL_MAX_TEXTS && parts->texts[i]; i++) {
-      layout.text_B[i] = strnlen(parts->texts[i], SPOOL_MAX_TEXT_B - 1);
+      /* Most of a row's texts are empty, and not worth a call. */
+      if (parts->texts[i][0])
+         layout.text_B[i] = strnlen(parts->texts[i], SPOOL_MAX_TEXT_B - 1);
       layout.body_B += layout.text_B[i] + 1;
       layout.text_count++;
    }

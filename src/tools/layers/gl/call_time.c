@@ -3,7 +3,7 @@
 #include "call_time.h"
 
 #include "capture/clock.h"
-#include "frame_tracker.h"
+#include "rows.h"
 
 /* A driver's own work for one call takes less than this. */
 #define PLAIN_CALL_NS (200 * NS_PER_US)
@@ -12,8 +12,13 @@
  * spins. So a draw that keeps it running this long has compiled, unless it has
  * enough vertices to explain that.
  */
-#define VARIANT_COMPILE_NS    (2 * NS_PER_MS)
+#define VARIANT_COMPILE_NS    (4 * NS_PER_MS)
 #define SLOWEST_NS_PER_VERTEX (50 * NS_PER_US)
+
+/* The calls that set a draw's state are too short to time. We allow them this
+ * much of the time before each draw.
+ */
+#define STATE_CALLS_NS (2 * NS_PER_US)
 
 static bool
 has_compiled(const struct context *context, const struct lap *lap)
@@ -31,6 +36,18 @@ static bool
 did_gpu_work(const struct context *context, const struct lap *lap)
 {
    return context->gl.is_software && lap->running_ns >= PLAIN_CALL_NS;
+}
+
+uint64_t
+call_time_begin_work(void)
+{
+   struct lap lap = thread_time_lap();
+   const uint64_t state_ns =
+      lap.running_ns < STATE_CALLS_NS ? lap.running_ns : STATE_CALLS_NS;
+   thread_time_sums()->ns[SPOOL_IN_DRAW] += state_ns;
+   lap.ns -= state_ns;
+   thread_time_charge(&lap, SPOOL_IN_PROGRAM, SPOOL_IN_SLEEP);
+   return lap.end_ns;
 }
 
 uint64_t
@@ -70,10 +87,12 @@ call_time_begin(enum spool_activity activity)
    if (!context)
       return;
 
-   /* After an upload the GPU has its earlier work still, or never saw it. */
    thread_time_leave_program();
+   context->frame.draw_came_last = false;
+
+   /* After an upload the GPU has its earlier work still, or never saw it. */
    if (activity != SPOOL_IN_UPLOAD && row_queue_current(&context->rows)) {
-      frame_tracker_pause(context);
+      rows_pause(context);
       thread_time_leave_profiler();
    }
 }

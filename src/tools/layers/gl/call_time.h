@@ -7,7 +7,9 @@
 #include "capture/thread_time.h"
 #include "culprits.h"
 
-/* Ends the lap of the context's open work, and returns the time. */
+/* These end the lap before a draw, and that of the draw. They return the time.
+ */
+uint64_t call_time_begin_work(void);
 uint64_t call_time_end_work(struct context *context);
 
 /* Around a call that is not a draw. The second returns the call's time. Both do

@@ -4,7 +4,7 @@
  * The layer's state for one GL context. Only the thread in which the context is
  * current touches it.
  *
- * The hooks tell the frame tracker of draws and swaps. It cuts them into rows,
+ * The hooks tell the trackers of draws and swaps. Those cut them into rows,
  * which the providers measure on their way through the row queue.
  */
 
@@ -48,7 +48,8 @@ struct object {
    uint64_t generation; /* of objects_changed(), when this was read */
    uint64_t key;        /* of a program's sources */
    struct text *label;
-   bool has_drawn; /* a program, since it was linked */
+   bool has_drawn;       /* a program, since it was linked */
+   bool keeps_fragments; /* by sample_counts_suit_shader() */
 };
 
 struct frame {
@@ -57,6 +58,7 @@ struct frame {
    bool is_taken;       /* its number is ours: a swap of ours will end it */
    bool restarted_time; /* it is its thread's first */
    bool lost_rows;
+   bool draw_came_last; /* of the calls that we see */
    enum spool_level level;
    uint64_t number;
    uint64_t start_ns;
@@ -71,7 +73,8 @@ struct frame {
 /* The call that is under way: from glBegin() to glEnd(), that is several. */
 struct open_work {
    bool is_open;
-   bool may_compile; /* it is the first with its program */
+   bool may_compile;     /* it is the first with its program */
+   bool follows_closely; /* on a draw's row, with no other work between */
    struct work work;
    struct object *program;
    uint32_t named_vertices;
@@ -127,6 +130,7 @@ struct context {
 
    struct query_names *query_names;
    struct statistics *statistics;
+   bool times_rows; /* with timestamps */
 
    char group_path[SPOOL_MAX_TEXT_B];
    struct text *group;

@@ -113,16 +113,24 @@ culprits_link(GLuint program, const GLuint *shaders, unsigned count)
    add_to(thread.last_compile, &total);
 }
 
+/* A label often comes after the link, so it is read as late as this. */
+static const struct object *
+program_of(struct context *context, const struct culprit *culprit)
+{
+   const GLuint name = culprit->call.program;
+   if (!name || culprit->share_group != context->share_group)
+      return NULL;
+   return context_is_idle(context) && context->gl.IsProgram(name)
+             ? objects_program(context, name)
+             : objects_remembered_program(context, name);
+}
+
 static void
 attach_culprit(struct context *context, struct sample *frame_row,
                enum spool_activity activity, const struct culprit *culprit)
 {
    const struct timed_call *call = &culprit->call;
-   const bool still_exists = call->program && context_is_idle(context) &&
-                             culprit->share_group == context->share_group &&
-                             context->gl.IsProgram(call->program);
-   const struct object *program =
-      still_exists ? objects_program(context, call->program) : NULL;
+   const struct object *program = program_of(context, culprit);
 
    const struct spool_culprit record = {
       .frame = frame_row->row.frame,

@@ -31,11 +31,13 @@ struct kind {
    float tried_at_ns; /* its cost when its last experiment was called for */
    bool was_tried;
    bool is_due;
+   struct sample_trust sample_trust;
 };
 
 struct draw_kinds {
    struct kind *slots; /* made with the first draw */
    unsigned used;
+   uint64_t forgotten_serial; /* the last sample of an earlier table */
    uint32_t state_count;
    uint64_t draw_count;
    unsigned blind_experiments;
@@ -45,13 +47,29 @@ struct draw_kinds {
    double costliest_ns[2];
 };
 
+static struct kind *
+kind_of(const struct draw_kinds *kinds, const struct sample *sample)
+{
+   return sample->tag && sample->serial > kinds->forgotten_serial
+             ? &kinds->slots[sample->tag - 1]
+             : NULL;
+}
+
+struct sample_trust *
+draw_kinds_sample_trust(struct context *context, const struct sample *sample)
+{
+   struct kind *kind = kind_of(context->draw_kinds, sample);
+   return kind ? &kind->sample_trust : NULL;
+}
+
 static void
 note_cost(struct row_queue *queue, const struct sample *sample,
           const double *values)
 {
    struct draw_kinds *kinds = ((struct context *)queue)->draw_kinds;
    const double cost_ns = values[kinds->time_metric];
-   if (!sample->tag || isnan(cost_ns))
+   struct kind *kind = kind_of(kinds, sample);
+   if (!kind || isnan(cost_ns))
       return;
 
    if (sample->row.frame != kinds->frame) {
@@ -62,7 +80,6 @@ note_cost(struct row_queue *queue, const struct sample *sample,
    if (cost_ns > kinds->costliest_ns[0])
       kinds->costliest_ns[0] = cost_ns;
 
-   struct kind *kind = &kinds->slots[sample->tag - 1];
    if (cost_ns >= COSTLY_SHARE * kinds->costliest_ns[0] &&
        cost_ns >= COSTLY_SHARE * kinds->costliest_ns[1] &&
        cost_ns > GROWTH_FOR_RETRY * kind->tried_at_ns) {
@@ -120,14 +137,16 @@ key_of(const struct context *context)
 }
 
 static struct kind *
-find_kind(struct draw_kinds *kinds, uint64_t key)
+find_kind(struct context *context, uint64_t key)
 {
+   struct draw_kinds *kinds = context->draw_kinds;
    if (!kinds->slots &&
        !(kinds->slots = calloc(SLOT_COUNT, sizeof(struct kind))))
       return NULL;
    if (kinds->used >= SLOT_COUNT / 4 * 3) {
       memset(kinds->slots, 0, SLOT_COUNT * sizeof(struct kind));
       kinds->used = 0;
+      kinds->forgotten_serial = context->rows.begun_count;
    }
 
    size_t slot = (key >> 1) % SLOT_COUNT;
@@ -166,7 +185,7 @@ draw_kinds_visit(struct context *context, struct sample *sample)
    /* The state of a framebuffer that is only named cannot be asked safely. */
    struct draw_kinds *kinds = context->draw_kinds;
    struct kind *kind = kinds && !context->current.work.framebuffer
-                          ? find_kind(kinds, key_of(context))
+                          ? find_kind(context, key_of(context))
                           : NULL;
    if (!kind)
       return;
@@ -175,6 +194,7 @@ draw_kinds_visit(struct context *context, struct sample *sample)
       kinds->state_count <
       STATE_ALLOWANCE + kinds->draw_count++ / DRAWS_PER_STATE;
    const bool experiments = wants_experiment(context, kind);
+   context->current.follows_closely &= !experiments;
    if (experiments || (!kind->state && is_allowed)) {
       const struct hushed hushed = context_hush(context);
       struct draw_state state;
@@ -182,6 +202,9 @@ draw_kinds_visit(struct context *context, struct sample *sample)
       if (!kind->state) {
          kind->state = ++kinds->state_count;
          draw_state_write(context, &state, kind->state);
+         kind->sample_trust.is_possible = state.colors[0].format &&
+                                          !state.record.samples &&
+                                          !state.shaders_write_memory;
       }
       context_unhush(context, hushed);
 

@@ -10,6 +10,13 @@
 
 #include "context.h"
 
+/* What sample_counts.c knows of one kind. */
+struct sample_trust {
+   uint8_t draw_count;
+   bool is_possible;
+   bool has_agreed;
+};
+
 void draw_kinds_init(struct context *context);
 void draw_kinds_clear(struct context *context);
 
@@ -17,3 +24,7 @@ void draw_kinds_clear(struct context *context);
  * experiment if one is due.
  */
 void draw_kinds_visit(struct context *context, struct sample *sample);
+
+/* That of the row's kind, or NULL. */
+struct sample_trust *draw_kinds_sample_trust(struct context *context,
+                                             const struct sample *sample);

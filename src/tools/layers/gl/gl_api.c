@@ -69,6 +69,7 @@ find_capabilities(struct gl_api *gl)
                           gl_has_extension(gl, "GL_ARB_direct_state_access");
    gl->has_disjoint = gl_has_extension(gl, "GL_EXT_disjoint_timer_query");
    gl->has_level_queries = is_core(gl, 10, 31);
+   gl->has_memory_barrier = is_core(gl, 42, 31);
    gl->has_pixel_buffers = is_core(gl, 21, 30);
    gl->has_samplers = is_core(gl, 33, 30);
    gl->has_storage_blocks =
@@ -114,6 +115,8 @@ gl_api_load(struct gl_api *gl, gl_loader *load)
    gl->is_llvmpipe = strstr(gl->renderer, "llvmpipe") == gl->renderer;
    gl->is_software = gl->is_llvmpipe || strcmp(gl->renderer, "softpipe") == 0;
    gl->is_mesa = strstr(gl->version, "Mesa") != NULL;
+   const char *vendor = gl->GetString(GL_VENDOR);
+   gl->is_nvidia = vendor && strstr(vendor, "NVIDIA") == vendor;
 
 #define LOAD(result, name, suffix, parameters)                                 \
    gl->name = (__typeof__(gl->name))load(                                      \

@@ -29,6 +29,7 @@ typedef any_function gl_loader(const char *name);
    X(const char *, GetString, "", (GLenum))                                    \
    X(const char *, GetStringi, "", (GLenum, GLuint))                           \
    X(void, BindBuffer, "", (GLenum, GLuint))                                   \
+   X(void, MemoryBarrier, "", (GLbitfield))                                    \
    X(void, Finish, "", (void))                                                 \
    X(void, Enablei, "", (GLenum, GLuint))                                      \
    X(void, Disablei, "", (GLenum, GLuint))                                     \
@@ -115,6 +116,7 @@ struct gl_api {
    bool is_gles;
    bool is_llvmpipe;
    bool is_mesa;
+   bool is_nvidia;
    bool is_software;
 
    bool has_compute;
@@ -127,6 +129,7 @@ struct gl_api {
    bool has_gl3; /* GL 3.0 or GLES 3.0 */
    bool has_level_queries;
    bool has_lists;
+   bool has_memory_barrier;
    bool has_monitors;
    bool has_pipelines;
    bool has_pixel_buffers;

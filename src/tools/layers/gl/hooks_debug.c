@@ -2,7 +2,32 @@
 
 /* Debug groups, and the filters of debug messages. */
 
-#include "frame_tracker.h"
+#include <stdio.h>
+
+#include "context.h"
+
+static void
+push_group(struct context *context, const char *name, size_t length)
+{
+   if (context->group_depth++ >= MAX_GROUP_DEPTH)
+      return;
+
+   const size_t start = strlen(context->group_path);
+   context->group_starts[context->group_depth - 1] = start;
+   snprintf(context->group_path + start, sizeof(context->group_path) - start,
+            "%s%.*s", start ? "/" : "", (int)length, name);
+   text_replace(&context->group, text_new(context->group_path));
+}
+
+static void
+pop_group(struct context *context)
+{
+   if (!context->group_depth || --context->group_depth >= MAX_GROUP_DEPTH)
+      return;
+
+   context->group_path[context->group_starts[context->group_depth]] = '\0';
+   text_replace(&context->group, text_new(context->group_path));
+}
 
 #define CONTROL_HOOK(function)                                                 \
    HOOK(void, function,                                                        \
@@ -20,9 +45,8 @@
    {                                                                           \
       FORWARD(function, arguments);                                            \
       if (current_context && name)                                             \
-         frame_tracker_push_group(current_context, name,                       \
-                                  (is_terminated) ? strlen(name)               \
-                                                  : (size_t)length);           \
+         push_group(current_context, name,                                     \
+                    (is_terminated) ? strlen(name) : (size_t)length);          \
    }
 
 #define POP_HOOK(function)                                                     \
@@ -30,7 +54,7 @@
    {                                                                           \
       REAL(function)();                                                        \
       if (current_context)                                                     \
-         frame_tracker_pop_group(current_context);                             \
+         pop_group(current_context);                                           \
    }
 
 /* clang-format off */

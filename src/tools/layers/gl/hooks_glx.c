@@ -73,14 +73,20 @@ HOOK(void, XUnlockDisplay, (Display * display), (display))
 /* An X error ends a program, unless it has a handler, and the one handler
  * serves the whole process. Ours takes only the errors of our own requests.
  */
-static pthread_mutex_t trap_lock = PTHREAD_MUTEX_INITIALIZER;
-static XErrorHandler programs_handler;
+static _Atomic(XErrorHandler) programs_handler;
 static _Thread_local bool is_trapping;
+
+/* Never held across a request: that waits for a thread that has locked the
+ * display, which may be about to trap too.
+ */
+static pthread_mutex_t trap_lock = PTHREAD_MUTEX_INITIALIZER;
+static unsigned trapping_threads;
 
 static int
 on_x_error(Display *display, XErrorEvent *event)
 {
-   return is_trapping ? 0 : programs_handler(display, event);
+   const XErrorHandler handler = programs_handler;
+   return is_trapping || !handler ? 0 : handler(display, event);
 }
 
 static void
@@ -88,7 +94,9 @@ begin_trap(Display *display)
 {
    SYSTEM(XSync)(display, False);
    pthread_mutex_lock(&trap_lock);
-   programs_handler = SYSTEM(XSetErrorHandler)(on_x_error);
+   if (trapping_threads++ == 0)
+      programs_handler = SYSTEM(XSetErrorHandler)(on_x_error);
+   pthread_mutex_unlock(&trap_lock);
    is_trapping = true;
 }
 
@@ -98,10 +106,13 @@ end_trap(Display *display)
    SYSTEM(XSync)(display, False);
    is_trapping = false;
 
-   /* Another thread may have set a handler meanwhile. */
-   const XErrorHandler latest = SYSTEM(XSetErrorHandler)(programs_handler);
-   if (latest != on_x_error)
-      SYSTEM(XSetErrorHandler)(latest);
+   pthread_mutex_lock(&trap_lock);
+   if (--trapping_threads == 0) {
+      /* Another thread may have set a handler meanwhile. */
+      const XErrorHandler latest = SYSTEM(XSetErrorHandler)(programs_handler);
+      if (latest != on_x_error)
+         SYSTEM(XSetErrorHandler)(latest);
+   }
    pthread_mutex_unlock(&trap_lock);
 }
 

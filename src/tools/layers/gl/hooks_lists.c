@@ -7,8 +7,8 @@
  */
 
 #include "display_lists.h"
-#include "frame_tracker.h"
 #include "trace.h"
+#include "work_tracker.h"
 
 static struct context *
 context_with_lists(void)
@@ -23,11 +23,10 @@ begin_draw(struct context *context, const char *call, uint64_t call_number)
 {
    if (!context || !context_is_idle(context))
       return;
-   frame_tracker_prepare_work(context,
-                              &(struct work){.call = call,
-                                             .kind = WORK_IMMEDIATE,
-                                             .call_number = call_number});
-   frame_tracker_start_work(context);
+   work_tracker_prepare(context, &(struct work){.call = call,
+                                                .kind = WORK_IMMEDIATE,
+                                                .call_number = call_number});
+   work_tracker_start(context);
 }
 
 /* Ends the draw, if GL is idle again. */
@@ -44,7 +43,7 @@ settle(struct context *context)
          display_lists_close(context);
    }
    if (context->current.is_open && !context->open_list)
-      frame_tracker_end_work(context);
+      work_tracker_end(context);
 }
 
 static void

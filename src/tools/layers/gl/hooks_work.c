@@ -4,15 +4,16 @@
 
 #include "call_time.h"
 #include "experiments.h"
-#include "frame_tracker.h"
 #include "registry.h"
+#include "rows.h"
 #include "trace.h"
+#include "work_tracker.h"
 
 static void
 end_work(struct context *const *context)
 {
    if (*context)
-      frame_tracker_end_work(*context);
+      work_tracker_end(*context);
 }
 
 #define WORK_HOOK(type, function, parameters, arguments, ...)                  \
@@ -24,10 +25,10 @@ end_work(struct context *const *context)
       __attribute__((cleanup(end_work))) struct context *const context =       \
          context_if_idle();                                                    \
       if (context) {                                                           \
-         frame_tracker_prepare_work(context, &work);                           \
+         work_tracker_prepare(context, &work);                                 \
          while (context->experiment && experiment_next_trial(context))         \
             SUCCESSOR(function, ROAD_LOOKUP) arguments;                        \
-         frame_tracker_start_work(context);                                    \
+         work_tracker_start(context);                                          \
       }                                                                        \
       return FORWARD(function, arguments);                                     \
    }
@@ -49,7 +50,7 @@ HOOK(void, glFinish, (void), ())
    }
 
    if (current_context) {
-      frame_tracker_collect(current_context, 0);
+      rows_collect(current_context, 0);
       thread_time_leave_profiler();
    }
 }

@@ -8,6 +8,7 @@
 
 #include "capture/clock.h"
 #include "frame_tracker.h"
+#include "rows.h"
 
 #define TEARDOWN_LIMIT_NS (5 * NS_PER_S)
 #define POLL_US           200
@@ -38,7 +39,7 @@ last_rows_read(const struct last_rows *job)
       context->gl.Finish();
 
    for (uint64_t before_ns = now_ns();;) {
-      frame_tracker_collect(context, 0);
+      rows_collect(context, 0);
       if (!context->rows.length || waited_ns >= TEARDOWN_LIMIT_NS ||
           (job->is_wanted && *job->is_wanted))
          return;

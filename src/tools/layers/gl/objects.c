@@ -3,6 +3,7 @@
 #include "objects.h"
 
 #include "hash.h"
+#include "sample_counts.h"
 #include "share_group.h"
 #include "trace.h"
 
@@ -13,6 +14,7 @@ struct linked_program {
    GLuint name;
    uint64_t key;
    bool has_drawn;
+   bool keeps_fragments;
 };
 
 struct trace_name {
@@ -117,9 +119,17 @@ objects_program(struct context *context, GLuint name)
          name_map_find(&group->programs, name);
       object->key = linked ? linked->key : 0;
       object->has_drawn = linked && linked->has_drawn;
+      object->keeps_fragments = linked && linked->keeps_fragments;
       pthread_mutex_unlock(&group->lock);
    }
    return object;
+}
+
+const struct object *
+objects_remembered_program(const struct context *context, GLuint name)
+{
+   const struct object *object = &context->programs[name % CACHED_OBJECTS];
+   return object->name == name ? object : NULL;
 }
 
 struct object *
@@ -220,6 +230,21 @@ write_source(struct writer *writer, uint64_t key,
    }
 }
 
+static bool
+keeps_fragments(const struct shader_source *sources, unsigned count)
+{
+   bool has_shader = false;
+   for (unsigned i = 0; i < count; i++) {
+      if (sources[i].stage != GL_FRAGMENT_SHADER)
+         continue;
+      if (!sources[i].size_B ||
+          !sample_counts_suit_shader(sources[i].text, sources[i].size_B))
+         return false;
+      has_shader = true;
+   }
+   return has_shader;
+}
+
 uint64_t
 objects_linked(struct context *context, GLuint program,
                const struct shader_source *sources, unsigned count)
@@ -229,13 +254,17 @@ objects_linked(struct context *context, GLuint program,
    for (unsigned i = 0; i < count; i++)
       key += hash_bytes(sources[i].stage, sources[i].text, sources[i].size_B);
    key += !key;
+   const struct linked_program fresh = {.name = program,
+                                        .key = key,
+                                        .keeps_fragments =
+                                           keeps_fragments(sources, count)};
 
    struct share_group *group = context->share_group;
    pthread_mutex_lock(&group->lock);
    struct linked_program *linked =
       name_map_get(&group->programs, program, sizeof(*linked));
    if (linked)
-      *linked = (struct linked_program){.name = program, .key = key};
+      *linked = fresh;
    pthread_mutex_unlock(&group->lock);
    objects_changed();
 

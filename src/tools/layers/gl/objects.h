@@ -30,6 +30,10 @@ struct object *objects_current_program(struct context *context,
 struct object *objects_program(struct context *context, GLuint name);
 struct object *objects_bound_framebuffer(struct context *context, GLuint name);
 
+/* As it was when it was last read, or NULL. It may be deleted by now. */
+const struct object *objects_remembered_program(const struct context *context,
+                                                GLuint name);
+
 /* Whether this is the program's first draw since it was linked. */
 bool objects_first_draw(struct context *context, struct object *program);
 

@@ -15,9 +15,13 @@
 #include "call_time.h"
 #include "providers.h"
 #include "query_names.h"
+#include "rows.h"
 
 /* Past this many, the last one goes on through any pause. */
 #define MAX_STRETCHES 256
+
+/* A draw with fewer vertices is over before it can crowd out another. */
+#define MIN_CROWDING_VERTICES 256
 
 struct stretch {
    struct stretch *next; /* kept when the sample is used again */
@@ -25,6 +29,7 @@ struct stretch {
    struct query end;
    uint64_t start_ns; /* on llvmpipe */
    uint64_t earlier_calls_ns;
+   bool starts_at_last_end;
 };
 
 struct stretches {
@@ -40,8 +45,47 @@ struct timer {
    int metric;
    uint64_t timestamp_mask;
    uint64_t last_end_ns;
+   uint32_t last_status;          /* of the row that was read last */
    uint64_t last_disjoint_serial; /* the newest sample that a jump has hit */
 };
+
+/* NVIDIA's GPUs start on a draw's vertices before they write the timestamps
+ * that come ahead of it, so its time would go to its neighbour, or to nobody.
+ */
+static bool
+needs_barrier(const struct context *context)
+{
+   const struct open_work *current = &context->current;
+   return context->gl.has_memory_barrier && !context->gl.is_mesa &&
+          current->work.kind != WORK_PIXELS &&
+          (!current->work.counts || current->work.mode == GL_PATCHES ||
+           current->named_vertices >= MIN_CROWDING_VERTICES);
+}
+
+static void
+stamp_start(struct context *context, const struct sample *sample,
+            struct stretch *stretch)
+{
+   const bool drains =
+      sample->row.level != SPOOL_FRAME && needs_barrier(context);
+   if (drains)
+      context->gl.MemoryBarrier(GL_ALL_BARRIER_BITS);
+
+   const bool flushes =
+      sample->row.level == SPOOL_DRAW && !context->gl.is_mesa &&
+      sample->row.draw % ROWS_BETWEEN_FLUSHES == ROWS_BETWEEN_FLUSHES - 1;
+   if (flushes)
+      context->gl.Flush();
+
+   /* Between small draws in a row, one timestamp serves both. */
+   stretch->start.was_taken = false;
+   stretch->starts_at_last_end = sample->row.level == SPOOL_DRAW &&
+                                 context->current.follows_closely && !drains &&
+                                 !flushes;
+   if (!stretch->starts_at_last_end)
+      context->gl.QueryCounter(query_issue(context, &stretch->start),
+                               GL_TIMESTAMP);
+}
 
 static void
 start_stretch(struct provider *provider, struct sample *sample,
@@ -65,8 +109,7 @@ start_stretch(struct provider *provider, struct sample *sample,
    all->count++;
    stretch->earlier_calls_ns = sample->in_calls_ns;
    if (!context->gl.is_llvmpipe)
-      context->gl.QueryCounter(query_issue(context, &stretch->start),
-                               GL_TIMESTAMP);
+      stamp_start(context, sample, stretch);
 }
 
 static void
@@ -142,9 +185,13 @@ read_stretch(struct timer *timer, const struct stretch *stretch)
 {
    const struct gl_api *gl = &timer->context->gl;
    const uint64_t end_ns = query_result(gl, &stretch->end);
-   if (!gl->is_llvmpipe)
-      return (end_ns - query_result(gl, &stretch->start)) &
-             timer->timestamp_mask;
+   if (!gl->is_llvmpipe) {
+      const uint64_t start_ns = stretch->starts_at_last_end
+                                   ? timer->last_end_ns
+                                   : query_result(gl, &stretch->start);
+      timer->last_end_ns = end_ns;
+      return (end_ns - start_ns) & timer->timestamp_mask;
+   }
 
    const uint64_t start_ns = stretch->start_ns > timer->last_end_ns
                                 ? stretch->start_ns
@@ -158,19 +205,24 @@ read_values(struct provider *provider, struct sample *sample, double *values)
 {
    struct timer *timer = (struct timer *)provider;
    const struct stretches *all = provider_data(provider, sample);
-   if (sample->serial <= timer->last_disjoint_serial) {
-      sample_flag(sample, SPOOL_DISJOINT);
-      return;
-   }
+   const uint32_t inherited =
+      all->first.starts_at_last_end ? timer->last_status : SPOOL_EXACT;
+   timer->last_status = sample->serial <= timer->last_disjoint_serial
+                           ? SPOOL_DISJOINT
+                           : SPOOL_EXACT;
 
    uint64_t time_ns = 0;
    const struct stretch *stretch = &all->first;
-   for (unsigned i = 0; i < all->count; i++, stretch = stretch->next) {
-      if (stretch->start.was_taken || stretch->end.was_taken) {
-         sample_flag(sample, SPOOL_PROGRAM_QUERY);
-         return;
-      }
-      time_ns += read_stretch(timer, stretch);
+   for (unsigned i = 0; !timer->last_status && i < all->count;
+        i++, stretch = stretch->next) {
+      if (stretch->start.was_taken || stretch->end.was_taken)
+         timer->last_status = SPOOL_PROGRAM_QUERY;
+      else
+         time_ns += read_stretch(timer, stretch);
+   }
+   if (timer->last_status || inherited) {
+      sample_flag(sample, timer->last_status ? timer->last_status : inherited);
+      return;
    }
 
    /* A GPU that had the first timestamp has waited while the driver compiled.
@@ -217,7 +269,8 @@ provider_timer_add(struct context *context)
    timer->timestamp_mask = UINT64_MAX >> (bits < 64 ? 64 - bits : 0);
    timer->metric =
       row_queue_claim(&context->rows, SPOOL_PROVIDER_TIMER, "gpu_time");
-   if (row_queue_add_provider(&context->rows, SPOOL_PROVIDER_TIMER,
-                              &timer->base, &ops))
+   context->times_rows = row_queue_add_provider(
+      &context->rows, SPOOL_PROVIDER_TIMER, &timer->base, &ops);
+   if (context->times_rows)
       check_for_disjoint(&timer->base);
 }

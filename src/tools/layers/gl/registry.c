@@ -7,6 +7,7 @@
 
 #include "capture/thread_time.h"
 #include "last_rows.h"
+#include "rows.h"
 #include "share_group.h"
 
 /* How long --stop waits for contexts in other threads. */
@@ -238,7 +239,7 @@ registry_before_bind(const struct window_system *system, void *handle)
    if (!session_get())
       return;
    if (current_entry && current_entry->handle != handle)
-      frame_tracker_pause(current_context);
+      rows_pause(current_context);
 
    pthread_mutex_lock(&lock);
    if (current_entry && current_entry->is_destroyed &&

@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: MIT
+"""What measuring one small draw costs, live and in a replay, on the machine's own GL driver."""
+
+import os
+import re
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from support import places, profiling
+
+from .rows import Row
+
+PROGRAM = places.BUILD / "tests/profiler/small_draws"
+DRAWS = 2000
+ROUNDS = 5
+
+# About so many seconds of the program, under the profiler.
+SECONDS = 0.5
+
+# The frames that small_draws does not time.
+WARM_UP_FRAMES = 10
+Words = Sequence[str | Path]
+
+
+def _output(words: Words) -> str:
+    environment = {**os.environ, "EGL_PLATFORM": "surfaceless",
+                   "WAFFLE_PLATFORM": "surfaceless_egl"}
+    return subprocess.run(words, env=environment, capture_output=True, text=True, check=True).stdout
+
+
+def _live(prefix: Words, frames: int) -> tuple[float, str]:
+    """Microseconds for a draw by the program's own account, and the renderer."""
+    output = _output([*prefix, PROGRAM, str(frames), str(DRAWS)])
+    frame_us, renderer = re.findall(r"(\S+) us a frame on (.*)", output)[0]
+    return float(frame_us) / DRAWS, renderer
+
+
+def _played_us(words: Words) -> float:
+    """For a draw, by the player's own account."""
+    frames, seconds = re.findall(r"(\d+) frames in (\S+) secs", _output(words))[0]
+    return 1e6 * float(seconds) / int(frames) / DRAWS
+
+
+def _wall_us(words: Words) -> float:
+    start = time.perf_counter()
+    _output(words)
+    return 1e6 * (time.perf_counter() - start)
+
+
+def _added(alone: Callable[[], float], *others: Callable[[], float]) -> list[list[float]]:
+    """What each of the others takes beyond the first, in each round."""
+    rounds = [[take() for take in (alone, *others)] for _ in range(ROUNDS)]
+    return [[taken[index] - taken[0] for taken in rounds] for index in range(1, len(others) + 1)]
+
+
+def run() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        summary = ["--output", folder / "out.txt"]
+        ours: Words = [profiling.command(), "run", *summary]
+        draw_us, renderer = _live(ours, 2)
+        frames = max(2, round(1e6 * SECONDS / (draw_us * DRAWS)))
+
+        trace = folder / "draws.trace"
+        _live(["apitrace", "trace", "--api", "egl", "--output", trace], frames)
+        player: Words = ["eglretrace", "--headless", "--benchmark", trace]
+        peer: Words = [*player[:-1], "--pgpu", trace]
+
+        # `replay` runs this player under the same layer, but hides what the player prints.
+        theirs, replayed, timed = _added(
+            lambda: _played_us(player), lambda: _played_us(peer),
+            lambda: _played_us([*ours, *player]),
+            lambda: _played_us([*ours, "-c", "gpu_time", *player]))
+        live, live_timed = _added(
+            lambda: _live([], frames)[0], lambda: _live(ours, frames)[0],
+            lambda: _live([*ours, "-c", "gpu_time"], frames)[0])
+
+        for what, added in [("run", live), ("run -c gpu_time", live_timed), ("a replay", replayed),
+                            ("a replay, -c gpu_time", timed)]:
+            yield Row(f"Added to a draw by {what}, on {renderer} (real)", "us", theirs, added,
+                      peer_name="eglretrace --pgpu")
+
+        whole = [[_wall_us(words) / (frames + WARM_UP_FRAMES) / DRAWS for words in (
+            peer, [profiling.command(), "replay", *summary, trace])] for _ in range(ROUNDS)]
+        yield Row("The whole command for each draw: for ours, with the trace's index and the "
+                  "analysis", "us", *zip(*whole), peer_name="eglretrace --pgpu")

@@ -6,7 +6,9 @@ foreach kind : ['executable', 'shared_library']
     'subject',
     files(
       'subject.c',
+      'subject_calls.c',
       'subject_drawing.c',
+      'subject_hazards.c',
       'subject_lifetime.c',
       'subject_state.c',
       'subject_window.c',
@@ -17,18 +19,19 @@ foreach kind : ['executable', 'shared_library']
   )
 endforeach
 
-executable('subject_glx', 'subject_glx.c', dependencies : [dependency('gl'), dependency('x11')])
+foreach name : ['subject_glx', 'subject_glx_order']
+  executable(name, f'@name@.c', dependencies : [dependency('gl'), dependency('x11')])
+endforeach
 
-executable(
-  'scenes',
-  files('scenes.c', 'subject_window.c'),
+executable('subject_weak', 'subject_weak.c')
+
+shared_module(
+  'fake_disjoint',
+  'fake_disjoint.c',
   c_args : '-D_GNU_SOURCE',
-  dependencies : deps_gl,
+  link_args : '-Wl,-soname,libGLESv1_CM.so.1',
 )
 
-executable(
-  'recipe',
-  files('recipe.c', 'subject_window.c'),
-  c_args : '-D_GNU_SOURCE',
-  dependencies : deps_gl,
-)
+foreach name : ['fragment_counts', 'recipe', 'scenes', 'small_draws']
+  executable(name, f'@name@.c', 'subject_window.c', c_args : '-D_GNU_SOURCE', dependencies : deps_gl)
+endforeach

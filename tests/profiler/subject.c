@@ -15,12 +15,17 @@ main(int argc, char **argv)
       scenario *run;
    } scenarios[] = {
 #define ENTRY(name) {#name, name}
-      ENTRY(alternating),  ENTRY(bound_by),  ENTRY(crash),
-      ENTRY(debug_output), ENTRY(forking),   ENTRY(frames),
-      ENTRY(gles),         ENTRY(immediate), ENTRY(labelled),
-      ENTRY(leftovers),    ENTRY(offscreen), ENTRY(own_queries),
-      ENTRY(passes),       ENTRY(slow_gpu),  ENTRY(threads),
-      ENTRY(waiting),
+      ENTRY(alternating),    ENTRY(bound_by),       ENTRY(crash),
+      ENTRY(debug_output),   ENTRY(forking),        ENTRY(frames),
+      ENTRY(gles),           ENTRY(immediate),      ENTRY(labelled),
+      ENTRY(leftovers),      ENTRY(offscreen),      ENTRY(own_queries),
+      ENTRY(passes),         ENTRY(slow_gpu),       ENTRY(threads),
+      ENTRY(waiting),        ENTRY(destroy_order),  ENTRY(disjoint),
+      ENTRY(lists),          ENTRY(never_ready),    ENTRY(rejected),
+      ENTRY(reset),          ENTRY(draw_tex),       ENTRY(endless),
+      ENTRY(helper_context), ENTRY(many),           ENTRY(rare_work),
+      ENTRY(renamed),        ENTRY(shared_program), ENTRY(side_effect),
+      ENTRY(textured),       ENTRY(transfers),
    };
 
    open_display();

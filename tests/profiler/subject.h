@@ -28,6 +28,11 @@ void open_display(void);
 
 /* Leaves it current, with a plain program in use. */
 struct window open_window(EGLenum api);
+
+/* The same with those attributes, sharing with that context, and no program. */
+struct window open_window_with(EGLenum api, const EGLint *attributes,
+                               EGLContext shared);
+
 void make_current(const struct window *window);
 void swap(const struct window *window);
 
@@ -40,3 +45,6 @@ typedef void scenario(char **arguments);
 scenario bound_by, frames, gles, immediate, labelled, offscreen, passes;
 scenario alternating, crash, forking, leftovers, slow_gpu, threads, waiting;
 scenario debug_output, own_queries;
+scenario destroy_order, disjoint, lists, never_ready, rejected, reset;
+scenario draw_tex, endless, helper_context, many, rare_work, renamed;
+scenario shared_program, side_effect, textured, transfers;

@@ -32,7 +32,8 @@ attach(GLuint program, GLenum stage, const char *start, const char *body,
 {
    const char *sources[] = {
       eglQueryAPI() == EGL_OPENGL_API ? "#version 130\n" : "#version 300 es\n",
-      "precision highp float; uniform sampler2D image;\n", start, body, end};
+      "precision highp float; uniform sampler2D image; uniform float knob;\n",
+      start, body, end};
    const GLuint shader = glCreateShader(stage);
    glShaderSource(shader, 5, sources, NULL);
    glCompileShader(shader);
@@ -71,13 +72,12 @@ make_current(const struct window *window)
 }
 
 struct window
-open_window(EGLenum api)
+open_window_with(EGLenum api, const EGLint *attributes, EGLContext shared)
 {
    const EGLint wanted[] = {
       EGL_SURFACE_TYPE,    EGL_PBUFFER_BIT, EGL_RED_SIZE, 8,
       EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT,  EGL_NONE};
    const EGLint size[] = {EGL_WIDTH, SIZE_PX, EGL_HEIGHT, SIZE_PX, EGL_NONE};
-   const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
    EGLConfig config = NULL;
    EGLint count = 0;
    require(eglBindAPI(api) &&
@@ -85,11 +85,19 @@ open_window(EGLenum api)
            "find a config");
 
    const struct window window = {
-      eglCreateContext(display, config, EGL_NO_CONTEXT, version),
+      eglCreateContext(display, config, shared, attributes),
       eglCreatePbufferSurface(display, config, size),
    };
    require(window.context, "create a context");
    make_current(&window);
+   return window;
+}
+
+struct window
+open_window(EGLenum api)
+{
+   const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
+   const struct window window = open_window_with(api, version, EGL_NO_CONTEXT);
    use_program(NULL, NULL);
    return window;
 }

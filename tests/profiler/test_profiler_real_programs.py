@@ -1,0 +1,85 @@
+# SPDX-License-Identifier: MIT
+"""Programs that others wrote, on llvmpipe: piglit's tests, a GTK 4 program and an SDL2 game."""
+
+import collections
+import os
+import re
+import signal
+import subprocess
+
+import pytest
+
+from support import piglit_comparison
+from support.profiling import TIMEOUT_S, command, read_csv
+
+# Tests of queries, display lists, debug output and contexts.
+PIGLIT_TOPICS = (r"^glx@|egl|quer(y|ies)|dlist|display.?list|debug|context|beginend|conditional"
+                 r"|robustness|get_program_binary")
+
+# These have "query" in their names, and ask about formats and textures.
+OTHER_TOPICS = r"internalformat|texture_query|texturequery|program_interface_query|query_lod"
+
+# These take many seconds alone.
+SLOW = r"glx-visuals|multithread|swap-event|oml_sync|glx-multi-context|shader-sharing|leak|timestamp"
+
+# GL may flush at any time, and on llvmpipe the profiler does. This test skips itself when it sees so.
+NOTICES_A_FLUSH = "glx@glx-context-flush-control"
+
+PIGLIT_SHARES = 8
+FRAMES = 12
+
+
+@pytest.fixture(scope="module")
+def piglit_cases():
+    return [case for case in piglit_comparison.cases("quick_gl")
+            if re.search(PIGLIT_TOPICS, case.name)
+            and not re.search(f"{OTHER_TOPICS}|{SLOW}", case.name)]
+
+
+@pytest.mark.parametrize("share", range(PIGLIT_SHARES))
+def test_piglit_gives_the_same_results(piglit_cases, display, share):
+    assert len(piglit_cases) >= 250
+    results = {case: piglit_comparison.compare(case, command(), display, TIMEOUT_S)
+               for case in piglit_cases[share::PIGLIT_SHARES]}
+    differing = {case.name: pair for case, pair in results.items() if pair[0] != pair[1]}
+    if NOTICES_A_FLUSH in differing:
+        assert "skip" in differing.pop(NOTICES_A_FLUSH)[1]
+    assert differing == {}
+    assert sum("pass" in alone for alone, _ in results.values()) > len(results) / 3
+
+
+def vertices_by_frame(trace):
+    dump = subprocess.run(["apitrace", "dump", "--multiline=no", trace], capture_output=True,
+                          text=True, errors="replace").stdout
+    frames = re.split(r"^\d+ \w+SwapBuffers", dump, flags=re.MULTILINE)[:FRAMES]
+    return [sum(map(int, re.findall(r"^\d+ glDraw(?:Arrays|Elements)\(.*count = (\d+)", frame,
+                                    re.MULTILINE))) for frame in frames]
+
+
+@pytest.mark.parametrize("program, contexts", [
+    (["gtk4-demo", "--run=gears"], 2),
+    (["/usr/games/neverball"], 1),
+])
+def test_vertices_are_those_of_an_apitrace_of_the_same_run(profiler, display, program, contexts):
+    settings = profiler.folder / ".neverball/neverballrc"
+    settings.parent.mkdir()
+    settings.write_text("width 160\nheight 120\nreflection 0\nshadow 0\nbackground 0\n")
+
+    # The frames after ours give apitrace the time to finish those.
+    invocation = profiler.invocation(
+        "run", "--frames", f"0-{FRAMES + 2}", "-o", "out.csv", "apitrace", "trace",
+        "-o", "out.trace", *program, DISPLAY=display, HOME=profiler.folder, GSK_RENDERER="gl",
+        SDL_AUDIODRIVER="dummy", GTK_A11Y="none", XDG_DATA_HOME=profiler.folder)
+    with subprocess.Popen(**invocation, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
+                          start_new_session=True) as process:
+        assert any("is over" in line for line in process.stderr)
+        os.killpg(process.pid, signal.SIGTERM)
+        process.communicate(timeout=TIMEOUT_S)
+
+    rows = [row for row in read_csv(profiler.folder / "out.csv") if row["call"].startswith("glDraw")]
+    measured = collections.Counter()
+    for row in rows:
+        measured[int(row["frame"])] += int(row["vertices"])
+    assert [measured[frame] for frame in range(FRAMES)] == vertices_by_frame(
+        profiler.folder / "out.trace")
+    assert measured[FRAMES - 1] > 0 and len({row["context"] for row in rows}) >= contexts

@@ -21,6 +21,10 @@
 #define MAX_COUNTERS    64
 #define MAX_RELOCATIONS 256
 
+/* Any two addresses that keep the buffers apart. */
+#define FILLED_ADDRESS  0x40000000
+#define BRACKET_ADDRESS 0x40100000
+
 #define MI_STORE_DATA_IMM   0x10000002
 #define MI_BATCH_BUFFER_END 0x05000000
 
@@ -130,6 +134,14 @@ measure(const struct crocus_perf_device_info *gpu,
               drm_intel_bo_map(memory, true) == 0,
            "allocate buffers and a context");
 
+   /* Gen12's kernel refuses relocations. For a pinned buffer, libdrm takes one
+    * as no more than a sign that the batch uses it.
+    */
+   if (gpu->generation_x10 >= 120)
+      require(drm_intel_bo_set_softpin_offset(filled, FILLED_ADDRESS) == 0 &&
+                 drm_intel_bo_set_softpin_offset(memory, BRACKET_ADDRESS) == 0,
+              "pin the buffers");
+
    check(crocus_perf_query_enable(query, context_id));
    put_bracket(&batch, query, memory, true);
    put_work(&batch, filled, gpu->generation_x10 >= 80);
@@ -144,7 +156,10 @@ measure(const struct crocus_perf_device_info *gpu,
                                          I915_EXEC_RENDER) == 0,
            "submit the batch");
 
-   /* Mapping waits for the GPU, and makes its writes visible to the CPU. */
+   /* Mapping makes the GPU's writes visible to the CPU, but would not wait for
+    * those to a pinned buffer.
+    */
+   drm_intel_bo_wait_rendering(batch.bo);
    require(drm_intel_bo_map(memory, false) == 0, "map the results");
    check(crocus_perf_query_read(
       query, memory->virtual, CROCUS_PERF_READ_FINISHED, values, MAX_COUNTERS));

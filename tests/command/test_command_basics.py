@@ -46,7 +46,8 @@ def test_a_wrong_command_line_is_refused(words):
     assert "--help" in run("hsw", *words.split(), status=2).stderr
 
 
-@pytest.mark.parametrize("device", ["hsw-gt1", "hsw-gt3", "bdw-gt3", "chv", "ivb", "ilk"])
+@pytest.mark.parametrize("device", ["hsw-gt1", "hsw-gt3", "bdw-gt3", "chv", "ivb", "ilk",
+                                    "kbl", "glk", "icl", "ehl", "tgl", "rkl", "adl"])
 def test_info_describes_the_device(device, tmp_path):
     info = run_json(device, "info", env=environment(CROCUS_SIM_LOG=tmp_path / "log"))
     log = sim_log.Log(tmp_path / "log")
@@ -61,7 +62,7 @@ def test_info_describes_the_device(device, tmp_path):
     assert info["simulated"] and "simulated" in run(device, "info").stdout
 
 
-@pytest.mark.parametrize("model", ["hsw-gt2", "bdw-gt2", "chv"])
+@pytest.mark.parametrize("model", ["hsw-gt2", "bdw-gt2", "chv", "kbl", "icl", "tgl"])
 def test_list_has_each_counter_once_even_without_permission(model):
     rows = [re.split("  +", line) for line in
             run(model[:3], "list", env=environment("paranoid=1")).stdout.splitlines()[1:]]
@@ -102,23 +103,32 @@ def test_list_searches_and_suggests():
     assert "nearest: RenderBasic" in error("hsw", "list", "-s", "RendrBasic")
 
 
-def test_setup_lets_an_unprivileged_haswell_user_measure(tmp_path):
+@pytest.mark.parametrize("device", ["hsw", "tgl"])
+def test_setup_lets_an_unprivileged_user_measure(device, tmp_path):
     user, root = (environment(f"paranoid=1,capable={capable}", CROCUS_SIM_ROOT=tmp_path)
                   for capable in (0, 1))
-    assert "sudo" in error("hsw", "setup", env=user)
-    assert "crocus-perf setup" in run("hsw", "doctor", "--quick", env=user, status=1).stdout
+    assert "sudo" in error(device, "setup", env=user)
+    assert "crocus-perf setup" in run(device, "doctor", "--quick", env=user, status=1).stdout
 
     for is_new in (True, False):
-        sets = run_json("hsw", "setup", env=root)["sets"]
+        sets = run_json(device, "setup", env=root)["sets"]
         assert [(each["symbol"], each["new"]) for each in sets] == [
-            (symbol, is_new) for symbol in exact_metrics.load("hsw")]
-    checks = run_json("hsw", "doctor", env=user)["checks"]
+            (symbol, is_new) for symbol in exact_metrics.load(device)]
+    checks = run_json(device, "doctor", env=user)["checks"]
     assert "paranoid is 1" in checks["permissions"]["finding"]
     assert checks["clock"]["verdict"] == "ok"
 
 
-def test_setup_says_that_it_is_not_enough_on_gen8():
-    assert "perf_stream_paranoid=0" in run("bdw", "setup").stdout
+@pytest.mark.parametrize("device", ["bdw", "skl", "icl"])
+def test_setup_says_that_it_is_not_enough_on_gen8_to_gen11(device):
+    assert "perf_stream_paranoid=0" in run(device, "setup").stdout
+
+
+@pytest.mark.parametrize("device", ["mtl", "lnl", "tgl-xe"])
+@pytest.mark.parametrize("subcommand", ["doctor", "top"])
+def test_a_later_gpu_and_the_xe_driver_have_no_counters_of_ours(device, subcommand):
+    line = error(device, subcommand)
+    assert "no counters" in line and "system's driver" in line
 
 
 def test_the_systemd_unit_runs_setup():

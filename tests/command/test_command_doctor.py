@@ -11,11 +11,17 @@ from support.command import environment, run, run_json
 CHECKS = ["device", "kernel", "permissions", "stream", "timestamp", "clock", "long-span"]
 # Each question, and the simulator's switch that makes its answer yes.
 ON_ALL_OA = {"restart-zeroes-counters": "restart_zeroes", "newest-report-waits": "newest_waits"}
+ON_PREEMPTING = {"context-clock-jitters": "ctx_timestamp_jitter", "switch-is-quick": "quick_switch"}
 SWITCHES = {
     "hsw": {**ON_ALL_OA, "foreign-work-stops-timer": "foreign_stops_timer",
             "foreign-report-dropped": "foreign_rpc_dropped", "idle-stops-clock": "idle_stops_clock",
             "demoted-batch-drops-writes": "demoted_drops_writes"},
     "bdw": {**ON_ALL_OA, "oa-pointers-hidden": "oa_pointers_hidden"},
+    "skl": {"restart-zeroes-counters": "restart_zeroes", **ON_PREEMPTING},
+    "icl": {"context-clock-fast": "ctx_timestamp_fast",
+            "restart-zeroes-counters": "restart_zeroes", **ON_PREEMPTING},
+    "adl": {"oar-clock-global": "oar_clock_global", "oag-reads-refused": "oag_reads_refused",
+            **ON_PREEMPTING},
     "ilk": {"register-store-dropped": "gen4_srm_dropped",
             "timestamp-in-upper-dword": "gen4_slow_timestamp"},
 }
@@ -39,12 +45,16 @@ def test_it_passes_a_sound_device_and_answers_each_unknown(device, tmp_path):
     for switch, (report, log) in zip(switches, outcomes):
         answers = {question: entry["answer"] for question, entry in report["unknowns"].items()
                    if entry["answer"] != "not tried"}
+        preempts = log.description["verx10"] >= 90
+        if preempts:
+            # Their simulated kernel is Linux 6.12, which always holds the newest report back.
+            assert answers.pop("newest-report-waits") == "yes"
         assert answers == {question: "yes" if own == switch else "no"
                            for question, own in SWITCHES[device].items()}
         # Nothing that could hang a GPU: only the one batch that is demoted on purpose.
         assert [each["kind"] for each in log.events("violation")] == ["demoted"] * (device == "hsw")
         if device != "ilk":
-            assert verdicts(report) == dict.fromkeys(CHECKS, "ok")
+            assert verdicts(report) == dict.fromkeys(CHECKS + ["preemption"] * preempts, "ok")
 
 
 def test_another_contexts_report_command_is_sent_only_on_request_and_last(tmp_path):
@@ -61,6 +71,8 @@ def test_another_contexts_report_command_is_sent_only_on_request_and_last(tmp_pa
 @pytest.mark.parametrize("device, options, check, cure", [
     ("hsw", "paranoid=1", "permissions", "sudo crocus-perf setup"),
     ("chv", "paranoid=1,add_set=all", "permissions", "perf_stream_paranoid=0"),
+    ("skl", "paranoid=1,add_set=all", "permissions", "perf_stream_paranoid=0"),
+    ("tgl", "paranoid=1", "permissions", "sudo crocus-perf setup"),
     ("bdw", "oa_held=1", "stream", "stop the other profiler"),
     ("snb", "speed=2", "timestamp", "send the block"),
     ("hsw", "mute=1", "long-span", "send the block"),

@@ -16,8 +16,9 @@ from support.recordings import (BUFFER_LOST, CORRELATION, REPORT_LOST, SAMPLE, c
 
 # docs/counters.md: dropped or renamed.
 HASWELL_CORRECTIONS = {"LlcAccesses", "LlcHits", "LlcGpuThroughput", "GpuClocks"}
-SETS = [(platform, symbol) for platform in ("hsw", "bdw", "chv")
+SETS = [(platform, symbol) for platform in ("hsw", "bdw", "chv", "kbl", "icl", "tgl")
         for symbol in exact_metrics.load(platform)]
+SETS += [(device, "RenderBasic") for device in ("skl", "glk", "adl")]
 
 
 def read_with_igt(path, *options):
@@ -71,7 +72,7 @@ def test_igt_reads_our_recording_and_agrees_on_every_counter(platform, symbol, t
     printed = read_with_igt(path, "--reports")
     assert f"Metric used : {symbol} " in printed and "WARNING" not in printed
     steps = [igt_values(text) for text in re.split(r" report\d+ = ", printed)[1:]]
-    rows = run(None, "report", "--interval", "0.08us", "--json", path).stdout.splitlines()
+    rows = run(None, "report", "--interval", "1ns", "--json", path).stdout.splitlines()
 
     # Two reports can fall into one tick. One row of ours then holds two of IGT's steps.
     pairs = [(before, step) for before, step in zip([None, *steps], steps) if step["GpuTime"]]
@@ -84,7 +85,7 @@ def test_igt_reads_our_recording_and_agrees_on_every_counter(platform, symbol, t
             assert values["GpuTime"] == step["GpuTime"]
 
 
-@pytest.mark.parametrize("device", ["hsw-gt3", "bdw-gt3", "chv"])
+@pytest.mark.parametrize("device", ["hsw-gt3", "bdw-gt3", "chv", "skl", "icl", "tgl"])
 def test_report_adds_up_our_recording(device, tmp_path):
     path = tmp_path / "ours"
     variables = under_load(device, tmp_path / "log")
@@ -105,7 +106,7 @@ def interrupt_once_it_has_reports(command, path, variables, signal_number=signal
         assert recorder.wait(TIMEOUT_S) == 0
 
 
-@pytest.mark.parametrize("device", ["hsw", "bdw", "chv"])
+@pytest.mark.parametrize("device", ["hsw", "bdw", "chv", "skl", "icl", "tgl"])
 def test_report_adds_up_igts_recording(device, tmp_path):
     path = tmp_path / "theirs"
     interrupt_once_it_has_reports(["i915-perf-recorder", "-m", "RenderBasic", "-o", path], path,

@@ -13,7 +13,7 @@ from support import sim_log
 from support.command import TIMEOUT_S, arguments, environment, error, run, under_load
 
 
-@pytest.mark.parametrize("device", ["hsw", "bdw", "chv"])
+@pytest.mark.parametrize("device", ["hsw", "bdw", "chv", "skl", "icl", "tgl"])
 def test_piped_it_prints_plain_lines(device, tmp_path):
     variables = under_load(device, tmp_path / "log")
     printed = run(None, "top", "-i", "50ms", "-n", 6, env=variables).stdout

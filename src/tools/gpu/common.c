@@ -19,7 +19,11 @@ gpu_open(void)
    struct crocus_perf_device *device;
    const enum crocus_perf_status status = crocus_perf_open(NULL, &device);
 
-   if (status == CROCUS_PERF_NO_DEVICE && !driver_is_simulated())
+   if (status == CROCUS_PERF_NO_DEVICE && driver_has_intel_gpu())
+      cli_error(
+         "%s; 'crocus-perf run' profiles a program on the system's driver",
+         crocus_perf_last_error());
+   else if (status == CROCUS_PERF_NO_DEVICE && !driver_is_simulated())
       cli_error("%s; 'crocus-perf --simulate hsw ...' uses a simulated one",
                 crocus_perf_last_error());
    else if (status != CROCUS_PERF_OK)
@@ -47,6 +51,19 @@ gpu_title(const struct crocus_perf_device *device)
 {
    const struct crocus_perf_device_info *info = crocus_perf_device_info(device);
    return g_strconcat(info->name, info->simulated ? ", simulated" : "", NULL);
+}
+
+const char *
+gpu_unprivileged_scope(const struct crocus_perf_device_info *info)
+{
+   switch (info->generation_x10) {
+   case 75:
+      return "its own rendering";
+   case 120:
+      return "its own rendering, with the A counters";
+   default:
+      return NULL;
+   }
 }
 
 json_t *

@@ -42,6 +42,11 @@ struct crocus_perf_device *gpu_open_with_sets(void);
 /* "Intel(R) HD Graphics (CHV), simulated". The caller frees it. */
 char *gpu_title(const struct crocus_perf_device *device);
 
+/* What a user without privilege can measure once the sets are uploaded, such as
+ * "its own rendering". NULL if nothing.
+ */
+const char *gpu_unprivileged_scope(const struct crocus_perf_device_info *info);
+
 json_t *gpu_json(const struct crocus_perf_device *device);
 
 /* Each takes the value's reference. */

@@ -10,6 +10,7 @@ tools_sources += files(
   'doctor/doctor.c',
   'doctor/findings.c',
   'doctor/measurements.c',
+  'doctor/preemption.c',
   'doctor/unknowns.c',
   'info.c',
   'list.c',

@@ -90,7 +90,8 @@ print_samples(struct crocus_perf_recording *recording,
    struct rows rows = {
       .device = info->device, .set = info->set, .json = request->json};
    const struct crocus_perf_sample *sample;
-   enum crocus_perf_status ending, worst = CROCUS_PERF_OK;
+   enum crocus_perf_status ending;
+   bool lost_reports = false, too_long = false;
    json_t *totals = NULL;
    uint64_t covered_ns = 0, lost_ns = 0;
 
@@ -103,7 +104,8 @@ print_samples(struct crocus_perf_recording *recording,
          totals = totals_json(info, sample);
       else
          print_totals(info, sample);
-      worst = MAX(worst, sample->status);
+      lost_reports |= sample->status == CROCUS_PERF_REPORTS_LOST;
+      too_long |= sample->status == CROCUS_PERF_TOO_LONG;
       covered_ns += sample->duration_ns;
       lost_ns += sample->lost_ns;
    }
@@ -114,14 +116,14 @@ print_samples(struct crocus_perf_recording *recording,
       print_json(totals);
    }
 
-   if (worst == CROCUS_PERF_REPORTS_LOST && covered_ns)
+   if (lost_reports && covered_ns)
       cli_warning(
          "reports were lost or too far apart, so counters may have wrapped "
          "unseen; the values leave out those gaps, at least %.3f s in all",
          lost_ns / 1e9);
    if (ending == CROCUS_PERF_BAD_FILE)
       return file_error(request);
-   if (worst == CROCUS_PERF_TOO_LONG)
+   if (too_long)
       return cli_error("%s: totals are exact for up to 24 hours; split it with "
                        "--interval",
                        request->path);

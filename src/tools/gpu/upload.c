@@ -8,8 +8,9 @@
 
 static const char help[] =
    "Usage: crocus-perf setup [OPTION]...\n"
-   "As root, give the kernel all metric sets. On Haswell every user can then\n"
-   "measure their own programs, with dev.i915.perf_stream_paranoid left "
+   "As root, give the kernel all metric sets. On Haswell and Gen12 every user "
+   "can\n"
+   "then measure their own programs, with dev.i915.perf_stream_paranoid left "
    "alone.\n"
    "The sets last until the next boot; to repeat this at each boot, run\n"
    "'systemctl enable crocus-perf-setup'.\n\n"
@@ -37,11 +38,15 @@ print_outcome(const struct crocus_perf_device *device, size_t uploaded)
 
    printf("%s: uploaded %zu sets; the kernel now holds all %zu.\n", title,
           uploaded, info->set_count);
-   puts(
-      info->generation_x10 == 75
-         ? "Until the next boot, every user can measure their own programs."
-         : "On Gen8 that is not enough for other users: they need CAP_PERFMON, "
-           "or\n'sysctl dev.i915.perf_stream_paranoid=0'.");
+
+   const char *scope = gpu_unprivileged_scope(info);
+   if (scope)
+      printf("Until the next boot, every user's program can measure %s.\n",
+             scope);
+   else
+      printf("On Gen%g that is not enough for other users: they need "
+             "CAP_PERFMON, or\n'sysctl dev.i915.perf_stream_paranoid=0'.\n",
+             info->generation_x10 / 10.0);
 }
 
 static int

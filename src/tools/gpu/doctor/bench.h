@@ -9,7 +9,9 @@
 
 #include "../common.h"
 
-#define BENCH_MEMORY_B 4096
+#define BENCH_MEMORY_B 8192
+
+#define TIMESTAMP_REGISTER 0x2358
 
 enum bench_context {
    BENCH_OWN,   /* the one that is measured */
@@ -38,6 +40,13 @@ void bench_begin(struct bench *bench, struct crocus_perf_query *query,
 void bench_end(struct bench *bench, struct crocus_perf_query *query,
                size_t offset_B);
 
-/* Submits it and waits, for 30 s at most. Once one has failed, all do.
- */
+/* Lets the kernel preempt the batch here. From Gen9. */
+void bench_allow_preemption(struct bench *bench);
+
+/* Submits it and waits, for 30 s at most. Once one has failed, all do. */
 bool bench_run(struct bench *bench, enum bench_context context);
+
+/* The same in the own context, while the other context submits a batch of
+ * higher priority, whose timestamp is returned. From Gen9.
+ */
+bool bench_run_with_rival(struct bench *bench, uint32_t *rival_ticks);

@@ -28,7 +28,9 @@ check_device(struct doctor *doctor)
          ? NULL
          : "none; 'crocus-perf run' still gives CPU frame times",
       "%s, 8086:%04x revision %u: %s", title, info->pci_id, info->revision,
-      info->set_count       ? "OA counters and pipeline statistics"
+      info->set_count              ? "OA counters and pipeline statistics"
+      : info->generation_x10 >= 75 ? "pipeline statistics only; Intel "
+                                     "publishes no metric sets for it"
       : info->counter_count ? "pipeline statistics only; OA counters begin "
                               "with Haswell"
                             : "no counters; they begin with Sandy Bridge");
@@ -79,7 +81,7 @@ check_permissions(struct doctor *doctor, bool privileged)
          doctor->set = set;
    }
 
-   const bool haswell = doctor->info->generation_x10 == 75;
+   const char *without_privilege = gpu_unprivileged_scope(doctor->info);
    g_autofree char *facts = g_strdup_printf(
       "perf_stream_paranoid is %s, %zu of %zu sets are uploaded", paranoid,
       uploaded, doctor->info->set_count);
@@ -87,20 +89,20 @@ check_permissions(struct doctor *doctor, bool privileged)
       doctor->access = ACCESS_WHOLE_GPU;
       doctor_note(doctor, "permissions", VERDICT_OK, NULL,
                   "may watch the whole GPU; %s", facts);
-   } else if (haswell && uploaded) {
+   } else if (without_privilege && uploaded) {
       doctor->access = ACCESS_ONE_CONTEXT;
-      doctor_note(
-         doctor, "permissions", VERDICT_WARNING,
-         uploaded < doctor->info->set_count
-            ? "run 'sudo crocus-perf setup' for the other sets; for top, "
-              "record and compute, " PRIVILEGE_CURE
-            : "for top, record and compute, " PRIVILEGE_CURE,
-         "may measure only its own rendering; %s", facts);
+      doctor_note(doctor, "permissions", VERDICT_WARNING,
+                  uploaded < doctor->info->set_count
+                     ? "run 'sudo crocus-perf setup' for the other sets; for "
+                       "more, " PRIVILEGE_CURE
+                     : "for top, record and the other counts, " PRIVILEGE_CURE,
+                  "may measure only %s; %s", without_privilege, facts);
    } else {
       doctor_note(doctor, "permissions", VERDICT_FAILED,
-                  haswell ? "run 'sudo crocus-perf setup' to measure your own "
-                            "programs; for more, " PRIVILEGE_CURE
-                          : PRIVILEGE_CURE,
+                  without_privilege
+                     ? "run 'sudo crocus-perf setup' to measure your own "
+                       "programs; for more, " PRIVILEGE_CURE
+                     : PRIVILEGE_CURE,
                   "may not use the OA counters; %s", facts);
    }
 }
@@ -108,8 +110,14 @@ check_permissions(struct doctor *doctor, bool privileged)
 static void
 check_stream(struct doctor *doctor)
 {
-   const struct crocus_perf_query_options options = {sizeof(options),
-                                                     .set = doctor->set};
+   const struct crocus_perf_counter *counter =
+      crocus_perf_find_counter(doctor->device, "VsThreads");
+   const struct crocus_perf_query_options options = {
+      .struct_B = sizeof(options),
+      .counters = &counter,
+      .counter_count = 1,
+      .set = doctor->set,
+   };
    struct crocus_perf_query *query = NULL;
    enum crocus_perf_status status = CROCUS_PERF_DENIED;
 

@@ -63,6 +63,7 @@ command_doctor(int argc, char **argv)
    doctor.bench = quick ? NULL : bench_create(doctor.info);
    if (doctor.bench) {
       doctor_measure(&doctor);
+      doctor_try_preemption(&doctor);
       doctor_try_unknowns(&doctor);
       bench_destroy(doctor.bench);
    } else if (!quick) {

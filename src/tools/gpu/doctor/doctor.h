@@ -6,6 +6,8 @@
 
 #include "../common.h"
 
+#define REPORT_CURE "none is known; please send the block below"
+
 enum verdict {
    VERDICT_OK,
    VERDICT_WARNING,
@@ -16,7 +18,7 @@ enum verdict {
 /* Which stream this process can have. */
 enum access {
    ACCESS_NONE,
-   ACCESS_ONE_CONTEXT, /* Haswell's, without privilege */
+   ACCESS_ONE_CONTEXT, /* Haswell's or Gen12's, without privilege */
    ACCESS_WHOLE_GPU,
 };
 
@@ -57,6 +59,9 @@ void doctor_check(struct doctor *doctor);
 
 /* measurements.c */
 void doctor_measure(struct doctor *doctor);
+
+/* preemption.c */
+void doctor_try_preemption(struct doctor *doctor);
 
 /* unknowns.c */
 void doctor_try_unknowns(struct doctor *doctor);

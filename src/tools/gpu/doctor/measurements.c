@@ -8,8 +8,6 @@
 
 #include "bench.h"
 
-#define REPORT_CURE "none is known; please send the block below"
-
 #define TIMESTAMP_MASK      ((UINT64_C(1) << 36) - 1)
 #define TIMESTAMP_WAIT_US   300000
 #define TIMESTAMP_TOLERANCE 0.005
@@ -22,7 +20,7 @@
 #define SHORT_SPAN_US         10000
 
 /* Places in the bench's memory: a long bracket, and two short ones in turn. */
-#define BRACKET_B 1024
+#define BRACKET_B 2048
 
 enum value {
    TIME_NS,

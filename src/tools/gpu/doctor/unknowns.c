@@ -17,17 +17,17 @@
 
 #include "bench.h"
 
-#define TIMESTAMP_REGISTER 0x2358
-#define RPSTAT1_REGISTER   0xa01c
-#define UNWRITTEN          0xdeadbeef
+#define OAG_B0_REGISTER   0xda94
+#define OAG_B_AND_C_COUNT 16
+#define RPSTAT1_REGISTER  0xa01c
+#define UNWRITTEN         0xdeadbeef
 
 #define REPORT_B         256
 #define TIMESTAMP_DW     1
 #define GEN8_CLOCK_DW    3
 #define HASWELL_CLOCK_DW 58 /* C2, in RenderBasic */
-#define TICK_NS          80
 
-#define QUICK_EXPONENT 15 /* 5 ms */
+#define QUICK_EXPONENT 15 /* 5 ms at 12.5 MHz */
 #define SLOW_EXPONENT  20 /* 168 ms */
 
 #define NOT_TRIED "not tried"
@@ -82,6 +82,12 @@ ticks_now(const struct experiment *experiment)
    return ticks;
 }
 
+static double
+ticks_to_ns(const struct experiment *experiment, uint32_t ticks)
+{
+   return ticks * 1e9 / experiment->doctor->info->timestamp_hz;
+}
+
 struct clock_reading {
    uint32_t clocks;
    uint32_t ticks;
@@ -119,8 +125,9 @@ try_restart(struct experiment *experiment)
    if (!read_clock(experiment, &after))
       return;
 
-   const double most_clocks = 1.2 * TICK_NS * (after.ticks - before.ticks) *
-                              experiment->doctor->info->max_gpu_hz / 1e9;
+   const double most_clocks =
+      1.2 * ticks_to_ns(experiment, after.ticks - before.ticks) *
+      experiment->doctor->info->max_gpu_hz / 1e9;
    const bool from_zero = after.clocks <= most_clocks;
    const bool went_on = after.clocks - before.clocks <= most_clocks;
    ANSWER(experiment, from_zero == went_on ? UNCLEAR : yes_or_no(from_zero),
@@ -134,7 +141,7 @@ try_newest_report(struct experiment *experiment)
    const uint32_t period_ticks = 2u << SLOW_EXPONENT,
                   start_ticks = ticks_now(experiment);
    const uint64_t end_ns =
-      monotonic_ns() + UINT64_C(9) * period_ticks * TICK_NS / 2;
+      monotonic_ns() + (uint64_t)(4.5 * ticks_to_ns(experiment, period_ticks));
    uint32_t youngest_ticks = UINT32_MAX, newest_ticks;
 
    while (monotonic_ns() < end_ns && youngest_ticks >= period_ticks) {
@@ -149,7 +156,8 @@ try_newest_report(struct experiment *experiment)
    else
       ANSWER(experiment, yes_or_no(youngest_ticks >= period_ticks),
              "with one every %.0f ms, the youngest came %.0f ms old",
-             period_ticks * (TICK_NS / 1e6), youngest_ticks * (TICK_NS / 1e6));
+             ticks_to_ns(experiment, period_ticks) / 1e6,
+             ticks_to_ns(experiment, youngest_ticks) / 1e6);
 }
 
 static void
@@ -179,23 +187,33 @@ try_foreign_report(struct experiment *experiment)
    ANSWER(experiment, yes_or_no(id == 0), "its first dword is 0x%" PRIx32, id);
 }
 
-static void
-try_idle_clock(struct experiment *experiment)
+/* The rate of the reports' clock over 50 ms without a batch of our own. */
+static bool
+measure_clock_between_batches(struct experiment *experiment, bool switch_out,
+                              double *rate_hz)
 {
    struct clock_reading before, after;
 
-   if (!read_clock(experiment, &before))
-      return;
+   if (!read_clock(experiment, &before) ||
+       (switch_out && !run(experiment, BENCH_OTHER)))
+      return false;
    g_usleep(50000);
    if (!read_clock(experiment, &after))
-      return;
+      return false;
 
-   const double rate_hz =
-      (after.clocks - before.clocks) * 1e9 /
-      ((double)TICK_NS * MAX(after.ticks - before.ticks, 1));
-   ANSWER(experiment,
-          yes_or_no(rate_hz < experiment->doctor->info->min_gpu_hz / 2.0),
-          "%.0f MHz between two batches", rate_hz / 1e6);
+   *rate_hz = (after.clocks - before.clocks) * 1e9 /
+              ticks_to_ns(experiment, MAX(after.ticks - before.ticks, 1));
+   return true;
+}
+
+static void
+try_idle_clock(struct experiment *experiment)
+{
+   double rate_hz;
+   if (measure_clock_between_batches(experiment, false, &rate_hz))
+      ANSWER(experiment,
+             yes_or_no(rate_hz < experiment->doctor->info->min_gpu_hz / 2.0),
+             "%.0f MHz between two batches", rate_hz / 1e6);
 }
 
 /* The batch loads no register, so it loses nothing with its privileges. */
@@ -267,15 +285,35 @@ try_gen4_timestamp(struct experiment *experiment)
 }
 
 static void
-decline_report_with_oa_off(struct experiment *experiment)
+try_context_clock(struct experiment *experiment)
 {
-   ANSWER(experiment, NOT_TRIED, "it may hang the GPU");
+   double rate_hz;
+   if (measure_clock_between_batches(experiment, true, &rate_hz))
+      ANSWER(experiment,
+             yes_or_no(rate_hz >= experiment->doctor->info->min_gpu_hz / 2.0),
+             "%.0f MHz while the context was switched out", rate_hz / 1e6);
 }
 
+/* Under TestOa some of these count clocks, even on an idle GPU. */
 static void
-decline_gen4_statistics(struct experiment *experiment)
+try_oag_registers(struct experiment *experiment)
 {
-   ANSWER(experiment, NOT_TRIED, "it takes a whole 3D pipeline");
+   uint32_t *stored = bench_memory(experiment->bench, 0);
+   unsigned nonzero = 0;
+
+   g_usleep(10000);
+   for (size_t i = 0; i < OAG_B_AND_C_COUNT; i++) {
+      stored[i] = 0;
+      bench_store_register(experiment->bench, OAG_B0_REGISTER + 4 * i, 4 * i);
+   }
+   if (!run(experiment, BENCH_OWN))
+      return;
+
+   for (size_t i = 0; i < OAG_B_AND_C_COUNT; i++)
+      nonzero += stored[i] != 0;
+   ANSWER(experiment, yes_or_no(nonzero == 0),
+          "%u of the %d B and C registers are above 0 under TestOa", nonzero,
+          OAG_B_AND_C_COUNT);
 }
 
 enum stream_need {
@@ -283,6 +321,18 @@ enum stream_need {
    ANY_STREAM,
    CONTEXT_STREAM, /* of the bench's own context */
    SLOW_STREAM,    /* of the whole GPU, with SLOW_EXPONENT */
+   TEST_STREAM,    /* of the bench's own context, with the set TestOa */
+};
+
+static const struct declined {
+   const char *question;
+   unsigned from_x10, to_x10;
+   const char *reason;
+} declined[] = {
+   {"report-with-oa-off-hangs", 75, 120, "it may hang the GPU"},
+   {"reset-stops-oa", 75, 120, "it takes a GPU hang"},
+   {"a32-doubles", 90, 120, "it takes a shader that saturates the data port"},
+   {"statistics-shared", 40, 50, "it takes a whole 3D pipeline"},
 };
 
 static const struct unknown {
@@ -290,38 +340,39 @@ static const struct unknown {
    unsigned from_x10, to_x10;
    enum stream_need stream;
    void (*try)(struct experiment *experiment);
-   bool may_hang;
 } unknowns[] = {
-   {"restart-zeroes-counters", 75, 80, ANY_STREAM, try_restart, false},
-   {"newest-report-waits", 75, 80, SLOW_STREAM, try_newest_report, false},
-   {"foreign-work-stops-timer", 75, 75, CONTEXT_STREAM, try_foreign_timer,
-    false},
-   {"idle-stops-clock", 75, 75, CONTEXT_STREAM, try_idle_clock, false},
-   {"demoted-batch-drops-writes", 75, 75, ANY_STREAM, try_demoted_batch, false},
-   {"oa-pointers-hidden", 80, 80, ANY_STREAM, try_oa_pointers, false},
-   {"report-with-oa-off-hangs", 75, 80, NO_STREAM, decline_report_with_oa_off,
-    false},
-   {"register-store-dropped", 40, 50, NO_STREAM, try_gen4_store, false},
-   {"timestamp-in-upper-dword", 40, 50, NO_STREAM, try_gen4_timestamp, false},
-   {"statistics-shared", 40, 50, NO_STREAM, decline_gen4_statistics, false},
-   /* Last, because a hang would spoil whatever came after it. */
-   {"foreign-report-dropped", 75, 75, CONTEXT_STREAM, try_foreign_report, true},
+   {"restart-zeroes-counters", 75, 110, ANY_STREAM, try_restart},
+   {"newest-report-waits", 75, 120, SLOW_STREAM, try_newest_report},
+   {"foreign-work-stops-timer", 75, 75, CONTEXT_STREAM, try_foreign_timer},
+   {"idle-stops-clock", 75, 75, CONTEXT_STREAM, try_idle_clock},
+   {"demoted-batch-drops-writes", 75, 75, ANY_STREAM, try_demoted_batch},
+   {"oa-pointers-hidden", 80, 80, ANY_STREAM, try_oa_pointers},
+   {"oar-clock-global", 120, 120, CONTEXT_STREAM, try_context_clock},
+   {"oag-reads-refused", 120, 120, TEST_STREAM, try_oag_registers},
+   {"register-store-dropped", 40, 50, NO_STREAM, try_gen4_store},
+   {"timestamp-in-upper-dword", 40, 50, NO_STREAM, try_gen4_timestamp},
 };
+
+static const struct unknown may_hang = {"foreign-report-dropped", 75, 75,
+                                        CONTEXT_STREAM, try_foreign_report};
 
 /* Returns NULL, or why there is none. */
 static const char *
 open_stream(struct experiment *experiment, const struct unknown *unknown)
 {
    struct doctor *doctor = experiment->doctor;
-   const struct crocus_perf_set *set =
-      crocus_perf_find_set(doctor->device, "RenderBasic");
+   const struct crocus_perf_set *set = crocus_perf_find_set(
+      doctor->device,
+      unknown->stream == TEST_STREAM ? "TestOa" : "RenderBasic");
 
    if (doctor->access == ACCESS_NONE)
       return "it needs the stream";
-   if (doctor->access == ACCESS_ONE_CONTEXT && unknown->stream == SLOW_STREAM)
+   /* Only Haswell gives periodic reports without privilege. */
+   if (doctor->access == ACCESS_ONE_CONTEXT &&
+       (unknown->stream == SLOW_STREAM || doctor->info->generation_x10 > 75))
       return "it needs privilege";
    if (!set || crocus_perf_upload_set(doctor->device, set))
-      return "it needs the set RenderBasic";
+      return "its metric set cannot be uploaded";
 
    const uint64_t properties[][2] = {
       {DRM_I915_PERF_PROP_SAMPLE_OA, true},
@@ -334,8 +385,9 @@ open_stream(struct experiment *experiment, const struct unknown *unknown)
        unknown->stream == SLOW_STREAM ? SLOW_EXPONENT : QUICK_EXPONENT},
       {DRM_I915_PERF_PROP_CTX_HANDLE, bench_context_id(doctor->bench)},
    };
-   const bool one_context =
-      unknown->stream == CONTEXT_STREAM || doctor->access == ACCESS_ONE_CONTEXT;
+   const bool one_context = unknown->stream == CONTEXT_STREAM ||
+                            unknown->stream == TEST_STREAM ||
+                            doctor->access == ACCESS_ONE_CONTEXT;
    struct drm_i915_perf_open_param request = {
       .flags = I915_PERF_FLAG_FD_CLOEXEC | I915_PERF_FLAG_FD_NONBLOCK,
       .num_properties = G_N_ELEMENTS(properties) - !one_context,
@@ -346,32 +398,48 @@ open_stream(struct experiment *experiment, const struct unknown *unknown)
    return experiment->stream < 0 ? strerror(errno) : NULL;
 }
 
+static bool
+is_within(const struct doctor *doctor, unsigned from_x10, unsigned to_x10)
+{
+   return from_x10 <= doctor->info->generation_x10 &&
+          doctor->info->generation_x10 <= to_x10;
+}
+
+static void
+try_unknown(struct doctor *doctor, const struct unknown *unknown)
+{
+   struct experiment experiment = {doctor, doctor->bench, unknown->question,
+                                   -1};
+   const char *why_not =
+      unknown->stream == NO_STREAM ? NULL : open_stream(&experiment, unknown);
+
+   if (why_not)
+      ANSWER(&experiment, NOT_TRIED, "%s", why_not);
+   else
+      unknown->try(&experiment);
+   if (experiment.stream >= 0)
+      close(experiment.stream);
+}
+
 void
 doctor_try_unknowns(struct doctor *doctor)
 {
    for (size_t i = 0; i < G_N_ELEMENTS(unknowns); i++) {
-      const struct unknown *unknown = &unknowns[i];
-      struct experiment experiment = {doctor, doctor->bench, unknown->question,
-                                      -1};
-
-      if (doctor->info->generation_x10 < unknown->from_x10 ||
-          doctor->info->generation_x10 > unknown->to_x10)
-         continue;
-
-      if (unknown->may_hang && !doctor->risk_hang) {
-         ANSWER(&experiment, NOT_TRIED,
-                "it may hang the GPU; --risk-hang tries it");
-         continue;
-      }
-
-      const char *why_not = unknown->stream == NO_STREAM
-                               ? NULL
-                               : open_stream(&experiment, unknown);
-      if (why_not)
-         ANSWER(&experiment, NOT_TRIED, "%s", why_not);
-      else
-         unknown->try(&experiment);
-      if (experiment.stream >= 0)
-         close(experiment.stream);
+      if (is_within(doctor, unknowns[i].from_x10, unknowns[i].to_x10))
+         try_unknown(doctor, &unknowns[i]);
    }
+   for (size_t i = 0; i < G_N_ELEMENTS(declined); i++) {
+      if (is_within(doctor, declined[i].from_x10, declined[i].to_x10))
+         doctor_answer(doctor, declined[i].question, NOT_TRIED, "%s",
+                       declined[i].reason);
+   }
+
+   /* Last, because a hang would spoil whatever came after it. */
+   if (!is_within(doctor, may_hang.from_x10, may_hang.to_x10))
+      return;
+   if (doctor->risk_hang)
+      try_unknown(doctor, &may_hang);
+   else
+      doctor_answer(doctor, may_hang.question, NOT_TRIED,
+                    "it may hang the GPU; --risk-hang tries it");
 }

@@ -1,28 +1,30 @@
 # SPDX-License-Identifier: MIT
-"""What one monitor around one draw costs, with many in flight on Haswell."""
+"""What one monitor around one draw costs, with many in flight."""
 
 from collections.abc import Iterator
 
 from support import places
 
-from .gl_client import moments
+from .gl_client import IRIS_DEVICES, moments
 from .rows import Row, in_turn
 
-ROUNDS = {10_000: 7, 100_000: 3, 1_000_000: 1}
+# The device, the monitors in flight, and the rounds.
+CASES = [("hsw", 10_000, 7), ("hsw", 100_000, 3), ("hsw", 1_000_000, 1),
+         *((device, 10_000, 7) for device in IRIS_DEVICES)]
 
 MEASURES = {
     "cpu": ("CPU to create, emit and read, with its draw", "us"),
     "ioctls": ("ioctls, with its draw", ""),
     "memory": ("GPU memory in flight, with its share of the batches", "B"),
-    "kept": ("GPU memory once read, with crocus's cache of batches", "B"),
+    "kept": ("GPU memory once read, with the driver's cache of batches", "B"),
     "mappings": ("Mappings, at most", ""),
     "command_bytes": ("Command bytes, with its draw", "B"),
     "stalls": ("Pipeline stalls", ""),
 }
 
 
-def _costs(driver: str, count: int) -> dict[str, float]:
-    found = moments(driver, "hsw", "monitors", count)
+def _costs(driver: str, device: str, count: int) -> dict[str, float]:
+    found = moments(driver, device, "monitors", count)
     if not found:
         return {}
     start, emitted, finished, read = found
@@ -43,12 +45,14 @@ def _costs(driver: str, count: int) -> dict[str, float]:
 
 
 def run() -> Iterator[Row]:
-    for count, rounds in ROUNDS.items():
+    for device, count, rounds in CASES:
         stock, ours = in_turn(
-            rounds, lambda: _costs(places.STOCK, count), lambda: _costs(places.OURS, count)
+            rounds,
+            lambda: _costs(places.STOCK, device, count),
+            lambda: _costs(places.OURS, device, count),
         )
         for key, (measure, unit) in MEASURES.items():
             yield Row(
-                f"Per monitor, {count:,} in flight: {measure}", unit,
+                f"Per monitor, {count:,} in flight on {device}: {measure}", unit,
                 [costs[key] for costs in stock if costs], [costs[key] for costs in ours],
             )

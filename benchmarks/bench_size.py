@@ -26,6 +26,7 @@ STOCK_SOURCES = [
 
 
 def _driver_commands() -> dict[Path, list[str]]:
+    """For each file of crocus, and of the module that it shares with iris."""
     entries = json.loads((places.BUILD / "compile_commands.json").read_text())
     return {
         (places.BUILD / entry["file"]).resolve(): shlex.split(entry["command"])

@@ -57,6 +57,13 @@ def test_it_passes_a_sound_device_and_answers_each_unknown(device, tmp_path):
             assert verdicts(report) == dict.fromkeys(CHECKS + ["preemption"] * preempts, "ok")
 
 
+@pytest.mark.parametrize("device, options", [
+    ("kbl", "rival=100us,desktop=240"), ("icl-48", "unknowns=1"), ("rpl", "unknowns=1"),
+    ("tgl-80", "paranoid=1,add_set=all,timeslice=50us,rival=100us")])
+def test_a_busy_or_awkward_device_is_no_fault(device, options):
+    assert run_json(device, "doctor", env=environment(f"fatal=1,{options}"))["ok"]
+
+
 def test_another_contexts_report_command_is_sent_only_on_request_and_last(tmp_path):
     def contexts_of_reports(*words):
         log = tmp_path / f"log{len(words)}"
@@ -76,6 +83,9 @@ def test_another_contexts_report_command_is_sent_only_on_request_and_last(tmp_pa
     ("bdw", "oa_held=1", "stream", "stop the other profiler"),
     ("snb", "speed=2", "timestamp", "send the block"),
     ("hsw", "mute=1", "long-span", "send the block"),
+    ("chv", "mute=1", "long-span", "send the block"),
+    ("tgl", "mute=1", "long-span", "send the block"),
+    ("ehl", "ctx_timestamp_crystal=1", "preemption", "send the block"),
     ("ivb", "reset_batch=3", "long-span", "send the block"),
 ])
 def test_it_finds_a_fault_and_gives_the_cure(device, options, check, cure):

@@ -206,7 +206,7 @@ WHOLE = head() + b"".join(sample(100 * n, [10 * n]) for n in range(1, 5)) + corr
     (WHOLE.replace(recordings.version(), recordings.version(2), 1), None, "version 2"),
     (WHOLE.replace(recordings.topology(2, 10), recordings.topology(2, 0)), None, "topology"),
     *((WHOLE.replace(recordings.device(), recordings.device(**change)), None, cause)
-      for change, cause in [({"pci_id": 0x1912}, "0x1912"), ({"pci_id": 0x0162}, "no OA unit"),
+      for change, cause in [({"pci_id": 0x7D55}, "0x7d55"), ({"pci_id": 0x0162}, "no OA unit"),
                             ({"oa_format": 3}, "format 3"), ({"timestamp_hz": 0}, "0 Hz"),
                             ({"symbol": b"Mine\n\x1b[2J"}, "'Mine??[2J'")]),
 ], ids=lambda value: value if isinstance(value, str) else "")

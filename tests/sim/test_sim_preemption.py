@@ -62,6 +62,12 @@ def test_ctx_timestamp_fast(boot, fast, ticks):
     assert timed(gpu, gpu.draw(3)) == pytest.approx((120_000, ticks), abs=20)
 
 
+@pytest.mark.parametrize("on, ticks", [(0, 125_000), (1, 192_000)])
+def test_ctx_timestamp_crystal(boot, on, ticks):
+    gpu = boot("ehl", f"draw_time=10ms,ctx_timestamp_crystal={on}")
+    assert timed(gpu, gpu.draw(3)) == pytest.approx((192_000, ticks), abs=40)
+
+
 @pytest.mark.parametrize("on", [0, 1])
 def test_ctx_timestamp_jitter(boot, on):
     gpu = boot("tgl", f"ctx_timestamp_jitter={on}")

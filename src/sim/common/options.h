@@ -53,6 +53,7 @@ struct options {
    uint64_t stall_misses_statistics;
    uint64_t a32_doubles, oar_clock_global, oag_reads_refused;
    uint64_t ctx_timestamp_fast, ctx_timestamp_jitter, quick_switch;
+   uint64_t ctx_timestamp_crystal;
    uint64_t gen4_shared_statistics, gen4_srm_dropped, gen4_slow_timestamp;
 };
 

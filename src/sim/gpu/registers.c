@@ -74,7 +74,7 @@ static uint32_t
 read_context_timestamp(void)
 {
    uint64_t rate_hz = device_timestamp_hz(sim.device);
-   if (sim.device->verx10 == 110)
+   if (sim.device->verx10 == 110 && !options.ctx_timestamp_crystal)
       rate_hz = options.ctx_timestamp_fast ? 13750000 : 12500000;
 
    uint64_t ticks = ticks_in(gpu.job->context->run_ns, rate_hz) - rate_hz / 200;

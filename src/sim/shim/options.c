@@ -165,6 +165,7 @@ static const struct key keys[] = {
    {TIME_FIELD(timeslice)},
    {TIME_FIELD(heartbeat)},
    {TIME_FIELD(rival)},
+   {FIELD(ctx_timestamp_crystal, FLAG)},
    {FIELD(preempt, COUNT), .act = arm_preemption},
    {FIELD(preempt_store, COUNT), .act = arm_preemption},
    {TIME_FIELD(preempt_for)},

@@ -35,7 +35,8 @@ static const char *const driver_names[] = {
 static const char *const simulated_devices[] = {
    "i965 g45 ilk snb ivb byt hsw hsw-gt1 hsw-gt2 hsw-gt3 chv",
    "bdw bdw-gt2 bdw-gt3",
-   "skl skl-gt3 skl-gt4 kbl cfl bxt glk icl ehl tgl tgl-gt1 rkl adl rpl",
+   "skl skl-gt3 skl-gt4 kbl cfl bxt glk",
+   "icl icl-48 ehl tgl tgl-80 tgl-gt1 rkl adl rpl",
    "mtl lnl tgl-xe",
 };
 

@@ -47,6 +47,13 @@ char *gpu_title(const struct crocus_perf_device *device);
  */
 const char *gpu_unprivileged_scope(const struct crocus_perf_device_info *info);
 
+/* Whether the kernel can switch to another context within a batch. */
+static inline bool
+gpu_preempts(const struct crocus_perf_device_info *info)
+{
+   return info->generation_x10 >= 90;
+}
+
 json_t *gpu_json(const struct crocus_perf_device *device);
 
 /* Each takes the value's reference. */

@@ -27,7 +27,8 @@ describe(const struct crocus_perf_device *device)
 
    json_t *whole = gpu_json(device);
    json_object_update_new(
-      whole, json_pack("{ss sI si so}", "node", info->node, "current_gpu_hz",
+      whole, json_pack("{ss sI sI si so}", "node", info->node, "safe_span_ns",
+                       (json_int_t)info->safe_span_ns, "current_gpu_hz",
                        (json_int_t)crocus_perf_current_gpu_hz(device),
                        "counters", (int)info->counter_count, "sets", sets));
    return whole;

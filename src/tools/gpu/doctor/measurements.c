@@ -25,6 +25,7 @@
 enum value {
    TIME_NS,
    CLOCKS,
+   NARROW_COUNT, /* wraps soonest, so that a long span needs the stream */
    VALUE_COUNT
 };
 
@@ -75,7 +76,9 @@ measure_timestamp(struct doctor *doctor)
                doctor->info->timestamp_hz / 1e6);
 }
 
-/* Adds a bracket that has run. Returns NULL, or what went wrong. */
+/* Adds a bracket that has run, unless another program preempted it. Returns
+ * NULL, or what went wrong.
+ */
 static const char *
 add_bracket(struct doctor *doctor, struct crocus_perf_query *query,
             size_t offset_B, bool ran, uint64_t sums[VALUE_COUNT])
@@ -84,8 +87,11 @@ add_bracket(struct doctor *doctor, struct crocus_perf_query *query,
 
    if (!ran)
       return "a batch was refused, or did not finish within 30 s";
-   if (crocus_perf_query_read(query, bench_memory(doctor->bench, offset_B),
-                              CROCUS_PERF_READ_FINISHED, values, VALUE_COUNT))
+
+   const enum crocus_perf_status status =
+      crocus_perf_query_read(query, bench_memory(doctor->bench, offset_B),
+                             CROCUS_PERF_READ_FINISHED, values, VALUE_COUNT);
+   if (status != CROCUS_PERF_OK && status != CROCUS_PERF_PREEMPTED)
       return crocus_perf_last_error();
 
    for (enum value i = 0; i < VALUE_COUNT; i++)
@@ -117,7 +123,15 @@ measure_clock(struct doctor *doctor, struct crocus_perf_query *query)
       return;
    }
 
-   const double rate_hz = sums[CLOCKS] * 1e9 / MAX(sums[TIME_NS], 1);
+   if (sums[TIME_NS] == 0) {
+      doctor_note(doctor, "clock", VERDICT_WARNING,
+                  "close other GPU programs, and try again",
+                  "each of %d measurements was flagged as preempted",
+                  CLOCK_BRACKETS);
+      return;
+   }
+
+   const double rate_hz = sums[CLOCKS] * 1e9 / sums[TIME_NS];
    const bool agrees = rate_hz > 0 &&
                        rate_hz >= low_hz * (1 - CLOCK_TOLERANCE) &&
                        rate_hz <= high_hz * (1 + CLOCK_TOLERANCE);
@@ -130,6 +144,14 @@ measure_clock(struct doctor *doctor, struct crocus_perf_query *query)
       low_hz / 1e6, high_hz / 1e6);
 }
 
+static uint64_t
+long_span_ns(const struct doctor *doctor)
+{
+   return doctor->access == ACCESS_NONE
+             ? SHORTEST_LONG_SPAN_NS
+             : MAX(SHORTEST_LONG_SPAN_NS, doctor->info->safe_span_ns * 9 / 8);
+}
+
 /* Each batch ends one short span and begins the next, all inside a long one. */
 static const char *
 run_spans(struct doctor *doctor, struct crocus_perf_query *query,
@@ -137,16 +159,12 @@ run_spans(struct doctor *doctor, struct crocus_perf_query *query,
           unsigned *count)
 {
    struct bench *bench = doctor->bench;
-   const uint64_t long_ns =
-      doctor->access == ACCESS_NONE
-         ? SHORTEST_LONG_SPAN_NS
-         : MAX(SHORTEST_LONG_SPAN_NS, doctor->info->safe_span_ns * 9 / 8);
 
    bench_begin(bench, query, 0);
    bench_begin(bench, query, BRACKET_B);
    bench_run(bench, BENCH_OWN);
 
-   const uint64_t end_ns = monotonic_ns() + long_ns;
+   const uint64_t end_ns = monotonic_ns() + long_span_ns(doctor);
    for (bool last = false; !last; ++*count) {
       const size_t ending_B = BRACKET_B * (1 + *count % 2);
       g_usleep(SHORT_SPAN_US);
@@ -201,6 +219,51 @@ measure_long_span(struct doctor *doctor, struct crocus_perf_query *query)
                doctor->access == ACCESS_NONE ? "" : clocks);
 }
 
+/* From Gen9 a span cannot go from one batch into the next, and a batch of that
+ * length would freeze the desktop. So this adds up the stream's reports alone.
+ */
+static void
+sample_long_span(struct doctor *doctor)
+{
+   static const char *const names[] = {"gpu_cycles"};
+   const struct crocus_perf_sampler_options options = {
+      .struct_B = sizeof(options),
+      .names = names,
+      .name_count = G_N_ELEMENTS(names),
+      .set = doctor->set,
+   };
+   struct crocus_perf_sampler *sampler = NULL;
+   const struct crocus_perf_sample *sample;
+
+   if (doctor->access != ACCESS_WHOLE_GPU) {
+      doctor_note(doctor, "long-span", VERDICT_SKIPPED, NULL,
+                  "needs the whole GPU's stream");
+      return;
+   }
+
+   enum crocus_perf_status status =
+      crocus_perf_sampler_create(doctor->device, &options, &sampler);
+   if (status == CROCUS_PERF_OK) {
+      g_usleep(long_span_ns(doctor) / 1000);
+      status = crocus_perf_sampler_now(sampler, &sample);
+   }
+
+   if (status != CROCUS_PERF_OK) {
+      doctor_note(doctor, "long-span", VERDICT_FAILED, REPORT_CURE, "%s",
+                  crocus_perf_last_error());
+   } else {
+      /* An idle GPU may gate its clock, so there is no lower bound. */
+      const double rate_hz = crocus_perf_sample_per_second(sample, 0);
+      const bool agrees =
+         rate_hz <= doctor->info->max_gpu_hz * (1 + CLOCK_TOLERANCE);
+      doctor_note(doctor, "long-span", agrees ? VERDICT_OK : VERDICT_FAILED,
+                  agrees ? NULL : REPORT_CURE,
+                  "%.3f ms of reports without a gap, at %.0f MHz",
+                  sample->duration_ns / 1e6, rate_hz / 1e6);
+   }
+   crocus_perf_sampler_destroy(sampler);
+}
+
 void
 doctor_measure(struct doctor *doctor)
 {
@@ -212,6 +275,7 @@ doctor_measure(struct doctor *doctor)
    const struct crocus_perf_counter *counters[VALUE_COUNT] = {
       [TIME_NS] = crocus_perf_find_counter(doctor->device, "gpu_time"),
       [CLOCKS] = crocus_perf_find_counter(doctor->device, "gpu_cycles"),
+      [NARROW_COUNT] = crocus_perf_find_counter(doctor->device, "A32"),
    };
    const struct crocus_perf_query_options options = {
       .struct_B = sizeof(options),
@@ -231,7 +295,11 @@ doctor_measure(struct doctor *doctor)
       else
          doctor_note(doctor, "clock", VERDICT_SKIPPED, NULL,
                      "needs the OA counters");
-      measure_long_span(doctor, query);
+      if (!gpu_preempts(doctor->info))
+         measure_long_span(doctor, query);
    }
    crocus_perf_query_destroy(query);
+
+   if (gpu_preempts(doctor->info))
+      sample_long_span(doctor);
 }

@@ -20,8 +20,14 @@
 #define INTERVAL_DW 8192
 #define ATTEMPTS    20
 
-/* Between the two rates that the sources give for Gen11. */
-#define FAST_CONTEXT_CLOCK_HZ 13.125e6
+/* The two rates that the sources give for Gen11. */
+#define SLOW_CONTEXT_CLOCK_HZ 12.5e6
+#define FAST_CONTEXT_CLOCK_HZ 13.75e6
+#define RATE_TOLERANCE        0.005
+
+/* A measurement counts as preempted if the clocks differ by more than this. */
+#define DISTURBED_TICKS 11
+
 /* Reading two clocks at both ends can put them this far apart by rounding. */
 #define ROUNDING_TICKS  2.5
 #define QUICK_SWITCH_NS 8000
@@ -65,16 +71,36 @@ context_ticks(const struct stamps *from)
    return from[1].context_ticks - from->context_ticks;
 }
 
+/* Of the context's clock to the timestamp. The median is too coarse, but tells
+ * the undisturbed intervals, whose sum is exact.
+ */
+static double
+clock_ratio(const struct stamps *stamps)
+{
+   double ratios[INTERVALS], context_sum = 0, elapsed_sum = 0;
+
+   for (unsigned i = 0; i < INTERVALS; i++)
+      ratios[i] =
+         context_ticks(&stamps[i]) / MAX(elapsed_ticks(&stamps[i]), 1.0);
+   const double median = percentile(ratios, 50);
+
+   for (unsigned i = 0; i < INTERVALS; i++) {
+      if (fabs(median * elapsed_ticks(&stamps[i]) -
+               context_ticks(&stamps[i])) <= DISTURBED_TICKS) {
+         context_sum += context_ticks(&stamps[i]);
+         elapsed_sum += elapsed_ticks(&stamps[i]);
+      }
+   }
+   return context_sum / MAX(elapsed_sum, 1);
+}
+
 static struct trial
 evaluate(const struct stamps *stamps, uint32_t rival_ticks, double timestamp_hz)
 {
    double values[INTERVALS];
    struct trial trial = {0};
 
-   for (unsigned i = 0; i < INTERVALS; i++)
-      values[i] =
-         context_ticks(&stamps[i]) / MAX(elapsed_ticks(&stamps[i]), 1.0);
-   const double ratio = percentile(values, 50);
+   const double ratio = clock_ratio(stamps);
    trial.context_hz = ratio * timestamp_hz;
    if (ratio == 0)
       return trial;
@@ -82,13 +108,14 @@ evaluate(const struct stamps *stamps, uint32_t rival_ticks, double timestamp_hz)
    for (unsigned i = 0; i < INTERVALS; i++) {
       const double gap_ticks =
          elapsed_ticks(&stamps[i]) - context_ticks(&stamps[i]) / ratio;
-      values[i] = fabs(gap_ticks);
+      values[i] = gap_ticks;
       if (rival_ticks - stamps[i].ticks < elapsed_ticks(&stamps[i])) {
          trial.was_preempted = true;
          trial.gap_ns = gap_ticks * 1e9 / timestamp_hz;
       }
    }
-   trial.scatter_ticks = percentile(values, 90);
+   /* A switch only adds to a gap, so the low side shows the scatter alone. */
+   trial.scatter_ticks = MAX(-percentile(values, 5), 0);
    return trial;
 }
 
@@ -114,12 +141,29 @@ run_trial(struct doctor *doctor, struct trial *trial)
    return true;
 }
 
+static bool
+runs_at(const struct trial *trial, double rate_hz)
+{
+   return fabs(trial->context_hz / rate_hz - 1) <= RATE_TOLERANCE;
+}
+
+static bool
+has_assumed_rate(const struct doctor *doctor, const struct trial *trial)
+{
+   if (doctor->info->generation_x10 == 110)
+      return runs_at(trial, SLOW_CONTEXT_CLOCK_HZ) ||
+             runs_at(trial, FAST_CONTEXT_CLOCK_HZ);
+   return runs_at(trial, doctor->info->timestamp_hz);
+}
+
 static void
 answer_unknowns(struct doctor *doctor, const struct trial *trial)
 {
    if (doctor->info->generation_x10 == 110)
       doctor_answer(doctor, "context-clock-fast",
-                    yes_or_no(trial->context_hz > FAST_CONTEXT_CLOCK_HZ),
+                    has_assumed_rate(doctor, trial)
+                       ? yes_or_no(runs_at(trial, FAST_CONTEXT_CLOCK_HZ))
+                       : "unclear",
                     "it runs at %.2f MHz", trial->context_hz / 1e6);
 
    doctor_answer(doctor, "context-clock-jitters",
@@ -138,7 +182,7 @@ answer_unknowns(struct doctor *doctor, const struct trial *trial)
 void
 doctor_try_preemption(struct doctor *doctor)
 {
-   if (doctor->info->generation_x10 < 90)
+   if (!gpu_preempts(doctor->info))
       return;
 
    /* The rival can come too late, when the CPU is busy. */
@@ -156,9 +200,14 @@ doctor_try_preemption(struct doctor *doctor)
       return;
    }
 
-   const double noise_ns = MAX(trial.scatter_ticks, ROUNDING_TICKS) * 1e9 /
-                           doctor->info->timestamp_hz;
-   if (!trial.was_preempted)
+   const double noise_ns = DISTURBED_TICKS * 1e9 / trial.context_hz;
+   if (!has_assumed_rate(doctor, &trial))
+      doctor_note(
+         doctor, "preemption", VERDICT_FAILED, REPORT_CURE,
+         "the context's clock runs at %.2f MHz, which no source gives, "
+         "so measurements are flagged as preempted",
+         trial.context_hz / 1e6);
+   else if (!trial.was_preempted)
       doctor_note(doctor, "preemption", VERDICT_SKIPPED, NULL,
                   "a rival never ran within our batch, in %d tries", ATTEMPTS);
    else if (trial.gap_ns > noise_ns)
@@ -168,7 +217,7 @@ doctor_try_preemption(struct doctor *doctor)
                   trial.context_hz / 1e6, trial.gap_ns / 1e3);
    else
       doctor_note(doctor, "preemption", VERDICT_FAILED, REPORT_CURE,
-                  "the context's clock went on while a rival ran, so a "
+                  "the context's clock hardly stopped while a rival ran, so a "
                   "preempted measurement would pass as exact");
    answer_unknowns(doctor, &trial);
 }

@@ -22,11 +22,12 @@ def test_help_and_the_man_page_name_the_same_options(subcommand):
 
 
 @pytest.mark.parametrize("subcommand", NEED_A_GPU)
-@pytest.mark.parametrize("gpus", ["", "1002:6613", "1002:6613 8086:1912"])
+@pytest.mark.parametrize("gpus", ["", "1002:6613", "1002:6613 8086:56a0"])
 def test_without_such_a_gpu_it_says_so_in_one_line(subcommand, gpus):
     variables = environment(LD_PRELOAD=places.BUILD / "tests/command/libother-gpus.so", GPUS=gpus)
     line = error(None, subcommand, env=variables)
-    assert "no Intel Gen4 to Gen8 GPU found" in line and ("0x1912" in line) == ("1912" in gpus)
+    assert ("no counters of ours for the Intel GPU with PCI id 0x56a0" if "8086" in gpus
+            else "no Intel GPU found") in line
 
 
 @pytest.mark.parametrize("device, subcommand, cause", [
@@ -47,7 +48,7 @@ def test_a_wrong_command_line_is_refused(words):
 
 
 @pytest.mark.parametrize("device", ["hsw-gt1", "hsw-gt3", "bdw-gt3", "chv", "ivb", "ilk",
-                                    "kbl", "glk", "icl", "ehl", "tgl", "rkl", "adl"])
+                                    "kbl", "glk", "skl", "icl-48", "ehl", "tgl-80", "rkl", "adl"])
 def test_info_describes_the_device(device, tmp_path):
     info = run_json(device, "info", env=environment(CROCUS_SIM_LOG=tmp_path / "log"))
     log = sim_log.Log(tmp_path / "log")

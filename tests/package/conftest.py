@@ -32,6 +32,11 @@ def check_installation(tmp_path):
             ("30", "15"), ("33", "17")] * 2
         assert "Dygraph" in (folder / "out.html").read_text()
 
+        run(command, "--simulate", "tgl", "replay", "-c", "vertices,VsThreads", "-o", "iris.csv",
+            trace, cwd=folder, env=environment)
+        assert [(row["vertices"], row["VsThreads"])
+                for row in profiling.read_csv(folder / "iris.csv")] == [("30", "4"), ("33", "5")] * 2
+
         (package_file,) = root.glob("**/pkgconfig/crocus-perf.pc")
         libdir = package_file.parents[1]
         (folder / "prefix").symlink_to(command.parents[1])

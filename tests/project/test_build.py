@@ -10,7 +10,8 @@ import pytest
 from support import places
 
 MESAS_OWN = ["src/intel/perf/", "crocus/crocus_monitor.c", "crocus/crocus_perf.c",
-             "crocus/crocus_performance_query.c"]
+             "crocus/crocus_performance_query.c", "iris/iris_monitor.c", "iris/iris_perf.c",
+             "iris/iris_performance_query.c"]
 
 
 def test_nothing_of_mesas_module_is_compiled_or_linked():
@@ -19,7 +20,8 @@ def test_nothing_of_mesas_module_is_compiled_or_linked():
     symbols = subprocess.check_output(
         ["nm", "--just-symbols", places.libdir() / "libgallium-25.0.7.so"], text=True).split()
 
-    assert any(name.endswith("crocus/crocus_batch.c") for name in from_mesa)
+    for driver in ("crocus", "iris"):
+        assert any(name.endswith(f"{driver}/{driver}_batch.c") for name in from_mesa)
     assert [name for name in from_mesa if any(part in name for part in MESAS_OWN)] == []
     assert "oa_monitor_begin" in symbols
     assert [name for name in symbols if name.startswith("intel_perf_")] == []

@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: MIT
+"""run, replay and the library's example on the GPUs that iris drives, against the log."""
+
+import re
+import subprocess
+
+import pytest
+from support import places, sim_log
+from support.command import run_json
+from support.profiling import Profiler, record_trace
+
+DEVICES = ["bdw", "skl", "icl", "tgl"]
+PORTABLE = ["gpu_time", "gpu_cycles", "vertices", "primitives", "fragments", "vertex_cycles",
+            "fragment_cycles", "texels", "memory_read_bytes", "memory_write_bytes"]
+SCENARIO = ("frames", 2, 2, 30)
+DRAW_NS = 3_000_000
+BUSY_GPU = f"fatal=1,rates=dense,draw_time={DRAW_NS}ns,rival=1ms"
+
+
+@pytest.fixture(scope="module")
+def trace(tmp_path_factory):
+    return record_trace(tmp_path_factory.mktemp("trace") / "frames.trace", *SCENARIO)
+
+
+@pytest.mark.parametrize("device", [*DEVICES, "skl-gt4", "kbl", "cfl", "bxt", "glk", "ehl",
+                                    "tgl-gt1", "rkl", "adl"])
+def test_one_set_supplies_every_portable_metric(device):
+    sets = {each["symbol"]: set(each["sets"]) for each in run_json(device, "list")["counters"]
+            if each["kind"] == "portable"}
+    assert set(PORTABLE) <= set(sets)
+    assert set.intersection(*filter(None, sets.values()))
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_run_gives_each_draw_its_own_counts_beside_a_rival(device, tmp_path):
+    result = Profiler(tmp_path).run(
+        f"--driver iris -c {','.join(PORTABLE)},VsThreads", *SCENARIO, device=device,
+        CROCUS_SIM_OPTIONS=BUSY_GPU, CROCUS_SIM_LOG=tmp_path / "log")
+    draws = sim_log.Log(tmp_path / "log").events("draw")
+
+    assert result.columns("vertices", "status") == [(30, "exact"), (33, "exact")] * 2
+    assert result.column("VsThreads") == [draw["a"][1] for draw in draws]
+    assert result.column("gpu_time") == pytest.approx([DRAW_NS] * 4, rel=0.01)
+    assert all(all(result.column(name)) for name in PORTABLE)
+
+
+def test_without_privilege_a_preempted_draw_says_so(tmp_path):
+    result = Profiler(tmp_path).run("-c gpu_time,vertices", *SCENARIO, device="skl",
+                                    CROCUS_SIM_OPTIONS=f"{BUSY_GPU},paranoid=1")
+    assert result.columns("vertices", "gpu_time", "status") == [
+        (30, None, "preempted"), (33, None, "preempted")] * 2
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_replay_takes_two_sets_in_two_passes(device, trace, tmp_path):
+    # In Intel's XML, only RenderBasic has the first, and only RenderPipeProfile the second.
+    result = Profiler(tmp_path).replay("--driver iris -c SamplersBusy,VfBottleneck,vertices", trace,
+                                       device=device, CROCUS_SIM_OPTIONS=BUSY_GPU)
+
+    assert "using our iris driver" in result.process.stderr
+    assert result.data["replay_passes"] == 2
+    assert result.columns("vertices", "status") == [(30, "exact"), (33, "exact")] * 2
+    assert all(result.column("SamplersBusy")) and all(result.column("VfBottleneck"))
+
+
+@pytest.mark.parametrize("device", ["skl", "icl-48", "tgl", "adl"])
+def test_the_librarys_example_measures_its_batch(device, tmp_path):
+    output = subprocess.check_output(
+        [places.BUILD / "examples/measured_batch"], text=True,
+        env=places.simulated(device, options="fatal=1,timeslice=1us,rival=1ms",
+                             log=tmp_path / "log"))
+    begin, end = sim_log.Log(tmp_path / "log").events("rpc")
+
+    assert int(re.search(r"gpu_cycles: (\d+)", output)[1]) == end["clock"] - begin["clock"] > 0

@@ -12,7 +12,7 @@ def test_the_command_also_works_from_the_build_folder():
     summary = subprocess.check_output([
         places.BUILD / "src/tools/crocus-perf", "--simulate", "hsw", "run",
         places.BUILD / "examples/slow_frames"], text=True)
-    assert "120 frames" in summary and "scene: water" in summary
+    assert "160 frames" in summary and "scene: water" in summary
 
 
 def test_meson_install_works_after_a_move(tmp_path, check_installation):

@@ -24,7 +24,7 @@ static const struct subcommand {
    {"record", command_record, "record the whole GPU's counters"},
    {"report", command_report_any,
     "add up a recording, or analyse a profile again"},
-   {"run", command_run, "profile a GL program"},
+   {"run", command_run, "profile a GL or OpenCL program"},
    {"replay", command_replay, "profile an apitrace file"},
    {"diff", command_diff, "compare two profiles"},
    {NULL, NULL, NULL},
@@ -35,7 +35,7 @@ print_help(void)
 {
    puts("Usage: crocus-perf [OPTION]... COMMAND [ARGUMENT]...\n"
         "Read the performance counters of Intel Gen4 to Gen12 GPUs, and "
-        "profile GL programs.\n\n"
+        "profile GL and\nOpenCL programs.\n\n"
         "Commands:");
    for (const struct subcommand *command = subcommands; command->name;
         command++)

@@ -9,10 +9,10 @@ import pytest
 from support import exact_metrics, places, sim_log
 from support.command import environment, error, run, run_json
 
-NEED_A_GPU = ["info", "list", "doctor", "setup", "top", "record"]
+NEED_A_GPU = ["doctor", "setup", "top", "record"]
 
 
-@pytest.mark.parametrize("subcommand", [*NEED_A_GPU, "report"])
+@pytest.mark.parametrize("subcommand", [*NEED_A_GPU, "info", "list", "report"])
 def test_help_and_the_man_page_name_the_same_options(subcommand):
     page = next(places.STAGE.glob(f"**/man1/crocus-perf-{subcommand}.1")).read_text()
     heads = "".join(re.findall(r"^\.TP\n(.*\n)", page.replace("\\-", "-"), re.M))

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from support import places, profiling
+from support import other_drivers, places, profiling
 
 
 @pytest.fixture(scope="module")
@@ -31,3 +31,21 @@ def test_it_profiles_a_program_and_says_what_it_lacks(checkout, tmp_path):
     for words in (["top"], ["doctor"], ["--simulate", "hsw", "info"]):
         refusal = subprocess.run([command, *words], capture_output=True, text=True)
         assert refusal.returncode == 1 and "run scripts/setup without" in refusal.stderr
+
+
+@pytest.mark.parametrize("variables, asked, column", [
+    (lambda: other_drivers.radeonsi("renoir"), "grbm_0002", "GRBM_0002"),
+    (lambda: other_drivers.stock_intel("hsw"), "EuActive", "EU Active"),
+])
+def test_it_lists_and_reads_another_drivers_counters(checkout, tmp_path, variables, asked, column):
+    (command,) = checkout.glob("build/stage/**/bin/crocus-perf")
+
+    def call(*words):
+        return subprocess.run([command, *words], cwd=tmp_path, capture_output=True, text=True,
+                              env=profiling.environment(**variables()), check=True).stdout
+
+    call("run", "-c", asked, "-o", "out.json", profiling.SUBJECT, "frames", "1", "1", "30")
+    (row,) = json.loads((tmp_path / "out.json").read_text())["rows"]
+
+    assert row["status"] == "unverified" and row["values"][column] is not None
+    assert f"Symbol    {column}" in call("list", asked)

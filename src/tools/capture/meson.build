@@ -7,7 +7,14 @@ layer_options = ['optimization=2', 'b_sanitize=none']
 dep_capture = declare_dependency(
   link_with : static_library(
     'capture',
-    files('provider_cpu.c', 'row_queue.c', 'session.c', 'thread_time.c', 'writer.c'),
+    files(
+      'counter_list.c',
+      'provider_cpu.c',
+      'row_queue.c',
+      'session.c',
+      'thread_time.c',
+      'writer.c',
+    ),
     c_args : layer_args,
     gnu_symbol_visibility : 'hidden',
     override_options : layer_options,

@@ -41,7 +41,7 @@ struct provider {
    size_t offset_B; /* of its part of sample::provider_data */
 };
 
-/* Only `read` is required. None of them waits for the device. */
+/* Only `read` is required. But for one, none waits for the device. */
 struct provider_ops {
    size_t sample_B; /* its room in each sample, zeroed when that is made */
 
@@ -60,6 +60,9 @@ struct provider_ops {
 
    /* The open sample gets no work for a while, and the device may go idle. */
    void (*pause)(struct provider *provider, struct sample *sample);
+
+   /* All the rows that are left are about to be awaited. It may wait too. */
+   void (*before_last_reads)(struct provider *provider);
 
    bool (*is_ready)(struct provider *provider, struct sample *sample);
 

@@ -291,7 +291,7 @@ row_queue_renumber(struct row_queue *queue, uint64_t from, uint64_t to)
 static bool
 is_ready(const struct row_queue *queue, struct sample *sample)
 {
-   if (!sample->is_begun || queue->failure)
+   if (!sample->is_begun || queue->failure || queue->is_device_done)
       return true;
 
    for (unsigned i = 0; i < queue->provider_count; i++) {
@@ -361,6 +361,13 @@ row_queue_collect(struct row_queue *queue, size_t spared)
       queue->length--;
       recycle(queue, sample);
    }
+}
+
+void
+row_queue_prepare_last_reads(struct row_queue *queue)
+{
+   if (queue->length && !queue->open && !queue->failure)
+      RUN_CHAIN(queue, before_last_reads)
 }
 
 void

@@ -33,6 +33,7 @@ struct row_queue {
    struct sample *made_samples;
    uint64_t begun_count;
    uint64_t frames_written; /* one past the frame of the last row written */
+   bool is_device_done;     /* with all rows, so that no poll is needed */
    uint32_t failure;        /* the status of every row from now on */
 };
 
@@ -96,6 +97,9 @@ bool row_queue_renumber(struct row_queue *queue, uint64_t from, uint64_t to);
  * poll would make the driver flush work that it has not submitted yet.
  */
 void row_queue_collect(struct row_queue *queue, size_t spared);
+
+/* Tells the providers that the caller will now poll until no row is left. */
+void row_queue_prepare_last_reads(struct row_queue *queue);
 
 /* No result will come any more. Every row, now and later, gets that status, and
  * the providers are left alone.

@@ -19,7 +19,7 @@
 #define SPOOL_VARIABLE          "CROCUS_PERF_SPOOL"
 #define SPOOL_SESSION_FILE      "session"
 #define SPOOL_PRELOADED_LIBRARY "libcrocus-perf-layer.so"
-#define SPOOL_MAGIC             UINT64_C(0x326c6f6f70737063) /* "cpspool2" */
+#define SPOOL_MAGIC             UINT64_C(0x336c6f6f70737063) /* "cpspool3" */
 
 /* A record never straddles chunks. A size of 0 ends a chunk. */
 #define SPOOL_CHUNK_B      65536
@@ -70,12 +70,14 @@ enum spool_status {
    SPOOL_OPEN_PRIMITIVE, /* a display list left no place to measure */
    SPOOL_UNVERIFIED,     /* it holds another driver's counters */
    SPOOL_INCOMPLETE,     /* a frame, some of whose rows were lost */
+   SPOOL_NO_RESULT,      /* the driver did not measure it */
 };
 
 struct spool_metric {
    char symbol[SPOOL_MAX_NAME_B];
    char counter_name[SPOOL_MAX_NAME_B]; /* the driver's name for it */
    bool needs_set;
+   uint8_t listed_by; /* enum spool_provider, for another driver's counter */
 };
 
 struct spool_options {
@@ -86,7 +88,8 @@ struct spool_options {
    uint32_t every; /* above 1, the frames in between are measured whole */
    bool stop_after_last_frame;
    bool is_replay;
-   bool explains;       /* experiments on the costliest draws */
+   bool explains; /* experiments on the costliest draws */
+   bool is_trial; /* the program is the command's own, and draws nothing */
    bool lists_counters; /* providers write a record for each that they have */
 };
 
@@ -157,6 +160,8 @@ enum spool_record_type {
    SPOOL_SOURCE,
    SPOOL_STATE,
    SPOOL_EXPERIMENT,
+   SPOOL_COUNTER_GROUP,
+   SPOOL_COUNTER,
 };
 
 /* Followed by size_B bytes: the type's struct, its array, then its texts. A
@@ -307,4 +312,17 @@ struct spool_experiment {
    double whole_ns;
    double without_pixels_ns;
    double tiny_textures_ns; /* NaN if it samples none */
+};
+
+/* Only with spool_options::lists_counters. Text: its name. */
+struct spool_counter_group {
+   uint32_t provider;
+   uint32_t max_active;
+   uint32_t is_exclusive; /* it cannot be used with another such group */
+};
+
+/* One of the group before it. Texts: its name, its description. */
+struct spool_counter {
+   uint32_t is_integer;
+   uint32_t is_percentage;
 };

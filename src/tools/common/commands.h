@@ -21,6 +21,10 @@ int command_run(int argc, char **argv);
 int command_setup(int argc, char **argv);
 int command_top(int argc, char **argv);
 
+/* What `info` and `list` do where the GL driver is not ours. */
+int command_info_gl(bool json);
+int command_list_gl(const char *pattern, const char *set_name, bool json);
+
 /* For command_report_any(), which leaves all else to command_report(). */
 bool report_is_profile(const char *path);
 extern const char report_profile_help[];

@@ -87,6 +87,20 @@ driver_has_intel_gpu(void)
    return has_intel;
 }
 
+bool
+driver_is_another(void)
+{
+   if (chosen != DRIVER_ANY)
+      return chosen == DRIVER_SYSTEM;
+
+   struct crocus_perf_device *device;
+   const bool has_our_gpu = crocus_perf_open(NULL, &device) == CROCUS_PERF_OK;
+   if (!has_our_gpu && driver_has_intel_gpu())
+      cli_note("%s", crocus_perf_last_error());
+   crocus_perf_close(device);
+   return !has_our_gpu;
+}
+
 static enum driver
 driver_of_broadwell(void)
 {

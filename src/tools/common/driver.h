@@ -15,6 +15,11 @@ bool driver_choose(const char *name);
 /* Whether the user asked for the system's driver. */
 bool driver_is_system_chosen(void);
 
+/* Whether the user asked for the system's driver, or has no GPU that ours can
+ * drive. A note says why an Intel GPU is passed over.
+ */
+bool driver_is_another(void);
+
 /* Decides whether programs get our Mesa, and tells the user which driver that
  * makes it. ours_works() tries to make a GL context on our Mesa. False after an
  * error message, if the driver that the user chose cannot be had.

@@ -2,6 +2,7 @@
 
 #include "options.h"
 
+#include <fnmatch.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
@@ -19,6 +20,14 @@ split_names(GPtrArray *names, const char *list)
       if (*g_strstrip(*word))
          g_ptr_array_add(names, g_strdup(*word));
    }
+}
+
+bool
+pattern_matches(const char *pattern, const char *text)
+{
+   return strcasestr(text, pattern) ||
+          (strpbrk(pattern, "*?[") &&
+           fnmatch(pattern, text, FNM_CASEFOLD) == 0);
 }
 
 static bool

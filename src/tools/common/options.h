@@ -14,6 +14,9 @@
 /* Appends the names of a comma-separated list. */
 void split_names(GPtrArray *names, const char *list);
 
+/* Whether it is within the text, or a glob that fits it, in any letter case. */
+bool pattern_matches(const char *pattern, const char *text);
+
 /* A-B, A- or A. False after an error message. */
 bool parse_frames(const char *text, uint64_t *first, uint64_t *last);
 

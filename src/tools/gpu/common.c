@@ -84,26 +84,6 @@ gpu_json(const struct crocus_perf_device *device)
 }
 
 static void
-dump(json_t *value, size_t flags)
-{
-   json_dumpf(value, stdout, flags);
-   putchar('\n');
-   json_decref(value);
-}
-
-void
-print_json(json_t *value)
-{
-   dump(value, JSON_INDENT(2));
-}
-
-void
-print_json_line(json_t *value)
-{
-   dump(value, 0);
-}
-
-static void
 request_stop(int signal_number)
 {
    stopping = true;

@@ -15,9 +15,14 @@
 #include "common/cli.h"
 #include "common/commands.h"
 #include "common/driver.h"
+#include "common/json_output.h"
 #include "common/options.h"
 
-/* For getopt_long(), which gives 'h' and 'j'. */
+/* For getopt_long(), which gives 'D', 'h' and 'j'. */
+#define OPTION_DRIVER                                                          \
+   {                                                                           \
+      "driver", required_argument, NULL, 'D'                                   \
+   }
 #define OPTION_HELP                                                            \
    {                                                                           \
       "help", no_argument, NULL, 'h'                                           \
@@ -55,10 +60,6 @@ gpu_preempts(const struct crocus_perf_device_info *info)
 }
 
 json_t *gpu_json(const struct crocus_perf_device *device);
-
-/* Each takes the value's reference. */
-void print_json(json_t *value);
-void print_json_line(json_t *value);
 
 /* From now on SIGINT, SIGTERM and SIGHUP only make stop_requested() true. */
 void catch_stop_signals(void);

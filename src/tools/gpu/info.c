@@ -5,10 +5,14 @@
 #include "common.h"
 
 static const char help[] =
-   "Usage: crocus-perf info [--json]\n"
-   "Show the GPU, its topology and clocks, and its metric sets.\n\n"
-   "      --json  print JSON\n"
-   "  -h, --help  show this help";
+   "Usage: crocus-perf info [OPTION]...\n"
+   "Show the GPU, its topology and clocks, and its metric sets. On a GL "
+   "driver\n"
+   "that is not ours, show its sets, limits and known faults.\n\n"
+   "      --driver DRIVER  system, or our crocus or iris (ours where it "
+   "works)\n"
+   "      --json           print JSON\n"
+   "  -h, --help           show this help";
 
 static json_t *
 describe(const struct crocus_perf_device *device)
@@ -75,18 +79,24 @@ print_sets(const struct crocus_perf_device *device)
 int
 command_info(int argc, char **argv)
 {
-   static const struct option options[] = {OPTION_JSON, OPTION_HELP, {0}};
+   static const struct option options[] = {
+      OPTION_DRIVER, OPTION_JSON, OPTION_HELP, {0}};
    bool json = false;
 
    for (int key; (key = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
       if (key == 'h')
          return puts(help) < 0;
-      if (key != 'j')
+      if (key == 'j')
+         json = true;
+      else if (key != 'D')
          return cli_try_help();
-      json = true;
+      else if (!driver_choose(optarg))
+         return CLI_EXIT_USAGE;
    }
    if (refuse_extra_arguments(argc, argv, 0))
       return CLI_EXIT_USAGE;
+   if (driver_is_another())
+      return command_info_gl(json);
 
    g_autoptr(gpu_device) device = gpu_open();
    if (!device)

@@ -4,21 +4,24 @@
 
 #include "common.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 static const char help[] =
    "Usage: crocus-perf list [OPTION]... [PATTERN]\n"
    "List each counter once, with its unit and the metric sets that supply "
-   "it.\n\n"
+   "it.\n"
+   "On a GL driver that is not ours, list what the profiler's -c takes "
+   "there.\n\n"
    "A PATTERN that is a counter's symbol or name shows its meaning and "
    "equation.\n"
    "Any other is looked for within symbols and names, or matched against them "
    "if\n"
    "it holds * ? or [. Letter case does not matter.\n\n"
-   "  -s, --set SET  only the counters that this set supplies\n"
-   "      --json     print JSON, with meanings and equations\n"
-   "  -h, --help     show this help";
+   "  -s, --set SET        only the counters that this set supplies\n"
+   "      --driver DRIVER  system, or our crocus or iris (ours where it "
+   "works)\n"
+   "      --json           print JSON, with meanings and equations\n"
+   "  -h, --help           show this help";
 
 static const char *const kind_names[] = {
    [CROCUS_PERF_KIND_HARDWARE] = "hardware",
@@ -28,14 +31,6 @@ static const char *const kind_names[] = {
    [CROCUS_PERF_KIND_PORTABLE] = "portable",
    [CROCUS_PERF_KIND_EXTRA] = "extra",
 };
-
-static bool
-matches(const char *pattern, const char *text)
-{
-   return strcasestr(text, pattern) ||
-          (strpbrk(pattern, "*?[") &&
-           fnmatch(pattern, text, FNM_CASEFOLD) == 0);
-}
 
 /* The symbols of the sets that supply the counter; given an equation, of those
  * that do so by it. Empty if it needs no set.
@@ -200,8 +195,8 @@ list(const struct crocus_perf_device *device, const struct crocus_perf_set *set,
 
    for (size_t i = 0; (counter = crocus_perf_get_counter(device, i)); i++) {
       if (named ? counter != named
-                : !matches(pattern, counter->symbol) &&
-                     !matches(pattern, counter->name))
+                : !pattern_matches(pattern, counter->symbol) &&
+                     !pattern_matches(pattern, counter->name))
          continue;
       matched = true;
       if (!set || crocus_perf_equation(device, set, counter))
@@ -226,7 +221,11 @@ int
 command_list(int argc, char **argv)
 {
    static const struct option options[] = {
-      {"set", required_argument, NULL, 's'}, OPTION_JSON, OPTION_HELP, {0}};
+      {"set", required_argument, NULL, 's'},
+      OPTION_DRIVER,
+      OPTION_JSON,
+      OPTION_HELP,
+      {0}};
    const char *set_name = NULL;
    bool json = false;
 
@@ -237,11 +236,17 @@ command_list(int argc, char **argv)
          set_name = optarg;
       else if (key == 'j')
          json = true;
-      else
+      else if (key != 'D')
          return cli_try_help();
+      else if (!driver_choose(optarg))
+         return CLI_EXIT_USAGE;
    }
    if (refuse_extra_arguments(argc, argv, 1))
       return CLI_EXIT_USAGE;
+
+   const char *pattern = optind < argc ? g_strstrip(argv[optind]) : "";
+   if (driver_is_another())
+      return command_list_gl(pattern, set_name, json);
 
    g_autoptr(gpu_device) device = gpu_open();
    if (!device)
@@ -255,6 +260,5 @@ command_list(int argc, char **argv)
    const struct crocus_perf_set *set = NULL;
    if (set_name && !(set = crocus_perf_find_set(device, set_name)))
       return gpu_error();
-   return list(device, set, optind < argc ? g_strstrip(argv[optind]) : "",
-               json);
+   return list(device, set, pattern, json);
 }

@@ -84,6 +84,8 @@ static const struct {
    [SPOOL_SOURCE] = {sizeof(struct spool_source), 1},
    [SPOOL_STATE] = {sizeof(struct spool_state), 2},
    [SPOOL_EXPERIMENT] = {sizeof(struct spool_experiment), 1},
+   [SPOOL_COUNTER_GROUP] = {sizeof(struct spool_counter_group), 1},
+   [SPOOL_COUNTER] = {sizeof(struct spool_counter), 2},
 };
 
 static bool

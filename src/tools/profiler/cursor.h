@@ -20,6 +20,8 @@ struct record {
       const struct spool_source *source;
       const struct spool_state *state;
       const struct spool_experiment *experiment;
+      const struct spool_counter_group *counter_group;
+      const struct spool_counter *counter;
    };
    union {
       const void *array;

@@ -9,6 +9,7 @@ tools_sources += files(
   'launch.c',
   'metrics.c',
   'no_rows.c',
+  'probe.c',
   'process_tree.c',
   'profile.c',
   'replay.c',
@@ -22,6 +23,7 @@ tools_sources += files(
   'trace_lists.c',
 )
 subdir('analysis')
+subdir('counters')
 subdir('diff')
 subdir('opencl')
 subdir('output')

@@ -4,8 +4,11 @@
 
 #include <crocus-perf.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/cli.h"
+#include "counters/passes.h"
+#include "counters/portable.h"
 #include "inputs.h"
 
 /* Without a GPU, and for what it lacks, these still tell a name from a typo. */
@@ -14,6 +17,17 @@ static const char *const known_platforms[] = {"hsw", "bdw", "chv"};
 struct catalog {
    struct crocus_perf_device *gpu; /* NULL if there is none */
    struct crocus_perf_device *known[G_N_ELEMENTS(known_platforms)];
+
+   /* Where the program runs on another driver. Either may be NULL. */
+   struct crocus_perf_device *bypassed_gpu;
+   struct listing *listing;
+};
+
+/* Columns in the making. There may be many thousands. */
+struct selection {
+   const struct catalog *catalog;
+   GPtrArray *metrics;
+   GHashTable *by_symbol;
 };
 
 static const struct crocus_perf_counter cpu_counters[] = {
@@ -96,22 +110,17 @@ void
 catalog_close(struct catalog *catalog)
 {
    crocus_perf_close(catalog->gpu);
+   crocus_perf_close(catalog->bypassed_gpu);
+   listing_free(catalog->listing);
    for (unsigned i = 0; i < G_N_ELEMENTS(known_platforms); i++)
       crocus_perf_close(catalog->known[i]);
    g_free(catalog);
 }
 
-bool
-catalog_has_gpu(const struct catalog *catalog)
-{
-   return catalog->gpu != NULL;
-}
-
 void
 catalog_forget_gpu(struct catalog *catalog)
 {
-   crocus_perf_close(catalog->gpu);
-   catalog->gpu = NULL;
+   catalog->bypassed_gpu = g_steal_pointer(&catalog->gpu);
 }
 
 static const struct crocus_perf_counter *
@@ -121,22 +130,86 @@ find_on_gpu(const struct catalog *catalog, const char *name)
 }
 
 static const struct crocus_perf_counter *
-find_counter(const struct catalog *catalog, const char *name)
+find_in_tables(const struct catalog *catalog, const char *name)
 {
-   for (unsigned i = 0; i < G_N_ELEMENTS(cpu_counters); i++) {
-      if (g_ascii_strcasecmp(name, cpu_counters[i].symbol) == 0)
-         return &cpu_counters[i];
-   }
-
-   const struct crocus_perf_counter *counter = find_on_gpu(catalog, name);
+   const struct crocus_perf_device *gpu =
+      catalog->gpu ? catalog->gpu : catalog->bypassed_gpu;
+   const struct crocus_perf_counter *counter =
+      gpu ? crocus_perf_find_counter(gpu, name) : NULL;
    for (unsigned i = 0; !counter && i < G_N_ELEMENTS(known_platforms); i++) {
       if (catalog->known[i])
          counter = crocus_perf_find_counter(catalog->known[i], name);
    }
-   for (unsigned i = 0; !counter && i < G_N_ELEMENTS(core_gl_counters); i++) {
-      if (g_ascii_strcasecmp(name, core_gl_counters[i].symbol) == 0)
-         counter = &core_gl_counters[i];
+   return counter;
+}
+
+static const struct crocus_perf_counter *
+find_among(const struct crocus_perf_counter *counters, size_t count,
+           const char *name)
+{
+   for (size_t i = 0; i < count; i++) {
+      if (g_ascii_strcasecmp(name, counters[i].symbol) == 0)
+         return &counters[i];
    }
+   return NULL;
+}
+
+/* Whether it needs no driver's counters. */
+static bool
+is_core(const char *name)
+{
+   return find_among(cpu_counters, G_N_ELEMENTS(cpu_counters), name) ||
+          find_among(core_gl_counters, G_N_ELEMENTS(core_gl_counters), name);
+}
+
+bool
+catalog_needs_listing(const GPtrArray *names)
+{
+   for (unsigned i = 0; i < names->len; i++) {
+      if (!is_core(names->pdata[i]))
+         return true;
+   }
+   return false;
+}
+
+void
+catalog_take_listing(struct catalog *catalog, struct listing *listing)
+{
+   catalog->listing = listing;
+   const bool is_intel = strstr(listing->renderer, "Intel") != NULL;
+   for (unsigned i = 0; is_intel && i < listing->counters->len; i++) {
+      struct listed_counter *counter = listing->counters->pdata[i];
+      const struct crocus_perf_counter *known =
+         find_in_tables(catalog, counter->about.name);
+      if (known)
+         listing_adopt(listing, counter, known);
+   }
+   portable_add_metrics(listing);
+}
+
+/* What core GL gives stays with core GL. */
+static const struct listed_counter *
+find_listed(const struct catalog *catalog, const char *name)
+{
+   return catalog->listing && !is_core(name)
+             ? listing_find(catalog->listing, name)
+             : NULL;
+}
+
+static const struct crocus_perf_counter *
+find_counter(const struct catalog *catalog, const char *name)
+{
+   const struct listed_counter *listed = find_listed(catalog, name);
+   if (listed)
+      return &listed->about;
+
+   const struct crocus_perf_counter *counter =
+      find_among(cpu_counters, G_N_ELEMENTS(cpu_counters), name);
+   if (!counter)
+      counter = find_in_tables(catalog, name);
+   if (!counter)
+      counter =
+         find_among(core_gl_counters, G_N_ELEMENTS(core_gl_counters), name);
 
    /* GL goes by the display name, which this GPU may have under another symbol.
     */
@@ -171,52 +244,80 @@ group_of(const struct catalog *catalog,
    return groups[CROCUS_PERF_KIND_PORTABLE];
 }
 
-static void
-add_counter(const struct catalog *catalog, GPtrArray *metrics,
-            const struct crocus_perf_counter *counter, bool is_expected)
+static struct metric *
+make_metric(const struct catalog *catalog,
+            const struct crocus_perf_counter *counter)
 {
-   int column = metrics_find(metrics, counter->symbol);
-   if (column == NO_COLUMN) {
-      struct metric *metric = g_new0(struct metric, 1);
-      metric->symbol = g_strdup(counter->symbol);
-      metric->name = g_strdup(counter->name);
-      metric->unit = g_strdup(counter->unit);
-      metric->description = g_strdup(counter->description);
-      metric->group = g_strdup(group_of(catalog, counter));
-      metric->is_raw = counter->kind == CROCUS_PERF_KIND_RAW;
-      metric->is_additive = counter->additive;
-      metric->needs_set = counter->needs_set;
-      column = (int)metrics->len;
-      g_ptr_array_add(metrics, metric);
-   }
-   metric_at(metrics, column)->is_expected |= is_expected;
+   struct metric *metric = g_new(struct metric, 1);
+   *metric = (struct metric){
+      .symbol = g_strdup(counter->symbol),
+      .name = g_strdup(counter->name),
+      .unit = g_strdup(counter->unit),
+      .description = g_strdup(counter->description),
+      .is_raw = counter->kind == CROCUS_PERF_KIND_RAW,
+      .is_additive = counter->additive,
+      .needs_set = counter->needs_set,
+   };
+
+   const struct listed_counter *listed = find_listed(catalog, counter->symbol);
+   if (listed)
+      metric->listed_by = catalog->listing->provider;
+   metric->group =
+      g_strdup(listed && listed->original == listed
+                  ? listing_group(catalog->listing,
+                                  g_array_index(listed->groups, unsigned, 0))
+                       ->name
+                  : group_of(catalog, counter));
+   return metric;
 }
 
 static void
-add_default(const struct catalog *catalog, GPtrArray *metrics)
+add_counter(const struct selection *selection,
+            const struct crocus_perf_counter *counter, bool is_expected)
 {
+   struct metric *metric =
+      g_hash_table_lookup(selection->by_symbol, counter->symbol);
+   if (!metric) {
+      metric = make_metric(selection->catalog, counter);
+      g_ptr_array_add(selection->metrics, metric);
+      g_hash_table_insert(selection->by_symbol, metric->symbol, metric);
+   }
+   metric->is_expected |= is_expected;
+}
+
+static void
+add_default(const struct selection *selection)
+{
+   const struct catalog *catalog = selection->catalog;
    for (const char *const *name = basic_metrics; *name; name++)
-      add_counter(catalog, metrics, find_counter(catalog, *name), true);
+      add_counter(selection, find_counter(catalog, *name), true);
 
    /* On a GPU that has them, only a missing permission takes them away. */
    for (const char *const *name = further_metrics; *name; name++) {
       const struct crocus_perf_counter *counter = find_counter(catalog, *name);
       if (counter)
-         add_counter(catalog, metrics, counter,
-                     find_on_gpu(catalog, *name) != NULL);
+         add_counter(selection, counter, find_on_gpu(catalog, *name) != NULL);
    }
 }
 
 static void
-add_all(const struct catalog *catalog, GPtrArray *metrics)
+add_all(const struct selection *selection)
 {
-   add_default(catalog, metrics);
+   const struct catalog *catalog = selection->catalog;
+   add_default(selection);
 
    const struct crocus_perf_counter *counter;
    for (size_t i = 0;
         catalog->gpu && (counter = crocus_perf_get_counter(catalog->gpu, i));
         i++)
-      add_counter(catalog, metrics, counter, true);
+      add_counter(selection, counter, true);
+
+   for (unsigned i = 0; catalog->listing && i < catalog->listing->counters->len;
+        i++) {
+      const struct listed_counter *listed =
+         catalog->listing->counters->pdata[i];
+      add_counter(selection, &listed->about, true);
+   }
 }
 
 static void
@@ -233,42 +334,84 @@ report_unknown(const struct catalog *catalog, const char *name)
                            : 0;
 
    g_autoptr(GString) hint = g_string_new(NULL);
-   for (size_t i = 0; i < count; i++)
-      g_string_append_printf(hint, "%s%s",
-                             i ? ", " : "; nearest: ", nearest[i]->symbol);
+   for (size_t i = 0; i < count; i++) {
+      const char *symbol = nearest[i]->symbol;
+      if (!catalog->listing || is_core(symbol) || find_listed(catalog, symbol))
+         g_string_append_printf(hint, "%s%s",
+                                hint->len ? ", " : "; nearest: ", symbol);
+   }
+   if (catalog->listing)
+      g_string_append(
+         hint, "; 'crocus-perf --driver system list' shows this driver's");
    cli_error("no counter or metric is called '%s'%s", name, hint->str);
 }
 
 bool
 catalog_select(struct catalog *catalog, const GPtrArray *names,
-               struct profile *profile)
+               GPtrArray *metrics)
 {
+   g_autoptr(GHashTable) by_symbol = g_hash_table_new(g_str_hash, g_str_equal);
+   const struct selection selection = {catalog, metrics, by_symbol};
    if (!names->len)
-      add_default(catalog, profile->metrics);
+      add_default(&selection);
 
    bool all_known = true;
    for (unsigned i = 0; i < names->len; i++) {
       const char *name = names->pdata[i];
       const struct crocus_perf_counter *counter = find_counter(catalog, name);
       if (counter) {
-         add_counter(catalog, profile->metrics, counter, true);
+         add_counter(&selection, counter, true);
       } else if (g_ascii_strcasecmp(name, "all") == 0) {
-         add_all(catalog, profile->metrics);
+         add_all(&selection);
       } else {
          report_unknown(catalog, name);
          all_known = false;
       }
    }
 
-   /* One slot is kept for the check of vertex counts. */
-   if (profile->metrics->len >= SPOOL_MAX_METRICS)
+   /* One slot is kept for the check of vertex counts. A plan for another
+    * driver's counters keeps each round within the limit.
+    */
+   const bool fits = catalog->listing || metrics->len < SPOOL_MAX_METRICS;
+   if (!fits)
       cli_error("at most %d metrics can be measured", SPOOL_MAX_METRICS - 1);
-   return all_known && profile->metrics->len < SPOOL_MAX_METRICS;
+   return all_known && fits;
+}
+
+GPtrArray *
+catalog_listed_among(const struct catalog *catalog, const GPtrArray *metrics)
+{
+   GPtrArray *counters = g_ptr_array_new();
+   for (unsigned column = 0; column < metrics->len; column++) {
+      const struct metric *metric = metric_at(metrics, column);
+      if (metric->listed_by)
+         g_ptr_array_add(counters,
+                         (void *)find_listed(catalog, metric->symbol));
+   }
+   return counters;
+}
+
+static unsigned
+plan_listed(const struct catalog *catalog, GPtrArray *metrics, bool in_order)
+{
+   g_autoptr(GPtrArray) counters = catalog_listed_among(catalog, metrics);
+   g_autofree unsigned *rounds = g_new(unsigned, counters->len + 1);
+   const unsigned count =
+      passes_plan(catalog->listing, counters, in_order, rounds);
+
+   for (unsigned column = 0, next = 0; column < metrics->len; column++) {
+      struct metric *metric = metric_at(metrics, column);
+      metric->round = metric->listed_by ? rounds[next++] : 0;
+   }
+   return MAX(count, 1);
 }
 
 unsigned
 catalog_plan(struct catalog *catalog, GPtrArray *metrics)
 {
+   if (catalog->listing)
+      return plan_listed(catalog, metrics, false);
+
    g_autoptr(GPtrArray) counters = g_ptr_array_new();
    g_autoptr(GPtrArray) planned = g_ptr_array_new();
    for (unsigned column = 0; column < metrics->len; column++) {
@@ -295,6 +438,25 @@ catalog_plan(struct catalog *catalog, GPtrArray *metrics)
    for (unsigned i = 0; i < planned->len; i++)
       metric_at(planned, i)->round = rounds[i];
    return MAX(round_count, 1);
+}
+
+void
+catalog_plan_first_round(struct catalog *catalog, GPtrArray *metrics)
+{
+   if (catalog->listing) {
+      plan_listed(catalog, metrics, true);
+      return;
+   }
+
+   g_autoptr(GPtrArray) kept = g_ptr_array_new();
+   for (unsigned column = 0; column < metrics->len; column++) {
+      g_ptr_array_add(kept, metric_at(metrics, column));
+      if (catalog_plan(catalog, kept) > 1) {
+         g_ptr_array_remove_index(kept, kept->len - 1);
+         metric_at(metrics, column)->round = 1;
+      }
+   }
+   catalog_plan(catalog, kept);
 }
 
 void

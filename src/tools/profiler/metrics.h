@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The profiler's view of libcrocus-perf: names, meanings and plans. */
+/* Names, meanings and plans: from libcrocus-perf, or as another driver lists
+ * them.
+ */
 
 #pragma once
 
+#include "counters/listing.h"
 #include "profile.h"
 
 typedef struct catalog catalog_t;
@@ -13,19 +16,30 @@ struct catalog *catalog_open(void);
 void catalog_close(struct catalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(catalog_t, catalog_close)
 
-bool catalog_has_gpu(const struct catalog *catalog);
-
 /* For when the program will run on another driver all the same. */
 void catalog_forget_gpu(struct catalog *catalog);
 
-/* Makes the profile's columns from the names, or the default ones if there are
- * none. False after a message about an unknown name.
+/* Whether any of the names may mean another driver's counter. */
+bool catalog_needs_listing(const GPtrArray *names);
+
+/* After catalog_forget_gpu(). The catalog frees the listing. */
+void catalog_take_listing(struct catalog *catalog, struct listing *listing);
+
+/* Fills the empty array with a struct metric for each name, or with the default
+ * ones if there are none. False after a message about an unknown name.
  */
 bool catalog_select(struct catalog *catalog, const GPtrArray *names,
-                    struct profile *profile);
+                    GPtrArray *metrics);
+
+/* The struct listed_counter of each metric that has one. */
+GPtrArray *catalog_listed_among(const struct catalog *catalog,
+                                const GPtrArray *metrics);
 
 /* Sets each metric::round. Returns the fewest rounds, at least one. */
 unsigned catalog_plan(struct catalog *catalog, GPtrArray *metrics);
+
+/* Sets metric::round to 0 for just those that fit beside the ones before. */
+void catalog_plan_first_round(struct catalog *catalog, GPtrArray *metrics);
 
 /* As inputs_add(), where there is a GPU of ours. */
 void catalog_add_inputs(const struct catalog *catalog, struct profile *profile);

@@ -118,7 +118,7 @@ profile_init(struct profile *profile)
       .inputs = g_ptr_array_new_with_free_func(metric_free),
       .runs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
       .rounds = g_ptr_array_new_with_free_func(round_free),
-      .facts = json_object(),
+      .facts = json_pack("{s[]}", "known_faults"),
       .explanations = json_object(),
       .sources = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
                                        release_json),

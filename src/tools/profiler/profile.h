@@ -37,6 +37,9 @@ struct metric {
    bool is_raw;      /* an unscaled slot of the OA report */
    bool is_expected; /* the user is told if no provider has it */
 
+   /* For another driver's counter; else SPOOL_PROVIDER_NONE. */
+   enum spool_provider listed_by;
+
    bool is_known_gap; /* the user was told that some contexts lack it */
 
    unsigned round;

@@ -98,6 +98,7 @@ round_prepare(struct round *round, const struct spool_options *options)
       g_strlcpy(entry->symbol, metric->symbol, sizeof(entry->symbol));
       g_strlcpy(entry->counter_name, metric->name, sizeof(entry->counter_name));
       entry->needs_set = metric->needs_set;
+      entry->listed_by = metric->listed_by;
    }
    return true;
 }

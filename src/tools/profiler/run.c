@@ -10,7 +10,7 @@
 
 static const char usage[] =
    "Usage: crocus-perf run [OPTION]... [--] PROGRAM [ARGUMENT]...\n"
-   "Profile an unmodified GL or GLES program, and end as it ends.\n";
+   "Profile an unmodified GL, GLES or OpenCL program, and end as it ends.\n";
 
 /* Repeats only a program that succeeds. Returns the last run's wait status. */
 static int

@@ -4,71 +4,17 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <xcb/xcb.h>
 
 #include "common/cli.h"
 #include "common/driver.h"
+#include "counters/known_faults.h"
 #include "cursor.h"
 #include "launch.h"
 #include "metrics.h"
+#include "probe.h"
 
-/* What a trial context made of one metric. */
-struct finding {
-   bool in_gl;
-   bool in_gles;
-};
-
-struct probe {
-   char *path;
-   const char *platform;
-   const struct profile *profile;
-   char *renderer; /* NULL if no context could be made */
-   bool has_gles;
-   bool has_counters;
-};
-
-static void
-read_probe(struct probe *probe, const struct round *round,
-           struct finding *findings)
-{
-   for (unsigned context = 0; context < round->context_count; context++) {
-      struct cursor *cursor = cursor_open(round, context);
-      const struct record *record = cursor_next_of(cursor, SPOOL_CONTEXT);
-      if (record) {
-         const bool is_gles = record->context->api == SPOOL_API_GLES;
-         g_free(probe->renderer);
-         probe->renderer = g_utf8_make_valid(record->texts[0], -1);
-         probe->has_gles |= is_gles;
-         for (unsigned slot = 0; slot < round->metrics->len; slot++) {
-            const uint8_t provider = record->providers[slot];
-            probe->has_counters |= provider == SPOOL_PROVIDER_COUNTERS;
-            *(is_gles ? &findings[slot].in_gles : &findings[slot].in_gl) =
-               provider != SPOOL_PROVIDER_NONE;
-         }
-      }
-      cursor_close(cursor);
-   }
-}
-
-/* Sets a finding for each of the round's metrics. False if we cannot go on. */
-static bool
-run_probe(struct probe *probe, struct round *round, bool uses_our_driver,
-          struct finding *findings)
-{
-   const struct launch launch = {
-      .command = (char *[]){probe->path, (char *)probe->platform, NULL},
-      .uses_our_driver = uses_our_driver,
-      .hides_output = true,
-      .keeps_errors = true,
-   };
-   launch_round(&launch, round, &probe->profile->options);
-   if (!launch_has_started() || launch_interruption())
-      return false;
-
-   read_probe(probe, round, findings);
-   round_discard_spool(round);
-   return true;
-}
+/* A message names so many metrics, and counts the rest. */
+#define MAX_NAMED 24
 
 /* Our Mesa has no other driver, so the program gets it only if it works. */
 static bool
@@ -76,45 +22,65 @@ our_driver_answers(void *data)
 {
    struct probe *probe = data;
    struct metric gpu_time = {.symbol = "gpu_time", .name = "gpu_time"};
-   struct round *round = round_new();
-   g_ptr_array_add(round->metrics, &gpu_time);
-   run_probe(probe, round, true, &(struct finding){0});
-   round_free(round);
+   g_autoptr(GPtrArray) metrics = g_ptr_array_new();
+   g_ptr_array_add(metrics, &gpu_time);
+   probe_metrics(probe, metrics, true, &(struct finding){0});
 
    const bool answers = probe->renderer != NULL;
    g_clear_pointer(&probe->renderer, g_free);
    return answers;
 }
 
-static void
-append_name(GString *list, const struct metric *metric)
+static char *
+join_symbols(const GPtrArray *metrics)
 {
-   g_string_append_printf(list, "%s%s", list->len ? ", " : "", metric->symbol);
+   GString *list = g_string_new(NULL);
+   for (unsigned i = 0; i < MIN(metrics->len, MAX_NAMED); i++)
+      g_string_append_printf(list, "%s%s", i ? ", " : "",
+                             metric_at(metrics, i)->symbol);
+   if (metrics->len > MAX_NAMED)
+      g_string_append_printf(list, " and %u more", metrics->len - MAX_NAMED);
+   return g_string_free(list, false);
+}
+
+/* Takes the metrics of the set out of the columns. Returns the symbols of those
+ * that the user expects, or NULL if there are none.
+ */
+static char *
+remove_columns(struct profile *profile, GHashTable *unwanted)
+{
+   g_autoptr(GPtrArray) expected = g_ptr_array_new_with_free_func(metric_free);
+   gsize count;
+   g_autofree struct metric **columns =
+      (struct metric **)g_ptr_array_steal(profile->metrics, &count);
+
+   for (gsize i = 0; i < count; i++) {
+      if (!g_hash_table_contains(unwanted, columns[i]))
+         g_ptr_array_add(profile->metrics, columns[i]);
+      else if (columns[i]->is_expected)
+         g_ptr_array_add(expected, columns[i]);
+      else
+         metric_free(columns[i]);
+   }
+   return expected->len ? join_symbols(expected) : NULL;
 }
 
 /* A live program runs once: it gets what fits beside the metrics before it. */
 static void
 keep_one_round(struct profile *profile, struct catalog *catalog)
 {
-   g_autoptr(GPtrArray) kept = g_ptr_array_new();
-   g_autoptr(GString) left_out = g_string_new(NULL);
-
-   for (unsigned column = 0; column < profile->metrics->len;) {
-      struct metric *metric = metric_at(profile->metrics, column);
-      g_ptr_array_add(kept, metric);
-      if (catalog_plan(catalog, kept) == 1) {
-         column++;
-         continue;
-      }
-      if (metric->is_expected)
-         append_name(left_out, metric);
-      g_ptr_array_remove_index(kept, kept->len - 1);
-      g_ptr_array_remove_index(profile->metrics, column);
+   g_autoptr(GHashTable) later = g_hash_table_new(NULL, NULL);
+   catalog_plan_first_round(catalog, profile->metrics);
+   for (unsigned column = 0; column < profile->metrics->len; column++) {
+      if (metric_at(profile->metrics, column)->round)
+         g_hash_table_add(later, metric_at(profile->metrics, column));
    }
-   if (left_out->len)
+
+   g_autofree char *left_out = remove_columns(profile, later);
+   if (left_out)
       cli_warning("these counters need another metric set, and are left out "
                   "('crocus-perf replay' can take them all): %s",
-                  left_out->str);
+                  left_out);
 }
 
 static void
@@ -149,10 +115,13 @@ add_vertex_checks(struct profile *profile)
 }
 
 static const char *
-hint_for(const struct probe *probe, const GString *missing)
+hint_for(const struct probe *probe, const char *missing, bool any_is_listed)
 {
-   if (strcmp(missing->str, "frame_time") == 0)
+   if (strcmp(missing, "frame_time") == 0)
       return " (it needs --per frame)";
+   if (any_is_listed)
+      return " (the driver refuses to start them; another process may be using "
+             "them)";
    return probe->has_counters ? " ('crocus-perf doctor' checks permissions)"
                               : "";
 }
@@ -161,12 +130,18 @@ hint_for(const struct probe *probe, const GString *missing)
 static bool
 drop_unprovided(struct profile *profile, struct probe *probe)
 {
-   g_autoptr(GString) missing = g_string_new(NULL);
+   g_autoptr(GHashTable) unprovided = g_hash_table_new(NULL, NULL);
+   bool any_is_listed = false;
 
-   for (unsigned i = 0; i < profile->rounds->len; i++) {
+   /* Another driver's later rounds, which may be hundreds, hold only what it
+    * has just listed.
+    */
+   const unsigned count = profile->uses_our_driver ? profile->rounds->len : 1;
+   for (unsigned i = 0; i < count; i++) {
       struct round *round = profile->rounds->pdata[i];
       struct finding findings[SPOOL_MAX_METRICS] = {0};
-      if (!run_probe(probe, round, profile->uses_our_driver, findings))
+      if (!probe_metrics(probe, round->metrics, profile->uses_our_driver,
+                         findings))
          return false;
       if (!probe->renderer)
          return true;
@@ -174,19 +149,40 @@ drop_unprovided(struct profile *profile, struct probe *probe)
       for (unsigned slot = 0; slot < round->metrics->len; slot++) {
          struct metric *metric = metric_at(round->metrics, slot);
          if (!findings[slot].in_gl && !findings[slot].in_gles) {
-            if (metric->is_expected)
-               append_name(missing, metric);
-            g_ptr_array_remove(profile->metrics, metric);
+            g_hash_table_add(unprovided, metric);
+            any_is_listed |= metric->listed_by != SPOOL_PROVIDER_NONE;
          } else if (probe->has_gles && !findings[slot].in_gles) {
             metric->is_known_gap = true;
          }
       }
    }
 
-   if (missing->len)
-      cli_warning("on %s no provider has %s%s", probe->renderer, missing->str,
-                  hint_for(probe, missing));
+   g_autofree char *missing = remove_columns(profile, unprovided);
+   if (missing)
+      cli_warning("on %s no provider has %s%s", probe->renderer, missing,
+                  hint_for(probe, missing, any_is_listed));
    return true;
+}
+
+static void
+warn_of_known_faults(struct profile *profile, const struct catalog *catalog,
+                     const struct listing *listing)
+{
+   g_autoptr(GPtrArray) counters =
+      catalog_listed_among(catalog, profile->metrics);
+   g_autoptr(GPtrArray) faults = known_faults_of(listing, counters);
+   json_t *texts = json_array();
+   for (unsigned i = 0; i < faults->len; i++) {
+      cli_warning("%s", (const char *)faults->pdata[i]);
+      json_array_append_new(texts, json_string(faults->pdata[i]));
+   }
+   json_object_set_new(profile->facts, "known_faults", texts);
+}
+
+static int
+status_after_failed_trial(void)
+{
+   return launch_interruption() ? 128 + launch_interruption() : EXIT_FAILURE;
 }
 
 static int
@@ -199,7 +195,16 @@ choose_metrics(struct request *request, struct probe *probe)
    if (!profile->uses_our_driver)
       catalog_forget_gpu(catalog);
 
-   if (!catalog_select(catalog, request->names, profile))
+   struct listing *listing = NULL;
+   if (!profile->uses_our_driver && catalog_needs_listing(request->names) &&
+       !probe_listing(probe, &listing))
+      return status_after_failed_trial();
+   if (listing)
+      catalog_take_listing(catalog, listing);
+   if (listing && known_obstacle_of(listing))
+      cli_note("%s", known_obstacle_of(listing));
+
+   if (!catalog_select(catalog, request->names, profile->metrics))
       return CLI_EXIT_USAGE;
 
    /* The default is what one round can give, in a replay too. */
@@ -207,7 +212,7 @@ choose_metrics(struct request *request, struct probe *probe)
       keep_one_round(profile, catalog);
    make_rounds(profile, catalog);
    if (!drop_unprovided(profile, probe))
-      return launch_interruption() ? 128 + launch_interruption() : EXIT_FAILURE;
+      return status_after_failed_trial();
    if (!profile->metrics->len)
       return cli_error("nothing is left to measure");
 
@@ -215,41 +220,21 @@ choose_metrics(struct request *request, struct probe *probe)
    if (profile->rounds->len > 1)
       add_vertex_checks(profile);
    catalog_add_inputs(catalog, profile);
+   if (listing)
+      warn_of_known_faults(profile, catalog, listing);
    profile->is_simulated = driver_is_simulated();
    profile->driver_used = driver_name();
    return REQUEST_CONTINUE;
 }
 
-/* Stays connected until we exit. An X server resets when its last client
- * leaves, and after the probe it would turn the program away meanwhile.
- */
-static bool
-hold_display(void)
-{
-   static xcb_connection_t *connection;
-   connection = xcb_connect(NULL, NULL);
-   return !xcb_connection_has_error(connection);
-}
-
 int
 setup_profile(struct request *request)
 {
-   g_autofree char *path = cli_private_path("layer/probe");
-   if (!path)
-      return EXIT_FAILURE;
-
-   /* The display decides the driver: under Xvfb it is not the GPU's. */
-   const bool is_headless =
-      request->profile.options.is_replay || driver_is_simulated() ||
-      g_strcmp0(getenv("EGL_PLATFORM"), "surfaceless") == 0 || !hold_display();
-   struct probe probe = {
-      .path = path,
-      .platform = is_headless ? "surfaceless" : "x11",
-      .profile = &request->profile,
-   };
-   launch_hold_signals();
-   const int status = choose_metrics(request, &probe);
-   g_free(probe.renderer);
+   struct probe probe;
+   const int status = probe_init(&probe, &request->profile.options)
+                         ? choose_metrics(request, &probe)
+                         : EXIT_FAILURE;
+   probe_clear(&probe);
    return status;
 }
 
@@ -272,12 +257,13 @@ void
 setup_tell_of_gaps(const struct request *request)
 {
    const struct profile *profile = &request->profile;
-   g_autoptr(GString) missing = g_string_new(NULL);
+   g_autoptr(GPtrArray) gaps = g_ptr_array_new();
    for (unsigned column = 0; column < profile->metrics->len; column++) {
       if (metric_at(profile->metrics, column)->is_known_gap)
-         append_name(missing, metric_at(profile->metrics, column));
+         g_ptr_array_add(gaps, metric_at(profile->metrics, column));
    }
-   if (missing->len && has_drawn_in_gles(profile_first_round(profile)))
+   g_autofree char *missing = join_symbols(gaps);
+   if (gaps->len && has_drawn_in_gles(profile_first_round(profile)))
       cli_note("the program uses GLES, where this driver cannot count %s",
-               missing->str);
+               missing);
 }

@@ -20,10 +20,22 @@ static void
 add_providers(struct context *context)
 {
    provider_counters_add(context);
+   provider_intel_query_add(context);
+   provider_amd_monitor_add(context);
    provider_statistics_add(context);
    provider_calls_add(context);
    provider_timer_add(context);
    provider_cpu_add(&context->rows);
+}
+
+/* Where a driver has both extensions, they give the same counters. Stock iris
+ * does not stop a monitor from mixing metric sets, so Intel's is the safer one.
+ */
+static void
+list_counters(struct context *context)
+{
+   if (!provider_intel_query_list(context))
+      provider_amd_monitor_list(context);
 }
 
 struct context *
@@ -56,6 +68,8 @@ context_create(const struct window_system *system,
    };
    row_queue_start(&context->rows, &record, context->gl.renderer,
                    context->gl.version);
+   if (session->options.lists_counters && session->context_count == 1)
+      list_counters(context);
    return context;
 }
 

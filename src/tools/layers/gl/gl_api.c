@@ -84,6 +84,7 @@ find_capabilities(struct gl_api *gl)
    gl->has_framebuffers = is_core(gl, 30, 20) ||
                           gl_has_extension(gl, "GL_EXT_framebuffer_object") ||
                           gl_has_extension(gl, "GL_OES_framebuffer_object");
+   gl->has_intel_queries = gl_has_extension(gl, "GL_INTEL_performance_query");
    gl->has_monitors = gl_has_extension(gl, "GL_AMD_performance_monitor");
    gl->has_pipelines = is_core(gl, 41, 31) ||
                        gl_has_extension(gl, "GL_ARB_separate_shader_objects");
@@ -96,6 +97,7 @@ find_capabilities(struct gl_api *gl)
    gl->has_statistics =
       is_core(gl, 46, NEVER) ||
       gl_has_extension(gl, "GL_ARB_pipeline_statistics_query");
+   gl->has_sync = is_core(gl, 32, 30) || gl_has_extension(gl, "GL_ARB_sync");
    gl->has_timer =
       gl_has_extension(gl, "GL_ARB_timer_query") || gl->has_disjoint;
 }

@@ -96,6 +96,25 @@ typedef any_function gl_loader(const char *name);
      (GLenum, GLenum, GLenum, GLsizei, const GLuint *, GLboolean))             \
    X(void, PushDebugGroup, "KHR", (GLenum, GLuint, GLsizei, const char *))     \
    X(void, PopDebugGroup, "KHR", (void))                                       \
+   X(GLsync, FenceSync, "", (GLenum, GLbitfield))                              \
+   X(GLenum, ClientWaitSync, "", (GLsync, GLbitfield, GLuint64))               \
+   X(void, DeleteSync, "", (GLsync))                                           \
+   X(void, GetFirstPerfQueryIdINTEL, "", (GLuint *))                           \
+   X(void, GetNextPerfQueryIdINTEL, "", (GLuint, GLuint *))                    \
+   X(void, GetPerfQueryInfoINTEL, "",                                          \
+     (GLuint, GLuint, char *, GLuint *, GLuint *, GLuint *, GLuint *))         \
+   X(void, GetPerfCounterInfoINTEL, "",                                        \
+     (GLuint, GLuint, GLuint, char *, GLuint, char *, GLuint *, GLuint *,      \
+      GLuint *, GLuint *, GLuint64 *))                                         \
+   X(void, CreatePerfQueryINTEL, "", (GLuint, GLuint *))                       \
+   X(void, DeletePerfQueryINTEL, "", (GLuint))                                 \
+   X(void, BeginPerfQueryINTEL, "", (GLuint))                                  \
+   X(void, EndPerfQueryINTEL, "", (GLuint))                                    \
+   X(void, GetPerfQueryDataINTEL, "",                                          \
+     (GLuint, GLuint, GLsizei, void *, GLuint *))                              \
+   X(void, GetPerfMonitorGroupStringAMD, "",                                   \
+     (GLuint, GLsizei, GLsizei *, char *))                                     \
+   X(void, DeletePerfMonitorsAMD, "", (GLsizei, GLuint *))                     \
    X(void, GetPerfMonitorGroupsAMD, "", (GLint *, GLsizei, GLuint *))          \
    X(void, GetPerfMonitorCountersAMD, "",                                      \
      (GLuint, GLint *, GLint *, GLsizei, GLuint *))                            \
@@ -127,6 +146,7 @@ struct gl_api {
    bool has_fixed_restart;
    bool has_framebuffers;
    bool has_gl3; /* GL 3.0 or GLES 3.0 */
+   bool has_intel_queries;
    bool has_level_queries;
    bool has_lists;
    bool has_memory_barrier;
@@ -140,6 +160,7 @@ struct gl_api {
    bool has_samplers;
    bool has_statistics;
    bool has_storage_blocks;
+   bool has_sync;
    bool has_timer;
    bool has_transform_feedback2;
    bool has_viewport_array;

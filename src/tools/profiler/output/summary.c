@@ -47,6 +47,14 @@ put_problems(FILE *file, const struct profile *profile)
       summary_end_line(
          file, json_is_string(problem) ? json_string_value(problem) : "");
    }
+
+   const json_t *fault;
+   json_array_foreach(json_object_get(profile->facts, "known_faults"), i, fault)
+   {
+      fputs("Caution:", file);
+      summary_end_line(file,
+                       json_is_string(fault) ? json_string_value(fault) : "");
+   }
 }
 
 static void

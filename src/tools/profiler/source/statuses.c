@@ -40,6 +40,9 @@ static const struct own_status {
    OWN(SPOOL_INCOMPLETE) =
       {STATUS_INCOMPLETE,
        "Some of the frame's rows were lost, so it has no sums."},
+   OWN(SPOOL_NO_RESULT) = {"no result",
+                           "The driver gave no value for some of its counters. "
+                           "The program or another process may be using them."},
 };
 
 static const struct own_status *

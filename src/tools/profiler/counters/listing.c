@@ -1,0 +1,231 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "listing.h"
+
+#include <string.h>
+
+#include "profiler/cursor.h"
+
+/* How Mesa's descriptions end: "... Unit: bytes." */
+#define UNIT_MARK " Unit: "
+
+/* Without spaces and capitals, most of Intel's names equal their symbols. */
+static char *
+key_of(const char *name)
+{
+   char *key = g_ascii_strdown(name, -1), *end = key;
+   for (const char *at = key; *at; at++) {
+      if (*at != ' ')
+         *end++ = *at;
+   }
+   *end = '\0';
+   return key;
+}
+
+const struct listed_counter *
+listing_find(const struct listing *listing, const char *name)
+{
+   g_autofree char *key = key_of(name);
+   return g_hash_table_lookup(listing->by_name, key);
+}
+
+int
+listing_find_group(const struct listing *listing, const char *name)
+{
+   for (unsigned group = 0; group < listing->groups->len; group++) {
+      if (g_ascii_strcasecmp(listing_group(listing, group)->name, name) == 0)
+         return (int)group;
+   }
+   return -1;
+}
+
+static void
+add_name(struct listing *listing, const char *name,
+         struct listed_counter *counter)
+{
+   g_hash_table_insert(listing->by_name, key_of(name), counter);
+}
+
+static char *
+keep_text(struct listing *listing, const char *text)
+{
+   g_autofree char *valid = g_utf8_make_valid(text, -1);
+   return g_string_chunk_insert_const(listing->texts, valid);
+}
+
+static void
+describe(struct listing *listing, struct crocus_perf_counter *about,
+         const struct spool_counter *record, const char *description)
+{
+   g_autofree char *text = g_strdup(description);
+   char *mark = g_strrstr(text, UNIT_MARK);
+   g_autofree char *unit = NULL;
+   if (mark) {
+      *mark = '\0';
+      unit = g_ascii_strdown(mark + strlen(UNIT_MARK), -1);
+      unit[strcspn(unit, ".")] = '\0';
+   }
+   about->description = keep_text(listing, text);
+   about->unit = record->is_percentage ? "percent"
+                 : unit                ? keep_text(listing, unit)
+                                       : "number";
+   about->needs_set = true;
+   about->type = record->is_integer ? CROCUS_PERF_UINT64 : CROCUS_PERF_DOUBLE;
+
+   /* Neither extension says what adds up. A whole number is taken for a count.
+    */
+   about->additive = record->is_integer && !strstr(about->unit, "hz") &&
+                     strcmp(about->unit, "percent") != 0;
+}
+
+static void
+add_counter(struct listing *listing, const struct record *record)
+{
+   const unsigned group = listing->groups->len - 1;
+   const char *name = keep_text(listing, record->texts[0]);
+   struct listed_counter *counter =
+      (struct listed_counter *)listing_find(listing, name);
+   if (!counter) {
+      counter = g_new0(struct listed_counter, 1);
+      counter->about.symbol = counter->about.name = name;
+      describe(listing, &counter->about, record->counter, record->texts[1]);
+      counter->groups = g_array_new(false, false, sizeof(unsigned));
+      counter->original = counter;
+      g_ptr_array_add(listing->counters, counter);
+      add_name(listing, name, counter);
+   }
+
+   /* A provider matches names exactly, and takes the first of a name: within
+    * one of Intel's queries, or among all of a monitor's groups.
+    */
+   const bool is_first = listing->provider == SPOOL_PROVIDER_INTEL_QUERY
+                            ? !counter_is_in_group(counter, group)
+                            : !counter->groups->len;
+   if (is_first && strcmp(counter->about.name, name) == 0) {
+      g_array_append_val(counter->groups, group);
+      g_array_index(listing->groups, struct listed_group, group)
+         .counter_count++;
+   }
+}
+
+static void
+add_group(struct listing *listing, const struct record *record)
+{
+   const struct listed_group group = {
+      .name = keep_text(listing, record->texts[0]),
+      .max_active = MAX(record->counter_group->max_active, 1),
+      .is_exclusive = record->counter_group->is_exclusive,
+      .leader = listing->groups->len,
+   };
+   g_array_append_val(listing->groups, group);
+   listing->provider =
+      record->counter_group->provider == SPOOL_PROVIDER_INTEL_QUERY
+         ? SPOOL_PROVIDER_INTEL_QUERY
+         : SPOOL_PROVIDER_AMD_MONITOR;
+}
+
+/* radeonsi takes these blocks beside one shader stage's SQ counters, but they
+ * then count that stage's work only. The group "SQ" stands for all stages.
+ */
+static void
+tie_windowed_blocks(struct listing *listing)
+{
+   const int all_stages = listing_find_group(listing, "SQ");
+   for (unsigned i = 0; all_stages >= 0 && i < listing->groups->len; i++) {
+      struct listed_group *group =
+         &g_array_index(listing->groups, struct listed_group, i);
+      if (listing_group(listing, all_stages)->is_exclusive &&
+          g_regex_match_simple("^(TA|TD|TCP|GL1A|GL1C|UTCL1)[0-9_]*$",
+                               group->name, 0, 0)) {
+         group->is_exclusive = true;
+         group->leader = all_stages;
+      }
+   }
+}
+
+static void
+counter_free(void *data)
+{
+   struct listed_counter *counter = data;
+   g_array_unref(counter->groups);
+   g_free(counter);
+}
+
+struct listing *
+listing_read(const struct round *round)
+{
+   struct cursor *cursor = cursor_open(round, 0);
+   const struct record *record = cursor_next_of(cursor, SPOOL_CONTEXT);
+   if (!record) {
+      cursor_close(cursor);
+      return NULL;
+   }
+
+   struct listing *listing = g_new(struct listing, 1);
+   *listing = (struct listing){
+      .groups = g_array_new(false, false, sizeof(struct listed_group)),
+      .counters = g_ptr_array_new_with_free_func(counter_free),
+      .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+      .texts = g_string_chunk_new(4096),
+   };
+   listing->renderer = keep_text(listing, record->texts[0]);
+   listing->version = keep_text(listing, record->texts[1]);
+
+   while ((record = cursor_next(cursor))) {
+      if (record->type == SPOOL_COUNTER_GROUP)
+         add_group(listing, record);
+      else if (record->type == SPOOL_COUNTER && listing->groups->len)
+         add_counter(listing, record);
+   }
+   cursor_close(cursor);
+   tie_windowed_blocks(listing);
+   return listing;
+}
+
+void
+listing_free(struct listing *listing)
+{
+   if (!listing)
+      return;
+   g_array_unref(listing->groups);
+   g_ptr_array_unref(listing->counters);
+   g_hash_table_unref(listing->by_name);
+   g_string_chunk_free(listing->texts);
+   g_free(listing);
+}
+
+void
+listing_adopt(struct listing *listing, struct listed_counter *counter,
+              const struct crocus_perf_counter *known)
+{
+   const struct listed_counter *holder = listing_find(listing, known->symbol);
+   if (holder && holder != counter)
+      return;
+
+   counter->about.symbol = keep_text(listing, known->symbol);
+   add_name(listing, known->symbol, counter);
+   if (known->type == counter->about.type) {
+      counter->about.unit = keep_text(listing, known->unit);
+      counter->about.additive = known->additive;
+   }
+}
+
+void
+listing_add_alias(struct listing *listing,
+                  const struct listed_counter *original, const char *symbol,
+                  const char *unit)
+{
+   if (listing_find(listing, symbol))
+      return;
+
+   g_autofree char *description =
+      g_strdup_printf("The driver's %s.", original->about.name);
+   struct listed_counter *alias = g_memdup2(original, sizeof(*original));
+   alias->about.symbol = symbol;
+   alias->about.unit = unit;
+   alias->about.kind = CROCUS_PERF_KIND_PORTABLE;
+   alias->about.description = keep_text(listing, description);
+   g_array_ref(alias->groups);
+   g_ptr_array_add(listing->counters, alias);
+   add_name(listing, symbol, alias);
+}

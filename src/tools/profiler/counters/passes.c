@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "passes.h"
+
+#define UNPLACED UINT_MAX
+#define NO_GROUP UINT_MAX
+
+/* Leaves room in a round for the metrics of core GL. */
+#define MAX_IN_PASS (SPOOL_MAX_METRICS / 2)
+
+struct plan {
+   const struct listing *listing;
+   const GPtrArray *counters;
+   unsigned *passes;
+};
+
+/* The leader under which the most of the counters that are left can count. */
+static unsigned
+fullest_leader(const struct plan *plan)
+{
+   g_autofree unsigned *counts = g_new0(unsigned, plan->listing->groups->len);
+   unsigned fullest = NO_GROUP;
+   for (unsigned i = 0; i < plan->counters->len; i++) {
+      const struct listed_counter *counter = plan->counters->pdata[i];
+      for (unsigned j = 0;
+           plan->passes[i] == UNPLACED && j < counter->groups->len; j++) {
+         const struct listed_group *group = listing_group(
+            plan->listing, g_array_index(counter->groups, unsigned, j));
+         if (!group->is_exclusive)
+            continue;
+         counts[group->leader]++;
+         if (fullest == NO_GROUP || counts[group->leader] > counts[fullest])
+            fullest = group->leader;
+      }
+   }
+   return fullest;
+}
+
+static bool
+is_led_by(const struct listing *listing, const struct listed_counter *counter,
+          unsigned leader)
+{
+   for (unsigned i = 0; i < counter->groups->len; i++) {
+      if (listing_group(listing, g_array_index(counter->groups, unsigned, i))
+             ->leader == leader)
+         return true;
+   }
+   return false;
+}
+
+/* The leader that serves the earliest counters. */
+static unsigned
+earliest_leader(const struct plan *plan)
+{
+   g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(unsigned));
+   for (unsigned group = 0; group < plan->listing->groups->len; group++) {
+      if (listing_group(plan->listing, group)->is_exclusive)
+         g_array_append_val(candidates, group);
+   }
+
+   unsigned *leaders = (unsigned *)candidates->data;
+   for (unsigned i = 0; i < plan->counters->len; i++) {
+      unsigned kept = 0;
+      for (unsigned j = 0; j < candidates->len; j++) {
+         if (is_led_by(plan->listing, plan->counters->pdata[i], leaders[j]))
+            leaders[kept++] = leaders[j];
+      }
+      if (kept)
+         g_array_set_size(candidates, kept);
+   }
+   return candidates->len ? leaders[0] : NO_GROUP;
+}
+
+/* False if none of the counter's groups has room. */
+static bool
+take_room(const struct listing *listing, const struct listed_counter *counter,
+          unsigned leader, unsigned *active)
+{
+   for (unsigned i = 0; i < counter->groups->len; i++) {
+      const unsigned index = g_array_index(counter->groups, unsigned, i);
+      const struct listed_group *group = listing_group(listing, index);
+      if ((!group->is_exclusive || group->leader == leader) &&
+          active[index] < group->max_active) {
+         active[index]++;
+         return true;
+      }
+   }
+   return false;
+}
+
+/* Returns how many counters it placed. */
+static unsigned
+fill_pass(const struct plan *plan, unsigned pass, unsigned leader)
+{
+   g_autofree unsigned *active = g_new0(unsigned, plan->listing->groups->len);
+   g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+   unsigned placed = 0;
+   for (unsigned i = 0; i < plan->counters->len && placed < MAX_IN_PASS; i++) {
+      const struct listed_counter *counter = plan->counters->pdata[i];
+
+      /* A portable metric shares the room of its counter. */
+      if (plan->passes[i] == UNPLACED &&
+          (g_hash_table_contains(taken, counter->original) ||
+           take_room(plan->listing, counter, leader, active))) {
+         g_hash_table_add(taken, (void *)counter->original);
+         plan->passes[i] = pass;
+         placed++;
+      }
+   }
+   return placed;
+}
+
+unsigned
+passes_plan(const struct listing *listing, const GPtrArray *counters,
+            bool in_order, unsigned *passes)
+{
+   const struct plan plan = {listing, counters, passes};
+   for (unsigned i = 0; i < counters->len; i++)
+      passes[i] = UNPLACED;
+
+   unsigned count = 0;
+   for (unsigned placed = 0; placed < counters->len; count++)
+      placed += fill_pass(&plan, count,
+                          in_order && !count ? earliest_leader(&plan)
+                                             : fullest_leader(&plan));
+   return count;
+}

@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "probe.h"
+
+#include <stdlib.h>
+#include <xcb/xcb.h>
+
+#include "common/cli.h"
+#include "common/driver.h"
+#include "cursor.h"
+#include "launch.h"
+
+/* Stays connected until we exit. An X server resets when its last client
+ * leaves, and after the probe it would turn the program away meanwhile.
+ */
+static bool
+hold_display(void)
+{
+   static xcb_connection_t *connection;
+   connection = xcb_connect(NULL, NULL);
+   return !xcb_connection_has_error(connection);
+}
+
+bool
+probe_init(struct probe *probe, const struct spool_options *options)
+{
+   /* The display decides the driver: under Xvfb it is not the GPU's. */
+   const bool is_headless =
+      options->is_replay || driver_is_simulated() ||
+      g_strcmp0(getenv("EGL_PLATFORM"), "surfaceless") == 0 || !hold_display();
+   *probe = (struct probe){
+      .path = cli_private_path("layer/probe"),
+      .platform = is_headless ? "surfaceless" : "x11",
+      .options = *options,
+   };
+   probe->options.is_trial = true;
+   launch_hold_signals();
+   return probe->path != NULL;
+}
+
+void
+probe_clear(struct probe *probe)
+{
+   g_free(probe->path);
+   g_free(probe->renderer);
+}
+
+static bool
+run(const struct probe *probe, struct round *round, bool uses_our_driver,
+    const struct spool_options *options)
+{
+   const struct launch launch = {
+      .command = (char *[]){probe->path, (char *)probe->platform, NULL},
+      .uses_our_driver = uses_our_driver,
+      .hides_output = true,
+      .keeps_errors = true,
+   };
+   launch_round(&launch, round, options);
+   return launch_has_started() && !launch_interruption();
+}
+
+static void
+read_context(struct probe *probe, const struct record *record,
+             struct finding *findings)
+{
+   const bool is_gles = record->context->api == SPOOL_API_GLES;
+   g_free(probe->renderer);
+   probe->renderer = g_utf8_make_valid(record->texts[0], -1);
+   probe->has_gles |= is_gles;
+   for (unsigned slot = 0; slot < record->array_B; slot++) {
+      const uint8_t provider = record->providers[slot];
+      probe->has_counters |= provider == SPOOL_PROVIDER_COUNTERS;
+      *(is_gles ? &findings[slot].in_gles : &findings[slot].in_gl) =
+         provider != SPOOL_PROVIDER_NONE;
+   }
+}
+
+bool
+probe_metrics(struct probe *probe, const GPtrArray *metrics,
+              bool uses_our_driver, struct finding *findings)
+{
+   struct round *round = round_new();
+   g_ptr_array_extend(round->metrics, (GPtrArray *)metrics, NULL, NULL);
+   const bool has_run = run(probe, round, uses_our_driver, &probe->options);
+
+   for (unsigned context = 0; has_run && context < round->context_count;
+        context++) {
+      struct cursor *cursor = cursor_open(round, context);
+      const struct record *record = cursor_next_of(cursor, SPOOL_CONTEXT);
+      if (record)
+         read_context(probe, record, findings);
+      cursor_close(cursor);
+   }
+   round_free(round);
+   return has_run;
+}
+
+bool
+probe_listing(struct probe *probe, struct listing **listing)
+{
+   struct round *round = round_new();
+   struct spool_options options = probe->options;
+   options.lists_counters = true;
+
+   const bool has_run = run(probe, round, false, &options);
+   *listing = has_run ? listing_read(round) : NULL;
+   round_free(round);
+   return has_run;
+}

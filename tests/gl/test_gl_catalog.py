@@ -6,12 +6,11 @@ import struct
 import pytest
 
 from support import places
-from support.gl_cases import (COMPUTE, OA_DEVICES, RENDER, STATISTICS_GROUP, VERTICES,
+from support.gl_cases import (COMPUTE, OA_DEVICES, PLATFORMS, RENDER, STATISTICS_GROUP, VERTICES,
                               set_counters)
 from support.gl_client import GL_INVALID_OPERATION, GLError
 from support.gl_queries import GL_FLOAT, GL_PERCENTAGE_AMD, GL_UNSIGNED_INT64_AMD
 
-PLATFORMS = ["hsw", "bdw", "chv"]
 FLOAT_MAX = struct.unpack("f", b"\xff\xff\x7f\x7f")[0]
 
 

@@ -31,8 +31,8 @@ CURED = "lose_reports=0,lose_for=0,lose_buffer=0,mute=0,report_delay=0,eintr_rea
 
 
 @pytest.mark.parametrize("fault", NO_BRIDGE)
-def test_a_long_span_without_its_reports_is_flagged_and_harms_no_other(boot, fault):
-    client = boot(f"{FAST},rates=worst")
+def test_a_long_span_without_its_reports_is_flagged_and_harms_no_other(boot_global, fault):
+    client = boot_global(f"{FAST},rates=worst")
     gl = client.context()
     before = measure_draw(gl)
     gl.finish()
@@ -54,8 +54,8 @@ def test_a_long_span_without_its_reports_is_flagged_and_harms_no_other(boot, fau
 
 
 @pytest.mark.parametrize("fault", BRIDGE_HOLDS)
-def test_a_long_span_with_enough_reports_is_exact(boot, fault):
-    client = boot(f"{FAST},rates=worst,{BRIDGE_HOLDS[fault]}")
+def test_a_long_span_with_enough_reports_is_exact(boot_global, fault):
+    client = boot_global(f"{FAST},rates=worst,{BRIDGE_HOLDS[fault]}")
     gl = client.context()
     for _ in range(2):
         measure_draw(gl, duration=LONG).check()
@@ -75,9 +75,9 @@ def test_a_waiting_read_has_a_deadline_too(boot):
     measure_draw(boot(f"{FAST},mute=1").context(), duration=LONG).check(Status.REPORTS_LOST)
 
 
-def test_a_restart_of_the_unit_under_a_short_span_gives_no_wrong_value(boot):
+def test_a_restart_of_the_unit_under_a_short_span_gives_no_wrong_value(boot_global):
     """Reading the stream for one monitor restarts the counters while the GPU measures another."""
-    client = boot("rates=worst,long_count=2997,long_time=30ms")
+    client = boot_global("rates=worst,long_count=2997,long_time=30ms")
     gl = client.context()
     long = measure_draw(gl, duration=LONG)
     with full_monitor(gl) as running:
@@ -92,8 +92,8 @@ def test_a_restart_of_the_unit_under_a_short_span_gives_no_wrong_value(boot):
     running.check(Status.EXACT, Status.REPORTS_LOST)
 
 
-def test_a_buffer_that_overflowed_in_a_pause_costs_nothing(boot):
-    client = boot(f"{FAST},rates=worst")
+def test_a_buffer_that_overflowed_in_a_pause_costs_nothing(boot_global):
+    client = boot_global(f"{FAST},rates=worst")
     gl = client.context()
     measure_draw(gl).check()
     client.set("advance=2h")
@@ -136,8 +136,8 @@ def test_a_reset_is_flagged_and_later_monitors_are_exact(boot, work):
     assert len(gl.messages()) == 1 and "reset" in gl.messages()[0]
 
 
-def test_a_reset_in_the_middle_of_a_measurement_or_of_a_batch(boot):
-    client = boot()
+def test_a_reset_in_the_middle_of_a_measurement_or_of_a_batch(boot_global):
+    client = boot_global()
     gl, bystander = client.context(), client.context()
     with full_monitor(bystander) as unharmed, full_monitor(gl) as across:
         bystander.draw()
@@ -178,8 +178,8 @@ def test_haswell_batches_pass_the_command_parser(start, privilege, unknowns):
 
 
 @pytest.mark.parametrize("duration", ["1ms", LONG])
-def test_polling_never_blocks_and_needs_no_flush(boot, duration):
-    client = boot("rates=worst")
+def test_polling_never_blocks_and_needs_no_flush(boot_global, duration):
+    client = boot_global("rates=worst")
     gl = client.context()
     measure_draw(gl).check()
     block_gpu(gl)
@@ -197,8 +197,8 @@ def test_polling_never_blocks_and_needs_no_flush(boot, duration):
     monitor.check()
 
 
-def test_polling_does_not_wait_for_reports(boot):
-    client = boot(f"{FAST},mute=1")
+def test_polling_does_not_wait_for_reports(boot_global):
+    client = boot_global(f"{FAST},mute=1")
     gl = client.context()
     monitor = measure_draw(gl, duration=LONG)
     gl.finish()

@@ -6,8 +6,8 @@ import math
 import pytest
 
 from support import places
-from support.gl_cases import (COMPUTE, OA_DEVICES, RENDER, STATISTICS_GROUP, VERTICES, block_gpu,
-                              mixed_work, on_every_driver, release_gpu, wait_until)
+from support.gl_cases import (COMPUTE, OA_DEVICES, PLATFORMS, RENDER, STATISTICS_GROUP, VERTICES,
+                              block_gpu, mixed_work, on_every_driver, release_gpu, wait_until)
 from support.gl_client import GL_INVALID_OPERATION, GLError
 from support.gl_queries import GL_PERFQUERY_DONOT_FLUSH_INTEL, GL_PERFQUERY_FLUSH_INTEL
 
@@ -25,7 +25,8 @@ def test_every_set_is_listed_with_true_types_and_maxima(start, device):
     kinds = gl.intel_queries()
     log = gl.client.log
     # A counter has one description, that of the first set to list it.
-    descriptions = {symbol: counter.description for each in reversed(log.metric_sets.values())
+    descriptions = {symbol: " ".join(counter.description.split())
+                    for each in reversed(log.metric_sets.values())
                     for symbol, counter in each.counters.items()}
 
     for metric_set in log.metric_sets.values():
@@ -63,7 +64,7 @@ def test_descriptions_and_their_units_are_stock_mesas(start, device):
         assert len(mine - theirs) == reworded, metric_set.symbol
 
 
-@pytest.mark.parametrize("device", ["hsw", "bdw", "chv"])
+@pytest.mark.parametrize("device", PLATFORMS)
 def test_values_are_exact_and_equal_the_amd_extensions(start, device):
     gl = start(device, "rates=dense").context()
     kinds = gl.intel_queries()

@@ -5,19 +5,17 @@ import struct
 
 import pytest
 
-from support import true_values
 from support.gl_cases import (FAST, LONG, RENDER, VERTICES, block_gpu, full_monitor, measure_draw,
                               release_gpu)
 from support.true_values import Status
 
 NS_PER_S = 10**9
-NS_PER_TICK = 80
 
 
 @pytest.mark.parametrize("rates", ["model", "worst"])
 @pytest.mark.parametrize("duration_ms", [1500, 30_000])
-def test_one_long_draw(boot, duration_ms, rates):
-    gl = boot(f"{FAST},rates={rates}").context()
+def test_one_long_draw(boot_global, duration_ms, rates):
+    gl = boot_global(f"{FAST},rates={rates}").context()
     result = measure_draw(gl, duration=f"{duration_ms}ms").check()
     assert result["GPU Time Elapsed"] // 10**6 == duration_ms
 
@@ -26,16 +24,17 @@ def test_a_long_draw_in_real_time(boot):
     measure_draw(boot("rates=worst").context(), duration="250ms").check()
 
 
-@pytest.mark.parametrize("device", ["hsw-gt1", "hsw-gt2", "hsw-gt3", "bdw-gt3", "chv"])
+@pytest.mark.parametrize("device", ["hsw-gt1", "hsw-gt2", "hsw-gt3", "bdw-gt3", "chv", "skl-gt4",
+                                    "glk", "icl"])
 def test_spans_of_every_length_at_the_fastest_rates(start, device):
     """The lengths step through each device's wrap times, 40 ms to 29 s."""
-    gl = start(device, f"{FAST},rates=worst").context()
+    gl = start(device, f"{FAST},rates=worst,a32_doubles=1,heartbeat=0").context()
     for step in range(32):
         measure_draw(gl, duration=f"{int(30 * 1.26**step)}ms").check()
 
 
-def test_thirty_seconds_of_draws_and_dispatches_under_nested_monitors(boot):
-    gl = boot(f"{FAST},rates=worst,draw_time=5s").context()
+def test_thirty_seconds_of_draws_and_dispatches_under_nested_monitors(boot_unpreempted):
+    gl = boot_unpreempted(f"{FAST},rates=worst,draw_time=5s").context()
     with full_monitor(gl, RENDER, "Wall Time") as outer:
         gl.draw()
         with full_monitor(gl) as inner:
@@ -47,9 +46,9 @@ def test_thirty_seconds_of_draws_and_dispatches_under_nested_monitors(boot):
     assert outer.check()["GPU Time Elapsed"] // NS_PER_S == 30
 
 
-def test_an_hour_of_frames_is_exact_in_flat_memory(boot):
+def test_an_hour_of_frames_is_exact_in_flat_memory(boot_global):
     # Swapping buffers keeps a program a few frames ahead of the GPU; here the ring does.
-    client = boot("speed=3600,idle_speed=1,ring=3,rates=worst,draw_time=2s")
+    client = boot_global("speed=3600,idle_speed=1,ring=3,rates=worst,draw_time=2s")
     gl = client.context()
 
     def memory_B():
@@ -70,13 +69,13 @@ def test_an_hour_of_frames_is_exact_in_flat_memory(boot):
 
 @pytest.mark.parametrize("wrap_ticks", [3 * 2**32, 2**36], ids=["32-bits", "36-bits"])
 @pytest.mark.parametrize("duration_ms", [20, 30_000])
-def test_a_span_across_the_timestamps_wrap(boot, wrap_ticks, duration_ms):
-    start_ticks = wrap_ticks - 900 * NS_PER_S // NS_PER_TICK
-    client = boot(f"rates=worst,timestamp={start_ticks},"
-                  f"long_count=2997,long_time={duration_ms}ms")
+def test_a_span_across_the_timestamps_wrap(boot_global, wrap_ticks, duration_ms):
+    client = boot_global(f"rates=worst,long_count=2997,long_time={duration_ms}ms")
     gl = client.context()
+    timestamp_hz = client.log.device.timestamp_hz
+    client.set(f"timestamp={wrap_ticks - 900 * timestamp_hz}")
     snapshot = measure_draw(gl).check().truth.spans[0].end
-    wrap_ns = snapshot["ns"] + (wrap_ticks - snapshot["ticks"]) * NS_PER_TICK
+    wrap_ns = snapshot["ns"] + (wrap_ticks - snapshot["ticks"]) * NS_PER_S // timestamp_hz
 
     # Queued draws carry the GPU to the chosen moment, however slowly this test runs.
     block_gpu(gl)
@@ -108,8 +107,8 @@ def test_the_wall_time_spans_a_pause_and_the_gpu_time_does_not(boot, pause):
 
 
 @pytest.mark.parametrize("pause", ["4min", "10min"])
-def test_a_long_span_that_is_read_late(boot, pause):
-    client = boot(f"{FAST},rates=worst")
+def test_a_long_span_that_is_read_late(boot_unpreempted, pause):
+    client = boot_unpreempted(f"{FAST},rates=worst")
     gl = client.context()
     monitor = measure_draw(gl, duration=LONG)
     gl.finish()
@@ -128,18 +127,21 @@ def test_more_than_a_day_is_flagged(boot):
     more.check(Status.TOO_LONG)
 
 
-def test_a_million_monitors_in_flight(boot):
+@pytest.mark.parametrize("device, options", [
+    ("hsw", "unknowns=0"), ("hsw", "unknowns=1"), ("chv", "unknowns=0"), ("chv", "unknowns=1"),
+    ("tgl", "heartbeat=0")])
+def test_a_million_monitors_in_flight(start, device, options):
     """No log can hold so many, so they are held against a logged run of the same draws."""
     count, sizes = 1_000_000, 7
     names = ["VS Threads Dispatched", "GPU Core Clocks", VERTICES, "Result Status", "gpu_time"]
-    logged = boot().context()
+    logged = start(device, options).context()
     truths = []
     for size in range(sizes):
         with logged.monitor(*names) as monitor:
             logged.draw(1 + size)
         truths.append(monitor.check().truth)
 
-    client = boot("ring=1000000", logged=False)
+    client = start(device, f"{options},ring=1000000", logged=False)
     gl = client.context()
     counters = sorted(map(gl.counter, names), key=lambda counter: (counter.group, counter.id))
     with gl.monitor(*names):
@@ -166,4 +168,4 @@ def test_a_million_monitors_in_flight(boot):
             assert values["gpu_time"] == pytest.approx(truth.value("gpu_time"), abs=2000)
             assert values["GPU Core Clocks"] == pytest.approx(
                 values["gpu_time"] * logged.client.log.device.max_gpu_hz / NS_PER_S,
-                abs=2 * NS_PER_TICK)
+                abs=160)

@@ -43,8 +43,8 @@ def test_no_unit_is_flagged_and_explained_once(boot, fault, cure, status, words,
     monitor.check()
 
 
-def test_permission_lost_under_an_open_stream_costs_only_the_next_set(boot):
-    client = boot()
+def test_permission_lost_under_an_open_stream_costs_only_the_next_set(boot_global):
+    client = boot_global()
     gl = client.context()
     measure_draw(gl).check()
     client.set("paranoid=1")

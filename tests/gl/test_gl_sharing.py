@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from support import places
-from support.gl_cases import (COMPUTE, FAST, INVOCATIONS, LONG, RENDER, VERTICES, full_monitor,
-                              measure_draw, mixed_work)
+from support.gl_cases import (COMPUTE, FAST, INVOCATIONS, LONG, RENDER, VERTICES, among_contexts,
+                              full_monitor, measure_draw, mixed_work)
 from support.gl_client import INVOCATIONS_PER_GROUP
 from support.true_values import Status
 
@@ -24,16 +24,16 @@ def test_another_process_between_our_batches_is_not_counted(boot):
     assert result["Wall Time"] > (result["Span Count"] - 1) * 3_000_000
 
 
-def test_another_process_around_our_long_batches_is_not_counted(boot):
-    gl = boot(f"{FAST},foreign=20s,draw_time=10s,rates=worst").context()
+def test_another_process_around_our_long_batches_is_not_counted(boot_global):
+    gl = boot_global(f"{FAST},foreign=20s,draw_time=10s,rates=worst").context()
     with full_monitor(gl) as monitor:
         gl.draw(times=3, flush=True)
     assert monitor.check()["GPU Time Elapsed"] // 10**9 == 30
 
 
 @pytest.mark.parametrize("mixed", [False, True], ids=["alone", "mixed"])
-def test_compute_is_counted(boot, mixed):
-    gl = boot().context()
+def test_compute_is_counted(boot_global, mixed):
+    gl = boot_global().context()
     gl.dispatch(1000)
     with full_monitor(gl, COMPUTE) as monitor:
         for groups in (100, 200, 300):
@@ -52,8 +52,8 @@ def test_compute_is_counted(boot, mixed):
 
 
 @pytest.mark.parametrize("screens", [1, 2])
-def test_two_contexts_in_turn_get_their_own_values(boot, screens):
-    client = boot()
+def test_two_contexts_in_turn_get_their_own_values(boot_global, screens):
+    client = boot_global()
     contexts = [client.context(), client.context(client.screen() if screens == 2 else None)]
     monitors = [full_monitor(gl).begin() for gl in contexts]
     for gl in contexts * 3:
@@ -93,7 +93,7 @@ def test_contexts_on_threads_get_their_own_values(boot_every_driver, screens):
         return monitors
 
     for monitor in on_threads(client, screens, job):
-        monitor.check()
+        monitor.check(*among_contexts(client))
 
 
 def test_threads_that_fight_over_the_set_are_exact_or_busy(boot_every_driver):
@@ -109,15 +109,15 @@ def test_threads_that_fight_over_the_set_are_exact_or_busy(boot_every_driver):
         return results
 
     results = on_threads(client, 2, job)
-    statuses = [client.judge(values, work, Status.EXACT, Status.BUSY).status
+    statuses = [client.judge(values, work, Status.BUSY, *among_contexts(client)).status
                 for values, work in results]
     assert Status.EXACT in statuses
     measure_draw(client.context()).check()
 
 
 @pytest.mark.parametrize("place", ["context", "another context", "another screen"])
-def test_a_second_set_at_once_is_busy_and_the_first_stays_exact(boot, place):
-    client = boot()
+def test_a_second_set_at_once_is_busy_and_the_first_stays_exact(boot_global, place):
+    client = boot_global()
     first = second = client.context()
     if place != "context":
         second = client.context(client.screen() if place == "another screen" else None)
@@ -149,8 +149,8 @@ def test_a_set_stays_while_another_thread_has_yet_to_submit_its_snapshots(boot):
 
 
 @pytest.mark.parametrize("contexts", [1, 2])
-def test_a_new_set_leaves_unread_monitors_of_the_old_one_exact(boot, contexts):
-    client = boot(f"speed=300,idle_speed=1,long_count=2997,long_time={LONG},rates=worst")
+def test_a_new_set_leaves_unread_monitors_of_the_old_one_exact(boot_global, contexts):
+    client = boot_global(f"speed=300,idle_speed=1,long_count=2997,long_time={LONG},rates=worst")
     all_contexts = [client.context() for _ in range(contexts)]
     monitors = []
     for turn, symbol in enumerate([RENDER, COMPUTE, RENDER, COMPUTE]):
@@ -180,7 +180,7 @@ def test_two_real_processes_take_turns(boot, tmp_path):
     assert second.client.log.events("config_add") == []
 
 
-@pytest.mark.parametrize("device", ["hsw", "bdw-gt3", "chv"])
+@pytest.mark.parametrize("device", ["hsw", "bdw-gt3", "chv", "kbl", "icl", "tgl"])
 def test_sets_that_stock_mesa_uploaded_are_used_as_they_are(start, tmp_path, device):
     shared = {"CROCUS_SIM_ROOT": str(tmp_path / "machine")}
     assert start(device, driver=places.STOCK, environment=shared).context().intel_queries()
@@ -196,8 +196,8 @@ def test_sets_that_stock_mesa_uploaded_are_used_as_they_are(start, tmp_path, dev
                                    f"squat_set={RENDER}", "race_open=remove", "race_open=reuse",
                                    f"remove_set={RENDER},race_add=1"])
 @pytest.mark.parametrize("moment", ["closed", "open"])
-def test_another_process_meddles_with_the_set(boot, moment, rival):
-    client = boot("rates=dense")
+def test_another_process_meddles_with_the_set(boot_global, moment, rival):
+    client = boot_global("rates=dense")
     gl = client.context()
     monitor = measure_draw(gl)
     if moment == "closed":

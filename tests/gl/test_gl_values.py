@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from support import true_values
-from support.gl_cases import (INVOCATIONS, OA_DEVICES, RENDER, STATISTICS_GROUP, VERTICES,
-                              full_monitor, measure_draw, mixed_work)
+from support.gl_cases import (INVOCATIONS, IRIS_DEVICES, OA_DEVICES, PLATFORMS, RENDER,
+                              STATISTICS_GROUP, VERTICES, full_monitor, has_reports_per_context,
+                              measure_draw, mixed_work)
 from support.gl_client import INVOCATIONS_PER_GROUP
 
-PLATFORMS = ["hsw", "bdw", "chv"]
 GL_BLACKHOLE_RENDER_INTEL = 0x83FC
 
 
@@ -84,7 +84,7 @@ def test_statistics_follow_the_commands(start, device):
     assert client.state()["stream_opens"] == 0
 
 
-@pytest.mark.parametrize("device", PLATFORMS)
+@pytest.mark.parametrize("device", [each for each in PLATFORMS if each != "tgl"])
 def test_nested_and_overlapping_monitors(start, device):
     gl = start(device, "rates=dense").context()
     outer, inner, overlapping = (full_monitor(gl, RENDER, "Wall Time") for _ in range(3))
@@ -118,9 +118,12 @@ def test_monitors_back_to_back_and_many_deep(start, device):
 @pytest.mark.parametrize("device", PLATFORMS)
 def test_batches_that_fill_up_split_a_measurement(start, device):
     gl = start(device).context()
+    # iris's batches are larger than crocus's, and its draws smaller.
+    scale = 10 if device in IRIS_DEVICES else 1
     with full_monitor(gl) as monitor:
-        gl.draw(times=2000)
-        gl.dispatch(times=500)
+        gl.draw(times=2000 * scale)
+        if not has_reports_per_context(gl.client):
+            gl.dispatch(times=500 * scale)
     assert monitor.check()["Span Count"] > 4
 
 

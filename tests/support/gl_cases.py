@@ -7,12 +7,15 @@ import pytest
 
 from support import places
 from support.gl_client import ASAN, HANG_S, TSAN
+from support.true_values import Status
 
-OA_DEVICES = ["hsw-gt1", "hsw-gt2", "hsw-gt3", "bdw-gt2", "bdw-gt3", "chv"]
+CROCUS_DEVICES = ["hsw-gt1", "hsw-gt2", "hsw-gt3", "bdw-gt2", "bdw-gt3", "chv"]
 # One for each generation under iris, and then every other XML file that the simulator has.
 IRIS_DEVICES = ["bdw-iris", "skl", "icl", "tgl"]
 MORE_IRIS_DEVICES = ["skl-gt3", "skl-gt4", "kbl", "cfl", "bxt", "glk", "ehl", "tgl-gt1", "rkl",
-                     "adl", "rpl"]
+                     "adl", "rpl", "icl-48", "tgl-80"]
+OA_DEVICES = CROCUS_DEVICES + IRIS_DEVICES + MORE_IRIS_DEVICES
+PLATFORMS = ["hsw", "bdw", "chv", *IRIS_DEVICES]
 STATISTICS_GROUP = "Pipeline Statistics Registers"
 VERTICES = "N vertices submitted"
 INVOCATIONS = "N compute shader invocations"
@@ -50,10 +53,23 @@ def measure_draw(gl, symbol=RENDER, duration=None):
     return monitor
 
 
+def has_reports_per_context(client):
+    return client.log is not None and client.log.description["verx10"] >= 120
+
+
+def among_contexts(client):
+    """The statuses of a measurement that other contexts run beside, one of which has the hold."""
+    if client.log.description["verx10"] < 90:
+        return [Status.EXACT]
+    return [Status.EXACT, Status.PREEMPTED, Status.REPORTS_LOST]
+
+
 def mixed_work(gl):
+    """With a dispatch wherever the OA unit counts one."""
     gl.clear()
     gl.draw(1000 + gl.client.new_size())
-    gl.dispatch()
+    if not has_reports_per_context(gl.client):
+        gl.dispatch()
     gl.flush()
     gl.draw(indexed=True)
     gl.blit()

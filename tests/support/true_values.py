@@ -138,7 +138,8 @@ class Truth:
         if name in PORTABLE_SYMBOLS:
             return self._symbol(PORTABLE_SYMBOLS[name])
         if name in PORTABLE_STAGES:
-            pipes = ("Fpu0Active", "Fpu1Active") if self._verx10 >= 80 else ("EuActive",)
+            pipes = {75: ["EuActive"], 120: ["FpuActive"]}.get(self._verx10,
+                                                               ["Fpu0Active", "Fpu1Active"])
             percent = max(self._symbol(PORTABLE_STAGES[name] + pipe) for pipe in pipes)
             return math.floor(percent * self._symbol("GpuCoreClocks") / 100)
         if name in PORTABLE_RATIOS:

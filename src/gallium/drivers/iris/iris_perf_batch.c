@@ -83,6 +83,16 @@ wait_fence(struct oa_driver *driver, struct oa_fence *fence,
           errno != ETIME;
 }
 
+static void
+wait_for_render_slot(struct oa_driver *driver)
+{
+   const struct iris_fine_fence *last =
+      batch_of(driver, OA_SLOT_RENDER)->last_fence;
+
+   if (last)
+      iris_wait_syncobj(bufmgr_of(driver), last->syncobj, INT64_MAX);
+}
+
 static uint64_t
 pinned_address(void *data, const uint32_t *field, const void *target)
 {
@@ -174,7 +184,9 @@ context_id(struct oa_driver *driver)
 }
 
 const struct oa_driver_ops iris_perf_ops = {
-   .fences = {.wait = wait_fence, .release = release_fence},
+   .fences.wait = wait_fence,
+   .fences.release = release_fence,
+   .fences.wait_for_render_slot = wait_for_render_slot,
    .free_memory = free_memory,
    .allocate_memory = allocate_memory,
    .reference_fence = reference_fence,

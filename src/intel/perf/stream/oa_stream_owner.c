@@ -309,9 +309,9 @@ static bool close_if_idle(void *data);
 /* With a request it opens a new stream, and without one the loaded one again.
  */
 static enum oa_status
-open_stream(struct oa_stream_owner *owner,
-            const struct oa_stream_request *request)
+open_stream(struct oa_reader *reader, const struct oa_stream_request *request)
 {
+   struct oa_stream_owner *owner = reader->owner;
    struct oa_stream *stream = &owner->stream;
    struct oa_perf_params params = owner->loaded.params;
    const struct oa_request *counters =
@@ -326,6 +326,11 @@ open_stream(struct oa_stream_owner *owner,
    }
 
    simple_mtx_unlock(&owner->lock);
+   /* The open waits for the context anyway. Under the GuC it gives up after
+    * half a second, and frees a page that the GPU has yet to write.
+    */
+   if (stream->device->generation->reports_per_context && reader->fences)
+      reader->fences->wait_for_render_slot(reader->driver);
    const enum oa_status status =
       request ? oa_access_open(stream->kernel, stream->device, counters,
                                &params, &fd)
@@ -340,9 +345,11 @@ open_stream(struct oa_stream_owner *owner,
 }
 
 static enum oa_status
-load(struct oa_stream_owner *owner, const struct oa_stream_request *request,
+load(struct oa_reader *reader, const struct oa_stream_request *request,
      uint64_t mdapi_id)
 {
+   struct oa_stream_owner *owner = reader->owner;
+
    owner->loaded = (struct oa_stream_info){
       .params.exponent =
          oa_stream_exponent(owner->stream.device, request->period_ns),
@@ -351,7 +358,7 @@ load(struct oa_stream_owner *owner, const struct oa_stream_request *request,
    };
    owner->mdapi_id = mdapi_id;
 
-   const enum oa_status status = open_stream(owner, request);
+   const enum oa_status status = open_stream(reader, request);
    owner->is_loaded = status == OA_STATUS_EXACT;
    owner->hold_used_ns = os_time_get_nano();
    return status;
@@ -359,13 +366,15 @@ load(struct oa_stream_owner *owner, const struct oa_stream_request *request,
 
 /* Opens what is loaded again, unless it is known to run. */
 static enum oa_status
-keep_running(struct oa_stream_owner *owner)
+keep_running(struct oa_reader *reader)
 {
+   struct oa_stream_owner *owner = reader->owner;
+
    if (is_running(owner))
       return OA_STATUS_EXACT;
 
    close_stream(owner, false);
-   const enum oa_status status = open_stream(owner, NULL);
+   const enum oa_status status = open_stream(reader, NULL);
 
    /* If it failed, another process's set may be running by now. */
    oa_stream_mark_discontinuity(&owner->stream, status != OA_STATUS_EXACT);
@@ -493,14 +502,16 @@ close_if_idle(void *data)
 
 /* keep_running() for a caller that holds only "lock". */
 static enum oa_status
-lock_and_keep_running(struct oa_stream_owner *owner)
+lock_and_keep_running(struct oa_reader *reader)
 {
+   struct oa_stream_owner *owner = reader->owner;
+
    if (is_running(owner))
       return OA_STATUS_EXACT;
 
    simple_mtx_unlock(&owner->lock);
    lock_for_switch(owner);
-   const enum oa_status status = keep_running(owner);
+   const enum oa_status status = keep_running(reader);
    simple_mtx_unlock(&owner->switch_lock);
    return status;
 }
@@ -531,14 +542,14 @@ oa_reader_acquire(struct oa_reader *reader,
       if (list_is_empty(&owner->batches) || is_check_due(owner))
          look_for_reset(owner);
       move_hold(owner, &request->filter);
-      status = keep_running(owner);
+      status = keep_running(reader);
    } else if (is_in_use(owner, reader)) {
       status = OA_STATUS_BUSY;
    } else if (reader->batch_count) {
       blocked_by_own_batches = true;
    } else {
       unload(owner);
-      status = load(owner, request, mdapi_id);
+      status = load(reader, request, mdapi_id);
    }
 
    if (status == OA_STATUS_EXACT) {
@@ -691,7 +702,7 @@ oa_reader_before_submit(struct oa_reader *reader, struct oa_stream_batch *batch,
    }
 
    if (batch && !reader->submitting_count)
-      status = lock_and_keep_running(owner);
+      status = lock_and_keep_running(reader);
 
    *mark = owner->stream.now_ticks;
    if (batch) {
@@ -733,7 +744,7 @@ oa_reader_mark(struct oa_reader *reader, int64_t *mark)
    simple_mtx_lock(&owner->lock);
    owner->stream.batches++;
    look_for_reset(owner);
-   const enum oa_status status = lock_and_keep_running(owner);
+   const enum oa_status status = lock_and_keep_running(reader);
    *mark = owner->stream.now_ticks;
    reader->retained_ticks = MIN2(reader->retained_ticks, *mark);
    simple_mtx_unlock(&owner->lock);
@@ -887,7 +898,7 @@ void
 oa_reader_revive(struct oa_reader *reader)
 {
    simple_mtx_lock(&reader->owner->lock);
-   lock_and_keep_running(reader->owner);
+   lock_and_keep_running(reader);
    simple_mtx_unlock(&reader->owner->lock);
 }
 
@@ -900,7 +911,7 @@ oa_reader_take_records(struct oa_reader *reader, void *records, size_t room_B)
    simple_mtx_lock(&owner->lock);
    if (owner->stream.fd >= 0 && oa_stream_read_clock(&owner->stream))
       size_B = oa_stream_take_records(&owner->stream, records, room_B);
-   if (!is_running(owner) && lock_and_keep_running(owner) == OA_STATUS_EXACT)
+   if (!is_running(owner) && lock_and_keep_running(reader) == OA_STATUS_EXACT)
       size_B = oa_records_write_buffer_lost(records);
    simple_mtx_unlock(&owner->lock);
    return size_B;

@@ -41,6 +41,10 @@ struct oa_fence_ops {
    bool (*wait)(struct oa_driver *driver, struct oa_fence *fence,
                 int64_t deadline_ns);
    void (*release)(struct oa_driver *driver, struct oa_fence *fence);
+   /* Waits for all that the render slot has submitted. Only a driver for GPUs
+    * with reports per context needs it.
+    */
+   void (*wait_for_render_slot)(struct oa_driver *driver);
 };
 
 /* A driver's reader tells the owner of its batches, and so needs "fences". The

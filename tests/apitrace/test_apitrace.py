@@ -2,18 +2,20 @@
 """Debian's apitrace profiles a trace. Its figures are held against the trace and the GPU's log."""
 
 import collections
+import itertools
 import re
 
 import pytest
 
 from support import exact_metrics, traces
+from support.gl_cases import PLATFORMS
 
 AMD = "GL_AMD_performance_monitor"
 INTEL = "GL_INTEL_performance_query"
 VERTICES = "N vertices submitted"
 BASICS = ["GPU Time Elapsed", "GPU Core Clocks", VERTICES]
 
-pytestmark = pytest.mark.parametrize("device", ["hsw", "bdw", "chv"])
+pytestmark = pytest.mark.parametrize("device", PLATFORMS)
 
 
 @pytest.fixture(scope="module")
@@ -39,13 +41,16 @@ def profile(trace, folder, device, mode, backend, metrics):
     return output.count("Rendered "), names, rows, log
 
 
-def own_count(device, symbol):
-    """The name of an integer counter that only this set can supply."""
-    sets = exact_metrics.load(device)
-    listings = collections.Counter(name for each in sets.values() for name in each.counters)
-    return next(counter.name for counter in sets[symbol].counters.values()
-                if listings[counter.symbol] == 1 and counter.data_type == "uint64"
-                and re.search(r"\b[BC] \d+ READ", counter.equation))
+def counters_of_two_sets(device):
+    """The names of two integer counters that no one set can supply, each with its sets."""
+    listings = collections.defaultdict(set)
+    for symbol, each in exact_metrics.load(device.removesuffix("-iris")).items():
+        for counter in each.counters.values():
+            if counter.data_type == "uint64" and re.search(r"\b[BC] \d+ READ", counter.equation):
+                listings[counter.name].add(symbol)
+    return next({first: listings[first], second: listings[second]}
+                for first, second in itertools.combinations(listings, 2)
+                if not listings[first] & listings[second])
 
 
 @pytest.mark.parametrize("mode", ["pframes", "pdrawcalls"])
@@ -62,15 +67,15 @@ def test_time_clocks_and_vertices_take_one_pass(trace, tmp_path, device, mode):
 
 @pytest.mark.parametrize("mode", ["pframes", "pdrawcalls"])
 def test_counters_of_two_sets_take_two_passes(trace, tmp_path, device, mode):
-    sets = {own_count(device, symbol): symbol for symbol in ("RenderBasic", "ComputeBasic")}
+    sets = counters_of_two_sets(device)
     passes, names, rows, log = profile(trace, tmp_path, device, mode, AMD, [*sets, VERTICES])
 
     assert passes == 2
     for sizes, row in zip(measured_work(trace, mode), rows, strict=True):
         values = dict(zip(names, row))
-        truths = {truth.set: truth for truth in traces.truths(log, sizes)}
         assert values == {VERTICES: sum(sizes),
-                          **{name: truths[symbol].value(name) for name, symbol in sets.items()}}
+                          **{name: truth.value(name) for truth in traces.truths(log, sizes)
+                             for name in sets if truth.set in sets[name]}}
         assert min(row) > 0
 
 
@@ -94,6 +99,8 @@ def test_the_intel_back_end_lists_and_reads_every_set(trace, tmp_path, device):
         number, counters = groups[metric_set.name]
         assert [name for _, name, _ in counters] == [
             counter.name for counter in metric_set.offered(log.device)]
+        if (device, symbol) == ("tgl", "TestOa"):  # docs/extensions.md says why
+            continue
         counter, name = [each[:2] for each in counters if each[2] == "UINT64"][-1]
         chosen.append((int(number), counter, name, symbol))
     chosen.sort()  # apitrace takes its passes in the order of the ids

@@ -46,7 +46,14 @@ def test_every_set_is_listed_with_true_types_and_maxima(start, device):
     assert types["EU Active"] == DURATION_NORM
     assert types["VS Threads Dispatched"] == EVENT
     assert types["GTI Read Throughput"] == THROUGHPUT
-    assert all(kind.id < len(kind.counters) for kind in kinds.values()), "apitrace's rule"
+
+    # apitrace wants each id below the query's size, which only so many queries of a size can have.
+    sizes = sorted(len(kind.counters) for kind in kinds.values())
+    unavoidable = max(0, *(rank + 1 - size for rank, size in enumerate(sizes, 1)))
+    refused = {kind.name for kind in kinds.values() if kind.id >= len(kind.counters)}
+    assert len(refused) == unavoidable and (not refused or log.description["verx10"] == 120)
+    assert refused <= {each.name for symbol, each in log.metric_sets.items()
+                       if symbol == "TestOa" or symbol.startswith("L3_")}
 
 
 @pytest.mark.parametrize("device", ["hsw", "bdw", "chv"])

@@ -6,7 +6,7 @@ import pytest
 from support.gl_cases import VERTICES, full_monitor
 
 
-@pytest.mark.parametrize("device", ["snb", "ivb", "hsw", "bdw"])
+@pytest.mark.parametrize("device", ["snb", "ivb", "hsw", "bdw", "icl", "tgl"])
 def test_a_poll_between_the_stores_and_the_timestamp(start, device):
     client = start(device, allowed_violations=["demoted"] * (device == "ivb"))
     gl = client.context()

@@ -15,14 +15,16 @@ VERTICES = 30000
 UNWRITTEN = 0xa5  # what the client fills its buffer with
 
 # Only the older one decodes Gen8's reports rightly.
-RIGHT_STOCK = {"hsw": places.STOCK, "bdw": places.OLD_STOCK, "chv": places.OLD_STOCK}
+RIGHT_STOCK = {"hsw": places.STOCK, "bdw": places.OLD_STOCK, "chv": places.OLD_STOCK,
+               "skl": places.OLD_STOCK, "icl": places.OLD_STOCK, "tgl": places.STOCK}
 
 # Stock reads registers that Haswell's command parser refuses, and takes two of Gen8's frequencies
-# from bits of its own report id.
+# from bits of its own report id. On Gen12 it reads the frequency where the kernel no longer does.
 WRONG_IN_STOCK = {
     "hsw": {"PerfCounter1", "PerfCounter2", "CoreFrequency", "CoreFrequencyChanged"},
-    "bdw": {"SliceFrequency", "UnsliceFrequency"},
-    "chv": {"SliceFrequency", "UnsliceFrequency"},
+    **{device: {"SliceFrequency", "UnsliceFrequency"}
+       for device in ("bdw", "chv", "skl", "icl")},
+    "tgl": {"SliceFrequency", "UnsliceFrequency", "CoreFrequency"},
 }
 
 pytestmark = pytest.mark.parametrize("device", RIGHT_STOCK)
@@ -41,7 +43,7 @@ def upload(tmp_path, monkeypatch, device):
 
     def add(symbol):
         chosen = exact_metrics.load(device)[symbol]
-        topology = exact_metrics.DEVICES[device if device == "chv" else f"{device}-gt2"]
+        topology = exact_metrics.DEVICES[f"{device}-gt2" if device in ("hsw", "bdw") else device]
         assert kernel.add_config(LIBRARY_GUID, flat(chosen.mux_writes(topology)),
                                  flat(chosen.boolean_writes), flat(chosen.flex_writes)) > 0
 
@@ -92,11 +94,16 @@ def test_the_hardware_report_is_stocks_bytes(start, upload, device):
     def timed(run_log):
         (truth,) = traces.truths(run_log, [VERTICES])
         assert truth.set == "ComputeBasic"
-        fields = {"TotalTime": truth.totals["ticks"] * 80}
+        timestamp_hz = run_log.device.timestamp_hz
+        fields = {"TotalTime": truth.totals["ticks"] * 10**9 // timestamp_hz}
         if device == "hsw":
             return {**fields, "NOACounters10": truth.totals["c"][2]}
+        if device in ("skl", "icl"):  # the older Mesa compiles other shaders for these
+            fields |= {f"OaCntr{slot}": count for slot, count in enumerate(truth.totals["a"])}
+            fields |= {f"NoaCntr{slot}": count
+                       for slot, count in enumerate(truth.totals["b"] + truth.totals["c"])}
         return {**fields, "GPUTicks": truth.totals["clocks"],
-                "BeginTimestamp": truth.spans[0].begin["ticks"] % 2**32 * 80}
+                "BeginTimestamp": truth.spans[0].begin["ticks"] % 2**32 * 10**9 // timestamp_hz}
 
     for own_values, own_log in ((values, log), (stock_values, stock_log)):
         assert timed(own_log).items() <= own_values.items()

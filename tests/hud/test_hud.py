@@ -4,6 +4,7 @@
 import pytest
 
 from support import traces
+from support.gl_cases import PLATFORMS
 
 FRAMES = 120
 GBM = {"WAFFLE_PLATFORM": "gbm", "WAFFLE_GBM_DEVICE": "/dev/dri/renderD128"}
@@ -39,7 +40,7 @@ def frame_truths(trace, log):
     return traces.truths(log, traces.vertices_by_frame(trace)[0])
 
 
-@pytest.mark.parametrize("device", ["hsw", "bdw", "chv"])
+@pytest.mark.parametrize("device", PLATFORMS)
 def test_each_graph_shows_the_truth_in_the_huds_unit(trace, tmp_path, device):
     """The frames are alike, so a point is one frame's value or, if summed, a multiple of it."""
     graphs, log = graph(trace, tmp_path, device, GRAPHS, 0.02, "draw_time=1ms")
@@ -61,9 +62,10 @@ def test_each_graph_shows_the_truth_in_the_huds_unit(trace, tmp_path, device):
         assert one_frame > 0
 
 
-def test_the_program_runs_ahead_of_the_gpu(trace, tmp_path):
+@pytest.mark.parametrize("device", ["hsw", "skl"])
+def test_the_program_runs_ahead_of_the_gpu(trace, tmp_path, device):
     """Had the HUD waited for a frame's result, the next frame would be submitted after its end."""
-    _, log = graph(trace, tmp_path, "hsw", ["EuActive"], 0, "draw_time=5ms")
+    _, log = graph(trace, tmp_path, device, ["EuActive"], 0, "draw_time=5ms")
     sizes = set(traces.vertices_by_frame(trace)[0])
     frames = [batch for batch in log.batches()
               if any(each["event"] == "draw" and each["vertices"] in sizes for each in batch)]
@@ -73,7 +75,7 @@ def test_the_program_runs_ahead_of_the_gpu(trace, tmp_path):
     assert len(frames) == FRAMES and sum(ahead) > FRAMES // 2
 
 
-@pytest.mark.parametrize("device", ["hsw", "chv"])
+@pytest.mark.parametrize("device", ["hsw", "chv", "tgl"])
 def test_help_lists_each_counter_once_under_its_symbol(trace, tmp_path, device):
     output, log = traces.replay(trace, tmp_path, device, environment={**GBM, "GALLIUM_HUD": "help"})
     listed = [line.strip() for line in output.split("Available names:")[1].splitlines()]

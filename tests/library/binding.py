@@ -9,7 +9,7 @@ from ctypes import (POINTER, c_bool, c_char_p, c_double, c_int, c_size_t, c_uint
 
 class Status(enum.IntEnum):
     OK, BUSY, HELD, DENIED, REFUSED, REPORTS_LOST, COMPUTE_UNCOUNTED, GPU_RESET = range(8)
-    NO_MEMORY, TOO_LONG, PREEMPTED, NO_DESCRIPTORS = range(8, 12)
+    NO_MEMORY, TOO_LONG, PREEMPTED, NO_DESCRIPTORS, UNREADABLE = range(8, 13)
     NOT_READY, END, NO_DEVICE, INVALID = range(100, 104)
     TOO_SMALL, UNSUPPORTED, OTHER_PASS, BAD_FILE = range(104, 108)
 

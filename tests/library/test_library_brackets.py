@@ -10,13 +10,14 @@ from library import binding
 from library.binding import FINISHED, Status, sized
 from sim import raw_i915
 
-OA_DEVICES = ["hsw", "bdw", "chv"]
+OA_DEVICES = ["hsw", "bdw", "chv", "skl", "tgl"]
 MIXED = ["GpuCoreClocks", "EuActive", "VsThreads", "vertices", "A0", "C2"]
 # Several wraps of the fastest counters, in a tenth of a second or less.
-LONG = {"hsw": "idle_speed=1,speed=10,next_draw=1s", "bdw": "idle_speed=1,speed=200,next_draw=20s"}
+LONG = {"hsw": "idle_speed=1,speed=10,next_draw=1s", "bdw": "idle_speed=1,speed=200,next_draw=20s",
+        "icl": "idle_speed=1,speed=50,next_draw=5s"}
 
 
-@pytest.mark.parametrize("device", ["hsw", "hsw-gt3", "bdw-gt3", "chv"])
+@pytest.mark.parametrize("device", ["hsw", "hsw-gt3", "bdw-gt3", "chv", "kbl", "icl", "adl"])
 def test_every_set_gives_the_true_values(gpu, device):
     gpu.raw.set("rates=dense,foreign=100us")
     for symbol, metric_set in gpu.log.metric_sets.items():

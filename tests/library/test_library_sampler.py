@@ -37,7 +37,7 @@ def test_it_tells_which_names_it_supports(gpu, device):
     assert gpu.try_sampler(["fragments"]) == Status.UNSUPPORTED and "context" in gpu.lib.error
 
 
-@pytest.mark.parametrize("device", ["hsw", "bdw"])
+@pytest.mark.parametrize("device", ["hsw", "bdw", "skl", "icl", "tgl"])
 @pytest.mark.parametrize("options", ["", "unknowns=1,timestamp=wrap36,lose_every=4"])
 def test_now_holds_all_finished_work_of_every_process(gpu, device, options):
     sampler = gpu.try_sampler(["A0", "gpu_cycles", "gpu_time", "EuActive"])

@@ -12,7 +12,7 @@ from library.test_library_sampler import take, true_a0
 MIXED = ["GpuCoreClocks", "vertices", "gpu_time", "A0", "A32", "C2"]
 
 
-@pytest.mark.parametrize("device", ["hsw", "bdw"])
+@pytest.mark.parametrize("device", ["hsw", "bdw", "skl", "tgl"])
 @pytest.mark.parametrize("last", ["post-sync", "report"])
 def test_a_poll_never_sees_part_of_a_bracket(gpu, device, last):
     query = gpu.query(MIXED)
@@ -78,7 +78,7 @@ def reset(gpu, stops):
         time.sleep(0.001)
 
 
-@pytest.mark.parametrize("device", ["hsw", "bdw"])
+@pytest.mark.parametrize("device", ["hsw", "bdw", "skl", "tgl"])
 @pytest.mark.parametrize("stops", [0, 1])
 def test_a_foreign_reset_costs_one_bracket(gpu, device, stops):
     query = gpu.query(MIXED)
@@ -89,7 +89,7 @@ def test_a_foreign_reset_costs_one_bracket(gpu, device, stops):
     assert query.check()["C2"] and gpu.raw.state()["stream_opens"] == 1 + stops
 
 
-@pytest.mark.parametrize("device", ["hsw", "bdw"])
+@pytest.mark.parametrize("device", ["hsw", "bdw", "skl", "tgl"])
 @pytest.mark.parametrize("stops", [0, 1])
 def test_a_foreign_reset_costs_one_sample(gpu, device, stops):
     sampler = gpu.try_sampler(["A0", "gpu_cycles"])

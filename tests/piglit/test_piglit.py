@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from support import places
+from support.gl_cases import PLATFORMS
 
-OA_DEVICES = ["hsw", "bdw", "chv"]
 OLDER_DEVICES = ["snb", "ivb", "byt"]
 
 
@@ -35,7 +35,7 @@ def strict(device):
 
 
 @pytest.mark.parametrize("test", ["api", "measure"])
-@pytest.mark.parametrize("device", OA_DEVICES + OLDER_DEVICES)
+@pytest.mark.parametrize("device", PLATFORMS + OLDER_DEVICES)
 def test_amd_performance_monitor(device, test):
     result, subtests = run_piglit(f"amd_performance_monitor_{test}", device, strict(device), "-fbo")
 
@@ -44,14 +44,15 @@ def test_amd_performance_monitor(device, test):
 
 
 @pytest.mark.parametrize("test", ["api", "measure"])
-@pytest.mark.parametrize("options", ["paranoid=1", "oa_held=1"])
-def test_amd_performance_monitor_without_the_oa_unit(options, test):
-    result, _ = run_piglit(f"amd_performance_monitor_{test}", "hsw", f"fatal=1,{options}", "-fbo")
+@pytest.mark.parametrize("options", ["paranoid=1", "paranoid=1,add_set=all", "oa_held=1"])
+@pytest.mark.parametrize("device", ["hsw", "tgl"])
+def test_amd_performance_monitor_without_the_whole_oa_unit(device, options, test):
+    result, _ = run_piglit(f"amd_performance_monitor_{test}", device, f"fatal=1,{options}", "-fbo")
 
     assert result == "pass"
 
 
 # On the older GPUs it fails before it reaches the extension, with stock Mesa too.
-@pytest.mark.parametrize("device", OA_DEVICES)
+@pytest.mark.parametrize("device", PLATFORMS)
 def test_intel_performance_query_issue_2235(device):
     assert run_piglit("intel_performance_query-issue_2235", device, strict(device))[0] == "pass"

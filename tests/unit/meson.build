@@ -14,11 +14,11 @@ dep_sanitized_core = declare_dependency(
   dependencies : [dep_oa_core_headers, dependency('cmocka')],
 )
 
-foreach name : ['context', 'history', 'mdapi', 'records', 'report', 'select', 'sum']
+foreach name : ['context', 'history', 'mdapi', 'records', 'report', 'select', 'stream_owner', 'sum']
   executable(name, f'test_@name@.c', dependencies : dep_sanitized_core)
 endforeach
 
-foreach verx10 : ['60', '70', '75', '80']
+foreach verx10 : ['60', '70', '75', '80', '90', '110', '120']
   executable(
     f'snapshot_@verx10@',
     'test_snapshot.c',

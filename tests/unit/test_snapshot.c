@@ -34,10 +34,13 @@ static _Alignas(64) uint8_t memory[1024];
 static struct oa_device
 this_device(void)
 {
-   return device_of(GFX_VERx10 == 60   ? SANDY_BRIDGE
-                    : GFX_VERx10 == 70 ? IVY_BRIDGE
-                    : GFX_VERx10 == 75 ? HASWELL_GT2
-                                       : BROADWELL);
+   return device_of(GFX_VERx10 == 60    ? SANDY_BRIDGE
+                    : GFX_VERx10 == 70  ? IVY_BRIDGE
+                    : GFX_VERx10 == 75  ? HASWELL_GT2
+                    : GFX_VERx10 == 80  ? BROADWELL
+                    : GFX_VERx10 == 90  ? SKYLAKE
+                    : GFX_VERx10 == 110 ? ICE_LAKE
+                                        : TIGER_LAKE);
 }
 
 static uint64_t
@@ -64,14 +67,27 @@ commands_are_mesas(void **state)
          .register_mask = oa_device_register_bit(&device, 0x2310),
          .gauges = &gauge,
          .gauge_count = 1,
+         .global_counters = GFX_VER == 12,
+         .clocks = GFX_VER >= 9,
       });
    const uint64_t values = GPU_ADDRESS + VALUES_B;
 
-   uint32_t expected[64] = {0}, *next = expected;
+   /* After the register and the gauge: Gen12's clock, 8 B and 8 C counters. */
+   const unsigned global_count = GFX_VER == 12 ? 17 : 0;
+   const uint64_t clocks = values + 28 + UINT64_C(4) * global_count;
+
+   uint32_t expected[256] = {0}, *next = expected;
 #if GFX_VER == 6
    EXPECT(PIPE_CONTROL, .CommandStreamerStallEnable = true,
           .StallAtPixelScoreboard = true);
 #endif
+   if (GFX_VER >= 9) {
+      EXPECT(PIPE_CONTROL, .CommandStreamerStallEnable = true);
+      EXPECT(MI_STORE_REGISTER_MEM, .RegisterAddress = 0x23a8,
+             .MemoryAddress = clocks + offsetof(struct oa_clocks, context));
+      EXPECT(MI_STORE_REGISTER_MEM, .RegisterAddress = 0x2358,
+             .MemoryAddress = clocks + offsetof(struct oa_clocks, wall));
+   }
    EXPECT(PIPE_CONTROL, .CommandStreamerStallEnable = true,
           .PostSyncOperation = WriteTimestamp, .Address = values,
           .DestinationAddressType = GFX_VER == 6 ? DAT_GGTT : DAT_PPGTT);
@@ -89,15 +105,27 @@ commands_are_mesas(void **state)
           .MemoryAddress = values + 20);
    EXPECT(MI_STORE_REGISTER_MEM, .RegisterAddress = gauge,
           .MemoryAddress = values + 24);
+   for (uint64_t i = 0; i < global_count; i++)
+      EXPECT(MI_STORE_REGISTER_MEM, .RegisterAddress = 0xda90 + 4 * i,
+             .MemoryAddress = values + 28 + 4 * i);
+   if (GFX_VER >= 9) {
+      EXPECT(MI_STORE_REGISTER_MEM, .RegisterAddress = 0x2358,
+             .MemoryAddress = clocks + 8 + offsetof(struct oa_clocks, wall));
+      EXPECT(MI_STORE_REGISTER_MEM, .RegisterAddress = 0x23a8,
+             .MemoryAddress = clocks + 8 + offsetof(struct oa_clocks, context));
+   }
    EXPECT(MI_STORE_DATA_IMM, .Address = values + 8, .ImmediateData = 1);
 
-   uint32_t commands[64] = {0};
+   uint32_t commands[256] = {0};
    oa_snapshot_emit(&device, &snapshot, 77, commands, address_of, NULL);
 
    assert_memory_equal(commands, expected, sizeof(commands));
    assert_int_equal(oa_snapshot_commands_B(&device, &snapshot.layout),
                     4 * (next - expected));
-   assert_int_equal(oa_snapshot_values_B(&snapshot.layout), 32);
+   assert_int_equal(oa_snapshot_values_B(&snapshot.layout), GFX_VER == 12 ? 112
+                                                            : GFX_VER >= 9
+                                                               ? 48
+                                                               : 32);
 }
 
 static void

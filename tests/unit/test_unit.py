@@ -10,7 +10,7 @@ from support import places
 
 SOURCES = sorted(path.stem.removeprefix("test_") for path in Path(__file__).parent.glob("test_*.c"))
 PROGRAMS = [name for name in SOURCES if name != "snapshot"] + [
-    f"snapshot_{verx10}" for verx10 in (60, 70, 75, 80)
+    f"snapshot_{verx10}" for verx10 in (60, 70, 75, 80, 90, 110, 120)
 ]
 
 

@@ -26,6 +26,9 @@ enum pci_id {
    HASWELL_GT3 = 0x0422,
    BROADWELL = 0x1612,
    CHERRYVIEW = 0x22b0,
+   SKYLAKE = 0x1912,
+   ICE_LAKE = 0x8a52,
+   TIGER_LAKE = 0x9a49,
 };
 
 #define GHZ UINT64_C(1000000000)

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "util/u_math.h"
 
@@ -50,6 +51,36 @@ insert_by_size(struct oa_pipe_intel_queries *queries,
         place--)
       queries->types[place] = queries->types[place - 1];
    queries->types[place] = type;
+}
+
+/* Gen12 has too many small sets for that. The smallest, Intel's test set first,
+ * then give way. They move no further than they must, because apitrace looks a
+ * name up in the last query that has it.
+ */
+static void
+let_smallest_sets_give_way(struct oa_pipe_intel_queries *queries)
+{
+   struct oa_pipe_intel_query_type *types = queries->types;
+   unsigned surplus = 0, last_refused = 0;
+
+   for (unsigned i = 0; i < queries->count; i++) {
+      const unsigned id = i + 1;
+      if (id >= types[i].counter_count) {
+         surplus = MAX2(surplus, id + 1 - types[i].counter_count);
+         last_refused = i;
+      }
+   }
+
+   for (unsigned i = 0; surplus && i < last_refused;) {
+      const struct oa_pipe_intel_query_type type = types[i];
+      if (type.request.preferred_set == OA_NO_SET) {
+         i++;
+         continue;
+      }
+      memmove(&types[i], &types[i + 1], (last_refused - i) * sizeof(type));
+      types[last_refused] = type;
+      surplus--;
+   }
 }
 
 static void
@@ -104,6 +135,7 @@ oa_pipe_intel_queries_create(const struct oa_gpu *gpu)
                         .data_B = oa_mdapi_report_B(device),
                      });
    }
+   let_smallest_sets_give_way(queries);
    return queries;
 }
 

@@ -136,7 +136,7 @@ measure(const struct crocus_perf_query *query, const void *memory,
    const struct oa_device *core = &query->device->core;
    struct bracket bracket;
    struct oa_totals long_counts;
-   bool clock_is_fast = false;
+   unsigned rates_ruled_out = 0;
 
    *sum = (struct oa_sum){0};
    const enum crocus_perf_status status =
@@ -148,7 +148,7 @@ measure(const struct crocus_perf_query *query, const void *memory,
    }
 
    *outcome = first_outcome(query, bracket.head);
-   oa_interval_check_switch(core, &bracket.interval, &clock_is_fast, outcome);
+   oa_interval_check_switch(core, &bracket.interval, &rates_ruled_out, outcome);
 
    const bool lacks_report =
       query->reader && !(oa_snapshot_has_report(&bracket.begin) &&

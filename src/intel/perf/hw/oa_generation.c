@@ -28,6 +28,9 @@ const struct oa_report_format oa_format_gen8 = {
    .narrow_inputs = OA_INPUT_NARROW_A,
 };
 
+#define GEN8_FILTERED_ID  0x1fffff
+#define GEN11_FILTERED_ID (0x7fe << 5)
+
 #define GEN6_TO_GEN8                                                           \
    .timestamp_hz = 12500000, .top_gpu_hz = 1400000000, .subslice_bits = 3
 
@@ -69,6 +72,7 @@ static const struct oa_generation gen8 = {
    .address_bits = 48,
    .format = &oa_format_gen8,
    .mdapi_version = OA_MDAPI_GEN8,
+   .filtered_context_id = GEN8_FILTERED_ID,
    .has_oa_pointers = true,
    .frequency_mask = BITFIELD_RANGE(7, 7),
    .frequency_unit = 150,
@@ -97,6 +101,7 @@ static const struct oa_generation gen9 = {
    .verx10 = 90,
    .subslice_bits = 3,
    .format = &oa_format_gen8,
+   .filtered_context_id = GEN8_FILTERED_ID,
 };
 
 static const struct oa_generation gen11 = {
@@ -104,6 +109,7 @@ static const struct oa_generation gen11 = {
    .verx10 = 110,
    .subslice_bits = 8,
    .format = &oa_format_gen8,
+   .filtered_context_id = GEN11_FILTERED_ID,
    /* IGT takes the first, and the kernel the second. */
    .slow_context_hz = 12500000,
    .fast_context_hz = 13750000,
@@ -116,6 +122,7 @@ static const struct oa_generation gen12 = {
    .top_gpu_hz = 1700000000,
    .subslice_bits = 8,
    .format = &oa_format_gen8,
+   .filtered_context_id = GEN11_FILTERED_ID,
    .counts_one_context = true,
    .reports_per_context = true,
 };

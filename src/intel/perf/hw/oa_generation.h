@@ -40,7 +40,7 @@ struct oa_generation {
 
    /* The GPU can switch to another context in the middle of a batch. */
    bool preempts;
-   /* CTX_TIMESTAMP has one of these two rates; 0: that of TIMESTAMP. */
+   /* CTX_TIMESTAMP has the rate of TIMESTAMP, or else one of these. */
    uint32_t slow_context_hz, fast_context_hz;
 
    /* OA_FREQUENCY_REGISTER's field, and its unit in thirds of a MHz. */
@@ -50,6 +50,9 @@ struct oa_generation {
    /* The OA unit; the rest means nothing if "format" is NULL. */
    const struct oa_report_format *format;
    enum oa_mdapi_version mdapi_version;
+   /* What the kernel calls a stream's one context in reports, without the GuC.
+    */
+   uint32_t filtered_context_id;
    /* A stream for one context counts nothing else, and needs no privilege. */
    bool counts_one_context;
    /* A report command gets the counters of its own context (OAR), and only if

@@ -59,8 +59,7 @@ clock_lag(const struct oa_device *device, uint64_t context_hz,
       oa_ticks_wrap(oa_ticks_near(to.wall, oa_snapshot_ticks(end, false)) -
                     oa_ticks_near(from.wall, oa_snapshot_ticks(begin, false)));
 
-   return (uint32_t)oa_scale(wall_ticks, context_hz ? context_hz : wall_hz,
-                             wall_hz) -
+   return (uint32_t)oa_scale(wall_ticks, context_hz, wall_hz) -
           (to.context - from.context);
 }
 
@@ -68,40 +67,61 @@ clock_lag(const struct oa_device *device, uint64_t context_hz,
  * context's clock on the inside, so slow stores cannot make it seem faster.
  */
 static bool
-shows_fast_clock(const struct oa_device *device,
-                 const struct oa_interval *interval)
+shows_faster_clock(const struct oa_device *device,
+                   const struct oa_interval *interval, uint64_t context_hz)
 {
-   const uint64_t slow_hz = device->generation->slow_context_hz;
    const struct oa_snapshot *begin = interval->begin;
 
    return (begin->layout.calibration &&
-           clock_lag(device, slow_hz, begin, OA_CLOCKS_CALIBRATION, begin,
+           clock_lag(device, context_hz, begin, OA_CLOCKS_CALIBRATION, begin,
                      OA_CLOCKS_LEADING) < -CLOCK_SLACK_TICKS) ||
           (begin->values != interval->end->values &&
-           clock_lag(device, slow_hz, begin, OA_CLOCKS_TRAILING, interval->end,
-                     OA_CLOCKS_LEADING) < -CLOCK_SLACK_TICKS);
+           clock_lag(device, context_hz, begin, OA_CLOCKS_TRAILING,
+                     interval->end, OA_CLOCKS_LEADING) < -CLOCK_SLACK_TICKS);
+}
+
+/* The slowest of the rates in question that the intervals so far allow, or 0 if
+ * they have ruled out all.
+ */
+static uint64_t
+context_clock_hz(const struct oa_device *device,
+                 const struct oa_interval *interval, unsigned *ruled_out)
+{
+   const struct oa_generation *generation = device->generation;
+   const uint64_t wall_hz = device->metrics.variables.timestamp_hz;
+   const uint64_t rates_hz[] = {
+      generation->slow_context_hz,
+      generation->fast_context_hz,
+      MAX2(generation->fast_context_hz, wall_hz),
+   };
+
+   if (!generation->fast_context_hz)
+      return wall_hz;
+
+   /* In a longer one, a lag could wrap and pass for a lead. */
+   while (*ruled_out < ARRAY_SIZE(rates_hz) &&
+          oa_interval_ticks(interval) < INT32_MAX / 2 &&
+          shows_faster_clock(device, interval, rates_hz[*ruled_out]))
+      ++*ruled_out;
+   return *ruled_out < ARRAY_SIZE(rates_hz) ? rates_hz[*ruled_out] : 0;
 }
 
 void
 oa_interval_check_switch(const struct oa_device *device,
                          const struct oa_interval *interval,
-                         bool *clock_is_fast, struct oa_outcome *outcome)
+                         unsigned *rates_ruled_out, struct oa_outcome *outcome)
 {
-   const struct oa_generation *generation = device->generation;
-
    if (!interval->wanted.clocks)
       return;
-   if (generation->fast_context_hz && !*clock_is_fast)
-      *clock_is_fast = shows_fast_clock(device, interval);
 
-   const int32_t lag = clock_lag(device,
-                                 *clock_is_fast ? generation->fast_context_hz
-                                                : generation->slow_context_hz,
-                                 interval->begin, OA_CLOCKS_LEADING,
-                                 interval->end, OA_CLOCKS_TRAILING);
-   if (lag > CLOCK_SLACK_TICKS || lag < -CLOCK_LEAD_TICKS)
+   const uint64_t context_hz =
+      context_clock_hz(device, interval, rates_ruled_out);
+   const int32_t lag =
+      clock_lag(device, context_hz, interval->begin, OA_CLOCKS_LEADING,
+                interval->end, OA_CLOCKS_TRAILING);
+   if (!context_hz || lag > CLOCK_SLACK_TICKS || lag < -CLOCK_LEAD_TICKS)
       oa_outcome_lose(outcome, OA_STATUS_PREEMPTED,
-                      oa_generation_shared_inputs(generation));
+                      oa_generation_shared_inputs(device->generation));
 }
 
 static bool

@@ -27,12 +27,13 @@ bool oa_interval_is_long(const struct oa_device *device,
                          const struct oa_interval *interval);
 
 /* Flags the outcome if the GPU switched to another context in between.
- * *clock_is_fast starts as false, and keeps what intervals have shown of the
+ * *rates_ruled_out starts as 0, and keeps what intervals have shown of the
  * context clock's rate.
  */
 void oa_interval_check_switch(const struct oa_device *device,
                               const struct oa_interval *interval,
-                              bool *clock_is_fast, struct oa_outcome *outcome);
+                              unsigned *rates_ruled_out,
+                              struct oa_outcome *outcome);
 
 /* Gen12's two units answer a batch even while they are off. */
 

@@ -7,12 +7,6 @@
 
 #include "util/macros.h"
 
-/* From stock Mesa the library always gets the id that the kernel gives to the
- * one context of a filtered stream. In an unfiltered one, reports carry a tag
- * that means nothing.
- */
-#define MEASURED_CONTEXT_ID 0x1fffff
-
 enum source {
    ZERO,
    TIME_NS,
@@ -188,7 +182,10 @@ field_value(const struct oa_device *device, const struct oa_sum *sum,
    case FREQUENCY_HZ:
       return oa_device_frequency_hz(device, sum->last_gauge);
    case CONTEXT:
-      return MEASURED_CONTEXT_ID;
+      /* The library is used to a filtered stream. In any other, reports carry
+       * a tag that means nothing.
+       */
+      return device->generation->filtered_context_id;
    case SPANS:
       return totals->spans;
    case ZERO:

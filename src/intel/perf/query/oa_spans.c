@@ -68,7 +68,7 @@ struct oa_spans {
    uint32_t report_id;
 
    unsigned calibrations;
-   bool clock_is_fast; /* see oa_interval_check_switch() */
+   unsigned rates_ruled_out; /* see oa_interval_check_switch() */
 };
 
 #define for_each_slot(slot)                                                    \
@@ -448,8 +448,8 @@ add_up(struct oa_spans *spans, struct oa_span *span)
          flag(measurement, OA_STATUS_COMPUTE_UNCOUNTED);
    }
    if (adds)
-      oa_interval_check_switch(spans->device, &interval, &spans->clock_is_fast,
-                               outcome);
+      oa_interval_check_switch(spans->device, &interval,
+                               &spans->rates_ruled_out, outcome);
 
    interval.wanted.report = span->with_reports;
    oa_interval_narrow(&interval, outcome);

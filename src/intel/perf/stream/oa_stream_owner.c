@@ -88,7 +88,8 @@ struct oa_reader {
    unsigned unsubmitted_count;
    unsigned submitting_count; /* of those; it cannot wait for them itself */
    bool keeps_open;
-   int64_t retained_ticks; /* the history after this time is kept for it */
+   struct oa_filter context; /* for which it acquired the stream last */
+   int64_t retained_ticks;   /* the history after this time is kept for it */
 };
 
 enum batch_state {
@@ -440,16 +441,24 @@ is_in_use(const struct oa_stream_owner *owner, const struct oa_reader *asking)
    return false;
 }
 
-/* Gives the hold to a context that is served without it, if no other needs it.
- * The library's users have batches that nobody can wait for.
+/* Not in the library, whose users have batches that nobody can wait for. */
+static bool
+hold_can_move(const struct oa_reader *reader)
+{
+   return reader->fences && reader->context.key &&
+          oa_filter_only_holds(reader->owner->stream.device);
+}
+
+/* Gives the hold to a reader that is served without it, if no other needs it.
  */
 static void
-move_hold(struct oa_stream_owner *owner, const struct oa_filter *context)
+move_hold(const struct oa_reader *reader)
 {
+   struct oa_stream_owner *owner = reader->owner;
+   const struct oa_filter *context = &reader->context;
    struct oa_filter *holder = &owner->loaded.params.filter;
 
-   if (!context->key || !oa_filter_only_holds(owner->stream.device) ||
-       !owner->closes_when_idle)
+   if (!hold_can_move(reader))
       return;
 
    const int64_t now_ns = os_time_get_nano();
@@ -536,12 +545,13 @@ oa_reader_acquire(struct oa_reader *reader,
    }
 
    lock_for_switch(owner);
+   reader->context = request->filter;
    if (serves(owner, request, mdapi_id)) {
       /* A client that measures draw after draw pays for this only now and then.
        */
       if (list_is_empty(&owner->batches) || is_check_due(owner))
          look_for_reset(owner);
-      move_hold(owner, &request->filter);
+      move_hold(reader);
       status = keep_running(reader);
    } else if (is_in_use(owner, reader)) {
       status = OA_STATUS_BUSY;
@@ -653,6 +663,11 @@ oa_reader_destroy(struct oa_reader *reader)
    struct oa_stream_owner *owner = reader->owner;
    lock_for_switch(owner);
    list_del(&reader->link);
+   if (hold_can_move(reader) &&
+       reader->context.key == owner->loaded.params.filter.key) {
+      owner->loaded.params.filter = (struct oa_filter){0};
+      owner->hold_used_ns -= HOLD_KEPT_NS;
+   }
    close_if_unwanted(owner);
    trim_history(owner);
    unlock_after_switch(owner);
@@ -701,8 +716,10 @@ oa_reader_before_submit(struct oa_reader *reader, struct oa_stream_batch *batch,
       simple_mtx_unlock(&owner->switch_lock);
    }
 
-   if (batch && !reader->submitting_count)
+   if (batch && !reader->submitting_count) {
+      move_hold(reader);
       status = lock_and_keep_running(reader);
+   }
 
    *mark = owner->stream.now_ticks;
    if (batch) {

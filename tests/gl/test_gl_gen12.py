@@ -1,0 +1,150 @@
+# SPDX-License-Identifier: MIT
+"""Gen12's report command reads a unit that counts one context, and gives zeros anywhere else."""
+
+import pytest
+
+from support.gl_cases import (COMPUTE, FAST, INVOCATIONS, RENDER, STATISTICS_GROUP, VERTICES,
+                              full_monitor, measure_draw)
+from support.true_values import Status
+
+THREADS = "VS Threads Dispatched"
+UNPRIVILEGED = "paranoid=1,add_set=all"
+
+
+@pytest.fixture(params=[("tgl", 0), ("adl", 1)], ids=lambda each: "{}-unknowns{}".format(*each))
+def boot(request, start):
+    device, unknowns = request.param
+    return lambda options="": start(
+        device, f"unknowns={unknowns},oag_reads_refused=0,rates=dense,{options}")
+
+
+def blank_reports(client):
+    return [event for event in client.log.events("rpc") if event["zeroed"]]
+
+
+def test_compute_costs_the_per_context_counters_and_leaves_the_rest(boot):
+    client = boot()
+    gl = client.context()
+    with gl.monitor("CS Threads Dispatched", THREADS, INVOCATIONS, VERTICES) as monitor:
+        gl.draw()
+        gl.dispatch()
+
+    result = monitor.check(Status.COMPUTE_UNCOUNTED)
+    assert result[INVOCATIONS] and result[VERTICES] and result["gpu_time"]
+    measure_draw(gl, COMPUTE).check()
+    assert blank_reports(client) == []
+
+
+def test_compute_is_counted_by_the_global_counters(boot):
+    gl = boot().context()
+    with gl.monitor("B0", "C0", INVOCATIONS) as monitor:
+        gl.draw()
+        gl.dispatch()
+
+    result = monitor.check()
+    assert result["B0"] and result[INVOCATIONS] and result["Span Count"] == 2
+
+
+def test_a_barrier_is_no_compute(boot):
+    gl = boot().context()
+    gl.dispatch()
+    with full_monitor(gl) as monitor:
+        gl.draw()
+        gl.barrier()
+    monitor.check()
+
+
+def test_a_second_context_is_busy_and_then_gets_its_turn(boot):
+    client = boot()
+    first, second = client.context(), client.context()
+    with full_monitor(first) as holder:
+        first.draw()
+        assert measure_draw(second).check(Status.BUSY)[VERTICES] > 0
+    first.flush()
+
+    measure_draw(second).check()
+    holder.check()
+    measure_draw(first).check()
+    assert blank_reports(client) == []
+
+
+def test_global_counters_that_a_batch_cannot_read_never_pass_as_zeros(boot):
+    client = boot("oag_reads_refused=1")
+    gl = client.context()
+    for _ in range(3):
+        assert measure_draw(gl).check(Status.UNREADABLE)[THREADS] > 0
+    with gl.monitor(THREADS) as monitor:
+        gl.draw()
+
+    monitor.check()
+    assert client.state()["stream_opens"] <= 2
+
+
+@pytest.mark.parametrize("reset", ["foreign_reset=1", "full_reset=1"])
+@pytest.mark.parametrize("stops", [0, 1])
+def test_another_processs_reset_costs_at_most_one_measurement(boot, reset, stops):
+    client = boot(f"reset_stops_oa={stops}")
+    gl = client.context()
+    measure_draw(gl).check()
+    client.set(reset)
+    gl.draw()
+    gl.finish()
+
+    measure_draw(gl).check(*[Status.EXACT] + [Status.REPORTS_LOST, Status.UNREADABLE] * stops)
+    measure_draw(gl).check()
+
+
+def test_a_span_is_exact_up_to_the_wrap_of_what_it_needs_and_flagged_beyond(boot):
+    """The stream's reports are of the other unit, so they cannot bridge a wrap."""
+    client = boot(f"{FAST},rates=worst,heartbeat=0")
+    gl = client.context()
+    statuses = {name: [] for name in ("A0", "A32", "B0")}
+    for step in range(16):
+        for name, seen in statuses.items():
+            client.set(f"next_draw={int(100 * 1.3**step)}ms")
+            with gl.monitor(name) as monitor:
+                gl.draw()
+            seen.append(monitor.check(Status.EXACT, Status.REPORTS_LOST).status)
+
+    for name, seen in statuses.items():
+        assert seen == sorted(seen) and seen[0] != seen[-1], name
+    assert statuses["A0"].count(Status.EXACT) > statuses["A32"].count(Status.EXACT)
+
+
+def test_a_long_measurement_of_short_batches_is_exact(boot):
+    gl = boot(f"{FAST},rates=worst,draw_time=200ms").context()
+    with full_monitor(gl) as monitor:
+        gl.draw(times=150, flush=True)
+
+    assert monitor.check()["GPU Time Elapsed"] // 10**9 == 30
+
+
+def test_an_unprivileged_user_gets_the_a_counters_of_the_sets_in_the_kernel(boot):
+    client = boot(UNPRIVILEGED)
+    gl = client.context()
+    listed = gl.groups[client.log.metric_sets[RENDER].name].counters
+
+    assert measure_draw(gl).check()[THREADS] > 0
+    assert "EU Active" in listed and "GTI Read Throughput" not in listed
+    (stream,) = client.log.events("stream_open")
+    assert stream["ctx"] and not stream["samples"] and not stream["hold"]
+
+
+def test_preemption_spares_an_unprivileged_users_a_counters(boot):
+    gl = boot(f"{UNPRIVILEGED},rival=1ms,draw_time=5ms").context()
+    with gl.monitor(THREADS, "Result Status", status=False) as alone:
+        with full_monitor(gl) as timed:
+            gl.draw()
+
+    threads = timed.check(Status.PREEMPTED)[THREADS]
+    assert threads > 0 and alone.read() == {THREADS: threads, "Result Status": Status.EXACT}
+
+
+def test_without_a_set_in_the_kernel_an_unprivileged_user_has_the_statistics(boot):
+    client = boot("paranoid=1")
+    gl = client.context()
+    with gl.monitor(*gl.groups[STATISTICS_GROUP].listed) as monitor:
+        gl.draw()
+
+    assert monitor.check()[VERTICES] > 0
+    assert client.log.metric_sets[RENDER].name not in gl.groups

@@ -21,7 +21,7 @@ SWITCHES = {
     "icl": {"context-clock-fast": "ctx_timestamp_fast",
             "restart-zeroes-counters": "restart_zeroes", **ON_PREEMPTING},
     "adl": {"oar-clock-global": "oar_clock_global", "oag-reads-refused": "oag_reads_refused",
-            **ON_PREEMPTING},
+            "oag-clock-hidden": "oag_clock_hidden", **ON_PREEMPTING},
     "ilk": {"register-store-dropped": "gen4_srm_dropped",
             "timestamp-in-upper-dword": "gen4_slow_timestamp"},
 }
@@ -49,7 +49,9 @@ def test_it_passes_a_sound_device_and_answers_each_unknown(device, tmp_path):
         if preempts:
             # Their simulated kernel is Linux 6.12, which always holds the newest report back.
             assert answers.pop("newest-report-waits") == "yes"
-        assert answers == {question: "yes" if own == switch else "no"
+        # Refused reads hide the clock too.
+        in_effect = {switch, "oag_clock_hidden" if switch == "oag_reads_refused" else switch}
+        assert answers == {question: "yes" if own in in_effect else "no"
                            for question, own in SWITCHES[device].items()}
         # Nothing that could hang a GPU: only the one batch that is demoted on purpose.
         assert [each["kind"] for each in log.events("violation")] == ["demoted"] * (device == "hsw")

@@ -34,8 +34,9 @@ def check_installation(tmp_path):
 
         run(command, "--simulate", "tgl", "replay", "-c", "vertices,VsThreads", "-o", "iris.csv",
             trace, cwd=folder, env=environment)
-        assert [(row["vertices"], row["VsThreads"])
-                for row in profiling.read_csv(folder / "iris.csv")] == [("30", "4"), ("33", "5")] * 2
+        rows = profiling.read_csv(folder / "iris.csv")
+        assert [(row["vertices"], row["VsThreads"]) for row in rows] == [
+            ("30", "4"), ("33", "5")] * 2
 
         (package_file,) = root.glob("**/pkgconfig/crocus-perf.pc")
         libdir = package_file.parents[1]

@@ -11,7 +11,7 @@ from sim.raw_i915 import (
 )
 
 CLOCK, VS_THREADS, FIRST_B = 3, 4 + 1, 48
-OAG_B0, GPR, PS_INVOCATIONS = 0xDA94, 0x2600, 0x2348
+OAG_CLOCK, OAG_B0, GPR, PS_INVOCATIONS = 0xDA90, 0xDA94, 0x2600, 0x2348
 VALID = 1 << 16
 
 
@@ -176,6 +176,15 @@ def test_b_and_c_come_from_oag_while_it_runs(boot, options, changes, counts):
     (draw,) = gpu.log("draw")
     assert delta(gpu.report(2), gpu.report(3), 0) == draw["b"][0] * counts
     assert delta(gpu.report(0), gpu.report(1), FIRST_B) != draw["b"][0] > 0
+
+
+@pytest.mark.parametrize("on", [0, 1])
+def test_oag_clock_hidden(boot, on):
+    gpu = boot("tgl", f"draw_time=1ms,mhz=500,oag_clock_hidden={on}")
+    ctx, _ = filtered(gpu, {})
+    gpu.run([*gpu.store(OAG_CLOCK, 512), *gpu.measured(gpu.draw(3)), *gpu.store(OAG_CLOCK, 768)],
+            ctx=ctx, ring=0)
+    assert delta(gpu.report(2), gpu.report(3), 0) == pytest.approx(0 if on else 500_000, rel=0.02)
 
 
 @pytest.mark.parametrize("on", [0, 1])

@@ -51,7 +51,7 @@ struct options {
    uint64_t newest_waits, idle_stops_clock, resubmit_report;
    uint64_t rpc_lands_late, reset_stops_oa, foreign_rpc_hangs;
    uint64_t stall_misses_statistics;
-   uint64_t a32_doubles, oar_clock_global, oag_reads_refused;
+   uint64_t a32_doubles, oar_clock_global, oag_reads_refused, oag_clock_hidden;
    uint64_t ctx_timestamp_fast, ctx_timestamp_jitter, quick_switch;
    uint64_t ctx_timestamp_crystal;
    uint64_t gen4_shared_statistics, gen4_srm_dropped, gen4_slow_timestamp;

@@ -127,7 +127,8 @@ register_read(uint32_t reg)
    if (reg >= REG_OAG_B && reg < REG_OAG_B + 16 * 4 && verx10 >= 120 &&
        !options.oag_reads_refused)
       return read_counter(COUNTER_B + (reg - REG_OAG_B) / 4);
-   if (reg == REG_OAG_CLOCK && verx10 >= 120 && !options.oag_reads_refused)
+   if (reg == REG_OAG_CLOCK && verx10 >= 120 && !options.oag_reads_refused &&
+       !options.oag_clock_hidden)
       return read_counter(COUNTER_CLOCK);
    if (reg == REG_RPSTAT1)
       return read_frequency();

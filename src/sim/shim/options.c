@@ -217,6 +217,7 @@ static const struct key keys[] = {
    {FIELD(a32_doubles, UNKNOWN)},
    {FIELD(oar_clock_global, UNKNOWN)},
    {FIELD(oag_reads_refused, UNKNOWN)},
+   {FIELD(oag_clock_hidden, UNKNOWN)},
    {FIELD(ctx_timestamp_fast, UNKNOWN)},
    {FIELD(ctx_timestamp_jitter, UNKNOWN)},
    {FIELD(quick_switch, UNKNOWN)},

@@ -17,10 +17,12 @@
 
 #include "bench.h"
 
-#define OAG_B0_REGISTER   0xda94
-#define OAG_B_AND_C_COUNT 16
-#define RPSTAT1_REGISTER  0xa01c
-#define UNWRITTEN         0xdeadbeef
+#define OAG_CLOCK_REGISTER 0xda90
+#define OAG_CLOCK_IDLE_DW  1000
+#define OAG_B0_REGISTER    0xda94
+#define OAG_B_AND_C_COUNT  16
+#define RPSTAT1_REGISTER   0xa01c
+#define UNWRITTEN          0xdeadbeef
 
 #define REPORT_B         256
 #define TIMESTAMP_DW     1
@@ -316,6 +318,24 @@ try_oag_registers(struct experiment *experiment)
           OAG_B_AND_C_COUNT);
 }
 
+/* The core tells by this register whether a reset has stopped the unit. */
+static void
+try_oag_clock(struct experiment *experiment)
+{
+   uint32_t *stored = bench_memory(experiment->bench, 0);
+
+   stored[0] = stored[1] = 0;
+   bench_store_register(experiment->bench, OAG_CLOCK_REGISTER, 0);
+   bench_idle(experiment->bench, OAG_CLOCK_IDLE_DW);
+   bench_store_register(experiment->bench, OAG_CLOCK_REGISTER, 4);
+   if (!run(experiment, BENCH_OWN))
+      return;
+
+   const bool runs = stored[0] != stored[1];
+   ANSWER(experiment, !runs && stored[0] ? UNCLEAR : yes_or_no(!runs),
+          "it read %" PRIu32 " and then %" PRIu32, stored[0], stored[1]);
+}
+
 enum stream_need {
    NO_STREAM,
    ANY_STREAM,
@@ -349,6 +369,7 @@ static const struct unknown {
    {"oa-pointers-hidden", 80, 80, ANY_STREAM, try_oa_pointers},
    {"oar-clock-global", 120, 120, CONTEXT_STREAM, try_context_clock},
    {"oag-reads-refused", 120, 120, TEST_STREAM, try_oag_registers},
+   {"oag-clock-hidden", 120, 120, TEST_STREAM, try_oag_clock},
    {"register-store-dropped", 40, 50, NO_STREAM, try_gen4_store},
    {"timestamp-in-upper-dword", 40, 50, NO_STREAM, try_gen4_timestamp},
 };

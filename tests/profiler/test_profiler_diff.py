@@ -154,6 +154,19 @@ def test_a_metric_may_be_null_in_a_few_frames(results, nulls, status):
         assert ("in 3 of 9 frames" in process.stderr) == bool(status)
 
 
+@pytest.mark.parametrize("providers, status", [(["timer query"], 2), ([], 0)])
+def test_a_cost_that_failed_in_both_runs_is_no_pass(results, providers, status):
+    """Unless no provider had it, as fragments in GLES."""
+    def add_empty_column(data):
+        data["metrics"].append({**data["metrics"][1], "name": "gpu_time", "providers": providers})
+        for each in data["frames"] + data["rows"]:
+            each["values"]["gpu_time"] = None
+
+    name = edited(results, "failed.json", add_empty_column)
+    process = results.call("diff", name, name, "--fail-above", 5, status=status)
+    assert ("no value of 'gpu_time'" in process.stderr) == bool(status)
+
+
 def test_a_cost_that_is_gone_is_no_pass(profiler):
     profiler.cook("-c vertices,fragments", "2 fill", output="before.json")
     profiler.cook("-c vertices", "2 fill", output="after.json")
@@ -169,6 +182,11 @@ def test_a_gate_on_a_modelled_metric_says_so(profiler):
     assert re.search(r"modelled.*: fragments$", process.stderr, re.MULTILINE)
     assert re.search(r"^fragments .* modelled$", process.stdout, re.MULTILINE)
     assert not profiler.call(*gate, "-c", "vertices").stderr
+
+    for triangles in (1, 2):
+        profiler.cook("-c fragments", f"2 fill={triangles}", device="hsw",
+                      output=f"{triangles}.json")
+    assert "programs whose modelled fragments" in profiler.call("diff", "1.json", "2.json").stdout
 
 
 def with_times(results, name, runs):

@@ -190,13 +190,14 @@ gate_judge(struct gate *gate, const struct series *before,
    change.is_within_noise =
       change.noise_percent > 0 && fabs(change.percent) <= change.noise_percent;
 
-   /* A column that neither run could fill, as fragments in GLES, is no loss. */
-   const bool has_any_value = before->runs->len || after->runs->len;
+   /* A column that no provider had, as fragments in GLES, is no loss. */
+   const bool was_measured =
+      before->runs->len || after->runs->len || before->metric->providers;
    const bool is_minor =
       before->is_minor && (after->is_minor || !after->metric);
    if (!isnan(gate->limit_percent) &&
        (gate->judges_all ||
-        (is_cost(before->metric) && has_any_value && !is_minor)))
+        (is_cost(before->metric) && was_measured && !is_minor)))
       judge(gate, &change);
    else if (!after->metric)
       g_ptr_array_add(gate->remarks, g_strdup_printf("%s has no metric '%s'",

@@ -170,8 +170,9 @@ movers_find(const struct side *before, const struct side *after)
       metric && strcmp(symbol, member_text(second, "ranked_by")) == 0 &&
       before->profile.options.level == after->profile.options.level;
 
-   json_t *movers = json_pack("{ss ss}", "ranked_by", symbol, "unit",
-                              metric ? metric->unit : "");
+   json_t *movers = json_pack("{ss ss ss*}", "ranked_by", symbol, "unit",
+                              metric ? metric->unit : "", "origin",
+                              metric ? origin_names[metric->origin] : NULL);
    for (unsigned i = 0; i < G_N_ELEMENTS(kinds); i++)
       json_object_set_new(
          movers, kinds[i].member,
@@ -207,11 +208,13 @@ void
 movers_print(const json_t *movers)
 {
    g_autofree char *symbol = format_printable(member_text(movers, "ranked_by"));
+   const bool is_modelled =
+      strcmp(member_text(movers, "origin"), origin_names[ORIGIN_MODELLED]) == 0;
    for (unsigned i = 0; i < G_N_ELEMENTS(kinds); i++) {
       const json_t *list = json_object_get(movers, kinds[i].member);
       if (json_array_size(list))
-         printf("\n%s whose %s for a frame changed most\n", kinds[i].title,
-                symbol);
+         printf("\n%s whose %s%s for a frame changed most\n", kinds[i].title,
+                is_modelled ? "modelled " : "", symbol);
       for (size_t index = 0; index < json_array_size(list); index++)
          print_mover(json_array_get(list, index), &kinds[i],
                      member_text(movers, "unit"));

@@ -80,6 +80,38 @@ draw_slivers(int triangles)
    draw_with(&program, 3 * triangles);
 }
 
+/* Draws that are too short, each by itself, to stand out from plain calls. */
+static void
+transform_in_parts(int count)
+{
+   while (count--)
+      transform(100);
+}
+
+/* A geometry shader makes 8,192 costly vertices of each triangle. */
+static void
+amplify(int triangles)
+{
+   static const char *const source =
+      "#version 400\n"
+      "layout(triangles, invocations = 32) in;"
+      "layout(triangle_strip, max_vertices = 256) out;"
+      "void main() { vec4 at = gl_in[0].gl_Position + gl_InvocationID;"
+      "for (int i = 0; i < 256; i++) {"
+      "   for (int j = 0; j < 200; j++) at = sin(at.yzwx + 1.0);"
+      "   gl_Position = vec4(at.xy * 0.02, 0, 1); EmitVertex(); } }";
+   static struct program program = {.label = "amplify"};
+   if (!program.name) {
+      draw_with(&program, 0);
+      const GLuint shader = glCreateShader(GL_GEOMETRY_SHADER);
+      glShaderSource(shader, 1, &source, NULL);
+      glCompileShader(shader);
+      glAttachShader(program.name, shader);
+      glLinkProgram(program.name);
+   }
+   draw_with(&program, 3 * triangles);
+}
+
 static void
 call_often(int count)
 {
@@ -149,6 +181,26 @@ download(int count)
    bind_texture();
    while (count--)
       glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+}
+
+/* One look-up for each pixel, far from that of its neighbour. */
+static void
+sample(int triangles)
+{
+   static struct program program = {
+      .label = "sample",
+      .fragment = "color = texture(image, gl_FragCoord.yx * 0.377);"};
+   bind_texture();
+   draw_with(&program, 3 * triangles);
+}
+
+/* The driver first waits for the draws that read the texture. */
+static void
+change_one_texel(int unused)
+{
+   bind_texture();
+   glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                   pixels);
 }
 
 static void
@@ -227,6 +279,10 @@ static const struct step {
    {"shade", shade},
    {"fill", fill},
    {"transform", transform},
+   {"parts", transform_in_parts},
+   {"amplify", amplify},
+   {"sample", sample},
+   {"texel", change_one_texel},
    {"slivers", draw_slivers},
    {"calls", call_often},
    {"cull", cull},

@@ -95,6 +95,31 @@ def test_a_cheap_background_does_not_hide_costly_vertices(profiler, per, bottlen
     assert result.summary["verdict"]["bottleneck"] == bottleneck
 
 
+def test_vertices_that_a_shader_makes_are_geometry(profiler):
+    """The call is long for its six vertices, as one that compiles would be."""
+    verdict = profiler.cook("", "5 fill amplify=2 finish").summary["verdict"]
+    assert (verdict["cause"], verdict["bottleneck"]) == ("gpu", "vertex")
+
+
+@pytest.mark.parametrize("per", ["draw", "frame"])
+def test_costly_vertices_in_many_draws_are_not_draw_calls(profiler, per):
+    result = profiler.cook(f"--per {per}", "6 parts=300 finish")
+    assert result.summary["verdict"]["cause"] == "gpu"
+
+
+def test_one_look_up_in_a_large_texture_is_not_blamed_on_the_shader(profiler):
+    verdict = profiler.cook("", "4 sample=50 finish").summary["verdict"]
+    assert (verdict["cause"], verdict["bottleneck"]) == ("gpu", "unknown")
+    assert "--explain tells the shader from the sampler" in verdict["reason"]
+
+
+def test_an_upload_that_waits_for_a_costly_draw_is_the_gpus_hitch(profiler):
+    """The steady sleep keeps the GPU from filling the whole frame."""
+    result = profiler.cook("--frames 1-", "8 sample texel sleep=80 6:sample=600 texel finish")
+    hitch = result.summary["slowest_frames"][0]
+    assert (hitch["frame"], hitch["cause"], hitch["culprit"]["label"]) == (6, "gpu", "sample")
+
+
 def test_setting_triangles_up_is_geometry(profiler):
     """The shader is cheap, and the experiment's small target lets llvmpipe skip the setup."""
     result = profiler.cook("--explain", "4 slivers=500000 finish")

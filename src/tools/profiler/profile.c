@@ -2,11 +2,13 @@
 
 #include "profile.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "analysis/equation.h"
 #include "opencl/opencl.h"
+#include "json_values.h"
 
 const char *const level_names[] = {
    [SPOOL_FRAME] = "frame",
@@ -164,12 +166,21 @@ int
 profile_add_state(struct profile *profile, json_t *state)
 {
    char *target = json_dumps(json_object_get(state, "target"), JSON_SORT_KEYS);
-   const struct draw_state entry = {
+   const json_t *textures = json_object_get(state, "textures");
+   struct draw_state entry = {
       .json = state,
       .target_hash = target ? g_str_hash(target) : 0,
-      .texture_count = json_array_size(json_object_get(state, "textures")),
+      .texture_count = json_array_size(textures),
    };
    free(target);
+
+   for (unsigned i = 0; i < entry.texture_count; i++) {
+      const json_t *texture = json_array_get(textures, i);
+      entry.most_texels =
+         fmax(entry.most_texels, member_number(texture, "width") *
+                                    member_number(texture, "height") *
+                                    fmax(member_number(texture, "depth"), 1));
+   }
    g_array_append_val(profile->states, entry);
    return (int)profile->states->len - 1;
 }

@@ -59,6 +59,7 @@ struct draw_state {
    json_t *json;
    unsigned target_hash; /* of the target's size and format */
    unsigned texture_count;
+   double most_texels; /* of any texture */
 };
 
 struct profile;

@@ -15,6 +15,12 @@
 #define VARIANT_COMPILE_NS    (4 * NS_PER_MS)
 #define SLOWEST_NS_PER_VERTEX (50 * NS_PER_US)
 
+/* A software renderer's call that has more vertices than this, and runs for
+ * longer, spends most of that on them.
+ */
+#define FEW_VERTICES        64
+#define SHADING_VERTICES_NS (50 * NS_PER_US)
+
 /* The calls that set a draw's state are too short to time. We allow them this
  * much of the time before each draw.
  */
@@ -26,6 +32,8 @@ has_compiled(const struct context *context, const struct lap *lap)
    const struct open_work *current = &context->current;
    if (current->may_compile)
       return lap->running_ns + lap->blocked_ns >= PLAIN_CALL_NS;
+   if (context->gl.is_software && current->program->makes_vertices)
+      return false;
    return context->gl.is_mesa && current->named_vertices &&
           lap->running_ns >= VARIANT_COMPILE_NS +
                                 current->named_vertices * SLOWEST_NS_PER_VERTEX;
@@ -35,7 +43,11 @@ has_compiled(const struct context *context, const struct lap *lap)
 static bool
 did_gpu_work(const struct context *context, const struct lap *lap)
 {
-   return context->gl.is_software && lap->running_ns >= PLAIN_CALL_NS;
+   const bool has_many_vertices =
+      context->current.named_vertices > FEW_VERTICES;
+   return context->gl.is_software &&
+          lap->running_ns >=
+             (has_many_vertices ? SHADING_VERTICES_NS : PLAIN_CALL_NS);
 }
 
 uint64_t

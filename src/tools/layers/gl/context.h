@@ -50,6 +50,7 @@ struct object {
    struct text *label;
    bool has_drawn;       /* a program, since it was linked */
    bool keeps_fragments; /* by sample_counts_suit_shader() */
+   bool makes_vertices;  /* by tessellation, or in a geometry shader */
 };
 
 struct frame {

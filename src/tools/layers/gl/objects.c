@@ -15,6 +15,7 @@ struct linked_program {
    uint64_t key;
    bool has_drawn;
    bool keeps_fragments;
+   bool makes_vertices;
 };
 
 struct trace_name {
@@ -120,6 +121,7 @@ objects_program(struct context *context, GLuint name)
       object->key = linked ? linked->key : 0;
       object->has_drawn = linked && linked->has_drawn;
       object->keeps_fragments = linked && linked->keeps_fragments;
+      object->makes_vertices = linked && linked->makes_vertices;
       pthread_mutex_unlock(&group->lock);
    }
    return object;
@@ -245,6 +247,17 @@ keeps_fragments(const struct shader_source *sources, unsigned count)
    return has_shader;
 }
 
+static bool
+makes_vertices(const struct shader_source *sources, unsigned count)
+{
+   for (unsigned i = 0; i < count; i++) {
+      if (sources[i].stage == GL_TESS_EVALUATION_SHADER ||
+          sources[i].stage == GL_GEOMETRY_SHADER)
+         return true;
+   }
+   return false;
+}
+
 uint64_t
 objects_linked(struct context *context, GLuint program,
                const struct shader_source *sources, unsigned count)
@@ -254,10 +267,12 @@ objects_linked(struct context *context, GLuint program,
    for (unsigned i = 0; i < count; i++)
       key += hash_bytes(sources[i].stage, sources[i].text, sources[i].size_B);
    key += !key;
-   const struct linked_program fresh = {.name = program,
-                                        .key = key,
-                                        .keeps_fragments =
-                                           keeps_fragments(sources, count)};
+   const struct linked_program fresh = {
+      .name = program,
+      .key = key,
+      .keeps_fragments = keeps_fragments(sources, count),
+      .makes_vertices = makes_vertices(sources, count),
+   };
 
    struct share_group *group = context->share_group;
    pthread_mutex_lock(&group->lock);

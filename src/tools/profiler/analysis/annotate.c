@@ -88,7 +88,7 @@ analysis_read(const struct analysis *analysis, row_visitor *visit, void *data)
       .visit = visit,
       .data = data,
    };
-   cause_finder_init(&annotator.causes, analysis->profile, &analysis->columns);
+   cause_finder_init(&annotator.causes, analysis->costs, &analysis->columns);
    table_read(analysis->profile, 0, false, annotate, &annotator);
    cause_finder_clear(&annotator.causes);
 }

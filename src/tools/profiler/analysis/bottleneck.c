@@ -28,6 +28,12 @@
 #define MOSTLY_IN_CALL 0.7
 #define HARDLY_IN_CALL 0.3
 
+/* After so few fragments, the time may be its threads' wait for a core. */
+#define FEW_FRAGMENTS 4096
+
+/* No cache holds such a texture, so even one look-up may take the time. */
+#define LARGE_TEXTURE_TEXELS (2048 * 2048)
+
 struct experiment_shares
 experiment_shares(const struct experiment *experiment)
 {
@@ -78,50 +84,73 @@ by_counters(const struct profile *profile, const struct columns *columns,
 /* Gives BOTTLENECK_PIXEL for anything after the vertices. */
 static enum bottleneck
 by_counts(const struct profile *profile, const struct columns *columns,
-          const struct row *row)
+          const struct row *row, bool makes_vertices)
 {
    const double counted = row_value(row, columns->vertices);
-   const double vertices = isnan(counted) ? row->named_vertices : counted;
+   const double given = isnan(counted) ? row->named_vertices : counted;
    const double fragments = row_value(row, columns->fragments);
-   if (!(vertices > 0))
+   if (!(given > 0))
       return BOTTLENECK_UNKNOWN;
    if (fragments == 0)
       return BOTTLENECK_VERTEX;
 
+   /* No counter has the vertices that shaders make. */
+   const double vertices = makes_vertices ? NAN : given;
+   const bool has_few_vertices = vertices <= FEW_VERTICES;
+
    /* In a sum of draws, a cheap one may have all the fragments or vertices. */
-   if (row->draw_count > 1 && vertices > FEW_VERTICES)
+   if (row->draw_count > 1 && !has_few_vertices)
       return BOTTLENECK_UNKNOWN;
 
    if (profile->is_software && row->level == SPOOL_DRAW && row->cpu_ns) {
       const double in_call = (double)(row->cpu_ns - row->compile_ns) /
                              row_value(row, columns->gpu_time);
-      if (in_call < HARDLY_IN_CALL)
+      if (in_call < HARDLY_IN_CALL && !(fragments <= FEW_FRAGMENTS))
          return BOTTLENECK_PIXEL;
-      if (in_call > MOSTLY_IN_CALL && vertices > FEW_VERTICES &&
+      if (in_call > MOSTLY_IN_CALL && !has_few_vertices &&
           !(fragments >= MANY_FRAGMENTS_A_VERTEX * vertices))
          return BOTTLENECK_VERTEX;
    }
-   if (fragments < FEW_FRAGMENTS_A_VERTEX * vertices)
+   if (fragments < FEW_FRAGMENTS_A_VERTEX * given)
       return BOTTLENECK_VERTEX;
    return fragments >= MANY_FRAGMENTS_A_VERTEX * vertices ||
-                (isnan(fragments) && vertices <= FEW_VERTICES)
+                (isnan(fragments) && has_few_vertices)
              ? BOTTLENECK_PIXEL
              : BOTTLENECK_UNKNOWN;
 }
 
-static bool
-may_be_sampler_bound(const struct costs *costs, const struct row *row)
+static struct shader_traits
+traits_of(const struct costs *costs, const struct row *row)
 {
    const struct cost_item *program = costs_item(costs, row, TOTAL_PROGRAM);
-   if (row->state != NO_ID &&
-       !g_array_index(costs->profile->states, struct draw_state, row->state)
-           .texture_count)
-      return false;
+   if (row->level != SPOOL_DRAW)
+      return costs->any_traits;
 
    /* The fixed function looks up one texel in each texture. */
-   if (row->level == SPOOL_DRAW)
-      return program && program->samples_much;
-   return costs->any_samples_much;
+   return program ? program->traits
+                  : (struct shader_traits){.sampling = SAMPLES_SOME};
+}
+
+static bool
+may_be_sampler_bound(const struct profile *profile, const struct row *row,
+                     enum sampling sampling)
+{
+   if (row->state == NO_ID)
+      return sampling == SAMPLES_MUCH;
+
+   const struct draw_state *state =
+      &g_array_index(profile->states, struct draw_state, row->state);
+   return sampling == SAMPLES_SOME
+             ? state->most_texels >= LARGE_TEXTURE_TEXELS
+             : sampling == SAMPLES_MUCH && state->texture_count;
+}
+
+static bool
+only_writes_pixels(const char *call)
+{
+   return g_str_has_prefix(call, "glClear") ||
+          g_str_has_prefix(call, "glBlit") ||
+          (g_str_has_prefix(call, "glGenerate") && strstr(call, "Mipmap"));
 }
 
 enum bottleneck
@@ -139,12 +168,13 @@ bottleneck_of(const struct costs *costs, const struct columns *columns,
    if (found != BOTTLENECK_UNKNOWN)
       return found;
 
-   if (g_str_has_prefix(row->call, "glClear") ||
-       g_str_has_prefix(row->call, "glBlit"))
+   if (only_writes_pixels(row->call))
       return BOTTLENECK_FRAGMENT;
 
-   found = by_counts(costs->profile, columns, row);
-   return found == BOTTLENECK_PIXEL && !may_be_sampler_bound(costs, row)
+   const struct shader_traits traits = traits_of(costs, row);
+   found = by_counts(costs->profile, columns, row, traits.makes_vertices);
+   return found == BOTTLENECK_PIXEL &&
+                !may_be_sampler_bound(costs->profile, row, traits.sampling)
              ? BOTTLENECK_FRAGMENT
              : found;
 }

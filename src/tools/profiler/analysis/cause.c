@@ -13,11 +13,15 @@
 #define MEASURING_A_DRAW_NS          3e3
 #define MEASURING_A_SOFTWARE_DRAW_NS 100e3
 
+/* What a software renderer's draw call takes, apart from its vertices. */
+#define SOFTWARE_CALL_NS 30e3
+
 /* A draw that is no larger leaves those threads nothing to do. Its time is how
- * long they took to get a core.
+ * long they took to get a core, as far as a busy machine explains that.
  */
-#define TINY_DRAW_VERTICES  64
-#define TINY_DRAW_FRAGMENTS 256
+#define TINY_DRAW_VERTICES         64
+#define TINY_DRAW_FRAGMENTS        256
+#define LONGEST_WAIT_FOR_A_CORE_NS 30e6
 
 /* The same holds for a larger draw, if most of the many that its program made
  * before it in the frame took no time. GLES does not tell a draw's size, so
@@ -59,10 +63,14 @@ struct ledger {
 };
 
 void
-cause_finder_init(struct cause_finder *finder, const struct profile *profile,
+cause_finder_init(struct cause_finder *finder, const struct costs *costs,
                   const struct columns *columns)
 {
-   *finder = (struct cause_finder){.profile = profile, .columns = columns};
+   *finder = (struct cause_finder){
+      .profile = costs->profile,
+      .costs = costs,
+      .columns = columns,
+   };
    suspects_init(&finder->suspects);
 }
 
@@ -106,15 +114,30 @@ round_trip_ns(const struct cause_finder *finder)
                                        : MEASURING_A_DRAW_NS;
 }
 
+/* Takes a draw whose vertices a software renderer has shaded within the call.
+ */
+static double
+time_beside_shading_ns(const struct cause_finder *finder,
+                       const struct row *draw)
+{
+   const double shading_ns =
+      (double)(draw->cpu_ns - draw->compile_ns) - SOFTWARE_CALL_NS;
+   return fmax(row_value(draw, finder->columns->gpu_time) - shading_ns, 0);
+}
+
 static double
 measuring_limit_ns(const struct cause_finder *finder, const struct row *draw,
                    const struct suspect *program)
 {
    const double vertices = row_value(draw, finder->columns->vertices);
    const double fragments = row_value(draw, finder->columns->fragments);
-   if (!finder->profile->is_software ||
-       !(vertices > 0 && vertices <= TINY_DRAW_VERTICES))
+   if (!finder->profile->is_software || !(vertices > 0))
       return round_trip_ns(finder);
+
+   const struct cost_item *item =
+      costs_item(finder->costs, draw, TOTAL_PROGRAM);
+   if (vertices > TINY_DRAW_VERTICES || (item && item->traits.makes_vertices))
+      return fmin(round_trip_ns(finder), time_beside_shading_ns(finder, draw));
 
    const bool is_mostly_trivial =
       program->row_count >= MANY_DRAWS &&
@@ -122,7 +145,7 @@ measuring_limit_ns(const struct cause_finder *finder, const struct row *draw,
          MOSTLY_TRIVIAL * (double)program->row_count;
    if (fragments <=
        (is_mostly_trivial ? SMALL_DRAW_FRAGMENTS : TINY_DRAW_FRAGMENTS))
-      return INFINITY;
+      return LONGEST_WAIT_FOR_A_CORE_NS;
    return is_mostly_trivial && isnan(fragments) ? TIME_SLICE_NS
                                                 : round_trip_ns(finder);
 }
@@ -261,6 +284,45 @@ gpu_time_is_pure(const struct cause_finder *finder)
               1u << SPOOL_PROVIDER_COUNTERS);
 }
 
+/* Of one cause; or with CAUSE_COUNT, of whole frames. */
+static double
+recent_median(const struct cause_finder *finder, unsigned cause)
+{
+   double values[RECENT_FRAMES];
+   const unsigned count = MIN(finder->frame_count, RECENT_FRAMES);
+   for (unsigned i = 0; i < count; i++)
+      values[i] = cause == CAUSE_COUNT
+                     ? sum_of(finder->recent_ns[i], CAUSE_COUNT)
+                     : finder->recent_ns[i][cause];
+   return median_of(values, count);
+}
+
+static bool
+is_hitch(const struct cause_finder *finder, double net_ns)
+{
+   const double usual_ns = recent_median(finder, CAUSE_COUNT);
+   return finder->frame_count >= FRAMES_FOR_A_HITCH &&
+          net_ns > HITCH_FACTOR * usual_ns &&
+          net_ns > usual_ns + HITCH_MARGIN_NS;
+}
+
+/* The GPU's work fills the frame, or what a hitch adds to the usual one. */
+static bool
+gpu_fills_frame(const struct cause_finder *finder, double gpu_ns, double net_ns)
+{
+   if (gpu_ns >= GPU_FILLS_FRAME * net_ns)
+      return true;
+   if (!is_hitch(finder, net_ns))
+      return false;
+
+   double recent_ns[RECENT_FRAMES];
+   memcpy(recent_ns, finder->recent_work_ns, sizeof(recent_ns));
+   const double usual_gpu_ns =
+      median_of(recent_ns, MIN(finder->frame_count, RECENT_FRAMES));
+   return gpu_ns - usual_gpu_ns >=
+          GPU_FILLS_FRAME * (net_ns - recent_median(finder, CAUSE_COUNT));
+}
+
 static void
 share_out(struct cause_finder *finder, const struct row *frame)
 {
@@ -283,7 +345,7 @@ share_out(struct cause_finder *finder, const struct row *frame)
                    left_ns[SPOOL_IN_COMPILE] + left_ns[SPOOL_IN_UPLOAD] +
                       left_ns[SPOOL_IN_DRAW] + left_ns[SPOOL_IN_PROGRAM] +
                       left_ns[SPOOL_IN_SLEEP]);
-   if (ledger.gpu_time_is_pure ? ledger.gpu_ns >= GPU_FILLS_FRAME * net_ns
+   if (ledger.gpu_time_is_pure ? gpu_fills_frame(finder, ledger.gpu_ns, net_ns)
                                : ledger.gpu_ns > HITCH_FACTOR * whole_ns)
       let_gpu_set_the_pace(&ledger);
 
@@ -293,32 +355,17 @@ share_out(struct cause_finder *finder, const struct row *frame)
    give(&ledger, SPOOL_IN_PROGRAM, CAUSE_PROGRAM);
    give(&ledger, SPOOL_IN_SLEEP, CAUSE_IDLE);
 
+   finder->recent_work_ns[finder->frame_count % RECENT_FRAMES] =
+      fmax(ledger.gpu_ns, 0);
    finder->overrun_ns[finder->frame_count % QUEUED_FRAMES] =
       fmax(ledger.gpu_ns - whole_ns, 0);
-}
-
-/* Of one cause; or with CAUSE_COUNT, of whole frames. */
-static double
-recent_median(const struct cause_finder *finder, unsigned cause)
-{
-   double values[RECENT_FRAMES];
-   const unsigned count = MIN(finder->frame_count, RECENT_FRAMES);
-   for (unsigned i = 0; i < count; i++)
-      values[i] = cause == CAUSE_COUNT
-                     ? sum_of(finder->recent_ns[i], CAUSE_COUNT)
-                     : finder->recent_ns[i][cause];
-   return median_of(values, count);
 }
 
 /* A hitch is blamed on what grew, and any other frame on its largest share. */
 static void
 find_cause(const struct cause_finder *finder, struct frame_info *info)
 {
-   const double net_ns = sum_of(info->cause_ns, CAUSE_COUNT);
-   const double usual_ns = recent_median(finder, CAUSE_COUNT);
-   info->is_hitch = finder->frame_count >= FRAMES_FOR_A_HITCH &&
-                    net_ns > HITCH_FACTOR * usual_ns &&
-                    net_ns > usual_ns + HITCH_MARGIN_NS;
+   info->is_hitch = is_hitch(finder, sum_of(info->cause_ns, CAUSE_COUNT));
 
    double blamed_ns[CAUSE_COUNT];
    for (unsigned cause = 0; cause < CAUSE_COUNT; cause++)

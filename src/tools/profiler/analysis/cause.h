@@ -6,6 +6,7 @@
 #pragma once
 
 #include "columns.h"
+#include "costs.h"
 #include "suspects.h"
 
 /* A frame is compared with so many before it. */
@@ -16,6 +17,7 @@
 
 struct cause_finder {
    const struct profile *profile;
+   const struct costs *costs;
    const struct columns *columns;
 
    /* The open frame, and its draws. */
@@ -27,11 +29,11 @@ struct cause_finder {
 
    uint64_t frame_count;
    double recent_ns[RECENT_FRAMES][CAUSE_COUNT];
-   double overrun_ns[QUEUED_FRAMES]; /* GPU time beyond each frame's own */
+   double recent_work_ns[RECENT_FRAMES]; /* the GPU's */
+   double overrun_ns[QUEUED_FRAMES];     /* GPU time beyond each frame's own */
 };
 
-void cause_finder_init(struct cause_finder *finder,
-                       const struct profile *profile,
+void cause_finder_init(struct cause_finder *finder, const struct costs *costs,
                        const struct columns *columns);
 void cause_finder_clear(struct cause_finder *finder);
 

@@ -5,8 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "shader_text.h"
-
 /* Some programs make new names for ever, so each table has a limit. */
 static const unsigned max_items[TOTAL_KIND_COUNT] = {
    [TOTAL_PROGRAM] = 8192,
@@ -52,10 +50,13 @@ free_item(void *data)
    g_free(item);
 }
 
-static gboolean
-samples_much(void *key, void *shaders, void *unused)
+static void
+add_traits(void *key, void *shaders, void *data)
 {
-   return shaders_sample_much(shaders);
+   struct shader_traits *any = data;
+   const struct shader_traits traits = shader_traits_of(shaders);
+   any->sampling = MAX(any->sampling, traits.sampling);
+   any->makes_vertices |= traits.makes_vertices;
 }
 
 void
@@ -64,10 +65,11 @@ costs_init(struct costs *costs, const struct profile *profile)
    *costs = (struct costs){
       .profile = profile,
       .texts = g_string_chunk_new(4096),
-      .any_samples_much =
-         !g_hash_table_size(profile->sources) ||
-         g_hash_table_find(profile->sources, samples_much, NULL),
    };
+   if (!g_hash_table_size(profile->sources))
+      costs->any_traits = shader_traits_of(NULL);
+   g_hash_table_foreach(profile->sources, add_traits, &costs->any_traits);
+
    for (unsigned kind = 0; kind < TOTAL_KIND_COUNT; kind++) {
       costs->items[kind] = g_ptr_array_new_with_free_func(free_item);
       costs->ranked[kind] = g_ptr_array_new();
@@ -127,7 +129,7 @@ find_id(struct costs *costs, enum total_kind kind, struct cost_key key,
    item->experiment.left_out = "";
    keep_as_worst(costs, item, row);
    if (kind == TOTAL_PROGRAM)
-      item->samples_much = shaders_sample_much(
+      item->traits = shader_traits_of(
          g_hash_table_lookup(costs->profile->sources, &key.hash));
    g_ptr_array_add(items, item);
    g_hash_table_insert(costs->by_key[kind], &item->key, item);

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "profiler/profile.h"
+#include "shader_text.h"
 
 struct cost_key {
    uint64_t hash; /* a program's key; for a draw, of its target */
@@ -37,8 +38,7 @@ struct cost_item {
    /* The shortest times of a draw's experiments. whole_ns is 0 without any. */
    struct experiment experiment;
 
-   /* A program's: whether its fragment shader may be bound by the sampler. */
-   bool samples_much;
+   struct shader_traits traits; /* a program's */
 };
 
 struct costs {
@@ -48,7 +48,9 @@ struct costs {
    GHashTable *by_key[TOTAL_KIND_COUNT];
    GStringChunk *texts;
    double total;
-   bool any_samples_much; /* program; for rows that do not tell theirs */
+
+   /* The most of any program, for rows that do not tell theirs. */
+   struct shader_traits any_traits;
 };
 
 void costs_init(struct costs *costs, const struct profile *profile);

@@ -12,8 +12,8 @@
 /* Counts look-ups, and takes one that may run often for many: one in a loop, or
  * outside main() in a shader that has loops.
  */
-static bool
-text_samples_much(const char *text)
+static enum sampling
+sampling_of(const char *text)
 {
    static GRegex *tokens;
    if (!tokens)
@@ -49,17 +49,27 @@ text_samples_much(const char *text)
          in_main &= braces > 0;
       }
    }
-   return look_ups >= MANY_LOOK_UPS || (has_loop && has_look_up_elsewhere);
+   if (look_ups >= MANY_LOOK_UPS || (has_loop && has_look_up_elsewhere))
+      return SAMPLES_MUCH;
+   return look_ups && !has_loop ? SAMPLES_SOME : SAMPLES_LITTLE;
 }
 
-bool
-shaders_sample_much(const json_t *shaders)
+struct shader_traits
+shader_traits_of(const json_t *shaders)
 {
+   struct shader_traits traits = {
+      .sampling = shaders ? SAMPLES_LITTLE : SAMPLES_MUCH,
+   };
    for (size_t i = 0; i < json_array_size(shaders); i++) {
       const json_t *shader = json_array_get(shaders, i);
-      if (strcmp(member_text(shader, "stage"), "fragment") == 0 &&
-          text_samples_much(member_text(shader, "text")))
-         return true;
+      const char *stage = member_text(shader, "stage");
+      const enum sampling sampling =
+         strcmp(stage, "fragment") == 0
+            ? sampling_of(member_text(shader, "text"))
+            : SAMPLES_LITTLE;
+      traits.sampling = MAX(traits.sampling, sampling);
+      traits.makes_vertices |= strcmp(stage, "geometry") == 0 ||
+                               g_str_has_prefix(stage, "tessellation");
    }
-   return !shaders;
+   return traits;
 }

@@ -7,8 +7,19 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-/* Whether the sampler, rather than arithmetic, may well bound a program's
- * fragment shader: it looks up many texels, or does so in a loop. Takes the
- * list of {stage, text}; true for NULL, since nothing is known then.
+/* How much a fragment shader asks of the sampler, in rising order. */
+enum sampling {
+   SAMPLES_LITTLE, /* nothing, or a few texels beside a loop of arithmetic */
+   SAMPLES_SOME,   /* a few texels, with no loop that would outweigh them */
+   SAMPLES_MUCH,   /* many texels, or some in a loop */
+};
+
+struct shader_traits {
+   enum sampling sampling;
+   bool makes_vertices; /* by tessellation, or in a geometry shader */
+};
+
+/* Takes a program's list of {stage, text}. NULL, of which nothing is known, may
+ * sample much.
  */
-bool shaders_sample_much(const json_t *shaders);
+struct shader_traits shader_traits_of(const json_t *shaders);

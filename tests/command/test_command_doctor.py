@@ -18,7 +18,8 @@ SWITCHES = {
             "demoted-batch-drops-writes": "demoted_drops_writes"},
     "bdw": {**ON_ALL_OA, "oa-pointers-hidden": "oa_pointers_hidden"},
     "skl": {"restart-zeroes-counters": "restart_zeroes", **ON_PREEMPTING},
-    "icl": {"context-clock-fast": "ctx_timestamp_fast",
+    "ehl": {"context-clock-fast": "ctx_timestamp_fast",
+            "context-clock-crystal": "ctx_timestamp_crystal",
             "restart-zeroes-counters": "restart_zeroes", **ON_PREEMPTING},
     "adl": {"oar-clock-global": "oar_clock_global", "oag-reads-refused": "oag_reads_refused",
             "oag-clock-hidden": "oag_clock_hidden", **ON_PREEMPTING},
@@ -60,7 +61,7 @@ def test_it_passes_a_sound_device_and_answers_each_unknown(device, tmp_path):
 
 
 @pytest.mark.parametrize("device, options", [
-    ("kbl", "rival=100us,desktop=240"), ("icl-48", "unknowns=1"), ("rpl", "unknowns=1"),
+    ("kbl", "rival=100us,desktop=240"), ("icl", "unknowns=1"), ("rpl", "unknowns=1"),
     ("tgl-80", "paranoid=1,add_set=all,timeslice=50us,rival=100us")])
 def test_a_busy_or_awkward_device_is_no_fault(device, options):
     assert run_json(device, "doctor", env=environment(f"fatal=1,{options}"))["ok"]
@@ -87,7 +88,7 @@ def test_another_contexts_report_command_is_sent_only_on_request_and_last(tmp_pa
     ("hsw", "mute=1", "long-span", "send the block"),
     ("chv", "mute=1", "long-span", "send the block"),
     ("tgl", "mute=1", "long-span", "send the block"),
-    ("ehl", "ctx_timestamp_crystal=1", "preemption", "send the block"),
+    ("icl", "ctx_timestamp_crystal=1", "preemption", "send the block"),
     ("ivb", "reset_batch=3", "long-span", "send the block"),
 ])
 def test_it_finds_a_fault_and_gives_the_cure(device, options, check, cure):

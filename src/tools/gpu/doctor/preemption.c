@@ -147,24 +147,33 @@ runs_at(const struct trial *trial, double rate_hz)
    return fabs(trial->context_hz / rate_hz - 1) <= RATE_TOLERANCE;
 }
 
+/* On Gen11 a measurement finds the rate by ruling out the slower ones, so it
+ * cannot find one below both of the sources'.
+ */
 static bool
 has_assumed_rate(const struct doctor *doctor, const struct trial *trial)
 {
+   const double timestamp_hz = doctor->info->timestamp_hz;
+
    if (doctor->info->generation_x10 == 110)
       return runs_at(trial, SLOW_CONTEXT_CLOCK_HZ) ||
-             runs_at(trial, FAST_CONTEXT_CLOCK_HZ);
-   return runs_at(trial, doctor->info->timestamp_hz);
+             runs_at(trial, FAST_CONTEXT_CLOCK_HZ) ||
+             runs_at(trial, MAX(timestamp_hz, FAST_CONTEXT_CLOCK_HZ));
+   return runs_at(trial, timestamp_hz);
 }
 
 static void
 answer_unknowns(struct doctor *doctor, const struct trial *trial)
 {
-   if (doctor->info->generation_x10 == 110)
+   if (doctor->info->generation_x10 == 110) {
       doctor_answer(doctor, "context-clock-fast",
-                    has_assumed_rate(doctor, trial)
-                       ? yes_or_no(runs_at(trial, FAST_CONTEXT_CLOCK_HZ))
-                       : "unclear",
+                    yes_or_no(runs_at(trial, FAST_CONTEXT_CLOCK_HZ)),
                     "it runs at %.2f MHz", trial->context_hz / 1e6);
+      doctor_answer(doctor, "context-clock-crystal",
+                    yes_or_no(runs_at(trial, doctor->info->timestamp_hz)),
+                    "the timestamp runs at %.2f MHz",
+                    doctor->info->timestamp_hz / 1e6);
+   }
 
    doctor_answer(doctor, "context-clock-jitters",
                  yes_or_no(trial->scatter_ticks > ROUNDING_TICKS),

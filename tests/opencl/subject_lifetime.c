@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -147,6 +148,90 @@ killed(struct subject *subject)
    raise(SIGKILL);
 }
 
+/* After count kernels, one that writes far outside its buffer. */
+static void
+crashing(struct subject *subject)
+{
+   cl_command_queue queue = make_queue(subject, 0);
+   launch_adds(subject, queue, subject->count);
+   CHECK(clFinish(queue));
+
+   cl_event gate = clCreateUserEvent(subject->context, NULL);
+   subject->buffer = NULL;
+   launch(queue, make_kernel(subject, "spin", 1), gate, NULL);
+   CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+   CHECK(clFinish(queue));
+}
+
+/* Its rows are completed long after the layer has written on. */
+static void
+backlog(struct subject *subject)
+{
+   cl_command_queue queue = make_queue(subject, 0);
+   cl_event gate = clCreateUserEvent(subject->context, NULL);
+   launch(queue, make_kernel(subject, "spin", 1), gate, NULL);
+
+   cl_command_queue other = make_queue(subject, 0);
+   subject->buffer = clCreateBuffer(subject->context, 0, BUFFER_B, NULL, NULL);
+   launch_adds(subject, other, subject->count);
+   CHECK(clFinish(other));
+   CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+   CHECK(clFinish(queue));
+}
+
+struct chain {
+   cl_context context;
+   cl_command_queue queue;
+   cl_kernel kernel;
+   long left;
+   sem_t is_done;
+};
+
+static void CL_CALLBACK
+launch_next(cl_event previous, cl_int status, void *data)
+{
+   struct chain *chain = data;
+   if (!chain->left--) {
+      sem_post(&chain->is_done);
+      return;
+   }
+
+   cl_event gate = clCreateUserEvent(chain->context, NULL), event;
+   launch(chain->queue, chain->kernel, gate, &event);
+   CHECK(clSetEventCallback(event, CL_COMPLETE, launch_next, chain));
+   CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+   CHECK(clFlush(chain->queue));
+}
+
+/* Each kernel is enqueued by the callback of the one before. */
+static void
+callbacks(struct subject *subject)
+{
+   static struct chain chain;
+   chain.context = subject->context;
+   chain.queue = make_queue(subject, 0);
+   chain.kernel = make_kernel(subject, "add", 1);
+   chain.left = subject->count;
+   sem_init(&chain.is_done, 0, 0);
+   launch_next(NULL, CL_COMPLETE, &chain);
+   sem_wait(&chain.is_done);
+}
+
+static void *
+launch_and_leave(void *data)
+{
+   no_finish(data);
+   return NULL;
+}
+
+static void
+no_finish_in_thread(struct subject *subject)
+{
+   pthread_t id;
+   pthread_create(&id, NULL, launch_and_leave, subject);
+   pthread_join(id, NULL);
+}
+
 struct worker {
    const struct subject *subject;
    cl_command_queue shared;
@@ -202,9 +287,18 @@ children(struct subject *subject)
 }
 
 const struct scenario lifetime_scenarios[] = {
-   {"looking", looking},   {"failing", failing},
-   {"stuck", stuck},       {"no-finish", no_finish},
-   {"released", released}, {"endless", endless},
-   {"killed", killed},     {"threads", threads},
-   {"children", children}, {0},
+   {"looking", looking},
+   {"failing", failing},
+   {"stuck", stuck},
+   {"no-finish", no_finish},
+   {"released", released},
+   {"endless", endless},
+   {"killed", killed},
+   {"threads", threads},
+   {"children", children},
+   {"crashing", crashing},
+   {"backlog", backlog},
+   {"callbacks", callbacks},
+   {"no-finish-in-thread", no_finish_in_thread},
+   {0},
 };

@@ -255,6 +255,25 @@ waiting(struct subject *subject)
    }
 }
 
+/* Waits for each kernel by asking for its status again and again. */
+static void
+polling(struct subject *subject)
+{
+   cl_command_queue queue = make_queue(subject, 0);
+   cl_kernel kernel = make_kernel(subject, "add", 1);
+   for (long i = 0; i < subject->count; i++) {
+      cl_event gate = clCreateUserEvent(subject->context, NULL), event;
+      launch(queue, kernel, gate, &event);
+      cl_int status = CL_QUEUED;
+      for (long asked = 0; status != CL_COMPLETE; asked++) {
+         if (asked == 10)
+            CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+         CHECK(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                              sizeof(status), &status, NULL));
+      }
+   }
+}
+
 /* "spin" for count rounds in groups of one, and "add" in groups that fit. */
 static void
 spinning(struct subject *subject)
@@ -277,6 +296,7 @@ const struct scenario work_scenarios[] = {
    {"command-buffer", command_buffer},
    {"many", many},
    {"waiting", waiting},
+   {"polling", polling},
    {"spinning", spinning},
    {"frames", draw_frames},
    {0},

@@ -45,7 +45,7 @@ def test_commands_behind_a_user_event_that_is_never_set_hold_up_no_others(profil
         ("add", "exact"): 300, ("spin", "unfinished"): 100}
 
 
-@pytest.mark.parametrize("scenario", ["no-finish", "released"])
+@pytest.mark.parametrize("scenario", ["no-finish", "no-finish-in-thread", "released"])
 def test_an_exit_without_clfinish(profile, compiled, scenario):
     assert profile(scenario, 50).column("status") == ["exact"] * 50
 
@@ -70,8 +70,30 @@ def test_an_unloaded_loader(profiler, compiled):
 def test_rows_survive_a_kill(profile):
     result = profile("killed", 40, status=-signal.SIGKILL)
 
-    assert result.columns("label", "status") == [("add", "exact")] * 40
-    assert result.data["summary"]["unread_rows"] == 1
+    assert result.columns("label", "status") == [("add", "exact")] * 40 + [("spin", "unfinished")]
+
+
+def test_the_kernel_that_crashes_has_a_row(profile):
+    result = profile("crashing", 3, status=-signal.SIGSEGV)
+
+    assert result.columns("label", "status", "local_size") == [
+        *[("add", "exact", [64])] * 3, ("spin", "unfinished", [64])]
+
+
+def test_a_command_that_ends_after_thousands_of_later_ones(profile):
+    assert profile("backlog", 12000).columns("label", "status") == [
+        ("spin", "exact"), *[("add", "exact")] * 12000]
+
+
+def test_kernels_that_callbacks_enqueue(profile):
+    assert profile("callbacks", 200).column("status") == ["exact"] * 200
+
+
+@pytest.mark.parametrize("scenario", ["waiting", "frames"])
+def test_a_loader_that_leaves_the_layer_out_is_named(profiler, scenario):
+    words = ["run", "--", "env", "--unset=OPENCL_LAYERS", opencl.SUBJECT, scenario, 2]
+
+    assert "OpenCL loader did not start the profiler's layer" in profiler.call(*words).stderr
 
 
 def test_threads_with_their_own_queues_and_a_shared_one(profile):

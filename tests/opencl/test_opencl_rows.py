@@ -125,6 +125,13 @@ def test_a_loader_and_devices_of_another_kind(profiler):
         assert 0 <= device_start - 2000 - start <= call_ns + 10000
 
 
+def test_a_spin_on_an_events_status_is_a_wait(profile):
+    result = profile("polling", 50)
+
+    assert result.column("status") == ["exact"] * 50
+    assert result.data["opencl"]["waits"] == 50
+
+
 def test_clpeak_has_all_of_its_kernels(profiler):
     result = profiler.result("run", "--", "clpeak", "--kernel-latency")
 

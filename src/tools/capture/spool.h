@@ -19,7 +19,7 @@
 #define SPOOL_VARIABLE          "CROCUS_PERF_SPOOL"
 #define SPOOL_SESSION_FILE      "session"
 #define SPOOL_PRELOADED_LIBRARY "libcrocus-perf-layer.so"
-#define SPOOL_MAGIC             UINT64_C(0x336c6f6f70737063) /* "cpspool3" */
+#define SPOOL_MAGIC             UINT64_C(0x346c6f6f70737063) /* "cpspool4" */
 
 /* A record never straddles chunks. A size of 0 ends a chunk. */
 #define SPOOL_CHUNK_B      65536
@@ -116,10 +116,11 @@ struct spool_session {
    _Atomic uint64_t frames_taken; /* one past the highest that has an owner */
    _Atomic uint32_t context_count;
    _Atomic uint32_t opencl_stream_count;
-   _Atomic uint32_t open_frames; /* measured, and not yet ended */
-   _Atomic uint64_t unread_rows; /* ended, and not yet written */
-   _Atomic uint64_t lost_rows;   /* to the error below, or to a full queue */
-   _Atomic int error;            /* an errno; nothing is written after it */
+   _Atomic uint32_t open_frames;      /* measured, and not yet ended */
+   _Atomic uint64_t unread_rows;      /* ended, and not yet written */
+   _Atomic uint64_t pending_commands; /* OpenCL's, which lack their times */
+   _Atomic uint64_t lost_rows; /* to the error below, or to a full queue */
+   _Atomic int error;          /* an errno; nothing is written after it */
    _Atomic int32_t
       asks_to_stop; /* the process that has written the last frame */
 
@@ -128,6 +129,8 @@ struct spool_session {
    _Atomic uint32_t started_count;
    struct spool_started started[SPOOL_MAX_STARTED]; /* the latest */
    _Atomic bool uses_vulkan;
+   _Atomic bool uses_opencl;      /* a loader has looked into a runtime */
+   _Atomic bool has_opencl_layer; /* a loader has started our layer */
 
    /* The command's. If it is killed, has_ended stays false. */
    bool has_not_started;

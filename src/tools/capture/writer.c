@@ -28,7 +28,7 @@ writer_init(struct writer *writer, const char *prefix, uint32_t number)
 void
 writer_close(struct writer *writer)
 {
-   if (writer->window)
+   if (writer->window && !writer->keeps_windows)
       munmap(writer->window, writer->window_B);
    writer->window = NULL;
 }
@@ -148,14 +148,20 @@ fill(struct spool_header *header, const struct record_parts *parts,
    atomic_store_explicit(&header->size_B, layout->body_B, memory_order_release);
 }
 
-bool
-writer_append(struct writer *writer, const struct record_parts *parts)
+void *
+writer_place(struct writer *writer, const struct record_parts *parts)
 {
    const struct layout layout = lay_out(parts);
    struct spool_header *header = reserve(writer, layout.body_B);
    if (header)
       fill(header, parts, &layout);
-   return header;
+   return header ? header + 1 : NULL;
+}
+
+bool
+writer_append(struct writer *writer, const struct record_parts *parts)
+{
+   return writer_place(writer, parts) != NULL;
 }
 
 struct spool_header *

@@ -16,6 +16,7 @@ struct writer {
    char *window; /* the mapped end of the file */
    size_t window_B;
    size_t used_B;
+   bool keeps_windows; /* a window that it leaves is for its user to unmap */
 };
 
 /* What a record is made of. It must fit a chunk; longer texts are cut. */
@@ -35,6 +36,9 @@ void writer_close(struct writer *writer);
 
 /* False if the record is lost. The cause is left in spool_session::error. */
 bool writer_append(struct writer *writer, const struct record_parts *parts);
+
+/* The same. Returns the record's fixed part within the window, or NULL. */
+void *writer_place(struct writer *writer, const struct record_parts *parts);
 
 /* For a record that must wait its turn. The caller frees it; NULL without
  * memory.

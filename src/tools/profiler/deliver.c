@@ -12,6 +12,7 @@
 #include "output/output.h"
 #include "source/spool.h"
 #include "source/spool_folder.h"
+#include "no_rows.h"
 
 static void
 warn_of_flagged_rows(const struct analysis *analysis)
@@ -135,6 +136,8 @@ deliver_run(struct profile *profile, const GPtrArray *paths)
    const struct round *lead = profile_first_round(profile);
    if (!has_measured(&analysis) && lead->session->why_nothing[0])
       cli_warning("nothing was measured: %s", lead->session->why_nothing);
+   else if (no_rows_missed_opencl(lead->session))
+      cli_warning("%s", no_rows_missed_opencl(lead->session));
    const bool is_saved = deliver_analysis(&analysis, paths);
    warn_of_missing_metrics(profile->metrics);
    const bool is_whole = runs_are_whole(profile->runs);

@@ -82,6 +82,16 @@ blame_started_program(const struct spool_session *session)
    return NULL;
 }
 
+const char *
+no_rows_missed_opencl(const struct spool_session *session)
+{
+   return session->uses_opencl && !session->has_opencl_layer
+             ? "the program's OpenCL loader did not start the profiler's "
+               "layer. Put ocl-icd 2.3.0 or later, or Khronos's loader, in "
+               "LD_LIBRARY_PATH, and leave OPENCL_LAYERS as it is"
+             : NULL;
+}
+
 static char *
 explain_no_context(const struct spool_session *session, const char *program,
                    const char *survivor)
@@ -90,6 +100,8 @@ explain_no_context(const struct spool_session *session, const char *program,
       session->process_count ? NULL : find_obstacle(program);
    if (obstacle)
       return g_strdup_printf("%s %s", program, obstacle);
+   if (no_rows_missed_opencl(session))
+      return g_strdup(no_rows_missed_opencl(session));
    if (session->uses_vulkan)
       return g_strdup("the program uses Vulkan, and the profiler measures only "
                       "GL, GLES and OpenCL");
@@ -108,6 +120,9 @@ explain_no_context(const struct spool_session *session, const char *program,
       return g_strdup(NO_CONTEXT
                       ". The simulated device serves headless EGL only; record "
                       "an X11 program with apitrace and replay that");
+   if (session->has_opencl_layer)
+      return g_strdup(
+         "the program loaded OpenCL but made no queue, and " NO_CONTEXT);
    if (session->wait_status)
       return g_strdup("the program failed, and " NO_CONTEXT " before that");
    return g_strdup(NO_CONTEXT

@@ -10,3 +10,6 @@
  */
 void no_rows_explain(struct spool_session *session, const char *program,
                      const char *survivor);
+
+/* Why the program's use of OpenCL went unseen, or NULL if none did. */
+const char *no_rows_missed_opencl(const struct spool_session *session);

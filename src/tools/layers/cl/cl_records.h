@@ -98,7 +98,9 @@ struct opencl_launch {
    uint32_t dimensions;         /* zero for a command without work sizes */
 };
 
-/* Texts: the call, the kernel's name. The array of a kernel is its launch. */
+/* Texts: the call, the kernel's name. The array of a kernel is its launch. It
+ * is written as OPENCL_UNFINISHED, and completed in place.
+ */
 struct opencl_command {
    uint64_t queue;
    uint64_t frame;
@@ -112,7 +114,7 @@ struct opencl_command {
    uint64_t wait_start_ns;
    uint64_t wait_ns;
 
-   /* By the device's clock. Set only where the status is OPENCL_EXACT. */
+   /* By the device's clock. They hold only where the status is OPENCL_EXACT. */
    uint64_t queued_ns;
    uint64_t submit_ns;
    uint64_t start_ns;

@@ -20,8 +20,8 @@ struct kernel {
 
 static struct handles kernels = {.entry_B = sizeof(struct kernel)};
 
-/* A name outlives its kernel for the sake of pending commands. Each is kept
- * once, since some programs make a new kernel for every launch.
+/* A name is never freed, so it can be used without the lock. Each is kept once,
+ * since some programs make a new kernel for every launch.
  */
 static void *names;
 

@@ -94,6 +94,8 @@ start(cl_uint slot_count, const cl_icd_dispatch *target,
    if (session_get()) {
       static pthread_once_t once = PTHREAD_ONCE_INIT;
       pthread_once(&once, prepare_for_forks);
+      session_get()->has_opencl_layer = true;
+      teardown_note_thread();
       queues_hook(&hooks);
       programs_hook(&hooks);
       kernels_hook(&hooks);

@@ -5,7 +5,7 @@
  *
  * Every queue is made with profiling on, and every command gets an event. A
  * command is pending until a later call of the program finds it finished and
- * writes its row. The layer has no thread and sets no callback.
+ * puts its times into its row. The layer has no thread and sets no callback.
  *
  * One lock guards all of the layer's state. It is never held during a call into
  * the runtime, which may call the program back, and the program us.

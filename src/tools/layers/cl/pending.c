@@ -18,11 +18,19 @@
 #define SLOW_READ_NS    2000
 #define SLOW_READ_SCALE 128
 
+struct pending {
+   struct pending *next;
+   cl_event event;
+   struct open_record row; /* struct opencl_command */
+   bool uses_host_memory;
+   bool has_false_times;
+};
+
 /* The queues with pending commands, but for those that a thread is polling. */
 static _Atomic(struct queue *) busy_queues;
 
 /* malloc() is slow here: the runtime's threads contend for its lock. */
-static struct command *spare_commands;
+static struct pending *spares;
 
 /* Read without the lock. A race only moves a collection a little. */
 static atomic_uint added_since_collecting;
@@ -30,7 +38,7 @@ static _Atomic uint64_t collected_ns;
 static atomic_uint interval_scale = 1;
 
 static void
-list_join(struct command_list *list, struct command_list tail)
+list_join(struct pending_list *list, struct pending_list tail)
 {
    if (!tail.first)
       return;
@@ -39,10 +47,10 @@ list_join(struct command_list *list, struct command_list tail)
 }
 
 static void
-list_append(struct command_list *list, struct command *command)
+list_append(struct pending_list *list, struct pending *command)
 {
    command->next = NULL;
-   list_join(list, (struct command_list){command, command});
+   list_join(list, (struct pending_list){command, command});
 }
 
 static void
@@ -53,41 +61,73 @@ mark_busy(struct queue *queue)
    busy_queues = queue;
 }
 
+/* Needs the lock. */
+static void
+make_spare(struct pending *command)
+{
+   command->next = spares;
+   spares = command;
+}
+
+/* Needs the lock. NULL if the row is lost. */
+static struct pending *
+open_row(const struct command *command)
+{
+   struct pending *pending = spares;
+   if (pending)
+      spares = pending->next;
+   else if (!(pending = malloc(sizeof(*pending))))
+      return NULL;
+
+   *pending = (struct pending){
+      .event = command->event,
+      .uses_host_memory = command->uses_host_memory,
+      .has_false_times = command->has_false_times,
+   };
+   const bool is_kernel = command->record.kind == OPENCL_KERNEL;
+   const struct record_parts parts = {
+      .type = OPENCL_RECORD_COMMAND,
+      .fixed = &command->record,
+      .fixed_B = sizeof(command->record),
+      .array = &command->launch,
+      .array_B = is_kernel ? sizeof(command->launch) : 0,
+      .texts = {command->call, command->name},
+   };
+   if (stream_open_record(&parts, &pending->row))
+      return pending;
+   make_spare(pending);
+   return NULL;
+}
+
+/* Needs the lock. */
+static void
+close_row(struct pending *command)
+{
+   stream_close_record(&command->row);
+   make_spare(command);
+}
+
 bool
 pending_add(struct queue *queue, const struct command *command)
 {
    layer_lock();
-   struct command *copy = spare_commands;
-   if (copy)
-      spare_commands = copy->next;
-   else
-      copy = malloc(sizeof(*copy));
-
-   if (copy) {
-      *copy = *command;
-      list_append(&queue->pending, copy);
+   struct pending *pending = open_row(command);
+   if (pending) {
+      list_append(&queue->pending, pending);
       if (!queue->is_busy)
          mark_busy(queue);
-      stream_count_unread(1);
+      stream_count_pending(1);
    }
    layer_unlock();
 
    atomic_store_explicit(&added_since_collecting, added_since_collecting + 1,
                          memory_order_relaxed);
-   return copy != NULL;
-}
-
-/* Needs the lock. */
-static void
-make_spare(struct command *command)
-{
-   command->next = spare_commands;
-   spare_commands = command;
+   return pending != NULL;
 }
 
 /* An event that cannot be asked counts as failed. */
 static cl_int
-execution_status(const struct command *command)
+execution_status(const struct pending *command)
 {
    cl_int status = CL_INVALID_EVENT;
    next.clGetEventInfo(command->event, CL_EVENT_COMMAND_EXECUTION_STATUS,
@@ -103,10 +143,10 @@ read_time(cl_event event, cl_profiling_info name, uint64_t *time_ns)
 }
 
 static enum opencl_status
-read_times(struct command *command)
+read_times(const struct pending *command)
 {
    cl_event event = command->event;
-   struct opencl_command *record = &command->record;
+   struct opencl_command *record = command->row.fixed;
    const bool has_times =
       !command->has_false_times &&
       read_time(event, CL_PROFILING_COMMAND_QUEUED, &record->queued_ns) &&
@@ -127,58 +167,47 @@ struct scan {
     * do not make every call slower. With UINT_MAX it sees all, in any queue.
     */
    unsigned max_passed;
-   bool abandons;
 
    size_t retired_count;
    struct pending_state left;
 };
 
 static void
-retire(struct scan *scan, struct command *command, cl_int status)
+retire(struct scan *scan, struct pending *command, cl_int execution)
 {
-   struct opencl_command *record = &command->record;
-   record->status = status == CL_COMPLETE ? read_times(command)
-                    : status < 0          ? OPENCL_FAILED
-                                          : OPENCL_UNFINISHED;
+   struct opencl_command *record = command->row.fixed;
+   const enum opencl_status status =
+      execution == CL_COMPLETE ? read_times(command) : OPENCL_FAILED;
    if (scan->wait && !record->wait_start_ns) {
-      record->wait_start_ns = scan->wait->start_ns;
       record->wait_ns = scan->wait->duration_ns;
+      record->wait_start_ns = scan->wait->start_ns;
       scan->wait = NULL;
    }
 
-   /* A runtime may count on someone holding an unfinished command's event. */
-   if (status <= CL_COMPLETE)
-      next.clReleaseEvent(command->event);
+   /* The status goes last: a crash must not leave it with half of the times. */
+   atomic_thread_fence(memory_order_release);
+   record->status = status;
 
+   next.clReleaseEvent(command->event);
    layer_lock();
-   const bool is_written = stream_append(&(struct record_parts){
-      .type = OPENCL_RECORD_COMMAND,
-      .fixed = record,
-      .fixed_B = sizeof(*record),
-      .array = &command->launch,
-      .array_B = record->kind == OPENCL_KERNEL ? sizeof(command->launch) : 0,
-      .texts = {command->call, command->name},
-   });
-   make_spare(command);
+   close_row(command);
    layer_unlock();
-   stream_count_unread(-1);
-   if (!is_written)
-      stream_count_lost();
+   stream_count_pending(-1);
 }
 
 /* Returns the commands that are still pending. */
-static struct command_list
-scan_list(struct scan *scan, struct command_list list, bool is_out_of_order)
+static struct pending_list
+scan_list(struct scan *scan, struct pending_list list, bool is_out_of_order)
 {
-   struct command_list passed = {0};
+   struct pending_list passed = {0};
    unsigned passes_left =
       is_out_of_order || scan->max_passed == UINT_MAX ? scan->max_passed : 1;
    while (list.first && passes_left) {
-      struct command *command = list.first;
+      struct pending *command = list.first;
       list.first = command->next;
 
       const cl_int status = execution_status(command);
-      if (status <= CL_COMPLETE || scan->abandons) {
+      if (status <= CL_COMPLETE) {
          retire(scan, command, status);
          scan->retired_count++;
          continue;
@@ -211,9 +240,9 @@ scan_queues(struct scan *scan)
    struct queue *queue = busy_queues;
    busy_queues = NULL;
    while (queue) {
-      struct command_list list = queue->pending;
+      struct pending_list list = queue->pending;
       const bool is_out_of_order = queue->is_out_of_order;
-      queue->pending = (struct command_list){0};
+      queue->pending = (struct pending_list){0};
       layer_unlock();
       list = scan_list(scan, list, is_out_of_order);
       layer_lock();
@@ -262,7 +291,7 @@ pending_holds(cl_event event)
    cl_command_queue handle = queue_of_event(event);
    layer_lock();
    const struct queue *queue = queue_find(handle);
-   const struct command *command = queue ? queue->pending.first : NULL;
+   const struct pending *command = queue ? queue->pending.first : NULL;
    while (command && command->event != event)
       command = command->next;
    layer_unlock();
@@ -275,12 +304,6 @@ pending_survey(void)
    struct scan scan = {.max_passed = UINT_MAX};
    scan_queues(&scan);
    return scan.left;
-}
-
-void
-pending_abandon(void)
-{
-   scan_queues(&(struct scan){.max_passed = UINT_MAX, .abandons = true});
 }
 
 void
@@ -311,9 +334,9 @@ pending_forget(void)
 {
    for (struct queue *queue = busy_queues; queue; queue = queue->next_busy) {
       while (queue->pending.first) {
-         struct command *command = queue->pending.first;
+         struct pending *command = queue->pending.first;
          queue->pending.first = command->next;
-         make_spare(command);
+         close_row(command);
       }
       queue->is_busy = false;
    }

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The commands that were enqueued and have no row yet. They are polled, since a
- * runtime need not call back for a command that fails. Nothing here waits.
+ * The commands that were enqueued and not yet seen to end. Each has its row
+ * from the start, marked unfinished, so that a crash leaves it in the profile.
+ * They are polled for their times, since a runtime need not call back for a
+ * command that fails. Nothing here waits.
  */
 
 #pragma once
@@ -10,7 +12,6 @@
 #include "queues.h"
 
 struct command {
-   struct command *next;
    cl_event event; /* we hold one reference */
    const char *call;
    const char *name; /* the kernel's, or "" */
@@ -26,10 +27,10 @@ struct wait {
    uint64_t duration_ns;
 };
 
-/* Copies the command, and takes over its event. False without memory. */
+/* Writes the command's row, and takes over its event. False if that fails. */
 bool pending_add(struct queue *queue, const struct command *command);
 
-/* Writes the rows of finished commands. wait is NULL, or the one just ended. */
+/* Fills in the rows of finished commands. wait is NULL, or has just ended. */
 void pending_collect(const struct wait *wait);
 
 /* The same, but only if a while has passed or many commands were added. */
@@ -49,9 +50,6 @@ struct pending_state pending_survey(void);
 
 /* Sends the pending commands to their devices. */
 void pending_flush(void);
-
-/* Writes a row for every command, finished or not. */
-void pending_abandon(void);
 
 /* In a forked child, with the lock held: the commands are the parent's. */
 void pending_forget(void);

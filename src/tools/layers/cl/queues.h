@@ -7,11 +7,11 @@
 /* A longer list of properties is passed on as it is. */
 #define QUEUE_MAX_PROPERTIES 65
 
-struct command;
+struct pending;
 
-struct command_list {
-   struct command *first;
-   struct command *last;
+struct pending_list {
+   struct pending *first;
+   struct pending *last;
 };
 
 /* Guarded by the layer's lock. */
@@ -32,7 +32,7 @@ struct queue {
    cl_queue_properties properties[QUEUE_MAX_PROPERTIES];
 
    /* These belong to pending.c. */
-   struct command_list pending;
+   struct pending_list pending;
    struct queue *next_busy;
    bool is_busy;
 };

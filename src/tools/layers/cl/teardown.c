@@ -52,7 +52,7 @@ wait_before_exit(void *unused)
 void
 teardown_finish(void)
 {
-   pending_abandon();
+   pending_survey();
 }
 
 /* It is registered after the runtime's own handlers, so it runs before them. */
@@ -64,18 +64,24 @@ register_last_rows(void)
 }
 
 void
-teardown_arm(void)
+teardown_note_thread(void)
 {
-   static _Thread_local bool is_armed;
-   static pthread_once_t once = PTHREAD_ONCE_INIT;
-   if (is_armed)
+   static _Thread_local bool is_known;
+   if (is_known)
       return;
-   is_armed = true;
-   pthread_once(&once, register_last_rows);
+   is_known = true;
 
    /* Another thread's destructor would also run when only that thread ends. */
    if (gettid() == getpid())
-      __cxa_thread_atexit_impl(wait_before_exit, NULL, &once);
+      __cxa_thread_atexit_impl(wait_before_exit, NULL, &is_left_to_loader);
+}
+
+void
+teardown_arm(void)
+{
+   static pthread_once_t once = PTHREAD_ONCE_INIT;
+   pthread_once(&once, register_last_rows);
+   teardown_note_thread();
 }
 
 void

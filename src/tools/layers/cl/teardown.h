@@ -4,11 +4,14 @@
 
 #pragma once
 
+/* Called wherever the main thread may pass, which alone can wait at exit. */
+void teardown_note_thread(void);
+
 /* Called for each command. The first calls set up the handlers for exit(). */
 void teardown_arm(void);
 
 /* The loader will call teardown_finish(), so no atexit() handler may. */
 void teardown_leave_to_loader(void);
 
-/* Writes a row for every pending command, without waiting. */
+/* Takes the times of the commands that have ended, without waiting. */
 void teardown_finish(void);

@@ -2,10 +2,13 @@
 
 /*
  * The calls after which the program knows that commands have finished. Their
- * rows are written before it goes on, so they survive whatever it does next.
+ * times are taken before it goes on, so they survive whatever it does next.
  */
 
 #include "pending.h"
+
+/* A program that asks again for an event's status this soon is waiting. */
+#define SPIN_NS 100000
 
 static cl_int
 collect_after_wait(uint64_t start_ns, cl_int result)
@@ -28,6 +31,31 @@ wait_for_events(cl_uint count, const cl_event *events)
    return collect_after_wait(start_ns, next.clWaitForEvents(count, events));
 }
 
+/* A thread's questions about one unfinished event. */
+struct poll {
+   cl_event event;
+   uint64_t latest_ns;
+   uint64_t spin_start_ns; /* 0 while they come slowly */
+};
+
+static void
+note_status(cl_event event, cl_int status)
+{
+   static _Thread_local struct poll poll;
+   const uint64_t time_ns = now_ns();
+   if (poll.event != event)
+      poll = (struct poll){.event = event};
+   else if (!poll.spin_start_ns && time_ns - poll.latest_ns < SPIN_NS)
+      poll.spin_start_ns = poll.latest_ns;
+   poll.latest_ns = time_ns;
+   if (status > CL_COMPLETE)
+      return;
+
+   const struct wait spin = {poll.spin_start_ns, time_ns - poll.spin_start_ns};
+   poll.event = NULL;
+   pending_collect(spin.start_ns ? &spin : NULL);
+}
+
 static cl_int
 get_event_info(cl_event event, cl_event_info name, size_t capacity_B,
                void *value, size_t *size_B)
@@ -39,9 +67,8 @@ get_event_info(cl_event event, cl_event_info name, size_t capacity_B,
 
    if (name == CL_EVENT_REFERENCE_COUNT && pending_holds(event))
       --*(cl_uint *)value;
-   if (name == CL_EVENT_COMMAND_EXECUTION_STATUS &&
-       *(cl_int *)value <= CL_COMPLETE)
-      pending_collect(NULL);
+   if (name == CL_EVENT_COMMAND_EXECUTION_STATUS)
+      note_status(event, *(cl_int *)value);
    return result;
 }
 

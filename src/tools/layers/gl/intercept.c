@@ -196,6 +196,13 @@ note_vulkan(void)
       session_get()->uses_vulkan = true;
 }
 
+static __attribute__((noinline)) void
+note_opencl(void)
+{
+   if (session_get())
+      session_get()->uses_opencl = true;
+}
+
 /* RTLD_NEXT and RTLD_DEFAULT depend on who calls, which the C library reads
  * from the return address. So the last calls must be compiled as jumps.
  */
@@ -215,5 +222,8 @@ dlsym(void *restrict handle, const char *restrict name)
        is_same(name, "vkGetInstanceProcAddr") ||
        is_same(name, "vk_icdGetInstanceProcAddr"))
       note_vulkan();
+   if (is_same(name, "clIcdGetPlatformIDsKHR") ||
+       is_same(name, "clGetExtensionFunctionAddress"))
+      note_opencl();
    return next_dlsym()(handle, name);
 }

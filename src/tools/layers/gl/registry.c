@@ -361,7 +361,8 @@ stop_when_complete(struct spool_session *session)
    static _Atomic unsigned frames_past;
    finish_process();
    if (++frames_past > STOP_GRACE_FRAMES ||
-       (!session->open_frames && !session->unread_rows))
+       (!session->open_frames && !session->unread_rows &&
+        !session->pending_commands))
       session_stop_program(session);
 }
 

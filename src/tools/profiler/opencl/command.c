@@ -20,9 +20,10 @@ const struct command_metric command_metrics[COMMAND_VALUE_COUNT] = {
    [COMMAND_SUBMIT_TIME] = {"submit_time", "ns",
                             "The part of queue_time after the runtime had "
                             "sent the command to the device."},
-   [COMMAND_WAIT_TIME] = {"wait_time", "ns",
-                          "The host's time in a blocking call, clFinish or "
-                          "clWaitForEvents. Each wait stands in one row."},
+   [COMMAND_WAIT_TIME] =
+      {"wait_time", "ns",
+       "The host's time in a blocking call, clFinish, "
+       "clWaitForEvents or a spin on an event. Each wait stands in one row."},
    [COMMAND_BYTES] = {"bytes", "bytes", "What was copied, mapped or filled."},
    [COMMAND_RATE] = {"bytes_per_second", "bytes/s", "bytes over gpu_time."},
    [COMMAND_WORK_ITEMS] = {"work_items", "items",
@@ -61,7 +62,7 @@ static const struct {
    [OPENCL_FAILED] = {"failed", "The command, or an event that it waited for, "
                                 "ended with an error, so it has no times."},
    [OPENCL_UNFINISHED] = {"unfinished",
-                          "The program ended before the command did. "
+                          "The program ended before the command was seen to. "
                           "A clFinish before the end would give its times."},
    [OPENCL_UNTIMED] = {"untimed", "The command ran, but the runtime gave no "
                                   "usable times for it."},

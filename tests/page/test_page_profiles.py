@@ -19,6 +19,8 @@ def assert_agrees(page, summary):
         assert page.text(f"#{member}") == str(verdict[member])
     assert page.texts("#hitch-cause") == [verdict["hitch_cause"]] * bool(verdict["hitches"])
     assert bool(page.texts("#modelled")) == verdict["modelled"]
+    assert [text for text in page.texts("#verdict li") if "measuring" in text] == [
+        text for text in verdict["figures"] if "measuring" in text]
 
     for shown, member in zip(page.table("percentiles"), ("frame_time_ns", "gpu_time_ns")):
         assert {name: shown[name] for name in summary[member]} == summary[member]

@@ -27,7 +27,9 @@ def test_a_wait_goes_to_what_it_waited_for(profiler, per, steps, cause):
 
 def test_the_cost_of_measuring_draws_is_no_cause(profiler):
     """Each draw is flushed for its timer, which takes ten times as long as the draw."""
-    frames = profiler.cook("--frames 1-", "12 calls=2000 finish").frames
+    result = profiler.cook("--frames 1-", "12 calls=2000 finish")
+    frames = result.frames
+    assert "the totals overrate small draws" in " ".join(result.summary["verdict"]["figures"])
     assert statistics.mode(frame["cause"] for frame in frames) == "draw calls"
     assert statistics.median(frame["rank_ns"] / frame["frame_time_ns"] for frame in frames) < 0.5
 
@@ -80,12 +82,21 @@ def test_a_hitch_is_blamed_on_the_program_that_grew(profiler):
 def test_start_up_does_not_decide_the_verdict(profiler):
     result = profiler.cook("", "4 shade=2 finish 0:sleep=2000")
     assert result.summary["slowest_frames"][0]["frame"] == 0
+    assert "overrate" not in " ".join(result.summary["verdict"]["figures"])
     assert result.summary["verdict"]["cause"] == "gpu"
 
 
 def test_without_gpu_time_a_wait_has_no_cause(profiler):
     verdict = profiler.cook("-c vertices", "4 shade=4 finish").summary["verdict"]
     assert (verdict["cause"], verdict["bottleneck"]) == ("unknown", "unknown")
+
+
+def test_a_wait_for_a_preempted_draw_is_no_readback(profiler):
+    """The fourth draw is in frame 1, and loses its time."""
+    result = profiler.cook("-c gpu_time", "3 fill shade finish", device="skl",
+                           CROCUS_SIM_OPTIONS="preempt=4")
+    assert [(frame["status"], frame["cause"] == "unknown") for frame in result.frames] == [
+        ("exact", False), ("preempted", True), ("exact", False)]
 
 
 @pytest.mark.parametrize("per, bottleneck", [("draw", "vertex"), ("frame", "unknown")])

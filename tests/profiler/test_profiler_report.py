@@ -101,6 +101,9 @@ def test_a_file_saved_by_other_tools_or_piped_reads_the_same(saved):
                                              encoding="utf-8-sig", newline="\r\n")
     summary = saved.call("report", "saved.json").stdout
     assert saved.call("report", "pretty.txt").stdout == summary
+    (saved.folder / "reals.json").write_text(json.dumps(json.loads(json.dumps(data),
+                                                                   parse_int=float)))
+    assert saved.call("report", "reals.json").stdout == summary
     piped = subprocess.run(**saved.invocation("report", "--frames", "0-", "/dev/stdin"),
                            input=json.dumps(data), capture_output=True, check=True)
     assert piped.stdout == summary
@@ -109,6 +112,7 @@ def test_a_file_saved_by_other_tools_or_piped_reads_the_same(saved):
 @pytest.mark.parametrize("spoil, flags, message", [
     (lambda text: text, "--frames 99-", "no frames within --frames"),
     (lambda text: text[:-100], "", "cut short"),
+    (lambda text: "// a note\n" + text, "", "not valid JSON"),
     (lambda text: text.replace('"per": "draw"', '"per": 3'), "", "damaged"),
     (lambda text: text.replace('"equation": null', '"equation": "#9 FDIV"'), "", "damaged"),
     (lambda text: text.replace('{"frame":7,"pass"', '{"pass"'), "", "list of rows"),
@@ -224,6 +228,20 @@ def test_any_status_reaches_every_output(saved, status):
     process = saved.call("diff", "--json", "saved.json", "again.json")
     assert json.loads(process.stdout)["after"]["flagged_frames"] == {status: 1}
     assert f"again.json has 1 frames with the status '{status}'" in process.stderr
+
+
+def test_counters_that_gen12_hides_are_null_and_no_pass(profiler):
+    flags = "-c vertices,SamplersBusy -o out.csv -o out.txt"
+    result = profiler.cook(flags, "4 fill finish", device="tgl",
+                           CROCUS_SIM_OPTIONS="oag_reads_refused=1")
+    assert result.columns("status", "vertices", "SamplersBusy") == [("unreadable", 3, None)] * 4
+    assert {(row["status"], row["SamplersBusy"])
+            for row in read_csv(profiler.folder / "out.csv")} == {("unreadable", "")}
+    assert "Flagged: 4 rows  unreadable" in (profiler.folder / "out.txt").read_text()
+
+    gate = ["diff", "result.json", "result.json", "--fail-above", 5, "-c"]
+    assert "'unreadable'" in profiler.call(*gate, "vertices").stderr
+    assert "no value of 'SamplersBusy'" in profiler.call(*gate, "SamplersBusy", status=2).stderr
 
 
 def member_names(value):

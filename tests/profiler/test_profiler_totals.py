@@ -103,6 +103,7 @@ def test_modelled_metrics_are_told_from_counted_ones(profiler):
 
     lines = [line.split() for line in (profiler.folder / "out.txt").read_text().splitlines()]
     assert {words[0]: words[-1] for words in lines if words and words[0] in origins} == origins
+    assert "; fragments are modelled\n" in (profiler.folder / "out.txt").read_text()
     trace = json.loads((profiler.folder / "out.trace.json").read_text())
     assert trace["metadata"]["origins"] == origins
 

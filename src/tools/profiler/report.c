@@ -32,10 +32,15 @@ report_is_profile(const char *path)
 
    char start[64] = "";
    FILE *file = fopen(path, "re");
+   size_t size_B = 0;
    if (file) {
-      start[fread(start, 1, sizeof(start) - 1, file)] = '\0';
+      size_B = fread(start, 1, sizeof(start) - 1, file);
       fclose(file);
    }
+
+   /* A recording has zeros in its first bytes, whatever its name. */
+   if (g_str_has_suffix(path, ".json") && strlen(start) == size_B)
+      return true;
    const char *byte_order_mark_and_spaces = "\xef\xbb\xbf \t\r\n";
    return start[strspn(start, byte_order_mark_and_spaces)] == '{';
 }

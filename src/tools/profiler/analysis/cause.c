@@ -230,14 +230,9 @@ share_out_waits(const struct cause_finder *finder, const struct row *frame,
                                      ? FAST_READBACK_NS_PER_B
                                      : SLOW_READBACK_NS_PER_B));
    give(ledger, SPOOL_IN_GPU, CAUSE_GPU);
-   if (isnan(ledger->gpu_ns)) {
-      give(ledger, SPOOL_IN_WAIT, CAUSE_UNKNOWN);
-      give(ledger, SPOOL_IN_READBACK, CAUSE_UNKNOWN);
-      give(ledger, SPOOL_IN_SWAP, CAUSE_UNKNOWN);
-      return;
-   }
 
-   double work_ns = ledger->gpu_ns + sum_of(finder->overrun_ns, QUEUED_FRAMES);
+   double work_ns =
+      fmax(ledger->gpu_ns, 0) + sum_of(finder->overrun_ns, QUEUED_FRAMES);
    cause_ns[CAUSE_GPU] +=
       take(ledger, SPOOL_IN_WAIT, work_ns - cause_ns[CAUSE_GPU]);
    cause_ns[CAUSE_GPU] +=
@@ -249,6 +244,12 @@ share_out_waits(const struct cause_finder *finder, const struct row *frame,
    cause_ns[CAUSE_GPU] +=
       take(ledger, SPOOL_IN_SWAP, work_ns - cause_ns[CAUSE_GPU]);
 
+   /* The rest may have been for work whose time is missing. */
+   if (isnan(row_value(frame, finder->columns->gpu_time))) {
+      give(ledger, SPOOL_IN_WAIT, CAUSE_UNKNOWN);
+      give(ledger, SPOOL_IN_READBACK, CAUSE_UNKNOWN);
+      give(ledger, SPOOL_IN_SWAP, CAUSE_UNKNOWN);
+   }
    give(ledger, SPOOL_IN_WAIT, CAUSE_READBACK);
    give(ledger, SPOOL_IN_READBACK, CAUSE_READBACK);
    if (net_ns >=

@@ -6,6 +6,9 @@
 #include "cause.h"
 #include "profiler/json_values.h"
 
+/* Of the GPU's time. The page's verdict has the same limit. */
+#define NOTABLE_MEASURING_SHARE 0.25
+
 #define ADD_FIGURE(verdict, ...)                                               \
    g_ptr_array_add((verdict)->figures, g_strdup_printf(__VA_ARGS__))
 
@@ -42,7 +45,7 @@ const char *const bottleneck_advice[] = {
                          "less overdraw.",
    [BOTTLENECK_COMPUTE] = "The GPU's time goes to compute shaders.",
    [BOTTLENECK_PIXEL] =
-      "The GPU's time goes to pixels, in draws that sample "
+      "The GPU's time goes to pixels, in draws that may wait for "
       "textures. --explain tells the shader from the sampler.",
    [BOTTLENECK_UNKNOWN] = "What was measured puts no stage behind most of the "
                           "GPU's time. --explain, with --per draw, measures it "
@@ -116,6 +119,22 @@ add_memory_figure(struct verdict *verdict, const struct analysis *analysis)
 }
 
 static void
+add_measuring_figure(struct verdict *verdict, const struct tally *tally)
+{
+   double whole_ns = tally->measuring_ns;
+   for (unsigned i = 0; i < BOTTLENECK_COUNT; i++)
+      whole_ns += tally->bottleneck_ns[i];
+
+   const double share = tally->measuring_ns / whole_ns;
+   if (share >= NOTABLE_MEASURING_SHARE)
+      ADD_FIGURE(
+         verdict,
+         "About %.0f%% of the draws' GPU time comes from measuring each alone. "
+         "The verdict leaves it out, but the totals overrate small draws.",
+         round(100 * share));
+}
+
+static void
 add_figures(struct verdict *verdict, const struct analysis *analysis)
 {
    const struct tally *tally = analysis_judged(analysis);
@@ -129,6 +148,7 @@ add_figures(struct verdict *verdict, const struct analysis *analysis)
                  causes);
    if (stages)
       ADD_FIGURE(verdict, "GPU time, by what held each draw back: %s.", stages);
+   add_measuring_figure(verdict, tally);
    add_memory_figure(verdict, analysis);
    if (analysis->profile->options.is_replay)
       ADD_FIGURE(verdict, "The program's own time is not judged: in a replay "

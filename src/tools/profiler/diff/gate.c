@@ -14,6 +14,8 @@
 #define FEW_FRAMES       2
 #define FEW_FRAMES_SHARE 0.01
 
+#define LISTED_NAMES 12
+
 #define ADD_TROUBLE(gate, ...)                                                 \
    g_ptr_array_add((gate)->troubles, g_strdup_printf(__VA_ARGS__))
 
@@ -97,7 +99,7 @@ gate_init(struct gate *gate, const struct side *before,
       .after = after,
       .limit_percent = limit_percent,
       .judges_all = judges_all,
-      .modelled = g_string_new(NULL),
+      .modelled = g_ptr_array_new(),
       .troubles = g_ptr_array_new_with_free_func(g_free),
       .remarks = g_ptr_array_new_with_free_func(g_free),
    };
@@ -113,7 +115,7 @@ gate_init(struct gate *gate, const struct side *before,
 void
 gate_clear(struct gate *gate)
 {
-   g_string_free(gate->modelled, true);
+   g_ptr_array_unref(gate->modelled);
    g_ptr_array_unref(gate->troubles);
    g_ptr_array_unref(gate->remarks);
 }
@@ -172,8 +174,7 @@ judge(struct gate *gate, struct change *change)
    gate->excused_count += is_above && change->is_within_noise;
    if (metric->origin == ORIGIN_MODELLED ||
        change->after->metric->origin == ORIGIN_MODELLED)
-      g_string_append_printf(gate->modelled, "%s%s",
-                             gate->modelled->len ? ", " : "", metric->symbol);
+      g_ptr_array_add(gate->modelled, metric->symbol);
 }
 
 struct change
@@ -218,16 +219,28 @@ print_sentences(const GPtrArray *sentences, bool are_errors)
    }
 }
 
+static void
+note_modelled(struct gate *gate)
+{
+   const GPtrArray *names = gate->modelled;
+   if (!names->len)
+      return;
+
+   GString *text = g_string_new("the simulated device has modelled these, not "
+                                "counted them, so they may miss a change: ");
+   for (unsigned i = 0; i < MIN(names->len, LISTED_NAMES); i++)
+      g_string_append_printf(text, "%s%s", i ? ", " : "",
+                             (const char *)names->pdata[i]);
+   if (names->len > LISTED_NAMES)
+      g_string_append_printf(text, " and %u more", names->len - LISTED_NAMES);
+   g_ptr_array_add(gate->remarks, g_string_free(text, false));
+}
+
 int
 gate_conclude(struct gate *gate)
 {
    const bool has_limit = !isnan(gate->limit_percent);
-   if (gate->modelled->len)
-      g_ptr_array_add(
-         gate->remarks,
-         g_strdup_printf("the simulated device has modelled these, not counted "
-                         "them, so they may miss a change: %s",
-                         gate->modelled->str));
+   note_modelled(gate);
    if (gate->excused_count)
       g_ptr_array_add(
          gate->remarks,

@@ -19,7 +19,7 @@ struct gate {
    unsigned judged_count;
    unsigned failed_count;
    unsigned excused_count; /* above the limit, but within noise */
-   GString *modelled;      /* the judged metrics that are */
+   GPtrArray *modelled;    /* the judged metrics that are */
    GPtrArray *troubles;    /* sentences: why the result cannot be trusted */
    GPtrArray *remarks;     /* sentences: mere warnings */
 };

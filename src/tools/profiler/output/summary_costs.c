@@ -69,6 +69,15 @@ put_item(FILE *file, const struct analysis *analysis,
    summary_end_line(file, name);
 }
 
+static bool
+has_modelled_fragments(const struct analysis *analysis)
+{
+   const int column = analysis->columns.fragments;
+   return column != NO_COLUMN &&
+          metric_at(analysis->profile->metrics, column)->origin ==
+             ORIGIN_MODELLED;
+}
+
 static void
 put_listing(FILE *file, const struct analysis *analysis, enum total_kind kind)
 {
@@ -79,10 +88,11 @@ put_listing(FILE *file, const struct analysis *analysis, enum total_kind kind)
 
    g_autofree char *symbol = format_printable(cost->symbol);
    fprintf(file,
-           "\nCostliest %s, by %s%s over all frames\n"
+           "\nCostliest %s, by %s%s over all frames%s\n"
            "   share      mean   count  vertices fragments  worst%s\n",
            listings[kind].title,
            cost->origin == ORIGIN_MODELLED ? "modelled " : "", symbol,
+           has_modelled_fragments(analysis) ? "; fragments are modelled" : "",
            listings[kind].further_columns);
    for (unsigned i = 0; i < MIN(items->len, listings[kind].length); i++)
       put_item(file, analysis, items->pdata[i], kind);

@@ -80,8 +80,8 @@ static bool
 is_our_format(const struct saved_file *file)
 {
    const char *format;
-   int version;
-   if (json_unpack(file->head, "{ss si}", "format", &format, "version",
+   double version;
+   if (json_unpack(file->head, "{ss sF}", "format", &format, "version",
                    &version) != 0 ||
        strcmp(format, PROFILE_FORMAT) != 0) {
       cli_error("%s is not a .json result of 'crocus-perf run' or 'replay'",
@@ -90,7 +90,7 @@ is_our_format(const struct saved_file *file)
    }
    if (version != PROFILE_FORMAT_VERSION)
       cli_error(
-         "%s has format version %d, and this crocus-perf reads version %d",
+         "%s has format version %g, and this crocus-perf reads version %d",
          file->path, version, PROFILE_FORMAT_VERSION);
    return version == PROFILE_FORMAT_VERSION;
 }

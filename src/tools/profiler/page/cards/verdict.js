@@ -11,12 +11,22 @@ import { causeBar, causeChip } from "../widgets/causes.js";
 import { addCard, element, facts, link, list } from "../widgets/elements.js";
 import { addTable } from "../widgets/table.js";
 
+/** Of the GPU's time. The command's verdict has the same limit. */
+const NOTABLE_MEASURING_SHARE = 0.25;
+
 /** @param {Record<string, number>} times By stage. */
 function stageFigure(times) {
   const total = sum(Object.values(times));
   const parts = Object.entries(times).filter(([, time]) => time > 0).sort((a, b) => b[1] - a[1]).map(([stage, time]) =>
     `${stage === "pixel" ? "fragment or sampler" : stage} ${scaled((100 * time) / total, "percent")}`);
   return total > times.unknown && `GPU time, by what held each draw back: ${parts.join(", ")}.`;
+}
+
+/** @param {number} share */
+function measuringFigure(share) {
+  return share >= NOTABLE_MEASURING_SHARE
+    && `About ${Math.round(100 * share)}% of the draws' GPU time comes from measuring each alone. `
+    + "The verdict leaves it out, but the totals overrate small draws.";
 }
 
 /** @param {number[]} frameRows */
@@ -59,6 +69,7 @@ export function addVerdict(parent, frameRows) {
     causeBar(verdict.causeTimes),
     list([
       stageFigure(verdict.stageTimes),
+      measuringFigure(verdict.measuringShare),
       memoryFigure(frameRows),
       profile.replay_passes > 0 && "The program's own time is not judged: in a replay it is apitrace's.",
       verdict.skipsStartUp && "Frame 0 holds the start-up, and is not judged.",

@@ -31,9 +31,6 @@ struct experiment {
    unsigned trials; /* begun, of this variant */
    uint64_t start_ns;
    double least_ns[VARIANT_COUNT];
-
-   /* By the thread's CPU clock. */
-   uint64_t start_cpu_ns;
    double least_in_call_ns; /* of the whole draw */
 };
 
@@ -173,15 +170,13 @@ begin_trial(const struct gl_api *gl, struct experiment *experiment)
    experiment->trials++;
    if (experiment->timestamps[0])
       gl->QueryCounter(experiment->timestamps[0], GL_TIMESTAMP);
-   experiment->start_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
    experiment->start_ns = now_ns();
 }
 
 static void
 end_trial(const struct gl_api *gl, struct experiment *experiment)
 {
-   const double in_call_ns =
-      (double)(clock_ns(CLOCK_THREAD_CPUTIME_ID) - experiment->start_cpu_ns);
+   const double in_call_ns = (double)(now_ns() - experiment->start_ns);
    if (experiment->variant == WHOLE &&
        (experiment->trials == 1 || in_call_ns < experiment->least_in_call_ns))
       experiment->least_in_call_ns = in_call_ns;

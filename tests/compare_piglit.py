@@ -9,6 +9,8 @@ goes on where the first stopped. The tests that are programs come first, then th
 import argparse
 import collections
 import json
+import re
+import shlex
 import sys
 import zlib
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +19,10 @@ from pathlib import Path
 from support import piglit_comparison, profiling, x_server
 
 TIMEOUT_S = 60
+
+# These take less time than starting does, so one run of the profiler has a batch of them.
 SHADER_RUNNERS = ("shader_runner", "glslparsertest", "asmparsertest")
+BATCH_SIZE = 40
 
 
 def read_results(path):
@@ -25,36 +30,64 @@ def read_results(path):
     return [json.loads(line) for line in lines if line.endswith("}\n")]
 
 
-def in_order(cases):
+def in_batches(cases):
     """Every program once before any runs twice, so that a part of the run is a fair sample."""
-    uses = collections.Counter()
+    by_program = collections.defaultdict(list)
+    for case in sorted(cases, key=lambda case: case.name):
+        by_program[Path(case.command[0]).name].append(case)
+
     ranked = []
-    for case in sorted(cases, key=lambda case: zlib.crc32(case.name.encode())):
-        program = Path(case.command[0]).name
-        uses[program] += 1
-        ranked.append(((program.startswith(SHADER_RUNNERS), uses[program]), case))
-    return [case for _, case in sorted(ranked, key=lambda pair: pair[0])]
+    for program, own in by_program.items():
+        size = BATCH_SIZE if program.startswith(SHADER_RUNNERS) else 1
+        batches = sorted((own[start:start + size] for start in range(0, len(own), size)),
+                         key=lambda batch: zlib.crc32(batch[0].name.encode()))
+        ranked += [((size, turn), batch) for turn, batch in enumerate(batches)]
+    return [batch for _, batch in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def run(path, profiler, jobs):
+def as_one_case(batch):
+    program = batch[0].command[0]
+    if Path(program).name.startswith("shader_runner"):
+        command = (program, *(case.command[1] for case in batch), "-auto", "-fbo",
+                   "-report-subtests")
+    else:
+        command = ("sh", "-c", "; ".join(shlex.join(case.command) for case in batch))
+    return piglit_comparison.Case(batch[0].name, command)
+
+
+def compare(batch, profiler, display):
+    """A batch that differs, or lacks a result, is taken again one test at a time."""
+    if len(batch) > 1:
+        whole = as_one_case(batch)
+        alone, profiled = piglit_comparison.compare(whole, profiler, display, TIMEOUT_S)
+        verdicts = re.findall(r'"(pass|fail|skip|warn)\W', alone)
+        if alone == profiled and len(verdicts) >= len(batch):
+            for case, verdict in zip(batch, verdicts):
+                yield case.name, whole.options, verdict, verdict
+            return
+    for case in batch:
+        yield case.name, case.options, *piglit_comparison.compare(case, profiler, display, TIMEOUT_S)
+
+
+def run(path, cases, profiler, jobs):
     done = {result["name"] for result in read_results(path)}
-    cases = [case for case in in_order(piglit_comparison.cases("quick")) if case.name not in done]
-    pending = iter(cases)
+    batches = in_batches(case for case in cases if case.name not in done)
+    pending = iter(batches)
 
     def work(file):
         """With an X server of its own, so that no other test covers its windows."""
         with x_server.running("-noreset") as display:
-            for case in pending:
-                alone, profiled = piglit_comparison.compare(case, profiler, display, TIMEOUT_S)
-                file.write(json.dumps({"name": case.name, "options": case.options, "alone": alone,
-                                       "profiled": profiled}).encode() + b"\n")
+            for batch in pending:
+                for result in compare(batch, profiler, display):
+                    members = dict(zip(("name", "options", "alone", "profiled"), result))
+                    file.write(json.dumps(members).encode() + b"\n")
 
     with open(path, "ab", buffering=0) as file, ThreadPoolExecutor(jobs) as pool:
         try:
             list(pool.map(work, [file] * jobs))
         finally:
             # After Ctrl-C, this leaves the workers nothing to go on with.
-            cases.clear()
+            batches.clear()
 
 
 def summarize(path):
@@ -64,7 +97,7 @@ def summarize(path):
         print("{name} ({options})\n  alone:    {alone}\n  profiled: {profiled}".format(**result))
     slow = sum(result["alone"] == "timeout" for result in results)
     print(f"{len(results) - slow} compared, {len(differing)} differ; "
-          f"{slow} more took over {TIMEOUT_S} s alone")
+          f"{slow} more took too long alone")
     return bool(differing)
 
 
@@ -76,8 +109,8 @@ def main():
     parser.add_argument("--summary", action="store_true", help="only show the results so far")
     arguments = parser.parse_args()
     if not arguments.summary:
-        run(arguments.results, (arguments.profiler or profiling.command()).resolve(),
-            arguments.jobs)
+        run(arguments.results, piglit_comparison.cases("quick"),
+            (arguments.profiler or profiling.command()).resolve(), arguments.jobs)
     return summarize(arguments.results)
 
 

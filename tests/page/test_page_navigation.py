@@ -54,6 +54,17 @@ def test_one_spike_does_not_flatten_the_graph(page, planted):
     assert max(page.painted("#timeline", "--gpu")) < 0.02
 
 
+@pytest.mark.parametrize("frames, label", [("0-", "▲ 900 ms"), ("0-70", "900 ms ▲")])
+def test_the_highest_spike_has_its_height_even_at_the_edge(page, planted, frames, label):
+    page.open(planted, "view=run")
+    page.script("""
+        window.written = [];
+        CanvasRenderingContext2D.prototype.fillText = (text) => written.push(text);
+        location.hash = arguments[0];""", f"frames={frames}")
+    page.wait_until(lambda: page.texts("#timeline"))
+    assert label in page.script("return written")
+
+
 def test_typing_a_range_narrows_everything(page, planted):
     page.open(planted)
     page.type_range("30-59")
@@ -240,6 +251,13 @@ def test_every_view_fits_1000_pixels_and_can_be_read(page, planted, scheme):
         contrast, ground = page.script(LOWEST_CONTRAST)
         assert contrast >= 4.5, view  # WCAG's level AA
         assert (ground < 0.5) == (scheme == "dark")
+
+
+def test_culprits_and_names_of_draws_are_whole_at_1000_pixels(page, planted):
+    page.open(planted, width=1000)
+    assert page.script("""
+        return [...document.querySelectorAll('#slowest .scroll, #by-draw td')]
+          .filter(box => box.scrollWidth > box.clientWidth).map(box => box.textContent)""") == []
 
 
 def test_graphs_follow_a_change_to_dark_mode(page, planted):

@@ -131,6 +131,15 @@ def test_lost_rows_unverified_rows_and_averaged_ratios_are_flagged(profiler, pag
     assert page.texts("#counters .badge") == ["averaged", "unverified"]
 
 
+def test_a_preempted_draw_is_flagged_beside_the_totals_that_lack_it(profiler, page):
+    profiler.cook("-c gpu_time -o out.html", "3 fill shade finish", device="skl",
+                  CROCUS_SIM_OPTIONS="preempt=4")
+    for address, count in [("", 1), ("view=frame&id=1", 1), ("view=frame&id=2", 0),
+                           ("view=program&id=1", 1), ("view=program&id=0", 0)]:
+        page.open(profiler.folder / "out.html", address)
+        assert ["preempted" in text for text in page.texts("#flagged li")] == [True] * count
+
+
 def test_the_program_s_text_stays_text(profiler, page):
     labels = ["</script><b id='made'>bold</b>", "<!--<script>", "<img src=x id=made>",
               "&amp; 水\u2028 #&id=1"]

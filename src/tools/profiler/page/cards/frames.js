@@ -3,7 +3,7 @@
 // Frames as graphs and as tables.
 
 import { change, setting } from "../address.js";
-import { frames } from "../data/profile.js";
+import { frames, profile } from "../data/profile.js";
 import { causeChip, causeSeries } from "../widgets/causes.js";
 import { choose, chooserButton, chosenMetrics, counterColumns, originBadge } from "../widgets/counters.js";
 import { addCard, badge, element, hint } from "../widgets/elements.js";
@@ -38,7 +38,13 @@ const COLUMNS = {
     meaning: "Without the profiler's own time, and at least the GPU's",
     value: frames.column("rank_ns"),
   },
-  gpuTime: { name: "GPU", kind: "amount", unit: "ns", value: frames.column("values.gpu_time") },
+  gpuTime: {
+    name: "GPU",
+    kind: "amount",
+    unit: "ns",
+    note: profile.simulated ? "modelled" : undefined,
+    value: frames.column("values.gpu_time"),
+  },
   cause: {
     name: "cause",
     kind: "text",

@@ -9,6 +9,7 @@ import { causeOfFrame } from "../cards/frames.js";
 import { addCommandTable } from "../cards/opencl.js";
 import { addRowTable } from "../cards/rows.js";
 import { addTotals } from "../cards/totals.js";
+import { addFlags } from "../cards/verdict.js";
 import { findProgram } from "../data/names.js";
 import { commands, costs, findMetric, frames, profile, rows } from "../data/profile.js";
 import { inWords } from "../format.js";
@@ -80,6 +81,7 @@ export function showFrame(parent, _, id) {
   addTitle(parent, "Frame", id, neighbourLink(row - 1, "earlier"), neighbourLink(row + 1, "later"));
   addTimes(addColumns(parent), row);
   const costRows = rowsInRange(costs, range);
+  addFlags(parent, costRows);
   addTotals(parent, ["program", "pass"], costRows, totalCost(costRows));
   addRowTable(parent, rowsInRange(rows, range));
   if (profile.opencl) addCommandTable(parent, rowsInRange(commands, range));

@@ -8,6 +8,7 @@ import { addExperiment, addState } from "../cards/draw_state.js";
 import { addRowTable } from "../cards/rows.js";
 import { addCompiledShaders, addSources } from "../cards/shaders.js";
 import { addTotals } from "../cards/totals.js";
+import { addFlags } from "../cards/verdict.js";
 import { findProgram, nameOf } from "../data/names.js";
 import { costUnit, costs, findMetric, frames, profile, rows } from "../data/profile.js";
 import { originBadge } from "../widgets/counters.js";
@@ -95,6 +96,7 @@ export const subjectView = (subject) => (parent, range, idText) => {
 
   addTitle(parent, title, nameOf(subject, id));
   addCost(parent, totalsBy(subject, ownRows)[0], { frameRows: rowsInRange(frames, range), ownRows, wholeCost });
+  addFlags(parent, ownRows);
   addDetails?.(parent, id);
   addTotals(parent, parts, ownRows, wholeCost);
   addRowTable(parent, ownRowsOf(rows, rowsInRange(rows, range)));

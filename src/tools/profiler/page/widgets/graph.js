@@ -24,6 +24,7 @@ const PIXELS_FOR_BAR = 2;
 const SPIKE_SHARE = 0.05;
 const SPIKE_FACTOR = 2.5;
 const HEADROOM = 1.4;
+const LABEL_GAP_PX = 4;
 const DOUBLE_CLICK_MS = 400;
 
 /** @param {string} name */
@@ -58,11 +59,11 @@ function axisTop(bars) {
 }
 
 /**
- * A bar that is cut off keeps its proportions, and has its true height above it.
+ * A bar that is cut off keeps its proportions.
  * @param {{dygraph: Dygraph, drawingContext: CanvasRenderingContext2D}} target
- * @param {{bars: Bar[], series: Series[], top: number, framesInBar: number, unit: string}} plot
+ * @param {{bars: Bar[], series: Series[], top: number, framesInBar: number}} plot
  */
-function paintBars({ dygraph, drawingContext: canvas }, { bars, series, top, framesInBar, unit }) {
+function paintBars({ dygraph, drawingContext: canvas }, { bars, series, top, framesInBar }) {
   const room = dygraph.toDomXCoord(framesInBar) - dygraph.toDomXCoord(0);
   const width = room > 4 ? room - 1 : Math.ceil(room);
   const colors = series.map(({ color }) => cssColor(color));
@@ -77,18 +78,37 @@ function paintBars({ dygraph, drawingContext: canvas }, { bars, series, top, fra
       below = above;
     });
   }
+}
 
+/**
+ * Writes their true heights above the bars that are cut off. Where room is short, the highest get it.
+ * @param {{dygraph: Dygraph, drawingContext: CanvasRenderingContext2D}} target
+ * @param {{bars: Bar[], top: number, unit: string}} plot
+ */
+function labelSpikes({ dygraph, drawingContext: canvas }, { bars, top, unit }) {
   canvas.fillStyle = cssColor("--text");
   canvas.font = "11px system-ui, sans-serif";
   const area = dygraph.getArea();
-  const spikes = bars.filter((bar) => bar.total > top);
-  spikes.forEach((bar, at) => {
-    const x = dygraph.toDomXCoord(bar.x) - canvas.measureText("▲").width / 2;
-    const next = at + 1 < spikes.length ? dygraph.toDomXCoord(spikes[at + 1].x) : area.x + area.w;
-    const label = `▲ ${scaled(bar.total, unit)}`;
-    const fits = x + canvas.measureText(label).width + 6 < next;
-    canvas.fillText(fits ? label : "▲", x, dygraph.toDomYCoord(top) - 3);
-  });
+  const halfMark = canvas.measureText("▲").width / 2;
+
+  /** @type {{left: number, right: number}[]} */
+  const taken = [];
+  const place = (/** @type {string} */ text, /** @type {number} */ anchor) => {
+    const width = canvas.measureText(text).width;
+    const left = text.startsWith("▲") ? anchor - halfMark : anchor + halfMark - width;
+    const right = left + width;
+    const fits = left >= area.x - halfMark && right <= area.x + area.w + halfMark
+      && taken.every((other) => right + LABEL_GAP_PX < other.left || left > other.right + LABEL_GAP_PX);
+    if (fits) {
+      taken.push({ left, right });
+      canvas.fillText(text, left, dygraph.toDomYCoord(top) - 3);
+    }
+    return fits;
+  };
+  for (const bar of bars.filter(({ total }) => total > top).sort((a, b) => b.total - a.total)) {
+    const height = scaled(bar.total, unit);
+    [`▲ ${height}`, `${height} ▲`, "▲"].some((text) => place(text, dygraph.toDomXCoord(bar.x)));
+  }
 }
 
 /**
@@ -164,7 +184,10 @@ export function addGraph(parent, frameRows, series, { name, unit }) {
     legend: "never",
     dateWindow: [first - 0.5, last + 0.5],
     valueRange: [0, top * (isCut ? 1 + 20 / plot.clientHeight : 1.05)],
-    plotter: (/** @type {any} */ target) => paintBars(target, { bars, series, top, framesInBar, unit }),
+    plotter: (/** @type {any} */ target) => {
+      paintBars(target, { bars, series, top, framesInBar });
+      labelSpikes(target, { bars, top, unit });
+    },
     color: cssColor("--text"),
     gridLineColor: cssColor("--line"),
     axisLineColor: cssColor("--line"),

@@ -143,6 +143,15 @@ read_result(GLuint monitor)
       fprintf(stderr, "client: a monitor gave no result\n");
       exit(1);
    }
+
+   /* Each value follows its group and its id. A failure costs less to read. */
+   bool counted = false;
+   for (int i = 0; i < COUNTERS; i++)
+      counted |= result[4 * i + 2] != 0;
+   if (!counted) {
+      fprintf(stderr, "client: a monitor counted nothing\n");
+      exit(1);
+   }
 }
 
 static void
@@ -162,8 +171,8 @@ time_results(int count)
    }
 }
 
-/* One long draw ahead of them keeps all in flight. Without monitors, this gives
- * the cost of the draws alone.
+/* One long draw ahead of them keeps all in flight; the kernel's heartbeat would
+ * take it for a hang. Without monitors, this gives the cost of the draws alone.
  */
 static void
 draw_in_flight(int count, GLuint *monitors)
@@ -172,7 +181,7 @@ draw_in_flight(int count, GLuint *monitors)
       measure_draw(create_monitor());
       glFinish();
    }
-   sim_set("ring=1000000,next_draw=4min");
+   sim_set("ring=1000000,heartbeat=0,next_draw=4min");
    scene_draw(1);
    glFlush();
 

@@ -56,6 +56,10 @@ mesa_compiling = {
 module_args = [
   mesa.get_variable('pre_args'),
   '-g',
+  # iris is compiled with the first, which changes its structures, and its
+  # headers need the second.
+  '-DINTEL_USE_ELK',
+  '-Wno-unused-function',
   '-I' + mesa_source_dir / 'src/gallium/drivers/crocus',
   '-I' + mesa_source_dir / 'src/gallium/drivers/iris',
 ]

@@ -134,23 +134,28 @@ def test_a_million_monitors_in_flight(start, device, options):
     """No log can hold so many, so they are held against a logged run of the same draws."""
     count, sizes = 1_000_000, 7
     names = ["VS Threads Dispatched", "GPU Core Clocks", VERTICES, "Result Status", "gpu_time"]
-    logged = start(device, options).context()
-    truths = []
-    for size in range(sizes):
-        with logged.monitor(*names) as monitor:
-            logged.draw(1 + size)
-        truths.append(monitor.check().truth)
+
+    def logged_truths(draws_ahead):
+        logged = start(device, options).context()
+        for size in range(sizes):
+            logged.draw(1000 + size, times=draws_ahead)
+            with logged.monitor(*names) as monitor:
+                logged.draw(1 + size)
+            yield monitor.check().truth
+
+    truths = list(zip(logged_truths(1), logged_truths(0)))
+    max_gpu_hz = start(device, options).context().client.log.device.max_gpu_hz
 
     client = start(device, f"{options},ring=1000000", logged=False)
     gl = client.context()
     counters = sorted(map(gl.counter, names), key=lambda counter: (counter.group, counter.id))
+    # A measured draw keeps the stream open, which could not be opened again behind it.
     with gl.monitor(*names):
-        gl.draw()
-    block_gpu(gl)
+        block_gpu(gl)
     (first,) = gl.call("swarm", count, sizes,
                        *(number for each in counters for number in (each.group, each.id)))
     gl.flush()
-    assert client.state()["draws"] == 2
+    assert client.state()["draws"] == 1
     release_gpu(client)
 
     path = client.folder / "results"
@@ -158,14 +163,14 @@ def test_a_million_monitors_in_flight(start, device, options):
     rows = list(struct.iter_unpack("8xQ" * len(counters), path.read_bytes()))
     path.unlink()
     assert len(rows) == count
-    for size, truth in enumerate(truths):
+    for size, (truth, first_in_batch) in enumerate(truths):
         for row in set(rows[size::sizes]):
             values = {counter.name: value for counter, value in zip(counters, row)}
             assert values["Result Status"] == Status.EXACT
             assert values[VERTICES] == 3 * (1 + size)
             assert values["VS Threads Dispatched"] == truth.value("VS Threads Dispatched")
             # A span also holds whatever state its draw has to set, so times vary a little.
-            assert values["gpu_time"] == pytest.approx(truth.value("gpu_time"), abs=2000)
+            assert any(values["gpu_time"] == pytest.approx(each.value("gpu_time"), abs=2000)
+                       for each in (truth, first_in_batch))
             assert values["GPU Core Clocks"] == pytest.approx(
-                values["gpu_time"] * logged.client.log.device.max_gpu_hz / NS_PER_S,
-                abs=160)
+                values["gpu_time"] * max_gpu_hz / NS_PER_S, abs=160)

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from support.gl_cases import COMPUTE, LONG, RENDER, STATISTICS_GROUP, set_counters
+from support.gl_cases import (COMPUTE, LONG, RENDER, STATISTICS_GROUP, has_reports_per_context,
+                              set_counters)
 from support.gl_queries import STATUS_COUNTERS
 from support.true_values import Status
 
@@ -26,6 +27,9 @@ HARMLESS_FAULTS = ["foreign=0", "foreign=1ms", "eintr_every=0", "eintr_every=3",
                    "race_add=1", "race_open=remove", "race_open=reuse", "remove_set=all",
                    "reuse_id=all", "squat_set=all", "advance=1min"]
 REPORT_FAULTS = ["lose_reports=1000", "lose_buffer=1", "malformed=zero-size", "lose_for=20s"]
+# The judge accepts "preempted" only if the log shows it.
+RIVALS = ["rival=0", "rival=0", "rival=100ms,timeslice=100ms", "preempt=1", "preempt=2",
+          "preempt_store=3", "preempt_store=30", "preempt_for=1ns", "preempt_for=5ms"]
 
 
 @dataclass(eq=False)
@@ -37,6 +41,7 @@ class Tracked:
     at_begin: Status = None
     was_reset: bool = False
     ran_long: bool = False
+    dispatched: bool = False
     values: dict = None
 
 
@@ -53,6 +58,8 @@ class Model:
         self.held_elsewhere = False
         self.reports_at_risk = False
         self.checked = []
+        self.preempts = client.log.description["verx10"] >= 90
+        self.one_context = has_reports_per_context(client)
 
     def pick(self, condition=lambda each: True):
         fitting = [each for each in self.tracked
@@ -76,10 +83,11 @@ class Model:
     def status_at_begin(self, symbol):
         if symbol is None:
             return Status.EXACT
-        if symbol != self.loaded:
+        wanted = symbol, self.one_context and self.gl
+        if wanted != self.loaded:
             if self.users():
                 return Status.BUSY
-            self.loaded = None if self.held_elsewhere else symbol
+            self.loaded = None if self.held_elsewhere else wanted
         if self.loaded is None:
             return Status.HELD
         self.holders.add(self.gl)
@@ -108,7 +116,7 @@ class Model:
     def begin(self):
         if each := self.pick(lambda each: not each.active):
             each.at_begin = self.status_at_begin(each.set)
-            each.was_reset = each.ran_long = False
+            each.was_reset = each.ran_long = each.dispatched = False
             each.monitor.begin()
             each.active, each.ended, each.values = True, False, None
 
@@ -120,11 +128,20 @@ class Model:
     def statuses(self, each):
         if each.was_reset:
             return [Status.GPU_RESET]
+        return self.statuses_of_the_unit(each) + [Status.PREEMPTED] * self.preempts
+
+    def statuses_of_the_unit(self, each):
         # A lost buffer restarts the counters, under short spans too.
         needed_reports = each.ran_long or self.client.log.events("buffer_lost")
-        if self.reports_at_risk and needed_reports and each.set and each.at_begin == Status.EXACT:
-            return [Status.EXACT, Status.REPORTS_LOST]
-        return [each.at_begin]
+        if not each.set or each.at_begin != Status.EXACT:
+            return [each.at_begin]
+        statuses = [Status.EXACT]
+        # From Gen9 the stream has reports of one context's rendering at most.
+        if needed_reports and (self.reports_at_risk or self.preempts):
+            statuses.append(Status.REPORTS_LOST)
+        if self.one_context and each.dispatched:
+            statuses = [Status.COMPUTE_UNCOUNTED, *statuses[1:]]
+        return statuses
 
     def check(self, each):
         if each.values is None:
@@ -151,8 +168,13 @@ class Model:
             self.gl.drain()
             self.let_go()
 
+    def dispatch(self):
+        self.gl.dispatch()
+        for each in self.active_here():
+            each.dispatched = True
+
     def work(self):
-        self.rng.choice([self.gl.draw, self.gl.draw, self.gl.dispatch, self.gl.clear, self.gl.blit,
+        self.rng.choice([self.gl.draw, self.gl.draw, self.dispatch, self.gl.clear, self.gl.blit,
                          self.gl.barrier, lambda: self.gl.draw(indexed=True)])()
 
     def fill_batch(self):
@@ -161,7 +183,7 @@ class Model:
     def long_work(self):
         self.gl.flush()
         self.client.set(f"next_draw={self.rng.choice(['50ms', '200ms', '8s', LONG])}")
-        self.rng.choice([self.gl.draw, self.gl.dispatch])()
+        self.rng.choice([self.gl.draw, self.dispatch])()
         self.gl.finish()
         for each in self.active_here():
             each.ran_long = True
@@ -189,6 +211,8 @@ class Model:
         elif self.rng.random() < 0.15:
             self.reports_at_risk = True
             self.client.set(self.rng.choice(REPORT_FAULTS))
+        elif self.preempts and self.rng.random() < 0.5:
+            self.client.set(self.rng.choice(RIVALS))
         else:
             self.client.set(self.rng.choice(HARMLESS_FAULTS))
 
@@ -201,6 +225,10 @@ class Model:
             self.gl.finish()
         for each in self.active_here():
             each.was_reset = True
+            # It has lost its claim on the set if its context had the hold, which is not modelled.
+            if self.preempts:
+                each.monitor.end()
+                each.active, each.ended = False, True
 
     def run(self):
         weights = {self.create: 6, self.select: 1, self.begin: 10, self.end: 10, self.read: 5,
@@ -218,8 +246,8 @@ class Model:
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_sequence(boot_every_driver, seed, request):
-    client = boot_every_driver("speed=10000,idle_speed=1,rates=worst,enable_cost=0")
+def test_random_sequence(boot_all, seed, request):
+    client = boot_all("speed=10000,idle_speed=1,rates=worst,enable_cost=0")
     model = Model(client, random.Random(request.node.name))
     model.run()
     assert model.checked

@@ -20,6 +20,8 @@ from support.sim_log import Span, work_key
 
 # A report follows its snapshot's timestamp by a stall and a few commands.
 REPORT_LAG_TICKS = 16
+# Values that none of so many choices of snapshots accounts for are wrong.
+MOST_CHOICES = 2000
 
 
 class Status(enum.IntEnum):
@@ -204,7 +206,8 @@ def _choices(candidates, ticks, slack_ticks):
                 yield from (rest + [span] for rest in complete(count - 1, total - span.ticks))
 
     left = ticks - sum(span.ticks for span in fixed)
-    return (spans for total in reachable[-1] if abs(total - left) <= slack_ticks
+    nearest_first = sorted(reachable[-1], key=lambda total: abs(total - left))
+    return (spans for total in nearest_first if abs(total - left) <= slack_ticks
             for spans in complete(len(free), total))
 
 
@@ -245,6 +248,9 @@ def check(log, values, work, issued, status=Status.EXACT):
     assert empty_count >= 0, f"{len(candidates)} batches hold the work, and yet {values}"
     if empty_count:
         candidates += [_empty_spans(log, snapshot)] * empty_count
+    if not candidates:  # only a barrier, in a compute batch that the OA unit does not count
+        assert not any(claimed.values()), f"no span, and yet {claimed}"
+        return Result(values, status)
 
     # A monitor that is flagged on its way has timed its earlier spans by their reports.
     slack_ticks = 0
@@ -265,7 +271,7 @@ def check(log, values, work, issued, status=Status.EXACT):
 
     wrong = {"GPU time": (values, [sorted({int(span.ticks * ns_per_tick) for span in spans})
                                    for spans in candidates[:20]])}
-    for spans in _choices(candidates, ticks, slack_ticks):
+    for spans in itertools.islice(_choices(candidates, ticks, slack_ticks), MOST_CHOICES):
         truth = Truth(log, spans)
         pairs = ((name, value, truth.value(name)) for name, value in claimed.items())
         wrong = {name: (value, true) for name, value, true in pairs if not holds(name, value, true)}
@@ -274,4 +280,4 @@ def check(log, values, work, issued, status=Status.EXACT):
             wrong["Result Status"] = (status, Status.PREEMPTED)
         if not wrong:
             return Result(values, status, truth)
-    raise AssertionError(f"wrong values, each with the truth: {wrong}")
+    raise AssertionError(f"{status.name}, with wrong values, each with the truth: {wrong}")

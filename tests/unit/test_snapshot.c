@@ -69,6 +69,7 @@ commands_are_mesas(void **state)
          .gauge_count = 1,
          .global_counters = GFX_VER == 12,
          .clocks = GFX_VER >= 9,
+         .may_be_in_gpgpu_mode = GFX_VER != 11,
       });
    const uint64_t values = GPU_ADDRESS + VALUES_B;
 
@@ -88,6 +89,8 @@ commands_are_mesas(void **state)
       EXPECT(MI_STORE_REGISTER_MEM, .RegisterAddress = 0x2358,
              .MemoryAddress = clocks + offsetof(struct oa_clocks, wall));
    }
+   if (GFX_VER == 9 || GFX_VER == 12)
+      EXPECT(PIPE_CONTROL, .CommandStreamerStallEnable = true);
    EXPECT(PIPE_CONTROL, .CommandStreamerStallEnable = true,
           .PostSyncOperation = WriteTimestamp, .Address = values,
           .DestinationAddressType = GFX_VER == 6 ? DAT_GGTT : DAT_PPGTT);

@@ -81,7 +81,7 @@ lay_out(struct crocus_perf_query *query, bool mdapi)
       oa_snapshot_layout_for(core, inputs);
    oa_snapshot_layout_widen(layout, &needed);
    layout->calibration = layout->clocks && core->generation->fast_context_hz;
-   layout->preserves_registers = true;
+   layout->preserves_registers = layout->may_be_in_gpgpu_mode = true;
    if (mdapi)
       layout->register_mask |= oa_mdapi_layout(core).register_mask;
 

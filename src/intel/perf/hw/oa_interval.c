@@ -72,10 +72,14 @@ shows_faster_clock(const struct oa_device *device,
 {
    const struct oa_snapshot *begin = interval->begin;
 
+   /* In a longer interval, a lag could wrap and pass for a lead. */
+   const bool has_inside = begin->values != interval->end->values &&
+                           oa_interval_ticks(interval) < INT32_MAX / 2;
+
    return (begin->layout.calibration &&
            clock_lag(device, context_hz, begin, OA_CLOCKS_CALIBRATION, begin,
                      OA_CLOCKS_LEADING) < -CLOCK_SLACK_TICKS) ||
-          (begin->values != interval->end->values &&
+          (has_inside &&
            clock_lag(device, context_hz, begin, OA_CLOCKS_TRAILING,
                      interval->end, OA_CLOCKS_LEADING) < -CLOCK_SLACK_TICKS);
 }
@@ -98,9 +102,7 @@ context_clock_hz(const struct oa_device *device,
    if (!generation->fast_context_hz)
       return wall_hz;
 
-   /* In a longer one, a lag could wrap and pass for a lead. */
    while (*ruled_out < ARRAY_SIZE(rates_hz) &&
-          oa_interval_ticks(interval) < INT32_MAX / 2 &&
           shows_faster_clock(device, interval, rates_hz[*ruled_out]))
       ++*ruled_out;
    return *ruled_out < ARRAY_SIZE(rates_hz) ? rates_hz[*ruled_out] : 0;

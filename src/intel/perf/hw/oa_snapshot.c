@@ -198,13 +198,22 @@ access_count(const struct oa_device *device,
           (device->generation->sync_needs_load ? for_sync : 0);
 }
 
+/* In that mode a PIPE_CONTROL that writes needs a stall ahead of it. Nothing
+ * says that the stores of the clocks may come between the two.
+ */
+static bool
+stalls_after_clocks(const struct oa_snapshot_layout *layout)
+{
+   return layout->clocks && layout->may_be_in_gpgpu_mode;
+}
+
 uint32_t
 oa_snapshot_commands_B(const struct oa_device *device,
                        const struct oa_snapshot_layout *layout)
 {
-   const unsigned pipe_controls = 1 +
-                                  device->generation->stalls_before_post_sync +
-                                  layout->calibration * CALIBRATION_STALLS;
+   const unsigned pipe_controls =
+      1 + device->generation->stalls_before_post_sync +
+      stalls_after_clocks(layout) + layout->calibration * CALIBRATION_STALLS;
 
    return 4 * (pipe_controls * PIPE_CONTROL_DW(address_dw(device)) +
                (layout->report ? REPORT_PADDING_DW(address_dw(device)) : 0) +
@@ -275,6 +284,8 @@ put_end_of_pipe_sync(struct writer *writer,
       put_pipe_control(writer, STALL_COMMANDS | companion, NULL);
    if (snapshot->layout.clocks)
       put_clocks(writer, snapshot, OA_CLOCKS_LEADING);
+   if (stalls_after_clocks(&snapshot->layout))
+      put_pipe_control(writer, STALL_COMMANDS, NULL);
    put_pipe_control(
       writer, STALL_COMMANDS | WRITE_TIMESTAMP,
       timestamp + (generation->post_sync_needs_ggtt ? GEN6_GLOBAL_GTT : 0));

@@ -33,6 +33,7 @@ struct oa_snapshot_layout {
    bool calibration;
    /* The batch is not a driver's, so every register must keep its value. */
    bool preserves_registers;
+   bool may_be_in_gpgpu_mode;
 };
 
 /* All of a snapshot but the report, which is stored apart so that its

@@ -156,6 +156,7 @@ snapshot_here(struct oa_spans *spans, enum oa_batch_slot slot,
    if (!oa_pool_suballocate(&state->pool, ops, spans->driver, layout, &placed))
       return NULL;
 
+   placed.snapshot.layout.may_be_in_gpgpu_mode = slot == OA_SLOT_COMPUTE;
    spans->report_id = spans->report_id % INT32_MAX + 1;
    placed.position =
       ops->emit(spans->driver, slot, spans->device, &placed.snapshot,

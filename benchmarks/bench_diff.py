@@ -31,13 +31,14 @@ def _profile(path: Path, steps: int, repeats: int, environment: dict[str, str]) 
 
 
 def _compare(before: Path, after: Path) -> tuple[bool, float]:
-    """Whether the gate fails, and the change in percent."""
+    """Whether the gate fails on any cost, and the change of gpu_time in percent."""
     process = subprocess.run(
-        [profiling.command(), "diff", "--json", "--counters", "gpu_time", "--fail-above",
-         str(LIMIT_PERCENT), before, after], capture_output=True, text=True)
+        [profiling.command(), "diff", "--json", "--fail-above", str(LIMIT_PERCENT), before, after],
+        capture_output=True, text=True)
     if process.returncode not in (0, 1):
         raise RuntimeError(process.stderr)
-    return process.returncode == 1, json.loads(process.stdout)["metrics"][0]["change_percent"]
+    changes = {each["name"]: each for each in json.loads(process.stdout)["metrics"]}
+    return process.returncode == 1, changes["gpu_time"]["change_percent"]
 
 
 def _count(flags: Sequence[bool]) -> list[float]:

@@ -79,6 +79,21 @@ def test_a_hitch_is_blamed_on_the_program_that_grew(profiler):
                                            hitch["culprit"]["text"])
 
 
+@pytest.mark.parametrize("device, gpu_ms, cause", [
+    ("a GPU", 2, "idle"), ("a GPU", 15, "gpu"), ("llvmpipe", 0.1, "program"),
+])
+def test_a_draw_that_blocks_is_the_gpus_only_while_it_works(profiler, device, gpu_ms, cause):
+    """The rest is vsync, or on llvmpipe a wait in the profiler's own flush."""
+    data = profiler.cook("", "3 fill").data
+    data["device"] = device
+    for frame, row in zip(data["frames"], data["rows"]):
+        del frame["cause"]
+        frame["time_ns"] = {"gpu": 15.7e6, "program": 1e6}
+        frame["values"]["gpu_time"] = row["values"]["gpu_time"] = gpu_ms * 1e6
+    (profiler.folder / "edited.json").write_text(json.dumps(data))
+    assert profiler.report("", "edited.json").summary["verdict"]["cause"] == cause
+
+
 def test_start_up_does_not_decide_the_verdict(profiler):
     result = profiler.cook("", "4 shade=2 finish 0:sleep=2000")
     assert result.summary["slowest_frames"][0]["frame"] == 0

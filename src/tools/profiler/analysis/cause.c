@@ -213,6 +213,25 @@ take_out_our_time(const struct cause_finder *finder, struct ledger *ledger)
    }
 }
 
+static void
+share_out_waits_in_draws(const struct cause_finder *finder,
+                         const struct row *frame, struct ledger *ledger,
+                         double work_ns)
+{
+   const bool is_known = ledger->gpu_time_is_pure &&
+                         !isnan(row_value(frame, finder->columns->gpu_time));
+   ledger->cause_ns[CAUSE_GPU] +=
+      take(ledger, SPOOL_IN_GPU, is_known ? work_ns : INFINITY);
+
+   /* A driver may put the swap's wait for the display off until the next draw.
+    * A software renderer does not, but waits in the flushes that measuring
+    * adds.
+    */
+   const double rest_ns = take(ledger, SPOOL_IN_GPU, INFINITY);
+   if (!finder->profile->is_software)
+      ledger->time_ns[SPOOL_IN_SWAP] += rest_ns;
+}
+
 /* A wait is the GPU's as far as the GPU had work. */
 static void
 share_out_waits(const struct cause_finder *finder, const struct row *frame,
@@ -229,10 +248,10 @@ share_out_waits(const struct cause_finder *finder, const struct row *frame,
               info->readback_B * (ledger->gpu_time_is_pure
                                      ? FAST_READBACK_NS_PER_B
                                      : SLOW_READBACK_NS_PER_B));
-   give(ledger, SPOOL_IN_GPU, CAUSE_GPU);
 
    double work_ns =
       fmax(ledger->gpu_ns, 0) + sum_of(finder->overrun_ns, QUEUED_FRAMES);
+   share_out_waits_in_draws(finder, frame, ledger, work_ns);
    cause_ns[CAUSE_GPU] +=
       take(ledger, SPOOL_IN_WAIT, work_ns - cause_ns[CAUSE_GPU]);
    cause_ns[CAUSE_GPU] +=

@@ -139,6 +139,9 @@ class Model:
         # From Gen9 the stream has reports of one context's rendering at most.
         if needed_reports and (self.reports_at_risk or self.preempts):
             statuses.append(Status.REPORTS_LOST)
+        # Without its clock, a global unit that has counted nothing yet looks like a hidden one.
+        if self.one_context and self.client.device == "adl":
+            statuses.append(Status.UNREADABLE)
         if self.one_context and each.dispatched:
             statuses = [Status.COMPUTE_UNCOUNTED, *statuses[1:]]
         return statuses
@@ -218,6 +221,11 @@ class Model:
 
     def reset(self):
         """One draw hangs, and the next is in the batch that the kernel rejects."""
+        # The module follows only contexts that have measured. Any other's reset is as foreign as
+        # another process's, and test_gl_upkeep.py has those.
+        with self.gl.monitor() as first:
+            pass
+        first.delete()
         self.gl.finish()
         self.client.set("reset=1")
         for _ in range(2):

@@ -74,7 +74,6 @@ def test_the_unit_is_not_restarted_under_queued_snapshots(start, unknowns):
 
 
 @pytest.mark.parametrize("stops", [0, 1])
-@pytest.mark.parametrize("device", ["hsw", "bdw"])
 class TestResetByAnotherProcess:
     def begin(self, start, device, stops, options=""):
         client = start(device, f"reset_stops_oa={stops},rates=dense,{options}")
@@ -83,11 +82,14 @@ class TestResetByAnotherProcess:
         gl.finish()
         return client, gl
 
+    @pytest.mark.parametrize("device", ["hsw", "bdw", "skl", "icl", "tgl"])
     def test_an_administrator_is_told_and_loses_nothing(self, start, device, stops):
         client, gl = self.begin(start, device, stops, "admin=1")
         client.set("full_reset=1")
         measure_draw(gl).check()
 
+    # From Gen9 the stream is filtered, and silent whenever its context is.
+    @pytest.mark.parametrize("device", ["hsw", "bdw", "bdw-iris"])
     def test_a_silent_stream_tells_anybody(self, start, device, stops):
         client, gl = self.begin(start, device, stops)
         client.set("foreign_reset=1")
@@ -96,6 +98,7 @@ class TestResetByAnotherProcess:
         measure_draw(gl).check()
         assert client.state()["stream_opens"] == 1 + stops
 
+    @pytest.mark.parametrize("device", ["hsw", "bdw", "skl", "icl", "tgl"])
     @pytest.mark.parametrize("nested", [False, True], ids=["alone", "inside-another"])
     def test_otherwise_it_costs_one_measurement(self, start, device, stops, nested):
         client, gl = self.begin(start, device, stops)

@@ -53,6 +53,8 @@ def series(period, duration, **options):
     ("building", series(MS, 900 * US), 100 * MS),
     ("building", [command(90 * MS, MS, submit_time=80 * MS)], 0),
     ("launch overhead", series(3 * US, 500), 0),
+    ("launch overhead", series(7 * US, 6 * US), 0),
+    ("launch overhead", series(60 * US, 12 * US, profiler_time=50 * US), 0),
     ("host waits", series(8 * US, US, wait=True), 0),
     ("host waits", series(MS, 400 * US, wait=True), 0),
     ("host", series(MS, 10 * US, wait=True), 0),
@@ -92,14 +94,23 @@ def test_work_groups_that_fit_badly_are_pointed_out(analyse):
     assert f"lanes: {advice['lanes']}" in member["verdict"]["figures"]
 
 
+def test_the_verdict_has_no_advice_on_a_kernel_that_takes_no_time(analyse):
+    member = analyse([command(MS, 500 * MS, "good", sizes=(2**20, 256)),
+                      command(600 * MS, MS, "lanes", sizes=(33000, 33))])["opencl"]
+
+    assert member["kernels"][1]["advice"]
+    assert "lanes" not in " ".join(member["verdict"]["figures"])
+
+
 def test_overlaps_count_once_in_any_order_and_number(analyse):
     chance = random.Random(1)
     spans = [(chance.randrange(10**6), chance.randrange(1, 30)) for _ in range(40000)]
+    tick = 10 * US
     busy = {moment for start, length in spans for moment in range(start, start + length)}
-    member = analyse([command(*span) for span in spans])["opencl"]
+    member = analyse([command(start * tick, length * tick) for start, length in spans])["opencl"]
 
-    assert member["devices"][0]["busy_ns"] == member["time_ns"]["kernels"] == len(busy)
-    assert member["kernels"][0]["total_ns"] == sum(length for _, length in spans)
+    assert member["devices"][0]["busy_ns"] == member["time_ns"]["kernels"] == len(busy) * tick
+    assert member["kernels"][0]["total_ns"] == sum(length for _, length in spans) * tick
 
 
 def test_a_saved_profile_gives_the_same_again(profiler):

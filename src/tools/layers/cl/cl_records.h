@@ -114,6 +114,9 @@ struct opencl_command {
    uint64_t wait_start_ns;
    uint64_t wait_ns;
 
+   /* The layer's time after the call, in reading earlier commands' events. */
+   uint64_t profiler_ns;
+
    /* By the device's clock. They hold only where the status is OPENCL_EXACT. */
    uint64_t queued_ns;
    uint64_t submit_ns;

@@ -80,7 +80,7 @@ enqueue_commit(struct enqueue *enqueue, bool is_blocking)
       record->wait_start_ns = record->enqueue_ns;
       record->wait_ns = record->host_ns;
    } else {
-      pending_collect_if_due(record->enqueue_ns);
+      record->profiler_ns = pending_collect_if_due(record->enqueue_ns);
    }
 
    if (!pending_add(enqueue->queue, &enqueue->command))

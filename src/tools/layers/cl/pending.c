@@ -266,23 +266,24 @@ pending_collect(const struct wait *wait)
       &(struct scan){.wait = wait, .max_passed = 2 * COLLECT_EVERY_COMMANDS});
 }
 
-void
+uint64_t
 pending_collect_if_due(uint64_t time_ns)
 {
    const unsigned scale = interval_scale;
    if (added_since_collecting < scale * COLLECT_EVERY_COMMANDS &&
        (int64_t)(time_ns - collected_ns) < (int64_t)(scale * COLLECT_EVERY_NS))
-      return;
+      return 0;
 
    added_since_collecting = 0;
    collected_ns = time_ns;
    struct scan scan = {.max_passed = 2 * scale * COLLECT_EVERY_COMMANDS};
    const uint64_t start_ns = now_ns();
    scan_queues(&scan);
+   const uint64_t duration_ns = now_ns() - start_ns;
    if (scan.retired_count >= COLLECT_EVERY_COMMANDS / 2)
-      interval_scale = now_ns() - start_ns > scan.retired_count * SLOW_READ_NS
-                          ? SLOW_READ_SCALE
-                          : 1;
+      interval_scale =
+         duration_ns > scan.retired_count * SLOW_READ_NS ? SLOW_READ_SCALE : 1;
+   return duration_ns;
 }
 
 bool

@@ -33,8 +33,10 @@ bool pending_add(struct queue *queue, const struct command *command);
 /* Fills in the rows of finished commands. wait is NULL, or has just ended. */
 void pending_collect(const struct wait *wait);
 
-/* The same, but only if a while has passed or many commands were added. */
-void pending_collect_if_due(uint64_t time_ns);
+/* The same, but only if a while has passed or many commands were added.
+ * Returns how long it took.
+ */
+uint64_t pending_collect_if_due(uint64_t time_ns);
 
 /* Whether the layer holds a reference to the event. */
 bool pending_holds(cl_event event);

@@ -24,6 +24,9 @@ const struct command_metric command_metrics[COMMAND_VALUE_COUNT] = {
       {"wait_time", "ns",
        "The host's time in a blocking call, clFinish, "
        "clWaitForEvents or a spin on an event. Each wait stands in one row."},
+   [COMMAND_PROFILER_TIME] = {"profiler_time", "ns",
+                              "The time after the call in which the profiler "
+                              "read the events of earlier commands."},
    [COMMAND_BYTES] = {"bytes", "bytes", "What was copied, mapped or filled."},
    [COMMAND_RATE] = {"bytes_per_second", "bytes/s", "bytes over gpu_time."},
    [COMMAND_WORK_ITEMS] = {"work_items", "items",

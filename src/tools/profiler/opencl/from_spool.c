@@ -341,6 +341,7 @@ show_command(const struct record *record, void *data)
    for (unsigned i = 0; i < COMMAND_VALUE_COUNT; i++)
       command.values[i] = NAN;
    command.values[COMMAND_CPU_TIME] = (double)head->host_ns;
+   command.values[COMMAND_PROFILER_TIME] = (double)head->profiler_ns;
    command.values[COMMAND_BYTES] = known_size(head->size_B);
 
    if (head->wait_start_ns) {

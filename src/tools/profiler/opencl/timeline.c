@@ -7,6 +7,11 @@
 /* No runtime takes this long to start a kernel that is ready to run. */
 #define LATE_COMPILE_NS 5e6
 
+/* A shorter kernel's time is mostly that of starting and stamping it: an empty
+ * one reads 6 us on an NVIDIA H200.
+ */
+#define MIN_WORKING_KERNEL_NS 10e3
+
 void
 timeline_init(struct timeline *timeline)
 {
@@ -34,12 +39,23 @@ timeline_add_build(struct timeline *timeline, double start_ns,
    add(timeline, IN_BUILDING, start_ns, duration_ns);
 }
 
+static enum activity
+activity_on_device(const struct command *command)
+{
+   if (command->kind != OPENCL_KERNEL)
+      return IN_TRANSFERS;
+   return command->values[COMMAND_GPU_TIME] < MIN_WORKING_KERNEL_NS
+             ? IN_OVERHEAD
+             : IN_KERNELS;
+}
+
 void
 timeline_add_command(struct timeline *timeline, const struct command *command,
                      bool is_first)
 {
    const double *values = command->values;
-   add(timeline, IN_OVERHEAD, command->start_ns, values[COMMAND_CPU_TIME]);
+   add(timeline, IN_OVERHEAD, command->start_ns,
+       values[COMMAND_CPU_TIME] + fmax(values[COMMAND_PROFILER_TIME], 0));
 
    /* Some runtimes finish compiling a kernel when it first runs. */
    const double delay_ns = values[COMMAND_SUBMIT_TIME];
@@ -47,8 +63,8 @@ timeline_add_command(struct timeline *timeline, const struct command *command,
        is_first && delay_ns > LATE_COMPILE_NS ? IN_BUILDING : IN_OVERHEAD,
        command->device_start_ns - delay_ns, delay_ns);
 
-   add(timeline, command->kind == OPENCL_KERNEL ? IN_KERNELS : IN_TRANSFERS,
-       command->device_start_ns, values[COMMAND_GPU_TIME]);
+   add(timeline, activity_on_device(command), command->device_start_ns,
+       values[COMMAND_GPU_TIME]);
    add(timeline, IN_OVERHEAD, command->wait_start_ns,
        values[COMMAND_WAIT_TIME]);
 }

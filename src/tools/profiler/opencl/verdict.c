@@ -16,7 +16,9 @@
 /* Below this share of the time, overlap with the host would gain too little. */
 #define MIN_OVERLAP_SHARE 0.2
 
-#define ADVISED_KERNELS 5
+/* Advice on a kernel with less of the device's time would not pay. */
+#define ADVISED_KERNELS   5
+#define MIN_ADVISED_SHARE 0.01
 
 struct finding {
    const char *activity; /* in "time_ns" */
@@ -116,7 +118,8 @@ list_figures(const json_t *member, const struct finding *finding)
 
    for (unsigned i = 0; i < ADVISED_KERNELS; i++) {
       const json_t *kernel = inventory_item(member, "kernels", i);
-      if (*member_text(kernel, "advice"))
+      if (*member_text(kernel, "advice") &&
+          member_number(kernel, "share") >= MIN_ADVISED_SHARE)
          json_array_append_new(
             figures, json_sprintf("%s: %s", member_text(kernel, "name"),
                                   member_text(kernel, "advice")));

@@ -12,6 +12,7 @@ import { commands } from "../data/profile.js";
 const ACTIVITIES = /** @type {const} */ (["kernels", "transfers", "building", "overhead"]);
 
 const LATE_COMPILE_NS = 5e6;
+const MIN_WORKING_KERNEL_NS = 10e3;
 const COMMANDS_PER_WAIT = 3;
 const MIN_WAITS = 8;
 const MIN_OVERLAP_SHARE = 0.2;
@@ -56,9 +57,10 @@ function intervalsByActivity(commandRows) {
   for (const row of commandRows) {
     const read = (/** @type {string} */ member) => commands.column(member)(row);
     const isKernel = read("kind") === "kernel";
-    intervals[isKernel ? "kernels" : "transfers"].push(...onDevice(row));
+    const kernelActivity = read("values.gpu_time") < MIN_WORKING_KERNEL_NS ? "overhead" : "kernels";
+    intervals[isKernel ? kernelActivity : "transfers"].push(...onDevice(row));
     intervals.overhead.push(
-      ...interval(read("start_ns"), read("values.cpu_time")),
+      ...interval(read("start_ns"), read("values.cpu_time") + read("values.profiler_time")),
       ...interval(read("wait_start_ns"), read("values.wait_time")));
     if (read("status") !== "exact") continue;
 

@@ -26,3 +26,13 @@ def on_shim(kernel_driver: str, **choice: str) -> dict[str, str]:
 
 def radeonsi(chip: str) -> dict[str, str]:
     return on_shim("amdgpu", AMDGPU_GPU_ID=chip)
+
+
+def r600(chip: str) -> dict[str, str]:
+    return on_shim("radeon", RADEON_GPU_ID=chip, MESA_LOADER_DRIVER_OVERRIDE="r600")
+
+
+def nouveau(chipset: str) -> dict[str, str]:
+    """This version has the counters, but a fault in its start-up hides the extension."""
+    return on_shim("nouveau", NOUVEAU_CHIPSET=chipset,
+                   MESA_EXTENSION_OVERRIDE="+GL_AMD_performance_monitor")

@@ -143,6 +143,24 @@ tie_windowed_blocks(struct listing *listing)
    }
 }
 
+/* nouveau's limit is the number of its slots, but a counter may take several,
+ * and both groups draw on the same ones. Only one at a time is sure to start.
+ */
+static void
+limit_shared_slots(struct listing *listing)
+{
+   static const char *const names[] = {"MP counters", "Performance metrics"};
+   for (unsigned i = 0; i < G_N_ELEMENTS(names); i++) {
+      const int index = listing_find_group(listing, names[i]);
+      if (index < 0)
+         continue;
+      struct listed_group *group =
+         &g_array_index(listing->groups, struct listed_group, index);
+      group->max_active = 1;
+      group->is_exclusive = true;
+   }
+}
+
 static void
 counter_free(void *data)
 {
@@ -179,6 +197,7 @@ listing_read(const struct round *round)
    }
    cursor_close(cursor);
    tie_windowed_blocks(listing);
+   limit_shared_slots(listing);
    return listing;
 }
 

@@ -125,6 +125,14 @@ def test_a_loader_and_devices_of_another_kind(profiler):
         assert 0 <= device_start - 2000 - start <= call_ns + 10000
 
 
+def test_a_runtime_that_locks_events_and_makes_up_times(profiler):
+    result = profiler.result("run", "--", opencl.FOLDER / "mock_loader", "rusticl")
+
+    assert result.process.stdout.splitlines()[-2:] == ["missing: 1", "live events: 0"]
+    assert result.columns("status", "gpu_time") == [("untimed", None)] * 201
+    assert result.data["opencl"]["verdict"]["bottleneck"] == "unknown"
+
+
 def test_a_spin_on_an_events_status_is_a_wait(profile):
     result = profile("polling", 50)
 

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "capture/session.h"
+#include "callbacks.h"
 #include "pending.h"
 #include "stream.h"
 #include "teardown.h"
@@ -62,6 +63,7 @@ clGetLayerInfo(cl_layer_info name, size_t capacity_B, void *value,
 static void
 start_over_in_child(void)
 {
+   callbacks_forget();
    pending_forget();
    stream_forget();
    layer_unlock();
@@ -101,6 +103,7 @@ start(cl_uint slot_count, const cl_icd_dispatch *target,
       kernels_hook(&hooks);
       transfers_hook(&hooks);
       waits_hook(&hooks);
+      callbacks_hook(&hooks);
       extensions_hook(&hooks);
    }
    return CL_SUCCESS;

@@ -31,6 +31,7 @@ void programs_hook(cl_icd_dispatch *hooks);
 void kernels_hook(cl_icd_dispatch *hooks);
 void transfers_hook(cl_icd_dispatch *hooks);
 void waits_hook(cl_icd_dispatch *hooks);
+void callbacks_hook(cl_icd_dispatch *hooks);
 void extensions_hook(cl_icd_dispatch *hooks);
 
 /* Answers a clGet*Info call with our own value. */

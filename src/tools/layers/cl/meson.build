@@ -9,6 +9,7 @@ dep_opencl_headers = declare_dependency(
 shared_module(
   'crocus-perf-cl',
   files(
+    'callbacks.c',
     'devices.c',
     'enqueue.c',
     'extensions.c',

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "callbacks.h"
 #include "stream.h"
 
 /* Between waits, a collection is due after this many commands or this long. */
@@ -17,6 +18,9 @@
  */
 #define SLOW_READ_NS    2000
 #define SLOW_READ_SCALE 128
+
+/* Mesa 22.3's rusticl stamps every command with 0, 1, 2 and 3. */
+#define PLACEHOLDER_START_NS 2
 
 struct pending {
    struct pending *next;
@@ -129,6 +133,9 @@ pending_add(struct queue *queue, const struct command *command)
 static cl_int
 execution_status(const struct pending *command)
 {
+   if (callback_is_running(command->event))
+      return CL_RUNNING;
+
    cl_int status = CL_INVALID_EVENT;
    next.clGetEventInfo(command->event, CL_EVENT_COMMAND_EXECUTION_STATUS,
                        sizeof(status), &status, NULL);
@@ -153,7 +160,8 @@ read_times(const struct pending *command)
       read_time(event, CL_PROFILING_COMMAND_SUBMIT, &record->submit_ns) &&
       read_time(event, CL_PROFILING_COMMAND_START, &record->start_ns) &&
       read_time(event, CL_PROFILING_COMMAND_END, &record->end_ns);
-   return has_times && record->start_ns && record->start_ns <= record->end_ns
+   return has_times && record->start_ns > PLACEHOLDER_START_NS &&
+                record->start_ns <= record->end_ns
              ? OPENCL_EXACT
              : OPENCL_UNTIMED;
 }

@@ -1,9 +1,13 @@
 # SPDX-License-Identifier: MIT
 """Passes, their merging, and traces that cannot be played."""
 
+import gzip
 import os
 import pty
+import random
+import re
 import shutil
+import struct
 import subprocess
 
 import pytest
@@ -107,3 +111,56 @@ def test_what_is_no_trace_is_refused(profiler, content, message):
 def test_without_apitrace_the_package_is_named(profiler, passes_trace):
     process = profiler.call("replay", passes_trace, PATH="/nowhere", status=1)
     assert "package apitrace" in process.stderr
+
+
+def numbered_draws(trace):
+    dump = subprocess.run(["apitrace", "dump", "--multiline=no", trace], capture_output=True,
+                          text=True, check=True).stdout
+    draws = re.findall(r"^(\d+) (glClear|glDrawArrays\w*|glDispatchCompute)\(", dump, re.MULTILINE)
+    return [(int(number), call) for number, call in draws]
+
+
+@pytest.mark.parametrize("compression", ["--zlib", "--brotli=1"])
+def test_a_repacked_trace_has_its_call_numbers(profiler, passes_trace, compression):
+    trace = profiler.folder / "repacked.trace"
+    subprocess.run(["apitrace", "repack", compression, passes_trace, trace], check=True)
+    assert profiler.replay("", trace).columns("call_number", "call") == numbered_draws(passes_trace)
+
+
+def test_a_trace_with_backtraces_has_its_call_numbers(profiler, monkeypatch):
+    monkeypatch.setenv("APITRACE_BACKTRACE", "glDraw*")
+    trace = record_trace(profiler.folder / "stacks.trace", "passes", 2)
+    assert b"Backtrace" in subprocess.check_output(["apitrace", "dump", trace])
+    assert profiler.replay("", trace).columns("call_number", "call") == numbered_draws(trace)
+
+
+def test_calls_that_overlap_in_threads_keep_their_numbers(profiler):
+    trace = record_trace(profiler.folder / "threads.trace", "threads")
+    assert sorted(profiler.replay("", trace).columns("call_number", "call")) == sorted(
+        numbered_draws(trace))
+
+
+def as_snappy_trace(data):
+    """One chunk that is one literal: its size as a varint, the literal's tag and size, its bytes."""
+    assert 1 << 7 <= len(data) < 1 << 21
+    size = bytes([len(data) & 0x7f | 0x80, len(data) >> 7 & 0x7f | 0x80, len(data) >> 14])
+    chunk = size + b"\xfc" + struct.pack("<I", len(data) - 1) + data
+    return b"at" + struct.pack("<I", len(chunk)) + chunk
+
+
+def test_a_damaged_trace_is_read_to_an_end(profiler, passes_trace):
+    """With a stand-in for the player, so that only our own reading is judged."""
+    player = profiler.folder / "eglretrace"
+    player.symlink_to(shutil.which("true"))
+    subprocess.run(["apitrace", "repack", "--zlib", passes_trace, profiler.folder / "trace.gz"],
+                   check=True)
+    whole = gzip.decompress((profiler.folder / "trace.gz").read_bytes())
+
+    chance = random.Random(1)
+    for _ in range(20):
+        data = bytearray(whole)
+        at = chance.randrange(1, len(data))
+        data[at:at + 99] = chance.choice([b"\xff" * 99, b"\x0b\x01" * 99, chance.randbytes(99)])
+        (profiler.folder / "bad.trace").write_bytes(as_snappy_trace(data))
+        assert "made no GL context" in profiler.call(
+            "replay", "bad.trace", status=1, PATH=profiler.folder).stderr

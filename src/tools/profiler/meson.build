@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: MIT
 
-tools_sources += gl_call_lists[2]
 tools_sources += files(
   'cursor.c',
   'deliver.c',
@@ -20,7 +19,6 @@ tools_sources += files(
   'run.c',
   'setup.c',
   'steering.c',
-  'trace_lists.c',
 )
 subdir('analysis')
 subdir('counters')
@@ -29,6 +27,7 @@ subdir('opencl')
 subdir('output')
 subdir('page')
 subdir('source')
+subdir('trace')
 
 tools_deps += dependency('xcb')
 tools_man_pages += files(

@@ -16,7 +16,7 @@
 #include "launch.h"
 #include "layers/gl/trace_index.h"
 #include "setup.h"
-#include "trace_lists.h"
+#include "trace/trace_lists.h"
 
 #define PLAYER        "eglretrace"
 #define BAR_WIDTH     30
@@ -76,38 +76,32 @@ leave_trace_index(const struct round *round, void *data)
        !g_file_set_contents_full(path, bytes, (gssize)size_B,
                                  G_FILE_SET_CONTENTS_NONE, 0600, &error))
       cli_warning("the rows will lack the trace's call numbers and names: %s",
-                  error ? error->message : "'apitrace dump' did not start");
+                  error ? error->message : "its format is too old or too new");
 }
 
-/* Also shows that it is a GL trace. False after an error message. */
+/* False after an error message. */
 static bool
-count_frames(const char *shown, char *trace, uint64_t *frame_count)
+read_trace(const struct profile *profile, const char *trace,
+           struct trace_lists *lists)
 {
+   const char *shown = profile->command[0];
    if (access(trace, R_OK) != 0 || g_file_test(trace, G_FILE_TEST_IS_DIR)) {
       cli_error("cannot read %s: %s", shown,
                 strerror(access(trace, R_OK) ? errno : EISDIR));
       return false;
    }
 
-   g_autofree char *text = NULL;
    g_autofree char *player = g_find_program_in_path(PLAYER);
-   if (!player ||
-       !g_spawn_sync(NULL, (char *[]){"apitrace", "info", trace, NULL}, NULL,
-                     G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
-                     NULL, &text, NULL, NULL, NULL)) {
+   if (!player) {
       cli_error("replay needs the programs apitrace and " PLAYER
                 " (Debian's package apitrace)");
       return false;
    }
 
-   /* Not read as JSON: apitrace does not escape the file's name in it. */
-   static const char key[] = "\"FramesCount\":";
-   const char *count = g_strrstr(text, key);
-   if (!count || strstr(count, "\"ActualDataSize\": 0,")) {
+   if (!trace_lists_make(lists, trace, &profile->options)) {
       cli_error("%s is not an apitrace file, or is damaged", shown);
       return false;
    }
-   *frame_count = strtoull(count + strlen(key), NULL, 10);
    return true;
 }
 
@@ -155,14 +149,14 @@ relay_warnings(const struct round *round, GHashTable *shown)
 /* False if a round failed. A trace that breaks off still has its first frames.
  */
 static bool
-play_rounds(struct request *request, char *trace, GBytes *trace_index,
-            uint64_t frame_count)
+play_rounds(struct request *request, char *trace,
+            const struct trace_lists *lists)
 {
    struct profile *profile = &request->profile;
    struct progress progress = {
-      .trace_index = trace_index,
+      .trace_index = lists->index,
       .is_terminal = isatty(STDERR_FILENO),
-      .frame_count = MIN(frame_count, profile->options.last_frame),
+      .frame_count = lists->frame_count,
       .round_count = profile->rounds->len,
    };
    const struct launch launch = {
@@ -184,6 +178,8 @@ play_rounds(struct request *request, char *trace, GBytes *trace_index,
    for (; progress.round < progress.round_count; progress.round++) {
       struct round *round = profile->rounds->pdata[progress.round];
       const int status = launch_round(&launch, round, &profile->options);
+      if (status == 0)
+         draw_bar(&progress, 1);
       if (progress.is_terminal)
          fputs("\033[K", stderr);
       whole &= relay_warnings(round, shown);
@@ -193,8 +189,6 @@ play_rounds(struct request *request, char *trace, GBytes *trace_index,
       if (status != 0) {
          describe_failure(status, progress.round);
          complete = false;
-      } else if (!progress.is_terminal) {
-         draw_bar(&progress, 1);
       }
       if (!round->context_count)
          return false;
@@ -207,14 +201,13 @@ play_rounds(struct request *request, char *trace, GBytes *trace_index,
 }
 
 static bool
-play_runs(struct request *request, char *trace, GBytes *trace_index,
-          uint64_t frame_count)
+play_runs(struct request *request, char *trace, const struct trace_lists *lists)
 {
    struct profile *profile = &request->profile;
    for (;;) {
       if (request->repeat > 1)
          cli_note("run %u of %u", profile->runs->len, request->repeat);
-      if (!play_rounds(request, trace, trace_index, frame_count))
+      if (!play_rounds(request, trace, lists))
          return false;
       if (profile->runs->len == request->repeat)
          return true;
@@ -230,11 +223,11 @@ replay(struct request *request)
       return cli_usage_error("unexpected argument '%s'", profile->command[1]);
 
    g_autofree char *trace = g_canonicalize_filename(profile->command[0], NULL);
-   uint64_t frame_count;
-   if (!count_frames(profile->command[0], trace, &frame_count))
+   struct trace_lists lists;
+   if (!read_trace(profile, trace, &lists))
       return EXIT_FAILURE;
 
-   g_autoptr(GBytes) trace_index = trace_lists_make(trace, &profile->options);
+   g_autoptr(GBytes) owned_index = lists.index;
    const int status = setup_profile(request);
    if (status != REQUEST_CONTINUE)
       return status;
@@ -245,7 +238,7 @@ replay(struct request *request)
          profile->rounds->len);
 
    profile->options.stop_after_last_frame = true;
-   const bool complete = play_runs(request, trace, trace_index, frame_count);
+   const bool complete = play_runs(request, trace, &lists);
    launch_release_signals();
    setup_tell_of_gaps(request);
    const struct round *lead = profile_first_round(profile);

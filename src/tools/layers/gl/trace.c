@@ -28,29 +28,36 @@ has_index(void)
 static void
 find_list(struct trace_list *list)
 {
-   list->is_found = true;
-   for (uint64_t i = 0; i < trace_index->list_count; i++) {
+   const uint64_t list_count = has_index() ? trace_index->list_count : 0;
+   for (uint64_t i = 0; i < list_count; i++) {
       const struct trace_list_place *place = &trace_index->lists[i];
       if (strcmp(place->name, list->name) == 0) {
          list->items =
-            (const uint64_t *)((const char *)trace_index + place->offset_B);
+            (const void *)((const char *)trace_index + place->offset_B);
          list->left = place->count;
       }
    }
+   list->is_found = true;
+}
+
+/* NULL at the end. */
+static const struct trace_item *
+take_item(struct trace_list *list)
+{
+   if (!list->is_found)
+      find_list(list);
+   if (!list->left)
+      return NULL;
+
+   list->left--;
+   return list->items++;
 }
 
 uint64_t
 trace_list_next(struct trace_list *list)
 {
-   if (!has_index())
-      return SPOOL_NO_CALL_NUMBER;
-   if (!list->is_found)
-      find_list(list);
-   if (!list->left)
-      return SPOOL_NO_CALL_NUMBER;
-
-   list->left--;
-   return *list->items++;
+   const struct trace_item *item = take_item(list);
+   return item ? item->value : SPOOL_NO_CALL_NUMBER;
 }
 
 uint64_t
@@ -59,13 +66,15 @@ trace_list_next_call(struct trace_list *list, bool is_work)
    /* The player skips a few calls, such as those without a context. What lies
     * before the last draw that it played was skipped.
     */
-   static uint64_t last_work;
-   uint64_t number;
+   static uint32_t last_work_turn;
+   const struct trace_item *item;
    do
-      number = trace_list_next(list);
-   while (number < last_work);
+      item = take_item(list);
+   while (item && item->turn < last_work_turn);
 
-   if (is_work && number != SPOOL_NO_CALL_NUMBER)
-      last_work = number;
-   return number;
+   if (!item)
+      return SPOOL_NO_CALL_NUMBER;
+   if (is_work)
+      last_work_turn = item->turn;
+   return item->value;
 }

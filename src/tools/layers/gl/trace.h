@@ -14,8 +14,8 @@
 
 struct trace_list {
    const char *name;
-   bool is_found;
-   const uint64_t *items;
+   _Atomic bool is_found;
+   const struct trace_item *items;
    size_t left;
 };
 

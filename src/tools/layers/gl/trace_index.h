@@ -22,11 +22,17 @@
 #define TRACE_LIST_FRAMEBUFFERS "framebuffers"
 #define TRACE_LIST_TEXTURES     "textures"
 
+struct trace_item {
+   uint32_t
+      turn; /* rises as calls are played; across threads numbers may not */
+   uint32_t value;
+};
+
 struct trace_index {
    uint64_t list_count;
    struct trace_list_place {
       char name[64];
       uint64_t offset_B;
-      uint64_t count; /* of uint64_t */
+      uint64_t count; /* of struct trace_item */
    } lists[];
 };

@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "trace_stream.h"
+
+#include <signal.h>
+#include <snappy-c.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* apitrace writes chunks of 1 MiB. */
+#define MAX_CHUNK_B (16 << 20)
+
+static bool
+starts_as_snappy(FILE *file)
+{
+   return file && getc(file) == 'a' && getc(file) == 't';
+}
+
+/* apitrace turns its other compressions into Snappy for us. */
+static FILE *
+start_repacker(const char *path, GPid *child)
+{
+   char *command[] = {"apitrace",   "repack",      "--snappy",
+                      (char *)path, "/dev/stdout", NULL};
+   const GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                             G_SPAWN_STDERR_TO_DEV_NULL;
+   int output;
+   if (!g_spawn_async_with_pipes(NULL, command, NULL, flags, NULL, NULL, child,
+                                 NULL, &output, NULL, NULL))
+      return NULL;
+
+   FILE *file = fdopen(output, "r");
+   if (!file)
+      close(output);
+   return file;
+}
+
+bool
+trace_stream_open(struct trace_stream *stream, const char *path)
+{
+   *stream = (struct trace_stream){
+      .file = fopen(path, "re"),
+      .packed = g_byte_array_new(),
+      .chunk = g_byte_array_new(),
+   };
+   if (!starts_as_snappy(stream->file)) {
+      g_clear_pointer(&stream->file, fclose);
+      stream->file = start_repacker(path, &stream->repacker);
+      stream->has_ended = !starts_as_snappy(stream->file);
+   }
+   return trace_stream_refill(stream);
+}
+
+void
+trace_stream_close(struct trace_stream *stream)
+{
+   g_clear_pointer(&stream->file, fclose);
+   if (stream->repacker) {
+      kill(stream->repacker, SIGKILL);
+      waitpid(stream->repacker, NULL, 0);
+   }
+   g_byte_array_unref(stream->packed);
+   g_byte_array_unref(stream->chunk);
+}
+
+/* A file that was cut short ends within a chunk, and the player plays what it
+ * can unpack of that. Snappy fails there, but has written the same bytes.
+ */
+static bool
+read_chunk(struct trace_stream *stream)
+{
+   uint32_t stated_B;
+   if (fread(&stated_B, sizeof(stated_B), 1, stream->file) != 1 ||
+       GUINT32_FROM_LE(stated_B) > MAX_CHUNK_B)
+      return false;
+
+   GByteArray *packed = stream->packed;
+   g_byte_array_set_size(packed, GUINT32_FROM_LE(stated_B));
+   const size_t packed_B = fread(packed->data, 1, packed->len, stream->file);
+   size_t size_B;
+   if (snappy_uncompressed_length((char *)packed->data, packed_B, &size_B) !=
+          SNAPPY_OK ||
+       size_B > MAX_CHUNK_B)
+      return false;
+
+   const bool is_cut = packed_B < packed->len;
+   g_byte_array_set_size(stream->chunk, size_B);
+   if (is_cut && size_B)
+      memset(stream->chunk->data, 0xff, size_B);
+   return snappy_uncompress((char *)packed->data, packed_B,
+                            (char *)stream->chunk->data,
+                            &size_B) == SNAPPY_OK ||
+          is_cut;
+}
+
+bool
+trace_stream_refill(struct trace_stream *stream)
+{
+   while (!stream->has_ended && read_chunk(stream)) {
+      if (stream->chunk->len) {
+         stream->next = stream->chunk->data;
+         stream->end = stream->next + stream->chunk->len;
+         return true;
+      }
+   }
+   trace_stream_end(stream);
+   return false;
+}
+
+void
+trace_stream_skip(struct trace_stream *stream, uint64_t size_B)
+{
+   while (size_B > (size_t)(stream->end - stream->next)) {
+      size_B -= stream->end - stream->next;
+      if (!trace_stream_refill(stream))
+         return;
+   }
+   stream->next += size_B;
+}

@@ -114,6 +114,23 @@ transform(int frame)
 }
 
 static void
+prepare_long_vertex_shader(void)
+{
+   costly = make_program(
+      "costly",
+      "vec2 sum = vec2(gl_VertexID);"
+      "for (int i = 0; i < 60000; i++) sum = sin(sum.yx * 3.0 + 1.0);"
+      "position = position * 1e-5 + sum;",
+      NULL);
+}
+
+static void
+transform_few(int frame)
+{
+   draw_with(costly, 300 * strength);
+}
+
+static void
 prepare_sampling(void)
 {
    bind_noise(TEXTURE_PX * (strength > 1 ? 4 : 1));
@@ -213,6 +230,7 @@ static const struct scene {
    {"program", NULL, compute},
    {"idle", NULL, doze},
    {"vertex", prepare_vertices, transform},
+   {"few-vertices", prepare_long_vertex_shader, transform_few},
    {"fragment", prepare_shading, shade_beside_mesh},
    {"sampler", prepare_sampling, shade},
    {"moving", prepare_shading, shade_anywhere},

@@ -53,6 +53,11 @@ def test_the_costly_program_and_its_bottleneck(profiler, scene, bottlenecks):
     assert summary["costliest_draws"][0]["count"] == 7
 
 
+def test_a_slow_vertex_shader_is_no_compile(profiler):
+    verdict = run_scene(profiler, "few-vertices", 6, "--frames", "3-").summary["verdict"]
+    assert (verdict["cause"], verdict["bottleneck"]) == ("gpu", "vertex")
+
+
 @pytest.mark.parametrize("scene", ["vertex", "fragment", "sampler"])
 def test_experiments_find_the_bottleneck_and_leave_the_picture(profiler, scene):
     result = run_scene(profiler, scene, 4, "--explain")

@@ -15,6 +15,9 @@
 #define VARIANT_COMPILE_NS    (4 * NS_PER_MS)
 #define SLOWEST_NS_PER_VERTEX (50 * NS_PER_US)
 
+/* A program whose every call is that slow has a slow vertex shader instead. */
+#define MOST_COMPILES_IN_A_ROW 3
+
 /* A software renderer's call that has more vertices than this, and runs for
  * longer, spends most of that on them.
  */
@@ -27,7 +30,7 @@
 #define STATE_CALLS_NS (2 * NS_PER_US)
 
 static bool
-has_compiled(const struct context *context, const struct lap *lap)
+seems_to_compile(const struct context *context, const struct lap *lap)
 {
    const struct open_work *current = &context->current;
    if (current->may_compile)
@@ -37,6 +40,20 @@ has_compiled(const struct context *context, const struct lap *lap)
    return context->gl.is_mesa && current->named_vertices &&
           lap->running_ns >= VARIANT_COMPILE_NS +
                                 current->named_vertices * SLOWEST_NS_PER_VERTEX;
+}
+
+static bool
+has_compiled(struct context *context, const struct lap *lap)
+{
+   struct object *program = context->current.program;
+   const bool seems = seems_to_compile(context, lap);
+   if (!context->gl.is_software || !program->name)
+      return seems;
+
+   if (!seems || context->current.may_compile)
+      program->slow_calls = 0;
+   program->slow_calls += seems;
+   return seems && program->slow_calls <= MOST_COMPILES_IN_A_ROW;
 }
 
 /* A software renderer shades vertices, and copies pixels, within the call. */

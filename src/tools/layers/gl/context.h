@@ -48,6 +48,7 @@ struct object {
    uint64_t generation; /* of objects_changed(), when this was read */
    uint64_t key;        /* of a program's sources */
    struct text *label;
+   uint64_t slow_calls;  /* a program's, in a row */
    bool has_drawn;       /* a program, since it was linked */
    bool keeps_fragments; /* by sample_counts_suit_shader() */
    bool makes_vertices;  /* by tessellation, or in a geometry shader */

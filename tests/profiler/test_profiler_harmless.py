@@ -154,6 +154,17 @@ def test_mangohud_still_draws_and_is_not_measured(profiler, display):
     assert [call for call in result.column("call") if call != "glClear"] == ["glDrawArrays"] * 5
 
 
+@pytest.mark.parametrize("order", ["{renderdoc}:$LD_PRELOAD", "$LD_PRELOAD:{renderdoc}"])
+def test_renderdoc_on_either_side(profiler, display, order):
+    """Ahead of the profiler, its overlay is measured too: in this context, as glBegin()."""
+    preload = order.format(renderdoc="librenderdoc.so")
+    result = profiler.result("run", "sh", "-c", f'LD_PRELOAD="{preload}" exec "$@"', "sh", *GLMARK2,
+                             DISPLAY=display, HOME=profiler.folder)
+    assert "glmark2 Score" in result.process.stdout and "ld.so" not in result.process.stderr
+    assert [frame for frame, call in result.columns("frame", "call")
+            if call == "glDrawArrays"] == list(range(5))
+
+
 def test_stop_ends_every_process(profiler):
     """As a browser does, the script replaces the process that draws whenever it ends."""
     script = (f"(setsid sleep 600 & echo $! > helper); "

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: MIT
-"""Programs that others wrote, on llvmpipe: piglit's tests, a GTK 4 program and an SDL2 game."""
+"""Programs that others wrote, on llvmpipe: piglit's tests, GTK 4, an SDL2 game and Chromium."""
 
 import collections
 import os
 import re
 import signal
 import subprocess
+import tempfile
 
 import pytest
 
@@ -83,3 +84,22 @@ def test_vertices_are_those_of_an_apitrace_of_the_same_run(profiler, display, pr
     assert [measured[frame] for frame in range(FRAMES)] == vertices_by_frame(
         profiler.folder / "out.trace")
     assert measured[FRAMES - 1] > 0 and len({row["context"] for row in rows}) >= contexts
+
+
+def test_stop_ends_all_of_chromium(profiler, display):
+    """The browser replaces a GPU process that ends, and that would draw more frames."""
+    page = profiler.folder / "page.html"
+    page.write_text("<script>setInterval(() => document.body.append('x'), 10)</script><body>")
+    flags = ["ignore-gpu-blocklist", "use-gl=angle", "use-angle=gl", "window-size=300,200",
+             "no-first-run", "disable-background-networking", "disable-component-update",
+             "host-resolver-rules=MAP * ~NOTFOUND", f"user-data-dir={profiler.folder}/browser",
+             *(["no-sandbox"] if os.geteuid() == 0 else [])]
+
+    # Chromium's socket needs a short path.
+    with tempfile.TemporaryDirectory() as temporary:
+        result = profiler.result("run", "--frames", "0-4", "--stop", "chromium",
+                                 *(f"--{flag}" for flag in flags), page, DISPLAY=display,
+                                 HOME=profiler.folder, TMPDIR=temporary)
+    assert [frame["frame"] for frame in result.frames] == list(range(5))
+    assert result.data["complete"] and "GPU process exited" not in result.process.stderr
+    assert subprocess.run(["pgrep", "-f", f"{profiler.folder}/browser"]).returncode == 1

@@ -219,10 +219,11 @@ def test_a_semaphore_waits_for_memory(boot):
     assert gpu.wait() == 0 and gpu.qword(8) == 1
 
 
-@pytest.mark.parametrize("name, violations", [("skl", ["bad-command"]), ("icl", [])])
-def test_gen9_needs_a_stall_before_a_write_in_gpgpu_mode(boot, name, violations):
+@pytest.mark.parametrize("name, violations", [("skl", ["bad-command"] * 2), ("icl", [])])
+def test_gen9_needs_a_stall_right_before_a_write_in_gpgpu_mode(boot, name, violations):
     gpu = boot(name)
-    gpu.run([0x69040302, *gpu.stall(), *gpu.post_sync(1, 0), *gpu.post_sync(1, 8)])
+    gpu.run([0x69040302, *gpu.stall(), *gpu.post_sync(1, 0), *gpu.post_sync(1, 8),
+             *gpu.stall(), *gpu.store(GPR, 16), *gpu.post_sync(1, 24)])
     assert gpu.violations() == violations
 
 

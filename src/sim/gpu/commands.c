@@ -346,6 +346,7 @@ commands_run(struct job *job, uint64_t limit_ns)
 
       job->next += length;
       execute(job, opcode, dw, length);
+      gpu.just_stalled &= opcode == PIPE_CONTROL;
       gpu.streamer_ns += length * DWORD_NS;
    }
    return gpu.streamer_ns;

@@ -104,7 +104,7 @@ struct gpu {
    struct work work;
    bool undrained; /* work was issued after the last stall */
    struct end_of_pipe end_of_pipe;
-   bool just_stalled; /* the last PIPE_CONTROL only stalled, after all work */
+   bool just_stalled; /* the last command was a stall that wrote nothing */
    uint32_t noop_id;
    struct context_image shared_image;
    /* The first batch that these options apply to. */

@@ -54,9 +54,8 @@ check_workarounds(uint32_t flags, bool writes)
          "PIPE_CONTROL has a CS stall and no flush, other stall or write");
    if (device->verx10 == 90 && writes &&
        gpu.job->context->image.gpgpu_selected && !gpu.just_stalled)
-      violation(
-         "bad-command",
-         "PIPE_CONTROL writes in GPGPU mode with no separate stall before it");
+      violation("bad-command", "PIPE_CONTROL writes in GPGPU mode with no "
+                               "separate stall right before it");
 }
 
 void

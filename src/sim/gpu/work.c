@@ -114,7 +114,6 @@ start_work(const char *event, const struct workload *workload,
 
    pipeline_advance(gpu.streamer_ns);
    work->running = gpu.undrained = true;
-   gpu.just_stalled = false;
    gpu.end_of_pipe =
       (struct end_of_pipe){.incomplete = sim.device->verx10 == 75};
    work->start_ns = gpu.now_ns;

@@ -151,7 +151,7 @@ crocus_perf_open_catalog(const char *platform,
            strcasecmp(platform, oa_chipsets[i].tables_name) == 0)) {
          const enum crocus_perf_status status =
             lib_device_describe(oa_chipsets[i].largest_pci_id, 0, device);
-         return status ? status : lib_device_finish(device);
+         return *device ? lib_device_finish(device) : status;
       }
    }
    return lib_fail(

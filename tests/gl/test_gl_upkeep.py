@@ -54,7 +54,7 @@ def test_a_long_span_after_a_desktop_has_filled_the_buffer(start, unknowns):
 
 @pytest.mark.parametrize("unknowns", [0, 1])
 def test_the_unit_is_not_restarted_under_queued_snapshots(start, unknowns):
-    """After minutes without a read, other processes' context switches may have filled the buffer."""
+    """Unread for minutes, the buffer may be full of other processes' context switches."""
     client = start("bdw", f"unknowns={unknowns},long_count=2997,long_time=10min")
     gl = client.context()
     measure_draw(gl).check()

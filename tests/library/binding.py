@@ -86,7 +86,8 @@ class SamplerOptions(ctypes.Structure):
 
 class RecordingInfo(ctypes.Structure):
     _fields_ = fields(("device set", c_void_p),
-                      ("size_B report_count loss_count period_ns", c_uint64), ("other_guid", c_bool))
+                      ("size_B report_count loss_count period_ns", c_uint64),
+                      ("other_guid", c_bool))
 
 
 RESULTS = {

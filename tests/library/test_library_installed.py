@@ -112,7 +112,8 @@ def test_a_decoder_accepts_the_commands(gpu, device):
     decoded = (decode_with_genxml(commands) if device == "bdw"
                else decode_with_libdrm(gpu.info.pci_id, commands))
     sync = {"snb": ["PIPE_CONTROL"] * 2,
-            "hsw": ["MI_STORE_REGISTER_MEM", "PIPE_CONTROL", *["MI_LOAD_REGISTER_MEM"] * 2, "MI_NOOP"]}
+            "hsw": ["MI_STORE_REGISTER_MEM", "PIPE_CONTROL", *["MI_LOAD_REGISTER_MEM"] * 2,
+                    "MI_NOOP"]}
     assert decoded == 2 * [*sync.get(device, ["PIPE_CONTROL"]),
                            *["MI_REPORT_PERF_COUNT"] * has_oa,
                            *["MI_STORE_REGISTER_MEM"] * 3, "MI_STORE_DATA_IMM"]

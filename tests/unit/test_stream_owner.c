@@ -246,16 +246,16 @@ run_bracket(struct oa_reader *reader, uint64_t ticks)
 static int
 check(struct oa_reader *reader, struct bracket *bracket)
 {
-   struct oa_snapshot_values values[] = {{bracket->begin_ticks},
-                                         {bracket->end_ticks}};
+   struct oa_snapshot_values values[] = {{.timestamp = bracket->begin_ticks},
+                                         {.timestamp = bracket->end_ticks}};
    struct oa_report reports[] = {report_at(bracket->begin_ticks),
                                  report_at(bracket->end_ticks)};
    const struct oa_snapshot_layout layout = {.report = true};
    const struct oa_interval interval = {
-      &(struct oa_snapshot){layout, &values[0], &reports[0]},
-      &(struct oa_snapshot){layout, &values[1], &reports[1]},
-      layout,
-      OA_ALL_INPUTS,
+      .begin = &(struct oa_snapshot){layout, &values[0], &reports[0]},
+      .end = &(struct oa_snapshot){layout, &values[1], &reports[1]},
+      .wanted = layout,
+      .inputs = OA_ALL_INPUTS,
    };
    struct oa_outcome outcome = {.wanted = OA_ALL_INPUTS};
 

@@ -18,6 +18,7 @@ files_oa_core = files(
   'query/oa_context.c',
   'query/oa_pool.c',
   'query/oa_spans.c',
+  'stream/oa_batch_queue.c',
   'stream/oa_gpu.c',
   'stream/oa_history.c',
   'stream/oa_stream.c',

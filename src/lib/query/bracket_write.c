@@ -63,13 +63,14 @@ static enum crocus_perf_status
 check_address(const struct crocus_perf_query *query, uint64_t address)
 {
    const unsigned bits = query->device->core.generation->address_bits;
-   const uint64_t low = address & BITFIELD64_MASK(bits);
+   const uint64_t limit = UINT64_C(1) << bits;
+   const uint64_t low = address % limit;
 
    /* A 48-bit address may repeat its top bit, as the kernel's do. */
    const bool in_range =
       (address == low ||
        (bits == 48 && address == util_sign_extend(low, 48))) &&
-      low + query->info.memory_B <= BITFIELD64_BIT(bits);
+      low + query->info.memory_B <= limit;
 
    if (address % OA_REPORT_ALIGNMENT_B || !in_range)
       return lib_fail(CROCUS_PERF_INVALID,

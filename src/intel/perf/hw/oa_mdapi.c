@@ -88,10 +88,6 @@ version_of(const struct oa_device *device)
    return &versions[device->generation->mdapi_version];
 }
 
-#define for_each_run(run, device)                                              \
-   for (const struct run *run = version_of(device)->first;                     \
-        (run) < version_of(device)->end; (run)++)
-
 static unsigned
 field_B(const struct run *run)
 {
@@ -115,7 +111,9 @@ uint32_t
 oa_mdapi_report_B(const struct oa_device *device)
 {
    uint32_t size_B = 0;
-   for_each_run(run, device) size_B += run->count * field_B(run);
+   for (const struct run *run = version_of(device)->first;
+        run < version_of(device)->end; run++)
+      size_B += run->count * field_B(run);
    return size_B;
 }
 
@@ -123,7 +121,9 @@ unsigned
 oa_mdapi_field_count(const struct oa_device *device)
 {
    unsigned count = 0;
-   for_each_run(run, device) count += run->count;
+   for (const struct run *run = version_of(device)->first;
+        run < version_of(device)->end; run++)
+      count += run->count;
    return count;
 }
 
@@ -200,8 +200,8 @@ oa_mdapi_write(const struct oa_device *device, const struct oa_sum *sum,
 {
    uint8_t *next = report;
 
-   for_each_run(run, device)
-   {
+   for (const struct run *run = version_of(device)->first;
+        run < version_of(device)->end; run++) {
       for (unsigned i = 0; i < run->count; i++) {
          /* These GPUs come only with little-endian CPUs. */
          const uint64_t value = field_value(device, sum, run->source, i);

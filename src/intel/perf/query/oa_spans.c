@@ -334,8 +334,7 @@ oa_spans_order_batch(struct oa_spans *spans, enum oa_batch_slot slot)
    if (!spans->device->generation->preempts)
       return;
 
-   for_each_slot(other)
-   {
+   for_each_slot(other) {
       if (other != slot && (spans->slots[slot].batch ||
                             !list_is_empty(&spans->slots[other].submitted)))
          spans->ops->run_after(spans->driver, slot, other);
@@ -524,15 +523,16 @@ bool
 oa_spans_collect(struct oa_spans *spans)
 {
    bool found_pending = false;
-   for_each_slot(slot) found_pending |=
-      collect_slot(spans, &spans->slots[slot], false);
+   for_each_slot(slot)
+      found_pending |= collect_slot(spans, &spans->slots[slot], false);
    return found_pending;
 }
 
 void
 oa_spans_advance(struct oa_spans *spans)
 {
-   for_each_slot(slot) collect_slot(spans, &spans->slots[slot], true);
+   for_each_slot(slot)
+      collect_slot(spans, &spans->slots[slot], true);
 
    if (!list_is_empty(&spans->pending))
       oa_reader_read(spans->reader);
@@ -558,8 +558,7 @@ oa_spans_outstanding(const struct oa_spans *spans,
             outstanding.unsubmitted_slots |= BITFIELD_BIT(span->batch->slot);
       }
    } else {
-      for_each_slot(slot)
-      {
+      for_each_slot(slot) {
          const struct oa_batch *present = spans->slots[slot].batch;
          if (present && present->in_stream)
             outstanding.unsubmitted_slots |= BITFIELD_BIT(slot);
@@ -581,7 +580,8 @@ oa_spans_outstanding(const struct oa_spans *spans,
 static void
 arm_slots(struct oa_spans *spans, bool armed)
 {
-   for_each_slot(slot) spans->ops->arm(spans->driver, slot, armed);
+   for_each_slot(slot)
+      spans->ops->arm(spans->driver, slot, armed);
 }
 
 void
@@ -610,8 +610,7 @@ oa_spans_end(struct oa_spans *spans, struct oa_measurement *measurement)
    if (!measurement->has_had_spans)
       oa_spans_open(spans, OA_SLOT_RENDER);
 
-   for_each_slot(slot)
-   {
+   for_each_slot(slot) {
       if (measurement->open_span[slot])
          close_span(spans, measurement->open_span[slot]);
    }
@@ -626,8 +625,7 @@ oa_spans_abandon(struct oa_spans *spans, struct oa_measurement *measurement)
    if (measurement->state == OA_MEASUREMENT_IDLE)
       return;
 
-   for_each_slot(slot)
-   {
+   for_each_slot(slot) {
       struct oa_span *span = measurement->open_span[slot];
       if (span)
          end_span(spans, span, &span->begin);
@@ -655,8 +653,7 @@ oa_spans_create(const struct oa_device *device, struct oa_reader *reader,
    *spans = (struct oa_spans){device, reader, ops, driver, finished};
    list_inithead(&spans->active);
    list_inithead(&spans->pending);
-   for_each_slot(slot)
-   {
+   for_each_slot(slot) {
       list_inithead(&spans->slots[slot].closed);
       list_inithead(&spans->slots[slot].submitted);
    }
@@ -666,8 +663,7 @@ oa_spans_create(const struct oa_device *device, struct oa_reader *reader,
 void
 oa_spans_trim(struct oa_spans *spans)
 {
-   for_each_slot(slot)
-   {
+   for_each_slot(slot) {
       oa_pool_trim(&spans->slots[slot].pool);
       spans->slots[slot].latest.chunk = NULL;
    }
@@ -676,8 +672,7 @@ oa_spans_trim(struct oa_spans *spans)
 void
 oa_spans_destroy(struct oa_spans *spans)
 {
-   for_each_slot(slot)
-   {
+   for_each_slot(slot) {
       oa_spans_submitted(spans, slot, 0);
       list_for_each_entry_safe(struct oa_span, span,
                                &spans->slots[slot].submitted, link) {

@@ -31,6 +31,15 @@
 /* A stream is silent once its reports are this late, beside three periods. */
 #define SILENCE_NS 250000000
 
+/* The limits of the history, however much a reader wants retained. */
+#define MINUTE_NS                   (60 * ONE_SECOND_IN_NS)
+#define RETAINED_REPORTS_NS         (23 * MINUTE_NS)
+#define RETAINED_DISCONTINUITIES_NS (180 * MINUTE_NS)
+
+/* The clock is read by the CPU, and a snapshot by the GPU; they may disagree.
+ */
+#define MARK_SLACK_TICKS (1 << 20)
+
 #define RECORD_B         (8 + OA_REPORT_B)
 #define RECORDS_PER_READ 32
 
@@ -115,6 +124,53 @@ oa_stream_detach(struct oa_stream *stream, bool ends_set)
    oa_stream_mark_discontinuity(stream, ends_set);
    stream->fd = -1;
    return fd;
+}
+
+bool
+oa_stream_has_history(const struct oa_stream *stream)
+{
+   return stream->fd >= 0 && !(stream->is_filtered &&
+                               stream->device->generation->reports_per_context);
+}
+
+void
+oa_stream_trim_history(struct oa_stream *stream, int64_t wanted_ticks)
+{
+   const int64_t now_ticks = stream->now_ticks;
+   const int64_t from_ticks = MIN2(wanted_ticks, now_ticks);
+   const int64_t reports_ticks =
+      oa_ns_to_ticks(stream->device, RETAINED_REPORTS_NS);
+   const int64_t discontinuities_ticks =
+      oa_ns_to_ticks(stream->device, RETAINED_DISCONTINUITIES_NS);
+
+   oa_history_forget_reports(&stream->history,
+                             MAX2(from_ticks, now_ticks - reports_ticks),
+                             OA_BUFFER_REPORTS);
+   oa_history_forget_discontinuities(
+      &stream->history, MAX2(from_ticks, now_ticks - discontinuities_ticks));
+}
+
+enum oa_coverage
+oa_stream_cover(const struct oa_stream *stream, int64_t mark,
+                const struct oa_interval *interval,
+                struct oa_totals *long_counts, int64_t *end_ticks)
+{
+   const int64_t begin_ticks = oa_ticks_unwrap(
+      oa_interval_begin_ticks(interval), mark - MARK_SLACK_TICKS);
+
+   *end_ticks = begin_ticks + oa_interval_ticks(interval);
+   if (!oa_history_is_continuous(&stream->history, mark, begin_ticks,
+                                 *end_ticks))
+      return OA_COVERAGE_LOST;
+   if (!oa_interval_is_long(stream->device, interval))
+      return OA_COVERAGE_COMPLETE;
+
+   *long_counts = (struct oa_totals){0};
+   return oa_history_add_steps(
+      &stream->history, stream->device,
+      &(struct oa_timed_report){begin_ticks, *interval->begin->report},
+      &(struct oa_timed_report){*end_ticks, *interval->end->report},
+      long_counts);
 }
 
 /* How many reports are unread, if the switches between other contexts, of which

@@ -9,6 +9,7 @@
 #ifndef OA_STREAM_H
 #define OA_STREAM_H
 
+#include "hw/oa_interval.h"
 #include "i915/oa_perf_fd.h"
 #include "oa_history.h"
 
@@ -54,6 +55,23 @@ int oa_stream_detach(struct oa_stream *stream, bool ends_set);
 
 /* Notes in the history that the counting stopped or started just now. */
 void oa_stream_mark_discontinuity(struct oa_stream *stream, bool ends_set);
+
+/* Whether it is open, and its reports belong into the history. Beside reports
+ * of one context, the stream's are of another unit. It is then never read, and
+ * so never restarted.
+ */
+bool oa_stream_has_history(const struct oa_stream *stream);
+
+/* Drops what is older than that time, or beyond the history's limits. */
+void oa_stream_trim_history(struct oa_stream *stream, int64_t wanted_ticks);
+
+/* What the history so far says of an interval with that mark. It stores a long
+ * interval's counts, and the time of its end.
+ */
+enum oa_coverage oa_stream_cover(const struct oa_stream *stream, int64_t mark,
+                                 const struct oa_interval *interval,
+                                 struct oa_totals *long_counts,
+                                 int64_t *end_ticks);
 
 /* The kernel does not tell how full its buffer is, so these three reckon it, by
  * the last look at the clock.

@@ -9,18 +9,12 @@
 #include "util/simple_mtx.h"
 
 #include "hw/oa_mdapi.h"
-#include "hw/oa_ticks.h"
 #include "i915/oa_access.h"
 #include "i915/oa_config.h"
 #include "i915/oa_records.h"
+#include "oa_batch_queue.h"
 #include "oa_stream.h"
 #include "oa_ticker.h"
-
-#define MINUTE_NS (60 * ONE_SECOND_IN_NS)
-
-/* The limits of the history, however much a reader wants retained. */
-#define RETAINED_REPORTS_NS         (23 * MINUTE_NS)
-#define RETAINED_DISCONTINUITIES_NS (180 * MINUTE_NS)
 
 /* However often batches are submitted, the GPU's clock is read no more often.
  */
@@ -28,10 +22,6 @@
 
 /* The kernel hands a report over within two of its 5 ms polls. */
 #define REPORT_LATENCY_MS 20
-
-/* The clock is read by the CPU, and a snapshot by the GPU; they may disagree.
- */
-#define MARK_SLACK_TICKS (1 << 20)
 
 /* Together, they close an idle stream within 5 s. */
 #define IDLE_NS       (4 * ONE_SECOND_IN_NS)
@@ -46,7 +36,7 @@
 
 struct oa_stream_owner {
    /* Held, outside "lock", while the stream opens or closes, and while waiting
-    * for another reader's fence.
+    * for another reader's fence, which keeps that reader from going away.
     */
    simple_mtx_t switch_lock;
    /* Guards the rest, the readers and their batches. It is never held across a
@@ -74,127 +64,36 @@ struct oa_stream_owner {
    int64_t used_ns; /* the last tick that found it in use */
 
    struct list_head readers;
-   struct list_head batches;
+   struct oa_batch_queue queue;
 };
 
 struct oa_reader {
    struct list_head link;
    struct oa_stream_owner *owner;
-   const struct oa_fence_ops *fences;
-   struct oa_driver *driver;
+   struct oa_submitter submitter; /* without fences in the library */
 
    unsigned acquisitions;
-   unsigned batch_count;
-   unsigned unsubmitted_count;
-   unsigned submitting_count; /* of those; it cannot wait for them itself */
    bool keeps_open;
    struct oa_filter context; /* for which it acquired the stream last */
    int64_t retained_ticks;   /* the history after this time is kept for it */
 };
 
-enum batch_state {
-   BATCH_BUILDING,
-   BATCH_SUBMITTING, /* the kernel may have it, but its fence cannot be asked */
-   BATCH_SUBMITTED,
-   BATCH_FINISHED,
-};
-
-struct oa_stream_batch {
-   struct list_head link;
-   struct oa_reader *reader;
-   struct oa_fence *fence;
-   enum batch_state state;
-   int64_t mark;
-   unsigned references; /* the list's, and that of whoever waits for it */
-};
-
-/* Batches. Here and below, a static function is called with "lock" held. */
-
-static void
-release_batch(struct oa_stream_batch *batch)
-{
-   if (--batch->references == 0) {
-      batch->reader->fences->release(batch->reader->driver, batch->fence);
-      free(batch);
-   }
-}
-
-/* A batch whose report commands the GPU may still run, or NULL. */
-static struct oa_stream_batch *
-queued_batch(struct oa_stream_owner *owner)
-{
-   list_for_each_entry(struct oa_stream_batch, batch, &owner->batches, link) {
-      const struct oa_reader *reader = batch->reader;
-
-      if (batch->state == BATCH_SUBMITTED &&
-          reader->fences->wait(reader->driver, batch->fence, 0))
-         batch->state = BATCH_FINISHED;
-      if (batch->state == BATCH_SUBMITTING || batch->state == BATCH_SUBMITTED)
-         return batch;
-   }
-   return NULL;
-}
-
-/* With switch_lock too, which keeps the batches' drivers from going away. */
-static void
-wait_for_queued_batches(struct oa_stream_owner *owner)
-{
-   for (struct oa_stream_batch *batch; (batch = queued_batch(owner));) {
-      const struct oa_reader *reader = batch->reader;
-      const bool submitted = batch->state == BATCH_SUBMITTED;
-
-      batch->references++;
-      simple_mtx_unlock(&owner->lock);
-      if (submitted)
-         reader->fences->wait(reader->driver, batch->fence, INT64_MAX);
-      else
-         os_time_sleep(OA_STREAM_WAIT_US);
-      simple_mtx_lock(&owner->lock);
-      release_batch(batch);
-   }
-}
-
-/* The history. */
+/* The history. Here and below, a static function is called with "lock" held. */
 
 static int64_t
 oldest_wanted_ticks(const struct oa_stream_owner *owner)
 {
-   int64_t ticks = RETAIN_NOTHING;
+   int64_t ticks = oa_batch_queue_oldest_mark(&owner->queue);
 
    list_for_each_entry(struct oa_reader, reader, &owner->readers, link)
       ticks = MIN2(ticks, reader->retained_ticks);
-   list_for_each_entry(struct oa_stream_batch, batch, &owner->batches, link)
-      ticks = MIN2(ticks, batch->mark);
    return ticks;
 }
 
 static void
 trim_history(struct oa_stream_owner *owner)
 {
-   struct oa_stream *stream = &owner->stream;
-   const int64_t now_ticks = stream->now_ticks;
-   const int64_t wanted_ticks = MIN2(oldest_wanted_ticks(owner), now_ticks);
-   const int64_t reports_ticks =
-      oa_ns_to_ticks(stream->device, RETAINED_REPORTS_NS);
-   const int64_t discontinuities_ticks =
-      oa_ns_to_ticks(stream->device, RETAINED_DISCONTINUITIES_NS);
-
-   oa_history_forget_reports(&stream->history,
-                             MAX2(wanted_ticks, now_ticks - reports_ticks),
-                             OA_BUFFER_REPORTS);
-   oa_history_forget_discontinuities(
-      &stream->history, MAX2(wanted_ticks, now_ticks - discontinuities_ticks));
-}
-
-/* Beside reports of one context, the stream's are of another unit. It is then
- * never read, and so never restarted.
- */
-static bool
-has_history(const struct oa_stream_owner *owner)
-{
-   return owner->stream.fd >= 0 &&
-          !(owner->stream.is_filtered &&
-            owner->stream.device->generation->reports_per_context);
+   oa_stream_trim_history(&owner->stream, oldest_wanted_ticks(owner));
 }
 
 /* Goes by the last look at the clock. After an overflow a read restarts the OA
@@ -203,9 +102,10 @@ has_history(const struct oa_stream_owner *owner)
 static bool
 drain(struct oa_stream_owner *owner)
 {
-   if (!has_history(owner))
+   if (!oa_stream_has_history(&owner->stream))
       return true;
-   if (oa_stream_may_have_overflowed(&owner->stream) && queued_batch(owner))
+   if (oa_stream_may_have_overflowed(&owner->stream) &&
+       oa_batch_queue_is_busy(&owner->queue))
       return false;
 
    if (!owner->loaded.exclusive) {
@@ -271,7 +171,8 @@ read_last_reports(struct oa_stream_owner *owner)
 {
    struct oa_stream *stream = &owner->stream;
 
-   if (!has_history(owner) || oldest_wanted_ticks(owner) == RETAIN_NOTHING)
+   if (!oa_stream_has_history(&owner->stream) ||
+       oldest_wanted_ticks(owner) == RETAIN_NOTHING)
       return;
    read_stream(owner);
 
@@ -294,7 +195,7 @@ close_stream(struct oa_stream_owner *owner, bool ends_set)
       return;
 
    owner->is_closing = true;
-   wait_for_queued_batches(owner);
+   oa_batch_queue_wait(&owner->queue, &owner->lock);
    read_last_reports(owner);
    const int fd = oa_stream_detach(&owner->stream, ends_set);
    owner->is_closing = owner->is_suspect = owner->read_is_put_off = false;
@@ -330,8 +231,9 @@ open_stream(struct oa_reader *reader, const struct oa_stream_request *request)
    /* The open waits for the context anyway. Under the GuC it gives up after
     * half a second, and frees a page that the GPU has yet to write.
     */
-   if (stream->device->generation->reports_per_context && reader->fences)
-      reader->fences->wait_for_render_slot(reader->driver);
+   if (stream->device->generation->reports_per_context &&
+       reader->submitter.fences)
+      reader->submitter.fences->wait_for_render_slot(reader->submitter.driver);
    const enum oa_status status =
       request ? oa_access_open(stream->kernel, stream->device, counters,
                                &params, &fd)
@@ -435,7 +337,7 @@ is_in_use(const struct oa_stream_owner *owner, const struct oa_reader *asking)
 {
    list_for_each_entry(struct oa_reader, reader, &owner->readers, link) {
       if (reader->acquisitions ||
-          (reader != asking && reader->unsubmitted_count))
+          (reader != asking && reader->submitter.unsubmitted_count))
          return true;
    }
    return false;
@@ -445,7 +347,7 @@ is_in_use(const struct oa_stream_owner *owner, const struct oa_reader *asking)
 static bool
 hold_can_move(const struct oa_reader *reader)
 {
-   return reader->fences && reader->context.key &&
+   return reader->submitter.fences && reader->context.key &&
           oa_filter_only_holds(reader->owner->stream.device);
 }
 
@@ -493,7 +395,7 @@ close_if_idle(void *data)
 
    lock_for_switch(owner);
    const int64_t now_ns = os_time_get_nano();
-   if (owner->was_used || queued_batch(owner))
+   if (owner->was_used || oa_batch_queue_is_busy(&owner->queue))
       owner->used_ns = now_ns;
    owner->was_used = false;
 
@@ -549,13 +451,13 @@ oa_reader_acquire(struct oa_reader *reader,
    if (serves(owner, request, mdapi_id)) {
       /* A client that measures draw after draw pays for this only now and then.
        */
-      if (list_is_empty(&owner->batches) || is_check_due(owner))
+      if (oa_batch_queue_is_empty(&owner->queue) || is_check_due(owner))
          look_for_reset(owner);
       move_hold(reader);
       status = keep_running(reader);
    } else if (is_in_use(owner, reader)) {
       status = OA_STATUS_BUSY;
-   } else if (reader->batch_count) {
+   } else if (reader->submitter.batch_count) {
       blocked_by_own_batches = true;
    } else {
       unload(owner);
@@ -612,7 +514,7 @@ oa_stream_owner_create(const struct oa_kernel *kernel,
    simple_mtx_init(&owner->lock, mtx_plain);
    oa_stream_init(&owner->stream, kernel, device);
    list_inithead(&owner->readers);
-   list_inithead(&owner->batches);
+   oa_batch_queue_init(&owner->queue);
    return owner;
 }
 
@@ -643,8 +545,7 @@ oa_reader_create(struct oa_stream_owner *owner,
 
    *reader = (struct oa_reader){
       .owner = owner,
-      .fences = fences,
-      .driver = driver,
+      .submitter = {.fences = fences, .driver = driver},
       .retained_ticks = RETAIN_NOTHING,
    };
    simple_mtx_lock(&owner->lock);
@@ -677,20 +578,9 @@ oa_reader_destroy(struct oa_reader *reader)
 struct oa_stream_batch *
 oa_reader_add_batch(struct oa_reader *reader, struct oa_fence *fence)
 {
-   struct oa_stream_batch *batch = malloc(sizeof(*batch));
-   if (!batch)
-      return NULL;
-
-   *batch = (struct oa_stream_batch){
-      .reader = reader,
-      .fence = fence,
-      .mark = RETAIN_NOTHING,
-      .references = 1,
-   };
    simple_mtx_lock(&reader->owner->lock);
-   list_addtail(&batch->link, &reader->owner->batches);
-   reader->batch_count++;
-   reader->unsubmitted_count++;
+   struct oa_stream_batch *batch =
+      oa_batch_queue_add(&reader->owner->queue, &reader->submitter, fence);
    simple_mtx_unlock(&reader->owner->lock);
    return batch;
 }
@@ -708,25 +598,23 @@ oa_reader_before_submit(struct oa_reader *reader, struct oa_stream_batch *batch,
       tend_stream(owner);
 
    /* A program that keeps the GPU busy would put the read off for ever. */
-   if (batch && owner->read_is_put_off && !reader->submitting_count) {
+   if (batch && owner->read_is_put_off && !reader->submitter.submitting_count) {
       simple_mtx_unlock(&owner->lock);
       lock_for_switch(owner);
-      wait_for_queued_batches(owner);
+      oa_batch_queue_wait(&owner->queue, &owner->lock);
       read_stream(owner);
       simple_mtx_unlock(&owner->switch_lock);
    }
 
-   if (batch && !reader->submitting_count) {
+   if (batch && !reader->submitter.submitting_count) {
       move_hold(reader);
       status = lock_and_keep_running(reader);
    }
 
    *mark = owner->stream.now_ticks;
    if (batch) {
-      batch->state = BATCH_SUBMITTING;
-      reader->submitting_count++;
+      oa_batch_queue_before_submit(batch, *mark);
       owner->was_used = true;
-      batch->mark = *mark;
    }
    simple_mtx_unlock(&owner->lock);
    return status;
@@ -736,9 +624,7 @@ void
 oa_reader_after_submit(struct oa_reader *reader, struct oa_stream_batch *batch)
 {
    simple_mtx_lock(&reader->owner->lock);
-   batch->state = BATCH_SUBMITTED;
-   reader->unsubmitted_count--;
-   reader->submitting_count--;
+   oa_batch_queue_after_submit(batch);
    simple_mtx_unlock(&reader->owner->lock);
 }
 
@@ -746,10 +632,7 @@ void
 oa_reader_remove_batch(struct oa_reader *reader, struct oa_stream_batch *batch)
 {
    simple_mtx_lock(&reader->owner->lock);
-   list_del(&batch->link);
-   reader->batch_count--;
-   reader->unsubmitted_count -= batch->state == BATCH_BUILDING;
-   release_batch(batch);
+   oa_batch_queue_remove(batch);
    simple_mtx_unlock(&reader->owner->lock);
 }
 
@@ -790,7 +673,8 @@ may_still_come(struct oa_stream_owner *owner, int64_t ticks,
 {
    const struct oa_stream *stream = &owner->stream;
 
-   if (!has_history(owner) || oa_stream_has_overflowed(stream) ||
+   if (!oa_stream_has_history(&owner->stream) ||
+       oa_stream_has_overflowed(stream) ||
        !oa_history_is_continuous(&stream->history, ticks, ticks, INT64_MAX))
       return false;
    if (!pending_ns)
@@ -800,34 +684,6 @@ may_still_come(struct oa_stream_owner *owner, int64_t ticks,
    if (*pending_ns == 0 || owner->read_is_put_off)
       *pending_ns = os_time_get_nano();
    return os_time_get_nano() - *pending_ns <= OA_STREAM_DEADLINE_NS;
-}
-
-static enum oa_coverage
-cover(struct oa_stream_owner *owner, int64_t mark,
-      const struct oa_interval *interval, int64_t *pending_ns,
-      struct oa_totals *long_counts)
-{
-   const struct oa_stream *stream = &owner->stream;
-   const int64_t begin_ticks = oa_ticks_unwrap(
-      oa_interval_begin_ticks(interval), mark - MARK_SLACK_TICKS);
-   const int64_t end_ticks = begin_ticks + oa_interval_ticks(interval);
-   enum oa_coverage coverage = OA_COVERAGE_COMPLETE;
-
-   if (!oa_history_is_continuous(&stream->history, mark, begin_ticks,
-                                 end_ticks)) {
-      coverage = OA_COVERAGE_LOST;
-   } else if (oa_interval_is_long(stream->device, interval)) {
-      *long_counts = (struct oa_totals){0};
-      coverage = oa_history_add_steps(
-         &stream->history, stream->device,
-         &(struct oa_timed_report){begin_ticks, *interval->begin->report},
-         &(struct oa_timed_report){end_ticks, *interval->end->report},
-         long_counts);
-   }
-   if (coverage == OA_COVERAGE_PENDING &&
-       !may_still_come(owner, end_ticks, pending_ns))
-      coverage = OA_COVERAGE_LOST;
-   return coverage;
 }
 
 /* A unit that answered while it was off may have been stopped by a reset. */
@@ -859,10 +715,15 @@ oa_reader_check(struct oa_reader *reader, int64_t mark,
                 struct oa_outcome *outcome, struct oa_totals *long_counts)
 {
    struct oa_stream_owner *owner = reader->owner;
+   int64_t end_ticks;
 
    simple_mtx_lock(&owner->lock);
-   const enum oa_coverage coverage =
-      cover(owner, mark, interval, pending_ns, long_counts);
+   enum oa_coverage coverage =
+      oa_stream_cover(&owner->stream, mark, interval, long_counts, &end_ticks);
+   if (coverage == OA_COVERAGE_PENDING &&
+       !may_still_come(owner, end_ticks, pending_ns))
+      coverage = OA_COVERAGE_LOST;
+
    if (coverage == OA_COVERAGE_LOST)
       oa_outcome_flag(outcome, OA_STATUS_REPORTS_LOST);
    else if (coverage == OA_COVERAGE_COMPLETE)

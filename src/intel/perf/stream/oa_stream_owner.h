@@ -14,6 +14,7 @@
 
 #include "hw/oa_sum.h"
 #include "i915/oa_perf_fd.h"
+#include "oa_fence.h"
 #include "oa_history.h"
 
 /* How long a finished interval waits for its reports, which the kernel hands
@@ -29,23 +30,6 @@ struct oa_reader;
 struct oa_stream_owner *oa_stream_owner_create(const struct oa_kernel *kernel,
                                                const struct oa_device *device);
 void oa_stream_owner_destroy(struct oa_stream_owner *owner);
-
-/* Opaque: a driver's own types stand behind them. */
-struct oa_driver;
-struct oa_fence;
-
-struct oa_fence_ops {
-   /* False only if the batch is still to finish at the deadline, which is on
-    * CLOCK_MONOTONIC. A batch that the kernel rejected has finished.
-    */
-   bool (*wait)(struct oa_driver *driver, struct oa_fence *fence,
-                int64_t deadline_ns);
-   void (*release)(struct oa_driver *driver, struct oa_fence *fence);
-   /* Waits for all that the render slot has submitted. Only a driver for GPUs
-    * with reports per context needs it.
-    */
-   void (*wait_for_render_slot)(struct oa_driver *driver);
-};
 
 /* A driver's reader tells the owner of its batches, and so needs "fences". The
  * library's readers pass NULL: their users submit batches that nobody sees.

@@ -1,0 +1,145 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "oa_batch_queue.h"
+
+#include <stdlib.h>
+
+#include "util/os_time.h"
+
+/* How often to look whether another thread has got its batch submitted. */
+#define SUBMIT_WAIT_US 1000
+
+enum batch_state {
+   BATCH_BUILDING,
+   BATCH_SUBMITTING, /* the kernel may have it, but its fence cannot be asked */
+   BATCH_SUBMITTED,
+   BATCH_FINISHED,
+};
+
+struct oa_stream_batch {
+   struct list_head link;
+   struct oa_submitter *submitter;
+   struct oa_fence *fence;
+   enum batch_state state;
+   int64_t mark;
+   unsigned references; /* the queue's, and that of whoever waits for it */
+};
+
+void
+oa_batch_queue_init(struct oa_batch_queue *queue)
+{
+   list_inithead(&queue->batches);
+}
+
+struct oa_stream_batch *
+oa_batch_queue_add(struct oa_batch_queue *queue, struct oa_submitter *submitter,
+                   struct oa_fence *fence)
+{
+   struct oa_stream_batch *batch = malloc(sizeof(*batch));
+   if (!batch)
+      return NULL;
+
+   *batch = (struct oa_stream_batch){
+      .submitter = submitter,
+      .fence = fence,
+      .mark = INT64_MAX,
+      .references = 1,
+   };
+   list_addtail(&batch->link, &queue->batches);
+   submitter->batch_count++;
+   submitter->unsubmitted_count++;
+   return batch;
+}
+
+void
+oa_batch_queue_before_submit(struct oa_stream_batch *batch, int64_t mark)
+{
+   batch->state = BATCH_SUBMITTING;
+   batch->mark = mark;
+   batch->submitter->submitting_count++;
+}
+
+void
+oa_batch_queue_after_submit(struct oa_stream_batch *batch)
+{
+   batch->state = BATCH_SUBMITTED;
+   batch->submitter->unsubmitted_count--;
+   batch->submitter->submitting_count--;
+}
+
+static void
+release(struct oa_stream_batch *batch)
+{
+   if (--batch->references == 0) {
+      batch->submitter->fences->release(batch->submitter->driver, batch->fence);
+      free(batch);
+   }
+}
+
+void
+oa_batch_queue_remove(struct oa_stream_batch *batch)
+{
+   list_del(&batch->link);
+   batch->submitter->batch_count--;
+   batch->submitter->unsubmitted_count -= batch->state == BATCH_BUILDING;
+   release(batch);
+}
+
+bool
+oa_batch_queue_is_empty(const struct oa_batch_queue *queue)
+{
+   return list_is_empty(&queue->batches);
+}
+
+int64_t
+oa_batch_queue_oldest_mark(const struct oa_batch_queue *queue)
+{
+   int64_t mark = INT64_MAX;
+
+   list_for_each_entry(struct oa_stream_batch, batch, &queue->batches, link)
+      mark = MIN2(mark, batch->mark);
+   return mark;
+}
+
+static bool
+wait_for_fence(const struct oa_stream_batch *batch, int64_t deadline_ns)
+{
+   const struct oa_submitter *submitter = batch->submitter;
+   return submitter->fences->wait(submitter->driver, batch->fence, deadline_ns);
+}
+
+static struct oa_stream_batch *
+first_unfinished(struct oa_batch_queue *queue)
+{
+   /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a freed batch has left it */
+   list_for_each_entry(struct oa_stream_batch, batch, &queue->batches, link) {
+      if (batch->state == BATCH_SUBMITTED && wait_for_fence(batch, 0))
+         batch->state = BATCH_FINISHED;
+      if (batch->state == BATCH_SUBMITTING || batch->state == BATCH_SUBMITTED)
+         return batch;
+   }
+   return NULL;
+}
+
+bool
+oa_batch_queue_is_busy(struct oa_batch_queue *queue)
+{
+   return first_unfinished(queue) != NULL;
+}
+
+void
+oa_batch_queue_wait(struct oa_batch_queue *queue, simple_mtx_t *lock)
+{
+   for (struct oa_stream_batch *batch; (batch = first_unfinished(queue));) {
+      const bool submitted = batch->state == BATCH_SUBMITTED;
+
+      batch->references++;
+      simple_mtx_unlock(lock);
+      if (submitted)
+         wait_for_fence(batch, INT64_MAX);
+      else
+         os_time_sleep(SUBMIT_WAIT_US);
+      simple_mtx_lock(lock);
+      release(batch);
+   }
+}

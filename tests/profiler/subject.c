@@ -25,7 +25,7 @@ main(int argc, char **argv)
       ENTRY(reset),          ENTRY(draw_tex),       ENTRY(endless),
       ENTRY(helper_context), ENTRY(many),           ENTRY(rare_work),
       ENTRY(renamed),        ENTRY(shared_program), ENTRY(side_effect),
-      ENTRY(textured),       ENTRY(transfers),
+      ENTRY(textured),       ENTRY(transfers),      ENTRY(attachments),
    };
 
    open_display();

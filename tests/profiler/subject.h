@@ -45,6 +45,7 @@ typedef void scenario(char **arguments);
 scenario bound_by, frames, gles, immediate, labelled, offscreen, passes;
 scenario alternating, crash, forking, leftovers, slow_gpu, threads, waiting;
 scenario debug_output, own_queries;
-scenario destroy_order, disjoint, lists, never_ready, rejected, reset;
+scenario attachments, destroy_order, disjoint, lists, never_ready, rejected,
+   reset;
 scenario draw_tex, endless, helper_context, many, rare_work, renamed;
 scenario shared_program, side_effect, textured, transfers;

@@ -2,6 +2,8 @@
 
 /* Scenarios that are legal GL, and that a careless layer would break. */
 
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
@@ -226,4 +228,43 @@ disjoint(char **arguments)
          glGetIntegerv(GPU_DISJOINT, &flag);
       printf("%d", flag);
    }
+}
+
+/* In a GLES context without errors, it draws into one cube map while another is
+ * bound, and into a renderbuffer whose name it has deleted.
+ */
+void
+attachments(char **arguments)
+{
+   const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3,
+                                EGL_CONTEXT_OPENGL_NO_ERROR_KHR, EGL_TRUE,
+                                EGL_NONE};
+   open_window_with(EGL_OPENGL_ES_API, attributes, EGL_NO_CONTEXT);
+   use_program(NULL, NULL);
+
+   GLuint cubes[2], depth, framebuffer;
+   glGenTextures(2, cubes);
+   for (int i = 0; i < 2; i++) {
+      glBindTexture(GL_TEXTURE_CUBE_MAP, cubes[i]);
+      glTexStorage2D(GL_TEXTURE_CUBE_MAP, 1, GL_RGBA8, 8, 8);
+   }
+   glGenRenderbuffers(1, &depth);
+   glBindRenderbuffer(GL_RENDERBUFFER, depth);
+   glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT16, 8, 8);
+
+   glGenFramebuffers(1, &framebuffer);
+   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+                          GL_TEXTURE_CUBE_MAP_POSITIVE_Y, cubes[0], 0);
+   glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT,
+                             GL_RENDERBUFFER, depth);
+   glBindFramebuffer(GL_FRAMEBUFFER, 0);
+   glDeleteRenderbuffers(1, &depth);
+   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+   draw(3);
+
+   GLint bound;
+   glGetIntegerv(GL_TEXTURE_BINDING_CUBE_MAP, &bound);
+   printf("still bound %d, still deleted %d\n", (GLuint)bound == cubes[1],
+          !glIsRenderbuffer(depth));
 }

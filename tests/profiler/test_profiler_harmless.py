@@ -72,6 +72,14 @@ def test_a_rejected_draw_has_no_vertices_and_keeps_its_error(profiler, api, devi
         assert result.column("status") == ["rejected", "exact", "exact"]
 
 
+@pytest.mark.parametrize("options", ["", "--explain"])
+def test_reading_a_targets_state_binds_and_creates_nothing(profiler, options):
+    result = profiler.run(options, "attachments")
+    assert result.process.stdout == "still bound 1, still deleted 1\n"
+    target = result.data["states"][result.rows[0]["state"]]["target"]
+    assert (target["width"], target["format"]) == (8, "GL_RGBA8")
+
+
 def test_after_a_gpu_reset_rows_are_flagged_and_none_is_waited_for(profiler):
     result = profiler.run("-c vertices", "reset", device="hsw", CROCUS_SIM_OPTIONS="reset=5")
     rows = result.columns("context", "vertices", "status")

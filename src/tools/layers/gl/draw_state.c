@@ -83,28 +83,59 @@ read_renderbuffer(const struct gl_api *gl, GLuint name)
    return (struct image){values[0], values[1], values[2]};
 }
 
+static const GLenum image_properties[] = {GL_TEXTURE_INTERNAL_FORMAT,
+                                          GL_TEXTURE_WIDTH, GL_TEXTURE_HEIGHT};
+
+static bool
+has_texture_kind(const struct gl_api *gl, const struct texture_kind *kind)
+{
+   GLint bound = -1;
+   gl->GetIntegerv(kind->binding, &bound);
+   return bound != -1;
+}
+
+/* GL does not tell a texture's target, so each is tried. A wrong one fails, but
+ * in a context without errors Mesa binds the texture to its own instead.
+ */
+static void
+read_by_binding(const struct gl_api *gl, GLuint name, GLint level,
+                GLint *values)
+{
+   GLint bound[COUNT_OF(texture_kinds)];
+   for (unsigned i = 0; i < COUNT_OF(texture_kinds); i++)
+      bound[i] = gl_integer(gl, texture_kinds[i].binding);
+
+   const struct texture_kind *kind = NULL;
+   for (unsigned i = 0; !kind && i < COUNT_OF(texture_kinds); i++) {
+      if (!has_texture_kind(gl, &texture_kinds[i]))
+         continue;
+      gl->BindTexture(texture_kinds[i].target, name);
+      if (gl_integer(gl, texture_kinds[i].binding) == (GLint)name)
+         kind = &texture_kinds[i];
+   }
+   for (unsigned i = 0; kind && i < COUNT_OF(image_properties); i++)
+      values[i] = level_value(gl, kind->target, level, image_properties[i]);
+
+   for (unsigned i = 0; i < COUNT_OF(texture_kinds); i++) {
+      if (gl_integer(gl, texture_kinds[i].binding) != bound[i])
+         gl->BindTexture(texture_kinds[i].target, bound[i]);
+   }
+}
+
 static struct image
 read_attached_texture(const struct gl_api *gl, GLenum attachment, GLuint name)
 {
-   static const GLenum names[] = {GL_TEXTURE_INTERNAL_FORMAT, GL_TEXTURE_WIDTH,
-                                  GL_TEXTURE_HEIGHT};
    const GLint level =
       attachment_value(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
-   GLint values[3] = {0};
+   GLint values[COUNT_OF(image_properties)] = {0};
 
    if (gl->has_direct_state) {
-      for (unsigned i = 0; i < 3; i++)
-         gl->GetTextureLevelParameteriv(name, level, names[i], &values[i]);
-      return (struct image){values[0], values[1], values[2]};
+      for (unsigned i = 0; i < COUNT_OF(image_properties); i++)
+         gl->GetTextureLevelParameteriv(name, level, image_properties[i],
+                                        &values[i]);
+   } else {
+      read_by_binding(gl, name, level, values);
    }
-
-   /* GL does not tell a texture's target; a wrong one just fails to bind. */
-   const GLint bound = gl_integer(gl, GL_TEXTURE_BINDING_2D);
-   gl->BindTexture(GL_TEXTURE_2D, name);
-   for (unsigned i = 0;
-        i < 3 && gl_integer(gl, GL_TEXTURE_BINDING_2D) == (GLint)name; i++)
-      values[i] = level_value(gl, GL_TEXTURE_2D, level, names[i]);
-   gl->BindTexture(GL_TEXTURE_2D, bound);
    return (struct image){values[0], values[1], values[2]};
 }
 
@@ -118,6 +149,11 @@ read_attachment(const struct gl_api *gl, GLenum attachment)
 
    const GLuint name =
       attachment_value(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
+
+   /* An attachment outlives its name, and binding that would make a new object.
+    */
+   if (!(type == GL_RENDERBUFFER ? gl->IsRenderbuffer : gl->IsTexture)(name))
+      return (struct image){0};
    return type == GL_RENDERBUFFER ? read_renderbuffer(gl, name)
                                   : read_attached_texture(gl, attachment, name);
 }

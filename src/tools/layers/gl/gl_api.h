@@ -36,6 +36,8 @@ typedef any_function gl_loader(const char *name);
    X(void, PixelStorei, "", (GLenum, GLint))                                   \
    X(void, GetBufferParameteriv, "", (GLenum, GLenum, GLint *))                \
    X(void, GetNamedBufferParameteriv, "", (GLuint, GLenum, GLint *))           \
+   X(GLboolean, IsRenderbuffer, "", (GLuint))                                  \
+   X(GLboolean, IsTexture, "", (GLuint))                                       \
    X(GLboolean, IsProgram, "", (GLuint))                                       \
    X(void, GetProgramiv, "", (GLuint, GLenum, GLint *))                        \
    X(void, GetProgramInterfaceiv, "", (GLuint, GLenum, GLenum, GLint *))       \

@@ -72,3 +72,16 @@ def test_the_librarys_example_measures_its_batch(device, tmp_path):
     begin, end = sim_log.Log(tmp_path / "log").events("rpc")
 
     assert int(re.search(r"gpu_cycles: (\d+)", output)[1]) == end["clock"] - begin["clock"] > 0
+
+
+@pytest.mark.parametrize("device, has_samplers", [("skl", True), ("tgl", False)])
+def test_the_default_counters_need_no_warning_and_blame_no_shader_for_its_samplers(
+        device, has_samplers, tmp_path):
+    result = Profiler(tmp_path).cook("", "4 sample=2", device=device,
+                                     CROCUS_SIM_LOG=tmp_path / "log")
+    truths = {draw["bottleneck"] for draw in sim_log.Log(tmp_path / "log").events("draw")}
+
+    assert "warning" not in result.process.stderr
+    assert ("SamplersBusy" in result.rows[0]["values"]) == has_samplers
+    assert truths == {"sampler"}
+    assert set(result.column("bottleneck")) == {"sampler" if has_samplers else "pixel"}

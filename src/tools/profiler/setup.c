@@ -67,7 +67,8 @@ remove_columns(struct profile *profile, GHashTable *unwanted)
 
 /* A live program runs once: it gets what fits beside the metrics before it. */
 static void
-keep_one_round(struct profile *profile, struct catalog *catalog)
+keep_one_round(struct profile *profile, struct catalog *catalog,
+               bool were_named)
 {
    g_autoptr(GHashTable) later = g_hash_table_new(NULL, NULL);
    catalog_plan_first_round(catalog, profile->metrics);
@@ -77,7 +78,7 @@ keep_one_round(struct profile *profile, struct catalog *catalog)
    }
 
    g_autofree char *left_out = remove_columns(profile, later);
-   if (left_out)
+   if (left_out && were_named)
       cli_warning("these counters need another metric set, and are left out "
                   "('crocus-perf replay' can take them all): %s",
                   left_out);
@@ -209,7 +210,7 @@ choose_metrics(struct request *request, struct probe *probe)
 
    /* The default is what one round can give, in a replay too. */
    if (!profile->options.is_replay || !request->names->len)
-      keep_one_round(profile, catalog);
+      keep_one_round(profile, catalog, request->names->len > 0);
    make_rounds(profile, catalog);
    if (!drop_unprovided(profile, probe))
       return status_after_failed_trial();

@@ -165,6 +165,13 @@ bottleneck_of(const struct costs *costs, const struct columns *columns,
    enum bottleneck found = by_counters(costs->profile, columns, row);
    if (draw && draw->experiment.whole_ns > 0 && found != BOTTLENECK_MEMORY)
       return by_experiment(&draw->experiment);
+
+   /* On Gen12 the set that counts the stages does not count the samplers. */
+   if (found == BOTTLENECK_FRAGMENT && !only_writes_pixels(row->call) &&
+       isnan(row_value(row, columns->samplers_busy)) &&
+       may_be_sampler_bound(costs->profile, row,
+                            traits_of(costs, row).sampling))
+      return BOTTLENECK_PIXEL;
    if (found != BOTTLENECK_UNKNOWN)
       return found;
 

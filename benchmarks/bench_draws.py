@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """What measuring one small draw costs, live and in a replay, on the machine's own GL driver."""
 
+import functools
 import os
 import re
 import subprocess
@@ -44,10 +45,10 @@ def _played_us(words: Words) -> float:
     return 1e6 * float(seconds) / int(frames) / DRAWS
 
 
-def _wall_us(words: Words) -> float:
+def _wall_us(words: Words, draw_count: int) -> float:
     start = time.perf_counter()
     _output(words)
-    return 1e6 * (time.perf_counter() - start)
+    return 1e6 * (time.perf_counter() - start) / draw_count
 
 
 def _added(alone: Callable[[], float], *others: Callable[[], float]) -> list[list[float]]:
@@ -83,7 +84,11 @@ def run() -> Iterator[Row]:
             yield Row(f"Added to a draw by {what}, on {renderer} (real)", "us", theirs, added,
                       peer_name="eglretrace --pgpu")
 
-        whole = [[_wall_us(words) / (frames + WARM_UP_FRAMES) / DRAWS for words in (
-            peer, [profiling.command(), "replay", *summary, trace])] for _ in range(ROUNDS)]
-        yield Row("The whole command for each draw: for ours, with the trace's index and the "
-                  "analysis", "us", *zip(*whole), peer_name="eglretrace --pgpu")
+        draw_count = (frames + WARM_UP_FRAMES) * DRAWS
+        replay: Words = [profiling.command(), "replay", *summary]
+        theirs, replayed, timed = _added(*(
+            functools.partial(_wall_us, words, draw_count) for words in (
+                player, peer, [*replay, trace], [*replay, "-c", "gpu_time", trace])))
+        for what, added in [("replay", replayed), ("replay -c gpu_time", timed)]:
+            yield Row(f"Added to a draw by the whole command {what}, with its index and analysis",
+                      "us", theirs, added, peer_name="eglretrace --pgpu")

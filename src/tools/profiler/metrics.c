@@ -154,9 +154,8 @@ find_among(const struct crocus_perf_counter *counters, size_t count,
    return NULL;
 }
 
-/* Whether it needs no driver's counters. */
-static bool
-is_core(const char *name)
+bool
+catalog_is_core(const char *name)
 {
    return find_among(cpu_counters, G_N_ELEMENTS(cpu_counters), name) ||
           find_among(core_gl_counters, G_N_ELEMENTS(core_gl_counters), name);
@@ -166,7 +165,7 @@ bool
 catalog_needs_listing(const GPtrArray *names)
 {
    for (unsigned i = 0; i < names->len; i++) {
-      if (!is_core(names->pdata[i]))
+      if (!catalog_is_core(names->pdata[i]))
          return true;
    }
    return false;
@@ -191,7 +190,7 @@ catalog_take_listing(struct catalog *catalog, struct listing *listing)
 static const struct listed_counter *
 find_listed(const struct catalog *catalog, const char *name)
 {
-   return catalog->listing && !is_core(name)
+   return catalog->listing && !catalog_is_core(name)
              ? listing_find(catalog->listing, name)
              : NULL;
 }
@@ -336,7 +335,8 @@ report_unknown(const struct catalog *catalog, const char *name)
    g_autoptr(GString) hint = g_string_new(NULL);
    for (size_t i = 0; i < count; i++) {
       const char *symbol = nearest[i]->symbol;
-      if (!catalog->listing || is_core(symbol) || find_listed(catalog, symbol))
+      if (!catalog->listing || catalog_is_core(symbol) ||
+          find_listed(catalog, symbol))
          g_string_append_printf(hint, "%s%s",
                                 hint->len ? ", " : "; nearest: ", symbol);
    }

@@ -43,3 +43,6 @@ void catalog_plan_first_round(struct catalog *catalog, GPtrArray *metrics);
 
 /* As inputs_add(), where there is a GPU of ours. */
 void catalog_add_inputs(const struct catalog *catalog, struct profile *profile);
+
+/* Whether the metric needs no driver's counters. */
+bool catalog_is_core(const char *name);

@@ -165,6 +165,31 @@ drop_unprovided(struct profile *profile, struct probe *probe)
    return true;
 }
 
+/* A trial context can take as long as a short replay, and nobody has to play
+ * that again if a metric turns out to be missing. So where only core GL is
+ * asked for, we count on it. False if more is asked for.
+ */
+static bool
+keep_core_without_trial(struct profile *profile)
+{
+   if (!profile->options.is_replay || profile->uses_our_driver)
+      return false;
+
+   g_autoptr(GHashTable) others = g_hash_table_new(NULL, NULL);
+   for (unsigned column = 0; column < profile->metrics->len; column++) {
+      struct metric *metric = metric_at(profile->metrics, column);
+      const bool is_there = strcmp(metric->symbol, "frame_time") == 0
+                               ? profile->options.level == SPOOL_FRAME
+                               : catalog_is_core(metric->symbol);
+      if (!is_there && (metric->is_expected || metric->listed_by))
+         return false;
+      if (!is_there)
+         g_hash_table_add(others, metric);
+   }
+   g_free(remove_columns(profile, others));
+   return true;
+}
+
 static void
 warn_of_known_faults(struct profile *profile, const struct catalog *catalog,
                      const struct listing *listing)
@@ -212,7 +237,7 @@ choose_metrics(struct request *request, struct probe *probe)
    if (!profile->options.is_replay || !request->names->len)
       keep_one_round(profile, catalog, request->names->len > 0);
    make_rounds(profile, catalog);
-   if (!drop_unprovided(profile, probe))
+   if (!keep_core_without_trial(profile) && !drop_unprovided(profile, probe))
       return status_after_failed_trial();
    if (!profile->metrics->len)
       return cli_error("nothing is left to measure");

@@ -222,6 +222,36 @@ def test_a_time_is_judged_against_its_noise(results, before, after, verdict):
     assert verdict in text
 
 
+def disturbed(time, *slow_frames):
+    """Runs of 20 frames. In each, other work triples the time of so many."""
+    return [[3 * time if (frame + 4 * run) % 20 < count else time for frame in range(20)]
+            for run, count in enumerate(slow_frames)]
+
+
+def with_hitch(runs, time):
+    return [[time, *run[1:]] for run in runs]
+
+
+@pytest.mark.parametrize("before, after, status, undisturbed", [
+    # A busier machine raises the median run by 40%, and an idler one hides 30%.
+    (disturbed(100, 2, 5, 8, 3, 7), disturbed(100, 8, 11, 14, 9, 13), 0, 0),
+    (disturbed(100, 6, 9, 12, 7, 11), disturbed(130, 2, 5, 8, 3, 7), 1, 30),
+    (disturbed(100, 0, 0, 1, 0, 0), with_hitch(disturbed(100, 0, 0, 0, 0, 0), 900), 1, 0),
+    # The program has traded its hitch for a little work in every frame.
+    (with_hitch(disturbed(100, 0, 0, 0), 900), disturbed(120, 0, 0, 0), 0, None),
+    (disturbed(100, 5), disturbed(130, 5), 1, None),
+])
+def test_undisturbed_frames_decide_what_noise_leaves_open(results, before, after, status,
+                                                          undisturbed):
+    files = with_times(results, "first.json", before), with_times(results, "second.json", after)
+    gate = ["diff", *files, "-c", "cpu_time", "--fail-above", 10]
+    (found,) = json.loads(results.call(*gate, "--json", status=status).stdout)["metrics"]
+    if undisturbed is not None:
+        assert found["undisturbed_change_percent"] == pytest.approx(undisturbed)
+        assert found["within_noise"] == (not status)
+        assert f"undisturbed +{undisturbed}.0%" in results.call(*gate, status=status).stdout
+
+
 def test_repeats_show_their_median_and_spread(results):
     files = (with_times(results, "first.json", each_once(100, 90, 130)),
              with_times(results, "second.json", each_once(200, 210, 190)))

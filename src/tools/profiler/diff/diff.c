@@ -119,6 +119,8 @@ print_change(const struct change *change, bool has_repeats)
    if (change->is_within_noise)
       printf("  within noise (%s)",
              format_value(change->noise_percent, "percent").text);
+   if (isfinite(change->undisturbed_percent))
+      printf("  undisturbed %+.1f%%", change->undisturbed_percent);
    if (metric->origin == ORIGIN_MODELLED || metric->origin == ORIGIN_UNVERIFIED)
       printf("  %s", origin_names[metric->origin]);
    putchar('\n');
@@ -185,6 +187,9 @@ describe_change(const struct change *change)
                    json_from_value(100 * series_spread(change->before)),
                    "after_spread_percent",
                    json_from_value(100 * series_spread(change->after))));
+   if (isfinite(change->undisturbed_percent))
+      json_object_set_new(object, "undisturbed_change_percent",
+                          json_from_value(change->undisturbed_percent));
    return object;
 }
 

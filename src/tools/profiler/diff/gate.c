@@ -14,6 +14,9 @@
 #define FEW_FRAMES       2
 #define FEW_FRAMES_SHARE 0.01
 
+/* A larger change of the undisturbed frames is never called noise. */
+#define UNDISTURBED_NOISE_PERCENT 10
+
 #define LISTED_NAMES 12
 
 #define ADD_TROUBLE(gate, ...)                                                 \
@@ -150,6 +153,21 @@ has_enough_values(struct gate *gate, const struct side *side,
    return false;
 }
 
+/* Where noise leaves the mean's change open, the undisturbed frames decide. */
+static bool
+is_regression(const struct gate *gate, const struct change *change)
+{
+   const double limit = gate->limit_percent;
+   if (change->percent > fmax(limit, change->noise_percent))
+      return true;
+
+   /* The fast frames of a single run are not proof enough by themselves. */
+   const bool has_repeats =
+      change->before->runs->len > 1 && change->after->runs->len > 1;
+   return change->undisturbed_percent > limit &&
+          change->percent + (has_repeats ? change->noise_percent : 0) > limit;
+}
+
 static void
 judge(struct gate *gate, struct change *change)
 {
@@ -160,8 +178,7 @@ judge(struct gate *gate, struct change *change)
        !has_before)
       return;
 
-   const bool is_above = change->percent > gate->limit_percent;
-   change->fails = is_above && !change->is_within_noise;
+   change->fails = is_regression(gate, change);
    gate->judged_count++;
    if (change->fails && metric->origin == ORIGIN_MEASURED &&
        change->before->runs->len == 1 && change->after->runs->len == 1)
@@ -171,7 +188,8 @@ judge(struct gate *gate, struct change *change)
                          "its noise; make both with --repeat 5",
                          metric->symbol));
    gate->failed_count += change->fails;
-   gate->excused_count += is_above && change->is_within_noise;
+   gate->excused_count +=
+      change->percent > gate->limit_percent && !change->fails;
    if (metric->origin == ORIGIN_MODELLED ||
        change->after->metric->origin == ORIGIN_MODELLED)
       g_ptr_array_add(gate->modelled, metric->symbol);
@@ -187,9 +205,16 @@ gate_judge(struct gate *gate, const struct series *before,
       .after = after,
       .percent = old == new ? 0 : 100 * (new - old) / old,
       .noise_percent = 100 * noise_between(before, after),
+      .undisturbed_percent =
+         before->undisturbed > 0 && after->undisturbed > 0
+            ? 100 * (after->undisturbed / before->undisturbed - 1)
+            : NAN,
    };
    change.is_within_noise =
-      change.noise_percent > 0 && fabs(change.percent) <= change.noise_percent;
+      change.noise_percent > 0 &&
+      fabs(change.percent) <= change.noise_percent &&
+      !(fabs(change.undisturbed_percent) >
+        fmin(gate->limit_percent, UNDISTURBED_NOISE_PERCENT));
 
    /* A column that no provider had, as fragments in GLES, is no loss. */
    const bool was_measured =

@@ -29,6 +29,7 @@ struct change {
    const struct series *after;
    double percent;
    double noise_percent;
+   double undisturbed_percent; /* NaN if either side lacks that figure */
    bool is_within_noise;
    bool fails;
 };

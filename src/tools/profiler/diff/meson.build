@@ -7,4 +7,5 @@ tools_sources += files(
   'noise.c',
   'opencl_totals.c',
   'side.c',
+  'undisturbed.c',
 )

@@ -13,6 +13,12 @@
  */
 #define MOST_NOISE 0.25
 
+/* A machine's load also drifts from one side's runs to the other's. Where the
+ * undisturbed frames can show a regression, the mean is allowed for that.
+ */
+#define DRIFT_FACTOR                  2
+#define MOST_NOISE_BESIDE_UNDISTURBED 1.0
+
 /* Fewer runs than this have no outliers to tell from their spread. */
 #define RUNS_FOR_OUTLIERS 5
 
@@ -60,9 +66,14 @@ noise_between(const struct series *before, const struct series *after)
 {
    if (!before->runs->len || !after->runs->len)
       return NAN;
+
+   double noise = 0;
    if (before->runs->len > 1 || after->runs->len > 1)
-      return fmin(noise_of_repeats(before, after), MOST_NOISE);
-   return before->metric->origin == ORIGIN_MEASURED
-             ? fmin(noise_within_runs(before, after), MOST_NOISE)
-             : 0;
+      noise = noise_of_repeats(before, after);
+   else if (before->metric->origin == ORIGIN_MEASURED)
+      noise = noise_within_runs(before, after);
+
+   return before->undisturbed > 0 && after->undisturbed > 0
+             ? fmin(DRIFT_FACTOR * noise, MOST_NOISE_BESIDE_UNDISTURBED)
+             : fmin(noise, MOST_NOISE);
 }

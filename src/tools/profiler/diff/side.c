@@ -24,6 +24,8 @@ add_frame(struct row *frame, void *data)
       series->null_frames +=
          isnan(frame->values[i]) &&
          (series->metric->is_additive || series->metric->equation);
+      if (series->times)
+         frame_times_add(series->times, frame->values[i]);
    }
 }
 
@@ -38,12 +40,23 @@ read_run(struct side *side, unsigned run)
       const double mean = totals_mean(&reading.frames, i);
       if (!isnan(mean))
          g_array_append_val(side->series[i].runs, mean);
+      if (side->series[i].times)
+         frame_times_end_run(side->series[i].times);
    }
    if (run == 0)
       side->frame_count = reading.frames.count;
    else if (!reading.frames.count)
       side->has_empty_run = true;
    totals_clear(&reading.frames);
+}
+
+static void
+end_series(struct series *series)
+{
+   g_array_sort(series->runs, compare_doubles);
+   if (series->times)
+      series->undisturbed = frame_times_undisturbed(series->times);
+   g_clear_pointer(&series->times, frame_times_free);
 }
 
 struct stretch_reading {
@@ -95,14 +108,17 @@ side_read(struct side *side, const char *path, struct frame_range range)
    const GPtrArray *metrics = side->profile.metrics;
    side->series = g_new0(struct series, metrics->len);
    for (unsigned i = 0; i < metrics->len; i++) {
-      side->series[i].metric = metric_at(metrics, i);
+      const struct metric *metric = metric_at(metrics, i);
+      side->series[i].metric = metric;
       side->series[i].runs = g_array_new(false, false, sizeof(double));
+      if (metric->origin == ORIGIN_MEASURED && metric->is_additive)
+         side->series[i].times = frame_times_new();
    }
 
    for (unsigned run = 0; run < side->profile.run_count; run++)
       read_run(side, run);
    for (unsigned i = 0; i < metrics->len; i++)
-      g_array_sort(side->series[i].runs, compare_doubles);
+      end_series(&side->series[i]);
    if (side->profile.source->is_damaged)
       return false;
 

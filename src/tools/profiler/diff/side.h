@@ -5,9 +5,7 @@
 #pragma once
 
 #include "profiler/analysis/analysis.h"
-
-/* A single run is cut into so many stretches, to see its noise. */
-#define STRETCHES 10
+#include "undisturbed.h"
 
 /* One metric over the runs of a profile. */
 struct series {
@@ -16,6 +14,10 @@ struct series {
 
    /* The first run's means, in the order of time; NaN for an empty stretch. */
    double stretches[STRETCHES];
+
+   /* Of a measured time, from frame_times_undisturbed(); otherwise 0. */
+   double undisturbed;
+   struct frame_times *times; /* while the runs are read */
 
    uint64_t frames; /* in all runs */
    uint64_t null_frames;

@@ -134,6 +134,7 @@ def test_list_and_info_show_the_drivers_own_sets(profiler):
     ("tgl", places.STOCK, "EuActive", ["other contexts' work", "wraps or reports are lost"]),
     ("hsw", places.STOCK, "LLCGPUHits", ["wraps or reports are lost", "LLC counters"]),
     ("hsw", places.STOCK, "PsInvocations", ["four times"]),
+    ("hsw", places.OLD_STOCK, "GpuTime", ["wraps or reports are lost", "starts again"]),
     ("tgl", places.STOCK, "IaVertices", []),
 ])
 def test_known_faults_are_named_and_kept(profiler, device, version, counter, faults):
@@ -150,6 +151,14 @@ def test_stock_haswell_does_count_four_times_the_fragments(profiler):
     result = profiler.run(f"{SYSTEM} -c PsInvocations", *SCENE, **stock_intel("hsw", log=log.path))
 
     assert result.column("PsInvocations") == [4 * each["fragments"] for each in log.events("draw")]
+
+
+def test_stock_haswell_does_lose_the_time_of_a_long_row(profiler):
+    result = profiler.run(f"{SYSTEM} -c gpu_time,GpuTime", "frames", 1, 1, 30,
+                          **stock_intel("hsw", options="draw_time=400ms"))
+    [(by_core_gl, by_stock)] = result.columns("gpu_time", "GpuTime")
+
+    assert by_core_gl == pytest.approx(400e6, rel=0.001) and by_stock < 200e6
 
 
 def test_the_last_rows_do_not_wait_for_a_periodic_report(profiler):

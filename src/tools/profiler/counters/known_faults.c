@@ -30,6 +30,9 @@ static const struct fault {
     "stock Mesa's Intel drivers give wrong values for a row in which a counter "
     "wraps or reports are lost, may count no compute work, and hold up each "
     "read until the GPU's next periodic report"},
+   {"\\(HSW|" GEN8_TO_11, "^GPU Time Elapsed|GPU Core Frequency", 0,
+    "before Gen12, stock Mesa's GPU time starts again at each periodic report, "
+    "so it and the frequency are wrong for a long row. gpu_time is right"},
    {"\\(HSW", "^LLC GPU", 0,
     "on Haswell, the kernel refuses stock Mesa's reads of the LLC counters, so "
     "they are wrong"},

@@ -17,7 +17,7 @@ KERNELS = 200_000
 
 
 def _kernel_ns(words: Words, environment: dict[str, str]) -> float:
-    """By the program's own account. On one core, so that the runtime's threads count too."""
+    """CPU time, by the program's own account. On one core, where threads contend least."""
     core = min(os.sched_getaffinity(0))
     return float(subprocess.run(["taskset", "--cpu-list", str(core), *words], env=environment,
                                 capture_output=True, text=True, check=True).stdout)
@@ -35,7 +35,7 @@ def run() -> Iterator[Row]:
 
         alone, ours = in_turn(ROUNDS, lambda: _kernel_ns(program(KERNELS), environment),
                               lambda: _kernel_ns(profiled(KERNELS), environment))
-        yield Row("Time for each kernel of one work item, on PoCL (real)", "ns", alone, ours,
+        yield Row("CPU time for each kernel of one work item, on PoCL (real)", "ns", alone, ours,
                   peer_name="alone")
         yield Row("What the profiler adds to that", "ns", [1000],
                   [with_us - without for without, with_us in zip(alone, ours)], peer_name="target")

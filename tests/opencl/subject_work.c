@@ -10,10 +10,10 @@
 #include "subject.h"
 
 static uint64_t
-now_ns(void)
+cpu_time_ns(void)
 {
    struct timespec now;
-   clock_gettime(CLOCK_MONOTONIC, &now);
+   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
    return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
 }
 
@@ -227,7 +227,7 @@ command_buffer(struct subject *subject)
    CHECK(clFinish(queue));
 }
 
-/* Prints the time for each kernel, in ns, with a wait after each thousand. */
+/* Prints the CPU time for each kernel, in ns. It waits after each thousand. */
 static void
 many(struct subject *subject)
 {
@@ -239,10 +239,11 @@ many(struct subject *subject)
       if (i % 1000 == 0)
          CHECK(clFinish(queue));
       if (i == 0)
-         start_ns = now_ns();
+         start_ns = cpu_time_ns();
    }
    CHECK(clFinish(queue));
-   printf("%.1f\n", (double)(now_ns() - start_ns) / (double)subject->count);
+   printf("%.1f\n",
+          (double)(cpu_time_ns() - start_ns) / (double)subject->count);
 }
 
 static void

@@ -103,14 +103,6 @@ open_row(const struct command *command)
    return NULL;
 }
 
-/* Needs the lock. */
-static void
-close_row(struct pending *command)
-{
-   stream_close_record(&command->row);
-   make_spare(command);
-}
-
 bool
 pending_add(struct queue *queue, const struct command *command)
 {
@@ -176,6 +168,7 @@ struct scan {
     */
    unsigned max_passed;
 
+   struct pending_list retired; /* of the queue at hand */
    size_t retired_count;
    struct pending_state left;
 };
@@ -197,10 +190,22 @@ retire(struct scan *scan, struct pending *command, cl_int execution)
    record->status = status;
 
    next.clReleaseEvent(command->event);
-   layer_lock();
-   close_row(command);
-   layer_unlock();
-   stream_count_pending(-1);
+   list_append(&scan->retired, command);
+   scan->retired_count++;
+}
+
+/* Needs the lock. Empties the list, and returns how many it had. */
+static int
+close_rows(struct pending_list *list)
+{
+   int count = 0;
+   for (; list->first; count++) {
+      struct pending *command = list->first;
+      list->first = command->next;
+      stream_close_record(&command->row);
+      make_spare(command);
+   }
+   return count;
 }
 
 /* Returns the commands that are still pending. */
@@ -217,7 +222,6 @@ scan_list(struct scan *scan, struct pending_list list, bool is_out_of_order)
       const cl_int status = execution_status(command);
       if (status <= CL_COMPLETE) {
          retire(scan, command, status);
-         scan->retired_count++;
          continue;
       }
       list_append(&passed, command);
@@ -255,6 +259,7 @@ scan_queues(struct scan *scan)
       list = scan_list(scan, list, is_out_of_order);
       layer_lock();
 
+      stream_count_pending(-close_rows(&scan->retired));
       struct queue *following = queue->next_busy;
       list_join(&list, queue->pending);
       queue->pending = list;
@@ -342,11 +347,7 @@ void
 pending_forget(void)
 {
    for (struct queue *queue = busy_queues; queue; queue = queue->next_busy) {
-      while (queue->pending.first) {
-         struct pending *command = queue->pending.first;
-         queue->pending.first = command->next;
-         close_row(command);
-      }
+      close_rows(&queue->pending);
       queue->is_busy = false;
    }
    busy_queues = NULL;

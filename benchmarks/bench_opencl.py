@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: MIT
 """What `crocus-perf run` costs a program of very short OpenCL kernels, on PoCL."""
 
-import os
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -12,15 +11,32 @@ from support import opencl, profiling
 from .bench_profiler import Words, _peaks_mb
 from .rows import Row, in_turn
 
-ROUNDS = 21
+ROUNDS = 11
 KERNELS = 200_000
+
+# PoCL's threads contend with the program's for its locks, which makes each change in timing cost
+# or save a good deal more. Without them, the layer's own cost shows.
+RUNTIMES = {
+    "without threads": {"POCL_DEVICES": "basic"},
+    "with one thread": {"POCL_MAX_PTHREAD_COUNT": "1"},
+    "with two threads": {"POCL_MAX_PTHREAD_COUNT": "2"},
+}
 
 
 def _kernel_ns(words: Words, environment: dict[str, str]) -> float:
-    """CPU time, by the program's own account. On one core, where threads contend least."""
-    core = min(os.sched_getaffinity(0))
-    return float(subprocess.run(["taskset", "--cpu-list", str(core), *words], env=environment,
-                                capture_output=True, text=True, check=True).stdout)
+    """The CPU time of all of the program's threads, by its own account."""
+    return float(subprocess.run(words, env=environment, capture_output=True, text=True,
+                                check=True).stdout)
+
+
+def _time_rows(runtime: str, program: Words, profiled: Words,
+               environment: dict[str, str]) -> Iterator[Row]:
+    alone, ours = in_turn(ROUNDS, lambda: _kernel_ns(program, environment),
+                          lambda: _kernel_ns(profiled, environment))
+    yield Row(f"CPU time for each kernel of one work item, on PoCL (real) {runtime}", "ns",
+              alone, ours, peer_name="alone")
+    yield Row("What the profiler adds to that", "ns", [1000],
+              [with_us - without for without, with_us in zip(alone, ours)], peer_name="target")
 
 
 def run() -> Iterator[Row]:
@@ -33,12 +49,9 @@ def run() -> Iterator[Row]:
             return [profiling.command(), "run", "--output", Path(folder) / "out.txt", "--",
                     *program(kernels)]
 
-        alone, ours = in_turn(ROUNDS, lambda: _kernel_ns(program(KERNELS), environment),
-                              lambda: _kernel_ns(profiled(KERNELS), environment))
-        yield Row("CPU time for each kernel of one work item, on PoCL (real)", "ns", alone, ours,
-                  peer_name="alone")
-        yield Row("What the profiler adds to that", "ns", [1000],
-                  [with_us - without for without, with_us in zip(alone, ours)], peer_name="target")
+        for runtime, variables in RUNTIMES.items():
+            yield from _time_rows(runtime, program(KERNELS), profiled(KERNELS),
+                                  {**environment, **variables})
 
         few, many = in_turn(3, lambda: _peaks_mb(profiled(100_000), environment),
                             lambda: _peaks_mb(profiled(1_000_000), environment))

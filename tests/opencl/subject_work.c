@@ -256,6 +256,21 @@ waiting(struct subject *subject)
    }
 }
 
+/* Two kernels in turn over count global sizes, and all of that once more. */
+static void
+growing(struct subject *subject)
+{
+   cl_command_queue queue = make_queue(subject, 0);
+   const cl_kernel kernels[] = {make_kernel(subject, "add", 1),
+                                make_kernel(subject, "spin", 1)};
+   for (long i = 0; i < 4 * subject->count; i++) {
+      const size_t items = 1 + i / 2 % subject->count;
+      CHECK(clEnqueueNDRangeKernel(queue, kernels[i % 2], 1, NULL, &items,
+                                   &(size_t){1}, 0, NULL, NULL));
+   }
+   CHECK(clFinish(queue));
+}
+
 /* Waits for each kernel by asking for its status again and again. */
 static void
 polling(struct subject *subject)
@@ -297,6 +312,7 @@ const struct scenario work_scenarios[] = {
    {"command-buffer", command_buffer},
    {"many", many},
    {"waiting", waiting},
+   {"growing", growing},
    {"polling", polling},
    {"spinning", spinning},
    {"frames", draw_frames},

@@ -91,6 +91,12 @@ def test_work_sizes_and_resources_are_those_of_each_launch(profile):
     assert [each[0] for each in resources] == [256, 1024, 0, 0]
 
 
+@pytest.mark.parametrize("count", [3, 600])
+def test_launches_that_repeat_keep_their_own_names_and_sizes(profile, count):
+    assert profile("growing", count).columns("label", "global_size") == 2 * [
+        (name, [1 + index]) for index in range(count) for name in ("add", "spin")]
+
+
 def test_builds_keep_their_options_and_whole_source(profile):
     result = profile("builds")
     first, long, broken, part, whole = programs = result.data["opencl"]["programs"]

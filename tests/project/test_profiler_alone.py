@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from support import other_drivers, places, profiling
+from support import opencl, other_drivers, places, profiling
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +31,20 @@ def test_it_profiles_a_program_and_says_what_it_lacks(checkout, tmp_path):
     for words in (["top"], ["doctor"], ["--simulate", "hsw", "info"]):
         refusal = subprocess.run([command, *words], capture_output=True, text=True)
         assert refusal.returncode == 1 and "run scripts/setup without" in refusal.stderr
+
+
+def test_it_has_the_opencl_layer_and_lists_core_gl(checkout, tmp_path):
+    (command,) = checkout.glob("build/stage/**/bin/crocus-perf")
+
+    def call(*words):
+        return subprocess.run([command, *words], cwd=tmp_path, capture_output=True, text=True,
+                              env=profiling.environment(**opencl.on_pocl()), check=True).stdout
+
+    call("run", "-o", "out.json", opencl.SUBJECT, "frames", "1")
+    rows = json.loads((tmp_path / "out.json").read_text())["rows"]
+
+    assert [row["call"] for row in rows] == ["glClear", opencl.KERNEL_CALL, "clEnqueueReadBuffer"]
+    assert "fragments" in call("list") and "llvmpipe" in call("info")
 
 
 @pytest.mark.parametrize("variables, asked, column", [

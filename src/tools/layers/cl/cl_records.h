@@ -98,8 +98,13 @@ struct opencl_launch {
    uint32_t dimensions;         /* zero for a command without work sizes */
 };
 
-/* Texts: the call, the kernel's name. The array of a kernel is its launch. It
- * is written as OPENCL_UNFINISHED, and completed in place.
+/* A prime, so that aligned addresses spread over all. */
+#define OPENCL_SLOT_COUNT 251
+
+/* It is written as OPENCL_UNFINISHED, and completed in place.
+ *
+ * Texts: the call, the kernel's name. Array: the launch. Without these, it has
+ * those of the latest command in its slot, which halves most rows.
  */
 struct opencl_command {
    uint64_t queue;
@@ -123,6 +128,7 @@ struct opencl_command {
    uint64_t start_ns;
    uint64_t end_ns;
 
-   uint32_t kind;
+   uint16_t slot;
+   uint16_t kind;
    uint32_t status;
 };

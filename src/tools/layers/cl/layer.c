@@ -11,6 +11,7 @@
 #include "capture/session.h"
 #include "callbacks.h"
 #include "pending.h"
+#include "rows.h"
 #include "stream.h"
 #include "teardown.h"
 
@@ -65,6 +66,7 @@ start_over_in_child(void)
 {
    callbacks_forget();
    pending_forget();
+   rows_forget();
    stream_forget();
    layer_unlock();
 }

@@ -19,6 +19,7 @@ shared_module(
     'pending.c',
     'programs.c',
     'queues.c',
+    'rows.c',
     'stream.c',
     'teardown.c',
     'transfers.c',

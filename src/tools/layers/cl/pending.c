@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "callbacks.h"
-#include "stream.h"
+#include "rows.h"
 
 /* Between waits, a collection is due after this many commands or this long. */
 #define COLLECT_EVERY_COMMANDS 32
@@ -75,7 +75,7 @@ make_spare(struct pending *command)
 
 /* Needs the lock. NULL if the row is lost. */
 static struct pending *
-open_row(const struct command *command)
+make_pending(const struct command *command)
 {
    struct pending *pending = spares;
    if (pending)
@@ -88,16 +88,7 @@ open_row(const struct command *command)
       .uses_host_memory = command->uses_host_memory,
       .has_false_times = command->has_false_times,
    };
-   const bool is_kernel = command->record.kind == OPENCL_KERNEL;
-   const struct record_parts parts = {
-      .type = OPENCL_RECORD_COMMAND,
-      .fixed = &command->record,
-      .fixed_B = sizeof(command->record),
-      .array = &command->launch,
-      .array_B = is_kernel ? sizeof(command->launch) : 0,
-      .texts = {command->call, command->name},
-   };
-   if (stream_open_record(&parts, &pending->row))
+   if (row_open(command, &pending->row))
       return pending;
    make_spare(pending);
    return NULL;
@@ -107,7 +98,7 @@ bool
 pending_add(struct queue *queue, const struct command *command)
 {
    layer_lock();
-   struct pending *pending = open_row(command);
+   struct pending *pending = make_pending(command);
    if (pending) {
       list_append(&queue->pending, pending);
       if (!queue->is_busy)

@@ -48,7 +48,8 @@ is_whole(const struct record *record)
    return record->fixed_B == sizeof(*command) &&
           command->kind < OPENCL_KIND_COUNT &&
           command->status < OPENCL_STATUS_COUNT &&
-          (command->kind != OPENCL_KERNEL ||
+          command->slot < OPENCL_SLOT_COUNT &&
+          (!record->array_B ||
            (record->array_B == sizeof(*launch) && launch->dimensions <= 3));
 }
 
@@ -246,11 +247,19 @@ survey_record(const struct record *record, void *data)
    }
 }
 
+/* What the later commands in a slot leave out. */
+struct slot {
+   char *call;
+   char *label;
+   struct opencl_launch launch;
+};
+
 /* The state of a reading of one stream's commands. */
 struct reading {
    const struct spool_opencl *spool;
    uint64_t origin_ns;
    struct device_clock *clocks; /* by device */
+   struct slot *slots;
    command_visitor *visit;
    void *data;
 };
@@ -312,6 +321,27 @@ set_launch(const struct reading *reading, struct command *command,
 }
 
 static void
+slot_clear(struct slot *slot)
+{
+   g_free(slot->call);
+   g_free(slot->label);
+}
+
+static const struct slot *
+slot_of(const struct reading *reading, const struct record *record)
+{
+   const struct opencl_command *head = record->fixed;
+   struct slot *slot = &reading->slots[head->slot];
+   if (record->array_B) {
+      slot_clear(slot);
+      slot->call = g_utf8_make_valid(record->texts[0], -1);
+      slot->label = g_utf8_make_valid(record->texts[1], -1);
+      memcpy(&slot->launch, record->array, sizeof(slot->launch));
+   }
+   return slot;
+}
+
+static void
 show_command(const struct record *record, void *data)
 {
    const struct reading *reading = data;
@@ -319,16 +349,15 @@ show_command(const struct record *record, void *data)
    if ((enum opencl_record_type)record->type != OPENCL_RECORD_COMMAND)
       return;
    const int queue = index_of(reading->spool->queues, head->queue);
-   if (queue < 0) {
+   const struct slot *slot = slot_of(reading, record);
+   if (queue < 0 || !slot->call) {
       reading->spool->round->session->error = EBADMSG;
       return;
    }
 
-   g_autofree char *call = g_utf8_make_valid(record->texts[0], -1);
-   g_autofree char *label = g_utf8_make_valid(record->texts[1], -1);
    struct command command = {
-      .call = call,
-      .label = label,
+      .call = slot->call,
+      .label = slot->label,
       .kind = head->kind,
       .status = head->status,
       .frame = (int64_t)head->frame,
@@ -351,7 +380,7 @@ show_command(const struct record *record, void *data)
    if (head->status == OPENCL_EXACT)
       set_device_times(reading, &command, head);
    if (head->kind == OPENCL_KERNEL)
-      set_launch(reading, &command, record->array);
+      set_launch(reading, &command, &slot->launch);
    reading->visit(&command, reading->data);
 }
 
@@ -364,8 +393,12 @@ read_commands(const struct opencl *opencl, uint64_t origin_ns,
       /* A runtime may count from the start of its process. */
       struct device_clock *clocks = g_new0(
          struct device_clock, inventory_count(opencl->inventory, "devices"));
-      read_stream(spool, stream, show_command,
-                  &(struct reading){spool, origin_ns, clocks, visit, data});
+      struct slot slots[OPENCL_SLOT_COUNT] = {0};
+      read_stream(
+         spool, stream, show_command,
+         &(struct reading){spool, origin_ns, clocks, slots, visit, data});
+      for (unsigned i = 0; i < OPENCL_SLOT_COUNT; i++)
+         slot_clear(&slots[i]);
       g_free(clocks);
    }
 }

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "rows.h"
+
+#include <string.h>
+
+/* The texts are never freed, so their addresses tell them apart. */
+static struct slot {
+   const char *call;
+   const char *name;
+   struct opencl_launch launch;
+} slots[OPENCL_SLOT_COUNT];
+
+static bool
+is_in_slot(const struct command *command, const struct slot *slot)
+{
+   return slot->call == command->call && slot->name == command->name &&
+          memcmp(&slot->launch, &command->launch, sizeof(slot->launch)) == 0;
+}
+
+bool
+row_open(const struct command *command, struct open_record *row)
+{
+   struct opencl_command record = command->record;
+   record.slot = ((uintptr_t)command->call + (uintptr_t)command->name +
+                  command->launch.global_size[0]) %
+                 OPENCL_SLOT_COUNT;
+
+   struct slot *slot = &slots[record.slot];
+   struct record_parts parts = {OPENCL_RECORD_COMMAND, &record,
+                                .fixed_B = sizeof(record)};
+   if (is_in_slot(command, slot))
+      return stream_open_record(&parts, row);
+
+   parts.array = &command->launch;
+   parts.array_B = sizeof(command->launch);
+   parts.texts[0] = command->call;
+   parts.texts[1] = command->name;
+   if (!stream_open_record(&parts, row))
+      return false;
+   *slot = (struct slot){command->call, command->name, command->launch};
+   return true;
+}
+
+void
+rows_forget(void)
+{
+   memset(slots, 0, sizeof(slots));
+}

@@ -9,8 +9,9 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from xml.etree import ElementTree
 
-from support import exact_metrics, places
+from support import places
 
 from .rows import Row
 
@@ -63,11 +64,19 @@ def _stock(folder: Path) -> tuple[float, float]:
     return _build(generate, [tables, *STOCK_SOURCES], folder)
 
 
+def _our_xml_files() -> list[Path]:
+    """Intel's files for the platforms that we name. Some of those have none."""
+    platforms = ElementTree.parse(places.ROOT / "src/intel/perf/oa-xml/platforms.xml")
+    paths = [MESA_PERF / f"oa-{name.lower()}.xml" for platform in platforms.iter("platform")
+             for name in platform.attrib["chipset"].split()]
+    return [path for path in paths if path.exists()]
+
+
 def _ours(folder: Path) -> tuple[float, float]:
     tables = folder / "oa_tables.c"
     generate: list[str | Path] = [
         places.ROOT / "scripts/gen_metrics.py", "--output", tables,
-        "--intel-xml", *(MESA_PERF / f"oa-{name}.xml" for name in exact_metrics.PLATFORMS),
+        "--intel-xml", *_our_xml_files(),
     ]
     sources = [path for path in _driver_commands() if path.is_relative_to(places.ROOT / "src")]
     return _build(generate, [tables, *sources], folder)

@@ -54,8 +54,10 @@ allocate(struct bench *bench, const char *name, uint64_t pinned_address)
    drm_intel_bo *bo =
       drm_intel_bo_alloc(bench->manager, name, BENCH_MEMORY_B, 0);
    if (bo && bench->generation_x10 >= 120 &&
-       drm_intel_bo_set_softpin_offset(bo, pinned_address))
-      g_clear_pointer(&bo, drm_intel_bo_unreference);
+       drm_intel_bo_set_softpin_offset(bo, pinned_address)) {
+      drm_intel_bo_unreference(bo);
+      return NULL;
+   }
    return bo;
 }
 
@@ -261,9 +263,10 @@ submit(struct bench *bench, drm_intel_bo *target, enum bench_context context)
 
    g_array_set_size(bench->commands, 0);
    g_array_set_size(bench->relocations, 0);
-   if (!sound)
-      g_clear_pointer(&batch, drm_intel_bo_unreference);
-   return batch;
+   if (sound)
+      return batch;
+   drm_intel_bo_unreference(batch);
+   return NULL;
 }
 
 static void

@@ -101,8 +101,8 @@ add_profiling(cl_queue_properties *list)
 }
 
 cl_command_queue
-queue_create_with_list(cl_api_clCreateCommandQueueWithProperties create,
-                       cl_context context, cl_device_id device,
+queue_create_with_list(create_queue_fn create, cl_context context,
+                       cl_device_id device,
                        const cl_queue_properties *properties, cl_int *error)
 {
    struct request request = {

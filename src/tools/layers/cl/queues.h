@@ -43,8 +43,11 @@ struct queue *queue_find(cl_command_queue handle);
 /* NULL for a user event, and for an invalid one. */
 cl_command_queue queue_of_event(cl_event event);
 
+/* The headers' own name for this type differs between their releases. */
+typedef __typeof__(clCreateCommandQueueWithProperties) *create_queue_fn;
+
 /* The hook of clCreateCommandQueueWithProperties or of its KHR form. */
-cl_command_queue
-queue_create_with_list(cl_api_clCreateCommandQueueWithProperties create,
-                       cl_context context, cl_device_id device,
-                       const cl_queue_properties *properties, cl_int *error);
+cl_command_queue queue_create_with_list(create_queue_fn create,
+                                        cl_context context, cl_device_id device,
+                                        const cl_queue_properties *properties,
+                                        cl_int *error);

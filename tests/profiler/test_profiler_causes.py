@@ -121,6 +121,11 @@ def test_a_cheap_background_does_not_hide_costly_vertices(profiler, per, bottlen
     assert result.summary["verdict"]["bottleneck"] == bottleneck
 
 
+def test_frames_that_are_measured_whole_do_not_hide_the_bottleneck(profiler):
+    result = profiler.cook("--every 4", "9 fill transform=50000 finish")
+    assert result.summary["verdict"]["bottleneck"] == "vertex"
+
+
 def test_vertices_that_a_shader_makes_are_geometry(profiler):
     """The call is long for its six vertices, as one that compiles would be."""
     verdict = profiler.cook("", "5 fill amplify=2 finish").summary["verdict"]

@@ -69,6 +69,7 @@ struct frame_info {
    double rank_ns;  /* by which the slowest are chosen; NaN if it never ended */
    double cause_ns[CAUSE_COUNT];
    double bottleneck_ns[BOTTLENECK_COUNT];
+   double measuring_ns; /* the GPU time that measuring each draw added */
 };
 
 /* A draw's time on the GPU when it was repeated alone. NaN where not tried. */

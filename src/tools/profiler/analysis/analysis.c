@@ -25,7 +25,7 @@ add_slow_frame(struct analysis *analysis, struct slow_frame frame)
 }
 
 static void
-add_to_tally(struct tally *tally, const struct frame_info *info, double gpu_ns)
+add_to_tally(struct tally *tally, const struct frame_info *info)
 {
    tally->frame_count++;
    tally->hitch_count += info->is_hitch;
@@ -35,11 +35,9 @@ add_to_tally(struct tally *tally, const struct frame_info *info, double gpu_ns)
       if (info->is_hitch)
          tally->hitches_ns[info->cause] += info->cause_ns[cause];
    }
-   for (unsigned i = 0; i < BOTTLENECK_COUNT; i++) {
+   for (unsigned i = 0; i < BOTTLENECK_COUNT; i++)
       tally->bottleneck_ns[i] += info->bottleneck_ns[i];
-      gpu_ns -= info->bottleneck_ns[i];
-   }
-   tally->measuring_ns += fmax(gpu_ns, 0);
+   tally->measuring_ns += info->measuring_ns;
 }
 
 static void
@@ -48,8 +46,7 @@ add_frame(struct analysis *analysis, const struct row *row)
    const struct frame_info *info = row->frame_info;
    analysis->draw_count += row->draw_count;
    totals_add(&analysis->frames, row->values);
-   add_to_tally(row->frame ? &analysis->later : &analysis->start_up, info,
-                row_value(row, analysis->columns.gpu_time));
+   add_to_tally(row->frame ? &analysis->later : &analysis->start_up, info);
 
    const struct slow_frame frame = {
       .frame = row->frame,

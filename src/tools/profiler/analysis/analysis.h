@@ -42,7 +42,7 @@ struct slow_frame {
 struct tally {
    uint64_t frame_count;
    uint64_t hitch_count;
-   double measuring_ns; /* the GPU time that measuring each draw added */
+   double measuring_ns;
    double cause_ns[CAUSE_COUNT];
    double frames_ns[CAUSE_COUNT];  /* of the frames with each cause */
    double hitches_ns[CAUSE_COUNT]; /* of the hitches among them */

@@ -41,8 +41,12 @@ annotate_frame(struct annotator *annotator, struct row *frame)
 
    if (!annotator->has_rows) {
       find_bottleneck(analysis, frame);
-      annotator->bottleneck_ns[frame->bottleneck] =
-         fmax(row_value(frame, analysis->columns.gpu_time), 0);
+
+      /* With --every, the frames that have draws speak for those between. */
+      if (frame->bottleneck != BOTTLENECK_UNKNOWN ||
+          analysis->profile->options.level == SPOOL_FRAME)
+         annotator->bottleneck_ns[frame->bottleneck] =
+            fmax(row_value(frame, analysis->columns.gpu_time), 0);
    }
    memcpy(info->bottleneck_ns, annotator->bottleneck_ns,
           sizeof(info->bottleneck_ns));

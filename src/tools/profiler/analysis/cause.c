@@ -410,6 +410,7 @@ cause_finder_end_frame(struct cause_finder *finder, struct row *frame)
    for (unsigned cause = 0; cause < CAUSE_COUNT; cause++)
       info->cause_ns[cause] = round(info->cause_ns[cause]);
 
+   info->measuring_ns = round(finder->measuring_ns);
    find_cause(finder, info);
    info->is_hitch &= frame->frame_ns > 0;
    info->rank_ns = frame->frame_ns ? sum_of(info->cause_ns, CAUSE_COUNT) : NAN;

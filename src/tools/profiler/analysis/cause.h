@@ -42,7 +42,8 @@ void cause_finder_clear(struct cause_finder *finder);
  */
 double cause_finder_add_row(struct cause_finder *finder, const struct row *row);
 
-/* Sets the frame's cause_ns, cause, is_hitch, culprit and rank_ns. */
+/* Sets the frame's cause_ns, measuring_ns, cause, is_hitch, culprit and
+ * rank_ns. */
 void cause_finder_end_frame(struct cause_finder *finder, struct row *frame);
 
 /* The first of the largest; `otherwise` if none is above 0. */

@@ -105,6 +105,8 @@ describe_frame(const struct analysis *analysis, const struct row *row)
                                        row->call_number));
    json_object_set_new(object, "compile_ns",
                        json_integer((json_int_t)row->compile_ns));
+   json_object_set_new(object, "measuring_ns",
+                       json_from_value(info->measuring_ns));
    add_values(object, analysis->profile, row);
    return object;
 }

@@ -199,6 +199,7 @@ show_frame(const struct reader *reader, const struct list *list)
                  CAUSE_COUNT);
       read_named(json_object_get(item, "bottleneck_ns"), bottleneck_names,
                  info.bottleneck_ns, BOTTLENECK_COUNT);
+      info.measuring_ns = fmax(member_number(item, "measuring_ns"), 0);
    }
 
    struct row row = read_common(reader, list, SPOOL_FRAME);

@@ -10,7 +10,6 @@ import { sum } from "./statistics.js";
 /** In the order that settles ties. */
 export const CAUSES = ["gpu", "compile", "upload", "readback", "draw calls", "program", "idle", "unknown"];
 const STAGES = ["vertex", "fragment", "sampler", "memory", "compute"];
-const ALL_STAGES = [...STAGES, "pixel", "unknown"];
 
 /** @typedef {Record<string, number>} Times In ns, by cause or by stage. */
 
@@ -60,23 +59,12 @@ function judgedFrames(frameRows) {
   return later.length ? later : frameRows;
 }
 
-/**
- * The share of the GPU's time that measuring each draw added: the stages have the rest.
- * @param {number[]} frameRows
- */
-function measuringShare(frameRows) {
-  const stageColumns = ALL_STAGES.map((stage) => frames.column(`bottleneck_ns.${stage}`));
-  const work = frameRows.map((row) => sum(stageColumns.map((column) => column(row))));
-  const gpuTimeOf = frames.column("values.gpu_time");
-  const added = sum(frameRows.map((row, at) => Math.max((gpuTimeOf(row) ?? 0) - work[at], 0)));
-  return added / (added + sum(work));
-}
-
 /** @param {number[]} frameRows */
 export function judge(frameRows) {
   const judged = judgedFrames(frameRows);
   const cause = commonCause(judged);
-  const stageTimes = sumTimes("bottleneck_ns", ALL_STAGES, judged);
+  const stageTimes = sumTimes("bottleneck_ns", [...STAGES, "pixel", "unknown"], judged);
+  const measuringTime = sum(judged.map(frames.column("measuring_ns")));
   const gpu = judgeGpu(stageTimes);
   const isUpToGpu = cause === "gpu" || cause === "unknown" || profile.replay_passes > 0;
   const otherwise = cause === "idle" ? "none" : "CPU";
@@ -86,7 +74,7 @@ export function judge(frameRows) {
     cause,
     causeTimes: sumTimes("cause_ns", CAUSES, judged),
     stageTimes,
-    measuringShare: measuringShare(judged),
+    measuringShare: measuringTime / (measuringTime + sum(Object.values(stageTimes))),
     bottleneck: isUpToGpu ? gpu.stage : otherwise,
     reason: isUpToGpu ? gpu.reason : profile.advice.causes[cause],
     hitches: hitches.length,

@@ -60,7 +60,7 @@ def _added(alone: Callable[[], float], *others: Callable[[], float]) -> list[lis
 def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        summary = ["--output", folder / "out.txt"]
+        summary: Words = ["--output", folder / "out.txt"]
         ours: Words = [profiling.command(), "run", *summary]
         draw_us, renderer = _live(ours, 2)
         frames = max(2, round(1e6 * SECONDS / (draw_us * DRAWS)))

@@ -66,7 +66,8 @@ def compare(batch, profiler, display):
                 yield case.name, whole.options, verdict, verdict
             return
     for case in batch:
-        yield case.name, case.options, *piglit_comparison.compare(case, profiler, display, TIMEOUT_S)
+        alone, profiled = piglit_comparison.compare(case, profiler, display, TIMEOUT_S)
+        yield case.name, case.options, alone, profiled
 
 
 def run(path, cases, profiler, jobs):

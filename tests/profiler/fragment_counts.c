@@ -31,14 +31,15 @@ static const struct test_case {
    bool masks_depth;
    bool starts_small;
 } cases[] = {
-   {"plain"},
+   {.name = "plain"},
    {"blend", .enabled = GL_BLEND},
    {"depth", .enabled = GL_DEPTH_TEST},
    {"depth-equal", .enabled = GL_DEPTH_TEST, .depth_function = GL_EQUAL},
    {"depth-greater", .enabled = GL_DEPTH_TEST, .depth_function = GL_GREATER},
    {"depth-unwritten", .enabled = GL_DEPTH_TEST, .masks_depth = true},
-   {"discard", "if (knob < 1.0 && gl_FragCoord.x < 9.0) discard;"},
-   {"depth-written", "gl_FragDepth = gl_FragCoord.x / 99.0;", GL_DEPTH_TEST},
+   {"discard", .fragment = "if (knob < 1.0 && gl_FragCoord.x < 9.0) discard;"},
+   {"depth-written", "gl_FragDepth = gl_FragCoord.x / 99.0;",
+    .enabled = GL_DEPTH_TEST},
    {"alpha-test", .enabled = GL_ALPHA_TEST},
    {"stencil", .enabled = GL_STENCIL_TEST},
    {"no-color", .masks_color = true},
@@ -61,7 +62,7 @@ attach(GLenum attachment, GLenum format, GLsizei samples)
 static void
 draw_counted(GLint knob, float size, double depth)
 {
-   GLuint query, count = 0;
+   GLuint query = 0, count = 0;
    glUniform1f(knob, size);
    glDepthRange(depth, depth);
    if (counted) {

@@ -77,7 +77,8 @@ def test_a_second_context_adds_to_the_frame(profiler, device, per):
 def test_work_that_moves_to_a_second_context_is_a_regression(profiler):
     profiler.run("", "helper_context", 5, 0, output="before.json")
     profiler.run("", "helper_context", 5, 15, output="after.json")
-    profiler.call("diff", "before.json", "after.json", "-c", "vertices", "--fail-above", 5, status=1)
+    profiler.call("diff", "before.json", "after.json", "-c", "vertices", "--fail-above", 5,
+                  status=1)
 
 
 def test_each_threads_swap_is_a_frame_of_its_own(profiler):

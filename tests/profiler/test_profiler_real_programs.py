@@ -21,9 +21,10 @@ PIGLIT_TOPICS = (r"^glx@|egl|quer(y|ies)|dlist|display.?list|debug|context|begin
 OTHER_TOPICS = r"internalformat|texture_query|texturequery|program_interface_query|query_lod"
 
 # These take many seconds alone.
-SLOW = r"glx-visuals|multithread|swap-event|oml_sync|glx-multi-context|shader-sharing|leak|timestamp"
+SLOW = (r"glx-visuals|multithread|swap-event|oml_sync|glx-multi-context|shader-sharing|leak"
+        r"|timestamp")
 
-# GL may flush at any time, and on llvmpipe the profiler does. This test skips itself when it sees so.
+# GL may flush at any time, and on llvmpipe the profiler does. This test then skips itself.
 NOTICES_A_FLUSH = "glx@glx-context-flush-control"
 
 PIGLIT_SHARES = 8
@@ -77,7 +78,8 @@ def test_vertices_are_those_of_an_apitrace_of_the_same_run(profiler, display, pr
         os.killpg(process.pid, signal.SIGTERM)
         process.communicate(timeout=TIMEOUT_S)
 
-    rows = [row for row in read_csv(profiler.folder / "out.csv") if row["call"].startswith("glDraw")]
+    rows = [row for row in read_csv(profiler.folder / "out.csv")
+            if row["call"].startswith("glDraw")]
     measured = collections.Counter()
     for row in rows:
         measured[int(row["frame"])] += int(row["vertices"])

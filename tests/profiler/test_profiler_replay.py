@@ -141,7 +141,7 @@ def test_calls_that_overlap_in_threads_keep_their_numbers(profiler):
 
 
 def as_snappy_trace(data):
-    """One chunk that is one literal: its size as a varint, the literal's tag and size, its bytes."""
+    """One chunk of one literal: the size as a varint, the literal's tag and size, its bytes."""
     assert 1 << 7 <= len(data) < 1 << 21
     size = bytes([len(data) & 0x7f | 0x80, len(data) >> 7 & 0x7f | 0x80, len(data) >> 14])
     chunk = size + b"\xfc" + struct.pack("<I", len(data) - 1) + data

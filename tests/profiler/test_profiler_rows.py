@@ -94,7 +94,7 @@ def test_gles_without_statistics_counts_from_the_calls(profiler):
         (5, 3, None, "exact"), (12, 4, None, "exact"), (3, 1, None, "exact"),
         (None, None, None, "uncountable")]
     assert sum(result.column("gpu_time")) > 0
-    assert "the program uses GLES, where this driver cannot count fragments" in result.process.stderr
+    assert "uses GLES, where this driver cannot count fragments" in result.process.stderr
 
 
 def test_gles_on_our_driver_has_everything(profiler):

@@ -12,6 +12,8 @@ import pytest
 
 from support.profiling import SUBJECT, TIMEOUT_S
 
+WAITING_RUN = ["run", "--wait", "--stop", "-o", "out.json", SUBJECT, "endless"]
+
 
 def captured_frames(profiler):
     frames = json.loads((profiler.folder / "out.json").read_text())["frames"]
@@ -43,7 +45,7 @@ def test_delay_and_duration(profiler):
 
 
 def test_a_signal_starts_and_ends_the_capture(profiler):
-    invocation = profiler.invocation("run", "--wait", "--stop", "-o", "out.json", SUBJECT, "endless")
+    invocation = profiler.invocation(*WAITING_RUN)
     with subprocess.Popen(**invocation, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                           stderr=subprocess.PIPE, start_new_session=True) as process:
         read_until(process.stdout.fileno(), r"frame 10\n")
@@ -60,7 +62,7 @@ def test_a_signal_starts_and_ends_the_capture(profiler):
 
 def test_enter_does_too_and_the_terminal_shows_frame_and_rate(profiler):
     ours, theirs = pty.openpty()
-    invocation = profiler.invocation("run", "--wait", "--stop", "-o", "out.json", SUBJECT, "endless")
+    invocation = profiler.invocation(*WAITING_RUN)
     with subprocess.Popen(**invocation, stdin=theirs, stdout=subprocess.DEVNULL, stderr=theirs,
                           start_new_session=True) as process:
         os.close(theirs)

@@ -98,14 +98,14 @@ struct context {
    struct binding binding;
 
    /* While one is set, the layer makes no GL call of its own. */
-   bool in_primitive;
    GLuint open_list;
+   bool in_primitive;
    bool is_lost; /* to a GPU reset */
 
-   struct frame frame;
-   struct open_work current;
    bool swaps; /* it ends frames itself, and does not follow others' */
    bool drawable_changed;
+   struct frame frame;
+   struct open_work current;
    struct window_size window_size;
 
    struct object programs[CACHED_OBJECTS];
@@ -118,11 +118,11 @@ struct context {
    bool list_may_be_closed;
 
    /* What the program has done, that GL does not tell or tells slowly. */
+   bool renders_conditionally;
+   uint64_t textures_hash;
    GLuint active_unit;
    GLuint bound_textures[MAX_TEXTURE_UNITS]; /* the last, of any target */
-   uint64_t textures_hash;
-   bool renders_conditionally;
-   GLenum query_targets[MAX_QUERY_TARGETS]; /* that it has ever begun */
+   GLenum query_targets[MAX_QUERY_TARGETS];  /* that it has ever begun */
    unsigned query_target_count;
 
    /* What we have read, and so cleared, ahead of the program. */
@@ -130,9 +130,9 @@ struct context {
    bool held_disjoint;
    bool program_saw_disjoint; /* and the other way round */
 
+   bool times_rows; /* with timestamps */
    struct query_names *query_names;
    struct statistics *statistics;
-   bool times_rows; /* with timestamps */
 
    char group_path[SPOOL_MAX_TEXT_B];
    struct text *group;

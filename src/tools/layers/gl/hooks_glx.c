@@ -133,7 +133,7 @@ current(void)
 }
 
 static bool
-bind(Display *display, GLXContext context)
+make_current(Display *display, GLXContext context)
 {
    begin_trap(display);
    const bool is_bound =
@@ -145,13 +145,13 @@ bind(Display *display, GLXContext context)
 static bool
 borrow(const struct binding *binding)
 {
-   return bind(binding->display, binding->context);
+   return make_current(binding->display, binding->context);
 }
 
 static void
 give_back(const struct binding *binding)
 {
-   bind(binding->display, NULL);
+   make_current(binding->display, NULL);
 }
 
 static void

@@ -107,7 +107,7 @@ serialize(GHashTable *lists)
    const size_t head_B =
       sizeof(struct trace_index) +
       g_hash_table_size(lists) * sizeof(struct trace_list_place);
-   g_autofree struct trace_index *head = g_malloc0(head_B);
+   struct trace_index *head = g_malloc0(head_B);
    GString *file = g_string_set_size(g_string_new(NULL), head_B);
 
    GHashTableIter iterator;
@@ -124,6 +124,7 @@ serialize(GHashTable *lists)
                           (gssize)(list->len * sizeof(struct trace_item)));
    }
    memcpy(file->str, head, head_B);
+   g_free(head);
    return g_string_free_to_bytes(file);
 }
 

@@ -351,7 +351,7 @@ trace_scan(struct trace_stream *stream, const struct trace_visitor *visitor)
 
    for (unsigned kind = 0; kind < SIGNATURE_KIND_COUNT; kind++)
       g_array_unref(scanner.signatures[kind]);
-   for (unsigned i = 0; i < MAX_OPEN_CALLS; i++)
-      g_clear_pointer(&scanner.open[i].names, g_array_unref);
+   for (unsigned i = 0; i < MAX_OPEN_CALLS && scanner.open[i].names; i++)
+      g_array_unref(scanner.open[i].names);
    return true;
 }

@@ -45,7 +45,8 @@ trace_stream_open(struct trace_stream *stream, const char *path)
       .chunk = g_byte_array_new(),
    };
    if (!starts_as_snappy(stream->file)) {
-      g_clear_pointer(&stream->file, fclose);
+      if (stream->file)
+         fclose(stream->file);
       stream->file = start_repacker(path, &stream->repacker);
       stream->has_ended = !starts_as_snappy(stream->file);
    }
@@ -55,7 +56,8 @@ trace_stream_open(struct trace_stream *stream, const char *path)
 void
 trace_stream_close(struct trace_stream *stream)
 {
-   g_clear_pointer(&stream->file, fclose);
+   if (stream->file)
+      fclose(stream->file);
    if (stream->repacker) {
       kill(stream->repacker, SIGKILL);
       waitpid(stream->repacker, NULL, 0);

@@ -14,11 +14,19 @@ struct plan {
    unsigned *passes;
 };
 
+static GArray *
+zero_for_each_group(const struct listing *listing)
+{
+   return g_array_set_size(g_array_new(false, true, sizeof(unsigned)),
+                           listing->groups->len);
+}
+
 /* The leader under which the most of the counters that are left can count. */
 static unsigned
 fullest_leader(const struct plan *plan)
 {
-   g_autofree unsigned *counts = g_new0(unsigned, plan->listing->groups->len);
+   g_autoptr(GArray) by_group = zero_for_each_group(plan->listing);
+   unsigned *counts = (unsigned *)by_group->data;
    unsigned fullest = NO_GROUP;
    for (unsigned i = 0; i < plan->counters->len; i++) {
       const struct listed_counter *counter = plan->counters->pdata[i];
@@ -92,7 +100,8 @@ take_room(const struct listing *listing, const struct listed_counter *counter,
 static unsigned
 fill_pass(const struct plan *plan, unsigned pass, unsigned leader)
 {
-   g_autofree unsigned *active = g_new0(unsigned, plan->listing->groups->len);
+   g_autoptr(GArray) by_group = zero_for_each_group(plan->listing);
+   unsigned *active = (unsigned *)by_group->data;
    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
    unsigned placed = 0;
    for (unsigned i = 0; i < plan->counters->len && placed < MAX_IN_PASS; i++) {

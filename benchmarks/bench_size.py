@@ -2,11 +2,11 @@
 """Size and build time of the counter code and tables, each compiled with crocus's flags."""
 
 import json
+import os
 import shlex
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
@@ -35,19 +35,24 @@ def _driver_commands() -> dict[Path, list[str]]:
     }
 
 
+def _children_cpu_s() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def _build(generate: list[str | Path], sources: list[Path], folder: Path) -> tuple[float, float]:
-    """Kilobytes of code and data, and seconds on one core."""
+    """Kilobytes of code and data, and seconds of CPU time."""
     words = next(iter(_driver_commands().values()))
     compiler = [word for word in words[:words.index("-MD")] if word != "ccache"]
     objects = [folder / f"{index}.o" for index in range(len(sources))]
 
-    start = time.monotonic()
+    start = _children_cpu_s()
     subprocess.run([sys.executable, *generate], check=True)
     for source, target in zip(sources, objects):
         subprocess.run(
             [*compiler, "-w", f"-I{folder}", f"-I{MESA_PERF}", "-c", source, "-o", target],
             cwd=places.BUILD, check=True)
-    seconds = time.monotonic() - start
+    seconds = _children_cpu_s() - start
 
     sizes = subprocess.check_output(["size", "--totals", *objects], text=True)
     return int(sizes.splitlines()[-1].split()[3]) / 1000, seconds
@@ -86,4 +91,4 @@ def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         stock, ours = _stock(Path(folder)), _ours(Path(folder))
     yield Row("Counter code and tables in the driver", "KB", [stock[0]], [ours[0]])
-    yield Row("Time to generate and compile them", "s", [stock[1]], [ours[1]])
+    yield Row("CPU time to generate and compile them", "s", [stock[1]], [ours[1]])

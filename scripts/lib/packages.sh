@@ -45,6 +45,12 @@ install_debian_packages() {
 
     say "Installing Debian's packages: ${missing[*]}"
     as_root apt-get update
+    # Debian 13 has no RenderDoc, but Debian 12's package installs there.
+    if [ "$(debian_release)" = trixie ] && [[ " ${missing[*]} " = *" librenderdoc "* ]]; then
+        download_from deb bookworm download librenderdoc
+        package=$(echo "$cache"/incoming/*.deb)
+        missing=("${missing[@]/#librenderdoc/"$package"}")
+    fi
     apt_install "${missing[@]}"
 }
 

@@ -7,6 +7,8 @@ import statistics
 
 import pytest
 
+from support import places
+
 
 @pytest.mark.parametrize("per", ["draw", "frame"])
 @pytest.mark.parametrize("steps, cause", [
@@ -92,6 +94,14 @@ def test_a_draw_that_blocks_is_the_gpus_only_while_it_works(profiler, device, gp
         frame["values"]["gpu_time"] = row["values"]["gpu_time"] = gpu_ms * 1e6
     (profiler.folder / "edited.json").write_text(json.dumps(data))
     assert profiler.report("", "edited.json").summary["verdict"]["cause"] == cause
+
+
+def test_a_compile_on_the_drivers_own_thread_is_no_readback(profiler):
+    """crocus compiles the shader again for its first draw, while the program is in glFinish."""
+    result = profiler.result("run", places.BUILD / "examples/slow_frames", device="hsw")
+    hitch = result.frames[40]
+    assert (hitch["cause"], hitch["culprit"]["label"]) == ("compile", "water")
+    assert hitch["cause_ns"]["readback"] < hitch["time_ns"]["wait"] / 2
 
 
 def test_start_up_does_not_decide_the_verdict(profiler):

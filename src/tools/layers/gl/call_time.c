@@ -90,7 +90,12 @@ call_time_end_work(struct context *context)
 
    const struct lap lap = thread_time_lap();
    thread_time_sums()->calls[SPOOL_IN_DRAW]++;
-   if (!has_compiled(context, &lap)) {
+
+   /* A driver may compile on a thread of its own, so a short first draw is
+    * noted too: it can explain a later wait.
+    */
+   const bool compiled_here = has_compiled(context, &lap);
+   if (!compiled_here && (!current->may_compile || context->gl.is_software)) {
       thread_time_charge(
          &lap, did_gpu_work(context, &lap) ? SPOOL_IN_GPU : SPOOL_IN_DRAW,
          SPOOL_IN_GPU);
@@ -104,7 +109,7 @@ call_time_end_work(struct context *context)
                                         .number = current->work.call_number,
                                         .program = current->program->name},
                    lap.ns);
-   if (sample)
+   if (sample && compiled_here)
       sample->row.compile_ns += lap.ns;
    return lap.end_ns;
 }

@@ -213,6 +213,45 @@ take_out_our_time(const struct cause_finder *finder, struct ledger *ledger)
    }
 }
 
+/* Of one cause; or with CAUSE_COUNT, of whole frames. */
+static double
+recent_median(const struct cause_finder *finder, unsigned cause)
+{
+   double values[RECENT_FRAMES];
+   const unsigned count = MIN(finder->frame_count, RECENT_FRAMES);
+   for (unsigned i = 0; i < count; i++)
+      values[i] = cause == CAUSE_COUNT
+                     ? sum_of(finder->recent_ns[i], CAUSE_COUNT)
+                     : finder->recent_ns[i][cause];
+   return median_of(values, count);
+}
+
+static bool
+is_hitch(const struct cause_finder *finder, double net_ns)
+{
+   const double usual_ns = recent_median(finder, CAUSE_COUNT);
+   return finder->frame_count >= FRAMES_FOR_A_HITCH &&
+          net_ns > HITCH_FACTOR * usual_ns &&
+          net_ns > usual_ns + HITCH_MARGIN_NS;
+}
+
+/* A driver that compiles on a thread of its own makes the next wait longer.
+ * The swap may be held by vsync, so it counts only in a hitch.
+ */
+static void
+share_out_waits_for_compiler(const struct cause_finder *finder,
+                             struct ledger *ledger, double net_ns)
+{
+   const double *left_ns = ledger->time_ns;
+   ledger->cause_ns[CAUSE_COMPILE] += take(
+      ledger, SPOOL_IN_WAIT,
+      left_ns[SPOOL_IN_WAIT] - fmax(recent_median(finder, CAUSE_READBACK), 0));
+   if (is_hitch(finder, net_ns))
+      ledger->cause_ns[CAUSE_COMPILE] +=
+         take(ledger, SPOOL_IN_SWAP,
+              left_ns[SPOOL_IN_SWAP] - recent_median(finder, CAUSE_IDLE));
+}
+
 static void
 share_out_waits_in_draws(const struct cause_finder *finder,
                          const struct row *frame, struct ledger *ledger,
@@ -269,6 +308,8 @@ share_out_waits(const struct cause_finder *finder, const struct row *frame,
       give(ledger, SPOOL_IN_READBACK, CAUSE_UNKNOWN);
       give(ledger, SPOOL_IN_SWAP, CAUSE_UNKNOWN);
    }
+   if (!is_software && info->call_counts[SPOOL_IN_COMPILE])
+      share_out_waits_for_compiler(finder, ledger, net_ns);
    give(ledger, SPOOL_IN_WAIT, CAUSE_READBACK);
    give(ledger, SPOOL_IN_READBACK, CAUSE_READBACK);
    if (net_ns >=
@@ -302,28 +343,6 @@ gpu_time_is_pure(const struct cause_finder *finder)
           (column != NO_COLUMN &&
            metric_at(finder->profile->metrics, column)->providers ==
               1u << SPOOL_PROVIDER_COUNTERS);
-}
-
-/* Of one cause; or with CAUSE_COUNT, of whole frames. */
-static double
-recent_median(const struct cause_finder *finder, unsigned cause)
-{
-   double values[RECENT_FRAMES];
-   const unsigned count = MIN(finder->frame_count, RECENT_FRAMES);
-   for (unsigned i = 0; i < count; i++)
-      values[i] = cause == CAUSE_COUNT
-                     ? sum_of(finder->recent_ns[i], CAUSE_COUNT)
-                     : finder->recent_ns[i][cause];
-   return median_of(values, count);
-}
-
-static bool
-is_hitch(const struct cause_finder *finder, double net_ns)
-{
-   const double usual_ns = recent_median(finder, CAUSE_COUNT);
-   return finder->frame_count >= FRAMES_FOR_A_HITCH &&
-          net_ns > HITCH_FACTOR * usual_ns &&
-          net_ns > usual_ns + HITCH_MARGIN_NS;
 }
 
 /* The GPU's work fills the frame, or what a hitch adds to the usual one. */

@@ -120,6 +120,24 @@ culprit_from_activity(const struct frame_info *info,
    return culprit;
 }
 
+static json_t *
+culprit_from_compiles(const struct frame_info *info)
+{
+   json_auto_t *longest = culprit_from_activity(info, SPOOL_IN_COMPILE, 0);
+   const double whole_ns = info->cause_ns[CAUSE_COMPILE];
+   const double in_calls_ns = info->time_ns[SPOOL_IN_COMPILE];
+   if (!longest || in_calls_ns >= MOST_OF_IT * whole_ns)
+      return json_incref(longest);
+
+   json_t *culprit = json_copy(longest);
+   json_object_set_new(
+      culprit, "text",
+      json_sprintf("%s; then a wait of %s for the driver",
+                   member_text(longest, "text"),
+                   format_value(whole_ns - in_calls_ns, "ns").text));
+   return culprit;
+}
+
 json_t *
 culprit_of_frame(const struct row *frame, const struct suspect *suspect)
 {
@@ -131,7 +149,7 @@ culprit_of_frame(const struct row *frame, const struct suspect *suspect)
                 ? culprit_from_suspect(suspect)
                 : NULL;
    case CAUSE_COMPILE:
-      return culprit_from_activity(info, SPOOL_IN_COMPILE, 0);
+      return culprit_from_compiles(info);
    case CAUSE_UPLOAD:
       return culprit_from_activity(info, SPOOL_IN_UPLOAD, info->upload_B);
    case CAUSE_READBACK:

@@ -54,9 +54,11 @@ static void
 end_series(struct series *series)
 {
    g_array_sort(series->runs, compare_doubles);
-   if (series->times)
-      series->undisturbed = frame_times_undisturbed(series->times);
-   g_clear_pointer(&series->times, frame_times_free);
+   if (!series->times)
+      return;
+   series->undisturbed = frame_times_undisturbed(series->times);
+   frame_times_free(series->times);
+   series->times = NULL;
 }
 
 struct stretch_reading {

@@ -25,6 +25,7 @@
 static _Thread_local struct {
    struct spool_times sums;
    uint64_t lap_start_ns;
+   uint64_t judging_ns; /* ours, at the start of this lap */
    uint64_t read_at_ns;
    uint64_t cpu_ns;
    uint64_t run_queue_ns;
@@ -79,7 +80,6 @@ judge(struct lap *lap)
    const uint64_t cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
    const uint64_t wall_ns = lap->end_ns - thread.read_at_ns;
    const uint64_t off_core_ns = wall_ns - min(wall_ns, cpu_ns - thread.cpu_ns);
-   thread.read_at_ns = lap->end_ns;
    thread.cpu_ns = cpu_ns;
    if (lap->ns < MIN_JUDGED_LAP_NS)
       return;
@@ -97,6 +97,18 @@ judge(struct lap *lap)
    }
 }
 
+/* A busy kernel tends to take the core away in the calls that judge() makes.
+ * That wait must not count for whatever the program does next.
+ */
+static void
+note_judging_time(void)
+{
+   thread.read_at_ns = now_ns();
+   thread.judging_ns = thread.read_at_ns - thread.lap_start_ns;
+   if (thread.judging_ns >= MIN_JUDGED_LAP_NS)
+      thread.run_queue_ns += thread.judging_ns;
+}
+
 struct lap
 thread_time_lap(void)
 {
@@ -107,10 +119,15 @@ thread_time_lap(void)
       thread.run_queue_ns = read_run_queue_ns();
    }
 
-   lap.ns = lap.running_ns = lap.end_ns - thread.lap_start_ns;
+   lap.ns = lap.running_ns =
+      lap.end_ns - thread.lap_start_ns - thread.judging_ns;
+   thread.sums.ns[SPOOL_IN_PROFILER] += thread.judging_ns;
+   thread.judging_ns = 0;
    thread.lap_start_ns = lap.end_ns;
-   if (lap.end_ns - thread.read_at_ns >= CPU_CLOCK_PERIOD_NS)
+   if (lap.end_ns - thread.read_at_ns >= CPU_CLOCK_PERIOD_NS) {
       judge(&lap);
+      note_judging_time();
+   }
    return lap;
 }
 

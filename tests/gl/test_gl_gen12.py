@@ -4,7 +4,7 @@
 import pytest
 
 from support.gl_cases import (COMPUTE, FAST, INVOCATIONS, RENDER, STATISTICS_GROUP, VERTICES,
-                              full_monitor, measure_draw)
+                              full_monitor, measure_draw, wait_until)
 from support.true_values import Status
 
 THREADS = "VS Threads Dispatched"
@@ -92,6 +92,20 @@ def test_another_processs_reset_costs_at_most_one_measurement(boot, reset, stops
 
     measure_draw(gl).check(*[Status.EXACT] + [Status.REPORTS_LOST, Status.UNREADABLE] * stops)
     measure_draw(gl).check()
+
+
+@pytest.mark.parametrize("hidden", [0, 1])
+def test_global_counters_that_a_reset_has_stopped_are_no_zeros(boot, hidden):
+    client = boot(f"reset_stops_oa=1,rpc_off_hangs=0,oag_clock_hidden={hidden}")
+    gl = client.context()
+    measure_draw(gl).check()
+    client.set("foreign_reset=1")
+    wait_until(lambda: client.state()["resets"])
+
+    for statuses in ([Status.REPORTS_LOST], [Status.EXACT]):
+        with gl.monitor("B0") as monitor:
+            gl.draw()
+        monitor.check(*statuses)
 
 
 def test_a_span_is_exact_up_to_the_wrap_of_what_it_needs_and_flagged_beyond(boot):

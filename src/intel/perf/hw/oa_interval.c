@@ -136,7 +136,10 @@ are_zero(const uint32_t *dwords, unsigned count)
    return true;
 }
 
-/* A unit that was just turned on starts from zeros, so only the end tells. */
+/* A unit that was just turned on starts from zeros, so only the end tells. In
+ * the compute slot zeros are normal. Elsewhere they cast doubt on the global
+ * unit too, which a reset may have stopped with the other.
+ */
 bool
 oa_interval_has_blank_report(const struct oa_device *device,
                              const struct oa_interval *interval)
@@ -145,7 +148,7 @@ oa_interval_has_blank_report(const struct oa_device *device,
    const uint32_t *end = interval->end->report->dw;
 
    return device->generation->reports_per_context &&
-          interval->inputs & OA_PER_CONTEXT_INPUTS && !end[format->clock_dw] &&
+          !interval->in_compute_slot && !end[format->clock_dw] &&
           are_zero(&end[format->a_dw], format->a_count);
 }
 

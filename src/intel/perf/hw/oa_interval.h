@@ -13,6 +13,7 @@ struct oa_interval {
    struct oa_snapshot_layout wanted; /* both hold at least this */
    unsigned inputs;                  /* enum oa_input: those that matter */
    int64_t submitted_ns;             /* of the batch, by the CPU's clock */
+   bool in_compute_slot;
 };
 
 /* Keeps to the inputs that the outcome has left. */

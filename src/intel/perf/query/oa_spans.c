@@ -437,6 +437,7 @@ add_up(struct oa_spans *spans, struct oa_span *span)
       .end = &span->end.snapshot,
       .wanted = measurement->layout,
       .submitted_ns = span->batch->submitted_ns,
+      .in_compute_slot = span->batch->slot == OA_SLOT_COMPUTE,
    };
    struct oa_totals long_counts;
 

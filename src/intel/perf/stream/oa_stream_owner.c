@@ -263,7 +263,7 @@ load(struct oa_reader *reader, const struct oa_stream_request *request,
 
    const enum oa_status status = open_stream(reader, request);
    owner->is_loaded = status == OA_STATUS_EXACT;
-   owner->hold_used_ns = os_time_get_nano();
+   owner->hold_used_ns = owner->stream.now_ns;
    return status;
 }
 
@@ -363,7 +363,8 @@ move_hold(const struct oa_reader *reader)
    if (!hold_can_move(reader))
       return;
 
-   const int64_t now_ns = os_time_get_nano();
+   /* The callers look at the clock often enough. */
+   const int64_t now_ns = owner->stream.now_ns;
    if (holder->key != context->key) {
       if (is_running(owner) && now_ns - owner->hold_used_ns < HOLD_KEPT_NS)
          return;

@@ -93,8 +93,10 @@ equation_parse(const char *text, unsigned input_count)
                       ++depth <= MAX_DEPTH;
       g_array_append_val(equation->steps, step);
    }
-   if (!valid || depth != 1 || !equation->inputs->len)
-      g_clear_pointer(&equation, equation_free);
+   if (!valid || depth != 1 || !equation->inputs->len) {
+      equation_free(equation);
+      return NULL;
+   }
    return equation;
 }
 

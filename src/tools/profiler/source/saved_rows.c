@@ -213,7 +213,7 @@ saved_read_rows(const struct profile *profile, unsigned run, bool frames_only,
                 row_visitor *visit, void *data)
 {
    struct saved_file *file = (struct saved_file *)profile->source;
-   g_autofree double *values = g_new(double, profile_value_count(profile));
+   double *values = g_new(double, profile_value_count(profile));
    struct reader reader = {
       .profile = profile,
       .file = file,
@@ -245,4 +245,5 @@ saved_read_rows(const struct profile *profile, unsigned run, bool frames_only,
    }
    json_decref(frames.item);
    json_decref(rows.item);
+   g_free(values);
 }

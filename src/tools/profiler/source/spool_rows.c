@@ -302,9 +302,8 @@ spool_read_rows(const struct profile *profile, unsigned run, bool frames_only,
                 row_visitor *visit, void *data)
 {
    const GPtrArray *rounds = profile->runs->pdata[run];
-   g_autofree double *values = g_new(double, profile_value_count(profile));
-   g_autofree const double **values_by_round =
-      g_new(const double *, rounds->len);
+   double *values = g_new(double, profile_value_count(profile));
+   const double **values_by_round = g_new(const double *, rounds->len);
    struct reader reader = {
       .profile = profile,
       .rounds = rounds,
@@ -337,4 +336,6 @@ spool_read_rows(const struct profile *profile, unsigned run, bool frames_only,
          close_stream(rounds, stream);
       }
    }
+   g_free(values_by_round);
+   g_free(values);
 }

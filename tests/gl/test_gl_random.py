@@ -140,7 +140,7 @@ class Model:
         if needed_reports and (self.reports_at_risk or self.preempts):
             statuses.append(Status.REPORTS_LOST)
         # Without its clock, a global unit that has counted nothing yet looks like a hidden one.
-        if self.one_context and self.client.device == "adl":
+        if self.one_context and "unknowns=1" in self.client.options:
             statuses.append(Status.UNREADABLE)
         if self.one_context and each.dispatched:
             statuses = [Status.COMPUTE_UNCOUNTED, *statuses[1:]]

@@ -52,8 +52,10 @@ def upload(tmp_path, monkeypatch, device):
 
 
 def measure(start, device, name, driver=places.OURS):
-    # Stock is wrong across the wrap of Gen8's PERFCNT registers.
-    client = start(device, "rates=dense,counters=zero", driver=driver,
+    # Stock is wrong across the wrap of Gen8's PERFCNT registers. It also waits for a later report,
+    # which from Gen9 takes up to 45 s.
+    hurry = ",idle_speed=50" * (device in ("skl", "icl", "tgl"))
+    client = start(device, f"rates=dense,counters=zero{hurry}", driver=driver,
                    allowed_violations=[] if driver == places.OURS else ["demoted"])
     gl = client.context()
     gl.call("draw 3 1")

@@ -93,6 +93,7 @@ class Client:
     def __init__(self, folder, device, options="", driver=places.OURS, environment=None,
                  logged=True, allowed_violations=()):
         self.device = device
+        self.options = options
         self.folder = Path(tempfile.mkdtemp(prefix=f"{device}-", dir=folder))
         self.log = Log(self.folder / "log.jsonl") if logged else None
         self.contexts = []

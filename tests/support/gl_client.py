@@ -111,6 +111,8 @@ class Client:
             variables["LD_LIBRARY_PATH"] = f"{PROGRAMS / driver}:{variables['LD_LIBRARY_PATH']}"
             # The symbolizer can deadlock in the simulator's munmap; addr2line reads the offsets.
             variables["TSAN_OPTIONS"] = "atexit_sleep_ms=0:exitcode=0:symbolize=0"
+            # ThreadSanitizer cannot see iris wait for its compiler's threads, so they get no work.
+            variables["shader_precompile"] = "false"
         # Mesa leaves the threaded context off on a machine with one core.
         variables.update({"GALLIUM_THREAD": "1", **(environment or {})})
 

@@ -80,6 +80,15 @@ def test_global_counters_that_a_batch_cannot_read_never_pass_as_zeros(boot):
     assert client.state()["stream_opens"] <= 2
 
 
+def test_a_cause_that_costs_more_outranks_unreadable(boot):
+    gl = boot("oag_reads_refused=1").context()
+    with full_monitor(gl) as monitor:
+        gl.draw()
+        gl.finish()
+        gl.dispatch()
+    monitor.check(Status.COMPUTE_UNCOUNTED)
+
+
 @pytest.mark.parametrize("reset", ["foreign_reset=1", "full_reset=1"])
 @pytest.mark.parametrize("stops", [0, 1])
 def test_another_processs_reset_costs_at_most_one_measurement(boot, reset, stops):

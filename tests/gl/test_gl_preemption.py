@@ -104,6 +104,23 @@ def test_spans_that_nothing_disturbs_are_never_flagged(start, device, unknowns):
         monitor.check()
 
 
+@pytest.mark.parametrize("gap_us", range(20, 26))
+def test_deleted_monitors_do_not_cost_gen11_its_calibration(start, gap_us):
+    """One of these gaps makes the fast clock's count what the slow clock's would be."""
+    client = start("icl", "ctx_timestamp_fast=1")
+    gl = client.context()
+    for _ in range(5):
+        with gl.monitor(VERTICES) as monitor:
+            gl.draw()
+        monitor.delete()
+        gl.finish()
+
+    client.set(f"draw_time=300us,preempt=1,preempt_for={gap_us}us")
+    with gl.monitor(VERTICES) as monitor:
+        gl.draw()
+    monitor.check(Status.PREEMPTED)
+
+
 @pytest.mark.parametrize("device", ["skl", "tgl"])
 def test_the_kernels_heartbeat_is_a_preemption_too(start, device):
     gl = start(device, f"{FAST},draw_time=6s").context()

@@ -110,6 +110,48 @@ class TestResetByAnotherProcess:
         measure_draw(gl).check()
 
 
+@pytest.mark.parametrize("device", ["hsw", "skl", "tgl"])
+class TestInnocentBatchThatRunsAgain:
+    """After a reset of the whole GPU, such a batch writes its snapshots a second time."""
+
+    def measure_and_stall(self, start, device):
+        """A measured draw of 15 vertices has run, and its batch is stuck in the next draw."""
+        client = start(device, "heartbeat=0,draw_time=10min")
+        gl = client.context()
+        with gl.monitor(VERTICES) as monitor:
+            gl.draw(5)
+        gl.draw(7)
+        gl.flush()
+        wait_until(lambda: client.state()["draws"] == 1)
+        client.set("advance=11min")
+        wait_until(lambda: client.state()["draws"] == 2)
+        return client, gl, monitor
+
+    def reset(self, client):
+        client.set("full_reset=1")
+        wait_until(lambda: client.state()["draws"] == 3)
+
+    def test_its_new_begin_is_not_paired_with_its_old_end(self, start, device):
+        client, gl, monitor = self.measure_and_stall(start, device)
+        self.reset(client)
+        assert not monitor.available()
+        client.set("advance=21min")
+        assert monitor.read()[VERTICES] == 15
+
+    def test_it_writes_into_no_later_measurement(self, start, device):
+        client, gl, monitor = self.measure_and_stall(start, device)
+        assert monitor.read()[VERTICES] == 15
+        with monitor:
+            gl.draw(100)
+        gl.flush()
+        self.reset(client)
+        client.set("advance=11min")
+        wait_until(lambda: client.state()["draws"] == 4)
+        assert not monitor.available()
+        client.set("advance=21min")
+        assert monitor.read()[VERTICES] == 300
+
+
 def wait_for_idle_close(client):
     wait_until(lambda: not client.state()["stream_open"])
     last_use, closing = client.log.events("rpc", "stream_enable", "stream_close")[-2:]

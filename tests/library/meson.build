@@ -8,3 +8,11 @@ shared_library(
   include_directories : library_includes,
   dependencies : [dep_sanitized_core, library_deps],
 )
+
+# Only a build without the driver has the stand-in. This gives the linters its flags.
+static_library(
+  'stand-in',
+  '../../src/lib/stand_in/stand_in.c',
+  include_directories : [inc_public, inc_oa_core],
+  build_by_default : false,
+)

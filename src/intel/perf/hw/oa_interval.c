@@ -109,6 +109,15 @@ context_clock_hz(const struct oa_device *device,
 }
 
 void
+oa_interval_calibrate(const struct oa_device *device,
+                      const struct oa_snapshot *snapshot,
+                      unsigned *rates_ruled_out)
+{
+   const struct oa_interval alone = {.begin = snapshot, .end = snapshot};
+   context_clock_hz(device, &alone, rates_ruled_out);
+}
+
+void
 oa_interval_check_switch(const struct oa_device *device,
                          const struct oa_interval *interval,
                          unsigned *rates_ruled_out, struct oa_outcome *outcome)

@@ -36,6 +36,11 @@ void oa_interval_check_switch(const struct oa_device *device,
                               unsigned *rates_ruled_out,
                               struct oa_outcome *outcome);
 
+/* Learns as much from a snapshot's calibration alone. */
+void oa_interval_calibrate(const struct oa_device *device,
+                           const struct oa_snapshot *snapshot,
+                           unsigned *rates_ruled_out);
+
 /* Gen12's two units answer a batch even while they are off. */
 
 /* Whether a report holds zeros in place of counters. */

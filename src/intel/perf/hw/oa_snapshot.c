@@ -405,6 +405,15 @@ oa_snapshot_landed(const struct oa_snapshot *snapshot)
    return landed;
 }
 
+bool
+oa_snapshots_landed(const struct oa_snapshot *begin,
+                    const struct oa_snapshot *end)
+{
+   return oa_snapshot_landed(end) && oa_snapshot_landed(begin) &&
+          oa_ticks_between(oa_snapshot_ticks(begin, false),
+                           oa_snapshot_ticks(end, false)) >= 0;
+}
+
 uint64_t
 oa_snapshot_ticks(const struct oa_snapshot *snapshot, bool by_report)
 {

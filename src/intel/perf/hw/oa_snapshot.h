@@ -117,6 +117,12 @@ void oa_snapshot_drop_report(const struct oa_device *device,
  */
 bool oa_snapshot_landed(const struct oa_snapshot *snapshot);
 
+/* The same for two, of one run of their batch. After a reset the kernel runs an
+ * innocent batch again, whose new begin then stands beside the old end.
+ */
+bool oa_snapshots_landed(const struct oa_snapshot *begin,
+                         const struct oa_snapshot *end);
+
 /* These two tell what is there once the batch has finished. A GPU reset leaves
  * a snapshot without its values, and an OA unit that is off without its report.
  */

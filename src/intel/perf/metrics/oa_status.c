@@ -82,12 +82,15 @@ oa_status_explanation(enum oa_status status)
    return statuses[status].explanation;
 }
 
+/* On Gen12 some causes cost only B and C. */
 static unsigned
-cost_rank(enum oa_status status)
+cost_rank(enum oa_status status, unsigned lost)
 {
    if (oa_status_voids_all(status))
+      return 4;
+   if (status == OA_STATUS_PREEMPTED)
       return 3;
-   return status == OA_STATUS_PREEMPTED ? 2 : status != OA_STATUS_EXACT;
+   return lost & ~OA_INPUT_B_C ? 2 : status != OA_STATUS_EXACT;
 }
 
 void
@@ -98,7 +101,7 @@ oa_outcome_lose(struct oa_outcome *outcome, enum oa_status status,
        !(oa_status_voids_all(status) || (inputs & outcome->wanted)))
       return;
 
-   outcome->lost |= inputs;
-   if (cost_rank(status) > cost_rank(outcome->status))
+   if (cost_rank(status, inputs) > cost_rank(outcome->status, outcome->lost))
       outcome->status = status;
+   outcome->lost |= inputs;
 }

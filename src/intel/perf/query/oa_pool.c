@@ -46,34 +46,53 @@ start_chunk(struct oa_pool *pool, const struct oa_driver_ops *ops,
    return true;
 }
 
+static uint32_t
+report_B(const struct oa_snapshot_layout *layout)
+{
+   return layout->report ? OA_REPORT_B : 0;
+}
+
+static bool
+has_room(const struct oa_chunk *chunk, const struct oa_snapshot_layout *layout)
+{
+   return chunk->back_B - chunk->front_B >=
+          report_B(layout) + oa_snapshot_values_B(layout);
+}
+
+bool
+oa_pool_is_spent(const struct oa_pool *pool,
+                 const struct oa_snapshot_layout *layout)
+{
+   return pool->current && pool->current->references == 1 &&
+          !has_room(pool->current, layout);
+}
+
+void
+oa_pool_rewind(struct oa_pool *pool)
+{
+   pool->current->front_B = 0;
+   pool->current->back_B = pool->current->size_B;
+}
+
 bool
 oa_pool_suballocate(struct oa_pool *pool, const struct oa_driver_ops *ops,
                     struct oa_driver *driver,
                     const struct oa_snapshot_layout *layout,
                     struct oa_pooled_snapshot *placed)
 {
-   const uint32_t report_B = layout->report ? OA_REPORT_B : 0;
-   const uint32_t values_B = oa_snapshot_values_B(layout);
+   if (!(pool->current && has_room(pool->current, layout)) &&
+       !start_chunk(pool, ops, driver))
+      return false;
+
    struct oa_chunk *chunk = pool->current;
-
-   if (chunk && chunk->references == 1) {
-      chunk->front_B = 0;
-      chunk->back_B = chunk->size_B;
-   }
-   if (!chunk || chunk->back_B - chunk->front_B < report_B + values_B) {
-      if (!start_chunk(pool, ops, driver))
-         return false;
-      chunk = pool->current;
-   }
-
-   chunk->back_B -= values_B;
+   chunk->back_B -= oa_snapshot_values_B(layout);
    *placed = (struct oa_pooled_snapshot){
       .snapshot.layout = *layout,
       .snapshot.values = (void *)(chunk->memory.map + chunk->back_B),
       .snapshot.report = (void *)(chunk->memory.map + chunk->front_B),
       .chunk = chunk,
    };
-   chunk->front_B += report_B;
+   chunk->front_B += report_B(layout);
    return true;
 }
 

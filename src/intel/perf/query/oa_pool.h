@@ -37,6 +37,17 @@ bool oa_pool_suballocate(struct oa_pool *pool, const struct oa_driver_ops *ops,
                          const struct oa_snapshot_layout *layout,
                          struct oa_pooled_snapshot *placed);
 
+/* Whether the present chunk lacks room for the snapshot, though none of its own
+ * is referenced.
+ */
+bool oa_pool_is_spent(const struct oa_pool *pool,
+                      const struct oa_snapshot_layout *layout);
+
+/* Uses a spent chunk again. Every batch that wrote to it must have finished,
+ * because after a reset the kernel runs an innocent one again from its start.
+ */
+void oa_pool_rewind(struct oa_pool *pool);
+
 /* Lets go of the chunk that the pool keeps for later snapshots. */
 void oa_pool_trim(struct oa_pool *pool);
 

@@ -43,7 +43,8 @@ struct oa_span {
 
 struct slot {
    struct oa_pool pool;
-   struct oa_batch *batch; /* the present one, once it holds a span */
+   struct oa_batch *batch;    /* the present one, once it holds a span */
+   struct oa_batch *previous; /* the last to be submitted with one */
 
    /* Its latest snapshot serves again until another command follows. */
    struct oa_pooled_snapshot latest;
@@ -139,6 +140,22 @@ widen_for_span(struct oa_snapshot_layout *layout, const struct oa_spans *spans,
    oa_snapshot_layout_widen(layout, &wanted);
 }
 
+static bool
+has_finished(struct oa_spans *spans, struct oa_batch *batch)
+{
+   if (!batch->finished)
+      batch->finished = spans->ops->fences.wait(spans->driver, batch->fence, 0);
+   return batch->finished;
+}
+
+static void
+set_previous(struct oa_spans *spans, struct slot *state, struct oa_batch *batch)
+{
+   if (state->previous)
+      oa_batch_release(spans, state->previous);
+   state->previous = batch;
+}
+
 /* A snapshot at the batch's present end. NULL if out of memory. */
 static const struct oa_pooled_snapshot *
 snapshot_here(struct oa_spans *spans, enum oa_batch_slot slot,
@@ -151,6 +168,10 @@ snapshot_here(struct oa_spans *spans, enum oa_batch_slot slot,
        oa_snapshot_layout_covers(&state->latest.snapshot.layout, layout) &&
        state->latest_end == ops->position(spans->driver, slot))
       return &state->latest;
+
+   if (oa_pool_is_spent(&state->pool, layout) && state->previous &&
+       has_finished(spans, state->previous))
+      oa_pool_rewind(&state->pool);
 
    struct oa_pooled_snapshot placed;
    if (!oa_pool_suballocate(&state->pool, ops, spans->driver, layout, &placed))
@@ -255,7 +276,6 @@ oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot)
    layout.calibration = layout.clocks && !spans->slots[slot].batch &&
                         spans->device->generation->fast_context_hz &&
                         spans->calibrations < CALIBRATIONS;
-   spans->calibrations += layout.calibration;
 
    const struct oa_pooled_snapshot *begin =
       track_batch(spans, slot, layout.report)
@@ -380,7 +400,7 @@ oa_spans_submitted(struct oa_spans *spans, enum oa_batch_slot slot,
       oa_reader_after_submit(spans->reader, batch->in_stream);
    batch->submitted_ns = os_time_get_nano();
    batch->mark = mark;
-   oa_batch_release(spans, batch);
+   set_previous(spans, state, batch);
    state->batch = NULL;
 
    list_splicetail(&state->closed, &state->submitted);
@@ -466,6 +486,16 @@ add_up(struct oa_spans *spans, struct oa_span *span)
    return true;
 }
 
+/* Also for a span that nobody wants: the others in its batch rely on it. */
+static void
+take_calibration(struct oa_spans *spans, const struct oa_snapshot *begin)
+{
+   if (begin->layout.calibration && oa_snapshot_landed(begin)) {
+      oa_interval_calibrate(spans->device, begin, &spans->rates_ruled_out);
+      spans->calibrations++;
+   }
+}
+
 static bool
 retire(struct oa_spans *spans, struct oa_span *span)
 {
@@ -498,12 +528,8 @@ collect_slot(struct oa_spans *spans, struct slot *state, bool ask_kernel)
    list_for_each_entry_safe(struct oa_span, span, &state->submitted, link) {
       struct oa_batch *batch = span->batch;
 
-      if (!oa_snapshot_landed(&span->end.snapshot) ||
-          !oa_snapshot_landed(&span->begin.snapshot)) {
-         if (!batch->finished && ask_kernel)
-            batch->finished =
-               spans->ops->fences.wait(spans->driver, batch->fence, 0);
-         if (!batch->finished)
+      if (!oa_snapshots_landed(&span->begin.snapshot, &span->end.snapshot)) {
+         if (!(ask_kernel ? has_finished(spans, batch) : batch->finished))
             break;
 
          const enum oa_status missing = what_is_missing(span);
@@ -512,6 +538,7 @@ collect_slot(struct oa_spans *spans, struct slot *state, bool ask_kernel)
             oa_reader_suspect_reset(spans->reader, batch->mark);
       }
 
+      take_calibration(spans, &span->begin.snapshot);
       if (!retire(spans, span)) {
          list_move_to(&span->link, spans->pending.prev);
          found_pending = true;
@@ -666,6 +693,7 @@ oa_spans_trim(struct oa_spans *spans)
 {
    for_each_slot(slot) {
       oa_pool_trim(&spans->slots[slot].pool);
+      set_previous(spans, &spans->slots[slot], NULL);
       spans->slots[slot].latest.chunk = NULL;
    }
 }

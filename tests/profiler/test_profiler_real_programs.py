@@ -4,13 +4,12 @@
 import collections
 import os
 import re
-import signal
 import subprocess
 import tempfile
 
 import pytest
 
-from support import piglit_comparison
+from support import piglit_comparison, traces
 from support.profiling import TIMEOUT_S, command, read_csv
 
 # Tests of queries, display lists, debug output and contexts.
@@ -67,16 +66,14 @@ def test_vertices_are_those_of_an_apitrace_of_the_same_run(profiler, display, pr
     settings.parent.mkdir()
     settings.write_text("width 160\nheight 120\nreflection 0\nshadow 0\nbackground 0\n")
 
-    # The frames after ours give apitrace the time to finish those.
     invocation = profiler.invocation(
-        "run", "--frames", f"0-{FRAMES + 2}", "-o", "out.csv", "apitrace", "trace",
+        "run", "--frames", f"0-{FRAMES - 1}", "-o", "out.csv", "apitrace", "trace",
         "-o", "out.trace", *program, DISPLAY=display, HOME=profiler.folder, GSK_RENDERER="gl",
         SDL_AUDIODRIVER="dummy", GTK_A11Y="none", XDG_DATA_HOME=profiler.folder)
     with subprocess.Popen(**invocation, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
                           start_new_session=True) as process:
         assert any("is over" in line for line in process.stderr)
-        os.killpg(process.pid, signal.SIGTERM)
-        process.communicate(timeout=TIMEOUT_S)
+        traces.stop_once_recorded(process, profiler.folder / "out.trace", FRAMES)
 
     rows = [row for row in read_csv(profiler.folder / "out.csv")
             if row["call"].startswith("glDraw")]

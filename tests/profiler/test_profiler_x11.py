@@ -1,14 +1,12 @@
 # SPDX-License-Identifier: MIT
 """Real programs under Xvfb on llvmpipe, against an apitrace of the same frames."""
 
-import os
 import re
-import signal
 import subprocess
 
 import pytest
 
-from support import places, x_server
+from support import places, traces, x_server
 from support.profiling import TIMEOUT_S, environment
 from support.sim_log import Log
 
@@ -66,11 +64,9 @@ def glxgears_trace(display, tmp_path_factory):
     """glxgears never ends, so it is stopped once its calls show enough frames."""
     path = tmp_path_factory.mktemp("gears") / "endless.trace"
     with subprocess.Popen(["apitrace", "trace", "-o", path, "glxgears"], stderr=subprocess.DEVNULL,
-                          stdout=subprocess.PIPE, env=environment(DISPLAY=display),
+                          stdout=subprocess.DEVNULL, env=environment(DISPLAY=display),
                           start_new_session=True) as process:
-        assert b"frames in" in process.stdout.readline()
-        os.killpg(process.pid, signal.SIGTERM)
-        process.stdout.read()
+        traces.stop_once_recorded(process, path, FRAMES)
     trimmed = path.with_name("glxgears.trace")
     subprocess.run(["apitrace", "trim", f"--frames=0-{FRAMES - 1}", "-o", trimmed, path],
                    check=True, capture_output=True)

@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: MIT
 """Records a program of tests/apitrace with Debian's apitrace, and replays it."""
 
+import os
 import re
+import signal
 import subprocess
 
 from support import places, sim_log
+from support.gl_cases import wait_until
 from support.true_values import Truth
 
 TIMEOUT_S = 300
@@ -17,6 +20,23 @@ def record(folder, *arguments, program="frames"):
          places.BUILD / "tests/apitrace" / program, *arguments],
         env=places.simulated("hsw"), capture_output=True, check=True, timeout=TIMEOUT_S)
     return trace
+
+
+def stop_once_recorded(process, trace, frames):
+    """Ends the process group of an endless program, once its trace has that many frames on disk.
+
+    apitrace drops its buffer if the signal comes while it writes a call.
+    """
+    def is_recorded():
+        dump = subprocess.run(["apitrace", "dump", "--grep=SwapBuffers", trace],
+                              capture_output=True)
+        return dump.stdout.count(b"SwapBuffers") >= frames
+
+    try:
+        wait_until(is_recorded)
+    finally:
+        os.killpg(process.pid, signal.SIGTERM)
+    process.communicate(timeout=TIMEOUT_S)
 
 
 def vertices_by_frame(trace):

@@ -27,8 +27,9 @@ shared_library(
   files_iris_perf,
   files_oa_pipe,
   files_oa_core,
+  'visible_references.c',
   c_args : [module_args, ordering_args, failing_allocations_args, sanitize],
-  link_args : [driver_link_args, sanitize],
+  link_args : [driver_link_args, sanitize, '-Wl,--wrap=iris_syncobj_destroy'],
   kwargs : mesa_compiling + driver_linking + {
     'link_whole' : [driver_linking['link_whole'], mesa_threading],
   },

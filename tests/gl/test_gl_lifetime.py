@@ -102,7 +102,9 @@ def test_deleting_the_last_monitor_frees_the_snapshot_memory(boot):
         gl.finish()
         return client.state()["bo_bytes"]
 
-    # Each frame is finished, so that crocus's own buffers come from its cache.
+    # crocus needs a second set of buffers if a batch is still running when it starts the next.
+    # Long draws put that set into its cache before the monitor begins.
+    client.set("draw_time=10ms")
     for _ in range(5):
         gl.draw()
         before_B = buffers_B()

@@ -200,7 +200,10 @@ bound_by(char **arguments)
    for (int frame = 0; frame < 6; frame++) {
       if (strcmp(unit, "cpu") == 0)
          usleep(100000);
-      draw(strcmp(unit, "vertex") == 0 ? 30000 : 6);
+
+      /* Enough work to outweigh what a batch costs on a slow CPU. */
+      for (int i = 0; i < 40; i++)
+         draw(strcmp(unit, "vertex") == 0 ? 30000 : 6);
       swap(&window);
    }
 }

@@ -82,6 +82,18 @@ def test_a_gpu_on_another_driver_falls_down_the_chain(profiler):
     assert "no provider had EuActive" in result.process.stderr
 
 
+@pytest.mark.parametrize("per", ["draw", "frame"])
+def test_a_compile_takes_nothing_from_a_batch_that_was_not_yet_submitted(profiler, per):
+    """Each frame has a clear, a draw, and the first draw of a new program."""
+    libraries = f"LD_LIBRARY_PATH={places.libdir(places.STOCK)}:{places.libdir()}"
+    result = profiler.result("run", "-c", "gpu_time", "--per", per, "env", libraries,
+                             "GALLIUM_THREAD=0", SUBJECT.with_name("scenes"), "compile", 3,
+                             device="hsw", CROCUS_SIM_OPTIONS="draw_time=100ms")
+    assert any(result.column("compile_ns"))
+    assert [frame["values"]["gpu_time"] for frame in result.frames] == pytest.approx(
+        [200e6] * 3, rel=0.01)
+
+
 @on_both
 @pytest.mark.parametrize("per, vertices", [("draw", [3, 6, 12, 9, 12]), ("frame", [42])])
 def test_begin_end_and_display_lists(profiler, device, per, vertices):

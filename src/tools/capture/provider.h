@@ -27,6 +27,7 @@ struct sample {
    bool has_values;
    bool is_begun;        /* the providers have something to read */
    uint64_t in_calls_ns; /* the thread's time in its calls, less compiling */
+   uint64_t stalled_ns;  /* the compiling that the GPU may have waited for */
    uint32_t tag;         /* the layer's */
 
    struct attachment *attachments;

@@ -165,7 +165,7 @@ row_queue_new(struct row_queue *queue, enum spool_level level, uint64_t frame)
    sample->next = NULL;
    sample->call = "";
    sample->has_values = sample->is_begun = false;
-   sample->in_calls_ns = sample->tag = 0;
+   sample->in_calls_ns = sample->stalled_ns = sample->tag = 0;
    sample->row = (struct spool_row){
       .frame = frame,
       .level = level,

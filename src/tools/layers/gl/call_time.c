@@ -56,6 +56,18 @@ has_compiled(struct context *context, const struct lap *lap)
    return seems && program->slow_calls <= MOST_COMPILES_IN_A_ROW;
 }
 
+/* The GPU waits for a compile only if it has had the timestamp ahead of it.
+ * The timer puts a new one ahead of a draw's row, and of a draw that may
+ * compile.
+ */
+static bool
+may_stall_gpu(const struct context *context, const struct sample *sample)
+{
+   const bool follows_timestamp =
+      sample->row.draw_count == 1 || context->current.may_compile;
+   return !(context->gl.holds_timestamps && follows_timestamp);
+}
+
 /* A software renderer shades vertices, and copies pixels, within the call. */
 static bool
 did_gpu_work(const struct context *context, const struct lap *lap)
@@ -109,8 +121,11 @@ call_time_end_work(struct context *context)
                                         .number = current->work.call_number,
                                         .program = current->program->name},
                    lap.ns);
-   if (sample && compiled_here)
+   if (sample && compiled_here) {
       sample->row.compile_ns += lap.ns;
+      if (may_stall_gpu(context, sample))
+         sample->stalled_ns += lap.ns;
+   }
    return lap.end_ns;
 }
 

@@ -117,6 +117,7 @@ gl_api_load(struct gl_api *gl, gl_loader *load)
    gl->is_llvmpipe = strstr(gl->renderer, "llvmpipe") == gl->renderer;
    gl->is_software = gl->is_llvmpipe || strcmp(gl->renderer, "softpipe") == 0;
    gl->is_mesa = strstr(gl->version, "Mesa") != NULL;
+   gl->holds_timestamps = gl->is_mesa && !gl->is_software;
    const char *vendor = gl->GetString(GL_VENDOR);
    gl->is_nvidia = vendor && strstr(vendor, "NVIDIA") == vendor;
 

@@ -139,6 +139,7 @@ struct gl_api {
    bool is_mesa;
    bool is_nvidia;
    bool is_software;
+   bool holds_timestamps; /* until the batch of the next draw is submitted */
 
    bool has_compute;
    bool has_debug;

@@ -88,8 +88,7 @@ stamp_start(struct context *context, const struct sample *sample,
 }
 
 static void
-start_stretch(struct provider *provider, struct sample *sample,
-              const struct work *work)
+start_stretch(struct provider *provider, struct sample *sample)
 {
    struct context *context = ((struct timer *)provider)->context;
    struct stretches *all = provider_data(provider, sample);
@@ -118,7 +117,7 @@ begin(struct provider *provider, struct sample *sample)
    struct stretches *all = provider_data(provider, sample);
    all->count = 0;
    all->is_running = false;
-   start_stretch(provider, sample, NULL);
+   start_stretch(provider, sample);
 }
 
 static void
@@ -152,6 +151,18 @@ pause_stretch(struct provider *provider, struct sample *sample)
    const struct stretches *all = provider_data(provider, sample);
    if (all->count < MAX_STRETCHES)
       end_stretch(provider, sample);
+}
+
+/* A new stretch keeps a compile out, whatever was submitted before it. */
+static void
+before_work(struct provider *provider, struct sample *sample,
+            const struct work *work)
+{
+   const struct context *context = ((struct timer *)provider)->context;
+   if (context->gl.holds_timestamps && context->current.may_compile &&
+       sample->row.draw_count > 1)
+      pause_stretch(provider, sample);
+   start_stretch(provider, sample);
 }
 
 static bool
@@ -225,10 +236,8 @@ read_values(struct provider *provider, struct sample *sample, double *values)
       return;
    }
 
-   /* A GPU that had the first timestamp has waited while the driver compiled.
-    */
-   if (!timer->context->gl.is_llvmpipe && time_ns >= sample->row.compile_ns)
-      time_ns -= sample->row.compile_ns;
+   if (!timer->context->gl.is_llvmpipe && time_ns >= sample->stalled_ns)
+      time_ns -= sample->stalled_ns;
    values[timer->metric] = (double)time_ns;
 }
 
@@ -250,7 +259,7 @@ provider_timer_add(struct context *context)
       .sample_B = sizeof(struct stretches),
       .begin = begin,
       .end = end_stretch,
-      .before_work = start_stretch,
+      .before_work = before_work,
       .pause = pause_stretch,
       .is_ready = is_ready,
       .before_reads = check_for_disjoint,

@@ -92,6 +92,33 @@ def test_a_compile_takes_nothing_from_a_batch_that_was_not_yet_submitted(profile
     assert any(result.column("compile_ns"))
     assert [frame["values"]["gpu_time"] for frame in result.frames] == pytest.approx(
         [200e6] * 3, rel=0.01)
+    assert set(result.column("status")) == {"exact"}
+
+
+# softpipe takes a timestamp at once, as NVIDIA's driver may, but has next to nothing to compile.
+# llvmpipe under that name is timed in the same way, and compiles for milliseconds.
+TIMER_RUNS_THROUGH_COMPILES = {"force_gl_renderer": "softpipe", "MESA_SHADER_CACHE_DISABLE": "true"}
+
+
+@pytest.mark.parametrize("flags, statuses", [
+    ("--per draw -c gpu_time", ["exact", "exact", "compiled"]),
+    ("--per frame -c gpu_time", ["compiled"]),
+    ("--per frame -c vertices", ["exact"]),
+])
+def test_a_time_that_ran_through_a_compile_is_not_called_exact(profiler, flags, statuses):
+    """The scene is the one above."""
+    result = profiler.result("run", *flags.split(), SUBJECT.with_name("scenes"), "compile", 3,
+                             **TIMER_RUNS_THROUGH_COMPILES)
+    assert result.column("status")[-2 * len(statuses):] == statuses * 2
+    assert [frame["status"] for frame in result.frames] == [statuses[-1]] * 3
+    assert all(None not in row["values"].values() for row in result.rows)
+
+
+def test_an_empty_value_is_explained_before_a_compile(profiler):
+    """The first draw compiles, and only the last cannot be counted."""
+    result = profiler.run("--per frame", "gles", **TIMER_RUNS_THROUGH_COMPILES)
+    assert result.column("compile_ns")[0] > 0
+    assert result.columns("vertices", "status") == [(None, "uncountable")]
 
 
 @on_both

@@ -95,11 +95,8 @@ provider_set(double *values, int metric, double value)
       values[metric] = value;
 }
 
-/* The first cause stands, but any fault says more than "unverified". */
 static inline void
 sample_flag(struct sample *sample, uint32_t status)
 {
-   if (status != SPOOL_EXACT && (sample->row.status == SPOOL_EXACT ||
-                                 sample->row.status == SPOOL_UNVERIFIED))
-      sample->row.status = status;
+   sample->row.status = spool_status_of_both(sample->row.status, status);
 }

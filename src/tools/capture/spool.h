@@ -71,7 +71,32 @@ enum spool_status {
    SPOOL_UNVERIFIED,     /* it holds another driver's counters */
    SPOOL_INCOMPLETE,     /* a frame, some of whose rows were lost */
    SPOOL_NO_RESULT,      /* the driver did not measure it */
+   SPOOL_COMPILED,       /* gpu_time is an estimate: it ran through a compile */
 };
+
+/* A fault leaves values out, so it says more than a doubt about one of them. */
+static inline int
+spool_status_severity(uint32_t status)
+{
+   switch (status) {
+   case SPOOL_EXACT:
+      return 0;
+   case SPOOL_UNVERIFIED:
+      return 1;
+   case SPOOL_COMPILED:
+      return 2;
+   default:
+      return 3;
+   }
+}
+
+/* Of two causes that are equally severe, the first stands. */
+static inline uint32_t
+spool_status_of_both(uint32_t first, uint32_t second)
+{
+   return spool_status_severity(second) > spool_status_severity(first) ? second
+                                                                       : first;
+}
 
 struct spool_metric {
    char symbol[SPOOL_MAX_NAME_B];

@@ -47,14 +47,21 @@ row_blank(enum spool_level level)
    };
 }
 
+/* A saved profile has only the names. Any other name is that of a fault. */
+static int
+severity(const char *status)
+{
+   return spool_status_severity(
+      strcmp(status, STATUS_EXACT) == 0        ? SPOOL_EXACT
+      : strcmp(status, STATUS_UNVERIFIED) == 0 ? SPOOL_UNVERIFIED
+      : strcmp(status, STATUS_COMPILED) == 0   ? SPOOL_COMPILED
+                                               : SPOOL_NO_RESULT);
+}
+
 const char *
 status_of_both(const char *first, const char *second)
 {
-   if (strcmp(second, STATUS_EXACT) == 0)
-      return first;
-   const bool is_flagged =
-      strcmp(first, STATUS_EXACT) != 0 && strcmp(first, STATUS_UNVERIFIED) != 0;
-   return is_flagged ? first : second;
+   return severity(second) > severity(first) ? second : first;
 }
 
 void

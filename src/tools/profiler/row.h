@@ -10,6 +10,7 @@
 
 #define STATUS_EXACT      "exact"
 #define STATUS_UNVERIFIED "unverified"
+#define STATUS_COMPILED   "compiled"
 #define STATUS_INCOMPLETE "incomplete"
 
 #define NO_ID (-1)

@@ -236,8 +236,11 @@ read_values(struct provider *provider, struct sample *sample, double *values)
       return;
    }
 
-   if (!timer->context->gl.is_llvmpipe && time_ns >= sample->stalled_ns)
-      time_ns -= sample->stalled_ns;
+   if (!timer->context->gl.is_llvmpipe && sample->stalled_ns) {
+      sample_flag(sample, SPOOL_COMPILED);
+      if (time_ns >= sample->stalled_ns)
+         time_ns -= sample->stalled_ns;
+   }
    values[timer->metric] = (double)time_ns;
 }
 

@@ -151,13 +151,10 @@ match_rounds(struct reader *reader, struct stream *stream, bool *disagree)
       if (!matches || place->record->row->draw_count != lead->draw_count ||
           vertices_differ(reader, i))
          *disagree = true;
-      if (matches && place->record->row->status != SPOOL_EXACT &&
-          (status == SPOOL_EXACT || status == SPOOL_UNVERIFIED))
-         status = place->record->row->status;
+      if (matches)
+         status = spool_status_of_both(status, place->record->row->status);
    }
-   return *disagree && (status == SPOOL_EXACT || status == SPOOL_UNVERIFIED)
-             ? SPOOL_UNMATCHED
-             : status;
+   return *disagree ? spool_status_of_both(status, SPOOL_UNMATCHED) : status;
 }
 
 static void

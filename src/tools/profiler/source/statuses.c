@@ -13,13 +13,13 @@ static const struct own_status {
 } own_statuses[] = {
    OWN(SPOOL_PROGRAM_QUERY) = {"program query",
                                "The program needed a query that the profiler "
-                               "was using, and got it. The "
-                               "other metrics are exact."},
+                               "was using, and got it. The other metrics have "
+                               "their values."},
    OWN(SPOOL_UNCOUNTABLE) =
       {"uncountable",
        "This context has no pipeline statistics, and a draw's arguments did "
-       "not "
-       "give its vertices or primitives. The other metrics are exact."},
+       "not give its vertices or primitives. The other metrics have their "
+       "values."},
    OWN(SPOOL_UNMATCHED) =
       {"passes disagree",
        "The replay passes did not draw the same, so the columns come from "
@@ -43,6 +43,10 @@ static const struct own_status {
    OWN(SPOOL_NO_RESULT) = {"no result",
                            "The driver gave no value for some of its counters. "
                            "The program or another process may be using them."},
+   OWN(SPOOL_COMPILED) =
+      {STATUS_COMPILED,
+       "The driver compiled while the GPU's timer ran, and the GPU may have "
+       "waited for it. So gpu_time is an estimate, off by at most compile_ns."},
 };
 
 static const struct own_status *

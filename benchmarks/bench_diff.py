@@ -14,11 +14,18 @@ from .rows import Row
 
 PAIRS = 30
 REPEATS = 5
+TURNS = 10
 LIMIT_PERCENT = 10
 
 # The second number of steps in the fragment shader's loop makes a frame about 30% slower.
 STEPS = 40
 SLOWER_STEPS = 64
+
+# Whether the gate fails on any cost, and the change of gpu_time in percent.
+Outcome = tuple[bool, float]
+
+# The outcomes for identical runs, and for a slowdown.
+Trial = tuple[Outcome, Outcome]
 
 
 def _profile(path: Path, steps: int, repeats: int, environment: dict[str, str]) -> Path:
@@ -30,10 +37,10 @@ def _profile(path: Path, steps: int, repeats: int, environment: dict[str, str]) 
     return path
 
 
-def _compare(before: Path, after: Path) -> tuple[bool, float]:
-    """Whether the gate fails on any cost, and the change of gpu_time in percent."""
+def _compare(before: Sequence[Path], after: Sequence[Path]) -> Outcome:
     process = subprocess.run(
-        [profiling.command(), "diff", "--json", "--fail-above", str(LIMIT_PERCENT), before, after],
+        [profiling.command(), "diff", "--json", "--fail-above", str(LIMIT_PERCENT),
+         *before, "--after", *after],
         capture_output=True, text=True)
     if process.returncode not in (0, 1):
         raise RuntimeError(process.stderr)
@@ -45,17 +52,28 @@ def _count(flags: Sequence[bool]) -> list[float]:
     return [sum(flags)]
 
 
-def _rows(folder: Path, repeats: int, environment: dict[str, str]) -> Iterator[Row]:
-    alike, slower = [], []
-    before = _profile(folder / f"{repeats}-first.json", STEPS, repeats, environment)
+def _apart(folder: Path, repeats: int, environment: dict[str, str]) -> Iterator[Trial]:
+    """All runs of one side come before those of the other."""
+    before = [_profile(folder / f"{repeats}-first.json", STEPS, repeats, environment)]
     for pair in range(PAIRS):
-        slow = _profile(folder / f"{repeats}-slow-{pair}.json", SLOWER_STEPS, repeats, environment)
-        after = _profile(folder / f"{repeats}-{pair}.json", STEPS, repeats, environment)
-        alike.append(_compare(before, after))
-        slower.append(_compare(before, slow))
+        slow = [_profile(folder / "slow.json", SLOWER_STEPS, repeats, environment)]
+        after = [_profile(folder / f"{repeats}-{pair}.json", STEPS, repeats, environment)]
+        yield _compare(before, after), _compare(before, slow)
         before = after
 
-    setting = f"--repeat {repeats} and --fail-above {LIMIT_PERCENT}, of {PAIRS} pairs"
+
+def _in_turns(folder: Path, environment: dict[str, str]) -> Iterator[Trial]:
+    sides = {"slow": SLOWER_STEPS, "before": STEPS, "after": STEPS}
+    for _ in range(PAIRS):
+        turns = [[_profile(folder / f"{side}-{turn}.json", steps, 1, environment)
+                  for side, steps in sides.items()] for turn in range(TURNS)]
+        slow, before, after = zip(*turns, strict=True)
+        yield _compare(before, after), _compare(before, slow)
+
+
+def _rows(method: str, trials: Iterator[Trial]) -> Iterator[Row]:
+    alike, slower = zip(*trials, strict=True)
+    setting = f"{method} and --fail-above {LIMIT_PERCENT}, of {PAIRS} pairs"
     yield Row(f"Identical runs that fail, with {setting}", "",
               _count([change > LIMIT_PERCENT for _, change in alike]),
               _count([fails for fails, _ in alike]), peer_name="by the limit alone")
@@ -67,5 +85,7 @@ def _rows(folder: Path, repeats: int, environment: dict[str, str]) -> Iterator[R
 
 def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder, x_server.running("-noreset") as display:
+        environment = profiling.environment(DISPLAY=display)
         for repeats in (1, REPEATS):
-            yield from _rows(Path(folder), repeats, profiling.environment(DISPLAY=display))
+            yield from _rows(f"--repeat {repeats}", _apart(Path(folder), repeats, environment))
+        yield from _rows(f"{TURNS} turns", _in_turns(Path(folder), environment))

@@ -211,12 +211,28 @@ def test_diff_gates_on_each_kernels_total(profiler, analyse, after, status):
     assert all(f"kernel:{name}" in process.stdout + process.stderr for name in {"big", *after})
 
 
+def test_diff_takes_a_kernels_median_over_several_files(profiler, analyse):
+    totals = {"a.json": 300, "b.json": 100, "c.json": 200}
+    for name, total in totals.items():
+        analyse(series(10 * MS, total * MS // 50, label="big"), output=name)
+    process = profiler.call("diff", "--json", "-c", "big", *totals, "--after", "b.json")
+    one = profiler.call("diff", "--json", "-c", "big", "c.json", "b.json")
+    [change], [middle] = (json.loads(each.stdout)["metrics"] for each in (process, one))
+
+    assert change["before"] == middle["before"]
+    assert change["change_percent"] == pytest.approx(-50)
+    assert change["before_spread_percent"] == pytest.approx(100)
+
+
 def test_diff_does_not_pass_a_run_that_left_kernels_untimed(profiler, profile):
     profile("waiting", 3, output="before.json")
     profile("stuck", 3, output="after.json")
 
     assert "unfinished" in profiler.call("diff", "before.json", "after.json", "--fail-above", 1000,
                                          status=2).stderr
+    assert "after.json is incomplete" in profiler.call(
+        "diff", "before.json", "--after", "before.json", "after.json", "--fail-above", 1000,
+        status=2).stderr
 
 
 def test_diff_judges_repeated_runs_by_their_median(profiler, profile):

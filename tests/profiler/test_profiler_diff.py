@@ -259,6 +259,51 @@ def test_repeats_show_their_median_and_spread(results):
     assert re.search(r"cpu_time +100 ns +200 ns +\+100\.00% +40% +10%", text)
 
 
+def file_for_each(results, prefix, runs):
+    return [with_times(results, f"{prefix}{number}.json", [run]) for number, run in enumerate(runs)]
+
+
+@pytest.mark.parametrize("time, status", [(100, 0), (130, 1)])
+def test_runs_in_several_files_are_judged_like_repeats(results, time, status):
+    before, after = disturbed(100, 6, 9, 12, 7, 11), disturbed(time, 2, 5, 8, 3, 7)
+    gate = ["diff", "--json", "-c", "cpu_time", "--fail-above", 10]
+    repeats = results.call(*gate, with_times(results, "first.json", before),
+                           with_times(results, "second.json", after), status=status)
+    files = results.call(*gate, *file_for_each(results, "old", before), "--after",
+                         with_times(results, "three.json", after[:3]),
+                         *file_for_each(results, "new", after[3:]), status=status)
+
+    found = json.loads(files.stdout)
+    assert found == json.loads(repeats.stdout)
+    assert found["before"]["runs"] == found["after"]["runs"] == 5
+    assert found["metrics"][0]["before"] == 100 + 200 * 9 / 20
+
+
+@pytest.mark.parametrize("change, reason", [
+    ({"exit_status": 3}, "later.json is incomplete: the program failed"),
+    ({"problems": ["it broke"]}, "later.json is incomplete: it broke"),
+    ({"frames": [], "rows": []}, "later.json has a run without frames"),
+])
+def test_a_bad_later_file_is_no_pass(results, change, reason):
+    later = edited(results, "later.json", lambda data: data.update(change))
+    for files in [("before.json", later, "--after", "before.json"),
+                  ("before.json", "--after", "before.json", later)]:
+        assert reason in results.call("diff", *files, "--fail-above", 5, status=2).stderr
+
+
+@pytest.mark.parametrize("arguments, status, message", [
+    ("before.json other.json --after after.json", 2, "have different metrics"),
+    ("before.json gone.json --after after.json", 2, "gone.json"),
+    ("before.json after.json --after", 2, "both sides of --after"),
+    ("--after before.json after.json", 2, "both sides of --after"),
+    ("before.json before.json after.json", 2, "both sides of --after"),
+    ("before.json longer.json --after -- before.json", 0,
+     "before.json and longer.json differ in 'command'"),
+])
+def test_the_files_of_a_side_are_checked(results, arguments, status, message):
+    assert message in results.call("diff", *arguments.split(), status=status).stderr
+
+
 def test_frames_narrow_the_comparison(profiler):
     profiler.cook("-c vertices", "8 fill=10", output="before.json")
     profiler.cook("-c vertices", "8 fill=10 6:fill=10", output="after.json")

@@ -17,6 +17,7 @@
 
 static const char help[] =
    "Usage: crocus-perf diff [OPTION]... BEFORE.json AFTER.json\n"
+   "  or:  crocus-perf diff [OPTION]... BEFORE.json... --after AFTER.json...\n"
    "Compare two results of 'run' or 'replay', by each metric's mean for a "
    "frame,\n"
    "and by each OpenCL kernel's total time.\n\n"
@@ -24,14 +25,17 @@ static const char help[] =
    "      --fail-above PERCENT  exit with 1 if a cost grew by more than this, "
    "and\n"
    "                            by more than its noise\n"
+   "      --after               the files that follow are runs after the "
+   "change\n"
    "  -c, --counters NAME,...   compare and judge only these\n"
    "      --frames A-B          only these frames; also A- or A\n"
    "      --json                print JSON\n"
    "  -h, --help                show this help\n\n"
    "Without -c, the costs are the GPU's times and counts; percentages, ratios "
    "and\n"
-   "CPU times are only shown. To judge times, make both results with --repeat "
-   "5.\n"
+   "CPU times are only shown. A machine's speed drifts, so to judge times, run "
+   "both\n"
+   "sides in turns, ten times, and name all the files.\n"
    "The exit status is 2 if the files cannot be compared, and with "
    "--fail-above "
    "also\n"
@@ -73,7 +77,7 @@ has_all_names(const struct side *side, const GPtrArray *names)
              !is_called(compared->pdata[index], names->pdata[i]))
          index++;
       if (index == compared->len) {
-         cli_error("%s has no metric '%s'", side->path,
+         cli_error("%s has no metric '%s'", side->name,
                    (const char *)names->pdata[i]);
          return false;
       }
@@ -86,14 +90,14 @@ introduce(const char *role, const struct side *side)
 {
    const struct profile *profile = &side->profile;
    g_autofree char *device = format_printable(profile_text(profile, "device"));
-   printf("%-7s %s: ", role, side->path);
+   printf("%-7s %s: ", role, side->name);
    if (side->frame_count)
       printf("%" G_GUINT64_FORMAT " frames", side->frame_count);
    else
       fputs(OPENCL_API, stdout);
    printf(" on %s%s", device, profile->is_simulated ? " (simulated)" : "");
-   if (profile->run_count > 1)
-      printf(", %u runs", profile->run_count);
+   if (side->run_count > 1)
+      printf(", %u runs", side->run_count);
    putchar('\n');
 }
 
@@ -139,7 +143,7 @@ static void
 print_text(const struct gate *gate, const GArray *changes, const json_t *movers)
 {
    const bool has_repeats =
-      gate->before->profile.run_count > 1 || gate->after->profile.run_count > 1;
+      gate->before->run_count > 1 || gate->after->run_count > 1;
    introduce("before", gate->before);
    introduce("after", gate->after);
    for (unsigned i = 0; i < changes->len; i++) {
@@ -157,12 +161,11 @@ static json_t *
 describe_side(const struct side *side)
 {
    const struct profile *profile = &side->profile;
-   return json_pack("{ss sb sI si sO sO}", "device",
-                    profile_text(profile, "device"), "simulated",
-                    profile->is_simulated, "frames",
-                    (json_int_t)side->frame_count, "runs", profile->run_count,
-                    "problems", json_object_get(profile->facts, "problems"),
-                    "flagged_frames", side->flagged_frames);
+   return json_pack(
+      "{ss sb sI si sO sO}", "device", profile_text(profile, "device"),
+      "simulated", profile->is_simulated, "frames",
+      (json_int_t)side->frame_count, "runs", side->run_count, "problems",
+      side->problems, "flagged_frames", side->flagged_frames);
 }
 
 /* What does not apply is left out: an exact count has no noise. */
@@ -256,6 +259,7 @@ command_diff(int argc, char **argv)
 {
    static const struct option options[] = {
       {"fail-above", required_argument, NULL, 'A'},
+      {"after", no_argument, NULL, 'a'},
       {"counters", required_argument, NULL, 'c'},
       {"frames", required_argument, NULL, 'F'},
       {"json", no_argument, NULL, 'j'},
@@ -264,9 +268,20 @@ command_diff(int argc, char **argv)
    };
    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
    struct request request = {names, ALL_FRAMES, .limit_percent = NAN};
+   g_autoptr(GPtrArray) before_paths = g_ptr_array_new();
+   g_autoptr(GPtrArray) after_paths = g_ptr_array_new();
+   GPtrArray *paths = before_paths;
 
-   for (int key; (key = getopt_long(argc, argv, "c:h", options, NULL)) != -1;) {
+   /* With the leading '-', files come in order among the options, as key 1. */
+   for (int key;
+        (key = getopt_long(argc, argv, "-c:h", options, NULL)) != -1;) {
       switch (key) {
+      case 1:
+         g_ptr_array_add(paths, optarg);
+         break;
+      case 'a':
+         paths = after_paths;
+         break;
       case 'A':
          if (!parse_percent(optarg, &request.limit_percent))
             return cli_usage_error(
@@ -290,12 +305,17 @@ command_diff(int argc, char **argv)
          return cli_try_help();
       }
    }
-   if (argc - optind != 2)
-      return cli_usage_error("diff takes two files");
+   while (optind < argc)
+      g_ptr_array_add(paths, argv[optind++]);
+   if (paths == before_paths && paths->len == 2)
+      g_ptr_array_add(after_paths, g_ptr_array_steal_index(before_paths, 1));
+   if (!before_paths->len || !after_paths->len)
+      return cli_usage_error(
+         "diff takes two files, or files on both sides of --after");
 
    struct side before = {0}, after = {0};
-   const int status = side_read(&before, argv[optind], request.range) &&
-                            side_read(&after, argv[optind + 1], request.range)
+   const int status = side_read(&before, before_paths, request.range) &&
+                            side_read(&after, after_paths, request.range)
                          ? compare(&request, &before, &after)
                          : EXIT_TROUBLE;
    side_clear(&before);

@@ -8,7 +8,6 @@
 #include "common/cli.h"
 #include "common/format.h"
 #include "noise.h"
-#include "profiler/json_values.h"
 
 /* A metric may be null in so many frames, or in this share if that is more. */
 #define FEW_FRAMES       2
@@ -23,44 +22,10 @@
    g_ptr_array_add((gate)->troubles, g_strdup_printf(__VA_ARGS__))
 
 static void
-warn_of_unlike_runs(const struct gate *gate)
-{
-   static const char *const members[] = {"command", "device", "simulated",
-                                         "per"};
-   for (unsigned i = 0; i < G_N_ELEMENTS(members); i++) {
-      if (!json_equal(json_object_get(gate->before->profile.facts, members[i]),
-                      json_object_get(gate->after->profile.facts, members[i])))
-         cli_warning("the two results differ in '%s'", members[i]);
-   }
-}
-
-static void
 note_problems(struct gate *gate, const struct side *side)
 {
-   const json_t *facts = side->profile.facts;
-   const unsigned known_count = gate->troubles->len;
-   size_t i;
-   const json_t *problem;
-   json_array_foreach(json_object_get(facts, "problems"), i, problem)
-   {
-      if (json_is_string(problem))
-         ADD_TROUBLE(gate, "%s is incomplete: %s", side->path,
-                     json_string_value(problem));
-   }
-   if (gate->troubles->len > known_count)
-      return;
-
-   if (member_number(facts, "exit_status") > 0 ||
-       member_number(facts, "signal") > 0)
-      ADD_TROUBLE(gate, "%s is incomplete: the program failed", side->path);
-   else if (member_number(facts, "lost_rows") > 0 || side->profile.unread_rows)
-      ADD_TROUBLE(gate, "%s is incomplete: rows were lost", side->path);
-   else if (side->untimed_status)
-      ADD_TROUBLE(
-         gate, "%s is incomplete: it has OpenCL commands with the status '%s'",
-         side->path, side->untimed_status);
-   else if (side->has_empty_run && side->frame_count)
-      ADD_TROUBLE(gate, "%s has a run without frames", side->path);
+   for (unsigned i = 0; i < side->troubles->len; i++)
+      g_ptr_array_add(gate->troubles, g_strdup(side->troubles->pdata[i]));
 }
 
 static void
@@ -70,7 +35,7 @@ note_flagged_frames(struct gate *gate, const struct side *side)
    const json_t *count;
    json_object_foreach(side->flagged_frames, status, count) g_ptr_array_add(
       gate->remarks,
-      g_strdup_printf("%s has %lld frames with the status '%s'", side->path,
+      g_strdup_printf("%s has %lld frames with the status '%s'", side->name,
                       json_integer_value(count), status));
 }
 
@@ -90,7 +55,7 @@ note_new_metrics(struct gate *gate)
       g_ptr_array_add(gate->remarks,
                       g_strdup_printf("these are only in %s, and are not "
                                       "compared: %s",
-                                      gate->after->path, names->str));
+                                      gate->after->name, names->str));
 }
 
 void
@@ -106,7 +71,8 @@ gate_init(struct gate *gate, const struct side *before,
       .troubles = g_ptr_array_new_with_free_func(g_free),
       .remarks = g_ptr_array_new_with_free_func(g_free),
    };
-   warn_of_unlike_runs(gate);
+   warn_of_unlike_profiles(&before->profile, &after->profile,
+                           "the two results");
    note_problems(gate, before);
    note_problems(gate, after);
    note_flagged_frames(gate, before);
@@ -140,14 +106,14 @@ has_enough_values(struct gate *gate, const struct side *side,
    const double nulls = (double)series->null_frames;
    const double frames = (double)series->frames;
    if (!series->metric)
-      ADD_TROUBLE(gate, "%s has no metric '%s'", side->path, symbol);
+      ADD_TROUBLE(gate, "%s has no metric '%s'", side->name, symbol);
    else if (!series->runs->len)
-      ADD_TROUBLE(gate, "%s has no value of '%s'", side->path, symbol);
+      ADD_TROUBLE(gate, "%s has no value of '%s'", side->name, symbol);
    else if (nulls > fmax(FEW_FRAMES, FEW_FRAMES_SHARE * frames) ||
             (nulls && nulls >= frames / 2))
       ADD_TROUBLE(
          gate, "%s has no value of '%s' in %" PRIu64 " of %" PRIu64 " frames",
-         side->path, symbol, series->null_frames, series->frames);
+         side->name, symbol, series->null_frames, series->frames);
    else
       return true;
    return false;
@@ -184,9 +150,10 @@ judge(struct gate *gate, struct change *change)
        change->before->runs->len == 1 && change->after->runs->len == 1)
       g_ptr_array_add(
          gate->remarks,
-         g_strdup_printf("'%s' is judged from single runs, which hide most of "
-                         "its noise; make both with --repeat 5",
-                         metric->symbol));
+         g_strdup_printf(
+            "'%s' is judged from single runs, which hide most of "
+            "its noise; take several of each, in turns (see --after)",
+            metric->symbol));
    gate->failed_count += change->fails;
    gate->excused_count +=
       change->percent > gate->limit_percent && !change->fails;
@@ -227,7 +194,7 @@ gate_judge(struct gate *gate, const struct series *before,
       judge(gate, &change);
    else if (!after->metric)
       g_ptr_array_add(gate->remarks, g_strdup_printf("%s has no metric '%s'",
-                                                     gate->after->path,
+                                                     gate->after->name,
                                                      before->metric->symbol));
    return change;
 }
@@ -270,7 +237,7 @@ gate_conclude(struct gate *gate)
       g_ptr_array_add(
          gate->remarks,
          g_strdup_printf("%u metrics grew by more than %g%%, but within their "
-                         "noise; more runs with --repeat narrow it",
+                         "noise; more runs narrow it",
                          gate->excused_count, gate->limit_percent));
    if (has_limit && !gate->judged_count)
       ADD_TROUBLE(gate,

@@ -11,6 +11,13 @@
 /* Short commands are noisy, and their sum is judged anyway. */
 #define MINOR_SHARE 0.01
 
+/* In side::totals the two sums come before the kernels. */
+enum {
+   KERNELS_INDEX,
+   TRANSFERS_INDEX,
+   FIRST_KERNEL_INDEX
+};
+
 struct total {
    struct series series;
    struct metric metric;
@@ -26,6 +33,7 @@ struct reading {
    struct total *kernels;
    struct total *transfers;
    GHashTable *by_kernel;
+   const char *untimed_status;
 };
 
 void
@@ -92,7 +100,7 @@ add_run(struct reading *reading, const json_t *run, bool is_first)
 
    const json_t *flagged = json_array_get(json_object_get(run, "flagged"), 0);
    if (flagged)
-      side->untimed_status = g_intern_string(member_text(flagged, "status"));
+      reading->untimed_status = g_intern_string(member_text(flagged, "status"));
 }
 
 /* A stretch is a tenth of the commands, so two runs do the same work in it.
@@ -118,33 +126,54 @@ add_command(const struct command *command, void *data)
                   command);
 }
 
-void
-opencl_totals_read(struct side *side)
+const char *
+opencl_totals_add(struct side *side, const struct profile *profile)
 {
-   const struct opencl_view view = {side->profile.opencl, 0, true,
-                                    side->range.first, side->range.last};
+   const bool is_first_file = profile == &side->profile;
+   const struct opencl_view view = {profile->opencl, 0, true, side->range.first,
+                                    side->range.last};
    json_auto_t *member = view.opencl ? opencl_analyse(&view) : NULL;
-   if (!member_index(member, "commands", 0))
-      return;
+   if (is_first_file && member_index(member, "commands", 0)) {
+      add_total(side, "", ALL_KERNELS);
+      add_total(side, "", ALL_TRANSFERS);
+   }
+   if (!side->totals->len)
+      return NULL;
 
    g_autoptr(GHashTable) by_kernel = g_hash_table_new(g_str_hash, g_str_equal);
-   struct reading reading = {.side = side, .by_kernel = by_kernel};
-   reading.kernels = add_total(side, "", ALL_KERNELS);
-   reading.transfers = add_total(side, "", ALL_TRANSFERS);
+   for (unsigned i = FIRST_KERNEL_INDEX; i < side->totals->len; i++) {
+      struct total *total = side->totals->pdata[i];
+      g_hash_table_insert(by_kernel, total->metric.name, total);
+   }
+   struct reading reading = {
+      .side = side,
+      .kernels = side->totals->pdata[KERNELS_INDEX],
+      .transfers = side->totals->pdata[TRANSFERS_INDEX],
+      .by_kernel = by_kernel,
+   };
 
    size_t i;
    const json_t *repeat;
-   add_run(&reading, member, true);
+   add_run(&reading, member, is_first_file);
    json_array_foreach(json_object_get(member, "repeats"), i, repeat)
       add_run(&reading, repeat, false);
-   opencl_read(&view, add_command, &reading);
+   if (is_first_file)
+      opencl_read(&view, add_command, &reading);
+   return reading.untimed_status;
+}
 
-   for (i = 0; i < side->totals->len; i++)
+void
+opencl_totals_end(struct side *side)
+{
+   if (!side->totals->len)
+      return;
+
+   for (unsigned i = 0; i < side->totals->len; i++)
       g_array_sort(((struct series *)side->totals->pdata[i])->runs,
                    compare_doubles);
-   const double all_ns = series_median(&reading.kernels->series) +
-                         series_median(&reading.transfers->series);
-   for (i = 0; i < side->totals->len; i++) {
+   const double all_ns = series_median(side->totals->pdata[KERNELS_INDEX]) +
+                         series_median(side->totals->pdata[TRANSFERS_INDEX]);
+   for (unsigned i = 0; i < side->totals->len; i++) {
       struct series *series = side->totals->pdata[i];
       series->is_minor = series_median(series) < MINOR_SHARE * all_ns;
    }
@@ -158,7 +187,7 @@ opencl_totals_note_new(const struct side *before, const struct side *after,
       const struct series *series = after->totals->pdata[i];
       if (!side_series(before, series->metric->symbol)->metric)
          g_ptr_array_add(remarks,
-                         g_strdup_printf("only %s has '%s'", after->path,
+                         g_strdup_printf("only %s has '%s'", after->name,
                                          series->metric->symbol));
    }
 }

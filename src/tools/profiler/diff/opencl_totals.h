@@ -8,8 +8,13 @@
 
 #include "side.h"
 
-/* Fills in side::totals and side::untimed_status. */
-void opencl_totals_read(struct side *side);
+/* Adds a file's runs to side::totals. Returns the status of some command that
+ * has no times, or NULL.
+ */
+const char *opencl_totals_add(struct side *side, const struct profile *profile);
+
+/* After the side's last file. */
+void opencl_totals_end(struct side *side);
 void opencl_total_free(void *series);
 
 /* Adds a sentence for each total that only the second side has. */

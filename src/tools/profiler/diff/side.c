@@ -4,7 +4,11 @@
 
 #include "common/cli.h"
 #include "opencl_totals.h"
+#include "profiler/json_values.h"
 #include "profiler/source/saved.h"
+
+#define ADD_TROUBLE(side, ...)                                                 \
+   g_ptr_array_add((side)->troubles, g_strdup_printf(__VA_ARGS__))
 
 struct run_reading {
    struct side *side;
@@ -29,12 +33,13 @@ add_frame(struct row *frame, void *data)
    }
 }
 
-static void
-read_run(struct side *side, unsigned run)
+/* Returns how many frames it has within the range. */
+static uint64_t
+read_run(struct side *side, const struct profile *profile, unsigned run)
 {
    struct run_reading reading = {.side = side};
-   totals_init(&reading.frames, &side->profile);
-   frames_read(&side->profile, run, side->range, add_frame, &reading);
+   totals_init(&reading.frames, profile);
+   frames_read(profile, run, side->range, add_frame, &reading);
 
    for (unsigned i = 0; i < side->profile.metrics->len; i++) {
       const double mean = totals_mean(&reading.frames, i);
@@ -43,11 +48,9 @@ read_run(struct side *side, unsigned run)
       if (side->series[i].times)
          frame_times_end_run(side->series[i].times);
    }
-   if (run == 0)
-      side->frame_count = reading.frames.count;
-   else if (!reading.frames.count)
-      side->has_empty_run = true;
+   const uint64_t frame_count = reading.frames.count;
    totals_clear(&reading.frames);
+   return frame_count;
 }
 
 static void
@@ -92,12 +95,114 @@ read_stretches(struct side *side)
    }
 }
 
-bool
-side_read(struct side *side, const char *path, struct frame_range range)
+static void
+note_troubles(struct side *side, const struct profile *profile,
+              const char *path, const char *untimed_status, bool has_empty_run)
 {
+   const json_t *facts = profile->facts;
+   json_t *problems = json_object_get(facts, "problems");
+   json_array_extend(side->problems, problems);
+
+   const unsigned known_count = side->troubles->len;
+   size_t i;
+   const json_t *problem;
+   json_array_foreach(problems, i, problem)
+   {
+      if (json_is_string(problem))
+         ADD_TROUBLE(side, "%s is incomplete: %s", path,
+                     json_string_value(problem));
+   }
+   if (side->troubles->len > known_count)
+      return;
+
+   if (member_number(facts, "exit_status") > 0 ||
+       member_number(facts, "signal") > 0)
+      ADD_TROUBLE(side, "%s is incomplete: the program failed", path);
+   else if (member_number(facts, "lost_rows") > 0 || profile->unread_rows)
+      ADD_TROUBLE(side, "%s is incomplete: rows were lost", path);
+   else if (untimed_status)
+      ADD_TROUBLE(
+         side, "%s is incomplete: it has OpenCL commands with the status '%s'",
+         path, untimed_status);
+   else if (has_empty_run)
+      ADD_TROUBLE(side, "%s has a run without frames", path);
+}
+
+static bool
+add_runs(struct side *side, const struct profile *profile, const char *path)
+{
+   bool has_empty_run = false;
+   for (unsigned run = 0; run < profile->run_count; run++) {
+      const uint64_t frame_count = read_run(side, profile, run);
+      if (side->run_count++ == 0)
+         side->frame_count = frame_count;
+      has_empty_run |= side->frame_count && !frame_count;
+   }
+   if (profile->source->is_damaged)
+      return false;
+
+   const char *untimed_status = opencl_totals_add(side, profile);
+   note_troubles(side, profile, path, untimed_status, has_empty_run);
+   return true;
+}
+
+static bool
+have_same_columns(const struct profile *a, const struct profile *b)
+{
+   if (a->metrics->len != b->metrics->len || !a->opencl != !b->opencl)
+      return false;
+   for (unsigned i = 0; i < a->metrics->len; i++) {
+      if (!g_str_equal(metric_at(a->metrics, i)->symbol,
+                       metric_at(b->metrics, i)->symbol))
+         return false;
+   }
+   return true;
+}
+
+void
+warn_of_unlike_profiles(const struct profile *a, const struct profile *b,
+                        const char *subject)
+{
+   static const char *const members[] = {"command", "device", "simulated",
+                                         "per"};
+   for (unsigned i = 0; i < G_N_ELEMENTS(members); i++) {
+      if (!json_equal(json_object_get(a->facts, members[i]),
+                      json_object_get(b->facts, members[i])))
+         cli_warning("%s differ in '%s'", subject, members[i]);
+   }
+}
+
+/* A later file's runs count like repeats in the first. */
+static bool
+add_later_file(struct side *side, const char *path, const char *first_path)
+{
+   struct profile profile;
+   profile_init(&profile);
+   g_autofree char *both = g_strdup_printf("%s and %s", first_path, path);
+   bool is_added = false;
+   if (saved_open(&profile, path)) {
+      if (have_same_columns(&side->profile, &profile)) {
+         warn_of_unlike_profiles(&side->profile, &profile, both);
+         is_added = add_runs(side, &profile, path);
+      } else {
+         cli_error("%s are on one side, but have different metrics", both);
+      }
+   }
+   profile_clear(&profile);
+   return is_added;
+}
+
+bool
+side_read(struct side *side, const GPtrArray *paths, struct frame_range range)
+{
+   const char *path = paths->pdata[0];
    *side = (struct side){
-      .path = path,
+      .name = paths->len == 1
+                 ? g_strdup(path)
+                 : g_strdup_printf("%s (and %u more)", path, paths->len - 1),
       .range = range,
+      .problems = json_array(),
+      .troubles = g_ptr_array_new_with_free_func(g_free),
       .flagged_frames = json_object(),
       .totals = g_ptr_array_new_with_free_func(opencl_total_free),
       .compared = g_ptr_array_new(),
@@ -117,16 +222,17 @@ side_read(struct side *side, const char *path, struct frame_range range)
          side->series[i].times = frame_times_new();
    }
 
-   for (unsigned run = 0; run < side->profile.run_count; run++)
-      read_run(side, run);
+   bool is_read = add_runs(side, &side->profile, path);
+   for (unsigned i = 1; is_read && i < paths->len; i++)
+      is_read = add_later_file(side, paths->pdata[i], path);
    for (unsigned i = 0; i < metrics->len; i++)
       end_series(&side->series[i]);
-   if (side->profile.source->is_damaged)
+   if (!is_read)
       return false;
 
    for (unsigned i = 0; side->frame_count && i < metrics->len; i++)
       g_ptr_array_add(side->compared, &side->series[i]);
-   opencl_totals_read(side);
+   opencl_totals_end(side);
    g_ptr_array_extend(side->compared, side->totals, NULL, NULL);
    for (unsigned i = 0; i < side->compared->len; i++) {
       struct series *series = side->compared->pdata[i];
@@ -146,11 +252,14 @@ side_read(struct side *side, const char *path, struct frame_range range)
 void
 side_clear(struct side *side)
 {
-   if (!side->path)
+   if (!side->name)
       return;
    for (unsigned i = 0; side->series && i < side->profile.metrics->len; i++)
       g_array_unref(side->series[i].runs);
    g_free(side->series);
+   g_free(side->name);
+   json_decref(side->problems);
+   g_ptr_array_unref(side->troubles);
    json_decref(side->flagged_frames);
    g_ptr_array_unref(side->totals);
    g_ptr_array_unref(side->compared);

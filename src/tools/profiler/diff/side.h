@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One of the two profiles that `diff` compares, as figures for each run. */
+/* One of the two sides that `diff` compares: figures for each run in its files.
+ */
 
 #pragma once
 
 #include "profiler/analysis/analysis.h"
 #include "undisturbed.h"
 
-/* One metric over the runs of a profile. */
+/* One metric over the runs of a side. */
 struct series {
    const struct metric *metric; /* NULL if the profile lacks it */
    GArray *runs; /* double, sorted: the mean for a frame in each */
@@ -27,22 +28,28 @@ struct series {
 };
 
 struct side {
-   const char *path;
-   struct profile profile;
+   char *name;             /* its first file's, and how many more it has */
+   struct profile profile; /* of its first file */
    struct frame_range range;
+   unsigned run_count;     /* in all files */
    uint64_t frame_count;   /* in the first run */
-   bool has_empty_run;     /* a later one has no frame in the range */
+   json_t *problems;       /* those that the files name */
+   GPtrArray *troubles;    /* sentences: why a file cannot be judged */
    json_t *flagged_frames; /* their count by status, in all runs */
    struct series *series;  /* by column */
    GPtrArray *totals;      /* struct series: OpenCL's */
    GPtrArray *compared;    /* the columns, if it has frames; then the totals */
    GHashTable *by_symbol;  /* of those */
-   const char *untimed_status; /* of some OpenCL command, or NULL */
 };
 
 /* False after an error message. Call side_clear() either way. */
-bool side_read(struct side *side, const char *path, struct frame_range range);
+bool side_read(struct side *side, const GPtrArray *paths,
+               struct frame_range range);
 void side_clear(struct side *side);
+
+/* Warns if they ran other commands, or on other devices or at other levels. */
+void warn_of_unlike_profiles(const struct profile *a, const struct profile *b,
+                             const char *subject);
 
 /* Never NULL, but perhaps without a metric. */
 const struct series *side_series(const struct side *side, const char *symbol);

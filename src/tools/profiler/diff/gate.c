@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "checks.h"
 #include "common/cli.h"
 #include "common/format.h"
 #include "noise.h"
@@ -17,9 +18,6 @@
 #define UNDISTURBED_NOISE_PERCENT 10
 
 #define LISTED_NAMES 12
-
-#define ADD_TROUBLE(gate, ...)                                                 \
-   g_ptr_array_add((gate)->troubles, g_strdup_printf(__VA_ARGS__))
 
 static void
 note_problems(struct gate *gate, const struct side *side)
@@ -106,14 +104,16 @@ has_enough_values(struct gate *gate, const struct side *side,
    const double nulls = (double)series->null_frames;
    const double frames = (double)series->frames;
    if (!series->metric)
-      ADD_TROUBLE(gate, "%s has no metric '%s'", side->name, symbol);
+      ADD_TROUBLE(gate->troubles, "%s has no metric '%s'", side->name, symbol);
    else if (!series->runs->len)
-      ADD_TROUBLE(gate, "%s has no value of '%s'", side->name, symbol);
+      ADD_TROUBLE(gate->troubles, "%s has no value of '%s'", side->name,
+                  symbol);
    else if (nulls > fmax(FEW_FRAMES, FEW_FRAMES_SHARE * frames) ||
             (nulls && nulls >= frames / 2))
-      ADD_TROUBLE(
-         gate, "%s has no value of '%s' in %" PRIu64 " of %" PRIu64 " frames",
-         side->name, symbol, series->null_frames, series->frames);
+      ADD_TROUBLE(gate->troubles,
+                  "%s has no value of '%s' in %" PRIu64 " of %" PRIu64
+                  " frames",
+                  side->name, symbol, series->null_frames, series->frames);
    else
       return true;
    return false;
@@ -240,7 +240,7 @@ gate_conclude(struct gate *gate)
                          "noise; more runs narrow it",
                          gate->excused_count, gate->limit_percent));
    if (has_limit && !gate->judged_count)
-      ADD_TROUBLE(gate,
+      ADD_TROUBLE(gate->troubles,
                   "the results share no cost to judge; name metrics with -c");
    print_sentences(gate->remarks, false);
    print_sentences(gate->troubles, has_limit);

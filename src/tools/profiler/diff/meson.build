@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 tools_sources += files(
+  'checks.c',
   'diff.c',
   'gate.c',
   'movers.c',

@@ -2,13 +2,10 @@
 
 #include "side.h"
 
+#include "checks.h"
 #include "common/cli.h"
 #include "opencl_totals.h"
-#include "profiler/json_values.h"
 #include "profiler/source/saved.h"
-
-#define ADD_TROUBLE(side, ...)                                                 \
-   g_ptr_array_add((side)->troubles, g_strdup_printf(__VA_ARGS__))
 
 struct run_reading {
    struct side *side;
@@ -95,39 +92,6 @@ read_stretches(struct side *side)
    }
 }
 
-static void
-note_troubles(struct side *side, const struct profile *profile,
-              const char *path, const char *untimed_status, bool has_empty_run)
-{
-   const json_t *facts = profile->facts;
-   json_t *problems = json_object_get(facts, "problems");
-   json_array_extend(side->problems, problems);
-
-   const unsigned known_count = side->troubles->len;
-   size_t i;
-   const json_t *problem;
-   json_array_foreach(problems, i, problem)
-   {
-      if (json_is_string(problem))
-         ADD_TROUBLE(side, "%s is incomplete: %s", path,
-                     json_string_value(problem));
-   }
-   if (side->troubles->len > known_count)
-      return;
-
-   if (member_number(facts, "exit_status") > 0 ||
-       member_number(facts, "signal") > 0)
-      ADD_TROUBLE(side, "%s is incomplete: the program failed", path);
-   else if (member_number(facts, "lost_rows") > 0 || profile->unread_rows)
-      ADD_TROUBLE(side, "%s is incomplete: rows were lost", path);
-   else if (untimed_status)
-      ADD_TROUBLE(
-         side, "%s is incomplete: it has OpenCL commands with the status '%s'",
-         path, untimed_status);
-   else if (has_empty_run)
-      ADD_TROUBLE(side, "%s has a run without frames", path);
-}
-
 static bool
 add_runs(struct side *side, const struct profile *profile, const char *path)
 {
@@ -142,34 +106,11 @@ add_runs(struct side *side, const struct profile *profile, const char *path)
       return false;
 
    const char *untimed_status = opencl_totals_add(side, profile);
-   note_troubles(side, profile, path, untimed_status, has_empty_run);
+   json_array_extend(side->problems,
+                     json_object_get(profile->facts, "problems"));
+   note_troubles_of_profile(side->troubles, profile, path, untimed_status,
+                            has_empty_run);
    return true;
-}
-
-static bool
-have_same_columns(const struct profile *a, const struct profile *b)
-{
-   if (a->metrics->len != b->metrics->len || !a->opencl != !b->opencl)
-      return false;
-   for (unsigned i = 0; i < a->metrics->len; i++) {
-      if (!g_str_equal(metric_at(a->metrics, i)->symbol,
-                       metric_at(b->metrics, i)->symbol))
-         return false;
-   }
-   return true;
-}
-
-void
-warn_of_unlike_profiles(const struct profile *a, const struct profile *b,
-                        const char *subject)
-{
-   static const char *const members[] = {"command", "device", "simulated",
-                                         "per"};
-   for (unsigned i = 0; i < G_N_ELEMENTS(members); i++) {
-      if (!json_equal(json_object_get(a->facts, members[i]),
-                      json_object_get(b->facts, members[i])))
-         cli_warning("%s differ in '%s'", subject, members[i]);
-   }
 }
 
 /* A later file's runs count like repeats in the first. */

@@ -47,10 +47,6 @@ bool side_read(struct side *side, const GPtrArray *paths,
                struct frame_range range);
 void side_clear(struct side *side);
 
-/* Warns if they ran other commands, or on other devices or at other levels. */
-void warn_of_unlike_profiles(const struct profile *a, const struct profile *b,
-                             const char *subject);
-
 /* Never NULL, but perhaps without a metric. */
 const struct series *side_series(const struct side *side, const char *symbol);
 

@@ -153,8 +153,11 @@ class TestInnocentBatchThatRunsAgain:
 
 
 def wait_for_idle_close(client):
+    kinds = "rpc", "stream_enable", "stream_close"
     wait_until(lambda: not client.state()["stream_open"])
-    last_use, closing = client.log.events("rpc", "stream_enable", "stream_close")[-2:]
+    # The simulator logs a close only after the time that the kernel takes for it.
+    wait_until(lambda: client.log.events(*kinds)[-1]["event"] == "stream_close")
+    last_use, closing = client.log.events(*kinds)[-2:]
     return (closing["ns"] - last_use["ns"]) / 1e9
 
 

@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: MIT
-"""What was written against, or by, the released commit a60d1fc still works.
+"""What was written against, or by, a released commit still works.
 
 The folder a60d1fc holds that commit's header and examples, and what its command wrote on the
-simulated device. They are compressed so that no formatter or search-and-replace touches them.
+simulated device. The folder 136ee89 holds a profile from the simulated Skylake, one of an OpenCL
+program on PoCL, and a recording from the simulated Tiger Lake. They are compressed so that no
+formatter or search-and-replace touches them.
 """
 
 import gzip
@@ -18,12 +20,15 @@ from support import places
 from support.command import run, run_json
 
 
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("released")
-    for path in (Path(__file__).parent / "a60d1fc").glob("*.gz"):
+def unpack(commit, folder):
+    for path in (Path(__file__).parent / commit).glob("*.gz"):
         (folder / path.stem).write_bytes(gzip.decompress(path.read_bytes()))
     return folder
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    return unpack("a60d1fc", tmp_path_factory.mktemp("released"))
 
 
 @pytest.fixture(scope="module")
@@ -80,9 +85,22 @@ def assert_holds(now, before):
         assert now == before
 
 
-def test_its_recording_gives_the_same_report(released):
-    assert_holds(run_json(None, "report", released / "bdw.record"),
-                 json.loads((released / "bdw.report.json").read_text()))
+@pytest.mark.parametrize("commit, device", [("a60d1fc", "bdw"), ("136ee89", "tgl")])
+def test_a_recording_gives_the_same_report(commit, device, tmp_path):
+    unpack(commit, tmp_path)
+    assert_holds(run_json(None, "report", tmp_path / f"{device}.record"),
+                 json.loads((tmp_path / f"{device}.report.json").read_text()))
+
+
+@pytest.mark.parametrize("name, rows", [("profile.json", 24), ("opencl.json", 12)])
+def test_a_profile_of_136ee89_opens_whole(name, rows, tmp_path):
+    path = unpack("136ee89", tmp_path) / name
+    run(None, "report", path, "-o", tmp_path / "again.json")
+    before = json.loads(path.read_text())
+
+    assert len(before["rows"]) == rows
+    assert_holds(json.loads((tmp_path / "again.json").read_text()), before)
+    run(None, "diff", path, path)
 
 
 def test_its_profile_can_be_compared(released):

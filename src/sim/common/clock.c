@@ -63,8 +63,17 @@ clock_ticks(uint64_t gpu_ns)
 uint64_t
 clock_timestamp_register(uint64_t gpu_ns)
 {
-   if (sim.device->verx10 < 60 && options.gen4_slow_timestamp)
-      return gpu_ns / (sim.device->verx10 == 50 ? 1000 : 1024) << 32;
-
-   return clock_ticks(gpu_ns) & (BIT(36) - 1);
+   /* Ironlake counts microseconds in the upper dword. G4x counts quarters of a
+    * nanosecond from bit 20, so that its upper dword ticks every 1024 ns.
+    */
+   switch (sim.device->verx10) {
+   case 50:
+      return clock_ticks(gpu_ns) << 32;
+   case 45:
+      return (sim.timestamp_base << 32) + (4 * gpu_ns << 20);
+   case 40:
+      return clock_ticks(gpu_ns);
+   default:
+      return clock_ticks(gpu_ns) & (BIT(36) - 1);
+   }
 }

@@ -29,7 +29,7 @@ struct device {
    /* From Gen12 a subslice is what Intel calls a dual subslice. */
    unsigned slices, subslices_per_slice, eus_per_subslice, threads_per_eu;
    unsigned min_mhz, max_mhz;
-   unsigned timestamp_khz;
+   unsigned timestamp_hz;
    unsigned memory_B_per_clock;
    unsigned flags;
 };
@@ -42,7 +42,7 @@ uint64_t device_address_space_B(const struct device *device);
 static inline uint64_t
 device_timestamp_hz(const struct device *device)
 {
-   return device->timestamp_khz * UINT64_C(1000);
+   return device->timestamp_hz;
 }
 
 /* The subslices that the family's largest chip has in a slice. */

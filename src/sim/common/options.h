@@ -20,6 +20,11 @@ enum lands_last {
    LANDS_LAST_POST_SYNC,
    LANDS_LAST_REPORT,
 };
+enum switch_report {
+   SWITCH_REPORT_AT_ONCE,
+   SWITCH_REPORT_LATE,
+   SWITCH_REPORT_VIA_IDLE,
+};
 enum malformed {
    MALFORMED_NONE,
    MALFORMED_ZERO_SIZE,
@@ -38,6 +43,7 @@ struct options {
    uint64_t write_gap_ns, lands_last;
    uint64_t timeslice_ns, heartbeat_ns;
    uint64_t rival_ns, preempt, preempt_store, preempt_for_ns;
+   uint64_t switch_report, lite_restore_ns;
 
    uint64_t foreign_ns, desktop, oa_held, race_open, race_add;
    uint64_t lose_reports, lose_every, lose_after_ns, report_delay_ns, mute;
@@ -53,8 +59,8 @@ struct options {
    uint64_t stall_misses_statistics;
    uint64_t a32_doubles, oar_clock_global, oag_reads_refused, oag_clock_hidden;
    uint64_t ctx_timestamp_fast, ctx_timestamp_jitter, quick_switch;
-   uint64_t ctx_timestamp_crystal;
-   uint64_t gen4_shared_statistics, gen4_srm_dropped, gen4_slow_timestamp;
+   uint64_t ctx_timestamp_crystal, ctx_timestamp_hz, blank_clock_runs;
+   uint64_t gen4_shared_statistics, gen4_srm_dropped;
 };
 
 extern struct options options;

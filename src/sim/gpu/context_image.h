@@ -69,6 +69,7 @@ struct hw_context {
    /* True sums over the time in which it ran. */
    uint64_t totals[COUNTERS];
    uint64_t run_ns, preemptions;
+   uint64_t uncounted_ns; /* of run_ns, what CTX_TIMESTAMP has missed */
 };
 
 /* Never 0, and never reused. */

@@ -122,8 +122,10 @@ void
 counters_read_oar(uint64_t raw[COUNTERS])
 {
    memset(raw, 0, COUNTERS * sizeof(*raw));
-   if (!counters_oar_is_on())
+   if (!counters_oar_is_on()) {
+      raw[COUNTER_CLOCK] = options.blank_clock_runs ? counters.wall_clocks : 0;
       return;
+   }
 
    const uint64_t *own = counters.filter->totals;
    for (unsigned i = 0; i < COUNTERS; i++)

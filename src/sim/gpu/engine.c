@@ -50,8 +50,10 @@ load(struct job *job)
        (id != gpu.loaded_id || counters.context_id == INVALID_CONTEXT_ID)) {
       gpu.loaded_id = id;
       oa_switch_context(job->context, false);
-      gpu.streamer_ns += context_switch_ns();
+      pipeline_advance(gpu.streamer_ns + gpu.save_ns);
+      gpu.streamer_ns += gpu.save_ns + context_switch_ns();
    }
+   gpu.save_ns = 0;
 }
 
 void
@@ -201,8 +203,15 @@ engine_suspend(struct job *job, uint64_t at_ns, const char *cause)
    gpu.work.post_sync_count = 0;
    gpu.job = NULL;
 
-   /* One switch to save this context, and one to restore it later. */
-   gpu.streamer_ns = gpu.now_ns + 2 * context_switch_ns();
+   /* One switch to save this context, and one to restore it later. They pass
+    * either before the next context's report or after it.
+    */
+   uint64_t switches_ns = 2 * context_switch_ns();
+   bool at_once = options.switch_report == SWITCH_REPORT_AT_ONCE;
+   gpu.save_ns = at_once ? switches_ns : 0;
+   gpu.streamer_ns = gpu.now_ns + switches_ns - gpu.save_ns;
+   if (options.switch_report == SWITCH_REPORT_VIA_IDLE)
+      oa_switch_context(NULL, true);
 }
 
 void
@@ -221,6 +230,25 @@ engine_resume(struct job *job)
 
    if (counters_log_totals("resume"))
       log_end();
+}
+
+void
+engine_resubmit(void)
+{
+   struct job *job = gpu.job;
+   bool full = job->resubmissions++ && sim.device->verx10 >= 90;
+   uint32_t id = counters.context_id;
+
+   job->context->uncounted_ns += options.lite_restore_ns;
+   if (options.resubmit_report) {
+      counters.context_id = full ? id : INVALID_CONTEXT_ID;
+      oa_trigger_report(REASON_CONTEXT_SWITCH);
+      counters.context_id = id;
+   }
+   if (counters_log_totals("resubmit")) {
+      log_flag("full", full);
+      log_end();
+   }
 }
 
 void

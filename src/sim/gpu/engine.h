@@ -27,5 +27,9 @@ void engine_rewind(struct job *job);
 /* Preempts the running batch, in the middle of its work if it has any. */
 void engine_suspend(struct job *job, uint64_t at_ns, const char *cause);
 void engine_resume(struct job *job);
+/* Loads the running context again, without stopping its batch. The first time
+ * in a batch that is a lite restore, and from Gen9 any later one a full reload.
+ */
+void engine_resubmit(void);
 /* Cuts the running batch and its work short, as hung. */
 void engine_abort(const char *cause, uint64_t at_ns);

@@ -69,7 +69,7 @@ struct job {
    const uint32_t *return_next, *return_end; /* from a second-level batch */
    const uint32_t *hang_at;
    bool unprivileged, hung;
-   unsigned jumps;
+   unsigned jumps, resubmissions;
    char uuid_at_submit[UUID_LENGTH + 1];
    uint64_t oa_restarts_at_submit;
    /* The options at submission, so that a test can change them at once. */
@@ -100,6 +100,7 @@ struct gpu {
    uint64_t streamer_ns;   /* when the next command may run */
    struct job *job;        /* the one running */
    uint64_t loaded_id;     /* of the last context to run; 0 for a foreign one */
+   uint64_t save_ns;       /* of a preemption, which the next job waits out */
    const char *hang_cause; /* until the kernel has seen the hang */
    struct work work;
    bool undrained; /* work was issued after the last stall */

@@ -68,16 +68,27 @@ read_gen8_oa_register(uint32_t reg)
    return OA_BUFFER_B + position % oa.capacity * oa.report_B;
 }
 
+static uint64_t
+context_timestamp_hz(void)
+{
+   if (sim.device->verx10 != 110 || options.ctx_timestamp_crystal)
+      return device_timestamp_hz(sim.device);
+   if (options.ctx_timestamp_hz)
+      return options.ctx_timestamp_hz;
+   return options.ctx_timestamp_fast ? 13750000 : 12500000;
+}
+
 /* It counts only while its context is loaded, and starts 5 ms before its wrap.
  */
 static uint32_t
 read_context_timestamp(void)
 {
-   uint64_t rate_hz = device_timestamp_hz(sim.device);
-   if (sim.device->verx10 == 110 && !options.ctx_timestamp_crystal)
-      rate_hz = options.ctx_timestamp_fast ? 13750000 : 12500000;
+   const struct hw_context *context = gpu.job->context;
+   uint64_t rate_hz = context_timestamp_hz();
+   uint64_t counted_ns =
+      context->run_ns - MIN(context->run_ns, context->uncounted_ns);
 
-   uint64_t ticks = ticks_in(gpu.job->context->run_ns, rate_hz) - rate_hz / 200;
+   uint64_t ticks = ticks_in(counted_ns, rate_hz) - rate_hz / 200;
    return options.ctx_timestamp_jitter ? ticks - ticks * 7 % 9 : ticks;
 }
 

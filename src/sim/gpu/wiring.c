@@ -216,10 +216,10 @@ count_gen8_a(const struct activity *activity, const uint32_t *flex, double *a)
 
 /* The most that a counter can gain in a clock. The max_equations of Intel's XML
  * bound A32 in each subslice, and the B and C counters of memory traffic in
- * each slice. A33 to A35 have no bound of their own, and count messages like
- * A32.
+ * each slice. A34 and A35 have no bound of their own, and count messages like
+ * A32. A33 gets the highest rate that a real Kaby Lake has shown.
  */
-static unsigned
+static double
 fastest_rate(unsigned counter)
 {
    unsigned verx10 = sim.device->verx10;
@@ -228,6 +228,8 @@ fastest_rate(unsigned counter)
       return sim.device->slices;
    if (verx10 < 80 || counter < 32)
       return 2 * sim.active_eus;
+   if (counter == 33)
+      return 2.39 * sim.active_subslices;
    return (verx10 == 80 || options.a32_doubles ? 2 : 1) * sim.active_subslices;
 }
 

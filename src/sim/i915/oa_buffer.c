@@ -5,7 +5,7 @@
 
 #include "drm-uapi/i915_drm.h"
 
-#include <sys/eventfd.h>
+#include <unistd.h>
 
 #define TAIL_AGE_NS (100 * NS_PER_US)
 #define HEADER_B    sizeof(struct drm_i915_perf_record_header)
@@ -25,13 +25,12 @@ oa_buffer_restart(void)
 void
 oa_buffer_set_pollin(bool pollin)
 {
-   eventfd_t ignored;
+   char byte = 0;
 
    if (pollin && !oa_buffer.pollin)
-      eventfd_write(oa_buffer.poll_fd, 1);
+      oa_buffer.pollin = write(oa_buffer.signal_fd, &byte, 1) == 1;
    else if (!pollin && oa_buffer.pollin)
-      eventfd_read(oa_buffer.poll_fd, &ignored);
-   oa_buffer.pollin = pollin;
+      oa_buffer.pollin = read(oa_buffer.poll_fd, &byte, 1) != 1;
 }
 
 /* The kernels that have revision 6 or later never release the newest report. */

@@ -14,7 +14,8 @@ struct oa_buffer {
    uint64_t aging_tail, aging_ns; /* `landed` when it last moved, and when */
 
    uint64_t poll_period_ns, next_tick_ns; /* NEVER while the timer is off */
-   int poll_fd;
+   int poll_fd;   /* a copy of the stream's descriptor, a pipe's reading end */
+   int signal_fd; /* the writing end */
    bool pollin;
 
    uint32_t last_passed_id;

@@ -4,7 +4,8 @@
 #include "common/clock.h"
 #include "i915/queue.h"
 
-#define GUC_PREEMPT_TIMEOUT_NS (7500 * NS_PER_MS)
+#define PREEMPT_TIMEOUT_NS       (640 * NS_PER_MS)
+#define GEN12_PREEMPT_TIMEOUT_NS (7500 * NS_PER_MS)
 
 /* A heartbeat is queued at the lowest priority, and raised at each later beat:
  * to normal, to the heartbeat's own, and to barrier. The beat after that resets
@@ -96,6 +97,28 @@ preemption_wanted(const struct request *running)
    return first;
 }
 
+/* When another context first had work for the engine: a rival, the heartbeat's
+ * pulse, or a request of this process, whatever its priority.
+ */
+static uint64_t
+other_submit_ns(const struct request *running)
+{
+   uint64_t first_ns =
+      options.rival_ns ? 0 : MIN(running->job.rival_at_ns, beat_ns(0));
+   const struct request *each;
+
+   TAILQ_FOREACH(each, &queue.ready, ready_link) {
+      if (each != running && is_render_work(&each->job))
+         first_ns = MIN(first_ns, each->job.submit_ns);
+   }
+   return first_ns;
+}
+
+/* A held batch does not answer a request to preempt, and the kernel resets it
+ * when its preemption timer runs out. The GuC starts that timer when it wants
+ * the batch to give way. Under execlists, every write of the submission ports
+ * starts it, and so does any other context's request.
+ */
 struct interruption
 preemption_next(const struct request *running)
 {
@@ -105,10 +128,13 @@ preemption_next(const struct request *running)
 
    struct interruption reset = {beat_ns(BEATS_TO_RESET), INTERRUPT_BY_RESET,
                                 "heartbeat", 0};
-   if ((sim.device->flags & DEVICE_GUC) && wanted.at_ns != NEVER) {
-      uint64_t asked_ns = MAX(wanted.at_ns, running->job.start_ns);
+   uint64_t asked_ns =
+      sim.device->flags & DEVICE_GUC ? wanted.at_ns : other_submit_ns(running);
+   uint64_t timeout_ns =
+      sim.device->verx10 >= 120 ? GEN12_PREEMPT_TIMEOUT_NS : PREEMPT_TIMEOUT_NS;
+   if (asked_ns != NEVER) {
       keep_first(&reset, (struct interruption){
-                            asked_ns + GUC_PREEMPT_TIMEOUT_NS,
+                            MAX(asked_ns, running->job.start_ns) + timeout_ns,
                             INTERRUPT_BY_RESET, "preempt timeout", 0});
    }
    return reset;

@@ -229,16 +229,15 @@ scheduler_wake(void)
    pthread_cond_signal(&scheduler.wake);
 }
 
-/* A second submission of the running context makes the hardware reload it. */
+/* The kernel tells the GPU of more work for the running context by submitting
+ * that context again. It never does so under a held batch.
+ */
 static void
-report_resubmission(const struct job *job)
+resubmit_if_running(const struct hw_context *context)
 {
    scheduler_catch_up();
-   if (gpu.job && gpu.job->context == job->context) {
-      uint32_t id = counters.context_id;
-      oa_switch_context(NULL, true);
-      counters.context_id = id;
-   }
+   if (gpu.job && gpu.job->context == context && !gpu.job->held)
+      engine_resubmit();
 }
 
 void
@@ -249,9 +248,9 @@ scheduler_submit(struct request *request)
 
    if (!scheduler.thread_started)
       start_thread();
-   if (options.resubmit_report && counters.enabled && job->kind == JOB_BATCH &&
-       gen8)
-      report_resubmission(job);
+   if (job->kind == JOB_BATCH && gen8 &&
+       (options.resubmit_report || options.lite_restore_ns))
+      resubmit_if_running(job->context);
    if (options.idle_speed)
       scheduler_catch_up();
 

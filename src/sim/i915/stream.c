@@ -13,13 +13,34 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/eventfd.h>
 #include <unistd.h>
 
 #define SETTLE_NS         (500 * NS_PER_US)
 #define GUC_ID_TIMEOUT_NS (500 * NS_PER_MS)
 
 struct stream stream;
+
+/* The pipe that stands for the stream has a reader for as long as that. */
+bool
+stream_is_kept_by_child(void)
+{
+   struct pollfd writing_end = {.fd = oa_buffer.signal_fd};
+
+   if (stream.inherited && poll(&writing_end, 1, 0) == 1) {
+      close(oa_buffer.signal_fd);
+      stream.inherited = false;
+   }
+   return stream.inherited;
+}
+
+void
+stream_forget(void)
+{
+   if (counters.configured)
+      close(oa_buffer.poll_fd);
+   if (counters.configured || stream.inherited)
+      close(oa_buffer.signal_fd);
+}
 
 static int
 check_right_to_open(const struct properties *properties,
@@ -40,7 +61,8 @@ check_right_to_open(const struct properties *properties,
       return -EACCES;
    if (!properties->sample_oa && !oar_only)
       return -EINVAL;
-   if (stream.exists || options.oa_held || !root_lock(LOCK_STREAM, false))
+   if (stream.exists || stream_is_kept_by_child() || options.oa_held ||
+       !root_lock(LOCK_STREAM, false))
       return -EBUSY;
    return 0;
 }
@@ -231,24 +253,30 @@ release_stream(struct file *file)
    oa.landing_ns = NULL;
    close(oa_buffer.poll_fd);
    stream.exists = false;
+   stream.inherited = true;
    root_unlock(LOCK_STREAM);
 }
 
-/* The stream is an eventfd, so that the real poll() and epoll work on it. */
+/* The stream is a pipe, so that the real poll() and epoll work on it. */
 static int
 create_fd(uint32_t flags)
 {
-   if (option_take(&options.emfile_opens))
+   int ends[2];
+   if (option_take(&options.emfile_opens) ||
+       pipe2(ends,
+             O_CLOEXEC | (flags & I915_PERF_FLAG_FD_NONBLOCK ? O_NONBLOCK : 0)))
       return -EMFILE;
 
    int fd =
-      eventfd(0, (flags & I915_PERF_FLAG_FD_CLOEXEC ? EFD_CLOEXEC : 0) |
-                    (flags & I915_PERF_FLAG_FD_NONBLOCK ? EFD_NONBLOCK : 0));
-   oa_buffer.poll_fd = fcntl(fd, F_DUPFD_CLOEXEC, 0);
-   if (oa_buffer.poll_fd >= 0)
+      fcntl(ends[0],
+            flags & I915_PERF_FLAG_FD_CLOEXEC ? F_DUPFD_CLOEXEC : F_DUPFD, 0);
+   oa_buffer.poll_fd = ends[0];
+   oa_buffer.signal_fd = ends[1];
+   if (fd >= 0)
       return fd;
 
-   close(fd);
+   close(ends[0]);
+   close(ends[1]);
    return -EMFILE;
 }
 
@@ -272,6 +300,11 @@ pin_context(struct context *context)
 
    int result = fence_is_signalled(last) ? 0 : -ETIME;
    fence_unref(last);
+   if (result)
+      violation("open-timeout",
+                "the stream was opened for busy context %u, whose queued store "
+                "now writes to a freed kernel page",
+                context->serial);
    return result;
 }
 
@@ -291,6 +324,7 @@ open_permitted(const struct properties *properties, struct context *context,
       if (fd >= 0) {
          close(fd);
          close(oa_buffer.poll_fd);
+         close(oa_buffer.signal_fd);
       }
       root_unlock(LOCK_STREAM);
       return fd < 0 ? fd : -EINVAL;

@@ -92,12 +92,15 @@ __read_chk(int fd, void *bytes, size_t size_B, size_t capacity_B)
 EXPORT int
 close(int fd)
 {
-   if (tracks(fd)) {
-      sim_lock();
-      file_uninstall(fd);
-      sim_unlock();
-   }
-   return NEXT(close)(fd);
+   if (!tracks(fd))
+      return NEXT(close)(fd);
+
+   sim_lock();
+   file_uninstall(fd);
+   int result = NEXT(close)(fd) ? -errno : 0;
+   stream_is_kept_by_child();
+   sim_unlock();
+   return libc_result(result);
 }
 
 static int

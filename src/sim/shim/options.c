@@ -166,6 +166,9 @@ static const struct key keys[] = {
    {TIME_FIELD(heartbeat)},
    {TIME_FIELD(rival)},
    {FIELD(ctx_timestamp_crystal, FLAG)},
+   {FIELD(ctx_timestamp_hz, RANGE), .max = 100000000},
+   {FIELD(switch_report, CHOICE), .choices = "at-once|late|via-idle"},
+   {TIME_FIELD(lite_restore)},
    {FIELD(preempt, COUNT), .act = arm_preemption},
    {FIELD(preempt_store, COUNT), .act = arm_preemption},
    {TIME_FIELD(preempt_for)},
@@ -218,12 +221,12 @@ static const struct key keys[] = {
    {FIELD(oar_clock_global, UNKNOWN)},
    {FIELD(oag_reads_refused, UNKNOWN)},
    {FIELD(oag_clock_hidden, UNKNOWN)},
+   {FIELD(blank_clock_runs, UNKNOWN)},
    {FIELD(ctx_timestamp_fast, UNKNOWN)},
    {FIELD(ctx_timestamp_jitter, UNKNOWN)},
    {FIELD(quick_switch, UNKNOWN)},
    {FIELD(gen4_shared_statistics, UNKNOWN)},
    {FIELD(gen4_srm_dropped, UNKNOWN)},
-   {FIELD(gen4_slow_timestamp, UNKNOWN)},
 };
 
 static void

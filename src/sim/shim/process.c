@@ -109,6 +109,7 @@ forget_device(void)
          fclose(sim.log);
       }
       files_forget();
+      stream_forget();
       memset(&sim, 0, sizeof(sim));
       sim_abandon(&kernel, sizeof(kernel));
       sim_abandon(&gpu, sizeof(gpu));

@@ -48,9 +48,11 @@ enum crocus_perf_status {
    CROCUS_PERF_GPU_RESET = 7,
    CROCUS_PERF_NO_MEMORY = 8,
    CROCUS_PERF_TOO_LONG = 9,
-   CROCUS_PERF_PREEMPTED = 10, /* from Gen9: another context ran meanwhile */
+   CROCUS_PERF_PREEMPTED = 10, /* another context's share is in some counters */
    CROCUS_PERF_NO_DESCRIPTORS = 11, /* the process can open no more files */
    CROCUS_PERF_UNREADABLE = 12,     /* Gen12 hid its B and C from the batch */
+   CROCUS_PERF_SUSPENDED =
+      13, /* the machine slept, or see crocus_perf_pause() */
 
    /* The library's own. */
    CROCUS_PERF_NOT_READY = 100, /* ask again */
@@ -153,6 +155,20 @@ crocus_perf_read_timestamp(const struct crocus_perf_device *device,
  */
 enum crocus_perf_status
 crocus_perf_check_privilege(const struct crocus_perf_device *device);
+
+/*
+ * An open stream hangs a suspend of the machine. So while it is open the
+ * library runs a thread, which closes it when systemd-logind announces a
+ * suspend, and opens it again afterwards. That thread cannot run in a stopped
+ * process: if you handle SIGTSTP, call pause before you stop, and resume when
+ * you go on. Neither may be called in a signal handler.
+ *
+ * Pausing waits up to 4 s for the batches that enabled queries have queued.
+ * From then on, enabling a query or writing a begin fails with SUSPENDED, and
+ * samples and recordings have a gap. Submit no bracket until you have resumed.
+ */
+void crocus_perf_pause(struct crocus_perf_device *device);
+void crocus_perf_resume(struct crocus_perf_device *device);
 
 /* ------------------------------------------------------------------------- */
 /* Counters and sets. All of them last as long as their device, and are      */
@@ -267,8 +283,9 @@ crocus_perf_upload_set(struct crocus_perf_device *device,
  *    disable, destroy
  *
  * Up to Gen8, a bracket within one batch holds your work alone. Across batches
- * of one context, its OA counters also hold whatever ran in between. From Gen9,
- * a bracket in which the context left the GPU gives PREEMPTED.
+ * of one context, its OA counters also hold whatever ran in between. From Gen9
+ * other contexts can run inside a batch too. Their share is taken out of the
+ * time and the counters, and where that cannot be done the status is PREEMPTED.
  */
 struct crocus_perf_query;
 
@@ -347,9 +364,13 @@ crocus_perf_query_info(const struct crocus_perf_query *query);
  *
  * context_id is the i915 context that will run the brackets; 0 is the
  * descriptor's default one. On Gen12, and on Haswell without privilege, only
- * its first render engine is counted. From Gen9 and with privilege, the batches
- * that it submits there are held against preemption while the stream is open.
- * Such a batch freezes the desktop, and the kernel resets it after about 7 s.
+ * its first render engine is counted. On Gen9 and Gen11, only there can a
+ * bracket be preempted more than once and keep its OA counters.
+ *
+ * On Gen12 the stream can open only while that context is idle, so the library
+ * queues an empty batch on it and waits; submit nothing to it meanwhile. On
+ * Gen11 the process's first enable runs a batch of a few milliseconds, which
+ * measures the rate of a context's clock.
  *
  * Stay enabled until the GPU has passed every bracket that you submitted: a
  * report command that finds the OA unit off may hang the GPU.
@@ -404,8 +425,9 @@ enum crocus_perf_status crocus_perf_query_rearm(struct crocus_perf_query *query,
 
 enum crocus_perf_read_flag {
    /* You have seen the batch finish, so the answer is never NOT_READY: a
-    * missing end means GPU_RESET, and a bracket longer than safe_span_ns waits
-    * for the stream's reports, half a second at most.
+    * missing end means GPU_RESET, and a bracket that is longer than
+    * safe_span_ns or was preempted waits for the stream's reports, half a
+    * second at most.
     */
    CROCUS_PERF_READ_FINISHED = 1 << 0,
 };
@@ -413,12 +435,14 @@ enum crocus_perf_read_flag {
 /*
  * Stores one value for each counter, given the bracket's memory or a copy of
  * it. NOT_READY and TOO_SMALL store nothing. A failed measurement stores 0 for
- * the counters that it cost, and the others are exact. REPORTS_LOST costs those
- * that need a set; PREEMPTED the time too, though not Gen12's A counters; and
+ * the counters that it cost, and the others are exact. REPORTS_LOST and
+ * SUSPENDED cost those that need a set; PREEMPTED the same, though not Gen12's
+ * A counters, and the time only if the context's own clock is unusable; and
  * UNREADABLE and DENIED those that need Gen12's B or C.
  *
  * A bracket can be read any number of times within 45 minutes of write_begin.
- * One longer than safe_span_ns may need the stream's reports, which are kept
+ * One that is longer than safe_span_ns or was preempted may need
+ * the stream's reports, which are kept
  * for 20 minutes or 65536 reports, and which cannot help on Gen12. Past a limit
  * the answer is REPORTS_LOST.
  */
@@ -497,7 +521,7 @@ struct crocus_perf_sampler_options {
    const struct crocus_perf_set *set;
 
    /* The longest that you want between the GPU's reports, which is how finely
-    * samples are cut; 0 for 20 to 42 ms. Take a sample at least every 65536
+    * samples are cut; 0 for 10 to 42 ms. Take a sample at least every 65536
     * reports and every 20 minutes. A stream that is open keeps its period.
     */
    uint64_t period_ns;

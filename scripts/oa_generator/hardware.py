@@ -21,6 +21,7 @@ _SINGLE_TOTALS = {"GPU_TIME": "ticks", "GPU_CLOCK": "clocks", "WALL_TIME": "wall
 # The values of enum oa_input. In Gen8's report, the one with a clock, A32 and up have 32 bits.
 _INPUTS = {"GPU_TIME": 1, "GPU_CLOCK": 2, "A": 4, "B": 16, "C": 16, "PERFCNT": 32}
 _INPUT_NARROW_A = 8
+_INPUT_A33 = 64
 _FIRST_NARROW_A = 32
 
 _VARIABLES = {
@@ -102,7 +103,7 @@ class Hardware:
 
     def _input_mask(self, read: Read) -> int:
         if read.bank == "A" and read.index >= _FIRST_NARROW_A and self.bank_sizes["GPU_CLOCK"]:
-            return _INPUT_NARROW_A
+            return _INPUT_A33 if read.index == 33 else _INPUT_NARROW_A
         return _INPUTS.get(read.bank, 0)
 
     def variable(self, name: str) -> Value | None:

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Getting the stream from its owner, and saying what stands in the way. */
+/* Getting the stream from its owner, saying what stands in the way, and pausing
+ * it.
+ */
 
 #include "library.h"
-
-#include "i915/oa_access.h"
 
 static const char *
 set_symbol(const struct crocus_perf_device *device, int set)
@@ -21,6 +21,12 @@ explain_busy(const struct crocus_perf_device *device,
 {
    const uint64_t filter_key = running->params.filter.key;
 
+   if (!running->is_loaded)
+      return lib_fail(CROCUS_PERF_BUSY,
+                      "context %u stayed busy, and on this GPU the kernel can "
+                      "set the OA unit up only for an idle one; submit nothing "
+                      "to it while the query is being enabled",
+                      request->filter.context_id);
    if (running->exclusive)
       return lib_fail(CROCUS_PERF_BUSY, "a recorder of this process has the "
                                         "GPU's one stream; destroy it first");
@@ -30,7 +36,8 @@ explain_busy(const struct crocus_perf_device *device,
                       "a sampler of this process watches the whole GPU, and on "
                       "this GPU a query cannot share that; destroy it first");
    if (filter_key && filter_key != request->filter.key &&
-       !(request->filter.key && oa_filter_only_holds(&device->core)))
+       !(request->filter.key &&
+         oa_generation_cuts_at_switches(device->core.generation)))
       return lib_fail(
          CROCUS_PERF_BUSY,
          "this process has the OA unit enabled for another context "
@@ -90,4 +97,18 @@ lib_acquire(const struct crocus_perf_device *device, struct oa_reader *reader,
    if (status == OA_STATUS_DENIED)
       return explain_denied(device, request, wanted_set);
    return lib_core_status(status);
+}
+
+void
+crocus_perf_pause(struct crocus_perf_device *device)
+{
+   if (device->gpu)
+      oa_stream_owner_pause(device->gpu->stream_owner, true);
+}
+
+void
+crocus_perf_resume(struct crocus_perf_device *device)
+{
+   if (device->gpu)
+      oa_stream_owner_pause(device->gpu->stream_owner, false);
 }

@@ -70,6 +70,24 @@ sample_store_init_for_set(struct sample_store *store,
    return true;
 }
 
+uint64_t
+sample_store_safe_ticks(const struct sample_store *store,
+                        const struct crocus_perf_device *device, int set)
+{
+   /* A33 can wrap soonest, and none of Intel's counters reads it. */
+   unsigned inputs = OA_ALL_INPUTS & ~OA_INPUT_A33;
+
+   for (size_t i = 0; i < store->sample.counter_count; i++) {
+      if (!store->counters[i])
+         continue;
+      inputs |= oa_selection_inputs(
+         &device->core.metrics, set,
+         (struct oa_selection){
+            &device->core_counters[store->counters[i]->index], 1});
+   }
+   return oa_device_safe_ticks(&device->core, inputs);
+}
+
 const struct crocus_perf_sample *
 sample_store_fill(struct sample_store *store,
                   const struct crocus_perf_device *device, int set,

@@ -21,7 +21,7 @@ tally_end_ticks(const struct tally *tally)
    return tally->start_ticks + tally->totals.ticks + tally->lost_ticks;
 }
 
-/* A step of at most oa_device::safe_ticks. */
+/* A step of at most sample_store_safe_ticks(). */
 void tally_add(struct tally *tally, const struct oa_device *device,
                const struct oa_report *from, const struct oa_report *to);
 
@@ -50,6 +50,11 @@ void sample_store_finish(struct sample_store *store);
 /* With those that the set lists and that need no batch. */
 bool sample_store_init_for_set(struct sample_store *store,
                                const struct crocus_perf_set *set);
+
+/* The longest step from one report to the next that its counters allow. */
+uint64_t sample_store_safe_ticks(const struct sample_store *store,
+                                 const struct crocus_perf_device *device,
+                                 int set);
 
 const struct crocus_perf_sample *
 sample_store_fill(struct sample_store *store,

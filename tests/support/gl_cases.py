@@ -58,7 +58,8 @@ def has_reports_per_context(client):
 
 
 def among_contexts(client):
-    """The statuses of a measurement that other contexts run beside, one of which has the hold."""
+    """The statuses of a measurement that other contexts run beside, of which the stream is
+    filtered on one."""
     if client.log.description["verx10"] < 90:
         return [Status.EXACT]
     return [Status.EXACT, Status.PREEMPTED, Status.REPORTS_LOST]

@@ -154,6 +154,7 @@ class Client:
 
         assert sanitizer_findings(self.stderr()) == []
         if self.log:
+            assert not any(event["hold"] for event in self.log.events("stream_open"))
             assert [event for event in self.log.events("violation")
                     if event["kind"] not in self._allowed_violations] == []
         else:

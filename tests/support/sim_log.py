@@ -32,40 +32,49 @@ def work_key(event):
 
 @dataclass(frozen=True)
 class Span:
-    """Two snapshot events of one batch."""
+    """Two snapshot events of one context."""
 
     begin: dict
     end: dict
 
     @property
     def ticks(self):
-        return self.end["ticks"] - self.begin["ticks"]
+        """Without the time in which the context was off the GPU."""
+        wall_ticks = self.end["ticks"] - self.begin["ticks"]
+        if not self.was_preempted:
+            return wall_ticks
+        return round(wall_ticks * (self.end["own"]["ns"] - self.begin["own"]["ns"])
+                     / (self.end["ns"] - self.begin["ns"]))
 
     @property
     def was_preempted(self):
-        return self.end.get("preemptions") != self.begin.get("preemptions")
+        """From Gen9, also if it left the GPU between two batches."""
+        return "own" in self.begin and (self.end["own"]["ns"] - self.begin["own"]["ns"]
+                                        != self.end["ns"] - self.begin["ns"])
 
 
 def totals(spans, per_context=False):
     """The true counts over these spans, as exact_metrics takes them, and the statistics.
 
-    With per_context, the clock and the A counters leave other contexts out, as Gen12's do.
+    The clock and the A, B and C counters of a preempted span leave other contexts out. With
+    per_context the first two always do, as on Gen12.
     """
-    def total(read):
-        return sum(read(span.end) - read(span.begin) for span in spans)
+    def total(read, is_own=lambda span: False):
+        return sum(read(span.end["own"]) - read(span.begin["own"]) if is_own(span)
+                   else read(span.end) - read(span.begin) for span in spans)
+
+    def is_own(name):
+        return lambda span: (name != "perfcnt" and span.was_preempted
+                             or per_context and name in ("clock", "a"))
 
     first = spans[0].begin
-    own = per_context and {
-        "clocks": total(lambda event: event["own"]["clock"]),
-        "a": [total(lambda event: event["own"]["a"][slot]) for slot in range(len(first["a"]))],
-    }
     return {
-        "ticks": total(lambda event: event["ticks"]),
-        "clocks": total(lambda event: event["clock"]),
+        "ticks": sum(span.ticks for span in spans),
+        "clocks": total(lambda event: event["clock"], is_own("clock")),
         "stats": {name: total(lambda event: event["stats"][name]) for name in first["stats"]},
-        **{bank: [total(lambda event: event[bank][slot]) for slot in range(len(first[bank]))]
+        **{bank: [total(lambda event: event[bank][slot], is_own(bank))
+                  for slot in range(len(first[bank]))]
            for bank in ("a", "b", "c", "perfcnt") if bank in first},
-        **(own or {}),
     }
 
 

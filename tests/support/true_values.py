@@ -20,6 +20,10 @@ from support.sim_log import Span, work_key
 
 # A report follows its snapshot's timestamp by a stall and a few commands.
 REPORT_LAG_TICKS = 16
+# A preempted span is timed by another clock. The simulator's readings of that are up to 8 ticks
+# old, both clocks round, and on Gen11 the driver has to measure the clock's rate.
+CONTEXT_CLOCK_TICKS = 11
+GEN11_RATE_ERROR = 5e-4
 # Values that none of so many choices of snapshots accounts for are wrong.
 MOST_CHOICES = 2000
 
@@ -38,12 +42,13 @@ class Status(enum.IntEnum):
     PREEMPTED = 10
     NO_DESCRIPTORS = 11
     UNREADABLE = 12
+    SUSPENDED = 13
 
 
 # The other causes leave the statistics and the times.
 VOID_EVERYTHING = (Status.GPU_RESET, Status.NO_MEMORY, Status.TOO_LONG)
 
-# On Gen12 these leave some of the OA unit's counters; whichever is not 0 must be exact.
+# From Gen9 these can leave some of the OA unit's counters; whichever is not 0 must be exact.
 KEEP_A_COUNTERS = (Status.PREEMPTED, Status.UNREADABLE, Status.DENIED)
 
 # Stock Mesa's names, and the log's. The simulator has only the first transform feedback stream.
@@ -89,12 +94,21 @@ def needs_oa_unit(name):
                         "Wall Time")
 
 
+def clock_slack_ticks(log, spans):
+    rate_error = GEN11_RATE_ERROR if log.description["verx10"] == 110 else 0
+    return sum(CONTEXT_CLOCK_TICKS + rate_error * span.ticks
+               for span in spans if span.was_preempted)
+
+
 class Truth:
     """What each counter is worth over some spans."""
 
-    def __init__(self, log, spans):
+    def __init__(self, log, spans, ticks=None):
+        """Takes a claimed time for the true one if the context's clock may have given it."""
         self.spans = spans
         self.totals = sim_log.totals(spans, log.description["verx10"] >= 120)
+        if ticks is not None and abs(ticks - self.totals["ticks"]) <= clock_slack_ticks(log, spans):
+            self.totals["ticks"] = ticks
         self.set = spans[0].begin.get("set")
         self._device = log.device
         self._verx10 = log.description["verx10"]
@@ -229,10 +243,11 @@ def check(log, values, work, issued, status=Status.EXACT):
         return Result(values, status)
 
     from_unit = [name for name in claimed if needs_oa_unit(name)]
-    keeps_some = log.description["verx10"] >= 120 and status in KEEP_A_COUNTERS
+    keeps_some = status in KEEP_A_COUNTERS and log.description["verx10"] >= (
+        90 if status == Status.PREEMPTED else 120)
     if status != Status.EXACT:
         lost = [name for name in from_unit if not (keeps_some and claimed[name])]
-        lost += [name for name in TIMES if status == Status.PREEMPTED and name in claimed]
+        lost += ["Wall Time"] * (status == Status.SUSPENDED and "Wall Time" in claimed)
         assert not any([claimed.pop(name) for name in set(lost)]), \
             f"{status.name}, and yet {values}"
     has_reports = status == Status.EXACT or (keeps_some and set(from_unit) & set(claimed))
@@ -254,30 +269,31 @@ def check(log, values, work, issued, status=Status.EXACT):
 
     # A monitor that is flagged on its way has timed its earlier spans by their reports.
     slack_ticks = 0
-    if status in (Status.REPORTS_LOST, Status.COMPUTE_UNCOUNTED):
+    if status in (Status.REPORTS_LOST, Status.COMPUTE_UNCOUNTED, Status.SUSPENDED):
         slack_ticks = REPORT_LAG_TICKS * len(candidates)
     ns_per_tick = Fraction(10**9, log.device.timestamp_hz)
     ticks = next((math.ceil(claimed[name] / ns_per_tick) for name in TIMES if name in claimed),
                  None)
     if status == Status.PREEMPTED:
         slack_ticks = REPORT_LAG_TICKS * len(candidates)
-        assert any(event["event"] == "preempt" for batch in batches or log.batches()
+        assert any(event["event"] in ("preempt", "resubmit") for batch in batches or log.batches()
                    for event in batch), "none of its batches was preempted"
 
-    def holds(name, value, true):
+    def holds(name, value, true, spans):
         if name in (*TIMES, "Wall Time"):
-            return abs(value - true) <= slack_ticks * ns_per_tick
+            slack = slack_ticks + (slack_ticks and clock_slack_ticks(log, spans))
+            return abs(value - true) <= slack * ns_per_tick
         return agrees(value, true)
 
     wrong = {"GPU time": (values, [sorted({int(span.ticks * ns_per_tick) for span in spans})
                                    for spans in candidates[:20]])}
-    for spans in itertools.islice(_choices(candidates, ticks, slack_ticks), MOST_CHOICES):
-        truth = Truth(log, spans)
+    search_ticks = slack_ticks + sum(max((clock_slack_ticks(log, [span]) for span in spans),
+                                         default=0) for spans in candidates)
+    for spans in itertools.islice(_choices(candidates, ticks, search_ticks), MOST_CHOICES):
+        truth = Truth(log, spans, ticks)
         pairs = ((name, value, truth.value(name)) for name, value in claimed.items())
-        wrong = {name: (value, true) for name, value, true in pairs if not holds(name, value, true)}
-        # The log's global totals hold a rival's work too, so they cannot show it by themselves.
-        if ticks is not None and any(span.was_preempted for span in spans):
-            wrong["Result Status"] = (status, Status.PREEMPTED)
+        wrong = {name: (value, true) for name, value, true in pairs
+                 if not holds(name, value, true, spans)}
         if not wrong:
             return Result(values, status, truth)
     raise AssertionError(f"{status.name}, with wrong values, each with the truth: {wrong}")

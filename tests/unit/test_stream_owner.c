@@ -13,6 +13,7 @@
 #include "drm-uapi/i915_drm.h"
 
 #include "i915/oa_config.h"
+#include "i915/oa_own_batch.h"
 #include "stream/oa_stream_owner.h"
 
 #define STREAM_FD 42
@@ -68,6 +69,18 @@ bool
 oa_kernel_context_has_hung(int drm_fd, uint32_t context_id)
 {
    return false;
+}
+
+int
+oa_wait_for_context(int drm_fd, uint32_t context_id, int64_t deadline_ns)
+{
+   return 0;
+}
+
+enum oa_status
+oa_status_of_errno(int error)
+{
+   return OA_STATUS_REFUSED;
 }
 
 bool
@@ -251,7 +264,7 @@ check(struct oa_reader *reader, struct bracket *bracket)
    struct oa_report reports[] = {report_at(bracket->begin_ticks),
                                  report_at(bracket->end_ticks)};
    const struct oa_snapshot_layout layout = {.report = true};
-   const struct oa_interval interval = {
+   struct oa_interval interval = {
       .begin = &(struct oa_snapshot){layout, &values[0], &reports[0]},
       .end = &(struct oa_snapshot){layout, &values[1], &reports[1]},
       .wanted = layout,
@@ -485,7 +498,7 @@ a_gen12_stream_serves_one_context_and_is_never_read(void **state)
 }
 
 static void
-the_hold_passes_on_when_its_context_goes(void **state)
+the_filter_passes_on_when_its_context_goes(void **state)
 {
    struct oa_fence fence = {0};
 
@@ -523,7 +536,7 @@ main(void)
       TEST(a_silent_stream_loses_one_interval_and_is_opened_again),
       TEST(a_reset_reopens_the_stream_once),
       TEST(a_gen12_stream_serves_one_context_and_is_never_read),
-      TEST(the_hold_passes_on_when_its_context_goes),
+      TEST(the_filter_passes_on_when_its_context_goes),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
 }

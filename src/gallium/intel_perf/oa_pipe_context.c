@@ -93,20 +93,26 @@ oa_pipe_after_submit(struct pipe_context *ctx, enum oa_batch_slot slot)
       oa_context_after_submit(perf->core, slot);
 }
 
+/* The threaded context keeps a synchronous callback from the driver, but on the
+ * application's thread any callback may be called.
+ */
+struct util_debug_callback *
+oa_pipe_debug_callback(struct pipe_context *ctx)
+{
+   struct oa_pipe_context_head *head = head_of(ctx);
+
+   return head->thrctx ? &head->thrctx->app_debug : &head->dbg;
+}
+
 void
 oa_pipe_explain(struct pipe_context *ctx, enum oa_status status)
 {
-   struct oa_pipe_context_head *head = head_of(ctx);
-   struct oa_pipe_context *perf = head->perf;
+   struct oa_pipe_context *perf = head_of(ctx)->perf;
 
    if (status == OA_STATUS_EXACT || perf->explained & BITFIELD_BIT(status))
       return;
    perf->explained |= BITFIELD_BIT(status);
    oa_log_status(status);
-
-   /* The threaded context keeps a synchronous callback from the driver, but on
-    * this thread any callback may be called.
-    */
-   util_debug_message(head->thrctx ? &head->thrctx->app_debug : &head->dbg,
-                      INFO, "crocus-perf: %s", oa_status_explanation(status));
+   util_debug_message(oa_pipe_debug_callback(ctx), INFO, "crocus-perf: %s",
+                      oa_status_explanation(status));
 }

@@ -61,7 +61,10 @@ struct oa_pipe_context *oa_pipe_context(struct pipe_context *ctx);
 void oa_pipe_before_submit(struct pipe_context *ctx, enum oa_batch_slot slot);
 void oa_pipe_after_submit(struct pipe_context *ctx, enum oa_batch_slot slot);
 
-/* Tells the cause and its cure, once. On the application's thread only. */
+/* These two are for the application's thread only. */
+struct util_debug_callback *oa_pipe_debug_callback(struct pipe_context *ctx);
+
+/* Tells the cause and its cure, once. */
 void oa_pipe_explain(struct pipe_context *ctx, enum oa_status status);
 
 #endif

@@ -47,9 +47,8 @@ hud_value(const struct oa_counter *counter, union oa_value value)
    return llround(CLAMP(scaled, 0, 0x1p62));
 }
 
-union pipe_numeric_type_union
-oa_pipe_counter_value(const struct oa_counter *counter, bool for_hud,
-                      union oa_value value)
+static union pipe_numeric_type_union
+convert(const struct oa_counter *counter, bool for_hud, union oa_value value)
 {
    union pipe_numeric_type_union converted = {0};
 
@@ -60,6 +59,33 @@ oa_pipe_counter_value(const struct oa_counter *counter, bool for_hud,
    else
       converted.u64 = value.u64;
    return converted;
+}
+
+/* GL's maximum is a promise, which a frequency cannot keep: over a short span
+ * it is off by one timestamp tick, and the GPU's limit can be raised meanwhile.
+ */
+bool
+oa_pipe_counter_maximum(const struct oa_metrics *metrics, unsigned counter,
+                        union oa_value *maximum)
+{
+   return metrics->platform->counters[counter].unit_kind != OA_UNIT_HZ &&
+          oa_counter_maximum(metrics, counter, maximum);
+}
+
+union pipe_numeric_type_union
+oa_pipe_counter_value(const struct oa_metrics *metrics, unsigned index,
+                      bool for_hud, union oa_value value)
+{
+   const struct oa_counter *counter = &metrics->platform->counters[index];
+   union oa_value maximum;
+
+   /* A percentage's equation keeps to its range by itself. */
+   if (counter->unit_kind != OA_UNIT_PERCENT &&
+       oa_pipe_counter_maximum(metrics, index, &maximum) &&
+       (counter->data_type == OA_TYPE_FLOAT ? value.f64 > maximum.f64
+                                            : value.u64 > maximum.u64))
+      value = maximum;
+   return convert(counter, for_hud, value);
 }
 
 static void
@@ -82,14 +108,12 @@ describe(const struct oa_device *device, struct oa_pipe_counter_id id,
                (for_hud ? 0 : PIPE_DRIVER_QUERY_FLAG_DONT_LIST),
    };
 
-   /* GL's range is a promise, which a frequency cannot keep: over a short span
-    * it is off by one timestamp tick, and the limit can be raised meanwhile.
-    */
+   /* The HUD takes a maximum only as the height of its graph. */
    union oa_value maximum;
-   if (!oa_counter_maximum(&device->metrics, id.counter, &maximum) ||
-       (!for_hud && counter->unit_kind == OA_UNIT_HZ))
+   if (!(for_hud ? oa_counter_maximum : oa_pipe_counter_maximum)(
+          &device->metrics, id.counter, &maximum))
       return;
-   info->max_value = oa_pipe_counter_value(counter, for_hud, maximum);
+   info->max_value = convert(counter, for_hud, maximum);
 
    /* The HUD scales a float's values down again, but not its maximum. */
    if (for_hud && info->type == PIPE_DRIVER_QUERY_TYPE_FLOAT)

@@ -32,10 +32,16 @@ oa_pipe_counter_id_unpack(unsigned query_type)
    return (struct oa_pipe_counter_id){packed >> 16, packed & 0xffff};
 }
 
-/* A counter's value or maximum, in the type under which it is listed. */
+/* The maximum that both GL extensions declare; false if they declare none. */
+bool oa_pipe_counter_maximum(const struct oa_metrics *metrics, unsigned counter,
+                             union oa_value *maximum);
+
+/* A counter's value, in the type under which it is listed, and no higher than
+ * that maximum.
+ */
 union pipe_numeric_type_union
-oa_pipe_counter_value(const struct oa_counter *counter, bool for_hud,
-                      union oa_value value);
+oa_pipe_counter_value(const struct oa_metrics *metrics, unsigned index,
+                      bool for_hud, union oa_value value);
 
 /* What pipe_screen's get_driver_query_info and its group_info answer. */
 int oa_pipe_counter_info(struct oa_pipe_screen screen, unsigned index,

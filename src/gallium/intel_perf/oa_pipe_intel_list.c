@@ -212,8 +212,8 @@ oa_pipe_intel_counter_info(struct oa_pipe_intel_queries *queries,
    const bool is_float = counter->data_type == OA_TYPE_FLOAT;
 
    union oa_value maximum = {0};
-   oa_counter_maximum(&device->metrics, selection.counters[counter_index],
-                      &maximum);
+   oa_pipe_counter_maximum(&device->metrics, selection.counters[counter_index],
+                           &maximum);
 
    return (struct oa_pipe_intel_counter_info){
       .name = oa_string(counter->name),
@@ -242,8 +242,8 @@ oa_pipe_intel_write_data(const struct oa_device *device,
 
    for (unsigned i = 0; i < selection.count; i++) {
       const struct oa_counter *counter = counter_at(device, selection, i);
-      const union pipe_numeric_type_union value =
-         oa_pipe_counter_value(counter, false, result->values[i]);
+      const union pipe_numeric_type_union value = oa_pipe_counter_value(
+         &device->metrics, selection.counters[i], false, result->values[i]);
       const uint32_t offset_B = align(end_B, value_B(counter));
 
       memset(bytes + end_B, 0, offset_B - end_B);

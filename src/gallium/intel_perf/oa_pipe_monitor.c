@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "util/u_debug.h"
+
 #include "oa_pipe_counter_list.h"
 
 struct oa_pipe_monitor {
@@ -38,6 +40,30 @@ prefer_selected_set(const struct oa_metrics *metrics,
    request->exact_set = raw && request->preferred_set != OA_NO_SET;
 }
 
+/* Only through KHR_debug, and not in Mesa's log: clients such as apitrace find
+ * their passes by trying which counters go together.
+ */
+static void
+explain_conflict(struct pipe_context *ctx, const struct oa_metrics *metrics,
+                 const struct oa_request *request)
+{
+   const struct oa_selection selection = request->selection;
+   const struct oa_counter *counters = metrics->platform->counters;
+
+   if (!oa_request_needs_set(metrics, request) ||
+       oa_choose_set(metrics, request, NULL, NULL) != OA_NO_SET)
+      return;
+
+   const struct oa_conflict conflict = oa_find_conflict(metrics, selection);
+   util_debug_message(
+      oa_pipe_debug_callback(ctx), INFO,
+      "crocus-perf: The GPU runs one metric set at a time, and none has both "
+      "\"%s\" and \"%s\"%s. Measure them in separate passes.",
+      oa_string(counters[selection.counters[conflict.first]].name),
+      oa_string(counters[selection.counters[conflict.second]].name),
+      conflict.is_pair ? "" : " beside the other selected counters");
+}
+
 struct oa_pipe_monitor *
 oa_pipe_monitor_create(struct pipe_context *ctx, unsigned count,
                        const unsigned *query_types)
@@ -59,6 +85,7 @@ oa_pipe_monitor_create(struct pipe_context *ctx, unsigned count,
    prefer_selected_set(&perf->gpu->device.metrics, query_types, &request);
    monitor->core = oa_monitor_create(perf->core, &request);
    if (!monitor->core) {
+      explain_conflict(ctx, &perf->gpu->device.metrics, &request);
       free(monitor);
       return NULL;
    }
@@ -93,12 +120,12 @@ oa_pipe_monitor_result(struct pipe_context *ctx,
       return false;
 
    const struct oa_result result = oa_monitor_result(monitor->core);
-   const struct oa_counter *counters =
-      oa_pipe_context(ctx)->gpu->device.metrics.platform->counters;
+   const struct oa_metrics *metrics =
+      &oa_pipe_context(ctx)->gpu->device.metrics;
 
    oa_pipe_explain(ctx, result.status);
    for (unsigned i = 0; i < result.selection.count; i++) {
-      values[i] = oa_pipe_counter_value(&counters[monitor->counters[i]],
+      values[i] = oa_pipe_counter_value(metrics, monitor->counters[i],
                                         monitor->for_hud, result.values[i]);
    }
    return true;

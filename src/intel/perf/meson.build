@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 files_oa_core = files(
+  'hw/oa_clock_rate.c',
   'hw/oa_device.c',
   'hw/oa_generation.c',
   'hw/oa_interval.c',
@@ -10,6 +11,7 @@ files_oa_core = files(
   'i915/oa_access.c',
   'i915/oa_config.c',
   'i915/oa_kernel.c',
+  'i915/oa_own_batch.c',
   'i915/oa_perf_fd.c',
   'i915/oa_records.c',
   'metrics/oa_catalog.c',
@@ -21,6 +23,11 @@ files_oa_core = files(
   'stream/oa_batch_queue.c',
   'stream/oa_gpu.c',
   'stream/oa_history.c',
+  'stream/oa_logind.c',
+  'stream/oa_preemption.c',
+  'stream/oa_reader.c',
+  'stream/oa_reader_reports.c',
+  'stream/oa_share.c',
   'stream/oa_stream.c',
   'stream/oa_stream_owner.c',
   'stream/oa_ticker.c',

@@ -88,19 +88,19 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
  * cannot be told yet.
  */
 static bool
-check_reports(const struct crocus_perf_query *query,
-              const struct bracket *bracket, uint32_t flags,
-              struct oa_outcome *outcome, struct oa_totals *long_counts)
+check_reports(const struct crocus_perf_query *query, struct bracket *bracket,
+              uint32_t flags, struct oa_outcome *outcome,
+              struct oa_totals *stream_counts)
 {
    const bool may_wait = flags & CROCUS_PERF_READ_FINISHED;
    int64_t pending_ns = 0;
 
    for (;; os_time_sleep(OA_STREAM_WAIT_US)) {
-      if (oa_interval_is_long(&query->device->core, &bracket->interval))
+      if (oa_interval_needs_stream(&query->device->core, &bracket->interval))
          oa_reader_read(query->reader);
       if (oa_reader_check(query->reader, bracket->head->mark,
                           &bracket->interval, may_wait ? &pending_ns : NULL,
-                          outcome, long_counts))
+                          outcome, stream_counts))
          return true;
       if (!may_wait)
          return false;
@@ -135,8 +135,8 @@ measure(const struct crocus_perf_query *query, const void *memory,
 {
    const struct oa_device *core = &query->device->core;
    struct bracket bracket;
-   struct oa_totals long_counts;
-   unsigned rates_ruled_out = 0;
+   struct oa_totals stream_counts;
+   struct oa_preemption *preemption = &query->device->gpu->preemption;
 
    *sum = (struct oa_sum){0};
    const enum crocus_perf_status status =
@@ -148,7 +148,6 @@ measure(const struct crocus_perf_query *query, const void *memory,
    }
 
    *outcome = first_outcome(query, bracket.head);
-   oa_interval_check_switch(core, &bracket.interval, &rates_ruled_out, outcome);
 
    const bool lacks_report =
       query->reader && !(oa_snapshot_has_report(&bracket.begin) &&
@@ -159,11 +158,13 @@ measure(const struct crocus_perf_query *query, const void *memory,
    }
 
    oa_interval_narrow(&bracket.interval, outcome);
+   oa_preemption_check(preemption, &bracket.interval, outcome);
    if (bracket.interval.wanted.report &&
-       !check_reports(query, &bracket, flags, outcome, &long_counts))
+       !check_reports(query, &bracket, flags, outcome, &stream_counts))
       return CROCUS_PERF_NOT_READY;
+   oa_preemption_learn(preemption, &bracket.interval);
    oa_interval_narrow(&bracket.interval, outcome);
-   oa_sum_add(sum, core, &bracket.interval, &long_counts);
+   oa_sum_add(sum, core, &bracket.interval, &stream_counts);
 
    if (lacks_report && outcome->status == OA_STATUS_REPORTS_LOST)
       return lib_fail(CROCUS_PERF_REPORTS_LOST,

@@ -12,27 +12,29 @@
 
 #define TAG_BASE UINT64_C(0x63726f6300000000) /* "croc" */
 
-/* Names the first counter that does not go with those before it. */
 static enum crocus_perf_status
 refuse_counters(const struct crocus_perf_query *query,
                 const struct crocus_perf_set *set)
 {
-   struct oa_request shorter = query->request;
+   const struct oa_metrics *metrics = &query->device->core.metrics;
+   const struct crocus_perf_counter *const *counters = query->choice.counters;
 
-   shorter.selection.count = 1;
-   while (oa_choose_set(&query->device->core.metrics, &shorter, NULL, NULL) !=
-          OA_NO_SET)
-      shorter.selection.count++;
+   for (unsigned i = 0; set && i < query->choice.count; i++) {
+      if (!oa_counter_equation(metrics, query->request.preferred_set,
+                               query->choice.core_counters[i]))
+         return lib_fail(CROCUS_PERF_OTHER_PASS,
+                         "the set %s does not supply %s", set->symbol,
+                         counters[i]->symbol);
+   }
 
-   const char *symbol =
-      query->choice.counters[shorter.selection.count - 1]->symbol;
-   if (set)
-      return lib_fail(CROCUS_PERF_OTHER_PASS, "the set %s does not supply %s",
-                      set->symbol, symbol);
+   const struct oa_conflict conflict =
+      oa_find_conflict(metrics, query->request.selection);
    return lib_fail(CROCUS_PERF_OTHER_PASS,
-                   "no set supplies %s together with the counters before it; "
-                   "measure it in another pass",
-                   symbol);
+                   "no set supplies %s together with %s%s; measure it in "
+                   "another pass",
+                   counters[conflict.second]->symbol,
+                   counters[conflict.first]->symbol,
+                   conflict.is_pair ? "" : " and the counters between them");
 }
 
 static enum crocus_perf_status
@@ -80,19 +82,17 @@ lay_out(struct crocus_perf_query *query, bool mdapi)
    const struct oa_snapshot_layout needed =
       oa_snapshot_layout_for(core, inputs);
    oa_snapshot_layout_widen(layout, &needed);
-   layout->calibration = layout->clocks && core->generation->fast_context_hz;
    layout->preserves_registers = layout->may_be_in_gpgpu_mode = true;
    if (mdapi)
       layout->register_mask |= oa_mdapi_layout(core).register_mask;
 
-   const struct oa_snapshot_layout end = bracket_layout(query, BRACKET_END);
    query->info = (struct crocus_perf_query_info){
       .counters = query->choice.counters,
       .counter_count = query->choice.count,
       .begin_commands_B = oa_snapshot_commands_B(core, layout),
-      .end_commands_B = oa_snapshot_commands_B(core, &end),
+      .end_commands_B = oa_snapshot_commands_B(core, layout),
       .begin_relocation_count = oa_snapshot_address_count(core, layout),
-      .end_relocation_count = oa_snapshot_address_count(core, &end),
+      .end_relocation_count = oa_snapshot_address_count(core, layout),
       .memory_B = OA_REPORT_ALIGNMENT_B + 2 * bracket_snapshot_B(layout),
       .memory_alignment_B = OA_REPORT_ALIGNMENT_B,
       .mdapi_report_B = mdapi ? oa_mdapi_report_B(core) : 0,
@@ -171,10 +171,14 @@ crocus_perf_query_enable(struct crocus_perf_query *query, uint32_t context_id)
    };
    struct oa_perf_params stream = {.set = OA_NO_SET};
 
+   enum crocus_perf_status status = lib_core_status(oa_preemption_prepare(
+      &device->gpu->preemption, query->layout.clocks ? OA_ALL_INPUTS : 0));
+   if (status)
+      return status;
+
    simple_mtx_lock(&query->lock);
-   const enum crocus_perf_status status =
-      query->reader ? lib_acquire(device, query->reader, &request, &stream)
-                    : CROCUS_PERF_OK;
+   if (query->reader)
+      status = lib_acquire(device, query->reader, &request, &stream);
    if (status == CROCUS_PERF_OK) {
       query->enables++;
       query->stream = stream;

@@ -21,7 +21,7 @@ struct crocus_perf_query {
    uint32_t extras;
    unsigned inputs; /* enum oa_input: what it wants beside its counters' */
 
-   /* Of the begin. The gauges are the extras' in the order of their bits, and
+   /* The gauges are the extras' in the order of their bits, and
     * then the caller's.
     */
    struct oa_snapshot_layout layout;
@@ -63,16 +63,6 @@ bracket_snapshot_B(const struct oa_snapshot_layout *layout)
           align(oa_snapshot_values_B(layout), OA_REPORT_ALIGNMENT_B);
 }
 
-/* A calibration at the end would be measured too. */
-static inline struct oa_snapshot_layout
-bracket_layout(const struct crocus_perf_query *query, enum bracket_end end)
-{
-   struct oa_snapshot_layout layout = query->layout;
-
-   layout.calibration &= end == BRACKET_BEGIN;
-   return layout;
-}
-
 static inline struct oa_snapshot
 bracket_snapshot(const struct crocus_perf_query *query, const void *memory,
                  enum bracket_end end)
@@ -81,7 +71,7 @@ bracket_snapshot(const struct crocus_perf_query *query, const void *memory,
                     end * bracket_snapshot_B(&query->layout);
 
    return (struct oa_snapshot){
-      .layout = bracket_layout(query, end),
+      .layout = query->layout,
       .report = (void *)start,
       .values = (void *)(start + query->layout.report * OA_REPORT_B),
    };

@@ -24,6 +24,7 @@ struct crocus_perf_recording {
    struct crocus_perf_device *device;
    int set;
    struct sample_store store;
+   uint64_t longest_step_ticks; /* for the store's counters */
    struct tally tally;
 
    struct oa_report anchor;
@@ -68,7 +69,7 @@ add_report(struct crocus_perf_recording *recording,
        recording->unsettled_ticks + step_ticks > safe_ticks)
       settle(recording);
 
-   if (recording->broken || step_ticks > safe_ticks) {
+   if (recording->broken || step_ticks > recording->longest_step_ticks) {
       if (recording->info.report_count)
          tally_skip(&recording->tally, step_ticks);
       recording->anchor = *report;
@@ -230,6 +231,8 @@ crocus_perf_recording_open(int fd, uint32_t flags,
    }
 
    recording->set = recording->device->core_sets[recording->info.set->index];
+   recording->longest_step_ticks = sample_store_safe_ticks(
+      &recording->store, recording->device, recording->set);
    recording->info.size_B = recording->input.offset_B;
    *opened = recording;
    return CROCUS_PERF_OK;
@@ -293,5 +296,7 @@ crocus_perf_recording_select(struct crocus_perf_recording *recording,
       store.counters[i] = counters[i];
    sample_store_finish(&recording->store);
    recording->store = store;
+   recording->longest_step_ticks =
+      sample_store_safe_ticks(&store, recording->device, recording->set);
    return CROCUS_PERF_OK;
 }

@@ -11,6 +11,7 @@ struct crocus_perf_sampler {
    struct oa_reader *reader;
    enum crocus_perf_status *support; /* for each name */
    struct sample_store store;
+   uint64_t longest_step_ticks; /* for the store's counters */
 
    struct oa_timed_report cursor; /* the last report taken */
    bool has_report;               /* else the cursor is only a time */

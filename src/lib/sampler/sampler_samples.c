@@ -29,7 +29,8 @@ take_reports(struct crocus_perf_sampler *sampler, struct goal goal)
                                 &continuous)) {
       const uint64_t step_ticks = next.ticks - sampler->cursor.ticks;
 
-      if (sampler->has_report && continuous && step_ticks <= core->safe_ticks)
+      if (sampler->has_report && continuous &&
+          step_ticks <= sampler->longest_step_ticks)
          tally_add(&sampler->pending, core, &sampler->cursor.report,
                    &next.report);
       else
@@ -54,8 +55,8 @@ skip_silence(struct crocus_perf_sampler *sampler, int64_t now_ticks,
    const struct oa_device *core = &sampler->device->core;
    const int64_t silence_ticks = now_ticks - sampler->cursor.ticks;
 
-   if (silence_ticks <=
-       (int64_t)(core->safe_ticks + oa_ns_to_ticks(core, REPORT_DEADLINE_NS)))
+   if (silence_ticks <= (int64_t)(sampler->longest_step_ticks +
+                                  oa_ns_to_ticks(core, REPORT_DEADLINE_NS)))
       return false;
 
    tally_skip(&sampler->pending, silence_ticks);
@@ -151,6 +152,8 @@ crocus_perf_sampler_totals(struct crocus_perf_sampler *sampler)
 enum crocus_perf_status
 sampler_start(struct crocus_perf_sampler *sampler)
 {
+   sampler->longest_step_ticks =
+      sample_store_safe_ticks(&sampler->store, sampler->device, sampler->set);
    oa_reader_now(sampler->reader, &sampler->cursor.ticks);
    if (!advance_past_now(sampler))
       return lib_fail(CROCUS_PERF_REPORTS_LOST,

@@ -5,7 +5,10 @@
 #include <signal.h>
 #include <time.h>
 
-static volatile sig_atomic_t stopping;
+static volatile sig_atomic_t stopping, pausing;
+
+/* The default, or the handler with which ncurses restores the terminal. */
+static struct sigaction usual_pause;
 
 int
 gpu_error(void)
@@ -106,6 +109,37 @@ bool
 stop_requested(void)
 {
    return stopping;
+}
+
+static void
+request_pause(int signal_number)
+{
+   pausing = true;
+}
+
+void
+catch_pause_signal(void)
+{
+   const struct sigaction action = {.sa_handler = request_pause,
+                                    .sa_flags = SA_RESTART};
+
+   if (sigaction(SIGTSTP, NULL, &usual_pause) == 0 &&
+       usual_pause.sa_handler != SIG_IGN)
+      sigaction(SIGTSTP, &action, NULL);
+}
+
+void
+pause_if_requested(struct crocus_perf_device *device)
+{
+   if (!pausing)
+      return;
+
+   crocus_perf_pause(device);
+   sigaction(SIGTSTP, &usual_pause, NULL);
+   pausing = false;
+   raise(SIGTSTP);
+   catch_pause_signal();
+   crocus_perf_resume(device);
 }
 
 uint64_t

@@ -65,4 +65,11 @@ json_t *gpu_json(const struct crocus_perf_device *device);
 void catch_stop_signals(void);
 bool stop_requested(void);
 
+/* A process that is stopped with a stream open hangs a suspend. So from now on
+ * Ctrl-Z takes effect only in pause_if_requested(), which closes the device's
+ * stream for as long as the process is stopped.
+ */
+void catch_pause_signal(void);
+void pause_if_requested(struct crocus_perf_device *device);
+
 uint64_t monotonic_ns(void);

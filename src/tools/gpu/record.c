@@ -53,13 +53,16 @@ write_all(int fd, const char *bytes, size_t size_B)
 
 /* False, with errno set, if the file took no more. */
 static bool
-copy_recording(struct crocus_perf_recorder *recorder, int fd,
+copy_recording(struct crocus_perf_device *device,
+               struct crocus_perf_recorder *recorder, int fd,
                uint64_t duration_ns)
 {
    const uint64_t end_ns =
       duration_ns ? monotonic_ns() + duration_ns : UINT64_MAX;
 
    for (;;) {
+      pause_if_requested(device);
+
       const uint64_t now_ns = monotonic_ns();
       const bool over = now_ns >= end_ns || stop_requested();
       const void *bytes;
@@ -105,7 +108,8 @@ print_outcome(const struct crocus_perf_recording_info *info,
 }
 
 static int
-record_with(struct crocus_perf_recorder *recorder,
+record_with(struct crocus_perf_device *device,
+            struct crocus_perf_recorder *recorder,
             const struct request *request)
 {
    const struct crocus_perf_recording_info *info =
@@ -113,6 +117,7 @@ record_with(struct crocus_perf_recorder *recorder,
    g_autofree char *title = gpu_title(info->device);
 
    catch_stop_signals();
+   catch_pause_signal();
    signal(SIGXFSZ, SIG_IGN);
 
    /* Only now, so that a refusal leaves an earlier recording alone. */
@@ -126,7 +131,8 @@ record_with(struct crocus_perf_recorder *recorder,
    cli_note("recording %s every %.3g ms on %s; Ctrl-C stops", info->set->symbol,
             info->period_ns / 1e6, title);
 
-   int error = copy_recording(recorder, fd, request->duration_ns) ? 0 : errno;
+   int error =
+      copy_recording(device, recorder, fd, request->duration_ns) ? 0 : errno;
    if (close(fd) != 0 && !error)
       error = errno;
    if (error)
@@ -157,7 +163,7 @@ record(const struct request *request)
                                            &recorder) != CROCUS_PERF_OK)
       return gpu_error();
 
-   const int result = record_with(recorder, request);
+   const int result = record_with(device, recorder, request);
    crocus_perf_recorder_destroy(recorder);
    return result;
 }

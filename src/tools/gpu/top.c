@@ -83,8 +83,8 @@ check_support(const struct crocus_perf_sampler *sampler, const GPtrArray *names)
 }
 
 static void
-watch(const struct crocus_perf_device *device,
-      struct crocus_perf_sampler *sampler, const struct request *request)
+watch(struct crocus_perf_device *device, struct crocus_perf_sampler *sampler,
+      const struct request *request)
 {
    struct rows rows = {device, crocus_perf_sampler_set(sampler), request->json,
                        .per_second = true};
@@ -92,10 +92,12 @@ watch(const struct crocus_perf_device *device,
    catch_stop_signals();
    struct top_screen *screen =
       request->json ? NULL : top_screen_open(device, rows.set);
+   catch_pause_signal();
 
    for (guint64 taken = 0; taken < request->sample_limit && !stop_requested() &&
                            (!screen || top_screen_read_keys(screen));) {
       const struct crocus_perf_sample *sample;
+      pause_if_requested(device);
       crocus_perf_sampler_next(sampler, request->interval_ns, KEY_CHECK_NS,
                                &sample);
       if (!sample)

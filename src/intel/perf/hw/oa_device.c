@@ -92,19 +92,27 @@ oa_device_set_top_clock(struct oa_device *device, uint64_t top_gpu_hz)
    /* B and C gain at most one in each slice. */
    device->clock_safe_ticks =
       ticks_to_wrap(gpu, top_gpu_hz, 32, gpu->slice_count);
-   device->safe_ticks = MIN3(ticks_to_wrap(gpu, top_gpu_hz, 32, narrow_rate),
-                             device->wide_safe_ticks, device->clock_safe_ticks);
+   device->narrow_safe_ticks = ticks_to_wrap(gpu, top_gpu_hz, 32, narrow_rate);
+   device->safe_ticks =
+      MIN4(ticks_to_wrap(gpu, top_gpu_hz, 32,
+                         format->a33_counts_per_subslice * gpu->subslice_count),
+           device->narrow_safe_ticks, device->wide_safe_ticks,
+           device->clock_safe_ticks);
+   device->top_gpu_hz = top_gpu_hz;
 }
 
-unsigned
-oa_device_wrapping_inputs(const struct oa_device *device, uint64_t ticks)
+int64_t
+oa_device_safe_ticks(const struct oa_device *device, unsigned inputs)
 {
-   if (ticks <= device->safe_ticks)
-      return 0;
-   return device->format->narrow_inputs |
-          (ticks > device->wide_safe_ticks ? OA_INPUT_A : 0) |
-          (ticks > device->clock_safe_ticks ? OA_INPUT_CLOCK | OA_INPUT_B_C
-                                            : 0);
+   uint64_t ticks = inputs & OA_INPUT_A33 ? device->safe_ticks : INT64_MAX;
+
+   if (inputs & device->format->narrow_inputs)
+      ticks = MIN2(ticks, device->narrow_safe_ticks);
+   if (inputs & OA_INPUT_A)
+      ticks = MIN2(ticks, device->wide_safe_ticks);
+   if (inputs & (OA_INPUT_CLOCK | OA_INPUT_B_C))
+      ticks = MIN2(ticks, device->clock_safe_ticks);
+   return ticks;
 }
 
 int

@@ -15,9 +15,13 @@ struct oa_device {
    const struct oa_report_format *format;  /* NULL without a usable OA unit */
    /* The longest time in which no counter of a report can wrap all the way. */
    uint64_t safe_ticks;
-   /* The same for only the 40-bit counters, and for only the clock, B and C. */
+   /* The same for only the format's narrow inputs, for only the 40-bit
+    * counters, and for only the clock, B and C.
+    */
+   uint64_t narrow_safe_ticks;
    uint64_t wide_safe_ticks;
    uint64_t clock_safe_ticks;
+   uint64_t top_gpu_hz;
 };
 
 /* NULL where nothing can be measured exactly. */
@@ -34,9 +38,10 @@ void oa_device_init(struct oa_device *device,
 /* Works safe_ticks out again, after a change to the device's variables. */
 void oa_device_set_top_clock(struct oa_device *device, uint64_t top_gpu_hz);
 
-/* The inputs (enum oa_input) that could wrap all the way in so long a time. */
-unsigned oa_device_wrapping_inputs(const struct oa_device *device,
-                                   uint64_t ticks);
+/* The longest time in which none of these inputs (enum oa_input) can wrap all
+ * the way; INT64_MAX if none of them is in a report.
+ */
+int64_t oa_device_safe_ticks(const struct oa_device *device, unsigned inputs);
 
 /* The index in oa_totals::registers, or -1 if a batch cannot read it here. */
 int oa_device_find_register(const struct oa_device *device, uint32_t address);

@@ -25,6 +25,9 @@ const struct oa_report_format oa_format_gen8 = {
    .wide_counts_per_eu = 2,
    /* A32, shader memory messages, by L3ShaderThroughput's max_equation. */
    .narrow_counts_per_subslice = 2,
+   /* Nothing bounds it. A real Kaby Lake has counted 2.39, so this is a margin.
+    */
+   .a33_counts_per_subslice = 4,
    .narrow_inputs = OA_INPUT_NARROW_A,
 };
 
@@ -34,8 +37,8 @@ const struct oa_report_format oa_format_gen8 = {
 #define GEN6_TO_GEN8                                                           \
    .timestamp_hz = 12500000, .top_gpu_hz = 1400000000, .subslice_bits = 3
 
-/* Nothing can be measured exactly on Gen4 and Gen5: the rate of the timestamp
- * and a batch's right to read the statistics are both in doubt.
+/* Nothing can be measured exactly on Gen4 and Gen5: no source says whether a
+ * batch may read the statistics, or whether they belong to its context.
  */
 static const struct oa_generation gen4 = {.verx10 = 40, .subslice_bits = 3};
 
@@ -110,9 +113,7 @@ static const struct oa_generation gen11 = {
    .subslice_bits = 8,
    .format = &oa_format_gen8,
    .filtered_context_id = GEN11_FILTERED_ID,
-   /* IGT takes the first, and the kernel the second. */
-   .slow_context_hz = 12500000,
-   .fast_context_hz = 13750000,
+   .has_own_context_clock_rate = true,
    .stream_halves_subslices = true,
 };
 

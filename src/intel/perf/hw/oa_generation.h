@@ -40,8 +40,9 @@ struct oa_generation {
 
    /* The GPU can switch to another context in the middle of a batch. */
    bool preempts;
-   /* CTX_TIMESTAMP has the rate of TIMESTAMP, or else one of these. */
-   uint32_t slow_context_hz, fast_context_hz;
+   /* CTX_TIMESTAMP ticks at another rate than TIMESTAMP; see oa_clock_rate.h.
+    */
+   bool has_own_context_clock_rate;
 
    /* OA_FREQUENCY_REGISTER's field, and its unit in thirds of a MHz. */
    uint32_t frequency_mask;
@@ -68,9 +69,22 @@ struct oa_generation {
 };
 
 /* What a report command gets where oa_generation::reports_per_context. */
-#define OA_PER_CONTEXT_INPUTS (OA_INPUT_CLOCK | OA_INPUT_A | OA_INPUT_NARROW_A)
+#define OA_PER_CONTEXT_INPUTS                                                  \
+   (OA_INPUT_CLOCK | OA_INPUT_A | OA_INPUT_NARROW_A | OA_INPUT_A33)
 
-/* The inputs (enum oa_input) that a context switch within a span spoils. */
+/* Whether the stream's context-switch reports can take other contexts' share
+ * out of a span. Its filter then only gives one context an id that lasts, and
+ * other contexts can measure beside that one.
+ */
+static inline bool
+oa_generation_cuts_at_switches(const struct oa_generation *generation)
+{
+   return generation->preempts && !generation->counts_one_context;
+}
+
+/* The inputs (enum oa_input) that go on counting while a context is switched
+ * out, or may.
+ */
 unsigned oa_generation_shared_inputs(const struct oa_generation *generation);
 
 /* The GPUs that have one set of tables. */

@@ -4,13 +4,11 @@
 
 #include "oa_ticks.h"
 
-/* How far a reading of the context's clock may be off. A switch away and back
- * is taken to last longer.
- */
-#define CLOCK_SLACK_TICKS 11
+/* Where the clock's rate leaves more doubt than this, a switch could hide. */
+#define MOST_DOUBT_TICKS (4 * OA_CLOCK_SLACK_TICKS)
 
 /* The context's clock may run on while the context is saved and restored. Past
- * this, its rate is not the one that we reckon with.
+ * this, it is corrupt.
  */
 #define CLOCK_LEAD_TICKS 20000
 
@@ -37,102 +35,87 @@ oa_interval_ticks(const struct oa_interval *interval)
       oa_interval_begin_ticks(interval));
 }
 
+uint64_t
+oa_interval_own_ticks(const struct oa_interval *interval)
+{
+   return interval->residency == OA_SWITCHED ? interval->own_ticks
+                                             : oa_interval_ticks(interval);
+}
+
 bool
 oa_interval_is_long(const struct oa_device *device,
                     const struct oa_interval *interval)
 {
    return interval->wanted.report &&
-          (oa_device_wrapping_inputs(device, oa_interval_ticks(interval)) &
-           interval->inputs);
+          (int64_t)oa_interval_own_ticks(interval) >
+             oa_device_safe_ticks(device, interval->inputs);
 }
 
-/* By how many of its ticks the context's clock fell behind the wall's. */
-static int32_t
-clock_lag(const struct oa_device *device, uint64_t context_hz,
-          const struct oa_snapshot *begin, enum oa_clocks_place begin_place,
-          const struct oa_snapshot *end, enum oa_clocks_place end_place)
+bool
+oa_interval_needs_cutting(const struct oa_device *device,
+                          const struct oa_interval *interval)
 {
-   const uint64_t wall_hz = device->metrics.variables.timestamp_hz;
-   const struct oa_clocks from = oa_snapshot_clocks(begin, begin_place);
-   const struct oa_clocks to = oa_snapshot_clocks(end, end_place);
+   return interval->wanted.report &&
+          (interval->residency == OA_SWITCHED ||
+           interval->residency == OA_MAY_HAVE_SWITCHED) &&
+          oa_generation_cuts_at_switches(device->generation);
+}
+
+bool
+oa_interval_needs_stream(const struct oa_device *device,
+                         const struct oa_interval *interval)
+{
+   return oa_interval_needs_cutting(device, interval) ||
+          oa_interval_is_long(device, interval);
+}
+
+bool
+oa_interval_find_residency(struct oa_interval *interval,
+                           struct oa_clock_rate rate)
+{
+   const struct oa_snapshot *begin = interval->begin, *end = interval->end;
+   const struct oa_clocks from = oa_snapshot_clocks(begin, OA_CLOCKS_LEADING);
+   const struct oa_clocks to = oa_snapshot_clocks(end, OA_CLOCKS_TRAILING);
    const uint64_t wall_ticks =
       oa_ticks_wrap(oa_ticks_near(to.wall, oa_snapshot_ticks(end, false)) -
                     oa_ticks_near(from.wall, oa_snapshot_ticks(begin, false)));
 
-   return (uint32_t)oa_scale(wall_ticks, context_hz, wall_hz) -
-          (to.context - from.context);
-}
+   if (!rate.wall_ticks)
+      return false;
 
-/* A switch can only make the clock seem slower. These readings have the
- * context's clock on the inside, so slow stores cannot make it seem faster.
- */
-static bool
-shows_faster_clock(const struct oa_device *device,
-                   const struct oa_interval *interval, uint64_t context_hz)
-{
-   const struct oa_snapshot *begin = interval->begin;
+   /* By how many of its ticks the context's clock fell behind. */
+   const int64_t expected_ticks =
+      oa_scale(wall_ticks, rate.context_ticks, rate.wall_ticks);
+   const int64_t doubt_ticks =
+      oa_scale(wall_ticks, rate.error_ticks, rate.wall_ticks);
+   const bool may_have_wrapped =
+      expected_ticks + doubt_ticks + CLOCK_LEAD_TICKS > UINT32_MAX;
+   const int64_t full_lag_ticks =
+      expected_ticks - (uint32_t)(to.context - from.context);
+   const int64_t lag_ticks =
+      may_have_wrapped ? (int32_t)full_lag_ticks : full_lag_ticks;
 
-   /* In a longer interval, a lag could wrap and pass for a lead. */
-   const bool has_inside = begin->values != interval->end->values &&
-                           oa_interval_ticks(interval) < INT32_MAX / 2;
+   const bool switched = lag_ticks > OA_CLOCK_SLACK_TICKS + doubt_ticks;
+   if (lag_ticks < -CLOCK_LEAD_TICKS - doubt_ticks ||
+       (switched && may_have_wrapped))
+      return false;
+   if (!switched && lag_ticks <= OA_CLOCK_SLACK_TICKS &&
+       doubt_ticks <= MOST_DOUBT_TICKS)
+      return true;
 
-   return (begin->layout.calibration &&
-           clock_lag(device, context_hz, begin, OA_CLOCKS_CALIBRATION, begin,
-                     OA_CLOCKS_LEADING) < -CLOCK_SLACK_TICKS) ||
-          (has_inside &&
-           clock_lag(device, context_hz, begin, OA_CLOCKS_TRAILING,
-                     interval->end, OA_CLOCKS_LEADING) < -CLOCK_SLACK_TICKS);
-}
-
-/* The slowest of the rates in question that the intervals so far allow, or 0 if
- * they have ruled out all.
- */
-static uint64_t
-context_clock_hz(const struct oa_device *device,
-                 const struct oa_interval *interval, unsigned *ruled_out)
-{
-   const struct oa_generation *generation = device->generation;
-   const uint64_t wall_hz = device->metrics.variables.timestamp_hz;
-   const uint64_t rates_hz[] = {
-      generation->slow_context_hz,
-      generation->fast_context_hz,
-      MAX2(generation->fast_context_hz, wall_hz),
-   };
-
-   if (!generation->fast_context_hz)
-      return wall_hz;
-
-   while (*ruled_out < ARRAY_SIZE(rates_hz) &&
-          shows_faster_clock(device, interval, rates_hz[*ruled_out]))
-      ++*ruled_out;
-   return *ruled_out < ARRAY_SIZE(rates_hz) ? rates_hz[*ruled_out] : 0;
-}
-
-void
-oa_interval_calibrate(const struct oa_device *device,
-                      const struct oa_snapshot *snapshot,
-                      unsigned *rates_ruled_out)
-{
-   const struct oa_interval alone = {.begin = snapshot, .end = snapshot};
-   context_clock_hz(device, &alone, rates_ruled_out);
-}
-
-void
-oa_interval_check_switch(const struct oa_device *device,
-                         const struct oa_interval *interval,
-                         unsigned *rates_ruled_out, struct oa_outcome *outcome)
-{
-   if (!interval->wanted.clocks)
-      return;
-
-   const uint64_t context_hz =
-      context_clock_hz(device, interval, rates_ruled_out);
-   const int32_t lag =
-      clock_lag(device, context_hz, interval->begin, OA_CLOCKS_LEADING,
-                interval->end, OA_CLOCKS_TRAILING);
-   if (!context_hz || lag > CLOCK_SLACK_TICKS || lag < -CLOCK_LEAD_TICKS)
-      oa_outcome_lose(outcome, OA_STATUS_PREEMPTED,
-                      oa_generation_shared_inputs(device->generation));
+   /* The same commands lie between the leading clocks and the timestamp in both
+    * snapshots, so this is the time from one timestamp to the other.
+    */
+   const int64_t own_ticks =
+      expected_ticks - lag_ticks -
+      (int32_t)(to.context -
+                oa_snapshot_clocks(end, OA_CLOCKS_LEADING).context);
+   interval->residency = switched ? OA_SWITCHED : OA_MAY_HAVE_SWITCHED;
+   interval->own_ticks =
+      oa_scale(MAX2(own_ticks, 0), rate.wall_ticks, rate.context_ticks);
+   interval->own_error_ticks = oa_scale(OA_CLOCK_SLACK_TICKS + doubt_ticks,
+                                        rate.wall_ticks, rate.context_ticks);
+   return true;
 }
 
 static bool
@@ -145,9 +128,11 @@ are_zero(const uint32_t *dwords, unsigned count)
    return true;
 }
 
-/* A unit that was just turned on starts from zeros, so only the end tells. In
- * the compute slot zeros are normal. Elsewhere they cast doubt on the global
- * unit too, which a reset may have stopped with the other.
+/* A unit that was just turned on starts from zeros, so only the end tells. The
+ * clock may run in a blank report too, so it speaks for the unit only where no
+ * command could have moved an A counter. In the compute slot zeros are normal.
+ * Elsewhere they cast doubt on the global unit too, which a reset may have
+ * stopped with the other.
  */
 bool
 oa_interval_has_blank_report(const struct oa_device *device,
@@ -157,7 +142,8 @@ oa_interval_has_blank_report(const struct oa_device *device,
    const uint32_t *end = interval->end->report->dw;
 
    return device->generation->reports_per_context &&
-          !interval->in_compute_slot && !end[format->clock_dw] &&
+          !interval->in_compute_slot &&
+          !(interval->is_empty && end[format->clock_dw]) &&
           are_zero(&end[format->a_dw], format->a_count);
 }
 

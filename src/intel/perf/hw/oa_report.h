@@ -14,9 +14,16 @@
 enum oa_report_dword {
    OA_REPORT_ID_DW = 0, /* in the stream: why the report was written */
    OA_REPORT_TIMESTAMP_DW = 1,
+   OA_REPORT_CONTEXT_DW = 2, /* from Gen8 */
    OA_REPORT_B_DW = 48,
    OA_REPORT_C_DW = 56,
 };
+
+/* From Gen9, in the first dword of the stream's reports. */
+#define OA_REPORT_CONTEXT_IS_VALID (1u << 16)
+
+/* What a filtered stream has in place of every other context's id. */
+#define OA_HIDDEN_CONTEXT_ID 0xffffffffu
 
 struct oa_report {
    uint32_t dw[OA_REPORT_B / 4];
@@ -36,6 +43,7 @@ struct oa_report_format {
    uint8_t wide_counts_per_eu;
    uint8_t narrow_counts_per_eu;
    uint8_t narrow_counts_per_subslice;
+   uint8_t a33_counts_per_subslice;
    uint8_t narrow_inputs; /* enum oa_input: the A counters that are narrow */
 };
 

@@ -25,8 +25,8 @@
  */
 #define SYNC_REGISTER 0x243c
 
-/* Enough for the two rates of Gen11's CTX_TIMESTAMP to drift visibly apart. */
-#define CALIBRATION_STALLS 64
+/* Some 10 us, so that even a busy GPU leaves most such steps undisturbed. */
+#define STALLS_BETWEEN_READINGS 16
 
 #define CLOCKS_DW 2
 
@@ -163,8 +163,7 @@ clocks_dw(const struct oa_snapshot_layout *layout)
 static unsigned
 stored_dwords(const struct oa_snapshot_layout *layout)
 {
-   return clocks_dw(layout) +
-          (2 * layout->clocks + layout->calibration) * CLOCKS_DW;
+   return clocks_dw(layout) + 2 * layout->clocks * CLOCKS_DW;
 }
 
 static const uint32_t *
@@ -211,9 +210,9 @@ uint32_t
 oa_snapshot_commands_B(const struct oa_device *device,
                        const struct oa_snapshot_layout *layout)
 {
-   const unsigned pipe_controls =
-      1 + device->generation->stalls_before_post_sync +
-      stalls_after_clocks(layout) + layout->calibration * CALIBRATION_STALLS;
+   const unsigned pipe_controls = 1 +
+                                  device->generation->stalls_before_post_sync +
+                                  stalls_after_clocks(layout);
 
    return 4 * (pipe_controls * PIPE_CONTROL_DW(address_dw(device)) +
                (layout->report ? REPORT_PADDING_DW(address_dw(device)) : 0) +
@@ -249,11 +248,9 @@ oa_snapshot_clear(const struct oa_snapshot *snapshot, uint32_t report_id)
  * falls behind only if the context was switched out.
  */
 static void
-put_clocks(struct writer *writer, const struct oa_snapshot *snapshot,
+put_clocks(struct writer *writer, const struct oa_clocks *clocks,
            enum oa_clocks_place place)
 {
-   const struct oa_clocks *clocks = clocks_at(snapshot, place);
-
    if (place != OA_CLOCKS_LEADING)
       put_register_access(writer, MI_STORE_REGISTER_MEM, OA_TIMESTAMP_REGISTER,
                           &clocks->wall);
@@ -283,7 +280,8 @@ put_end_of_pipe_sync(struct writer *writer,
    if (generation->stalls_before_post_sync)
       put_pipe_control(writer, STALL_COMMANDS | companion, NULL);
    if (snapshot->layout.clocks)
-      put_clocks(writer, snapshot, OA_CLOCKS_LEADING);
+      put_clocks(writer, clocks_at(snapshot, OA_CLOCKS_LEADING),
+                 OA_CLOCKS_LEADING);
    if (stalls_after_clocks(&snapshot->layout))
       put_pipe_control(writer, STALL_COMMANDS, NULL);
    put_pipe_control(
@@ -305,11 +303,6 @@ oa_snapshot_emit(const struct oa_device *device,
    struct writer writer = {commands, address_dw(device), address, data};
 
    oa_snapshot_clear(snapshot, report_id);
-   if (layout->calibration) {
-      put_clocks(&writer, snapshot, OA_CLOCKS_CALIBRATION);
-      for (unsigned i = 0; i < CALIBRATION_STALLS; i++)
-         put_pipe_control(&writer, STALL_COMMANDS, NULL);
-   }
    put_end_of_pipe_sync(&writer, device->generation, snapshot);
 
    if (layout->report) {
@@ -333,9 +326,32 @@ oa_snapshot_emit(const struct oa_device *device,
       put_register_access(&writer, MI_STORE_REGISTER_MEM,
                           OA_GLOBAL_CLOCK_REGISTER + 4 * i, slot++);
    if (layout->clocks)
-      put_clocks(&writer, snapshot, OA_CLOCKS_TRAILING);
+      put_clocks(&writer, clocks_at(snapshot, OA_CLOCKS_TRAILING),
+                 OA_CLOCKS_TRAILING);
 
    put_store_data(&writer, 1, &snapshot->values->passed);
+}
+
+uint32_t
+oa_clock_readings_commands_B(const struct oa_device *device, unsigned count)
+{
+   return 4 * count *
+          (STALLS_BETWEEN_READINGS * PIPE_CONTROL_DW(address_dw(device)) +
+           CLOCKS_DW * MI_STORE_DW(address_dw(device)));
+}
+
+void
+oa_clock_readings_emit(const struct oa_device *device,
+                       const struct oa_clocks *readings, unsigned count,
+                       uint32_t *commands, oa_address_fn address, void *data)
+{
+   struct writer writer = {commands, address_dw(device), address, data};
+
+   for (unsigned i = 0; i < count; i++) {
+      for (unsigned stall = 0; stall < STALLS_BETWEEN_READINGS; stall++)
+         put_pipe_control(&writer, STALL_COMMANDS, NULL);
+      put_clocks(&writer, &readings[i], OA_CLOCKS_LEADING);
+   }
 }
 
 void

@@ -29,8 +29,6 @@ struct oa_snapshot_layout {
    /* TIMESTAMP and CTX_TIMESTAMP, ahead of the counters and again after them.
     */
    bool clocks;
-   /* Those two once more, some tens of microseconds of stalls earlier. */
-   bool calibration;
    /* The batch is not a driver's, so every register must keep its value. */
    bool preserves_registers;
    bool may_be_in_gpgpu_mode;
@@ -44,7 +42,7 @@ struct oa_snapshot_values {
    uint32_t passed; /* 1 once the command streamer has run all the commands */
    uint32_t report_id;
    /* Those in the mask. Dwords follow: the gauges, the global counters, the
-    * clocks, the calibration, and a preserved register.
+    * clocks, and a preserved register.
     */
    uint64_t registers[];
 };
@@ -70,9 +68,8 @@ struct oa_clocks {
 };
 
 enum oa_clocks_place {
-   OA_CLOCKS_LEADING,     /* the context's clock is read first */
-   OA_CLOCKS_TRAILING,    /* it is read last */
-   OA_CLOCKS_CALIBRATION, /* likewise */
+   OA_CLOCKS_LEADING,  /* the context's clock is read first */
+   OA_CLOCKS_TRAILING, /* it is read last */
 };
 
 /* What snapshots must hold for these inputs (enum oa_input), but for registers.
@@ -104,6 +101,14 @@ void oa_snapshot_clear(const struct oa_snapshot *snapshot, uint32_t report_id);
 void oa_snapshot_emit(const struct oa_device *device,
                       const struct oa_snapshot *snapshot, uint32_t report_id,
                       uint32_t *commands, oa_address_fn address, void *data);
+
+/* Commands that only read both clocks, "count" times and a few stalls apart. */
+uint32_t oa_clock_readings_commands_B(const struct oa_device *device,
+                                      unsigned count);
+void oa_clock_readings_emit(const struct oa_device *device,
+                            const struct oa_clocks *readings, unsigned count,
+                            uint32_t *commands, oa_address_fn address,
+                            void *data);
 
 /* Turns the report command among a snapshot's commands into a harmless store,
  * with its address in the same place, so that relocations still hold.

@@ -112,13 +112,13 @@ add_time(struct oa_sum *sum, const struct oa_device *device,
       sum->last_submitted_ns = interval->submitted_ns;
    }
    sum->totals.wall_ticks = sum->last_ticks - sum->first_ticks;
-   sum->totals.ticks += length;
+   sum->totals.ticks += oa_interval_own_ticks(interval);
 }
 
 void
 oa_sum_add(struct oa_sum *sum, const struct oa_device *device,
            const struct oa_interval *interval,
-           const struct oa_totals *long_counts)
+           const struct oa_totals *stream_counts)
 {
    const struct oa_snapshot *begin = interval->begin, *end = interval->end;
    const bool first = sum->totals.spans == 0;
@@ -141,8 +141,8 @@ oa_sum_add(struct oa_sum *sum, const struct oa_device *device,
       return;
    if (first)
       sum->first_report_timestamp = begin->report->dw[OA_REPORT_TIMESTAMP_DW];
-   if (oa_interval_is_long(device, interval)) {
-      oa_add_report_counts(&sum->totals, long_counts);
+   if (oa_interval_needs_stream(device, interval)) {
+      oa_add_report_counts(&sum->totals, stream_counts);
    } else if (interval->wanted.global_counters) {
       add_clock_and_a(&sum->totals, device->format, begin->report, end->report);
       add_b_and_c(&sum->totals, oa_snapshot_global_counters(begin) + 1,

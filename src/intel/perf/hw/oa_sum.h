@@ -33,11 +33,12 @@ void oa_add_report_step(struct oa_totals *totals,
 void oa_add_report_counts(struct oa_totals *totals,
                           const struct oa_totals *added);
 
-/* Intervals come roughly in the order of their batches. A long one adds the
- * report counts of "long_counts", which is not looked at otherwise.
+/* Intervals come roughly in the order of their batches. One that needs the
+ * stream adds the report counts of "stream_counts", which is not looked at
+ * otherwise.
  */
 void oa_sum_add(struct oa_sum *sum, const struct oa_device *device,
                 const struct oa_interval *interval,
-                const struct oa_totals *long_counts);
+                const struct oa_totals *stream_counts);
 
 #endif

@@ -8,7 +8,8 @@ oa_access_reopen(const struct oa_kernel *kernel, const struct oa_device *device,
 {
    const enum oa_status status = oa_perf_open(kernel, device, params, fd);
 
-   if (!params->filter.key || !oa_filter_only_holds(device))
+   if (!params->filter.key ||
+       !oa_generation_cuts_at_switches(device->generation))
       return status;
 
    /* The kernel loads the set through the filtered context. If it has banned

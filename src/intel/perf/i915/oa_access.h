@@ -8,9 +8,9 @@
  * -------------  ----------------------------  --------------------------------
  * Haswell        the whole GPU                 one context
  * Gen8           the whole GPU                 none
- * Gen9, Gen11    the whole GPU; one context    none
- *                is held against preemption
- * Gen12          one context, held             one context, without B and C
+ * Gen9, Gen11    the whole GPU, with an id     none
+ *                for one context
+ * Gen12          one context                   one context, without B and C
  *
  * A request without a context always gets the whole GPU, or nothing.
  */
@@ -19,15 +19,6 @@
 #define OA_ACCESS_H
 
 #include "oa_perf_fd.h"
-
-/* Whether a filtered stream serves other contexts too, and only holds its own.
- */
-static inline bool
-oa_filter_only_holds(const struct oa_device *device)
-{
-   return device->generation->preempts &&
-          !device->generation->counts_one_context;
-}
 
 /* Opens a stream for the counters or, with NULL, for Metrics Discovery's own
  * set. *params comes with the exponent and the context, if there is one, and
@@ -38,7 +29,9 @@ enum oa_status oa_access_open(const struct oa_kernel *kernel,
                               const struct oa_request *counters,
                               struct oa_perf_params *params, int *fd);
 
-/* Opens what was open before. A context that is gone loses only its hold. */
+/* Opens what was open before. On Gen9 and Gen11 it does without the filter if
+ * that context is gone.
+ */
 enum oa_status oa_access_reopen(const struct oa_kernel *kernel,
                                 const struct oa_device *device,
                                 struct oa_perf_params *params, int *fd);

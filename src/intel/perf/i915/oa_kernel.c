@@ -121,6 +121,8 @@ oa_status_of_errno(int error)
       return OA_STATUS_DENIED;
    case EBUSY:
       return OA_STATUS_HELD;
+   case ETIME:
+      return OA_STATUS_BUSY;
    case ENOMEM:
       return OA_STATUS_NO_MEMORY;
    case EMFILE:

@@ -22,10 +22,11 @@
  */
 #define READ_ATTEMPTS 64
 
-/* Under the GuC, an open gives up after half a second on a busy context. */
-#define BUSY_CONTEXT_ATTEMPTS 40
-
-#define FIRST_REVISION_WITH_HOLD 3
+/* How often the kernel looks for new reports where a preempted span's result
+ * waits for them. Its default is 5 ms.
+ */
+#define QUICK_POLL_PERIOD_NS            2000000
+#define FIRST_REVISION_WITH_POLL_PERIOD 5
 
 struct properties {
    uint64_t pairs[DRM_I915_PERF_PROP_MAX][2];
@@ -41,13 +42,13 @@ add(struct properties *properties, enum drm_i915_perf_property_id id,
 }
 
 static bool
-can_hold_preemption(const struct oa_kernel *kernel)
+can_set_poll_period(const struct oa_kernel *kernel)
 {
    int revision = 0;
    struct drm_i915_getparam param = {I915_PARAM_PERF_REVISION, &revision};
 
    intel_ioctl(kernel->drm_fd, DRM_IOCTL_I915_GETPARAM, &param);
-   return revision >= FIRST_REVISION_WITH_HOLD;
+   return revision >= FIRST_REVISION_WITH_POLL_PERIOD;
 }
 
 /* The default context has all of the engine's subslices. */
@@ -82,9 +83,9 @@ open_config(const struct oa_kernel *kernel, const struct oa_device *device,
    }
    if (filter->key)
       add(&properties, DRM_I915_PERF_PROP_CTX_HANDLE, filter->context_id);
-   if (filter->key && !params->without_samples &&
-       device->generation->preempts && can_hold_preemption(kernel))
-      add(&properties, DRM_I915_PERF_PROP_HOLD_PREEMPTION, true);
+   if (filter->key && oa_generation_cuts_at_switches(device->generation) &&
+       can_set_poll_period(kernel))
+      add(&properties, DRM_I915_PERF_PROP_POLL_OA_PERIOD, QUICK_POLL_PERIOD_NS);
    if (device->generation->stream_halves_subslices) {
       if (!read_default_sseu(kernel, &sseu))
          return -1;
@@ -96,13 +97,8 @@ open_config(const struct oa_kernel *kernel, const struct oa_device *device,
       .num_properties = properties.count,
       .properties_ptr = (uintptr_t)properties.pairs,
    };
-   int fd;
-   unsigned attempts = 0;
-   do {
-      fd = intel_ioctl(filter->key ? filter->drm_fd : kernel->drm_fd,
-                       DRM_IOCTL_I915_PERF_OPEN, &param);
-   } while (fd < 0 && errno == ETIME && ++attempts < BUSY_CONTEXT_ATTEMPTS);
-   return fd;
+   return intel_ioctl(filter->key ? filter->drm_fd : kernel->drm_fd,
+                      DRM_IOCTL_I915_PERF_OPEN, &param);
 }
 
 enum oa_status

@@ -23,15 +23,20 @@ struct oa_perf_params {
    /* Uploaded if need be. OA_NO_SET stands for Metrics Discovery's own. */
    int set;
    unsigned exponent; /* a report every 2 << exponent ticks */
-   /* Where the GPU preempts, that context's batches are held against it. */
    struct oa_filter filter;
-   /* Gen12's only stream that needs no privilege. It has neither reports nor
-    * the hold, and leaves the global unit off.
+   /* Gen12's only stream that needs no privilege. It has no reports, and
+    * leaves the global unit off.
     */
    bool without_samples;
 };
 
-/* Opens an enabled, non-blocking stream. Waits until the GPU has the set. */
+/* Opens an enabled, non-blocking stream. Waits until the GPU has the set.
+ *
+ * On Gen12 the filtered context must be idle. Under the GuC, the kernel gives
+ * up on a busy one after half a second, and frees a page that the GPU has yet
+ * to write. So such an open fails with OA_STATUS_BUSY, and is never repeated
+ * here.
+ */
 enum oa_status oa_perf_open(const struct oa_kernel *kernel,
                             const struct oa_device *device,
                             const struct oa_perf_params *params, int *fd);

@@ -124,6 +124,39 @@ oa_choose_set(const struct oa_metrics *metrics,
    return set;
 }
 
+static bool
+some_set_supplies(const struct oa_metrics *metrics, const uint16_t *counters,
+                  unsigned count)
+{
+   return oa_next_set(metrics, OA_NO_SET,
+                      (struct oa_selection){counters, count}) != OA_NO_SET;
+}
+
+struct oa_conflict
+oa_find_conflict(const struct oa_metrics *metrics,
+                 struct oa_selection selection)
+{
+   const uint16_t *counters = selection.counters;
+   unsigned last = 0, first = 0;
+
+   while (last + 1 < selection.count &&
+          some_set_supplies(metrics, counters, last + 1))
+      last++;
+
+   for (unsigned second = last; second < selection.count; second++) {
+      for (unsigned i = 0; i < second; i++) {
+         const uint16_t pair[] = {counters[i], counters[second]};
+         if (!some_set_supplies(metrics, pair, 2))
+            return (struct oa_conflict){i, second, .is_pair = true};
+      }
+   }
+
+   while (first + 1 < last &&
+          !some_set_supplies(metrics, counters + first + 1, last - first))
+      first++;
+   return (struct oa_conflict){first, last};
+}
+
 static unsigned
 counter_inputs(const struct oa_metrics *metrics, int set, unsigned counter)
 {
@@ -181,6 +214,9 @@ oa_selection_evaluate(const struct oa_metrics *metrics, int set,
       oa_outcome_flag(outcome, OA_STATUS_TOO_LONG);
    if (oa_status_voids_all(outcome->status))
       *totals = (struct oa_totals){0};
+   /* The GPU's timestamp starts again after a suspend. */
+   if (outcome->status == OA_STATUS_SUSPENDED)
+      totals->wall_ticks = 0;
    totals->status = outcome->status;
 
    oa_selection_compute(metrics, set, selection, totals, values);

@@ -79,6 +79,17 @@ int oa_choose_set(const struct oa_metrics *metrics,
                   const struct oa_request *request, oa_accept_set_fn accept,
                   void *data);
 
+/* Two places in a selection that no set supplies. Unless is_pair, a set could
+ * supply the two counters alone, but not with those between them.
+ */
+struct oa_conflict {
+   unsigned first, second;
+   bool is_pair;
+};
+
+struct oa_conflict oa_find_conflict(const struct oa_metrics *metrics,
+                                    struct oa_selection selection);
+
 /* What the selection is computed from under the set: enum oa_input. */
 unsigned oa_selection_inputs(const struct oa_metrics *metrics, int set,
                              struct oa_selection selection);

@@ -12,7 +12,8 @@ static const struct {
        "The OA unit is busy: another measurement in this process uses a "
        "different metric set, or a different context (on Gen12, and on Haswell "
        "without privilege). End and flush that one first, or select counters "
-       "of the same set."},
+       "of the same set. On Gen12, the context may also have been too busy for "
+       "the kernel to set the unit up; then measure again."},
    [OA_STATUS_HELD] =
       {"held",
        "The OA unit is busy: another process holds the GPU's one i915 perf "
@@ -55,11 +56,11 @@ static const struct {
        "equations are not exact. Split it."},
    [OA_STATUS_PREEMPTED] =
       {"preempted",
-       "The GPU switched to another context during the measured work, so its "
-       "time and the GPU's global counters hold that context's work too. "
-       "Measure again, with less work in one batch or with other GPU programs "
-       "closed. With privilege, selecting an OA counter holds such switches "
-       "off for rendering."},
+       "The GPU switched to another context during the measured work, and that "
+       "context's share could not be taken out of some counters, which read 0. "
+       "On Gen12 those are the ones that need B or C. On Gen9 and Gen11 it "
+       "happens in compute batches, in a second context, and when reports are "
+       "lost. Measure less work at a time, or close other GPU programs."},
    [OA_STATUS_NO_DESCRIPTORS] =
       {"out of descriptors",
        "The program has run out of file descriptors, and the OA counters need "
@@ -68,6 +69,11 @@ static const struct {
       {"unreadable",
        "The GPU gave a batch zeros for its global B and C counters. Select "
        "other counters, or watch the whole GPU with 'crocus-perf top'."},
+   [OA_STATUS_SUSPENDED] =
+      {"suspended",
+       "The machine was suspended during the measurement, or was about to be. "
+       "An open i915 perf stream would hang a suspend, so the OA unit was "
+       "turned off. Measure again."},
 };
 
 const char *
@@ -82,13 +88,14 @@ oa_status_explanation(enum oa_status status)
    return statuses[status].explanation;
 }
 
-/* On Gen12 some causes cost only B and C. */
 static unsigned
 cost_rank(enum oa_status status, unsigned lost)
 {
    if (oa_status_voids_all(status))
+      return 5;
+   if (lost & OA_INPUT_TIME)
       return 4;
-   if (status == OA_STATUS_PREEMPTED)
+   if (lost & OA_INPUT_SET)
       return 3;
    return lost & ~OA_INPUT_B_C ? 2 : status != OA_STATUS_EXACT;
 }

@@ -24,6 +24,7 @@ enum oa_status {
    OA_STATUS_PREEMPTED = 10,
    OA_STATUS_NO_DESCRIPTORS = 11,
    OA_STATUS_UNREADABLE = 12,
+   OA_STATUS_SUSPENDED = 13,
    OA_STATUS_COUNT,
 };
 
@@ -50,7 +51,7 @@ struct oa_outcome {
 
 /* For a cause that costs only some inputs. It counts only if one of them is
  * wanted. The first cause stands, unless a later one costs more: a client tells
- * by the status whether the time and the statistics are left.
+ * by the status which of its zeros may stand for lost counters.
  */
 void oa_outcome_lose(struct oa_outcome *outcome, enum oa_status status,
                      unsigned inputs);

@@ -77,11 +77,12 @@ enum oa_input {
    OA_INPUT_TIME = 1 << 0, /* oa_totals::ticks */
    OA_INPUT_CLOCK = 1 << 1,
    OA_INPUT_A = 1 << 2,        /* A0 to A31; on Haswell, every A counter */
-   OA_INPUT_NARROW_A = 1 << 3, /* from Gen8, A32 to A35, which have 32 bits */
+   OA_INPUT_NARROW_A = 1 << 3, /* from Gen8, A32, A34 and A35: 32 bits */
    OA_INPUT_B_C = 1 << 4,
    OA_INPUT_PERFCNT = 1 << 5,
+   OA_INPUT_A33 = 1 << 6, /* from Gen8; it has 32 bits, and can count faster */
    /* No equation has this one. It stands for needing a set at all. */
-   OA_INPUT_SET = 1 << 6,
+   OA_INPUT_SET = 1 << 7,
 };
 
 #define OA_ALL_INPUTS  (2 * OA_INPUT_SET - 1)

@@ -25,6 +25,7 @@
 
 struct oa_context {
    const struct oa_device *device;
+   struct oa_preemption *preemption;
    const struct oa_driver_ops *ops;
    struct oa_driver *driver;
    struct oa_reader *reader;
@@ -57,6 +58,7 @@ struct oa_monitor {
    struct oa_request request;
    bool needs_set;
    int set;
+   unsigned suspensions; /* before it began */
 
    struct oa_sum *mdapi_sum;
    union oa_value values[]; /* one for each counter; the counters follow */
@@ -182,14 +184,15 @@ oa_context_create(struct oa_gpu *gpu, int drm_fd,
 
    *context = (struct oa_context){
       .device = &gpu->device,
+      .preemption = &gpu->preemption,
       .ops = ops,
       .driver = driver,
       .reader = oa_reader_create(gpu->stream_owner, &ops->fences, driver),
       .filter.drm_fd = drm_fd,
    };
    if (context->reader)
-      context->spans = oa_spans_create(context->device, context->reader, ops,
-                                       driver, evaluate);
+      context->spans =
+         oa_spans_create(gpu, context->reader, ops, driver, evaluate);
    if (!context->spans) {
       oa_reader_destroy(context->reader);
       free(context);
@@ -337,18 +340,22 @@ oa_monitor_begin(struct oa_monitor *monitor)
    follow_kernel_context(context);
    simple_mtx_unlock(&context->lock);
 
+   monitor->suspensions = oa_reader_suspension_count(context->reader);
    struct oa_perf_params stream = {.set = OA_NO_SET};
    const enum oa_status status =
       monitor->needs_set ? acquire_stream(monitor, &stream) : OA_STATUS_EXACT;
+   const unsigned inputs =
+      monitor->request.mdapi ? OA_ALL_INPUTS
+                             : oa_selection_inputs(&device->metrics, stream.set,
+                                                   monitor->request.selection);
+   const enum oa_status prepared =
+      oa_preemption_prepare(context->preemption, inputs);
 
    simple_mtx_lock(&context->lock);
    monitor->set = stream.set;
-   measurement->outcome = oa_access_outcome(
-      monitor->request.mdapi ? OA_ALL_INPUTS
-                             : oa_selection_inputs(&device->metrics, stream.set,
-                                                   monitor->request.selection),
-      &stream);
+   measurement->outcome = oa_access_outcome(inputs, &stream);
    oa_outcome_flag(&measurement->outcome, status);
+   oa_outcome_flag(&measurement->outcome, prepared);
    measurement->render_only =
       context->is_filtered_on && device->generation->counts_one_context;
    measurement->layout = layout_for(monitor);
@@ -374,6 +381,8 @@ oa_monitor_end(struct oa_monitor *monitor)
 
    simple_mtx_lock(&context->lock);
    follow_kernel_context(context);
+   if (monitor->suspensions != oa_reader_suspension_count(context->reader))
+      oa_outcome_flag(&monitor->measurement.outcome, OA_STATUS_SUSPENDED);
    oa_spans_end(context->spans, &monitor->measurement);
    release_stream(monitor);
    list_delinit(&monitor->active_link);

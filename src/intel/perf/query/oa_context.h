@@ -11,6 +11,7 @@
  *                                                library's devices
  *  oa_device       one: what the GPU is          the oa_gpu
  *  oa_catalog      one: what it offers           the oa_gpu
+ *  oa_preemption   one: what its clocks do       the oa_gpu
  *  oa_stream_owner one: the stream, its history  the oa_gpu
  * oa_reader        one per client of the stream  a perf context; the library's
  *                                                query, sampler or recorder

@@ -9,11 +9,6 @@
 
 #include "oa_pool.h"
 
-/* So many of a context's batches begin with a calibration, where one is needed.
- * One would do, if it were certain not to be preempted.
- */
-#define CALIBRATIONS 4
-
 /* A batch that holds spans. */
 struct oa_batch {
    enum oa_batch_slot slot;
@@ -36,7 +31,9 @@ struct oa_span {
    struct oa_batch *batch;
    struct oa_pooled_snapshot begin;
    struct oa_pooled_snapshot end;
+   uintptr_t begin_end; /* the position after the commands of "begin" */
    int64_t pending_ns;
+   bool is_empty;
    bool with_reports;
    bool uncounted; /* it wants what the stream does not count in its slot */
 };
@@ -56,6 +53,7 @@ struct slot {
 
 struct oa_spans {
    const struct oa_device *device;
+   struct oa_preemption *preemption;
    struct oa_reader *reader;
    const struct oa_driver_ops *ops;
    struct oa_driver *driver;
@@ -67,9 +65,6 @@ struct oa_spans {
       pending; /* spans that have landed, but lack stream reports */
    unsigned report_spans;
    uint32_t report_id;
-
-   unsigned calibrations;
-   unsigned rates_ruled_out; /* see oa_interval_check_switch() */
 };
 
 #define for_each_slot(slot)                                                    \
@@ -220,6 +215,7 @@ start_span(struct oa_spans *spans, struct oa_span *span, struct oa_batch *batch,
    struct oa_measurement *measurement = span->measurement;
 
    span->begin = oa_pool_reference(begin);
+   span->begin_end = spans->slots[batch->slot].latest_end;
    span->batch = batch;
    batch->references++;
    batch->report_spans += span->with_reports;
@@ -272,11 +268,6 @@ oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot)
    if (list_is_empty(&opening))
       return;
 
-   /* Ahead of a batch's first span, the stalls are in no measurement. */
-   layout.calibration = layout.clocks && !spans->slots[slot].batch &&
-                        spans->device->generation->fast_context_hz &&
-                        spans->calibrations < CALIBRATIONS;
-
    const struct oa_pooled_snapshot *begin =
       track_batch(spans, slot, layout.report)
          ? snapshot_here(spans, slot, &layout)
@@ -304,6 +295,7 @@ end_span(struct oa_spans *spans, struct oa_span *span,
 
    if (!end)
       flag(span->measurement, OA_STATUS_NO_MEMORY);
+   span->is_empty = end && end->position == span->begin_end;
    span->end = oa_pool_reference(end ? end : &span->begin);
    span->measurement->open_span[slot] = NULL;
    list_addtail(&span->link, &spans->slots[slot].closed);
@@ -413,7 +405,7 @@ oa_spans_submitted(struct oa_spans *spans, enum oa_batch_slot slot,
 static void
 add_to_measurement(struct oa_spans *spans, struct oa_measurement *measurement,
                    const struct oa_interval *interval,
-                   const struct oa_totals *long_counts)
+                   const struct oa_totals *stream_counts)
 {
    const bool last = measurement->state == OA_MEASUREMENT_ENDED &&
                      list_is_empty(&measurement->spans);
@@ -429,7 +421,7 @@ add_to_measurement(struct oa_spans *spans, struct oa_measurement *measurement,
       measurement->sum ? measurement->sum : memset(&only, 0, sizeof(only));
 
    if (interval)
-      oa_sum_add(sum, spans->device, interval, long_counts);
+      oa_sum_add(sum, spans->device, interval, stream_counts);
    if (last) {
       spans->finished(measurement, sum);
       oa_spans_abandon(spans, measurement);
@@ -458,8 +450,9 @@ add_up(struct oa_spans *spans, struct oa_span *span)
       .wanted = measurement->layout,
       .submitted_ns = span->batch->submitted_ns,
       .in_compute_slot = span->batch->slot == OA_SLOT_COMPUTE,
+      .is_empty = span->is_empty,
    };
-   struct oa_totals long_counts;
+   struct oa_totals stream_counts;
 
    bool adds = !oa_status_voids_all(outcome->status);
    if (adds && span->uncounted) {
@@ -468,32 +461,22 @@ add_up(struct oa_spans *spans, struct oa_span *span)
       if (adds)
          flag(measurement, OA_STATUS_COMPUTE_UNCOUNTED);
    }
-   if (adds)
-      oa_interval_check_switch(spans->device, &interval,
-                               &spans->rates_ruled_out, outcome);
 
    interval.wanted.report = span->with_reports;
    oa_interval_narrow(&interval, outcome);
+   if (adds)
+      oa_preemption_check(spans->preemption, &interval, outcome);
    if (interval.wanted.report &&
        !oa_reader_check(spans->reader, span->batch->mark, &interval,
-                        &span->pending_ns, outcome, &long_counts))
+                        &span->pending_ns, outcome, &stream_counts))
       return false;
 
+   oa_preemption_learn(spans->preemption, &interval);
    oa_interval_narrow(&interval, outcome);
    list_del(&span->measurement_link);
    add_to_measurement(spans, measurement, adds ? &interval : NULL,
-                      &long_counts);
+                      &stream_counts);
    return true;
-}
-
-/* Also for a span that nobody wants: the others in its batch rely on it. */
-static void
-take_calibration(struct oa_spans *spans, const struct oa_snapshot *begin)
-{
-   if (begin->layout.calibration && oa_snapshot_landed(begin)) {
-      oa_interval_calibrate(spans->device, begin, &spans->rates_ruled_out);
-      spans->calibrations++;
-   }
 }
 
 static bool
@@ -538,7 +521,6 @@ collect_slot(struct oa_spans *spans, struct slot *state, bool ask_kernel)
             oa_reader_suspect_reset(spans->reader, batch->mark);
       }
 
-      take_calibration(spans, &span->begin.snapshot);
       if (!retire(spans, span)) {
          list_move_to(&span->link, spans->pending.prev);
          found_pending = true;
@@ -670,7 +652,7 @@ oa_spans_abandon(struct oa_spans *spans, struct oa_measurement *measurement)
 }
 
 struct oa_spans *
-oa_spans_create(const struct oa_device *device, struct oa_reader *reader,
+oa_spans_create(struct oa_gpu *gpu, struct oa_reader *reader,
                 const struct oa_driver_ops *ops, struct oa_driver *driver,
                 oa_finished_fn finished)
 {
@@ -678,7 +660,8 @@ oa_spans_create(const struct oa_device *device, struct oa_reader *reader,
    if (!spans)
       return NULL;
 
-   *spans = (struct oa_spans){device, reader, ops, driver, finished};
+   *spans = (struct oa_spans){&gpu->device, &gpu->preemption, reader,
+                              ops,          driver,           finished};
    list_inithead(&spans->active);
    list_inithead(&spans->pending);
    for_each_slot(slot) {

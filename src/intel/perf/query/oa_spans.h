@@ -12,6 +12,7 @@
 #include "util/list.h"
 
 #include "oa_driver.h"
+#include "stream/oa_gpu.h"
 
 struct oa_spans;
 struct oa_span;
@@ -43,8 +44,7 @@ struct oa_measurement {
 typedef void (*oa_finished_fn)(struct oa_measurement *measurement,
                                struct oa_sum *sum);
 
-struct oa_spans *oa_spans_create(const struct oa_device *device,
-                                 struct oa_reader *reader,
+struct oa_spans *oa_spans_create(struct oa_gpu *gpu, struct oa_reader *reader,
                                  const struct oa_driver_ops *ops,
                                  struct oa_driver *driver,
                                  oa_finished_fn finished);
@@ -100,7 +100,7 @@ bool oa_spans_collect(struct oa_spans *spans);
 
 /* Does all that can be done without waiting, at the price of system calls: a
  * batch that a GPU reset cut short finishes without its snapshots, and a long
- * span needs the stream read.
+ * or preempted span needs the stream read.
  */
 void oa_spans_advance(struct oa_spans *spans);
 

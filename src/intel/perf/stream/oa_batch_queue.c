@@ -9,6 +9,9 @@
 /* How often to look whether another thread has got its batch submitted. */
 #define SUBMIT_WAIT_US 1000
 
+/* How often to look whether the deadline has changed. */
+#define FENCE_WAIT_NS 100000000
+
 enum batch_state {
    BATCH_BUILDING,
    BATCH_SUBMITTING, /* the kernel may have it, but its fence cannot be asked */
@@ -109,10 +112,13 @@ wait_for_fence(const struct oa_stream_batch *batch, int64_t deadline_ns)
 }
 
 static struct oa_stream_batch *
-first_unfinished(struct oa_batch_queue *queue)
+first_unfinished(struct oa_batch_queue *queue,
+                 const struct oa_submitter *submitter)
 {
    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a freed batch has left it */
    list_for_each_entry(struct oa_stream_batch, batch, &queue->batches, link) {
+      if (submitter && batch->submitter != submitter)
+         continue;
       if (batch->state == BATCH_SUBMITTED && wait_for_fence(batch, 0))
          batch->state = BATCH_FINISHED;
       if (batch->state == BATCH_SUBMITTING || batch->state == BATCH_SUBMITTED)
@@ -122,21 +128,25 @@ first_unfinished(struct oa_batch_queue *queue)
 }
 
 bool
-oa_batch_queue_is_busy(struct oa_batch_queue *queue)
+oa_batch_queue_is_busy(struct oa_batch_queue *queue,
+                       const struct oa_submitter *submitter)
 {
-   return first_unfinished(queue) != NULL;
+   return first_unfinished(queue, submitter) != NULL;
 }
 
 void
-oa_batch_queue_wait(struct oa_batch_queue *queue, simple_mtx_t *lock)
+oa_batch_queue_wait(struct oa_batch_queue *queue, simple_mtx_t *lock,
+                    const int64_t *deadline_ns)
 {
-   for (struct oa_stream_batch *batch; (batch = first_unfinished(queue));) {
+   for (struct oa_stream_batch *batch;
+        (batch = first_unfinished(queue, NULL)) &&
+        os_time_get_nano() < *deadline_ns;) {
       const bool submitted = batch->state == BATCH_SUBMITTED;
 
       batch->references++;
       simple_mtx_unlock(lock);
       if (submitted)
-         wait_for_fence(batch, INT64_MAX);
+         wait_for_fence(batch, os_time_get_nano() + FENCE_WAIT_NS);
       else
          os_time_sleep(SUBMIT_WAIT_US);
       simple_mtx_lock(lock);

@@ -45,12 +45,17 @@ bool oa_batch_queue_is_empty(const struct oa_batch_queue *queue);
 /* Of those that were submitted; INT64_MAX if none was. */
 int64_t oa_batch_queue_oldest_mark(const struct oa_batch_queue *queue);
 
-/* Whether the GPU may still run one that was submitted. */
-bool oa_batch_queue_is_busy(struct oa_batch_queue *queue);
+/* Whether the GPU may still run one that this submitter has submitted; with
+ * NULL, one that any has.
+ */
+bool oa_batch_queue_is_busy(struct oa_batch_queue *queue,
+                            const struct oa_submitter *submitter);
 
 /* Waits until it is not, with "lock" let go meanwhile. The caller keeps the
- * submitters from going away.
+ * submitters from going away. It gives up at *deadline_ns, which "lock" guards,
+ * and which may change during the wait.
  */
-void oa_batch_queue_wait(struct oa_batch_queue *queue, simple_mtx_t *lock);
+void oa_batch_queue_wait(struct oa_batch_queue *queue, simple_mtx_t *lock,
+                         const int64_t *deadline_ns);
 
 #endif

@@ -2,17 +2,57 @@
 
 #include "oa_gpu.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "util/log.h"
 #include "util/os_file.h"
 #include "util/simple_mtx.h"
+#include "util/u_call_once.h"
 
 #include "i915/oa_config.h"
 
 static simple_mtx_t registry_lock = SIMPLE_MTX_INITIALIZER;
 static struct list_head registry = {&registry, &registry};
+
+static void
+before_fork(void)
+{
+   simple_mtx_lock(&registry_lock);
+   list_for_each_entry(struct oa_gpu, gpu, &registry, link) {
+      oa_stream_owner_before_fork(gpu->stream_owner);
+      simple_mtx_lock(&gpu->preemption.lock);
+   }
+}
+
+static void
+after_fork(bool in_child)
+{
+   list_for_each_entry(struct oa_gpu, gpu, &registry, link) {
+      simple_mtx_unlock(&gpu->preemption.lock);
+      oa_stream_owner_after_fork(gpu->stream_owner, in_child);
+   }
+   simple_mtx_unlock(&registry_lock);
+}
+
+static void
+after_fork_in_parent(void)
+{
+   after_fork(false);
+}
+
+static void
+after_fork_in_child(void)
+{
+   after_fork(true);
+}
+
+static void
+follow_forks(void)
+{
+   pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}
 
 static bool
 kernel_holds_a_set(const struct oa_gpu *gpu)
@@ -70,6 +110,7 @@ create_gpu(const struct oa_kernel *kernel, const struct intel_device_info *info)
 
    gpu->kernel = *kernel;
    oa_kernel_describe(kernel, info, &gpu->device);
+   oa_preemption_init(&gpu->preemption, &gpu->kernel, &gpu->device);
    const struct oa_outcome allowed = what_is_allowed(gpu);
    gpu->hidden = allowed.status;
    gpu->catalog =
@@ -111,6 +152,9 @@ oa_gpu_get(int drm_fd, const struct intel_device_info *info,
       close(own_fd);
       return OA_STATUS_NO_DESCRIPTORS;
    }
+
+   static util_once_flag once = UTIL_ONCE_FLAG_INIT;
+   util_call_once(&once, follow_forks);
 
    simple_mtx_lock(&registry_lock);
    *gpu = find_gpu(&kernel);

@@ -8,6 +8,7 @@
 #include "util/list.h"
 
 #include "metrics/oa_catalog.h"
+#include "oa_preemption.h"
 #include "oa_stream_owner.h"
 
 struct oa_gpu {
@@ -17,6 +18,8 @@ struct oa_gpu {
    struct oa_catalog *catalog;
    enum oa_status hidden; /* why the catalog lacks counters, if it does */
    struct oa_stream_owner *stream_owner;
+
+   struct oa_preemption preemption;
 
    /* The rest is private. */
    struct list_head link;

@@ -66,24 +66,37 @@ oa_history_resume(struct oa_history *history, int64_t now_ticks)
       MAX2(history->newest_ticks, now_ticks - HALF_REPORT_WRAP_TICKS);
 }
 
-void
+bool
 oa_history_add_report(struct oa_history *history,
                       const struct oa_report *report, int64_t spacing_ticks)
 {
    /* The hardware never leaves the reason empty. */
    if (report->dw[OA_REPORT_ID_DW] == 0)
-      return;
+      return true;
 
    history->newest_ticks += (uint32_t)(report->dw[OA_REPORT_TIMESTAMP_DW] -
                                        (uint32_t)history->newest_ticks);
-   if (history->newest_ticks <= history->unwanted_ticks ||
-       has_report_after(history, history->newest_ticks - spacing_ticks))
-      return;
+   if (history->newest_ticks <= history->unwanted_ticks) {
+      history->dropped_ticks = history->newest_ticks;
+      return true;
+   }
+   if (has_report_after(history, history->newest_ticks - spacing_ticks))
+      return false;
 
    struct oa_timed_report *entry =
       util_dynarray_grow(&history->reports, struct oa_timed_report, 1);
    if (entry)
-      *entry = (struct oa_timed_report){history->newest_ticks, *report};
+      *entry = (struct oa_timed_report){history->newest_ticks, *report,
+                                        history->missing_ticks};
+   else
+      oa_history_note_loss(history, history->newest_ticks);
+   return true;
+}
+
+void
+oa_history_note_loss(struct oa_history *history, int64_t ticks)
+{
+   history->missing_ticks = MAX2(history->missing_ticks, ticks);
 }
 
 void
@@ -96,6 +109,7 @@ oa_history_check_dates(struct oa_history *history, int64_t now_ticks)
       history->reports.size = checked * sizeof(*reports);
       history->newest_ticks = checked ? reports[checked - 1].ticks : 0;
       oa_history_resume(history, now_ticks);
+      oa_history_note_loss(history, now_ticks);
    }
    history->checked_count = report_count(history);
 }
@@ -121,8 +135,15 @@ oa_history_forget_reports(struct oa_history *history, int64_t ticks,
       MAX2(first_after(history, ticks), count - MIN2(count, most));
 
    history->unwanted_ticks = ticks;
-   if (drop_front(&history->reports, dropped * sizeof(struct oa_timed_report)))
+   if (dropped == 0)
+      return;
+
+   const struct oa_timed_report *reports = history->reports.data;
+   const int64_t dropped_ticks = reports[dropped - 1].ticks;
+   if (drop_front(&history->reports, dropped * sizeof(*reports))) {
       history->checked_count -= MIN2(history->checked_count, dropped);
+      history->dropped_ticks = MAX2(history->dropped_ticks, dropped_ticks);
+   }
 }
 
 void
@@ -153,6 +174,25 @@ oa_history_next(const struct oa_history *history, int64_t ticks)
                                 next);
 }
 
+const struct oa_timed_report *
+oa_history_range(const struct oa_history *history, int64_t from_ticks,
+                 int64_t to_ticks, unsigned *count)
+{
+   *count =
+      first_after(history, to_ticks) - first_after(history, from_ticks - 1);
+   return oa_history_next(history, from_ticks - 1);
+}
+
+bool
+oa_history_may_lack_reports(const struct oa_history *history,
+                            int64_t from_ticks, int64_t to_ticks)
+{
+   const struct oa_timed_report *later = oa_history_next(history, to_ticks);
+
+   return history->dropped_ticks > from_ticks ||
+          (later ? later->missing_ticks : history->missing_ticks) > from_ticks;
+}
+
 bool
 oa_history_is_continuous(const struct oa_history *history, int64_t set_ticks,
                          int64_t from_ticks, int64_t to_ticks)
@@ -171,12 +211,12 @@ oa_history_is_continuous(const struct oa_history *history, int64_t set_ticks,
 
 enum oa_coverage
 oa_history_add_steps(const struct oa_history *history,
-                     const struct oa_device *device,
+                     const struct oa_device *device, unsigned inputs,
                      const struct oa_timed_report *from,
                      const struct oa_timed_report *to, struct oa_totals *totals)
 {
    const struct oa_timed_report *reports = history->reports.data;
-   const int64_t safe_ticks = device->safe_ticks;
+   const int64_t safe_ticks = oa_device_safe_ticks(device, inputs);
    const unsigned first = first_after(history, from->ticks);
    unsigned end = first;
 

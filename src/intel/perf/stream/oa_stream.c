@@ -6,8 +6,14 @@
 
 #include "hw/oa_ticks.h"
 #include "i915/oa_records.h"
+#include "oa_share.h"
 
 #define REPORTS_PER_SAFE_STEP 4
+
+/* The kernel holds the newest report back until another follows. A preempted
+ * span's result may wait for that one, and is to come within 20 ms.
+ */
+#define PREEMPTED_PERIOD_NS 14000000
 
 /* dev.i915.oa_max_sample_rate's default. */
 #define MAX_REPORTS_PER_SECOND 100000
@@ -47,12 +53,16 @@
 #define MAX_READS (2 * OA_BUFFER_REPORTS / RECORDS_PER_READ)
 
 unsigned
-oa_stream_exponent(const struct oa_device *device, uint64_t period_ns)
+oa_stream_exponent(const struct oa_device *device, uint64_t period_ns,
+                   const struct oa_filter *filter)
 {
    const uint64_t shortest_ticks = util_next_power_of_two64(
       device->metrics.variables.timestamp_hz / MAX_REPORTS_PER_SECOND + 1);
    uint64_t period_ticks = device->safe_ticks / REPORTS_PER_SAFE_STEP;
 
+   if (filter->key && oa_generation_cuts_at_switches(device->generation))
+      period_ticks =
+         MIN2(period_ticks, oa_ns_to_ticks(device, PREEMPTED_PERIOD_NS));
    if (period_ns)
       period_ticks = MIN2(period_ticks, oa_ns_to_ticks(device, period_ns));
    return MIN2(util_logbase2_64(MAX2(period_ticks, shortest_ticks)) - 1,
@@ -133,6 +143,13 @@ oa_stream_has_history(const struct oa_stream *stream)
                                stream->device->generation->reports_per_context);
 }
 
+bool
+oa_stream_has_switches(const struct oa_stream *stream)
+{
+   return stream->fd >= 0 && stream->is_filtered &&
+          oa_generation_cuts_at_switches(stream->device->generation);
+}
+
 void
 oa_stream_trim_history(struct oa_stream *stream, int64_t wanted_ticks)
 {
@@ -152,8 +169,8 @@ oa_stream_trim_history(struct oa_stream *stream, int64_t wanted_ticks)
 
 enum oa_coverage
 oa_stream_cover(const struct oa_stream *stream, int64_t mark,
-                const struct oa_interval *interval,
-                struct oa_totals *long_counts, int64_t *end_ticks)
+                struct oa_interval *interval, struct oa_totals *stream_counts,
+                int64_t *end_ticks)
 {
    const int64_t begin_ticks = oa_ticks_unwrap(
       oa_interval_begin_ticks(interval), mark - MARK_SLACK_TICKS);
@@ -162,15 +179,17 @@ oa_stream_cover(const struct oa_stream *stream, int64_t mark,
    if (!oa_history_is_continuous(&stream->history, mark, begin_ticks,
                                  *end_ticks))
       return OA_COVERAGE_LOST;
-   if (!oa_interval_is_long(stream->device, interval))
+   if (!oa_interval_needs_stream(stream->device, interval))
       return OA_COVERAGE_COMPLETE;
 
-   *long_counts = (struct oa_totals){0};
-   return oa_history_add_steps(
-      &stream->history, stream->device,
-      &(struct oa_timed_report){begin_ticks, *interval->begin->report},
-      &(struct oa_timed_report){*end_ticks, *interval->end->report},
-      long_counts);
+   const struct oa_timed_report begin = {begin_ticks, *interval->begin->report};
+   const struct oa_timed_report end = {*end_ticks, *interval->end->report};
+   *stream_counts = (struct oa_totals){0};
+   if (oa_interval_needs_cutting(stream->device, interval))
+      return oa_share_add_up(&stream->history, stream->device, &begin, &end,
+                             interval, stream_counts);
+   return oa_history_add_steps(&stream->history, stream->device,
+                               interval->inputs, &begin, &end, stream_counts);
 }
 
 /* How many reports are unread, if the switches between other contexts, of which
@@ -209,17 +228,42 @@ oa_stream_has_overflowed(const struct oa_stream *stream)
    return unread_reports(stream, 0) >= FULL_REPORTS;
 }
 
-/* The timer's reports are all that is needed, and those of context switches
- * would crowd them out of the history.
+bool
+oa_stream_is_near_overflow(const struct oa_stream *stream)
+{
+   return unread_reports(stream, BUSY_SWITCHES_PER_SECOND) >=
+             OA_BUFFER_REPORTS / 2 &&
+          !oa_stream_may_have_overflowed(stream);
+}
+
+/* The history has room for only so many reports. Where preempted spans are cut,
+ * it needs every change of context, and few of the timer's reports. Elsewhere
+ * it needs the timer's, which those of context switches would crowd out.
  */
 static void
-add_report(struct oa_stream *stream, const struct oa_report *report)
+add_report(struct oa_stream *stream, struct oa_report *report)
 {
    const bool for_switch =
       report->dw[OA_REPORT_ID_DW] & stream->device->format->context_switch_bit;
+   struct oa_history *history = &stream->history;
+   uint32_t *context_id = &report->dw[OA_REPORT_CONTEXT_DW];
 
-   oa_history_add_report(&stream->history, report,
-                         for_switch ? stream->period_ticks : 0);
+   if (oa_stream_has_switches(stream)) {
+      const bool changes = for_switch || *context_id != stream->context_id;
+      oa_history_add_report(history, report,
+                            changes ? 0
+                                    : stream->device->safe_ticks /
+                                         (2 * REPORTS_PER_SAFE_STEP));
+      stream->context_id = *context_id;
+      return;
+   }
+
+   /* Without a filter, the kernel hands the same few ids out again and again.
+    */
+   *context_id = OA_HIDDEN_CONTEXT_ID;
+   if (!oa_history_add_report(history, report,
+                              for_switch ? stream->period_ticks : 0))
+      oa_history_note_loss(history, history->newest_ticks);
 }
 
 void
@@ -243,6 +287,8 @@ oa_stream_drain(struct oa_stream *stream)
             add_report(stream, &report);
             continue;
          }
+         oa_stream_read_clock(stream);
+         oa_history_note_loss(&stream->history, stream->now_ticks);
          stream->alive_ticks = start_ticks;
          if (kind == OA_RECORD_BUFFER_LOST) {
             oa_history_resume(&stream->history, start_ticks);

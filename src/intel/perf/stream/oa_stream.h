@@ -25,6 +25,7 @@ struct oa_stream {
    int fd; /* -1 while closed, and then the rest means nothing */
    int64_t period_ticks;
    bool is_filtered;
+   uint32_t context_id; /* in the last report that was read */
    int64_t opened_ticks;
    uint32_t reset_count; /* the kernel's, when it opened */
    int64_t alive_ticks;  /* the last sign that the OA unit runs */
@@ -36,7 +37,8 @@ struct oa_stream {
  * fit into one safe step whatever period_ns is, so that a lost report, or the
  * newest, which the kernel holds back, is not missed. 0 asks for no more.
  */
-unsigned oa_stream_exponent(const struct oa_device *device, uint64_t period_ns);
+unsigned oa_stream_exponent(const struct oa_device *device, uint64_t period_ns,
+                            const struct oa_filter *filter);
 
 void oa_stream_init(struct oa_stream *stream, const struct oa_kernel *kernel,
                     const struct oa_device *device);
@@ -62,15 +64,18 @@ void oa_stream_mark_discontinuity(struct oa_stream *stream, bool ends_set);
  */
 bool oa_stream_has_history(const struct oa_stream *stream);
 
+/* Whether the history gets every context switch, with one context's id. */
+bool oa_stream_has_switches(const struct oa_stream *stream);
+
 /* Drops what is older than that time, or beyond the history's limits. */
 void oa_stream_trim_history(struct oa_stream *stream, int64_t wanted_ticks);
 
-/* What the history so far says of an interval with that mark. It stores a long
- * interval's counts, and the time of its end.
+/* What the history so far says of an interval with that mark. It stores the
+ * time of its end, and its counts if those need the stream.
  */
 enum oa_coverage oa_stream_cover(const struct oa_stream *stream, int64_t mark,
-                                 const struct oa_interval *interval,
-                                 struct oa_totals *long_counts,
+                                 struct oa_interval *interval,
+                                 struct oa_totals *stream_counts,
                                  int64_t *end_ticks);
 
 /* The kernel does not tell how full its buffer is, so these three reckon it, by
@@ -79,6 +84,9 @@ enum oa_coverage oa_stream_cover(const struct oa_stream *stream, int64_t mark,
 bool oa_stream_is_filling(const struct oa_stream *stream);
 bool oa_stream_may_have_overflowed(const struct oa_stream *stream);
 bool oa_stream_has_overflowed(const struct oa_stream *stream);
+
+/* Whether a read is safe now, and will not be for much longer. */
+bool oa_stream_is_near_overflow(const struct oa_stream *stream);
 
 /* Moves all that the kernel has into the history, without waiting. Look at the
  * clock just before.

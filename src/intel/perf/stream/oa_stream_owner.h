@@ -31,12 +31,20 @@ struct oa_stream_owner *oa_stream_owner_create(const struct oa_kernel *kernel,
                                                const struct oa_device *device);
 void oa_stream_owner_destroy(struct oa_stream_owner *owner);
 
+/* Closes the stream as for a suspend, until it is called with false. */
+void oa_stream_owner_pause(struct oa_stream_owner *owner, bool paused);
+
+/* For pthread_atfork(). The child does not keep the parent's stream. */
+void oa_stream_owner_before_fork(struct oa_stream_owner *owner);
+void oa_stream_owner_after_fork(struct oa_stream_owner *owner, bool in_child);
+
 /* A driver's reader tells the owner of its batches, and so needs "fences". The
  * library's readers pass NULL: their users submit batches that nobody sees.
  *
  * An open stream keeps the GPU awake and other profilers out. So while a
- * driver's reader has it open, a thread closes it after 4 s without use, even
- * if it is acquired. The next use opens it again.
+ * driver's reader has it open, a thread closes it after 1 s without use, even
+ * if it is acquired. The next use opens it again. For any reader, the thread
+ * closes it while the machine is suspended.
  */
 struct oa_reader *oa_reader_create(struct oa_stream_owner *owner,
                                    const struct oa_fence_ops *fences,
@@ -56,6 +64,7 @@ struct oa_stream_request {
 
 /* The stream that was acquired or, with OA_STATUS_BUSY, is in the way. */
 struct oa_stream_info {
+   bool is_loaded; /* if not, the kernel found the context too busy */
    struct oa_perf_params params;
    bool exclusive;
    /* Only the reader's own batches are in the way: it should submit them, wait
@@ -77,6 +86,9 @@ void oa_reader_release(struct oa_reader *reader);
  * reader has the stream acquired.
  */
 void oa_reader_allow_close(struct oa_reader *reader);
+
+/* How often the stream has been closed for a suspend. It takes no lock. */
+unsigned oa_reader_suspension_count(const struct oa_reader *reader);
 
 /* A driver's batches that hold report commands. */
 
@@ -118,15 +130,16 @@ enum oa_status oa_reader_mark(struct oa_reader *reader, int64_t *mark);
 void oa_reader_suspect_reset(struct oa_reader *reader, int64_t mark);
 
 /* Flags the outcome unless the interval's reports give certain counts, and for
- * a long one stores those in *long_counts. It goes by what has been read so
- * far, and returns false if it awaits more.
+ * one that needs the stream stores those in *stream_counts. It goes by what has
+ * been read so far, and returns false if it awaits more.
  *
  * *pending_ns starts as 0, and notes since when reports are awaited. A caller
  * with no place for it passes NULL; the GPU's clock then times the deadline.
  */
 bool oa_reader_check(struct oa_reader *reader, int64_t mark,
-                     const struct oa_interval *interval, int64_t *pending_ns,
-                     struct oa_outcome *outcome, struct oa_totals *long_counts);
+                     struct oa_interval *interval, int64_t *pending_ns,
+                     struct oa_outcome *outcome,
+                     struct oa_totals *stream_counts);
 
 /* Moves the kernel's reports into the history, without waiting. Returns the
  * GPU's time at which the stream was last read.
@@ -145,7 +158,7 @@ bool oa_reader_now(struct oa_reader *reader, int64_t *ticks);
 bool oa_reader_next_report(struct oa_reader *reader, int64_t after_ticks,
                            struct oa_timed_report *next, bool *continuous);
 
-/* Reopens a stream whose last read found it silent. */
+/* Reopens a stream whose last read found it silent, or that was closed. */
 void oa_reader_revive(struct oa_reader *reader);
 
 /* For an exclusive reader: the kernel's records as they are, and their size. A

@@ -2,8 +2,22 @@
 
 #include "oa_ticker.h"
 
+#include <dlfcn.h>
+
 #include "util/os_time.h"
+#include "util/u_call_once.h"
 #include "util/u_thread.h"
+
+static util_once_flag pinned = UTIL_ONCE_FLAG_INIT;
+
+static void
+pin_shared_object(void)
+{
+   Dl_info info;
+
+   if (dladdr(&pinned, &info))
+      dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
 
 static int
 run(void *data)
@@ -22,6 +36,7 @@ bool
 oa_ticker_start(struct oa_ticker *ticker, int64_t period_ns,
                 bool (*tick)(void *data), void *data)
 {
+   util_call_once(&pinned, pin_shared_object);
    oa_ticker_stop(ticker);
    *ticker =
       (struct oa_ticker){.period_ns = period_ns, .tick = tick, .data = data};

@@ -20,6 +20,9 @@ struct oa_ticker {
 };
 
 /* Only when no earlier thread will tick again. False if there can be no thread.
+ *
+ * From the first call on, the shared object that holds this code stays mapped,
+ * because a program may dlclose() its GL library with a context still alive.
  */
 bool oa_ticker_start(struct oa_ticker *ticker, int64_t period_ns,
                      bool (*tick)(void *data), void *data);

@@ -59,10 +59,12 @@ command_doctor(int argc, char **argv)
       .unknowns = unknowns,
    };
 
+   catch_pause_signal();
    doctor_check(&doctor);
    doctor.bench = quick ? NULL : bench_create(doctor.info);
    if (doctor.bench) {
       doctor_measure(&doctor);
+      pause_if_requested(device);
       doctor_try_preemption(&doctor);
       doctor_try_unknowns(&doctor);
       bench_destroy(doctor.bench);
@@ -72,6 +74,7 @@ command_doctor(int argc, char **argv)
                   "the kernel gives no buffer or context to run a batch in");
    }
 
+   pause_if_requested(device);
    doctor_print_summary(&doctor);
    return doctor.failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

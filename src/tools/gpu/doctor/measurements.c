@@ -76,7 +76,7 @@ measure_timestamp(struct doctor *doctor)
                doctor->info->timestamp_hz / 1e6);
 }
 
-/* Adds a bracket that has run, unless another program preempted it. Returns
+/* Adds a bracket that has run, unless another program's share is in it. Returns
  * NULL, or what went wrong.
  */
 static const char *
@@ -91,7 +91,9 @@ add_bracket(struct doctor *doctor, struct crocus_perf_query *query,
    const enum crocus_perf_status status =
       crocus_perf_query_read(query, bench_memory(doctor->bench, offset_B),
                              CROCUS_PERF_READ_FINISHED, values, VALUE_COUNT);
-   if (status != CROCUS_PERF_OK && status != CROCUS_PERF_PREEMPTED)
+   if (status == CROCUS_PERF_PREEMPTED)
+      return NULL;
+   if (status != CROCUS_PERF_OK)
       return crocus_perf_last_error();
 
    for (enum value i = 0; i < VALUE_COUNT; i++)
@@ -219,8 +221,9 @@ measure_long_span(struct doctor *doctor, struct crocus_perf_query *query)
                doctor->access == ACCESS_NONE ? "" : clocks);
 }
 
-/* From Gen9 a span cannot go from one batch into the next, and a batch of that
- * length would freeze the desktop. So this adds up the stream's reports alone.
+/* From Gen9 a span leaves out the time between its batches, and a batch of that
+ * length would slow the desktop down. So this adds up the stream's reports
+ * alone.
  */
 static void
 sample_long_span(struct doctor *doctor)

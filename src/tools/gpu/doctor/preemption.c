@@ -5,7 +5,8 @@
  * stands still while its context is switched out, and TIMESTAMP, which does
  * not. Here a long batch stores both at short intervals, and a rival preempts
  * it. The undisturbed intervals give the context clock's rate and scatter, and
- * the rival's interval gives the gap.
+ * the rival's interval gives the gap. A bracket of the library's around all
+ * that must then give the same time without the gaps.
  */
 
 #include "doctor.h"
@@ -25,6 +26,16 @@
 #define FAST_CONTEXT_CLOCK_HZ 13.75e6
 #define RATE_TOLERANCE        0.005
 
+/* Where the rate is assumed and not measured, any other gives wrong times. */
+#define SAME_RATE_TOLERANCE 0.001
+
+/* The bracket's memory follows the stamps. Its time may differ from theirs by
+ * the error of two measured rates, and by its own commands.
+ */
+#define BRACKET_B           4096
+#define TIME_TOLERANCE      0.002
+#define BRACKET_COMMANDS_NS 20000
+
 /* A measurement counts as preempted if the clocks differ by more than this. */
 #define DISTURBED_TICKS 11
 
@@ -42,6 +53,10 @@ struct trial {
    double scatter_ticks; /* of nine intervals in ten */
    bool was_preempted;
    double gap_ns; /* in the rival's interval */
+   double own_ns; /* from the first stamp to the last, without any gap */
+
+   enum crocus_perf_status bracket_status;
+   double bracket_ns;
 };
 
 static int
@@ -104,6 +119,8 @@ evaluate(const struct stamps *stamps, uint32_t rival_ticks, double timestamp_hz)
    trial.context_hz = ratio * timestamp_hz;
    if (ratio == 0)
       return trial;
+   trial.own_ns = (stamps[INTERVALS].context_ticks - stamps[0].context_ticks) *
+                  1e9 / trial.context_hz;
 
    for (unsigned i = 0; i < INTERVALS; i++) {
       const double gap_ticks =
@@ -120,25 +137,65 @@ evaluate(const struct stamps *stamps, uint32_t rival_ticks, double timestamp_hz)
 }
 
 static bool
-run_trial(struct doctor *doctor, struct trial *trial)
+run_trial(struct doctor *doctor, struct crocus_perf_query *query,
+          struct trial *trial)
 {
    struct bench *bench = doctor->bench;
    uint32_t rival_ticks;
 
+   bench_begin(bench, query, BRACKET_B);
    for (size_t i = 0; i <= INTERVALS; i++) {
       const size_t offset_B = i * sizeof(struct stamps);
       bench_store_register(bench, CTX_TIMESTAMP_REGISTER, offset_B);
       bench_store_register(bench, TIMESTAMP_REGISTER, offset_B + 4);
       bench_allow_preemption(bench);
       /* Equal intervals could keep step with the context clock's updates. */
-      bench_idle(bench, INTERVAL_DW / 2 + i * 997 % INTERVAL_DW);
+      if (i < INTERVALS)
+         bench_idle(bench, INTERVAL_DW / 2 + i * 997 % INTERVAL_DW);
    }
+   bench_end(bench, query, BRACKET_B);
    if (!bench_run_with_rival(bench, &rival_ticks))
       return false;
 
    *trial = evaluate((const struct stamps *)bench_memory(bench, 0), rival_ticks,
                      doctor->info->timestamp_hz);
+
+   union crocus_perf_value time = {0};
+   trial->bracket_status =
+      crocus_perf_query_read(query, bench_memory(bench, BRACKET_B),
+                             CROCUS_PERF_READ_FINISHED, &time, 1);
+   trial->bracket_ns = time.u64;
    return true;
+}
+
+/* Returns NULL, or what went wrong. */
+static const char *
+run_trials(struct doctor *doctor, struct trial *trial)
+{
+   const struct crocus_perf_counter *counter =
+      crocus_perf_find_counter(doctor->device, "gpu_time");
+   const struct crocus_perf_query_options options = {
+      .struct_B = sizeof(options),
+      .counters = &counter,
+      .counter_count = 1,
+   };
+   struct crocus_perf_query *query;
+   const char *fault = NULL;
+
+   if (crocus_perf_query_create(doctor->device, &options, &query) ||
+       crocus_perf_query_enable(query, bench_context_id(doctor->bench)))
+      fault = crocus_perf_last_error();
+
+   /* The rival can come too late, when the CPU is busy. */
+   for (int i = 0; i < ATTEMPTS && !fault && !trial->was_preempted; i++) {
+      if (!run_trial(doctor, query, trial))
+         fault = "a batch was refused, or did not finish within 30 s";
+   }
+   crocus_perf_query_destroy(query);
+
+   if (!fault && trial->context_hz == 0)
+      return "a batch cannot read the context's clock";
+   return fault;
 }
 
 static bool
@@ -147,19 +204,21 @@ runs_at(const struct trial *trial, double rate_hz)
    return fabs(trial->context_hz / rate_hz - 1) <= RATE_TOLERANCE;
 }
 
-/* On Gen11 a measurement finds the rate by ruling out the slower ones, so it
- * cannot find one below both of the sources'.
- */
+/* On Gen11 the library measures the rate, so any will do. */
 static bool
 has_assumed_rate(const struct doctor *doctor, const struct trial *trial)
 {
-   const double timestamp_hz = doctor->info->timestamp_hz;
+   return doctor->info->generation_x10 == 110 ||
+          fabs(trial->context_hz / doctor->info->timestamp_hz - 1) <=
+             SAME_RATE_TOLERANCE;
+}
 
-   if (doctor->info->generation_x10 == 110)
-      return runs_at(trial, SLOW_CONTEXT_CLOCK_HZ) ||
-             runs_at(trial, FAST_CONTEXT_CLOCK_HZ) ||
-             runs_at(trial, MAX(timestamp_hz, FAST_CONTEXT_CLOCK_HZ));
-   return runs_at(trial, timestamp_hz);
+static bool
+bracket_agrees(const struct trial *trial)
+{
+   return trial->bracket_status == CROCUS_PERF_OK &&
+          fabs(trial->bracket_ns - trial->own_ns) <=
+             TIME_TOLERANCE * trial->own_ns + BRACKET_COMMANDS_NS;
 }
 
 static void
@@ -194,35 +253,34 @@ doctor_try_preemption(struct doctor *doctor)
    if (!gpu_preempts(doctor->info))
       return;
 
-   /* The rival can come too late, when the CPU is busy. */
    struct trial trial = {0};
-   for (int i = 0; i < ATTEMPTS && !trial.was_preempted; i++) {
-      if (!run_trial(doctor, &trial)) {
-         doctor_note(doctor, "preemption", VERDICT_FAILED, REPORT_CURE,
-                     "a batch was refused, or did not finish within 30 s");
-         return;
-      }
-   }
-   if (trial.context_hz == 0) {
-      doctor_note(doctor, "preemption", VERDICT_FAILED, REPORT_CURE,
-                  "a batch cannot read the context's clock");
+   const char *fault = run_trials(doctor, &trial);
+   if (fault) {
+      doctor_note(doctor, "preemption", VERDICT_FAILED, REPORT_CURE, "%s",
+                  fault);
       return;
    }
 
    const double noise_ns = DISTURBED_TICKS * 1e9 / trial.context_hz;
    if (!has_assumed_rate(doctor, &trial))
+      doctor_note(doctor, "preemption", VERDICT_FAILED, REPORT_CURE,
+                  "the context's clock runs at %.3f MHz and not with the "
+                  "timestamp, so measured times are wrong",
+                  trial.context_hz / 1e6);
+   else if (!bracket_agrees(&trial))
       doctor_note(
          doctor, "preemption", VERDICT_FAILED, REPORT_CURE,
-         "the context's clock runs at %.2f MHz, which no source gives, "
-         "so measurements are flagged as preempted",
-         trial.context_hz / 1e6);
+         "the context's clock counted %.3f ms, but a measurement of the "
+         "same batch gave %.3f ms with the status '%s'",
+         trial.own_ns / 1e6, trial.bracket_ns / 1e6,
+         crocus_perf_status_name(trial.bracket_status));
    else if (!trial.was_preempted)
       doctor_note(doctor, "preemption", VERDICT_SKIPPED, NULL,
                   "a rival never ran within our batch, in %d tries", ATTEMPTS);
    else if (trial.gap_ns > noise_ns)
       doctor_note(doctor, "preemption", VERDICT_OK, NULL,
                   "the context's clock, at %.2f MHz, stood still for %.1f us "
-                  "while a rival ran",
+                  "while a rival ran, and a measurement left that out",
                   trial.context_hz / 1e6, trial.gap_ns / 1e3);
    else
       doctor_note(doctor, "preemption", VERDICT_FAILED, REPORT_CURE,

@@ -54,6 +54,8 @@ may_be_voided(uint32_t status, const struct spool_metric *metric)
    case CROCUS_PERF_NO_DESCRIPTORS:
    case CROCUS_PERF_UNREADABLE:
       return metric->needs_set;
+   case CROCUS_PERF_SUSPENDED:
+      return metric->needs_set || strcmp(metric->symbol, "WallTime") == 0;
    case CROCUS_PERF_PREEMPTED:
       return metric->needs_set || strcmp(metric->symbol, "gpu_time") == 0;
    default:

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "oa_clock_rate.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "util/macros.h"
+
+#define STEPS (OA_CLOCK_READINGS - 1)
+
+/* Each of the two clocks is read in whole ticks. */
+#define ROUNDING_TICKS 2
+
+static struct oa_clocks
+step(struct oa_clocks from, struct oa_clocks to)
+{
+   return (struct oa_clocks){to.wall - from.wall, to.context - from.context};
+}
+
+static int
+compare_doubles(const void *a, const void *b)
+{
+   const double left = *(const double *)a, right = *(const double *)b;
+   return (left > right) - (left < right);
+}
+
+/* Adds up the steps in which the clocks kept to the ratio within a tolerance.
+ * The errors of the readings cancel inside a run of such steps, so only the
+ * ends of each run count towards the error of the sum.
+ */
+static struct oa_clock_rate
+add_undisturbed(const struct oa_clocks *readings, double ratio,
+                double tolerance_ticks)
+{
+   struct oa_clock_rate sum = {0};
+   unsigned taken = 0, runs = 0;
+   double scatter_ticks = 0;
+   bool in_run = false;
+
+   for (unsigned i = 0; i < STEPS; i++) {
+      const struct oa_clocks ticks = step(readings[i], readings[i + 1]);
+      const double off_ticks = fabs(ratio * ticks.wall - ticks.context);
+      const bool undisturbed = off_ticks <= tolerance_ticks;
+
+      if (undisturbed) {
+         sum.wall_ticks += ticks.wall;
+         sum.context_ticks += ticks.context;
+         scatter_ticks = MAX2(scatter_ticks, off_ticks);
+         runs += !in_run;
+         taken++;
+      }
+      in_run = undisturbed;
+   }
+
+   sum.error_ticks = runs * ((uint32_t)scatter_ticks + ROUNDING_TICKS);
+   if (taken <= STEPS / 2 || sum.context_ticks <= sum.error_ticks)
+      return (struct oa_clock_rate){0};
+   return sum;
+}
+
+struct oa_clock_rate
+oa_clock_rate_fit(const struct oa_clocks readings[OA_CLOCK_READINGS])
+{
+   double ratios[STEPS];
+
+   for (unsigned i = 0; i < STEPS; i++) {
+      const struct oa_clocks ticks = step(readings[i], readings[i + 1]);
+      ratios[i] = ticks.context / (double)MAX2(ticks.wall, 1);
+   }
+   qsort(ratios, STEPS, sizeof(*ratios), compare_doubles);
+
+   /* The median step is undisturbed, but too short for a precise ratio. */
+   const struct oa_clock_rate rough =
+      add_undisturbed(readings, ratios[STEPS / 2], 2 * OA_CLOCK_SLACK_TICKS);
+   if (!rough.wall_ticks)
+      return rough;
+   return add_undisturbed(readings,
+                          rough.context_ticks / (double)rough.wall_ticks,
+                          OA_CLOCK_SLACK_TICKS);
+}
+
+void
+oa_clock_rate_refine(struct oa_clock_rate *rate, struct oa_clocks from,
+                     struct oa_clocks to)
+{
+   const struct oa_clocks ticks = step(from, to);
+
+   if ((uint64_t)OA_CLOCK_SLACK_TICKS * rate->wall_ticks <
+       (uint64_t)rate->error_ticks * ticks.wall)
+      *rate = (struct oa_clock_rate){ticks.wall, ticks.context,
+                                     OA_CLOCK_SLACK_TICKS};
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * The two batches that the core submits by itself, rather than through a driver
+ * or a user of the library. Neither draws, and both waits have a deadline.
+ */
+
+#ifndef OA_OWN_BATCH_H
+#define OA_OWN_BATCH_H
+
+#include "hw/oa_clock_rate.h"
+#include "oa_kernel.h"
+
+/* Waits for the batches that a context has queued on its first engine, by
+ * queueing an empty one behind them. Returns 0 or an errno, which is ETIME if
+ * they have not finished by the deadline, on CLOCK_MONOTONIC.
+ */
+int oa_wait_for_context(int drm_fd, uint32_t context_id, int64_t deadline_ns);
+
+/* Runs oa_clock_readings_emit()'s commands, which take a few milliseconds, in a
+ * context of their own. Returns 0 or an errno.
+ */
+int oa_read_clocks(const struct oa_kernel *kernel,
+                   const struct oa_device *device, int64_t deadline_ns,
+                   struct oa_clocks readings[OA_CLOCK_READINGS]);
+
+#endif

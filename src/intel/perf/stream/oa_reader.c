@@ -1,0 +1,408 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * Which reader gets the stream. It has one set, which stays while any reader
+ * has a claim on it. A filtered stream also has one context:
+ *
+ * - On Gen12, and on Haswell without privilege, it counts only that context.
+ *   Another takes it over once the first has no claim or has gone idle, as a
+ *   splash screen does with the HUD's monitor still active. If the idle context
+ *   submits again, it takes the stream back.
+ * - On Gen9 and Gen11 it serves every context, but only that one can have any
+ *   preempted or long span repaired. So the filter follows the context that
+ *   measures.
+ */
+
+#include "oa_owner.h"
+
+#include <stdlib.h>
+
+#include "util/os_time.h"
+
+#include "hw/oa_mdapi.h"
+#include "i915/oa_config.h"
+
+/* However often batches are submitted, the GPU's clock is read no more often.
+ */
+#define CHECK_INTERVAL_NS 10000000
+
+/* Moving the stream to another context reopens it. A context that measures at
+ * least this often keeps a stream that counts only one.
+ */
+#define IDLE_CONTEXT_NS (ONE_SECOND_IN_NS / 10)
+
+/* The same for the filter of Gen9 and Gen11, while nothing is being preempted.
+ */
+#define FILTER_KEPT_NS ONE_SECOND_IN_NS
+
+static const struct oa_generation *
+generation_of(const struct oa_reader *reader)
+{
+   return reader->owner->stream.device->generation;
+}
+
+static bool
+is_check_due(const struct oa_stream_owner *owner)
+{
+   return os_time_get_nano() - owner->stream.now_ns >= CHECK_INTERVAL_NS;
+}
+
+static bool
+is_set_of(void *data, int set)
+{
+   return ((const struct oa_perf_params *)data)->set == set;
+}
+
+static bool
+filter_serves(const struct oa_reader *reader, const struct oa_filter *filter,
+              const struct oa_filter *context)
+{
+   if (filter->key == context->key)
+      return true;
+   if (!filter->key)
+      return !generation_of(reader)->reports_per_context;
+   return context->key && oa_generation_cuts_at_switches(generation_of(reader));
+}
+
+static bool
+serves(const struct oa_reader *reader, struct oa_stream_config *config,
+       const struct oa_stream_request *request, uint64_t mdapi_id)
+{
+   if (config->exclusive || request->exclusive ||
+       config->mdapi_id != mdapi_id ||
+       !filter_serves(reader, &config->params.filter, &request->filter))
+      return false;
+   return mdapi_id || oa_choose_set(&reader->owner->stream.device->metrics,
+                                    request->counters, is_set_of,
+                                    &config->params) != OA_NO_SET;
+}
+
+/* Whether the stream that the reader was granted has been replaced. */
+static bool
+is_displaced(const struct oa_reader *reader)
+{
+   const struct oa_stream_config *loaded = &reader->owner->loaded;
+   const struct oa_stream_config *granted = &reader->granted;
+
+   return !oa_owner_is_loaded(reader->owner) ||
+          loaded->params.set != granted->params.set ||
+          loaded->mdapi_id != granted->mdapi_id ||
+          (generation_of(reader)->counts_one_context &&
+           loaded->params.filter.key != granted->params.filter.key);
+}
+
+static bool
+has_been_idle(const struct oa_reader *reader, int64_t idle_ns)
+{
+   return os_time_get_nano() - reader->used_ns >= idle_ns &&
+          !oa_batch_queue_is_busy(&reader->owner->queue, &reader->submitter);
+}
+
+/* The library's readers never do, as nobody sees when they submit. */
+static bool
+gives_way(const struct oa_reader *reader)
+{
+   return reader->submitter.fences &&
+          generation_of(reader)->counts_one_context &&
+          reader->granted.params.filter.key &&
+          (is_displaced(reader) || has_been_idle(reader, IDLE_CONTEXT_NS));
+}
+
+static bool
+is_claimed_by_another(const struct oa_reader *asking)
+{
+   list_for_each_entry(struct oa_reader, reader, &asking->owner->readers,
+                       link) {
+      if (reader != asking && oa_reader_has_claim(reader) && !gives_way(reader))
+         return true;
+   }
+   return false;
+}
+
+static bool
+filter_can_move(const struct oa_reader *reader)
+{
+   return reader->submitter.fences && reader->context.key &&
+          oa_generation_cuts_at_switches(generation_of(reader));
+}
+
+static bool
+keeps_filter(const struct oa_reader *holder)
+{
+   const bool gpu_is_shared =
+      os_time_get_nano() - holder->owner->preempted_ns < FILTER_KEPT_NS;
+
+   if (!gpu_is_shared)
+      return !has_been_idle(holder, FILTER_KEPT_NS);
+   return !has_been_idle(holder,
+                         oa_reader_has_claim(holder) ? IDLE_CONTEXT_NS : 0);
+}
+
+static void
+move_filter_here(const struct oa_reader *reader)
+{
+   struct oa_stream_owner *owner = reader->owner;
+   struct oa_filter *filter = &owner->loaded.params.filter;
+
+   if (filter->key == reader->context.key || !filter_can_move(reader))
+      return;
+
+   if (oa_owner_is_running(owner)) {
+      /* The kernel has just refused some context's filter. */
+      if (!filter->key &&
+          owner->stream.now_ticks - owner->stream.opened_ticks <
+             (int64_t)oa_ns_to_ticks(owner->stream.device, FILTER_KEPT_NS))
+         return;
+      list_for_each_entry(struct oa_reader, holder, &owner->readers, link) {
+         if (filter->key && holder->context.key == filter->key &&
+             keeps_filter(holder))
+            return;
+      }
+   }
+   *filter = reader->context;
+   oa_owner_mark_stale(owner);
+}
+
+/* With both locks, for a reader that has a claim. */
+static enum oa_status
+run_granted_stream(struct oa_reader *reader)
+{
+   if (oa_owner_is_suspended(reader->owner))
+      return OA_STATUS_SUSPENDED;
+   if (is_displaced(reader))
+      return oa_owner_restore(reader);
+   return oa_owner_keep_running(reader);
+}
+
+enum oa_status
+oa_reader_keep_running(struct oa_reader *reader)
+{
+   struct oa_stream_owner *owner = reader->owner;
+
+   if (oa_owner_is_running(owner) && !is_displaced(reader))
+      return OA_STATUS_EXACT;
+
+   simple_mtx_unlock(&owner->lock);
+   oa_owner_lock_for_switch(owner);
+   const enum oa_status status = run_granted_stream(reader);
+   pthread_mutex_unlock(&owner->switch_lock);
+   return status;
+}
+
+static enum oa_status
+get_stream(struct oa_reader *reader, const struct oa_stream_request *request,
+           uint64_t mdapi_id, bool *blocked_by_own_batches)
+{
+   struct oa_stream_owner *owner = reader->owner;
+
+   if (oa_owner_is_suspended(owner))
+      return OA_STATUS_SUSPENDED;
+
+   const bool wants_back = oa_reader_has_claim(reader) && is_displaced(reader);
+   if (!wants_back && oa_owner_is_loaded(owner) &&
+       serves(reader, &owner->loaded, request, mdapi_id)) {
+      /* A client that measures draw after draw pays for this only now and then.
+       */
+      if (oa_batch_queue_is_empty(&owner->queue) || is_check_due(owner))
+         oa_owner_look_for_reset(owner);
+      move_filter_here(reader);
+      return oa_owner_keep_running(reader);
+   }
+
+   if (is_claimed_by_another(reader))
+      return OA_STATUS_BUSY;
+   if (wants_back && serves(reader, &reader->granted, request, mdapi_id))
+      return oa_owner_restore(reader);
+   if (reader->acquisitions || reader->submitter.batch_count) {
+      *blocked_by_own_batches = !reader->acquisitions;
+      return OA_STATUS_BUSY;
+   }
+
+   const struct oa_stream_config config = {
+      .params.exponent = oa_stream_exponent(
+         owner->stream.device, request->period_ns, &request->filter),
+      .params.filter = request->filter,
+      .mdapi_id = mdapi_id,
+      .exclusive = request->exclusive,
+   };
+   return oa_owner_load(reader, mdapi_id ? NULL : request->counters, config);
+}
+
+enum oa_status
+oa_reader_acquire(struct oa_reader *reader,
+                  const struct oa_stream_request *request,
+                  struct oa_stream_info *info)
+{
+   struct oa_stream_owner *owner = reader->owner;
+
+   *info = (struct oa_stream_info){0};
+
+   /* Metrics Discovery replaces its set between queries. */
+   const uint64_t mdapi_id =
+      request->counters->mdapi
+         ? oa_config_id(owner->stream.kernel, OA_MDAPI_GUID)
+         : 0;
+   if (request->counters->mdapi && !mdapi_id && oa_ran_out_of_descriptors())
+      return OA_STATUS_NO_DESCRIPTORS;
+
+   oa_owner_lock_for_switch(owner);
+   reader->context = request->filter;
+   const enum oa_status status =
+      get_stream(reader, request, mdapi_id, &info->blocked_by_own_batches);
+   if (status == OA_STATUS_EXACT) {
+      reader->acquisitions++;
+      reader->keeps_open = true;
+      reader->granted = owner->loaded;
+      /* That time is recent enough, and spares a Begin a look at the clock. */
+      reader->used_ns = owner->stream.now_ns;
+      reader->recorded_opened_ticks = owner->stream.opened_ticks;
+   }
+   info->is_loaded = oa_owner_is_loaded(owner);
+   info->params = owner->loaded.params;
+   info->exclusive = owner->loaded.exclusive;
+   oa_owner_unlock_after_switch(owner);
+   return status;
+}
+
+void
+oa_reader_release(struct oa_reader *reader)
+{
+   simple_mtx_lock(&reader->owner->lock);
+   reader->acquisitions--;
+   simple_mtx_unlock(&reader->owner->lock);
+}
+
+static void
+close_if_unwanted(struct oa_stream_owner *owner)
+{
+   list_for_each_entry(struct oa_reader, reader, &owner->readers, link) {
+      if (reader->keeps_open)
+         return;
+   }
+   oa_owner_unload(owner);
+}
+
+void
+oa_reader_allow_close(struct oa_reader *reader)
+{
+   oa_owner_lock_for_switch(reader->owner);
+   reader->keeps_open = reader->acquisitions > 0;
+   close_if_unwanted(reader->owner);
+   oa_owner_unlock_after_switch(reader->owner);
+}
+
+unsigned
+oa_reader_suspension_count(const struct oa_reader *reader)
+{
+   return p_atomic_read(&reader->owner->suspensions);
+}
+
+struct oa_reader *
+oa_reader_create(struct oa_stream_owner *owner,
+                 const struct oa_fence_ops *fences, struct oa_driver *driver)
+{
+   struct oa_reader *reader = malloc(sizeof(*reader));
+   if (!reader)
+      return NULL;
+
+   *reader = (struct oa_reader){
+      .owner = owner,
+      .submitter = {.fences = fences, .driver = driver},
+      .retained_ticks = OA_RETAIN_NOTHING,
+   };
+   simple_mtx_lock(&owner->lock);
+   list_addtail(&reader->link, &owner->readers);
+   simple_mtx_unlock(&owner->lock);
+   return reader;
+}
+
+void
+oa_reader_destroy(struct oa_reader *reader)
+{
+   if (!reader)
+      return;
+
+   struct oa_stream_owner *owner = reader->owner;
+   oa_owner_lock_for_switch(owner);
+   list_del(&reader->link);
+   close_if_unwanted(owner);
+   oa_owner_trim_history(owner);
+   oa_owner_unlock_after_switch(owner);
+   free(reader);
+}
+
+struct oa_stream_batch *
+oa_reader_add_batch(struct oa_reader *reader, struct oa_fence *fence)
+{
+   simple_mtx_lock(&reader->owner->lock);
+   struct oa_stream_batch *batch =
+      oa_batch_queue_add(&reader->owner->queue, &reader->submitter, fence);
+   simple_mtx_unlock(&reader->owner->lock);
+   return batch;
+}
+
+enum oa_status
+oa_reader_before_submit(struct oa_reader *reader, struct oa_stream_batch *batch,
+                        int64_t *mark)
+{
+   struct oa_stream_owner *owner = reader->owner;
+   enum oa_status status = OA_STATUS_EXACT;
+
+   simple_mtx_lock(&owner->lock);
+   owner->stream.batches++;
+   if (is_check_due(owner))
+      oa_owner_prevent_overflow(owner);
+
+   /* A reader cannot wait for a batch that it is in the middle of submitting.
+    */
+   if (batch && !reader->submitter.submitting_count) {
+      /* A program that keeps the GPU busy would put the read off for ever. */
+      if (owner->state == OA_OWNER_BACKLOGGED) {
+         simple_mtx_unlock(&owner->lock);
+         oa_owner_lock_for_switch(owner);
+         oa_owner_clear_backlog(owner);
+         pthread_mutex_unlock(&owner->switch_lock);
+      }
+      move_filter_here(reader);
+      status = oa_reader_keep_running(reader);
+   }
+
+   *mark = owner->stream.now_ticks;
+   if (batch) {
+      oa_batch_queue_before_submit(batch, *mark);
+      reader->used_ns = owner->stream.now_ns;
+   }
+   simple_mtx_unlock(&owner->lock);
+   return status;
+}
+
+void
+oa_reader_after_submit(struct oa_reader *reader, struct oa_stream_batch *batch)
+{
+   simple_mtx_lock(&reader->owner->lock);
+   oa_batch_queue_after_submit(batch);
+   simple_mtx_unlock(&reader->owner->lock);
+}
+
+void
+oa_reader_remove_batch(struct oa_reader *reader, struct oa_stream_batch *batch)
+{
+   simple_mtx_lock(&reader->owner->lock);
+   oa_batch_queue_remove(batch);
+   simple_mtx_unlock(&reader->owner->lock);
+}
+
+enum oa_status
+oa_reader_mark(struct oa_reader *reader, int64_t *mark)
+{
+   struct oa_stream_owner *owner = reader->owner;
+
+   simple_mtx_lock(&owner->lock);
+   owner->stream.batches++;
+   oa_owner_look_for_reset(owner);
+   const enum oa_status status = oa_reader_keep_running(reader);
+   *mark = owner->stream.now_ticks;
+   reader->retained_ticks = MIN2(reader->retained_ticks, *mark);
+   simple_mtx_unlock(&owner->lock);
+   return status;
+}

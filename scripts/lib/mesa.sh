@@ -12,7 +12,8 @@ unpack_mesa() {
     local tree stamp inputs previous=subprojects/packagecache/previous-mesa
     tree=subprojects/$(wrap_value directory)
     stamp=$tree/.crocus-perf-inputs
-    inputs=$(sha256sum subprojects/mesa.wrap subprojects/packagefiles/*.patch)
+    inputs=$(cd subprojects && sha256sum mesa.wrap &&
+        grep -o '[^ ]*[.]patch' mesa.wrap | env --chdir=packagefiles xargs sha256sum)
     [ "$(cat "$stamp" 2>/dev/null)" != "$inputs" ] || return 0
 
     say "Unpacking and patching Mesa"

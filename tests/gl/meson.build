@@ -3,6 +3,7 @@
 gl_client = {
   'sources' : files(
     'client/amd.c',
+    'client/buffers.c',
     'client/contexts.c',
     'client/intel.c',
     'client/main.c',

@@ -27,8 +27,8 @@ def test_nothing_of_mesas_module_is_compiled_or_linked():
     assert [name for name in symbols if name.startswith("intel_perf_")] == []
 
 
-@pytest.mark.parametrize("path", sorted(places.ROOT.glob("subprojects/packagefiles/*.patch")),
-                         ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(places.ROOT.glob("subprojects/packagefiles/**/*.patch")),
+                         ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_each_patch_stays_small(path):
     patch = path.read_text().splitlines()
     changed = [line for line in patch if line[:1] in "+-" and line[:3] not in ("+++", "---", "")]

@@ -31,7 +31,7 @@ struct command {
 
 /* Each list ends in an empty entry. */
 extern const struct command context_commands[], work_commands[], amd_commands[],
-   intel_commands[], probe_commands[];
+   intel_commands[], buffer_commands[], probe_commands[];
 
 bool has_word(const struct call *call);
 const char *take_word(struct call *call);

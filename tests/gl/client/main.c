@@ -146,8 +146,8 @@ run(struct call *call)
       {0},
    };
    static const struct command *const lists[] = {
-      work_commands,  amd_commands,   context_commands,
-      intel_commands, probe_commands, own_commands,
+      work_commands,  amd_commands, context_commands, intel_commands,
+      probe_commands, own_commands, buffer_commands,
    };
    const char *name = take_word(call);
 

@@ -36,15 +36,19 @@ class _Body:
             self._declare(node, f"oa_wide_low({self._wide_names[node]})", 128)
         return node.c_input or self._names[node]
 
+    def in_128_bits(self, node: Node) -> str:
+        """On a 32-bit host oa_uint128 is a struct, to which C converts nothing."""
+        return f"oa_widen({self.narrow(node)})" if _width(node) == 64 else self.narrow(node)
+
     def wide(self, node: Node) -> str:
         if node not in self._wide_names:
-            narrow = self.narrow(node)
+            narrow = self.in_128_bits(node)
             self.lines.append(f"oa_wide_set({self._declare_wide(node)}, {narrow});")
         return self._wide_names[node]
 
     def _declare(self, node: Node, expression: str, expression_width: int) -> None:
         if _width(node) < expression_width:
-            expression = f"(uint64_t)({expression})"
+            expression = f"oa_low({expression})"
         self._names[node] = name = f"x{len(self._names)}"
         self.lines.append(f"const {_TYPES[_width(node)]} {name} = {expression};")
 
@@ -55,14 +59,14 @@ class _Body:
         return f"&{name}"
 
     def _expression(self, node: Node) -> str:
+        if _width(node, *node.operands) == 128:
+            return f"oa_{node.operation}128({', '.join(map(self.in_128_bits, node.operands))})"
         a, b = map(self.narrow, node.operands)
-        width = _width(node, *node.operands)
         if node.operation in _INFIX:
-            cast = "(oa_uint128)" if width > _width(*node.operands) else ""
-            return f"{cast}{a} {_INFIX[node.operation]} {b}"
-        if node.operation == "divide" and node.operands[1].is_constant and width == 64:
+            return f"{a} {_INFIX[node.operation]} {b}"
+        if node.operation == "divide" and node.operands[1].is_constant:
             return f"{a} / {b}"
-        return f"oa_{node.operation}{width}({a}, {b})"
+        return f"oa_{node.operation}64({a}, {b})"
 
     def _add_wide(self, node: Node) -> None:
         a, b = map(self.wide, node.operands)
@@ -72,7 +76,8 @@ class _Body:
     def call(self, function: str, *arguments: Node) -> str:
         if _width(*arguments) == _WIDE:
             return f"oa_wide_{function}({', '.join(map(self.wide, arguments))})"
-        return f"oa_{function}({', '.join(map(self.narrow, arguments))})"
+        convert = self.narrow if function == "exact" else self.in_128_bits
+        return f"oa_{function}({', '.join(map(convert, arguments))})"
 
 
 def _last_step(formula: Formula) -> tuple[str, tuple[Node, ...]]:

@@ -18,6 +18,8 @@ CROCUS_XML = DRIVER_XML[:3]
 # Trapping sanitizers need no run-time library, so the result loads into Python.
 C_FLAGS = ["-std=c11", "-O1", "-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Werror",
            "-fsanitize=undefined,float-divide-by-zero", "-fsanitize-undefined-trap-on-error"]
+# What 32-bit x86 computes with: no __int128, and the x87.
+AS_ON_I386 = ["-U__SIZEOF_INT128__", "-mfpmath=387"]
 GROUP_KINDS = ("set", "statistics", "status", "raw", "derived", "raw_statistics")
 UNIT_KINDS = ("other", "percent", "bytes", "hz", "ns", "us")
 SEMANTICS = ("event", "duration", "throughput", "ratio", "raw")
@@ -34,8 +36,9 @@ Totals = struct(ticks=u64, clocks=u64, a=u64 * 45, b=u64 * 8, c=u64 * 8, registe
 Variables = struct(eu_count=u64, slice_count=u64, subslice_count=u64, threads_per_eu=u64,
                    slice_mask=u64, subslice_mask=u64, timestamp_hz=u64, max_gpu_hz=u64,
                    query_mode=u64, revision=u64, compute_engine_count=u64, copy_engine_count=u64)
-# A union of an integer and a double is returned like the integer.
-Equation = struct(evaluate=c.CFUNCTYPE(u64, c.POINTER(Variables), c.POINTER(Totals)),
+# A union of an integer and a double is returned like a struct of the integer.
+Equation = struct(evaluate=c.CFUNCTYPE(struct(bits=u64), c.POINTER(Variables),
+                                       c.POINTER(Totals)),
                   register_mask=u32, text=u32, inputs=u8)
 Counter = struct(name=u32, symbol=u32, description=u32, unit_name=u32, availability=u16,
                  maximum=u16, without_set=u16, is_float=u8, semantic=u8, unit_kind=u8,
@@ -58,13 +61,13 @@ def generate(output, *extras, intel_xml=CROCUS_XML, options=(), env=None):
                           env={**os.environ, **(env or {})})
 
 
-def build(folder, *extras, intel_xml=CROCUS_XML):
+def build(folder, *extras, intel_xml=CROCUS_XML, flags=()):
     """Returns the platforms by name. Use a new folder each time: a path is loaded only once."""
     source, shared = folder / "tables.c", folder / "tables.so"
     result = generate(source, *extras, intel_xml=intel_xml)
     assert (result.returncode, result.stderr) == (0, "")
-    subprocess.run(["cc", *C_FLAGS, "-shared", "-fPIC", f"-I{ROOT}/src/intel/perf", source,
-                    "-o", shared, "-lm"], check=True)
+    subprocess.run(["cc", *C_FLAGS, *flags, "-shared", "-fPIC", f"-I{ROOT}/src/intel/perf",
+                    source, "-o", shared, "-lm"], check=True)
     library = c.CDLL(str(shared))
     rows = _array(library, RawPlatform, "oa_platforms")
     return {row.name.decode(): Platform(library, row)
@@ -134,7 +137,7 @@ class Platform:
         return Variables(**dataclasses.asdict(device)), packed
 
     def run(self, equation_id, inputs, is_float=False):
-        bits = self.equation(equation_id).evaluate(*inputs)
+        bits = self.equation(equation_id).evaluate(*inputs).bits
         return c.c_double.from_buffer(u64(bits)).value if is_float else bits
 
     def value(self, set_symbol, symbol, device, totals):

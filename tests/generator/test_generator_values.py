@@ -10,7 +10,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings, strategies as st
 
 from generator.generated_tables import (
-    DRIVER_XML, build, compare_sets, counter_xml, random_totals, rounded, set_xml, write_metrics)
+    AS_ON_I386, DRIVER_XML, build, compare_sets, counter_xml, random_totals, rounded, set_xml,
+    write_metrics)
 from support import exact_metrics
 from support.exact_metrics import DEVICES, GEN9, GEN11, GEN12, Device
 
@@ -104,14 +105,15 @@ def test_all_of_mesas_files(tmp_path):
 KINDS = [("uint64", "events"), ("float", "number"), ("float", "percent"), ("uint64", "percent")]
 
 
-def check_equations(folder, equations, samples):
+def check_equations(folder, equations, samples, flags=()):
     """Compiles each equation as each kind of counter, with a second counter referring to it."""
     lines = []
     for index, (equation, (data_type, units)) in enumerate(itertools.product(equations, KINDS)):
         lines.append(counter_xml(f"Test{index}", equation, data_type=data_type, units=units))
         lines.append(counter_xml(f"Again{index}", f"$Test{index}", data_type="float"))
     extra = write_metrics(folder / "extra.xml", set_xml(*lines))
-    platform = build(folder, extra, intel_xml=[write_metrics(folder / "empty.xml")])["hsw"]
+    platform = build(folder, extra, intel_xml=[write_metrics(folder / "empty.xml")],
+                     flags=flags)["hsw"]
     for totals in samples:
         assert compare_sets(platform, exact_metrics.load_file(extra), DEVICES["hsw-gt2"], totals)
 
@@ -125,7 +127,8 @@ def samples_of_four_slots(count):
 BINARY = sorted(set(exact_metrics.OPERATORS) - {"<<", ">>"})
 
 
-def test_every_operator_on_signed_fractions_and_wide_values(tmp_path):
+@pytest.mark.parametrize("flags", [(), AS_ON_I386], ids=["native", "as-on-i386"])
+def test_every_operator_on_signed_fractions_and_wide_values(tmp_path, flags):
     signed = "B 0 READ B 1 READ FSUB B 2 READ FDIV", "B 3 READ 2.5 FSUB B 1 READ FDIV"
     wide = "B 0 READ B 1 READ UMUL B 2 READ UMUL", "B 3 READ B 3 READ UMUL B 1 READ UMUL"
     equations = [f"{a} {b} {operator}" for a, b in (signed, wide) for operator in BINARY
@@ -133,7 +136,31 @@ def test_every_operator_on_signed_fractions_and_wide_values(tmp_path):
     equations += [f"{signed[0]} 63 <<", f"{wide[0]} 63 >>", f"1 {wide[0]} FDIV"]
     widest = "B 0 READ" + " B 1 READ UMUL" * 12
     equations += [f"{widest} B 2 READ UMUL", f"B 3 READ {widest} FDIV"]
-    check_equations(tmp_path, equations, samples_of_four_slots(60))
+    pair = "B 0 READ B 1 READ UMUL"
+    equations += [f"{pair} B 2 READ B 3 READ UMUL {operator}" for operator in BINARY]
+    check_equations(tmp_path, equations, samples_of_four_slots(60), flags)
+
+
+def test_the_x87_does_not_round_a_ratio_twice(tmp_path):
+    """Rounding twice changes about one quotient in 4,000."""
+    generator = random.Random(87)
+    samples = [{"b": [generator.getrandbits(50), generator.getrandbits(50)]} for _ in range(20_000)]
+    extra = write_metrics(tmp_path / "extra.xml", set_xml(
+        counter_xml("Ratio", "B 0 READ B 1 READ FDIV", data_type="float", units="number")))
+    platform = build(tmp_path, extra, intel_xml=[write_metrics(tmp_path / "empty.xml")],
+                     flags=AS_ON_I386)["hsw"]
+
+    for totals in samples:
+        a, b = totals["b"]
+        assert platform.value("Mine", "Ratio", DEVICES["hsw-gt2"], totals) == a / b
+
+
+def test_intels_counters_are_exact_with_the_arithmetic_of_i386(tmp_path):
+    platforms = build(tmp_path, flags=AS_ON_I386)
+    generator = random.Random(32)
+    for name, device in [("hsw", "hsw-gt3"), ("bdw", "bdw-gt2"), ("chv", "chv")] * 10:
+        assert compare_sets(platforms[name], exact_metrics.load(name), DEVICES[device],
+                            random_totals(generator)) > 200
 
 
 leaves = st.one_of(st.sampled_from([f"B {slot} READ" for slot in range(4)]),

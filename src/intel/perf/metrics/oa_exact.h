@@ -12,43 +12,66 @@
 #ifndef OA_EXACT_H
 #define OA_EXACT_H
 
+#include <float.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "oa_tables.h"
+#include "oa_uint128.h"
 
-#ifndef __SIZEOF_INT128__
-#error "exact counter equations need a 64-bit host"
-#endif
+/* The x87 rounds a quotient to 64 bits and then to 53, which can miss the
+ * nearest double.
+ */
+#define OA_DIVISION_ROUNDS_ONCE (FLT_EVAL_METHOD != 2)
 
-__extension__ typedef unsigned __int128 oa_uint128;
+OA_INLINE uint64_t
+oa_subtract64(uint64_t a, uint64_t b)
+{
+   return b < a ? a - b : 0;
+}
 
-#define OA_UNUSED __attribute__((unused))
+OA_INLINE uint64_t
+oa_min64(uint64_t a, uint64_t b)
+{
+   return a < b ? a : b;
+}
 
-/* Hundreds of equations call these: inlined, they are slow to compile. */
-#define OA_SHARED static __attribute__((noinline, unused))
+OA_INLINE uint64_t
+oa_max64(uint64_t a, uint64_t b)
+{
+   return b < a ? a : b;
+}
 
-#define OA_DEFINE_OPERATIONS(bits, type)                                       \
-   static inline OA_UNUSED type oa_subtract##bits(type a, type b)              \
-   {                                                                           \
-      return a > b ? a - b : 0;                                                \
-   }                                                                           \
-   static inline OA_UNUSED type oa_min##bits(type a, type b)                   \
-   {                                                                           \
-      return a < b ? a : b;                                                    \
-   }                                                                           \
-   static inline OA_UNUSED type oa_max##bits(type a, type b)                   \
-   {                                                                           \
-      return a > b ? a : b;                                                    \
-   }                                                                           \
-   static inline OA_UNUSED type oa_provided##bits(type a, type b)              \
-   {                                                                           \
-      return b ? a : 0;                                                        \
-   }
+OA_INLINE uint64_t
+oa_provided64(uint64_t a, uint64_t b)
+{
+   return b ? a : 0;
+}
 
-OA_DEFINE_OPERATIONS(64, uint64_t)
-OA_DEFINE_OPERATIONS(128, oa_uint128)
+OA_INLINE oa_uint128
+oa_subtract128(oa_uint128 a, oa_uint128 b)
+{
+   return oa_less128(b, a) ? oa_difference128(a, b) : oa_widen(0);
+}
+
+OA_INLINE oa_uint128
+oa_min128(oa_uint128 a, oa_uint128 b)
+{
+   return oa_less128(a, b) ? a : b;
+}
+
+OA_INLINE oa_uint128
+oa_max128(oa_uint128 a, oa_uint128 b)
+{
+   return oa_less128(b, a) ? a : b;
+}
+
+OA_INLINE oa_uint128
+oa_provided128(oa_uint128 a, oa_uint128 b)
+{
+   return oa_is_zero128(b) ? b : a;
+}
 
 OA_SHARED uint64_t
 oa_divide64(uint64_t a, uint64_t b)
@@ -59,9 +82,10 @@ oa_divide64(uint64_t a, uint64_t b)
 OA_SHARED oa_uint128
 oa_divide128(oa_uint128 a, oa_uint128 b)
 {
-   if (!b)
-      return 0;
-   return (a | b) >> 64 ? a / b : (uint64_t)a / (uint64_t)b;
+   if (oa_is_zero128(b))
+      return b;
+   return oa_high(a) | oa_high(b) ? oa_quotient128(a, b)
+                                  : oa_widen(oa_low(a) / oa_low(b));
 }
 
 #define OA_WIDE_LIMBS 16
@@ -73,13 +97,13 @@ struct oa_wide {
 OA_SHARED void
 oa_wide_set(struct oa_wide *result, oa_uint128 value)
 {
-   *result = (struct oa_wide){{(uint64_t)value, (uint64_t)(value >> 64)}};
+   *result = (struct oa_wide){{oa_low(value), oa_high(value)}};
 }
 
 OA_SHARED oa_uint128
 oa_wide_low(const struct oa_wide *a)
 {
-   return (oa_uint128)a->limbs[1] << 64 | a->limbs[0];
+   return oa_join(a->limbs[1], a->limbs[0]);
 }
 
 OA_SHARED int
@@ -123,14 +147,21 @@ oa_wide_provided(struct oa_wide *result, const struct oa_wide *a,
    *result = oa_wide_bits(b) ? *a : *b;
 }
 
+/* One limb of a sum: a + b, and the carry that the previous sum left. */
+OA_INLINE oa_uint128
+oa_add_limb(oa_uint128 previous, oa_uint128 a, uint64_t b)
+{
+   return oa_add128(oa_add128(a, oa_widen(b)), oa_widen(oa_high(previous)));
+}
+
 OA_SHARED void
 oa_wide_add(struct oa_wide *result, const struct oa_wide *a,
             const struct oa_wide *b)
 {
-   oa_uint128 sum = 0;
+   oa_uint128 sum = oa_widen(0);
    for (int i = 0; i < OA_WIDE_LIMBS; i++) {
-      sum = (sum >> 64) + a->limbs[i] + b->limbs[i];
-      result->limbs[i] = (uint64_t)sum;
+      sum = oa_add_limb(sum, oa_widen(a->limbs[i]), b->limbs[i]);
+      result->limbs[i] = oa_low(sum);
    }
 }
 
@@ -140,27 +171,28 @@ oa_wide_subtract(struct oa_wide *result, const struct oa_wide *a,
 {
    bool borrow = false;
    for (int i = 0; i < OA_WIDE_LIMBS; i++) {
-      oa_uint128 difference = (oa_uint128)a->limbs[i] - b->limbs[i] - borrow;
-      result->limbs[i] = (uint64_t)difference;
-      borrow = difference >> 64;
+      const uint64_t difference = a->limbs[i] - b->limbs[i];
+      result->limbs[i] = difference - borrow;
+      borrow = a->limbs[i] < b->limbs[i] || (borrow && !difference);
    }
    if (borrow)
-      oa_wide_set(result, 0);
+      oa_wide_set(result, oa_widen(0));
 }
 
 OA_SHARED void
 oa_wide_multiply(struct oa_wide *result, const struct oa_wide *a,
                  const struct oa_wide *b)
 {
-   oa_wide_set(result, 0);
+   oa_wide_set(result, oa_widen(0));
    for (int i = 0; i < OA_WIDE_LIMBS; i++) {
       if (!a->limbs[i])
          continue;
-      oa_uint128 sum = 0;
+      oa_uint128 sum = oa_widen(0);
       for (int j = 0; i + j < OA_WIDE_LIMBS; j++) {
-         sum = (sum >> 64) + (oa_uint128)a->limbs[i] * b->limbs[j] +
-               result->limbs[i + j];
-         result->limbs[i + j] = (uint64_t)sum;
+         const oa_uint128 product =
+            oa_multiply128(oa_widen(a->limbs[i]), oa_widen(b->limbs[j]));
+         sum = oa_add_limb(sum, product, result->limbs[i + j]);
+         result->limbs[i + j] = oa_low(sum);
       }
    }
 }
@@ -179,7 +211,7 @@ oa_wide_divide_long(struct oa_wide *result, const struct oa_wide *a,
                     const struct oa_wide *b)
 {
    struct oa_wide remainder = *a;
-   oa_wide_set(result, 0);
+   oa_wide_set(result, oa_widen(0));
    for (int bit = oa_wide_bits(a) - oa_wide_bits(b); bit >= 0; bit--) {
       struct oa_wide multiple;
       oa_wide_shift_left(&multiple, b, bit);
@@ -211,7 +243,7 @@ oa_wide_nearest(const struct oa_wide *a, const struct oa_wide *b)
    const int b_bits = oa_wide_bits(b);
    if (!a_bits || !b_bits)
       return 0;
-   if (a_bits <= 53 && b_bits <= 53)
+   if (OA_DIVISION_ROUNDS_ONCE && a_bits <= 53 && b_bits <= 53)
       return (double)a->limbs[0] / (double)b->limbs[0];
 
    /* Scaled to give 62 or 63 bits. The lowest records a remainder, so that
@@ -231,8 +263,11 @@ oa_wide_nearest(const struct oa_wide *a, const struct oa_wide *b)
 OA_SHARED double
 oa_nearest(oa_uint128 a, oa_uint128 b)
 {
-   if (!((a | b) >> 53))
-      return b ? (double)(int64_t)a / (double)(int64_t)b : 0;
+   if (oa_is_zero128(b))
+      return 0;
+   if (OA_DIVISION_ROUNDS_ONCE &&
+       oa_less128(oa_or128(a, b), oa_widen(UINT64_C(1) << 53)))
+      return (double)(int64_t)oa_low(a) / (double)(int64_t)oa_low(b);
 
    struct oa_wide dividend;
    struct oa_wide divisor;
@@ -245,7 +280,7 @@ oa_nearest(oa_uint128 a, oa_uint128 b)
  * An equation ends in a jump to one of the following, which keeps it small.
  */
 
-static inline OA_UNUSED union oa_value
+OA_INLINE union oa_value
 oa_exact(uint64_t a)
 {
    return (union oa_value){.u64 = a};
@@ -254,7 +289,7 @@ oa_exact(uint64_t a)
 OA_SHARED union oa_value
 oa_saturated(oa_uint128 a)
 {
-   return oa_exact(a >> 64 ? UINT64_MAX : (uint64_t)a);
+   return oa_exact(oa_high(a) ? UINT64_MAX : oa_low(a));
 }
 
 OA_SHARED union oa_value

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The tables that scripts/gen_metrics.py writes, and the inputs of its
+ * The tables that gen_metrics.py writes, and the inputs of its
  * equations. Generated code includes nothing else of the core.
  *
  * A platform lists each counter once, by meaning. A set knows which of those

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * What the patched crocus calls. The batch hooks are declared in its
+ * What crocus calls. The batch hooks are declared in its
  * crocus_batch.h, and the monitor functions in its crocus_monitor.h.
  */
 

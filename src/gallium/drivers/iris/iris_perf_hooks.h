@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * What the patched iris calls. The batch hooks are declared in its
- * iris_batch.h, and the monitor functions in its iris_monitor.h.
+ * What iris calls. The batch hooks are declared in its
+ * iris_batch.h, and the monitor functions in iris_perf_monitor.h.
  */
 
 #ifndef IRIS_PERF_HOOKS_H
 #define IRIS_PERF_HOOKS_H
 
+#include "iris_perf_monitor.h"
 #include "oa_pipe_context.h"
 
 extern const struct oa_driver_ops iris_perf_ops;

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 
-files_iris_perf = files('iris_monitor.c', 'iris_perf_batch.c')
+files_iris_perf = files('iris_perf_batch.c', 'iris_perf_monitor.c')
 inc_iris_perf = include_directories('.')
 
 # Both drivers go into one library, so the shared code is compiled only once,
@@ -8,7 +8,7 @@ inc_iris_perf = include_directories('.')
 meson.override_dependency(
   'crocus-perf-iris-module',
   declare_dependency(
-    sources : files_iris_perf,
+    sources : [files_iris_perf, files('iris_without_intel_perf.c')],
     include_directories : [inc_iris_perf, inc_oa_pipe, inc_oa_core],
   ),
 )

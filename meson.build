@@ -26,18 +26,30 @@ python = import('python').find_installation(
 meson.override_find_program('python3', python)
 
 if get_option('driver')
-  mesa_source_dir = meson.project_source_root() / 'subprojects/mesa-25.0.7'
+  other_mesa = get_option('other-mesa')
+  mesa_source_dir = meson.project_source_root() / (
+    other_mesa != '' ? other_mesa : 'subprojects/mesa-25.0.7'
+  )
 
-  # Plain paths: our tables go into Mesa's build, so they are declared before Mesa
-  # is unpacked.
-  intel_xml_files = []
-  foreach platform : [
+  intel_platforms = [
     'hsw', 'bdw', 'chv',
     'sklgt2', 'sklgt3', 'sklgt4', 'kblgt2', 'kblgt3', 'cflgt2', 'cflgt3', 'bxt', 'glk',
     'icl', 'ehl', 'tglgt1', 'tglgt2', 'rkl', 'adl',
   ]
+
+  # Plain paths: our tables go into Mesa's build, so they are declared before Mesa
+  # is unpacked.
+  intel_xml_files = []
+  foreach platform : intel_platforms
     intel_xml_files += mesa_source_dir / f'src/intel/perf/oa-@platform@.xml'
   endforeach
+
+  if other_mesa != ''
+    inc_drm_uapi = include_directories(mesa_source_dir / 'include')
+    subdir('src/sim')
+    subdir('tests/gl')
+    subdir_done()
+  endif
 
   subdir('src/intel/perf')
   subdir('src/gallium')
@@ -69,6 +81,7 @@ if get_option('driver')
     ],
   )
 
+  inc_drm_uapi = mesa.get_variable('inc_include')
   subdir('src/sim')
   subdir('src/lib')
 else

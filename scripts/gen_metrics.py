@@ -14,7 +14,10 @@ from oa_generator.platforms import Platform, build_platforms
 from oa_generator.sources import read_sources
 
 SCRIPT = Path(__file__).resolve()
-OWN_XML = SCRIPT.parent.parent / "src" / "intel" / "perf" / "oa-xml"
+# In Mesa's tree this script lies beside the XML, and in that of crocus-perf in scripts/.
+OWN_XML = SCRIPT.with_name("oa-xml")
+if not OWN_XML.is_dir():
+    OWN_XML = SCRIPT.parent.parent / "src" / "intel" / "perf" / "oa-xml"
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -52,23 +52,37 @@ install_wayland_protocols() {
     has_recent_wayland_protocols || install_recent wayland-protocols
 }
 
-is_mesa_archive() {
-    echo "$(wrap_value source_hash)  $1" | sha256sum --check --status 2>/dev/null
+# Usage: has_hash FILE SHA256
+has_hash() {
+    echo "$2  $1" | sha256sum --check --status 2>/dev/null
 }
 
-# Debian's source package has the release's bytes. Without it, Meson downloads
-# the release itself.
+# Usage: download_mesa VERSION SHA256 SUITE SOURCE_PACKAGE
+# Leaves $cache/mesa-VERSION.tar.xz. Debian's source package has the release's bytes.
+download_mesa() {
+    local archive=$cache/mesa-$1.tar.xz
+    has_hash "$archive" "$2" && return
+    say "Downloading the source of Mesa $1"
+    download_from deb-src "$3" source --download-only "$4" &&
+        mv "$cache"/incoming/mesa_*.orig.tar.xz "$archive" && has_hash "$archive" "$2"
+}
+
+# Usage: fetch_release VERSION, for one of those that the series is tested with.
+fetch_release() {
+    case $1 in
+    25.0.7) download_mesa "$1" "$(wrap_value source_hash)" trixie mesa ;;
+    26.1.6) download_mesa "$1" 5296b88a0f1e012e2cb9ada150a2bbadf728ca81e5a4fb2ab43c83a4d2158606 \
+        trixie-backports mesa=26.1.6-1~bpo13+1 ;;
+    esac
+}
+
+# If Debian no longer has it, Meson downloads the release itself.
 fetch_mesa_archive() {
     local name
     name=$(wrap_value source_filename)
-    is_mesa_archive "subprojects/packagecache/$name" && return
+    has_hash "subprojects/packagecache/$name" "$(wrap_value source_hash)" && return
 
-    if ! is_mesa_archive "$cache/$name"; then
-        say "Downloading Mesa's source (47 MB)"
-        download_from deb-src trixie source --download-only mesa &&
-            mv "$cache"/incoming/mesa_*.orig.tar.xz "$cache/$name" &&
-            is_mesa_archive "$cache/$name" || return 0
-    fi
+    fetch_release 25.0.7 || return 0
     mkdir -p subprojects/packagecache
     cp "$cache/$name" subprojects/packagecache/
 }

@@ -78,7 +78,7 @@ libcrocus_sim = shared_library(
   ],
   # Its own calls to open() or close() must not wander into a sanitizer and back.
   link_args : ['-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete'],
-  include_directories : mesa.get_variable('inc_include'),
+  include_directories : inc_drm_uapi,
   dependencies : [dependency('threads'), cc.find_library('dl', required : false)],
   gnu_symbol_visibility : 'hidden',
   override_options : ['b_sanitize=none'],

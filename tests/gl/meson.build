@@ -15,6 +15,9 @@ gl_client = {
   'export_dynamic' : true,
 }
 executable('gl-client', c_args : '-D_GNU_SOURCE', kwargs : gl_client)
+if other_mesa != ''
+  subdir_done()
+endif
 
 # Further drivers, for which Mesa is not compiled again: the linker takes these
 # sanitized copies of our sources, and leaves the plain ones in Mesa's archives.
@@ -71,6 +74,19 @@ driver_linking = {
   'link_whole' : mesa.get_variable('libdri'),
 }
 driver_link_args = ['-Wl,--gc-sections', mesa.get_variable('gallium_dri_ld_args')]
+
+executable(
+  'iris-choice',
+  'iris_choice.c',
+  c_args : module_args,
+  link_args : [
+    '-Wl,--gc-sections',
+    '-Wl,--wrap=iris_get_monitor_group_info',
+    '-Wl,--wrap=iris_init_perfquery_functions',
+  ],
+  link_with : mesa_archives,
+  kwargs : mesa_compiling,
+)
 
 subdir('asan')
 subdir('tsan')

@@ -5,9 +5,10 @@ import os
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-BUILD = ROOT / "build"
+# scripts/check-series sets both variables, to test a Mesa that it has built from the series.
+BUILD = ROOT / os.environ.get("CROCUS_TEST_BUILD", "build")
 STAGE = BUILD / "stage"
-MESA_SOURCE = ROOT / "subprojects" / "mesa-25.0.7"
+MESA_SOURCE = ROOT / os.environ.get("CROCUS_TEST_MESA_SOURCE", "subprojects/mesa-25.0.7")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "crocus-perf"
 
 OURS = "ours"

@@ -1,0 +1,80 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: MIT
+#
+# Usage: scripts/lib/series_in_root.sh VERSION whole|each-patch
+#
+# The part of scripts/check-series that runs inside a Debian 13 root. It does
+# what a packager would do with /mesa/VERSION/source.tar.xz, and tests the result.
+set -euo pipefail
+# shellcheck source-path=SCRIPTDIR
+. "$(dirname "$0")/common.sh"
+. scripts/lib/packages.sh
+
+work=/mesa/$1
+prefix=/opt/mesa-$1
+architecture=$(dpkg --print-architecture)
+
+in_checkout() {
+    git -C "$work/checkout" -c user.name=check-series -c user.email=root@localhost "$@"
+}
+
+apply_series() {
+    if ! in_checkout rev-parse --verify --quiet plain >/dev/null 2>&1; then
+        rm -rf "$work/checkout" "$work/source"
+        mkdir "$work/checkout"
+        tar --extract --file "$work/source.tar.xz" --directory "$work/checkout" --strip-components=1
+        in_checkout init --quiet
+        in_checkout add --all --force
+        in_checkout commit --quiet --message Mesa
+        # Mesa is built in a second work tree, where only files that change get a new time.
+        in_checkout worktree add --quiet --detach ../source
+        in_checkout tag plain
+    fi
+    rm -rf "$work/checkout/.git/rebase-apply"
+    in_checkout reset --quiet --hard plain
+    scripts/series "$work/checkout" "$work/patches"
+    in_checkout am "$work"/patches/*.patch
+}
+
+# Usage: build_mesa COMMIT
+# Assertions are on. Optimisation is off, which halves the time.
+build_mesa() {
+    git -C "$work/source" checkout --force --detach "$1"
+    [ -f "$work/build/build.ninja" ] ||
+        meson setup "$work/build" "$work/source" --prefix="$prefix" --libdir=lib \
+            -Doptimization=0 -Ddebug=false -Db_ndebug=false \
+            -Dgallium-drivers=crocus,iris -Dvulkan-drivers=intel_hasvk -Dplatforms=x11 \
+            -Dglvnd=enabled -Ddraw-use-llvm=false -Dvideo-codecs=
+    ninja -C "$work/build"
+}
+
+# The tests look for the driver and the simulator in one folder, as scripts/setup stages them.
+stage_for_tests() {
+    [ -f "$work/tests/build.ninja" ] || meson setup "$work/tests" -Dother-mesa="$work/source"
+    rm -rf "$work/tests/stage"
+    meson install -C "$work/tests" --destdir stage
+    ln --symbolic "$prefix"/lib/* "$prefix/share/glvnd/egl_vendor.d/50_mesa.json" \
+        "$(dirname "$(find "$work/tests/stage" -name libcrocus-sim.so)")"
+}
+
+install_debian_packages build driver series
+apply_series
+
+if [ "$2" = each-patch ]; then
+    mapfile -t commits < <(in_checkout rev-list --reverse plain..HEAD)
+    for commit in "${commits[@]}"; do
+        build_mesa "$commit"
+    done
+    echo "Mesa builds after each of the ${#commits[@]} patches"
+    exit
+fi
+
+build_mesa "$(in_checkout rev-parse HEAD)"
+meson install -C "$work/build" --no-rebuild --quiet
+stage_for_tests
+
+tests=(tests/piglit tests/series/check_whole_mesa.py tests/gl/test_gl_{values,front_end,intel,raw}.py)
+[ "$architecture" != i386 ] || tests+=(tests/generator/test_generator_values.py)
+# Only scripts/setup provides the sanitized drivers and Debian's Mesa to compare with.
+CROCUS_TEST_BUILD=$work/tests CROCUS_TEST_MESA_SOURCE=$work/source \
+    "$python" -m pytest --numprocesses=logical -k 'not asan and not tsan and not stock' "${tests[@]}"

@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: MIT
+"""Reads our patch files, and applies their hunks one at a time.
+
+A hunk must fit exactly, and in one place only. patch(1) would take the nearest of several places,
+which in a Mesa that we have never seen could put a hook into the wrong function.
+"""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from .differences import REPLACEMENTS
+
+
+class Misfit(Exception):
+    """Its text says why a hunk cannot be applied."""
+
+
+@dataclass(frozen=True)
+class Hunk:
+    file: str
+    number: int  # in its file, from 1
+    text: str  # from the line that starts with @@
+
+    def _without(self, mark: str) -> str:
+        return "".join(line[1:] or line for line in self.text.splitlines(keepends=True)[1:]
+                       if line[0] != mark)
+
+    def apply(self, content: str | None) -> str:
+        """None stands for a file that does not exist."""
+        before, after = self._without("+"), self._without("-")
+        if not before:
+            if content is not None:
+                raise Misfit("this Mesa already has that file")
+            return after
+        if content is None:
+            raise Misfit("this Mesa has no such file")
+
+        # The leading newline makes a match begin at the start of a line.
+        content = "\n" + content
+        for old, new in [("", ""), *REPLACEMENTS]:
+            wanted = "\n" + before.replace(old, new)
+            places = content.count(wanted)
+            if places == 1:
+                return content.replace(wanted, "\n" + after.replace(old, new))[1:]
+            if places > 1:
+                raise Misfit(f"its lines are in {places} places")
+
+        present = {line.strip() for line in content.splitlines()}
+        missing = [line.strip() for line in before.splitlines() if line.strip() not in present]
+        raise Misfit(f'the file has no line "{missing[0]}"' if missing
+                     else "the file has its lines, but not next to each other")
+
+
+@dataclass(frozen=True)
+class Patch:
+    message: str
+    hunks: list[Hunk]
+
+
+def read_patch(path: Path) -> Patch:
+    message, *rest = re.split(r"(?m)^--- \S+\n\+\+\+ b/(\S+)\n", path.read_text(encoding="utf-8"))
+    return Patch(message.strip(), [
+        Hunk(file, number, text) for file, diff in zip(rest[::2], rest[1::2])
+        for number, text in enumerate(re.split(r"(?m)^(?=@@ )", diff)[1:], 1)])

@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: MIT
+"""Our files, as our own build files list them. The series has no list of its own."""
+
+import configparser
+import functools
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from .errors import SeriesError
+
+ROOT = Path(__file__).resolve().parents[2]
+PATCHES = ROOT / "subprojects/packagefiles"
+CORE = ROOT / "src/intel/perf"
+GALLIUM = ROOT / "src/gallium/intel_perf"
+
+
+@functools.cache
+def meson_list(name: str) -> tuple[Path, list[str]]:
+    """The strings of `name = [...]` or `name = files(...)`, after the folder that has it."""
+    for path in [ROOT / "meson.build", *ROOT.glob("src/**/meson.build")]:
+        code = re.sub("#.*", "", path.read_text(encoding="utf-8"))
+        if found := re.search(rf"(?m)^ *{name} = (?:\[|files\()([^\])]*)", code):
+            return path.parent, re.findall("'([^']*)'", found[1])
+    raise SeriesError(f"no meson.build of crocus-perf has the list {name}")
+
+
+def listed_files(name: str) -> list[Path]:
+    folder, entries = meson_list(name)
+    return [folder / entry for entry in entries]
+
+
+def with_headers(files: Iterable[Path]) -> set[Path]:
+    """The files, and every header of ours that they need."""
+    found: set[Path] = set()
+    pending = list(files)
+    while pending:
+        path = pending.pop()
+        if path not in found:
+            found.add(path)
+            names = re.findall(r'(?m)^#\s*include "(.*)"', path.read_text(encoding="utf-8"))
+            pending += [(folder / name).resolve() for name in names
+                        for folder in (path.parent, CORE, GALLIUM) if (folder / name).is_file()]
+    return found
+
+
+def generator_files() -> list[Path]:
+    return [ROOT / "scripts/gen_metrics.py", *ROOT.glob("scripts/oa_generator/*.py"),
+            *CORE.glob("oa-xml/*.xml")]
+
+
+def place_in_mesa(path: Path) -> str:
+    """Our folders are Mesa's, except that Mesa keeps a generator beside its input."""
+    if path.is_relative_to(ROOT / "scripts"):
+        path = CORE / path.relative_to(ROOT / "scripts")
+    return path.relative_to(ROOT).as_posix()
+
+
+def fix_patches() -> list[str]:
+    """In the order in which the private build applies them."""
+    wrap = configparser.ConfigParser(interpolation=None)
+    wrap.read(ROOT / "subprojects/mesa.wrap", encoding="utf-8")
+    names = [name.strip() for name in wrap["wrap-file"]["diff_files"].split(",")]
+    return [name for name in names if name.startswith("mesa-fixes/")]

@@ -1,6 +1,13 @@
 # SPDX-License-Identifier: MIT
 
-tools_sources += files('cli.c', 'driver.c', 'format.c', 'json_output.c', 'options.c')
+tools_sources += files(
+  'cli.c',
+  'driver.c',
+  'format.c',
+  'json_output.c',
+  'options.c',
+  'permission.c',
+)
 tools_deps += [
   cc.find_library('m'),
   dependency('glib-2.0', version : '>= 2.68'),

@@ -17,6 +17,7 @@
 #include "common/driver.h"
 #include "common/json_output.h"
 #include "common/options.h"
+#include "common/permission.h"
 
 /* For getopt_long(), which gives 'D', 'h' and 'j'. */
 #define OPTION_DRIVER                                                          \

@@ -31,10 +31,12 @@ describe(const struct crocus_perf_device *device)
 
    json_t *whole = gpu_json(device);
    json_object_update_new(
-      whole, json_pack("{ss sI sI si so}", "node", info->node, "safe_span_ns",
-                       (json_int_t)info->safe_span_ns, "current_gpu_hz",
-                       (json_int_t)crocus_perf_current_gpu_hz(device),
-                       "counters", (int)info->counter_count, "sets", sets));
+      whole,
+      json_pack("{ss sI sI si ss? so}", "node", info->node, "safe_span_ns",
+                (json_int_t)info->safe_span_ns, "current_gpu_hz",
+                (json_int_t)crocus_perf_current_gpu_hz(device), "counters",
+                (int)info->counter_count, "missing_permission",
+                permission_obstacle(device), "sets", sets));
    return whole;
 }
 
@@ -60,6 +62,8 @@ print_device(const struct crocus_perf_device *device)
       printf("Timestamp  %g MHz\n", info->timestamp_hz / 1e6);
    printf("Counters   %zu\n", info->counter_count);
    printf("Sets       %zu\n", info->set_count);
+   if (permission_obstacle(device))
+      printf("Note       %s\n", permission_obstacle(device));
 }
 
 static void

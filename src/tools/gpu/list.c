@@ -191,7 +191,7 @@ list(const struct crocus_perf_device *device, const struct crocus_perf_set *set,
       *pattern ? crocus_perf_find_counter(device, pattern) : NULL;
    g_autoptr(GPtrArray) counters = g_ptr_array_new();
    const struct crocus_perf_counter *counter;
-   bool matched = false;
+   bool matched = false, needs_oa_unit = false;
 
    for (size_t i = 0; (counter = crocus_perf_get_counter(device, i)); i++) {
       if (named ? counter != named
@@ -199,8 +199,10 @@ list(const struct crocus_perf_device *device, const struct crocus_perf_set *set,
                      !pattern_matches(pattern, counter->name))
          continue;
       matched = true;
-      if (!set || crocus_perf_equation(device, set, counter))
-         g_ptr_array_add(counters, (void *)counter);
+      if (set && !crocus_perf_equation(device, set, counter))
+         continue;
+      g_ptr_array_add(counters, (void *)counter);
+      needs_oa_unit |= counter->needs_set;
    }
    if (!matched)
       return gpu_error();
@@ -214,6 +216,8 @@ list(const struct crocus_perf_device *device, const struct crocus_perf_set *set,
       print_details(device, named);
    else
       print_table(device, counters);
+   if (needs_oa_unit && permission_obstacle(device))
+      cli_note("%s", permission_obstacle(device));
    return EXIT_SUCCESS;
 }
 

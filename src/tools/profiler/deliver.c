@@ -76,18 +76,24 @@ deliver_analysis(const struct analysis *analysis, const GPtrArray *paths)
 }
 
 static void
-warn_of_missing_metrics(const GPtrArray *metrics)
+warn_of_missing_metrics(struct profile *profile)
 {
    g_autoptr(GString) missing = g_string_new(NULL);
-   for (unsigned column = 0; column < metrics->len; column++) {
-      const struct metric *metric = metric_at(metrics, column);
-      if ((metric->providers & (1u << SPOOL_PROVIDER_NONE)) &&
-          metric->is_expected && !metric->is_known_gap)
-         g_string_append_printf(missing, "%s%s", missing->len ? ", " : "",
-                                metric->symbol);
+   bool needs_set = false;
+   for (unsigned column = 0; column < profile->metrics->len; column++) {
+      const struct metric *metric = metric_at(profile->metrics, column);
+      if (!(metric->providers & (1u << SPOOL_PROVIDER_NONE)) ||
+          !metric->is_expected || metric->is_known_gap)
+         continue;
+      g_string_append_printf(missing, "%s%s", missing->len ? ", " : "",
+                             metric->symbol);
+      needs_set |= metric->needs_set;
    }
+   if (needs_set && profile->obstacle)
+      g_string_append_printf(missing, "; %s", profile->obstacle);
    if (missing->len)
-      cli_warning("in some contexts no provider had %s", missing->str);
+      profile_warn(profile, "in some contexts no provider had %s",
+                   missing->str);
 }
 
 /* False if it was by an error. */
@@ -138,8 +144,8 @@ deliver_run(struct profile *profile, const GPtrArray *paths)
       cli_warning("nothing was measured: %s", lead->session->why_nothing);
    else if (no_rows_missed_opencl(lead->session))
       cli_warning("%s", no_rows_missed_opencl(lead->session));
+   warn_of_missing_metrics(profile);
    const bool is_saved = deliver_analysis(&analysis, paths);
-   warn_of_missing_metrics(profile->metrics);
    const bool is_whole = runs_are_whole(profile->runs);
 
    if (!is_saved && has_measured(&analysis))

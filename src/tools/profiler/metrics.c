@@ -7,6 +7,8 @@
 #include <string.h>
 
 #include "common/cli.h"
+#include "common/permission.h"
+#include "counters/known_faults.h"
 #include "counters/passes.h"
 #include "counters/portable.h"
 #include "inputs.h"
@@ -121,6 +123,13 @@ void
 catalog_forget_gpu(struct catalog *catalog)
 {
    catalog->bypassed_gpu = g_steal_pointer(&catalog->gpu);
+}
+
+const char *
+catalog_obstacle(const struct catalog *catalog)
+{
+   return catalog->listing ? known_obstacle_of(catalog->listing)
+                           : permission_obstacle(catalog->gpu);
 }
 
 static const struct crocus_perf_counter *
@@ -343,6 +352,8 @@ report_unknown(const struct catalog *catalog, const char *name)
    if (catalog->listing)
       g_string_append(
          hint, "; 'crocus-perf --driver system list' shows this driver's");
+   if (catalog->listing && catalog_obstacle(catalog))
+      g_string_append_printf(hint, "; %s", catalog_obstacle(catalog));
    cli_error("no counter or metric is called '%s'%s", name, hint->str);
 }
 

@@ -44,5 +44,10 @@ void catalog_plan_first_round(struct catalog *catalog, GPtrArray *metrics);
 /* As inputs_add(), where there is a GPU of ours. */
 void catalog_add_inputs(const struct catalog *catalog, struct profile *profile);
 
+/* Names the permission that keeps OA counters from this user, and its cure.
+ * NULL if none does.
+ */
+const char *catalog_obstacle(const struct catalog *catalog);
+
 /* Whether the metric needs no driver's counters. */
 bool catalog_is_core(const char *name);

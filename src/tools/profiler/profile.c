@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "analysis/equation.h"
+#include "common/cli.h"
 #include "opencl/opencl.h"
 #include "json_values.h"
 
@@ -120,7 +121,7 @@ profile_init(struct profile *profile)
       .inputs = g_ptr_array_new_with_free_func(metric_free),
       .runs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
       .rounds = g_ptr_array_new_with_free_func(round_free),
-      .facts = json_pack("{s[]}", "known_faults"),
+      .facts = json_pack("{s[] s[]}", "known_faults", "warnings"),
       .explanations = json_object(),
       .sources = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
                                        release_json),
@@ -183,6 +184,19 @@ profile_add_state(struct profile *profile, json_t *state)
    }
    g_array_append_val(profile->states, entry);
    return (int)profile->states->len - 1;
+}
+
+void
+profile_warn(struct profile *profile, const char *format, ...)
+{
+   va_list arguments;
+   va_start(arguments, format);
+   g_autofree char *text = g_strdup_vprintf(format, arguments);
+   va_end(arguments);
+
+   cli_warning("%s", text);
+   json_array_append_new(json_object_get(profile->facts, "warnings"),
+                         json_from_text(text));
 }
 
 const char *

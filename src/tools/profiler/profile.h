@@ -84,6 +84,7 @@ struct profile {
    char **command;
    bool uses_our_driver;
    const char *driver_used; /* as driver_name() gives it */
+   const char *obstacle;    /* as catalog_obstacle() gives it */
    bool is_simulated;
    bool is_cut_short;        /* the trace of a replay */
    double memory_limit_gb_s; /* 0 if it is not known */
@@ -122,6 +123,11 @@ void profile_add_run(struct profile *profile);
 
 /* Takes the reference. Returns the state's index. */
 int profile_add_state(struct profile *profile, json_t *state);
+
+/* Prints a warning, and keeps it among the facts for whoever gets only a file.
+ */
+void profile_warn(struct profile *profile, const char *format, ...)
+   G_GNUC_PRINTF(2, 3);
 
 /* A text among the facts, or "". */
 const char *profile_text(const struct profile *profile, const char *member);

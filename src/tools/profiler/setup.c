@@ -65,6 +65,20 @@ remove_columns(struct profile *profile, GHashTable *unwanted)
    return expected->len ? join_symbols(expected) : NULL;
 }
 
+/* What a message about the metrics of the set must add about permission. */
+static const char *
+obstacle_to(const struct profile *profile, GHashTable *metrics)
+{
+   GHashTableIter each;
+   g_hash_table_iter_init(&each, metrics);
+   for (void *metric; g_hash_table_iter_next(&each, &metric, NULL);) {
+      if (((struct metric *)metric)->needs_set &&
+          ((struct metric *)metric)->is_expected)
+         return profile->obstacle;
+   }
+   return NULL;
+}
+
 /* A live program runs once: it gets what fits beside the metrics before it. */
 static void
 keep_one_round(struct profile *profile, struct catalog *catalog,
@@ -77,11 +91,13 @@ keep_one_round(struct profile *profile, struct catalog *catalog,
          g_hash_table_add(later, metric_at(profile->metrics, column));
    }
 
+   const char *obstacle = obstacle_to(profile, later);
    g_autofree char *left_out = remove_columns(profile, later);
    if (left_out && were_named)
-      cli_warning("these counters need another metric set, and are left out "
-                  "('crocus-perf replay' can take them all): %s",
-                  left_out);
+      profile_warn(profile,
+                   "these counters need another metric set, and are left out "
+                   "('crocus-perf replay' can take them all): %s%s%s",
+                   left_out, obstacle ? "; " : "", obstacle ? obstacle : "");
 }
 
 static void
@@ -115,16 +131,33 @@ add_vertex_checks(struct profile *profile)
    }
 }
 
-static const char *
-hint_for(const struct probe *probe, const char *missing, bool any_is_listed)
+/* Why no provider has these metrics, as the end of a sentence. */
+static char *
+explain_unprovided(const struct profile *profile, const struct probe *probe,
+                   GHashTable *unprovided)
 {
-   if (strcmp(missing, "frame_time") == 0)
-      return " (it needs --per frame)";
+   bool any_is_listed = false, any_needs_set = false, lacks_frame_time = false;
+   GHashTableIter each;
+   g_hash_table_iter_init(&each, unprovided);
+   for (void *key; g_hash_table_iter_next(&each, &key, NULL);) {
+      const struct metric *metric = key;
+      any_is_listed |= metric->listed_by != SPOOL_PROVIDER_NONE;
+      any_needs_set |= metric->is_expected && metric->needs_set;
+      lacks_frame_time |=
+         metric->is_expected && strcmp(metric->symbol, "frame_time") == 0;
+   }
+
+   GString *text = g_string_new(NULL);
+   if (lacks_frame_time)
+      g_string_append(text, " (frame_time needs --per frame)");
    if (any_is_listed)
-      return " (the driver refuses to start them; another process may be using "
-             "them)";
-   return probe->has_counters ? " ('crocus-perf doctor' checks permissions)"
-                              : "";
+      g_string_append(text, " (the driver refuses to start them; another "
+                            "process may be using them)");
+   if (any_needs_set && profile->obstacle)
+      g_string_append_printf(text, "; %s", profile->obstacle);
+   if (any_needs_set && probe->has_counters)
+      g_string_append(text, " ('crocus-perf doctor' checks the GPU)");
+   return g_string_free(text, false);
 }
 
 /* Takes out of the columns what no provider has. False after an error. */
@@ -132,7 +165,6 @@ static bool
 drop_unprovided(struct profile *profile, struct probe *probe)
 {
    g_autoptr(GHashTable) unprovided = g_hash_table_new(NULL, NULL);
-   bool any_is_listed = false;
 
    /* Another driver's later rounds, which may be hundreds, hold only what it
     * has just listed.
@@ -149,19 +181,23 @@ drop_unprovided(struct profile *profile, struct probe *probe)
 
       for (unsigned slot = 0; slot < round->metrics->len; slot++) {
          struct metric *metric = metric_at(round->metrics, slot);
-         if (!findings[slot].in_gl && !findings[slot].in_gles) {
+         if (!findings[slot].in_gl && !findings[slot].in_gles)
             g_hash_table_add(unprovided, metric);
-            any_is_listed |= metric->listed_by != SPOOL_PROVIDER_NONE;
-         } else if (probe->has_gles && !findings[slot].in_gles) {
+         else if (probe->has_gles && !findings[slot].in_gles)
             metric->is_known_gap = true;
-         }
       }
    }
 
+   g_autofree char *cause = explain_unprovided(profile, probe, unprovided);
    g_autofree char *missing = remove_columns(profile, unprovided);
+   if (missing && !profile->metrics->len) {
+      cli_error("nothing is left to measure: on %s no provider has %s%s",
+                probe->renderer, missing, cause);
+      return false;
+   }
    if (missing)
-      cli_warning("on %s no provider has %s%s", probe->renderer, missing,
-                  hint_for(probe, missing, any_is_listed));
+      profile_warn(profile, "on %s no provider has %s%s", probe->renderer,
+                   missing, cause);
    return true;
 }
 
@@ -227,8 +263,7 @@ choose_metrics(struct request *request, struct probe *probe)
       return status_after_failed_trial();
    if (listing)
       catalog_take_listing(catalog, listing);
-   if (listing && known_obstacle_of(listing))
-      cli_note("%s", known_obstacle_of(listing));
+   profile->obstacle = catalog_obstacle(catalog);
 
    if (!catalog_select(catalog, request->names, profile->metrics))
       return CLI_EXIT_USAGE;

@@ -91,6 +91,7 @@ known_obstacle_of(const struct listing *listing)
       listing->groups->len == 1;
    return has_statistics_alone
              ? "where a GPU has hardware counters, stock Mesa offers them only "
-               "to root, or with dev.i915.perf_stream_paranoid=0"
+               "with permission: run as root, or after 'sudo sysctl "
+               "dev.i915.perf_stream_paranoid=0'"
              : NULL;
 }

@@ -231,9 +231,11 @@ list(const struct offer *offer, const char *pattern, const char *set_name,
           (set < 0 || (counter && counter_is_in_group(counter, set))))
          g_ptr_array_add(shown, metric);
    }
+   const char *obstacle = known_obstacle_of(offer->listing);
    if (!shown->len)
-      return cli_error("%s has no counter that matches '%s'",
-                       set_name ? set_name : offer->listing->renderer, pattern);
+      return cli_error("%s has no counter that matches '%s'%s%s",
+                       set_name ? set_name : offer->listing->renderer, pattern,
+                       obstacle ? "; " : "", obstacle ? obstacle : "");
 
    if (json)
       print_counters_json(offer, shown);
@@ -241,6 +243,8 @@ list(const struct offer *offer, const char *pattern, const char *set_name,
       print_details(offer, named);
    else
       print_table(offer, shown);
+   if (obstacle && !named)
+      cli_note("%s", obstacle);
    return EXIT_SUCCESS;
 }
 

@@ -37,24 +37,25 @@ put_title(FILE *file, const struct analysis *analysis)
 }
 
 static void
-put_problems(FILE *file, const struct profile *profile)
+put_sentences(FILE *file, const char *heading, const json_t *sentences)
 {
    size_t i;
-   const json_t *problem;
-   json_array_foreach(json_object_get(profile->facts, "problems"), i, problem)
+   const json_t *sentence;
+   json_array_foreach(sentences, i, sentence)
    {
-      fputs("Incomplete:", file);
+      fputs(heading, file);
       summary_end_line(
-         file, json_is_string(problem) ? json_string_value(problem) : "");
+         file, json_is_string(sentence) ? json_string_value(sentence) : "");
    }
+}
 
-   const json_t *fault;
-   json_array_foreach(json_object_get(profile->facts, "known_faults"), i, fault)
-   {
-      fputs("Caution:", file);
-      summary_end_line(file,
-                       json_is_string(fault) ? json_string_value(fault) : "");
-   }
+static void
+put_problems(FILE *file, const struct profile *profile)
+{
+   const json_t *facts = profile->facts;
+   put_sentences(file, "Incomplete:", json_object_get(facts, "problems"));
+   put_sentences(file, "Caution:", json_object_get(facts, "warnings"));
+   put_sentences(file, "Caution:", json_object_get(facts, "known_faults"));
 }
 
 static void

@@ -43,7 +43,7 @@ export function setUpHeader() {
     rows.length && (profile.per === "pass" ? counted(costs.length, "pass", "passes") : counted(costs.length, "draw")),
     commands.length && counted(commands.length, "OpenCL command"),
   ].filter(Boolean).join(" · ");
-  byId("problems").append(...profile.problems.map((problem) => element("li", {}, problem)));
+  byId("problems").append(...[...profile.problems, ...profile.warnings].map((text) => element("li", {}, text)));
 
   byId("range-form").hidden = !frames.length;
   byId("range-form").onsubmit = applyRange;

@@ -104,12 +104,14 @@ read_facts(struct profile *profile, const json_t *head)
       "simulated", "per",      "replay_passes", "memory_limit",
       "contexts",  "shaders",  "exit_status",   "signal",
       "lost_rows", "complete", "problems",      "known_faults",
+      "warnings",
    };
    const uint64_t unread = profile->unread_rows;
    json_auto_t *defaults = json_pack(
-      "{s[] s[] ss ss sb s[] s[] sI sb s[o*]}", "known_faults", "command",
-      "device", "", "driver", "", "simulated", false, "contexts", "shaders",
-      "lost_rows", (json_int_t)unread, "complete", !unread, "problems",
+      "{s[] s[] s[] ss ss sb s[] s[] sI sb s[o*]}", "known_faults", "warnings",
+      "command", "device", "", "driver", "", "simulated", false, "contexts",
+      "shaders", "lost_rows", (json_int_t)unread, "complete", !unread,
+      "problems",
       unread ? json_sprintf("%" G_GUINT64_FORMAT " rows were lost", unread)
              : NULL);
 

@@ -70,7 +70,8 @@ spool_folder_save(const struct profile *profile)
 
    json_auto_t *plan = metric_list_describe(profile);
    json_object_update_new(
-      plan, json_pack("{so so so ss? sb sf}", "places", places, "runs", runs,
+      plan, json_pack("{so so sO so ss? sb sf}", "places", places, "runs", runs,
+                      "warnings", json_object_get(profile->facts, "warnings"),
                       "command", command, "driver_used", profile->driver_used,
                       "simulated", profile->is_simulated, "memory_limit_gb_s",
                       profile->memory_limit_gb_s));
@@ -237,6 +238,8 @@ spool_folder_open(struct profile *profile, const char *folder)
    }
 
    profile->options = profile_first_round(profile)->session->options;
+   json_array_extend(json_object_get(profile->facts, "warnings"),
+                     json_object_get(plan, "warnings"));
    spool_open(profile);
    json_object_set(profile->facts, "command", json_object_get(plan, "command"));
    json_object_set(profile->facts, "driver_used",

@@ -134,6 +134,7 @@ export interface Profile {
   signal: number | null;
   lost_rows: number;
   problems: string[];
+  warnings: string[];
   memory_limit: { gb_s: number; source: string } | null;
   metrics: Metric[];
   contexts: { context: number; process: number; api: string; device: string; driver: string }[];

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
 #include <errno.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,99 +8,135 @@
 #include "common/cli.h"
 #include "common/commands.h"
 #include "common/driver.h"
+#include "common/nearest.h"
+#include "common/options.h"
+#include "common/syntax_json.h"
 
-static const struct subcommand {
-   const char *name;
-   int (*main)(int argc, char **argv);
-   const char *summary;
-} subcommands[] = {
-   {"info", command_info, "show the GPU and its metric sets"},
-   {"list", command_list, "list the counters, or explain one"},
-   {"doctor", command_doctor,
-    "check that the counters work, and say what to do if not"},
-   {"setup", command_setup, "upload the metric sets, for unprivileged users"},
-   {"top", command_top, "watch the whole GPU"},
-   {"record", command_record, "record the whole GPU's counters"},
-   {"report", command_report_any,
-    "add up a recording, or analyse a profile again"},
-   {"run", command_run, "profile a GL or OpenCL program"},
-   {"replay", command_replay, "profile an apitrace file"},
-   {"diff", command_diff, "compare two profiles"},
-   {NULL, NULL, NULL},
+static int command_help(int argc, char **argv);
+
+static const struct subcommand help_command = {
+   .name = "help",
+   .summary = "describe a command",
+   .usage = "Usage: crocus-perf help [COMMAND]\n"
+            "Describe a command and its options, or list the commands.",
+   .operands = VALUE_SUBCOMMAND,
+   .main = command_help,
 };
 
-static void
-print_help(void)
+static const struct subcommand *const subcommands[] = {
+   &info_command,   &list_command,   &doctor_command, &setup_command,
+   &top_command,    &record_command, &report_command, &run_command,
+   &replay_command, &diff_command,   &help_command,   NULL,
+};
+
+static const struct option_spec top_level_options[] = {
+   {"version", 'V', .help = "show the version", .is_letter = true},
+   {"syntax-as-json", 'J', .help = NULL},
+   {0},
+};
+
+static const struct subcommand top_level = {
+   .usage = "Usage: crocus-perf [OPTION]... COMMAND [ARGUMENT]...\n"
+            "Read the performance counters of Intel Gen4 to Gen12 GPUs, and "
+            "profile GL and\nOpenCL programs.",
+   .options = {driver_option, top_level_options},
+   .operands = VALUE_SUBCOMMAND,
+};
+
+static int
+print_overview(void)
 {
-   puts("Usage: crocus-perf [OPTION]... COMMAND [ARGUMENT]...\n"
-        "Read the performance counters of Intel Gen4 to Gen12 GPUs, and "
-        "profile GL and\nOpenCL programs.\n\n"
-        "Commands:");
-   for (const struct subcommand *command = subcommands; command->name;
-        command++)
-      printf("  %-8s %s\n", command->name, command->summary);
-   puts("\nOptions:\n"
-        "      --simulate DEVICE  use a simulated GPU instead of the "
-        "machine's\n"
-        "      --driver DRIVER    system, or our crocus or iris (ours where it "
-        "works)\n"
-        "  -h, --help             show this help\n"
-        "  -V, --version          show the version\n");
+   printf("%s\n\nCommands:\n", top_level.usage);
+   for (const struct subcommand *const *each = subcommands; *each; each++)
+      printf("  %-8s %s\n", (*each)->name, (*each)->summary);
+   syntax_print_options(&top_level);
+   putchar('\n');
    driver_print_simulated_devices(stdout);
-   puts("\n'crocus-perf COMMAND --help' describes a command.");
+   puts("\n'crocus-perf help COMMAND' describes a command.");
+   return EXIT_SUCCESS;
+}
+
+static int
+print_help(const struct subcommand *command)
+{
+   puts(command->usage);
+   syntax_print_options(command);
+   if (command->epilogue)
+      printf("\n%s\n", command->epilogue);
+   return EXIT_SUCCESS;
+}
+
+/* NULL after a usage error. */
+static const struct subcommand *
+find_subcommand(const char *name)
+{
+   g_autoptr(GPtrArray) names = g_ptr_array_new();
+   for (const struct subcommand *const *each = subcommands; *each; each++) {
+      if (strcmp((*each)->name, name) == 0)
+         return *each;
+      g_ptr_array_add(names, (char *)(*each)->name);
+   }
+
+   g_autofree char *hint = nearest_hint(name, names);
+   cli_enter_subcommand(NULL);
+   cli_usage_error("unknown command '%s'%s", name, hint);
+   return NULL;
+}
+
+static int
+command_help(int argc, char **argv)
+{
+   while (syntax_next_option(argc, argv) != -1)
+      continue;
+   if (refuse_extra_arguments(argc, argv, 1))
+      return CLI_EXIT_USAGE;
+   if (optind == argc)
+      return print_overview();
+
+   const struct subcommand *command = find_subcommand(argv[optind]);
+   return command ? print_help(command) : CLI_EXIT_USAGE;
+}
+
+/* `words` start with the subcommand's name, within the whole of argv. */
+static int
+start(int word_count, char **words, char **argv, struct common_options *common)
+{
+   const struct subcommand *command = find_subcommand(words[0]);
+   if (!command)
+      return CLI_EXIT_USAGE;
+
+   cli_enter_subcommand(command->name);
+   if (!syntax_enter(command, word_count, words, common))
+      return CLI_EXIT_USAGE;
+   if (common->wants_help)
+      return print_help(command);
+
+   const int status = common->device
+                         ? driver_enter_simulator(common->device, argv)
+                         : EXIT_SUCCESS;
+   return status == EXIT_SUCCESS ? command->main(word_count, words) : status;
 }
 
 static int
 dispatch(int argc, char **argv)
 {
-   static const struct option options[] = {
-      {"simulate", required_argument, NULL, 'S'},
-      {"driver", required_argument, NULL, 'D'},
-      {"help", no_argument, NULL, 'h'},
-      {"version", no_argument, NULL, 'V'},
-      {0},
-   };
-   const char *device = NULL;
+   struct common_options common = {0};
+   if (!syntax_enter(&top_level, argc, argv, &common))
+      return CLI_EXIT_USAGE;
+   if (common.wants_help)
+      return print_overview();
 
-   argv[0] = "crocus-perf";
-   for (int key; (key = getopt_long(argc, argv, "+hV", options, NULL)) != -1;) {
-      switch (key) {
-      case 'S':
-         device = optarg;
-         break;
-      case 'D':
-         if (!driver_choose(optarg))
-            return CLI_EXIT_USAGE;
-         break;
-      case 'h':
-         print_help();
-         return EXIT_SUCCESS;
-      case 'V':
-         puts("crocus-perf " CROCUS_PERF_VERSION);
-         return EXIT_SUCCESS;
-      default:
-         return cli_try_help();
-      }
+   switch (syntax_next_option(argc, argv)) {
+   case 'V':
+      puts("crocus-perf " CROCUS_PERF_VERSION);
+      return EXIT_SUCCESS;
+   case 'J':
+      syntax_print_json(&top_level, subcommands);
+      return EXIT_SUCCESS;
+   default:
+      return optind < argc ? start(argc - optind, argv + optind, argv, &common)
+                           : cli_usage_error("no command given");
    }
-   if (optind == argc)
-      return cli_usage_error("no command given");
-
-   const struct subcommand *command = subcommands;
-   while (command->name && strcmp(command->name, argv[optind]) != 0)
-      command++;
-   if (!command->name)
-      return cli_usage_error("unknown command '%s'", argv[optind]);
-
-   const int status =
-      device ? driver_enter_simulator(device, argv) : EXIT_SUCCESS;
-   if (status != EXIT_SUCCESS)
-      return status;
-
-   argc -= optind;
-   argv += optind;
-   argv[0] = cli_enter_subcommand(command->name);
-   optind = 0; /* Makes getopt_long() start afresh. */
-   return command->main(argc, argv);
 }
 
 int

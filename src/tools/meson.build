@@ -60,4 +60,5 @@ crocus_perf_command = executable(
   install_rpath : '$ORIGIN' / fs.parent(private_dir_from_bindir),
 )
 
+subdir('completion')
 install_man(tools_man_pages)

@@ -2,42 +2,54 @@
 
 /* `report` reads recordings and profiles, which have nothing else in common. */
 
-#include <getopt.h>
-#include <stdbool.h>
-#include <stdio.h>
-
+#include "common/cli.h"
 #include "common/commands.h"
 
-int
-command_report_any(int argc, char **argv)
+static const struct option_spec *
+find_option(const struct option_spec *table, int key)
 {
-   static const struct option options[] = {
-      {"counters", required_argument, NULL, 'c'},
-      {"interval", required_argument, NULL, 'i'},
-      {"frames", required_argument, NULL, 'F'},
-      {"output", required_argument, NULL, 'o'},
-      {"help", no_argument, NULL, 'h'},
-      {0},
-   };
-   bool wants_profile = false, wants_help = false;
+   while (table->name && table->key != key)
+      table++;
+   return table->name ? table : NULL;
+}
 
-   /* "-" gives each operand as the option 1; ":" leaves errors to the second
-    * parse.
-    */
-   for (int key;
-        (key = getopt_long(argc, argv, "-:c:i:o:h", options, NULL)) != -1;) {
-      wants_help |= key == 'h';
-      wants_profile |=
-         key == 'F' || key == 'o' || (key == 1 && report_is_profile(optarg));
+static int
+command_report(int argc, char **argv)
+{
+   const struct option_spec *of_recording = NULL;
+   bool wants_profile = false;
+   for (int key; (key = syntax_next_option(argc, argv)) != -1;) {
+      if (find_option(report_profile_options, key))
+         wants_profile = true;
+      else
+         of_recording = find_option(report_recording_options, key);
    }
-   wants_profile |= optind < argc && report_is_profile(argv[optind]);
+   for (int i = optind; i < argc; i++)
+      wants_profile |= report_is_profile(argv[i]);
    optind = 0;
 
-   if (wants_help) {
-      command_report(2, (char *[]){argv[0], "--help", NULL});
-      printf("\n%s", report_profile_help);
-      return 0;
-   }
+   if (wants_profile && of_recording)
+      return cli_usage_error("--%s is for a recording, not for a profile",
+                             of_recording->name);
    return wants_profile ? command_report_profile(argc, argv)
-                        : command_report(argc, argv);
+                        : command_report_recording(argc, argv);
 }
+
+const struct subcommand report_command = {
+   .name = "report",
+   .summary = "add up a recording, or analyse a profile again",
+   .usage =
+      "Usage: crocus-perf report [OPTION]... FILE\n"
+      "  or:  crocus-perf report [OPTION]... PROFILE.json\n"
+      "Add up a recording from 'crocus-perf record' or IGT's "
+      "i915-perf-recorder.\n"
+      "This needs no GPU. A FILE of - is standard input.\n"
+      "Or analyse a result of 'run' or 'replay' again, or a folder of rows "
+      "that they\n"
+      "have left.",
+   .epilogue = "--frames and --output are for a profile; --counters, "
+               "--interval and --json are\nfor a recording.",
+   .options = {report_recording_options, report_profile_options},
+   .operands = VALUE_FILE,
+   .main = command_report,
+};

@@ -57,11 +57,11 @@ cli_try_help(void)
    return CLI_EXIT_USAGE;
 }
 
-char *
+void
 cli_enter_subcommand(const char *name)
 {
-   snprintf(command_words, sizeof(command_words), "crocus-perf %s", name);
-   return command_words;
+   snprintf(command_words, sizeof(command_words), "crocus-perf%s%s",
+            name ? " " : "", name ? name : "");
 }
 
 char *

@@ -24,13 +24,11 @@ int cli_error(const char *format, ...) CLI_PRINTF(1);
 /* Adds a pointer to --help and returns CLI_EXIT_USAGE. */
 int cli_usage_error(const char *format, ...) CLI_PRINTF(1);
 
-/* The pointer to --help alone, for when getopt_long() has named the fault. */
+/* The pointer to --help alone, for when a message has named the fault. */
 int cli_try_help(void);
 
-/* Names the running subcommand in the pointer to --help. Returns the words to
- * use as its argv[0], with which getopt_long() starts its messages.
- */
-char *cli_enter_subcommand(const char *name);
+/* Names the running subcommand, or with NULL none, in the pointer to --help. */
+void cli_enter_subcommand(const char *name);
 
 /* The absolute path of a file in <libdir>/crocus-perf/, or of the folder itself
  * for "". The caller frees it. NULL, after an error message, if it is missing.

@@ -1,30 +1,29 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The subcommands. Each is a main(): it parses argv with getopt_long(), answers
- * --help, and returns the exit status.
- */
+/* The subcommands. */
 
 #pragma once
 
-#include <stdbool.h>
+#include "syntax.h"
 
-int command_diff(int argc, char **argv);
-int command_doctor(int argc, char **argv);
-int command_info(int argc, char **argv);
-int command_list(int argc, char **argv);
-int command_record(int argc, char **argv);
-int command_replay(int argc, char **argv);
-int command_report(int argc, char **argv);
-int command_report_any(int argc, char **argv);
-int command_report_profile(int argc, char **argv);
-int command_run(int argc, char **argv);
-int command_setup(int argc, char **argv);
-int command_top(int argc, char **argv);
+extern const struct subcommand diff_command;
+extern const struct subcommand doctor_command;
+extern const struct subcommand info_command;
+extern const struct subcommand list_command;
+extern const struct subcommand record_command;
+extern const struct subcommand replay_command;
+extern const struct subcommand report_command;
+extern const struct subcommand run_command;
+extern const struct subcommand setup_command;
+extern const struct subcommand top_command;
 
 /* What `info` and `list` do where the GL driver is not ours. */
 int command_info_gl(bool json);
 int command_list_gl(const char *pattern, const char *set_name, bool json);
 
-/* For command_report_any(), which leaves all else to command_report(). */
+/* The two halves of `report`. */
+extern const struct option_spec report_recording_options[];
+extern const struct option_spec report_profile_options[];
+int command_report_recording(int argc, char **argv);
+int command_report_profile(int argc, char **argv);
 bool report_is_profile(const char *path);
-extern const char report_profile_help[];

@@ -12,6 +12,7 @@
 #include <xf86drm.h>
 
 #include "cli.h"
+#include "nearest.h"
 
 #define SIMULATOR_LIBRARY "libcrocus-sim.so"
 #define LOADER_OVERRIDE   "MESA_LOADER_DRIVER_OVERRIDE"
@@ -19,16 +20,17 @@
 #define MAX_GPUS          64
 
 enum driver {
-   DRIVER_ANY,
    DRIVER_SYSTEM,
    DRIVER_CROCUS,
    DRIVER_IRIS,
+   DRIVER_ANY,
 };
 
-static const char *const driver_names[] = {
+const char *const driver_choices[] = {
    [DRIVER_SYSTEM] = "system",
    [DRIVER_CROCUS] = "crocus",
    [DRIVER_IRIS] = "iris",
+   [DRIVER_ANY] = NULL,
 };
 
 /* A line of --help each. */
@@ -50,7 +52,7 @@ bool
 driver_choose(const char *name)
 {
    for (enum driver each = DRIVER_SYSTEM; each <= DRIVER_IRIS; each++) {
-      if (g_ascii_strcasecmp(name, driver_names[each]) == 0) {
+      if (g_ascii_strcasecmp(name, driver_choices[each]) == 0) {
          chosen = each;
          return true;
       }
@@ -68,7 +70,7 @@ driver_is_system_chosen(void)
 const char *
 driver_name(void)
 {
-   return driver_names[decided];
+   return driver_choices[decided];
 }
 
 bool
@@ -122,7 +124,7 @@ match_gpu(void)
    struct crocus_perf_device *device;
    if (crocus_perf_open(NULL, &device) != CROCUS_PERF_OK) {
       if (chosen != DRIVER_ANY) {
-         cli_error("--driver %s: %s", driver_names[chosen],
+         cli_error("--driver %s: %s", driver_choices[chosen],
                    crocus_perf_last_error());
          return false;
       }
@@ -139,7 +141,7 @@ match_gpu(void)
 
    const bool agrees = chosen == DRIVER_ANY || chosen == decided;
    if (!agrees)
-      cli_error("%s does not drive %s; %s does", driver_names[chosen],
+      cli_error("%s does not drive %s; %s does", driver_choices[chosen],
                 info->name, driver_name());
    crocus_perf_close(device);
    return agrees;
@@ -206,14 +208,30 @@ driver_print_simulated_devices(FILE *out)
       fprintf(out, "  %s\n", simulated_devices[i]);
 }
 
-static bool
-is_simulated_device(const char *name)
+char **
+driver_simulated_devices(void)
 {
-   for (size_t i = 0; i < G_N_ELEMENTS(simulated_devices); i++) {
-      g_auto(GStrv) names = g_strsplit(simulated_devices[i], " ", -1);
-      if (g_strv_contains((const char *const *)names, name))
+   g_autoptr(GString) all = g_string_new(NULL);
+   for (size_t i = 0; i < G_N_ELEMENTS(simulated_devices); i++)
+      g_string_append_printf(all, "%s%s", i ? " " : "", simulated_devices[i]);
+   return g_strsplit(all->str, " ", -1);
+}
+
+/* False after an error message. */
+static bool
+check_simulated_device(const char *wanted)
+{
+   g_auto(GStrv) names = driver_simulated_devices();
+   g_autoptr(GPtrArray) known = g_ptr_array_new();
+   for (char **name = names; *name; name++) {
+      if (g_ascii_strcasecmp(*name, wanted) == 0)
          return true;
+      g_ptr_array_add(known, *name);
    }
+
+   g_autofree char *hint = nearest_hint(wanted, known);
+   cli_error("no simulated device is called '%s'%s", wanted, hint);
+   driver_print_simulated_devices(stderr);
    return false;
 }
 
@@ -247,13 +265,10 @@ preload_simulator(void)
 int
 driver_enter_simulator(const char *wanted, char **argv)
 {
-   g_autofree char *device = g_ascii_strdown(wanted, -1);
-   if (!is_simulated_device(device)) {
-      cli_error("no simulated device is called '%s'", wanted);
-      driver_print_simulated_devices(stderr);
+   if (!check_simulated_device(wanted))
       return CLI_EXIT_USAGE;
-   }
 
+   g_autofree char *device = g_ascii_strdown(wanted, -1);
    const char *preloaded = getenv("LD_PRELOAD");
    if (g_strcmp0(getenv("CROCUS_SIM_DEVICE"), device) == 0 && preloaded &&
        strstr(preloaded, SIMULATOR_LIBRARY)) {

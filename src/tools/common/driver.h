@@ -9,6 +9,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+/* What --driver takes; NULL ends them. */
+extern const char *const driver_choices[];
+
 /* Takes the argument of --driver. False after a usage error. */
 bool driver_choose(const char *name);
 
@@ -42,6 +45,8 @@ bool driver_is_simulated(void);
  */
 int driver_enter_simulator(const char *wanted, char **argv);
 
+/* What --simulate takes. The caller frees it with g_strfreev(). */
+char **driver_simulated_devices(void);
 void driver_print_simulated_devices(FILE *out);
 
 /* Whether the machine has a GPU of Intel's, of whatever generation. */

@@ -5,8 +5,11 @@ tools_sources += files(
   'driver.c',
   'format.c',
   'json_output.c',
+  'nearest.c',
   'options.c',
   'permission.c',
+  'syntax.c',
+  'syntax_json.c',
 )
 tools_deps += [
   cc.find_library('m'),

@@ -8,6 +8,21 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* For tables of struct option_spec. */
+#define OPTION_FRAMES                                                          \
+   {                                                                           \
+      "frames", 'F', "A-B",                                                    \
+         .help = "only these frames, counted from 0; also A- or A"             \
+   }
+#define OPTION_PROFILE_OUTPUT                                                  \
+   {                                                                           \
+      "output", 'o', "FILE",                                                   \
+         "write .csv, .json, .trace.json, .html or .txt instead of a "         \
+         "summary; "                                                           \
+         "may be repeated",                                                    \
+         .is_letter = true, .kind = VALUE_FILE                                 \
+   }
+
 #define NS_PER_S  UINT64_C(1000000000)
 #define NS_PER_MS UINT64_C(1000000)
 
@@ -27,5 +42,5 @@ bool parse_duration(const char *option, const char *text,
 /* As split_names(), but false after a usage error if the list is empty. */
 bool parse_names(const char *list, GPtrArray *names);
 
-/* CLI_EXIT_USAGE, after a message, if getopt_long() left more than so many. */
+/* CLI_EXIT_USAGE, after a message, if there are more operands than that. */
 int refuse_extra_arguments(int argc, char **argv, int allowed);

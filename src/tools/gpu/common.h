@@ -5,7 +5,6 @@
 #pragma once
 
 #include <crocus-perf.h>
-#include <getopt.h>
 #include <glib.h>
 #include <inttypes.h>
 #include <jansson.h>
@@ -18,20 +17,6 @@
 #include "common/json_output.h"
 #include "common/options.h"
 #include "common/permission.h"
-
-/* For getopt_long(), which gives 'D', 'h' and 'j'. */
-#define OPTION_DRIVER                                                          \
-   {                                                                           \
-      "driver", required_argument, NULL, 'D'                                   \
-   }
-#define OPTION_HELP                                                            \
-   {                                                                           \
-      "help", no_argument, NULL, 'h'                                           \
-   }
-#define OPTION_JSON                                                            \
-   {                                                                           \
-      "json", no_argument, NULL, 'j'                                           \
-   }
 
 typedef struct crocus_perf_device gpu_device;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gpu_device, crocus_perf_close)

@@ -4,15 +4,11 @@
 
 #include "common.h"
 
-static const char help[] =
+static const char usage[] =
    "Usage: crocus-perf info [OPTION]...\n"
    "Show the GPU, its topology and clocks, and its metric sets. On a GL "
    "driver\n"
-   "that is not ours, show its sets, limits and known faults.\n\n"
-   "      --driver DRIVER  system, or our crocus or iris (ours where it "
-   "works)\n"
-   "      --json           print JSON\n"
-   "  -h, --help           show this help";
+   "that is not ours, show its sets, limits and known faults.";
 
 static json_t *
 describe(const struct crocus_perf_device *device)
@@ -80,23 +76,12 @@ print_sets(const struct crocus_perf_device *device)
    }
 }
 
-int
+static int
 command_info(int argc, char **argv)
 {
-   static const struct option options[] = {
-      OPTION_DRIVER, OPTION_JSON, OPTION_HELP, {0}};
    bool json = false;
-
-   for (int key; (key = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
-      if (key == 'h')
-         return puts(help) < 0;
-      if (key == 'j')
-         json = true;
-      else if (key != 'D')
-         return cli_try_help();
-      else if (!driver_choose(optarg))
-         return CLI_EXIT_USAGE;
-   }
+   for (int key; (key = syntax_next_option(argc, argv)) != -1;)
+      json |= key == 'j';
    if (refuse_extra_arguments(argc, argv, 0))
       return CLI_EXIT_USAGE;
    if (driver_is_another())
@@ -114,3 +99,11 @@ command_info(int argc, char **argv)
    }
    return EXIT_SUCCESS;
 }
+
+const struct subcommand info_command = {
+   .name = "info",
+   .summary = "show the GPU and its metric sets",
+   .usage = usage,
+   .options = {driver_option, json_option},
+   .main = command_info,
+};

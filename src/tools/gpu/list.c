@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static const char help[] =
+static const char usage[] =
    "Usage: crocus-perf list [OPTION]... [PATTERN]\n"
    "List each counter once, with its unit and the metric sets that supply "
    "it.\n"
@@ -16,12 +16,7 @@ static const char help[] =
    "equation.\n"
    "Any other is looked for within symbols and names, or matched against them "
    "if\n"
-   "it holds * ? or [. Letter case does not matter.\n\n"
-   "  -s, --set SET        only the counters that this set supplies\n"
-   "      --driver DRIVER  system, or our crocus or iris (ours where it "
-   "works)\n"
-   "      --json           print JSON, with meanings and equations\n"
-   "  -h, --help           show this help";
+   "it holds * ? or [. Letter case does not matter.";
 
 static const char *const kind_names[] = {
    [CROCUS_PERF_KIND_HARDWARE] = "hardware",
@@ -221,29 +216,22 @@ list(const struct crocus_perf_device *device, const struct crocus_perf_set *set,
    return EXIT_SUCCESS;
 }
 
-int
+static const struct option_spec own_options[] = {
+   {"set", 's', "SET", "only the counters that this set supplies",
+    .is_letter = true, .kind = VALUE_SET},
+   {0},
+};
+
+static int
 command_list(int argc, char **argv)
 {
-   static const struct option options[] = {
-      {"set", required_argument, NULL, 's'},
-      OPTION_DRIVER,
-      OPTION_JSON,
-      OPTION_HELP,
-      {0}};
    const char *set_name = NULL;
    bool json = false;
 
-   for (int key; (key = getopt_long(argc, argv, "s:h", options, NULL)) != -1;) {
-      if (key == 'h')
-         return puts(help) < 0;
+   for (int key; (key = syntax_next_option(argc, argv)) != -1;) {
       if (key == 's')
          set_name = optarg;
-      else if (key == 'j')
-         json = true;
-      else if (key != 'D')
-         return cli_try_help();
-      else if (!driver_choose(optarg))
-         return CLI_EXIT_USAGE;
+      json |= key == 'j';
    }
    if (refuse_extra_arguments(argc, argv, 1))
       return CLI_EXIT_USAGE;
@@ -266,3 +254,12 @@ command_list(int argc, char **argv)
       return gpu_error();
    return list(device, set, pattern, json);
 }
+
+const struct subcommand list_command = {
+   .name = "list",
+   .summary = "list or search the counters, or plan their passes",
+   .usage = usage,
+   .options = {own_options, driver_option, json_option},
+   .operands = VALUE_COUNTERS,
+   .main = command_list,
+};

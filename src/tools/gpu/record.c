@@ -12,17 +12,11 @@
 
 #define STOP_CHECK_NS (50 * NS_PER_MS)
 
-static const char help[] =
+static const char usage[] =
    "Usage: crocus-perf record [OPTION]... -o FILE\n"
    "Record the whole GPU's counters in IGT's i915-perf format, for "
    "'crocus-perf\n"
-   "report', i915-perf-reader or GPUVis. Ctrl-C ends it with a valid file.\n\n"
-   "  -o, --output FILE       the file to write; - for standard output\n"
-   "  -s, --set SET           the metric set (RenderBasic)\n"
-   "  -d, --duration SECONDS  stop after this time (at Ctrl-C)\n"
-   "  -p, --period SECONDS    the longest time between reports (1ms)\n"
-   "      --json              print the summary as JSON\n"
-   "  -h, --help              show this help";
+   "report', i915-perf-reader or GPUVis. Ctrl-C ends it with a valid file.";
 
 struct request {
    const char *path;
@@ -168,22 +162,25 @@ record(const struct request *request)
    return result;
 }
 
-int
+static const struct option_spec own_options[] = {
+   {"output", 'o', "FILE", "the file to write; - for standard output",
+    .is_letter = true, .kind = VALUE_FILE},
+   {"set", 's', "SET", "the metric set (RenderBasic)", .is_letter = true,
+    .kind = VALUE_SET},
+   {"duration", 'd', "SECONDS", "stop after this time (at Ctrl-C)",
+    .is_letter = true},
+   {"period", 'p', "SECONDS", "the longest time between reports (1ms)",
+    .is_letter = true},
+   {"json", 'j', .help = "print the summary as JSON"},
+   {0},
+};
+
+static int
 command_record(int argc, char **argv)
 {
-   static const struct option options[] = {
-      {"output", required_argument, NULL, 'o'},
-      {"set", required_argument, NULL, 's'},
-      {"duration", required_argument, NULL, 'd'},
-      {"period", required_argument, NULL, 'p'},
-      OPTION_JSON,
-      OPTION_HELP,
-      {0},
-   };
    struct request request = {.set_name = "RenderBasic", .period_ns = NS_PER_MS};
 
-   for (int key;
-        (key = getopt_long(argc, argv, "o:s:d:p:h", options, NULL)) != -1;) {
+   for (int key; (key = syntax_next_option(argc, argv)) != -1;) {
       switch (key) {
       case 'o':
          request.path = optarg;
@@ -202,12 +199,16 @@ command_record(int argc, char **argv)
       case 'j':
          request.json = true;
          break;
-      case 'h':
-         return puts(help) < 0;
-      default:
-         return cli_try_help();
       }
    }
    return refuse_extra_arguments(argc, argv, 0) ? CLI_EXIT_USAGE
                                                 : record(&request);
 }
+
+const struct subcommand record_command = {
+   .name = "record",
+   .summary = "record the whole GPU's counters",
+   .usage = usage,
+   .options = {own_options},
+   .main = command_record,
+};

@@ -11,16 +11,15 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char help[] =
-   "Usage: crocus-perf report [OPTION]... FILE\n"
-   "Add up a recording from 'crocus-perf record' or IGT's i915-perf-recorder.\n"
-   "This needs no GPU. A FILE of - is standard input.\n\n"
-   "  -c, --counters NAME,...  these counters instead of those that the set "
-   "lists\n"
-   "  -i, --interval SECONDS   one line for each interval instead of one "
-   "total\n"
-   "      --json               print JSON; with -i, one object on each line\n"
-   "  -h, --help               show this help";
+const struct option_spec report_recording_options[] = {
+   {"counters", 'c', "NAME,...",
+    "these counters instead of those that the set lists", .is_letter = true,
+    .kind = VALUE_COUNTERS},
+   {"interval", 'i', "SECONDS",
+    "one line for each interval instead of one total", .is_letter = true},
+   {"json", 'j', .help = "print JSON; with -i, one object on each line"},
+   {0},
+};
 
 struct request {
    const char *path;
@@ -209,20 +208,12 @@ report(const struct request *request)
 }
 
 int
-command_report(int argc, char **argv)
+command_report_recording(int argc, char **argv)
 {
-   static const struct option options[] = {
-      {"counters", required_argument, NULL, 'c'},
-      {"interval", required_argument, NULL, 'i'},
-      OPTION_JSON,
-      OPTION_HELP,
-      {0},
-   };
    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
    struct request request = {.names = names};
 
-   for (int key;
-        (key = getopt_long(argc, argv, "c:i:h", options, NULL)) != -1;) {
+   for (int key; (key = syntax_next_option(argc, argv)) != -1;) {
       switch (key) {
       case 'c':
          if (!parse_names(optarg, names))
@@ -235,10 +226,6 @@ command_report(int argc, char **argv)
       case 'j':
          request.json = true;
          break;
-      case 'h':
-         return puts(help) < 0;
-      default:
-         return cli_try_help();
       }
    }
    if (optind == argc)

@@ -9,17 +9,11 @@
 #define REPORTS_PER_INTERVAL 16
 #define SHORTEST_INTERVAL_NS NS_PER_MS
 
-static const char help[] =
+static const char usage[] =
    "Usage: crocus-perf top [OPTION]...\n"
    "Show what the whole GPU is doing: a live view on a terminal, else one "
    "line\n"
-   "for each sample. Counts are shown per second.\n\n"
-   "  -c, --counters NAME,...  these counters instead of an overview\n"
-   "  -s, --set SET            this metric set; without -c, all that it lists\n"
-   "  -i, --interval SECONDS   the time between samples (1)\n"
-   "  -n, --samples N          stop after N samples\n"
-   "      --json               one JSON object for each sample, with totals\n"
-   "  -h, --help               show this help";
+   "for each sample. Counts are shown per second.";
 
 /* One set, RenderBasic, supplies those that a GPU has. */
 static const char *const overview[] = {
@@ -186,29 +180,37 @@ parse_option(int key, struct request *request)
    }
 }
 
-int
+static const struct option_spec own_options[] = {
+   {"counters", 'c', "NAME,...", "these counters instead of an overview",
+    .is_letter = true, .kind = VALUE_COUNTERS},
+   {"set", 's', "SET", "this metric set; without -c, all that it lists",
+    .is_letter = true, .kind = VALUE_SET},
+   {"interval", 'i', "SECONDS", "the time between samples (1)",
+    .is_letter = true},
+   {"samples", 'n', "N", "stop after N samples", .is_letter = true},
+   {"json", 'j', .help = "one JSON object for each sample, with totals"},
+   {0},
+};
+
+static int
 command_top(int argc, char **argv)
 {
-   static const struct option options[] = {
-      {"counters", required_argument, NULL, 'c'},
-      {"set", required_argument, NULL, 's'},
-      {"interval", required_argument, NULL, 'i'},
-      {"samples", required_argument, NULL, 'n'},
-      OPTION_JSON,
-      OPTION_HELP,
-      {0},
-   };
    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
    struct request request = {names, .interval_ns = NS_PER_S,
                              .sample_limit = G_MAXUINT64};
 
-   for (int key;
-        (key = getopt_long(argc, argv, "c:s:i:n:h", options, NULL)) != -1;) {
-      if (key == 'h')
-         return puts(help) < 0;
+   for (int key; (key = syntax_next_option(argc, argv)) != -1;) {
       if (!parse_option(key, &request))
          return CLI_EXIT_USAGE;
    }
    return refuse_extra_arguments(argc, argv, 0) ? CLI_EXIT_USAGE
                                                 : top(&request);
 }
+
+const struct subcommand top_command = {
+   .name = "top",
+   .summary = "watch the whole GPU",
+   .usage = usage,
+   .options = {own_options},
+   .main = command_top,
+};

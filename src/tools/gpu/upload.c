@@ -6,17 +6,14 @@
 
 #define RETRY_US 250000
 
-static const char help[] =
+static const char usage[] =
    "Usage: crocus-perf setup [OPTION]...\n"
    "As root, give the kernel all metric sets. On Haswell and Gen12 every user "
    "can\n"
    "then measure their own programs, with dev.i915.perf_stream_paranoid left "
    "alone.\n"
    "The sets last until the next boot; to repeat this at each boot, run\n"
-   "'systemctl enable crocus-perf-setup'.\n\n"
-   "  -w, --wait SECONDS  wait this long for the GPU to appear\n"
-   "      --json          print JSON\n"
-   "  -h, --help          show this help";
+   "'systemctl enable crocus-perf-setup'.";
 
 static void
 wait_for_gpu(uint64_t wait_ns)
@@ -83,21 +80,21 @@ upload_all(struct crocus_perf_device *device, bool json)
    return result;
 }
 
-int
+static const struct option_spec own_options[] = {
+   {"wait", 'w', "SECONDS", "wait this long for the GPU to appear",
+    .is_letter = true},
+   {0},
+};
+
+static int
 command_setup(int argc, char **argv)
 {
-   static const struct option options[] = {
-      {"wait", required_argument, NULL, 'w'}, OPTION_JSON, OPTION_HELP, {0}};
    uint64_t wait_ns = 0;
    bool json = false;
 
-   for (int key; (key = getopt_long(argc, argv, "w:h", options, NULL)) != -1;) {
-      if (key == 'h')
-         return puts(help) < 0;
+   for (int key; (key = syntax_next_option(argc, argv)) != -1;) {
       if (key == 'j')
          json = true;
-      else if (key != 'w')
-         return cli_try_help();
       else if (!parse_duration("--wait", optarg, &wait_ns))
          return CLI_EXIT_USAGE;
    }
@@ -108,3 +105,11 @@ command_setup(int argc, char **argv)
    g_autoptr(gpu_device) device = gpu_open_with_sets();
    return device ? upload_all(device, json) : EXIT_FAILURE;
 }
+
+const struct subcommand setup_command = {
+   .name = "setup",
+   .summary = "upload the metric sets, for unprivileged users",
+   .usage = usage,
+   .options = {own_options, json_option},
+   .main = command_setup,
+};

@@ -24,7 +24,7 @@
 
 static const char usage[] =
    "Usage: crocus-perf replay [OPTION]... TRACE\n"
-   "Profile an apitrace file, in the fewest passes that cover the counters.\n";
+   "Profile an apitrace file, in the fewest passes that cover the counters.";
 
 struct progress {
    GBytes *trace_index; /* NULL if there is none */
@@ -250,11 +250,11 @@ replay(struct request *request)
                                                              : EXIT_FAILURE;
 }
 
-int
+static int
 command_replay(int argc, char **argv)
 {
    struct request request;
-   int status = request_parse(&request, true, usage, argc, argv);
+   int status = request_parse(&request, true, argc, argv);
    if (status == REQUEST_CONTINUE)
       status = replay(&request);
    request_clear(&request);
@@ -263,3 +263,12 @@ command_replay(int argc, char **argv)
              ? launch_pass_on(W_EXITCODE(0, launch_interruption()))
              : status;
 }
+
+const struct subcommand replay_command = {
+   .name = "replay",
+   .summary = "profile an apitrace file",
+   .usage = usage,
+   .options = {request_options, driver_option},
+   .operands = VALUE_FILE,
+   .main = command_replay,
+};

@@ -2,7 +2,6 @@
 
 /* crocus-perf report, for a profile: the analysis again, into any output. */
 
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,14 +13,11 @@
 #include "source/saved.h"
 #include "source/spool_folder.h"
 
-const char report_profile_help[] =
-   "Usage: crocus-perf report [OPTION]... PROFILE.json\n"
-   "Analyse a result of 'run' or 'replay' again, or a folder of rows that "
-   "they\n"
-   "have left.\n\n"
-   "      --frames A-B         only these frames; also A- or A\n"
-   "  -o, --output FILE        write .csv, .json, .trace.json, .html or .txt\n"
-   "                           instead of a summary; may be repeated\n";
+const struct option_spec report_profile_options[] = {
+   OPTION_FRAMES,
+   OPTION_PROFILE_OUTPUT,
+   {0},
+};
 
 /* A pipe cannot be looked into without taking its bytes. */
 bool
@@ -76,18 +72,13 @@ report(struct profile *profile, const char *path, struct frame_range range,
 int
 command_report_profile(int argc, char **argv)
 {
-   static const struct option options[] = {
-      {"frames", required_argument, NULL, 'F'},
-      {"output", required_argument, NULL, 'o'},
-      {0},
-   };
    g_autoptr(GPtrArray) outputs = g_ptr_array_new();
    struct frame_range range = ALL_FRAMES;
 
-   for (int key; (key = getopt_long(argc, argv, "o:", options, NULL)) != -1;) {
+   for (int key; (key = syntax_next_option(argc, argv)) != -1;) {
       if (key == 'o')
          g_ptr_array_add(outputs, optarg);
-      else if (key != 'F' || !parse_frames(optarg, &range.first, &range.last))
+      else if (!parse_frames(optarg, &range.first, &range.last))
          return cli_try_help();
    }
    if (optind == argc)

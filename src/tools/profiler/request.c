@@ -2,45 +2,48 @@
 
 #include "request.h"
 
-#include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/cli.h"
-#include "common/driver.h"
 #include "common/options.h"
 #include "output/output.h"
 
-static const char common_help[] =
-   "\nOptions:\n"
-   "  -c, --counters NAME,...  what to measure: portable metrics, Intel's "
-   "symbols\n"
-   "                           or display names, or 'all' (see 'crocus-perf "
-   "list')\n"
-   "      --per LEVEL          one row per frame, pass or draw (default: "
-   "draw)\n"
-   "      --frames A-B         only these frames, counted from 0; also A- or "
-   "A\n"
-   "      --frame-end CALL     what ends a frame: swap (default), finish or "
-   "flush\n"
-   "      --delay SECONDS      start the capture this long after the program\n"
-   "      --duration SECONDS   end the capture after this long\n"
-   "      --wait               Enter or SIGUSR1 starts the capture, and ends "
-   "it\n"
-   "      --every N            draws in every Nth frame only; the others "
-   "whole\n"
-   "      --explain            find the costliest draws' bottleneck by "
-   "experiment\n"
-   "      --repeat N           run N times, to tell a change of time from "
-   "noise\n"
-   "      --memory-bandwidth GB/S\n"
-   "                           the memory's peak, for the verdict (default: "
-   "measured)\n"
-   "      --driver DRIVER      system, or our crocus or iris (ours where it "
-   "works)\n"
-   "  -o, --output FILE        write .csv, .json, .trace.json, .html or .txt\n"
-   "                           instead of a summary; may be repeated\n";
+static const char *const levels[] = {"frame", "pass", "draw", NULL};
+static const char *const frame_ends[] = {"swap", "finish", "flush", NULL};
+
+const struct option_spec request_options[] = {
+   {"counters", 'c', "NAME,...",
+    "what to measure: portable metrics, Intel's symbols or display names, or "
+    "'all' (see 'crocus-perf list')",
+    .is_letter = true, .kind = VALUE_COUNTERS},
+   {"per", 'P', "LEVEL", "one row per frame, pass or draw (default: draw)",
+    .kind = VALUE_CHOICE, .choices = levels},
+   OPTION_FRAMES,
+   {"frame-end", 'E', "CALL",
+    "what ends a frame: swap (default), finish or flush", .kind = VALUE_CHOICE,
+    .choices = frame_ends},
+   {"delay", 'L', "SECONDS",
+    .help = "start the capture this long after the program"},
+   {"duration", 'T', "SECONDS", .help = "end the capture after this long"},
+   {"wait", 'W', .help = "Enter or SIGUSR1 starts the capture, and ends it"},
+   {"every", 'N', "N",
+    .help = "draws in every Nth frame only; the others whole"},
+   {"explain", 'X',
+    .help = "find the costliest draws' bottleneck by experiment"},
+   {"repeat", 'R', "N",
+    .help = "run N times, to tell a change of time from noise"},
+   {"memory-bandwidth", 'M', "GB/S",
+    .help = "the memory's peak, for the verdict (default: measured)"},
+   OPTION_PROFILE_OUTPUT,
+   {0},
+};
+
+const struct option_spec request_options_of_run[] = {
+   {"stop", 'S', .help = "end the program after the capture"},
+   {0},
+};
 
 /* Its index among three choices, or -1 after a message. */
 static int
@@ -96,19 +99,15 @@ take_option(struct request *request, int key, char *argument)
       if (request->names->len == name_count)
          cli_error("-c needs at least one name");
       return request->names->len > name_count;
-   case 'D':
-      return driver_choose(argument);
    case 'o':
       g_ptr_array_add(request->outputs, argument);
       return true;
    case 'P':
-      choice = parse_choice("--per", argument,
-                            (const char *[]){"frame", "pass", "draw"});
+      choice = parse_choice("--per", argument, levels);
       options->level = choice;
       return choice >= 0;
    case 'E':
-      choice = parse_choice("--frame-end", argument,
-                            (const char *[]){"swap", "finish", "flush"});
+      choice = parse_choice("--frame-end", argument, frame_ends);
       options->frame_end = choice;
       return choice >= 0;
    case 'F':
@@ -156,45 +155,15 @@ find_conflict(const struct request *request)
 }
 
 int
-request_parse(struct request *request, bool is_replay, const char *usage,
-              int argc, char **argv)
+request_parse(struct request *request, bool is_replay, int argc, char **argv)
 {
-   const struct option options[] = {
-      {"counters", required_argument, NULL, 'c'},
-      {"per", required_argument, NULL, 'P'},
-      {"frames", required_argument, NULL, 'F'},
-      {"frame-end", required_argument, NULL, 'E'},
-      {"driver", required_argument, NULL, 'D'},
-      {"delay", required_argument, NULL, 'L'},
-      {"duration", required_argument, NULL, 'T'},
-      {"wait", no_argument, NULL, 'W'},
-      {"every", required_argument, NULL, 'N'},
-      {"explain", no_argument, NULL, 'X'},
-      {"repeat", required_argument, NULL, 'R'},
-      {"memory-bandwidth", required_argument, NULL, 'M'},
-      {"output", required_argument, NULL, 'o'},
-      {"help", no_argument, NULL, 'h'},
-      {is_replay ? NULL : "stop", no_argument, NULL, 'S'},
-      {0},
-   };
    *request = (struct request){.repeat = 1};
    profile_init(&request->profile);
    request->profile.options.is_replay = is_replay;
    request->names = g_ptr_array_new_with_free_func(g_free);
    request->outputs = g_ptr_array_new();
 
-   /* What follows a program's name is the program's. */
-   const char *letters = is_replay ? "c:o:h" : "+c:o:h";
-   for (int key;
-        (key = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
-      if (key == 'h') {
-         printf("%s%s%s  -h, --help               show this help\n", usage,
-                common_help,
-                is_replay ? ""
-                          : "      --stop               end the program after "
-                            "the capture\n");
-         return EXIT_SUCCESS;
-      }
+   for (int key; (key = syntax_next_option(argc, argv)) != -1;) {
       if (!take_option(request, key, optarg))
          return cli_try_help();
    }

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "common/syntax.h"
 #include "profile.h"
 #include "steering.h"
 
@@ -15,11 +16,14 @@ struct request {
    struct steering_options steering;
 };
 
+extern const struct option_spec request_options[];
+extern const struct option_spec request_options_of_run[];
+
 #define REQUEST_CONTINUE (-1)
 
 /* Leaves the operands in profile::command. Returns REQUEST_CONTINUE or an exit
- * status; call request_clear() either way. `usage` opens the text of --help.
+ * status; call request_clear() either way.
  */
-int request_parse(struct request *request, bool is_replay, const char *usage,
-                  int argc, char **argv);
+int request_parse(struct request *request, bool is_replay, int argc,
+                  char **argv);
 void request_clear(struct request *request);

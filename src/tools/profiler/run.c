@@ -10,7 +10,7 @@
 
 static const char usage[] =
    "Usage: crocus-perf run [OPTION]... [--] PROGRAM [ARGUMENT]...\n"
-   "Profile an unmodified GL, GLES or OpenCL program, and end as it ends.\n";
+   "Profile an unmodified GL, GLES or OpenCL program, and end as it ends.";
 
 /* Repeats only a program that succeeds. Returns the last run's wait status. */
 static int
@@ -36,11 +36,11 @@ launch_runs(struct request *request)
    }
 }
 
-int
+static int
 command_run(int argc, char **argv)
 {
    struct request request;
-   int early_status = request_parse(&request, false, usage, argc, argv);
+   int early_status = request_parse(&request, false, argc, argv);
    if (early_status == REQUEST_CONTINUE)
       early_status = setup_profile(&request);
    if (early_status != REQUEST_CONTINUE) {
@@ -58,3 +58,12 @@ command_run(int argc, char **argv)
    const int exit_status = launch_pass_on(status);
    return exit_status == EXIT_SUCCESS && !saved ? EXIT_FAILURE : exit_status;
 }
+
+const struct subcommand run_command = {
+   .name = "run",
+   .summary = "profile a GL or OpenCL program",
+   .usage = usage,
+   .options = {request_options, request_options_of_run, driver_option},
+   .operands = VALUE_PROGRAM,
+   .main = command_run,
+};

@@ -2,7 +2,6 @@
 
 /* crocus-perf diff: its options and its table. */
 
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,31 +14,34 @@
 #include "opencl_totals.h"
 #include "profiler/json_values.h"
 
-static const char help[] =
+static const char usage[] =
    "Usage: crocus-perf diff [OPTION]... BEFORE.json AFTER.json\n"
    "  or:  crocus-perf diff [OPTION]... BEFORE.json... --after AFTER.json...\n"
    "Compare two results of 'run' or 'replay', by each metric's mean for a "
    "frame,\n"
-   "and by each OpenCL kernel's total time.\n\n"
-   "Options:\n"
-   "      --fail-above PERCENT  exit with 1 if a cost grew by more than this, "
-   "and\n"
-   "                            by more than its noise\n"
-   "      --after               the files that follow are runs after the "
-   "change\n"
-   "  -c, --counters NAME,...   compare and judge only these\n"
-   "      --frames A-B          only these frames; also A- or A\n"
-   "      --json                print JSON\n"
-   "  -h, --help                show this help\n\n"
+   "and by each OpenCL kernel's total time.";
+
+static const struct option_spec own_options[] = {
+   {"fail-above", 'A', "PERCENT",
+    .help =
+       "exit with 1 if a cost grew by more than this, and by more than its "
+       "noise"},
+   {"after", 'a', .help = "the files that follow are runs after the change"},
+   {"counters", 'c', "NAME,...", "compare and judge only these",
+    .is_letter = true, .kind = VALUE_COUNTERS},
+   OPTION_FRAMES,
+   {0},
+};
+
+static const char epilogue[] =
    "Without -c, the costs are the GPU's times and counts; percentages, ratios "
    "and\n"
    "CPU times are only shown. A machine's speed drifts, so to judge times, run "
    "both\n"
    "sides in turns, ten times, and name all the files.\n"
    "The exit status is 2 if the files cannot be compared, and with "
-   "--fail-above "
-   "also\n"
-   "if a run died, lost rows or lacks a judged metric.\n";
+   "--fail-above also\n"
+   "if a run died, lost rows or lacks a judged metric.";
 
 struct request {
    GPtrArray *names;
@@ -254,29 +256,18 @@ parse_percent(const char *text, double *percent)
           isfinite(*percent) && *percent >= 0;
 }
 
-int
+static int
 command_diff(int argc, char **argv)
 {
-   static const struct option options[] = {
-      {"fail-above", required_argument, NULL, 'A'},
-      {"after", no_argument, NULL, 'a'},
-      {"counters", required_argument, NULL, 'c'},
-      {"frames", required_argument, NULL, 'F'},
-      {"json", no_argument, NULL, 'j'},
-      {"help", no_argument, NULL, 'h'},
-      {0},
-   };
    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
    struct request request = {names, ALL_FRAMES, .limit_percent = NAN};
    g_autoptr(GPtrArray) before_paths = g_ptr_array_new();
    g_autoptr(GPtrArray) after_paths = g_ptr_array_new();
    GPtrArray *paths = before_paths;
 
-   /* With the leading '-', files come in order among the options, as key 1. */
-   for (int key;
-        (key = getopt_long(argc, argv, "-c:h", options, NULL)) != -1;) {
+   for (int key; (key = syntax_next_option(argc, argv)) != -1;) {
       switch (key) {
-      case 1:
+      case KEY_OPERAND:
          g_ptr_array_add(paths, optarg);
          break;
       case 'a':
@@ -298,11 +289,6 @@ command_diff(int argc, char **argv)
       case 'j':
          request.as_json = true;
          break;
-      case 'h':
-         fputs(help, stdout);
-         return EXIT_SUCCESS;
-      default:
-         return cli_try_help();
       }
    }
    while (optind < argc)
@@ -322,3 +308,14 @@ command_diff(int argc, char **argv)
    side_clear(&after);
    return status;
 }
+
+const struct subcommand diff_command = {
+   .name = "diff",
+   .summary = "compare two profiles",
+   .usage = usage,
+   .epilogue = epilogue,
+   .options = {own_options, json_option},
+   .operands = VALUE_FILE,
+   .keeps_order = true,
+   .main = command_diff,
+};

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
 
-tools_sources = files('main.c', 'report.c')
+tools_sources = files('exec.c', 'main.c', 'report.c')
 tools_deps = [dep_crocus_perf, dependency('dl'), dependency('jansson')]
-tools_man_pages = files('man/crocus-perf.1')
+tools_man_pages = files('man/crocus-perf.1', 'man/crocus-perf-exec.1')
 
 subdir('capture')
 subdir('common')

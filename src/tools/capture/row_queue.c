@@ -117,17 +117,19 @@ row_queue_add_provider(struct row_queue *queue, enum spool_provider id,
 
 void
 row_queue_start(struct row_queue *queue, const struct spool_context *context,
-                const char *renderer, const char *version)
+                const char *renderer, const char *version,
+                const char *driver_file, const char *driver_name)
 {
    writer_init(&queue->writer, "", queue->session->context_count++);
-   writer_append(&queue->writer, &(struct record_parts){
-                                    .type = SPOOL_CONTEXT,
-                                    .fixed = context,
-                                    .fixed_B = sizeof(*context),
-                                    .array = queue->provider_of,
-                                    .array_B = queue->session->metric_count,
-                                    .texts = {renderer, version},
-                                 });
+   writer_append(&queue->writer,
+                 &(struct record_parts){
+                    .type = SPOOL_CONTEXT,
+                    .fixed = context,
+                    .fixed_B = sizeof(*context),
+                    .array = queue->provider_of,
+                    .array_B = queue->session->metric_count,
+                    .texts = {renderer, version, driver_file, driver_name},
+                 });
 }
 
 static struct sample *

@@ -58,7 +58,8 @@ bool row_queue_add_provider(struct row_queue *queue, enum spool_provider id,
 /* Opens the context's file with its first record. */
 void row_queue_start(struct row_queue *queue,
                      const struct spool_context *context, const char *renderer,
-                     const char *version);
+                     const char *version, const char *driver_file,
+                     const char *driver_name);
 
 /* An empty row. NULL if there is no room, and it is then counted as lost. A
  * frame's row is refused only without memory.

@@ -19,7 +19,7 @@
 #define SPOOL_VARIABLE          "CROCUS_PERF_SPOOL"
 #define SPOOL_SESSION_FILE      "session"
 #define SPOOL_PRELOADED_LIBRARY "libcrocus-perf-layer.so"
-#define SPOOL_MAGIC             UINT64_C(0x346c6f6f70737063) /* "cpspool4" */
+#define SPOOL_MAGIC             UINT64_C(0x356c6f6f70737063) /* "cpspool5" */
 
 /* A record never straddles chunks. A size of 0 ends a chunk. */
 #define SPOOL_CHUNK_B      65536
@@ -208,12 +208,17 @@ enum spool_api {
    SPOOL_API_GLES,
 };
 
-/* Array: a uint8_t provider for each metric. Texts: renderer, version. */
+/* Array: a uint8_t provider for each metric.
+ * Texts: renderer, version, the driver's file, and its name if it is one that
+ * our Mesa has too. The last two are empty where they are not known.
+ */
 struct spool_context {
    uint64_t first_frame;
    uint32_t process_id;
    uint32_t api;
    uint32_t is_software; /* the CPU's cores do the GPU's work */
+   uint32_t is_simulated;
+   uint32_t has_module; /* the driver has our counter module */
 };
 
 /* Array: a double for each metric, NaN where there is none.

@@ -11,6 +11,10 @@
 #include <string.h>
 #include <unistd.h>
 
+/* A shell's statuses for a command that it cannot run. */
+#define EXIT_NOT_EXECUTABLE 126
+#define EXIT_NOT_FOUND      127
+
 static char command_words[64] = "crocus-perf";
 
 #define PRINT_MESSAGE(prefix, format)                                          \
@@ -100,4 +104,15 @@ cli_prepend_env(const char *variable, const char *entry)
       exit(cli_error("out of memory"));
    setenv(variable, joined, true);
    free(joined);
+}
+
+int
+cli_become(char **command, int errors_fd)
+{
+   execvp(command[0], command);
+
+   const int error = errno;
+   dup2(errors_fd, STDERR_FILENO);
+   cli_error("cannot run %s: %s", command[0], strerror(error));
+   return error == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE;
 }

@@ -37,3 +37,9 @@ char *cli_private_path(const char *name);
 
 /* Puts an entry first in a colon-separated environment variable. */
 void cli_prepend_env(const char *variable, const char *entry);
+
+/* Replaces this process by the command, which is looked for in PATH. If that
+ * fails, writes why to the descriptor, and returns the status that a shell
+ * would.
+ */
+int cli_become(char **command, int errors_fd);

@@ -8,6 +8,7 @@
 
 extern const struct subcommand diff_command;
 extern const struct subcommand doctor_command;
+extern const struct subcommand exec_command;
 extern const struct subcommand info_command;
 extern const struct subcommand list_command;
 extern const struct subcommand record_command;

@@ -12,6 +12,7 @@
 #include <xf86drm.h>
 
 #include "cli.h"
+#include "driver_trial.h"
 #include "nearest.h"
 
 #define SIMULATOR_LIBRARY "libcrocus-sim.so"
@@ -45,6 +46,8 @@ static const char *const simulated_devices[] = {
 static enum driver chosen = DRIVER_ANY;
 static enum driver decided = DRIVER_SYSTEM;
 
+static bool system_has_module;
+
 /* Broadwell is the one GPU that both of ours drive, so Mesa must be told. */
 static bool is_broadwell;
 
@@ -62,9 +65,15 @@ driver_choose(const char *name)
 }
 
 bool
-driver_is_system_chosen(void)
+driver_is_private(void)
 {
-   return chosen == DRIVER_SYSTEM;
+   return decided != DRIVER_SYSTEM;
+}
+
+bool
+driver_has_module(void)
+{
+   return driver_is_private() || system_has_module;
 }
 
 const char *
@@ -89,11 +98,27 @@ driver_has_intel_gpu(void)
    return has_intel;
 }
 
+/* Whether the system's Mesa has our counter module for the machine's GPU. Its
+ * version does not tell, so the driver is asked.
+ */
+static bool
+try_system_driver(bool is_headless)
+{
+   struct crocus_perf_device *device;
+   const bool has_counters =
+      crocus_perf_open(NULL, &device) == CROCUS_PERF_OK &&
+      crocus_perf_device_info(device)->counter_count;
+   crocus_perf_close(device);
+   return has_counters && driver_trial(driver_trial_platform(is_headless),
+                                       NULL) == TRIAL_WITH_MODULE;
+}
+
 bool
 driver_is_another(void)
 {
    if (chosen != DRIVER_ANY)
-      return chosen == DRIVER_SYSTEM;
+      return chosen == DRIVER_SYSTEM &&
+             !try_system_driver(driver_is_simulated());
 
    struct crocus_perf_device *device;
    const bool has_our_gpu = crocus_perf_open(NULL, &device) == CROCUS_PERF_OK;
@@ -148,14 +173,18 @@ match_gpu(void)
 }
 
 bool
-driver_decide(bool (*ours_works)(void *data), void *data, bool *uses_ours)
+driver_decide(bool is_headless)
 {
-   if (chosen != DRIVER_SYSTEM && !match_gpu())
+   is_headless |= driver_is_simulated();
+   system_has_module = (chosen == DRIVER_ANY || chosen == DRIVER_SYSTEM) &&
+                       try_system_driver(is_headless);
+   if (chosen != DRIVER_SYSTEM && !system_has_module && !match_gpu())
       return false;
 
    /* Our Mesa has no driver for Xvfb or for a second GPU. */
-   if (decided != DRIVER_SYSTEM && !driver_is_simulated() &&
-       !ours_works(data)) {
+   if (driver_is_private() && !driver_is_simulated() &&
+       driver_trial(driver_trial_platform(is_headless),
+                    driver_select_private_mesa) == TRIAL_NO_CONTEXT) {
       if (chosen != DRIVER_ANY) {
          cli_error("our %s gives no GL context on this display; another GPU, "
                    "or none, may be behind it",
@@ -165,11 +194,11 @@ driver_decide(bool (*ours_works)(void *data), void *data, bool *uses_ours)
       decided = DRIVER_SYSTEM;
    }
 
-   *uses_ours = decided != DRIVER_SYSTEM;
-   if (*uses_ours)
+   if (driver_is_private())
       cli_note("using our %s driver", driver_name());
    else
-      cli_note("using the system's driver");
+      cli_note("using the system's driver%s",
+               system_has_module ? ", which has our counter module" : "");
    return true;
 }
 

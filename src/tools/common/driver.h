@@ -15,19 +15,24 @@ extern const char *const driver_choices[];
 /* Takes the argument of --driver. False after a usage error. */
 bool driver_choose(const char *name);
 
-/* Whether the user asked for the system's driver. */
-bool driver_is_system_chosen(void);
-
-/* Whether the user asked for the system's driver, or has no GPU that ours can
- * drive. A note says why an Intel GPU is passed over.
+/* Whether the GL driver lacks our counters: the machine has no GPU that ours
+ * can drive, or the user asked for a system's driver that lacks our module. A
+ * note says why an Intel GPU is passed over.
  */
 bool driver_is_another(void);
 
-/* Decides whether programs get our Mesa, and tells the user which driver that
- * makes it. ours_works() tries to make a GL context on our Mesa. False after an
- * error message, if the driver that the user chose cannot be had.
+/* Decides which driver programs get, and tells the user. Unless the user has
+ * chosen, that is the system's if it has our counter module, else our private
+ * Mesa if it works, else the system's. False after an error message, if the
+ * driver that the user chose cannot be had.
  */
-bool driver_decide(bool (*ours_works)(void *data), void *data, bool *uses_ours);
+bool driver_decide(bool is_headless);
+
+/* Whether driver_decide() settled on our private Mesa. */
+bool driver_is_private(void);
+
+/* Whether it settled on that, or on a system's Mesa with our counter module. */
+bool driver_has_module(void);
 
 /* What driver_decide() settled on: "crocus", "iris" or "system". */
 const char *driver_name(void);

@@ -3,6 +3,7 @@
 tools_sources += files(
   'cli.c',
   'driver.c',
+  'driver_trial.c',
   'format.c',
   'json_output.c',
   'nearest.c',
@@ -15,6 +16,7 @@ tools_deps += [
   cc.find_library('m'),
   dependency('glib-2.0', version : '>= 2.68'),
   dependency('libdrm'),
+  dependency('xcb'),
 ]
 
 if get_option('driver')

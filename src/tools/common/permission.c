@@ -41,3 +41,11 @@ permission_obstacle(const struct crocus_perf_device *device)
       return DENIED CURE;
    }
 }
+
+const char *
+permission_obstacle_of_any_gpu(void)
+{
+   return "where a GPU has OA counters, the driver offers all of them only "
+          "with "
+          "permission: " CURE;
+}

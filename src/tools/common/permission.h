@@ -10,3 +10,6 @@
  * is NULL, or if a GL program of this user gets all of its counters.
  */
 const char *permission_obstacle(const struct crocus_perf_device *device);
+
+/* The same clause for a GPU of which only its GL driver has told us. */
+const char *permission_obstacle_of_any_gpu(void);

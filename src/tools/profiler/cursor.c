@@ -75,7 +75,7 @@ static const struct {
    size_t fixed_B;
    unsigned text_count;
 } shapes[] = {
-   [SPOOL_CONTEXT] = {sizeof(struct spool_context), 2},
+   [SPOOL_CONTEXT] = {sizeof(struct spool_context), 4},
    [SPOOL_ROW] = {sizeof(struct spool_row), 4},
    [SPOOL_SHADER] = {sizeof(struct spool_shader), 1},
    [SPOOL_TIMES] = {sizeof(struct spool_times), 0},

@@ -96,6 +96,22 @@ warn_of_missing_metrics(struct profile *profile)
                    missing->str);
 }
 
+static void
+warn_of_another_driver(struct profile *profile)
+{
+   const char *used = profile_text(profile, "driver_used");
+   const bool lacks_module =
+      profile->system_has_module &&
+      json_is_false(json_object_get(profile->facts, "counter_module"));
+   if (lacks_module || (used[0] && strcmp(used, "unknown") != 0 &&
+                        strcmp(used, profile->driver_offered) != 0))
+      profile_warn(profile,
+                   "the program ran on %s, with another driver than it was "
+                   "offered; a launcher may have changed LD_LIBRARY_PATH or "
+                   "Mesa's variables",
+                   profile_text(profile, "device"));
+}
+
 /* False if it was by an error. */
 static bool
 warn_of_lost_rows(const struct round *round)
@@ -144,6 +160,7 @@ deliver_run(struct profile *profile, const GPtrArray *paths)
       cli_warning("nothing was measured: %s", lead->session->why_nothing);
    else if (no_rows_missed_opencl(lead->session))
       cli_warning("%s", no_rows_missed_opencl(lead->session));
+   warn_of_another_driver(profile);
    warn_of_missing_metrics(profile);
    const bool is_saved = deliver_analysis(&analysis, paths);
    const bool is_whole = runs_are_whole(profile->runs);

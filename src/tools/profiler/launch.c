@@ -23,10 +23,6 @@
 
 #define OPENCL_LAYER_LIBRARY "libcrocus-perf-cl.so"
 
-/* A shell's statuses for a command that it cannot run. */
-#define EXIT_NOT_EXECUTABLE 126
-#define EXIT_NOT_FOUND      127
-
 static sigset_t held_signals;
 static sigset_t original_mask;
 static int interruption;
@@ -110,12 +106,12 @@ static int
 become_program(const struct launch *launch, const struct round *round)
 {
    if (!preload_layer() ||
-       (launch->uses_our_driver && !driver_select_private_mesa()))
+       (driver_is_private() && !driver_select_private_mesa()))
       return EXIT_FAILURE;
    setenv(SPOOL_VARIABLE, round->folder, true);
 
    /* A shader from the cache is not compiled, so the driver says nothing. */
-   if (launch->uses_our_driver)
+   if (driver_has_module())
       setenv("MESA_SHADER_CACHE_DISABLE", "true", false);
    if (driver_is_simulated())
       setenv("EGL_PLATFORM", "surfaceless", false);
@@ -132,12 +128,7 @@ become_program(const struct launch *launch, const struct round *round)
    /* SIGKILL cannot be passed on in any other way. */
    prctl(PR_SET_PDEATHSIG, SIGKILL);
    sigprocmask(SIG_SETMASK, &original_mask, NULL);
-   execvp(launch->command[0], launch->command);
-
-   const int error = errno;
-   dup2(errors, STDERR_FILENO);
-   cli_error("cannot run %s: %s", launch->command[0], strerror(error));
-   return error == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE;
+   return cli_become(launch->command, errors);
 }
 
 static void

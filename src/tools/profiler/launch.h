@@ -11,7 +11,6 @@
 
 struct launch {
    char **command;
-   bool uses_our_driver;
    const struct profile *profile; /* whose round it is; NULL for a probe */
    bool hides_output;
    bool keeps_errors; /* in the round's LAUNCH_ERRORS_FILE, unshown */

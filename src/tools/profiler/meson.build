@@ -29,7 +29,6 @@ subdir('page')
 subdir('source')
 subdir('trace')
 
-tools_deps += dependency('xcb')
 tools_man_pages += files(
   '../man/crocus-perf-diff.1',
   '../man/crocus-perf-replay.1',

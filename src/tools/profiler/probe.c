@@ -3,34 +3,21 @@
 #include "probe.h"
 
 #include <stdlib.h>
-#include <xcb/xcb.h>
 
 #include "common/cli.h"
 #include "common/driver.h"
+#include "common/driver_trial.h"
 #include "cursor.h"
 #include "launch.h"
-
-/* Stays connected until we exit. An X server resets when its last client
- * leaves, and after the probe it would turn the program away meanwhile.
- */
-static bool
-hold_display(void)
-{
-   static xcb_connection_t *connection;
-   connection = xcb_connect(NULL, NULL);
-   return !xcb_connection_has_error(connection);
-}
+#include "layers/gl/probe.h"
 
 bool
 probe_init(struct probe *probe, const struct spool_options *options)
 {
-   /* The display decides the driver: under Xvfb it is not the GPU's. */
-   const bool is_headless =
-      options->is_replay || driver_is_simulated() ||
-      g_strcmp0(getenv("EGL_PLATFORM"), "surfaceless") == 0 || !hold_display();
    *probe = (struct probe){
-      .path = cli_private_path("layer/probe"),
-      .platform = is_headless ? "surfaceless" : "x11",
+      .path = cli_private_path(PROBE_PATH),
+      .platform =
+         driver_trial_platform(options->is_replay || driver_is_simulated()),
       .options = *options,
    };
    probe->options.is_trial = true;
@@ -46,12 +33,11 @@ probe_clear(struct probe *probe)
 }
 
 static bool
-run(const struct probe *probe, struct round *round, bool uses_our_driver,
+run(const struct probe *probe, struct round *round,
     const struct spool_options *options)
 {
    const struct launch launch = {
       .command = (char *[]){probe->path, (char *)probe->platform, NULL},
-      .uses_our_driver = uses_our_driver,
       .hides_output = true,
       .keeps_errors = true,
    };
@@ -77,11 +63,11 @@ read_context(struct probe *probe, const struct record *record,
 
 bool
 probe_metrics(struct probe *probe, const GPtrArray *metrics,
-              bool uses_our_driver, struct finding *findings)
+              struct finding *findings)
 {
    struct round *round = round_new();
    g_ptr_array_extend(round->metrics, (GPtrArray *)metrics, NULL, NULL);
-   const bool has_run = run(probe, round, uses_our_driver, &probe->options);
+   const bool has_run = run(probe, round, &probe->options);
 
    for (unsigned context = 0; has_run && context < round->context_count;
         context++) {
@@ -102,7 +88,7 @@ probe_listing(struct probe *probe, struct listing **listing)
    struct spool_options options = probe->options;
    options.lists_counters = true;
 
-   const bool has_run = run(probe, round, false, &options);
+   const bool has_run = run(probe, round, &options);
    *listing = has_run ? listing_read(round) : NULL;
    round_free(round);
    return has_run;

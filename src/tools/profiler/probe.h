@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Trial GL contexts, made by a small program under the layer. They tell before
- * the real run which driver answers, and what the providers can take from it.
+ * the real run what the providers can take from the driver.
  */
 
 #pragma once
@@ -30,7 +30,7 @@ void probe_clear(struct probe *probe);
 
 /* Sets a finding for each of the metrics. False if we cannot go on. */
 bool probe_metrics(struct probe *probe, const GPtrArray *metrics,
-                   bool uses_our_driver, struct finding *findings);
+                   struct finding *findings);
 
 /* Sets *listing to the counters of the system's driver, or to NULL if that gave
  * no context. False if we cannot go on.

@@ -8,6 +8,7 @@
 
 #include "analysis/equation.h"
 #include "common/cli.h"
+#include "common/format.h"
 #include "opencl/opencl.h"
 #include "json_values.h"
 
@@ -194,9 +195,10 @@ profile_warn(struct profile *profile, const char *format, ...)
    g_autofree char *text = g_strdup_vprintf(format, arguments);
    va_end(arguments);
 
-   cli_warning("%s", text);
+   g_autofree char *printable = format_printable(text);
+   cli_warning("%s", printable);
    json_array_append_new(json_object_get(profile->facts, "warnings"),
-                         json_from_text(text));
+                         json_from_text(printable));
 }
 
 const char *

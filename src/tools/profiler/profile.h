@@ -82,10 +82,10 @@ struct row_source {
 struct profile {
    struct spool_options options;
    char **command;
-   bool uses_our_driver;
-   const char *driver_used; /* as driver_name() gives it */
-   const char *obstacle;    /* as catalog_obstacle() gives it */
-   bool is_simulated;
+   const char *driver_offered; /* as driver_name() gives it */
+   bool system_has_module;
+   const char *obstacle;     /* as catalog_obstacle() gives it */
+   bool is_simulated;        /* once it has run: whether any context was */
    bool is_cut_short;        /* the trace of a replay */
    double memory_limit_gb_s; /* 0 if it is not known */
 

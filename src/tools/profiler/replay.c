@@ -161,7 +161,6 @@ play_rounds(struct request *request, char *trace,
    };
    const struct launch launch = {
       .command = (char *[]){PLAYER, "--headless", "--benchmark", trace, NULL},
-      .uses_our_driver = profile->uses_our_driver,
       .profile = profile,
       .hides_output = true,
       .keeps_errors = true,

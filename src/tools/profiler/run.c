@@ -19,7 +19,6 @@ launch_runs(struct request *request)
    struct profile *profile = &request->profile;
    const struct launch launch = {
       .command = profile->command,
-      .uses_our_driver = profile->uses_our_driver,
       .profile = profile,
       .steering = &request->steering,
       .shows_status = true,

@@ -16,21 +16,6 @@
 /* A message names so many metrics, and counts the rest. */
 #define MAX_NAMED 24
 
-/* Our Mesa has no other driver, so the program gets it only if it works. */
-static bool
-our_driver_answers(void *data)
-{
-   struct probe *probe = data;
-   struct metric gpu_time = {.symbol = "gpu_time", .name = "gpu_time"};
-   g_autoptr(GPtrArray) metrics = g_ptr_array_new();
-   g_ptr_array_add(metrics, &gpu_time);
-   probe_metrics(probe, metrics, true, &(struct finding){0});
-
-   const bool answers = probe->renderer != NULL;
-   g_clear_pointer(&probe->renderer, g_free);
-   return answers;
-}
-
 static char *
 join_symbols(const GPtrArray *metrics)
 {
@@ -155,6 +140,11 @@ explain_unprovided(const struct profile *profile, const struct probe *probe,
                             "process may be using them)");
    if (any_needs_set && profile->obstacle)
       g_string_append_printf(text, "; %s", profile->obstacle);
+   if (!profile->obstacle && !lacks_frame_time && driver_has_module() &&
+       !driver_is_private())
+      g_string_append(text,
+                      " (the system's Mesa may have been built with other "
+                      "counters; --driver chooses our crocus or iris)");
    if (any_needs_set && probe->has_counters)
       g_string_append(text, " ('crocus-perf doctor' checks the GPU)");
    return g_string_free(text, false);
@@ -169,12 +159,11 @@ drop_unprovided(struct profile *profile, struct probe *probe)
    /* Another driver's later rounds, which may be hundreds, hold only what it
     * has just listed.
     */
-   const unsigned count = profile->uses_our_driver ? profile->rounds->len : 1;
+   const unsigned count = driver_has_module() ? profile->rounds->len : 1;
    for (unsigned i = 0; i < count; i++) {
       struct round *round = profile->rounds->pdata[i];
       struct finding findings[SPOOL_MAX_METRICS] = {0};
-      if (!probe_metrics(probe, round->metrics, profile->uses_our_driver,
-                         findings))
+      if (!probe_metrics(probe, round->metrics, findings))
          return false;
       if (!probe->renderer)
          return true;
@@ -208,7 +197,7 @@ drop_unprovided(struct profile *profile, struct probe *probe)
 static bool
 keep_core_without_trial(struct profile *profile)
 {
-   if (!profile->options.is_replay || profile->uses_our_driver)
+   if (!profile->options.is_replay || driver_has_module())
       return false;
 
    g_autoptr(GHashTable) others = g_hash_table_new(NULL, NULL);
@@ -252,13 +241,13 @@ choose_metrics(struct request *request, struct probe *probe)
 {
    struct profile *profile = &request->profile;
    g_autoptr(catalog_t) catalog = catalog_open();
-   if (!driver_decide(our_driver_answers, probe, &profile->uses_our_driver))
+   if (!driver_decide(profile->options.is_replay))
       return EXIT_FAILURE;
-   if (!profile->uses_our_driver)
+   if (!driver_has_module())
       catalog_forget_gpu(catalog);
 
    struct listing *listing = NULL;
-   if (!profile->uses_our_driver && catalog_needs_listing(request->names) &&
+   if (!driver_has_module() && catalog_needs_listing(request->names) &&
        !probe_listing(probe, &listing))
       return status_after_failed_trial();
    if (listing)
@@ -283,8 +272,8 @@ choose_metrics(struct request *request, struct probe *probe)
    catalog_add_inputs(catalog, profile);
    if (listing)
       warn_of_known_faults(profile, catalog, listing);
-   profile->is_simulated = driver_is_simulated();
-   profile->driver_used = driver_name();
+   profile->driver_offered = driver_name();
+   profile->system_has_module = driver_has_module() && !driver_is_private();
    return REQUEST_CONTINUE;
 }
 

@@ -4,36 +4,28 @@
 
 #include "bench.h"
 
-static const char help[] =
+static const char usage[] =
    "Usage: crocus-perf doctor [OPTION]...\n"
    "Check the device, the kernel, permissions and who holds the stream, with "
    "the\n"
    "cure for each fault. Then take a few measurements, try what is not known "
    "about\n"
    "this hardware, and print a block to paste into a report. It takes up to 15 "
-   "s.\n\n"
-   "  -q, --quick      check only; submit nothing to the GPU\n"
-   "      --risk-hang  last, on Haswell, try what may hang the GPU\n"
-   "      --json       print JSON\n"
-   "  -h, --help       show this help";
+   "s.";
 
-int
+static const struct option_spec own_options[] = {
+   {"quick", 'q', .help = "check only; submit nothing to the GPU",
+    .is_letter = true},
+   {"risk-hang", 'r', .help = "last, on Haswell, try what may hang the GPU"},
+   {0},
+};
+
+static int
 command_doctor(int argc, char **argv)
 {
-   static const struct option options[] = {
-      {"quick", no_argument, NULL, 'q'},
-      {"risk-hang", no_argument, NULL, 'r'},
-      OPTION_JSON,
-      OPTION_HELP,
-      {0},
-   };
    bool quick = false, risk_hang = false, json = false;
 
-   for (int key; (key = getopt_long(argc, argv, "qh", options, NULL)) != -1;) {
-      if (key == 'h')
-         return puts(help) < 0;
-      if (key != 'q' && key != 'r' && key != 'j')
-         return cli_try_help();
+   for (int key; (key = syntax_next_option(argc, argv)) != -1;) {
       quick |= key == 'q';
       risk_hang |= key == 'r';
       json |= key == 'j';
@@ -78,3 +70,11 @@ command_doctor(int argc, char **argv)
    doctor_print_summary(&doctor);
    return doctor.failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
+
+const struct subcommand doctor_command = {
+   .name = "doctor",
+   .summary = "check that the counters work, and say what to do if not",
+   .usage = usage,
+   .options = {own_options, json_option},
+   .main = command_doctor,
+};

@@ -8,6 +8,7 @@
 #include "capture/provider_cpu.h"
 #include "display_lists.h"
 #include "draw_kinds.h"
+#include "driver_identity.h"
 #include "objects.h"
 #include "providers.h"
 #include "query_names.h"
@@ -60,14 +61,18 @@ context_create(const struct window_system *system,
    add_providers(context);
    draw_kinds_init(context);
 
+   struct driver_identity driver;
+   driver_identity_find(&driver, &context->gl, system);
    const struct spool_context record = {
       .first_frame = session->frames_ended,
       .process_id = getpid(),
       .api = context->gl.is_gles ? SPOOL_API_GLES : SPOOL_API_GL,
       .is_software = context->gl.is_software,
+      .is_simulated = driver.is_simulated,
+      .has_module = context->has_module,
    };
    row_queue_start(&context->rows, &record, context->gl.renderer,
-                   context->gl.version);
+                   context->gl.version, driver.library, driver.name);
    if (session->options.lists_counters && session->context_count == 1)
       list_counters(context);
    return context;

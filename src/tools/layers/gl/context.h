@@ -92,6 +92,7 @@ struct window_size {
 struct context {
    struct row_queue rows; /* first: the queue's callback casts it back */
    struct gl_api gl;
+   bool has_module; /* the driver has our counter module */
    struct spool_session *session;
    struct share_group *share_group;
    const struct window_system *system;

@@ -127,6 +127,18 @@ surface_size(const struct binding *binding, uint32_t *width, uint32_t *height)
       SYSTEM(eglGetError)();
 }
 
+static const char *
+driver_name(const struct binding *binding)
+{
+   const char *extensions =
+      SYSTEM(eglQueryString)(binding->display, EGL_EXTENSIONS);
+   const char *(*const ask)(EGLDisplay) =
+      extensions && strstr(extensions, "EGL_MESA_query_driver")
+         ? (const char *(*)(EGLDisplay))load("eglGetDisplayDriverName")
+         : NULL;
+   return ask ? ask(binding->display) : NULL;
+}
+
 const struct window_system egl_window_system = {
-   load, current, borrow, give_back, surface_size,
+   load, current, borrow, give_back, surface_size, driver_name,
 };

@@ -165,6 +165,19 @@ surface_size(const struct binding *binding, uint32_t *width, uint32_t *height)
    end_trap(binding->display);
 }
 
+/* Mesa has this function for driconf's tools, outside any extension. */
+static const char *
+driver_name(const struct binding *binding)
+{
+   const char *(*const ask)(Display *, int) =
+      (const char *(*)(Display *, int))load("glXGetScreenDriver");
+   int screen;
+   if (!ask || SYSTEM(glXQueryContext)(binding->display, binding->context,
+                                       GLX_SCREEN, &screen) != Success)
+      return NULL;
+   return ask(binding->display, screen);
+}
+
 static const struct window_system glx = {
-   load, current, borrow, give_back, surface_size,
+   load, current, borrow, give_back, surface_size, driver_name,
 };

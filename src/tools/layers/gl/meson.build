@@ -23,6 +23,7 @@ shared_module(
     'draw_counts.c',
     'draw_kinds.c',
     'draw_state.c',
+    'driver_identity.c',
     'experiments.c',
     'frame_tracker.c',
     'gl_api.c',
@@ -77,7 +78,7 @@ executable(
   'probe',
   'probe.c',
   c_args : layer_args,
-  dependencies : dependency('egl'),
+  dependencies : [dependency('egl'), dependency('gl').partial_dependency(compile_args : true)],
   install : true,
   install_dir : private_libdir / 'layer',
 )

@@ -7,11 +7,9 @@
 #pragma once
 
 #include "context.h"
+#include "probe.h"
 
 #define MONITOR_MAX_GROUPS 1024
-
-/* The counter by which our driver is known. */
-#define MONITOR_STATUS_COUNTER "Result Status"
 
 struct monitor_counter {
    GLuint group;

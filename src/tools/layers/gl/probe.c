@@ -1,30 +1,90 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The smallest GL program. The command runs it under the layer, to learn before
- * the real run which driver answers and what the providers can take from it.
+ * The smallest GL program. The command runs it alone to learn which driver
+ * answers, and under the layer to learn what the providers can take from that.
  *
- * Usage: probe x11|surfaceless
+ * Usage: probe x11|surfaceless [identify]
  */
+
+#include "probe.h"
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <GL/gl.h>
+#include <GL/glext.h>
+#include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void
-try_context(EGLDisplay display, EGLenum api, const EGLint *attributes)
+#define MAX_GROUPS 1024
+
+/* The group of our module's status is small, and a metric set's is not. */
+#define MAX_COUNTERS 16
+
+#define GL_FUNCTION(type, name) ((type)eglGetProcAddress(name))
+
+static bool
+has_status_counter(GLuint group)
+{
+   GLuint ids[MAX_COUNTERS];
+   GLint count = 0, max_active;
+   GL_FUNCTION(PFNGLGETPERFMONITORCOUNTERSAMDPROC,
+               "glGetPerfMonitorCountersAMD")
+   (group, &count, &max_active, MAX_COUNTERS, ids);
+
+   for (GLint i = 0; i < count && i < MAX_COUNTERS; i++) {
+      char name[64] = "";
+      GL_FUNCTION(PFNGLGETPERFMONITORCOUNTERSTRINGAMDPROC,
+                  "glGetPerfMonitorCounterStringAMD")
+      (group, ids[i], sizeof(name) - 1, NULL, name);
+      if (strcmp(name, MONITOR_STATUS_COUNTER) == 0)
+         return true;
+   }
+   return false;
+}
+
+static bool
+has_counter_module(void)
+{
+   const char *extensions = (const char *)GL_FUNCTION(
+      __typeof__(&glGetString), "glGetString")(GL_EXTENSIONS);
+   GLuint groups[MAX_GROUPS];
+   GLint count = 0;
+   if (extensions && strstr(extensions, "GL_AMD_performance_monitor")) {
+      GL_FUNCTION(PFNGLGETPERFMONITORGROUPSAMDPROC, "glGetPerfMonitorGroupsAMD")
+      (&count, MAX_GROUPS, groups);
+   }
+
+   for (GLint i = 0; i < count && i < MAX_GROUPS; i++) {
+      if (has_status_counter(groups[i]))
+         return true;
+   }
+   return false;
+}
+
+/* False if it gets no context. */
+static bool
+try_context(EGLDisplay display, EGLenum api, const EGLint *attributes,
+            bool identifies)
 {
    if (!eglBindAPI(api))
-      return;
+      return false;
    EGLContext context =
       eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
    if (context == EGL_NO_CONTEXT)
-      return;
+      return false;
 
-   eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+   const bool is_current =
+      eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+   if (is_current && identifies) {
+      puts(has_counter_module() ? PROBE_WITH_MODULE : PROBE_WITHOUT_MODULE);
+      fflush(stdout);
+   }
    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
    eglDestroyContext(display, context);
+   return is_current;
 }
 
 int
@@ -37,9 +97,11 @@ main(int argc, char **argv)
    if (!eglInitialize(display, NULL, NULL))
       return EXIT_FAILURE;
 
-   try_context(display, EGL_OPENGL_API, NULL);
-   try_context(display, EGL_OPENGL_ES_API,
-               (const EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE});
+   const bool identifies = argc > 2 && strcmp(argv[2], PROBE_IDENTIFY) == 0;
+   if (!try_context(display, EGL_OPENGL_API, NULL, identifies) || !identifies)
+      try_context(display, EGL_OPENGL_ES_API,
+                  (const EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE},
+                  identifies);
    eglTerminate(display);
    return EXIT_SUCCESS;
 }

@@ -103,7 +103,8 @@ provider_counters_add(struct context *context)
 
    /* Other drivers have no status, and their names may mean other things. */
    monitor_visit_all(&context->gl, select_status, monitors);
-   if (monitors->count) {
+   context->has_module = monitors->count > 0;
+   if (context->has_module) {
       monitor_visit_all(&context->gl, select_if_wanted, monitors);
       if (!monitors_try(monitors))
          row_queue_unclaim(&context->rows, SPOOL_PROVIDER_COUNTERS);

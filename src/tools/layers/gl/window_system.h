@@ -31,6 +31,9 @@ struct window_system {
    /* Of the current surface. Leaves them alone if it cannot tell. */
    void (*surface_size)(const struct binding *binding, uint32_t *width,
                         uint32_t *height);
+
+   /* Mesa's name for the driver of the current context, or NULL. */
+   const char *(*driver_name)(const struct binding *binding);
 };
 
 extern const struct window_system egl_window_system;

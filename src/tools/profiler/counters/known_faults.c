@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "common/permission.h"
+
 /* Mesa's short names, as in "Mesa Intel(R) HD Graphics 520 (SKL GT2)". */
 #define GEN8_TO_11                                                             \
    "\\((BDW|CHV|BSW|SKL|BXT|APL|KBL|AML|GLK|CFL|WHL|CML|ICL|EHL|JSL)"
@@ -73,7 +75,8 @@ known_faults_of(const struct listing *listing, const GPtrArray *counters)
    const unsigned major =
       mesa ? g_ascii_strtoull(mesa + strlen("Mesa "), NULL, 10) : 0;
 
-   for (unsigned i = 0; mesa && i < G_N_ELEMENTS(faults); i++) {
+   for (unsigned i = 0;
+        mesa && !listing->has_module && i < G_N_ELEMENTS(faults); i++) {
       const struct fault *fault = &faults[i];
       if (major >= fault->first_major &&
           g_regex_match_simple(fault->renderer, listing->renderer, 0, 0) &&
@@ -86,6 +89,10 @@ known_faults_of(const struct listing *listing, const GPtrArray *counters)
 const char *
 known_obstacle_of(const struct listing *listing)
 {
+   if (listing->has_module)
+      return listing_find(listing, "B0") ? NULL
+                                         : permission_obstacle_of_any_gpu();
+
    const bool has_statistics_alone =
       listing->provider == SPOOL_PROVIDER_INTEL_QUERY &&
       listing->groups->len == 1;

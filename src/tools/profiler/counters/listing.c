@@ -181,6 +181,7 @@ listing_read(const struct round *round)
 
    struct listing *listing = g_new(struct listing, 1);
    *listing = (struct listing){
+      .has_module = record->context->has_module,
       .groups = g_array_new(false, false, sizeof(struct listed_group)),
       .counters = g_ptr_array_new_with_free_func(counter_free),
       .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),

@@ -34,6 +34,8 @@ struct listed_counter {
 struct listing {
    char *renderer;
    char *version;
+   bool
+      has_module; /* it is ours, but this build has no library to describe it */
    enum spool_provider provider; /* SPOOL_PROVIDER_NONE without counters */
    GArray *groups;               /* struct listed_group */
    GPtrArray *counters;          /* struct listed_counter */

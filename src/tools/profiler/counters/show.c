@@ -33,7 +33,7 @@ keep_provided(struct probe *probe, GPtrArray *metrics)
    }
 
    g_autofree struct finding *findings = g_new0(struct finding, unlisted->len);
-   if (!probe_metrics(probe, unlisted, false, findings))
+   if (!probe_metrics(probe, unlisted, findings))
       return false;
    for (unsigned i = 0; i < unlisted->len; i++) {
       if (!findings[i].in_gl && !findings[i].in_gles)
@@ -147,8 +147,8 @@ describe_counter(const struct offer *offer, const struct metric *metric)
       counter && counter->about.type == CROCUS_PERF_DOUBLE ? "double"
                                                            : "uint64",
       "kind", counter && counter->original == counter ? "hardware" : "portable",
-      "additive", metric->is_additive, "unverified", counter != NULL, "sets",
-      sets);
+      "additive", metric->is_additive, "unverified",
+      counter && !offer->listing->has_module, "sets", sets);
 }
 
 static void
@@ -175,7 +175,9 @@ print_details(const struct offer *offer, const struct metric *metric)
                               : "does not add up");
    printf("Sets      %s\n", sets);
    if (metric->listed_by)
-      printf("Source    %s, unverified\n", extension_name(offer->listing));
+      printf("Source    %s, %s\n", extension_name(offer->listing),
+             offer->listing->has_module ? "from our counter module"
+                                        : "unverified");
 }
 
 static void
@@ -297,8 +299,9 @@ print_info(const struct offer *offer, const GPtrArray *faults)
           driver_is_simulated() ? ", simulated" : "");
    printf("Driver     %s\n", listing->version);
    if (listing->provider)
-      printf("Counters   %u: core GL's, and %u unverified ones from %s\n",
+      printf("Counters   %u: core GL's, and %u %s from %s\n",
              offer->metrics->len, listing->counters->len,
+             listing->has_module ? "of our counter module" : "unverified ones",
              extension_name(listing));
    else
       printf("Counters   %u, all of core GL\n", offer->metrics->len);

@@ -24,9 +24,12 @@ put_title(FILE *file, const struct analysis *analysis)
    fprintf(file, "%s%s, %s", device,
            profile->is_simulated ? " (simulated)" : "", driver);
    if (strcmp(used, "system") == 0)
-      fputs(" (the system's driver)", file);
+      fprintf(file, " (the system's driver%s)",
+              json_is_true(json_object_get(profile->facts, "counter_module"))
+                 ? ", with our counter module"
+                 : "");
    else if (used[0])
-      fprintf(file, " (our %s)", used);
+      fprintf(file, " (our %s)", strcmp(used, "unknown") == 0 ? "Mesa" : used);
 
    fprintf(file, "\n%" PRIu64 " frames, %" PRIu64 " rows, one per %s",
            analysis->frames.count, analysis->row_count,

@@ -67,7 +67,10 @@ name_tracks(struct trace *trace, const json_t *context)
 
    g_autofree char *name = g_strdup_printf(
       "Context %u: %s%s", number, member_text(context, "device"),
-      analysis->profile->is_simulated ? " (simulated)" : "");
+      analysis->profile->is_simulated &&
+            !json_is_false(json_object_get(context, "simulated"))
+         ? " (simulated)"
+         : "");
    name_track(trace, "process_name", number, 0, name);
    name_track(trace, "thread_name", number, track_id(number, TRACK_CPU),
               "CPU frames");

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 tools_sources += files(
+  'driver_used.c',
   'json_scanner.c',
   'memory_limit.c',
   'metric_list.c',

@@ -100,11 +100,12 @@ static void
 read_facts(struct profile *profile, const json_t *head)
 {
    static const char *const names[] = {
-      "command",   "device",   "driver",        "driver_used",
-      "simulated", "per",      "replay_passes", "memory_limit",
-      "contexts",  "shaders",  "exit_status",   "signal",
-      "lost_rows", "complete", "problems",      "known_faults",
-      "warnings",
+      "command",       "device",       "driver",
+      "driver_used",   "simulated",    "per",
+      "replay_passes", "memory_limit", "contexts",
+      "shaders",       "exit_status",  "signal",
+      "lost_rows",     "complete",     "problems",
+      "known_faults",  "warnings",     "counter_module",
    };
    const uint64_t unread = profile->unread_rows;
    json_auto_t *defaults = json_pack(

@@ -169,16 +169,14 @@ spool_open(struct profile *profile)
    profile->unread_rows = lead->session->unread_rows;
    json_object_update_new(
       profile->facts,
-      json_pack("{so ss ss ss? sb ss si}", "command",
+      json_pack("{so ss ss sn sn sb ss si}", "command",
                 describe_command(profile->command), "device", "", "driver", "",
-                "driver_used", profile->driver_used, "simulated",
-                profile->is_simulated, "per",
+                "driver_used", "counter_module", "simulated", false, "per",
                 level_names[profile->options.level], "replay_passes",
                 profile->options.is_replay ? profile->rounds->len : 0));
+   spool_read_tables(profile, reader->states);
    json_object_set_new(profile->facts, "memory_limit",
                        settle_memory_limit(profile));
-
-   spool_read_tables(profile, reader->states);
    open_opencl(profile);
    spool_note_problems(profile);
    totals_choose_weights(profile->metrics);

@@ -70,10 +70,10 @@ spool_folder_save(const struct profile *profile)
 
    json_auto_t *plan = metric_list_describe(profile);
    json_object_update_new(
-      plan, json_pack("{so so sO so ss? sb sf}", "places", places, "runs", runs,
+      plan, json_pack("{so so sO so sb sf}", "places", places, "runs", runs,
                       "warnings", json_object_get(profile->facts, "warnings"),
-                      "command", command, "driver_used", profile->driver_used,
-                      "simulated", profile->is_simulated, "memory_limit_gb_s",
+                      "command", command, "system_has_module",
+                      profile->system_has_module, "memory_limit_gb_s",
                       profile->memory_limit_gb_s));
 
    /* Without room for this there is none for rows, which the run reports. */
@@ -224,7 +224,8 @@ spool_folder_open(struct profile *profile, const char *folder)
    }
 
    json_auto_t *plan = json_load_file(path, 0, NULL);
-   profile->is_simulated = json_is_true(json_object_get(plan, "simulated"));
+   profile->system_has_module =
+      json_is_true(json_object_get(plan, "system_has_module"));
    profile->memory_limit_gb_s =
       json_number_value(json_object_get(plan, "memory_limit_gb_s"));
    if (!metric_list_read(profile, plan) ||
@@ -242,7 +243,5 @@ spool_folder_open(struct profile *profile, const char *folder)
                      json_object_get(plan, "warnings"));
    spool_open(profile);
    json_object_set(profile->facts, "command", json_object_get(plan, "command"));
-   json_object_set(profile->facts, "driver_used",
-                   json_object_get(plan, "driver_used"));
    return true;
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "driver_used.h"
 #include "profiler/json_values.h"
 #include "spool.h"
 
@@ -23,6 +24,7 @@ struct tables {
 struct reading {
    unsigned number;
    json_t *context;
+   bool is_simulated;
    GHashTable *labels; /* by program */
 
    /* The shader whose pieces are coming. */
@@ -168,6 +170,8 @@ note_row(struct tables *tables, struct reading *reading,
       tables->first_frame = row->frame;
    }
 
+   tables->profile->is_simulated |= reading->is_simulated;
+
    void *program = GUINT_TO_POINTER(row->program);
    if (record->texts[1][0] && !g_hash_table_contains(reading->labels, program))
       g_hash_table_insert(reading->labels, program, g_strdup(record->texts[1]));
@@ -195,15 +199,19 @@ read_context(struct tables *tables, struct cursor *cursor, unsigned number,
    g_autoptr(GString) source_text = g_string_new(NULL);
    struct reading reading = {
       .number = number,
+      .is_simulated = record->context->is_simulated,
       .labels = labels,
       .source_text = source_text,
       .context =
-         json_pack("{si sI ss so so sb}", "context", number, "process",
+         json_pack("{si sI ss so so sb ss sb sb}", "context", number, "process",
                    (json_int_t)record->context->process_id, "api",
                    record->context->api == SPOOL_API_GLES ? "GLES" : "GL",
                    "device", json_from_text(record->texts[0]), "driver",
                    json_from_text(record->texts[1]), "software",
-                   record->context->is_software != 0),
+                   record->context->is_software != 0, "driver_used",
+                   driver_used_by(tables->profile, record), "counter_module",
+                   record->context->has_module != 0, "simulated",
+                   record->context->is_simulated != 0),
    };
    json_array_append_new(tables->contexts, reading.context);
 
@@ -239,11 +247,16 @@ name_device(struct profile *profile, const json_t *context)
 {
    if (!context)
       return;
-   json_object_set(profile->facts, "device",
-                   json_object_get(context, "device"));
-   json_object_set(profile->facts, "driver",
-                   json_object_get(context, "driver"));
+
+   static const char *const members[] = {"device", "driver", "driver_used",
+                                         "counter_module"};
+   for (unsigned i = 0; i < G_N_ELEMENTS(members); i++)
+      json_object_set(profile->facts, members[i],
+                      json_object_get(context, members[i]));
    profile->is_software = json_is_true(json_object_get(context, "software"));
+   profile->is_simulated |= json_is_true(json_object_get(context, "simulated"));
+   json_object_set_new(profile->facts, "simulated",
+                       json_boolean(profile->is_simulated));
 }
 
 void

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "driver_trial.h"
+
+#include <fcntl.h>
+#include <glib.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <xcb/xcb.h>
+
+#include "cli.h"
+#include "layers/gl/probe.h"
+
+/* Stays connected until we exit. An X server resets when its last client
+ * leaves, and after a trial it would turn the program away meanwhile.
+ */
+static xcb_connection_t *connection;
+
+const char *
+driver_trial_platform(bool is_headless)
+{
+   if (is_headless || g_strcmp0(getenv("EGL_PLATFORM"), "surfaceless") == 0)
+      return "surfaceless";
+
+   /* The display decides the driver: under Xvfb it is not the GPU's. */
+   if (!connection)
+      connection = xcb_connect(NULL, NULL);
+   return xcb_connection_has_error(connection) ? "surfaceless" : "x11";
+}
+
+void
+driver_trial_bequeath_display(void)
+{
+   if (connection && !xcb_connection_has_error(connection))
+      fcntl(xcb_get_file_descriptor(connection), F_SETFD, 0);
+}
+
+/* The trial is no part of the user's run. So it gets a simulated device of its
+ * own, on which it leaves no log and no metric sets, and writes no file.
+ */
+static void
+set_up_child(void *data)
+{
+   static const char *const unwanted[] = {
+      "CROCUS_SIM_LOG", "CROCUS_SIM_OPTIONS", "CROCUS_SIM_ROOT",
+      "GALLIUM_HUD",    "MESA_LOG_FILE",
+   };
+   for (size_t i = 0; i < G_N_ELEMENTS(unwanted); i++)
+      unsetenv(unwanted[i]);
+   setenv("MESA_SHADER_CACHE_DISABLE", "true", true);
+   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+
+   sigset_t none;
+   sigemptyset(&none);
+   sigprocmask(SIG_SETMASK, &none, NULL);
+
+   bool (*const *prepare)(void) = data;
+   if (*prepare && !(*prepare)())
+      _exit(EXIT_FAILURE);
+}
+
+enum trial_outcome
+driver_trial(const char *platform, bool (*prepare)(void))
+{
+   g_autofree char *path = cli_private_path(PROBE_PATH);
+   g_autofree char *answer = NULL;
+   if (!path)
+      return TRIAL_NO_CONTEXT;
+
+   /* Our caller may have left SIGCHLD ignored, and the program inherits that.
+    */
+   struct sigaction original;
+   sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &original);
+   g_spawn_sync(NULL, (char *[]){path, (char *)platform, PROBE_IDENTIFY, NULL},
+                NULL, G_SPAWN_STDERR_TO_DEV_NULL, set_up_child, &prepare,
+                &answer, NULL, NULL, NULL);
+   sigaction(SIGCHLD, &original, NULL);
+
+   if (answer && strstr(answer, PROBE_WITH_MODULE))
+      return TRIAL_WITH_MODULE;
+   return answer && strstr(answer, PROBE_WITHOUT_MODULE) ? TRIAL_WITHOUT_MODULE
+                                                         : TRIAL_NO_CONTEXT;
+}

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: MIT */
+
+/* crocus-perf exec: any client of the counters, on the driver that has them. */
+
+#include <crocus-perf.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/cli.h"
+#include "common/commands.h"
+#include "common/driver.h"
+#include "common/driver_trial.h"
+#include "common/permission.h"
+
+#define SIMULATED_NODE "/dev/dri/renderD128"
+
+/* piglit and apitrace would look for an X server. Mesa draws its HUD only into
+ * a window, which GBM has and the surfaceless platform lacks.
+ */
+static void
+choose_headless_platforms(void)
+{
+   const char *hud = getenv("GALLIUM_HUD");
+   const char *platform = hud && hud[0] ? "gbm" : "surfaceless_egl";
+   setenv("PIGLIT_PLATFORM", platform, false);
+   setenv("WAFFLE_PLATFORM", platform, false);
+}
+
+/* We cannot know which counters the program will ask for. */
+static void
+note_missing_permission(void)
+{
+   struct crocus_perf_device *device;
+   if (crocus_perf_open(NULL, &device) != CROCUS_PERF_OK)
+      return;
+   if (permission_obstacle(device))
+      cli_note("%s", permission_obstacle(device));
+   crocus_perf_close(device);
+}
+
+static int
+command_exec(int argc, char **argv)
+{
+   while (syntax_next_option(argc, argv) != -1)
+      continue;
+   if (optind == argc)
+      return cli_usage_error("no program given");
+
+   if (!driver_decide(false) ||
+       (driver_is_private() && !driver_select_private_mesa()))
+      return EXIT_FAILURE;
+   if (driver_has_module())
+      note_missing_permission();
+
+   if (driver_is_simulated()) {
+      setenv("EGL_PLATFORM", "surfaceless", false);
+      setenv("WAFFLE_GBM_DEVICE", SIMULATED_NODE, false);
+   }
+   if (driver_is_simulated() ||
+       (!getenv("DISPLAY") && !getenv("WAYLAND_DISPLAY")))
+      choose_headless_platforms();
+
+   driver_trial_bequeath_display();
+   return cli_become(argv + optind, STDERR_FILENO);
+}
+
+const struct subcommand exec_command = {
+   .name = "exec",
+   .summary = "run any program on the driver that has our counters",
+   .usage = "Usage: crocus-perf exec [OPTION]... [--] PROGRAM [ARGUMENT]...\n"
+            "Set up the environment for the driver that has our counters, and "
+            "become the\n"
+            "program. No profiler is loaded: this is for programs that read "
+            "counters\n"
+            "themselves, such as piglit, apitrace and GALLIUM_HUD.",
+   .epilogue = "The exit status is the program's; 127 if it is not found, and "
+               "126 if it cannot\nbe run.",
+   .options = {driver_option},
+   .operands = VALUE_PROGRAM,
+   .main = command_exec,
+};

@@ -17,10 +17,13 @@ scale(double value, const char *const *suffixes)
 
    for (; fabs(value) >= 999.5 && suffixes[1]; suffixes++)
       value /= 1000;
-   if (fabs(value) < 0.1)
+
+   /* A plain number, such as a derived counter, may be tiny and not 0. */
+   if (fabs(value) < 0.1 && **suffixes)
       value = round(value * 1000) / 1000;
    snprintf(result.text, sizeof(result.text),
-            fabs(value) < 999.5 ? "%.3g%s" : "%.0f%s", value, *suffixes);
+            fabs(value) < 999.5 || fabs(value) >= 1e9 ? "%.3g%s" : "%.0f%s",
+            value, *suffixes);
    return result;
 }
 
@@ -60,4 +63,16 @@ format_printable(const char *text)
                               g_unichar_iscntrl(character) ? ' ' : character);
    }
    return g_string_free(result, false);
+}
+
+char *
+format_name_key(const char *name)
+{
+   char *key = g_ascii_strdown(name, -1), *end = key;
+   for (const char *at = key; *at; at++) {
+      if (*at != ' ')
+         *end++ = *at;
+   }
+   *end = '\0';
+   return key;
 }

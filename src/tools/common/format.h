@@ -16,3 +16,8 @@ struct short_text format_value(double value, const char *unit);
 
 /* UTF-8 without the control characters that would drive a terminal. */
 char *format_printable(const char *text);
+
+/* Without spaces and capitals, which makes most of Intel's names equal their
+ * symbols. The caller frees it.
+ */
+char *format_name_key(const char *name);

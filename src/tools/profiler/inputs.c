@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "analysis/equation.h"
+#include "common/cli.h"
+#include "counters/derived.h"
 
 struct expansion {
    struct profile *profile;
@@ -29,7 +31,7 @@ static const struct crocus_perf_set *
 set_of_round(const struct crocus_perf_device *gpu, const struct round *round)
 {
    g_autoptr(GPtrArray) counters = g_ptr_array_new();
-   for (unsigned slot = 0; slot < round->metrics->len; slot++) {
+   for (unsigned slot = 0; gpu && slot < round->metrics->len; slot++) {
       const struct crocus_perf_counter *counter =
          crocus_perf_find_counter(gpu, metric_at(round->metrics, slot)->symbol);
       if (counter && counter->needs_set)
@@ -44,33 +46,50 @@ set_of_round(const struct crocus_perf_device *gpu, const struct round *round)
    return set;
 }
 
-/* An input is measured in its ratio's round, so that both see the same work. */
-static unsigned
-input_for(const struct expansion *expansion,
-          const struct crocus_perf_counter *counter)
+static struct expansion
+expansion_in(struct profile *profile, const struct crocus_perf_device *gpu,
+             unsigned round)
 {
-   GPtrArray *inputs = expansion->profile->inputs;
+   return (struct expansion){
+      profile, gpu, set_of_round(gpu, profile->rounds->pdata[round]), round};
+}
+
+static int
+find_input(const struct expansion *expansion, const char *symbol)
+{
+   const GPtrArray *inputs = expansion->profile->inputs;
    for (unsigned i = 0; i < inputs->len; i++) {
       if (metric_at(inputs, i)->round == expansion->round &&
-          strcmp(metric_at(inputs, i)->symbol, counter->symbol) == 0)
-         return i;
+          strcmp(metric_at(inputs, i)->symbol, symbol) == 0)
+         return (int)i;
    }
+   return NO_COLUMN;
+}
+
+/* An input is measured in its ratio's round, so that both see the same work. */
+static unsigned
+input_for(const struct expansion *expansion, const char *symbol,
+          const char *name, bool needs_set)
+{
+   const int known = find_input(expansion, symbol);
+   if (known != NO_COLUMN)
+      return known;
 
    struct round *round = expansion->profile->rounds->pdata[expansion->round];
-   const int slot = metrics_find(round->metrics, counter->symbol);
+   const int slot = metrics_find(round->metrics, symbol);
    struct metric *input = g_new(struct metric, 1);
    *input = (struct metric){
-      .symbol = g_strdup(counter->symbol),
-      .name = g_strdup(counter->name),
+      .symbol = g_strdup(symbol),
+      .name = g_strdup(name),
       .is_additive = true,
-      .needs_set = counter->needs_set,
+      .needs_set = needs_set,
       .round = expansion->round,
       .slot = slot == NO_COLUMN ? round->metrics->len : (unsigned)slot,
    };
    if (slot == NO_COLUMN)
       g_ptr_array_add(round->metrics, input);
-   g_ptr_array_add(inputs, input);
-   return inputs->len - 1;
+   g_ptr_array_add(expansion->profile->inputs, input);
+   return expansion->profile->inputs->len - 1;
 }
 
 static bool
@@ -134,7 +153,9 @@ expand(const struct expansion *expansion, /* NOLINT(misc-no-recursion) */
    if (!equation)
       return false;
    if (counter->additive) {
-      g_string_append_printf(text, " #%u", input_for(expansion, counter));
+      g_string_append_printf(text, " #%u",
+                             input_for(expansion, counter->symbol,
+                                       counter->name, counter->needs_set));
       return true;
    }
 
@@ -149,23 +170,138 @@ expand(const struct expansion *expansion, /* NOLINT(misc-no-recursion) */
    return true;
 }
 
-void
+/* NULL if the metric is no ratio that our tables have an equation for. */
+static struct equation *
+equation_of_ratio(const struct expansion *expansion,
+                  const struct metric *metric)
+{
+   g_autoptr(GString) text = g_string_new(NULL);
+   if (!expansion->gpu || metric->is_additive ||
+       !expand(expansion,
+               crocus_perf_find_counter(expansion->gpu, metric->symbol),
+               text) ||
+       !strchr(text->str, '#'))
+      return NULL;
+   return equation_parse(g_strchug(text->str), expansion->profile->inputs->len);
+}
+
+/* A ratio that has no equation is a mean, weighted by gpu_time. */
+static void
+append_weighted_mean(const struct expansion *expansion,
+                     const struct metric *operand, GString *text)
+{
+   GPtrArray *inputs = expansion->profile->inputs;
+   const unsigned weight = input_for(expansion, "gpu_time", "gpu_time", false);
+   g_autofree char *symbol = g_strconcat(operand->symbol, " * gpu_time", NULL);
+   if (find_input(expansion, symbol) == NO_COLUMN) {
+      struct metric *product = g_new(struct metric, 1);
+      *product = (struct metric){
+         .symbol = g_strdup(symbol),
+         .round = operand->round,
+         .slot = operand->slot,
+         .is_product = true,
+         .factor_slot = metric_at(inputs, weight)->slot,
+      };
+      g_ptr_array_add(inputs, product);
+   }
+   g_string_append_printf(text, " #%d #%u NDIV", find_input(expansion, symbol),
+                          weight);
+}
+
+static bool
+can_measure(const struct expansion *expansion, const struct metric *operand)
+{
+   const struct crocus_perf_counter *counter =
+      expansion->gpu ? crocus_perf_find_counter(expansion->gpu, operand->symbol)
+                     : NULL;
+   return !operand->needs_set ||
+          (counter &&
+           crocus_perf_equation(expansion->gpu, expansion->set, counter));
+}
+
+/* The operands share the round `home` where they can, to see the same work. */
+static void
+append_operand(const struct expansion *home, const struct metric *operand,
+               GString *text)
+{
+   const struct expansion own =
+      expansion_in(home->profile, home->gpu, operand->round);
+   const struct expansion *chosen = can_measure(home, operand) ? home : &own;
+   if (operand->is_additive) {
+      g_string_append_printf(
+         text, " @%u",
+         input_for(chosen, operand->symbol, operand->name, operand->needs_set));
+      return;
+   }
+
+   struct equation *ratio = equation_of_ratio(chosen, operand);
+   if (ratio)
+      g_string_append_printf(
+         text, " %s%s", equation_text(ratio),
+         strcmp(operand->unit, "percent") == 0 ? " 0 FMAX 100 FMIN" : "");
+   else
+      append_weighted_mean(&own, operand, text);
+   equation_free(ratio);
+}
+
+/* False after an error message. */
+static bool
+add_derived(struct profile *profile, const struct crocus_perf_device *gpu,
+            struct metric *derived)
+{
+   g_autoptr(GPtrArray) operands = derived_operands(derived, profile->metrics);
+   for (unsigned i = operands->len; i-- > 0;) {
+      const struct metric *operand = metric_at(operands, i);
+      if (operand->needs_set)
+         derived->round = operand->round;
+      if (metric_is_time(operand))
+         derived->origin = ORIGIN_MEASURED;
+      derived->needs_set |= operand->needs_set;
+      derived->is_known_gap |= operand->is_known_gap;
+   }
+
+   const struct expansion home = expansion_in(profile, gpu, derived->round);
+   g_autoptr(GString) text = g_string_new(NULL);
+   for (unsigned i = 0; i < derived->words->len; i++) {
+      const char *word = derived->words->pdata[i];
+      if (word[0] == OPERAND_MARK)
+         append_operand(
+            &home, metric_at(operands, metrics_find(operands, word + 1)), text);
+      else
+         g_string_append_printf(text, " %s", word);
+   }
+
+   derived->equation =
+      equation_parse(g_strchug(text->str), profile->inputs->len);
+   if (!derived->equation)
+      cli_error("-c: with its counters' equations written out, '%s' has more "
+                "than %d operands and operators",
+                derived->symbol, EQUATION_MAX_WORDS);
+   return derived->equation != NULL;
+}
+
+bool
 inputs_add(struct profile *profile, const struct crocus_perf_device *gpu)
 {
-   for (unsigned i = 0; i < profile->rounds->len; i++) {
-      const struct round *round = profile->rounds->pdata[i];
-      const struct expansion expansion = {profile, gpu,
-                                          set_of_round(gpu, round), i};
-      for (unsigned column = 0; column < profile->metrics->len; column++) {
-         struct metric *metric = metric_at(profile->metrics, column);
-         if (metric->round != i || metric->is_additive)
-            continue;
-
-         g_autoptr(GString) text = g_string_new(NULL);
-         if (expand(&expansion, crocus_perf_find_counter(gpu, metric->symbol),
-                    text))
-            metric->equation =
-               equation_parse(g_strchug(text->str), profile->inputs->len);
+   GPtrArray *columns = profile->metrics;
+   for (unsigned i = 0; gpu && i < profile->rounds->len; i++) {
+      const struct expansion expansion = expansion_in(profile, gpu, i);
+      for (unsigned column = 0; column < columns->len; column++) {
+         struct metric *metric = metric_at(columns, column);
+         if (metric->round == i && !metric->expression && !metric->is_hidden)
+            metric->equation = equation_of_ratio(&expansion, metric);
       }
    }
+
+   for (unsigned column = 0; column < columns->len; column++) {
+      struct metric *metric = metric_at(columns, column);
+      if (metric->expression && !add_derived(profile, gpu, metric))
+         return false;
+   }
+   for (unsigned column = columns->len; column-- > 0;) {
+      if (metric_at(columns, column)->is_hidden)
+         g_ptr_array_add(profile->operands,
+                         g_ptr_array_steal_index(columns, column));
+   }
+   return true;
 }

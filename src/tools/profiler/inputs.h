@@ -11,7 +11,9 @@
 
 #include "profile.h"
 
-/* Sets metric::equation for the GPU's ratios, and adds their inputs to the
- * profile and its rounds. The rounds must be final otherwise.
+/* Sets metric::equation for the GPU's ratios and for the derived counters, adds
+ * their inputs to the profile and its rounds, and takes the hidden operands out
+ * of the columns. The rounds must be final otherwise. The GPU is NULL on a
+ * driver that is not ours. False after an error message.
  */
-void inputs_add(struct profile *profile, const struct crocus_perf_device *gpu);
+bool inputs_add(struct profile *profile, const struct crocus_perf_device *gpu);

@@ -7,11 +7,14 @@
 #include <string.h>
 
 #include "common/cli.h"
+#include "common/nearest.h"
 #include "common/permission.h"
+#include "counters/derived.h"
 #include "counters/known_faults.h"
 #include "counters/passes.h"
 #include "counters/portable.h"
 #include "inputs.h"
+#include "output/fields.h"
 
 /* Without a GPU, and for what it lacks, these still tell a name from a typo. */
 static const char *const known_platforms[] = {"hsw", "bdw", "chv"};
@@ -30,6 +33,7 @@ struct selection {
    const struct catalog *catalog;
    GPtrArray *metrics;
    GHashTable *by_symbol;
+   GPtrArray *derived; /* those of the metrics */
 };
 
 static const struct crocus_perf_counter cpu_counters[] = {
@@ -279,18 +283,35 @@ make_metric(const struct catalog *catalog,
    return metric;
 }
 
-static void
-add_counter(const struct selection *selection,
-            const struct crocus_perf_counter *counter, bool is_expected)
+static struct metric *
+find_or_add(const struct selection *selection,
+            const struct crocus_perf_counter *counter, bool is_hidden)
 {
    struct metric *metric =
       g_hash_table_lookup(selection->by_symbol, counter->symbol);
    if (!metric) {
       metric = make_metric(selection->catalog, counter);
+      metric->is_hidden = is_hidden;
       g_ptr_array_add(selection->metrics, metric);
       g_hash_table_insert(selection->by_symbol, metric->symbol, metric);
    }
+   return metric;
+}
+
+static void
+add_counter(const struct selection *selection,
+            const struct crocus_perf_counter *counter, bool is_expected)
+{
+   struct metric *metric = find_or_add(selection, counter, false);
    metric->is_expected |= is_expected;
+
+   /* An operand becomes a column at the place where the user names it. */
+   unsigned column;
+   if (metric->is_hidden &&
+       g_ptr_array_find(selection->metrics, metric, &column))
+      g_ptr_array_add(selection->metrics,
+                      g_ptr_array_steal_index(selection->metrics, column));
+   metric->is_hidden = false;
 }
 
 static void
@@ -328,9 +349,11 @@ add_all(const struct selection *selection)
    }
 }
 
-static void
-report_unknown(const struct catalog *catalog, const char *name)
+/* "; nearest: ...", or "". */
+static char *
+suggest(const struct selection *selection, const char *name)
 {
+   const struct catalog *catalog = selection->catalog;
    const bool gpu_has_counters =
       catalog->gpu && crocus_perf_device_info(catalog->gpu)->counter_count;
    const struct crocus_perf_counter *nearest[3];
@@ -349,12 +372,94 @@ report_unknown(const struct catalog *catalog, const char *name)
          g_string_append_printf(hint, "%s%s",
                                 hint->len ? ", " : "; nearest: ", symbol);
    }
-   if (catalog->listing)
+   if (hint->len)
+      return g_strdup(hint->str);
+
+   /* The library knows none of these. */
+   g_autoptr(GPtrArray) others = g_ptr_array_new();
+   for (const char *const *basic = basic_metrics; *basic; basic++)
+      g_ptr_array_add(others, (char *)*basic);
+   g_ptr_array_add(others, "frame_time");
+   for (unsigned i = 0; i < selection->derived->len; i++)
+      g_ptr_array_add(others, metric_at(selection->derived, i)->symbol);
+   return nearest_hint(name, others);
+}
+
+static char *
+describe_unknown(const struct selection *selection, const char *name)
+{
+   const struct catalog *catalog = selection->catalog;
+   g_autofree char *hint = suggest(selection, name);
+   GString *text = g_string_new(NULL);
+   g_string_printf(text, "no counter or metric is called '%s'%s", name, hint);
+   if (strpbrk(name, "+*/("))
+      g_string_append(text, "; a derived counter is written NAME=EXPRESSION");
+   else if (catalog->listing)
       g_string_append(
-         hint, "; 'crocus-perf --driver system list' shows this driver's");
+         text, "; 'crocus-perf --driver system list' shows this driver's");
    if (catalog->listing && catalog_obstacle(catalog))
-      g_string_append_printf(hint, "; %s", catalog_obstacle(catalog));
-   cli_error("no counter or metric is called '%s'%s", name, hint->str);
+      g_string_append_printf(text, "; %s", catalog_obstacle(catalog));
+   return g_string_free(text, false);
+}
+
+static const struct metric *
+find_derived(const struct selection *selection, const char *name)
+{
+   for (unsigned i = 0; i < selection->derived->len; i++) {
+      const struct metric *metric = metric_at(selection->derived, i);
+      if (g_ascii_strcasecmp(metric->symbol, name) == 0)
+         return metric;
+   }
+   return NULL;
+}
+
+/* An expression_resolver. An earlier derived counter stands for its words. */
+static char *
+resolve_operand(const char *name, GPtrArray *words, void *data)
+{
+   const struct selection *selection = data;
+   const struct metric *earlier = find_derived(selection, name);
+   if (earlier) {
+      for (unsigned i = 0; i < earlier->words->len; i++)
+         g_ptr_array_add(words, g_strdup(earlier->words->pdata[i]));
+      return NULL;
+   }
+
+   const struct crocus_perf_counter *counter =
+      find_counter(selection->catalog, name);
+   if (!counter)
+      return describe_unknown(selection, name);
+   find_or_add(selection, counter, true)->is_expected = true;
+   g_ptr_array_add(words,
+                   g_strdup_printf("%c%s", OPERAND_MARK, counter->symbol));
+   return NULL;
+}
+
+static const char *
+refuse_name(const char *name, void *data)
+{
+   const struct selection *selection = data;
+   if (find_derived(selection, name))
+      return "another derived counter has it";
+   if (find_counter(selection->catalog, name))
+      return "a counter has it";
+   if (g_ascii_strcasecmp(name, "all") == 0)
+      return "it stands for all counters";
+   return field_name_is_taken(name) ? "the outputs have a field of that name"
+                                    : NULL;
+}
+
+/* False after an error message. */
+static bool
+add_derived(struct selection *selection, const char *definition)
+{
+   const struct derived_scope scope = {resolve_operand, refuse_name, selection};
+   struct metric *metric = derived_define(definition, &scope);
+   if (!metric)
+      return false;
+   g_ptr_array_add(selection->metrics, metric);
+   g_ptr_array_add(selection->derived, metric);
+   return true;
 }
 
 bool
@@ -362,7 +467,8 @@ catalog_select(struct catalog *catalog, const GPtrArray *names,
                GPtrArray *metrics)
 {
    g_autoptr(GHashTable) by_symbol = g_hash_table_new(g_str_hash, g_str_equal);
-   const struct selection selection = {catalog, metrics, by_symbol};
+   g_autoptr(GPtrArray) derived = g_ptr_array_new();
+   struct selection selection = {catalog, metrics, by_symbol, derived};
    if (!names->len)
       add_default(&selection);
 
@@ -374,8 +480,13 @@ catalog_select(struct catalog *catalog, const GPtrArray *names,
          add_counter(&selection, counter, true);
       } else if (g_ascii_strcasecmp(name, "all") == 0) {
          add_all(&selection);
-      } else {
-         report_unknown(catalog, name);
+      } else if (derived_is_definition(name)) {
+         /* What follows may be the rest of it, or may read it. */
+         if (!add_derived(&selection, name))
+            return false;
+      } else if (!find_derived(&selection, name)) {
+         g_autofree char *cause = describe_unknown(&selection, name);
+         cli_error("%s", cause);
          all_known = false;
       }
    }
@@ -470,9 +581,8 @@ catalog_plan_first_round(struct catalog *catalog, GPtrArray *metrics)
    catalog_plan(catalog, kept);
 }
 
-void
+bool
 catalog_add_inputs(const struct catalog *catalog, struct profile *profile)
 {
-   if (catalog->gpu)
-      inputs_add(profile, catalog->gpu);
+   return inputs_add(profile, catalog->gpu);
 }

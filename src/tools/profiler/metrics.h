@@ -26,7 +26,8 @@ bool catalog_needs_listing(const GPtrArray *names);
 void catalog_take_listing(struct catalog *catalog, struct listing *listing);
 
 /* Fills the empty array with a struct metric for each name, or with the default
- * ones if there are none. False after a message about an unknown name.
+ * ones if there are none. A name may also define a derived counter. False after
+ * a message about an unknown name or a wrong definition.
  */
 bool catalog_select(struct catalog *catalog, const GPtrArray *names,
                     GPtrArray *metrics);
@@ -41,8 +42,8 @@ unsigned catalog_plan(struct catalog *catalog, GPtrArray *metrics);
 /* Sets metric::round to 0 for just those that fit beside the ones before. */
 void catalog_plan_first_round(struct catalog *catalog, GPtrArray *metrics);
 
-/* As inputs_add(), where there is a GPU of ours. */
-void catalog_add_inputs(const struct catalog *catalog, struct profile *profile);
+/* As inputs_add(). */
+bool catalog_add_inputs(const struct catalog *catalog, struct profile *profile);
 
 /* Names the permission that keeps OA counters from this user, and its cure.
  * NULL if none does.

@@ -57,6 +57,8 @@ metric_free(void *data)
    g_free(metric->unit);
    g_free(metric->description);
    g_free(metric->group);
+   g_free(metric->expression);
+   g_clear_pointer(&metric->words, g_ptr_array_unref);
    equation_free(metric->equation);
    g_free(metric);
 }
@@ -74,7 +76,8 @@ metrics_find(const GPtrArray *metrics, const char *symbol)
 bool
 metric_is_time(const struct metric *metric)
 {
-   return strcmp(metric->unit, "ns") == 0 || strcmp(metric->unit, "us") == 0;
+   return g_strcmp0(metric->unit, "ns") == 0 ||
+          g_strcmp0(metric->unit, "us") == 0;
 }
 
 /* What the simulated device takes from the commands. It makes up the rest. */
@@ -101,6 +104,17 @@ metric_origin(const struct metric *metric, bool is_simulated)
    return metric_is_time(metric) ? ORIGIN_MEASURED : ORIGIN_COUNTED;
 }
 
+bool
+metrics_agree(const struct metric *a, const struct metric *b)
+{
+   if (!a->expression || !b->expression)
+      return a->expression == b->expression;
+
+   g_autofree char *first = format_name_key(a->expression);
+   g_autofree char *second = format_name_key(b->expression);
+   return strcmp(first, second) == 0;
+}
+
 static void
 release_json(void *json)
 {
@@ -120,6 +134,7 @@ profile_init(struct profile *profile)
       .options = {.level = SPOOL_DRAW, .last_frame = UINT64_MAX},
       .metrics = g_ptr_array_new_with_free_func(metric_free),
       .inputs = g_ptr_array_new_with_free_func(metric_free),
+      .operands = g_ptr_array_new_with_free_func(metric_free),
       .runs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
       .rounds = g_ptr_array_new_with_free_func(round_free),
       .facts = json_pack("{s[] s[]}", "known_faults", "warnings"),
@@ -141,6 +156,7 @@ profile_clear(struct profile *profile)
    g_ptr_array_unref(profile->runs);
    g_ptr_array_unref(profile->metrics);
    g_ptr_array_unref(profile->inputs);
+   g_ptr_array_unref(profile->operands);
    metric_free(profile->check_metric);
    json_decref(profile->facts);
    json_decref(profile->explanations);

@@ -52,6 +52,18 @@ struct metric {
     */
    struct equation *equation;
    int weight_column;
+
+   /* For a derived counter: as the user wrote it, and until it has its equation
+    * also in reverse Polish notation, with the symbols of its operands.
+    */
+   char *expression;
+   GPtrArray *words;
+
+   bool is_hidden; /* it is among the columns only as such an operand */
+
+   /* For an input that is its slot's value times that of another slot. */
+   bool is_product;
+   unsigned factor_slot;
 };
 
 /* What a draw ran with. */
@@ -89,8 +101,10 @@ struct profile {
    bool is_cut_short;        /* the trace of a replay */
    double memory_limit_gb_s; /* 0 if it is not known */
 
-   GPtrArray *metrics;          /* struct metric: the columns */
-   GPtrArray *inputs;           /* struct metric: what their equations read */
+   GPtrArray *metrics; /* struct metric: the columns */
+   GPtrArray *inputs;  /* struct metric: what their equations read */
+   GPtrArray
+      *operands; /* struct metric: hidden ones, once they are no columns */
    struct metric *check_metric; /* vertices, if it is no column */
 
    GPtrArray *runs;   /* for each of --repeat, an array of struct round */
@@ -113,6 +127,9 @@ bool metric_is_time(const struct metric *metric);
 
 /* For a metric whose providers are known. */
 enum origin metric_origin(const struct metric *metric, bool is_simulated);
+
+/* Whether the two were defined alike, or are both no derived counters. */
+bool metrics_agree(const struct metric *a, const struct metric *b);
 
 void profile_init(struct profile *profile);
 void profile_clear(struct profile *profile);
@@ -150,6 +167,15 @@ static inline unsigned
 profile_value_count(const struct profile *profile)
 {
    return profile->metrics->len + profile->inputs->len;
+}
+
+static inline struct metric *
+profile_value_metric(const struct profile *profile, unsigned index)
+{
+   const unsigned column_count = profile->metrics->len;
+   return index < column_count
+             ? metric_at(profile->metrics, index)
+             : metric_at(profile->inputs, index - column_count);
 }
 
 /* NO_COLUMN if it is not there. */

@@ -15,8 +15,10 @@ static const char *const frame_ends[] = {"swap", "finish", "flush", NULL};
 
 const struct option_spec request_options[] = {
    {"counters", 'c', "NAME,...",
-    "what to measure: portable metrics, Intel's symbols or display names, or "
-    "'all' (see 'crocus-perf list')",
+    "what to measure: portable metrics, Intel's symbols or display names, "
+    "'all' (see 'crocus-perf list'), or NAME=EXPRESSION with + - * / and "
+    "brackets, "
+    "such as 'corners=vertices/primitives'",
     .is_letter = true, .kind = VALUE_COUNTERS},
    {"per", 'P', "LEVEL", "one row per frame, pass or draw (default: draw)",
     .kind = VALUE_CHOICE, .choices = levels},

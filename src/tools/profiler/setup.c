@@ -7,6 +7,7 @@
 
 #include "common/cli.h"
 #include "common/driver.h"
+#include "counters/derived.h"
 #include "counters/known_faults.h"
 #include "cursor.h"
 #include "launch.h"
@@ -28,26 +29,51 @@ join_symbols(const GPtrArray *metrics)
    return g_string_free(list, false);
 }
 
-/* Takes the metrics of the set out of the columns. Returns the symbols of those
- * that the user expects, or NULL if there are none.
+static bool
+reads_any(const struct metric *metric, const GPtrArray *columns,
+          GHashTable *unwanted)
+{
+   g_autoptr(GPtrArray) operands = derived_operands(metric, columns);
+   for (unsigned i = 0; i < operands->len; i++) {
+      if (g_hash_table_contains(unwanted, operands->pdata[i]))
+         return true;
+   }
+   return false;
+}
+
+/* Takes the metrics of the set out of the columns, and the derived counters
+ * that read them. Returns the symbols of those that the user expects, or NULL
+ * if there are none.
  */
 static char *
 remove_columns(struct profile *profile, GHashTable *unwanted)
 {
-   g_autoptr(GPtrArray) expected = g_ptr_array_new_with_free_func(metric_free);
-   gsize count;
-   g_autofree struct metric **columns =
-      (struct metric **)g_ptr_array_steal(profile->metrics, &count);
+   g_autoptr(GPtrArray) all = g_steal_pointer(&profile->metrics);
+   g_autoptr(GPtrArray) expected = g_ptr_array_new();
+   g_autoptr(GPtrArray) dependent = g_ptr_array_new();
+   g_autoptr(GPtrArray) removed = g_ptr_array_new_with_free_func(metric_free);
+   profile->metrics = g_ptr_array_new_with_free_func(metric_free);
+   g_ptr_array_set_free_func(all, NULL);
 
-   for (gsize i = 0; i < count; i++) {
-      if (!g_hash_table_contains(unwanted, columns[i]))
-         g_ptr_array_add(profile->metrics, columns[i]);
-      else if (columns[i]->is_expected)
-         g_ptr_array_add(expected, columns[i]);
-      else
-         metric_free(columns[i]);
+   for (unsigned i = 0; i < all->len; i++) {
+      struct metric *metric = metric_at(all, i);
+      const bool is_unwanted = g_hash_table_contains(unwanted, metric);
+      const bool is_dependent = reads_any(metric, all, unwanted);
+      g_ptr_array_add(is_unwanted || is_dependent ? removed : profile->metrics,
+                      metric);
+      if (is_unwanted && metric->is_expected)
+         g_ptr_array_add(expected, metric);
+      if (is_dependent)
+         g_ptr_array_add(dependent, metric);
    }
-   return expected->len ? join_symbols(expected) : NULL;
+   derived_drop_unread_operands(profile->metrics);
+   if (!dependent->len)
+      return expected->len ? join_symbols(expected) : NULL;
+
+   g_autofree char *operands = join_symbols(expected);
+   g_autofree char *derived = join_symbols(dependent);
+   return g_strdup_printf("%s, without which there is no %s", operands,
+                          derived);
 }
 
 /* What a message about the metrics of the set must add about permission. */
@@ -96,6 +122,8 @@ make_rounds(struct profile *profile, struct catalog *catalog)
    for (unsigned column = 0; column < profile->metrics->len; column++) {
       struct metric *metric = metric_at(profile->metrics, column);
       struct round *round = profile->rounds->pdata[metric->round];
+      if (metric->expression)
+         continue;
       metric->slot = round->metrics->len;
       g_ptr_array_add(round->metrics, metric);
    }
@@ -203,6 +231,9 @@ keep_core_without_trial(struct profile *profile)
    g_autoptr(GHashTable) others = g_hash_table_new(NULL, NULL);
    for (unsigned column = 0; column < profile->metrics->len; column++) {
       struct metric *metric = metric_at(profile->metrics, column);
+      if (metric->expression)
+         continue;
+
       const bool is_there = strcmp(metric->symbol, "frame_time") == 0
                                ? profile->options.level == SPOOL_FRAME
                                : catalog_is_core(metric->symbol);
@@ -263,15 +294,18 @@ choose_metrics(struct request *request, struct probe *probe)
    make_rounds(profile, catalog);
    if (!keep_core_without_trial(profile) && !drop_unprovided(profile, probe))
       return status_after_failed_trial();
-   if (!profile->metrics->len)
-      return cli_error("nothing is left to measure");
-
    make_rounds(profile, catalog);
+   if (!profile_first_round(profile)->metrics->len)
+      return cli_error(
+         "nothing is left to measure%s",
+         profile->metrics->len ? ": the derived counters read no counter" : "");
+
    if (profile->rounds->len > 1)
       add_vertex_checks(profile);
-   catalog_add_inputs(catalog, profile);
    if (listing)
       warn_of_known_faults(profile, catalog, listing);
+   if (!catalog_add_inputs(catalog, profile))
+      return CLI_EXIT_USAGE;
    profile->driver_offered = driver_name();
    profile->system_has_module = driver_has_module() && !driver_is_private();
    return REQUEST_CONTINUE;

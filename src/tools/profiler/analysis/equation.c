@@ -6,8 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-#define MAX_DEPTH 64
-
 enum operation {
    ADD,
    SUBTRACT,
@@ -15,8 +13,10 @@ enum operation {
    DIVIDE,
    MINIMUM,
    MAXIMUM,
+   DIVIDE_OR_MISS,
    PUSH_NUMBER,
    PUSH_INPUT,
+   PUSH_MEAN,
 };
 
 struct step {
@@ -29,6 +29,7 @@ struct equation {
    char *text;
    GArray *steps;
    GArray *inputs; /* unsigned, in the order of reading */
+   int depth;      /* of the stack that it needs */
 };
 
 static bool
@@ -36,6 +37,11 @@ parse_operator(const char *token, struct step *step)
 {
    static const char *const names[] = {"ADD", "SUB", "MUL",
                                        "DIV", "MIN", "MAX"};
+   if (strcmp(token, "NDIV") == 0) {
+      step->operation = DIVIDE_OR_MISS;
+      return true;
+   }
+
    step->is_unsigned = token[0] == 'U';
    for (unsigned i = 0; i < G_N_ELEMENTS(names); i++) {
       if ((step->is_unsigned || token[0] == 'F') &&
@@ -57,7 +63,7 @@ static bool
 parse_operand(struct equation *equation, const char *token,
               unsigned input_count, struct step *step)
 {
-   if (token[0] != '#') {
+   if (token[0] != '#' && token[0] != '@') {
       char *rest;
       step->operation = PUSH_NUMBER;
       step->number = g_ascii_strtod(token, &rest);
@@ -69,7 +75,7 @@ parse_operand(struct equation *equation, const char *token,
                           token + 1, 10, 0, input_count - 1, &number, NULL))
       return false;
    const unsigned input = number;
-   step->operation = PUSH_INPUT;
+   step->operation = token[0] == '#' ? PUSH_INPUT : PUSH_MEAN;
    g_array_append_val(equation->inputs, input);
    return true;
 }
@@ -77,23 +83,24 @@ parse_operand(struct equation *equation, const char *token,
 struct equation *
 equation_parse(const char *text, unsigned input_count)
 {
-   struct equation *equation = g_new(struct equation, 1);
+   struct equation *equation = g_new0(struct equation, 1);
    equation->text = g_strdup(text);
    equation->steps = g_array_new(false, false, sizeof(struct step));
    equation->inputs = g_array_new(false, false, sizeof(unsigned));
 
    g_auto(GStrv) tokens = g_strsplit(text, " ", -1);
    int depth = 0;
-   bool valid = true;
+   bool valid = g_strv_length(tokens) <= EQUATION_MAX_WORDS;
    for (char **token = tokens; valid && *token; token++) {
       struct step step = {0};
-      valid = parse_operator(*token, &step)
-                 ? --depth > 0
-                 : parse_operand(equation, *token, input_count, &step) &&
-                      ++depth <= MAX_DEPTH;
+      const bool is_operator = parse_operator(*token, &step);
+      depth += is_operator ? -1 : 1;
+      valid = is_operator ? depth > 0
+                          : parse_operand(equation, *token, input_count, &step);
+      equation->depth = MAX(equation->depth, depth);
       g_array_append_val(equation->steps, step);
    }
-   if (!valid || depth != 1 || !equation->inputs->len) {
+   if (!valid || depth != 1) {
       equation_free(equation);
       return NULL;
    }
@@ -149,6 +156,8 @@ apply(const struct step *step, double a, double b)
       return fmin(a, b);
    case MAXIMUM:
       return fmax(a, b);
+   case DIVIDE_OR_MISS:
+      return b != 0 && isfinite(b) ? a / b : NAN;
    default:
       if (step->is_unsigned)
          return whole(b) > 0 ? whole(a) / whole(b) : 0;
@@ -157,9 +166,11 @@ apply(const struct step *step, double a, double b)
 }
 
 double
-equation_evaluate(const struct equation *equation, const double *reads)
+equation_evaluate(const struct equation *equation, const double *reads,
+                  double frame_count)
 {
-   double stack[MAX_DEPTH] = {0};
+   double *stack = g_newa(double, equation->depth);
+   stack[0] = NAN;
    unsigned depth = 0;
    for (unsigned i = 0; i < equation->steps->len; i++) {
       const struct step *step = &g_array_index(equation->steps, struct step, i);
@@ -167,11 +178,15 @@ equation_evaluate(const struct equation *equation, const double *reads)
          stack[depth++] = step->number;
       } else if (step->operation == PUSH_INPUT) {
          stack[depth++] = *reads++;
+      } else if (step->operation == PUSH_MEAN) {
+         stack[depth++] = *reads++ / frame_count;
       } else if (depth >= 2) {
          depth--;
          const double result = apply(step, stack[depth - 1], stack[depth]);
          stack[depth - 1] = step->is_unsigned ? whole(result) : result;
       }
    }
-   return stack[0];
+
+   /* Adding 0 turns -0 into 0. */
+   return isfinite(stack[0]) ? stack[0] + 0.0 : NAN;
 }

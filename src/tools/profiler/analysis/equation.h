@@ -4,11 +4,18 @@
  * A ratio's equation, in the reverse Polish notation of Intel's metric XML. Its
  * only operands are numbers and #0, #1..., the profile's inputs. So a saved
  * profile can be added up again where there is no GPU.
+ *
+ * A derived counter needs two more words. NDIV divides like FDIV, but by zero
+ * it gives no value, where Intel's operators give 0. And over several frames
+ * @0 is the input's mean for a frame, where #0 is its sum: then a + b is a mean
+ * for a frame as a and b are, and a / b is still the ratio of the sums.
  */
 
 #pragma once
 
 #include <stdbool.h>
+
+#define EQUATION_MAX_WORDS 32768
 
 struct equation;
 
@@ -23,5 +30,8 @@ bool equation_is_operator(const char *token);
 unsigned equation_read_count(const struct equation *equation);
 unsigned equation_input(const struct equation *equation, unsigned nth);
 
-/* Takes one value for each time that it reads an input. */
-double equation_evaluate(const struct equation *equation, const double *reads);
+/* Takes one sum over so many frames for each time that it reads an input. NaN
+ * where it has no value.
+ */
+double equation_evaluate(const struct equation *equation, const double *reads,
+                         double frame_count);

@@ -14,12 +14,19 @@ enum {
    CLOCK_COUNT
 };
 
+/* A column or an input that holds one of those clocks. */
+struct clock_value {
+   unsigned index;
+   unsigned clock;
+   double of_frame;
+};
+
 struct table {
    const struct profile *profile;
    row_visitor *visit;
    void *data;
-   double *values; /* of the sum that is being shown */
-   int clock_columns[CLOCK_COUNT];
+   double *values;       /* of the sum that is being shown */
+   GArray *clock_values; /* struct clock_value */
 
    struct row pass;
    struct totals pass_draws;
@@ -33,9 +40,30 @@ struct table {
    struct frame_info frame_info;
    struct totals frame_parts;
    double *first_part; /* its values */
-   double clocks[CLOCK_COUNT];
    bool lacks_part;
 };
+
+static GArray *
+find_clock_values(const struct profile *profile)
+{
+   static const char *const symbols[CLOCK_COUNT] = {
+      [CPU_TIME] = "cpu_time", [FRAME_TIME] = "frame_time"};
+   GArray *found = g_array_new(false, false, sizeof(struct clock_value));
+   for (unsigned i = 0; i < profile_value_count(profile); i++) {
+      const int clock = name_index(symbols, CLOCK_COUNT,
+                                   profile_value_metric(profile, i)->symbol);
+      const struct clock_value value = {.index = i, .clock = clock};
+      if (clock >= 0)
+         g_array_append_val(found, value);
+   }
+   return found;
+}
+
+static struct clock_value *
+clock_value(const struct table *table, unsigned nth)
+{
+   return &g_array_index(table->clock_values, struct clock_value, nth);
+}
 
 static void
 end_pass(struct table *table, bool is_complete)
@@ -120,10 +148,9 @@ values_of_part(struct table *table, const struct row *part)
       [FRAME_TIME] = part->frame_ns ? (double)part->frame_ns : NAN,
    };
    totals_whole(&table->rows, table->values);
-   for (unsigned i = 0; i < CLOCK_COUNT; i++) {
-      if (table->clock_columns[i] != NO_COLUMN)
-         table->values[table->clock_columns[i]] = clocks[i];
-   }
+   for (unsigned i = 0; i < table->clock_values->len; i++)
+      table->values[clock_value(table, i)->index] =
+         clocks[clock_value(table, i)->clock];
    return table->values;
 }
 
@@ -156,10 +183,8 @@ add_part(struct table *table, const struct row *part)
       frame->frame_ns = part->frame_ns;
       frame->call_number = part->call_number;
       frame_info_copy(&table->frame_info, part->frame_info);
-      for (unsigned i = 0; i < CLOCK_COUNT; i++) {
-         if (table->clock_columns[i] != NO_COLUMN)
-            table->clocks[i] = values[table->clock_columns[i]];
-      }
+      for (unsigned i = 0; i < table->clock_values->len; i++)
+         clock_value(table, i)->of_frame = values[clock_value(table, i)->index];
    }
    table->frame_info.context_count = context_count;
    frame->draw_count += part->draw_count;
@@ -188,10 +213,9 @@ show_frame(struct table *table)
       for (unsigned i = 0; i < profile_value_count(table->profile); i++)
          values[i] = NAN;
    }
-   for (unsigned i = 0; i < CLOCK_COUNT; i++) {
-      if (table->clock_columns[i] != NO_COLUMN)
-         values[table->clock_columns[i]] = table->clocks[i];
-   }
+   for (unsigned i = 0; i < table->clock_values->len; i++)
+      values[clock_value(table, i)->index] = clock_value(table, i)->of_frame;
+   totals_derive(table->profile, values);
    frame->values = values;
    frame->frame_info = &table->frame_info;
    table->visit(frame, table->data);
@@ -246,14 +270,14 @@ table_read(const struct profile *profile, unsigned run, bool frames_only,
 {
    g_autofree double *values = g_new(double, profile_value_count(profile));
    g_autofree double *first_part = g_new(double, profile_value_count(profile));
+   g_autoptr(GArray) clock_values = find_clock_values(profile);
    struct table table = {
       .profile = profile,
       .visit = visit,
       .data = data,
       .values = values,
       .first_part = first_part,
-      .clock_columns[CPU_TIME] = metrics_find(profile->metrics, "cpu_time"),
-      .clock_columns[FRAME_TIME] = metrics_find(profile->metrics, "frame_time"),
+      .clock_values = clock_values,
       .rows_status = STATUS_EXACT,
       .frame = row_blank(SPOOL_FRAME),
    };

@@ -70,20 +70,11 @@ totals_reset(struct totals *totals)
    totals->count = 0;
 }
 
-/* An equation takes a row whole or not at all, so that its dividend and its
- * divisor cover the same work.
- */
-static bool
+static void
 add_reads(double *reads, const struct equation *equation, const double *inputs)
 {
-   const unsigned count = equation_read_count(equation);
-   for (unsigned i = 0; i < count; i++) {
-      if (isnan(inputs[equation_input(equation, i)]))
-         return false;
-   }
-   for (unsigned i = 0; i < count; i++)
+   for (unsigned i = 0; i < equation_read_count(equation); i++)
       reads[i] += inputs[equation_input(equation, i)];
-   return true;
 }
 
 static void
@@ -103,21 +94,27 @@ totals_add(struct totals *totals, const double *values)
    for (unsigned column = 0; column < metrics->len; column++) {
       const struct metric *metric = metric_at(metrics, column);
       const int by = metric->weight_column;
-      if (metric->equation)
-         totals->weights[column] +=
-            add_reads(totals->reads + totals->first_read[column],
-                      metric->equation, values + metrics->len);
-      else
+
+      /* An equation takes a row whole or not at all, so that its dividend and
+       * its divisor cover the same work.
+       */
+      if (!metric->equation) {
          add_value(totals, column, values[column],
                    by == NO_COLUMN ? 1 : values[by]);
+      } else if (totals_has_inputs(totals->profile, metric, values)) {
+         add_reads(totals->reads + totals->first_read[column], metric->equation,
+                   values + metrics->len);
+         totals->weights[column]++;
+      }
    }
    for (unsigned i = metrics->len; i < profile_value_count(totals->profile);
         i++)
       add_value(totals, i, values[i], 1);
 }
 
-double
-totals_mean(const struct totals *totals, unsigned column)
+/* The rows that have a value, taken as so many frames. */
+static double
+combine(const struct totals *totals, unsigned column, double frame_count)
 {
    const struct metric *metric = metric_at(totals->profile->metrics, column);
    if (!(totals->weights[column] > 0))
@@ -126,8 +123,50 @@ totals_mean(const struct totals *totals, unsigned column)
       return totals->sums[column] / totals->weights[column];
 
    const double value = equation_evaluate(
-      metric->equation, totals->reads + totals->first_read[column]);
+      metric->equation, totals->reads + totals->first_read[column],
+      frame_count);
    return strcmp(metric->unit, "percent") == 0 ? CLAMP(value, 0, 100) : value;
+}
+
+double
+totals_mean(const struct totals *totals, unsigned column)
+{
+   return combine(totals, column, totals->weights[column]);
+}
+
+bool
+totals_has_inputs(const struct profile *profile, const struct metric *metric,
+                  const double *values)
+{
+   const double *inputs = values + profile->metrics->len;
+   for (unsigned i = 0; i < equation_read_count(metric->equation); i++) {
+      if (isnan(inputs[equation_input(metric->equation, i)]))
+         return false;
+   }
+   return true;
+}
+
+static double
+derive(const struct equation *equation, const double *inputs)
+{
+   const unsigned count = equation_read_count(equation);
+   double *reads = g_newa(double, count + 1);
+   for (unsigned i = 0; i < count; i++)
+      reads[i] = inputs[equation_input(equation, i)];
+   return equation_evaluate(equation, reads, 1);
+}
+
+void
+totals_derive(const struct profile *profile, double *values)
+{
+   const GPtrArray *metrics = profile->metrics;
+   for (unsigned column = 0; column < metrics->len; column++) {
+      const struct metric *metric = metric_at(metrics, column);
+      if (metric->expression)
+         values[column] = totals_has_inputs(profile, metric, values)
+                             ? derive(metric->equation, values + metrics->len)
+                             : NAN;
+   }
 }
 
 void
@@ -142,6 +181,6 @@ totals_whole(const struct totals *totals, double *values)
          values[i] = is_whole ? totals->sums[i] : NAN;
       else
          values[i] =
-            is_whole || !metric->equation ? totals_mean(totals, i) : NAN;
+            is_whole || !metric->equation ? combine(totals, i, 1) : NAN;
    }
 }

@@ -31,3 +31,10 @@ void totals_whole(const struct totals *totals, double *values);
 
 /* The mean of the rows that have a value, or NaN. */
 double totals_mean(const struct totals *totals, unsigned column);
+
+/* Whether a row's values hold all that the metric's equation reads. */
+bool totals_has_inputs(const struct profile *profile,
+                       const struct metric *metric, const double *values);
+
+/* Sets a row's derived counters from its inputs. */
+void totals_derive(const struct profile *profile, double *values);

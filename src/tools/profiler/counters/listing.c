@@ -4,28 +4,16 @@
 
 #include <string.h>
 
+#include "common/format.h"
 #include "profiler/cursor.h"
 
 /* How Mesa's descriptions end: "... Unit: bytes." */
 #define UNIT_MARK " Unit: "
 
-/* Without spaces and capitals, most of Intel's names equal their symbols. */
-static char *
-key_of(const char *name)
-{
-   char *key = g_ascii_strdown(name, -1), *end = key;
-   for (const char *at = key; *at; at++) {
-      if (*at != ' ')
-         *end++ = *at;
-   }
-   *end = '\0';
-   return key;
-}
-
 const struct listed_counter *
 listing_find(const struct listing *listing, const char *name)
 {
-   g_autofree char *key = key_of(name);
+   g_autofree char *key = format_name_key(name);
    return g_hash_table_lookup(listing->by_name, key);
 }
 
@@ -43,7 +31,7 @@ static void
 add_name(struct listing *listing, const char *name,
          struct listed_counter *counter)
 {
-   g_hash_table_insert(listing->by_name, key_of(name), counter);
+   g_hash_table_insert(listing->by_name, format_name_key(name), counter);
 }
 
 static char *

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 
 tools_sources += files(
+  'derived.c',
+  'expression.c',
   'known_faults.c',
   'listing.c',
   'passes.c',

@@ -44,7 +44,8 @@ have_same_columns(const struct profile *a, const struct profile *b)
       return false;
    for (unsigned i = 0; i < a->metrics->len; i++) {
       if (!g_str_equal(metric_at(a->metrics, i)->symbol,
-                       metric_at(b->metrics, i)->symbol))
+                       metric_at(b->metrics, i)->symbol) ||
+          !metrics_agree(metric_at(a->metrics, i), metric_at(b->metrics, i)))
          return false;
    }
    return true;

@@ -162,6 +162,22 @@ judge(struct gate *gate, struct change *change)
       g_ptr_array_add(gate->modelled, metric->symbol);
 }
 
+/* Two derived counters of one name may have nothing else in common. */
+static void
+note_other_definition(struct gate *gate, const struct metric *before,
+                      const struct metric *after)
+{
+   g_ptr_array_add(
+      gate->judges_all ? gate->troubles : gate->remarks,
+      g_strdup_printf("'%s' is not compared, since its expressions differ: it "
+                      "is %s in %s, and %s in %s",
+                      before->symbol,
+                      before->expression ? before->expression : "a counter",
+                      gate->before->name,
+                      after->expression ? after->expression : "a counter",
+                      gate->after->name));
+}
+
 struct change
 gate_judge(struct gate *gate, const struct series *before,
            const struct series *after)
@@ -170,7 +186,7 @@ gate_judge(struct gate *gate, const struct series *before,
    struct change change = {
       .before = before,
       .after = after,
-      .percent = old == new ? 0 : 100 * (new - old) / old,
+      .percent = old == new ? 0 : 100 * (new - old) / fabs(old),
       .noise_percent = 100 * noise_between(before, after),
       .undisturbed_percent =
          before->undisturbed > 0 && after->undisturbed > 0
@@ -182,6 +198,13 @@ gate_judge(struct gate *gate, const struct series *before,
       fabs(change.percent) <= change.noise_percent &&
       !(fabs(change.undisturbed_percent) >
         fmin(gate->limit_percent, UNDISTURBED_NOISE_PERCENT));
+
+   if (after->metric && !metrics_agree(before->metric, after->metric)) {
+      note_other_definition(gate, before->metric, after->metric);
+      change.percent = NAN;
+      change.is_within_noise = false;
+      return change;
+   }
 
    /* A column that no provider had, as fragments in GLES, is no loss. */
    const bool was_measured =

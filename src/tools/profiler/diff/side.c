@@ -22,9 +22,12 @@ add_frame(struct row *frame, void *data)
       /* A ratio has no value where there was nothing to divide by. */
       struct series *series = &reading->side->series[i];
       series->frames++;
+      const struct metric *metric = series->metric;
       series->null_frames +=
-         isnan(frame->values[i]) &&
-         (series->metric->is_additive || series->metric->equation);
+         metric->expression
+            ? !totals_has_inputs(reading->frames.profile, metric, frame->values)
+            : isnan(frame->values[i]) &&
+                 (metric->is_additive || metric->equation);
       if (series->times)
          frame_times_add(series->times, frame->values[i]);
    }
@@ -230,5 +233,5 @@ series_spread(const struct series *series)
    if (runs->len < 2)
       return NAN;
    const double width = percentile(runs, 100) - percentile(runs, 0);
-   return width ? width / series_median(series) : 0;
+   return width ? width / fabs(series_median(series)) : 0;
 }

@@ -61,6 +61,33 @@ const char *const command_field_names[] = {
 
 const char *const size_field_names[] = {"global_size", "local_size"};
 
+static bool
+is_among(const char *name, const char *const *names, unsigned count)
+{
+   for (unsigned i = 0; i < count; i++) {
+      if (g_ascii_strcasecmp(names[i], name) == 0)
+         return true;
+   }
+   return false;
+}
+
+bool
+field_name_is_taken(const char *name)
+{
+   /* The further columns of a .csv file, and a trace's arguments of a frame. */
+   static const char *const others[] = {
+      "device", "driver", "simulated", "units", "origins", "cause", "culprit",
+   };
+   for (unsigned i = 0; i < COMMAND_VALUE_COUNT; i++) {
+      if (is_among(name, &command_metrics[i].name, 1))
+         return true;
+   }
+   return is_among(name, field_names, FIELD_COUNT) ||
+          is_among(name, command_field_names, COMMAND_FIELD_COUNT) ||
+          is_among(name, size_field_names, G_N_ELEMENTS(size_field_names)) ||
+          is_among(name, others, G_N_ELEMENTS(others));
+}
+
 static struct field
 time_of(double time_ns)
 {

@@ -32,6 +32,9 @@ void command_fields(const struct command *command,
                     struct field common[FIELD_COUNT],
                     struct field own[COMMAND_FIELD_COUNT]);
 
+/* Whether some output has a field of this name beside the metrics. */
+bool field_name_is_taken(const char *name);
+
 /* These are several times as fast as printf(), which counts in a million rows.
  */
 void append_whole(GString *line, uint64_t number);

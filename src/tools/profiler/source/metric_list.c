@@ -16,7 +16,7 @@ describe_metric(const GPtrArray *metrics, const struct metric *metric)
    }
    const int weight = metric->weight_column;
    return json_pack(
-      "{so so so so sb so si ss ss sb ss? ss?}", "name",
+      "{so so so so sb so si ss ss sb ss? ss? ss?}", "name",
       json_from_text(metric->symbol), "display_name",
       json_from_text(metric->name), "unit", json_from_text(metric->unit),
       "description", json_from_text(metric->description), "additive",
@@ -24,7 +24,8 @@ describe_metric(const GPtrArray *metrics, const struct metric *metric)
       "origin", origin_names[metric->origin], "group",
       metric->group ? metric->group : "", "raw", metric->is_raw, "equation",
       metric->equation ? equation_text(metric->equation) : NULL, "weight",
-      weight == NO_COLUMN ? NULL : metric_at(metrics, weight)->symbol);
+      weight == NO_COLUMN ? NULL : metric_at(metrics, weight)->symbol,
+      "expression", metric->expression);
 }
 
 json_t *
@@ -70,6 +71,8 @@ read_metric(struct profile *profile, json_t *object)
       .unit = g_strdup(unit),
       .description = g_strdup(member_text(object, "description")),
       .group = g_strdup(member_text(object, "group")),
+      .expression =
+         g_strdup(json_string_value(json_object_get(object, "expression"))),
       .is_additive = is_additive,
       .is_raw = json_is_true(json_object_get(object, "raw")),
       .round = member_index(object, "replay_pass", 0),
@@ -85,7 +88,10 @@ read_metric(struct profile *profile, json_t *object)
    const char *equation = member_text(object, "equation");
    if (equation[0])
       metric->equation = equation_parse(equation, profile->inputs->len);
-   return !equation[0] || metric->equation;
+   if (metric->expression)
+      return metric->equation != NULL;
+   return !equation[0] ||
+          (metric->equation && equation_read_count(metric->equation));
 }
 
 bool

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "profiler/analysis/equation.h"
 #include "profiler/analysis/totals.h"
 #include "profiler/json_values.h"
 #include "profiler/opencl/opencl.h"
@@ -152,6 +153,26 @@ open_opencl(struct profile *profile)
                                        member_text(device, "driver_version")));
 }
 
+/* A derived counter is worth no more than the least of what it reads. That one
+ * of those is a time was known before the run.
+ */
+static void
+inherit_origin(const struct profile *profile, struct metric *derived)
+{
+   for (unsigned i = 0; i < equation_read_count(derived->equation); i++) {
+      const struct metric *input =
+         metric_at(profile->inputs, equation_input(derived->equation, i));
+      const struct round *round = profile->rounds->pdata[input->round];
+      const struct metric *measured = metric_at(round->metrics, input->slot);
+      const enum origin origin = metric_origin(measured, profile->is_simulated);
+
+      derived->providers |= measured->providers;
+      if (derived->origin != ORIGIN_MODELLED &&
+          (origin == ORIGIN_MODELLED || origin == ORIGIN_UNVERIFIED))
+         derived->origin = origin;
+   }
+}
+
 void
 spool_open(struct profile *profile)
 {
@@ -182,6 +203,9 @@ spool_open(struct profile *profile)
    totals_choose_weights(profile->metrics);
    for (unsigned column = 0; column < profile->metrics->len; column++) {
       struct metric *metric = metric_at(profile->metrics, column);
-      metric->origin = metric_origin(metric, profile->is_simulated);
+      if (metric->expression)
+         inherit_origin(profile, metric);
+      else
+         metric->origin = metric_origin(metric, profile->is_simulated);
    }
 }

@@ -33,10 +33,12 @@ how_to_read(const struct profile *profile)
 static void
 describe_places(json_t *places, const GPtrArray *metrics)
 {
-   for (unsigned i = 0; i < metrics->len; i++)
+   for (unsigned i = 0; i < metrics->len; i++) {
+      const struct metric *metric = metric_at(metrics, i);
       json_array_append_new(places,
-                            json_pack("[ii]", metric_at(metrics, i)->round,
-                                      metric_at(metrics, i)->slot));
+                            json_pack("[iibi]", metric->round, metric->slot,
+                                      metric->is_product, metric->factor_slot));
+   }
 }
 
 /* The folders lie side by side, so they can be moved together. */
@@ -182,22 +184,22 @@ read_runs(struct profile *profile, const json_t *runs, const char *folder)
 static bool
 read_places(struct profile *profile, const json_t *places)
 {
-   const unsigned column_count = profile->metrics->len;
-
    /* A column comes last, since an input may share its slot. */
    for (unsigned i = profile_value_count(profile); i-- > 0;) {
-      struct metric *metric = i < column_count
-                                 ? metric_at(profile->metrics, i)
-                                 : metric_at(profile->inputs, i - column_count);
-      if (json_unpack(json_array_get(places, i), "[ii]", &metric->round,
-                      &metric->slot) != 0 ||
+      struct metric *metric = profile_value_metric(profile, i);
+      int is_product;
+      if (json_unpack(json_array_get(places, i), "[iibi]", &metric->round,
+                      &metric->slot, &is_product, &metric->factor_slot) != 0 ||
           metric->round >= profile->rounds->len)
          return false;
+      metric->is_product = is_product;
+      if (metric->expression)
+         continue;
 
       for (unsigned run = 0; run < profile->runs->len; run++) {
          const GPtrArray *rounds = profile->runs->pdata[run];
          const struct round *round = rounds->pdata[metric->round];
-         if (metric->slot >= round->metrics->len)
+         if (MAX(metric->slot, metric->factor_slot) >= round->metrics->len)
             return false;
          round->metrics->pdata[metric->slot] = metric;
       }

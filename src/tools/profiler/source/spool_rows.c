@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "profiler/analysis/culprit.h"
+#include "profiler/analysis/totals.h"
 #include "spool.h"
 
 /* One context in every round. The first round leads: its rows are the list's.
@@ -164,7 +165,10 @@ gather_values(const struct reader *reader, const GPtrArray *metrics,
    for (unsigned i = 0; i < metrics->len; i++) {
       const struct metric *metric = metric_at(metrics, i);
       const double *of_round = reader->values_by_round[metric->round];
-      values[i] = of_round ? of_round[metric->slot] : NAN;
+      values[i] =
+         of_round && !metric->expression ? of_round[metric->slot] : NAN;
+      if (of_round && metric->is_product)
+         values[i] *= of_round[metric->factor_slot];
    }
 }
 
@@ -240,6 +244,7 @@ show_row(struct reader *reader, struct stream *stream)
       gather_values(reader, profile->metrics, reader->values);
       gather_values(reader, profile->inputs,
                     reader->values + profile->metrics->len);
+      totals_derive(profile, reader->values);
       row.values = reader->values;
    }
    if (row.level == SPOOL_FRAME) {

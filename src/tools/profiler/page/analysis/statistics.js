@@ -41,7 +41,10 @@ function evaluate(tokens, inputs) {
   const stack = [];
   for (const token of tokens) {
     const operation = OPERATIONS[token.slice(1)];
-    if (operation) {
+    if (token === "NDIV") {
+      const [a, b] = stack.splice(-2);
+      stack.push(b && Number.isFinite(b) ? a / b : NaN);
+    } else if (operation) {
       const operands = stack.splice(-2);
       const [a, b] = token === "UDIV" ? operands.map(Math.floor) : operands;
       stack.push(token[0] === "U" ? Math.max(0, Math.floor(operation(a, b))) : operation(a, b));
@@ -49,7 +52,7 @@ function evaluate(tokens, inputs) {
       stack.push(inputs.get(token) ?? Number(token));
     }
   }
-  return stack[0];
+  return Number.isFinite(stack[0]) ? stack[0] : null;
 }
 
 /**
@@ -58,13 +61,18 @@ function evaluate(tokens, inputs) {
  */
 function fromSummedInputs(equation, frameRows) {
   const tokens = equation.trim().split(/\s+/);
-  const used = tokens.filter((token) => token[0] === "#").map((token) => Number(token.slice(1)));
+  const used = tokens.filter((token) => "#@".includes(token[0])).map((token) => Number(token.slice(1)));
   /** @type {number[][]} */
   const complete = frameRows
     .map(frames.column("inputs"))
-    .filter((inputs) => inputs && used.every((index) => inputs[index] !== null));
+    .filter((inputs) => used.every((index) => inputs && inputs[index] !== null));
   if (!complete.length) return null;
-  return evaluate(tokens, new Map(used.map((index) => [`#${index}`, sum(complete.map((inputs) => inputs[index]))])));
+  const operands = new Map();
+  for (const index of new Set(used)) {
+    const total = sum(complete.map((inputs) => inputs[index]));
+    operands.set(`#${index}`, total).set(`@${index}`, total / complete.length);
+  }
+  return evaluate(tokens, operands);
 }
 
 /**

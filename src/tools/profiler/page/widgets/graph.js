@@ -55,7 +55,8 @@ function axisTop(bars) {
   const highest = totals[totals.length - 1];
   const usual = totals[totals.length - 1 - Math.ceil(totals.length * SPIKE_SHARE)];
   const hasSpikes = usual > 0 && highest > SPIKE_FACTOR * usual && setting("scale") !== "full";
-  return hasSpikes ? HEADROOM * usual : highest || 1;
+  if (hasSpikes) return HEADROOM * usual;
+  return totals[0] < 0 ? Math.max(highest, 0) : highest || 1;
 }
 
 /**
@@ -149,6 +150,8 @@ export function addGraph(parent, frameRows, series, { name, unit }) {
   const framesInBar = Math.ceil((everyBar.length * PIXELS_FOR_BAR) / Math.max(plot.clientWidth, 300));
   const bars = thinned(everyBar, framesInBar);
   const top = axisTop(bars);
+  // A derived counter can be negative.
+  const bottom = bars.reduce((lowest, bar) => Math.min(lowest, bar.total), 0);
   const isCut = bars.some((bar) => bar.total > top);
   const [first, last] = [everyBar[0].frame, everyBar[everyBar.length - 1].frame];
 
@@ -183,7 +186,7 @@ export function addGraph(parent, frameRows, series, { name, unit }) {
     labels: ["frame", "value"],
     legend: "never",
     dateWindow: [first - 0.5, last + 0.5],
-    valueRange: [0, top * (isCut ? 1 + 20 / plot.clientHeight : 1.05)],
+    valueRange: [bottom * 1.05, top * (isCut ? 1 + 20 / plot.clientHeight : 1.05)],
     plotter: (/** @type {any} */ target) => {
       paintBars(target, { bars, series, top, framesInBar });
       labelSpikes(target, { bars, top, unit });

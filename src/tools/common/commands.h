@@ -22,6 +22,9 @@ extern const struct subcommand top_command;
 int command_info_gl(bool json);
 int command_list_gl(const char *pattern, const char *set_name, bool json);
 
+/* What `list` does with several counters, on either kind of driver. */
+int command_list_passes(const GPtrArray *names, bool json);
+
 /* The two halves of `report`. */
 extern const struct option_spec report_recording_options[];
 extern const struct option_spec report_profile_options[];

@@ -5,12 +5,14 @@ tools_sources += files(
   'driver.c',
   'driver_trial.c',
   'format.c',
+  'gl_groups.c',
   'json_output.c',
   'nearest.c',
   'options.c',
   'permission.c',
   'syntax.c',
   'syntax_json.c',
+  'text_table.c',
 )
 tools_deps += [
   cc.find_library('m'),

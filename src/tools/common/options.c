@@ -22,12 +22,20 @@ split_names(GPtrArray *names, const char *list)
    }
 }
 
-bool
+static bool
 pattern_matches(const char *pattern, const char *text)
 {
    return strcasestr(text, pattern) ||
           (strpbrk(pattern, "*?[") &&
            fnmatch(pattern, text, FNM_CASEFOLD) == 0);
+}
+
+bool
+pattern_finds_counter(const char *pattern, const char *symbol, const char *name,
+                      const char *description)
+{
+   return pattern_matches(pattern, symbol) || pattern_matches(pattern, name) ||
+          strcasestr(description, pattern);
 }
 
 static bool

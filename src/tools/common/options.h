@@ -29,8 +29,11 @@
 /* Appends the names of a comma-separated list. */
 void split_names(GPtrArray *names, const char *list);
 
-/* Whether it is within the text, or a glob that fits it, in any letter case. */
-bool pattern_matches(const char *pattern, const char *text);
+/* Whether it is within one of the counter's texts, or is a glob that fits its
+ * symbol or name, in any letter case.
+ */
+bool pattern_finds_counter(const char *pattern, const char *symbol,
+                           const char *name, const char *description);
 
 /* A-B, A- or A. False after an error message. */
 bool parse_frames(const char *text, uint64_t *first, uint64_t *last);

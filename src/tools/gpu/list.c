@@ -6,17 +6,25 @@
 
 #include <string.h>
 
+#include "common/gl_groups.h"
+#include "common/text_table.h"
+
 static const char usage[] =
    "Usage: crocus-perf list [OPTION]... [PATTERN]\n"
-   "List each counter once, with its unit and the metric sets that supply "
-   "it.\n"
+   "  or:  crocus-perf list [OPTION]... COUNTER COUNTER...\n"
+   "List each counter once, with its unit and the metric sets that supply it.\n"
    "On a GL driver that is not ours, list what the profiler's -c takes "
    "there.\n\n"
    "A PATTERN that is a counter's symbol or name shows its meaning and "
    "equation.\n"
-   "Any other is looked for within symbols and names, or matched against them "
-   "if\n"
-   "it holds * ? or [. Letter case does not matter.";
+   "Any other is looked for within symbols, names and descriptions, or "
+   "matched\n"
+   "against symbols and names if it holds * ? or [. Either way the names that "
+   "GL\n"
+   "clients need are shown. Letter case does not matter.\n\n"
+   "Given several counters, as arguments or with commas, say whether they fit "
+   "into\n"
+   "one pass, and else how they split.";
 
 static const char *const kind_names[] = {
    [CROCUS_PERF_KIND_HARDWARE] = "hardware",
@@ -109,14 +117,21 @@ counter_json(const struct crocus_perf_device *device,
          equations, json_pack("{ss so}", "equation", texts->pdata[i], "sets",
                               sets_json(device, counter, texts->pdata[i])));
    }
+
+   g_autoptr(GPtrArray) groups = gl_groups_of(device, counter);
+   json_t *group_names = json_array();
+   for (unsigned i = 0; i < groups->len; i++)
+      json_array_append_new(group_names, json_string(groups->pdata[i]));
    return json_pack(
-      "{ss ss ss ss ss ss sb sb so? so so}", "symbol", counter->symbol, "name",
-      counter->name, "description", counter->description, "unit", counter->unit,
-      "type", counter->type == CROCUS_PERF_DOUBLE ? "double" : "uint64", "kind",
+      "{ss ss ss ss ss ss sb sb so? so so so}", "symbol", counter->symbol,
+      "name", counter->name, "description", counter->description, "unit",
+      counter->unit, "type",
+      counter->type == CROCUS_PERF_DOUBLE ? "double" : "uint64", "kind",
       kind_names[counter->kind], "additive", counter->additive, "whole_gpu",
       !counter->needs_batch, "maximum",
       counter->has_maximum ? json_real(maximum_of(counter)) : NULL, "sets",
-      sets_json(device, counter, NULL), "equations", equations);
+      sets_json(device, counter, NULL), "equations", equations, "gl_groups",
+      group_names);
 }
 
 static void
@@ -150,6 +165,11 @@ print_details(const struct crocus_perf_device *device,
                                : "one context's work, or the whole GPU");
    printf("Sets      %s\n", sets);
 
+   g_autoptr(GPtrArray) groups = gl_groups_of(device, counter);
+   printf("GL name   %s\n", counter->name);
+   for (unsigned i = 0; i < groups->len; i++)
+      printf("%-9s %s\n", i ? "" : "GL group", (const char *)groups->pdata[i]);
+
    for (unsigned i = 0; i < equations->len; i++) {
       g_autofree char *users = sets_text(device, counter, equations->pdata[i]);
       printf("Equation  %s\n", (const char *)equations->pdata[i]);
@@ -158,24 +178,37 @@ print_details(const struct crocus_perf_device *device,
    }
 }
 
-static void
-print_table(const struct crocus_perf_device *device, const GPtrArray *counters)
+/* A name means the same in every group, so one group is enough: that of the set
+ * that the user has named, if it lists the counter.
+ */
+static const char *
+one_gl_group(const struct crocus_perf_device *device,
+             const struct crocus_perf_set *set,
+             const struct crocus_perf_counter *counter)
 {
-   int symbol_width = strlen("COUNTER"), unit_width = strlen("UNIT");
+   g_autoptr(GPtrArray) groups = gl_groups_of(device, counter);
+   if (set && g_ptr_array_find(groups, set->name, NULL))
+      return set->name;
+   return groups->len ? groups->pdata[0] : "-";
+}
 
-   for (unsigned i = 0; i < counters->len; i++) {
-      const struct crocus_perf_counter *counter = counters->pdata[i];
-      symbol_width = MAX(symbol_width, (int)strlen(counter->symbol));
-      unit_width = MAX(unit_width, (int)strlen(counter->unit));
-   }
-
-   printf("%-*s  %-*s  SETS\n", symbol_width, "COUNTER", unit_width, "UNIT");
+static void
+print_table(const struct crocus_perf_device *device,
+            const struct crocus_perf_set *set, const GPtrArray *counters,
+            bool shows_gl_names)
+{
+   g_autoptr(text_table) table = text_table_new();
+   text_table_add(table, (const char *[]){
+                            "COUNTER", "UNIT", shows_gl_names ? "GL NAME" : "",
+                            shows_gl_names ? "GL GROUP" : "", "SETS", NULL});
    for (unsigned i = 0; i < counters->len; i++) {
       const struct crocus_perf_counter *counter = counters->pdata[i];
       g_autofree char *sets = sets_text(device, counter, NULL);
-      printf("%-*s  %-*s  %s\n", symbol_width, counter->symbol, unit_width,
-             counter->unit, sets);
+      text_table_add(table, (const char *[]){
+                               counter->symbol, counter->unit, counter->name,
+                               one_gl_group(device, set, counter), sets, NULL});
    }
+   text_table_print(table);
 }
 
 static int
@@ -190,8 +223,8 @@ list(const struct crocus_perf_device *device, const struct crocus_perf_set *set,
 
    for (size_t i = 0; (counter = crocus_perf_get_counter(device, i)); i++) {
       if (named ? counter != named
-                : !pattern_matches(pattern, counter->symbol) &&
-                     !pattern_matches(pattern, counter->name))
+                : !pattern_finds_counter(pattern, counter->symbol,
+                                         counter->name, counter->description))
          continue;
       matched = true;
       if (set && !crocus_perf_equation(device, set, counter))
@@ -210,7 +243,7 @@ list(const struct crocus_perf_device *device, const struct crocus_perf_set *set,
    else if (named)
       print_details(device, named);
    else
-      print_table(device, counters);
+      print_table(device, set, counters, pattern[0]);
    if (needs_oa_unit && permission_obstacle(device))
       cli_note("%s", permission_obstacle(device));
    return EXIT_SUCCESS;
@@ -233,10 +266,16 @@ command_list(int argc, char **argv)
          set_name = optarg;
       json |= key == 'j';
    }
-   if (refuse_extra_arguments(argc, argv, 1))
-      return CLI_EXIT_USAGE;
 
-   const char *pattern = optind < argc ? g_strstrip(argv[optind]) : "";
+   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+   for (int i = optind; i < argc; i++)
+      split_names(names, argv[i]);
+
+   const char *pattern = names->len ? names->pdata[0] : "";
+   if (names->len > 1 || strchr(pattern, '='))
+      return set_name ? cli_usage_error("--set goes with one pattern, not with "
+                                        "several counters")
+                      : command_list_passes(names, json);
    if (driver_is_another())
       return command_list_gl(pattern, set_name, json);
 

@@ -26,14 +26,13 @@ supplies_round(const struct crocus_perf_device *gpu,
    return true;
 }
 
-/* The driver takes the first set that supplies the whole selection. */
-static const struct crocus_perf_set *
-set_of_round(const struct crocus_perf_device *gpu, const struct round *round)
+const struct crocus_perf_set *
+inputs_set_for(const struct crocus_perf_device *gpu, const GPtrArray *metrics)
 {
    g_autoptr(GPtrArray) counters = g_ptr_array_new();
-   for (unsigned slot = 0; gpu && slot < round->metrics->len; slot++) {
+   for (unsigned slot = 0; gpu && slot < metrics->len; slot++) {
       const struct crocus_perf_counter *counter =
-         crocus_perf_find_counter(gpu, metric_at(round->metrics, slot)->symbol);
+         crocus_perf_find_counter(gpu, metric_at(metrics, slot)->symbol);
       if (counter && counter->needs_set)
          g_ptr_array_add(counters, (void *)counter);
    }
@@ -50,8 +49,9 @@ static struct expansion
 expansion_in(struct profile *profile, const struct crocus_perf_device *gpu,
              unsigned round)
 {
-   return (struct expansion){
-      profile, gpu, set_of_round(gpu, profile->rounds->pdata[round]), round};
+   const struct round *home = profile->rounds->pdata[round];
+   return (struct expansion){profile, gpu, inputs_set_for(gpu, home->metrics),
+                             round};
 }
 
 static int

@@ -11,6 +11,12 @@
 
 #include "profile.h"
 
+/* The set that the driver takes for these metrics, which is the first that
+ * supplies them all. NULL if they need none, or the GPU is NULL.
+ */
+const struct crocus_perf_set *
+inputs_set_for(const struct crocus_perf_device *gpu, const GPtrArray *metrics);
+
 /* Sets metric::equation for the GPU's ratios and for the derived counters, adds
  * their inputs to the profile and its rounds, and takes the hidden operands out
  * of the columns. The rounds must be final otherwise. The GPU is NULL on a

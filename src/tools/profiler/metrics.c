@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "common/cli.h"
+#include "common/gl_groups.h"
 #include "common/nearest.h"
 #include "common/permission.h"
 #include "counters/derived.h"
@@ -235,25 +236,10 @@ static const char *
 group_of(const struct catalog *catalog,
          const struct crocus_perf_counter *counter)
 {
-   static const char *const groups[] = {
-      [CROCUS_PERF_KIND_STATISTIC] = "Pipeline Statistics",
-      [CROCUS_PERF_KIND_STATUS] = "Monitor Status",
-      [CROCUS_PERF_KIND_RAW] = "Raw Counters",
-      [CROCUS_PERF_KIND_PORTABLE] = "Portable Metrics",
-      [CROCUS_PERF_KIND_EXTRA] = "Extra Metrics",
-   };
-   if (counter->kind != CROCUS_PERF_KIND_HARDWARE)
-      return groups[counter->kind];
-
-   const struct crocus_perf_set *set;
-   for (size_t i = 0;
-        catalog->gpu && (set = crocus_perf_get_set(catalog->gpu, i)); i++) {
-      for (size_t listed = 0; listed < set->counter_count; listed++) {
-         if (set->counters[listed] == counter)
-            return set->name;
-      }
-   }
-   return groups[CROCUS_PERF_KIND_PORTABLE];
+   if (counter->kind == CROCUS_PERF_KIND_STATISTIC)
+      return "Pipeline Statistics";
+   g_autoptr(GPtrArray) groups = gl_groups_of(catalog->gpu, counter);
+   return groups->len ? groups->pdata[0] : "Portable Metrics";
 }
 
 static struct metric *
@@ -579,6 +565,19 @@ catalog_plan_first_round(struct catalog *catalog, GPtrArray *metrics)
       }
    }
    catalog_plan(catalog, kept);
+}
+
+const char *
+catalog_set_for(const struct catalog *catalog, const GPtrArray *metrics)
+{
+   const struct crocus_perf_set *set = inputs_set_for(catalog->gpu, metrics);
+   return set ? set->symbol : NULL;
+}
+
+bool
+catalog_is_in_gl(const struct catalog *catalog, const struct metric *metric)
+{
+   return metric->listed_by || find_on_gpu(catalog, metric->symbol);
 }
 
 bool

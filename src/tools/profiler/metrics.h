@@ -42,6 +42,16 @@ unsigned catalog_plan(struct catalog *catalog, GPtrArray *metrics);
 /* Sets metric::round to 0 for just those that fit beside the ones before. */
 void catalog_plan_first_round(struct catalog *catalog, GPtrArray *metrics);
 
+/* The symbol of the metric set for metrics of one round. NULL if they need
+ * none, and on another driver.
+ */
+const char *catalog_set_for(const struct catalog *catalog,
+                            const GPtrArray *metrics);
+
+/* Whether a GL client finds the metric among the driver's counters. */
+bool catalog_is_in_gl(const struct catalog *catalog,
+                      const struct metric *metric);
+
 /* As inputs_add(). */
 bool catalog_add_inputs(const struct catalog *catalog, struct profile *profile);
 

@@ -8,4 +8,5 @@ tools_sources += files(
   'passes.c',
   'portable.c',
   'show.c',
+  'show_passes.c',
 )

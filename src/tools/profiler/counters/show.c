@@ -13,7 +13,9 @@
 #include "common/driver.h"
 #include "common/json_output.h"
 #include "common/options.h"
+#include "common/text_table.h"
 #include "known_faults.h"
+#include "show_passes.h"
 
 /* What `-c` takes on the system's driver. */
 struct offer {
@@ -175,28 +177,31 @@ print_details(const struct offer *offer, const struct metric *metric)
                               : "does not add up");
    printf("Sets      %s\n", sets);
    if (metric->listed_by)
+      printf("GL name   %s\n", metric->name);
+   if (metric->listed_by)
       printf("Source    %s, %s\n", extension_name(offer->listing),
              offer->listing->has_module ? "from our counter module"
                                         : "unverified");
 }
 
+/* Another driver's sets are its GL groups. */
 static void
-print_table(const struct offer *offer, const GPtrArray *metrics)
+print_table(const struct offer *offer, const GPtrArray *metrics,
+            bool shows_gl_names)
 {
-   int symbol_width = strlen("COUNTER"), unit_width = strlen("UNIT");
-   for (unsigned i = 0; i < metrics->len; i++) {
-      const struct metric *metric = metric_at(metrics, i);
-      symbol_width = MAX(symbol_width, (int)strlen(metric->symbol));
-      unit_width = MAX(unit_width, (int)strlen(metric->unit));
-   }
-
-   printf("%-*s  %-*s  SETS\n", symbol_width, "COUNTER", unit_width, "UNIT");
+   g_autoptr(text_table) table = text_table_new();
+   text_table_add(table, (const char *[]){"COUNTER", "UNIT",
+                                          shows_gl_names ? "GL NAME" : "",
+                                          "SETS", NULL});
    for (unsigned i = 0; i < metrics->len; i++) {
       const struct metric *metric = metric_at(metrics, i);
       g_autofree char *sets = sets_text(offer, metric);
-      printf("%-*s  %-*s  %s\n", symbol_width, metric->symbol, unit_width,
-             metric->unit, sets);
+      text_table_add(table,
+                     (const char *[]){metric->symbol, metric->unit,
+                                      metric->listed_by ? metric->name : "-",
+                                      sets, NULL});
    }
+   text_table_print(table);
 }
 
 /* NULL if the pattern is no metric's symbol or name. */
@@ -228,8 +233,8 @@ list(const struct offer *offer, const char *pattern, const char *set_name,
       struct metric *metric = metric_at(offer->metrics, i);
       const struct listed_counter *counter = counter_of(offer, metric);
       if ((named ? metric == named
-                 : pattern_matches(pattern, metric->symbol) ||
-                      pattern_matches(pattern, metric->name)) &&
+                 : pattern_finds_counter(pattern, metric->symbol, metric->name,
+                                         metric->description)) &&
           (set < 0 || (counter && counter_is_in_group(counter, set))))
          g_ptr_array_add(shown, metric);
    }
@@ -244,7 +249,7 @@ list(const struct offer *offer, const char *pattern, const char *set_name,
    else if (named)
       print_details(offer, named);
    else
-      print_table(offer, shown);
+      print_table(offer, shown, pattern[0]);
    if (obstacle && !named)
       cli_note("%s", obstacle);
    return EXIT_SUCCESS;
@@ -256,6 +261,22 @@ command_list_gl(const char *pattern, const char *set_name, bool json)
    struct offer offer;
    const int status =
       offer_init(&offer) ? list(&offer, pattern, set_name, json) : EXIT_FAILURE;
+   offer_clear(&offer);
+   return status;
+}
+
+int
+command_list_passes(const GPtrArray *names, bool json)
+{
+   if (!driver_is_another()) {
+      g_autoptr(catalog_t) catalog = catalog_open();
+      return show_passes(catalog, names, json);
+   }
+
+   struct offer offer;
+   const int status = offer_init(&offer)
+                         ? show_passes(offer.catalog, names, json)
+                         : EXIT_FAILURE;
    offer_clear(&offer);
    return status;
 }

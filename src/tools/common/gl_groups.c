@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "gl_groups.h"
+
+GPtrArray *
+gl_groups_of(const struct crocus_perf_device *device,
+             const struct crocus_perf_counter *counter)
+{
+   static const char *const by_kind[] = {
+      [CROCUS_PERF_KIND_STATISTIC] = "Pipeline Statistics Registers",
+      [CROCUS_PERF_KIND_STATUS] = "Monitor Status",
+      [CROCUS_PERF_KIND_RAW] = "Raw Counters",
+      [CROCUS_PERF_KIND_PORTABLE] = "Portable Metrics",
+      [CROCUS_PERF_KIND_EXTRA] = "Extra Metrics",
+   };
+   GPtrArray *names = g_ptr_array_new();
+   if (by_kind[counter->kind])
+      g_ptr_array_add(names, (char *)by_kind[counter->kind]);
+
+   const struct crocus_perf_set *set;
+   for (size_t i = 0; device && (set = crocus_perf_get_set(device, i)); i++) {
+      for (size_t listed = 0; listed < set->counter_count; listed++) {
+         if (set->counters[listed] == counter)
+            g_ptr_array_add(names, (char *)set->name);
+      }
+   }
+   return names;
+}

@@ -51,5 +51,5 @@ def test_the_other_subcommands_name_it(tmp_path, device, options, counter):
 def test_nothing_is_said_where_no_permission_is_missing(tmp_path, device, options, counter):
     result = Profiler(tmp_path).run(f"-c {counter}", "frames", 1, 1, 3, device=device,
                                     CROCUS_SIM_OPTIONS=options)
-    assert result.column("status") == ["exact"] and "permission" not in result.process.stderr
+    assert result.column("status") == ["exact"] and result.data["warnings"] == []
     assert run(device, "list", counter, env=environment(options)).stderr == ""

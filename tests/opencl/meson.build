@@ -21,3 +21,10 @@ foreach name : ['mock_loader', 'unloading']
     dependencies : [dep_opencl_headers, dependency('dl')],
   )
 endforeach
+
+shared_module(
+  'local_memory_layer',
+  'local_memory_layer.c',
+  c_args : opencl_test_args,
+  dependencies : dep_opencl_headers,
+)

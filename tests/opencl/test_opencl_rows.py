@@ -77,8 +77,9 @@ def test_shared_virtual_memory(profile):
         ("clEnqueueSVMUnmap", None)]
 
 
-def test_work_sizes_and_resources_are_those_of_each_launch(profile):
-    result = profile("sizes")
+def test_work_sizes_and_resources_are_those_of_each_launch(profiler):
+    beneath = f"OPENCL_LAYERS='{opencl.FOLDER}/liblocal_memory_layer.so':$OPENCL_LAYERS"
+    result = profiler.result("run", "sh", "-c", f"{beneath} exec '{opencl.SUBJECT}' sizes")
 
     assert result.columns("call", "label", "global_size", "local_size", "work_items") == [
         (opencl.KERNEL_CALL, "scratch", [1024], [64], 1024),

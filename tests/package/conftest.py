@@ -38,6 +38,11 @@ def check_installation(tmp_path):
         assert [(row["vertices"], row["VsThreads"]) for row in rows] == [
             ("30", "4"), ("33", "5")] * 2
 
+        frames = run(command, "--simulate", "tgl", "exec", "--", "eglretrace", "--headless",
+                     "--pframes=GL_AMD_performance_monitor: N vertices submitted", trace,
+                     cwd=folder, env=environment)
+        assert frames.count("frame\t63") == 2
+
         (package_file,) = root.glob("**/pkgconfig/crocus-perf.pc")
         libdir = package_file.parents[1]
         (folder / "prefix").symlink_to(command.parents[1])

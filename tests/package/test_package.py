@@ -31,6 +31,9 @@ def test_the_deb_sits_beside_the_systems_mesa(tmp_path, check_installation):
     files = [Path("/", path.relative_to(root)) for path in root.rglob("*") if not path.is_dir()]
     assert [path for path in files if "crocus-perf" not in str(path)] == []
 
+    assert {"crocus-perf", "_crocus-perf"} == {path.name for path in files if path.parent.name in (
+        "completions", "site-functions", "vendor-completions")}
+
     plan = subprocess.check_output(["apt-get", "--simulate", "install", "--reinstall", package],
                                    text=True)
     assert "Inst crocus-perf" in plan and "Remv" not in plan

@@ -6,7 +6,7 @@ import re
 import pytest
 from selenium.webdriver import Keys
 
-from support.profiling import Profiler, record_trace
+from support.profiling import SUBJECT, Profiler, record_trace
 
 
 @pytest.fixture(scope="module")
@@ -95,3 +95,16 @@ def test_each_counter_has_its_meaning_and_origin(page, replayed):
     assert {name: row["meaning"] for name, row in shown.items()} == {
         metric["name"]: metric["description"] for metric in data["metrics"]}
     assert (shown["vertices"]["origin"], shown["fragments"]["origin"]) == ("counted", "modelled")
+
+
+def test_derived_counters_have_the_commands_values(page, profiler):
+    """Each frame has draws of 30, 33 and 36 vertices."""
+    profiler.call("run", "-c", "corners=vertices/primitives,__proto__=1-vertices,"
+                  "none=vertices/(primitives-33)", "-o", "out.html", SUBJECT, "frames", 4, 3, 30)
+    page.open(profiler.folder / "out.html", "view=counters&frames=1-2")
+    assert {row["counter"]: row["mean for a frame"] for row in page.whole_table("counters")} == {
+        "corners": 3, "__proto__": -98, "none": None}
+
+    page.open(profiler.folder / "out.html", "graphs=__proto__")
+    assert page.texts(".graph h4") == ["__proto__"]
+    assert any(page.painted(".graph:last-child", "--counter"))

@@ -25,12 +25,14 @@ endforeach
 
 executable('subject_weak', 'subject_weak.c')
 
-shared_module(
-  'fake_disjoint',
-  'fake_disjoint.c',
-  c_args : '-D_GNU_SOURCE',
-  link_args : '-Wl,-soname,libGLESv1_CM.so.1',
-)
+foreach name : ['fake_disjoint', 'fragment_blocks']
+  shared_module(
+    name,
+    f'@name@.c',
+    c_args : '-D_GNU_SOURCE',
+    link_args : '-Wl,-soname,libGLESv1_CM.so.1',
+  )
+endforeach
 
 foreach name : ['fragment_counts', 'recipe', 'scenes', 'small_draws']
   executable(name, f'@name@.c', 'subject_window.c', c_args : '-D_GNU_SOURCE', dependencies : deps_gl)

@@ -62,7 +62,8 @@ def test_rarer_work_gets_rows(profiler, device):
 
 
 def test_gles_1_draws_textures(profiler):
-    assert profiler.run("", "draw_tex").columns("frame", "call") == [
+    """On our driver, since Debian 13 builds its Mesa without GLES 1."""
+    assert profiler.run("", "draw_tex", device="hsw").columns("frame", "call") == [
         (frame, "glDrawTexiOES") for frame in range(3)]
 
 
@@ -173,16 +174,17 @@ def test_a_live_run_has_no_call_numbers_and_no_note_about_gles(profiler):
 
 
 def test_samples_stand_in_for_fragments_only_where_the_two_are_the_same(profiler):
-    """llvmpipe counts fragments in whole blocks, which shows the query that a row took."""
+    """Fragments are counted in whole blocks here, which shows the query that a row took."""
     program = SUBJECT.with_name("fragment_counts")
+    in_blocks = {"LD_PRELOAD": SUBJECT.with_name("libfragment_blocks.so")}
 
     def own_counts(kind):
-        lines = subprocess.run([program, kind], env=environment(), capture_output=True, text=True,
-                               check=True).stdout.splitlines()
+        lines = subprocess.run([program, kind], env=environment(**in_blocks), capture_output=True,
+                               text=True, check=True).stdout.splitlines()
         return {name: list(map(int, counts)) for name, *counts in map(str.split, lines)}
 
     def profiled(*words, **variables):
-        rows = profiler.result("run", program, *words, **variables).columns(
+        rows = profiler.result("run", program, *words, **in_blocks, **variables).columns(
             "frame", "call", "fragments")
         return {name: [count for frame, call, count in rows if (frame, call) == (i, "glDrawArrays")]
                 for i, name in enumerate(fragments)}

@@ -2,6 +2,7 @@
 """Legal programs that are hard on a layer print, under the profiler, what they print alone."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -157,8 +158,11 @@ def test_apitrace_records_the_same_calls(profiler, display, order):
 
 
 def test_mangohud_still_draws_and_is_not_measured(profiler, display):
-    result = profiler.result("run", "mangohud", "--dlsym", *GLMARK2, DISPLAY=display)
-    assert "[MANGOHUD] [info]" in result.process.stderr + result.process.stdout
+    """Mesa's own trace shows the overlay's draws: they have indices, and glmark2's have none."""
+    result = profiler.result("run", "env", "GALLIUM_TRACE=driver.xml", "mangohud", "--dlsym",
+                             *GLMARK2, DISPLAY=display)
+    sizes = re.findall(r"index_size'><uint>(\d)", (profiler.folder / "driver.xml").read_text())
+    assert re.fullmatch("(02+){5}", "".join(sizes))
     assert [call for call in result.column("call") if call != "glClear"] == ["glDrawArrays"] * 5
 
 

@@ -53,8 +53,9 @@ def vertices_by_frame(trace):
     dump = subprocess.run(["apitrace", "dump", "--multiline=no", trace], capture_output=True,
                           text=True, errors="replace").stdout
     frames = re.split(r"^\d+ \w+SwapBuffers", dump, flags=re.MULTILINE)[:FRAMES]
-    return [sum(map(int, re.findall(r"^\d+ glDraw(?:Arrays|Elements)\(.*count = (\d+)", frame,
-                                    re.MULTILINE))) for frame in frames]
+    draw = r"^\d+ glDraw(?:Arrays|Elements)\w*\(.*?\bcount = (\d+)(?:.*instancecount = (\d+))?"
+    return [sum(int(count) * int(instances or 1)
+                for count, instances in re.findall(draw, frame, re.MULTILINE)) for frame in frames]
 
 
 @pytest.mark.parametrize("program, contexts", [
@@ -66,10 +67,11 @@ def test_vertices_are_those_of_an_apitrace_of_the_same_run(profiler, display, pr
     settings.parent.mkdir()
     settings.write_text("width 160\nheight 120\nreflection 0\nshadow 0\nbackground 0\n")
 
+    # apitrace records GLX or EGL, not both, and GTK 4.18 would take EGL.
     invocation = profiler.invocation(
         "run", "--frames", f"0-{FRAMES - 1}", "-o", "out.csv", "apitrace", "trace",
         "-o", "out.trace", *program, DISPLAY=display, HOME=profiler.folder, GSK_RENDERER="gl",
-        SDL_AUDIODRIVER="dummy", GTK_A11Y="none", XDG_DATA_HOME=profiler.folder)
+        SDL_AUDIODRIVER="dummy", GTK_A11Y="none", XDG_DATA_HOME=profiler.folder, GDK_DISABLE="egl")
     with subprocess.Popen(**invocation, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
                           start_new_session=True) as process:
         assert any("is over" in line for line in process.stderr)

@@ -63,3 +63,21 @@ def test_it_lists_and_reads_another_drivers_counters(checkout, tmp_path, variabl
 
     assert row["status"] == "unverified" and row["values"][column] is not None
     assert f"Symbol    {column}" in call("list", asked)
+
+
+def test_it_trusts_a_systems_mesa_that_has_our_module(checkout, tmp_path):
+    (command,) = checkout.glob("build/stage/**/bin/crocus-perf")
+
+    def call(*words, options=""):
+        return subprocess.run([command, *words], cwd=tmp_path, capture_output=True, text=True,
+                              env=places.simulated("tgl", options=options))
+
+    call("run", "-c", "EuActive,twice=2*vertices", "-o", "out.json", profiling.SUBJECT, "frames",
+         "1", "1", "30")
+    profile = json.loads((tmp_path / "out.json").read_text())
+    (row,) = profile["rows"]
+
+    assert (row["status"], row["values"]["twice"]) == ("exact", 60) and row["values"]["EU Active"]
+    assert profile["counter_module"] and profile["known_faults"] == []
+    assert "unverified" not in call("info").stdout + call("list", "EuActive").stdout
+    assert "paranoid=0" in call("run", "-c", "EuActive", "true", options="paranoid=1").stderr

@@ -44,8 +44,8 @@ static void
 set_up_child(void *data)
 {
    static const char *const unwanted[] = {
-      "CROCUS_SIM_LOG", "CROCUS_SIM_OPTIONS", "CROCUS_SIM_ROOT",
-      "GALLIUM_HUD",    "MESA_LOG_FILE",
+      "CROCUS_SIM_LOG", "CROCUS_SIM_OPTIONS", "CROCUS_SIM_ROOT", "GALLIUM_HUD",
+      "GALLIUM_TRACE",  "LD_DEBUG",           "MESA_LOG_FILE",
    };
    for (size_t i = 0; i < G_N_ELEMENTS(unwanted); i++)
       unsetenv(unwanted[i]);

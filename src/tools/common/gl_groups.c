@@ -14,7 +14,12 @@ gl_groups_of(const struct crocus_perf_device *device,
       [CROCUS_PERF_KIND_EXTRA] = "Extra Metrics",
    };
    GPtrArray *names = g_ptr_array_new();
-   if (by_kind[counter->kind])
+
+   /* This filler is in one query of GL_INTEL_performance_query alone. */
+   if (counter->kind == CROCUS_PERF_KIND_STATISTIC &&
+       g_str_equal(counter->symbol, "Reserved1"))
+      g_ptr_array_add(names, "Intel_Raw_Pipeline_Statistics_Query");
+   else if (by_kind[counter->kind])
       g_ptr_array_add(names, (char *)by_kind[counter->kind]);
 
    const struct crocus_perf_set *set;

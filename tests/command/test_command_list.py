@@ -30,7 +30,7 @@ def test_the_names_and_groups_are_those_that_gl_gives(tmp_path, device):
         context = client.context()
         in_gl = {(group.name, name) for group in context.groups.values() for name in group.counters}
         in_gl |= {(query, "Reserved1") for query, kind in context.intel_queries.items()
-                  if query == RAW_STATISTICS and "Reserved1" in kind.counters}
+                  if query == RAW_STATISTICS and kind.counters[-1].name == "Reserved1"}
     assert {(group, each["name"]) for each in run_json(device, "list")["counters"]
             for group in each["gl_groups"]} == in_gl
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from support import places
 
-from .gl_client import IRIS_DEVICES, Moment, moments
+from .gl_client import DESKTOP, IRIS_DEVICES, Moment, moments
 from .rows import Row, in_turn
 
 ROUNDS = 3
 READS = 11
 IDLE_SPEED = 1000
+RIVAL = "timeslice=300us,rival=300us"
 
 
 def _reads(runs: list[list[Moment]]) -> list[tuple[Moment, Moment]]:
@@ -30,6 +31,20 @@ def _without_desktop(device: str) -> Row:
                [late * IDLE_SPEED for late in _late_us(_reads([stock]))], _late_us(_reads([ours])))
 
 
+def _preempted(device: str) -> Iterator[Row]:
+    """Of the two stock Mesas only 22.3.6 decodes Gen9's reports, and so cuts a rival's share out."""
+    for place, options in [("under a desktop", DESKTOP), ("with no desktop", "revision=7")]:
+        ours = moments(places.OURS, device, "latency", READS, f"{options},{RIVAL}")
+        if not ours[-1]["preemptions"] >= READS:
+            raise RuntimeError(f"the rival did not preempt every draw on {device}")
+        slowed = 1 if options == DESKTOP else IDLE_SPEED
+        stock = moments(places.OLD_STOCK, device, "latency", 4,
+                        f"{options},{RIVAL},idle_speed={slowed}")
+        yield Row(f"From GPU done to result in hand, {device}, preempted, {place}", "us",
+                  [late * slowed for late in _late_us(_reads([stock]))], _late_us(_reads([ours])),
+                  "stock 22.3.6")
+
+
 def run() -> Iterator[Row]:
     for device in ("hsw", "chv", *IRIS_DEVICES):
         stock, ours = map(_reads, in_turn(
@@ -44,3 +59,5 @@ def run() -> Iterator[Row]:
         yield Row(f"CPU used to measure and wait for a 2 ms draw, {device}", "us", cpu[0], cpu[1])
         if device in IRIS_DEVICES:
             yield _without_desktop(device)
+    for device in ("skl", "icl", "tgl"):
+        yield from _preempted(device)

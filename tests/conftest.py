@@ -11,6 +11,8 @@ pytest.register_assert_rewrite("support.gl_client", "support.gl_queries", "suppo
 
 
 def pytest_configure(config):
+    # No test takes a lock from the machine's own logind.
+    os.environ["DBUS_SYSTEM_BUS_ADDRESS"] = "unix:path=/nonexistent"
     if places.STAGE.exists():
         os.environ.setdefault("CROCUS_PERF_LIBDIR", str(places.libdir()))
 

@@ -8,7 +8,7 @@ import re
 import pytest
 
 from support import exact_metrics, traces
-from support.gl_cases import PLATFORMS
+from support.gl_cases import PLATFORMS, RIVAL
 
 AMD = "GL_AMD_performance_monitor"
 INTEL = "GL_INTEL_performance_query"
@@ -30,10 +30,11 @@ def measured_work(trace, mode):
     return frames if mode == "pframes" else [[size] for frame in frames for size in frame]
 
 
-def profile(trace, folder, device, mode, backend, metrics):
+def profile(trace, folder, device, mode, backend, metrics, options=""):
     """The number of passes, the names of the columns, the rows of values, and the log."""
     output, log = traces.replay(trace, folder, device, "--headless",
-                                f"--{mode}={backend}: {', '.join(metrics)}", options="rates=dense")
+                                f"--{mode}={backend}: {', '.join(metrics)}",
+                                options=f"rates=dense,{options}")
     lines = [line.split("\t") for line in output.splitlines()]
     names = next(line for line in lines if line[0] == "#")[-len(metrics):]
     rows = [[int(cell) for cell in line[-len(metrics):]]
@@ -63,6 +64,25 @@ def test_time_clocks_and_vertices_take_one_pass(trace, tmp_path, device, mode):
         (truth,) = traces.truths(log, sizes)
         assert row == [truth.value(name) for name in BASICS]
         assert row[2] == sum(sizes) and min(row) > 0
+
+
+@pytest.mark.parametrize("mode", ["pframes", "pdrawcalls"])
+@pytest.mark.parametrize("backend", [AMD, INTEL])
+def test_a_rival_adds_nothing_to_the_values(trace, tmp_path, device, mode, backend):
+    metrics = ["GPU Time Elapsed", "GPU Core Clocks", "VS Threads Dispatched", "Rasterized Pixels"]
+    if device == "hsw":
+        metrics.pop()
+    # Gen12's global counters cannot be repaired, and each of its INTEL queries has some.
+    elif device == "tgl" and backend == INTEL:
+        metrics = [VERTICES]
+    _, names, rows, log = profile(trace, tmp_path, device, mode, backend, metrics, RIVAL)
+
+    assert log.events("foreign") and not log.events("reset")
+    assert bool(log.events("preempt")) == (log.description["verx10"] >= 90)
+    for sizes, row in zip(measured_work(trace, mode), rows, strict=True):
+        values = dict(zip(names, row))
+        (truth,) = traces.truths(log, sizes, "timestamp" if metrics == [VERTICES] else "rpc", values)
+        assert values == {name: truth.value(name) for name in metrics} and min(row) > 0
 
 
 @pytest.mark.parametrize("mode", ["pframes", "pdrawcalls"])

@@ -23,8 +23,7 @@ SWITCHES = {
             "restart-zeroes-counters": "restart_zeroes", **ON_PREEMPTING},
     "adl": {"oar-clock-global": "oar_clock_global", "oag-reads-refused": "oag_reads_refused",
             "oag-clock-hidden": "oag_clock_hidden", **ON_PREEMPTING},
-    "ilk": {"register-store-dropped": "gen4_srm_dropped",
-            "timestamp-in-upper-dword": "gen4_slow_timestamp"},
+    "ilk": {"register-store-dropped": "gen4_srm_dropped"},
 }
 
 
@@ -50,6 +49,8 @@ def test_it_passes_a_sound_device_and_answers_each_unknown(device, tmp_path):
         if preempts:
             # Their simulated kernel is Linux 6.12, which always holds the newest report back.
             assert answers.pop("newest-report-waits") == "yes"
+        if device == "ilk":
+            assert answers.pop("timestamp-in-upper-dword") == "yes"
         # Refused reads hide the clock too.
         in_effect = {switch, "oag_clock_hidden" if switch == "oag_reads_refused" else switch}
         assert answers == {question: "yes" if own in in_effect else "no"
@@ -62,6 +63,7 @@ def test_it_passes_a_sound_device_and_answers_each_unknown(device, tmp_path):
 
 @pytest.mark.parametrize("device, options", [
     ("kbl", "rival=100us,desktop=240"), ("icl", "unknowns=1"), ("rpl", "unknowns=1"),
+    ("icl", "ctx_timestamp_crystal=1"), ("icl", "ctx_timestamp_hz=12470000"),
     ("tgl-80", "paranoid=1,add_set=all,timeslice=50us,rival=100us")])
 def test_a_busy_or_awkward_device_is_no_fault(device, options):
     assert run_json(device, "doctor", env=environment(f"fatal=1,{options}"))["ok"]
@@ -88,7 +90,6 @@ def test_another_contexts_report_command_is_sent_only_on_request_and_last(tmp_pa
     ("hsw", "mute=1", "long-span", "send the block"),
     ("chv", "mute=1", "long-span", "send the block"),
     ("tgl", "mute=1", "long-span", "send the block"),
-    ("icl", "ctx_timestamp_crystal=1", "preemption", "send the block"),
     ("ivb", "reset_batch=3", "long-span", "send the block"),
 ])
 def test_it_finds_a_fault_and_gives_the_cure(device, options, check, cure):

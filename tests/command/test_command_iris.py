@@ -44,11 +44,18 @@ def test_run_gives_each_draw_its_own_counts_beside_a_rival(device, tmp_path):
     assert all(all(result.column(name)) for name in PORTABLE)
 
 
-def test_without_privilege_a_preempted_draw_says_so(tmp_path):
-    result = Profiler(tmp_path).run("-c gpu_time,vertices", *SCENARIO, device="skl",
-                                    CROCUS_SIM_OPTIONS=f"{BUSY_GPU},paranoid=1")
-    assert result.columns("vertices", "gpu_time", "status") == [
-        (30, None, "preempted"), (33, None, "preempted")] * 2
+def test_without_privilege_a_rival_changes_no_frames_gpu_time(tmp_path):
+    def gpu_times(options):
+        result = profiler.result("run", places.BUILD / "examples/slow_frames", device="kbl",
+                                 CROCUS_SIM_OPTIONS=f"paranoid=1,{options}", CROCUS_SIM_LOG=log.path)
+        assert set(result.column("status")) == {"exact"}
+        return [frame["values"]["gpu_time"] for frame in result.frames]
+
+    profiler, log = Profiler(tmp_path), sim_log.Log(tmp_path / "log")
+    alone = gpu_times("")
+    assert not log.events("preempt") and max(alone) > 2e6
+    assert gpu_times("rival=300us") == pytest.approx(alone, rel=0.005)
+    assert log.events("preempt")
 
 
 @pytest.mark.parametrize("device", DEVICES)

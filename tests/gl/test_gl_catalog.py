@@ -137,11 +137,13 @@ def test_counters_that_no_one_set_supplies_fail_to_begin(start, device):
     gl = start(device).context()
     first = own_counter(gl, "ComputeExtended" if device == "hsw" else "RasterizerAndPixelBackend")
     second = own_counter(gl, "SamplerBalance" if device == "hsw" else "HDCAndSF")
-    monitor = gl.monitor(first, second)
+    monitor = gl.monitor("GPU Core Clocks", first, "GPU Busy", second, VERTICES)
 
     with pytest.raises(GLError) as failure:
         monitor.begin()
     assert failure.value.code == GL_INVALID_OPERATION
+    (message,) = gl.messages()
+    assert f'"{first.name}"' in message and f'"{second.name}"' in message
 
     monitor.select(first, enable=False)
     with monitor:

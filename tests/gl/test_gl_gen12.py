@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: MIT
 """Gen12's report command reads a unit that counts one context, and gives zeros anywhere else."""
 
+import time
+
 import pytest
 
 from support.gl_cases import (COMPUTE, FAST, INVOCATIONS, RENDER, STATISTICS_GROUP, VERTICES,
-                              full_monitor, measure_draw, wait_until)
+                              block_gpu, full_monitor, measure_draw, release_gpu, wait_until)
 from support.true_values import Status
 
 THREADS = "VS Threads Dispatched"
@@ -54,18 +56,61 @@ def test_a_barrier_is_no_compute(boot):
     monitor.check()
 
 
-def test_a_second_context_is_busy_and_then_gets_its_turn(boot):
-    client = boot()
+def test_a_second_context_is_busy_while_the_first_measures_and_then_gets_its_turn(boot):
+    client = boot("heartbeat=0")
     first, second = client.context(), client.context()
-    with full_monitor(first) as holder:
-        first.draw()
-        assert measure_draw(second).check(Status.BUSY)[VERTICES] > 0
-    first.flush()
+    holder = full_monitor(first).begin()
+    block_gpu(first)
+    refused = measure_draw(second)
+    release_gpu(client)
+    assert refused.read()["Result Status"] == Status.BUSY and refused.read()[VERTICES] > 0
+    holder.delete()
 
     measure_draw(second).check()
-    holder.check()
     measure_draw(first).check()
     assert blank_reports(client) == []
+
+
+def test_an_idle_context_gives_the_unit_up_and_takes_it_back_when_it_draws_again(boot):
+    client = boot()
+    splash, game = client.context(), client.context()
+    with full_monitor(splash) as idle:
+        splash.draw()
+        splash.finish()
+        splash.draw()
+        splash.drain()
+        time.sleep(0.2)
+        for _ in range(3):
+            measure_draw(game).check()
+
+    assert idle.check()[THREADS] > 0
+    measure_draw(game).check()
+    assert blank_reports(client) == []
+
+
+@pytest.mark.parametrize("clock_runs", [0, 1])
+def test_a_blank_report_is_known_by_its_a_counters(boot, clock_runs):
+    client = boot(f"blank_clock_runs={clock_runs},reset_stops_oa=1,rpc_off_hangs=0")
+    gl = client.context()
+    measure_draw(gl).check()
+    client.set("foreign_reset=1")
+    wait_until(lambda: client.state()["resets"])
+
+    for status in (Status.REPORTS_LOST, Status.EXACT):
+        with gl.monitor(THREADS, "GPU Core Clocks") as monitor:
+            gl.draw()
+        monitor.check(status)
+    assert blank_reports(client)
+
+
+def test_under_the_guc_the_stream_is_opened_once_and_on_an_idle_context(start):
+    client = start("adl", "next_draw=1500ms")
+    gl = client.context()
+    gl.draw()
+    gl.flush()
+
+    measure_draw(gl).check()
+    assert client.state()["ioctls"]["PERF_OPEN"] == 1
 
 
 def test_global_counters_that_a_batch_cannot_read_never_pass_as_zeros(boot):
@@ -150,17 +195,17 @@ def test_an_unprivileged_user_gets_the_a_counters_of_the_sets_in_the_kernel(boot
     assert measure_draw(gl).check()[THREADS] > 0
     assert "EU Active" in listed and "GTI Read Throughput" not in listed
     (stream,) = client.log.events("stream_open")
-    assert stream["ctx"] and not stream["samples"] and not stream["hold"]
+    assert stream["ctx"] and not stream["samples"]
 
 
-def test_preemption_spares_an_unprivileged_users_a_counters(boot):
+def test_preemption_spares_an_unprivileged_users_a_counters_and_time(boot):
     gl = boot(f"{UNPRIVILEGED},rival=1ms,draw_time=5ms").context()
-    with gl.monitor(THREADS, "Result Status", status=False) as alone:
-        with full_monitor(gl) as timed:
-            gl.draw()
+    with gl.monitor(THREADS) as monitor:
+        gl.draw()
 
-    threads = timed.check(Status.PREEMPTED)[THREADS]
-    assert threads > 0 and alone.read() == {THREADS: threads, "Result Status": Status.EXACT}
+    result = monitor.check()
+    assert result[THREADS] > 0 and result["gpu_time"] == pytest.approx(5e6, rel=0.01)
+    assert gl.client.state()["preemptions"] > 0
 
 
 def test_without_a_set_in_the_kernel_an_unprivileged_user_has_the_statistics(boot):

@@ -36,7 +36,9 @@ def test_every_set_is_listed_with_true_types_and_maxima(start, device):
             assert listed.name == true.name
             assert listed.description.startswith(descriptions[true.symbol])
             assert (listed.data_type, listed.size_B) == DATA_TYPES[true.data_type]
-            assert listed.maximum == math.ceil(true.maximum(log.device) or 0), true.symbol
+            # A frequency over a short span can pass its maximum, so GL promises none.
+            maximum = None if true.units == "hz" else true.maximum(log.device)
+            assert listed.maximum == math.ceil(maximum or 0), true.symbol
             assert listed.offset_B >= end_B and listed.offset_B % listed.size_B == 0
             end_B = listed.offset_B + listed.size_B
         assert kind.data_B == end_B
@@ -89,6 +91,24 @@ def test_values_are_exact_and_equal_the_amd_extensions(start, device):
 
     for query, values in measured:
         assert query.read() == values, "read again after the other sets have run"
+
+
+@pytest.mark.parametrize("device", PLATFORMS)
+@pytest.mark.parametrize("rates", ["model", "worst"])
+def test_no_value_exceeds_the_maximum_that_either_extension_declares(start, device, rates):
+    gl = start(device, f"rates={rates},enable_cost=0").context()
+    kinds = gl.intel_queries()
+
+    for name in [each.name for each in gl.client.log.metric_sets.values()] + ["Portable Metrics"]:
+        query, monitor = gl.intel_query(kinds[name]), gl.monitor(*gl.groups[name].listed)
+        for draws in (0, 1, 3):
+            with monitor, query:
+                gl.draw(1, times=draws)
+            intel, amd = query.read(), monitor.read()
+            assert [each.name for each in kinds[name].counters
+                    if intel[each.name] > each.maximum > 0] == []
+            assert [each.name for each in gl.groups[name].listed
+                    if amd[each.name] > each.maximum] == []
 
 
 @on_every_driver

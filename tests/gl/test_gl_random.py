@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from support.gl_cases import (COMPUTE, LONG, RENDER, STATISTICS_GROUP, has_reports_per_context,
-                              set_counters)
+from support.gl_cases import (COMPUTE, LONG, PREEMPTING, RENDER, STATISTICS_GROUP,
+                              has_reports_per_context, set_counters)
 from support.gl_queries import STATUS_COUNTERS
 from support.true_values import Status
 
@@ -48,8 +48,10 @@ class Tracked:
 class Model:
     """One thread uses all contexts, so the OA unit's state follows from the order of the calls."""
 
-    def __init__(self, client, rng):
+    def __init__(self, client, rng, beside_a_rival=False):
         self.client = client
+        self.beside_a_rival = beside_a_rival
+        self.resets = 0
         self.rng = rng
         self.gl = client.context()
         self.tracked = []
@@ -185,7 +187,9 @@ class Model:
 
     def long_work(self):
         self.gl.flush()
-        self.client.set(f"next_draw={self.rng.choice(['50ms', '200ms', '8s', LONG])}")
+        # The log has two events for each preemption.
+        times = ["5ms", "20ms"] if self.beside_a_rival else ["50ms", "200ms", "8s", LONG]
+        self.client.set(f"next_draw={self.rng.choice(times)}")
         self.rng.choice([self.gl.draw, self.dispatch])()
         self.gl.finish()
         for each in self.active_here():
@@ -214,7 +218,7 @@ class Model:
         elif self.rng.random() < 0.15:
             self.reports_at_risk = True
             self.client.set(self.rng.choice(REPORT_FAULTS))
-        elif self.preempts and self.rng.random() < 0.5:
+        elif self.preempts and not self.beside_a_rival and self.rng.random() < 0.5:
             self.client.set(self.rng.choice(RIVALS))
         else:
             self.client.set(self.rng.choice(HARMLESS_FAULTS))
@@ -228,12 +232,13 @@ class Model:
         first.delete()
         self.gl.finish()
         self.client.set("reset=1")
+        self.resets += 1
         for _ in range(2):
             self.gl.draw()
             self.gl.finish()
         for each in self.active_here():
             each.was_reset = True
-            # It has lost its claim on the set if its context had the hold, which is not modelled.
+            # It has lost its claim on the set if its context had the filter, which is not modelled.
             if self.preempts:
                 each.monitor.end()
                 each.active, each.ended = False, True
@@ -259,3 +264,15 @@ def test_random_sequence(boot_all, seed, request):
     model = Model(client, random.Random(request.node.name))
     model.run()
     assert model.checked
+    assert len(client.log.events("reset")) == model.resets
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("device, unknowns", [("skl", 0), ("icl", 1), ("tgl", 0), ("adl", 1)])
+def test_random_sequence_beside_a_rival(start, device, unknowns, seed, request):
+    client = start(device, f"unknowns={unknowns},oag_reads_refused=0,{PREEMPTING},draw_time=200us,"
+                           "speed=30,idle_speed=1,rates=worst,enable_cost=0")
+    model = Model(client, random.Random(request.node.name), beside_a_rival=True)
+    model.run()
+    assert model.checked and client.log.events("preempt")
+    assert len(client.log.events("reset")) == model.resets

@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: MIT
 """GALLIUM_HUD over a replayed trace, read through GALLIUM_HUD_DUMP_DIR."""
 
+import subprocess
+
 import pytest
 
-from support import traces
-from support.gl_cases import PLATFORMS
+from support import places, traces
+from support.gl_cases import PLATFORMS, RIVAL
 
 FRAMES = 120
 GBM = {"WAFFLE_PLATFORM": "gbm", "WAFFLE_GBM_DEVICE": "/dev/dri/renderD128"}
@@ -41,16 +43,21 @@ def frame_truths(trace, log):
 
 
 @pytest.mark.parametrize("device", PLATFORMS)
-def test_each_graph_shows_the_truth_in_the_huds_unit(trace, tmp_path, device):
+@pytest.mark.parametrize("options", ["draw_time=1ms", RIVAL], ids=["alone", "rival"])
+def test_each_graph_shows_the_truth_in_the_huds_unit(trace, tmp_path, device, options):
     """The frames are alike, so a point is one frame's value or, if summed, a multiple of it."""
-    graphs, log = graph(trace, tmp_path, device, GRAPHS, 0.02, "draw_time=1ms")
+    # Gen12's memory counter is global, so a preemption costs it.
+    lost = {"GtiReadThroughput"} if (device, options) == ("tgl", RIVAL) else set()
+    graphs, log = graph(trace, tmp_path, device, GRAPHS, 0.03, options)
     truth = frame_truths(trace, log)[FRAMES // 2]
     frames = [value / truth.value("vertices") for value in graphs["vertices"]]
 
     assert len(frames) >= 3 and max(frames) > 1 and all(count.is_integer() for count in frames)
     for symbol, (name, factor) in GRAPHS.items():
         one_frame = float(truth.value(name)) * factor
-        if symbol in ADDITIVE:
+        if symbol in lost:
+            assert set(graphs[symbol]) == {0}
+        elif symbol in ADDITIVE:
             # Each graph ends its periods by itself, so they can differ by a frame.
             counts = [value / one_frame for value in graphs[symbol]]
             assert counts == pytest.approx([round(count) for count in counts], rel=0.01), symbol
@@ -60,6 +67,21 @@ def test_each_graph_shows_the_truth_in_the_huds_unit(trace, tmp_path, device):
             assert graphs[symbol] == pytest.approx([one_frame] * len(graphs[symbol]), rel=0.01,
                                                    abs=whole), symbol
         assert one_frame > 0
+
+
+@pytest.mark.parametrize("device, options", [("tgl", ""), ("skl", RIVAL),
+                                             ("hsw", "paranoid=1,add_set=all")])
+def test_an_idle_splash_screen_leaves_the_game_its_graphs(tmp_path, device, options):
+    run = subprocess.run([places.BUILD / "tests/hud/splash"], capture_output=True, text=True, env={
+        **places.simulated(device, options=f"fatal=1,{options}"),
+        "GALLIUM_HUD": "VsThreads,ResultStatus", "GALLIUM_HUD_PERIOD": "0",
+        "GALLIUM_HUD_DUMP_DIR": str(tmp_path)}, timeout=traces.TIMEOUT_S)
+    assert run.returncode == 0, run.stderr
+
+    # The splash screen counts as idle after 0.1 s, which is ten of the game's frames.
+    threads, statuses = ([float(line) for line in (tmp_path / symbol).read_text().split()[-20:]]
+                         for symbol in ("VsThreads", "ResultStatus"))
+    assert statuses == [0] * 20 and min(threads) > 0
 
 
 @pytest.mark.parametrize("device", ["hsw", "skl"])

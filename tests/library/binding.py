@@ -9,7 +9,7 @@ from ctypes import (POINTER, c_bool, c_char_p, c_double, c_int, c_size_t, c_uint
 
 class Status(enum.IntEnum):
     OK, BUSY, HELD, DENIED, REFUSED, REPORTS_LOST, COMPUTE_UNCOUNTED, GPU_RESET = range(8)
-    NO_MEMORY, TOO_LONG, PREEMPTED, NO_DESCRIPTORS, UNREADABLE = range(8, 13)
+    NO_MEMORY, TOO_LONG, PREEMPTED, NO_DESCRIPTORS, UNREADABLE, SUSPENDED = range(8, 14)
     NOT_READY, END, NO_DEVICE, INVALID = range(100, 104)
     TOO_SMALL, UNSUPPORTED, OTHER_PASS, BAD_FILE = range(104, 108)
 
@@ -96,7 +96,7 @@ RESULTS = {
     **dict.fromkeys(["get_set", "find_set", "sampler_set"], POINTER(Set)),
     **dict.fromkeys(["sample_total", "sample_per_second", "sample_per"], c_double),
     **dict.fromkeys(["close", "query_destroy", "sampler_destroy", "recorder_destroy",
-                     "recorder_stop"]),
+                     "recorder_stop", "pause", "resume"]),
     **dict.fromkeys(["current_gpu_hz", "set_kernel_id", "nearest_counters"], c_uint64),
     "device_info": POINTER(DeviceInfo),
     "query_info": POINTER(QueryInfo),

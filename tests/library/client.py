@@ -55,9 +55,10 @@ class Gpu:
                         set=self.find_set(set))
         return self.lib.make("sampler_create", self.device, byref(options))
 
-    def truth(self, snapshot="rpc", begin=-2, end=-1):
+    def truth(self, snapshot="rpc", begin=-2, end=-1, claimed=None):
         events = self.log.events(snapshot)
-        return true_values.Truth(self.log, [sim_log.Span(events[begin], events[end])])
+        return true_values.Truth(self.log, [sim_log.Span(events[begin], events[end])],
+                                 true_values.claimed_ticks(self.log, claimed or {}))
 
 
 class Query:
@@ -108,7 +109,7 @@ class Query:
         """Asserts that the bracket is exact, and returns its values."""
         status, values = self.read(offset)
         assert status == Status.OK, self.lib.error
-        truth = self.gpu.truth(**snapshots)
+        truth = self.gpu.truth(claimed=values, **snapshots)
         wrong = {name: (value, truth.value(name)) for name, value in values.items()
                  if not true_values.agrees(value, truth.value(name))}
         assert not wrong
@@ -117,7 +118,8 @@ class Query:
     def check_fails(self, expected, offset=0):
         status, values = self.read(offset)
         lost = [name for name in values
-                if expected != Status.REPORTS_LOST or true_values.needs_oa_unit(name)]
+                if expected not in (Status.REPORTS_LOST, Status.SUSPENDED)
+                or true_values.needs_oa_unit(name)]
         assert status == expected and not any(values[name] for name in lost)
         return values
 

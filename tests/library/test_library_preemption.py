@@ -1,43 +1,67 @@
 # SPDX-License-Identifier: MIT
-"""Brackets from Gen9 on: the hold, preemption, and Gen12's per-context reports."""
+"""Brackets from Gen9 on: preemption, and Gen12's per-context reports."""
 
 import pytest
 from library.binding import Status
 
 MIXED = ["VsThreads", "GpuCoreClocks", "gpu_time", "vertices", "B0"]
+EITHER_WAY = ["unknowns=0", "unknowns=1,oag_reads_refused=0"]
 
 
-def kept(values):
-    return [name for name, value in values.items() if value]
+def check_kept(gpu, query, *names):
+    """The bracket is flagged as preempted, and has true values for just those counters."""
+    status, values = query.read()
+    kept = {name: value for name, value in values.items() if value}
+    truth = gpu.truth(claimed=kept)
+    assert (status, kept) == (Status.PREEMPTED, {name: truth.value(name) for name in names})
 
 
-@pytest.mark.parametrize("device", ["skl", "icl", "tgl"])
-@pytest.mark.parametrize("options", ["unknowns=0", "unknowns=1,oag_reads_refused=0"])
-def test_only_the_enabled_context_is_held(gpu, device, options):
-    held, other = gpu.raw.context(), gpu.raw.context()
-    query = gpu.query(MIXED, context=held)
+@pytest.mark.parametrize("device", ["skl", "icl"])
+@pytest.mark.parametrize("options", EITHER_WAY)
+def test_a_rivals_share_is_cut_out_for_the_enabled_context(gpu, device, options):
+    enabled, other = gpu.raw.context(), gpu.raw.context()
+    query = gpu.query(MIXED, context=enabled)
     gpu.raw.set("rates=dense,rival=1ms,draw_time=5ms")
-    gpu.raw.run(query.around(gpu.raw.draw(30)), ctx=held)
-    query.check()
+    gpu.raw.run(query.around(gpu.raw.draw(30)), ctx=enabled)
+    assert query.check()["gpu_time"] == pytest.approx(5e6, rel=0.01)
+    assert gpu.raw.state()["preemptions"] >= 4 and not gpu.raw.state()["stream_held"]
 
     gpu.raw.run(query.around(gpu.raw.draw(30)), ctx=other)
-    status, values = query.read()
-    assert (status, kept(values)) == (Status.PREEMPTED, ["vertices"])
+    check_kept(gpu, query, "gpu_time", "vertices")
+
+
+@pytest.mark.parametrize("device", ["tgl"])
+@pytest.mark.parametrize("options", EITHER_WAY)
+def test_on_gen12_a_rival_costs_only_what_the_context_does_not_save(gpu, device, options):
+    query = gpu.query(MIXED)
+    gpu.raw.set("rates=dense,rival=1ms,draw_time=5ms")
+    gpu.raw.run(query.around(gpu.raw.draw(30)))
+
+    clock = ["GPU Core Clocks"] * (options == "unknowns=0")
+    check_kept(gpu, query, "VS Threads Dispatched", "gpu_time", "vertices", *clock)
 
 
 @pytest.mark.parametrize("device", ["skl", "icl", "tgl"])
-def test_a_bracket_across_batches_keeps_only_what_the_context_saves(gpu, device):
-    query = gpu.query(MIXED)
-    gpu.raw.set("rates=dense,foreign=1ms")
+def test_a_bracket_across_batches_leaves_out_what_ran_between_them(gpu, device):
+    query = gpu.query(MIXED[:-1] if device == "tgl" else MIXED)
+    gpu.raw.set("rates=dense,foreign=1ms,draw_time=1ms")
     gpu.raw.run([*query.write("begin"), *gpu.raw.draw(30)])
     gpu.raw.run([*gpu.raw.draw(60), *query.write("end")])
 
-    status, values = query.read()
-    expected = {"vertices": 90}
-    if device == "tgl":
-        expected["VS Threads Dispatched"] = gpu.truth().value("VS Threads Dispatched")
-    assert status == Status.PREEMPTED
-    assert {name: values[name] for name in kept(values)} == expected
+    values = query.check()
+    assert values["vertices"] == 90 and values["gpu_time"] == pytest.approx(2e6, rel=0.05)
+
+
+@pytest.mark.parametrize("device", ["adl"])
+def test_under_the_guc_enabling_waits_for_the_context_and_opens_once(gpu, device):
+    context = gpu.raw.context()
+    gpu.raw.set("next_draw=1500ms")
+    gpu.raw.submit(gpu.raw.draw(30), ctx=context)
+    query = gpu.query(MIXED, context=context)
+
+    gpu.raw.run(query.around(gpu.raw.draw(30)), ctx=context)
+    query.check()
+    assert gpu.raw.state()["ioctls"]["PERF_OPEN"] == 1
 
 
 @pytest.mark.parametrize("device", ["tgl", "adl"])

@@ -7,7 +7,7 @@ import json
 import pytest
 
 from support import places
-from support.profiling import SUBJECT
+from support.profiling import LONGER_THAN_THE_CONTEXT_CLOCK, SUBJECT
 
 SLOW_FRAMES = places.BUILD / "examples/slow_frames"
 TOTALS = {"program": "programs", "draw": "draws", "pass": "passes", "group": "groups"}
@@ -131,9 +131,9 @@ def test_lost_rows_unverified_rows_and_averaged_ratios_are_flagged(profiler, pag
     assert page.texts("#counters .badge") == ["averaged", "unverified"]
 
 
-def test_a_preempted_draw_is_flagged_beside_the_totals_that_lack_it(profiler, page):
+def test_a_draw_without_a_time_is_flagged_beside_the_totals_that_lack_it(profiler, page):
     profiler.cook("-c gpu_time -o out.html", "3 fill shade finish", device="skl",
-                  CROCUS_SIM_OPTIONS="preempt=4")
+                  CROCUS_SIM_OPTIONS=LONGER_THAN_THE_CONTEXT_CLOCK)
     for address, count in [("", 1), ("view=frame&id=1", 1), ("view=frame&id=2", 0),
                            ("view=program&id=1", 1), ("view=program&id=0", 0)]:
         page.open(profiler.folder / "out.html", address)

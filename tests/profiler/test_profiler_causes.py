@@ -8,6 +8,7 @@ import statistics
 import pytest
 
 from support import places
+from support.profiling import LONGER_THAN_THE_CONTEXT_CLOCK
 
 
 @pytest.mark.parametrize("per", ["draw", "frame"])
@@ -119,7 +120,7 @@ def test_without_gpu_time_a_wait_has_no_cause(profiler):
 def test_a_wait_for_a_preempted_draw_is_no_readback(profiler):
     """The fourth draw is in frame 1, and loses its time."""
     result = profiler.cook("-c gpu_time", "3 fill shade finish", device="skl",
-                           CROCUS_SIM_OPTIONS="preempt=4")
+                           CROCUS_SIM_OPTIONS=LONGER_THAN_THE_CONTEXT_CLOCK)
     assert [(frame["status"], frame["cause"] == "unknown") for frame in result.frames] == [
         ("exact", False), ("preempted", True), ("exact", False)]
 

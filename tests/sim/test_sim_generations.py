@@ -249,3 +249,13 @@ def test_under_the_guc_an_open_behind_long_work_times_out(boot, name, times_out)
     ctx, config = gpu.context(), gpu.add_config()
     gpu.submit(gpu.draw(3), ctx=ctx)
     assert min(gpu.open_stream(config, {CTX: ctx}), 0) == -ETIME * times_out
+    assert gpu.violations() == ["open-timeout"] * times_out
+
+
+@pytest.mark.parametrize("name, shift, rate_hz", [("ilk", 32, 1e6), ("g45", 32, 1e9 / 1024),
+                                                  ("g45", 20, 4e9), ("i965", 0, 200e6)])
+def test_gen4_and_gen5_timestamps_tick_as_the_kernel_describes(boot, name, shift, rate_hz):
+    gpu = boot(name)
+    before = gpu.timestamp()
+    gpu.set("advance=1000s")
+    assert (gpu.timestamp() - before) >> shift == pytest.approx(1000 * rate_hz, rel=0.005)

@@ -10,6 +10,7 @@ from sim.raw_i915 import COPY, CTX, DISABLE, HOLD, RENDER, SECOND_NS, address, d
 
 TIMESTAMP, CTX_TIMESTAMP, IA_VERTICES = 0x2358, 0x23A8, 0x2310
 VS_THREADS = 4 + 1
+ID_IS_VALID, CONTEXT_SWITCH = 1 << 16, 1 << 22
 MS = 10**6
 WAIT, SIGNAL = 1, 2
 
@@ -60,6 +61,47 @@ def test_the_context_timestamp_stands_still_while_switched_out(boot):
 def test_ctx_timestamp_fast(boot, fast, ticks):
     gpu = boot("icl", f"draw_time=10ms,ctx_timestamp_fast={fast}")
     assert timed(gpu, gpu.draw(3)) == pytest.approx((120_000, ticks), abs=20)
+
+
+def test_ctx_timestamp_hz(boot):
+    gpu = boot("icl", "draw_time=10ms,ctx_timestamp_hz=12470000")
+    assert timed(gpu, gpu.draw(3)) == pytest.approx((120_000, 124_700), abs=20)
+
+
+@pytest.mark.parametrize("moment, ids", [("at-once", "ours other ours"), ("late", "ours other ours"),
+                                         ("via-idle", "ours none other ours")])
+def test_each_switch_writes_a_report_that_names_the_incoming_context(boot, moment, ids):
+    gpu = boot("skl", f"switch_report={moment},revision=5,draw_time=1ms")
+    ctx = gpu.engine_context(RENDER)
+    stream = gpu.open_stream(gpu.add_config(), {CTX: ctx})
+    gpu.set("preempt=1,preempt_for=2ms")
+    gpu.run(gpu.measured(gpu.draw(80)), ctx=ctx, ring=0)
+    gpu.set("advance=1s")
+    begin, end = gpu.report(0), gpu.report(1)
+    reports = [report for _, report in gpu.read(stream) if report[1] <= end[1]]
+
+    def named(report):
+        return "none" if not report[0] & ID_IS_VALID else "ours" if report[2] == begin[2] else "other"
+
+    assert [named(report) for report in reports] == ids.split()
+    assert all(report[0] & CONTEXT_SWITCH for report in reports)
+    assert sum(delta(*pair, VS_THREADS) for pair in [(begin, reports[1]), (reports[-1], end)]) == 10
+
+
+@pytest.mark.parametrize("lost_us", [0, 50])
+def test_more_work_for_the_running_context_is_a_lite_restore_and_then_a_reload(boot, lost_us):
+    gpu = boot("skl", f"resubmit_report=1,lite_restore={lost_us}us,heartbeat=0,next_draw=100s")
+    stamps = [[*gpu.stall(), *gpu.store(TIMESTAMP, at), *gpu.store(CTX_TIMESTAMP, at + 8)]
+              for at in (0, 256)]
+    gpu.submit([*stamps[0], *gpu.draw(3), *stamps[1]])
+    for _ in range(2):
+        gpu.set("advance=1s")
+        gpu.submit([])
+    gpu.set("advance=100s")
+
+    assert [each["full"] for each in gpu.log("resubmit")] == [False, True] and causes(gpu) == []
+    wall, own = (delta(gpu.report(0), gpu.report(1), index) for index in (0, 2))
+    assert wall - own == pytest.approx(2 * 12 * lost_us, abs=2)
 
 
 @pytest.mark.parametrize("on, ticks", [(0, 125_000), (1, 192_000)])
@@ -168,7 +210,12 @@ def test_the_heartbeat_preempts_a_long_batch(boot):
 
 @pytest.mark.parametrize(
     "name, options, cause, earliest_s, latest_s",
-    [("tgl", "", "heartbeat", 10, 12.5), ("adl", "rival=1ms", "preempt timeout", 7.5, 7.502)],
+    [("skl", "rival=1ms", "preempt timeout", 0.64, 0.642),
+     ("icl", "rival=1ms", "preempt timeout", 0.64, 0.642),
+     ("skl", "", "preempt timeout", 0.64, 3.15),
+     ("tgl", "rival=1ms", "preempt timeout", 7.5, 7.502),
+     ("tgl", "", "preempt timeout", 7.5, 10),
+     ("adl", "rival=1ms", "preempt timeout", 7.5, 7.502)],
 )
 def test_a_batch_that_is_held_too_long_is_reset(boot, name, options, cause, earliest_s, latest_s):
     gpu = boot(name, "next_draw=1h")

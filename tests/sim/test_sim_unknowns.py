@@ -58,12 +58,11 @@ def test_gen4_srm_dropped(boot, on):
     assert (gpu.qword(0) == 0) == on
 
 
-def test_gen4_slow_timestamp(boot, on):
-    gpu = boot("ilk", f"gen4_slow_timestamp={on}")
-    before = gpu.timestamp()
-    gpu.set("advance=1000s")
-    ticks = gpu.timestamp() - before
-    assert (ticks >> 32 if on else ticks) == pytest.approx(1e9 if on else 12.5e9, rel=0.1)
+def test_blank_clock_runs(boot, on):
+    gpu = boot("tgl", f"blank_clock_runs={on}")
+    gpu.open_stream(gpu.add_config(), {CTX: gpu.context()})
+    gpu.run(gpu.measured(gpu.draw(30)))
+    assert (delta(gpu.report(0), gpu.report(1), 3) > 0) == on and not any(gpu.report(1)[4:])
 
 
 def test_foreign_rpc_hangs(boot, on):

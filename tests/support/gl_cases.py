@@ -29,6 +29,10 @@ COMPUTE = "ComputeBasic"
 LONG = "30s"
 FAST = "speed=1000,idle_speed=1"
 
+# Another process runs between any two batches, and from Gen9 preempts each every 300 us.
+PREEMPTING = "timeslice=300us,rival=300us"
+RIVAL = f"{PREEMPTING},foreign=300us,draw_time=1ms"
+
 on_every_driver = pytest.mark.parametrize("driver", [places.OURS, ASAN, TSAN])
 
 

@@ -52,8 +52,6 @@ def simulated(
         "MESA_LOADER_DRIVER_OVERRIDE": "crocus" if on_crocus else "iris",
         "CROCUS_GEN8": "1",
         "MESA_SHADER_CACHE_DISABLE": "true",
-        # No test takes a lock from the machine's own logind.
-        "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=/nonexistent",
         "PIGLIT_PLATFORM": "surfaceless_egl",
         "WAFFLE_PLATFORM": "surfaceless_egl",
     }

@@ -15,6 +15,8 @@ SUBJECT = places.BUILD / "tests/profiler/subject"
 RECIPE = places.BUILD / "tests/profiler/recipe"
 LLVMPIPE = "llvmpipe"
 TIMEOUT_S = 300
+# On skl, the fourth draw is switched out for longer than CTX_TIMESTAMP can count, and so has no time.
+LONGER_THAN_THE_CONTEXT_CLOCK = "preempt=4,preempt_for=7min,speed=20000,idle_speed=1"
 
 
 def command() -> Path:

@@ -8,7 +8,7 @@ import subprocess
 
 from support import places, sim_log
 from support.gl_cases import wait_until
-from support.true_values import Truth
+from support.true_values import Truth, claimed_ticks
 
 TIMEOUT_S = 300
 
@@ -59,13 +59,13 @@ def replay(trace, folder, device, *arguments, options="", environment=None):
     return run.stdout, log
 
 
-def truths(log, sizes, snapshot="rpc"):
+def truths(log, sizes, snapshot="rpc", claimed=None):
     """For each run of these draws, in the order run: the truth between the snapshots around it."""
-    found = []
+    found, ticks = [], claimed_ticks(log, claimed or {})
     for batch in log.batches():
         events = [event for event in batch if event["event"] in (snapshot, "draw", "blit")]
         marks = [index for index, event in enumerate(events) if event["event"] == snapshot]
         for begin, end in zip(marks, marks[1:]):
             if [each["vertices"] for each in events[begin:end] if each["event"] == "draw"] == sizes:
-                found.append(Truth(log, [sim_log.Span(events[begin], events[end])]))
+                found.append(Truth(log, [sim_log.Span(events[begin], events[end])], ticks))
     return found

@@ -100,6 +100,12 @@ def clock_slack_ticks(log, spans):
                for span in spans if span.was_preempted)
 
 
+def claimed_ticks(log, values):
+    """The GPU time among these values, by name, or None."""
+    return next((math.ceil(Fraction(values[name] * log.device.timestamp_hz, 10**9))
+                 for name in TIMES if name in values), None)
+
+
 class Truth:
     """What each counter is worth over some spans."""
 
@@ -272,8 +278,7 @@ def check(log, values, work, issued, status=Status.EXACT):
     if status in (Status.REPORTS_LOST, Status.COMPUTE_UNCOUNTED, Status.SUSPENDED):
         slack_ticks = REPORT_LAG_TICKS * len(candidates)
     ns_per_tick = Fraction(10**9, log.device.timestamp_hz)
-    ticks = next((math.ceil(claimed[name] / ns_per_tick) for name in TIMES if name in claimed),
-                 None)
+    ticks = claimed_ticks(log, claimed)
     if status == Status.PREEMPTED:
         slack_ticks = REPORT_LAG_TICKS * len(candidates)
         assert any(event["event"] in ("preempt", "resubmit") for batch in batches or log.batches()

@@ -14,7 +14,10 @@ dep_sanitized_core = declare_dependency(
   dependencies : [dep_oa_core_headers, dependency('cmocka')],
 )
 
-foreach name : ['context', 'history', 'mdapi', 'records', 'report', 'select', 'stream_owner', 'sum']
+foreach name : [
+  'clock_rate', 'context', 'history', 'mdapi', 'records', 'report', 'select',
+  'stream_owner', 'sum',
+]
   executable(name, f'test_@name@.c', dependencies : dep_sanitized_core)
 endforeach
 

@@ -137,12 +137,29 @@ start_thread(struct call *call)
       die("cannot start a thread");
 }
 
+/* fork: the child does nothing, and lives as long as its parent. */
+static void
+fork_idle_child(struct call *call)
+{
+   int lifeline[2];
+   const pid_t child = pipe(lifeline) == 0 ? fork() : -1;
+
+   if (child < 0)
+      die("cannot fork");
+   if (child == 0) {
+      close(lifeline[1]);
+      _exit(read(lifeline[0], &(char){0}, 1) != 0);
+   }
+   close(lifeline[0]);
+}
+
 static void
 run(struct call *call)
 {
    static const struct command own_commands[] = {
       {"repeat", repeat},
       {"thread", start_thread},
+      {"fork", fork_idle_child},
       {0},
    };
    static const struct command *const lists[] = {

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: MIT
+
+executable('splash', 'splash.c', dependencies : [dependency('epoxy'), dependency('dl')])

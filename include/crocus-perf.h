@@ -51,8 +51,7 @@ enum crocus_perf_status {
    CROCUS_PERF_PREEMPTED = 10, /* another context's share is in some counters */
    CROCUS_PERF_NO_DESCRIPTORS = 11, /* the process can open no more files */
    CROCUS_PERF_UNREADABLE = 12,     /* Gen12 hid its B and C from the batch */
-   CROCUS_PERF_SUSPENDED =
-      13, /* the machine slept, or see crocus_perf_pause() */
+   CROCUS_PERF_SUSPENDED = 13,      /* a suspend, or crocus_perf_pause() */
 
    /* The library's own. */
    CROCUS_PERF_NOT_READY = 100, /* ask again */
@@ -441,10 +440,9 @@ enum crocus_perf_read_flag {
  * UNREADABLE and DENIED those that need Gen12's B or C.
  *
  * A bracket can be read any number of times within 45 minutes of write_begin.
- * One that is longer than safe_span_ns or was preempted may need
- * the stream's reports, which are kept
- * for 20 minutes or 65536 reports, and which cannot help on Gen12. Past a limit
- * the answer is REPORTS_LOST.
+ * One that is longer than safe_span_ns or was preempted may need the stream's
+ * reports, which are kept for 20 minutes or 65536 reports, and which cannot
+ * help on Gen12. Past a limit the answer is REPORTS_LOST or PREEMPTED.
  */
 enum crocus_perf_status crocus_perf_query_read(struct crocus_perf_query *query,
                                                const void *memory,

@@ -25,8 +25,7 @@ const struct oa_report_format oa_format_gen8 = {
    .wide_counts_per_eu = 2,
    /* A32, shader memory messages, by L3ShaderThroughput's max_equation. */
    .narrow_counts_per_subslice = 2,
-   /* Nothing bounds it. A real Kaby Lake has counted 2.39, so this is a margin.
-    */
+   /* No source bounds A33. This is a margin over a real Kaby Lake's 2.39. */
    .a33_counts_per_subslice = 4,
    .narrow_inputs = OA_INPUT_NARROW_A,
 };

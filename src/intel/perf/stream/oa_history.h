@@ -4,8 +4,8 @@
  * What is retained of the stream's past: its recent reports, which cut a long
  * interval into steps too short for any counter to wrap, and a preempted one at
  * its context switches; and the moments at which its counting was interrupted.
- * One history outlasts all the streams that
- * are opened and closed. All times are unwrapped ticks.
+ * One history outlasts all the streams that are opened and closed. All times
+ * are unwrapped ticks.
  */
 
 #ifndef OA_HISTORY_H

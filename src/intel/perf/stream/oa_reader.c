@@ -22,8 +22,7 @@
 #include "hw/oa_mdapi.h"
 #include "i915/oa_config.h"
 
-/* However often batches are submitted, the GPU's clock is read no more often.
- */
+/* The least time between two reads of the GPU's clock at a submission. */
 #define CHECK_INTERVAL_NS 10000000
 
 /* Moving the stream to another context reopens it. A context that measures at
@@ -31,8 +30,7 @@
  */
 #define IDLE_CONTEXT_NS (ONE_SECOND_IN_NS / 10)
 
-/* The same for the filter of Gen9 and Gen11, while nothing is being preempted.
- */
+/* The same for Gen9's and Gen11's filter, while nothing is being preempted. */
 #define FILTER_KEPT_NS ONE_SECOND_IN_NS
 
 static const struct oa_generation *
@@ -201,8 +199,7 @@ get_stream(struct oa_reader *reader, const struct oa_stream_request *request,
    const bool wants_back = oa_reader_has_claim(reader) && is_displaced(reader);
    if (!wants_back && oa_owner_is_loaded(owner) &&
        serves(reader, &owner->loaded, request, mdapi_id)) {
-      /* A client that measures draw after draw pays for this only now and then.
-       */
+      /* A client that measures each draw pays for this only now and then. */
       if (oa_batch_queue_is_empty(&owner->queue) || is_check_due(owner))
          oa_owner_look_for_reset(owner);
       move_filter_here(reader);
@@ -353,8 +350,7 @@ oa_reader_before_submit(struct oa_reader *reader, struct oa_stream_batch *batch,
    if (is_check_due(owner))
       oa_owner_prevent_overflow(owner);
 
-   /* A reader cannot wait for a batch that it is in the middle of submitting.
-    */
+   /* A reader cannot wait for a batch that it is still submitting. */
    if (batch && !reader->submitter.submitting_count) {
       /* A program that keeps the GPU busy would put the read off for ever. */
       if (owner->state == OA_OWNER_BACKLOGGED) {

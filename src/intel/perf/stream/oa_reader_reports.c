@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What readers get out of the stream: checked intervals, reports and records.
- */
+/* What readers get from the stream: checked intervals, reports and records. */
 
 #include "oa_owner.h"
 

@@ -31,8 +31,8 @@ struct walk {
    unsigned count;
 
    struct oa_totals ours;
-   struct oa_totals
-      workless;       /* unnamed stretches in which no A counter moved */
+   /* The unnamed stretches in which no A counter moved. */
+   struct oa_totals workless;
    unsigned switches; /* reports that a context switch caused */
    int64_t left_out_ticks;
 };

@@ -258,8 +258,7 @@ add_report(struct oa_stream *stream, struct oa_report *report)
       return;
    }
 
-   /* Without a filter, the kernel hands the same few ids out again and again.
-    */
+   /* Without a filter, the kernel gives many contexts the same few ids. */
    *context_id = OA_HIDDEN_CONTEXT_ID;
    if (!oa_history_add_report(history, report,
                               for_switch ? stream->period_ticks : 0))

@@ -27,9 +27,9 @@
  *              after an overflow, a read makes the kernel restart the OA unit,
  *              which must not happen under queued snapshots.
  * STALE        It is opened again before the next use: a GPU reset may have
- *              stopped the OA unit, or the filter is to move to another
- * context. CLOSING      It waits for the GPU to pass the queued snapshots,
- * because a report command that finds the OA unit off may hang the GPU.
+ *              stopped the OA unit, or the filter is to move.
+ * CLOSING      It waits for the GPU to pass the queued snapshots, because a
+ *              report command that finds the OA unit off may hang the GPU.
  * SUSPENDED    The machine is going to sleep, or the process to stop. Nothing
  *              opens.
  *
@@ -309,8 +309,7 @@ wait_for_idle_context(const struct oa_reader *reader,
       return OA_STATUS_EXACT;
    }
 
-   /* A context that takes no batch has none queued, or the open refuses it too.
-    */
+   /* Other errors mean that the context takes no batches, so it is idle. */
    const int error =
       oa_wait_for_context(filter->drm_fd, filter->context_id,
                           os_time_get_nano() + CONTEXT_DEADLINE_NS);

@@ -24,8 +24,8 @@ add_up_a_span(const struct oa_history *history, int64_t end_ticks)
    const struct oa_timed_report to = {end_ticks, {.dw[OA_REPORT_B_DW] = 12345}};
    struct oa_totals totals = {0};
 
-   if (oa_history_add_steps(history, &device, OA_INPUT_A33, &from, &to, &totals) !=
-       OA_COVERAGE_COMPLETE)
+   if (oa_history_add_steps(history, &device, OA_INPUT_A33, &from, &to,
+                            &totals) != OA_COVERAGE_COMPLETE)
       return;
 
    /* Whatever lies between, the steps add up to the ends' difference. */

@@ -15,7 +15,7 @@ gl_client = {
   'export_dynamic' : true,
 }
 executable('gl-client', c_args : '-D_GNU_SOURCE', kwargs : gl_client)
-executable('unloading', 'unloading.c', dependencies : dependency('dl'))
+executable('unloading', 'unloading.c', c_args : '-D_GNU_SOURCE', dependencies : dependency('dl'))
 if other_mesa != ''
   subdir_done()
 endif

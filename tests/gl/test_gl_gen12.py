@@ -73,7 +73,7 @@ def test_a_second_context_is_busy_while_the_first_measures_and_then_gets_its_tur
 
 def test_an_idle_context_gives_the_unit_up_and_takes_it_back_when_it_draws_again(boot):
     client = boot()
-    splash, game = client.context(), client.context()
+    splash, game = client.context(), client.context(thread=client.thread())
     with full_monitor(splash) as idle:
         splash.draw()
         splash.finish()
@@ -180,7 +180,7 @@ def test_a_span_is_exact_up_to_the_wrap_of_what_it_needs_and_flagged_beyond(boot
 
 
 def test_a_long_measurement_of_short_batches_is_exact(boot):
-    gl = boot(f"{FAST},rates=worst,draw_time=200ms").context()
+    gl = boot(f"{FAST},rates=worst,heartbeat=0,draw_time=200ms").context()
     with full_monitor(gl) as monitor:
         gl.draw(times=150, flush=True)
 

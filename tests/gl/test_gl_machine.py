@@ -7,8 +7,8 @@ import time
 import pytest
 
 from support import places
-from support.gl_cases import (VERTICES, block_gpu, full_monitor, measure_draw, release_gpu,
-                              wait_until)
+from support.gl_cases import (COMPUTE, VERTICES, block_gpu, full_monitor, measure_draw,
+                              release_gpu, set_counters, wait_until)
 from support.gl_client import ASAN, HANG_S, PROGRAMS, TSAN
 from support.logind import DELAY_LOCK, Logind
 from support.true_values import Status
@@ -26,7 +26,7 @@ def keep_measuring_until(gl, condition):
     """The stream would close by itself after an idle second."""
     def measure_and_look():
         with full_monitor(gl) as monitor:
-            gl.draw(1)
+            gl.draw()
         monitor.read()
         return condition(monitor)
 
@@ -43,8 +43,9 @@ def test_the_stream_closes_ahead_of_a_suspend_and_what_was_under_way_is_flagged(
     active = full_monitor(gl, "RenderBasic", "Wall Time").begin()
     gl.draw()
     gl.flush()
-    client.set("next_draw=10min,heartbeat=0")
-    gl.draw()
+    with full_monitor(gl) as queued:
+        client.set("heartbeat=0,next_draw=50ms,speed=0.01")
+        gl.draw()
     gl.flush()
     assert logind.locks() == DELAY_LOCK
 
@@ -52,7 +53,7 @@ def test_the_stream_closes_ahead_of_a_suspend_and_what_was_under_way_is_flagged(
     logind.announce_sleep()
     time.sleep(0.3)
     assert client.state()["stream_open"] and logind.locks() == DELAY_LOCK
-    client.set("advance=11min")
+    client.set("speed=1")
     wait_until(lambda: not logind.locks())
     assert not client.state()["stream_open"]
 
@@ -66,6 +67,7 @@ def test_the_stream_closes_ahead_of_a_suspend_and_what_was_under_way_is_flagged(
     active.end()
     assert active.read()["Result Status"] == Status.SUSPENDED
     finished.check()
+    queued.check()
     measure_draw(gl).check()
 
 
@@ -114,7 +116,9 @@ def test_a_forked_child_keeps_neither_the_stream_nor_the_lock(start, logind, dev
     across.check()
 
     # Another set needs a new stream, which the kernel refuses while the old one exists.
-    measure_draw(gl, "ComputeBasic").check()
+    with gl.monitor(*set_counters(gl, COMPUTE), "B0") as other:
+        gl.draw()
+    other.check()
     assert client.state()["stream_opens"] >= 2
     wait_until(lambda: not logind.locks())
 

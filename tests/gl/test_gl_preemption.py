@@ -24,7 +24,7 @@ def was_preempted(result):
 
 
 @on_gen9_and_gen11
-@pytest.mark.parametrize("switch_report", ["at-once", "late", "via-idle"])
+@pytest.mark.parametrize("switch_report", ["at-once", "via-idle"])
 def test_a_rivals_share_is_cut_out_of_every_counter(start, device, unknowns, switch_report):
     gl = start(device, f"{unknowns},switch_report={switch_report},rival=300us,draw_time=5ms,"
                        "rates=dense").context()
@@ -37,6 +37,21 @@ def test_a_rivals_share_is_cut_out_of_every_counter(start, device, unknowns, swi
     assert result["Span Count"] == 2 and all(span.was_preempted for span in result.truth.spans)
     assert result["gpu_time"] == pytest.approx(15e6, rel=0.01)
     assert gl.messages() == []
+
+
+@on_gen9_and_gen11
+def test_a_late_report_adds_the_switches_to_the_clock_and_to_nothing_else(start, device, unknowns):
+    client = start(device, f"{unknowns},switch_report=late,quick_switch=0,rival=300us,"
+                           "draw_time=5ms,rates=dense,mhz=600")
+    gl = client.context()
+    with gl.monitor(THREADS, "B0") as counts, gl.monitor("GPU Core Clocks",
+                                                         "AVG GPU Core Frequency") as clocks:
+        gl.draw()
+
+    time_us, values = counts.check()["gpu_time"] / 1000, clocks.read()
+    switches_us = 8 * client.state()["preemptions"]
+    assert values["GPU Core Clocks"] == pytest.approx(600 * (time_us + switches_us), rel=1e-3)
+    assert values["AVG GPU Core Frequency"] == pytest.approx(600e6, rel=1e-3) and switches_us > 30
 
 
 @pytest.mark.parametrize("device", ["skl", "icl"])
@@ -277,6 +292,7 @@ def test_it_also_leaves_an_idle_context_whose_monitor_is_active(start):
     splash, game = client.context(), client.context()
     measure_draw(splash).check()
     full_monitor(splash).begin()
+    game.drain()
     time.sleep(0.2)
     assert was_preempted(measure_draw(game).check())
 

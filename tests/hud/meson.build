@@ -1,3 +1,8 @@
 # SPDX-License-Identifier: MIT
 
-executable('splash', 'splash.c', dependencies : [dependency('epoxy'), dependency('dl')])
+executable(
+  'splash',
+  'splash.c',
+  c_args : '-D_GNU_SOURCE',
+  dependencies : [dependency('epoxy'), dependency('dl')],
+)

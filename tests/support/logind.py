@@ -48,7 +48,8 @@ class Logind:
         self._bus.close()
         for process in (self._mock, self._daemon):
             process.terminate()
-            process.communicate()
+            process.wait()
+        self._daemon.stdout.close()
 
     def locks(self):
         """What each lock inhibits, who has it, and its mode."""

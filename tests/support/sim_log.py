@@ -10,6 +10,7 @@ from pathlib import Path
 
 from support import exact_metrics
 
+SNAPSHOT_NS = 3000
 SIZE_FIELDS = {"draw": "vertices", "dispatch": "groups", "blit": "fragments"}
 
 
@@ -88,6 +89,7 @@ class Log:
         self._events = []
         self._batches = collections.defaultdict(list)
         self._batches_of_work = collections.defaultdict(set)
+        self._switches = collections.defaultdict(list)
 
     def _follow(self):
         with self._lock, open(self.path, "rb") as file:
@@ -98,6 +100,8 @@ class Log:
                 self._read_B += len(line)
                 event = json.loads(line)
                 self._events.append(event)
+                if event["event"] == "preempt":
+                    self._switches[event["pid"], event["batch"]].append(event)
                 if event.get("batch"):
                     self._batches[event["pid"], event["batch"]].append(event)
                     self._batches_of_work[work_key(event)].add((event["pid"], event["batch"]))
@@ -113,6 +117,12 @@ class Log:
             return list(self._batches.values())
         names = set().union(*(self._batches_of_work[key] for key in work))
         return [self._batches[name] for name in sorted(names)]
+
+    def has_switch_in_a_snapshot(self, span):
+        """Whether the context was switched out among the other commands at either end."""
+        return any(abs(event["own"]["ns"] - end["own"]["ns"]) < SNAPSHOT_NS
+                   for end in (span.begin, span.end)
+                   for event in self._switches.get((end["pid"], end["batch"]), ()))
 
     @property
     def description(self):

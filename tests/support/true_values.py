@@ -97,7 +97,7 @@ def needs_oa_unit(name):
 def clock_slack_ticks(log, spans):
     rate_error = GEN11_RATE_ERROR if log.description["verx10"] == 110 else 0
     return sum(CONTEXT_CLOCK_TICKS + rate_error * span.ticks
-               for span in spans if span.was_preempted)
+               for span in spans if span.was_preempted or log.has_switch_in_a_snapshot(span))
 
 
 def claimed_ticks(log, values):

@@ -41,7 +41,8 @@ add_steps(uint64_t from_ms, uint64_t to_ms, struct oa_totals *totals)
    const struct oa_timed_report from = {at(from_ms), report_at(from_ms)};
    const struct oa_timed_report to = {at(to_ms), report_at(to_ms)};
 
-   return oa_history_add_steps(&history, &device, OA_ALL_INPUTS, &from, &to, totals);
+   return oa_history_add_steps(&history, &device, OA_ALL_INPUTS, &from, &to,
+                               totals);
 }
 
 static enum oa_coverage

@@ -91,8 +91,9 @@ a_safe_step_is_the_fastest_counters_wrap(void **state)
 {
    assert_int_equal(safe_ms(HASWELL_GT2), 107);
    assert_int_equal(safe_ms(HASWELL_GT3), 53);
-   assert_int_equal(safe_ms(BROADWELL), 715);
-   assert_int_equal(safe_ms(CHERRYVIEW), 1073);
+   /* A33, at 4 a clock in each of three and of two subslices. */
+   assert_int_equal(safe_ms(BROADWELL), 357);
+   assert_int_equal(safe_ms(CHERRYVIEW), 536);
 }
 
 int

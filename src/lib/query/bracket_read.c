@@ -152,10 +152,9 @@ measure(const struct crocus_perf_query *query, const void *memory,
    const bool lacks_report =
       query->reader && !(oa_snapshot_has_report(&bracket.begin) &&
                          oa_snapshot_has_report(&bracket.end));
-   if (lacks_report) {
-      suspect_reset(query, &bracket);
-      oa_outcome_flag(outcome, OA_STATUS_REPORTS_LOST);
-   }
+   if (lacks_report)
+      oa_outcome_flag(
+         outcome, oa_reader_suspect_reset(query->reader, bracket.head->mark));
 
    oa_interval_narrow(&bracket.interval, outcome);
    oa_preemption_check(preemption, &bracket.interval, outcome);

@@ -21,8 +21,8 @@ struct crocus_perf_query {
    uint32_t extras;
    unsigned inputs; /* enum oa_input: what it wants beside its counters' */
 
-   /* The gauges are the extras' in the order of their bits, and
-    * then the caller's.
+   /* The gauges are the extras' in the order of their bits, and then the
+    * caller's.
     */
    struct oa_snapshot_layout layout;
    uint32_t gauges[QUERY_MAX_EXTRA_GAUGES + CROCUS_PERF_MAX_REGISTERS];

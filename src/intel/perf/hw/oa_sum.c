@@ -143,6 +143,7 @@ oa_sum_add(struct oa_sum *sum, const struct oa_device *device,
       sum->first_report_timestamp = begin->report->dw[OA_REPORT_TIMESTAMP_DW];
    if (oa_interval_needs_stream(device, interval)) {
       oa_add_report_counts(&sum->totals, stream_counts);
+      sum->totals.switch_ticks += stream_counts->switch_ticks;
    } else if (interval->wanted.global_counters) {
       add_clock_and_a(&sum->totals, device->format, begin->report, end->report);
       add_b_and_c(&sum->totals, oa_snapshot_global_counters(begin) + 1,

@@ -205,6 +205,21 @@ oa_selection_compute(const struct oa_metrics *metrics, int set,
    }
 }
 
+/* A frequency divides the clocks by the time over which they were counted. */
+static void
+correct_frequencies(const struct oa_metrics *metrics, int set,
+                    struct oa_selection selection, struct oa_totals totals,
+                    union oa_value *values)
+{
+   totals.ticks += totals.switch_ticks;
+   for (unsigned i = 0; i < selection.count; i++) {
+      const uint16_t *counter = &selection.counters[i];
+      if (metrics->platform->counters[*counter].unit_kind == OA_UNIT_HZ)
+         oa_selection_compute(metrics, set, (struct oa_selection){counter, 1},
+                              &totals, &values[i]);
+   }
+}
+
 void
 oa_selection_evaluate(const struct oa_metrics *metrics, int set,
                       struct oa_selection selection, struct oa_outcome *outcome,
@@ -220,6 +235,8 @@ oa_selection_evaluate(const struct oa_metrics *metrics, int set,
    totals->status = outcome->status;
 
    oa_selection_compute(metrics, set, selection, totals, values);
+   if (totals->switch_ticks)
+      correct_frequencies(metrics, set, selection, *totals, values);
    for (unsigned i = 0; outcome->lost && i < selection.count; i++) {
       if (counter_inputs(metrics, set, selection.counters[i]) & outcome->lost)
          values[i] = (union oa_value){0};

@@ -40,6 +40,8 @@ struct oa_totals {
 #ifdef OA_LATER_PLATFORMS /* set only by tables for GPUs after Gen12 */
    uint64_t pec[64];
 #endif
+   /* Beyond "ticks", the time of context switches that "clocks" holds. */
+   uint64_t switch_ticks;
 };
 
 /* The device's $Variables. */

@@ -503,6 +503,19 @@ what_is_missing(const struct oa_span *span)
    return OA_STATUS_EXACT;
 }
 
+static enum oa_status
+explain_missing_writes(struct oa_spans *spans, const struct oa_span *span)
+{
+   const enum oa_status missing = what_is_missing(span);
+
+   if (missing == OA_STATUS_EXACT || span->batch->reports_are_dropped)
+      return missing;
+
+   const enum oa_status cause =
+      oa_reader_suspect_reset(spans->reader, span->batch->mark);
+   return missing == OA_STATUS_REPORTS_LOST ? cause : missing;
+}
+
 static bool
 collect_slot(struct oa_spans *spans, struct slot *state, bool ask_kernel)
 {
@@ -515,10 +528,7 @@ collect_slot(struct oa_spans *spans, struct slot *state, bool ask_kernel)
          if (!(ask_kernel ? has_finished(spans, batch) : batch->finished))
             break;
 
-         const enum oa_status missing = what_is_missing(span);
-         flag(span->measurement, missing);
-         if (missing != OA_STATUS_EXACT && !batch->reports_are_dropped)
-            oa_reader_suspect_reset(spans->reader, batch->mark);
+         flag(span->measurement, explain_missing_writes(spans, span));
       }
 
       if (!retire(spans, span)) {

@@ -8,19 +8,22 @@
 
 #include "i915/oa_records.h"
 
-static void
+static enum oa_status
 suspect_reset(struct oa_stream_owner *owner, int64_t mark)
 {
    if (mark >= owner->stream.opened_ticks)
       oa_owner_mark_stale(owner);
+   return mark <= owner->suspended_ticks ? OA_STATUS_SUSPENDED
+                                         : OA_STATUS_REPORTS_LOST;
 }
 
-void
+enum oa_status
 oa_reader_suspect_reset(struct oa_reader *reader, int64_t mark)
 {
    simple_mtx_lock(&reader->owner->lock);
-   suspect_reset(reader->owner, mark);
+   const enum oa_status status = suspect_reset(reader->owner, mark);
    simple_mtx_unlock(&reader->owner->lock);
+   return status;
 }
 
 /* Whether the reports up to a time, which are not there, may still come. */
@@ -54,8 +57,7 @@ check_units(struct oa_stream_owner *owner, int64_t mark,
 
    if (global == OA_GLOBAL_UNIT_STOOD_STILL ||
        oa_interval_has_blank_report(owner->stream.device, interval)) {
-      oa_outcome_flag(outcome, OA_STATUS_REPORTS_LOST);
-      suspect_reset(owner, mark);
+      oa_outcome_flag(outcome, suspect_reset(owner, mark));
    } else if (global == OA_GLOBAL_UNIT_READ_ZERO) {
       oa_outcome_lose(outcome, OA_STATUS_UNREADABLE, OA_INPUT_B_C);
       /* If a new stream does not help, no later one will. */

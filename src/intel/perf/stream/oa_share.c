@@ -102,10 +102,13 @@ walk_by_id(struct walk *walk)
       const struct oa_timed_report *report = &walk->reports[i];
       const enum user next = user_after(walk, &report->report);
 
-      /* Within the tick of either end, only what the report says can tell on
+      /* One unnamed stretch may follow another, and each is judged by itself.
+       * Within the tick of either end, only what the report says can tell on
        * which side of that end it lies.
        */
-      if (next == user || (next == UNNAMED && user == OTHER) ||
+      if ((next == user &&
+           !(next == UNNAMED && is_switch(walk, &report->report))) ||
+          (next == UNNAMED && user == OTHER) ||
           (report->ticks == walk->begin->ticks && next != OTHER) ||
           (report->ticks == walk->end->ticks && user != OTHER))
          continue;
@@ -208,11 +211,20 @@ oa_share_add_up(const struct oa_history *history,
       return OA_COVERAGE_LOST;
 
    *totals = walk.ours;
-   if ((int64_t)totals->ticks < end->ticks - begin->ticks)
-      interval->residency = OA_SWITCHED;
-   else if (walk.switches || interval->residency == OA_SWITCHED)
-      interval->residency = OA_STAYED;
-   else
-      interval->residency = OA_UNDISTURBED;
+   if ((int64_t)totals->ticks == end->ticks - begin->ticks) {
+      interval->residency = walk.switches || interval->residency == OA_SWITCHED
+                               ? OA_STAYED
+                               : OA_UNDISTURBED;
+      return OA_COVERAGE_COMPLETE;
+   }
+
+   /* Each report's time is rounded to a tick. Any more is time that the GPU
+    * spent on saving or restoring the context, with the context's clock
+    * stopped.
+    */
+   interval->residency = OA_SWITCHED;
+   if (totals->ticks >
+       interval->own_ticks + interval->own_error_ticks + walk.switches)
+      totals->switch_ticks = totals->ticks - interval->own_ticks;
    return OA_COVERAGE_COMPLETE;
 }

@@ -126,8 +126,9 @@ enum oa_status oa_reader_mark(struct oa_reader *reader, int64_t *mark);
 
 /* Tells that commands with that mark met a GPU reset, or got no report. A reset
  * may have stopped the OA unit, so the stream is reopened before its next use.
+ * Returns the status for a missing report: lost, unless a suspend explains it.
  */
-void oa_reader_suspect_reset(struct oa_reader *reader, int64_t mark);
+enum oa_status oa_reader_suspect_reset(struct oa_reader *reader, int64_t mark);
 
 /* Flags the outcome unless the interval's reports give certain counts, and for
  * one that needs the stream stores those in *stream_counts. It goes by what has

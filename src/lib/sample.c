@@ -96,7 +96,9 @@ sample_store_fill(struct sample_store *store,
    struct crocus_perf_sample *sample = &store->sample;
    struct oa_totals totals = tally->totals;
 
-   sample->status = tally->lost ? CROCUS_PERF_REPORTS_LOST : CROCUS_PERF_OK;
+   sample->status = !tally->lost       ? CROCUS_PERF_OK
+                    : tally->suspended ? CROCUS_PERF_SUSPENDED
+                                       : CROCUS_PERF_REPORTS_LOST;
    if (totals.ticks > OA_MAX_MEASUREMENT_S * device->info.timestamp_hz) {
       sample->status = CROCUS_PERF_TOO_LONG;
       totals = (struct oa_totals){0};

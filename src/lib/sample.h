@@ -13,6 +13,7 @@ struct tally {
    uint64_t start_ticks; /* since the first report */
    uint64_t lost_ticks;
    bool lost;
+   bool suspended; /* a suspend was among the causes of that */
 };
 
 static inline uint64_t

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from support.gl_cases import (COMPUTE, FAST, LONG, RENDER, VERTICES, block_gpu, full_monitor,
-                              measure_draw, mixed_work, release_gpu, set_counters, wait_until)
+                              measure_draw, mixed_work, refine_context_clock, release_gpu, set_counters, wait_until)
 from support.true_values import Status
 
 NO_BRIDGE = {
@@ -34,6 +34,7 @@ CURED = "lose_reports=0,lose_for=0,lose_buffer=0,mute=0,report_delay=0,eintr_rea
 def test_a_long_span_without_its_reports_is_flagged_and_harms_no_other(boot_global, fault):
     client = boot_global(f"{FAST},rates=worst")
     gl = client.context()
+    refine_context_clock(gl)
     before = measure_draw(gl)
     gl.finish()
 
@@ -55,11 +56,18 @@ def test_a_long_span_without_its_reports_is_flagged_and_harms_no_other(boot_glob
 
 @pytest.mark.parametrize("fault", BRIDGE_HOLDS)
 def test_a_long_span_with_enough_reports_is_exact(boot_global, fault):
-    client = boot_global(f"{FAST},rates=worst,{BRIDGE_HOLDS[fault]}")
+    client = boot_global(f"{FAST},rates=worst")
     gl = client.context()
+    refine_context_clock(gl)
+    client.set(BRIDGE_HOLDS[fault])
     for _ in range(2):
         measure_draw(gl, duration=LONG).check()
     assert client.state()["stream_reads"] > 0
+
+
+def test_on_gen11_a_lost_report_could_hide_a_switch_in_the_first_long_span(start):
+    gl = start("icl", f"{FAST},heartbeat=0,lose_every=3").context()
+    measure_draw(gl, duration=LONG).check(Status.REPORTS_LOST)
 
 
 def test_short_spans_need_no_reports(boot):

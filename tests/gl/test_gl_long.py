@@ -73,7 +73,7 @@ def test_a_span_across_the_timestamps_wrap(boot_global, wrap_ticks, duration_ms)
     client = boot_global(f"rates=worst,long_count=2997,long_time={duration_ms}ms")
     gl = client.context()
     timestamp_hz = client.log.device.timestamp_hz
-    client.set(f"timestamp={wrap_ticks - 900 * timestamp_hz}")
+    client.set(f"timestamp={wrap_ticks - 630 * timestamp_hz}")
     snapshot = measure_draw(gl).check().truth.spans[0].end
     wrap_ns = snapshot["ns"] + (wrap_ticks - snapshot["ticks"]) * NS_PER_S // timestamp_hz
 
@@ -86,7 +86,7 @@ def test_a_span_across_the_timestamps_wrap(boot_global, wrap_ticks, duration_ms)
     with full_monitor(gl, RENDER, "Wall Time") as monitor:
         gl.draw(999)
     gl.flush()
-    client.set(f"advance=14min,{FAST}")
+    client.set(f"advance=10min,{FAST}")
 
     (span,) = monitor.check().truth.spans
     assert span.begin["ticks"] < wrap_ticks < span.end["ticks"]

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from support import places
-from support.gl_cases import (COMPUTE, VERTICES, block_gpu, full_monitor, measure_draw,
+from support.gl_cases import (COMPUTE, RENDER, VERTICES, block_gpu, full_monitor, measure_draw,
                               release_gpu, set_counters, wait_until)
 from support.gl_client import ASAN, HANG_S, PROGRAMS, TSAN
 from support.logind import DELAY_LOCK, Logind
@@ -36,24 +36,20 @@ def keep_measuring_until(gl, condition):
 @pytest.mark.parametrize("device, driver", MACHINES)
 def test_the_stream_closes_ahead_of_a_suspend_and_what_was_under_way_is_flagged(start, logind,
                                                                                 device, driver):
-    client = start(device, "rpc_off_hangs=1", driver=driver, environment=logind.environment)
+    client = start(device, "rpc_off_hangs=1,heartbeat=0", driver=driver, environment=logind.environment)
     gl = client.context()
     assert logind.locks() == []
     finished = measure_draw(gl)
-    active = full_monitor(gl, "RenderBasic", "Wall Time").begin()
-    gl.draw()
-    gl.flush()
-    with full_monitor(gl) as queued:
-        client.set("heartbeat=0,next_draw=50ms,speed=0.01")
-        gl.draw()
-    gl.flush()
+    block_gpu(gl)
+    active = full_monitor(gl, RENDER, "Wall Time").begin()
+    queued = measure_draw(gl)
     assert logind.locks() == DELAY_LOCK
 
     # The queued snapshots keep the stream open, so only the announcement can close it.
     logind.announce_sleep()
     time.sleep(0.3)
     assert client.state()["stream_open"] and logind.locks() == DELAY_LOCK
-    client.set("speed=1")
+    release_gpu(client)
     wait_until(lambda: not logind.locks())
     assert not client.state()["stream_open"]
 

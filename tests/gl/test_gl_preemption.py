@@ -48,8 +48,9 @@ def test_a_late_report_adds_the_switches_to_the_clock_and_to_nothing_else(start,
                                                          "AVG GPU Core Frequency") as clocks:
         gl.draw()
 
-    time_us, values = counts.check()["gpu_time"] / 1000, clocks.read()
-    switches_us = 8 * client.state()["preemptions"]
+    result, values = counts.check(), clocks.read()
+    (span,), time_us = result.truth.spans, result["gpu_time"] / 1000
+    switches_us = 8 * (span.end["preemptions"] - span.begin["preemptions"])
     assert values["GPU Core Clocks"] == pytest.approx(600 * (time_us + switches_us), rel=1e-3)
     assert values["AVG GPU Core Frequency"] == pytest.approx(600e6, rel=1e-3) and switches_us > 30
 

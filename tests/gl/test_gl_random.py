@@ -7,6 +7,7 @@ The values themselves are always held against the simulator's log.
 
 import os
 import random
+import time
 from dataclasses import dataclass
 
 import pytest
@@ -21,6 +22,8 @@ SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("CROCUS_TEST_SEEDS", 2
 STEPS = 300
 MAX_CONTEXTS = 3
 MAX_MONITORS = 8
+# On Gen12, a context gives the OA unit up after this long.
+IDLE_S = 0.1
 
 SETS = [None, RENDER, RENDER, COMPUTE]
 HARMLESS_FAULTS = ["foreign=0", "foreign=1ms", "eintr_every=0", "eintr_every=3", "eintr_reads=5",
@@ -52,6 +55,7 @@ class Model:
         self.client = client
         self.beside_a_rival = beside_a_rival
         self.resets = 0
+        self.switched_s = 0
         self.rng = rng
         self.gl = client.context()
         self.tracked = []
@@ -85,10 +89,15 @@ class Model:
     def status_at_begin(self, symbol):
         if symbol is None:
             return Status.EXACT
+        users = self.users()
+        if self.one_context:
+            if any(each.monitor.context is not self.gl for each in users):
+                time.sleep(max(0, self.switched_s + 1.2 * IDLE_S - time.monotonic()))
+            users = [each for each in users if each.monitor.context is self.gl]
+        if users and users[0].set != symbol:
+            return Status.BUSY
         wanted = symbol, self.one_context and self.gl
         if wanted != self.loaded:
-            if self.users():
-                return Status.BUSY
             self.loaded = None if self.held_elsewhere else wanted
         if self.loaded is None:
             return Status.HELD
@@ -199,7 +208,8 @@ class Model:
         self.rng.choice([self.gl.flush, self.gl.finish])()
 
     def switch_context(self):
-        self.gl.flush()
+        self.gl.finish() if self.one_context else self.gl.flush()
+        self.switched_s = time.monotonic()
         if len(self.client.contexts) < MAX_CONTEXTS:
             self.client.context(self.client.screen() if self.rng.random() < 0.5 else None)
         self.gl = self.rng.choice(self.client.contexts)

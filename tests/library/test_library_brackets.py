@@ -89,6 +89,12 @@ def test_not_ready_stores_nothing(gpu):
     "unknowns=1", "eintr_reads=5", "malformed=zero-size",
 ])
 def test_a_long_bracket_is_exact(gpu, device, fault):
+    if device == "icl" and fault.startswith(("lose", "malformed")):
+        # Until it has timed a span this long, a lost report could hide a switch.
+        refining = gpu.query(MIXED)
+        gpu.raw.set(LONG[device])
+        gpu.raw.run(refining.around(gpu.raw.draw(3)))
+        refining.check()
     gpu.raw.set(fault)
     query = gpu.query(MIXED)
     gpu.raw.set(f"rates=worst,{LONG[device]}")

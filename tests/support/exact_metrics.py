@@ -187,6 +187,8 @@ def _corrected(chipset, set_symbol, attributes):
             del result["max_equation"]
         if second_slice := re.fullmatch(r"Sampler([23])L2CacheMisses", symbol):
             result["availability"] = f"$SubsliceMask {2 << int(second_slice[1])} AND"
+    if symbol == "EuAvgIpcRate":
+        result.pop("max_equation", None)
     if chipset in ("BDW", "CHV") and symbol.startswith("NonSamplerShader1"):
         result["name"] = result["name"].replace("(s0.", "(s1.")
     if chipset == "BDW" and (size := re.fullmatch(r"EuHdc0Writes(96B|192B|128BSimd16)", symbol)):

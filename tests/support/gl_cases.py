@@ -57,6 +57,13 @@ def measure_draw(gl, symbol=RENDER, duration=None):
     return monitor
 
 
+def refine_context_clock(gl):
+    """Until Gen11's driver has timed a span this long, only the full set of reports can tell that
+    one was not switched out."""
+    if gl.client.log.description["verx10"] == 110:
+        measure_draw(gl, duration=LONG).check()
+
+
 def has_reports_per_context(client):
     return client.log is not None and client.log.description["verx10"] >= 120
 

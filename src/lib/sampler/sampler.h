@@ -12,6 +12,7 @@ struct crocus_perf_sampler {
    enum crocus_perf_status *support; /* for each name */
    struct sample_store store;
    uint64_t longest_step_ticks; /* for the store's counters */
+   unsigned suspensions;        /* those that earlier samples have shown */
 
    struct oa_timed_report cursor; /* the last report taken */
    bool has_report;               /* else the cursor is only a time */

@@ -105,6 +105,12 @@ hand_out(struct crocus_perf_sampler *sampler,
    struct tally *pending = &sampler->pending;
 
    if (pending->lost) {
+      const unsigned suspensions = oa_reader_suspension_count(sampler->reader);
+      pending->suspended = suspensions != sampler->suspensions;
+      /* A suspend's gap lasts until the reports come again. */
+      if (sampler->has_report)
+         sampler->suspensions = suspensions;
+
       tally_skip(pending, pending->totals.ticks);
       pending->totals = (struct oa_totals){0};
       tally_skip(&sampler->all, pending->lost_ticks);
@@ -154,6 +160,7 @@ sampler_start(struct crocus_perf_sampler *sampler)
 {
    sampler->longest_step_ticks =
       sample_store_safe_ticks(&sampler->store, sampler->device, sampler->set);
+   sampler->suspensions = oa_reader_suspension_count(sampler->reader);
    oa_reader_now(sampler->reader, &sampler->cursor.ticks);
    if (!advance_past_now(sampler))
       return lib_fail(CROCUS_PERF_REPORTS_LOST,

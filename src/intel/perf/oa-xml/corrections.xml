@@ -92,4 +92,10 @@
     <change counter="GtiReadThroughput" same_meaning="true"/>
     <change counter="GtiWriteThroughput" same_meaning="true"/>
   </correction>
+
+  <correction chipset="BDW CHV GEN9 GEN11 GEN12"
+              reason="The equation stays below 2 only while its three counters agree, so GL cannot
+                      promise that maximum.">
+    <change counter="EuAvgIpcRate" max_equation=""/>
+  </correction>
 </metrics>

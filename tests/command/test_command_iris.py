@@ -38,10 +38,14 @@ def test_run_gives_each_draw_its_own_counts_beside_a_rival(device, tmp_path):
         CROCUS_SIM_OPTIONS=BUSY_GPU, CROCUS_SIM_LOG=tmp_path / "log")
     draws = sim_log.Log(tmp_path / "log").events("draw")
 
-    assert result.columns("vertices", "status") == [(30, "exact"), (33, "exact")] * 2
+    # Gen12 counts memory traffic in its global unit, where the rival's share stays in.
+    lost = ["memory_read_bytes", "memory_write_bytes"] if device == "tgl" else []
+    status = "preempted" if lost else "exact"
+    assert result.columns("vertices", "status") == [(30, status), (33, status)] * 2
     assert result.column("VsThreads") == [draw["a"][1] for draw in draws]
     assert result.column("gpu_time") == pytest.approx([DRAW_NS] * 4, rel=0.01)
-    assert all(all(result.column(name)) for name in PORTABLE)
+    assert all(all(result.column(name)) for name in PORTABLE if name not in lost)
+    assert all(set(result.column(name)) == {None} for name in lost)
 
 
 def test_without_privilege_a_rival_changes_no_frames_gpu_time(tmp_path):
@@ -61,8 +65,10 @@ def test_without_privilege_a_rival_changes_no_frames_gpu_time(tmp_path):
 @pytest.mark.parametrize("device", DEVICES)
 def test_replay_takes_two_sets_in_two_passes(device, trace, tmp_path):
     # In Intel's XML, only RenderBasic has the first, and only RenderPipeProfile the second.
+    # Both are global counters, which a preemption costs on Gen12.
+    options = BUSY_GPU + ",rival=0" * (device == "tgl")
     result = Profiler(tmp_path).replay("--driver iris -c SamplersBusy,VfBottleneck,vertices", trace,
-                                       device=device, CROCUS_SIM_OPTIONS=BUSY_GPU)
+                                       device=device, CROCUS_SIM_OPTIONS=options)
 
     assert "using our iris driver" in result.process.stderr
     assert result.data["replay_passes"] == 2
@@ -70,15 +76,19 @@ def test_replay_takes_two_sets_in_two_passes(device, trace, tmp_path):
     assert all(result.column("SamplersBusy")) and all(result.column("VfBottleneck"))
 
 
-@pytest.mark.parametrize("device", ["skl", "icl-48", "tgl", "adl"])
-def test_the_librarys_example_measures_its_batch(device, tmp_path):
+# Gen11's calibration comes first, and needs most of its 10 us steps undisturbed.
+@pytest.mark.parametrize("device, preemption", [
+    *((device, "timeslice=1us,rival=1ms") for device in ("skl", "tgl", "adl")),
+    ("icl-48", "preempt_store=5000")])
+def test_the_librarys_example_measures_its_batch(device, preemption, tmp_path):
     output = subprocess.check_output(
         [places.BUILD / "examples/measured_batch"], text=True,
-        env=places.simulated(device, options="fatal=1,timeslice=1us,rival=1ms",
-                             log=tmp_path / "log"))
+        env=places.simulated(device, options=f"fatal=1,{preemption}", log=tmp_path / "log"))
     begin, end = sim_log.Log(tmp_path / "log").events("rpc")
 
-    assert int(re.search(r"gpu_cycles: (\d+)", output)[1]) == end["clock"] - begin["clock"] > 0
+    assert int(re.search(r"gpu_cycles: (\d+)", output)[1]) == (
+        end["own"]["clock"] - begin["own"]["clock"])
+    assert end["preemptions"] > begin["preemptions"]
 
 
 @pytest.mark.parametrize("device, has_samplers", [("skl", True), ("tgl", False)])

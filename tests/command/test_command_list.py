@@ -29,7 +29,7 @@ def test_the_names_and_groups_are_those_that_gl_gives(tmp_path, device):
     with Client(tmp_path, device) as client:
         context = client.context()
         in_gl = {(group.name, name) for group in context.groups.values() for name in group.counters}
-        in_gl |= {(query, "Reserved1") for query, kind in context.intel_queries.items()
+        in_gl |= {(query, "Reserved1") for query, kind in context.intel_queries().items()
                   if query == RAW_STATISTICS and kind.counters[-1].name == "Reserved1"}
     assert {(group, each["name"]) for each in run_json(device, "list")["counters"]
             for group in each["gl_groups"]} == in_gl
@@ -69,5 +69,6 @@ def test_another_drivers_counters_are_searched_and_planned(tmp_path):
     found = profiler.call("list", "--driver", "system", "actively", **stock_intel("hsw")).stdout
     assert re.search("^EuActive +percent +EU Active +.*Render Metrics", found, re.M)
 
-    for names, verdict in [("SQ_PS_000,SQ_VS_000", "2 passes"), ("SQ_PS_000,GRBM_0002", "one pass")]:
+    for names, verdict in [("SQ_PS_0004,SQ_VS_0004", "2 passes"),
+                           ("SQ_PS_0004,GRBM_0002", "one pass")]:
         assert verdict in profiler.call("list", names, **radeonsi("renoir")).stdout

@@ -72,5 +72,6 @@ def test_no_counter_at_its_maximum_wraps_within_the_safe_span(device, tmp_path):
 
     assert 0 < span_ns * gpu.max_gpu_hz < 2**32 * 10**9
     assert list(wrapping(span_ns)) == []
-    # The check can fail, and the span is not needlessly short.
-    assert any(wrapping(4 * span_ns))
+    # The check can fail, and the span is not needlessly short. From Gen8 it is set by A33, which
+    # is allowed four times the rate of the fastest counter that Intel bounds.
+    assert any(wrapping((4 if device.startswith("hsw") else 8) * span_ns))

@@ -127,12 +127,26 @@ def test_anybody_gets_the_contexts_own_time_across_a_switch_of_any_length(start,
     assert client.state()["stream_opens"] == 0
 
 
-@pytest.mark.parametrize("rate_hz", [1_000_000, 12_000_000, 12_470_000, 13_010_000, 38_400_000])
+@pytest.mark.parametrize("rate_hz", [4_800_000, 12_000_000, 12_470_000, 13_010_000, 38_400_000])
 @pytest.mark.parametrize("rival", ["0", "300us"])
 def test_gen11s_context_clock_may_have_any_rate(start, rate_hz, rival):
     gl = start("icl", f"ctx_timestamp_hz={rate_hz},rival={rival},{FAST},rates=dense").context()
     for duration in ("30us", "3ms", "100ms"):
         measure_draw(gl, duration=duration).check()
+
+
+@pytest.mark.parametrize("slice_us", [1, 3, 6, 10, 20, 50])
+@pytest.mark.parametrize("rival", ["5us", "1ms"])
+def test_a_rival_that_disturbs_gen11s_calibration_causes_no_wrong_value(start, slice_us, rival):
+    gl = start("icl", f"timeslice={slice_us}us,rival={rival},draw_time=100us,speed=20").context()
+    with gl.monitor(VERTICES) as monitor:
+        gl.draw()
+
+    values = monitor.read()
+    if values["Result Status"] == Status.EXACT or slice_us == 50:
+        monitor.check()
+    else:
+        assert (values["Result Status"], values["gpu_time"]) == (Status.PREEMPTED, 0)
 
 
 @on_each

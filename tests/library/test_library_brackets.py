@@ -92,7 +92,7 @@ def test_a_long_bracket_is_exact(gpu, device, fault):
     if device == "icl" and fault.startswith(("lose", "malformed")):
         # Until it has timed a span this long, a lost report could hide a switch.
         refining = gpu.query(MIXED)
-        gpu.raw.set(LONG[device])
+        gpu.raw.set(f"heartbeat=0,{LONG[device]}")
         gpu.raw.run(refining.around(gpu.raw.draw(3)))
         refining.check()
     gpu.raw.set(fault)

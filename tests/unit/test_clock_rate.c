@@ -55,6 +55,19 @@ a_clock_that_stands_still_has_no_rate(void **state)
 }
 
 static void
+a_switch_in_most_steps_does_not_pass_for_a_slow_clock(void **state)
+{
+   struct oa_clocks readings[OA_CLOCK_READINGS];
+
+   for (unsigned i = 0; i < OA_CLOCK_READINGS; i++)
+      readings[i] = (struct oa_clocks){
+         .wall = i * STEP_TICKS + (i - i / 10) * STEP_TICKS,
+         .context = i * STEP_TICKS,
+      };
+   assert_int_equal(oa_clock_rate_fit(readings).wall_ticks, 0);
+}
+
+static void
 only_a_more_precise_reading_replaces_the_rate(void **state)
 {
    const struct oa_clocks start = {UINT32_MAX, UINT32_MAX};
@@ -74,6 +87,7 @@ main(void)
    const struct CMUnitTest tests[] = {
       cmocka_unit_test(any_rate_is_found_within_its_stated_error),
       cmocka_unit_test(a_clock_that_stands_still_has_no_rate),
+      cmocka_unit_test(a_switch_in_most_steps_does_not_pass_for_a_slow_clock),
       cmocka_unit_test(only_a_more_precise_reading_replaces_the_rate),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);

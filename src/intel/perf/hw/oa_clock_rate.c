@@ -12,6 +12,11 @@
 /* Each of the two clocks is read in whole ticks. */
 #define ROUNDING_TICKS 2
 
+/* With a slower clock, a whole switch could hide in OA_CLOCK_SLACK_TICKS. Such
+ * a ratio is also what many switches in every step would give.
+ */
+#define LOWEST_RATIO 0.25
+
 static struct oa_clocks
 step(struct oa_clocks from, struct oa_clocks to)
 {
@@ -40,13 +45,19 @@ add_undisturbed(const struct oa_clocks *readings, double ratio,
 
    for (unsigned i = 0; i < STEPS; i++) {
       const struct oa_clocks ticks = step(readings[i], readings[i + 1]);
-      const double off_ticks = fabs(ratio * ticks.wall - ticks.context);
-      const bool undisturbed = off_ticks <= tolerance_ticks;
+      const double lag_ticks = ratio * ticks.wall - ticks.context;
+      const bool undisturbed = fabs(lag_ticks) <= tolerance_ticks;
+
+      /* A switch only holds the context's clock back. If that clock is ahead,
+       * the ratio was taken from disturbed steps.
+       */
+      if (lag_ticks < -2 * tolerance_ticks)
+         return (struct oa_clock_rate){0};
 
       if (undisturbed) {
          sum.wall_ticks += ticks.wall;
          sum.context_ticks += ticks.context;
-         scatter_ticks = MAX2(scatter_ticks, off_ticks);
+         scatter_ticks = MAX2(scatter_ticks, fabs(lag_ticks));
          runs += !in_run;
          taken++;
       }
@@ -69,6 +80,9 @@ oa_clock_rate_fit(const struct oa_clocks readings[OA_CLOCK_READINGS])
       ratios[i] = ticks.context / (double)MAX2(ticks.wall, 1);
    }
    qsort(ratios, STEPS, sizeof(*ratios), compare_doubles);
+
+   if (ratios[STEPS / 2] < LOWEST_RATIO)
+      return (struct oa_clock_rate){0};
 
    /* The median step is undisturbed, but too short for a precise ratio. */
    const struct oa_clock_rate rough =

@@ -29,7 +29,7 @@ struct oa_clock_rate {
 #define OA_SAME_CLOCK_RATE ((struct oa_clock_rate){1, 1, 0})
 
 /* Other contexts may have run between some of the readings, but not between
- * most. Otherwise, and if a clock stood still, the rate is unknown.
+ * most. Otherwise, and if the context's clock hardly ran, the rate is unknown.
  */
 struct oa_clock_rate
 oa_clock_rate_fit(const struct oa_clocks readings[OA_CLOCK_READINGS]);

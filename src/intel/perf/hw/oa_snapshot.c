@@ -25,8 +25,14 @@
  */
 #define SYNC_REGISTER 0x243c
 
-/* Some 10 us, so that even a busy GPU leaves most such steps undisturbed. */
-#define STALLS_BETWEEN_READINGS 16
+/* Some 10 us on average, so that even a busy GPU leaves most steps undisturbed.
+ * The steps differ in length, or a switch in each could pass for a slow clock.
+ */
+static unsigned
+stalls_before_reading(unsigned reading)
+{
+   return 4 + reading * 11 % 25;
+}
 
 #define CLOCKS_DW 2
 
@@ -335,9 +341,12 @@ oa_snapshot_emit(const struct oa_device *device,
 uint32_t
 oa_clock_readings_commands_B(const struct oa_device *device, unsigned count)
 {
-   return 4 * count *
-          (STALLS_BETWEEN_READINGS * PIPE_CONTROL_DW(address_dw(device)) +
-           CLOCKS_DW * MI_STORE_DW(address_dw(device)));
+   const unsigned addresses_dw = address_dw(device);
+   unsigned size_dw = count * CLOCKS_DW * MI_STORE_DW(addresses_dw);
+
+   for (unsigned i = 0; i < count; i++)
+      size_dw += stalls_before_reading(i) * PIPE_CONTROL_DW(addresses_dw);
+   return 4 * size_dw;
 }
 
 void
@@ -348,7 +357,7 @@ oa_clock_readings_emit(const struct oa_device *device,
    struct writer writer = {commands, address_dw(device), address, data};
 
    for (unsigned i = 0; i < count; i++) {
-      for (unsigned stall = 0; stall < STALLS_BETWEEN_READINGS; stall++)
+      for (unsigned stall = 0; stall < stalls_before_reading(i); stall++)
          put_pipe_control(&writer, STALL_COMMANDS, NULL);
       put_clocks(&writer, &readings[i], OA_CLOCKS_LEADING);
    }

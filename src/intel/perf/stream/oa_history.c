@@ -74,6 +74,7 @@ oa_history_add_report(struct oa_history *history,
    if (report->dw[OA_REPORT_ID_DW] == 0)
       return true;
 
+   history->has_unchecked = true;
    history->newest_ticks += (uint32_t)(report->dw[OA_REPORT_TIMESTAMP_DW] -
                                        (uint32_t)history->newest_ticks);
    if (history->newest_ticks <= history->unwanted_ticks) {
@@ -109,8 +110,10 @@ oa_history_check_dates(struct oa_history *history, int64_t now_ticks)
       history->reports.size = checked * sizeof(*reports);
       history->newest_ticks = checked ? reports[checked - 1].ticks : 0;
       oa_history_resume(history, now_ticks);
-      oa_history_note_loss(history, now_ticks);
+      if (history->has_unchecked)
+         oa_history_note_loss(history, now_ticks);
    }
+   history->has_unchecked = false;
    history->checked_count = report_count(history);
 }
 

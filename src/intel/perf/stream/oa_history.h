@@ -32,10 +32,11 @@ struct oa_discontinuity {
 struct oa_history {
    struct util_dynarray reports; /* of oa_timed_report, oldest first */
    unsigned checked_count;       /* of them, those whose dates are certain */
-   int64_t newest_ticks;         /* the next report is no older */
-   int64_t unwanted_ticks;       /* reports up to this time are not kept */
-   int64_t dropped_ticks;        /* of the newest one dropped for its age */
-   int64_t missing_ticks;        /* the latest time at which one may be lost */
+   bool has_unchecked;     /* a report has come since those, kept or not */
+   int64_t newest_ticks;   /* the next report is no older */
+   int64_t unwanted_ticks; /* reports up to this time are not kept */
+   int64_t dropped_ticks;  /* of the newest one dropped for its age */
+   int64_t missing_ticks;  /* the latest time at which one may be lost */
 
    struct util_dynarray discontinuities; /* oldest first */
    int64_t forgotten_ticks; /* the end of the last one that was dropped */

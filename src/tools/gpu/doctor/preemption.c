@@ -126,9 +126,10 @@ evaluate(const struct stamps *stamps, uint32_t rival_ticks, double timestamp_hz)
       const double gap_ticks =
          elapsed_ticks(&stamps[i]) - context_ticks(&stamps[i]) / ratio;
       values[i] = gap_ticks;
-      if (rival_ticks - stamps[i].ticks < elapsed_ticks(&stamps[i])) {
+      /* In the tick of a stamp, the rival may have run on either side of it. */
+      if (rival_ticks - stamps[i].ticks <= elapsed_ticks(&stamps[i])) {
          trial.was_preempted = true;
-         trial.gap_ns = gap_ticks * 1e9 / timestamp_hz;
+         trial.gap_ns = MAX(trial.gap_ns, gap_ticks * 1e9 / timestamp_hz);
       }
    }
    /* A switch only adds to a gap, so the low side shows the scatter alone. */

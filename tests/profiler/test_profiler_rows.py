@@ -49,7 +49,7 @@ def test_llvmpipe_gives_each_draw_its_own_fragments_and_time(profiler):
     result = profiler.run("--frames 1-", "passes", 12)
     half_of_viewport = 256 * 256 / 2
     for triangles, fragments in result.columns("primitives", "fragments"):
-        # llvmpipe shades whole blocks of 4 by 4 along the diagonal.
+        # The llvmpipe of Mesa 22.3 counts whole blocks of 4 by 4 along the diagonal.
         assert fragments == pytest.approx(triangles * half_of_viewport, rel=0.03)
 
     # It has 30 sines in each fragment.

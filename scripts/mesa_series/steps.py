@@ -21,7 +21,9 @@ intel/perf: add a generator of exact counter tables
 
 This starts the OA module, which is to serve crocus and iris in place of
 intel_perf. Its rule is that every value is exact or says why not.
-Vulkan and Perfetto keep intel_perf.
+Vulkan and Perfetto keep intel_perf. The module has been tested only on
+a simulated i915 device, with piglit, apitrace and the tests of the
+crocus-perf project, and has not run on a real GPU.
 
 gen_perf.py turns the equations into C that overflows in a long
 measurement, and lists a counter again for each set. This generator
@@ -59,7 +61,18 @@ intel/perf: add the OA module's stream owner
 The kernel allows one OA stream for each GPU, while a process may have
 many contexts. Give the stream one owner in the process, which keeps it
 open only while it is needed, and which keeps the reports for the
-measurements that two snapshots alone cannot give exactly.""",
+measurements that two snapshots alone cannot give exactly: a long one,
+whose counters wrap, and from Gen9 a preempted one. We never ask the
+kernel to hold preemption, which can get a long batch reset. Other
+contexts' share is cut out at the context-switch reports instead.
+
+An open stream keeps the GPU awake, and makes a system suspend wait for
+ever. So while one is open, a thread empties the kernel's buffer, closes
+the stream after an idle second, and holds systemd-logind's delay lock
+on sleep, to close it ahead of a suspend. libsystemd or libelogind is
+loaded with dlopen() at that point, and is optional. The thread may
+outlive the screen, so the driver then pins itself with RTLD_NODELETE.
+A program that selects no OA counter causes none of this.""",
 }
 
 LAST_OF_CORE = """\

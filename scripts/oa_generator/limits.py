@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""What the generator refuses. docs/own-metrics.md states each figure."""
+"""What the generator refuses."""
 
 FILE_B = 32 << 20
 ELEMENT_DEPTH = 8

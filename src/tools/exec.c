@@ -12,20 +12,6 @@
 #include "common/driver_trial.h"
 #include "common/permission.h"
 
-#define SIMULATED_NODE "/dev/dri/renderD128"
-
-/* piglit and apitrace would look for an X server. Mesa draws its HUD only into
- * a window, which GBM has and the surfaceless platform lacks.
- */
-static void
-choose_headless_platforms(void)
-{
-   const char *hud = getenv("GALLIUM_HUD");
-   const char *platform = hud && hud[0] ? "gbm" : "surfaceless_egl";
-   setenv("PIGLIT_PLATFORM", platform, false);
-   setenv("WAFFLE_PLATFORM", platform, false);
-}
-
 /* We cannot know which counters the program will ask for. */
 static void
 note_missing_permission(void)
@@ -52,14 +38,7 @@ command_exec(int argc, char **argv)
    if (driver_has_module())
       note_missing_permission();
 
-   if (driver_is_simulated()) {
-      setenv("EGL_PLATFORM", "surfaceless", false);
-      setenv("WAFFLE_GBM_DEVICE", SIMULATED_NODE, false);
-   }
-   if (driver_is_simulated() ||
-       (!getenv("DISPLAY") && !getenv("WAYLAND_DISPLAY")))
-      choose_headless_platforms();
-
+   driver_choose_platforms();
    driver_trial_bequeath_display();
    return cli_become(argv + optind, STDERR_FILENO);
 }

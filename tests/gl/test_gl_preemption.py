@@ -254,7 +254,11 @@ def test_a_long_batch_under_the_heartbeat_is_exact_and_is_not_reset(start, devic
     with full_monitor(gl) as monitor:
         gl.draw(times=14)
 
-    assert monitor.check()["gpu_time"] == pytest.approx(14e9, rel=1e-3)
+    result = monitor.check()
+    (span,) = result.truth.spans
+    assert result["gpu_time"] == pytest.approx(span.end["own"]["ns"] - span.begin["own"]["ns"],
+                                               abs=1000)
+    assert result["gpu_time"] > 14e9
     assert client.state()["preemptions"] > 0 and client.state()["resets"] == 0
 
 

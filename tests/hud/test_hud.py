@@ -109,6 +109,12 @@ def test_help_lists_each_counter_once_under_its_symbol(trace, tmp_path, device):
     assert not set(listed) & set(intel.values()) - set(intel)
 
 
+def test_of_counters_that_no_one_set_has_it_names_two(trace):
+    run = subprocess.run(["eglretrace", trace], capture_output=True, text=True, env={
+        **places.simulated("tgl"), **GBM, "GALLIUM_HUD": "EuActive,SamplersBusy,VfBottleneck"})
+    assert run.stderr.count('none has both "SamplersBusy" and "VfBottleneck"') == 1
+
+
 def test_statistics_are_graphed_without_permission(trace, tmp_path):
     graphs, _ = graph(trace, tmp_path, "hsw", ["vertices"], 0.02, "paranoid=1,draw_time=1ms")
     one_frame = sum(traces.vertices_by_frame(trace)[0])

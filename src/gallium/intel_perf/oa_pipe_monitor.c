@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "util/log.h"
 #include "util/u_debug.h"
 
 #include "oa_pipe_counter_list.h"
@@ -40,12 +41,16 @@ prefer_selected_set(const struct oa_metrics *metrics,
    request->exact_set = raw && request->preferred_set != OA_NO_SET;
 }
 
-/* Only through KHR_debug, and not in Mesa's log: clients such as apitrace find
+#define CONFLICT                                                               \
+   "The GPU runs one metric set at a time, and none has both \"%s\" and "      \
+   "\"%s\"%s. Measure them in separate passes."
+
+/* Mesa's log gets this only for the HUD, because clients such as apitrace find
  * their passes by trying which counters go together.
  */
 static void
 explain_conflict(struct pipe_context *ctx, const struct oa_metrics *metrics,
-                 const struct oa_request *request)
+                 const struct oa_request *request, bool for_hud)
 {
    const struct oa_selection selection = request->selection;
    const struct oa_counter *counters = metrics->platform->counters;
@@ -55,13 +60,20 @@ explain_conflict(struct pipe_context *ctx, const struct oa_metrics *metrics,
       return;
 
    const struct oa_conflict conflict = oa_find_conflict(metrics, selection);
-   util_debug_message(
-      oa_pipe_debug_callback(ctx), INFO,
-      "crocus-perf: The GPU runs one metric set at a time, and none has both "
-      "\"%s\" and \"%s\"%s. Measure them in separate passes.",
-      oa_string(counters[selection.counters[conflict.first]].name),
-      oa_string(counters[selection.counters[conflict.second]].name),
-      conflict.is_pair ? "" : " beside the other selected counters");
+   const struct oa_counter *first =
+      &counters[selection.counters[conflict.first]];
+   const struct oa_counter *second =
+      &counters[selection.counters[conflict.second]];
+   const char *rest =
+      conflict.is_pair ? "" : " beside the other selected counters";
+
+   if (for_hud)
+      mesa_log(MESA_LOG_WARN, "crocus-perf", CONFLICT, oa_string(first->symbol),
+               oa_string(second->symbol), rest);
+   else
+      util_debug_message(oa_pipe_debug_callback(ctx), INFO,
+                         "crocus-perf: " CONFLICT, oa_string(first->name),
+                         oa_string(second->name), rest);
 }
 
 struct oa_pipe_monitor *
@@ -85,7 +97,8 @@ oa_pipe_monitor_create(struct pipe_context *ctx, unsigned count,
    prefer_selected_set(&perf->gpu->device.metrics, query_types, &request);
    monitor->core = oa_monitor_create(perf->core, &request);
    if (!monitor->core) {
-      explain_conflict(ctx, &perf->gpu->device.metrics, &request);
+      explain_conflict(ctx, &perf->gpu->device.metrics, &request,
+                       monitor->for_hud);
       free(monitor);
       return NULL;
    }

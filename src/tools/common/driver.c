@@ -229,6 +229,25 @@ driver_is_simulated(void)
    return dlsym(RTLD_DEFAULT, "crocus_sim_set") != NULL;
 }
 
+/* piglit and apitrace would look for an X server. Mesa draws its HUD only into
+ * a window, which GBM has and the surfaceless platform lacks.
+ */
+void
+driver_choose_platforms(void)
+{
+   const char *hud = getenv("GALLIUM_HUD");
+   const char *platform = hud && hud[0] ? "gbm" : "surfaceless_egl";
+
+   if (driver_is_simulated()) {
+      setenv("EGL_PLATFORM", "surfaceless", false);
+      setenv("WAFFLE_GBM_DEVICE", "/dev/dri/renderD128", false);
+   } else if (getenv("DISPLAY") || getenv("WAYLAND_DISPLAY")) {
+      return;
+   }
+   setenv("PIGLIT_PLATFORM", platform, false);
+   setenv("WAFFLE_PLATFORM", platform, false);
+}
+
 void
 driver_print_simulated_devices(FILE *out)
 {

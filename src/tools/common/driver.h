@@ -45,6 +45,11 @@ bool driver_select_private_mesa(void);
 /* Whether this process runs on the simulated device. */
 bool driver_is_simulated(void);
 
+/* Tells the programs that we start to do without a display, if there is none or
+ * the device is simulated. What the user has set stays.
+ */
+void driver_choose_platforms(void);
+
 /* Starts this command again with the simulator preloaded, unless it is. Returns
  * an exit status: EXIT_SUCCESS if it is.
  */

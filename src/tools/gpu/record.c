@@ -83,10 +83,11 @@ print_outcome(const struct crocus_perf_recording_info *info,
                        "'crocus-perf doctor'",
                        request->path);
    if (info->loss_count)
-      cli_warning("the kernel lost reports %" PRIu64
-                  " times; a longer --period "
-                  "may help",
-                  info->loss_count);
+      cli_warning("the recording has %" PRIu64
+                  " %s. A suspend or Ctrl-Z leaves one, and so "
+                  "do reports that the kernel lost, against which a longer "
+                  "--period may help",
+                  info->loss_count, info->loss_count == 1 ? "gap" : "gaps");
 
    if (request->json) {
       print_json(json_pack(

@@ -114,7 +114,7 @@ become_program(const struct launch *launch, const struct round *round)
    if (driver_has_module())
       setenv("MESA_SHADER_CACHE_DISABLE", "true", false);
    if (driver_is_simulated())
-      setenv("EGL_PLATFORM", "surfaceless", false);
+      driver_choose_platforms();
 
    const int errors = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
    g_autofree char *errors_path =

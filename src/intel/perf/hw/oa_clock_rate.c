@@ -30,23 +30,56 @@ compare_doubles(const void *a, const void *b)
    return (left > right) - (left < right);
 }
 
-/* Adds up the steps in which the clocks kept to the ratio within a tolerance.
- * The errors of the readings cancel inside a run of such steps, so only the
- * ends of each run count towards the error of the sum.
+/* Sums for the least-squares slope through a run of readings. */
+struct run {
+   struct oa_clocks ticks; /* since its first reading, which counts as (0, 0) */
+   double steps, wall, context, wall_squared, product;
+};
+
+struct slope {
+   double covariance, variance;
+};
+
+static void
+extend_run(struct run *run, struct oa_clocks ticks)
+{
+   const double wall = run->ticks.wall += ticks.wall;
+   const double context = run->ticks.context += ticks.context;
+
+   run->steps++;
+   run->wall += wall;
+   run->context += context;
+   run->wall_squared += wall * wall;
+   run->product += wall * context;
+}
+
+static void
+end_run(struct run *run, struct slope *slope)
+{
+   slope->covariance +=
+      run->product - run->wall * run->context / (run->steps + 1);
+   slope->variance +=
+      run->wall_squared - run->wall * run->wall / (run->steps + 1);
+   *run = (struct run){0};
+}
+
+/* Fits the steps in which the clocks kept to the ratio within a tolerance. The
+ * errors of the readings cancel inside a run of such steps, so the stated error
+ * counts only the ends of each run. The fit is usually much better than that.
  */
 static struct oa_clock_rate
 add_undisturbed(const struct oa_clocks *readings, double ratio,
                 double tolerance_ticks)
 {
    struct oa_clock_rate sum = {0};
+   struct run run = {0};
+   struct slope slope = {0};
    unsigned taken = 0, runs = 0;
    double scatter_ticks = 0;
-   bool in_run = false;
 
    for (unsigned i = 0; i < STEPS; i++) {
       const struct oa_clocks ticks = step(readings[i], readings[i + 1]);
       const double lag_ticks = ratio * ticks.wall - ticks.context;
-      const bool undisturbed = fabs(lag_ticks) <= tolerance_ticks;
 
       /* A switch only holds the context's clock back. If that clock is ahead,
        * the ratio was taken from disturbed steps.
@@ -54,20 +87,24 @@ add_undisturbed(const struct oa_clocks *readings, double ratio,
       if (lag_ticks < -2 * tolerance_ticks)
          return (struct oa_clock_rate){0};
 
-      if (undisturbed) {
-         sum.wall_ticks += ticks.wall;
-         sum.context_ticks += ticks.context;
-         scatter_ticks = MAX2(scatter_ticks, fabs(lag_ticks));
-         runs += !in_run;
-         taken++;
+      if (fabs(lag_ticks) > tolerance_ticks) {
+         end_run(&run, &slope);
+         continue;
       }
-      in_run = undisturbed;
+      sum.wall_ticks += ticks.wall;
+      scatter_ticks = MAX2(scatter_ticks, fabs(lag_ticks));
+      runs += run.steps == 0;
+      taken++;
+      extend_run(&run, ticks);
    }
-
-   sum.error_ticks = runs * ((uint32_t)scatter_ticks + ROUNDING_TICKS);
-   if (taken <= STEPS / 2 || sum.context_ticks <= sum.error_ticks)
+   end_run(&run, &slope);
+   if (taken <= STEPS / 2 || slope.variance <= 0 || slope.covariance <= 0)
       return (struct oa_clock_rate){0};
-   return sum;
+
+   sum.context_ticks =
+      lround(sum.wall_ticks * slope.covariance / slope.variance);
+   sum.error_ticks = runs * ((uint32_t)scatter_ticks + ROUNDING_TICKS);
+   return sum.context_ticks > sum.error_ticks ? sum : (struct oa_clock_rate){0};
 }
 
 struct oa_clock_rate

@@ -20,7 +20,8 @@ static const struct {
        "stream. Stop that profiler or recorder, then measure again."},
    [OA_STATUS_DENIED] =
       {"denied",
-       "No permission to use the GPU's OA counters. Run 'sudo sysctl "
+       "No permission for some or all of the GPU's OA counters. Run 'sudo "
+       "sysctl "
        "dev.i915.perf_stream_paranoid=0', which lets every local user watch "
        "the whole GPU's counters until the next boot, or give this program "
        "CAP_PERFMON. 'sudo crocus-perf setup' is enough for rendering on "
@@ -34,8 +35,9 @@ static const struct {
    [OA_STATUS_REPORTS_LOST] =
       {"reports lost",
        "OA reports that this measurement needed were lost or never arrived, "
-       "so its counters may have wrapped unseen. Measure again, with less "
-       "work in one batch, and read results within a few minutes."},
+       "so its counters may have wrapped unseen. Gen12 has no such reports, so "
+       "there one batch may last only a second or less. Measure again, with "
+       "less work in one batch, and read results within a few minutes."},
    [OA_STATUS_COMPUTE_UNCOUNTED] =
       {"compute uncounted",
        "The OA unit counted only rendering, and this measurement held compute "
@@ -57,7 +59,7 @@ static const struct {
    [OA_STATUS_PREEMPTED] =
       {"preempted",
        "The GPU switched to another context during the measured work, and that "
-       "context's share could not be taken out of some counters, which read 0. "
+       "context's share could not be taken out of some counters. "
        "On Gen12 those are the ones that need B or C. On Gen9 and Gen11 it "
        "happens in compute batches, in a second context, and when reports are "
        "lost. Measure less work at a time, or close other GPU programs."},

@@ -226,5 +226,11 @@ oa_share_add_up(const struct oa_history *history,
    if (totals->ticks >
        interval->own_ticks + interval->own_error_ticks + walk.switches)
       totals->switch_ticks = totals->ticks - interval->own_ticks;
+
+   /* Over a long time, Gen11's measured rate is less precise than the reports.
+    */
+   if (interval->own_error_ticks > 2 * OA_CLOCK_SLACK_TICKS + walk.switches &&
+       off_ticks <= (int64_t)interval->own_error_ticks)
+      interval->own_ticks = totals->ticks;
    return OA_COVERAGE_COMPLETE;
 }

@@ -32,7 +32,7 @@ def _without_desktop(device: str) -> Row:
 
 
 def _preempted(device: str) -> Iterator[Row]:
-    """Of the two stock Mesas only 22.3.6 decodes Gen9's reports, and so cuts a rival's share out."""
+    """The peer is Mesa 22.3.6, because 25.0.7 misreads Gen9's reports."""
     for place, options in [("under a desktop", DESKTOP), ("with no desktop", "revision=7")]:
         ours = moments(places.OURS, device, "latency", READS, f"{options},{RIVAL}")
         if not ours[-1]["preemptions"] >= READS:

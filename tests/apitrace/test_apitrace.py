@@ -81,7 +81,8 @@ def test_a_rival_adds_nothing_to_the_values(trace, tmp_path, device, mode, backe
     assert bool(log.events("preempt")) == (log.description["verx10"] >= 90)
     for sizes, row in zip(measured_work(trace, mode), rows, strict=True):
         values = dict(zip(names, row))
-        (truth,) = traces.truths(log, sizes, "timestamp" if metrics == [VERTICES] else "rpc", values)
+        snapshot = "timestamp" if metrics == [VERTICES] else "rpc"
+        (truth,) = traces.truths(log, sizes, snapshot, values)
         assert values == {name: truth.value(name) for name in metrics} and min(row) > 0
 
 

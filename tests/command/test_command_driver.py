@@ -85,7 +85,8 @@ def test_a_systems_mesa_with_our_module_is_used_and_trusted(tmp_path, system_wit
 
     listed = profiler.call("list", *options.split(), "EuActive", **variables).stdout
     assert "Equation" in listed and "unverified" not in listed + json.dumps(result.data)
-    path = profiler.call("exec", *options.split(), "printenv", "LD_LIBRARY_PATH", **variables).stdout
+    path = profiler.call("exec", *options.split(), "printenv", "LD_LIBRARY_PATH",
+                         **variables).stdout
     assert str(places.libdir()) not in path.strip().split(":")
 
 

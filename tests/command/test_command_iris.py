@@ -51,7 +51,8 @@ def test_run_gives_each_draw_its_own_counts_beside_a_rival(device, tmp_path):
 def test_without_privilege_a_rival_changes_no_frames_gpu_time(tmp_path):
     def gpu_times(options):
         result = profiler.result("run", places.BUILD / "examples/slow_frames", device="kbl",
-                                 CROCUS_SIM_OPTIONS=f"paranoid=1,{options}", CROCUS_SIM_LOG=log.path)
+                                 CROCUS_SIM_OPTIONS=f"paranoid=1,{options}",
+                                 CROCUS_SIM_LOG=log.path)
         assert set(result.column("status")) == {"exact"}
         return [frame["values"]["gpu_time"] for frame in result.frames]
 

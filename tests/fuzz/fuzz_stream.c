@@ -21,7 +21,8 @@ add_up_a_span(const struct oa_history *history, int64_t end_ticks)
    const struct oa_device device = {.format = &oa_format_gen8,
                                     .safe_ticks = SAFE_TICKS};
    const struct oa_timed_report from = {0};
-   const struct oa_timed_report to = {end_ticks, {.dw[OA_REPORT_B_DW] = 12345}};
+   const struct oa_timed_report to = {.ticks = end_ticks,
+                                      .report.dw[OA_REPORT_B_DW] = 12345};
    struct oa_totals totals = {0};
 
    if (oa_history_add_steps(history, &device, OA_INPUT_A33, &from, &to,

@@ -6,7 +6,8 @@ import time
 import pytest
 
 from support.gl_cases import (COMPUTE, FAST, LONG, RENDER, VERTICES, block_gpu, full_monitor,
-                              measure_draw, mixed_work, refine_context_clock, release_gpu, set_counters, wait_until)
+                              measure_draw, mixed_work, refine_context_clock, release_gpu,
+                              set_counters, wait_until)
 from support.true_values import Status
 
 NO_BRIDGE = {

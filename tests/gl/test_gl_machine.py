@@ -36,7 +36,8 @@ def keep_measuring_until(gl, condition):
 @pytest.mark.parametrize("device, driver", MACHINES)
 def test_the_stream_closes_ahead_of_a_suspend_and_what_was_under_way_is_flagged(start, logind,
                                                                                 device, driver):
-    client = start(device, "rpc_off_hangs=1,heartbeat=0", driver=driver, environment=logind.environment)
+    client = start(device, "rpc_off_hangs=1,heartbeat=0", driver=driver,
+                   environment=logind.environment)
     gl = client.context()
     assert logind.locks() == []
     finished = measure_draw(gl)

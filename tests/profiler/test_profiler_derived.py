@@ -77,7 +77,8 @@ def test_rows_that_could_not_be_written_keep_it(profiler):
                              "-c", f"rmdir gone; '{SUBJECT}' frames 1 3 30", status=1).stderr
     folder = profiler.temporary / re.search(r"crocus-perf-\w{6}", messages)[0]
     kept = folder.rename(profiler.folder / "kept")
-    assert profiler.report("", kept).columns("half", "primitives") == [(15, 10), (16.5, 11), (18, 12)]
+    assert profiler.report("", kept).columns("half", "primitives") == [
+        (15, 10), (16.5, 11), (18, 12)]
 
 
 def test_a_division_by_zero_is_a_missing_value(profiler):
@@ -116,7 +117,8 @@ def test_replay_takes_operands_from_two_sets_and_run_says_so(profiler):
     replayed = profiler.replay(f"-c {counters}", record_trace(profiler.folder / "t.trace", *SCENE),
                                **dense)
     assert replayed.data["replay_passes"] == 2
-    assert all(0 < a and 0 < b and both == a + b for both, a, b in replayed.columns("both", *RIVALS))
+    assert all(0 < a and 0 < b and both == a + b
+               for both, a, b in replayed.columns("both", *RIVALS))
 
     live = define(profiler, counters, **dense)
     assert [each["name"] for each in live.data["metrics"]] == [RIVALS[0]]

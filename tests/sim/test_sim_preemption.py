@@ -68,7 +68,8 @@ def test_ctx_timestamp_hz(boot):
     assert timed(gpu, gpu.draw(3)) == pytest.approx((120_000, 124_700), abs=20)
 
 
-@pytest.mark.parametrize("moment, ids", [("at-once", "ours other ours"), ("late", "ours other ours"),
+@pytest.mark.parametrize("moment, ids", [("at-once", "ours other ours"),
+                                         ("late", "ours other ours"),
                                          ("via-idle", "ours none other ours")])
 def test_each_switch_writes_a_report_that_names_the_incoming_context(boot, moment, ids):
     gpu = boot("skl", f"switch_report={moment},revision=5,draw_time=1ms")
@@ -81,7 +82,9 @@ def test_each_switch_writes_a_report_that_names_the_incoming_context(boot, momen
     reports = [report for _, report in gpu.read(stream) if report[1] <= end[1]]
 
     def named(report):
-        return "none" if not report[0] & ID_IS_VALID else "ours" if report[2] == begin[2] else "other"
+        if not report[0] & ID_IS_VALID:
+            return "none"
+        return "ours" if report[2] == begin[2] else "other"
 
     assert [named(report) for report in reports] == ids.split()
     assert all(report[0] & CONTEXT_SWITCH for report in reports)

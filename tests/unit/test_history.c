@@ -38,8 +38,8 @@ add_every(uint64_t period_ms, uint64_t first_ms, uint64_t last_ms)
 static enum oa_coverage
 add_steps(uint64_t from_ms, uint64_t to_ms, struct oa_totals *totals)
 {
-   const struct oa_timed_report from = {at(from_ms), report_at(from_ms)};
-   const struct oa_timed_report to = {at(to_ms), report_at(to_ms)};
+   const struct oa_timed_report from = {at(from_ms), report_at(from_ms), 0};
+   const struct oa_timed_report to = {at(to_ms), report_at(to_ms), 0};
 
    return oa_history_add_steps(&history, &device, OA_ALL_INPUTS, &from, &to,
                                totals);

@@ -57,11 +57,11 @@ struct job {
    struct hw_context *context; /* NULL for the kernel's or another process's */
    uint64_t submit_ns, start_ns;
    bool started, suspended;
-   bool ending; /* no command is left, but work may still be running */
+   bool ending;       /* no command is left, but work may still be running */
+   bool opens_stream; /* JOB_CONFIG */
 
    uint64_t duration_ns;  /* JOB_FOREIGN, JOB_CONFIG */
    struct wiring *wiring; /* JOB_CONFIG */
-   bool opens_stream;
 
    uint64_t serial;
    const uint32_t *first, *first_end; /* for a replay */

@@ -107,7 +107,7 @@ next_key(int argc, char **argv, bool keeps_order)
                                              : keeps_order   ? "-:"
                                                              : ":");
    g_autoptr(GPtrArray) options = syntax_options_of(entered);
-   g_autofree struct option *table = g_new0(struct option, options->len + 1);
+   struct option *table = g_new0(struct option, options->len + 1);
    for (unsigned i = 0; i < options->len; i++) {
       const struct option_spec *option = options->pdata[i];
       table[i] = (struct option){
@@ -117,7 +117,10 @@ next_key(int argc, char **argv, bool keeps_order)
          g_string_append_printf(letters, "%c%s", option->key,
                                 option->value ? ":" : "");
    }
-   return getopt_long(argc, argv, letters->str, table, NULL);
+
+   const int key = getopt_long(argc, argv, letters->str, table, NULL);
+   g_free(table);
+   return key;
 }
 
 static void

@@ -22,7 +22,7 @@ text_table_print(const text_table *table)
 {
    char **headings = table->pdata[0];
    const unsigned count = g_strv_length(headings);
-   g_autofree int *widths = g_new0(int, count);
+   int *widths = g_new0(int, count);
    for (unsigned line = 0; line < table->len; line++) {
       char **cells = table->pdata[line];
       for (unsigned i = 0; i < count; i++)
@@ -37,4 +37,5 @@ text_table_print(const text_table *table)
       }
       puts(cells[count - 1]);
    }
+   g_free(widths);
 }

@@ -15,7 +15,7 @@ SUBJECT = places.BUILD / "tests/profiler/subject"
 RECIPE = places.BUILD / "tests/profiler/recipe"
 LLVMPIPE = "llvmpipe"
 TIMEOUT_S = 300
-# On skl, the fourth draw is switched out for longer than CTX_TIMESTAMP can count, so it has no time.
+# On skl, the fourth draw loses its time: it is switched out for longer than CTX_TIMESTAMP counts.
 LONGER_THAN_THE_CONTEXT_CLOCK = "preempt=4,preempt_for=7min,speed=20000,idle_speed=1"
 
 

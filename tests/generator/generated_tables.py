@@ -160,7 +160,11 @@ class Platform:
 
 def rounded(exact):
     """What C must give: the same integer, or the nearest double."""
-    return exact if isinstance(exact, int) else float(exact)
+    if isinstance(exact, int):
+        return exact
+    # Not float(): Python divides short integers as doubles, which the x87 rounds twice. Long
+    # ones it divides exactly.
+    return (exact.numerator << 64) / (exact.denominator << 64)
 
 
 def random_totals(generator):

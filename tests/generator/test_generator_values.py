@@ -4,6 +4,7 @@
 import dataclasses
 import itertools
 import random
+from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
@@ -151,8 +152,8 @@ def test_the_x87_does_not_round_a_ratio_twice(tmp_path):
                      flags=AS_ON_I386)["hsw"]
 
     for totals in samples:
-        a, b = totals["b"]
-        assert platform.value("Mine", "Ratio", DEVICES["hsw-gt2"], totals) == a / b
+        nearest = rounded(Fraction(*totals["b"]))
+        assert platform.value("Mine", "Ratio", DEVICES["hsw-gt2"], totals) == nearest
 
 
 def test_intels_counters_are_exact_with_the_arithmetic_of_i386(tmp_path):

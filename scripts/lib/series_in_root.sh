@@ -73,8 +73,11 @@ build_mesa "$(in_checkout rev-parse HEAD)"
 meson install -C "$work/build" --no-rebuild --quiet
 stage_for_tests
 
-tests=(tests/piglit tests/series/check_whole_mesa.py tests/gl/test_gl_{values,front_end,intel,raw}.py)
-[ "$architecture" != i386 ] || tests+=(tests/generator/test_generator_values.py)
+tests=(tests/piglit tests/series/check_whole_mesa.py
+    tests/gl/test_gl_{values,front_end,intel,raw,ordering,older,gen12}.py)
+# These have the widest arithmetic: the equations, counters that wrap, and the rates of clocks.
+[ "$architecture" != i386 ] ||
+    tests+=(tests/generator/test_generator_values.py tests/gl/test_gl_{long,preemption}.py)
 # Only scripts/setup provides the sanitized drivers and Debian's Mesa to compare with.
 CROCUS_TEST_BUILD=$work/tests CROCUS_TEST_MESA_SOURCE=$work/source \
     "$python" -m pytest --numprocesses=logical -k 'not asan and not tsan and not stock' "${tests[@]}"

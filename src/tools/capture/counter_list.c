@@ -7,17 +7,15 @@ counter_list_add_group(struct row_queue *queue, const char *name,
                        const struct spool_counter_group *group)
 {
    writer_append(&queue->writer,
-                 &(struct record_parts){SPOOL_COUNTER_GROUP, group,
-                                        sizeof(*group), .texts = {name}});
+                 RECORD(SPOOL_COUNTER_GROUP, group, .texts = {name}));
 }
 
 void
 counter_list_add(struct row_queue *queue, const char *name,
                  const char *description, const struct spool_counter *counter)
 {
-   writer_append(&queue->writer, &(struct record_parts){
-                                    SPOOL_COUNTER, counter, sizeof(*counter),
-                                    .texts = {name, description}});
+   writer_append(&queue->writer,
+                 RECORD(SPOOL_COUNTER, counter, .texts = {name, description}));
 }
 
 static bool

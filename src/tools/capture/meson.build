@@ -4,11 +4,18 @@
 layer_args = ['-D_GNU_SOURCE', '-Wextra', '-Wno-unused-parameter']
 layer_options = ['optimization=2', 'b_sanitize=none']
 
+if not meson.get_compiler('c').has_header('uthash.h')
+  error('uthash.h is missing. Install uthash (uthash-dev).')
+endif
+
 dep_capture = declare_dependency(
   link_with : static_library(
     'capture',
     files(
       'counter_list.c',
+      'culprits.c',
+      'frame.c',
+      'id_map.c',
       'provider_cpu.c',
       'row_queue.c',
       'session.c',

@@ -28,7 +28,7 @@ struct sample {
    bool is_begun;        /* the providers have something to read */
    uint64_t in_calls_ns; /* the thread's time in its calls, less compiling */
    uint64_t stalled_ns;  /* the compiling that the GPU may have waited for */
-   uint32_t tag;         /* the layer's */
+   void *tag;            /* the layer's */
 
    struct attachment *attachments;
    _Alignas(8) char provider_data[];

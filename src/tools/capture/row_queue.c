@@ -121,15 +121,11 @@ row_queue_start(struct row_queue *queue, const struct spool_context *context,
                 const char *driver_file, const char *driver_name)
 {
    writer_init(&queue->writer, "", queue->session->context_count++);
-   writer_append(&queue->writer,
-                 &(struct record_parts){
-                    .type = SPOOL_CONTEXT,
-                    .fixed = context,
-                    .fixed_B = sizeof(*context),
-                    .array = queue->provider_of,
-                    .array_B = queue->session->metric_count,
-                    .texts = {renderer, version, driver_file, driver_name},
-                 });
+   writer_append(
+      &queue->writer,
+      RECORD(SPOOL_CONTEXT, context, .array = queue->provider_of,
+             .array_B = queue->session->metric_count,
+             .texts = {renderer, version, driver_file, driver_name}));
 }
 
 static struct sample *
@@ -167,7 +163,8 @@ row_queue_new(struct row_queue *queue, enum spool_level level, uint64_t frame)
    sample->next = NULL;
    sample->call = "";
    sample->has_values = sample->is_begun = false;
-   sample->in_calls_ns = sample->stalled_ns = sample->tag = 0;
+   sample->in_calls_ns = sample->stalled_ns = 0;
+   sample->tag = NULL;
    sample->row = (struct spool_row){
       .frame = frame,
       .level = level,

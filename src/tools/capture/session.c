@@ -79,23 +79,15 @@ join_session(void)
 }
 
 uint64_t
-session_take_frame(struct spool_session *session, uint64_t wanted)
+session_take_frame(struct spool_session *session)
 {
+   const uint64_t wanted = session->frames_ended;
    uint64_t taken = session->frames_taken, frame;
    do
       frame = wanted > taken ? wanted : taken;
    while (
       !atomic_compare_exchange_weak(&session->frames_taken, &taken, frame + 1));
    return frame;
-}
-
-void
-session_end_frame(struct spool_session *session, uint64_t frame)
-{
-   uint64_t ended = session->frames_ended;
-   while (ended <= frame && !atomic_compare_exchange_weak(
-                               &session->frames_ended, &ended, frame + 1))
-      continue;
 }
 
 void

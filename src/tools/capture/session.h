@@ -10,6 +10,8 @@
 
 #include "spool.h"
 
+#define EXPORTED __attribute__((visibility("default")))
+
 /* NULL unless crocus-perf started this process. */
 struct spool_session *session_get(void);
 
@@ -37,10 +39,9 @@ session_is_over(const struct spool_session *session)
 }
 
 /* Gives a frame its one owner, the context that will end it. Returns the
- * lowest number from `wanted` on that has none yet.
+ * lowest number that has none yet, and has not ended.
  */
-uint64_t session_take_frame(struct spool_session *session, uint64_t wanted);
-void session_end_frame(struct spool_session *session, uint64_t frame);
+uint64_t session_take_frame(struct spool_session *session);
 
 /* Has the command end the whole program, and waits for that. */
 _Noreturn void session_stop_program(struct spool_session *session);

@@ -4,10 +4,10 @@
  * How the command and its layers talk: through mapped files in a temporary
  * folder, so that a row is safe once written, however the program ends.
  *
- * The command writes the file "session". Each GL context of the program appends
- * records to a file named by its number; a layer for another API names its
- * files and declares its records itself. Both ends come from one build, so the
- * layout is private and may change; SPOOL_MAGIC changes with it.
+ * The command writes the file "session". Each context of the program appends
+ * records to a file named by its number. A layer may instead write one stream
+ * for each process, whose records it declares itself. Both ends come from one
+ * build, so the layout is private and may change; SPOOL_MAGIC changes with it.
  */
 
 #pragma once
@@ -19,7 +19,7 @@
 #define SPOOL_VARIABLE          "CROCUS_PERF_SPOOL"
 #define SPOOL_SESSION_FILE      "session"
 #define SPOOL_PRELOADED_LIBRARY "libcrocus-perf-layer.so"
-#define SPOOL_MAGIC             UINT64_C(0x356c6f6f70737063) /* "cpspool5" */
+#define SPOOL_MAGIC             UINT64_C(0x366c6f6f70737063) /* "cpspool6" */
 
 /* A record never straddles chunks. A size of 0 ends a chunk. */
 #define SPOOL_CHUNK_B      65536
@@ -30,6 +30,7 @@
 #define SPOOL_MAX_PIECE_B  32768 /* of a source text */
 #define SPOOL_MAX_TEXTURES 32
 #define SPOOL_MAX_STARTED  16
+#define SPOOL_MAX_APIS     8 /* layers/apis.h numbers them */
 
 /* For a call that does not come from a trace. */
 #define SPOOL_NO_CALL_NUMBER UINT64_MAX
@@ -140,10 +141,10 @@ struct spool_session {
    _Atomic uint64_t frames_ended; /* one past the highest frame that has */
    _Atomic uint64_t frames_taken; /* one past the highest that has an owner */
    _Atomic uint32_t context_count;
-   _Atomic uint32_t opencl_stream_count;
+   _Atomic uint32_t stream_count;     /* files that hold a whole process */
    _Atomic uint32_t open_frames;      /* measured, and not yet ended */
    _Atomic uint64_t unread_rows;      /* ended, and not yet written */
-   _Atomic uint64_t pending_commands; /* OpenCL's, which lack their times */
+   _Atomic uint64_t pending_commands; /* written, but without their times */
    _Atomic uint64_t lost_rows; /* to the error below, or to a full queue */
    _Atomic int error;          /* an errno; nothing is written after it */
    _Atomic int32_t
@@ -153,9 +154,8 @@ struct spool_session {
    _Atomic uint32_t process_count; /* that loaded a layer */
    _Atomic uint32_t started_count;
    struct spool_started started[SPOOL_MAX_STARTED]; /* the latest */
-   _Atomic bool uses_vulkan;
-   _Atomic bool uses_opencl;      /* a loader has looked into a runtime */
-   _Atomic bool has_opencl_layer; /* a loader has started our layer */
+   _Atomic bool uses_api[SPOOL_MAX_APIS];  /* its functions were looked up */
+   _Atomic bool has_layer[SPOOL_MAX_APIS]; /* its loader has started ours */
 
    /* The command's. If it is killed, has_ended stays false. */
    bool has_not_started;
@@ -201,11 +201,6 @@ struct spool_header {
    uint16_t text_count;
    uint32_t fixed_B;
    uint32_t array_B;
-};
-
-enum spool_api {
-   SPOOL_API_GL,
-   SPOOL_API_GLES,
 };
 
 /* Array: a uint8_t provider for each metric.

@@ -15,8 +15,6 @@
 
 #include "session.h"
 
-#define EXPORTED __attribute__((visibility("default")))
-
 static struct {
    __typeof__(&execve) execve;
    __typeof__(&execvpe) execvpe;

@@ -136,9 +136,3 @@ thread_time_sums(void)
 {
    return &thread.sums;
 }
-
-void
-thread_time_restart(void)
-{
-   thread.sums = (struct spool_times){0};
-}

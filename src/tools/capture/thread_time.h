@@ -20,11 +20,8 @@ struct lap {
 /* Ends the lap that began where the last one ended. */
 struct lap thread_time_lap(void);
 
-/* The sums since thread_time_restart(), to add to. */
+/* The sums of the current frame, to add to. */
 struct spool_times *thread_time_sums(void);
-
-/* Empties the sums. They then start with the current lap. */
-void thread_time_restart(void);
 
 /* Charges a lap to one activity, but the time that it was blocked to another.
  */

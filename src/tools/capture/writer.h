@@ -29,6 +29,13 @@ struct record_parts {
    const char *texts[SPOOL_MAX_TEXTS]; /* up to the first NULL */
 };
 
+/* The parts of a record whose fixed part is that struct. */
+#define RECORD(record_type, record, ...)                                       \
+   (&(struct record_parts){.type = (record_type),                              \
+                           .fixed = (record),                                  \
+                           .fixed_B = sizeof(*(record)),                       \
+                           __VA_ARGS__})
+
 /* The file, named by the prefix and the number, is made with the first record.
  */
 void writer_init(struct writer *writer, const char *prefix, uint32_t number);

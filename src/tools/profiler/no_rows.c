@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "common/driver.h"
+#include "layers/apis.h"
 
 #define NO_CONTEXT "no GL context was made current"
 
@@ -85,7 +86,8 @@ blame_started_program(const struct spool_session *session)
 const char *
 no_rows_missed_opencl(const struct spool_session *session)
 {
-   return session->uses_opencl && !session->has_opencl_layer
+   return session->uses_api[LAYER_API_OPENCL] &&
+                !session->has_layer[LAYER_API_OPENCL]
              ? "the program's OpenCL loader did not start the profiler's "
                "layer. Put ocl-icd 2.3.0 or later, or Khronos's loader, in "
                "LD_LIBRARY_PATH, and leave OPENCL_LAYERS as it is"
@@ -102,7 +104,7 @@ explain_no_context(const struct spool_session *session, const char *program,
       return g_strdup_printf("%s %s", program, obstacle);
    if (no_rows_missed_opencl(session))
       return g_strdup(no_rows_missed_opencl(session));
-   if (session->uses_vulkan)
+   if (session->uses_api[LAYER_API_VULKAN])
       return g_strdup("the program uses Vulkan, and the profiler measures only "
                       "GL, GLES and OpenCL");
    if (survivor)
@@ -120,7 +122,7 @@ explain_no_context(const struct spool_session *session, const char *program,
       return g_strdup(NO_CONTEXT
                       ". The simulated device serves headless EGL only; record "
                       "an X11 program with apitrace and replay that");
-   if (session->has_opencl_layer)
+   if (session->has_layer[LAYER_API_OPENCL])
       return g_strdup(
          "the program loaded OpenCL but made no queue, and " NO_CONTEXT);
    if (session->wait_status)
@@ -153,8 +155,7 @@ void
 no_rows_explain(struct spool_session *session, const char *program,
                 const char *survivor)
 {
-   const bool has_context =
-      session->context_count || session->opencl_stream_count;
+   const bool has_context = session->context_count || session->stream_count;
    g_autofree char *reason =
       has_context ? explain_no_frames(session)
                   : explain_no_context(session, program, survivor);

@@ -10,6 +10,7 @@
 #include "cursor.h"
 #include "launch.h"
 #include "layers/gl/probe.h"
+#include "layers/apis.h"
 
 bool
 probe_init(struct probe *probe, const struct spool_options *options)
@@ -49,7 +50,7 @@ static void
 read_context(struct probe *probe, const struct record *record,
              struct finding *findings)
 {
-   const bool is_gles = record->context->api == SPOOL_API_GLES;
+   const bool is_gles = record->context->api == LAYER_API_GLES;
    g_free(probe->renderer);
    probe->renderer = g_utf8_make_valid(record->texts[0], -1);
    probe->has_gles |= is_gles;

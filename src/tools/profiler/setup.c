@@ -13,6 +13,7 @@
 #include "launch.h"
 #include "metrics.h"
 #include "probe.h"
+#include "layers/apis.h"
 
 /* A message names so many metrics, and counts the rest. */
 #define MAX_NAMED 24
@@ -330,7 +331,7 @@ has_drawn_in_gles(const struct round *round)
         context++) {
       struct cursor *cursor = cursor_open(round, context);
       const struct record *record = cursor_next_of(cursor, SPOOL_CONTEXT);
-      has_drawn = record && record->context->api == SPOOL_API_GLES &&
+      has_drawn = record && record->context->api == LAYER_API_GLES &&
                   cursor_next_of(cursor, SPOOL_ROW);
       cursor_close(cursor);
    }

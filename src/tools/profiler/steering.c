@@ -129,8 +129,8 @@ follow_clock(struct steering *steering, gint64 now_us)
       start_capture(steering);
 
    /* The duration is of the program's work, and not of its loading. */
-   const bool is_at_work = session->frames_ended || session->open_frames ||
-                           session->opencl_stream_count;
+   const bool is_at_work =
+      session->frames_ended || session->open_frames || session->stream_count;
    if (session->capture == SPOOL_CAPTURE_ON && steering->options.duration_ns &&
        !steering->ends_at_us && is_at_work)
       steering->ends_at_us =

@@ -421,7 +421,7 @@ indexes_new(void)
 struct opencl *
 opencl_from_spool(const struct round *round)
 {
-   if (!round->session || !round->session->opencl_stream_count)
+   if (!round->session || !round->session->stream_count)
       return NULL;
 
    struct spool_opencl *spool = g_new(struct spool_opencl, 1);
@@ -432,7 +432,7 @@ opencl_from_spool(const struct round *round)
                .read = read_commands,
                .clear = clear},
       .round = round,
-      .stream_count = round->session->opencl_stream_count,
+      .stream_count = round->session->stream_count,
       .devices = indexes_new(),
       .queues = indexes_new(),
       .programs = indexes_new(),

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "driver_used.h"
+#include "layers/apis.h"
 #include "profiler/json_values.h"
 #include "spool.h"
 
@@ -205,7 +206,7 @@ read_context(struct tables *tables, struct cursor *cursor, unsigned number,
       .context =
          json_pack("{si sI ss so so sb ss sb sb}", "context", number, "process",
                    (json_int_t)record->context->process_id, "api",
-                   record->context->api == SPOOL_API_GLES ? "GLES" : "GL",
+                   record->context->api == LAYER_API_GLES ? "GLES" : "GL",
                    "device", json_from_text(record->texts[0]), "driver",
                    json_from_text(record->texts[1]), "software",
                    record->context->is_software != 0, "driver_used",

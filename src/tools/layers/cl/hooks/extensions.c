@@ -1,0 +1,167 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * Extension functions have no slot in the loader's table. The program asks a
+ * platform for their addresses, and gets those of our hooks.
+ */
+
+#include <CL/cl_ext.h>
+#include <string.h>
+
+#include "layers/cl/state/devices.h"
+#include "hooks.h"
+#include "memory_hook.h"
+
+#define FOR_EACH_EXTENSION(X)                                                  \
+   X(clCreateCommandQueueWithPropertiesKHR)                                    \
+   X(clEnqueueCommandBufferKHR)                                                \
+   X(clEnqueueMemcpyINTEL)                                                     \
+   X(clEnqueueMemFillINTEL)                                                    \
+   X(clEnqueueMemsetINTEL)                                                     \
+   X(clEnqueueMigrateMemINTEL)
+
+enum extension {
+#define NUMBER(call) EXTENSION_##call,
+   FOR_EACH_EXTENSION(NUMBER)
+#undef NUMBER
+   EXTENSION_COUNT
+};
+
+struct platform {
+   void *functions[EXTENSION_COUNT];
+};
+
+static struct id_map platforms;
+
+/* What the program was given last, for a call whose platform is not known. */
+static void *latest_functions[EXTENSION_COUNT];
+
+static void *
+function_of_platform(cl_platform_id handle, enum extension extension)
+{
+   layer_lock();
+   const struct platform *platform = id_map_find(&platforms, (uintptr_t)handle);
+   void *function = platform && platform->functions[extension]
+                       ? platform->functions[extension]
+                       : latest_functions[extension];
+   layer_unlock();
+   return function;
+}
+
+static void *
+function_of_queue(cl_command_queue handle, enum extension extension)
+{
+   layer_lock();
+   const struct queue *queue = queue_find(handle);
+   cl_platform_id platform = queue ? queue->platform : NULL;
+   layer_unlock();
+   return function_of_platform(platform, extension);
+}
+
+#define REAL(call, queue)                                                      \
+   ((call##_fn)function_of_queue(queue, EXTENSION_##call))
+#define HOOK(call, ...) DEFINE_MEMORY_HOOK(call, REAL(call, queue), __VA_ARGS__)
+
+HOOK(clEnqueueMemcpyINTEL,
+     (cl_bool blocking, void *to, const void *from, size_t size_B),
+     (blocking, to, from, size_B), OPENCL_SHARED_MEMORY, size_B,
+     enqueue_host_flags(blocking))
+
+HOOK(clEnqueueMemFillINTEL,
+     (void *to, const void *pattern, size_t pattern_B, size_t size_B),
+     (to, pattern, pattern_B, size_B), OPENCL_FILL, size_B, 0)
+
+HOOK(clEnqueueMemsetINTEL, (void *to, cl_int value, size_t size_B),
+     (to, value, size_B), OPENCL_FILL, size_B, 0)
+
+HOOK(clEnqueueMigrateMemINTEL,
+     (const void *pointer, size_t size_B, cl_mem_migration_flags flags),
+     (pointer, size_B, flags), migration_kind(flags), OPENCL_UNKNOWN, 0)
+
+static cl_command_queue
+hook_clCreateCommandQueueWithPropertiesKHR(
+   cl_context context, cl_device_id device,
+   const cl_queue_properties *properties, cl_int *error)
+{
+   return queue_create_with_list(
+      function_of_platform(device_platform(device),
+                           EXTENSION_clCreateCommandQueueWithPropertiesKHR),
+      context, device, properties, error);
+}
+
+/* PoCL's event is that of a marker behind the buffer's commands. */
+static bool
+times_buffers_wrongly(cl_device_id device)
+{
+   char name[64] = "";
+   next.clGetPlatformInfo(device_platform(device), CL_PLATFORM_NAME,
+                          sizeof(name) - 1, name, NULL);
+   return strcmp(name, "Portable Computing Language") == 0;
+}
+
+static cl_int
+hook_clEnqueueCommandBufferKHR(cl_uint queue_count, cl_command_queue *queues,
+                               cl_command_buffer_khr buffer, cl_uint wait_count,
+                               const cl_event *wait_list, cl_event *event)
+{
+   cl_command_queue queue = queue_count && queues ? queues[0] : NULL;
+   struct enqueue enqueue;
+   event = enqueue_begin(&enqueue, "clEnqueueCommandBufferKHR", queue, event);
+   const cl_int result = REAL(clEnqueueCommandBufferKHR, queue)(
+      queue_count, queues, buffer, wait_count, wait_list, event);
+   if (enqueue_end(&enqueue, result)) {
+      enqueue.command.has_false_times = times_buffers_wrongly(enqueue.device);
+      enqueue_commit_opaque(&enqueue, "command buffer");
+   }
+   return result;
+}
+
+/* Returns the address for the program. */
+static void *
+interpose(cl_platform_id handle, const char *name, void *function)
+{
+   static const struct {
+      const char *name;
+      void *hook;
+   } hooks[EXTENSION_COUNT] = {
+#define ENTRY(call) {#call, hook_##call},
+      FOR_EACH_EXTENSION(ENTRY)
+#undef ENTRY
+   };
+
+   for (unsigned i = 0; function && i < EXTENSION_COUNT; i++) {
+      if (strcmp(name, hooks[i].name) != 0 || function == hooks[i].hook)
+         continue;
+
+      layer_lock();
+      struct platform *platform =
+         id_map_get(&platforms, (uintptr_t)handle, sizeof(*platform));
+      if (platform)
+         platform->functions[i] = function;
+      latest_functions[i] = function;
+      layer_unlock();
+      return hooks[i].hook;
+   }
+   return function;
+}
+
+static void *
+get_address(const char *name)
+{
+   return interpose(NULL, name, next.clGetExtensionFunctionAddress(name));
+}
+
+static void *
+get_address_for_platform(cl_platform_id platform, const char *name)
+{
+   return interpose(
+      platform, name,
+      next.clGetExtensionFunctionAddressForPlatform(platform, name));
+}
+
+void
+extensions_hook(cl_icd_dispatch *hooks)
+{
+   hooks->clGetExtensionFunctionAddress = get_address;
+   hooks->clGetExtensionFunctionAddressForPlatform = get_address_for_platform;
+}

@@ -1,0 +1,229 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Times each build, and keeps its options and source. */
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "layers/cl/state/stream.h"
+#include "hooks.h"
+
+typedef void(CL_CALLBACK *build_callback)(cl_program program, void *data);
+
+struct program {
+   uint64_t id;
+};
+
+static struct id_map programs;
+
+/* With a callback, a build may end before or after its call returns. It is
+ * recorded when it ends, and freed when both have happened.
+ */
+struct build {
+   const char *call;
+   uint64_t start_ns;
+   build_callback callback;
+   void *callback_data;
+   atomic_bool is_recorded;
+   atomic_uint references;
+   char options[];
+};
+
+uint64_t
+program_id(cl_program handle)
+{
+   layer_lock();
+   const struct program *program = id_map_find(&programs, (uintptr_t)handle);
+   const uint64_t id = program ? program->id : 0;
+   layer_unlock();
+   return id;
+}
+
+/* NULL for a program that was made from a binary or by linking. */
+static char *
+copy_source(cl_program program)
+{
+   size_t size_B = 0;
+   next.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size_B);
+   char *source = size_B > 1 ? calloc(1, size_B + 1) : NULL;
+   if (source)
+      next.clGetProgramInfo(program, CL_PROGRAM_SOURCE, size_B, source, NULL);
+   return source;
+}
+
+static bool
+failed_on_a_device(cl_program program)
+{
+   size_t size_B = 0;
+   next.clGetProgramInfo(program, CL_PROGRAM_DEVICES, 0, NULL, &size_B);
+   cl_device_id *devices = calloc(1, size_B + 1);
+   if (!devices)
+      return false;
+   next.clGetProgramInfo(program, CL_PROGRAM_DEVICES, size_B, devices, NULL);
+
+   cl_build_status status = CL_BUILD_NONE;
+   for (size_t i = 0;
+        i < size_B / sizeof(cl_device_id) && status != CL_BUILD_ERROR; i++)
+      next.clGetProgramBuildInfo(program, devices[i], CL_PROGRAM_BUILD_STATUS,
+                                 sizeof(status), &status, NULL);
+   free(devices);
+   return status == CL_BUILD_ERROR;
+}
+
+static void
+append_pieces(enum opencl_record_type type, uint64_t build, const char *text)
+{
+   for (size_t size_B; (size_B = strnlen(text, SPOOL_MAX_PIECE_B));
+        text += size_B)
+      stream_append(&(struct record_parts){
+         type, &build, sizeof(build), text, size_B, {NULL}});
+}
+
+static void
+record_build(struct build *build, cl_program handle, bool succeeded)
+{
+   if (atomic_exchange(&build->is_recorded, true))
+      return;
+
+   struct opencl_build record = {
+      .start_ns = build->start_ns,
+      .duration_ns = now_ns() - build->start_ns,
+      .process_id = getpid(),
+      .succeeded = succeeded,
+      .is_measured = stream_wants_rows(&(uint64_t){0}),
+   };
+   char *source = handle ? copy_source(handle) : NULL;
+
+   layer_lock();
+   record.id = stream_new_id();
+   struct program *program =
+      id_map_get(&programs, (uintptr_t)handle, sizeof(*program));
+   if (program)
+      program->id = record.id;
+   stream_append(RECORD(OPENCL_RECORD_BUILD, &record, .texts = {build->call}));
+   append_pieces(OPENCL_RECORD_OPTIONS, record.id, build->options);
+   append_pieces(OPENCL_RECORD_SOURCE, record.id, source ? source : "");
+   layer_unlock();
+   free(source);
+}
+
+static void CL_CALLBACK
+on_build_end(cl_program program, void *data)
+{
+   struct build *build = data;
+   record_build(build, program, program && !failed_on_a_device(program));
+   build->callback(program, build->callback_data);
+   if (--build->references == 0)
+      free(build);
+}
+
+/* Puts our callback in place of the program's. NULL without memory. */
+static struct build *
+begin_build(const char *call, const char *options, build_callback *callback,
+            void **data)
+{
+   const size_t options_B = options ? strlen(options) : 0;
+   struct build *build = calloc(1, sizeof(*build) + options_B + 1);
+   if (!build)
+      return NULL;
+
+   if (options)
+      memcpy(build->options, options, options_B + 1);
+   build->call = call;
+   build->callback = *callback;
+   build->callback_data = *data;
+   build->references = *callback ? 2 : 1;
+   if (*callback) {
+      *callback = on_build_end;
+      *data = build;
+   }
+   build->start_ns = now_ns();
+   return build;
+}
+
+static cl_int
+end_build(struct build *build, cl_program program, cl_int result)
+{
+   if (!build)
+      return result;
+
+   const bool has_failed = result == CL_BUILD_PROGRAM_FAILURE ||
+                           result == CL_COMPILE_PROGRAM_FAILURE ||
+                           result == CL_LINK_PROGRAM_FAILURE;
+   if (has_failed || (result == CL_SUCCESS && !build->callback))
+      record_build(build, program, !has_failed);
+
+   /* A call that was rejected built nothing, and will not call back. */
+   if ((result != CL_SUCCESS && !has_failed) || --build->references == 0)
+      free(build);
+   return result;
+}
+
+static cl_int
+build_program(cl_program program, cl_uint device_count,
+              const cl_device_id *devices, const char *options,
+              build_callback callback, void *data)
+{
+   struct build *build =
+      begin_build("clBuildProgram", options, &callback, &data);
+   return end_build(build, program,
+                    next.clBuildProgram(program, device_count, devices, options,
+                                        callback, data));
+}
+
+static cl_int
+compile_program(cl_program program, cl_uint device_count,
+                const cl_device_id *devices, const char *options,
+                cl_uint header_count, const cl_program *headers,
+                const char **header_names, build_callback callback, void *data)
+{
+   struct build *build =
+      begin_build("clCompileProgram", options, &callback, &data);
+   return end_build(build, program,
+                    next.clCompileProgram(program, device_count, devices,
+                                          options, header_count, headers,
+                                          header_names, callback, data));
+}
+
+static cl_program
+link_program(cl_context context, cl_uint device_count,
+             const cl_device_id *devices, const char *options,
+             cl_uint input_count, const cl_program *inputs,
+             build_callback callback, void *data, cl_int *error)
+{
+   struct build *build =
+      begin_build("clLinkProgram", options, &callback, &data);
+   cl_int own_error = CL_SUCCESS;
+   error = error ? error : &own_error;
+   cl_program program =
+      next.clLinkProgram(context, device_count, devices, options, input_count,
+                         inputs, callback, data, error);
+   end_build(build, program, *error);
+   return program;
+}
+
+/* Such a program is never built, and may lie where a built one was. */
+static cl_program
+create_built_in(cl_context context, cl_uint device_count,
+                const cl_device_id *devices, const char *names, cl_int *error)
+{
+   cl_program handle = next.clCreateProgramWithBuiltInKernels(
+      context, device_count, devices, names, error);
+   layer_lock();
+   struct program *program = id_map_find(&programs, (uintptr_t)handle);
+   if (program)
+      program->id = 0;
+   layer_unlock();
+   return handle;
+}
+
+void
+programs_hook(cl_icd_dispatch *hooks)
+{
+   hooks->clBuildProgram = build_program;
+   hooks->clCompileProgram = compile_program;
+   hooks->clLinkProgram = link_program;
+   hooks->clCreateProgramWithBuiltInKernels = create_built_in;
+}

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * The calls after which the program knows that commands have finished. Their
+ * times are taken before it goes on, so they survive whatever it does next.
+ */
+
+#include "layers/cl/providers/pending.h"
+#include "hooks.h"
+
+/* A program that asks again for an event's status this soon is waiting. */
+#define SPIN_NS 100000
+
+static cl_int
+collect_after_wait(uint64_t start_ns, cl_int result)
+{
+   pending_collect(&(struct wait){start_ns, now_ns() - start_ns});
+   return result;
+}
+
+static cl_int
+finish(cl_command_queue queue)
+{
+   const uint64_t start_ns = now_ns();
+   return collect_after_wait(start_ns, next.clFinish(queue));
+}
+
+static cl_int
+wait_for_events(cl_uint count, const cl_event *events)
+{
+   const uint64_t start_ns = now_ns();
+   return collect_after_wait(start_ns, next.clWaitForEvents(count, events));
+}
+
+/* A thread's questions about one unfinished event. */
+struct poll {
+   cl_event event;
+   uint64_t latest_ns;
+   uint64_t spin_start_ns; /* 0 while they come slowly */
+};
+
+static void
+note_status(cl_event event, cl_int status)
+{
+   static _Thread_local struct poll poll;
+   const uint64_t time_ns = now_ns();
+   if (poll.event != event)
+      poll = (struct poll){.event = event};
+   else if (!poll.spin_start_ns && time_ns - poll.latest_ns < SPIN_NS)
+      poll.spin_start_ns = poll.latest_ns;
+   poll.latest_ns = time_ns;
+   if (status > CL_COMPLETE)
+      return;
+
+   const struct wait spin = {poll.spin_start_ns, time_ns - poll.spin_start_ns};
+   poll.event = NULL;
+   pending_collect(spin.start_ns ? &spin : NULL);
+}
+
+static cl_int
+get_event_info(cl_event event, cl_event_info name, size_t capacity_B,
+               void *value, size_t *size_B)
+{
+   const cl_int result =
+      next.clGetEventInfo(event, name, capacity_B, value, size_B);
+   if (result != CL_SUCCESS || !value)
+      return result;
+
+   if (name == CL_EVENT_REFERENCE_COUNT && pending_holds(event))
+      --*(cl_uint *)value;
+   if (name == CL_EVENT_COMMAND_EXECUTION_STATUS)
+      note_status(event, *(cl_int *)value);
+   return result;
+}
+
+/* Our events would keep the context alive, and delay its callbacks. */
+static cl_int
+release_context(cl_context context)
+{
+   pending_collect(NULL);
+   return next.clReleaseContext(context);
+}
+
+void
+waits_hook(cl_icd_dispatch *hooks)
+{
+   hooks->clFinish = finish;
+   hooks->clWaitForEvents = wait_for_events;
+   hooks->clGetEventInfo = get_event_info;
+   hooks->clReleaseContext = release_context;
+}

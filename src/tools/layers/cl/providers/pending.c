@@ -1,0 +1,344 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "pending.h"
+
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "layers/cl/state/callbacks.h"
+
+/* Between waits, a collection is due after this many commands or this long. */
+#define COLLECT_EVERY_COMMANDS 32
+#define COLLECT_EVERY_NS       NS_PER_MS
+
+/* NVIDIA's runtime takes several times as long to read an event while the GPU
+ * works. Where reading is that slow, more is left to the program's next wait.
+ */
+#define SLOW_READ_NS    2000
+#define SLOW_READ_SCALE 128
+
+/* Mesa 22.3's rusticl stamps every command with 0, 1, 2 and 3. */
+#define PLACEHOLDER_START_NS 2
+
+struct pending {
+   struct pending *next;
+   cl_event event;
+   struct open_record row; /* struct opencl_command */
+   bool uses_host_memory;
+   bool has_false_times;
+};
+
+/* The queues with pending commands, but for those that a thread is polling. */
+static _Atomic(struct queue *) busy_queues;
+
+/* malloc() is slow here: the runtime's threads contend for its lock. */
+static struct pending *spares;
+
+/* Read without the lock. A race only moves a collection a little. */
+static atomic_uint added_since_collecting;
+static _Atomic uint64_t collected_ns;
+static atomic_uint interval_scale = 1;
+
+static void
+list_join(struct pending_list *list, struct pending_list tail)
+{
+   if (!tail.first)
+      return;
+   *(list->first ? &list->last->next : &list->first) = tail.first;
+   list->last = tail.last;
+}
+
+static void
+list_append(struct pending_list *list, struct pending *command)
+{
+   command->next = NULL;
+   list_join(list, (struct pending_list){command, command});
+}
+
+static void
+mark_busy(struct queue *queue)
+{
+   queue->is_busy = true;
+   queue->next_busy = busy_queues;
+   busy_queues = queue;
+}
+
+/* Needs the lock. */
+static void
+make_spare(struct pending *command)
+{
+   command->next = spares;
+   spares = command;
+}
+
+/* Needs the lock. NULL if the row is lost. */
+static struct pending *
+make_pending(const struct command *command)
+{
+   struct pending *pending = spares;
+   if (pending)
+      spares = pending->next;
+   else if (!(pending = malloc(sizeof(*pending))))
+      return NULL;
+
+   *pending = (struct pending){
+      .event = command->event,
+      .uses_host_memory = command->uses_host_memory,
+      .has_false_times = command->has_false_times,
+   };
+   if (row_open(command, &pending->row))
+      return pending;
+   make_spare(pending);
+   return NULL;
+}
+
+bool
+pending_add(struct queue *queue, const struct command *command)
+{
+   layer_lock();
+   struct pending *pending = make_pending(command);
+   if (pending) {
+      list_append(&queue->pending, pending);
+      if (!queue->is_busy)
+         mark_busy(queue);
+      stream_count_pending(1);
+   }
+   layer_unlock();
+
+   atomic_store_explicit(&added_since_collecting, added_since_collecting + 1,
+                         memory_order_relaxed);
+   return pending != NULL;
+}
+
+/* An event that cannot be asked counts as failed. */
+static cl_int
+execution_status(const struct pending *command)
+{
+   if (callback_is_running(command->event))
+      return CL_RUNNING;
+
+   cl_int status = CL_INVALID_EVENT;
+   next.clGetEventInfo(command->event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                       sizeof(status), &status, NULL);
+   return status;
+}
+
+static bool
+read_time(cl_event event, cl_profiling_info name, uint64_t *time_ns)
+{
+   return next.clGetEventProfilingInfo(event, name, sizeof(*time_ns), time_ns,
+                                       NULL) == CL_SUCCESS;
+}
+
+static enum opencl_status
+read_times(const struct pending *command)
+{
+   cl_event event = command->event;
+   struct opencl_command *record = command->row.fixed;
+   const bool has_times =
+      !command->has_false_times &&
+      read_time(event, CL_PROFILING_COMMAND_QUEUED, &record->queued_ns) &&
+      read_time(event, CL_PROFILING_COMMAND_SUBMIT, &record->submit_ns) &&
+      read_time(event, CL_PROFILING_COMMAND_START, &record->start_ns) &&
+      read_time(event, CL_PROFILING_COMMAND_END, &record->end_ns);
+   return has_times && record->start_ns > PLACEHOLDER_START_NS &&
+                record->start_ns <= record->end_ns
+             ? OPENCL_EXACT
+             : OPENCL_UNTIMED;
+}
+
+/* One look at the pending commands. */
+struct scan {
+   const struct wait *wait; /* NULL once a command has got it */
+
+   /* How many unfinished commands of an out-of-order queue it passes over.
+    * Those go to the back, so each gets its turn, and commands that are stuck
+    * do not make every call slower. With UINT_MAX it sees all, in any queue.
+    */
+   unsigned max_passed;
+
+   struct pending_list retired; /* of the queue at hand */
+   size_t retired_count;
+   struct pending_state left;
+};
+
+static void
+retire(struct scan *scan, struct pending *command, cl_int execution)
+{
+   struct opencl_command *record = command->row.fixed;
+   const enum opencl_status status =
+      execution == CL_COMPLETE ? read_times(command) : OPENCL_FAILED;
+   if (scan->wait && !record->wait_start_ns) {
+      record->wait_ns = scan->wait->duration_ns;
+      record->wait_start_ns = scan->wait->start_ns;
+      scan->wait = NULL;
+   }
+
+   /* The status goes last: a crash must not leave it with half of the times. */
+   atomic_thread_fence(memory_order_release);
+   record->status = status;
+
+   next.clReleaseEvent(command->event);
+   list_append(&scan->retired, command);
+   scan->retired_count++;
+}
+
+/* Needs the lock. Empties the list, and returns how many it had. */
+static int
+close_rows(struct pending_list *list)
+{
+   int count = 0;
+   for (; list->first; count++) {
+      struct pending *command = list->first;
+      list->first = command->next;
+      stream_close_record(&command->row);
+      make_spare(command);
+   }
+   return count;
+}
+
+/* Returns the commands that are still pending. */
+static struct pending_list
+scan_list(struct scan *scan, struct pending_list list, bool is_out_of_order)
+{
+   struct pending_list passed = {0};
+   unsigned passes_left =
+      is_out_of_order || scan->max_passed == UINT_MAX ? scan->max_passed : 1;
+   while (list.first && passes_left) {
+      struct pending *command = list.first;
+      list.first = command->next;
+
+      const cl_int status = execution_status(command);
+      if (status <= CL_COMPLETE) {
+         retire(scan, command, status);
+         continue;
+      }
+      list_append(&passed, command);
+      passes_left--;
+      scan->left.count++;
+      scan->left.is_moving |= status != CL_QUEUED;
+      scan->left.uses_host_memory |= command->uses_host_memory;
+   }
+
+   if (is_out_of_order) {
+      list_join(&list, passed);
+      return list;
+   }
+   list_join(&passed, list);
+   return passed;
+}
+
+/* The commands are taken out of their queue while they are polled, so that the
+ * lock is free meanwhile and no other thread polls them.
+ */
+static void
+scan_queues(struct scan *scan)
+{
+   if (!busy_queues)
+      return;
+
+   layer_lock();
+   struct queue *queue = busy_queues;
+   busy_queues = NULL;
+   while (queue) {
+      struct pending_list list = queue->pending;
+      const bool is_out_of_order = queue->is_out_of_order;
+      queue->pending = (struct pending_list){0};
+      layer_unlock();
+      list = scan_list(scan, list, is_out_of_order);
+      layer_lock();
+
+      stream_count_pending(-close_rows(&scan->retired));
+      struct queue *following = queue->next_busy;
+      list_join(&list, queue->pending);
+      queue->pending = list;
+      queue->is_busy = false;
+      if (list.first)
+         mark_busy(queue);
+      queue = following;
+   }
+   layer_unlock();
+}
+
+void
+pending_collect(const struct wait *wait)
+{
+   atomic_store_explicit(&added_since_collecting, 0, memory_order_relaxed);
+   scan_queues(
+      &(struct scan){.wait = wait, .max_passed = 2 * COLLECT_EVERY_COMMANDS});
+}
+
+uint64_t
+pending_collect_if_due(uint64_t time_ns)
+{
+   const unsigned scale = interval_scale;
+   if (added_since_collecting < scale * COLLECT_EVERY_COMMANDS &&
+       (int64_t)(time_ns - collected_ns) < (int64_t)(scale * COLLECT_EVERY_NS))
+      return 0;
+
+   added_since_collecting = 0;
+   collected_ns = time_ns;
+   struct scan scan = {.max_passed = 2 * scale * COLLECT_EVERY_COMMANDS};
+   const uint64_t start_ns = now_ns();
+   scan_queues(&scan);
+   const uint64_t duration_ns = now_ns() - start_ns;
+   if (scan.retired_count >= COLLECT_EVERY_COMMANDS / 2)
+      interval_scale =
+         duration_ns > scan.retired_count * SLOW_READ_NS ? SLOW_READ_SCALE : 1;
+   return duration_ns;
+}
+
+bool
+pending_holds(cl_event event)
+{
+   cl_command_queue handle = queue_of_event(event);
+   layer_lock();
+   const struct queue *queue = queue_find(handle);
+   const struct pending *command = queue ? queue->pending.first : NULL;
+   while (command && command->event != event)
+      command = command->next;
+   layer_unlock();
+   return command != NULL;
+}
+
+struct pending_state
+pending_survey(void)
+{
+   struct scan scan = {.max_passed = UINT_MAX};
+   scan_queues(&scan);
+   return scan.left;
+}
+
+void
+pending_flush(void)
+{
+   layer_lock();
+   size_t count = 0;
+   for (const struct queue *each = busy_queues; each; each = each->next_busy)
+      count++;
+
+   /* Releasing a queue has flushed it, and its handle may be gone. */
+   cl_command_queue *handles = calloc(count + 1, sizeof(cl_command_queue));
+   cl_command_queue *end = handles;
+   for (const struct queue *each = busy_queues; handles && each;
+        each = each->next_busy) {
+      if (each->references)
+         *end++ = each->handle;
+   }
+   layer_unlock();
+
+   for (cl_command_queue *handle = handles; handle != end; handle++)
+      next.clFlush(*handle);
+   free(handles);
+}
+
+void
+pending_forget(void)
+{
+   for (struct queue *queue = busy_queues; queue; queue = queue->next_busy) {
+      close_rows(&queue->pending);
+      queue->is_busy = false;
+   }
+   busy_queues = NULL;
+}

@@ -1,0 +1,205 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: MIT
+"""Writes the lists of GL functions that the layer treats alike, from Khronos's gl.xml.
+
+Usage: gen_lists.py GL_XML WORK_CALLS TIMED_CALLS NUMBERED_CALLS ENUM_NAMES OWN_CALLS
+
+Each line of the first two is one use of a macro of hooks/work.c or hooks/timed.c. The third names
+the calls whose numbers the layer wants from a trace, the fourth spells enums, and the fifth has the
+members of struct gl_api.
+"""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree import ElementTree
+
+VENDOR = r"(?:[A-Z]{2,5})?"
+NAMED_ENUM_GROUPS = {"BlendingFactor", "InternalFormat", "SizedInternalFormat", "TextureMinFilter",
+                     "TextureTarget"}
+
+# These have hooks of their own, which number them too.
+NUMBERED_BY_HAND = ("Begin|NewList|CallLists?|CompileShader|LinkProgram|ProgramBinary"
+                    "|CreateShaderProgramv|Map(Named)?Buffer(Range)?")
+
+# The functions that the layer calls, by the suffix that they have in GLES.
+OWN_CALLS = {
+    "": """
+        ActiveTexture BeginPerfMonitorAMD BeginPerfQueryINTEL BindBuffer BindFramebuffer
+        BindRenderbuffer BindTexture BlitFramebuffer CheckFramebufferStatus ClientWaitSync
+        CreatePerfQueryINTEL DeleteFramebuffers DeletePerfMonitorsAMD DeletePerfQueryINTEL
+        DeleteRenderbuffers DeleteSync DeleteTextures Disable Disablei DrawBuffers Enable Enablei
+        EndPerfMonitorAMD EndPerfQueryINTEL FenceSync Finish Flush FramebufferRenderbuffer
+        GenFramebuffers GenPerfMonitorsAMD GenRenderbuffers GenTextures GetActiveUniform
+        GetAttachedShaders GetBufferParameteriv GetError GetFirstPerfQueryIdINTEL
+        GetFramebufferAttachmentParameteriv GetIntegerv GetNamedBufferParameteriv
+        GetNextPerfQueryIdINTEL GetPerfCounterInfoINTEL GetPerfMonitorCounterDataAMD
+        GetPerfMonitorCounterInfoAMD GetPerfMonitorCounterStringAMD GetPerfMonitorCountersAMD
+        GetPerfMonitorGroupStringAMD GetPerfMonitorGroupsAMD GetPerfQueryDataINTEL
+        GetPerfQueryInfoINTEL GetProgramInterfaceiv GetProgramPipelineiv GetProgramiv
+        GetRenderbufferParameteriv GetSamplerParameteriv GetShaderSource GetShaderiv GetString
+        GetStringi GetTexLevelParameteriv GetTexParameteriv GetTextureLevelParameteriv
+        GetUniformLocation GetUniformiv IsEnabled IsProgram IsRenderbuffer IsTexture MemoryBarrier
+        PixelStorei RenderbufferStorageMultisample SelectPerfMonitorCountersAMD TexImage2D
+        TexImage3D TexParameteri""",
+    "EXT": """
+        BeginQuery DeleteQueries EndQuery GenQueries GetInteger64v GetQueryObjectui64v
+        GetQueryObjectuiv GetQueryiv QueryCounter""",
+    "KHR": """
+        DebugMessageCallback DebugMessageControl GetObjectLabel GetPointerv PopDebugGroup
+        PushDebugGroup""",
+}
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    result: str
+    parameters: dict[str, str]  # declarations, by name
+
+    def first_of(self, *names: str, default: str = "") -> str:
+        return next((name for name in names if name in self.parameters), default)
+
+    @property
+    def declarations(self) -> str:
+        return f"({', '.join(self.parameters.values()) or 'void'})"
+
+    @property
+    def signature(self) -> str:
+        return f"{self.name}, {self.declarations}, ({', '.join(self.parameters)})"
+
+
+Rule = tuple[str, Callable[[Command], str]]
+
+
+def counted_draw(command: Command) -> str:
+    kind = "WORK_ELEMENTS" if "Elements" in command.name else "WORK_ARRAYS"
+    amount = command.first_of("instancecount", "drawcount", "primcount", default="1")
+    if command.name.startswith("glMulti"):
+        return f".kind = {kind}, .mode = mode, .counts = count, .draws = {amount}, .instances = 1"
+    return f".kind = {kind}, .mode = mode, .counts = &count, .draws = 1, .instances = {amount}"
+
+
+def pixels(command: Command) -> str:
+    target = command.first_of("drawFramebuffer", "framebuffer")
+    return ".kind = WORK_PIXELS" + (f", .framebuffer = &{target}" if target else "")
+
+
+# The first rule that matches a name, less "gl" and the vendor, holds.
+WORK_RULES: list[Rule] = [
+    (r"(Multi)?Draw(Range)?(Arrays|Elements)(Instanced)?(BaseVertex)?(BaseInstance)?",
+     counted_draw),
+    (r"(Multi(Mode)?)?Draw(Range)?(Arrays|Element).*|DrawTransformFeedback.*|(Multi)?DrawMesh.*",
+     lambda _: ".kind = WORK_HIDDEN_VERTICES"),
+    (r"DrawCommands.*|CallCommandList|EvalMesh[12]|EvalMaps|Rect[dfisx]v?"
+     r"|(Stencil|Cover|StencilThenCover)(Fill|Stroke)Path(Instanced)?",
+     lambda _: ".kind = WORK_IMMEDIATE"),
+    (r"DispatchCompute.*", lambda _: ".kind = WORK_DISPATCH"),
+    (r"Clear|Clear(Named)?(Buffer|Framebuffer)(fi|fv|iv|uiv|Data|SubData)|ClearTex(Sub)?Image"
+     r"|ClearPixelLocalStorageui|(Multicast)?Blit(Named)?Framebuffer.*|Generate.*Mipmap"
+     r"|Resolve(DepthValues|MultisampleFramebuffer)|Accumx?|Bitmapx?|DrawPixels"
+     r"|DrawTex[fisx]v?|DrawTexture|DrawVkImage|CopyPixels|CopyTextureLevels"
+     r"|Copy(Multi)?Tex(ture)?(Sub)?Image[123]D|Copy(Color(Sub)?Table|ConvolutionFilter[12]D)"
+     r"|(Async|LGPU|Multicast|Named)?Copy(Named)?(Buffer|Image)SubData", pixels),
+]
+
+
+def pixel_bytes(command: Command) -> str:
+    sizes = (command.first_of(name, default="1") for name in ("width", "height", "depth"))
+    return f"pixels_B({', '.join(sizes)}, format, type)"
+
+
+def image_upload(command: Command) -> str:
+    size = command.first_of("imageSize") or pixel_bytes(command)
+    data = command.first_of("pixels", "data", "bits")
+    return f"SPOOL_IN_UPLOAD, has_pixels({data}) ? {size} : 0"
+
+
+def image_readback(command: Command) -> str:
+    """With the sizes that the call gives, or else those of the texture's level."""
+    if "format" not in command.parameters:
+        size = "0"
+    elif "width" in command.parameters:
+        size = pixel_bytes(command)
+    elif command.name.endswith("EXT"):
+        size = "0"
+    elif "texture" in command.parameters:
+        size = "level_B(GL_NONE, texture, level, format, type)"
+    else:
+        size = "level_B(target, 0, level, format, type)"
+    return f"SPOOL_IN_READBACK, {size}"
+
+
+TIMED_RULES: list[Rule] = [
+    (r"(Compressed)?(Multi)?Tex(ture)?(Sub)?Image[123]D", image_upload),
+    (r"(Named)?Buffer(Data|SubData|Storage)", lambda _: "SPOOL_IN_UPLOAD, data ? size : 0"),
+    (r"Tex(ture)?Storage[123]D|FlushMapped(Named)?BufferRange", lambda _: "SPOOL_IN_UPLOAD, 0"),
+    (r"Readn?Pixels|Getn?(Compressed)?(Multi)?Tex(ture)?(Sub)?Image", image_readback),
+    (r"Get(Named)?BufferSubData", lambda _: "SPOOL_IN_READBACK, size"),
+    (r"ClientWaitSync|FinishFence|FinishObject|GetQueryObjectu?i(64)?v",
+     lambda _: "SPOOL_IN_WAIT, 0"),
+    # A driver that compiles in other threads holds up the first question about the result.
+    (r"ShaderBinary|SpecializeShader|CompileShaderInclude|(Named)?ProgramString|ValidateProgram"
+     r"|GetProgramBinary|Get(Shader|Program)(iv|InfoLog)", lambda _: "SPOOL_IN_COMPILE, 0"),
+]
+
+
+def read_commands(registry: ElementTree.Element) -> Iterator[Command]:
+    for element in registry.iterfind("commands/command"):
+        name = element.findtext("proto/name", "")
+        prototype = "".join(next(element.iter("proto")).itertext())
+        yield Command(name, prototype.removesuffix(name).strip(), {
+            parameter.findtext("name", ""): "".join(parameter.itertext())
+            for parameter in element.iterfind("param")})
+
+
+def matches(pattern: str, command: Command) -> bool:
+    return re.fullmatch(f"gl(?:{pattern}){VENDOR}", command.name) is not None
+
+
+def apply(rules: list[Rule], commands: list[Command]) -> dict[str, str]:
+    """The arguments of a macro, by the name of the command."""
+    lines = {}
+    for command in commands:
+        describe = next((then for pattern, then in rules if matches(pattern, command)), None)
+        if describe:
+            lines[command.name] = f"{command.result}, {command.signature}, {describe(command)}"
+    return lines
+
+
+def enum_names(registry: ElementTree.Element) -> dict[int, str]:
+    """The shortest name of each value, which is the one without a vendor."""
+    names: dict[int, str] = {}
+    for enum in registry.iterfind("enums/enum"):
+        if NAMED_ENUM_GROUPS & set(enum.get("group", "").split(",")):
+            name, value = enum.attrib["name"], int(enum.attrib["value"], 0)
+            names[value] = min(name, names.get(value, name), key=len)
+    return names
+
+
+def main(xml: str, *outputs: str) -> None:
+    registry = ElementTree.parse(xml).getroot()
+    commands = list(read_commands(registry))
+    work = apply(WORK_RULES, commands)
+    timed = apply(TIMED_RULES, commands)
+    numbered = [*work, *(name for name, line in timed.items()
+                         if "SPOOL_IN_UPLOAD" in line or "SPOOL_IN_READBACK" in line),
+                *(command.name for command in commands if matches(NUMBERED_BY_HAND, command))]
+    by_name = {command.name[2:]: command for command in commands}
+
+    files = [
+        [f"WORK_HOOK({line})" for line in work.values()],
+        [f"TIMED_HOOK({line})" for line in timed.values()],
+        [f'"{name}",' for name in numbered],
+        [f'{{{value:#x}, "{name}"}},' for value, name in sorted(enum_names(registry).items())],
+        [f'OWN_CALL({by_name[name].result}, {name}, "{suffix}", {by_name[name].declarations})'
+         for suffix, names in OWN_CALLS.items() for name in names.split()],
+    ]
+    for path, lines in zip(outputs, files, strict=True):
+        Path(path).write_text("\n".join(["/* Generated by gen_lists.py. */", *lines, ""]))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

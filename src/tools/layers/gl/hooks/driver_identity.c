@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "driver_identity.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Several vendors' libraries may be loaded. Mesa keeps these strings in the one
+ * that serves the context, unless drirc has replaced them.
+ */
+static void
+find_library(struct driver_identity *identity, const struct gl_api *gl)
+{
+   const char *const strings[] = {
+      gl_string(gl, GL_VENDOR),
+      gl->renderer,
+      gl->has_programs ? gl_string(gl, GL_SHADING_LANGUAGE_VERSION) : NULL,
+   };
+   for (size_t i = 0; i < sizeof(strings) / sizeof(strings[0]); i++) {
+      Dl_info place;
+      if (strings[i] && dladdr(strings[i], &place) &&
+          realpath(place.dli_fname, identity->library))
+         return;
+   }
+   identity->library[0] = '\0';
+}
+
+static const char *
+find_name(const struct window_system *system)
+{
+   const struct binding binding = system->current();
+   const char *name = system->driver_name(&binding);
+   if (!name)
+      return NULL;
+   return strcmp(name, "crocus") == 0 ? "crocus"
+          : strcmp(name, "iris") == 0 ? "iris"
+                                      : "";
+}
+
+void
+driver_identity_find(struct driver_identity *identity, const struct gl_api *gl,
+                     const struct window_system *system)
+{
+   const int saved_errno = errno;
+   find_library(identity, gl);
+
+   /* The simulator hides every real GPU from Mesa. A driver that does not tell
+    * its name may be on it, and its figures must not pass for measured ones.
+    */
+   const char *name = gl->is_mesa && !gl->is_software ? find_name(system) : "";
+   identity->name = name ? name : "";
+   identity->is_simulated =
+      (!name || name[0]) && dlsym(RTLD_DEFAULT, "crocus_sim_set");
+
+   /* The program must not find our failed look-up in dlerror(). */
+   dlerror();
+   errno = saved_errno;
+}

@@ -1,0 +1,222 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "intercept.h"
+
+#include <dlfcn.h>
+#include <stddef.h>
+
+#include "layers/apis.h"
+
+typedef void *dlsym_function(void *handle, const char *name);
+typedef void *dlopen_function(const char *file, int flags);
+
+extern struct hook *const __start_layer_hooks[];
+extern struct hook *const __stop_layer_hooks[];
+
+_Thread_local enum route current_route;
+
+/* Asking for a version passes over the other layers, whose symbols have none.
+ */
+static dlsym_function *
+libc_dlsym(void)
+{
+   static dlsym_function *_Atomic found;
+   if (!found)
+      found = (dlsym_function *)dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.34");
+   return found;
+}
+
+static void *
+open_if_loaded(const char *file)
+{
+   static dlopen_function *_Atomic found;
+   if (!found)
+      found = (dlopen_function *)dlvsym(RTLD_NEXT, "dlopen", "GLIBC_2.34");
+   return found(file, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+/* Another layer may answer look-ups too. */
+static dlsym_function *
+next_dlsym(void)
+{
+   static dlsym_function *_Atomic found;
+   if (!found)
+      found = (dlsym_function *)libc_dlsym()(RTLD_NEXT, "dlsym");
+   return found;
+}
+
+/* Not strcmp(): a sanitizer replaces that, and calls dlsym() while it is still
+ * looking for the real one.
+ */
+static bool
+is_same(const char *a, const char *b)
+{
+   while (*a && *a == *b)
+      a++, b++;
+   return *a == *b;
+}
+
+struct hook *
+intercept_find(const char *name)
+{
+   for (struct hook *const *hook = __start_layer_hooks;
+        hook != __stop_layer_hooks; hook++) {
+      if (is_same((*hook)->name, name))
+         return *hook;
+   }
+   return NULL;
+}
+
+/* Keeps a library loaded for as long as we may call into it. */
+static any_function
+pin(any_function function)
+{
+   Dl_info info;
+   if (function && dladdr((void *)function, &info))
+      open_if_loaded(info.dli_fname);
+   return function;
+}
+
+/* The function in the system's loaded libraries: `preferred`, if one of them
+ * has that, or else the first. RTLD_NEXT would miss what a plug-in has loaded.
+ */
+static any_function
+find_in_system(const char *name, any_function preferred)
+{
+   static const char *const libraries[] = {
+      "libGL.so.1",  "libGLX.so.0",    "libOpenGL.so.0",
+      "libEGL.so.1", "libGLESv2.so.2", "libGLESv1_CM.so.1",
+      "libX11.so.6", "libgbm.so.1",    "libwayland-client.so.0",
+      NULL,
+   };
+
+   any_function first = NULL;
+   for (const char *const *library = libraries; *library; library++) {
+      void *handle = open_if_loaded(*library);
+      if (!handle)
+         continue;
+      const any_function found = (any_function)libc_dlsym()(handle, name);
+      dlclose(handle);
+      if (found && (found == preferred || !preferred))
+         return found;
+      first = first ? first : found;
+   }
+   return first;
+}
+
+static any_function
+find_next(const char *name)
+{
+   return (any_function)libc_dlsym()(RTLD_NEXT, name);
+}
+
+bool
+intercept_is_exported(const struct hook *hook)
+{
+   return find_next(hook->name) != NULL;
+}
+
+/* For a weak reference that is bound to us, with nothing behind us. */
+static long
+absent_function(void)
+{
+   return 0;
+}
+
+any_function
+intercept_resolve(struct hook *hook, enum route route)
+{
+   const any_function next = find_next(hook->name);
+   const any_function system = find_in_system(hook->name, next);
+   const any_function found =
+      (route == ROUTE_LINKER && next) || !system ? next : system;
+   if (found)
+      hook->successors[route] = pin(found);
+   dlerror(); /* Our own searches must not show there. */
+   return found ? found : (any_function)absent_function;
+}
+
+any_function
+intercept_wrap(const char *name, any_function found, any_function system)
+{
+   struct hook *hook = found && name ? intercept_find(name) : NULL;
+   if (!hook || found == hook->entries[ROUTE_LINKER] ||
+       found == hook->entries[ROUTE_LOOKUP])
+      return found;
+
+   if (found == system) {
+      if (!hook->successors[ROUTE_LOOKUP])
+         hook->successors[ROUTE_LOOKUP] = pin(system);
+      return hook->entries[ROUTE_LOOKUP];
+   }
+
+   /* Any other function is that of a layer ahead of us, or of a GL built on the
+    * system's, as ANGLE is. We meet its calls on their way out.
+    */
+   const bool is_next = found == find_next(name);
+   dlerror();
+   return is_next ? hook->entries[ROUTE_LINKER] : found;
+}
+
+/* Whether the program would find the function without us. If not, dlerror()
+ * says so.
+ */
+static bool
+exists_without_us(const char *name)
+{
+   return find_in_system(name, NULL) || find_next(name);
+}
+
+static __attribute__((noinline)) bool
+would_find_only_us(void *handle, const struct hook *hook)
+{
+   return (handle == RTLD_NEXT || libc_dlsym()(handle, hook->name) ==
+                                     (void *)hook->entries[ROUTE_LINKER]) &&
+          !exists_without_us(hook->name);
+}
+
+static __attribute__((noinline)) void *
+find_wrapped(void *handle, const struct hook *hook)
+{
+   const any_function found = (any_function)next_dlsym()(handle, hook->name);
+   if (!found ||
+       (found == hook->entries[ROUTE_LINKER] && !exists_without_us(hook->name)))
+      return NULL;
+
+   const any_function wrapped =
+      intercept_wrap(hook->name, found, find_in_system(hook->name, found));
+   dlerror();
+   return (void *)wrapped;
+}
+
+static __attribute__((noinline)) void
+note_api(enum layer_api api)
+{
+   if (session_get())
+      session_get()->uses_api[api] = true;
+}
+
+/* RTLD_NEXT and RTLD_DEFAULT depend on who calls, which the C library reads
+ * from the return address. So the last calls must be compiled as jumps.
+ */
+EXPORTED void *
+dlsym(void *restrict handle, const char *restrict name)
+{
+   const struct hook *hook = intercept_find(name);
+   if (handle == RTLD_NEXT || handle == RTLD_DEFAULT) {
+      if (hook && would_find_only_us(handle, hook))
+         return NULL;
+      return libc_dlsym()(handle, name);
+   }
+
+   if (hook)
+      return find_wrapped(handle, hook);
+   if (is_same(name, "vkCreateDevice") ||
+       is_same(name, "vkGetInstanceProcAddr") ||
+       is_same(name, "vk_icdGetInstanceProcAddr"))
+      note_api(LAYER_API_VULKAN);
+   if (is_same(name, "clIcdGetPlatformIDsKHR") ||
+       is_same(name, "clGetExtensionFunctionAddress"))
+      note_api(LAYER_API_OPENCL);
+   return next_dlsym()(handle, name);
+}

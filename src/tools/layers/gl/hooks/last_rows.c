@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "last_rows.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "capture/clock.h"
+#include "layers/gl/state/frame_tracker.h"
+#include "layers/gl/state/rows.h"
+#include "intercept.h"
+
+#define TEARDOWN_LIMIT_NS (5 * NS_PER_S)
+#define POLL_NS           200000
+
+/* What the teardown has spent in waiting. */
+static _Atomic uint64_t waited_ns;
+
+void
+last_rows_reset_deadline(void)
+{
+   if (atomic_load_explicit(&waited_ns, memory_order_relaxed))
+      waited_ns = 0;
+}
+
+/* A fence behind all of the context's work, or NULL. Once it has signalled, a
+ * read cannot wait, whatever a poll says: radeonsi's polls never succeed on
+ * Mesa's no-op shim. Our own driver may still be waiting for the OA stream.
+ */
+static GLsync
+make_fence(const struct context *context)
+{
+   const bool has_our_counters =
+      memchr(context->rows.provider_of, SPOOL_PROVIDER_COUNTERS,
+             context->session->metric_count);
+   return context->gl.has_sync && context->rows.length && !has_our_counters
+             ? context->gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)
+             : NULL;
+}
+
+/* Waits a moment. Returns whether the fence, which may be NULL, has signalled.
+ */
+static bool
+pause_for(const struct gl_api *gl, GLsync fence)
+{
+   const GLenum result =
+      fence ? gl->ClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, POLL_NS)
+            : GL_WAIT_FAILED;
+   if (result == GL_WAIT_FAILED)
+      usleep(POLL_NS / 1000);
+   return result == GL_ALREADY_SIGNALED || result == GL_CONDITION_SATISFIED;
+}
+
+void
+last_rows_read(const struct last_rows *job)
+{
+   struct context *context = job->context;
+   if (job->ends_frame)
+      frame_tracker_end_last_frame(context);
+   if (context->is_lost)
+      row_queue_collect(&context->rows, 0);
+   if (!context_is_idle(context))
+      return;
+
+   /* A software renderer cannot hang, and would wait as long to shut down. */
+   if (context->gl.is_software && context->rows.length)
+      context->gl.Finish();
+
+   row_queue_prepare_last_reads(&context->rows);
+   GLsync fence = make_fence(context);
+   for (uint64_t before_ns = now_ns();;) {
+      rows_collect(context, 0);
+      if (!context->rows.length || waited_ns >= TEARDOWN_LIMIT_NS ||
+          (job->is_wanted && *job->is_wanted))
+         break;
+
+      context->rows.is_device_done = pause_for(&context->gl, fence);
+      const uint64_t after_ns = now_ns();
+      waited_ns += after_ns - before_ns;
+      before_ns = after_ns;
+   }
+   context->rows.is_device_done = false;
+   if (fence)
+      context->gl.DeleteSync(fence);
+}
+
+static void *
+borrow_and_read(void *data)
+{
+   const struct last_rows *job = data;
+   const struct context *context = job->context;
+   current_route = ROUTE_LOOKUP;
+   if (context->system->borrow(&context->binding)) {
+      last_rows_read(job);
+      context->system->give_back(&context->binding);
+   }
+   return NULL;
+}
+
+void
+last_rows_read_borrowed(const struct last_rows *job)
+{
+   /* These need no GL call, or allow none. */
+   if (!context_is_idle(job->context)) {
+      last_rows_read(job);
+      return;
+   }
+
+   /* The program's signals must not be delivered to our thread. */
+   sigset_t all, before;
+   sigfillset(&all);
+   pthread_sigmask(SIG_SETMASK, &all, &before);
+   pthread_t thread;
+   const int error =
+      pthread_create(&thread, NULL, borrow_and_read, (void *)job);
+   pthread_sigmask(SIG_SETMASK, &before, NULL);
+   if (!error)
+      pthread_join(thread, NULL);
+}

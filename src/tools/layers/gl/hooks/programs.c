@@ -1,0 +1,163 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Compiling and linking: their time, and what goes into each program. */
+
+#include "layers/gl/state/call_time.h"
+#include "layers/gl/state/compiler_messages.h"
+#include "layers/gl/state/objects.h"
+#include "layers/gl/state/trace.h"
+#include "intercept.h"
+
+struct link {
+   struct timed_call call;
+   struct context *context; /* NULL if we may not call GL */
+   bool hears_compiler;
+};
+
+static struct link
+begin_link(const char *name, uint64_t number)
+{
+   struct link link = {
+      .call = {.name = name, .activity = SPOOL_IN_COMPILE, .number = number},
+      .context = context_if_idle(),
+   };
+   call_time_begin(SPOOL_IN_COMPILE);
+   link.hears_compiler = link.context && compiler_messages_begin(link.context);
+   return link;
+}
+
+/* Returns whether there is a program to describe. */
+static bool
+end_link(struct link *link, GLuint program)
+{
+   link->call.program = program;
+   link->call.name_space =
+      current_context ? current_context->share_group : NULL;
+   call_time_end(&link->call);
+   if (link->hears_compiler)
+      compiler_messages_end(link->context);
+   return link->context && link->context->gl.has_programs &&
+          link->context->gl.IsProgram(program);
+}
+
+static void
+describe(const struct link *link, const struct shader_source *sources,
+         unsigned count)
+{
+   const uint64_t key =
+      objects_linked(link->context, link->call.program, sources, count);
+   if (link->hears_compiler)
+      compiler_messages_write(link->context, link->call.program, key);
+   thread_time_leave_profiler();
+}
+
+/* The caller frees the text, which is NULL for SPIR-V. */
+static struct shader_source
+read_source(const struct gl_api *gl, GLuint shader)
+{
+   GLint stage = 0, size_B = 0;
+   gl->GetShaderiv(shader, GL_SHADER_TYPE, &stage);
+   gl->GetShaderiv(shader, GL_SHADER_SOURCE_LENGTH, &size_B);
+
+   char *text = size_B > 0 ? malloc(size_B) : NULL;
+   GLsizei length = 0;
+   if (text)
+      gl->GetShaderSource(shader, size_B, &length, text);
+   return (struct shader_source){stage, text, length};
+}
+
+static void
+describe_from_shaders(const struct link *link)
+{
+   const struct gl_api *gl = &link->context->gl;
+   GLuint shaders[MAX_ATTACHED_SHADERS];
+   GLsizei count = 0;
+   gl->GetAttachedShaders(link->call.program, MAX_ATTACHED_SHADERS, &count,
+                          shaders);
+   culprits_link(&link->call, shaders, count);
+
+   struct shader_source sources[MAX_ATTACHED_SHADERS + 1];
+   bool has_text = false;
+   for (GLsizei i = 0; i < count; i++) {
+      sources[i] = read_source(gl, shaders[i]);
+      has_text |= sources[i].size_B > 0;
+   }
+
+   /* Programs without any text are told apart by their names. */
+   sources[count] = (struct shader_source){0, (const char *)&link->call.program,
+                                           sizeof(GLuint)};
+   describe(link, sources, count + !has_text);
+   for (GLsizei i = 0; i < count; i++)
+      free((char *)sources[i].text);
+}
+
+static void
+describe_from_strings(const struct link *link, GLenum stage, GLsizei count,
+                      const GLchar *const *strings)
+{
+   size_t size_B = 0;
+   for (GLsizei i = 0; i < count; i++)
+      size_B += strlen(strings[i]);
+   char *text = malloc(size_B + 1);
+   if (!text)
+      return;
+
+   char *end = text;
+   for (GLsizei i = 0; i < count; i++)
+      end = stpcpy(end, strings[i]);
+   describe(link, &(struct shader_source){stage, text, size_B}, 1);
+   free(text);
+}
+
+#define COMPILE_HOOK(function)                                                 \
+   HOOK(void, function, (GLuint shader), (shader))                             \
+   {                                                                           \
+      call_time_begin(SPOOL_IN_COMPILE);                                       \
+      REAL(function)(shader);                                                  \
+      call_time_end(&(struct timed_call){.name = #function,                    \
+                                         .activity = SPOOL_IN_COMPILE,         \
+                                         .number = CALL_NUMBER(function),      \
+                                         .shader = shader});                   \
+   }
+
+#define LINK_HOOK(function)                                                    \
+   HOOK(void, function, (GLuint program), (program))                           \
+   {                                                                           \
+      struct link link = begin_link(#function, CALL_NUMBER(function));         \
+      REAL(function)(program);                                                 \
+      if (end_link(&link, program))                                            \
+         describe_from_shaders(&link);                                         \
+   }
+
+#define BINARY_HOOK(function)                                                  \
+   HOOK(void, function,                                                        \
+        (GLuint program, GLenum format, const void *binary, GLsizei size_B),   \
+        (program, format, binary, size_B))                                     \
+   {                                                                           \
+      struct link link = begin_link(#function, CALL_NUMBER(function));         \
+      REAL(function)(program, format, binary, size_B);                         \
+      if (end_link(&link, program) && binary && size_B > 0)                    \
+         describe(&link, &(struct shader_source){0, binary, size_B}, 1);       \
+   }
+
+#define CREATE_HOOK(function)                                                  \
+   HOOK(GLuint, function,                                                      \
+        (GLenum stage, GLsizei count, const GLchar *const *strings),           \
+        (stage, count, strings))                                               \
+   {                                                                           \
+      struct link link = begin_link(#function, CALL_NUMBER(function));         \
+      const GLuint program = REAL(function)(stage, count, strings);            \
+      objects_created(current_context, GL_PROGRAM, 1, &program);               \
+      if (end_link(&link, program) && strings)                                 \
+         describe_from_strings(&link, stage, count, strings);                  \
+      return program;                                                          \
+   }
+
+COMPILE_HOOK(glCompileShader)
+COMPILE_HOOK(glCompileShaderARB)
+LINK_HOOK(glLinkProgram)
+LINK_HOOK(glLinkProgramARB)
+BINARY_HOOK(glProgramBinary)
+BINARY_HOOK(glProgramBinaryOES)
+CREATE_HOOK(glCreateShaderProgramv)
+CREATE_HOOK(glCreateShaderProgramvEXT)

@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Keeps our queries out of the program's sight and out of its way. */
+
+#include "layers/gl/state/display_lists.h"
+#include "layers/gl/state/query_names.h"
+#include "intercept.h"
+
+/* These calls may go into a display list, and be run from there. */
+static void
+use_query(GLenum target, GLuint name)
+{
+   if (current_context)
+      display_lists_happen(current_context,
+                           (struct list_event){LIST_USES_QUERY, name, target});
+}
+
+static bool
+is_ours(GLuint name)
+{
+   return current_context && id_map_find(&current_context->query_names, name);
+}
+
+static void
+hide_current(GLenum what, GLint *value)
+{
+   if (what == GL_CURRENT_QUERY && value && is_ours(*value))
+      *value = 0;
+}
+
+static void
+yield_names(GLsizei count, const GLuint *names)
+{
+   struct context *context = current_context;
+   if (!context || context->in_primitive || context->is_lost)
+      return;
+   for (GLsizei i = 0; names && i < count; i++)
+      query_names_yield(context, names[i]);
+}
+
+#define USE_HOOK(function, parameters, arguments, target, name)                \
+   HOOK(void, function, parameters, arguments)                                 \
+   {                                                                           \
+      use_query(target, name);                                                 \
+      FORWARD(function, arguments);                                            \
+   }
+
+#define GET_HOOK(function, parameters, arguments)                              \
+   HOOK(void, function, parameters, arguments)                                 \
+   {                                                                           \
+      FORWARD(function, arguments);                                            \
+      hide_current(what, value);                                               \
+   }
+
+#define CONDITION_HOOKS(suffix)                                                \
+   HOOK(void, glBeginConditionalRender##suffix, (GLuint name, GLenum mode),    \
+        (name, mode))                                                          \
+   {                                                                           \
+      yield_names(1, &name);                                                   \
+      if (current_context)                                                     \
+         current_context->renders_conditionally = true;                        \
+      REAL(glBeginConditionalRender##suffix)(name, mode);                      \
+   }                                                                           \
+   HOOK(void, glEndConditionalRender##suffix, (void), ())                      \
+   {                                                                           \
+      if (current_context)                                                     \
+         current_context->renders_conditionally = false;                       \
+      REAL(glEndConditionalRender##suffix)();                                  \
+   }
+
+/* clang-format off */
+#define QUERY_HOOKS(suffix)                                                    \
+   USE_HOOK(glBeginQuery##suffix, (GLenum target, GLuint name), (target, name), target, name) \
+   USE_HOOK(glEndQuery##suffix, (GLenum target), (target), target, 0)          \
+   GET_HOOK(glGetQueryiv##suffix, (GLenum target, GLenum what, GLint *value), (target, what, value)) \
+   HOOK(GLboolean, glIsQuery##suffix, (GLuint name), (name))                   \
+   {                                                                           \
+      return REAL(glIsQuery##suffix)(name) && !is_ours(name);                  \
+   }                                                                           \
+   HOOK(void, glDeleteQueries##suffix, (GLsizei count, const GLuint *names), (count, names)) \
+   {                                                                           \
+      yield_names(count, names);                                               \
+      REAL(glDeleteQueries##suffix)(count, names);                             \
+   }
+
+QUERY_HOOKS()
+QUERY_HOOKS(ARB)
+QUERY_HOOKS(EXT)
+CONDITION_HOOKS()
+CONDITION_HOOKS(NV)
+USE_HOOK(glBeginQueryIndexed, (GLenum target, GLuint index, GLuint name), (target, index, name), target, name)
+USE_HOOK(glEndQueryIndexed, (GLenum target, GLuint index), (target, index), target, 0)
+USE_HOOK(glQueryCounter, (GLuint name, GLenum target), (name, target), GL_NONE, name)
+USE_HOOK(glQueryCounterEXT, (GLuint name, GLenum target), (name, target), GL_NONE, name)
+GET_HOOK(glGetQueryIndexediv, (GLenum target, GLuint index, GLenum what, GLint *value), (target, index, what, value))
+/* clang-format on */

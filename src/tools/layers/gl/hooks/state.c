@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: MIT */
+
+/* State that the layer follows, or shares with the program. */
+
+#include <crocus-perf.h>
+
+#include "layers/gl/state/hash.h"
+#include "layers/gl/state/objects.h"
+#include "intercept.h"
+
+/* Reading the flag clears it, so whoever reads it first tells the other. */
+static bool
+share_disjoint(bool has_jumped)
+{
+   struct context *context = current_context;
+   if (!context || !context->gl.has_disjoint)
+      return has_jumped;
+
+   const bool was_held = context->held_disjoint;
+   context->program_saw_disjoint |= has_jumped;
+   context->held_disjoint = false;
+   return has_jumped || was_held;
+}
+
+#define GET_HOOK(function, type)                                               \
+   /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a type */              \
+   HOOK(void, function, (GLenum name, type * value), (name, value))            \
+   {                                                                           \
+      REAL(function)(name, value);                                             \
+      if (name == GL_GPU_DISJOINT_EXT && value &&                              \
+          share_disjoint(*value != 0) && !*value)                              \
+         *value = 1;                                                           \
+   }
+
+/* Once the program has been told of a reset, GL ignores most calls, and no
+ * result will come.
+ */
+#define RESET_HOOK(function)                                                   \
+   HOOK(GLenum, function, (void), ())                                          \
+   {                                                                           \
+      const GLenum status = REAL(function)();                                  \
+      if (status != GL_NO_ERROR && current_context) {                          \
+         current_context->is_lost = true;                                      \
+         row_queue_fail(&current_context->rows, CROCUS_PERF_GPU_RESET);        \
+      }                                                                        \
+      return status;                                                           \
+   }
+
+static void
+note_texture(GLuint unit, GLuint texture)
+{
+   struct context *context = current_context;
+   if (!context || unit >= MAX_TEXTURE_UNITS)
+      return;
+
+   GLuint *bound = &context->bound_textures[unit];
+   context->textures_hash ^= hash_bytes(unit, bound, sizeof(*bound)) ^
+                             hash_bytes(unit, &texture, sizeof(texture));
+   *bound = texture;
+}
+
+#define UNIT_HOOK(function)                                                    \
+   HOOK(void, function, (GLenum unit), (unit))                                 \
+   {                                                                           \
+      if (current_context)                                                     \
+         current_context->active_unit = unit - GL_TEXTURE0;                    \
+      REAL(function)(unit);                                                    \
+   }
+
+#define TEXTURE_HOOK(function, parameters, arguments, unit)                    \
+   HOOK(void, function, parameters, arguments)                                 \
+   {                                                                           \
+      if (current_context)                                                     \
+         note_texture(unit, texture);                                          \
+      FORWARD(function, arguments);                                            \
+   }
+
+HOOK(void, glBindTextures,
+     (GLuint first, GLsizei count, const GLuint *textures),
+     (first, count, textures))
+{
+   for (GLsizei i = 0; i < count && i < MAX_TEXTURE_UNITS; i++)
+      note_texture(first + i, textures ? textures[i] : 0);
+   REAL(glBindTextures)(first, count, textures);
+}
+
+#define CHANGE_HOOK(function, parameters, arguments)                           \
+   HOOK(void, function, parameters, arguments)                                 \
+   {                                                                           \
+      FORWARD(function, arguments);                                            \
+      objects_changed();                                                       \
+   }
+
+#define CREATE_HOOK(function, parameters, arguments, type)                     \
+   HOOK(void, function, parameters, arguments)                                 \
+   {                                                                           \
+      FORWARD(function, arguments);                                            \
+      objects_created(current_context, type, count, names);                    \
+   }
+
+#define CREATE_ONE_HOOK(function, parameters, arguments)                       \
+   HOOK(GLuint, function, parameters, arguments)                               \
+   {                                                                           \
+      const GLuint name = FORWARD(function, arguments);                        \
+      objects_created(current_context, GL_PROGRAM, 1, &name);                  \
+      objects_changed();                                                       \
+      return name;                                                             \
+   }
+
+/* clang-format off */
+GET_HOOK(glGetBooleanv, GLboolean)
+GET_HOOK(glGetFloatv, GLfloat)
+GET_HOOK(glGetIntegerv, GLint)
+GET_HOOK(glGetInteger64v, GLint64)
+GET_HOOK(glGetInteger64vEXT, GLint64)
+RESET_HOOK(glGetGraphicsResetStatus)
+RESET_HOOK(glGetGraphicsResetStatusARB)
+RESET_HOOK(glGetGraphicsResetStatusEXT)
+RESET_HOOK(glGetGraphicsResetStatusKHR)
+UNIT_HOOK(glActiveTexture)
+UNIT_HOOK(glActiveTextureARB)
+TEXTURE_HOOK(glBindTexture, (GLenum target, GLuint texture), (target, texture), current_context->active_unit)
+TEXTURE_HOOK(glBindTextureEXT, (GLenum target, GLuint texture), (target, texture), current_context->active_unit)
+TEXTURE_HOOK(glBindTextureUnit, (GLuint unit, GLuint texture), (unit, texture), unit)
+TEXTURE_HOOK(glBindMultiTextureEXT, (GLenum unit, GLenum target, GLuint texture), (unit, target, texture), unit - GL_TEXTURE0)
+CHANGE_HOOK(glObjectLabel, (GLenum type, GLuint name, GLsizei length, const GLchar *label), (type, name, length, label))
+CHANGE_HOOK(glObjectLabelKHR, (GLenum type, GLuint name, GLsizei length, const GLchar *label), (type, name, length, label))
+CHANGE_HOOK(glLabelObjectEXT, (GLenum type, GLuint name, GLsizei length, const GLchar *label), (type, name, length, label))
+CHANGE_HOOK(glDeleteFramebuffers, (GLsizei count, const GLuint *names), (count, names))
+CHANGE_HOOK(glDeleteFramebuffersEXT, (GLsizei count, const GLuint *names), (count, names))
+CHANGE_HOOK(glDeleteFramebuffersOES, (GLsizei count, const GLuint *names), (count, names))
+CREATE_HOOK(glGenFramebuffers, (GLsizei count, GLuint *names), (count, names), GL_FRAMEBUFFER)
+CREATE_HOOK(glGenFramebuffersEXT, (GLsizei count, GLuint *names), (count, names), GL_FRAMEBUFFER)
+CREATE_HOOK(glGenFramebuffersOES, (GLsizei count, GLuint *names), (count, names), GL_FRAMEBUFFER)
+CREATE_HOOK(glCreateFramebuffers, (GLsizei count, GLuint *names), (count, names), GL_FRAMEBUFFER)
+CREATE_HOOK(glGenTextures, (GLsizei count, GLuint *names), (count, names), GL_TEXTURE)
+CREATE_HOOK(glGenTexturesEXT, (GLsizei count, GLuint *names), (count, names), GL_TEXTURE)
+CREATE_HOOK(glCreateTextures, (GLenum target, GLsizei count, GLuint *names), (target, count, names), GL_TEXTURE)
+CREATE_ONE_HOOK(glCreateProgram, (void), ())
+CREATE_ONE_HOOK(glCreateProgramObjectARB, (void), ())
+CREATE_ONE_HOOK(glCreateShader, (GLenum stage), (stage))
+CREATE_ONE_HOOK(glCreateShaderObjectARB, (GLenum stage), (stage))
+/* clang-format on */

@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * A program may test a weak reference to learn whether it was linked to GL. We
+ * export GL's names, so the dynamic linker binds such a reference to us where
+ * it would have left it null. This file sets those back, before main().
+ */
+
+#include <link.h>
+#include <stdint.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "intercept.h"
+
+#if __ELF_NATIVE_CLASS == 64
+#define SYMBOL_OF ELF64_R_SYM
+#else
+#define SYMBOL_OF ELF32_R_SYM
+#endif
+
+struct object {
+   uintptr_t base;
+   const ElfW(Sym) * symbols;
+   const char *names;
+   const ElfW(Rela) * relocations;
+   size_t relocation_count;
+   uintptr_t read_only_start; /* what is protected once it is relocated */
+   uintptr_t read_only_end;
+};
+
+/* The C library makes these absolute on most architectures, but not on all. */
+static const void *
+address_in(const struct object *object, uintptr_t value)
+{
+   /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+   return (const void *)(value < object->base ? object->base + value : value);
+}
+
+static void
+read_dynamic_section(struct object *object, const ElfW(Dyn) * entry)
+{
+   for (; entry->d_tag != DT_NULL; entry++) {
+      if (entry->d_tag == DT_SYMTAB)
+         object->symbols = address_in(object, entry->d_un.d_ptr);
+      else if (entry->d_tag == DT_STRTAB)
+         object->names = address_in(object, entry->d_un.d_ptr);
+      else if (entry->d_tag == DT_RELA)
+         object->relocations = address_in(object, entry->d_un.d_ptr);
+      else if (entry->d_tag == DT_RELASZ)
+         object->relocation_count = entry->d_un.d_val / sizeof(ElfW(Rela));
+   }
+}
+
+static void
+clear_slot(const struct object *object, any_function *slot)
+{
+   const uintptr_t page_B = sysconf(_SC_PAGESIZE);
+   char *page = (char *)slot - (uintptr_t)slot % page_B;
+   const bool is_protected = (uintptr_t)slot >= object->read_only_start &&
+                             (uintptr_t)page + page_B <= object->read_only_end;
+
+   if (mprotect(page, page_B, PROT_READ | PROT_WRITE) != 0)
+      return;
+   *slot = NULL;
+   if (is_protected)
+      mprotect(page, page_B, PROT_READ);
+}
+
+static void
+unbind_if_ours(const struct object *object, const ElfW(Rela) * relocation)
+{
+   const ElfW(Sym) *symbol = &object->symbols[SYMBOL_OF(relocation->r_info)];
+   if (symbol->st_shndx != SHN_UNDEF ||
+       ELF64_ST_BIND(symbol->st_info) != STB_WEAK)
+      return;
+
+   const struct hook *hook = intercept_find(object->names + symbol->st_name);
+   any_function *slot =
+      (any_function *)address_in(object, relocation->r_offset);
+   if (hook && *slot == hook->entries[ROUTE_LINKER] &&
+       !intercept_is_exported(hook))
+      clear_slot(object, slot);
+}
+
+static int
+visit_object(struct dl_phdr_info *info, size_t size_B, void *unused)
+{
+   struct object object = {.base = info->dlpi_addr};
+   for (unsigned i = 0; i < info->dlpi_phnum; i++) {
+      const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
+      if (segment->p_type == PT_DYNAMIC)
+         read_dynamic_section(&object, address_in(&object, segment->p_vaddr));
+      if (segment->p_type == PT_GNU_RELRO) {
+         object.read_only_start = object.base + segment->p_vaddr;
+         object.read_only_end = object.read_only_start + segment->p_memsz;
+      }
+   }
+
+   if (!object.symbols || !object.relocations)
+      return 0;
+   for (size_t i = 0; i < object.relocation_count; i++)
+      unbind_if_ours(&object, &object.relocations[i]);
+   return 0;
+}
+
+__attribute__((constructor)) static void
+unbind_weak_references(void)
+{
+   dl_iterate_phdr(visit_object, NULL);
+}

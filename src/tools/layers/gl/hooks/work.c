@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The calls that give the GPU work, flush it, or wait for all of it. */
+
+#include "layers/gl/state/call_time.h"
+#include "layers/gl/state/experiments.h"
+#include "layers/gl/state/rows.h"
+#include "layers/gl/state/trace.h"
+#include "layers/gl/state/work_tracker.h"
+#include "registry.h"
+
+static void
+end_work(struct context *const *context)
+{
+   if (*context)
+      work_tracker_end(*context);
+}
+
+#define WORK_HOOK(type, function, parameters, arguments, ...)                  \
+   HOOK(type, function, parameters, arguments)                                 \
+   {                                                                           \
+      const struct work work = {.call = #function,                             \
+                                .call_number = WORK_NUMBER(function),          \
+                                __VA_ARGS__};                                  \
+      __attribute__((cleanup(end_work))) struct context *const context =       \
+         context_if_idle();                                                    \
+      if (context) {                                                           \
+         work_tracker_prepare(context, &work);                                 \
+         while (context->experiment && experiment_next_trial(context))         \
+            SUCCESSOR(function, ROUTE_LOOKUP) arguments;                       \
+         work_tracker_start(context);                                          \
+      }                                                                        \
+      return FORWARD(function, arguments);                                     \
+   }
+
+#include "work_calls.inc"
+
+HOOK(void, glFinish, (void), ())
+{
+   const struct swap swap = frame_tracker_before_swap(SPOOL_END_FINISH);
+   if (swap.context) {
+      REAL(glFinish)();
+      registry_after_swap(&swap);
+   } else {
+      call_time_begin(SPOOL_IN_WAIT);
+      REAL(glFinish)();
+      call_time_end(&(struct timed_call){.name = "glFinish",
+                                         .activity = SPOOL_IN_WAIT,
+                                         .number = SPOOL_NO_CALL_NUMBER});
+   }
+
+   if (current_context) {
+      rows_collect(current_context, 0);
+      thread_time_leave_profiler();
+   }
+}
+
+HOOK(void, glFlush, (void), ())
+{
+   const struct swap swap = frame_tracker_before_swap(SPOOL_END_FLUSH);
+   if (swap.context || !current_context) {
+      REAL(glFlush)();
+      registry_after_swap(&swap);
+      return;
+   }
+
+   call_time_begin(SPOOL_IN_DRAW);
+   REAL(glFlush)();
+   call_time_end_flush(current_context, SPOOL_IN_DRAW);
+}

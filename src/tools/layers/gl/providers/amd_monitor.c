@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Any driver's counters, through GL_AMD_performance_monitor. */
+
+#include <math.h>
+
+#include "capture/counter_list.h"
+#include "monitors.h"
+#include "providers.h"
+
+struct group {
+   GLuint id;
+   GLuint first_counter;
+   GLint max_active;
+   bool is_usable;
+   bool is_shared; /* it is in the selection that the driver takes whole */
+   bool is_exclusive;
+};
+
+static void
+set_selected(const struct gl_api *gl, GLuint monitor, struct group *group,
+             bool is_selected)
+{
+   gl->SelectPerfMonitorCountersAMD(monitor, is_selected, group->id, 1,
+                                    &group->first_counter);
+}
+
+/* The second may be the first again. */
+static bool
+work_together(struct context *context, struct group *first,
+              struct group *second)
+{
+   const struct gl_api *gl = &context->gl;
+   GLuint monitor;
+   gl->GenPerfMonitorsAMD(1, &monitor);
+   set_selected(gl, monitor, first, true);
+   set_selected(gl, monitor, second, true);
+   const bool works = monitor_try(context, monitor);
+   gl->DeletePerfMonitorsAMD(1, &monitor);
+   return works;
+}
+
+/* The extension gives a limit for each group, but none across groups: radeonsi
+ * counts one shader stage at a time. Only a trial shows that.
+ */
+static void
+find_rivals(struct context *context, struct group *groups, unsigned count)
+{
+   const struct gl_api *gl = &context->gl;
+   GLuint monitor;
+   gl->GenPerfMonitorsAMD(1, &monitor);
+   for (struct group *group = groups; group < groups + count; group++) {
+      if (!group->is_usable)
+         continue;
+      set_selected(gl, monitor, group, true);
+      group->is_shared = monitor_try(context, monitor);
+      if (group->is_shared)
+         continue;
+
+      set_selected(gl, monitor, group, false);
+      group->is_exclusive = true;
+      group->is_usable = work_together(context, group, group);
+      for (struct group *other = groups; group->is_usable && other < group;
+           other++) {
+         if (other->is_shared && !other->is_exclusive)
+            other->is_exclusive = !work_together(context, group, other);
+      }
+   }
+   gl->DeletePerfMonitorsAMD(1, &monitor);
+}
+
+static void
+list_counter(GLuint group, GLuint id, const char *name, void *data)
+{
+   struct context *context = data;
+   GLenum type = GL_NONE;
+   context->gl.GetPerfMonitorCounterInfoAMD(group, id, GL_COUNTER_TYPE_AMD,
+                                            &type);
+   counter_list_add(
+      &context->rows, name, "",
+      &(struct spool_counter){
+         .is_integer = type == GL_UNSIGNED_INT || type == GL_UNSIGNED_INT64_AMD,
+         .is_percentage = type == GL_PERCENTAGE_AMD,
+      });
+}
+
+void
+provider_amd_monitor_list(struct context *context)
+{
+   const struct gl_api *gl = &context->gl;
+   GLuint ids[MONITOR_MAX_GROUPS];
+   struct group groups[MONITOR_MAX_GROUPS];
+   const unsigned count = monitor_groups(gl, ids);
+
+   /* Intel's drivers take a mix of sets without an error, and then count
+    * wrongly. */
+   const bool has_metric_sets = strstr(gl->renderer, "Intel") != NULL;
+   for (unsigned i = 0; i < count; i++) {
+      GLint counter_count = 0;
+      groups[i] = (struct group){.id = ids[i]};
+      gl->GetPerfMonitorCountersAMD(ids[i], &counter_count,
+                                    &groups[i].max_active, 1,
+                                    &groups[i].first_counter);
+      groups[i].is_usable = counter_count > 0 && groups[i].max_active > 0;
+      groups[i].is_exclusive = has_metric_sets;
+   }
+   if (count && !has_metric_sets)
+      find_rivals(context, groups, count);
+
+   for (unsigned i = 0; i < count; i++) {
+      if (!groups[i].is_usable)
+         continue;
+      char name[SPOOL_MAX_NAME_B] = "";
+      gl->GetPerfMonitorGroupStringAMD(ids[i], sizeof(name) - 1, NULL, name);
+      counter_list_add_group(&context->rows, name,
+                             &(struct spool_counter_group){
+                                .provider = SPOOL_PROVIDER_AMD_MONITOR,
+                                .max_active = groups[i].max_active,
+                                .is_exclusive = groups[i].is_exclusive,
+                             });
+      monitor_visit_group(gl, ids[i], list_counter, context);
+   }
+}
+
+static void
+select_if_wanted(GLuint group, GLuint id, const char *name, void *data)
+{
+   struct monitors *monitors = data;
+   for (int metric;
+        (metric = counter_list_claim(&monitors->context->rows,
+                                     SPOOL_PROVIDER_AMD_MONITOR, name)) >= 0;)
+      monitors_select(monitors, group, id, metric);
+}
+
+/* Some drivers refuse while the program has a monitor of its own running. */
+static void
+begin(struct provider *provider, struct sample *sample)
+{
+   struct context *context = ((struct monitors *)provider)->context;
+   struct monitor_sample *state = provider_data(provider, sample);
+   const struct error_trap trap = context_begin_error_trap(context);
+   monitors_begin(provider, sample);
+   state->was_refused = !context_end_error_trap(context, trap);
+}
+
+static void
+read_values(struct provider *provider, struct sample *sample, double *values)
+{
+   const struct monitors *monitors = (struct monitors *)provider;
+   monitors_read(provider, sample, values);
+   for (unsigned i = 0; i < monitors->count; i++)
+      sample_flag(sample, isnan(monitors->selected[i].value)
+                             ? SPOOL_NO_RESULT
+                             : SPOOL_UNVERIFIED);
+}
+
+void
+provider_amd_monitor_add(struct context *context)
+{
+   static const struct provider_ops ops = {
+      .sample_B = sizeof(struct monitor_sample),
+      .begin = begin,
+      .end = monitors_end,
+      .is_ready = monitors_is_ready,
+      .read = read_values,
+      .clear = monitors_clear,
+   };
+   struct monitors *monitors =
+      counter_list_is_wanted(&context->rows, SPOOL_PROVIDER_AMD_MONITOR)
+         ? monitors_new(context)
+         : NULL;
+   if (!monitors)
+      return;
+
+   monitor_visit_all(&context->gl, select_if_wanted, monitors);
+   row_queue_add_provider(&context->rows, SPOOL_PROVIDER_AMD_MONITOR,
+                          &monitors->base, &ops);
+}

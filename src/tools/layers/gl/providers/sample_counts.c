@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "sample_counts.h"
+
+#include "layers/gl/state/draw_kinds.h"
+#include "layers/gl/state/query_names.h"
+
+#define DRAWS_PER_COMPARISON 32
+
+/* Only one occlusion query can be active, of any of these targets. */
+static bool
+program_uses_occlusion_queries(const struct context *context)
+{
+   return query_names_program_uses(context, GL_SAMPLES_PASSED) ||
+          query_names_program_uses(context, GL_ANY_SAMPLES_PASSED) ||
+          query_names_program_uses(context, GL_ANY_SAMPLES_PASSED_CONSERVATIVE);
+}
+
+/* What may change between draws of one kind. Without a colour to write, the
+ * driver does not run the shader.
+ */
+static bool
+state_suits(const struct gl_api *gl)
+{
+   GLint mask[4] = {0};
+   gl->GetIntegerv(GL_COLOR_WRITEMASK, mask);
+   return mask[0] && !gl->IsEnabled(GL_STENCIL_TEST) &&
+          !(gl->has_lists && gl->IsEnabled(GL_ALPHA_TEST));
+}
+
+enum fragment_source
+sample_counts_choose(struct context *context, const struct sample *sample)
+{
+   const struct open_work *current = &context->current;
+   struct sample_trust *trust = draw_kinds_sample_trust(context, sample);
+   if (!context->gl.is_nvidia || !trust || !trust->is_possible ||
+       !current->named_vertices || !current->program->linked.keeps_fragments ||
+       program_uses_occlusion_queries(context) || !state_suits(&context->gl))
+      return FRAGMENTS_FROM_STATISTIC;
+
+   return trust->has_agreed && ++trust->draw_count % DRAWS_PER_COMPARISON
+             ? FRAGMENTS_FROM_SAMPLES
+             : FRAGMENTS_FROM_BOTH;
+}
+
+void
+sample_counts_compare(struct context *context, const struct sample *sample,
+                      uint64_t fragments, uint64_t samples)
+{
+   struct sample_trust *trust = draw_kinds_sample_trust(context, sample);
+   if (!trust)
+      return;
+   trust->is_possible &= fragments == samples;
+   trust->has_agreed |= fragments > 0;
+}

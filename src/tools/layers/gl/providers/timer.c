@@ -1,0 +1,288 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * gpu_time from core GL's timestamps, which never conflict with the program's
+ * GL_TIME_ELAPSED. A pass or frame is a sum of stretches, since the GPU may sit
+ * idle while the program waits, compiles or uses another context.
+ *
+ * llvmpipe runs a whole scene for one tile after another, and stamps the time
+ * in the last tile: two timestamps in one scene are moments apart, whatever
+ * lies between them. So there each stretch ends its scene. It lasts for the
+ * time in its calls, which shade the vertices, and from then to that scene's
+ * end.
+ */
+
+#include "layers/gl/state/call_time.h"
+#include "layers/gl/state/query_names.h"
+#include "layers/gl/state/rows.h"
+#include "providers.h"
+
+/* Past this many, the last one goes on through any pause. */
+#define MAX_STRETCHES 256
+
+/* A draw with fewer vertices is over before it can crowd out another. */
+#define MIN_CROWDING_VERTICES 256
+
+struct stretch {
+   struct stretch *next; /* kept when the sample is used again */
+   struct query start;
+   struct query end;
+   uint64_t start_ns; /* on llvmpipe */
+   uint64_t earlier_calls_ns;
+   bool starts_at_last_end;
+};
+
+struct stretches {
+   struct stretch first;
+   struct stretch *last;
+   unsigned count;
+   bool is_running;
+};
+
+struct timer {
+   struct provider base;
+   struct context *context;
+   int metric;
+   uint64_t timestamp_mask;
+   uint64_t last_end_ns;
+   uint32_t last_status;          /* of the row that was read last */
+   uint64_t last_disjoint_serial; /* the newest sample that a jump has hit */
+};
+
+/* NVIDIA's GPUs start on a draw's vertices before they write the timestamps
+ * that come ahead of it, so its time would go to its neighbour, or to nobody.
+ */
+static bool
+needs_barrier(const struct context *context)
+{
+   const struct open_work *current = &context->current;
+   return context->gl.has_memory_barrier && !context->gl.is_mesa &&
+          current->work.kind != WORK_PIXELS &&
+          (!current->work.counts || current->work.mode == GL_PATCHES ||
+           current->named_vertices >= MIN_CROWDING_VERTICES);
+}
+
+static void
+stamp_start(struct context *context, const struct sample *sample,
+            struct stretch *stretch)
+{
+   const bool drains =
+      sample->row.level != SPOOL_FRAME && needs_barrier(context);
+   if (drains)
+      context->gl.MemoryBarrier(GL_ALL_BARRIER_BITS);
+
+   const bool flushes =
+      sample->row.level == SPOOL_DRAW && !context->gl.is_mesa &&
+      sample->row.draw % ROWS_BETWEEN_FLUSHES == ROWS_BETWEEN_FLUSHES - 1;
+   if (flushes)
+      context->gl.Flush();
+
+   /* Between small draws in a row, one timestamp serves both. */
+   stretch->start.was_taken = false;
+   stretch->starts_at_last_end = sample->row.level == SPOOL_DRAW &&
+                                 context->current.follows_closely && !drains &&
+                                 !flushes;
+   if (!stretch->starts_at_last_end)
+      context->gl.QueryCounter(query_issue(context, &stretch->start),
+                               GL_TIMESTAMP);
+}
+
+static void
+start_stretch(struct provider *provider, struct sample *sample)
+{
+   struct context *context = ((struct timer *)provider)->context;
+   struct stretches *all = provider_data(provider, sample);
+   if (all->is_running)
+      return;
+
+   if (all->count && !all->last->next)
+      all->last->next = calloc(1, sizeof(struct stretch));
+   struct stretch *stretch = all->count ? all->last->next : &all->first;
+
+   /* Without memory, the last stretch gets a later end. */
+   all->is_running = true;
+   if (!stretch)
+      return;
+
+   all->last = stretch;
+   all->count++;
+   stretch->earlier_calls_ns = sample->in_calls_ns;
+   if (!context->gl.is_llvmpipe)
+      stamp_start(context, sample, stretch);
+}
+
+static void
+begin(struct provider *provider, struct sample *sample)
+{
+   struct stretches *all = provider_data(provider, sample);
+   all->count = 0;
+   all->is_running = false;
+   start_stretch(provider, sample);
+}
+
+static void
+end_stretch(struct provider *provider, struct sample *sample)
+{
+   struct context *context = ((struct timer *)provider)->context;
+   const struct gl_api *gl = &context->gl;
+   struct stretches *all = provider_data(provider, sample);
+   if (!all->is_running)
+      return;
+
+   struct stretch *stretch = all->last;
+   all->is_running = false;
+   gl->QueryCounter(query_issue(context, &stretch->end), GL_TIMESTAMP);
+   if (!gl->is_llvmpipe)
+      return;
+
+   GLint64 submitted_ns = 0;
+   gl->GetInteger64v(GL_TIMESTAMP, &submitted_ns);
+   stretch->start_ns =
+      submitted_ns - (sample->in_calls_ns - stretch->earlier_calls_ns);
+
+   /* With a single core, llvmpipe draws the scene right here. */
+   gl->Flush();
+   call_time_end_flush(context, SPOOL_IN_PROFILER);
+}
+
+static void
+pause_stretch(struct provider *provider, struct sample *sample)
+{
+   const struct stretches *all = provider_data(provider, sample);
+   if (all->count < MAX_STRETCHES)
+      end_stretch(provider, sample);
+}
+
+/* A new stretch keeps a compile out, whatever was submitted before it. */
+static void
+before_work(struct provider *provider, struct sample *sample,
+            const struct work *work)
+{
+   const struct context *context = ((struct timer *)provider)->context;
+   if (context->gl.holds_timestamps && context->current.may_compile &&
+       sample->row.draw_count > 1)
+      pause_stretch(provider, sample);
+   start_stretch(provider, sample);
+}
+
+static bool
+is_ready(struct provider *provider, struct sample *sample)
+{
+   const struct stretches *all = provider_data(provider, sample);
+   return query_is_ready(&((struct timer *)provider)->context->gl,
+                         &all->last->end);
+}
+
+/* The flag says only that the clock has jumped since it was last read, so every
+ * row that has begun until now may be wrong.
+ */
+static void
+check_for_disjoint(struct provider *provider)
+{
+   struct timer *timer = (struct timer *)provider;
+   struct context *context = timer->context;
+   if (!context->gl.has_disjoint)
+      return;
+
+   const bool has_jumped = gl_integer(&context->gl, GL_GPU_DISJOINT_EXT);
+   if (has_jumped || context->program_saw_disjoint)
+      timer->last_disjoint_serial = context->rows.begun_count;
+   context->held_disjoint |= has_jumped;
+   context->program_saw_disjoint = false;
+}
+
+static uint64_t
+read_stretch(struct timer *timer, const struct stretch *stretch)
+{
+   const struct gl_api *gl = &timer->context->gl;
+   const uint64_t end_ns = query_result(gl, &stretch->end);
+   if (!gl->is_llvmpipe) {
+      const uint64_t start_ns = stretch->starts_at_last_end
+                                   ? timer->last_end_ns
+                                   : query_result(gl, &stretch->start);
+      timer->last_end_ns = end_ns;
+      return (end_ns - start_ns) & timer->timestamp_mask;
+   }
+
+   const uint64_t start_ns = stretch->start_ns > timer->last_end_ns
+                                ? stretch->start_ns
+                                : timer->last_end_ns;
+   timer->last_end_ns = end_ns > start_ns ? end_ns : start_ns;
+   return timer->last_end_ns - start_ns;
+}
+
+static void
+read_values(struct provider *provider, struct sample *sample, double *values)
+{
+   struct timer *timer = (struct timer *)provider;
+   const struct stretches *all = provider_data(provider, sample);
+   const uint32_t inherited =
+      all->first.starts_at_last_end ? timer->last_status : SPOOL_EXACT;
+   timer->last_status = sample->serial <= timer->last_disjoint_serial
+                           ? SPOOL_DISJOINT
+                           : SPOOL_EXACT;
+
+   uint64_t time_ns = 0;
+   const struct stretch *stretch = &all->first;
+   for (unsigned i = 0; !timer->last_status && i < all->count;
+        i++, stretch = stretch->next) {
+      if (stretch->start.was_taken || stretch->end.was_taken)
+         timer->last_status = SPOOL_PROGRAM_QUERY;
+      else
+         time_ns += read_stretch(timer, stretch);
+   }
+   if (timer->last_status || inherited) {
+      sample_flag(sample, timer->last_status ? timer->last_status : inherited);
+      return;
+   }
+
+   if (!timer->context->gl.is_llvmpipe && sample->stalled_ns) {
+      sample_flag(sample, SPOOL_COMPILED);
+      if (time_ns >= sample->stalled_ns)
+         time_ns -= sample->stalled_ns;
+   }
+   values[timer->metric] = (double)time_ns;
+}
+
+static void
+clear_sample(struct provider *provider, struct sample *sample)
+{
+   const struct stretches *all = provider_data(provider, sample);
+   for (struct stretch *stretch = all->first.next, *next; stretch;
+        stretch = next) {
+      next = stretch->next;
+      free(stretch);
+   }
+}
+
+void
+provider_timer_add(struct context *context)
+{
+   static const struct provider_ops ops = {
+      .sample_B = sizeof(struct stretches),
+      .begin = begin,
+      .end = end_stretch,
+      .before_work = before_work,
+      .pause = pause_stretch,
+      .is_ready = is_ready,
+      .before_reads = check_for_disjoint,
+      .read = read_values,
+      .clear_sample = clear_sample,
+   };
+
+   GLint bits = 0;
+   if (context->gl.has_timer)
+      context->gl.GetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &bits);
+   struct timer *timer = bits > 0 ? calloc(1, sizeof(*timer)) : NULL;
+   if (!timer)
+      return;
+
+   timer->context = context;
+   timer->timestamp_mask = UINT64_MAX >> (bits < 64 ? 64 - bits : 0);
+   timer->metric =
+      row_queue_claim(&context->rows, SPOOL_PROVIDER_TIMER, "gpu_time");
+   context->times_rows = row_queue_add_provider(
+      &context->rows, SPOOL_PROVIDER_TIMER, &timer->base, &ops);
+   if (context->times_rows)
+      check_for_disjoint(&timer->base);
+}

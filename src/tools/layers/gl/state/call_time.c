@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "call_time.h"
+
+#include "capture/clock.h"
+#include "rows.h"
+
+/* A driver's own work for one call takes less than this. */
+#define PLAIN_CALL_NS (200 * NS_PER_US)
+
+/* Mesa compiles a variant of a shader when the state asks for one, and never
+ * spins. So a draw that keeps it running this long has compiled, unless it has
+ * enough vertices to explain that.
+ */
+#define VARIANT_COMPILE_NS    (4 * NS_PER_MS)
+#define SLOWEST_NS_PER_VERTEX (50 * NS_PER_US)
+
+/* A program whose every call is that slow has a slow vertex shader instead. */
+#define MOST_COMPILES_IN_A_ROW 3
+
+/* A software renderer's call that has more vertices than this, and runs for
+ * longer, spends most of that on them.
+ */
+#define FEW_VERTICES        64
+#define SHADING_VERTICES_NS (50 * NS_PER_US)
+
+/* The calls that set a draw's state are too short to time. We allow them this
+ * much of the time before each draw.
+ */
+#define STATE_CALLS_NS (2 * NS_PER_US)
+
+static bool
+seems_to_compile(const struct context *context, const struct lap *lap)
+{
+   const struct open_work *current = &context->current;
+   if (current->may_compile)
+      return lap->running_ns + lap->blocked_ns >= PLAIN_CALL_NS;
+   if (context->gl.is_software && current->program->linked.makes_vertices)
+      return false;
+   return context->gl.is_mesa && current->named_vertices &&
+          lap->running_ns >= VARIANT_COMPILE_NS +
+                                current->named_vertices * SLOWEST_NS_PER_VERTEX;
+}
+
+static bool
+has_compiled(struct context *context, const struct lap *lap)
+{
+   struct object *program = context->current.program;
+   const bool seems = seems_to_compile(context, lap);
+   if (!context->gl.is_software || !program->name)
+      return seems;
+
+   if (!seems || context->current.may_compile)
+      program->slow_calls = 0;
+   program->slow_calls += seems;
+   return seems && program->slow_calls <= MOST_COMPILES_IN_A_ROW;
+}
+
+/* The GPU waits for a compile only if it has had the timestamp ahead of it.
+ * The timer puts a new one ahead of a draw's row, and of a draw that may
+ * compile.
+ */
+static bool
+may_stall_gpu(const struct context *context, const struct sample *sample)
+{
+   const bool follows_timestamp =
+      sample->row.draw_count == 1 || context->current.may_compile;
+   return !(context->gl.holds_timestamps && follows_timestamp);
+}
+
+/* A software renderer shades vertices, and copies pixels, within the call. */
+static bool
+did_gpu_work(const struct context *context, const struct lap *lap)
+{
+   const bool has_many_vertices =
+      context->current.named_vertices > FEW_VERTICES;
+   return context->gl.is_software &&
+          lap->running_ns >=
+             (has_many_vertices ? SHADING_VERTICES_NS : PLAIN_CALL_NS);
+}
+
+uint64_t
+call_time_begin_work(void)
+{
+   struct lap lap = thread_time_lap();
+   const uint64_t state_ns =
+      lap.running_ns < STATE_CALLS_NS ? lap.running_ns : STATE_CALLS_NS;
+   thread_time_sums()->ns[SPOOL_IN_DRAW] += state_ns;
+   lap.ns -= state_ns;
+   thread_time_charge(&lap, SPOOL_IN_PROGRAM, SPOOL_IN_SLEEP);
+   return lap.end_ns;
+}
+
+uint64_t
+call_time_end_work(struct context *context)
+{
+   const struct open_work *current = &context->current;
+   struct sample *sample = row_queue_current(&context->rows);
+   if (sample && sample->row.level == SPOOL_DRAW &&
+       current->work.kind == WORK_IMMEDIATE)
+      context_release_vertices(context);
+
+   const struct lap lap = thread_time_lap();
+   thread_time_sums()->calls[SPOOL_IN_DRAW]++;
+
+   /* A driver may compile on a thread of its own, so a short first draw is
+    * noted too: it can explain a later wait.
+    */
+   const bool compiled_here = has_compiled(context, &lap);
+   if (!compiled_here && (!current->may_compile || context->gl.is_software)) {
+      thread_time_charge(
+         &lap, did_gpu_work(context, &lap) ? SPOOL_IN_GPU : SPOOL_IN_DRAW,
+         SPOOL_IN_GPU);
+      if (sample)
+         sample->in_calls_ns += lap.running_ns + lap.blocked_ns;
+      return lap.end_ns;
+   }
+
+   culprits_charge(&(struct timed_call){.name = current->work.call,
+                                        .activity = SPOOL_IN_COMPILE,
+                                        .number = current->work.call_number,
+                                        .program = current->program->name,
+                                        .name_space = context->share_group},
+                   lap.ns);
+   if (sample && compiled_here) {
+      sample->row.compile_ns += lap.ns;
+      if (may_stall_gpu(context, sample))
+         sample->stalled_ns += lap.ns;
+   }
+   return lap.end_ns;
+}
+
+void
+call_time_begin(enum spool_activity activity)
+{
+   struct context *context = current_context;
+   if (!context)
+      return;
+
+   thread_time_leave_program();
+   context->draw_came_last = false;
+
+   /* After an upload the GPU has its earlier work still, or never saw it. */
+   if (activity != SPOOL_IN_UPLOAD && row_queue_current(&context->rows)) {
+      rows_pause(context);
+      thread_time_leave_profiler();
+   }
+}
+
+uint64_t
+call_time_end(const struct timed_call *call)
+{
+   if (!current_context)
+      return 0;
+
+   const struct lap lap = thread_time_lap();
+   struct timed_call named = *call;
+   named.name_space = current_context->share_group;
+   named.is_question = call->activity == SPOOL_IN_COMPILE &&
+                       strncmp(call->name, "glGet", 5) == 0;
+   culprits_charge(&named, lap.ns);
+   return lap.ns;
+}
+
+void
+call_time_end_flush(const struct context *context, enum spool_activity activity)
+{
+   const struct lap lap = thread_time_lap();
+   thread_time_charge(&lap,
+                      did_gpu_work(context, &lap) ? SPOOL_IN_GPU : activity,
+                      SPOOL_IN_GPU);
+}

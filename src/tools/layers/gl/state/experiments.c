@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "experiments.h"
+
+#include <math.h>
+
+#include "capture/clock.h"
+#include "capture/thread_time.h"
+#include "spare_objects.h"
+
+/* The least of these counts: the first may compile, and any may be disturbed.
+ */
+#define TRIALS        4
+#define LONG_TRIALS   2
+#define LONG_TRIAL_NS (100 * NS_PER_MS)
+
+enum variant {
+   WHOLE,
+   WITHOUT_PIXELS,
+   TINY_TEXTURES,
+   VARIANT_COUNT,
+};
+
+struct experiment {
+   struct draw_state state;
+   struct error_trap trap;
+   struct spare_objects spares;
+   GLuint timestamps[2]; /* none on a software renderer */
+
+   enum variant variant;
+   unsigned trials; /* begun, of this variant */
+   uint64_t start_ns;
+   double least_ns[VARIANT_COUNT];
+   double least_in_call_ns; /* of the whole draw */
+};
+
+static void
+attach_result(struct context *context, const double *least_ns,
+              const char *obstacle)
+{
+   const struct spool_experiment record = {
+      .whole_ns = least_ns ? least_ns[WHOLE] : NAN,
+      .without_pixels_ns = least_ns ? least_ns[WITHOUT_PIXELS] : NAN,
+      .tiny_textures_ns = least_ns ? least_ns[TINY_TEXTURES] : NAN,
+   };
+   row_queue_attach(&context->rows, context->current.sample,
+                    RECORD(SPOOL_EXPERIMENT, &record, .texts = {obstacle}));
+}
+
+static bool
+program_has_active_query(const struct context *context)
+{
+   GLint name = 0;
+   for (unsigned i = 0; !name && i < context->query_target_count; i++)
+      context->gl.GetQueryiv(context->query_targets[i], GL_CURRENT_QUERY,
+                             &name);
+   return name;
+}
+
+static bool
+feeds_back(const struct gl_api *gl)
+{
+   if (gl->has_lists && gl_integer(gl, GL_RENDER_MODE) != GL_RENDER)
+      return true;
+   if (!gl->has_transform_feedback2)
+      return gl_integer(gl, GL_TRANSFORM_FEEDBACK_BUFFER_BINDING);
+   return gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
+          !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED);
+}
+
+/* Why the draw must not be repeated, or NULL. */
+static const char *
+find_obstacle(const struct context *context, const struct draw_state *state)
+{
+   const struct gl_api *gl = &context->gl;
+   const enum work_kind kind = context->current.work.kind;
+   if (kind == WORK_DISPATCH)
+      return "it has side effects: it is a compute dispatch";
+   if (kind == WORK_IMMEDIATE)
+      return "it may have side effects: it is a display list or immediate mode";
+   if (!gl->has_gl3 || !(gl->has_timer || gl->is_software))
+      return "experiments need GL 3.0 or GLES 3.0, and timer queries";
+   if (state->shaders_write_memory)
+      return "it may have side effects: its shaders can write to images, "
+             "buffers or atomic counters";
+   if (feeds_back(gl))
+      return "it has side effects: its vertices are fed back";
+   if (program_has_active_query(context))
+      return "it has side effects: it counts in a query of the program's";
+   if (context->renders_conditionally)
+      return "it is rendered conditionally";
+   if (!state->record.width)
+      return "the size of its target is not known";
+   return NULL;
+}
+
+/* Our waits are not the program's, so even the blocked time is ours. */
+static void
+charge_to_profiler(void)
+{
+   const struct lap lap = thread_time_lap();
+   thread_time_charge(&lap, SPOOL_IN_PROFILER, SPOOL_IN_PROFILER);
+}
+
+/* A reason to leave the draw out stands in place of the result. */
+static void
+end_experiment(struct context *context, const char *obstacle)
+{
+   struct experiment *experiment = context->experiment;
+   if (experiment->timestamps[0])
+      context->gl.DeleteQueries(2, experiment->timestamps);
+   spare_objects_clear(&context->gl, &experiment->spares);
+
+   if (!context_end_error_trap(context, experiment->trap) && !obstacle)
+      obstacle = "GL rejected it, or a step of the experiment";
+
+   /* llvmpipe sets triangles up within the call. It skips that for
+    * those which miss the small target, yet it is part of the geometry's cost.
+    */
+   double *geometry_ns = &experiment->least_ns[WITHOUT_PIXELS];
+   if (context->gl.is_llvmpipe && experiment->least_in_call_ns > *geometry_ns)
+      *geometry_ns = experiment->least_in_call_ns;
+   attach_result(context, obstacle ? NULL : experiment->least_ns,
+                 obstacle ? obstacle : "");
+   free(experiment);
+   context->experiment = NULL;
+   charge_to_profiler();
+}
+
+void
+experiment_begin(struct context *context, const struct draw_state *state)
+{
+   const struct gl_api *gl = &context->gl;
+   const struct error_trap trap = context_begin_error_trap(context);
+   const char *obstacle = find_obstacle(context, state);
+   context_end_error_trap(context, trap);
+
+   struct experiment *experiment =
+      obstacle ? NULL : calloc(1, sizeof(*experiment));
+   if (!experiment) {
+      attach_result(context, NULL, obstacle ? obstacle : "there was no memory");
+      return;
+   }
+
+   /* The program's earlier work is its own, and so is the wait for it. */
+   gl->Finish();
+   thread_time_leave_profiler();
+
+   context->experiment = experiment;
+   experiment->state = *state;
+   experiment->trap = context_begin_error_trap(context);
+   for (unsigned i = 0; i < VARIANT_COUNT; i++)
+      experiment->least_ns[i] = NAN;
+   if (!gl->is_software)
+      gl->GenQueries(2, experiment->timestamps);
+   if (!spare_objects_init(gl, &experiment->spares, &experiment->state))
+      end_experiment(context, "no copy of its target could be made");
+}
+
+static void
+begin_trial(const struct gl_api *gl, struct experiment *experiment)
+{
+   spare_objects_bind_target(gl, &experiment->spares,
+                             experiment->variant != WITHOUT_PIXELS);
+   gl->Finish();
+
+   experiment->trials++;
+   if (experiment->timestamps[0])
+      gl->QueryCounter(experiment->timestamps[0], GL_TIMESTAMP);
+   experiment->start_ns = now_ns();
+}
+
+static void
+end_trial(const struct gl_api *gl, struct experiment *experiment)
+{
+   const double in_call_ns = (double)(now_ns() - experiment->start_ns);
+   if (experiment->variant == WHOLE &&
+       (experiment->trials == 1 || in_call_ns < experiment->least_in_call_ns))
+      experiment->least_in_call_ns = in_call_ns;
+
+   if (experiment->timestamps[1])
+      gl->QueryCounter(experiment->timestamps[1], GL_TIMESTAMP);
+   gl->Finish();
+
+   GLuint64 stamps_ns[] = {experiment->start_ns, now_ns()};
+   for (unsigned i = 0; i < 2 && experiment->timestamps[i]; i++)
+      gl->GetQueryObjectui64v(experiment->timestamps[i], GL_QUERY_RESULT,
+                              &stamps_ns[i]);
+
+   double *least_ns = &experiment->least_ns[experiment->variant];
+   const double time_ns = (double)(stamps_ns[1] - stamps_ns[0]);
+   if (!(time_ns >= *least_ns))
+      *least_ns = time_ns;
+}
+
+static bool
+variant_is_done(const struct experiment *experiment)
+{
+   return experiment->trials >=
+          (experiment->least_ns[experiment->variant] > LONG_TRIAL_NS
+              ? LONG_TRIALS
+              : TRIALS);
+}
+
+bool
+experiment_next_trial(struct context *context)
+{
+   const struct gl_api *gl = &context->gl;
+   struct experiment *experiment = context->experiment;
+   if (experiment->trials)
+      end_trial(gl, experiment);
+
+   if (variant_is_done(experiment)) {
+      experiment->trials = 0;
+      experiment->variant++;
+      if (experiment->variant == VARIANT_COUNT ||
+          (experiment->variant == TINY_TEXTURES &&
+           !spare_objects_bind_tiny_textures(gl, &experiment->spares))) {
+         end_experiment(context, NULL);
+         return false;
+      }
+   }
+   begin_trial(gl, experiment);
+   return true;
+}

@@ -1,0 +1,216 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "frame_tracker.h"
+
+#include "capture/thread_time.h"
+#include "objects.h"
+#include "rows.h"
+#include "trace.h"
+
+static _Thread_local uint64_t thread_frame_start_ns; /* 0 before any work */
+
+static void
+begin_frame(struct context *context, uint64_t time_ns)
+{
+   frame_begin(&context->frame, context->swaps, time_ns);
+   context->restarted_time = !thread_frame_start_ns;
+   context->draw_came_last = false;
+
+   /* What comes before the first draw is loading, and belongs to no frame. */
+   if (context->restarted_time) {
+      thread_frame_start_ns = time_ns;
+      culprits_restart();
+   }
+}
+
+/* Returns the frame's row, not yet in the queue; NULL if it has none. */
+static struct sample *
+close_frame(struct context *context, uint64_t start_ns, uint64_t end_ns)
+{
+   struct frame *frame = &context->frame;
+   frame->is_open = false;
+   if (!frame->is_measured)
+      return NULL;
+
+   struct sample *sample = NULL;
+   if (frame->level == SPOOL_FRAME)
+      sample = rows_close(context);
+   else
+      rows_end(context, frame->last_work_ns);
+
+   if (!sample && (sample = rows_new(context, SPOOL_FRAME))) {
+      if (frame->level == SPOOL_FRAME)
+         row_queue_give_up(&context->rows, sample,
+                           context->is_lost ? context->rows.failure
+                                            : SPOOL_OPEN_PRIMITIVE);
+      else if (context->in_primitive)
+         sample_flag(sample, SPOOL_OPEN_PRIMITIVE);
+   }
+   if (!sample)
+      return NULL;
+
+   if (frame->lost_rows)
+      sample_flag(sample, SPOOL_INCOMPLETE);
+   sample->row.start_ns = start_ns;
+   sample->row.cpu_ns = end_ns - start_ns;
+   sample->row.draw_count = frame->draw_count;
+   return sample;
+}
+
+static void
+push_frame(struct context *context, struct sample *frame_row)
+{
+   if (frame_row)
+      rows_push(context, frame_row);
+   context->session->open_frames -= context->frame.is_measured;
+}
+
+static void
+end_unswapped_frame(struct context *context)
+{
+   const struct frame *frame = &context->frame;
+   push_frame(context,
+              close_frame(context, frame->start_ns, frame->last_work_ns));
+}
+
+void
+frame_tracker_end_last_frame(struct context *context)
+{
+   const struct frame *frame = &context->frame;
+   if (!frame->is_open)
+      return;
+
+   /* A program that never swaps has one frame, and that has times too. */
+   if (!context->restarted_time || context != current_context ||
+       frame->start_ns != thread_frame_start_ns ||
+       context->session->frames_ended > frame->number) {
+      end_unswapped_frame(context);
+      return;
+   }
+
+   struct sample *frame_row =
+      close_frame(context, frame->start_ns, thread_time_leave_program());
+   if (frame_row)
+      culprits_attach(&context->rows, frame_row, objects_name_culprit);
+   push_frame(context, frame_row);
+   thread_frame_start_ns = 0;
+}
+
+void
+frame_tracker_enter(struct context *context, uint64_t time_ns)
+{
+   struct frame *frame = &context->frame;
+   if (frame->is_open && frame_is_stale(frame, context->session)) {
+      context->swaps = false;
+      end_unswapped_frame(context);
+      rows_collect(context, frame->row_count);
+   }
+   if (!frame->is_open)
+      begin_frame(context, time_ns);
+}
+
+void
+frame_tracker_begin_whole(struct context *context)
+{
+   if (!context->frame.is_measured || context->frame.level != SPOOL_FRAME ||
+       row_queue_current(&context->rows) || context->frame.lost_rows ||
+       !context_is_idle(context))
+      return;
+
+   struct sample *sample = rows_new(context, SPOOL_FRAME);
+   if (sample)
+      rows_begin(context, sample);
+}
+
+/* At a context's first swap, the frame that it has followed becomes its own. */
+static void
+take_frame(struct context *context, uint64_t time_ns)
+{
+   struct spool_session *session = context->session;
+   struct frame *frame = &context->frame;
+   context->swaps = true;
+   if (frame->is_open && !frame->is_taken) {
+      const uint64_t number = session_take_frame(session);
+      const bool is_kept =
+         number == frame->number ||
+         (frame->is_measured == session_wants_frame(session, number) &&
+          row_queue_renumber(&context->rows, frame->number, number));
+      if (!is_kept) {
+         end_unswapped_frame(context);
+         context->swaps = false;
+         begin_frame(context, time_ns);
+         context->swaps = true;
+      }
+      frame->number = number;
+      frame->is_taken = true;
+   }
+   if (!frame->is_open)
+      begin_frame(context, time_ns);
+}
+
+struct swap
+frame_tracker_before_swap(enum spool_frame_end call)
+{
+   const uint64_t call_number = call == SPOOL_END_SWAP
+                                   ? TRACE_NUMBER(TRACE_LIST_SWAPS, false)
+                                   : SPOOL_NO_CALL_NUMBER;
+   struct context *context = current_context;
+   if (!context || context->session->options.frame_end != call)
+      return (struct swap){0};
+
+   const uint64_t time_ns = thread_time_leave_program();
+   take_frame(context, time_ns);
+   if (!thread_frame_start_ns) {
+      thread_frame_start_ns = time_ns;
+      culprits_restart();
+   }
+
+   /* A frame without work has values too. */
+   frame_tracker_begin_whole(context);
+   const struct swap swap = {
+      .context = context,
+      .frame_row = close_frame(context, thread_frame_start_ns, time_ns),
+      .call_number = call_number,
+   };
+   thread_time_leave_profiler();
+   return swap;
+}
+
+void
+frame_tracker_after_swap(const struct swap *swap)
+{
+   struct context *context = swap->context;
+   if (!context)
+      return;
+
+   const struct lap lap = thread_time_lap();
+   thread_time_charge(&lap, SPOOL_IN_SWAP, SPOOL_IN_SWAP);
+   thread_time_sums()->calls[SPOOL_IN_SWAP]++;
+
+   struct sample *frame_row = swap->frame_row;
+   if (frame_row) {
+      frame_row->row.frame_ns = lap.end_ns - thread_frame_start_ns;
+      frame_row->row.call_number = swap->call_number;
+      culprits_attach(&context->rows, frame_row, objects_name_culprit);
+   }
+   thread_frame_start_ns = lap.end_ns;
+   culprits_restart();
+
+   push_frame(context, frame_row);
+   frame_note_swap(&context->frame);
+
+   /* On llvmpipe the timer has flushed every row already. */
+   const bool spares_frame = frame_row && !context->gl.is_llvmpipe;
+   if (context->is_lost)
+      row_queue_collect(&context->rows, 0);
+   else
+      rows_collect(context, spares_frame ? context->frame.row_count : 0);
+   thread_time_leave_profiler();
+}
+
+bool
+frame_tracker_has_rows(const struct context *context)
+{
+   return context->rows.length ||
+          (context->frame.is_open && context->frame.is_measured);
+}

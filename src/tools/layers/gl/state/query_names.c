@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "query_names.h"
+
+GLuint
+query_issue(struct context *context, struct query *query)
+{
+   if (!query->name) {
+      context->gl.GenQueries(1, &query->name);
+      struct query **owner =
+         id_map_get(&context->query_names, query->name, sizeof(struct query *));
+      if (owner)
+         *owner = query;
+   }
+   query->is_issued = true;
+   query->was_taken = false;
+   return query->name;
+}
+
+static void
+delete_object(struct context *context, struct query *query)
+{
+   context->gl.DeleteQueries(1, &query->name);
+   id_map_remove(&context->query_names, query->name);
+   query->name = 0;
+}
+
+/* Ends an active query whose result is of no use any more. */
+static void
+query_cancel(struct context *context, struct query *query)
+{
+   /* glEndQuery() would go into the open list. A deletion never does, and Mesa
+    * ends the query with it.
+    */
+   if (query->active_target && context->open_list)
+      delete_object(context, query);
+   else if (query->active_target)
+      context->gl.EndQuery(query->active_target);
+
+   query->was_taken |= query->is_issued;
+   query->active_target = GL_NONE;
+   query->is_issued = false;
+}
+
+void
+query_names_yield(struct context *context, GLuint name)
+{
+   struct query *const *owner = id_map_find(&context->query_names, name);
+   if (!owner)
+      return;
+
+   struct query *query = *owner;
+   query_cancel(context, query);
+   if (query->name)
+      delete_object(context, query);
+}
+
+bool
+query_names_program_uses(const struct context *context, GLenum target)
+{
+   for (unsigned i = 0; i < context->query_target_count; i++) {
+      if (context->query_targets[i] == target)
+         return true;
+   }
+   return false;
+}
+
+void
+query_names_yield_to_program(struct context *context, GLenum target,
+                             GLuint name)
+{
+   for (unsigned i = 0; target && i < MAX_OWN_QUERIES; i++) {
+      struct query *query = context->active_queries[i];
+      if (query && query->active_target == target)
+         query_cancel(context, query);
+   }
+   query_names_yield(context, name);
+
+   if (target && !query_names_program_uses(context, target) &&
+       context->query_target_count < MAX_QUERY_TARGETS)
+      context->query_targets[context->query_target_count++] = target;
+}

@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "rows.h"
+
+#include <unistd.h>
+
+#include "capture/clock.h"
+
+/* A frame with more rows than this is collected as it goes. */
+#define ROWS_BETWEEN_POLLS 2048
+
+static void
+collect_within_frame(struct context *context)
+{
+   /* NVIDIA's driver lets the program run only a little ahead, so the GPU would
+    * go idle while we read a whole frame's rows. The timer flushes there, so
+    * nothing that we ask for is still unsubmitted.
+    */
+   const uint32_t period = context->times_rows && !context->gl.is_mesa
+                              ? ROWS_BETWEEN_FLUSHES
+                              : ROWS_BETWEEN_POLLS;
+   if (++context->frame.row_count % period == 0)
+      rows_collect(context, period + 1);
+}
+
+/* No display holds a replay back, so we do: it would queue rows without bound.
+ */
+#define MAX_REPLAY_QUEUE     8192
+#define REPLAY_WAIT_LIMIT_NS (30 * NS_PER_S)
+
+void
+rows_collect(struct context *context, size_t spared)
+{
+   if (context->rows.length <= spared || !context_is_idle(context))
+      return;
+
+   /* With a buffer bound here, our results would land in it. */
+   const struct gl_api *gl = &context->gl;
+   const GLuint query_buffer =
+      context->query_names.entries && gl->has_query_buffer
+         ? gl_integer(gl, GL_QUERY_BUFFER_BINDING)
+         : 0;
+   if (query_buffer)
+      gl->BindBuffer(GL_QUERY_BUFFER, 0);
+   row_queue_collect(&context->rows, spared);
+   if (query_buffer)
+      gl->BindBuffer(GL_QUERY_BUFFER, query_buffer);
+}
+
+static void
+hold_back_replay(struct context *context)
+{
+   const uint64_t deadline_ns = now_ns() + REPLAY_WAIT_LIMIT_NS;
+   for (;;) {
+      rows_collect(context, MAX_REPLAY_QUEUE / 2);
+      if (context->rows.length <= MAX_REPLAY_QUEUE * 3 / 4 ||
+          now_ns() > deadline_ns)
+         return;
+      usleep(100);
+   }
+}
+
+void
+rows_push(struct context *context, struct sample *sample)
+{
+   row_queue_push(&context->rows, sample);
+   collect_within_frame(context);
+
+   /* Equal, not greater: once that wait has run out, there is no second. */
+   if (context->session->options.is_replay && context_is_idle(context) &&
+       context->rows.length == MAX_REPLAY_QUEUE)
+      hold_back_replay(context);
+}
+
+struct sample *
+rows_new(struct context *context, enum spool_level level)
+{
+   struct sample *sample =
+      row_queue_new(&context->rows, level, context->frame.number);
+   context->frame.lost_rows |= !sample;
+   return sample;
+}
+
+void
+rows_begin(struct context *context, struct sample *sample)
+{
+   /* Nothing is held back after a draw's row. */
+   if (!context->frame.row_count || sample->row.level != SPOOL_DRAW)
+      context_release_vertices(context);
+   row_queue_begin(&context->rows, sample);
+}
+
+struct sample *
+rows_close(struct context *context)
+{
+   struct sample *sample = row_queue_current(&context->rows);
+   if (!sample)
+      return NULL;
+   if (!context_is_idle(context) && !context->is_lost)
+      return row_queue_abandon(&context->rows, SPOOL_OPEN_PRIMITIVE);
+
+   if (sample->row.level != SPOOL_DRAW)
+      context_release_vertices(context);
+   row_queue_end(&context->rows);
+   return sample;
+}
+
+void
+rows_end(struct context *context, uint64_t end_ns)
+{
+   struct sample *sample = rows_close(context);
+   if (sample) {
+      sample->row.cpu_ns = end_ns - sample->row.start_ns;
+      rows_push(context, sample);
+   }
+}
+
+void
+rows_pause(struct context *context)
+{
+   if (context)
+      context->draw_came_last = false;
+   if (!context || !context_is_idle(context) ||
+       !row_queue_current(&context->rows))
+      return;
+
+   context_release_vertices(context);
+   row_queue_pause(&context->rows);
+}

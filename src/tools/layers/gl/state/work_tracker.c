@@ -1,0 +1,155 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "work_tracker.h"
+
+#include "capture/clock.h"
+#include "call_time.h"
+#include "draw_kinds.h"
+#include "frame_tracker.h"
+#include "objects.h"
+#include "rows.h"
+
+/* In so short a time, the program has done little but set state. */
+#define CLOSE_FOLLOWING_NS (20 * NS_PER_US)
+
+static struct sample *
+describe_row(struct context *context, const struct work *work)
+{
+   const struct frame *frame = &context->frame;
+   struct sample *sample = rows_new(context, frame->level);
+   if (!sample)
+      return NULL;
+
+   sample->row.pass = frame->pass_count - 1;
+   sample->row.draw = frame->draw_count;
+   sample->row.call_number = work->call_number;
+   sample->group = text_ref(context->group);
+   if (frame->level == SPOOL_DRAW) {
+      sample->call = work->call;
+      sample->row.named_vertices = context->current.named_vertices;
+   }
+
+   /* A name that the call gives may be wrong, and asking would be an error. */
+   if (work->framebuffer) {
+      sample->row.framebuffer =
+         objects_shown_name(context, GL_FRAMEBUFFER, context->framebuffer);
+   } else {
+      const struct object *target =
+         objects_bound_framebuffer(context, context->framebuffer);
+      sample->row.framebuffer = target->shown_name;
+      sample->framebuffer_label = text_ref(target->label);
+   }
+   return sample;
+}
+
+static void
+place_in_pass(struct context *context, const struct work *work)
+{
+   struct frame *frame = &context->frame;
+   struct open_work *current = &context->current;
+
+   GLuint framebuffer = 0;
+   if (work->framebuffer)
+      framebuffer = *work->framebuffer;
+   else if (context->gl.has_framebuffers)
+      framebuffer = gl_integer(&context->gl, GL_DRAW_FRAMEBUFFER_BINDING);
+
+   if (!frame->pass_count || framebuffer != context->framebuffer ||
+       (context->drawable_changed && !framebuffer)) {
+      rows_end(context, frame->last_work_ns);
+      frame->pass_count++;
+      context->framebuffer = framebuffer;
+   }
+   context->drawable_changed = false;
+
+   struct sample *sample = row_queue_current(&context->rows);
+   if (!sample)
+      sample = current->sample = describe_row(context, work);
+
+   /* A pass goes by its first program. */
+   if (sample && !sample->row.program && current->program->name) {
+      sample->row.program = current->program->shown_name;
+      sample->row.program_key = current->program->linked.key;
+      sample->label = text_ref(current->program->label);
+   }
+   if (sample && frame->level == SPOOL_DRAW)
+      draw_kinds_visit(context, sample);
+}
+
+static uint32_t
+count_named_vertices(const struct work *work)
+{
+   double vertices = 0;
+   for (GLsizei i = 0; work->counts && i < work->draws; i++) {
+      if (work->counts[i] > 0 && work->instances > 0)
+         vertices += (double)work->counts[i] * work->instances;
+   }
+   return vertices < UINT32_MAX ? (uint32_t)vertices : UINT32_MAX;
+}
+
+void
+work_tracker_prepare(struct context *context, const struct work *work)
+{
+   const uint64_t time_ns = call_time_begin_work();
+   frame_tracker_enter(context, time_ns);
+
+   struct open_work *current = &context->current;
+   *current = (struct open_work){
+      .is_open = true,
+      .follows_closely =
+         context->draw_came_last && !context->frame.lost_rows &&
+         time_ns - context->frame.last_work_ns < CLOSE_FOLLOWING_NS,
+      .work = *work,
+      .program = objects_current_program(context, work->kind),
+      .named_vertices = count_named_vertices(work),
+   };
+   current->may_compile = work->kind != WORK_PIXELS &&
+                          objects_first_draw(context, current->program);
+
+   if (context->frame.is_measured && context->frame.level != SPOOL_FRAME)
+      place_in_pass(context, work);
+}
+
+void
+work_tracker_start(struct context *context)
+{
+   struct frame *frame = &context->frame;
+   if (!frame->is_measured)
+      return;
+
+   struct sample *fresh = context->current.sample;
+   const bool begins_row = fresh || !frame->draw_count;
+   if (fresh)
+      rows_begin(context, fresh);
+   else
+      frame_tracker_begin_whole(context);
+
+   frame->draw_count++;
+   struct sample *sample = row_queue_current(&context->rows);
+   if (sample)
+      sample->row.draw_count++;
+   row_queue_before_work(&context->rows, &context->current.work);
+
+   /* Within a row we do next to nothing, which is not worth a clock's reading.
+    */
+   const uint64_t start_ns = begins_row ? thread_time_leave_profiler() : 0;
+   if (fresh)
+      fresh->row.start_ns = start_ns;
+}
+
+void
+work_tracker_end(struct context *context)
+{
+   struct frame *frame = &context->frame;
+   context->current.is_open = false;
+   frame->last_work_ns = call_time_end_work(context);
+   if (!frame->is_measured)
+      return;
+
+   row_queue_after_work(&context->rows, &context->current.work);
+   if (frame->is_open && frame->level == SPOOL_DRAW) {
+      rows_end(context, frame->last_work_ns);
+      context->draw_came_last = true;
+      thread_time_leave_profiler();
+   }
+}

@@ -7,8 +7,8 @@ import time
 import pytest
 
 from support import places
-from support.gl_cases import (VERTICES, block_gpu, full_monitor, measure_draw, release_gpu,
-                              wait_until)
+from support.gl_cases import (COMPUTE, RENDER, VERTICES, block_gpu, full_monitor, measure_draw,
+                              release_gpu, set_counters, wait_until)
 from support.gl_client import ASAN, HANG_S, PROGRAMS, TSAN
 from support.logind import DELAY_LOCK, Logind
 from support.true_values import Status
@@ -26,7 +26,7 @@ def keep_measuring_until(gl, condition):
     """The stream would close by itself after an idle second."""
     def measure_and_look():
         with full_monitor(gl) as monitor:
-            gl.draw(1)
+            gl.draw()
         monitor.read()
         return condition(monitor)
 
@@ -36,23 +36,20 @@ def keep_measuring_until(gl, condition):
 @pytest.mark.parametrize("device, driver", MACHINES)
 def test_the_stream_closes_ahead_of_a_suspend_and_what_was_under_way_is_flagged(start, logind,
                                                                                 device, driver):
-    client = start(device, "rpc_off_hangs=1", driver=driver, environment=logind.environment)
+    client = start(device, "rpc_off_hangs=1,heartbeat=0", driver=driver, environment=logind.environment)
     gl = client.context()
     assert logind.locks() == []
     finished = measure_draw(gl)
-    active = full_monitor(gl, "RenderBasic", "Wall Time").begin()
-    gl.draw()
-    gl.flush()
-    client.set("next_draw=10min,heartbeat=0")
-    gl.draw()
-    gl.flush()
+    block_gpu(gl)
+    active = full_monitor(gl, RENDER, "Wall Time").begin()
+    queued = measure_draw(gl)
     assert logind.locks() == DELAY_LOCK
 
     # The queued snapshots keep the stream open, so only the announcement can close it.
     logind.announce_sleep()
     time.sleep(0.3)
     assert client.state()["stream_open"] and logind.locks() == DELAY_LOCK
-    client.set("advance=11min")
+    release_gpu(client)
     wait_until(lambda: not logind.locks())
     assert not client.state()["stream_open"]
 
@@ -66,6 +63,7 @@ def test_the_stream_closes_ahead_of_a_suspend_and_what_was_under_way_is_flagged(
     active.end()
     assert active.read()["Result Status"] == Status.SUSPENDED
     finished.check()
+    queued.check()
     measure_draw(gl).check()
 
 
@@ -114,7 +112,9 @@ def test_a_forked_child_keeps_neither_the_stream_nor_the_lock(start, logind, dev
     across.check()
 
     # Another set needs a new stream, which the kernel refuses while the old one exists.
-    measure_draw(gl, "ComputeBasic").check()
+    with gl.monitor(*set_counters(gl, COMPUTE), "B0") as other:
+        gl.draw()
+    other.check()
     assert client.state()["stream_opens"] >= 2
     wait_until(lambda: not logind.locks())
 

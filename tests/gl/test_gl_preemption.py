@@ -24,7 +24,7 @@ def was_preempted(result):
 
 
 @on_gen9_and_gen11
-@pytest.mark.parametrize("switch_report", ["at-once", "late", "via-idle"])
+@pytest.mark.parametrize("switch_report", ["at-once", "via-idle"])
 def test_a_rivals_share_is_cut_out_of_every_counter(start, device, unknowns, switch_report):
     gl = start(device, f"{unknowns},switch_report={switch_report},rival=300us,draw_time=5ms,"
                        "rates=dense").context()
@@ -37,6 +37,22 @@ def test_a_rivals_share_is_cut_out_of_every_counter(start, device, unknowns, swi
     assert result["Span Count"] == 2 and all(span.was_preempted for span in result.truth.spans)
     assert result["gpu_time"] == pytest.approx(15e6, rel=0.01)
     assert gl.messages() == []
+
+
+@on_gen9_and_gen11
+def test_a_late_report_adds_the_switches_to_the_clock_and_to_nothing_else(start, device, unknowns):
+    client = start(device, f"{unknowns},switch_report=late,quick_switch=0,rival=300us,"
+                           "draw_time=5ms,rates=dense,mhz=600")
+    gl = client.context()
+    with gl.monitor(THREADS, "B0") as counts, gl.monitor("GPU Core Clocks",
+                                                         "AVG GPU Core Frequency") as clocks:
+        gl.draw()
+
+    result, values = counts.check(), clocks.read()
+    (span,), time_us = result.truth.spans, result["gpu_time"] / 1000
+    switches_us = 8 * (span.end["preemptions"] - span.begin["preemptions"])
+    assert values["GPU Core Clocks"] == pytest.approx(600 * (time_us + switches_us), rel=1e-3)
+    assert values["AVG GPU Core Frequency"] == pytest.approx(600e6, rel=1e-3) and switches_us > 30
 
 
 @pytest.mark.parametrize("device", ["skl", "icl"])
@@ -111,12 +127,26 @@ def test_anybody_gets_the_contexts_own_time_across_a_switch_of_any_length(start,
     assert client.state()["stream_opens"] == 0
 
 
-@pytest.mark.parametrize("rate_hz", [1_000_000, 12_000_000, 12_470_000, 13_010_000, 38_400_000])
+@pytest.mark.parametrize("rate_hz", [4_800_000, 12_000_000, 12_470_000, 13_010_000, 38_400_000])
 @pytest.mark.parametrize("rival", ["0", "300us"])
 def test_gen11s_context_clock_may_have_any_rate(start, rate_hz, rival):
     gl = start("icl", f"ctx_timestamp_hz={rate_hz},rival={rival},{FAST},rates=dense").context()
     for duration in ("30us", "3ms", "100ms"):
         measure_draw(gl, duration=duration).check()
+
+
+@pytest.mark.parametrize("slice_us", [1, 3, 6, 10, 20, 50])
+@pytest.mark.parametrize("rival", ["5us", "1ms"])
+def test_a_rival_that_disturbs_gen11s_calibration_causes_no_wrong_value(start, slice_us, rival):
+    gl = start("icl", f"timeslice={slice_us}us,rival={rival},draw_time=100us,speed=20").context()
+    with gl.monitor(VERTICES) as monitor:
+        gl.draw()
+
+    values = monitor.read()
+    if values["Result Status"] == Status.EXACT or slice_us == 50:
+        monitor.check()
+    else:
+        assert (values["Result Status"], values["gpu_time"]) == (Status.PREEMPTED, 0)
 
 
 @on_each
@@ -277,6 +307,7 @@ def test_it_also_leaves_an_idle_context_whose_monitor_is_active(start):
     splash, game = client.context(), client.context()
     measure_draw(splash).check()
     full_monitor(splash).begin()
+    game.drain()
     time.sleep(0.2)
     assert was_preempted(measure_draw(game).check())
 

@@ -3,6 +3,7 @@
 subdir('apitrace')
 subdir('fuzz')
 subdir('unit')
+subdir('analysis')
 subdir('gl')
 subdir('hud')
 subdir('profiler')

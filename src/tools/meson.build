@@ -2,7 +2,6 @@
 
 tools_sources = files('exec.c', 'main.c', 'report.c')
 tools_deps = [dep_crocus_perf, dependency('dl'), dependency('jansson')]
-tools_man_pages = files('man/crocus-perf.1', 'man/crocus-perf-exec.1')
 
 subdir('capture')
 subdir('common')
@@ -53,6 +52,7 @@ crocus_perf_command = executable(
     '-DPRIVATE_DIR_FROM_BINDIR="@0@"'.format(private_dir_from_bindir),
     '-DPRIVATE_DIR_IN_BUILD="@0@"'.format(private_dir_in_build),
     '-Wextra',
+    '-Wno-missing-field-initializers',
     '-Wno-unused-parameter',
   ],
   dependencies : tools_deps,
@@ -61,4 +61,4 @@ crocus_perf_command = executable(
 )
 
 subdir('completion')
-install_man(tools_man_pages)
+subdir('man')

@@ -102,7 +102,7 @@ def test_derived_counters_have_the_commands_values(page, profiler):
     profiler.call("run", "-c", "corners=vertices/primitives,__proto__=1-vertices,"
                   "none=vertices/(primitives-33)", "-o", "out.html", SUBJECT, "frames", 4, 3, 30)
     page.open(profiler.folder / "out.html", "view=counters&frames=1-2")
-    assert {row["counter"]: row["mean for a frame"] for row in page.whole_table("counters")} == {
+    assert {row["counter"]: row["value"] for row in page.whole_table("counters")} == {
         "corners": 3, "__proto__": -98, "none": None}
 
     page.open(profiler.folder / "out.html", "graphs=__proto__")

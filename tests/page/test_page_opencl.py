@@ -13,9 +13,9 @@ def on_pocl(monkeypatch):
 
 
 def assert_agrees(page, expected):
-    assert page.text("#opencl-bottleneck") == expected["verdict"]["bottleneck"]
-    assert page.text("#opencl-reason") == expected["verdict"]["reason"]
-    shares = dict(text.rstrip("%").split() for text in page.texts("#opencl-verdict .chip"))
+    assert page.text("#queue-bottleneck") == expected["verdict"]["bottleneck"]
+    assert page.text("#queue-reason") == expected["verdict"]["reason"]
+    shares = dict(text.rstrip("%").split() for text in page.texts("#queue-verdict .chip"))
     assert {name: float(share) for name, share in shares.items()} == pytest.approx(
         {name: 100 * time / expected["span_ns"]
          for name, time in expected["time_ns"].items() if time >= expected["span_ns"] / 2000},
@@ -52,7 +52,7 @@ def test_a_program_without_frames(profiler, page):
         row["values"]["gpu_time"] for row in data["rows"] if row["label"] == "add")
 
     page.follow("tabs", "Run")
-    assert page.column("opencl-devices", "platform") == ["Portable Computing Language"]
+    assert page.column("queue-devices", "platform") == ["Portable Computing Language"]
 
 
 def test_gl_and_opencl_together_agree_with_the_command(profiler, page):

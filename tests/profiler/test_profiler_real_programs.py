@@ -67,11 +67,13 @@ def test_vertices_are_those_of_an_apitrace_of_the_same_run(profiler, display, pr
     settings.parent.mkdir()
     settings.write_text("width 160\nheight 120\nreflection 0\nshadow 0\nbackground 0\n")
 
-    # apitrace records GLX or EGL, not both, and GTK 4.18 would take EGL.
+    # apitrace records GLX or EGL, not both, and GTK 4.18 would take EGL. A session bus that GTK
+    # starts for itself can keep its pipe open under apitrace, and GTK then waits for ever.
     invocation = profiler.invocation(
         "run", "--frames", f"0-{FRAMES - 1}", "-o", "out.csv", "apitrace", "trace",
         "-o", "out.trace", *program, DISPLAY=display, HOME=profiler.folder, GSK_RENDERER="gl",
-        SDL_AUDIODRIVER="dummy", GTK_A11Y="none", XDG_DATA_HOME=profiler.folder, GDK_DISABLE="egl")
+        SDL_AUDIODRIVER="dummy", GTK_A11Y="none", XDG_DATA_HOME=profiler.folder, GDK_DISABLE="egl",
+        DBUS_SESSION_BUS_ADDRESS="disabled:")
     with subprocess.Popen(**invocation, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
                           start_new_session=True) as process:
         assert any("is over" in line for line in process.stderr)

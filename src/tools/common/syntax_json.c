@@ -41,9 +41,9 @@ describe_command(const struct subcommand *command)
       if (option->help)
          json_array_append_new(list, describe_option(option));
    }
-   return json_pack("{ss? ss? ss so}", "name", command->name, "summary",
-                    command->summary, "operands", kind_names[command->operands],
-                    "options", list);
+   return json_pack("{ss? ss ss? ss so}", "name", command->name, "usage",
+                    command->usage, "summary", command->summary, "operands",
+                    kind_names[command->operands], "options", list);
 }
 
 void

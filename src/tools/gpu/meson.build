@@ -7,7 +7,7 @@ tools_sources += files(
   'common.c',
   'doctor/bench.c',
   'doctor/checks.c',
-  'doctor/doctor.c',
+  'doctor/command.c',
   'doctor/findings.c',
   'doctor/measurements.c',
   'doctor/preemption.c',
@@ -22,10 +22,6 @@ tools_sources += files(
   'upload.c',
 )
 tools_deps += [dependency('curses'), dependency('libdrm_intel')]
-
-foreach name : ['doctor', 'info', 'list', 'record', 'report', 'setup', 'top']
-  tools_man_pages += files(f'../man/crocus-perf-@name@.1')
-endforeach
 
 # Installed, but left for the administrator to enable.
 configure_file(

@@ -7,35 +7,28 @@
 #include <signal.h>
 #include <string.h>
 
+#include "api/apis.h"
 #include "common/cli.h"
-#include "common/format.h"
-#include "output/output.h"
-#include "source/spool.h"
-#include "source/spool_folder.h"
-#include "no_rows.h"
+#include "launch/keep_rows.h"
+#include "read/spool.h"
+#include "write/output.h"
+#include "write/writers.h"
 
 static void
 warn_of_flagged_rows(const struct analysis *analysis)
 {
-   const char *status;
-   const json_t *count;
-   json_object_foreach(analysis->rows_by_status, status, count)
-   {
-      if (analysis->disagreeing_rows &&
-          strcmp(status, status_name(SPOOL_UNMATCHED)) == 0)
-         continue;
-      g_autofree char *text = g_strdup_printf(
-         "%lld rows have the status '%s'. %s", json_integer_value(count),
-         status, member_text(analysis->profile->explanations, status));
-      g_autofree char *printable = format_printable(text);
-      cli_warning("%s", printable);
+   const int64_t first_frame = analysis->first_disagreeing_frame;
+   FOR_EACH(const struct flag, flag, analysis->flags) {
+      if (first_frame == NONE || !g_str_equal(flag->status, STATUS_UNMATCHED))
+         cli_warning("%" PRId64 " rows have the status '%s'. %s", flag->count,
+                     text_printable(flag->status),
+                     text_printable(flag->explanation));
    }
-
-   if (analysis->disagreeing_rows)
-      cli_warning("the replay passes disagree on vertex counts, first in frame "
-                  "%" PRIu64 ". Rows with the status '%s' mix different work.",
-                  analysis->first_disagreeing_frame,
-                  status_name(SPOOL_UNMATCHED));
+   if (first_frame != NONE)
+      cli_warning(
+         "the replay passes disagree on vertex counts, first in frame %" PRId64
+         ". Rows with the status '%s' mix different work.",
+         first_frame, STATUS_UNMATCHED);
 }
 
 static bool
@@ -53,7 +46,7 @@ write_file(const struct analysis *analysis, const char *path)
    }
    if (!output_write(path, analysis))
       return false;
-   cli_note("wrote %s: %" PRIu64 " rows%s", path, analysis_all_rows(analysis),
+   cli_note("wrote %s: %" PRId64 " rows%s", path, analysis_all_rows(analysis),
             analysis->profile->is_simulated ? ", simulated" : "");
    return true;
 }
@@ -78,38 +71,34 @@ deliver_analysis(const struct analysis *analysis, const GPtrArray *paths)
 static void
 warn_of_missing_metrics(struct profile *profile)
 {
-   g_autoptr(GString) missing = g_string_new(NULL);
-   bool needs_set = false;
-   for (unsigned column = 0; column < profile->metrics->len; column++) {
-      const struct metric *metric = metric_at(profile->metrics, column);
-      if (!(metric->providers & (1u << SPOOL_PROVIDER_NONE)) ||
-          !metric->is_expected || metric->is_known_gap)
-         continue;
-      g_string_append_printf(missing, "%s%s", missing->len ? ", " : "",
-                             metric->symbol);
-      needs_set |= metric->needs_set;
+   g_autoptr(GPtrArray) missing = g_ptr_array_new();
+   const char *obstacle = NULL;
+   FOR_EACH(struct metric, metric, profile->columns.metrics) {
+      if ((metric->providers & 1u << SPOOL_PROVIDER_NONE) &&
+          metric->is_expected && !metric->is_known_gap) {
+         g_ptr_array_add(missing, metric);
+         obstacle = metric->needs_set ? profile->obstacle : obstacle;
+      }
    }
-   if (needs_set && profile->obstacle)
-      g_string_append_printf(missing, "; %s", profile->obstacle);
    if (missing->len)
-      profile_warn(profile, "in some contexts no provider had %s",
-                   missing->str);
+      profile_warn(profile, "in some contexts no provider had %s%s%s",
+                   metrics_join(missing, UINT_MAX), obstacle ? "; " : "",
+                   obstacle ? obstacle : "");
 }
 
 static void
 warn_of_another_driver(struct profile *profile)
 {
-   const char *used = profile_text(profile, "driver_used");
+   const char *used = profile->first.driver_used;
    const bool lacks_module =
-      profile->system_has_module &&
-      json_is_false(json_object_get(profile->facts, "counter_module"));
-   if (lacks_module || (used[0] && strcmp(used, "unknown") != 0 &&
+      profile->system_has_module && profile->first.has_module == false;
+   if (lacks_module || (used && strcmp(used, "unknown") != 0 &&
                         strcmp(used, profile->driver_offered) != 0))
       profile_warn(profile,
                    "the program ran on %s, with another driver than it was "
                    "offered; a launcher may have changed LD_LIBRARY_PATH or "
                    "Mesa's variables",
-                   profile_text(profile, "device"));
+                   profile->first.device);
 }
 
 /* False if it was by an error. */
@@ -133,23 +122,30 @@ warn_of_lost_rows(const struct round *round)
    return !session->error;
 }
 
-static bool
-runs_are_whole(const GPtrArray *runs)
+void
+deliver_open_spools(struct profile *profile)
 {
-   bool are_whole = true;
-   for (unsigned run = 0; run < runs->len; run++) {
-      const GPtrArray *rounds = runs->pdata[run];
-      for (unsigned i = 0; i < rounds->len; i++)
-         are_whole &= warn_of_lost_rows(rounds->pdata[i]);
+   spool_open(profile);
+   for (unsigned run = 1; profile->queues->len && run < profile->runs->len;
+        run++) {
+      const GPtrArray *rounds = profile->runs->pdata[run];
+      struct profile later;
+      struct analysis analysis;
+      profile_init(&later);
+      spool_open_queues(&later, rounds->pdata[0]);
+      analysis_init(&analysis, &later, ALL_FRAMES);
+      list_add(profile->later_totals, analysis.queues);
+      g_ptr_array_add(profile->pool, g_ptr_array_ref(later.pool));
+      analysis_clear(&analysis);
+      profile_clear(&later);
    }
-   return are_whole;
 }
 
 bool
 deliver_run(struct profile *profile, const GPtrArray *paths)
 {
    struct analysis analysis;
-   spool_open(profile);
+   deliver_open_spools(profile);
    analysis_init(&analysis, profile, ALL_FRAMES);
 
    /* Reading may have come upon a damaged record. */
@@ -158,15 +154,19 @@ deliver_run(struct profile *profile, const GPtrArray *paths)
    const struct round *lead = profile_first_round(profile);
    if (!has_measured(&analysis) && lead->session->why_nothing[0])
       cli_warning("nothing was measured: %s", lead->session->why_nothing);
-   else if (no_rows_missed_opencl(lead->session))
-      cli_warning("%s", no_rows_missed_opencl(lead->session));
+   else if (apis_unseen(lead->session))
+      cli_warning("%s", apis_unseen(lead->session));
    warn_of_another_driver(profile);
    warn_of_missing_metrics(profile);
    const bool is_saved = deliver_analysis(&analysis, paths);
-   const bool is_whole = runs_are_whole(profile->runs);
+   bool is_whole = true;
+   FOR_EACH(const GPtrArray, rounds, profile->runs) {
+      FOR_EACH(const struct round, round, rounds)
+         is_whole &= warn_of_lost_rows(round);
+   }
 
    if (!is_saved && has_measured(&analysis))
-      spool_folder_keep(profile);
+      keep_rows(profile);
    analysis_clear(&analysis);
    return is_saved && is_whole;
 }

@@ -11,7 +11,11 @@
  */
 bool deliver_analysis(const struct analysis *analysis, const GPtrArray *paths);
 
-/* The same for a profile whose rounds have just ended. Also false if rows were
- * lost to an error. The spools stay if an output could not be written.
+/* As spool_open(), with the totals of the later runs' queues. */
+void deliver_open_spools(struct profile *profile);
+
+/* As deliver_analysis(), for a profile whose rounds have just ended. Also false
+ * if rows were lost to an error. The spools stay if an output could not be
+ * written.
  */
 bool deliver_run(struct profile *profile, const GPtrArray *paths);

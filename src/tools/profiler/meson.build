@@ -1,36 +1,18 @@
 # SPDX-License-Identifier: MIT
 
-tools_sources += files(
-  'cursor.c',
-  'deliver.c',
-  'inputs.c',
-  'json_values.c',
-  'launch.c',
-  'metrics.c',
-  'no_rows.c',
-  'probe.c',
-  'process_tree.c',
-  'profile.c',
-  'replay.c',
-  'report.c',
-  'request.c',
-  'round.c',
-  'row.c',
-  'run.c',
-  'setup.c',
-  'steering.c',
-)
+# These need no program, file or clock, so tests/analysis links them alone.
+analysis_sources = []
 subdir('analysis')
+subdir('api')
+subdir('model')
+
+tools_sources += analysis_sources
+tools_sources += files('deliver.c', 'report.c', 'request.c', 'run.c')
 subdir('counters')
 subdir('diff')
-subdir('opencl')
-subdir('output')
+subdir('format')
+subdir('launch')
 subdir('page')
-subdir('source')
+subdir('read')
 subdir('trace')
-
-tools_man_pages += files(
-  '../man/crocus-perf-diff.1',
-  '../man/crocus-perf-replay.1',
-  '../man/crocus-perf-run.1',
-)
+subdir('write')

@@ -9,9 +9,9 @@
 #include "common/commands.h"
 #include "common/options.h"
 #include "deliver.h"
-#include "output/output.h"
-#include "source/saved.h"
-#include "source/spool_folder.h"
+#include "write/output.h"
+#include "read/saved.h"
+#include "read/spool_folder.h"
 
 const struct option_spec report_profile_options[] = {
    OPTION_FRAMES,
@@ -49,17 +49,19 @@ report(struct profile *profile, const char *path, struct frame_range range,
    if (is_folder ? !spool_folder_open(profile, path)
                  : !saved_open(profile, path))
       return EXIT_FAILURE;
+   if (is_folder)
+      deliver_open_spools(profile);
 
    struct analysis analysis;
    analysis_init(&analysis, profile, range);
    const bool is_empty =
       !analysis.frames.count && !analysis_all_rows(&analysis);
    bool is_done = false;
-   if (profile->source->is_damaged)
+   if (profile->reader->is_damaged)
       cli_note("nothing was written");
    else if (is_empty)
       cli_error("%s holds no frames%s", path,
-                frame_range_is_all(range) ? "" : " within --frames");
+                range_is_all(range) ? "" : " within --frames");
    else
       is_done = deliver_analysis(&analysis, outputs);
    analysis_clear(&analysis);

@@ -8,9 +8,8 @@
 
 #include "common/cli.h"
 #include "common/options.h"
-#include "output/output.h"
+#include "write/output.h"
 
-static const char *const levels[] = {"frame", "pass", "draw", NULL};
 static const char *const frame_ends[] = {"swap", "finish", "flush", NULL};
 
 const struct option_spec request_options[] = {
@@ -21,7 +20,7 @@ const struct option_spec request_options[] = {
     "such as 'corners=vertices/primitives'",
     .is_letter = true, .kind = VALUE_COUNTERS},
    {"per", 'P', "LEVEL", "one row per frame, pass or draw (default: draw)",
-    .kind = VALUE_CHOICE, .choices = levels},
+    .kind = VALUE_CHOICE, .choices = level_names},
    OPTION_FRAMES,
    {"frame-end", 'E', "CALL",
     "what ends a frame: swap (default), finish or flush", .kind = VALUE_CHOICE,
@@ -105,7 +104,7 @@ take_option(struct request *request, int key, char *argument)
       g_ptr_array_add(request->outputs, argument);
       return true;
    case 'P':
-      choice = parse_choice("--per", argument, levels);
+      choice = parse_choice("--per", argument, level_names);
       options->level = choice;
       return choice >= 0;
    case 'E':
@@ -130,7 +129,7 @@ take_option(struct request *request, int key, char *argument)
    case 'R':
       return parse_count("--repeat", argument, MAX_RUNS, &request->repeat);
    case 'M':
-      return parse_bandwidth(argument, &request->profile.memory_limit_gb_s);
+      return parse_bandwidth(argument, &request->profile.memory_limit.gb_s);
    case 'X':
       options->explains = true;
       return true;
@@ -162,15 +161,17 @@ request_parse(struct request *request, bool is_replay, int argc, char **argv)
    *request = (struct request){.repeat = 1};
    profile_init(&request->profile);
    request->profile.options.is_replay = is_replay;
-   request->names = g_ptr_array_new_with_free_func(g_free);
-   request->outputs = g_ptr_array_new();
+   request->names = list_new(request->profile.pool, g_free);
+   request->outputs = list_new(request->profile.pool, NULL);
 
    for (int key; (key = syntax_next_option(argc, argv)) != -1;) {
       if (!take_option(request, key, optarg))
          return cli_try_help();
    }
 
-   request->profile.command = argv + optind;
+   request->profile.argv = argv + optind;
+   for (char **word = argv + optind; *word; word++)
+      list_add_text(request->profile.command, "%s", *word);
    if (optind == argc)
       return cli_usage_error("no %s given", is_replay ? "trace" : "program");
    const char *conflict = find_conflict(request);
@@ -185,10 +186,14 @@ request_parse(struct request *request, bool is_replay, int argc, char **argv)
    return REQUEST_CONTINUE;
 }
 
-void
-request_clear(struct request *request)
+bool
+request_begin_run(struct request *request, unsigned run)
 {
-   profile_clear(&request->profile);
-   g_ptr_array_unref(request->names);
-   g_ptr_array_unref(request->outputs);
+   if (run == request->repeat)
+      return false;
+   if (run)
+      profile_add_run(&request->profile);
+   if (request->repeat > 1)
+      cli_note("run %u of %u", run + 1, request->repeat);
+   return true;
 }

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "common/syntax.h"
-#include "profile.h"
-#include "steering.h"
+#include "model/profile.h"
+#include "launch/steering.h"
 
 struct request {
    struct profile profile;
@@ -22,8 +22,10 @@ extern const struct option_spec request_options_of_run[];
 #define REQUEST_CONTINUE (-1)
 
 /* Leaves the operands in profile::command. Returns REQUEST_CONTINUE or an exit
- * status; call request_clear() either way.
+ * status; clear the profile either way.
  */
 int request_parse(struct request *request, bool is_replay, int argc,
                   char **argv);
-void request_clear(struct request *request);
+
+/* Before each run of --repeat, counted from 0. False after the last. */
+bool request_begin_run(struct request *request, unsigned run);

@@ -2,15 +2,16 @@
 
 #include <stdlib.h>
 
+#include "api/apis.h"
 #include "common/cli.h"
 #include "common/commands.h"
 #include "deliver.h"
-#include "launch.h"
-#include "setup.h"
+#include "launch/launch.h"
+#include "counters/setup.h"
 
 static const char usage[] =
    "Usage: crocus-perf run [OPTION]... [--] PROGRAM [ARGUMENT]...\n"
-   "Profile an unmodified GL, GLES or OpenCL program, and end as it ends.";
+   "Profile an unmodified " API_NAMES " program, and end as it ends.";
 
 /* Repeats only a program that succeeds. Returns the last run's wait status. */
 static int
@@ -18,21 +19,18 @@ launch_runs(struct request *request)
 {
    struct profile *profile = &request->profile;
    const struct launch launch = {
-      .command = profile->command,
+      .command = profile->argv,
       .profile = profile,
       .steering = &request->steering,
       .shows_status = true,
    };
-   for (;;) {
-      if (request->repeat > 1)
-         cli_note("run %u of %u", profile->runs->len, request->repeat);
-      const int status =
+   int status = 0;
+   for (unsigned run = 0; !status && !(run && launch_interruption()) &&
+                          request_begin_run(request, run);
+        run++)
+      status =
          launch_round(&launch, profile->rounds->pdata[0], &profile->options);
-      if (status != 0 || launch_interruption() ||
-          profile->runs->len == request->repeat)
-         return status;
-      profile_add_run(profile);
-   }
+   return status;
 }
 
 static int
@@ -43,7 +41,7 @@ command_run(int argc, char **argv)
    if (early_status == REQUEST_CONTINUE)
       early_status = setup_profile(&request);
    if (early_status != REQUEST_CONTINUE) {
-      request_clear(&request);
+      profile_clear(&request.profile);
       return early_status;
    }
 
@@ -52,7 +50,7 @@ command_run(int argc, char **argv)
    setup_tell_of_gaps(&request);
    const bool has_run = launch_has_started() || request.profile.runs->len > 1;
    const bool saved = has_run && deliver_run(&request.profile, request.outputs);
-   request_clear(&request);
+   profile_clear(&request.profile);
 
    const int exit_status = launch_pass_on(status);
    return exit_status == EXIT_SUCCESS && !saved ? EXIT_FAILURE : exit_status;
@@ -60,7 +58,7 @@ command_run(int argc, char **argv)
 
 const struct subcommand run_command = {
    .name = "run",
-   .summary = "profile a GL or OpenCL program",
+   .summary = "profile a " API_SHORT_NAMES " program",
    .usage = usage,
    .options = {request_options, request_options_of_run, driver_option},
    .operands = VALUE_PROGRAM,

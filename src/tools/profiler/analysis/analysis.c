@@ -4,170 +4,200 @@
 
 #include <string.h>
 
-#include "profiler/json_values.h"
-#include "table.h"
+#include "bottleneck.h"
+#include "cause.h"
+#include "verdict.h"
+
+/* Adds to rows and frames what they are, what they cost and what held them
+ * back. A frame's cause depends on those before it, so all go through it.
+ */
+struct annotator {
+   struct totals *totals;
+   struct frame_range range;
+   const struct visitor *visitor;
+   struct cause_finder causes;
+};
 
 static void
-add_slow_frame(struct analysis *analysis, struct slow_frame frame)
+annotate_row(struct row *row, void *data)
 {
-   unsigned place = analysis->slowest_count;
-   while (place && frame.rank_ns > analysis->slowest[place - 1].rank_ns)
+   struct annotator *annotator = data;
+   row->cost = fmax(row->values[row->columns->cost], 0);
+   totals_identify(annotator->totals, row);
+   if (!row_is_queued(row)) {
+      if (row->bottleneck == NONE)
+         row->bottleneck = bottleneck_of(annotator->totals, row);
+      cause_finder_add_row(&annotator->causes, row);
+   }
+   if (annotator->visitor->row && range_holds(annotator->range, row->frame))
+      annotator->visitor->row(row, annotator->visitor->data);
+}
+
+static void
+annotate_frame(struct frame *frame, void *data)
+{
+   struct annotator *annotator = data;
+   frame->row.cost = fmax(frame->row.values[frame->row.columns->cost], 0);
+   frame->gpu_ns = row_value(&frame->row, KNOWN_GPU_TIME);
+   if (frame->cause == NONE)
+      cause_finder_end_frame(&annotator->causes, frame);
+   if (annotator->visitor->frame &&
+       range_holds(annotator->range, frame->row.frame))
+      annotator->visitor->frame(frame, annotator->visitor->data);
+}
+
+static void
+read_annotated(struct totals *totals, struct frame_range range,
+               const struct visitor *visitor)
+{
+   struct annotator annotator = {totals, range, visitor};
+   cause_finder_init(&annotator.causes, totals);
+   totals->profile->read(
+      totals->profile, false,
+      &(struct visitor){annotate_row, annotate_frame, &annotator});
+   cause_finder_clear(&annotator.causes);
+}
+
+void
+analysis_read(const struct analysis *analysis, const struct visitor *visitor)
+{
+   read_annotated(analysis->totals, analysis->range, visitor);
+}
+
+static void
+pass_frame_on(struct frame *frame, void *data)
+{
+   const struct annotator *filter = data;
+   if (range_holds(filter->range, frame->row.frame))
+      filter->visitor->frame(frame, filter->visitor->data);
+}
+
+void
+frames_read(const struct profile *profile, bool later, struct frame_range range,
+            void (*visit)(struct frame *frame, void *data), void *data)
+{
+   struct annotator filter = {NULL, range,
+                              &(struct visitor){NULL, visit, data}};
+   profile->read(profile, later,
+                 &(struct visitor){NULL, pass_frame_on, &filter});
+}
+
+static void
+add_slow_frame(GPtrArray *slowest, const struct frame *frame)
+{
+   unsigned place = slowest->len;
+   while (place &&
+          frame->rank_ns > ((struct frame *)slowest->pdata[place - 1])->rank_ns)
       place--;
-   if (place == SLOWEST_FRAMES)
+   if (place < SLOWEST_FRAMES)
+      g_ptr_array_insert(slowest, (int)place, g_memdup2(frame, sizeof(*frame)));
+   g_ptr_array_set_size(slowest, MIN(slowest->len, SLOWEST_FRAMES));
+}
+
+static void
+add_frame(struct frame *frame, void *data)
+{
+   struct analysis *analysis = data;
+   const struct row *row = &frame->row;
+   queue_time_add_frame(&analysis->queue_time, row);
+   if (!range_holds(analysis->range, row->frame))
       return;
 
-   if (analysis->slowest_count == SLOWEST_FRAMES)
-      json_decref(analysis->slowest[--analysis->slowest_count].culprit);
-   memmove(&analysis->slowest[place + 1], &analysis->slowest[place],
-           (analysis->slowest_count++ - place) * sizeof(frame));
-   analysis->slowest[place] = frame;
-   json_incref(frame.culprit);
-}
-
-static void
-add_to_tally(struct tally *tally, const struct frame_info *info)
-{
-   tally->frame_count++;
-   tally->hitch_count += info->is_hitch;
-   for (unsigned cause = 0; cause < CAUSE_COUNT; cause++) {
-      tally->cause_ns[cause] += info->cause_ns[cause];
-      tally->frames_ns[info->cause] += info->cause_ns[cause];
-      if (info->is_hitch)
-         tally->hitches_ns[info->cause] += info->cause_ns[cause];
-   }
-   for (unsigned i = 0; i < BOTTLENECK_COUNT; i++)
-      tally->bottleneck_ns[i] += info->bottleneck_ns[i];
-   tally->measuring_ns += info->measuring_ns;
-}
-
-static void
-add_frame(struct analysis *analysis, const struct row *row)
-{
-   const struct frame_info *info = row->frame_info;
+   if (row->rounds_disagree && analysis->first_disagreeing_frame == NONE)
+      analysis->first_disagreeing_frame = row->frame;
    analysis->draw_count += row->draw_count;
-   totals_add(&analysis->frames, row->values);
-   add_to_tally(row->frame ? &analysis->later : &analysis->start_up, info);
+   row_sum_add(&analysis->frames, row->values);
+   verdict_add_frame(analysis->sums, frame, row->frame > 0);
+   if (row->frame == 0)
+      verdict_add_frame(analysis->start_up_sums, frame, true);
 
-   const struct slow_frame frame = {
-      .frame = row->frame,
-      .frame_ns = (double)row->frame_ns,
-      .gpu_ns = row_value(row, analysis->columns.gpu_time),
-      .cost = row->cost,
-      .rank_ns = info->rank_ns,
-      .cause = info->cause,
-      .is_hitch = info->is_hitch,
-      .culprit = info->culprit,
-   };
-   if (!isnan(frame.gpu_ns))
-      g_array_append_val(analysis->gpu_times_ns, frame.gpu_ns);
-   if (row->frame_ns)
-      g_array_append_val(analysis->frame_times_ns, frame.frame_ns);
-   if (!isnan(frame.rank_ns))
-      add_slow_frame(analysis, frame);
+   if (!isnan(frame->gpu_ns))
+      g_array_append_val(analysis->gpu_times_ns, frame->gpu_ns);
+   if (frame->frame_ns > 0)
+      g_array_append_val(analysis->frame_times_ns, frame->frame_ns);
+   if (!isnan(frame->rank_ns))
+      add_slow_frame(analysis->slowest, frame);
 }
 
 static void
 add_row(struct row *row, void *data)
 {
    struct analysis *analysis = data;
-   if (!analysis->profile->source->has_whole_frames)
-      analysis->origin_ns = MIN(analysis->origin_ns, row->start_ns);
-   if (row->rounds_disagree && !analysis->disagreeing_rows++)
-      analysis->first_disagreeing_frame = row->frame;
-
-   if (row->frame_info)
-      add_frame(analysis, row);
-   if (!row_is_measured(analysis->profile, row))
+   if (row_is_queued(row))
+      queue_time_add_command(&analysis->queue_time, row);
+   if (!range_holds(analysis->range, row->frame))
       return;
 
-   analysis->row_count++;
-   count_flagged(analysis->rows_by_status, row->status);
-   costs_add(analysis->costs, row, row_value(row, analysis->columns.vertices),
-             row_value(row, analysis->columns.fragments));
+   if (row->rounds_disagree && analysis->first_disagreeing_frame == NONE)
+      analysis->first_disagreeing_frame = row->frame;
+   if (row_is_queued(row))
+      flags_add(analysis->queues.flags, row->status);
+   else
+      analysis->row_count++;
+   flags_add(analysis->flags, row->status);
+   totals_add(analysis->totals, row);
 }
 
 /* An experiment speaks for all the draws that match its own, earlier ones too.
  */
 static void
-note_experiment(struct row *row, void *data)
+note_experiment(struct row *row, void *totals)
 {
-   struct costs *costs = data;
-   if (row->level != SPOOL_DRAW)
-      return;
-   costs_identify(costs, row);
-   if (row->experiment)
-      costs_add_experiment(costs, row);
-}
-
-static unsigned
-choose_cost_column(const GPtrArray *metrics)
-{
-   const int gpu_time = metrics_find(metrics, "gpu_time");
-   if (gpu_time != NO_COLUMN)
-      return gpu_time;
-   for (unsigned column = 0; column < metrics->len; column++) {
-      if (metric_at(metrics, column)->is_additive)
-         return column;
-   }
-   return 0;
+   totals_identify(totals, row);
+   if (row->experiment && row->ids[TOTAL_DRAW] != NONE)
+      experiment_add(&total_of(totals, row, TOTAL_DRAW)->experiment,
+                     row->experiment);
 }
 
 static void
-add_values(struct row *frame, void *totals)
+add_to_run(struct frame *frame, void *runs)
 {
-   totals_add(totals, frame->values);
+   row_sum_add((struct row_sum *)runs + frame->run, frame->row.values);
 }
 
 static void
 find_run_means(struct analysis *analysis)
 {
    const struct profile *profile = analysis->profile;
-   const unsigned column_count = profile->metrics->len;
-   double *means = g_new(double, (size_t)profile->run_count *column_count);
+   const unsigned column_count = profile->columns.metrics->len;
+   double *means = g_new(double, profile->run_count *column_count);
    analysis->run_means = means;
 
-   struct totals frames;
-   totals_init(&frames, profile);
+   g_autofree struct row_sum *runs = g_new(struct row_sum, profile->run_count);
+   for (unsigned run = 0; run < profile->run_count; run++)
+      row_sum_init(&runs[run], &profile->columns);
+   frames_read(profile, true, analysis->range, add_to_run, runs);
+
    for (unsigned run = 0; run < profile->run_count; run++) {
-      totals_reset(&frames);
-      if (run)
-         frames_read(profile, run, analysis->range, add_values, &frames);
       for (unsigned column = 0; column < column_count; column++)
-         *means++ = totals_mean(run ? &frames : &analysis->frames, column);
+         *means++ = row_sum_mean(run ? &runs[run] : &analysis->frames, column);
+      row_sum_clear(&runs[run]);
    }
-   totals_clear(&frames);
 }
 
-/* After GL's rows, whose origin it shares. */
 static void
-add_opencl(struct analysis *analysis)
+explain_flags(const struct profile *profile, const GPtrArray *flags)
+{
+   FOR_EACH(struct flag, flag, flags)
+      flag->explanation =
+         g_hash_table_lookup(profile->explanations, flag->status) ?: "";
+}
+
+static void
+judge_queues(struct analysis *analysis)
 {
    const struct profile *profile = analysis->profile;
-   const bool has_frames = analysis->origin_ns != UINT64_MAX;
-   analysis->origin_ns =
-      MIN(analysis->origin_ns, opencl_first_ns(profile->opencl));
-   analysis->commands = (struct opencl_view){
-      profile->opencl,       analysis->origin_ns,  has_frames,
-      analysis->range.first, analysis->range.last,
-   };
-   analysis->opencl = opencl_analyse(&analysis->commands);
+   struct queue_totals *queues = &analysis->queues;
+   double sums[SUM_COUNT] = {0};
 
-   size_t i;
-   json_t *flagged;
-   json_array_foreach(json_object_get(analysis->opencl, "flagged"), i, flagged)
-   {
-      const char *status = member_text(flagged, "status");
-      json_object_set(analysis->rows_by_status, status,
-                      json_object_get(flagged, "rows"));
-      json_object_set(profile->explanations, status,
-                      json_object_get(flagged, "explanation"));
-   }
-}
+   queues->build_ns = queue_time_finish(&analysis->queue_time, sums);
+   explain_flags(profile, queues->flags);
+   verdict_on_queues(profile, sums, queues);
 
-uint64_t
-analysis_all_rows(const struct analysis *analysis)
-{
-   return analysis->row_count + member_index(analysis->opencl, "commands", 0);
+   FOR_EACH(struct device, device, profile->devices)
+      device->load.busy_share = device->load.busy_ns / queues->span_ns;
+   FOR_EACH(struct queue, queue, profile->queues)
+      queue->load.busy_share = queue->load.busy_ns / queues->span_ns;
 }
 
 void
@@ -177,60 +207,49 @@ analysis_init(struct analysis *analysis, const struct profile *profile,
    *analysis = (struct analysis){
       .profile = profile,
       .range = range,
-      .columns = columns_find(profile->metrics),
-      .cost_column = choose_cost_column(profile->metrics),
-      .origin_ns = profile->source->has_whole_frames ? 0 : UINT64_MAX,
-      .rows_by_status = json_object(),
+      .totals = g_new(struct totals, 1),
+      .flags = list_new(profile->pool, g_free),
+      .first_disagreeing_frame = NONE,
       .frame_times_ns = g_array_new(false, false, sizeof(double)),
       .gpu_times_ns = g_array_new(false, false, sizeof(double)),
-      .costs = g_new(struct costs, 1),
+      .slowest = list_new(profile->pool, g_free),
+      .queues.flags = list_new(profile->pool, g_free),
    };
-   totals_init(&analysis->frames, profile);
-   costs_init(analysis->costs, profile);
+   row_sum_init(&analysis->frames, &profile->columns);
+   totals_init(analysis->totals, profile);
+   queue_time_init(&analysis->queue_time, profile, range);
 
    if (profile->options.explains)
-      table_read(profile, 0, false, note_experiment, analysis->costs);
-   analysis_read(analysis, add_row, analysis);
+      profile->read(profile, false,
+                    &(struct visitor){note_experiment, NULL, analysis->totals});
+   read_annotated(analysis->totals, ALL_FRAMES,
+                  &(struct visitor){add_row, add_frame, analysis});
 
    g_array_sort(analysis->frame_times_ns, compare_doubles);
    g_array_sort(analysis->gpu_times_ns, compare_doubles);
-   costs_rank(analysis->costs);
+   totals_finish(analysis->totals);
+   analysis->queues.kernels = analysis->totals->ranked[TOTAL_KERNEL];
+   analysis->queues.transfers = analysis->totals->ranked[TOTAL_TRANSFER];
+   explain_flags(profile, analysis->flags);
    find_run_means(analysis);
-   if (profile->opencl)
-      add_opencl(analysis);
+
+   if (!analysis->sums[SUM_FRAMES])
+      memcpy(analysis->sums, analysis->start_up_sums, sizeof(analysis->sums));
+   analysis->verdict = verdict_on_frames(profile, analysis->sums);
+   if (profile->queues->len)
+      judge_queues(analysis);
 }
 
 void
 analysis_clear(struct analysis *analysis)
 {
-   for (unsigned i = 0; i < analysis->slowest_count; i++)
-      json_decref(analysis->slowest[i].culprit);
-   json_decref(analysis->rows_by_status);
-   json_decref(analysis->opencl);
    g_array_unref(analysis->frame_times_ns);
    g_array_unref(analysis->gpu_times_ns);
-   totals_clear(&analysis->frames);
-   costs_clear(analysis->costs);
-   g_free(analysis->costs);
+   row_sum_clear(&analysis->frames);
+   queue_time_clear(&analysis->queue_time);
+   totals_clear(analysis->totals);
+   g_free(analysis->totals);
    g_free(analysis->run_means);
-}
-
-const struct tally *
-analysis_judged(const struct analysis *analysis)
-{
-   return analysis->later.frame_count ? &analysis->later : &analysis->start_up;
-}
-
-const struct metric *
-analysis_cost_metric(const struct analysis *analysis)
-{
-   return metric_at(analysis->profile->metrics, analysis->cost_column);
-}
-
-double
-analysis_per_frame(const struct analysis *analysis, int column)
-{
-   return column == NO_COLUMN ? NAN : totals_mean(&analysis->frames, column);
 }
 
 struct run_spread
@@ -239,13 +258,13 @@ analysis_over_runs(const struct analysis *analysis, unsigned column)
    const struct profile *profile = analysis->profile;
    double means[MAX_RUNS];
    unsigned count = 0;
-   for (size_t run = 0; run < profile->run_count; run++) {
-      means[count] = analysis->run_means[run * profile->metrics->len + column];
+   for (int64_t run = 0; run < profile->run_count; run++) {
+      means[count] =
+         analysis->run_means[run * profile->columns.metrics->len + column];
       count += !isnan(means[count]);
    }
    if (!count)
       return (struct run_spread){NAN, NAN, NAN};
-
    const double median = median_of(means, count);
    return (struct run_spread){median, means[0], means[count - 1]};
 }

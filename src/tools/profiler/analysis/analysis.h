@@ -6,121 +6,75 @@
 
 #pragma once
 
-#include "columns.h"
-#include "costs.h"
-#include "profiler/opencl/opencl.h"
+#include "profiler/model/row_sum.h"
+#include "queue_time.h"
 #include "statistics.h"
 #include "totals.h"
 
 #define SLOWEST_FRAMES 10
 
-struct frame_range {
-   uint64_t first;
-   uint64_t last;
-};
-
-#define ALL_FRAMES ((struct frame_range){0, UINT64_MAX})
-
-static inline bool
-frame_range_is_all(struct frame_range range)
-{
-   return range.first == 0 && range.last == UINT64_MAX;
-}
-
-struct slow_frame {
-   uint64_t frame;
-   double frame_ns;
-   double gpu_ns;
-   double cost;
-   double rank_ns;
-   enum cause cause;
-   bool is_hitch;
-   json_t *culprit; /* or NULL */
-};
-
-/* The sums from which the verdict follows. */
-struct tally {
-   uint64_t frame_count;
-   uint64_t hitch_count;
-   double measuring_ns;
-   double cause_ns[CAUSE_COUNT];
-   double frames_ns[CAUSE_COUNT];  /* of the frames with each cause */
-   double hitches_ns[CAUSE_COUNT]; /* of the hitches among them */
-   double bottleneck_ns[BOTTLENECK_COUNT];
-};
-
 struct analysis {
    const struct profile *profile;
    struct frame_range range;
-   struct columns columns;
-   unsigned cost_column; /* by which passes and draws are ranked */
-   uint64_t origin_ns;   /* the start of the profile's first frame */
+   struct totals *totals;
+   GPtrArray *flags; /* struct flag: of all rows */
 
-   uint64_t row_count;
-   uint64_t draw_count; /* in its frames, with a row or without */
-   uint64_t disagreeing_rows;
-   uint64_t first_disagreeing_frame;
-   json_t *rows_by_status; /* but for STATUS_EXACT */
-
-   struct totals frames;
+   /* The contexts' work. */
+   int64_t row_count;
+   int64_t draw_count;              /* in its frames, with a row or without */
+   int64_t first_disagreeing_frame; /* of the replay passes, or NONE */
+   struct row_sum frames;
    GArray *frame_times_ns; /* double, sorted: from swap to swap */
    GArray *gpu_times_ns;   /* double, sorted: of each frame */
-   struct slow_frame slowest[SLOWEST_FRAMES];
-   unsigned slowest_count;
-
-   struct tally start_up; /* frame 0 */
-   struct tally later;
-   struct costs *costs;
+   GPtrArray *slowest;     /* struct frame, without values */
+   double sums[SUM_COUNT];
+   double start_up_sums[SUM_COUNT]; /* those that frame 0 would give alone */
+   struct verdict verdict;
 
    /* For each run of --repeat and each column, the mean for a frame. */
    double *run_means;
 
-   struct opencl_view commands;
-   json_t *opencl; /* their totals and verdict; NULL without OpenCL */
+   /* The queues' work. */
+   struct queue_time queue_time;
+   struct queue_totals queues;
 };
 
+/* Also sets the loads of the profile's devices and queues. */
 void analysis_init(struct analysis *analysis, const struct profile *profile,
                    struct frame_range range);
 void analysis_clear(struct analysis *analysis);
 
-/* Shows the first run's rows within the range as table_read() does, with what
- * the analysis adds to them.
- */
-void analysis_read(const struct analysis *analysis, row_visitor *visit,
-                   void *data);
+/* As profile::read, but within the range, and with what the analysis adds. */
+void analysis_read(const struct analysis *analysis,
+                   const struct visitor *visitor);
 
-/* Shows one run's frames within the range, without their causes. */
-void frames_read(const struct profile *profile, unsigned run,
-                 struct frame_range range, row_visitor *visit, void *data);
-
-/* Whether it is one of the profile's `rows`. With --per frame each context has
- * its own, before the row of the whole frame.
+/* Shows the frames within the range without that: the first run's, or with
+ * `later` those of the others.
  */
-static inline bool
-row_is_measured(const struct profile *profile, const struct row *row)
+void frames_read(const struct profile *profile, bool later,
+                 struct frame_range range,
+                 void (*visit)(struct frame *frame, void *data), void *data);
+
+static inline int64_t
+analysis_all_rows(const struct analysis *analysis)
 {
-   return row->level == profile->options.level && !row->frame_info;
+   return analysis->row_count + analysis->queues.commands;
 }
 
-/* GL's rows and OpenCL's. */
-uint64_t analysis_all_rows(const struct analysis *analysis);
-
-/* Whether OpenCL is all that there is to show. */
 static inline bool
-analysis_is_opencl_alone(const struct analysis *analysis)
+analysis_has_only_queues(const struct analysis *analysis)
 {
-   return analysis->opencl && !analysis->frames.count && !analysis->row_count;
+   return analysis->profile->queues->len && !analysis->frames.count &&
+          !analysis->row_count;
 }
 
-/* The frames that the verdict is about. */
-const struct tally *analysis_judged(const struct analysis *analysis);
+static inline const struct metric *
+cost_metric(const struct profile *profile)
+{
+   return metric_at(profile->columns.metrics, profile->columns.cost);
+}
 
-const struct metric *analysis_cost_metric(const struct analysis *analysis);
-
-/* The mean for a frame, or NaN. The column may be NO_COLUMN. */
-double analysis_per_frame(const struct analysis *analysis, int column);
-
-/* Those means over the runs of --repeat. */
+/* A column's means for a frame, over the runs of --repeat. */
 struct run_spread {
    double median;
    double least;

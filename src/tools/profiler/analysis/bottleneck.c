@@ -2,8 +2,6 @@
 
 #include "bottleneck.h"
 
-#include <string.h>
-
 #define SAMPLER_BUSY_PERCENT       80
 #define SAMPLER_BOTTLENECK_PERCENT 15
 
@@ -34,47 +32,53 @@
 /* No cache holds such a texture, so even one look-up may take the time. */
 #define LARGE_TEXTURE_TEXELS (2048 * 2048)
 
-struct experiment_shares
-experiment_shares(const struct experiment *experiment)
+void
+experiment_add(struct experiment *best, const struct experiment *tried)
 {
-   const double geometry =
-      CLAMP(experiment->without_pixels_ns / experiment->whole_ns, 0, 1);
-   const double sampler =
-      fmin(fmax(1 - experiment->tiny_textures_ns / experiment->whole_ns, 0),
-           1 - geometry);
-   return (struct experiment_shares){geometry, sampler, 1 - geometry - sampler};
+   if (tried->left_out && !(tried->whole_ns > 0))
+      best->left_out = tried->left_out;
+   if (!(tried->whole_ns > 0) || isnan(tried->without_pixels_ns))
+      return;
+
+   /* Other work on the machine can only make a time longer. */
+   best->whole_ns = fmin(best->whole_ns, tried->whole_ns);
+   best->without_pixels_ns =
+      fmin(best->without_pixels_ns, tried->without_pixels_ns);
+   best->tiny_textures_ns =
+      fmin(best->tiny_textures_ns, tried->tiny_textures_ns);
+
+   best->geometry = CLAMP(best->without_pixels_ns / best->whole_ns, 0, 1);
+   best->sampler = fmin(fmax(1 - best->tiny_textures_ns / best->whole_ns, 0),
+                        1 - best->geometry);
+   best->fragment = 1 - best->geometry - best->sampler;
 }
 
 static enum bottleneck
 by_experiment(const struct experiment *experiment)
 {
-   const struct experiment_shares shares = experiment_shares(experiment);
-   if (shares.geometry > shares.sampler + shares.fragment)
+   if (experiment->geometry > experiment->sampler + experiment->fragment)
       return BOTTLENECK_VERTEX;
-
-   return shares.sampler > SAMPLER_BOUND_SHARE * (1 - shares.geometry)
+   return experiment->sampler > SAMPLER_BOUND_SHARE * (1 - experiment->geometry)
              ? BOTTLENECK_SAMPLER
              : BOTTLENECK_FRAGMENT;
 }
 
 static enum bottleneck
-by_counters(const struct profile *profile, const struct columns *columns,
-            const struct row *row)
+by_counters(const struct profile *profile, const struct row *row)
 {
-   const double rate_gb_s = (row_value(row, columns->memory_read_bytes) +
-                             row_value(row, columns->memory_write_bytes)) /
-                            row_value(row, columns->gpu_time);
-   if (profile->memory_limit_gb_s > 0 &&
-       rate_gb_s >= MEMORY_BOUND_SHARE * profile->memory_limit_gb_s)
+   const double rate_gb_s =
+      (row_value(row, KNOWN_READ_BYTES) + row_value(row, KNOWN_WRITE_BYTES)) /
+      row_value(row, KNOWN_GPU_TIME);
+   if (profile->memory_limit.gb_s > 0 &&
+       rate_gb_s >= MEMORY_BOUND_SHARE * profile->memory_limit.gb_s)
       return BOTTLENECK_MEMORY;
 
-   if (row_value(row, columns->samplers_busy) >= SAMPLER_BUSY_PERCENT ||
-       row_value(row, columns->sampler_bottleneck) >=
-          SAMPLER_BOTTLENECK_PERCENT)
+   if (row_value(row, KNOWN_SAMPLERS_BUSY) >= SAMPLER_BUSY_PERCENT ||
+       row_value(row, KNOWN_SAMPLER_BOTTLENECK) >= SAMPLER_BOTTLENECK_PERCENT)
       return BOTTLENECK_SAMPLER;
 
-   const double vertex = row_value(row, columns->vertex_cycles);
-   const double fragment = row_value(row, columns->fragment_cycles);
+   const double vertex = row_value(row, KNOWN_VERTEX_CYCLES);
+   const double fragment = row_value(row, KNOWN_FRAGMENT_CYCLES);
    if (vertex > CLEAR_LEAD * fragment)
       return BOTTLENECK_VERTEX;
    return fragment > CLEAR_LEAD * vertex ? BOTTLENECK_FRAGMENT
@@ -83,12 +87,12 @@ by_counters(const struct profile *profile, const struct columns *columns,
 
 /* Gives BOTTLENECK_PIXEL for anything after the vertices. */
 static enum bottleneck
-by_counts(const struct profile *profile, const struct columns *columns,
-          const struct row *row, bool makes_vertices)
+by_counts(const struct profile *profile, const struct row *row,
+          bool makes_vertices)
 {
-   const double counted = row_value(row, columns->vertices);
-   const double given = isnan(counted) ? row->named_vertices : counted;
-   const double fragments = row_value(row, columns->fragments);
+   const double counted = row_value(row, KNOWN_VERTICES);
+   const double given = isnan(counted) ? (double)row->named_vertices : counted;
+   const double fragments = row_value(row, KNOWN_FRAGMENTS);
    if (!(given > 0))
       return BOTTLENECK_UNKNOWN;
    if (fragments == 0)
@@ -102,9 +106,9 @@ by_counts(const struct profile *profile, const struct columns *columns,
    if (row->draw_count > 1 && !has_few_vertices)
       return BOTTLENECK_UNKNOWN;
 
-   if (profile->is_software && row->level == SPOOL_DRAW && row->cpu_ns) {
-      const double in_call = (double)(row->cpu_ns - row->compile_ns) /
-                             row_value(row, columns->gpu_time);
+   if (profile->first.is_software && row->level == SPOOL_DRAW && row->cpu_ns) {
+      const double in_call =
+         (row->cpu_ns - row->compile_ns) / row_value(row, KNOWN_GPU_TIME);
       if (in_call < HARDLY_IN_CALL && !(fragments <= FEW_FRAGMENTS))
          return BOTTLENECK_PIXEL;
       if (in_call > MOSTLY_IN_CALL && !has_few_vertices &&
@@ -119,69 +123,65 @@ by_counts(const struct profile *profile, const struct columns *columns,
              : BOTTLENECK_UNKNOWN;
 }
 
-static struct shader_traits
-traits_of(const struct costs *costs, const struct row *row)
+static struct code_traits
+traits_of(const struct totals *totals, const struct row *row)
 {
-   const struct cost_item *program = costs_item(costs, row, TOTAL_PROGRAM);
+   const struct total *program = total_of(totals, row, TOTAL_PROGRAM);
    if (row->level != SPOOL_DRAW)
-      return costs->any_traits;
+      return totals->any_traits;
 
    /* The fixed function looks up one texel in each texture. */
    return program ? program->traits
-                  : (struct shader_traits){.sampling = SAMPLES_SOME};
+                  : (struct code_traits){.sampling = SAMPLES_SOME};
 }
 
 static bool
 may_be_sampler_bound(const struct profile *profile, const struct row *row,
                      enum sampling sampling)
 {
-   if (row->state == NO_ID)
-      return sampling == SAMPLES_MUCH;
+   const struct draw_state *state = list_at(profile->states, row->state);
+   if (!state || sampling != SAMPLES_SOME)
+      return sampling == SAMPLES_MUCH && (!state || state->textures->len);
 
-   const struct draw_state *state =
-      &g_array_index(profile->states, struct draw_state, row->state);
-   return sampling == SAMPLES_SOME
-             ? state->most_texels >= LARGE_TEXTURE_TEXELS
-             : sampling == SAMPLES_MUCH && state->texture_count;
-}
-
-static bool
-only_writes_pixels(const char *call)
-{
-   return g_str_has_prefix(call, "glClear") ||
-          g_str_has_prefix(call, "glBlit") ||
-          (g_str_has_prefix(call, "glGenerate") && strstr(call, "Mipmap"));
+   FOR_EACH(const struct texture, texture, state->textures) {
+      if (texture->width > 0 && (double)texture->width *
+                                      (double)texture->height *
+                                      (double)MAX(texture->depth, 1) >=
+                                   LARGE_TEXTURE_TEXELS)
+         return true;
+   }
+   return false;
 }
 
 enum bottleneck
-bottleneck_of(const struct costs *costs, const struct columns *columns,
-              const struct row *row)
+bottleneck_of(const struct totals *totals, const struct row *row)
 {
-   const struct cost_item *draw = costs_item(costs, row, TOTAL_DRAW);
-   if (g_str_has_prefix(row->call, "glDispatch"))
+   const struct total *draw = total_of(totals, row, TOTAL_DRAW);
+   const enum work_kind kind = row->columns->api->kind_of(row->call);
+   if (kind == WORK_DISPATCH)
       return BOTTLENECK_COMPUTE;
 
    /* No experiment tells memory from the stage that causes the traffic. */
-   enum bottleneck found = by_counters(costs->profile, columns, row);
+   enum bottleneck found = by_counters(totals->profile, row);
    if (draw && draw->experiment.whole_ns > 0 && found != BOTTLENECK_MEMORY)
       return by_experiment(&draw->experiment);
 
    /* On Gen12 the set that counts the stages does not count the samplers. */
-   if (found == BOTTLENECK_FRAGMENT && !only_writes_pixels(row->call) &&
-       isnan(row_value(row, columns->samplers_busy)) &&
-       may_be_sampler_bound(costs->profile, row,
-                            traits_of(costs, row).sampling))
+   if (found == BOTTLENECK_FRAGMENT && kind != WORK_PIXELS &&
+       isnan(row_value(row, KNOWN_SAMPLERS_BUSY)) &&
+       may_be_sampler_bound(totals->profile, row,
+                            traits_of(totals, row).sampling))
       return BOTTLENECK_PIXEL;
    if (found != BOTTLENECK_UNKNOWN)
       return found;
 
-   if (only_writes_pixels(row->call))
+   if (kind == WORK_PIXELS)
       return BOTTLENECK_FRAGMENT;
 
-   const struct shader_traits traits = traits_of(costs, row);
-   found = by_counts(costs->profile, columns, row, traits.makes_vertices);
+   const struct code_traits traits = traits_of(totals, row);
+   found = by_counts(totals->profile, row, traits.makes_vertices);
    return found == BOTTLENECK_PIXEL &&
-                !may_be_sampler_bound(costs->profile, row, traits.sampling)
+                !may_be_sampler_bound(totals->profile, row, traits.sampling)
              ? BOTTLENECK_FRAGMENT
              : found;
 }

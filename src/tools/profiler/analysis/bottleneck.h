@@ -4,23 +4,14 @@
 
 #pragma once
 
-#include "columns.h"
-#include "costs.h"
+#include "totals.h"
 
 /* A row is memory-bound from this share of the limit. */
 #define MEMORY_BOUND_SHARE 0.6
 
-/* The parts of a draw's time that its experiments found. They add up to 1. */
-struct experiment_shares {
-   double geometry;
-   double sampler;
-   double fragment;
-};
+/* Takes one more experiment on a draw into that of its total. */
+void experiment_add(struct experiment *best, const struct experiment *tried);
 
-/* For an experiment with a whole_ns above 0. */
-struct experiment_shares experiment_shares(const struct experiment *experiment);
-
-/* For a row that was measured as one. A draw needs its ids. */
-enum bottleneck bottleneck_of(const struct costs *costs,
-                              const struct columns *columns,
+/* For a context's row that was measured as one. A draw needs its ids. */
+enum bottleneck bottleneck_of(const struct totals *totals,
                               const struct row *row);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "culprit.h"
+#include "bottleneck.h"
 #include "statistics.h"
 
 /* The GPU time that any draw shows once it is measured alone. A software
@@ -24,8 +24,8 @@
 #define LONGEST_WAIT_FOR_A_CORE_NS 30e6
 
 /* The same holds for a larger draw, if most of the many that its program made
- * before it in the frame took no time. GLES does not tell a draw's size, so
- * there only a scheduler's time slice is excused.
+ * before it in the frame took no time. Where a draw's size is not known,
+ * only a scheduler's time slice is excused.
  */
 #define SMALL_DRAW_FRAGMENTS 4096
 #define MANY_DRAWS           20
@@ -63,55 +63,38 @@ struct ledger {
 };
 
 void
-cause_finder_init(struct cause_finder *finder, const struct costs *costs,
-                  const struct columns *columns)
+cause_finder_init(struct cause_finder *finder, const struct totals *totals)
 {
-   *finder = (struct cause_finder){
-      .profile = costs->profile,
-      .costs = costs,
-      .columns = columns,
-   };
-   suspects_init(&finder->suspects);
+   *finder = (struct cause_finder){totals->profile, totals};
+   candidates_init(&finder->candidates);
 }
 
 void
 cause_finder_clear(struct cause_finder *finder)
 {
-   suspects_clear(&finder->suspects);
-}
-
-unsigned
-index_of_largest(const double *values, unsigned count, unsigned otherwise)
-{
-   unsigned index = otherwise;
-   double largest = 0;
-   for (unsigned i = 0; i < count; i++) {
-      if (values[i] > largest) {
-         largest = values[i];
-         index = i;
-      }
-   }
-   return index;
+   candidates_clear(&finder->candidates);
 }
 
 /* The rows of a frame that never ended are dropped. */
 static void
-enter_frame(struct cause_finder *finder, uint64_t frame)
+enter_frame(struct cause_finder *finder, int64_t frame)
 {
    if (frame == finder->frame)
       return;
    finder->frame = frame;
+   finder->has_rows = false;
+   memset(finder->bottleneck_ns, 0, sizeof(finder->bottleneck_ns));
    finder->draw_count = 0;
    finder->work_ns = finder->measuring_ns = 0;
-   suspects_end_frame(&finder->suspects, false);
+   candidates_end_frame(&finder->candidates, false);
 }
 
 /* What the GPU takes to start on anything, and to report that it is done. */
 static double
 round_trip_ns(const struct cause_finder *finder)
 {
-   return finder->profile->is_software ? MEASURING_A_SOFTWARE_DRAW_NS
-                                       : MEASURING_A_DRAW_NS;
+   return finder->profile->first.is_software ? MEASURING_A_SOFTWARE_DRAW_NS
+                                             : MEASURING_A_DRAW_NS;
 }
 
 /* Takes a draw whose vertices a software renderer has shaded within the call.
@@ -121,21 +104,20 @@ time_beside_shading_ns(const struct cause_finder *finder,
                        const struct row *draw)
 {
    const double shading_ns =
-      (double)(draw->cpu_ns - draw->compile_ns) - SOFTWARE_CALL_NS;
-   return fmax(row_value(draw, finder->columns->gpu_time) - shading_ns, 0);
+      (draw->cpu_ns - draw->compile_ns) - SOFTWARE_CALL_NS;
+   return fmax(row_value(draw, KNOWN_GPU_TIME) - shading_ns, 0);
 }
 
 static double
 measuring_limit_ns(const struct cause_finder *finder, const struct row *draw,
-                   const struct suspect *program)
+                   const struct candidate *program)
 {
-   const double vertices = row_value(draw, finder->columns->vertices);
-   const double fragments = row_value(draw, finder->columns->fragments);
-   if (!finder->profile->is_software || !(vertices > 0))
+   const double vertices = row_value(draw, KNOWN_VERTICES);
+   const double fragments = row_value(draw, KNOWN_FRAGMENTS);
+   if (!finder->profile->first.is_software || !(vertices > 0))
       return round_trip_ns(finder);
 
-   const struct cost_item *item =
-      costs_item(finder->costs, draw, TOTAL_PROGRAM);
+   const struct total *item = total_of(finder->totals, draw, TOTAL_PROGRAM);
    if (vertices > TINY_DRAW_VERTICES || (item && item->traits.makes_vertices))
       return fmin(round_trip_ns(finder), time_beside_shading_ns(finder, draw));
 
@@ -150,34 +132,28 @@ measuring_limit_ns(const struct cause_finder *finder, const struct row *draw,
                                                 : round_trip_ns(finder);
 }
 
-double
+void
 cause_finder_add_row(struct cause_finder *finder, const struct row *row)
 {
-   const double gpu_ns = fmax(row_value(row, finder->columns->gpu_time), 0);
+   const double gpu_ns = fmax(row_value(row, KNOWN_GPU_TIME), 0);
    enter_frame(finder, row->frame);
-   if (row->level == SPOOL_FRAME)
-      return gpu_ns;
+   finder->has_rows = true;
 
-   struct suspect *suspect = suspects_find(&finder->suspects, row);
+   struct candidate *candidate =
+      row->level == SPOOL_FRAME
+         ? NULL
+         : candidates_find(&finder->candidates, finder->totals, row);
    double work_ns = gpu_ns;
    if (row->level == SPOOL_DRAW) {
-      work_ns -= fmin(gpu_ns, measuring_limit_ns(finder, row, suspect));
-      suspect->trivial_count += gpu_ns <= round_trip_ns(finder);
+      work_ns -= fmin(gpu_ns, measuring_limit_ns(finder, row, candidate));
+      candidate->trivial_count += gpu_ns <= round_trip_ns(finder);
       finder->draw_count++;
       finder->measuring_ns += gpu_ns - work_ns;
       finder->work_ns += work_ns;
    }
-   suspect_add_row(suspect, row, gpu_ns, work_ns);
-   return work_ns;
-}
-
-static double
-sum_of(const double *values, unsigned count)
-{
-   double sum = 0;
-   for (unsigned i = 0; i < count; i++)
-      sum += values[i];
-   return sum;
+   if (candidate)
+      candidate_add_row(candidate, row, gpu_ns, work_ns);
+   finder->bottleneck_ns[row->bottleneck] += work_ns;
 }
 
 /* Takes up to so much of an activity's time, and returns what it took. */
@@ -254,11 +230,10 @@ share_out_waits_for_compiler(const struct cause_finder *finder,
 
 static void
 share_out_waits_in_draws(const struct cause_finder *finder,
-                         const struct row *frame, struct ledger *ledger,
+                         const struct frame *frame, struct ledger *ledger,
                          double work_ns)
 {
-   const bool is_known = ledger->gpu_time_is_pure &&
-                         !isnan(row_value(frame, finder->columns->gpu_time));
+   const bool is_known = ledger->gpu_time_is_pure && !isnan(frame->gpu_ns);
    ledger->cause_ns[CAUSE_GPU] +=
       take(ledger, SPOOL_IN_GPU, is_known ? work_ns : INFINITY);
 
@@ -267,26 +242,25 @@ share_out_waits_in_draws(const struct cause_finder *finder,
     * adds.
     */
    const double rest_ns = take(ledger, SPOOL_IN_GPU, INFINITY);
-   if (!finder->profile->is_software)
+   if (!finder->profile->first.is_software)
       ledger->time_ns[SPOOL_IN_SWAP] += rest_ns;
 }
 
 /* A wait is the GPU's as far as the GPU had work. */
 static void
-share_out_waits(const struct cause_finder *finder, const struct row *frame,
+share_out_waits(const struct cause_finder *finder, const struct frame *frame,
                 struct ledger *ledger, double busy_ns)
 {
-   const bool is_software = finder->profile->is_software;
+   const bool is_software = finder->profile->first.is_software;
    const double net_ns = sum_of(ledger->time_ns, SPOOL_ACTIVITY_COUNT);
    double *cause_ns = ledger->cause_ns;
 
-   const struct frame_info *info = frame->frame_info;
    cause_ns[CAUSE_READBACK] +=
       take(ledger, SPOOL_IN_READBACK,
-           info->call_counts[SPOOL_IN_READBACK] * round_trip_ns(finder) +
-              info->readback_B * (ledger->gpu_time_is_pure
-                                     ? FAST_READBACK_NS_PER_B
-                                     : SLOW_READBACK_NS_PER_B));
+           frame->call_counts[SPOOL_IN_READBACK] * round_trip_ns(finder) +
+              frame->readback_B * (ledger->gpu_time_is_pure
+                                      ? FAST_READBACK_NS_PER_B
+                                      : SLOW_READBACK_NS_PER_B));
 
    double work_ns =
       fmax(ledger->gpu_ns, 0) + sum_of(finder->overrun_ns, QUEUED_FRAMES);
@@ -303,12 +277,12 @@ share_out_waits(const struct cause_finder *finder, const struct row *frame,
       take(ledger, SPOOL_IN_SWAP, work_ns - cause_ns[CAUSE_GPU]);
 
    /* The rest may have been for work whose time is missing. */
-   if (isnan(row_value(frame, finder->columns->gpu_time))) {
+   if (isnan(frame->gpu_ns)) {
       give(ledger, SPOOL_IN_WAIT, CAUSE_UNKNOWN);
       give(ledger, SPOOL_IN_READBACK, CAUSE_UNKNOWN);
       give(ledger, SPOOL_IN_SWAP, CAUSE_UNKNOWN);
    }
-   if (!is_software && info->call_counts[SPOOL_IN_COMPILE])
+   if (!is_software && frame->call_counts[SPOOL_IN_COMPILE])
       share_out_waits_for_compiler(finder, ledger, net_ns);
    give(ledger, SPOOL_IN_WAIT, CAUSE_READBACK);
    give(ledger, SPOOL_IN_READBACK, CAUSE_READBACK);
@@ -338,10 +312,10 @@ let_gpu_set_the_pace(struct ledger *ledger)
 static bool
 gpu_time_is_pure(const struct cause_finder *finder)
 {
-   const int column = finder->columns->gpu_time;
+   const int column = finder->profile->columns.known[KNOWN_GPU_TIME];
    return finder->draw_count ||
-          (column != NO_COLUMN &&
-           metric_at(finder->profile->metrics, column)->providers ==
+          (column != NONE &&
+           metric_at(finder->profile->columns.metrics, column)->providers ==
               1u << SPOOL_PROVIDER_COUNTERS);
 }
 
@@ -363,19 +337,19 @@ gpu_fills_frame(const struct cause_finder *finder, double gpu_ns, double net_ns)
 }
 
 static void
-share_out(struct cause_finder *finder, const struct row *frame)
+share_out(struct cause_finder *finder, struct frame *frame)
 {
-   struct frame_info *info = frame->frame_info;
-   const double gpu_ns = row_value(frame, finder->columns->gpu_time);
+   const double gpu_ns = frame->gpu_ns;
    struct ledger ledger = {
-      .cause_ns = info->cause_ns,
-      .gpu_ns = finder->draw_count && finder->columns->gpu_time != NO_COLUMN
+      .cause_ns = frame->cause_ns,
+      .gpu_ns = finder->draw_count &&
+                      finder->profile->columns.known[KNOWN_GPU_TIME] != NONE
                    ? finder->work_ns
                    : gpu_ns,
       .gpu_time_is_pure = gpu_time_is_pure(finder),
    };
-   memcpy(ledger.time_ns, info->time_ns, sizeof(ledger.time_ns));
-   const double whole_ns = sum_of(info->time_ns, SPOOL_ACTIVITY_COUNT);
+   memcpy(ledger.time_ns, frame->time_ns, sizeof(ledger.time_ns));
+   const double whole_ns = sum_of(frame->time_ns, SPOOL_ACTIVITY_COUNT);
 
    take_out_our_time(finder, &ledger);
    const double *left_ns = ledger.time_ns;
@@ -402,41 +376,50 @@ share_out(struct cause_finder *finder, const struct row *frame)
 
 /* A hitch is blamed on what grew, and any other frame on its largest share. */
 static void
-find_cause(const struct cause_finder *finder, struct frame_info *info)
+find_cause(const struct cause_finder *finder, struct frame *frame)
 {
-   info->is_hitch = is_hitch(finder, sum_of(info->cause_ns, CAUSE_COUNT));
+   frame->is_hitch = is_hitch(finder, sum_of(frame->cause_ns, CAUSE_COUNT));
 
    double blamed_ns[CAUSE_COUNT];
    for (unsigned cause = 0; cause < CAUSE_COUNT; cause++)
-      blamed_ns[cause] = info->cause_ns[cause] -
-                         (info->is_hitch ? recent_median(finder, cause) : 0);
-   info->cause = index_of_largest(blamed_ns, CAUSE_COUNT, CAUSE_UNKNOWN);
+      blamed_ns[cause] = frame->cause_ns[cause] -
+                         (frame->is_hitch ? recent_median(finder, cause) : 0);
+   frame->cause = index_of_largest(blamed_ns, CAUSE_COUNT, CAUSE_UNKNOWN);
 }
 
 void
-cause_finder_end_frame(struct cause_finder *finder, struct row *frame)
+cause_finder_end_frame(struct cause_finder *finder, struct frame *frame)
 {
-   struct frame_info *info = frame->frame_info;
-   enter_frame(finder, frame->frame);
+   enter_frame(finder, frame->row.frame);
 
-   if (info->has_times)
+   /* With --every, the frames that have draws speak for those between. */
+   const enum bottleneck whole =
+      finder->has_rows ? BOTTLENECK_UNKNOWN
+                       : bottleneck_of(finder->totals, &frame->row);
+   if (!finder->has_rows && (whole != BOTTLENECK_UNKNOWN ||
+                             finder->profile->options.level == SPOOL_FRAME))
+      finder->bottleneck_ns[whole] = fmax(frame->gpu_ns, 0);
+   memcpy(frame->bottleneck_ns, finder->bottleneck_ns,
+          sizeof(frame->bottleneck_ns));
+
+   if (!isnan(frame->time_ns[0]))
       share_out(finder, frame);
    else if (finder->profile->options.is_replay)
-      info->cause_ns[CAUSE_UNKNOWN] = frame->cost;
+      frame->cause_ns[CAUSE_UNKNOWN] = frame->row.cost;
    else
-      info->cause_ns[CAUSE_UNKNOWN] = fmax(
-         (double)frame->frame_ns, row_value(frame, finder->columns->gpu_time));
+      frame->cause_ns[CAUSE_UNKNOWN] =
+         fmax(fmax(frame->frame_ns, 0), frame->gpu_ns);
    for (unsigned cause = 0; cause < CAUSE_COUNT; cause++)
-      info->cause_ns[cause] = round(info->cause_ns[cause]);
+      frame->cause_ns[cause] = round(frame->cause_ns[cause]);
 
-   info->measuring_ns = round(finder->measuring_ns);
-   find_cause(finder, info);
-   info->is_hitch &= frame->frame_ns > 0;
-   info->rank_ns = frame->frame_ns ? sum_of(info->cause_ns, CAUSE_COUNT) : NAN;
-   info->culprit = culprit_of_frame(
-      frame, suspects_choose(&finder->suspects, info->is_hitch));
-   suspects_end_frame(&finder->suspects, !info->is_hitch);
+   frame->measuring_ns = round(finder->measuring_ns);
+   find_cause(finder, frame);
+   frame->is_hitch &= frame->frame_ns > 0;
+   frame->rank_ns =
+      frame->frame_ns > 0 ? sum_of(frame->cause_ns, CAUSE_COUNT) : NAN;
+   frame->culprit = culprit_of(frame, &finder->candidates);
+   candidates_end_frame(&finder->candidates, !frame->is_hitch);
 
    memcpy(finder->recent_ns[finder->frame_count++ % RECENT_FRAMES],
-          info->cause_ns, sizeof(info->cause_ns));
+          frame->cause_ns, sizeof(frame->cause_ns));
 }

@@ -5,9 +5,7 @@
 
 #pragma once
 
-#include "columns.h"
-#include "costs.h"
-#include "suspects.h"
+#include "culprit.h"
 
 /* A frame is compared with so many before it. */
 #define RECENT_FRAMES 15
@@ -17,15 +15,16 @@
 
 struct cause_finder {
    const struct profile *profile;
-   const struct costs *costs;
-   const struct columns *columns;
+   const struct totals *totals;
 
-   /* The open frame, and its draws. */
-   uint64_t frame;
+   /* The open frame, and its rows. */
+   int64_t frame;
+   bool has_rows;
    uint64_t draw_count;
-   double work_ns;      /* their GPU time, without that of measuring */
+   double work_ns;      /* the draws' GPU time, without that of measuring */
    double measuring_ns; /* which is this */
-   struct suspects suspects;
+   double bottleneck_ns[BOTTLENECK_COUNT];
+   struct candidates candidates;
 
    uint64_t frame_count;
    double recent_ns[RECENT_FRAMES][CAUSE_COUNT];
@@ -33,19 +32,12 @@ struct cause_finder {
    double overrun_ns[QUEUED_FRAMES];     /* GPU time beyond each frame's own */
 };
 
-void cause_finder_init(struct cause_finder *finder, const struct costs *costs,
-                       const struct columns *columns);
+void cause_finder_init(struct cause_finder *finder,
+                       const struct totals *totals);
 void cause_finder_clear(struct cause_finder *finder);
 
-/* Takes a measured row. Returns its GPU time without that of measuring
- * it, or 0.
- */
-double cause_finder_add_row(struct cause_finder *finder, const struct row *row);
+/* Takes a context's row that has its ids and its bottleneck. */
+void cause_finder_add_row(struct cause_finder *finder, const struct row *row);
 
-/* Sets the frame's cause_ns, measuring_ns, cause, is_hitch, culprit and
- * rank_ns. */
-void cause_finder_end_frame(struct cause_finder *finder, struct row *frame);
-
-/* The first of the largest; `otherwise` if none is above 0. */
-unsigned index_of_largest(const double *values, unsigned count,
-                          unsigned otherwise);
+/* Settles the frame's cause, and all that goes with it. */
+void cause_finder_end_frame(struct cause_finder *finder, struct frame *frame);

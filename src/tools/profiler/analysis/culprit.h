@@ -1,17 +1,47 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The shader, call or draw behind a frame's cause, as the .json file has it. */
+/* The code object, call or draws behind a frame's cause. */
 
 #pragma once
 
-#include "suspects.h"
+#include "totals.h"
 
-/* A frame's longest call of one activity. The texts are the program's bytes. */
-json_t *culprit_from_call(const struct spool_culprit *call, const char *name,
-                          const char *label);
-
-/* For a frame whose cause is set. The suspect may be NULL. Returns NULL if the
- * cause has no culprit.
+/* What may have the blame for a frame's GPU time: a program, draws without one
+ * that are alike, or a pass.
  */
-json_t *culprit_of_frame(const struct row *frame,
-                         const struct suspect *suspect);
+struct candidate {
+   /* In the open frame. */
+   uint64_t row_count;
+   uint64_t trivial_count; /* of rows that took no longer than measuring them */
+   double gpu_ns;
+   double work_ns; /* gpu_ns, without the time of measuring */
+   double longest_ns;
+   struct row longest; /* without its values */
+
+   /* Its work in the latest frame that had it and was no hitch. */
+   double usual_ns;
+   uint64_t usual_serial;
+};
+
+struct candidates {
+   GHashTable *by_total;
+   GPtrArray *in_frame;
+   uint64_t usual_serial; /* counts the frames that had rows and no hitch */
+};
+
+void candidates_init(struct candidates *candidates);
+void candidates_clear(struct candidates *candidates);
+
+/* For a pass or draw that has its ids, and is then added to the candidate. */
+struct candidate *candidates_find(struct candidates *candidates,
+                                  const struct totals *totals,
+                                  const struct row *row);
+void candidate_add_row(struct candidate *candidate, const struct row *row,
+                       double gpu_ns, double work_ns);
+
+/* A usual frame is what later hitches are compared with. */
+void candidates_end_frame(struct candidates *candidates, bool is_usual);
+
+/* For the open frame, once its cause is set. */
+struct culprit culprit_of(const struct frame *frame,
+                          const struct candidates *candidates);

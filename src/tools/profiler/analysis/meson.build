@@ -1,17 +1,13 @@
 # SPDX-License-Identifier: MIT
 
-tools_sources += files(
+analysis_sources += files(
   'analysis.c',
-  'annotate.c',
   'bottleneck.c',
   'cause.c',
-  'costs.c',
   'culprit.c',
-  'equation.c',
-  'shader_text.c',
+  'queue_time.c',
+  'sorter.c',
   'statistics.c',
-  'suspects.c',
-  'table.c',
   'totals.c',
   'verdict.c',
 )

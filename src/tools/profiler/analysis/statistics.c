@@ -43,3 +43,26 @@ robust_deviation(const double *values, unsigned count)
       distances[i] = fabs(distances[i] - median);
    return DEVIATIONS_IN_MEDIAN_DISTANCE * median_of(distances, count);
 }
+
+double
+sum_of(const double *values, unsigned count)
+{
+   double sum = 0;
+   for (unsigned i = 0; i < count; i++)
+      sum += values[i];
+   return sum;
+}
+
+int
+index_of_largest(const double *values, unsigned count, int otherwise)
+{
+   int index = otherwise;
+   double largest = 0;
+   for (unsigned i = 0; i < count; i++) {
+      if (values[i] > largest) {
+         largest = values[i];
+         index = (int)i;
+      }
+   }
+   return index;
+}

@@ -2,185 +2,253 @@
 
 #include "totals.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "equation.h"
+#include "statistics.h"
 
-void
-totals_choose_weights(GPtrArray *metrics)
+/* Advice is given if it is about this share of a kernel's time. */
+#define MIN_ADVISED_SHARE 0.25
+
+/* Some programs make new names for ever, so a context's tables have a limit. */
+static const struct {
+   unsigned count;
+   const char *rest;
+} limits[TOTAL_KIND_COUNT] = {
+   [TOTAL_PASS] = {512, "(further framebuffers)"},
+   [TOTAL_PROGRAM] = {8192, "(further programs)"},
+   [TOTAL_GROUP] = {2048, "(further groups)"},
+   [TOTAL_DRAW] = {8192},
+   [TOTAL_KERNEL] = {UINT_MAX},
+   [TOTAL_TRANSFER] = {UINT_MAX},
+};
+
+static unsigned
+hash_key(const void *data)
 {
-   /* Weighted by its divisor, a mean of ratios is the ratio of the sums. */
-   static const char *const divisors[][2] = {
-      {"_per_vertex", "vertices"},
-      {"_per_primitive", "primitives"},
-      {"_per_fragment", "fragments"},
-      {"", "gpu_time"},
-   };
+   const struct total_key *key = data;
+   const uint64_t parts[] = {key->hash, key->numbers[0], key->numbers[1],
+                             key->program_id, key->group_id};
+   uint64_t hash = g_str_hash(key->text);
+   for (unsigned i = 0; i < G_N_ELEMENTS(parts); i++)
+      hash = hash * 1000003 + parts[i];
+   return hash ^ hash >> 32;
+}
 
-   for (unsigned column = 0; column < metrics->len; column++)
-      metric_at(metrics, column)->weight_column = NO_COLUMN;
+static gboolean
+keys_equal(const void *left, const void *right)
+{
+   const struct total_key *a = left, *b = right;
+   return a->hash == b->hash && a->numbers[0] == b->numbers[0] &&
+          a->numbers[1] == b->numbers[1] && a->program_id == b->program_id &&
+          a->group_id == b->group_id && strcmp(a->text, b->text) == 0;
+}
 
-   for (unsigned i = 0; i < G_N_ELEMENTS(divisors); i++) {
-      const int divisor = metrics_find(metrics, divisors[i][1]);
-      for (unsigned column = 0; column < metrics->len; column++) {
-         struct metric *metric = metric_at(metrics, column);
-         if (!metric->is_additive && !metric->equation &&
-             metric->weight_column == NO_COLUMN &&
-             g_str_has_suffix(metric->symbol, divisors[i][0]))
-            metric->weight_column = divisor;
-      }
-   }
+static void
+add_traits(void *key, void *sources, void *data)
+{
+   struct totals *totals = data;
+   const struct code_traits traits =
+      totals->profile->columns.api->traits_of(sources);
+   totals->any_traits.sampling =
+      MAX(totals->any_traits.sampling, traits.sampling);
+   totals->any_traits.makes_vertices |= traits.makes_vertices;
 }
 
 void
 totals_init(struct totals *totals, const struct profile *profile)
 {
-   const GPtrArray *metrics = profile->metrics;
-   *totals = (struct totals){
-      .profile = profile,
-      .sums = g_new0(double, profile_value_count(profile)),
-      .weights = g_new0(double, profile_value_count(profile)),
-      .first_read = g_new0(unsigned, metrics->len),
-   };
-   for (unsigned column = 0; column < metrics->len; column++) {
-      const struct equation *equation = metric_at(metrics, column)->equation;
-      totals->first_read[column] = totals->read_count;
-      totals->read_count += equation ? equation_read_count(equation) : 0;
+   *totals = (struct totals){.profile = profile};
+   if (!g_hash_table_size(profile->sources))
+      add_traits(NULL, NULL, totals);
+   g_hash_table_foreach(profile->sources, add_traits, totals);
+
+   for (unsigned kind = 0; kind < TOTAL_KIND_COUNT; kind++) {
+      totals->items[kind] = list_new(profile->pool, g_free);
+      totals->ranked[kind] = list_new(profile->pool, NULL);
+      totals->by_key[kind] = g_hash_table_new(hash_key, keys_equal);
    }
-   totals->reads = g_new0(double, totals->read_count);
 }
 
 void
 totals_clear(struct totals *totals)
 {
-   g_free(totals->sums);
-   g_free(totals->weights);
-   g_free(totals->reads);
-   g_free(totals->first_read);
+   for (unsigned kind = 0; kind < TOTAL_KIND_COUNT; kind++)
+      g_hash_table_unref(totals->by_key[kind]);
+}
+
+static void
+keep_as_costliest(struct total *total, const struct row *row)
+{
+   total->row = *row;
+   total->row.values = NULL;
+   total->row.experiment = NULL;
+   for (unsigned i = 0; i < KNOWN_COUNT; i++)
+      total->known[i] = row_value(row, i);
+}
+
+static struct total *
+find_or_add(struct totals *totals, enum total_kind kind, struct total_key key,
+            const struct row *row)
+{
+   GPtrArray *items = totals->items[kind];
+   struct total *total = g_hash_table_lookup(totals->by_key[kind], &key);
+   const bool is_rest = !total && items->len >= limits[kind].count;
+   if (is_rest) {
+      key = (struct total_key){
+         UINT64_MAX, .text = limits[kind].rest ? "" : key.text, key.program_id};
+      total = g_hash_table_lookup(totals->by_key[kind], &key);
+   }
+   if (total)
+      return total;
+
+   total = list_add(
+      items, (struct total){key, items->len, is_rest && limits[kind].rest,
+                            .least = NAN, .experiment = {NAN, NAN, NAN}});
+   keep_as_costliest(total, row);
+   if (kind == TOTAL_PROGRAM) {
+      total->sources = g_hash_table_lookup(totals->profile->sources, &key.hash);
+      total->traits = row->columns->api->traits_of(total->sources);
+   }
+   g_hash_table_insert(totals->by_key[kind], &total->key, total);
+   return total;
 }
 
 void
-totals_reset(struct totals *totals)
+totals_identify(struct totals *totals, struct row *row)
 {
-   for (unsigned i = 0; i < profile_value_count(totals->profile); i++)
-      totals->sums[i] = totals->weights[i] = 0;
-   for (unsigned i = 0; i < totals->read_count; i++)
-      totals->reads[i] = 0;
-   totals->count = 0;
+   for (unsigned kind = 0; kind < TOTAL_KIND_COUNT; kind++) {
+      struct total_key key;
+      row->ids[kind] =
+         row->columns->api->key_of(totals->profile, row, kind, &key)
+            ? find_or_add(totals, kind, key, row)->id
+            : NONE;
+   }
 }
 
 static void
-add_reads(double *reads, const struct equation *equation, const double *inputs)
+add_to(struct total *total, const struct row *row)
 {
-   for (unsigned i = 0; i < equation_read_count(equation); i++)
-      reads[i] += inputs[equation_input(equation, i)];
+   const double cost = row->values[row->columns->cost];
+   if (!total->count || row->cost > total->row.cost ||
+       (!total->valued_count && !isnan(cost)))
+      keep_as_costliest(total, row);
+   total->frame_count += !total->count || total->last_frame != row->frame;
+   total->last_frame = row->frame;
+   total->count++;
+   total->valued_count += !isnan(cost);
+   total->total += row->cost;
+   total->least = fmin(total->least, cost);
+   if (row->bottleneck != NONE)
+      total->bottleneck_ns[row->bottleneck] += row->cost;
+
+   for (unsigned i = 0; i < SUMMED_COUNT; i++) {
+      const double value = row_value(row, i);
+      total->sums[i] += isnan(value) ? 0 : value;
+      total->sum_counts[i] += !isnan(value);
+   }
+   if (!isnan(row_value(row, KNOWN_BYTES) + cost)) {
+      total->rated_B += row_value(row, KNOWN_BYTES);
+      total->rated_ns += cost;
+   }
 }
 
 static void
-add_value(struct totals *totals, unsigned index, double value, double weight)
+add_advice(struct total *kernel, const struct profile *profile,
+           const struct row *launch)
 {
-   if (!isnan(value * weight)) {
-      totals->sums[index] += value * weight;
-      totals->weights[index] += weight;
+   const char *advice = launch->columns->api->advise(
+      launch, profile_device_of(profile, launch->queue));
+   if (advice)
+      kernel->advised_ns += launch->cost;
+   if (advice && launch->cost >= kernel->longest_advised_ns) {
+      kernel->longest_advised_ns = launch->cost;
+      kernel->advice = advice;
    }
 }
 
 void
-totals_add(struct totals *totals, const double *values)
+totals_add(struct totals *totals, const struct row *row)
 {
-   const GPtrArray *metrics = totals->profile->metrics;
-   totals->count++;
-   for (unsigned column = 0; column < metrics->len; column++) {
-      const struct metric *metric = metric_at(metrics, column);
-      const int by = metric->weight_column;
+   *(row_is_queued(row) ? &totals->of_queues : &totals->of_contexts) +=
+      row->cost;
+   for (unsigned kind = 0; kind < TOTAL_KIND_COUNT; kind++) {
+      if (row->ids[kind] != NONE)
+         add_to(total_of(totals, row, kind), row);
+   }
+   if (row->ids[TOTAL_KERNEL] != NONE && g_str_equal(row->status, STATUS_EXACT))
+      add_advice(total_of(totals, row, TOTAL_KERNEL), totals->profile, row);
+}
 
-      /* An equation takes a row whole or not at all, so that its dividend and
-       * its divisor cover the same work.
-       */
-      if (!metric->equation) {
-         add_value(totals, column, values[column],
-                   by == NO_COLUMN ? 1 : values[by]);
-      } else if (totals_has_inputs(totals->profile, metric, values)) {
-         add_reads(totals->reads + totals->first_read[column], metric->equation,
-                   values + metrics->len);
-         totals->weights[column]++;
+/* Takes out of its costliest row what does not hold for the whole. */
+static void
+name_total(struct total *total, enum total_kind kind)
+{
+   struct row *row = &total->row;
+   total->label = kind == TOTAL_PASS ? row->framebuffer_label : row->label;
+   total->name = kind == TOTAL_PROGRAM ? row->label : total->key.text;
+   if (kind == TOTAL_PASS || kind == TOTAL_DRAW)
+      total->name = text_printf("%s%s%s", row->group,
+                                row->group[0] && total->label[0] ? ": " : "",
+                                total->label);
+
+   if (kind == TOTAL_PASS) {
+      row->call = "";
+      row->draw = row->program = NONE;
+   }
+   if (total->is_rest) {
+      total->name = total->label = limits[kind].rest;
+      row->program = row->framebuffer = NONE;
+      row->code_key = 0;
+   }
+}
+
+static void
+finish_total(struct total *total, enum total_kind kind, double whole)
+{
+   name_total(total, kind);
+   if (kind == TOTAL_KERNEL && !total->valued_count)
+      total->total = total->sums[KNOWN_QUEUE_TIME] = NAN;
+   total->mean =
+      total->total /
+      (double)(kind == TOTAL_KERNEL ? total->valued_count : total->frame_count);
+   total->share = total->total / whole;
+   total->percent = 100 * total->share;
+   total->rate = round(total->rated_B * 1e9 / total->rated_ns);
+   total->bottleneck = index_of_largest(total->bottleneck_ns, BOTTLENECK_COUNT,
+                                        BOTTLENECK_UNKNOWN);
+   if (!(total->advised_ns >= MIN_ADVISED_SHARE * total->total))
+      total->advice = NULL;
+}
+
+static int
+costliest_first(const void *left, const void *right)
+{
+   const struct total *a = *(struct total *const *)left;
+   const struct total *b = *(struct total *const *)right;
+   return compare_doubles(&b->total, &a->total);
+}
+
+static int
+in_order_of_keys(const void *left, const void *right)
+{
+   return (int)((*(struct total **)left)->key.numbers[0] -
+                (*(struct total **)right)->key.numbers[0]);
+}
+
+void
+totals_finish(struct totals *totals)
+{
+   for (unsigned kind = 0; kind < TOTAL_KIND_COUNT; kind++) {
+      FOR_EACH(struct total, total, totals->items[kind]) {
+         if (total->count)
+            g_ptr_array_add(totals->ranked[kind], total);
       }
-   }
-   for (unsigned i = metrics->len; i < profile_value_count(totals->profile);
-        i++)
-      add_value(totals, i, values[i], 1);
-}
-
-/* The rows that have a value, taken as so many frames. */
-static double
-combine(const struct totals *totals, unsigned column, double frame_count)
-{
-   const struct metric *metric = metric_at(totals->profile->metrics, column);
-   if (!(totals->weights[column] > 0))
-      return NAN;
-   if (!metric->equation)
-      return totals->sums[column] / totals->weights[column];
-
-   const double value = equation_evaluate(
-      metric->equation, totals->reads + totals->first_read[column],
-      frame_count);
-   return strcmp(metric->unit, "percent") == 0 ? CLAMP(value, 0, 100) : value;
-}
-
-double
-totals_mean(const struct totals *totals, unsigned column)
-{
-   return combine(totals, column, totals->weights[column]);
-}
-
-bool
-totals_has_inputs(const struct profile *profile, const struct metric *metric,
-                  const double *values)
-{
-   const double *inputs = values + profile->metrics->len;
-   for (unsigned i = 0; i < equation_read_count(metric->equation); i++) {
-      if (isnan(inputs[equation_input(metric->equation, i)]))
-         return false;
-   }
-   return true;
-}
-
-static double
-derive(const struct equation *equation, const double *inputs)
-{
-   const unsigned count = equation_read_count(equation);
-   double *reads = g_newa(double, count + 1);
-   for (unsigned i = 0; i < count; i++)
-      reads[i] = inputs[equation_input(equation, i)];
-   return equation_evaluate(equation, reads, 1);
-}
-
-void
-totals_derive(const struct profile *profile, double *values)
-{
-   const GPtrArray *metrics = profile->metrics;
-   for (unsigned column = 0; column < metrics->len; column++) {
-      const struct metric *metric = metric_at(metrics, column);
-      if (metric->expression)
-         values[column] = totals_has_inputs(profile, metric, values)
-                             ? derive(metric->equation, values + metrics->len)
-                             : NAN;
-   }
-}
-
-void
-totals_whole(const struct totals *totals, double *values)
-{
-   const GPtrArray *metrics = totals->profile->metrics;
-   for (unsigned i = 0; i < profile_value_count(totals->profile); i++) {
-      const struct metric *metric =
-         i < metrics->len ? metric_at(metrics, i) : NULL;
-      const bool is_whole = totals->weights[i] == (double)totals->count;
-      if (!metric || metric->is_additive)
-         values[i] = is_whole ? totals->sums[i] : NAN;
-      else
-         values[i] =
-            is_whole || !metric->equation ? combine(totals, i, 1) : NAN;
+      g_ptr_array_sort(totals->ranked[kind], kind == TOTAL_TRANSFER
+                                                ? in_order_of_keys
+                                                : costliest_first);
+      FOR_EACH(struct total, total, totals->items[kind])
+         finish_total(total, kind,
+                      row_is_queued(&total->row) ? totals->of_queues
+                                                 : totals->of_contexts);
    }
 }

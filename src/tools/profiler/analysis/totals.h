@@ -1,40 +1,43 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Combines rows. Counts and times add up, and a ratio comes from its equation
- * on the summed inputs. One that has no equation is a weighted mean.
+/* Adds rows up by what they belong to. The API's descriptor says what that is.
  */
 
 #pragma once
 
-#include "profiler/profile.h"
+#include "profiler/model/api.h"
 
 struct totals {
    const struct profile *profile;
-   double *sums; /* for each value of a row */
-   double *weights;
-   double *reads; /* the sums of each equation's operands, one after another */
-   unsigned *first_read; /* for each column */
-   unsigned read_count;
-   uint64_t count;
+   GPtrArray *items[TOTAL_KIND_COUNT];  /* struct total, by id */
+   GPtrArray *ranked[TOTAL_KIND_COUNT]; /* those with rows, costliest first */
+   GHashTable *by_key[TOTAL_KIND_COUNT];
+
+   /* What shares are shares of: the cost of all contexts' or all queues' rows.
+    */
+   double of_contexts;
+   double of_queues;
+
+   /* The most of any program, for rows that do not tell theirs. */
+   struct code_traits any_traits;
 };
 
-/* Sets metric::weight_column, once the columns are final. */
-void totals_choose_weights(GPtrArray *metrics);
-
+/* The totals themselves are in the profile's pool. */
 void totals_init(struct totals *totals, const struct profile *profile);
 void totals_clear(struct totals *totals);
-void totals_reset(struct totals *totals);
-void totals_add(struct totals *totals, const double *values);
 
-/* The rows as one. A sum that lacks a part is NaN. */
-void totals_whole(const struct totals *totals, double *values);
+/* Sets row::ids. The other functions take a row that has them. */
+void totals_identify(struct totals *totals, struct row *row);
 
-/* The mean of the rows that have a value, or NaN. */
-double totals_mean(const struct totals *totals, unsigned column);
+/* NULL if the row belongs to none. */
+static inline struct total *
+total_of(const struct totals *totals, const struct row *row,
+         enum total_kind kind)
+{
+   return list_at(totals->items[kind], row->ids[kind]);
+}
 
-/* Whether a row's values hold all that the metric's equation reads. */
-bool totals_has_inputs(const struct profile *profile,
-                       const struct metric *metric, const double *values);
+void totals_add(struct totals *totals, const struct row *row);
 
-/* Sets a row's derived counters from its inputs. */
-void totals_derive(const struct profile *profile, double *values);
+/* After the last row: names and ranks them, and works out means and shares. */
+void totals_finish(struct totals *totals);

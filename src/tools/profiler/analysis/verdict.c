@@ -2,188 +2,256 @@
 
 #include "verdict.h"
 
+#include <inttypes.h>
+#include <string.h>
+
 #include "bottleneck.h"
-#include "cause.h"
-#include "profiler/json_values.h"
+#include "common/format.h"
+#include "statistics.h"
 
-/* Of the GPU's time. The page's verdict has the same limit. */
-#define NOTABLE_MEASURING_SHARE 0.25
+/* Of the GPU's time. */
+#define NOTABLE_MEASURING_PERCENT 25
 
-#define ADD_FIGURE(verdict, ...)                                               \
-   g_ptr_array_add((verdict)->figures, g_strdup_printf(__VA_ARGS__))
+/* Advice on a kernel with less of the device's time would not pay. */
+#define ADVISED_KERNELS   5
+#define MIN_ADVISED_SHARE 0.01
 
-const char *const cause_advice[] = {
-   [CAUSE_GPU] = "The program waits for the GPU.",
-   [CAUSE_COMPILE] = "The program waits for shaders to compile. Compile them, "
-                     "and draw with each once, while it loads.",
-   [CAUSE_UPLOAD] =
-      "The program waits for uploads. Send less, spread them over "
-      "frames, or use buffers that the GPU is done with.",
-   [CAUSE_READBACK] = "The program waits for results from the GPU. Read less, "
-                      "or into a buffer that is mapped frames later.",
-   [CAUSE_DRAW_CALLS] = "The driver's work for each call takes the time. Try "
-                        "fewer and larger draws, or instancing.",
-   [CAUSE_PROGRAM] =
-      "The program's own work, outside GL, takes the time. A CPU "
-      "profiler such as perf shows where.",
-   [CAUSE_IDLE] = "The thread sleeps, waits for a file or another thread, or "
-                  "is held by vsync. Faster drawing would not shorten that.",
-   [CAUSE_UNKNOWN] = "The profile lacks the thread's times, or gpu_time to "
-                     "explain its waits.",
-};
+void
+verdict_add_frame(double sums[SUM_COUNT], const struct frame *frame,
+                  bool is_judged)
+{
+   const double moved_B = row_value(&frame->row, KNOWN_READ_BYTES) +
+                          row_value(&frame->row, KNOWN_WRITE_BYTES);
+   if (!isnan(moved_B + frame->gpu_ns)) {
+      sums[SUM_MEMORY_B] += moved_B;
+      sums[SUM_MEMORY_TIME] += frame->gpu_ns;
+   }
+   if (!is_judged)
+      return;
 
-const char *const bottleneck_advice[] = {
-   [BOTTLENECK_VERTEX] = "The GPU's time goes to geometry. Try fewer vertices "
-                         "or a shorter vertex shader.",
-   [BOTTLENECK_FRAGMENT] =
-      "The GPU's time goes to pixels. Try less overdraw, a "
-      "lower resolution or a shorter fragment shader.",
-   [BOTTLENECK_SAMPLER] = "Shaders wait for texture look-ups. Try fewer of "
-                          "them, mipmaps and cheaper filtering.",
-   [BOTTLENECK_MEMORY] = "The GPU moves nearly as many bytes as the memory can "
-                         "carry. Try smaller formats, compressed textures and "
-                         "less overdraw.",
-   [BOTTLENECK_COMPUTE] = "The GPU's time goes to compute shaders.",
-   [BOTTLENECK_PIXEL] =
-      "The GPU's time goes to pixels, in draws that may wait for "
-      "textures. --explain tells the shader from the sampler.",
-   [BOTTLENECK_UNKNOWN] = "What was measured puts no stage behind most of the "
-                          "GPU's time. --explain, with --per draw, measures it "
-                          "by experiment.",
-};
+   sums[SUM_FRAMES]++;
+   sums[SUM_HITCHES] += frame->is_hitch;
+   sums[SUM_MEASURING] += frame->measuring_ns;
+   for (unsigned cause = 0; cause < CAUSE_COUNT; cause++) {
+      sums[SUM_CAUSE + cause] += frame->cause_ns[cause];
+      sums[SUM_OF_FRAMES + frame->cause] += frame->cause_ns[cause];
+      sums[SUM_OF_HITCHES + frame->cause] +=
+         frame->is_hitch * frame->cause_ns[cause];
+   }
+   for (unsigned i = 0; i < BOTTLENECK_COUNT; i++)
+      sums[SUM_STAGE + i] += frame->bottleneck_ns[i];
+}
 
-/* "gpu 71%, program 20%": largest first, down to 1%. NULL if all are 0. */
-static char *
-list_shares(const char *const *names, const double *times_ns, unsigned count)
+static struct rules
+begin_rules(const struct profile *profile, const struct api *api,
+            unsigned first_part, unsigned part_count)
+{
+   struct rules rules = {first_part, part_count,
+                         list_new(profile->pool, g_free),
+                         list_new(profile->pool, g_free)};
+   api->add_findings(profile, &rules);
+   return rules;
+}
+
+struct rules
+rules_of_frames(const struct profile *profile)
+{
+   const struct rules rules =
+      begin_rules(profile, profile->columns.api, SUM_OF_FRAMES, CAUSE_COUNT);
+
+   struct note measuring = {
+      "About ",
+      "% of the draws' GPU time comes from measuring each alone. The verdict "
+      "leaves it out, but the totals overrate small draws.",
+      0,
+      NOTABLE_MEASURING_PERCENT,
+      {[SUM_MEASURING] = 100},
+      {[SUM_MEASURING] = 1}};
+   for (unsigned i = 0; i < BOTTLENECK_COUNT; i++)
+      measuring.divisor[SUM_STAGE + i] = 1;
+   list_add(rules.notes, measuring);
+
+   const struct memory_limit *limit = &profile->memory_limit;
+   const char *against =
+      limit->gb_s > 0
+         ? text_printf("A draw is memory-bound from %.0f%% of the limit, %.1f "
+                       "GB/s (%s).",
+                       100 * MEMORY_BOUND_SHARE, limit->gb_s, limit->source)
+         : "It is not judged without a limit from --memory-bandwidth.";
+   list_add(rules.notes,
+            (struct note){"Memory traffic is ",
+                          text_printf(" GB/s while the GPU works. %s", against),
+                          1,
+                          0,
+                          {[SUM_MEMORY_B] = 1},
+                          {[SUM_MEMORY_TIME] = 1}});
+
+   if (profile->options.is_replay)
+      list_add(rules.notes,
+               (struct note){"The program's own time is not judged: in a "
+                             "replay it is apitrace's."});
+   if (profile->is_simulated)
+      list_add(
+         rules.notes,
+         (struct note){"This advice rests on modelled figures: the simulated "
+                       "device makes up times, cycles and fragments.",
+                       .is_caution = true});
+   return rules;
+}
+
+struct rules
+rules_of_queues(const struct profile *profile)
+{
+   return begin_rules(profile, profile->queue_columns.api, SUM_ACTIVITY,
+                      QUEUE_ACTIVITY_COUNT);
+}
+
+static double
+weigh(const double *weights, const double *sums)
+{
+   double result = 0;
+   for (unsigned i = 0; i < SUM_COUNT; i++)
+      result += weights[i] * sums[i];
+   return result;
+}
+
+static int
+largest_part(const struct rules *rules, const double *sums)
+{
+   const int part =
+      index_of_largest(sums + rules->first_part, rules->part_count, NONE);
+   return part == NONE ? NONE : (int)rules->first_part + part;
+}
+
+static const struct finding *
+find(const struct rules *rules, const double *sums, int largest)
+{
+   FOR_EACH(const struct finding, finding, rules->findings) {
+      bool holds = finding->largest == NONE || finding->largest == largest;
+      for (unsigned i = 0; i < G_N_ELEMENTS(finding->conditions); i++)
+         holds &= weigh(finding->conditions[i].weights, sums) >=
+                  finding->conditions[i].least;
+      if (holds)
+         return finding;
+   }
+   g_assert_not_reached();
+}
+
+static void
+add_notes(GPtrArray *figures, const struct rules *rules, const double *sums)
+{
+   FOR_EACH(const struct note, note, rules->notes) {
+      const double value =
+         weigh(note->dividend, sums) / weigh(note->divisor, sums);
+      if (!note->after)
+         list_add_text(figures, "%s", note->before);
+      else if (isfinite(value) && value >= note->least)
+         list_add_text(figures, "%s%.*f%s", note->before, (int)note->decimals,
+                       value, note->after);
+   }
+}
+
+/* "Title: gpu 71%, program 20%.": largest first, down to 1%. */
+static void
+add_shares(GPtrArray *figures, const char *title, const char *const *names,
+           const double *times_ns, unsigned count)
 {
    g_autofree double *left_ns = g_memdup2(times_ns, count * sizeof(double));
-   double sum_ns = 0;
-   for (unsigned i = 0; i < count; i++)
-      sum_ns += times_ns[i];
-
-   GString *list = g_string_new(NULL);
-   for (unsigned i; (i = index_of_largest(left_ns, count, count)) < count &&
-                    left_ns[i] >= 0.01 * sum_ns;
+   const double sum_ns = sum_of(times_ns, count);
+   g_autoptr(GString) list = g_string_new(NULL);
+   for (int i; (i = index_of_largest(left_ns, count, NONE)) != NONE &&
+               left_ns[i] >= 0.01 * sum_ns;
         left_ns[i] = 0)
       g_string_append_printf(list, "%s%s %.0f%%", list->len ? ", " : "",
                              names[i], round(100 * left_ns[i] / sum_ns));
-   return g_string_free(list, !list->len);
+   if (list->len)
+      list_add_text(figures, "%s: %s.", title, list->str);
 }
 
-/* Returns whose advice to give. */
-static enum bottleneck
-judge_gpu(struct verdict *verdict, const double *times_ns)
+struct verdict
+verdict_on_frames(const struct profile *profile, const double sums[SUM_COUNT])
 {
-   double half_ns = 0;
-   for (unsigned i = 0; i < BOTTLENECK_COUNT; i++)
-      half_ns += times_ns[i] / 2;
-
-   const enum bottleneck largest =
-      index_of_largest(times_ns, BOTTLENECK_PIXEL, BOTTLENECK_UNKNOWN);
-   verdict->gpu_bottleneck =
-      times_ns[largest] > half_ns ? largest : BOTTLENECK_UNKNOWN;
-
-   const double pixels_ns = times_ns[BOTTLENECK_PIXEL] +
-                            times_ns[BOTTLENECK_FRAGMENT] +
-                            times_ns[BOTTLENECK_SAMPLER];
-   return verdict->gpu_bottleneck == BOTTLENECK_UNKNOWN && pixels_ns > half_ns
-             ? BOTTLENECK_PIXEL
-             : verdict->gpu_bottleneck;
-}
-
-static void
-add_memory_figure(struct verdict *verdict, const struct analysis *analysis)
-{
-   const struct profile *profile = analysis->profile;
-   const struct columns *columns = &analysis->columns;
-   const double rate_gb_s =
-      (analysis_per_frame(analysis, columns->memory_read_bytes) +
-       analysis_per_frame(analysis, columns->memory_write_bytes)) /
-      analysis_per_frame(analysis, columns->gpu_time);
-   if (!isfinite(rate_gb_s))
-      return;
-
-   if (profile->memory_limit_gb_s > 0)
-      ADD_FIGURE(verdict,
-                 "Memory traffic is %.1f GB/s while the GPU works. A draw is "
-                 "memory-bound from %.0f%% of the limit, %.1f GB/s (%s).",
-                 rate_gb_s, 100 * MEMORY_BOUND_SHARE,
-                 profile->memory_limit_gb_s,
-                 member_text(json_object_get(profile->facts, "memory_limit"),
-                             "source"));
-   else
-      ADD_FIGURE(verdict,
-                 "Memory traffic is %.1f GB/s while the GPU works. It is not "
-                 "judged without a limit from --memory-bandwidth.",
-                 rate_gb_s);
-}
-
-static void
-add_measuring_figure(struct verdict *verdict, const struct tally *tally)
-{
-   double whole_ns = tally->measuring_ns;
-   for (unsigned i = 0; i < BOTTLENECK_COUNT; i++)
-      whole_ns += tally->bottleneck_ns[i];
-
-   const double share = tally->measuring_ns / whole_ns;
-   if (share >= NOTABLE_MEASURING_SHARE)
-      ADD_FIGURE(
-         verdict,
-         "About %.0f%% of the draws' GPU time comes from measuring each alone. "
-         "The verdict leaves it out, but the totals overrate small draws.",
-         round(100 * share));
-}
-
-static void
-add_figures(struct verdict *verdict, const struct analysis *analysis)
-{
-   const struct tally *tally = analysis_judged(analysis);
-   g_autofree char *causes =
-      list_shares(cause_names, tally->cause_ns, CAUSE_COUNT);
-   g_autofree char *stages =
-      list_shares(bottleneck_names, tally->bottleneck_ns, BOTTLENECK_COUNT);
-
-   if (causes)
-      ADD_FIGURE(verdict, "Frame time, without the profiler's own: %s.",
-                 causes);
-   if (stages)
-      ADD_FIGURE(verdict, "GPU time, by what held each draw back: %s.", stages);
-   add_measuring_figure(verdict, tally);
-   add_memory_figure(verdict, analysis);
-   if (analysis->profile->options.is_replay)
-      ADD_FIGURE(verdict, "The program's own time is not judged: in a replay "
-                          "it is apitrace's.");
-   if (analysis->profile->is_simulated)
-      ADD_FIGURE(verdict,
-                 "This advice rests on modelled figures: the simulated "
-                 "device makes up times, cycles and fragments.");
-}
-
-void
-verdict_init(struct verdict *verdict, const struct analysis *analysis)
-{
-   const struct tally *tally = analysis_judged(analysis);
-   *verdict = (struct verdict){
-      .cause = index_of_largest(tally->frames_ns, CAUSE_COUNT, CAUSE_UNKNOWN),
-      .hitch_count = tally->hitch_count,
-      .hitch_cause =
-         index_of_largest(tally->hitches_ns, CAUSE_COUNT, CAUSE_UNKNOWN),
-      .figures = g_ptr_array_new_with_free_func(g_free),
+   const struct rules rules = rules_of_frames(profile);
+   const struct finding *finding =
+      find(&rules, sums, largest_part(&rules, sums));
+   const struct verdict verdict = {
+      .bottleneck = finding->bottleneck,
+      .reason = finding->reason,
+      .figures = list_new(profile->pool, NULL),
+      .cause =
+         index_of_largest(sums + SUM_OF_FRAMES, CAUSE_COUNT, CAUSE_UNKNOWN),
+      .gpu_bottleneck = find(&rules, sums, NONE)->bottleneck,
+      .is_modelled = profile->is_simulated,
+      .hitch_count = (int64_t)sums[SUM_HITCHES],
+      .hitch_cause = index_of_largest(sums + SUM_OF_HITCHES, CAUSE_COUNT,
+                                      sums[SUM_HITCHES] ? CAUSE_UNKNOWN : NONE),
    };
-   verdict->reason =
-      bottleneck_advice[judge_gpu(verdict, tally->bottleneck_ns)];
-   verdict->bottleneck = bottleneck_names[verdict->gpu_bottleneck];
+   add_shares(verdict.figures, "Frame time, without the profiler's own",
+              cause_names, sums + SUM_CAUSE, CAUSE_COUNT);
+   add_shares(verdict.figures, STAGES_TITLE, bottleneck_names, sums + SUM_STAGE,
+              BOTTLENECK_COUNT);
+   add_notes(verdict.figures, &rules, sums);
+   return verdict;
+}
 
-   if (verdict->cause != CAUSE_GPU && verdict->cause != CAUSE_UNKNOWN &&
-       !analysis->profile->options.is_replay) {
-      verdict->bottleneck = verdict->cause == CAUSE_IDLE ? "none" : "CPU";
-      verdict->reason = cause_advice[verdict->cause];
-   }
-   add_figures(verdict, analysis);
+bool
+verdict_advises_on(const struct queue_totals *totals, unsigned rank)
+{
+   const struct total *kernel = list_at(totals->kernels, rank);
+   return kernel && rank < ADVISED_KERNELS && kernel->advice &&
+          kernel->share >= MIN_ADVISED_SHARE;
+}
+
+static void
+add_queue_shares(GPtrArray *figures, const struct queue_totals *totals)
+{
+   g_autoptr(GString) text = g_string_new(NULL);
+   for (unsigned i = 0; i < QUEUE_ACTIVITY_COUNT; i++)
+      g_string_append_printf(text, "%s %s%s %.0f%%", i ? "," : ":",
+                             i == IN_OVERHEAD ? "launch " : "",
+                             queue_activity_names[i],
+                             100 * totals->time_ns[i] / totals->span_ns);
+   if (totals->span_ns > 0)
+      list_add_text(figures, "of %s%s",
+                    format_value(totals->span_ns, "ns").text, text->str);
+   list_add_text(figures,
+                 "commands: %" PRId64 "; waits: %" PRId64 ", which took %s",
+                 totals->commands, totals->waits,
+                 format_value(totals->wait_ns, "ns").text);
 }
 
 void
-verdict_clear(struct verdict *verdict)
+verdict_on_queues(const struct profile *profile, const double sums[SUM_COUNT],
+                  struct queue_totals *totals)
 {
-   g_ptr_array_unref(verdict->figures);
+   totals->commands = (int64_t)sums[SUM_COMMANDS];
+   totals->timed_commands = (int64_t)sums[SUM_TIMED_COMMANDS];
+   totals->waits = (int64_t)sums[SUM_WAITS];
+   totals->wait_ns = sums[SUM_WAIT_TIME];
+   totals->span_ns = sum_of(sums + SUM_ACTIVITY, QUEUE_ACTIVITY_COUNT);
+   memcpy(totals->time_ns, sums + SUM_ACTIVITY, sizeof(totals->time_ns));
+
+   const struct rules rules = rules_of_queues(profile);
+   const struct finding *finding =
+      find(&rules, sums, largest_part(&rules, sums));
+   GPtrArray *figures = list_new(profile->pool, NULL);
+   totals->verdict =
+      (struct verdict){finding->bottleneck, finding->reason, figures};
+   add_queue_shares(figures, totals);
+   add_notes(figures, &rules, sums);
+
+   /* A longer run would build no more, and be held back by this. */
+   if (finding->largest == SUM_ACTIVITY + IN_BUILDING) {
+      double others[SUM_COUNT];
+      memcpy(others, sums, sizeof(others));
+      others[finding->largest] = 0;
+      list_add_text(
+         figures, "apart from building: %s",
+         find(&rules, others, largest_part(&rules, others))->bottleneck);
+   }
+   for (unsigned rank = 0; rank < ADVISED_KERNELS; rank++) {
+      const struct total *kernel = list_at(totals->kernels, rank);
+      if (verdict_advises_on(totals, rank))
+         list_add_text(figures, "%s: %s", kernel->name, kernel->advice);
+   }
 }

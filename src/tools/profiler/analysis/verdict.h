@@ -1,28 +1,34 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What holds a range of frames back, from the causes of its frames and the
- * bottlenecks of its draws.
- */
+/* What holds a range of frames back, by the rules of model/rules.h. */
 
 #pragma once
 
-#include "analysis.h"
+#include "profiler/model/api.h"
 
-struct verdict {
-   enum cause cause;
-   enum bottleneck gpu_bottleneck; /* never BOTTLENECK_PIXEL */
+#define STAGES_TITLE "GPU time, by what held each draw back"
 
-   /* "CPU", "none" for an idle program, or the GPU's */
-   const char *bottleneck;
-   const char *reason;
-   GPtrArray *figures; /* a sentence each */
+/* Frame 0 holds the start-up, so it is judged only when it is alone. */
+#define START_UP_NOTE "Frame 0 holds the start-up, and is not judged."
 
-   uint64_t hitch_count;
-   enum cause hitch_cause;
-};
+/* Adds what one frame gives. `is_judged` is false for the start-up among other
+ * frames.
+ */
+void verdict_add_frame(double sums[SUM_COUNT], const struct frame *frame,
+                       bool is_judged);
 
-void verdict_init(struct verdict *verdict, const struct analysis *analysis);
-void verdict_clear(struct verdict *verdict);
+struct rules rules_of_frames(const struct profile *profile);
+struct rules rules_of_queues(const struct profile *profile);
 
-extern const char *const cause_advice[CAUSE_COUNT];
-extern const char *const bottleneck_advice[BOTTLENECK_COUNT];
+struct verdict verdict_on_frames(const struct profile *profile,
+                                 const double sums[SUM_COUNT]);
+
+/* Fills in the totals from the sums, with their verdict. They have their
+ * kernels already.
+ */
+void verdict_on_queues(const struct profile *profile,
+                       const double sums[SUM_COUNT],
+                       struct queue_totals *totals);
+
+/* Whether the verdict repeats the advice on the kernel of that rank. */
+bool verdict_advises_on(const struct queue_totals *totals, unsigned rank);

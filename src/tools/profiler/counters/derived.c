@@ -13,12 +13,6 @@
 /* A message shows so many characters on each side of a mistake. */
 #define CONTEXT_LENGTH 60
 
-bool
-derived_is_definition(const char *entry)
-{
-   return strchr(entry, '=') != NULL;
-}
-
 static void
 report_mistake(const char *definition, struct expression_mistake mistake)
 {
@@ -86,15 +80,15 @@ derived_define(const char *entry, const struct derived_scope *scope)
 
    struct metric *metric = g_new(struct metric, 1);
    *metric = (struct metric){
-      .symbol = g_strdup(name),
-      .name = g_strdup(name),
-      .unit = g_strdup("number"),
-      .group = g_strdup("Derived Counters"),
+      .symbol = text_keep(name),
+      .name = text_keep(name),
+      .unit = text_keep("number"),
+      .group = text_keep("Derived Counters"),
       .is_expected = true,
-      .expression = g_strstrip(g_strdup(equals + 1)),
+      .expression = text_keep(g_strstrip((char *)equals + 1)),
       .words = words,
    };
-   metric->description = g_strdup_printf("Defined as %s.", metric->expression);
+   metric->description = text_printf("Defined as %s.", metric->expression);
    return metric;
 }
 
@@ -105,8 +99,8 @@ derived_operands(const struct metric *derived, const GPtrArray *columns)
    for (unsigned i = 0; derived->words && i < derived->words->len; i++) {
       const char *word = derived->words->pdata[i];
       const int column =
-         word[0] == OPERAND_MARK ? metrics_find(columns, word + 1) : NO_COLUMN;
-      if (column != NO_COLUMN &&
+         word[0] == OPERAND_MARK ? metrics_find(columns, word + 1) : NONE;
+      if (column != NONE &&
           !g_ptr_array_find(operands, columns->pdata[column], NULL))
          g_ptr_array_add(operands, columns->pdata[column]);
    }

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "expression.h"
-#include "profiler/profile.h"
+#include "profiler/model/profile.h"
 
 /* Starts the word of an operand in metric::words, as in Intel's XML. */
 #define OPERAND_MARK '$'
@@ -23,9 +23,6 @@ struct derived_scope {
    const char *(*refuse_name)(const char *name, void *data);
    void *data;
 };
-
-/* Whether an entry of -c is meant as a definition. */
-bool derived_is_definition(const char *entry);
 
 /* NULL after a message that gives the mistake's place and its cause. */
 struct metric *derived_define(const char *definition,

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "profiler/analysis/equation.h"
+#include "profiler/model/equation.h"
 
 #define NEGATION '~' /* a minus sign that has no left operand */
 

@@ -59,8 +59,7 @@ static bool
 concerns_any(const struct fault *fault, const GPtrArray *counters)
 {
    g_autoptr(GRegex) pattern = g_regex_new(fault->counter, 0, 0, NULL);
-   for (unsigned i = 0; i < counters->len; i++) {
-      const struct listed_counter *counter = counters->pdata[i];
+   FOR_EACH(const struct listed_counter, counter, counters) {
       if (g_regex_match(pattern, counter->about.name, 0, NULL))
          return true;
    }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "common/format.h"
-#include "profiler/cursor.h"
+#include "profiler/read/cursor.h"
 
 /* How Mesa's descriptions end: "... Unit: bytes." */
 #define UNIT_MARK " Unit: "
@@ -28,22 +28,8 @@ listing_find_group(const struct listing *listing, const char *name)
 }
 
 static void
-add_name(struct listing *listing, const char *name,
-         struct listed_counter *counter)
-{
-   g_hash_table_insert(listing->by_name, format_name_key(name), counter);
-}
-
-static char *
-keep_text(struct listing *listing, const char *text)
-{
-   g_autofree char *valid = g_utf8_make_valid(text, -1);
-   return g_string_chunk_insert_const(listing->texts, valid);
-}
-
-static void
-describe(struct listing *listing, struct crocus_perf_counter *about,
-         const struct spool_counter *record, const char *description)
+describe(struct crocus_perf_counter *about, const struct spool_counter *record,
+         const char *description)
 {
    g_autofree char *text = g_strdup(description);
    char *mark = g_strrstr(text, UNIT_MARK);
@@ -53,9 +39,9 @@ describe(struct listing *listing, struct crocus_perf_counter *about,
       unit = g_ascii_strdown(mark + strlen(UNIT_MARK), -1);
       unit[strcspn(unit, ".")] = '\0';
    }
-   about->description = keep_text(listing, text);
+   about->description = text_keep(text);
    about->unit = record->is_percentage ? "percent"
-                 : unit                ? keep_text(listing, unit)
+                 : unit                ? text_keep(unit)
                                        : "number";
    about->needs_set = true;
    about->type = record->is_integer ? CROCUS_PERF_UINT64 : CROCUS_PERF_DOUBLE;
@@ -67,20 +53,27 @@ describe(struct listing *listing, struct crocus_perf_counter *about,
 }
 
 static void
+counter_free(void *counter)
+{
+   g_array_unref(((struct listed_counter *)counter)->groups);
+   g_free(counter);
+}
+
+static void
 add_counter(struct listing *listing, const struct record *record)
 {
    const unsigned group = listing->groups->len - 1;
-   const char *name = keep_text(listing, record->texts[0]);
+   const char *name = text_keep(record->texts[0]);
    struct listed_counter *counter =
       (struct listed_counter *)listing_find(listing, name);
    if (!counter) {
       counter = g_new0(struct listed_counter, 1);
       counter->about.symbol = counter->about.name = name;
-      describe(listing, &counter->about, record->counter, record->texts[1]);
+      describe(&counter->about, record->counter, record->texts[1]);
       counter->groups = g_array_new(false, false, sizeof(unsigned));
       counter->original = counter;
       g_ptr_array_add(listing->counters, counter);
-      add_name(listing, name, counter);
+      g_hash_table_insert(listing->by_name, format_name_key(name), counter);
    }
 
    /* A provider matches names exactly, and takes the first of a name: within
@@ -100,7 +93,7 @@ static void
 add_group(struct listing *listing, const struct record *record)
 {
    const struct listed_group group = {
-      .name = keep_text(listing, record->texts[0]),
+      .name = text_keep(record->texts[0]),
       .max_active = MAX(record->counter_group->max_active, 1),
       .is_exclusive = record->counter_group->is_exclusive,
       .leader = listing->groups->len,
@@ -149,14 +142,6 @@ limit_shared_slots(struct listing *listing)
    }
 }
 
-static void
-counter_free(void *data)
-{
-   struct listed_counter *counter = data;
-   g_array_unref(counter->groups);
-   g_free(counter);
-}
-
 struct listing *
 listing_read(const struct round *round)
 {
@@ -173,10 +158,9 @@ listing_read(const struct round *round)
       .groups = g_array_new(false, false, sizeof(struct listed_group)),
       .counters = g_ptr_array_new_with_free_func(counter_free),
       .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-      .texts = g_string_chunk_new(4096),
    };
-   listing->renderer = keep_text(listing, record->texts[0]);
-   listing->version = keep_text(listing, record->texts[1]);
+   listing->renderer = text_keep(record->texts[0]);
+   listing->version = text_keep(record->texts[1]);
 
    while ((record = cursor_next(cursor))) {
       if (record->type == SPOOL_COUNTER_GROUP)
@@ -198,7 +182,6 @@ listing_free(struct listing *listing)
    g_array_unref(listing->groups);
    g_ptr_array_unref(listing->counters);
    g_hash_table_unref(listing->by_name);
-   g_string_chunk_free(listing->texts);
    g_free(listing);
 }
 
@@ -210,10 +193,11 @@ listing_adopt(struct listing *listing, struct listed_counter *counter,
    if (holder && holder != counter)
       return;
 
-   counter->about.symbol = keep_text(listing, known->symbol);
-   add_name(listing, known->symbol, counter);
+   counter->about.symbol = text_keep(known->symbol);
+   g_hash_table_insert(listing->by_name, format_name_key(known->symbol),
+                       counter);
    if (known->type == counter->about.type) {
-      counter->about.unit = keep_text(listing, known->unit);
+      counter->about.unit = text_keep(known->unit);
       counter->about.additive = known->additive;
    }
 }
@@ -226,14 +210,13 @@ listing_add_alias(struct listing *listing,
    if (listing_find(listing, symbol))
       return;
 
-   g_autofree char *description =
-      g_strdup_printf("The driver's %s.", original->about.name);
    struct listed_counter *alias = g_memdup2(original, sizeof(*original));
    alias->about.symbol = symbol;
    alias->about.unit = unit;
    alias->about.kind = CROCUS_PERF_KIND_PORTABLE;
-   alias->about.description = keep_text(listing, description);
+   alias->about.description =
+      text_printf("The driver's %s.", original->about.name);
    g_array_ref(alias->groups);
    g_ptr_array_add(listing->counters, alias);
-   add_name(listing, symbol, alias);
+   g_hash_table_insert(listing->by_name, format_name_key(symbol), alias);
 }

@@ -8,10 +8,10 @@
 
 #include <crocus-perf.h>
 
-#include "profiler/round.h"
+#include "profiler/model/round.h"
 
 struct listed_group {
-   char *name;
+   const char *name;
    unsigned counter_count;
    unsigned max_active;
 
@@ -32,8 +32,8 @@ struct listed_counter {
 };
 
 struct listing {
-   char *renderer;
-   char *version;
+   const char *renderer;
+   const char *version;
    bool
       has_module; /* it is ours, but this build has no library to describe it */
    enum spool_provider provider; /* SPOOL_PROVIDER_NONE without counters */
@@ -41,7 +41,6 @@ struct listing {
    GPtrArray *counters;          /* struct listed_counter */
 
    GHashTable *by_name; /* by symbols and names */
-   GStringChunk *texts;
 };
 
 /* From a round that ran with `lists_counters`. NULL if it made no context. */

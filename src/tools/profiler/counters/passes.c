@@ -14,19 +14,12 @@ struct plan {
    unsigned *passes;
 };
 
-static GArray *
-zero_for_each_group(const struct listing *listing)
-{
-   return g_array_set_size(g_array_new(false, true, sizeof(unsigned)),
-                           listing->groups->len);
-}
-
 /* The leader under which the most of the counters that are left can count. */
 static unsigned
 fullest_leader(const struct plan *plan)
 {
-   g_autoptr(GArray) by_group = zero_for_each_group(plan->listing);
-   unsigned *counts = (unsigned *)by_group->data;
+   g_autofree unsigned *counts =
+      g_new0(unsigned, plan->listing->groups->len + 1);
    unsigned fullest = NO_GROUP;
    for (unsigned i = 0; i < plan->counters->len; i++) {
       const struct listed_counter *counter = plan->counters->pdata[i];
@@ -100,8 +93,8 @@ take_room(const struct listing *listing, const struct listed_counter *counter,
 static unsigned
 fill_pass(const struct plan *plan, unsigned pass, unsigned leader)
 {
-   g_autoptr(GArray) by_group = zero_for_each_group(plan->listing);
-   unsigned *active = (unsigned *)by_group->data;
+   g_autofree unsigned *active =
+      g_new0(unsigned, plan->listing->groups->len + 1);
    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
    unsigned placed = 0;
    for (unsigned i = 0; i < plan->counters->len && placed < MAX_IN_PASS; i++) {

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "profiler/launch.h"
-#include "profiler/metrics.h"
-#include "profiler/probe.h"
+#include "profiler/launch/launch.h"
+#include "catalog.h"
+#include "probe.h"
 #include "common/cli.h"
 #include "common/commands.h"
 #include "common/driver.h"
@@ -15,6 +15,7 @@
 #include "common/options.h"
 #include "common/text_table.h"
 #include "known_faults.h"
+#include "profiler/format/members.h"
 #include "show_passes.h"
 
 /* What `-c` takes on the system's driver. */
@@ -34,7 +35,8 @@ keep_provided(struct probe *probe, GPtrArray *metrics)
          g_ptr_array_add(unlisted, metrics->pdata[i]);
    }
 
-   g_autofree struct finding *findings = g_new0(struct finding, unlisted->len);
+   g_autofree struct provision *findings =
+      g_new0(struct provision, unlisted->len);
    if (!probe_metrics(probe, unlisted, findings))
       return false;
    for (unsigned i = 0; i < unlisted->len; i++) {
@@ -111,7 +113,7 @@ counter_of(const struct offer *offer, const struct metric *metric)
                             : NULL;
 }
 
-/* The names of the sets that supply it; NULL-terminated. */
+/* The names of the sets that supply it. */
 static GPtrArray *
 sets_of(const struct offer *offer, const struct metric *metric)
 {
@@ -119,9 +121,9 @@ sets_of(const struct offer *offer, const struct metric *metric)
    GPtrArray *names = g_ptr_array_new();
    for (unsigned i = 0; counter && i < counter->groups->len; i++) {
       const unsigned group = g_array_index(counter->groups, unsigned, i);
-      g_ptr_array_add(names, listing_group(offer->listing, group)->name);
+      g_ptr_array_add(names,
+                      (char *)listing_group(offer->listing, group)->name);
    }
-   g_ptr_array_add(names, NULL);
    return names;
 }
 
@@ -129,6 +131,7 @@ static char *
 sets_text(const struct offer *offer, const struct metric *metric)
 {
    g_autoptr(GPtrArray) names = sets_of(offer, metric);
+   g_ptr_array_add(names, NULL);
    return names->pdata[0] ? g_strjoinv(", ", (char **)names->pdata)
                           : g_strdup("none needed");
 }
@@ -138,9 +141,6 @@ describe_counter(const struct offer *offer, const struct metric *metric)
 {
    const struct listed_counter *counter = counter_of(offer, metric);
    g_autoptr(GPtrArray) names = sets_of(offer, metric);
-   json_t *sets = json_array();
-   for (char **name = (char **)names->pdata; *name; name++)
-      json_array_append_new(sets, json_string(*name));
 
    return json_pack(
       "{ss ss ss ss ss ss sb sb so}", "symbol", metric->symbol, "name",
@@ -150,7 +150,7 @@ describe_counter(const struct offer *offer, const struct metric *metric)
                                                            : "uint64",
       "kind", counter && counter->original == counter ? "hardware" : "portable",
       "additive", metric->is_additive, "unverified",
-      counter && !offer->listing->has_module, "sets", sets);
+      counter && !offer->listing->has_module, "sets", list_write(NULL, names));
 }
 
 static void
@@ -193,8 +193,7 @@ print_table(const struct offer *offer, const GPtrArray *metrics,
    text_table_add(table, (const char *[]){"COUNTER", "UNIT",
                                           shows_gl_names ? "GL NAME" : "",
                                           "SETS", NULL});
-   for (unsigned i = 0; i < metrics->len; i++) {
-      const struct metric *metric = metric_at(metrics, i);
+   FOR_EACH(const struct metric, metric, metrics) {
       g_autofree char *sets = sets_text(offer, metric);
       text_table_add(table,
                      (const char *[]){metric->symbol, metric->unit,
@@ -209,8 +208,7 @@ static struct metric *
 find_named(const struct offer *offer, const char *pattern)
 {
    const struct listed_counter *counter = listing_find(offer->listing, pattern);
-   for (unsigned i = 0; i < offer->metrics->len; i++) {
-      struct metric *metric = metric_at(offer->metrics, i);
+   FOR_EACH(struct metric, metric, offer->metrics) {
       if (g_ascii_strcasecmp(metric->symbol,
                              counter ? counter->about.symbol : pattern) == 0)
          return metric;
@@ -229,8 +227,7 @@ list(const struct offer *offer, const char *pattern, const char *set_name,
 
    const struct metric *named = find_named(offer, pattern);
    g_autoptr(GPtrArray) shown = g_ptr_array_new();
-   for (unsigned i = 0; i < offer->metrics->len; i++) {
-      struct metric *metric = metric_at(offer->metrics, i);
+   FOR_EACH(struct metric, metric, offer->metrics) {
       const struct listed_counter *counter = counter_of(offer, metric);
       if ((named ? metric == named
                  : pattern_finds_counter(pattern, metric->symbol, metric->name,
@@ -292,7 +289,7 @@ pass_of(const struct listing *listing, const struct listed_group *group)
 static void
 print_info_json(const struct offer *offer, const GPtrArray *faults)
 {
-   json_t *sets = json_array(), *texts = json_array();
+   json_t *sets = json_array();
    for (unsigned i = 0; i < offer->listing->groups->len; i++) {
       const struct listed_group *group = listing_group(offer->listing, i);
       json_array_append_new(
@@ -302,13 +299,11 @@ print_info_json(const struct offer *offer, const GPtrArray *faults)
                    MIN(group->max_active, group->counter_count), "pass",
                    pass_of(offer->listing, group)));
    }
-   for (unsigned i = 0; i < faults->len; i++)
-      json_array_append_new(texts, json_string(faults->pdata[i]));
 
    json_t *whole = describe_device(offer->listing);
-   json_object_update_new(whole, json_pack("{si so so}", "counters",
-                                           offer->metrics->len, "sets", sets,
-                                           "known_faults", texts));
+   json_object_update_new(
+      whole, json_pack("{si so so}", "counters", offer->metrics->len, "sets",
+                       sets, "known_faults", list_write(NULL, faults)));
    print_json(whole);
 }
 

@@ -6,7 +6,8 @@
 
 #include "common/cli.h"
 #include "common/json_output.h"
-#include "profiler/json_values.h"
+#include "inputs.h"
+#include "profiler/format/members.h"
 
 /* Leaves those that a driver measures: a derived counter stands for its
  * operands. False after an error message, if one is not on this GPU.
@@ -29,53 +30,43 @@ keep_measured(const struct catalog *catalog, GPtrArray *metrics)
    return true;
 }
 
-static json_t *
-describe_pass(const struct catalog *catalog, const GPtrArray *metrics,
-              unsigned round)
+static void
+print_names(const char *heading, const GPtrArray *names)
+{
+   for (unsigned i = 0; i < names->len; i++)
+      printf("%s%s%s", i ? ", " : heading, (const char *)names->pdata[i],
+             i + 1 < names->len ? "" : "\n");
+}
+
+/* Prints it, unless there is an array to add it to. */
+static void
+show_pass(const struct catalog *catalog, const GPtrArray *metrics,
+          unsigned round, json_t *passes)
 {
    g_autoptr(GPtrArray) members = g_ptr_array_new();
-   json_t *symbols = json_array(), *gl_names = json_array();
-   for (unsigned i = 0; i < metrics->len; i++) {
-      struct metric *metric = metric_at(metrics, i);
+   g_autoptr(GPtrArray) symbols = g_ptr_array_new();
+   g_autoptr(GPtrArray) gl_names = g_ptr_array_new();
+   FOR_EACH(struct metric, metric, metrics) {
       if (metric->round != round)
          continue;
       g_ptr_array_add(members, metric);
-      json_array_append_new(symbols, json_string(metric->symbol));
+      g_ptr_array_add(symbols, (char *)metric->symbol);
       if (catalog_is_in_gl(catalog, metric))
-         json_array_append_new(gl_names, json_string(metric->name));
+         g_ptr_array_add(gl_names, (char *)metric->name);
    }
-   return json_pack("{ss? so so}", "set", catalog_set_for(catalog, members),
-                    "counters", symbols, "gl_names", gl_names);
-}
 
-static void
-print_names(const json_t *names)
-{
-   for (size_t i = 0; i < json_array_size(names); i++)
-      printf("%s%s", i ? ", " : " ",
-             json_string_value(json_array_get(names, i)));
-   putchar('\n');
-}
-
-static void
-print_passes(const json_t *passes)
-{
-   if (json_array_size(passes) == 1)
-      puts("These counters fit into one pass.");
-   else
-      printf("These counters need %zu passes.\n", json_array_size(passes));
-
-   for (size_t i = 0; i < json_array_size(passes); i++) {
-      const json_t *pass = json_array_get(passes, i);
-      const json_t *gl_names = json_object_get(pass, "gl_names");
-      const char *set = member_text(pass, "set");
-      printf("\nPass %zu%s%s:", i + 1, set[0] ? ", set " : "", set);
-      print_names(json_object_get(pass, "counters"));
-      if (json_array_size(gl_names)) {
-         fputs("  In GL:", stdout);
-         print_names(gl_names);
-      }
+   const struct crocus_perf_set *set = inputs_set_for(catalog->gpu, members);
+   if (passes) {
+      json_array_append_new(
+         passes, json_pack("{ss? so so}", "set", set ? set->symbol : NULL,
+                           "counters", list_write(NULL, symbols), "gl_names",
+                           list_write(NULL, gl_names)));
+      return;
    }
+   print_names(text_printf("\nPass %u%s%s: ", round + 1, set ? ", set " : "",
+                           set ? set->symbol : ""),
+               symbols);
+   print_names("  In GL: ", gl_names);
 }
 
 int
@@ -88,14 +79,16 @@ show_passes(struct catalog *catalog, const GPtrArray *names, bool json)
       return EXIT_FAILURE;
 
    const unsigned count = catalog_plan(catalog, metrics);
-   json_auto_t *passes = json_array();
+   json_t *passes = json ? json_array() : NULL;
+   if (!json)
+      printf(count == 1 ? "These counters fit into one pass.\n"
+                        : "These counters need %u passes.\n",
+             count);
    for (unsigned round = 0; round < count; round++)
-      json_array_append_new(passes, describe_pass(catalog, metrics, round));
+      show_pass(catalog, metrics, round, passes);
    if (json)
       print_json(
-         json_pack("{sb sO}", "fits_one_pass", count == 1, "passes", passes));
-   else
-      print_passes(passes);
+         json_pack("{sb so}", "fits_one_pass", count == 1, "passes", passes));
 
    for (unsigned i = 0; catalog_obstacle(catalog) && i < metrics->len; i++) {
       if (metric_at(metrics, i)->needs_set) {

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "profiler/metrics.h"
+#include "catalog.h"
 
 /* The names are as -c takes them. Returns an exit status. */
 int show_passes(struct catalog *catalog, const GPtrArray *names, bool json);

@@ -11,15 +11,15 @@
 #include "common/options.h"
 #include "gate.h"
 #include "movers.h"
-#include "opencl_totals.h"
-#include "profiler/json_values.h"
+#include "profiler/api/apis.h"
+#include "profiler/format/members.h"
 
 static const char usage[] =
    "Usage: crocus-perf diff [OPTION]... BEFORE.json AFTER.json\n"
    "  or:  crocus-perf diff [OPTION]... BEFORE.json... --after AFTER.json...\n"
    "Compare two results of 'run' or 'replay', by each metric's mean for a "
    "frame,\n"
-   "and by each OpenCL kernel's total time.";
+   "and by each kernel's total time.";
 
 static const struct option_spec own_options[] = {
    {"fail-above", 'A', "PERCENT",
@@ -50,13 +50,13 @@ struct request {
    bool as_json;
 };
 
-/* Each of OpenCL's totals is a sum of gpu_time. */
+/* Each of the queues' totals is a sum of gpu_time. */
 static bool
 is_called(const struct series *series, const char *name)
 {
    return g_ascii_strcasecmp(series->metric->symbol, name) == 0 ||
           g_ascii_strcasecmp(series->metric->name, name) == 0 ||
-          (series->is_opencl && g_ascii_strcasecmp("gpu_time", name) == 0);
+          (series->is_total && g_ascii_strcasecmp("gpu_time", name) == 0);
 }
 
 static bool
@@ -72,15 +72,12 @@ is_wanted(const GPtrArray *names, const struct series *series)
 static bool
 has_all_names(const struct side *side, const GPtrArray *names)
 {
-   const GPtrArray *compared = side->compared;
-   for (unsigned i = 0; i < names->len; i++) {
-      unsigned index = 0;
-      while (index < compared->len &&
-             !is_called(compared->pdata[index], names->pdata[i]))
-         index++;
-      if (index == compared->len) {
-         cli_error("%s has no metric '%s'", side->name,
-                   (const char *)names->pdata[i]);
+   FOR_EACH(const char, name, names) {
+      bool is_there = false;
+      FOR_EACH(const struct series, series, side->series)
+         is_there |= is_called(series, name);
+      if (!is_there) {
+         cli_error("%s has no metric '%s'", side->name, name);
          return false;
       }
    }
@@ -91,12 +88,12 @@ static void
 introduce(const char *role, const struct side *side)
 {
    const struct profile *profile = &side->profile;
-   g_autofree char *device = format_printable(profile_text(profile, "device"));
+   const char *device = text_printable(profile->first.device);
    printf("%-7s %s: ", role, side->name);
    if (side->frame_count)
       printf("%" G_GUINT64_FORMAT " frames", side->frame_count);
    else
-      fputs(OPENCL_API, stdout);
+      fputs(queue_api->name, stdout);
    printf(" on %s%s", device, profile->is_simulated ? " (simulated)" : "");
    if (side->run_count > 1)
       printf(", %u runs", side->run_count);
@@ -142,7 +139,7 @@ print_heading(const char *what, bool has_repeats)
 }
 
 static void
-print_text(const struct gate *gate, const GArray *changes, const json_t *movers)
+print_text(const struct gate *gate, const GArray *changes)
 {
    const bool has_repeats =
       gate->before->run_count > 1 || gate->after->run_count > 1;
@@ -150,24 +147,28 @@ print_text(const struct gate *gate, const GArray *changes, const json_t *movers)
    introduce("after", gate->after);
    for (unsigned i = 0; i < changes->len; i++) {
       const struct change *change = &g_array_index(changes, struct change, i);
-      if (i == 0 || change->before->is_opencl != change[-1].before->is_opencl)
-         print_heading(change->before->is_opencl ? "OpenCL's total"
-                                                 : "mean for a frame",
+      if (i == 0 || change->before->is_total != change[-1].before->is_total)
+         print_heading(change->before->is_total
+                          ? text_printf("%s's total", queue_api->name)
+                          : "mean for a frame",
                        has_repeats);
       print_change(change, has_repeats);
    }
-   movers_print(movers);
+   movers_print(gate->before, gate->after);
 }
 
 static json_t *
 describe_side(const struct side *side)
 {
    const struct profile *profile = &side->profile;
-   return json_pack(
-      "{ss sb sI si sO sO}", "device", profile_text(profile, "device"),
-      "simulated", profile->is_simulated, "frames",
-      (json_int_t)side->frame_count, "runs", side->run_count, "problems",
-      side->problems, "flagged_frames", side->flagged_frames);
+   json_t *flagged = json_object();
+   FOR_EACH(const struct flag, flag, side->flagged_frames)
+      json_object_set_new(flagged, flag->status, json_integer(flag->count));
+   return json_pack("{ss sb sI si so so}", "device", profile->first.device,
+                    "simulated", profile->is_simulated, "frames",
+                    (json_int_t)side->frame_count, "runs", side->run_count,
+                    "problems", list_write(NULL, side->problems),
+                    "flagged_frames", flagged);
 }
 
 /* What does not apply is left out: an exact count has no noise. */
@@ -199,7 +200,7 @@ describe_change(const struct change *change)
 }
 
 static void
-print_json(const struct gate *gate, const GArray *changes, json_t *movers)
+print_json(const struct gate *gate, const GArray *changes)
 {
    json_t *list = json_array();
    for (unsigned i = 0; i < changes->len; i++)
@@ -209,7 +210,7 @@ print_json(const struct gate *gate, const GArray *changes, json_t *movers)
    json_auto_t *whole =
       json_pack("{so so so}", "before", describe_side(gate->before), "after",
                 describe_side(gate->after), "metrics", list);
-   json_object_update(whole, movers);
+   json_object_update_new(whole, movers_describe(gate->before, gate->after));
    json_dumpf(whole, stdout, JSON_INDENT(2));
    putchar('\n');
 }
@@ -221,30 +222,29 @@ compare(const struct request *request, const struct side *before,
    if (!has_all_names(before, request->names) ||
        !has_all_names(after, request->names))
       return EXIT_TROUBLE;
-   json_auto_t *movers = movers_find(before, after);
-   if (before->profile.source->is_damaged || after->profile.source->is_damaged)
-      return EXIT_TROUBLE;
 
    struct gate gate;
    gate_init(&gate, before, after, request->limit_percent, request->names->len);
    g_autoptr(GArray) changes = g_array_new(false, false, sizeof(struct change));
-   for (unsigned i = 0; i < before->compared->len; i++) {
-      const struct series *series = before->compared->pdata[i];
+   FOR_EACH(const struct series, series, before->series) {
       if (!is_wanted(request->names, series))
          continue;
       const struct change change =
          gate_judge(&gate, series, side_series(after, series->metric->symbol));
       g_array_append_val(changes, change);
    }
-   opencl_totals_note_new(before, after, gate.remarks);
+   FOR_EACH(const struct series, series, after->series) {
+      if (series->is_total &&
+          !side_series(before, series->metric->symbol)->metric)
+         list_add_text(gate.remarks, "only %s has '%s'", after->name,
+                       series->metric->symbol);
+   }
 
    if (request->as_json)
-      print_json(&gate, changes, movers);
+      print_json(&gate, changes);
    else
-      print_text(&gate, changes, movers);
-   const int status = gate_conclude(&gate);
-   gate_clear(&gate);
-   return status;
+      print_text(&gate, changes);
+   return gate_conclude(&gate);
 }
 
 static bool

@@ -5,9 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "checks.h"
 #include "common/cli.h"
-#include "common/format.h"
 #include "noise.h"
 
 /* A metric may be null in so many frames, or in this share if that is more. */
@@ -19,41 +17,30 @@
 
 #define LISTED_NAMES 12
 
-static void
-note_problems(struct gate *gate, const struct side *side)
-{
-   for (unsigned i = 0; i < side->troubles->len; i++)
-      g_ptr_array_add(gate->troubles, g_strdup(side->troubles->pdata[i]));
-}
-
-static void
-note_flagged_frames(struct gate *gate, const struct side *side)
-{
-   const char *status;
-   const json_t *count;
-   json_object_foreach(side->flagged_frames, status, count) g_ptr_array_add(
-      gate->remarks,
-      g_strdup_printf("%s has %lld frames with the status '%s'", side->name,
-                      json_integer_value(count), status));
-}
-
 /* A cost that the first run did not measure cannot be judged. */
 static void
 note_new_metrics(struct gate *gate)
 {
-   const GPtrArray *compared = gate->after->compared;
-   g_autoptr(GString) names = g_string_new(NULL);
-   for (unsigned i = 0; i < compared->len; i++) {
-      const struct series *series = compared->pdata[i];
-      const char *symbol = series->metric->symbol;
-      if (!series->is_opencl && !side_series(gate->before, symbol)->metric)
-         g_string_append_printf(names, "%s%s", names->len ? ", " : "", symbol);
+   g_autoptr(GPtrArray) new = g_ptr_array_new();
+   FOR_EACH(const struct series, series, gate->after->series) {
+      if (!series->is_total &&
+          !side_series(gate->before, series->metric->symbol)->metric)
+         g_ptr_array_add(new, (void *)series->metric);
    }
-   if (names->len)
-      g_ptr_array_add(gate->remarks,
-                      g_strdup_printf("these are only in %s, and are not "
-                                      "compared: %s",
-                                      gate->after->name, names->str));
+   if (new->len)
+      list_add_text(gate->remarks,
+                    "these are only in %s, and are not compared: %s",
+                    gate->after->name, metrics_join(new, UINT_MAX));
+}
+
+static void
+note_side(struct gate *gate, const struct side *side)
+{
+   g_ptr_array_extend(gate->troubles, side->troubles, NULL, NULL);
+   FOR_EACH(const struct flag, flag, side->flagged_frames)
+      list_add_text(gate->remarks,
+                    "%s has %" PRId64 " frames with the status '%s'",
+                    side->name, flag->count, flag->status);
 }
 
 void
@@ -65,26 +52,16 @@ gate_init(struct gate *gate, const struct side *before,
       .after = after,
       .limit_percent = limit_percent,
       .judges_all = judges_all,
-      .modelled = g_ptr_array_new(),
-      .troubles = g_ptr_array_new_with_free_func(g_free),
-      .remarks = g_ptr_array_new_with_free_func(g_free),
+      .modelled = list_new(before->profile.pool, NULL),
+      .troubles = list_new(before->profile.pool, NULL),
+      .remarks = list_new(before->profile.pool, NULL),
    };
    warn_of_unlike_profiles(&before->profile, &after->profile,
                            "the two results");
-   note_problems(gate, before);
-   note_problems(gate, after);
-   note_flagged_frames(gate, before);
-   note_flagged_frames(gate, after);
+   note_side(gate, before);
+   note_side(gate, after);
    if (!judges_all)
       note_new_metrics(gate);
-}
-
-void
-gate_clear(struct gate *gate)
-{
-   g_ptr_array_unref(gate->modelled);
-   g_ptr_array_unref(gate->troubles);
-   g_ptr_array_unref(gate->remarks);
 }
 
 /* CPU times vary too much from run to run to fail a build unasked. */
@@ -104,16 +81,17 @@ has_enough_values(struct gate *gate, const struct side *side,
    const double nulls = (double)series->null_frames;
    const double frames = (double)series->frames;
    if (!series->metric)
-      ADD_TROUBLE(gate->troubles, "%s has no metric '%s'", side->name, symbol);
+      list_add_text(gate->troubles, "%s has no metric '%s'", side->name,
+                    symbol);
    else if (!series->runs->len)
-      ADD_TROUBLE(gate->troubles, "%s has no value of '%s'", side->name,
-                  symbol);
+      list_add_text(gate->troubles, "%s has no value of '%s'", side->name,
+                    symbol);
    else if (nulls > fmax(FEW_FRAMES, FEW_FRAMES_SHARE * frames) ||
             (nulls && nulls >= frames / 2))
-      ADD_TROUBLE(gate->troubles,
-                  "%s has no value of '%s' in %" PRIu64 " of %" PRIu64
-                  " frames",
-                  side->name, symbol, series->null_frames, series->frames);
+      list_add_text(gate->troubles,
+                    "%s has no value of '%s' in %" PRIu64 " of %" PRIu64
+                    " frames",
+                    side->name, symbol, series->null_frames, series->frames);
    else
       return true;
    return false;
@@ -148,18 +126,16 @@ judge(struct gate *gate, struct change *change)
    gate->judged_count++;
    if (change->fails && metric->origin == ORIGIN_MEASURED &&
        change->before->runs->len == 1 && change->after->runs->len == 1)
-      g_ptr_array_add(
-         gate->remarks,
-         g_strdup_printf(
-            "'%s' is judged from single runs, which hide most of "
-            "its noise; take several of each, in turns (see --after)",
-            metric->symbol));
+      list_add_text(gate->remarks,
+                    "'%s' is judged from single runs, which hide most of "
+                    "its noise; take several of each, in turns (see --after)",
+                    metric->symbol);
    gate->failed_count += change->fails;
    gate->excused_count +=
       change->percent > gate->limit_percent && !change->fails;
    if (metric->origin == ORIGIN_MODELLED ||
        change->after->metric->origin == ORIGIN_MODELLED)
-      g_ptr_array_add(gate->modelled, metric->symbol);
+      g_ptr_array_add(gate->modelled, (void *)metric);
 }
 
 /* Two derived counters of one name may have nothing else in common. */
@@ -167,15 +143,13 @@ static void
 note_other_definition(struct gate *gate, const struct metric *before,
                       const struct metric *after)
 {
-   g_ptr_array_add(
+   list_add_text(
       gate->judges_all ? gate->troubles : gate->remarks,
-      g_strdup_printf("'%s' is not compared, since its expressions differ: it "
-                      "is %s in %s, and %s in %s",
-                      before->symbol,
-                      before->expression ? before->expression : "a counter",
-                      gate->before->name,
-                      after->expression ? after->expression : "a counter",
-                      gate->after->name));
+      "'%s' is not compared, since its expressions differ: it "
+      "is %s in %s, and %s in %s",
+      before->symbol, before->expression ? before->expression : "a counter",
+      gate->before->name, after->expression ? after->expression : "a counter",
+      gate->after->name);
 }
 
 struct change
@@ -206,7 +180,7 @@ gate_judge(struct gate *gate, const struct series *before,
       return change;
    }
 
-   /* A column that no provider had, as fragments in GLES, is no loss. */
+   /* A column that no provider had is no loss. */
    const bool was_measured =
       before->runs->len || after->runs->len || before->metric->providers;
    const bool is_minor =
@@ -216,57 +190,34 @@ gate_judge(struct gate *gate, const struct series *before,
         (is_cost(before->metric) && was_measured && !is_minor)))
       judge(gate, &change);
    else if (!after->metric)
-      g_ptr_array_add(gate->remarks, g_strdup_printf("%s has no metric '%s'",
-                                                     gate->after->name,
-                                                     before->metric->symbol));
+      list_add_text(gate->remarks, "%s has no metric '%s'", gate->after->name,
+                    before->metric->symbol);
    return change;
-}
-
-static void
-print_sentences(const GPtrArray *sentences, bool are_errors)
-{
-   for (unsigned i = 0; i < sentences->len; i++) {
-      g_autofree char *printable = format_printable(sentences->pdata[i]);
-      if (are_errors)
-         cli_error("%s", printable);
-      else
-         cli_warning("%s", printable);
-   }
-}
-
-static void
-note_modelled(struct gate *gate)
-{
-   const GPtrArray *names = gate->modelled;
-   if (!names->len)
-      return;
-
-   GString *text = g_string_new("the simulated device has modelled these, not "
-                                "counted them, so they may miss a change: ");
-   for (unsigned i = 0; i < MIN(names->len, LISTED_NAMES); i++)
-      g_string_append_printf(text, "%s%s", i ? ", " : "",
-                             (const char *)names->pdata[i]);
-   if (names->len > LISTED_NAMES)
-      g_string_append_printf(text, " and %u more", names->len - LISTED_NAMES);
-   g_ptr_array_add(gate->remarks, g_string_free(text, false));
 }
 
 int
 gate_conclude(struct gate *gate)
 {
    const bool has_limit = !isnan(gate->limit_percent);
-   note_modelled(gate);
+   if (gate->modelled->len)
+      list_add_text(gate->remarks,
+                    "the simulated device has modelled these, not counted "
+                    "them, so they may miss a change: %s",
+                    metrics_join(gate->modelled, LISTED_NAMES));
    if (gate->excused_count)
-      g_ptr_array_add(
-         gate->remarks,
-         g_strdup_printf("%u metrics grew by more than %g%%, but within their "
-                         "noise; more runs narrow it",
-                         gate->excused_count, gate->limit_percent));
+      list_add_text(gate->remarks,
+                    "%u metrics grew by more than %g%%, but within their "
+                    "noise; more runs narrow it",
+                    gate->excused_count, gate->limit_percent);
    if (has_limit && !gate->judged_count)
-      ADD_TROUBLE(gate->troubles,
-                  "the results share no cost to judge; name metrics with -c");
-   print_sentences(gate->remarks, false);
-   print_sentences(gate->troubles, has_limit);
+      list_add_text(gate->troubles,
+                    "the results share no cost to judge; name metrics with -c");
+   if (!has_limit)
+      g_ptr_array_extend(gate->remarks, gate->troubles, NULL, NULL);
+   FOR_EACH(const char, remark, gate->remarks)
+      cli_warning("%s", text_printable(remark));
+   for (unsigned i = 0; has_limit && i < gate->troubles->len; i++)
+      cli_error("%s", text_printable(gate->troubles->pdata[i]));
 
    if (gate->failed_count)
       cli_error("%u of %u metrics grew by more than %g%%", gate->failed_count,

@@ -37,7 +37,6 @@ struct change {
 /* Also warns of what differs between the two runs, or went wrong in them. */
 void gate_init(struct gate *gate, const struct side *before,
                const struct side *after, double limit_percent, bool judges_all);
-void gate_clear(struct gate *gate);
 
 struct change gate_judge(struct gate *gate, const struct series *before,
                          const struct series *after);

@@ -2,50 +2,31 @@
 
 #include "movers.h"
 
-#include <string.h>
+#include <inttypes.h>
 
 #include "common/format.h"
-#include "profiler/output/output.h"
-#include "profiler/source/saved.h"
+#include "profiler/format/tables.h"
 
 #define LISTED_MOVERS 5
 
 static const struct mover_kind {
    enum total_kind kind;
-   const char *member;
    const char *title;
-   const char *name; /* the member with its GL name */
+   const char *noun;
 } kinds[] = {
-   {TOTAL_PROGRAM, "programs", "Shader programs", "program"},
-   {TOTAL_PASS, "passes", "Passes", "framebuffer"},
+   {TOTAL_PROGRAM, "Shader programs", "program"},
+   {TOTAL_PASS, "Passes", "framebuffer"},
 };
 
-/* The file's own tables spare us its rows, which may be millions. */
-static json_t *
-read_tables(const struct side *side)
-{
-   const struct profile *profile = &side->profile;
-   json_t *tables =
-      json_pack("{ss}", "ranked_by",
-                member_text(saved_member(profile, "summary"), "ranked_by"));
-   if (frame_range_is_all(side->range) && saved_member(profile, "programs")) {
-      for (unsigned i = 0; i < G_N_ELEMENTS(kinds); i++)
-         json_object_set(tables, kinds[i].member,
-                         (json_t *)saved_member(profile, kinds[i].member));
-      return tables;
-   }
+struct mover {
+   const struct total *total; /* the later one, if there are two */
+   int64_t number;            /* the API's name for it, or NONE */
+   bool is_in[2];             /* before, after */
+   double means[2];
+};
 
-   struct analysis analysis;
-   analysis_init(&analysis, profile, side->range);
-   for (unsigned i = 0; i < G_N_ELEMENTS(kinds); i++)
-      json_object_set_new(tables, kinds[i].member,
-                          describe_table(&analysis, kinds[i].kind));
-   analysis_clear(&analysis);
-   return tables;
-}
-
-/* From the surest way to know an item again: by its label, by the hash of its
- * sources, and by its GL name, which an edited shader keeps.
+/* From the surest way to know a total again: by its label, by the hash of its
+ * sources, and by the API's name for it, which an edited shader keeps.
  */
 enum {
    BY_LABEL,
@@ -54,50 +35,43 @@ enum {
    WAY_COUNT
 };
 
-/* NULL if the item cannot be known in that way. */
-static char *
-match_key(const json_t *item, const struct mover_kind *kind, unsigned way)
+/* Empty if it cannot be known in that way. */
+static const char *
+match_key(const struct mover *mover, enum total_kind kind, unsigned way)
 {
+   const struct row *row = &mover->total->row;
    if (way == BY_NAME)
-      return g_strdup_printf("%.0f %.0f", member_number(item, "context"),
-                             member_number(item, kind->name));
-   const char *text = member_text(item, way == BY_LABEL ? "label" : "key");
-   return text[0] ? g_strdup(text) : NULL;
+      return text_printf("%" PRId64 " %" PRId64, row->context, mover->number);
+   if (way == BY_SOURCES)
+      return kind == TOTAL_PROGRAM && row->code_key
+                ? text_printf("%" PRIx64, row->code_key)
+                : "";
+   return mover->total->label;
 }
 
-struct mover {
-   const json_t *before; /* either may be NULL */
-   const json_t *after;
-   double means[2];
-};
-
-/* Moves each item that is only after to one that is only before, if they match.
- */
+/* Moves each that is only after to one that is only before, if they match. */
 static void
-pair_up(GArray *movers, const struct mover_kind *kind, unsigned way)
+pair_up(const GPtrArray *movers, enum total_kind kind, unsigned way)
 {
    g_autoptr(GHashTable) unpaired = g_hash_table_new_full(
-      g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
-   for (unsigned i = 0; i < movers->len; i++) {
-      struct mover *mover = &g_array_index(movers, struct mover, i);
-      if (!mover->before == !mover->after)
+      g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_queue_free);
+   FOR_EACH(struct mover, mover, movers) {
+      const char *key =
+         mover->is_in[0] == mover->is_in[1] ? "" : match_key(mover, kind, way);
+      if (!key[0])
          continue;
-      g_autofree char *key =
-         match_key(mover->before ? mover->before : mover->after, kind, way);
-      if (!key)
-         continue;
+      if (!g_hash_table_contains(unpaired, key))
+         g_hash_table_insert(unpaired, (char *)key, g_queue_new());
 
       GQueue *alike = g_hash_table_lookup(unpaired, key);
-      if (!alike) {
-         alike = g_queue_new();
-         g_hash_table_insert(unpaired, g_steal_pointer(&key), alike);
-      }
-      if (mover->before) {
+      if (mover->is_in[0]) {
          g_queue_push_tail(alike, mover);
       } else if (alike->length) {
          struct mover *earlier = g_queue_pop_head(alike);
-         earlier->after = mover->after;
-         earlier->means[1] = mover->means[1];
+         *earlier = (struct mover){mover->total,
+                                   mover->number,
+                                   {true, true},
+                                   {earlier->means[0], mover->means[1]}};
          *mover = (struct mover){0};
       }
    }
@@ -112,111 +86,94 @@ change_of(const struct mover *mover)
 static int
 largest_change_first(const void *a, const void *b)
 {
-   return compare_doubles(&(double){fabs(change_of(b))},
-                          &(double){fabs(change_of(a))});
+   return compare_doubles(&(double){fabs(change_of(*(struct mover **)b))},
+                          &(double){fabs(change_of(*(struct mover **)a))});
 }
 
-static json_t *
-describe_mover(const struct mover *mover, const struct mover_kind *kind)
+static GPtrArray *
+find_movers(const struct side *before, const struct side *after,
+            enum total_kind kind)
 {
-   const json_t *item = mover->after ? mover->after : mover->before;
-   return json_pack("{sO? ss so so so so}", kind->name,
-                    json_object_get(item, kind->name), "label",
-                    member_text(item, "label"), "before",
-                    json_from_value(mover->means[0]), "after",
-                    json_from_value(mover->means[1]), "change",
-                    json_from_value(change_of(mover)), "change_percent",
-                    json_from_value(100 * change_of(mover) / mover->means[0]));
-}
+   GPtrArray *movers = list_new(before->profile.pool, g_free);
+   if (!before->frame_count ||
+       before->profile.options.level != after->profile.options.level ||
+       !g_str_equal(cost_metric(&before->profile)->symbol,
+                    cost_metric(&after->profile)->symbol))
+      return movers;
 
-static json_t *
-find_of_kind(const struct side *const sides[2], json_t *const tables[2],
-             const struct mover_kind *kind)
-{
-   g_autoptr(GArray) movers = g_array_new(false, false, sizeof(struct mover));
-   for (unsigned side = 0; side < 2; side++) {
-      size_t i;
-      const json_t *item;
-      json_array_foreach(json_object_get(tables[side], kind->member), i, item)
-      {
-         struct mover mover = {0};
-         *(side ? &mover.after : &mover.before) = item;
-         mover.means[side] = fmax(member_number(item, "total"), 0) /
-                             (double)sides[side]->frame_count;
-         g_array_append_val(movers, mover);
+   for (unsigned i = 0; i < 2; i++) {
+      const struct side *side = i ? after : before;
+      FOR_EACH(const struct total, total, side->totals[kind]) {
+         struct mover mover = {total, kind == TOTAL_PASS
+                                         ? total->row.framebuffer
+                                         : total->row.program};
+         mover.is_in[i] = true;
+         mover.means[i] = fmax(total->total, 0) / (double)side->frame_count;
+         list_add(movers, mover);
       }
    }
    for (unsigned way = 0; way < WAY_COUNT; way++)
       pair_up(movers, kind, way);
-   g_array_sort(movers, largest_change_first);
 
-   json_t *list = json_array();
-   for (unsigned i = 0; i < MIN(movers->len, LISTED_MOVERS); i++) {
-      const struct mover *mover = &g_array_index(movers, struct mover, i);
-      if (change_of(mover) != 0)
-         json_array_append_new(list, describe_mover(mover, kind));
-   }
-   return list;
-}
-
-json_t *
-movers_find(const struct side *before, const struct side *after)
-{
-   json_auto_t *first = read_tables(before);
-   json_auto_t *second = read_tables(after);
-   const char *symbol = member_text(first, "ranked_by");
-   const struct metric *metric = side_series(before, symbol)->metric;
-   const bool are_alike =
-      metric && strcmp(symbol, member_text(second, "ranked_by")) == 0 &&
-      before->profile.options.level == after->profile.options.level;
-
-   json_t *movers = json_pack("{ss ss ss*}", "ranked_by", symbol, "unit",
-                              metric ? metric->unit : "", "origin",
-                              metric ? origin_names[metric->origin] : NULL);
-   for (unsigned i = 0; i < G_N_ELEMENTS(kinds); i++)
-      json_object_set_new(
-         movers, kinds[i].member,
-         are_alike ? find_of_kind((const struct side *[]){before, after},
-                                  (json_t *[]){first, second}, &kinds[i])
-                   : json_array());
+   g_ptr_array_sort(movers, largest_change_first);
+   while (movers->len && (movers->len > LISTED_MOVERS ||
+                          change_of(movers->pdata[movers->len - 1]) == 0))
+      g_ptr_array_remove_index(movers, movers->len - 1);
    return movers;
 }
 
-static void
-print_mover(const json_t *mover, const struct mover_kind *kind,
-            const char *unit)
+json_t *
+movers_describe(const struct side *before, const struct side *after)
 {
-   const char *label = member_text(mover, "label");
-   g_autofree char *name =
-      json_is_integer(json_object_get(mover, kind->name))
-         ? g_strdup_printf("%s %.0f %s", kind->name,
-                           member_number(mover, kind->name), label)
-         : g_strdup(label);
-   g_autofree char *printable = format_printable(name);
+   const char *symbol = cost_metric(&before->profile)->symbol;
+   const struct metric *cost = side_series(before, symbol)->metric;
+   json_t *object = json_pack("{ss ss ss*}", "ranked_by", symbol, "unit",
+                              cost ? cost->unit : "", "origin",
+                              cost ? origin_names[cost->origin] : NULL);
 
-   printf("  %-30s %10s %10s ", printable,
-          format_value(member_number(mover, "before"), unit).text,
-          format_value(member_number(mover, "after"), unit).text);
-   const double percent = member_number(mover, "change_percent");
-   if (isnan(percent))
-      printf("%10s\n", "new");
-   else
-      printf("%+9.2f%%\n", percent);
+   for (const struct mover_kind *kind = kinds;
+        kind < kinds + G_N_ELEMENTS(kinds); kind++) {
+      json_t *list = json_array();
+      const GPtrArray *movers = find_movers(before, after, kind->kind);
+      FOR_EACH(const struct mover, mover, movers)
+         json_array_append_new(
+            list,
+            json_pack(
+               "{so? ss so so so so}", kind->noun,
+               mover->number == NONE ? NULL : json_integer(mover->number),
+               "label", mover->total->label, "before",
+               json_from_value(mover->means[0]), "after",
+               json_from_value(mover->means[1]), "change",
+               json_from_value(change_of(mover)), "change_percent",
+               json_from_value(100 * change_of(mover) / mover->means[0])));
+      json_object_set_new(object, total_tables[kind->kind].name, list);
+   }
+   return object;
 }
 
 void
-movers_print(const json_t *movers)
+movers_print(const struct side *before, const struct side *after)
 {
-   g_autofree char *symbol = format_printable(member_text(movers, "ranked_by"));
-   const bool is_modelled =
-      strcmp(member_text(movers, "origin"), origin_names[ORIGIN_MODELLED]) == 0;
-   for (unsigned i = 0; i < G_N_ELEMENTS(kinds); i++) {
-      const json_t *list = json_object_get(movers, kinds[i].member);
-      if (json_array_size(list))
-         printf("\n%s whose %s%s for a frame changed most\n", kinds[i].title,
-                is_modelled ? "modelled " : "", symbol);
-      for (size_t index = 0; index < json_array_size(list); index++)
-         print_mover(json_array_get(list, index), &kinds[i],
-                     member_text(movers, "unit"));
+   const struct metric *cost = cost_metric(&before->profile);
+   for (const struct mover_kind *kind = kinds;
+        kind < kinds + G_N_ELEMENTS(kinds); kind++) {
+      const GPtrArray *movers = find_movers(before, after, kind->kind);
+      if (movers->len)
+         printf("\n%s whose %s%s for a frame changed most\n", kind->title,
+                cost->origin == ORIGIN_MODELLED ? "modelled " : "",
+                text_printable(cost->symbol));
+
+      FOR_EACH(const struct mover, mover, movers) {
+         const char *label = text_printable(mover->total->label);
+         const double percent = 100 * change_of(mover) / mover->means[0];
+         printf("  %-30s %10s %10s %10s\n",
+                mover->number == NONE
+                   ? label
+                   : text_printf("%s %" PRId64 " %s", kind->noun, mover->number,
+                                 label),
+                format_value(mover->means[0], cost->unit).text,
+                format_value(mover->means[1], cost->unit).text,
+                isfinite(percent) ? text_printf("%+.2f%%", percent) : "new");
+      }
    }
 }

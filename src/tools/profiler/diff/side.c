@@ -2,138 +2,360 @@
 
 #include "side.h"
 
-#include "checks.h"
+#include <string.h>
+
 #include "common/cli.h"
-#include "opencl_totals.h"
-#include "profiler/source/saved.h"
+#include "profiler/read/saved.h"
 
-struct run_reading {
+/* Short commands are noisy, and their sum is judged anyway. */
+#define MINOR_SHARE 0.01
+
+/* Not the least, which one freak frame would decide. */
+#define FAST_PERCENTILE      10
+#define FRAMES_FOR_A_STRETCH 2
+
+struct reading {
    struct side *side;
-   struct totals frames;
+   unsigned column_count;
+
+   /* The run that is being read: each frame's values, one after another. */
+   int64_t run;
+   GArray *values;
+   bool has_empty_run;
+
+   GPtrArray *times; /* for each column and stretch, the doubles of all runs */
 };
 
 static void
-add_frame(struct row *frame, void *data)
+free_series(void *series)
 {
-   struct run_reading *reading = data;
-   totals_add(&reading->frames, frame->values);
-   count_flagged(reading->side->flagged_frames, frame->status);
-   for (unsigned i = 0; i < reading->side->profile.metrics->len; i++) {
+   g_array_unref(((struct series *)series)->runs);
+   g_free(series);
+}
+
+static struct series *
+add_series(struct side *side, const struct metric *metric)
+{
+   struct series *series = list_add(
+      side->series,
+      (struct series){metric, g_array_new(false, false, sizeof(double))});
+   g_hash_table_insert(side->by_symbol, (char *)metric->symbol, series);
+   return series;
+}
+
+static const double *
+frame_values(const struct reading *reading, const struct columns *columns,
+             size_t frame)
+{
+   return &g_array_index(reading->values, double, frame *value_count(columns));
+}
+
+/* Sets each column's mean over those of the run's frames. */
+static void
+find_means(const struct reading *reading, const struct columns *columns,
+           size_t first, size_t end, double *means)
+{
+   struct row_sum sum;
+   row_sum_init(&sum, columns);
+   for (size_t frame = first; frame < end; frame++)
+      row_sum_add(&sum, frame_values(reading, columns, frame));
+   for (unsigned column = 0; column < reading->column_count; column++)
+      means[column] = row_sum_mean(&sum, column);
+   row_sum_clear(&sum);
+}
+
+static void
+add_column_of_run(const struct reading *reading, const struct columns *columns,
+                  size_t frame_count, unsigned column)
+{
+   struct series *series = reading->side->series->pdata[column];
+   const struct metric *metric = metric_at(columns->metrics, column);
+   g_autoptr(GArray) times = g_array_new(false, false, sizeof(double));
+
+   series->frames += frame_count;
+   for (size_t frame = 0; frame < frame_count; frame++) {
       /* A ratio has no value where there was nothing to divide by. */
-      struct series *series = &reading->side->series[i];
-      series->frames++;
-      const struct metric *metric = series->metric;
-      series->null_frames +=
-         metric->expression
-            ? !totals_has_inputs(reading->frames.profile, metric, frame->values)
-            : isnan(frame->values[i]) &&
-                 (metric->is_additive || metric->equation);
-      if (series->times)
-         frame_times_add(series->times, frame->values[i]);
+      const double *values = frame_values(reading, columns, frame);
+      series->null_frames += metric->expression
+                                ? !values_have_inputs(columns, metric, values)
+                                : isnan(values[column]) &&
+                                     (metric->is_additive || metric->equation);
+      if (series->metric->origin == ORIGIN_MEASURED && metric->is_additive &&
+          !isnan(values[column]))
+         g_array_append_val(times, values[column]);
    }
+   for (size_t i = 0; i < times->len; i++)
+      g_array_append_val(reading->times->pdata[(size_t)column * STRETCHES +
+                                               i * STRETCHES / times->len],
+                         g_array_index(times, double, i));
 }
 
-/* Returns how many frames it has within the range. */
-static uint64_t
-read_run(struct side *side, const struct profile *profile, unsigned run)
+static void
+end_run(struct reading *reading, const struct columns *columns)
 {
-   struct run_reading reading = {.side = side};
-   totals_init(&reading.frames, profile);
-   frames_read(profile, run, side->range, add_frame, &reading);
+   struct side *side = reading->side;
+   const size_t count = reading->values->len / value_count(columns);
+   g_autofree double *means = g_new(double, reading->column_count);
 
-   for (unsigned i = 0; i < side->profile.metrics->len; i++) {
-      const double mean = totals_mean(&reading.frames, i);
-      if (!isnan(mean))
-         g_array_append_val(side->series[i].runs, mean);
-      if (side->series[i].times)
-         frame_times_end_run(side->series[i].times);
+   find_means(reading, columns, 0, count, means);
+   for (unsigned column = 0; column < reading->column_count; column++) {
+      add_column_of_run(reading, columns, count, column);
+      if (!isnan(means[column]))
+         g_array_append_val(
+            ((struct series *)side->series->pdata[column])->runs,
+            means[column]);
    }
-   const uint64_t frame_count = reading.frames.count;
-   totals_clear(&reading.frames);
-   return frame_count;
+
+   for (size_t i = 0; !side->run_count && i < STRETCHES; i++) {
+      side->frame_count = count;
+      find_means(reading, columns, (i * count + STRETCHES - 1) / STRETCHES,
+                 ((i + 1) * count + STRETCHES - 1) / STRETCHES, means);
+      for (unsigned column = 0; column < reading->column_count; column++)
+         ((struct series *)side->series->pdata[column])->stretches[i] =
+            means[column];
+   }
+   reading->has_empty_run |= side->frame_count && !count;
+   reading->run++;
+   side->run_count++;
+   g_array_set_size(reading->values, 0);
 }
 
 static void
-end_series(struct series *series)
+add_frame(struct frame *frame, void *data)
 {
-   g_array_sort(series->runs, compare_doubles);
-   if (!series->times)
-      return;
-   series->undisturbed = frame_times_undisturbed(series->times);
-   frame_times_free(series->times);
-   series->times = NULL;
+   struct reading *reading = data;
+   while (reading->run < frame->run)
+      end_run(reading, frame->row.columns);
+   g_array_append_vals(reading->values, frame->row.values,
+                       value_count(frame->row.columns));
+   flags_add(reading->side->flagged_frames, frame->row.status);
 }
 
-struct stretch_reading {
-   uint64_t frames_read;
-   uint64_t frame_count;
-   struct totals stretches[STRETCHES];
-};
-
-static void
-add_to_stretch(struct row *frame, void *data)
+/* Other work on the machine only ever makes frames longer, so the fast ones
+ * vary far less than the mean. This is the mean of each stretch's fast frames,
+ * or 0 if there are too few to tell.
+ */
+static double
+undisturbed_value(GArray *const *stretches)
 {
-   struct stretch_reading *reading = data;
-   const uint64_t stretch =
-      reading->frames_read++ * STRETCHES / reading->frame_count;
-   totals_add(&reading->stretches[MIN(stretch, STRETCHES - 1)], frame->values);
-}
-
-static void
-read_stretches(struct side *side)
-{
-   struct stretch_reading reading = {.frame_count = side->frame_count};
-   for (unsigned i = 0; i < STRETCHES; i++)
-      totals_init(&reading.stretches[i], &side->profile);
-   frames_read(&side->profile, 0, side->range, add_to_stretch, &reading);
-
+   double sum = 0;
    for (unsigned i = 0; i < STRETCHES; i++) {
-      for (unsigned column = 0; column < side->profile.metrics->len; column++)
-         side->series[column].stretches[i] =
-            totals_mean(&reading.stretches[i], column);
-      totals_clear(&reading.stretches[i]);
+      if (stretches[i]->len < FRAMES_FOR_A_STRETCH)
+         return 0;
+      g_array_sort(stretches[i], compare_doubles);
+      sum += percentile(stretches[i], FAST_PERCENTILE);
    }
+   return sum / STRETCHES;
+}
+
+/* That of a kernel by its name, or without one of all kernels or transfers. */
+static struct series *
+total_series(struct side *side, bool of_kernels, const char *name)
+{
+   const char *symbol =
+      name ? text_printf("kernel:%s", name)
+           : text_printf("%s_%s", side->profile.queue_columns.api->member,
+                         of_kernels ? "kernels" : "transfers");
+   struct series *series = g_hash_table_lookup(side->by_symbol, symbol);
+   if (series)
+      return series;
+
+   const struct metric metric = {symbol, name ? name : symbol, "ns",
+                                 .is_additive = true,
+                                 .origin = ORIGIN_MEASURED};
+   series = add_series(side, list_add(side->profile.operands, metric));
+   series->is_total = true;
+   return series;
+}
+
+static void
+add_to_total(struct series *series, const struct total *total,
+             bool is_first_run)
+{
+   if (!series->runs->len)
+      g_array_append_val(series->runs, (double){0});
+   g_array_index(series->runs, double, series->runs->len - 1) +=
+      fmax(total->total, 0);
+   series->command_count += is_first_run ? total->count : 0;
+}
+
+/* Returns the status of some command that has no times, or NULL. */
+static const char *
+add_queue_run(struct side *side, const struct queue_totals *run, bool is_first)
+{
+   struct series *kernels = total_series(side, true, NULL);
+   struct series *transfers = total_series(side, false, NULL);
+   FOR_EACH(struct series, series, side->series) {
+      if (series->is_total)
+         g_array_append_val(series->runs, (double){0});
+   }
+
+   FOR_EACH(const struct total, kernel, run->kernels) {
+      add_to_total(total_series(side, true, kernel->name), kernel, is_first);
+      add_to_total(kernels, kernel, is_first);
+   }
+   FOR_EACH(const struct total, transfer, run->transfers)
+      add_to_total(transfers, transfer, is_first);
+   return run->flags->len ? ((struct flag *)run->flags->pdata[0])->status
+                          : NULL;
+}
+
+/* A stretch is a tenth of the commands, so two runs do the same work in it. */
+static void
+add_to_stretches(struct row *row, void *side)
+{
+   const bool is_kernel = row->kind == WORK_KERNEL;
+   for (int i = 0; row_is_queued(row) && i <= is_kernel; i++) {
+      struct series *series =
+         total_series(side, is_kernel, i ? row->label : NULL);
+      series->stretches[series->commands_seen++ * STRETCHES /
+                        series->command_count] += row->cost;
+   }
+}
+
+/* Reads the rows, if the queues' totals or the first file's tables need them.
+ * Returns as add_queue_run().
+ */
+static const char *
+add_totals(struct side *side, const struct profile *profile)
+{
+   const bool is_first = profile == &side->profile;
+   const bool has_tables =
+      range_is_all(side->range) && (profile->saved_totals[TOTAL_PASS]->len ||
+                                    profile->options.level == SPOOL_FRAME);
+   if (is_first)
+      memcpy(side->totals, profile->saved_totals, sizeof(side->totals));
+   if (!profile->queues->len && (has_tables || !is_first))
+      return NULL;
+
+   struct analysis analysis;
+   analysis_init(&analysis, profile, side->range);
+   if (is_first)
+      memcpy(side->totals, analysis.totals->items, sizeof(side->totals));
+
+   const char *untimed = NULL;
+   const struct series *last =
+      list_at(side->series, (int64_t)side->series->len - 1);
+   if ((is_first ? analysis.queues.commands > 0 : last->is_total) &&
+       !profile->reader->is_damaged) {
+      untimed = add_queue_run(side, &analysis.queues, is_first);
+      for (unsigned i = 0;
+           range_is_all(side->range) && i < profile->later_totals->len; i++)
+         untimed = add_queue_run(side, profile->later_totals->pdata[i], false)
+                      ?: untimed;
+      if (is_first)
+         analysis_read(&analysis,
+                       &(struct visitor){add_to_stretches, NULL, side});
+   }
+   analysis_clear(&analysis);
+   return untimed;
 }
 
 static bool
-add_runs(struct side *side, const struct profile *profile, const char *path)
+add_file(struct reading *reading, const struct profile *profile,
+         const char *path)
 {
-   bool has_empty_run = false;
-   for (unsigned run = 0; run < profile->run_count; run++) {
-      const uint64_t frame_count = read_run(side, profile, run);
-      if (side->run_count++ == 0)
-         side->frame_count = frame_count;
-      has_empty_run |= side->frame_count && !frame_count;
-   }
-   if (profile->source->is_damaged)
-      return false;
+   struct side *side = reading->side;
+   reading->run = 0;
+   reading->has_empty_run = false;
+   frames_read(profile, false, side->range, add_frame, reading);
+   frames_read(profile, true, side->range, add_frame, reading);
+   while (reading->run < profile->run_count)
+      end_run(reading, &profile->columns);
+   const char *untimed = add_totals(side, profile);
 
-   const char *untimed_status = opencl_totals_add(side, profile);
-   json_array_extend(side->problems,
-                     json_object_get(profile->facts, "problems"));
-   note_troubles_of_profile(side->troubles, profile, path, untimed_status,
-                            has_empty_run);
-   return true;
+   g_ptr_array_extend(side->problems, profile->problems, NULL, NULL);
+   FOR_EACH(const char, problem, profile->problems)
+      list_add_text(side->troubles, "%s is incomplete: %s", path, problem);
+   const char *trouble =
+      profile->problems->len ? NULL
+      : profile->exit_status > 0 || profile->signal > 0
+         ? "is incomplete: the program failed"
+      : profile->lost_rows > 0 || profile->unread_rows
+         ? "is incomplete: rows were lost"
+      : untimed
+         ? text_printf("is incomplete: it has %s commands with the status '%s'",
+                       profile->queue_columns.api->name, untimed)
+      : reading->has_empty_run ? "has a run without frames"
+                               : NULL;
+   if (trouble)
+      list_add_text(side->troubles, "%s %s", path, trouble);
+   return !profile->reader->is_damaged;
+}
+
+void
+warn_of_unlike_profiles(const struct profile *a, const struct profile *b,
+                        const char *subject)
+{
+   /* Equal texts are one text. */
+   bool is_same_command = a->command->len == b->command->len;
+   for (unsigned i = 0; is_same_command && i < a->command->len; i++)
+      is_same_command = a->command->pdata[i] == b->command->pdata[i];
+
+   if (!is_same_command)
+      cli_warning("%s differ in 'command'", subject);
+   if (!g_str_equal(a->first.device, b->first.device))
+      cli_warning("%s differ in 'device'", subject);
+   if (a->is_simulated != b->is_simulated)
+      cli_warning("%s differ in 'simulated'", subject);
+   if (a->options.level != b->options.level)
+      cli_warning("%s differ in 'per'", subject);
+}
+
+static bool
+have_same_columns(const struct profile *a, const struct profile *b)
+{
+   const GPtrArray *first = a->columns.metrics, *second = b->columns.metrics;
+   bool are_same =
+      first->len == second->len && a->queue_columns.api == b->queue_columns.api;
+   for (unsigned i = 0; are_same && i < first->len; i++)
+      are_same = g_str_equal(metric_at(first, i)->symbol,
+                             metric_at(second, i)->symbol) &&
+                 metrics_agree(metric_at(first, i), metric_at(second, i));
+   return are_same;
 }
 
 /* A later file's runs count like repeats in the first. */
 static bool
-add_later_file(struct side *side, const char *path, const char *first_path)
+add_later_file(struct reading *reading, const char *path,
+               const char *first_path)
 {
+   const char *both = text_printf("%s and %s", first_path, path);
    struct profile profile;
    profile_init(&profile);
-   g_autofree char *both = g_strdup_printf("%s and %s", first_path, path);
-   bool is_added = false;
-   if (saved_open(&profile, path)) {
-      if (have_same_columns(&side->profile, &profile)) {
-         warn_of_unlike_profiles(&side->profile, &profile, both);
-         is_added = add_runs(side, &profile, path);
-      } else {
-         cli_error("%s are on one side, but have different metrics", both);
-      }
+   bool is_added = saved_open(&profile, path);
+   if (is_added && !have_same_columns(&reading->side->profile, &profile)) {
+      cli_error("%s are on one side, but have different metrics", both);
+      is_added = false;
+   } else if (is_added) {
+      warn_of_unlike_profiles(&reading->side->profile, &profile, both);
+      is_added = add_file(reading, &profile, path);
    }
    profile_clear(&profile);
    return is_added;
+}
+
+static void
+end_series(const struct reading *reading)
+{
+   struct side *side = reading->side;
+   double all_ns = 0;
+   for (unsigned i = 0; i < side->series->len; i++) {
+      struct series *series = side->series->pdata[i];
+      g_array_sort(series->runs, compare_doubles);
+      if (!series->is_total)
+         series->undisturbed = undisturbed_value(
+            (GArray **)reading->times->pdata + (size_t)i * STRETCHES);
+      else if (i < reading->column_count + 2) /* all kernels, all transfers */
+         all_ns += series_median(series);
+      if (!series->is_total && !side->frame_count)
+         g_hash_table_remove(side->by_symbol, series->metric->symbol);
+   }
+   FOR_EACH(struct series, series, side->series)
+      series->is_minor =
+         series->is_total && series_median(series) < MINOR_SHARE * all_ns;
+   if (!side->frame_count)
+      g_ptr_array_remove_range(side->series, 0, reading->column_count);
 }
 
 bool
@@ -142,55 +364,39 @@ side_read(struct side *side, const GPtrArray *paths, struct frame_range range)
    const char *path = paths->pdata[0];
    *side = (struct side){
       .name = paths->len == 1
-                 ? g_strdup(path)
-                 : g_strdup_printf("%s (and %u more)", path, paths->len - 1),
+                 ? path
+                 : text_printf("%s (and %u more)", path, paths->len - 1),
       .range = range,
-      .problems = json_array(),
-      .troubles = g_ptr_array_new_with_free_func(g_free),
-      .flagged_frames = json_object(),
-      .totals = g_ptr_array_new_with_free_func(opencl_total_free),
-      .compared = g_ptr_array_new(),
       .by_symbol = g_hash_table_new(g_str_hash, g_str_equal),
    };
    profile_init(&side->profile);
+   GPtrArray *pool = side->profile.pool;
+   side->problems = list_new(pool, NULL);
+   side->troubles = list_new(pool, NULL);
+   side->flagged_frames = list_new(pool, g_free);
+   side->series = list_new(pool, free_series);
    if (!saved_open(&side->profile, path))
       return false;
 
-   const GPtrArray *metrics = side->profile.metrics;
-   side->series = g_new0(struct series, metrics->len);
-   for (unsigned i = 0; i < metrics->len; i++) {
-      const struct metric *metric = metric_at(metrics, i);
-      side->series[i].metric = metric;
-      side->series[i].runs = g_array_new(false, false, sizeof(double));
-      if (metric->origin == ORIGIN_MEASURED && metric->is_additive)
-         side->series[i].times = frame_times_new();
+   g_autoptr(GArray) values = g_array_new(false, false, sizeof(double));
+   struct reading reading = {
+      side, side->profile.columns.metrics->len, .values = values,
+      .times = list_new(pool, (GDestroyNotify)g_array_unref)};
+   FOR_EACH(const struct metric, metric, side->profile.columns.metrics) {
+      add_series(side, metric);
+      for (unsigned i = 0; i < STRETCHES; i++)
+         g_ptr_array_add(reading.times,
+                         g_array_new(false, false, sizeof(double)));
    }
 
-   bool is_read = add_runs(side, &side->profile, path);
+   bool is_read = add_file(&reading, &side->profile, path);
    for (unsigned i = 1; is_read && i < paths->len; i++)
-      is_read = add_later_file(side, paths->pdata[i], path);
-   for (unsigned i = 0; i < metrics->len; i++)
-      end_series(&side->series[i]);
-   if (!is_read)
-      return false;
-
-   for (unsigned i = 0; side->frame_count && i < metrics->len; i++)
-      g_ptr_array_add(side->compared, &side->series[i]);
-   opencl_totals_end(side);
-   g_ptr_array_extend(side->compared, side->totals, NULL, NULL);
-   for (unsigned i = 0; i < side->compared->len; i++) {
-      struct series *series = side->compared->pdata[i];
-      g_hash_table_insert(side->by_symbol, series->metric->symbol, series);
-   }
-
-   if (!side->compared->len) {
+      is_read = add_later_file(&reading, paths->pdata[i], path);
+   end_series(&reading);
+   if (is_read && !side->series->len)
       cli_error("%s holds no frames%s", path,
-                frame_range_is_all(range) ? "" : " within --frames");
-      return false;
-   }
-   if (side->frame_count)
-      read_stretches(side);
-   return true;
+                range_is_all(range) ? "" : " within --frames");
+   return is_read && side->series->len;
 }
 
 void
@@ -198,15 +404,6 @@ side_clear(struct side *side)
 {
    if (!side->name)
       return;
-   for (unsigned i = 0; side->series && i < side->profile.metrics->len; i++)
-      g_array_unref(side->series[i].runs);
-   g_free(side->series);
-   g_free(side->name);
-   json_decref(side->problems);
-   g_ptr_array_unref(side->troubles);
-   json_decref(side->flagged_frames);
-   g_ptr_array_unref(side->totals);
-   g_ptr_array_unref(side->compared);
    g_hash_table_unref(side->by_symbol);
    profile_clear(&side->profile);
 }

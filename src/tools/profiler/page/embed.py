@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: MIT
 """Puts the report page, with its styles and scripts inline, into a C file.
 
-Usage: embed.py PAGE.html INCLUDED_FILE... OUTPUT.c
+Usage: embed.py PAGE.html INCLUDED_FILE... ESBUILD DEPFILE OUTPUT.c
 """
 
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -18,12 +19,18 @@ def c_array(name: str, text: str) -> str:
 
 
 def main() -> None:
-    page, *included, output = map(Path, sys.argv[1:])
+    page, *included, esbuild, depfile, output = map(Path, sys.argv[1:])
     texts = {
         # A browser would look for the source map, which is not there.
         path.name: re.sub(r"/[/*]# sourceMappingURL=.*", "", path.read_text("utf-8"))
         for path in included
     }
+    texts["report.js"] = subprocess.check_output(
+        [esbuild, page.parent / "main.js", "--bundle", "--minify", "--log-level=warning"],
+        encoding="utf-8")
+    modules = (str(path).replace(" ", "\\ ") for path in page.parent.glob("**/*.js"))
+    depfile.write_text(f"{output}: {' '.join(modules)}\n")
+
     start, end = page.read_text("utf-8").split("<!-- data -->\n")
     for name, text in texts.items():
         start, end = (part.replace(f"/* include {name} */", text) for part in (start, end))

@@ -17,7 +17,7 @@ export const TABS = [
   ["frames", "Frames", frames.length],
   ["rows", ROWS_TITLE, rows.length],
   ["programs", "Shaders", profile.programs.length + profile.shaders.length],
-  ["commands", "OpenCL", commands.length],
+  ["commands", profile.apis.queues, commands.length],
   ["counters", "Counters", frames.length],
   ["run", "Run", true],
 ];
@@ -41,7 +41,7 @@ export function setUpHeader() {
     profile.driver,
     frames.length && counted(frames.length, "frame"),
     rows.length && (profile.per === "pass" ? counted(costs.length, "pass", "passes") : counted(costs.length, "draw")),
-    commands.length && counted(commands.length, "OpenCL command"),
+    commands.length && counted(commands.length, `${profile.apis.queues} command`),
   ].filter(Boolean).join(" · ");
   byId("problems").append(...[...profile.problems, ...profile.warnings].map((text) => element("li", {}, text)));
 

@@ -7,7 +7,7 @@
 #include "layers/gl/trace_index.h"
 #include "trace_scanner.h"
 
-/* The layer hooks the same functions, in hooks_state.c and hooks_programs.c. */
+/* The layer hooks the same functions, in hooks/state.c and programs.c. */
 static const struct {
    const char *start; /* of the function's name */
    const char *list;

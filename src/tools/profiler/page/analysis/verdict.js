@@ -1,83 +1,60 @@
 // SPDX-License-Identifier: MIT
 
-// The verdict on a range of frames. The command has judged each frame already, so
-// this only sums. docs/profiling.md has the rules, and the page's tests compare
-// the result with that of `crocus-perf report --frames`.
+// The verdict on a range of frames. The command wrote a few sums for each frame, and the rules as
+// data (model/rules.h), so this only adds up and looks the result up.
 
-import { frames, profile } from "../data/profile.js";
+import { profile, sums } from "../data/profile.js";
+import { rowsInRange } from "./range.js";
 import { sum } from "./statistics.js";
 
-/** In the order that settles ties. */
-export const CAUSES = ["gpu", "compile", "upload", "readback", "draw calls", "program", "idle", "unknown"];
-const STAGES = ["vertex", "fragment", "sampler", "memory", "compute"];
-
-/** @typedef {Record<string, number>} Times In ns, by cause or by stage. */
+/** @typedef {import("../data/types").Sums} Sums */
 
 /**
- * @param {string} member A member of frames that holds times by name.
+ * @param {import("./range.js").Range} range
+ * @returns {Sums} Without those that are 0 in every frame.
+ */
+export function sumsOver(range) {
+  const sumRows = rowsInRange(sums, range);
+  return Object.fromEntries(sums.names().map((name) => [name, sum(sumRows.map(sums.column(name)))]));
+}
+
+/**
+ * @param {Sums} totals
+ * @param {string} group Such as "cause_ns".
+ * @returns {Sums} By the rest of their names.
+ */
+export const partsOf = (totals, group) => Object.fromEntries(Object.entries(totals)
+  .filter(([name]) => name.startsWith(`${group}.`)).map(([name, value]) => [name.slice(group.length + 1), value]));
+
+/**
  * @param {string[]} names
- * @param {number[]} frameRows
- * @returns {Times}
+ * @param {Sums} totals
+ * @returns {string | undefined} The first of the largest, if that is above 0.
  */
-export function sumTimes(member, names, frameRows) {
-  return Object.fromEntries(names.map((name) => [name, sum(frameRows.map(frames.column(`${member}.${name}`)))]));
-}
+export const largest = (names, totals) =>
+  names.filter((name) => totals[name] > 0).sort((a, b) => totals[b] - totals[a])[0];
 
 /**
- * @param {string[]} names
- * @param {Times} times
+ * @param {import("../data/types").Rules} rules
+ * @param {Sums} totals
  */
-const longest = (names, times) => names.reduce((a, b) => (times[b] > times[a] ? b : a));
+export function judge({ parts, findings, notes }, totals) {
+  const weigh = (/** @type {Sums} */ weights) =>
+    sum(Object.entries(weights).map(([name, weight]) => weight * (totals[name] ?? 0)));
+  const part = largest(parts, totals);
+  const [finding] = findings.filter((each) => (each.largest ?? part) === part
+    && each.conditions.every(({ weights, least }) => weigh(weights) >= least));
 
-/**
- * Each frame gives all its time to its cause.
- * @param {number[]} frameRows
- */
-function commonCause(frameRows) {
-  const causeOf = frames.column("cause");
-  const votes = Object.fromEntries(CAUSES.map((cause) =>
-    [cause, sum(Object.values(sumTimes("cause_ns", CAUSES, frameRows.filter((row) => causeOf(row) === cause))))]));
-  const cause = longest(CAUSES, votes);
-  return votes[cause] > 0 ? cause : "unknown";
-}
-
-/** @param {Times} times By stage. */
-function judgeGpu(times) {
-  const half = sum(Object.values(times)) / 2;
-  const stage = longest(STAGES, times);
-  if (times[stage] > half) return { stage, reason: profile.advice.bottlenecks[stage] };
-  const isInPixels = times.pixel + times.fragment + times.sampler > half;
-  return { stage: "unknown", reason: profile.advice.bottlenecks[isInPixels ? "pixel" : "unknown"] };
-}
-
-/**
- * Frame 0 holds the program's start-up, so it is judged only when it is alone.
- * @param {number[]} frameRows
- */
-function judgedFrames(frameRows) {
-  const later = frameRows.filter((row) => frames.column("frame")(row) > 0);
-  return later.length ? later : frameRows;
-}
-
-/** @param {number[]} frameRows */
-export function judge(frameRows) {
-  const judged = judgedFrames(frameRows);
-  const cause = commonCause(judged);
-  const stageTimes = sumTimes("bottleneck_ns", [...STAGES, "pixel", "unknown"], judged);
-  const measuringTime = sum(judged.map(frames.column("measuring_ns")));
-  const gpu = judgeGpu(stageTimes);
-  const isUpToGpu = cause === "gpu" || cause === "unknown" || profile.replay_passes > 0;
-  const otherwise = cause === "idle" ? "none" : "CPU";
-  const hitches = judged.filter(frames.column("hitch"));
   return {
-    skipsStartUp: judged.length < frameRows.length,
-    cause,
-    causeTimes: sumTimes("cause_ns", CAUSES, judged),
-    stageTimes,
-    measuringShare: measuringTime / (measuringTime + sum(Object.values(stageTimes))),
-    bottleneck: isUpToGpu ? gpu.stage : otherwise,
-    reason: isUpToGpu ? gpu.reason : profile.advice.causes[cause],
-    hitches: hitches.length,
-    hitchCause: hitches.length ? commonCause(hitches) : null,
+    ...finding,
+    notes: notes.flatMap(({ before, after, decimals, least, dividend, divisor, caution }) => {
+      const value = weigh(dividend) / weigh(divisor);
+      if (after === null) return { text: before, caution };
+      const text = before + value.toFixed(decimals) + after;
+      return Number.isFinite(value) && value >= least ? { text, caution } : [];
+    }),
   };
 }
+
+/** In the order that settles ties. */
+export const CAUSES = Object.keys(profile.advice.causes);

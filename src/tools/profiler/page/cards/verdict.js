@@ -2,77 +2,55 @@
 
 // The verdict and the percentiles of a range of frames.
 
-import { meanForFrame, percentile, sortedValues, sum } from "../analysis/statistics.js";
+import { percentile, sortedValues, sum } from "../analysis/statistics.js";
 import { flagsAmong } from "../analysis/totals.js";
-import { judge } from "../analysis/verdict.js";
-import { costs, findMetric, frames, profile } from "../data/profile.js";
+import { CAUSES, judge, largest, partsOf, sumsOver } from "../analysis/verdict.js";
+import { costs, frames, profile } from "../data/profile.js";
 import { flagText, scaled } from "../format.js";
 import { causeBar, causeChip } from "../widgets/causes.js";
 import { addCard, element, facts, link, list } from "../widgets/elements.js";
 import { addTable } from "../widgets/table.js";
 
-/** Of the GPU's time. The command's verdict has the same limit. */
-const NOTABLE_MEASURING_SHARE = 0.25;
-
 /** @param {Record<string, number>} times By stage. */
 function stageFigure(times) {
   const total = sum(Object.values(times));
-  const parts = Object.entries(times).filter(([, time]) => time > 0).sort((a, b) => b[1] - a[1]).map(([stage, time]) =>
-    `${stage === "pixel" ? "fragment or sampler" : stage} ${scaled((100 * time) / total, "percent")}`);
-  return total > times.unknown && `GPU time, by what held each draw back: ${parts.join(", ")}.`;
-}
-
-/** @param {number} share */
-function measuringFigure(share) {
-  return share >= NOTABLE_MEASURING_SHARE
-    && `About ${Math.round(100 * share)}% of the draws' GPU time comes from measuring each alone. `
-    + "The verdict leaves it out, but the totals overrate small draws.";
-}
-
-/** @param {number[]} frameRows */
-function memoryFigure(frameRows) {
-  const [read, written, time] = ["memory_read_bytes", "memory_write_bytes", "gpu_time"].map((name) => {
-    const metric = findMetric(name);
-    return (metric && meanForFrame(metric, frameRows)) ?? NaN;
-  });
-  const rate = (read + written) / time;
-  const limit = profile.memory_limit;
-  const against = limit
-    ? `A draw is memory-bound from ${(100 * profile.advice.memory_bound_share).toFixed(0)}% of the limit, `
-      + `${limit.gb_s.toFixed(1)} GB/s (${limit.source}).`
-    : "It is not judged without a limit from --memory-bandwidth.";
-  return Number.isFinite(rate) && `Memory traffic is ${rate.toFixed(1)} GB/s while the GPU works. ${against}`;
+  const parts = Object.entries(times).filter(([, time]) => time > 0).sort((a, b) => b[1] - a[1])
+    .map(([stage, time]) => `${stage} ${scaled((100 * time) / total, "percent")}`);
+  return total > (times.unknown ?? 0) && `${profile.rules.stages_title}: ${parts.join(", ")}.`;
 }
 
 /**
  * @param {HTMLElement} parent
- * @param {number[]} frameRows
+ * @param {import("../analysis/range.js").Range} range
  */
-export function addVerdict(parent, frameRows) {
-  const verdict = judge(frameRows);
-  const hitchCount = link({ view: "frames", "frames.search": "hitch" }, String(verdict.hitches));
-  const hitches = element("span", {}, element("span", { id: "hitches" }, verdict.hitches ? hitchCount : "0"),
-    verdict.hitchCause && element("small", {}, verdict.hitches > 1 ? "mostly" : "from"),
-    verdict.hitchCause && element("span", { id: "hitch-cause" }, causeChip(verdict.hitchCause)));
-  const card = addCard(parent, "verdict", "Verdict");
-  card.append(element("div", {},
+export function addVerdict(parent, range) {
+  const { rules } = profile;
+  const later = sumsOver(range);
+  const totals = later.frames ? later : rules.start_up;
+  const { bottleneck, reason, notes } = judge(rules.frames, totals);
+  const cause = largest(CAUSES, partsOf(totals, "frames_ns")) ?? "unknown";
+  const hitchCause = largest(CAUSES, partsOf(totals, "hitches_ns"));
+
+  const hitchCount = link({ view: "frames", "frames.search": "hitch" }, String(totals.hitches));
+  const hitches = element("span", {}, element("span", { id: "hitches" }, totals.hitches ? hitchCount : "0"),
+    hitchCause && element("small", {}, totals.hitches > 1 ? "mostly" : "from"),
+    hitchCause && element("span", { id: "hitch-cause" }, causeChip(hitchCause)));
+
+  addCard(parent, "verdict", "Verdict").append(element("div", {},
     facts([
-      ["Most time goes to", element("span", { id: "cause" }, causeChip(verdict.cause))],
-      ["Bottleneck", element("span", { id: "bottleneck" }, verdict.bottleneck)],
+      ["Most time goes to", element("span", { id: "cause" }, causeChip(cause))],
+      ["Bottleneck", element("span", { id: "bottleneck" }, bottleneck)],
       ["Hitches", hitches],
     ]),
-    element("p", { id: "reason" }, verdict.reason),
-    verdict.hitchCause && verdict.hitchCause !== verdict.cause
-      && element("p", {}, element("b", {}, "In the hitches: "), profile.advice.causes[verdict.hitchCause]),
-    profile.simulated && element("p", { id: "modelled", className: "caution" },
-      "This rests on the simulated device's modelled figures, and says nothing of a real GPU."),
-    causeBar(verdict.causeTimes),
+    element("p", { id: "reason" }, reason),
+    hitchCause && hitchCause !== cause
+      && element("p", {}, element("b", {}, "In the hitches: "), profile.advice.causes[hitchCause]),
+    ...notes.map(({ text, caution }) => caution && element("p", { id: "modelled", className: "caution" }, text)),
+    causeBar(partsOf(totals, "cause_ns")),
     list([
-      stageFigure(verdict.stageTimes),
-      measuringFigure(verdict.measuringShare),
-      memoryFigure(frameRows),
-      profile.replay_passes > 0 && "The program's own time is not judged: in a replay it is apitrace's.",
-      verdict.skipsStartUp && "Frame 0 holds the start-up, and is not judged.",
+      stageFigure(partsOf(totals, "bottleneck_ns")),
+      ...notes.map(({ text, caution }) => !caution && text),
+      later.frames > 0 && range.first === 0 && rules.start_up.frames > 0 && rules.start_up_note,
     ], "figures")));
 }
 

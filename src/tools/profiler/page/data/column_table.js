@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// Reads a table that output/column_writer.c wrote. A column of a block is unpacked when
+// Reads a table that write/column_writer.c wrote. A column of a block is unpacked when
 // it is first read, so a million rows cost little until they are sorted or summed.
 
 /** @typedef {(row: number) => any} Column Gives null where a row has no value. */
@@ -55,6 +55,11 @@ export class ColumnTable {
    */
   has(name) {
     return this.blocks.some((block) => name in block.columns);
+  }
+
+  /** The columns that have a value in any row. */
+  names() {
+    return [...new Set(this.blocks.flatMap((block) => Object.keys(block.columns)))];
   }
 
   /**

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// The profile that output/html.c put into the page.
+// The profile that write/html.c put into the page.
 
 import { ColumnTable } from "./column_table.js";
 
@@ -16,7 +16,10 @@ export const rows = new ColumnTable("rows");
 /** For every measured row, even of a huge profile: its frame, status, cost and ids. */
 export const costs = new ColumnTable("costs");
 
-/** The JSON's rows of OpenCL. */
+/** What each frame adds to the verdicts. A frame may have a row for each verdict. */
+export const sums = new ColumnTable("sums");
+
+/** The JSON's rows of the queues. */
 export const commands = new ColumnTable("commands");
 
 const metricsByName = new Map(profile.metrics.map((metric) => [metric.name, metric]));

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// The members of a profile that the page reads. docs/profiling.md and
-// docs/opencl.md say what they mean.
+// The members of a profile that the page reads. docs/profile-files.md says
+// what they mean.
 
 export interface Metric {
   name: string;
@@ -93,7 +93,7 @@ export interface Device {
   busy_share: number | null;
 }
 
-export interface OpenClProgram {
+export interface Build {
   program: number;
   call: string;
   start_ns: number | null;
@@ -103,23 +103,34 @@ export interface OpenClProgram {
   succeeded: boolean;
 }
 
-export interface OpenCl {
+export interface Queued {
   platforms: { platform: number; name: string; vendor: string; version: string }[];
   devices: Device[];
   queues: { queue: number; device: number }[];
-  programs: OpenClProgram[];
+  programs: Build[];
   kernels: Kernel[];
   transfers: Transfer[];
   metrics: { name: string; unit: string; description: string }[];
   flagged: Flag[];
   commands: number;
-  timed_commands: number;
   waits: number;
   wait_ns: number;
   span_ns: number;
   time_ns: Record<string, number>;
-  advice: Record<string, string>;
   verdict: { bottleneck: string; reason: string };
+}
+
+export type Sums = Record<string, number>;
+
+export interface Rules {
+  parts: string[];
+  findings: {
+    largest: string | null; bottleneck: string; reason: string; conditions: { least: number; weights: Sums }[];
+  }[];
+  notes: {
+    before: string; after: string | null; decimals: number; least: number; dividend: Sums; divisor: Sums;
+    caution: boolean;
+  }[];
 }
 
 export interface Profile {
@@ -144,7 +155,12 @@ export interface Profile {
   groups: { group: string }[];
   draws: Draw[];
   states: Record<string, unknown>[];
-  advice: { causes: Record<string, string>; bottlenecks: Record<string, string>; memory_bound_share: number };
+  advice: { causes: Record<string, string> };
+  apis: { contexts: string; queues: string };
+  rules: {
+    frames: Rules; queues?: Rules; start_up: Sums; start_up_note: string; stages_title: string;
+    advised_kernels: number[];
+  };
   summary: { ranked_by: string; flagged: Flag[] };
-  opencl?: OpenCl;
+  queued?: Queued;
 }

@@ -4,9 +4,9 @@
 
 import { rowsInRange } from "../analysis/range.js";
 import { totalCost } from "../analysis/totals.js";
-import { CAUSES, sumTimes } from "../analysis/verdict.js";
+import { CAUSES } from "../analysis/verdict.js";
 import { causeOfFrame } from "../cards/frames.js";
-import { addCommandTable } from "../cards/opencl.js";
+import { addCommandTable } from "../cards/queues.js";
 import { addRowTable } from "../cards/rows.js";
 import { addTotals } from "../cards/totals.js";
 import { addFlags } from "../cards/verdict.js";
@@ -50,7 +50,7 @@ function addTimes(parent, row) {
       ["Status", read("status") !== "exact" && read("status")],
     ]),
     culprit(read),
-    causeBar(sumTimes("cause_ns", CAUSES, [row]))));
+    causeBar(Object.fromEntries(CAUSES.map((cause) => [cause, read(`cause_ns.${cause}`)])))));
 
   if (read("time_ns.program") === null) return;
   addCard(parent, "thread", "The program's thread").append(facts([
@@ -84,6 +84,6 @@ export function showFrame(parent, _, id) {
   addFlags(parent, costRows);
   addTotals(parent, ["program", "pass"], costRows, totalCost(costRows));
   addRowTable(parent, rowsInRange(rows, range));
-  if (profile.opencl) addCommandTable(parent, rowsInRange(commands, range));
+  if (profile.queued) addCommandTable(parent, rowsInRange(commands, range));
   return true;
 }

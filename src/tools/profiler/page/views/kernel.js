@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: MIT
 
-// One OpenCL kernel: its totals, its program and its launches.
+// One kernel: its totals, its program and its launches.
 
-import { kernelOf, openClInRange } from "../analysis/opencl_totals.js";
+import { kernelOf, queuedInRange } from "../analysis/queue_totals.js";
 import { rowsInRange } from "../analysis/range.js";
-import { addCommandTable, addKernels } from "../cards/opencl.js";
+import { addCommandTable, addKernels } from "../cards/queues.js";
 import { commands, profile } from "../data/profile.js";
 import { addCard, addTitle, element, facts, hint, quantity, sourceCode } from "../widgets/elements.js";
 
 /**
  * @param {HTMLElement} parent
- * @param {import("../data/types").OpenClProgram} program
+ * @param {import("../data/types").Build} program
  */
 function addProgram(parent, program) {
   addCard(parent, "sources", `Program ${program.program}`).append(
@@ -20,12 +20,12 @@ function addProgram(parent, program) {
 
 /** @type {import("../main.js").View} */
 export function showKernel(parent, range, name) {
-  const opencl = profile.opencl;
-  const kernel = opencl?.kernels.find((other) => other.name === name);
-  if (!opencl || !kernel) return false;
+  const queued = profile.queued;
+  const kernel = queued?.kernels.find((other) => other.name === name);
+  if (!queued || !kernel) return false;
 
   addTitle(parent, "Kernel", name);
-  addKernels(parent, openClInRange(opencl, range).kernels.filter((other) => other.name === name));
+  addKernels(parent, queuedInRange(queued, range).kernels.filter((other) => other.name === name));
   addCard(parent, "kernel", "On the device").append(element("div", {},
     facts([
       ["Local memory", quantity(kernel.local_memory, "bytes")],
@@ -34,7 +34,7 @@ export function showKernel(parent, range, name) {
       ["Preferred multiple", quantity(kernel.preferred_multiple)],
     ]),
     kernel.advice && element("p", { className: "caution" }, kernel.advice)));
-  const program = opencl.programs.find((other) => other.program === kernel.program);
+  const program = queued.programs.find((other) => other.program === kernel.program);
   if (program) addProgram(parent, program);
   addCommandTable(parent, rowsInRange(commands, range).filter((row) => kernelOf(row) === name));
   return true;

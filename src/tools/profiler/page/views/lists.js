@@ -7,7 +7,7 @@ import { isAveraged, meanForFrame } from "../analysis/statistics.js";
 import { totalCost, totalsBy } from "../analysis/totals.js";
 import { addCounterTable } from "../cards/counters.js";
 import { addFrameTable, addTimeline } from "../cards/frames.js";
-import { addCommandTable } from "../cards/opencl.js";
+import { addCommandTable } from "../cards/queues.js";
 import { addRowTable } from "../cards/rows.js";
 import { addCompiledShaders } from "../cards/shaders.js";
 import { nameOf } from "../data/names.js";

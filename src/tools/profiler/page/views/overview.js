@@ -2,11 +2,11 @@
 
 // The first view: what was slow, why, and where the cost lies.
 
-import { openClInRange } from "../analysis/opencl_totals.js";
+import { queuedInRange } from "../analysis/queue_totals.js";
 import { rowsInRange } from "../analysis/range.js";
 import { totalCost } from "../analysis/totals.js";
 import { addCounterGraphs, addSlowestFrames, addTimeline } from "../cards/frames.js";
-import { addDevices, addKernels, addOpenClVerdict, addTransfers } from "../cards/opencl.js";
+import { addDevices, addKernels, addQueueVerdict, addTransfers } from "../cards/queues.js";
 import { addTotals } from "../cards/totals.js";
 import { addFlags, addPercentiles, addVerdict } from "../cards/verdict.js";
 import { costs, frames, profile } from "../data/profile.js";
@@ -18,14 +18,14 @@ import { addCard, addColumns, element } from "../widgets/elements.js";
  * @param {HTMLElement} parent
  * @param {Range} range
  */
-function addGl(parent, range) {
+function addContexts(parent, range) {
   const frameRows = rowsInRange(frames, range);
   const costRows = rowsInRange(costs, range);
   addTimeline(parent, frameRows);
   const top = addColumns(parent);
   const left = top.appendChild(element("div", { className: "stack" }));
   const right = top.appendChild(element("div", { className: "stack wide" }));
-  addVerdict(left, frameRows);
+  addVerdict(left, range);
   addSlowestFrames(right, frameRows);
   addPercentiles(right, frameRows);
   addFlags(parent, costRows);
@@ -35,12 +35,12 @@ function addGl(parent, range) {
 
 /**
  * @param {HTMLElement} parent
- * @param {import("../data/types").OpenCl} opencl
+ * @param {import("../data/types").Queued} queued
  */
-function addOpenCl(parent, opencl) {
-  const { devices, transfers, kernels } = opencl;
+function addQueues(parent, queued) {
+  const { devices, transfers, kernels } = queued;
   const top = addColumns(parent);
-  addOpenClVerdict(top, opencl);
+  addQueueVerdict(top, queued);
   const right = top.appendChild(element("div", { className: "stack wide" }));
   addDevices(right, devices);
   addTransfers(right, transfers);
@@ -49,8 +49,8 @@ function addOpenCl(parent, opencl) {
 
 /** @type {import("../main.js").View} */
 export function showOverview(parent, range) {
-  if (frames.length) addGl(parent, range);
-  if (profile.opencl) addOpenCl(parent, openClInRange(profile.opencl, range));
+  if (frames.length) addContexts(parent, range);
+  if (profile.queued) addQueues(parent, queuedInRange(profile.queued, range));
   if (!parent.children.length) addCard(parent, "empty", "Nothing was measured");
   return true;
 }

@@ -8,11 +8,11 @@ import { addTable } from "../widgets/table.js";
 
 /**
  * @param {HTMLElement} parent
- * @param {import("../data/types").OpenCl} opencl
+ * @param {import("../data/types").Queued} queued
  */
-function addOpenCl(parent, { devices, platforms, programs }) {
+function addQueues(parent, { devices, platforms, programs }) {
   const platformName = (/** @type {number} */ id) => platforms.find(({ platform }) => platform === id)?.name;
-  addTable(addCard(parent, "opencl-devices", "OpenCL devices"), devices, [
+  addTable(addCard(parent, "queue-devices", `${profile.apis.queues} devices`), devices, [
     { name: "device", kind: "prose", value: (device) => device.name },
     { name: "platform", kind: "text", value: (device) => platformName(device.platform) },
     { name: "type", kind: "text", value: (device) => device.type },
@@ -20,7 +20,7 @@ function addOpenCl(parent, { devices, platforms, programs }) {
     { name: "address bits", kind: "amount", value: (device) => device.address_bits },
     { name: "compute units", kind: "amount", value: (device) => device.compute_units },
   ]);
-  addTable(addCard(parent, "builds", "OpenCL programs"), programs, [
+  addTable(addCard(parent, "builds", `${profile.apis.queues} programs`), programs, [
     { name: "program", kind: "index", value: (program) => program.program },
     { name: "build time", kind: "amount", unit: "ns", value: (program) => program.build_time_ns },
     { name: "call", kind: "text", value: (program) => program.call },
@@ -43,7 +43,7 @@ export function showRun(parent) {
     ["Memory limit", limit && `${limit.gb_s.toFixed(1)} GB/s (${limit.source})`],
   ]));
   if (profile.contexts.length) {
-    addTable(addCard(parent, "contexts", "GL contexts"), profile.contexts, [
+    addTable(addCard(parent, "contexts", `${profile.apis.contexts} contexts`), profile.contexts, [
       { name: "context", kind: "index", value: (context) => context.context },
       { name: "process", kind: "index", value: (context) => context.process },
       { name: "API", kind: "text", value: (context) => context.api },
@@ -51,6 +51,6 @@ export function showRun(parent) {
       { name: "driver", kind: "prose", value: (context) => context.driver },
     ]);
   }
-  if (profile.opencl) addOpenCl(parent, profile.opencl);
+  if (profile.queued) addQueues(parent, profile.queued);
   return true;
 }

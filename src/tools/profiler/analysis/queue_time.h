@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * Shares out the time from the queues' first build or command to their last.
+ * Each moment goes to one activity, and to the latest frame that has begun by
+ * then. So the frames' sums add up to those of any range.
+ */
+
+#pragma once
+
+#include "profiler/model/profile.h"
+#include "sorter.h"
+
+/* One frame's sums from SUM_COMMANDS on, and then each device's busy time. */
+struct queue_sums {
+   int64_t frame;
+   double of[];
+};
+
+#define QUEUE_SUM_COUNT (SUM_COUNT - SUM_COMMANDS)
+
+struct queue_time {
+   const struct profile *profile;
+   struct frame_range range;
+   GTree *frames; /* struct queue_sums, by its frame */
+   struct sorter spans;
+   GHashTable *shapes; /* the work groups with which each kernel has run */
+   int64_t last_marked;
+   double last_end_ns;
+
+   /* When the range's first frame began, and the first after it. */
+   double range_start_ns;
+   double range_end_ns;
+};
+
+void queue_time_init(struct queue_time *time, const struct profile *profile,
+                     struct frame_range range);
+void queue_time_clear(struct queue_time *time);
+
+/* These take all of the run's frames and commands, whatever the range. */
+void queue_time_add_frame(struct queue_time *time, const struct row *frame);
+void queue_time_add_command(struct queue_time *time, const struct row *row);
+
+/* For the range: adds to the sums, and sets the loads of the profile's devices
+ * and queues. Returns the time of its builds.
+ */
+double queue_time_finish(struct queue_time *time, double sums[SUM_COUNT]);

@@ -1,0 +1,195 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The descriptor of GL and GLES. */
+
+#include <string.h>
+
+#include "glsl.h"
+#include "layers/apis.h"
+#include "profiler/model/api.h"
+
+/* The profiler's own. The others are the driver's. */
+static const struct status statuses[] = {
+   {SPOOL_PROGRAM_QUERY, "program query",
+    "The program needed a query that the profiler was using, and got it. The "
+    "other metrics have their values."},
+   {SPOOL_UNCOUNTABLE, "uncountable",
+    "This context has no pipeline statistics, and a draw's arguments did not "
+    "give its vertices or primitives. The other metrics have their values."},
+   {SPOOL_UNMATCHED, STATUS_UNMATCHED,
+    "The replay passes did not draw the same, so the columns come from "
+    "different work. Select counters that fit one pass."},
+   {SPOOL_DISJOINT, "disjoint",
+    "The GPU's clock jumped or changed its rate, so there is no gpu_time."},
+   {SPOOL_REJECTED, "rejected",
+    "GL refused the call with an error, so it did no work."},
+   {SPOOL_OPEN_PRIMITIVE, "open primitive",
+    "A display list ended between glBegin and glEnd, where nothing can be "
+    "measured."},
+   {SPOOL_UNVERIFIED, STATUS_UNVERIFIED,
+    "The counters are those of a driver that is not ours, and nothing has "
+    "checked their values."},
+   {SPOOL_INCOMPLETE, STATUS_INCOMPLETE,
+    "Some of the frame's rows were lost, so it has no sums."},
+   {SPOOL_NO_RESULT, "no result",
+    "The driver gave no value for some of its counters. The program or another "
+    "process may be using them."},
+   {SPOOL_COMPILED, STATUS_COMPILED,
+    "The driver compiled while the GPU's timer ran, and the GPU may have "
+    "waited for it. So gpu_time is an estimate, off by at most compile_ns."},
+   {0},
+};
+
+static const char *const cause_advice[CAUSE_COUNT] = {
+   [CAUSE_GPU] = "The program waits for the GPU.",
+   [CAUSE_COMPILE] = "The program waits for shaders to compile. Compile them, "
+                     "and draw with each once, while it loads.",
+   [CAUSE_UPLOAD] = "The program waits for uploads. Send less, spread them "
+                    "over frames, or use buffers that the GPU is done with.",
+   [CAUSE_READBACK] = "The program waits for results from the GPU. Read less, "
+                      "or into a buffer that is mapped frames later.",
+   [CAUSE_DRAW_CALLS] = "The driver's work for each call takes the time. Try "
+                        "fewer and larger draws, or instancing.",
+   [CAUSE_PROGRAM] = "The program's own work, outside GL, takes the time. A "
+                     "CPU profiler such as perf shows where.",
+   [CAUSE_IDLE] = "The thread sleeps, waits for a file or another thread, or "
+                  "is held by vsync. Faster drawing would not shorten that.",
+   [CAUSE_UNKNOWN] =
+      "The profile lacks the thread's times, or gpu_time to explain its waits.",
+};
+
+static const char *const bottleneck_advice[BOTTLENECK_COUNT] = {
+   [BOTTLENECK_VERTEX] = "The GPU's time goes to geometry. Try fewer vertices "
+                         "or a shorter vertex shader.",
+   [BOTTLENECK_FRAGMENT] = "The GPU's time goes to pixels. Try less overdraw, "
+                           "a lower resolution or a shorter fragment shader.",
+   [BOTTLENECK_SAMPLER] = "Shaders wait for texture look-ups. Try fewer of "
+                          "them, mipmaps and cheaper filtering.",
+   [BOTTLENECK_MEMORY] =
+      "The GPU moves nearly as many bytes as the memory can carry. Try smaller "
+      "formats, compressed textures and less overdraw.",
+   [BOTTLENECK_COMPUTE] = "The GPU's time goes to compute shaders.",
+   [BOTTLENECK_PIXEL] =
+      "The GPU's time goes to pixels, in draws that may wait for textures. "
+      "--explain tells the shader from the sampler.",
+   [BOTTLENECK_UNKNOWN] =
+      "What was measured puts no stage behind most of the GPU's time. "
+      "--explain, with --per draw, measures it by experiment.",
+};
+
+/* That the stages, as bits, have over half of the GPU's time. */
+static struct condition
+over_half(unsigned stages)
+{
+   struct condition condition = {.least = 1};
+   for (unsigned i = 0; i < BOTTLENECK_COUNT; i++)
+      condition.weights[SUM_STAGE + i] = stages & 1u << i ? 1 : -1;
+   return condition;
+}
+
+static void
+add_findings(const struct profile *profile, struct rules *rules)
+{
+   for (int cause = CAUSE_GPU + 1;
+        cause < CAUSE_UNKNOWN && !profile->options.is_replay; cause++)
+      list_add(rules->findings,
+               (struct finding){SUM_OF_FRAMES + cause,
+                                cause == CAUSE_IDLE ? "none" : "CPU",
+                                cause_advice[cause]});
+   for (int stage = 0; stage < BOTTLENECK_PIXEL; stage++)
+      list_add(rules->findings, (struct finding){NONE,
+                                                 bottleneck_names[stage],
+                                                 bottleneck_advice[stage],
+                                                 {over_half(1u << stage)}});
+
+   const unsigned pixels = 1u << BOTTLENECK_PIXEL | 1u << BOTTLENECK_FRAGMENT |
+                           1u << BOTTLENECK_SAMPLER;
+   list_add(rules->findings,
+            (struct finding){NONE,
+                             "unknown",
+                             bottleneck_advice[BOTTLENECK_PIXEL],
+                             {over_half(pixels)}});
+   list_add(
+      rules->findings,
+      (struct finding){NONE, "unknown", bottleneck_advice[BOTTLENECK_UNKNOWN]});
+}
+
+/* A framebuffer without a label is known by its size and format. */
+static uint64_t
+target_of(const struct profile *profile, const struct row *draw)
+{
+   const struct draw_state *state = list_at(profile->states, draw->state);
+   if (!state || !draw->framebuffer || draw->framebuffer_label[0])
+      return draw->ids[TOTAL_PASS];
+   const struct target *target = &state->target;
+   return (uint64_t)g_str_hash(target->format) << 32 ^
+          (uint64_t)target->samples << 56 ^ (uint64_t)target->width << 16 ^
+          target->height;
+}
+
+static bool
+key_of(const struct profile *profile, const struct row *row,
+       enum total_kind kind, struct total_key *key)
+{
+   const bool is_draw = row->level == SPOOL_DRAW;
+   switch (kind) {
+   case TOTAL_PASS:
+      /* A framebuffer that is made anew keeps its label, if not its name. */
+      *key = (struct total_key){
+         0,
+         {row->context, row->framebuffer_label[0] ? 0 : row->framebuffer},
+         row->framebuffer_label};
+      return row->level != SPOOL_FRAME;
+   case TOTAL_PROGRAM:
+      /* Contexts that share a program give it one name and one key. */
+      *key = (struct total_key){
+         row->code_key, {row->code_key ? 0 : row->context, row->program}, ""};
+      return is_draw && row->program > 0;
+   case TOTAL_GROUP:
+      *key = (struct total_key){.text = row->group};
+      return is_draw && row->group[0];
+   case TOTAL_DRAW:
+      /* Vertex counts within a power of two count as the same mesh, since
+       * culling and particles change them a little from frame to frame.
+       */
+      *key =
+         (struct total_key){target_of(profile, row),
+                            {row->context, g_bit_storage(row->named_vertices)},
+                            row->call,
+                            row->ids[TOTAL_PROGRAM],
+                            row->ids[TOTAL_GROUP]};
+      return is_draw;
+   default:
+      return false;
+   }
+}
+
+static enum work_kind
+kind_of(const char *call)
+{
+   if (g_str_has_prefix(call, "glDispatch"))
+      return WORK_DISPATCH;
+   return g_str_has_prefix(call, "glClear") ||
+                g_str_has_prefix(call, "glBlit") ||
+                (g_str_has_prefix(call, "glGenerate") && strstr(call, "Mipmap"))
+             ? WORK_PIXELS
+             : WORK_DRAW;
+}
+
+static const char *
+context_name(uint32_t api)
+{
+   return api == LAYER_API_GLES ? "GLES" : "GL";
+}
+
+const struct api gl_api = {
+   .name = "GL",
+   .statuses = statuses,
+   .key_of = key_of,
+   .add_findings = add_findings,
+   .context_name = context_name,
+   .cause_advice = cause_advice,
+   .bottleneck_advice = bottleneck_advice,
+   .kind_of = kind_of,
+   .traits_of = glsl_traits_of,
+};

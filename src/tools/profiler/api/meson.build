@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: MIT
+
+analysis_sources += files(
+  'apis.c',
+  'cl.c',
+  'cl_clock.c',
+  'cl_decoder.c',
+  'cl_work_groups.c',
+  'gl.c',
+  'glsl.c',
+)

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: MIT
+
+tools_sources += files('members.c', 'tables.c')

@@ -1,0 +1,148 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "keep_rows.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/cli.h"
+#include "profiler/format/tables.h"
+
+/* The command's end of a socket, which closes when it dies. */
+static int lifeline = -1;
+
+static void
+watch(int socket, const char *path, const char *message)
+{
+   /* In a session of its own, it outlives a kill of the whole process group. */
+   setsid();
+   prctl(PR_SET_NAME, "crocus-watcher");
+   dup2(socket, STDIN_FILENO);
+   close(STDOUT_FILENO);
+   closefrom(STDERR_FILENO + 1);
+
+   char word;
+   ssize_t read_B;
+   while ((read_B = read(STDIN_FILENO, &word, 1)) < 0 && errno == EINTR)
+      continue;
+   if (read_B == 0 && access(path, F_OK) == 0)
+      cli_note("%s", message);
+}
+
+/* A process that prints the message if the command ends, by SIGKILL too, while
+ * the file still exists. Only the first call counts.
+ */
+static void
+start_watcher(const char *path, const char *message)
+{
+   int ends[2];
+   if (lifeline >= 0 ||
+       socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+      return;
+
+   /* The command waits for its children, and as a subreaper for its orphans.
+    * The watcher must be neither.
+    */
+   int is_subreaper = 0;
+   prctl(PR_GET_CHILD_SUBREAPER, &is_subreaper);
+   prctl(PR_SET_CHILD_SUBREAPER, 0);
+   fflush(NULL);
+   const pid_t child = fork();
+   if (child == 0) {
+      if (fork() == 0)
+         watch(ends[1], path, message);
+      _exit(EXIT_SUCCESS);
+   }
+   if (child > 0)
+      waitpid(child, NULL, 0);
+   prctl(PR_SET_CHILD_SUBREAPER, is_subreaper);
+
+   close(ends[1]);
+   lifeline = ends[0];
+}
+
+static const char *
+how_to_read(const struct profile *profile)
+{
+   const char *folder = profile_first_round(profile)->folder;
+   g_autofree char *quoted = g_shell_quote(folder);
+   const bool is_plain =
+      !folder[strspn(folder, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "/._-")];
+   return text_printf("the rows stay in %s. To turn them into any output: "
+                      "crocus-perf report %s -o FILE",
+                      folder, is_plain ? folder : quoted);
+}
+
+static void
+describe_places(json_t *places, const GPtrArray *metrics)
+{
+   for (unsigned i = 0; i < metrics->len; i++) {
+      const struct metric *metric = metric_at(metrics, i);
+      json_array_append_new(places,
+                            json_pack("[iibi]", metric->round, metric->slot,
+                                      metric->is_product, metric->factor_slot));
+   }
+}
+
+/* The folders lie side by side, so they can be moved together. */
+static json_t *
+describe_run(const GPtrArray *rounds)
+{
+   json_t *run = json_array();
+   for (unsigned i = 0; i < rounds->len; i++) {
+      const struct round *round = rounds->pdata[i];
+      g_autofree char *name =
+         round->folder ? g_path_get_basename(round->folder) : NULL;
+      json_array_append_new(run,
+                            json_pack("{ss? si si}", "folder", name, "slots",
+                                      round->metrics->len, "vertices_slot",
+                                      round->vertices_slot));
+   }
+   return run;
+}
+
+void
+keep_rows_save_plan(const struct profile *profile)
+{
+   json_t *places = json_array(), *runs = json_array();
+
+   describe_places(places, profile->columns.metrics);
+   describe_places(places, profile->columns.inputs);
+   for (unsigned i = 0; i < profile->runs->len; i++)
+      json_array_append_new(runs, describe_run(profile->runs->pdata[i]));
+
+   json_auto_t *plan =
+      json_pack("{so so so so sb so}", "places", places, "runs", runs,
+                "warnings", list_write(NULL, profile->warnings), "command",
+                list_write(NULL, profile->command), "system_has_module",
+                profile->system_has_module, "memory_limit_gb_s",
+                json_from_value(profile->memory_limit.gb_s));
+   columns_write(plan, &profile->columns);
+
+   /* Without room for this there is none for rows, which the run reports. */
+   g_autofree char *path =
+      g_build_filename(profile_first_round(profile)->folder, PLAN_FILE, NULL);
+   g_autofree char *text = json_dumps(plan, JSON_COMPACT);
+   if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT,
+                                 0600, NULL))
+      return;
+
+   start_watcher(path, how_to_read(profile));
+}
+
+void
+keep_rows(struct profile *profile)
+{
+   cli_note("%s", how_to_read(profile));
+   if (lifeline >= 0)
+      send(lifeline, "", 1, MSG_NOSIGNAL);
+   FOR_EACH(const GPtrArray, rounds, profile->runs) {
+      FOR_EACH(struct round, round, rounds)
+         round->is_kept = true;
+   }
+}

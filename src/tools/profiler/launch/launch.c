@@ -1,0 +1,264 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/cli.h"
+#include "common/driver.h"
+#include "profiler/api/apis.h"
+#include "keep_rows.h"
+#include "no_rows.h"
+#include "process_tree.h"
+
+#define TICK_NS 20000000
+
+static sigset_t held_signals;
+static sigset_t original_mask;
+static int interruption;
+static bool has_started;
+
+void
+launch_hold_signals(void)
+{
+   static const int held[] = {SIGALRM, SIGCHLD, SIGHUP,  SIGINT,  SIGPIPE,
+                              SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ};
+   sigemptyset(&held_signals);
+   for (unsigned i = 0; i < G_N_ELEMENTS(held); i++)
+      sigaddset(&held_signals, held[i]);
+   sigprocmask(SIG_BLOCK, &held_signals, &original_mask);
+   signal(SIGCHLD, SIG_DFL);
+}
+
+void
+launch_release_signals(void)
+{
+   static const int released[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+   sigset_t signals;
+   sigemptyset(&signals);
+   for (unsigned i = 0; i < G_N_ELEMENTS(released); i++) {
+      if (!sigismember(&original_mask, released[i]))
+         sigaddset(&signals, released[i]);
+   }
+
+   /* One that came as the program ended was still meant for it. */
+   while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
+      continue;
+   sigprocmask(SIG_UNBLOCK, &signals, NULL);
+}
+
+int
+launch_interruption(void)
+{
+   return interruption;
+}
+
+bool
+launch_has_started(void)
+{
+   return has_started;
+}
+
+static bool
+preload_layer(void)
+{
+   g_autofree char *layer = cli_private_path("layer/" SPOOL_PRELOADED_LIBRARY);
+   if (!layer)
+      return false;
+
+   /* LD_PRELOAD cannot hold a path with a space. */
+   g_autofree char *folder = g_path_get_dirname(layer);
+   if (strchr(layer, ' ')) {
+      cli_prepend_env("LD_LIBRARY_PATH", folder);
+      cli_prepend_env("LD_PRELOAD", SPOOL_PRELOADED_LIBRARY);
+   } else {
+      cli_prepend_env("LD_PRELOAD", layer);
+   }
+
+   /* First, since ocl-icd hands only the first layer on to child processes. */
+   g_autofree char *loaded_layer =
+      g_build_filename(folder, queue_api->layer_library, NULL);
+   cli_prepend_env(queue_api->layer_variable, loaded_layer);
+
+   /* AddressSanitizer refuses to start behind a preloaded library, in case that
+    * replaces malloc(). Ours does not.
+    */
+   cli_prepend_env("ASAN_OPTIONS", "verify_asan_link_order=0");
+
+   g_autofree char *suppressions =
+      g_strdup_printf("suppressions=\"%s/tsan.supp\"", folder);
+   cli_prepend_env("TSAN_OPTIONS", suppressions);
+   return true;
+}
+
+/* Returns only on failure, with an exit status. */
+static int
+become_program(const struct launch *launch, const struct round *round)
+{
+   if (!preload_layer() ||
+       (driver_is_private() && !driver_select_private_mesa()))
+      return EXIT_FAILURE;
+   setenv(SPOOL_VARIABLE, round->folder, true);
+
+   /* A shader from the cache is not compiled, so the driver says nothing. */
+   if (driver_has_module())
+      setenv("MESA_SHADER_CACHE_DISABLE", "true", false);
+   if (driver_is_simulated())
+      driver_choose_platforms();
+
+   const int errors = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+   g_autofree char *errors_path =
+      g_build_filename(round->folder, LAUNCH_ERRORS_FILE, NULL);
+   if (launch->hides_output)
+      dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+   if (launch->keeps_errors)
+      dup2(open(errors_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600),
+           STDERR_FILENO);
+
+   /* SIGKILL cannot be passed on in any other way. */
+   prctl(PR_SET_PDEATHSIG, SIGKILL);
+   sigprocmask(SIG_SETMASK, &original_mask, NULL);
+   return cli_become(launch->command, errors);
+}
+
+static void
+forward(const siginfo_t *info, pid_t child)
+{
+   const int number = info->si_signo;
+   if (number == SIGCHLD || number == SIGPIPE || number == SIGXFSZ)
+      return;
+
+   struct sigaction action;
+   sigaction(number, NULL, &action);
+   if (number != SIGUSR1 && number != SIGUSR2 && action.sa_handler != SIG_IGN)
+      interruption = number;
+
+   /* A terminal's keys, and the child's own kill(0), reach the whole group. */
+   const bool child_has_it = info->si_code == SI_KERNEL
+                                ? number == SIGINT || number == SIGQUIT
+                                : info->si_pid == child;
+   if (!child_has_it)
+      kill(child, number);
+}
+
+/* Returns whether --stop has ended the program. `steering` may be NULL. */
+static bool
+wait_for(struct process_tree *tree, const struct launch *launch,
+         const struct round *round, struct steering *steering)
+{
+   /* During a trial, these wait for the program that they are meant for. */
+   sigset_t signals = held_signals;
+   if (!steering) {
+      sigdelset(&signals, SIGUSR1);
+      sigdelset(&signals, SIGUSR2);
+   }
+
+   while (!tree->child_has_ended) {
+      siginfo_t info;
+      const int number =
+         sigtimedwait(&signals, &info, &(struct timespec){.tv_nsec = TICK_NS});
+      if (number == SIGUSR1 && steering && steering->options.waits)
+         steering_toggle(steering);
+      else if (number > 0)
+         forward(&info, tree->child);
+
+      process_tree_reap(tree);
+      if (launch->tick)
+         launch->tick(round, launch->data);
+      if (steering && steering_tick(steering) && !tree->child_has_ended) {
+         process_tree_stop(tree, round->session->asks_to_stop);
+         return true;
+      }
+   }
+   return false;
+}
+
+/* False after an error message. */
+static bool
+run_program(const struct launch *launch, const struct round *round,
+            struct steering *steering)
+{
+   struct spool_session *session = round->session;
+   struct process_tree tree;
+   process_tree_init(&tree);
+
+   fflush(NULL);
+   tree.child = fork();
+   if (tree.child == 0) {
+      const int status = become_program(launch, round);
+      session->has_not_started = true;
+      _exit(status);
+   }
+
+   if (tree.child < 0) {
+      cli_error("cannot start a process: %s", strerror(errno));
+   } else {
+      session->was_stopped = wait_for(&tree, launch, round, steering);
+      session->wait_status = session->was_stopped ? 0 : tree.wait_status;
+      session->has_ended = true;
+
+      g_autofree char *survivor = process_tree_survivor(&tree);
+      no_rows_explain(session, launch->command[0], survivor);
+   }
+   process_tree_clear(&tree);
+   return session->has_ended;
+}
+
+int
+launch_round(const struct launch *launch, struct round *round,
+             const struct spool_options *options)
+{
+   has_started = false;
+   if (!round_prepare(round, options))
+      return LAUNCH_FAILED;
+   if (launch->profile)
+      keep_rows_save_plan(launch->profile);
+   if (launch->prepare)
+      launch->prepare(round, launch->data);
+
+   struct steering steering;
+   if (launch->steering)
+      steering_init(&steering, launch->steering, round->session,
+                    launch->shows_status);
+   const bool has_ended =
+      run_program(launch, round, launch->steering ? &steering : NULL);
+   if (launch->steering)
+      steering_clear(&steering);
+   if (!has_ended)
+      return LAUNCH_FAILED;
+
+   has_started = !round->session->has_not_started;
+   round->context_count = round->session->context_count;
+   return round->session->wait_status;
+}
+
+int
+launch_pass_on(int status)
+{
+   if (status == LAUNCH_FAILED)
+      return EXIT_FAILURE;
+   if (WIFEXITED(status))
+      return WEXITSTATUS(status);
+
+   /* The only core file should be the program's. */
+   const int number = WTERMSIG(status);
+   fflush(NULL);
+   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+   signal(number, SIG_DFL);
+
+   sigset_t only;
+   sigemptyset(&only);
+   sigaddset(&only, number);
+   sigprocmask(SIG_UNBLOCK, &only, NULL);
+   raise(number);
+   return 128 + number;
+}

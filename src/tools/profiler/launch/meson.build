@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: MIT
+
+tools_sources += files(
+  'keep_rows.c',
+  'launch.c',
+  'no_rows.c',
+  'process_tree.c',
+  'steering.c',
+)

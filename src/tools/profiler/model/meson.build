@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: MIT
+
+analysis_sources += files(
+  'equation.c',
+  'metric.c',
+  'pool.c',
+  'profile.c',
+  'round.c',
+  'row.c',
+  'row_sum.c',
+)

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The cost of something that a programmer can change, over many rows. */
+
+#pragma once
+
+#include "row.h"
+
+/* Rows of one kind of total belong together if their keys are equal. */
+struct total_key {
+   uint64_t hash;
+   int64_t numbers[2];
+   const char *text;
+
+   /* Once the table is full, further rows keep only this and, for a draw, the
+    * text.
+    */
+   int64_t program_id;
+   int64_t group_id;
+};
+
+/* How much a fragment shader asks of the sampler, in rising order. */
+enum sampling {
+   SAMPLES_LITTLE, /* nothing, or a few texels beside a loop of arithmetic */
+   SAMPLES_SOME,   /* a few texels, with no loop that would outweigh them */
+   SAMPLES_MUCH,   /* many texels, or some in a loop */
+};
+
+/* What a code object's text tells of its cost. */
+struct code_traits {
+   enum sampling sampling;
+   bool makes_vertices; /* by tessellation, or in a geometry shader */
+};
+
+struct total {
+   struct total_key key;
+   int64_t id;
+   bool is_rest; /* it stands for all that found no room in the table */
+   const char *name;
+   const char *label;
+
+   /* Its costliest row, and that row's values. */
+   struct row row;
+   double known[KNOWN_COUNT];
+
+   int64_t count;        /* of rows */
+   int64_t valued_count; /* of those that have the cost's metric */
+   int64_t frame_count;
+   int64_t last_frame;
+   double total;
+   double least;
+   double mean; /* for a frame that has it; of a kernel, for a launch */
+   double share;
+   double percent;
+   double sums[SUMMED_COUNT]; /* over the rows that have each value */
+   int64_t sum_counts[SUMMED_COUNT];
+   double bottleneck_ns[BOTTLENECK_COUNT];
+   int bottleneck;
+
+   /* A program's. */
+   GPtrArray *sources; /* struct source */
+   struct code_traits traits;
+
+   /* A draw's: the shortest times of its experiments. */
+   struct experiment experiment;
+
+   /* A kernel's: the advice on its costliest launch that got any. */
+   const char *advice;
+   double advised_ns;
+   double longest_advised_ns;
+
+   /* A transfer's: over the rows that have both a size and a time. */
+   double rated_B;
+   double rated_ns;
+   double rate;
+};

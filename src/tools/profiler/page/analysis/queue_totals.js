@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: MIT
+
+// The queues' totals over the commands of a range of frames.
+
+import { commands, profile } from "../data/profile.js";
+import { ALL_FRAMES, rowsInRange } from "./range.js";
+import { sum } from "./statistics.js";
+import { flagsAmong } from "./totals.js";
+import { judge, partsOf, sumsOver } from "./verdict.js";
+
+/** @typedef {import("../data/types").Queued} Queued */
+
+/** @param {number} row */
+export const kernelOf = (row) => (commands.column("kind")(row) === "kernel" ? commands.column("label")(row) : null);
+
+/** @param {number[]} own The rows of one kernel, or of one direction. */
+function totalOf(own) {
+  const valuesOf = (/** @type {string} */ name) => own.map(commands.column(`values.${name}`));
+  const [times, sizes] = [valuesOf("gpu_time"), valuesOf("bytes")];
+  const timed = times.filter((time) => time !== null);
+  const rated = (/** @type {number[]} */ values) =>
+    sum(values.filter((_, at) => times[at] !== null && sizes[at] !== null));
+  const total = timed.length ? sum(timed) : NaN;
+  return {
+    count: own.length,
+    total_ns: total,
+    mean_ns: total / timed.length,
+    max_ns: timed.reduce((a, b) => Math.max(a, b), -Infinity),
+    queue_ns: timed.length ? sum(valuesOf("queue_time")) : NaN,
+    host_ns: sum(valuesOf("cpu_time")),
+    bytes: sum(sizes),
+    bytes_per_second: Math.round((1e9 * rated(sizes)) / rated(times)),
+  };
+}
+
+/**
+ * What the profile's queues would add up to in those frames alone.
+ * @param {Queued} queued
+ * @param {import("./range.js").Range} range
+ * @returns {Queued}
+ */
+export function queuedInRange(queued, range) {
+  if (range === ALL_FRAMES || !profile.rules.queues) return queued;
+  const commandRows = rowsInRange(commands, range);
+  /** @type {Map<string, number[]>} */
+  const groups = new Map();
+  for (const row of commandRows) {
+    const read = (/** @type {string} */ member) => commands.column(member)(row);
+    const own = read("kind") === "kernel" ? `kernel ${read("label")}` : read("direction") ?? read("kind");
+    for (const key of [own, `device ${queued.queues[read("queue")].device}`]) {
+      if (!groups.get(key)?.push(row)) groups.set(key, [row]);
+    }
+  }
+
+  const totals = sumsOver(range);
+  const times = partsOf(totals, "time_ns");
+  const span = sum(Object.values(times));
+  const allTime = totalOf(commandRows).total_ns;
+  return {
+    ...queued,
+    commands: commandRows.length,
+    waits: totals.waits ?? 0,
+    wait_ns: totals.wait_ns ?? 0,
+    span_ns: span,
+    time_ns: times,
+    verdict: judge(profile.rules.queues, totals),
+    flagged: flagsAmong(queued.flagged, commands, commandRows),
+    kernels: queued.kernels.map((kernel) => ({ ...kernel, ...totalOf(groups.get(`kernel ${kernel.name}`) ?? []) }))
+      .map((kernel) => ({ ...kernel, share: kernel.total_ns / allTime })).filter(({ count }) => count),
+    transfers: queued.transfers.map(({ direction }) => ({ direction, ...totalOf(groups.get(direction) ?? []) }))
+      .filter(({ count }) => count),
+    devices: queued.devices.map((device) => {
+      const busy = totals[`busy_ns.${device.device}`] ?? 0;
+      const count = groups.get(`device ${device.device}`)?.length ?? 0;
+      return { ...device, commands: count, busy_ns: busy, busy_share: busy / span };
+    }),
+  };
+}

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: MIT
+
+// The queues' verdict, totals and commands.
+
+import { kernelOf } from "../analysis/queue_totals.js";
+import { commands, profile } from "../data/profile.js";
+import { counted, flagText, scaled } from "../format.js";
+import { causeBar } from "../widgets/causes.js";
+import { addCard, element, facts, hint, link, list, quantity, shareBar } from "../widgets/elements.js";
+import { frameLink } from "../widgets/links.js";
+import { addTable, columnsWithValues } from "../widgets/table.js";
+
+/** @typedef {import("../data/types").Queued} Queued */
+
+/** @param {string} name */
+export const kernelLink = (name) => link({ view: "kernel", id: name }, name);
+
+/** @param {number[] | null} size */
+const workSize = (size) => size?.join("x") ?? "";
+
+/**
+ * @param {HTMLElement} parent
+ * @param {Queued} queued
+ */
+export function addQueueVerdict(parent, queued) {
+  const advised = profile.rules.advised_kernels.flatMap((rank) => profile.queued?.kernels[rank] ?? []);
+  addCard(parent, "queue-verdict", `${profile.apis.queues}'s verdict`).append(element("div", {},
+    facts([
+      ["Held back by", element("span", { id: "queue-bottleneck" }, queued.verdict.bottleneck)],
+      ["Over", quantity(queued.span_ns, "ns")],
+    ]),
+    element("p", { id: "queue-reason" }, queued.verdict.reason),
+    causeBar(queued.time_ns),
+    hint(`${counted(queued.commands, "command")}, and ${counted(queued.waits, "wait")} `
+      + `of ${scaled(queued.wait_ns, "ns")} in all.`),
+    list([
+      ...advised.map(({ name, advice }) => element("span", {}, kernelLink(name), `: ${advice}`)),
+      ...queued.flagged.map(flagText),
+    ], "caution")));
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {Queued["devices"]} devices
+ */
+export function addDevices(parent, devices) {
+  addTable(addCard(parent, "devices", `${profile.apis.queues} devices`), devices, [
+    { name: "device", kind: "text", value: (device) => device.name },
+    { name: "busy", kind: "amount", value: (device) => device.busy_ns, cell: (device) => shareBar(device.busy_share) },
+    {
+      name: "time",
+      kind: "amount",
+      unit: "ns",
+      meaning: "Commands that overlap count once",
+      value: (device) => device.busy_ns,
+    },
+    { name: "commands", kind: "amount", value: (device) => device.commands },
+  ], { sort: "-busy" });
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {Queued["kernels"]} kernels
+ */
+export function addKernels(parent, kernels) {
+  if (!kernels.length) return;
+  addTable(addCard(parent, "kernels", "Kernels"), kernels, [
+    { name: "kernel", kind: "text", value: (kernel) => kernel.name, cell: (kernel) => kernelLink(kernel.name) },
+    { name: "share", kind: "amount", value: (kernel) => kernel.total_ns, cell: (kernel) => shareBar(kernel.share) },
+    { name: "total", kind: "amount", unit: "ns", value: (kernel) => kernel.total_ns },
+    { name: "count", kind: "amount", value: (kernel) => kernel.count },
+    { name: "mean", kind: "amount", unit: "ns", value: (kernel) => kernel.mean_ns },
+    { name: "max", kind: "amount", unit: "ns", value: (kernel) => kernel.max_ns },
+    { name: "in the queue", kind: "amount", unit: "ns", value: (kernel) => kernel.queue_ns },
+    { name: "on the host", kind: "amount", unit: "ns", value: (kernel) => kernel.host_ns },
+    { name: "global size", kind: "text", value: (kernel) => workSize(kernel.global_size) },
+    { name: "work group", kind: "text", value: (kernel) => workSize(kernel.local_size) || "automatic" },
+  ], { sort: "-share", pageLength: 10, search: kernels.length > 10 });
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {Queued["transfers"]} transfers
+ */
+export function addTransfers(parent, transfers) {
+  if (!transfers.length) return;
+  addTable(addCard(parent, "transfers", "Transfers"), transfers, [
+    { name: "direction", kind: "text", value: (transfer) => transfer.direction },
+    { name: "total", kind: "amount", unit: "ns", value: (transfer) => transfer.total_ns },
+    { name: "count", kind: "amount", value: (transfer) => transfer.count },
+    { name: "bytes", kind: "amount", unit: "bytes", value: (transfer) => transfer.bytes },
+    { name: "rate", kind: "amount", unit: "bytes/s", value: (transfer) => transfer.bytes_per_second },
+  ], { sort: "-total" });
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {number[]} commandRows
+ */
+export function addCommandTable(parent, commandRows) {
+  const [callOf, frameOf] = [commands.column("call"), commands.column("frame")];
+  /** @type {[string, import("../widgets/table.js").TableColumn<number>][]} */
+  const columns = [
+    ["call", {
+      name: "name",
+      kind: "text",
+      value: (row) => kernelOf(row) ?? callOf(row),
+      cell: (row) => (kernelOf(row) ? kernelLink(kernelOf(row)) : callOf(row)),
+    }],
+    ["frame", { name: "frame", kind: "index", value: frameOf, cell: (row) => frameLink(frameOf(row)) }],
+    ["start_ns", { name: "enqueued", kind: "amount", unit: "ns", value: commands.column("start_ns") }],
+    ["queue", { name: "queue", kind: "index", value: commands.column("queue") }],
+  ];
+  for (const { name, unit, description: meaning } of profile.queued?.metrics ?? []) {
+    columns.push([`values.${name}`, { name, kind: "amount", unit, meaning, value: commands.column(`values.${name}`) }]);
+  }
+  for (const name of ["global_size", "local_size", "direction", "call", "status"]) {
+    columns.push([name, { name, kind: "text", value: commands.column(name) }]);
+  }
+  addTable(addCard(parent, "commands", `Each ${profile.apis.queues} command`), commandRows,
+    columnsWithValues(commands, columns), { sort: "-gpu_time", search: true });
+}

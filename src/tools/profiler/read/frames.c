@@ -1,0 +1,196 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "frames.h"
+
+#include <string.h>
+
+#include "profiler/model/row_sum.h"
+
+/* A column or an input that tells of a thread's clock, which contexts share. */
+struct clock_value {
+   unsigned index;
+   bool is_frame_time; /* or else cpu_time */
+   double of_frame;
+};
+
+struct frame_adder {
+   const struct columns *columns;
+   bool are_whole;
+   const struct visitor *visitor;
+   GPtrArray *clock_values;
+
+   /* One context's rows in the frame, until its part of the frame comes. */
+   int64_t rows_context;
+   const char *rows_status;
+   struct row_sum rows;
+   double *rows_values;
+
+   struct frame frame;
+   struct row_sum parts;
+   double *values; /* those of the first part, until there is another */
+   bool lacks_part;
+};
+
+struct frame_adder *
+frame_adder_new(const struct columns *columns, int64_t run, bool are_whole,
+                const struct visitor *visitor)
+{
+   struct frame_adder *adder = g_new(struct frame_adder, 1);
+   *adder = (struct frame_adder){
+      .columns = columns,
+      .are_whole = are_whole,
+      .visitor = visitor,
+      .clock_values = g_ptr_array_new_with_free_func(g_free),
+      .rows_status = STATUS_EXACT,
+      .rows_values = g_new(double, value_count(columns)),
+      .frame = frame_blank(columns),
+      .values = g_new(double, value_count(columns)),
+   };
+   adder->frame.run = run;
+   row_sum_init(&adder->rows, columns);
+   row_sum_init(&adder->parts, columns);
+
+   for (unsigned i = 0; i < value_count(columns); i++) {
+      const char *symbol = value_metric(columns, i)->symbol;
+      const bool is_frame_time = g_str_equal(symbol, "frame_time");
+      if (is_frame_time || g_str_equal(symbol, "cpu_time"))
+         list_add(adder->clock_values, (struct clock_value){i, is_frame_time});
+   }
+   return adder;
+}
+
+static void
+forget_rows(struct frame_adder *adder)
+{
+   row_sum_reset(&adder->rows);
+   adder->rows_status = STATUS_EXACT;
+}
+
+/* What a crash has cut short has no sum. */
+static void
+drop_unfinished_part(struct frame_adder *adder)
+{
+   adder->lacks_part |= adder->rows.count > 0;
+   forget_rows(adder);
+}
+
+static void
+end_frame(struct frame_adder *adder)
+{
+   struct row *row = &adder->frame.row;
+   double *values = adder->values;
+   drop_unfinished_part(adder);
+
+   if (adder->parts.count > 1)
+      row_sum_whole(&adder->parts, values);
+   if (adder->lacks_part) {
+      row->status = STATUS_INCOMPLETE;
+      for (unsigned i = 0; i < value_count(adder->columns); i++)
+         values[i] = NAN;
+   }
+   if (adder->parts.count && adder->visitor->frame) {
+      FOR_EACH(const struct clock_value, clock, adder->clock_values)
+         values[clock->index] = clock->of_frame;
+      values_derive(adder->columns, values);
+      row->values = values;
+      adder->visitor->frame(&adder->frame, adder->visitor->data);
+   }
+   row_sum_reset(&adder->parts);
+   adder->lacks_part = false;
+}
+
+static void
+move_to(struct frame_adder *adder, const struct row *row, int64_t run)
+{
+   if (row->frame != adder->frame.row.frame || run != adder->frame.run)
+      end_frame(adder);
+   else if (row->context != adder->rows_context && !adder->are_whole)
+      drop_unfinished_part(adder);
+   adder->frame.row.frame = row->frame;
+   adder->frame.run = run;
+   adder->rows_context = row->context;
+}
+
+void
+frame_adder_take_row(struct frame_adder *adder, struct row *row)
+{
+   move_to(adder, row, adder->frame.run);
+   row_sum_add(&adder->rows, row->values);
+   adder->rows_status = status_of_both(adder->rows_status, row->status);
+   if (adder->visitor->row)
+      adder->visitor->row(row, adder->visitor->data);
+}
+
+static const double *
+values_of_part(struct frame_adder *adder, const struct frame *part)
+{
+   if (part->row.values)
+      return part->row.values;
+
+   /* The thread's clock also runs between the draws. */
+   row_sum_whole(&adder->rows, adder->rows_values);
+   FOR_EACH(const struct clock_value, clock, adder->clock_values)
+      adder->rows_values[clock->index] =
+         clock->is_frame_time ? part->frame_ns : part->row.cpu_ns;
+   return adder->rows_values;
+}
+
+/* The frame has the times of the context that ended it. */
+static bool
+takes_the_lead(const struct frame *part, const struct frame *lead)
+{
+   if (part->frame_ns > 0 || lead->frame_ns > 0)
+      return part->frame_ns > fmax(lead->frame_ns, 0);
+   if (isnan(part->time_ns[0]) != isnan(lead->time_ns[0]))
+      return isnan(lead->time_ns[0]);
+   return part->row.cpu_ns > lead->row.cpu_ns;
+}
+
+void
+frame_adder_take_part(struct frame_adder *adder, const struct frame *part)
+{
+   const int64_t run = adder->are_whole ? part->run : adder->frame.run;
+   move_to(adder, &part->row, run);
+   const double *values = values_of_part(adder, part);
+   struct frame *frame = &adder->frame;
+
+   struct row sum = part->row;
+   int64_t context_count = part->context_count;
+   sum.status = status_of_both(sum.status, adder->rows_status);
+   if (adder->parts.count) {
+      context_count += frame->context_count;
+      sum.draw_count += frame->row.draw_count;
+      sum.compile_ns += frame->row.compile_ns;
+      sum.rounds_disagree |= frame->row.rounds_disagree;
+      sum.status = status_of_both(frame->row.status, sum.status);
+   } else {
+      memcpy(adder->values, values,
+             value_count(adder->columns) * sizeof(double));
+   }
+
+   if (!adder->parts.count || takes_the_lead(part, frame)) {
+      *frame = *part;
+      FOR_EACH(struct clock_value, clock, adder->clock_values)
+         clock->of_frame = values[clock->index];
+   }
+   frame->run = run;
+   frame->context_count = context_count;
+   frame->row.draw_count = sum.draw_count;
+   frame->row.compile_ns = sum.compile_ns;
+   frame->row.rounds_disagree = sum.rounds_disagree;
+   frame->row.status = sum.status;
+   row_sum_add(&adder->parts, values);
+   forget_rows(adder);
+}
+
+void
+frame_adder_finish(struct frame_adder *adder)
+{
+   end_frame(adder);
+   row_sum_clear(&adder->rows);
+   row_sum_clear(&adder->parts);
+   g_ptr_array_unref(adder->clock_values);
+   g_free(adder->rows_values);
+   g_free(adder->values);
+   g_free(adder);
+}

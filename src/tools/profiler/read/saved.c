@@ -1,0 +1,412 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "saved.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "common/cli.h"
+#include "frames.h"
+#include "json_scanner.h"
+#include "profiler/api/apis.h"
+#include "profiler/format/tables.h"
+
+enum {
+   FRAMES,
+   REPEATED_FRAMES,
+   ROWS,
+   TRACE_EVENTS, /* of a file that is no profile */
+   LONG_LIST_COUNT
+};
+
+struct saved_file {
+   struct reader base;
+   const char *path;
+   GBytes *text;
+   struct scanner lists[LONG_LIST_COUNT]; /* before each, if the file has it */
+};
+
+/* A long list, while it is read. */
+struct list {
+   struct scanner scanner;
+   const char *name;
+   json_t *item;  /* the next, or NULL */
+   int64_t frame; /* before whose end that item comes */
+};
+
+static void
+note_damage(struct saved_file *file, const struct list *list)
+{
+   if (!file->base.is_damaged)
+      cli_error("%s is damaged: its list of %s is wrong before byte %td",
+                file->path, list->name, list->scanner.at - list->scanner.start);
+   file->base.is_damaged = true;
+}
+
+static void
+advance(struct saved_file *file, struct list *list)
+{
+   bool is_damaged = false;
+   json_decref(list->item);
+   list->item =
+      list->scanner.at ? scanner_take_item(&list->scanner, &is_damaged) : NULL;
+
+   /* The queues' rows, which name their API, follow all frames. */
+   const json_t *frame = json_object_get(list->item, "frame");
+   const double number =
+      json_is_number(frame) ? json_number_value(frame) : NONE;
+   list->frame = INT64_MAX;
+   if (list->item && !json_object_get(list->item, "api")) {
+      is_damaged |= number < 0 || number >= 0x1p62;
+      list->frame = is_damaged ? 0 : (int64_t)number;
+   }
+   if (is_damaged)
+      note_damage(file, list);
+}
+
+/* False if one is neither a number nor null. A queue's row may lack some. */
+static bool
+read_values(const json_t *item, struct row *row, double *values)
+{
+   const struct columns *columns = row->columns;
+   const json_t *by_name = json_object_get(item, "values");
+   const json_t *inputs = json_object_get(item, "inputs");
+   bool are_valid = true;
+   for (unsigned i = 0; i < value_count(columns); i++) {
+      const json_t *value =
+         i < columns->metrics->len
+            ? json_object_get(by_name, metric_at(columns->metrics, i)->symbol)
+            : json_array_get(inputs, i - columns->metrics->len);
+      values[i] = json_is_number(value) ? json_number_value(value) : NAN;
+      are_valid &= json_is_number(value) || json_is_null(value) ||
+                   (!value && row_is_queued(row));
+   }
+   row->values = values;
+   return are_valid;
+}
+
+/* The first files lack some of these. */
+static void
+complete_row(struct row *row)
+{
+   row->context = MAX(row->context, 0);
+   row->draw_count = MAX(row->draw_count, 0);
+   row->start_ns = fmax(row->start_ns, 0);
+   row->compile_ns = fmax(row->compile_ns, 0);
+   row->cpu_ns = fmax(row_value(row, KNOWN_CPU_TIME), 0);
+}
+
+/* A file has once for all rows what they share. */
+static void
+consult_totals(const struct profile *profile, struct row *row)
+{
+   const struct total *program =
+      list_at(profile->saved_totals[TOTAL_PROGRAM], row->ids[TOTAL_PROGRAM]);
+   const struct total *draw =
+      list_at(profile->saved_totals[TOTAL_DRAW], row->ids[TOTAL_DRAW]);
+   row->code_key = program ? program->row.code_key : 0;
+   row->named_vertices =
+      draw ? MAX(draw->row.named_vertices, 0)
+           : (int64_t)fmin(fmax(row_value(row, KNOWN_VERTICES), 0), UINT32_MAX);
+   if (draw && (draw->experiment.left_out || draw->experiment.whole_ns > 0))
+      row->experiment = &draw->experiment;
+   if (!list_at(profile->states, row->state))
+      row->state = NONE;
+}
+
+static bool
+show_row(const struct profile *profile, const json_t *item, double *values,
+         struct frame_adder *adder)
+{
+   struct row row = row_blank(&profile->columns, profile->options.level);
+   members_read(item, row_members, &row, NULL);
+   if (!read_values(item, &row, values))
+      return false;
+   complete_row(&row);
+   consult_totals(profile, &row);
+   frame_adder_take_row(adder, &row);
+   return true;
+}
+
+static bool
+show_queue_row(const struct profile *profile, const json_t *item,
+               const struct visitor *visitor)
+{
+   struct row row = row_blank(&profile->queue_columns, SPOOL_DRAW);
+   double values[KNOWN_COUNT];
+   members_read(item, row_members, &row, NULL);
+   members_read(item, queue_row_members, &row, NULL);
+   if (!list_at(profile->queues, row.queue) || row.kind == NONE ||
+       isnan(row.start_ns) || !read_values(item, &row, values))
+      return false;
+
+   const bool has_times =
+      !isnan(row.device_start_ns) && row_value(&row, KNOWN_GPU_TIME) >= 0;
+   if (has_times != g_str_equal(row.status, STATUS_EXACT))
+      return false;
+   visitor->row(&row, visitor->data);
+   return true;
+}
+
+static bool
+show_frame(const struct profile *profile, const json_t *item, bool later,
+           double *values, struct frame_adder *adder)
+{
+   struct frame frame = frame_blank(&profile->columns);
+   members_read(item, frame_members, &frame, NULL);
+   if (later)
+      members_read(item, repeated_frame_members, &frame, NULL);
+   if (!read_values(item, &frame.row, values) || frame.run < later ||
+       frame.run >= profile->run_count)
+      return false;
+
+   complete_row(&frame.row);
+   frame.context_count = MAX(frame.context_count, 1);
+   frame.measuring_ns = fmax(frame.measuring_ns, 0);
+   if (json_object_size(json_object_get(item, "time_ns"))) {
+      for (unsigned i = 0; i < SPOOL_ACTIVITY_COUNT; i++)
+         frame.time_ns[i] = fmax(frame.time_ns[i], 0);
+   }
+   for (unsigned i = 0; i < CAUSE_COUNT; i++)
+      frame.cause_ns[i] = frame.cause == NONE ? 0 : fmax(frame.cause_ns[i], 0);
+   for (unsigned i = 0; i < BOTTLENECK_COUNT; i++)
+      frame.bottleneck_ns[i] = fmax(frame.bottleneck_ns[i], 0);
+   frame_adder_take_part(adder, &frame);
+   return true;
+}
+
+/* The lists of frames and of rows are read side by side. */
+static void
+read_lists(const struct profile *profile, bool later,
+           const struct visitor *visitor)
+{
+   struct saved_file *file = (struct saved_file *)profile->reader;
+   struct list frames = {file->lists[later ? REPEATED_FRAMES : FRAMES],
+                         "frames"};
+   struct list rows = {.name = "rows"};
+   if (!later && visitor->row)
+      rows.scanner = file->lists[ROWS];
+   advance(file, &frames);
+   advance(file, &rows);
+
+   g_autofree double *values = g_new(double, value_count(&profile->columns));
+   struct frame_adder *adder =
+      frame_adder_new(&profile->columns, 0, true, visitor);
+   while (MIN(frames.frame, rows.frame) < INT64_MAX && !file->base.is_damaged) {
+      struct list *next = rows.frame <= frames.frame ? &rows : &frames;
+      if (next == &rows
+             ? !show_row(profile, rows.item, values, adder)
+             : !show_frame(profile, frames.item, later, values, adder))
+         note_damage(file, next);
+      advance(file, next);
+   }
+   frame_adder_finish(adder);
+
+   rows.name = text_printf("%s rows", queue_api->name);
+   for (; rows.item && !file->base.is_damaged; advance(file, &rows)) {
+      if (!show_queue_row(profile, rows.item, visitor))
+         note_damage(file, &rows);
+   }
+   json_decref(frames.item);
+   json_decref(rows.item);
+}
+
+/* Takes every member but the long lists into the head. They may be in any
+ * order, since other tools sort them.
+ */
+static bool
+take_object(struct saved_file *file, struct scanner *scanner, json_t *head)
+{
+   static const char *const long_lists[] = {"frames", "repeated_frames", "rows",
+                                            "traceEvents", NULL};
+   if (!scanner_take(scanner, '{'))
+      return false;
+   if (scanner_take(scanner, '}'))
+      return true;
+   do {
+      json_auto_t *key = scanner_take_value(scanner);
+      const char *name = json_string_value(key);
+      if (!name || !scanner_take(scanner, ':'))
+         return false;
+
+      const int list = name_index(long_lists, name);
+      if (list != NONE)
+         file->lists[list] = *scanner;
+      if (list != NONE ? !scanner_skip_list(scanner)
+                       : json_object_set_new(head, name,
+                                             scanner_take_value(scanner)) != 0)
+         return false;
+   } while (scanner_take(scanner, ','));
+   return scanner_take(scanner, '}');
+}
+
+/* A pipe cannot be mapped, nor read twice, so it is held in memory. */
+static bool
+load_text(struct saved_file *file, struct scanner *scanner)
+{
+   g_autoptr(GError) error = NULL;
+   const bool is_mapped = g_file_test(file->path, G_FILE_TEST_IS_REGULAR);
+   char *contents;
+   size_t size_B;
+   if (is_mapped) {
+      g_autoptr(GMappedFile) map = g_mapped_file_new(file->path, false, &error);
+      file->text = map ? g_mapped_file_get_bytes(map) : NULL;
+   } else if (g_file_get_contents(file->path, &contents, &size_B, &error)) {
+      file->text = g_bytes_new_take(contents, size_B);
+   }
+   if (!file->text) {
+      cli_error("%s", error->message);
+      return false;
+   }
+
+   const char *text = g_bytes_get_data(file->text, &size_B);
+   text = text ? text : "";
+   *scanner =
+      (struct scanner){text, text, text + size_B, is_mapped ? text : NULL};
+   if (size_B >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
+      scanner->at += 3;
+   return true;
+}
+
+static bool
+is_our_format(const char *path, json_t *head)
+{
+   const char *format;
+   double version;
+   if (json_unpack(head, "{ss sF}", "format", &format, "version", &version) !=
+          0 ||
+       strcmp(format, PROFILE_FORMAT) != 0) {
+      cli_error("%s is not a .json result of 'crocus-perf run' or 'replay'",
+                path);
+      return false;
+   }
+   if (version != PROFILE_FORMAT_VERSION)
+      cli_error(
+         "%s has format version %g, and this crocus-perf reads version %d",
+         path, version, PROFILE_FORMAT_VERSION);
+   return version == PROFILE_FORMAT_VERSION;
+}
+
+/* The first files lack the later facts, and tell only of unread rows. */
+static void
+convert_old_head(json_t *head, int64_t unread_rows)
+{
+   json_auto_t *defaults = json_pack(
+      "{si si sI sb s[o*]}", "runs", 1, "replay_passes", 0, "lost_rows",
+      (json_int_t)unread_rows, "complete", !unread_rows, "problems",
+      unread_rows ? json_sprintf("%" PRId64 " rows were lost", unread_rows)
+                  : NULL);
+   json_object_update_missing(head, defaults);
+}
+
+static void
+read_totals(struct profile *profile, const json_t *head)
+{
+   for (unsigned kind = 0; kind < TOTAL_TABLE_COUNT; kind++) {
+      const struct total_table *table = &total_tables[kind];
+      profile->saved_totals[kind] = list_new(profile->pool, g_free);
+      size_t i;
+      const json_t *item;
+      json_array_foreach(json_object_get(head, table->name), i, item) {
+         struct total *total =
+            list_add(profile->saved_totals[kind], (struct total){0});
+         members_read(item, table->identity, total, profile->pool);
+         members_read(item, table->in_table, total, profile->pool);
+         profile->options.explains |=
+            total->experiment.left_out || total->experiment.whole_ns > 0;
+         if (total->row.code_key && total->sources->len)
+            g_hash_table_insert(
+               profile->sources,
+               g_memdup2(&total->row.code_key, sizeof(uint64_t)),
+               total->sources);
+      }
+   }
+}
+
+static bool
+read_head(struct profile *profile, json_t *head)
+{
+   const json_t *summary = json_object_get(head, "summary");
+   profile->unread_rows = (int64_t)fmin(
+      fmax(json_number_value(json_object_get(summary, "unread_rows")), 0),
+      0x1p62);
+   convert_old_head(head, profile->unread_rows);
+   members_read(head, profile_members, profile, profile->pool);
+   profile->options.is_replay = profile->replay_passes > 0;
+   profile->first.is_software =
+      g_str_has_prefix(profile->first.device, "llvmpipe");
+   read_totals(profile, head);
+
+   size_t i;
+   const json_t *item;
+   json_array_foreach(json_object_get(summary, "flagged"), i, item) {
+      struct flag flag;
+      members_read(item, flag_members, &flag, NULL);
+      g_hash_table_insert(profile->explanations, (char *)flag.status,
+                          (char *)flag.explanation);
+   }
+   return profile->options.level <= SPOOL_DRAW && profile->run_count >= 1 &&
+          profile->run_count <= MAX_RUNS && columns_read(profile, head);
+}
+
+static bool
+read_queues(struct profile *profile, const json_t *member)
+{
+   profile_use_queues(profile, queue_api);
+   members_read(member, queue_members, profile, profile->pool);
+
+   size_t i;
+   const json_t *item;
+   json_array_foreach(json_object_get(member, "repeats"), i, item)
+      members_read(item, run_totals_members,
+                   list_add(profile->later_totals, (struct queue_totals){0}),
+                   profile->pool);
+
+   for (i = 0; i < profile->devices->len; i++)
+      ((struct device *)profile->devices->pdata[i])->number = (int64_t)i;
+   FOR_EACH(const struct queue, queue, profile->queues) {
+      if (!list_at(profile->devices, queue->device))
+         return false;
+   }
+   return profile->queues->len > 0;
+}
+
+static void
+close_file(struct reader *reader)
+{
+   g_bytes_unref(((struct saved_file *)reader)->text);
+   g_free(reader);
+}
+
+bool
+saved_open(struct profile *profile, const char *path)
+{
+   struct saved_file *file = g_new(struct saved_file, 1);
+   *file = (struct saved_file){{close_file}, path};
+   profile->reader = &file->base;
+   profile->read = read_lists;
+
+   struct scanner scanner;
+   json_auto_t *head = json_object();
+   if (!load_text(file, &scanner))
+      return false;
+   if (!take_object(file, &scanner, head)) {
+      cli_error("%s is not valid JSON, or is cut short, at byte %td", path,
+                scanner.at - scanner.start);
+      return false;
+   }
+   if (!is_our_format(path, head))
+      return false;
+
+   if (!read_head(profile, head) || !file->lists[FRAMES].at) {
+      cli_error("%s is damaged: its metrics or frames are incomplete", path);
+      return false;
+   }
+   const json_t *queues = json_object_get(head, queue_api->member);
+   if (queues && (!read_queues(profile, queues) || !file->lists[ROWS].at)) {
+      cli_error("%s is damaged: its %s queues or rows are wrong", path,
+                queue_api->name);
+      return false;
+   }
+   return true;
+}

@@ -1,0 +1,232 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "spool.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "cursor.h"
+#include "memory_limit.h"
+#include "profiler/api/apis.h"
+#include "spool_rows.h"
+
+struct spool_reader {
+   struct reader base;
+   struct spool_tables tables;
+   const struct round *round; /* that has the queues' streams */
+   void *decoder;
+   bool has_frames;
+};
+
+static void
+add_outcome(struct profile *profile, const struct spool_session *session,
+            const char *prefix)
+{
+   GPtrArray *problems = profile->problems;
+   if (!session) {
+      list_add_text(problems, "%sthe program was not started", prefix);
+      return;
+   }
+
+   const int status = session->wait_status;
+   if (!session->has_ended)
+      list_add_text(problems, "%scrocus-perf was killed during the run",
+                    prefix);
+   else if (WIFSIGNALED(status))
+      list_add_text(problems, "%sthe program died of signal %d (%s)", prefix,
+                    WTERMSIG(status), strsignal(WTERMSIG(status)));
+   else if (status)
+      list_add_text(problems, "%sthe program ended with status %d", prefix,
+                    WEXITSTATUS(status));
+
+   /* The first failure stands. */
+   if (session->has_ended && profile->exit_status <= 0 &&
+       profile->signal == NONE) {
+      profile->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : NONE;
+      profile->signal = WIFSIGNALED(status) ? WTERMSIG(status) : NONE;
+   }
+
+   const uint64_t lost_rows = session->unread_rows + session->lost_rows;
+   profile->lost_rows += (int64_t)lost_rows;
+   if (session->error)
+      list_add_text(problems, "%srows were lost: %s", prefix,
+                    strerror(session->error));
+   else if (lost_rows)
+      list_add_text(problems, "%s%" PRIu64 " rows were lost", prefix,
+                    lost_rows);
+}
+
+void
+spool_note_problems(struct profile *profile)
+{
+   g_ptr_array_set_size(profile->problems, 0);
+   profile->exit_status = profile->signal = NONE;
+   profile->lost_rows = 0;
+
+   for (unsigned run = 0; run < profile->runs->len; run++) {
+      const GPtrArray *rounds = profile->runs->pdata[run];
+      for (unsigned i = 0; i < rounds->len; i++) {
+         g_autoptr(GString) prefix = g_string_new(NULL);
+         if (profile->runs->len > 1)
+            g_string_append_printf(prefix, "in run %u, ", run + 1);
+         if (rounds->len > 1)
+            g_string_append_printf(prefix, "in replay pass %u, ", i + 1);
+         const struct round *round = rounds->pdata[i];
+         add_outcome(profile, round->session, prefix->str);
+      }
+   }
+   if (profile->is_cut_short)
+      list_add_text(profile->problems, "the trace is cut short");
+   profile->is_complete = !profile->problems->len;
+}
+
+/* Surveys the queues' streams, or with a visitor shows their rows. */
+static void
+read_streams(const struct spool_reader *reader, const struct visitor *visitor)
+{
+   const struct decoder *decoder = queue_api->decoder;
+   for (unsigned i = 0; i < reader->round->session->stream_count; i++) {
+      struct cursor *cursor =
+         cursor_open_file(reader->round, decoder->prefix, i);
+      for (const struct record *record; (record = cursor_next(cursor));) {
+         if (visitor ? !decoder->decode(reader->decoder, record, visitor)
+                     : !decoder->survey(reader->decoder, record))
+            cursor_note_damage(cursor);
+      }
+      cursor_close(cursor);
+      decoder->end_stream(reader->decoder);
+   }
+}
+
+static void
+show_without_frame(struct row *row, void *data)
+{
+   const struct visitor *visitor = data;
+   row->frame = NONE;
+   visitor->row(row, visitor->data);
+}
+
+static void
+read_spools(const struct profile *profile, bool later,
+            const struct visitor *visitor)
+{
+   const struct spool_reader *reader = (void *)profile->reader;
+   for (unsigned run = later;
+        run < (later ? profile->run_count : MIN(profile->run_count, 1)); run++)
+      spool_read_rows(profile, &reader->tables, run, visitor);
+
+   const struct visitor frameless = {show_without_frame, NULL, (void *)visitor};
+   if (!later && visitor->row && profile->queues->len)
+      read_streams(reader, reader->has_frames ? visitor : &frameless);
+}
+
+static void
+close_reader(struct reader *base)
+{
+   struct spool_reader *reader = (struct spool_reader *)base;
+   if (reader->decoder)
+      queue_api->decoder->destroy(reader->decoder);
+   g_hash_table_unref(reader->tables.states);
+   g_free(reader);
+}
+
+static struct spool_reader *
+begin_reader(struct profile *profile, const struct round *round)
+{
+   struct spool_reader *reader = g_new(struct spool_reader, 1);
+   *reader = (struct spool_reader){
+      .base.close = close_reader,
+      .tables = {UINT64_MAX, g_hash_table_new_full(g_int64_hash, g_int64_equal,
+                                                   g_free, NULL)},
+      .round = round,
+   };
+   profile->reader = &reader->base;
+   profile->read = read_spools;
+   return reader;
+}
+
+static void
+survey_queues(struct profile *profile, struct spool_reader *reader)
+{
+   reader->has_frames = reader->tables.origin_ns != UINT64_MAX;
+   if (!reader->round->session)
+      return;
+   reader->decoder =
+      queue_api->decoder->create(profile, &reader->tables.origin_ns);
+   read_streams(reader, NULL);
+   queue_api->decoder->end_survey(reader->decoder);
+   if (!profile->queues->len)
+      return;
+
+   profile_use_queues(profile, queue_api);
+   if (!profile->first.device[0]) {
+      profile->first.device = profile_device_of(profile, 0)->name;
+      profile->first.driver = profile_device_of(profile, 0)->driver_version;
+   }
+}
+
+void
+spool_open_queues(struct profile *profile, const struct round *round)
+{
+   columns_settle(&profile->columns, context_api);
+   survey_queues(profile, begin_reader(profile, round));
+}
+
+/* The GPUs that count their memory traffic share the CPU's memory. */
+static void
+settle_memory_limit(struct profile *profile)
+{
+   struct memory_limit *limit = &profile->memory_limit;
+   limit->source = "from --memory-bandwidth";
+   if (isnan(limit->gb_s) && !profile->is_simulated &&
+       profile->columns.known[KNOWN_READ_BYTES] != NONE)
+      *limit = (struct memory_limit){measure_memory_gb_s(),
+                                     "measured by copying on the CPU"};
+}
+
+/* A derived counter is worth no more than the least of what it reads. That one
+ * of those is a time was known before the run.
+ */
+static void
+inherit_origin(const struct profile *profile, struct metric *derived)
+{
+   for (unsigned i = 0; i < derived->equation->inputs->len; i++) {
+      const struct metric *input =
+         metric_at(profile->columns.inputs,
+                   g_array_index(derived->equation->inputs, unsigned, i));
+      const struct round *round = profile->rounds->pdata[input->round];
+      const struct metric *measured = metric_at(round->metrics, input->slot);
+      const enum origin origin = metric_origin(measured, profile->is_simulated);
+
+      derived->providers |= measured->providers;
+      if (derived->origin != ORIGIN_MODELLED &&
+          (origin == ORIGIN_MODELLED || origin == ORIGIN_UNVERIFIED))
+         derived->origin = origin;
+   }
+}
+
+void
+spool_open(struct profile *profile)
+{
+   const struct round *lead = profile_first_round(profile);
+   struct spool_reader *reader = begin_reader(profile, lead);
+   profile->rounds = profile->runs->pdata[0];
+   profile->run_count = profile->runs->len;
+   profile->replay_passes =
+      profile->options.is_replay ? profile->rounds->len : 0;
+   profile->unread_rows = (int64_t)lead->session->unread_rows;
+
+   columns_settle(&profile->columns, context_api);
+   spool_read_tables(profile, &reader->tables);
+   survey_queues(profile, reader);
+   settle_memory_limit(profile);
+   spool_note_problems(profile);
+
+   FOR_EACH(struct metric, metric, profile->columns.metrics) {
+      if (metric->expression)
+         inherit_origin(profile, metric);
+      else
+         metric->origin = metric_origin(metric, profile->is_simulated);
+   }
+}

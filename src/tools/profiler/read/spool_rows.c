@@ -1,0 +1,321 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "spool_rows.h"
+
+#include <crocus-perf.h>
+
+#include "cursor.h"
+#include "frames.h"
+#include "profiler/model/api.h"
+#include "profiler/model/row_sum.h"
+
+/* One context in every round. The first round leads: its rows are the list's.
+ */
+struct stream {
+   unsigned context;
+
+   /* From the records that came before the leading row. */
+   struct frame part;
+   struct experiment experiment;
+   bool has_experiment;
+
+   struct place {
+      struct cursor *cursor;
+      const struct record *record; /* the next row, or NULL */
+   } rounds[];
+};
+
+struct reading {
+   const struct profile *profile;
+   const struct spool_tables *tables;
+   unsigned run;
+   const GPtrArray *rounds;
+   struct frame_adder *adder;
+   double *values;
+   const double **values_by_round;
+};
+
+static void
+note_times(struct frame *part, const struct spool_times *times)
+{
+   for (unsigned i = 0; i < SPOOL_ACTIVITY_COUNT; i++) {
+      part->time_ns[i] = (double)times->ns[i];
+      part->call_counts[i] = times->calls[i];
+   }
+   part->upload_B = (double)times->upload_B;
+   part->readback_B = (double)times->readback_B;
+}
+
+/* SPOOL_NO_CALL_NUMBER becomes NONE. */
+static void
+note_record(struct stream *stream, const struct record *record)
+{
+   const struct spool_culprit *call = record->culprit;
+   const struct spool_experiment *tried = record->experiment;
+
+   if (record->type == SPOOL_TIMES) {
+      note_times(&stream->part, record->times);
+   } else if (record->type == SPOOL_CULPRIT &&
+              call->activity < SPOOL_ACTIVITY_COUNT) {
+      stream->part.longest_call[call->activity] = (struct culprit){
+         .call = text_keep(record->texts[0]),
+         .program = call->program ? (int64_t)call->program : NONE,
+         .shader = call->shader,
+         .label = text_keep(record->texts[1]),
+         .size_B = call->size_B ? (double)call->size_B : NAN,
+         .time_ns = (double)call->ns,
+         .call_number = (int64_t)call->call_number,
+      };
+   } else if (record->type == SPOOL_EXPERIMENT) {
+      stream->has_experiment = true;
+      stream->experiment = (struct experiment){
+         tried->whole_ns, tried->without_pixels_ns, tried->tiny_textures_ns,
+         record->texts[0][0] ? text_keep(record->texts[0]) : NULL};
+   }
+}
+
+static void
+advance(struct stream *stream, unsigned round)
+{
+   struct place *place = &stream->rounds[round];
+   while ((place->record = cursor_next(place->cursor)) &&
+          place->record->type != SPOOL_ROW) {
+      if (round == 0)
+         note_record(stream, place->record);
+   }
+}
+
+static struct stream *
+open_stream(const struct reading *reading, unsigned context)
+{
+   const GPtrArray *rounds = reading->rounds;
+   struct stream *stream =
+      g_malloc0(sizeof(*stream) + rounds->len * sizeof(struct place));
+   stream->context = context;
+   stream->part = frame_blank(&reading->profile->columns);
+   for (unsigned i = 0; i < rounds->len; i++) {
+      stream->rounds[i].cursor = cursor_open(rounds->pdata[i], context);
+      advance(stream, i);
+   }
+   return stream;
+}
+
+static int
+compare_rows(const struct spool_row *a, const struct spool_row *b)
+{
+   if (a->frame != b->frame)
+      return a->frame < b->frame ? -1 : 1;
+   if (a->level != b->level)
+      return a->level > b->level ? -1 : 1;
+   return (a->draw > b->draw) - (a->draw < b->draw);
+}
+
+static bool
+vertices_differ(const struct reading *reading, unsigned index)
+{
+   const struct round *lead = reading->rounds->pdata[0];
+   const struct round *other = reading->rounds->pdata[index];
+   const double *lead_values = reading->values_by_round[0];
+   const double *other_values = reading->values_by_round[index];
+   return lead_values && other_values && lead->vertices_slot != NONE &&
+          islessgreater(lead_values[lead->vertices_slot],
+                        other_values[other->vertices_slot]);
+}
+
+/* Brings the other rounds up to the leading row. Returns the row's status. */
+static uint32_t
+match_rounds(const struct reading *reading, struct stream *stream,
+             bool *disagree)
+{
+   const struct spool_row *lead = stream->rounds[0].record->row;
+   uint32_t status = lead->status;
+   reading->values_by_round[0] = stream->rounds[0].record->values;
+
+   for (unsigned i = 1; i < reading->rounds->len; i++) {
+      const struct place *place = &stream->rounds[i];
+      while (place->record && compare_rows(place->record->row, lead) < 0)
+         advance(stream, i);
+
+      const bool matches =
+         place->record && compare_rows(place->record->row, lead) == 0;
+      reading->values_by_round[i] = matches ? place->record->values : NULL;
+      if (!matches || place->record->row->draw_count != lead->draw_count ||
+          vertices_differ(reading, i))
+         *disagree = true;
+      if (matches)
+         status = spool_status_of_both(status, place->record->row->status);
+   }
+   return *disagree ? spool_status_of_both(status, SPOOL_UNMATCHED) : status;
+}
+
+static const double *
+gather_values(const struct reading *reading)
+{
+   const struct columns *columns = &reading->profile->columns;
+   for (unsigned i = 0; i < value_count(columns); i++) {
+      const struct metric *metric = value_metric(columns, i);
+      const double *of_round = reading->values_by_round[metric->round];
+      reading->values[i] =
+         of_round && !metric->expression ? of_round[metric->slot] : NAN;
+      if (of_round && metric->is_product)
+         reading->values[i] *= of_round[metric->factor_slot];
+   }
+   values_derive(columns, reading->values);
+   return reading->values;
+}
+
+/* A status that the API's layer does not have is the driver's. */
+static const char *
+name_status(const struct profile *profile, uint32_t code)
+{
+   if (code == SPOOL_EXACT)
+      return STATUS_EXACT;
+   const struct status *own = profile->columns.api->statuses;
+   while (own->name && own->code != code)
+      own++;
+   const char *name = own->name ? own->name : crocus_perf_status_name(code);
+   const char *explanation =
+      own->name ? own->explanation : crocus_perf_status_explanation(code);
+   g_hash_table_insert(profile->explanations, (char *)name,
+                       (char *)explanation);
+   return name;
+}
+
+static struct row
+read_row(const struct reading *reading, unsigned context,
+         const struct record *record)
+{
+   const struct spool_row *head = record->row;
+   struct row row = row_blank(&reading->profile->columns, head->level);
+   row.frame = (int64_t)head->frame;
+   row.context = context;
+   row.draw_count = head->draw_count;
+   row.call_number = (int64_t)head->call_number;
+   row.start_ns =
+      (double)(int64_t)(head->start_ns - reading->tables->origin_ns);
+   row.cpu_ns = (double)head->cpu_ns;
+   row.compile_ns = (double)head->compile_ns;
+   row.call = text_keep(record->texts[0]);
+   row.label = text_keep(record->texts[1]);
+   row.group = text_keep(record->texts[2]);
+   row.framebuffer_label = text_keep(record->texts[3]);
+   if (row.level == SPOOL_FRAME)
+      return row;
+
+   row.pass = head->pass;
+   row.draw = row.level == SPOOL_DRAW ? (int64_t)head->draw : NONE;
+   row.program = head->program;
+   row.code_key = head->program_key;
+   row.framebuffer = head->framebuffer;
+   row.named_vertices = head->named_vertices;
+
+   /* Only the first run's states are known. */
+   const uint64_t key = state_key(context, head->state);
+   if (head->state && !reading->run)
+      row.state =
+         GPOINTER_TO_INT(g_hash_table_lookup(reading->tables->states, &key)) -
+         1;
+   return row;
+}
+
+static void
+show_row(const struct reading *reading, struct stream *stream)
+{
+   const struct profile *profile = reading->profile;
+   const struct record *record = stream->rounds[0].record;
+   struct row row = read_row(reading, stream->context, record);
+   row.experiment = stream->has_experiment ? &stream->experiment : NULL;
+   stream->has_experiment = false;
+
+   const uint32_t status = match_rounds(reading, stream, &row.rounds_disagree);
+   row.status = name_status(profile, status);
+   if (record->values || row.level != SPOOL_FRAME || status == SPOOL_INCOMPLETE)
+      row.values = gather_values(reading);
+
+   const bool is_part = row.level == SPOOL_FRAME;
+   if (is_part)
+      stream->part.row = row;
+   if (!is_part || (profile->options.level == SPOOL_FRAME && row.values))
+      frame_adder_take_row(reading->adder, &row);
+   if (is_part) {
+      stream->part.frame_ns =
+         record->row->frame_ns ? (double)record->row->frame_ns : NAN;
+      frame_adder_take_part(reading->adder, &stream->part);
+      stream->part = frame_blank(&profile->columns);
+   }
+}
+
+static uint64_t
+next_frame(const struct stream *stream)
+{
+   return stream->rounds[0].record->row->frame;
+}
+
+static struct stream *
+earliest(const GPtrArray *streams)
+{
+   struct stream *best = NULL;
+   FOR_EACH(struct stream, stream, streams) {
+      if (!best || next_frame(stream) < next_frame(best))
+         best = stream;
+   }
+   return best;
+}
+
+static uint64_t
+first_frame_of(const struct round *round, unsigned context)
+{
+   struct cursor *cursor = cursor_open(round, context);
+   const struct record *record = cursor_next_of(cursor, SPOOL_CONTEXT);
+   const uint64_t frame = record ? record->context->first_frame : 0;
+   cursor_close(cursor);
+   return frame;
+}
+
+void
+spool_read_rows(const struct profile *profile,
+                const struct spool_tables *tables, unsigned run,
+                const struct visitor *visitor)
+{
+   const GPtrArray *rounds = profile->runs->pdata[run];
+   g_autofree double *values = g_new(double, value_count(&profile->columns));
+   g_autofree const double **values_by_round =
+      g_new(const double *, rounds->len);
+   const struct reading reading = {
+      profile,
+      tables,
+      run,
+      rounds,
+      frame_adder_new(&profile->columns, run, false, visitor),
+      values,
+      values_by_round};
+
+   /* A context is opened once the list reaches the frame of its making. */
+   const struct round *lead = rounds->pdata[0];
+   g_autoptr(GPtrArray) streams = g_ptr_array_new_with_free_func(g_free);
+   unsigned unopened = 0;
+   uint64_t unopened_frame = 0;
+
+   while (streams->len || unopened < lead->context_count) {
+      struct stream *stream = earliest(streams);
+      if (!stream || (unopened < lead->context_count &&
+                      unopened_frame <= next_frame(stream))) {
+         stream = open_stream(&reading, unopened++);
+         unopened_frame =
+            unopened < lead->context_count ? first_frame_of(lead, unopened) : 0;
+         g_ptr_array_add(streams, stream);
+      } else {
+         for (const uint64_t frame = next_frame(stream);
+              stream->rounds[0].record && next_frame(stream) == frame;
+              advance(stream, 0))
+            show_row(&reading, stream);
+      }
+
+      if (!stream->rounds[0].record) {
+         for (unsigned i = 0; i < rounds->len; i++)
+            cursor_close(stream->rounds[i].cursor);
+         g_ptr_array_remove(streams, stream);
+      }
+   }
+   frame_adder_finish(reading.adder);
+}

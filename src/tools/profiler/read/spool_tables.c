@@ -1,0 +1,273 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "spool_tables.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/cli.h"
+#include "cursor.h"
+#include "profiler/format/tables.h"
+#include "profiler/model/api.h"
+
+struct reading {
+   struct profile *profile;
+   struct spool_tables *tables;
+   GHashTable *state_indices; /* by their text: equal states are kept once */
+   GRegex *intel_message;
+   uint64_t first_frame; /* that has a row */
+
+   /* In one context's file. */
+   const struct context *context;
+   GHashTable *labels; /* by program */
+
+   /* The shader whose pieces are coming. */
+   struct source *source;
+   GString *source_text;
+   uint64_t source_key; /* of the program that this link makes known, or 0 */
+};
+
+static int64_t
+matched_number(const GMatchInfo *match, const char *group, int64_t absent)
+{
+   if (!g_match_info_matches(match))
+      return NONE;
+   g_autofree char *digits = g_match_info_fetch_named(match, group);
+   return digits && digits[0] ? strtol(digits, NULL, 10) : absent;
+}
+
+static void
+add_shader(const struct reading *reading, const struct record *record)
+{
+   g_autofree char *message =
+      g_strstrip(g_utf8_make_valid(record->texts[0], -1));
+   g_autoptr(GMatchInfo) match = NULL;
+   g_regex_match(reading->intel_message, message, 0, &match);
+   g_autofree char *stage = g_match_info_fetch_named(match, "stage");
+
+   const struct shader shader = {
+      .context = reading->context->number,
+      .program = record->shader->program,
+      .label = "",
+      .stage = stage ? text_keep(stage) : NULL,
+      /* The vec4 compiler runs two vertices of four components side by side. */
+      .simd_width = matched_number(match, "simd", 8),
+      .instructions = matched_number(match, "instructions", 0),
+      .spills = matched_number(match, "spills", 0),
+      .fills = matched_number(match, "fills", 0),
+      .message = text_keep(message),
+   };
+   list_add(reading->profile->shaders, shader);
+}
+
+static void
+end_source(struct reading *reading)
+{
+   if (reading->source)
+      reading->source->text = text_keep(reading->source_text->str);
+   reading->source = NULL;
+   g_string_truncate(reading->source_text, 0);
+}
+
+static void
+add_source_piece(struct reading *reading, const struct record *record)
+{
+   struct profile *profile = reading->profile;
+   const uint64_t key = record->source->program_key;
+   GPtrArray *sources = g_hash_table_lookup(profile->sources, &key);
+   if (!sources) {
+      sources = list_new(profile->pool, g_free);
+      g_hash_table_insert(profile->sources, g_memdup2(&key, sizeof(key)),
+                          sources);
+      reading->source_key = key;
+   }
+   if (key != reading->source_key)
+      return;
+
+   if (!record->source->offset_B) {
+      end_source(reading);
+      reading->source =
+         list_add(sources, (struct source){text_keep(record->texts[0])});
+   }
+   g_string_append_len(reading->source_text, record->array,
+                       (gssize)record->array_B);
+}
+
+/* The spool's texts of a fixed size need not end, and its sizes are 0 where the
+ * API does not tell.
+ */
+#define BOUNDED(text)  text_printf("%.*s", (int)sizeof(text), text)
+#define IF_KNOWN(size) ((size) ? (int64_t)(size) : NONE)
+
+static void
+add_state(const struct reading *reading, const struct record *record)
+{
+   const struct spool_state *head = record->state;
+   GPtrArray *states = reading->profile->states;
+   g_autoptr(GPtrArray) textures = g_ptr_array_new_with_free_func(g_free);
+   for (size_t i = 0; i < record->array_B / sizeof(struct spool_texture); i++) {
+      const struct spool_texture *one = &record->textures[i];
+      list_add(textures, (struct texture){
+                            one->unit, one->name, BOUNDED(one->label),
+                            BOUNDED(one->target), IF_KNOWN(one->width),
+                            IF_KNOWN(one->height), IF_KNOWN(one->depth),
+                            BOUNDED(one->format), BOUNDED(one->min_filter)});
+   }
+   const struct draw_state state = {
+      .target = {head->samples, IF_KNOWN(head->width), IF_KNOWN(head->height),
+                 text_keep(record->texts[0])},
+      .viewport = {4,
+                   {head->viewport[0], head->viewport[1], head->viewport[2],
+                    head->viewport[3]}},
+      .blending = record->texts[1][0] ? text_keep(record->texts[1]) : NULL,
+      .tests_depth = head->tests_depth,
+      .textures = textures,
+   };
+
+   json_auto_t *object = members_write(NULL, state_members, &state);
+   char *text = json_dumps(object, JSON_COMPACT);
+   void *index = g_hash_table_lookup(reading->state_indices, text);
+   if (!index) {
+      list_add(states, state);
+      g_ptr_array_add(reading->profile->pool, g_ptr_array_ref(textures));
+      index = GINT_TO_POINTER(states->len);
+   }
+   g_hash_table_insert(reading->state_indices, text, index);
+
+   const uint64_t key = state_key(reading->context->number, head->id);
+   g_hash_table_insert(reading->tables->states, g_memdup2(&key, sizeof(key)),
+                       index);
+}
+
+static void
+note_row(struct reading *reading, const struct record *record)
+{
+   const struct spool_row *row = record->row;
+   if (row->frame < reading->first_frame)
+      reading->profile->first = *reading->context;
+   reading->first_frame = MIN(reading->first_frame, row->frame);
+   reading->tables->origin_ns = MIN(reading->tables->origin_ns, row->start_ns);
+   reading->profile->is_simulated |= reading->context->is_simulated;
+
+   void *program = GUINT_TO_POINTER(row->program);
+   if (record->texts[1][0] && !g_hash_table_contains(reading->labels, program))
+      g_hash_table_insert(reading->labels, program,
+                          (char *)text_keep(record->texts[1]));
+}
+
+/* In the build folder, the private folder holds links to the libraries. */
+static bool
+is_private_library(const char *library)
+{
+   g_autofree char *folder = library[0] ? cli_private_path("") : NULL;
+   if (!folder)
+      return false;
+   g_autofree char *name = g_path_get_basename(library);
+   g_autofree char *path = g_build_filename(folder, name, NULL);
+   g_autofree char *ours = realpath(path, NULL);
+   return g_strcmp0(ours, library) == 0;
+}
+
+/* It need not be the one offered. A Mesa that the user's own environment loads
+ * is the system's, wherever its files lie.
+ */
+static const char *
+driver_used_by(const struct profile *profile, const struct record *context)
+{
+   if (profile->system_has_module || !is_private_library(context->texts[2]))
+      return "system";
+   const char *name = context->texts[3];
+   return g_str_equal(name, "crocus") || g_str_equal(name, "iris")
+             ? text_keep(name)
+             : "unknown";
+}
+
+static void
+read_context(struct reading *reading, struct cursor *cursor, unsigned number,
+             const struct record *record)
+{
+   struct profile *profile = reading->profile;
+   const struct spool_context *head = record->context;
+   const struct context context = {
+      .number = number,
+      .process = head->process_id,
+      .api_name = profile->columns.api->context_name(head->api),
+      .device = text_keep(record->texts[0]),
+      .driver = text_keep(record->texts[1]),
+      .driver_used = driver_used_by(profile, record),
+      .is_software = head->is_software != 0,
+      .has_module = head->has_module != 0,
+      .is_simulated = head->is_simulated != 0,
+   };
+   if (!profile->contexts->len)
+      profile->first = context;
+   reading->context = list_add(profile->contexts, context);
+   reading->source_key = 0;
+   g_hash_table_remove_all(reading->labels);
+
+   const unsigned first_shader = profile->shaders->len;
+   while ((record = cursor_next(cursor))) {
+      if (record->type == SPOOL_ROW)
+         note_row(reading, record);
+      else if (record->type == SPOOL_SHADER)
+         add_shader(reading, record);
+      else if (record->type == SPOOL_PROGRAM)
+         reading->source_key = 0;
+      else if (record->type == SPOOL_SOURCE)
+         add_source_piece(reading, record);
+      else if (record->type == SPOOL_STATE)
+         add_state(reading, record);
+   }
+   end_source(reading);
+
+   for (unsigned i = first_shader; i < profile->shaders->len; i++) {
+      struct shader *shader = profile->shaders->pdata[i];
+      const char *label = g_hash_table_lookup(
+         reading->labels, GUINT_TO_POINTER(shader->program));
+      shader->label = label ? label : "";
+   }
+}
+
+static void
+note_providers(const struct round *round, const struct record *context)
+{
+   for (unsigned slot = 0; slot < round->metrics->len; slot++) {
+      if (context->providers[slot] < SPOOL_PROVIDER_COUNT)
+         metric_at(round->metrics, slot)->providers |=
+            1u << context->providers[slot];
+   }
+}
+
+void
+spool_read_tables(struct profile *profile, struct spool_tables *tables)
+{
+   g_autoptr(GRegex) intel_message =
+      g_regex_new("^(?<stage>\\w+) (?:SIMD(?<simd>\\d+)|vec4) shader: "
+                  "(?<instructions>\\d+) inst.* (?<spills>\\d+):(?<fills>\\d+) "
+                  "spills:fills",
+                  0, 0, NULL);
+   g_autoptr(GHashTable) state_indices =
+      g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
+   g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
+   g_autoptr(GString) source_text = g_string_new(NULL);
+   struct reading reading = {profile,
+                             tables,
+                             state_indices,
+                             intel_message,
+                             UINT64_MAX,
+                             .labels = labels,
+                             .source_text = source_text};
+
+   FOR_EACH(const struct round, round, profile->rounds) {
+      for (unsigned number = 0; number < round->context_count; number++) {
+         struct cursor *cursor = cursor_open(round, number);
+         const struct record *record = cursor_next_of(cursor, SPOOL_CONTEXT);
+         if (record)
+            note_providers(round, record);
+         if (record && round == profile_first_round(profile))
+            read_context(&reading, cursor, number, record);
+         cursor_close(cursor);
+      }
+   }
+   profile->is_simulated |= profile->first.is_simulated;
+}

@@ -1,0 +1,163 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The page: page/report.html, with the tables that page/data/profile.js reads.
+ */
+
+#include "column_writer.h"
+#include "describe.h"
+#include "page_rules.h"
+#include "profiler/analysis/verdict.h"
+#include "writers.h"
+
+/* From page/embed.py: the page before and after the data. */
+extern const char report_page_start[], report_page_end[];
+
+/* About how many columns a table shows besides the metrics. */
+#define FIXED_COLUMNS 10
+
+/* Past this a browser runs out of memory, so only the costliest rows are
+ * listed. The others still count in the page's totals.
+ */
+#define MAX_LISTED_CELLS 32000000
+
+static const struct member cost_members[] = {
+   {"frame", FIELD_OF(struct row, frame)},
+   {"status", FIELD_OF(struct row, status)},
+   {"cost", FIELD_OF(struct row, cost)},
+   {"program_id", FIELD_OF(struct row, ids[TOTAL_PROGRAM])},
+   {"pass_id", FIELD_OF(struct row, ids[TOTAL_PASS])},
+   {"group_id", FIELD_OF(struct row, ids[TOTAL_GROUP])},
+   {"draw_id", FIELD_OF(struct row, ids[TOTAL_DRAW])},
+   {0},
+};
+
+struct page {
+   struct column_writer *frames, *sums, *rows, *costs, *commands;
+   double least_cost; /* of the rows that are listed */
+   uint64_t ties;     /* how many more of exactly that cost to list */
+};
+
+/* The JSON's row, without the inputs: the page needs those of frames only. */
+static void
+list_row(struct column_writer *writer, const struct row *row)
+{
+   const double *value = row->values;
+   column_writer_set_members(writer, row_members, row);
+   if (row_is_queued(row))
+      column_writer_set_members(writer, queue_row_members, row);
+   FOR_EACH(const struct metric, metric, row->columns->metrics)
+      column_writer_set(writer, "values", metric->symbol,
+                        (struct cell){NULL, *value++});
+   column_writer_end_row(writer);
+}
+
+static void
+put_row(struct row *row, void *data)
+{
+   struct page *page = data;
+   if (row_is_queued(row)) {
+      list_row(page->commands, row);
+      return;
+   }
+   column_writer_set_members(page->costs, cost_members, row);
+   column_writer_end_row(page->costs);
+
+   const bool is_listed_tie = row->cost == page->least_cost && page->ties;
+   page->ties -= is_listed_tie;
+   if (row->level != SPOOL_FRAME &&
+       (row->cost > page->least_cost || is_listed_tie))
+      list_row(page->rows, row);
+}
+
+/* A sum of 0 is left out. */
+static void
+put_sums(struct column_writer *writer, int64_t frame, const double *sums,
+         unsigned first, unsigned count)
+{
+   column_writer_set(writer, NULL, "frame", (struct cell){NULL, (double)frame});
+   for (unsigned i = 0; i < count; i++) {
+      if (sums[i])
+         column_writer_set(writer, NULL, sum_name(first + i),
+                           (struct cell){NULL, sums[i]});
+   }
+   column_writer_end_row(writer);
+}
+
+static void
+put_frame(struct frame *frame, void *data)
+{
+   struct page *page = data;
+   column_writer_set_json(page->frames, describe_frame(frame, frame_members));
+   column_writer_end_row(page->frames);
+
+   double sums[SUM_COUNT] = {0};
+   verdict_add_frame(sums, frame, frame->row.frame > 0);
+   put_sums(page->sums, frame->row.frame, sums, 0, SUM_COUNT);
+}
+
+static void
+put_queue_sums(struct page *page, const struct analysis *analysis)
+{
+   for (GTreeNode *node = g_tree_node_first(analysis->queue_time.frames); node;
+        node = g_tree_node_next(node)) {
+      const struct queue_sums *sums = g_tree_node_value(node);
+      if (range_holds(analysis->range, sums->frame))
+         put_sums(page->sums, sums->frame, sums->of, SUM_COMMANDS,
+                  QUEUE_SUM_COUNT + analysis->profile->devices->len);
+   }
+}
+
+static void
+note_cost(struct row *row, void *costs)
+{
+   if (!row_is_queued(row))
+      g_array_append_val(costs, row->cost);
+}
+
+static void
+limit_rows(struct page *page, const struct analysis *analysis, uint64_t room)
+{
+   g_autoptr(GArray) costs = g_array_new(false, false, sizeof(double));
+   analysis_read(analysis, &(struct visitor){note_cost, NULL, costs});
+   g_array_sort(costs, compare_doubles);
+
+   const double *listed = &g_array_index(costs, double, costs->len - room);
+   page->least_cost = listed[0];
+   while (page->ties < room && listed[page->ties] == page->least_cost)
+      page->ties++;
+}
+
+void
+write_html(FILE *file, const struct analysis *analysis)
+{
+   const struct profile *profile = analysis->profile;
+   const int64_t columns = FIXED_COLUMNS + profile->columns.metrics->len;
+   struct page page = {
+      .frames = column_writer_new(file, "frames", columns),
+      .sums = column_writer_new(file, "sums", SUM_COUNT),
+      .rows = column_writer_new(file, "rows", FIXED_COLUMNS + columns),
+      .costs = column_writer_new(file, "costs", FIXED_COLUMNS),
+      .commands = column_writer_new(file, "commands", FIXED_COLUMNS),
+      .least_cost = -1,
+   };
+   if (analysis->row_count > MAX_LISTED_CELLS / columns)
+      limit_rows(&page, analysis, MAX_LISTED_CELLS / columns);
+
+   json_t *head = describe_profile(analysis, "queued");
+   const struct api *queue_api = profile->queue_columns.api;
+   json_object_update_new(
+      head, json_pack("{so s{ss ss}}", "rules", describe_rules(analysis),
+                      "apis", "contexts", profile->columns.api->name, "queues",
+                      queue_api ? queue_api->name : ""));
+   fputs(report_page_start, file);
+   page_put_json(file, "profile", head);
+
+   analysis_read(analysis, &(struct visitor){put_row, put_frame, &page});
+   put_queue_sums(&page, analysis);
+   column_writer_finish(page.frames);
+   column_writer_finish(page.sums);
+   column_writer_finish(page.rows);
+   column_writer_finish(page.costs);
+   column_writer_finish(page.commands);
+   fputs(report_page_end, file);
+}

@@ -1,0 +1,160 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/cli.h"
+#include "writers.h"
+
+static output_writer *
+find_writer(const char *path)
+{
+   static const struct {
+      const char *extension;
+      output_writer *writer;
+   } formats[] = {
+      {".trace.json", write_trace}, {".json", write_json},
+      {".csv", write_csv},          {".html", write_html},
+      {".txt", write_summary},
+   };
+
+   g_autofree char *lower = g_ascii_strdown(path, -1);
+   for (unsigned i = 0; i < G_N_ELEMENTS(formats); i++) {
+      if (g_str_has_suffix(lower, formats[i].extension))
+         return formats[i].writer;
+   }
+   return NULL;
+}
+
+/* A link is followed, so that its target is what gets replaced. */
+static char *
+resolve(const char *path)
+{
+   g_autofree char *target = realpath(path, NULL);
+   return g_strdup(target ? target : path);
+}
+
+static bool
+is_special(const char *path)
+{
+   return g_file_test(path, G_FILE_TEST_EXISTS) &&
+          !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
+int
+output_check(const char *path)
+{
+   if (!find_writer(path))
+      return cli_usage_error("'%s' needs one of the extensions .csv, .json, "
+                             ".trace.json, .html and .txt",
+                             path);
+   if (g_file_test(path, G_FILE_TEST_IS_DIR))
+      return cli_error("cannot write %s: %s", path, strerror(EISDIR));
+
+   g_autofree char *target = resolve(path);
+   g_autofree char *folder = g_path_get_dirname(target);
+   if ((access(target, W_OK) != 0 && errno != ENOENT) ||
+       (!is_special(target) && access(folder, W_OK | X_OK) != 0))
+      return cli_error("cannot write %s: %s", path, strerror(errno));
+   return EXIT_SUCCESS;
+}
+
+static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+static const char *volatile unfinished_draft;
+
+static void
+remove_draft_and_end(int number)
+{
+   unlink(unfinished_draft);
+   signal(number, SIG_DFL);
+   raise(number);
+}
+
+/* A signal that ends the command takes the draft along; with NULL, no longer.
+ */
+static void
+guard_draft(const char *draft)
+{
+   if (draft)
+      unfinished_draft = draft;
+   for (unsigned i = 0; i < G_N_ELEMENTS(ending_signals); i++) {
+      struct sigaction action;
+      sigaction(ending_signals[i], NULL, &action);
+      if (action.sa_handler != SIG_IGN)
+         signal(ending_signals[i], draft ? remove_draft_and_end : SIG_DFL);
+   }
+}
+
+/* Only root may keep another user's ownership, so a refusal is no error. */
+static bool
+inherit_mode(int fd, const char *target)
+{
+   struct stat old;
+   if (stat(target, &old) != 0)
+      return true;
+   G_GNUC_UNUSED const int refused = fchown(fd, old.st_uid, old.st_gid);
+   return fchmod(fd, old.st_mode & ALLPERMS) == 0;
+}
+
+/* Closes the descriptor. */
+static bool
+write_to(int fd, output_writer *writer, const struct analysis *analysis)
+{
+   FILE *file = fdopen(fd, "w");
+   if (!file) {
+      close(fd);
+      return false;
+   }
+   writer(file, analysis);
+   const bool is_flushed = fflush(file) == 0 && !ferror(file);
+   return fclose(file) == 0 && is_flushed;
+}
+
+static bool
+replace(const char *target, output_writer *writer,
+        const struct analysis *analysis)
+{
+   g_autofree char *folder = g_path_get_dirname(target);
+   g_autofree char *draft =
+      g_build_filename(folder, ".crocus-perf-XXXXXX", NULL);
+   guard_draft(draft);
+
+   const int fd = g_mkstemp_full(draft, O_WRONLY, 0666);
+   if (fd >= 0 && !inherit_mode(fd, target))
+      cli_warning("%s does not keep its mode: %s", target, strerror(errno));
+   const bool is_replaced =
+      fd >= 0 && write_to(fd, writer, analysis) && rename(draft, target) == 0;
+
+   const int error = errno;
+   if (!is_replaced && fd >= 0)
+      unlink(draft);
+   guard_draft(NULL);
+   errno = error;
+   return is_replaced;
+}
+
+bool
+output_write(const char *path, const struct analysis *analysis)
+{
+   /* Past `ulimit -f` a write then fails, and the command lives to say so. */
+   signal(SIGXFSZ, SIG_IGN);
+
+   g_autofree char *target = resolve(path);
+   bool is_written;
+   if (is_special(target)) {
+      const int fd = open(target, O_WRONLY);
+      is_written = fd >= 0 && write_to(fd, find_writer(path), analysis);
+   } else {
+      is_written = replace(target, find_writer(path), analysis);
+   }
+   if (!is_written)
+      cli_error("cannot write %s: %s", path, strerror(errno));
+   return is_written;
+}

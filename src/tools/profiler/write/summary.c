@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The summary for a terminal. */
+
+#include <inttypes.h>
+
+#include "common/format.h"
+#include "summary_tables.h"
+#include "writers.h"
+
+#define LISTED_FRAMES 5
+
+static void
+put_title(FILE *file, const struct analysis *analysis)
+{
+   const struct profile *profile = analysis->profile;
+   const char *used = profile->first.driver_used;
+
+   fprintf(file, "%s%s, %s", text_printable(profile->first.device),
+           profile->is_simulated ? " (simulated)" : "",
+           text_printable(profile->first.driver));
+   if (g_strcmp0(used, "system") == 0)
+      fprintf(file, " (the system's driver%s)",
+              profile->first.has_module == true ? ", with our counter module"
+                                                : "");
+   else if (used)
+      fprintf(file, " (our %s)",
+              g_str_equal(used, "unknown") ? "Mesa" : text_printable(used));
+   fprintf(file, "\n%" PRIu64 " frames, %" PRId64 " rows, one per %s",
+           analysis->frames.count, analysis->row_count,
+           level_names[profile->options.level]);
+   if (profile->run_count > 1)
+      fprintf(file, ", in the first of %" PRId64 " runs", profile->run_count);
+   fputc('\n', file);
+}
+
+static void
+put_sentences(FILE *file, const char *heading, const GPtrArray *sentences)
+{
+   FOR_EACH(const char, sentence, sentences) {
+      fputs(heading, file);
+      summary_end_line(file, sentence);
+   }
+}
+
+static void
+put_percentiles(FILE *file, const char *name, const GArray *times_ns,
+                const char *remark)
+{
+   if (times_ns->len)
+      fprintf(file, "  %-13s p50 %-8s  p90 %-8s  p99 %-8s  max %s%s\n", name,
+              format_value(percentile(times_ns, 50), "ns").text,
+              format_value(percentile(times_ns, 90), "ns").text,
+              format_value(percentile(times_ns, 99), "ns").text,
+              format_value(percentile(times_ns, 100), "ns").text, remark);
+}
+
+static void
+put_slowest(FILE *file, const struct analysis *analysis)
+{
+   const struct metric *cost = cost_metric(analysis->profile);
+   fprintf(file,
+           "\nSlowest frames, by net time: without the profiler's, and at "
+           "least the GPU's\n"
+           "  %7s %10s %10s %10s  cause\n",
+           "frame", "time", "net", text_printable(cost->symbol));
+
+   for (unsigned i = 0; i < MIN(analysis->slowest->len, LISTED_FRAMES); i++) {
+      const struct frame *frame = analysis->slowest->pdata[i];
+      const char *culprit = frame->culprit.text;
+      fprintf(file, "  %7" PRId64 " %10s %10s %10s  %-*s", frame->row.frame,
+              format_value(frame->frame_ns, "ns").text,
+              format_value(frame->rank_ns, "ns").text,
+              format_value(frame->row.cost, cost->unit).text, culprit ? 8 : 0,
+              cause_names[frame->cause]);
+      summary_end_line(file, culprit ? culprit : "");
+   }
+}
+
+static void
+put_frame_times(FILE *file, const struct analysis *analysis)
+{
+   if (!analysis->frame_times_ns->len) {
+      fputs("\nNo frame times: the program ended no frame (see --frame-end).\n",
+            file);
+      return;
+   }
+
+   const struct profile *profile = analysis->profile;
+   fprintf(file, "\nFrame time%s\n",
+           profile->options.is_replay
+              ? " (the swaps are apitrace's, which wait for no display)"
+           : profile->options.level == SPOOL_DRAW
+              ? " (with the cost of measuring each draw)"
+              : "");
+   put_percentiles(file, "swap to swap", analysis->frame_times_ns, "");
+   put_percentiles(file, "GPU time", analysis->gpu_times_ns,
+                   profile->is_simulated ? "  modelled" : "");
+   put_slowest(file, analysis);
+}
+
+static void
+put_means(FILE *file, const struct analysis *analysis)
+{
+   const struct profile *profile = analysis->profile;
+   if (profile->run_count > 1)
+      fprintf(file,
+              "\nMean for a frame: the median of %" PRId64
+              " runs, and their spread\n",
+              profile->run_count);
+   else
+      fputs("\nMean for a frame\n", file);
+
+   for (unsigned column = 0; column < profile->columns.metrics->len; column++) {
+      const struct metric *metric = metric_at(profile->columns.metrics, column);
+      const struct run_spread runs = analysis_over_runs(analysis, column);
+      fprintf(file, "  %-32s %10s", text_printable(metric->symbol),
+              format_value(runs.median, metric->unit).text);
+      if (profile->run_count > 1)
+         fprintf(file, " %10s to %-10s",
+                 format_value(runs.least, metric->unit).text,
+                 format_value(runs.most, metric->unit).text);
+
+      const bool needs_remark =
+         profile->is_simulated || metric->origin == ORIGIN_UNVERIFIED;
+      summary_end_line(file, needs_remark ? origin_names[metric->origin] : "");
+   }
+}
+
+static void
+put_verdict(FILE *file, const struct analysis *analysis)
+{
+   const struct verdict *verdict = &analysis->verdict;
+   const char *const *advice = analysis->profile->columns.api->cause_advice;
+
+   fprintf(file, "\nCause: %s\n", cause_names[verdict->cause]);
+   if (verdict->reason != advice[verdict->cause])
+      summary_end_line(file, advice[verdict->cause]);
+   if (verdict->hitch_count)
+      fprintf(file, "Hitches: %" PRId64 ", most of their time from %s\n",
+              verdict->hitch_count, cause_names[verdict->hitch_cause]);
+   if (verdict->hitch_count && verdict->hitch_cause != verdict->cause)
+      summary_end_line(file, advice[verdict->hitch_cause]);
+   fprintf(file, "Likely bottleneck: %s%s\n  %s\n", verdict->bottleneck,
+           verdict->is_modelled ? " (modelled)" : "", verdict->reason);
+   put_sentences(file, "", verdict->figures);
+}
+
+void
+write_summary(FILE *file, const struct analysis *analysis)
+{
+   const struct profile *profile = analysis->profile;
+   const bool has_frames = !analysis_has_only_queues(analysis);
+   if (has_frames)
+      put_title(file, analysis);
+   put_sentences(file, "Incomplete:", profile->problems);
+   put_sentences(file, "Caution:", profile->warnings);
+   put_sentences(file, "Caution:", profile->known_faults);
+
+   if (has_frames) {
+      FOR_EACH(const struct flag, flag, analysis->flags) {
+         fprintf(file, "Flagged: %" PRId64 " rows", flag->count);
+         summary_end_line(file, flag->status);
+      }
+      put_frame_times(file, analysis);
+      put_means(file, analysis);
+      summary_put_context_tables(file, analysis);
+      put_verdict(file, analysis);
+   }
+   if (profile->queues->len) {
+      const struct verdict *verdict = &analysis->queues.verdict;
+      fputs(has_frames ? "\n" : "", file);
+      summary_put_queue_tables(file, analysis);
+      fprintf(file, "\n%s's verdict: %s. %s\n",
+              profile->queue_columns.api->name, verdict->bottleneck,
+              verdict->reason);
+      put_sentences(file, "", verdict->figures);
+   }
+}

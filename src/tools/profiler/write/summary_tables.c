@@ -1,0 +1,220 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "summary_tables.h"
+
+#include <inttypes.h>
+
+#include "common/format.h"
+
+#define LISTED_DRAWS   10
+#define LISTED_KERNELS 10
+#define LISTED_SHADERS 12
+
+#define TIME(ns)       format_value(ns, "ns").text
+#define PERCENT(share) format_value(100 * (share), "percent").text
+
+static const struct listing {
+   enum total_kind kind;
+   const char *title;
+   const char *further_columns;
+   unsigned length;
+} listings[] = {
+   {TOTAL_PROGRAM, "shader programs", " ctx program", 5},
+   {TOTAL_PASS, "passes", " ctx pass framebuffer", 5},
+   {TOTAL_GROUP, "debug groups", "", 5},
+   {TOTAL_DRAW, "draws", " ctx pass  draw program  call", LISTED_DRAWS},
+};
+
+void
+summary_end_line(FILE *file, const char *text)
+{
+   fprintf(file, "%s%s\n", text[0] ? "  " : "", text_printable(text));
+}
+
+static void
+put_place(FILE *file, const struct total *total, enum total_kind kind)
+{
+   const struct row *row = &total->row;
+   if (total->is_rest || kind == TOTAL_GROUP)
+      return;
+
+   fprintf(file, " %3" PRId64, row->context);
+   if (kind == TOTAL_PROGRAM)
+      fprintf(file, " %7" PRId64, row->program);
+   else if (kind == TOTAL_PASS)
+      fprintf(file, " %4" PRId64 " %11" PRId64, row->pass, row->framebuffer);
+   else
+      fprintf(file, " %4" PRId64 " %5" PRId64 " %7" PRId64 "  %s", row->pass,
+              row->draw, row->program, text_printable(row->call));
+   if (kind == TOTAL_DRAW && row->call_number != NONE)
+      fprintf(file, " (call %" PRId64 ")", row->call_number);
+}
+
+static struct short_text
+count_for_a_frame(const struct total *total, enum known metric)
+{
+   return format_count(total->sum_counts[metric] < total->count
+                          ? NAN
+                          : total->sums[metric] / (double)total->frame_count);
+}
+
+static void
+put_listing(FILE *file, const struct analysis *analysis,
+            const struct listing *listing)
+{
+   const struct columns *columns = &analysis->profile->columns;
+   const GPtrArray *totals = analysis->totals->ranked[listing->kind];
+   const struct metric *cost = cost_metric(analysis->profile);
+   const struct metric *fragments =
+      list_at(columns->metrics, columns->known[KNOWN_FRAGMENTS]);
+   if (!totals->len)
+      return;
+
+   fprintf(file,
+           "\nCostliest %s, by %s%s over all frames%s\n"
+           "   share      mean   count  vertices fragments  worst%s\n",
+           listing->title, cost->origin == ORIGIN_MODELLED ? "modelled " : "",
+           text_printable(cost->symbol),
+           fragments && fragments->origin == ORIGIN_MODELLED
+              ? "; fragments are modelled"
+              : "",
+           listing->further_columns);
+   for (unsigned i = 0; i < MIN(totals->len, listing->length); i++) {
+      const struct total *total = totals->pdata[i];
+      fprintf(
+         file, "  %6s %9s %7s %9s %9s %6" PRId64, PERCENT(total->share),
+         format_value(total->mean, cost->unit).text,
+         format_count((double)total->count / (double)total->frame_count).text,
+         count_for_a_frame(total, KNOWN_VERTICES).text,
+         count_for_a_frame(total, KNOWN_FRAGMENTS).text, total->row.frame);
+      put_place(file, total, listing->kind);
+      summary_end_line(file, total->name);
+   }
+}
+
+static void
+put_experiments(FILE *file, const GPtrArray *draws)
+{
+   const char *heading = "\nExperiments on the costliest draws\n"
+                         "   share geometry  sampler fragment"
+                         " ctx pass  draw program  call\n";
+   for (unsigned i = 0; i < MIN(draws->len, LISTED_DRAWS); i++) {
+      const struct total *draw = draws->pdata[i];
+      const struct experiment *experiment = &draw->experiment;
+      const bool is_tried = experiment->whole_ns > 0;
+      if (!is_tried && !experiment->left_out)
+         continue;
+
+      fprintf(file, "%s  %6s", heading, PERCENT(draw->share));
+      heading = "";
+      const double shares[] = {experiment->geometry, experiment->sampler,
+                               experiment->fragment};
+      for (unsigned part = 0; part < G_N_ELEMENTS(shares); part++)
+         fprintf(
+            file, " %8s",
+            format_value(is_tried ? round(100 * shares[part]) : NAN, "percent")
+               .text);
+      put_place(file, draw, TOTAL_DRAW);
+      summary_end_line(
+         file, is_tried ? draw->name
+                        : text_printf("left out: %s", experiment->left_out));
+   }
+}
+
+static int
+worst_shader_first(const void *left, const void *right)
+{
+   const struct shader *a = *(struct shader *const *)left;
+   const struct shader *b = *(struct shader *const *)right;
+   const int64_t more = a->spills != b->spills
+                           ? b->spills - a->spills
+                           : b->instructions - a->instructions;
+   return (more > 0) - (more < 0);
+}
+
+static void
+put_shaders(FILE *file, const struct profile *profile)
+{
+   g_autoptr(GPtrArray) shaders = g_ptr_array_new();
+   FOR_EACH(struct shader, shader, profile->shaders) {
+      if (shader->stage)
+         g_ptr_array_add(shaders, shader);
+   }
+   g_ptr_array_sort(shaders, worst_shader_first);
+
+   if (shaders->len)
+      fputs("\nLargest shaders\n  ctx program stage SIMD instructions spills\n",
+            file);
+   for (unsigned i = 0; i < MIN(shaders->len, LISTED_SHADERS); i++) {
+      const struct shader *shader = shaders->pdata[i];
+      fprintf(file,
+              "  %3" PRId64 " %7" PRId64 " %5s %4" PRId64 " %12" PRId64
+              " %6" PRId64,
+              shader->context, shader->program, text_printable(shader->stage),
+              shader->simd_width, shader->instructions, shader->spills);
+      summary_end_line(file, shader->label);
+   }
+}
+
+void
+summary_put_context_tables(FILE *file, const struct analysis *analysis)
+{
+   for (unsigned i = 0; i < G_N_ELEMENTS(listings); i++)
+      put_listing(file, analysis, &listings[i]);
+   put_experiments(file, analysis->totals->ranked[TOTAL_DRAW]);
+   put_shaders(file, analysis->profile);
+}
+
+static void
+put_kernels(FILE *file, const GPtrArray *kernels)
+{
+   if (kernels->len)
+      fprintf(file, "\nKernels\n  %7s %9s %9s %9s %14s %9s  name\n", "share",
+              "time", "count", "mean", "global", "local");
+   for (unsigned i = 0; i < MIN(kernels->len, LISTED_KERNELS); i++) {
+      const struct total *kernel = kernels->pdata[i];
+      fprintf(file, "  %7s %9s %9" PRId64 " %9s %14s %9s",
+              PERCENT(kernel->share), TIME(kernel->total), kernel->count,
+              TIME(kernel->mean), sizes_text(&kernel->row.global_size, 'x'),
+              sizes_text(&kernel->row.local_size, 'x'));
+      summary_end_line(file, kernel->name);
+   }
+   if (kernels->len > LISTED_KERNELS)
+      fprintf(file, "  and %u more\n", kernels->len - LISTED_KERNELS);
+}
+
+void
+summary_put_queue_tables(FILE *file, const struct analysis *analysis)
+{
+   const struct profile *profile = analysis->profile;
+   const struct queue_totals *totals = &analysis->queues;
+
+   fprintf(file, "%s: %" PRId64 " commands in %s\n  %7s %9s %9s  device\n",
+           profile->queue_columns.api->name, totals->commands,
+           TIME(totals->span_ns), "busy", "time", "commands");
+   FOR_EACH(const struct device, device, profile->devices) {
+      fprintf(file, "  %7s %9s %9" PRId64, PERCENT(device->load.busy_share),
+              TIME(device->load.busy_ns), device->load.commands);
+      summary_end_line(file, text_printf("%s (%s, driver %s)", device->name,
+                                         device->type, device->driver_version));
+   }
+   put_kernels(file, totals->kernels);
+
+   if (totals->transfers->len)
+      fprintf(file, "\nTransfers\n  %9s %9s %9s %11s  direction\n", "time",
+              "count", "size", "each second");
+   FOR_EACH(const struct total, total, totals->transfers) {
+      fprintf(file, "  %9s %9" PRId64 " %9s %11s", TIME(total->total),
+              total->count,
+              format_value(total->sums[KNOWN_BYTES], "bytes").text,
+              format_value(total->rate, "bytes").text);
+      summary_end_line(file, total->name);
+   }
+
+   unsigned failed = 0;
+   FOR_EACH(const struct build, build, profile->builds)
+      failed += !build->succeeded;
+   fprintf(file, "\nBuilds: %u, in %s", profile->builds->len,
+           TIME(totals->build_ns));
+   fprintf(file, failed ? "; %u failed\n" : "\n", failed);
+}

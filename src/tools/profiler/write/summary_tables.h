@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The summary's tables of totals, shaders and devices. */
+
+#pragma once
+
+#include <stdio.h>
+
+#include "profiler/analysis/analysis.h"
+
+void summary_put_context_tables(FILE *file, const struct analysis *analysis);
+void summary_put_queue_tables(FILE *file, const struct analysis *analysis);
+
+/* Ends a line with a text that may be the program's, or empty. */
+void summary_end_line(FILE *file, const char *text);

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: MIT
+
+executable(
+  'test_analysis',
+  'made_up.c',
+  'test_analysis.c',
+  analysis_sources,
+  files('../../src/tools/common/format.c'),
+  c_args : [sanitizer_args, '-D_GNU_SOURCE', '-Wno-missing-field-initializers'],
+  link_args : sanitizer_args,
+  include_directories : include_directories('../../src/tools'),
+  dependencies : [cc.find_library('m'), dependency('cmocka'), dependency('glib-2.0')],
+)

@@ -34,6 +34,6 @@ foreach name : ['fake_disjoint', 'fragment_blocks']
   )
 endforeach
 
-foreach name : ['fragment_counts', 'recipe', 'scenes', 'small_draws']
+foreach name : ['fragment_counts', 'recipe', 'scenes', 'small_draws', 'unseen']
   executable(name, f'@name@.c', 'subject_window.c', c_args : '-D_GNU_SOURCE', dependencies : deps_gl)
 endforeach

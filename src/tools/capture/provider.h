@@ -62,6 +62,11 @@ struct provider_ops {
    /* The open sample gets no work for a while, and the device may go idle. */
    void (*pause)(struct provider *provider, struct sample *sample);
 
+   /* The program is about to use the device's counters itself. `open` is the
+    * open sample, or NULL.
+    */
+   void (*yield)(struct provider *provider, struct sample *open);
+
    /* All the rows that are left are about to be awaited. It may wait too. */
    void (*before_last_reads)(struct provider *provider);
 

@@ -237,6 +237,13 @@ row_queue_pause(struct row_queue *queue)
 }
 
 void
+row_queue_yield(struct row_queue *queue)
+{
+   if (!queue->failure)
+      RUN_CHAIN(queue, yield, queue->open)
+}
+
+void
 row_queue_end(struct row_queue *queue)
 {
    if (!queue->failure)

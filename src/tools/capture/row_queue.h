@@ -76,6 +76,7 @@ void row_queue_begin(struct row_queue *queue, struct sample *sample);
 void row_queue_before_work(struct row_queue *queue, const struct work *work);
 void row_queue_after_work(struct row_queue *queue, const struct work *work);
 void row_queue_pause(struct row_queue *queue);
+void row_queue_yield(struct row_queue *queue);
 void row_queue_end(struct row_queue *queue);
 
 /* For when the open sample cannot be ended yet: returns a stand-in for it, with

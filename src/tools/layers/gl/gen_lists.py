@@ -30,7 +30,7 @@ OWN_CALLS = {
         ActiveTexture BeginPerfMonitorAMD BeginPerfQueryINTEL BindBuffer BindFramebuffer
         BindRenderbuffer BindTexture BlitFramebuffer CheckFramebufferStatus ClientWaitSync
         CreatePerfQueryINTEL DeleteFramebuffers DeletePerfMonitorsAMD DeletePerfQueryINTEL
-        DeleteRenderbuffers DeleteSync DeleteTextures Disable Disablei DrawBuffers Enable Enablei
+        DeleteRenderbuffers DeleteSync DeleteTextures Disable DrawBuffers Enable
         EndPerfMonitorAMD EndPerfQueryINTEL FenceSync Finish Flush FramebufferRenderbuffer
         GenFramebuffers GenPerfMonitorsAMD GenRenderbuffers GenTextures GetActiveUniform
         GetAttachedShaders GetBufferParameteriv GetError GetFirstPerfQueryIdINTEL
@@ -41,9 +41,9 @@ OWN_CALLS = {
         GetPerfQueryInfoINTEL GetProgramInterfaceiv GetProgramPipelineiv GetProgramiv
         GetRenderbufferParameteriv GetSamplerParameteriv GetShaderSource GetShaderiv GetString
         GetStringi GetTexLevelParameteriv GetTexParameteriv GetTextureLevelParameteriv
-        GetUniformLocation GetUniformiv IsEnabled IsProgram IsRenderbuffer IsTexture MemoryBarrier
-        PixelStorei RenderbufferStorageMultisample SelectPerfMonitorCountersAMD TexImage2D
-        TexImage3D TexParameteri""",
+        GetUniformLocation GetUniformiv IsBuffer IsEnabled IsFramebuffer IsProgram
+        IsRenderbuffer IsTexture MemoryBarrier PixelStorei RenderbufferStorageMultisample
+        SelectPerfMonitorCountersAMD TexImage2D TexImage3D TexParameteri""",
     "EXT": """
         BeginQuery DeleteQueries EndQuery GenQueries GetInteger64v GetQueryObjectui64v
         GetQueryObjectuiv GetQueryiv QueryCounter""",

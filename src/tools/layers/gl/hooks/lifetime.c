@@ -8,9 +8,11 @@
 #include "capture/provider_cpu.h"
 #include "layers/apis.h"
 #include "layers/gl/providers/providers.h"
+#include "layers/gl/state/debug_groups.h"
 #include "layers/gl/state/display_lists.h"
 #include "layers/gl/state/draw_kinds.h"
 #include "layers/gl/state/objects.h"
+#include "layers/gl/state/program_monitors.h"
 #include "driver_identity.h"
 
 /* The chain. The timer is last of those that use the GPU, since it may flush.
@@ -84,7 +86,8 @@ context_destroy(struct context *context)
    draw_kinds_clear(context);
    display_lists_clear(context);
    id_map_clear(&context->query_names);
-   text_replace(&context->group, NULL);
+   program_monitors_clear(context);
+   debug_groups_clear(context);
    free(context->compiler_messages);
    free(context);
 }

@@ -4,6 +4,7 @@
 
 #include "layers/gl/state/call_time.h"
 #include "layers/gl/state/compiler_messages.h"
+#include "layers/gl/state/draw_state.h"
 #include "layers/gl/state/objects.h"
 #include "layers/gl/state/trace.h"
 #include "intercept.h"
@@ -12,16 +13,36 @@ struct link {
    struct timed_call call;
    struct context *context; /* NULL if we may not call GL */
    bool hears_compiler;
+   bool has_drawn; /* with the shaders of an earlier link */
 };
 
+/* The old shaders may stay in use, and GL will no longer describe them. */
+static void
+prepare_relink(struct link *link, GLuint program)
+{
+   struct context *context = link->context;
+   const struct executable old = objects_executable(context, program);
+   link->has_drawn = old.has_drawn;
+   if (!old.key || !context->session->options.explains)
+      return;
+
+   const struct error_trap trap = context_begin_error_trap(context);
+   if (draw_state_program_writes(&context->gl, program))
+      objects_note_writes(context, program);
+   context_end_error_trap(context, trap);
+}
+
+/* `program` is 0 if the call makes it. */
 static struct link
-begin_link(const char *name, uint64_t number)
+begin_link(const char *name, uint64_t number, GLuint program)
 {
    struct link link = {
       .call = {.name = name, .activity = SPOOL_IN_COMPILE, .number = number},
       .context = context_if_idle(),
    };
    call_time_begin(SPOOL_IN_COMPILE);
+   if (link.context && program)
+      prepare_relink(&link, program);
    link.hears_compiler = link.context && compiler_messages_begin(link.context);
    return link;
 }
@@ -36,8 +57,14 @@ end_link(struct link *link, GLuint program)
    call_time_end(&link->call);
    if (link->hears_compiler)
       compiler_messages_end(link->context);
-   return link->context && link->context->gl.has_programs &&
-          link->context->gl.IsProgram(program);
+
+   /* After a failure the old shaders go on drawing. Only such a link is asked
+    * for its result, since that waits for a driver that links in the
+    * background.
+    */
+   const struct gl_api *gl = link->context ? &link->context->gl : NULL;
+   return gl && gl->has_programs && gl->IsProgram(program) &&
+          (!link->has_drawn || gl_is_linked(gl, program));
 }
 
 static void
@@ -123,7 +150,8 @@ describe_from_strings(const struct link *link, GLenum stage, GLsizei count,
 #define LINK_HOOK(function)                                                    \
    HOOK(void, function, (GLuint program), (program))                           \
    {                                                                           \
-      struct link link = begin_link(#function, CALL_NUMBER(function));         \
+      struct link link =                                                       \
+         begin_link(#function, CALL_NUMBER(function), program);                \
       REAL(function)(program);                                                 \
       if (end_link(&link, program))                                            \
          describe_from_shaders(&link);                                         \
@@ -134,7 +162,8 @@ describe_from_strings(const struct link *link, GLenum stage, GLsizei count,
         (GLuint program, GLenum format, const void *binary, GLsizei size_B),   \
         (program, format, binary, size_B))                                     \
    {                                                                           \
-      struct link link = begin_link(#function, CALL_NUMBER(function));         \
+      struct link link =                                                       \
+         begin_link(#function, CALL_NUMBER(function), program);                \
       REAL(function)(program, format, binary, size_B);                         \
       if (end_link(&link, program) && binary && size_B > 0)                    \
          describe(&link, &(struct shader_source){0, binary, size_B}, 1);       \
@@ -145,7 +174,7 @@ describe_from_strings(const struct link *link, GLenum stage, GLsizei count,
         (GLenum stage, GLsizei count, const GLchar *const *strings),           \
         (stage, count, strings))                                               \
    {                                                                           \
-      struct link link = begin_link(#function, CALL_NUMBER(function));         \
+      struct link link = begin_link(#function, CALL_NUMBER(function), 0);      \
       const GLuint program = REAL(function)(stage, count, strings);            \
       objects_created(current_context, GL_PROGRAM, 1, &program);               \
       if (end_link(&link, program) && strings)                                 \

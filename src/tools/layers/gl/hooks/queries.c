@@ -8,11 +8,11 @@
 
 /* These calls may go into a display list, and be run from there. */
 static void
-use_query(GLenum target, GLuint name)
+use_query(enum list_event_type type, GLenum target, GLuint index, GLuint name)
 {
    if (current_context)
       display_lists_happen(current_context,
-                           (struct list_event){LIST_USES_QUERY, name, target});
+                           (struct list_event){type, name, target, index});
 }
 
 static bool
@@ -38,10 +38,10 @@ yield_names(GLsizei count, const GLuint *names)
       query_names_yield(context, names[i]);
 }
 
-#define USE_HOOK(function, parameters, arguments, target, name)                \
+#define USE_HOOK(function, parameters, arguments, ...)                         \
    HOOK(void, function, parameters, arguments)                                 \
    {                                                                           \
-      use_query(target, name);                                                 \
+      use_query(__VA_ARGS__);                                                  \
       FORWARD(function, arguments);                                            \
    }
 
@@ -70,8 +70,8 @@ yield_names(GLsizei count, const GLuint *names)
 
 /* clang-format off */
 #define QUERY_HOOKS(suffix)                                                    \
-   USE_HOOK(glBeginQuery##suffix, (GLenum target, GLuint name), (target, name), target, name) \
-   USE_HOOK(glEndQuery##suffix, (GLenum target), (target), target, 0)          \
+   USE_HOOK(glBeginQuery##suffix, (GLenum target, GLuint name), (target, name), LIST_BEGINS_QUERY, target, 0, name) \
+   USE_HOOK(glEndQuery##suffix, (GLenum target), (target), LIST_ENDS_QUERY, target, 0, 0) \
    GET_HOOK(glGetQueryiv##suffix, (GLenum target, GLenum what, GLint *value), (target, what, value)) \
    HOOK(GLboolean, glIsQuery##suffix, (GLuint name), (name))                   \
    {                                                                           \
@@ -83,14 +83,24 @@ yield_names(GLsizei count, const GLuint *names)
       REAL(glDeleteQueries##suffix)(count, names);                             \
    }
 
+/* Before GL 4.0, nothing tells whether transform feedback is active. */
+#define FEEDBACK_HOOKS(suffix)                                                 \
+   USE_HOOK(glBeginTransformFeedback##suffix, (GLenum mode), (mode), LIST_BEGINS_QUERY, GL_TRANSFORM_FEEDBACK, 0, 0) \
+   USE_HOOK(glEndTransformFeedback##suffix, (void), (), LIST_ENDS_QUERY, GL_TRANSFORM_FEEDBACK, 0, 0)
+
+FEEDBACK_HOOKS()
+FEEDBACK_HOOKS(EXT)
+FEEDBACK_HOOKS(NV)
+USE_HOOK(glBeginOcclusionQueryNV, (GLuint name), (name), LIST_BEGINS_QUERY, GL_SAMPLES_PASSED, 0, name)
+USE_HOOK(glEndOcclusionQueryNV, (void), (), LIST_ENDS_QUERY, GL_SAMPLES_PASSED, 0, 0)
 QUERY_HOOKS()
 QUERY_HOOKS(ARB)
 QUERY_HOOKS(EXT)
 CONDITION_HOOKS()
 CONDITION_HOOKS(NV)
-USE_HOOK(glBeginQueryIndexed, (GLenum target, GLuint index, GLuint name), (target, index, name), target, name)
-USE_HOOK(glEndQueryIndexed, (GLenum target, GLuint index), (target, index), target, 0)
-USE_HOOK(glQueryCounter, (GLuint name, GLenum target), (name, target), GL_NONE, name)
-USE_HOOK(glQueryCounterEXT, (GLuint name, GLenum target), (name, target), GL_NONE, name)
+USE_HOOK(glBeginQueryIndexed, (GLenum target, GLuint index, GLuint name), (target, index, name), LIST_BEGINS_QUERY, target, index, name)
+USE_HOOK(glEndQueryIndexed, (GLenum target, GLuint index), (target, index), LIST_ENDS_QUERY, target, index, 0)
+USE_HOOK(glQueryCounter, (GLuint name, GLenum target), (name, target), LIST_BEGINS_QUERY, GL_NONE, 0, name)
+USE_HOOK(glQueryCounterEXT, (GLuint name, GLenum target), (name, target), LIST_BEGINS_QUERY, GL_NONE, 0, name)
 GET_HOOK(glGetQueryIndexediv, (GLenum target, GLuint index, GLenum what, GLint *value), (target, index, what, value))
 /* clang-format on */

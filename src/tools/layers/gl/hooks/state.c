@@ -4,7 +4,6 @@
 
 #include <crocus-perf.h>
 
-#include "layers/gl/state/hash.h"
 #include "layers/gl/state/objects.h"
 #include "intercept.h"
 
@@ -46,44 +45,6 @@ share_disjoint(bool has_jumped)
       return status;                                                           \
    }
 
-static void
-note_texture(GLuint unit, GLuint texture)
-{
-   struct context *context = current_context;
-   if (!context || unit >= MAX_TEXTURE_UNITS)
-      return;
-
-   GLuint *bound = &context->bound_textures[unit];
-   context->textures_hash ^= hash_bytes(unit, bound, sizeof(*bound)) ^
-                             hash_bytes(unit, &texture, sizeof(texture));
-   *bound = texture;
-}
-
-#define UNIT_HOOK(function)                                                    \
-   HOOK(void, function, (GLenum unit), (unit))                                 \
-   {                                                                           \
-      if (current_context)                                                     \
-         current_context->active_unit = unit - GL_TEXTURE0;                    \
-      REAL(function)(unit);                                                    \
-   }
-
-#define TEXTURE_HOOK(function, parameters, arguments, unit)                    \
-   HOOK(void, function, parameters, arguments)                                 \
-   {                                                                           \
-      if (current_context)                                                     \
-         note_texture(unit, texture);                                          \
-      FORWARD(function, arguments);                                            \
-   }
-
-HOOK(void, glBindTextures,
-     (GLuint first, GLsizei count, const GLuint *textures),
-     (first, count, textures))
-{
-   for (GLsizei i = 0; i < count && i < MAX_TEXTURE_UNITS; i++)
-      note_texture(first + i, textures ? textures[i] : 0);
-   REAL(glBindTextures)(first, count, textures);
-}
-
 #define CHANGE_HOOK(function, parameters, arguments)                           \
    HOOK(void, function, parameters, arguments)                                 \
    {                                                                           \
@@ -103,11 +64,23 @@ HOOK(void, glBindTextures,
    {                                                                           \
       const GLuint name = FORWARD(function, arguments);                        \
       objects_created(current_context, GL_PROGRAM, 1, &name);                  \
-      objects_changed();                                                       \
       return name;                                                             \
    }
 
+/* A shader can reach resident memory without any uniform that shows it. */
+#define RESIDENT_HOOK(function, type)                                          \
+   HOOK(void, function, (type object, GLenum access), (object, access))        \
+   {                                                                           \
+      if (current_context && access != GL_READ_ONLY)                           \
+         current_context->share_group->has_resident_memory = true;             \
+      REAL(function)(object, access);                                          \
+   }
+
 /* clang-format off */
+RESIDENT_HOOK(glMakeImageHandleResidentARB, GLuint64)
+RESIDENT_HOOK(glMakeImageHandleResidentNV, GLuint64)
+RESIDENT_HOOK(glMakeBufferResidentNV, GLenum)
+RESIDENT_HOOK(glMakeNamedBufferResidentNV, GLuint)
 GET_HOOK(glGetBooleanv, GLboolean)
 GET_HOOK(glGetFloatv, GLfloat)
 GET_HOOK(glGetIntegerv, GLint)
@@ -117,18 +90,9 @@ RESET_HOOK(glGetGraphicsResetStatus)
 RESET_HOOK(glGetGraphicsResetStatusARB)
 RESET_HOOK(glGetGraphicsResetStatusEXT)
 RESET_HOOK(glGetGraphicsResetStatusKHR)
-UNIT_HOOK(glActiveTexture)
-UNIT_HOOK(glActiveTextureARB)
-TEXTURE_HOOK(glBindTexture, (GLenum target, GLuint texture), (target, texture), current_context->active_unit)
-TEXTURE_HOOK(glBindTextureEXT, (GLenum target, GLuint texture), (target, texture), current_context->active_unit)
-TEXTURE_HOOK(glBindTextureUnit, (GLuint unit, GLuint texture), (unit, texture), unit)
-TEXTURE_HOOK(glBindMultiTextureEXT, (GLenum unit, GLenum target, GLuint texture), (unit, target, texture), unit - GL_TEXTURE0)
 CHANGE_HOOK(glObjectLabel, (GLenum type, GLuint name, GLsizei length, const GLchar *label), (type, name, length, label))
 CHANGE_HOOK(glObjectLabelKHR, (GLenum type, GLuint name, GLsizei length, const GLchar *label), (type, name, length, label))
 CHANGE_HOOK(glLabelObjectEXT, (GLenum type, GLuint name, GLsizei length, const GLchar *label), (type, name, length, label))
-CHANGE_HOOK(glDeleteFramebuffers, (GLsizei count, const GLuint *names), (count, names))
-CHANGE_HOOK(glDeleteFramebuffersEXT, (GLsizei count, const GLuint *names), (count, names))
-CHANGE_HOOK(glDeleteFramebuffersOES, (GLsizei count, const GLuint *names), (count, names))
 CREATE_HOOK(glGenFramebuffers, (GLsizei count, GLuint *names), (count, names), GL_FRAMEBUFFER)
 CREATE_HOOK(glGenFramebuffersEXT, (GLsizei count, GLuint *names), (count, names), GL_FRAMEBUFFER)
 CREATE_HOOK(glGenFramebuffersOES, (GLsizei count, GLuint *names), (count, names), GL_FRAMEBUFFER)

@@ -140,7 +140,8 @@ begin(struct provider *provider, struct sample *sample)
    struct monitor_sample *state = provider_data(provider, sample);
    const struct error_trap trap = context_begin_error_trap(context);
    monitors_begin(provider, sample);
-   state->was_refused = !context_end_error_trap(context, trap);
+   if (!context_end_error_trap(context, trap))
+      state->failure = SPOOL_NO_RESULT;
 }
 
 static void
@@ -161,6 +162,7 @@ provider_amd_monitor_add(struct context *context)
       .sample_B = sizeof(struct monitor_sample),
       .begin = begin,
       .end = monitors_end,
+      .yield = monitors_yield,
       .is_ready = monitors_is_ready,
       .read = read_values,
       .clear = monitors_clear,

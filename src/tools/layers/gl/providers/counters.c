@@ -63,6 +63,20 @@ may_be_voided(uint32_t status, const struct spool_metric *metric)
    }
 }
 
+/* Only a metric set can be in the program's way. */
+static void
+yield(struct provider *provider, struct sample *open)
+{
+   const struct monitors *monitors = (struct monitors *)provider;
+   const struct spool_metric *metrics = monitors->context->session->metrics;
+   for (unsigned i = STATUS_INDEX + 1; i < monitors->count; i++) {
+      if (metrics[monitors->selected[i].metric].needs_set) {
+         monitors_yield(provider, open);
+         return;
+      }
+   }
+}
+
 static void
 read_values(struct provider *provider, struct sample *sample, double *values)
 {
@@ -90,6 +104,7 @@ provider_counters_add(struct context *context)
       .sample_B = sizeof(struct monitor_sample),
       .begin = monitors_begin,
       .end = monitors_end,
+      .yield = yield,
       .is_ready = monitors_is_ready,
       .read = read_values,
       .clear = monitors_clear,

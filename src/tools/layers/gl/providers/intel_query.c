@@ -233,6 +233,16 @@ end(struct provider *base, struct sample *sample)
    end_query((struct intel_query *)base, provider_data(base, sample));
 }
 
+static void
+yield(struct provider *base, struct sample *open)
+{
+   if (open) {
+      end(base, open);
+      ((struct intel_sample *)provider_data(base, open))->failure =
+         SPOOL_PROGRAM_QUERY;
+   }
+}
+
 /* Stock Mesa's read spins until the kernel shows a report from after the query,
  * and the kernel hides the newest one. On an idle GPU the next may be seconds
  * away, but one more batch causes it at once, with its context switch.
@@ -338,6 +348,7 @@ provider_intel_query_add(struct context *context)
       .sample_B = sizeof(struct intel_sample),
       .begin = begin,
       .end = end,
+      .yield = yield,
       .before_last_reads = cause_later_report,
       .is_ready = is_ready,
       .read = read_values,

@@ -113,6 +113,7 @@ monitors_begin(struct provider *provider, struct sample *sample)
 {
    struct monitors *monitors = (struct monitors *)provider;
    struct monitor_sample *state = provider_data(provider, sample);
+   state->failure = SPOOL_EXACT;
    if (!state->monitor)
       state->monitor = make_monitor(monitors);
    monitors->context->gl.BeginPerfMonitorAMD(state->monitor);
@@ -123,8 +124,20 @@ monitors_end(struct provider *provider, struct sample *sample)
 {
    const struct monitors *monitors = (struct monitors *)provider;
    const struct monitor_sample *state = provider_data(provider, sample);
-   if (!state->was_refused)
+   if (!state->failure)
       monitors->context->gl.EndPerfMonitorAMD(state->monitor);
+}
+
+/* A measurement holds its counters until it is submitted. */
+void
+monitors_yield(struct provider *provider, struct sample *open)
+{
+   if (open) {
+      monitors_end(provider, open);
+      ((struct monitor_sample *)provider_data(provider, open))->failure =
+         SPOOL_PROGRAM_QUERY;
+   }
+   ((struct monitors *)provider)->context->gl.Flush();
 }
 
 bool
@@ -132,7 +145,7 @@ monitors_is_ready(struct provider *provider, struct sample *sample)
 {
    const struct monitors *monitors = (struct monitors *)provider;
    const struct monitor_sample *state = provider_data(provider, sample);
-   GLuint available = state->was_refused;
+   GLuint available = state->failure;
    if (!available)
       monitors->context->gl.GetPerfMonitorCounterDataAMD(
          state->monitor, GL_PERFMON_RESULT_AVAILABLE_AMD, sizeof(available),
@@ -184,7 +197,8 @@ monitors_read(struct provider *provider, struct sample *sample, double *values)
    struct monitors *monitors = (struct monitors *)provider;
    const struct monitor_sample *state = provider_data(provider, sample);
    GLint size_B = 0;
-   if (!state->was_refused)
+   sample_flag(sample, state->failure);
+   if (!state->failure)
       monitors->context->gl.GetPerfMonitorCounterDataAMD(
          state->monitor, GL_PERFMON_RESULT_AMD,
          monitors->count * RESULT_WORDS * sizeof(GLuint), monitors->result,

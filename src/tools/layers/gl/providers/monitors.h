@@ -32,7 +32,7 @@ struct monitors {
 /* The start of the provider's room in a sample. */
 struct monitor_sample {
    GLuint monitor;
-   bool was_refused;
+   uint32_t failure; /* why it has no result, or SPOOL_EXACT */
 };
 
 /* Returns how many of the driver's groups it has put there. */
@@ -58,9 +58,10 @@ void monitors_select(struct monitors *monitors, GLuint group, GLuint id,
 /* Whether the driver takes the selection. */
 bool monitors_try(struct monitors *monitors);
 
-/* For struct provider_ops. The read sets the values, but flags nothing. */
+/* For struct provider_ops. The read flags only the sample's failure. */
 void monitors_begin(struct provider *provider, struct sample *sample);
 void monitors_end(struct provider *provider, struct sample *sample);
+void monitors_yield(struct provider *provider, struct sample *open);
 bool monitors_is_ready(struct provider *provider, struct sample *sample);
 void monitors_read(struct provider *provider, struct sample *sample,
                    double *values);

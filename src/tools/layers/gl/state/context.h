@@ -16,7 +16,6 @@
 #include "share_group.h"
 #include "window_system.h"
 
-#define MAX_GROUP_DEPTH   64
 #define MAX_QUERY_TARGETS 32
 #define MAX_OWN_QUERIES   4
 #define MAX_TEXTURE_UNITS 32
@@ -48,6 +47,7 @@ struct executable {
    bool has_drawn;
    bool keeps_fragments; /* its shader drops none, and leaves depth alone */
    bool makes_vertices;  /* by tessellation, or in a geometry shader */
+   bool once_wrote;      /* an earlier link's shaders could write to memory */
 };
 
 /* A program or framebuffer, as rows name it. */
@@ -69,6 +69,29 @@ struct open_work {
    struct object *program;
    uint32_t named_vertices;
    struct sample *sample; /* a draw's row, until it is begun */
+};
+
+/* The binding points that the layer may change for a moment. */
+enum bind_point {
+   BIND_DRAW_FRAMEBUFFER,
+   BIND_READ_FRAMEBUFFER,
+   BIND_RENDERBUFFER,
+   BIND_QUERY_BUFFER,
+   BIND_UNPACK_BUFFER,
+   BIND_TEXTURE0, /* a unit's last texture, of any target */
+   BIND_POINT_COUNT = BIND_TEXTURE0 + MAX_TEXTURE_UNITS,
+};
+
+/* The program's last call to bind something there. */
+struct bind_call {
+   GLuint name;
+   uint64_t deletion_count; /* the share group's, at that time */
+};
+
+/* A target on which the program has ever begun a query. */
+struct query_target {
+   GLenum target;
+   uint32_t active_indices; /* a bit for each that it has not ended */
 };
 
 struct window_size {
@@ -113,8 +136,9 @@ struct context {
    bool renders_conditionally;
    uint64_t textures_hash;
    GLuint active_unit;
-   GLuint bound_textures[MAX_TEXTURE_UNITS]; /* the last, of any target */
-   GLenum query_targets[MAX_QUERY_TARGETS];  /* that it has ever begun */
+   struct bind_call bound[BIND_POINT_COUNT];
+   struct id_map active_monitors;
+   struct query_target query_targets[MAX_QUERY_TARGETS];
    unsigned query_target_count;
 
    /* What we have read, and so cleared, ahead of the program. */
@@ -126,10 +150,8 @@ struct context {
    struct id_map query_names; /* ours: a struct query * for each */
    struct query *active_queries[MAX_OWN_QUERIES];
 
-   char group_path[SPOOL_MAX_TEXT_B];
-   struct text *group;
-   uint16_t group_starts[MAX_GROUP_DEPTH];
-   uint32_t group_depth;
+   struct text *group; /* the path of the open debug groups */
+   struct debug_groups *debug_groups;
 
    struct compiler_messages *compiler_messages;
    uint32_t link_count;

@@ -111,7 +111,11 @@ take_effect(struct context *context, const struct list_event *event,
    case LIST_SETS_BASE:
       context->list_base = event->name;
       break;
-   case LIST_USES_QUERY:
+   case LIST_BEGINS_QUERY:
+   case LIST_ENDS_QUERY:
+      if (event->type == LIST_BEGINS_QUERY || !context->in_primitive)
+         query_names_note_program(context, event->target, event->index,
+                                  event->type == LIST_BEGINS_QUERY);
       if (can_call_gl)
          query_names_yield_to_program(context, event->target, event->name);
       break;

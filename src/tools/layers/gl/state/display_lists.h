@@ -16,13 +16,15 @@ enum list_event_type {
    LIST_CALLS,        /* the list `name` */
    LIST_CALLS_OFFSET, /* the list `name` past the list base */
    LIST_SETS_BASE,    /* to `name` */
-   LIST_USES_QUERY,   /* `name`, on `target` */
+   LIST_BEGINS_QUERY, /* `name`, on `target` and `index` */
+   LIST_ENDS_QUERY,
 };
 
 struct list_event {
    enum list_event_type type;
    GLuint name;
    GLenum target;
+   GLuint index;
 };
 
 /* GL has started or ended the compiling of a list. */

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "bindings.h"
 #include "objects.h"
 
 #define GL_SAMPLER_EXTERNAL_OES         0x8D66
@@ -68,10 +69,14 @@ level_value(const struct gl_api *gl, GLenum target, GLint level, GLenum name)
 }
 
 static struct image
-read_renderbuffer(const struct gl_api *gl, GLuint name)
+read_renderbuffer(const struct context *context, GLuint name)
 {
-   GLint values[3] = {0};
+   const struct gl_api *gl = &context->gl;
    const GLuint bound = gl_integer(gl, GL_RENDERBUFFER_BINDING);
+   if (!bindings_can_restore(context, BIND_RENDERBUFFER, bound))
+      return (struct image){0};
+
+   GLint values[3] = {0};
    gl->BindRenderbuffer(GL_RENDERBUFFER, name);
    gl->GetRenderbufferParameteriv(GL_RENDERBUFFER,
                                   GL_RENDERBUFFER_INTERNAL_FORMAT, &values[0]);
@@ -94,6 +99,22 @@ has_texture_kind(const struct gl_api *gl, const struct texture_kind *kind)
    return bound != -1;
 }
 
+/* Makes a unit active on which the program has no texture, if there is one. */
+static bool
+activate_free_unit(const struct gl_api *gl)
+{
+   for (GLint unit = gl_integer(gl, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS);
+        unit-- > 0;) {
+      gl->ActiveTexture(GL_TEXTURE0 + unit);
+      GLint bound = 0;
+      for (unsigned i = 0; !bound && i < COUNT_OF(texture_kinds); i++)
+         bound = gl_integer(gl, texture_kinds[i].binding);
+      if (!bound)
+         return true;
+   }
+   return false;
+}
+
 /* GL does not tell a texture's target, so each is tried. A wrong one fails, but
  * in a context without errors Mesa binds the texture to its own instead.
  */
@@ -101,10 +122,6 @@ static void
 read_by_binding(const struct gl_api *gl, GLuint name, GLint level,
                 GLint *values)
 {
-   GLint bound[COUNT_OF(texture_kinds)];
-   for (unsigned i = 0; i < COUNT_OF(texture_kinds); i++)
-      bound[i] = gl_integer(gl, texture_kinds[i].binding);
-
    const struct texture_kind *kind = NULL;
    for (unsigned i = 0; !kind && i < COUNT_OF(texture_kinds); i++) {
       if (!has_texture_kind(gl, &texture_kinds[i]))
@@ -117,8 +134,8 @@ read_by_binding(const struct gl_api *gl, GLuint name, GLint level,
       values[i] = level_value(gl, kind->target, level, image_properties[i]);
 
    for (unsigned i = 0; i < COUNT_OF(texture_kinds); i++) {
-      if (gl_integer(gl, texture_kinds[i].binding) != bound[i])
-         gl->BindTexture(texture_kinds[i].target, bound[i]);
+      if (gl_integer(gl, texture_kinds[i].binding))
+         gl->BindTexture(texture_kinds[i].target, 0);
    }
 }
 
@@ -133,15 +150,16 @@ read_attached_texture(const struct gl_api *gl, GLenum attachment, GLuint name)
       for (unsigned i = 0; i < COUNT_OF(image_properties); i++)
          gl->GetTextureLevelParameteriv(name, level, image_properties[i],
                                         &values[i]);
-   } else {
+   } else if (gl->has_level_queries && activate_free_unit(gl)) {
       read_by_binding(gl, name, level, values);
    }
    return (struct image){values[0], values[1], values[2]};
 }
 
 static struct image
-read_attachment(const struct gl_api *gl, GLenum attachment)
+read_attachment(const struct context *context, GLenum attachment)
 {
+   const struct gl_api *gl = &context->gl;
    const GLenum type =
       attachment_value(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
    if (type == GL_NONE)
@@ -154,7 +172,7 @@ read_attachment(const struct gl_api *gl, GLenum attachment)
     */
    if (!(type == GL_RENDERBUFFER ? gl->IsRenderbuffer : gl->IsTexture)(name))
       return (struct image){0};
-   return type == GL_RENDERBUFFER ? read_renderbuffer(gl, name)
+   return type == GL_RENDERBUFFER ? read_renderbuffer(context, name)
                                   : read_attached_texture(gl, attachment, name);
 }
 
@@ -252,8 +270,9 @@ read_window(struct context *context, struct draw_state *state)
 }
 
 static void
-read_framebuffer(const struct gl_api *gl, struct draw_state *state)
+read_framebuffer(const struct context *context, struct draw_state *state)
 {
+   const struct gl_api *gl = &context->gl;
    if (!gl->has_programs)
       return;
 
@@ -263,9 +282,9 @@ read_framebuffer(const struct gl_api *gl, struct draw_state *state)
                                    ? gl_integer(gl, GL_DRAW_BUFFER0 + i)
                                    : GL_COLOR_ATTACHMENT0;
       if (attachment != GL_NONE)
-         state->colors[i] = read_attachment(gl, attachment);
+         state->colors[i] = read_attachment(context, attachment);
    }
-   state->depth_stencil = read_attachment(gl, GL_DEPTH_ATTACHMENT);
+   state->depth_stencil = read_attachment(context, GL_DEPTH_ATTACHMENT);
    state->depth_stencil.format =
       read_depth_stencil_format(gl, GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT);
 }
@@ -291,7 +310,9 @@ add_texture(const struct gl_api *gl, struct draw_state *state,
           state->textures[i].target == kind->target)
          return;
    }
-   if (state->texture_count == SPOOL_MAX_TEXTURES)
+   if (state->texture_count == SPOOL_MAX_TEXTURES ||
+       (gl->has_programs &&
+        unit >= (GLuint)gl_integer(gl, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS)))
       return;
 
    gl->ActiveTexture(GL_TEXTURE0 + unit);
@@ -321,7 +342,8 @@ add_samplers(const struct gl_api *gl, struct draw_state *state, GLuint program,
    }
 }
 
-static void
+/* Returns whether the shaders can write to memory. `state` may be NULL. */
+static bool
 read_uniforms(const struct gl_api *gl, struct draw_state *state, GLuint program)
 {
    GLint count = 0, blocks = 0;
@@ -329,7 +351,7 @@ read_uniforms(const struct gl_api *gl, struct draw_state *state, GLuint program)
    if (gl->has_storage_blocks)
       gl->GetProgramInterfaceiv(program, GL_SHADER_STORAGE_BLOCK,
                                 GL_ACTIVE_RESOURCES, &blocks);
-   state->shaders_write_memory |= blocks > 0;
+   bool writes = blocks > 0;
 
    for (GLint i = 0; i < count; i++) {
       char name[256] = "";
@@ -337,12 +359,11 @@ read_uniforms(const struct gl_api *gl, struct draw_state *state, GLuint program)
       GLenum type = GL_FLOAT;
       gl->GetActiveUniform(program, i, sizeof(name) - 16, NULL, &size, &type,
                            name);
-      state->shaders_write_memory |=
-         type == GL_UNSIGNED_INT_ATOMIC_COUNTER ||
-         (type >= GL_IMAGE_1D &&
-          type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY);
+      writes |= type == GL_UNSIGNED_INT_ATOMIC_COUNTER ||
+                (type >= GL_IMAGE_1D &&
+                 type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY);
 
-      for (unsigned kind = 0; kind < COUNT_OF(texture_kinds); kind++) {
+      for (unsigned kind = 0; state && kind < COUNT_OF(texture_kinds); kind++) {
          for (unsigned j = 0; j < COUNT_OF(texture_kinds[kind].samplers); j++) {
             if (texture_kinds[kind].samplers[j] == type)
                add_samplers(gl, state, program, name, size,
@@ -350,6 +371,26 @@ read_uniforms(const struct gl_api *gl, struct draw_state *state, GLuint program)
          }
       }
    }
+   return writes;
+}
+
+bool
+draw_state_program_writes(const struct gl_api *gl, GLuint program)
+{
+   return read_uniforms(gl, NULL, program);
+}
+
+/* GL describes a program's last link. The shaders of an earlier one go on
+ * running if that link failed, or was made in another context.
+ */
+static void
+read_program(const struct context *context, struct draw_state *state,
+             GLuint program)
+{
+   state->has_failed_link |= !gl_is_linked(&context->gl, program);
+   state->shaders_write_memory |=
+      read_uniforms(&context->gl, state, program) ||
+      objects_executable(context, program).once_wrote;
 }
 
 static void
@@ -374,26 +415,24 @@ read_shaders(const struct context *context, struct draw_state *state)
 {
    const struct gl_api *gl = &context->gl;
    const GLuint program = context->current.program->name;
-   if (!program) {
-      if (gl->has_fixed_function)
-         read_fixed_function_textures(gl, state);
-      return;
-   }
+   if (program)
+      read_program(context, state, program);
+   else if (gl->has_fixed_function)
+      read_fixed_function_textures(gl, state);
 
-   read_uniforms(gl, state, program);
-   if (gl_integer(gl, GL_CURRENT_PROGRAM) ||
-       context->current.work.kind == WORK_DISPATCH)
-      return;
-
-   static const GLenum stages[] = {GL_VERTEX_SHADER, GL_GEOMETRY_SHADER,
-                                   GL_TESS_CONTROL_SHADER,
-                                   GL_TESS_EVALUATION_SHADER};
-   const GLuint pipeline = gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING);
-   for (unsigned i = 0; i < COUNT_OF(stages); i++) {
+   const GLuint pipeline = gl->has_pipelines &&
+                                 !gl_integer(gl, GL_CURRENT_PROGRAM) &&
+                                 context->current.work.kind != WORK_DISPATCH
+                              ? gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING)
+                              : 0;
+   static const GLenum stages[] = {
+      GL_VERTEX_SHADER,          GL_GEOMETRY_SHADER, GL_TESS_CONTROL_SHADER,
+      GL_TESS_EVALUATION_SHADER, GL_TASK_SHADER_NV,  GL_MESH_SHADER_NV};
+   for (unsigned i = 0; pipeline && i < COUNT_OF(stages); i++) {
       GLint other = 0;
       gl->GetProgramPipelineiv(pipeline, stages[i], &other);
       if (other && (GLuint)other != program)
-         read_uniforms(gl, state, other);
+         read_program(context, state, other);
    }
 }
 
@@ -406,18 +445,20 @@ draw_state_read(struct context *context, struct draw_state *state)
    state->record.samples = gl_integer(gl, GL_SAMPLES);
    state->record.tests_depth = gl->IsEnabled(GL_DEPTH_TEST);
 
-   if (context->framebuffer)
-      read_framebuffer(gl, state);
-   else
+   const GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
+   if (context->framebuffer) {
+      bindings_lock(context);
+      read_framebuffer(context, state);
+      bindings_unlock(context);
+   } else {
       read_window(context, state);
+   }
    state->record.width = main_image(state)->width;
    state->record.height = main_image(state)->height;
 
-   if (context->current.work.kind != WORK_PIXELS) {
-      const GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
+   if (context->current.work.kind != WORK_PIXELS)
       read_shaders(context, state);
-      gl->ActiveTexture(active);
-   }
+   gl->ActiveTexture(active);
 }
 
 static void

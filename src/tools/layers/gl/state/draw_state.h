@@ -33,6 +33,7 @@ struct draw_state {
    struct sampled_texture textures[SPOOL_MAX_TEXTURES];
    unsigned texture_count;
    bool shaders_write_memory;
+   bool has_failed_link; /* so its shaders are not known */
 };
 
 void draw_state_read(struct context *context, struct draw_state *state);
@@ -40,3 +41,6 @@ void draw_state_read(struct context *context, struct draw_state *state);
 /* Writes its record, under that id. */
 void draw_state_write(struct context *context, struct draw_state *state,
                       uint32_t id);
+
+/* Whether the shaders of the program's last link can write to memory. */
+bool draw_state_program_writes(const struct gl_api *gl, GLuint program);

@@ -6,6 +6,8 @@
 
 #include "capture/clock.h"
 #include "capture/thread_time.h"
+#include "bindings.h"
+#include "repeatable.h"
 #include "spare_objects.h"
 
 /* The least of these counts: the first may compile, and any may be disturbed.
@@ -47,53 +49,6 @@ attach_result(struct context *context, const double *least_ns,
                     RECORD(SPOOL_EXPERIMENT, &record, .texts = {obstacle}));
 }
 
-static bool
-program_has_active_query(const struct context *context)
-{
-   GLint name = 0;
-   for (unsigned i = 0; !name && i < context->query_target_count; i++)
-      context->gl.GetQueryiv(context->query_targets[i], GL_CURRENT_QUERY,
-                             &name);
-   return name;
-}
-
-static bool
-feeds_back(const struct gl_api *gl)
-{
-   if (gl->has_lists && gl_integer(gl, GL_RENDER_MODE) != GL_RENDER)
-      return true;
-   if (!gl->has_transform_feedback2)
-      return gl_integer(gl, GL_TRANSFORM_FEEDBACK_BUFFER_BINDING);
-   return gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
-          !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED);
-}
-
-/* Why the draw must not be repeated, or NULL. */
-static const char *
-find_obstacle(const struct context *context, const struct draw_state *state)
-{
-   const struct gl_api *gl = &context->gl;
-   const enum work_kind kind = context->current.work.kind;
-   if (kind == WORK_DISPATCH)
-      return "it has side effects: it is a compute dispatch";
-   if (kind == WORK_IMMEDIATE)
-      return "it may have side effects: it is a display list or immediate mode";
-   if (!gl->has_gl3 || !(gl->has_timer || gl->is_software))
-      return "experiments need GL 3.0 or GLES 3.0, and timer queries";
-   if (state->shaders_write_memory)
-      return "it may have side effects: its shaders can write to images, "
-             "buffers or atomic counters";
-   if (feeds_back(gl))
-      return "it has side effects: its vertices are fed back";
-   if (program_has_active_query(context))
-      return "it has side effects: it counts in a query of the program's";
-   if (context->renders_conditionally)
-      return "it is rendered conditionally";
-   if (!state->record.width)
-      return "the size of its target is not known";
-   return NULL;
-}
-
 /* Our waits are not the program's, so even the blocked time is ours. */
 static void
 charge_to_profiler(void)
@@ -110,6 +65,7 @@ end_experiment(struct context *context, const char *obstacle)
    if (experiment->timestamps[0])
       context->gl.DeleteQueries(2, experiment->timestamps);
    spare_objects_clear(&context->gl, &experiment->spares);
+   bindings_unlock(context);
 
    if (!context_end_error_trap(context, experiment->trap) && !obstacle)
       obstacle = "GL rejected it, or a step of the experiment";
@@ -132,7 +88,7 @@ experiment_begin(struct context *context, const struct draw_state *state)
 {
    const struct gl_api *gl = &context->gl;
    const struct error_trap trap = context_begin_error_trap(context);
-   const char *obstacle = find_obstacle(context, state);
+   const char *obstacle = repeatable_find_obstacle(context, state);
    context_end_error_trap(context, trap);
 
    struct experiment *experiment =
@@ -146,14 +102,24 @@ experiment_begin(struct context *context, const struct draw_state *state)
    gl->Finish();
    thread_time_leave_profiler();
 
-   context->experiment = experiment;
    experiment->state = *state;
+   bindings_lock(context);
+   if (!spare_objects_init(context, &experiment->spares, &experiment->state)) {
+      bindings_unlock(context);
+      free(experiment);
+      attach_result(context, NULL,
+                    "an object that is bound for it may have been deleted by "
+                    "another context, and could not be bound again");
+      return;
+   }
+
+   context->experiment = experiment;
    experiment->trap = context_begin_error_trap(context);
    for (unsigned i = 0; i < VARIANT_COUNT; i++)
       experiment->least_ns[i] = NAN;
    if (!gl->is_software)
       gl->GenQueries(2, experiment->timestamps);
-   if (!spare_objects_init(gl, &experiment->spares, &experiment->state))
+   if (!spare_objects_make_targets(gl, &experiment->spares))
       end_experiment(context, "no copy of its target could be made");
 }
 

@@ -77,8 +77,8 @@ find_capabilities(struct gl_api *gl)
       gl_has_extension(gl, "GL_ARB_shader_storage_buffer_object");
    gl->has_transform_feedback2 =
       is_core(gl, 40, 30) || gl_has_extension(gl, "GL_ARB_transform_feedback2");
-   gl->has_viewport_array =
-      is_core(gl, 41, NEVER) || gl_has_extension(gl, "GL_ARB_viewport_array");
+   gl->has_debug_groups =
+      is_core(gl, 43, 32) || gl_has_extension(gl, "GL_KHR_debug");
    gl->has_debug = gl_has_extension(gl, "GL_KHR_debug") && is_core(gl, 10, 20);
    gl->has_fixed_restart = is_core(gl, 43, 30);
    gl->has_framebuffers = is_core(gl, 30, 20) ||

@@ -29,6 +29,7 @@ struct gl_api {
 
    bool has_compute;
    bool has_debug;
+   bool has_debug_groups;
    bool has_direct_state;
    bool has_disjoint;
    bool has_fixed_function;
@@ -52,7 +53,6 @@ struct gl_api {
    bool has_sync;
    bool has_timer;
    bool has_transform_feedback2;
-   bool has_viewport_array;
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): these are declarators */
 #define OWN_CALL(result, name, suffix, parameters) result(*name) parameters;
@@ -86,4 +86,12 @@ static inline const char *
 gl_string(const struct gl_api *gl, GLenum name)
 {
    return (const char *)gl->GetString(name);
+}
+
+static inline bool
+gl_is_linked(const struct gl_api *gl, GLuint program)
+{
+   GLint status = GL_FALSE;
+   gl->GetProgramiv(program, GL_LINK_STATUS, &status);
+   return status;
 }

@@ -42,6 +42,13 @@ objects_created(struct context *context, GLenum type, GLsizei count,
    static struct trace_list programs = {.name = TRACE_LIST_PROGRAMS};
    static struct trace_list framebuffers = {.name = TRACE_LIST_FRAMEBUFFERS};
    static struct trace_list textures = {.name = TRACE_LIST_TEXTURES};
+   if (context && type == GL_PROGRAM && *names) {
+      /* The name may have been another's. */
+      pthread_mutex_lock(&context->share_group->lock);
+      id_map_remove(&context->share_group->programs, *names);
+      pthread_mutex_unlock(&context->share_group->lock);
+      objects_changed();
+   }
    if (!context || !context->session->options.is_replay)
       return;
 
@@ -87,24 +94,44 @@ refresh(struct context *context, struct object *object, GLenum type,
    object->name = name;
    object->shown_name = objects_shown_name(context, type, name);
 
-   char label[SPOOL_MAX_TEXT_B];
-   objects_read_label(&context->gl, type, name, label, sizeof(label));
+   /* Another context may have deleted the bound framebuffer. */
+   char label[SPOOL_MAX_TEXT_B] = "";
+   if (type == GL_PROGRAM ||
+       (name && context->gl.has_debug && context->gl.IsFramebuffer(name)))
+      objects_read_label(&context->gl, type, name, label, sizeof(label));
    if (strcmp(label, text_chars(object->label)) != 0)
       text_replace(&object->label, text_new(label));
    return true;
+}
+
+struct executable
+objects_executable(const struct context *context, GLuint program)
+{
+   struct share_group *group = context->share_group;
+   pthread_mutex_lock(&group->lock);
+   const struct executable *known = id_map_find(&group->programs, program);
+   const struct executable linked = known ? *known : (struct executable){0};
+   pthread_mutex_unlock(&group->lock);
+   return linked;
+}
+
+void
+objects_note_writes(const struct context *context, GLuint program)
+{
+   struct share_group *group = context->share_group;
+   pthread_mutex_lock(&group->lock);
+   struct executable *known = id_map_find(&group->programs, program);
+   if (known)
+      known->once_wrote = true;
+   pthread_mutex_unlock(&group->lock);
 }
 
 static struct object *
 find_program(struct context *context, GLuint name)
 {
    struct object *object = &context->programs[name % CACHED_OBJECTS];
-   if (refresh(context, object, GL_PROGRAM, name)) {
-      struct share_group *group = context->share_group;
-      pthread_mutex_lock(&group->lock);
-      const struct executable *linked = id_map_find(&group->programs, name);
-      object->linked = linked ? *linked : (struct executable){0};
-      pthread_mutex_unlock(&group->lock);
-   }
+   if (refresh(context, object, GL_PROGRAM, name))
+      object->linked = objects_executable(context, name);
    return object;
 }
 
@@ -280,7 +307,7 @@ objects_linked(struct context *context, GLuint program,
    for (unsigned i = 0; i < count; i++)
       key += hash_bytes(sources[i].stage, sources[i].text, sources[i].size_B);
    key += !key;
-   const struct executable fresh = {
+   struct executable fresh = {
       .key = key,
       .keeps_fragments = keeps_fragments(sources, count),
       .makes_vertices = makes_vertices(sources, count),
@@ -290,8 +317,10 @@ objects_linked(struct context *context, GLuint program,
    pthread_mutex_lock(&group->lock);
    struct executable *linked =
       id_map_get(&group->programs, program, sizeof(*linked));
-   if (linked)
+   if (linked) {
+      fresh.once_wrote = linked->once_wrote;
       *linked = fresh;
+   }
    pthread_mutex_unlock(&group->lock);
    objects_changed();
 

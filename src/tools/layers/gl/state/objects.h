@@ -32,6 +32,13 @@ struct object *objects_bound_framebuffer(struct context *context, GLuint name);
 
 culprit_namer objects_name_culprit;
 
+/* Zeroed for a program that was never linked. */
+struct executable objects_executable(const struct context *context,
+                                     GLuint program);
+
+/* Before a program whose shaders can write to memory is linked again. */
+void objects_note_writes(const struct context *context, GLuint program);
+
 /* Whether this is the program's first draw since it was linked. */
 bool objects_first_draw(struct context *context, struct object *program);
 

@@ -55,14 +55,46 @@ query_names_yield(struct context *context, GLuint name)
       delete_object(context, query);
 }
 
+/* The count, if it is not among them. */
+static unsigned
+find_target(const struct context *context, GLenum target)
+{
+   unsigned i = 0;
+   while (i < context->query_target_count &&
+          context->query_targets[i].target != target)
+      i++;
+   return i;
+}
+
 bool
 query_names_program_uses(const struct context *context, GLenum target)
 {
+   return find_target(context, target) < context->query_target_count;
+}
+
+void
+query_names_note_program(struct context *context, GLenum target, GLuint index,
+                         bool is_active)
+{
+   const unsigned i = find_target(context, target);
+   if (!target || i == MAX_QUERY_TARGETS || index >= 32)
+      return;
+
+   struct query_target *known = &context->query_targets[i];
+   context->query_target_count += i == context->query_target_count;
+   known->target = target;
+   known->active_indices &= ~(1u << index);
+   known->active_indices |= (uint32_t)is_active << index;
+}
+
+bool
+query_names_program_may_count(const struct context *context)
+{
    for (unsigned i = 0; i < context->query_target_count; i++) {
-      if (context->query_targets[i] == target)
+      if (context->query_targets[i].active_indices)
          return true;
    }
-   return false;
+   return context->query_target_count == MAX_QUERY_TARGETS;
 }
 
 void
@@ -75,8 +107,4 @@ query_names_yield_to_program(struct context *context, GLenum target,
          query_cancel(context, query);
    }
    query_names_yield(context, name);
-
-   if (target && !query_names_program_uses(context, target) &&
-       context->query_target_count < MAX_QUERY_TARGETS)
-      context->query_targets[context->query_target_count++] = target;
 }

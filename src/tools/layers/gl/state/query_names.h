@@ -47,3 +47,10 @@ void query_names_yield_to_program(struct context *context, GLenum target,
 
 /* Whether the program has ever begun a query on that target. */
 bool query_names_program_uses(const struct context *context, GLenum target);
+
+/* The program begins or ends a query. GL may refuse the first. */
+void query_names_note_program(struct context *context, GLenum target,
+                              GLuint index, bool is_active);
+
+/* False only if the program has no active query, on any target or index. */
+bool query_names_program_may_count(const struct context *context);

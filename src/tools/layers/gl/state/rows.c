@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "capture/clock.h"
+#include "bindings.h"
 
 /* A frame with more rows than this is collected as it goes. */
 #define ROWS_BETWEEN_POLLS 2048
@@ -34,17 +35,26 @@ rows_collect(struct context *context, size_t spared)
    if (context->rows.length <= spared || !context_is_idle(context))
       return;
 
-   /* With a buffer bound here, our results would land in it. */
+   /* With a buffer bound here, our results would land in it. If it could not
+    * be bound again, the rows wait until the program unbinds it.
+    */
    const struct gl_api *gl = &context->gl;
    const GLuint query_buffer =
       context->query_names.entries && gl->has_query_buffer
          ? gl_integer(gl, GL_QUERY_BUFFER_BINDING)
          : 0;
-   if (query_buffer)
+   if (!query_buffer) {
+      row_queue_collect(&context->rows, spared);
+      return;
+   }
+
+   bindings_lock(context);
+   if (bindings_can_restore(context, BIND_QUERY_BUFFER, query_buffer)) {
       gl->BindBuffer(GL_QUERY_BUFFER, 0);
-   row_queue_collect(&context->rows, spared);
-   if (query_buffer)
+      row_queue_collect(&context->rows, spared);
       gl->BindBuffer(GL_QUERY_BUFFER, query_buffer);
+   }
+   bindings_unlock(context);
 }
 
 static void

@@ -10,6 +10,8 @@
 
 #include "capture/id_map.h"
 
+#define DELETION_SLOTS 1024
+
 struct share_group {
    _Atomic unsigned references;
    pthread_mutex_t lock; /* never held across a GL call */
@@ -17,14 +19,22 @@ struct share_group {
    struct id_map lists;
    struct id_map program_names; /* in the trace; shaders are among them */
    struct id_map texture_names;
+   _Atomic bool has_resident_memory; /* which any shader may write to */
+
+   /* See bindings.h. */
+   pthread_mutex_t deletion_lock;
+   _Atomic uint64_t deletion_count;
+   uint64_t deleted_at[DELETION_SLOTS]; /* that count, by a hash of the name */
 };
 
 /* A reference to that group, or to a new one for NULL. NULL without memory. */
 static inline struct share_group *
 share_group_join(struct share_group *group)
 {
-   if (!group && (group = calloc(1, sizeof(*group))))
+   if (!group && (group = calloc(1, sizeof(*group)))) {
       pthread_mutex_init(&group->lock, NULL);
+      pthread_mutex_init(&group->deletion_lock, NULL);
+   }
    if (group)
       group->references++;
    return group;
@@ -41,5 +51,6 @@ share_group_leave(struct share_group *group)
    id_map_clear(&group->program_names);
    id_map_clear(&group->texture_names);
    pthread_mutex_destroy(&group->lock);
+   pthread_mutex_destroy(&group->deletion_lock);
    free(group);
 }

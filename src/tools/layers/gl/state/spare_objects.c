@@ -2,6 +2,8 @@
 
 #include "spare_objects.h"
 
+#include "bindings.h"
+
 static GLenum
 depth_stencil_attachment(GLenum format)
 {
@@ -54,10 +56,19 @@ make_target(const struct gl_api *gl, struct spare_target *target,
           GL_FRAMEBUFFER_COMPLETE;
 }
 
+static bool
+can_be_tiny(const struct sampled_texture *texture)
+{
+   return texture->name && texture->gives_plain_floats &&
+          texture->target != GL_TEXTURE_1D &&
+          texture->target != GL_TEXTURE_CUBE_MAP_ARRAY;
+}
+
 bool
-spare_objects_init(const struct gl_api *gl, struct spare_objects *spares,
+spare_objects_init(const struct context *context, struct spare_objects *spares,
                    const struct draw_state *state)
 {
+   const struct gl_api *gl = &context->gl;
    *spares = (struct spare_objects){
       .state = state,
       .draw_framebuffer = gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING),
@@ -65,8 +76,34 @@ spare_objects_init(const struct gl_api *gl, struct spare_objects *spares,
       .renderbuffer = gl_integer(gl, GL_RENDERBUFFER_BINDING),
       .query_buffer =
          gl->has_query_buffer ? gl_integer(gl, GL_QUERY_BUFFER_BINDING) : 0,
+      .unpack_buffer = gl_integer(gl, GL_PIXEL_UNPACK_BUFFER_BINDING),
       .active_texture = gl_integer(gl, GL_ACTIVE_TEXTURE),
    };
+
+   for (unsigned i = 0; i < state->texture_count; i++) {
+      const struct sampled_texture *texture = &state->textures[i];
+      if (can_be_tiny(texture) &&
+          !bindings_can_restore(context, BIND_TEXTURE0 + texture->unit,
+                                texture->name))
+         return false;
+   }
+   return bindings_can_restore(context, BIND_DRAW_FRAMEBUFFER,
+                               spares->draw_framebuffer) &&
+          bindings_can_restore(context, BIND_READ_FRAMEBUFFER,
+                               spares->read_framebuffer) &&
+          bindings_can_restore(context, BIND_RENDERBUFFER,
+                               spares->renderbuffer) &&
+          bindings_can_restore(context, BIND_QUERY_BUFFER,
+                               spares->query_buffer) &&
+          bindings_can_restore(context, BIND_UNPACK_BUFFER,
+                               spares->unpack_buffer);
+}
+
+bool
+spare_objects_make_targets(const struct gl_api *gl,
+                           struct spare_objects *spares)
+{
+   const struct draw_state *state = spares->state;
    if (spares->query_buffer)
       gl->BindBuffer(GL_QUERY_BUFFER, 0);
 
@@ -74,16 +111,6 @@ spare_objects_init(const struct gl_api *gl, struct spare_objects *spares,
    return make_target(gl, &spares->full_size, state, state->record.width,
                       state->record.height) &&
           make_target(gl, &spares->one_pixel, state, 1, 1);
-}
-
-/* The plain call would set the test for every viewport. */
-static void
-set_scissor_test(const struct gl_api *gl, bool enabled)
-{
-   if (gl->has_viewport_array)
-      (enabled ? gl->Enablei : gl->Disablei)(GL_SCISSOR_TEST, 0);
-   else
-      gl_set_enabled(gl, GL_SCISSOR_TEST, enabled);
 }
 
 void
@@ -96,21 +123,13 @@ spare_objects_bind_target(const struct gl_api *gl,
    if (!is_full_size || !spares->state->depth_stencil.format)
       return;
 
-   /* A blit ignores what either framebuffer lacks, and obeys the scissor. */
+   /* A blit ignores what either framebuffer lacks. It obeys the scissor, but so
+    * does the draw.
+    */
    const GLint width = spares->state->record.width,
                height = spares->state->record.height;
-   const bool scissors = gl->IsEnabled(GL_SCISSOR_TEST);
-   set_scissor_test(gl, false);
    gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height,
                        GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT, GL_NEAREST);
-   set_scissor_test(gl, scissors);
-}
-
-static bool
-can_be_tiny(const struct sampled_texture *texture)
-{
-   return texture->gives_plain_floats && texture->target != GL_TEXTURE_1D &&
-          texture->target != GL_TEXTURE_CUBE_MAP_ARRAY;
 }
 
 /* Opaque, so that an alpha test keeps the fragments. */
@@ -139,7 +158,12 @@ spare_objects_bind_tiny_textures(const struct gl_api *gl,
    static const GLenum skips[] = {GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS,
                                   GL_UNPACK_SKIP_IMAGES};
    GLint programs_skips[3];
-   const GLuint unpack_buffer = gl_integer(gl, GL_PIXEL_UNPACK_BUFFER_BINDING);
+
+   /* These count every texel that is uploaded. */
+   if (gl->has_lists && gl_has_extension(gl, "GL_ARB_imaging") &&
+       (gl->IsEnabled(GL_HISTOGRAM) || gl->IsEnabled(GL_MINMAX)))
+      return false;
+
    gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
    for (unsigned i = 0; i < 3; i++) {
       programs_skips[i] = gl_integer(gl, skips[i]);
@@ -149,7 +173,7 @@ spare_objects_bind_tiny_textures(const struct gl_api *gl,
    bool has_any = false;
    for (unsigned i = 0; i < spares->state->texture_count; i++) {
       const struct sampled_texture *texture = &spares->state->textures[i];
-      if (!can_be_tiny(texture) || !texture->name)
+      if (!can_be_tiny(texture))
          continue;
 
       has_any = true;
@@ -161,7 +185,7 @@ spare_objects_bind_tiny_textures(const struct gl_api *gl,
 
    for (unsigned i = 0; i < 3; i++)
       gl->PixelStorei(skips[i], programs_skips[i]);
-   gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, unpack_buffer);
+   gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, spares->unpack_buffer);
    return has_any;
 }
 

@@ -22,14 +22,22 @@ struct spare_objects {
    GLuint read_framebuffer;
    GLuint renderbuffer;
    GLuint query_buffer;
+   GLuint unpack_buffer;
    GLenum active_texture;
 };
 
-/* False if GL refuses the targets. Call spare_objects_clear() either way: it
- * restores every binding.
+/* Notes the program's bindings, and changes nothing. False if one of them could
+ * not be put back. Hold bindings_lock() from here until the end.
  */
-bool spare_objects_init(const struct gl_api *gl, struct spare_objects *spares,
+bool spare_objects_init(const struct context *context,
+                        struct spare_objects *spares,
                         const struct draw_state *state);
+
+/* False if GL refuses them. Call spare_objects_clear() either way: it restores
+ * every binding.
+ */
+bool spare_objects_make_targets(const struct gl_api *gl,
+                                struct spare_objects *spares);
 void spare_objects_clear(const struct gl_api *gl, struct spare_objects *spares);
 
 /* The one of full size gets the program's depth and stencil values afresh. */

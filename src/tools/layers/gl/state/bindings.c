@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "bindings.h"
+
+void
+bindings_lock(const struct context *context)
+{
+   pthread_mutex_lock(&context->share_group->deletion_lock);
+}
+
+void
+bindings_unlock(const struct context *context)
+{
+   pthread_mutex_unlock(&context->share_group->deletion_lock);
+}
+
+enum object_type {
+   FRAMEBUFFER, /* Mesa shares them, as GL_EXT_framebuffer_object did */
+   RENDERBUFFER,
+   BUFFER,
+   TEXTURE,
+   TYPE_COUNT,
+};
+
+static enum object_type
+type_at(unsigned point)
+{
+   if (point >= BIND_TEXTURE0)
+      return TEXTURE;
+   if (point == BIND_QUERY_BUFFER || point == BIND_UNPACK_BUFFER)
+      return BUFFER;
+   return point == BIND_RENDERBUFFER ? RENDERBUFFER : FRAMEBUFFER;
+}
+
+/* Names that share a slot count as deleted together, which errs on the safe
+ * side and keeps the memory flat.
+ */
+static uint64_t *
+deleted_at(const struct context *context, unsigned point, GLuint name)
+{
+   return &context->share_group
+              ->deleted_at[(name * TYPE_COUNT + type_at(point)) %
+                           DELETION_SLOTS];
+}
+
+void
+bindings_note_deletion(const struct context *context, enum bind_point type,
+                       GLsizei count, const GLuint *names)
+{
+   /* The context that deletes an object also unbinds it. */
+   struct share_group *group = context->share_group;
+   for (GLsizei i = 0; names && group->references > 1 && i < count; i++)
+      *deleted_at(context, type, names[i]) = ++group->deletion_count;
+}
+
+bool
+bindings_can_restore(const struct context *context, unsigned point, GLuint name)
+{
+   const struct gl_api *gl = &context->gl;
+   GLboolean (*const exists[TYPE_COUNT])(GLuint) = {
+      [FRAMEBUFFER] = gl->IsFramebuffer,
+      [RENDERBUFFER] = gl->IsRenderbuffer,
+      [BUFFER] = gl->IsBuffer,
+      [TEXTURE] = gl->IsTexture,
+   };
+
+   /* What a display list or glPopAttrib() has bound may be of any age. */
+   const bool was_seen =
+      point < BIND_POINT_COUNT && context->bound[point].name == name;
+   const uint64_t bound_at =
+      was_seen ? context->bound[point].deletion_count : 0;
+   return !name || (*deleted_at(context, point, name) <= bound_at &&
+                    exists[type_at(point)](name));
+}

@@ -8,6 +8,7 @@ goes on where the first stopped. The tests that are programs come first, then th
 
 import argparse
 import collections
+import dataclasses
 import json
 import re
 import shlex
@@ -52,7 +53,7 @@ def as_one_case(batch):
                    "-report-subtests")
     else:
         command = ("sh", "-c", "; ".join(shlex.join(case.command) for case in batch))
-    return piglit_comparison.Case(batch[0].name, command)
+    return dataclasses.replace(batch[0], command=command)
 
 
 def compare(batch, profiler, display):
@@ -107,11 +108,17 @@ def main():
     parser.add_argument("results", metavar="RESULTS", type=Path)
     parser.add_argument("--profiler", type=Path, help="instead of the staged crocus-perf")
     parser.add_argument("--jobs", type=int, default=1, help="how many tests run at once")
+    parser.add_argument("--match", default="", help="only the tests whose names have this regex")
+    parser.add_argument("--explain", action="store_true", help="give every test --explain")
     parser.add_argument("--summary", action="store_true", help="only show the results so far")
     arguments = parser.parse_args()
     if not arguments.summary:
-        run(arguments.results, piglit_comparison.cases("quick"),
-            (arguments.profiler or profiling.command()).resolve(), arguments.jobs)
+        options = "--per draw --explain" if arguments.explain else ""
+        cases = [dataclasses.replace(case, chosen_options=options)
+                 for case in piglit_comparison.cases("quick")
+                 if re.search(arguments.match, case.name)]
+        run(arguments.results, cases, (arguments.profiler or profiling.command()).resolve(),
+            arguments.jobs)
     return summarize(arguments.results)
 
 

@@ -24,10 +24,12 @@ ATTEMPTS = 3
 class Case:
     name: str
     command: tuple[str, ...]
+    chosen_options: str = ""
 
     @property
     def options(self) -> str:
-        return PROFILER_OPTIONS[zlib.crc32(self.name.encode()) % len(PROFILER_OPTIONS)]
+        by_name = PROFILER_OPTIONS[zlib.crc32(self.name.encode()) % len(PROFILER_OPTIONS)]
+        return self.chosen_options or by_name
 
 
 def cases(profile: str) -> list[Case]:

@@ -34,6 +34,14 @@ foreach name : ['fake_disjoint', 'fragment_blocks']
   )
 endforeach
 
-foreach name : ['fragment_counts', 'recipe', 'scenes', 'small_draws', 'unseen']
-  executable(name, f'@name@.c', 'subject_window.c', c_args : '-D_GNU_SOURCE', dependencies : deps_gl)
+foreach name : ['fragment_counts', 'recipe', 'scenes', 'small_draws', 'unseen', 'windows']
+  executable(name, f'@name@.c', 'subject_window.c', c_args : '-D_GNU_SOURCE', dependencies : [deps_gl, dependency('threads')])
 endforeach
+
+executable('plug_in_host', 'plug_in.c', c_args : '-D_GNU_SOURCE', build_rpath : '$ORIGIN')
+shared_library(
+  'plug_in',
+  ['plug_in.c', 'subject_window.c'],
+  c_args : ['-D_GNU_SOURCE', '-DIS_PLUG_IN'],
+  dependencies : deps_gl,
+)

@@ -60,6 +60,25 @@ fill(int triangles)
    draw_with(&program, 3 * triangles);
 }
 
+/* Two draws that look alike. One is off the screen, and `place` says which. */
+static void
+twins(int place)
+{
+   static struct program program = {.label = "twins",
+                                    .vertex = "position.x += knob;",
+                                    .fragment =
+                                       "for (int i = 0; i < 150; i++) color = "
+                                       "sin(color * 3.0 + gl_FragCoord);"};
+   if (!program.name)
+      draw_with(&program, 0);
+   for (int i = 0; i < 2; i++) {
+      glProgramUniform1f(program.name,
+                         glGetUniformLocation(program.name, "knob"),
+                         i == place ? 10 : 0);
+      draw_with(&program, 3);
+   }
+}
+
 /* No triangle covers a pixel. */
 static void
 transform(int triangles)
@@ -278,6 +297,7 @@ static const struct step {
 } steps[] = {
    {"shade", shade},
    {"fill", fill},
+   {"twins", twins},
    {"transform", transform},
    {"parts", transform_in_parts},
    {"amplify", amplify},

@@ -187,3 +187,13 @@ def test_the_memory_limit_is_the_users(profiler):
 @pytest.mark.parametrize("text", ["0", "-3", "fast", "inf", "12 MB/s"])
 def test_a_wrong_memory_limit_is_refused(profiler, text):
     assert text in profiler.call("run", "--memory-bandwidth", text, "true", status=2).stderr
+
+
+@pytest.mark.parametrize("hidden", [0, 1])
+def test_an_experiment_does_not_speak_for_a_look_alike(profiler, hidden):
+    """The twin that is off the screen has nothing but geometry."""
+    result = profiler.cook("--explain", f"8 twins={hidden} finish")
+    assert {bottleneck for bottleneck, fragments in result.columns("bottleneck", "fragments")
+            if fragments} == {"fragment"}
+    experiment = result.summary["costliest_draws"][0]["experiment"]
+    assert experiment["fragment"] > 0.5 and experiment["speaks_for"] > 0

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 """Rows of `run`, against what the subject is written to draw and what the simulator logs."""
 
+import subprocess
+
 import pytest
 
 from support import places
@@ -204,3 +206,23 @@ def test_the_verdict_names_the_simulated_bottleneck(profiler, tmp_path, unit, ve
     if unit != "cpu":
         assert {draw["bottleneck"] for draw in Log(tmp_path / "log").events("draw")} == {unit}
     assert result.data["summary"]["verdict"]["bottleneck"] == verdict
+
+
+@pytest.mark.parametrize("device", ["hsw", "skl"])
+def test_shaders_from_mesas_cache_have_the_same_statistics(profiler, device):
+    cache = profiler.folder / "cache"
+    variables = {"MESA_SHADER_CACHE_DIR": cache, "MESA_SHADER_CACHE_DISABLE": "false"}
+    cold, warm = (profiler.run("", "passes", 1, device=device, **variables).data["shaders"]
+                  for _ in range(2))
+    assert cold == warm
+    assert {(shader["label"], shader["stage"]) for shader in warm} >= {
+        ("depth", "VS"), ("depth", "FS"), ("water", "VS"), ("water", "FS"), ("cull", "CS")}
+
+
+def test_the_program_fills_mesas_shader_cache(profiler):
+    cache = profiler.folder / "cache"
+    invocation = profiler.invocation("run", SUBJECT, "passes", 1, device="hsw",
+                                     MESA_SHADER_CACHE_DIR=cache)
+    del invocation["env"]["MESA_SHADER_CACHE_DISABLE"]
+    subprocess.run(**invocation, check=True, capture_output=True)
+    assert any(path.is_file() for path in cache.rglob("*"))

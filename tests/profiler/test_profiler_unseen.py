@@ -83,3 +83,17 @@ def test_the_programs_monitor_gets_its_metric_set(profiler, per, status):
 def test_a_debug_group_that_gl_refuses_is_not_opened(profiler):
     result = profile_as_alone(profiler, "", "groups")
     assert result.column("group") == ["outer", "outer", "outer", ""]
+
+
+@pytest.mark.parametrize("scope", ["local", "global"])
+def test_a_plug_ins_draws_through_rtld_next_are_seen(profiler, scope):
+    """The host finds the plug-in through its own search path, which dlopen() must still use."""
+    result = profiler.result("run", SUBJECT.with_name("plug_in_host"), "libplug_in.so", scope)
+    assert result.columns("frame", "vertices") == [(0, 30), (1, 30), (2, 30)]
+
+
+def test_a_deeply_bound_plug_in_is_named_as_the_reason(profiler):
+    process = subprocess.run(
+        **profiler.invocation("run", SUBJECT.with_name("plug_in_host"), "libplug_in.so", "deep"),
+        capture_output=True, timeout=TIMEOUT_S)
+    assert "libplug_in.so with RTLD_DEEPBIND" in process.stderr

@@ -28,6 +28,9 @@ def environment(device: str = LLVMPIPE, **changes: object) -> dict[str, str]:
     variables = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
     if device == LLVMPIPE:
         variables["LIBGL_ALWAYS_SOFTWARE"] = "1"
+    else:
+        # As in places.simulated(): what the driver compiles must not depend on an earlier test.
+        variables["MESA_SHADER_CACHE_DISABLE"] = "true"
     return {**variables, **{name: str(value) for name, value in changes.items()}}
 
 

@@ -12,7 +12,7 @@
 static inline uint64_t
 clock_ns(clockid_t clock)
 {
-   struct timespec time;
+   struct timespec time = {0};
    clock_gettime(clock, &time);
    return time.tv_sec * NS_PER_S + time.tv_nsec;
 }

@@ -4,20 +4,13 @@
 
 #include "thread_time.h"
 
-#define MAX_COMPILES 16
+static _Thread_local struct culprits thread;
 
-struct culprit {
-   struct timed_call call; /* the longest */
-   uint64_t call_ns;
-   uint64_t ns; /* with the other calls for the same program */
-};
-
-static _Thread_local struct {
-   struct culprit longest[SPOOL_ACTIVITY_COUNT];
-   struct culprit compiles[MAX_COMPILES];
-   unsigned compile_count;
-   struct culprit *last_compile;
-} thread;
+struct culprits *
+culprits_of_thread(void)
+{
+   return &thread;
+}
 
 static void
 add_to(struct culprit *sum, const struct culprit *part)
@@ -82,9 +75,9 @@ culprits_charge(const struct timed_call *call, uint64_t ns)
       return;
    }
 
-   if (!call->is_question || !thread.last_compile)
-      thread.last_compile = compile_of(call);
-   add_to(thread.last_compile,
+   if (!call->is_question || !thread.compile_count)
+      thread.last_compile = compile_of(call) - thread.compiles;
+   add_to(&thread.compiles[thread.last_compile],
           &(struct culprit){.call = *call, .call_ns = ns, .ns = ns});
 }
 
@@ -102,8 +95,8 @@ culprits_link(const struct timed_call *link, const uint32_t *shaders,
          }
       }
    }
-   thread.last_compile = compile_of(link);
-   add_to(thread.last_compile, &total);
+   thread.last_compile = compile_of(link) - thread.compiles;
+   add_to(&thread.compiles[thread.last_compile], &total);
 }
 
 void
@@ -144,5 +137,4 @@ culprits_restart(void)
    for (unsigned activity = 0; activity < SPOOL_ACTIVITY_COUNT; activity++)
       thread.longest[activity].ns = 0;
    thread.compile_count = 0;
-   thread.last_compile = NULL;
 }

@@ -19,6 +19,24 @@ struct timed_call {
    bool is_question;       /* it waits for the result of the last compile */
 };
 
+#define MAX_COMPILES 16
+
+struct culprit {
+   struct timed_call call; /* the longest */
+   uint64_t call_ns;
+   uint64_t ns; /* with the other calls for the same program */
+};
+
+struct culprits {
+   struct culprit longest[SPOOL_ACTIVITY_COUNT];
+   struct culprit compiles[MAX_COMPILES];
+   unsigned compile_count;
+   unsigned last_compile;
+};
+
+/* The calling thread's. */
+struct culprits *culprits_of_thread(void);
+
 /* Charges the time to the call's activity, and remembers the call if it is
  * among the longest.
  */

@@ -2,7 +2,7 @@
 
 #include "frame.h"
 
-static _Thread_local uint64_t thread_swaps;
+static _Thread_local uint64_t thread_last_swap_ns;
 
 void
 frame_begin(struct frame *frame, bool takes_number, uint64_t time_ns)
@@ -22,7 +22,6 @@ frame_begin(struct frame *frame, bool takes_number, uint64_t time_ns)
       .number = number,
       .start_ns = time_ns,
       .last_work_ns = time_ns,
-      .thread_swaps = thread_swaps,
    };
    session->open_frames += frame->is_measured;
 }
@@ -31,7 +30,7 @@ bool
 frame_is_stale(const struct frame *frame, const struct spool_session *session)
 {
    if (frame->is_taken)
-      return thread_swaps != frame->thread_swaps &&
+      return thread_last_swap_ns > frame->start_ns &&
              session->frames_ended > frame->number + 1;
 
    /* A program that never swaps can still be captured in part. */
@@ -41,7 +40,7 @@ frame_is_stale(const struct frame *frame, const struct spool_session *session)
 }
 
 void
-frame_note_swap(const struct frame *frame)
+frame_note_swap(const struct frame *frame, uint64_t time_ns)
 {
    struct spool_session *session = session_get();
    uint64_t ended = session->frames_ended;
@@ -49,5 +48,5 @@ frame_note_swap(const struct frame *frame)
           !atomic_compare_exchange_weak(&session->frames_ended, &ended,
                                         frame->number + 1))
       continue;
-   thread_swaps++;
+   thread_last_swap_ns = time_ns;
 }

@@ -21,7 +21,6 @@ struct frame {
    uint64_t number;
    uint64_t start_ns;
    uint64_t last_work_ns;
-   uint64_t thread_swaps; /* when it began */
    uint32_t pass_count;
    uint32_t draw_count;
    uint32_t row_count;
@@ -34,4 +33,4 @@ bool frame_is_stale(const struct frame *frame,
                     const struct spool_session *session);
 
 /* The calling thread has ended the frame. */
-void frame_note_swap(const struct frame *frame);
+void frame_note_swap(const struct frame *frame, uint64_t time_ns);

@@ -28,7 +28,11 @@ struct sample {
    bool is_begun;        /* the providers have something to read */
    uint64_t in_calls_ns; /* the thread's time in its calls, less compiling */
    uint64_t stalled_ns;  /* the compiling that the GPU may have waited for */
-   void *tag;            /* the layer's */
+
+   /* For the layer's experiments. */
+   void *tag;
+   uint32_t place_in_kind;
+   double experiment_ns; /* 0 without one; NaN if the draw was left out */
 
    struct attachment *attachments;
    _Alignas(8) char provider_data[];

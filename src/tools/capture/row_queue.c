@@ -165,6 +165,7 @@ row_queue_new(struct row_queue *queue, enum spool_level level, uint64_t frame)
    sample->has_values = sample->is_begun = false;
    sample->in_calls_ns = sample->stalled_ns = 0;
    sample->tag = NULL;
+   sample->experiment_ns = 0;
    sample->row = (struct spool_row){
       .frame = frame,
       .level = level,

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -26,6 +27,39 @@ session_open(const char *name, int flags)
    char path[PATH_MAX];
    snprintf(path, sizeof(path), "%s/%s", folder, name);
    return open(path, flags | O_CLOEXEC, 0600);
+}
+
+bool
+session_exceeds_size_limit(uint64_t size_B)
+{
+   struct rlimit limit;
+   return getrlimit(RLIMIT_FSIZE, &limit) == 0 && size_B > limit.rlim_cur;
+}
+
+bool
+session_has_file(const char *name)
+{
+   const int saved_errno = errno;
+   const int fd = session_open(name, O_RDONLY);
+   if (fd >= 0)
+      close(fd);
+   errno = saved_errno;
+   return fd >= 0;
+}
+
+void
+session_write_file(const char *name, const void *bytes, size_t size_B)
+{
+   const int saved_errno = errno;
+   const int fd = session_exceeds_size_limit(size_B)
+                     ? -1
+                     : session_open(name, O_WRONLY | O_CREAT | O_EXCL);
+   if (fd >= 0) {
+      if (write(fd, bytes, size_B) != (ssize_t)size_B)
+         (void)!ftruncate(fd, 0);
+      close(fd);
+   }
+   errno = saved_errno;
 }
 
 void *

@@ -12,11 +12,27 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
+/* How C++ registers the destructor of a thread_local; glibc has no header for
+ * it. The handler runs when the thread ends or calls exit(), ahead of the
+ * handlers with which a driver shuts down.
+ */
+int __cxa_thread_atexit_impl(void (*handler)(void *), void *data,
+                             void *address_in_library);
+
 /* NULL unless crocus-perf started this process. */
 struct spool_session *session_get(void);
 
 /* Opens a file of the spool's folder, as open() does. */
 int session_open(const char *name, int flags);
+
+/* Growing a file past `ulimit -f` would kill the program with SIGXFSZ. */
+bool session_exceeds_size_limit(uint64_t size_B);
+
+bool session_has_file(const char *name);
+
+/* Makes such a file, unless it exists. After a failure it is empty or absent.
+ */
+void session_write_file(const char *name, const void *bytes, size_t size_B);
 
 /* Maps all of such a file. NULL if there is none, or it is empty. */
 void *session_map(const char *name, size_t *size_B);

@@ -29,7 +29,7 @@
 #define SPOOL_MAX_NAME_B   128
 #define SPOOL_MAX_PIECE_B  32768 /* of a source text */
 #define SPOOL_MAX_TEXTURES 32
-#define SPOOL_MAX_STARTED  16
+#define SPOOL_MAX_STARTED  64
 #define SPOOL_MAX_APIS     8 /* layers/apis.h numbers them */
 
 /* For a call that does not come from a trace. */
@@ -129,7 +129,12 @@ enum spool_capture {
 /* A program that one of the profiled processes has started. */
 struct spool_started {
    char path[256];
-   bool lacks_layer; /* in the environment that it was given */
+};
+
+/* The latest of them. The path is empty for one that did not start. */
+struct spool_started_list {
+   _Atomic uint32_t count;
+   struct spool_started latest[SPOOL_MAX_STARTED];
 };
 
 struct spool_session {
@@ -141,6 +146,7 @@ struct spool_session {
    _Atomic uint64_t frames_ended; /* one past the highest frame that has */
    _Atomic uint64_t frames_taken; /* one past the highest that has an owner */
    _Atomic uint32_t context_count;
+   _Atomic uint64_t window_count;
    _Atomic uint32_t stream_count;     /* files that hold a whole process */
    _Atomic uint32_t open_frames;      /* measured, and not yet ended */
    _Atomic uint64_t unread_rows;      /* ended, and not yet written */
@@ -150,10 +156,11 @@ struct spool_session {
    _Atomic int32_t
       asks_to_stop; /* the process that has written the last frame */
 
-   /* Clues, for when nothing was measured. */
+   /* Clues to why a process was not measured. */
    _Atomic uint32_t process_count; /* that loaded a layer */
-   _Atomic uint32_t started_count;
-   struct spool_started started[SPOOL_MAX_STARTED]; /* the latest */
+   struct spool_started_list started;
+   struct spool_started_list started_without_layer; /* in their environment */
+   char deep_bound[256]; /* the last library loaded with RTLD_DEEPBIND */
    _Atomic bool uses_api[SPOOL_MAX_APIS];  /* its functions were looked up */
    _Atomic bool has_layer[SPOOL_MAX_APIS]; /* its loader has started ours */
 
@@ -163,6 +170,8 @@ struct spool_session {
    bool was_stopped; /* by --stop; wait_status is then 0 */
    int wait_status;
    char why_nothing[SPOOL_MAX_TEXT_B]; /* if no row was measured; or empty */
+   char
+      why_process_missed[SPOOL_MAX_TEXT_B]; /* it lacked the layer; or empty */
 
    uint32_t metric_count;
    struct spool_metric metrics[];
@@ -265,14 +274,17 @@ enum spool_activity {
    SPOOL_IN_PROGRAM,  /* running, or ready to, outside the calls above */
    SPOOL_IN_SLEEP,    /* blocked outside the calls above */
    SPOOL_IN_PROFILER,
+   SPOOL_IN_OTHER_WINDOWS, /* in frames that belong to those */
    SPOOL_ACTIVITY_COUNT,
 };
 
-/* The time of the thread that ended a frame, in all of its contexts. The sum of
- * `ns` is the frame's frame_ns, or its cpu_ns if there was no swap.
+/* The time from a window's last swap to this one, on the threads that had its
+ * context. The sum of `ns` is the frame's frame_ns, or its cpu_ns if there was
+ * no swap.
  */
 struct spool_times {
    uint64_t frame;
+   uint64_t window; /* from 1, within the session; 0 if there was no swap */
    uint64_t ns[SPOOL_ACTIVITY_COUNT];
    uint64_t upload_B;
    uint64_t readback_B;

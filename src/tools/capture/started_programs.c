@@ -2,13 +2,14 @@
 
 /*
  * Notes which programs the profiled processes start, and whether they pass the
- * layer on, so that the command can tell why nothing was measured. This file
+ * layer on, so that the command can tell why one was not measured. This file
  * belongs in the preloaded library.
  *
  * A child of vfork() runs these, so they take no lock and allocate nothing.
  */
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <spawn.h>
 #include <string.h>
 #include <unistd.h>
@@ -44,49 +45,52 @@ has_variable(char *const *environment, const char *start, const char *part)
    return false;
 }
 
-static void
+/* NULL outside a session. */
+static struct spool_started *
 note(const char *path, char *const *environment)
 {
    find_next();
    struct spool_session *session = session_get();
-   if (!session || session->context_count)
-      return;
+   if (!session)
+      return NULL;
 
+   const bool has_layer =
+      has_variable(environment, "LD_PRELOAD=", SPOOL_PRELOADED_LIBRARY) &&
+      has_variable(environment, SPOOL_VARIABLE "=", "");
+   struct spool_started_list *list =
+      has_layer ? &session->started : &session->started_without_layer;
    struct spool_started *started =
-      &session->started[session->started_count++ % SPOOL_MAX_STARTED];
+      &list->latest[list->count++ % SPOOL_MAX_STARTED];
    strncpy(started->path, path, sizeof(started->path) - 1);
-   started->lacks_layer =
-      !has_variable(environment, "LD_PRELOAD=", SPOOL_PRELOADED_LIBRARY) ||
-      !has_variable(environment, SPOOL_VARIABLE "=", "");
+   return started;
 }
 
-EXPORTED int
-execve(const char *path, char *const argv[], char *const envp[])
+/* A program that is there but cannot be executed stays, since the reason may be
+ * that it has 32 bits.
+ */
+static int
+check(struct spool_started *started, int result, int error)
 {
-   note(path, envp);
-   return next.execve(path, argv, envp);
+   if (started && result &&
+       (error == ENOENT || error == ENOTDIR || error == EACCES))
+      started->path[0] = '\0';
+   return result;
 }
 
-EXPORTED int
-execv(const char *path, char *const argv[])
-{
-   note(path, environ);
-   return next.execve(path, argv, environ);
-}
+#define EXEC(function, real, parameters, environment)                          \
+   EXPORTED int function parameters                                            \
+   {                                                                           \
+      struct spool_started *started = note(path, environment);                 \
+      const int result = next.real(path, argv, environment);                   \
+      return check(started, result, errno);                                    \
+   }
 
-EXPORTED int
-execvpe(const char *file, char *const argv[], char *const envp[])
-{
-   note(file, envp);
-   return next.execvpe(file, argv, envp);
-}
-
-EXPORTED int
-execvp(const char *file, char *const argv[])
-{
-   note(file, environ);
-   return next.execvpe(file, argv, environ);
-}
+/* clang-format off */
+EXEC(execve, execve, (const char *path, char *const argv[], char *const envp[]), envp)
+EXEC(execvpe, execvpe, (const char *path, char *const argv[], char *const envp[]), envp)
+EXEC(execv, execve, (const char *path, char *const argv[]), environ)
+EXEC(execvp, execvpe, (const char *path, char *const argv[]), environ)
+/* clang-format on */
 
 #define SPAWN(function)                                                        \
    EXPORTED int function(pid_t *pid, const char *path,                         \
@@ -94,8 +98,10 @@ execvp(const char *file, char *const argv[])
                          const posix_spawnattr_t *attributes,                  \
                          char *const argv[], char *const envp[])               \
    {                                                                           \
-      note(path, envp);                                                        \
-      return next.function(pid, path, actions, attributes, argv, envp);        \
+      struct spool_started *started = note(path, envp);                        \
+      const int error =                                                        \
+         next.function(pid, path, actions, attributes, argv, envp);            \
+      return check(started, error, error);                                     \
    }
 
 SPAWN(posix_spawn)

@@ -136,3 +136,9 @@ thread_time_sums(void)
 {
    return &thread.sums;
 }
+
+uint64_t
+thread_time_cpu_ns(void)
+{
+   return thread.cpu_ns;
+}

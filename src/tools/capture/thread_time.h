@@ -20,6 +20,9 @@ struct lap {
 /* Ends the lap that began where the last one ended. */
 struct lap thread_time_lap(void);
 
+/* The CPU time that the thread had used about when its last lap ended. */
+uint64_t thread_time_cpu_ns(void);
+
 /* The sums of the current frame, to add to. */
 struct spool_times *thread_time_sums(void);
 
@@ -32,15 +35,6 @@ thread_time_charge(const struct lap *lap, enum spool_activity activity,
    struct spool_times *sums = thread_time_sums();
    sums->ns[activity] += lap->ns - lap->blocked_ns;
    sums->ns[when_blocked] += lap->blocked_ns;
-}
-
-/* Ends a lap in the program's own code, and returns the time. */
-static inline uint64_t
-thread_time_leave_program(void)
-{
-   const struct lap lap = thread_time_lap();
-   thread_time_charge(&lap, SPOOL_IN_PROGRAM, SPOOL_IN_SLEEP);
-   return lap.end_ns;
 }
 
 /* Ends a lap in ours. We wait for nothing ourselves, so if the driver blocked,

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "session.h"
@@ -33,19 +32,11 @@ writer_close(struct writer *writer)
    writer->window = NULL;
 }
 
-/* Growing a file past `ulimit -f` would kill the program with SIGXFSZ. */
-static bool
-exceeds_size_limit(uint64_t size_B)
-{
-   struct rlimit limit;
-   return getrlimit(RLIMIT_FSIZE, &limit) == 0 && size_B > limit.rlim_cur;
-}
-
 /* Returns 0 or an errno. */
 static int
 map_window(struct writer *writer, size_t size_B)
 {
-   if (exceeds_size_limit(writer->file_B + size_B))
+   if (session_exceeds_size_limit(writer->file_B + size_B))
       return EFBIG;
    const int fd = session_open(writer->name, O_RDWR | O_CREAT);
    if (fd < 0)

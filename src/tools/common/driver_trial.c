@@ -61,23 +61,32 @@ set_up_child(void *data)
       _exit(EXIT_FAILURE);
 }
 
-enum trial_outcome
-driver_trial(const char *platform, bool (*prepare)(void))
+char *
+driver_trial_run(const char *program, const char *platform,
+                 const char *argument, bool (*prepare)(void))
 {
-   g_autofree char *path = cli_private_path(PROBE_PATH);
-   g_autofree char *answer = NULL;
+   g_autofree char *path = cli_private_path(program);
+   char *answer = NULL;
    if (!path)
-      return TRIAL_NO_CONTEXT;
+      return NULL;
 
    /* Our caller may have left SIGCHLD ignored, and the program inherits that.
     */
    struct sigaction original;
    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &original);
-   g_spawn_sync(NULL, (char *[]){path, (char *)platform, PROBE_IDENTIFY, NULL},
+   g_spawn_sync(NULL,
+                (char *[]){path, (char *)platform, (char *)argument, NULL},
                 NULL, G_SPAWN_STDERR_TO_DEV_NULL, set_up_child, &prepare,
                 &answer, NULL, NULL, NULL);
    sigaction(SIGCHLD, &original, NULL);
+   return answer;
+}
 
+enum trial_outcome
+driver_trial(const char *platform, bool (*prepare)(void))
+{
+   g_autofree char *answer =
+      driver_trial_run(PROBE_PATH, platform, PROBE_IDENTIFY, prepare);
    if (answer && strstr(answer, PROBE_WITH_MODULE))
       return TRIAL_WITH_MODULE;
    return answer && strstr(answer, PROBE_WITHOUT_MODULE) ? TRIAL_WITHOUT_MODULE

@@ -20,6 +20,12 @@ const char *driver_trial_platform(bool is_headless);
 /* `prepare` sets the child's environment, and may be NULL. */
 enum trial_outcome driver_trial(const char *platform, bool (*prepare)(void));
 
+/* Runs another program of the private folder in the same way, with the platform
+ * and one more argument. Returns its output, or NULL.
+ */
+char *driver_trial_run(const char *program, const char *platform,
+                       const char *argument, bool (*prepare)(void));
+
 /* Before this process becomes the program: keeps the X server from resetting in
  * between, if a trial has connected to it.
  */

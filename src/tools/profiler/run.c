@@ -46,6 +46,7 @@ command_run(int argc, char **argv)
    }
 
    const int status = launch_runs(&request);
+   launch_shader_statistics(&request.profile);
    launch_release_signals();
    setup_tell_of_gaps(&request);
    const bool has_run = launch_has_started() || request.profile.runs->len > 1;

@@ -22,7 +22,7 @@ NAMED_ENUM_GROUPS = {"BlendingFactor", "InternalFormat", "SizedInternalFormat", 
 
 # These have hooks of their own, which number them too.
 NUMBERED_BY_HAND = ("Begin|NewList|CallLists?|CompileShader|LinkProgram|ProgramBinary"
-                    "|CreateShaderProgramv|Map(Named)?Buffer(Range)?")
+                    "|FrameTerminatorGREMEDY|CreateShaderProgramv|Map(Named)?Buffer(Range)?")
 
 # The functions that the layer calls, by the suffix that they have in GLES.
 OWN_CALLS = {
@@ -38,12 +38,13 @@ OWN_CALLS = {
         GetNextPerfQueryIdINTEL GetPerfCounterInfoINTEL GetPerfMonitorCounterDataAMD
         GetPerfMonitorCounterInfoAMD GetPerfMonitorCounterStringAMD GetPerfMonitorCountersAMD
         GetPerfMonitorGroupStringAMD GetPerfMonitorGroupsAMD GetPerfQueryDataINTEL
-        GetPerfQueryInfoINTEL GetProgramInterfaceiv GetProgramPipelineiv GetProgramiv
-        GetRenderbufferParameteriv GetSamplerParameteriv GetShaderSource GetShaderiv GetString
-        GetStringi GetTexLevelParameteriv GetTexParameteriv GetTextureLevelParameteriv
-        GetUniformLocation GetUniformiv IsBuffer IsEnabled IsFramebuffer IsProgram
-        IsRenderbuffer IsTexture MemoryBarrier PixelStorei RenderbufferStorageMultisample
-        SelectPerfMonitorCountersAMD TexImage2D TexImage3D TexParameteri""",
+        GetPerfQueryInfoINTEL GetProgramBinary GetProgramInterfaceiv GetProgramPipelineiv
+        GetProgramiv GetRenderbufferParameteriv GetSamplerParameteriv GetShaderSource
+        GetShaderiv GetString GetStringi GetTexLevelParameteriv GetTexParameteriv
+        GetTextureLevelParameteriv GetUniformLocation GetUniformiv IsBuffer IsEnabled
+        IsFramebuffer IsProgram IsRenderbuffer IsTexture MemoryBarrier PixelStorei
+        RenderbufferStorageMultisample SelectPerfMonitorCountersAMD TexImage2D TexImage3D
+        TexParameteri""",
     "EXT": """
         BeginQuery DeleteQueries EndQuery GenQueries GetInteger64v GetQueryObjectui64v
         GetQueryObjectuiv GetQueryiv QueryCounter""",
@@ -141,7 +142,7 @@ TIMED_RULES: list[Rule] = [
     (r"ClientWaitSync|FinishFence|FinishObject|GetQueryObjectu?i(64)?v",
      lambda _: "SPOOL_IN_WAIT, 0"),
     # A driver that compiles in other threads holds up the first question about the result.
-    (r"ShaderBinary|SpecializeShader|CompileShaderInclude|(Named)?ProgramString|ValidateProgram"
+    (r"CompileShaderInclude|(Named)?ProgramString|ValidateProgram"
      r"|GetProgramBinary|Get(Shader|Program)(iv|InfoLog)", lambda _: "SPOOL_IN_COMPILE, 0"),
 ]
 

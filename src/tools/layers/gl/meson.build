@@ -25,6 +25,7 @@ shared_module(
     'hooks/lifetime.c',
     'hooks/lists.c',
     'hooks/monitors.c',
+    'hooks/numbers.c',
     'hooks/programs.c',
     'hooks/queries.c',
     'hooks/registry.c',
@@ -53,6 +54,7 @@ shared_module(
     'state/frame_tracker.c',
     'state/gl_api.c',
     'state/objects.c',
+    'state/program_binaries.c',
     'state/program_monitors.c',
     'state/query_names.c',
     'state/repeatable.c',
@@ -84,6 +86,15 @@ executable(
   'probe.c',
   c_args : layer_args,
   dependencies : [dependency('egl'), dependency('gl').partial_dependency(compile_args : true)],
+  install : true,
+  install_dir : private_libdir / 'layer',
+)
+
+executable(
+  'shader-statistics',
+  'shader_statistics.c',
+  c_args : layer_args,
+  dependencies : [dependency('egl'), dependency('gl').partial_dependency(compile_args : true), dependency('glib-2.0')],
   install : true,
   install_dir : private_libdir / 'layer',
 )

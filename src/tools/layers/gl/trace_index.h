@@ -18,6 +18,7 @@
  * numbers of all swaps, and the names that the traced program was given.
  */
 #define TRACE_LIST_SWAPS        "swaps"
+#define TRACE_LIST_TERMINATORS  "glFrameTerminatorGREMEDY"
 #define TRACE_LIST_PROGRAMS     "programs" /* and shaders */
 #define TRACE_LIST_FRAMEBUFFERS "framebuffers"
 #define TRACE_LIST_TEXTURES     "textures"

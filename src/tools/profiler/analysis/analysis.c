@@ -6,6 +6,7 @@
 
 #include "bottleneck.h"
 #include "cause.h"
+#include "experiments.h"
 #include "verdict.h"
 
 /* Adds to rows and frames what they are, what they cost and what held them
@@ -138,15 +139,14 @@ add_row(struct row *row, void *data)
    totals_add(analysis->totals, row);
 }
 
-/* An experiment speaks for all the draws that match its own, earlier ones too.
- */
+/* An experiment speaks for earlier rows too, so all are read beforehand. */
 static void
-note_experiment(struct row *row, void *totals)
+note_experiment(struct row *row, void *data)
 {
+   struct totals *totals = data;
    totals_identify(totals, row);
    if (row->experiment && row->ids[TOTAL_DRAW] != NONE)
-      experiment_add(&total_of(totals, row, TOTAL_DRAW)->experiment,
-                     row->experiment);
+      experiments_add(totals->profile, total_of(totals, row, TOTAL_DRAW), row);
 }
 
 static void

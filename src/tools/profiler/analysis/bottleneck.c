@@ -2,6 +2,8 @@
 
 #include "bottleneck.h"
 
+#include "experiments.h"
+
 #define SAMPLER_BUSY_PERCENT       80
 #define SAMPLER_BOTTLENECK_PERCENT 15
 
@@ -31,27 +33,6 @@
 
 /* No cache holds such a texture, so even one look-up may take the time. */
 #define LARGE_TEXTURE_TEXELS (2048 * 2048)
-
-void
-experiment_add(struct experiment *best, const struct experiment *tried)
-{
-   if (tried->left_out && !(tried->whole_ns > 0))
-      best->left_out = tried->left_out;
-   if (!(tried->whole_ns > 0) || isnan(tried->without_pixels_ns))
-      return;
-
-   /* Other work on the machine can only make a time longer. */
-   best->whole_ns = fmin(best->whole_ns, tried->whole_ns);
-   best->without_pixels_ns =
-      fmin(best->without_pixels_ns, tried->without_pixels_ns);
-   best->tiny_textures_ns =
-      fmin(best->tiny_textures_ns, tried->tiny_textures_ns);
-
-   best->geometry = CLAMP(best->without_pixels_ns / best->whole_ns, 0, 1);
-   best->sampler = fmin(fmax(1 - best->tiny_textures_ns / best->whole_ns, 0),
-                        1 - best->geometry);
-   best->fragment = 1 - best->geometry - best->sampler;
-}
 
 static enum bottleneck
 by_experiment(const struct experiment *experiment)
@@ -163,8 +144,10 @@ bottleneck_of(const struct totals *totals, const struct row *row)
 
    /* No experiment tells memory from the stage that causes the traffic. */
    enum bottleneck found = by_counters(totals->profile, row);
-   if (draw && draw->experiment.whole_ns > 0 && found != BOTTLENECK_MEMORY)
-      return by_experiment(&draw->experiment);
+   const struct tried_draw *tried =
+      experiments_find(totals->profile, draw, row);
+   if (tried && found != BOTTLENECK_MEMORY)
+      return by_experiment(&tried->experiment);
 
    /* On Gen12 the set that counts the stages does not count the samplers. */
    if (found == BOTTLENECK_FRAGMENT && kind != WORK_PIXELS &&

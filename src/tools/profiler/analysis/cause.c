@@ -51,6 +51,9 @@
 #define HITCH_MARGIN_NS    4e6
 #define FRAMES_FOR_A_HITCH 3
 
+/* A program that keeps making new windows starts afresh after so many. */
+#define MAX_HISTORIES 1024
+
 /* One frame, while its time is shared out. */
 struct ledger {
    double time_ns[SPOOL_ACTIVITY_COUNT]; /* what is not yet given to a cause */
@@ -66,12 +69,14 @@ void
 cause_finder_init(struct cause_finder *finder, const struct totals *totals)
 {
    *finder = (struct cause_finder){totals->profile, totals};
+   finder->histories = g_hash_table_new_full(NULL, NULL, NULL, g_free);
    candidates_init(&finder->candidates);
 }
 
 void
 cause_finder_clear(struct cause_finder *finder)
 {
+   g_hash_table_unref(finder->histories);
    candidates_clear(&finder->candidates);
 }
 
@@ -181,6 +186,7 @@ take_out_our_time(const struct cause_finder *finder, struct ledger *ledger)
    for (unsigned i = 0; i < G_N_ELEMENTS(waits); i++)
       ours_ns -= take(ledger, waits[i], ours_ns);
    take(ledger, SPOOL_IN_PROFILER, INFINITY);
+   take(ledger, SPOOL_IN_OTHER_WINDOWS, INFINITY);
 
    /* Between the calls of a replay, it is apitrace that runs. */
    if (finder->profile->options.is_replay) {
@@ -194,11 +200,11 @@ static double
 recent_median(const struct cause_finder *finder, unsigned cause)
 {
    double values[RECENT_FRAMES];
-   const unsigned count = MIN(finder->frame_count, RECENT_FRAMES);
+   const unsigned count = MIN(finder->history->frame_count, RECENT_FRAMES);
    for (unsigned i = 0; i < count; i++)
       values[i] = cause == CAUSE_COUNT
-                     ? sum_of(finder->recent_ns[i], CAUSE_COUNT)
-                     : finder->recent_ns[i][cause];
+                     ? sum_of(finder->history->recent_ns[i], CAUSE_COUNT)
+                     : finder->history->recent_ns[i][cause];
    return median_of(values, count);
 }
 
@@ -206,7 +212,7 @@ static bool
 is_hitch(const struct cause_finder *finder, double net_ns)
 {
    const double usual_ns = recent_median(finder, CAUSE_COUNT);
-   return finder->frame_count >= FRAMES_FOR_A_HITCH &&
+   return finder->history->frame_count >= FRAMES_FOR_A_HITCH &&
           net_ns > HITCH_FACTOR * usual_ns &&
           net_ns > usual_ns + HITCH_MARGIN_NS;
 }
@@ -262,8 +268,8 @@ share_out_waits(const struct cause_finder *finder, const struct frame *frame,
                                       ? FAST_READBACK_NS_PER_B
                                       : SLOW_READBACK_NS_PER_B));
 
-   double work_ns =
-      fmax(ledger->gpu_ns, 0) + sum_of(finder->overrun_ns, QUEUED_FRAMES);
+   double work_ns = fmax(ledger->gpu_ns, 0) +
+                    sum_of(finder->history->overrun_ns, QUEUED_FRAMES);
    share_out_waits_in_draws(finder, frame, ledger, work_ns);
    cause_ns[CAUSE_GPU] +=
       take(ledger, SPOOL_IN_WAIT, work_ns - cause_ns[CAUSE_GPU]);
@@ -329,9 +335,9 @@ gpu_fills_frame(const struct cause_finder *finder, double gpu_ns, double net_ns)
       return false;
 
    double recent_ns[RECENT_FRAMES];
-   memcpy(recent_ns, finder->recent_work_ns, sizeof(recent_ns));
+   memcpy(recent_ns, finder->history->recent_work_ns, sizeof(recent_ns));
    const double usual_gpu_ns =
-      median_of(recent_ns, MIN(finder->frame_count, RECENT_FRAMES));
+      median_of(recent_ns, MIN(finder->history->frame_count, RECENT_FRAMES));
    return gpu_ns - usual_gpu_ns >=
           GPU_FILLS_FRAME * (net_ns - recent_median(finder, CAUSE_COUNT));
 }
@@ -368,9 +374,10 @@ share_out(struct cause_finder *finder, struct frame *frame)
    give(&ledger, SPOOL_IN_PROGRAM, CAUSE_PROGRAM);
    give(&ledger, SPOOL_IN_SLEEP, CAUSE_IDLE);
 
-   finder->recent_work_ns[finder->frame_count % RECENT_FRAMES] =
+   finder->history
+      ->recent_work_ns[finder->history->frame_count % RECENT_FRAMES] =
       fmax(ledger.gpu_ns, 0);
-   finder->overrun_ns[finder->frame_count % QUEUED_FRAMES] =
+   finder->history->overrun_ns[finder->history->frame_count % QUEUED_FRAMES] =
       fmax(ledger.gpu_ns - whole_ns, 0);
 }
 
@@ -387,9 +394,25 @@ find_cause(const struct cause_finder *finder, struct frame *frame)
    frame->cause = index_of_largest(blamed_ns, CAUSE_COUNT, CAUSE_UNKNOWN);
 }
 
+static struct history *
+history_of(GHashTable *histories, int64_t window)
+{
+   struct history *history =
+      g_hash_table_lookup(histories, GINT_TO_POINTER(window));
+   if (history)
+      return history;
+
+   if (g_hash_table_size(histories) >= MAX_HISTORIES)
+      g_hash_table_remove_all(histories);
+   history = g_new0(struct history, 1);
+   g_hash_table_insert(histories, GINT_TO_POINTER(window), history);
+   return history;
+}
+
 void
 cause_finder_end_frame(struct cause_finder *finder, struct frame *frame)
 {
+   finder->history = history_of(finder->histories, frame->window);
    enter_frame(finder, frame->row.frame);
 
    /* With --every, the frames that have draws speak for those between. */
@@ -420,6 +443,7 @@ cause_finder_end_frame(struct cause_finder *finder, struct frame *frame)
    frame->culprit = culprit_of(frame, &finder->candidates);
    candidates_end_frame(&finder->candidates, !frame->is_hitch);
 
-   memcpy(finder->recent_ns[finder->frame_count++ % RECENT_FRAMES],
+   memcpy(finder->history
+             ->recent_ns[finder->history->frame_count++ % RECENT_FRAMES],
           frame->cause_ns, sizeof(frame->cause_ns));
 }

@@ -7,11 +7,19 @@
 
 #include "culprit.h"
 
-/* A frame is compared with so many before it. */
+/* A frame is compared with so many of its window before it. */
 #define RECENT_FRAMES 15
 
 /* How many frames a driver lets the program run ahead of the GPU. */
 #define QUEUED_FRAMES 3
+
+/* One window's latest frames. */
+struct history {
+   uint64_t frame_count;
+   double recent_ns[RECENT_FRAMES][CAUSE_COUNT];
+   double recent_work_ns[RECENT_FRAMES]; /* the GPU's */
+   double overrun_ns[QUEUED_FRAMES];     /* GPU time beyond each frame's own */
+};
 
 struct cause_finder {
    const struct profile *profile;
@@ -26,10 +34,8 @@ struct cause_finder {
    double bottleneck_ns[BOTTLENECK_COUNT];
    struct candidates candidates;
 
-   uint64_t frame_count;
-   double recent_ns[RECENT_FRAMES][CAUSE_COUNT];
-   double recent_work_ns[RECENT_FRAMES]; /* the GPU's */
-   double overrun_ns[QUEUED_FRAMES];     /* GPU time beyond each frame's own */
+   GHashTable *histories;   /* by window */
+   struct history *history; /* of the frame that is being settled */
 };
 
 void cause_finder_init(struct cause_finder *finder,

@@ -5,6 +5,7 @@ analysis_sources += files(
   'bottleneck.c',
   'cause.c',
   'culprit.c',
+  'experiments.c',
   'queue_time.c',
   'sorter.c',
   'statistics.c',

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "experiments.h"
 #include "statistics.h"
 
 /* Advice is given if it is about this share of a kernel's time. */
@@ -175,6 +176,10 @@ totals_add(struct totals *totals, const struct row *row)
       if (row->ids[kind] != NONE)
          add_to(total_of(totals, row, kind), row);
    }
+   struct tried_draw *tried =
+      experiments_find(totals->profile, total_of(totals, row, TOTAL_DRAW), row);
+   if (tried)
+      tried->cost += row->cost;
    if (row->ids[TOTAL_KERNEL] != NONE && g_str_equal(row->status, STATUS_EXACT))
       add_advice(total_of(totals, row, TOTAL_KERNEL), totals->profile, row);
 }
@@ -206,6 +211,7 @@ static void
 finish_total(struct total *total, enum total_kind kind, double whole)
 {
    name_total(total, kind);
+   experiments_finish(total);
    if (kind == TOTAL_KERNEL && !total->valued_count)
       total->total = total->sums[KNOWN_QUEUE_TIME] = NAN;
    total->mean =

@@ -168,7 +168,7 @@ static const struct member culprit_members[] = {
    {"hitch", AT(is_hitch)}, {SAME(culprit), .members = culprit_members}
 
 const struct member frame_members[] = {
-   NUMBER_AND_TIME, {OF_ROW(context)}, {"contexts", AT(context_count)},
+   NUMBER_AND_TIME, {OF_ROW(context)}, {"contexts", AT(context_count)}, {SAME(window)},
    {"draws", AT(row.draw_count)}, {OF_ROW(start_ns)}, {OF_ROW(status)},
    JUDGEMENT, {SAME(cause_ns), .names = cause_names},
    {SAME(bottleneck_ns), .names = bottleneck_names},
@@ -190,7 +190,7 @@ const struct member slow_frame_members[] = {
 static const struct member left_out_members[] = {{SAME(left_out), AS_NULL}, {0}};
 static const struct member experiment_members[] = {
    {SAME(whole_ns)}, {SAME(without_pixels_ns)}, {SAME(tiny_textures_ns)},
-   {SAME(geometry)}, {SAME(sampler)}, {SAME(fragment)}, {0},
+   {SAME(geometry)}, {SAME(sampler)}, {SAME(fragment)}, {SAME(speaks_for)}, {0},
 };
 #undef T
 

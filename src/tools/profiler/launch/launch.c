@@ -15,6 +15,8 @@
 
 #include "common/cli.h"
 #include "common/driver.h"
+#include "common/driver_trial.h"
+#include "layers/gl/shader_statistics.h"
 #include "profiler/api/apis.h"
 #include "keep_rows.h"
 #include "no_rows.h"
@@ -109,9 +111,6 @@ become_program(const struct launch *launch, const struct round *round)
       return EXIT_FAILURE;
    setenv(SPOOL_VARIABLE, round->folder, true);
 
-   /* A shader from the cache is not compiled, so the driver says nothing. */
-   if (driver_has_module())
-      setenv("MESA_SHADER_CACHE_DISABLE", "true", false);
    if (driver_is_simulated())
       driver_choose_platforms();
 
@@ -239,6 +238,19 @@ launch_round(const struct launch *launch, struct round *round,
    has_started = !round->session->has_not_started;
    round->context_count = round->session->context_count;
    return round->session->wait_status;
+}
+
+void
+launch_shader_statistics(const struct profile *profile)
+{
+   const struct round *round = profile_first_round(profile);
+   if (driver_has_module() && round->context_count)
+      g_free(driver_trial_run(
+         SHADER_STATISTICS_PATH,
+         driver_trial_platform(profile->options.is_replay ||
+                               driver_is_simulated()),
+         round->folder,
+         driver_is_private() ? driver_select_private_mesa : NULL));
 }
 
 int

@@ -51,3 +51,7 @@ bool launch_has_started(void);
 
 /* Returns the program's exit status, or dies of its signal. */
 int launch_pass_on(int status);
+
+/* After the last round: compiles the first one's shaders for their statistics.
+ */
+void launch_shader_statistics(const struct profile *profile);

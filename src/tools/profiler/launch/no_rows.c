@@ -13,6 +13,9 @@
 #include "common/driver.h"
 #include "profiler/api/apis.h"
 
+static const char is_static[] =
+   "is a static program, so the profiler's layer cannot be preloaded";
+
 static bool
 has_interpreter(const char *bytes, size_t size_B)
 {
@@ -53,32 +56,66 @@ find_obstacle(const char *program)
    if (bytes[EI_CLASS] == ELFCLASS32 && sizeof(void *) == 8)
       return "is a 32-bit program, and the profiler's layer has 64 bits";
    if (!has_interpreter(bytes, size_B))
-      return "is a static program, so the profiler's layer cannot be preloaded";
+      return is_static;
    if (changes_user(path))
       return "is setuid or setgid, so it ignores LD_PRELOAD";
    return NULL;
 }
 
-/* The newest first: a launcher starts its helpers before the program. */
+/* The program that was started so long ago, or NULL. */
 static char *
-blame_started_program(const struct spool_session *session)
+started_path(const struct spool_started_list *list, uint32_t age)
 {
-   const uint32_t count = session->started_count;
-   for (uint32_t age = 0; age < MIN(count, SPOOL_MAX_STARTED); age++) {
-      const struct spool_started *started =
-         &session->started[(count - 1 - age) % SPOOL_MAX_STARTED];
-      g_autofree char *path = g_utf8_make_valid(
-         started->path, strnlen(started->path, sizeof(started->path)));
-      const char *obstacle = find_obstacle(path);
-      if (obstacle)
-         return g_strdup_printf("%s %s", path, obstacle);
-      if (started->lacks_layer)
-         return g_strdup_printf(
-            "a launcher cleared LD_PRELOAD or " SPOOL_VARIABLE
-            " before it started %s. Run that program directly",
-            path);
+   const char *path =
+      list->latest[(list->count - 1 - age) % SPOOL_MAX_STARTED].path;
+   return path[0] ? g_utf8_make_valid(
+                       path, strnlen(path, sizeof(list->latest[0].path)))
+                  : NULL;
+}
+
+/* Why one of the started programs lacked the layer, or NULL. The newest comes
+ * first: a launcher starts its helpers before the program.
+ *
+ * A static program cannot load a driver, so it is named only for want of any
+ * row. Many programs run such a helper, as ldconfig.
+ */
+static char *
+blame_started_program(const struct spool_session *session, bool blames_static)
+{
+   const struct spool_started_list *const lists[] = {
+      &session->started_without_layer, &session->started};
+   for (unsigned i = 0; i < G_N_ELEMENTS(lists); i++) {
+      for (uint32_t age = 0; age < MIN(lists[i]->count, SPOOL_MAX_STARTED);
+           age++) {
+         g_autofree char *path = started_path(lists[i], age);
+         const char *obstacle = path ? find_obstacle(path) : NULL;
+         if (!path || (obstacle == is_static && !blames_static))
+            continue;
+         if (obstacle)
+            return g_strdup_printf("%s %s", path, obstacle);
+         if (lists[i] == &session->started_without_layer)
+            return g_strdup_printf(
+               "a launcher cleared LD_PRELOAD or " SPOOL_VARIABLE
+               " before it started %s. Run that program directly",
+               path);
+      }
    }
    return NULL;
+}
+
+/* A library that was loaded in this way finds the API without passing us. */
+static char *
+blame_deep_binding(const struct spool_session *session)
+{
+   g_autofree char *path = g_utf8_make_valid(
+      session->deep_bound,
+      strnlen(session->deep_bound, sizeof(session->deep_bound)));
+   return path[0]
+             ? g_strdup_printf(
+                  "the program loaded %s with RTLD_DEEPBIND, so that library's "
+                  "calls bypass the profiler's layer",
+                  path)
+             : NULL;
 }
 
 static char *
@@ -97,7 +134,8 @@ explain_no_context(const struct spool_session *session, const char *program,
          "that program directly, or keep it in the foreground",
          program, survivor);
 
-   char *blame = blame_started_program(session);
+   char *blame =
+      blame_started_program(session, true) ?: blame_deep_binding(session);
    return blame ? blame : g_strdup(apis_unused(session, driver_is_simulated()));
 }
 
@@ -129,4 +167,8 @@ no_rows_explain(struct spool_session *session, const char *program,
       has_context ? explain_no_frames(session)
                   : explain_no_context(session, program, survivor);
    g_strlcpy(session->why_nothing, reason, sizeof(session->why_nothing));
+
+   g_autofree char *missed = blame_started_program(session, false);
+   g_strlcpy(session->why_process_missed, missed ?: "",
+             sizeof(session->why_process_missed));
 }

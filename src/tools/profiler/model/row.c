@@ -9,11 +9,17 @@
 const char *const level_names[] = {"frame", "pass", "draw", NULL};
 
 const char *const activity_names[SPOOL_ACTIVITY_COUNT + 1] = {
-   [SPOOL_IN_COMPILE] = "compile",   [SPOOL_IN_UPLOAD] = "upload",
-   [SPOOL_IN_READBACK] = "readback", [SPOOL_IN_WAIT] = "wait",
-   [SPOOL_IN_DRAW] = "draw_calls",   [SPOOL_IN_GPU] = "gpu",
-   [SPOOL_IN_SWAP] = "swap",         [SPOOL_IN_PROGRAM] = "program",
-   [SPOOL_IN_SLEEP] = "sleep",       [SPOOL_IN_PROFILER] = "profiler",
+   [SPOOL_IN_COMPILE] = "compile",
+   [SPOOL_IN_UPLOAD] = "upload",
+   [SPOOL_IN_READBACK] = "readback",
+   [SPOOL_IN_WAIT] = "wait",
+   [SPOOL_IN_DRAW] = "draw_calls",
+   [SPOOL_IN_GPU] = "gpu",
+   [SPOOL_IN_SWAP] = "swap",
+   [SPOOL_IN_PROGRAM] = "program",
+   [SPOOL_IN_SLEEP] = "sleep",
+   [SPOOL_IN_PROFILER] = "profiler",
+   [SPOOL_IN_OTHER_WINDOWS] = "other_windows",
 };
 
 const char *const cause_names[CAUSE_COUNT + 1] = {
@@ -46,6 +52,7 @@ frame_blank(const struct columns *columns)
 {
    struct frame frame = {.row = row_blank(columns, SPOOL_FRAME),
                          .context_count = 1,
+                         .window = NONE,
                          .cause = NONE};
    frame.frame_ns = frame.time_ns[0] = frame.upload_B = frame.readback_B = NAN;
    return frame;

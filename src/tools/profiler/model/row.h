@@ -77,6 +77,7 @@ struct experiment {
    double geometry;
    double sampler;
    double fragment;
+   double speaks_for; /* the share of the total's cost, in rows near it */
 };
 
 /* What does not apply is missing. Times count from the profile's origin. The
@@ -143,6 +144,7 @@ struct frame {
    struct row row;
    int64_t run; /* of --repeat */
    int64_t context_count;
+   int64_t window;  /* whose swap ended it */
    double frame_ns; /* missing if the program ended before the swap */
 
    /* The time of the thread that ended it. All are missing, or none. */

@@ -61,7 +61,8 @@ struct total {
    GPtrArray *sources; /* struct source */
    struct code_traits traits;
 
-   /* A draw's: the shortest times of its experiments. */
+   /* A draw's: all of its experiments, or NULL; and the one that it shows. */
+   GPtrArray *tried;
    struct experiment experiment;
 
    /* A kernel's: the advice on its costliest launch that got any. */

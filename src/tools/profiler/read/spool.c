@@ -47,6 +47,11 @@ add_outcome(struct profile *profile, const struct spool_session *session,
       profile->signal = WIFSIGNALED(status) ? WTERMSIG(status) : NONE;
    }
 
+   if (session->why_process_missed[0])
+      list_add_text(problems,
+                    "%sa process ran without the profiler's layer: %.*s",
+                    prefix, SPOOL_MAX_TEXT_B, session->why_process_missed);
+
    const uint64_t lost_rows = session->unread_rows + session->lost_rows;
    profile->lost_rows += (int64_t)lost_rows;
    if (session->error)

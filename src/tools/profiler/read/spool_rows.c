@@ -42,6 +42,7 @@ note_times(struct frame *part, const struct spool_times *times)
       part->time_ns[i] = (double)times->ns[i];
       part->call_counts[i] = times->calls[i];
    }
+   part->window = (int64_t)times->window - 1;
    part->upload_B = (double)times->upload_B;
    part->readback_B = (double)times->readback_B;
 }

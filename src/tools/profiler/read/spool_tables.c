@@ -2,11 +2,13 @@
 
 #include "spool_tables.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/cli.h"
 #include "cursor.h"
+#include "layers/gl/shader_statistics.h"
 #include "profiler/format/tables.h"
 #include "profiler/model/api.h"
 
@@ -37,17 +39,16 @@ matched_number(const GMatchInfo *match, const char *group, int64_t absent)
 }
 
 static void
-add_shader(const struct reading *reading, const struct record *record)
+add_shader(const struct reading *reading, uint32_t program, const char *text)
 {
-   g_autofree char *message =
-      g_strstrip(g_utf8_make_valid(record->texts[0], -1));
+   g_autofree char *message = g_strstrip(g_utf8_make_valid(text, -1));
    g_autoptr(GMatchInfo) match = NULL;
    g_regex_match(reading->intel_message, message, 0, &match);
    g_autofree char *stage = g_match_info_fetch_named(match, "stage");
 
    const struct shader shader = {
       .context = reading->context->number,
-      .program = record->shader->program,
+      .program = program,
       .label = "",
       .stage = stage ? text_keep(stage) : NULL,
       /* The vec4 compiler runs two vertices of four components side by side. */
@@ -58,6 +59,24 @@ add_shader(const struct reading *reading, const struct record *record)
       .message = text_keep(message),
    };
    list_add(reading->profile->shaders, shader);
+}
+
+/* Our driver's messages lie beside the spool, once for each content. */
+static void
+add_link(struct reading *reading, const struct record *record)
+{
+   const struct spool_program *link = record->program;
+   reading->source_key = 0;
+   if (!reading->context->has_module)
+      return;
+
+   g_autofree char *path =
+      g_strdup_printf("%s/" SHADER_MESSAGES_PREFIX "%016" PRIx64,
+                      profile_first_round(reading->profile)->folder, link->key);
+   g_autofree char *text = NULL;
+   g_file_get_contents(path, &text, NULL, NULL);
+   for (char *rest = text, *line; (line = strsep(&rest, "\n")) && *line;)
+      add_shader(reading, link->program, line);
 }
 
 static void
@@ -210,9 +229,9 @@ read_context(struct reading *reading, struct cursor *cursor, unsigned number,
       if (record->type == SPOOL_ROW)
          note_row(reading, record);
       else if (record->type == SPOOL_SHADER)
-         add_shader(reading, record);
+         add_shader(reading, record->shader->program, record->texts[0]);
       else if (record->type == SPOOL_PROGRAM)
-         reading->source_key = 0;
+         add_link(reading, record);
       else if (record->type == SPOOL_SOURCE)
          add_source_piece(reading, record);
       else if (record->type == SPOOL_STATE)

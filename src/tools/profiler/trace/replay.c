@@ -224,6 +224,7 @@ replay(struct request *request)
    bool complete = true;
    for (unsigned run = 0; complete && request_begin_run(request, run); run++)
       complete = play_rounds(request, trace, &lists);
+   launch_shader_statistics(profile);
    launch_release_signals();
    setup_tell_of_gaps(request);
    const struct round *lead = profile_first_round(profile);

@@ -32,6 +32,7 @@ struct indexer {
    GHashTable *lists;
    GPtrArray *functions;
    const GArray *swaps;
+   const GArray *terminators; /* they end frames too */
    uint64_t last_frame;
    uint32_t turn;
 };
@@ -98,7 +99,8 @@ add_call(const struct trace_call *call, void *data)
       item.value = g_array_index(call->names, uint32_t, i);
       g_array_append_val(function->names, item);
    }
-   return indexer->swaps->len <= indexer->last_frame;
+   return indexer->swaps->len + indexer->terminators->len <=
+          indexer->last_frame;
 }
 
 static GBytes *
@@ -138,6 +140,7 @@ trace_lists_make(struct trace_lists *lists, const char *trace,
       .lists = by_name,
       .functions = functions,
       .swaps = g_hash_table_lookup(by_name, TRACE_LIST_SWAPS),
+      .terminators = g_hash_table_lookup(by_name, TRACE_LIST_TERMINATORS),
       .last_frame = options->frame_end == SPOOL_END_SWAP ? options->last_frame
                                                          : UINT64_MAX,
    };
@@ -150,7 +153,7 @@ trace_lists_make(struct trace_lists *lists, const char *trace,
 
    *lists = (struct trace_lists){
       .index = is_read ? serialize(by_name) : NULL,
-      .frame_count = indexer.swaps->len,
+      .frame_count = indexer.swaps->len + indexer.terminators->len,
    };
    return is_trace;
 }

@@ -96,7 +96,7 @@ static void
 put_experiments(FILE *file, const GPtrArray *draws)
 {
    const char *heading = "\nExperiments on the costliest draws\n"
-                         "   share geometry  sampler fragment"
+                         "   share geometry  sampler fragment     fits"
                          " ctx pass  draw program  call\n";
    for (unsigned i = 0; i < MIN(draws->len, LISTED_DRAWS); i++) {
       const struct total *draw = draws->pdata[i];
@@ -108,7 +108,7 @@ put_experiments(FILE *file, const GPtrArray *draws)
       fprintf(file, "%s  %6s", heading, PERCENT(draw->share));
       heading = "";
       const double shares[] = {experiment->geometry, experiment->sampler,
-                               experiment->fragment};
+                               experiment->fragment, experiment->speaks_for};
       for (unsigned part = 0; part < G_N_ELEMENTS(shares); part++)
          fprintf(
             file, " %8s",

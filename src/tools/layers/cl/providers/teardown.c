@@ -8,14 +8,11 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "capture/session.h"
 #include "pending.h"
 
 #define DEADLINE_NS   (3 * NS_PER_S)
 #define STANDSTILL_NS (100 * NS_PER_MS)
-
-/* How C++ registers the destructor of a thread_local. glibc has no header. */
-int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object,
-                             void *address_in_library);
 
 static atomic_bool is_left_to_loader;
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "egl.h"
-#include "registry.h"
+#include "window_calls.h"
 
 #include <EGL/egl.h>
 
@@ -22,6 +22,7 @@ HOOK(EGLBoolean, eglMakeCurrent,
      (EGLDisplay display, EGLSurface draw, EGLSurface read, EGLContext context),
      (display, draw, read, context))
 {
+   numbers_end_due_frames();
    registry_before_bind(&egl_window_system, context);
    const EGLBoolean result = REAL(eglMakeCurrent)(display, draw, read, context);
 
@@ -44,6 +45,7 @@ HOOK(EGLBoolean, eglReleaseThread, (void), ())
 HOOK(EGLBoolean, eglDestroyContext, (EGLDisplay display, EGLContext context),
      (display, context))
 {
+   numbers_end_due_frames();
    if (context)
       registry_before_destroy(&egl_window_system, display, context);
    return REAL(eglDestroyContext)(display, context);
@@ -51,6 +53,7 @@ HOOK(EGLBoolean, eglDestroyContext, (EGLDisplay display, EGLContext context),
 
 HOOK(EGLBoolean, eglTerminate, (EGLDisplay display), (display))
 {
+   numbers_end_due_frames();
    if (display)
       registry_before_destroy(&egl_window_system, display, NULL);
    return REAL(eglTerminate)(display);
@@ -69,16 +72,16 @@ HOOK(void, wl_display_disconnect, (void *display), (display))
 }
 
 /* clang-format off */
-#define DAMAGE (EGLDisplay display, EGLSurface surface, const EGLint *rects, EGLint count), (display, surface, rects, count)
-#define REGION (EGLDisplay display, EGLSurface surface, EGLint count, const EGLint *rects), (display, surface, count, rects)
+#define DAMAGE (EGLDisplay display, EGLSurface drawable, const EGLint *rects, EGLint count), (display, drawable, rects, count)
+#define REGION (EGLDisplay display, EGLSurface drawable, EGLint count, const EGLint *rects), (display, drawable, count, rects)
 #define SYNC   (EGLDisplay display, EGLSync sync, EGLint flags, EGLTime timeout), (display, sync, flags, timeout)
 
-SWAP_HOOK(EGLBoolean, eglSwapBuffers, (EGLDisplay display, EGLSurface surface), (display, surface))
+SWAP_HOOK(EGLBoolean, eglSwapBuffers, (EGLDisplay display, EGLSurface drawable), (display, drawable))
 SWAP_HOOK(EGLBoolean, eglSwapBuffersWithDamageEXT, DAMAGE)
 SWAP_HOOK(EGLBoolean, eglSwapBuffersWithDamageKHR, DAMAGE)
 SWAP_HOOK(EGLBoolean, eglSwapBuffersRegionNOK, REGION)
 SWAP_HOOK(EGLBoolean, eglSwapBuffersRegion2NOK, REGION)
-SWAP_HOOK(EGLBoolean, eglPostSubBufferNV, (EGLDisplay display, EGLSurface surface, EGLint x, EGLint y, EGLint width, EGLint height), (display, surface, x, y, width, height))
+SWAP_HOOK(EGLBoolean, eglPostSubBufferNV, (EGLDisplay display, EGLSurface drawable, EGLint x, EGLint y, EGLint width, EGLint height), (display, drawable, x, y, width, height))
 WAIT_HOOK(EGLint, eglClientWaitSync, SYNC)
 WAIT_HOOK(EGLint, eglClientWaitSyncKHR, SYNC)
 WAIT_HOOK(EGLBoolean, eglWaitClient, (void), ())

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "egl.h"
-#include "registry.h"
+#include "window_calls.h"
 
 #include <GL/glx.h>
 #include <pthread.h>

@@ -3,7 +3,9 @@
 #include "intercept.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <stddef.h>
+#include <string.h>
 
 #include "layers/apis.h"
 
@@ -189,6 +191,83 @@ find_wrapped(void *handle, const struct hook *hook)
    return (void *)wrapped;
 }
 
+static struct link_map *
+object_at(const void *address)
+{
+   Dl_info info;
+   struct link_map *object = NULL;
+   return address && dladdr1(address, &info, (void **)&object, RTLD_DL_LINKMAP)
+             ? object
+             : NULL;
+}
+
+/* The last of the objects that the program has started with. */
+static const struct link_map *last_at_start;
+
+__attribute__((constructor)) static void
+note_last_at_start(void)
+{
+   for (const struct link_map *object = object_at(&last_at_start); object;
+        object = object->l_next)
+      last_at_start = object;
+}
+
+/* In the object, or else in those that it needs. */
+static void *
+find_from(const struct link_map *object, const char *name)
+{
+   void *handle = open_if_loaded(object->l_name);
+   void *found = handle ? libc_dlsym()(handle, name) : NULL;
+   if (handle)
+      dlclose(handle);
+   return found;
+}
+
+/* What RTLD_NEXT gives a caller whose search does not come past us, or NULL.
+ * The C library answers only the caller itself, so we follow its rules: an
+ * object that the program has started with searches the later ones of those,
+ * and a plug-in searches the libraries that it needs.
+ */
+static void *
+find_next_for(const struct link_map *caller, const char *name)
+{
+   const struct link_map *ours = object_at(&last_at_start);
+   bool is_behind_us = false, is_plug_in = true;
+   for (const struct link_map *object = last_at_start; object;
+        object = object->l_prev) {
+      is_plug_in &= object != caller;
+      if (object == ours)
+         is_behind_us = !is_plug_in;
+   }
+
+   if (is_plug_in) {
+      void *found = last_at_start ? find_from(caller, name) : NULL;
+      return object_at(found) == caller ? NULL : found;
+   }
+   for (const struct link_map *object = caller;
+        is_behind_us && object != last_at_start;) {
+      object = object->l_next;
+      void *found = find_from(object, name);
+      if (object_at(found) == object)
+         return found;
+   }
+   return NULL;
+}
+
+/* Our entry, if the caller would otherwise get the system's function. */
+static __attribute__((noinline)) void *
+find_next_wrapped(const void *return_address, const struct hook *hook)
+{
+   const struct link_map *caller = object_at(return_address);
+   const any_function found =
+      caller ? (any_function)find_next_for(caller, hook->name) : NULL;
+   const bool is_system = found && found == find_in_system(hook->name, found);
+   const any_function wrapped =
+      is_system ? intercept_wrap(hook->name, found, found) : NULL;
+   dlerror();
+   return (void *)wrapped;
+}
+
 static __attribute__((noinline)) void
 note_api(enum layer_api api)
 {
@@ -206,6 +285,11 @@ dlsym(void *restrict handle, const char *restrict name)
    if (handle == RTLD_NEXT || handle == RTLD_DEFAULT) {
       if (hook && would_find_only_us(handle, hook))
          return NULL;
+      void *wrapped = hook && handle == RTLD_NEXT
+                         ? find_next_wrapped(__builtin_return_address(0), hook)
+                         : NULL;
+      if (wrapped)
+         return wrapped;
       return libc_dlsym()(handle, name);
    }
 
@@ -219,4 +303,28 @@ dlsym(void *restrict handle, const char *restrict name)
        is_same(name, "clGetExtensionFunctionAddress"))
       note_api(LAYER_API_OPENCL);
    return next_dlsym()(handle, name);
+}
+
+static __attribute__((noinline)) dlopen_function *
+note_opening(const char *file, int flags)
+{
+   struct spool_session *session =
+      file && (flags & RTLD_DEEPBIND) ? session_get() : NULL;
+   if (session)
+      strncpy(session->deep_bound, file, sizeof(session->deep_bound) - 1);
+
+   static dlopen_function *_Atomic next;
+   if (!next)
+      next = (dlopen_function *)libc_dlsym()(RTLD_NEXT, "dlopen");
+   return next;
+}
+
+/* With RTLD_DEEPBIND a library finds the system's functions before ours, and
+ * only the command can say so. The search path depends on who calls, so this
+ * too must end in a jump.
+ */
+EXPORTED void *
+dlopen(const char *file, int flags)
+{
+   return note_opening(file, flags)(file, flags);
 }

@@ -7,9 +7,9 @@
  */
 
 #include "layers/gl/state/display_lists.h"
-#include "layers/gl/state/trace.h"
 #include "layers/gl/state/work_tracker.h"
 #include "intercept.h"
+#include "numbers.h"
 
 static struct context *
 context_with_lists(void)

@@ -5,13 +5,16 @@
 #include "layers/gl/state/call_time.h"
 #include "layers/gl/state/compiler_messages.h"
 #include "layers/gl/state/draw_state.h"
+#include "layers/gl/state/hash.h"
 #include "layers/gl/state/objects.h"
-#include "layers/gl/state/trace.h"
+#include "layers/gl/state/program_binaries.h"
 #include "intercept.h"
+#include "numbers.h"
 
 struct link {
    struct timed_call call;
    struct context *context; /* NULL if we may not call GL */
+   bool saves_binary;
    bool hears_compiler;
    bool has_drawn; /* with the shaders of an earlier link */
 };
@@ -43,7 +46,9 @@ begin_link(const char *name, uint64_t number, GLuint program)
    call_time_begin(SPOOL_IN_COMPILE);
    if (link.context && program)
       prepare_relink(&link, program);
-   link.hears_compiler = link.context && compiler_messages_begin(link.context);
+   link.saves_binary = link.context && program_binaries_are_saved(link.context);
+   link.hears_compiler = link.context && !link.saves_binary &&
+                         compiler_messages_begin(link.context);
    return link;
 }
 
@@ -73,6 +78,8 @@ describe(const struct link *link, const struct shader_source *sources,
 {
    const uint64_t key =
       objects_linked(link->context, link->call.program, sources, count);
+   if (link->saves_binary)
+      program_binaries_save(link->context, link->call.program, key);
    if (link->hears_compiler)
       compiler_messages_write(link->context, link->call.program, key);
    thread_time_leave_profiler();
@@ -103,17 +110,19 @@ describe_from_shaders(const struct link *link)
                           shaders);
    culprits_link(&link->call, shaders, count);
 
-   struct shader_source sources[MAX_ATTACHED_SHADERS + 1];
-   bool has_text = false;
+   /* A shader without text stands for its binary, by a hash of that. */
+   struct shader_source sources[2 * MAX_ATTACHED_SHADERS];
+   uint64_t hashes[MAX_ATTACHED_SHADERS];
+   unsigned source_count = count;
    for (GLsizei i = 0; i < count; i++) {
       sources[i] = read_source(gl, shaders[i]);
-      has_text |= sources[i].size_B > 0;
+      hashes[i] =
+         objects_executable(link->context, shaders[i]).key + sources[i].stage;
+      if (!sources[i].size_B)
+         sources[source_count++] = (struct shader_source){
+            0, (const char *)&hashes[i], sizeof(hashes[i])};
    }
-
-   /* Programs without any text are told apart by their names. */
-   sources[count] = (struct shader_source){0, (const char *)&link->call.program,
-                                           sizeof(GLuint)};
-   describe(link, sources, count + !has_text);
+   describe(link, sources, source_count);
    for (GLsizei i = 0; i < count; i++)
       free((char *)sources[i].text);
 }
@@ -136,14 +145,64 @@ describe_from_strings(const struct link *link, GLenum stage, GLsizei count,
    free(text);
 }
 
+static void
+end_binary_call(const char *name, GLuint shader)
+{
+   call_time_end(&(struct timed_call){.name = name,
+                                      .activity = SPOOL_IN_COMPILE,
+                                      .number = SPOOL_NO_CALL_NUMBER,
+                                      .shader = shader});
+}
+
+HOOK(void, glShaderBinary,
+     (GLsizei count, const GLuint *shaders, GLenum format, const void *binary,
+      GLsizei size_B),
+     (count, shaders, format, binary, size_B))
+{
+   call_time_begin(SPOOL_IN_COMPILE);
+   REAL(glShaderBinary)(count, shaders, format, binary, size_B);
+   end_binary_call("glShaderBinary", count > 0 && shaders ? shaders[0] : 0);
+   for (GLsizei i = 0;
+        current_context && shaders && binary && size_B > 0 && i < count; i++)
+      objects_set_shader_key(current_context, shaders[i],
+                             hash_bytes(0, binary, size_B));
+}
+
+static void
+specialize(GLuint shader, const char *entry, GLuint count,
+           const GLuint *indices, const GLuint *values)
+{
+   if (!current_context || !entry || (count && (!indices || !values)))
+      return;
+
+   uint64_t key = hash_bytes(objects_executable(current_context, shader).key,
+                             entry, strlen(entry));
+   key = hash_bytes(key, indices, count * sizeof(*indices));
+   objects_set_shader_key(current_context, shader,
+                          hash_bytes(key, values, count * sizeof(*values)));
+}
+
+#define SPECIALIZE_HOOK(function)                                              \
+   HOOK(void, function,                                                        \
+        (GLuint shader, const GLchar *entry, GLuint count,                     \
+         const GLuint *indices, const GLuint *values),                         \
+        (shader, entry, count, indices, values))                               \
+   {                                                                           \
+      call_time_begin(SPOOL_IN_COMPILE);                                       \
+      REAL(function)(shader, entry, count, indices, values);                   \
+      end_binary_call(#function, shader);                                      \
+      specialize(shader, entry, count, indices, values);                       \
+   }
+
 #define COMPILE_HOOK(function)                                                 \
    HOOK(void, function, (GLuint shader), (shader))                             \
    {                                                                           \
+      const uint64_t number = CALL_NUMBER(function);                           \
       call_time_begin(SPOOL_IN_COMPILE);                                       \
       REAL(function)(shader);                                                  \
       call_time_end(&(struct timed_call){.name = #function,                    \
                                          .activity = SPOOL_IN_COMPILE,         \
-                                         .number = CALL_NUMBER(function),      \
+                                         .number = number,                     \
                                          .shader = shader});                   \
    }
 
@@ -184,6 +243,8 @@ describe_from_strings(const struct link *link, GLenum stage, GLsizei count,
 
 COMPILE_HOOK(glCompileShader)
 COMPILE_HOOK(glCompileShaderARB)
+SPECIALIZE_HOOK(glSpecializeShader)
+SPECIALIZE_HOOK(glSpecializeShaderARB)
 LINK_HOOK(glLinkProgram)
 LINK_HOOK(glLinkProgramARB)
 BINARY_HOOK(glProgramBinary)

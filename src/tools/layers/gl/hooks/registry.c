@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "capture/thread_time.h"
+#include "capture/workers.h"
 #include "layers/gl/state/rows.h"
 #include "last_rows.h"
 #include "lifetime.h"
@@ -37,12 +37,6 @@ static _Thread_local int display_locks;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t was_given_back = PTHREAD_COND_INITIALIZER;
 static struct entry *entries;
-
-/* Runs when a thread ends or calls exit(), ahead of the handlers with which
- * the driver shuts down.
- */
-int __cxa_thread_atexit_impl(void (*handler)(void *), void *data, void *dso);
-extern void *__dso_handle;
 
 static struct entry *
 find_entry(const struct window_system *system, void *handle)
@@ -216,7 +210,7 @@ watch_for_the_end(void)
 
    pthread_once(&once, watch_process);
    if (!is_watching_thread)
-      __cxa_thread_atexit_impl(finish_thread, NULL, &__dso_handle);
+      __cxa_thread_atexit_impl(finish_thread, NULL, &lock);
    is_watching_thread = true;
 }
 
@@ -238,8 +232,10 @@ registry_before_bind(const struct window_system *system, void *handle)
 {
    if (!session_get())
       return;
-   if (current_entry && current_entry->handle != handle)
+   if (current_context && current_entry->handle != handle) {
       rows_pause(current_context);
+      frame_clock_leave(&current_context->frame_clock);
+   }
 
    pthread_mutex_lock(&lock);
    if (current_entry && current_entry->is_destroyed &&
@@ -297,12 +293,13 @@ registry_after_bind(const struct window_system *system)
    if (entry && !entry->was_bound && entry->share_group) {
       entry->was_bound = true;
       if (current_context)
-         thread_time_leave_program();
+         workers_leave_program();
       entry->context = context_create(system, entry->share_group);
       thread_time_leave_profiler();
    }
    current_context = entry ? entry->context : NULL;
    if (binding.context && current_context) {
+      frame_clock_enter(&current_context->frame_clock, current_context->swaps);
       current_context->drawable_changed |=
          binding.draw.id != current_context->binding.draw.id;
       current_context->binding = binding;

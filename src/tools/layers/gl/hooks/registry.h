@@ -7,7 +7,6 @@
 
 #pragma once
 
-#include "layers/gl/state/call_time.h"
 #include "layers/gl/state/frame_tracker.h"
 #include "intercept.h"
 
@@ -32,25 +31,3 @@ void registry_count_display_lock(int change);
 
 /* frame_tracker_after_swap(), and then --stop if it is due. */
 void registry_after_swap(const struct swap *swap);
-
-#define SWAP_HOOK(type, function, ...) SWAP_HOOK_(type, function, __VA_ARGS__)
-#define SWAP_HOOK_(type, function, parameters, arguments)                      \
-   HOOK(type, function, parameters, arguments)                                 \
-   {                                                                           \
-      __attribute__((cleanup(registry_after_swap), unused))                    \
-      const struct swap swap = frame_tracker_before_swap(SPOOL_END_SWAP);      \
-      return FORWARD(function, arguments);                                     \
-   }
-
-/* For a window system's call that waits for the GPU. */
-#define WAIT_HOOK(type, function, ...) WAIT_HOOK_(type, function, __VA_ARGS__)
-#define WAIT_HOOK_(type, function, parameters, arguments)                      \
-   HOOK(type, function, parameters, arguments)                                 \
-   {                                                                           \
-      call_time_begin(SPOOL_IN_WAIT);                                          \
-      __attribute__((cleanup(call_time_end_scope), unused))                    \
-      const struct timed_call call = {.name = #function,                       \
-                                      .activity = SPOOL_IN_WAIT,               \
-                                      .number = SPOOL_NO_CALL_NUMBER};         \
-      return FORWARD(function, arguments);                                     \
-   }

@@ -4,8 +4,8 @@
 
 #include "capture/clock.h"
 #include "layers/gl/state/call_time.h"
-#include "layers/gl/state/trace.h"
 #include "intercept.h"
+#include "numbers.h"
 
 /* A program that fills a mapping faster than this is copying, not computing. */
 #define COPYING_B_PER_US 100

@@ -5,8 +5,8 @@
 #include "layers/gl/state/call_time.h"
 #include "layers/gl/state/experiments.h"
 #include "layers/gl/state/rows.h"
-#include "layers/gl/state/trace.h"
 #include "layers/gl/state/work_tracker.h"
+#include "numbers.h"
 #include "registry.h"
 
 static void
@@ -37,7 +37,8 @@ end_work(struct context *const *context)
 
 HOOK(void, glFinish, (void), ())
 {
-   const struct swap swap = frame_tracker_before_swap(SPOOL_END_FINISH);
+   const struct swap swap =
+      frame_tracker_before_swap(SPOOL_END_FINISH, 0, SPOOL_NO_CALL_NUMBER);
    if (swap.context) {
       REAL(glFinish)();
       registry_after_swap(&swap);
@@ -57,7 +58,8 @@ HOOK(void, glFinish, (void), ())
 
 HOOK(void, glFlush, (void), ())
 {
-   const struct swap swap = frame_tracker_before_swap(SPOOL_END_FLUSH);
+   const struct swap swap =
+      frame_tracker_before_swap(SPOOL_END_FLUSH, 0, SPOOL_NO_CALL_NUMBER);
    if (swap.context || !current_context) {
       REAL(glFlush)();
       registry_after_swap(&swap);
@@ -67,4 +69,14 @@ HOOK(void, glFlush, (void), ())
    call_time_begin(SPOOL_IN_DRAW);
    REAL(glFlush)();
    call_time_end_flush(current_context, SPOOL_IN_DRAW);
+}
+
+/* A program that draws off the screen marks its frames with this for debuggers.
+ */
+HOOK(void, glFrameTerminatorGREMEDY, (void), ())
+{
+   const struct swap swap =
+      frame_tracker_before_swap(SPOOL_END_SWAP, 0, SPOOL_NO_CALL_NUMBER);
+   REAL(glFrameTerminatorGREMEDY)();
+   registry_after_swap(&swap);
 }

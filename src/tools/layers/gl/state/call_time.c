@@ -87,7 +87,7 @@ call_time_begin_work(void)
       lap.running_ns < STATE_CALLS_NS ? lap.running_ns : STATE_CALLS_NS;
    thread_time_sums()->ns[SPOOL_IN_DRAW] += state_ns;
    lap.ns -= state_ns;
-   thread_time_charge(&lap, SPOOL_IN_PROGRAM, SPOOL_IN_SLEEP);
+   workers_charge_program(&lap);
    return lap.end_ns;
 }
 
@@ -137,7 +137,7 @@ call_time_begin(enum spool_activity activity)
    if (!context)
       return;
 
-   thread_time_leave_program();
+   workers_leave_program();
    context->draw_came_last = false;
 
    /* After an upload the GPU has its earlier work still, or never saw it. */
@@ -145,6 +145,8 @@ call_time_begin(enum spool_activity activity)
       rows_pause(context);
       thread_time_leave_profiler();
    }
+   if (activity != SPOOL_IN_DRAW)
+      workers_begin_call();
 }
 
 uint64_t
@@ -158,7 +160,7 @@ call_time_end(const struct timed_call *call)
    named.name_space = current_context->share_group;
    named.is_question = call->activity == SPOOL_IN_COMPILE &&
                        strncmp(call->name, "glGet", 5) == 0;
-   culprits_charge(&named, lap.ns);
+   workers_end_call(&named, &lap);
    return lap.ns;
 }
 

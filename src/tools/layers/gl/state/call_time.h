@@ -4,8 +4,7 @@
 
 #pragma once
 
-#include "capture/culprits.h"
-#include "capture/thread_time.h"
+#include "capture/workers.h"
 #include "context.h"
 
 /* These end the lap before a draw, and that of the draw. They return the time.

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "capture/frame.h"
+#include "capture/frame_clock.h"
 #include "capture/row_queue.h"
 #include "gl_api.h"
 #include "share_group.h"
@@ -119,6 +120,7 @@ struct context {
    bool restarted_time; /* its frame is its thread's first */
    bool draw_came_last; /* in its frame, of the calls that we see */
    struct frame frame;
+   struct frame_clock frame_clock;
    GLuint framebuffer; /* of the pass */
    struct open_work current;
    struct window_size window_size;

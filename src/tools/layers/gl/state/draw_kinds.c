@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "capture/draw_size.h"
 #include "draw_state.h"
 #include "experiments.h"
 #include "hash.h"
@@ -18,19 +19,37 @@
 #define DRAWS_PER_STATE 32
 
 /* So many kinds are tried when they are first seen. Any kind is tried, or tried
- * again, when a row shows that it is costly, and costs much more than was
- * known.
+ * again, for a costly row that none of its experiments fits, once that has come
+ * in two frames. Past its first tries, a kind earns another every so many
+ * frames.
  */
 #define BLIND_EXPERIMENTS 128
 #define COSTLY_SHARE      0.05 /* of the costliest row in this frame or the last */
-#define GROWTH_FOR_RETRY  3.0
+#define FIRST_TRIES       8
+#define FRAMES_PER_TRY    128
+
+struct tries {
+   unsigned count;
+   bool is_unread;                      /* the row of the last one */
+   struct draw_size sizes[FIRST_TRIES]; /* of the latest */
+
+   /* Draws of one kind tend to come in the same order in every frame. */
+   uint64_t frame;
+   uint32_t draw_count; /* in that frame, so far */
+
+   /* The costliest row that none fits, in the latest frame that had one. */
+   struct unfit_row {
+      uint64_t frame;
+      uint32_t place;
+      struct draw_size size;
+   } unfit, earlier_unfit;
+   bool is_due;
+};
 
 struct kind {
    uint32_t state;
-   float tried_at_ns; /* its cost when its last experiment was called for */
-   bool was_tried;
-   bool is_due;
    struct sample_trust sample_trust;
+   struct tries tries[]; /* one, with --explain */
 };
 
 struct draw_kinds {
@@ -40,7 +59,7 @@ struct draw_kinds {
    uint64_t draw_count;
    unsigned blind_experiments;
 
-   int time_metric;
+   int time_metric, vertices_metric, fragments_metric; /* or -1 */
    uint64_t frame; /* of the last row that was read */
    double costliest_ns[2];
 };
@@ -59,30 +78,91 @@ draw_kinds_sample_trust(struct context *context, const struct sample *sample)
    return kind ? &kind->sample_trust : NULL;
 }
 
-static void
-note_cost(struct row_queue *queue, const struct sample *sample,
-          const double *values)
+static bool
+is_costly(struct draw_kinds *kinds, uint64_t frame, double cost_ns)
 {
-   struct draw_kinds *kinds = ((struct context *)queue)->draw_kinds;
-   const double cost_ns = values[kinds->time_metric];
-   struct kind *kind = kind_of(kinds, sample);
-   if (!kind || isnan(cost_ns))
-      return;
-
-   if (sample->row.frame != kinds->frame) {
-      kinds->frame = sample->row.frame;
+   if (frame != kinds->frame) {
+      kinds->frame = frame;
       kinds->costliest_ns[1] = kinds->costliest_ns[0];
       kinds->costliest_ns[0] = 0;
    }
    if (cost_ns > kinds->costliest_ns[0])
       kinds->costliest_ns[0] = cost_ns;
+   return cost_ns >= COSTLY_SHARE * kinds->costliest_ns[0] &&
+          cost_ns >= COSTLY_SHARE * kinds->costliest_ns[1];
+}
 
-   if (cost_ns >= COSTLY_SHARE * kinds->costliest_ns[0] &&
-       cost_ns >= COSTLY_SHARE * kinds->costliest_ns[1] &&
-       cost_ns > GROWTH_FOR_RETRY * kind->tried_at_ns) {
-      kind->tried_at_ns = (float)cost_ns;
-      kind->is_due = true;
+static bool
+was_tried(const struct context *context, const struct tries *tries,
+          const struct draw_size *size)
+{
+   for (unsigned i = 0; i < tries->count && i < FIRST_TRIES; i++) {
+      if (draw_sizes_are_near(&tries->sizes[i], size, context->gl.is_software))
+         return true;
    }
+   return false;
+}
+
+static double
+value_of(const double *values, int metric)
+{
+   return metric < 0 ? NAN : values[metric];
+}
+
+static void
+note_cost(struct row_queue *queue, const struct sample *sample,
+          const double *values)
+{
+   const struct context *context = (struct context *)queue;
+   struct draw_kinds *kinds = context->draw_kinds;
+   struct kind *kind = kind_of(kinds, sample);
+   if (!kind)
+      return;
+
+   struct tries *tries = kind->tries;
+   const struct draw_size size = {
+      value_of(values, kinds->time_metric),
+      value_of(values, kinds->vertices_metric),
+      value_of(values, kinds->fragments_metric),
+   };
+   if (sample->experiment_ns) {
+      struct draw_size *tried = &tries->sizes[tries->count++ % FIRST_TRIES];
+      *tried = size;
+      if (!isnan(sample->experiment_ns))
+         tried->time_ns = sample->experiment_ns;
+      tries->is_unread = tries->is_due = false;
+   }
+
+   /* The time of a draw that has compiled says little. */
+   const struct unfit_row row = {sample->row.frame, sample->place_in_kind,
+                                 size};
+   if (!is_costly(kinds, row.frame, size.time_ns) || sample->row.compile_ns ||
+       was_tried(context, tries, &size))
+      return;
+
+   /* In a program that never swaps, each row stands for a frame. */
+   if (row.frame != tries->unfit.frame || !context->session->frames_ended)
+      tries->earlier_unfit = tries->unfit;
+   else if (size.time_ns <= tries->unfit.size.time_ns)
+      return;
+   tries->unfit = row;
+
+   /* A row that other work on the machine has slowed does not come again. */
+   const struct unfit_row *earlier = &tries->earlier_unfit;
+   tries->is_due =
+      earlier->size.time_ns > 0 &&
+      row.frame - earlier->frame <= context->session->options.every + 1 &&
+      draw_sizes_are_near(&earlier->size, &size, context->gl.is_software);
+}
+
+static int
+find_metric(const struct spool_session *session, const char *symbol)
+{
+   for (uint32_t i = 0; i < session->metric_count; i++) {
+      if (strcmp(session->metrics[i].symbol, symbol) == 0)
+         return (int)i;
+   }
+   return -1;
 }
 
 void
@@ -93,12 +173,11 @@ draw_kinds_init(struct context *context)
        !(context->draw_kinds = calloc(1, sizeof(*context->draw_kinds))))
       return;
 
-   for (uint32_t i = 0; session->options.explains && i < session->metric_count;
-        i++) {
-      if (strcmp(session->metrics[i].symbol, "gpu_time") == 0) {
-         context->draw_kinds->time_metric = i;
-         context->rows.on_read = note_cost;
-      }
+   if (session->options.explains) {
+      context->draw_kinds->time_metric = find_metric(session, "gpu_time");
+      context->draw_kinds->vertices_metric = find_metric(session, "vertices");
+      context->draw_kinds->fragments_metric = find_metric(session, "fragments");
+      context->rows.on_read = note_cost;
    }
 }
 
@@ -145,25 +224,36 @@ find_kind(struct context *context, uint64_t key)
       id_map_clear(&kinds->by_looks);
       kinds->forgotten_serial = context->rows.begun_count;
    }
-   return id_map_get(&kinds->by_looks, key, sizeof(*kind));
+   return id_map_get(&kinds->by_looks, key,
+                     sizeof(*kind) + context->session->options.explains *
+                                        sizeof(struct tries));
 }
 
 static bool
-wants_experiment(struct context *context, struct kind *kind)
+wants_experiment(struct context *context, struct tries *tries,
+                 struct sample *sample)
 {
+   const uint64_t frame = context->frame.number;
+   if (tries->frame != frame)
+      tries->draw_count = 0;
+   tries->frame = frame;
+   sample->place_in_kind = tries->draw_count++;
+
    /* A trial would do the compiling, and hide it from the frame's times. */
    const struct open_work *current = &context->current;
-   if (!context->session->options.explains || current->may_compile ||
-       current->work.kind == WORK_PIXELS)
+   if (current->may_compile || current->work.kind == WORK_PIXELS ||
+       tries->is_unread || tries->count >= FIRST_TRIES + frame / FRAMES_PER_TRY)
       return false;
 
-   struct draw_kinds *kinds = context->draw_kinds;
-   if (!kind->is_due &&
-       (kind->was_tried || kinds->blind_experiments++ >= BLIND_EXPERIMENTS))
-      return false;
-   kind->is_due = false;
-   kind->was_tried = true;
-   return true;
+   /* In a program that never swaps, no place comes again. */
+   if (tries->is_due)
+      tries->is_unread = sample->place_in_kind == tries->unfit.place ||
+                         !context->session->frames_ended;
+   else
+      tries->is_unread =
+         !tries->count &&
+         context->draw_kinds->blind_experiments++ < BLIND_EXPERIMENTS;
+   return tries->is_unread;
 }
 
 void
@@ -180,7 +270,8 @@ draw_kinds_visit(struct context *context, struct sample *sample)
    const bool is_allowed =
       kinds->state_count <
       STATE_ALLOWANCE + kinds->draw_count++ / DRAWS_PER_STATE;
-   const bool experiments = wants_experiment(context, kind);
+   const bool experiments = context->session->options.explains &&
+                            wants_experiment(context, kind->tries, sample);
    context->current.follows_closely &= !experiments;
    if (experiments || (!kind->state && is_allowed)) {
       const struct error_trap trap = context_begin_error_trap(context);

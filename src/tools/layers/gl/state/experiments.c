@@ -45,6 +45,8 @@ attach_result(struct context *context, const double *least_ns,
       .without_pixels_ns = least_ns ? least_ns[WITHOUT_PIXELS] : NAN,
       .tiny_textures_ns = least_ns ? least_ns[TINY_TEXTURES] : NAN,
    };
+   context->current.sample->experiment_ns =
+      record.whole_ns ? record.whole_ns : 1;
    row_queue_attach(&context->rows, context->current.sample,
                     RECORD(SPOOL_EXPERIMENT, &record, .texts = {obstacle}));
 }

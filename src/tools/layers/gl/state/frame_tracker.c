@@ -2,25 +2,16 @@
 
 #include "frame_tracker.h"
 
-#include "capture/thread_time.h"
+#include "capture/workers.h"
 #include "objects.h"
 #include "rows.h"
-#include "trace.h"
-
-static _Thread_local uint64_t thread_frame_start_ns; /* 0 before any work */
 
 static void
 begin_frame(struct context *context, uint64_t time_ns)
 {
    frame_begin(&context->frame, context->swaps, time_ns);
-   context->restarted_time = !thread_frame_start_ns;
+   context->restarted_time = frame_clock_start(time_ns);
    context->draw_came_last = false;
-
-   /* What comes before the first draw is loading, and belongs to no frame. */
-   if (context->restarted_time) {
-      thread_frame_start_ns = time_ns;
-      culprits_restart();
-   }
 }
 
 /* Returns the frame's row, not yet in the queue; NULL if it has none. */
@@ -82,18 +73,18 @@ frame_tracker_end_last_frame(struct context *context)
 
    /* A program that never swaps has one frame, and that has times too. */
    if (!context->restarted_time || context != current_context ||
-       frame->start_ns != thread_frame_start_ns ||
+       frame->start_ns != frame_clock_start_ns() ||
        context->session->frames_ended > frame->number) {
       end_unswapped_frame(context);
       return;
    }
 
    struct sample *frame_row =
-      close_frame(context, frame->start_ns, thread_time_leave_program());
+      close_frame(context, frame->start_ns, workers_leave_program());
    if (frame_row)
       culprits_attach(&context->rows, frame_row, objects_name_culprit);
    push_frame(context, frame_row);
-   thread_frame_start_ns = 0;
+   frame_clock_stop();
 }
 
 void
@@ -149,27 +140,25 @@ take_frame(struct context *context, uint64_t time_ns)
 }
 
 struct swap
-frame_tracker_before_swap(enum spool_frame_end call)
+frame_tracker_before_swap(enum spool_frame_end call, uintptr_t drawable,
+                          uint64_t call_number)
 {
-   const uint64_t call_number = call == SPOOL_END_SWAP
-                                   ? TRACE_NUMBER(TRACE_LIST_SWAPS, false)
-                                   : SPOOL_NO_CALL_NUMBER;
    struct context *context = current_context;
    if (!context || context->session->options.frame_end != call)
       return (struct swap){0};
 
-   const uint64_t time_ns = thread_time_leave_program();
+   const uint64_t time_ns = workers_leave_program();
    take_frame(context, time_ns);
-   if (!thread_frame_start_ns) {
-      thread_frame_start_ns = time_ns;
-      culprits_restart();
-   }
+   frame_clock_start(time_ns);
+   if (!drawable)
+      drawable = context->binding.draw.id;
 
    /* A frame without work has values too. */
    frame_tracker_begin_whole(context);
    const struct swap swap = {
       .context = context,
-      .frame_row = close_frame(context, thread_frame_start_ns, time_ns),
+      .frame_row = close_frame(context, frame_clock_start_ns(), time_ns),
+      .window = drawable ? drawable : (uintptr_t)context,
       .call_number = call_number,
    };
    thread_time_leave_profiler();
@@ -188,16 +177,13 @@ frame_tracker_after_swap(const struct swap *swap)
    thread_time_sums()->calls[SPOOL_IN_SWAP]++;
 
    struct sample *frame_row = swap->frame_row;
-   if (frame_row) {
-      frame_row->row.frame_ns = lap.end_ns - thread_frame_start_ns;
+   if (frame_row)
       frame_row->row.call_number = swap->call_number;
-      culprits_attach(&context->rows, frame_row, objects_name_culprit);
-   }
-   thread_frame_start_ns = lap.end_ns;
-   culprits_restart();
+   frame_clock_end_frame(swap->window, lap.end_ns, &context->rows, frame_row,
+                         objects_name_culprit);
 
    push_frame(context, frame_row);
-   frame_note_swap(&context->frame);
+   frame_note_swap(&context->frame, lap.end_ns);
 
    /* On llvmpipe the timer has flushed every row already. */
    const bool spares_frame = frame_row && !context->gl.is_llvmpipe;

@@ -13,14 +13,16 @@ void frame_tracker_enter(struct context *context, uint64_t time_ns);
 void frame_tracker_begin_whole(struct context *context);
 
 /* Around a call that may end a frame. Both do nothing if it does not, and the
- * first then returns no context.
+ * first then returns no context. A drawable of 0 stands for the current one.
  */
 struct swap {
    struct context *context;
    struct sample *frame_row;
+   uintptr_t window;
    uint64_t call_number;
 };
-struct swap frame_tracker_before_swap(enum spool_frame_end call);
+struct swap frame_tracker_before_swap(enum spool_frame_end call,
+                                      uintptr_t drawable, uint64_t call_number);
 void frame_tracker_after_swap(const struct swap *swap);
 
 /* Ends a frame that no swap will end. */

@@ -126,6 +126,19 @@ objects_note_writes(const struct context *context, GLuint program)
    pthread_mutex_unlock(&group->lock);
 }
 
+void
+objects_set_shader_key(const struct context *context, GLuint shader,
+                       uint64_t key)
+{
+   struct share_group *group = context->share_group;
+   pthread_mutex_lock(&group->lock);
+   struct executable *known =
+      id_map_get(&group->programs, shader, sizeof(*known));
+   if (known)
+      known->key = key;
+   pthread_mutex_unlock(&group->lock);
+}
+
 static struct object *
 find_program(struct context *context, GLuint name)
 {

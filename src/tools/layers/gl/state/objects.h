@@ -36,6 +36,10 @@ culprit_namer objects_name_culprit;
 struct executable objects_executable(const struct context *context,
                                      GLuint program);
 
+/* For a shader that comes as a binary. objects_executable() gives it back. */
+void objects_set_shader_key(const struct context *context, GLuint shader,
+                            uint64_t key);
+
 /* Before a program whose shaders can write to memory is linked again. */
 void objects_note_writes(const struct context *context, GLuint program);
 

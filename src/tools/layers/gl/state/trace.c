@@ -60,7 +60,15 @@ trace_list_next(struct trace_list *list)
    return item ? item->value : SPOOL_NO_CALL_NUMBER;
 }
 
-uint64_t
+uint32_t
+trace_list_next_turn(struct trace_list *list)
+{
+   if (!list->is_found)
+      find_list(list);
+   return list->left ? list->items->turn : UINT32_MAX;
+}
+
+const struct trace_item *
 trace_list_next_call(struct trace_list *list, bool is_work)
 {
    /* The player skips a few calls, such as those without a context. What lies
@@ -72,9 +80,7 @@ trace_list_next_call(struct trace_list *list, bool is_work)
       item = take_item(list);
    while (item && item->turn < last_work_turn);
 
-   if (!item)
-      return SPOOL_NO_CALL_NUMBER;
-   if (is_work)
+   if (item && is_work)
       last_work_turn = item->turn;
-   return item->value;
+   return item;
 }

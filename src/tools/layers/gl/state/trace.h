@@ -22,14 +22,9 @@ struct trace_list {
 /* A list's next item, or SPOOL_NO_CALL_NUMBER. */
 uint64_t trace_list_next(struct trace_list *list);
 
-/* The number of the function's call that is being played. */
-uint64_t trace_list_next_call(struct trace_list *list, bool is_work);
+/* The turn of a list's next item, or UINT32_MAX. */
+uint32_t trace_list_next_turn(struct trace_list *list);
 
-#define TRACE_NUMBER(list_name, is_work)                                       \
-   ({                                                                          \
-      static struct trace_list list = {.name = (list_name)};                   \
-      trace_list_next_call(&list, is_work);                                    \
-   })
-
-#define WORK_NUMBER(function) TRACE_NUMBER(#function, true)
-#define CALL_NUMBER(function) TRACE_NUMBER(#function, false)
+/* The function's call that is being played, or NULL. */
+const struct trace_item *trace_list_next_call(struct trace_list *list,
+                                              bool is_work);

@@ -1,0 +1,134 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "workers.h"
+
+#include <pthread.h>
+
+#include "clock.h"
+#include "session.h"
+
+/* A shorter sleep is not worth the lock. */
+#define MIN_WAIT_NS (1 * NS_PER_MS)
+
+/* The share of a sleep that may pass between a worker's last call and its end.
+ */
+#define HANDOVER_SHARE 0.1
+
+struct calls {
+   struct culprit longest;
+   uint64_t ns;
+   uint64_t size_B;
+   uint32_t count;
+};
+
+/* Since the last swap, or the last wait for them. */
+static struct workers {
+   pthread_mutex_t lock;
+   struct calls of[SPOOL_ACTIVITY_COUNT];
+   _Atomic uint64_t last_end_ns; /* 0 without a call */
+   _Atomic unsigned open_calls;
+} workers = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static _Thread_local bool is_excluded, is_in_call;
+
+static void
+forget_after_fork(void)
+{
+   workers = (struct workers){.lock = PTHREAD_MUTEX_INITIALIZER};
+}
+
+__attribute__((constructor)) static void
+prepare_for_forks(void)
+{
+   pthread_atfork(NULL, NULL, forget_after_fork);
+}
+
+void
+workers_exclude_thread(void)
+{
+   is_excluded = true;
+}
+
+void
+workers_begin_call(void)
+{
+   /* Until the first swap, nobody knows which thread will make it. */
+   if (!is_excluded && !is_in_call && session_get()->frames_ended) {
+      is_in_call = true;
+      workers.open_calls++;
+   }
+}
+
+void
+workers_end_call(const struct timed_call *call, const struct lap *lap)
+{
+   culprits_charge(call, lap->ns);
+   if (!is_in_call)
+      return;
+
+   pthread_mutex_lock(&workers.lock);
+   struct calls *calls = &workers.of[call->activity];
+   calls->ns += lap->ns;
+   calls->size_B += call->size_B;
+   calls->count++;
+   if (lap->ns > calls->longest.ns)
+      calls->longest = (struct culprit){.call = *call, .ns = lap->ns};
+   workers.last_end_ns = lap->end_ns;
+   workers.open_calls--;
+   pthread_mutex_unlock(&workers.lock);
+   is_in_call = false;
+}
+
+/* Moves the calls into the thread's frame, in place of so much of its sleep. */
+static void
+take_calls(uint64_t sleep_ns)
+{
+   struct spool_times *sums = thread_time_sums();
+   pthread_mutex_lock(&workers.lock);
+   uint64_t total_ns = 0;
+   for (unsigned i = 0; i < SPOOL_ACTIVITY_COUNT; i++)
+      total_ns += workers.of[i].ns;
+   const double share =
+      sleep_ns < total_ns ? (double)sleep_ns / (double)total_ns : 1;
+
+   for (unsigned i = 0; i < SPOOL_ACTIVITY_COUNT; i++) {
+      struct calls *calls = &workers.of[i];
+      const uint64_t ns = (uint64_t)(share * (double)calls->ns);
+      if (ns) {
+         const uint64_t longest_ns =
+            calls->longest.ns < ns ? calls->longest.ns : ns;
+         culprits_charge(&calls->longest.call, longest_ns);
+         calls->size_B -= calls->longest.call.size_B;
+         sums->calls[i] += calls->count - 1;
+         sums->ns[i] += ns - longest_ns;
+         sums->ns[SPOOL_IN_SLEEP] -= ns;
+      }
+   }
+   sums->upload_B += workers.of[SPOOL_IN_UPLOAD].size_B;
+   sums->readback_B += workers.of[SPOOL_IN_READBACK].size_B;
+   memset(workers.of, 0, sizeof(workers.of));
+   workers.last_end_ns = 0;
+   pthread_mutex_unlock(&workers.lock);
+}
+
+void
+workers_charge_program(const struct lap *lap)
+{
+   thread_time_charge(lap, SPOOL_IN_PROGRAM, SPOOL_IN_SLEEP);
+   if (lap->blocked_ns < MIN_WAIT_NS || !is_excluded || workers.open_calls)
+      return;
+
+   /* The thread cannot have woken before it had slept for that long. */
+   const uint64_t earliest_wake_ns = lap->end_ns - lap->ns + lap->blocked_ns;
+   if (workers.last_end_ns +
+          (uint64_t)(HANDOVER_SHARE * (double)lap->blocked_ns) >=
+       earliest_wake_ns)
+      take_calls(lap->blocked_ns);
+}
+
+void
+workers_end_frame(void)
+{
+   if (workers.last_end_ns)
+      take_calls(0);
+}

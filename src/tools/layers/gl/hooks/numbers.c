@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "numbers.h"
+
+#include "capture/session.h"
+#include "registry.h"
+
+static struct trace_list ends = {.name = TRACE_LIST_TERMINATORS};
+static uint32_t next_turn; /* after that of the last call that was played */
+
+/* apitrace's player counts glFrameTerminatorGREMEDY() as a swap, but does not
+ * call it.
+ */
+static void
+end_frames_before(uint32_t turn)
+{
+   while (trace_list_next_turn(&ends) < turn) {
+      const struct swap swap =
+         frame_tracker_before_swap(SPOOL_END_SWAP, 0, trace_list_next(&ends));
+      registry_after_swap(&swap);
+   }
+}
+
+void
+numbers_end_due_frames(void)
+{
+   if (!current_context || !current_context->session->options.is_replay)
+      return;
+   while (trace_list_next_turn(&ends) == next_turn)
+      end_frames_before(++next_turn);
+}
+
+static void
+end_last_frames(void *unused)
+{
+   numbers_end_due_frames();
+}
+
+uint64_t
+numbers_next_call(struct trace_list *list, bool is_work)
+{
+   const struct trace_item *item = trace_list_next_call(list, is_work);
+   if (!item)
+      return SPOOL_NO_CALL_NUMBER;
+
+   /* The player exits with its context current. This handler comes after the
+    * registry's, and so runs before it.
+    */
+   static _Thread_local bool is_watching_thread;
+   if (!is_watching_thread && current_context) {
+      is_watching_thread = true;
+      __cxa_thread_atexit_impl(end_last_frames, NULL, &ends);
+   }
+
+   end_frames_before(item->turn);
+   next_turn = item->turn + 1;
+   return item->value;
+}

@@ -47,8 +47,9 @@ const struct subcommand report_command = {
       "Or analyse a result of 'run' or 'replay' again, or a folder of rows "
       "that they\n"
       "have left.",
-   .epilogue = "--frames and --output are for a profile; --counters, "
-               "--interval and --json are\nfor a recording.",
+   .epilogue = "--frames, --output and --no-sources are for a profile; "
+               "--counters, --interval\n"
+               "and --json are for a recording.",
    .options = {report_recording_options, report_profile_options},
    .operands = VALUE_FILE,
    .main = command_report,

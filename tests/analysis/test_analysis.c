@@ -170,6 +170,63 @@ test_totals_cover_their_range(void **state)
 }
 
 static void
+test_the_worst_frame_has_the_largest_sum(void **state)
+{
+   const struct made_up tables = {10,
+                                  {{EVERY_FRAME, 1, 1 * MS, 3, 9},
+                                   {2, 2, 1, 4 * MS, 3, 9},
+                                   {7, 7, 1, 10 * US, 3, 9, 500}}};
+   const struct analysis *analysis = analyse(&tables, ALL_FRAMES);
+   static const enum total_kind kinds[] = {TOTAL_PROGRAM, TOTAL_PASS};
+   for (unsigned i = 0; i < G_N_ELEMENTS(kinds); i++) {
+      assert_int_equal(ranked(analysis, kinds[i], 0)->row.frame, 7);
+      assert_exactly(ranked(analysis, kinds[i], 0)->mean, 1900 * US);
+   }
+}
+
+static void
+test_a_missing_cost_is_no_zero(void **state)
+{
+   const struct made_up tables = {10,
+                                  {{EVERY_FRAME, 1, 2 * MS, 3000, 9},
+                                   {1, 6, 1, NAN, 3000, 9},
+                                   {3, 4, 2, NAN, 3, 9}},
+                                  {{EVERY_FRAME, SPOOL_IN_WAIT, 16 * MS}}};
+   const struct analysis *analysis = analyse(&tables, ALL_FRAMES);
+   assert_int_equal(analysis->missing_rows, 8);
+   assert_exactly(analysis->missing_frames[0], 6);
+   assert_exactly(analysis->missing_frames[1], 0);
+   assert_int_equal(frame_at(3).untimed_rows, 2);
+
+   const struct total *partly = ranked(analysis, TOTAL_PROGRAM, 0);
+   assert_int_equal(partly->missing_count, 6);
+   assert_exactly(partly->total, 20 * MS);
+   assert_exactly(partly->mean, 2 * MS);
+
+   const struct total *wholly = ranked(analysis, TOTAL_PROGRAM, 1);
+   assert_int_equal(wholly->missing_count, 2);
+   assert_true(isnan(wholly->total) && isnan(wholly->mean) &&
+               isnan(wholly->share));
+
+   /* The draws that have a time are bound by their vertices. */
+   assert_string_equal(analysis->verdict.bottleneck, "unknown");
+   assert_string_equal(analysis->verdict.gpu_bottleneck, "unknown");
+}
+
+static void
+test_programs_are_totalled_by_content(void **state)
+{
+   const struct made_up tables = {3,
+                                  {{0, 0, 1, 2 * MS, 3, 9, .code_key = 7},
+                                   {1, 1, 2, 2 * MS, 3, 9, .code_key = 7},
+                                   {2, 2, 2, 3 * MS, 3, 9, .code_key = 8}}};
+   const struct analysis *analysis = analyse(&tables, ALL_FRAMES);
+   assert_int_equal(analysis->totals->ranked[TOTAL_PROGRAM]->len, 2);
+   assert_exactly(ranked(analysis, TOTAL_PROGRAM, 0)->total, 4 * MS);
+   assert_exactly(ranked(analysis, TOTAL_PROGRAM, 1)->total, 3 * MS);
+}
+
+static void
 test_the_queues_verdict(void **state)
 {
    static const struct {
@@ -253,6 +310,9 @@ main(void)
       cmocka_unit_test(test_a_stage_needs_over_half_of_the_gpus_time),
       cmocka_unit_test(test_the_start_up_is_judged_only_alone),
       cmocka_unit_test(test_totals_cover_their_range),
+      cmocka_unit_test(test_the_worst_frame_has_the_largest_sum),
+      cmocka_unit_test(test_a_missing_cost_is_no_zero),
+      cmocka_unit_test(test_programs_are_totalled_by_content),
       cmocka_unit_test(test_the_queues_verdict),
       cmocka_unit_test(test_the_queues_time_is_split_at_the_frames),
       cmocka_unit_test(test_overlaps_count_once_in_any_order),

@@ -65,6 +65,7 @@ def test_simulate_stands_before_or_after_the_subcommand(words):
 
 def test_simulate_may_follow_an_operand_but_not_a_program():
     assert run_json(None, "list", "EuActive", "--simulate", "bdw")["device"]["platform"] == "bdw"
-    for subcommand in ("exec", "run"):
-        process = run(None, subcommand, "--simulate", "hsw", "echo", "--simulate", "x", "--help")
+    for subcommand, status in [("exec", 0), ("run", 1)]:
+        process = run(None, subcommand, "--simulate", "hsw", "echo", "--simulate", "x", "--help",
+                      status=status)
         assert process.stdout == "--simulate x --help\n" and "our crocus" in process.stderr

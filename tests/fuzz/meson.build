@@ -76,3 +76,32 @@ custom_target(
   depends : fuzz_recording_objects,
   build_by_default : true,
 )
+
+fuzz_trace_objects = static_library(
+  'fuzz_trace',
+  'fuzz_trace.c',
+  c_args : '-D_GNU_SOURCE',
+  include_directories : include_directories('../../src/tools'),
+  dependencies : [dependency('glib-2.0'), dependency('snappy')],
+)
+
+custom_target(
+  'fuzz_trace',
+  input : files(
+    'fuzz_trace.c',
+    '../../src/tools/profiler/trace/trace_lists.c',
+    '../../src/tools/profiler/trace/trace_scanner.c',
+    '../../src/tools/profiler/trace/trace_stream.c',
+  ),
+  output : 'fuzz_trace',
+  command : [
+    fuzz_compiler, '-std=gnu11', '@INPUT@', '-o', '@OUTPUT@',
+    '-I', meson.project_source_root() / 'src/tools',
+    '-I', meson.project_build_root() / 'src/tools',
+    run_command(
+      'pkg-config', '--cflags', '--libs', 'glib-2.0', 'snappy', check : true,
+    ).stdout().split(),
+  ],
+  depends : [fuzz_trace_objects, gl_call_lists],
+  build_by_default : true,
+)

@@ -2,6 +2,8 @@
 
 /* Scenarios about what the rows say. */
 
+#include <unistd.h>
+#include <pthread.h>
 #include <CL/cl_ext.h>
 #include <inttypes.h>
 #include <string.h>
@@ -302,6 +304,50 @@ spinning(struct subject *subject)
    CHECK(clFinish(queue));
 }
 
+/* "add" from one source under two options, and then from the first again. */
+static void
+namesakes(struct subject *subject)
+{
+   const char *source =
+      "kernel void add(global int *x, int n) { x[get_global_id(0)] += STEP; }";
+   cl_command_queue queue = make_queue(subject, 0);
+   for (long i = 0; i < 3; i++) {
+      subject->program =
+         clCreateProgramWithSource(subject->context, 1, &source, NULL, NULL);
+      CHECK(clBuildProgram(subject->program, 0, NULL,
+                           i == 1 ? "-DSTEP=2" : "-DSTEP=1", NULL, NULL));
+      launch_adds(subject, queue, i + 1);
+   }
+   CHECK(clFinish(queue));
+}
+
+static void *
+open_later(void *gate)
+{
+   usleep(500000);
+   CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+   return NULL;
+}
+
+/* With a count of 1, this thread waits while another opens the gate. */
+static void
+gated(struct subject *subject)
+{
+   cl_command_queue queue = make_queue(subject, 0);
+   launch_adds(subject, queue, 1);
+   CHECK(clFinish(queue));
+
+   cl_event gate = clCreateUserEvent(subject->context, NULL);
+   launch(queue, make_kernel(subject, "add", 1), gate, NULL);
+   CHECK(clFlush(queue));
+   pthread_t thread;
+   pthread_create(&thread, NULL, open_later, gate);
+   if (subject->count)
+      CHECK(clFinish(queue));
+   pthread_join(thread, NULL);
+   CHECK(clFinish(queue));
+}
+
 const struct scenario work_scenarios[] = {
    {"timed", timed_in_order},
    {"timed-out-of-order", timed_out_of_order},
@@ -315,6 +361,8 @@ const struct scenario work_scenarios[] = {
    {"growing", growing},
    {"polling", polling},
    {"spinning", spinning},
+   {"namesakes", namesakes},
+   {"gated", gated},
    {"frames", draw_frames},
    {0},
 };

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The totals, the verdict and the outputs. Planted times come from an edited profile."""
 
+import collections
 import json
 import random
 
@@ -246,3 +247,27 @@ def test_diff_judges_repeated_runs_by_their_median(profiler, profile):
     assert len(totals) == 3
     assert (change["name"], change["before"]) == ("kernel:spin", totals[1])
     assert change["after"] > change["before"]
+
+
+def test_kernels_are_totalled_by_their_code(profiler, profile):
+    result = profile("namesakes", flags="-o out.txt")
+    kernels, programs = (result.data["opencl"][name] for name in ("kernels", "programs"))
+    assert sorted((each["name"], each["count"]) for each in kernels) == [("add", 2), ("add", 4)]
+    assert {each["id"]: each["count"] for each in kernels} == collections.Counter(
+        result.column("kernel_id"))
+    assert [(each["source"] is None, each["same_source_as"]) for each in programs[1:]] == [
+        (False, None), (True, 1), (True, 1)]
+    assert "add (program 2)" in (profiler.folder / "out.txt").read_text()
+    assert profiler.report("", "result.json").data["opencl"]["kernels"] == kernels
+
+    shared = profiler.report("--no-sources", "result.json")
+    assert "get_global_id" not in json.dumps(shared.data)
+    assert profiler.report("", "again.json").data["opencl"]["kernels"] == kernels
+
+
+@pytest.mark.parametrize("waits", [0, 1])
+def test_the_time_until_a_user_event_is_the_hosts(profile, waits):
+    result = profile("gated", waits)
+    free, held = result.rows
+    assert free["released_ns"] is None and held["released_ns"] >= held["start_ns"] + 500 * MS
+    assert result.data["opencl"]["time_ns"]["host"] >= 490 * MS

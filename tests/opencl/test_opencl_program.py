@@ -4,12 +4,14 @@
 import json
 import re
 import signal
+import subprocess
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from support import opencl
+from support.profiling import TIMEOUT_S
 
 PIGLIT_TESTS = sorted(path for folder in ("lib/*", "lib*")
                       for path in Path("/usr").glob(f"{folder}/piglit/bin/cl-api-*"))
@@ -93,7 +95,8 @@ def test_kernels_that_callbacks_enqueue(profile):
 def test_a_loader_that_leaves_the_layer_out_is_named(profiler, scenario):
     words = ["run", "--", "env", "--unset=OPENCL_LAYERS", opencl.SUBJECT, scenario, 2]
 
-    assert "OpenCL loader did not start the profiler's layer" in profiler.call(*words).stderr
+    messages = profiler.call(*words, status=int(scenario != "frames")).stderr
+    assert "OpenCL loader did not start the profiler's layer" in messages
 
 
 def test_threads_with_their_own_queues_and_a_shared_one(profile):
@@ -115,7 +118,7 @@ def test_child_processes(profile):
 
 def test_a_profiler_inside_another_gets_each_row_once(profiler):
     inner = profiler.invocation("run", "-o", "inner.json", "--", opencl.SUBJECT, "waiting", 3)
-    profiler.call("run", "--", *inner["args"])
+    profiler.call("run", "--", *inner["args"], status=1)
 
     assert len(json.loads((profiler.folder / "inner.json").read_text())["rows"]) == 3
 
@@ -130,6 +133,8 @@ def test_piglit_gives_the_same_with_and_without_us(profiler, program):
         return re.sub("0x[0-9a-f]{8,}", "", text)
 
     alone = opencl.alone(program)
-    profiled = profiler.call("run", "-o", "rows.csv", "--", program, status=alone.returncode)
+    profiled = subprocess.run(**profiler.invocation("run", "-o", "rows.csv", "--", program),
+                              capture_output=True, timeout=TIMEOUT_S)
 
+    assert profiled.returncode == (alone.returncode or "nothing was measured" in profiled.stderr)
     assert without_addresses(profiled.stdout) == without_addresses(alone.stdout)

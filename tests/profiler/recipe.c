@@ -43,6 +43,14 @@ draw_with(struct program *program, int vertices)
    draw(vertices);
 }
 
+/* The same shaders under a new name for each draw. */
+static void
+make_anew(int count)
+{
+   for (int i = 0; i < count; i++)
+      draw_with(&(struct program){.label = "anew"}, 3);
+}
+
 static void
 shade(int triangles)
 {
@@ -298,6 +306,7 @@ static const struct step {
    {"shade", shade},
    {"fill", fill},
    {"twins", twins},
+   {"anew", make_anew},
    {"transform", transform},
    {"parts", transform_in_parts},
    {"amplify", amplify},

@@ -18,7 +18,7 @@ def results(tmp_path_factory):
     for name, frames, vertices in [("before", 3, 300), ("after", 3, 330), ("longer", 9, 300)]:
         profiler.run("-c vertices,cpu_time", "frames", frames, 1, vertices, output=f"{name}.json")
     profiler.run("-c cpu_time -o other.trace.json", "frames", 1, 1, 3, output="other.json")
-    profiler.run("--frames 7", "frames", 1, 1, 3, output="empty.json")
+    profiler.run("--frames 7", "frames", 1, 1, 3, output="empty.json", status=1)
     return profiler
 
 

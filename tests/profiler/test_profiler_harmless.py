@@ -89,7 +89,7 @@ def test_after_a_gpu_reset_rows_are_flagged_and_none_is_waited_for(profiler):
 
 
 def test_results_that_never_come_are_given_up(profiler):
-    result = profiler.call("run", SUBJECT, "never_ready", device="hsw")
+    result = profiler.call("run", SUBJECT, "never_ready", device="hsw", status=1)
     assert "every row was lost" in result.stderr
 
 
@@ -119,8 +119,8 @@ def test_a_program_with_a_sanitizer(profiler, compiler, sanitizer):
 
 def test_weak_references_to_gl_stay_unbound(profiler):
     program = SUBJECT.with_name("subject_weak")
-    assert profiler.call("run", program).stdout == alone(program) == "0 0\n"
-    assert profiler.call("run", program, LD_PRELOAD="libGL.so.1").stdout == "1 1\n"
+    assert profiler.call("run", program, status=1).stdout == alone(program) == "0 0\n"
+    assert profiler.call("run", program, LD_PRELOAD="libGL.so.1", status=1).stdout == "1 1\n"
 
 
 def test_a_limit_on_file_size_costs_rows_and_not_the_program(profiler):
@@ -211,7 +211,7 @@ def test_when_nothing_was_measured_the_cause_is_named(profiler, command, cause):
     narrow = profiler.folder / "narrow"
     narrow.write_bytes(b"\x7fELF\x01\x01\x01".ljust(128, b"\0"))
     narrow.chmod(0o755)
-    assert cause in profiler.call("run", *command).stderr
+    assert cause in profiler.call("run", *command, status=1).stderr
 
 
 @pytest.mark.parametrize("kind, count", [("no-swap", 20_000), ("fresh-targets", 2_000)])

@@ -14,9 +14,9 @@ def names(result):
 
 def messages_then_program(profiler, *flags, **options):
     process = subprocess.run(**profiler.invocation("run", *flags, "echo", "STARTED", **options),
-                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=True)
-    before, started, _ = process.stdout.partition("STARTED")
-    assert started
+                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    before, started, after = process.stdout.partition("STARTED")
+    assert started and "nothing was measured" in after
     return before
 
 
@@ -68,7 +68,8 @@ def test_mistakes_are_refused_before_the_program_starts(profiler, flags, status,
 
 
 def test_frames_past_the_end_are_explained(profiler):
-    assert "only 2 frames" in profiler.run("--frames 5-9", "frames", 2, 1, 3).process.stderr
+    result = profiler.run("--frames 5-9", "frames", 2, 1, 3, status=1)
+    assert "only 2 frames" in result.process.stderr
 
 
 @pytest.mark.parametrize("subcommand", ["run", "replay", "diff"])

@@ -93,6 +93,7 @@ def test_the_trace_has_slices_and_counter_tracks(profiler):
 
 
 def test_a_run_without_rows_still_writes_valid_files(profiler):
-    result = profiler.result("run", *"-o out.csv -o out.trace.json -o out.txt true".split())
+    result = profiler.result("run", *"-o out.csv -o out.trace.json -o out.txt true".split(),
+                             status=1)
     assert result.rows == [] == read_csv(profiler.folder / "out.csv")
     assert json.loads((profiler.folder / "out.trace.json").read_text())["traceEvents"] == []

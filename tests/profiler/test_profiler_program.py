@@ -115,7 +115,7 @@ def test_gl_that_a_plug_in_links_to(profiler):
 
 def test_a_program_without_gl_finds_none(profiler):
     script = "import ctypes; print(hasattr(ctypes.CDLL(None), 'eglGetProcAddress'))"
-    assert profiler.call("run", "/usr/bin/python3", "-c", script).stdout == "False\n"
+    assert profiler.call("run", "/usr/bin/python3", "-c", script, status=1).stdout == "False\n"
 
 
 @pytest.mark.parametrize("program, status", [("./absent", 127), (os.devnull, 126)])

@@ -128,7 +128,7 @@ def test_a_bad_profile_is_named_and_replaces_nothing(saved, spoil, flags, messag
 @pytest.mark.parametrize("program", [["true"], [RECIPE, 3]])
 def test_a_run_that_measured_nothing_leaves_a_file_alone(profiler, program):
     (profiler.folder / "out.json").write_text("yesterday's")
-    assert "left as it was" in profiler.call("run", "-o", "out.json", *program).stderr
+    assert "left as it was" in profiler.call("run", "-o", "out.json", *program, status=1).stderr
     assert (profiler.folder / "out.json").read_text() == "yesterday's"
 
 
@@ -250,7 +250,8 @@ def member_names(value):
         return set().union(*map(member_names, value))
     if not isinstance(value, dict):
         return set()
-    keyed = {"values", "per_frame", "repeats", "cause_ns", "bottleneck_ns", "causes", "bottlenecks"}
+    keyed = {"values", "per_frame", "repeats", "cause_ns", "bottleneck_ns", "causes", "bottlenecks",
+             "missing_frames"}
     return set(value) | member_names([value[name] for name in value.keys() - keyed])
 
 

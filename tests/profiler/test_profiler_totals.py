@@ -73,6 +73,21 @@ def test_a_draw_is_known_by_what_it_is(profiler):
         "shade": 8, "fill": 16, "specks": 2 * (0 + 1 + 2 + 3)}
 
 
+def test_a_shader_is_one_under_all_its_names(profiler):
+    result = profiler.cook("", "3 anew=4 finish")
+    assert len(set(result.column("program"))) == 12
+    assert [each["count"] for each in result.summary["costliest_programs"]] == [12]
+    assert len(result.data["programs"]) == 1
+
+
+def test_the_worst_frame_and_the_mean_follow_from_the_rows(profiler):
+    result = profiler.cook("-c vertices", "6 calls=2 4:calls=500")
+    for kind in ("programs", "passes"):
+        (total,) = result.summary[f"costliest_{kind}"]
+        assert total["worst_frame"] == 4
+        assert total["mean"] == sum(result.column("vertices")) / 6
+
+
 def test_a_costly_draw_has_its_sources_and_state(profiler):
     result = profiler.cook("", "2 shade=4 finish")
     draw = result.summary["costliest_draws"][0]

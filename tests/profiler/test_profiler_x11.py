@@ -91,7 +91,8 @@ def test_the_trial_context_does_not_reset_the_x_server(profiler):
     """A property of the root window lasts until the server resets, as its last client leaves."""
     script = "xprop -root -f MARK 8s -set MARK kept && xprop -root MARK"
     with x_server.running() as display:
-        assert '"kept"' in profiler.call("run", "sh", "-c", script, DISPLAY=display).stdout
+        process = profiler.call("run", "sh", "-c", script, DISPLAY=display, status=1)
+        assert '"kept"' in process.stdout
 
 
 def test_glmark2_through_dlopen_and_glx(profiler, display, glmark2_trace):

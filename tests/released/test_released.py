@@ -7,6 +7,7 @@ program on PoCL, and a recording from the simulated Tiger Lake. They are compres
 formatter or search-and-replace touches them.
 """
 
+import collections
 import gzip
 import json
 import re
@@ -92,12 +93,24 @@ def test_a_recording_gives_the_same_report(commit, device, tmp_path):
                  json.loads((tmp_path / f"{device}.report.json").read_text()))
 
 
+def mend_worst_frames(profile):
+    """That version gave the frame of the costliest single row."""
+    for kinds, member in [("passes", "pass_id"), ("groups", "group_id")]:
+        for total in profile["summary"][f"costliest_{kinds}"]:
+            sums = collections.Counter()
+            for row in profile["rows"]:
+                if row.get(member) == total["id"]:
+                    sums[row["frame"]] += row["values"]["gpu_time"]
+            total["worst_frame"] = max(sums, key=sums.get)
+
+
 @pytest.mark.parametrize("name, rows", [("profile.json", 24), ("opencl.json", 12)])
 def test_a_profile_of_136ee89_opens_whole(name, rows, tmp_path):
     path = unpack("136ee89", tmp_path) / name
     run(None, "report", path, "-o", tmp_path / "again.json")
     before = json.loads(path.read_text())
 
+    mend_worst_frames(before)
     assert len(before["rows"]) == rows
     assert_holds(json.loads((tmp_path / "again.json").read_text()), before)
     run(None, "diff", path, path)

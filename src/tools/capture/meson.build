@@ -31,7 +31,10 @@ dep_capture = declare_dependency(
   ),
   compile_args : layer_args,
   include_directories : include_directories('..'),
-  dependencies : dependency('threads'),
+  dependencies : [
+    dependency('libxxhash').partial_dependency(compile_args : true),
+    dependency('threads'),
+  ],
 )
 
 # For the one layer that is preloaded.

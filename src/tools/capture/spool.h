@@ -19,7 +19,7 @@
 #define SPOOL_VARIABLE          "CROCUS_PERF_SPOOL"
 #define SPOOL_SESSION_FILE      "session"
 #define SPOOL_PRELOADED_LIBRARY "libcrocus-perf-layer.so"
-#define SPOOL_MAGIC             UINT64_C(0x366c6f6f70737063) /* "cpspool6" */
+#define SPOOL_MAGIC             UINT64_C(0x376c6f6f70737063) /* "cpspool7" */
 
 /* A record never straddles chunks. A size of 0 ends a chunk. */
 #define SPOOL_CHUNK_B      65536
@@ -148,6 +148,7 @@ struct spool_session {
    _Atomic uint32_t context_count;
    _Atomic uint64_t window_count;
    _Atomic uint32_t stream_count;     /* files that hold a whole process */
+   _Atomic uint64_t record_count;     /* in all files, so that a loss shows */
    _Atomic uint32_t open_frames;      /* measured, and not yet ended */
    _Atomic uint64_t unread_rows;      /* ended, and not yet written */
    _Atomic uint64_t pending_commands; /* written, but without their times */
@@ -206,10 +207,12 @@ enum spool_record_type {
  */
 struct spool_header {
    _Atomic uint32_t size_B;
+   uint32_t checksum; /* see checksum.h */
+   uint16_t fixed_B;
+   uint16_t array_B;
    uint16_t type;
-   uint16_t text_count;
-   uint32_t fixed_B;
-   uint32_t array_B;
+   uint8_t text_count;
+   uint8_t is_open; /* its fixed part may change, and is not in the checksum */
 };
 
 /* Array: a uint8_t provider for each metric.

@@ -10,6 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "checksum.h"
 #include "session.h"
 
 /* The window doubles up to this size, so a busy context seldom calls the kernel
@@ -134,25 +135,39 @@ fill(struct spool_header *header, const struct record_parts *parts,
    header->text_count = layout->text_count;
    header->fixed_B = parts->fixed_B;
    header->array_B = parts->array_B;
+}
+
+/* For the record that was reserved last. */
+static void
+publish(const struct writer *writer, struct spool_header *header, size_t body_B)
+{
+   const size_t from_end_B = writer->window + writer->window_B - (char *)header;
+   header->checksum =
+      record_checksum(header, body_B, writer->file_B - from_end_B);
 
    /* The size goes last: a crash leaves a whole record or none. */
-   atomic_store_explicit(&header->size_B, layout->body_B, memory_order_release);
+   atomic_store_explicit(&header->size_B, body_B, memory_order_release);
+   session_get()->record_count++;
 }
 
 void *
-writer_place(struct writer *writer, const struct record_parts *parts)
+writer_place(struct writer *writer, const struct record_parts *parts,
+             bool stays_open)
 {
    const struct layout layout = lay_out(parts);
    struct spool_header *header = reserve(writer, layout.body_B);
-   if (header)
-      fill(header, parts, &layout);
-   return header ? header + 1 : NULL;
+   if (!header)
+      return NULL;
+   fill(header, parts, &layout);
+   header->is_open = stays_open;
+   publish(writer, header, layout.body_B);
+   return header + 1;
 }
 
 bool
 writer_append(struct writer *writer, const struct record_parts *parts)
 {
-   return writer_place(writer, parts) != NULL;
+   return writer_place(writer, parts, false) != NULL;
 }
 
 struct spool_header *
@@ -160,8 +175,10 @@ record_encode(const struct record_parts *parts)
 {
    const struct layout layout = lay_out(parts);
    struct spool_header *header = calloc(1, sizeof(*header) + layout.body_B);
-   if (header)
+   if (header) {
       fill(header, parts, &layout);
+      header->size_B = layout.body_B;
+   }
    return header;
 }
 
@@ -175,6 +192,6 @@ writer_append_encoded(struct writer *writer, const struct spool_header *record)
    const size_t skipped_B = sizeof(header->size_B);
    memcpy((char *)header + skipped_B, (const char *)record + skipped_B,
           sizeof(*header) - skipped_B + record->size_B);
-   atomic_store_explicit(&header->size_B, record->size_B, memory_order_release);
+   publish(writer, header, record->size_B);
    return true;
 }

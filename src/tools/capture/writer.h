@@ -44,8 +44,10 @@ void writer_close(struct writer *writer);
 /* False if the record is lost. The cause is left in spool_session::error. */
 bool writer_append(struct writer *writer, const struct record_parts *parts);
 
-/* The same. Returns the record's fixed part within the window, or NULL. */
-void *writer_place(struct writer *writer, const struct record_parts *parts);
+/* The same. Returns the record's fixed part within the window, or NULL.
+ * With `stays_open`, the caller may still change that part. */
+void *writer_place(struct writer *writer, const struct record_parts *parts,
+                   bool stays_open);
 
 /* For a record that must wait its turn. The caller frees it; NULL without
  * memory.

@@ -23,6 +23,12 @@
          .is_letter = true, .kind = VALUE_FILE                                 \
    }
 
+#define OPTION_NO_SOURCES                                                      \
+   {                                                                           \
+      "no-sources", 'O',                                                       \
+         .help = "leave the sources of shaders and kernels out"                \
+   }
+
 #define NS_PER_S  UINT64_C(1000000000)
 #define NS_PER_MS UINT64_C(1000000)
 

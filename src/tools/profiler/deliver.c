@@ -51,9 +51,24 @@ write_file(const struct analysis *analysis, const char *path)
    return true;
 }
 
+/* The analysis has had its use of them. */
+static void
+leave_out_sources(const struct analysis *analysis)
+{
+   FOR_EACH(struct total, program, analysis->totals->items[TOTAL_PROGRAM])
+      program->sources = NULL;
+   FOR_EACH(struct build, build, analysis->profile->builds) {
+      build->source = NULL;
+      build->same_source_as = NONE;
+   }
+}
+
 bool
 deliver_analysis(const struct analysis *analysis, const GPtrArray *paths)
 {
+   if (analysis->profile->hides_sources)
+      leave_out_sources(analysis);
+
    bool is_saved = true;
    if (!paths->len && has_measured(analysis)) {
       /* A reader that has seen enough, such as head(1), has lost nothing. */
@@ -115,7 +130,7 @@ warn_of_lost_rows(const struct round *round)
                   session->unread_rows);
    if (session->error)
       cli_error("rows were lost in %s: %s", round->folder,
-                strerror(session->error));
+                round_error_text(round));
    else if (session->lost_rows)
       cli_warning("%" PRIu64 " rows were lost: their results did not come",
                   session->lost_rows);
@@ -152,10 +167,16 @@ deliver_run(struct profile *profile, const GPtrArray *paths)
    spool_note_problems(profile);
 
    const struct round *lead = profile_first_round(profile);
-   if (!has_measured(&analysis) && lead->session->why_nothing[0])
-      cli_warning("nothing was measured: %s", lead->session->why_nothing);
-   else if (apis_unseen(lead->session))
-      cli_warning("%s", apis_unseen(lead->session));
+   if (!has_measured(&analysis)) {
+      const char *why = lead->session->why_nothing;
+      const char *problem =
+         text_printf("nothing was measured%s%s", why[0] ? ": " : "", why);
+      cli_error("%s", problem);
+      list_add_text(profile->problems, "%s", problem);
+      profile->is_complete = false;
+   } else if (apis_unseen(lead->session)) {
+      profile_warn(profile, "%s", apis_unseen(lead->session));
+   }
    warn_of_another_driver(profile);
    warn_of_missing_metrics(profile);
    const bool is_saved = deliver_analysis(&analysis, paths);
@@ -165,8 +186,9 @@ deliver_run(struct profile *profile, const GPtrArray *paths)
          is_whole &= warn_of_lost_rows(round);
    }
 
-   if (!is_saved && has_measured(&analysis))
+   const bool has_rows = has_measured(&analysis);
+   if (!is_saved && has_rows)
       keep_rows(profile);
    analysis_clear(&analysis);
-   return is_saved && is_whole;
+   return is_saved && is_whole && has_rows;
 }

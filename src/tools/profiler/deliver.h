@@ -15,7 +15,7 @@ bool deliver_analysis(const struct analysis *analysis, const GPtrArray *paths);
 void deliver_open_spools(struct profile *profile);
 
 /* As deliver_analysis(), for a profile whose rounds have just ended. Also false
- * if rows were lost to an error. The spools stay if an output could not be
- * written.
+ * if nothing was measured, or rows were lost to an error. The spools stay if an
+ * output could not be written.
  */
 bool deliver_run(struct profile *profile, const GPtrArray *paths);

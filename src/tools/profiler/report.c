@@ -11,11 +11,13 @@
 #include "deliver.h"
 #include "write/output.h"
 #include "read/saved.h"
+#include "read/spool.h"
 #include "read/spool_folder.h"
 
 const struct option_spec report_profile_options[] = {
    OPTION_FRAMES,
    OPTION_PROFILE_OUTPUT,
+   OPTION_NO_SOURCES,
    {0},
 };
 
@@ -43,17 +45,24 @@ report_is_profile(const char *path)
 
 static int
 report(struct profile *profile, const char *path, struct frame_range range,
-       const GPtrArray *outputs)
+       const GPtrArray *outputs, bool hides_sources)
 {
    const bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
    if (is_folder ? !spool_folder_open(profile, path)
                  : !saved_open(profile, path))
       return EXIT_FAILURE;
+   profile->hides_sources |= hides_sources;
    if (is_folder)
       deliver_open_spools(profile);
 
    struct analysis analysis;
    analysis_init(&analysis, profile, range);
+   if (is_folder)
+      spool_note_problems(profile);
+   for (unsigned i = 0; outputs->len && i < profile->problems->len; i++)
+      cli_warning("the profile is incomplete: %s",
+                  text_printable(profile->problems->pdata[i]));
+
    const bool is_empty =
       !analysis.frames.count && !analysis_all_rows(&analysis);
    bool is_done = false;
@@ -76,10 +85,13 @@ command_report_profile(int argc, char **argv)
 {
    g_autoptr(GPtrArray) outputs = g_ptr_array_new();
    struct frame_range range = ALL_FRAMES;
+   bool hides_sources = false;
 
    for (int key; (key = syntax_next_option(argc, argv)) != -1;) {
       if (key == 'o')
          g_ptr_array_add(outputs, optarg);
+      else if (key == 'O')
+         hides_sources = true;
       else if (!parse_frames(optarg, &range.first, &range.last))
          return cli_try_help();
    }
@@ -94,7 +106,7 @@ command_report_profile(int argc, char **argv)
 
    struct profile profile;
    profile_init(&profile);
-   status = report(&profile, argv[optind], range, outputs);
+   status = report(&profile, argv[optind], range, outputs, hides_sources);
    profile_clear(&profile);
    return status;
 }

@@ -8,6 +8,7 @@
 
 #include "common/cli.h"
 #include "common/options.h"
+#include "model/secrets.h"
 #include "write/output.h"
 
 static const char *const frame_ends[] = {"swap", "finish", "flush", NULL};
@@ -38,6 +39,7 @@ const struct option_spec request_options[] = {
    {"memory-bandwidth", 'M', "GB/S",
     .help = "the memory's peak, for the verdict (default: measured)"},
    OPTION_PROFILE_OUTPUT,
+   OPTION_NO_SOURCES,
    {0},
 };
 
@@ -130,6 +132,9 @@ take_option(struct request *request, int key, char *argument)
       return parse_count("--repeat", argument, MAX_RUNS, &request->repeat);
    case 'M':
       return parse_bandwidth(argument, &request->profile.memory_limit.gb_s);
+   case 'O':
+      request->profile.hides_sources = true;
+      return true;
    case 'X':
       options->explains = true;
       return true;
@@ -172,6 +177,7 @@ request_parse(struct request *request, bool is_replay, int argc, char **argv)
    request->profile.argv = argv + optind;
    for (char **word = argv + optind; *word; word++)
       list_add_text(request->profile.command, "%s", *word);
+   secrets_mask_command(request->profile.command);
    if (optind == argc)
       return cli_usage_error("no %s given", is_replay ? "trace" : "program");
    const char *conflict = find_conflict(request);

@@ -23,6 +23,7 @@ enum opencl_record_type {
    OPENCL_RECORD_OPTIONS,
    OPENCL_RECORD_SOURCE,
    OPENCL_RECORD_COMMAND,
+   OPENCL_RECORD_USER_EVENT, /* a uint64_t: when the host set its status */
 };
 
 enum opencl_device_text {
@@ -63,6 +64,7 @@ struct opencl_build {
    uint64_t id;
    uint64_t start_ns;
    uint64_t duration_ns;
+   uint64_t key; /* a hash of all that it was built from */
    uint32_t process_id;
    uint8_t succeeded;
    uint8_t is_measured; /* it lies in the part of the run that was asked for */

@@ -72,7 +72,6 @@ shared_module(
     dep_capture,
     dependency('egl').partial_dependency(compile_args : true),
     dependency('gl').partial_dependency(compile_args : true),
-    dependency('libxxhash').partial_dependency(compile_args : true),
   ],
   gnu_symbol_visibility : 'hidden',
   # dlsym() in hooks/intercept.c must end in a jump, in a debug build too.

@@ -17,18 +17,33 @@ struct annotator {
    struct frame_range range;
    const struct visitor *visitor;
    struct cause_finder causes;
+
+   /* The frame of the latest row, and how many of its rows lack gpu_time. */
+   int64_t untimed_frame;
+   int64_t untimed_rows;
 };
+
+static bool
+lacks_gpu_time(const struct row *row)
+{
+   return row->columns->known[KNOWN_GPU_TIME] != NONE &&
+          isnan(row_value(row, KNOWN_GPU_TIME));
+}
 
 static void
 annotate_row(struct row *row, void *data)
 {
    struct annotator *annotator = data;
-   row->cost = fmax(row->values[row->columns->cost], 0);
+   row->cost = row->values[row->columns->cost];
    totals_identify(annotator->totals, row);
    if (!row_is_queued(row)) {
       if (row->bottleneck == NONE)
          row->bottleneck = bottleneck_of(annotator->totals, row);
       cause_finder_add_row(&annotator->causes, row);
+      if (annotator->untimed_frame != row->frame)
+         annotator->untimed_rows = 0;
+      annotator->untimed_frame = row->frame;
+      annotator->untimed_rows += lacks_gpu_time(row);
    }
    if (annotator->visitor->row && range_holds(annotator->range, row->frame))
       annotator->visitor->row(row, annotator->visitor->data);
@@ -38,8 +53,11 @@ static void
 annotate_frame(struct frame *frame, void *data)
 {
    struct annotator *annotator = data;
-   frame->row.cost = fmax(frame->row.values[frame->row.columns->cost], 0);
+   frame->row.cost = frame->row.values[frame->row.columns->cost];
    frame->gpu_ns = row_value(&frame->row, KNOWN_GPU_TIME);
+   frame->untimed_rows = annotator->untimed_frame == frame->row.frame
+                            ? annotator->untimed_rows
+                            : 0;
    if (frame->cause == NONE)
       cause_finder_end_frame(&annotator->causes, frame);
    if (annotator->visitor->frame &&
@@ -108,6 +126,8 @@ add_frame(struct frame *frame, void *data)
       analysis->first_disagreeing_frame = row->frame;
    analysis->draw_count += row->draw_count;
    row_sum_add(&analysis->frames, row->values);
+   for (unsigned column = 0; column < row->columns->metrics->len; column++)
+      analysis->missing_frames[column] += isnan(row->values[column]);
    verdict_add_frame(analysis->sums, frame, row->frame > 0);
    if (row->frame == 0)
       verdict_add_frame(analysis->start_up_sums, frame, true);
@@ -135,6 +155,7 @@ add_row(struct row *row, void *data)
       flags_add(analysis->queues.flags, row->status);
    else
       analysis->row_count++;
+   analysis->missing_rows += !row_is_queued(row) && isnan(row->cost);
    flags_add(analysis->flags, row->status);
    totals_add(analysis->totals, row);
 }
@@ -210,6 +231,7 @@ analysis_init(struct analysis *analysis, const struct profile *profile,
       .totals = g_new(struct totals, 1),
       .flags = list_new(profile->pool, g_free),
       .first_disagreeing_frame = NONE,
+      .missing_frames = g_new0(double, profile->columns.metrics->len),
       .frame_times_ns = g_array_new(false, false, sizeof(double)),
       .gpu_times_ns = g_array_new(false, false, sizeof(double)),
       .slowest = list_new(profile->pool, g_free),
@@ -250,6 +272,7 @@ analysis_clear(struct analysis *analysis)
    totals_clear(analysis->totals);
    g_free(analysis->totals);
    g_free(analysis->run_means);
+   g_free(analysis->missing_frames);
 }
 
 struct run_spread

@@ -23,6 +23,8 @@ struct analysis {
    int64_t row_count;
    int64_t draw_count;              /* in its frames, with a row or without */
    int64_t first_disagreeing_frame; /* of the replay passes, or NONE */
+   int64_t missing_rows;            /* that lack the cost's metric */
+   double *missing_frames;          /* for each column, how many lack a value */
    struct row_sum frames;
    GArray *frame_times_ns; /* double, sorted: from swap to swap */
    GArray *gpu_times_ns;   /* double, sorted: of each frame */

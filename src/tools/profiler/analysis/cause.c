@@ -428,7 +428,7 @@ cause_finder_end_frame(struct cause_finder *finder, struct frame *frame)
    if (!isnan(frame->time_ns[0]))
       share_out(finder, frame);
    else if (finder->profile->options.is_replay)
-      frame->cause_ns[CAUSE_UNKNOWN] = frame->row.cost;
+      frame->cause_ns[CAUSE_UNKNOWN] = fmax(frame->row.cost, 0);
    else
       frame->cause_ns[CAUSE_UNKNOWN] =
          fmax(fmax(frame->frame_ns, 0), frame->gpu_ns);

@@ -121,6 +121,7 @@ blame_candidate(GString *text, const struct candidate *candidate)
       .size_B = NAN,
       .time_ns = floor(candidate->gpu_ns),
       .call_number = row->call_number,
+      .code_key = is_draw ? row->code_key : 0,
    };
 
    if (candidate->row_count > 1)

@@ -102,11 +102,34 @@ is_first_with_its_work_groups(struct queue_time *time, const struct row *launch)
    return g_hash_table_add(time->shapes, g_bytes_new(shape, sizeof(shape)));
 }
 
+/* The part of a wait after the host has set a user event. Until then it was the
+ * program that held the command back, and not the runtime.
+ */
+static double
+after_release(const struct row *row, double start_ns, double duration_ns)
+{
+   const double held_ns = row->released_ns - start_ns;
+   return held_ns > 0 && held_ns <= duration_ns ? duration_ns - held_ns
+                                                : duration_ns;
+}
+
+static void
+add_wait(struct queue_time *time, const struct row *row, double start_ns,
+         double duration_ns)
+{
+   const double rest_ns = after_release(row, start_ns, duration_ns);
+   if (rest_ns < duration_ns)
+      add_span(time, IN_OVERHEAD, start_ns, 0, NONE);
+   add_span(time, IN_OVERHEAD, start_ns + duration_ns - rest_ns, rest_ns, NONE);
+}
+
 void
 queue_time_add_command(struct queue_time *time, const struct row *row)
 {
    const double gpu_ns = row_value(row, KNOWN_GPU_TIME);
-   const double delay_ns = row_value(row, KNOWN_SUBMIT_TIME);
+   const double delay_ns = after_release(
+      row, row->device_start_ns - row_value(row, KNOWN_SUBMIT_TIME),
+      row_value(row, KNOWN_SUBMIT_TIME));
    const double wait_ns = row_value(row, KNOWN_WAIT_TIME);
    const bool is_timed = g_str_equal(row->status, STATUS_EXACT);
    const bool is_kernel = row->kind == WORK_KERNEL;
@@ -127,10 +150,9 @@ queue_time_add_command(struct queue_time *time, const struct row *row)
    const bool is_compiled_late = is_kernel && is_timed &&
                                  is_first_with_its_work_groups(time, row) &&
                                  delay_ns > LATE_COMPILE_NS;
-   add_span(time, IN_OVERHEAD, row->start_ns,
+   add_wait(time, row, row->start_ns,
             row_value(row, KNOWN_CPU_TIME) +
-               fmax(row_value(row, KNOWN_PROFILER_TIME), 0),
-            NONE);
+               fmax(row_value(row, KNOWN_PROFILER_TIME), 0));
    add_span(time, is_compiled_late ? IN_BUILDING : IN_OVERHEAD,
             row->device_start_ns - delay_ns, delay_ns, NONE);
    add_span(time,
@@ -138,7 +160,7 @@ queue_time_add_command(struct queue_time *time, const struct row *row)
             : gpu_ns < MIN_WORKING_KERNEL_NS ? IN_OVERHEAD
                                              : IN_KERNELS,
             row->device_start_ns, gpu_ns, row->queue);
-   add_span(time, IN_OVERHEAD, row->wait_start_ns, wait_ns, NONE);
+   add_wait(time, row, row->wait_start_ns, wait_ns);
 }
 
 /* The spans pass by in the order of their starts. */

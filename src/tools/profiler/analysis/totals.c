@@ -81,8 +81,6 @@ static void
 keep_as_costliest(struct total *total, const struct row *row)
 {
    total->row = *row;
-   total->row.values = NULL;
-   total->row.experiment = NULL;
    for (unsigned i = 0; i < KNOWN_COUNT; i++)
       total->known[i] = row_value(row, i);
 }
@@ -126,21 +124,53 @@ totals_identify(struct totals *totals, struct row *row)
    }
 }
 
+/* Ends the total's part of a frame. */
+static void
+end_frame(struct total *total)
+{
+   if (!total->count || row_is_queued(&total->row))
+      return;
+   if (!total->frame_count++ || total->open.cost > total->worst_cost) {
+      total->worst_cost = total->open.cost;
+      total->row = total->open.costliest;
+   }
+   if (!total->open.lacks_row) {
+      total->whole_frames_total += total->open.cost;
+      total->whole_frame_count++;
+   }
+   total->open.cost = 0;
+   total->open.lacks_row = false;
+}
+
+static bool
+is_costlier(const struct row *row, const struct row *other)
+{
+   return row->cost > other->cost || (isnan(other->cost) && !isnan(row->cost));
+}
+
 static void
 add_to(struct total *total, const struct row *row)
 {
-   const double cost = row->values[row->columns->cost];
-   if (!total->count || row->cost > total->row.cost ||
-       (!total->valued_count && !isnan(cost)))
-      keep_as_costliest(total, row);
-   total->frame_count += !total->count || total->last_frame != row->frame;
-   total->last_frame = row->frame;
+   const double cost = row->cost, known_cost = fmax(cost, 0);
+   const bool is_new_frame =
+      !total->count || total->open.costliest.frame != row->frame;
+   if (row_is_queued(row)) {
+      if (!total->count || is_costlier(row, &total->row))
+         keep_as_costliest(total, row);
+   } else if (is_new_frame || is_costlier(row, &total->open.costliest)) {
+      if (is_new_frame)
+         end_frame(total);
+      total->open.costliest = *row;
+   }
+   total->open.cost += known_cost;
+   total->open.lacks_row |= isnan(cost);
+
    total->count++;
-   total->valued_count += !isnan(cost);
-   total->total += row->cost;
+   total->missing_count += isnan(cost);
+   total->total += known_cost;
    total->least = fmin(total->least, cost);
    if (row->bottleneck != NONE)
-      total->bottleneck_ns[row->bottleneck] += row->cost;
+      total->bottleneck_ns[row->bottleneck] += known_cost;
 
    for (unsigned i = 0; i < SUMMED_COUNT; i++) {
       const double value = row_value(row, i);
@@ -171,7 +201,7 @@ void
 totals_add(struct totals *totals, const struct row *row)
 {
    *(row_is_queued(row) ? &totals->of_queues : &totals->of_contexts) +=
-      row->cost;
+      fmax(row->cost, 0);
    for (unsigned kind = 0; kind < TOTAL_KIND_COUNT; kind++) {
       if (row->ids[kind] != NONE)
          add_to(total_of(totals, row, kind), row);
@@ -210,13 +240,17 @@ name_total(struct total *total, enum total_kind kind)
 static void
 finish_total(struct total *total, enum total_kind kind, double whole)
 {
+   end_frame(total);
    name_total(total, kind);
    experiments_finish(total);
-   if (kind == TOTAL_KERNEL && !total->valued_count)
+
+   const int64_t valued_count = total->count - total->missing_count;
+   if (total->count && !valued_count)
       total->total = total->sums[KNOWN_QUEUE_TIME] = NAN;
    total->mean =
-      total->total /
-      (double)(kind == TOTAL_KERNEL ? total->valued_count : total->frame_count);
+      row_is_queued(&total->row)
+         ? total->total / (double)valued_count
+         : total->whole_frames_total / (double)total->whole_frame_count;
    total->share = total->total / whole;
    total->percent = 100 * total->share;
    total->rate = round(total->rated_B * 1e9 / total->rated_ns);

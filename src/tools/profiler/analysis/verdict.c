@@ -38,6 +38,18 @@ verdict_add_frame(double sums[SUM_COUNT], const struct frame *frame,
       sums[SUM_OF_HITCHES + frame->cause] +=
          frame->is_hitch * frame->cause_ns[cause];
    }
+
+   /* The row without a time may be the costliest, so the others do not speak
+    * for the frame. It may also explain the frame's waits.
+    */
+   if (frame->row.columns->known[KNOWN_GPU_TIME] != NONE &&
+       isnan(frame->gpu_ns)) {
+      sums[SUM_UNTIMED_FRAMES]++;
+      sums[SUM_STAGE + BOTTLENECK_UNKNOWN] +=
+         sum_of(frame->bottleneck_ns, BOTTLENECK_COUNT) +
+         frame->cause_ns[CAUSE_UNKNOWN];
+      return;
+   }
    for (unsigned i = 0; i < BOTTLENECK_COUNT; i++)
       sums[SUM_STAGE + i] += frame->bottleneck_ns[i];
 }
@@ -58,6 +70,13 @@ rules_of_frames(const struct profile *profile)
 {
    const struct rules rules =
       begin_rules(profile, profile->columns.api, SUM_OF_FRAMES, CAUSE_COUNT);
+
+   list_add(rules.notes, (struct note){"Some gpu_time is missing in ",
+                                       " of the judged frames. Their GPU time "
+                                       "and their waits count as unknown.",
+                                       0,
+                                       1,
+                                       {[SUM_UNTIMED_FRAMES] = 1}});
 
    struct note measuring = {
       "About ",
@@ -102,8 +121,17 @@ rules_of_frames(const struct profile *profile)
 struct rules
 rules_of_queues(const struct profile *profile)
 {
-   return begin_rules(profile, profile->queue_columns.api, SUM_ACTIVITY,
-                      QUEUE_ACTIVITY_COUNT);
+   const struct rules rules = begin_rules(profile, profile->queue_columns.api,
+                                          SUM_ACTIVITY, QUEUE_ACTIVITY_COUNT);
+   list_add(
+      rules.notes,
+      (struct note){
+         "commands without the device's times, which all shares leave out: ",
+         "",
+         0,
+         1,
+         {[SUM_COMMANDS] = 1, [SUM_TIMED_COMMANDS] = -1}});
+   return rules;
 }
 
 static double
@@ -141,8 +169,10 @@ static void
 add_notes(GPtrArray *figures, const struct rules *rules, const double *sums)
 {
    FOR_EACH(const struct note, note, rules->notes) {
-      const double value =
-         weigh(note->dividend, sums) / weigh(note->divisor, sums);
+      const bool has_divisor =
+         index_of_largest(note->divisor, SUM_COUNT, NONE) != NONE;
+      const double value = weigh(note->dividend, sums) /
+                           (has_divisor ? weigh(note->divisor, sums) : 1);
       if (!note->after)
          list_add_text(figures, "%s", note->before);
       else if (isfinite(value) && value >= note->least)

@@ -89,6 +89,10 @@ add_findings(const struct profile *profile, struct rules *rules)
        "unknown",
        "No command has the device's times.",
        {{0, {[SUM_TIMED_COMMANDS] = -1}}}},
+      {NONE,
+       "unknown",
+       "Most commands lack the device's times.",
+       {{1, {[SUM_COMMANDS] = 1, [SUM_TIMED_COMMANDS] = -2}}}},
       {SUM_ACTIVITY + IN_OVERHEAD, HOST_WAITS, {many, often}},
       {SUM_ACTIVITY + IN_HOST, HOST_WAITS, {many, often, could_overlap}},
       {SUM_ACTIVITY + IN_TRANSFERS, "transfers",
@@ -121,7 +125,7 @@ key_of(const struct profile *profile, const struct row *row,
    const char *direction =
       row->direction ? row->direction : work_kind_names[row->kind];
    *key = is_kernel
-             ? (struct total_key){.text = row->label}
+             ? (struct total_key){row->code_key, .text = row->label}
              : (struct total_key){0, {name_index(order, direction)}, direction};
    return kind == (is_kernel ? TOTAL_KERNEL : TOTAL_TRANSFER);
 }

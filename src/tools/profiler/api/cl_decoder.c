@@ -21,6 +21,10 @@ struct state {
    GString *options;
    GString *source;
 
+   /* When the host set each user event, by CLOCK_MONOTONIC and in order. */
+   GPtrArray *releases_ns; /* a GArray for each stream */
+   unsigned stream;
+
    /* The builds' times by CLOCK_MONOTONIC, until the origin is known. */
    GArray *build_starts_ns;
 
@@ -43,6 +47,7 @@ create(struct profile *profile, uint64_t *origin_ns)
       .origin_ns = origin_ns,
       .by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
       .by_description = g_hash_table_new(NULL, NULL),
+      .releases_ns = list_new(profile->pool, (GDestroyNotify)g_array_unref),
       .options = g_string_new(NULL),
       .source = g_string_new(NULL),
       .build_starts_ns = g_array_new(false, false, sizeof(uint64_t)),
@@ -180,11 +185,11 @@ add_build(struct state *state, const struct record *record)
    GPtrArray *builds = state->profile->builds;
    end_build(state);
    set_index(state, head->id, builds->len);
-   state->build = list_add(builds, (struct build){builds->len, head->process_id,
-                                                  text_keep(record->texts[0]),
-                                                  head->succeeded,
-                                                  head->is_measured ? 0 : NAN,
-                                                  (double)head->duration_ns});
+   state->build = list_add(
+      builds, (struct build){
+                 builds->len, head->process_id, text_keep(record->texts[0]),
+                 head->succeeded, head->is_measured ? 0 : NAN,
+                 (double)head->duration_ns, .same_source_as = NONE, head->key});
    g_array_append_val(state->build_starts_ns, head->start_ns);
    if (head->is_measured)
       *state->origin_ns = MIN(*state->origin_ns, head->start_ns);
@@ -213,6 +218,7 @@ survey(void *data, const struct record *record)
       [OPENCL_RECORD_OPTIONS] = sizeof(uint64_t),
       [OPENCL_RECORD_SOURCE] = sizeof(uint64_t),
       [OPENCL_RECORD_COMMAND] = sizeof(struct opencl_command),
+      [OPENCL_RECORD_USER_EVENT] = sizeof(uint64_t),
    };
    struct state *state = data;
    const unsigned type = record->type;
@@ -226,6 +232,9 @@ survey(void *data, const struct record *record)
       add_queue(state, record->fixed);
    else if (type == OPENCL_RECORD_BUILD)
       add_build(state, record);
+   else if (type == OPENCL_RECORD_USER_EVENT)
+      g_array_append_vals(state->releases_ns->pdata[state->stream],
+                          record->fixed, 1);
    else if (type == OPENCL_RECORD_COMMAND)
       *state->origin_ns = MIN(*state->origin_ns, command->enqueue_ns);
    else
@@ -242,10 +251,14 @@ since_origin(const struct state *state, uint64_t time_ns)
 }
 
 static void
-end_stream(void *data)
+begin_stream(void *data, unsigned stream)
 {
    struct state *state = data;
    end_build(state);
+   state->stream = stream;
+   if (stream == state->releases_ns->len)
+      g_ptr_array_add(state->releases_ns,
+                      g_array_new(false, false, sizeof(uint64_t)));
    memset(state->slots, 0, sizeof(state->slots));
    g_array_set_size(state->clocks, 0);
    g_array_set_size(state->clocks, state->profile->devices->len);
@@ -254,7 +267,8 @@ end_stream(void *data)
 static void
 end_survey(void *data)
 {
-   const struct state *state = data;
+   struct state *state = data;
+   end_build(state);
    FOR_EACH(struct build, build, state->profile->builds)
       build->start_ns += since_origin(
          state, g_array_index(state->build_starts_ns, uint64_t, build->number));
@@ -294,6 +308,7 @@ set_launch(const struct state *state, struct row *row, double *values,
    const struct build *build =
       find_by_id(state, state->profile->builds, launch->program);
    row->program = build ? build->number : NONE;
+   row->code_key = build ? build->code_key : 0;
    row->global_size.count = launch->dimensions;
    row->local_size.count = launch->local_size[0] ? launch->dimensions : 0;
    for (unsigned i = 0; i < launch->dimensions; i++) {
@@ -323,6 +338,33 @@ set_host_times(const struct state *state, struct row *row, double *values,
       row->wait_start_ns = since_origin(state, head->wait_start_ns);
       VALUE(WAIT_TIME) = (double)head->wait_ns;
    }
+}
+
+/* The last user event that was set between the command's call and the end of
+ * the wait for it, or else its start.
+ */
+static double
+find_release(const struct state *state, const struct row *row)
+{
+   const GArray *releases_ns = state->releases_ns->pdata[state->stream];
+   const double end_ns =
+      isnan(row->wait_start_ns)
+         ? row->device_start_ns
+         : row->wait_start_ns + row_value(row, KNOWN_WAIT_TIME);
+
+   double found_ns = NAN;
+   for (unsigned low = 0, high = releases_ns->len; low < high;) {
+      const unsigned middle = low + (high - low) / 2;
+      const double time_ns =
+         since_origin(state, g_array_index(releases_ns, uint64_t, middle));
+      if (time_ns <= end_ns) {
+         found_ns = time_ns;
+         low = middle + 1;
+      } else {
+         high = middle;
+      }
+   }
+   return found_ns > row->start_ns ? found_ns : NAN;
 }
 
 static bool
@@ -377,10 +419,11 @@ decode(void *data, const struct record *record, const struct visitor *visitor)
       set_device_times(state, &row, values, head);
    if (head->kind == OPENCL_KERNEL)
       set_launch(state, &row, values, &slot->launch);
+   row.released_ns = find_release(state, &row);
    visitor->row(&row, visitor->data);
    return true;
 }
 
 const struct decoder cl_decoder = {
    OPENCL_STREAM_PREFIX, create, survey, end_survey, decode,
-   end_stream,           destroy};
+   begin_stream,         destroy};

@@ -141,9 +141,10 @@ key_of(const struct profile *profile, const struct row *row,
          row->framebuffer_label};
       return row->level != SPOOL_FRAME;
    case TOTAL_PROGRAM:
-      /* Contexts that share a program give it one name and one key. */
-      *key = (struct total_key){
-         row->code_key, {row->code_key ? 0 : row->context, row->program}, ""};
+      /* A name counts only where the content is not known. */
+      *key = row->code_key
+                ? (struct total_key){row->code_key, .text = ""}
+                : (struct total_key){0, {row->context, row->program}, ""};
       return is_draw && row->program > 0;
    case TOTAL_GROUP:
       *key = (struct total_key){.text = row->group};

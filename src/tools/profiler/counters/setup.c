@@ -70,6 +70,12 @@ keep_one_round(struct profile *profile, struct catalog *catalog,
                    "these counters need another metric set, and are left out "
                    "('crocus-perf replay' can take them all): %s%s%s",
                    left_out, obstacle ? "; " : "", obstacle ? obstacle : "");
+   else if (left_out)
+      profile_note(
+         profile,
+         "these default counters need another metric set, and are left out (-c "
+         "chooses, and 'crocus-perf replay' can take them all): %s%s%s",
+         left_out, obstacle ? "; " : "", obstacle ? obstacle : "");
 }
 
 static void
@@ -258,6 +264,11 @@ choose_metrics(struct request *request, struct probe *probe)
    if (!inputs_add(profile, catalog->gpu))
       return CLI_EXIT_USAGE;
    columns_settle(&profile->columns, context_api);
+   if (profile->options.every > 1)
+      profile_note(profile,
+                   "with --every %u, only one frame in %u has rows, and the "
+                   "totals cover those. The others were measured whole",
+                   profile->options.every, profile->options.every);
    profile->driver_offered = driver_name();
    profile->system_has_module = driver_has_module() && !driver_is_private();
    return REQUEST_CONTINUE;
@@ -290,16 +301,20 @@ has_drawn_in_gles(const struct round *round)
 }
 
 void
-setup_tell_of_gaps(const struct request *request)
+setup_tell_of_gaps(struct request *request)
 {
-   const struct profile *profile = &request->profile;
+   struct profile *profile = &request->profile;
    g_autoptr(GPtrArray) gaps = g_ptr_array_new();
    FOR_EACH(struct metric, metric, profile->columns.metrics) {
       if (metric->is_known_gap)
          g_ptr_array_add(gaps, metric);
    }
 
-   if (gaps->len && has_drawn_in_gles(profile_first_round(profile)))
-      cli_note("the program uses GLES, where this driver cannot count %s",
-               metrics_join(gaps, MAX_NAMED));
+   if (gaps->len && has_drawn_in_gles(profile_first_round(profile))) {
+      const char *text =
+         text_printf("the program uses GLES, where this driver cannot count %s",
+                     metrics_join(gaps, MAX_NAMED));
+      cli_note("%s", text);
+      profile_note(profile, "%s", text);
+   }
 }

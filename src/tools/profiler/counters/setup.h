@@ -12,4 +12,4 @@
 int setup_profile(struct request *request);
 
 /* After the run: names the metrics that the program's GLES contexts lacked. */
-void setup_tell_of_gaps(const struct request *request);
+void setup_tell_of_gaps(struct request *request);

@@ -108,13 +108,21 @@ find_movers(const struct side *before, const struct side *after,
                                          ? total->row.framebuffer
                                          : total->row.program};
          mover.is_in[i] = true;
-         mover.means[i] = fmax(total->total, 0) / (double)side->frame_count;
+         mover.means[i] =
+            total->missing_count > 0
+               ? NAN
+               : fmax(total->total, 0) / (double)side->frame_count;
          list_add(movers, mover);
       }
    }
    for (unsigned way = 0; way < WAY_COUNT; way++)
       pair_up(movers, kind, way);
 
+   /* Rows without a value would pass for a change. */
+   FOR_EACH(struct mover, mover, movers) {
+      if (isnan(change_of(mover)))
+         *mover = (struct mover){0};
+   }
    g_ptr_array_sort(movers, largest_change_first);
    while (movers->len && (movers->len > LISTED_MOVERS ||
                           change_of(movers->pdata[movers->len - 1]) == 0))

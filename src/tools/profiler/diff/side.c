@@ -209,7 +209,7 @@ add_to_stretches(struct row *row, void *side)
       struct series *series =
          total_series(side, is_kernel, i ? row->label : NULL);
       series->stretches[series->commands_seen++ * STRETCHES /
-                        series->command_count] += row->cost;
+                        series->command_count] += fmax(row->cost, 0);
    }
 }
 

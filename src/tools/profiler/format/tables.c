@@ -25,7 +25,7 @@ static const struct member context_members[] = {
 static const struct member shader_members[] = {
    {SAME(context)}, {SAME(program)}, {SAME(label)}, {SAME(stage), AS_NULL},
    {SAME(simd_width)}, {SAME(instructions)}, {SAME(spills)}, {SAME(fills)},
-   {SAME(message)}, {0},
+   {SAME(message)}, {"key", AT(code_key), LEFT_OUT}, {0},
 };
 #undef T
 
@@ -84,7 +84,7 @@ static const struct member one_queue_members[] = {
 static const struct member build_members[] = {
    {"program", AT(number)}, {SAME(process)}, {SAME(call)}, {SAME(succeeded)},
    {SAME(start_ns)}, {"build_time_ns", AT(duration_ns)}, {SAME(options)},
-   {SAME(source), AS_NULL}, {0},
+   {SAME(source), AS_NULL}, {SAME(same_source_as)}, {"key", AT(code_key)}, {0},
 };
 #undef T
 
@@ -100,11 +100,18 @@ const struct member profile_members[] = {
    {"per", AT(options.level), .names = level_names}, {SAME(replay_passes)},
    {"runs", AT(run_count)}, {SAME(exit_status)}, {SAME(signal)},
    {SAME(lost_rows)}, {"complete", AT(is_complete)}, {SAME(problems)},
-   {SAME(warnings)}, {SAME(known_faults)},
+   {SAME(warnings)}, {SAME(known_faults)}, {SAME(notes)},
+   {SAME(every)}, {"sources_left_out", AT(hides_sources)},
    {SAME(memory_limit), .members = limit_members},
    {SAME(contexts), ITEMS(context, context_members)},
    {SAME(shaders), ITEMS(shader, shader_members)},
    {SAME(states), ITEMS(draw_state, state_members)}, {0},
+};
+
+const struct member plan_members[] = {
+   {SAME(command)}, {SAME(warnings)}, {SAME(notes)}, {SAME(known_faults)},
+   {SAME(is_cut_short)}, {SAME(hides_sources)}, {SAME(system_has_module)},
+   {SAME(memory_limit), .members = limit_members}, {0},
 };
 
 const struct member queue_members[] = {
@@ -150,14 +157,16 @@ const struct member row_members[] = {
 const struct member queue_row_members[] = {
    {"api", AT(api_name)}, {SAME(kind), .names = work_kind_names},
    {SAME(direction), AS_NULL}, {SAME(queue)}, {SAME(device_start_ns)},
-   {SAME(wait_start_ns)}, {SAME(global_size)}, {SAME(local_size)}, {0},
+   {SAME(wait_start_ns)}, {SAME(global_size)}, {SAME(local_size)},
+   {SAME(released_ns)}, {"kernel_id", AT(ids[TOTAL_KERNEL])}, {0},
 };
 #undef T
 
 #define T culprit
 static const struct member culprit_members[] = {
    {SAME(text), AS_NULL}, {SAME(call)}, {SAME(program)}, {SAME(label)},
-   {"bytes", AT(size_B)}, {SAME(time_ns)}, {SAME(call_number)}, {0},
+   {"bytes", AT(size_B)}, {SAME(time_ns)}, {SAME(call_number)},
+   {"key", AT(code_key)}, {0},
 };
 #undef T
 
@@ -174,7 +183,7 @@ const struct member frame_members[] = {
    {SAME(bottleneck_ns), .names = bottleneck_names},
    {SAME(time_ns), AS_NULL, activity_names}, {"upload_bytes", AT(upload_B)},
    {"readback_bytes", AT(readback_B)}, {OF_ROW(call_number)},
-   {OF_ROW(compile_ns)}, {SAME(measuring_ns)}, {0},
+   {OF_ROW(compile_ns)}, {SAME(measuring_ns)}, {SAME(untimed_rows)}, {0},
 };
 
 const struct member repeated_frame_members[] = {
@@ -197,15 +206,17 @@ static const struct member experiment_members[] = {
 #define T total
 #define PLACE {OF_ROW(context)}, {OF_ROW(pass)}, {OF_ROW(draw)}, {OF_ROW(call)}, \
    {OF_ROW(program)}, {OF_ROW(framebuffer)}, {SAME(name)}, {SAME(label)}
+#define TOTAL {SAME(total)}, MISSING
+#define MISSING {"missing_rows", AT(missing_count)}
 #define TABLE(...) ((const struct member[]){__VA_ARGS__, {0}})
 
 const struct total_table total_tables[] = {
-   [TOTAL_PASS] = {"passes", TABLE(PLACE), TABLE({SAME(total)})},
+   [TOTAL_PASS] = {"passes", TABLE(PLACE), TABLE(TOTAL)},
    [TOTAL_PROGRAM] = {"programs",
       TABLE({OF_ROW(context)}, {OF_ROW(program)}, {SAME(label)}),
-      TABLE({SAME(total)}, {"key", AT(row.code_key)},
+      TABLE(TOTAL, {"key", AT(row.code_key)},
             {SAME(sources), ITEMS(source, source_members)})},
-   [TOTAL_GROUP] = {"groups", TABLE({"group", AT(name)}), TABLE({SAME(total)})},
+   [TOTAL_GROUP] = {"groups", TABLE({"group", AT(name)}), TABLE(TOTAL)},
    [TOTAL_DRAW] = {"draws",
       TABLE(PLACE, {"program_id", AT(row.ids[TOTAL_PROGRAM])},
             {"pass_id", AT(row.ids[TOTAL_PASS])},
@@ -214,12 +225,12 @@ const struct total_table total_tables[] = {
             /* Times take the place of a reason why there are none. */
             {SAME(experiment), .members = left_out_members},
             {SAME(experiment), LEFT_OUT, .members = experiment_members}),
-      TABLE({SAME(total)})},
+      TABLE(TOTAL)},
 };
 
 const struct member costliest_members[] = {
    {SAME(id)}, {SAME(share)}, {SAME(percent)}, {SAME(count)},
-   {"frames", AT(frame_count)}, {SAME(total)}, {SAME(mean)},
+   {"frames", AT(frame_count)}, TOTAL, {SAME(mean)},
    {"worst_frame", AT(row.frame)}, {OF_ROW(call_number)},
    {SAME(bottleneck), .names = bottleneck_names}, {0},
 };
@@ -234,12 +245,12 @@ static const struct member kernel_members[] = {
    {"private_memory", AT(known[KNOWN_PRIVATE_MEMORY])},
    {"max_work_group", AT(known[KNOWN_MAX_WORK_GROUP])},
    {"preferred_multiple", AT(known[KNOWN_PREFERRED_MULTIPLE])},
-   {SAME(advice), AS_NULL}, {0},
+   {SAME(advice), AS_NULL}, MISSING, {SAME(id)}, {"key", AT(row.code_key)}, {0},
 };
 
 static const struct member transfer_members[] = {
    {"direction", AT(name)}, {SAME(count)}, {"bytes", AT(sums[KNOWN_BYTES])},
-   {"total_ns", AT(total)}, {"bytes_per_second", AT(rate)}, {0},
+   {"total_ns", AT(total)}, {"bytes_per_second", AT(rate)}, MISSING, {0},
 };
 #undef T
 

@@ -13,8 +13,10 @@
 /* In a folder of rows, it tells how to read them. */
 #define PLAN_FILE "plan.json"
 
-/* Of struct profile: its facts, and those of its queues. */
-extern const struct member profile_members[], queue_members[];
+/* Of struct profile: its facts, those that are known before the run, and
+ * those of its queues.
+ */
+extern const struct member profile_members[], plan_members[], queue_members[];
 
 extern const struct member metric_members[], queue_metric_members[];
 extern const struct member flag_members[], state_members[];

@@ -116,13 +116,8 @@ keep_rows_save_plan(const struct profile *profile)
    for (unsigned i = 0; i < profile->runs->len; i++)
       json_array_append_new(runs, describe_run(profile->runs->pdata[i]));
 
-   json_auto_t *plan =
-      json_pack("{so so so so sb so}", "places", places, "runs", runs,
-                "warnings", list_write(NULL, profile->warnings), "command",
-                list_write(NULL, profile->command), "system_has_module",
-                profile->system_has_module, "memory_limit_gb_s",
-                json_from_value(profile->memory_limit.gb_s));
-   columns_write(plan, &profile->columns);
+   json_auto_t *plan = json_pack("{so so}", "places", places, "runs", runs);
+   columns_write(members_write(plan, plan_members, profile), &profile->columns);
 
    /* Without room for this there is none for rows, which the run reports. */
    g_autofree char *path =

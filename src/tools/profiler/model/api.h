@@ -29,7 +29,7 @@ struct decoder {
    void (*end_survey)(void *state);
    bool (*decode)(void *state, const struct record *record,
                   const struct visitor *visitor);
-   void (*end_stream)(void *state);
+   void (*begin_stream)(void *state, unsigned stream);
    void (*destroy)(void *state);
 };
 

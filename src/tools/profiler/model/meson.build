@@ -8,4 +8,5 @@ analysis_sources += files(
   'round.c',
   'row.c',
   'row_sum.c',
+  'secrets.c',
 )

@@ -3,6 +3,7 @@
 #include "profile.h"
 
 #include "common/cli.h"
+#include "secrets.h"
 
 void
 profile_init(struct profile *profile)
@@ -19,6 +20,7 @@ profile_init(struct profile *profile)
       .problems = list_new(pool, NULL),
       .warnings = list_new(pool, NULL),
       .known_faults = list_new(pool, NULL),
+      .notes = list_new(pool, NULL),
       .explanations = g_hash_table_new(g_str_hash, g_str_equal),
       .memory_limit.gb_s = NAN,
       .columns.metrics = list_new(pool, metric_free),
@@ -50,6 +52,23 @@ profile_clear(struct profile *profile)
 }
 
 void
+profile_share_sources(struct profile *profile)
+{
+   /* Equal texts are one text. */
+   g_autoptr(GHashTable) first_builds = g_hash_table_new(NULL, NULL);
+   FOR_EACH(struct build, build, profile->builds) {
+      const struct build *first =
+         g_hash_table_lookup(first_builds, build->source);
+      if (first) {
+         build->source = NULL;
+         build->same_source_as = first->number;
+      } else if (build->source) {
+         g_hash_table_insert(first_builds, (char *)build->source, build);
+      }
+   }
+}
+
+void
 profile_add_run(struct profile *profile)
 {
    const GPtrArray *earlier = profile->rounds;
@@ -64,14 +83,35 @@ profile_add_run(struct profile *profile)
    }
 }
 
+/* NULL if the list has it already. */
+G_GNUC_PRINTF(2, 0)
+static const char *
+keep_once(GPtrArray *sentences, const char *format, va_list arguments)
+{
+   g_autofree char *text = g_strdup_vprintf(format, arguments);
+   const char *sentence = secrets_mask(text_printable(text));
+   if (g_ptr_array_find(sentences, sentence, NULL))
+      return NULL;
+   g_ptr_array_add(sentences, (char *)sentence);
+   return sentence;
+}
+
 void
 profile_warn(struct profile *profile, const char *format, ...)
 {
    va_list arguments;
    va_start(arguments, format);
-   g_autofree char *text = g_strdup_vprintf(format, arguments);
+   const char *sentence = keep_once(profile->warnings, format, arguments);
    va_end(arguments);
+   if (sentence)
+      cli_warning("%s", sentence);
+}
 
-   cli_warning("%s", text_printable(text));
-   g_ptr_array_add(profile->warnings, (char *)text_printable(text));
+void
+profile_note(struct profile *profile, const char *format, ...)
+{
+   va_list arguments;
+   va_start(arguments, format);
+   keep_once(profile->notes, format, arguments);
+   va_end(arguments);
 }

@@ -70,6 +70,7 @@ struct shader {
    int64_t spills;
    int64_t fills;
    const char *message;
+   uint64_t code_key;
 };
 
 struct texture {
@@ -131,7 +132,9 @@ struct build {
    double start_ns; /* missing if it lies outside the capture */
    double duration_ns;
    const char *options;
-   const char *source; /* NULL for a binary */
+   const char *source; /* NULL for a binary, and where another build has it */
+   int64_t same_source_as; /* that build */
+   uint64_t code_key;      /* a hash of all that it was built from */
 };
 
 /* What one run's commands add up to. */
@@ -170,6 +173,7 @@ struct profile {
    bool is_simulated;    /* any context was */
    int64_t replay_passes;
    int64_t run_count;
+   int64_t every; /* as --every; missing in an older file */
    int64_t exit_status;
    int64_t signal;
    int64_t lost_rows;
@@ -179,6 +183,8 @@ struct profile {
    GPtrArray *problems; /* sentences: why it is not */
    GPtrArray *warnings;
    GPtrArray *known_faults;
+   GPtrArray *notes; /* on what was left out on purpose, or is as expected */
+   bool hides_sources;
    GHashTable *explanations; /* by status */
    struct memory_limit {
       double gb_s;
@@ -228,12 +234,19 @@ struct frame_range {
 void profile_init(struct profile *profile);
 void profile_clear(struct profile *profile);
 
+/* Leaves each source with the first build that has it. */
+void profile_share_sources(struct profile *profile);
+
 /* For --repeat: moves profile::rounds on to fresh ones with the same metrics.
  */
 void profile_add_run(struct profile *profile);
 
 /* Prints a warning, and keeps it for whoever gets only a file. */
 void profile_warn(struct profile *profile, const char *format, ...)
+   G_GNUC_PRINTF(2, 3);
+
+/* Keeps a sentence for the outputs, once. */
+void profile_note(struct profile *profile, const char *format, ...)
    G_GNUC_PRINTF(2, 3);
 
 static inline const struct round *

@@ -48,6 +48,15 @@ round_free(void *data)
    g_free(round);
 }
 
+const char *
+round_error_text(const struct round *round)
+{
+   const int error = round->session->error;
+   return error == SPOOL_DAMAGED
+             ? "the files that held them are damaged or cut short"
+             : strerror(error);
+}
+
 /* Returns 0 or an errno. */
 static int
 map_session(struct round *round)

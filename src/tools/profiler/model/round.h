@@ -7,7 +7,12 @@
 
 #pragma once
 
+#include <errno.h>
+
 #include "metric.h"
+
+/* As a session's error, it says that records are wrong or gone. */
+#define SPOOL_DAMAGED EBADMSG
 
 struct round {
    GPtrArray *metrics; /* struct metric, owned by the profile */
@@ -50,6 +55,9 @@ struct record {
 
 struct round *round_new(void);
 void round_free(void *round);
+
+/* The session's error, as the end of a sentence. */
+const char *round_error_text(const struct round *round);
 
 /* Makes a fresh spool for the round. False after an error message. */
 bool round_prepare(struct round *round, const struct spool_options *options);

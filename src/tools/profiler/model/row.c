@@ -41,7 +41,8 @@ row_blank(const struct columns *columns, enum spool_level level)
    row.frame = row.program = row.context = row.pass = row.draw = NONE;
    row.draw_count = row.framebuffer = row.state = row.call_number = NONE;
    row.queue = row.kind = row.bottleneck = NONE;
-   row.compile_ns = row.device_start_ns = row.wait_start_ns = NAN;
+   row.compile_ns = row.device_start_ns = row.wait_start_ns = row.released_ns =
+      NAN;
    for (unsigned kind = 0; kind < TOTAL_KIND_COUNT; kind++)
       row.ids[kind] = NONE;
    return row;

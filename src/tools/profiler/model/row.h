@@ -118,11 +118,13 @@ struct row {
    const char *direction;
    double device_start_ns;
    double wait_start_ns;
+   double
+      released_ns; /* when the host set a user event, while it was pending */
    struct sizes global_size;
    struct sizes local_size; /* missing if the runtime chose */
 
    /* The analysis adds these. */
-   double cost;
+   double cost; /* the value by which totals are ranked; it may be missing */
    int64_t ids[TOTAL_KIND_COUNT];
    int bottleneck; /* enum bottleneck */
 };
@@ -137,6 +139,7 @@ struct culprit {
    double size_B;
    double time_ns;
    int64_t call_number;
+   uint64_t code_key;
 };
 
 /* The sum of the rows from one swap to the next, and the time between them. */
@@ -161,7 +164,8 @@ struct frame {
    bool is_hitch;
    struct culprit culprit;
    double gpu_ns;
-   double rank_ns; /* by which the slowest are chosen */
+   int64_t untimed_rows; /* whose gpu_time is missing */
+   double rank_ns;       /* by which the slowest are chosen */
    double cause_ns[CAUSE_COUNT];
    double bottleneck_ns[BOTTLENECK_COUNT];
    double measuring_ns; /* the GPU time that measuring each draw added */

@@ -28,6 +28,7 @@ enum sum {
    /* Of the judged frames. Times are in ns. */
    SUM_FRAMES,
    SUM_HITCHES,
+   SUM_UNTIMED_FRAMES, /* that lack some of their gpu_time */
    SUM_MEASURING,
    SUM_MEMORY_B,
    SUM_MEMORY_TIME, /* the GPU's, while it moved those */
@@ -59,7 +60,7 @@ struct finding {
 };
 
 /* A sentence. With an `after`, it stands around a quotient of weighted sums,
- * and is said only if that reaches `least`.
+ * and is said only if that reaches `least`. A divisor without weights is 1.
  */
 struct note {
    const char *before;

@@ -39,17 +39,33 @@ struct total {
    const char *name;
    const char *label;
 
-   /* Its costliest row, and that row's values. */
+   /* The costliest row of its worst frame, or a kernel's longest launch with
+    * its values. The row's own pointers are void.
+    */
    struct row row;
    double known[KNOWN_COUNT];
 
-   int64_t count;        /* of rows */
-   int64_t valued_count; /* of those that have the cost's metric */
+   int64_t count;         /* of rows */
+   int64_t missing_count; /* of those, that lack the cost's metric */
    int64_t frame_count;
-   int64_t last_frame;
-   double total;
+   double total; /* over the others; missing if there are none */
    double least;
-   double mean; /* for a frame that has it; of a kernel, for a launch */
+
+   /* For a frame in which it has rows, and none of them lacks the metric. Of a
+    * kernel, for a launch.
+    */
+   double mean;
+   double whole_frames_total;
+   int64_t whole_frame_count;
+   double worst_cost; /* in one frame */
+
+   /* Its part of the latest frame that has it. */
+   struct {
+      double cost;
+      bool lacks_row;
+      struct row costliest;
+   } open;
+
    double share;
    double percent;
    double sums[SUMMED_COUNT]; /* over the rows that have each value */

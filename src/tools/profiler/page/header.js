@@ -43,7 +43,8 @@ export function setUpHeader() {
     rows.length && (profile.per === "pass" ? counted(costs.length, "pass", "passes") : counted(costs.length, "draw")),
     commands.length && counted(commands.length, `${profile.apis.queues} command`),
   ].filter(Boolean).join(" · ");
-  byId("problems").append(...[...profile.problems, ...profile.warnings].map((text) => element("li", {}, text)));
+  const cautions = [...profile.problems, ...profile.warnings, ...profile.known_faults, ...profile.notes];
+  byId("problems").append(...cautions.map((text) => element("li", {}, text)));
 
   byId("range-form").hidden = !frames.length;
   byId("range-form").onsubmit = applyRange;

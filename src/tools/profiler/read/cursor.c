@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "capture/checksum.h"
+
 struct cursor {
    const struct round *round;
    char *path;
@@ -47,7 +49,7 @@ cursor_close(struct cursor *cursor)
 void
 cursor_note_damage(const struct cursor *cursor)
 {
-   cursor->round->session->error = EBADMSG;
+   cursor->round->session->error = SPOOL_DAMAGED;
 }
 
 /* The file is open only meanwhile: rounds times contexts may be many. */
@@ -119,7 +121,10 @@ parse(struct cursor *cursor, const struct spool_header *header)
    const char *bytes = (const char *)(header + 1);
    size_t at_B = (size_t)header->fixed_B + header->array_B;
    if (at_B > header->size_B || header->size_B % 8 ||
-       header->text_count > SPOOL_MAX_TEXTS)
+       header->text_count > SPOOL_MAX_TEXTS ||
+       header->checksum !=
+          record_checksum(header, header->size_B,
+                          cursor->next_chunk_B - SPOOL_CHUNK_B + cursor->at_B))
       return false;
 
    struct record *record = &cursor->record;

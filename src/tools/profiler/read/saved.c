@@ -10,6 +10,7 @@
 #include "json_scanner.h"
 #include "profiler/api/apis.h"
 #include "profiler/format/tables.h"
+#include "profiler/model/secrets.h"
 
 enum {
    FRAMES,
@@ -144,6 +145,8 @@ show_queue_row(const struct profile *profile, const json_t *item,
       !isnan(row.device_start_ns) && row_value(&row, KNOWN_GPU_TIME) >= 0;
    if (has_times != g_str_equal(row.status, STATUS_EXACT))
       return false;
+   const struct build *build = list_at(profile->builds, row.program);
+   row.code_key = build ? build->code_key : 0;
    visitor->row(&row, visitor->data);
    return true;
 }
@@ -332,6 +335,7 @@ read_head(struct profile *profile, json_t *head)
       0x1p62);
    convert_old_head(head, profile->unread_rows);
    members_read(head, profile_members, profile, profile->pool);
+   secrets_mask_command(profile->command);
    profile->options.is_replay = profile->replay_passes > 0;
    profile->first.is_software =
       g_str_has_prefix(profile->first.device, "llvmpipe");
@@ -362,6 +366,16 @@ read_queues(struct profile *profile, const json_t *member)
                    list_add(profile->later_totals, (struct queue_totals){0}),
                    profile->pool);
 
+   /* Older files have no keys. Without a source, nothing tells two builds
+    * alike. */
+   FOR_EACH(struct build, build, profile->builds) {
+      if (!build->code_key)
+         build->code_key = build->source
+                              ? (uint64_t)g_str_hash(build->source) << 32 |
+                                   g_str_hash(build->options)
+                              : (uint64_t)build->number + 1;
+   }
+   profile_share_sources(profile);
    for (i = 0; i < profile->devices->len; i++)
       ((struct device *)profile->devices->pdata[i])->number = (int64_t)i;
    FOR_EACH(const struct queue, queue, profile->queues) {

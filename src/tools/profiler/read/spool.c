@@ -20,9 +20,10 @@ struct spool_reader {
 };
 
 static void
-add_outcome(struct profile *profile, const struct spool_session *session,
+add_outcome(struct profile *profile, const struct round *round,
             const char *prefix)
 {
+   const struct spool_session *session = round->session;
    GPtrArray *problems = profile->problems;
    if (!session) {
       list_add_text(problems, "%sthe program was not started", prefix);
@@ -56,7 +57,7 @@ add_outcome(struct profile *profile, const struct spool_session *session,
    profile->lost_rows += (int64_t)lost_rows;
    if (session->error)
       list_add_text(problems, "%srows were lost: %s", prefix,
-                    strerror(session->error));
+                    round_error_text(round));
    else if (lost_rows)
       list_add_text(problems, "%s%" PRIu64 " rows were lost", prefix,
                     lost_rows);
@@ -78,7 +79,7 @@ spool_note_problems(struct profile *profile)
          if (rounds->len > 1)
             g_string_append_printf(prefix, "in replay pass %u, ", i + 1);
          const struct round *round = rounds->pdata[i];
-         add_outcome(profile, round->session, prefix->str);
+         add_outcome(profile, round, prefix->str);
       }
    }
    if (profile->is_cut_short)
@@ -92,6 +93,7 @@ read_streams(const struct spool_reader *reader, const struct visitor *visitor)
 {
    const struct decoder *decoder = queue_api->decoder;
    for (unsigned i = 0; i < reader->round->session->stream_count; i++) {
+      decoder->begin_stream(reader->decoder, i);
       struct cursor *cursor =
          cursor_open_file(reader->round, decoder->prefix, i);
       for (const struct record *record; (record = cursor_next(cursor));) {
@@ -100,7 +102,6 @@ read_streams(const struct spool_reader *reader, const struct visitor *visitor)
             cursor_note_damage(cursor);
       }
       cursor_close(cursor);
-      decoder->end_stream(reader->decoder);
    }
 }
 
@@ -165,6 +166,7 @@ survey_queues(struct profile *profile, struct spool_reader *reader)
       return;
 
    profile_use_queues(profile, queue_api);
+   profile_share_sources(profile);
    if (!profile->first.device[0]) {
       profile->first.device = profile_device_of(profile, 0)->name;
       profile->first.driver = profile_device_of(profile, 0)->driver_version;
@@ -211,13 +213,50 @@ inherit_origin(const struct profile *profile, struct metric *derived)
    }
 }
 
+static uint64_t
+count_records(const struct round *round, const char *prefix,
+              uint32_t file_count)
+{
+   uint64_t count = 0;
+   for (uint32_t i = 0; i < file_count; i++) {
+      struct cursor *cursor = cursor_open_file(round, prefix, i);
+      while (cursor_next(cursor))
+         count++;
+      cursor_close(cursor);
+   }
+   return count;
+}
+
+/* A cursor notices a record that is wrong, but not one that is gone. A process
+ * that is still running only adds more than were counted.
+ */
+static void
+check_for_lost_records(const struct round *round)
+{
+   struct spool_session *session = round->session;
+   const uint64_t written = session->record_count;
+   if (count_records(round, "", session->context_count) +
+          count_records(round, queue_api->decoder->prefix,
+                        session->stream_count) <
+       written)
+      session->error = SPOOL_DAMAGED;
+}
+
 void
 spool_open(struct profile *profile)
 {
+   FOR_EACH(const GPtrArray, rounds, profile->runs) {
+      FOR_EACH(const struct round, round, rounds) {
+         if (round->session)
+            check_for_lost_records(round);
+      }
+   }
+
    const struct round *lead = profile_first_round(profile);
    struct spool_reader *reader = begin_reader(profile, lead);
    profile->rounds = profile->runs->pdata[0];
    profile->run_count = profile->runs->len;
+   profile->every = MAX(profile->options.every, 1);
    profile->replay_passes =
       profile->options.is_replay ? profile->rounds->len : 0;
    profile->unread_rows = (int64_t)lead->session->unread_rows;

@@ -12,6 +12,10 @@
 #include "common/cli.h"
 #include "profiler/format/tables.h"
 
+/* No run has more contexts and processes, and looking for them would take
+ * hours. */
+#define MAX_FILES (1 << 22)
+
 /* Privately: a reader notes its errors in the session. */
 static bool
 map_session(struct round *round)
@@ -36,6 +40,8 @@ map_session(struct round *round)
    round->context_count = round->session->context_count;
    return round->session->magic == SPOOL_MAGIC &&
           round->session->options.level <= SPOOL_DRAW &&
+          (uint64_t)round->context_count + round->session->stream_count <=
+             MAX_FILES &&
           round->session->metric_count == round->metrics->len;
 }
 
@@ -129,14 +135,7 @@ spool_folder_open(struct profile *profile, const char *folder)
    }
 
    json_auto_t *plan = json_load_file(path, 0, NULL);
-   static const struct member facts[] = {
-      {"command", FIELD_OF(struct profile, command)},
-      {"warnings", FIELD_OF(struct profile, warnings)},
-      {"system_has_module", FIELD_OF(struct profile, system_has_module)},
-      {"memory_limit_gb_s", FIELD_OF(struct profile, memory_limit.gb_s)},
-      {0},
-   };
-   members_read(plan, facts, profile, profile->pool);
+   members_read(plan, plan_members, profile, profile->pool);
    if (!columns_read(profile, plan) ||
        !read_runs(profile, json_object_get(plan, "runs"), folder) ||
        !read_places(profile, json_object_get(plan, "places"))) {

@@ -18,6 +18,7 @@ struct stream {
    struct frame part;
    struct experiment experiment;
    bool has_experiment;
+   int64_t draw_count; /* in the rows since the last part */
 
    struct place {
       struct cursor *cursor;
@@ -66,6 +67,7 @@ note_record(struct stream *stream, const struct record *record)
          .size_B = call->size_B ? (double)call->size_B : NAN,
          .time_ns = (double)call->ns,
          .call_number = (int64_t)call->call_number,
+         .code_key = call->program_key,
       };
    } else if (record->type == SPOOL_EXPERIMENT) {
       stream->has_experiment = true;
@@ -228,7 +230,17 @@ show_row(const struct reading *reading, struct stream *stream)
    row.experiment = stream->has_experiment ? &stream->experiment : NULL;
    stream->has_experiment = false;
 
-   const uint32_t status = match_rounds(reading, stream, &row.rounds_disagree);
+   uint32_t status = match_rounds(reading, stream, &row.rounds_disagree);
+
+   /* Damage may have taken rows, and left the part that is their sum. */
+   const struct round *lead = reading->rounds->pdata[0];
+   if (row.level == SPOOL_FRAME && !record->values &&
+       row.draw_count != stream->draw_count &&
+       lead->session->error == SPOOL_DAMAGED)
+      status = SPOOL_INCOMPLETE;
+   stream->draw_count =
+      row.level == SPOOL_FRAME ? 0 : stream->draw_count + row.draw_count;
+
    row.status = name_status(profile, status);
    if (record->values || row.level != SPOOL_FRAME || status == SPOOL_INCOMPLETE)
       row.values = gather_values(reading);
@@ -252,15 +264,13 @@ next_frame(const struct stream *stream)
    return stream->rounds[0].record->row->frame;
 }
 
-static struct stream *
-earliest(const GPtrArray *streams)
+static int
+compare_streams(const void *left, const void *right, void *unused)
 {
-   struct stream *best = NULL;
-   FOR_EACH(struct stream, stream, streams) {
-      if (!best || next_frame(stream) < next_frame(best))
-         best = stream;
-   }
-   return best;
+   const struct stream *a = left, *b = right;
+   if (next_frame(a) != next_frame(b))
+      return next_frame(a) < next_frame(b) ? -1 : 1;
+   return (a->context > b->context) - (a->context < b->context);
 }
 
 static uint64_t
@@ -293,29 +303,33 @@ spool_read_rows(const struct profile *profile,
 
    /* A context is opened once the list reaches the frame of its making. */
    const struct round *lead = rounds->pdata[0];
-   g_autoptr(GPtrArray) streams = g_ptr_array_new_with_free_func(g_free);
+   g_autoptr(GSequence) streams = g_sequence_new(NULL); /* the earliest first */
    unsigned unopened = 0;
    uint64_t unopened_frame = 0;
 
-   while (streams->len || unopened < lead->context_count) {
-      struct stream *stream = earliest(streams);
+   while (!g_sequence_is_empty(streams) || unopened < lead->context_count) {
+      GSequenceIter *earliest = g_sequence_get_begin_iter(streams);
+      struct stream *stream =
+         g_sequence_iter_is_end(earliest) ? NULL : g_sequence_get(earliest);
       if (!stream || (unopened < lead->context_count &&
                       unopened_frame <= next_frame(stream))) {
          stream = open_stream(&reading, unopened++);
          unopened_frame =
             unopened < lead->context_count ? first_frame_of(lead, unopened) : 0;
-         g_ptr_array_add(streams, stream);
       } else {
+         g_sequence_remove(earliest);
          for (const uint64_t frame = next_frame(stream);
               stream->rounds[0].record && next_frame(stream) == frame;
               advance(stream, 0))
             show_row(&reading, stream);
       }
 
-      if (!stream->rounds[0].record) {
+      if (stream->rounds[0].record) {
+         g_sequence_insert_sorted(streams, stream, compare_streams, NULL);
+      } else {
          for (unsigned i = 0; i < rounds->len; i++)
             cursor_close(stream->rounds[i].cursor);
-         g_ptr_array_remove(streams, stream);
+         g_free(stream);
       }
    }
    frame_adder_finish(reading.adder);

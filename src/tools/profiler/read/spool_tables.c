@@ -39,7 +39,8 @@ matched_number(const GMatchInfo *match, const char *group, int64_t absent)
 }
 
 static void
-add_shader(const struct reading *reading, uint32_t program, const char *text)
+add_shader(const struct reading *reading, uint32_t program, uint64_t key,
+           const char *text)
 {
    g_autofree char *message = g_strstrip(g_utf8_make_valid(text, -1));
    g_autoptr(GMatchInfo) match = NULL;
@@ -57,6 +58,7 @@ add_shader(const struct reading *reading, uint32_t program, const char *text)
       .spills = matched_number(match, "spills", 0),
       .fills = matched_number(match, "fills", 0),
       .message = text_keep(message),
+      .code_key = key,
    };
    list_add(reading->profile->shaders, shader);
 }
@@ -76,7 +78,7 @@ add_link(struct reading *reading, const struct record *record)
    g_autofree char *text = NULL;
    g_file_get_contents(path, &text, NULL, NULL);
    for (char *rest = text, *line; (line = strsep(&rest, "\n")) && *line;)
-      add_shader(reading, link->program, line);
+      add_shader(reading, link->program, link->key, line);
 }
 
 static void
@@ -229,7 +231,8 @@ read_context(struct reading *reading, struct cursor *cursor, unsigned number,
       if (record->type == SPOOL_ROW)
          note_row(reading, record);
       else if (record->type == SPOOL_SHADER)
-         add_shader(reading, record->shader->program, record->texts[0]);
+         add_shader(reading, record->shader->program,
+                    record->shader->program_key, record->texts[0]);
       else if (record->type == SPOOL_PROGRAM)
          add_link(reading, record);
       else if (record->type == SPOOL_SOURCE)

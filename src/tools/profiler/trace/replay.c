@@ -19,6 +19,7 @@
 #include "trace_lists.h"
 
 #define PLAYER        "eglretrace"
+#define KEPT_WARNINGS 20
 #define BAR_WIDTH     30
 #define BAR_PERIOD_US 100000
 
@@ -27,6 +28,7 @@ static const char usage[] =
    "Profile an apitrace file, in the fewest passes that cover the counters.";
 
 struct progress {
+   struct profile *profile;
    GBytes *trace_index; /* NULL if there is none */
    gint64 shown_at_us;
    bool is_terminal;
@@ -75,8 +77,9 @@ leave_trace_index(const struct round *round, void *data)
    if (!bytes ||
        !g_file_set_contents_full(path, bytes, (gssize)size_B,
                                  G_FILE_SET_CONTENTS_NONE, 0600, &error))
-      cli_warning("the rows will lack the trace's call numbers and names: %s",
-                  error ? error->message : "its format is too old or too new");
+      profile_warn(progress->profile,
+                   "the rows will lack the trace's call numbers and names: %s",
+                   error ? error->message : "its format is too old or too new");
 }
 
 /* False after an error message. */
@@ -127,7 +130,8 @@ is_echo(const char *line)
  * program's path and EGL config. False if it says that the trace breaks off.
  */
 static bool
-relay_warnings(const struct round *round, GHashTable *shown)
+relay_warnings(struct profile *profile, const struct round *round,
+               GHashTable *shown)
 {
    g_autofree char *path =
       g_build_filename(round->folder, LAUNCH_ERRORS_FILE, NULL);
@@ -140,8 +144,11 @@ relay_warnings(const struct round *round, GHashTable *shown)
       if (strstr(line, "unexpected end of file"))
          whole = false;
       else if (*line && !is_echo(line) &&
-               g_hash_table_add(shown, g_strdup(line)))
+               g_hash_table_add(shown, g_strdup(line))) {
          fprintf(stderr, "%s\n", line);
+         if (g_hash_table_size(shown) <= KEPT_WARNINGS)
+            profile_note(profile, PLAYER " said: %s", line);
+      }
    }
    return whole;
 }
@@ -154,6 +161,7 @@ play_rounds(struct request *request, char *trace,
 {
    struct profile *profile = &request->profile;
    struct progress progress = {
+      .profile = profile,
       .trace_index = lists->index,
       .is_terminal = isatty(STDERR_FILENO),
       .frame_count = lists->frame_count,
@@ -173,7 +181,8 @@ play_rounds(struct request *request, char *trace,
 
    g_autoptr(GHashTable) shown =
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-   bool complete = true, whole = true;
+   bool complete = true, whole = !lists->is_cut_short;
+   profile->is_cut_short = !whole;
    for (; progress.round < progress.round_count; progress.round++) {
       struct round *round = profile->rounds->pdata[progress.round];
       const int status = launch_round(&launch, round, &profile->options);
@@ -181,7 +190,7 @@ play_rounds(struct request *request, char *trace,
          draw_bar(&progress, 1);
       if (progress.is_terminal)
          fputs("\033[K", stderr);
-      whole &= relay_warnings(round, shown);
+      whole &= relay_warnings(profile, round, shown);
       if (!launch_has_started() || launch_interruption())
          return false;
 

@@ -148,11 +148,13 @@ trace_lists_make(struct trace_lists *lists, const char *trace,
 
    struct trace_stream stream;
    const bool is_trace = trace_stream_open(&stream, trace);
-   const bool is_read = is_trace && trace_scan(&stream, &visitor);
+   const enum trace_end end =
+      is_trace ? trace_scan(&stream, &visitor) : TRACE_OF_OTHER_VERSION;
    trace_stream_close(&stream);
 
    *lists = (struct trace_lists){
-      .index = is_read ? serialize(by_name) : NULL,
+      .index = end == TRACE_OF_OTHER_VERSION ? NULL : serialize(by_name),
+      .is_cut_short = end == TRACE_CUT_SHORT,
       .frame_count = indexer.swaps->len + indexer.terminators->len,
    };
    return is_trace;

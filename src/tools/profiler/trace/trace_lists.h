@@ -13,6 +13,7 @@
 struct trace_lists {
    GBytes *index; /* NULL if the trace's version is not one that we can read */
    uint64_t frame_count;
+   bool is_cut_short; /* before the last frame that the options ask for */
 };
 
 /* Reads as much of the trace as the options ask for. False if it is no trace.

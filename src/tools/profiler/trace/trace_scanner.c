@@ -69,6 +69,7 @@ struct scanner {
    const struct trace_visitor *visitor;
    GArray *signatures[SIGNATURE_KIND_COUNT];
    uint32_t call_count;
+   bool has_seen_enough;
 
    /* The calls of interest that have not returned yet, one in each thread. */
    struct trace_call open[MAX_OPEN_CALLS];
@@ -295,7 +296,9 @@ leave_call(struct scanner *scanner)
    read_details(scanner, call ? call->names : NULL);
    if (!call)
       return;
-   if (!scanner->visitor->visit(call, scanner->visitor->data))
+   scanner->has_seen_enough =
+      !scanner->visitor->visit(call, scanner->visitor->data);
+   if (scanner->has_seen_enough)
       trace_stream_end(scanner->stream);
 
    /* The slot that falls free keeps an array for its next call. */
@@ -324,25 +327,29 @@ read_header(struct trace_stream *stream)
    return true;
 }
 
-bool
+enum trace_end
 trace_scan(struct trace_stream *stream, const struct trace_visitor *visitor)
 {
    if (!read_header(stream))
-      return false;
+      return TRACE_OF_OTHER_VERSION;
 
    struct scanner scanner = {.stream = stream, .visitor = visitor};
    for (unsigned kind = 0; kind < SIGNATURE_KIND_COUNT; kind++)
       scanner.signatures[kind] =
          g_array_new(false, true, sizeof(struct signature));
 
-   for (;;) {
+   /* Only between two events may the bytes end. */
+   bool is_whole = false;
+   while (!stream->has_ended) {
       const uint8_t event = trace_stream_byte(stream);
-      if (stream->has_ended || event > EVENT_LEAVE)
-         break;
-      if (event == EVENT_ENTER)
+      if (stream->has_ended)
+         is_whole = !stream->is_cut;
+      else if (event == EVENT_ENTER)
          enter_call(&scanner);
-      else
+      else if (event == EVENT_LEAVE)
          leave_call(&scanner);
+      else
+         trace_stream_end(stream);
    }
 
    /* The player ends with the calls that never returned. */
@@ -353,5 +360,5 @@ trace_scan(struct trace_stream *stream, const struct trace_visitor *visitor)
       g_array_unref(scanner.signatures[kind]);
    for (unsigned i = 0; i < MAX_OPEN_CALLS && scanner.open[i].names; i++)
       g_array_unref(scanner.open[i].names);
-   return true;
+   return is_whole || scanner.has_seen_enough ? TRACE_WHOLE : TRACE_CUT_SHORT;
 }

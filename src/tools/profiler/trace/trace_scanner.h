@@ -31,7 +31,11 @@ struct trace_visitor {
    void *data;
 };
 
-/* Goes as far as the trace is whole. False if its version is not one we know.
- */
-bool trace_scan(struct trace_stream *stream,
-                const struct trace_visitor *visitor);
+enum trace_end {
+   TRACE_WHOLE,     /* as far as the visitor wanted it */
+   TRACE_CUT_SHORT, /* or damaged; the calls before that place were shown */
+   TRACE_OF_OTHER_VERSION,
+};
+
+enum trace_end trace_scan(struct trace_stream *stream,
+                          const struct trace_visitor *visitor);

@@ -8,8 +8,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* apitrace writes chunks of 1 MiB. */
-#define MAX_CHUNK_B (16 << 20)
+/* apitrace writes a chunk when it is full, and a shorter one at the end. */
+#define FULL_CHUNK_B (1 << 20)
+#define MAX_CHUNK_B  (16 << 20)
 
 static bool
 starts_as_snappy(FILE *file)
@@ -73,8 +74,11 @@ static bool
 read_chunk(struct trace_stream *stream)
 {
    uint32_t stated_B;
-   if (fread(&stated_B, sizeof(stated_B), 1, stream->file) != 1 ||
-       GUINT32_FROM_LE(stated_B) > MAX_CHUNK_B)
+   const size_t header_B = fread(&stated_B, 1, sizeof(stated_B), stream->file);
+   if (!header_B)
+      return false;
+   stream->is_cut = true;
+   if (header_B < sizeof(stated_B) || GUINT32_FROM_LE(stated_B) > MAX_CHUNK_B)
       return false;
 
    GByteArray *packed = stream->packed;
@@ -90,10 +94,11 @@ read_chunk(struct trace_stream *stream)
    g_byte_array_set_size(stream->chunk, size_B);
    if (is_cut && size_B)
       memset(stream->chunk->data, 0xff, size_B);
-   return snappy_uncompress((char *)packed->data, packed_B,
-                            (char *)stream->chunk->data,
-                            &size_B) == SNAPPY_OK ||
-          is_cut;
+   const bool is_whole =
+      snappy_uncompress((char *)packed->data, packed_B,
+                        (char *)stream->chunk->data, &size_B) == SNAPPY_OK;
+   stream->is_cut = !is_whole || size_B == FULL_CHUNK_B;
+   return is_whole || is_cut;
 }
 
 bool

@@ -14,6 +14,9 @@ struct trace_stream {
    const uint8_t *end;
    bool has_ended; /* or is damaged; every byte then reads as 0 */
 
+   /* The latest chunk cannot be the last of a whole file. */
+   bool is_cut;
+
    FILE *file;
    GPid repacker; /* 0 if the file is read directly */
    GByteArray *packed;

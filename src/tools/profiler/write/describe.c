@@ -147,6 +147,11 @@ describe_summary(const struct analysis *analysis)
                 list_write(slow_frame_members, analysis->slowest), "cause_ns",
                 describe_named(cause_names, analysis->sums + SUM_CAUSE),
                 "ranked_by", cost_metric(profile)->symbol, "verdict", verdict);
+   json_object_set_new(summary, "missing_rows",
+                       json_integer(analysis->missing_rows));
+   json_object_set_new(
+      summary, "missing_frames",
+      describe_values(profile->columns.metrics, analysis->missing_frames));
    for (unsigned kind = 0; kind < TOTAL_TABLE_COUNT; kind++)
       json_object_set_new(
          summary, text_printf("costliest_%s", total_tables[kind].name),
@@ -168,9 +173,11 @@ describe_queues(const struct analysis *analysis)
 
    json_t *advice = json_object();
    const struct rules rules = rules_of_queues(profile);
-   FOR_EACH(const struct finding, finding, rules.findings)
-      json_object_set_new(advice, finding->bottleneck,
-                          json_string(finding->reason));
+   FOR_EACH(const struct finding, finding, rules.findings) {
+      if (!json_object_get(advice, finding->bottleneck))
+         json_object_set_new(advice, finding->bottleneck,
+                             json_string(finding->reason));
+   }
    json_object_set_new(object, "advice", advice);
 
    /* The later runs have no rows, so they cannot be cut to a range. */

@@ -62,10 +62,10 @@ put_row(struct row *row, void *data)
    column_writer_set_members(page->costs, cost_members, row);
    column_writer_end_row(page->costs);
 
-   const bool is_listed_tie = row->cost == page->least_cost && page->ties;
+   const double cost = fmax(row->cost, 0);
+   const bool is_listed_tie = cost == page->least_cost && page->ties;
    page->ties -= is_listed_tie;
-   if (row->level != SPOOL_FRAME &&
-       (row->cost > page->least_cost || is_listed_tie))
+   if (row->level != SPOOL_FRAME && (cost > page->least_cost || is_listed_tie))
       list_row(page->rows, row);
 }
 
@@ -111,7 +111,7 @@ static void
 note_cost(struct row *row, void *costs)
 {
    if (!row_is_queued(row))
-      g_array_append_val(costs, row->cost);
+      g_array_append_val(costs, (double){fmax(row->cost, 0)});
 }
 
 static void

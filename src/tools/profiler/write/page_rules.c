@@ -11,6 +11,7 @@ sum_name(unsigned sum)
    static const char *names[SUM_COUNT] = {
       [SUM_FRAMES] = "frames",
       [SUM_HITCHES] = "hitches",
+      [SUM_UNTIMED_FRAMES] = "untimed_frames",
       [SUM_MEASURING] = "measuring_ns",
       [SUM_MEMORY_B] = "memory_bytes",
       [SUM_MEMORY_TIME] = "memory_ns",

@@ -43,6 +43,17 @@ put_sentences(FILE *file, const char *heading, const GPtrArray *sentences)
    }
 }
 
+/* A remark on a figure that leaves frames out, or "". */
+static const char *
+gap_in_frames(const struct analysis *analysis, int column)
+{
+   return column == NONE || !analysis->missing_frames[column]
+             ? ""
+             : text_printf("  (no value in %.0f of %" PRIu64 " frames)",
+                           analysis->missing_frames[column],
+                           analysis->frames.count);
+}
+
 static void
 put_percentiles(FILE *file, const char *name, const GArray *times_ns,
                 const char *remark)
@@ -94,8 +105,12 @@ put_frame_times(FILE *file, const struct analysis *analysis)
               ? " (with the cost of measuring each draw)"
               : "");
    put_percentiles(file, "swap to swap", analysis->frame_times_ns, "");
-   put_percentiles(file, "GPU time", analysis->gpu_times_ns,
-                   profile->is_simulated ? "  modelled" : "");
+   put_percentiles(
+      file, "GPU time", analysis->gpu_times_ns,
+      text_printf(
+         "%s%s",
+         gap_in_frames(analysis, profile->columns.known[KNOWN_GPU_TIME]),
+         profile->is_simulated ? "  modelled" : ""));
    put_slowest(file, analysis);
 }
 
@@ -121,6 +136,7 @@ put_means(FILE *file, const struct analysis *analysis)
                  format_value(runs.least, metric->unit).text,
                  format_value(runs.most, metric->unit).text);
 
+      fputs(gap_in_frames(analysis, (int)column), file);
       const bool needs_remark =
          profile->is_simulated || metric->origin == ORIGIN_UNVERIFIED;
       summary_end_line(file, needs_remark ? origin_names[metric->origin] : "");
@@ -156,6 +172,7 @@ write_summary(FILE *file, const struct analysis *analysis)
    put_sentences(file, "Incomplete:", profile->problems);
    put_sentences(file, "Caution:", profile->warnings);
    put_sentences(file, "Caution:", profile->known_faults);
+   put_sentences(file, "Note:", profile->notes);
 
    if (has_frames) {
       FOR_EACH(const struct flag, flag, analysis->flags) {

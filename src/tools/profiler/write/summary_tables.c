@@ -31,6 +31,17 @@ summary_end_line(FILE *file, const char *text)
    fprintf(file, "%s%s\n", text[0] ? "  " : "", text_printable(text));
 }
 
+/* Ends a total's line, with how much of it is missing. */
+static void
+end_total(FILE *file, const struct total *total, const char *name)
+{
+   if (total->missing_count)
+      name =
+         text_printf("%s%s(no value in %" PRId64 " of %" PRId64 " rows)", name,
+                     name[0] ? "  " : "", total->missing_count, total->count);
+   summary_end_line(file, name);
+}
+
 static void
 put_place(FILE *file, const struct total *total, enum total_kind kind)
 {
@@ -79,8 +90,12 @@ put_listing(FILE *file, const struct analysis *analysis,
               ? "; fragments are modelled"
               : "",
            listing->further_columns);
-   for (unsigned i = 0; i < MIN(totals->len, listing->length); i++) {
+   /* One without any value may be the costliest, so some of those are shown. */
+   for (unsigned i = 0, room = listing->length; i < totals->len; i++) {
       const struct total *total = totals->pdata[i];
+      if (i >= listing->length && (!isnan(total->total) || !room))
+         continue;
+      room -= isnan(total->total) && room;
       fprintf(
          file, "  %6s %9s %7s %9s %9s %6" PRId64, PERCENT(total->share),
          format_value(total->mean, cost->unit).text,
@@ -88,8 +103,14 @@ put_listing(FILE *file, const struct analysis *analysis,
          count_for_a_frame(total, KNOWN_VERTICES).text,
          count_for_a_frame(total, KNOWN_FRAGMENTS).text, total->row.frame);
       put_place(file, total, listing->kind);
-      summary_end_line(file, total->name);
+      end_total(file, total, total->name);
    }
+   if (analysis->missing_rows)
+      fprintf(file,
+              "  The shares leave out %" PRId64 " of %" PRId64
+              " rows, which have no %s.\n",
+              analysis->missing_rows, analysis->row_count,
+              text_printable(cost->symbol));
 }
 
 static void
@@ -177,7 +198,14 @@ put_kernels(FILE *file, const GPtrArray *kernels)
               PERCENT(kernel->share), TIME(kernel->total), kernel->count,
               TIME(kernel->mean), sizes_text(&kernel->row.global_size, 'x'),
               sizes_text(&kernel->row.local_size, 'x'));
-      summary_end_line(file, kernel->name);
+      bool has_namesake = false;
+      FOR_EACH(const struct total, other, kernels)
+         has_namesake |=
+            other != kernel && g_str_equal(other->name, kernel->name);
+      end_total(file, kernel,
+                has_namesake ? text_printf("%s (program %" PRId64 ")",
+                                           kernel->name, kernel->row.program)
+                             : kernel->name);
    }
    if (kernels->len > LISTED_KERNELS)
       fprintf(file, "  and %u more\n", kernels->len - LISTED_KERNELS);
@@ -208,7 +236,7 @@ summary_put_queue_tables(FILE *file, const struct analysis *analysis)
               total->count,
               format_value(total->sums[KNOWN_BYTES], "bytes").text,
               format_value(total->rate, "bytes").text);
-      summary_end_line(file, total->name);
+      end_total(file, total, total->name);
    }
 
    unsigned failed = 0;

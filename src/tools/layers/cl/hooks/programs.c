@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "capture/hash.h"
 #include "layers/cl/state/stream.h"
 #include "hooks.h"
 
@@ -14,6 +15,12 @@ typedef void(CL_CALLBACK *build_callback)(cl_program program, void *data);
 
 struct program {
    uint64_t id;
+   uint64_t key; /* of its latest build; 0 before one */
+
+   /* A hash of the binaries or IL that it was made from, or 0. Asking the
+    * runtime for a binary would make some compile every kernel.
+    */
+   uint64_t made_from;
 };
 
 static struct id_map programs;
@@ -24,6 +31,8 @@ static struct id_map programs;
 struct build {
    const char *call;
    uint64_t start_ns;
+   uint64_t
+      inputs; /* a hash of its headers, or of the programs that it links */
    build_callback callback;
    void *callback_data;
    atomic_bool is_recorded;
@@ -81,6 +90,12 @@ append_pieces(enum opencl_record_type type, uint64_t build, const char *text)
          type, &build, sizeof(build), text, size_B, {NULL}});
 }
 
+static uint64_t
+hash_text(uint64_t seed, const char *text)
+{
+   return hash_bytes(seed, text, text ? strlen(text) : 0);
+}
+
 static void
 record_build(struct build *build, cl_program handle, bool succeeded)
 {
@@ -100,8 +115,13 @@ record_build(struct build *build, cl_program handle, bool succeeded)
    record.id = stream_new_id();
    struct program *program =
       id_map_get(&programs, (uintptr_t)handle, sizeof(*program));
+
+   /* Without any content, no other build is known to be the same. */
+   const uint64_t made_from = program && !source ? program->made_from : 0;
+   const uint64_t content = source ? hash_text(build->inputs, source) : build->inputs ?: made_from;
+   record.key = hash_text(content ?: record.id, build->options);
    if (program)
-      program->id = record.id;
+      *program = (struct program){record.id, record.key, made_from};
    stream_append(RECORD(OPENCL_RECORD_BUILD, &record, .texts = {build->call}));
    append_pieces(OPENCL_RECORD_OPTIONS, record.id, build->options);
    append_pieces(OPENCL_RECORD_SOURCE, record.id, source ? source : "");
@@ -121,8 +141,8 @@ on_build_end(cl_program program, void *data)
 
 /* Puts our callback in place of the program's. NULL without memory. */
 static struct build *
-begin_build(const char *call, const char *options, build_callback *callback,
-            void **data)
+begin_build(const char *call, const char *options, uint64_t inputs,
+            build_callback *callback, void **data)
 {
    const size_t options_B = options ? strlen(options) : 0;
    struct build *build = calloc(1, sizeof(*build) + options_B + 1);
@@ -132,6 +152,7 @@ begin_build(const char *call, const char *options, build_callback *callback,
    if (options)
       memcpy(build->options, options, options_B + 1);
    build->call = call;
+   build->inputs = inputs;
    build->callback = *callback;
    build->callback_data = *data;
    build->references = *callback ? 2 : 1;
@@ -167,7 +188,7 @@ build_program(cl_program program, cl_uint device_count,
               build_callback callback, void *data)
 {
    struct build *build =
-      begin_build("clBuildProgram", options, &callback, &data);
+      begin_build("clBuildProgram", options, 0, &callback, &data);
    return end_build(build, program,
                     next.clBuildProgram(program, device_count, devices, options,
                                         callback, data));
@@ -179,8 +200,14 @@ compile_program(cl_program program, cl_uint device_count,
                 cl_uint header_count, const cl_program *headers,
                 const char **header_names, build_callback callback, void *data)
 {
+   uint64_t inputs = 0;
+   for (cl_uint i = 0; headers && i < header_count; i++) {
+      char *source = headers[i] ? copy_source(headers[i]) : NULL;
+      inputs = hash_text(inputs, source);
+      free(source);
+   }
    struct build *build =
-      begin_build("clCompileProgram", options, &callback, &data);
+      begin_build("clCompileProgram", options, inputs, &callback, &data);
    return end_build(build, program,
                     next.clCompileProgram(program, device_count, devices,
                                           options, header_count, headers,
@@ -193,8 +220,18 @@ link_program(cl_context context, cl_uint device_count,
              cl_uint input_count, const cl_program *inputs,
              build_callback callback, void *data, cl_int *error)
 {
+   uint64_t keys = 0;
+   layer_lock();
+   for (cl_uint i = 0; inputs && i < input_count; i++) {
+      const struct program *input =
+         id_map_find(&programs, (uintptr_t)inputs[i]);
+      const uint64_t key = input ? input->key ?: input->made_from : 0;
+      keys = hash_bytes(keys, &(uint64_t){key ?: stream_new_id()}, sizeof(key));
+   }
+   layer_unlock();
+
    struct build *build =
-      begin_build("clLinkProgram", options, &callback, &data);
+      begin_build("clLinkProgram", options, keys, &callback, &data);
    cl_int own_error = CL_SUCCESS;
    error = error ? error : &own_error;
    cl_program program =
@@ -204,19 +241,48 @@ link_program(cl_context context, cl_uint device_count,
    return program;
 }
 
-/* Such a program is never built, and may lie where a built one was. */
+/* A new program may lie where a built one was. */
+static cl_program
+note_new(cl_program handle, uint64_t made_from)
+{
+   layer_lock();
+   struct program *program =
+      handle ? id_map_get(&programs, (uintptr_t)handle, sizeof(*program))
+             : NULL;
+   if (program)
+      *program = (struct program){.made_from = made_from};
+   layer_unlock();
+   return handle;
+}
+
 static cl_program
 create_built_in(cl_context context, cl_uint device_count,
                 const cl_device_id *devices, const char *names, cl_int *error)
 {
-   cl_program handle = next.clCreateProgramWithBuiltInKernels(
-      context, device_count, devices, names, error);
-   layer_lock();
-   struct program *program = id_map_find(&programs, (uintptr_t)handle);
-   if (program)
-      program->id = 0;
-   layer_unlock();
-   return handle;
+   return note_new(next.clCreateProgramWithBuiltInKernels(
+                      context, device_count, devices, names, error),
+                   0);
+}
+
+static cl_program
+create_with_binary(cl_context context, cl_uint device_count,
+                   const cl_device_id *devices, const size_t *sizes_B,
+                   const unsigned char **binaries, cl_int *statuses,
+                   cl_int *error)
+{
+   cl_program handle = next.clCreateProgramWithBinary(
+      context, device_count, devices, sizes_B, binaries, statuses, error);
+   uint64_t hash = 0;
+   for (cl_uint i = 0; handle && i < device_count; i++)
+      hash = hash_bytes(hash, binaries[i], sizes_B[i]);
+   return note_new(handle, hash);
+}
+
+static cl_program
+create_with_il(cl_context context, const void *il, size_t size_B, cl_int *error)
+{
+   cl_program handle = next.clCreateProgramWithIL(context, il, size_B, error);
+   return note_new(handle, handle ? hash_bytes(0, il, size_B) : 0);
 }
 
 void
@@ -225,5 +291,7 @@ programs_hook(cl_icd_dispatch *hooks)
    hooks->clBuildProgram = build_program;
    hooks->clCompileProgram = compile_program;
    hooks->clLinkProgram = link_program;
+   hooks->clCreateProgramWithBinary = create_with_binary;
+   hooks->clCreateProgramWithIL = create_with_il;
    hooks->clCreateProgramWithBuiltInKernels = create_built_in;
 }

@@ -73,6 +73,20 @@ get_event_info(cl_event event, cl_event_info name, size_t capacity_B,
    return result;
 }
 
+/* The commands that waited for the event were held back by the program. The
+ * time is taken first, since a runtime may run them within the call.
+ */
+static cl_int
+set_user_event_status(cl_event event, cl_int status)
+{
+   layer_lock();
+   const uint64_t time_ns = now_ns();
+   if (stream_wants_rows(&(uint64_t){0}))
+      stream_append(RECORD(OPENCL_RECORD_USER_EVENT, &time_ns));
+   layer_unlock();
+   return next.clSetUserEventStatus(event, status);
+}
+
 /* Our events would keep the context alive, and delay its callbacks. */
 static cl_int
 release_context(cl_context context)
@@ -87,5 +101,6 @@ waits_hook(cl_icd_dispatch *hooks)
    hooks->clFinish = finish;
    hooks->clWaitForEvents = wait_for_events;
    hooks->clGetEventInfo = get_event_info;
+   hooks->clSetUserEventStatus = set_user_event_status;
    hooks->clReleaseContext = release_context;
 }

@@ -72,7 +72,7 @@ leave(struct window *window)
 }
 
 static void *
-place(const struct record_parts *parts)
+place(const struct record_parts *parts, bool stays_open)
 {
    if (!next_id)
       start_stream();
@@ -80,7 +80,7 @@ place(const struct record_parts *parts)
       return NULL;
 
    const char *window_before = writer.window;
-   void *fixed = writer_place(&writer, parts);
+   void *fixed = writer_place(&writer, parts, stays_open);
    if (fixed && writer.window != window_before) {
       leave(current_window);
       current_window = next_window;
@@ -93,13 +93,13 @@ place(const struct record_parts *parts)
 bool
 stream_append(const struct record_parts *parts)
 {
-   return place(parts) != NULL;
+   return place(parts, false) != NULL;
 }
 
 bool
 stream_open_record(const struct record_parts *parts, struct open_record *record)
 {
-   record->fixed = place(parts);
+   record->fixed = place(parts, true);
    if (!record->fixed)
       return false;
    record->window = current_window;

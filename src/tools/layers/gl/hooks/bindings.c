@@ -3,7 +3,7 @@
 /* Follows what the program binds and deletes. */
 
 #include "layers/gl/state/bindings.h"
-#include "layers/gl/state/hash.h"
+#include "capture/hash.h"
 #include "layers/gl/state/objects.h"
 #include "intercept.h"
 

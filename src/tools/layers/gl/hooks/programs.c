@@ -5,7 +5,7 @@
 #include "layers/gl/state/call_time.h"
 #include "layers/gl/state/compiler_messages.h"
 #include "layers/gl/state/draw_state.h"
-#include "layers/gl/state/hash.h"
+#include "capture/hash.h"
 #include "layers/gl/state/objects.h"
 #include "layers/gl/state/program_binaries.h"
 #include "intercept.h"

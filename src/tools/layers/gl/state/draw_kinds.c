@@ -7,7 +7,7 @@
 #include "capture/draw_size.h"
 #include "draw_state.h"
 #include "experiments.h"
-#include "hash.h"
+#include "capture/hash.h"
 
 /* With so many kinds, the table starts afresh. */
 #define MAX_KINDS 12288

@@ -2,7 +2,7 @@
 
 #include "objects.h"
 
-#include "hash.h"
+#include "capture/hash.h"
 #include "trace.h"
 
 /* A program that is linked over and over has its sources written once. */

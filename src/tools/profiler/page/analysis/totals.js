@@ -25,6 +25,7 @@ export function totalsBy(subject, costRows) {
   const [idOf, costOf, frameOf] = [`${subject}_id`, "cost", "frame"].map((name) => costs.column(name));
   /** @type {Map<number, Total>} */
   const totals = new Map();
+  const frameCosts = new Map();
   for (const row of costRows) {
     const id = idOf(row);
     if (id === null) continue;
@@ -33,8 +34,10 @@ export function totalsBy(subject, costRows) {
     if (!total) totals.set(id, (total = { id, count: 0, total: 0, worstCost: -1, worstFrame: 0 }));
     total.count++;
     total.total += cost;
-    if (cost > total.worstCost) {
-      total.worstCost = cost;
+    const place = `${id} ${frameOf(row)}`;
+    frameCosts.set(place, (frameCosts.get(place) ?? 0) + cost);
+    if (frameCosts.get(place) > total.worstCost) {
+      total.worstCost = frameCosts.get(place);
       total.worstFrame = frameOf(row);
     }
   }

@@ -48,7 +48,7 @@ export function judge({ parts, findings, notes }, totals) {
   return {
     ...finding,
     notes: notes.flatMap(({ before, after, decimals, least, dividend, divisor, caution }) => {
-      const value = weigh(dividend) / weigh(divisor);
+      const value = weigh(dividend) / (Object.keys(divisor).length ? weigh(divisor) : 1);
       if (after === null) return { text: before, caution };
       const text = before + value.toFixed(decimals) + after;
       return Number.isFinite(value) && value >= least ? { text, caution } : [];

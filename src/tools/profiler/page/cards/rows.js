@@ -17,7 +17,7 @@ export const ROWS_TITLE = profile.per === "pass" ? "Passes" : "Draws";
 /** @param {number} row */
 export function rowName(row) {
   if (profile.per === "pass") return nameOf("pass", rows.column("pass_id")(row));
-  return nameOf("program", rows.column("program_id")(row)) || rows.column("call")(row);
+  return rows.column("label")(row) || nameOf("program", rows.column("program_id")(row)) || rows.column("call")(row);
 }
 
 /**

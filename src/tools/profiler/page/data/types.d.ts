@@ -146,6 +146,8 @@ export interface Profile {
   lost_rows: number;
   problems: string[];
   warnings: string[];
+  known_faults: string[];
+  notes: string[];
   memory_limit: { gb_s: number; source: string } | null;
   metrics: Metric[];
   contexts: { context: number; process: number; api: string; device: string; driver: string }[];

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The spool lies in the program's memory and in TMPDIR, and either may damage
+ * it.
+ */
+
+#pragma once
+
+#include <stddef.h>
+#include <string.h>
+
+#include "hash.h"
+#include "spool.h"
+
+/* It covers the record's place, so that one which was moved fails too. */
+static inline uint32_t
+record_checksum(const struct spool_header *header, uint32_t size_B,
+                uint64_t offset_B)
+{
+   uint64_t shape;
+   memcpy(&shape, (const char *)header + offsetof(struct spool_header, fixed_B),
+          sizeof(shape));
+   const size_t skipped_B = header->is_open ? header->fixed_B : 0;
+   return (uint32_t)hash_bytes(shape ^ offset_B << 8,
+                               (const char *)(header + 1) + skipped_B,
+                               size_B - skipped_B);
+}

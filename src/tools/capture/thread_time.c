@@ -22,8 +22,9 @@
 /* From this much time off the core, the scheduler is asked why. */
 #define MIN_EXPLAINED_NS (1 * NS_PER_MS)
 
+_Thread_local struct spool_times thread_sums;
+
 static _Thread_local struct {
-   struct spool_times sums;
    uint64_t lap_start_ns;
    uint64_t judging_ns; /* ours, at the start of this lap */
    uint64_t read_at_ns;
@@ -121,7 +122,7 @@ thread_time_lap(void)
 
    lap.ns = lap.running_ns =
       lap.end_ns - thread.lap_start_ns - thread.judging_ns;
-   thread.sums.ns[SPOOL_IN_PROFILER] += thread.judging_ns;
+   thread_sums.ns[SPOOL_IN_PROFILER] += thread.judging_ns;
    thread.judging_ns = 0;
    thread.lap_start_ns = lap.end_ns;
    if (lap.end_ns - thread.read_at_ns >= CPU_CLOCK_PERIOD_NS) {
@@ -129,12 +130,6 @@ thread_time_lap(void)
       note_judging_time();
    }
    return lap;
-}
-
-struct spool_times *
-thread_time_sums(void)
-{
-   return &thread.sums;
 }
 
 uint64_t

@@ -24,7 +24,12 @@ struct lap thread_time_lap(void);
 uint64_t thread_time_cpu_ns(void);
 
 /* The sums of the current frame, to add to. */
-struct spool_times *thread_time_sums(void);
+static inline struct spool_times *
+thread_time_sums(void)
+{
+   extern _Thread_local struct spool_times thread_sums;
+   return &thread_sums;
+}
 
 /* Charges a lap to one activity, but the time that it was blocked to another.
  */

@@ -128,8 +128,11 @@ fill(struct spool_header *header, const struct record_parts *parts,
    char *next = mempcpy(header + 1, parts->fixed, parts->fixed_B);
    if (parts->array_B)
       next = mempcpy(next, parts->array, parts->array_B);
-   for (unsigned i = 0; i < layout->text_count; i++)
-      next = (char *)mempcpy(next, parts->texts[i], layout->text_B[i]) + 1;
+   for (unsigned i = 0; i < layout->text_count; i++) {
+      if (layout->text_B[i])
+         memcpy(next, parts->texts[i], layout->text_B[i]);
+      next += layout->text_B[i] + 1;
+   }
 
    header->type = parts->type;
    header->text_count = layout->text_count;

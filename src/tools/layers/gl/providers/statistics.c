@@ -53,7 +53,8 @@ static bool
 program_has_query(const struct statistics *statistics, unsigned kind)
 {
    GLint name = 0;
-   if (query_names_program_uses(statistics->context, kinds[kind].target))
+   if (statistics->context->query_target_count &&
+       query_names_program_uses(statistics->context, kinds[kind].target))
       statistics->context->gl.GetQueryiv(kinds[kind].target, GL_CURRENT_QUERY,
                                          &name);
    return name;

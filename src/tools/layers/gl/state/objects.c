@@ -82,14 +82,16 @@ objects_read_label(const struct gl_api *gl, GLenum type, GLuint name,
       gl->GetObjectLabel(type, name, size_B, NULL, label);
 }
 
-/* False if the cache had it. */
 static bool
+is_cached(const struct object *object, GLuint name)
+{
+   return object->name == name && object->generation == generation;
+}
+
+static void
 refresh(struct context *context, struct object *object, GLenum type,
         GLuint name)
 {
-   if (object->name == name && object->generation == generation)
-      return false;
-
    object->generation = generation;
    object->name = name;
    object->shown_name = objects_shown_name(context, type, name);
@@ -101,7 +103,6 @@ refresh(struct context *context, struct object *object, GLenum type,
       objects_read_label(&context->gl, type, name, label, sizeof(label));
    if (strcmp(label, text_chars(object->label)) != 0)
       text_replace(&object->label, text_new(label));
-   return true;
 }
 
 struct executable
@@ -143,8 +144,10 @@ static struct object *
 find_program(struct context *context, GLuint name)
 {
    struct object *object = &context->programs[name % CACHED_OBJECTS];
-   if (refresh(context, object, GL_PROGRAM, name))
+   if (!is_cached(object, name)) {
+      refresh(context, object, GL_PROGRAM, name);
       object->linked = objects_executable(context, name);
+   }
    return object;
 }
 
@@ -176,7 +179,8 @@ struct object *
 objects_bound_framebuffer(struct context *context, GLuint name)
 {
    struct object *object = &context->framebuffers[name % CACHED_OBJECTS];
-   refresh(context, object, GL_FRAMEBUFFER, name);
+   if (!is_cached(object, name))
+      refresh(context, object, GL_FRAMEBUFFER, name);
    return object;
 }
 

@@ -2,16 +2,22 @@
 
 #include "query_names.h"
 
+/* Out of line, since a query is issued far more often than it is made. */
+static __attribute__((noinline)) void
+make_object(struct context *context, struct query *query)
+{
+   context->gl.GenQueries(1, &query->name);
+   struct query **owner =
+      id_map_get(&context->query_names, query->name, sizeof(struct query *));
+   if (owner)
+      *owner = query;
+}
+
 GLuint
 query_issue(struct context *context, struct query *query)
 {
-   if (!query->name) {
-      context->gl.GenQueries(1, &query->name);
-      struct query **owner =
-         id_map_get(&context->query_names, query->name, sizeof(struct query *));
-      if (owner)
-         *owner = query;
-   }
+   if (!query->name)
+      make_object(context, query);
    query->is_issued = true;
    query->was_taken = false;
    return query->name;

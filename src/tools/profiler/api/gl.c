@@ -77,6 +77,15 @@ static const char *const bottleneck_advice[BOTTLENECK_COUNT] = {
       "--explain, with --per draw, measures it by experiment.",
 };
 
+/* In place of the last two, once --explain was used. */
+static const char explained_pixels_advice[] =
+   "The GPU's time goes to pixels, but the experiments put neither the shader "
+   "nor the sampler behind most of it.";
+static const char explained_unknown_advice[] =
+   "The experiments put no stage behind most of the GPU's time. It is spread "
+   "over several, or lies in draws that were left out or that no experiment "
+   "fits.";
+
 /* That the stages, as bits, have over half of the GPU's time. */
 static struct condition
 over_half(unsigned stages)
@@ -102,16 +111,19 @@ add_findings(const struct profile *profile, struct rules *rules)
                                                  bottleneck_advice[stage],
                                                  {over_half(1u << stage)}});
 
+   const bool explains = profile->options.explains;
    const unsigned pixels = 1u << BOTTLENECK_PIXEL | 1u << BOTTLENECK_FRAGMENT |
                            1u << BOTTLENECK_SAMPLER;
    list_add(rules->findings,
             (struct finding){NONE,
                              "unknown",
-                             bottleneck_advice[BOTTLENECK_PIXEL],
+                             explains ? explained_pixels_advice
+                                      : bottleneck_advice[BOTTLENECK_PIXEL],
                              {over_half(pixels)}});
-   list_add(
-      rules->findings,
-      (struct finding){NONE, "unknown", bottleneck_advice[BOTTLENECK_UNKNOWN]});
+   list_add(rules->findings,
+            (struct finding){NONE, "unknown",
+                             explains ? explained_unknown_advice
+                                      : bottleneck_advice[BOTTLENECK_UNKNOWN]});
 }
 
 /* A framebuffer without a label is known by its size and format. */

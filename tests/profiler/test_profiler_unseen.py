@@ -97,3 +97,9 @@ def test_a_deeply_bound_plug_in_is_named_as_the_reason(profiler):
         **profiler.invocation("run", SUBJECT.with_name("plug_in_host"), "libplug_in.so", "deep"),
         capture_output=True, timeout=TIMEOUT_S)
     assert "libplug_in.so with RTLD_DEEPBIND" in process.stderr
+
+
+def test_a_program_from_spirv_is_known_by_its_content(profiler):
+    result = profile_as_alone(profiler, "", "spirv")
+    assert result.process.stdout == "error 0\n"
+    assert result.column("program_id") == [0, 0, 1]

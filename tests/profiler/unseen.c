@@ -333,6 +333,37 @@ groups(void)
    draw(3);
 }
 
+/* Three programs from SPIR-V, whose compute shaders do nothing. The first two
+ * are the same.
+ */
+static void
+spirv(void)
+{
+   for (GLuint i = 0; i < 3; i++) {
+      /* clang-format off */
+      const GLuint words[] = {
+         0x07230203, 0x10000, 0, 5, 0,      /* the header */
+         0x20011, 1,                        /* OpCapability Shader */
+         0x3000e, 0, 1,                     /* OpMemoryModel Logical GLSL450 */
+         0x5000f, 5, 1, 0x6e69616d, 0,      /* OpEntryPoint GLCompute "main" */
+         0x60010, 1, 17, 1 + i / 2, 1, 1,   /* OpExecutionMode LocalSize */
+         0x20013, 2, 0x30021, 3, 2,         /* OpTypeVoid, OpTypeFunction */
+         0x50036, 2, 1, 0, 3,               /* OpFunction */
+         0x200f8, 4, 0x100fd, 0x10038,      /* OpLabel, OpReturn, OpFunctionEnd */
+      };
+      /* clang-format on */
+      const GLuint shader = glCreateShader(GL_COMPUTE_SHADER),
+                   program = glCreateProgram();
+      glShaderBinary(1, &shader, GL_SHADER_BINARY_FORMAT_SPIR_V, words,
+                     sizeof(words));
+      CALL(glSpecializeShaderARB)(shader, "main", 0, NULL, NULL);
+      glAttachShader(program, shader);
+      glLinkProgram(program);
+      glUseProgram(program);
+      glDispatchCompute(1, 1, 1);
+   }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -342,7 +373,7 @@ main(int argc, char **argv)
    } scenes[] = {
       {"deleted", deleted},     {"groups", groups},     {"monitor", monitor},
       {"occlusion", occlusion}, {"relinked", relinked}, {"scissors", scissors},
-      {"stream", stream},
+      {"spirv", spirv},         {"stream", stream},
    };
 
    variant = argc > 2 ? argv[2] : "";

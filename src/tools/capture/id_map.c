@@ -5,6 +5,8 @@
 /* Fibonacci hashing, which spreads both serial names and aligned addresses. */
 #define HASH_FUNCTION(id, size_B, hash)                                        \
    ((hash) = *(const uint64_t *)(id)*UINT64_C(0x9e3779b97f4a7c15) >> 32)
+#define HASH_KEYCMP(a, b, size_B)                                              \
+   (*(const uint64_t *)(a) != *(const uint64_t *)(b))
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 

@@ -8,6 +8,8 @@
 /* A program is never made to wait, so past this its rows are dropped. */
 #define MAX_LENGTH 131072
 
+#define CACHE_LINE_B 64
+
 struct attachment {
    struct attachment *next;
    struct spool_header *record;
@@ -128,12 +130,22 @@ row_queue_start(struct row_queue *queue, const struct spool_context *context,
              .texts = {renderer, version, driver_file, driver_name}));
 }
 
+/* A frame's samples wait for so long that they have left the CPU's cache. */
+static void
+prefetch(const struct row_queue *queue, const struct sample *sample)
+{
+   const size_t size_B = sizeof(*sample) + queue->provider_data_B;
+   for (size_t at_B = 0; sample && at_B < size_B; at_B += CACHE_LINE_B)
+      __builtin_prefetch((const char *)sample + at_B);
+}
+
 static struct sample *
 take_sample(struct row_queue *queue)
 {
    struct sample *sample = queue->free_samples;
    if (sample) {
       queue->free_samples = sample->next;
+      prefetch(queue, sample->next);
       return sample;
    }
 
@@ -298,6 +310,7 @@ row_queue_renumber(struct row_queue *queue, uint64_t from, uint64_t to)
 static bool
 is_ready(const struct row_queue *queue, struct sample *sample)
 {
+   prefetch(queue, sample->next);
    if (!sample->is_begun || queue->failure || queue->is_device_done)
       return true;
 

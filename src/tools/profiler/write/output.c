@@ -103,18 +103,47 @@ inherit_mode(int fd, const char *target)
    return fchmod(fd, old.st_mode & ALLPERMS) == 0;
 }
 
+/* A stream remembers that a write failed but not why, and errno may change
+ * before the writer returns.
+ */
+struct sink {
+   int fd;
+   int error;
+};
+
+static ssize_t
+write_to_sink(void *cookie, const char *bytes, size_t size_B)
+{
+   struct sink *sink = cookie;
+   size_t done_B = 0;
+   while (done_B < size_B && !sink->error) {
+      const ssize_t written_B =
+         write(sink->fd, bytes + done_B, size_B - done_B);
+      if (written_B >= 0)
+         done_B += written_B;
+      else if (errno != EINTR)
+         sink->error = errno;
+   }
+   return (ssize_t)done_B;
+}
+
 /* Closes the descriptor. */
 static bool
 write_to(int fd, output_writer *writer, const struct analysis *analysis)
 {
-   FILE *file = fdopen(fd, "w");
-   if (!file) {
-      close(fd);
-      return false;
+   struct sink sink = {fd};
+   FILE *file =
+      fopencookie(&sink, "w", (cookie_io_functions_t){.write = write_to_sink});
+   if (file) {
+      writer(file, analysis);
+      fclose(file);
+   } else {
+      sink.error = errno;
    }
-   writer(file, analysis);
-   const bool is_flushed = fflush(file) == 0 && !ferror(file);
-   return fclose(file) == 0 && is_flushed;
+   if (close(fd) != 0 && !sink.error)
+      sink.error = errno;
+   errno = sink.error;
+   return !sink.error;
 }
 
 static bool

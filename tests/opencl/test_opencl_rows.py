@@ -59,8 +59,9 @@ def test_every_transfer_map_and_fill_has_a_row(profile):
             ("MapImage", "map", None, pixels),
             ("UnmapMemObject", "map", None, None),
         ]]
-    for size, time, rate in result.columns("bytes", "gpu_time", "bytes_per_second"):
-        assert rate == (pytest.approx(size * 1e9 / time, abs=1) if size and time else None)
+    for kind, size, time, rate in result.columns("kind", "bytes", "gpu_time", "bytes_per_second"):
+        is_copied = kind != "map" and size and time
+        assert rate == (pytest.approx(size * 1e9 / time, abs=1) if is_copied else None)
     assert {each["direction"]: (each["count"], each["bytes"])
             for each in result.data["opencl"]["transfers"]} == {
         "to device": (4, 100 + rectangle + pixels), "from device": (3, 200 + rectangle + pixels),
@@ -212,3 +213,13 @@ def test_a_range_of_frames_holds_for_opencl_too(profiler, profile):
     for result in (live, saved):
         assert calls_by_frame(result) == planted_calls([2, 3])
         assert (result.data["opencl"]["commands"], result.data["opencl"]["build_ns"]) == (9, 0)
+
+
+def test_rows_and_builds_name_their_threads(profile):
+    result = profile("waiting", 3)
+    (queue,), (build,) = (result.data["opencl"][name] for name in ("queues", "programs"))
+    assert {build["thread"], *result.column("thread")} == {queue["process"]}
+    assert set(result.column("wait_thread")) - {None} == {queue["process"]}
+
+    result = profile("threads")
+    assert len(set(result.column("thread")) - {result.data["opencl"]["queues"][0]["process"]}) > 1

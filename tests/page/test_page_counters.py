@@ -88,6 +88,30 @@ def test_columns_are_chosen_and_the_name_stays_in_sight(page, replayed):
     assert name.location == before
 
 
+def test_a_name_with_a_space_becomes_a_column_in_view(page, edited):
+    name = "busy 100% of the time"
+
+    def add_counter(data):
+        data["metrics"].append({**data["metrics"][0], "name": name, "display_name": name})
+        for item in data["rows"] + data["frames"]:
+            item["values"][name] = 7
+
+    path = edited(add_counter)
+    page.open(path, "view=rows", width=1000)
+    others = [heading for heading in page.table("rows")[0] if heading != name]
+    page.open(path, f"view=rows&columns={'+'.join(others)}", width=1000)
+    page.find("#choose-columns").click()
+    page.click(page.find(f"input[name='{name}']"))
+    page.find("#chooser-done").click()
+    assert page.script("""
+        const box = document.querySelector('#rows .scroll');
+        const {left, right} = [...box.querySelectorAll('th')]
+          .find(heading => heading.firstChild.textContent === arguments[0]).getBoundingClientRect();
+        return box.scrollLeft > 0 && left > 0 && right < innerWidth""", name)
+    page.browser.refresh()
+    assert set(page.column("rows", name)) == {7}
+
+
 def test_each_counter_has_its_meaning_and_origin(page, replayed):
     path, data = replayed
     page.open(path, "view=counters")

@@ -2,12 +2,12 @@
 """Choosing frames, following links, the address, the keyboard and the looks."""
 
 import pytest
-from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver import Keys
 
 MS = 1_000_000
 ALL_FRAMES = range(90)
-VIEWS = ["overview", "frames", "rows", "programs", "counters", "run", "frame&id=70", "row&id=2",
-         "program&id=1", "pass&id=0", "group&id=0", "draw&id=2"]
+VIEWS = ["overview", "timeline", "frames", "rows", "programs", "counters", "run", "frame&id=70",
+         "row&id=2", "program&id=1", "pass&id=0", "group&id=0", "draw&id=2"]
 
 
 def assert_shows_the_program_bound_frames(page):
@@ -30,11 +30,11 @@ def test_it_opens_on_the_slowest_frames_and_where_the_time_went(page, planted):
     assert (second["frame"], second["cause"]) == ("30", "program")
     assert page.texts("#slowest tbody tr:first-child :is(.chip, .badge)") == ["compile", "hitch"]
     assert (page.text("#hitches"), page.text("#hitch-cause")) == ("1", "compile")
-    assert page.texts("#timeline .legend .chip") == ["gpu", "compile", "program"]
-    assert page.script("""return ['#timeline', '#slowest'].every(
+    assert page.texts("#frame-times .legend .chip") == ["gpu", "compile", "program"]
+    assert page.script("""return ['#frame-times', '#slowest'].every(
         card => document.querySelector(card).getBoundingClientRect().bottom < innerHeight)""")
 
-    gpu, program = (page.painted("#timeline", color) for color in ("--gpu", "--program"))
+    gpu, program = (page.painted("#frame-times", color) for color in ("--gpu", "--program"))
     middle, side = slice(len(gpu) * 45 // 100, len(gpu) * 55 // 100), slice(len(gpu) // 4)
     assert any(program[middle]) and not any(gpu[middle])
     assert any(gpu[side]) and not any(program[side])
@@ -48,10 +48,10 @@ def test_the_count_of_hitches_leads_to_them(page, planted):
 
 def test_one_spike_does_not_flatten_the_graph(page, planted):
     page.open(planted)
-    assert max(page.painted("#timeline", "--gpu")) > 0.4
-    assert max(page.painted("#timeline", "--compile")) > 0.7
+    assert max(page.painted("#frame-times", "--gpu")) > 0.4
+    assert max(page.painted("#frame-times", "--compile")) > 0.7
     page.find("#full-scale").click()
-    assert max(page.painted("#timeline", "--gpu")) < 0.02
+    assert max(page.painted("#frame-times", "--gpu")) < 0.02
 
 
 @pytest.mark.parametrize("frames, label", [("0-", "▲ 900 ms"), ("0-70", "900 ms ▲")])
@@ -61,7 +61,7 @@ def test_the_highest_spike_has_its_height_even_at_the_edge(page, planted, frames
         window.written = [];
         CanvasRenderingContext2D.prototype.fillText = (text) => written.push(text);
         location.hash = arguments[0];""", f"frames={frames}")
-    page.wait_until(lambda: page.texts("#timeline"))
+    page.wait_until(lambda: page.texts("#frame-times"))
     assert label in page.script("return written")
 
 
@@ -76,6 +76,30 @@ def test_dragging_narrows_everything(page, planted):
     pressed = page.point_at(30, ALL_FRAMES).click_and_hold()
     page.point_at(59, ALL_FRAMES, pressed).release().perform()
     assert_shows_the_program_bound_frames(page)
+
+
+def test_a_typed_range_does_not_swallow_the_click_that_leaves_its_field(page, planted):
+    for card, link, title in [("tabs", "Draws", "Each draw"),
+                              ("by-pass", "window", "Its gpu_time")]:
+        page.open(planted)
+        page.find("#range").send_keys("30-59")
+        page.follow(card, link)
+        page.wait_until(lambda: page.address.get("frames") == "30-59")
+        assert page.texts("main h3")[0] == title
+
+    page.find("#range").send_keys("0")
+    page.find("#all-frames").click()
+    page.browser.execute_async_script("setTimeout(arguments[0], 50)")
+    assert "frames" not in page.address
+
+
+def test_dragging_straight_down_changes_nothing(page, planted):
+    page.open(planted)
+    before = page.painted("#frame-times", "--gpu")
+    page.point_at(10, ALL_FRAMES).click_and_hold().move_by_offset(0, 30).move_by_offset(
+        1, 30).release().perform()
+    page.browser.execute_async_script("setTimeout(arguments[0], 600)")
+    assert (page.painted("#frame-times", "--gpu"), page.address) == (before, {})
 
 
 def test_zooming_out_shows_all_frames_and_opens_none(page, planted):
@@ -162,6 +186,29 @@ def test_the_table_sorts_searches_and_pages(page, planted):
     assert page.column("rows", "draw") == ["2"] * 12
 
 
+def test_a_search_finds_whole_numbers_and_display_names(page, edited):
+    def number_the_programs(data):
+        for item in data["rows"] + data["programs"]:
+            number = {"water": 1, "depth": 10, "cull": 21}.get(item["label"], 0)
+            item.update(label="", program=number)
+        next(metric for metric in data["metrics"] if metric["name"] == "EuActive").update(
+            display_name="Shader Cores Busy")
+
+    page.open(edited(number_the_programs))
+    for view, search, column, found in [
+        ("frames", "7", "frame", {"7"}),
+        ("rows", "3", "frame", {"3"}),
+        ("rows", "draw 3", "draw", {"3"}),
+        ("rows", "program 1", "name", {"program 1"}),
+        ("programs", "Program 1", "program", {"program 1"}),
+        ("programs", "program 2", "program", set()),
+        ("counters", "shader cores busy", "counter", {"EuActive"}),
+    ]:
+        page.go(f"view={view}")
+        page.search(view, search)
+        assert set(page.column(view, column)) == found, search
+
+
 def test_the_address_holds_the_view_through_reload_and_back(page, planted):
     page.open(planted)
     page.type_range("30-59")
@@ -194,9 +241,9 @@ def test_it_works_by_keyboard(page, planted):
     page.open(planted)
     page.tab_to("#range")
     page.press("68-72", Keys.ENTER)
-    page.tab_to("#timeline .plot")
+    page.tab_to("#frame-times .plot")
     page.press(Keys.END, Keys.LEFT, Keys.LEFT)
-    assert page.text("#timeline .reading") == "Frame 70: 900 ms · compile 900 ms"
+    assert page.text("#frame-times .reading") == "Frame 70: 900 ms · compile 900 ms"
     page.press(Keys.ENTER)
     assert page.browser.switch_to.active_element.text == "Frame 70"
 
@@ -218,7 +265,7 @@ def test_it_works_by_keyboard(page, planted):
 def test_back_returns_to_where_a_view_was_left(page, planted):
     page.open(planted)
     link = page.find("#by-group tbody a")
-    ActionChains(page.browser).scroll_to_element(link).perform()
+    page.script("arguments[0].scrollIntoView({block: 'center'})", link)
     scrolled = page.script("return scrollY")
     link.click()
     assert page.script("return scrollY") == 0 < scrolled
@@ -245,7 +292,7 @@ LOWEST_CONTRAST = """
 def test_every_view_fits_1000_pixels_and_can_be_read(page, planted, scheme):
     page.open(planted, width=1000, scheme=scheme)
     for view in VIEWS:
-        page.script("location.hash = arguments[0]", f"view={view}")
+        page.go(f"view={view}")
         assert not page.texts("#empty"), view
         assert page.script("return document.documentElement.scrollWidth") <= 1000, view
         contrast, ground = page.script(LOWEST_CONTRAST)
@@ -262,6 +309,6 @@ def test_culprits_and_names_of_draws_are_whole_at_1000_pixels(page, planted):
 
 def test_graphs_follow_a_change_to_dark_mode(page, planted):
     page.open(planted)
-    page.set_scheme("dark")
+    page.browser.set_scheme("dark")
     page.wait_until(lambda: page.script("return matchMedia('(prefers-color-scheme: dark)').matches")
-                    and any(page.painted("#timeline", "--gpu")))
+                    and any(page.painted("#frame-times", "--gpu")))

@@ -41,7 +41,7 @@ def test_a_program_without_frames(profiler, page):
     data = profiler.result("run", "-o", "out.html", opencl.SUBJECT, "waiting", 20).data
     page.open(profiler.folder / "out.html", width=1000)
     assert_agrees(page, data["opencl"])
-    assert page.texts("#tabs a") == ["Overview", "OpenCL", "Run"]
+    assert page.texts("#tabs a") == ["Overview", "Timeline", "OpenCL", "Run"]
     assert not page.find("#range").is_displayed() and not page.texts("#verdict")
     assert page.script("return document.documentElement.scrollWidth") <= 1000
 
@@ -67,3 +67,32 @@ def test_gl_and_opencl_together_agree_with_the_command(profiler, page):
     page.open(profiler.folder / "out.html", "view=frame&id=2")
     assert page.column("rows", "name") == ["glClear"]
     assert sorted(page.column("commands", "name")) == ["add"] * 3 + ["clEnqueueReadBuffer"]
+
+
+def test_a_kernel_opens_with_its_own_source_in_view(page, queued):
+    page.open(queued)
+    page.follow("kernels", "scratch")
+    mark = page.find("#sources mark")
+    assert page.script("return arguments[0].nextSibling.data", mark).startswith(
+        "(global int *x, int n, local int *s)")
+    assert page.script("""
+        const {x, y} = arguments[0].getBoundingClientRect();
+        return document.elementFromPoint(x + 5, y + 5) === arguments[0]""", mark)
+
+
+def test_a_map_has_no_rate(page, queued):
+    page.open(queued)
+    assert {row["direction"]: row["rate"] for row in page.table("transfers")} == {
+        "to device": 500_000, "map": None}
+
+
+def test_kernels_of_one_name_are_told_apart_and_each_has_its_source(profiler, page):
+    programs = profiler.result(
+        "run", "-o", "out.html", opencl.SUBJECT, "namesakes").data["opencl"]["programs"]
+    page.open(profiler.folder / "out.html")
+    names = page.column("kernels", "kernel")
+    assert len(set(names)) == 2
+    for name in names:
+        page.go("view=overview")
+        page.follow("kernels", name)
+        assert page.text("#sources code") == programs[1]["source"].strip()

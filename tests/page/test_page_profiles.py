@@ -18,7 +18,7 @@ def assert_agrees(page, summary):
     for member in ("cause", "bottleneck", "reason", "hitches"):
         assert page.text(f"#{member}") == str(verdict[member])
     assert page.texts("#hitch-cause") == [verdict["hitch_cause"]] * bool(verdict["hitches"])
-    assert bool(page.texts("#modelled")) == verdict["modelled"]
+    assert ("modelled" in "".join(page.texts("#verdict .caution"))) == verdict["modelled"]
     assert [text for text in page.texts("#verdict li") if "measuring" in text] == [
         text for text in verdict["figures"] if "measuring" in text]
 
@@ -66,7 +66,7 @@ def test_a_profile_of_the_first_release_has_a_page(profiler, page):
     page.open(profiler.folder / "out.html")
     assert_agrees(page, report.data["summary"])
     for view in ("frames", "rows", "programs", "run", "frame&id=1", "row&id=1", "program&id=0"):
-        page.script("location.hash = arguments[0]", f"view={view}")
+        page.go(f"view={view}")
         assert not page.texts("#empty"), view
 
 
@@ -77,7 +77,8 @@ def test_a_draw_shows_its_experiment(profiler, page):
     shown = {name: float(text.rstrip("%")) for name, text in page.facts("experiment").items()}
     assert shown == pytest.approx({
         name: 100 * water["experiment"][name.lower()]
-        for name in ("Geometry", "Sampler", "Fragment")}, abs=0.051)
+        for name in ("Geometry", "Sampler", "Fragment")
+    } | {"Holds for this much of its cost": 100 * water["experiment"]["speaks_for"]}, abs=0.051)
 
 
 def test_the_demo_shows_a_hitch_with_its_cause(profiler, page):
@@ -90,8 +91,11 @@ def test_the_demo_shows_a_hitch_with_its_cause(profiler, page):
 
 def test_a_simulated_profile_says_what_is_modelled(page, planted):
     page.open(planted)
-    assert page.find("#simulated").is_displayed() and page.find("#modelled").is_displayed()
+    assert page.find("#simulated").is_displayed()
+    assert "modelled" in page.find("#verdict .caution").text
     assert page.texts("#by-program .badge") == ["modelled"]
+    page.follow("tabs", "Shaders")
+    assert "gpu_timemodelled" in page.texts("#programs th")
     page.follow("tabs", "Draws")
     headings = page.texts("#rows th")
     assert "vertices" in headings and "fragmentsmodelled" in headings
@@ -148,14 +152,12 @@ def test_the_program_s_text_stays_text(profiler, page):
     assert page.column("rows", "name") == page.column("rows", "group") == labels
     assert labels[0] in page.text("#title")
     for view in ("overview", "programs", "run", "program&id=0", "group&id=2", "row&id=0"):
-        page.script("location.hash = arguments[0]", f"view={view}")
+        page.go(f"view={view}")
         assert not page.texts("#made, #empty"), view
 
 
-def test_a_million_draws(profiler, page):
-    profiler.call("run", "-c", "vertices", "-o", "out.html", SUBJECT, "frames", 1000, 1000, 3,
-                  device="hsw", CROCUS_SIM_OPTIONS="speed=10")
-    page.open(profiler.folder / "out.html")
+def test_a_million_draws(page, million):
+    page.open(million)
     assert page.table("by-program")[0]["total"] == 250_000 * (3 + 6 + 9 + 12)
     page.follow("tabs", "Draws")
     assert page.position("rows") == "1 to 25 of 1,000,000"

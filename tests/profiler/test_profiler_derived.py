@@ -63,7 +63,8 @@ def test_it_is_in_every_output_and_in_a_report(profiler):
     assert re.search(r"^  Corners +3$", (profiler.folder / "out.txt").read_text(), re.M)
 
     events = json.loads((profiler.folder / "out.trace.json").read_text())["traceEvents"]
-    assert [each["args"] for each in events if each["name"] == "Corners"] == [{"number": 3}] * 6
+    steps = [each["args"] for each in events if each["name"] == "Corners"]
+    assert [step for step in steps if step != {"number": 0}] == [{"number": 3}] * 6
     assert {each["args"]["Corners"] for each in events if each["ph"] == "X"} == {3}
 
     again = profiler.report("--frames 1", "result.json")

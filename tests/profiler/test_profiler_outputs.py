@@ -88,8 +88,16 @@ def test_the_trace_has_slices_and_counter_tracks(profiler):
         for earlier, later in zip(slices, slices[1:]):
             assert math.floor((earlier["ts"] + earlier["dur"]) * 1000) <= round(later["ts"] * 1000)
 
-    assert [event["args"]["vertices"] for event in events
-            if event["ph"] == "C" and event["name"] == "vertices"] == result.column("vertices")
+    # A counter has each draw's value while that runs, and is 0 from its end to the next one.
+    steps = [(round(event["ts"] * 1000), event["args"]["vertices"]) for event in events
+             if event["ph"] == "C" and event["name"] == "vertices"]
+    assert steps == sorted(steps, key=lambda step: step[0])
+    expected = {}
+    for draw, vertices in zip(tracks["GPU draws"], result.column("vertices")):
+        expected[round(draw["ts"] * 1000)] = vertices
+        expected[round((draw["ts"] + draw["dur"]) * 1000)] = 0
+    assert {time: [value for at, value in steps if at <= time][-1] for time in expected} == expected
+    assert {time for time, _ in steps} <= set(expected)
 
 
 def test_a_run_without_rows_still_writes_valid_files(profiler):

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Drives an HTML report in headless Chromium, as its reader would."""
+"""Drives an HTML report in a headless browser, as its reader would."""
 
 import os
 import shutil
@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -16,8 +17,23 @@ TIMEOUT_S = 120
 AXIS_WIDTH_PX = 64  # left of a graph's bars
 
 
+class Chromium(webdriver.Chrome):
+    """With the three methods that support.firefox.Firefox has too."""
+
+    def set_viewport(self, width, height):
+        self.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
+            "width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
+
+    def set_scheme(self, scheme):
+        self.execute_cdp_cmd("Emulation.setEmulatedMedia", {
+            "features": [{"name": "prefers-color-scheme", "value": scheme}]})
+
+    def take_errors(self):
+        return self.get_log("browser")
+
+
 @contextmanager
-def chromium(folder):
+def open_chromium(folder):
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
     for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync",
@@ -28,7 +44,7 @@ def chromium(folder):
         options.add_argument("--no-sandbox")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     service = Service(shutil.which("chromedriver"))
-    with webdriver.Chrome(options=options, service=service) as browser:
+    with Chromium(options=options, service=service) as browser:
         yield browser
 
 
@@ -39,14 +55,15 @@ class Page:
 
     def open(self, path, address="", width=1300, scheme="light"):
         self.browser.get("about:blank")
-        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
-            "width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False})
-        self.set_scheme(scheme)
+        self.browser.set_viewport(width, 900)
+        self.browser.set_scheme(scheme)
         self.browser.get(f"{path.as_uri()}#{address}")
 
-    def set_scheme(self, scheme):
-        self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {
-            "features": [{"name": "prefers-color-scheme", "value": scheme}]})
+    def go(self, address):
+        """As a link does, without loading the page again."""
+        self.browser.execute_async_script("""
+            addEventListener('hashchange', () => arguments[1](), {once: true});
+            location.hash = arguments[0];""", address)
 
     def wait_until(self, condition):
         WebDriverWait(self.browser, TIMEOUT_S, 0.05).until(lambda _: condition())
@@ -112,7 +129,8 @@ class Page:
         self.wait_until(lambda: self.address.get(f"{card}.search") == text)
 
     def type_range(self, text):
-        self.find("#range").send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.DELETE, text, Keys.ENTER)
+        self.find("#range").send_keys(Keys.CONTROL, "a")
+        self.press(Keys.DELETE, text, Keys.ENTER)
 
     def press(self, *keys):
         ActionChains(self.browser, duration=0).send_keys(*keys).perform()
@@ -125,12 +143,37 @@ class Page:
         raise AssertionError(f"Tab does not reach {selector}")
 
     def point_at(self, frame, frames, actions=None):
-        """Moves the pointer to a frame's bar in the timeline, which shows `frames`."""
-        plot = self.find("#timeline .plot")
+        """Moves the pointer to a frame's bar in the graph of frame times, which shows `frames`."""
+        plot = self.find("#frame-times .plot")
         width = plot.size["width"]
         x = AXIS_WIDTH_PX + (frames.index(frame) + 0.5) / len(frames) * (width - AXIS_WIDTH_PX - 5)
         actions = actions or ActionChains(self.browser, duration=0)
         return actions.move_to_element_with_offset(plot, round(x - width / 2), 0)
+
+    def point_in_track(self, name, share, actions=None):
+        """Moves the pointer into a track of the timeline, that far along the time in view."""
+        x, y = self.script("""
+            const name = [...document.querySelectorAll('.tracks li')]
+              .find(box => box.firstChild.textContent === arguments[0]).getBoundingClientRect();
+            const lanes = document.querySelector('.lanes').getBoundingClientRect();
+            return [lanes.left + lanes.width * arguments[1], name.top + 16].map(Math.round);""",
+                           name, share)
+        actions = actions or ActionChains(self.browser, duration=0)
+        actions.w3c_actions.pointer_action.move_to_location(x, y)
+        actions.w3c_actions.key_action.pause()
+        return actions
+
+    def read_track(self, name, share):
+        self.point_in_track(name, share).perform()
+        return self.text("#timeline .reading")
+
+    def turn_wheel(self, name, share, pixels):
+        self.point_in_track(name, share).perform()
+        lanes = self.find(".lanes")
+        before = self.text("#timeline .reading")
+        origin = ScrollOrigin.from_element(lanes, round((share - 0.5) * lanes.size["width"]), 0)
+        ActionChains(self.browser, duration=0).scroll_from_origin(origin, 0, pixels).perform()
+        self.wait_until(lambda: self.text("#timeline .reading") != before)
 
     def painted(self, selector, color):
         """For each column of a graph's pixels, the share that has a colour of report.css."""

@@ -20,6 +20,7 @@ dep_capture = declare_dependency(
       'provider_cpu.c',
       'row_queue.c',
       'session.c',
+      'thread_id.c',
       'thread_time.c',
       'workers.c',
       'writer.c',

@@ -255,6 +255,7 @@ struct spool_row {
    uint32_t status;
    uint32_t state;          /* a draw's spool_state::id, or 0 */
    uint32_t named_vertices; /* by a draw's arguments; 0 if they do not say */
+   uint32_t thread_id;
 };
 
 /* No array. Text: the driver's message. */

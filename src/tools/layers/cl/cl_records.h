@@ -66,6 +66,7 @@ struct opencl_build {
    uint64_t duration_ns;
    uint64_t key; /* a hash of all that it was built from */
    uint32_t process_id;
+   uint32_t thread_id;
    uint8_t succeeded;
    uint8_t is_measured; /* it lies in the part of the run that was asked for */
 };
@@ -120,6 +121,8 @@ struct opencl_command {
    uint64_t host_ns;
    uint64_t wait_start_ns;
    uint64_t wait_ns;
+   uint32_t thread_id;
+   uint32_t wait_thread_id;
 
    /* The layer's time after the call, in reading earlier commands' events. */
    uint64_t profiler_ns;

@@ -83,6 +83,53 @@ analysis_read(const struct analysis *analysis, const struct visitor *visitor)
    read_annotated(analysis->totals, analysis->range, visitor);
 }
 
+struct idle_reading {
+   struct queue_time time;
+   struct frame_range range;
+   idle_visitor *visit;
+   void *data;
+};
+
+static void
+time_row(struct row *row, void *time)
+{
+   if (row_is_queued(row))
+      queue_time_add_command(time, row);
+}
+
+static void
+time_frame(struct frame *frame, void *time)
+{
+   queue_time_add_frame(time, &frame->row);
+}
+
+static void
+pass_idle_time_on(const struct idle_time *idle, void *data)
+{
+   const struct idle_reading *reading = data;
+   if (range_holds(reading->range, idle->frame))
+      reading->visit(idle, reading->data);
+}
+
+void
+analysis_read_idle_times(const struct analysis *analysis, idle_visitor *visit,
+                         void *data)
+{
+   if (!analysis->profile->queues->len)
+      return;
+
+   /* A range without frames adds nothing to the devices' loads. */
+   struct idle_reading reading = {.range = analysis->range, visit, data};
+   queue_time_init(&reading.time, analysis->profile,
+                   (struct frame_range){UINT64_MAX, 0});
+   reading.time.visit_idle = pass_idle_time_on;
+   reading.time.idle_data = &reading;
+   read_annotated(analysis->totals, ALL_FRAMES,
+                  &(struct visitor){time_row, time_frame, &reading.time});
+   queue_time_finish(&reading.time, (double[SUM_COUNT]){0});
+   queue_time_clear(&reading.time);
+}
+
 static void
 pass_frame_on(struct frame *frame, void *data)
 {
@@ -240,6 +287,10 @@ analysis_init(struct analysis *analysis, const struct profile *profile,
    row_sum_init(&analysis->frames, &profile->columns);
    totals_init(analysis->totals, profile);
    queue_time_init(&analysis->queue_time, profile, range);
+   FOR_EACH(struct device, device, profile->devices)
+      device->load = (struct load){0};
+   FOR_EACH(struct queue, queue, profile->queues)
+      queue->load = (struct load){0};
 
    if (profile->options.explains)
       profile->read(profile, false,

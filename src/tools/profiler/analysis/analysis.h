@@ -50,6 +50,10 @@ void analysis_clear(struct analysis *analysis);
 void analysis_read(const struct analysis *analysis,
                    const struct visitor *visitor);
 
+/* Shows each device's idle times within the range, in their order. */
+void analysis_read_idle_times(const struct analysis *analysis,
+                              idle_visitor *visit, void *data);
+
 /* Shows the frames within the range without that: the first run's, or with
  * `later` those of the others.
  */

@@ -37,10 +37,6 @@ queue_time_init(struct queue_time *time, const struct profile *profile,
       .range_start_ns = INFINITY,
       .range_end_ns = INFINITY,
    };
-   FOR_EACH(struct device, device, profile->devices)
-      device->load = (struct load){0};
-   FOR_EACH(struct queue, queue, profile->queues)
-      queue->load = (struct load){0};
 }
 
 void
@@ -174,7 +170,35 @@ struct sweep {
    double *activity_ends_ns;
    double *device_ends_ns;
    double *queue_ends_ns;
+
+   /* By device: the stretch that may still grow. NONE marks one without a
+    * queue. */
+   struct idle_time *idle;
 };
+
+static void
+show_idle(const struct sweep *sweep, const struct idle_time *idle)
+{
+   if (idle->time_ns > 0)
+      sweep->time->visit_idle(idle, sweep->time->idle_data);
+}
+
+static void
+note_idle(struct sweep *sweep, int activity, double end_ns)
+{
+   for (unsigned i = 0; i < sweep->time->profile->devices->len; i++) {
+      struct idle_time *idle = &sweep->idle[i];
+      const double start_ns = fmax(sweep->now_ns, sweep->device_ends_ns[i]);
+      if (idle->device == NONE || start_ns >= end_ns)
+         continue;
+      if (idle->activity != activity || idle->frame != sweep->frame ||
+          idle->start_ns + idle->time_ns < start_ns) {
+         show_idle(sweep, idle);
+         *idle = (struct idle_time){i, sweep->frame, activity, start_ns};
+      }
+      idle->time_ns = end_ns - idle->start_ns;
+   }
+}
 
 static void
 sweep_to(struct sweep *sweep, double until_ns)
@@ -189,6 +213,8 @@ sweep_to(struct sweep *sweep, double until_ns)
                                   : sweep->activity_ends_ns[activity],
               until_ns);
       if (end_ns > sweep->now_ns) {
+         if (sweep->time->visit_idle)
+            note_idle(sweep, (int)activity, end_ns);
          sweep->sums[SUM(SUM_ACTIVITY + activity)] += end_ns - sweep->now_ns;
          sweep->now_ns = end_ns;
       }
@@ -232,15 +258,24 @@ sweep_all(struct queue_time *time, int64_t first_frame)
    for (unsigned i = 0; i < count; i++)
       ends_ns[i] = -INFINITY;
 
+   g_autofree struct idle_time *idle = g_new(struct idle_time, device_count);
+   for (unsigned i = 0; i < device_count; i++)
+      idle[i] = (struct idle_time){NONE, NONE};
+   FOR_EACH(const struct queue, queue, time->profile->queues)
+      idle[queue->device].device = queue->device;
+
    struct sweep sweep = {time,
                          INFINITY,
                          first_frame,
                          sums_of(time, first_frame),
                          ends_ns,
                          ends_ns + IN_HOST,
-                         ends_ns + IN_HOST + device_count};
+                         ends_ns + IN_HOST + device_count,
+                         idle};
    sorter_finish(&time->spans, sweep_span, &sweep);
    sweep_to(&sweep, INFINITY);
+   for (unsigned i = 0; i < device_count; i++)
+      show_idle(&sweep, &idle[i]);
 }
 
 double

@@ -19,6 +19,17 @@ struct queue_sums {
 
 #define QUEUE_SUM_COUNT (SUM_COUNT - SUM_COMMANDS)
 
+/* A stretch in which a device that has a queue ran no command. */
+struct idle_time {
+   int64_t device;
+   int64_t frame;
+   int activity; /* enum queue_activity: what went on meanwhile */
+   double start_ns;
+   double time_ns;
+};
+
+typedef void idle_visitor(const struct idle_time *idle, void *data);
+
 struct queue_time {
    const struct profile *profile;
    struct frame_range range;
@@ -31,6 +42,10 @@ struct queue_time {
    /* When the range's first frame began, and the first after it. */
    double range_start_ns;
    double range_end_ns;
+
+   /* If set, queue_time_finish() shows it the whole run's idle times. */
+   idle_visitor *visit_idle;
+   void *idle_data;
 };
 
 void queue_time_init(struct queue_time *time, const struct profile *profile,
@@ -41,7 +56,7 @@ void queue_time_clear(struct queue_time *time);
 void queue_time_add_frame(struct queue_time *time, const struct row *frame);
 void queue_time_add_command(struct queue_time *time, const struct row *row);
 
-/* For the range: adds to the sums, and sets the loads of the profile's devices
+/* For the range: adds to the sums, and to the loads of the profile's devices
  * and queues. Returns the time of its builds.
  */
 double queue_time_finish(struct queue_time *time, double sums[SUM_COUNT]);

@@ -177,7 +177,7 @@ add_to(struct total *total, const struct row *row)
       total->sums[i] += isnan(value) ? 0 : value;
       total->sum_counts[i] += !isnan(value);
    }
-   if (!isnan(row_value(row, KNOWN_BYTES) + cost)) {
+   if (!isnan(row_value(row, KNOWN_RATE))) {
       total->rated_B += row_value(row, KNOWN_BYTES);
       total->rated_ns += cost;
    }
@@ -245,8 +245,10 @@ finish_total(struct total *total, enum total_kind kind, double whole)
    experiments_finish(total);
 
    const int64_t valued_count = total->count - total->missing_count;
-   if (total->count && !valued_count)
+   if (total->count && !valued_count) {
       total->total = total->sums[KNOWN_QUEUE_TIME] = NAN;
+      total->row.frame = NONE; /* no frame is known to be its worst */
+   }
    total->mean =
       row_is_queued(&total->row)
          ? total->total / (double)valued_count

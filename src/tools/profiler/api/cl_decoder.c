@@ -186,10 +186,11 @@ add_build(struct state *state, const struct record *record)
    end_build(state);
    set_index(state, head->id, builds->len);
    state->build = list_add(
-      builds, (struct build){
-                 builds->len, head->process_id, text_keep(record->texts[0]),
-                 head->succeeded, head->is_measured ? 0 : NAN,
-                 (double)head->duration_ns, .same_source_as = NONE, head->key});
+      builds,
+      (struct build){builds->len, head->process_id, text_keep(record->texts[0]),
+                     head->succeeded, head->is_measured ? 0 : NAN,
+                     (double)head->duration_ns, .same_source_as = NONE,
+                     head->key, head->thread_id});
    g_array_append_val(state->build_starts_ns, head->start_ns);
    if (head->is_measured)
       *state->origin_ns = MIN(*state->origin_ns, head->start_ns);
@@ -297,7 +298,9 @@ set_device_times(struct state *state, struct row *row, double *values,
       VALUE(QUEUE_TIME) = (double)(head->start_ns - head->queued_ns);
    if (head->submit_ns && head->submit_ns <= head->start_ns)
       VALUE(SUBMIT_TIME) = (double)(head->start_ns - head->submit_ns);
-   if (VALUE(GPU_TIME) > 0)
+
+   /* A map copies nothing where the device shares the host's memory. */
+   if (VALUE(GPU_TIME) > 0 && row->kind != WORK_MAP)
       VALUE(RATE) = round(VALUE(BYTES) * 1e9 / VALUE(GPU_TIME));
 }
 
@@ -331,11 +334,13 @@ set_host_times(const struct state *state, struct row *row, double *values,
                const struct opencl_command *head)
 {
    row->start_ns = since_origin(state, head->enqueue_ns);
+   row->thread = head->thread_id;
    VALUE(CPU_TIME) = (double)head->host_ns;
    VALUE(PROFILER_TIME) = (double)head->profiler_ns;
    VALUE(BYTES) = known_size(head->size_B);
    if (head->wait_start_ns) {
       row->wait_start_ns = since_origin(state, head->wait_start_ns);
+      row->wait_thread = head->wait_thread_id;
       VALUE(WAIT_TIME) = (double)head->wait_ns;
    }
 }

@@ -84,7 +84,8 @@ static const struct member one_queue_members[] = {
 static const struct member build_members[] = {
    {"program", AT(number)}, {SAME(process)}, {SAME(call)}, {SAME(succeeded)},
    {SAME(start_ns)}, {"build_time_ns", AT(duration_ns)}, {SAME(options)},
-   {SAME(source), AS_NULL}, {SAME(same_source_as)}, {"key", AT(code_key)}, {0},
+   {SAME(source), AS_NULL}, {SAME(same_source_as)}, {"key", AT(code_key)},
+   {SAME(thread)}, {0},
 };
 #undef T
 
@@ -151,14 +152,16 @@ const struct member row_members[] = {
    {SAME(status)}, {SAME(call_number)}, {SAME(compile_ns)},
    {SAME(bottleneck), .names = bottleneck_names}, {SAME(state)},
    {"program_id", AT(ids[TOTAL_PROGRAM])}, {"pass_id", AT(ids[TOTAL_PASS])},
-   {"group_id", AT(ids[TOTAL_GROUP])}, {"draw_id", AT(ids[TOTAL_DRAW])}, {0},
+   {"group_id", AT(ids[TOTAL_GROUP])}, {"draw_id", AT(ids[TOTAL_DRAW])},
+   {SAME(thread)}, {SAME(named_vertices)}, {0},
 };
 
 const struct member queue_row_members[] = {
    {"api", AT(api_name)}, {SAME(kind), .names = work_kind_names},
    {SAME(direction), AS_NULL}, {SAME(queue)}, {SAME(device_start_ns)},
    {SAME(wait_start_ns)}, {SAME(global_size)}, {SAME(local_size)},
-   {SAME(released_ns)}, {"kernel_id", AT(ids[TOTAL_KERNEL])}, {0},
+   {SAME(released_ns)}, {"kernel_id", AT(ids[TOTAL_KERNEL])},
+   {SAME(wait_thread)}, {0},
 };
 #undef T
 
@@ -183,7 +186,8 @@ const struct member frame_members[] = {
    {SAME(bottleneck_ns), .names = bottleneck_names},
    {SAME(time_ns), AS_NULL, activity_names}, {"upload_bytes", AT(upload_B)},
    {"readback_bytes", AT(readback_B)}, {OF_ROW(call_number)},
-   {OF_ROW(compile_ns)}, {SAME(measuring_ns)}, {SAME(untimed_rows)}, {0},
+   {OF_ROW(compile_ns)}, {SAME(measuring_ns)}, {SAME(untimed_rows)},
+   {OF_ROW(thread)}, {0},
 };
 
 const struct member repeated_frame_members[] = {

@@ -135,6 +135,7 @@ struct build {
    const char *source; /* NULL for a binary, and where another build has it */
    int64_t same_source_as; /* that build */
    uint64_t code_key;      /* a hash of all that it was built from */
+   int64_t thread;
 };
 
 /* What one run's commands add up to. */

@@ -40,6 +40,7 @@ row_blank(const struct columns *columns, enum spool_level level)
    row.call = row.label = row.group = row.framebuffer_label = "";
    row.frame = row.program = row.context = row.pass = row.draw = NONE;
    row.draw_count = row.framebuffer = row.state = row.call_number = NONE;
+   row.thread = row.wait_thread = NONE;
    row.queue = row.kind = row.bottleneck = NONE;
    row.compile_ns = row.device_start_ns = row.wait_start_ns = row.released_ns =
       NAN;

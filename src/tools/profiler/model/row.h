@@ -94,6 +94,7 @@ struct row {
    int64_t program; /* a context's name for it; or an index among the builds */
    uint64_t code_key; /* a hash of the code object's content, or 0 */
    double start_ns;   /* on the host */
+   int64_t thread;    /* the system's id of the one that made the call */
 
    /* On a context's track. */
    enum spool_level level;
@@ -118,6 +119,7 @@ struct row {
    const char *direction;
    double device_start_ns;
    double wait_start_ns;
+   int64_t wait_thread;
    double
       released_ns; /* when the host set a user event, while it was pending */
    struct sizes global_size;

@@ -21,7 +21,7 @@ export const chosenRange = () => parseRange(setting("frames") ?? "") ?? ALL_FRAM
  * @param {URLSearchParams} settings
  * @param {Changes} changes
  */
-function changed(settings, changes) {
+export function changed(settings, changes) {
   for (const [name, value] of Object.entries(changes)) {
     if (value === null) settings.delete(name);
     else settings.set(name, String(value));
@@ -44,12 +44,19 @@ export function record(changes, method) {
   if (address !== `#${current()}`) history[method](null, "", address);
 }
 
+/** @param {string} address From the "#" on. */
+export function visit(address) {
+  if (address === `#${current()}`) return;
+  history.pushState(null, "", address);
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
 /**
  * Changes settings of this view, and shows it again.
  * @param {Changes} changes
  */
 export function change(changes) {
-  // Other frames make other tables, which begin at their first page.
-  const pages = "frames" in changes ? [...current().keys()].filter((name) => name.endsWith(".page")) : [];
-  location.hash = changed(current(), { ...Object.fromEntries(pages.map((name) => [name, null])), ...changes });
+  // Other frames make other tables, which begin at their first page, and another timeline.
+  const stale = [...current().keys()].filter((name) => "frames" in changes && /\.page$|^time$/.test(name));
+  visit(changed(current(), { ...Object.fromEntries(stale.map((name) => [name, null])), ...changes }));
 }

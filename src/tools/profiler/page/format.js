@@ -47,6 +47,18 @@ export function quantityText(value, unit) {
   return value !== null && Number.isInteger(value) && !(unit in SCALES) ? whole(value) : scaled(value, unit);
 }
 
+/**
+ * A moment since the start, with the digits that tell it from the next.
+ * @param {number} time
+ * @param {number} step
+ * @param {number} latest Sets the unit.
+ */
+export function instant(time, step, latest) {
+  const power = Math.min(Math.max(Math.floor(Math.log10(Math.abs(latest)) / 3), 0), 3);
+  const decimals = Math.max(3 * power - Math.floor(Math.log10(Math.max(step, 1))), 0);
+  return (time / 1000 ** power).toFixed(decimals) + SCALES.ns[power];
+}
+
 /** @param {import("./data/types").Flag} flag */
 export const flagText = ({ rows, status, explanation }) => `${counted(rows, "row")}: ${status}. ${explanation}`;
 

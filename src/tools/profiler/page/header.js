@@ -2,18 +2,19 @@
 
 // What stands above every view: the run, its problems, the tabs and the range.
 
-import { change } from "./address.js";
+import { change, changed, linkAddress, setting } from "./address.js";
 import { ALL_FRAMES, parseRange, rangeText } from "./analysis/range.js";
 import { ROWS_TITLE } from "./cards/rows.js";
 import { commands, costs, frames, profile, rows } from "./data/profile.js";
 import { counted, whole } from "./format.js";
-import { byId, element, link } from "./widgets/elements.js";
+import { byId, element } from "./widgets/elements.js";
 
 const rangeInput = /** @type {HTMLInputElement} */ (byId("range"));
 
 /** @type {[string, string, unknown][]} The view, its title, and whether the profile has anything for it. */
 export const TABS = [
   ["overview", "Overview", true],
+  ["timeline", "Timeline", frames.length + commands.length],
   ["frames", "Frames", frames.length],
   ["rows", ROWS_TITLE, rows.length],
   ["programs", "Shaders", profile.programs.length + profile.shaders.length],
@@ -22,13 +23,50 @@ export const TABS = [
   ["run", "Run", true],
 ];
 
-/** @param {Event} event */
-function applyRange(event) {
-  event.preventDefault();
-  const range = parseRange(rangeInput.value);
+/** @param {string} text */
+function applyRange(text) {
+  const range = parseRange(text);
   rangeInput.setAttribute("aria-invalid", String(!range));
   if (range) change({ frames: rangeText(range) || null });
   else byId("range-note").textContent = "Write 30-59, 30- or 30.";
+}
+
+/**
+ * A range also counts once the field is left. If a click leaves it, the range waits for that click,
+ * which would be lost if the view were built anew between the button's press and its release.
+ */
+function listenToRange() {
+  let isPressed = false;
+  let typed = /** @type {string | null} */ (null);
+  addEventListener("pointerdown", () => (isPressed = true), { capture: true });
+  const release = () => {
+    const before = setting("frames");
+    isPressed = false;
+    setTimeout(() => {
+      if (typed !== null && setting("frames") === before) applyRange(typed);
+      typed = null;
+    });
+  };
+  addEventListener("pointerup", release, { capture: true });
+  addEventListener("pointercancel", release, { capture: true });
+  // Firefox follows a link some time after the click, so the link itself has to carry the range.
+  addEventListener("click", ({ target }) => {
+    const range = typed !== null && parseRange(typed);
+    if (!range || !(target instanceof HTMLAnchorElement && target.hash)) return;
+    target.href = changed(new URLSearchParams(target.hash.slice(1)), { frames: rangeText(range) || null });
+    typed = null;
+  }, { capture: true });
+
+  rangeInput.onchange = () => (isPressed ? (typed = rangeInput.value) : applyRange(rangeInput.value));
+  byId("range-form").onsubmit = (event) => {
+    event.preventDefault();
+    applyRange(rangeInput.value);
+  };
+  byId("all-frames").onclick = () => {
+    typed = null;
+    rangeInput.value = "";
+    applyRange("");
+  };
 }
 
 export function setUpHeader() {
@@ -43,14 +81,15 @@ export function setUpHeader() {
     rows.length && (profile.per === "pass" ? counted(costs.length, "pass", "passes") : counted(costs.length, "draw")),
     commands.length && counted(commands.length, `${profile.apis.queues} command`),
   ].filter(Boolean).join(" · ");
-  const cautions = [...profile.problems, ...profile.warnings, ...profile.known_faults, ...profile.notes];
-  byId("problems").append(...cautions.map((text) => element("li", {}, text)));
+  const item = (/** @type {string} */ text) => element("li", {}, text);
+  byId("problems").append(...profile.problems.map(item));
+  byId("cautions").append(...[...profile.warnings, ...profile.known_faults, ...profile.notes].map(item));
+  byId("tabs").append(...TABS.filter(([, , isNeeded]) => isNeeded).map(([name, title]) =>
+    element("a", { id: `tab-${name}` }, title)));
 
   byId("range-form").hidden = !frames.length;
-  byId("range-form").onsubmit = applyRange;
-  rangeInput.onchange = applyRange;
+  listenToRange();
   if (frames.length) rangeInput.placeholder = [0, frames.length - 1].map(frames.column("frame")).join("-");
-  byId("all-frames").onclick = () => change({ frames: null });
 }
 
 /**
@@ -59,8 +98,10 @@ export function setUpHeader() {
  * @param {number} frameCount In the range.
  */
 export function updateHeader(view, range, frameCount) {
-  byId("tabs").replaceChildren(...TABS.filter(([, , isNeeded]) => isNeeded).map(([name, title]) =>
-    Object.assign(link({ view: name }, title), { id: `tab-${name}`, ariaCurrent: name === view ? "page" : null })));
+  for (const [name] of TABS) {
+    const tab = document.getElementById(`tab-${name}`);
+    if (tab) Object.assign(tab, { href: linkAddress({ view: name }), ariaCurrent: name === view ? "page" : null });
+  }
   rangeInput.value = rangeText(range);
   rangeInput.removeAttribute("aria-invalid");
   byId("range-note").textContent = range === ALL_FRAMES ? "" : `${whole(frameCount)} of ${whole(frames.length)}`;

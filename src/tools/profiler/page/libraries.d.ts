@@ -15,6 +15,7 @@ declare class Dygraph {
   destroy(): void;
   getArea(): { x: number; y: number; w: number; h: number };
   setSelection(row: number | false): void;
+  toDataXCoord(x: number): number;
   toDomXCoord(x: number): number;
   toDomYCoord(y: number): number;
 }

@@ -4,8 +4,10 @@
 
 import { chosenRange, setting } from "./address.js";
 import { rangeText, rowsInRange } from "./analysis/range.js";
+import { nameAfter } from "./data/names.js";
 import { frames } from "./data/profile.js";
 import { TABS, setUpHeader, updateHeader } from "./header.js";
+import { showCommand } from "./views/command.js";
 import { showFrame } from "./views/frame.js";
 import { showKernel } from "./views/kernel.js";
 import { showCommands, showCounters, showFrames, showPrograms, showRows } from "./views/lists.js";
@@ -13,6 +15,7 @@ import { showOverview } from "./views/overview.js";
 import { showRow } from "./views/row.js";
 import { showRun } from "./views/run.js";
 import { subjectView } from "./views/subject.js";
+import { showTimeline } from "./views/timeline.js";
 import { addCard, byId, hint } from "./widgets/elements.js";
 import { destroyWidgets } from "./widgets/lifetime.js";
 
@@ -24,6 +27,7 @@ import { destroyWidgets } from "./widgets/lifetime.js";
 /** @type {Map<string, View>} */
 const VIEWS = new Map(Object.entries({
   overview: showOverview,
+  timeline: showTimeline,
   frames: showFrames,
   rows: showRows,
   programs: showPrograms,
@@ -32,6 +36,7 @@ const VIEWS = new Map(Object.entries({
   run: showRun,
   frame: showFrame,
   row: showRow,
+  command: showCommand,
   kernel: showKernel,
   program: subjectView("program"),
   pass: subjectView("pass"),
@@ -53,6 +58,7 @@ function fill(view, id) {
   const range = chosenRange();
   const frameCount = rowsInRange(frames, range).length;
   updateHeader(view, range, frameCount);
+  nameAfter(range);
   const isAbsent = TABS.some(([name, , isNeeded]) => name === view && !isNeeded);
   if (frames.length && !frameCount) {
     const [first, last] = [0, frames.length - 1].map(frames.column("frame"));

@@ -106,9 +106,11 @@ consult_totals(const struct profile *profile, struct row *row)
    const struct total *draw =
       list_at(profile->saved_totals[TOTAL_DRAW], row->ids[TOTAL_DRAW]);
    row->code_key = program ? program->row.code_key : 0;
-   row->named_vertices =
-      draw ? MAX(draw->row.named_vertices, 0)
-           : (int64_t)fmin(fmax(row_value(row, KNOWN_VERTICES), 0), UINT32_MAX);
+   if (row->named_vertices < 0)
+      row->named_vertices =
+         draw ? MAX(draw->row.named_vertices, 0)
+              : (int64_t)fmin(fmax(row_value(row, KNOWN_VERTICES), 0),
+                              UINT32_MAX);
    if (draw && (draw->experiment.left_out || draw->experiment.whole_ns > 0))
       row->experiment = &draw->experiment;
    if (!list_at(profile->states, row->state))
@@ -120,6 +122,7 @@ show_row(const struct profile *profile, const json_t *item, double *values,
          struct frame_adder *adder)
 {
    struct row row = row_blank(&profile->columns, profile->options.level);
+   row.named_vertices = NONE; /* older files have it only in the totals */
    members_read(item, row_members, &row, NULL);
    if (!read_values(item, &row, values))
       return false;
@@ -140,6 +143,10 @@ show_queue_row(const struct profile *profile, const json_t *item,
    if (!list_at(profile->queues, row.queue) || row.kind == NONE ||
        isnan(row.start_ns) || !read_values(item, &row, values))
       return false;
+
+   /* Earlier releases gave a map a rate. */
+   if (row.kind == WORK_MAP)
+      values[row.columns->known[KNOWN_RATE]] = NAN;
 
    const bool has_times =
       !isnan(row.device_start_ns) && row_value(&row, KNOWN_GPU_TIME) >= 0;

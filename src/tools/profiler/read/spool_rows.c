@@ -192,6 +192,7 @@ read_row(const struct reading *reading, unsigned context,
    struct row row = row_blank(&reading->profile->columns, head->level);
    row.frame = (int64_t)head->frame;
    row.context = context;
+   row.thread = head->thread_id;
    row.draw_count = head->draw_count;
    row.call_number = (int64_t)head->call_number;
    row.start_ns =

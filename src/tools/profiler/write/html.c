@@ -5,6 +5,7 @@
 
 #include "column_writer.h"
 #include "describe.h"
+#include "gpu_clock.h"
 #include "page_rules.h"
 #include "profiler/analysis/verdict.h"
 #include "writers.h"
@@ -31,11 +32,28 @@ static const struct member cost_members[] = {
    {0},
 };
 
+static const struct member idle_members[] = {
+   {"device", FIELD_OF(struct idle_time, device)},
+   {"frame", FIELD_OF(struct idle_time, frame)},
+   {"activity", FIELD_OF(struct idle_time, activity)},
+   {"start_ns", FIELD_OF(struct idle_time, start_ns)},
+   {"time_ns", FIELD_OF(struct idle_time, time_ns)},
+   {0},
+};
+
 struct page {
-   struct column_writer *frames, *sums, *rows, *costs, *commands;
+   struct column_writer *frames, *sums, *rows, *wholes, *costs, *commands;
    double least_cost; /* of the rows that are listed */
    uint64_t ties;     /* how many more of exactly that cost to list */
+   GHashTable *gpu_clock;
+   bool frame_has_rows;
 };
+
+static void
+set_number(struct column_writer *writer, const char *name, double number)
+{
+   column_writer_set(writer, NULL, name, (struct cell){NULL, number});
+}
 
 /* The JSON's row, without the inputs: the page needs those of frames only. */
 static void
@@ -51,6 +69,21 @@ list_row(struct column_writer *writer, const struct row *row)
    column_writer_end_row(writer);
 }
 
+/* With what the timeline needs beyond that. The writer may be NULL. */
+static void
+place_row(struct page *page, struct column_writer *writer,
+          const struct row *row)
+{
+   const struct extent extent = gpu_clock_place(page->gpu_clock, row);
+   if (!writer)
+      return;
+   if (extent.start_ns > row->start_ns)
+      set_number(writer, "gpu_delay_ns", extent.start_ns - row->start_ns);
+   if (row->columns->known[KNOWN_CPU_TIME] == NONE && row->cpu_ns > 0)
+      set_number(writer, "cpu_ns", row->cpu_ns);
+   list_row(writer, row);
+}
+
 static void
 put_row(struct row *row, void *data)
 {
@@ -64,9 +97,14 @@ put_row(struct row *row, void *data)
 
    const double cost = fmax(row->cost, 0);
    const bool is_listed_tie = cost == page->least_cost && page->ties;
+   const bool is_listed = cost > page->least_cost || is_listed_tie;
    page->ties -= is_listed_tie;
-   if (row->level != SPOOL_FRAME && (cost > page->least_cost || is_listed_tie))
-      list_row(page->rows, row);
+   page->frame_has_rows = true;
+   place_row(page,
+             row->level == SPOOL_FRAME ? page->wholes
+             : is_listed               ? page->rows
+                                       : NULL,
+             row);
 }
 
 /* A sum of 0 is left out. */
@@ -74,11 +112,10 @@ static void
 put_sums(struct column_writer *writer, int64_t frame, const double *sums,
          unsigned first, unsigned count)
 {
-   column_writer_set(writer, NULL, "frame", (struct cell){NULL, (double)frame});
+   set_number(writer, "frame", (double)frame);
    for (unsigned i = 0; i < count; i++) {
       if (sums[i])
-         column_writer_set(writer, NULL, sum_name(first + i),
-                           (struct cell){NULL, sums[i]});
+         set_number(writer, sum_name(first + i), sums[i]);
    }
    column_writer_end_row(writer);
 }
@@ -89,6 +126,9 @@ put_frame(struct frame *frame, void *data)
    struct page *page = data;
    column_writer_set_json(page->frames, describe_frame(frame, frame_members));
    column_writer_end_row(page->frames);
+   if (!page->frame_has_rows && frame->row.draw_count)
+      place_row(page, page->wholes, &frame->row);
+   page->frame_has_rows = false;
 
    double sums[SUM_COUNT] = {0};
    verdict_add_frame(sums, frame, frame->row.frame > 0);
@@ -105,6 +145,13 @@ put_queue_sums(struct page *page, const struct analysis *analysis)
          put_sums(page->sums, sums->frame, sums->of, SUM_COMMANDS,
                   QUEUE_SUM_COUNT + analysis->profile->devices->len);
    }
+}
+
+static void
+put_idle_time(const struct idle_time *idle, void *writer)
+{
+   column_writer_set_members(writer, idle_members, idle);
+   column_writer_end_row(writer);
 }
 
 static void
@@ -132,13 +179,16 @@ write_html(FILE *file, const struct analysis *analysis)
 {
    const struct profile *profile = analysis->profile;
    const int64_t columns = FIXED_COLUMNS + profile->columns.metrics->len;
+   g_autoptr(GHashTable) gpu_clock = gpu_clock_new();
    struct page page = {
       .frames = column_writer_new(file, "frames", columns),
       .sums = column_writer_new(file, "sums", SUM_COUNT),
       .rows = column_writer_new(file, "rows", FIXED_COLUMNS + columns),
+      .wholes = column_writer_new(file, "wholes", FIXED_COLUMNS + columns),
       .costs = column_writer_new(file, "costs", FIXED_COLUMNS),
       .commands = column_writer_new(file, "commands", FIXED_COLUMNS),
       .least_cost = -1,
+      .gpu_clock = gpu_clock,
    };
    if (analysis->row_count > MAX_LISTED_CELLS / columns)
       limit_rows(&page, analysis, MAX_LISTED_CELLS / columns);
@@ -157,7 +207,12 @@ write_html(FILE *file, const struct analysis *analysis)
    column_writer_finish(page.frames);
    column_writer_finish(page.sums);
    column_writer_finish(page.rows);
+   column_writer_finish(page.wholes);
    column_writer_finish(page.costs);
    column_writer_finish(page.commands);
+
+   struct column_writer *idle = column_writer_new(file, "idle", FIXED_COLUMNS);
+   analysis_read_idle_times(analysis, put_idle_time, idle);
+   column_writer_finish(idle);
    fputs(report_page_end, file);
 }

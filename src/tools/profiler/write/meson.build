@@ -4,6 +4,7 @@ tools_sources += files(
   'column_writer.c',
   'csv.c',
   'describe.c',
+  'gpu_clock.c',
   'html.c',
   'json.c',
   'output.c',

@@ -5,6 +5,18 @@
 #include "describe.h"
 #include "profiler/analysis/verdict.h"
 
+#define CAUSE_NOTE                                                             \
+   "The cause is that of the frames which take the most time together. The "   \
+   "bar also splits the time within each frame, so its largest part differs."
+
+#define NET_TIME_NOTE(left_out)                                                \
+   "A frame's time runs from swap to swap. Its net time leaves out " left_out  \
+   ", also on the GPU, and adds GPU work that outlasts the frame. The graph "  \
+   "and the causes use the net time."
+#define TIMES_NOTE                                                             \
+   NET_TIME_NOTE("other windows' frames and what measuring costs")
+#define REPLAY_TIMES_NOTE NET_TIME_NOTE("what replaying and measuring cost")
+
 const char *
 sum_name(unsigned sum)
 {
@@ -87,6 +99,39 @@ describe_one_verdict(struct rules rules)
                     notes);
 }
 
+static json_t *
+describe_idle_reasons(void)
+{
+   static const char *const texts[QUEUE_ACTIVITY_COUNT] = {
+      [IN_KERNELS] = "Another device runs a kernel",
+      [IN_TRANSFERS] = "Another device transfers",
+      [IN_BUILDING] = "A program is being built",
+      [IN_OVERHEAD] = "A command is being enqueued, started or reported",
+      [IN_HOST] = "The host works or sleeps",
+   };
+   json_t *reasons = json_array();
+   for (unsigned i = 0; i < QUEUE_ACTIVITY_COUNT; i++)
+      json_array_append_new(reasons, json_pack("{ss ss}", "name",
+                                               queue_activity_names[i], "text",
+                                               texts[i]));
+   return reasons;
+}
+
+/* Which processor a frame of each cause waited for. */
+static json_t *
+describe_sides(void)
+{
+   json_t *sides = json_object();
+   for (unsigned cause = 0; cause < CAUSE_COUNT; cause++)
+      json_object_set_new(sides, cause_names[cause],
+                          json_string(cause == CAUSE_GPU ? "GPU"
+                                      : cause == CAUSE_IDLE
+                                         ? "neither CPU nor GPU"
+                                      : cause == CAUSE_UNKNOWN ? "unknown"
+                                                               : "CPU"));
+   return sides;
+}
+
 json_t *
 describe_rules(const struct analysis *analysis)
 {
@@ -98,10 +143,13 @@ describe_rules(const struct analysis *analysis)
          json_array_append_new(advised, json_integer(rank));
    }
    return json_pack(
-      "{so so* so ss ss so}", "frames",
+      "{so so* so ss ss so so so ss ss}", "frames",
       describe_one_verdict(rules_of_frames(profile)), "queues",
       profile->queues->len ? describe_one_verdict(rules_of_queues(profile))
                            : NULL,
       "start_up", describe_sums(analysis->start_up_sums), "start_up_note",
-      START_UP_NOTE, "stages_title", STAGES_TITLE, "advised_kernels", advised);
+      START_UP_NOTE, "stages_title", STAGES_TITLE, "advised_kernels", advised,
+      "sides", describe_sides(), "idle_reasons", describe_idle_reasons(),
+      "cause_note", CAUSE_NOTE, "times_note",
+      profile->options.is_replay ? REPLAY_TIMES_NOTE : TIMES_NOTE);
 }

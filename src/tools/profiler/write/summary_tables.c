@@ -97,11 +97,13 @@ put_listing(FILE *file, const struct analysis *analysis,
          continue;
       room -= isnan(total->total) && room;
       fprintf(
-         file, "  %6s %9s %7s %9s %9s %6" PRId64, PERCENT(total->share),
+         file, "  %6s %9s %7s %9s %9s %6s", PERCENT(total->share),
          format_value(total->mean, cost->unit).text,
          format_count((double)total->count / (double)total->frame_count).text,
          count_for_a_frame(total, KNOWN_VERTICES).text,
-         count_for_a_frame(total, KNOWN_FRAGMENTS).text, total->row.frame);
+         count_for_a_frame(total, KNOWN_FRAGMENTS).text,
+         total->row.frame == NONE ? "-"
+                                  : text_printf("%" PRId64, total->row.frame));
       put_place(file, total, listing->kind);
       end_total(file, total, total->name);
    }

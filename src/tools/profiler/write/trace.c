@@ -4,15 +4,12 @@
  * The Trace Event format, which Perfetto's UI opens. Each context is a process,
  * and so is each device, with a thread for each of its queues. A frame stands
  * once, with the context that ended it.
- *
- * A context's rows tell how long the GPU took, not when. So such a slice starts
- * when its work was submitted or when the slice before it ends, whichever is
- * later.
  */
 
 #include <inttypes.h>
 
 #include "describe.h"
+#include "gpu_clock.h"
 #include "writers.h"
 
 /* A context's threads: the CPU's frames, then one for each level. Their ids
@@ -28,14 +25,13 @@
  */
 #define MAX_QUEUE_THREADS 32
 
-struct extent {
-   double start_ns; /* NaN while it is empty */
-   double end_ns;
-};
-
 struct context_track {
-   double row_end_ns;
+   int64_t context;
    double frame_end_ns; /* of the latest slice among the GPU's frames */
+
+   /* The latest row's end, and which counter tracks it has left above 0. */
+   double row_end_ns;
+   bool is_raised[];
 };
 
 struct queue_track {
@@ -52,7 +48,8 @@ struct trace {
    uint64_t count;
 
    GHashTable *contexts; /* struct context_track, by number */
-   struct extent frame;  /* over all contexts */
+   GHashTable *gpu_clock;
+   struct extent frame; /* over all contexts; it starts at NaN while empty */
 
    /* The pass that the latest draws add up to. */
    struct row pass;
@@ -163,31 +160,58 @@ put_context_slice(struct trace *trace, const struct row *row,
 
 /* Perfetto names a counter's track by the event's name and its argument's. */
 static void
-put_counters(struct trace *trace, const struct row *row, double start_ns)
+put_counter(struct trace *trace, struct context_track *track, unsigned column,
+            double time_ns, double value)
 {
-   for (unsigned column = 0; column < row->columns->metrics->len; column++) {
-      const struct metric *metric = metric_at(row->columns->metrics, column);
-      const char *unit = metric->origin < ORIGIN_MODELLED
-                            ? metric->unit
-                            : text_printf("%s (%s)", metric->unit,
-                                          origin_names[metric->origin]);
-      if (!isnan(row->values[column]))
-         put_event(trace, json_pack("{ss ss sI sf s{so}}", "ph", "C", "name",
-                                    metric->symbol, "pid",
-                                    (json_int_t)row->context + 1, "ts",
-                                    start_ns / 1000, "args", unit,
-                                    json_from_value(row->values[column])));
+   const struct metric *metric =
+      metric_at(trace->profile->columns.metrics, column);
+   const char *unit =
+      metric->origin < ORIGIN_MODELLED
+         ? metric->unit
+         : text_printf("%s (%s)", metric->unit, origin_names[metric->origin]);
+   put_event(trace,
+             json_pack("{ss ss sI sf s{so}}", "ph", "C", "name", metric->symbol,
+                       "pid", (json_int_t)track->context + 1, "ts",
+                       time_ns / 1000, "args", unit, json_from_value(value)));
+   track->is_raised[column] = value != 0;
+}
+
+/* A track holds its value until the next, so it is set to 0 when its work ends,
+ * unless the next value follows at once. The last call has no values.
+ */
+static void
+put_counters(struct trace *trace, struct context_track *track,
+             const double *values, struct extent extent)
+{
+   for (unsigned i = 0; i < trace->profile->columns.metrics->len; i++) {
+      const bool has_value = values && !isnan(values[i]);
+      if (track->is_raised[i] &&
+          (!has_value || extent.start_ns > track->row_end_ns))
+         put_counter(trace, track, i, track->row_end_ns, 0);
+      if (has_value)
+         put_counter(trace, track, i, extent.start_ns, values[i]);
    }
+   track->row_end_ns = extent.end_ns;
+}
+
+static void
+end_counters(void *context, void *track, void *trace)
+{
+   put_counters(trace, track, NULL, (struct extent){0});
 }
 
 static struct context_track *
 track_of(struct trace *trace, const struct row *row)
 {
    void *key = GINT_TO_POINTER(row->context);
-   if (!g_hash_table_contains(trace->contexts, key))
-      g_hash_table_insert(trace->contexts, key,
-                          g_new0(struct context_track, 1));
-   return g_hash_table_lookup(trace->contexts, key);
+   struct context_track *track = g_hash_table_lookup(trace->contexts, key);
+   if (!track) {
+      track = g_malloc0(sizeof(*track) +
+                        trace->profile->columns.metrics->len * sizeof(bool));
+      track->context = row->context;
+      g_hash_table_insert(trace->contexts, key, track);
+   }
+   return track;
 }
 
 static void
@@ -201,16 +225,9 @@ extend(struct extent *extent, struct extent part)
 static struct extent
 place_on_gpu(struct trace *trace, const struct row *row)
 {
-   struct context_track *track = track_of(trace, row);
-   const double start_ns = fmax(row->start_ns, track->row_end_ns);
-   track->row_end_ns =
-      start_ns + (row->columns->known[KNOWN_GPU_TIME] == NONE
-                     ? row->cpu_ns
-                     : fmax(row_value(row, KNOWN_GPU_TIME), 0));
-
-   const struct extent extent = {start_ns, track->row_end_ns};
+   const struct extent extent = gpu_clock_place(trace->gpu_clock, row);
    extend(&trace->frame, extent);
-   put_counters(trace, row, start_ns);
+   put_counters(trace, track_of(trace, row), row->values, extent);
    return extent;
 }
 
@@ -382,10 +399,15 @@ write_trace(FILE *file, const struct analysis *analysis)
    const struct profile *profile = analysis->profile;
    g_autoptr(GHashTable) contexts =
       g_hash_table_new_full(NULL, NULL, NULL, g_free);
+   g_autoptr(GHashTable) gpu_clock = gpu_clock_new();
    g_autofree struct queue_track *queues =
       g_new(struct queue_track, profile->queues->len);
-   struct trace trace = {file, profile, .contexts = contexts,
-                         .frame.start_ns = NAN, .queues = queues};
+   struct trace trace = {file,
+                         profile,
+                         .contexts = contexts,
+                         .gpu_clock = gpu_clock,
+                         .frame.start_ns = NAN,
+                         .queues = queues};
    row_sum_init(&trace.pass_draws, &profile->columns);
 
    fputs("{\"traceEvents\":[", file);
@@ -394,6 +416,7 @@ write_trace(FILE *file, const struct analysis *analysis)
    if (profile->queues->len)
       begin_queues(&trace);
    analysis_read(analysis, &(struct visitor){put_row, put_frame, &trace});
+   g_hash_table_foreach(contexts, end_counters, &trace);
    row_sum_clear(&trace.pass_draws);
 
    json_t *origins = json_object();

@@ -2,6 +2,7 @@
 
 #include "enqueue.h"
 
+#include "capture/thread_id.h"
 #include "layers/cl/providers/teardown.h"
 #include "layers/cl/state/stream.h"
 
@@ -21,6 +22,7 @@ enqueue_begin(struct enqueue *enqueue, const char *call, cl_command_queue queue,
    };
    struct command *command = &enqueue->command;
    enqueue->is_measured = stream_wants_rows(&command->record.frame);
+   command->record.thread_id = thread_id();
    command->record.enqueue_ns = now_ns();
    return event || !enqueue->is_measured ? event : &command->event;
 }
@@ -79,6 +81,7 @@ enqueue_commit(struct enqueue *enqueue, bool is_blocking)
    if (is_blocking) {
       record->wait_start_ns = record->enqueue_ns;
       record->wait_ns = record->host_ns;
+      record->wait_thread_id = record->thread_id;
    } else {
       record->profiler_ns = pending_collect_if_due(record->enqueue_ns);
    }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "capture/hash.h"
+#include "capture/thread_id.h"
 #include "layers/cl/state/stream.h"
 #include "hooks.h"
 
@@ -31,6 +32,7 @@ static struct id_map programs;
 struct build {
    const char *call;
    uint64_t start_ns;
+   uint32_t thread_id;
    uint64_t
       inputs; /* a hash of its headers, or of the programs that it links */
    build_callback callback;
@@ -106,6 +108,7 @@ record_build(struct build *build, cl_program handle, bool succeeded)
       .start_ns = build->start_ns,
       .duration_ns = now_ns() - build->start_ns,
       .process_id = getpid(),
+      .thread_id = build->thread_id,
       .succeeded = succeeded,
       .is_measured = stream_wants_rows(&(uint64_t){0}),
    };
@@ -160,6 +163,7 @@ begin_build(const char *call, const char *options, uint64_t inputs,
       *callback = on_build_end;
       *data = build;
    }
+   build->thread_id = thread_id();
    build->start_ns = now_ns();
    return build;
 }

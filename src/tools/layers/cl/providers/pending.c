@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "capture/thread_id.h"
 #include "layers/cl/state/callbacks.h"
 
 /* Between waits, a collection is due after this many commands or this long. */
@@ -171,6 +172,7 @@ retire(struct scan *scan, struct pending *command, cl_int execution)
       execution == CL_COMPLETE ? read_times(command) : OPENCL_FAILED;
    if (scan->wait && !record->wait_start_ns) {
       record->wait_ns = scan->wait->duration_ns;
+      record->wait_thread_id = thread_id();
       record->wait_start_ns = scan->wait->start_ns;
       scan->wait = NULL;
    }

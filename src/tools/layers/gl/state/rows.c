@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "capture/clock.h"
+#include "capture/thread_id.h"
 #include "bindings.h"
 
 /* A frame with more rows than this is collected as it goes. */
@@ -88,6 +89,8 @@ rows_new(struct context *context, enum spool_level level)
    struct sample *sample =
       row_queue_new(&context->rows, level, context->frame.number);
    context->frame.lost_rows |= !sample;
+   if (sample)
+      sample->row.thread_id = thread_id();
    return sample;
 }
 

@@ -10,19 +10,30 @@ import { judge, partsOf, sumsOver } from "./verdict.js";
 
 /** @typedef {import("../data/types").Queued} Queued */
 
-/** @param {number} row */
-export const kernelOf = (row) => (commands.column("kind")(row) === "kernel" ? commands.column("label")(row) : null);
+/** What a kernel's total takes from its longest launch. */
+const OF_LONGEST = [
+  "program", "global_size", "local_size", "values.local_memory", "values.private_memory", "values.max_work_group",
+  "values.preferred_multiple",
+];
+
+/** @param {number[]} own The rows of one kernel. */
+function longestLaunch(own) {
+  const timeOf = commands.column("values.gpu_time");
+  const longest = own.reduce((a, b) => ((timeOf(b) ?? -1) > (timeOf(a) ?? -1) ? b : a));
+  return Object.fromEntries(OF_LONGEST.map((member) =>
+    [member.replace("values.", ""), commands.column(member)(longest)]));
+}
 
 /** @param {number[]} own The rows of one kernel, or of one direction. */
 function totalOf(own) {
   const valuesOf = (/** @type {string} */ name) => own.map(commands.column(`values.${name}`));
-  const [times, sizes] = [valuesOf("gpu_time"), valuesOf("bytes")];
+  const [times, sizes, rates] = ["gpu_time", "bytes", "bytes_per_second"].map(valuesOf);
   const timed = times.filter((time) => time !== null);
-  const rated = (/** @type {number[]} */ values) =>
-    sum(values.filter((_, at) => times[at] !== null && sizes[at] !== null));
+  const rated = (/** @type {number[]} */ values) => sum(values.filter((_, at) => rates[at] !== null));
   const total = timed.length ? sum(timed) : NaN;
   return {
     count: own.length,
+    missing_rows: own.length - timed.length,
     total_ns: total,
     mean_ns: total / timed.length,
     max_ns: timed.reduce((a, b) => Math.max(a, b), -Infinity),
@@ -46,7 +57,7 @@ export function queuedInRange(queued, range) {
   const groups = new Map();
   for (const row of commandRows) {
     const read = (/** @type {string} */ member) => commands.column(member)(row);
-    const own = read("kind") === "kernel" ? `kernel ${read("label")}` : read("direction") ?? read("kind");
+    const own = read("kind") === "kernel" ? `kernel ${read("kernel_id")}` : read("direction") ?? read("kind");
     for (const key of [own, `device ${queued.queues[read("queue")].device}`]) {
       if (!groups.get(key)?.push(row)) groups.set(key, [row]);
     }
@@ -65,8 +76,11 @@ export function queuedInRange(queued, range) {
     time_ns: times,
     verdict: judge(profile.rules.queues, totals),
     flagged: flagsAmong(queued.flagged, commands, commandRows),
-    kernels: queued.kernels.map((kernel) => ({ ...kernel, ...totalOf(groups.get(`kernel ${kernel.name}`) ?? []) }))
-      .map((kernel) => ({ ...kernel, share: kernel.total_ns / allTime })).filter(({ count }) => count),
+    kernels: queued.kernels.flatMap((kernel) => {
+      const own = groups.get(`kernel ${kernel.id}`);
+      const total = own && totalOf(own);
+      return total ? { ...kernel, ...total, ...longestLaunch(own), share: total.total_ns / allTime } : [];
+    }),
     transfers: queued.transfers.map(({ direction }) => ({ direction, ...totalOf(groups.get(direction) ?? []) }))
       .filter(({ count }) => count),
     devices: queued.devices.map((device) => {

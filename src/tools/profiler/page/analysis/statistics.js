@@ -59,13 +59,22 @@ function evaluate(tokens, inputs) {
  * @param {string} equation
  * @param {number[]} frameRows
  */
-function fromSummedInputs(equation, frameRows) {
+function completeInputs(equation, frameRows) {
   const tokens = equation.trim().split(/\s+/);
   const used = tokens.filter((token) => "#@".includes(token[0])).map((token) => Number(token.slice(1)));
   /** @type {number[][]} */
   const complete = frameRows
     .map(frames.column("inputs"))
     .filter((inputs) => used.every((index) => inputs && inputs[index] !== null));
+  return { tokens, used, complete };
+}
+
+/**
+ * @param {string} equation
+ * @param {number[]} frameRows
+ */
+function fromSummedInputs(equation, frameRows) {
+  const { tokens, used, complete } = completeInputs(equation, frameRows);
   if (!complete.length) return null;
   const operands = new Map();
   for (const index of new Set(used)) {
@@ -98,3 +107,13 @@ export function meanForFrame(metric, frameRows) {
  * @param {Metric} metric
  */
 export const isAveraged = (metric) => !metric.additive && !metric.equation;
+
+/**
+ * How many of the frames meanForFrame() has to leave out.
+ * @param {Metric} metric
+ * @param {number[]} frameRows
+ */
+export function framesWithout(metric, frameRows) {
+  if (metric.equation) return frameRows.length - completeInputs(metric.equation, frameRows).complete.length;
+  return frameRows.map(frames.column(`values.${metric.name}`)).filter((value) => value === null).length;
+}

@@ -10,11 +10,29 @@ import { sum } from "./statistics.js";
 /**
  * @typedef {object} Total
  * @property {number} id An index into the profile's programs, passes, groups or draws.
- * @property {number} count
- * @property {number} total
- * @property {number} worstCost
- * @property {number} worstFrame
+ * @property {number} count Of rows.
+ * @property {number} missing How many of them have no cost.
+ * @property {number | null} total
+ * @property {number | null} mean For a frame that has it, and lacks the cost of none of its rows.
+ * @property {number | null} worstFrame
+ * @property {Map<number, {cost: number | null, missing: number}>} byFrame
  */
+
+/**
+ * @param {number} id
+ * @param {number} count
+ * @param {Total["byFrame"]} byFrame
+ * @returns {Total}
+ */
+function totalOver(id, count, byFrame) {
+  const known = [...byFrame].filter(([, { cost }]) => cost !== null);
+  const total = known.length ? sum(known.map(([, { cost }]) => cost)) : null;
+  const [worstFrame] = known.length ? known.reduce((a, b) => (Number(b[1].cost) > Number(a[1].cost) ? b : a)) : [null];
+  const missing = sum([...byFrame.values()].map((part) => part.missing));
+  const complete = known.filter(([, part]) => !part.missing).map(([, { cost }]) => cost);
+  const mean = complete.length ? sum(complete) / complete.length : null;
+  return { id, count, missing, total, mean, worstFrame, byFrame };
+}
 
 /**
  * @param {Subject} subject
@@ -23,40 +41,25 @@ import { sum } from "./statistics.js";
  */
 export function totalsBy(subject, costRows) {
   const [idOf, costOf, frameOf] = [`${subject}_id`, "cost", "frame"].map((name) => costs.column(name));
-  /** @type {Map<number, Total>} */
-  const totals = new Map();
-  const frameCosts = new Map();
+  /** @type {Map<number, {count: number, byFrame: Total["byFrame"]}>} */
+  const groups = new Map();
   for (const row of costRows) {
-    const id = idOf(row);
+    const [id, cost, frame] = [idOf(row), costOf(row), frameOf(row)];
     if (id === null) continue;
-    const cost = costOf(row) ?? 0;
-    let total = totals.get(id);
-    if (!total) totals.set(id, (total = { id, count: 0, total: 0, worstCost: -1, worstFrame: 0 }));
-    total.count++;
-    total.total += cost;
-    const place = `${id} ${frameOf(row)}`;
-    frameCosts.set(place, (frameCosts.get(place) ?? 0) + cost);
-    if (frameCosts.get(place) > total.worstCost) {
-      total.worstCost = frameCosts.get(place);
-      total.worstFrame = frameOf(row);
-    }
+    let group = groups.get(id);
+    if (!group) groups.set(id, (group = { count: 0, byFrame: new Map() }));
+    let part = group.byFrame.get(frame);
+    if (!part) group.byFrame.set(frame, (part = { cost: null, missing: 0 }));
+    group.count++;
+    if (cost === null) part.missing++;
+    else part.cost += cost;
   }
-  return [...totals.values()].sort((a, b) => b.total - a.total || a.id - b.id);
+  return [...groups].map(([id, { count, byFrame }]) => totalOver(id, count, byFrame))
+    .sort((a, b) => (b.total ?? -1) - (a.total ?? -1) || a.id - b.id);
 }
 
 /** @param {number[]} costRows */
 export const totalCost = (costRows) => sum(costRows.map(costs.column("cost")));
-
-/**
- * @param {number[]} costRows
- * @returns {Map<number, number>} By the frame's number.
- */
-export function costByFrame(costRows) {
-  const [costOf, frameOf] = [costs.column("cost"), costs.column("frame")];
-  const sums = new Map();
-  for (const row of costRows) sums.set(frameOf(row), (sums.get(frameOf(row)) ?? 0) + costOf(row));
-  return sums;
-}
 
 /**
  * Counts the whole profile's flags again, among these rows.

@@ -15,6 +15,7 @@ import { addTable } from "../widgets/table.js";
 export function addCounterTable(card, valueColumns) {
   addTable(card, profile.metrics, [
     { name: "counter", kind: "text", value: (metric) => metric.name },
+    { name: "display name", kind: "text", value: ({ name, display_name: shown }) => (shown === name ? null : shown) },
     ...valueColumns,
     {
       name: "origin",

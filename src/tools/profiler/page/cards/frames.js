@@ -35,7 +35,7 @@ const COLUMNS = {
     name: "net",
     kind: "amount",
     unit: "ns",
-    meaning: "Without the profiler's own time, and at least the GPU's",
+    meaning: profile.rules.times_note,
     value: frames.column("rank_ns"),
   },
   gpuTime: {
@@ -68,6 +68,7 @@ export function addSlowestFrames(parent, frameRows) {
   const card = addCard(parent, "slowest", "Slowest frames", hint("by net time"));
   addTable(card, slowest, [frame, time, netTime, gpuTime, cause, { ...culprit, kind: "prose" }],
     { pageLength: SLOWEST_FRAMES / 2 });
+  card.append(hint(profile.rules.times_note));
 }
 
 /**
@@ -75,9 +76,10 @@ export function addSlowestFrames(parent, frameRows) {
  * @param {number[]} frameRows
  */
 export function addFrameTable(parent, frameRows) {
-  const { frame, time, cause, culprit, draws, status } = COLUMNS;
+  const { frame, time, netTime, cause, culprit, draws, status } = COLUMNS;
   addTable(addCard(parent, "frames", "Frames", chooserButton("columns")), frameRows,
-    [frame, time, cause, ...(frames.has("culprit.text") ? [culprit] : []), draws, ...counterColumns(frames), status],
+    [frame, time, netTime, cause, ...(frames.has("culprit.text") ? [culprit] : []), draws,
+      ...counterColumns(frames), status],
     { sort: "frame", search: true });
 }
 
@@ -85,15 +87,15 @@ export function addFrameTable(parent, frameRows) {
  * @param {HTMLElement} parent
  * @param {number[]} frameRows
  */
-export function addTimeline(parent, frameRows) {
+export function addFrameTimes(parent, frameRows) {
   const showsSpikes = element("input", { id: "full-scale", type: "checkbox", checked: setting("scale") === "full" });
   showsSpikes.onchange = () => change({ scale: showsSpikes.checked ? "full" : null });
   const series = causeSeries().filter(({ value }) => frameRows.some(value));
-  const card = addCard(parent, "timeline", "Where each frame's time went",
+  const card = addCard(parent, "frame-times", "Where each frame's net time went",
     hint("Drag to choose frames, click to open one, double-click for all."),
     element("label", {}, showsSpikes, " Fit the spikes"));
   card.append(element("p", { className: "legend" }, ...series.map(({ name }) => causeChip(name))));
-  addGraph(card, frameRows, series, { name: "Frame time", unit: "ns" });
+  addGraph(card, frameRows, series, { name: "Net time", unit: "ns" });
 }
 
 /**
@@ -115,6 +117,9 @@ export function addCounterGraphs(parent, frameRows) {
     return grid.appendChild(element("div", { className: "graph" }, element("div", { className: "heading" },
       element("h4", { title: metric.description }, metric.name), originBadge(metric), remove)));
   });
-  metrics.forEach((metric, at) => addGraph(boxes[at], frameRows,
-    [{ name: metric.name, color: "--counter", value: frames.column(`values.${metric.name}`) }], metric));
+  metrics.forEach((metric, at) => {
+    const value = frames.column(`values.${metric.name}`);
+    addGraph(boxes[at], frameRows, [{ name: metric.name, color: "--counter", value }], metric,
+      (row) => value(row) === null);
+  });
 }

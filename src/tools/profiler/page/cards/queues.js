@@ -2,21 +2,25 @@
 
 // The queues' verdict, totals and commands.
 
-import { kernelOf } from "../analysis/queue_totals.js";
+import { commandName, kernelName } from "../data/names.js";
 import { commands, profile } from "../data/profile.js";
 import { counted, flagText, scaled } from "../format.js";
 import { causeBar } from "../widgets/causes.js";
-import { addCard, element, facts, hint, link, list, quantity, shareBar } from "../widgets/elements.js";
+import { addCard, element, facts, hint, link, list, missingBadge, quantity, shareBar } from "../widgets/elements.js";
 import { frameLink } from "../widgets/links.js";
 import { addTable, columnsWithValues } from "../widgets/table.js";
 
 /** @typedef {import("../data/types").Queued} Queued */
 
-/** @param {string} name */
-export const kernelLink = (name) => link({ view: "kernel", id: name }, name);
+/** @param {number | null} id */
+export const kernelLink = (id) => id !== null && link({ view: "kernel", id }, kernelName(id));
 
-/** @param {number[] | null} size */
-const workSize = (size) => size?.join("x") ?? "";
+/** @param {string | number[] | null} size A command has it as text. */
+export const workSize = (size) => (Array.isArray(size) ? size.join("x") : size ?? "");
+
+/** @param {{total_ns: number, missing_rows: number, count: number}} total */
+const totalCell = ({ total_ns: time, missing_rows: missing, count }) =>
+  element("span", {}, missingBadge(missing, count, "commands"), quantity(time, "ns"));
 
 /**
  * @param {HTMLElement} parent
@@ -30,11 +34,13 @@ export function addQueueVerdict(parent, queued) {
       ["Over", quantity(queued.span_ns, "ns")],
     ]),
     element("p", { id: "queue-reason" }, queued.verdict.reason),
+    ...(queued.verdict.notes ?? []).map(({ text }) => element("p", { className: "caution" }, text)),
     causeBar(queued.time_ns),
     hint(`${counted(queued.commands, "command")}, and ${counted(queued.waits, "wait")} `
       + `of ${scaled(queued.wait_ns, "ns")} in all.`),
     list([
-      ...advised.map(({ name, advice }) => element("span", {}, kernelLink(name), `: ${advice}`)),
+      ...advised.map(({ id, advice }) =>
+        element("span", {}, kernelLink(id), queued !== profile.queued && ", over the whole run", `: ${advice}`)),
       ...queued.flagged.map(flagText),
     ], "caution")));
 }
@@ -65,9 +71,9 @@ export function addDevices(parent, devices) {
 export function addKernels(parent, kernels) {
   if (!kernels.length) return;
   addTable(addCard(parent, "kernels", "Kernels"), kernels, [
-    { name: "kernel", kind: "text", value: (kernel) => kernel.name, cell: (kernel) => kernelLink(kernel.name) },
+    { name: "kernel", kind: "text", value: (kernel) => kernelName(kernel.id), cell: (kernel) => kernelLink(kernel.id) },
     { name: "share", kind: "amount", value: (kernel) => kernel.total_ns, cell: (kernel) => shareBar(kernel.share) },
-    { name: "total", kind: "amount", unit: "ns", value: (kernel) => kernel.total_ns },
+    { name: "total", kind: "amount", value: (kernel) => kernel.total_ns, cell: totalCell },
     { name: "count", kind: "amount", value: (kernel) => kernel.count },
     { name: "mean", kind: "amount", unit: "ns", value: (kernel) => kernel.mean_ns },
     { name: "max", kind: "amount", unit: "ns", value: (kernel) => kernel.max_ns },
@@ -86,10 +92,16 @@ export function addTransfers(parent, transfers) {
   if (!transfers.length) return;
   addTable(addCard(parent, "transfers", "Transfers"), transfers, [
     { name: "direction", kind: "text", value: (transfer) => transfer.direction },
-    { name: "total", kind: "amount", unit: "ns", value: (transfer) => transfer.total_ns },
+    { name: "total", kind: "amount", value: (transfer) => transfer.total_ns, cell: totalCell },
     { name: "count", kind: "amount", value: (transfer) => transfer.count },
     { name: "bytes", kind: "amount", unit: "bytes", value: (transfer) => transfer.bytes },
-    { name: "rate", kind: "amount", unit: "bytes/s", value: (transfer) => transfer.bytes_per_second },
+    {
+      name: "rate",
+      kind: "amount",
+      unit: "bytes/s",
+      meaning: "A map has none, since it need not copy anything",
+      value: (transfer) => transfer.bytes_per_second,
+    },
   ], { sort: "-total" });
 }
 
@@ -98,14 +110,14 @@ export function addTransfers(parent, transfers) {
  * @param {number[]} commandRows
  */
 export function addCommandTable(parent, commandRows) {
-  const [callOf, frameOf] = [commands.column("call"), commands.column("frame")];
+  const frameOf = commands.column("frame");
   /** @type {[string, import("../widgets/table.js").TableColumn<number>][]} */
   const columns = [
     ["call", {
       name: "name",
       kind: "text",
-      value: (row) => kernelOf(row) ?? callOf(row),
-      cell: (row) => (kernelOf(row) ? kernelLink(kernelOf(row)) : callOf(row)),
+      value: commandName,
+      cell: (row) => link({ view: "command", id: row }, commandName(row)),
     }],
     ["frame", { name: "frame", kind: "index", value: frameOf, cell: (row) => frameLink(frameOf(row)) }],
     ["start_ns", { name: "enqueued", kind: "amount", unit: "ns", value: commands.column("start_ns") }],

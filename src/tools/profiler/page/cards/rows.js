@@ -2,7 +2,7 @@
 
 // The table of single draws or passes.
 
-import { nameOf } from "../data/names.js";
+import { nameOf, rowName } from "../data/names.js";
 import { costs, profile, rows } from "../data/profile.js";
 import { whole } from "../format.js";
 import { chooserButton, counterColumns } from "../widgets/counters.js";
@@ -14,11 +14,9 @@ import { addTable, columnsWithValues } from "../widgets/table.js";
 
 export const ROWS_TITLE = profile.per === "pass" ? "Passes" : "Draws";
 
-/** @param {number} row */
-export function rowName(row) {
-  if (profile.per === "pass") return nameOf("pass", rows.column("pass_id")(row));
-  return rows.column("label")(row) || nameOf("program", rows.column("program_id")(row)) || rows.column("call")(row);
-}
+export const unlistedRowsHint = () => profile.per !== "frame" && rows.length < costs.length
+  && hint(`This page has only the ${whole(rows.length)} costliest of ${whole(costs.length)} rows. `
+    + "Its totals count them all, and a .csv or .json file holds them all.");
 
 /**
  * @param {import("../analysis/totals.js").Subject} subject
@@ -71,9 +69,6 @@ function rowColumns() {
 export function addRowTable(parent, shownRows) {
   if (profile.per === "frame") return;
   const card = addCard(parent, "rows", profile.per === "pass" ? "Each pass" : "Each draw", chooserButton("columns"));
-  if (rows.length < costs.length) {
-    card.append(hint(`This page lists the ${whole(rows.length)} costliest of ${whole(costs.length)} rows. `
-      + "Its totals count them all, and a .csv or .json file holds them all."));
-  }
+  card.append(unlistedRowsHint() || "");
   addTable(card, shownRows, rowColumns(), { sort: `-${profile.summary.ranked_by}`, search: true });
 }

@@ -3,11 +3,15 @@
 // A program's source, and what the driver made of it.
 
 import { findProgram } from "../data/names.js";
-import { addCard, element, hint, sourceCode } from "../widgets/elements.js";
+import { profile } from "../data/profile.js";
+import { addCard, addSourceCode, element, hint } from "../widgets/elements.js";
 import { subjectLink } from "../widgets/links.js";
 import { addTable } from "../widgets/table.js";
 
 /** @typedef {import("../data/types").Shader} Shader */
+
+export const noSourceHint = () => hint(profile.sources_left_out
+  ? "--no-sources left the source out." : "The profile has no source for this program, as with a binary.");
 
 /**
  * @param {HTMLElement} parent
@@ -15,9 +19,9 @@ import { addTable } from "../widgets/table.js";
  */
 export function addSources(parent, { sources }) {
   const card = addCard(parent, "sources", "Source");
-  if (!sources.length) card.append(hint("The profile has no source for this program."));
+  if (!sources.length) card.append(noSourceHint());
   for (const { stage, text } of sources) {
-    card.append(element("details", { open: true }, element("summary", {}, stage), sourceCode(text)));
+    addSourceCode(card.appendChild(element("details", { open: true }, element("summary", {}, stage))), text);
   }
 }
 
@@ -26,9 +30,18 @@ export function addSources(parent, { sources }) {
  * @param {Shader[]} shaders
  */
 export function addCompiledShaders(parent, shaders) {
-  if (!shaders.length) return;
+  const card = addCard(parent, "shaders", "As the driver compiled them");
+  if (!shaders.length) {
+    card.append(hint("No sizes: they come from the compiler's debug messages, and the driver sent none. Not every "
+      + "driver does, and a shader that it takes from its cache is not compiled."));
+    return;
+  }
+  if (shaders.some(({ instructions }) => instructions === null)) {
+    card.append(hint("A row has no size if the driver's message is not in the form of Intel's compilers. "
+      + "The message itself may tell it."));
+  }
   const nameOf = (/** @type {Shader} */ shader) => shader.label || `program ${shader.program}`;
-  addTable(addCard(parent, "shaders", "As the driver compiled them"), shaders, [
+  addTable(card, shaders, [
     {
       name: "program",
       kind: "text",

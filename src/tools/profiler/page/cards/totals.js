@@ -6,7 +6,7 @@ import { totalsBy } from "../analysis/totals.js";
 import { nameOf } from "../data/names.js";
 import { costUnit, findMetric, profile } from "../data/profile.js";
 import { originBadge } from "../widgets/counters.js";
-import { addCard, addColumns, hint, shareBar } from "../widgets/elements.js";
+import { addCard, addColumns, element, hint, missingBadge, quantity, shareBar } from "../widgets/elements.js";
 import { frameLink, subjectLink } from "../widgets/links.js";
 import { addTable } from "../widgets/table.js";
 
@@ -16,6 +16,16 @@ import { addTable } from "../widgets/table.js";
 const TITLES = { program: "Shader programs", draw: "Draws", pass: "Passes", group: "Debug groups" };
 
 const PAGE_LENGTH = 10;
+
+/**
+ * @param {import("../analysis/totals.js").Total | undefined} total
+ * @param {number} wholeCost
+ */
+export const shareOf = (total, wholeCost) => shareBar((total?.total ?? NaN) / wholeCost);
+
+/** @param {import("../analysis/totals.js").Total} total */
+export const costOf = ({ total, missing, count }) =>
+  element("span", {}, missingBadge(missing, count, "rows"), quantity(total, costUnit));
 
 /**
  * A card for each subject that the rows have.
@@ -39,8 +49,8 @@ export function addTotals(parent, subjects, costRows, wholeCost) {
         value: ({ id }) => nameOf(subject, id),
         cell: ({ id }) => subjectLink(subject, id),
       },
-      { name: "share", kind: "amount", value: ({ total }) => total, cell: ({ total }) => shareBar(total / wholeCost) },
-      { name: "total", kind: "amount", unit: costUnit, value: ({ total }) => total },
+      { name: "share", kind: "amount", value: ({ total }) => total, cell: (total) => shareOf(total, wholeCost) },
+      { name: "total", kind: "amount", value: ({ total }) => total, cell: costOf },
       { name: "count", kind: "amount", value: ({ count }) => count },
       {
         name: "worst",

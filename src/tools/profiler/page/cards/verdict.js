@@ -8,7 +8,7 @@ import { CAUSES, judge, largest, partsOf, sumsOver } from "../analysis/verdict.j
 import { costs, frames, profile } from "../data/profile.js";
 import { flagText, scaled } from "../format.js";
 import { causeBar, causeChip } from "../widgets/causes.js";
-import { addCard, element, facts, link, list } from "../widgets/elements.js";
+import { addCard, element, facts, link, list, missingBadge } from "../widgets/elements.js";
 import { addTable } from "../widgets/table.js";
 
 /** @param {Record<string, number>} times By stage. */
@@ -20,15 +20,33 @@ function stageFigure(times) {
 }
 
 /**
+ * The sums of those frames, and what the command's rules make of them.
+ * @param {import("../analysis/range.js").Range} range
+ */
+export function verdictOn(range) {
+  const later = sumsOver(range);
+  const totals = later.frames ? later : profile.rules.start_up;
+  const cause = largest(CAUSES, partsOf(totals, "frames_ns")) ?? "unknown";
+  return { ...judge(profile.rules.frames, totals), totals, cause };
+}
+
+/**
+ * What to change: first for the cause, and then for the bottleneck.
+ * @param {{cause: string, reason: string}} verdict
+ */
+export function advice({ cause, reason }) {
+  const ofCause = profile.advice.causes[cause];
+  return element("div", { id: "advice" },
+    ofCause !== reason && element("p", {}, ofCause), element("p", { id: "reason" }, reason));
+}
+
+/**
  * @param {HTMLElement} parent
  * @param {import("../analysis/range.js").Range} range
  */
 export function addVerdict(parent, range) {
   const { rules } = profile;
-  const later = sumsOver(range);
-  const totals = later.frames ? later : rules.start_up;
-  const { bottleneck, reason, notes } = judge(rules.frames, totals);
-  const cause = largest(CAUSES, partsOf(totals, "frames_ns")) ?? "unknown";
+  const { bottleneck, reason, notes, totals, cause } = verdictOn(range);
   const hitchCause = largest(CAUSES, partsOf(totals, "hitches_ns"));
 
   const hitchCount = link({ view: "frames", "frames.search": "hitch" }, String(totals.hitches));
@@ -38,19 +56,20 @@ export function addVerdict(parent, range) {
 
   addCard(parent, "verdict", "Verdict").append(element("div", {},
     facts([
-      ["Most time goes to", element("span", { id: "cause" }, causeChip(cause))],
+      ["Cause", element("span", { id: "cause" }, causeChip(cause))],
       ["Bottleneck", element("span", { id: "bottleneck" }, bottleneck)],
       ["Hitches", hitches],
     ]),
-    element("p", { id: "reason" }, reason),
+    advice({ cause, reason }),
     hitchCause && hitchCause !== cause
       && element("p", {}, element("b", {}, "In the hitches: "), profile.advice.causes[hitchCause]),
-    ...notes.map(({ text, caution }) => caution && element("p", { id: "modelled", className: "caution" }, text)),
+    ...notes.map(({ text, caution }) => caution && element("p", { className: "caution" }, text)),
     causeBar(partsOf(totals, "cause_ns")),
     list([
+      (largest(CAUSES, partsOf(totals, "cause_ns")) ?? cause) !== cause && rules.cause_note,
       stageFigure(partsOf(totals, "bottleneck_ns")),
       ...notes.map(({ text, caution }) => !caution && text),
-      later.frames > 0 && range.first === 0 && rules.start_up.frames > 0 && rules.start_up_note,
+      totals !== rules.start_up && range.first === 0 && rules.start_up.frames > 0 && rules.start_up_note,
     ], "figures")));
 }
 
@@ -62,10 +81,17 @@ export function addPercentiles(parent, frameRows) {
   const kinds = [
     [profile.replay_passes ? "apitrace's swaps" : "swap to swap", "frame_time_ns"],
     [profile.simulated ? "GPU time (modelled)" : "GPU time", "values.gpu_time"],
+    ["net", "rank_ns"],
   ].map(([name, member]) => ({ name, times: sortedValues(frameRows.map(frames.column(member))) }));
 
   addTable(addCard(parent, "percentiles", "Frame time"), kinds, [
-    { name: "time", kind: "text", value: (kind) => kind.name },
+    {
+      name: "time",
+      kind: "text",
+      value: (kind) => kind.name,
+      cell: ({ name, times }) =>
+        element("span", {}, name, missingBadge(frameRows.length - times.length, frameRows.length, "frames")),
+    },
     ...[50, 90, 99, 100].map((percent) => ({
       name: percent === 100 ? "max" : `p${percent}`,
       kind: /** @type {const} */ ("amount"),

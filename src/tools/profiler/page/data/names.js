@@ -2,15 +2,78 @@
 
 // What the page calls a program, pass, debug group or draw, with or without a label.
 
+import { ALL_FRAMES, rowsInRange } from "../analysis/range.js";
 import { scaled } from "../format.js";
-import { profile } from "./profile.js";
+import { commands, findKernel, profile, rows } from "./profile.js";
+
+/** @typedef {import("../analysis/totals.js").Subject} Subject */
+
+let namedRange = ALL_FRAMES;
+/** @type {Map<Subject, Map<number, number>>} */
+const costliestRows = new Map();
+
+/**
+ * The profile describes a total by the costliest row of its worst frame. From now on, only these frames count.
+ * @param {import("../analysis/range.js").Range} range
+ */
+export function nameAfter(range) {
+  namedRange = range;
+  costliestRows.clear();
+}
+
+/** @param {Subject} subject */
+function findCostliestRows(subject) {
+  const [idOf, frameOf, costOf] =
+    [`${subject}_id`, "frame", `values.${profile.summary.ranked_by}`].map((name) => rows.column(name));
+  /** @type {Map<number, {row: number, sum: number}[]>} For each total, its part of each frame. */
+  const partsById = new Map();
+  for (const row of rowsInRange(rows, namedRange)) {
+    const parts = partsById.get(idOf(row)) ?? [];
+    const part = parts[parts.length - 1];
+    partsById.set(idOf(row), parts);
+    if (part && frameOf(part.row) === frameOf(row)) {
+      part.sum += costOf(row);
+      if ((costOf(row) ?? -1) > (costOf(part.row) ?? -1)) part.row = row;
+    } else {
+      parts.push({ row, sum: costOf(row) ?? 0 });
+    }
+  }
+  return new Map([...partsById].map(([id, parts]) => [id, parts.reduce((a, b) => (b.sum > a.sum ? b : a)).row]));
+}
+
+/**
+ * @param {Subject} subject
+ * @param {number} id
+ * @returns {((member: string) => any) | null} Null for all frames, or if these have no such row.
+ */
+function costliestRow(subject, id) {
+  if (namedRange === ALL_FRAMES) return null;
+  if (!costliestRows.has(subject)) costliestRows.set(subject, findCostliestRows(subject));
+  const row = costliestRows.get(subject)?.get(id);
+  return row === undefined ? null : (member) => rows.column(member)(row);
+}
+
+/**
+ * @param {number} id
+ * @returns {import("./types").Draw}
+ */
+export function drawInRange(id) {
+  const read = costliestRow("draw", id);
+  if (!read) return { ...profile.draws[id], ...(namedRange !== ALL_FRAMES && { named_vertices: 0, state: null }) };
+  const [vertices, pass, state] = ["named_vertices", "pass_id", "state"].map(read);
+  return { ...profile.draws[id], named_vertices: vertices, pass_id: pass, state };
+}
 
 /** @param {number} context */
 const inContext = (context) => (profile.contexts.length > 1 ? ` (context ${context})` : "");
 
 /** @param {number} id */
 function programName(id) {
-  const { label, program, context } = profile.programs[id];
+  const whole = profile.programs[id];
+  // The total of all further programs has no number, and keeps its name.
+  const read = whole.program !== null && costliestRow("program", id);
+  const [label, program, context] = read
+    ? [read("label"), read("program"), read("context")] : [whole.label, whole.program, whole.context];
   return label || `program ${program}${inContext(context)}`;
 }
 
@@ -22,7 +85,7 @@ function passName(id) {
 
 /** @param {number} id */
 function drawName(id) {
-  const { call, named_vertices: vertices, program_id: program, pass_id: pass } = profile.draws[id];
+  const { call, named_vertices: vertices, program_id: program, pass_id: pass } = drawInRange(id);
   return [
     program === null ? call : programName(program),
     vertices && `${scaled(vertices, "")} vertices`,
@@ -31,17 +94,20 @@ function drawName(id) {
   ].filter(Boolean).join(" · ");
 }
 
+const idsByKey = new Map(profile.programs.map(({ key }, id) => [key, id]));
+
 /** @type {Map<number, number[]>} */
 const idsOfNumber = new Map();
 profile.programs.forEach(({ program }, id) => idsOfNumber.set(program, [...(idsOfNumber.get(program) ?? []), id]));
 
 /**
- * The id of a program that a culprit or the compiler names by its number. Contexts
- * may share a program, or use one number for several.
- * @param {{context: number, program: number, label: string | null}} wanted
+ * The id of a program that a culprit or the compiler names. Older profiles give only its number, and
+ * contexts may share a program, or use one number for several.
+ * @param {{context: number, program: number, label: string | null, key?: string | null}} wanted
  * @returns {number | null} Null unless one program is surely meant.
  */
-export function findProgram({ context, program, label }) {
+export function findProgram({ context, program, label, key }) {
+  if (key) return idsByKey.get(key) ?? null;
   const candidates = (idsOfNumber.get(program) ?? []).filter((id) => !label || profile.programs[id].label === label);
   const own = candidates.filter((id) => profile.programs[id].context === context);
   return [own, candidates].find((ids) => ids.length === 1)?.[0] ?? null;
@@ -55,7 +121,29 @@ const NAMERS = {
 };
 
 /**
- * @param {import("../analysis/totals.js").Subject} subject
+ * @param {Subject} subject
  * @param {number | null} id
  */
 export const nameOf = (subject, id) => (id === null ? "" : NAMERS[subject](id));
+
+/** @param {number} row */
+export function rowName(row) {
+  if (profile.per === "pass") return nameOf("pass", rows.column("pass_id")(row));
+  return rows.column("label")(row) || nameOf("program", rows.column("program_id")(row)) || rows.column("call")(row);
+}
+
+/** @param {number} row */
+export const commandName = (row) => commands.column("label")(row) ?? commands.column("call")(row);
+
+/** @type {Map<string | undefined, number>} */
+const kernelsOfName = new Map();
+for (const { name } of profile.queued?.kernels ?? []) kernelsOfName.set(name, (kernelsOfName.get(name) ?? 0) + 1);
+
+/**
+ * Kernels with different code may have one name.
+ * @param {number} id
+ */
+export function kernelName(id) {
+  const { name, program } = findKernel(id) ?? {};
+  return kernelsOfName.get(name) === 1 ? String(name) : `${name} (program ${program})`;
+}

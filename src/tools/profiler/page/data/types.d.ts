@@ -21,6 +21,7 @@ export interface Program {
   context: number;
   program: number;
   label: string;
+  key: string | null;
   sources: { stage: string; text: string }[];
 }
 
@@ -34,6 +35,7 @@ export interface Shader {
   spills: number | null;
   fills: number | null;
   message: string;
+  key?: string;
 }
 
 export interface Draw {
@@ -44,7 +46,10 @@ export interface Draw {
   pass_id: number | null;
   group_id: number | null;
   state: number | null;
-  experiment: { left_out: string } | { geometry: number; sampler: number; fragment: number } | null;
+  experiment:
+    | { left_out: string }
+    | { geometry: number; sampler: number; fragment: number; speaks_for: number | null }
+    | null;
 }
 
 export interface Flag {
@@ -54,6 +59,8 @@ export interface Flag {
 }
 
 export interface Kernel {
+  id: number;
+  missing_rows: number;
   name: string;
   program: number | null;
   count: number;
@@ -74,6 +81,7 @@ export interface Kernel {
 
 export interface Transfer {
   direction: string;
+  missing_rows: number;
   count: number;
   bytes: number;
   total_ns: number;
@@ -95,18 +103,20 @@ export interface Device {
 
 export interface Build {
   program: number;
+  thread: number | null;
   call: string;
   start_ns: number | null;
   build_time_ns: number | null;
   options: string | null;
   source: string | null;
+  same_source_as: number | null;
   succeeded: boolean;
 }
 
 export interface Queued {
   platforms: { platform: number; name: string; vendor: string; version: string }[];
   devices: Device[];
-  queues: { queue: number; device: number }[];
+  queues: { queue: number; device: number; process: number; out_of_order: boolean }[];
   programs: Build[];
   kernels: Kernel[];
   transfers: Transfer[];
@@ -117,7 +127,7 @@ export interface Queued {
   wait_ns: number;
   span_ns: number;
   time_ns: Record<string, number>;
-  verdict: { bottleneck: string; reason: string };
+  verdict: { bottleneck: string; reason: string; notes?: { text: string }[] };
 }
 
 export type Sums = Record<string, number>;
@@ -148,6 +158,7 @@ export interface Profile {
   warnings: string[];
   known_faults: string[];
   notes: string[];
+  sources_left_out: boolean;
   memory_limit: { gb_s: number; source: string } | null;
   metrics: Metric[];
   contexts: { context: number; process: number; api: string; device: string; driver: string }[];
@@ -161,7 +172,8 @@ export interface Profile {
   apis: { contexts: string; queues: string };
   rules: {
     frames: Rules; queues?: Rules; start_up: Sums; start_up_note: string; stages_title: string;
-    advised_kernels: number[];
+    advised_kernels: number[]; sides: Record<string, string>; cause_note: string; times_note: string;
+    idle_reasons: { name: string; text: string }[];
   };
   summary: { ranked_by: string; flagged: Flag[] };
   queued?: Queued;

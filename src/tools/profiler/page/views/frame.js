@@ -9,23 +9,20 @@ import { causeOfFrame } from "../cards/frames.js";
 import { addCommandTable } from "../cards/queues.js";
 import { addRowTable } from "../cards/rows.js";
 import { addTotals } from "../cards/totals.js";
-import { addFlags } from "../cards/verdict.js";
-import { findProgram } from "../data/names.js";
+import { addFlags, advice, verdictOn } from "../cards/verdict.js";
+import { findProgram, nameAfter } from "../data/names.js";
 import { commands, costs, findMetric, frames, profile, rows } from "../data/profile.js";
 import { inWords } from "../format.js";
 import { causeBar } from "../widgets/causes.js";
 import { originBadge } from "../widgets/counters.js";
-import { addCard, addColumns, addTitle, element, facts, link, quantity } from "../widgets/elements.js";
-import { subjectLink } from "../widgets/links.js";
-
-const THREAD_TIMES = [
-  "compile", "upload", "readback", "wait", "gpu", "draw_calls", "swap", "program", "sleep", "profiler",
-];
+import { addCard, addColumns, addTitle, element, facts, hint, link, list, quantity } from "../widgets/elements.js";
+import { subjectLink, timelineLink } from "../widgets/links.js";
 
 /** @param {(member: string) => any} read */
 function culprit(read) {
-  const program = findProgram(
-    { context: read("context"), program: read("culprit.program"), label: read("culprit.label") });
+  const program = findProgram({
+    context: read("context"), program: read("culprit.program"), label: read("culprit.label"), key: read("culprit.key"),
+  });
   return read("culprit.text") && element("div", { id: "culprit" },
     element("p", {}, element("b", {}, "Culprit: "), read("culprit.text")),
     facts([
@@ -40,9 +37,12 @@ function culprit(read) {
  */
 function addTimes(parent, row) {
   const read = (/** @type {string} */ member) => frames.column(member)(row);
-  addCard(parent, "frame", "Cause").append(element("div", {},
+  const verdict = verdictOn({ first: read("frame"), last: read("frame") });
+  addCard(parent, "frame", "Verdict").append(element("div", {},
     facts([
+      ["Held back by", profile.rules.sides[read("cause")]],
       ["Cause", causeOfFrame(row)],
+      ["Net time", quantity(read("rank_ns"), "ns")],
       ["Swap to swap", quantity(read("frame_time_ns"), "ns")],
       ["GPU time", element("span", {}, quantity(read("values.gpu_time"), "ns"), originBadge(findMetric("gpu_time")))],
       ["Draws", quantity(read("draws"))],
@@ -50,12 +50,16 @@ function addTimes(parent, row) {
       ["Status", read("status") !== "exact" && read("status")],
     ]),
     culprit(read),
-    causeBar(Object.fromEntries(CAUSES.map((cause) => [cause, read(`cause_ns.${cause}`)])))));
+    advice({ ...verdict, cause: read("cause") }),
+    ...verdict.notes.map(({ text, caution }) => caution && element("p", { className: "caution" }, text)),
+    causeBar(Object.fromEntries(CAUSES.map((cause) => [cause, read(`cause_ns.${cause}`)]))),
+    list(verdict.notes.map(({ text, caution }) => !caution && text), "figures"),
+    hint(profile.rules.times_note)));
 
   if (read("time_ns.program") === null) return;
   addCard(parent, "thread", "The program's thread").append(facts([
-    ...THREAD_TIMES.map((name) =>
-      /** @type {[string, Node]} */ ([inWords(name), quantity(read(`time_ns.${name}`), "ns")])),
+    ...frames.names().filter((name) => name.startsWith("time_ns.")).sort((a, b) => read(b) - read(a)).map((name) =>
+      /** @type {[string, Node]} */ ([inWords(name.split(".")[1]), quantity(read(name), "ns")])),
     ["uploaded", quantity(read("upload_bytes"), "bytes")],
     ["read back", quantity(read("readback_bytes"), "bytes")],
   ]));
@@ -78,12 +82,20 @@ export function showFrame(parent, _, id) {
   const [row] = rowsInRange(frames, range);
   if (row === undefined) return false;
 
-  addTitle(parent, "Frame", id, neighbourLink(row - 1, "earlier"), neighbourLink(row + 1, "later"));
+  const read = (/** @type {string} */ member) => frames.column(member)(row);
+  nameAfter(range);
+  addTitle(parent, "Frame", id, timelineLink(read("start_ns"), read("frame_time_ns") ?? read("values.cpu_time")),
+    neighbourLink(row - 1, "earlier"), neighbourLink(row + 1, "later"));
   addTimes(addColumns(parent), row);
   const costRows = rowsInRange(costs, range);
   addFlags(parent, costRows);
   addTotals(parent, ["program", "pass"], costRows, totalCost(costRows));
-  addRowTable(parent, rowsInRange(rows, range));
+  if (!costRows.length && read("draws") > 0 && read("status") !== "incomplete") {
+    addCard(parent, "skipped", "No rows").append(
+      hint(`--every skipped this frame: it was measured whole, not by ${profile.per}.`));
+  } else {
+    addRowTable(parent, rowsInRange(rows, range));
+  }
   if (profile.queued) addCommandTable(parent, rowsInRange(commands, range));
   return true;
 }

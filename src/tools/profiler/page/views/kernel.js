@@ -2,40 +2,68 @@
 
 // One kernel: its totals, its program and its launches.
 
-import { kernelOf, queuedInRange } from "../analysis/queue_totals.js";
-import { rowsInRange } from "../analysis/range.js";
+import { queuedInRange } from "../analysis/queue_totals.js";
+import { ALL_FRAMES, rowsInRange } from "../analysis/range.js";
 import { addCommandTable, addKernels } from "../cards/queues.js";
-import { commands, profile } from "../data/profile.js";
-import { addCard, addTitle, element, facts, hint, quantity, sourceCode } from "../widgets/elements.js";
+import { noSourceHint } from "../cards/shaders.js";
+import { kernelName } from "../data/names.js";
+import { commands, findKernel, profile } from "../data/profile.js";
+import { addCard, addSourceCode, addTitle, element, facts, hint, quantity } from "../widgets/elements.js";
+
+/**
+ * Where a source in C's syntax defines that function; or else, as with a macro, first names it.
+ * @param {string} source
+ * @param {string} name
+ */
+function findDefinition(source, name) {
+  const code = source.replace(/\/\/.*|\/\*[^]*?(\*\/|$)|"(\\.|[^"\\\n])*"/g, (text) => " ".repeat(text.length));
+  const word = `\\b${name.replace(/\W/g, ".")}\\b`;
+  const match = new RegExp(`${word}\\s*\\([^;{}]*\\{`).exec(code) ?? new RegExp(word).exec(code);
+  return match && { start: match.index, end: match.index + name.length };
+}
 
 /**
  * @param {HTMLElement} parent
- * @param {import("../data/types").Build} program
+ * @param {import("../data/types").Build} build
+ * @param {string} name Of the kernel.
  */
-function addProgram(parent, program) {
-  addCard(parent, "sources", `Program ${program.program}`).append(
-    facts([["Built in", quantity(program.build_time_ns, "ns")], ["By", program.call], ["Options", program.options]]),
-    program.source ? sourceCode(program.source) : hint("It was built from a binary."));
+function addProgram(parent, build, name) {
+  const { program, build_time_ns: time, call, options } = build;
+  const source = profile.queued?.programs[build.same_source_as ?? program].source;
+  const card = addCard(parent, "sources", `Program ${program}`);
+  card.append(facts([["Built in", quantity(time, "ns")], ["By", call], ["Options", options]]));
+  if (!source) {
+    card.append(noSourceHint());
+    return;
+  }
+  const definition = findDefinition(source, name);
+  if (!definition) card.append(hint("This text does not name the kernel: a macro or an included file makes it."));
+  addSourceCode(card, source, definition);
 }
 
 /** @type {import("../main.js").View} */
-export function showKernel(parent, range, name) {
+export function showKernel(parent, range, idText) {
   const queued = profile.queued;
-  const kernel = queued?.kernels.find((other) => other.name === name);
-  if (!queued || !kernel) return false;
+  const whole = findKernel(Number(idText));
+  if (!queued || !whole) return false;
 
-  addTitle(parent, "Kernel", name);
-  addKernels(parent, queuedInRange(queued, range).kernels.filter((other) => other.name === name));
-  addCard(parent, "kernel", "On the device").append(element("div", {},
-    facts([
-      ["Local memory", quantity(kernel.local_memory, "bytes")],
-      ["Private memory", quantity(kernel.private_memory, "bytes")],
-      ["Largest work group", quantity(kernel.max_work_group)],
-      ["Preferred multiple", quantity(kernel.preferred_multiple)],
-    ]),
-    kernel.advice && element("p", { className: "caution" }, kernel.advice)));
-  const program = queued.programs.find((other) => other.program === kernel.program);
-  if (program) addProgram(parent, program);
-  addCommandTable(parent, rowsInRange(commands, range).filter((row) => kernelOf(row) === name));
+  addTitle(parent, "Kernel", kernelName(whole.id));
+  const kernel = queuedInRange(queued, range).kernels.find(({ id }) => id === whole.id);
+  if (kernel) {
+    addKernels(parent, [kernel]);
+    addCard(parent, "kernel", "Its longest launch").append(element("div", {},
+      facts([
+        ["Local memory", quantity(kernel.local_memory, "bytes")],
+        ["Private memory", quantity(kernel.private_memory, "bytes")],
+        ["Largest work group", quantity(kernel.max_work_group)],
+        ["Preferred multiple", quantity(kernel.preferred_multiple)],
+      ]),
+      kernel.advice
+        && element("p", { className: "caution" }, range !== ALL_FRAMES && "Over the whole run: ", kernel.advice)));
+  }
+  const program = queued.programs.find((other) => other.program === (kernel ?? whole).program);
+  if (program) addProgram(parent, program, whole.name);
+  const idOf = commands.column("kernel_id");
+  addCommandTable(parent, rowsInRange(commands, range).filter((row) => idOf(row) === whole.id));
   return true;
 }

@@ -3,16 +3,18 @@
 // The views that list all frames, rows, commands, programs or counters.
 
 import { rowsInRange } from "../analysis/range.js";
-import { isAveraged, meanForFrame } from "../analysis/statistics.js";
+import { framesWithout, isAveraged, meanForFrame } from "../analysis/statistics.js";
 import { totalCost, totalsBy } from "../analysis/totals.js";
 import { addCounterTable } from "../cards/counters.js";
-import { addFrameTable, addTimeline } from "../cards/frames.js";
+import { addFrameTable, addFrameTimes } from "../cards/frames.js";
 import { addCommandTable } from "../cards/queues.js";
 import { addRowTable } from "../cards/rows.js";
 import { addCompiledShaders } from "../cards/shaders.js";
+import { costOf, shareOf } from "../cards/totals.js";
 import { nameOf } from "../data/names.js";
-import { commands, costUnit, costs, frames, profile, rows } from "../data/profile.js";
-import { addCard, badge, element, hint, quantity, shareBar } from "../widgets/elements.js";
+import { commands, costs, findMetric, frames, profile, rows } from "../data/profile.js";
+import { doubtAbout } from "../widgets/counters.js";
+import { addCard, badge, element, hint, missingBadge, quantity } from "../widgets/elements.js";
 import { subjectLink } from "../widgets/links.js";
 import { addTable } from "../widgets/table.js";
 
@@ -21,7 +23,7 @@ import { addTable } from "../widgets/table.js";
 /** @type {View} */
 export function showFrames(parent, range) {
   const frameRows = rowsInRange(frames, range);
-  addTimeline(parent, frameRows);
+  addFrameTimes(parent, frameRows);
   addFrameTable(parent, frameRows);
   return true;
 }
@@ -43,12 +45,22 @@ export function showPrograms(parent, range) {
   const costRows = rowsInRange(costs, range);
   const wholeCost = totalCost(costRows);
   const totals = new Map(totalsBy("program", costRows).map((total) => [total.id, total]));
-  const costOf = (/** @type {number} */ id) => totals.get(id)?.total ?? null;
+  const value = (/** @type {number} */ id) => totals.get(id)?.total ?? null;
+  const rankedBy = profile.summary.ranked_by;
   addTable(addCard(parent, "programs", "Shader programs"), [...profile.programs.keys()], [
     { name: "program", kind: "text", value: (id) => nameOf("program", id), cell: (id) => subjectLink("program", id) },
     { name: "number", kind: "index", value: (id) => profile.programs[id].program },
-    { name: "share", kind: "amount", value: costOf, cell: (id) => shareBar((costOf(id) ?? NaN) / wholeCost) },
-    { name: profile.summary.ranked_by, kind: "amount", unit: costUnit, value: costOf },
+    { name: "share", kind: "amount", value, cell: (id) => shareOf(totals.get(id), wholeCost) },
+    {
+      name: rankedBy,
+      kind: "amount",
+      note: doubtAbout(findMetric(rankedBy)),
+      value,
+      cell: (id) => {
+        const total = totals.get(id);
+        return total ? costOf(total) : quantity(null);
+      },
+    },
     { name: "count", kind: "amount", value: (id) => totals.get(id)?.count ?? null },
     { name: "stages", kind: "text", value: (id) => profile.programs[id].sources.map(({ stage }) => stage).join(", ") },
   ], { sort: "-share", search: true });
@@ -67,6 +79,7 @@ export function showCounters(parent, range) {
     value: (metric) => meanForFrame(metric, frameRows),
     cell: (metric) => element("span", {},
       isAveraged(metric) && badge("averaged", "The profile lacks this ratio's inputs, so this is a mean of ratios."),
+      missingBadge(framesWithout(metric, frameRows), frameRows.length, "frames"),
       quantity(meanForFrame(metric, frameRows), metric.unit)),
   }]);
   return true;

@@ -5,7 +5,7 @@
 import { queuedInRange } from "../analysis/queue_totals.js";
 import { rowsInRange } from "../analysis/range.js";
 import { totalCost } from "../analysis/totals.js";
-import { addCounterGraphs, addSlowestFrames, addTimeline } from "../cards/frames.js";
+import { addCounterGraphs, addFrameTimes, addSlowestFrames } from "../cards/frames.js";
 import { addDevices, addKernels, addQueueVerdict, addTransfers } from "../cards/queues.js";
 import { addTotals } from "../cards/totals.js";
 import { addFlags, addPercentiles, addVerdict } from "../cards/verdict.js";
@@ -21,7 +21,7 @@ import { addCard, addColumns, element } from "../widgets/elements.js";
 function addContexts(parent, range) {
   const frameRows = rowsInRange(frames, range);
   const costRows = rowsInRange(costs, range);
-  addTimeline(parent, frameRows);
+  addFrameTimes(parent, frameRows);
   const top = addColumns(parent);
   const left = top.appendChild(element("div", { className: "stack" }));
   const right = top.appendChild(element("div", { className: "stack wide" }));

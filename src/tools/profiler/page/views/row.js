@@ -4,10 +4,10 @@
 
 import { addCounterTable } from "../cards/counters.js";
 import { addState } from "../cards/draw_state.js";
-import { rowName } from "../cards/rows.js";
+import { rowName } from "../data/names.js";
 import { profile, rows } from "../data/profile.js";
-import { addCard, addColumns, addTitle, facts, quantity } from "../widgets/elements.js";
-import { frameLink, subjectLink } from "../widgets/links.js";
+import { addCard, addColumns, addTitle, facts, hint, quantity } from "../widgets/elements.js";
+import { frameLink, subjectLink, timelineLink } from "../widgets/links.js";
 
 /** @type {import("../main.js").View} */
 export function showRow(parent, _, id) {
@@ -16,7 +16,9 @@ export function showRow(parent, _, id) {
   const read = (/** @type {string} */ member) => rows.column(member)(row);
 
   const place = profile.per === "draw" ? `Draw ${read("draw")}` : `Pass ${read("pass")}`;
-  addTitle(parent, `${place} of frame ${read("frame")}`, rowName(row));
+  const time = Math.max(read("gpu_delay_ns") + read("values.gpu_time"), read("values.cpu_time") ?? read("cpu_ns"));
+  addTitle(parent, `${place} of frame ${read("frame")}`, rowName(row), timelineLink(read("start_ns"), time));
+  const flag = profile.summary.flagged.find(({ status }) => status === read("status"));
   const columns = addColumns(parent);
   addCard(columns, "row", "Belongs to").append(facts([
     ["Frame", frameLink(read("frame"))],
@@ -27,8 +29,9 @@ export function showRow(parent, _, id) {
     ["Call number", read("call_number")?.toString()],
     ["Bottleneck", read("bottleneck")],
     ["Compiling", read("compile_ns") > 0 && quantity(read("compile_ns"), "ns")],
+    ["Thread", read("thread")?.toString()],
     ["Status", read("status")],
-  ]));
+  ]), flag ? hint(flag.explanation) : "");
   addState(columns, read("state"));
   addCounterTable(addCard(parent, "counters", "Its counters"), [{
     name: "value",

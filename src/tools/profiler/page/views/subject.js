@@ -3,16 +3,16 @@
 // One program, pass, debug group or draw, over the chosen frames.
 
 import { rowsInRange } from "../analysis/range.js";
-import { costByFrame, totalCost, totalsBy } from "../analysis/totals.js";
+import { totalCost, totalsBy } from "../analysis/totals.js";
 import { addExperiment, addState } from "../cards/draw_state.js";
 import { addRowTable } from "../cards/rows.js";
 import { addCompiledShaders, addSources } from "../cards/shaders.js";
-import { addTotals } from "../cards/totals.js";
+import { addTotals, costOf, shareOf } from "../cards/totals.js";
 import { addFlags } from "../cards/verdict.js";
-import { findProgram, nameOf } from "../data/names.js";
+import { drawInRange, findProgram, nameOf } from "../data/names.js";
 import { costUnit, costs, findMetric, frames, profile, rows } from "../data/profile.js";
 import { originBadge } from "../widgets/counters.js";
-import { addCard, addColumns, addTitle, facts, hint, quantity, shareBar } from "../widgets/elements.js";
+import { addCard, addColumns, addTitle, facts, hint, quantity } from "../widgets/elements.js";
 import { addGraph } from "../widgets/graph.js";
 import { frameLink, subjectLink } from "../widgets/links.js";
 
@@ -32,7 +32,7 @@ function addProgramDetails(parent, id) {
  * @param {number} id
  */
 function addDrawDetails(parent, id) {
-  const draw = profile.draws[id];
+  const draw = drawInRange(id);
   const columns = addColumns(parent);
   addCard(columns, "draw", "Belongs to").append(facts([
     ["Program", subjectLink("program", draw.program_id)],
@@ -56,25 +56,25 @@ const SUBJECTS = {
 /**
  * @param {HTMLElement} parent
  * @param {import("../analysis/totals.js").Total | undefined} total
- * @param {{frameRows: number[], ownRows: number[], wholeCost: number}} scope
+ * @param {{frameRows: number[], wholeCost: number}} scope
  */
-function addCost(parent, total, { frameRows, ownRows, wholeCost }) {
+function addCost(parent, total, { frameRows, wholeCost }) {
   const name = profile.summary.ranked_by;
   const card = addCard(parent, "cost", `Its ${name}`, originBadge(findMetric(name)));
   if (!total) {
-    card.append(hint("It has no measured cost in these frames."));
+    card.append(hint("It has no rows in these frames."));
     return;
   }
   card.append(facts([
-    ["Share", shareBar(total.total / wholeCost)],
-    ["Total", quantity(total.total, costUnit)],
+    ["Share", shareOf(total, wholeCost)],
+    ["Total", costOf(total)],
     ["Count", quantity(total.count)],
-    ["Mean", quantity(total.total / total.count, costUnit)],
+    ["Mean for a frame", quantity(total.mean, costUnit)],
     ["Worst frame", frameLink(total.worstFrame)],
   ]));
-  const byFrame = costByFrame(ownRows);
-  const value = (/** @type {number} */ row) => byFrame.get(frames.column("frame")(row)) ?? null;
-  addGraph(card, frameRows, [{ name, color: "--counter", value }], { name, unit: costUnit });
+  const partOf = (/** @type {number} */ row) => total.byFrame.get(frames.column("frame")(row));
+  addGraph(card, frameRows, [{ name, color: "--counter", value: (row) => partOf(row)?.cost ?? null }],
+    { name, unit: costUnit }, (row) => Boolean(partOf(row)?.missing));
 }
 
 /**
@@ -95,7 +95,7 @@ export const subjectView = (subject) => (parent, range, idText) => {
   const wholeCost = totalCost(costRows);
 
   addTitle(parent, title, nameOf(subject, id));
-  addCost(parent, totalsBy(subject, ownRows)[0], { frameRows: rowsInRange(frames, range), ownRows, wholeCost });
+  addCost(parent, totalsBy(subject, ownRows)[0], { frameRows: rowsInRange(frames, range), wholeCost });
   addFlags(parent, ownRows);
   addDetails?.(parent, id);
   addTotals(parent, parts, ownRows, wholeCost);

@@ -12,7 +12,7 @@ import { element } from "./elements.js";
 const LEAST_SHARE = 0.0005;
 
 /** @param {string} cause */
-const colorOf = (cause) => `--${cause.replace(" ", "-")}`;
+export const colorOf = (cause) => `--${cause.replace(" ", "-")}`;
 
 /**
  * @param {string} cause
@@ -28,13 +28,9 @@ function colored(cause, className, text) {
 /** @param {string} cause */
 export const causeChip = (cause) => colored(cause, "chip", cause);
 
-/** @returns {import("./graph.js").Series[]} Together they make up a frame's time. */
-export function causeSeries() {
-  return [
-    ...CAUSES.map((name) => ({ name, color: colorOf(name), value: frames.column(`cause_ns.${name}`) })),
-    { name: "profiler", color: colorOf("profiler"), value: frames.column("time_ns.profiler") },
-  ];
-}
+/** @returns {import("./graph.js").Series[]} Together they make up a frame's net time. */
+export const causeSeries = () =>
+  CAUSES.map((name) => ({ name, color: colorOf(name), value: frames.column(`cause_ns.${name}`) }));
 
 /**
  * One bar, split by cause, above its legend.

@@ -5,7 +5,7 @@
 import { change, chosenRange, setting } from "../address.js";
 import { rowsInRange } from "../analysis/range.js";
 import { meanForFrame } from "../analysis/statistics.js";
-import { findMetric, frames, profile } from "../data/profile.js";
+import { frames, profile } from "../data/profile.js";
 import { counted } from "../format.js";
 import { badge, byId, element, quantity } from "./elements.js";
 
@@ -46,12 +46,19 @@ function isAllZero(metric) {
 const isHiddenAtFirst = (metric) => metric.raw || isAllZero(metric);
 
 /**
+ * Spaces part the names in the address, and a name may have its own.
+ * @param {Metric} metric
+ */
+const wordFor = ({ name }) => name.replace(/[% ]/g, encodeURIComponent);
+const metricsByWord = new Map(profile.metrics.map((metric) => [wordFor(metric), metric]));
+
+/**
  * @param {Use} use
  * @returns {Metric[]}
  */
 export function chosenMetrics(use) {
   const names = setting(use);
-  if (names !== null) return [...new Set(names.split(" "))].flatMap((name) => findMetric(name) ?? []);
+  if (names !== null) return [...new Set(names.split(" "))].flatMap((word) => metricsByWord.get(word) ?? []);
 
   const chosen = [];
   for (const metric of profile.metrics) {
@@ -69,7 +76,12 @@ export function chosenMetrics(use) {
  */
 export function choose(use, metric, isWanted) {
   const others = chosenMetrics(use).filter((other) => other !== metric);
-  change({ [use]: [...others, ...(isWanted ? [metric] : [])].map(({ name }) => name).join(" ") });
+  change({ [use]: [...others, ...(isWanted ? [metric] : [])].map(wordFor).join(" ") });
+  if (!isWanted) return;
+  const card = document.getElementById(`choose-${use}`)?.closest("section");
+  const [shown] = [...card?.querySelectorAll("th, .graph h4") ?? []]
+    .filter((heading) => heading.firstChild?.textContent === metric.name).reverse();
+  shown?.scrollIntoView({ block: "nearest", inline: "center" });
 }
 
 /**

@@ -4,7 +4,7 @@
 // which keeps the program's labels and sources harmless.
 
 import { linkAddress } from "../address.js";
-import { quantityText } from "../format.js";
+import { quantityText, whole } from "../format.js";
 
 /** @typedef {Node | string | null | false | undefined} Child All but nodes and strings are left out. */
 
@@ -25,6 +25,9 @@ export function element(tag, properties = {}, ...children) {
 
 /** @param {string} id Of an element in report.html. */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {string} name A custom property of report.css. */
+export const cssColor = (name) => getComputedStyle(document.body).getPropertyValue(name).trim();
 
 /**
  * @param {import("../address.js").Changes} view
@@ -55,6 +58,15 @@ export function shareBar(share) {
  * @param {string} title
  */
 export const badge = (text, title = "") => element("span", { className: "badge", title }, text);
+
+/**
+ * Beside a sum or mean that lacks some of its parts.
+ * @param {number} missing
+ * @param {number} count Of all parts.
+ * @param {string} parts Such as "rows".
+ */
+export const missingBadge = (missing, count, parts) => missing > 0 && badge(`${whole(missing)} missing`,
+  `${whole(missing)} of its ${whole(count)} ${parts} have no value, and are left out.`);
 
 /** @param {Child[]} children */
 export const hint = (...children) => element("p", { className: "hint" }, ...children);
@@ -101,9 +113,17 @@ export function addTitle(parent, kind, name, ...controls) {
   parent.append(element("div", { className: "heading" }, title, ...controls));
 }
 
-/** @param {string} text */
-export function sourceCode(text) {
+/**
+ * @param {HTMLElement} parent
+ * @param {string} text
+ * @param {{start: number, end: number} | null} marked A part to highlight, and to scroll to.
+ */
+export function addSourceCode(parent, text, marked = null) {
   const lines = text.split(/(?<=\n)/);
   const numbers = element("pre", { ariaHidden: "true" }, lines.map((_, line) => line + 1).join("\n"));
-  return element("div", { className: "source", tabIndex: 0 }, numbers, element("pre", {}, element("code", {}, text)));
+  const mark = marked && element("mark", {}, text.slice(marked.start, marked.end));
+  const code = element("code", {}, text.slice(0, marked?.start), mark, marked && text.slice(marked.end));
+  const box = parent.appendChild(
+    element("div", { className: "source", tabIndex: 0 }, numbers, element("pre", {}, code)));
+  if (mark) box.scrollTop = mark.offsetTop - 2 * mark.offsetHeight;
 }

@@ -3,12 +3,13 @@
 // A graph by dygraphs: one stacked bar for each frame. Dragging chooses a range
 // of frames for the whole page, and a click opens a frame.
 
-import { change, linkAddress, setting } from "../address.js";
+import { change, linkAddress, setting, visit } from "../address.js";
 import { rangeText } from "../analysis/range.js";
 import { sortedValues, sum } from "../analysis/statistics.js";
 import { frames } from "../data/profile.js";
-import { quantityText, scaled, whole } from "../format.js";
-import { element } from "./elements.js";
+import { counted, quantityText, scaled, whole } from "../format.js";
+import { handleDrags } from "./drag.js";
+import { cssColor, element } from "./elements.js";
 import { keepForView } from "./lifetime.js";
 
 /**
@@ -18,17 +19,15 @@ import { keepForView } from "./lifetime.js";
  * @property {(frameRow: number) => number | null} value
  */
 
-/** @typedef {{row: number, frame: number, x: number, total: number}} Bar */
+/** @typedef {{row: number, frame: number, x: number, total: number, hasGap: boolean}} Bar */
 
 const PIXELS_FOR_BAR = 2;
 const SPIKE_SHARE = 0.05;
 const SPIKE_FACTOR = 2.5;
 const HEADROOM = 1.4;
 const LABEL_GAP_PX = 4;
+const GAP_MARK_PX = 6;
 const DOUBLE_CLICK_MS = 400;
-
-/** @param {string} name */
-const cssColor = (name) => getComputedStyle(document.body).getPropertyValue(name);
 
 /**
  * Where bars must stand for several frames, each shows the highest of them, so
@@ -41,7 +40,8 @@ function thinned(bars, framesInBar) {
   for (let at = 0; at < bars.length; at += framesInBar) {
     const merged = bars.slice(at, at + framesInBar);
     const highest = merged.reduce((a, b) => (b.total > a.total ? b : a));
-    kept.push({ ...highest, x: (merged[0].x + merged[merged.length - 1].x) / 2 });
+    const x = (merged[0].x + merged[merged.length - 1].x) / 2;
+    kept.push({ ...highest, x, hasGap: merged.some(({ hasGap }) => hasGap) });
   }
   return kept;
 }
@@ -68,6 +68,7 @@ function paintBars({ dygraph, drawingContext: canvas }, { bars, series, top, fra
   const room = dygraph.toDomXCoord(framesInBar) - dygraph.toDomXCoord(0);
   const width = room > 4 ? room - 1 : Math.ceil(room);
   const colors = series.map(({ color }) => cssColor(color));
+  const missingColor = cssColor("--missing");
   for (const bar of bars) {
     const left = Math.round(dygraph.toDomXCoord(bar.x) - width / 2);
     const shrink = bar.total > top ? top / bar.total : 1;
@@ -78,6 +79,8 @@ function paintBars({ dygraph, drawingContext: canvas }, { bars, series, top, fra
       canvas.fillRect(left, dygraph.toDomYCoord(above), width, dygraph.toDomYCoord(below) - dygraph.toDomYCoord(above));
       below = above;
     });
+    canvas.fillStyle = missingColor;
+    if (bar.hasGap) canvas.fillRect(left, dygraph.toDomYCoord(0) - GAP_MARK_PX, width, GAP_MARK_PX);
   }
 }
 
@@ -136,8 +139,9 @@ function handleKeys(plot, barCount, select, open) {
  * @param {number[]} frameRows At least one.
  * @param {Series[]} series From the bottom up.
  * @param {{name: string, unit: string}} axis
+ * @param {(frameRow: number) => boolean} hasGap Whether some or all of the frame's value is missing.
  */
-export function addGraph(parent, frameRows, series, { name, unit }) {
+export function addGraph(parent, frameRows, series, { name, unit }, hasGap = () => false) {
   const plot = element("div", { className: "plot", tabIndex: 0 });
   plot.setAttribute("role", "application");
   plot.ariaLabel = `${name} by frame. Arrow keys choose a frame, and Enter opens it.`;
@@ -145,8 +149,10 @@ export function addGraph(parent, frameRows, series, { name, unit }) {
   parent.append(plot, reading);
 
   const frameOf = frames.column("frame");
-  const everyBar = frameRows.map((row) =>
-    ({ row, frame: frameOf(row), x: frameOf(row), total: sum(series.map(({ value }) => value(row))) }));
+  const everyBar = frameRows.map((row) => ({
+    row, frame: frameOf(row), x: frameOf(row), total: sum(series.map(({ value }) => value(row))), hasGap: hasGap(row),
+  }));
+  const gapCount = everyBar.filter((bar) => bar.hasGap).length;
   const framesInBar = Math.ceil((everyBar.length * PIXELS_FOR_BAR) / Math.max(plot.clientWidth, 300));
   const bars = thinned(everyBar, framesInBar);
   const top = axisTop(bars);
@@ -156,7 +162,10 @@ export function addGraph(parent, frameRows, series, { name, unit }) {
   const [first, last] = [everyBar[0].frame, everyBar[everyBar.length - 1].frame];
 
   const rest = () => {
-    reading.textContent = framesInBar > 1 ? `Each bar is the highest of ${whole(framesInBar)} frames.` : "";
+    reading.textContent = [
+      gapCount > 0 && `Values are missing in ${counted(gapCount, "frame")}, marked in red.`,
+      framesInBar > 1 && `Each bar is the highest of ${whole(framesInBar)} frames.`,
+    ].filter(Boolean).join(" ");
   };
   const read = (/** @type {number} */ at) => {
     const { row, frame, total } = bars[at];
@@ -166,11 +175,10 @@ export function addGraph(parent, frameRows, series, { name, unit }) {
     reading.textContent = [
       `Frame ${frame}: ${quantityText(known.length ? total : null, unit)}`,
       ...(series.length > 1 ? parts : []),
+      ...(hasGap(row) ? [known.length ? "some of it is missing" : "missing"] : []),
     ].join(" · ");
   };
-  const open = (/** @type {number} */ at) => {
-    location.hash = linkAddress({ view: "frame", id: bars[at].frame });
-  };
+  const open = (/** @type {number} */ at) => visit(linkAddress({ view: "frame", id: bars[at].frame }));
   const barOf = (/** @type {number} */ x) => bars.findIndex((bar) => bar.x === x);
 
   // A double click begins with a click, which must not open a frame.
@@ -206,17 +214,22 @@ export function addGraph(parent, frameRows, series, { name, unit }) {
         axisLabelFormatter: (/** @type {number} */ value) => scaled(value, unit),
       },
     },
-    zoomCallback: (/** @type {number} */ low, /** @type {number} */ high) => {
-      const range = { first: Math.max(Math.round(low), first), last: Math.min(Math.round(high), last) };
-      change({ frames: rangeText(range) });
-    },
+    // Its own would also zoom the vertical axis.
+    interactionModel: {},
     highlightCallback: (/** @type {Event} */ _, /** @type {number} */ x) => read(barOf(x)),
     unhighlightCallback: rest,
-    clickCallback: (/** @type {Event} */ _, /** @type {number} */ x) => {
-      clearTimeout(pendingClick);
-      if (barOf(x) >= 0) pendingClick = setTimeout(open, DOUBLE_CLICK_MS, barOf(x));
-    },
   }));
+  handleDrags(plot, {
+    click: (x) => {
+      const distances = bars.map((bar) => Math.abs(bar.x - graph.toDataXCoord(x)));
+      clearTimeout(pendingClick);
+      pendingClick = setTimeout(open, DOUBLE_CLICK_MS, distances.indexOf(Math.min(...distances)));
+    },
+    choose: (...edges) => {
+      const [low, high] = edges.map((x) => Math.min(Math.max(Math.round(graph.toDataXCoord(x)), first), last));
+      change({ frames: rangeText({ first: low, last: high }) });
+    },
+  });
   handleKeys(plot, bars.length, (at) => {
     graph.setSelection(at);
     read(at);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// Links to frames, programs, passes, debug groups and draws.
+// Links to frames, programs, passes, debug groups, draws and the timeline.
 
 import { nameOf } from "../data/names.js";
 import { link } from "./elements.js";
@@ -13,3 +13,13 @@ export const frameLink = (frame) => frame !== null && link({ view: "frame", id: 
  * @param {number | null} id
  */
 export const subjectLink = (subject, id) => id !== null && link({ view: subject, id }, nameOf(subject, id));
+
+/**
+ * To that time, with some of what surrounds it.
+ * @param {number} start
+ * @param {number} duration
+ */
+export function timelineLink(start, duration) {
+  const time = [start - duration / 4, start + duration * 1.25].map(Math.round).join("-");
+  return link({ view: "timeline", frames: null, time }, "Show in the timeline");
+}

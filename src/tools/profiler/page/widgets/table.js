@@ -6,6 +6,7 @@
 import { record, setting } from "../address.js";
 import { element, quantity } from "./elements.js";
 import { keepForView } from "./lifetime.js";
+import { matching } from "./search.js";
 
 /**
  * @template Item
@@ -51,19 +52,6 @@ function sorted(items, column, descending) {
     return descending ? -value : value;
   }));
   return items.map((_, at) => at).sort((a, b) => keys[a] - keys[b]).map((at) => items[at]);
-}
-
-/**
- * The items that have each word in one of their texts.
- * @template Item
- * @param {Item[]} items
- * @param {TableColumn<Item>[]} columns
- * @param {string} search
- */
-function matching(items, columns, search) {
-  const texts = columns.filter(isText);
-  return search.toLowerCase().split(/\s+/).filter(Boolean).reduce((left, word) =>
-    left.filter((item) => texts.some((column) => column.value(item)?.toLowerCase().includes(word))), items);
 }
 
 /**

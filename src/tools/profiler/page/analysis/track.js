@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: MIT
+
+// The slices of one track of the timeline. They are sorted and keep running sums, so what lies
+// under one pixel is found in logarithmic time, be it one slice or a million.
+
+/**
+ * @typedef {object} Kind What a slice stands for.
+ * @property {string} name Also names its colour in report.css.
+ * @property {(row: number) => string} title
+ * @property {(row: number) => import("../address.js").Changes} [view] What a click opens.
+ * @property {boolean} [isUntimed] It has a place, but its length is not known.
+ */
+
+/** Further slices share the last lane, where each shows only what the others leave of it. */
+export const MOST_LANES = 8;
+
+/**
+ * @param {number} count
+ * @param {(at: number) => boolean} test False up to some place, and true from there on.
+ */
+function firstWhere(count, test) {
+  let [low, high] = [0, count];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (test(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/** Slices that do not overlap. */
+export class Lane {
+  /**
+   * @param {Track} track
+   * @param {number[]} slices The track's, in the order of their starts.
+   */
+  constructor(track, slices) {
+    this.track = track;
+    this.slices = Int32Array.from(slices);
+    this.starts = new Float64Array(slices.length);
+    this.ends = new Float64Array(slices.length);
+    let end = -Infinity;
+    for (let at = 0; at < slices.length; at++) {
+      const start = track.starts[slices[at]];
+      this.starts[at] = Math.max(start, end);
+      this.ends[at] = end = Math.max(start + track.durations[slices[at]], end);
+    }
+
+    /** For each kind, its time before each slice. A slice counts for 1 ns at least, so that it is seen. */
+    this.timesBefore = [...track.usedKinds].map((kind) => {
+      const times = new Float64Array(slices.length + 1);
+      for (let at = 0; at < slices.length; at++) {
+        const isOwn = track.kinds[slices[at]] === kind;
+        times[at + 1] = times[at] + (isOwn ? Math.max(this.ends[at] - this.starts[at], 1) : 0);
+      }
+      return { kind, times };
+    });
+  }
+
+  /** @param {number} at */
+  slice(at) {
+    const { kinds, rows, starts, durations } = this.track;
+    const index = this.slices[at];
+    return { kind: kinds[index], row: rows[index], start: starts[index], duration: durations[index] };
+  }
+
+  /**
+   * The slices that reach into that time: from `first` to before `end`.
+   * @param {number} from
+   * @param {number} to
+   */
+  within(from, to) {
+    const { starts, ends } = this;
+    return {
+      first: firstWhere(ends.length, (at) => ends[at] > from || starts[at] >= from),
+      end: firstWhere(starts.length, (at) => starts[at] >= to),
+    };
+  }
+
+  /**
+   * How much of that time each kind takes, from 0 to 1. Kinds that are not there are left out.
+   * @param {number} from
+   * @param {number} to
+   */
+  shares(from, to) {
+    const { first, end } = this.within(from, to);
+    if (first >= end) return [];
+    return this.timesBefore.map(({ kind, times }) => {
+      let time = times[end] - times[first];
+      if (this.slice(first).kind === kind) time -= Math.max(from - this.starts[first], 0);
+      if (this.slice(end - 1).kind === kind) time -= Math.max(this.ends[end - 1] - to, 0);
+      return { kind, share: Math.min(time / (to - from), 1) };
+    }).filter(({ share }) => share > 0);
+  }
+}
+
+export class Track {
+  /**
+   * @param {string} name
+   * @param {string} detail
+   */
+  constructor(name, detail = "") {
+    this.name = name;
+    this.detail = detail;
+    this.starts = /** @type {number[]} */ ([]);
+    this.durations = /** @type {number[]} */ ([]);
+    this.kinds = /** @type {Kind[]} */ ([]);
+    this.rows = /** @type {number[]} */ ([]);
+    this.usedKinds = /** @type {Set<Kind>} */ (new Set());
+    this.lanes = /** @type {Lane[]} */ ([]);
+    this.isCrowded = false;
+  }
+
+  /**
+   * @param {Kind} kind
+   * @param {number} row For the kind's functions.
+   * @param {number | null} start Without one, the slice has no place.
+   * @param {number | null} duration
+   */
+  add(kind, row, start, duration) {
+    if (start === null) return;
+    this.starts.push(start);
+    this.durations.push(duration ?? 0);
+    this.kinds.push(kind);
+    this.rows.push(row);
+    this.usedKinds.add(kind);
+  }
+
+  /** Puts each slice into the first lane that is free at its start. */
+  finish() {
+    const { starts, durations } = this;
+    const lanes = /** @type {{end: number, slices: number[]}[]} */ ([]);
+    for (const slice of starts.map((_, at) => at).sort((a, b) => starts[a] - starts[b])) {
+      let at = 0;
+      while (at < lanes.length && lanes[at].end > starts[slice]) at++;
+      if (at === MOST_LANES) this.isCrowded = true;
+      const lane = (lanes[Math.min(at, MOST_LANES - 1)] ??= { end: -Infinity, slices: [] });
+      lane.slices.push(slice);
+      lane.end = Math.max(lane.end, starts[slice] + durations[slice]);
+    }
+    this.lanes = lanes.map(({ slices }) => new Lane(this, slices));
+    return this;
+  }
+}

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: MIT
+
+// What a table's search finds.
+
+/**
+ * @template Item
+ * @typedef {import("./table.js").TableColumn<Item>} TableColumn
+ */
+
+/**
+ * Finds it in a text, in any letter case. A number is found only whole: "program 1" is not in "program 10".
+ * @param {string} wanted
+ */
+function finder(wanted) {
+  const escaped = wanted.replace(/[^\w\s]/g, (sign) => (sign < "\x80" ? `\\${sign}` : sign));
+  const pattern = new RegExp(
+    `${/^\d/.test(wanted) ? "(?<!\\d[.,]?)" : ""}${escaped}${/\d$/.test(wanted) ? "(?![.,]?\\d)" : ""}`, "i");
+  // A million rows have few different texts.
+  /** @type {Map<unknown, boolean>} */
+  const results = new Map();
+  return (/** @type {unknown} */ text) => {
+    if (!results.has(text)) results.set(text, pattern.test(String(text ?? "")));
+    return results.get(text);
+  };
+}
+
+/**
+ * The first of these that finds anything counts: a number in a column of numbers, as in "70" or
+ * "draw 3"; the whole search in one text; each of its words in any text.
+ * @template Item
+ * @param {Item[]} items
+ * @param {TableColumn<Item>[]} columns
+ * @param {string} search
+ */
+export function matching(items, columns, search) {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  if (!words.length) return items;
+
+  const [, heading, number] = /^(?:(.*) )?(\d+)$/.exec(words.join(" ")) ?? [];
+  for (const { name, kind, value } of number ? columns : []) {
+    const isMeant = kind === "index" && (!heading || heading === name);
+    const found = isMeant ? items.filter((item) => value(item) === Number(number)) : [];
+    if (found.length) return found;
+  }
+
+  const texts = columns.filter(({ kind }) => kind === "text" || kind === "prose");
+  const having = (/** @type {Item[]} */ left, /** @type {string} */ wanted) => {
+    const isIn = finder(wanted);
+    return left.filter((item) => texts.some(({ value }) => isIn(value(item))));
+  };
+  const found = having(items, words.join(" "));
+  // A number belongs to the word before it.
+  const terms = words.join(" ").split(/ (?!\d+(?: |$))/);
+  return found.length || terms.length === 1 ? found : terms.reduce(having, items);
+}

@@ -28,11 +28,12 @@ read_trace(const char *bytes, size_t size_B, size_t chunk_B)
       g_string_append_len(file, bytes, (gssize)size_B);
    for (size_t at = 0; chunk_B && at < size_B; at += chunk_B) {
       size_t packed_B = snappy_max_compressed_length(chunk_B);
-      g_autofree char *packed = g_malloc(packed_B);
+      char *packed = g_malloc(packed_B);
       snappy_compress(bytes + at, MIN(chunk_B, size_B - at), packed, &packed_B);
       g_string_append_len(file, (char *)&(uint32_t){GUINT32_TO_LE(packed_B)},
                           sizeof(uint32_t));
       g_string_append_len(file, packed, (gssize)packed_B);
+      g_free(packed);
    }
 
    const int fd = memfd_create("trace", 0);

@@ -30,8 +30,8 @@ struct selection {
 
 #define CORE(symbol_, unit_, text)                                             \
    {                                                                           \
-      .symbol = symbol_, .name = symbol_, .unit = unit_, .additive = true,     \
-      .description = text                                                      \
+      .symbol = (symbol_), .name = (symbol_), .unit = (unit_),                 \
+      .additive = true, .description = (text)                                  \
    }
 
 /* What needs no driver's counters. Intel's tables describe the last four too,

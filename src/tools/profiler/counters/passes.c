@@ -18,8 +18,7 @@ struct plan {
 static unsigned
 fullest_leader(const struct plan *plan)
 {
-   g_autofree unsigned *counts =
-      g_new0(unsigned, plan->listing->groups->len + 1);
+   unsigned *counts = g_new0(unsigned, plan->listing->groups->len + 1);
    unsigned fullest = NO_GROUP;
    for (unsigned i = 0; i < plan->counters->len; i++) {
       const struct listed_counter *counter = plan->counters->pdata[i];
@@ -34,6 +33,7 @@ fullest_leader(const struct plan *plan)
             fullest = group->leader;
       }
    }
+   g_free(counts);
    return fullest;
 }
 
@@ -93,8 +93,7 @@ take_room(const struct listing *listing, const struct listed_counter *counter,
 static unsigned
 fill_pass(const struct plan *plan, unsigned pass, unsigned leader)
 {
-   g_autofree unsigned *active =
-      g_new0(unsigned, plan->listing->groups->len + 1);
+   unsigned *active = g_new0(unsigned, plan->listing->groups->len + 1);
    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
    unsigned placed = 0;
    for (unsigned i = 0; i < plan->counters->len && placed < MAX_IN_PASS; i++) {
@@ -109,6 +108,7 @@ fill_pass(const struct plan *plan, unsigned pass, unsigned leader)
          placed++;
       }
    }
+   g_free(active);
    return placed;
 }
 

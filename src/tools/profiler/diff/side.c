@@ -95,7 +95,7 @@ end_run(struct reading *reading, const struct columns *columns)
 {
    struct side *side = reading->side;
    const size_t count = reading->values->len / value_count(columns);
-   g_autofree double *means = g_new(double, reading->column_count);
+   double *means = g_new(double, reading->column_count);
 
    find_means(reading, columns, 0, count, means);
    for (unsigned column = 0; column < reading->column_count; column++) {
@@ -114,6 +114,7 @@ end_run(struct reading *reading, const struct columns *columns)
          ((struct series *)side->series->pdata[column])->stretches[i] =
             means[column];
    }
+   g_free(means);
    reading->has_empty_run |= side->frame_count && !count;
    reading->run++;
    side->run_count++;
@@ -202,51 +203,72 @@ add_queue_run(struct side *side, const struct queue_totals *run, bool is_first)
 
 /* A stretch is a tenth of the commands, so two runs do the same work in it. */
 static void
-add_to_stretches(struct row *row, void *side)
+add_to_stretches(struct row *row, void *data)
 {
+   struct side *side = data;
+   if (!row_is_queued(row) || !range_holds(side->range, row->frame))
+      return;
+
    const bool is_kernel = row->kind == WORK_KERNEL;
-   for (int i = 0; row_is_queued(row) && i <= is_kernel; i++) {
+   for (int i = 0; i <= is_kernel; i++) {
       struct series *series =
          total_series(side, is_kernel, i ? row->label : NULL);
-      series->stretches[series->commands_seen++ * STRETCHES /
-                        series->command_count] += fmax(row->cost, 0);
+      if (series->commands_seen < series->command_count)
+         series->stretches[series->commands_seen++ * STRETCHES /
+                           series->command_count] +=
+            fmax(row_value(row, KNOWN_GPU_TIME), 0);
    }
 }
 
-/* Reads the rows, if the queues' totals or the first file's tables need them.
- * Returns as add_queue_run().
+/* Returns as add_queue_run(). */
+static const char *
+add_queue_runs(struct side *side, const struct profile *profile,
+               const struct queue_totals *first_run)
+{
+   const bool is_first = profile == &side->profile;
+   const struct series *last =
+      list_at(side->series, (int64_t)side->series->len - 1);
+   if (profile->reader->is_damaged ||
+       !(is_first ? first_run->kernels->len + first_run->transfers->len > 0
+                  : last->is_total))
+      return NULL;
+
+   const char *untimed = add_queue_run(side, first_run, is_first);
+   for (unsigned i = 0;
+        range_is_all(side->range) && i < profile->later_totals->len; i++)
+      untimed =
+         add_queue_run(side, profile->later_totals->pdata[i], false) ?: untimed;
+   if (is_first)
+      profile->read(profile, false,
+                    &(struct visitor){add_to_stretches, NULL, side});
+   return untimed;
+}
+
+/* Analyses the rows only if the file's own totals will not do. Returns as
+ * add_queue_run().
  */
 static const char *
 add_totals(struct side *side, const struct profile *profile)
 {
    const bool is_first = profile == &side->profile;
-   const bool has_tables =
-      range_is_all(side->range) && (profile->saved_totals[TOTAL_PASS]->len ||
-                                    profile->options.level == SPOOL_FRAME);
+   const bool has_queues = profile->queues->len;
+   const bool has_totals =
+      range_is_all(side->range) &&
+      (profile->saved_totals[TOTAL_PASS]->len ||
+       profile->options.level == SPOOL_FRAME || !side->frame_count);
    if (is_first)
       memcpy(side->totals, profile->saved_totals, sizeof(side->totals));
-   if (!profile->queues->len && (has_tables || !is_first))
-      return NULL;
+   if (has_totals || !(has_queues || is_first))
+      return has_queues
+                ? add_queue_runs(side, profile, profile->saved_queue_totals)
+                : NULL;
 
    struct analysis analysis;
    analysis_init(&analysis, profile, side->range);
    if (is_first)
       memcpy(side->totals, analysis.totals->items, sizeof(side->totals));
-
-   const char *untimed = NULL;
-   const struct series *last =
-      list_at(side->series, (int64_t)side->series->len - 1);
-   if ((is_first ? analysis.queues.commands > 0 : last->is_total) &&
-       !profile->reader->is_damaged) {
-      untimed = add_queue_run(side, &analysis.queues, is_first);
-      for (unsigned i = 0;
-           range_is_all(side->range) && i < profile->later_totals->len; i++)
-         untimed = add_queue_run(side, profile->later_totals->pdata[i], false)
-                      ?: untimed;
-      if (is_first)
-         analysis_read(&analysis,
-                       &(struct visitor){add_to_stretches, NULL, side});
-   }
+   const char *untimed =
+      has_queues ? add_queue_runs(side, profile, &analysis.queues) : NULL;
    analysis_clear(&analysis);
    return untimed;
 }

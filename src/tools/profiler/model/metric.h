@@ -29,8 +29,6 @@ struct metric {
 
    /* For another driver's counter; else SPOOL_PROVIDER_NONE. */
    enum spool_provider listed_by;
-   bool is_unwanted;  /* it is about to leave the columns */
-   bool is_known_gap; /* the user was told that some contexts lack it */
 
    unsigned round;
    unsigned slot;      /* among that round's metrics */
@@ -51,6 +49,9 @@ struct metric {
    const char *expression;
    GPtrArray *words;
    bool is_hidden; /* it is among the columns only as such an operand */
+
+   bool is_unwanted;  /* it is about to leave the columns */
+   bool is_known_gap; /* the user was told that some contexts lack it */
 
    /* For an input that is its slot's value times that of another slot. */
    bool is_product;

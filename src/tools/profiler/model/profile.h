@@ -201,6 +201,7 @@ struct profile {
 
    /* As a saved file has them, if it has. They spare `diff` the rows. */
    GPtrArray *saved_totals[TOTAL_KIND_COUNT];
+   struct queue_totals *saved_queue_totals; /* NULL without queues */
 
    /* The queues' work. Its columns have no API if there is no queue. */
    struct columns queue_columns;

@@ -199,7 +199,7 @@ read_lists(const struct profile *profile, bool later,
    advance(file, &frames);
    advance(file, &rows);
 
-   g_autofree double *values = g_new(double, value_count(&profile->columns));
+   double *values = g_new(double, value_count(&profile->columns));
    struct frame_adder *adder =
       frame_adder_new(&profile->columns, 0, true, visitor);
    while (MIN(frames.frame, rows.frame) < INT64_MAX && !file->base.is_damaged) {
@@ -211,6 +211,7 @@ read_lists(const struct profile *profile, bool later,
       advance(file, next);
    }
    frame_adder_finish(adder);
+   g_free(values);
 
    rows.name = text_printf("%s rows", queue_api->name);
    for (; rows.item && !file->base.is_damaged; advance(file, &rows)) {
@@ -365,6 +366,11 @@ read_queues(struct profile *profile, const json_t *member)
 {
    profile_use_queues(profile, queue_api);
    members_read(member, queue_members, profile, profile->pool);
+
+   profile->saved_queue_totals =
+      list_add(list_new(profile->pool, g_free), (struct queue_totals){0});
+   members_read(member, run_totals_members, profile->saved_queue_totals,
+                profile->pool);
 
    size_t i;
    const json_t *item;

@@ -231,9 +231,13 @@ count_records(const struct round *round, const char *prefix,
  * that is still running only adds more than were counted.
  */
 static void
-check_for_lost_records(const struct round *round)
+check_for_lost_records(void *data, void *unused)
 {
+   const struct round *round = data;
    struct spool_session *session = round->session;
+   if (!session)
+      return;
+
    const uint64_t written = session->record_count;
    if (count_records(round, "", session->context_count) +
           count_records(round, queue_api->decoder->prefix,
@@ -245,12 +249,8 @@ check_for_lost_records(const struct round *round)
 void
 spool_open(struct profile *profile)
 {
-   FOR_EACH(const GPtrArray, rounds, profile->runs) {
-      FOR_EACH(const struct round, round, rounds) {
-         if (round->session)
-            check_for_lost_records(round);
-      }
-   }
+   FOR_EACH(const GPtrArray, rounds, profile->runs)
+      g_ptr_array_foreach((GPtrArray *)rounds, check_for_lost_records, NULL);
 
    const struct round *lead = profile_first_round(profile);
    struct spool_reader *reader = begin_reader(profile, lead);

@@ -290,9 +290,8 @@ spool_read_rows(const struct profile *profile,
                 const struct visitor *visitor)
 {
    const GPtrArray *rounds = profile->runs->pdata[run];
-   g_autofree double *values = g_new(double, value_count(&profile->columns));
-   g_autofree const double **values_by_round =
-      g_new(const double *, rounds->len);
+   double *values = g_new(double, value_count(&profile->columns));
+   const double **values_by_round = g_new(const double *, rounds->len);
    const struct reading reading = {
       profile,
       tables,
@@ -334,4 +333,6 @@ spool_read_rows(const struct profile *profile,
       }
    }
    frame_adder_finish(reading.adder);
+   g_free(values);
+   g_free(values_by_round);
 }

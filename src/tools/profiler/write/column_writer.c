@@ -41,11 +41,12 @@ static json_t *
 deflate_to_base64(const GString *text)
 {
    uLongf deflated_B = compressBound(text->len);
-   g_autofree Bytef *deflated = g_malloc(deflated_B);
+   Bytef *deflated = g_malloc(deflated_B);
    if (compress2(deflated, &deflated_B, (const Bytef *)text->str, text->len,
                  Z_BEST_SPEED) != Z_OK)
       g_error("no memory to compress the page's rows");
    g_autofree char *base64 = g_base64_encode(deflated, deflated_B);
+   g_free(deflated);
    return json_string_nocheck(base64);
 }
 

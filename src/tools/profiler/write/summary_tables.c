@@ -15,14 +15,14 @@
 
 static const struct listing {
    enum total_kind kind;
+   unsigned length;
    const char *title;
    const char *further_columns;
-   unsigned length;
 } listings[] = {
-   {TOTAL_PROGRAM, "shader programs", " ctx program", 5},
-   {TOTAL_PASS, "passes", " ctx pass framebuffer", 5},
-   {TOTAL_GROUP, "debug groups", "", 5},
-   {TOTAL_DRAW, "draws", " ctx pass  draw program  call", LISTED_DRAWS},
+   {TOTAL_PROGRAM, 5, "shader programs", " ctx program"},
+   {TOTAL_PASS, 5, "passes", " ctx pass framebuffer"},
+   {TOTAL_GROUP, 5, "debug groups", ""},
+   {TOTAL_DRAW, LISTED_DRAWS, "draws", " ctx pass  draw program  call"},
 };
 
 void

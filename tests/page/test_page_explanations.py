@@ -4,6 +4,7 @@
 import json
 
 import pytest
+from selenium.webdriver import Keys
 
 from support.profiling import SUBJECT
 
@@ -106,6 +107,10 @@ def test_a_skipped_frame_and_a_shader_without_a_size_say_why(profiler, page):
     profiler.call("run", "--every", 2, "--no-sources", "-o", "out.html", SUBJECT, "passes", 3)
     page.open(profiler.folder / "out.html", "view=frame&id=1")
     assert "--every" in page.text("#skipped")
+    page.go("view=timeline&frames=1")
+    page.tab_to(".lanes")
+    page.press(Keys.DOWN * 3)
+    assert page.text("#timeline .reading").startswith("Context 0 · Frame 1, measured whole")
     page.go("view=frame&id=2")
     assert not page.texts("#skipped") and len(page.table("rows")) == 5
     page.go("view=program&id=0")

@@ -65,7 +65,8 @@ def test_a_profile_of_the_first_release_has_a_page(profiler, page):
     report = profiler.result("report", "old.json", "-o", "out.html")
     page.open(profiler.folder / "out.html")
     assert_agrees(page, report.data["summary"])
-    for view in ("frames", "rows", "programs", "run", "frame&id=1", "row&id=1", "program&id=0"):
+    for view in ("timeline", "frames", "rows", "programs", "run", "frame&id=1", "row&id=1",
+                 "program&id=0"):
         page.go(f"view={view}")
         assert not page.texts("#empty"), view
 

@@ -130,7 +130,7 @@ def test_a_million_draws_zoom_down_to_one(page, million):
 
     page.turn_wheel(thread, 0.5, -400)
     page.tab_to(".lanes")
-    page.press(Keys.DOWN, Keys.DOWN, "+" * 30)
+    page.press(Keys.DOWN, Keys.DOWN, Keys.RIGHT, "+" * 30)
     page.point_in_track(thread, 0.95).click().perform()
     assert page.text("#view-title").startswith("Draw ")
     assert 0 < int(page.facts("row")["Frame"]) < 999

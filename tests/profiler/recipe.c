@@ -43,6 +43,14 @@ draw_with(struct program *program, int vertices)
    draw(vertices);
 }
 
+/* The same shaders under a new name for each draw. */
+static void
+make_anew(int count)
+{
+   for (int i = 0; i < count; i++)
+      draw_with(&(struct program){.label = "anew"}, 3);
+}
+
 static void
 shade(int triangles)
 {
@@ -58,6 +66,25 @@ fill(int triangles)
 {
    static struct program program = {.label = "fill"};
    draw_with(&program, 3 * triangles);
+}
+
+/* Two draws that look alike. One is off the screen, and `place` says which. */
+static void
+twins(int place)
+{
+   static struct program program = {.label = "twins",
+                                    .vertex = "position.x += knob;",
+                                    .fragment =
+                                       "for (int i = 0; i < 150; i++) color = "
+                                       "sin(color * 3.0 + gl_FragCoord);"};
+   if (!program.name)
+      draw_with(&program, 0);
+   for (int i = 0; i < 2; i++) {
+      glProgramUniform1f(program.name,
+                         glGetUniformLocation(program.name, "knob"),
+                         i == place ? 10 : 0);
+      draw_with(&program, 3);
+   }
 }
 
 /* No triangle covers a pixel. */
@@ -278,6 +305,8 @@ static const struct step {
 } steps[] = {
    {"shade", shade},
    {"fill", fill},
+   {"twins", twins},
+   {"anew", make_anew},
    {"transform", transform},
    {"parts", transform_in_parts},
    {"amplify", amplify},

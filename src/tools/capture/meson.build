@@ -4,15 +4,25 @@
 layer_args = ['-D_GNU_SOURCE', '-Wextra', '-Wno-unused-parameter']
 layer_options = ['optimization=2', 'b_sanitize=none']
 
+if not meson.get_compiler('c').has_header('uthash.h')
+  error('uthash.h is missing. Install uthash (uthash-dev).')
+endif
+
 dep_capture = declare_dependency(
   link_with : static_library(
     'capture',
     files(
       'counter_list.c',
+      'culprits.c',
+      'frame.c',
+      'frame_clock.c',
+      'id_map.c',
       'provider_cpu.c',
       'row_queue.c',
       'session.c',
+      'thread_id.c',
       'thread_time.c',
+      'workers.c',
       'writer.c',
     ),
     c_args : layer_args,
@@ -22,7 +32,10 @@ dep_capture = declare_dependency(
   ),
   compile_args : layer_args,
   include_directories : include_directories('..'),
-  dependencies : dependency('threads'),
+  dependencies : [
+    dependency('libxxhash').partial_dependency(compile_args : true),
+    dependency('threads'),
+  ],
 )
 
 # For the one layer that is preloaded.

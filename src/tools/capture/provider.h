@@ -28,7 +28,11 @@ struct sample {
    bool is_begun;        /* the providers have something to read */
    uint64_t in_calls_ns; /* the thread's time in its calls, less compiling */
    uint64_t stalled_ns;  /* the compiling that the GPU may have waited for */
-   uint32_t tag;         /* the layer's */
+
+   /* For the layer's experiments. */
+   void *tag;
+   uint32_t place_in_kind;
+   double experiment_ns; /* 0 without one; NaN if the draw was left out */
 
    struct attachment *attachments;
    _Alignas(8) char provider_data[];
@@ -61,6 +65,11 @@ struct provider_ops {
 
    /* The open sample gets no work for a while, and the device may go idle. */
    void (*pause)(struct provider *provider, struct sample *sample);
+
+   /* The program is about to use the device's counters itself. `open` is the
+    * open sample, or NULL.
+    */
+   void (*yield)(struct provider *provider, struct sample *open);
 
    /* All the rows that are left are about to be awaited. It may wait too. */
    void (*before_last_reads)(struct provider *provider);

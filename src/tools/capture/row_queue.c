@@ -8,6 +8,8 @@
 /* A program is never made to wait, so past this its rows are dropped. */
 #define MAX_LENGTH 131072
 
+#define CACHE_LINE_B 64
+
 struct attachment {
    struct attachment *next;
    struct spool_header *record;
@@ -121,15 +123,20 @@ row_queue_start(struct row_queue *queue, const struct spool_context *context,
                 const char *driver_file, const char *driver_name)
 {
    writer_init(&queue->writer, "", queue->session->context_count++);
-   writer_append(&queue->writer,
-                 &(struct record_parts){
-                    .type = SPOOL_CONTEXT,
-                    .fixed = context,
-                    .fixed_B = sizeof(*context),
-                    .array = queue->provider_of,
-                    .array_B = queue->session->metric_count,
-                    .texts = {renderer, version, driver_file, driver_name},
-                 });
+   writer_append(
+      &queue->writer,
+      RECORD(SPOOL_CONTEXT, context, .array = queue->provider_of,
+             .array_B = queue->session->metric_count,
+             .texts = {renderer, version, driver_file, driver_name}));
+}
+
+/* A frame's samples wait for so long that they have left the CPU's cache. */
+static void
+prefetch(const struct row_queue *queue, const struct sample *sample)
+{
+   const size_t size_B = sizeof(*sample) + queue->provider_data_B;
+   for (size_t at_B = 0; sample && at_B < size_B; at_B += CACHE_LINE_B)
+      __builtin_prefetch((const char *)sample + at_B);
 }
 
 static struct sample *
@@ -138,6 +145,7 @@ take_sample(struct row_queue *queue)
    struct sample *sample = queue->free_samples;
    if (sample) {
       queue->free_samples = sample->next;
+      prefetch(queue, sample->next);
       return sample;
    }
 
@@ -167,7 +175,9 @@ row_queue_new(struct row_queue *queue, enum spool_level level, uint64_t frame)
    sample->next = NULL;
    sample->call = "";
    sample->has_values = sample->is_begun = false;
-   sample->in_calls_ns = sample->stalled_ns = sample->tag = 0;
+   sample->in_calls_ns = sample->stalled_ns = 0;
+   sample->tag = NULL;
+   sample->experiment_ns = 0;
    sample->row = (struct spool_row){
       .frame = frame,
       .level = level,
@@ -240,6 +250,13 @@ row_queue_pause(struct row_queue *queue)
 }
 
 void
+row_queue_yield(struct row_queue *queue)
+{
+   if (!queue->failure)
+      RUN_CHAIN(queue, yield, queue->open)
+}
+
+void
 row_queue_end(struct row_queue *queue)
 {
    if (!queue->failure)
@@ -293,6 +310,7 @@ row_queue_renumber(struct row_queue *queue, uint64_t from, uint64_t to)
 static bool
 is_ready(const struct row_queue *queue, struct sample *sample)
 {
+   prefetch(queue, sample->next);
    if (!sample->is_begun || queue->failure || queue->is_device_done)
       return true;
 

@@ -4,10 +4,10 @@
  * How the command and its layers talk: through mapped files in a temporary
  * folder, so that a row is safe once written, however the program ends.
  *
- * The command writes the file "session". Each GL context of the program appends
- * records to a file named by its number; a layer for another API names its
- * files and declares its records itself. Both ends come from one build, so the
- * layout is private and may change; SPOOL_MAGIC changes with it.
+ * The command writes the file "session". Each context of the program appends
+ * records to a file named by its number. A layer may instead write one stream
+ * for each process, whose records it declares itself. Both ends come from one
+ * build, so the layout is private and may change; SPOOL_MAGIC changes with it.
  */
 
 #pragma once
@@ -19,7 +19,7 @@
 #define SPOOL_VARIABLE          "CROCUS_PERF_SPOOL"
 #define SPOOL_SESSION_FILE      "session"
 #define SPOOL_PRELOADED_LIBRARY "libcrocus-perf-layer.so"
-#define SPOOL_MAGIC             UINT64_C(0x356c6f6f70737063) /* "cpspool5" */
+#define SPOOL_MAGIC             UINT64_C(0x376c6f6f70737063) /* "cpspool7" */
 
 /* A record never straddles chunks. A size of 0 ends a chunk. */
 #define SPOOL_CHUNK_B      65536
@@ -29,7 +29,8 @@
 #define SPOOL_MAX_NAME_B   128
 #define SPOOL_MAX_PIECE_B  32768 /* of a source text */
 #define SPOOL_MAX_TEXTURES 32
-#define SPOOL_MAX_STARTED  16
+#define SPOOL_MAX_STARTED  64
+#define SPOOL_MAX_APIS     8 /* layers/apis.h numbers them */
 
 /* For a call that does not come from a trace. */
 #define SPOOL_NO_CALL_NUMBER UINT64_MAX
@@ -128,7 +129,12 @@ enum spool_capture {
 /* A program that one of the profiled processes has started. */
 struct spool_started {
    char path[256];
-   bool lacks_layer; /* in the environment that it was given */
+};
+
+/* The latest of them. The path is empty for one that did not start. */
+struct spool_started_list {
+   _Atomic uint32_t count;
+   struct spool_started latest[SPOOL_MAX_STARTED];
 };
 
 struct spool_session {
@@ -140,22 +146,24 @@ struct spool_session {
    _Atomic uint64_t frames_ended; /* one past the highest frame that has */
    _Atomic uint64_t frames_taken; /* one past the highest that has an owner */
    _Atomic uint32_t context_count;
-   _Atomic uint32_t opencl_stream_count;
+   _Atomic uint64_t window_count;
+   _Atomic uint32_t stream_count;     /* files that hold a whole process */
+   _Atomic uint64_t record_count;     /* in all files, so that a loss shows */
    _Atomic uint32_t open_frames;      /* measured, and not yet ended */
    _Atomic uint64_t unread_rows;      /* ended, and not yet written */
-   _Atomic uint64_t pending_commands; /* OpenCL's, which lack their times */
+   _Atomic uint64_t pending_commands; /* written, but without their times */
    _Atomic uint64_t lost_rows; /* to the error below, or to a full queue */
    _Atomic int error;          /* an errno; nothing is written after it */
    _Atomic int32_t
       asks_to_stop; /* the process that has written the last frame */
 
-   /* Clues, for when nothing was measured. */
+   /* Clues to why a process was not measured. */
    _Atomic uint32_t process_count; /* that loaded a layer */
-   _Atomic uint32_t started_count;
-   struct spool_started started[SPOOL_MAX_STARTED]; /* the latest */
-   _Atomic bool uses_vulkan;
-   _Atomic bool uses_opencl;      /* a loader has looked into a runtime */
-   _Atomic bool has_opencl_layer; /* a loader has started our layer */
+   struct spool_started_list started;
+   struct spool_started_list started_without_layer; /* in their environment */
+   char deep_bound[256]; /* the last library loaded with RTLD_DEEPBIND */
+   _Atomic bool uses_api[SPOOL_MAX_APIS];  /* its functions were looked up */
+   _Atomic bool has_layer[SPOOL_MAX_APIS]; /* its loader has started ours */
 
    /* The command's. If it is killed, has_ended stays false. */
    bool has_not_started;
@@ -163,6 +171,8 @@ struct spool_session {
    bool was_stopped; /* by --stop; wait_status is then 0 */
    int wait_status;
    char why_nothing[SPOOL_MAX_TEXT_B]; /* if no row was measured; or empty */
+   char
+      why_process_missed[SPOOL_MAX_TEXT_B]; /* it lacked the layer; or empty */
 
    uint32_t metric_count;
    struct spool_metric metrics[];
@@ -197,15 +207,12 @@ enum spool_record_type {
  */
 struct spool_header {
    _Atomic uint32_t size_B;
+   uint32_t checksum; /* see checksum.h */
+   uint16_t fixed_B;
+   uint16_t array_B;
    uint16_t type;
-   uint16_t text_count;
-   uint32_t fixed_B;
-   uint32_t array_B;
-};
-
-enum spool_api {
-   SPOOL_API_GL,
-   SPOOL_API_GLES,
+   uint8_t text_count;
+   uint8_t is_open; /* its fixed part may change, and is not in the checksum */
 };
 
 /* Array: a uint8_t provider for each metric.
@@ -248,6 +255,7 @@ struct spool_row {
    uint32_t status;
    uint32_t state;          /* a draw's spool_state::id, or 0 */
    uint32_t named_vertices; /* by a draw's arguments; 0 if they do not say */
+   uint32_t thread_id;
 };
 
 /* No array. Text: the driver's message. */
@@ -270,14 +278,17 @@ enum spool_activity {
    SPOOL_IN_PROGRAM,  /* running, or ready to, outside the calls above */
    SPOOL_IN_SLEEP,    /* blocked outside the calls above */
    SPOOL_IN_PROFILER,
+   SPOOL_IN_OTHER_WINDOWS, /* in frames that belong to those */
    SPOOL_ACTIVITY_COUNT,
 };
 
-/* The time of the thread that ended a frame, in all of its contexts. The sum of
- * `ns` is the frame's frame_ns, or its cpu_ns if there was no swap.
+/* The time from a window's last swap to this one, on the threads that had its
+ * context. The sum of `ns` is the frame's frame_ns, or its cpu_ns if there was
+ * no swap.
  */
 struct spool_times {
    uint64_t frame;
+   uint64_t window; /* from 1, within the session; 0 if there was no swap */
    uint64_t ns[SPOOL_ACTIVITY_COUNT];
    uint64_t upload_B;
    uint64_t readback_B;

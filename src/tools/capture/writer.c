@@ -8,9 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
+#include "checksum.h"
 #include "session.h"
 
 /* The window doubles up to this size, so a busy context seldom calls the kernel
@@ -33,19 +33,11 @@ writer_close(struct writer *writer)
    writer->window = NULL;
 }
 
-/* Growing a file past `ulimit -f` would kill the program with SIGXFSZ. */
-static bool
-exceeds_size_limit(uint64_t size_B)
-{
-   struct rlimit limit;
-   return getrlimit(RLIMIT_FSIZE, &limit) == 0 && size_B > limit.rlim_cur;
-}
-
 /* Returns 0 or an errno. */
 static int
 map_window(struct writer *writer, size_t size_B)
 {
-   if (exceeds_size_limit(writer->file_B + size_B))
+   if (session_exceeds_size_limit(writer->file_B + size_B))
       return EFBIG;
    const int fd = session_open(writer->name, O_RDWR | O_CREAT);
    if (fd < 0)
@@ -136,32 +128,49 @@ fill(struct spool_header *header, const struct record_parts *parts,
    char *next = mempcpy(header + 1, parts->fixed, parts->fixed_B);
    if (parts->array_B)
       next = mempcpy(next, parts->array, parts->array_B);
-   for (unsigned i = 0; i < layout->text_count; i++)
-      next = (char *)mempcpy(next, parts->texts[i], layout->text_B[i]) + 1;
+   for (unsigned i = 0; i < layout->text_count; i++) {
+      if (layout->text_B[i])
+         memcpy(next, parts->texts[i], layout->text_B[i]);
+      next += layout->text_B[i] + 1;
+   }
 
    header->type = parts->type;
    header->text_count = layout->text_count;
    header->fixed_B = parts->fixed_B;
    header->array_B = parts->array_B;
+}
+
+/* For the record that was reserved last. */
+static void
+publish(const struct writer *writer, struct spool_header *header, size_t body_B)
+{
+   const size_t from_end_B = writer->window + writer->window_B - (char *)header;
+   header->checksum =
+      record_checksum(header, body_B, writer->file_B - from_end_B);
 
    /* The size goes last: a crash leaves a whole record or none. */
-   atomic_store_explicit(&header->size_B, layout->body_B, memory_order_release);
+   atomic_store_explicit(&header->size_B, body_B, memory_order_release);
+   session_get()->record_count++;
 }
 
 void *
-writer_place(struct writer *writer, const struct record_parts *parts)
+writer_place(struct writer *writer, const struct record_parts *parts,
+             bool stays_open)
 {
    const struct layout layout = lay_out(parts);
    struct spool_header *header = reserve(writer, layout.body_B);
-   if (header)
-      fill(header, parts, &layout);
-   return header ? header + 1 : NULL;
+   if (!header)
+      return NULL;
+   fill(header, parts, &layout);
+   header->is_open = stays_open;
+   publish(writer, header, layout.body_B);
+   return header + 1;
 }
 
 bool
 writer_append(struct writer *writer, const struct record_parts *parts)
 {
-   return writer_place(writer, parts) != NULL;
+   return writer_place(writer, parts, false) != NULL;
 }
 
 struct spool_header *
@@ -169,8 +178,10 @@ record_encode(const struct record_parts *parts)
 {
    const struct layout layout = lay_out(parts);
    struct spool_header *header = calloc(1, sizeof(*header) + layout.body_B);
-   if (header)
+   if (header) {
       fill(header, parts, &layout);
+      header->size_B = layout.body_B;
+   }
    return header;
 }
 
@@ -184,6 +195,6 @@ writer_append_encoded(struct writer *writer, const struct spool_header *record)
    const size_t skipped_B = sizeof(header->size_B);
    memcpy((char *)header + skipped_B, (const char *)record + skipped_B,
           sizeof(*header) - skipped_B + record->size_B);
-   atomic_store_explicit(&header->size_B, record->size_B, memory_order_release);
+   publish(writer, header, record->size_B);
    return true;
 }

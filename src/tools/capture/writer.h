@@ -29,6 +29,13 @@ struct record_parts {
    const char *texts[SPOOL_MAX_TEXTS]; /* up to the first NULL */
 };
 
+/* The parts of a record whose fixed part is that struct. */
+#define RECORD(record_type, record, ...)                                       \
+   (&(struct record_parts){.type = (record_type),                              \
+                           .fixed = (record),                                  \
+                           .fixed_B = sizeof(*(record)),                       \
+                           __VA_ARGS__})
+
 /* The file, named by the prefix and the number, is made with the first record.
  */
 void writer_init(struct writer *writer, const char *prefix, uint32_t number);
@@ -37,8 +44,10 @@ void writer_close(struct writer *writer);
 /* False if the record is lost. The cause is left in spool_session::error. */
 bool writer_append(struct writer *writer, const struct record_parts *parts);
 
-/* The same. Returns the record's fixed part within the window, or NULL. */
-void *writer_place(struct writer *writer, const struct record_parts *parts);
+/* The same. Returns the record's fixed part within the window, or NULL.
+ * With `stays_open`, the caller may still change that part. */
+void *writer_place(struct writer *writer, const struct record_parts *parts,
+                   bool stays_open);
 
 /* For a record that must wait its turn. The caller frees it; NULL without
  * memory.

@@ -7,7 +7,7 @@
 #include "layers/gl/trace_index.h"
 #include "trace_scanner.h"
 
-/* The layer hooks the same functions, in hooks_state.c and hooks_programs.c. */
+/* The layer hooks the same functions, in hooks/state.c and programs.c. */
 static const struct {
    const char *start; /* of the function's name */
    const char *list;
@@ -32,6 +32,7 @@ struct indexer {
    GHashTable *lists;
    GPtrArray *functions;
    const GArray *swaps;
+   const GArray *terminators; /* they end frames too */
    uint64_t last_frame;
    uint32_t turn;
 };
@@ -98,7 +99,8 @@ add_call(const struct trace_call *call, void *data)
       item.value = g_array_index(call->names, uint32_t, i);
       g_array_append_val(function->names, item);
    }
-   return indexer->swaps->len <= indexer->last_frame;
+   return indexer->swaps->len + indexer->terminators->len <=
+          indexer->last_frame;
 }
 
 static GBytes *
@@ -138,6 +140,7 @@ trace_lists_make(struct trace_lists *lists, const char *trace,
       .lists = by_name,
       .functions = functions,
       .swaps = g_hash_table_lookup(by_name, TRACE_LIST_SWAPS),
+      .terminators = g_hash_table_lookup(by_name, TRACE_LIST_TERMINATORS),
       .last_frame = options->frame_end == SPOOL_END_SWAP ? options->last_frame
                                                          : UINT64_MAX,
    };
@@ -145,12 +148,14 @@ trace_lists_make(struct trace_lists *lists, const char *trace,
 
    struct trace_stream stream;
    const bool is_trace = trace_stream_open(&stream, trace);
-   const bool is_read = is_trace && trace_scan(&stream, &visitor);
+   const enum trace_end end =
+      is_trace ? trace_scan(&stream, &visitor) : TRACE_OF_OTHER_VERSION;
    trace_stream_close(&stream);
 
    *lists = (struct trace_lists){
-      .index = is_read ? serialize(by_name) : NULL,
-      .frame_count = indexer.swaps->len,
+      .index = end == TRACE_OF_OTHER_VERSION ? NULL : serialize(by_name),
+      .is_cut_short = end == TRACE_CUT_SHORT,
+      .frame_count = indexer.swaps->len + indexer.terminators->len,
    };
    return is_trace;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// The members of a profile that the page reads. docs/profiling.md and
-// docs/opencl.md say what they mean.
+// The members of a profile that the page reads. docs/profile-files.md says
+// what they mean.
 
 export interface Metric {
   name: string;
@@ -21,6 +21,7 @@ export interface Program {
   context: number;
   program: number;
   label: string;
+  key: string | null;
   sources: { stage: string; text: string }[];
 }
 
@@ -34,6 +35,7 @@ export interface Shader {
   spills: number | null;
   fills: number | null;
   message: string;
+  key?: string;
 }
 
 export interface Draw {
@@ -44,7 +46,10 @@ export interface Draw {
   pass_id: number | null;
   group_id: number | null;
   state: number | null;
-  experiment: { left_out: string } | { geometry: number; sampler: number; fragment: number } | null;
+  experiment:
+    | { left_out: string }
+    | { geometry: number; sampler: number; fragment: number; speaks_for: number | null }
+    | null;
 }
 
 export interface Flag {
@@ -54,6 +59,8 @@ export interface Flag {
 }
 
 export interface Kernel {
+  id: number;
+  missing_rows: number;
   name: string;
   program: number | null;
   count: number;
@@ -74,6 +81,7 @@ export interface Kernel {
 
 export interface Transfer {
   direction: string;
+  missing_rows: number;
   count: number;
   bytes: number;
   total_ns: number;
@@ -93,33 +101,46 @@ export interface Device {
   busy_share: number | null;
 }
 
-export interface OpenClProgram {
+export interface Build {
   program: number;
+  thread: number | null;
   call: string;
   start_ns: number | null;
   build_time_ns: number | null;
   options: string | null;
   source: string | null;
+  same_source_as: number | null;
   succeeded: boolean;
 }
 
-export interface OpenCl {
+export interface Queued {
   platforms: { platform: number; name: string; vendor: string; version: string }[];
   devices: Device[];
-  queues: { queue: number; device: number }[];
-  programs: OpenClProgram[];
+  queues: { queue: number; device: number; process: number; out_of_order: boolean }[];
+  programs: Build[];
   kernels: Kernel[];
   transfers: Transfer[];
   metrics: { name: string; unit: string; description: string }[];
   flagged: Flag[];
   commands: number;
-  timed_commands: number;
   waits: number;
   wait_ns: number;
   span_ns: number;
   time_ns: Record<string, number>;
-  advice: Record<string, string>;
-  verdict: { bottleneck: string; reason: string };
+  verdict: { bottleneck: string; reason: string; notes?: { text: string }[] };
+}
+
+export type Sums = Record<string, number>;
+
+export interface Rules {
+  parts: string[];
+  findings: {
+    largest: string | null; bottleneck: string; reason: string; conditions: { least: number; weights: Sums }[];
+  }[];
+  notes: {
+    before: string; after: string | null; decimals: number; least: number; dividend: Sums; divisor: Sums;
+    caution: boolean;
+  }[];
 }
 
 export interface Profile {
@@ -135,6 +156,9 @@ export interface Profile {
   lost_rows: number;
   problems: string[];
   warnings: string[];
+  known_faults: string[];
+  notes: string[];
+  sources_left_out: boolean;
   memory_limit: { gb_s: number; source: string } | null;
   metrics: Metric[];
   contexts: { context: number; process: number; api: string; device: string; driver: string }[];
@@ -144,7 +168,13 @@ export interface Profile {
   groups: { group: string }[];
   draws: Draw[];
   states: Record<string, unknown>[];
-  advice: { causes: Record<string, string>; bottlenecks: Record<string, string>; memory_bound_share: number };
+  advice: { causes: Record<string, string> };
+  apis: { contexts: string; queues: string };
+  rules: {
+    frames: Rules; queues?: Rules; start_up: Sums; start_up_note: string; stages_title: string;
+    advised_kernels: number[]; sides: Record<string, string>; cause_note: string; times_note: string;
+    idle_reasons: { name: string; text: string }[];
+  };
   summary: { ranked_by: string; flagged: Flag[] };
-  opencl?: OpenCl;
+  queued?: Queued;
 }

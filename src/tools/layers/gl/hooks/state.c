@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: MIT */
+
+/* State that the layer follows, or shares with the program. */
+
+#include <crocus-perf.h>
+
+#include "layers/gl/state/objects.h"
+#include "intercept.h"
+
+/* Reading the flag clears it, so whoever reads it first tells the other. */
+static bool
+share_disjoint(bool has_jumped)
+{
+   struct context *context = current_context;
+   if (!context || !context->gl.has_disjoint)
+      return has_jumped;
+
+   const bool was_held = context->held_disjoint;
+   context->program_saw_disjoint |= has_jumped;
+   context->held_disjoint = false;
+   return has_jumped || was_held;
+}
+
+#define GET_HOOK(function, type)                                               \
+   /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a type */              \
+   HOOK(void, function, (GLenum name, type * value), (name, value))            \
+   {                                                                           \
+      REAL(function)(name, value);                                             \
+      if (name == GL_GPU_DISJOINT_EXT && value &&                              \
+          share_disjoint(*value != 0) && !*value)                              \
+         *value = 1;                                                           \
+   }
+
+/* Once the program has been told of a reset, GL ignores most calls, and no
+ * result will come.
+ */
+#define RESET_HOOK(function)                                                   \
+   HOOK(GLenum, function, (void), ())                                          \
+   {                                                                           \
+      const GLenum status = REAL(function)();                                  \
+      if (status != GL_NO_ERROR && current_context) {                          \
+         current_context->is_lost = true;                                      \
+         row_queue_fail(&current_context->rows, CROCUS_PERF_GPU_RESET);        \
+      }                                                                        \
+      return status;                                                           \
+   }
+
+#define CHANGE_HOOK(function, parameters, arguments)                           \
+   HOOK(void, function, parameters, arguments)                                 \
+   {                                                                           \
+      FORWARD(function, arguments);                                            \
+      objects_changed();                                                       \
+   }
+
+#define CREATE_HOOK(function, parameters, arguments, type)                     \
+   HOOK(void, function, parameters, arguments)                                 \
+   {                                                                           \
+      FORWARD(function, arguments);                                            \
+      objects_created(current_context, type, count, names);                    \
+   }
+
+#define CREATE_ONE_HOOK(function, parameters, arguments)                       \
+   HOOK(GLuint, function, parameters, arguments)                               \
+   {                                                                           \
+      const GLuint name = FORWARD(function, arguments);                        \
+      objects_created(current_context, GL_PROGRAM, 1, &name);                  \
+      return name;                                                             \
+   }
+
+/* A shader can reach resident memory without any uniform that shows it. */
+#define RESIDENT_HOOK(function, type)                                          \
+   HOOK(void, function, (type object, GLenum access), (object, access))        \
+   {                                                                           \
+      if (current_context && access != GL_READ_ONLY)                           \
+         current_context->share_group->has_resident_memory = true;             \
+      REAL(function)(object, access);                                          \
+   }
+
+/* clang-format off */
+RESIDENT_HOOK(glMakeImageHandleResidentARB, GLuint64)
+RESIDENT_HOOK(glMakeImageHandleResidentNV, GLuint64)
+RESIDENT_HOOK(glMakeBufferResidentNV, GLenum)
+RESIDENT_HOOK(glMakeNamedBufferResidentNV, GLuint)
+GET_HOOK(glGetBooleanv, GLboolean)
+GET_HOOK(glGetFloatv, GLfloat)
+GET_HOOK(glGetIntegerv, GLint)
+GET_HOOK(glGetInteger64v, GLint64)
+GET_HOOK(glGetInteger64vEXT, GLint64)
+RESET_HOOK(glGetGraphicsResetStatus)
+RESET_HOOK(glGetGraphicsResetStatusARB)
+RESET_HOOK(glGetGraphicsResetStatusEXT)
+RESET_HOOK(glGetGraphicsResetStatusKHR)
+CHANGE_HOOK(glObjectLabel, (GLenum type, GLuint name, GLsizei length, const GLchar *label), (type, name, length, label))
+CHANGE_HOOK(glObjectLabelKHR, (GLenum type, GLuint name, GLsizei length, const GLchar *label), (type, name, length, label))
+CHANGE_HOOK(glLabelObjectEXT, (GLenum type, GLuint name, GLsizei length, const GLchar *label), (type, name, length, label))
+CREATE_HOOK(glGenFramebuffers, (GLsizei count, GLuint *names), (count, names), GL_FRAMEBUFFER)
+CREATE_HOOK(glGenFramebuffersEXT, (GLsizei count, GLuint *names), (count, names), GL_FRAMEBUFFER)
+CREATE_HOOK(glGenFramebuffersOES, (GLsizei count, GLuint *names), (count, names), GL_FRAMEBUFFER)
+CREATE_HOOK(glCreateFramebuffers, (GLsizei count, GLuint *names), (count, names), GL_FRAMEBUFFER)
+CREATE_HOOK(glGenTextures, (GLsizei count, GLuint *names), (count, names), GL_TEXTURE)
+CREATE_HOOK(glGenTexturesEXT, (GLsizei count, GLuint *names), (count, names), GL_TEXTURE)
+CREATE_HOOK(glCreateTextures, (GLenum target, GLsizei count, GLuint *names), (target, count, names), GL_TEXTURE)
+CREATE_ONE_HOOK(glCreateProgram, (void), ())
+CREATE_ONE_HOOK(glCreateProgramObjectARB, (void), ())
+CREATE_ONE_HOOK(glCreateShader, (GLenum stage), (stage))
+CREATE_ONE_HOOK(glCreateShaderObjectARB, (GLenum stage), (stage))
+/* clang-format on */

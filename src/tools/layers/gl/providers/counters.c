@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Our driver's counters, through GL_AMD_performance_monitor. */
+
+#include <crocus-perf.h>
+#include <math.h>
+
+#include "monitors.h"
+#include "providers.h"
+
+/* The status is selected first, whether or not it is a metric. */
+#define STATUS_INDEX 0
+
+static void
+select_status(GLuint group, GLuint id, const char *name, void *data)
+{
+   struct monitors *monitors = data;
+   if (!monitors->count && strcmp(name, MONITOR_STATUS_COUNTER) == 0)
+      monitors_select(monitors, group, id, -1);
+}
+
+static void
+select_if_wanted(GLuint group, GLuint id, const char *name, void *data)
+{
+   struct monitors *monitors = data;
+   struct context *context = monitors->context;
+   int metric = -1;
+   for (uint32_t i = 0; metric < 0 && i < context->session->metric_count; i++) {
+      const struct spool_metric *wanted = &context->session->metrics[i];
+      if (strcmp(wanted->counter_name, name) == 0)
+         metric = row_queue_claim(&context->rows, SPOOL_PROVIDER_COUNTERS,
+                                  wanted->symbol);
+   }
+
+   if (metric >= 0 && strcmp(name, MONITOR_STATUS_COUNTER) == 0)
+      monitors->selected[STATUS_INDEX].metric = metric;
+   else if (metric >= 0)
+      monitors_select(monitors, group, id, metric);
+}
+
+/* Whether the status may have cost this metric. Which counters a preemption or
+ * a missing permission spares depends on the generation.
+ */
+static bool
+may_be_voided(uint32_t status, const struct spool_metric *metric)
+{
+   switch (status) {
+   case CROCUS_PERF_BUSY:
+   case CROCUS_PERF_HELD:
+   case CROCUS_PERF_DENIED:
+   case CROCUS_PERF_REFUSED:
+   case CROCUS_PERF_REPORTS_LOST:
+   case CROCUS_PERF_COMPUTE_UNCOUNTED:
+   case CROCUS_PERF_NO_DESCRIPTORS:
+   case CROCUS_PERF_UNREADABLE:
+      return metric->needs_set;
+   case CROCUS_PERF_SUSPENDED:
+      return metric->needs_set || strcmp(metric->symbol, "WallTime") == 0;
+   case CROCUS_PERF_PREEMPTED:
+      return metric->needs_set || strcmp(metric->symbol, "gpu_time") == 0;
+   default:
+      return true;
+   }
+}
+
+/* Only a metric set can be in the program's way. */
+static void
+yield(struct provider *provider, struct sample *open)
+{
+   const struct monitors *monitors = (struct monitors *)provider;
+   const struct spool_metric *metrics = monitors->context->session->metrics;
+   for (unsigned i = STATUS_INDEX + 1; i < monitors->count; i++) {
+      if (metrics[monitors->selected[i].metric].needs_set) {
+         monitors_yield(provider, open);
+         return;
+      }
+   }
+}
+
+static void
+read_values(struct provider *provider, struct sample *sample, double *values)
+{
+   const struct monitors *monitors = (struct monitors *)provider;
+   monitors_read(provider, sample, values);
+
+   const double told = monitors->selected[STATUS_INDEX].value;
+   const uint32_t status = isnan(told) ? SPOOL_NO_RESULT : (uint32_t)told;
+   sample_flag(sample, status);
+
+   /* What the driver could not measure reads 0, which is not a value. */
+   for (unsigned i = STATUS_INDEX + 1;
+        status != SPOOL_EXACT && i < monitors->count; i++) {
+      const int metric = monitors->selected[i].metric;
+      if (values[metric] == 0 &&
+          may_be_voided(status, &monitors->context->session->metrics[metric]))
+         values[metric] = NAN;
+   }
+}
+
+void
+provider_counters_add(struct context *context)
+{
+   static const struct provider_ops ops = {
+      .sample_B = sizeof(struct monitor_sample),
+      .begin = monitors_begin,
+      .end = monitors_end,
+      .yield = yield,
+      .is_ready = monitors_is_ready,
+      .read = read_values,
+      .clear = monitors_clear,
+   };
+
+   /* Asking another vendor's driver for its counters can be slow. */
+   struct monitors *monitors =
+      strstr(context->gl.renderer, "Intel") ? monitors_new(context) : NULL;
+   if (!monitors)
+      return;
+
+   /* Other drivers have no status, and their names may mean other things. */
+   monitor_visit_all(&context->gl, select_status, monitors);
+   context->has_module = monitors->count > 0;
+   if (context->has_module) {
+      monitor_visit_all(&context->gl, select_if_wanted, monitors);
+      if (!monitors_try(monitors))
+         row_queue_unclaim(&context->rows, SPOOL_PROVIDER_COUNTERS);
+   }
+   row_queue_add_provider(&context->rows, SPOOL_PROVIDER_COUNTERS,
+                          &monitors->base, &ops);
+}

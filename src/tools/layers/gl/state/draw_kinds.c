@@ -1,0 +1,294 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "draw_kinds.h"
+
+#include <math.h>
+
+#include "capture/draw_size.h"
+#include "draw_state.h"
+#include "experiments.h"
+#include "capture/hash.h"
+
+/* With so many kinds, the table starts afresh. */
+#define MAX_KINDS 12288
+
+/* A program whose draws never look alike gets a state for this share of them,
+ * once the first allowance is used up.
+ */
+#define STATE_ALLOWANCE 2048
+#define DRAWS_PER_STATE 32
+
+/* So many kinds are tried when they are first seen. Any kind is tried, or tried
+ * again, for a costly row that none of its experiments fits, once that has come
+ * in two frames. Past its first tries, a kind earns another every so many
+ * frames.
+ */
+#define BLIND_EXPERIMENTS 128
+#define COSTLY_SHARE      0.05 /* of the costliest row in this frame or the last */
+#define FIRST_TRIES       8
+#define FRAMES_PER_TRY    128
+
+struct tries {
+   unsigned count;
+   bool is_unread;                      /* the row of the last one */
+   struct draw_size sizes[FIRST_TRIES]; /* of the latest */
+
+   /* Draws of one kind tend to come in the same order in every frame. */
+   uint64_t frame;
+   uint32_t draw_count; /* in that frame, so far */
+
+   /* The costliest row that none fits, in the latest frame that had one. */
+   struct unfit_row {
+      uint64_t frame;
+      uint32_t place;
+      struct draw_size size;
+   } unfit, earlier_unfit;
+   bool is_due;
+};
+
+struct kind {
+   uint32_t state;
+   struct sample_trust sample_trust;
+   struct tries tries[]; /* one, with --explain */
+};
+
+struct draw_kinds {
+   struct id_map by_looks;
+   uint64_t forgotten_serial; /* the last sample of an earlier table */
+   uint32_t state_count;
+   uint64_t draw_count;
+   unsigned blind_experiments;
+
+   int time_metric, vertices_metric, fragments_metric; /* or -1 */
+   uint64_t frame; /* of the last row that was read */
+   double costliest_ns[2];
+};
+
+static struct kind *
+kind_of(const struct draw_kinds *kinds, const struct sample *sample)
+{
+   return sample->serial > kinds->forgotten_serial ? sample->tag : NULL;
+}
+
+struct sample_trust *
+draw_kinds_sample_trust(struct context *context, const struct sample *sample)
+{
+   struct kind *kind =
+      sample->tag ? kind_of(context->draw_kinds, sample) : NULL;
+   return kind ? &kind->sample_trust : NULL;
+}
+
+static bool
+is_costly(struct draw_kinds *kinds, uint64_t frame, double cost_ns)
+{
+   if (frame != kinds->frame) {
+      kinds->frame = frame;
+      kinds->costliest_ns[1] = kinds->costliest_ns[0];
+      kinds->costliest_ns[0] = 0;
+   }
+   if (cost_ns > kinds->costliest_ns[0])
+      kinds->costliest_ns[0] = cost_ns;
+   return cost_ns >= COSTLY_SHARE * kinds->costliest_ns[0] &&
+          cost_ns >= COSTLY_SHARE * kinds->costliest_ns[1];
+}
+
+static bool
+was_tried(const struct context *context, const struct tries *tries,
+          const struct draw_size *size)
+{
+   for (unsigned i = 0; i < tries->count && i < FIRST_TRIES; i++) {
+      if (draw_sizes_are_near(&tries->sizes[i], size, context->gl.is_software))
+         return true;
+   }
+   return false;
+}
+
+static double
+value_of(const double *values, int metric)
+{
+   return metric < 0 ? NAN : values[metric];
+}
+
+static void
+note_cost(struct row_queue *queue, const struct sample *sample,
+          const double *values)
+{
+   const struct context *context = (struct context *)queue;
+   struct draw_kinds *kinds = context->draw_kinds;
+   struct kind *kind = kind_of(kinds, sample);
+   if (!kind)
+      return;
+
+   struct tries *tries = kind->tries;
+   const struct draw_size size = {
+      value_of(values, kinds->time_metric),
+      value_of(values, kinds->vertices_metric),
+      value_of(values, kinds->fragments_metric),
+   };
+   if (sample->experiment_ns) {
+      struct draw_size *tried = &tries->sizes[tries->count++ % FIRST_TRIES];
+      *tried = size;
+      if (!isnan(sample->experiment_ns))
+         tried->time_ns = sample->experiment_ns;
+      tries->is_unread = tries->is_due = false;
+   }
+
+   /* The time of a draw that has compiled says little. */
+   const struct unfit_row row = {sample->row.frame, sample->place_in_kind,
+                                 size};
+   if (!is_costly(kinds, row.frame, size.time_ns) || sample->row.compile_ns ||
+       was_tried(context, tries, &size))
+      return;
+
+   /* In a program that never swaps, each row stands for a frame. */
+   if (row.frame != tries->unfit.frame || !context->session->frames_ended)
+      tries->earlier_unfit = tries->unfit;
+   else if (size.time_ns <= tries->unfit.size.time_ns)
+      return;
+   tries->unfit = row;
+
+   /* A row that other work on the machine has slowed does not come again. */
+   const struct unfit_row *earlier = &tries->earlier_unfit;
+   tries->is_due =
+      earlier->size.time_ns > 0 &&
+      row.frame - earlier->frame <= context->session->options.every + 1 &&
+      draw_sizes_are_near(&earlier->size, &size, context->gl.is_software);
+}
+
+static int
+find_metric(const struct spool_session *session, const char *symbol)
+{
+   for (uint32_t i = 0; i < session->metric_count; i++) {
+      if (strcmp(session->metrics[i].symbol, symbol) == 0)
+         return (int)i;
+   }
+   return -1;
+}
+
+void
+draw_kinds_init(struct context *context)
+{
+   const struct spool_session *session = context->session;
+   if (session->options.level != SPOOL_DRAW ||
+       !(context->draw_kinds = calloc(1, sizeof(*context->draw_kinds))))
+      return;
+
+   if (session->options.explains) {
+      context->draw_kinds->time_metric = find_metric(session, "gpu_time");
+      context->draw_kinds->vertices_metric = find_metric(session, "vertices");
+      context->draw_kinds->fragments_metric = find_metric(session, "fragments");
+      context->rows.on_read = note_cost;
+   }
+}
+
+void
+draw_kinds_clear(struct context *context)
+{
+   if (context->draw_kinds)
+      id_map_clear(&context->draw_kinds->by_looks);
+   free(context->draw_kinds);
+}
+
+static uint64_t
+key_of(const struct context *context)
+{
+   const struct open_work *current = &context->current;
+   const bool uses_shaders = current->work.kind != WORK_PIXELS;
+   struct {
+      const char *call;
+      uint64_t program_key, textures;
+      uint32_t program, framebuffer, blends, size_class;
+      GLint viewport[4];
+   } looks = {
+      .call = current->work.call,
+      .program_key = current->program->linked.key,
+      .textures = uses_shaders ? context->textures_hash : 0,
+      .program = current->program->name,
+      .framebuffer = context->framebuffer,
+      .blends = uses_shaders && context->gl.IsEnabled(GL_BLEND),
+      .size_class = __builtin_clz(current->named_vertices | 1),
+   };
+   context->gl.GetIntegerv(GL_VIEWPORT, looks.viewport);
+   return hash_bytes(0, &looks, sizeof(looks));
+}
+
+static struct kind *
+find_kind(struct context *context, uint64_t key)
+{
+   struct draw_kinds *kinds = context->draw_kinds;
+   struct kind *kind = id_map_find(&kinds->by_looks, key);
+   if (kind)
+      return kind;
+
+   if (id_map_count(&kinds->by_looks) >= MAX_KINDS) {
+      id_map_clear(&kinds->by_looks);
+      kinds->forgotten_serial = context->rows.begun_count;
+   }
+   return id_map_get(&kinds->by_looks, key,
+                     sizeof(*kind) + context->session->options.explains *
+                                        sizeof(struct tries));
+}
+
+static bool
+wants_experiment(struct context *context, struct tries *tries,
+                 struct sample *sample)
+{
+   const uint64_t frame = context->frame.number;
+   if (tries->frame != frame)
+      tries->draw_count = 0;
+   tries->frame = frame;
+   sample->place_in_kind = tries->draw_count++;
+
+   /* A trial would do the compiling, and hide it from the frame's times. */
+   const struct open_work *current = &context->current;
+   if (current->may_compile || current->work.kind == WORK_PIXELS ||
+       tries->is_unread || tries->count >= FIRST_TRIES + frame / FRAMES_PER_TRY)
+      return false;
+
+   /* In a program that never swaps, no place comes again. */
+   if (tries->is_due)
+      tries->is_unread = sample->place_in_kind == tries->unfit.place ||
+                         !context->session->frames_ended;
+   else
+      tries->is_unread =
+         !tries->count &&
+         context->draw_kinds->blind_experiments++ < BLIND_EXPERIMENTS;
+   return tries->is_unread;
+}
+
+void
+draw_kinds_visit(struct context *context, struct sample *sample)
+{
+   /* The state of a framebuffer that is only named cannot be asked safely. */
+   struct draw_kinds *kinds = context->draw_kinds;
+   struct kind *kind = kinds && !context->current.work.framebuffer
+                          ? find_kind(context, key_of(context))
+                          : NULL;
+   if (!kind)
+      return;
+
+   const bool is_allowed =
+      kinds->state_count <
+      STATE_ALLOWANCE + kinds->draw_count++ / DRAWS_PER_STATE;
+   const bool experiments = context->session->options.explains &&
+                            wants_experiment(context, kind->tries, sample);
+   context->current.follows_closely &= !experiments;
+   if (experiments || (!kind->state && is_allowed)) {
+      const struct error_trap trap = context_begin_error_trap(context);
+      struct draw_state state;
+      draw_state_read(context, &state);
+      if (!kind->state) {
+         kind->state = ++kinds->state_count;
+         draw_state_write(context, &state, kind->state);
+         kind->sample_trust.is_possible =
+            state.colors[0].format && !state.record.samples &&
+            !state.shaders_write_memory && !state.has_failed_link;
+      }
+      context_end_error_trap(context, trap);
+
+      if (experiments)
+         experiment_begin(context, &state);
+   }
+   sample->row.state = kind->state;
+   sample->tag = kind;
+}

@@ -56,8 +56,7 @@ print_entries(json_t *entries, const char *short_key, const char *long_key)
    const char *name;
    json_t *entry;
 
-   json_object_foreach(entries, name, entry)
-   {
+   json_object_foreach(entries, name, entry) {
       printf("%s: %s (%s)\n", name,
              json_string_value(json_object_get(entry, short_key)),
              json_string_value(json_object_get(entry, long_key)));

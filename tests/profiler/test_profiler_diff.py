@@ -324,3 +324,11 @@ def test_what_changed_most_is_named(profiler, flags):
     assert [(each["framebuffer"], each["change"]) for each in found["passes"]] == [(0, 6)]
     assert re.search(r"changed most\n  program \d+ shade +3 +9 +\+200",
                      profiler.call("diff", *flags, "before.json", "after.json").stdout)
+
+
+@pytest.mark.parametrize("flags", [[], ["--frames", "3-"]])
+def test_frames_that_every_has_skipped_do_not_make_a_program_cheaper(profiler, flags):
+    profiler.cook("-c vertices --every 4 --frames 1-", "11 shade=1", output="before.json")
+    profiler.cook("-c vertices", "11 shade=2", output="after.json")
+    found = json.loads(profiler.call("diff", "--json", *flags, "before.json", "after.json").stdout)
+    assert [(each["before"], each["after"]) for each in found["programs"]] == [(3, 6)]

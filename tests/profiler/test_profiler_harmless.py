@@ -226,10 +226,12 @@ def test_the_layers_memory_is_flat(profiler, kind, count):
 
 
 @pytest.mark.parametrize("other, is_complete", [
-    ("env -u LD_PRELOAD {draw}", False), ("env -i ./missing", True), ("env -i ./static", True)])
+    ("env -u LD_PRELOAD {draw}", False), ("env -i ./missing", True), ("env -i ./static", True),
+    ("ldd /bin/sh", True)])
 def test_a_process_without_the_layer_is_not_passed_over(profiler, other, is_complete):
     build(profiler.folder, "static", "-static")
     draw = f"'{SUBJECT}' frames 2 1 3"
     result = profiler.result("run", "sh", "-c", f"{draw}; {other.format(draw=draw)}; true")
     assert (len(result.rows), result.data["complete"]) == (2, is_complete)
     assert (f"started {SUBJECT}" in " ".join(result.data["problems"])) != is_complete
+    assert ("the profile is incomplete" in result.process.stderr) != is_complete

@@ -16,8 +16,11 @@ SECRETS = [
     "https://a.invalid/?v=1&access_token=S3&w=2", "'Authorization: Bearer S3S3S3S3'",
     "'X-Api-Key: S3'", """'{"token": "S3 S3"}'""", "'game --password S3 --fast'",
     """'TOKEN="S3 S3" ./game'""", "-o user=me,password=S3",
+    "'Authorization: Token S3'", "'Authorization: Bearer S3'", "'Cookie: lang=en; sid=S3'",
+    "postgres://me:S3/S3@db.invalid/a", "--proxy me:S3@proxy.invalid:80",
 ]
-HARMLESS = ["--passes", "3", "--keyboard=us", "--author", "me", "https://a.invalid:8/?v=1", "a@b"]
+HARMLESS = ["--passes", "3", "--keyboard=us", "--author", "me", "https://a.invalid:8/?v=1", "a@b",
+            "https://a.invalid:8/@me"]
 OUTPUTS = ["out.json", "out.txt", "out.csv", "out.trace.json"]
 
 

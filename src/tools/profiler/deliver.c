@@ -77,6 +77,11 @@ deliver_analysis(const struct analysis *analysis, const GPtrArray *paths)
       is_saved = (fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE;
    }
 
+   /* The summary has said that, and so has the error for an empty run. */
+   if (paths->len && has_measured(analysis)) {
+      FOR_EACH(const char, problem, analysis->profile->problems)
+         cli_warning("the profile is incomplete: %s", text_printable(problem));
+   }
    warn_of_flagged_rows(analysis);
    for (unsigned i = 0; i < paths->len; i++)
       is_saved &= write_file(analysis, paths->pdata[i]);

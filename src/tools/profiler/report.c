@@ -59,9 +59,6 @@ report(struct profile *profile, const char *path, struct frame_range range,
    analysis_init(&analysis, profile, range);
    if (is_folder)
       spool_note_problems(profile);
-   for (unsigned i = 0; outputs->len && i < profile->problems->len; i++)
-      cli_warning("the profile is incomplete: %s",
-                  text_printable(profile->problems->pdata[i]));
 
    const bool is_empty =
       !analysis.frames.count && !analysis_all_rows(&analysis);

@@ -80,7 +80,8 @@ static const char *const bottleneck_advice[BOTTLENECK_COUNT] = {
 /* In place of the last two, once --explain was used. */
 static const char explained_pixels_advice[] =
    "The GPU's time goes to pixels, but the experiments put neither the shader "
-   "nor the sampler behind most of it.";
+   "nor the sampler behind most of it. Less overdraw or a lower resolution "
+   "helps with both.";
 static const char explained_unknown_advice[] =
    "The experiments put no stage behind most of the GPU's time. It is spread "
    "over several, or lies in draws that were left out or that no experiment "

@@ -90,6 +90,24 @@ largest_change_first(const void *a, const void *b)
                           &(double){fabs(change_of(*(struct mover **)a))});
 }
 
+/* With --every, only the frames in step with any total's worst one have rows.
+ */
+static double
+count_frames_with_rows(const struct side *side, enum total_kind kind)
+{
+   const int64_t every = MAX(side->profile.every, 1);
+   int64_t frame_with_rows = NONE, count = 0;
+
+   FOR_EACH(const struct total, total, side->totals[kind])
+      frame_with_rows = MAX(frame_with_rows, total->row.frame);
+   for (unsigned i = 0; i < side->frame_numbers->len; i++)
+      count +=
+         (g_array_index(side->frame_numbers, int64_t, i) - frame_with_rows) %
+            every ==
+         0;
+   return (double)count;
+}
+
 static GPtrArray *
 find_movers(const struct side *before, const struct side *after,
             enum total_kind kind)
@@ -103,15 +121,15 @@ find_movers(const struct side *before, const struct side *after,
 
    for (unsigned i = 0; i < 2; i++) {
       const struct side *side = i ? after : before;
+      const double frame_count = count_frames_with_rows(side, kind);
       FOR_EACH(const struct total, total, side->totals[kind]) {
          struct mover mover = {total, kind == TOTAL_PASS
                                          ? total->row.framebuffer
                                          : total->row.program};
          mover.is_in[i] = true;
-         mover.means[i] =
-            total->missing_count > 0
-               ? NAN
-               : fmax(total->total, 0) / (double)side->frame_count;
+         mover.means[i] = total->missing_count > 0
+                             ? NAN
+                             : fmax(total->total, 0) / frame_count;
          list_add(movers, mover);
       }
    }

@@ -129,6 +129,8 @@ add_frame(struct frame *frame, void *data)
       end_run(reading, frame->row.columns);
    g_array_append_vals(reading->values, frame->row.values,
                        value_count(frame->row.columns));
+   if (!reading->side->run_count)
+      g_array_append_val(reading->side->frame_numbers, frame->row.frame);
    flags_add(reading->side->flagged_frames, frame->row.status);
 }
 
@@ -253,7 +255,7 @@ add_totals(struct side *side, const struct profile *profile)
    const bool is_first = profile == &side->profile;
    const bool has_queues = profile->queues->len;
    const bool has_totals =
-      range_is_all(side->range) &&
+      range_is_all(side->range) && profile->every <= 1 &&
       (profile->saved_totals[TOTAL_PASS]->len ||
        profile->options.level == SPOOL_FRAME || !side->frame_count);
    if (is_first)
@@ -389,6 +391,7 @@ side_read(struct side *side, const GPtrArray *paths, struct frame_range range)
                  ? path
                  : text_printf("%s (and %u more)", path, paths->len - 1),
       .range = range,
+      .frame_numbers = g_array_new(false, false, sizeof(int64_t)),
       .by_symbol = g_hash_table_new(g_str_hash, g_str_equal),
    };
    profile_init(&side->profile);
@@ -426,6 +429,7 @@ side_clear(struct side *side)
 {
    if (!side->name)
       return;
+   g_array_unref(side->frame_numbers);
    g_hash_table_unref(side->by_symbol);
    profile_clear(&side->profile);
 }

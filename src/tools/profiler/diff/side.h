@@ -38,6 +38,7 @@ struct side {
    struct frame_range range;
    unsigned run_count;        /* in all files */
    uint64_t frame_count;      /* in the first run */
+   GArray *frame_numbers;     /* of those, as int64_t */
    GPtrArray *problems;       /* those that the files name */
    GPtrArray *troubles;       /* sentences: why a file cannot be judged */
    GPtrArray *flagged_frames; /* struct flag, in all runs */

@@ -53,6 +53,10 @@ find_obstacle(const char *program)
    if (size_B < sizeof(ElfW(Ehdr)) || memcmp(bytes, ELFMAG, SELFMAG) != 0)
       return NULL;
 
+   /* ldd tries the loader of each word size, which itself draws nothing. */
+   g_autofree char *name = g_path_get_basename(path);
+   if (g_str_has_prefix(name, "ld-linux"))
+      return NULL;
    if (bytes[EI_CLASS] == ELFCLASS32 && sizeof(void *) == 8)
       return "is a 32-bit program, and the profiler's layer has 64 bits";
    if (!has_interpreter(bytes, size_B))

@@ -25,6 +25,12 @@
 static const char *const patterns[] = {
    /* scheme://user:password@host, and scheme://token@host */
    "://(?:[^/\\s:@]*+:)?+\\K[^/\\s]*(?=@)",
+   /* The same with a slash in the password, and without a scheme. */
+   "://[^/\\s:@]*+:(?!\\d*+/)\\K\\S*(?=@)",
+   "(?:^|[\\s=])[\\w.-]++:\\K[^\\s/@]++(?=@\\w)",
+
+   /* These headers' values have several words. */
+   "\\b(?:authorization|cookie):\\s*+\\K[^\"'\\r\\n]++",
    "[?&#]" NAME "=\\K[^&#\\s\"']++",
    "\\b(?:bearer|basic)\\s++\\K[\\w.~+/=-]{8,}+",
    "(?:^|[\\s\"'])(?:-u|--user)[\\s=][^\\s:]*+:\\K" VALUE,

@@ -48,7 +48,8 @@ void
 metric_free(void *data)
 {
    struct metric *metric = data;
-   g_clear_pointer(&metric->words, g_ptr_array_unref);
+   if (metric->words)
+      g_ptr_array_unref(metric->words);
    equation_free(metric->equation);
    g_free(metric);
 }

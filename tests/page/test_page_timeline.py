@@ -129,8 +129,13 @@ def test_a_million_draws_zoom_down_to_one(page, million):
     assert 1000 < page.script("return window.rectangles") < 10_000
 
     page.turn_wheel(thread, 0.5, -400)
+    time_in_view(page)
     page.tab_to(".lanes")
     page.press(Keys.DOWN, Keys.DOWN, Keys.RIGHT, "+" * 30)
-    page.point_in_track(thread, 0.95).click().perform()
+    page.wait_until(lambda: time_in_view(page)[1] - time_in_view(page)[0] < 0.001)
+
+    # Where the draw lies in the view depends on the run's times, so it is opened by key.
+    assert page.text("#timeline .reading").startswith(f"{thread} · ")
+    page.press(Keys.ENTER)
     assert page.text("#view-title").startswith("Draw ")
     assert 0 < int(page.facts("row")["Frame"]) < 999

@@ -32,17 +32,15 @@ def _without_desktop(device: str) -> Row:
 
 
 def _preempted(device: str) -> Iterator[Row]:
-    """The peer is Mesa 22.3.6, because 25.0.7 misreads Gen9's reports."""
     for place, options in [("under a desktop", DESKTOP), ("with no desktop", "revision=7")]:
         ours = moments(places.OURS, device, "latency", READS, f"{options},{RIVAL}")
         if not ours[-1]["preemptions"] >= READS:
             raise RuntimeError(f"the rival did not preempt every draw on {device}")
         slowed = 1 if options == DESKTOP else IDLE_SPEED
-        stock = moments(places.OLD_STOCK, device, "latency", 4,
+        stock = moments(places.STOCK, device, "latency", 4,
                         f"{options},{RIVAL},idle_speed={slowed}")
         yield Row(f"From GPU done to result in hand, {device}, preempted, {place}", "us",
-                  [late * slowed for late in _late_us(_reads([stock]))], _late_us(_reads([ours])),
-                  "stock 22.3.6")
+                  [late * slowed for late in _late_us(_reads([stock]))], _late_us(_reads([ours])))
 
 
 def run() -> Iterator[Row]:

@@ -149,21 +149,25 @@ def test_a_rival_that_disturbs_gen11s_calibration_causes_no_wrong_value(start, s
         assert (values["Result Status"], values["gpu_time"]) == (Status.PREEMPTED, 0)
 
 
+def check_a_switch_before_each_command(gl, work, counters, command_limit):
+    preempted = []
+    for command in range(1, command_limit):
+        gl.client.set(f"preempt_store={command}")
+        with gl.monitor(*counters) as monitor:
+            work()
+        gl.finish()
+        preempted.append(was_preempted(monitor.check()))
+
+    assert any(preempted) and not preempted[-1]
+
+
 @on_each
 def test_a_switch_before_any_command_of_a_snapshot_gives_no_wrong_value(start, device, unknowns):
     client = start(device, f"{unknowns},rates=dense,preempt_for=30us")
     gl = client.context()
     counters = [THREADS] if has_reports_per_context(client) else ["GPU Core Clocks", "A0", "B0"]
     measure_draw(gl).check()
-    preempted = []
-    for command in range(1, 70):
-        client.set(f"preempt_store={command}")
-        with gl.monitor(VERTICES, *counters) as monitor:
-            gl.draw()
-        gl.finish()
-        preempted.append(was_preempted(monitor.check()))
-
-    assert any(preempted) and not preempted[-1]
+    check_a_switch_before_each_command(gl, gl.draw, [VERTICES, *counters], 70)
 
 
 @on_each
@@ -171,15 +175,7 @@ def test_nor_does_one_in_a_compute_batch(start, device, unknowns):
     client = start(device, f"{unknowns},rates=dense,preempt_for=30us")
     gl = client.context()
     counters = [] if has_reports_per_context(client) else ["GPU Core Clocks", "A0"]
-    preempted = []
-    for command in range(1, 100):
-        client.set(f"preempt_store={command}")
-        with gl.monitor(INVOCATIONS, *counters) as monitor:
-            gl.dispatch()
-        gl.finish()
-        preempted.append(was_preempted(monitor.check()))
-
-    assert any(preempted) and not preempted[-1]
+    check_a_switch_before_each_command(gl, gl.dispatch, [INVOCATIONS, *counters], 100)
 
 
 @on_each

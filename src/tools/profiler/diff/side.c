@@ -246,7 +246,8 @@ add_queue_runs(struct side *side, const struct profile *profile,
    return untimed;
 }
 
-/* Analyses the rows only if the file's own totals will not do. Returns as
+/* Analyses the rows only if the file's own totals will not do. With --every
+ * they never do, as they do not say which frames have rows. Returns as
  * add_queue_run().
  */
 static const char *

@@ -8,5 +8,7 @@ analysis_sources += files(
   'round.c',
   'row.c',
   'row_sum.c',
+  'sample_store.c',
   'secrets.c',
+  'stacks.c',
 )

@@ -37,7 +37,9 @@ profile_init(struct profile *profile)
       .queues = list_new(pool, g_free),
       .builds = list_new(pool, g_free),
       .later_totals = list_new(pool, g_free),
+      .start_ns = NAN,
    };
+   stacks_init(&profile->stacks, pool);
    g_ptr_array_add(profile->runs, profile->rounds);
 }
 
@@ -46,6 +48,7 @@ profile_clear(struct profile *profile)
 {
    if (profile->reader)
       profile->reader->close(profile->reader);
+   stacks_clear(&profile->stacks);
    g_hash_table_unref(profile->explanations);
    g_hash_table_unref(profile->sources);
    g_ptr_array_unref(profile->pool);

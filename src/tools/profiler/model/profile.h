@@ -19,6 +19,9 @@
  *  shader       one per result of the compiler      the profile's pool
  *  build        one per build of kernels            the profile's pool
  *  draw_state   one per distinct state of a draw    the profile's pool
+ *  stacks       one: the threads, the functions     the profile
+ *               and the distinct call stacks
+ * sample        one per stretch of a thread's time  on disk; see stacks_read()
  * row           one per draw, pass or command       on disk; see profile::read
  * frame         one per frame                       on disk; see profile::read
  * total         one per pass, program, debug        an analysis
@@ -35,6 +38,7 @@
 
 #include "round.h"
 #include "rules.h"
+#include "stacks.h"
 #include "total.h"
 
 #define MAX_RUNS 1000
@@ -211,6 +215,10 @@ struct profile {
    GPtrArray *builds;
    GPtrArray
       *later_totals; /* struct queue_totals: the later runs have no rows */
+
+   /* The first run's threads. */
+   struct stacks stacks;
+   double start_ns; /* the origin of all times, on CLOCK_MONOTONIC */
 
    /* Shows the first run's frames in rising order, each after its rows, and
     * then the queues' rows. With `later` it shows the frames of the other runs.

@@ -3,7 +3,8 @@
 project(
   'crocus-perf',
   ['c', 'cpp'],
-  version : '0.1.0',
+  # --version, the library and the package take their version from here.
+  version : '0.2.0',
   license : 'MIT',
   meson_version : '>= 1.1.0',
   default_options : [
@@ -93,7 +94,7 @@ subdir('examples')
 
 # The manual keeps the checkout's layout, so that its links lead somewhere.
 doc_dir = get_option('datadir') / 'doc/crocus-perf'
-install_data('LICENSE', 'README.md', install_dir : doc_dir)
+install_data('CHANGELOG.md', 'CONTRIBUTING.md', 'LICENSE', 'README.md', install_dir : doc_dir)
 foreach folder : ['docs', 'examples', 'include']
   install_subdir(folder, install_dir : doc_dir, exclude_files : 'meson.build')
 endforeach

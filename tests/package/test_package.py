@@ -41,6 +41,10 @@ def test_the_deb_sits_beside_the_systems_mesa(tmp_path, check_installation):
     assert all(name in depends for name in ("libjansson4", "libdrm", "libexpat", "libwayland"))
     assert "libgbm" not in depends
 
+    version = subprocess.check_output(["dpkg-deb", "--field", package, "Version"], text=True)
+    assert subprocess.check_output([places.BUILD / "src/tools/crocus-perf", "--version"],
+                                   text=True) == f"crocus-perf {version}"
+
 
 def test_the_installed_manual_has_what_it_links_to():
     (folder,) = places.STAGE.glob("**/share/doc/crocus-perf")

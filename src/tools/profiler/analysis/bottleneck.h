@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What held the GPU back in one row, by the rules in docs/profiling.md. */
+/* Which part of the GPU limited one row. docs/method.md outlines the rules. */
 
 #pragma once
 

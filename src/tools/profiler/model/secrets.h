@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Profiles get sent around, so a password or token on the command line must not
- * reach them. docs/profiling.md lists the forms that are known.
+ * reach them. The patterns in secrets.c are the forms that are recognised.
  */
 
 #pragma once

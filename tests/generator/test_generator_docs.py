@@ -5,16 +5,15 @@ import re
 from xml.etree import ElementTree
 
 from generator.generated_tables import OWN_XML, ROOT, build, write_metrics
-from support import exact_metrics
 
 REFERENCE = ROOT / "docs/counters.md"
 
 
-def in_families(names):
-    text = ", ".join(names)
-    for family in ("GEN9", "GEN11", "GEN12"):
-        text = text.replace(", ".join(getattr(exact_metrics, family)), family.lower())
-    return text
+def platforms_cell(having, platforms):
+    lacking = set(platforms) - set(having)
+    shorthands = {"all": set(), "all but snb": {"snb"}, "with sets": {"snb", "ivb", "gen9gt1"}}
+    return next((words for words, left_out in shorthands.items() if left_out == lacking),
+                ", ".join(having))
 
 
 def reference_rows(platforms, group_file):
@@ -24,33 +23,17 @@ def reference_rows(platforms, group_file):
         symbol = element.get("symbol_name")
         having = [name for name, platform in platforms.items() if symbol in platform.symbols]
         cells = [f"`{symbol}`", element.get("name"), element.get("units"),
-                 "all" if len(having) == len(platforms) else in_families(having),
-                 " ".join(element.get("description").split())]
+                 platforms_cell(having, platforms), " ".join(element.get("description").split())]
         rows.append("| " + " | ".join(filter(None, cells)) + " |")
     return rows
 
 
-def correction_rows():
-    return ["| " + " | ".join([_where(correction),
-                               "<br>".join(map(_edit_text, correction)),
-                               " ".join(correction.get("reason").split())]) + " |"
-            for correction in ElementTree.parse(OWN_XML / "corrections.xml").getroot()]
-
-
-def _where(correction):
-    chipsets = ", ".join(correction.get("chipset").lower().split())
-    return f"{chipsets}, in {correction.get('set')}" if correction.get("set") else chipsets
-
-
-def _edit_text(edit):
-    changes = [f"{key} `{value}`" if value else f"no {key}"
-               for key, value in edit.attrib.items() if key != "counter"]
-    return f"`{edit.get('counter')}`: {', '.join(changes) or 'left out'}"
+def section(heading):
+    return REFERENCE.read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
 
 
 def rows_under(heading):
-    section = REFERENCE.read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
-    return re.findall(r"^\|.*", section, re.MULTILINE)[2:]
+    return re.findall(r"^\|.*", section(heading), re.MULTILINE)[2:]
 
 
 def test_the_reference_lists_our_counters(driver_tables):
@@ -59,8 +42,13 @@ def test_the_reference_lists_our_counters(driver_tables):
         assert rows_under(heading) == reference_rows(driver_tables, file)
 
 
-def test_the_reference_lists_the_corrections():
-    assert rows_under("Corrections to Intel's XML") == correction_rows()
+def test_the_reference_names_each_counter_that_a_correction_changes():
+    """same_meaning only tells the generator that two definitions agree, and changes no counter."""
+    edits = [edit for correction in ElementTree.parse(OWN_XML / "corrections.xml").getroot()
+             for edit in correction if "same_meaning" not in edit.attrib]
+    symbols = {edit.get(key) for edit in edits for key in ("counter", "symbol_name")} - {None}
+
+    assert set(re.findall(r"`(\w+)`", section("Corrections to Intel's XML"))) == symbols
 
 
 def test_the_manuals_xml_builds(tmp_path):

@@ -297,7 +297,7 @@ open_first_gpu(struct crocus_perf_device **device)
  * had no descriptors for. Neither opens more than two at a time.
  */
 static enum crocus_perf_status
-blame_descriptors(enum crocus_perf_status status)
+detect_fd_exhaustion(enum crocus_perf_status status)
 {
    int spare[2];
 
@@ -313,15 +313,15 @@ blame_descriptors(enum crocus_perf_status status)
 enum crocus_perf_status
 crocus_perf_open_fd(int drm_fd, struct crocus_perf_device **device)
 {
-   return blame_descriptors(open_fd(drm_fd, device));
+   return detect_fd_exhaustion(open_fd(drm_fd, device));
 }
 
 enum crocus_perf_status
 crocus_perf_open(const char *node, struct crocus_perf_device **device)
 {
    *device = NULL;
-   return blame_descriptors(node ? open_node(node, device)
-                                 : open_first_gpu(device));
+   return detect_fd_exhaustion(node ? open_node(node, device)
+                                    : open_first_gpu(device));
 }
 
 const struct crocus_perf_device_info *

@@ -42,7 +42,7 @@ run_gpu(void)
       if (command->snapshot.values) {
          command->snapshot.values->timestamp = toy.vertices;
          command->snapshot.values->registers[0] = toy.vertices;
-         command->snapshot.values->passed = 1;
+         command->snapshot.values->completed = 1;
       }
    }
 }

@@ -247,7 +247,7 @@ run_bracket(struct oa_reader *reader, uint64_t ticks)
 {
    struct bracket bracket = {0};
 
-   assert_int_equal(oa_reader_mark(reader, &bracket.mark), 0);
+   assert_int_equal(oa_reader_before_external_batch(reader, &bracket.mark), 0);
    bracket.begin_ticks = toy.ticks += 10;
    bracket.end_ticks = toy.ticks += ticks;
    toy.ticks += device.safe_ticks;
@@ -435,7 +435,7 @@ an_interval_that_ran_under_a_later_set_is_lost(void **state)
 
    start(HASWELL_GT2, NULL);
    acquire(first, 0);
-   oa_reader_mark(first, &bracket.mark);
+   oa_reader_before_external_batch(first, &bracket.mark);
    oa_reader_release(first);
 
    toy.ticks += 100;
@@ -473,11 +473,11 @@ a_reset_reopens_the_stream_once(void **state)
    const struct bracket after = run_bracket(first, 100);
    assert_int_equal(toy.opens, 2);
 
-   oa_reader_suspect_reset(first, before.mark);
+   oa_reader_note_possible_reset(first, before.mark);
    run_bracket(first, 100);
    assert_int_equal(toy.opens, 2);
 
-   oa_reader_suspect_reset(first, after.mark);
+   oa_reader_note_possible_reset(first, after.mark);
    run_bracket(first, 100);
    assert_int_equal(toy.opens, 3);
 }

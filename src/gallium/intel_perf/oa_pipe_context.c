@@ -18,7 +18,7 @@ oa_pipe_gpu(struct oa_pipe_screen screen)
       return gpu;
 
    const enum oa_status status = oa_gpu_get(screen.drm_fd, screen.info, &gpu);
-   oa_log_status(gpu ? gpu->hidden : status);
+   oa_log_status(gpu ? gpu->catalog_status : status);
    if (!gpu)
       return NULL;
 
@@ -60,7 +60,7 @@ oa_pipe_context(struct pipe_context *ctx)
 
    /* The driver's thread looks at it whenever it submits a batch. */
    p_atomic_set(&head->perf, perf);
-   oa_pipe_explain(ctx, gpu->hidden);
+   oa_pipe_explain(ctx, gpu->catalog_status);
    return perf;
 }
 

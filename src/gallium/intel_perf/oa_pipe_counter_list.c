@@ -139,23 +139,23 @@ oa_pipe_counter_info(struct oa_pipe_screen screen, unsigned index,
       return 0;
 
    /* The HUD's entries come first, because it takes the first of a name. */
-   unsigned passed = 0;
+   unsigned skipped = 0;
    for (int group = -1; group < gpu->device.metrics.platform->group_count;
         group++) {
       const struct oa_selection listed =
          group < 0 ? gpu->catalog->all : gl_group(gpu, group);
 
-      if (info && index - passed < listed.count) {
+      if (info && index - skipped < listed.count) {
          describe(
             &gpu->device,
             (struct oa_pipe_counter_id){group < 0 ? OA_PIPE_HUD_GROUP : group,
-                                        listed.counters[index - passed]},
+                                        listed.counters[index - skipped]},
             info);
          return 1;
       }
-      passed += listed.count;
+      skipped += listed.count;
    }
-   return info ? 0 : passed;
+   return info ? 0 : skipped;
 }
 
 int

@@ -58,7 +58,7 @@ insert_by_size(struct oa_pipe_intel_queries *queries,
  * name up in the last query that has it.
  */
 static void
-let_smallest_sets_give_way(struct oa_pipe_intel_queries *queries)
+move_smallest_sets_later(struct oa_pipe_intel_queries *queries)
 {
    struct oa_pipe_intel_query_type *types = queries->types;
    unsigned surplus = 0, last_refused = 0;
@@ -126,7 +126,7 @@ oa_pipe_intel_queries_create(const struct oa_gpu *gpu)
    for (int i = 0; i < group_count; i++)
       add_group(queries, i, gpu->catalog->groups[i]);
 
-   if (device->format && gpu->hidden == OA_STATUS_EXACT) {
+   if (device->format && gpu->catalog_status == OA_STATUS_EXACT) {
       insert_by_size(queries,
                      (struct oa_pipe_intel_query_type){
                         .name = "Intel_Raw_Hardware_Counters_Set_0_Query",
@@ -135,7 +135,7 @@ oa_pipe_intel_queries_create(const struct oa_gpu *gpu)
                         .data_B = oa_mdapi_report_B(device),
                      });
    }
-   let_smallest_sets_give_way(queries);
+   move_smallest_sets_later(queries);
    return queries;
 }
 

@@ -24,13 +24,13 @@ files_oa_core = files(
   'stream/oa_gpu.c',
   'stream/oa_history.c',
   'stream/oa_logind.c',
+  'stream/oa_poller.c',
   'stream/oa_preemption.c',
   'stream/oa_reader.c',
   'stream/oa_reader_reports.c',
   'stream/oa_share.c',
   'stream/oa_stream.c',
   'stream/oa_stream_owner.c',
-  'stream/oa_ticker.c',
 )
 # What only libcrocus-perf uses.
 files_oa_library = files('metrics/oa_plan.c')

@@ -35,11 +35,11 @@ has_landed(const struct crocus_perf_query *query, const struct bracket *bracket)
 }
 
 static void
-suspect_reset(const struct crocus_perf_query *query,
-              const struct bracket *bracket)
+note_possible_reset(const struct crocus_perf_query *query,
+                    const struct bracket *bracket)
 {
    if (query->reader)
-      oa_reader_suspect_reset(query->reader, bracket->head->mark);
+      oa_reader_note_possible_reset(query->reader, bracket->head->issued_ticks);
 }
 
 /* Whether both ends are there, and the time between them is certain. */
@@ -68,7 +68,7 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
        !oa_snapshot_has_values(&bracket->begin)) {
       if (!(flags & CROCUS_PERF_READ_FINISHED))
          return CROCUS_PERF_NOT_READY;
-      suspect_reset(query, bracket);
+      note_possible_reset(query, bracket);
       return lib_explain(CROCUS_PERF_GPU_RESET);
    }
 
@@ -98,7 +98,7 @@ check_reports(const struct crocus_perf_query *query, struct bracket *bracket,
    for (;; os_time_sleep(OA_STREAM_WAIT_US)) {
       if (oa_interval_needs_stream(&query->device->core, &bracket->interval))
          oa_reader_read(query->reader);
-      if (oa_reader_check(query->reader, bracket->head->mark,
+      if (oa_reader_check(query->reader, bracket->head->issued_ticks,
                           &bracket->interval, may_wait ? &pending_ns : NULL,
                           outcome, stream_counts))
          return true;
@@ -153,16 +153,16 @@ measure(const struct crocus_perf_query *query, const void *memory,
       query->reader && !(oa_snapshot_has_report(&bracket.begin) &&
                          oa_snapshot_has_report(&bracket.end));
    if (lacks_report)
-      oa_outcome_flag(
-         outcome, oa_reader_suspect_reset(query->reader, bracket.head->mark));
+      oa_outcome_flag(outcome, oa_reader_note_possible_reset(
+                                  query->reader, bracket.head->issued_ticks));
 
-   oa_interval_narrow(&bracket.interval, outcome);
+   oa_interval_drop_lost_inputs(&bracket.interval, outcome);
    oa_preemption_check(preemption, &bracket.interval, outcome);
    if (bracket.interval.wanted.report &&
        !check_reports(query, &bracket, flags, outcome, &stream_counts))
       return CROCUS_PERF_NOT_READY;
    oa_preemption_learn(preemption, &bracket.interval);
-   oa_interval_narrow(&bracket.interval, outcome);
+   oa_interval_drop_lost_inputs(&bracket.interval, outcome);
    oa_sum_add(sum, core, &bracket.interval, &stream_counts);
 
    if (lacks_report && outcome->status == OA_STATUS_REPORTS_LOST)

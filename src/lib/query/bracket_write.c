@@ -136,7 +136,8 @@ check_enabled(struct crocus_perf_query *query, struct bracket_head *head)
          .without_samples = query->stream.without_samples,
       };
       if (query->reader)
-         status = lib_core_status(oa_reader_mark(query->reader, &head->mark));
+         status = lib_core_status(oa_reader_before_external_batch(
+            query->reader, &head->issued_ticks));
    }
    simple_mtx_unlock(&query->lock);
    return status;

@@ -45,7 +45,7 @@ struct crocus_perf_query {
  */
 struct bracket_head {
    uint64_t tag;
-   int64_t mark; /* see oa_stream_owner.h */
+   int64_t issued_ticks; /* see oa_stream_owner.h */
    int64_t prepared_ns;
    int32_t set;
    uint32_t without_samples;

@@ -30,8 +30,8 @@ struct crocus_perf_recording {
    struct oa_report anchor;
    const struct oa_report *latest; /* in the input's buffer, or "kept" */
    struct oa_report kept;
-   uint64_t unsettled_ticks; /* from the anchor to the latest */
-   bool broken;              /* the next report cannot be compared with those */
+   uint64_t pending_ticks; /* from the anchor to the latest */
+   bool has_gap;           /* the next report cannot be compared with those */
 
    /* The first correlation since the latest report, if there is one. */
    uint64_t correlated_ns;
@@ -45,12 +45,12 @@ struct crocus_perf_recording {
 };
 
 static void
-settle(struct crocus_perf_recording *recording)
+add_pending_step(struct crocus_perf_recording *recording)
 {
    tally_add(&recording->tally, &recording->device->core, &recording->anchor,
              recording->latest);
    recording->anchor = *recording->latest;
-   recording->unsettled_ticks = 0;
+   recording->pending_ticks = 0;
 }
 
 static inline void
@@ -65,17 +65,16 @@ add_report(struct crocus_perf_recording *recording,
    if (report->dw[OA_REPORT_ID_DW] == 0)
       return;
 
-   if (recording->broken ||
-       recording->unsettled_ticks + step_ticks > safe_ticks)
-      settle(recording);
+   if (recording->has_gap || recording->pending_ticks + step_ticks > safe_ticks)
+      add_pending_step(recording);
 
-   if (recording->broken || step_ticks > recording->longest_step_ticks) {
+   if (recording->has_gap || step_ticks > recording->longest_step_ticks) {
       if (recording->info.report_count)
          tally_skip(&recording->tally, step_ticks);
       recording->anchor = *report;
-      recording->broken = false;
+      recording->has_gap = false;
    } else {
-      recording->unsettled_ticks += step_ticks;
+      recording->pending_ticks += step_ticks;
    }
    recording->latest = report;
    recording->info.report_count++;
@@ -94,7 +93,7 @@ add_correlation(struct crocus_perf_recording *recording,
    recording->correlated = true;
    if (moment.monotonic_ns - recording->correlated_ns >
        oa_ticks_to_ns(&recording->device->core, LONGEST_SILENCE_TICKS))
-      recording->broken = true;
+      recording->has_gap = true;
 }
 
 static enum crocus_perf_status
@@ -109,7 +108,7 @@ add_record(struct crocus_perf_recording *recording, const struct record *record)
       add_report(recording, record->payload);
    } else if (is_loss && record->payload_B == 0) {
       /* A lost report is only a longer step. An overflow restarts the unit. */
-      recording->broken |= record->type == DRM_I915_PERF_RECORD_OA_BUFFER_LOST;
+      recording->has_gap |= record->type == DRM_I915_PERF_RECORD_OA_BUFFER_LOST;
       recording->info.loss_count++;
       recording->may_end = false;
    } else if (record->type == FILE_RECORD_CORRELATION &&
@@ -125,7 +124,7 @@ add_record(struct crocus_perf_recording *recording, const struct record *record)
 static uint64_t
 elapsed_ticks(const struct crocus_perf_recording *recording)
 {
-   return tally_end_ticks(&recording->tally) + recording->unsettled_ticks;
+   return tally_end_ticks(&recording->tally) + recording->pending_ticks;
 }
 
 /* Nearly all of a file is this: whole samples, already in the buffer. */
@@ -191,7 +190,7 @@ crocus_perf_recording_next(struct crocus_perf_recording *recording,
          snprintf(recording->ending_error, sizeof(recording->ending_error),
                   "%s", crocus_perf_last_error());
       recording->info.size_B = recording->input.offset_B;
-      settle(recording);
+      add_pending_step(recording);
    }
 
    if (tally->totals.ticks || tally->lost) {
@@ -217,7 +216,7 @@ crocus_perf_recording_open(int fd, uint32_t flags,
    if (!recording)
       return lib_explain(CROCUS_PERF_NO_MEMORY);
    recording->latest = &recording->kept;
-   recording->broken = true;
+   recording->has_gap = true;
    input_init(&recording->input, fd, flags & CROCUS_PERF_RECORDING_MAP);
 
    enum crocus_perf_status status = recording_read_head(

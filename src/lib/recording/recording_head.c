@@ -119,12 +119,13 @@ check_format(const struct crocus_perf_device *device,
              const struct file_device *file)
 {
    const struct oa_report_format *format = device->core.format;
-   const bool is_boards_own = device->core.generation->timestamp_varies &&
-                              file->timestamp_hz >= SLOWEST_TIMESTAMP_HZ &&
-                              file->timestamp_hz <= FASTEST_TIMESTAMP_HZ;
+   const bool rate_depends_on_board =
+      device->core.generation->timestamp_varies &&
+      file->timestamp_hz >= SLOWEST_TIMESTAMP_HZ &&
+      file->timestamp_hz <= FASTEST_TIMESTAMP_HZ;
    const uint64_t timestamp_hz =
-      is_boards_own ? file->timestamp_hz
-                    : device->core.metrics.variables.timestamp_hz;
+      rate_depends_on_board ? file->timestamp_hz
+                            : device->core.metrics.variables.timestamp_hz;
 
    if (!format)
       return lib_fail(CROCUS_PERF_BAD_FILE,

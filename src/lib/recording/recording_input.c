@@ -63,28 +63,28 @@ static enum crocus_perf_status
 fill(struct input *input, size_t wanted_B)
 {
    uint8_t *buffer = (uint8_t *)input->buffer;
-   size_t held_B = input->end - input->next;
+   size_t available_B = input->end - input->next;
    ssize_t got_B = 1;
 
-   if (held_B >= wanted_B || (input->window && map_window(input)))
+   if (available_B >= wanted_B || (input->window && map_window(input)))
       return CROCUS_PERF_OK;
 
-   memmove(buffer, input->next, held_B);
+   memmove(buffer, input->next, available_B);
    if (input->window) {
       input_finish(input);
-      lseek(input->fd, input->offset_B + held_B, SEEK_SET);
+      lseek(input->fd, input->offset_B + available_B, SEEK_SET);
    }
-   while (held_B < wanted_B &&
-          (got_B = TEMP_FAILURE_RETRY(
-              read(input->fd, buffer + held_B, INPUT_B - held_B))) > 0)
-      held_B += got_B;
+   while (available_B < wanted_B &&
+          (got_B = TEMP_FAILURE_RETRY(read(input->fd, buffer + available_B,
+                                           INPUT_B - available_B))) > 0)
+      available_B += got_B;
    input->next = buffer;
-   input->end = buffer + held_B;
+   input->end = buffer + available_B;
 
    if (got_B < 0)
       return lib_fail(CROCUS_PERF_BAD_FILE,
                       "cannot read at byte %" PRIu64 ": %s",
-                      input->offset_B + held_B, strerror(errno));
+                      input->offset_B + available_B, strerror(errno));
    return CROCUS_PERF_OK;
 }
 
@@ -104,11 +104,11 @@ check_start(const struct input *input)
       .type = FILE_RECORD_VERSION,
       .size = sizeof(version) + sizeof(struct file_version),
    };
-   const size_t held_B = input->end - input->next;
+   const size_t available_B = input->end - input->next;
 
-   if (held_B == 0)
+   if (available_B == 0)
       return lib_fail(CROCUS_PERF_BAD_FILE, "the file is empty");
-   if (memcmp(input->next, &version, MIN2(held_B, sizeof(version))) != 0)
+   if (memcmp(input->next, &version, MIN2(available_B, sizeof(version))) != 0)
       return lib_fail(CROCUS_PERF_BAD_FILE, "not an i915-perf recording");
    return CROCUS_PERF_OK;
 }

@@ -18,9 +18,9 @@ request_for(int given_set, const uint16_t *counters, unsigned count)
 
 /* Adds the counter to those taken, if one set supplies them all. */
 static enum crocus_perf_status
-admit(const struct crocus_perf_device *device, int given_set,
-      const struct crocus_perf_counter *counter, uint16_t *taken,
-      unsigned *taken_count)
+try_add_counter(const struct crocus_perf_device *device, int given_set,
+                const struct crocus_perf_counter *counter, uint16_t *taken,
+                unsigned *taken_count)
 {
    if (!counter || counter->needs_batch)
       return CROCUS_PERF_UNSUPPORTED;
@@ -73,7 +73,7 @@ start(struct crocus_perf_sampler *sampler,
             ? crocus_perf_find_counter(device, options->names[i])
             : store->counters[i];
       sampler->support[i] =
-         admit(device, given_set, counter, taken, &taken_count);
+         try_add_counter(device, given_set, counter, taken, &taken_count);
       store->counters[i] = sampler->support[i] ? NULL : counter;
    }
    if (taken_count == 0 && options->name_count)

@@ -76,7 +76,7 @@ advance(struct crocus_perf_sampler *sampler, struct goal goal,
       const uint64_t waited_ns = os_time_get_nano() - start_ns;
       const int64_t read_ticks = oa_reader_read(sampler->reader);
 
-      oa_reader_revive(sampler->reader);
+      oa_reader_reopen_if_stopped(sampler->reader);
       if (take_reports(sampler, goal) ||
           skip_silence(sampler, read_ticks, goal))
          return true;
@@ -99,8 +99,8 @@ advance_past_now(struct crocus_perf_sampler *sampler)
 }
 
 static enum crocus_perf_status
-hand_out(struct crocus_perf_sampler *sampler,
-         const struct crocus_perf_sample **sample)
+finish_sample(struct crocus_perf_sampler *sampler,
+              const struct crocus_perf_sample **sample)
 {
    struct tally *pending = &sampler->pending;
 
@@ -130,7 +130,7 @@ crocus_perf_sampler_now(struct crocus_perf_sampler *sampler,
 {
    if (!advance_past_now(sampler))
       tally_skip(&sampler->pending, 0);
-   return hand_out(sampler, sample);
+   return finish_sample(sampler, sample);
 }
 
 enum crocus_perf_status
@@ -145,7 +145,7 @@ crocus_perf_sampler_next(struct crocus_perf_sampler *sampler,
    if (tally_end_ticks(&sampler->pending) < target_ticks &&
        !advance(sampler, (struct goal){target_ticks, 0}, timeout_ns))
       return CROCUS_PERF_NOT_READY;
-   return hand_out(sampler, sample);
+   return finish_sample(sampler, sample);
 }
 
 const struct crocus_perf_sample *

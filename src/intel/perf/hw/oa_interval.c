@@ -5,7 +5,7 @@
 #include "oa_ticks.h"
 
 /* Where the clock's rate leaves more doubt than this, a switch could hide. */
-#define MOST_DOUBT_TICKS (4 * OA_CLOCK_SLACK_TICKS)
+#define MAX_UNCERTAINTY_TICKS (4 * OA_CLOCK_SLACK_TICKS)
 
 /* The context's clock may run on while the context is saved and restored. Past
  * this, it is corrupt.
@@ -13,8 +13,8 @@
 #define CLOCK_LEAD_TICKS 20000
 
 void
-oa_interval_narrow(struct oa_interval *interval,
-                   const struct oa_outcome *outcome)
+oa_interval_drop_lost_inputs(struct oa_interval *interval,
+                             const struct oa_outcome *outcome)
 {
    interval->inputs = oa_outcome_inputs(outcome);
    interval->wanted.report &= !(outcome->lost & OA_INPUT_SET);
@@ -86,21 +86,21 @@ oa_interval_find_residency(struct oa_interval *interval,
    /* By how many of its ticks the context's clock fell behind. */
    const int64_t expected_ticks =
       oa_scale(wall_ticks, rate.context_ticks, rate.wall_ticks);
-   const int64_t doubt_ticks =
+   const int64_t uncertainty_ticks =
       oa_scale(wall_ticks, rate.error_ticks, rate.wall_ticks);
    const bool may_have_wrapped =
-      expected_ticks + doubt_ticks + CLOCK_LEAD_TICKS > UINT32_MAX;
+      expected_ticks + uncertainty_ticks + CLOCK_LEAD_TICKS > UINT32_MAX;
    const int64_t full_lag_ticks =
       expected_ticks - (uint32_t)(to.context - from.context);
    const int64_t lag_ticks =
       may_have_wrapped ? (int32_t)full_lag_ticks : full_lag_ticks;
 
-   const bool switched = lag_ticks > OA_CLOCK_SLACK_TICKS + doubt_ticks;
-   if (lag_ticks < -CLOCK_LEAD_TICKS - doubt_ticks ||
+   const bool switched = lag_ticks > OA_CLOCK_SLACK_TICKS + uncertainty_ticks;
+   if (lag_ticks < -CLOCK_LEAD_TICKS - uncertainty_ticks ||
        (switched && may_have_wrapped))
       return false;
    if (!switched && lag_ticks <= OA_CLOCK_SLACK_TICKS &&
-       doubt_ticks <= MOST_DOUBT_TICKS)
+       uncertainty_ticks <= MAX_UNCERTAINTY_TICKS)
       return true;
 
    /* The same commands lie between the leading clocks and the timestamp in both
@@ -113,8 +113,9 @@ oa_interval_find_residency(struct oa_interval *interval,
    interval->residency = switched ? OA_SWITCHED : OA_MAY_HAVE_SWITCHED;
    interval->own_ticks =
       oa_scale(MAX2(own_ticks, 0), rate.wall_ticks, rate.context_ticks);
-   interval->own_error_ticks = oa_scale(OA_CLOCK_SLACK_TICKS + doubt_ticks,
-                                        rate.wall_ticks, rate.context_ticks);
+   interval->own_error_ticks =
+      oa_scale(OA_CLOCK_SLACK_TICKS + uncertainty_ticks, rate.wall_ticks,
+               rate.context_ticks);
    return true;
 }
 

@@ -38,8 +38,8 @@ struct oa_interval {
 };
 
 /* Keeps to the inputs that the outcome has left. */
-void oa_interval_narrow(struct oa_interval *interval,
-                        const struct oa_outcome *outcome);
+void oa_interval_drop_lost_inputs(struct oa_interval *interval,
+                                  const struct oa_outcome *outcome);
 
 uint64_t oa_interval_begin_ticks(const struct oa_interval *interval);
 uint64_t oa_interval_ticks(const struct oa_interval *interval);

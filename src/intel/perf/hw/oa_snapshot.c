@@ -240,7 +240,7 @@ oa_snapshot_clear(const struct oa_snapshot *snapshot, uint32_t report_id)
    struct oa_snapshot_values *values = snapshot->values;
 
    values->timestamp = UNWRITTEN_64;
-   values->passed = 0;
+   values->completed = 0;
    values->report_id = report_id;
    util_memset32(values->registers, UNWRITTEN,
                  stored_dwords(&snapshot->layout));
@@ -319,23 +319,24 @@ oa_snapshot_emit(const struct oa_device *device,
       put(&writer, report_id);
    }
 
-   const uint32_t *slot = dwords_of(snapshot);
+   const uint32_t *destination = dwords_of(snapshot);
    u_foreach_bit(index, layout->register_mask) {
       const uint32_t reg = device->metrics.platform->registers[index].address;
-      put_register_access(&writer, MI_STORE_REGISTER_MEM, reg, slot++);
-      put_register_access(&writer, MI_STORE_REGISTER_MEM, reg + 4, slot++);
+      put_register_access(&writer, MI_STORE_REGISTER_MEM, reg, destination++);
+      put_register_access(&writer, MI_STORE_REGISTER_MEM, reg + 4,
+                          destination++);
    }
    for (unsigned i = 0; i < layout->gauge_count; i++)
       put_register_access(&writer, MI_STORE_REGISTER_MEM, layout->gauges[i],
-                          slot++);
+                          destination++);
    for (unsigned i = 0; layout->global_counters && i < OA_GLOBAL_COUNTERS; i++)
       put_register_access(&writer, MI_STORE_REGISTER_MEM,
-                          OA_GLOBAL_CLOCK_REGISTER + 4 * i, slot++);
+                          OA_GLOBAL_CLOCK_REGISTER + 4 * i, destination++);
    if (layout->clocks)
       put_clocks(&writer, clocks_at(snapshot, OA_CLOCKS_TRAILING),
                  OA_CLOCKS_TRAILING);
 
-   put_store_data(&writer, 1, &snapshot->values->passed);
+   put_store_data(&writer, 1, &snapshot->values->completed);
 }
 
 uint32_t
@@ -397,7 +398,7 @@ oa_snapshot_has_values(const struct oa_snapshot *snapshot)
 {
    const struct oa_snapshot_values *values = snapshot->values;
 
-   return p_atomic_read(&values->passed) &&
+   return p_atomic_read(&values->completed) &&
           are_written(&values->timestamp, 1) &&
           are_written(values->registers,
                       util_bitcount(snapshot->layout.register_mask));

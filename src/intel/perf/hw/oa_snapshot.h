@@ -39,7 +39,8 @@ struct oa_snapshot_layout {
  */
 struct oa_snapshot_values {
    uint64_t timestamp;
-   uint32_t passed; /* 1 once the command streamer has run all the commands */
+   uint32_t
+      completed; /* 1 once the command streamer has run all the commands */
    uint32_t report_id;
    /* Those in the mask. Dwords follow: the gauges, the global counters, the
     * clocks, and a preserved register.

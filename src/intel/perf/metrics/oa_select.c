@@ -11,7 +11,7 @@ evaluate_constant(const struct oa_metrics *metrics, oa_equation_id id)
 }
 
 static bool
-holds(const struct oa_metrics *metrics, oa_equation_id availability)
+is_available(const struct oa_metrics *metrics, oa_equation_id availability)
 {
    return availability == OA_NO_EQUATION ||
           evaluate_constant(metrics, availability).u64 != 0;
@@ -20,7 +20,8 @@ holds(const struct oa_metrics *metrics, oa_equation_id availability)
 bool
 oa_counter_available(const struct oa_metrics *metrics, unsigned counter)
 {
-   return holds(metrics, metrics->platform->counters[counter].availability);
+   return is_available(metrics,
+                       metrics->platform->counters[counter].availability);
 }
 
 bool
@@ -52,7 +53,7 @@ oa_set_mux_writes(const struct oa_metrics *metrics, int set)
 
    for (unsigned i = 0; i < entry->mux_count; i++) {
       const struct oa_mux_config *mux = &oa_mux_configs[entry->first_mux + i];
-      if (holds(metrics, mux->availability))
+      if (is_available(metrics, mux->availability))
          return &mux->writes;
    }
    return entry->mux_count == 0 ? &no_writes : NULL;

@@ -47,7 +47,8 @@ struct oa_context {
    bool
       has_stale_reports; /* the render batch has some for an earlier context */
    struct oa_snapshot_layout widest; /* of all that were ever begun */
-   int64_t marks[OA_SLOT_COUNT]; /* of the batches that were submitted last */
+   int64_t
+      issued_ticks[OA_SLOT_COUNT]; /* of the batches that were submitted last */
    int64_t advanced_ns;
 };
 
@@ -158,7 +159,8 @@ follow_kernel_context(struct oa_context *context)
       return;
    context->filter.context_id = id;
    context->filter.key = p_atomic_inc_return(&last_key);
-   oa_reader_suspect_reset(context->reader, context->marks[OA_SLOT_RENDER]);
+   oa_reader_note_possible_reset(context->reader,
+                                 context->issued_ticks[OA_SLOT_RENDER]);
    if (!context->is_filtered_on)
       return;
 
@@ -456,8 +458,8 @@ oa_context_before_submit(struct oa_context *context, enum oa_batch_slot slot)
       oa_spans_advance(context->spans);
    simple_mtx_unlock(&context->lock);
 
-   enum oa_status status =
-      oa_reader_before_submit(context->reader, batch, &context->marks[slot]);
+   enum oa_status status = oa_reader_before_submit(
+      context->reader, batch, &context->issued_ticks[slot]);
    if (slot == OA_SLOT_RENDER && context->has_stale_reports) {
       status = OA_STATUS_GPU_RESET;
       context->has_stale_reports = false;
@@ -473,6 +475,6 @@ void
 oa_context_after_submit(struct oa_context *context, enum oa_batch_slot slot)
 {
    simple_mtx_lock(&context->lock);
-   oa_spans_submitted(context->spans, slot, context->marks[slot]);
+   oa_spans_submitted(context->spans, slot, context->issued_ticks[slot]);
    simple_mtx_unlock(&context->lock);
 }

@@ -60,8 +60,8 @@ has_room(const struct oa_chunk *chunk, const struct oa_snapshot_layout *layout)
 }
 
 bool
-oa_pool_is_spent(const struct oa_pool *pool,
-                 const struct oa_snapshot_layout *layout)
+oa_pool_can_rewind(const struct oa_pool *pool,
+                   const struct oa_snapshot_layout *layout)
 {
    return pool->current && pool->current->references == 1 &&
           !has_room(pool->current, layout);

@@ -40,8 +40,8 @@ bool oa_pool_suballocate(struct oa_pool *pool, const struct oa_driver_ops *ops,
 /* Whether the present chunk lacks room for the snapshot, though none of its own
  * is referenced.
  */
-bool oa_pool_is_spent(const struct oa_pool *pool,
-                      const struct oa_snapshot_layout *layout);
+bool oa_pool_can_rewind(const struct oa_pool *pool,
+                        const struct oa_snapshot_layout *layout);
 
 /* Uses a spent chunk again. Every batch that wrote to it must have finished,
  * because after a reset the kernel runs an innocent one again from its start.

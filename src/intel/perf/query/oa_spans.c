@@ -20,7 +20,7 @@ struct oa_batch {
    bool reports_are_dropped;
 
    int64_t submitted_ns; /* 0 until then */
-   int64_t mark;         /* see oa_stream_owner.h */
+   int64_t issued_ticks; /* see oa_stream_owner.h */
    bool finished;
 };
 
@@ -164,7 +164,7 @@ snapshot_here(struct oa_spans *spans, enum oa_batch_slot slot,
        state->latest_end == ops->position(spans->driver, slot))
       return &state->latest;
 
-   if (oa_pool_is_spent(&state->pool, layout) && state->previous &&
+   if (oa_pool_can_rewind(&state->pool, layout) && state->previous &&
        has_finished(spans, state->previous))
       oa_pool_rewind(&state->pool);
 
@@ -378,7 +378,7 @@ oa_spans_drop_reports(struct oa_spans *spans, enum oa_batch_slot slot,
 
 void
 oa_spans_submitted(struct oa_spans *spans, enum oa_batch_slot slot,
-                   int64_t mark)
+                   int64_t issued_ticks)
 {
    struct slot *state = &spans->slots[slot];
    struct oa_batch *batch = state->batch;
@@ -391,7 +391,7 @@ oa_spans_submitted(struct oa_spans *spans, enum oa_batch_slot slot,
    if (batch->in_stream)
       oa_reader_after_submit(spans->reader, batch->in_stream);
    batch->submitted_ns = os_time_get_nano();
-   batch->mark = mark;
+   batch->issued_ticks = issued_ticks;
    set_previous(spans, state, batch);
    state->batch = NULL;
 
@@ -463,16 +463,16 @@ add_up(struct oa_spans *spans, struct oa_span *span)
    }
 
    interval.wanted.report = span->with_reports;
-   oa_interval_narrow(&interval, outcome);
+   oa_interval_drop_lost_inputs(&interval, outcome);
    if (adds)
       oa_preemption_check(spans->preemption, &interval, outcome);
    if (interval.wanted.report &&
-       !oa_reader_check(spans->reader, span->batch->mark, &interval,
+       !oa_reader_check(spans->reader, span->batch->issued_ticks, &interval,
                         &span->pending_ns, outcome, &stream_counts))
       return false;
 
    oa_preemption_learn(spans->preemption, &interval);
-   oa_interval_narrow(&interval, outcome);
+   oa_interval_drop_lost_inputs(&interval, outcome);
    list_del(&span->measurement_link);
    add_to_measurement(spans, measurement, adds ? &interval : NULL,
                       &stream_counts);
@@ -512,7 +512,7 @@ explain_missing_writes(struct oa_spans *spans, const struct oa_span *span)
       return missing;
 
    const enum oa_status cause =
-      oa_reader_suspect_reset(spans->reader, span->batch->mark);
+      oa_reader_note_possible_reset(spans->reader, span->batch->issued_ticks);
    return missing == OA_STATUS_REPORTS_LOST ? cause : missing;
 }
 

@@ -89,7 +89,7 @@ void oa_spans_drop_reports(struct oa_spans *spans, enum oa_batch_slot slot,
                            enum oa_status status);
 
 void oa_spans_submitted(struct oa_spans *spans, enum oa_batch_slot slot,
-                        int64_t mark);
+                        int64_t issued_ticks);
 
 /* Results. */
 

@@ -24,7 +24,7 @@ struct oa_stream_batch {
    struct oa_submitter *submitter;
    struct oa_fence *fence;
    enum batch_state state;
-   int64_t mark;
+   int64_t issued_ticks;
    unsigned references; /* the queue's, and that of whoever waits for it */
 };
 
@@ -45,7 +45,7 @@ oa_batch_queue_add(struct oa_batch_queue *queue, struct oa_submitter *submitter,
    *batch = (struct oa_stream_batch){
       .submitter = submitter,
       .fence = fence,
-      .mark = INT64_MAX,
+      .issued_ticks = INT64_MAX,
       .references = 1,
    };
    list_addtail(&batch->link, &queue->batches);
@@ -55,10 +55,11 @@ oa_batch_queue_add(struct oa_batch_queue *queue, struct oa_submitter *submitter,
 }
 
 void
-oa_batch_queue_before_submit(struct oa_stream_batch *batch, int64_t mark)
+oa_batch_queue_before_submit(struct oa_stream_batch *batch,
+                             int64_t issued_ticks)
 {
    batch->state = BATCH_SUBMITTING;
-   batch->mark = mark;
+   batch->issued_ticks = issued_ticks;
    batch->submitter->submitting_count++;
 }
 
@@ -95,13 +96,13 @@ oa_batch_queue_is_empty(const struct oa_batch_queue *queue)
 }
 
 int64_t
-oa_batch_queue_oldest_mark(const struct oa_batch_queue *queue)
+oa_batch_queue_oldest_issued_ticks(const struct oa_batch_queue *queue)
 {
-   int64_t mark = INT64_MAX;
+   int64_t issued_ticks = INT64_MAX;
 
    list_for_each_entry(struct oa_stream_batch, batch, &queue->batches, link)
-      mark = MIN2(mark, batch->mark);
-   return mark;
+      issued_ticks = MIN2(issued_ticks, batch->issued_ticks);
+   return issued_ticks;
 }
 
 static bool

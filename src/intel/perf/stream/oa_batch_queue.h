@@ -36,14 +36,15 @@ void oa_batch_queue_init(struct oa_batch_queue *queue);
 struct oa_stream_batch *oa_batch_queue_add(struct oa_batch_queue *queue,
                                            struct oa_submitter *submitter,
                                            struct oa_fence *fence);
-void oa_batch_queue_before_submit(struct oa_stream_batch *batch, int64_t mark);
+void oa_batch_queue_before_submit(struct oa_stream_batch *batch,
+                                  int64_t issued_ticks);
 void oa_batch_queue_after_submit(struct oa_stream_batch *batch);
 void oa_batch_queue_remove(struct oa_stream_batch *batch);
 
 bool oa_batch_queue_is_empty(const struct oa_batch_queue *queue);
 
 /* Of those that were submitted; INT64_MAX if none was. */
-int64_t oa_batch_queue_oldest_mark(const struct oa_batch_queue *queue);
+int64_t oa_batch_queue_oldest_issued_ticks(const struct oa_batch_queue *queue);
 
 /* Whether the GPU may still run one that this submitter has submitted; with
  * NULL, one that any has.

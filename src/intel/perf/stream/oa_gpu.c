@@ -55,7 +55,7 @@ follow_forks(void)
 }
 
 static bool
-kernel_holds_a_set(const struct oa_gpu *gpu)
+kernel_has_a_set(const struct oa_gpu *gpu)
 {
    const struct oa_platform *platform = gpu->device.metrics.platform;
 
@@ -82,7 +82,7 @@ what_is_allowed(const struct oa_gpu *gpu)
                                     ? oa_config_privilege(&gpu->kernel)
                                     : OA_STATUS_REFUSED;
    if (status != OA_STATUS_DENIED || !generation->counts_one_context ||
-       !kernel_holds_a_set(gpu))
+       !kernel_has_a_set(gpu))
       oa_outcome_flag(&allowed, status);
    else if (generation->reports_per_context)
       oa_outcome_lose(&allowed, status, OA_INPUT_B_C);
@@ -112,7 +112,7 @@ create_gpu(const struct oa_kernel *kernel, const struct intel_device_info *info)
    oa_kernel_describe(kernel, info, &gpu->device);
    oa_preemption_init(&gpu->preemption, &gpu->kernel, &gpu->device);
    const struct oa_outcome allowed = what_is_allowed(gpu);
-   gpu->hidden = allowed.status;
+   gpu->catalog_status = allowed.status;
    gpu->catalog =
       oa_catalog_create(&gpu->device.metrics, oa_outcome_inputs(&allowed));
    gpu->stream_owner = oa_stream_owner_create(&gpu->kernel, &gpu->device);

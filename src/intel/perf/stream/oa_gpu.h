@@ -16,7 +16,8 @@ struct oa_gpu {
    struct oa_kernel kernel;
    struct oa_device device;
    struct oa_catalog *catalog;
-   enum oa_status hidden; /* why the catalog lacks counters, if it does */
+   enum oa_status
+      catalog_status; /* why the catalog lacks counters, if it does */
    struct oa_stream_owner *stream_owner;
 
    struct oa_preemption preemption;

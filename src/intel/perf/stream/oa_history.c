@@ -131,11 +131,11 @@ oa_history_add_discontinuity(struct oa_history *history,
 
 void
 oa_history_forget_reports(struct oa_history *history, int64_t ticks,
-                          unsigned most)
+                          unsigned max_count)
 {
    const unsigned count = report_count(history);
    const unsigned dropped =
-      MAX2(first_after(history, ticks), count - MIN2(count, most));
+      MAX2(first_after(history, ticks), count - MIN2(count, max_count));
 
    history->unwanted_ticks = ticks;
    if (dropped == 0)
@@ -206,7 +206,7 @@ oa_history_is_continuous(const struct oa_history *history, int64_t set_ticks,
       if (each->to_ticks < set_ticks)
          break;
       if (each->from_ticks < to_ticks &&
-          (each->ends_set || each->to_ticks >= from_ticks))
+          (each->set_may_change || each->to_ticks >= from_ticks))
          return false;
    }
    return history->forgotten_ticks <= set_ticks;

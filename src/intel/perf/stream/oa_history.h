@@ -25,7 +25,7 @@ struct oa_timed_report {
 struct oa_discontinuity {
    int64_t from_ticks;
    int64_t to_ticks;
-   bool ends_set; /* whatever ran later may have run under another set */
+   bool set_may_change; /* whatever ran later may have run under another set */
 };
 
 /* It starts out as zeros. */
@@ -76,7 +76,7 @@ void oa_history_add_discontinuity(struct oa_history *history,
  * all but the newest "most".
  */
 void oa_history_forget_reports(struct oa_history *history, int64_t ticks,
-                               unsigned most);
+                               unsigned max_count);
 void oa_history_forget_discontinuities(struct oa_history *history,
                                        int64_t ticks);
 

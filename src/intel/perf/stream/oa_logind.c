@@ -21,7 +21,7 @@
 #define LONGEST_SUSPEND_NS (30 * ONE_SECOND_IN_NS)
 
 /* Whatever else is queued waits for the next call. */
-#define MOST_MESSAGES 64
+#define MAX_MESSAGES 64
 
 struct sd_bus_message;
 typedef int (*sd_bus_handler)(struct sd_bus_message *message, void *data,
@@ -132,7 +132,7 @@ read_messages(struct oa_logind *logind)
 {
    int result = logind->bus != NULL;
 
-   for (unsigned i = 0; result > 0 && i < MOST_MESSAGES; i++)
+   for (unsigned i = 0; result > 0 && i < MAX_MESSAGES; i++)
       result = sd.process(logind->bus, NULL);
    if (result < 0) {
       disconnect(logind);

@@ -18,9 +18,9 @@
 
 #include "oa_batch_queue.h"
 #include "oa_logind.h"
+#include "oa_poller.h"
 #include "oa_stream.h"
 #include "oa_stream_owner.h"
-#include "oa_ticker.h"
 
 /* oa_stream_owner.c draws these. */
 enum oa_owner_state {
@@ -49,7 +49,7 @@ struct oa_stream_owner {
    /* Held, outside "lock", while the stream opens or closes, and while waiting
     * for another reader's fence, which keeps that reader from going away.
     */
-   pthread_mutex_t switch_lock;
+   pthread_mutex_t open_close_lock;
    /* Guards the rest, the readers and their batches. It is never held across a
     * wait.
     */
@@ -74,8 +74,8 @@ struct oa_stream_owner {
 
    int64_t forked_ns; /* when a child last got a copy of the descriptor */
 
-   struct oa_ticker ticker;
-   bool is_ticking;
+   struct oa_poller poller;
+   bool is_polling;
    int64_t busy_ns; /* the last tick that found a batch on the GPU */
 };
 
@@ -101,13 +101,13 @@ struct oa_reader {
  * for one that is unsubmitted.
  */
 static inline bool
-oa_reader_has_claim(const struct oa_reader *reader)
+oa_reader_needs_its_set(const struct oa_reader *reader)
 {
    return reader->acquisitions || reader->submitter.unsubmitted_count;
 }
 
-void oa_owner_lock_for_switch(struct oa_stream_owner *owner);
-void oa_owner_unlock_after_switch(struct oa_stream_owner *owner);
+void oa_owner_lock_both(struct oa_stream_owner *owner);
+void oa_owner_unlock_both(struct oa_stream_owner *owner);
 
 /* These need "lock", and do not wait. */
 

@@ -13,7 +13,7 @@
 #define CALIBRATION_DEADLINE_NS (ONE_SECOND_IN_NS / 2)
 
 /* After so many, the GPU is taken not to show its context clock at all. */
-#define MOST_FAILED_CALIBRATIONS 3
+#define MAX_FAILED_CALIBRATIONS 3
 
 /* How far the GPU's frequency in a span may be from a reading of it nearby. */
 #define FREQUENCY_TOLERANCE 0.005
@@ -41,7 +41,7 @@ oa_preemption_prepare(struct oa_preemption *preemption, unsigned inputs)
 
    simple_mtx_lock(&preemption->lock);
    if (!preemption->rate.wall_ticks &&
-       preemption->failed_calibrations < MOST_FAILED_CALIBRATIONS) {
+       preemption->failed_calibrations < MAX_FAILED_CALIBRATIONS) {
       error =
          oa_read_clocks(preemption->kernel, preemption->device,
                         os_time_get_nano() + CALIBRATION_DEADLINE_NS, readings);
@@ -145,7 +145,7 @@ oa_preemption_check(struct oa_preemption *preemption,
       return;
    if (!oa_interval_find_residency(interval, context_clock_rate(preemption))) {
       oa_outcome_lose(outcome, OA_STATUS_PREEMPTED, shared);
-      oa_interval_narrow(interval, outcome);
+      oa_interval_drop_lost_inputs(interval, outcome);
       return;
    }
 
@@ -163,7 +163,7 @@ oa_preemption_check(struct oa_preemption *preemption,
    }
    if (interval->residency == OA_SWITCHED) {
       oa_outcome_lose(outcome, OA_STATUS_PREEMPTED, lost);
-      oa_interval_narrow(interval, outcome);
+      oa_interval_drop_lost_inputs(interval, outcome);
    }
 }
 

@@ -52,8 +52,8 @@ is_set_of(void *data, int set)
 }
 
 static bool
-filter_serves(const struct oa_reader *reader, const struct oa_filter *filter,
-              const struct oa_filter *context)
+filter_satisfies(const struct oa_reader *reader, const struct oa_filter *filter,
+                 const struct oa_filter *context)
 {
    if (filter->key == context->key)
       return true;
@@ -63,12 +63,12 @@ filter_serves(const struct oa_reader *reader, const struct oa_filter *filter,
 }
 
 static bool
-serves(const struct oa_reader *reader, struct oa_stream_config *config,
-       const struct oa_stream_request *request, uint64_t mdapi_id)
+satisfies(const struct oa_reader *reader, struct oa_stream_config *config,
+          const struct oa_stream_request *request, uint64_t mdapi_id)
 {
    if (config->exclusive || request->exclusive ||
        config->mdapi_id != mdapi_id ||
-       !filter_serves(reader, &config->params.filter, &request->filter))
+       !filter_satisfies(reader, &config->params.filter, &request->filter))
       return false;
    return mdapi_id || oa_choose_set(&reader->owner->stream.device->metrics,
                                     request->counters, is_set_of,
@@ -98,7 +98,7 @@ has_been_idle(const struct oa_reader *reader, int64_t idle_ns)
 
 /* The library's readers never do, as nobody sees when they submit. */
 static bool
-gives_way(const struct oa_reader *reader)
+yields_stream(const struct oa_reader *reader)
 {
    return reader->submitter.fences &&
           generation_of(reader)->counts_one_context &&
@@ -107,11 +107,12 @@ gives_way(const struct oa_reader *reader)
 }
 
 static bool
-is_claimed_by_another(const struct oa_reader *asking)
+is_set_needed_by_another(const struct oa_reader *asking)
 {
    list_for_each_entry(struct oa_reader, reader, &asking->owner->readers,
                        link) {
-      if (reader != asking && oa_reader_has_claim(reader) && !gives_way(reader))
+      if (reader != asking && oa_reader_needs_its_set(reader) &&
+          !yields_stream(reader))
          return true;
    }
    return false;
@@ -125,15 +126,15 @@ filter_can_move(const struct oa_reader *reader)
 }
 
 static bool
-keeps_filter(const struct oa_reader *holder)
+keeps_filter(const struct oa_reader *other)
 {
    const bool gpu_is_shared =
-      os_time_get_nano() - holder->owner->preempted_ns < FILTER_KEPT_NS;
+      os_time_get_nano() - other->owner->preempted_ns < FILTER_KEPT_NS;
 
    if (!gpu_is_shared)
-      return !has_been_idle(holder, FILTER_KEPT_NS);
-   return !has_been_idle(holder,
-                         oa_reader_has_claim(holder) ? IDLE_CONTEXT_NS : 0);
+      return !has_been_idle(other, FILTER_KEPT_NS);
+   return !has_been_idle(other,
+                         oa_reader_needs_its_set(other) ? IDLE_CONTEXT_NS : 0);
 }
 
 static void
@@ -151,9 +152,9 @@ move_filter_here(const struct oa_reader *reader)
           owner->stream.now_ticks - owner->stream.opened_ticks <
              (int64_t)oa_ns_to_ticks(owner->stream.device, FILTER_KEPT_NS))
          return;
-      list_for_each_entry(struct oa_reader, holder, &owner->readers, link) {
-         if (filter->key && holder->context.key == filter->key &&
-             keeps_filter(holder))
+      list_for_each_entry(struct oa_reader, other, &owner->readers, link) {
+         if (filter->key && other->context.key == filter->key &&
+             keeps_filter(other))
             return;
       }
    }
@@ -181,9 +182,9 @@ oa_reader_keep_running(struct oa_reader *reader)
       return OA_STATUS_EXACT;
 
    simple_mtx_unlock(&owner->lock);
-   oa_owner_lock_for_switch(owner);
+   oa_owner_lock_both(owner);
    const enum oa_status status = run_granted_stream(reader);
-   pthread_mutex_unlock(&owner->switch_lock);
+   pthread_mutex_unlock(&owner->open_close_lock);
    return status;
 }
 
@@ -196,9 +197,10 @@ get_stream(struct oa_reader *reader, const struct oa_stream_request *request,
    if (oa_owner_is_suspended(owner))
       return OA_STATUS_SUSPENDED;
 
-   const bool wants_back = oa_reader_has_claim(reader) && is_displaced(reader);
+   const bool wants_back =
+      oa_reader_needs_its_set(reader) && is_displaced(reader);
    if (!wants_back && oa_owner_is_loaded(owner) &&
-       serves(reader, &owner->loaded, request, mdapi_id)) {
+       satisfies(reader, &owner->loaded, request, mdapi_id)) {
       /* A client that measures each draw pays for this only now and then. */
       if (oa_batch_queue_is_empty(&owner->queue) || is_check_due(owner))
          oa_owner_look_for_reset(owner);
@@ -206,9 +208,9 @@ get_stream(struct oa_reader *reader, const struct oa_stream_request *request,
       return oa_owner_keep_running(reader);
    }
 
-   if (is_claimed_by_another(reader))
+   if (is_set_needed_by_another(reader))
       return OA_STATUS_BUSY;
-   if (wants_back && serves(reader, &reader->granted, request, mdapi_id))
+   if (wants_back && satisfies(reader, &reader->granted, request, mdapi_id))
       return oa_owner_restore(reader);
    if (reader->acquisitions || reader->submitter.batch_count) {
       *blocked_by_own_batches = !reader->acquisitions;
@@ -242,7 +244,7 @@ oa_reader_acquire(struct oa_reader *reader,
    if (request->counters->mdapi && !mdapi_id && oa_ran_out_of_descriptors())
       return OA_STATUS_NO_DESCRIPTORS;
 
-   oa_owner_lock_for_switch(owner);
+   oa_owner_lock_both(owner);
    reader->context = request->filter;
    const enum oa_status status =
       get_stream(reader, request, mdapi_id, &info->blocked_by_own_batches);
@@ -257,7 +259,7 @@ oa_reader_acquire(struct oa_reader *reader,
    info->is_loaded = oa_owner_is_loaded(owner);
    info->params = owner->loaded.params;
    info->exclusive = owner->loaded.exclusive;
-   oa_owner_unlock_after_switch(owner);
+   oa_owner_unlock_both(owner);
    return status;
 }
 
@@ -282,10 +284,10 @@ close_if_unwanted(struct oa_stream_owner *owner)
 void
 oa_reader_allow_close(struct oa_reader *reader)
 {
-   oa_owner_lock_for_switch(reader->owner);
+   oa_owner_lock_both(reader->owner);
    reader->keeps_open = reader->acquisitions > 0;
    close_if_unwanted(reader->owner);
-   oa_owner_unlock_after_switch(reader->owner);
+   oa_owner_unlock_both(reader->owner);
 }
 
 unsigned
@@ -320,11 +322,11 @@ oa_reader_destroy(struct oa_reader *reader)
       return;
 
    struct oa_stream_owner *owner = reader->owner;
-   oa_owner_lock_for_switch(owner);
+   oa_owner_lock_both(owner);
    list_del(&reader->link);
    close_if_unwanted(owner);
    oa_owner_trim_history(owner);
-   oa_owner_unlock_after_switch(owner);
+   oa_owner_unlock_both(owner);
    free(reader);
 }
 
@@ -340,7 +342,7 @@ oa_reader_add_batch(struct oa_reader *reader, struct oa_fence *fence)
 
 enum oa_status
 oa_reader_before_submit(struct oa_reader *reader, struct oa_stream_batch *batch,
-                        int64_t *mark)
+                        int64_t *issued_ticks)
 {
    struct oa_stream_owner *owner = reader->owner;
    enum oa_status status = OA_STATUS_EXACT;
@@ -355,17 +357,17 @@ oa_reader_before_submit(struct oa_reader *reader, struct oa_stream_batch *batch,
       /* A program that keeps the GPU busy would put the read off for ever. */
       if (owner->state == OA_OWNER_BACKLOGGED) {
          simple_mtx_unlock(&owner->lock);
-         oa_owner_lock_for_switch(owner);
+         oa_owner_lock_both(owner);
          oa_owner_clear_backlog(owner);
-         pthread_mutex_unlock(&owner->switch_lock);
+         pthread_mutex_unlock(&owner->open_close_lock);
       }
       move_filter_here(reader);
       status = oa_reader_keep_running(reader);
    }
 
-   *mark = owner->stream.now_ticks;
+   *issued_ticks = owner->stream.now_ticks;
    if (batch) {
-      oa_batch_queue_before_submit(batch, *mark);
+      oa_batch_queue_before_submit(batch, *issued_ticks);
       reader->used_ns = owner->stream.now_ns;
    }
    simple_mtx_unlock(&owner->lock);
@@ -389,7 +391,7 @@ oa_reader_remove_batch(struct oa_reader *reader, struct oa_stream_batch *batch)
 }
 
 enum oa_status
-oa_reader_mark(struct oa_reader *reader, int64_t *mark)
+oa_reader_before_external_batch(struct oa_reader *reader, int64_t *issued_ticks)
 {
    struct oa_stream_owner *owner = reader->owner;
 
@@ -397,8 +399,8 @@ oa_reader_mark(struct oa_reader *reader, int64_t *mark)
    owner->stream.batches++;
    oa_owner_look_for_reset(owner);
    const enum oa_status status = oa_reader_keep_running(reader);
-   *mark = owner->stream.now_ticks;
-   reader->retained_ticks = MIN2(reader->retained_ticks, *mark);
+   *issued_ticks = owner->stream.now_ticks;
+   reader->retained_ticks = MIN2(reader->retained_ticks, *issued_ticks);
    simple_mtx_unlock(&owner->lock);
    return status;
 }

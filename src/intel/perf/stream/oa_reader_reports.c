@@ -9,19 +9,20 @@
 #include "i915/oa_records.h"
 
 static enum oa_status
-suspect_reset(struct oa_stream_owner *owner, int64_t mark)
+note_possible_reset(struct oa_stream_owner *owner, int64_t issued_ticks)
 {
-   if (mark >= owner->stream.opened_ticks)
+   if (issued_ticks >= owner->stream.opened_ticks)
       oa_owner_mark_stale(owner);
-   return mark <= owner->suspended_ticks ? OA_STATUS_SUSPENDED
-                                         : OA_STATUS_REPORTS_LOST;
+   return issued_ticks <= owner->suspended_ticks ? OA_STATUS_SUSPENDED
+                                                 : OA_STATUS_REPORTS_LOST;
 }
 
 enum oa_status
-oa_reader_suspect_reset(struct oa_reader *reader, int64_t mark)
+oa_reader_note_possible_reset(struct oa_reader *reader, int64_t issued_ticks)
 {
    simple_mtx_lock(&reader->owner->lock);
-   const enum oa_status status = suspect_reset(reader->owner, mark);
+   const enum oa_status status =
+      note_possible_reset(reader->owner, issued_ticks);
    simple_mtx_unlock(&reader->owner->lock);
    return status;
 }
@@ -48,7 +49,7 @@ may_still_come(struct oa_stream_owner *owner, int64_t ticks,
 
 /* A unit that answered while it was off may have been stopped by a reset. */
 static void
-check_units(struct oa_stream_owner *owner, int64_t mark,
+check_units(struct oa_stream_owner *owner, int64_t issued_ticks,
             const struct oa_interval *interval, struct oa_outcome *outcome)
 {
    const enum oa_global_unit global = interval->wanted.global_counters
@@ -57,22 +58,23 @@ check_units(struct oa_stream_owner *owner, int64_t mark,
 
    if (global == OA_GLOBAL_UNIT_STOOD_STILL ||
        oa_interval_has_blank_report(owner->stream.device, interval)) {
-      oa_outcome_flag(outcome, suspect_reset(owner, mark));
+      oa_outcome_flag(outcome, note_possible_reset(owner, issued_ticks));
    } else if (global == OA_GLOBAL_UNIT_READ_ZERO) {
       oa_outcome_lose(outcome, OA_STATUS_UNREADABLE, OA_INPUT_B_C);
       /* If a new stream does not help, no later one will. */
       if (owner->global_unit != OA_GLOBAL_UNIT_READ_ZERO)
-         suspect_reset(owner, mark);
+         note_possible_reset(owner, issued_ticks);
    }
    if (interval->wanted.global_counters)
       owner->global_unit = global;
 }
 
 static enum oa_status
-cause_of_loss(const struct oa_stream_owner *owner, int64_t mark,
+cause_of_loss(const struct oa_stream_owner *owner, int64_t issued_ticks,
               int64_t end_ticks, const struct oa_interval *interval)
 {
-   if (mark <= owner->suspended_ticks && owner->suspended_ticks < end_ticks)
+   if (issued_ticks <= owner->suspended_ticks &&
+       owner->suspended_ticks < end_ticks)
       return OA_STATUS_SUSPENDED;
    if (interval->residency == OA_SWITCHED &&
        oa_interval_needs_cutting(owner->stream.device, interval))
@@ -81,7 +83,7 @@ cause_of_loss(const struct oa_stream_owner *owner, int64_t mark,
 }
 
 bool
-oa_reader_check(struct oa_reader *reader, int64_t mark,
+oa_reader_check(struct oa_reader *reader, int64_t issued_ticks,
                 struct oa_interval *interval, int64_t *pending_ns,
                 struct oa_outcome *outcome, struct oa_totals *stream_counts)
 {
@@ -89,8 +91,8 @@ oa_reader_check(struct oa_reader *reader, int64_t mark,
    int64_t end_ticks;
 
    simple_mtx_lock(&owner->lock);
-   enum oa_coverage coverage = oa_stream_cover(&owner->stream, mark, interval,
-                                               stream_counts, &end_ticks);
+   enum oa_coverage coverage = oa_stream_cover(
+      &owner->stream, issued_ticks, interval, stream_counts, &end_ticks);
    if (coverage == OA_COVERAGE_PENDING &&
        !may_still_come(owner, end_ticks, pending_ns))
       coverage = OA_COVERAGE_LOST;
@@ -98,9 +100,10 @@ oa_reader_check(struct oa_reader *reader, int64_t mark,
    if (interval->residency == OA_SWITCHED)
       owner->preempted_ns = owner->stream.now_ns;
    if (coverage == OA_COVERAGE_LOST)
-      oa_outcome_flag(outcome, cause_of_loss(owner, mark, end_ticks, interval));
+      oa_outcome_flag(outcome,
+                      cause_of_loss(owner, issued_ticks, end_ticks, interval));
    else if (coverage == OA_COVERAGE_COMPLETE)
-      check_units(owner, mark, interval, outcome);
+      check_units(owner, issued_ticks, interval, outcome);
    simple_mtx_unlock(&owner->lock);
    return coverage != OA_COVERAGE_PENDING;
 }
@@ -146,7 +149,7 @@ oa_reader_next_report(struct oa_reader *reader, int64_t after_ticks,
 }
 
 void
-oa_reader_revive(struct oa_reader *reader)
+oa_reader_reopen_if_stopped(struct oa_reader *reader)
 {
    simple_mtx_lock(&reader->owner->lock);
    oa_reader_keep_running(reader);

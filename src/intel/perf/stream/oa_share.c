@@ -17,7 +17,7 @@ enum user {
    /* A report without a valid id, after one of ours. Either the GPU went idle,
     * or the kernel loaded our running context again: a lite restore.
     */
-   UNNAMED,
+   UNIDENTIFIED,
 };
 
 struct walk {
@@ -32,7 +32,7 @@ struct walk {
 
    struct oa_totals ours;
    /* The unnamed stretches in which no A counter moved. */
-   struct oa_totals workless;
+   struct oa_totals idle;
    unsigned switches; /* reports that a context switch caused */
    int64_t left_out_ticks;
 };
@@ -56,7 +56,7 @@ user_after(const struct walk *walk, const struct oa_report *report)
    const uint32_t id = report->dw[OA_REPORT_CONTEXT_DW];
 
    if (!(report->dw[OA_REPORT_ID_DW] & OA_REPORT_CONTEXT_IS_VALID))
-      return UNNAMED;
+      return UNIDENTIFIED;
    return id != OA_HIDDEN_CONTEXT_ID &&
                 (id == walk->begin->report.dw[OA_REPORT_CONTEXT_DW] ||
                  id == walk->end->report.dw[OA_REPORT_CONTEXT_DW])
@@ -74,8 +74,8 @@ add_stretch(const struct walk *walk, const struct oa_timed_report *from,
 }
 
 static void
-add_unnamed_stretch(struct walk *walk, const struct oa_timed_report *from,
-                    const struct oa_timed_report *to)
+add_unidentified_stretch(struct walk *walk, const struct oa_timed_report *from,
+                         const struct oa_timed_report *to)
 {
    struct oa_totals stretch = {0};
    bool has_work = false;
@@ -86,7 +86,7 @@ add_unnamed_stretch(struct walk *walk, const struct oa_timed_report *from,
       has_work |= stretch.a[i] != 0;
 
    /* Another context's work would have begun with a report that names it. */
-   struct oa_totals *sum = has_work ? &walk->ours : &walk->workless;
+   struct oa_totals *sum = has_work ? &walk->ours : &walk->idle;
    sum->ticks += stretch.ticks;
    oa_add_report_counts(sum, &stretch);
 }
@@ -107,14 +107,14 @@ walk_by_id(struct walk *walk)
        * which side of that end it lies.
        */
       if ((next == user &&
-           !(next == UNNAMED && is_switch(walk, &report->report))) ||
-          (next == UNNAMED && user == OTHER) ||
+           !(next == UNIDENTIFIED && is_switch(walk, &report->report))) ||
+          (next == UNIDENTIFIED && user == OTHER) ||
           (report->ticks == walk->begin->ticks && next != OTHER) ||
           (report->ticks == walk->end->ticks && user != OTHER))
          continue;
 
-      if (user == UNNAMED)
-         add_unnamed_stretch(walk, from, report);
+      if (user == UNIDENTIFIED)
+         add_unidentified_stretch(walk, from, report);
       else if (user == OURS && add_stretch(walk, from, report, &walk->ours) !=
                                   OA_COVERAGE_COMPLETE)
          return OA_COVERAGE_LOST;
@@ -140,7 +140,7 @@ walk_by_order(struct walk *walk)
       const struct oa_timed_report *report = &walk->reports[i];
       if (report->ticks == walk->begin->ticks ||
           !is_switch(walk, &report->report) ||
-          user_after(walk, &report->report) == UNNAMED)
+          user_after(walk, &report->report) == UNIDENTIFIED)
          continue;
       if (count == ARRAY_SIZE(switches))
          return OA_COVERAGE_LOST;
@@ -158,13 +158,13 @@ walk_by_order(struct walk *walk)
 
 /* Returns by how much the share's time then differs from the context's own. */
 static int64_t
-settle_workless_stretches(struct walk *walk, int64_t own_ticks)
+assign_idle_stretches(struct walk *walk, int64_t own_ticks)
 {
    const int64_t missing_ticks = own_ticks - (int64_t)walk->ours.ticks;
 
-   if (2 * missing_ticks > (int64_t)walk->workless.ticks) {
-      walk->ours.ticks += walk->workless.ticks;
-      oa_add_report_counts(&walk->ours, &walk->workless);
+   if (2 * missing_ticks > (int64_t)walk->idle.ticks) {
+      walk->ours.ticks += walk->idle.ticks;
+      oa_add_report_counts(&walk->ours, &walk->idle);
    }
    return llabs(own_ticks - (int64_t)walk->ours.ticks);
 }
@@ -197,8 +197,7 @@ oa_share_add_up(const struct oa_history *history,
    /* The kernel holds the newest report back. There is no need to wait for it
     * if the times agree so closely that no further switch fits in.
     */
-   const int64_t off_ticks =
-      settle_workless_stretches(&walk, interval->own_ticks);
+   const int64_t off_ticks = assign_idle_stretches(&walk, interval->own_ticks);
    if (!has_all_reports(&walk) && (off_ticks > OA_CLOCK_SLACK_TICKS ||
                                    interval->residency == OA_MAY_HAVE_SWITCHED))
       return OA_COVERAGE_PENDING;

@@ -28,7 +28,7 @@
  * as full after a minute.
  */
 #define SWITCHES_PER_BATCH       2
-#define MOST_SWITCHES_PER_SECOND 65536
+#define MAX_SWITCHES_PER_SECOND  65536
 #define BUSY_SWITCHES_PER_SECOND 1000
 
 /* A read takes a moment, in which the last hundredth may fill. */
@@ -44,7 +44,7 @@
 
 /* The clock is read by the CPU, and a snapshot by the GPU; they may disagree.
  */
-#define MARK_SLACK_TICKS (1 << 20)
+#define ISSUE_SLACK_TICKS (1 << 20)
 
 #define RECORD_B         (8 + OA_REPORT_B)
 #define RECORDS_PER_READ 32
@@ -92,10 +92,10 @@ oa_stream_read_clock(struct oa_stream *stream)
 
    /* The CPU's clock tells how often the GPU's has wrapped since. */
    const int64_t now_ns = os_time_get_nano();
-   const int64_t passed_ticks =
+   const int64_t elapsed_ticks =
       oa_ns_to_ticks(stream->device, now_ns - stream->now_ns);
    const int64_t least_ticks =
-      MAX2(passed_ticks - (int64_t)BITFIELD64_BIT(OA_TICK_BITS - 1), 0);
+      MAX2(elapsed_ticks - (int64_t)BITFIELD64_BIT(OA_TICK_BITS - 1), 0);
 
    stream->now_ticks = oa_ticks_unwrap(ticks, stream->now_ticks + least_ticks);
    stream->now_ns = now_ns;
@@ -118,20 +118,21 @@ oa_stream_attach(struct oa_stream *stream, int fd,
 }
 
 void
-oa_stream_mark_discontinuity(struct oa_stream *stream, bool ends_set)
+oa_stream_mark_discontinuity(struct oa_stream *stream, bool set_may_change)
 {
    oa_stream_read_clock(stream);
-   oa_history_add_discontinuity(
-      &stream->history, (struct oa_discontinuity){stream->now_ticks,
-                                                  stream->now_ticks, ends_set});
+   oa_history_add_discontinuity(&stream->history,
+                                (struct oa_discontinuity){stream->now_ticks,
+                                                          stream->now_ticks,
+                                                          set_may_change});
 }
 
 int
-oa_stream_detach(struct oa_stream *stream, bool ends_set)
+oa_stream_detach(struct oa_stream *stream, bool set_may_change)
 {
    const int fd = stream->fd;
 
-   oa_stream_mark_discontinuity(stream, ends_set);
+   oa_stream_mark_discontinuity(stream, set_may_change);
    stream->fd = -1;
    return fd;
 }
@@ -168,15 +169,15 @@ oa_stream_trim_history(struct oa_stream *stream, int64_t wanted_ticks)
 }
 
 enum oa_coverage
-oa_stream_cover(const struct oa_stream *stream, int64_t mark,
+oa_stream_cover(const struct oa_stream *stream, int64_t issued_ticks,
                 struct oa_interval *interval, struct oa_totals *stream_counts,
                 int64_t *end_ticks)
 {
    const int64_t begin_ticks = oa_ticks_unwrap(
-      oa_interval_begin_ticks(interval), mark - MARK_SLACK_TICKS);
+      oa_interval_begin_ticks(interval), issued_ticks - ISSUE_SLACK_TICKS);
 
    *end_ticks = begin_ticks + oa_interval_ticks(interval);
-   if (!oa_history_is_continuous(&stream->history, mark, begin_ticks,
+   if (!oa_history_is_continuous(&stream->history, issued_ticks, begin_ticks,
                                  *end_ticks))
       return OA_COVERAGE_LOST;
    if (!oa_interval_needs_stream(stream->device, interval))
@@ -212,7 +213,7 @@ unread_reports(const struct oa_stream *stream, int64_t switches_per_second)
 bool
 oa_stream_is_filling(const struct oa_stream *stream)
 {
-   return unread_reports(stream, MOST_SWITCHES_PER_SECOND) >=
+   return unread_reports(stream, MAX_SWITCHES_PER_SECOND) >=
           OA_BUFFER_REPORTS / 2;
 }
 

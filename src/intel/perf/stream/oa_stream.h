@@ -50,13 +50,14 @@ bool oa_stream_read_clock(struct oa_stream *stream);
 void oa_stream_attach(struct oa_stream *stream, int fd,
                       const struct oa_perf_params *params);
 
-/* Returns the descriptor, which the caller closes. With ends_set false, the
- * next stream will have the same set.
+/* Returns the descriptor, which the caller closes. With set_may_change false,
+ * the next stream will have the same set.
  */
-int oa_stream_detach(struct oa_stream *stream, bool ends_set);
+int oa_stream_detach(struct oa_stream *stream, bool set_may_change);
 
 /* Notes in the history that the counting stopped or started just now. */
-void oa_stream_mark_discontinuity(struct oa_stream *stream, bool ends_set);
+void oa_stream_mark_discontinuity(struct oa_stream *stream,
+                                  bool set_may_change);
 
 /* Whether it is open, and its reports belong into the history. Beside reports
  * of one context, the stream's are of another unit. It is then never read, and
@@ -73,7 +74,8 @@ void oa_stream_trim_history(struct oa_stream *stream, int64_t wanted_ticks);
 /* What the history so far says of an interval with that mark. It stores the
  * time of its end, and its counts if those need the stream.
  */
-enum oa_coverage oa_stream_cover(const struct oa_stream *stream, int64_t mark,
+enum oa_coverage oa_stream_cover(const struct oa_stream *stream,
+                                 int64_t issued_ticks,
                                  struct oa_interval *interval,
                                  struct oa_totals *stream_counts,
                                  int64_t *end_ticks);

@@ -4,12 +4,12 @@
  * The life of the stream. Its descriptor is open in the states in the box.
  *
  *                    +----------------------------------------------+
- *            OPEN    |             PUT_OFF_READ                     |
+ *            OPEN    |             DEFER_READ                       |
  *  UNLOADED -------> | RUNNING ---------------------> BACKLOGGED    |
  *     ^              |  ^ | | <---------------------   |    |       |
  *     |              |  | | |          READ            |    |       |
  *     | UNLOAD       |  | | |                          |    |       |
- *     |      OPEN    |  | | +--DOUBT--> STALE <--DOUBT-+    |       |
+ *     |      OPEN    |  | | +-INVALIDATE-> STALE <-----+    |       |
  *   PARKED ----------|--+ |               |                 |       |
  *     ^  ^           |    +---------------+-----------------+       |
  *     |  |           |                    | BEGIN_CLOSE             |
@@ -48,7 +48,7 @@
 #include "i915/oa_access.h"
 #include "i915/oa_own_batch.h"
 
-#define TICK_NS (ONE_SECOND_IN_NS / 10)
+#define POLL_PERIOD_NS (ONE_SECOND_IN_NS / 10)
 
 /* A process that is stopped with its stream open cannot close it for a suspend,
  * so a driver's stream outlasts its last use only by this. Opening it again
@@ -72,9 +72,9 @@
 
 enum event {
    OPEN,
-   PUT_OFF_READ,
+   DEFER_READ,
    READ,
-   DOUBT,
+   INVALIDATE,
    BEGIN_CLOSE,
    CLOSE,
    UNLOAD,
@@ -90,9 +90,9 @@ static const struct {
    enum oa_owner_state to;
 } transitions[] = {
    [OPEN] = {FROM(UNLOADED) | FROM(PARKED), OA_OWNER_RUNNING},
-   [PUT_OFF_READ] = {FROM(RUNNING), OA_OWNER_BACKLOGGED},
+   [DEFER_READ] = {FROM(RUNNING), OA_OWNER_BACKLOGGED},
    [READ] = {FROM(BACKLOGGED), OA_OWNER_RUNNING},
-   [DOUBT] = {FROM(RUNNING) | FROM(BACKLOGGED), OA_OWNER_STALE},
+   [INVALIDATE] = {FROM(RUNNING) | FROM(BACKLOGGED), OA_OWNER_STALE},
    [BEGIN_CLOSE] = {FROM(RUNNING) | FROM(BACKLOGGED) | FROM(STALE),
                     OA_OWNER_CLOSING},
    [CLOSE] = {FROM(CLOSING), OA_OWNER_PARKED},
@@ -112,17 +112,17 @@ handle(struct oa_stream_owner *owner, enum event event)
 }
 
 void
-oa_owner_lock_for_switch(struct oa_stream_owner *owner)
+oa_owner_lock_both(struct oa_stream_owner *owner)
 {
-   pthread_mutex_lock(&owner->switch_lock);
+   pthread_mutex_lock(&owner->open_close_lock);
    simple_mtx_lock(&owner->lock);
 }
 
 void
-oa_owner_unlock_after_switch(struct oa_stream_owner *owner)
+oa_owner_unlock_both(struct oa_stream_owner *owner)
 {
    simple_mtx_unlock(&owner->lock);
-   pthread_mutex_unlock(&owner->switch_lock);
+   pthread_mutex_unlock(&owner->open_close_lock);
 }
 
 bool
@@ -143,7 +143,7 @@ oa_owner_is_running(const struct oa_stream_owner *owner)
 void
 oa_owner_mark_stale(struct oa_stream_owner *owner)
 {
-   handle(owner, DOUBT);
+   handle(owner, INVALIDATE);
 }
 
 /* Reading. */
@@ -151,7 +151,7 @@ oa_owner_mark_stale(struct oa_stream_owner *owner)
 static int64_t
 oldest_wanted_ticks(const struct oa_stream_owner *owner)
 {
-   int64_t ticks = oa_batch_queue_oldest_mark(&owner->queue);
+   int64_t ticks = oa_batch_queue_oldest_issued_ticks(&owner->queue);
 
    list_for_each_entry(struct oa_reader, reader, &owner->readers, link)
       ticks = MIN2(ticks, reader->retained_ticks);
@@ -192,7 +192,7 @@ void
 oa_owner_read(struct oa_stream_owner *owner)
 {
    if (read_clock_if_open(owner) && !drain(owner))
-      handle(owner, PUT_OFF_READ);
+      handle(owner, DEFER_READ);
 }
 
 void
@@ -213,7 +213,7 @@ oa_owner_look_for_reset(struct oa_stream_owner *owner)
    if (stream->fd < 0)
       return;
    if (oa_stream_was_reset(stream))
-      handle(owner, DOUBT);
+      handle(owner, INVALIDATE);
    oa_owner_prevent_overflow(owner);
    if (oa_stream_could_be_silent(stream) || oa_stream_is_silent(stream))
       drain(owner);
@@ -263,14 +263,14 @@ read_last_reports(struct oa_stream_owner *owner)
 }
 
 static void
-close_stream(struct oa_stream_owner *owner, bool ends_set)
+close_stream(struct oa_stream_owner *owner, bool set_may_change)
 {
    if (!handle(owner, BEGIN_CLOSE))
       return;
 
    wait_for_batches(owner);
    read_last_reports(owner);
-   const int fd = oa_stream_detach(&owner->stream, ends_set);
+   const int fd = oa_stream_detach(&owner->stream, set_may_change);
    handle(owner, CLOSE);
    oa_owner_trim_history(owner);
 
@@ -290,7 +290,7 @@ oa_owner_unload(struct oa_stream_owner *owner)
 
 /* Opening. */
 
-static bool tick(void *data);
+static bool poll_stream(void *data);
 
 /* See oa_perf_open(). A driver has the context's last fence; the library has to
  * queue a batch of its own.
@@ -356,9 +356,10 @@ open_stream(struct oa_reader *reader, struct opening opening,
    struct oa_stream_owner *owner = reader->owner;
    int fd;
 
-   if (!owner->is_ticking)
-      owner->is_ticking = oa_ticker_start(&owner->ticker, TICK_NS, tick, owner);
-   if (!owner->is_ticking)
+   if (!owner->is_polling)
+      owner->is_polling =
+         oa_poller_start(&owner->poller, POLL_PERIOD_NS, poll_stream, owner);
+   if (!owner->is_polling)
       return OA_STATUS_NO_MEMORY;
 
    simple_mtx_unlock(&owner->lock);
@@ -409,10 +410,10 @@ oa_owner_keep_running(struct oa_reader *reader)
 /* Suspends. */
 
 static bool
-is_claimed(const struct oa_stream_owner *owner)
+is_set_needed(const struct oa_stream_owner *owner)
 {
    list_for_each_entry(struct oa_reader, reader, &owner->readers, link) {
-      if (oa_reader_has_claim(reader))
+      if (oa_reader_needs_its_set(reader))
          return true;
    }
    return false;
@@ -457,7 +458,7 @@ static void
 resume(struct oa_stream_owner *owner)
 {
    handle(owner, RESUME);
-   if (!is_claimed(owner))
+   if (!is_set_needed(owner))
       handle(owner, UNLOAD);
 
    list_for_each_entry(struct oa_reader, reader, &owner->readers, link) {
@@ -470,16 +471,16 @@ resume(struct oa_stream_owner *owner)
 
 static void
 set_suspend_cause(struct oa_stream_owner *owner, enum oa_suspend_cause cause,
-                  bool holds)
+                  bool applies)
 {
    const unsigned before = owner->suspend_causes;
 
-   owner->suspend_causes = holds ? before | cause : before & ~cause;
+   owner->suspend_causes = applies ? before | cause : before & ~cause;
    if (owner->suspend_causes && !before)
       suspend(owner);
    else if (before && !owner->suspend_causes)
       resume(owner);
-   if (holds)
+   if (applies)
       oa_logind_allow_sleep(&owner->logind);
 }
 
@@ -501,15 +502,15 @@ oa_owner_is_suspended(struct oa_stream_owner *owner)
 void
 oa_stream_owner_pause(struct oa_stream_owner *owner, bool paused)
 {
-   oa_owner_lock_for_switch(owner);
+   oa_owner_lock_both(owner);
    set_suspend_cause(owner, OA_SUSPEND_FOR_CALLER, paused);
-   oa_owner_unlock_after_switch(owner);
+   oa_owner_unlock_both(owner);
 }
 
 /* The thread. */
 
 static void
-keep_up_for_driver(struct oa_stream_owner *owner)
+maintain_driver_stream(struct oa_stream_owner *owner)
 {
    const int64_t now_ns = os_time_get_nano();
 
@@ -521,7 +522,7 @@ keep_up_for_driver(struct oa_stream_owner *owner)
 
    if (now_ns - used_ns < IDLE_NS)
       oa_owner_prevent_overflow(owner);
-   else if (is_claimed(owner))
+   else if (is_set_needed(owner))
       close_stream(owner, false);
    else
       oa_owner_unload(owner);
@@ -531,7 +532,7 @@ keep_up_for_driver(struct oa_stream_owner *owner)
  * is never closed as idle, nor read once it may have overflowed.
  */
 static void
-keep_up_for_library(struct oa_stream_owner *owner)
+maintain_library_stream(struct oa_stream_owner *owner)
 {
    if (read_clock_if_open(owner) && oa_stream_is_near_overflow(&owner->stream))
       drain(owner);
@@ -539,7 +540,7 @@ keep_up_for_library(struct oa_stream_owner *owner)
 
 /* The driver and the library each have a copy of the core, and so an owner. */
 static bool
-serves_library(const struct oa_stream_owner *owner)
+belongs_to_library(const struct oa_stream_owner *owner)
 {
    return !list_is_empty(&owner->readers) &&
           !list_first_entry(&owner->readers, struct oa_reader, link)
@@ -547,35 +548,36 @@ serves_library(const struct oa_stream_owner *owner)
 }
 
 static bool
-tick(void *data)
+poll_stream(void *data)
 {
    struct oa_stream_owner *owner = data;
 
-   /* Whoever has switch_lock may be waiting for a long batch. The thread must
-    * not queue behind that unless a suspend is due, which cuts the wait short.
+   /* Whoever has open_close_lock may be waiting for a long batch. The thread
+    * must not queue behind that unless a suspend is due, which cuts the wait
+    * short.
     */
    if (oa_logind_is_sleep_due(&owner->logind)) {
       simple_mtx_lock(&owner->lock);
       owner->close_deadline_ns = os_time_get_nano() + SUSPEND_DEADLINE_NS;
       simple_mtx_unlock(&owner->lock);
-      pthread_mutex_lock(&owner->switch_lock);
-   } else if (pthread_mutex_trylock(&owner->switch_lock)) {
+      pthread_mutex_lock(&owner->open_close_lock);
+   } else if (pthread_mutex_trylock(&owner->open_close_lock)) {
       return true;
    }
    simple_mtx_lock(&owner->lock);
 
    follow_logind(owner);
    owner->close_deadline_ns = INT64_MAX;
-   if (serves_library(owner))
-      keep_up_for_library(owner);
+   if (belongs_to_library(owner))
+      maintain_library_stream(owner);
    else
-      keep_up_for_driver(owner);
+      maintain_driver_stream(owner);
 
-   const bool goes_on = owner->is_ticking =
+   const bool goes_on = owner->is_polling =
       owner->stream.fd >= 0 || owner->suspend_causes & OA_SUSPEND_FOR_SLEEP;
    if (!goes_on)
       oa_logind_disconnect(&owner->logind);
-   oa_owner_unlock_after_switch(owner);
+   oa_owner_unlock_both(owner);
    return goes_on;
 }
 
@@ -584,7 +586,7 @@ tick(void *data)
 void
 oa_stream_owner_before_fork(struct oa_stream_owner *owner)
 {
-   oa_owner_lock_for_switch(owner);
+   oa_owner_lock_both(owner);
    simple_mtx_lock(&owner->logind.lock);
 }
 
@@ -599,13 +601,13 @@ oa_stream_owner_after_fork(struct oa_stream_owner *owner, bool in_child)
          handle(owner, CLOSE);
       }
       oa_logind_forget(&owner->logind);
-      owner->ticker = (struct oa_ticker){0};
-      owner->is_ticking = false;
+      owner->poller = (struct oa_poller){0};
+      owner->is_polling = false;
    } else if (owner->stream.fd >= 0) {
       owner->forked_ns = os_time_get_nano();
    }
    simple_mtx_unlock(&owner->logind.lock);
-   oa_owner_unlock_after_switch(owner);
+   oa_owner_unlock_both(owner);
 }
 
 struct oa_stream_owner *
@@ -616,7 +618,7 @@ oa_stream_owner_create(const struct oa_kernel *kernel,
    if (!owner)
       return NULL;
 
-   pthread_mutex_init(&owner->switch_lock, NULL);
+   pthread_mutex_init(&owner->open_close_lock, NULL);
    simple_mtx_init(&owner->lock, mtx_plain);
    oa_stream_init(&owner->stream, kernel, device);
    list_inithead(&owner->readers);
@@ -632,7 +634,7 @@ oa_stream_owner_destroy(struct oa_stream_owner *owner)
    if (!owner)
       return;
 
-   oa_ticker_stop(&owner->ticker);
+   oa_poller_stop(&owner->poller);
 
    /* A screen can be destroyed while its contexts live on. */
    if (owner->stream.fd >= 0)
@@ -640,6 +642,6 @@ oa_stream_owner_destroy(struct oa_stream_owner *owner)
    oa_logind_disconnect(&owner->logind);
    oa_history_finish(&owner->stream.history);
    simple_mtx_destroy(&owner->lock);
-   pthread_mutex_destroy(&owner->switch_lock);
+   pthread_mutex_destroy(&owner->open_close_lock);
    free(owner);
 }

@@ -106,7 +106,7 @@ struct oa_stream_batch *oa_reader_add_batch(struct oa_reader *reader,
  */
 enum oa_status oa_reader_before_submit(struct oa_reader *reader,
                                        struct oa_stream_batch *batch,
-                                       int64_t *mark);
+                                       int64_t *issued_ticks);
 void oa_reader_after_submit(struct oa_reader *reader,
                             struct oa_stream_batch *batch);
 
@@ -122,13 +122,15 @@ void oa_reader_remove_batch(struct oa_reader *reader,
  * is not told of. From the first mark on, the history is retained for this
  * reader: 23 minutes or 65,536 reports of it.
  */
-enum oa_status oa_reader_mark(struct oa_reader *reader, int64_t *mark);
+enum oa_status oa_reader_before_external_batch(struct oa_reader *reader,
+                                               int64_t *issued_ticks);
 
 /* Tells that commands with that mark met a GPU reset, or got no report. A reset
  * may have stopped the OA unit, so the stream is reopened before its next use.
  * Returns the status for a missing report: lost, unless a suspend explains it.
  */
-enum oa_status oa_reader_suspect_reset(struct oa_reader *reader, int64_t mark);
+enum oa_status oa_reader_note_possible_reset(struct oa_reader *reader,
+                                             int64_t issued_ticks);
 
 /* Flags the outcome unless the interval's reports give certain counts, and for
  * one that needs the stream stores those in *stream_counts. It goes by what has
@@ -137,7 +139,7 @@ enum oa_status oa_reader_suspect_reset(struct oa_reader *reader, int64_t mark);
  * *pending_ns starts as 0, and notes since when reports are awaited. A caller
  * with no place for it passes NULL; the GPU's clock then times the deadline.
  */
-bool oa_reader_check(struct oa_reader *reader, int64_t mark,
+bool oa_reader_check(struct oa_reader *reader, int64_t issued_ticks,
                      struct oa_interval *interval, int64_t *pending_ns,
                      struct oa_outcome *outcome,
                      struct oa_totals *stream_counts);
@@ -160,7 +162,7 @@ bool oa_reader_next_report(struct oa_reader *reader, int64_t after_ticks,
                            struct oa_timed_report *next, bool *continuous);
 
 /* Reopens a stream whose last read found it silent, or that was closed. */
-void oa_reader_revive(struct oa_reader *reader);
+void oa_reader_reopen_if_stopped(struct oa_reader *reader);
 
 /* For an exclusive reader: the kernel's records as they are, and their size. A
  * stream that had to be reopened gives the record of a lost buffer.

@@ -28,20 +28,21 @@ explain_busy(const struct crocus_perf_device *device,
                       "to it while the query is being enabled",
                       request->filter.context_id);
    if (running->exclusive)
-      return lib_fail(CROCUS_PERF_BUSY, "a recorder of this process has the "
-                                        "GPU's one stream; destroy it first");
+      return lib_fail(CROCUS_PERF_BUSY,
+                      "a recorder of this process is using the GPU's only i915 "
+                      "perf stream; destroy it first");
    if (!filter_key && request->filter.key &&
        device->core.generation->reports_per_context)
-      return lib_fail(CROCUS_PERF_BUSY,
-                      "a sampler of this process watches the whole GPU, and on "
-                      "this GPU a query cannot share that; destroy it first");
+      return lib_fail(
+         CROCUS_PERF_BUSY,
+         "a sampler of this process is using the OA unit, and on this GPU a "
+         "query cannot run at the same time; destroy the sampler first");
    if (filter_key && filter_key != request->filter.key &&
        !(request->filter.key &&
          oa_generation_cuts_at_switches(device->core.generation)))
-      return lib_fail(
-         CROCUS_PERF_BUSY,
-         "this process has the OA unit enabled for another context "
-         "alone; disable that query first");
+      return lib_fail(CROCUS_PERF_BUSY,
+                      "this process has the OA unit enabled for another "
+                      "context; disable that context's query first");
    return lib_fail(CROCUS_PERF_BUSY,
                    "the set %s is needed, but this process has the OA unit "
                    "enabled with %s; end that measurement first",
@@ -57,7 +58,7 @@ explain_denied(const struct crocus_perf_device *device,
       return lib_fail(CROCUS_PERF_DENIED,
                       "reports would come more often than the sysctl "
                       "dev.i915.oa_max_sample_rate allows; choose a longer "
-                      "period, or raise it");
+                      "period, or raise that limit");
    if (request->filter.key && device->core.generation->counts_one_context)
       return lib_fail(CROCUS_PERF_DENIED,
                       "no permission to upload the set %s; run 'sudo "

@@ -130,7 +130,7 @@ lib_device_describe(uint32_t pci_id, uint64_t max_hz,
       return abandon(
          device,
          lib_fail(CROCUS_PERF_UNSUPPORTED,
-                  "PCI id 0x%04x is no integrated Intel Gen4 to Gen12 GPU",
+                  "PCI id 0x%04x is not an integrated Intel Gen4 to Gen12 GPU",
                   pci_id));
 
    struct intel_device_info *mesa = &(*device)->mesa;
@@ -154,12 +154,11 @@ crocus_perf_open_catalog(const char *platform,
          return *device ? lib_device_finish(device) : status;
       }
    }
-   return lib_fail(
-      CROCUS_PERF_UNSUPPORTED,
-      "no platform is called '%.80s'; there are i965, g4x, ilk, "
-      "snb, ivb, byt, hsw, bdw, chv, skl, kbl, cfl, bxt, glk, icl, "
-      "ehl, tgl, rkl, adl and rpl",
-      platform);
+   return lib_fail(CROCUS_PERF_UNSUPPORTED,
+                   "no platform is called '%.80s'; choose one of i965, g4x, "
+                   "ilk, snb, ivb, byt, hsw, bdw, chv, skl, kbl, cfl, bxt, "
+                   "glk, icl, ehl, tgl, rkl, adl and rpl",
+                   platform);
 }
 
 static bool
@@ -178,8 +177,8 @@ check_generation(uint32_t pci_id)
       return CROCUS_PERF_OK;
    return lib_fail(
       CROCUS_PERF_NO_DEVICE,
-      "there are no counters of ours for the Intel GPU with PCI id "
-      "0x%04x: they cover integrated Gen4 to Gen12",
+      "there are no counters of ours for the Intel GPU with PCI id 0x%04x: "
+      "crocus-perf supports only integrated Gen4 to Gen12 GPUs",
       pci_id);
 }
 
@@ -229,8 +228,8 @@ open_fd(int drm_fd, struct crocus_perf_device **opened)
    oa_kernel_init(&device->kernel, own_fd);
    if (!intel_get_device_info_from_fd(own_fd, &device->mesa, 4, 12))
       return abandon(opened, lib_fail(CROCUS_PERF_NO_DEVICE,
-                                      "the i915 kernel driver does not answer "
-                                      "for this GPU"));
+                                      "the i915 kernel driver did not describe "
+                                      "this GPU; see the kernel log"));
 
    if (oa_platform_of(&device->mesa)) {
       const enum oa_status got =
@@ -334,13 +333,13 @@ enum crocus_perf_status
 lib_need_gpu(const struct crocus_perf_device *device)
 {
    if (device->kernel.drm_fd < 0)
-      return lib_fail(
-         CROCUS_PERF_NO_DEVICE,
-         "this device is a list of counters, with no GPU behind it");
+      return lib_fail(CROCUS_PERF_NO_DEVICE,
+                      "this device is a list of counters, with no GPU behind "
+                      "it; to measure, open a GPU with crocus_perf_open()");
    if (!device->gpu)
       return lib_fail(CROCUS_PERF_UNSUPPORTED,
-                      "%s has no counters that can be read exactly; they begin "
-                      "with Sandy Bridge",
+                      "%s has no counters that can be read exactly; use a "
+                      "Sandy Bridge or later GPU",
                       device->info.name);
    return CROCUS_PERF_OK;
 }
@@ -349,11 +348,10 @@ enum crocus_perf_status
 lib_need_oa_unit(const struct crocus_perf_device *device)
 {
    if (!device->core.generation->format)
-      return lib_fail(
-         CROCUS_PERF_UNSUPPORTED,
-         "%s has no OA counters: they begin with Haswell, and Intel "
-         "publishes no sets for Gen9's GT1",
-         device->info.name);
+      return lib_fail(CROCUS_PERF_UNSUPPORTED,
+                      "%s has no OA counters: they need Haswell or later, and "
+                      "Intel publishes no metric sets for Gen9's GT1 models",
+                      device->info.name);
    if (!device->core.format)
       return lib_explain(CROCUS_PERF_REFUSED);
    return lib_need_gpu(device);
@@ -373,7 +371,7 @@ crocus_perf_read_timestamp(const struct crocus_perf_device *device,
    if (status == CROCUS_PERF_OK &&
        !oa_kernel_read_ticks(&device->kernel, ticks))
       return lib_fail(CROCUS_PERF_REFUSED,
-                      "the kernel does not tell the GPU's timestamp: %s",
+                      "cannot read the GPU's timestamp from the kernel: %s",
                       strerror(errno));
    return status;
 }

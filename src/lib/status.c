@@ -43,9 +43,10 @@ static const struct own_status {
     "The call breaks a rule of crocus-perf.h; crocus_perf_last_error() says "
     "which."},
    {CROCUS_PERF_TOO_SMALL, "too small",
-    "A buffer is too small, and has been left untouched."},
+    "A buffer is too small, and has been left untouched. Pass a larger one."},
    {CROCUS_PERF_UNSUPPORTED, "unsupported",
-    "This GPU, or this way of measuring, does not have what was asked for."},
+    "This GPU, or this way of measuring, does not support the request; "
+    "crocus_perf_last_error() says what is missing."},
    {CROCUS_PERF_OTHER_PASS, "other pass",
     "The GPU runs one metric set at a time, and none supplies all of these "
     "counters. Measure them in separate passes."},
@@ -65,8 +66,8 @@ describe(enum crocus_perf_status status)
       if (own_statuses[i].status == status)
          return own_statuses[i];
    }
-   return (struct own_status){status, "unknown",
-                              "This version has no such status."};
+   return (struct own_status){
+      status, "unknown", "This version of the library has no such status."};
 }
 
 const char *
@@ -120,9 +121,10 @@ lib_copy_struct(void *ours, size_t our_B, const void *theirs, const char *name)
 
    const size_t their_B = *(const size_t *)theirs;
    if (their_B < our_B || their_B > MAX_STRUCT_B)
-      return lib_fail(CROCUS_PERF_INVALID,
-                      "struct_B of struct %s is %zu, but must be its size",
-                      name, their_B);
+      return lib_fail(
+         CROCUS_PERF_INVALID,
+         "struct_B of struct %s is %zu; set it to the sizeof of that struct",
+         name, their_B);
 
    for (size_t i = our_B; i < their_B; i++) {
       if (((const uint8_t *)theirs)[i])

@@ -65,7 +65,7 @@ explain_conflict(struct pipe_context *ctx, const struct oa_metrics *metrics,
    const struct oa_counter *second =
       &counters[selection.counters[conflict.second]];
    const char *rest =
-      conflict.is_pair ? "" : " beside the other selected counters";
+      conflict.is_pair ? "" : " together with the other selected counters";
 
    if (for_hud)
       mesa_log(MESA_LOG_WARN, "crocus-perf", CONFLICT, oa_string(first->symbol),

@@ -79,8 +79,9 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
        oa_ticks_between(oa_snapshot_ticks(&bracket->begin, false),
                         oa_snapshot_ticks(&bracket->end, false)) < 0)
       return lib_fail(CROCUS_PERF_REPORTS_LOST,
-                      "the bracket began over 45 minutes ago, or ran after its "
-                      "end, so the GPU's timestamp may have wrapped unseen");
+                      "the bracket began over 45 minutes ago, or its begin ran "
+                      "after its end, so the GPU's timestamp may have wrapped "
+                      "unnoticed; measure again, and read the result sooner");
    return CROCUS_PERF_OK;
 }
 
@@ -166,10 +167,11 @@ measure(const struct crocus_perf_query *query, const void *memory,
    oa_sum_add(sum, core, &bracket.interval, &stream_counts);
 
    if (lacks_report && outcome->status == OA_STATUS_REPORTS_LOST)
-      return lib_fail(CROCUS_PERF_REPORTS_LOST,
-                      "the GPU wrote no OA report for the bracket: a reset had "
-                      "stopped the OA unit, or the query was disabled by then, "
-                      "or enabled for another context");
+      return lib_fail(
+         CROCUS_PERF_REPORTS_LOST,
+         "the GPU wrote no OA report for the bracket: a reset had stopped the "
+         "OA unit, or the query was disabled by then, or enabled for another "
+         "context; keep it enabled for the batch's context, and measure again");
    return lib_core_status(outcome->status);
 }
 
@@ -206,7 +208,8 @@ crocus_perf_query_read_mdapi(struct crocus_perf_query *query,
 
    if (needed_B == 0)
       return lib_fail(CROCUS_PERF_INVALID,
-                      "the query was created without the option mdapi");
+                      "the query was created without the option mdapi; set it "
+                      "in crocus_perf_query_options");
    *report_B = needed_B;
    if (!report)
       return CROCUS_PERF_OK;
@@ -232,7 +235,9 @@ crocus_perf_query_read_extra(struct crocus_perf_query *query,
 {
    if (util_bitcount(extra) != 1 || !(query->extras & extra))
       return lib_fail(CROCUS_PERF_INVALID,
-                      "0x%x is not one of the query's extras", extra);
+                      "0x%x is not one of the query's extras; pass a single "
+                      "extra that the query was created with",
+                      extra);
 
    struct bracket bracket;
    const enum crocus_perf_status status =

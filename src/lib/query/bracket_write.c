@@ -73,10 +73,11 @@ check_address(const struct crocus_perf_query *query, uint64_t address)
       low + query->info.memory_B <= limit;
 
    if (address % OA_REPORT_ALIGNMENT_B || !in_range)
-      return lib_fail(CROCUS_PERF_INVALID,
-                      "memory_address 0x%" PRIx64 " must be a multiple of %u "
-                      "within the GPU's %u bits",
-                      address, OA_REPORT_ALIGNMENT_B, bits);
+      return lib_fail(
+         CROCUS_PERF_INVALID,
+         "memory_address 0x%" PRIx64
+         " must be a multiple of %u, and fit in the GPU's %u bits of address",
+         address, OA_REPORT_ALIGNMENT_B, bits);
    return CROCUS_PERF_OK;
 }
 
@@ -115,7 +116,8 @@ bracket_check(const struct crocus_perf_query *query, const void *memory)
        (head->tag != query->tag || head->set < OA_NO_SET ||
         head->set >= query->device->core.metrics.platform->set_count))
       return lib_fail(CROCUS_PERF_INVALID,
-                      "the memory holds no bracket that this query began");
+                      "the memory holds no bracket that this query began; pass "
+                      "the memory that crocus_perf_query_write_begin() got");
    return status;
 }
 
@@ -127,7 +129,9 @@ check_enabled(struct crocus_perf_query *query, struct bracket_head *head)
 
    simple_mtx_lock(&query->lock);
    if (query->enables == 0) {
-      status = lib_fail(CROCUS_PERF_INVALID, "the query is not enabled");
+      status = lib_fail(
+         CROCUS_PERF_INVALID,
+         "the query is not enabled; call crocus_perf_query_enable() first");
    } else if (head) {
       *head = (struct bracket_head){
          .tag = query->tag,

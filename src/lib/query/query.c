@@ -23,8 +23,8 @@ refuse_counters(const struct crocus_perf_query *query,
       if (!oa_counter_equation(metrics, query->request.preferred_set,
                                query->choice.core_counters[i]))
          return lib_fail(CROCUS_PERF_OTHER_PASS,
-                         "the set %s does not supply %s", set->symbol,
-                         counters[i]->symbol);
+                         "the set %s does not supply %s; choose another set",
+                         set->symbol, counters[i]->symbol);
    }
 
    const struct oa_conflict conflict =

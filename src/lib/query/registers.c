@@ -36,7 +36,8 @@ why_unreadable(const struct oa_device *core)
    return core->generation->has_command_parser
              ? "the kernel's command parser would strip the whole batch of its "
                "privileges"
-             : "a batch is not known to get its true value there";
+             : "it is not known whether a batch can read it correctly on that "
+               "GPU";
 }
 
 static enum crocus_perf_status
@@ -51,7 +52,7 @@ add_extra(struct crocus_perf_query *query, const struct extra *extra)
          : oa_chipset_batch_may_read(core->chipset, extra->address);
    if (!allowed)
       return lib_fail(CROCUS_PERF_UNSUPPORTED,
-                      "a bracket cannot hold %s on %s: %s", extra->name,
+                      "a bracket cannot store %s on %s: %s", extra->name,
                       query->device->info.platform, why_unreadable(core));
 
    if (extra->summed)
@@ -87,16 +88,17 @@ query_add_registers(struct crocus_perf_query *query,
    if (options->register_count > CROCUS_PERF_MAX_REGISTERS ||
        (options->register_count && !options->registers))
       return lib_fail(CROCUS_PERF_INVALID,
-                      "registers is NULL, or %zu are more than the limit of %u",
+                      "registers is NULL, or register_count (%zu) is more than "
+                      "the limit of %u",
                       options->register_count, CROCUS_PERF_MAX_REGISTERS);
 
    for (size_t i = 0; i < options->register_count; i++) {
       const uint32_t address = options->registers[i];
       if (!oa_chipset_batch_may_read(core->chipset, address))
          return lib_fail(CROCUS_PERF_UNSUPPORTED,
-                         "a bracket cannot hold register 0x%x on %s: %s",
+                         "a bracket cannot store register 0x%x on %s: %s",
                          address, query->device->info.platform,
-                         address % 4 ? "the address is no multiple of 4"
+                         address % 4 ? "the address is not a multiple of 4"
                                      : why_unreadable(core));
       query->gauges[query->layout.gauge_count++] = address;
    }
@@ -119,8 +121,8 @@ read_gauge(const struct oa_device *core, const struct oa_interval *interval,
    if (extra->bit & OA_POINTER_EXTRAS && !(*begin && *end)) {
       *begin = *end = 0;
       return lib_fail(CROCUS_PERF_UNSUPPORTED,
-                      "%s read as 0: the OA unit was off, or this GPU hides it "
-                      "from a batch",
+                      "%s read as 0: the OA unit was off, or a batch cannot "
+                      "read it on this GPU",
                       extra->name);
    }
    return CROCUS_PERF_OK;

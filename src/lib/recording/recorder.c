@@ -152,7 +152,8 @@ crocus_perf_recorder_create(struct crocus_perf_device *device,
       return status;
    if (!set || period_ns == 0)
       return lib_fail(CROCUS_PERF_INVALID,
-                      "a recorder needs a set and a period");
+                      "a recorder needs a set and a period; pass a metric set, "
+                      "and a period_ns above 0");
 
    struct crocus_perf_recorder *recorder = calloc(1, sizeof(*recorder));
    if (!recorder)

@@ -260,13 +260,14 @@ check_supplied(const struct crocus_perf_recording *recording,
                const struct crocus_perf_counter *counter)
 {
    if (counter->needs_batch)
-      return lib_fail(
-         CROCUS_PERF_UNSUPPORTED,
-         "%s belongs to one context, so a recording does not hold it",
-         counter->symbol);
+      return lib_fail(CROCUS_PERF_UNSUPPORTED,
+                      "%s belongs to one context, so a recording of the whole "
+                      "GPU does not have it; choose another counter",
+                      counter->symbol);
    if (!crocus_perf_equation(recording->device, recording->info.set, counter))
       return lib_fail(CROCUS_PERF_OTHER_PASS,
-                      "the recording's set, %s, does not supply %s",
+                      "the recording's set, %s, does not supply %s; record "
+                      "again with a set that does",
                       recording->info.set->symbol, counter->symbol);
    return CROCUS_PERF_OK;
 }

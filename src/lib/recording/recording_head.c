@@ -110,7 +110,7 @@ read_records(struct input *input, struct head *head, struct record *record)
    }
    if (status == CROCUS_PERF_END)
       return lib_fail(CROCUS_PERF_BAD_FILE,
-                      "the recording is cut short, within its head");
+                      "the recording is cut short, within its header");
    return status;
 }
 
@@ -181,7 +181,7 @@ recording_read_head(struct input *input, struct crocus_perf_device **device,
                        &head.topology))
       return lib_fail(CROCUS_PERF_BAD_FILE,
                       "the recording is damaged at byte %" PRIu64
-                      ": no such GPU has that topology",
+                      ": its topology is impossible for its GPU",
                       topology.offset_B);
 
    adopt_head(*device, &head);

@@ -49,12 +49,12 @@ refuse_all(const struct crocus_perf_sampler *sampler,
       crocus_perf_find_counter(sampler->device, options->names[0]);
 
    if (first && first->needs_batch)
-      lib_set_error("%s belongs to one context, so the whole GPU has no such "
-                    "count",
+      lib_set_error("%s belongs to one context, so it cannot be sampled for "
+                    "the whole GPU; choose another counter",
                     first->symbol);
    else if (first)
-      lib_set_error("the set %s does not supply %s", options->set->symbol,
-                    first->symbol);
+      lib_set_error("the set %s does not supply %s; choose another set",
+                    options->set->symbol, first->symbol);
    return sampler->support[0];
 }
 

@@ -164,7 +164,8 @@ sampler_start(struct crocus_perf_sampler *sampler)
    oa_reader_now(sampler->reader, &sampler->cursor.ticks);
    if (!advance_past_now(sampler))
       return lib_fail(CROCUS_PERF_REPORTS_LOST,
-                      "the stream is open, but the GPU sends no reports");
+                      "the i915 perf stream is open, but the GPU sends no "
+                      "reports; see the kernel log, and try again");
    sampler->pending = (struct tally){0};
    return CROCUS_PERF_OK;
 }

@@ -22,7 +22,7 @@ stand_in_unreachable(void)
 const char *
 crocus_perf_last_error(void)
 {
-   return "this build has the profiler alone; for Intel's counters, run "
+   return "this build has only the profiler; for Intel's counters, run "
           "scripts/setup without 'profiler'";
 }
 

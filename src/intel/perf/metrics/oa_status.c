@@ -16,34 +16,35 @@ static const struct {
        "the kernel to set the unit up; then measure again."},
    [OA_STATUS_HELD] =
       {"held",
-       "The OA unit is busy: another process holds the GPU's one i915 perf "
+       "The OA unit is busy: another process holds the GPU's only i915 perf "
        "stream. Stop that profiler or recorder, then measure again."},
    [OA_STATUS_DENIED] =
       {"denied",
        "No permission for some or all of the GPU's OA counters. Run 'sudo "
-       "sysctl "
-       "dev.i915.perf_stream_paranoid=0', which lets every local user watch "
-       "the whole GPU's counters until the next boot, or give this program "
-       "CAP_PERFMON. 'sudo crocus-perf setup' is enough for rendering on "
-       "Haswell, and for the A counters on Gen12. Pipeline statistics need "
-       "none of these."},
+       "sysctl dev.i915.perf_stream_paranoid=0', which lets every local user "
+       "watch the whole GPU's counters until the next boot, or give this "
+       "program CAP_PERFMON. To measure only rendering on Haswell, or only the "
+       "A counters on Gen12, running 'sudo crocus-perf setup' is enough. "
+       "Pipeline statistics need no permission."},
    [OA_STATUS_REFUSED] =
       {"refused",
-       "The kernel refused the metric set or has no i915 perf support for "
-       "this GPU. Use Linux 4.14 or later (on Gen11 and Gen12, 5.8) with /sys "
-       "mounted, and check the registers of a set of your own."},
+       "The kernel refused the metric set or has no i915 perf support for this "
+       "GPU. Use Linux 4.14 or later (on Gen11 and Gen12, 5.8) with /sys "
+       "mounted. If you wrote the metric set yourself, check its registers."},
    [OA_STATUS_REPORTS_LOST] =
       {"reports lost",
-       "OA reports that this measurement needed were lost or never arrived, "
-       "so its counters may have wrapped unseen. Gen12 has no such reports, so "
-       "there one batch may last only a second or less. Measure again, with "
-       "less work in one batch, and read results within a few minutes."},
+       "OA reports that this measurement needed were lost or never arrived, so "
+       "its counters may have overflowed unnoticed. On Gen12 this happens "
+       "whenever one batch runs long enough for that, which can be less than a "
+       "second. Measure again, with less work in one batch, and read results "
+       "within a few minutes."},
    [OA_STATUS_COMPUTE_UNCOUNTED] =
       {"compute uncounted",
-       "The OA unit counted only rendering, and this measurement held compute "
-       "dispatches. On Haswell, run 'sudo sysctl "
+       "The OA unit counted only rendering, and this measurement included "
+       "compute dispatches. On Haswell, run 'sudo sysctl "
        "dev.i915.perf_stream_paranoid=0' or give this program CAP_PERFMON. On "
-       "Gen12 a dispatch has no A counters or clock: select other counters."},
+       "Gen12 the A counters and the GPU clock cannot be read for a dispatch: "
+       "select other counters."},
    [OA_STATUS_GPU_RESET] =
       {"gpu reset",
        "The GPU was reset before it finished the measured work. See the "
@@ -53,24 +54,25 @@ static const struct {
        "There was no memory for the measurement. Read or delete finished "
        "monitors, and measure again."},
    [OA_STATUS_TOO_LONG] =
-      {"too long",
-       "The measurement holds more than 24 hours of GPU time, past which its "
-       "equations are not exact. Split it."},
+      {"too long", "The measurement covers more than 24 hours of GPU time, "
+                   "which is too long for its values to be computed exactly. "
+                   "Split it into shorter measurements."},
    [OA_STATUS_PREEMPTED] =
       {"preempted",
        "The GPU switched to another context during the measured work, and that "
-       "context's share could not be taken out of some counters. "
-       "On Gen12 those are the ones that need B or C. On Gen9 and Gen11 it "
-       "happens in compute batches, in a second context, and when reports are "
-       "lost. Measure less work at a time, or close other GPU programs."},
+       "context's work could not be subtracted from some counters. On Gen12 "
+       "this affects the counters that are computed from the raw B or C "
+       "counters. On Gen9 and Gen11 it can happen in compute batches, when a "
+       "second context measures, and when OA reports are lost. Measure less "
+       "work at a time, or close other GPU programs."},
    [OA_STATUS_NO_DESCRIPTORS] =
       {"out of descriptors",
        "The program has run out of file descriptors, and the OA counters need "
        "three. Close some files, or raise the limit with 'ulimit -n'."},
    [OA_STATUS_UNREADABLE] =
-      {"unreadable",
-       "The GPU gave a batch zeros for its global B and C counters. Select "
-       "other counters, or watch the whole GPU with 'crocus-perf top'."},
+      {"unreadable", "The GPU returned only zeros when a batch read its global "
+                     "B and C counters. Select counters that do not need them, "
+                     "or watch the whole GPU with 'crocus-perf top'."},
    [OA_STATUS_SUSPENDED] =
       {"suspended",
        "The machine was suspended during the measurement, or was about to be. "

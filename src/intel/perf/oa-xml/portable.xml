@@ -28,21 +28,26 @@
              equation="$PsInvocations"/>
     <!-- Gen11 has VsEuActive too, but not in a set that also counts memory traffic. -->
     <counter symbol_name="vertex_cycles"
-             description="Cycles in which the average EU ran vertex shaders. From Gen8, one arithmetic pipe is counted (the busier; on Gen12 the FPU), which gives a lower bound."
+             description="Cycles in which the average execution unit (EU) ran vertex shaders. From
+                          Gen8 this is a lower bound, because only one arithmetic pipe is counted:
+                          the busier one, or on Gen12 the FPU."
              data_type="uint64" units="cycles" semantic_type="event">
       <alternative chipset="HSW" equation="$VsEuActive $GpuCoreClocks FMUL 100 FDIV"/>
       <alternative equation="$VsFpu0Active $VsFpu1Active FMAX $GpuCoreClocks FMUL 100 FDIV"/>
       <alternative equation="$VsFpuActive $GpuCoreClocks FMUL 100 FDIV"/>
     </counter>
     <counter symbol_name="fragment_cycles"
-             description="Cycles in which the average EU ran fragment shaders. From Gen8, one arithmetic pipe is counted (the busier; on Gen12 the FPU), which gives a lower bound."
+             description="Cycles in which the average execution unit (EU) ran fragment shaders.
+                          From Gen8 this is a lower bound, because only one arithmetic pipe is
+                          counted: the busier one, or on Gen12 the FPU."
              data_type="uint64" units="cycles" semantic_type="event">
       <alternative chipset="HSW" equation="$PsEuActive $GpuCoreClocks FMUL 100 FDIV"/>
       <alternative equation="$PsFpu0Active $PsFpu1Active FMAX $GpuCoreClocks FMUL 100 FDIV"/>
       <alternative equation="$PsFpuActive $GpuCoreClocks FMUL 100 FDIV"/>
     </counter>
     <counter symbol_name="texels"
-             description="Texels that the samplers returned. Haswell counts those of the finest level only."
+             description="Texels that the samplers returned. Haswell counts only those of the
+                          finest mipmap level."
              data_type="uint64" units="texels" semantic_type="event"
              equation="$SamplerTexels"/>
     <counter symbol_name="memory_read_bytes"

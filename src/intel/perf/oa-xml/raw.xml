@@ -7,7 +7,7 @@
 <metrics>
   <group name="Raw Counters" kind="raw" chipset="HSW GEN8 GEN9 GEN11 GEN12">
     <counter symbol_name="RawClock" name="Raw Clock" chipset="GEN8 GEN9 GEN11 GEN12"
-             description="Unscaled total of the report's clock field."
+             description="Unscaled total of the OA report's clock field."
              data_type="uint64" units="cycles" semantic_type="raw"
              equation="GPU_CLOCK 0 READ"/>
   </group>

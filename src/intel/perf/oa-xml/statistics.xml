@@ -15,7 +15,8 @@
              data_type="uint64" units="primitives" semantic_type="event"
              equation="REGISTER 0x2318 READ"/>
     <counter symbol_name="VsInvocations" name="N vertex shader invocations"
-             description="Vertices shaded. One found in the vertex cache is not shaded again."
+             description="Vertices shaded. A vertex that is found in the vertex cache is not
+                          shaded again."
              data_type="uint64" units="invocations" semantic_type="event"
              equation="REGISTER 0x2320 READ"/>
     <counter symbol_name="SoPrimitivesNeeded" name="SO_PRIM_STORAGE_NEEDED" chipset="SNB"

@@ -4,7 +4,10 @@
 
 #include <stdlib.h>
 
-/* With OA_NO_SET, it goes by the first set that supplies the counter. */
+/* Returns whether this GPU has the counter, and it can be computed from
+ * "inputs" alone. If "set" does not supply the counter, or is OA_NO_SET, the
+ * first metric set that does is used.
+ */
 static bool
 is_offered(const struct oa_metrics *metrics, unsigned inputs, int set,
            uint16_t counter)

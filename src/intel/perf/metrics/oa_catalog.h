@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The groups and counters that one device offers to one process. */
+/*
+ * The groups and counters that a process can use, given the GPU's topology and
+ * the process's permissions.
+ */
 
 #ifndef OA_CATALOG_H
 #define OA_CATALOG_H
@@ -8,14 +11,17 @@
 #include "oa_select.h"
 
 struct oa_catalog {
-   /* Every counter of every group, once. */
+   /* The counters of all groups, without duplicates. */
    struct oa_selection all;
-   /* As oa_platform::groups; a group that is not offered is empty. */
+   /* One entry for each of oa_platform::groups. A group that the process cannot
+    * use is empty.
+    */
    struct oa_selection groups[];
 };
 
-/* Offers the counters that need only these inputs (enum oa_input). Release the
- * result with free(). NULL if out of memory.
+/* Builds the catalog of the counters that can be computed from "inputs" (a mask
+ * of enum oa_input). Release the result with free(). Returns NULL if out of
+ * memory.
  */
 struct oa_catalog *oa_catalog_create(const struct oa_metrics *metrics,
                                      unsigned inputs);

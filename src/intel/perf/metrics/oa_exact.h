@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Arithmetic on natural numbers for the generated equations, in 64, 128 and
- * 1024 bits. The generator knows each value's bound and picks a width that
- * holds it, so nothing here checks for overflow.
+ * Exact arithmetic on unsigned integers of 64, 128 and 1024 bits, for the
+ * generated counter equations. The generator knows the largest value of each
+ * operand and picks a width that is enough, so nothing here checks for
+ * overflow.
  *
- * Subtraction stops at 0, a zero divisor gives 0, and provided(a, b) is a
- * unless b is 0. A wide result must not be one of its own operands.
+ * A subtraction that would be negative gives 0, and so does a division by 0.
+ * provided(a, b) gives a if b is not 0, and else 0. The result of a 1024-bit
+ * ("wide") operation must not be one of its own operands.
  */
 
 #ifndef OA_EXACT_H
@@ -20,8 +22,8 @@
 #include "oa_tables.h"
 #include "oa_uint128.h"
 
-/* The x87 rounds a quotient to 64 bits and then to 53, which can miss the
- * nearest double.
+/* True unless doubles are computed on the x87. That rounds a quotient twice, to
+ * 64 bits and then to 53, so it can miss the nearest double.
  */
 #define OA_DIVISION_ROUNDS_ONCE (FLT_EVAL_METHOD != 2)
 
@@ -91,7 +93,7 @@ oa_divide128(oa_uint128 a, oa_uint128 b)
 #define OA_WIDE_LIMBS 16
 
 struct oa_wide {
-   uint64_t limbs[OA_WIDE_LIMBS]; /* the lowest first */
+   uint64_t limbs[OA_WIDE_LIMBS]; /* least significant first */
 };
 
 OA_SHARED void
@@ -147,7 +149,9 @@ oa_wide_provided(struct oa_wide *result, const struct oa_wide *a,
    *result = oa_wide_bits(b) ? *a : *b;
 }
 
-/* One limb of a sum: a + b, and the carry that the previous sum left. */
+/* Returns a + b plus the carry in the high half of "previous", which is the sum
+ * for the limb below.
+ */
 OA_INLINE oa_uint128
 oa_add_limb(oa_uint128 previous, oa_uint128 a, uint64_t b)
 {
@@ -205,7 +209,9 @@ oa_wide_shift_left(struct oa_wide *result, const struct oa_wide *a, int bits)
    oa_wide_multiply(result, &factor, a);
 }
 
-/* Long division by a b other than 0. Returns whether it leaves a remainder. */
+/* Computes a / b by long division; b must not be 0. Returns whether there is a
+ * remainder.
+ */
 OA_SHARED bool
 oa_wide_divide_long(struct oa_wide *result, const struct oa_wide *a,
                     const struct oa_wide *b)
@@ -235,7 +241,9 @@ oa_wide_divide(struct oa_wide *result, const struct oa_wide *a,
       oa_wide_divide_long(result, a, b);
 }
 
-/* The double nearest to a / b. Both must be below 2^896. */
+/* Returns the double nearest to a / b, or 0 if b is 0. Both must be below
+ * 2^896.
+ */
 OA_SHARED double
 oa_wide_nearest(const struct oa_wide *a, const struct oa_wide *b)
 {
@@ -246,8 +254,9 @@ oa_wide_nearest(const struct oa_wide *a, const struct oa_wide *b)
    if (OA_DIVISION_ROUNDS_ONCE && a_bits <= 53 && b_bits <= 53)
       return (double)a->limbs[0] / (double)b->limbs[0];
 
-   /* Scaled to give 62 or 63 bits. The lowest records a remainder, so that
-    * the conversion rounds as it would round the true quotient.
+   /* Scale the operands so that the quotient has 62 or 63 bits. Its lowest bit
+    * is set if there is a remainder, so that the conversion to double rounds as
+    * it would for the exact quotient.
     */
    const int shift = 62 + b_bits - a_bits;
    struct oa_wide dividend;
@@ -259,7 +268,7 @@ oa_wide_nearest(const struct oa_wide *a, const struct oa_wide *b)
    return ldexp((double)(quotient.limbs[0] | inexact), -shift);
 }
 
-/* The double nearest to a / b. */
+/* Returns the double nearest to a / b, or 0 if b is 0. */
 OA_SHARED double
 oa_nearest(oa_uint128 a, oa_uint128 b)
 {
@@ -277,7 +286,9 @@ oa_nearest(oa_uint128 a, oa_uint128 b)
 }
 
 /*
- * An equation ends in a jump to one of the following, which keeps it small.
+ * Each generated equation ends with a tail call to one of the functions below,
+ * which converts its result to an oa_value. Sharing them keeps the equations'
+ * code small.
  */
 
 OA_INLINE union oa_value
@@ -310,7 +321,9 @@ oa_wide_ratio(const struct oa_wide *a, const struct oa_wide *b)
    return (union oa_value){.f64 = oa_wide_nearest(a, b)};
 }
 
-/* Rounding is monotonic, so clamping after it gives the same double. */
+/* Returns a / b, limited to 100. Applying the limit after rounding to a double
+ * gives the same result as applying it before.
+ */
 OA_SHARED union oa_value
 oa_percentage(oa_uint128 a, oa_uint128 b)
 {
@@ -325,7 +338,10 @@ oa_wide_percentage(const struct oa_wide *a, const struct oa_wide *b)
    return (union oa_value){.f64 = ratio < 100 ? ratio : 100};
 }
 
-/* (a - b) / divisor, which may be negative. One of the two terms is 0. */
+/* Returns (a - b) / divisor, which may be negative. oa_subtract128() stops at
+ * 0, so at least one of the two terms below is 0, and the result is rounded
+ * only once.
+ */
 OA_SHARED union oa_value
 oa_signed_ratio(oa_uint128 a, oa_uint128 b, oa_uint128 divisor)
 {

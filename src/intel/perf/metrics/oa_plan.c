@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Set cover, by branch and bound. Nearly every counter has either one set or
- * most of them, so branching on the counter with the fewest leaves little to
- * search.
+ * Finding the fewest metric sets that supply all counters is the set cover
+ * problem, which we solve by branch and bound. Nearly every counter is in
+ * either one set or most sets. So we branch on the counter that is in the
+ * fewest, which leaves little to search.
  */
 
 #include "oa_plan.h"
@@ -12,20 +13,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Intel's sets take a few hundred steps. Past this many, which only hundreds of
- * overlapping sets of a user's own can reach, the best plan so far stands.
+/* After this many steps the search stops, and the best plan so far is used.
+ * Intel's metric sets take a few hundred steps; only hundreds of overlapping
+ * user-defined sets can reach the limit.
  */
 #define MAX_STEPS 200000
 
 struct need {
    uint16_t counter;
-   uint16_t set_count; /* that supply it */
-   uint16_t covered;   /* by so many of the chosen sets */
+   uint16_t set_count; /* how many metric sets supply the counter */
+   uint16_t covered;   /* how many of the sets chosen so far supply it */
 };
 
 struct search {
    const struct oa_metrics *metrics;
-   struct need *needs; /* the scarcest first */
+   struct need *needs; /* sorted by set_count, lowest first */
    unsigned need_count;
    int *chosen;
    int *best;
@@ -79,7 +81,10 @@ extend(struct search *search, unsigned depth, unsigned first)
    }
 }
 
-/* Each counter that needs a set, once. needs[] has room for all, zeroed. */
+/* Fills search->needs with the selected counters that need a metric set,
+ * without duplicates. The array must be zeroed, and have room for all of the
+ * platform's counters.
+ */
 static void
 list_needs(struct search *search, struct oa_selection selection)
 {

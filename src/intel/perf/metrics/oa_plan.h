@@ -1,14 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The fewest sets that together supply a list of counters. */
+/*
+ * The GPU runs one metric set at a time, so some lists of counters need several
+ * passes over the same work. This code finds the fewest passes.
+ */
 
 #ifndef OA_PLAN_H
 #define OA_PLAN_H
 
 #include "oa_select.h"
 
-/* Stores each counter's pass and returns how many there are; 0 for no counters,
- * or -1 if out of memory. Some set, or none, must supply each counter.
+/* Assigns each counter to a pass in passes[], and returns the number of passes:
+ * 0 for an empty selection, or -1 if out of memory. Every counter must be
+ * supplied by some metric set, or need none.
  */
 int oa_plan_passes(const struct oa_metrics *metrics,
                    struct oa_selection selection, unsigned *passes);

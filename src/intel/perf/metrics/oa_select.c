@@ -85,7 +85,9 @@ oa_next_set(const struct oa_metrics *metrics, int after,
 struct oa_request
 oa_request_mdapi(const struct oa_metrics *metrics)
 {
-   /* Stock Mesa measures Intel's test set until the library uploads its own. */
+   /* Until Metrics Discovery has uploaded its own metric set, use Intel's test
+    * set, as stock Mesa does.
+    */
    int fallback = 0;
    for (int set = 0; set < metrics->platform->set_count; set++) {
       if (strcmp(oa_string(metrics->platform->sets[set].symbol), "TestOa") == 0)
@@ -206,7 +208,10 @@ oa_selection_compute(const struct oa_metrics *metrics, int set,
    }
 }
 
-/* A frequency divides the clocks by the time over which they were counted. */
+/* Recomputes the counters that are frequencies. The clock count of a preempted
+ * measurement includes time spent on context switches, which totals.ticks
+ * leaves out. A frequency must divide by the time including those switches.
+ */
 static void
 correct_frequencies(const struct oa_metrics *metrics, int set,
                     struct oa_selection selection, struct oa_totals totals,
@@ -230,7 +235,9 @@ oa_selection_evaluate(const struct oa_metrics *metrics, int set,
       oa_outcome_flag(outcome, OA_STATUS_TOO_LONG);
    if (oa_status_voids_all(outcome->status))
       *totals = (struct oa_totals){0};
-   /* The GPU's timestamp starts again after a suspend. */
+   /* The wall time is meaningless across a suspend, because the GPU's timestamp
+    * restarts.
+    */
    if (outcome->status == OA_STATUS_SUSPENDED)
       totals->wall_ticks = 0;
    totals->status = outcome->status;

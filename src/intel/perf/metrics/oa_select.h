@@ -1,8 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * From counters to the set that supplies them, and from totals to values.
- * Counters and sets are indices into the platform's tables.
+ * This folder knows what a GPU can count, and how each counter is computed from
+ * raw totals. It touches neither the hardware nor the kernel, so it works
+ * without a GPU, as when a recording is read.
+ *
+ * The OA unit runs one metric set at a time, and each set supplies only some
+ * counters. Many counters are in several sets. So clients select counters, not
+ * sets, and this header picks a set for a selection and evaluates the counters
+ * afterwards. Counters and sets are indices into the generated tables of
+ * oa_tables.h.
  */
 
 #ifndef OA_SELECT_H
@@ -13,7 +20,9 @@
 
 #define OA_NO_SET (-1)
 
-/* What one GPU can count: its platform's tables, and its topology. */
+/* What one GPU can count: the tables for its platform, and the values (such as
+ * its number of execution units) that the equations use.
+ */
 struct oa_metrics {
    const struct oa_platform *platform;
    struct oa_variables variables;
@@ -24,46 +33,58 @@ struct oa_selection {
    unsigned count;
 };
 
-/* What a client wants measured. */
+/* The counters that a client wants measured, and under which metric set. */
 struct oa_request {
    struct oa_selection selection;
    int preferred_set; /* or OA_NO_SET */
-   /* No other set will do, as when raw B and C values are wanted. */
+   /* Only preferred_set is acceptable. Raw B and C counters need this, because
+    * their meaning depends on the set.
+    */
    bool exact_set;
-   /* The result is Metrics Discovery's report. It is measured under that
-    * library's own set, if the kernel holds one.
+   /* Give the result in the layout of Intel's Metrics Discovery library. If
+    * that library has uploaded a metric set to the kernel, measure with that
+    * set.
     */
    bool mdapi;
 };
 
-/* Whether the GPU's topology has it. */
+/* Returns whether this GPU has the slice or subslice that the counter needs. */
 bool oa_counter_available(const struct oa_metrics *metrics, unsigned counter);
 
-/* False if no bound is known beforehand. */
+/* Stores the counter's largest possible value. Returns false if it has no fixed
+ * maximum.
+ */
 bool oa_counter_maximum(const struct oa_metrics *metrics, unsigned counter,
                         union oa_value *maximum);
 
-/* How the counter is computed under the set, which may be OA_NO_SET; NULL if it
- * cannot be.
+/* Returns the equation that computes the counter under this metric set, or NULL
+ * if the set does not supply it. "set" may be OA_NO_SET.
  */
 const struct oa_equation *oa_counter_equation(const struct oa_metrics *metrics,
                                               int set, unsigned counter);
 
-/* The set's mux writes for this topology; NULL if it cannot run here. */
+/* Returns the register writes that route the metric set's signals to the
+ * counters on this GPU, or NULL if the set cannot run on it.
+ */
 const struct oa_write_list *oa_set_mux_writes(const struct oa_metrics *metrics,
                                               int set);
 
-/* With OA_NO_SET: whether the selection does without the OA unit. */
+/* Returns whether the metric set supplies every selected counter. With
+ * OA_NO_SET, it returns whether they can all be measured without the OA unit.
+ */
 bool oa_set_supplies(const struct oa_metrics *metrics, int set,
                      struct oa_selection selection);
 
-/* The next set after "after" (OA_NO_SET to start) that runs here and supplies
- * the selection, or OA_NO_SET.
+/* Returns the next metric set after "after" that can run on this GPU and
+ * supplies the selection, or OA_NO_SET if there is none. Pass OA_NO_SET to get
+ * the first.
  */
 int oa_next_set(const struct oa_metrics *metrics, int after,
                 struct oa_selection selection);
 
-/* The request for Metrics Discovery's report. */
+/* Returns the request for a result in the layout of Intel's Metrics Discovery
+ * library.
+ */
 struct oa_request oa_request_mdapi(const struct oa_metrics *metrics);
 
 bool oa_request_needs_set(const struct oa_metrics *metrics,
@@ -71,16 +92,18 @@ bool oa_request_needs_set(const struct oa_metrics *metrics,
 
 typedef bool (*oa_accept_set_fn)(void *data, int set);
 
-/* The one chooser of sets. It offers "accept" each set that would serve the
- * request, the preferred one first, and returns the first that is accepted, or
- * OA_NO_SET. With "accept" NULL, any is.
+/* Chooses a metric set for a request. It calls "accept" for each set that
+ * supplies the counters, starting with the preferred one, and returns the first
+ * that is accepted, or OA_NO_SET. If "accept" is NULL, the first such set is
+ * returned.
  */
 int oa_choose_set(const struct oa_metrics *metrics,
                   const struct oa_request *request, oa_accept_set_fn accept,
                   void *data);
 
-/* Two places in a selection that no set supplies. Unless is_pair, a set could
- * supply the two counters alone, but not with those between them.
+/* Two indices into a selection that no single metric set supplies, for use in
+ * an error message. If is_pair is true, no set has both counters. Otherwise
+ * some set has both, but not together with the counters between them.
  */
 struct oa_conflict {
    unsigned first, second;
@@ -90,22 +113,30 @@ struct oa_conflict {
 struct oa_conflict oa_find_conflict(const struct oa_metrics *metrics,
                                     struct oa_selection selection);
 
-/* What the selection is computed from under the set: enum oa_input. */
+/* Returns the raw totals from which the selected counters are computed under
+ * this metric set, as a mask of enum oa_input.
+ */
 unsigned oa_selection_inputs(const struct oa_metrics *metrics, int set,
                              struct oa_selection selection);
 
-/* The registers that snapshots must hold for the selection under the set. */
+/* Returns the mask of the registers that snapshots must store to compute the
+ * selected counters under this metric set.
+ */
 uint32_t oa_selection_registers(const struct oa_metrics *metrics, int set,
                                 struct oa_selection selection);
 
-/* One value for each counter; 0 for those that the set does not supply. */
+/* Computes one value for each selected counter from the totals. A counter that
+ * the metric set does not supply gets 0.
+ */
 void oa_selection_compute(const struct oa_metrics *metrics, int set,
                           struct oa_selection selection,
                           const struct oa_totals *totals,
                           union oa_value *values);
 
-/* The same for a measurement: the counters that it has lost are 0 too. "totals"
- * is changed to match, and the outcome if the measurement is too long.
+/* Like oa_selection_compute(), but for a measurement that may have failed: the
+ * counters that *outcome marks as lost get 0. It also updates *totals to match
+ * the outcome, and sets OA_STATUS_TOO_LONG if the measurement exceeds
+ * OA_MAX_MEASUREMENT_S.
  */
 void oa_selection_evaluate(const struct oa_metrics *metrics, int set,
                            struct oa_selection selection,

@@ -92,6 +92,9 @@ oa_status_explanation(enum oa_status status)
    return statuses[status].explanation;
 }
 
+/* Ranks a failure by how much of the result it loses, from 0 (nothing) to 5
+ * (everything).
+ */
 static unsigned
 cost_rank(enum oa_status status, unsigned lost)
 {

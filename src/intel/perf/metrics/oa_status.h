@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Why a measurement is not exact. */
+/*
+ * The status of a measurement, which says why some of its values are missing.
+ */
 
 #ifndef OA_STATUS_H
 #define OA_STATUS_H
 
 #include "oa_tables.h"
 
-/* The values of the counter "Result Status". Clients store them, so a new
- * cause goes at the end.
+/* These are the values of the GL counter "Result Status". Programs store them,
+ * so add a new status only at the end.
  */
 enum oa_status {
    OA_STATUS_EXACT = 0,
@@ -28,13 +30,15 @@ enum oa_status {
    OA_STATUS_COUNT,
 };
 
-/* A word or two, for tables. */
+/* Returns a name of a word or two, for use in tables. */
 const char *oa_status_name(enum oa_status status);
 
-/* The cause and its cure. */
+/* Returns a message for users that says what happened and what to do. */
 const char *oa_status_explanation(enum oa_status status);
 
-/* The other causes leave the pipeline statistics. */
+/* Returns whether this status invalidates every counter. Under the other
+ * statuses, at least the pipeline statistics are still valid.
+ */
 static inline bool
 oa_status_voids_all(enum oa_status status)
 {
@@ -42,21 +46,27 @@ oa_status_voids_all(enum oa_status status)
           status == OA_STATUS_TOO_LONG;
 }
 
-/* How a measurement has fared. The masks are of enum oa_input. */
+/* The status of a measurement, and which of its raw totals are lost. "wanted"
+ * and "lost" are masks of enum oa_input.
+ */
 struct oa_outcome {
    enum oa_status status;
-   uint8_t wanted; /* what its counters are computed from */
+   uint8_t wanted; /* the totals that the selected counters need */
    uint8_t lost;
 };
 
-/* For a cause that costs only some inputs. It counts only if one of them is
- * wanted. The first cause stands, unless a later one costs more: a client tells
- * by the status which of its zeros may stand for lost counters.
+/* Marks "inputs" as lost because of "status". Nothing happens if the
+ * measurement wants none of them, unless the status invalidates everything.
+ * After several failures, the first status is kept unless a later one loses
+ * more, because clients use the status to tell which zeros stand for lost
+ * counters.
  */
 void oa_outcome_lose(struct oa_outcome *outcome, enum oa_status status,
                      unsigned inputs);
 
-/* For a cause that costs all that the OA unit counts, or everything. */
+/* Records a failure that loses all of the OA unit's counters, or every counter
+ * if oa_status_voids_all() is true for it.
+ */
 static inline void
 oa_outcome_flag(struct oa_outcome *outcome, enum oa_status status)
 {
@@ -65,7 +75,7 @@ oa_outcome_flag(struct oa_outcome *outcome, enum oa_status status)
                                                : OA_UNIT_INPUTS);
 }
 
-/* What is wanted and not lost so far. */
+/* Returns the inputs that the measurement wants and has not lost. */
 static inline unsigned
 oa_outcome_inputs(const struct oa_outcome *outcome)
 {

@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The tables that gen_metrics.py writes, and the inputs of its
- * equations. Generated code includes nothing else of the core.
+ * The types of the counter tables that scripts/gen_metrics.py generates from
+ * XML, and of the inputs to their equations. This is the only header of the
+ * core that the tables depend on, apart from the arithmetic of oa_exact.h.
  *
- * A platform lists each counter once, by meaning. A set knows which of those
- * counters it can supply, and by which equation. A group is what clients see:
- * a named list of counters.
+ * A platform lists each counter once, however many metric sets have it. For
+ * each set, a table says which counters it supplies, and by which equation. A
+ * group is what clients see: a named list of counters.
  *
- * Tables link by index and strings by offset, so that loading the driver
- * relocates next to nothing.
+ * Tables refer to each other by index, and to strings by offset. Without
+ * pointers, the dynamic linker has almost nothing to relocate when it loads the
+ * driver.
  */
 
 #ifndef OA_TABLES_H
@@ -23,38 +25,50 @@
 #define OA_C_COUNTERS     8
 #define OA_MAX_REGISTERS  32
 
-/* Equations are exact for measurements up to this long. */
+/* The equations cannot overflow for measurements up to this many seconds. */
 #define OA_MAX_MEASUREMENT_S (24 * 60 * 60)
 
-/* What a measurement added up: the operands of READ. */
+/* The raw totals of a measurement. The XML's equations access them with READ,
+ * as in "A 7 READ".
+ */
 struct oa_totals {
-   uint64_t ticks;  /* GPU_TIME 0: timestamp ticks inside the spans */
-   uint64_t clocks; /* GPU_CLOCK 0: from Gen8 */
+   /* "GPU_TIME 0 READ": the measured time, in timestamp ticks. */
+   uint64_t ticks;
+
+   uint64_t clocks; /* "GPU_CLOCK 0 READ": GPU cycles, from Gen8 */
    uint64_t a[OA_MAX_A_COUNTERS];
    uint64_t b[OA_B_COUNTERS];
    uint64_t c[OA_C_COUNTERS];
-   uint64_t registers[OA_MAX_REGISTERS]; /* as oa_platform::registers */
+
+   /* The totals of the counter registers, indexed like oa_platform::registers.
+    */
+   uint64_t registers[OA_MAX_REGISTERS];
+
    uint64_t wall_ticks; /* from the first snapshot to the last */
    uint64_t spans;
    uint64_t status;       /* enum oa_status */
-#ifdef OA_LATER_PLATFORMS /* set only by tables for GPUs after Gen12 */
+#ifdef OA_LATER_PLATFORMS /* defined only by tables for GPUs after Gen12 */
    uint64_t pec[64];
 #endif
-   /* Beyond "ticks", the time of context switches that "clocks" holds. */
+   /* Time spent on context switches that "clocks" includes but "ticks" does
+    * not.
+    */
    uint64_t switch_ticks;
 };
 
-/* The device's $Variables. */
+/* The properties of a GPU that the XML's equations use as variables, such as
+ * $SubsliceMask.
+ */
 struct oa_variables {
    uint64_t eu_count;
    uint64_t slice_count;
    uint64_t subslice_count;
    uint64_t threads_per_eu;
    uint64_t slice_mask;
-   uint64_t subslice_mask; /* three bits a slice; eight from Gen11 */
+   uint64_t subslice_mask; /* 3 bits for each slice; 8 from Gen11 */
    uint64_t timestamp_hz;
    uint64_t max_gpu_hz;
-   uint64_t query_mode; /* 1 where a batch takes the measurement */
+   uint64_t query_mode; /* 1 when measuring with commands in a batch */
    uint64_t revision;   /* the PCI revision */
 #ifdef OA_LATER_PLATFORMS
    uint64_t compute_engine_count;
@@ -74,31 +88,50 @@ typedef uint32_t oa_string_id;
 typedef uint16_t oa_equation_id;
 #define OA_NO_EQUATION 0
 
-/* The totals that a measurement can lose or lack apart from the others. */
+/* The classes of raw totals. A measurement can lose some classes and keep
+ * others, as when Gen12 loses its B and C counters to a preemption.
+ */
 enum oa_input {
    OA_INPUT_TIME = 1 << 0, /* oa_totals::ticks */
    OA_INPUT_CLOCK = 1 << 1,
-   OA_INPUT_A = 1 << 2,        /* A0 to A31; on Haswell, every A counter */
-   OA_INPUT_NARROW_A = 1 << 3, /* from Gen8, A32, A34 and A35: 32 bits */
+   OA_INPUT_A = 1 << 2, /* A0 to A31; on Haswell, every A counter */
+
+   /* A32, A34 and A35, which have 32 bits; from Gen8. */
+   OA_INPUT_NARROW_A = 1 << 3,
+
    OA_INPUT_B_C = 1 << 4,
    OA_INPUT_PERFCNT = 1 << 5,
-   OA_INPUT_A33 = 1 << 6, /* from Gen8; it has 32 bits, and can count faster */
-   /* No equation has this one. It stands for needing a set at all. */
+
+   /* A33, from Gen8. It has 32 bits, and can wrap sooner than the others. */
+   OA_INPUT_A33 = 1 << 6,
+
+   /* Not a total that an equation reads: this bit means that the counter needs
+    * a metric set to be loaded.
+    */
    OA_INPUT_SET = 1 << 7,
 };
 
-#define OA_ALL_INPUTS  (2 * OA_INPUT_SET - 1)
-#define OA_UNIT_INPUTS (OA_ALL_INPUTS & ~OA_INPUT_TIME) /* need the OA unit */
+#define OA_ALL_INPUTS (2 * OA_INPUT_SET - 1)
+
+/* The inputs that need the OA unit. */
+#define OA_UNIT_INPUTS (OA_ALL_INPUTS & ~OA_INPUT_TIME)
 
 struct oa_equation {
-   /* Gives f64 for a float counter or its maximum, else u64. Availability
-    * tests give u64 and, like maxima, never look at the totals.
+   /* Computes the value: f64 for a float counter or its maximum, and u64
+    * otherwise, including for availability tests. Availability tests and maxima
+    * never read "totals", which may then be NULL.
     */
    union oa_value (*evaluate)(const struct oa_variables *variables,
                               const struct oa_totals *totals);
    uint32_t register_mask; /* the oa_totals::registers that it reads */
-   oa_string_id text;      /* its RPN, corrections applied */
-   uint8_t inputs;         /* enum oa_input: what it and its references read */
+
+   /* The equation in reverse Polish notation, with our corrections applied. */
+   oa_string_id text;
+
+   /* The totals that the equation reads, directly or through other counters, as
+    * a mask of enum oa_input.
+    */
+   uint8_t inputs;
 };
 
 enum oa_data_type {
@@ -114,7 +147,9 @@ enum oa_semantic {
    OA_SEMANTIC_RAW,
 };
 
-/* The units that code treats specially; oa_counter::unit_name spells all. */
+/* The units that some code must recognize. oa_counter::unit_name has the name
+ * of any unit.
+ */
 enum oa_unit_kind {
    OA_UNIT_OTHER,
    OA_UNIT_PERCENT,
@@ -125,26 +160,37 @@ enum oa_unit_kind {
 };
 
 struct oa_counter {
-   oa_string_id name;   /* unique in the platform */
-   oa_string_id symbol; /* likewise */
+   oa_string_id name;   /* unique within the platform */
+   oa_string_id symbol; /* unique within the platform */
    oa_string_id description;
    oa_string_id unit_name;
-   oa_equation_id availability; /* none: every device has it */
-   oa_equation_id maximum;      /* none: no bound is known beforehand */
-   oa_equation_id without_set;  /* none: it needs the OA unit */
-   uint8_t data_type;           /* enum oa_data_type */
-   uint8_t semantic;            /* enum oa_semantic */
-   uint8_t unit_kind;           /* enum oa_unit_kind */
-   bool additive; /* two measurements sum (a count); else they average */
+
+   /* Tests whether a GPU has the counter; OA_NO_EQUATION if all do. */
+   oa_equation_id availability;
+
+   oa_equation_id maximum; /* OA_NO_EQUATION if there is no fixed maximum */
+
+   /* Computes the counter without a metric set; OA_NO_EQUATION if it needs one.
+    */
+   oa_equation_id without_set;
+
+   uint8_t data_type; /* enum oa_data_type */
+   uint8_t semantic;  /* enum oa_semantic */
+   uint8_t unit_kind; /* enum oa_unit_kind */
+
+   /* True if values from two measurements can be added, as counts can; false if
+    * they must be averaged.
+    */
+   bool additive;
 };
 
-/* Address and value, laid out as the kernel takes them. */
+/* One register write of a metric set, in the layout that the kernel expects. */
 struct oa_register_write {
    uint32_t address;
    uint32_t value;
 };
 
-/* A run of oa_register_writes. */
+/* A range of entries in oa_register_writes[]. */
 struct oa_write_list {
    uint32_t first;
    uint32_t count;
@@ -159,32 +205,48 @@ struct oa_set {
    oa_string_id name;
    oa_string_id symbol;
    oa_string_id guid;
-   uint16_t first_mux; /* in oa_mux_configs; the first available one wins */
+
+   /* The index in oa_mux_configs[] of the set's alternative configurations, of
+    * which the first that suits the GPU is used.
+    */
+   uint16_t first_mux;
+
    uint16_t mux_count;
    struct oa_write_list boolean_writes;
    struct oa_write_list flex_writes;
 };
 
 enum oa_group_kind {
-   OA_GROUP_SET,            /* group i is set i */
-   OA_GROUP_STATISTICS,     /* the pipeline statistics */
-   OA_GROUP_STATUS,         /* Result Status, wall time, spans */
-   OA_GROUP_RAW,            /* the accumulated A, B and C values */
-   OA_GROUP_DERIVED,        /* portable metrics, and the user's own */
-   OA_GROUP_RAW_STATISTICS, /* statistics in Metrics Discovery's order */
+   /* A metric set's counters; the group has the same index as the set. */
+   OA_GROUP_SET,
+
+   OA_GROUP_STATISTICS, /* the pipeline statistics */
+   OA_GROUP_STATUS,     /* Result Status, wall time, spans */
+   OA_GROUP_RAW,        /* the accumulated A, B and C values */
+   OA_GROUP_DERIVED,    /* portable metrics, and the user's own */
+
+   /* The pipeline statistics, in the order that Intel's Metrics Discovery
+    * library expects.
+    */
+   OA_GROUP_RAW_STATISTICS,
 };
 
 struct oa_group {
    oa_string_id name;
-   uint32_t first_member; /* in oa_group_members, which holds counter indices */
+
+   /* An index into oa_group_members[], which lists counter indices. */
+   uint32_t first_member;
+
    uint16_t member_count;
    uint8_t kind; /* enum oa_group_kind */
 };
 
-/* A counter register outside the report, stored with MI_STORE_REGISTER_MEM. */
+/* A counter that is not in the OA report, such as a pipeline statistic.
+ * Snapshots store it with MI_STORE_REGISTER_MEM.
+ */
 struct oa_register {
    uint32_t address;
-   uint32_t bits; /* it wraps at this width, above 32 */
+   uint32_t bits; /* the width at which it wraps; always more than 32 */
 };
 
 struct oa_platform {
@@ -193,8 +255,9 @@ struct oa_platform {
    const struct oa_set *sets;
    const struct oa_group *groups;
    const struct oa_register *registers;
-   /* [set * counter_count + counter]: how the set supplies the counter,
-    * whether or not its group lists it; none where it cannot.
+   /* supply[set * counter_count + counter] is the equation that computes the
+    * counter under that metric set, or OA_NO_EQUATION if there is none. A set
+    * can supply counters that its group does not list.
     */
    const oa_equation_id *supply;
    uint16_t counter_count;

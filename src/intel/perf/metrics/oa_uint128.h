@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Unsigned integers of 128 bits, which wrap as C's do. Compilers have the type
- * only on 64-bit hosts, so elsewhere it is a pair of halves. Code that is to
- * build on both uses these functions, and none of C's operators.
+ * Unsigned 128-bit integers, which wrap like C's unsigned types. Compilers have
+ * such a type only on 64-bit hosts, so elsewhere we use a struct of two halves.
+ * To build on both, use these functions instead of C's operators.
  */
 
 #ifndef OA_UINT128_H
@@ -15,7 +15,9 @@
 #define OA_UNUSED __attribute__((unused))
 #define OA_INLINE static inline OA_UNUSED
 
-/* Hundreds of equations call these: inlined, they are slow to compile. */
+/* For functions that must not be inlined: hundreds of equations call them, and
+ * inlining would make the tables slow to compile.
+ */
 #define OA_SHARED static __attribute__((noinline, unused))
 
 #ifdef __SIZEOF_INT128__
@@ -117,8 +119,9 @@ oa_difference128(oa_uint128 a, oa_uint128 b)
 OA_SHARED oa_uint128
 oa_multiply128(oa_uint128 a, oa_uint128 b)
 {
-   /* Only the product of the low halves is needed whole. A product of two
-    * 32-bit digits has room for two more digits to be added.
+   /* Only a.low * b.low is needed in full, and it is computed from 32-bit
+    * digits. The sums cannot overflow: 64 bits are enough for a product of two
+    * digits plus two more digits.
     */
    const uint64_t a0 = (uint32_t)a.low, a1 = a.low >> 32;
    const uint64_t b0 = (uint32_t)b.low, b1 = b.low >> 32;
@@ -133,8 +136,10 @@ oa_multiply128(oa_uint128 a, oa_uint128 b)
 OA_SHARED oa_uint128
 oa_quotient128(oa_uint128 a, oa_uint128 b)
 {
-   /* Long division: a's bits leave it at the top, and the quotient's enter at
-    * the bottom. The remainder never has more bits than have left.
+   /* Binary long division. Each step shifts the top bit of "a" into the
+    * remainder, and one bit of the quotient into the bottom of "a". The
+    * remainder cannot overflow, since it never has more bits than were shifted
+    * in.
     */
    oa_uint128 remainder = {0, 0};
    for (int i = 0; i < 128; i++) {

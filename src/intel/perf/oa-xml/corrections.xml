@@ -1,10 +1,10 @@
 <?xml version="1.0"?>
 <!-- SPDX-License-Identifier: MIT -->
 <!--
-  Mends Intel's XML as it is read. <change> replaces attributes of a counter in
-  every set of the chipset, or in the one set named, and an empty
-  value removes one. <drop> leaves the
-  counter out.
+  Corrections that the generator applies to Intel's XML as it reads it. <change> replaces
+  attributes of a counter, and an empty value removes the attribute. <drop> leaves the
+  counter out. A correction applies to every metric set of its chipsets, unless it names one
+  set.
 -->
 <metrics>
   <correction chipset="HSW"

@@ -1,9 +1,11 @@
 <?xml version="1.0"?>
 <!-- SPDX-License-Identifier: MIT -->
 <!--
-  What each platform can read and program. IVB stands for Bay Trail too.
-  An element without a chipset holds for all, and a family's name stands for
-  its platforms.
+  This folder has the XML that we write ourselves: the counters that Intel's files lack, and
+  corrections to those files. It uses Intel's format, so that one generator reads both. This
+  file lists the platforms, and the registers that each can read and program. IVB also
+  stands for Bay Trail. An element without a chipset attribute applies to all platforms, and
+  a family's name stands for all of its platforms.
 -->
 <metrics>
   <platform chipset="SNB"/>
@@ -14,10 +16,16 @@
             family="GEN9" a_counters="36" clock="true"/>
   <platform chipset="ICL EHL" family="GEN11" a_counters="36" clock="true"/>
   <platform chipset="TGLGT1 TGLGT2 RKL ADL" family="GEN12" a_counters="36" clock="true"/>
-  <!-- Skylake to Comet Lake GT1, for which Intel publishes no sets: statistics alone. -->
+  <!--
+    The GT1 models of Skylake to Comet Lake. Intel publishes no metric sets for them, so they
+    have no OA counters.
+  -->
   <platform chipset="GEN9GT1"/>
 
-  <!-- Common ones first: equal positions let platforms share their functions. -->
+  <!--
+    The registers that all platforms have come first. They then have the same index
+    everywhere, so platforms can share the generated functions that read them.
+  -->
   <counter_register name="IA_VERTICES" address="0x2310"/>
   <counter_register name="IA_PRIMITIVES" address="0x2318"/>
   <counter_register name="VS_INVOCATIONS" address="0x2320"/>
@@ -40,12 +48,14 @@
   <counter_register name="SO_WRITTEN1" address="0x5208" chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12"/>
   <counter_register name="SO_WRITTEN2" address="0x5210" chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12"/>
   <counter_register name="SO_WRITTEN3" address="0x5218" chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12"/>
-  <!-- Not on Haswell: its command parser demotes a whole batch that reads them.
-       No set after Gen9 uses them. -->
+  <!--
+    These are left out on Haswell, where the kernel's command parser takes the privileges away
+    from a whole batch that reads them. No metric set after Gen9 uses them.
+  -->
   <counter_register name="PERFCNT1" address="0x91b8" bits="44" chipset="GEN8 GEN9"/>
   <counter_register name="PERFCNT2" address="0x91c0" bits="44" chipset="GEN8 GEN9"/>
 
-  <!-- The addresses that i915 accepts in a set. -->
+  <!-- The register addresses that the i915 kernel driver allows a metric set to write. -->
   <writable type="OA" first="0x2710" last="0x272c" chipset="HSW GEN8 GEN9 GEN11"/>
   <writable type="OA" first="0x2740" last="0x275c" chipset="HSW GEN8 GEN9 GEN11"/>
   <writable type="OA" first="0x2770" last="0x27ac" chipset="HSW GEN8 GEN9 GEN11"/>
@@ -67,7 +77,10 @@
   <writable type="NOA" first="0x9840" chipset="GEN12"/>
   <writable type="NOA" first="0x9884" last="0x9888" chipset="GEN12"/>
 
-  <!-- Each holds the 12-bit event selectors of two A counters (inferred from Intel's sets). -->
+  <!--
+    Each of these registers has two 12-bit fields, which select the events that two A counters
+    count. We inferred this from Intel's metric sets.
+  -->
   <flex_register address="0xe458" first_counter="7" chipset="GEN8 GEN9 GEN11 GEN12"/>
   <flex_register address="0xe558" first_counter="9" chipset="GEN8 GEN9 GEN11 GEN12"/>
   <flex_register address="0xe658" first_counter="11" chipset="GEN8 GEN9 GEN11 GEN12"/>

@@ -1,8 +1,9 @@
 <?xml version="1.0"?>
 <!-- SPDX-License-Identifier: MIT -->
 <!--
-  Metrics that have one name on every GPU. A platform uses the first equation
-  whose inputs it has, and leaves out a metric that has none.
+  Metrics that have the same name on every GPU. A platform uses the first alternative
+  equation for which it has all the counters. If there is none, it does not offer the
+  metric.
 -->
 <metrics>
   <group name="Portable Metrics" kind="derived">
@@ -26,7 +27,10 @@
              description="Fragments shaded."
              data_type="uint64" units="fragments" semantic_type="event"
              equation="$PsInvocations"/>
-    <!-- Gen11 has VsEuActive too, but not in a set that also counts memory traffic. -->
+    <!--
+      Gen11 has VsEuActive too, but we do not use it there: no metric set has both that counter
+      and those for memory traffic.
+    -->
     <counter symbol_name="vertex_cycles"
              description="Cycles in which the average execution unit (EU) ran vertex shaders. From
                           Gen8 this is a lower bound, because only one arithmetic pipe is counted:

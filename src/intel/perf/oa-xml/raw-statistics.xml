@@ -1,8 +1,6 @@
 <?xml version="1.0"?>
 <!-- SPDX-License-Identifier: MIT -->
-<!--
-  The statistics in the order in which Intel's Metrics Discovery reads them.
--->
+<!-- The pipeline statistics, in the order that Intel's Metrics Discovery library expects. -->
 <metrics>
   <group name="Intel_Raw_Pipeline_Statistics_Query" kind="raw_statistics"
          chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12">

@@ -1,8 +1,8 @@
 <?xml version="1.0"?>
 <!-- SPDX-License-Identifier: MIT -->
 <!--
-  The report's slots. The generator puts A0..., B0... and C0... first, as many
-  as platforms.xml gives the platform.
+  The raw fields of the OA report. The generator adds the counters A0..., B0... and C0... at
+  the start of this group; platforms.xml says how many A counters each platform has.
 -->
 <metrics>
   <group name="Raw Counters" kind="raw" chipset="HSW GEN8 GEN9 GEN11 GEN12">

@@ -71,7 +71,10 @@
              description="Runs of the geometry shader."
              data_type="uint64" units="invocations" semantic_type="event"
              equation="REGISTER 0x2328 READ"/>
-    <!-- Sandy Bridge's own register counts a strip as one. crocus's GL query avoids it too. -->
+    <!--
+      On Sandy Bridge the register for this counts a whole strip as one primitive, so we read
+      the clipper's input instead, as crocus's own GL query does.
+    -->
     <counter symbol_name="GsPrimitives" name="N geometry shader primitives emitted"
              description="Primitives that left the geometry stage. Sandy Bridge counts them as they enter the clipper."
              data_type="uint64" units="primitives" semantic_type="event">

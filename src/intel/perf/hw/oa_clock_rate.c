@@ -9,11 +9,12 @@
 
 #define STEPS (OA_CLOCK_READINGS - 1)
 
-/* Each of the two clocks is read in whole ticks. */
+/* Both clocks are read in whole ticks, so each can be off by one. */
 #define ROUNDING_TICKS 2
 
-/* With a slower clock, a whole switch could hide in OA_CLOCK_SLACK_TICKS. Such
- * a ratio is also what many switches in every step would give.
+/* We reject a CTX_TIMESTAMP slower than this fraction of TIMESTAMP. With so
+ * slow a clock, a whole preemption could fit within OA_CLOCK_SLACK_TICKS. A low
+ * ratio may also just mean that every step of the measurement was preempted.
  */
 #define LOWEST_RATIO 0.25
 
@@ -30,9 +31,13 @@ compare_doubles(const void *a, const void *b)
    return (left > right) - (left < right);
 }
 
-/* Sums for the least-squares slope through a run of readings. */
+/* The sums for a least-squares fit through consecutive readings that no
+ * preemption separates.
+ */
 struct run {
-   struct oa_clocks ticks; /* since its first reading, which counts as (0, 0) */
+   /* The time since the run's first reading, which is the point (0, 0). */
+   struct oa_clocks ticks;
+
    double steps, wall, context, wall_squared, product;
 };
 
@@ -63,9 +68,10 @@ end_run(struct run *run, struct slope *slope)
    *run = (struct run){0};
 }
 
-/* Fits the steps in which the clocks kept to the ratio within a tolerance. The
- * errors of the readings cancel inside a run of such steps, so the stated error
- * counts only the ends of each run. The fit is usually much better than that.
+/* Fits a rate to those steps between readings in which the two clocks kept to
+ * "ratio" within tolerance_ticks. The other steps were preempted. Within a run
+ * of consecutive good steps the reading errors cancel, so error_ticks counts
+ * only the ends of each run. The real error is usually much smaller.
  */
 static struct oa_clock_rate
 add_undisturbed(const struct oa_clocks *readings, double ratio,
@@ -81,8 +87,9 @@ add_undisturbed(const struct oa_clocks *readings, double ratio,
       const struct oa_clocks ticks = step(readings[i], readings[i + 1]);
       const double lag_ticks = ratio * ticks.wall - ticks.context;
 
-      /* A switch only holds the context's clock back. If that clock is ahead,
-       * the ratio was taken from disturbed steps.
+      /* Preemption can only make the context's clock fall behind. If that clock
+       * is ahead instead, "ratio" itself came from preempted steps and is
+       * wrong.
        */
       if (lag_ticks < -2 * tolerance_ticks)
          return (struct oa_clock_rate){0};
@@ -121,7 +128,10 @@ oa_clock_rate_fit(const struct oa_clocks readings[OA_CLOCK_READINGS])
    if (ratios[STEPS / 2] < LOWEST_RATIO)
       return (struct oa_clock_rate){0};
 
-   /* The median step is undisturbed, but too short for a precise ratio. */
+   /* The median step was not preempted, but a single step is too short to give
+    * a precise ratio. So fit twice: roughly from the median, and then from that
+    * result.
+    */
    const struct oa_clock_rate rough =
       add_undisturbed(readings, ratios[STEPS / 2], 2 * OA_CLOCK_SLACK_TICKS);
    if (!rough.wall_ticks)

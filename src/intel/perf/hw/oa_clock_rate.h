@@ -1,10 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * How fast CTX_TIMESTAMP, a context's own clock, ticks beside TIMESTAMP. The
- * two agree on Gen9 and Gen12. For Gen11 the kernel and IGT give different
- * rates, both rough, so there a batch measures it: it reads both clocks many
- * times, with a few stalls between one reading and the next.
+ * Measures the rate of CTX_TIMESTAMP, which runs only while its context is on
+ * the GPU, against TIMESTAMP, which always runs. We compare the two clocks to
+ * detect preemption.
+ *
+ * They have the same rate on Gen9 and Gen12. For Gen11 the kernel and IGT give
+ * different rates, both approximate. So there we run a batch that reads both
+ * clocks many times, with a few stalls between readings, and fit a line through
+ * the results.
  */
 
 #ifndef OA_CLOCK_RATE_H
@@ -12,30 +16,35 @@
 
 #include "oa_snapshot.h"
 
-/* How far a reading of the context's clock may be off. A switch to another
- * context and back is taken to last longer.
+/* The largest error that we expect in a reading of CTX_TIMESTAMP. We assume
+ * that any preemption lasts longer, so if that clock falls further behind
+ * TIMESTAMP, the context was preempted.
  */
 #define OA_CLOCK_SLACK_TICKS 11
 
 #define OA_CLOCK_READINGS 257
 
-/* What both clocks counted while the context stayed on the GPU. */
+/* The ratio of the two clocks, given as the ticks that TIMESTAMP (wall) and
+ * CTX_TIMESTAMP (context) counted over a time without preemption.
+ */
 struct oa_clock_rate {
-   uint32_t wall_ticks; /* 0: the rate is unknown */
+   uint32_t wall_ticks; /* 0 if the rate is unknown */
    uint32_t context_ticks;
-   uint32_t error_ticks; /* the most by which context_ticks can be off */
+   uint32_t error_ticks; /* the largest possible error of context_ticks */
 };
 
 #define OA_SAME_CLOCK_RATE ((struct oa_clock_rate){1, 1, 0})
 
-/* Other contexts may have run between some of the readings, but not between
- * most. Otherwise, and if the context's clock hardly ran, the rate is unknown.
+/* Computes the rate from a series of readings of both clocks. It ignores the
+ * steps in which other contexts ran. The rate is unknown if half of the steps
+ * or more were like that, or if CTX_TIMESTAMP hardly advanced.
  */
 struct oa_clock_rate
 oa_clock_rate_fit(const struct oa_clocks readings[OA_CLOCK_READINGS]);
 
-/* Takes the rate from two more readings, if that makes it more precise. The
- * context must be known to have stayed on the GPU between them.
+/* Replaces *rate with the rate between "from" and "to", if that one is more
+ * precise. The caller must know that the context was not preempted between the
+ * two readings.
  */
 void oa_clock_rate_refine(struct oa_clock_rate *rate, struct oa_clocks from,
                           struct oa_clocks to);

@@ -66,17 +66,32 @@ oa_device_init(struct oa_device *device, const struct intel_device_info *info,
    }
 }
 
-/* How long a counter that gains so much in each clock takes to wrap. */
+/* Returns the timestamp ticks in which a counter of "bits" bits can wrap, if it
+ * gains counts_per_clock in every cycle at the GPU's highest frequency.
+ */
 static uint64_t
 ticks_to_wrap(const struct oa_variables *gpu, uint64_t top_gpu_hz,
               unsigned bits, uint64_t counts_per_clock)
 {
    const uint64_t clocks = BITFIELD64_MASK(bits) / MAX2(counts_per_clock, 1);
 
-   /* Two timestamps understate the time between them by up to a tick. */
+   /* Subtract one, because the real time between two timestamps can be up to a
+    * tick longer than their difference.
+    */
    return oa_scale(clocks, gpu->timestamp_hz, top_gpu_hz) - 1;
 }
 
+/*
+ * Computes how soon each class of counter can wrap. For example:
+ *
+ * Counters              Bits  Most counts a cycle  Wraps after
+ * --------------------  ----  -------------------  --------------------------
+ * Haswell's A           32    2 per EU             89 ms (20 EUs, 1.2 GHz)
+ * A0 to A31, from Gen8  40    2 per EU             4.4 s (96 EUs, 1.3 GHz)
+ * A32, A34 and A35      32    2 per subslice       0.72 s (3 subslices, 1 GHz)
+ * A33                   32    4 per subslice       0.36 s (3 subslices, 1 GHz)
+ * The clock, B and C    32    1 per slice          4.3 s (1 slice, 1 GHz)
+ */
 void
 oa_device_set_top_clock(struct oa_device *device, uint64_t top_gpu_hz)
 {
@@ -89,7 +104,7 @@ oa_device_set_top_clock(struct oa_device *device, uint64_t top_gpu_hz)
    device->wide_safe_ticks =
       ticks_to_wrap(gpu, top_gpu_hz, WIDE_COUNTER_BITS,
                     format->wide_counts_per_eu * gpu->eu_count);
-   /* B and C gain at most one in each slice. */
+   /* In each cycle, a B or C counter gains at most one count per slice. */
    device->clock_safe_ticks =
       ticks_to_wrap(gpu, top_gpu_hz, 32, gpu->slice_count);
    device->narrow_safe_ticks = ticks_to_wrap(gpu, top_gpu_hz, 32, narrow_rate);

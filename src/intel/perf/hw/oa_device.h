@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the core knows of one GPU. It never changes once filled in. */
+/* The properties of one GPU. They do not change after initialization. */
 
 #ifndef OA_DEVICE_H
 #define OA_DEVICE_H
@@ -11,12 +11,16 @@
 struct oa_device {
    struct oa_metrics metrics;
    const struct oa_chipset *chipset;
-   const struct oa_generation *generation; /* the chipset's */
+   const struct oa_generation *generation; /* same as chipset->generation */
    const struct oa_report_format *format;  /* NULL without a usable OA unit */
-   /* The longest time in which no counter of a report can wrap all the way. */
+   /* The longest time in which no counter in an OA report can wrap all the way
+    * round. A longer measurement needs the stream's periodic reports.
+    * oa_device_set_top_clock() has examples.
+    */
    uint64_t safe_ticks;
-   /* The same for only the format's narrow inputs, for only the 40-bit
-    * counters, and for only the clock, B and C.
+   /* Like safe_ticks, but each for one class of counters: the 32-bit A counters
+    * (oa_report_format::narrow_inputs), the 40-bit A counters, and the clock
+    * with the B and C counters.
     */
    uint64_t narrow_safe_ticks;
    uint64_t wide_safe_ticks;
@@ -24,36 +28,46 @@ struct oa_device {
    uint64_t top_gpu_hz;
 };
 
-/* NULL where nothing can be measured exactly. */
+/* Returns the counter tables for a GPU, or NULL if we can measure nothing
+ * exactly on it.
+ */
 const struct oa_platform *oa_platform_of(const struct intel_device_info *info);
 
-/* For a GPU that has a chipset. max_gpu_hz is the present limit of the clock,
- * and top_gpu_hz the highest that anyone can set; 0 if unknown, which rules the
- * OA unit out.
+/* Fills in *device. oa_chipset_of(info) must not be NULL. max_gpu_hz is the
+ * GPU's present frequency limit, and top_gpu_hz is the highest limit that
+ * anyone can set. If top_gpu_hz is 0 (unknown), the OA unit is not used,
+ * because we cannot tell how soon its counters wrap.
  */
 void oa_device_init(struct oa_device *device,
                     const struct intel_device_info *info, uint64_t max_gpu_hz,
                     uint64_t top_gpu_hz);
 
-/* Works safe_ticks out again, after a change to the device's variables. */
+/* Recomputes the wrap times, such as safe_ticks, for this highest frequency.
+ * Call it after changing device->metrics.variables.
+ */
 void oa_device_set_top_clock(struct oa_device *device, uint64_t top_gpu_hz);
 
-/* The longest time in which none of these inputs (enum oa_input) can wrap all
- * the way; INT64_MAX if none of them is in a report.
+/* Returns the longest time in which no counter in "inputs" (a mask of enum
+ * oa_input) can wrap all the way round. Returns INT64_MAX if none of them comes
+ * from an OA report.
  */
 int64_t oa_device_safe_ticks(const struct oa_device *device, unsigned inputs);
 
-/* The index in oa_totals::registers, or -1 if a batch cannot read it here. */
+/* Returns the index in oa_totals::registers of the register at this address, or
+ * -1 if a batch cannot read it on this GPU.
+ */
 int oa_device_find_register(const struct oa_device *device, uint32_t address);
 
-/* That index as a bit of a register mask, or 0. */
+/* Returns the register's bit in a register_mask, or 0 if a batch cannot read it
+ * on this GPU.
+ */
 uint32_t oa_device_register_bit(const struct oa_device *device,
                                 uint32_t address);
 
-/* Decodes a value of OA_FREQUENCY_REGISTER. */
+/* Converts a value of OA_FREQUENCY_REGISTER to Hz. */
 uint64_t oa_device_frequency_hz(const struct oa_device *device, uint32_t value);
 
-/* Both round down. */
+/* Both conversions round down. */
 uint64_t oa_ticks_to_ns(const struct oa_device *device, uint64_t ticks);
 uint64_t oa_ns_to_ticks(const struct oa_device *device, uint64_t ns);
 

@@ -23,9 +23,13 @@ const struct oa_report_format oa_format_gen8 = {
    .high_bytes_dw = 40,
    .context_switch_bit = 1 << 22,
    .wide_counts_per_eu = 2,
-   /* A32, shader memory messages, by L3ShaderThroughput's max_equation. */
+   /* This bound is for A32, which counts the shaders' memory messages. It comes
+    * from the max_equation of L3ShaderThroughput in Intel's XML.
+    */
    .narrow_counts_per_subslice = 2,
-   /* No source bounds A33. This is a margin over a real Kaby Lake's 2.39. */
+   /* No documentation says how fast A33 can count. A real Kaby Lake has shown
+    * 2.39 per subslice and cycle, and 4 leaves a margin over that.
+    */
    .a33_counts_per_subslice = 4,
    .narrow_inputs = OA_INPUT_NARROW_A,
 };
@@ -36,8 +40,9 @@ const struct oa_report_format oa_format_gen8 = {
 #define GEN6_TO_GEN8                                                           \
    .timestamp_hz = 12500000, .top_gpu_hz = 1400000000, .subslice_bits = 3
 
-/* Nothing can be measured exactly on Gen4 and Gen5: no source says whether a
- * batch may read the statistics, or whether they belong to its context.
+/* We offer no counters on Gen4 and Gen5. No documentation says whether a batch
+ * may read their statistics registers, or whether those count only its own
+ * context.
  */
 static const struct oa_generation gen4 = {.verx10 = 40, .subslice_bits = 3};
 
@@ -80,8 +85,10 @@ static const struct oa_generation gen8 = {
    .frequency_unit = 150,
 };
 
-/* Gen9 and Alder Lake need the separate stall in compute batches. On all of
- * these it also keeps earlier work out of the search for a context switch.
+/* stalls_before_post_sync is required in compute batches on Gen9 and Alder
+ * Lake. We set it on all of Gen9 to Gen12, because the stall also finishes
+ * earlier work before we read the clocks. A preemption of that work is then not
+ * mistaken for one of the measurement.
  */
 #define GEN9_TO_GEN12                                                          \
    .address_bits = 48, .stalls_before_post_sync = true, .preempts = true,      \
@@ -132,7 +139,8 @@ oa_generation_shared_inputs(const struct oa_generation *generation)
 {
    if (!generation->preempts)
       return 0;
-   /* Nothing says that the clock in a context's report stops with the context.
+   /* On Gen12 the clock counter is included, because no documentation says that
+    * it stops while its context is preempted.
     */
    if (generation->reports_per_context)
       return OA_INPUT_TIME | OA_INPUT_CLOCK | OA_INPUT_B_C;
@@ -141,7 +149,9 @@ oa_generation_shared_inputs(const struct oa_generation *generation)
 
 #define READS_FREQUENCY .batch_reads_frequency = true
 
-/* Of those with one name, the largest comes first. */
+/* Among entries with the same name, the largest GPU comes first, since a lookup
+ * by name takes the first match.
+ */
 const struct oa_chipset oa_chipsets[] = {
    {"i965", "", &gen4, INTEL_PLATFORM_I965, 0x29a2},
    {"g4x", "", &gen4, INTEL_PLATFORM_G4X, 0x2e22},
@@ -189,9 +199,10 @@ oa_chipset_of(const struct intel_device_info *info)
    return NULL;
 }
 
-/* On Gen7 the kernel's command parser answers one unlisted register by
- * stripping the privileges of the whole batch, without an error, so anything
- * that is not known to be safe is left out.
+/* The registers that a batch may read, and on which generations. Only registers
+ * that are known to be safe are listed: on Gen7, if a batch touches one that
+ * the kernel's command parser does not allow, the whole batch silently loses
+ * its privileges.
  */
 static const struct readable {
    uint32_t first, last;
@@ -205,7 +216,7 @@ static const struct readable {
    {0x23a8, 0x23a8, 90, 120},  /* CTX_TIMESTAMP */
    {0x2400, 0x240c, 70, 120},  /* predicate sources */
    {0x2420, 0x2420, 70, 120},  /* indirect draw: end offset */
-   {0x2430, 0x2440, 70, 120},  /* indirect draw: the rest */
+   {0x2430, 0x2440, 70, 120},  /* indirect draw: other parameters */
    {0x2500, 0x2508, 70, 120},  /* indirect dispatch */
    {0x2600, 0x267c, 75, 120},  /* general-purpose registers */
    {0x2b00, 0x2b00, 80, 80},   /* OACONTROL */
@@ -215,7 +226,7 @@ static const struct readable {
    {0x91b8, 0x91c4, 80, 90},   /* PERFCNT1 and PERFCNT2 */
    {0xb010, 0xb010, 70, 75},   /* L3SQCREG1 */
    {0xb020, 0xb024, 70, 75},   /* L3CNTLREG2 and L3CNTLREG3 */
-   {0xda90, 0xdad0, 120, 120}, /* OAG's clock, B and C */
+   {0xda90, 0xdad0, 120, 120}, /* Gen12's global clock, B and C counters */
 };
 
 bool

@@ -1,8 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * All that differs between GPUs, as data. Nothing else in the project tests a
- * GPU's generation.
+ * This folder knows the hardware: the commands that store the GPU's counters,
+ * the layout of what they store, and how to subtract two such snapshots. It
+ * makes no system calls, so it can be tested without a GPU.
+ *
+ * This header describes every difference between GPUs, as data. No other code
+ * tests a GPU's generation, so supporting a new one mostly means adding a table
+ * entry in oa_generation.c.
  */
 
 #ifndef OA_GENERATION_H
@@ -22,59 +27,86 @@ enum oa_mdapi_version {
 struct oa_generation {
    uint8_t verx10;
    uint64_t timestamp_hz;
-   bool timestamp_varies; /* with the model or the board: the kernel knows it */
-   /* Above any model's clock, for when sysfs is not there. */
-   uint64_t top_gpu_hz;
-   uint8_t subslice_bits; /* for each slice, in oa_variables::subslice_mask */
 
-   /* Commands. */
+   /* The timestamp's rate depends on the model or the board, so we take it from
+    * the kernel instead of timestamp_hz.
+    */
+   bool timestamp_varies;
+
+   /* A frequency that no model of this generation exceeds. It is used when
+    * there is no sysfs to ask, as when reading a recording.
+    */
+   uint64_t top_gpu_hz;
+   uint8_t subslice_bits; /* bits per slice in oa_variables::subslice_mask */
+
+   /* What the snapshot commands must look like on this generation. */
    uint8_t address_bits;
-   bool stalls_before_post_sync; /* with a PIPE_CONTROL that writes nothing */
-   bool stall_needs_companion;   /* such a stall must set a second bit */
+
+   /* A PIPE_CONTROL that writes to memory must follow one that only stalls. */
+   bool stalls_before_post_sync;
+
+   /* A PIPE_CONTROL that only stalls must also set "stall at scoreboard". */
+   bool stall_needs_companion;
+
    bool post_sync_needs_ggtt;
-   /* A stall is a full end-of-pipe sync only if a register load from the
-    * address that it wrote follows.
+   /* A stalling PIPE_CONTROL waits for the end of the pipeline only if it is
+    * followed by a register load from the address that it wrote.
     */
    bool sync_needs_load;
    bool has_command_parser;
 
    /* The GPU can switch to another context in the middle of a batch. */
    bool preempts;
-   /* CTX_TIMESTAMP ticks at another rate than TIMESTAMP; see oa_clock_rate.h.
+   /* CTX_TIMESTAMP runs at a different rate from TIMESTAMP; see
+    * oa_clock_rate.h.
     */
    bool has_own_context_clock_rate;
 
-   /* OA_FREQUENCY_REGISTER's field, and its unit in thirds of a MHz. */
+   /* The bits of OA_FREQUENCY_REGISTER that give the GPU's frequency, and their
+    * unit in thirds of a MHz.
+    */
    uint32_t frequency_mask;
    uint8_t frequency_unit;
 
-   /* The OA unit; the rest means nothing if "format" is NULL. */
+   /* The layout of the OA unit's reports. If it is NULL there is no usable OA
+    * unit, and the members below are not valid.
+    */
    const struct oa_report_format *format;
    enum oa_mdapi_version mdapi_version;
-   /* What the kernel calls a stream's one context in reports, without the GuC.
+   /* The id that the kernel gives, in OA reports, to the context that a stream
+    * is filtered on. This applies when the GuC firmware is not scheduling.
     */
    uint32_t filtered_context_id;
-   /* A stream for one context counts nothing else, and needs no privilege. */
+   /* A stream that is filtered on one context counts only that context, and can
+    * be opened without privilege.
+    */
    bool counts_one_context;
-   /* A report command gets the counters of its own context (OAR), and only if
-    * the stream is filtered on that context. B and C are not among them. They
-    * are registers of the global unit (OAG), which also feeds the stream.
+   /* Gen12 has two OA units. MI_REPORT_PERF_COUNT reads the context's own unit
+    * (OAR), which works only if the stream is filtered on that context, and has
+    * no B and C counters. Those are registers of the global unit (OAG), which
+    * also writes the stream's reports.
     */
    bool reports_per_context;
-   /* An open stream powers half of the subslices down, unless it asks for all.
+   /* The kernel powers half of the subslices down while a stream is open,
+    * unless the stream explicitly asks for all of them.
     */
    bool stream_halves_subslices;
-   /* A batch may try to store the head and tail of the kernel's buffer. */
+   /* A batch may safely try to read the head and tail registers of the kernel's
+    * OA buffer.
+    */
    bool has_oa_pointers;
 };
 
-/* What a report command gets where oa_generation::reports_per_context. */
+/* The counters that MI_REPORT_PERF_COUNT returns on Gen12, where
+ * oa_generation::reports_per_context is set.
+ */
 #define OA_PER_CONTEXT_INPUTS                                                  \
    (OA_INPUT_CLOCK | OA_INPUT_A | OA_INPUT_NARROW_A | OA_INPUT_A33)
 
-/* Whether the stream's context-switch reports can take other contexts' share
- * out of a span. Its filter then only gives one context an id that lasts, and
- * other contexts can measure beside that one.
+/* Returns whether we use the stream's context-switch reports to remove other
+ * contexts' counts from a preempted measurement, as on Gen9 and Gen11. There,
+ * filtering the stream on a context only gives that context a stable id in the
+ * reports. Other contexts can still measure at the same time.
  */
 static inline bool
 oa_generation_cuts_at_switches(const struct oa_generation *generation)
@@ -82,30 +114,39 @@ oa_generation_cuts_at_switches(const struct oa_generation *generation)
    return generation->preempts && !generation->counts_one_context;
 }
 
-/* The inputs (enum oa_input) that go on counting while a context is switched
- * out, or may.
+/* Returns the counters (a mask of enum oa_input) that keep counting, or may do
+ * so, while our context is preempted.
  */
 unsigned oa_generation_shared_inputs(const struct oa_generation *generation);
 
-/* The GPUs that have one set of tables. */
+/* A family of GPUs that share one set of counter tables. */
 struct oa_chipset {
-   const char *name;        /* as users name it */
-   const char *tables_name; /* of its oa_platform; "" if it has none */
+   const char *name; /* the name that users give, such as "skl" */
+
+   /* The name of its counter tables (oa_platform::name); "" if it has none. */
+   const char *tables_name;
+
    const struct oa_generation *generation;
-   uint16_t mesa_platform;  /* enum intel_platform */
-   uint16_t largest_pci_id; /* of the model with the most units */
-   uint8_t gt;              /* 0: all that no earlier chipset has taken */
+   uint16_t mesa_platform; /* enum intel_platform */
+
+   /* The PCI id of the model with the most execution units. */
+   uint16_t largest_pci_id;
+
+   uint8_t gt; /* the GT level; 0 matches any that no earlier entry does */
    bool batch_reads_frequency;
 };
 
 extern const struct oa_chipset oa_chipsets[];
 extern const unsigned oa_chipset_count;
 
-/* NULL for a GPU that we do not know, and for any under the xe kernel driver.
+/* Returns NULL for a GPU that we do not know, and for any GPU under the xe
+ * kernel driver.
  */
 const struct oa_chipset *oa_chipset_of(const struct intel_device_info *info);
 
-/* Whether a batch is known to get the register's true value, and safely. */
+/* Returns whether it is known that a batch can read this register safely, and
+ * gets its true value.
+ */
 bool oa_chipset_batch_may_read(const struct oa_chipset *chipset,
                                uint32_t address);
 
@@ -116,6 +157,8 @@ bool oa_chipset_batch_may_read(const struct oa_chipset *chipset,
 #define OA_PERFCNT1_REGISTER            0x91b8
 #define OA_PERFCNT2_REGISTER            0x91c0
 #define OA_FREQUENCY_REGISTER           0xa01c /* RPSTAT1 */
-#define OA_GLOBAL_CLOCK_REGISTER        0xda90 /* OAG's; B and C follow it */
+
+/* On Gen12's global OA unit (OAG); the B and C counters follow it. */
+#define OA_GLOBAL_CLOCK_REGISTER 0xda90
 
 #endif

@@ -4,11 +4,14 @@
 
 #include "oa_ticks.h"
 
-/* Where the clock's rate leaves more doubt than this, a switch could hide. */
+/* If the uncertainty in CTX_TIMESTAMP's rate adds up to more ticks than this
+ * over an interval, the clocks alone cannot rule out a preemption.
+ */
 #define MAX_UNCERTAINTY_TICKS (4 * OA_CLOCK_SLACK_TICKS)
 
-/* The context's clock may run on while the context is saved and restored. Past
- * this, it is corrupt.
+/* How far CTX_TIMESTAMP may get ahead of TIMESTAMP, since it may keep running
+ * while the context is saved and restored. A larger lead means that its value
+ * is corrupt.
  */
 #define CLOCK_LEAD_TICKS 20000
 
@@ -83,7 +86,9 @@ oa_interval_find_residency(struct oa_interval *interval,
    if (!rate.wall_ticks)
       return false;
 
-   /* By how many of its ticks the context's clock fell behind. */
+   /* Work out lag_ticks: how far the context's clock fell behind the wall
+    * clock, in its own ticks. A lag means that the context was preempted.
+    */
    const int64_t expected_ticks =
       oa_scale(wall_ticks, rate.context_ticks, rate.wall_ticks);
    const int64_t uncertainty_ticks =
@@ -103,8 +108,9 @@ oa_interval_find_residency(struct oa_interval *interval,
        uncertainty_ticks <= MAX_UNCERTAINTY_TICKS)
       return true;
 
-   /* The same commands lie between the leading clocks and the timestamp in both
-    * snapshots, so this is the time from one timestamp to the other.
+   /* Measure the context's time between the leading clock readings of the two
+    * snapshots. Each is followed by the same commands before its snapshot's
+    * timestamp, so the result is the running time between the two timestamps.
     */
    const int64_t own_ticks =
       expected_ticks - lag_ticks -
@@ -129,11 +135,12 @@ are_zero(const uint32_t *dwords, unsigned count)
    return true;
 }
 
-/* A unit that was just turned on starts from zeros, so only the end tells. The
- * clock may run in a blank report too, so it speaks for the unit only where no
- * command could have moved an A counter. In the compute slot zeros are normal.
- * Elsewhere they cast doubt on the global unit too, which a reset may have
- * stopped with the other.
+/* Only the end report is tested, because a unit that was just switched on
+ * really starts from zeros. The report's clock may run even while the unit is
+ * off, so it proves that the unit was on only in an empty interval, where no A
+ * counter had anything to count. In a compute batch zeros are normal. In a
+ * render batch they also make the global unit's values unreliable, since a GPU
+ * reset may have stopped both units.
  */
 bool
 oa_interval_has_blank_report(const struct oa_device *device,
@@ -157,7 +164,10 @@ oa_interval_global_unit(const struct oa_interval *interval)
    if (are_zero(to, OA_GLOBAL_COUNTERS))
       return OA_GLOBAL_UNIT_READ_ZERO;
 
-   /* No driver is known to read the clock, so a 0 there proves nothing. */
+   /* The first value is the unit's clock, which stands still if the unit is
+    * off. No other driver is known to read that register, and it may always
+    * read as 0, so a constant 0 proves nothing.
+    */
    return from[0] && from[0] == to[0] ? OA_GLOBAL_UNIT_STOOD_STILL
                                       : OA_GLOBAL_UNIT_RAN;
 }

@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Two snapshots that have landed, and what they show of their own worth. */
+/*
+ * An interval is a pair of counter snapshots that the GPU has written. These
+ * functions work out from the snapshots alone how long it lasted, whether it
+ * was preempted, and whether its counters can be trusted.
+ */
 
 #ifndef OA_INTERVAL_H
 #define OA_INTERVAL_H
@@ -8,77 +12,104 @@
 #include "oa_clock_rate.h"
 #include "oa_snapshot.h"
 
-/* Whether the context was on the GPU from one snapshot to the other. */
+/* Whether our context stayed on the GPU for the whole interval, or was
+ * preempted.
+ */
 enum oa_residency {
    OA_STAYED,
    OA_SWITCHED,
-   /* The context clock's rate is not known well enough for so long an interval.
-    * The stream's reports can tell.
+   /* The interval is so long that the uncertainty in CTX_TIMESTAMP's rate could
+    * hide a preemption. The stream's reports will decide.
     */
    OA_MAY_HAVE_SWITCHED,
-   /* It stayed, and the stream shows that nothing at all held its clock up. */
+   /* The context stayed on the GPU, and the stream has no context-switch report
+    * at all in the interval. Such an interval can calibrate CTX_TIMESTAMP.
+    */
    OA_UNDISTURBED,
 };
 
 struct oa_interval {
    const struct oa_snapshot *begin;
    const struct oa_snapshot *end;
-   struct oa_snapshot_layout wanted; /* both hold at least this */
-   unsigned inputs;                  /* enum oa_input: those that matter */
-   int64_t submitted_ns;             /* of the batch, by the CPU's clock */
-   bool in_compute_slot;
-   bool is_empty; /* known to hold no command */
 
-   /* From oa_interval_find_residency(). The time is that of the context's own
-    * clock, in ticks of the GPU's.
+   /* The values to use; both snapshots contain at least these. */
+   struct oa_snapshot_layout wanted;
+
+   /* The counters that are needed, as a mask of enum oa_input. */
+   unsigned inputs;
+
+   int64_t submitted_ns; /* the CPU's time when the batch was submitted */
+   bool in_compute_slot;
+   bool is_empty; /* we know that no command lies between the snapshots */
+
+   /* oa_interval_find_residency() sets these. own_ticks is how long the context
+    * really ran, measured by CTX_TIMESTAMP and converted to TIMESTAMP ticks.
     */
    enum oa_residency residency;
    uint64_t own_ticks;
    uint64_t own_error_ticks;
 };
 
-/* Keeps to the inputs that the outcome has left. */
+/* Restricts the interval to the counters that the outcome has not marked as
+ * lost.
+ */
 void oa_interval_drop_lost_inputs(struct oa_interval *interval,
                                   const struct oa_outcome *outcome);
 
 uint64_t oa_interval_begin_ticks(const struct oa_interval *interval);
 uint64_t oa_interval_ticks(const struct oa_interval *interval);
 
-/* The same without the time in which the context was switched out. */
+/* Returns the interval's length without the time in which its context was
+ * preempted.
+ */
 uint64_t oa_interval_own_ticks(const struct oa_interval *interval);
 
-/* Whether a counter that matters could wrap all the way between its reports. */
+/* Returns whether the interval is so long that a needed counter could wrap all
+ * the way round between its two reports.
+ */
 bool oa_interval_is_long(const struct oa_device *device,
                          const struct oa_interval *interval);
 
-/* Whether other contexts' share may have to be cut out of its reports. */
+/* Returns whether the interval may have been preempted on a GPU where other
+ * contexts' counts must then be subtracted (Gen9 and Gen11).
+ */
 bool oa_interval_needs_cutting(const struct oa_device *device,
                                const struct oa_interval *interval);
 
-/* Whether its counts come from the stream, for either of those reasons. */
+/* Returns whether the interval's counts must come from the i915 perf stream's
+ * reports, because it is long or was preempted.
+ */
 bool oa_interval_needs_stream(const struct oa_device *device,
                               const struct oa_interval *interval);
 
-/* Compares the two clocks, in snapshots that hold them. False if they do not
- * tell the context's own time: its clock has wrapped while it was switched out,
- * or was corrupted by a restore, or has an unknown rate.
+/* Finds out whether the interval was preempted, by comparing CTX_TIMESTAMP with
+ * TIMESTAMP; both snapshots must contain these clocks. Returns false if the
+ * context's running time cannot be worked out: CTX_TIMESTAMP may have wrapped
+ * in a preempted interval, or a context restore corrupted it, or its rate is
+ * unknown.
  */
 bool oa_interval_find_residency(struct oa_interval *interval,
                                 struct oa_clock_rate rate);
 
-/* Gen12's two units answer a batch even while they are off. */
+/* On Gen12 a batch can read both OA units even while they are off, and gets no
+ * error. The functions below recognize the values that it gets then.
+ */
 
-/* Whether a report holds zeros in place of counters. */
+/* Returns whether the interval's last report has only zeros for its A counters,
+ * because the context's OA unit was off.
+ */
 bool oa_interval_has_blank_report(const struct oa_device *device,
                                   const struct oa_interval *interval);
 
 enum oa_global_unit {
    OA_GLOBAL_UNIT_RAN,
    OA_GLOBAL_UNIT_STOOD_STILL,
-   OA_GLOBAL_UNIT_READ_ZERO, /* it is off, or hidden from batches */
+   OA_GLOBAL_UNIT_READ_ZERO, /* the unit is off, or batches cannot read it */
 };
 
-/* For snapshots with global counters. */
+/* Returns whether Gen12's global OA unit (OAG) was running during the interval.
+ * Both snapshots must contain the global counters.
+ */
 enum oa_global_unit oa_interval_global_unit(const struct oa_interval *interval);
 
 #endif

@@ -22,8 +22,9 @@ enum source {
    SPANS,
 };
 
-/* Fields follow each other without padding. The names, their spelling too, are
- * the library's; those of an array end in their index.
+/* One field of Metrics Discovery's report, or an array of "count" fields whose
+ * names get their index appended. Fields follow each other without padding. The
+ * names are Metrics Discovery's own, including their misspellings.
  */
 struct run {
    const char *name;
@@ -57,18 +58,22 @@ static const struct run gen8_runs[] = {
    {"OverrunOccured", 1, OA_MDAPI_BOOL32, ZERO},
    {"MarkerUser", 1, OA_MDAPI_UINT64, ZERO},
    {"MarkerDriver", 1, OA_MDAPI_UINT64, ZERO},
-   /* A report tells these two where a report command puts its id. */
+   /* These two fields stay 0. A periodic report has the frequencies in its
+    * first dword, but MI_REPORT_PERF_COUNT puts its report id there instead.
+    */
    {"SliceFrequency", 1, OA_MDAPI_UINT64, ZERO},
    {"UnsliceFrequency", 1, OA_MDAPI_UINT64, ZERO},
    {"PerfCounter1", 1, OA_MDAPI_UINT64, PERFCNT1},
    {"PerfCounter2", 1, OA_MDAPI_UINT64, PERFCNT2},
-   /* A measurement in which another context ran gives no report. */
+   /* This field is always false, because a measurement that includes another
+    * context's work fails instead of giving a report.
+    */
    {"SplitOccured", 1, OA_MDAPI_BOOL32, ZERO},
    {"CoreFrequencyChanged", 1, OA_MDAPI_BOOL32, FREQUENCY_CHANGED},
    {"CoreFrequency", 1, OA_MDAPI_UINT64, FREQUENCY_HZ},
    {"ReportId", 1, OA_MDAPI_UINT32, CONTEXT},
    {"ReportsCount", 1, OA_MDAPI_UINT32, SPANS},
-   /* Gen9 adds these. */
+   /* The last three fields exist only from Gen9. */
    {"UserCntr", 16, OA_MDAPI_UINT64, ZERO},
    {"UserCntrCfgId", 1, OA_MDAPI_UINT32, ZERO},
    {"Reserved4", 1, OA_MDAPI_UINT32, ZERO},
@@ -182,8 +187,9 @@ field_value(const struct oa_device *device, const struct oa_sum *sum,
    case FREQUENCY_HZ:
       return oa_device_frequency_hz(device, sum->last_gauge);
    case CONTEXT:
-      /* The library is used to a filtered stream. In any other, reports carry
-       * a tag that means nothing.
+      /* Metrics Discovery expects the context id that a filtered stream has, so
+       * always give that. On an unfiltered stream, the id in the reports is
+       * meaningless.
        */
       return device->generation->filtered_context_id;
    case SPANS:
@@ -203,7 +209,9 @@ oa_mdapi_write(const struct oa_device *device, const struct oa_sum *sum,
    for (const struct run *run = version_of(device)->first;
         run < version_of(device)->end; run++) {
       for (unsigned i = 0; i < run->count; i++) {
-         /* These GPUs come only with little-endian CPUs. */
+         /* Copying the first bytes of a 64-bit value gives a 32-bit field,
+          * since these GPUs exist only beside little-endian CPUs.
+          */
          const uint64_t value = field_value(device, sum, run->source, i);
          memcpy(next, &value, field_B(run));
          next += field_B(run);

@@ -1,13 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The raw report that Intel's Metrics Discovery library takes from a driver. */
+/*
+ * Writes results in the binary layout that Intel's Metrics Discovery library
+ * (MDAPI) expects from a driver.
+ */
 
 #ifndef OA_MDAPI_H
 #define OA_MDAPI_H
 
 #include "oa_sum.h"
 
-/* The library uploads whichever set it wants measured under this name. */
+/* Metrics Discovery uploads the metric set that it wants measured to the kernel
+ * under this GUID.
+ */
 #define OA_MDAPI_GUID "2f01b241-7014-42a7-9eb6-a925cad3daba"
 
 enum oa_mdapi_type {
@@ -22,9 +27,11 @@ struct oa_mdapi_field {
    enum oa_mdapi_type type;
 };
 
-/* All of this is for devices with an OA unit. */
+/* The functions below need a device with an OA unit. */
 
-/* The registers that snapshots must hold for the report. */
+/* Returns the registers that snapshots must store for Metrics Discovery's
+ * report.
+ */
 struct oa_snapshot_layout oa_mdapi_layout(const struct oa_device *device);
 
 uint32_t oa_mdapi_report_B(const struct oa_device *device);
@@ -32,7 +39,9 @@ unsigned oa_mdapi_field_count(const struct oa_device *device);
 struct oa_mdapi_field oa_mdapi_field(const struct oa_device *device,
                                      unsigned index);
 
-/* Writes oa_mdapi_report_B() bytes, at any alignment. */
+/* Writes the report, which has oa_mdapi_report_B() bytes. "report" need not be
+ * aligned.
+ */
 void oa_mdapi_write(const struct oa_device *device, const struct oa_sum *sum,
                     void *report);
 

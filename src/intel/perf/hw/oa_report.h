@@ -1,6 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The OA report: what the OA unit writes, on command or into the stream. */
+/*
+ * The layout of an OA report: the block of counter values that the OA unit
+ * writes, either for an MI_REPORT_PERF_COUNT command or into the i915 perf
+ * stream. It has three banks of counters. Most A counters have fixed meanings,
+ * and the metric set selects what the B and C counters count.
+ */
 
 #ifndef OA_REPORT_H
 #define OA_REPORT_H
@@ -12,17 +17,23 @@
 #define OA_REPORT_ALIGNMENT_B 64
 
 enum oa_report_dword {
-   OA_REPORT_ID_DW = 0, /* in the stream: why the report was written */
+   /* The id that the command gave; in the stream, the reason for the report. */
+   OA_REPORT_ID_DW = 0,
+
    OA_REPORT_TIMESTAMP_DW = 1,
-   OA_REPORT_CONTEXT_DW = 2, /* from Gen8 */
+   OA_REPORT_CONTEXT_DW = 2, /* the context id, from Gen8 */
    OA_REPORT_B_DW = 48,
    OA_REPORT_C_DW = 56,
 };
 
-/* From Gen9, in the first dword of the stream's reports. */
+/* From Gen9, this bit in the first dword of a stream's report says that its
+ * context id is valid.
+ */
 #define OA_REPORT_CONTEXT_IS_VALID (1u << 16)
 
-/* What a filtered stream has in place of every other context's id. */
+/* On a filtered stream, the kernel replaces the ids of all other contexts with
+ * this value.
+ */
 #define OA_HIDDEN_CONTEXT_ID 0xffffffffu
 
 struct oa_report {
@@ -31,20 +42,29 @@ struct oa_report {
 
 struct oa_report_format {
    uint32_t i915_format; /* enum drm_i915_oa_format */
-   uint8_t clock_dw;     /* 0: the format has no clock */
+   uint8_t clock_dw;     /* 0 if the format has no clock counter */
    uint8_t a_dw;
    uint8_t a_count;
-   uint8_t wide_a_count;  /* so many A counters, from A0, have 40 bits */
-   uint8_t high_bytes_dw; /* where their bits 39:32 are */
-   /* The reason of a report that a context switch caused; 0 if none does. */
+   uint8_t wide_a_count; /* how many A counters, starting at A0, have 40 bits */
+
+   /* The dword where bits 39:32 of the 40-bit counters start, one byte each. */
+   uint8_t high_bytes_dw;
+
+   /* The bit in the first dword that marks a report written for a context
+    * switch; 0 if this format has no such reports.
+    */
    uint32_t context_switch_bit;
 
-   /* The most that a counter gains in one clock. Narrow ones have 32 bits. */
+   /* The most that a counter can gain in one GPU cycle, which decides how soon
+    * it can wrap. Wide counters have 40 bits, and narrow ones 32.
+    */
    uint8_t wide_counts_per_eu;
    uint8_t narrow_counts_per_eu;
    uint8_t narrow_counts_per_subslice;
    uint8_t a33_counts_per_subslice;
-   uint8_t narrow_inputs; /* enum oa_input: the A counters that are narrow */
+
+   /* Which A counters have 32 bits, as a mask of enum oa_input. */
+   uint8_t narrow_inputs;
 };
 
 extern const struct oa_report_format oa_format_haswell;

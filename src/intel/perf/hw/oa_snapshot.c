@@ -18,15 +18,18 @@
 #define STALL_AT_SCOREBOARD (1u << 1)
 #define WRITE_TIMESTAMP     (3u << 14)
 #define STALL_COMMANDS      (1u << 20)
-#define GEN6_GLOBAL_GTT     (1u << 2) /* in the address */
+#define GEN6_GLOBAL_GTT     (1u << 2) /* a flag in the address dword */
 
-/* 3DPRIM_START_INSTANCE. Haswell's command parser allows loading it, and a
- * driver loads it again before each draw that uses it.
+/* The register into which Haswell's end-of-pipe sync loads a dummy value:
+ * 3DPRIM_START_INSTANCE. The kernel's command parser allows that load, and
+ * drivers set the register again before each draw that uses it.
  */
 #define SYNC_REGISTER 0x243c
 
-/* Some 10 us on average, so that even a busy GPU leaves most steps undisturbed.
- * The steps differ in length, or a switch in each could pass for a slow clock.
+/* Returns how many stalls to put before a reading of the clocks. They take
+ * about 10 us on average, which is so short that most steps are not preempted
+ * even on a busy GPU. The number varies, because with equal steps a preemption
+ * in each would look like a slow clock.
  */
 static unsigned
 stalls_before_reading(unsigned reading)
@@ -36,16 +39,26 @@ stalls_before_reading(unsigned reading)
 
 #define CLOCKS_DW 2
 
-/* Any value would do that counters rarely rest at. */
+/* The pattern that fills a snapshot until the GPU writes it. Any value would do
+ * that a counter is unlikely to have.
+ */
 #define UNWRITTEN    0xd1ce5eedu
 #define UNWRITTEN_64 ((uint64_t)UNWRITTEN << 32 | UNWRITTEN)
 
-/* Lengths in dwords; Gen8's addresses take two. */
+/* The lengths of commands, in dwords. An address takes one dword before Gen8,
+ * and two from then on.
+ */
 #define PIPE_CONTROL_DW(address_dw) (4 + (address_dw))
-#define MI_STORE_DW(address_dw)     (2 + (address_dw)) /* a load too */
-#define STORE_DATA_IMM_DW           4
 
-/* MI_NOOPs ahead of a report command, which make it as long as a store. */
+/* Also for MI_LOAD_REGISTER_MEM. */
+#define MI_STORE_DW(address_dw) (2 + (address_dw))
+
+#define STORE_DATA_IMM_DW 4
+
+/* The number of MI_NOOPs before MI_REPORT_PERF_COUNT. They pad it to the length
+ * of MI_STORE_DATA_IMM, so that oa_snapshot_drop_report() can replace it in
+ * place.
+ */
 #define REPORT_PADDING_DW(address_dw)                                          \
    (STORE_DATA_IMM_DW - MI_STORE_DW(address_dw))
 
@@ -151,7 +164,10 @@ oa_snapshot_layout_covers(const struct oa_snapshot_layout *layout,
           (wanted->register_mask & ~layout->register_mask) == 0;
 }
 
-/* Places among the dwords that start at oa_snapshot_values::registers. */
+/* The next three functions give offsets in dwords from
+ * oa_snapshot_values::registers: of the global counters, of the clocks, and of
+ * the end of the stored values.
+ */
 
 static unsigned
 global_counters_dw(const struct oa_snapshot_layout *layout)
@@ -192,7 +208,9 @@ oa_snapshot_values_B(const struct oa_snapshot_layout *layout)
           align(4 * (stored_dwords(layout) + layout->preserves_registers), 8);
 }
 
-/* Stores and loads of registers, and the report command. */
+/* Returns how many commands in a snapshot store or load a register, or write
+ * the OA report. All of those have the same length.
+ */
 static unsigned
 access_count(const struct oa_device *device,
              const struct oa_snapshot_layout *layout)
@@ -203,8 +221,9 @@ access_count(const struct oa_device *device,
           (device->generation->sync_needs_load ? for_sync : 0);
 }
 
-/* In that mode a PIPE_CONTROL that writes needs a stall ahead of it. Nothing
- * says that the stores of the clocks may come between the two.
+/* Returns whether a second stall must follow the stores of the clocks. In GPGPU
+ * mode, a PIPE_CONTROL that writes to memory needs a stall before it, and no
+ * documentation allows other commands between the two.
  */
 static bool
 stalls_after_clocks(const struct oa_snapshot_layout *layout)
@@ -230,7 +249,7 @@ unsigned
 oa_snapshot_address_count(const struct oa_device *device,
                           const struct oa_snapshot_layout *layout)
 {
-   /* The other two are the timestamp's and that of "passed". */
+   /* Two more addresses are written to: the timestamp and "completed". */
    return access_count(device, layout) + 2;
 }
 
@@ -249,9 +268,10 @@ oa_snapshot_clear(const struct oa_snapshot *snapshot, uint32_t report_id)
                     ARRAY_SIZE(snapshot->report->dw));
 }
 
-/* Between the leading clocks of one snapshot and the trailing ones of another,
- * the context's clock is read on the outside. So however long a store takes, it
- * falls behind only if the context was switched out.
+/* Emits the stores of both clocks. CTX_TIMESTAMP is read first at a leading
+ * place and last at a trailing one, so over an interval its readings enclose
+ * those of TIMESTAMP. However long the stores take, it can then count less time
+ * than TIMESTAMP only if the context was preempted.
  */
 static void
 put_clocks(struct writer *writer, const struct oa_clocks *clocks,
@@ -267,7 +287,9 @@ put_clocks(struct writer *writer, const struct oa_clocks *clocks,
                           &clocks->wall);
 }
 
-/* Counters are settled only once the pipeline has drained. */
+/* Emits a stall until all earlier work has left the pipeline, because the
+ * counters are final only then. The stall also writes the snapshot's timestamp.
+ */
 static void
 put_end_of_pipe_sync(struct writer *writer,
                      const struct oa_generation *generation,
@@ -369,7 +391,9 @@ oa_snapshot_drop_report(const struct oa_device *device,
                         const struct oa_snapshot_layout *layout,
                         uint32_t *commands)
 {
-   /* After it come the counters, the trailing clocks, and "passed". */
+   /* Find the report command by counting back from the end. It is followed by
+    * the stores of the counters, of the trailing clocks and of "completed".
+    */
    const unsigned following_dw =
       (clocks_dw(layout) + layout->clocks * CLOCKS_DW) *
          MI_STORE_DW(address_dw(device)) +
@@ -422,7 +446,9 @@ oa_snapshot_landed(const struct oa_snapshot *snapshot)
        (snapshot->layout.report && !oa_snapshot_has_report(snapshot)))
       return false;
 
-   /* The halves of a value may land apart too. */
+   /* The two 32-bit halves of a value may be written at different times, so
+    * check each half for the fill pattern.
+    */
    const uint64_t timestamp = p_atomic_read(&values->timestamp);
    bool landed =
       (uint32_t)timestamp != UNWRITTEN && timestamp >> 32 != UNWRITTEN;

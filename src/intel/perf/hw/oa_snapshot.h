@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A snapshot: the commands that stall the GPU and store its counters, and the
- * memory that they fill.
+ * A snapshot is a sequence of commands that stall the GPU and store its
+ * counters, together with the memory that they fill.
  *
- * Three parts of the GPU write that memory, in no certain order: the pipeline
- * its timestamp, the OA unit its report, 64 bytes at a time, and the command
- * streamer the rest. So no one write can stand for all. The CPU fills the
- * memory with a pattern beforehand, and a snapshot has landed once none of it
- * is left.
+ * Three parts of the GPU write that memory, in no fixed order. The pipeline
+ * writes the timestamp, the OA unit writes its report 64 bytes at a time, and
+ * the command streamer writes the rest. No single write shows that the others
+ * are done. So the CPU first fills the memory with a pattern, and the snapshot
+ * has "landed" once the GPU has overwritten all of the pattern.
  */
 
 #ifndef OA_SNAPSHOT_H
@@ -16,34 +16,41 @@
 
 #include "oa_device.h"
 
-/* What a snapshot holds beside its timestamp. */
+/* Says which values a snapshot stores. It always stores a timestamp. */
 struct oa_snapshot_layout {
-   /* 32-bit registers that are looked at, not summed, such as the frequency.
-    * The caller answers for a batch's right to read them.
+   /* The addresses of 32-bit registers whose values are used as they are, not
+    * subtracted and summed; the GPU's frequency is one. The caller must make
+    * sure that a batch may read them.
     */
    const uint32_t *gauges;
-   uint32_t register_mask; /* of oa_platform::registers */
+   uint32_t register_mask; /* a bit for each entry of oa_platform::registers */
    uint16_t gauge_count;
    bool report;
-   bool global_counters; /* OAG's clock, B and C */
-   /* TIMESTAMP and CTX_TIMESTAMP, ahead of the counters and again after them.
+
+   /* Store the clock, B and C counters of Gen12's global OA unit. */
+   bool global_counters;
+
+   /* Store TIMESTAMP and CTX_TIMESTAMP, both before and after the counters.
+    * Comparing the two clocks reveals preemption.
     */
    bool clocks;
-   /* The batch is not a driver's, so every register must keep its value. */
+   /* The commands go into a library user's batch, so they must restore any
+    * register that they change.
+    */
    bool preserves_registers;
    bool may_be_in_gpgpu_mode;
 };
 
-/* All of a snapshot but the report, which is stored apart so that its
- * alignment wastes nothing.
+/* The memory of a snapshot, except for its OA report. The report is allocated
+ * separately, so that its 64-byte alignment needs no padding here.
  */
 struct oa_snapshot_values {
    uint64_t timestamp;
-   uint32_t
-      completed; /* 1 once the command streamer has run all the commands */
+   uint32_t completed; /* set to 1 by the snapshot's last command */
    uint32_t report_id;
-   /* Those in the mask. Dwords follow: the gauges, the global counters, the
-    * clocks, and a preserved register.
+   /* The registers in layout.register_mask. They are followed by 32-bit values:
+    * the gauges, the global counters, the clocks, and the saved value of a
+    * register that the commands must restore.
     */
    uint64_t registers[];
 };
@@ -54,35 +61,39 @@ struct oa_snapshot {
    struct oa_report *report;          /* aligned to OA_REPORT_ALIGNMENT_B */
 };
 
-/* Returns the GPU address of "target", a place in the snapshot, for the command
- * dword at "field". A caller with relocations records one here.
+/* A callback that returns the GPU address of "target", a CPU pointer into the
+ * snapshot's memory. The address will be written to the command dword "field",
+ * so a driver that uses relocations records one here.
  */
 typedef uint64_t (*oa_address_fn)(void *data, const uint32_t *field,
                                   const void *target);
 
 #define OA_GLOBAL_COUNTERS (1 + OA_B_COUNTERS + OA_C_COUNTERS)
 
-/* The low 32 bits of both clocks, read one right after the other. */
+/* The low 32 bits of the GPU's two clocks, read one right after the other. */
 struct oa_clocks {
    uint32_t wall;    /* TIMESTAMP */
    uint32_t context; /* CTX_TIMESTAMP, which stops while another context runs */
 };
 
 enum oa_clocks_place {
-   OA_CLOCKS_LEADING,  /* the context's clock is read first */
-   OA_CLOCKS_TRAILING, /* it is read last */
+   OA_CLOCKS_LEADING,  /* before the counters, with CTX_TIMESTAMP read first */
+   OA_CLOCKS_TRAILING, /* after the counters, with CTX_TIMESTAMP read last */
 };
 
-/* What snapshots must hold for these inputs (enum oa_input), but for registers.
+/* Returns the layout that is needed to measure "inputs" (a mask of enum
+ * oa_input). The caller must add register_mask and the gauges itself.
  */
 struct oa_snapshot_layout oa_snapshot_layout_for(const struct oa_device *device,
                                                  unsigned inputs);
 
-/* Adds what "wanted" holds. Both have the same gauges, if both have any. */
+/* Extends *layout to store everything that "wanted" stores too. If both have
+ * gauges, they must have the same ones.
+ */
 void oa_snapshot_layout_widen(struct oa_snapshot_layout *layout,
                               const struct oa_snapshot_layout *wanted);
 
-/* Whether a snapshot of one layout would serve for the other. */
+/* Returns whether "layout" stores everything that "wanted" does. */
 bool oa_snapshot_layout_covers(const struct oa_snapshot_layout *layout,
                                const struct oa_snapshot_layout *wanted);
 
@@ -90,20 +101,28 @@ uint32_t oa_snapshot_values_B(const struct oa_snapshot_layout *layout);
 uint32_t oa_snapshot_commands_B(const struct oa_device *device,
                                 const struct oa_snapshot_layout *layout);
 
-/* How often oa_snapshot_emit() asks for an address. */
+/* Returns how many times oa_snapshot_emit() calls its address callback, which
+ * is the number of relocations.
+ */
 unsigned oa_snapshot_address_count(const struct oa_device *device,
                                    const struct oa_snapshot_layout *layout);
 
-/* Prepares the memory for one run of the commands. */
+/* Fills the snapshot's memory with the pattern that means "not written yet".
+ * This is needed before each run of its commands.
+ */
 void oa_snapshot_clear(const struct oa_snapshot *snapshot, uint32_t report_id);
 
-/* Clears the snapshot, and writes oa_snapshot_commands_B() bytes of commands.
+/* Calls oa_snapshot_clear(), and writes the snapshot's commands to "commands",
+ * which needs room for oa_snapshot_commands_B() bytes.
  */
 void oa_snapshot_emit(const struct oa_device *device,
                       const struct oa_snapshot *snapshot, uint32_t report_id,
                       uint32_t *commands, oa_address_fn address, void *data);
 
-/* Commands that only read both clocks, "count" times and a few stalls apart. */
+/* The commands for measuring the rate of CTX_TIMESTAMP: they read both clocks
+ * "count" times, with a few stalls in between. The first function returns their
+ * size, and the second writes them.
+ */
 uint32_t oa_clock_readings_commands_B(const struct oa_device *device,
                                       unsigned count);
 void oa_clock_readings_emit(const struct oa_device *device,
@@ -111,36 +130,44 @@ void oa_clock_readings_emit(const struct oa_device *device,
                             uint32_t *commands, oa_address_fn address,
                             void *data);
 
-/* Turns the report command among a snapshot's commands into a harmless store,
- * with its address in the same place, so that relocations still hold.
+/* Replaces the MI_REPORT_PERF_COUNT among a snapshot's commands with a harmless
+ * store. The address stays in the same dword, so the batch's relocations remain
+ * valid.
  */
 void oa_snapshot_drop_report(const struct oa_device *device,
                              const struct oa_snapshot_layout *layout,
                              uint32_t *commands);
 
-/* Whether every write is certain to have landed. If not, they may have all the
- * same, because a 32-bit value can equal the pattern.
+/* Returns true if the GPU has certainly written the whole snapshot. It can
+ * return false for a complete snapshot, if a 32-bit value happens to equal the
+ * fill pattern.
  */
 bool oa_snapshot_landed(const struct oa_snapshot *snapshot);
 
-/* The same for two, of one run of their batch. After a reset the kernel runs an
- * innocent batch again, whose new begin then stands beside the old end.
+/* Returns true if the GPU has written both snapshots, in the same run of their
+ * batch. After a GPU reset the kernel may rerun a batch, and for a while
+ * "begin" is then newer than "end".
  */
 bool oa_snapshots_landed(const struct oa_snapshot *begin,
                          const struct oa_snapshot *end);
 
-/* These two tell what is there once the batch has finished. A GPU reset leaves
- * a snapshot without its values, and an OA unit that is off without its report.
+/* Once the batch has finished, these two functions say which parts of a
+ * snapshot were written. The values are missing after a GPU reset, and the
+ * report is missing if the OA unit was off.
  */
 bool oa_snapshot_has_values(const struct oa_snapshot *snapshot);
 bool oa_snapshot_has_report(const struct oa_snapshot *snapshot);
 
-/* The rest is for snapshots that have landed. */
+/* The functions below need snapshots that the GPU has written. */
 
-/* When it was taken: by its report, or else by its timestamp. */
+/* Returns the GPU time of the snapshot: that of its OA report if by_report is
+ * true, else that of its PIPE_CONTROL timestamp.
+ */
 uint64_t oa_snapshot_ticks(const struct oa_snapshot *snapshot, bool by_report);
 
-/* How far oa_platform::registers[index] went between two snapshots. */
+/* Returns how much the counter oa_platform::registers[index] grew between two
+ * snapshots.
+ */
 uint64_t oa_snapshot_register_delta(const struct oa_device *device,
                                     const struct oa_snapshot *from,
                                     const struct oa_snapshot *to,
@@ -148,7 +175,9 @@ uint64_t oa_snapshot_register_delta(const struct oa_device *device,
 
 uint32_t oa_snapshot_gauge(const struct oa_snapshot *snapshot, unsigned index);
 
-/* OA_GLOBAL_COUNTERS of them. */
+/* Returns the OA_GLOBAL_COUNTERS values of Gen12's global OA unit: its clock,
+ * then the B and C counters.
+ */
 const uint32_t *oa_snapshot_global_counters(const struct oa_snapshot *snapshot);
 
 struct oa_clocks oa_snapshot_clocks(const struct oa_snapshot *snapshot,

@@ -6,12 +6,16 @@
 
 #include "oa_ticks.h"
 
-/* A span may run this much sooner, an eighth of the timestamp's range, than the
- * time of its submission suggests. The rest of the range is for running later.
+/* We estimate when a span ran from when it was submitted, to work out how often
+ * the timestamp has wrapped. The span may have run this much earlier than the
+ * estimate, which is an eighth of the timestamp's range, or up to seven eighths
+ * later.
  */
 #define EARLY_TICKS (INT64_C(1) << 33)
 
-/* At -O2 the compiler vectorises only loops of a fixed length. */
+/* The loops below work in blocks of this size, because at -O2 the compiler
+ * vectorizes only loops of a fixed length.
+ */
 #define BLOCK 8
 
 static inline void
@@ -27,7 +31,9 @@ add_narrow(uint64_t *restrict sums, const uint32_t *restrict from,
       sums[done] += (uint32_t)(to[done] - from[done]);
 }
 
-/* Adds bits 39:32 of the differences. */
+/* Adds bits 39:32 of the differences of 40-bit counters. add_narrow() adds
+ * their low 32 bits.
+ */
 static inline void
 add_high_bytes(uint64_t *restrict sums, const uint32_t *restrict from,
                const uint32_t *restrict to, const uint8_t *restrict from_high,
@@ -98,7 +104,9 @@ add_time(struct oa_sum *sum, const struct oa_device *device,
    if (sum->totals.spans == 0) {
       sum->first_ticks = sum->last_ticks = begin;
    } else {
-      /* The CPU's clock tells how often the GPU's wrapped in between. */
+      /* Use the CPU's clock to work out how often the GPU's timestamp has
+       * wrapped since the previous span.
+       */
       const int64_t later_ns = interval->submitted_ns - sum->last_submitted_ns;
       const int64_t later_ticks = oa_ns_to_ticks(device, MAX2(later_ns, 0));
       begin =

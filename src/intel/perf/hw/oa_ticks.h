@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * GPU time. The TIMESTAMP register has 36 bits, and at 12.5 MHz it wraps every
- * 92 minutes; a report holds its low 32 bits. Unsigned ticks are the register's
- * values. Signed ticks are unwrapped: they go on counting past each wrap.
+ * Arithmetic on GPU timestamps. The TIMESTAMP register has 36 bits, so at 12.5
+ * MHz it wraps every 92 minutes. An OA report has only its low 32 bits.
+ *
+ * By convention, a uint64_t time is a value of the register. An int64_t time is
+ * "unwrapped": it keeps counting past each wrap.
  */
 
 #ifndef OA_TICKS_H
@@ -15,7 +17,7 @@
 
 #define OA_TICK_BITS 36
 
-/* value * times / per, without overflow in the product. */
+/* Returns value * times / per, without overflowing in value * times. */
 static inline uint64_t
 oa_scale(uint64_t value, uint64_t times, uint64_t per)
 {
@@ -28,8 +30,8 @@ oa_ticks_wrap(uint64_t ticks)
    return ticks & BITFIELD64_MASK(OA_TICK_BITS);
 }
 
-/* Takes the two to be less than half a wrap apart: negative if "to" is the
- * earlier.
+/* Returns to - from, which is negative if "to" is the earlier time. The two
+ * must be less than half a wrap apart.
  */
 static inline int64_t
 oa_ticks_between(uint64_t from, uint64_t to)
@@ -37,14 +39,16 @@ oa_ticks_between(uint64_t from, uint64_t to)
    return util_sign_extend(oa_ticks_wrap(to - from), OA_TICK_BITS);
 }
 
-/* The time closest to "near" that ends in these 32 bits. */
+/* Returns the timestamp closest to "near" whose low 32 bits are low_bits. */
 static inline uint64_t
 oa_ticks_near(uint32_t low_bits, uint64_t near)
 {
    return oa_ticks_wrap(near + (int32_t)(low_bits - (uint32_t)near));
 }
 
-/* The first time from "earliest" on at which the register shows "ticks". */
+/* Returns the first unwrapped time, at or after "earliest", at which the
+ * TIMESTAMP register has the value "ticks".
+ */
 static inline int64_t
 oa_ticks_unwrap(uint64_t ticks, int64_t earliest)
 {

@@ -12,8 +12,10 @@ oa_access_reopen(const struct oa_kernel *kernel, const struct oa_device *device,
        !oa_generation_cuts_at_switches(device->generation))
       return status;
 
-   /* The kernel loads the set through the filtered context. If it has banned
-    * that, the open succeeds, and other contexts would count without the set.
+   /* The kernel programs the metric set by running commands in the filtered
+    * context. If it has banned that context after a hang, the open still
+    * succeeds, but the set is never programmed. So fall back to an unfiltered
+    * stream then, as when the kernel refuses the filter.
     */
    if (status == OA_STATUS_EXACT &&
        oa_kernel_context_has_hung(params->filter.drm_fd,
@@ -34,7 +36,9 @@ struct attempt {
    enum oa_status status;
 };
 
-/* An oa_accept_set_fn, which turns a set down only if it is denied. */
+/* An oa_accept_set_fn that tries to open a stream with this metric set. It
+ * returns false, so that the next set is tried, only if permission was denied.
+ */
 static bool
 try_set(void *data, int set)
 {
@@ -63,8 +67,9 @@ oa_access_open(const struct oa_kernel *kernel, const struct oa_device *device,
        !context.key || !generation->counts_one_context)
       return attempt.status;
 
-   /* Without privilege nothing can be uploaded, so any set that is in the
-    * kernel will do.
+   /* Permission was denied, so try a stream for our context alone. Without
+    * privilege we cannot upload a metric set, so try each suitable set in the
+    * hope that the kernel already has it.
     */
    params->filter = context;
    params->without_samples = generation->reports_per_context;

@@ -1,18 +1,23 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Which kind of stream to open: the best that the GPU has and that this process
- * is allowed.
+ * This folder talks to the i915 kernel driver. All of the core's ioctls and
+ * sysfs reads are here, so that the rest of the core deals in statuses instead
+ * of errno, and tests can replace the kernel in one place.
  *
- * GPU            With privilege                Without
- * -------------  ----------------------------  --------------------------------
- * Haswell        the whole GPU                 one context
- * Gen8           the whole GPU                 none
- * Gen9, Gen11    the whole GPU, with an id     none
- *                for one context
- * Gen12          one context                   one context, without B and C
+ * This header chooses which kind of i915 perf stream to open: the best one that
+ * the GPU has and that the process has permission for. "Privilege" means
+ * CAP_PERFMON, or the sysctl dev.i915.perf_stream_paranoid set to 0.
  *
- * A request without a context always gets the whole GPU, or nothing.
+ * GPU           Counted with privilege         Counted without
+ * ------------  -----------------------------  --------------------------------
+ * Haswell       the whole GPU                  one context
+ * Gen8          the whole GPU                  nothing
+ * Gen9, Gen11   the whole GPU, with a stable   nothing
+ *               id for one context
+ * Gen12         one context                    one context, without B and C
+ *
+ * A request that names no context gets the whole GPU, or fails.
  */
 
 #ifndef OA_ACCESS_H
@@ -20,23 +25,27 @@
 
 #include "oa_perf_fd.h"
 
-/* Opens a stream for the counters or, with NULL, for Metrics Discovery's own
- * set. *params comes with the exponent and the context, if there is one, and
- * then tells what was opened.
+/* Opens a stream with a metric set that supplies "counters". If that is NULL,
+ * it uses the set that Intel's Metrics Discovery library has uploaded. The
+ * caller puts the sampling exponent and the GPU context, if any, into *params.
+ * On return *params describes the stream that was opened.
  */
 enum oa_status oa_access_open(const struct oa_kernel *kernel,
                               const struct oa_device *device,
                               const struct oa_request *counters,
                               struct oa_perf_params *params, int *fd);
 
-/* Opens what was open before. On Gen9 and Gen11 it does without the filter if
- * that context is gone.
+/* Opens a stream with the parameters of an earlier one. On Gen9 and Gen11, if
+ * the filtered context is gone or has hung, it opens an unfiltered stream
+ * instead and updates *params.
  */
 enum oa_status oa_access_reopen(const struct oa_kernel *kernel,
                                 const struct oa_device *device,
                                 struct oa_perf_params *params, int *fd);
 
-/* How a measurement of these inputs (enum oa_input) starts out under a stream.
+/* Returns the initial outcome for a measurement of "inputs" (a mask of enum
+ * oa_input) on this stream. The B and C counters are lost from the start on
+ * Gen12's unprivileged stream.
  */
 struct oa_outcome oa_access_outcome(unsigned inputs,
                                     const struct oa_perf_params *params);

@@ -10,15 +10,22 @@
 
 #include "common/i915/intel_gem.h"
 
-/* The kernel strips a workaround bit from what is written to these. */
+/* The kernel clears a workaround bit in the values that a metric set writes to
+ * these two registers, so they read back changed.
+ */
 #define HALF_SLICE_CHICKEN2 0xe180
 #define WAIT_FOR_RC6_EXIT   0x20cc
 
-/* Fills in the lists' lengths, and the lists that have a length already. */
+/* Reads a metric set back from the kernel. This stores the lengths of its three
+ * register lists in *config. It also fills each list for which the caller has
+ * already set a length and a pointer.
+ */
 static bool
 query_config(int drm_fd, uint64_t id, struct drm_i915_perf_oa_config *config)
 {
-   /* The kernel looks past the head's padding, not at its member "data". */
+   /* The kernel expects the config after the whole header, including its
+    * padding, and not at the header's member "data".
+    */
    const struct drm_i915_query_perf_config head = {.config = id};
    alignas(uint64_t) uint8_t query[sizeof(head) + sizeof(*config)];
    int32_t size_B = sizeof(query);
@@ -52,14 +59,17 @@ same_writes(const struct oa_write_list *list,
    return true;
 }
 
-/* The kernel takes an upload's GUID on trust. This gives OA_STATUS_REFUSED if
- * it holds other registers than the set's under that id. A kernel too old to
- * show them is believed.
+/* Checks that the kernel's metric set with this id has the registers of "set",
+ * since anyone can upload anything under a GUID. Returns OA_STATUS_REFUSED if
+ * they differ. If the kernel is too old to show them, we assume that they
+ * match.
  */
 static enum oa_status
 check_registers(int drm_fd, uint64_t id, const struct oa_set *set)
 {
-   /* An id that has gone to another GUID meanwhile is noticed at the open. */
+   /* If the id has meanwhile been given to another GUID, accept it here:
+    * oa_perf_open() notices that.
+    */
    struct drm_i915_perf_oa_config config = {0};
    if (!query_config(drm_fd, id, &config) ||
        memcmp(config.uuid, oa_string(set->guid), sizeof(config.uuid)) != 0)
@@ -83,7 +93,9 @@ check_registers(int drm_fd, uint64_t id, const struct oa_set *set)
       same_writes(&set->boolean_writes, boolean, config.n_boolean_regs) &&
       same_writes(&set->flex_writes, flex, config.n_flex_regs);
 
-   /* Stock Mesa and IGT may prefer another of the set's mux configurations. */
+   /* A set can have several alternative mux configurations. Accept any of them,
+    * since stock Mesa or IGT may have uploaded a different one than we would.
+    */
    bool same_mux = set->mux_count == 0 && config.n_mux_regs == 0;
    for (unsigned i = 0; i < set->mux_count && !same_mux; i++) {
       same_mux = same_writes(&oa_mux_configs[set->first_mux + i].writes, mux,
@@ -93,7 +105,9 @@ check_registers(int drm_fd, uint64_t id, const struct oa_set *set)
    return same && same_mux ? OA_STATUS_EXACT : OA_STATUS_REFUSED;
 }
 
-/* True if the kernel then holds no set under that id. */
+/* Removes a metric set from the kernel. Returns true if it was removed, or did
+ * not exist.
+ */
 static bool
 remove_config(const struct oa_kernel *kernel, uint64_t id)
 {
@@ -105,7 +119,9 @@ remove_config(const struct oa_kernel *kernel, uint64_t id)
 enum oa_status
 oa_config_privilege(const struct oa_kernel *kernel)
 {
-   /* The kernel checks the right to remove a set before it looks for it. */
+   /* Try to remove a set that cannot exist. The kernel checks permission before
+    * it looks the id up, so the error tells us whether we have privilege.
+    */
    if (remove_config(kernel, UINT64_MAX))
       return OA_STATUS_EXACT;
    return errno == EACCES ? OA_STATUS_DENIED : OA_STATUS_REFUSED;

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Metric sets in the kernel, which calls them configs. */
+/*
+ * Uploads metric sets to the kernel, which calls them OA configs. A metric set
+ * is a list of register writes that selects what the OA unit counts.
+ */
 
 #ifndef OA_CONFIG_H
 #define OA_CONFIG_H
@@ -9,16 +12,20 @@
 
 #define OA_GUID_LENGTH 36
 
-/* Whether this process may upload sets and watch the whole GPU:
- * OA_STATUS_EXACT, OA_STATUS_DENIED or OA_STATUS_REFUSED.
+/* Checks whether this process may upload metric sets and watch the whole GPU.
+ * Returns OA_STATUS_EXACT if so, OA_STATUS_DENIED if not, and OA_STATUS_REFUSED
+ * if the kernel lacks the feature.
  */
 enum oa_status oa_config_privilege(const struct oa_kernel *kernel);
 
-/* The id under which the kernel holds that set now. With 0, errno tells why. */
+/* Returns the kernel's present id for the metric set with this GUID. If there
+ * is none it returns 0, and errno says why.
+ */
 uint64_t oa_config_id(const struct oa_kernel *kernel, const char *guid);
 
-/* Succeeds if the kernel then holds the set, whoever uploaded it. Other
- * registers under the set's GUID are replaced.
+/* Makes sure that the kernel has the metric set, and uploads it unless someone
+ * already has. If the kernel has different register values under the set's
+ * GUID, they are replaced.
  */
 enum oa_status oa_config_upload(const struct oa_kernel *kernel,
                                 const struct oa_metrics *metrics, int set);

@@ -13,12 +13,15 @@
 
 #define MI_BATCH_BUFFER_END (0x0au << 23)
 
-/* That command and an MI_NOOP, since a batch's length is a multiple of 8. */
+/* Room for MI_BATCH_BUFFER_END and an MI_NOOP, since a batch's length must be a
+ * multiple of 8 bytes.
+ */
 #define BATCH_END_B 8
 
 #define PAGE_B 4096
 
-/* Any address would do in a new context, which has an address space to itself.
+/* The GPU address at which we pin the buffer for the clock readings. Any
+ * address would do, because a new context has its own empty address space.
  */
 #define READINGS_ADDRESS 0x1000000
 
@@ -34,7 +37,9 @@ call(int drm_fd, unsigned long request, void *arguments)
    return intel_ioctl(drm_fd, request, arguments) ? errno : 0;
 }
 
-/* Call destroy_buffer() after a failure too. */
+/* Creates and maps a GEM buffer. Returns 0 or an errno. The caller must call
+ * destroy_buffer() even after a failure.
+ */
 static int
 create_buffer(int drm_fd, uint32_t size_B, struct buffer *buffer)
 {
@@ -70,8 +75,9 @@ destroy_buffer(int drm_fd, const struct buffer *buffer)
            &(struct drm_gem_close){buffer->handle});
 }
 
-/* Ends the batch after commands_B bytes, runs it, and waits. "readings" may be
- * NULL.
+/* Appends MI_BATCH_BUFFER_END after the first commands_B bytes of the batch,
+ * submits it, and waits for it. "readings" is the buffer that the batch writes
+ * to, or NULL. Returns 0 or an errno.
  */
 static int
 run(int drm_fd, uint32_t context_id, const struct buffer *batch,

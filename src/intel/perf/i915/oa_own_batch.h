@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The two batches that the core submits by itself, rather than through a driver
- * or a user of the library. Neither draws, and both waits have a deadline.
+ * The only two batches that the core submits itself; all others come from a
+ * driver or from a user of the library. Neither draws anything, and the wait
+ * for each has a deadline.
  */
 
 #ifndef OA_OWN_BATCH_H
@@ -17,8 +18,9 @@
  */
 int oa_wait_for_context(int drm_fd, uint32_t context_id, int64_t deadline_ns);
 
-/* Runs oa_clock_readings_emit()'s commands, which take a few milliseconds, in a
- * context of their own. Returns 0 or an errno.
+/* Reads TIMESTAMP and CTX_TIMESTAMP many times from a batch in a new context,
+ * so that their rates can be compared. This takes a few milliseconds. Returns 0
+ * or an errno.
  */
 int oa_read_clocks(const struct oa_kernel *kernel,
                    const struct oa_device *device, int64_t deadline_ns,

@@ -13,17 +13,19 @@
 #include "hw/oa_mdapi.h"
 #include "oa_config.h"
 
-/* Any permitted process can remove a set at any moment, and its id then goes to
- * the next upload. If that happens this often in a row, the open fails.
+/* Any privileged process can remove a metric set at any moment, and the kernel
+ * then gives its id to the next upload. If that happens while we open a stream,
+ * we try again, up to this many times in all.
  */
 #define OPEN_ATTEMPTS 4
 
-/* A read that signals keep interrupting gives up, and the next one tries again.
+/* After this many interruptions by signals, a read returns nothing. The reports
+ * stay in the kernel for the next read.
  */
 #define READ_ATTEMPTS 64
 
-/* How often the kernel looks for new reports where a preempted span's result
- * waits for them. Its default is 5 ms.
+/* How often we ask the kernel to check for new reports on Gen9 and Gen11, where
+ * the result of a preempted measurement waits for them. The default is 5 ms.
  */
 #define QUICK_POLL_PERIOD_NS            2000000
 #define FIRST_REVISION_WITH_POLL_PERIOD 5
@@ -51,7 +53,11 @@ can_set_poll_period(const struct oa_kernel *kernel)
    return revision >= FIRST_REVISION_WITH_POLL_PERIOD;
 }
 
-/* The default context has all of the engine's subslices. */
+/* Reads the slice and subslice configuration (SSEU) of the default context,
+ * which has all subslices on. Gen11 needs it when a stream opens, or the kernel
+ * powers half of them down. The kernel refuses an odd number of subslices above
+ * four, so a GPU with 5 or 7 gets OA_STATUS_REFUSED.
+ */
 static bool
 read_default_sseu(const struct oa_kernel *kernel,
                   struct drm_i915_gem_context_param_sseu *sseu)
@@ -130,7 +136,10 @@ oa_perf_open(const struct oa_kernel *kernel, const struct oa_device *device,
       if (*fd < 0)
          continue;
 
-      /* The stream keeps the set that had this id when it opened. */
+      /* Another process may have replaced the set just before the open. If the
+       * GUID still has the same id, the stream got the right set, and keeps it
+       * from now on.
+       */
       if (oa_config_id(kernel, guid) == id)
          return OA_STATUS_EXACT;
       const bool unchecked = oa_ran_out_of_descriptors();
@@ -158,7 +167,9 @@ oa_perf_wait(int fd, int timeout_ms)
    struct pollfd stream = {.fd = fd, .events = POLLIN};
    const int ready = poll(&stream, 1, timeout_ms);
 
-   /* An error ends every poll at once, and the caller must not spin. */
+   /* If the stream is in an error state, poll() returns at once every time.
+    * Sleep instead, so that the caller's loop does not spin.
+    */
    if (ready > 0 && stream.revents != POLLIN)
       os_time_sleep(INT64_C(1000) * timeout_ms);
    return ready >= 0;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The file descriptor of an i915 perf stream. */
+/* Opens, reads and closes the file descriptor of an i915 perf stream. */
 
 #ifndef OA_PERF_FD_H
 #define OA_PERF_FD_H
@@ -9,47 +9,68 @@
 
 #include "oa_kernel.h"
 
-/* The kernel's buffer, which overflows if nobody reads. */
+/* How many reports fit in the kernel's 16 MiB buffer, which overflows if nobody
+ * reads the stream. The periodic reports alone fill it in 5.7 minutes on
+ * Haswell GT3, 23 on GT2, and 7 to 12 on Gen9 and Gen11.
+ */
 #define OA_BUFFER_REPORTS 65536
 
-/* The context that a stream is filtered on. */
+/* The GPU context for which a stream is opened. The kernel calls this
+ * filtering.
+ */
 struct oa_filter {
-   uint64_t key; /* unlike the id, never reused; 0: there is no filter */
-   int drm_fd;   /* the file that the context belongs to */
+   /* Identifies the context, and unlike context_id is never reused; 0 for no
+    * filter.
+    */
+   uint64_t key;
+
+   int drm_fd; /* the DRM file that the context belongs to */
    uint32_t context_id;
 };
 
 struct oa_perf_params {
-   /* Uploaded if need be. OA_NO_SET stands for Metrics Discovery's own. */
+   /* The index of the metric set, which is uploaded if necessary. OA_NO_SET
+    * means the set that Intel's Metrics Discovery library has uploaded.
+    */
    int set;
-   unsigned exponent; /* a report every 2 << exponent ticks */
+
+   /* The OA unit writes a report every (2 << exponent) timestamp ticks. */
+   unsigned exponent;
+
    struct oa_filter filter;
-   /* Gen12's only stream that needs no privilege. It has no reports, and
-    * leaves the global unit off.
+   /* Open the stream without periodic reports. This is the only kind that Gen12
+    * allows without privilege. It leaves the global OA unit off, so there are
+    * no B and C counters.
     */
    bool without_samples;
 };
 
-/* Opens an enabled, non-blocking stream. Waits until the GPU has the set.
+/*
+ * Opens an enabled, non-blocking stream, and waits until the GPU has been
+ * programmed with the metric set.
  *
- * On Gen12 the filtered context must be idle. Under the GuC, the kernel gives
- * up on a busy one after half a second, and frees a page that the GPU has yet
- * to write. So such an open fails with OA_STATUS_BUSY, and is never repeated
- * here.
+ * On Gen12 the filtered context must be idle. When the GuC firmware does the
+ * scheduling, the kernel gives up on a busy context after half a second, and
+ * frees a page that the GPU will still write to. So such an open fails with
+ * OA_STATUS_BUSY, and we do not risk a second attempt.
  */
 enum oa_status oa_perf_open(const struct oa_kernel *kernel,
                             const struct oa_device *device,
                             const struct oa_perf_params *params, int *fd);
 
-/* Takes whole records without waiting, and returns their size. After an
- * overflow it makes the kernel restart the OA unit.
+/* Reads whole records without waiting, and returns their size in bytes. If the
+ * kernel's buffer has overflowed, this makes the kernel restart the OA unit.
  */
 size_t oa_perf_read(int fd, void *records, size_t room_B);
 
-/* Sleeps until there may be records. False if a signal came. */
+/* Sleeps until the stream may have records, or for timeout_ms. Returns false if
+ * a signal interrupted the wait.
+ */
 bool oa_perf_wait(int fd, int timeout_ms);
 
-/* Turns the OA unit off at once, whatever the GPU has queued. */
+/* Closes the stream. That turns the OA unit off at once, even if the GPU still
+ * has report commands queued.
+ */
 void oa_perf_close(int fd);
 
 #endif

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Splits what read() gives on an i915 perf stream into records. */
+/* Splits the bytes that were read from an i915 perf stream into records. */
 
 #ifndef OA_RECORDS_H
 #define OA_RECORDS_H
@@ -18,16 +18,23 @@ enum oa_record_kind {
    OA_RECORD_END,
    OA_RECORD_SAMPLE,
    OA_RECORD_REPORT_LOST,
-   OA_RECORD_BUFFER_LOST, /* the kernel has restarted the OA unit */
-   OA_RECORD_MALFORMED,   /* if its length is unusable, the rest goes too */
+
+   /* The buffer overflowed, and the kernel restarted the OA unit. */
+   OA_RECORD_BUFFER_LOST,
+
+   /* A bad record. If its length is invalid, all later bytes are skipped too.
+    */
+   OA_RECORD_MALFORMED,
 };
 
-/* Takes the next record, and copies a sample's report. Any bytes are safe. */
+/* Consumes the next record and returns its kind. For OA_RECORD_SAMPLE it copies
+ * the report to *report. The input may be arbitrary bytes.
+ */
 enum oa_record_kind oa_records_next(struct oa_records *records,
                                     struct oa_report *report);
 
-/* Writes the record of a lost buffer, which needs 8 bytes, and returns its
- * size.
+/* Writes a "buffer lost" record in the kernel's format, and returns its size,
+ * which is 8 bytes.
  */
 size_t oa_records_write_buffer_lost(void *record);
 

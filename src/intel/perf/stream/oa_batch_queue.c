@@ -6,15 +6,22 @@
 
 #include "util/os_time.h"
 
-/* How often to look whether another thread has got its batch submitted. */
+/* How often a waiting thread checks whether another thread has finished
+ * submitting its batch.
+ */
 #define SUBMIT_WAIT_US 1000
 
-/* How often to look whether the deadline has changed. */
+/* A wait for a fence wakes up this often, to see if its deadline has moved. */
 #define FENCE_WAIT_NS 100000000
 
 enum batch_state {
    BATCH_BUILDING,
-   BATCH_SUBMITTING, /* the kernel may have it, but its fence cannot be asked */
+
+   /* The kernel may have the batch already, but its fence cannot be waited on
+    * yet.
+    */
+   BATCH_SUBMITTING,
+
    BATCH_SUBMITTED,
    BATCH_FINISHED,
 };
@@ -25,7 +32,7 @@ struct oa_stream_batch {
    struct oa_fence *fence;
    enum batch_state state;
    int64_t issued_ticks;
-   unsigned references; /* the queue's, and that of whoever waits for it */
+   unsigned references; /* one for the queue, and one for each waiting thread */
 };
 
 void
@@ -116,7 +123,7 @@ static struct oa_stream_batch *
 first_unfinished(struct oa_batch_queue *queue,
                  const struct oa_submitter *submitter)
 {
-   /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a freed batch has left it */
+   /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): freed batches are unlinked */
    list_for_each_entry(struct oa_stream_batch, batch, &queue->batches, link) {
       if (submitter && batch->submitter != submitter)
          continue;

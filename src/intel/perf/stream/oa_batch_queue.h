@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The drivers' batches that hold report commands. While the GPU may still run
- * one, the OA unit must stay on, with the same set. The stream's owner has the
- * one queue, and holds its lock around every call.
+ * The list of driver batches that contain MI_REPORT_PERF_COUNT commands. While
+ * the GPU may still run one of them, the OA unit must stay on and keep its
+ * metric set. The stream's owner has the only such list, and holds its lock
+ * around every call below.
  */
 
 #ifndef OA_BATCH_QUEUE_H
@@ -14,14 +15,18 @@
 
 #include "oa_fence.h"
 
-/* A context that builds batches. It must outlast them. */
+/* A GL context that builds batches. It must outlive its batches. */
 struct oa_submitter {
    const struct oa_fence_ops *fences;
    struct oa_driver *driver;
 
    unsigned batch_count;
    unsigned unsubmitted_count;
-   unsigned submitting_count; /* of those; it cannot wait for them itself */
+
+   /* How many of the unsubmitted batches are being submitted right now. The
+    * context must not wait for those, because it would wait for itself.
+    */
+   unsigned submitting_count;
 };
 
 struct oa_batch_queue {
@@ -32,7 +37,9 @@ struct oa_stream_batch;
 
 void oa_batch_queue_init(struct oa_batch_queue *queue);
 
-/* On success it takes over the reference to the fence. */
+/* Adds a batch that is still being built. On success the queue takes over the
+ * caller's reference to the fence. Returns NULL if out of memory.
+ */
 struct oa_stream_batch *oa_batch_queue_add(struct oa_batch_queue *queue,
                                            struct oa_submitter *submitter,
                                            struct oa_fence *fence);
@@ -43,18 +50,21 @@ void oa_batch_queue_remove(struct oa_stream_batch *batch);
 
 bool oa_batch_queue_is_empty(const struct oa_batch_queue *queue);
 
-/* Of those that were submitted; INT64_MAX if none was. */
+/* Returns the GPU time at which the oldest batch in the queue was submitted, or
+ * INT64_MAX if none has been.
+ */
 int64_t oa_batch_queue_oldest_issued_ticks(const struct oa_batch_queue *queue);
 
-/* Whether the GPU may still run one that this submitter has submitted; with
- * NULL, one that any has.
+/* Returns whether the GPU may still run a batch from this submitter, or from
+ * any submitter if that argument is NULL.
  */
 bool oa_batch_queue_is_busy(struct oa_batch_queue *queue,
                             const struct oa_submitter *submitter);
 
-/* Waits until it is not, with "lock" let go meanwhile. The caller keeps the
- * submitters from going away. It gives up at *deadline_ns, which "lock" guards,
- * and which may change during the wait.
+/* Waits until the GPU has finished all submitted batches, or until
+ * *deadline_ns. "lock" is released during the wait. It guards *deadline_ns,
+ * which another thread may change meanwhile. The caller must keep the
+ * submitters from being destroyed.
  */
 void oa_batch_queue_wait(struct oa_batch_queue *queue, simple_mtx_t *lock,
                          const int64_t *deadline_ns);

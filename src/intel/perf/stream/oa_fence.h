@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* How the core waits for a driver's batches. */
+/* The callbacks through which the core waits for a driver's batches. */
 
 #ifndef OA_FENCE_H
 #define OA_FENCE_H
@@ -8,19 +8,23 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Opaque: a driver's own types stand behind them. */
+/* These types are never defined: each driver casts its own context and fence to
+ * them.
+ */
 struct oa_driver;
 struct oa_fence;
 
 struct oa_fence_ops {
-   /* False only if the batch is still to finish at the deadline, which is on
-    * CLOCK_MONOTONIC. A batch that the kernel rejected has finished.
+   /* Waits for the fence's batch until deadline_ns on CLOCK_MONOTONIC. Returns
+    * false only on a timeout. A batch that the kernel rejected counts as
+    * finished.
     */
    bool (*wait)(struct oa_driver *driver, struct oa_fence *fence,
                 int64_t deadline_ns);
    void (*release)(struct oa_driver *driver, struct oa_fence *fence);
-   /* Waits for all that the render slot has submitted. Only a driver for GPUs
-    * with reports per context needs it.
+   /* Waits for every render batch that the context has submitted. Only a driver
+    * for Gen12 needs this, since a stream can open there only on an idle
+    * context.
     */
    void (*wait_for_render_slot)(struct oa_driver *driver);
 };

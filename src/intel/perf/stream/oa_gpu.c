@@ -66,7 +66,9 @@ kernel_has_a_set(const struct oa_gpu *gpu)
    return false;
 }
 
-/* The inputs that this process can have, and why not the others. */
+/* Works out which classes of counter this process has permission to read. The
+ * status of the result says why it cannot read the others.
+ */
 static struct oa_outcome
 what_is_allowed(const struct oa_gpu *gpu)
 {
@@ -76,7 +78,9 @@ what_is_allowed(const struct oa_gpu *gpu)
    if (gpu->device.metrics.platform->set_count == 0)
       return allowed;
 
-   /* If any set is usable all are listed, so that ids do not depend on which.
+   /* If the process can use even one metric set, all sets are listed. That way
+    * the ids of GL's counters do not depend on which sets the kernel happens to
+    * have.
     */
    const enum oa_status status = gpu->device.format
                                     ? oa_config_privilege(&gpu->kernel)
@@ -98,7 +102,7 @@ destroy_gpu(struct oa_gpu *gpu)
    free(gpu);
 }
 
-/* Takes over kernel->drm_fd. */
+/* The new GPU owns kernel->drm_fd, which is closed on failure. */
 static struct oa_gpu *
 create_gpu(const struct oa_kernel *kernel, const struct intel_device_info *info)
 {
@@ -138,8 +142,10 @@ enum oa_status
 oa_gpu_get(int drm_fd, const struct intel_device_info *info,
            struct oa_gpu **gpu)
 {
-   /* The GPU can outlast the screen that made it, so it has a descriptor of its
-    * own. That is taken first: if sysfs can then be opened, so can its files.
+   /* The oa_gpu can outlive the screen that created it, so it needs its own
+    * copy of the descriptor. We make the copy before looking in sysfs: if a
+    * descriptor is then left for the sysfs folder, one is left for the files in
+    * it too.
     */
    const int own_fd = os_dupfd_cloexec(drm_fd);
    struct oa_kernel kernel;

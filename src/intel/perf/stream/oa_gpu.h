@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One GPU as this process has it, shared by all its screens and contexts. */
+/*
+ * The state that all screens and contexts of a process share for one GPU. It is
+ * reference-counted.
+ */
 
 #ifndef OA_GPU_H
 #define OA_GPU_H
@@ -12,27 +15,37 @@
 #include "oa_stream_owner.h"
 
 struct oa_gpu {
-   /* These never change. */
+   /* These members are set once, when the GPU is first used. */
    struct oa_kernel kernel;
    struct oa_device device;
    struct oa_catalog *catalog;
    enum oa_status
-      catalog_status; /* why the catalog lacks counters, if it does */
+
+      /* Why some counters are missing from the catalog; OA_STATUS_EXACT if none
+       * is.
+       */
+      catalog_status;
+
    struct oa_stream_owner *stream_owner;
 
    struct oa_preemption preemption;
 
-   /* The rest is private. */
+   /* The members below are private to oa_gpu.c. */
    struct list_head link;
    unsigned references;
 };
 
-/* Fails if out of memory or descriptors. The GPU must have an oa_platform. */
+/* Takes a reference to the process's oa_gpu for this DRM file, and creates it
+ * at the first call. oa_platform_of(info) must not be NULL. Fails if memory or
+ * file descriptors run out.
+ */
 enum oa_status oa_gpu_get(int drm_fd, const struct intel_device_info *info,
                           struct oa_gpu **gpu);
 void oa_gpu_put(struct oa_gpu *gpu);
 
-/* Puts the cause and its cure into Mesa's log, once in the process. */
+/* Writes the explanation of a failure to Mesa's log. Each status is logged at
+ * most once in a process.
+ */
 void oa_log_status(enum oa_status status);
 
 #endif

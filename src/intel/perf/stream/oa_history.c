@@ -12,7 +12,7 @@ report_count(const struct oa_history *history)
    return util_dynarray_num_elements(&history->reports, struct oa_timed_report);
 }
 
-/* The index of the first report after that time. */
+/* Returns the index of the first report later than "ticks". */
 static unsigned
 first_after(const struct oa_history *history, int64_t ticks)
 {
@@ -37,7 +37,10 @@ has_report_after(const struct oa_history *history, int64_t ticks)
                 ->ticks > ticks;
 }
 
-/* Dropping entries moves the rest, so it waits until a fifth of them can go. */
+/* Removes the first size_B bytes of the array. That means moving all the rest,
+ * so it does nothing and returns false until at least a fifth of the array can
+ * go.
+ */
 static bool
 drop_front(struct util_dynarray *array, size_t size_B)
 {
@@ -70,7 +73,9 @@ bool
 oa_history_add_report(struct oa_history *history,
                       const struct oa_report *report, int64_t spacing_ticks)
 {
-   /* The hardware never leaves the reason empty. */
+   /* The first dword says why the report was written, and the hardware never
+    * leaves it 0. A report with 0 there is invalid, so we ignore it.
+    */
    if (report->dw[OA_REPORT_ID_DW] == 0)
       return true;
 

@@ -1,11 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * What is retained of the stream's past: its recent reports, which cut a long
- * interval into steps too short for any counter to wrap, and a preempted one at
- * its context switches; and the moments at which its counting was interrupted.
- * One history outlasts all the streams that are opened and closed. All times
- * are unwrapped ticks.
+ * The history keeps the recent reports of the i915 perf stream, and the moments
+ * at which the OA unit stopped counting.
+ *
+ * The counters in a report wrap quickly, so the two reports at the ends of a
+ * long measurement are not enough. The periodic reports in between divide it
+ * into steps so short that no counter can wrap all the way round. In the same
+ * way, context-switch reports divide a preempted measurement into our work and
+ * other contexts' work.
+ *
+ * One history lasts across all the streams that a process opens and closes. All
+ * times are GPU timestamp ticks, extended to 64 bits so that they do not wrap.
  */
 
 #ifndef OA_HISTORY_H
@@ -18,84 +24,109 @@
 struct oa_timed_report {
    int64_t ticks;
    struct oa_report report;
-   int64_t missing_ticks; /* oa_history's, when this report came */
+
+   /* A copy of oa_history::missing_ticks from when this report arrived. */
+   int64_t missing_ticks;
 };
 
-/* The counters stopped, or may have been reset, between these two times. */
+/* A period in which the counters stopped, or may have been reset. */
 struct oa_discontinuity {
    int64_t from_ticks;
    int64_t to_ticks;
-   bool set_may_change; /* whatever ran later may have run under another set */
+
+   /* The OA unit may have had another metric set after this period. */
+   bool set_may_change;
 };
 
-/* It starts out as zeros. */
+/* Initialize a history by filling it with zeros. */
 struct oa_history {
-   struct util_dynarray reports; /* of oa_timed_report, oldest first */
-   unsigned checked_count;       /* of them, those whose dates are certain */
-   bool has_unchecked;     /* a report has come since those, kept or not */
-   int64_t newest_ticks;   /* the next report is no older */
-   int64_t unwanted_ticks; /* reports up to this time are not kept */
-   int64_t dropped_ticks;  /* of the newest one dropped for its age */
-   int64_t missing_ticks;  /* the latest time at which one may be lost */
+   struct util_dynarray reports; /* struct oa_timed_report, oldest first */
 
-   struct util_dynarray discontinuities; /* oldest first */
-   int64_t forgotten_ticks; /* the end of the last one that was dropped */
+   /* How many reports, from the first, have passed oa_history_check_dates(). */
+   unsigned checked_count;
+
+   /* A report, kept or not, has arrived since oa_history_check_dates(). */
+   bool has_unchecked;
+
+   int64_t newest_ticks;   /* the earliest time that the next report can have */
+   int64_t unwanted_ticks; /* reports up to this time are not kept */
+
+   /* The time of the newest report that was dropped as too old. */
+   int64_t dropped_ticks;
+
+   /* The latest time at which a report may have been lost. */
+   int64_t missing_ticks;
+
+   /* An array of struct oa_discontinuity, oldest first. */
+   struct util_dynarray discontinuities;
+
+   /* The end of the newest discontinuity that was dropped. */
+   int64_t forgotten_ticks;
 };
 
 void oa_history_finish(struct oa_history *history);
 
-/* Tells it that the next report comes at about this time, as when a stream has
- * been opened or restarted.
+/* Tells the history that the next report will come at about now_ticks, so that
+ * its 32-bit timestamp is extended correctly. Call this when a stream has been
+ * opened or restarted.
  */
 void oa_history_resume(struct oa_history *history, int64_t now_ticks);
 
-/* The report is kept only if it comes at least spacing_ticks after the last one
- * that was. One that finds no memory is a lost report. False if it was left out
- * for the spacing.
+/* Appends a report, unless it comes less than spacing_ticks after the last
+ * report that was kept. Returns false in that case only. If memory runs out,
+ * the report is recorded as lost.
  */
 bool oa_history_add_report(struct oa_history *history,
                            const struct oa_report *report,
                            int64_t spacing_ticks);
 
-/* Notes that a report after the newest one so far, and no later than this time,
- * may be lost.
+/* Records that a report may have been lost between the newest report so far and
+ * "ticks".
  */
 void oa_history_note_loss(struct oa_history *history, int64_t ticks);
 
-/* Call when the stream has been read to its end. A report carries only 32 bits
- * of time and is dated from its predecessor, so after a long silence or a
- * corrupt report the dates are wrong by whole wraps. Then the reports that came
- * since the last call are dropped.
+/*
+ * Checks the times given to new reports against the present time. Call this
+ * after reading the stream to its end.
+ *
+ * A report has only 32 bits of time, which are extended from the time of the
+ * previous report. After a long silence or a corrupt report, the result is
+ * wrong by a multiple of 2^32 ticks. If so, all reports since the last check
+ * are dropped.
  */
 void oa_history_check_dates(struct oa_history *history, int64_t now_ticks);
 
 void oa_history_add_discontinuity(struct oa_history *history,
                                   struct oa_discontinuity discontinuity);
 
-/* Allows it to drop the reports up to this time, those still to come too, and
- * all but the newest "most".
+/* Lets the history drop the reports up to "ticks", including any that have yet
+ * to arrive, and all but the newest max_count reports.
  */
 void oa_history_forget_reports(struct oa_history *history, int64_t ticks,
                                unsigned max_count);
 void oa_history_forget_discontinuities(struct oa_history *history,
                                        int64_t ticks);
 
-/* The first report after that time, or NULL. */
+/* Returns the first report later than "ticks", or NULL. */
 const struct oa_timed_report *oa_history_next(const struct oa_history *history,
                                               int64_t ticks);
 
-/* The reports from one time to another, both included. */
+/* Returns the array of reports from from_ticks to to_ticks, inclusive, and
+ * stores its length in *count.
+ */
 const struct oa_timed_report *oa_history_range(const struct oa_history *history,
                                                int64_t from_ticks,
                                                int64_t to_ticks,
                                                unsigned *count);
 
-/* Whether a report between the two times may have been lost or dropped. */
+/* Returns whether a report between the two times may have been lost or dropped.
+ */
 bool oa_history_may_lack_reports(const struct oa_history *history,
                                  int64_t from_ticks, int64_t to_ticks);
 
-/* Whether the counters ran without a stop from one time to another, under the
- * set that was loaded at set_ticks, which is no later.
+/* Returns whether the counters ran without interruption from from_ticks to
+ * to_ticks, and still had the metric set that was loaded at set_ticks.
+ * set_ticks must not be later than from_ticks.
  */
 bool oa_history_is_continuous(const struct oa_history *history,
                               int64_t set_ticks, int64_t from_ticks,
@@ -103,13 +134,15 @@ bool oa_history_is_continuous(const struct oa_history *history,
 
 enum oa_coverage {
    OA_COVERAGE_COMPLETE,
-   OA_COVERAGE_PENDING, /* reports that would complete it may still come */
+   OA_COVERAGE_PENDING, /* the missing reports may still arrive */
    OA_COVERAGE_LOST,
 };
 
-/* If the reports in between cut the time from one report to another into steps
- * in which none of the inputs (enum oa_input) can wrap, adds the counts over
- * all of them to "totals".
+/* Adds the counts between the reports "from" and "to" to *totals, stepping
+ * through the history's reports in between. Every step must be so short that no
+ * counter in "inputs" (a mask of enum oa_input) can wrap. If one is too long,
+ * nothing is added, and the result says whether the missing reports may still
+ * arrive.
  */
 enum oa_coverage oa_history_add_steps(const struct oa_history *history,
                                       const struct oa_device *device,

@@ -15,19 +15,22 @@
 
 #define ANSWER_DEADLINE_NS (ONE_SECOND_IN_NS / 2)
 
-/* If logind is restarted, the end of a suspend may never be announced. So after
- * this long awake, it is asked again.
+/* If logind restarts during a suspend, it may never announce the wake-up. So
+ * once the machine has been running this long since the announcement, we assume
+ * that the suspend is over and ask logind again.
  */
 #define LONGEST_SUSPEND_NS (30 * ONE_SECOND_IN_NS)
 
-/* Whatever else is queued waits for the next call. */
+/* The most D-Bus messages that one call handles. The rest stay queued. */
 #define MAX_MESSAGES 64
 
 struct sd_bus_message;
 typedef int (*sd_bus_handler)(struct sd_bus_message *message, void *data,
                               void *error);
 
-/* Each is libsystemd's sd_bus_NAME(). Only calls that never block are used. */
+/* The functions that we load from libsystemd: member NAME is sd_bus_NAME().
+ * None of them blocks, except "wait", which has a timeout.
+ */
 static struct {
    int (*open_system)(struct sd_bus **bus);
    struct sd_bus *(*close_unref)(struct sd_bus *bus);
@@ -232,7 +235,9 @@ oa_logind_disconnect(struct oa_logind *logind)
 void
 oa_logind_forget(struct oa_logind *logind)
 {
-   /* libsystemd refuses to touch a connection that another process made. */
+   /* libsystemd refuses to close a connection that another process made, so we
+    * close its descriptor ourselves.
+    */
    if (logind->bus)
       close(logind->bus_fd);
    logind->bus = NULL;

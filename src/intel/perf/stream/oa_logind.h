@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * systemd-logind's delay lock on sleep. An open i915 perf stream keeps the GPU
- * awake, and the kernel's suspend waits for the GPU to sleep with no time
- * limit, after it has frozen the process that could close the stream. While we
- * hold the lock, logind first announces a suspend, and waits up to 5 s for its
- * release.
+ * Delays a system suspend until we have closed the i915 perf stream.
+ *
+ * An open stream keeps the GPU awake. During a suspend the kernel first freezes
+ * all processes, and then waits without a time limit for the GPU to sleep, so
+ * an open stream hangs the machine. We therefore take a "delay" inhibitor lock
+ * from systemd-logind. logind then announces each suspend, and waits up to 5 s
+ * for us to release the lock.
  *
  * libsystemd is loaded at first use, so that the driver does not depend on it.
  * Without it, or without logind, no suspend is ever announced.
@@ -21,39 +23,42 @@
 #include "util/simple_mtx.h"
 
 struct oa_logind {
-   simple_mtx_t lock; /* guards the rest */
+   simple_mtx_t lock; /* guards all other members */
    struct sd_bus *bus;
    int bus_fd;
-   int inhibitor_fd; /* the delay lock, or -1 */
+   int inhibitor_fd; /* logind's inhibitor lock, or -1 */
 
    enum {
       OA_LOGIND_UNASKED,
       OA_LOGIND_ASKED,
-      OA_LOGIND_ANSWERED, /* with the lock, or there is none to be had */
+      OA_LOGIND_ANSWERED, /* we have the inhibitor lock, or cannot get one */
       OA_LOGIND_SLEEP_IS_DUE,
    } state;
-   int64_t sleep_due_ns; /* when it was announced */
+   int64_t sleep_due_ns; /* when logind announced the suspend */
 };
 
 void oa_logind_init(struct oa_logind *logind);
 
-/* Takes the lock unless it has it, and waits half a second at most for that.
- * False if the machine is going to sleep.
+/* Takes logind's inhibitor lock, unless we have it already. Waits at most half
+ * a second for logind's answer. Returns false if the machine is about to
+ * suspend.
  */
 bool oa_logind_delay_sleep(struct oa_logind *logind);
 
-/* Reads logind's messages, without waiting. True from the announcement of a
- * suspend until the machine has woken up.
+/* Reads logind's messages without waiting. Returns true from the moment that a
+ * suspend is announced until the machine has woken up.
  */
 bool oa_logind_is_sleep_due(struct oa_logind *logind);
 
-/* Releases the lock, and goes on listening. */
+/* Releases the inhibitor lock, but keeps listening to logind. */
 void oa_logind_allow_sleep(struct oa_logind *logind);
 
-/* Releases the lock and the connection. */
+/* Releases the inhibitor lock and closes the D-Bus connection. */
 void oa_logind_disconnect(struct oa_logind *logind);
 
-/* In a forked child: closes the parent's descriptors without a word on them. */
+/* For the child after fork(): closes the inherited descriptors without sending
+ * anything, because the parent still uses the connection.
+ */
 void oa_logind_forget(struct oa_logind *logind);
 
 #endif

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * What the three files behind oa_stream_owner.h share:
+ * The private declarations of the three files that implement oa_stream_owner.h:
  *
- *    oa_stream_owner.c     opens and closes the stream: its states and events
- *    oa_reader.c           decides which reader gets it
- *    oa_reader_reports.c   reads it for them
+ *    oa_stream_owner.c     opens and closes the stream, as a state machine
+ *    oa_reader.c           decides which reader gets the stream
+ *    oa_reader_reports.c   gives readers the stream's reports
  */
 
 #ifndef OA_OWNER_H
@@ -22,7 +22,7 @@
 #include "oa_stream.h"
 #include "oa_stream_owner.h"
 
-/* oa_stream_owner.c draws these. */
+/* The top of oa_stream_owner.c explains these states, with a diagram. */
 enum oa_owner_state {
    OA_OWNER_UNLOADED,
    OA_OWNER_PARKED,
@@ -38,45 +38,63 @@ enum oa_suspend_cause {
    OA_SUSPEND_FOR_CALLER = 1 << 1, /* see oa_stream_owner_pause() */
 };
 
-/* All that it takes to open a stream again. */
+/* Everything that is needed to reopen a stream with the same settings. */
 struct oa_stream_config {
    struct oa_perf_params params;
-   uint64_t mdapi_id; /* the kernel's id of the set, if that is not ours */
+
+   /* The kernel's id of the metric set that Intel's Metrics Discovery library
+    * uploaded; 0 if the set is one of ours.
+    */
+   uint64_t mdapi_id;
+
    bool exclusive;
 };
 
 struct oa_stream_owner {
-   /* Held, outside "lock", while the stream opens or closes, and while waiting
-    * for another reader's fence, which keeps that reader from going away.
+   /* Held while the stream opens or closes. It is also held while waiting for
+    * another reader's fence, so that this reader cannot be destroyed meanwhile.
+    * Take it before "lock".
     */
    pthread_mutex_t open_close_lock;
-   /* Guards the rest, the readers and their batches. It is never held across a
-    * wait.
+   /* Guards the members below, all readers, and their batches. It is never held
+    * while waiting.
     */
    simple_mtx_t lock;
 
    enum oa_owner_state state;
    struct oa_stream stream;
-   struct oa_stream_config loaded; /* means nothing while unloaded */
+
+   /* The stream's settings; not valid in OA_OWNER_UNLOADED. */
+   struct oa_stream_config loaded;
+
    struct list_head readers;
    struct oa_batch_queue queue;
 
-   /* What the last interval that read Gen12's global unit found. */
+   /* Whether Gen12's global OA unit (OAG) was running in the last measurement
+    * that read it.
+    */
    enum oa_global_unit global_unit;
-   int64_t preempted_ns; /* when an interval was last found switched out */
+   int64_t preempted_ns; /* when a measurement was last found to be preempted */
 
-   /* Suspends. */
+   /* The state for closing the stream during a system suspend. */
    struct oa_logind logind;
-   unsigned suspend_causes;   /* enum oa_suspend_cause */
-   unsigned suspensions;      /* atomic: how many there have been */
-   int64_t suspended_ticks;   /* when the last one began */
-   int64_t close_deadline_ns; /* INT64_MAX unless one is waiting for us */
+   unsigned suspend_causes; /* a mask of enum oa_suspend_cause */
+   unsigned suspensions;    /* the number of suspends so far; atomic */
+   int64_t suspended_ticks; /* the GPU time at which the last suspend began */
 
-   int64_t forked_ns; /* when a child last got a copy of the descriptor */
+   /* When to stop waiting for the GPU and close the stream anyway; INT64_MAX
+    * unless a suspend is waiting for us.
+    */
+   int64_t close_deadline_ns;
+
+   /* When fork() last gave a child a copy of the stream's descriptor. */
+   int64_t forked_ns;
 
    struct oa_poller poller;
    bool is_polling;
-   int64_t busy_ns; /* the last tick that found a batch on the GPU */
+
+   /* When the polling thread last found one of our batches unfinished. */
+   int64_t busy_ns;
 };
 
 #define OA_RETAIN_NOTHING INT64_MAX
@@ -84,21 +102,36 @@ struct oa_stream_owner {
 struct oa_reader {
    struct list_head link;
    struct oa_stream_owner *owner;
-   struct oa_submitter submitter; /* without fences in the library */
+
+   /* The reader's batches. submitter.fences is NULL for a reader in
+    * libcrocus-perf, whose batches we never see. */
+   struct oa_submitter submitter;
 
    unsigned acquisitions;
    bool keeps_open;
-   int64_t used_ns;                 /* when it last acquired or submitted */
-   struct oa_filter context;        /* for which it acquired the stream last */
-   struct oa_stream_config granted; /* what it got then */
 
-   int64_t retained_ticks; /* the history after this time is kept for it */
-   int64_t recorded_opened_ticks; /* of the stream that it took records from */
+   /* When the reader last acquired the stream or submitted a batch. */
+   int64_t used_ns;
+
+   /* The GPU context for which the reader last acquired the stream. */
+   struct oa_filter context;
+
+   /* The stream's settings when the reader last acquired it. */
+   struct oa_stream_config granted;
+
+   /* The reader needs the reports after this time to be kept. */
+   int64_t retained_ticks;
+
+   /* When the stream from which the reader last took records was opened; this
+    * reveals a reopened stream.
+    */
+   int64_t recorded_opened_ticks;
 };
 
-/* Whether it has a measurement that still needs the set that it was granted.
- * Only the thread that builds a batch can submit it, so nobody else can wait
- * for one that is unsubmitted.
+/* Returns whether the reader still needs the metric set that it acquired: it
+ * has not released the stream, or it has an unsubmitted batch with report
+ * commands. Other threads cannot simply wait for such a batch, because only the
+ * thread that builds it can submit it.
  */
 static inline bool
 oa_reader_needs_its_set(const struct oa_reader *reader)
@@ -109,54 +142,74 @@ oa_reader_needs_its_set(const struct oa_reader *reader)
 void oa_owner_lock_both(struct oa_stream_owner *owner);
 void oa_owner_unlock_both(struct oa_stream_owner *owner);
 
-/* These need "lock", and do not wait. */
+/* The functions from here to oa_owner_look_for_reset() need owner->lock, and
+ * never wait.
+ */
 
 bool oa_owner_is_loaded(const struct oa_stream_owner *owner);
 
-/* Whether report commands may be submitted. */
+/* Returns whether the OA unit is known to be on, so that batches with
+ * MI_REPORT_PERF_COUNT may be submitted.
+ */
 bool oa_owner_is_running(const struct oa_stream_owner *owner);
 
-/* Has the stream opened again before its next use. */
+/* Makes the owner close and reopen the stream before its next use. */
 void oa_owner_mark_stale(struct oa_stream_owner *owner);
 
 void oa_owner_trim_history(struct oa_stream_owner *owner);
 
-/* Moves the kernel's reports into the history, if that is safe now. */
+/* Moves the kernel's reports into the history. If the kernel's buffer may have
+ * overflowed while batches are queued, the read is deferred, because it would
+ * restart the OA unit under them.
+ */
 void oa_owner_read(struct oa_stream_owner *owner);
 
-/* The same, only if the kernel's buffer is filling up. */
+/* Moves the kernel's reports into the history, but only if the kernel's buffer
+ * may be half full.
+ */
 void oa_owner_prevent_overflow(struct oa_stream_owner *owner);
 
 void oa_owner_look_for_reset(struct oa_stream_owner *owner);
 
-/* Makes sure that the stream that the reader was granted runs. It needs "lock",
- * and lets it go if it has to open the stream.
+/* Makes sure that a stream is running with the settings that the reader
+ * acquired. Call it with owner->lock, which it releases for a while if it has
+ * to open the stream.
  */
 enum oa_status oa_reader_keep_running(struct oa_reader *reader);
 
-/* These need both locks, and let "lock" go while they wait for the GPU. The
- * reader is the one that the stream is opened for.
+/* The functions below need both of the owner's locks, and release owner->lock
+ * while they wait for the GPU. Their "reader" is the one for which the stream
+ * is being opened.
  */
 
-/* Replaces the stream. With counters it chooses the set, and the kind of stream
- * that this process is allowed; config has the exponent and the context.
+/* Closes the present stream and opens a new one. It picks a metric set for
+ * "counters", and the kind of stream that this process has permission for.
+ * "config" gives the sampling period and the GPU context.
  */
 enum oa_status oa_owner_load(struct oa_reader *reader,
                              const struct oa_request *counters,
                              struct oa_stream_config config);
 
-/* Replaces the stream by the one that the reader was granted. */
+/* Closes the present stream, and opens one with the settings that the reader
+ * acquired earlier.
+ */
 enum oa_status oa_owner_restore(struct oa_reader *reader);
 
-/* Opens what is loaded again, unless it is known to run. */
+/* Reopens the stream with its present settings, unless it is known to be
+ * running.
+ */
 enum oa_status oa_owner_keep_running(struct oa_reader *reader);
 
 void oa_owner_unload(struct oa_stream_owner *owner);
 
-/* Waits for the queued batches, and makes the read that they put off. */
+/* Waits for the queued batches, and then does the read of the stream that was
+ * deferred because of them.
+ */
 void oa_owner_clear_backlog(struct oa_stream_owner *owner);
 
-/* Whether no stream may be opened now. It notices a wake-up at once. */
+/* Returns whether a system suspend or a pause forbids opening the stream. It
+ * reads logind's messages first, so it notices a wake-up at once.
+ */
 bool oa_owner_is_suspended(struct oa_stream_owner *owner);
 
 #endif

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A thread that calls a function at a steady beat, for as long as that asks. */
+/* A thread that calls a function periodically, until that returns false. */
 
 #ifndef OA_POLLER_H
 #define OA_POLLER_H
@@ -8,26 +8,29 @@
 #include "c11/threads.h"
 #include "util/u_queue.h"
 
-/* It starts out as zeros. */
+/* Initialize a poller by filling it with zeros. */
 struct oa_poller {
    thrd_t thread;
    bool has_thread;
    struct util_queue_fence stop;
 
    int64_t period_ns;
-   bool (*callback)(void *data); /* false ends the thread */
+   bool (*callback)(void *data); /* returns false to end the thread */
    void *data;
 };
 
-/* Only when no earlier thread will tick again. False if there can be no thread.
+/*
+ * Starts the thread. If the poller had a thread before, that one must have made
+ * its last callback. Returns false if no thread can be created.
  *
- * From the first call on, the shared object that holds this code stays mapped,
- * because a program may dlclose() its GL library with a context still alive.
+ * The first call also keeps this shared object loaded for good. A program may
+ * dlclose() its GL library with a context still alive, which would unmap the
+ * code that the thread is running.
  */
 bool oa_poller_start(struct oa_poller *poller, int64_t period_ns,
                      bool (*callback)(void *data), void *data);
 
-/* Waits for the thread to end, if there is one. */
+/* Stops the thread, if there is one, and waits for it to end. */
 void oa_poller_stop(struct oa_poller *poller);
 
 #endif

@@ -9,16 +9,24 @@
 
 #include "i915/oa_own_batch.h"
 
-/* The batch gets its time slices even on a busy GPU. */
+/* How long to wait for the batch that measures the rate of CTX_TIMESTAMP. This
+ * is enough even when it has to share a busy GPU.
+ */
 #define CALIBRATION_DEADLINE_NS (ONE_SECOND_IN_NS / 2)
 
-/* After so many, the GPU is taken not to show its context clock at all. */
+/* After this many failed attempts to measure the rate of CTX_TIMESTAMP, we
+ * assume that the register is unusable on this GPU, and stop trying.
+ */
 #define MAX_FAILED_CALIBRATIONS 3
 
-/* How far the GPU's frequency in a span may be from a reading of it nearby. */
+/* Two readings of the GPU's frequency count as equal if they differ by at most
+ * this fraction.
+ */
 #define FREQUENCY_TOLERANCE 0.005
 
-/* A shorter span tells the frequency no better than that. */
+/* A measurement shorter than this cannot give the GPU's frequency to within
+ * FREQUENCY_TOLERANCE.
+ */
 #define FREQUENCY_SPAN_TICKS 400
 
 void
@@ -66,7 +74,9 @@ context_clock_rate(struct oa_preemption *preemption)
    return rate;
 }
 
-/* The GPU's frequency, if the reports' clock counted for that many ticks. */
+/* Returns the GPU's frequency, assuming that the clock cycles between the
+ * interval's two reports were counted over "ticks" timestamp ticks.
+ */
 static double
 frequency_hz(const struct oa_device *device, const struct oa_interval *interval,
              uint64_t ticks)
@@ -84,9 +94,11 @@ is_near(double hz, double reading_hz, double tolerance)
    return fabs(hz - reading_hz) <= tolerance * reading_hz;
 }
 
-/* No source says whether Gen12's report clock stops with its context. If it
- * does, its count over the context's own time gives the GPU's frequency. If it
- * runs on, that quotient is too high by the other contexts' share of the span.
+/* Tries to find out whether the clock counter in Gen12's reports stops while
+ * its context is preempted, which no documentation says. We divide its count by
+ * the time that the context really ran. If the counter stops, that gives the
+ * GPU's frequency. If it runs on, the result is too high, because it includes
+ * the cycles of other contexts.
  */
 static void
 observe_report_clock(struct oa_preemption *preemption,

@@ -1,23 +1,23 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * From Gen9 the GPU can switch to another context in the middle of a span. We
- * never prevent that, because a batch that cannot be preempted freezes the
- * desktop until the kernel resets it. This file finds out whether it happened,
- * and what the span keeps:
+ * From Gen9 the GPU can switch to another context in the middle of a
+ * measurement. We never prevent that, because a batch that cannot be preempted
+ * freezes the desktop until the kernel resets it. This file finds out whether a
+ * measurement was preempted, and which of its counters are still right:
  *
- * Input                 Gen9, Gen11                   Gen12
- * --------------------  ----------------------------  -------------------------
- * GPU time              from CTX_TIMESTAMP            from CTX_TIMESTAMP
- * statistics            saved with the context        saved with the context
- * A counters            cut out, see oa_share.h       saved with the context
- * the clock             cut out                       kept, once it is seen to
- *                                                     stop with the context
- * B and C               cut out                       lost
- * PERFCNT               lost
+ * Counters     Gen9, Gen11                     Gen12
+ * -----------  ------------------------------  -------------------------------
+ * GPU time     taken from CTX_TIMESTAMP        taken from CTX_TIMESTAMP
+ * statistics   saved with the context          saved with the context
+ * A counters   corrected, see oa_share.h       saved with the context
+ * GPU clocks   corrected                       right, once we have seen that
+ *                                              they stop with the context
+ * B and C      corrected                       lost
+ * PERFCNT      lost
  *
- * It holds what the process has learned of one GPU's clocks. Any thread may
- * call any function.
+ * struct oa_preemption stores what the process has learned about one GPU's
+ * clocks. Any thread may call any function.
  */
 
 #ifndef OA_PREEMPTION_H
@@ -32,14 +32,17 @@ struct oa_preemption {
    const struct oa_kernel *kernel;
    const struct oa_device *device;
 
-   simple_mtx_t lock; /* guards the rest */
+   simple_mtx_t lock; /* guards the members below */
 
-   /* Gen11. */
+   /* Gen11 only: the measured rate of CTX_TIMESTAMP, and how many attempts to
+    * measure it have failed.
+    */
    struct oa_clock_rate rate;
    unsigned failed_calibrations;
 
-   /* Gen12: what the clock in a context's reports does while it is switched
-    * out, and the GPU's frequency in the last span that was not.
+   /* Gen12 only: whether the clock counter in a context's OA reports stops
+    * while the context is preempted. To find that out, we keep the GPU's
+    * frequency from the last measurement that was not preempted.
     */
    enum {
       OA_REPORT_CLOCK_UNKNOWN,
@@ -53,22 +56,28 @@ void oa_preemption_init(struct oa_preemption *preemption,
                         const struct oa_kernel *kernel,
                         const struct oa_device *device);
 
-/* Call before measuring these inputs (enum oa_input). The first call on Gen11
- * measures the context clock's rate, and waits a few milliseconds for the GPU.
- * Fails only if out of memory.
+/* Call this before measuring "inputs" (a mask of enum oa_input). On Gen11 the
+ * first call measures the rate of CTX_TIMESTAMP, and waits a few milliseconds
+ * for the GPU to do so. Fails only if out of memory.
  */
 enum oa_status oa_preemption_prepare(struct oa_preemption *preemption,
                                      unsigned inputs);
 
-/* For an interval that is narrowed to the outcome. Fills in its residency and
- * own time, and takes from both what the table above says is lost. It makes no
- * system call unless the context was switched out.
+/*
+ * Finds out whether the interval was preempted, and fills in its "residency"
+ * and "own_ticks". Counters that the preemption spoiled (see the table at the
+ * top) are marked as lost in the outcome and dropped from the interval.
+ *
+ * Call oa_interval_drop_lost_inputs() first. This function makes no system call
+ * unless the interval was preempted.
  */
 void oa_preemption_check(struct oa_preemption *preemption,
                          struct oa_interval *interval,
                          struct oa_outcome *outcome);
 
-/* Call for an interval that has been checked against the stream. */
+/* Uses the interval to refine Gen11's measured rate of CTX_TIMESTAMP, if the
+ * stream showed no context switch during it. Call this after oa_reader_check().
+ */
 void oa_preemption_learn(struct oa_preemption *preemption,
                          const struct oa_interval *interval);
 

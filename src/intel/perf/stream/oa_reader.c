@@ -1,16 +1,21 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Which reader gets the stream. It has one set, which stays while any reader
- * has a claim on it. A filtered stream also has one context:
+ * Decides which reader gets the i915 perf stream. A reader is a GL context, or
+ * a query, sampler or recorder of the library.
+ *
+ * The stream has one metric set, which cannot change while any reader has an
+ * unfinished measurement under it. A stream may also be filtered on one GPU
+ * context:
  *
  * - On Gen12, and on Haswell without privilege, it counts only that context.
- *   Another takes it over once the first has no claim or has gone idle, as a
- *   splash screen does with the HUD's monitor still active. If the idle context
- *   submits again, it takes the stream back.
- * - On Gen9 and Gen11 it serves every context, but only that one can have any
- *   preempted or long span repaired. So the filter follows the context that
- *   measures.
+ *   Another context can take the stream over once the first has finished
+ *   measuring or has gone idle. (A splash screen goes idle with the HUD's
+ *   monitor still active.) If the idle context submits again, it takes the
+ *   stream back.
+ * - On Gen9 and Gen11 every context can measure, but only the filtered one can
+ *   be sure to have its long or preempted measurements corrected. So we move
+ *   the filter to the context that is measuring.
  */
 
 #include "oa_owner.h"
@@ -22,15 +27,21 @@
 #include "hw/oa_mdapi.h"
 #include "i915/oa_config.h"
 
-/* The least time between two reads of the GPU's clock at a submission. */
+/* Reading the GPU's clock is a system call, so submitting batches does it at
+ * most this often.
+ */
 #define CHECK_INTERVAL_NS 10000000
 
-/* Moving the stream to another context reopens it. A context that measures at
- * least this often keeps a stream that counts only one.
+/* Where the stream counts only one context, another context may take it over
+ * once the first has been idle for this long. We do not allow it sooner,
+ * because each takeover reopens the stream.
  */
 #define IDLE_CONTEXT_NS (ONE_SECOND_IN_NS / 10)
 
-/* The same for Gen9's and Gen11's filter, while nothing is being preempted. */
+/* On Gen9 and Gen11, the stream's filter moves to another context once the
+ * filtered one has been idle for this long. It moves sooner while measurements
+ * are being preempted.
+ */
 #define FILTER_KEPT_NS ONE_SECOND_IN_NS
 
 static const struct oa_generation *
@@ -75,7 +86,9 @@ satisfies(const struct oa_reader *reader, struct oa_stream_config *config,
                                     &config->params) != OA_NO_SET;
 }
 
-/* Whether the stream that the reader was granted has been replaced. */
+/* Returns whether the stream that the reader acquired has since been unloaded,
+ * or replaced by one with another metric set or for another context.
+ */
 static bool
 is_displaced(const struct oa_reader *reader)
 {
@@ -96,7 +109,11 @@ has_been_idle(const struct oa_reader *reader, int64_t idle_ns)
           !oa_batch_queue_is_busy(&reader->owner->queue, &reader->submitter);
 }
 
-/* The library's readers never do, as nobody sees when they submit. */
+/* Returns whether another context may take the stream from this reader,
+ * although its measurement is unfinished. The library's readers (those without
+ * fences) never yield it, because we cannot see when their users submit
+ * batches.
+ */
 static bool
 yields_stream(const struct oa_reader *reader)
 {
@@ -125,6 +142,9 @@ filter_can_move(const struct oa_reader *reader)
           oa_generation_cuts_at_switches(generation_of(reader));
 }
 
+/* Returns whether the context that the stream is filtered on is still too
+ * active to lose the filter to another context.
+ */
 static bool
 keeps_filter(const struct oa_reader *other)
 {
@@ -147,7 +167,9 @@ move_filter_here(const struct oa_reader *reader)
       return;
 
    if (oa_owner_is_running(owner)) {
-      /* The kernel has just refused some context's filter. */
+      /* A stream that was opened recently and has no filter means that the
+       * kernel refused one. Wait a while before reopening it to try again.
+       */
       if (!filter->key &&
           owner->stream.now_ticks - owner->stream.opened_ticks <
              (int64_t)oa_ns_to_ticks(owner->stream.device, FILTER_KEPT_NS))
@@ -162,7 +184,10 @@ move_filter_here(const struct oa_reader *reader)
    oa_owner_mark_stale(owner);
 }
 
-/* With both locks, for a reader that has a claim. */
+/* Makes sure that the stream runs with the settings that the reader acquired.
+ * The caller holds both of the owner's locks, and the reader must still need
+ * its metric set.
+ */
 static enum oa_status
 run_granted_stream(struct oa_reader *reader)
 {
@@ -201,7 +226,9 @@ get_stream(struct oa_reader *reader, const struct oa_stream_request *request,
       oa_reader_needs_its_set(reader) && is_displaced(reader);
    if (!wants_back && oa_owner_is_loaded(owner) &&
        satisfies(reader, &owner->loaded, request, mdapi_id)) {
-      /* A client that measures each draw pays for this only now and then. */
+      /* Looking for a GPU reset takes system calls. While batches are queued we
+       * do it only now and then, so that measuring every draw stays cheap.
+       */
       if (oa_batch_queue_is_empty(&owner->queue) || is_check_due(owner))
          oa_owner_look_for_reset(owner);
       move_filter_here(reader);
@@ -236,7 +263,9 @@ oa_reader_acquire(struct oa_reader *reader,
 
    *info = (struct oa_stream_info){0};
 
-   /* Metrics Discovery replaces its set between queries. */
+   /* Intel's Metrics Discovery library uploads a new metric set under one GUID
+    * between queries, so look up the set's id every time.
+    */
    const uint64_t mdapi_id =
       request->counters->mdapi
          ? oa_config_id(owner->stream.kernel, OA_MDAPI_GUID)
@@ -252,7 +281,9 @@ oa_reader_acquire(struct oa_reader *reader,
       reader->acquisitions++;
       reader->keeps_open = true;
       reader->granted = owner->loaded;
-      /* That time is recent enough, and spares a Begin a look at the clock. */
+      /* The stream's last reading of the clock is recent enough, and saves each
+       * Begin from reading it again.
+       */
       reader->used_ns = owner->stream.now_ns;
       reader->recorded_opened_ticks = owner->stream.opened_ticks;
    }
@@ -352,9 +383,14 @@ oa_reader_before_submit(struct oa_reader *reader, struct oa_stream_batch *batch,
    if (is_check_due(owner))
       oa_owner_prevent_overflow(owner);
 
-   /* A reader cannot wait for a batch that it is still submitting. */
+   /* The steps below may wait for all queued batches. Skip them if this reader
+    * is in the middle of submitting another batch, or it would wait for itself.
+    */
    if (batch && !reader->submitter.submitting_count) {
-      /* A program that keeps the GPU busy would put the read off for ever. */
+      /* A read of the stream was deferred until the GPU has no batches queued.
+       * A program that keeps the GPU busy would defer it for ever, so wait for
+       * the queue now.
+       */
       if (owner->state == OA_OWNER_BACKLOGGED) {
          simple_mtx_unlock(&owner->lock);
          oa_owner_lock_both(owner);

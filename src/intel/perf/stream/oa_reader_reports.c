@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What readers get from the stream: checked intervals, reports and records. */
+/*
+ * The calls through which readers get data from the i915 perf stream: corrected
+ * counts for an interval, single reports, and the kernel's raw records.
+ */
 
 #include "oa_owner.h"
 
@@ -27,7 +30,9 @@ oa_reader_note_possible_reset(struct oa_reader *reader, int64_t issued_ticks)
    return status;
 }
 
-/* Whether the reports up to a time, which are not there, may still come. */
+/* Returns whether the stream's reports up to "ticks", which are missing so far,
+ * may still arrive. oa_reader_check() explains pending_ns.
+ */
 static bool
 may_still_come(struct oa_stream_owner *owner, int64_t ticks,
                int64_t *pending_ns)
@@ -41,13 +46,19 @@ may_still_come(struct oa_stream_owner *owner, int64_t ticks,
       return stream->read_ticks - ticks <=
              (int64_t)oa_ns_to_ticks(stream->device, OA_STREAM_DEADLINE_NS);
 
-   /* The deadline does not run while the read waits for queued batches. */
+   /* Start the timeout at the first call. Restart it while the kernel's buffer
+    * may have overflowed, because the stream then cannot be read until the
+    * queued batches finish.
+    */
    if (*pending_ns == 0 || oa_stream_may_have_overflowed(stream))
       *pending_ns = os_time_get_nano();
    return os_time_get_nano() - *pending_ns <= OA_STREAM_DEADLINE_NS;
 }
 
-/* A unit that answered while it was off may have been stopped by a reset. */
+/* Gen12's OA units return zeros or frozen values while they are off, as they
+ * may be after a GPU reset. If the interval shows that, this marks its counters
+ * as lost and has the stream reopened.
+ */
 static void
 check_units(struct oa_stream_owner *owner, int64_t issued_ticks,
             const struct oa_interval *interval, struct oa_outcome *outcome)
@@ -61,7 +72,9 @@ check_units(struct oa_stream_owner *owner, int64_t issued_ticks,
       oa_outcome_flag(outcome, note_possible_reset(owner, issued_ticks));
    } else if (global == OA_GLOBAL_UNIT_READ_ZERO) {
       oa_outcome_lose(outcome, OA_STATUS_UNREADABLE, OA_INPUT_B_C);
-      /* If a new stream does not help, no later one will. */
+      /* Reopen the stream only the first time that the counters read as zero.
+       * If that does not help, reopening it again will not either.
+       */
       if (owner->global_unit != OA_GLOBAL_UNIT_READ_ZERO)
          note_possible_reset(owner, issued_ticks);
    }

@@ -6,16 +6,18 @@
 
 #include "hw/oa_sum.h"
 
-/* A context's clock stops, and the report is written, at unknown moments of a
- * switch. In the kernel's selftest logs a whole switch takes up to 42 us.
+/* The timing error that we allow for one preemption. We do not know at which
+ * moment of a context switch CTX_TIMESTAMP stops, or the report is written. In
+ * the kernel's selftest logs a whole switch takes up to 42 us.
  */
 #define SWITCH_NS 50000
 
 enum user {
    OURS,
    OTHER,
-   /* A report without a valid id, after one of ours. Either the GPU went idle,
-    * or the kernel loaded our running context again: a lite restore.
+   /* The stretch follows one of ours, and begins with a report that has no
+    * valid context id. Either the GPU went idle, or the kernel resubmitted our
+    * context while it was running (a "lite restore").
     */
    UNIDENTIFIED,
 };
@@ -24,16 +26,22 @@ struct walk {
    const struct oa_history *history;
    const struct oa_device *device;
    const struct oa_timed_report *begin, *end;
-   uint32_t steps_for; /* enum oa_input: what must not wrap within a step */
 
-   /* The history's reports from the begin's tick to the end's. */
+   /* The counters that must not wrap between two reports, as a mask of enum
+    * oa_input.
+    */
+   uint32_t steps_for;
+
+   /* The history's reports from begin->ticks to end->ticks, inclusive. */
    const struct oa_timed_report *reports;
    unsigned count;
 
    struct oa_totals ours;
-   /* The unnamed stretches in which no A counter moved. */
+   /* The sum of the stretches that have no context id and in which no A counter
+    * changed. The GPU was probably idle in them.
+    */
    struct oa_totals idle;
-   unsigned switches; /* reports that a context switch caused */
+   unsigned switches; /* how many of the reports a context switch caused */
    int64_t left_out_ticks;
 };
 
@@ -85,13 +93,17 @@ add_unidentified_stretch(struct walk *walk, const struct oa_timed_report *from,
    for (unsigned i = 0; i < OA_MAX_A_COUNTERS; i++)
       has_work |= stretch.a[i] != 0;
 
-   /* Another context's work would have begun with a report that names it. */
+   /* If the GPU did any work in this stretch, the work was ours: another
+    * context would have started with a report that has its id.
+    */
    struct oa_totals *sum = has_work ? &walk->ours : &walk->idle;
    sum->ticks += stretch.ticks;
    oa_add_report_counts(sum, &stretch);
 }
 
-/* For the context that the stream is filtered on. */
+/* Adds up our context's stretches, recognizing them by the context id in each
+ * report. This works only for the context that the stream is filtered on.
+ */
 static enum oa_coverage
 walk_by_id(struct walk *walk)
 {
@@ -102,9 +114,11 @@ walk_by_id(struct walk *walk)
       const struct oa_timed_report *report = &walk->reports[i];
       const enum user next = user_after(walk, &report->report);
 
-      /* One unnamed stretch may follow another, and each is judged by itself.
-       * Within the tick of either end, only what the report says can tell on
-       * which side of that end it lies.
+      /* Skip the reports that do not start a new stretch. A context switch
+       * without an id starts one even after another such stretch, so that each
+       * is classified separately. A report in the same tick as "begin" or "end"
+       * could lie on either side of it, so it counts only if it leaves our
+       * context at the beginning, or returns to it at the end.
        */
       if ((next == user &&
            !(next == UNIDENTIFIED && is_switch(walk, &report->report))) ||
@@ -126,9 +140,10 @@ walk_by_id(struct walk *walk)
    return has_all_reports(walk) ? OA_COVERAGE_LOST : OA_COVERAGE_PENDING;
 }
 
-/* For any other context. It runs at both ends, so of two switches the first
- * takes it out and the second brings it back. With more, the stretches in the
- * middle could be anyone's.
+/* Adds up our context's stretches when the reports do not have its id. Our
+ * context runs at both ends of the interval. So if there are two context
+ * switches, the first preempts it and the second resumes it. With more
+ * switches, we cannot tell whose the stretches in the middle are, and give up.
  */
 static enum oa_coverage
 walk_by_order(struct walk *walk)
@@ -156,7 +171,10 @@ walk_by_order(struct walk *walk)
    return add_stretch(walk, switches[1], walk->end, &walk->ours);
 }
 
-/* Returns by how much the share's time then differs from the context's own. */
+/* Counts the stretches that looked idle as ours, if that brings our total time
+ * closer to own_ticks, the time that CTX_TIMESTAMP counted. Returns the
+ * difference that remains between the two times.
+ */
 static int64_t
 assign_idle_stretches(struct walk *walk, int64_t own_ticks)
 {
@@ -194,15 +212,19 @@ oa_share_add_up(const struct oa_history *history,
    if (coverage != OA_COVERAGE_COMPLETE)
       return coverage;
 
-   /* The kernel holds the newest report back. There is no need to wait for it
-    * if the times agree so closely that no further switch fits in.
+   /* The kernel delivers a report only once the next one is written, so a last
+    * context switch may still be missing. Wait for it, unless our stretches
+    * match the context's own time so closely that no further switch fits in.
     */
    const int64_t off_ticks = assign_idle_stretches(&walk, interval->own_ticks);
    if (!has_all_reports(&walk) && (off_ticks > OA_CLOCK_SLACK_TICKS ||
                                    interval->residency == OA_MAY_HAVE_SWITCHED))
       return OA_COVERAGE_PENDING;
 
-   /* Two reloads of our own context look like a switch to walk_by_order(). */
+   /* Give up if our stretches do not match the context's own time. The second
+    * test is for walk_by_order(), which mistakes two resubmissions of our own
+    * context for a preemption, and then leaves out time that was ours.
+    */
    if (off_ticks > (int64_t)(interval->own_error_ticks +
                              oa_ns_to_ticks(device, SWITCH_NS) *
                                 (1 + walk.switches / 2)) ||
@@ -217,16 +239,18 @@ oa_share_add_up(const struct oa_history *history,
       return OA_COVERAGE_COMPLETE;
    }
 
-   /* Each report's time is rounded to a tick. Any more is time that the GPU
-    * spent on saving or restoring the context, with the context's clock
-    * stopped.
+   /* Our stretches may exceed the context's own time by one tick for each
+    * report, through rounding. Anything more is time that the GPU spent saving
+    * or restoring the context, while CTX_TIMESTAMP was stopped.
     */
    interval->residency = OA_SWITCHED;
    if (totals->ticks >
        interval->own_ticks + interval->own_error_ticks + walk.switches)
       totals->switch_ticks = totals->ticks - interval->own_ticks;
 
-   /* Over a long time, Gen11's measured rate is less precise than the reports.
+   /* On Gen11 own_ticks depends on a measured clock rate, whose error grows
+    * with the interval. For a long interval the reports give the more precise
+    * time, so use that.
     */
    if (interval->own_error_ticks > 2 * OA_CLOCK_SLACK_TICKS + walk.switches &&
        off_ticks <= (int64_t)interval->own_error_ticks)

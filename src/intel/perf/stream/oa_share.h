@@ -1,19 +1,23 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A context's share of Gen9's and Gen11's global counters, in an interval
- * during which other contexts ran. The OA unit writes a report at each context
- * switch, with the id of the incoming context, and those cut the interval into
- * stretches:
+ * Extracts one context's counts from an interval during which other contexts
+ * also ran. This is for Gen9 and Gen11, whose counters count the whole GPU.
+ *
+ * The OA unit writes a report into the stream at each context switch, with the
+ * id of the incoming context. Those reports divide the interval into stretches,
+ * and we add up the ones that are ours:
  *
  *    begin      switch      switch      switch      switch        end
  *      |--ours----|--other----|--ours-----|--other----|---ours-----|
  *
- * Only the context that the stream is filtered on keeps one id. Any other, and
- * every compute batch, can be told apart only if it was switched out just once.
+ * Only the context that the stream is filtered on has a stable id in the
+ * reports. For any other context, and for compute batches, we can identify our
+ * stretches only if there was a single preemption.
  *
- * The stretches must add up to the time that the context's own clock counted.
- * That catches a report that went missing without a word from the kernel.
+ * As a check, our stretches must add up to the time that CTX_TIMESTAMP counted
+ * for the context. That catches a report that was lost without notice from the
+ * kernel.
  */
 
 #ifndef OA_SHARE_H
@@ -22,8 +26,9 @@
 #include "hw/oa_interval.h"
 #include "oa_history.h"
 
-/* Stores the share in *totals, if the history's reports tell it. If they show
- * that no other context ran after all, it corrects the interval's residency.
+/* Stores our context's counts between "begin" and "end" in *totals, if the
+ * history has the reports for that. If the reports show that no other context
+ * ran after all, it corrects interval->residency.
  */
 enum oa_coverage oa_share_add_up(const struct oa_history *history,
                                  const struct oa_device *device,

@@ -10,46 +10,63 @@
 
 #define REPORTS_PER_SAFE_STEP 4
 
-/* The kernel holds the newest report back until another follows. A preempted
- * span's result may wait for that one, and is to come within 20 ms.
+/* The longest sampling period where preempted measurements are corrected from
+ * the stream. The kernel delivers a report only once the next one is written,
+ * so a result may have to wait one period, and we want it within 20 ms.
  */
 #define PREEMPTED_PERIOD_NS 14000000
 
-/* dev.i915.oa_max_sample_rate's default. */
+/* The default of the sysctl dev.i915.oa_max_sample_rate. */
 #define MAX_REPORTS_PER_SECOND 100000
 
-/* The timer's reports then fill the buffer within half a wrap of the timestamp.
+/* With this exponent, the periodic reports fill the kernel's buffer in half the
+ * time that the GPU's timestamp takes to wrap. We allow no slower rate.
  */
 #define MAX_EXPONENT 18
 
-/* From Gen8 every context switch, in any process, writes a report too. A 60 Hz
- * desktop causes about 240 a second. The buffer is read early enough for more
- * than a GPU can do, which makes twice a second. If that was missed, it counts
- * as full after a minute.
+/*
+ * From Gen8, every context switch in any process also writes a report into the
+ * kernel's buffer. We cannot see other processes' switches, so we assume two
+ * rates. A 60 Hz desktop causes about 240 a second.
+ *
+ * MAX_SWITCHES_PER_SECOND is more than a GPU can do. It decides when to read
+ * the buffer, which comes to twice a second. BUSY_SWITCHES_PER_SECOND decides
+ * when a buffer that was not read may have overflowed, which is after about a
+ * minute.
  */
 #define SWITCHES_PER_BATCH       2
 #define MAX_SWITCHES_PER_SECOND  65536
 #define BUSY_SWITCHES_PER_SECOND 1000
 
-/* A read takes a moment, in which the last hundredth may fill. */
+/* We treat the kernel's buffer as full at 99%, because more reports arrive
+ * while we read it.
+ */
 #define FULL_REPORTS (OA_BUFFER_REPORTS - OA_BUFFER_REPORTS / 100)
 
-/* A stream is silent once its reports are this late, beside three periods. */
+/* We assume that the OA unit has stopped once no report has come for three
+ * sampling periods plus this long.
+ */
 #define SILENCE_NS 250000000
 
-/* The limits of the history, however much a reader wants retained. */
+/* The history drops reports and discontinuities after these times, even if a
+ * reader still wants them.
+ */
 #define MINUTE_NS                   (60 * ONE_SECOND_IN_NS)
 #define RETAINED_REPORTS_NS         (23 * MINUTE_NS)
 #define RETAINED_DISCONTINUITIES_NS (180 * MINUTE_NS)
 
-/* The clock is read by the CPU, and a snapshot by the GPU; they may disagree.
+/* How far a snapshot's time may seem to lie before the submission of its batch.
+ * The CPU reads the clock for one and the GPU for the other, and the two may
+ * disagree.
  */
 #define ISSUE_SLACK_TICKS (1 << 20)
 
 #define RECORD_B         (8 + OA_REPORT_B)
 #define RECORDS_PER_READ 32
 
-/* A full buffer, and as much again for what arrives meanwhile. */
+/* The most read() calls in one drain: enough for a full buffer, and as much
+ * again for the reports that arrive meanwhile.
+ */
 #define MAX_READS (2 * OA_BUFFER_REPORTS / RECORDS_PER_READ)
 
 unsigned
@@ -76,7 +93,9 @@ oa_stream_init(struct oa_stream *stream, const struct oa_kernel *kernel,
    *stream = (struct oa_stream){
       .kernel = kernel,
       .device = device,
-      /* One wrap in, so that no time near the start is negative. */
+      /* Start one wrap of the timestamp above 0, so that times shortly before
+       * the start are not negative.
+       */
       .now_ticks = BITFIELD64_BIT(OA_TICK_BITS),
       .now_ns = os_time_get_nano(),
       .fd = -1,
@@ -90,7 +109,9 @@ oa_stream_read_clock(struct oa_stream *stream)
    if (!oa_kernel_read_ticks(stream->kernel, &ticks))
       return false;
 
-   /* The CPU's clock tells how often the GPU's has wrapped since. */
+   /* Use the CPU's clock to work out how often the GPU's clock has wrapped
+    * since the last reading.
+    */
    const int64_t now_ns = os_time_get_nano();
    const int64_t elapsed_ticks =
       oa_ns_to_ticks(stream->device, now_ns - stream->now_ns);
@@ -193,8 +214,9 @@ oa_stream_cover(const struct oa_stream *stream, int64_t issued_ticks,
                                interval->inputs, &begin, &end, stream_counts);
 }
 
-/* How many reports are unread, if the switches between other contexts, of which
- * we learn nothing, come at that rate.
+/* Estimates the number of reports in the kernel's buffer. We cannot see the
+ * context switches of other processes, so the caller gives a rate to assume for
+ * them. With a rate of 0, only the periodic reports are counted.
  */
 static int64_t
 unread_reports(const struct oa_stream *stream, int64_t switches_per_second)
@@ -237,9 +259,10 @@ oa_stream_is_near_overflow(const struct oa_stream *stream)
           !oa_stream_may_have_overflowed(stream);
 }
 
-/* The history has room for only so many reports. Where preempted spans are cut,
- * it needs every change of context, and few of the timer's reports. Elsewhere
- * it needs the timer's, which those of context switches would crowd out.
+/* Adds a report to the history. The history's size is limited, so we thin out
+ * the kind of report that matters less. If the stream is used to correct
+ * preempted measurements, we keep every change of context and few periodic
+ * reports. Otherwise we keep every periodic report and few context switches.
  */
 static void
 add_report(struct oa_stream *stream, struct oa_report *report)
@@ -259,7 +282,9 @@ add_report(struct oa_stream *stream, struct oa_report *report)
       return;
    }
 
-   /* Without a filter, the kernel gives many contexts the same few ids. */
+   /* Erase the context id, which is unreliable here: on an unfiltered stream,
+    * the kernel reuses the same few ids for many contexts.
+    */
    *context_id = OA_HIDDEN_CONTEXT_ID;
    if (!oa_history_add_report(history, report,
                               for_switch ? stream->period_ticks : 0))
@@ -279,7 +304,9 @@ oa_stream_drain(struct oa_stream *stream)
       if (records.left_B == 0)
          break;
 
-      /* Lost and malformed reports leave a gap, but show that the unit runs. */
+      /* A lost or malformed report leaves a gap in the history, but it still
+       * shows that the OA unit is running.
+       */
       struct oa_report report;
       for (enum oa_record_kind kind;
            (kind = oa_records_next(&records, &report)) != OA_RECORD_END;) {
@@ -321,7 +348,10 @@ oa_stream_take_records(struct oa_stream *stream, void *records, size_t room_B)
    return size_B;
 }
 
-/* A filtered stream may have no reports while another context runs. */
+/* Returns whether "ticks" without a report mean that the OA unit has stopped.
+ * They never do on a filtered stream, which may deliver nothing while other
+ * contexts run.
+ */
 static bool
 is_silence(const struct oa_stream *stream, int64_t ticks)
 {

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The reading end of the stream: it moves the kernel's records into the
- * history, and reckons how full the kernel's buffer is. Only the stream owner
- * has one.
+ * Reads the i915 perf stream. This code moves the kernel's records into the
+ * history (oa_history.h), and estimates how full the kernel's buffer is. Only
+ * the stream's owner uses it.
  */
 
 #ifndef OA_STREAM_H
@@ -18,24 +18,36 @@ struct oa_stream {
    const struct oa_device *device;
    struct oa_history history;
 
-   /* The last look at the GPU's clock, and the CPU's time then. */
+   /* The latest reading of the GPU's clock, and the CPU's time at that moment.
+    */
    int64_t now_ticks;
    int64_t now_ns;
 
-   int fd; /* -1 while closed, and then the rest means nothing */
+   /* -1 while the stream is closed; the members below are then not valid. */
+   int fd;
+
    int64_t period_ticks;
    bool is_filtered;
-   uint32_t context_id; /* in the last report that was read */
+   uint32_t context_id; /* the context id in the last report that was read */
    int64_t opened_ticks;
-   uint32_t reset_count; /* the kernel's, when it opened */
-   int64_t alive_ticks;  /* the last sign that the OA unit runs */
-   int64_t read_ticks;   /* when the kernel's buffer was last empty */
-   unsigned batches;     /* submitted since then, as far as we know */
+
+   /* The kernel's count of GPU resets when the stream was opened. */
+   uint32_t reset_count;
+
+   /* The last time that the OA unit was known to be running. */
+   int64_t alive_ticks;
+
+   int64_t read_ticks; /* when we last emptied the kernel's buffer */
+
+   /* How many batches we know to have been submitted since read_ticks. */
+   unsigned batches;
 };
 
-/* The exponent whose reports are furthest apart, but at most period_ns. Several
- * fit into one safe step whatever period_ns is, so that a lost report, or the
- * newest, which the kernel holds back, is not missed. 0 asks for no more.
+/* Returns the kernel's OA exponent for the longest sampling period that is at
+ * most period_ns; 0 means no such limit. The period is always short enough for
+ * several reports to come before any counter can wrap. So a measurement can do
+ * without a lost report, or without the newest one, which the kernel delivers
+ * late.
  */
 unsigned oa_stream_exponent(const struct oa_device *device, uint64_t period_ns,
                             const struct oa_filter *filter);
@@ -43,36 +55,48 @@ unsigned oa_stream_exponent(const struct oa_device *device, uint64_t period_ns,
 void oa_stream_init(struct oa_stream *stream, const struct oa_kernel *kernel,
                     const struct oa_device *device);
 
-/* Brings now_ticks up to date. False if the kernel does not tell the time. */
+/* Updates now_ticks and now_ns. Returns false if the kernel refuses to read the
+ * GPU's clock.
+ */
 bool oa_stream_read_clock(struct oa_stream *stream);
 
-/* Takes over a descriptor that was opened just now in that way. */
+/* Takes ownership of "fd", a stream that has just been opened with "params". */
 void oa_stream_attach(struct oa_stream *stream, int fd,
                       const struct oa_perf_params *params);
 
-/* Returns the descriptor, which the caller closes. With set_may_change false,
- * the next stream will have the same set.
+/* Gives up the stream's descriptor and returns it, for the caller to close.
+ * Pass false for set_may_change if the next stream will have the same metric
+ * set.
  */
 int oa_stream_detach(struct oa_stream *stream, bool set_may_change);
 
-/* Notes in the history that the counting stopped or started just now. */
+/* Records in the history that the OA unit has just stopped or started. */
 void oa_stream_mark_discontinuity(struct oa_stream *stream,
                                   bool set_may_change);
 
-/* Whether it is open, and its reports belong into the history. Beside reports
- * of one context, the stream's are of another unit. It is then never read, and
- * so never restarted.
+/* Returns whether the stream is open and its reports are of use to the history.
+ * A filtered stream on Gen12 is of no use: batches there read the context's OA
+ * unit (OAR), but the stream's reports come from the global one (OAG). We never
+ * read such a stream, so the kernel never restarts it after an overflow.
  */
 bool oa_stream_has_history(const struct oa_stream *stream);
 
-/* Whether the history gets every context switch, with one context's id. */
+/* Returns whether the stream delivers a report for every context switch, with a
+ * stable id for the filtered context. Only a filtered stream on Gen9 or Gen11
+ * does.
+ */
 bool oa_stream_has_switches(const struct oa_stream *stream);
 
-/* Drops what is older than that time, or beyond the history's limits. */
+/* Drops from the history what is older than wanted_ticks, and whatever exceeds
+ * the history's limits of age and size.
+ */
 void oa_stream_trim_history(struct oa_stream *stream, int64_t wanted_ticks);
 
-/* What the history so far says of an interval with that mark. It stores the
- * time of its end, and its counts if those need the stream.
+/* Checks an interval against the history: the counters must have run without
+ * interruption, and a long or preempted interval must have the reports that it
+ * needs. For such an interval, the counts from those reports go into
+ * *stream_counts. issued_ticks is when the interval's commands were submitted;
+ * *end_ticks gets the time of its end.
  */
 enum oa_coverage oa_stream_cover(const struct oa_stream *stream,
                                  int64_t issued_ticks,
@@ -80,33 +104,43 @@ enum oa_coverage oa_stream_cover(const struct oa_stream *stream,
                                  struct oa_totals *stream_counts,
                                  int64_t *end_ticks);
 
-/* The kernel does not tell how full its buffer is, so these three reckon it, by
- * the last look at the clock.
+/* The kernel does not say how full its buffer is, so these three functions
+ * estimate it from the time since the last read, as of now_ticks. They return
+ * whether the buffer may be half full, may be full, and is certainly full.
  */
 bool oa_stream_is_filling(const struct oa_stream *stream);
 bool oa_stream_may_have_overflowed(const struct oa_stream *stream);
 bool oa_stream_has_overflowed(const struct oa_stream *stream);
 
-/* Whether a read is safe now, and will not be for much longer. */
+/* Returns whether the kernel's buffer may be half full, but cannot have
+ * overflowed yet. A read is then still safe, but soon will not be.
+ */
 bool oa_stream_is_near_overflow(const struct oa_stream *stream);
 
-/* Moves all that the kernel has into the history, without waiting. Look at the
- * clock just before.
+/* Moves all of the kernel's reports into the history, without waiting. Call
+ * oa_stream_read_clock() just before.
  */
 void oa_stream_drain(struct oa_stream *stream);
 
-/* The same for a client that wants the records as they are. Returns their size.
+/* Copies the kernel's records unchanged into "records" instead of the history,
+ * without waiting. Returns their size in bytes.
  */
 size_t oa_stream_take_records(struct oa_stream *stream, void *records,
                               size_t room_B);
 
-/* Whether the last read found that the timer's reports have stopped. */
+/* Returns whether the last read found that the periodic reports have stopped,
+ * as they may after a GPU reset.
+ */
 bool oa_stream_is_silent(const struct oa_stream *stream);
 
-/* Whether it has gone unread for so long that it could be silent. */
+/* Returns whether the stream has gone unread for so long that its periodic
+ * reports could have stopped unnoticed.
+ */
 bool oa_stream_could_be_silent(const struct oa_stream *stream);
 
-/* Asks the kernel; see oa_kernel_reset_count(). */
+/* Returns whether the kernel has counted a GPU reset since the stream was
+ * opened. oa_kernel_reset_count() says which resets it counts.
+ */
 bool oa_stream_was_reset(const struct oa_stream *stream);
 
 #endif

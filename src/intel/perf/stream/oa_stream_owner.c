@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The life of the stream. Its descriptor is open in the states in the box.
+ * Opens and closes the i915 perf stream, as a state machine. The stream's
+ * descriptor is open in the states inside the box.
  *
  *                    +----------------------------------------------+
- *            OPEN    |             DEFER_READ                       |
+ *            OPEN    |              DEFER_READ                      |
  *  UNLOADED -------> | RUNNING ---------------------> BACKLOGGED    |
  *     ^              |  ^ | | <---------------------   |    |       |
  *     |              |  | | |          READ            |    |       |
- *     | UNLOAD       |  | | |                          |    |       |
- *     |      OPEN    |  | | +-INVALIDATE-> STALE <-----+    |       |
+ *     | UNLOAD       |  | | | INVALIDATE    INVALIDATE |    |       |
+ *     |      OPEN    |  | | +---------> STALE <--------+    |       |
  *   PARKED ----------|--+ |               |                 |       |
  *     ^  ^           |    +---------------+-----------------+       |
  *     |  |           |                    | BEGIN_CLOSE             |
@@ -19,23 +20,23 @@
  *     | RESUME
  *  SUSPENDED <-- SUSPEND, from UNLOADED or PARKED
  *
- * UNLOADED     No set is chosen.
- * PARKED       A set is chosen, and its stream opens at the next use. It was
- *              closed while idle, or could not be opened again.
- * RUNNING      Batches may be submitted with report commands.
- * BACKLOGGED   The same, but an interval waits for a read that is not safe:
- *              after an overflow, a read makes the kernel restart the OA unit,
- *              which must not happen under queued snapshots.
- * STALE        It is opened again before the next use: a GPU reset may have
- *              stopped the OA unit, or the filter is to move.
- * CLOSING      It waits for the GPU to pass the queued snapshots, because a
- *              report command that finds the OA unit off may hang the GPU.
- * SUSPENDED    The machine is going to sleep, or the process to stop. Nothing
- *              opens.
+ * UNLOADED     No metric set is chosen.
+ * PARKED       A set is chosen, and its stream opens at the next use. The
+ *              stream was closed while idle, or could not be reopened.
+ * RUNNING      Batches with report commands may be submitted.
+ * BACKLOGGED   Like RUNNING, but a result needs a read that is not safe yet.
+ *              After an overflow, a read makes the kernel restart the OA unit,
+ *              which must not happen while report commands are queued.
+ * STALE        The stream is reopened before its next use: a GPU reset may have
+ *              stopped the OA unit, or the filter must move to another context.
+ * CLOSING      We wait for the GPU to execute the queued report commands,
+ *              because one that finds the OA unit off may hang the GPU.
+ * SUSPENDED    The machine is going to sleep, or the process is about to be
+ *              stopped. No stream may open.
  *
- * A thread runs from an OPEN until it finds the stream closed. It keeps the
- * kernel's buffer from overflowing, closes a driver's idle stream, and listens
- * to logind.
+ * A polling thread runs from an OPEN until it finds the stream closed. It keeps
+ * the kernel's buffer from overflowing, closes a driver's idle stream, and
+ * listens to logind for suspends.
  */
 
 #include "oa_owner.h"
@@ -50,23 +51,33 @@
 
 #define POLL_PERIOD_NS (ONE_SECOND_IN_NS / 10)
 
-/* A process that is stopped with its stream open cannot close it for a suspend,
- * so a driver's stream outlasts its last use only by this. Opening it again
- * takes some milliseconds, which a program then pays once a second at most.
+/* A driver's stream is closed after this long without use. The time is short
+ * because a stopped process cannot close its stream, which would then hang a
+ * system suspend. Reopening takes a few milliseconds, which a program pays at
+ * most once a second.
  */
 #define IDLE_NS ONE_SECOND_IN_NS
 
-/* logind waits 5 s. A hung batch is reset, but a hung suspend is for good. */
+/* Before a suspend we wait at most this long for the GPU, since logind gives us
+ * 5 s. Closing the stream early may hang a batch, but the kernel recovers from
+ * that. It does not recover from a hung suspend.
+ */
 #define SUSPEND_DEADLINE_NS (4 * ONE_SECOND_IN_NS)
 
-/* The kernel ends any batch after 20 s. */
+/* How long to wait for a GPU context to become idle. The kernel cancels any
+ * batch after 20 s, so this is enough.
+ */
 #define CONTEXT_DEADLINE_NS (25 * ONE_SECOND_IN_NS)
 
-/* How long a forked child may take to run, and close its copy of the stream. */
+/* After fork() the child has a copy of the stream's descriptor until it runs
+ * and closes it. For this long after a fork, we retry if the kernel says that
+ * the stream is in use.
+ */
 #define FORK_GRACE_NS (ONE_SECOND_IN_NS / 2)
 
-/* The kernel hands a report over within two of its 5 ms polls. Under a filter
- * from Gen9, one period of the timer and one quick poll take no longer.
+/* The longest that a report takes to reach us. The kernel delivers it within
+ * two of its 5 ms polls. On a filtered stream from Gen9 it takes one sampling
+ * period and one shorter poll, which also fits.
  */
 #define REPORT_LATENCY_MS 20
 
@@ -84,7 +95,9 @@ enum event {
 
 #define FROM(state) BITFIELD_BIT(OA_OWNER_##state)
 
-/* In any other state, an event changes nothing. */
+/* For each event, the states in which it applies and the state that it leads
+ * to. In any other state the event is ignored.
+ */
 static const struct {
    unsigned from;
    enum oa_owner_state to;
@@ -101,7 +114,7 @@ static const struct {
    [RESUME] = {FROM(SUSPENDED), OA_OWNER_PARKED},
 };
 
-/* Returns whether the state changed. */
+/* Applies the event to the state machine. Returns whether the state changed. */
 static bool
 handle(struct oa_stream_owner *owner, enum event event)
 {
@@ -146,7 +159,7 @@ oa_owner_mark_stale(struct oa_stream_owner *owner)
    handle(owner, INVALIDATE);
 }
 
-/* Reading. */
+/* Reading the stream. */
 
 static int64_t
 oldest_wanted_ticks(const struct oa_stream_owner *owner)
@@ -164,7 +177,11 @@ oa_owner_trim_history(struct oa_stream_owner *owner)
    oa_stream_trim_history(&owner->stream, oldest_wanted_ticks(owner));
 }
 
-/* Goes by the last look at the clock. False if a read is not safe now. */
+/* Moves the kernel's reports into the history. The caller must have just read
+ * the GPU's clock. Returns false without reading if the kernel's buffer may
+ * have overflowed while batches are queued: the read would restart the OA unit
+ * under them.
+ */
 static bool
 drain(struct oa_stream_owner *owner)
 {
@@ -202,8 +219,10 @@ oa_owner_prevent_overflow(struct oa_stream_owner *owner)
       drain(owner);
 }
 
-/* Any process can cause a GPU reset, and the kernel tells few of it. The other
- * sign is that the timer's reports have stopped.
+/* Checks whether a GPU reset has stopped the OA unit. Any process can cause a
+ * reset, and the kernel reports only some resets, and only to privileged
+ * processes. So we also read the stream to see whether its periodic reports
+ * have stopped.
  */
 void
 oa_owner_look_for_reset(struct oa_stream_owner *owner)
@@ -232,9 +251,11 @@ oa_owner_clear_backlog(struct oa_stream_owner *owner)
    oa_owner_read(owner);
 }
 
-/* Closing. */
+/* Closing the stream. */
 
-/* Results outlast the stream, so the reports that they need are read first. */
+/* Reads the reports that pending results still need. Call this before closing
+ * the stream, since a program may ask for those results afterwards.
+ */
 static void
 read_last_reports(struct oa_stream_owner *owner)
 {
@@ -245,8 +266,9 @@ read_last_reports(struct oa_stream_owner *owner)
       return;
    oa_owner_read(owner);
 
-   /* A long interval can do without its last step, but a preempted one needs
-    * its last switch.
+   /* A long measurement does not need the most recent reports, as long as no
+    * counter can wrap in the time that they cover. A preempted one needs every
+    * report up to its last context switch.
     */
    const int64_t needed_ticks =
       stream->now_ticks -
@@ -288,12 +310,14 @@ oa_owner_unload(struct oa_stream_owner *owner)
    handle(owner, UNLOAD);
 }
 
-/* Opening. */
+/* Opening the stream. */
 
 static bool poll_stream(void *data);
 
-/* See oa_perf_open(). A driver has the context's last fence; the library has to
- * queue a batch of its own.
+/* On Gen12 the kernel can open a stream only on an idle GPU context (see
+ * oa_perf_open()), so wait for that. A driver can wait on the context's last
+ * fence. The library has no fence, so it submits an empty batch and waits for
+ * that.
  */
 static enum oa_status
 wait_for_idle_context(const struct oa_reader *reader,
@@ -309,7 +333,9 @@ wait_for_idle_context(const struct oa_reader *reader,
       return OA_STATUS_EXACT;
    }
 
-   /* Other errors mean that the context takes no batches, so it is idle. */
+   /* Any error but a timeout or a lack of memory means that the context accepts
+    * no batches, so it is idle.
+    */
    const int error =
       oa_wait_for_context(filter->drm_fd, filter->context_id,
                           os_time_get_nano() + CONTEXT_DEADLINE_NS);
@@ -317,7 +343,9 @@ wait_for_idle_context(const struct oa_reader *reader,
                                             : OA_STATUS_EXACT;
 }
 
-/* How the kernel is asked: oa_access_open() or oa_access_reopen(). */
+/* Says whether to choose a new stream for "counters" with oa_access_open(), or
+ * to open the previous one again with oa_access_reopen().
+ */
 struct opening {
    bool is_new;
    const struct oa_request *counters;
@@ -402,12 +430,14 @@ oa_owner_keep_running(struct oa_reader *reader)
    const enum oa_status status =
       open_stream(reader, (struct opening){0}, owner->loaded);
 
-   /* If it failed, another process's set may be running by now. */
+   /* Record the gap in counting. If the stream did not reopen, another process
+    * may have loaded its own metric set by now.
+    */
    oa_stream_mark_discontinuity(&owner->stream, status != OA_STATUS_EXACT);
    return status;
 }
 
-/* Suspends. */
+/* Closing the stream for a system suspend, and reopening it afterwards. */
 
 static bool
 is_set_needed(const struct oa_stream_owner *owner)
@@ -419,7 +449,9 @@ is_set_needed(const struct oa_stream_owner *owner)
    return false;
 }
 
-/* The library's users submit batches that the queue knows nothing of. */
+/* Waits for the GPU contexts that the library's queries measure. Their batches
+ * are not in our queue, because the library's users submit them.
+ */
 static void
 wait_for_library_contexts(struct oa_stream_owner *owner)
 {
@@ -451,8 +483,9 @@ suspend(struct oa_stream_owner *owner)
    handle(owner, SUSPEND);
 }
 
-/* A driver's reader opens the stream when it next submits. The library's may
- * have commands that are written already, so it gets its stream back now.
+/* Ends a suspend. A driver's reader reopens the stream when it next submits a
+ * batch. A user of the library may submit report commands without telling us,
+ * so for the library we reopen it now.
  */
 static void
 resume(struct oa_stream_owner *owner)
@@ -507,7 +540,7 @@ oa_stream_owner_pause(struct oa_stream_owner *owner, bool paused)
    oa_owner_unlock_both(owner);
 }
 
-/* The thread. */
+/* The polling thread. */
 
 static void
 maintain_driver_stream(struct oa_stream_owner *owner)
@@ -528,8 +561,10 @@ maintain_driver_stream(struct oa_stream_owner *owner)
       oa_owner_unload(owner);
 }
 
-/* Nothing tells when the library's users have snapshots queued, so their stream
- * is never closed as idle, nor read once it may have overflowed.
+/* Reads the library's stream before the kernel's buffer overflows. We cannot
+ * tell when the library's users have report commands queued. So, unlike a
+ * driver's stream, this one is never closed for being idle, and this thread
+ * does not read it after a possible overflow, which would restart the OA unit.
  */
 static void
 maintain_library_stream(struct oa_stream_owner *owner)
@@ -538,7 +573,10 @@ maintain_library_stream(struct oa_stream_owner *owner)
       drain(owner);
 }
 
-/* The driver and the library each have a copy of the core, and so an owner. */
+/* Returns whether this owner is the library's rather than the GL driver's. Each
+ * links its own copy of this code, so an owner's readers are all of one kind,
+ * and it is enough to look at the first.
+ */
 static bool
 belongs_to_library(const struct oa_stream_owner *owner)
 {
@@ -552,9 +590,10 @@ poll_stream(void *data)
 {
    struct oa_stream_owner *owner = data;
 
-   /* Whoever has open_close_lock may be waiting for a long batch. The thread
-    * must not queue behind that unless a suspend is due, which cuts the wait
-    * short.
+   /* The thread that has open_close_lock may be waiting for a long batch.
+    * Normally we skip this poll rather than block behind it. If a suspend is
+    * due, we set a deadline that ends that thread's wait, and then take the
+    * lock.
     */
    if (oa_logind_is_sleep_due(&owner->logind)) {
       simple_mtx_lock(&owner->lock);
@@ -581,7 +620,7 @@ poll_stream(void *data)
    return goes_on;
 }
 
-/* Forks. */
+/* Handling fork(). */
 
 void
 oa_stream_owner_before_fork(struct oa_stream_owner *owner)
@@ -594,7 +633,9 @@ void
 oa_stream_owner_after_fork(struct oa_stream_owner *owner, bool in_child)
 {
    if (in_child) {
-      /* The parent's stream runs on, so there is nothing to wait for. */
+      /* Close only the child's copy of the descriptor. The parent's copy keeps
+       * the OA unit on, so there is no need to wait for the GPU.
+       */
       if (handle(owner, BEGIN_CLOSE)) {
          oa_perf_close(owner->stream.fd);
          owner->stream.fd = -1;
@@ -636,7 +677,9 @@ oa_stream_owner_destroy(struct oa_stream_owner *owner)
 
    oa_poller_stop(&owner->poller);
 
-   /* A screen can be destroyed while its contexts live on. */
+   /* The stream may still be open, because a program can destroy a screen
+    * without destroying its contexts.
+    */
    if (owner->stream.fd >= 0)
       oa_perf_close(owner->stream.fd);
    oa_logind_disconnect(&owner->logind);

@@ -1,12 +1,20 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The one owner of a GPU's perf stream in this process. The kernel allows one
- * stream, with one set, so the owner decides who gets it, and changes or closes
- * it only once the GPU has passed every snapshot that counts on it.
+ * This folder manages the i915 perf stream: the file descriptor that keeps the
+ * GPU's counter hardware (the OA unit) switched on, and delivers its periodic
+ * reports.
  *
- * Its clients are readers. Any thread may call any function, and the owner does
- * its own locking. Calls that may wait for the GPU say so.
+ * The kernel allows one stream for each GPU, with one metric set. So each
+ * process has one owner of the stream, which decides who gets it. The owner
+ * changes or closes the stream only after the GPU has executed every report
+ * command (MI_REPORT_PERF_COUNT) that depends on it, because such a command may
+ * hang the GPU if the OA unit is off.
+ *
+ * The owner's clients are called readers. Each GL context that measures has
+ * one, and so does each query, sampler and recorder of libcrocus-perf. Any
+ * thread may call any function here, and the owner does its own locking.
+ * Functions that may wait for the GPU say so.
  */
 
 #ifndef OA_STREAM_OWNER_H
@@ -17,8 +25,9 @@
 #include "oa_fence.h"
 #include "oa_history.h"
 
-/* How long a finished interval waits for its reports, which the kernel hands
- * over within 10 ms, and how long a waiting client sleeps between reads.
+/* A finished measurement waits at most OA_STREAM_DEADLINE_NS for the stream's
+ * reports, which normally arrive within 10 ms. A thread that waits for them
+ * sleeps OA_STREAM_WAIT_US between reads.
  */
 #define OA_STREAM_DEADLINE_NS 500000000
 #define OA_STREAM_WAIT_US     1000
@@ -26,83 +35,117 @@
 struct oa_stream_owner;
 struct oa_reader;
 
-/* Both arguments must outlast the owner, and the owner its readers. */
+/* "kernel" and "device" must outlive the owner, and the owner must outlive its
+ * readers.
+ */
 struct oa_stream_owner *oa_stream_owner_create(const struct oa_kernel *kernel,
                                                const struct oa_device *device);
 void oa_stream_owner_destroy(struct oa_stream_owner *owner);
 
-/* Closes the stream as for a suspend, until it is called with false. */
+/* With "paused" true, closes the stream and keeps it closed, as during a system
+ * suspend. With false, allows it to open again.
+ */
 void oa_stream_owner_pause(struct oa_stream_owner *owner, bool paused);
 
-/* For pthread_atfork(). The child does not keep the parent's stream. */
+/* Handlers for pthread_atfork(). The child closes its copy of the parent's
+ * stream.
+ */
 void oa_stream_owner_before_fork(struct oa_stream_owner *owner);
 void oa_stream_owner_after_fork(struct oa_stream_owner *owner, bool in_child);
 
-/* A driver's reader tells the owner of its batches, and so needs "fences". The
- * library's readers pass NULL: their users submit batches that nobody sees.
+/*
+ * Creates a reader, which is one client of the stream. A GL driver tells the
+ * owner about its batches, and passes "fences" so that the owner can wait for
+ * them. The library passes NULL, because its users submit batches that we never
+ * see.
  *
- * An open stream keeps the GPU awake and other profilers out. So while a
- * driver's reader has it open, a thread closes it after 1 s without use, even
- * if it is acquired. The next use opens it again. For any reader, the thread
- * closes it while the machine is suspended.
+ * An open stream keeps the GPU awake and locks other profilers out. So a
+ * background thread closes a driver's stream after 1 s without use, even while
+ * it is acquired, and the next use reopens it. The same thread closes any
+ * reader's stream during a system suspend.
  */
 struct oa_reader *oa_reader_create(struct oa_stream_owner *owner,
                                    const struct oa_fence_ops *fences,
                                    struct oa_driver *driver);
 
-/* It must have no batches left. Releases what it has acquired. */
+/* Destroys the reader, and releases the stream if the reader has acquired it.
+ * All of its batches must have been removed.
+ */
 void oa_reader_destroy(struct oa_reader *reader);
 
-/* Getting the stream, and giving it back. */
+/* Acquiring and releasing the stream. */
 
 struct oa_stream_request {
-   const struct oa_request *counters; /* that some set supplies */
-   uint64_t period_ns;      /* see oa_stream_exponent(); for a new stream */
-   struct oa_filter filter; /* the context to be measured, if there is one */
-   bool exclusive;          /* for oa_reader_take_records() */
+   /* The counters to measure; one metric set must supply them all. */
+   const struct oa_request *counters;
+
+   /* The longest sampling period, if a new stream is opened; 0 for the default.
+    */
+   uint64_t period_ns;
+
+   struct oa_filter filter; /* the GPU context to measure, if any */
+
+   /* Share the stream with no other reader, as oa_reader_take_records()
+    * requires.
+    */
+   bool exclusive;
 };
 
-/* The stream that was acquired or, with OA_STATUS_BUSY, is in the way. */
+/* Describes the stream that oa_reader_acquire() got. After OA_STATUS_BUSY, it
+ * describes the stream that prevented that.
+ */
 struct oa_stream_info {
-   bool is_loaded; /* if not, the kernel found the context too busy */
+   /* If false after OA_STATUS_BUSY, no stream is in the way: the GPU context
+    * was too busy for the kernel to open one.
+    */
+   bool is_loaded;
+
    struct oa_perf_params params;
    bool exclusive;
-   /* Only the reader's own batches are in the way: it should submit them, wait
-    * for them, and ask again.
+   /* The metric set cannot change yet, but only because of this reader's own
+    * batches. The caller should submit them, wait for them, and try again.
     */
    bool blocked_by_own_batches;
 };
 
-/* Keeps a set that serves the request loaded until the matching release. To
- * change the set it waits for the GPU.
+/* Loads a metric set that supplies the requested counters, and keeps it loaded
+ * until the matching oa_reader_release(). If the set has to change, this waits
+ * for the GPU.
  */
 enum oa_status oa_reader_acquire(struct oa_reader *reader,
                                  const struct oa_stream_request *request,
                                  struct oa_stream_info *info);
 void oa_reader_release(struct oa_reader *reader);
 
-/* A released stream stays open for the reader's next acquire, until this call.
- * The last reader to make it closes the stream. It does nothing while the
- * reader has the stream acquired.
+/* Tells the owner that the reader does not expect to use the stream again soon.
+ * Until then a released stream stays open, so that the next acquire is cheap.
+ * The stream closes once all readers have called this. The call does nothing
+ * while the reader has the stream acquired.
  */
 void oa_reader_allow_close(struct oa_reader *reader);
 
-/* How often the stream has been closed for a suspend. It takes no lock. */
+/* Returns how often the stream has been closed for a system suspend or a pause.
+ * It takes no lock.
+ */
 unsigned oa_reader_suspension_count(const struct oa_reader *reader);
 
-/* A driver's batches that hold report commands. */
+/* The owner's record of a driver's batch that contains MI_REPORT_PERF_COUNT
+ * commands.
+ */
 
 struct oa_stream_batch;
 
-/* For a batch that is being built, while the stream is acquired. On success it
- * takes over the reference to the fence.
+/* Registers a batch that is still being built and will contain report commands.
+ * The reader must have acquired the stream. On success the owner takes over the
+ * reference to the fence. Returns NULL if out of memory.
  */
 struct oa_stream_batch *oa_reader_add_batch(struct oa_reader *reader,
                                             struct oa_fence *fence);
 
-/* Call before every batch, with NULL for one without report commands. It opens
- * the stream again if that has to be, which waits for the GPU. If that fails,
- * the batch must not run its report commands.
+/* Call this before submitting any batch. Pass NULL for a batch without report
+ * commands. It reopens the stream if necessary, which waits for the GPU, and
+ * stores the GPU's time in *issued_ticks. If it fails, the OA unit may be off,
+ * so the caller must remove the report commands from the batch.
  */
 enum oa_status oa_reader_before_submit(struct oa_reader *reader,
                                        struct oa_stream_batch *batch,
@@ -110,34 +153,44 @@ enum oa_status oa_reader_before_submit(struct oa_reader *reader,
 void oa_reader_after_submit(struct oa_reader *reader,
                             struct oa_stream_batch *batch);
 
-/* Once the GPU has passed the commands, and their intervals are added up. */
+/* Unregisters a batch. Call this once the GPU has executed its report commands
+ * and their results have been added up.
+ */
 void oa_reader_remove_batch(struct oa_reader *reader,
                             struct oa_stream_batch *batch);
 
-/* Intervals. A mark is a time before the GPU ran an interval's commands, at
- * which the set that they were meant for was loaded.
+/* Checking intervals. In these functions, issued_ticks is the GPU time at which
+ * an interval's commands were handed over. The GPU ran them later, and the
+ * metric set that they need was loaded at that time.
  */
 
-/* The same as oa_reader_before_submit(), for commands in a batch that the owner
- * is not told of. From the first mark on, the history is retained for this
- * reader: 23 minutes or 65,536 reports of it.
+/* The library calls this instead of oa_reader_before_submit() when it writes
+ * commands into a user's batch, which the owner never sees. It makes sure that
+ * the stream runs, and stores the GPU's time in *issued_ticks. From the first
+ * call on, the stream's reports are kept for this reader, up to 23 minutes or
+ * 65,536 reports of them.
  */
 enum oa_status oa_reader_before_external_batch(struct oa_reader *reader,
                                                int64_t *issued_ticks);
 
-/* Tells that commands with that mark met a GPU reset, or got no report. A reset
- * may have stopped the OA unit, so the stream is reopened before its next use.
- * Returns the status for a missing report: lost, unless a suspend explains it.
+/* Tells the owner that commands issued at issued_ticks were hit by a GPU reset,
+ * or produced no report. A reset may have stopped the OA unit, so the stream is
+ * reopened before its next use. Returns the status to give a missing report:
+ * OA_STATUS_SUSPENDED if there has been a suspend since, else
+ * OA_STATUS_REPORTS_LOST.
  */
 enum oa_status oa_reader_note_possible_reset(struct oa_reader *reader,
                                              int64_t issued_ticks);
 
-/* Flags the outcome unless the interval's reports give certain counts, and for
- * one that needs the stream stores those in *stream_counts. It goes by what has
- * been read so far, and returns false if it awaits more.
+/*
+ * Checks an interval against the reports read from the stream so far, and marks
+ * its OA counters as lost in *outcome if they cannot be trusted. For a long or
+ * preempted interval, it stores the counts from the stream in *stream_counts.
+ * Returns false if more reports are needed; call it again later.
  *
- * *pending_ns starts as 0, and notes since when reports are awaited. A caller
- * with no place for it passes NULL; the GPU's clock then times the deadline.
+ * Set *pending_ns to 0 before the first call. The function stores there when it
+ * began to wait, so that it can time out. If pending_ns is NULL, the timeout
+ * runs from the end of the interval instead.
  */
 bool oa_reader_check(struct oa_reader *reader, int64_t issued_ticks,
                      struct oa_interval *interval, int64_t *pending_ns,
@@ -149,28 +202,36 @@ bool oa_reader_check(struct oa_reader *reader, int64_t issued_ticks,
  */
 int64_t oa_reader_read(struct oa_reader *reader);
 
-/* The reports themselves. */
+/* Access to single reports and raw records, for samplers and recorders. */
 
-/* The GPU's time, unwrapped. False if the kernel does not tell it. */
+/* Reads the GPU's clock, extended to 64 bits so that it does not wrap. Returns
+ * false if the kernel refuses.
+ */
 bool oa_reader_now(struct oa_reader *reader, int64_t *ticks);
 
-/* Copies the first report after that time that has been read, and tells whether
- * the counters ran without a stop in between. Only the history after that time
- * is then retained for this reader.
+/* Copies the history's first report after after_ticks to *next, or returns
+ * false if there is none yet. *continuous says whether the counters ran without
+ * interruption up to that report. Earlier reports are no longer kept for this
+ * reader.
  */
 bool oa_reader_next_report(struct oa_reader *reader, int64_t after_ticks,
                            struct oa_timed_report *next, bool *continuous);
 
-/* Reopens a stream whose last read found it silent, or that was closed. */
+/* Reopens the stream if it was closed, or if the last read found that its
+ * reports have stopped.
+ */
 void oa_reader_reopen_if_stopped(struct oa_reader *reader);
 
-/* For an exclusive reader: the kernel's records as they are, and their size. A
- * stream that had to be reopened gives the record of a lost buffer.
+/* Copies the kernel's records unchanged, and returns their size in bytes. The
+ * reader must have acquired the stream exclusively. If the stream had to be
+ * reopened, the result is one "buffer lost" record.
  */
 size_t oa_reader_take_records(struct oa_reader *reader, void *records,
                               size_t room_B);
 
-/* Sleeps until there may be reports. False if a signal came. */
+/* Sleeps until the stream may have reports, or for timeout_ms. Returns false if
+ * a signal interrupted the wait.
+ */
 bool oa_reader_wait(struct oa_reader *reader, int timeout_ms);
 
 #endif

@@ -12,14 +12,15 @@
 #include "i915/oa_access.h"
 #include "oa_spans.h"
 
-/* Results normally show in memory. What takes system calls is done no more
- * often than this, however often a client polls or submits.
+/* Most results can be seen in mapped memory, at no cost. The checks that need
+ * system calls run at most once in these intervals, however often the program
+ * polls for a result or submits a batch.
  */
 #define POLL_INTERVAL_NS   1000000
 #define SUBMIT_INTERVAL_NS 10000000
 
-/* A fence tells only of a batch's end. Waking this often finds a snapshot that
- * landed early in a long batch.
+/* A fence signals only when its whole batch ends. A wait therefore wakes up
+ * this often, in case the GPU wrote the snapshot early in a long batch.
  */
 #define FENCE_WAIT_NS 5000000
 
@@ -30,25 +31,41 @@ struct oa_context {
    struct oa_driver *driver;
    struct oa_reader *reader;
 
-   /* Atomic: monitors are created on the application's thread. */
+   /* The number of monitors. These counts are atomic, because monitors are
+    * created on the application's thread.
+    */
    unsigned monitors;
-   unsigned set_monitors; /* those that need a set */
+   unsigned set_monitors; /* how many of the monitors need the OA unit */
 
-   /* Guards the spans and the measurements, whose results any thread asks for.
+   /* Guards the spans and the measurements, since any thread may ask for a
+    * result.
     */
    simple_mtx_t lock;
    struct oa_spans *spans;
    int64_t polled_ns;
 
-   /* The rest belongs to the thread that builds the batches. */
-   struct list_head active; /* monitors */
+   /* Only the thread that builds the batches uses the members below. */
+   struct list_head active; /* the monitors between their Begin and End */
    struct oa_filter filter;
-   bool is_filtered_on; /* by the stream that it acquired last */
+
+   /* The stream that it last acquired is filtered on this context. */
+   bool is_filtered_on;
+
    bool
-      has_stale_reports; /* the render batch has some for an earlier context */
-   struct oa_snapshot_layout widest; /* of all that were ever begun */
+
+      /* The present render batch has report commands from before a GPU reset
+       * replaced the kernel's context.
+       */
+      has_stale_reports;
+
+   /* The union of the layouts of all monitors begun so far. */
+   struct oa_snapshot_layout widest;
+
    int64_t
-      issued_ticks[OA_SLOT_COUNT]; /* of the batches that were submitted last */
+
+      /* The GPU time at which each slot last submitted a batch. */
+      issued_ticks[OA_SLOT_COUNT];
+
    int64_t advanced_ns;
 };
 
@@ -59,10 +76,16 @@ struct oa_monitor {
    struct oa_request request;
    bool needs_set;
    int set;
-   unsigned suspensions; /* before it began */
+
+   /* The count of system suspends when the monitor began. */
+   unsigned suspensions;
 
    struct oa_sum *mdapi_sum;
-   union oa_value values[]; /* one for each counter; the counters follow */
+
+   /* One for each counter; mdapi_sum and the array of counter indices follow in
+    * the same allocation.
+    */
+   union oa_value values[];
 };
 
 static void
@@ -78,7 +101,9 @@ evaluate(struct oa_measurement *measurement, struct oa_sum *sum)
       *monitor->mdapi_sum = *sum;
 }
 
-/* Waiting. These are called with the lock held, and let it go meanwhile. */
+/* The next two functions are called with context->lock held, and release it
+ * while they submit or wait.
+ */
 
 static void
 submit_outstanding(struct oa_context *context,
@@ -117,7 +142,9 @@ wait_for_outstanding(struct oa_context *context,
    }
 }
 
-/* Afterwards, nothing of this context's counts on the stream. */
+/* Submits and waits for all of the context's report commands, so that the i915
+ * perf stream can then close or change its metric set.
+ */
 static void
 finish_reports(struct oa_context *context)
 {
@@ -128,7 +155,7 @@ finish_reports(struct oa_context *context)
    simple_mtx_unlock(&context->lock);
 }
 
-/* Active monitors. These are called with the lock held. */
+/* The next three functions are called with context->lock held. */
 
 static void
 release_stream(struct oa_monitor *monitor)
@@ -146,8 +173,9 @@ abandon(struct oa_monitor *monitor)
    list_delinit(&monitor->active_link);
 }
 
-/* After a GPU reset the driver replaces its kernel context. A stream that is
- * filtered stays with the old one, and counts nothing from then on.
+/* Notices when the driver has replaced its kernel context, as it does after a
+ * GPU reset. A stream that is filtered on the old context counts nothing from
+ * then on, so the active measurements that use it get the status "gpu reset".
  */
 static void
 follow_kernel_context(struct oa_context *context)
@@ -302,8 +330,9 @@ acquire_stream(struct oa_monitor *monitor, struct oa_perf_params *params)
    return status;
 }
 
-/* A snapshot must never be what makes a batch overflow halfway through a draw.
- * This leaves room for the one taken now and the one that opens the next span.
+/* Flushes any batch that lacks room for two snapshots: the one taken now, and
+ * the one that opens the next span. A snapshot must never be what makes a batch
+ * overflow in the middle of a draw.
  */
 static void
 make_room(struct oa_context *context)
@@ -451,7 +480,9 @@ oa_context_before_submit(struct oa_context *context, enum oa_batch_slot slot)
    struct oa_stream_batch *batch = oa_spans_close_batch(context->spans, slot);
    follow_kernel_context(context);
 
-   /* Collecting as batches go by keeps a long measurement's memory flat. */
+   /* Add up finished spans at every submission, so that a long measurement does
+    * not use more and more memory.
+    */
    oa_spans_collect(context->spans);
    oa_spans_order_batch(context->spans, slot);
    if (is_due(&context->advanced_ns, SUBMIT_INTERVAL_NS))

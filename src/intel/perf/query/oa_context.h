@@ -1,38 +1,43 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The object model. Start reading the core here.
+ * Start reading the core here. The core (src/intel/perf) measures GPU work with
+ * Intel's counter hardware, the OA ("Observation Architecture") unit. It knows
+ * neither GL nor Gallium, so that two drivers and libcrocus-perf can share it.
+ * This folder turns the Begin and End of a monitor into commands in a driver's
+ * batches, and adds up their results.
+ *
+ * A snapshot is a few commands that stall the GPU and store its counters. A
+ * span is two snapshots in one batch. A measurement is the sum of its spans: an
+ * active monitor opens a span before the next command of a batch, and closes it
+ * when the monitor or the batch ends. Because no span crosses from one batch to
+ * the next, work that other programs run between our batches is never counted.
+ * A measurement that fails still gets a result, whose status says why.
  *
  * Type             How many                      Owner
  * ---------------  ----------------------------  ------------------------------
  * oa_platform      one per set of tables         generated, constant
- * oa_generation    one per generation            constant
- * oa_gpu           one per GPU in a process      counted: screens, or the
- *                                                library's devices
- *  oa_device       one: what the GPU is          the oa_gpu
- *  oa_catalog      one: what it offers           the oa_gpu
- *  oa_preemption   one: what its clocks do       the oa_gpu
- *  oa_stream_owner one: the stream, its history  the oa_gpu
- * oa_reader        one per client of the stream  a perf context; the library's
+ * oa_generation    one per GPU generation        constant
+ * oa_gpu           one per GPU in a process      reference-counted by screens,
+ *                                                or by the library's devices
+ *  oa_device       one: the GPU's properties     the oa_gpu
+ *  oa_catalog      one: the counters on offer    the oa_gpu
+ *  oa_preemption   one: how its clocks behave    the oa_gpu
+ *  oa_stream_owner one: the i915 perf stream     the oa_gpu
+ * oa_reader        one per client of the stream  an oa_context, or a library
  *                                                query, sampler or recorder
  * oa_context       one per GL context that has   the driver's context
  *                  asked for counters
  *  oa_monitor      one per GL monitor or query   the GL object
  *  oa_measurement  one per monitor: its latest   the monitor
  *  oa_span         one per measurement in each   the context's oa_spans, until
- *                  batch that it covers          the GPU has passed it
- *  oa_snapshot     two per span, shared where    counted: a chunk of the pool
- *                  spans meet                    lasts as long as its spans
+ *                  batch that it covers          the GPU has executed it
+ *  oa_snapshot     two per span, shared where    a chunk of the oa_pool, which
+ *                  spans meet                    lives as long as its spans
  *
- * A snapshot stalls the GPU and stores its counters. A span is two snapshots in
- * one batch, and a measurement is the sum of its spans: an active monitor opens
- * a span ahead of a batch's next command, and closes it when the monitor or the
- * batch ends. A measurement that cannot be taken still ends in a result, whose
- * status says why.
- *
- * A context's lock is taken before the stream owner's, and neither is held
- * across a wait. All calls below belong to the thread that builds the context's
- * batches, unless they say otherwise.
+ * Take a context's lock before the stream owner's, and hold neither while
+ * waiting. Call the functions below from the thread that builds the context's
+ * batches, unless their comments say otherwise.
  */
 
 #ifndef OA_CONTEXT_H
@@ -44,13 +49,17 @@
 struct oa_context;
 struct oa_monitor;
 
-/* The GPU must outlast the context, and so must drm_fd, the batches' file. */
+/* "gpu" must outlive the context. So must drm_fd, the DRM file on which the
+ * driver submits its batches.
+ */
 struct oa_context *oa_context_create(struct oa_gpu *gpu, int drm_fd,
                                      const struct oa_driver_ops *ops,
                                      struct oa_driver *driver);
 void oa_context_destroy(struct oa_context *context);
 
-/* The driver's hooks. */
+/* The driver calls these three: before it writes a command into a batch that
+ * oa_driver_ops::arm has armed, and before and after it submits any batch.
+ */
 void oa_context_before_command(struct oa_context *context,
                                enum oa_batch_slot slot);
 void oa_context_before_submit(struct oa_context *context,
@@ -58,14 +67,16 @@ void oa_context_before_submit(struct oa_context *context,
 void oa_context_after_submit(struct oa_context *context,
                              enum oa_batch_slot slot);
 
-/* From any thread. Copies the request. NULL if no one set supplies it, or if
+/* Creates a monitor, with its own copy of the request. Any thread may call
+ * this. Returns NULL if no single metric set supplies all the counters, or if
  * out of memory.
  */
 struct oa_monitor *oa_monitor_create(struct oa_context *context,
                                      const struct oa_request *request);
 
-/* The last monitor that needs a set gives the stream back, and to do so waits
- * until the GPU has passed this context's snapshots.
+/* Destroying the context's last monitor that uses the OA unit gives up the i915
+ * perf stream. That call waits until the GPU has executed the context's report
+ * commands.
  */
 void oa_monitor_destroy(struct oa_monitor *monitor);
 
@@ -73,24 +84,31 @@ void oa_monitor_begin(struct oa_monitor *monitor);
 void oa_monitor_end(struct oa_monitor *monitor);
 
 enum oa_wait_mode {
-   OA_PEEK,   /* look, and no more */
-   OA_SUBMIT, /* also submit the monitor's batches, so that a result comes */
+   OA_PEEK, /* only check whether the result is there */
+
+   /* Also submit the monitor's batches, so that the result will come. */
+   OA_SUBMIT,
+
    OA_WAIT,
 };
 
-/* True if the result is final; it then stays until the monitor begins again.
- * From any thread, once the monitor's batches are submitted.
+/* Returns true once the result is final. The result then stays valid until the
+ * monitor begins again. Any thread may call this once the monitor's batches
+ * have been submitted.
  */
 bool oa_monitor_is_ready(struct oa_monitor *monitor, enum oa_wait_mode mode);
 
 struct oa_result {
    enum oa_status status;
    struct oa_selection selection;
-   const union oa_value *values; /* one for each counter */
-   const struct oa_sum *sum;     /* only for oa_request::mdapi */
+   const union oa_value *values; /* one for each selected counter */
+
+   /* The raw totals; NULL unless oa_request::mdapi was set. */
+   const struct oa_sum *sum;
 };
 
-/* Of a monitor that is ready. */
+/* Returns the monitor's result. oa_monitor_is_ready() must have returned true.
+ */
 struct oa_result oa_monitor_result(const struct oa_monitor *monitor);
 
 #endif

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the core asks of the driver whose batches it measures. */
+/*
+ * The operations that a driver must provide for the core to measure its
+ * batches.
+ */
 
 #ifndef OA_DRIVER_H
 #define OA_DRIVER_H
@@ -8,14 +11,16 @@
 #include "hw/oa_snapshot.h"
 #include "stream/oa_stream_owner.h"
 
-/* A context builds one batch in each slot at a time. */
+/* A GL context builds up to two batches at a time, one for rendering and one
+ * for compute. A slot says which of the two is meant.
+ */
 enum oa_batch_slot {
    OA_SLOT_RENDER,
    OA_SLOT_COMPUTE,
    OA_SLOT_COUNT,
 };
 
-/* Opaque: the driver's buffer object stands behind it. */
+/* This type is never defined: each driver casts its own buffer object to it. */
 struct oa_buffer;
 
 struct oa_memory {
@@ -24,42 +29,52 @@ struct oa_memory {
 };
 
 struct oa_driver_ops {
-   /* These are called from any thread. */
+   /* The core may call "fences" and "free_memory" from any thread. */
    struct oa_fence_ops fences;
    void (*free_memory)(struct oa_buffer *buffer);
 
-   /* The rest, only from the thread that builds the batches. */
+   /* The core calls the operations below only from the thread that builds the
+    * batches.
+    */
    bool (*allocate_memory)(struct oa_driver *driver, uint32_t size_B,
                            struct oa_memory *memory);
-   /* A new reference to the fence of the slot's present batch. */
+   /* Returns a new reference to the fence of the batch that is being built in
+    * this slot.
+    */
    struct oa_fence *(*reference_fence)(struct oa_driver *driver,
                                        enum oa_batch_slot slot);
-   /* Has oa_snapshot_emit() add to the present batch, without ending it, and
-    * returns the position of those commands.
+   /* Appends a snapshot's commands to the slot's batch with oa_snapshot_emit(),
+    * and returns their position. It must not flush the batch.
     */
    uintptr_t (*emit)(struct oa_driver *driver, enum oa_batch_slot slot,
                      const struct oa_device *device,
                      const struct oa_snapshot *snapshot, uint32_t report_id,
                      const struct oa_memory *memory);
-   /* Where the present batch's next command goes. No two places in one batch
-    * have the same value.
+   /* Returns the position of the next command in the slot's batch. The driver
+    * chooses the encoding, but different places in one batch must have
+    * different values.
     */
    uintptr_t (*position)(struct oa_driver *driver, enum oa_batch_slot slot);
    uint32_t *(*commands_at)(struct oa_driver *driver, enum oa_batch_slot slot,
                             uintptr_t position);
-   /* Whether the GPU will run nothing of the present batch. */
+   /* Returns whether the GPU will skip the slot's whole batch, as it does under
+    * GL_INTEL_blackhole_render.
+    */
    bool (*is_skipped)(struct oa_driver *driver, enum oa_batch_slot slot);
    /* Submits each batch that lacks room for commands_B bytes and one draw. */
    void (*make_room)(struct oa_driver *driver, uint32_t commands_B);
    void (*submit)(struct oa_driver *driver, enum oa_batch_slot slot);
-   /* Makes the slot's present batch wait for all that the other slot has
-    * submitted. Only a driver for GPUs that preempt needs it.
+   /* Makes the batch in "slot" wait on the GPU for all batches that
+    * earlier_slot has submitted. Only a driver for Gen9 and later, which can
+    * preempt, needs this.
     */
    void (*run_after)(struct oa_driver *driver, enum oa_batch_slot slot,
                      enum oa_batch_slot earlier_slot);
-   /* Whether the slot's next command calls oa_context_before_command(). */
+   /* Sets whether the driver must call oa_context_before_command() before it
+    * writes the next command into the slot's batch.
+    */
    void (*arm)(struct oa_driver *driver, enum oa_batch_slot slot, bool armed);
-   /* The kernel's id of the render slot's context. */
+   /* Returns the i915 context id under which the render batches run. */
    uint32_t (*context_id)(struct oa_driver *driver);
 };
 

@@ -6,7 +6,9 @@
 
 #include "util/macros.h"
 
-/* Chunks double, so that one monitor costs a page and many cost few ioctls. */
+/* Each chunk is twice the size of the last. That way a single monitor costs
+ * only a page, and many monitors cost few ioctls.
+ */
 #define FIRST_CHUNK_B   4096
 #define LARGEST_CHUNK_B (128 * 1024)
 

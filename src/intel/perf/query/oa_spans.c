@@ -9,46 +9,61 @@
 
 #include "oa_pool.h"
 
-/* A batch that holds spans. */
+/* Our record of a driver's batch that contains spans. */
 struct oa_batch {
    enum oa_batch_slot slot;
    struct oa_fence *fence;
    unsigned references;
 
-   struct oa_stream_batch *in_stream; /* while it has spans with reports */
+   /* The stream owner's record of the batch, while it has spans with report
+    * commands.
+    */
+   struct oa_stream_batch *in_stream;
+
    unsigned report_spans;
    bool reports_are_dropped;
 
-   int64_t submitted_ns; /* 0 until then */
-   int64_t issued_ticks; /* see oa_stream_owner.h */
+   int64_t submitted_ns; /* 0 until the batch is submitted */
+   int64_t issued_ticks; /* the GPU's time at submission */
    bool finished;
 };
 
 struct oa_span {
-   struct list_head link; /* once it is closed */
+   struct list_head link; /* in a list of closed, submitted or pending spans */
    struct list_head measurement_link;
-   struct oa_measurement *measurement; /* NULL once that is abandoned */
+   struct oa_measurement *measurement; /* NULL if that was cancelled */
    struct oa_batch *batch;
    struct oa_pooled_snapshot begin;
    struct oa_pooled_snapshot end;
-   uintptr_t begin_end; /* the position after the commands of "begin" */
+
+   /* The position in the batch just after the commands of "begin". */
+   uintptr_t begin_end;
+
    int64_t pending_ns;
    bool is_empty;
    bool with_reports;
-   bool uncounted; /* it wants what the stream does not count in its slot */
+
+   /* A compute span that wants OA counters, where the OA unit counts only
+    * rendering.
+    */
+   bool uncounted;
 };
 
 struct slot {
    struct oa_pool pool;
-   struct oa_batch *batch;    /* the present one, once it holds a span */
-   struct oa_batch *previous; /* the last to be submitted with one */
+   struct oa_batch *batch; /* the batch being built, once it contains a span */
+   struct oa_batch *previous; /* the last submitted batch that had a span */
 
-   /* Its latest snapshot serves again until another command follows. */
+   /* The newest snapshot in the batch, and the position just after it. Other
+    * spans can share that snapshot until the driver writes another command.
+    */
    struct oa_pooled_snapshot latest;
    uintptr_t latest_end;
 
-   struct list_head closed;    /* spans in the present batch */
-   struct list_head submitted; /* in the order in which the GPU ends them */
+   struct list_head closed; /* the closed spans of the batch being built */
+
+   /* Spans, in the order in which the GPU ends them. */
+   struct list_head submitted;
 };
 
 struct oa_spans {
@@ -59,10 +74,15 @@ struct oa_spans {
    struct oa_driver *driver;
    oa_finished_fn finished;
 
-   struct list_head active; /* measurements, oldest first */
+   struct list_head active; /* the active measurements, oldest first */
    struct slot slots[OA_SLOT_COUNT];
    struct list_head
-      pending; /* spans that have landed, but lack stream reports */
+
+      /* Spans that the GPU has written, but that wait for reports from the
+       * stream.
+       */
+      pending;
+
    unsigned report_spans;
    uint32_t report_id;
 };
@@ -102,7 +122,7 @@ leave_stream_if_done(struct oa_spans *spans, struct oa_batch *batch)
    }
 }
 
-/* Once the GPU has passed the span, or never will. */
+/* Call this only once the GPU has executed the span, or is certain never to. */
 static void
 free_span(struct oa_spans *spans, struct oa_span *span)
 {
@@ -151,7 +171,10 @@ set_previous(struct oa_spans *spans, struct slot *state, struct oa_batch *batch)
    state->previous = batch;
 }
 
-/* A snapshot at the batch's present end. NULL if out of memory. */
+/* Returns a snapshot at the present end of the slot's batch. It reuses the
+ * latest one if no command has followed it, and otherwise emits a new one.
+ * Returns NULL if out of memory.
+ */
 static const struct oa_pooled_snapshot *
 snapshot_here(struct oa_spans *spans, enum oa_batch_slot slot,
               const struct oa_snapshot_layout *layout)
@@ -182,7 +205,10 @@ snapshot_here(struct oa_spans *spans, enum oa_batch_slot slot,
    return &state->latest;
 }
 
-/* Makes the records of the slot's present batch. False if out of memory. */
+/* Creates our record of the slot's batch, if there is none yet. With
+ * with_reports, it also registers the batch with the stream's owner. Returns
+ * false if out of memory.
+ */
 static bool
 track_batch(struct oa_spans *spans, enum oa_batch_slot slot, bool with_reports)
 {
@@ -226,7 +252,9 @@ start_span(struct oa_spans *spans, struct oa_span *span, struct oa_batch *batch,
    measurement->open_span[batch->slot] = span;
 }
 
-/* The inputs that a span in the uncounted slot goes without. */
+/* Returns the counters (a mask of enum oa_input) that a compute batch cannot
+ * get when the OA unit counts only rendering.
+ */
 static unsigned
 uncounted_inputs(const struct oa_spans *spans)
 {
@@ -244,7 +272,10 @@ oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot)
    struct list_head opening;
    list_inithead(&opening);
 
-   /* Spans open together, so the measurements without one are the newest. */
+   /* Go from the newest measurement back, and stop at the first with an open
+    * span. All older ones have one too, because spans are always opened for all
+    * active measurements at once.
+    */
    list_for_each_entry_rev(struct oa_measurement, measurement, &spans->active,
                            active_link) {
       if (measurement->open_span[slot])
@@ -284,8 +315,9 @@ oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot)
       leave_stream_if_done(spans, spans->slots[slot].batch);
 }
 
-/* A span without an end of its own stays queued all the same, because the GPU
- * has yet to pass its beginning.
+/* Closes a span with the snapshot "end", which is NULL if memory ran out. The
+ * span is queued even then, because the GPU will still write its first
+ * snapshot.
  */
 static void
 end_span(struct oa_spans *spans, struct oa_span *span,
@@ -306,7 +338,9 @@ close_span(struct oa_spans *spans, struct oa_span *span)
 {
    const enum oa_batch_slot slot = span->batch->slot;
 
-   /* Even a span around nothing has two snapshots. */
+   /* Do not reuse the span's first snapshot as its last: even an empty span
+    * needs two.
+    */
    struct oa_pooled_snapshot *latest = &spans->slots[slot].latest;
    if (latest->snapshot.values == span->begin.snapshot.values)
       latest->chunk = NULL;
@@ -399,9 +433,12 @@ oa_spans_submitted(struct oa_spans *spans, enum oa_batch_slot slot,
    list_inithead(&state->closed);
 }
 
-/* Adding spans up. */
+/* Adding finished spans to their measurements. */
 
-/* Without an interval it adds nothing, but may still finish the measurement. */
+/* Adds an interval to the measurement's sum, and finishes the measurement if it
+ * has ended and has no spans left. "interval" may be NULL, to do only the
+ * latter.
+ */
 static void
 add_to_measurement(struct oa_spans *spans, struct oa_measurement *measurement,
                    const struct oa_interval *interval,
@@ -410,7 +447,9 @@ add_to_measurement(struct oa_spans *spans, struct oa_measurement *measurement,
    const bool last = measurement->state == OA_MEASUREMENT_ENDED &&
                      list_is_empty(&measurement->spans);
 
-   /* Most measurements are one span, and need no memory for their sum. */
+   /* Allocate a sum only if more spans will follow. Most measurements have one
+    * span, which is summed on the stack.
+    */
    if (!last && !measurement->sum) {
       measurement->sum = calloc(1, sizeof(*measurement->sum));
       if (!measurement->sum)
@@ -438,7 +477,9 @@ ran_compute(const struct oa_spans *spans, const struct oa_span *span)
                                      &span->end.snapshot, index) != 0;
 }
 
-/* False if the span has to wait for the stream's reports. */
+/* Adds a span that the GPU has written to its measurement. Returns false if the
+ * span must first wait for reports from the i915 perf stream.
+ */
 static bool
 add_up(struct oa_spans *spans, struct oa_span *span)
 {
@@ -456,7 +497,10 @@ add_up(struct oa_spans *spans, struct oa_span *span)
 
    bool adds = !oa_status_voids_all(outcome->status);
    if (adds && span->uncounted) {
-      /* The compute batch also takes barriers, which leave nothing out. */
+      /* The OA unit did not count this compute span. That matters only if a
+       * compute shader ran in it; the driver also puts mere barriers into the
+       * compute batch.
+       */
       adds = ran_compute(spans, span);
       if (adds)
          flag(measurement, OA_STATUS_COMPUTE_UNCOUNTED);
@@ -488,7 +532,9 @@ retire(struct oa_spans *spans, struct oa_span *span)
    return true;
 }
 
-/* For a span whose batch has finished. */
+/* Returns the status for whatever the GPU failed to write in a span, or
+ * OA_STATUS_EXACT if it wrote everything. The span's batch must have finished.
+ */
 static enum oa_status
 what_is_missing(const struct oa_span *span)
 {
@@ -595,7 +641,7 @@ oa_spans_outstanding(const struct oa_spans *spans,
    return outstanding;
 }
 
-/* Measurements. */
+/* Beginning and ending measurements. */
 
 static void
 arm_slots(struct oa_spans *spans, bool armed)
@@ -626,7 +672,9 @@ deactivate(struct oa_spans *spans, struct oa_measurement *measurement)
 void
 oa_spans_end(struct oa_spans *spans, struct oa_measurement *measurement)
 {
-   /* A measurement of nothing shows what measuring itself costs. */
+   /* If no command came between Begin and End, measure an empty span. Its
+    * result shows the cost of measuring itself.
+    */
    if (!measurement->has_had_spans)
       oa_spans_open(spans, OA_SLOT_RENDER);
 

@@ -22,7 +22,9 @@ oa_pipe_gpu(struct oa_pipe_screen screen)
    if (!gpu)
       return NULL;
 
-   /* Another thread may have been quicker. */
+   /* If another thread has set the screen's GPU meanwhile, use that one and
+    * drop our reference.
+    */
    struct oa_gpu *earlier = p_atomic_cmpxchg_ptr(screen.gpu, NULL, gpu);
    if (!earlier)
       return gpu;
@@ -58,7 +60,9 @@ oa_pipe_context(struct pipe_context *ctx)
       return NULL;
    }
 
-   /* The driver's thread looks at it whenever it submits a batch. */
+   /* Store the pointer atomically, because the driver's thread reads it
+    * whenever it submits a batch.
+    */
    p_atomic_set(&head->perf, perf);
    oa_pipe_explain(ctx, gpu->catalog_status);
    return perf;
@@ -93,8 +97,10 @@ oa_pipe_after_submit(struct pipe_context *ctx, enum oa_batch_slot slot)
       oa_context_after_submit(perf->core, slot);
 }
 
-/* The threaded context keeps a synchronous callback from the driver, but on the
- * application's thread any callback may be called.
+/* Gallium's threaded context does not pass a synchronous debug callback on to
+ * the driver, which runs on another thread. We are on the application's thread,
+ * where any callback may be called, so we use the copy that the threaded
+ * context keeps.
  */
 struct util_debug_callback *
 oa_pipe_debug_callback(struct pipe_context *ctx)

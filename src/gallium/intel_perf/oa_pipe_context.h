@@ -1,8 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The counter state of a Gallium screen and context. Neither exists until a
- * client asks for counters, so other programs pay nothing.
+ * This folder presents the counter core (src/intel/perf) through Gallium's
+ * interfaces, for GL_AMD_performance_monitor, GL_INTEL_performance_query and
+ * the HUD. It uses no type of crocus or iris, so both drivers share it.
+ *
+ * This header has the counter state of a screen and of a context. Both are
+ * created only when a program first asks for counters, so other programs pay
+ * nothing.
  */
 
 #ifndef OA_PIPE_CONTEXT_H
@@ -14,19 +19,27 @@
 
 struct threaded_context;
 
-/* A driver's screen, as far as counters go. */
+/* The parts of a driver's screen that the counter code needs. */
 struct oa_pipe_screen {
    int drm_fd;
    const struct intel_device_info *info;
-   struct oa_gpu **gpu; /* the screen's own member, NULL at first */
+
+   /* Points to a member of the screen, which is NULL until counters are first
+    * used.
+    */
+   struct oa_gpu **gpu;
 };
 
 struct oa_pipe_driver {
-   const struct oa_driver_ops *ops; /* whose oa_driver is the pipe_context */
+   /* These operations get the pipe_context as their "driver" argument. */
+   const struct oa_driver_ops *ops;
+
    struct oa_pipe_screen (*screen)(struct pipe_screen *screen);
 };
 
-/* How the patched drivers' contexts begin. */
+/* The first members of crocus_context and iris_context, as our patches arrange
+ * them. Shared code casts a pipe_context to this type to reach them.
+ */
 struct oa_pipe_context_head {
    struct pipe_context ctx;
    const struct oa_pipe_driver *perf_driver;
@@ -44,27 +57,35 @@ struct oa_pipe_context_head {
 struct oa_pipe_context {
    struct oa_gpu *gpu;
    struct oa_context *core;
-   uint32_t explained; /* the statuses that KHR_debug has had */
-   struct oa_pipe_intel_queries *intel_queries; /* released with free() */
+
+   /* A bit for each oa_status that has been reported through KHR_debug. */
+   uint32_t explained;
+
+   struct oa_pipe_intel_queries *intel_queries; /* release it with free() */
 };
 
 void oa_pipe_context_finish(struct pipe_context *ctx);
 void oa_pipe_screen_finish(struct oa_pipe_screen screen);
 
-/* Both make it at the first call. NULL if the GPU has no counters, or if out of
- * memory.
+/* These two functions return the counter state of a screen and of a context,
+ * and create it at the first call. They return NULL if the GPU has no counters,
+ * or if out of memory.
  */
 struct oa_gpu *oa_pipe_gpu(struct oa_pipe_screen screen);
 struct oa_pipe_context *oa_pipe_context(struct pipe_context *ctx);
 
-/* A driver calls these around each batch that it submits. */
+/* A driver calls these before and after it submits each batch. */
 void oa_pipe_before_submit(struct pipe_context *ctx, enum oa_batch_slot slot);
 void oa_pipe_after_submit(struct pipe_context *ctx, enum oa_batch_slot slot);
 
-/* These two are for the application's thread only. */
+/* Returns the application's KHR_debug callback. Call this function and the next
+ * only on the application's thread.
+ */
 struct util_debug_callback *oa_pipe_debug_callback(struct pipe_context *ctx);
 
-/* Tells the cause and its cure, once. */
+/* Tells the user why a measurement failed and what to do, through KHR_debug and
+ * Mesa's log. A context reports each status only once.
+ */
 void oa_pipe_explain(struct pipe_context *ctx, enum oa_status status);
 
 #endif

@@ -61,8 +61,10 @@ convert(const struct oa_counter *counter, bool for_hud, union oa_value value)
    return converted;
 }
 
-/* GL's maximum is a promise, which a frequency cannot keep: over a short span
- * it is off by one timestamp tick, and the GPU's limit can be raised meanwhile.
+/* GL promises that no value exceeds the declared maximum, so frequencies
+ * declare none. A frequency can exceed the GPU's limit: a short measurement can
+ * be off by one timestamp tick, and the limit can be raised while the program
+ * runs.
  */
 bool
 oa_pipe_counter_maximum(const struct oa_metrics *metrics, unsigned counter,
@@ -79,7 +81,8 @@ oa_pipe_counter_value(const struct oa_metrics *metrics, unsigned index,
    const struct oa_counter *counter = &metrics->platform->counters[index];
    union oa_value maximum;
 
-   /* A percentage's equation keeps to its range by itself. */
+   /* Percentages need no clamping here, because their equations already do it.
+    */
    if (counter->unit_kind != OA_UNIT_PERCENT &&
        oa_pipe_counter_maximum(metrics, index, &maximum) &&
        (counter->data_type == OA_TYPE_FLOAT ? value.f64 > maximum.f64
@@ -108,14 +111,18 @@ describe(const struct oa_device *device, struct oa_pipe_counter_id id,
                (for_hud ? 0 : PIPE_DRIVER_QUERY_FLAG_DONT_LIST),
    };
 
-   /* The HUD takes a maximum only as the height of its graph. */
+   /* The HUD gets a maximum even where GL does not, since it uses that only as
+    * the height of its graph.
+    */
    union oa_value maximum;
    if (!(for_hud ? oa_counter_maximum : oa_pipe_counter_maximum)(
           &device->metrics, id.counter, &maximum))
       return;
    info->max_value = convert(counter, for_hud, maximum);
 
-   /* The HUD scales a float's values down again, but not its maximum. */
+   /* The HUD takes floats in thousandths. It divides the values by 1000 itself,
+    * but not the maximum, so do that here.
+    */
    if (for_hud && info->type == PIPE_DRIVER_QUERY_TYPE_FLOAT)
       info->max_value.u64 = DIV_ROUND_UP(info->max_value.u64, 1000);
 }
@@ -123,7 +130,9 @@ describe(const struct oa_device *device, struct oa_pipe_counter_id id,
 static struct oa_selection
 gl_group(const struct oa_gpu *gpu, unsigned group)
 {
-   /* It only repeats the statistics, in the order of an INTEL query. */
+   /* Hide this group from GL_AMD_performance_monitor. It only repeats the
+    * pipeline statistics in another order, for GL_INTEL_performance_query.
+    */
    if (gpu->device.metrics.platform->groups[group].kind ==
        OA_GROUP_RAW_STATISTICS)
       return (struct oa_selection){0};
@@ -138,7 +147,9 @@ oa_pipe_counter_info(struct oa_pipe_screen screen, unsigned index,
    if (!gpu)
       return 0;
 
-   /* The HUD's entries come first, because it takes the first of a name. */
+   /* List the HUD's entries first (as group -1), because the HUD uses the first
+    * entry whose name matches.
+    */
    unsigned skipped = 0;
    for (int group = -1; group < gpu->device.metrics.platform->group_count;
         group++) {
@@ -162,8 +173,9 @@ int
 oa_pipe_group_info(struct oa_pipe_screen screen, unsigned index,
                    struct pipe_driver_query_group_info *info)
 {
-   /* Every GL program asks for the count, so it is answered from the tables.
-    * GL leaves out the groups that then turn out not to be offered.
+   /* Mesa asks for the number of groups in every GL program, so answer from the
+    * tables without setting up the GPU's counters. If a group later turns out
+    * to be unavailable, Mesa leaves it out.
     */
    const struct oa_platform *platform = oa_platform_of(screen.info);
    const unsigned count = platform ? platform->group_count : 0;

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Gallium's driver queries. The HUD reads every value as a 64-bit integer in
- * units of its own, where GL reads floats, so each counter is listed once for
- * the HUD, under its symbol, and once for GL in each of its groups.
+ * Lists the counters as Gallium driver queries, which both
+ * GL_AMD_performance_monitor and the HUD use. The HUD reads every value as a
+ * 64-bit integer in its own units, whereas GL also reads floats. So each
+ * counter is listed once for the HUD, under its symbol, and once more for each
+ * GL group that contains it.
  */
 
 #ifndef OA_PIPE_COUNTER_LIST_H
@@ -13,7 +15,7 @@
 
 #define OA_PIPE_HUD_GROUP 0x7fff
 
-/* What a Gallium query type stands for. */
+/* The group and the counter that are encoded in a Gallium query type. */
 struct oa_pipe_counter_id {
    uint16_t group; /* or OA_PIPE_HUD_GROUP */
    uint16_t counter;
@@ -32,18 +34,22 @@ oa_pipe_counter_id_unpack(unsigned query_type)
    return (struct oa_pipe_counter_id){packed >> 16, packed & 0xffff};
 }
 
-/* The maximum that both GL extensions declare; false if they declare none. */
+/* Stores the maximum that both GL extensions declare for a counter. Returns
+ * false if they declare none.
+ */
 bool oa_pipe_counter_maximum(const struct oa_metrics *metrics, unsigned counter,
                              union oa_value *maximum);
 
-/* A counter's value, in the type under which it is listed, and no higher than
- * that maximum.
+/* Converts a counter's value to the type under which it is listed for GL or for
+ * the HUD, and clamps it to its declared maximum.
  */
 union pipe_numeric_type_union
 oa_pipe_counter_value(const struct oa_metrics *metrics, unsigned index,
                       bool for_hud, union oa_value value);
 
-/* What pipe_screen's get_driver_query_info and its group_info answer. */
+/* These implement pipe_screen's get_driver_query_info and
+ * get_driver_query_group_info.
+ */
 int oa_pipe_counter_info(struct oa_pipe_screen screen, unsigned index,
                          struct pipe_driver_query_info *info);
 int oa_pipe_group_info(struct oa_pipe_screen screen, unsigned index,

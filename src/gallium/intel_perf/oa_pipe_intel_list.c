@@ -25,7 +25,9 @@ value_B(const struct oa_counter *counter)
                                               : sizeof(uint64_t);
 }
 
-/* Where the first "count" values end, each aligned to its size. */
+/* Returns the offset just past the first "count" values in a query's data. Each
+ * value is aligned to its own size.
+ */
 static uint32_t
 values_end_B(const struct oa_device *device, struct oa_selection selection,
              unsigned count)
@@ -38,8 +40,9 @@ values_end_B(const struct oa_device *device, struct oa_selection selection,
    return end_B;
 }
 
-/* apitrace refuses a query whose id is not below its number of counters, so the
- * smallest come first.
+/* Inserts a query type, keeping the list sorted by number of counters. apitrace
+ * rejects a query unless its id is less than its number of counters, so small
+ * queries need the small ids.
  */
 static void
 insert_by_size(struct oa_pipe_intel_queries *queries,
@@ -53,9 +56,11 @@ insert_by_size(struct oa_pipe_intel_queries *queries,
    queries->types[place] = type;
 }
 
-/* Gen12 has too many small sets for that. The smallest, Intel's test set first,
- * then give way. They move no further than they must, because apitrace looks a
- * name up in the last query that has it.
+/* apitrace rejects a query unless its id is less than its number of counters.
+ * Gen12 has so many small metric sets that sorting by size is not enough. So we
+ * sacrifice the smallest sets, starting with Intel's test set: moving them
+ * later gives the others lower ids. They move no further than necessary,
+ * because apitrace looks a counter's name up in the last query that has it.
  */
 static void
 move_smallest_sets_later(struct oa_pipe_intel_queries *queries)
@@ -94,8 +99,9 @@ add_group(struct oa_pipe_intel_queries *queries, int index,
       .preferred_set = group->kind == OA_GROUP_SET ? index : OA_NO_SET,
    };
 
-   /* This extension needs no status group, because its read can fail. A query
-    * measures its whole group, so one set must supply all of that.
+   /* Leave out the status group: with this extension, a failed measurement
+    * makes the read fail instead. Also leave out a group that no single metric
+    * set supplies, since a query measures all of its counters at once.
     */
    if (selection.count == 0 || group->kind == OA_GROUP_STATUS ||
        (oa_request_needs_set(&device->metrics, &request) &&
@@ -177,8 +183,9 @@ counter_type(const struct oa_counter *counter)
    }
 }
 
-/* The extension has no place for a unit but the description. RenderDoc makes a
- * counter's id from that text, so its form is stock Mesa's to the last space.
+/* Returns the counter's description with its unit appended, since the extension
+ * has no other place for a unit. RenderDoc derives a counter's id from this
+ * text, so it must match stock Mesa's exactly, including the trailing space.
  */
 static const char *
 describe(struct oa_pipe_intel_queries *queries,

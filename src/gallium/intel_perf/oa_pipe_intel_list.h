@@ -12,11 +12,17 @@ struct oa_pipe_intel_query_type {
    struct oa_request request;
    unsigned counter_count;
    uint32_t data_B;
-   unsigned active; /* instances, in this context */
+
+   /* How many queries of this type are active in the context. */
+   unsigned active;
 };
 
 struct oa_pipe_intel_counter_info {
-   const char *name; /* these two last until the next call */
+   /* "name" and "description" are valid until the next call of
+    * oa_pipe_intel_counter_info().
+    */
+   const char *name;
+
    const char *description;
    uint32_t offset_B;
    uint32_t size_B;
@@ -32,7 +38,9 @@ struct oa_pipe_intel_queries {
    struct oa_pipe_intel_query_type types[];
 };
 
-/* Release it with free(). NULL if out of memory. */
+/* Builds the list of query types for a GPU. Release it with free(). Returns
+ * NULL if out of memory.
+ */
 struct oa_pipe_intel_queries *
 oa_pipe_intel_queries_create(const struct oa_gpu *gpu);
 
@@ -40,7 +48,9 @@ struct oa_pipe_intel_counter_info
 oa_pipe_intel_counter_info(struct oa_pipe_intel_queries *queries,
                            unsigned query_index, unsigned counter_index);
 
-/* Writes the query type's data_B bytes. */
+/* Writes a result in its query type's layout. "data" needs room for the type's
+ * data_B bytes.
+ */
 void oa_pipe_intel_write_data(const struct oa_device *device,
                               const struct oa_result *result, void *data);
 

@@ -7,7 +7,7 @@
 #include "oa_pipe_intel_list.h"
 
 struct oa_pipe_intel_query {
-   struct gl_perf_query_object base; /* the front end's */
+   struct gl_perf_query_object base; /* Mesa's GL front end uses this part */
    struct oa_pipe_intel_query_type *type;
    struct oa_monitor *monitor;
    bool active;

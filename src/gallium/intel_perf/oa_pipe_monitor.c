@@ -15,8 +15,10 @@ struct oa_pipe_monitor {
    uint16_t counters[];
 };
 
-/* Any set that supplies the counters gives the same values. Raw B and C values
- * are the exception: they mean the set whose group they were selected with.
+/* Makes the request prefer the metric set from whose group the counters were
+ * selected. For most counters this is only a preference, since any set that
+ * supplies them gives the same values. Raw B and C counters mean something
+ * different in each set, so with those the set is required.
  */
 static void
 prefer_selected_set(const struct oa_metrics *metrics,
@@ -45,8 +47,9 @@ prefer_selected_set(const struct oa_metrics *metrics,
    "The GPU runs one metric set at a time, and none has both \"%s\" and "      \
    "\"%s\"%s. Measure them in separate passes."
 
-/* Mesa's log gets this only for the HUD, because clients such as apitrace find
- * their passes by trying which counters go together.
+/* Tells the user which two counters cannot be measured together. For GL the
+ * message goes only to KHR_debug. It would flood Mesa's log, because programs
+ * such as apitrace plan their passes by trying combinations of counters.
  */
 static void
 explain_conflict(struct pipe_context *ctx, const struct oa_metrics *metrics,

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Gallium's batch queries: GL_AMD_performance_monitor and the HUD. */
+/*
+ * Implements Gallium's batch queries, on which GL_AMD_performance_monitor and
+ * the HUD are built.
+ */
 
 #ifndef OA_PIPE_MONITOR_H
 #define OA_PIPE_MONITOR_H
@@ -9,7 +12,9 @@
 
 struct oa_pipe_monitor;
 
-/* NULL if no one set supplies the counters, or if out of memory. */
+/* Returns NULL if no single metric set supplies all the counters, or if out of
+ * memory.
+ */
 struct oa_pipe_monitor *oa_pipe_monitor_create(struct pipe_context *ctx,
                                                unsigned count,
                                                const unsigned *query_types);

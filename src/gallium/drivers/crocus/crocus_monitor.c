@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* crocus's entry points for counters, which all lead to code that is shared. */
+/*
+ * crocus's entry points for performance counters. Each forwards to the code in
+ * src/gallium/intel_perf, which iris shares.
+ */
 
 #include "crocus_monitor.h"
 

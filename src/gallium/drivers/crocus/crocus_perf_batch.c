@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* crocus's batches, buffers and fences, as the core sees them. */
+/*
+ * Implements oa_driver_ops for crocus: the operations on batches, buffers and
+ * fences that the counter core needs.
+ */
 
 #include <errno.h>
 
@@ -10,7 +13,7 @@
 #include "crocus_perf_hooks.h"
 #include "crocus_screen.h"
 
-/* What crocus keeps free in a batch for one draw, blit or dispatch. */
+/* The room that crocus keeps free in a batch for one draw, blit or dispatch. */
 #define DRAW_ROOM_B 1500
 
 #define MI_BATCH_BUFFER_END (0xa << 23)
@@ -47,7 +50,8 @@ allocate_memory(struct oa_driver *driver, uint32_t size_B,
    if (!bo)
       return false;
 
-   /* It goes back to the kernel, not into crocus's cache. */
+   /* Return the buffer to the kernel when it is freed, not to crocus's cache.
+    */
    bo->reusable = false;
 
    memory->buffer = (struct oa_buffer *)bo;
@@ -64,9 +68,9 @@ free_memory(struct oa_buffer *buffer)
 {
    struct crocus_bo *bo = (struct crocus_bo *)buffer;
 
-   /* crocus closes a buffer at once only if it has seen it idle, so we let it
-    * look. That writes to the buffer's structure, which is safe from this
-    * thread only if no batch holds a reference.
+   /* crocus closes a buffer at once only if it knows that the buffer is idle,
+    * and crocus_bo_busy() updates that knowledge. That call writes to *bo, so
+    * from an arbitrary thread it is safe only if we have the last reference.
     */
    if (p_atomic_read(&bo->refcount) == 1)
       crocus_bo_busy(bo);
@@ -115,7 +119,9 @@ relocate(void *data, const uint32_t *field, const void *target)
       RELOC_WRITE | RELOC_NEEDS_GGTT);
 }
 
-/* Grows the batch where crocus would start another. */
+/* Makes room for size_B bytes by growing the batch. Without no_wrap, crocus
+ * would flush a full batch and start another.
+ */
 static void
 require_space_in_batch(struct crocus_batch *batch, unsigned size_B)
 {
@@ -148,8 +154,9 @@ position(struct oa_driver *driver, enum oa_batch_slot slot)
    return crocus_batch_bytes_used(batch_of(driver, slot));
 }
 
-/* A batch that has grown keeps its beginning in the old buffer until it is
- * submitted.
+/* Returns a pointer to the commands at offset_B. When crocus grows a batch, the
+ * earlier commands stay in the old buffer until submission, so look in the
+ * right one.
  */
 static uint32_t *
 commands_at(struct oa_driver *driver, enum oa_batch_slot slot,
@@ -162,7 +169,9 @@ commands_at(struct oa_driver *driver, enum oa_batch_slot slot,
    return (uint32_t *)(map + offset_B);
 }
 
-/* GL_INTEL_blackhole_render ends a batch at its first command. */
+/* Returns whether the GPU will skip this batch. crocus implements
+ * GL_INTEL_blackhole_render by making MI_BATCH_BUFFER_END the first command.
+ */
 static bool
 is_skipped(struct oa_driver *driver, enum oa_batch_slot slot)
 {

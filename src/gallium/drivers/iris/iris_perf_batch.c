@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* iris's batches, buffers and fences, as the core sees them. */
+/*
+ * Implements oa_driver_ops for iris: the operations on batches, buffers and
+ * fences that the counter core needs.
+ */
 
 #include <errno.h>
 
@@ -8,10 +11,13 @@
 #include "iris_perf_hooks.h"
 #include "iris_screen.h"
 
-/* What iris wants free in a batch before it starts a draw or dispatch. */
+/* The room that iris wants free in a batch before it starts a draw or dispatch.
+ */
 #define DRAW_ROOM_B 1500
 
-/* The blitter's batch has no slot: it runs on an engine without counters. */
+/* We measure iris's render and compute batches. Its blitter batch has no
+ * oa_batch_slot, because that engine has no counters.
+ */
 static_assert((int)OA_SLOT_RENDER == IRIS_BATCH_RENDER &&
                  (int)OA_SLOT_COMPUTE == IRIS_BATCH_COMPUTE &&
                  (int)OA_SLOT_COUNT == IRIS_BATCH_BLITTER,
@@ -34,14 +40,16 @@ static bool
 allocate_memory(struct oa_driver *driver, uint32_t size_B,
                 struct oa_memory *memory)
 {
-   /* A buffer cut from a slab would tie the batches that share the slab. */
+   /* Ask for a whole buffer, not a part of a slab. Batches that write to one
+    * slab would have to wait for each other.
+    */
    struct iris_bo *bo = iris_bo_alloc(
       bufmgr_of(driver), "counter snapshots", size_B, 4096, IRIS_MEMZONE_OTHER,
       BO_ALLOC_CACHED_COHERENT | BO_ALLOC_SMEM | BO_ALLOC_NO_SUBALLOC);
    if (!bo)
       return false;
 
-   /* It goes back to the kernel, not into iris's cache. */
+   /* Return the buffer to the kernel when it is freed, not to iris's cache. */
    bo->real.reusable = false;
 
    memory->buffer = (struct oa_buffer *)bo;
@@ -110,11 +118,15 @@ emit(struct oa_driver *driver, enum oa_batch_slot slot,
    const uint32_t size_B = oa_snapshot_commands_B(device, &snapshot->layout);
    struct iris_batch *batch = batch_of(driver, slot);
 
-   /* No cache of the GPU's holds this memory, so it needs no domain. */
+   /* The snapshot's writes bypass the GPU's caches, so iris need not track a
+    * cache domain for this buffer.
+    */
    iris_use_pinned_bo(batch, (struct iris_bo *)memory->buffer, true,
                       IRIS_DOMAIN_NONE);
 
-   /* iris_get_command_space() would call our hook. */
+   /* Take the space by hand, because iris_get_command_space() would call
+    * iris_perf_before_command() and so re-enter the core.
+    */
    iris_require_command_space(batch, size_B);
    uint32_t *commands = batch->map_next;
    batch->map_next = (uint8_t *)commands + size_B;
@@ -123,8 +135,9 @@ emit(struct oa_driver *driver, enum oa_batch_slot slot,
    return (uintptr_t)commands;
 }
 
-/* A full batch goes on in another buffer, and all stay mapped until it is
- * submitted. So a pointer serves as a position.
+/* Returns the CPU pointer to the next command as its position. When a batch
+ * buffer is full iris chains to another, and all stay mapped until submission,
+ * so the pointer is unique and stays valid.
  */
 static uintptr_t
 position(struct oa_driver *driver, enum oa_batch_slot slot)
@@ -145,7 +158,10 @@ is_skipped(struct oa_driver *driver, enum oa_batch_slot slot)
    return batch_of(driver, slot)->noop_enabled;
 }
 
-/* Monitors without draws between them would chain buffers for ever. */
+/* Flushes the batches that are nearly full. iris does that before each draw, so
+ * many monitors with no draw between them would otherwise grow one batch
+ * without limit.
+ */
 static void
 make_room(struct oa_driver *driver, uint32_t commands_B)
 {

@@ -1,8 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * What iris calls. The batch hooks are declared in its
- * iris_batch.h, and the monitor functions in iris_perf_monitor.h.
+ * This folder connects iris to the counter core. It is compiled as part of
+ * iris, so that Mesa's own files need only a few small hooks, and it has only
+ * the code that depends on iris's types. The rest is shared with crocus, in
+ * src/gallium/intel_perf.
+ *
+ * Our patch declares the batch hooks in Mesa's iris_batch.h. The monitor
+ * functions are declared in iris_perf_monitor.h.
  */
 
 #ifndef IRIS_PERF_HOOKS_H

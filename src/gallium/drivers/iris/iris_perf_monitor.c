@@ -26,7 +26,9 @@ screen_uses_intel_perf(struct pipe_screen *pscreen)
    return !oa_platform_of(iris_perf_screen(pscreen).info);
 }
 
-/* The same answer, without a search of the tables at each Begin and End. */
+/* Returns whether this context uses Mesa's own counter module instead of ours.
+ * It is a faster screen_uses_intel_perf(), for use at every Begin and End.
+ */
 static bool
 uses_intel_perf(struct pipe_context *ctx)
 {

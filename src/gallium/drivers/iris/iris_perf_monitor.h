@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * iris's entry points for counters. Each leads to the OA module where that has
- * counters for the GPU. On later and discrete GPUs, and on the xe kernel
- * driver, it leads to intel_perf, through its namesake in iris_monitor.h.
+ * iris's entry points for performance counters. Each forwards to our module if
+ * that supports the GPU. For GPUs after Gen12, discrete GPUs and the xe kernel
+ * driver, it calls the matching function of Mesa's own module (intel_perf),
+ * which iris_monitor.h declares.
  */
 
 #ifndef IRIS_PERF_MONITOR_H

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * For the private build alone, which leaves Mesa's counter module out because
- * its tables take minutes to compile. A GPU that would get that module lists no
- * counters here, so no monitor can be created for it.
+ * Stubs for Mesa's own counter module (intel_perf). Only our private build of
+ * Mesa uses them: it leaves that module out, because its tables take minutes to
+ * compile. A GPU that our module does not support then lists no counters, so no
+ * monitor can be created for it.
  */
 
 #include "iris_context.h"

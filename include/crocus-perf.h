@@ -1,25 +1,32 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * libcrocus-perf: the performance counters of Intel Gen4 to Gen12 GPUs, without
- * GL. Build with `pkg-config --cflags --libs crocus-perf`.
+ * libcrocus-perf reads the performance counters of Intel Gen4 to Gen12 GPUs,
+ * without GL. Build with `pkg-config --cflags --libs crocus-perf`.
  *
- *    Devices and counters   what the GPU is, and what it can count
- *    Queries                commands that measure a part of your own batch
- *    Samplers               the whole GPU, whoever uses it
- *    Recordings             the same, in IGT's i915-perf file format
+ *    Devices and counters   describe the GPU, and what it can count
+ *    Queries                measure a part of a batch that you submit yourself
+ *    Samplers               measure the whole GPU, whichever programs use it
+ *    Recordings             save the whole GPU's counters in IGT's file format
  *
- * A value is exact, or comes with a status that says why not. Every wait has a
- * deadline, but for the kernel's own when a stream opens. The library starts no
- * thread.
+ * Most counters come from the GPU's OA ("Observation Architecture") unit. It
+ * runs one metric set at a time, which selects what it counts, and writes its
+ * counters out in blocks called reports. It is on while a process has the
+ * kernel's i915 perf stream open, which only one process can. A report has
+ * three banks of raw counters, called A, B and C.
  *
- * Devices and queries may be used by any threads at once; a sampler, recorder
- * or recording by one at a time. Destroy them all before their device.
+ * Every value is exact, or comes with a status that says why not. Every wait
+ * has a deadline, except the kernel's own wait while a stream opens. The
+ * library runs one thread while a stream is open; see crocus_perf_pause().
  *
- * Later versions may append members to any structure that is not an array's
- * element. So a structure that the library hands out must not be copied or
- * indexed, and one that you fill in starts with struct_B = its sizeof, and has
- * 0 in each member that you do not use. They may also add enumerators.
+ * Several threads may use a device or a query at once. Only one at a time may
+ * use a sampler, recorder or recording. Destroy all of these before their
+ * device.
+ *
+ * Later versions may add enumerators, and may append members to any structure
+ * that is not an element of an array. So do not copy or index a structure that
+ * the library returns. In a structure that you fill in, set struct_B to its
+ * sizeof, and set every member that you do not use to 0.
  */
 
 #ifndef CROCUS_PERF_H
@@ -37,42 +44,52 @@ extern "C" {
 /* Statuses                                                                  */
 
 enum crocus_perf_status {
-   /* These are also the values of the GL counter "Result Status". */
+   /* The values below 100 are also those of the GL counter "Result Status". */
    CROCUS_PERF_OK = 0,
-   CROCUS_PERF_BUSY = 1,    /* this process measures with another set */
-   CROCUS_PERF_HELD = 2,    /* another process holds the GPU's one stream */
+   CROCUS_PERF_BUSY = 1,    /* this process is using another metric set */
+   CROCUS_PERF_HELD = 2,    /* another process has the i915 perf stream */
    CROCUS_PERF_DENIED = 3,  /* no permission */
-   CROCUS_PERF_REFUSED = 4, /* by the kernel */
+   CROCUS_PERF_REFUSED = 4, /* the kernel rejected the request */
    CROCUS_PERF_REPORTS_LOST = 5,
-   CROCUS_PERF_COMPUTE_UNCOUNTED = 6, /* from GL only */
+   CROCUS_PERF_COMPUTE_UNCOUNTED = 6, /* occurs only through GL */
    CROCUS_PERF_GPU_RESET = 7,
    CROCUS_PERF_NO_MEMORY = 8,
    CROCUS_PERF_TOO_LONG = 9,
-   CROCUS_PERF_PREEMPTED = 10, /* another context's share is in some counters */
-   CROCUS_PERF_NO_DESCRIPTORS = 11, /* the process can open no more files */
-   CROCUS_PERF_UNREADABLE = 12,     /* Gen12 hid its B and C from the batch */
-   CROCUS_PERF_SUSPENDED = 13,      /* a suspend, or crocus_perf_pause() */
 
-   /* The library's own. */
-   CROCUS_PERF_NOT_READY = 100, /* ask again */
-   CROCUS_PERF_END = 101,       /* there is no more */
+   /* Another context's work could not be subtracted from some counters. */
+   CROCUS_PERF_PREEMPTED = 10,
+
+   CROCUS_PERF_NO_DESCRIPTORS = 11, /* the process can open no more files */
+
+   /* A batch read zeros from Gen12's B and C counters. */
+   CROCUS_PERF_UNREADABLE = 12,
+
+   CROCUS_PERF_SUSPENDED = 13, /* a system suspend, or crocus_perf_pause() */
+
+   /* Only the library returns the values from here on. */
+   CROCUS_PERF_NOT_READY = 100, /* the result has not arrived; ask again */
+   CROCUS_PERF_END = 101,       /* there is nothing more to read */
    CROCUS_PERF_NO_DEVICE = 102,
-   CROCUS_PERF_INVALID = 103, /* a mistake in the call */
+   CROCUS_PERF_INVALID = 103, /* the call breaks a rule of this header */
    CROCUS_PERF_TOO_SMALL = 104,
    CROCUS_PERF_UNSUPPORTED = 105,
-   CROCUS_PERF_OTHER_PASS = 106, /* no one set supplies all the counters */
+   CROCUS_PERF_OTHER_PASS = 106, /* no single metric set has all the counters */
    CROCUS_PERF_BAD_FILE = 107,
 };
 
-/* A word or two, such as "exact" or "reports lost". Never NULL. */
+/* Returns a name of a word or two, such as "exact" or "reports lost". Never
+ * returns NULL.
+ */
 const char *crocus_perf_status_name(enum crocus_perf_status status);
 
-/* The usual cause, and its cure. Never NULL. */
+/* Returns a message that gives the status's usual cause and says what to do.
+ * Never returns NULL.
+ */
 const char *crocus_perf_status_explanation(enum crocus_perf_status status);
 
-/* One line on why this thread's latest failed call failed, which names the
- * counter, register, set or file offset at fault. NOT_READY and END are not
- * failures.
+/* Returns one line that explains this thread's latest failed call. It names the
+ * counter, register, metric set or file offset at fault. NOT_READY and END do
+ * not count as failures.
  */
 const char *crocus_perf_last_error(void);
 
@@ -85,93 +102,108 @@ struct crocus_perf_device_info {
    const char *name;     /* "Intel(R) HD Graphics 4600 (HSW GT2)" */
    const char *platform; /* "hsw", "skl", "tgl", ... */
    const char *node;     /* "/dev/dri/renderD128"; "" without a GPU */
-   int drm_fd;           /* the library's; -1 without a GPU */
+   int drm_fd;           /* owned by the library; -1 without a GPU */
    uint32_t pci_id;
    uint32_t revision;
    uint32_t generation_x10; /* 75 for Gen7.5 */
 
    uint32_t slice_count;
-   uint32_t subslice_count; /* in all slices */
-   uint32_t eu_count;       /* likewise */
+   uint32_t subslice_count; /* the total over all slices */
+   uint32_t eu_count;       /* execution units, in total */
    uint32_t threads_per_eu;
    uint32_t slice_mask;
-   uint32_t subslice_mask; /* three bits for each slice; from Gen11, eight */
+   uint32_t subslice_mask; /* 3 bits for each slice; 8 from Gen11 */
 
-   /* Each is 0 if unknown. */
+   /* Each of these three frequencies is 0 if it is unknown. */
    uint64_t timestamp_hz;
    uint64_t min_gpu_hz;
    uint64_t max_gpu_hz;
 
-   /* No OA counter wraps twice in this time. A longer measurement needs the
-    * stream's periodic reports. 0 without an OA unit.
+   /* The longest time in which no OA counter can wrap all the way round. For a
+    * longer measurement the library also needs the stream's periodic reports.
+    * It is 0 if the GPU has no OA unit.
     */
    uint64_t safe_span_ns;
 
    size_t counter_count; /* 0 on Gen4 and Gen5 */
    size_t set_count;     /* 0 before Haswell */
-   bool simulated;       /* its figures come from a model: say so */
+
+   /* The GPU is simulated; tell your users that its figures are not
+    * measurements.
+    */
+   bool simulated;
 };
 
-/* Opens a DRM node, or with NULL the machine's integrated Gen4 to Gen12 GPU.
- * Fails with NO_DEVICE, also under the xe kernel driver, or with DENIED if the
- * node's permissions are in the way.
+/* Opens the GPU at a DRM node. If "node" is NULL, it opens the machine's
+ * integrated Gen4 to Gen12 GPU. Fails with NO_DEVICE if there is no such GPU or
+ * it runs under the xe kernel driver, and with DENIED if you may not open the
+ * node.
  */
 enum crocus_perf_status crocus_perf_open(const char *node,
                                          struct crocus_perf_device **device);
 
-/* The same for a node that you have open. The library duplicates the
- * descriptor, and so knows your context ids.
+/* Like crocus_perf_open(), for a DRM node that you have open already. The
+ * library duplicates the descriptor, so your i915 context ids are valid in its
+ * calls.
  */
 enum crocus_perf_status crocus_perf_open_fd(int drm_fd,
                                             struct crocus_perf_device **device);
 
-/* The counters and sets of a platform's largest GPU, on any machine. Such a
- * device measures nothing. The platforms are i965, g4x, ilk, snb, ivb, byt,
- * hsw, bdw, chv, skl, kbl, cfl, bxt, glk, icl, ehl, tgl, rkl, adl and rpl. The
- * name of one of Intel's XML files, such as sklgt2, picks a smaller GPU.
+/* Opens a device that only lists the counters and metric sets of a platform's
+ * largest GPU. It works on any machine, but cannot measure. The platforms are
+ * i965, g4x, ilk, snb, ivb, byt, hsw, bdw, chv, skl, kbl, cfl, bxt, glk, icl,
+ * ehl, tgl, rkl, adl and rpl. To get a smaller GPU, give the name of one of
+ * Intel's XML files, such as sklgt2.
  */
 enum crocus_perf_status
 crocus_perf_open_catalog(const char *platform,
                          struct crocus_perf_device **device);
 
-/* Accepts NULL, as do all functions that destroy. */
+/* Closes a device. Like every function here that destroys an object, it accepts
+ * NULL.
+ */
 void crocus_perf_close(struct crocus_perf_device *device);
 
 const struct crocus_perf_device_info *
 crocus_perf_device_info(const struct crocus_perf_device *device);
 
-/* The GPU's clock at this moment, from sysfs; 0 if unknown or asleep. */
+/* Returns the GPU's present frequency, from sysfs; 0 if that is unknown or the
+ * GPU is asleep.
+ */
 uint64_t crocus_perf_current_gpu_hz(const struct crocus_perf_device *device);
 
-/* The GPU's timestamp at this moment. It has 36 bits, at timestamp_hz. */
+/* Reads the GPU's timestamp, which has 36 bits and counts at timestamp_hz. */
 enum crocus_perf_status
 crocus_perf_read_timestamp(const struct crocus_perf_device *device,
                            uint64_t *ticks);
 
-/* Whether this process may upload sets and watch the whole GPU. Without that
- * right only Haswell and Gen12 have OA counters: in queries, with sets already
- * uploaded, and on Gen12 none that needs B or C.
+/* Returns OK if this process may upload metric sets and watch the whole GPU.
+ * Without that privilege, OA counters are available only on Haswell and Gen12,
+ * only in queries, and only from sets that the kernel already has. Gen12 then
+ * also lacks every counter that needs the raw B or C counters.
  */
 enum crocus_perf_status
 crocus_perf_check_privilege(const struct crocus_perf_device *device);
 
 /*
- * An open stream hangs a suspend of the machine. So while it is open the
- * library runs a thread, which closes it when systemd-logind announces a
- * suspend, and opens it again afterwards. That thread cannot run in a stopped
- * process: if you handle SIGTSTP, call pause before you stop, and resume when
- * you go on. Neither may be called in a signal handler.
+ * An open i915 perf stream makes a system suspend hang. So while the stream is
+ * open, the library runs a thread that closes it when systemd-logind announces
+ * a suspend, and reopens it afterwards. That thread cannot run while the
+ * process is stopped. If you handle SIGTSTP, call crocus_perf_pause() before
+ * you stop, and crocus_perf_resume() when you continue. Do not call either in a
+ * signal handler.
  *
- * Pausing waits up to 4 s for the batches that enabled queries have queued.
- * From then on, enabling a query or writing a begin fails with SUSPENDED, and
- * samples and recordings have a gap. Submit no bracket until you have resumed.
+ * Pausing waits up to 4 s for the queued batches of enabled queries. Until you
+ * resume, enabling a query or calling write_begin fails with SUSPENDED, samples
+ * and recordings have a gap, and you must not submit a batch that contains a
+ * query's commands.
  */
 void crocus_perf_pause(struct crocus_perf_device *device);
 void crocus_perf_resume(struct crocus_perf_device *device);
 
 /* ------------------------------------------------------------------------- */
-/* Counters and sets. All of them last as long as their device, and are      */
-/* listed whatever the process's permissions.                                */
+/* Counters and metric sets. They are valid as long as their device is, and  */
+/* are listed even if the process has no permission to measure them.         */
 
 enum crocus_perf_type {
    CROCUS_PERF_UINT64,
@@ -187,45 +219,64 @@ enum crocus_perf_kind {
    CROCUS_PERF_KIND_HARDWARE,  /* listed by a metric set */
    CROCUS_PERF_KIND_STATISTIC, /* a pipeline statistic */
    CROCUS_PERF_KIND_STATUS,    /* about the measurement itself */
-   CROCUS_PERF_KIND_RAW,       /* a slot of the OA report, unscaled */
-   CROCUS_PERF_KIND_PORTABLE,  /* has one name on every GPU */
-   CROCUS_PERF_KIND_EXTRA,     /* derived, from the builder's own XML */
+   CROCUS_PERF_KIND_RAW,       /* one field of the OA report, unscaled */
+   CROCUS_PERF_KIND_PORTABLE,  /* has the same name on every GPU */
+
+   /* Defined in XML that was added with the build option extra-metrics. */
+   CROCUS_PERF_KIND_EXTRA,
 };
 
 struct crocus_perf_counter {
    size_t index;       /* for crocus_perf_get_counter() */
    const char *symbol; /* "EuActive" */
-   const char *name;   /* "EU Active", as the GL extensions have it */
+   const char *name;   /* "EU Active", its name in the GL extensions */
    const char *description;
    const char *unit; /* "percent", "ns", "bytes", "events", ... */
    enum crocus_perf_type type;
    enum crocus_perf_kind kind;
-   bool additive;    /* two measurements sum; else it is a ratio or a mean */
-   bool needs_set;   /* and with it the OA unit and a permission */
-   bool needs_batch; /* it reads a register: queries have it, samplers not */
+
+   /* Values of two measurements can be added; false for a ratio or a mean. */
+   bool additive;
+
+   /* It needs a metric set, and therefore the OA unit and permission to use it.
+    */
+   bool needs_set;
+
+   /* A batch must read it from a register, so queries can measure it but
+    * samplers cannot.
+    */
+   bool needs_batch;
+
    bool has_maximum;
    union crocus_perf_value maximum;
 };
 
-/* A configuration of the OA unit. The GPU runs one at a time. */
+/* A metric set: a configuration of the OA unit that selects what it counts. The
+ * GPU runs one set at a time.
+ */
 struct crocus_perf_set {
    size_t index;       /* for crocus_perf_get_set() */
    const char *symbol; /* "RenderBasic" */
    const char *name;
-   const char *guid; /* the kernel's name for it */
-   /* Those that it lists. It may supply more. */
+   const char *guid; /* identifies the set to the kernel */
+   /* The counters that the set's XML lists. The set may supply others too;
+    * crocus_perf_equation() says which.
+    */
    const struct crocus_perf_counter *const *counters;
    size_t counter_count;
 };
 
-/* NULL past the last. Each counter comes once, however many sets list it. */
+/* These two functions return NULL for an index past the end. Each counter has
+ * one index, however many sets list it.
+ */
 const struct crocus_perf_counter *
 crocus_perf_get_counter(const struct crocus_perf_device *device, size_t index);
 const struct crocus_perf_set *
 crocus_perf_get_set(const struct crocus_perf_device *device, size_t index);
 
-/* By symbol or name, in any letter case. NULL if there is none, and then
- * crocus_perf_last_error() says so and suggests the nearest.
+/* These two functions look up a symbol or a name, ignoring letter case. If
+ * there is no match they return NULL, and crocus_perf_last_error() suggests
+ * similar names.
  */
 const struct crocus_perf_counter *
 crocus_perf_find_counter(const struct crocus_perf_device *device,
@@ -233,37 +284,40 @@ crocus_perf_find_counter(const struct crocus_perf_device *device,
 const struct crocus_perf_set *
 crocus_perf_find_set(const struct crocus_perf_device *device, const char *name);
 
-/* The counters that a mistyped name may have meant, likeliest first. Returns
- * how many it stored.
+/* Stores the counters whose names are closest to a mistyped name, best match
+ * first. Returns how many it stored.
  */
 size_t crocus_perf_nearest_counters(const struct crocus_perf_device *device,
                                     const char *name,
                                     const struct crocus_perf_counter **nearest,
                                     size_t capacity);
 
-/* How the counter is computed while the set runs, in the reverse Polish
- * notation of Intel's XML; NULL if that set cannot supply it. The set may be
- * NULL, for none.
+/* Returns the equation that computes the counter under this metric set, in the
+ * reverse Polish notation of Intel's XML. Returns NULL if the set does not
+ * supply the counter. Pass NULL as the set for a counter that needs none.
  */
 const char *crocus_perf_equation(const struct crocus_perf_device *device,
                                  const struct crocus_perf_set *set,
                                  const struct crocus_perf_counter *counter);
 
-/* Spreads counters over the fewest passes, each of which one set supplies.
- * Stores each counter's pass, counted from 0, in passes[count]. Counters that
- * need no set are in pass 0, and could join any other too.
+/* Divides counters among the fewest passes, so that one metric set supplies all
+ * the counters of each pass. passes[i] gets the pass of counters[i], counted
+ * from 0. Counters that need no set are put in pass 0, but can be measured in
+ * any pass.
  */
 enum crocus_perf_status
 crocus_perf_plan_passes(const struct crocus_perf_device *device,
                         const struct crocus_perf_counter *const *counters,
                         size_t count, size_t *passes, size_t *pass_count);
 
-/* The id under which the kernel holds the set now, or 0. */
+/* Returns the kernel's present id for the metric set, or 0 if the kernel does
+ * not have the set.
+ */
 uint64_t crocus_perf_set_kernel_id(const struct crocus_perf_device *device,
                                    const struct crocus_perf_set *set);
 
-/* Gives the set to the kernel, which keeps it until the next boot, for all
- * users. Measuring does this by itself where it may.
+/* Uploads a metric set to the kernel, which keeps it for all users until the
+ * next boot. A process with privilege does this automatically when it measures.
  */
 enum crocus_perf_status
 crocus_perf_upload_set(struct crocus_perf_device *device,
@@ -273,29 +327,38 @@ crocus_perf_upload_set(struct crocus_perf_device *device,
 /* Queries                                                                   */
 
 /*
- * A query says what to measure. A bracket is one use of it: begin commands,
- * your work and end commands on the render engine, and a piece of your GPU
- * memory that they fill. One query serves any number of brackets at once.
+ * A query says what to measure. A bracket is one use of a query: its begin
+ * commands, your work and its end commands, all on the render engine, and a
+ * piece of your GPU memory that those commands fill. A query can have any
+ * number of brackets in flight. The order of calls is:
  *
  *    create, enable
  *       write_begin, your commands, write_end, submit, read
  *    disable, destroy
  *
- * Up to Gen8, a bracket within one batch holds your work alone. Across batches
- * of one context, its OA counters also hold whatever ran in between. From Gen9
- * other contexts can run inside a batch too. Their share is taken out of the
- * time and the counters, and where that cannot be done the status is PREEMPTED.
+ * Up to Gen8, a bracket within one batch counts only your work. If it spans
+ * several batches of one context, its OA counters also include whatever ran
+ * between them. From Gen9, other contexts can also run in the middle of a
+ * batch. The library subtracts their time and counts, and returns PREEMPTED
+ * where it cannot.
  */
 struct crocus_perf_query;
 
-/* What a bracket can hold beside its counters. */
+/* Values that a bracket can store at both ends, in addition to its counters. */
 enum crocus_perf_extra {
-   CROCUS_PERF_EXTRA_TIMESTAMP = 1 << 0, /* ns; always there */
-   CROCUS_PERF_EXTRA_FREQUENCY = 1 << 1, /* Hz; Broadwell, Gen9 and Gen11 */
-   CROCUS_PERF_EXTRA_NOOPID = 1 << 2,    /* from Gen8 */
-   CROCUS_PERF_EXTRA_PERFCNT1 = 1 << 3,  /* Gen8, Gen9; from 0 at the begin */
+   CROCUS_PERF_EXTRA_TIMESTAMP = 1 << 0, /* in ns; always stored */
+
+   /* The GPU's frequency in Hz, on Broadwell, Gen9 and Gen11. */
+   CROCUS_PERF_EXTRA_FREQUENCY = 1 << 1,
+
+   CROCUS_PERF_EXTRA_NOOPID = 1 << 2, /* the NOOPID register, from Gen8 */
+
+   /* Two counter registers of Gen8 and Gen9, counted from 0 at the begin. */
+   CROCUS_PERF_EXTRA_PERFCNT1 = 1 << 3,
    CROCUS_PERF_EXTRA_PERFCNT2 = 1 << 4,
-   CROCUS_PERF_EXTRA_OA_HEAD = 1 << 5, /* of the kernel's OA buffer; Gen8 */
+
+   /* The head and tail pointers of the kernel's OA buffer, on Gen8. */
+   CROCUS_PERF_EXTRA_OA_HEAD = 1 << 5,
    CROCUS_PERF_EXTRA_OA_TAIL = 1 << 6,
 };
 
@@ -304,84 +367,98 @@ enum crocus_perf_extra {
 struct crocus_perf_query_options {
    size_t struct_B;
 
-   /* With none, those that the set lists. */
+   /* The counters to measure. If counter_count is 0, the query measures all
+    * that "set" lists.
+    */
    const struct crocus_perf_counter *const *counters;
    size_t counter_count;
 
-   /* With NULL, any that supplies the counters; the running one if it does. */
+   /* The metric set to use. If it is NULL, the library picks one that supplies
+    * the counters, and prefers the set that is already running.
+    */
    const struct crocus_perf_set *set;
 
-   /* Of enum crocus_perf_extra. */
+   /* A mask of enum crocus_perf_extra. */
    uint32_t extras;
 
-   /* Makes crocus_perf_query_read_mdapi() possible. With no set and no
-    * counters, measures the set that Metrics Discovery has uploaded.
+   /* Allows crocus_perf_query_read_mdapi(). If you give no set and no counters,
+    * the query uses the metric set that Intel's Metrics Discovery library has
+    * uploaded.
     */
    bool mdapi;
 
-   /* Addresses of 32-bit registers to store at both ends. One that a batch may
-    * not read on this GPU is refused.
+   /* The addresses of 32-bit registers to store at both ends of each bracket.
+    * Creating the query fails if a batch may not read one of them on this GPU.
     */
    const uint32_t *registers;
    size_t register_count;
 };
 
 struct crocus_perf_query_info {
-   /* In the order of the values. */
+   /* The query's counters, in the order in which their values are returned. */
    const struct crocus_perf_counter *const *counters;
    size_t counter_count;
 
-   /* Exact, and the same for every bracket. */
+   /* These sizes are exact, and the same for every bracket of the query. */
    size_t begin_commands_B;
    size_t end_commands_B;
    size_t begin_relocation_count;
    size_t end_relocation_count;
    size_t memory_B;
-   size_t memory_alignment_B; /* of its GPU address; memory_B is a multiple */
-   size_t mdapi_report_B;     /* 0 unless asked for */
+
+   /* The alignment that the memory's GPU address needs; memory_B is a multiple
+    * of it.
+    */
+   size_t memory_alignment_B;
+
+   size_t mdapi_report_B; /* 0 unless the option mdapi was set */
 };
 
-/* Touches neither the kernel nor the GPU. Fails with OTHER_PASS, or with
- * UNSUPPORTED for an extra or register that this GPU does not allow.
+/* Creates a query, without using the kernel or the GPU. Fails with OTHER_PASS
+ * if no single metric set supplies the counters, and with UNSUPPORTED for an
+ * extra or a register that this GPU does not allow.
  */
 enum crocus_perf_status
 crocus_perf_query_create(struct crocus_perf_device *device,
                          const struct crocus_perf_query_options *options,
                          struct crocus_perf_query **query);
 
-/* Undoes the enables that are left. */
+/* Destroys a query, and disables it if it is still enabled. */
 void crocus_perf_query_destroy(struct crocus_perf_query *query);
 
 const struct crocus_perf_query_info *
 crocus_perf_query_info(const struct crocus_perf_query *query);
 
 /*
- * Enables are counted. The process's first user of the OA unit opens the
- * stream, which waits for the batches that are queued, and its last closes it.
- * Fails with BUSY while the others need another set, or with HELD, DENIED or
- * REFUSED. A query whose counters need no set opens nothing.
+ * Enables a query. Calls nest, so each needs a matching disable. The first user
+ * of the OA unit in the process opens the i915 perf stream, which waits for the
+ * batches that are queued, and the last one closes it. Fails with BUSY while
+ * other users in the process need a different metric set, or with HELD, DENIED
+ * or REFUSED. A query whose counters need no set does not open the stream.
  *
  * context_id is the i915 context that will run the brackets; 0 is the
- * descriptor's default one. On Gen12, and on Haswell without privilege, only
- * its first render engine is counted. On Gen9 and Gen11, only there can a
- * bracket be preempted more than once and keep its OA counters.
+ * descriptor's default context. On Gen12, and on Haswell without privilege,
+ * only that context's first render engine is counted. On Gen9 and Gen11, a
+ * bracket that runs anywhere else loses its OA counters if it is preempted more
+ * than once.
  *
  * On Gen12 the stream can open only while that context is idle, so the library
- * queues an empty batch on it and waits; submit nothing to it meanwhile. On
+ * queues an empty batch on it and waits. Submit nothing to it meanwhile. On
  * Gen11 the process's first enable runs a batch of a few milliseconds, which
- * measures the rate of a context's clock.
+ * measures the rate of the context's clock.
  *
- * Stay enabled until the GPU has passed every bracket that you submitted: a
- * report command that finds the OA unit off may hang the GPU.
+ * Keep the query enabled until the GPU has executed every bracket that you
+ * submitted. A bracket's commands may hang the GPU if the OA unit is off.
  */
 enum crocus_perf_status
 crocus_perf_query_enable(struct crocus_perf_query *query, uint32_t context_id);
 enum crocus_perf_status
 crocus_perf_query_disable(struct crocus_perf_query *query);
 
-/* The address at this place in the commands points into the bracket's memory.
- * It has 32 bits before Gen8, and then 64. Relocate it with
- * I915_GEM_DOMAIN_INSTRUCTION as the read and the write domain.
+/* Says that the commands contain, at command_offset_B, the GPU address of the
+ * bracket's memory plus memory_offset_B. The address has 32 bits before Gen8,
+ * and 64 from then on. Relocate it with I915_GEM_DOMAIN_INSTRUCTION as both the
+ * read and the write domain.
  */
 struct crocus_perf_relocation {
    uint32_t command_offset_B;
@@ -394,22 +471,29 @@ struct crocus_perf_target {
    void *commands; /* aligned to 4 bytes */
    size_t commands_B;
 
-   /* The bracket's memory, as the CPU sees it (aligned to 8 bytes) and as the
-    * GPU does. With relocations, its presumed address.
+   /* The bracket's memory: its CPU pointer (aligned to 8 bytes), its size and
+    * its GPU address. If you use relocations, give the presumed address.
     */
    void *memory;
    size_t memory_B;
    uint64_t memory_address;
 
-   /* NULL if the address is fixed. */
+   /* Receives the relocations. Leave it NULL if the memory's GPU address is
+    * fixed.
+    */
    struct crocus_perf_relocation *relocations;
    size_t relocation_capacity;
 };
 
-/* Each writes exactly the sizes in crocus_perf_query_info, for an enabled
- * query. write_begin also prepares the memory, which the GPU must be done with.
- * If a GPU reset has stopped the OA unit, it opens the stream again, and can
- * then fail as enable does. On failure nothing has been written.
+/*
+ * These two functions write a bracket's begin and end commands, in exactly the
+ * sizes that crocus_perf_query_info gives. The query must be enabled. On
+ * failure nothing is written.
+ *
+ * write_begin also initializes the bracket's memory, so the GPU must have
+ * finished with that. If a GPU reset has stopped the OA unit, write_begin
+ * reopens the stream, and can then fail in the same ways as
+ * crocus_perf_query_enable().
  */
 enum crocus_perf_status
 crocus_perf_query_write_begin(struct crocus_perf_query *query,
@@ -418,31 +502,36 @@ enum crocus_perf_status
 crocus_perf_query_write_end(struct crocus_perf_query *query,
                             const struct crocus_perf_target *target);
 
-/* Prepares a bracket's memory again, before its commands are resubmitted. */
+/* Initializes a bracket's memory again. Call this before you resubmit the same
+ * commands.
+ */
 enum crocus_perf_status crocus_perf_query_rearm(struct crocus_perf_query *query,
                                                 void *memory);
 
 enum crocus_perf_read_flag {
-   /* You have seen the batch finish, so the answer is never NOT_READY: a
-    * missing end means GPU_RESET, and a bracket that is longer than
-    * safe_span_ns or was preempted waits for the stream's reports, half a
-    * second at most.
+   /* Pass this flag if you know that the batch has finished. The result is then
+    * never NOT_READY. If the GPU did not write the bracket's end, it is
+    * GPU_RESET. If the bracket is longer than safe_span_ns or was preempted,
+    * the call waits up to half a second for the stream's reports.
     */
    CROCUS_PERF_READ_FINISHED = 1 << 0,
 };
 
 /*
- * Stores one value for each counter, given the bracket's memory or a copy of
- * it. NOT_READY and TOO_SMALL store nothing. A failed measurement stores 0 for
- * the counters that it cost, and the others are exact. REPORTS_LOST and
- * SUSPENDED cost those that need a set; PREEMPTED the same, though not Gen12's
- * A counters, and the time only if the context's own clock is unusable; and
- * UNREADABLE and DENIED those that need Gen12's B or C.
+ * Stores one value for each counter, computed from the bracket's memory or from
+ * a copy of it. After NOT_READY or TOO_SMALL nothing is stored. After a failed
+ * measurement, the lost counters are 0 and the others are exact:
  *
- * A bracket can be read any number of times within 45 minutes of write_begin.
- * One that is longer than safe_span_ns or was preempted may need the stream's
- * reports, which are kept for 20 minutes or 65536 reports, and which cannot
- * help on Gen12. Past a limit the answer is REPORTS_LOST or PREEMPTED.
+ * - REPORTS_LOST and SUSPENDED lose the counters that need a metric set.
+ * - PREEMPTED loses those too, except Gen12's A counters. It loses the time
+ *   only if the context's own clock was unusable.
+ * - UNREADABLE and DENIED lose the counters that need Gen12's B or C counters.
+ *
+ * You can read a bracket any number of times within 45 minutes of write_begin.
+ * A bracket that is longer than safe_span_ns or was preempted may also need the
+ * stream's reports. Those are kept for 20 minutes or 65536 reports, and are of
+ * no help on Gen12. Beyond these limits the result is REPORTS_LOST or
+ * PREEMPTED.
  */
 enum crocus_perf_status crocus_perf_query_read(struct crocus_perf_query *query,
                                                const void *memory,
@@ -450,24 +539,28 @@ enum crocus_perf_status crocus_perf_query_read(struct crocus_perf_query *query,
                                                union crocus_perf_value *values,
                                                size_t value_capacity);
 
-/* The same, as the report that Intel's Metrics Discovery library takes from a
- * driver. *report_B gives the room, and gets the report's size; with report
- * NULL that is all.
+/* Like crocus_perf_query_read(), but writes the result in the layout that
+ * Intel's Metrics Discovery library expects from a driver. Pass the size of
+ * your buffer in *report_B, which receives the size of the report. If "report"
+ * is NULL, only that size is returned.
  */
 enum crocus_perf_status
 crocus_perf_query_read_mdapi(struct crocus_perf_query *query,
                              const void *memory, uint32_t flags, void *report,
                              size_t *report_B);
 
-/* One extra, at the two ends. OA_HEAD and OA_TAIL give UNSUPPORTED if the
- * hardware turns out to hide them from a batch.
+/* Reads the values of one extra at the bracket's begin and end. OA_HEAD and
+ * OA_TAIL give UNSUPPORTED if it turns out that a batch cannot read them on
+ * this GPU.
  */
 enum crocus_perf_status
 crocus_perf_query_read_extra(struct crocus_perf_query *query,
                              const void *memory, enum crocus_perf_extra extra,
                              uint64_t *begin, uint64_t *end);
 
-/* Likewise registers[index] of the options. */
+/* Reads the values that registers[index] of the query's options had at the
+ * bracket's begin and end.
+ */
 enum crocus_perf_status
 crocus_perf_query_read_register(struct crocus_perf_query *query,
                                 const void *memory, size_t index,
@@ -476,24 +569,31 @@ crocus_perf_query_read_register(struct crocus_perf_query *query,
 /* ------------------------------------------------------------------------- */
 /* Samplers                                                                  */
 
-/* What the whole GPU did between two of its periodic reports. It is good until
- * the next call on the sampler or recording that gave it.
+/* What the whole GPU did between two of its periodic reports. A sample is valid
+ * until the next call on the sampler or recording that returned it.
  */
 struct crocus_perf_sample {
    enum crocus_perf_status status;
-   uint64_t start_ns;    /* since the first report */
-   uint64_t duration_ns; /* that the values cover */
-   uint64_t lost_ns;     /* left out for want of reports, as far as is known */
+   uint64_t start_ns;    /* counted from the first report */
+   uint64_t duration_ns; /* the time that the values cover */
 
-   /* In the order asked for. A counter that is not supported is NULL. */
+   /* The time that is left out because reports were lost, as far as it is
+    * known.
+    */
+   uint64_t lost_ns;
+
+   /* The counters, in the order in which you asked for them. An entry is NULL
+    * if that counter is not supported.
+    */
    const struct crocus_perf_counter *const *counters;
    const union crocus_perf_value *values;
    size_t counter_count;
 };
 
-/* A value as a total, per second, and per unit of another. NaN where there is
- * no answer: the counter is unsupported, the sample covers no time, the divisor
- * is 0, or a counter in a quotient is not additive.
+/* These three functions return a counter's total, its rate per second, and its
+ * ratio to another counter. They return NaN if a counter is not supported or
+ * the sample covers no time. A rate or ratio is also NaN if the divisor is 0,
+ * or if a counter in it is not additive.
  */
 double crocus_perf_sample_total(const struct crocus_perf_sample *sample,
                                 size_t index);
@@ -507,27 +607,30 @@ struct crocus_perf_sampler;
 struct crocus_perf_sampler_options {
    size_t struct_B;
 
-   /* Symbols or names, the most wanted first. With none, all that the set
-    * lists and a sampler supports.
+   /* The symbols or names of the counters, most important first. If name_count
+    * is 0, the sampler measures all counters of "set" that a sampler supports.
     */
    const char *const *names;
    size_t name_count;
 
-   /* With NULL, one that supplies the first name that any does, and then as
-    * many of the next as go with it.
+   /* The metric set to use. If it is NULL, the library goes through the names
+    * in order, and keeps each counter that one set can supply together with
+    * those kept so far.
     */
    const struct crocus_perf_set *set;
 
-   /* The longest that you want between the GPU's reports, which is how finely
-    * samples are cut; 0 for 10 to 42 ms. Take a sample at least every 65536
-    * reports and every 20 minutes. A stream that is open keeps its period.
+   /* The longest time that you want between the GPU's periodic reports. Samples
+    * begin and end at reports, so this is their resolution. 0 gives 10 to 42
+    * ms. If the stream is already open, it keeps its period. Take a sample at
+    * least every 65536 reports and every 20 minutes, or reports are lost.
     */
    uint64_t period_ns;
 };
 
-/* Enables the OA unit as a query does, but always needs privilege, and waits
- * for the first report. Names that cannot be had do not make it fail, unless
- * all are such. From Gen9 it fails with BUSY while a query is enabled.
+/* Creates a sampler, switches the OA unit on, and waits for its first report.
+ * This always needs privilege. Counters that cannot be measured make it fail
+ * only if no other is left; crocus_perf_sampler_supports() says which they are.
+ * From Gen9 it fails with BUSY while a query is enabled.
  */
 enum crocus_perf_status
 crocus_perf_sampler_create(struct crocus_perf_device *device,
@@ -535,8 +638,9 @@ crocus_perf_sampler_create(struct crocus_perf_device *device,
                            struct crocus_perf_sampler **sampler);
 void crocus_perf_sampler_destroy(struct crocus_perf_sampler *sampler);
 
-/* For names[index]: OK; OTHER_PASS if it needs another set; UNSUPPORTED if this
- * GPU has no such counter, or only in a query.
+/* Says whether the sampler measures names[index] of its options. Returns OK if
+ * so, OTHER_PASS if that counter needs another metric set, and UNSUPPORTED if
+ * this GPU lacks it or only a query can measure it.
  */
 enum crocus_perf_status
 crocus_perf_sampler_supports(const struct crocus_perf_sampler *sampler,
@@ -546,28 +650,31 @@ const struct crocus_perf_set *
 crocus_perf_sampler_set(const struct crocus_perf_sampler *sampler);
 
 /*
- * Samples follow each other without gap or overlap. Both calls return the
- * sample's status. After REPORTS_LOST its values are 0, and sampling goes on.
+ * The next two functions take samples, which follow each other without gap or
+ * overlap. Both return the sample's status. After REPORTS_LOST the sample's
+ * values are 0, and you can go on sampling.
  */
 
-/* The sample up to the GPU's next report, which it waits for: so it holds all
- * the work that has finished by now.
+/* Waits for the GPU's next periodic report, and returns the sample that ends
+ * there. It therefore includes all work that finished before this call.
  */
 enum crocus_perf_status
 crocus_perf_sampler_now(struct crocus_perf_sampler *sampler,
                         const struct crocus_perf_sample **sample);
 
-/* Samples continuously: each ends at the first report from the next multiple of
- * interval_ns on, however late you ask. NOT_READY, with no sample, if that has
- * not come within timeout_ns.
+/* Returns the next of a regular series of samples. Each ends at the first
+ * report at or after the next multiple of interval_ns, however late you call
+ * this. If that report does not arrive within timeout_ns, it returns NOT_READY
+ * and no sample.
  */
 enum crocus_perf_status
 crocus_perf_sampler_next(struct crocus_perf_sampler *sampler,
                          uint64_t interval_ns, uint64_t timeout_ns,
                          const struct crocus_perf_sample **sample);
 
-/* All the samples so far as one. With REPORTS_LOST it leaves some out, and its
- * values are exact for the duration_ns that it covers.
+/* Returns the sum of all samples so far. If its status is REPORTS_LOST, the
+ * failed samples are left out, and its values are exact for the duration_ns
+ * that remains.
  */
 const struct crocus_perf_sample *
 crocus_perf_sampler_totals(struct crocus_perf_sampler *sampler);
@@ -577,54 +684,63 @@ crocus_perf_sampler_totals(struct crocus_perf_sampler *sampler);
 
 struct crocus_perf_recorder;
 
-/* Counts for a recording, as far as it has been made or read. */
+/* Describes a recording. The counts cover what has been recorded or read so
+ * far.
+ */
 struct crocus_perf_recording_info {
-   const struct crocus_perf_device *device; /* the one that it was made on */
+   const struct crocus_perf_device *device; /* the GPU that was recorded */
    const struct crocus_perf_set *set;
    uint64_t size_B;
    uint64_t report_count;
-   uint64_t loss_count; /* times that the kernel said it lost reports */
-   uint64_t period_ns;  /* known to a recorder only */
-   bool other_guid;     /* made with another version of the set */
+   uint64_t loss_count; /* how often the kernel reported a loss of reports */
+   uint64_t period_ns;  /* the time between reports; 0 when reading a file */
+
+   /* The file was recorded with a different version of the metric set. */
+   bool other_guid;
 };
 
-/* Takes the GPU's stream for itself, which needs privilege. Reports come at
- * most period_ns apart, and closer if the counters could wrap in that time.
+/* Starts a recording. This needs privilege, and nothing else can use the OA
+ * unit meanwhile. Reports come at most period_ns apart, and more often if a
+ * counter could wrap in that time.
  */
 enum crocus_perf_status crocus_perf_recorder_create(
    struct crocus_perf_device *device, const struct crocus_perf_set *set,
    uint64_t period_ns, struct crocus_perf_recorder **recorder);
 void crocus_perf_recorder_destroy(struct crocus_perf_recorder *recorder);
 
-/* The next bytes of the file, in whole records, good until the next call.
- * NOT_READY if none came within timeout_ns, or a signal did; END after the
- * last.
+/* Returns the next bytes for you to write to the file. They are whole records,
+ * and are valid until the next call. Returns NOT_READY if nothing arrived
+ * within timeout_ns or a signal interrupted the wait, and END after the last
+ * bytes.
  */
 enum crocus_perf_status
 crocus_perf_recorder_read(struct crocus_perf_recorder *recorder,
                           uint64_t timeout_ns, const void **bytes,
                           size_t *size_B);
 
-/* Ends the recording at the GPU's next report. Go on reading until END. */
+/* Ends the recording at the GPU's next report. Keep calling
+ * crocus_perf_recorder_read() until it returns END.
+ */
 void crocus_perf_recorder_stop(struct crocus_perf_recorder *recorder);
 
 const struct crocus_perf_recording_info *
 crocus_perf_recorder_info(const struct crocus_perf_recorder *recorder);
 
-/* A file from a recorder or from IGT's i915-perf-recorder. Reading it needs no
- * GPU, and the same memory whatever its length.
+/* A file written by a recorder or by IGT's i915-perf-recorder. Reading one
+ * needs no GPU, and the memory used does not grow with the file's length.
  */
 struct crocus_perf_recording;
 
 enum crocus_perf_recording_flag {
-   /* Maps a regular file, a few megabytes at a time, which is twice as fast. If
-    * someone shortens the file meanwhile, the process gets SIGBUS.
+   /* Read a regular file with mmap(), a few megabytes at a time, which is twice
+    * as fast. If someone truncates the file meanwhile, the process gets SIGBUS.
     */
    CROCUS_PERF_RECORDING_MAP = 1 << 0,
 };
 
-/* Reads the head from a file or pipe, which stays yours to close afterwards.
- * Fails with BAD_FILE, or with UNSUPPORTED for another GPU or an unknown set.
+/* Opens a recording and reads its header from "fd", a file or a pipe. You must
+ * close "fd" yourself, after closing the recording. Fails with BAD_FILE, or
+ * with UNSUPPORTED if the library does not know the GPU or the metric set.
  */
 enum crocus_perf_status
 crocus_perf_recording_open(int fd, uint32_t flags,
@@ -634,8 +750,10 @@ void crocus_perf_recording_close(struct crocus_perf_recording *recording);
 const struct crocus_perf_recording_info *
 crocus_perf_recording_info(const struct crocus_perf_recording *recording);
 
-/* Chooses other counters, of the recording's device, than those that its set
- * lists. Fails with OTHER_PASS or UNSUPPORTED if the file cannot supply one.
+/* Chooses the counters that samples will have; by default they are those that
+ * the recording's metric set lists. The counters must belong to the recording's
+ * device. Fails with OTHER_PASS or UNSUPPORTED if one cannot be computed from
+ * the file.
  */
 enum crocus_perf_status
 crocus_perf_recording_select(struct crocus_perf_recording *recording,
@@ -643,10 +761,13 @@ crocus_perf_recording_select(struct crocus_perf_recording *recording,
                              size_t count);
 
 /*
- * Reads on to the first report from the next multiple of interval_ns, or with 0
- * to the end. With OK there is a sample; its own status is REPORTS_LOST if it
- * leaves out a gap, and its values are then exact for the rest. After the last
- * comes END, or BAD_FILE if the file is cut short or damaged there.
+ * Reads the next sample. It ends at the first report at or after the next
+ * multiple of interval_ns, or at the end of the file if interval_ns is 0.
+ *
+ * OK means that there is a sample. The sample's own status is REPORTS_LOST if
+ * it has a gap, and its values are then exact for the rest of its time. After
+ * the last sample the call returns END, or BAD_FILE if the file is truncated or
+ * damaged at that point.
  */
 enum crocus_perf_status
 crocus_perf_recording_next(struct crocus_perf_recording *recording,

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Getting the stream from its owner, saying what stands in the way, and pausing
- * it.
+/*
+ * Acquires the i915 perf stream for a query, sampler or recorder, and explains
+ * to the user why that failed. Pausing the stream is here too.
  */
 
 #include "library.h"

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The core's counters and sets in their public form. */
+/*
+ * Presents the core's counters and metric sets as the structures of
+ * crocus-perf.h.
+ */
 
 #include "library.h"
 
@@ -39,7 +42,9 @@ describe_counter(const struct oa_device *core, uint16_t index)
       .additive = entry->additive,
       .needs_set = !oa_counter_equation(&core->metrics, OA_NO_SET, index),
       .needs_batch = reads_a_register(core, index),
-      /* A bound that rests on an unknown clock comes out as 0. */
+      /* A maximum that depends on the GPU's frequency is 0 if that is unknown.
+       * Treat it as no maximum.
+       */
       .has_maximum = has_maximum && maximum.u64 != 0,
       .maximum.u64 = maximum.u64,
    };
@@ -80,7 +85,10 @@ list_counters(struct crocus_perf_device *device,
    }
    device->info.counter_count = catalog->all.count;
 
-   /* A user's set may list a counter whose home is another group. */
+   /* Take each counter's kind from the groups that are not metric sets; the
+    * default kind is HARDWARE. A user-defined set may list, say, a pipeline
+    * statistic, which must keep its own kind.
+    */
    for (unsigned i = platform->group_count; i-- > platform->set_count;) {
       const struct oa_selection members = catalog->groups[i];
       for (unsigned member = 0; member < members.count; member++)
@@ -121,7 +129,7 @@ lib_catalog_create(struct crocus_perf_device *device)
 {
    const struct oa_platform *platform = device->core.metrics.platform;
    const size_t counters = platform->counter_count;
-   const size_t sets = platform->set_count + 1; /* calloc() may refuse 0 */
+   const size_t sets = platform->set_count + 1; /* calloc(0) may return NULL */
 
    size_t members = 1;
    for (unsigned i = 0; i < platform->set_count; i++)

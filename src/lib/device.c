@@ -19,11 +19,15 @@
 #define INTEL_VENDOR_ID 0x8086
 #define MAX_GPUS        64
 
-/* Some sets cannot run on a chip's early steppings, which were not sold. */
+/* The PCI revision that we assume when there is no real GPU to ask. Revision 0
+ * will not do, because some metric sets cannot run on a chip's early steppings,
+ * which were never sold.
+ */
 #define USUAL_REVISION 6
 
-/* Mesa is asked only for an id that it takes in silence: it complains on stderr
- * of one that it lacks, or that needs INTEL_FORCE_PROBE.
+/* Fills in *info for a PCI id, and returns false if we do not support that GPU.
+ * We check Mesa's list of ids first, because Mesa prints a warning on stderr
+ * for an id that it does not know or that needs INTEL_FORCE_PROBE.
  */
 static bool
 describe_pci_id(uint32_t pci_id, struct intel_device_info *info)
@@ -275,7 +279,9 @@ open_first_gpu(struct crocus_perf_device **device)
    enum crocus_perf_status status =
       lib_fail(CROCUS_PERF_NO_DEVICE, "no Intel GPU found");
 
-   /* A machine has at most one of these, which are part of the CPU or board. */
+   /* Take the first supported GPU. They are all integrated into the CPU or the
+    * board, so a machine has at most one.
+    */
    for (int i = 0; i < count; i++) {
       if (is_intel(gpus[i]) &&
           check_generation(gpus[i]->deviceinfo.pci->device_id) ==
@@ -292,8 +298,9 @@ open_first_gpu(struct crocus_perf_device **device)
    return status;
 }
 
-/* libdrm and Mesa do not tell a GPU that is not there from one whose files they
- * had no descriptors for. Neither opens more than two at a time.
+/* Turns NO_DEVICE into NO_DESCRIPTORS if the process has run out of file
+ * descriptors, because libdrm and Mesa report both as a missing GPU. Neither
+ * opens more than two files at a time, so we test by opening a pipe.
  */
 static enum crocus_perf_status
 detect_fd_exhaustion(enum crocus_perf_status status)

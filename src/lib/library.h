@@ -1,6 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the library's files share. Everything here is hidden from its users. */
+/*
+ * This folder implements libcrocus-perf, whose interface is
+ * include/crocus-perf.h. It is a thin layer over the counter core
+ * (src/intel/perf) that the GL drivers use, so both compute the same values. It
+ * adds what a public library needs: checks of arguments, error messages, and
+ * structures that can grow without breaking old programs.
+ *
+ * This header declares what the library's files share. None of it is exported.
+ */
 
 #ifndef LIBRARY_H
 #define LIBRARY_H
@@ -19,13 +27,16 @@ struct crocus_perf_device {
    struct crocus_perf_device_info info;
    struct intel_device_info mesa;
    char *node;
-   uint32_t serial; /* never reused, and never 0 */
+   uint32_t serial; /* identifies the device; never reused, and never 0 */
 
    struct oa_device core;
    struct oa_kernel kernel;
-   struct oa_gpu *gpu; /* NULL without a GPU, and on Gen4 and Gen5 */
+   struct oa_gpu *gpu; /* NULL for a device with no GPU, and on Gen4 and Gen5 */
 
-   /* Only those that this topology has, each beside its index in the core. */
+   /* The counters and metric sets that this GPU has. core_counters and
+    * core_sets are parallel arrays, with the index of each in the core's
+    * tables.
+    */
    struct crocus_perf_counter *counters;
    uint16_t *core_counters;
    struct crocus_perf_set *sets;
@@ -33,14 +44,16 @@ struct crocus_perf_device {
    const struct crocus_perf_counter **set_members;
 };
 
-/* status.c */
+/* Implemented in status.c. */
 
-/* Sets the thread's last error. */
+/* Sets the message that crocus_perf_last_error() returns on this thread. */
 void lib_set_error(const char *format, ...) PRINTFLIKE(1, 2);
 
 #define lib_fail(status, ...) (lib_set_error(__VA_ARGS__), (status))
 
-/* The same with the status's usual explanation, unless it is OK. */
+/* Sets the thread's last error to the standard explanation of "status", unless
+ * that is OK. Returns "status".
+ */
 enum crocus_perf_status lib_explain(enum crocus_perf_status status);
 
 static inline enum crocus_perf_status
@@ -49,54 +62,62 @@ lib_core_status(enum oa_status status)
    return lib_explain((enum crocus_perf_status)status);
 }
 
-/* Copies a caller's structure, which may come from a later header as long as it
- * leaves alone the members that we lack. Once a structure grows, its earlier
- * sizes must be accepted too.
+/* Copies a structure that the caller filled in, after checking its struct_B.
+ * The caller may have been built with a later, larger version of the structure,
+ * provided that all members unknown to us are 0. If we ever extend a structure,
+ * this function must learn to accept its earlier sizes too.
  */
 enum crocus_perf_status lib_copy_struct(void *ours, size_t our_B,
                                         const void *theirs, const char *name);
 
-/* device.c */
+/* Implemented in device.c. */
 
-/* A device without a GPU, whose core is ready to be adjusted before
- * lib_device_finish().
+/* Creates a device for a PCI id, with no real GPU behind it. The caller may
+ * adjust its "core" member, and must then call lib_device_finish().
  */
 enum crocus_perf_status lib_device_describe(uint32_t pci_id, uint64_t max_hz,
                                             struct crocus_perf_device **device);
 
-/* Fills in the rest from the core. On failure it closes the device. */
+/* Fills in the device's public information and counter lists from its "core"
+ * member. On failure it closes the device and sets *device to NULL.
+ */
 enum crocus_perf_status lib_device_finish(struct crocus_perf_device **device);
 
 enum crocus_perf_status lib_need_gpu(const struct crocus_perf_device *device);
 enum crocus_perf_status
 lib_need_oa_unit(const struct crocus_perf_device *device);
 
-/* acquire.c */
+/* Implemented in acquire.c. */
 
 enum crocus_perf_status
 lib_create_reader(const struct crocus_perf_device *device,
                   struct oa_reader **reader);
 
-/* oa_reader_acquire(), with a refusal explained. */
+/* Calls oa_reader_acquire(), and on failure sets an error message that says
+ * what is in the way.
+ */
 enum crocus_perf_status lib_acquire(const struct crocus_perf_device *device,
                                     struct oa_reader *reader,
                                     const struct oa_stream_request *request,
                                     struct oa_perf_params *params);
 
-/* catalog.c */
+/* Implemented in catalog.c. */
 
 bool lib_catalog_create(struct crocus_perf_device *device);
 
-/* The core's index of a set, or OA_NO_SET for NULL. */
+/* Stores the core's index of a public metric set, or OA_NO_SET if "set" is
+ * NULL. Fails if the set belongs to another device.
+ */
 enum crocus_perf_status lib_core_set(const struct crocus_perf_device *device,
                                      const struct crocus_perf_set *set,
                                      int *core_set);
 
-/* The reverse. */
+/* Returns the public metric set with this index in the core, or NULL. */
 const struct crocus_perf_set *
 lib_public_set(const struct crocus_perf_device *device, int core_set);
 
-/* Counters of the device, both ways. */
+/* A list of counters, kept both as public pointers and as the core's indices.
+ */
 struct lib_choice {
    const struct crocus_perf_counter **counters;
    uint16_t *core_counters;
@@ -114,14 +135,18 @@ lib_choice_selection(const struct lib_choice *choice)
    return (struct oa_selection){choice->core_counters, choice->count};
 }
 
-/* The two unions have the same members. */
+/* This cast is safe because the public union has the same members as the
+ * core's.
+ */
 static inline union oa_value *
 lib_core_values(union crocus_perf_value *values)
 {
    return (union oa_value *)values;
 }
 
-/* Far more than any platform has, so only a wrong count is refused. */
+/* The most counters that a caller may pass. No platform has nearly so many, so
+ * this limit only catches a garbage count.
+ */
 #define LIB_MAX_CHOICE 65536
 
 #endif

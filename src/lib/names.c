@@ -12,7 +12,7 @@
 #define SUGGESTIONS 3
 #define FAR         UINT_MAX
 
-/* Counters or sets. */
+/* A device's counters or its metric sets, so that one search works for both. */
 struct entries {
    const struct crocus_perf_device *device;
    bool sets;
@@ -39,7 +39,7 @@ name_at(const struct entries *entries, size_t i)
                         : entries->device->counters[i].name;
 }
 
-/* Not tolower(): in a Turkish locale I is not the capital of i. */
+/* We avoid tolower(), because in a Turkish locale it does not map I to i. */
 static int
 lower(char c)
 {
@@ -54,7 +54,9 @@ is_same(const char *a, const char *b)
    return !*a && !*b;
 }
 
-/* In lower case, without the separators that people guess at. */
+/* Copies a name in lower case and without spaces, underscores and hyphens,
+ * which users often get wrong. Returns the copy's length.
+ */
 static size_t
 simplify(const char *name, char simple[MAX_NAME_B])
 {
@@ -67,7 +69,10 @@ simplify(const char *name, char simple[MAX_NAME_B])
    return length;
 }
 
-/* Insertions, deletions, changes and swaps of neighbours. */
+/* Returns the edit distance between two strings: the fewest insertions,
+ * deletions, substitutions and swaps of adjacent characters that turn one into
+ * the other.
+ */
 static unsigned
 count_edits(const char *a, size_t a_length, const char *b, size_t b_length)
 {
@@ -102,7 +107,10 @@ distance(const char *typed, const char *known)
                                                                       : FAR;
 }
 
-/* The entry that ranks next after the one at *index with *rank. */
+/* Iterates over the entries that resemble "typed", closest first. *index and
+ * *rank hold the previous result and its edit distance; start with *rank = FAR.
+ * Returns false when there are no more.
+ */
 static bool
 next_nearest(const struct entries *entries, const char *typed, size_t *index,
              unsigned *rank)
@@ -126,7 +134,9 @@ next_nearest(const struct entries *entries, const char *typed, size_t *index,
    return best_rank != FAR;
 }
 
-/* Returns entries->count if there is none. */
+/* Returns the index of the entry with this symbol or name. If there is none, it
+ * sets an error that suggests similar names, and returns entries->count.
+ */
 static size_t
 find(const struct entries *entries, const char *name)
 {

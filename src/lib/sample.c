@@ -74,7 +74,9 @@ uint64_t
 sample_store_safe_ticks(const struct sample_store *store,
                         const struct crocus_perf_device *device, int set)
 {
-   /* A33 can wrap soonest, and none of Intel's counters reads it. */
+   /* Allow for every raw counter except A33, unless a selected counter reads
+    * it. A33 can wrap soonest, and none of Intel's own counters uses it.
+    */
    unsigned inputs = OA_ALL_INPUTS & ~OA_INPUT_A33;
 
    for (size_t i = 0; i < store->sample.counter_count; i++) {

@@ -1,19 +1,27 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Samples of the whole GPU, from the live stream or from a file. */
+/*
+ * Builds samples of the whole GPU from OA reports. Samplers (on the live
+ * stream) and recordings (from a file) share this code.
+ */
 
 #ifndef SAMPLE_H
 #define SAMPLE_H
 
 #include "library.h"
 
-/* Adds up the steps between consecutive reports. Starts out as zeros. */
+/* The running total of one sample: the sum of the differences between
+ * consecutive reports. Initialize it with zeros.
+ */
 struct tally {
    struct oa_totals totals;
-   uint64_t start_ticks; /* since the first report */
+
+   /* When the sample starts, counted from the first report. */
+   uint64_t start_ticks;
+
    uint64_t lost_ticks;
    bool lost;
-   bool suspended; /* a suspend was among the causes of that */
+   bool suspended; /* some of the lost time was due to a system suspend */
 };
 
 static inline uint64_t
@@ -22,37 +30,49 @@ tally_end_ticks(const struct tally *tally)
    return tally->start_ticks + tally->totals.ticks + tally->lost_ticks;
 }
 
-/* A step of at most sample_store_safe_ticks(). */
+/* Adds the counts between two reports, which must be at most
+ * sample_store_safe_ticks() apart.
+ */
 void tally_add(struct tally *tally, const struct oa_device *device,
                const struct oa_report *from, const struct oa_report *to);
 
-/* A step in which counters may have wrapped or been reset. */
+/* Records "ticks" as lost time, in which counters may have wrapped or been
+ * reset.
+ */
 void tally_skip(struct tally *tally, uint64_t ticks);
 
-/* Starts the next one where this one ends. */
+/* Clears the tally for the next sample, which starts where this one ends. */
 void tally_restart(struct tally *tally);
 
-/* The next multiple of the interval after the tally's start. */
+/* Returns the time at which the sample should end: the first multiple of
+ * interval_ns after its start.
+ */
 uint64_t tally_target_ticks(const struct tally *tally,
                             const struct oa_device *device,
                             uint64_t interval_ns);
 
-/* A sample with the arrays behind it. */
+/* A public sample, together with the arrays that it points to. */
 struct sample_store {
    struct crocus_perf_sample sample;
    const struct crocus_perf_counter **counters;
    union crocus_perf_value *values;
 };
 
-/* With every counter NULL. */
+/* Allocates room for "count" counters, which are all NULL at first. Returns
+ * false if out of memory.
+ */
 bool sample_store_init(struct sample_store *store, size_t count);
 void sample_store_finish(struct sample_store *store);
 
-/* With those that the set lists and that need no batch. */
+/* Like sample_store_init(), but fills in the counters that the metric set
+ * lists, except those that only a batch can read.
+ */
 bool sample_store_init_for_set(struct sample_store *store,
                                const struct crocus_perf_set *set);
 
-/* The longest step from one report to the next that its counters allow. */
+/* Returns the longest time between two reports in which none of the store's
+ * counters can wrap.
+ */
 uint64_t sample_store_safe_ticks(const struct sample_store *store,
                                  const struct crocus_perf_device *device,
                                  int set);

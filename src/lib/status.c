@@ -24,7 +24,9 @@ SAME_AS_CORE(NO_DESCRIPTORS);
 SAME_AS_CORE(UNREADABLE);
 SAME_AS_CORE(SUSPENDED);
 
-/* No later header will come near it. */
+/* A struct_B above this must be garbage: no later version of our structures
+ * will be nearly so large.
+ */
 #define MAX_STRUCT_B 4096
 
 static _Thread_local char last_error[640];
@@ -96,7 +98,9 @@ lib_set_error(const char *format, ...)
    vsnprintf(last_error, sizeof(last_error), format, args);
    va_end(args);
 
-   /* It may quote a caller's text or a file's, and must stay one line. */
+   /* Replace control characters. The message may quote text from the caller or
+    * from a file, and must stay on one line.
+    */
    for (char *c = last_error; *c; c++) {
       if ((unsigned char)*c < ' ' || *c == 0x7f)
          *c = '?';

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* From a bracket's memory to its results. */
+/*
+ * Computes the results of a bracket, which is one use of a query, from the
+ * memory that the GPU filled.
+ */
 
 #include "query.h"
 
@@ -16,10 +19,14 @@ struct bracket {
    struct oa_interval interval;
 };
 
-/* A write that has not landed this long after the bracket's end never will. */
+/* If part of a bracket's memory is still unwritten this long after the GPU
+ * reached the bracket's end, we stop waiting for it.
+ */
 #define LANDING_DEADLINE_NS (2 * ONE_SECOND_IN_NS)
 
-/* For a caller who cannot say that the batch has finished. */
+/* Returns whether the GPU has written all of the bracket's memory that it ever
+ * will. This is for callers who do not know whether the batch has finished.
+ */
 static bool
 has_landed(const struct crocus_perf_query *query, const struct bracket *bracket)
 {
@@ -42,7 +49,9 @@ note_possible_reset(const struct crocus_perf_query *query,
       oa_reader_note_possible_reset(query->reader, bracket->head->issued_ticks);
 }
 
-/* Whether both ends are there, and the time between them is certain. */
+/* Fills in *bracket from its memory. Fails unless the GPU has written both
+ * ends, and the timestamp cannot have wrapped unnoticed between them.
+ */
 static enum crocus_perf_status
 open_bracket(const struct crocus_perf_query *query, const void *memory,
              uint32_t flags, struct bracket *bracket)
@@ -58,7 +67,9 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
    bracket->end = bracket_snapshot(query, memory, BRACKET_END);
    bracket->interval = (struct oa_interval){
       .begin = &bracket->begin, .end = &bracket->end, .wanted = query->layout};
-   /* The core takes the first gauge for the frequency. */
+   /* oa_sum_add() treats the first gauge register as the GPU's frequency, so
+    * show it a gauge only if the query stores the frequency.
+    */
    bracket->interval.wanted.gauge_count =
       !!(query->extras & CROCUS_PERF_EXTRA_FREQUENCY);
 
@@ -85,8 +96,9 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
    return CROCUS_PERF_OK;
 }
 
-/* Flags the outcome unless the bracket's OA counts are certain. False if that
- * cannot be told yet.
+/* Checks the bracket against the i915 perf stream's reports, and marks its OA
+ * counters as lost in *outcome if they cannot be trusted. Returns false if
+ * reports are still missing and "flags" does not allow waiting.
  */
 static bool
 check_reports(const struct crocus_perf_query *query, struct bracket *bracket,
@@ -108,7 +120,9 @@ check_reports(const struct crocus_perf_query *query, struct bracket *bracket,
    }
 }
 
-/* False if the call itself was wrong, or came too early. */
+/* Returns whether the status is the result of a measurement, good or failed. It
+ * is not if the call was invalid or the result is not ready.
+ */
 static bool
 is_outcome(enum crocus_perf_status status)
 {
@@ -129,7 +143,10 @@ first_outcome(const struct crocus_perf_query *query,
       &stream);
 }
 
-/* Adds up what is certain. Lost reports leave the statistics and the time. */
+/* Computes a bracket's raw totals in *sum, and records in *outcome which of
+ * them are lost. If OA reports are missing, the pipeline statistics and the
+ * time are still valid.
+ */
 static enum crocus_perf_status
 measure(const struct crocus_perf_query *query, const void *memory,
         uint32_t flags, struct oa_outcome *outcome, struct oa_sum *sum)

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Writing a bracket's commands, and preparing its memory. */
+/*
+ * Writes the begin and end commands of a bracket, which is one use of a query,
+ * and initializes its memory.
+ */
 
 #include "query.h"
 
@@ -66,7 +69,9 @@ check_address(const struct crocus_perf_query *query, uint64_t address)
    const uint64_t limit = UINT64_C(1) << bits;
    const uint64_t low = address % limit;
 
-   /* A 48-bit address may repeat its top bit, as the kernel's do. */
+   /* Accept a 48-bit address in canonical (sign-extended) form too, since the
+    * kernel returns addresses that way.
+    */
    const bool in_range =
       (address == low ||
        (bits == 48 && address == util_sign_extend(low, 48))) &&
@@ -121,7 +126,10 @@ bracket_check(const struct crocus_perf_query *query, const void *memory)
    return status;
 }
 
-/* With a head, also notes there what a bracket written now will run under. */
+/* Fails unless the query is enabled. If "head" is not NULL, it also makes sure
+ * that the stream is running, and records the present metric set and time there
+ * for a new bracket.
+ */
 static enum crocus_perf_status
 check_enabled(struct crocus_perf_query *query, struct bracket_head *head)
 {

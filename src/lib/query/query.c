@@ -10,7 +10,7 @@
 
 #include "hw/oa_mdapi.h"
 
-#define TAG_BASE UINT64_C(0x63726f6300000000) /* "croc" */
+#define TAG_BASE UINT64_C(0x63726f6300000000) /* "croc" in ASCII */
 
 static enum crocus_perf_status
 refuse_counters(const struct crocus_perf_query *query,
@@ -63,7 +63,10 @@ make_request(struct crocus_perf_query *query,
    return lib_create_reader(query->device, &query->reader);
 }
 
-/* The sizes are promised before it is known which set will run. */
+/* Decides what the query's snapshots store, and fills in query->info. The sizes
+ * there must be final before we know which metric set will run, so we include
+ * what any set would need.
+ */
 static void
 lay_out(struct crocus_perf_query *query, bool mdapi)
 {
@@ -117,7 +120,9 @@ crocus_perf_query_create(struct crocus_perf_device *device,
       options.counters = options.set->counters;
       options.counter_count = options.set->counter_count;
    }
-   /* Metrics Discovery's report tells the frequency where there is one. */
+   /* Metrics Discovery's report has a field for the GPU's frequency, so store
+    * that if a batch can read it.
+    */
    if (options.mdapi && device->core.chipset->batch_reads_frequency)
       options.extras |= CROCUS_PERF_EXTRA_FREQUENCY;
 

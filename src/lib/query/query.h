@@ -1,6 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A query, and the layout of a bracket's memory. */
+/*
+ * This folder implements the library's queries, which measure a part of a batch
+ * that the user submits. One use of a query is called a bracket. We never see
+ * the user's batches, so all of a bracket's state lives in its own piece of GPU
+ * memory, whose layout this header defines. That is why a query can have any
+ * number of brackets in flight.
+ */
 
 #ifndef QUERY_H
 #define QUERY_H
@@ -14,38 +20,44 @@
 struct crocus_perf_query {
    struct crocus_perf_query_info info;
    struct crocus_perf_device *device;
-   uint64_t tag; /* marks the memory of its brackets */
+   uint64_t tag; /* written into each bracket's memory, to recognize it later */
 
    struct lib_choice choice;
    struct oa_request request;
    uint32_t extras;
-   unsigned inputs; /* enum oa_input: what it wants beside its counters' */
 
-   /* The gauges are the extras' in the order of their bits, and then the
-    * caller's.
+   /* Raw totals that the query needs beyond those for its counters, as a mask
+    * of enum oa_input.
+    */
+   unsigned inputs;
+
+   /* What each snapshot stores. "gauges" has the addresses of the registers
+    * that are stored as they are: first those of the extras, in the order of
+    * their bits, and then the caller's own.
     */
    struct oa_snapshot_layout layout;
    uint32_t gauges[QUERY_MAX_EXTRA_GAUGES + CROCUS_PERF_MAX_REGISTERS];
    unsigned extra_gauge_count;
 
-   struct oa_reader *reader; /* only if it needs a set */
+   struct oa_reader *reader; /* NULL unless the query needs the OA unit */
 
-   simple_mtx_t lock; /* guards these two */
+   simple_mtx_t lock; /* guards "enables" and "stream" */
    unsigned enables;
    struct oa_perf_params stream;
 };
 
-/* How long a bracket's timestamps are certain not to have wrapped unseen,
- * unless they tick faster than 25 MHz.
+/* A bracket must be read within this time of its begin, or the GPU's 36-bit
+ * timestamp may have wrapped unnoticed. A timestamp faster than 25 MHz wraps
+ * sooner, which shortens the limit.
  */
 #define BRACKET_LIFETIME_NS (45 * 60 * INT64_C(1000000000))
 
-/* Starts a bracket's memory. Only the CPU writes it. The two snapshots follow,
- * each on cache lines of its own.
+/* The header at the start of a bracket's memory, which only the CPU writes. The
+ * begin and end snapshots follow, each on its own cache lines.
  */
 struct bracket_head {
    uint64_t tag;
-   int64_t issued_ticks; /* see oa_stream_owner.h */
+   int64_t issued_ticks; /* the GPU's time when the memory was initialized */
    int64_t prepared_ns;
    int32_t set;
    uint32_t without_samples;
@@ -77,18 +89,20 @@ bracket_snapshot(const struct crocus_perf_query *query, const void *memory,
    };
 }
 
-/* Whether write_begin prepared this memory for this query. */
+/* Fails unless write_begin initialized this memory for this query. */
 enum crocus_perf_status bracket_check(const struct crocus_perf_query *query,
                                       const void *memory);
 
-/* registers.c */
+/* Implemented in registers.c. */
 
 /* Adds the extras and the caller's registers to the query's layout. */
 enum crocus_perf_status
 query_add_registers(struct crocus_perf_query *query,
                     const struct crocus_perf_query_options *options);
 
-/* Of one extra that the query holds, at both ends. */
+/* Reads the values of one extra at both ends of the interval. The query must
+ * have that extra.
+ */
 enum crocus_perf_status query_extra(const struct crocus_perf_query *query,
                                     const struct oa_interval *interval,
                                     enum crocus_perf_extra extra,

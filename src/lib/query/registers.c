@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The extras, and the caller's own registers, that a bracket stores. */
+/*
+ * Handles the values that a query stores in addition to its counters: the
+ * extras of enum crocus_perf_extra, and registers that the caller names.
+ */
 
 #include "query.h"
 
@@ -12,12 +15,17 @@
 #define OA_POINTER_EXTRAS                                                      \
    (CROCUS_PERF_EXTRA_OA_HEAD | CROCUS_PERF_EXTRA_OA_TAIL)
 
-/* In the order of their bits. */
+/* The extras that come from a register. Keep them in the order of their bits.
+ */
 static const struct extra {
    enum crocus_perf_extra bit;
    const char *name;
    uint32_t address;
-   bool summed; /* one of oa_platform::registers; else a gauge */
+
+   /* True for a counter in oa_platform::registers; false for a register that is
+    * stored as it is (a gauge).
+    */
+   bool summed;
 } extras[] = {
    {CROCUS_PERF_EXTRA_FREQUENCY, "the frequency (RPSTAT1)",
     OA_FREQUENCY_REGISTER, false},
@@ -45,7 +53,9 @@ add_extra(struct crocus_perf_query *query, const struct extra *extra)
 {
    const struct oa_device *core = &query->device->core;
 
-   /* Trying the pointers does no harm, and the result shows if it worked. */
+   /* We do not know whether a batch can read the OA buffer's head and tail.
+    * Trying does no harm, and read_gauge() can tell whether it worked.
+    */
    const bool allowed =
       extra->bit & OA_POINTER_EXTRAS
          ? core->generation->has_oa_pointers
@@ -117,7 +127,9 @@ read_gauge(const struct oa_device *core, const struct oa_interval *interval,
       *begin = oa_device_frequency_hz(core, *begin);
       *end = oa_device_frequency_hz(core, *end);
    }
-   /* The kernel never puts the buffer at address 0. */
+   /* A head or tail of 0 means that the read failed, since the kernel never
+    * puts the OA buffer at address 0.
+    */
    if (extra->bit & OA_POINTER_EXTRAS && !(*begin && *end)) {
       *begin = *end = 0;
       return lib_fail(CROCUS_PERF_UNSUPPORTED,
@@ -151,7 +163,9 @@ query_extra(const struct crocus_perf_query *query,
       }
    }
 
-   /* The timestamp. Its end goes on past the wrap. */
+   /* The only extra left is the timestamp. Compute its end from the difference,
+    * so that the end is later than the begin even if the counter wrapped.
+    */
    const uint64_t begin_ticks = oa_snapshot_ticks(interval->begin, false);
    const uint64_t end_ticks = oa_snapshot_ticks(interval->end, false);
    *begin = oa_ticks_to_ns(core, begin_ticks);

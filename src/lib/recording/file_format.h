@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * IGT's i915-perf recording: records with the kernel's header, in the machine's
- * byte order. First come version, device and topology; then the stream's own
- * records among correlations, one of which is last.
+ * The format of IGT's i915-perf recordings. A file is a series of records, each
+ * with the kernel's record header, in the machine's byte order. It starts with
+ * a version, a device and a topology record. The kernel's stream records
+ * follow, mixed with correlation records that pair the CPU's time with the
+ * GPU's. The last record is a correlation.
  */
 
 #ifndef FILE_FORMAT_H
@@ -19,10 +21,16 @@
 enum file_record_type {
    FILE_RECORD_VERSION = 0x10000,
    FILE_RECORD_DEVICE,
-   FILE_RECORD_TOPOLOGY, /* struct drm_i915_query_topology_info, padded to 8 */
+
+   /* Its payload is a struct drm_i915_query_topology_info, padded to a multiple
+    * of 8 bytes. */
+   FILE_RECORD_TOPOLOGY,
+
    FILE_RECORD_CORRELATION,
-   /* Ours, without payload. Other readers skip a type that they do not know. */
-   FILE_RECORD_SIMULATED = 0x6d697363, /* "csim" */
+   /* Our own addition, without a payload: it marks a recording of the simulated
+    * GPU. Other programs skip record types that they do not know.
+    */
+   FILE_RECORD_SIMULATED = 0x6d697363, /* "csim" in ASCII */
 };
 
 typedef struct drm_i915_perf_record_header file_header;
@@ -47,7 +55,7 @@ struct file_device {
 };
 static_assert(sizeof(struct file_device) == 336, "IGT's size");
 
-/* One moment by both clocks. */
+/* One moment, as read from the CPU's clock and from the GPU's. */
 struct file_correlation {
    uint64_t monotonic_ns;
    uint64_t gpu_ticks;

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Turns the stream into the bytes of a recording. */
+/*
+ * Converts the records of the i915 perf stream to the bytes of a recording
+ * file.
+ */
 
 #include "library.h"
 
@@ -17,7 +20,7 @@
 #define CORRELATION_PERIOD_NS ONE_SECOND_IN_NS
 #define LONGEST_POLL_MS       100
 
-/* Room for the topology of any of our GPUs. */
+/* These limits are enough for the topology of every GPU that we support. */
 #define MAX_SLICES    3
 #define MAX_SUBSLICES 8
 #define MAX_EUS       16
@@ -37,7 +40,10 @@ struct crocus_perf_recorder {
    int64_t stop_deadline_ns;
 
    uint8_t received[READ_B];
-   /* A record never grows, but a stray byte can become a loss record. */
+   /* The output for one read of the stream. It needs a little more room than
+    * "received", because a malformed fragment at the end becomes a whole
+    * "report lost" record, and a correlation record may follow.
+    */
    uint8_t bytes[READ_B + 64];
    size_t size_B;
 };
@@ -164,7 +170,9 @@ crocus_perf_recorder_create(struct crocus_perf_device *device,
       .set = set,
    };
 
-   /* IGT's reader wants a correlation on either side of every report. */
+   /* Write the header, which ends with a correlation record, before the stream
+    * opens. IGT's reader needs such a record before and after every report.
+    */
    append_head(recorder);
    struct oa_perf_params stream;
    if ((status = lib_create_reader(device, &recorder->reader)) ||
@@ -221,7 +229,9 @@ append_report(struct crocus_perf_recorder *recorder,
    if (recorder->state != STOPPING)
       return;
 
-   /* It takes two reports to measure anything. */
+   /* Finish at the first report after the stop was requested, but not before
+    * there are two reports, since it takes two to measure anything.
+    */
    const int32_t past_ticks =
       report->dw[OA_REPORT_TIMESTAMP_DW] - recorder->stop_ticks;
    if (past_ticks >= 0 && recorder->info.report_count >= 2)
@@ -229,7 +239,9 @@ append_report(struct crocus_perf_recorder *recorder,
    postpone_deadline(recorder);
 }
 
-/* Records are written anew, so that a malformed one cannot spoil the file. */
+/* Parses the records that were read from the stream and writes each one afresh,
+ * so that a malformed record cannot corrupt the file.
+ */
 static void
 append_received(struct crocus_perf_recorder *recorder, size_t size_B)
 {
@@ -252,7 +264,9 @@ append_received(struct crocus_perf_recorder *recorder, size_t size_B)
    }
 }
 
-/* False if a signal came. */
+/* Waits up to timeout_ms for records, and appends those that have arrived.
+ * Returns false if a signal interrupted the wait.
+ */
 static bool
 receive(struct crocus_perf_recorder *recorder, int timeout_ms)
 {

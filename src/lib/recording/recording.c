@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Adds up a recording's reports. Most are skipped: each step goes from one
- * report, the anchor, to the last one before any counter could wrap.
+ * Adds up the reports in a recording. The counters are cumulative, so for speed
+ * we skip most reports. We subtract one report, the anchor, from the last
+ * report before any counter could wrap, and that one becomes the next anchor.
  */
 
 #include "recording.h"
@@ -13,10 +14,14 @@
 
 #define SAMPLE_B (sizeof(file_header) + OA_REPORT_B)
 
-/* Mapped records come from memory, and only their first bytes are looked at. */
+/* How far ahead to prefetch. A mapped file is not in the CPU's cache, and of
+ * most reports we read only the first bytes.
+ */
 #define PREFETCH_B (64 * SAMPLE_B + sizeof(file_header))
 
-/* Past this, a report's 32 bits of time do not tell how long a silence was. */
+/* After a longer gap between reports, their 32-bit timestamps cannot tell how
+ * long the gap was.
+ */
 #define LONGEST_SILENCE_TICKS (UINT64_C(1) << 31)
 
 struct crocus_perf_recording {
@@ -24,16 +29,28 @@ struct crocus_perf_recording {
    struct crocus_perf_device *device;
    int set;
    struct sample_store store;
-   uint64_t longest_step_ticks; /* for the store's counters */
+
+   /* The longest time between two reports in which none of the selected
+    * counters can wrap.
+    */
+   uint64_t longest_step_ticks;
+
    struct tally tally;
 
    struct oa_report anchor;
-   const struct oa_report *latest; /* in the input's buffer, or "kept" */
-   struct oa_report kept;
-   uint64_t pending_ticks; /* from the anchor to the latest */
-   bool has_gap;           /* the next report cannot be compared with those */
 
-   /* The first correlation since the latest report, if there is one. */
+   /* The newest report; it points into the input's buffer, or to "kept". */
+   const struct oa_report *latest;
+
+   struct oa_report kept;
+   uint64_t pending_ticks; /* the time from "anchor" to "latest" */
+
+   /* Counting was interrupted, so the next report must become a new anchor. */
+   bool has_gap;
+
+   /* The CPU time of the first correlation record since the latest report. It
+    * is valid if "correlated" is true, and reveals long gaps between reports.
+    */
    uint64_t correlated_ns;
    bool correlated;
    bool may_end;
@@ -61,7 +78,9 @@ add_report(struct crocus_perf_recording *recording,
    const uint32_t step_ticks = report->dw[OA_REPORT_TIMESTAMP_DW] -
                                recording->latest->dw[OA_REPORT_TIMESTAMP_DW];
 
-   /* The hardware never leaves the reason empty. */
+   /* The first dword says why the report was written, and the hardware never
+    * leaves it 0. A report with 0 there is invalid, so we ignore it.
+    */
    if (report->dw[OA_REPORT_ID_DW] == 0)
       return;
 
@@ -107,7 +126,10 @@ add_record(struct crocus_perf_recording *recording, const struct record *record)
       recording->may_end = false;
       add_report(recording, record->payload);
    } else if (is_loss && record->payload_B == 0) {
-      /* A lost report is only a longer step. An overflow restarts the unit. */
+      /* A single lost report only makes the next step longer. A lost buffer
+       * means that the kernel restarted the OA unit, so the reports before and
+       * after it cannot be subtracted.
+       */
       recording->has_gap |= record->type == DRM_I915_PERF_RECORD_OA_BUFFER_LOST;
       recording->info.loss_count++;
       recording->may_end = false;
@@ -127,7 +149,9 @@ elapsed_ticks(const struct crocus_perf_recording *recording)
    return tally_end_ticks(&recording->tally) + recording->pending_ticks;
 }
 
-/* Nearly all of a file is this: whole samples, already in the buffer. */
+/* The fast path, which handles nearly all of a file: adds consecutive reports
+ * that are already in the buffer, until target_ticks is reached.
+ */
 static void
 add_buffered_reports(struct crocus_perf_recording *recording,
                      uint64_t target_ticks)

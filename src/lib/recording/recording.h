@@ -1,6 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reading a recording. Any bytes are safe. */
+/*
+ * This folder writes and reads recordings of the whole GPU. They use IGT's
+ * i915-perf format (file_format.h), so that IGT's tools and ours can read each
+ * other's files. The reader goes through a file once, in a fixed amount of
+ * memory, so that it also works on pipes and on very long recordings. It trusts
+ * nothing in the file.
+ */
 
 #ifndef RECORDING_H
 #define RECORDING_H
@@ -8,17 +14,21 @@
 #include "file_format.h"
 #include "sample.h"
 
-/* Twice the largest record, and small enough to stay in the CPU's cache. */
+/* The size of the read buffer: twice the largest record, and small enough to
+ * stay in the CPU's cache.
+ */
 #define INPUT_B (128 * 1024)
 
 struct input {
    int fd;
-   uint64_t offset_B; /* in the file, of "next" */
+   uint64_t offset_B; /* the offset of "next" in the file */
    const uint8_t *next;
    const uint8_t *end;
 
-   /* The bytes are in one of these. */
-   void *window; /* of the file; NULL if it is read instead */
+   /* "next" and "end" point into "window" if the file is mapped, and into
+    * "buffer" otherwise.
+    */
+   void *window; /* the mapped part of the file, or NULL */
    size_t window_B;
    uint32_t buffer[INPUT_B / 4];
 };
@@ -26,27 +36,36 @@ struct input {
 struct record {
    uint32_t type;
    uint32_t payload_B;
-   const void *payload; /* aligned to 4 bytes, good until the next record */
+
+   /* The payload is aligned to 4 bytes, and valid until the next read. */
+   const void *payload;
+
    uint64_t offset_B;
 };
 
-/* recording_input.c */
+/* Implemented in recording_input.c. */
 
-/* For an input that is all zeros. */
+/* Starts reading from "fd". *input must be filled with zeros. */
 void input_init(struct input *input, int fd, bool may_map);
 void input_finish(struct input *input);
 
-/* OK, END after a whole record, or BAD_FILE. */
+/* Reads the next record. Returns OK, END if the file ends cleanly between
+ * records, or BAD_FILE.
+ */
 enum crocus_perf_status input_next(struct input *input, struct record *record);
 
 enum crocus_perf_status input_damaged(const struct record *record);
 
-/* Whether it is of a type that a later kernel or IGT may add. */
+/* Returns whether the record has an unknown type in a range that a later kernel
+ * or IGT may use. We skip such records instead of calling the file damaged.
+ */
 bool record_is_skippable(const struct record *record);
 
-/* recording_head.c */
+/* Implemented in recording_head.c. */
 
-/* Reads up to the topology, and makes the device that the head describes. */
+/* Reads the records at the start of the file, up to the topology, and creates a
+ * device for the GPU that they describe.
+ */
 enum crocus_perf_status
 recording_read_head(struct input *input, struct crocus_perf_device **device,
                     struct crocus_perf_recording_info *info);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The head of a recording: which GPU it was made on, and with which set. */
+/*
+ * Reads the records at the start of a recording, which say on which GPU and
+ * with which metric set it was made.
+ */
 
 #include "recording.h"
 
@@ -9,7 +12,9 @@
 #define MAX_SLICES 8
 #define MAX_EUS    16
 
-/* The kernel's crystals run at 19.2 to 38.4 MHz, and are divided by up to 8. */
+/* The plausible range of a GPU's timestamp frequency. The crystals that the
+ * kernel knows run at 19.2 to 38.4 MHz, and are divided by up to 8.
+ */
 #define SLOWEST_TIMESTAMP_HZ 2400000
 #define FASTEST_TIMESTAMP_HZ 38400000
 
@@ -85,7 +90,10 @@ check_version(const struct record *record)
    return CROCUS_PERF_OK;
 }
 
-/* Up to the topology, which is left in *record: a later GPU's may not parse. */
+/* Reads the records up to the topology, which it leaves unparsed in *record.
+ * The caller checks the GPU's model first, because the topology of an
+ * unsupported GPU might look like damage.
+ */
 static enum crocus_perf_status
 read_records(struct input *input, struct head *head, struct record *record)
 {
@@ -142,7 +150,10 @@ check_format(const struct crocus_perf_device *device,
    return CROCUS_PERF_OK;
 }
 
-/* The file tells the clock's limit at the time, but a boost can exceed that. */
+/* Copies the recorded GPU's properties into the device. The wrap times assume
+ * at least the generation's highest frequency, because the GPU can boost beyond
+ * the limit that the file gives.
+ */
 static void
 adopt_head(struct crocus_perf_device *device, const struct head *head)
 {

@@ -12,11 +12,15 @@
 
 #define SPARE_TYPES 256
 
-/* Its start suits any size of page. */
+/* A file is mapped WINDOW_B bytes at a time. The start of each window is
+ * aligned so that mmap() accepts it with any page size.
+ */
 #define WINDOW_B           (16 << 20)
 #define WINDOW_ALIGNMENT_B (2 << 20)
 
-/* Moves the window up to the next record. On failure nothing changes. */
+/* Maps the part of the file that starts around the next record, in place of the
+ * previous window. On failure it returns false and changes nothing.
+ */
 static bool
 map_window(struct input *input)
 {
@@ -58,7 +62,9 @@ input_finish(struct input *input)
    input->window = NULL;
 }
 
-/* Leaves fewer bytes than wanted only at the end of the file. */
+/* Makes at least wanted_B bytes available at input->next. There are fewer only
+ * at the end of the file.
+ */
 static enum crocus_perf_status
 fill(struct input *input, size_t wanted_B)
 {

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Creating a sampler: which of the names it can have, and under which set. */
+/*
+ * Creates samplers: decides which of the requested counters can be measured
+ * together, and with which metric set.
+ */
 
 #include "sampler.h"
 
@@ -16,7 +19,10 @@ request_for(int given_set, const uint16_t *counters, unsigned count)
    };
 }
 
-/* Adds the counter to those taken, if one set supplies them all. */
+/* Appends the counter to taken[], if a single metric set can supply it together
+ * with those already there. Otherwise the status says why it cannot be
+ * measured.
+ */
 static enum crocus_perf_status
 try_add_counter(const struct crocus_perf_device *device, int given_set,
                 const struct crocus_perf_counter *counter, uint16_t *taken,

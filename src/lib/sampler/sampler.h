@@ -1,5 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
+/*
+ * This folder implements the library's samplers, which measure the whole GPU
+ * from the periodic reports of the i915 perf stream. A sampler submits nothing
+ * to the GPU. It keeps a cursor in the history of reports that the stream's
+ * owner collects, so several samplers can share the one stream.
+ */
+
 #ifndef SAMPLER_H
 #define SAMPLER_H
 
@@ -9,19 +16,30 @@ struct crocus_perf_sampler {
    struct crocus_perf_device *device;
    int set;
    struct oa_reader *reader;
-   enum crocus_perf_status *support; /* for each name */
-   struct sample_store store;
-   uint64_t longest_step_ticks; /* for the store's counters */
-   unsigned suspensions;        /* those that earlier samples have shown */
 
-   struct oa_timed_report cursor; /* the last report taken */
-   bool has_report;               /* else the cursor is only a time */
+   /* For each requested name, whether it is measured. */
+   enum crocus_perf_status *support;
+
+   struct sample_store store;
+
+   /* The longest time between two reports in which none of the counters can
+    * wrap.
+    */
+   uint64_t longest_step_ticks;
+
+   /* How many system suspends earlier samples have already reported. */
+   unsigned suspensions;
+
+   struct oa_timed_report cursor; /* the last report that was added up */
+   bool has_report;               /* if false, only cursor.ticks is valid */
 
    struct tally pending;
-   struct tally all; /* of the samples handed out */
+   struct tally all; /* the sum of all samples returned so far */
 };
 
-/* Puts the cursor on the next report of a stream that has been acquired. */
+/* Waits for the stream's next report, and starts the first sample there. The
+ * sampler must have acquired the stream.
+ */
 enum crocus_perf_status sampler_start(struct crocus_perf_sampler *sampler);
 
 #endif

@@ -1,20 +1,29 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Taking samples: a cursor walks along the stream's history. */
+/*
+ * Takes samples, by moving the sampler's cursor through the reports that have
+ * been read from the i915 perf stream.
+ */
 
 #include "sampler.h"
 
 #include "util/os_time.h"
 
-/* Another reader can take the reports that would have woken us. */
+/* Sleep at most this long at a time. Another user of the stream may read the
+ * reports first, and then poll() would not wake us.
+ */
 #define LONGEST_POLL_MS 20
 
-/* The stream's deadline, and two of its longest periods. */
+/* How long to wait for the next report: the stream's usual deadline, plus two
+ * of the longest sampling periods.
+ */
 #define REPORT_DEADLINE_NS (OA_STREAM_DEADLINE_NS + 100000000)
 
-/* A sample ends at the first report that has reached both. */
+/* Where a sample should end: at the first report that has reached both of these
+ * times.
+ */
 struct goal {
-   uint64_t elapsed_ticks; /* since the first report */
+   uint64_t elapsed_ticks; /* counted from the sampler's first report */
    int64_t gpu_ticks;
 };
 
@@ -45,8 +54,9 @@ take_reports(struct crocus_perf_sampler *sampler, struct goal goal)
    return false;
 }
 
-/* When no report has come for so long that the next could not be used, the time
- * up to now counts as lost.
+/* Handles a stream that has gone silent. If no report has come for so long that
+ * a counter may have wrapped, the time up to now_ticks is recorded as lost.
+ * Returns whether that completes the sample.
  */
 static bool
 skip_silence(struct crocus_perf_sampler *sampler, int64_t now_ticks,
@@ -107,7 +117,8 @@ finish_sample(struct crocus_perf_sampler *sampler,
    if (pending->lost) {
       const unsigned suspensions = oa_reader_suspension_count(sampler->reader);
       pending->suspended = suspensions != sampler->suspensions;
-      /* A suspend's gap lasts until the reports come again. */
+      /* Keep blaming the suspend for lost samples until reports arrive again.
+       */
       if (sampler->has_report)
          sampler->suspensions = suspensions;
 

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Takes libcrocus-perf's place in a build without Mesa, on which the library
- * rests. No device or recording opens, so the functions that need one are never
- * reached: the linker sends them all to stand_in_unreachable().
+ * Stubs that replace libcrocus-perf when only the profiler is built, because
+ * the real library needs Mesa's source. Opening a device or a recording always
+ * fails here, so the functions that take one are never called. A linker script
+ * points them all at stand_in_unreachable().
  */
 
 #include <crocus-perf.h>

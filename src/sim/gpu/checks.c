@@ -42,9 +42,9 @@ writes_dropped(void)
 }
 
 void
-check_drained(const char *what, bool needs_end_of_pipe)
+check_stalled(const char *what, bool needs_end_of_pipe)
 {
-   if (gpu.undrained) {
+   if (gpu.work_since_stall) {
       violation("no-stall",
                 "%s in batch %" PRIu64 " follows work with no stall", what,
                 gpu.job->serial);

@@ -15,4 +15,4 @@ bool refuse_global_gtt(const char *command, bool wants_global);
  */
 bool writes_dropped(void);
 /* For a command that reads what earlier work has counted. */
-void check_drained(const char *what, bool needs_end_of_pipe);
+void check_stalled(const char *what, bool needs_end_of_pipe);

@@ -18,8 +18,8 @@
 #define COPY_NS           (5 * NS_PER_US)
 #define SEMAPHORE_POLL_NS (100 * NS_PER_US)
 #define SYNC_STORES       8
-#define MOST_JUMPS        100000
-#define MOST_DWORDS       16 /* no command is read further than this */
+#define MAX_JUMPS         100000
+#define MAX_DWORDS        16 /* no command is read further than this */
 
 #define REGISTER_RELATIVE BIT(19)
 #define SOURCE_RELATIVE   BIT(18)
@@ -47,7 +47,7 @@ store_register_mem(const uint32_t *dw)
        !(register_read(REG_PREDICATE_RESULT) & 1))
       return;
    if (register_statistic(reg) >= 0)
-      check_drained("a statistics register read",
+      check_stalled("a statistics register read",
                     options.stall_misses_statistics);
 
    uint32_t value = register_read(reg);
@@ -154,7 +154,7 @@ start_batch(struct job *job, const uint32_t *dw)
    const uint32_t *target = (const uint32_t *)gpu_memory(
       command_address(dw + 1) & ~3ull, 4, &available_B);
 
-   if (!target || ++job->jumps > MOST_JUMPS) {
+   if (!target || ++job->jumps > MAX_JUMPS) {
       violation("bad-command", "MI_BATCH_BUFFER_START %s",
                 target ? "loops" : "leads into no buffer");
       gpu_hang("a bad jump");
@@ -322,8 +322,8 @@ commands_run(struct job *job, uint64_t limit_ns)
       }
 
       /* A short command at the buffer's end must not be read past it. */
-      uint32_t padded[MOST_DWORDS];
-      if (job->end - dw < MOST_DWORDS) {
+      uint32_t padded[MAX_DWORDS];
+      if (job->end - dw < MAX_DWORDS) {
          memset(padded, 0, sizeof(padded));
          dw = memcpy(padded, dw, length * sizeof(*dw));
       }

@@ -67,7 +67,7 @@ engine_start(struct job *job)
    case JOB_BATCH:
       if (counters_log_totals("batch_begin")) {
          log_number("submit_ns", job->submit_ns);
-         log_flag("held", job->held);
+         log_flag("held", job->no_preempt);
          log_end();
       }
       gpu.streamer_ns += BATCH_START_NS;
@@ -136,7 +136,7 @@ end_job(struct job *job, bool completed)
       }
       sim.tally.gpu_busy_ns += gpu.now_ns - job->start_ns;
    }
-   gpu.undrained = gpu.just_stalled = false;
+   gpu.work_since_stall = gpu.just_stalled = false;
    gpu.end_of_pipe = (struct end_of_pipe){0};
    gpu.job = NULL;
 }
@@ -197,9 +197,9 @@ engine_suspend(struct job *job, uint64_t at_ns, const char *cause)
    job->suspended = true;
    job->suspended_ns = gpu.now_ns;
    job->suspended_work = gpu.work;
-   job->suspended_undrained = gpu.undrained;
+   job->suspended_work_since_stall = gpu.work_since_stall;
    job->suspended_just_stalled = gpu.just_stalled;
-   gpu.work.running = gpu.undrained = gpu.just_stalled = false;
+   gpu.work.running = gpu.work_since_stall = gpu.just_stalled = false;
    gpu.work.post_sync_count = 0;
    gpu.job = NULL;
 
@@ -220,13 +220,13 @@ engine_resume(struct job *job)
    load(job);
    gpu.streamer_ns = job->start_ns = gpu.now_ns;
    job->suspended = false;
-   gpu.undrained = job->suspended_undrained;
+   gpu.work_since_stall = job->suspended_work_since_stall;
    gpu.just_stalled = job->suspended_just_stalled;
    gpu.work = job->suspended_work;
    gpu.work.start_ns += gpu.now_ns - job->suspended_ns;
    gpu.work.end_ns += gpu.now_ns - job->suspended_ns;
-   if (job->rival_at_ns != NEVER)
-      job->rival_at_ns += gpu.now_ns - job->suspended_ns;
+   if (job->forced_preemption_ns != NEVER)
+      job->forced_preemption_ns += gpu.now_ns - job->suspended_ns;
 
    if (counters_log_totals("resume"))
       log_end();

@@ -43,8 +43,9 @@ uint64_t
 gpu_job_limit_ns(uint64_t limit_ns)
 {
    const struct job *job = gpu.job;
-   return job->held || job->hung ? limit_ns
-                                 : MIN(limit_ns, job->rival_at_ns - 1);
+   return job->no_preempt || job->hung
+             ? limit_ns
+             : MIN(limit_ns, job->forced_preemption_ns - 1);
 }
 
 void
@@ -53,7 +54,7 @@ gpu_count_towards_preemption(uint64_t *countdown, uint64_t at_ns)
    struct job *job = gpu.job;
    if (sim.device->verx10 >= 90 && job->context->engine == ENGINE_RENDER &&
        job->serial >= gpu.preempt_from && option_due(countdown))
-      job->rival_at_ns = MIN(job->rival_at_ns, at_ns);
+      job->forced_preemption_ns = MIN(job->forced_preemption_ns, at_ns);
 }
 
 void

@@ -75,12 +75,12 @@ struct job {
    /* The options at submission, so that a test can change them at once. */
    uint64_t draw_time_ns, long_count, long_time_ns;
 
-   bool held; /* runs with arbitration off, so nothing preempts it */
+   bool no_preempt; /* runs with arbitration off, so nothing preempts it */
    /* When the rival of `preempt` or `preempt_store` arrives, or NEVER. */
-   uint64_t rival_at_ns;
+   uint64_t forced_preemption_ns;
    struct work suspended_work;
    uint64_t suspended_ns;
-   bool suspended_undrained, suspended_just_stalled;
+   bool suspended_work_since_stall, suspended_just_stalled;
 
    unsigned binding_count;
    struct binding *bindings; /* sorted by address */
@@ -103,7 +103,7 @@ struct gpu {
    uint64_t save_ns;       /* of a preemption, which the next job waits out */
    const char *hang_cause; /* until the kernel has seen the hang */
    struct work work;
-   bool undrained; /* work was issued after the last stall */
+   bool work_since_stall; /* work was issued after the last stall */
    struct end_of_pipe end_of_pipe;
    bool just_stalled; /* the last command was a stall that wrote nothing */
    uint32_t noop_id;

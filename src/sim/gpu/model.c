@@ -31,10 +31,11 @@ run_threads(const struct workload *work, struct activity *out)
    for (unsigned stage = 0; stage < STAGES; stage++) {
       const struct kernel_cost *cost = &work->kernels[stage];
       double threads = out->threads[stage];
-      double lanes = stage >= STAGE_PS ? 16 : 8;
+      double simd_width = stage >= STAGE_PS ? 16 : 8;
 
-      out->active[stage] = threads * cost->instructions * lanes / 4;
-      out->signals[SIGNAL_SAMPLES] += threads * cost->sampler_messages * lanes;
+      out->active[stage] = threads * cost->instructions * simd_width / 4;
+      out->signals[SIGNAL_SAMPLES] +=
+         threads * cost->sampler_messages * simd_width;
       out->signals[SIGNAL_DATA_MESSAGES] += threads * cost->data_messages;
    }
 }

@@ -152,9 +152,9 @@ oa_trigger_report(enum reason reason)
    counters_read(raw);
    counters_fill_report(report, flags, raw);
 
-   uint64_t slot = oa.written++ % oa.capacity;
-   memcpy(oa.buffer + slot * oa.report_B, report, oa.report_B);
-   oa.landing_ns[slot] = gpu.now_ns + options.report_delay_ns;
+   uint64_t index = oa.written++ % oa.capacity;
+   memcpy(oa.buffer + index * oa.report_B, report, oa.report_B);
+   oa.landing_ns[index] = gpu.now_ns + options.report_delay_ns;
 }
 
 void
@@ -190,7 +190,7 @@ switch_desktop_context(void)
  * fast clock has millions of them.
  */
 void
-oa_fire_events(uint64_t quiet_ns)
+oa_fire_events(uint64_t steady_until_ns)
 {
    if (oa_next_event_ns() > gpu.now_ns)
       return;
@@ -202,13 +202,13 @@ oa_fire_events(uint64_t quiet_ns)
                     !counters_are_counting());
       if (!silent)
          oa_trigger_report(REASON_TIMER);
-      schedule_timer(silent ? quiet_ns : gpu.now_ns);
+      schedule_timer(silent ? steady_until_ns : gpu.now_ns);
    }
 
    if (oa.next_desktop_ns <= gpu.now_ns) {
       bool silent = unable || gpu.job;
       if (!silent)
          switch_desktop_context();
-      oa_schedule_desktop(silent ? quiet_ns : gpu.now_ns);
+      oa_schedule_desktop(silent ? steady_until_ns : gpu.now_ns);
    }
 }

@@ -52,5 +52,5 @@ uint64_t oa_next_event_ns(void);
 /* Fires what is due at gpu.now_ns. The caller promises that the GPU's state
  * stays the same until quiet_ns.
  */
-void oa_fire_events(uint64_t quiet_ns);
+void oa_fire_events(uint64_t steady_until_ns);
 void oa_log_loss(const char *event);

@@ -30,7 +30,7 @@ void
 note_stall(void)
 {
    sim.tally.stalls++;
-   gpu.undrained = false;
+   gpu.work_since_stall = false;
 }
 
 bool
@@ -79,7 +79,7 @@ pipe_control(const uint32_t *dw)
    if (pipe_control_awaits_writes(dw)) {
       pipeline_advance(gpu.streamer_ns);
       writes_land_all(POSTED_SYNC);
-      gpu.undrained &= gpu.work.running;
+      gpu.work_since_stall &= gpu.work.running;
    }
 
    if (write.operation != WRITE_NOTHING &&

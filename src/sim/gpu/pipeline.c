@@ -19,14 +19,14 @@ pipeline_advance(uint64_t until_ns)
    struct work *work = &gpu.work;
 
    while (gpu.now_ns < until_ns) {
-      uint64_t quiet_ns =
+      uint64_t steady_until_ns =
          work->running ? MIN(until_ns, work->end_ns) : until_ns;
       uint64_t event_ns = oa_next_event_ns();
 
-      counters_count_until(MAX(gpu.now_ns, MIN(quiet_ns, event_ns)));
+      counters_count_until(MAX(gpu.now_ns, MIN(steady_until_ns, event_ns)));
       if (work->running && gpu.now_ns >= work->end_ns)
          finish_work(work);
-      oa_fire_events(quiet_ns);
+      oa_fire_events(steady_until_ns);
    }
    writes_land_due();
 }

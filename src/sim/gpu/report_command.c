@@ -43,7 +43,7 @@ check_unit(void)
 }
 
 static bool
-unit_answers(void)
+command_writes_report(void)
 {
    /* Gen12's per-context unit answers even when it is off, with zeroes. */
    if (sim.device->verx10 >= 120)
@@ -93,10 +93,10 @@ report_perf_count(const uint32_t *dw)
 
    sim.tally.rpcs++;
    pipeline_advance(gpu.streamer_ns);
-   check_drained(name, true);
+   check_stalled(name, true);
    if (!refuse_global_gtt(name, dw[1] & 1)) {
       check_unit();
-      if (unit_answers())
+      if (command_writes_report())
          memory = checked_memory(name, address, size_B, 64);
    }
 

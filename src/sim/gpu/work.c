@@ -113,7 +113,7 @@ start_work(const char *event, const struct workload *workload,
    const struct hw_context *context = gpu.job->context;
 
    pipeline_advance(gpu.streamer_ns);
-   work->running = gpu.undrained = true;
+   work->running = gpu.work_since_stall = true;
    gpu.end_of_pipe =
       (struct end_of_pipe){.incomplete = sim.device->verx10 == 75};
    work->start_ns = gpu.now_ns;
@@ -308,9 +308,9 @@ work_dispatch(const uint32_t *dw)
    }
 
    uint32_t shape = dw[gen8 ? 4 : 2];
-   unsigned lanes = 8 << MIN(2, bits(shape, 31, 30));
-   unsigned last_lanes =
-      __builtin_popcountll(dw[gen8 ? 13 : 9] & (BIT(lanes) - 1));
+   unsigned simd_width = 8 << MIN(2, bits(shape, 31, 30));
+   unsigned last_thread_channels =
+      __builtin_popcountll(dw[gen8 ? 13 : 9] & (BIT(simd_width) - 1));
    uint64_t rows =
       work.groups * (bits(shape, 13, 8) + 1) * (bits(shape, 21, 16) + 1);
 
@@ -320,7 +320,8 @@ work_dispatch(const uint32_t *dw)
 
    struct activity activity;
    uint64_t statistics[STATISTICS] = {
-      [STAT_CS_INVOCATIONS] = rows * (bits(shape, 5, 0) * lanes + last_lanes),
+      [STAT_CS_INVOCATIONS] =
+         rows * (bits(shape, 5, 0) * simd_width + last_thread_channels),
    };
    model_run(&work, &activity);
    start_work("dispatch", &work, &activity, statistics);

@@ -15,7 +15,7 @@
 #define CONFIG_FILE "/configs/%" PRIu64
 #define METRICS_DIR CARD_DIR "/metrics/%.36s"
 /* What bounds the kernel is the largest allocation that it can make. */
-#define MOST_REGISTERS (1u << 19)
+#define MAX_REGISTERS (1u << 19)
 
 bool
 perf_is_permitted(void)
@@ -69,7 +69,7 @@ id_is_taken(uint64_t id)
 }
 
 static void
-log_config(const struct config *config, uint64_t id, bool by_rival)
+log_config(const struct config *config, uint64_t id, bool by_other_process)
 {
    static const char *const keys[LISTS] = {"mux", "boolean", "flex"};
    struct register_list lists[LISTS];
@@ -83,7 +83,7 @@ log_config(const struct config *config, uint64_t id, bool by_rival)
    log_number("id", id);
    log_text("uuid", wiring.uuid);
    log_text("set", wiring.name);
-   log_flag("rival", by_rival);
+   log_flag("rival", by_other_process);
    for (unsigned l = 0; l < LISTS; l++) {
       log_json(",\"%s\":[", keys[l]);
       for (uint32_t i = 0; i < lists[l].count; i++)
@@ -105,7 +105,7 @@ without_workaround_bit(uint32_t address, uint32_t value)
 /* Takes the lowest free id from `id` up. */
 static int
 store(const char *uuid, const struct register_list lists[LISTS], uint64_t id,
-      bool by_rival)
+      bool by_other_process)
 {
    size_t size_B = sizeof(struct config);
    for (unsigned l = 0; l < LISTS; l++)
@@ -133,7 +133,7 @@ store(const char *uuid, const struct register_list lists[LISTS], uint64_t id,
       root_write(name, config, size_B);
       snprintf(name, sizeof(name), METRICS_DIR "/id", uuid);
       root_write_number(name, id);
-      log_config(config, id, by_rival);
+      log_config(config, id, by_other_process);
    }
    root_unlock(LOCK_CONFIGS);
 
@@ -142,7 +142,7 @@ store(const char *uuid, const struct register_list lists[LISTS], uint64_t id,
 }
 
 static int
-erase(uint64_t id, bool by_rival)
+erase(uint64_t id, bool by_other_process)
 {
    root_lock(LOCK_CONFIGS, true);
    struct config *config = config_load(id);
@@ -156,7 +156,7 @@ erase(uint64_t id, bool by_rival)
       if (log_begin("config_remove", gpu.now_ns)) {
          log_number("id", id);
          log_text("uuid", uuid);
-         log_flag("rival", by_rival);
+         log_flag("rival", by_other_process);
          log_end();
       }
    }
@@ -259,7 +259,7 @@ config_add(struct file *file, void *data)
       return -EINVAL;
 
    for (unsigned l = 0; l < LISTS; l++) {
-      if (lists[l].count > MOST_REGISTERS)
+      if (lists[l].count > MAX_REGISTERS)
          return -ENOMEM;
       if (!user_memory_ok((uintptr_t)lists[l].pairs, lists[l].count * 8))
          return -EFAULT;
@@ -392,7 +392,7 @@ config_query(struct drm_i915_query_item *item)
 
 /* Stores a valid config that matches none of Intel's sets. */
 static void
-store_stranger(const char *uuid, uint64_t id)
+store_unknown_config(const char *uuid, uint64_t id)
 {
    static const uint32_t mux[] = {0x9840, 0x80}, boolean[] = {0x2710, 0x5a};
    const struct register_list lists[LISTS] = {{mux, 1}, {boolean, 1}};
@@ -406,11 +406,11 @@ reuse_id(uint64_t id)
    snprintf(uuid, sizeof(uuid), "ffffffff-0000-0000-0000-0000%08x",
             (uint32_t)id);
    if (erase(id, true) == 0)
-      store_stranger(uuid, id);
+      store_unknown_config(uuid, id);
 }
 
 void
-rival_add_set(const struct known_set *set)
+other_process_add_set(const struct known_set *set)
 {
    const struct register_list lists[LISTS] = {known_set_mux(set), set->boolean,
                                               set->flex};
@@ -418,26 +418,26 @@ rival_add_set(const struct known_set *set)
 }
 
 void
-rival_remove_set(const struct known_set *set)
+other_process_remove_set(const struct known_set *set)
 {
    erase(id_of_uuid(set->uuid), true);
 }
 
 void
-rival_reuse_id(const struct known_set *set)
+other_process_reuse_id(const struct known_set *set)
 {
    reuse_id(id_of_uuid(set->uuid));
 }
 
 void
-rival_squat_set(const struct known_set *set)
+other_process_replace_set(const struct known_set *set)
 {
-   rival_remove_set(set);
-   store_stranger(set->uuid, FIRST_ID);
+   other_process_remove_set(set);
+   store_unknown_config(set->uuid, FIRST_ID);
 }
 
 void
-rival_race_open(uint64_t id)
+other_process_race_open(uint64_t id)
 {
    if (options.race_open == RACE_REMOVE)
       erase(id, true);

@@ -25,8 +25,8 @@ int config_add(struct file *file, void *data);
 int config_remove(struct file *file, void *data);
 int config_query(struct drm_i915_query_item *item);
 /* What another process might do. */
-void rival_add_set(const struct known_set *set);
-void rival_remove_set(const struct known_set *set);
-void rival_reuse_id(const struct known_set *set);
-void rival_squat_set(const struct known_set *set);
-void rival_race_open(uint64_t id);
+void other_process_add_set(const struct known_set *set);
+void other_process_remove_set(const struct known_set *set);
+void other_process_reuse_id(const struct known_set *set);
+void other_process_replace_set(const struct known_set *set);
+void other_process_race_open(uint64_t id);

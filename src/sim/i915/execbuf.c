@@ -223,8 +223,8 @@ submit(struct submission *submission)
    if (counters.configured)
       memcpy(job->uuid_at_submit, stream.uuid, UUID_LENGTH);
 
-   job->held = stream.enabled && stream.holds_preemption &&
-               job->context == counters.filter;
+   job->no_preempt = stream.enabled && stream.holds_preemption &&
+                     job->context == counters.filter;
 
    if (options.foreign_ns)
       queue_foreign_work(submission->slot);

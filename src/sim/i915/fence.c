@@ -32,11 +32,11 @@ fence_unref(struct fence *fence)
 }
 
 void
-fence_assign(struct fence **slot, struct fence *fence)
+fence_assign(struct fence **holder, struct fence *fence)
 {
    fence_ref(fence);
-   fence_unref(*slot);
-   *slot = fence;
+   fence_unref(*holder);
+   *holder = fence;
 }
 
 bool

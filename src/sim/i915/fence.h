@@ -21,7 +21,7 @@ struct fence *fence_create(void);
 struct fence *fence_ref(struct fence *fence);
 void fence_unref(struct fence *fence);
 /* Replaces the reference in `slot`. */
-void fence_assign(struct fence **slot, struct fence *fence);
+void fence_assign(struct fence **holder, struct fence *fence);
 bool fence_is_signalled(const struct fence *fence);
 /* False if the deadline, on CLOCK_MONOTONIC, passes first. */
 bool fence_wait(struct fence *fence, uint64_t deadline_ns);

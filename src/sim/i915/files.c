@@ -5,14 +5,14 @@
 
 #include <unistd.h>
 
-#define MOST_FDS 65536
+#define MAX_FDS 65536
 
-static _Atomic(struct file *) files[MOST_FDS];
+static _Atomic(struct file *) files[MAX_FDS];
 
 struct file *
 file_get(int fd)
 {
-   return fd >= 0 && fd < MOST_FDS ? files[fd] : NULL;
+   return fd >= 0 && fd < MAX_FDS ? files[fd] : NULL;
 }
 
 bool
@@ -34,7 +34,7 @@ file_create(enum file_kind kind, void (*release)(struct file *file))
 int
 file_install(int fd, struct file *file)
 {
-   if (fd < 0 || fd >= MOST_FDS) {
+   if (fd < 0 || fd >= MAX_FDS) {
       if (fd >= 0)
          NEXT(close)(fd);
       file_unref(file);
@@ -70,7 +70,7 @@ file_unref(struct file *file)
 void
 files_forget(void)
 {
-   for (int fd = 0; fd < MOST_FDS; fd++) {
+   for (int fd = 0; fd < MAX_FDS; fd++) {
       if (files[fd])
          sim_abandon(&files[fd], sizeof(files[fd]));
    }

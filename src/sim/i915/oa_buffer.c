@@ -185,7 +185,7 @@ append_samples(struct output *out)
 }
 
 static void
-spoil_last_sample(struct output *out)
+corrupt_last_sample(struct output *out)
 {
    struct drm_i915_perf_record_header header;
    uint8_t *record = out->bytes + out->used_B - HEADER_B - oa.report_B;
@@ -225,7 +225,7 @@ oa_buffer_read(uint8_t *bytes, size_t size_B)
    if (!out.full)
       append_samples(&out);
    if (options.malformed && out.used_B > losses_B)
-      spoil_last_sample(&out);
+      corrupt_last_sample(&out);
 
    if (!out.full)
       oa_buffer_set_pollin(false);

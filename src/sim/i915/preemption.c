@@ -17,7 +17,7 @@
 struct preemption preemption;
 
 static uint64_t
-beat_ns(unsigned later_beats)
+heartbeat_time_ns(unsigned later_beats)
 {
    if (!options.heartbeat_ns)
       return NEVER;
@@ -28,7 +28,7 @@ beat_ns(unsigned later_beats)
 void
 preemption_note_gap(bool was_idle)
 {
-   if (was_idle || beat_ns(BEATS_TO_NORMAL) <= gpu.now_ns)
+   if (was_idle || heartbeat_time_ns(BEATS_TO_NORMAL) <= gpu.now_ns)
       preemption.busy_since_ns = gpu.now_ns;
 }
 
@@ -71,14 +71,14 @@ preemption_wanted(const struct request *running)
    if (!is_preemptible(&running->job))
       return first;
 
-   keep_first(&first, (struct interruption){running->job.rival_at_ns,
+   keep_first(&first, (struct interruption){running->job.forced_preemption_ns,
                                             INTERRUPT_FOR_OTHER, "preempt",
                                             options.preempt_for_ns});
    keep_first(&first, (struct interruption){
                          slice_end_ns(options.rival_ns ? 0 : NEVER),
                          INTERRUPT_FOR_OTHER, "rival", options.rival_ns});
    keep_first(&first,
-              (struct interruption){beat_ns(BEATS_TO_NORMAL),
+              (struct interruption){heartbeat_time_ns(BEATS_TO_NORMAL),
                                     INTERRUPT_FOR_OTHER, "heartbeat", 0});
 
    TAILQ_FOREACH(each, &queue.ready, ready_link) {
@@ -103,8 +103,9 @@ preemption_wanted(const struct request *running)
 static uint64_t
 other_submit_ns(const struct request *running)
 {
-   uint64_t first_ns =
-      options.rival_ns ? 0 : MIN(running->job.rival_at_ns, beat_ns(0));
+   uint64_t first_ns = options.rival_ns ? 0
+                                        : MIN(running->job.forced_preemption_ns,
+                                              heartbeat_time_ns(0));
    const struct request *each;
 
    TAILQ_FOREACH(each, &queue.ready, ready_link) {
@@ -123,11 +124,11 @@ struct interruption
 preemption_next(const struct request *running)
 {
    struct interruption wanted = preemption_wanted(running);
-   if (!running->job.held || !is_preemptible(&running->job))
+   if (!running->job.no_preempt || !is_preemptible(&running->job))
       return wanted;
 
-   struct interruption reset = {beat_ns(BEATS_TO_RESET), INTERRUPT_BY_RESET,
-                                "heartbeat", 0};
+   struct interruption reset = {heartbeat_time_ns(BEATS_TO_RESET),
+                                INTERRUPT_BY_RESET, "heartbeat", 0};
    uint64_t asked_ns =
       sim.device->flags & DEVICE_GUC ? wanted.at_ns : other_submit_ns(running);
    uint64_t timeout_ns =

@@ -15,7 +15,7 @@ static void
 make_ready(struct request *request)
 {
    struct request *later = TAILQ_FIRST(&queue.ready);
-   while (later && later->turn < request->turn)
+   while (later && later->position < request->position)
       later = TAILQ_NEXT(later, ready_link);
 
    if (later)
@@ -27,7 +27,7 @@ make_ready(struct request *request)
 void
 queue_add(struct request *request)
 {
-   request->turn = ++queue.turns;
+   request->position = ++queue.last_position;
    TAILQ_INSERT_TAIL(&queue.requests, request, link);
    if (!request->blockers)
       make_ready(request);
@@ -43,7 +43,7 @@ queue_remove(struct request *request)
    fence_signal(fence);
    for (unsigned i = 0; i < fence->waiter_count; i++) {
       struct request *waiter = fence->waiters[i];
-      if (--waiter->blockers == 0 && waiter->turn)
+      if (--waiter->blockers == 0 && waiter->position)
          make_ready(waiter);
    }
 }
@@ -52,7 +52,7 @@ void
 queue_defer(struct request *request)
 {
    TAILQ_REMOVE(&queue.ready, request, ready_link);
-   request->turn = ++queue.turns;
+   request->position = ++queue.last_position;
    make_ready(request);
 }
 

@@ -12,7 +12,7 @@ struct queue {
     * this list stays short however long the queue is.
     */
    TAILQ_HEAD(, request) ready;
-   uint64_t turns;
+   uint64_t last_position;
    struct request *running;
    uint64_t submitted, retired; /* numbers of batches */
 };

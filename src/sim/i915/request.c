@@ -8,7 +8,7 @@ request_create(enum job_kind kind, struct context *context, struct slot *slot)
 {
    struct request *request = sim_alloc(sizeof(*request));
    request->job.kind = kind;
-   request->job.rival_at_ns = NEVER;
+   request->job.forced_preemption_ns = NEVER;
    request->fence = fence_create();
    if (context) {
       context->refs++;

@@ -12,7 +12,7 @@
 
 struct request {
    TAILQ_ENTRY(request) link, ready_link;
-   uint64_t turn; /* its place in the queue; 0 until it is queued */
+   uint64_t position; /* its place in the queue; 0 until it is queued */
    struct job job;
    struct context *context; /* NULL for the kernel's or another process's */
    struct fence *fence;

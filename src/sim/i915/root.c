@@ -64,18 +64,18 @@ make_parents(char *path)
 void
 root_write(const char *name, const void *bytes, size_t size_B)
 {
-   char path[PATH_MAX], draft[PATH_MAX];
+   char path[PATH_MAX], temporary[PATH_MAX];
    root_path(path, "%s", name);
-   root_path(draft, "/draft.%d", sim.pid);
+   root_path(temporary, "/draft.%d", sim.pid);
 
-   FILE *file = root_open(draft, "we");
+   FILE *file = root_open(temporary, "we");
    if (!file || fwrite(bytes, 1, size_B, file) != size_B ||
        root_close(file) != 0)
-      sim_die("cannot write %s: %s", draft, strerror(errno));
+      sim_die("cannot write %s: %s", temporary, strerror(errno));
 
-   if (rename(draft, path) != 0) {
+   if (rename(temporary, path) != 0) {
       make_parents(path);
-      if (rename(draft, path) != 0)
+      if (rename(temporary, path) != 0)
          sim_die("cannot write %s: %s", path, strerror(errno));
    }
 }

@@ -36,7 +36,7 @@ scheduler_update_speed(void)
 
 /* Queues the other side of an interruption, to run next. */
 static void
-let_in(const struct interruption *interruption)
+queue_preempting_work(const struct interruption *interruption)
 {
    if (interruption->kind == INTERRUPT_FOR_QUEUE)
       return;
@@ -59,7 +59,7 @@ finish_request(struct request *request)
    queue.retired += request->job.kind == JOB_BATCH;
 
    if (deferred.at_ns <= gpu.now_ns)
-      let_in(&deferred);
+      queue_preempting_work(&deferred);
 
    const struct request *next =
       queue.running ? queue.running : queue_pick(gpu.now_ns);
@@ -82,14 +82,14 @@ interrupt_request(struct request *request,
       return;
    }
 
-   if (request->job.rival_at_ns == interruption->at_ns)
-      request->job.rival_at_ns = NEVER;
+   if (request->job.forced_preemption_ns == interruption->at_ns)
+      request->job.forced_preemption_ns = NEVER;
    engine_suspend(&request->job, interruption->at_ns, interruption->cause);
 
    queue_defer(request);
    queue.running = NULL;
    preemption_note_gap(false);
-   let_in(interruption);
+   queue_preempting_work(interruption);
 }
 
 static void
@@ -236,7 +236,7 @@ static void
 resubmit_if_running(const struct hw_context *context)
 {
    scheduler_catch_up();
-   if (gpu.job && gpu.job->context == context && !gpu.job->held)
+   if (gpu.job && gpu.job->context == context && !gpu.job->no_preempt)
       engine_resubmit();
 }
 

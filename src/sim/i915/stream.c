@@ -312,7 +312,7 @@ static int
 open_permitted(const struct properties *properties, struct context *context,
                uint32_t flags)
 {
-   rival_race_open(properties->config_id);
+   other_process_race_open(properties->config_id);
    int result = properties->report_B ? pin_context(context) : -EINVAL;
    if (!result && option_take(&options.fail_stream))
       result = -ENOMEM;

@@ -5,7 +5,7 @@
 
 #include <sys/mman.h>
 
-#define MOST_EXTENSIONS 512
+#define MAX_EXTENSIONS 512
 
 /* msync() fails on a range that is not mapped, and otherwise does nothing. */
 bool
@@ -22,7 +22,7 @@ user_extensions(uint64_t first, int (*visit)(uint64_t address, void *data),
 {
    for (uint64_t address = first, depth = 0; address; depth++) {
       const struct i915_user_extension *extension = user_pointer(address);
-      if (depth == MOST_EXTENSIONS)
+      if (depth == MAX_EXTENSIONS)
          return -E2BIG;
       if (!user_memory_ok(address, sizeof(*extension)))
          return -EFAULT;

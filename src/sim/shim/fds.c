@@ -43,7 +43,7 @@ leave(struct file *file, long result)
 
 /* A vfork() child shares our memory but not our descriptors. */
 static bool
-tracks(int fd)
+is_tracked(int fd)
 {
    return file_is_ours(fd) && getpid() == sim.pid;
 }
@@ -92,7 +92,7 @@ __read_chk(int fd, void *bytes, size_t size_B, size_t capacity_B)
 EXPORT int
 close(int fd)
 {
-   if (!tracks(fd))
+   if (!is_tracked(fd))
       return NEXT(close)(fd);
 
    sim_lock();
@@ -106,7 +106,8 @@ close(int fd)
 static int
 note_duplicate(int original, int copy)
 {
-   if (copy < 0 || copy == original || !(tracks(original) || tracks(copy)))
+   if (copy < 0 || copy == original ||
+       !(is_tracked(original) || is_tracked(copy)))
       return copy;
 
    sim_lock();

@@ -20,7 +20,9 @@ log_open(void)
 
    sim.log = fopen(path, "ae");
    if (!sim.log)
-      sim_die("CROCUS_SIM_LOG: cannot open %s: %s", path, strerror(errno));
+      sim_die(
+         "CROCUS_SIM_LOG: cannot open %s: %s; name a file that you can write",
+         path, strerror(errno));
    setvbuf(sim.log, buffer, _IOFBF, sizeof(buffer));
 }
 
@@ -97,5 +99,7 @@ void
 log_flush(void)
 {
    if (sim.log && fflush(sim.log) != 0)
-      sim_die("CROCUS_SIM_LOG: cannot write: %s", strerror(errno));
+      sim_die(
+         "CROCUS_SIM_LOG: cannot write: %s; name another file, or unset it",
+         strerror(errno));
 }

@@ -45,13 +45,16 @@ void
 check_stalled(const char *what, bool needs_end_of_pipe)
 {
    if (gpu.work_since_stall) {
-      violation("no-stall",
-                "%s in batch %" PRIu64 " follows work with no stall", what,
-                gpu.job->serial);
+      violation(
+         "no-stall",
+         "%s in batch %" PRIu64
+         " follows work with no stall; put a stalling PIPE_CONTROL before it",
+         what, gpu.job->serial);
    } else if (needs_end_of_pipe && gpu.end_of_pipe.incomplete) {
       violation("no-sync",
                 "%s in batch %" PRIu64
-                " follows work with no complete end-of-pipe sync",
+                " follows work with no complete end-of-pipe sync; stall with a "
+                "write, then load a register from that address",
                 what, gpu.job->serial);
    }
 }

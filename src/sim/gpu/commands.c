@@ -156,7 +156,8 @@ start_batch(struct job *job, const uint32_t *dw)
 
    if (!target || ++job->jumps > MAX_JUMPS) {
       violation("bad-command", "MI_BATCH_BUFFER_START %s",
-                target ? "loops" : "leads into no buffer");
+                target ? "loops without end"
+                       : "jumps to an address outside the batch's buffers");
       gpu_hang("a bad jump");
       return;
    }

@@ -261,7 +261,8 @@ registers_do_math(const uint32_t *dw, unsigned length)
       else if (opcode >= ALU_ADD && opcode <= ALU_XOR)
          calculate(opcode, operands);
       else if (opcode != ALU_NOOP)
-         violation("bad-command", "MI_MATH instruction 0x%08x", dw[i]);
+         violation("bad-command", "MI_MATH instruction 0x%08x is not known",
+                   dw[i]);
    }
    memcpy(gprs, operands, ALU_GPRS * sizeof(uint64_t));
 }

@@ -26,8 +26,10 @@ check_unit(void)
       /* No client can keep its batches from running after a reset. */
       if (!counters.stopped_by_reset)
          violation("oa-off",
-                   "%s in batch %" PRIu64 " runs with the OA unit off", name,
-                   job->serial);
+                   "%s in batch %" PRIu64
+                   " runs with the OA unit off; keep the stream enabled until "
+                   "the batch has finished",
+                   name, job->serial);
    } else if (job->uuid_at_submit[0] &&
               strcmp(job->uuid_at_submit, counters.loaded.uuid) != 0) {
       violation("set-changed",
@@ -37,7 +39,7 @@ check_unit(void)
    } else if (!gen12 && job->oa_restarts_at_submit != oa.restarts) {
       violation("oa-restarted",
                 "the OA unit was restarted while batch %" PRIu64
-                " had a report to take",
+                " still had an MI_REPORT_PERF_COUNT to execute",
                 job->serial);
    }
 }

@@ -36,7 +36,9 @@ config_load(uint64_t id)
    if (fstat(fileno(file), &status) == 0)
       config = sim_alloc(status.st_size);
    if (!config || fread(config, status.st_size, 1, file) != 1)
-      sim_die("cannot read %s", path);
+      sim_die("cannot read %s, a stored OA config; if CROCUS_SIM_ROOT is set, "
+              "point it at a new folder",
+              path);
 
    root_close(file);
    return config;

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #define TEMPORARY_PREFIX "crocus-sim-root."
+#define FOLDER_HINT      "; set CROCUS_SIM_ROOT to a new, writable folder"
 
 const char *
 root_path(char path[PATH_MAX], const char *format, ...)
@@ -71,12 +72,12 @@ root_write(const char *name, const void *bytes, size_t size_B)
    FILE *file = root_open(temporary, "we");
    if (!file || fwrite(bytes, 1, size_B, file) != size_B ||
        root_close(file) != 0)
-      sim_die("cannot write %s: %s", temporary, strerror(errno));
+      sim_die("cannot write %s: %s" FOLDER_HINT, temporary, strerror(errno));
 
    if (rename(temporary, path) != 0) {
       make_parents(path);
       if (rename(temporary, path) != 0)
-         sim_die("cannot write %s: %s", path, strerror(errno));
+         sim_die("cannot write %s: %s" FOLDER_HINT, path, strerror(errno));
    }
 }
 
@@ -120,7 +121,7 @@ make_link(const char *dir, const char *name, const char *target)
    root_path(path, "%s%s", dir, name);
    make_parents(path);
    if (symlink(target, path) != 0 && errno != EEXIST)
-      sim_die("cannot make %s: %s", path, strerror(errno));
+      sim_die("cannot make %s: %s" FOLDER_HINT, path, strerror(errno));
 }
 
 static void
@@ -283,15 +284,17 @@ choose_folder(void)
       snprintf(path, sizeof(path), "%s/" TEMPORARY_PREFIX "XXXXXX",
                temporary_dir);
       if (!mkdtemp(path))
-         sim_die("cannot make a folder in %s: %s", temporary_dir,
+         sim_die("cannot make a folder in %s: %s" FOLDER_HINT, temporary_dir,
                  strerror(errno));
    }
 
    if (!realpath(path, resolved))
-      sim_die("cannot use the folder %s: %s", path, strerror(errno));
+      sim_die("cannot use the folder %s: %s" FOLDER_HINT, path,
+              strerror(errno));
    if (strlen(resolved) >= sizeof(kernel.root) || !strcmp(resolved, "/"))
-      sim_die("cannot use the folder %s: give a shorter path, other than /",
-              path);
+      sim_die(
+         "cannot use the folder %s: its path is too long, or is /" FOLDER_HINT,
+         path);
 
    memcpy(kernel.root, resolved, strlen(resolved) + 1);
    kernel.owns_root = !shared || !*shared;
@@ -303,7 +306,7 @@ find_node(const char *name)
    char path[PATH_MAX];
    struct stat status;
    if (stat(root_path(path, "/dev/dri/%s", name), &status) != 0)
-      sim_die("cannot find %s: %s", path, strerror(errno));
+      sim_die("cannot find %s: %s" FOLDER_HINT, path, strerror(errno));
 
    kernel.node_device = status.st_dev;
    return status.st_ino;
@@ -321,14 +324,15 @@ root_create(void)
        (kernel.owns_root &&
         (!lock_byte(kernel.lock_fd, LOCK_OWNER, F_OFD_SETLKW, F_WRLCK) ||
          ftruncate(kernel.lock_fd, 1) != 0)))
-      sim_die("cannot lock %s: %s", path, strerror(errno));
+      sim_die("cannot lock %s: %s" FOLDER_HINT, path, strerror(errno));
 
    kernel.spare_fd = eventfd(0, EFD_CLOEXEC);
    uint64_t pci_id = root_read_number(PCI_DIR "/device", 0);
    if (pci_id == 0)
       populate();
    else if (pci_id != sim.device->pci_id)
-      sim_die("CROCUS_SIM_ROOT: %s belongs to another device than %s",
+      sim_die("CROCUS_SIM_ROOT: %s belongs to another device than %s; use a "
+              "separate folder for each device",
               kernel.root, sim.device->name);
    root_unlock(LOCK_CONFIGS);
 

@@ -217,7 +217,9 @@ start_thread(void)
    int error = pthread_create(&thread, NULL, gpu_thread, NULL);
    pthread_sigmask(SIG_SETMASK, &previous, NULL);
    if (error)
-      sim_die("cannot start the GPU thread: %s", strerror(error));
+      sim_die("cannot start the GPU thread: %s; check the limits on threads "
+              "and memory with 'ulimit -a'",
+              strerror(error));
 
    pthread_detach(thread);
    scheduler.thread_started = true;

@@ -302,8 +302,9 @@ pin_context(struct context *context)
    fence_unref(last);
    if (result)
       violation("open-timeout",
-                "the stream was opened for busy context %u, whose queued store "
-                "now writes to a freed kernel page",
+                "the stream was opened for busy context %u, so the kernel "
+                "timed out and freed a page that its queued store still writes "
+                "to; wait for the context to be idle first",
                 context->serial);
    return result;
 }

@@ -77,7 +77,8 @@ start_device(void)
 
    const char *text = getenv("CROCUS_SIM_OPTIONS");
    if (text && !options_apply(text))
-      sim_die("CROCUS_SIM_OPTIONS is not valid");
+      sim_die(
+         "CROCUS_SIM_OPTIONS is not valid; correct the option named above");
 }
 
 void

@@ -65,8 +65,9 @@ libcrocus_sim = shared_library(
     'shim/state.c',
   ),
   sim_known_sets,
-  # The shim defines open and open64 side by side, so libc's headers must not
-  # rename or wrap either.
+  # The simulator defines both open() and open64(). The -U flags stop libc's
+  # headers from renaming one to the other, or wrapping them in fortified
+  # versions.
   c_args : [
     '-D_GNU_SOURCE',
     '-U_FILE_OFFSET_BITS',
@@ -76,7 +77,9 @@ libcrocus_sim = shared_library(
     '-Wextra',
     '-Wno-unused-parameter',
   ],
-  # Its own calls to open() or close() must not wander into a sanitizer and back.
+  # -Bsymbolic-functions binds the simulator's own calls to open() or close() to
+  # its own definitions. Otherwise they could enter a sanitizer's wrappers, which
+  # call back into it.
   link_args : ['-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete'],
   include_directories : inc_drm_uapi,
   dependencies : [dependency('threads'), cc.find_library('dl', required : false)],

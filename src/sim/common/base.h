@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Units and small helpers that every layer uses. */
+/* Units and small helpers that all of the simulator uses. */
 
 #pragma once
 
@@ -20,13 +20,17 @@
 #define PRINTF(f, a) __attribute__((format(printf, f, a)))
 #define COUNT_OF(a)  (sizeof(a) / sizeof((a)[0]))
 #define BIT(n)       (UINT64_C(1) << (n))
-#define NEVER        UINT64_MAX
-#define NS_PER_US    UINT64_C(1000)
-#define NS_PER_MS    UINT64_C(1000000)
-#define NS_PER_S     UINT64_C(1000000000)
+
+/* The time of an event that will not happen. */
+#define NEVER UINT64_MAX
+
+#define NS_PER_US UINT64_C(1000)
+#define NS_PER_MS UINT64_C(1000000)
+#define NS_PER_S  UINT64_C(1000000000)
 
 #define PAGE_B UINT64_C(4096)
 
+/* Returns bits `high` down to `low` of the dword, both included. */
 static inline uint32_t
 bits(uint32_t dword, unsigned high, unsigned low)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* GPU time is CLOCK_MONOTONIC, scaled from the last change of speed. */
+/* GPU time is computed from CLOCK_MONOTONIC: it is the GPU time of the last
+ * clock_restart(), plus the real time since then multiplied by the speed.
+ */
 
 #include "common/clock.h"
 
@@ -63,8 +65,10 @@ clock_ticks(uint64_t gpu_ns)
 uint64_t
 clock_timestamp_register(uint64_t gpu_ns)
 {
-   /* Ironlake counts microseconds in the upper dword. G4x counts quarters of a
-    * nanosecond from bit 20, so that its upper dword ticks every 1024 ns.
+   /* The register's format depends on the generation. Ironlake (Gen5) counts
+    * microseconds in the upper dword. G4x (Gen4.5) counts quarters of a
+    * nanosecond from bit 20 upwards, so its upper dword ticks every 1024 ns.
+    * From Gen6 the register is a plain 36-bit counter.
     */
    switch (sim.device->verx10) {
    case 50:

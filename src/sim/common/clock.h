@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* GPU time, in nanoseconds since the device started. */
+/* The simulated GPU's clock. "GPU time" is counted in nanoseconds since the
+ * device started, and the `speed` option can make it run faster than real time.
+ */
 
 #pragma once
 
@@ -8,16 +10,31 @@
 
 uint64_t monotonic_ns(void);
 uint64_t clock_now_ns(void);
+
+/* Sets GPU time to gpu_ns. From now on it runs `speed` times as fast as real
+ * time.
+ */
 void clock_restart(uint64_t gpu_ns, uint64_t speed);
+
+/* Returns the CLOCK_MONOTONIC time at which GPU time will reach gpu_ns, at the
+ * present speed.
+ */
 uint64_t clock_to_monotonic_ns(uint64_t gpu_ns);
-/* The whole ticks in a duration, and the shortest duration that has so many. */
+
+/* ticks_in() converts a duration to ticks of a clock, rounding down.
+ * ticks_duration_ns() converts ticks to a duration, rounding up.
+ */
 uint64_t ticks_in(uint64_t duration_ns, uint64_t rate_hz);
 uint64_t ticks_duration_ns(uint64_t ticks, uint64_t rate_hz);
-/* The timestamp, unwrapped. */
+/* Returns the GPU's timestamp at that GPU time, as a 64-bit count of ticks that
+ * does not wrap as the real register does.
+ */
 uint64_t clock_ticks(uint64_t gpu_ns);
 uint64_t clock_timestamp_register(uint64_t gpu_ns);
 
-/* The first of start, start + period, ... that is later than `time`. */
+/* Returns the first of the times start, start + period, start + 2 * period, ...
+ * that is later than `time`.
+ */
 static inline uint64_t
 first_after(uint64_t time, uint64_t start, uint64_t period)
 {

@@ -10,23 +10,42 @@
 
 enum device_flag {
    DEVICE_LLC = 1 << 0,
-   /* The GuC firmware schedules, rather than the kernel's execlists. */
+   /* The GuC firmware schedules the GPU's work. Without this flag the kernel
+    * does, which from Gen8 is called execlists scheduling.
+    */
    DEVICE_GUC = 1 << 1,
-   /* After Tiger Lake the kernel refuses relocations, pread and pwrite. */
+   /* The kernel refuses relocations, pread and pwrite, as it does on GPUs newer
+    * than Tiger Lake. Programs must choose their buffers' GPU addresses
+    * themselves (softpin).
+    */
    DEVICE_SOFTPIN_ONLY = 1 << 2,
-   /* The xe kernel driver, which is simulated only as far as its name. */
+   /* The device uses the xe kernel driver instead of i915. It reports that
+    * driver's name, but none of xe's ioctls is simulated.
+    */
    DEVICE_XE = 1 << 3,
-   /* A cheaper part of its family, whose lowest subslices are fused off. */
+   /* A cheaper model, in which the lowest-numbered subslices (groups of shader
+    * cores) are disabled at the factory.
+    */
    DEVICE_FUSED = 1 << 4,
 };
 
 struct device {
    const char *name;
-   const char *chipset; /* as in Intel's XML; NULL without i915 perf */
+
+   /* The chipset's name in Intel's metric XML. NULL if the kernel's i915 perf
+    * interface does not support the device.
+    */
+   const char *chipset;
+
    uint16_t pci_id;
    uint8_t revision;
+
+   /* The generation times 10, as in Mesa: 75 is Gen7.5. */
    unsigned verx10;
-   /* From Gen12 a subslice is what Intel calls a dual subslice. */
+
+   /* The shader cores (EUs) are grouped into subslices, and those into slices.
+    * From Gen12, "subslice" here means what Intel calls a dual subslice.
+    */
    unsigned slices, subslices_per_slice, eus_per_subslice, threads_per_eu;
    unsigned min_mhz, max_mhz;
    unsigned timestamp_hz;
@@ -34,7 +53,9 @@ struct device {
    unsigned flags;
 };
 
-/* NULL if there is no such device. */
+/* Returns the device with that name, or NULL if there is none. A NULL or empty
+ * name selects Haswell GT2.
+ */
 const struct device *device_find(const char *name);
 void device_list_names(char names[static DEVICE_NAMES_B]);
 uint64_t device_address_space_B(const struct device *device);
@@ -45,7 +66,9 @@ device_timestamp_hz(const struct device *device)
    return device->timestamp_hz;
 }
 
-/* The subslices that the family's largest chip has in a slice. */
+/* Returns the number of subslices per slice in the largest chip of this
+ * device's family.
+ */
 static inline unsigned
 device_max_subslices(const struct device *device)
 {
@@ -69,7 +92,7 @@ device_first_subslice(const struct device *device)
              : 0;
 }
 
-/* Of one slice. */
+/* Returns a mask with one bit for each subslice that is present in a slice. */
 static inline uint64_t
 device_subslice_mask(const struct device *device)
 {
@@ -80,7 +103,8 @@ device_subslice_mask(const struct device *device)
 static inline bool
 device_has_copy_engine(const struct device *device)
 {
-   /* Older GPUs have one too, but no driver of theirs that runs here uses it.
+   /* GPUs before Gen9 have a copy engine too. It is not simulated there,
+    * because none of the drivers that run on those simulated GPUs uses it.
     */
    return device->verx10 >= 90;
 }

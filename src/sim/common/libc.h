@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reaching libc's own functions behind those that the shim replaces. */
+/* Helpers for the code that replaces libc's functions, such as open() and
+ * ioctl().
+ */
 
 #pragma once
 
@@ -8,8 +10,10 @@
 
 #include <dlfcn.h>
 
-/* The next definition of a function after ours. It is looked up at first use,
- * as other libraries' constructors may run before ours.
+/* NEXT(open) is the open() that the program would have called without the
+ * simulator, usually libc's. The address is looked up at first use and not in a
+ * constructor, because other libraries' constructors may call the function
+ * before ours has run.
  */
 #define NEXT(name)                                                             \
    __extension__({                                                             \
@@ -19,7 +23,9 @@
       (__typeof__(&(name)))(void *)next;                                       \
    })
 
-/* Turns the kernel's negative errno into libc's -1. */
+/* Converts a result from the kernel's convention (a negative errno on failure)
+ * to libc's (-1, with errno set).
+ */
 static inline long
 libc_result(long result)
 {

@@ -32,7 +32,10 @@ sim_unlock_in_child(void)
    pthread_mutex_unlock(&lock);
 }
 
-/* A mutex is not fair: a busy GPU thread would shut the client out. */
+/* A pthread mutex is not fair. Without this function, the thread that simulates
+ * the GPU could keep the lock for as long as it has work, and the program's own
+ * calls would never get it.
+ */
 void
 sim_yield(void)
 {

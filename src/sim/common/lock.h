@@ -1,19 +1,27 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The one lock, and waiting while it is released. */
+/* The mutex that protects all of the simulator's state, and functions that
+ * release it while they wait.
+ */
 
 #pragma once
 
 #include "common/sim.h"
 
 void sim_lock(void);
-/* Also writes out the log. */
+/* Flushes the log file and releases the lock. */
 void sim_unlock(void);
-/* For a forked child, in which the threads that waited no longer exist. */
+/* Releases the lock in the child after fork(). It also resets the count of
+ * waiting threads, because those threads do not exist in the child.
+ */
 void sim_unlock_in_child(void);
-/* Lets a waiting thread take the lock first. */
+/* If another thread is waiting for the lock, releases the lock briefly so that
+ * the other thread can take it.
+ */
 void sim_yield(void);
 void sim_cond_init(pthread_cond_t *cond);
-/* False once the deadline, on CLOCK_MONOTONIC, has passed. */
+/* Waits on the condition variable, with the lock released meanwhile. Returns
+ * false if deadline_ns, a CLOCK_MONOTONIC time, has passed.
+ */
 bool sim_wait(pthread_cond_t *cond, uint64_t deadline_ns);
 void sim_sleep(uint64_t duration_ns);

@@ -6,7 +6,9 @@
 #include <stdarg.h>
 #include <stdio_ext.h>
 
-/* Holds the longest event: a config with its register lists. */
+/* The size of the log's stdio buffer. It must hold the longest event, which is
+ * an OA config with all its register lists.
+ */
 #define LOG_BUFFER_B (1 << 20)
 
 void
@@ -90,7 +92,10 @@ log_end(void)
 {
    fputs("}\n", sim.log);
 
-   /* Only whole lines reach the file, so that processes can share it. */
+   /* Flush here, at the end of a line, before the buffer can fill up in the
+    * middle of one. Several processes may append to the same file, and their
+    * lines must not mix.
+    */
    if (__fpending(sim.log) > LOG_BUFFER_B / 2)
       log_flush();
 }

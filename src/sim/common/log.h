@@ -1,13 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The log of what really happened, one JSON object a line. */
+/* The log file that CROCUS_SIM_LOG names. It records what the simulated device
+ * did, as one JSON object per line, so that tests can compare measured values
+ * with the true ones.
+ */
 
 #pragma once
 
 #include "common/sim.h"
 
-/* An event is log_begin(), any number of fields, then log_end(). log_begin()
- * is false when there is no log.
+/* To write an event, call log_begin(), add any number of fields, and call
+ * log_end(). log_begin() returns false if logging is off, and then the other
+ * calls must be skipped.
  */
 void log_open(void);
 bool log_begin(const char *event, uint64_t gpu_ns);

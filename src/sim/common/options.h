@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The values of the options. shim/options.c parses and sets them. */
+/* The values of the options in CROCUS_SIM_OPTIONS. shim/options.c parses and
+ * sets them, and docs/simulator.md describes them.
+ */
 
 #pragma once
 
@@ -34,7 +36,9 @@ enum malformed {
    MALFORMED_TRUNCATED,
 };
 
-/* All fields are 64 bits wide so that one table can set them. */
+/* Every field is a uint64_t, even the flags, so that the table of options in
+ * shim/options.c can set them all through one type of pointer.
+ */
 struct options {
    uint64_t fatal, capable, admin, revision, ring;
    uint64_t speed, idle_speed, mhz, wrap_lead_ns, rates;
@@ -51,7 +55,10 @@ struct options {
    uint64_t reset, reset_batch;
    uint64_t fail_create, fail_map, fail_stream, fail_count, emfile_opens;
 
-   /* What no source settles. 1 is the outcome that is harder on a client. */
+   /* The "unknowns": hardware behaviour that the sources of Linux, Mesa and IGT
+    * leave open. For each, 1 selects the behaviour that is harder for a driver
+    * to cope with.
+    */
    uint64_t restart_zeroes, foreign_stops_timer, foreign_rpc_dropped;
    uint64_t demoted_drops_writes, oa_pointers_hidden, rpc_off_hangs;
    uint64_t newest_waits, idle_stops_clock, resubmit_report;
@@ -65,7 +72,9 @@ struct options {
 
 extern struct options options;
 
-/* Counts a "next N" option down; true while it lasts. */
+/* For an option that affects the next N calls. Returns true and subtracts 1
+ * while any remain. The value NEVER stands for "all", and is not decremented.
+ */
 static inline bool
 option_take(uint64_t *remaining)
 {
@@ -76,7 +85,9 @@ option_take(uint64_t *remaining)
    return true;
 }
 
-/* Counts an "Nth from now" option down; true on that call. */
+/* For an option that affects only the Nth call from now. Subtracts 1, and
+ * returns true on the call that reaches 0.
+ */
 static inline bool
 option_due(uint64_t *countdown)
 {

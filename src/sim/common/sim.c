@@ -44,8 +44,9 @@ sim_append(void *array, size_t count, size_t element_B)
    return grown;
 }
 
-/* A copy stays reachable. Otherwise a leak checker would report the memory that
- * the state pointed to as the client's leak.
+/* Before the state is zeroed, a copy of it is linked into a static list. The
+ * memory that it points to so stays reachable, and a leak checker does not
+ * report it as a leak of the program under test.
  */
 void
 sim_abandon(void *state, size_t size_B)

@@ -1,16 +1,22 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The state that all layers share.
+/* The simulator is a library that a program loads with LD_PRELOAD. It imitates
+ * the i915 kernel driver and an Intel GPU, so that the counter module can be
+ * tested on machines without one. It works below the unchanged GL driver and
+ * shares no code with our module, because a test cannot catch a mistake that
+ * both sides share. Where the sources of Linux, Mesa and IGT leave the
+ * hardware's behaviour open, it takes the reading that is hardest on a driver,
+ * or has an option for it.
  *
- * The simulator has three layers, and each calls only those below it:
+ * There are three layers, and each calls only those below it:
  *
- *    shim/   libc: catches the process's calls and starts the device
- *    i915/   the kernel driver: files, objects, scheduling and perf streams
+ *    shim/   replaces libc's functions, and starts the device
+ *    i915/   the kernel driver: files, buffers, scheduling and perf streams
  *    gpu/    the chip: command streamer, pipeline, counters and OA unit
  *
- * common/ holds what all three need. A process has one device, and one lock
- * covers all of it. Functions that can fail return a negative errno, as the
- * kernel's do.
+ * common/ holds what all three need, and this header declares their shared
+ * state. A process has one device, and one lock protects all of it. Functions
+ * that can fail return a negative errno, as the kernel's do.
  */
 
 #pragma once
@@ -18,7 +24,9 @@
 #include "common/device.h"
 #include "common/options.h"
 
-/* Counts that the state reports. */
+/* Running counts of what the program and the GPU have done. crocus_sim_state()
+ * reports them to tests.
+ */
 struct tally {
    uint64_t perf_ioctls, stream_reads, stream_opens;
    atomic_ullong sysfs_opens, perf_file_opens;
@@ -31,26 +39,46 @@ struct tally {
 };
 
 struct sim {
-   pid_t pid; /* 0 until first use */
+   /* The process that owns the device; 0 until the device is first used. */
+   pid_t pid;
+
    const struct device *device;
    unsigned subslices, eus;
-   unsigned active_subslices, active_eus; /* an open stream can gate some off */
+
+   /* The subslices and EUs (shader cores) that have power now. Opening a perf
+    * stream can switch some of them off.
+    */
+   unsigned active_subslices, active_eus;
+
    struct tally tally;
    FILE *log;
-   pthread_cond_t progress; /* a job has retired, or a fence was attached */
+
+   /* Broadcast when something happens that a waiting call may need: a fence
+    * signals, a sync object gets a fence, or the perf stream finishes starting.
+    */
+   pthread_cond_t progress;
+
    struct {
       uint64_t monotonic_ns, gpu_ns, speed;
    } clock_base;
    uint64_t timestamp_base;
-   void (*clean_up)(void); /* called by sim_die() */
+
+   /* Sim_die() calls this before it ends the process. */
+   void (*clean_up)(void);
 };
 
 extern struct sim sim;
 
+/* Prints the message to stderr, and ends the process with status 2. */
 _Noreturn void sim_die(const char *format, ...) PRINTF(1, 2);
-/* Zeroed memory; ends the process if there is none. */
+
+/* Allocates zeroed memory. Ends the process if the allocation fails. */
 void *sim_alloc(size_t size_B);
-/* Returns the array with room for one more element, which is zeroed. */
+/* Grows an array of `count` elements by one zeroed element, and returns the
+ * array's new address.
+ */
 void *sim_append(void *array, size_t count, size_t element_B);
-/* Zeroes state that a forked child has inherited from its parent. */
+/* Zeroes a struct that a forked child has inherited from its parent, without
+ * freeing the memory that it points to.
+ */
 void sim_abandon(void *state, size_t size_B);

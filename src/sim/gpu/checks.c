@@ -24,7 +24,9 @@ checked_memory(const char *command, uint64_t address, unsigned size_B,
    return memory;
 }
 
-/* From Gen7 on a user batch has its own address space, and only that. */
+/* From Gen7, a program's batch runs in its own address space (PPGTT), and may
+ * not access the global one.
+ */
 bool
 refuse_global_gtt(const char *command, bool wants_global)
 {

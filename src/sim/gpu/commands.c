@@ -17,9 +17,16 @@
 #define DWORD_NS          2
 #define COPY_NS           (5 * NS_PER_US)
 #define SEMAPHORE_POLL_NS (100 * NS_PER_US)
-#define SYNC_STORES       8
-#define MAX_JUMPS         100000
-#define MAX_DWORDS        16 /* no command is read further than this */
+
+/* On Haswell, this many MI_STORE_DATA_IMM commands after a stall complete an
+ * end-of-pipe sync. See struct end_of_pipe.
+ */
+#define SYNC_STORES 8
+
+#define MAX_JUMPS 100000
+
+/* The most dwords that are read from any command with a fixed layout. */
+#define MAX_DWORDS 16
 
 #define REGISTER_RELATIVE BIT(19)
 #define SOURCE_RELATIVE   BIT(18)
@@ -123,7 +130,10 @@ flush_copy_engine(const uint32_t *dw)
    }
 }
 
-/* The OA unit counts nothing of the copy engine's work. */
+/* A blit on the render engine is counted like a draw. A blit on the copy engine
+ * only takes time, because the performance counters (the OA unit) do not
+ * observe that engine.
+ */
 static void
 blit(const uint32_t *dw)
 {
@@ -179,7 +189,9 @@ end_batch(struct job *job)
    job->return_next = NULL;
 }
 
-/* A wrong length would make the real streamer lose its place. */
+/* Checks the length in a command's header. With a wrong length, a real GPU
+ * would look for the next command in the wrong place.
+ */
 static bool
 length_is_right(enum opcode opcode, unsigned length)
 {
@@ -276,6 +288,9 @@ execute(struct job *job, enum opcode opcode, const uint32_t *dw,
    }
 }
 
+/* Returns true if the command cannot start until the draw, dispatch or blit
+ * that is in the pipeline has finished.
+ */
 static bool
 waits_for_work(enum opcode opcode, const uint32_t *dw)
 {
@@ -322,7 +337,10 @@ commands_run(struct job *job, uint64_t limit_ns)
          break;
       }
 
-      /* A short command at the buffer's end must not be read past it. */
+      /* The handlers may read up to MAX_DWORDS of a command, even a shorter
+       * one. Near the end of the buffer, give them a zero-padded copy so that
+       * they do not read past it.
+       */
       uint32_t padded[MAX_DWORDS];
       if (job->end - dw < MAX_DWORDS) {
          memset(padded, 0, sizeof(padded));

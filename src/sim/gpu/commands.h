@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The command streamer: walks a batch and carries out its commands. */
+/* The command streamer: the part of the GPU that reads the commands of a batch
+ * and executes them in order.
+ */
 
 #pragma once
 
 #include "gpu/gpu.h"
 
-/* Returns when the next command is due, which is past limit_ns unless the
- * batch is ending.
+/* Executes the job's commands until the batch ends or GPU time passes limit_ns.
+ * Returns the GPU time at which the next command can run.
  */
 uint64_t commands_run(struct job *job, uint64_t limit_ns);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A hardware context: the state that the GPU saves and restores. */
+/* A hardware context: the state that the GPU saves and restores when it
+ * switches from one context's work to another's.
+ */
 
 #pragma once
 
@@ -24,19 +26,32 @@ enum statistic {
    STATISTICS,
 };
 
-/* The predicate, indirect and general purpose registers, 0x2400 to 0x267f. */
+/* The number of dwords in the register range 0x2400 to 0x267f, which holds the
+ * registers for predication, for indirect draws and for general use.
+ */
 #define STREAMER_REGISTERS 160
 
 struct shader_state {
+   /* `counted` is the stage's Statistics Enable bit. */
    bool enabled, counted;
+
    uint64_t kernel_offset;
-   uint64_t scanned_batch; /* in which `cost` was read from the kernel */
+
+   /* The serial number of the batch in which `cost` was computed from the
+    * shader's instructions; 0 if it must be computed again.
+    */
+   uint64_t scanned_batch;
+
    struct kernel_cost cost;
 };
 
 struct context_image {
-   uint64_t statistics[STATISTICS];      /* true totals */
-   uint64_t statistics_bias[STATISTICS]; /* what the registers add to them */
+   /* The true pipeline statistics, counted from 0. */
+   uint64_t statistics[STATISTICS];
+
+   /* A statistics register reads as the true total plus this offset. */
+   uint64_t statistics_bias[STATISTICS];
+
    uint32_t registers[STREAMER_REGISTERS];
    uint32_t so_offsets[4];
 
@@ -45,9 +60,15 @@ struct context_image {
    bool clip_rejects, rendering_disabled, has_depth;
    bool gpgpu_selected;
    uint32_t topology;
-   uint32_t width, height; /* of the drawing rectangle; 0 if it is unbounded */
+
+   /* The size of the drawing rectangle in pixels; 0 if it is unbounded. */
+   uint32_t width, height;
+
    uint32_t viewport_offset;
-   uint64_t vertex_address; /* of the first vertex buffer */
+
+   /* The GPU address of vertex buffer 0. */
+   uint64_t vertex_address;
+
    uint64_t instruction_base, dynamic_base, descriptor_offset;
    uint64_t index_address;
    uint32_t index_size_B, cut_index;
@@ -59,20 +80,33 @@ enum engine {
    ENGINE_COPY,
 };
 
-/* One engine slot of one of the kernel's contexts. */
+/* A hardware context. Each of the kernel's contexts has one for each of its
+ * engine slots: iris, for example, has slots for rendering, compute and blits.
+ */
 struct hw_context {
-   uint32_t serial; /* of the kernel's context; names it in the log */
+   /* The serial number of the kernel context that this belongs to, which the
+    * log shows as "ctx".
+    */
+   uint32_t serial;
+
    uint8_t slot;
    enum engine engine;
    struct context_image image;
 
-   /* True sums over the time in which it ran. */
+   /* The true counter totals over the time in which this context was running.
+    */
    uint64_t totals[COUNTERS];
    uint64_t run_ns, preemptions;
-   uint64_t uncounted_ns; /* of run_ns, what CTX_TIMESTAMP has missed */
+
+   /* The part of run_ns that the context's own clock, the CTX_TIMESTAMP
+    * register, has failed to count. The lite_restore option adds to it.
+    */
+   uint64_t uncounted_ns;
 };
 
-/* Never 0, and never reused. */
+/* Returns a number that identifies the hardware context. It is never 0, and is
+ * never reused for another context.
+ */
 static inline uint64_t
 hw_context_id(const struct hw_context *context)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Work adds its counts evenly over its duration. */
+/* A draw's counts are not added all at once. They are spread evenly over its
+ * duration, so an OA report taken in the middle of a draw shows part of them.
+ */
 
 #include "gpu/counters.h"
 #include "common/clock.h"
@@ -23,7 +25,9 @@ counters_are_counting(void)
           gpu.loaded_id == hw_context_id(counters.filter);
 }
 
-/* `totals` and `own` may be NULL. */
+/* Adds `count` to one counter in the global totals and in the running context's
+ * own totals. Either array may be NULL, and is then skipped.
+ */
 static void
 add(uint64_t *totals, uint64_t *own, unsigned counter, uint64_t count)
 {
@@ -48,6 +52,9 @@ count_clocks(uint64_t duration_ns, uint64_t *totals, uint64_t *own)
    }
 }
 
+/* Brings the totals up to the fraction `share` (0 to 1) of a draw's `whole`
+ * counts. `counted` remembers how much has been added already.
+ */
 static void
 count_share(const uint64_t *whole, uint64_t *counted, uint64_t *totals,
             uint64_t *own, unsigned count, double share)
@@ -90,8 +97,9 @@ static void
 rebase(uint64_t *bias, const uint64_t *totals, bool to_zero)
 {
    for (unsigned i = 0; i < COUNTERS; i++) {
-      /* A clock starts 5 ms before its wrap, so that it wraps inside a
-       * measurement and not before it.
+      /* A counter of clock cycles starts 5 ms before its wrap. With the few
+       * counts of lead that the others get, it would wrap before a measurement
+       * had begun, and not inside it.
        */
       uint64_t lead =
          wiring_is_clock(&counters.loaded, i) ? options.mhz * 5000 : 16 + 3 * i;
@@ -131,8 +139,9 @@ counters_read_oar(uint64_t raw[COUNTERS])
    for (unsigned i = 0; i < COUNTERS; i++)
       raw[i] = own[i] + counters.oar_bias[i];
 
-   /* No mux feeds this unit's B and C counters. They get values that move, so
-    * that a client which uses them is seen to be wrong.
+   /* On real hardware the per-context unit's B and C counters are not connected
+    * to any signal. Give them meaningless values that keep changing, so that a
+    * test notices if a driver uses them.
     */
    for (unsigned i = COUNTER_B; i < COUNTER_CLOCK; i++)
       raw[i] = own[COUNTER_CLOCK] / i;

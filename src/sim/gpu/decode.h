@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The opcodes and lengths of commands. */
+/* Decodes the opcode and the length of a GPU command from its first dword. */
 
 #pragma once
 
 #include "gpu/context_image.h"
 
-/* As command_opcode() gives them. */
+/* The opcodes, in the form that command_opcode() returns. */
 enum opcode {
    MI_NOOP = 0x00,
    MI_USER_INTERRUPT = 0x02,
@@ -67,6 +67,8 @@ enum opcode {
 #define MI_GLOBAL_GTT BIT(22)
 
 enum opcode command_opcode(uint32_t header);
-/* In dwords; 0 if the engine has no such command. */
+/* Returns the command's length in dwords, or 0 if the command is not valid on
+ * this engine.
+ */
 unsigned command_length(uint32_t header, enum engine engine);
 uint64_t command_address(const uint32_t *dw);

@@ -84,7 +84,10 @@ engine_start(struct job *job)
    case JOB_CONFIG:
       job->ending = true;
       counters.loaded = *job->wiring;
-      /* The kernel skips a banned context's requests, and tells nobody. */
+      /* The kernel silently skips the requests of a context that it has banned
+       * for hanging the GPU. A config that was to be loaded through such a
+       * context therefore never takes effect.
+       */
       if (job->hung)
          wiring_clear_mux(&counters.loaded);
       if (job->opens_stream)
@@ -108,7 +111,9 @@ engine_run(struct job *job, uint64_t limit_ns)
       return due_ns;
    limit_ns = gpu_job_limit_ns(limit_ns);
 
-   /* The kernel drains the pipeline after every batch, and awaits its writes.
+   /* The job is not finished until its last draw has ended and all its writes
+    * have reached memory. The real kernel ensures this by adding a flush after
+    * every batch.
     */
    if (gpu.work.running)
       gpu.streamer_ns = MAX(gpu.streamer_ns, gpu.work.end_ns);
@@ -146,7 +151,9 @@ engine_finish(struct job *job, bool idles)
 {
    end_job(job, !job->hung);
    if (job->hung && job->context) {
-      /* The kernel restores the default image, in which Gen12's OAR is off. */
+      /* After a hang the kernel resets the context to its default state. On
+       * Gen12 that also turns off the context's own counter unit (OAR).
+       */
       context_image_init(&job->context->image);
       counters.oar_enabled &= job->context != counters.filter;
    }
@@ -203,8 +210,10 @@ engine_suspend(struct job *job, uint64_t at_ns, const char *cause)
    gpu.work.post_sync_count = 0;
    gpu.job = NULL;
 
-   /* One switch to save this context, and one to restore it later. They pass
-    * either before the next context's report or after it.
+   /* A preemption costs two context switches: one to save this context, and one
+    * to restore it later. Both are charged now. The switch_report option
+    * decides whether that time passes before or after the context-switch OA
+    * report of the next context.
     */
    uint64_t switches_ns = 2 * context_switch_ns();
    bool at_once = options.switch_report == SWITCH_REPORT_AT_ONCE;

@@ -1,35 +1,49 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The life of a job on the GPU. The kernel decides which job runs. */
+/* Starts, runs, preempts and finishes jobs on the simulated GPU. The scheduler
+ * in i915/ decides which job runs, and calls these functions.
+ */
 
 #pragma once
 
 #include "gpu/gpu.h"
 
 void engine_init(void);
-/* Loads the job's context, at gpu.streamer_ns. */
+/* Switches to the job's context and starts the job, at the GPU time
+ * gpu.streamer_ns.
+ */
 void engine_start(struct job *job);
-/* Runs the job up to limit_ns. Returns 0 if it is done, else when it can go
- * on.
+/* Runs the job until GPU time reaches limit_ns. Returns 0 if the job has
+ * finished, and otherwise the GPU time at which it can continue.
  */
 uint64_t engine_run(struct job *job, uint64_t limit_ns);
-/* `idles` tells that no other job follows at once. */
+/* Takes a finished or hung job off the GPU. Pass true for `idles` if the render
+ * engine has no other job to run straight afterwards.
+ */
 void engine_finish(struct job *job, bool idles);
-/* Lets the time up to limit_ns pass. Returns when the next write to memory is
- * due, or NEVER.
+/* Advances the pipeline and the counters to the GPU time limit_ns. Returns the
+ * GPU time at which the next write to memory is due, or NEVER if none is
+ * pending.
  */
 uint64_t engine_advance(uint64_t limit_ns);
 
-/* Stops the running batch, which can then be started again from its beginning.
+/* Stops the running batch and moves it back to its first command, so that it
+ * can be run again after a GPU reset.
  */
 void engine_rewind(struct job *job);
 
-/* Preempts the running batch, in the middle of its work if it has any. */
+/* Preempts the running batch at the GPU time at_ns, even in the middle of a
+ * draw. engine_resume() continues it from there.
+ */
 void engine_suspend(struct job *job, uint64_t at_ns, const char *cause);
 void engine_resume(struct job *job);
-/* Loads the running context again, without stopping its batch. The first time
- * in a batch that is a lite restore, and from Gen9 any later one a full reload.
+/* Models the kernel submitting the running context to the GPU again, as it does
+ * when more work is queued for it. The batch keeps running. The first
+ * resubmission during a batch is a "lite restore", which does not reload the
+ * context. From Gen9, any further one is a full reload.
  */
 void engine_resubmit(void);
-/* Cuts the running batch and its work short, as hung. */
+/* Stops the running batch and its current draw at the GPU time at_ns, and marks
+ * the batch as hung.
+ */
 void engine_abort(const char *cause, uint64_t at_ns);

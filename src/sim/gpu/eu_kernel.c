@@ -6,7 +6,10 @@
 enum {
    EU_SEND = 0x31,
    EU_SEND_CONDITIONAL = 0x32,
-   EU_SPLIT_SEND_CONDITIONAL = 0x34, /* Gen9 to Gen11, after the plain one */
+
+   /* Gen9 to Gen11 also have split sends: 0x33, and this conditional form. */
+   EU_SPLIT_SEND_CONDITIONAL = 0x34,
+
    TARGET_SAMPLER = 2,
    TARGET_DATA_CACHE = 10,
    TARGET_DATA_CACHE_1 = 12,

@@ -1,10 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reads the cost of a shader from its EU instructions. */
+/* Estimates a shader's cost from its machine code, which Intel calls an EU
+ * kernel.
+ */
 
 #pragma once
 
 #include "gpu/model.h"
 
-/* Reads straight through, to the end of the thread. False if there is none. */
+/* Counts the instructions, sampler messages and data messages of the shader at
+ * that GPU address, up to the instruction that ends the thread. Branches and
+ * loops are not followed. Returns false if it finds no such end.
+ */
 bool kernel_scan(uint64_t address, struct kernel_cost *cost);

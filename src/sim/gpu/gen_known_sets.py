@@ -1,10 +1,13 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: MIT
-"""Write the simulator's table of Intel's metric sets: OUTPUT.c XML...
+"""Write the simulator's C table of Intel's metric sets.
 
-Nothing public says what the mux registers select. So the simulator recognises a set's register
-lists, and wires each B and C counter to the signal of its model that suits the name of the first
-counter which reads it.
+Usage: gen_known_sets.py OUTPUT.c XML...
+
+A metric set programs multiplexer (mux) registers that choose what the B and C counters count, and
+Intel does not publish what their values mean. So the simulator recognises a set by its register
+lists, and guesses each counter's meaning from the name of the first metric whose equation reads it.
+RULES maps those names to the quantities that the simulator models.
 """
 
 import re
@@ -13,7 +16,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-# Symbol pattern, signal (model.h), and counts per unit of the signal. The first match wins.
+# Each rule has a pattern for a metric's symbol, the modelled quantity that such a metric counts
+# (enum signal in model.h), and the counts per unit of that quantity. The first match wins.
 RULES = [
     (r"Gpu(Core)?Clocks", "CLOCK", 1),
     (r"Vdbox|Vebox|Blitter|VME|(Hs|Ds|Gs|So)(Bottleneck|Stall)|GtiSo|GtiRs|Stc|Msc", "NONE", 1),
@@ -55,7 +59,10 @@ FIRST_WIRE = {"B": 0, "C": 8, "PERFCNT": 16}
 
 
 def wires(metric_set: Element) -> dict[int, str]:
-    """Return C initializers by the counter's position."""
+    """Return a C initializer of struct wire for each B, C or PERFCNT counter that the set reads.
+
+    The key is the counter's index in known_set::wires.
+    """
     found: dict[int, str] = {}
     for counter in metric_set.iter("counter"):
         equation = " ".join(counter.attrib["equation"].split())
@@ -75,7 +82,8 @@ def wires(metric_set: Element) -> dict[int, str]:
                 share = 1
             else:
                 share = 1 / len(reads)
-            # No two counters agree exactly, so that reading the wrong one shows.
+            # Scale each counter slightly differently, so that no two have the same value and a test
+            # notices if a driver reads the wrong one.
             share *= 1 - position / 400
             found.setdefault(position, f"{{SIGNAL_{signal}, {weight * share:.6f}f, {per_slice}}}")
     return found
@@ -89,14 +97,17 @@ def register_list(config: Element | None) -> str:
 
 
 def revisions(config: Element) -> tuple[int, int]:
-    """Return the first and last stepping that the list's availability admits."""
+    """Return the first and last chip revision that a register list applies to.
+
+    They come from the list's `availability` attribute.
+    """
     tests = re.findall(r"\$SkuRevisionId (\w+) (UGTE|ULT)", config.get("availability", ""))
     bounds = {operator: int(number, 0) for number, operator in tests}
     return bounds.get("UGTE", 0), bounds.get("ULT", 256) - 1
 
 
 def mux_lists(metric_set: Element) -> list[str]:
-    """Return a C initializer for each alternative, the preferred first."""
+    """Return a C initializer for each of the set's alternative mux lists, in order of priority."""
     configs = metric_set.findall("register_config[@type='NOA']") or [Element("register_config")]
     return [
         "{{{}, {}, {}}}".format(register_list(config), *revisions(config))

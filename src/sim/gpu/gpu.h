@@ -1,11 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The chip: it runs one job at a time, which the kernel chooses.
+/* The gpu/ folder simulates the chip. It executes the commands of a batch and
+ * moves the counters, but draws nothing: tests need exact counts and realistic
+ * ordering, not images. It runs one job at a time, chosen by the kernel layer.
  *
- * The command streamer has a time of its own, and a command takes effect only
- * once the clock has reached it. The streamer runs ahead of the one piece of
- * work in the pipeline unless a command makes it wait, so a snapshot without a
- * stall sees that work half done.
+ * Two times are tracked. gpu.streamer_ns is when the command streamer, which
+ * reads the batch, executes its next command. gpu.now_ns is how far the
+ * pipeline and the counters have advanced. The pipeline holds one draw,
+ * dispatch or blit at a time, called the "work". As on real hardware, the
+ * streamer goes on to later commands while the work runs, unless a command
+ * makes it wait (a stall). So counters that are read without a stall show the
+ * work half done.
  */
 
 #pragma once
@@ -13,11 +18,14 @@
 #include "gpu/context_image.h"
 #include "gpu/wiring.h"
 
-/* A buffer at its GPU address. */
+/* A buffer that a job can access, with the GPU address that it has in that job.
+ */
 struct binding {
    uint64_t address, size_B;
    uint8_t *memory;
-   void *owner; /* the kernel's object */
+
+   /* The kernel layer's buffer object (struct bo). */
+   void *owner;
 };
 
 enum post_sync_operation {
@@ -27,14 +35,19 @@ enum post_sync_operation {
    WRITE_TIMESTAMP,
 };
 
-/* A PIPE_CONTROL's write, which follows the work down the pipeline. */
+/* The write that a PIPE_CONTROL command makes once the draws before it have
+ * finished. Intel calls it a post-sync operation.
+ */
 struct post_sync {
    enum post_sync_operation operation;
    uint8_t *memory;
    uint64_t address, immediate;
 };
 
-/* The draw, dispatch or blit in the pipeline. */
+/* The draw, dispatch or blit that the pipeline is executing. `counts` and
+ * `statistics` are what it adds to the counters in all; `counted` and
+ * `statistics_counted` are what it has added so far.
+ */
 struct work {
    bool running;
    uint64_t start_ns, end_ns;
@@ -47,81 +60,172 @@ struct work {
 
 enum job_kind {
    JOB_BATCH,
-   JOB_FOREIGN, /* another process's work */
-   JOB_HANG,    /* another process's batch that hangs */
-   JOB_CONFIG,  /* loads a metric set */
+   JOB_FOREIGN, /* work of another process */
+   JOB_HANG,    /* a batch of another process that hangs the GPU */
+   JOB_CONFIG,  /* the kernel loads a metric set into the OA unit */
 };
 
 struct job {
    enum job_kind kind;
-   struct hw_context *context; /* NULL for the kernel's or another process's */
+
+   /* The context that the job runs in. NULL if it runs in the kernel's own
+    * context or belongs to another process.
+    */
+   struct hw_context *context;
+
    uint64_t submit_ns, start_ns;
    bool started, suspended;
-   bool ending;       /* no command is left, but work may still be running */
-   bool opens_stream; /* JOB_CONFIG */
 
-   uint64_t duration_ns;  /* JOB_FOREIGN, JOB_CONFIG */
-   struct wiring *wiring; /* JOB_CONFIG */
+   /* All commands have been executed, but the last draw may still be running.
+    */
+   bool ending;
+
+   /* For JOB_CONFIG: this is the config that the stream is being opened with,
+    * and not a later change.
+    */
+   bool opens_stream;
+
+   /* How long a JOB_FOREIGN or a JOB_CONFIG takes. */
+   uint64_t duration_ns;
+
+   /* For JOB_CONFIG: the metric set to load. */
+   struct wiring *wiring;
 
    uint64_t serial;
-   const uint32_t *first, *first_end; /* for a replay */
+
+   /* The start and end of the batch, kept so that it can be run again after a
+    * GPU reset.
+    */
+   const uint32_t *first, *first_end;
+
    const uint32_t *next, *end;
-   const uint32_t *return_next, *return_end; /* from a second-level batch */
+
+   /* Where execution continues when a second-level batch (a called batch) ends.
+    * NULL outside such a batch.
+    */
+   const uint32_t *return_next, *return_end;
+
+   /* The command at which the reset_batch option hangs the GPU, or NULL. */
    const uint32_t *hang_at;
+
    bool unprivileged, hung;
    unsigned jumps, resubmissions;
    char uuid_at_submit[UUID_LENGTH + 1];
    uint64_t oa_restarts_at_submit;
-   /* The options at submission, so that a test can change them at once. */
+   /* Copies of these options, made when the batch was submitted. A test can
+    * therefore change the options right after a submission, without waiting for
+    * the batch to run.
+    */
    uint64_t draw_time_ns, long_count, long_time_ns;
 
-   bool no_preempt; /* runs with arbitration off, so nothing preempts it */
-   /* When the rival of `preempt` or `preempt_store` arrives, or NEVER. */
+   /* Nothing can preempt this batch, because it was submitted under a perf
+    * stream with the HOLD_PREEMPTION property.
+    */
+   bool no_preempt;
+
+   /* The GPU time at which the option `preempt` or `preempt_store` makes
+    * another process preempt this batch, or NEVER.
+    */
    uint64_t forced_preemption_ns;
    struct work suspended_work;
    uint64_t suspended_ns;
    bool suspended_work_since_stall, suspended_just_stalled;
 
    unsigned binding_count;
-   struct binding *bindings; /* sorted by address */
+
+   /* The job's buffers, sorted by GPU address. */
+   struct binding *bindings;
 };
 
-/* On Haswell a stall does not wait for the last of the work. That takes a stall
- * with a post-sync write, and then a load from its address or eight stores.
+/* Tracks an end-of-pipe sync on Haswell, where an ordinary stall does not wait
+ * for the very end of a draw. The sync starts with a PIPE_CONTROL that both
+ * stalls and writes to memory. It is complete after a register load from the
+ * written address, or after eight MI_STORE_DATA_IMM commands.
  */
 struct end_of_pipe {
    bool incomplete;
-   const uint8_t *written; /* by the last such stall since the work, or NULL */
-   unsigned stores;        /* since that stall */
+
+   /* The memory written by the last stalling PIPE_CONTROL since the draw, or
+    * NULL if there was none.
+    */
+   const uint8_t *written;
+
+   /* The number of MI_STORE_DATA_IMM commands since that PIPE_CONTROL. */
+   unsigned stores;
 };
 
 struct gpu {
-   uint64_t now_ns;        /* how far counters and reports have got */
-   uint64_t streamer_ns;   /* when the next command may run */
-   struct job *job;        /* the one running */
-   uint64_t loaded_id;     /* of the last context to run; 0 for a foreign one */
-   uint64_t save_ns;       /* of a preemption, which the next job waits out */
-   const char *hang_cause; /* until the kernel has seen the hang */
+   /* The GPU time up to which counters and OA reports have been simulated. */
+   uint64_t now_ns;
+
+   /* The GPU time at which the next command can be executed. */
+   uint64_t streamer_ns;
+
+   /* The running job, or NULL. */
+   struct job *job;
+
+   /* The hw_context_id() of the context that ran last; 0 if it was the kernel's
+    * or another process's.
+    */
+   uint64_t loaded_id;
+
+   /* The context-switch time that is left over from a preemption. The next job
+    * starts this much later.
+    */
+   uint64_t save_ns;
+
+   /* Why the GPU has hung. It is set from the hang until the kernel layer has
+    * reset the GPU, and is NULL otherwise.
+    */
+   const char *hang_cause;
+
    struct work work;
-   bool work_since_stall; /* work was issued after the last stall */
+
+   /* A draw, dispatch or blit has started since the command streamer last
+    * stalled to wait for the pipeline.
+    */
+   bool work_since_stall;
+
    struct end_of_pipe end_of_pipe;
-   bool just_stalled; /* the last command was a stall that wrote nothing */
+
+   /* The previous command was a PIPE_CONTROL that stalled and wrote nothing. */
+   bool just_stalled;
+
    uint32_t noop_id;
+
+   /* Holds the statistics of jobs without a context, and of all jobs under the
+    * option gen4_shared_statistics.
+    */
    struct context_image shared_image;
-   /* The first batch that these options apply to. */
+
+   /* The serial number of the first batch that the options next_draw, reset and
+    * preempt (or preempt_store) apply to. Batches that were already queued when
+    * the option was set are not affected.
+    */
    uint64_t next_draw_from, reset_from, preempt_from;
 };
 
 extern struct gpu gpu;
 
-/* NULL unless the whole range lies in one buffer of the running job. */
+/* Translates a GPU address to a CPU pointer. Returns NULL unless the whole
+ * range lies in one buffer of the running job. If available_B is not NULL, it
+ * receives the number of bytes from the address to the end of that buffer.
+ */
 uint8_t *gpu_memory(uint64_t address, uint64_t size_B, uint64_t *available_B);
-/* The image that holds the running job's pipeline statistics. */
+/* Returns the context image that holds the running job's pipeline statistics.
+ */
 struct context_image *statistics_image(void);
-/* How far the running job may get: limit_ns, unless a rival comes first. */
+/* Returns the GPU time up to which the running job may run: limit_ns, or less
+ * if an option forces a preemption before then.
+ */
 uint64_t gpu_job_limit_ns(uint64_t limit_ns);
-/* Counts a preemption option down, and lets the rival come at that time. */
+/* Counts one event towards the option `preempt` or `preempt_store`, whose value
+ * `countdown` points to. If this is the Nth event, arranges for another process
+ * to preempt the running batch at the GPU time at_ns.
+ */
 void gpu_count_towards_preemption(uint64_t *countdown, uint64_t at_ns);
 void gpu_hang(const char *cause);
-/* Records something that would hang or silently break a real GPU. */
+/* Logs a violation: something that the program did which would hang or silently
+ * break a real GPU. With the option `fatal`, it also aborts the process.
+ */
 void violation(const char *kind, const char *format, ...) PRINTF(2, 3);

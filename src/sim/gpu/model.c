@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A bottleneck model. Each unit needs some clocks for its share of the work;
- * the slowest sets the duration. docs/simulator.md lists the figures.
+/* A bottleneck model. Each unit of the GPU needs some number of clock cycles
+ * for its part of a draw: the EUs (shader cores), vertex fetch and set-up, the
+ * pixel back end, the samplers, and memory. The draw takes as long as the
+ * slowest unit, plus 5% and STARTUP_CLOCKS. All the figures here are made up.
+ * They are meant to be plausible, and were not measured on any GPU.
  */
 
 #include "gpu/model.h"
@@ -11,6 +14,9 @@
 #define PIXELS_PER_THREAD 16
 #define EU_EFFICIENCY     0.85
 
+/* With a depth buffer, 14% of the rasterized pixels are rejected before
+ * shading: 10% by the hierarchical depth test and 4% by the early one.
+ */
 static void
 shade_pixels(const struct workload *work, struct activity *out)
 {
@@ -40,6 +46,9 @@ run_threads(const struct workload *work, struct activity *out)
    }
 }
 
+/* Computes the memory traffic: 24 bytes per vertex, 4 per fragment or texture
+ * sample, and 2 per depth test. 30% of the look-ups in the L3 cache miss.
+ */
 static void
 move_memory(const struct workload *work, struct activity *out)
 {
@@ -69,7 +78,9 @@ sum(const double *values, unsigned count)
    return total;
 }
 
-/* Returns the clocks that the slowest unit needs. */
+/* Computes how many clock cycles each unit is busy for, and names the slowest
+ * unit as the bottleneck. Returns that unit's cycles.
+ */
 static double
 load_units(const struct workload *work, struct activity *out)
 {
@@ -113,8 +124,10 @@ load_units(const struct workload *work, struct activity *out)
    return units[slowest].clocks;
 }
 
-/* A forced duration stands for shaders that loop: the same threads, with the
- * units as busy as the time allows.
+/* Adjusts the results when an option has forced the work's duration. The work
+ * is treated as if its shaders looped: the numbers of threads and pixels stay
+ * the same, the EUs are active for 75% of the time, and the other signals are
+ * scaled so that the slowest unit is busy for 90% of it.
  */
 static void
 stretch(struct activity *out, double needed_clocks)
@@ -157,7 +170,9 @@ model_run(const struct workload *work, struct activity *out)
    move_memory(work, out);
    double needed_clocks = load_units(work, out);
 
-   /* The cap keeps the arithmetic whole on a draw with absurd counts. */
+   /* Limit the duration to 1e15 ns, so that the integer arithmetic below does
+    * not overflow for a draw with absurdly large counts.
+    */
    double modelled_ns =
       MIN((needed_clocks * 1.05 + STARTUP_CLOCKS) * 1000 / options.mhz, 1e15);
    out->duration_ns = work->forced_ns ? work->forced_ns : (uint64_t)modelled_ns;

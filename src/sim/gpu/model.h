@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The model: what a piece of work makes the GPU do, as signals. */
+/* The performance model. From a description of a draw, dispatch or blit, it
+ * computes how long the work takes and how much of each countable quantity (a
+ * "signal") it causes. wiring.h maps the signals to counters.
+ */
 
 #pragma once
 
@@ -16,7 +19,10 @@ enum stage {
    STAGES
 };
 
-/* Positions in an array of counter values. */
+/* The simulator keeps all counter values in one array of COUNTERS elements.
+ * These are the indices at which each of the hardware's banks of counters
+ * starts.
+ */
 enum {
    COUNTER_A = 0,
    COUNTER_B = 45,
@@ -32,9 +38,11 @@ enum {
 
 enum signal {
    SIGNAL_NONE,
-   SIGNAL_CLOCK, /* runs with or without work */
 
-   /* In clocks. */
+   /* GPU clock cycles, which pass even while the GPU is idle. */
+   SIGNAL_CLOCK,
+
+   /* These signals count the clock cycles in which a unit is busy. */
    SIGNAL_BUSY,
    SIGNAL_FETCH_BUSY,
    SIGNAL_VERTEX_BUSY,
@@ -45,12 +53,14 @@ enum signal {
    SIGNAL_SAMPLER_LIMITS,
    SIGNAL_MEMORY_BUSY,
 
-   /* In events. */
+   /* These count events: texture samples, shaders' memory accesses, and pixels
+    * written.
+    */
    SIGNAL_SAMPLES,
    SIGNAL_DATA_MESSAGES,
    SIGNAL_WRITTEN,
 
-   /* In cache lines. */
+   /* These count memory traffic, in cache lines of 64 bytes. */
    SIGNAL_COMMAND_LINES,
    SIGNAL_VERTEX_LINES,
    SIGNAL_DEPTH_LINES,
@@ -68,20 +78,34 @@ struct kernel_cost {
    unsigned instructions, sampler_messages, data_messages;
 };
 
-/* The model's input, read from the commands. */
+/* The model's input: a draw, dispatch or blit, as its commands describe it. */
 struct workload {
    uint64_t vertices, primitives, rasterized, groups;
-   uint64_t threads[STAGES]; /* the pixel stage's are the model's to fill in */
+
+   /* The number of shader threads in each stage. The caller leaves the pixel
+    * stage's at 0, and the model computes it.
+    */
+   uint64_t threads[STAGES];
+
    struct kernel_cost kernels[STAGES];
    bool has_depth, has_pixel_shader;
-   uint64_t forced_ns; /* 0: as long as the model says */
+
+   /* The duration that an option forces on the work. If it is 0, the model
+    * computes the duration.
+    */
+   uint64_t forced_ns;
 };
 
 struct activity {
    uint64_t duration_ns, clocks;
    uint64_t hiz_failed, early_failed, shaded;
    uint64_t rasterized, threads[STAGES];
-   double active[STAGES], stalled[STAGES]; /* summed over the EUs */
+
+   /* Clock cycles in which each stage's threads were executing or were stalled,
+    * summed over all EUs (shader cores).
+    */
+   double active[STAGES], stalled[STAGES];
+
    double signals[SIGNALS];
    const char *bottleneck;
 };

@@ -21,7 +21,10 @@ oa_context_valid_bit(void)
    return sim.device->verx10 >= 90 ? BIT(16) : BIT(25);
 }
 
-/* Under the GuC every context keeps an id of its own. */
+/* When the GuC firmware does the scheduling, each context keeps the same id for
+ * life, so derive one from its serial number. A NULL context stands for the
+ * kernel's or another process's.
+ */
 static uint32_t
 guc_context_id(const struct hw_context *context)
 {
@@ -43,7 +46,10 @@ oa_period_ns(void)
    return ticks_duration_ns(oa.period_ticks, device_timestamp_hz(sim.device));
 }
 
-/* In ticks, as a period need not be a whole number of nanoseconds. */
+/* Schedules the first periodic OA report after after_ns. The calculation is
+ * done in timestamp ticks, because the period is not always a whole number of
+ * nanoseconds and rounding errors would add up.
+ */
 static void
 schedule_timer(uint64_t after_ns)
 {
@@ -101,9 +107,11 @@ report_gets_lost(void)
           (gpu.now_ns >= oa.lose_from_ns && gpu.now_ns < oa.lose_until_ns);
 }
 
-/* From Gen9 the kernel has the unit put the clock, in steps of 50/3 MHz, into
- * the first dword: the unslice's in bits 8:0, and the slice's in bits 10:9 and
- * 31:25. On Gen12, bit 25 is a reason instead.
+/* Returns the bits of an OA report's first dword that give the GPU's clock
+ * frequency, in steps of 50/3 MHz. The kernel turns this feature on from Gen9.
+ * Bits 8:0 hold the frequency of the "unslice" (the part of the GPU outside the
+ * slices), and bits 10:9 and 31:25 that of the slices. On Gen12, bit 25 is left
+ * out, because there it gives a reason for the report.
  */
 static uint32_t
 clock_ratio_bits(void)
@@ -124,7 +132,9 @@ oa_trigger_report(enum reason reason)
    if (!counters.enabled || oa.overflowed || options.mute ||
        (!gen8 && reason != REASON_TIMER))
       return;
-   /* The kernel turns these off from Gen9 on. */
+   /* From Gen9, the kernel disables the OA reports that a change of clock
+    * frequency would trigger.
+    */
    if (reason == REASON_CLOCK_RATIO && sim.device->verx10 >= 90)
       return;
 
@@ -139,7 +149,9 @@ oa_trigger_report(enum reason reason)
       return;
    }
 
-   /* Haswell's first dword is undocumented, but the kernel needs it nonzero. */
+   /* The first dword of a Haswell OA report is undocumented. It must not be 0,
+    * because the kernel drops such reports as invalid.
+    */
    uint32_t flags = 1;
    if (gen8)
       flags =
@@ -178,7 +190,9 @@ oa_next_event_ns(void)
    return counters.enabled ? MIN(oa.next_report_ns, oa.next_desktop_ns) : NEVER;
 }
 
-/* Other processes' contexts come and go in turn. */
+/* For the `desktop` option: alternately switches to another process's context
+ * and back to idle, with an OA report for each switch.
+ */
 static void
 switch_desktop_context(void)
 {
@@ -186,8 +200,9 @@ switch_desktop_context(void)
    counters.context_id = INVALID_CONTEXT_ID;
 }
 
-/* Events that write no report are skipped up to quiet_ns in one step, since a
- * fast clock has millions of them.
+/* While no OA report can be written (after an overflow, for example), the next
+ * event is scheduled after steady_until_ns and not one period later. With a
+ * high `speed`, there would otherwise be millions of events that do nothing.
  */
 void
 oa_fire_events(uint64_t steady_until_ns)

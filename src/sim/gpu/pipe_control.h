@@ -1,13 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 
-/* PIPE_CONTROL: stalls, and writes that follow the work down the pipeline. */
+/* The PIPE_CONTROL command. It can stall the command streamer until earlier
+ * draws have finished, and can write a value to memory when they have.
+ */
 
 #pragma once
 
 #include "common/sim.h"
 
-/* Whether it must wait until the work in the pipeline has ended. */
+/* Returns true if this PIPE_CONTROL cannot be executed until the draw in the
+ * pipeline has finished.
+ */
 bool pipe_control_waits_for_work(const uint32_t *dw);
 void pipe_control(const uint32_t *dw);
-/* Notes that the streamer has waited for all work. */
+/* Records a stall: the command streamer has waited for all earlier draws to
+ * finish.
+ */
 void note_stall(void);

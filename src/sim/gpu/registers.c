@@ -56,18 +56,27 @@ read_gen8_oa_register(uint32_t reg)
 {
    if (reg == REG_OACONTROL)
       return counters.enabled;
-   /* No whitelist of Gen9 or later opens the others. */
+   /* The OA unit's status, head and tail registers read as 0 unless a batch has
+    * access to them. From Gen9 it has none, because the kernel's whitelist of
+    * registers leaves them out.
+    */
    if (options.oa_pointers_hidden || !counters.configured ||
        sim.device->verx10 >= 90)
       return 0;
    if (reg == REG_OASTATUS)
       return oa.overflowed << 1 | oa.report_lost;
 
-   /* The buffer lies at 16 MiB in the global address space. */
+   /* The head and tail registers hold addresses. Pretend that the OA report
+    * buffer starts at the address 16 MiB, which happens to equal its size.
+    */
    uint64_t position = reg == REG_OAHEAD ? oa.head : oa.written;
    return OA_BUFFER_B + position % oa.capacity * oa.report_B;
 }
 
+/* Returns the rate of CTX_TIMESTAMP, which is the rate of the ordinary
+ * timestamp except on Gen11. There the sources disagree: IGT's gem_exec_fair.c
+ * says 12.5 MHz, and the kernel's intel_gt_clock_utils.c 13.75 MHz.
+ */
 static uint64_t
 context_timestamp_hz(void)
 {
@@ -78,7 +87,8 @@ context_timestamp_hz(void)
    return options.ctx_timestamp_fast ? 13750000 : 12500000;
 }
 
-/* It counts only while its context is loaded, and starts 5 ms before its wrap.
+/* Reads CTX_TIMESTAMP, a clock that runs only while its context is on the GPU.
+ * It starts 5 ms before its 32-bit wrap, so that tests meet the wrap.
  */
 static uint32_t
 read_context_timestamp(void)
@@ -156,17 +166,19 @@ register_read64(uint32_t reg)
    return register_read(reg) | (uint64_t)register_read(reg + 4) << 32;
 }
 
-/* The registers of the OA unit that only the kernel may write. */
+/* Returns true if the register configures the OA unit, so that only the kernel
+ * may write it. The simulator enforces this from Gen9.
+ */
 static bool
 programs_oa(uint32_t reg)
 {
    static const uint32_t ranges[][2] = {
       {0x2360, 0x2360}, /* OACTXCONTROL */
       {0x2710, 0x27ac}, /* triggers and boolean counters */
-      {0x2960, 0x2968}, /* OAR */
-      {0x2b04, 0x2b2c}, /* status and buffer */
-      {0x9800, 0x9888}, /* mux */
-      {0xd900, 0xdc44}, /* OAG */
+      {0x2960, 0x2968}, /* Gen12's per-context unit (OAR) */
+      {0x2b04, 0x2b2c}, /* status and report buffer */
+      {0x9800, 0x9888}, /* signal multiplexers */
+      {0xd900, 0xdc44}, /* Gen12's global unit (OAG) */
    };
 
    for (unsigned i = 0; i < COUNT_OF(ranges); i++) {
@@ -182,7 +194,9 @@ register_write(uint32_t reg, uint32_t value)
    uint32_t *plain = plain_register(reg);
    int statistic = register_statistic(reg);
 
-   /* From Gen11 the kernel's whitelist opens these two for reading only. */
+   /* From Gen11, the kernel's register whitelist lets a batch read these two
+    * statistics but not write them.
+    */
    bool read_only =
       sim.device->verx10 >= 110 &&
       (statistic == STAT_PS_INVOCATIONS || statistic == STAT_PS_DEPTH);

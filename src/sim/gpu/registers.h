@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The registers that a batch can reach, and the streamer's arithmetic. */
+/* The GPU registers that a batch can read and write, and the commands that
+ * compute with them (MI_MATH and MI_PREDICATE).
+ */
 
 #pragma once
 
@@ -11,7 +13,12 @@ enum {
    REG_GEN6_SO_NEEDED = 0x2280,
    REG_GEN6_SO_WRITTEN = 0x2288,
    REG_CS_INVOCATIONS = 0x2290,
-   REG_HS_INVOCATIONS = 0x2300, /* the first of eleven, as in enum statistic */
+
+   /* The first of eleven consecutive 64-bit statistics registers, which are in
+    * the order of enum statistic.
+    */
+   REG_HS_INVOCATIONS = 0x2300,
+
    REG_TIMESTAMP = 0x2358,
    REG_CTX_TIMESTAMP = 0x23a8,
    REG_PREDICATE_SRC0 = 0x2400,
@@ -33,16 +40,25 @@ enum {
    REG_PERFCNT = 0x91b8,
    REG_RPSTAT1 = 0xa01c,
    REG_OAG_CLOCK = 0xda90,
-   REG_OAG_B = 0xda94, /* eight B and eight C counters */
+
+   /* The first of 16 registers with Gen12's global counters: B0 to B7, then C0
+    * to C7.
+    */
+   REG_OAG_B = 0xda94,
+
    REG_RENDER_BASE = 0x2000,
    REG_COPY_BASE = 0x22000,
 };
 
-/* The register that a command names, as the render engine numbers it. From
- * Gen11 a command can give it `relative` to its engine.
+/* Returns the address of the register that a command's dword names. The copy
+ * engine's registers are mapped to the render engine's addresses, so that one
+ * set of constants serves both. From Gen11, a command can set `relative` to
+ * give an offset from its own engine's base address.
  */
 uint32_t register_resolve(uint32_t dword, bool relative);
-/* Returns an enum statistic, or -1 for any other register. */
+/* Returns the enum statistic that the register holds, or -1 if it is not a
+ * pipeline statistics register.
+ */
 int register_statistic(uint32_t reg);
 uint32_t register_read(uint32_t reg);
 uint64_t register_read64(uint32_t reg);

@@ -14,7 +14,9 @@
 
 static const char name[] = "MI_REPORT_PERF_COUNT";
 
-/* Logs what the client has done wrong to the unit since it submitted the batch.
+/* Logs a violation if the OA unit is not in the state that the batch needs: it
+ * is off, or the program has changed its metric set or restarted it since the
+ * batch was submitted.
  */
 static void
 check_unit(void)
@@ -23,7 +25,9 @@ check_unit(void)
    bool gen12 = sim.device->verx10 >= 120;
 
    if (gen12 ? !counters.configured : !counters.enabled) {
-      /* No client can keep its batches from running after a reset. */
+      /* If a GPU reset turned the unit off, this is not the program's mistake:
+       * it cannot stop batches that it has already queued.
+       */
       if (!counters.stopped_by_reset)
          violation("oa-off",
                    "%s in batch %" PRIu64
@@ -44,10 +48,15 @@ check_unit(void)
    }
 }
 
+/* Returns true if the command writes a report. Where the options say so, it
+ * hangs the GPU instead.
+ */
 static bool
 command_writes_report(void)
 {
-   /* Gen12's per-context unit answers even when it is off, with zeroes. */
+   /* On Gen12 the command always writes an OA report. If the per-context
+    * counter unit is off, the counters in that report are 0.
+    */
    if (sim.device->verx10 >= 120)
       return true;
 
@@ -85,8 +94,9 @@ write_report(uint8_t *memory, uint32_t id, unsigned size_B)
 void
 report_perf_count(const uint32_t *dw)
 {
-   /* Bit 4 selects core mode, which no driver uses, so it is left in to show
-    * up as a misaligned address.
+   /* Bit 0 is a flag and not part of the address. Bit 4 is a flag too ("core
+    * mode"), but no driver uses it. It is left in the address, so that setting
+    * it is reported as a misaligned address.
     */
    uint64_t address = command_address(dw + 1) & ~BIT(0);
    uint32_t id = dw[sim.device->verx10 >= 80 ? 3 : 2];

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* MI_REPORT_PERF_COUNT. */
+/* The MI_REPORT_PERF_COUNT command, which writes a report of the OA unit's
+ * performance counters to an address in one of the batch's buffers.
+ */
 
 #pragma once
 

@@ -33,7 +33,9 @@ read_unit_state(uint32_t pointer, unsigned dword)
    return memory ? *(const uint32_t *)memory : 0;
 }
 
-/* Gen4 and Gen5 keep each unit's state in memory. */
+/* On Gen4 and Gen5, the state of each pipeline stage is a struct in memory, and
+ * the command holds only pointers to those structs.
+ */
 static void
 record_unit_pointers(struct context_image *image, const uint32_t *dw)
 {
@@ -200,8 +202,10 @@ float_distance(const uint8_t *memory, unsigned from, unsigned to)
                                                      : 0;
 }
 
-/* crocus sets the drawing rectangle to the target. iris leaves it unbounded,
- * and clips by the viewport, or gives a blit's corners as three vertices.
+/* The two drivers give the size in different ways. crocus sets the drawing
+ * rectangle to the size of the render target. iris leaves that rectangle
+ * unbounded, so the size is taken from the viewport or, for a blit, from the
+ * three vertices that give its corners.
  */
 struct extent
 state_target_extent(bool is_blit)

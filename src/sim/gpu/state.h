@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The part of the 3D and media state that the model needs. */
+/* Records the parts of the 3D and compute pipeline state that the performance
+ * model needs. All other state commands are ignored.
+ */
 
 #pragma once
 
@@ -14,5 +16,6 @@ struct extent {
    uint32_t width, height;
 };
 
-/* The pixels that a draw may cover. */
+/* Returns the size in pixels of the area that the next draw or blit can cover.
+ */
 struct extent state_target_extent(bool is_blit);

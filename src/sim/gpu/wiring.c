@@ -1,8 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Which of the model's signals each counter counts. The A counters are fixed
- * or follow the flex selectors. The rest follow the mux and boolean lists,
- * which are recognised by their contents and never by their uuid.
+/* Decides which of the model's signals each counter counts.
+ *
+ * The A counters have fixed meanings, except that from Gen8 the flex registers
+ * choose the meaning of some. The B, C and PERFCNT counters depend on a
+ * config's mux and boolean register lists. Those lists are matched against
+ * Intel's metric sets by content and never by uuid, so a driver that uploads
+ * the wrong registers under the right uuid gets wrong values.
+ *
+ * Lists that match no set give arbitrary values, and on Haswell no counter of
+ * clock cycles. That includes a set's alternative mux lists joined together,
+ * and a list that is meant for another chip revision.
  */
 
 #include "gpu/wiring.h"
@@ -51,7 +59,10 @@ wiring_flex_index(uint32_t address)
    return -1;
 }
 
-/* FNV-1a, without the two registers whose values the kernel edits. */
+/* Hashes the mux and boolean lists with FNV-1a. The values of registers 0xe180
+ * and 0x20cc are left out, because the kernel clears a bit in each when it
+ * stores a config.
+ */
 static uint64_t
 hash_lists(const struct register_list *mux, const struct register_list *boolean)
 {
@@ -77,7 +88,10 @@ lists_are_equal(const struct register_list *a, const struct register_list *b)
            !memcmp(a->pairs, b->pairs, a->count * 2 * sizeof(*a->pairs)));
 }
 
-/* Some sets differ in their flex lists alone, so those break a tie. */
+/* Returns Intel's metric set whose mux and boolean lists have this hash, or
+ * NULL. Some sets differ only in their flex lists, so a set whose flex list
+ * also matches is preferred.
+ */
 static const struct known_set *
 find_known_set(uint64_t hash, const struct register_list *flex)
 {
@@ -107,7 +121,9 @@ wiring_from_lists(struct wiring *wiring, const char *uuid,
    *wiring = (struct wiring){.name = set ? set->name : "unknown"};
    memcpy(wiring->uuid, uuid, UUID_LENGTH);
 
-   /* A counter that no equation names still counts something. */
+   /* A counter that the set's equations do not use still counts something on
+    * real hardware. Give it a pseudo-random fraction of the busy time.
+    */
    for (unsigned i = 0; i < WIRED_COUNTERS; i++) {
       hash = hash * 6364136223846793005 + 1442695040888963407;
       float weight = 0.05f + (float)(hash >> 48) / 0x20000;
@@ -158,8 +174,10 @@ count_haswell_a(const struct activity *activity, double *a)
    a[41] = activity->clocks;
 }
 
-/* A selector's digits, as far as Intel's equations give them away: the event,
- * the stage (0 for all) and the kind of instruction (0 for all).
+/* Returns the count of a flexible EU counter. Intel does not document the
+ * 12-bit selector, so its meaning is inferred from the equations in Intel's
+ * XML. Bits 3:0 choose the event, bits 7:4 the shader stage (0 for all) and
+ * bits 11:8 the kind of instruction (0 for all).
  */
 static double
 count_flexible(const struct activity *activity, uint32_t selector)
@@ -174,16 +192,19 @@ count_flexible(const struct activity *activity, uint32_t selector)
    }
 
    const double events[16] = {
-      [0] = active * 0.7,  /* first FPU */
-      [1] = active * 0.55, /* second FPU */
-      [2] = active * 0.12, /* send pipe */
-      [3] = active * 0.35, /* both FPUs */
+      [0] = active * 0.7,  /* first floating-point unit active */
+      [1] = active * 0.55, /* second one active */
+      [2] = active * 0.12, /* message (send) pipe active */
+      [3] = active * 0.35, /* both floating-point units active */
       [4] = active,
       [5] = stalled,
       [8] = (active + stalled) * 0.8 * sim.device->threads_per_eu / 8,
    };
    unsigned kind = bits(selector, 11, 8);
-   /* Gen12's equations add up four counters, each for a quarter of the EUs. */
+   /* Gen12's equations add up four counters, with the kinds 7 to 10, each of
+    * which covers a quarter of the EUs. The four shares differ slightly, and
+    * sum to 1.
+    */
    if (sim.device->verx10 >= 120 && kind >= 7 && kind <= 10)
       return events[bits(selector, 3, 0)] * (0.25 + (kind - 8.5) / 100);
    return events[bits(selector, 3, 0)] * (kind ? 0.5 / (kind + 0.5) : 1);
@@ -203,7 +224,7 @@ count_gen8_a(const struct activity *activity, const uint32_t *flex, double *a)
    for (unsigned i = 0; i < 2 * FLEX_REGISTERS; i++)
       a[7 + i] = count_flexible(activity, flex[i / 2] >> (i % 2 * 12));
 
-   /* Pixels and texels are counted in fours. */
+   /* The hardware counts pixels and texels in groups of four. */
    a[21] = activity->rasterized / 4.0;
    a[22] = activity->hiz_failed / 4.0;
    a[23] = activity->early_failed / 4.0;
@@ -214,10 +235,12 @@ count_gen8_a(const struct activity *activity, const uint32_t *flex, double *a)
    a[32] = signals[SIGNAL_DATA_MESSAGES];
 }
 
-/* The most that a counter can gain in a clock. The max_equations of Intel's XML
- * bound A32 in each subslice, and the B and C counters of memory traffic in
- * each slice. A34 and A35 have no bound of their own, and count messages like
- * A32. A33 gets the highest rate that a real Kaby Lake has shown.
+/* Returns the most that a counter can gain per clock cycle, for the option
+ * rates=worst. The limits come from the max_equation attributes in Intel's XML,
+ * which give a limit per subslice for A32, and per slice for the B and C
+ * counters of memory traffic. A34 and A35 have no stated limit, but count
+ * messages as A32 does, so they get the same. A33 gets the highest rate in
+ * published readings from a real Kaby Lake (helderTZ/read_gpu_counters).
  */
 static double
 fastest_rate(unsigned counter)
@@ -233,7 +256,10 @@ fastest_rate(unsigned counter)
    return (verx10 == 80 || options.a32_doubles ? 2 : 1) * sim.active_subslices;
 }
 
-/* Each counter gets a rate of its own, so that reading the wrong one shows. */
+/* Overrides the modelled counts for the options rates=dense and rates=worst.
+ * Each counter gets a slightly different rate, so that a test notices if a
+ * driver reads the wrong one.
+ */
 static void
 override_rates(const struct activity *activity, const struct wiring *wiring,
                unsigned a_count, double *values)

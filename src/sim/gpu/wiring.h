@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Which signal each counter is wired to under a metric set. */
+/* Maps the model's quantities (enum signal) to hardware counters. On a real
+ * GPU, a metric set's register values choose what each counter counts. Here
+ * that choice is called the "wiring".
+ */
 
 #pragma once
 
@@ -9,11 +12,17 @@
 struct wire {
    enum signal signal;
    float weight;
-   bool per_slice; /* the equation multiplies by the number of slices */
+
+   /* The metric's equation multiplies this counter by the number of slices, so
+    * the counter must show the share of one slice.
+    */
+   bool per_slice;
 };
 
 struct register_list {
-   const uint32_t *pairs; /* address, value */
+   /* `count` pairs of a register's address and its value. */
+   const uint32_t *pairs;
+
    uint32_t count;
 };
 
@@ -24,16 +33,23 @@ enum {
    LISTS
 };
 
-/* A mux list, and the steppings of the chip that it is meant for. */
+/* The values for the multiplexer (mux) registers, which choose the signals to
+ * count, and the range of chip revisions that they apply to.
+ */
 struct known_mux {
    struct register_list list;
    uint8_t first_revision, last_revision;
 };
 
-/* One of Intel's sets, from gen_known_sets.py. */
+/* One of the metric sets in Intel's XML. gen_known_sets.py generates the table
+ * of them.
+ */
 struct known_set {
    const char *name, *uuid;
-   const struct known_mux *muxes; /* alternatives, the preferred first */
+
+   /* Alternative lists of mux registers, in order of priority. */
+   const struct known_mux *muxes;
+
    unsigned mux_count;
    struct register_list boolean, flex;
    struct wire wires[WIRED_COUNTERS];
@@ -45,27 +61,41 @@ struct known_chipset {
    unsigned count;
 };
 
-/* Ends with an entry that has no name. */
+/* The metric sets of each chipset. The array ends with an entry whose name is
+ * NULL.
+ */
 extern const struct known_chipset known_chipsets[];
 
-/* The effect of a config's register lists. */
+/* What the counters count while a particular OA config is loaded. */
 struct wiring {
    char uuid[UUID_LENGTH + 1];
-   const char *name; /* of the known set with these lists, or "unknown" */
+
+   /* The symbol of Intel's metric set that has the same register lists as the
+    * config, or "unknown" if none has.
+    */
+   const char *name;
+
    struct wire wires[WIRED_COUNTERS];
    uint32_t flex[FLEX_REGISTERS];
 };
 
 const struct known_set *known_sets_of_device(unsigned *count);
-/* The preferred mux list for this device. */
+/* Returns the first of the set's mux lists that applies to the simulated chip's
+ * revision, or an empty list if none does.
+ */
 struct register_list known_set_mux(const struct known_set *set);
 int wiring_flex_index(uint32_t address);
 void wiring_from_lists(struct wiring *wiring, const char *uuid,
                        const struct register_list lists[LISTS]);
-/* Leaves the B, C and PERFCNT counters wired to nothing. */
+/* Disconnects the configurable counters (B, C and PERFCNT), so that they stop
+ * counting.
+ */
 void wiring_clear_mux(struct wiring *wiring);
 bool wiring_is_clock(const struct wiring *wiring, unsigned counter);
-/* Leaves the counters that are wired to the clock at 0. */
+/* Fills `counts` with what one draw, dispatch or blit adds to each counter.
+ * Counters of clock cycles get 0, because counters.c advances those as time
+ * passes.
+ */
 void wiring_count(const struct wiring *wiring,
                   const uint32_t flex[FLEX_REGISTERS],
                   const struct activity *activity, uint64_t counts[COUNTERS]);

@@ -15,7 +15,10 @@ enum {
    TOPOLOGY_PATCHES = 0x20
 };
 
-/* The vertices of the first primitive and of each further one. */
+/* How a primitive type uses vertices. The first primitive takes `first`
+ * vertices, and each later one `further` more. `dimensions` is 0 for points, 1
+ * for lines and 2 for surfaces. `closed` adds the last segment of a line loop.
+ */
 struct topology {
    unsigned first, further, dimensions;
    bool closed;
@@ -61,6 +64,9 @@ assemble(const struct topology *topology, uint64_t vertices,
    }
 }
 
+/* Counts the vertices and primitives of an indexed draw with primitive restart.
+ * Intel calls the restart index the cut index.
+ */
 static void
 assemble_with_cuts(const struct topology *topology, uint64_t start,
                    uint64_t count, struct workload *work)
@@ -82,8 +88,10 @@ assemble_with_cuts(const struct topology *topology, uint64_t start,
    assemble(topology, count - run_start, work);
 }
 
-/* No vertex is transformed, so coverage is a guess from the count alone: one
- * or two triangles fill half or all of the target, and a mesh a part of it.
+/* Guesses how many pixels a draw covers. The simulator runs no vertex shader,
+ * so it has only the number of primitives to go by. One triangle covers half of
+ * the render target, and two triangles, one quad or a blit all of it. A larger
+ * mesh covers 5% to 50%, rising with its size.
  */
 static uint64_t
 guess_pixels(uint32_t code, const struct topology *topology,
@@ -123,8 +131,11 @@ start_work(const char *event, const struct workload *workload,
    memset(work->counted, 0, sizeof(work->counted));
    memset(work->statistics_counted, 0, sizeof(work->statistics_counted));
 
-   /* Flex selectors are saved with each context, and the CONFIG ioctl rewrites
-    * only those of the filtered one. Gen12 has one global copy.
+   /* Choose the flex register values (the selectors of the flexible EU
+    * counters) that apply to this context. Before Gen12 each context has its
+    * own copy, and I915_PERF_IOCTL_CONFIG updates only the context that the
+    * stream was opened for; the others keep the values from when it was opened.
+    * Gen12 has one global copy.
     */
    bool reloaded =
       sim.device->verx10 >= 120 || (context && context == counters.filter);
@@ -150,6 +161,9 @@ start_work(const char *event, const struct workload *workload,
    }
 }
 
+/* Returns the duration that an option forces on a draw or dispatch with `count`
+ * vertices or work groups, or 0 if no option applies.
+ */
 static uint64_t
 forced_duration_ns(uint64_t count)
 {
@@ -181,7 +195,9 @@ skipped_by_predicate(uint32_t header)
           !(register_read(REG_PREDICATE_RESULT) & 1);
 }
 
-/* Returns the topology's code. */
+/* Decodes a 3DPRIMITIVE command into the numbers of vertices, primitives and
+ * pixels in `work`. Returns the hardware's code for the primitive type.
+ */
 static uint32_t
 fetch_vertices(const uint32_t *dw, struct workload *work)
 {
@@ -240,7 +256,9 @@ count_draw_statistics(const struct workload *work,
       statistics[STAT_CL_PRIMITIVES] = image->clip_rejects ? 0 : primitives;
    }
    if (shaders[STAGE_PS].counted) {
-      /* Haswell and Gen8 count each invocation four times. */
+      /* The hardware of Haswell and Gen8 counts each fragment shader invocation
+       * four times.
+       */
       bool fourfold = sim.device->verx10 == 75 || sim.device->verx10 == 80;
       statistics[STAT_PS_INVOCATIONS] = activity->shaded * (fourfold ? 4 : 1);
       statistics[STAT_PS_DEPTH] = (uint64_t)activity->signals[SIGNAL_WRITTEN];
@@ -258,7 +276,9 @@ work_draw(const uint32_t *dw)
       .has_depth = image->has_depth,
       .has_pixel_shader = image->shaders[STAGE_PS].enabled,
    };
-   /* GL has no rectangles: only the driver's blits and clears use them. */
+   /* GL has no rectangle-list primitive, so a draw that uses one is a blit or a
+    * clear made by the driver.
+    */
    bool blit = fetch_vertices(dw, &work) == TOPOLOGY_RECTANGLES;
 
    const uint64_t invocations[] = {
@@ -341,8 +361,9 @@ work_blit(const uint32_t *dw)
    sim.tally.blits++;
 }
 
-/* Another process's work uses every unit, so that a client which counts it by
- * mistake gets wrong values.
+/* Starts a draw that belongs to another process. It moves the counters of every
+ * unit, so a driver that wrongly includes it in a measurement gets visibly
+ * wrong values.
  */
 void
 work_foreign(uint64_t duration_ns)

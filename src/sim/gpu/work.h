@@ -1,6 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Draws, dispatches and blits: from the command to work in the pipeline. */
+/* Turns a draw, dispatch or blit command into work in the pipeline.
+ *
+ * The numbers of vertices, primitives, work groups and compute invocations
+ * follow the commands exactly, including instancing, primitive restart,
+ * indirect parameters and predication. No shader is run, so the rest is
+ * assumed: a geometry shader emits one primitive for each that it receives,
+ * tessellation gives 3 points per patch, and one thread shades 2 vertices (from
+ * Gen8, 8).
+ */
 
 #pragma once
 

@@ -7,11 +7,16 @@
 
 #define LINE_B             64
 #define POST_SYNC_DELAY_NS (4 * NS_PER_US)
-/* Long enough for the post-sync writes of the next commands to overtake. */
+/* The delay of an OA report under the option rpc_lands_late. It is longer than
+ * POST_SYNC_DELAY_NS, so that the writes of later PIPE_CONTROLs reach memory
+ * before the report does.
+ */
 #define LATE_REPORT_NS (8 * NS_PER_US)
 #define LINE_DELAY_NS  50
 
-/* It lands once both times have passed. */
+/* A write that is on its way to memory. It arrives once GPU time has reached
+ * due_ns and real time has reached due_monotonic_ns.
+ */
 struct posted_write {
    STAILQ_ENTRY(posted_write) link;
    uint64_t due_ns, due_monotonic_ns;
@@ -48,7 +53,10 @@ writes_land_all(enum posted_kind kind)
       land_first(kind);
 }
 
-/* Accesses to one address keep their order. */
+/* Completes every delayed write that overlaps this range, and those queued
+ * before it. Call it before accessing the range, so that accesses to the same
+ * address stay in order.
+ */
 static void
 land_overlapping(const uint8_t *memory, unsigned size_B)
 {
@@ -95,7 +103,9 @@ load_dword(const uint8_t *memory)
    return *(const uint32_t *)memory;
 }
 
-/* The delay is in GPU time, and the gap in real time. */
+/* Queues a write that reaches memory once both delay_ns of GPU time and gap_ns
+ * of real time have passed.
+ */
 static void
 post(enum posted_kind kind, uint8_t *memory, const void *bytes, unsigned size_B,
      uint64_t delay_ns, uint64_t gap_ns)
@@ -140,7 +150,11 @@ writes_post_report(uint8_t *memory, const uint32_t *report, unsigned size_B)
    uint64_t gap_ns =
       options.lands_last == LANDS_LAST_REPORT ? options.write_gap_ns : 0;
 
-   /* The first line, which has the id, comes well ahead of the others. */
+   /* An OA report is written one 64-byte cache line at a time. When an option
+    * delays reports, the first line, which has the report's id, arrives well
+    * before the rest. That exposes a driver which takes the id as proof that
+    * the whole report is there.
+    */
    for (unsigned line = 0; line < size_B / LINE_B; line++) {
       uint64_t delay_ns =
          options.rpc_lands_late ? LATE_REPORT_NS * (line ? 2 : 1) : 0;

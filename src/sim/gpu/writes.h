@@ -1,10 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The GPU's writes to memory, and the order in which they land.
+/* The GPU's writes to memory, and the order in which they become visible
+ * ("land").
  *
- * The streamer's own stores land at once. A PIPE_CONTROL's post-sync write and
- * a report come from other units, so later stores can overtake them. Writes of
- * one kind stay in order, and all have landed when the job ends.
+ * A store by the command streamer lands at once. A PIPE_CONTROL's write and an
+ * OA report come from other units of the GPU and are delayed ("posted"), so
+ * later stores can land before them. A PIPE_CONTROL's write takes 4 us, and a
+ * report lands 64 bytes at a time.
+ *
+ * Posted writes of the same kind land in order. The streamer waits for them
+ * only when it accesses the same address or, for PIPE_CONTROL's writes, when a
+ * later PIPE_CONTROL sets Pipe Control Flush Enable. All have landed when the
+ * job ends.
  */
 
 #pragma once
@@ -26,17 +33,24 @@ struct writes {
 extern struct writes writes;
 
 void writes_init(void);
-/* These do nothing if `memory` is NULL. */
+/* Store a value for the command streamer, with no delay. Both functions do
+ * nothing if `memory` is NULL.
+ */
 void store_dword(uint8_t *memory, uint32_t value);
 void store_qword(uint8_t *memory, uint64_t value);
-/* Gives 0 if `memory` is NULL. */
+/* Loads a value for the command streamer. Returns 0 if `memory` is NULL. */
 uint32_t load_dword(const uint8_t *memory);
 
-/* Takes the value of a PIPE_CONTROL's write, at gpu.now_ns, and posts it. */
+/* Works out the value of a PIPE_CONTROL's write (a constant, the timestamp or
+ * the depth count) as of gpu.now_ns, and queues it to reach memory after a
+ * delay.
+ */
 void writes_post_sync(const struct post_sync *write);
 void writes_post_report(uint8_t *memory, const uint32_t *report,
                         unsigned size_B);
 void writes_land_due(void);
 void writes_land_all(enum posted_kind kind);
-/* When the next write lands, or NEVER if none is on its way. */
+/* Returns the GPU time at which the next delayed write reaches memory, or NEVER
+ * if none is pending.
+ */
 uint64_t writes_next_ns(void);

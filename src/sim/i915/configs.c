@@ -14,7 +14,9 @@
 #define FIRST_ID    2
 #define CONFIG_FILE "/configs/%" PRIu64
 #define METRICS_DIR CARD_DIR "/metrics/%.36s"
-/* What bounds the kernel is the largest allocation that it can make. */
+/* The most registers in one list. The real kernel has no explicit limit, but
+ * fails with ENOMEM when a list is too large to allocate.
+ */
 #define MAX_REGISTERS (1u << 19)
 
 bool
@@ -54,7 +56,7 @@ config_lists(const struct config *config, struct register_list lists[LISTS])
    }
 }
 
-/* 0 if there is none. */
+/* Returns the id of the config with this uuid, or 0 if there is none. */
 static uint64_t
 id_of_uuid(const char *uuid)
 {
@@ -96,6 +98,9 @@ log_config(const struct config *config, uint64_t id, bool by_other_process)
    log_end();
 }
 
+/* In two registers, the kernel keeps a config from changing a bit that a
+ * hardware workaround depends on. See mask_reg_value() in i915_perf.c.
+ */
 static uint32_t
 without_workaround_bit(uint32_t address, uint32_t value)
 {
@@ -104,7 +109,9 @@ without_workaround_bit(uint32_t address, uint32_t value)
    return address == 0x20cc ? value & ~(BIT(0) << 16) : value;
 }
 
-/* Takes the lowest free id from `id` up. */
+/* Stores a config under the lowest free id that is at least `id`. Returns that
+ * id, or -EADDRINUSE if a config with this uuid exists.
+ */
 static int
 store(const char *uuid, const struct register_list lists[LISTS], uint64_t id,
       bool by_other_process)
@@ -180,6 +187,9 @@ uuid_is_valid(const char *uuid)
    return true;
 }
 
+/* Returns true if the kernel accepts this register in that list of a config.
+ * The ranges are those of the *_is_valid_*_addr() functions in i915_perf.c.
+ */
 static bool
 address_is_valid(unsigned list, uint32_t address)
 {
@@ -284,8 +294,9 @@ config_remove(struct file *file, void *data)
    return perf_is_permitted() ? erase(*(const uint64_t *)data, false) : -EACCES;
 }
 
-/* The kernel puts the payload at sizeof(*query), which padding makes four bytes
- * more than the offset of the "data" member.
+/* Returns the address of the data that follows the query struct. The kernel
+ * puts it at sizeof(*query), and not at the struct's `data` member: padding
+ * makes the two differ by four bytes.
  */
 static void *
 query_payload(struct drm_i915_query_perf_config *query)
@@ -301,7 +312,9 @@ query_list(struct drm_i915_query_item *item)
    char path[PATH_MAX];
 
    DIR *dir = opendir(root_path(path, "/configs"));
-   /* Id 1, once the built-in test config, is still listed but has no data. */
+   /* The list always starts with id 1. That id used to be the kernel's built-in
+    * test config, and the kernel still lists it although no such config exists.
+    */
    uint64_t id = 1;
    for (const struct dirent *entry; id;) {
       ids = sim_append(ids, count, sizeof(*ids));
@@ -392,7 +405,9 @@ config_query(struct drm_i915_query_item *item)
                                                          : query_data(item);
 }
 
-/* Stores a valid config that matches none of Intel's sets. */
+/* Stores a valid config whose registers match none of Intel's metric sets, as
+ * if another process had added it.
+ */
 static void
 store_unknown_config(const char *uuid, uint64_t id)
 {

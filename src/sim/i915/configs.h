@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* OA configs. They are files in the root folder, so that they outlive their
- * creator and other processes see them.
+/* The kernel's list of OA configs. A config is the register values of a metric
+ * set, which a program uploads before it can open a perf stream with that set.
+ * Each is stored as a file in the simulator's root folder, so that, as in the
+ * real kernel, it outlives the process that added it and other processes can
+ * see it.
  */
 
 #pragma once
@@ -17,14 +20,18 @@ struct config {
 };
 
 bool perf_is_permitted(void);
-/* The caller frees it. NULL if there is none. */
+/* Returns the config with this id, or NULL if there is none. The caller frees
+ * it.
+ */
 struct config *config_load(uint64_t id);
 void config_lists(const struct config *config,
                   struct register_list lists[LISTS]);
 int config_add(struct file *file, void *data);
 int config_remove(struct file *file, void *data);
 int config_query(struct drm_i915_query_item *item);
-/* What another process might do. */
+/* Changes to the configs that another, privileged process might make. They
+ * implement the options add_set, remove_set, reuse_id, squat_set and race_open.
+ */
 void other_process_add_set(const struct known_set *set);
 void other_process_remove_set(const struct known_set *set);
 void other_process_reuse_id(const struct known_set *set);

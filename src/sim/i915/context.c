@@ -33,7 +33,9 @@ context_new(void)
    context->serial = ++kernel.context_serial;
    context->recoverable = context->bannable = true;
 
-   /* Without an engine map, there is one slot for each engine. */
+   /* Until the program sets an engine map, a context has one slot for each of
+    * the GPU's engines.
+    */
    allocate_slots(context, 1 + device_has_copy_engine(sim.device));
    for (unsigned i = 0; i < context->slot_count; i++)
       init_slot(context, i, i);
@@ -116,7 +118,10 @@ set_engines(struct context *context,
    if (!user_memory_ok(param->value, param->size))
       return -EFAULT;
 
-   /* The uapi's classes for render and copy are 0 and 1, as in enum engine. */
+   /* Only instance 0 of the render engine (class 0) exists and, on some
+    * devices, of the copy engine (class 1). These class numbers equal the
+    * values of enum engine.
+    */
    for (unsigned i = 0; i < count; i++) {
       if (!is_hole(map->engines[i]) &&
           (map->engines[i].engine_instance ||
@@ -133,7 +138,9 @@ set_engines(struct context *context,
    return 0;
 }
 
-/* Each batch brings its own bindings, so an address space is only an id. */
+/* Only validates the id. The simulator keeps no page tables, because each batch
+ * comes with the list of its buffers and their addresses.
+ */
 static int
 set_address_space(const struct file *file, const struct context *context,
                   uint64_t id)
@@ -273,7 +280,9 @@ get_sseu(const struct context *context, struct drm_i915_gem_context_param *args)
       if (!user_memory_ok(args->value, sizeof(*sseu)))
          return -EFAULT;
 
-      /* A context with an engine map must be asked by index, and no other. */
+      /* The kernel requires the ENGINE_INDEX flag if the context has an engine
+       * map, and forbids it otherwise.
+       */
       bool by_index = sseu->flags & I915_CONTEXT_SSEU_FLAG_ENGINE_INDEX;
       unsigned index =
          by_index ? sseu->engine.engine_instance : sseu->engine.engine_class;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* GEM contexts, and their engine slots. */
+/* The kernel's GPU contexts (GEM contexts). Each has one or more engine slots,
+ * and a batch is submitted to one of them.
+ */
 
 #pragma once
 
@@ -8,18 +10,32 @@
 #include "i915/fence.h"
 #include "i915/files.h"
 
-/* A slot is a timeline: its requests run in order, on one hardware context. */
+/* An engine slot of a context. It has its own hardware state, and the requests
+ * submitted to it run in order. `last` is the fence of the latest one.
+ */
 struct slot {
-   bool exists; /* an engine map can have holes */
+   /* False for an entry that the program left empty in the context's engine
+    * map.
+    */
+   bool exists;
+
    struct hw_context hw;
    struct fence *last;
 };
 
 struct context {
    unsigned refs;
-   uint32_t serial; /* names it in the log; never reused */
+
+   /* The number that the log shows as "ctx". It is never reused. */
+   uint32_t serial;
+
    bool recoverable, bannable, banned;
-   bool in_use; /* so its engines and address space can no longer be set */
+
+   /* The context has been used, so the kernel no longer allows its engine map
+    * or address space to be set.
+    */
+   bool in_use;
+
    int64_t priority;
    uint32_t guilty_resets, innocent_resets;
 
@@ -29,12 +45,19 @@ struct context {
 };
 
 struct context *context_new(void);
-/* Also marks it as in use. */
+/* Returns the file's context with this id (0 is the default context), or NULL.
+ * It also marks the context as in use, after which its engine map and address
+ * space cannot be set.
+ */
 struct context *context_get(struct file *file, uint64_t id);
 void context_unref(struct context *context);
-/* The slot that execbuf's ring selector names, or NULL. */
+/* Returns the engine slot that `ring`, the I915_EXEC_RING_MASK bits of an
+ * execbuf call's flags, selects. Returns NULL if there is no such slot.
+ */
 struct slot *context_slot(const struct context *context, unsigned ring);
-/* The first slot on the render engine, or NULL. */
+/* Returns the context's first slot that runs on the render engine, or NULL if
+ * it has none.
+ */
 struct slot *context_render_slot(const struct context *context);
 
 int context_create(struct file *file, void *data);

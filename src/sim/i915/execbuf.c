@@ -20,7 +20,12 @@ struct submission {
    struct drm_i915_gem_exec_object2 *objects;
    struct slot *slot;
    struct request *request;
-   struct job *job; /* its bindings are in the client's order until queued */
+
+   /* The job being built. Its bindings are in the same order as `objects` until
+    * submit() sorts them by address.
+    */
+   struct job *job;
+
    const struct binding *batch;
 };
 
@@ -159,7 +164,10 @@ await_fences(struct submission *submission)
          request_await(request, syncobj->fence);
    }
 
-   /* Implicit sync: a reader waits for the writers, and a writer for all. */
+   /* Implicit synchronisation: a batch that reads a buffer waits for earlier
+    * batches that write it, and a batch that writes it waits for all earlier
+    * users. EXEC_OBJECT_ASYNC turns this off.
+    */
    for (uint32_t i = 0; i < args->buffer_count; i++) {
       const struct bo *bo = request->job.bindings[i].owner;
       uint64_t flags = submission->objects[i].flags;
@@ -170,7 +178,10 @@ await_fences(struct submission *submission)
    }
 }
 
-/* It joins the slot's timeline, so that it runs between that slot's batches. */
+/* For the `foreign` option: queues work of another process. It is ordered like
+ * a request of this slot, so that it is sure to run between the slot's previous
+ * batch and its next one.
+ */
 static void
 queue_foreign_work(struct slot *slot)
 {
@@ -260,7 +271,9 @@ execbuf(struct file *file, void *data)
 {
    struct drm_i915_gem_execbuffer2 *args = data;
 
-   /* A full ring makes the caller wait. */
+   /* Block while too many batches are queued, as the real kernel does when its
+    * ring buffer is full.
+    */
    while (queue.submitted - queue.retired >= options.ring)
       sim_wait(&sim.progress, NEVER);
 
@@ -270,7 +283,9 @@ execbuf(struct file *file, void *data)
    if (result)
       return result;
 
-   /* The objects are copied, since relocations add to their flags. */
+   /* The submission works on a copy of the caller's array of objects, because
+    * applying relocations adds EXEC_OBJECT_WRITE to their flags.
+    */
    uint32_t count = args->buffer_count;
    struct drm_i915_gem_exec_object2 *objects = user_pointer(args->buffers_ptr);
    if (!user_memory_ok(args->buffers_ptr, count * sizeof(*objects)))

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Submission: binds the buffers, relocates, parses and queues a batch. */
+/* The EXECBUFFER2 ioctl, which submits a batch. It gives the buffers their GPU
+ * addresses, applies relocations, runs Gen7's command parser, and queues the
+ * batch.
+ */
 
 #pragma once
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Fences, which tell that a request has finished. */
+/* Fences. Each request has one, which signals when the request has finished. */
 
 #pragma once
 
@@ -11,19 +11,30 @@ struct request;
 struct fence {
    unsigned refs;
    bool signalled;
-   int fd; /* the eventfd behind its sync files, or -1 */
+
+   /* The eventfd that this fence's sync files are duplicates of, or -1 if there
+    * is none.
+    */
+   int fd;
+
    struct request **waiters;
    unsigned waiter_count;
 };
 
 struct fence *fence_create(void);
-/* These take NULL, which stands for a fence that has signalled. */
+/* A NULL fence counts as one that has already signalled. All the functions
+ * below accept it, except fence_signal().
+ */
 struct fence *fence_ref(struct fence *fence);
 void fence_unref(struct fence *fence);
-/* Replaces the reference in `slot`. */
+/* Makes *holder refer to `fence`: takes a reference to the new fence, and drops
+ * the reference to the old one.
+ */
 void fence_assign(struct fence **holder, struct fence *fence);
 bool fence_is_signalled(const struct fence *fence);
-/* False if the deadline, on CLOCK_MONOTONIC, passes first. */
+/* Waits for the fence to signal. Returns false if deadline_ns, a
+ * CLOCK_MONOTONIC time, passes first.
+ */
 bool fence_wait(struct fence *fence, uint64_t deadline_ns);
 
 void fence_signal(struct fence *fence);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The open files behind the process's descriptors. */
+/* The table that maps the process's file descriptors to the simulator's open
+ * files: device nodes, perf streams, dma-bufs and sync files.
+ */
 
 #pragma once
 
@@ -18,23 +20,37 @@ struct file {
    unsigned refs;
    void (*release)(struct file *file);
 
-   bool is_render_node; /* FILE_DRM */
+   /* This field and the next group belong to FILE_DRM, an open device node. */
+   bool is_render_node;
+
    struct handles bos, contexts, syncobjs;
    struct context *default_context;
-   uint32_t address_spaces; /* how many ids for them were given out */
 
-   struct bo *bo;       /* FILE_DMA_BUF */
-   struct fence *fence; /* FILE_FENCE */
+   /* The number of address space (VM) ids that have been given out. */
+   uint32_t address_spaces;
+
+   /* For FILE_DMA_BUF: the exported buffer. */
+   struct bo *bo;
+
+   /* For FILE_FENCE: the sync file's fence. */
+   struct fence *fence;
 };
 
-/* The only call here that needs no lock. */
+/* Returns true if the descriptor belongs to the simulator. This is the only
+ * function in this header that may be called without the simulator's lock.
+ */
 bool file_is_ours(int fd);
 struct file *file_get(int fd);
 struct file *file_create(enum file_kind kind,
                          void (*release)(struct file *file));
-/* Takes over the caller's reference. Returns fd, or closes it and fails. */
+/* Makes `fd` refer to `file`, taking over the caller's reference, and returns
+ * fd. If fd is negative or too large for the table, it closes fd, drops the
+ * reference and returns -EMFILE.
+ */
 int file_install(int fd, struct file *file);
 void file_uninstall(int fd);
 void file_unref(struct file *file);
-/* Drops the files that a forked child has inherited. */
+/* Empties the table in the child after fork(), without releasing the files,
+ * which belong to the parent.
+ */
 void files_forget(void);

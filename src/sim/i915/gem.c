@@ -12,7 +12,9 @@
 #define DMA_BUF_NAME "crocus-sim-dma-buf"
 
 #define LARGEST_BO_B (UINT64_C(1) << 32)
-/* A buffer's mmap() offset is its handle, shifted into the upper dword. */
+/* The offset that a program passes to mmap() to map a buffer is the buffer's
+ * handle, shifted left by this many bits.
+ */
 #define MMAP_HANDLE_SHIFT 32
 
 int
@@ -44,7 +46,9 @@ check_create_extension(uint64_t address, void *unused)
       if (!user_memory_ok(address, sizeof(*list)))
          return -EFAULT;
 
-      /* An integrated GPU has system memory alone. */
+      /* An integrated GPU has only one memory region, system memory, so the
+       * list must name exactly that one.
+       */
       const struct drm_i915_gem_memory_class_instance *region =
          user_pointer(list->regions);
       if (list->pad || list->num_regions != 1)
@@ -65,7 +69,9 @@ check_create_extension(uint64_t address, void *unused)
 int
 gem_create_ext(struct file *file, void *data)
 {
-   /* It begins with the members of struct drm_i915_gem_create. */
+   /* This struct starts with the same members as struct drm_i915_gem_create, so
+    * gem_create() can handle it after the extensions are checked.
+    */
    const struct drm_i915_gem_create_ext *args = data;
    if (args->flags)
       return -EINVAL;
@@ -98,8 +104,9 @@ gem_close(struct file *file, void *data)
    if (!bo)
       return -EINVAL;
 
-   /* The kernel pins a userptr's pages while the GPU uses them. The simulator
-    * cannot, so it waits before the client may free them.
+   /* A buffer without a chunk wraps the program's own memory (a userptr). The
+    * real kernel keeps those pages alive while the GPU uses them. The simulator
+    * cannot, so it waits for the GPU here, before the program can free them.
     */
    if (!bo->chunk)
       bo_wait(bo, true, NEVER);
@@ -214,8 +221,9 @@ gem_busy(struct file *file, void *data)
    if (!bo)
       return -ENOENT;
 
-   /* The upper half has a bit for each engine class that reads the buffer. The
-    * lower half is the class that writes it, plus 1.
+   /* In the result, the upper 16 bits have one bit for each class of engine
+    * that is still using the buffer. The lower 16 bits are the class that is
+    * writing it plus 1, or 0 if none is.
     */
    uint32_t readers = 0, writer = 0;
    for (unsigned i = 0; i < bo->use_count; i++) {
@@ -324,7 +332,9 @@ gem_export(struct file *file, void *data)
    if (!bo)
       return -ENOENT;
 
-   /* Importers learn the size by seeking to the end. */
+   /* The dma-buf is an empty memfd of the buffer's size, because a process that
+    * imports it finds the size by seeking to the end.
+    */
    int fd =
       memfd_create(DMA_BUF_NAME, args->flags & DRM_CLOEXEC ? MFD_CLOEXEC : 0);
    if (fd >= 0 && ftruncate64(fd, bo->size_B) != 0) {
@@ -339,8 +349,10 @@ gem_export(struct file *file, void *data)
    return MIN(args->fd, 0);
 }
 
-/* Another process has a device of its own, so only the size of its buffer is
- * known here. A compositor needs no more, since nothing is ever shaded.
+/* Imports a dma-buf that another process's simulator exported, by creating an
+ * empty buffer of the same size. The contents cannot be shared, because each
+ * process simulates its own device. That is enough for a compositor, since the
+ * simulator draws no images anyway.
  */
 static int
 import_from_other_process(struct file *file, struct drm_prime_handle *args)

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The ioctls on buffer objects. */
+/* The ioctls that create, map, wait for and share GPU buffers (GEM buffer
+ * objects).
+ */
 
 #pragma once
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Tables of small ids from 1 up, which are reused as the kernel's are. */
+/* A table that maps handles (small integers from 1) to objects. As in the
+ * kernel, a new object gets the lowest free handle, so handles are reused.
+ */
 
 #pragma once
 

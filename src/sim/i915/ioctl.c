@@ -103,7 +103,10 @@ ioctl_drm(struct file *file, unsigned long request, void *argument)
    if (call_is_interrupted(&options.eintr_ioctls))
       return -EINTR;
 
-   /* As in the kernel, an older and shorter struct is padded with zeroes. */
+   /* Handlers work on a zero-padded copy of the argument, as in the kernel. A
+    * program that was built with an older, shorter version of the struct
+    * therefore still works.
+    */
    uint64_t data[16] = {0};
    size_B = MIN(size_B, sizeof(data));
    if (size_B && (_IOC_DIR(request) & _IOC_WRITE))

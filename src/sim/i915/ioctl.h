@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* An open DRM node: hands each ioctl to its handler, and counts them. */
+/* The ioctls on an open DRM device node. This file passes each to its handler,
+ * and counts the calls for crocus_sim_state().
+ */
 
 #pragma once
 

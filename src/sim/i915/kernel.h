@@ -1,6 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The state of the kernel driver that belongs to no open file. */
+/* The i915/ folder simulates the i915 kernel driver of Linux 6.12: its ioctls,
+ * its files in /sys and /proc, its scheduler, and its perf interface to the
+ * GPU's counters. It follows the real driver's checks and error codes, so that
+ * a program which the real kernel would refuse also fails here.
+ *
+ * This header holds the driver's global state, which belongs to no open file.
+ */
 
 #pragma once
 
@@ -18,7 +24,11 @@ struct kernel {
    int memory_fd;
    uint64_t memory_file_B;
    struct chunk *chunk;
-   void *mappings; /* a tsearch() tree */
+
+   /* The program's mappings of buffers, as a tsearch() tree ordered by address.
+    */
+   void *mappings;
+
    uint64_t next_address, address_epoch, execbuf_calls;
    uint64_t creates_to_fail, maps_to_fail, interruptible_calls;
 

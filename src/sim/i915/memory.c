@@ -97,8 +97,9 @@ bo_create(uint64_t size_B)
                         &kernel.creates_to_fail))
       return NULL;
 
-   /* The gap stops Linux from merging the mappings of neighbours, which it
-    * would not do for real buffers.
+   /* Leave a page unused after each buffer. Otherwise Linux could merge the
+    * program's mappings of two neighbouring buffers into one, which never
+    * happens with real GPU buffers.
     */
    uint64_t span_B = size_B + PAGE_B;
    if ((!kernel.chunk ||

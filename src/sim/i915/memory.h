@@ -1,15 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Buffer memory: ranges of one sparse file, which the client and the GPU both
- * map. The GPU's side is a few large chunks, so that the simulator does not use
- * up the process's mappings.
+/* The memory of GPU buffers. Every buffer is a range of one sparse memfd, which
+ * both the program and the simulated GPU map. The GPU's side maps it in a few
+ * large chunks and not once per buffer, so that the simulator does not use up
+ * the process's limit on mappings.
  */
 
 #pragma once
 
 #include "i915/fence.h"
 
-/* The last requests of one timeline that used and that wrote a buffer. */
+/* How one engine slot (`timeline`) is using a buffer: the fence of its last
+ * request that used the buffer, and of its last that wrote to it.
+ */
 struct bo_use {
    uint64_t timeline;
    unsigned engine_class;
@@ -20,12 +23,22 @@ struct bo {
    unsigned refs;
    uint64_t size_B;
    uint8_t *memory;
-   struct chunk *chunk; /* NULL for a client's own memory */
+
+   /* The chunk that holds the buffer. NULL if the buffer wraps the program's
+    * own memory (a userptr).
+    */
+   struct chunk *chunk;
+
    uint64_t file_offset;
    uint64_t address, address_epoch;
    struct bo_use *uses;
    unsigned use_count;
-   uint64_t listed_in; /* the execbuf call that last named it */
+
+   /* The number of the last execbuf call that listed this buffer. It detects a
+    * buffer that is listed twice in one call.
+    */
+   uint64_t listed_in;
+
    uint32_t tiling, caching;
 };
 
@@ -34,7 +47,9 @@ struct bo *bo_wrap(void *memory, uint64_t size_B);
 void bo_unref(struct bo *bo);
 void bo_add_use(struct bo *bo, uint64_t timeline, unsigned engine_class,
                 struct fence *fence, bool writes);
-/* Waits for its writers, or for all its users. False if the deadline passes. */
+/* Waits until the GPU has finished writing the buffer or, with for_all, has
+ * finished using it at all. Returns false if the deadline passes first.
+ */
 bool bo_wait(struct bo *bo, bool for_all, uint64_t deadline_ns);
 int bo_map(struct bo *bo, uint64_t offset, size_t size_B, int protection,
            int flags, void **address);

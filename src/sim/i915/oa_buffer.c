@@ -33,15 +33,20 @@ oa_buffer_set_pollin(bool pollin)
       oa_buffer.pollin = read(oa_buffer.poll_fd, &byte, 1) != 1;
 }
 
-/* The kernels that have revision 6 or later never release the newest report. */
+/* Returns true if the kernel releases the newest OA report once no other has
+ * arrived for TAIL_AGE_NS. Kernels with perf revision 6 or later do not: there
+ * the newest report stays unreadable until another follows it.
+ */
 static bool
 tail_ages(void)
 {
    return options.revision < 6 && !options.newest_waits;
 }
 
-/* The kernel cannot tell whether the newest report is whole, so it holds that
- * one back until another follows it or the tail has stood still.
+/* The kernel cannot tell whether the GPU has finished writing the newest OA
+ * report. So it withholds that report until another follows it or, on older
+ * kernels, until nothing has arrived for TAIL_AGE_NS. See
+ * oa_buffer_check_unlocked() in i915_perf.c.
  */
 bool
 oa_buffer_check_tail(uint64_t at_ns)
@@ -90,7 +95,10 @@ oa_buffer_run_timer(void)
    if (!period_ns || oa_buffer.next_tick_ns == NEVER)
       return NEVER;
 
-   /* The tail ages within two ticks, so only the last three can matter. */
+   /* If many ticks are overdue, skip all but the last three. An OA report
+    * becomes readable within two ticks of being noticed, so the earlier ticks
+    * could not change the result.
+    */
    if (gpu.now_ns > oa_buffer.next_tick_ns) {
       uint64_t later_ticks = (gpu.now_ns - oa_buffer.next_tick_ns) / period_ns;
       oa_buffer.next_tick_ns += (later_ticks - MIN(later_ticks, 2)) * period_ns;
@@ -146,6 +154,12 @@ append_losses(struct output *out)
    }
 }
 
+/* Copies a report to the reader, unless the stream's context filter drops it.
+ * As in the kernel's gen8_append_oa_reports(), a filtered stream passes the
+ * context's own reports, the first report after those, and all context-switch
+ * reports, with other contexts' ids hidden. Returns false if the reader's
+ * buffer is full.
+ */
 static bool
 append_gen8_sample(struct output *out, uint32_t *report)
 {
@@ -179,7 +193,10 @@ append_samples(struct output *out)
          break;
    }
 
-   /* A read that filters everything out frees no room. */
+   /* Advance the head only if an OA report was copied, as the kernel does. If
+    * the context filter dropped every report, they all stay in the buffer,
+    * which can therefore overflow although the program reads it regularly.
+    */
    if (out->used_B != used_before_B)
       oa.head = head;
 }

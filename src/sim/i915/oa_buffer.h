@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The kernel's side of the OA buffer: its poll timer, and what read() copies.
+/* The kernel's side of the buffer of OA reports: the timer that checks for new
+ * reports and wakes poll(), and the copying of reports to read(). gpu/oa_unit.h
+ * is the hardware's side.
  */
 
 #pragma once
@@ -8,14 +10,38 @@
 #include "gpu/oa_unit.h"
 
 struct oa_buffer {
-   /* Positions, counted as the OA unit's are. */
-   uint64_t landed; /* reports that have reached memory */
-   uint64_t tail;   /* reports that the kernel takes to be whole */
-   uint64_t aging_tail, aging_ns; /* `landed` when it last moved, and when */
+   /* `landed`, `tail` and `aging_tail` count reports since the OA unit was last
+    * restarted, as oa.head and oa.written do.
+    */
 
-   uint64_t poll_period_ns, next_tick_ns; /* NEVER while the timer is off */
-   int poll_fd;   /* a copy of the stream's descriptor, a pipe's reading end */
-   int signal_fd; /* the writing end */
+   /* The number of OA reports that have reached memory. */
+   uint64_t landed;
+
+   /* The number of OA reports that the kernel considers complete, and lets
+    * read() return.
+    */
+   uint64_t tail;
+
+   /* The value of `landed` when it was last seen to change, and the GPU time of
+    * that check.
+    */
+   uint64_t aging_tail, aging_ns;
+
+   /* The poll timer's period, and the GPU time of its next tick. next_tick_ns
+    * is NEVER while the timer is off.
+    */
+   uint64_t poll_period_ns, next_tick_ns;
+
+   /* The stream's descriptor is the read end of a pipe. This is the simulator's
+    * own duplicate of it.
+    */
+   int poll_fd;
+
+   /* The write end of that pipe. Writing a byte to it makes poll() report the
+    * stream as readable.
+    */
+   int signal_fd;
+
    bool pollin;
 
    uint32_t last_passed_id;
@@ -26,11 +52,13 @@ struct oa_buffer {
 extern struct oa_buffer oa_buffer;
 
 void oa_buffer_restart(void);
-/* Samples the hardware's tail. True if a report can be read. */
+/* Checks which OA reports have reached memory by the GPU time at_ns, and
+ * updates oa_buffer.tail. Returns true if there is a report to read.
+ */
 bool oa_buffer_check_tail(uint64_t at_ns);
 void oa_buffer_set_pollin(bool pollin);
-/* Runs the poll timer up to gpu.now_ns. Returns when it may next have to wake
- * a poller.
+/* Runs the ticks of the kernel's poll timer up to gpu.now_ns. Returns the GPU
+ * time of the next tick that might make the stream readable, or NEVER.
  */
 uint64_t oa_buffer_run_timer(void);
 ssize_t oa_buffer_read(uint8_t *bytes, size_t size_B);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the kernel tells about the device. */
+/* The ioctls that describe the device and the kernel driver to a program. */
 
 #pragma once
 

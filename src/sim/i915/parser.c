@@ -3,6 +3,9 @@
 #include "i915/parser.h"
 #include "gpu/decode.h"
 
+/* Returns true if the register is on the command parser's whitelist. Each range
+ * applies from the generation in its last column.
+ */
 static bool
 register_is_listed(uint32_t reg)
 {
@@ -56,7 +59,10 @@ asks_for_privilege(enum opcode opcode, const uint32_t *dw)
    case MI_REPORT_PERF_COUNT:
       return dw[1] & 1;
    case PIPE_CONTROL:
-      /* An interrupt or register write; a write to the GTT or status page. */
+      /* A PIPE_CONTROL is privileged if it raises an interrupt (bit 8) or
+       * writes a register (bit 23), or if its write goes to the hardware status
+       * page (bit 21) or the global address space (bit 24).
+       */
       return (dw[1] & (BIT(8) | BIT(23))) ||
              (bits(dw[1], 15, 14) && (dw[1] & (BIT(21) | BIT(24))));
    default:
@@ -64,7 +70,9 @@ asks_for_privilege(enum opcode opcode, const uint32_t *dw)
    }
 }
 
-/* Returns the dword that names an unlisted register, or NULL. */
+/* If the command accesses a register that is not on the whitelist, returns the
+ * dword with that register's address. Otherwise returns NULL.
+ */
 static const uint32_t *
 find_unlisted_register(enum opcode opcode, const uint32_t *dw, unsigned length)
 {

@@ -5,11 +5,15 @@
 #include "i915/memory.h"
 
 #define FIRST_ADDRESS (UINT64_C(1) << 20)
-/* Buffers that the kernel places stay below this, on every device. */
+/* When the kernel chooses a buffer's address, it stays below this limit, which
+ * fits the address space of every simulated device.
+ */
 #define ADDRESS_LIMIT (UINT64_C(1) << 31)
 #define ADDRESS_MASK  (BIT(48) - 1)
 
-/* The kernel wants bit 47 of an address copied into the bits above it. */
+/* Returns a 48-bit address in the canonical form that the kernel requires, with
+ * bit 47 copied into all higher bits.
+ */
 static uint64_t
 canonical(uint64_t address)
 {
@@ -31,7 +35,10 @@ overlaps_pinned(const struct buffer_list *list, uint32_t index,
    return false;
 }
 
-/* Returns how many buffers are pinned, or an error. */
+/* Validates and records the addresses that the program chose itself
+ * (EXEC_OBJECT_PINNED). Returns the number of such buffers, or a negative
+ * errno.
+ */
 static int
 place_pinned(const struct buffer_list *list)
 {
@@ -63,8 +70,10 @@ place_pinned(const struct buffer_list *list)
    return pinned;
 }
 
-/* Addresses are dealt out in rising order, with a gap after each so that a
- * write past the end shows. False when they run out.
+/* Chooses addresses for the buffers that the program has not pinned. New
+ * addresses are assigned in rising order, with an unused page after each buffer
+ * so that a write past its end is detected. Returns false if the address space
+ * is used up.
  */
 static bool
 place_unpinned(const struct buffer_list *list, bool avoid_pinned)
@@ -102,7 +111,10 @@ place_buffers(const struct buffer_list *list)
    if (place_unpinned(list, pinned))
       return 0;
 
-   /* Evict everything. Queued jobs keep their own bindings. */
+   /* The address space is used up, so invalidate every buffer's address and
+    * start again from the bottom. Jobs that are already queued are not
+    * affected, because each has its own copy of the addresses.
+    */
    kernel.address_epoch++;
    kernel.next_address = 0;
    return place_unpinned(list, pinned) ? 0 : -ENOSPC;

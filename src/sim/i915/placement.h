@@ -1,13 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Gives a submission's buffers their GPU addresses, and relocates. */
+/* Assigns GPU addresses to the buffers of a submitted batch, and applies
+ * relocations: writes those addresses into the places that refer to the
+ * buffers.
+ */
 
 #pragma once
 
 #include "gpu/gpu.h"
 #include "i915/user.h"
 
-/* The arrays are parallel, in the client's order. */
+/* The buffers of one submission. objects[i] and bindings[i] describe the same
+ * buffer, in the order that the program listed them.
+ */
 struct buffer_list {
    uint32_t count;
    uint64_t exec_flags;
@@ -15,7 +20,11 @@ struct buffer_list {
    struct binding *bindings;
 };
 
-/* Fills in the bindings' addresses. */
+/* Gives each buffer a GPU address, and stores it in the buffer's binding.
+ * Returns 0 or a negative errno.
+ */
 int place_buffers(const struct buffer_list *list);
-/* Also marks the objects that a relocation writes. */
+/* Applies the relocations of all buffers. It also sets EXEC_OBJECT_WRITE on
+ * each buffer that a relocation says the GPU will write.
+ */
 int relocate_all(const struct buffer_list *list);

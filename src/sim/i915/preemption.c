@@ -7,15 +7,19 @@
 #define PREEMPT_TIMEOUT_NS       (640 * NS_PER_MS)
 #define GEN12_PREEMPT_TIMEOUT_NS (7500 * NS_PER_MS)
 
-/* A heartbeat is queued at the lowest priority, and raised at each later beat:
- * to normal, to the heartbeat's own, and to barrier. The beat after that resets
- * the engine.
+/* The kernel queues a heartbeat request at the lowest priority. At each later
+ * heartbeat interval in which it has not run, the kernel raises its priority:
+ * to normal, then to heartbeat priority, then to barrier priority. At the
+ * fourth interval it resets the engine.
  */
 #define BEATS_TO_NORMAL 1
 #define BEATS_TO_RESET  4
 
 struct preemption preemption;
 
+/* Returns the GPU time that is later_beats heartbeat intervals after the kernel
+ * queues its next heartbeat request, or NEVER if the heartbeat is off.
+ */
 static uint64_t
 heartbeat_time_ns(unsigned later_beats)
 {
@@ -32,7 +36,10 @@ preemption_note_gap(bool was_idle)
       preemption.busy_since_ns = gpu.now_ns;
 }
 
-/* A slice is timed from when something starts to wait. */
+/* Returns the GPU time at which the running context's time slice ends, or
+ * NEVER. The slice starts only once the context is running and another request
+ * is waiting.
+ */
 static uint64_t
 slice_end_ns(uint64_t waiting_since_ns)
 {
@@ -97,8 +104,9 @@ preemption_wanted(const struct request *running)
    return first;
 }
 
-/* When another context first had work for the engine: a rival, the heartbeat's
- * pulse, or a request of this process, whatever its priority.
+/* Returns the earliest GPU time at which another context has work for the
+ * render engine, whatever its priority. That work can be another process's, the
+ * kernel's heartbeat, or another request of this process.
  */
 static uint64_t
 other_submit_ns(const struct request *running)
@@ -115,10 +123,13 @@ other_submit_ns(const struct request *running)
    return first_ns;
 }
 
-/* A held batch does not answer a request to preempt, and the kernel resets it
- * when its preemption timer runs out. The GuC starts that timer when it wants
- * the batch to give way. Under execlists, every write of the submission ports
- * starts it, and so does any other context's request.
+/* A batch with preemption disabled ignores the kernel's request to preempt it,
+ * and the kernel resets it when its preemption timeout expires: after 0.64 s on
+ * Gen9 and Gen11, and 7.5 s on Gen12. With GuC scheduling, the timeout starts
+ * when the firmware wants to preempt the batch. With execlists scheduling, it
+ * starts as soon as any other context submits work, because the kernel starts
+ * it at every write to the GPU's submission ports (see set_preempt_timeout() in
+ * i915).
  */
 struct interruption
 preemption_next(const struct request *running)

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* When a running batch must give way, from Gen9 on: to a higher priority, at
- * the end of a time slice if anything waits, and to the kernel's heartbeat.
+/* Decides when a running batch is preempted, which is possible from Gen9. There
+ * are three causes: a request of higher priority, the end of a time slice while
+ * another request waits, and the kernel's heartbeat, a periodic request that
+ * checks whether the GPU still responds. A preemption can fall inside a draw or
+ * between any two commands.
  */
 
 #pragma once
@@ -9,31 +12,52 @@
 #include "i915/request.h"
 
 struct preemption {
-   uint64_t slice_start_ns; /* when the running context was switched in */
-   uint64_t busy_since_ns;  /* since the GPU was idle, or took a heartbeat */
+   /* The GPU time at which the running context was switched in. */
+   uint64_t slice_start_ns;
+
+   /* The GPU time at which the GPU was last idle or last ran a heartbeat. */
+   uint64_t busy_since_ns;
 };
 
 extern struct preemption preemption;
 
 enum interruption_kind {
-   INTERRUPT_FOR_QUEUE, /* another of this process's requests */
-   INTERRUPT_FOR_OTHER, /* another process's, or the kernel's heartbeat */
-   INTERRUPT_BY_RESET,  /* a held batch has kept the others waiting too long */
+   /* Preempted by another request of this process. */
+   INTERRUPT_FOR_QUEUE,
+
+   /* Preempted by another process, or by the kernel's heartbeat. */
+   INTERRUPT_FOR_OTHER,
+
+   /* The batch cannot be preempted and has kept others waiting too long, so the
+    * kernel resets it.
+    */
+   INTERRUPT_BY_RESET,
 };
 
 struct interruption {
-   uint64_t at_ns; /* NEVER if there is none */
+   /* The GPU time of the interruption, or NEVER if there is none. */
+   uint64_t at_ns;
+
    enum interruption_kind kind;
    const char *cause;
-   uint64_t other_ns; /* how long the other side runs */
+
+   /* For INTERRUPT_FOR_OTHER: how long the preempting work runs. */
+   uint64_t other_ns;
 };
 
-/* The first that is wanted of this request, even if it is held. */
+/* Returns the earliest preemption that the kernel would ask of the running
+ * request, ignoring whether the request has preemption disabled.
+ */
 struct interruption preemption_wanted(const struct request *running);
-/* The first that will happen to it. */
+/* Returns the earliest interruption that will really happen to the running
+ * request. That is a preemption or, if the request has preemption disabled, a
+ * reset.
+ */
 struct interruption preemption_next(const struct request *running);
 
-/* The GPU is between two jobs. A heartbeat that has been raised runs now, and
- * any does if the GPU was idle or reset.
+/* Call this when the GPU is between two jobs. It restarts the wait for the next
+ * heartbeat if the pending one can run now. A heartbeat can run if its priority
+ * has been raised to normal, or, whatever its priority, if the GPU was idle or
+ * has been reset (was_idle).
  */
 void preemption_note_gap(bool was_idle);

@@ -64,8 +64,10 @@ queue_await_all(struct request *request)
       request_await(request, each->fence);
 }
 
-/* Nothing orders a config against other contexts' batches, so it takes the
- * course that is hardest on a client and overtakes them.
+/* Returns true if request `a` should run before `b`. The kernel does not order
+ * the loading of an OA config against other contexts' batches. So the simulator
+ * picks the order that is hardest for a driver to cope with, and lets the
+ * config go first.
  */
 static bool
 goes_before(const struct request *a, const struct request *b)
@@ -80,7 +82,9 @@ queue_pick(uint64_t at_ns)
 {
    struct request *best = NULL, *each;
 
-   /* Before Gen8, all contexts share one ring. */
+   /* Before Gen8 all contexts share one ring buffer, so requests run in the
+    * order of submission.
+    */
    if (sim.device->verx10 < 80)
       return TAILQ_FIRST(&queue.requests);
 

@@ -1,33 +1,52 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The requests that have not finished, and which of them runs next. */
+/* The queue of unfinished requests, and the choice of which runs next.
+ *
+ * Up to Gen7.5, requests run in the order of submission. From Gen8, only the
+ * requests of one engine slot keep their order. Those of different slots are
+ * ordered only by fences, and by shared buffers that lack EXEC_OBJECT_ASYNC.
+ * From Gen9 they also share the GPU in time slices, so they can finish out of
+ * order.
+ */
 
 #pragma once
 
 #include "i915/request.h"
 
 struct queue {
-   TAILQ_HEAD(, request) requests; /* in the order of submission */
-   /* Those that wait for no fence, by turn. A slot has at most one here, so
-    * this list stays short however long the queue is.
+   /* All unfinished requests, in the order of submission. */
+   TAILQ_HEAD(, request) requests;
+
+   /* The requests that are not waiting for any fence, sorted by `position`.
+    * Each engine slot has at most one request here, so this list stays short
+    * however many are queued.
     */
    TAILQ_HEAD(, request) ready;
    uint64_t last_position;
    struct request *running;
-   uint64_t submitted, retired; /* numbers of batches */
+
+   /* The numbers of batches that have been submitted and that have finished. */
+   uint64_t submitted, retired;
 };
 
 extern struct queue queue;
 
 void queue_init(void);
 void queue_add(struct request *request);
-/* Signals its fence, which may make others ready. */
+/* Removes a finished request and signals its fence. Requests that were waiting
+ * only for that fence become ready to run.
+ */
 void queue_remove(struct request *request);
-/* Puts a request that is ready behind all others. */
+/* Moves a request to the end of the list of those that are ready to run. The
+ * scheduler does this to a request that it has preempted.
+ */
 void queue_defer(struct request *request);
-/* Makes the request wait for all that is queued now. */
+/* Makes the request wait until every request that is now in the queue has
+ * finished.
+ */
 void queue_await_all(struct request *request);
-/* The request to run if the GPU falls free at that time, which may be one that
- * is submitted later. NULL if the queue is empty.
+/* Returns the request to run next if the GPU becomes free at the GPU time
+ * at_ns, or NULL if the queue is empty. If nothing had been submitted by at_ns,
+ * the result is a request with a later submit_ns.
  */
 struct request *queue_pick(uint64_t at_ns);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A request: a job for the GPU, with the objects that it keeps alive. */
+/* A request is the kernel's record of one job for the GPU. It holds references
+ * to the job's context and buffers, and has a fence that signals when the job
+ * is done.
+ */
 
 #pragma once
 
@@ -12,20 +15,41 @@
 
 struct request {
    TAILQ_ENTRY(request) link, ready_link;
-   uint64_t position; /* its place in the queue; 0 until it is queued */
+
+   /* Orders the requests that are ready to run: lower goes first. It is 0 until
+    * the request is queued.
+    */
+   uint64_t position;
+
    struct job job;
-   struct context *context; /* NULL for the kernel's or another process's */
+
+   /* NULL if the request is the kernel's own or belongs to another process. */
+   struct context *context;
+
    struct fence *fence;
-   unsigned blockers; /* fences that it still waits for */
-   uint32_t *shadow;  /* the command parser's copy of the batch */
+
+   /* The number of fences that must still signal before the request can run. */
+   unsigned blockers;
+
+   /* The copy of the batch that Gen7's command parser made for the GPU to run,
+    * or NULL.
+    */
+   uint32_t *shadow;
 };
 
-/* The context and its slot may both be NULL. */
+/* Creates a request for one engine slot of a context. Pass NULL for both if the
+ * request is the kernel's own or belongs to another process.
+ */
 struct request *request_create(enum job_kind kind, struct context *context,
                                struct slot *slot);
-/* Keeps it from running until the fence, which may be NULL, has signalled. */
+/* Makes the request wait until the fence has signalled. A NULL fence has no
+ * effect.
+ */
 void request_await(struct request *request, struct fence *fence);
-/* Makes it the last of the timeline whose last fence is kept in `last`. */
+/* Adds the request to a sequence of requests that run in order. *last is the
+ * fence of the sequence's latest request: the new request waits for that fence,
+ * and its own fence takes that place.
+ */
 void request_append(struct request *request, struct fence **last);
 
 int64_t request_priority(const struct request *request);

@@ -32,7 +32,9 @@ reset_after_hang(struct request *request, const char *cause)
       context->banned = context->bannable && !context->recoverable;
    }
 
-   /* From Gen7 on, an engine can be reset by itself. */
+   /* From Gen7 the kernel can reset a single engine. Before that, every reset
+    * is a reset of the whole GPU.
+    */
    reset(request, cause, sim.device->verx10 < 70);
 }
 

@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The kernel's answer to a GPU hang. */
+/* GPU resets, with which the kernel recovers from a hang. */
 
 #pragma once
 
 #include "i915/request.h"
 
-/* Resets the engine on which the request has hung, and bans its context if need
- * be.
+/* Resets the engine on which the request has hung. The request's context is
+ * banned from further work if it is bannable and not marked as recoverable.
  */
 void reset_after_hang(struct request *request, const char *cause);
-/* For a hang on another engine that a reset of that engine did not cure. The
- * running request, if there is one, is innocent and starts again.
+/* Resets the whole GPU, as the kernel does when another engine has hung and
+ * resetting that engine alone did not help. The running request, if there is
+ * one, is not blamed for the hang, and runs again from its start.
  */
 void reset_whole_gpu(struct request *running);

@@ -61,7 +61,9 @@ make_parents(char *path)
    }
 }
 
-/* Writes a draft and renames it, so that no process reads half a file. */
+/* Writes a temporary file and renames it into place, so that no other process
+ * can read a half-written file.
+ */
 void
 root_write(const char *name, const void *bytes, size_t size_B)
 {
@@ -193,11 +195,15 @@ populate(void)
    root_write_number(SYSCTL_PARANOID, 0);
    root_write_number(SYSCTL_MAX_RATE, 100000);
 
-   /* Last, as it marks the folder complete. */
+   /* Write this file last, because root_create() takes its presence to mean
+    * that the folder is complete.
+    */
    write_text(PCI_DIR, "/device", "0x%04x\n", device->pci_id);
 }
 
-/* A lock is one byte of a file. It ends with its process, however that ends. */
+/* Takes or releases a lock. Each lock is an fcntl() lock on one byte of the
+ * lock file, so Linux releases it when the process ends, even in a crash.
+ */
 static bool
 lock_byte(int fd, enum root_lock lock, int command, short type)
 {
@@ -235,9 +241,11 @@ remove_tree(const char *path)
    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
-/* A process that crashed or called exec() has left its folder behind. The
- * owner holds an open file description lock, which also conflicts with other
- * copies of the simulator in the same process.
+/* Deletes the temporary root folders that were left behind by processes that
+ * crashed or called exec(). A folder is still in use if its owner holds
+ * LOCK_OWNER. That is an open file description (OFD) lock, which, unlike a
+ * plain fcntl() lock, also protects the folder from another copy of the
+ * simulator in the same process.
  */
 static void
 remove_abandoned_roots(const char *temporary_dir)
@@ -256,7 +264,9 @@ remove_abandoned_roots(const char *temporary_dir)
       if (fd < 0)
          continue;
 
-      /* The file stays empty until its owner holds the lock. */
+      /* Skip an empty lock file: its owner has just created it, and makes it
+       * non-empty only after taking the lock.
+       */
       if (fstat(fd, &status) == 0 && status.st_uid == geteuid() &&
           status.st_size && lock_byte(fd, LOCK_OWNER, F_OFD_SETLK, F_WRLCK)) {
          *strrchr(path, '/') = '\0';
@@ -343,8 +353,9 @@ root_create(void)
 void
 root_remove(void)
 {
-   /* The inode may be reused, and a later destructor's stat() of that file must
-    * not report a device node.
+   /* Forget the device node's inode number along with the folder. The file
+    * system may give that number to another file, and a stat() from a later
+    * destructor must not report that file as a GPU.
     */
    if (kernel.owns_root) {
       kernel.card_inode = 0;

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The folder that holds the device's part of /dev, /sys and /proc, and what
- * processes share: the configs, the sysctls and the right to the one stream.
+/* The simulator's root folder. It holds the device's files under /dev, /sys and
+ * /proc, and the state that several processes can share: the OA configs, the
+ * sysctls, and the lock that allows only one perf stream. It is
+ * CROCUS_SIM_ROOT, or else a temporary folder for this process.
  */
 
 #pragma once
@@ -27,14 +29,18 @@ void root_create(void);
 void root_remove(void);
 const char *root_path(char path[PATH_MAX], const char *format, ...)
    PRINTF(2, 3);
-/* fopen() and fclose(), for one file at a time, that also work when the process
- * is out of descriptors. The real kernel needs none to read its own state.
+/* Like fopen() and fclose(), but they also work when the process has run out of
+ * file descriptors, by giving up a spare descriptor. Only one file may be open
+ * at a time. This is needed because the real kernel uses none of the process's
+ * descriptors to read its own state.
  */
 FILE *root_open(const char *path, const char *mode);
 int root_close(FILE *file);
 void root_write(const char *name, const void *bytes, size_t size_B);
 void root_write_number(const char *name, uint64_t value);
-/* Returns `missing` if there is no such file. */
+/* Reads a number from a file in the root folder. Returns `missing` if the file
+ * does not exist or is empty.
+ */
 uint64_t root_read_number(const char *name, uint64_t missing);
 bool root_lock(enum root_lock lock, bool wait);
 void root_unlock(enum root_lock lock);

@@ -12,7 +12,9 @@
 #include <signal.h>
 #include <sys/prctl.h>
 
-/* The thread sleeps at least this long, or short draws would make it spin. */
+/* The background thread sleeps at least this long. Otherwise a run of short
+ * draws would keep it busy all the time.
+ */
 #define SHORTEST_SLEEP_NS (30 * NS_PER_US)
 
 struct scheduler scheduler;
@@ -34,7 +36,10 @@ scheduler_update_speed(void)
       clock_restart(gpu.now_ns, speed);
 }
 
-/* Queues the other side of an interruption, to run next. */
+/* If another process or the kernel's heartbeat caused the interruption, queues
+ * a job for its work, and makes that job the next to run. A request of this
+ * process is in the queue already.
+ */
 static void
 queue_preempting_work(const struct interruption *interruption)
 {
@@ -50,7 +55,9 @@ queue_preempting_work(const struct interruption *interruption)
 static void
 finish_request(struct request *request)
 {
-   /* Whatever a held batch has kept waiting runs now. */
+   /* If this batch had preemption disabled, a preemption may be overdue. The
+    * work that it kept waiting then runs next.
+    */
    struct interruption deferred = preemption_wanted(request);
    preemption_note_gap(request->job.hung);
 
@@ -112,7 +119,11 @@ load_request(struct request *request, bool was_idle)
       preemption.slice_start_ns = gpu.streamer_ns;
 }
 
-/* Returns 0 if the request has left the GPU, else when it can go on. */
+/* Runs the request until the GPU time limit_ns at most. Returns 0 if the caller
+ * should look at the queue again at once, because the request finished or was
+ * interrupted, or its next interruption has moved. Otherwise returns the GPU
+ * time at which the request can continue.
+ */
 static uint64_t
 run_request(struct request *request, uint64_t limit_ns)
 {
@@ -127,7 +138,9 @@ run_request(struct request *request, uint64_t limit_ns)
       return 0;
    }
 
-   /* The commands may have hung the GPU, or called for a rival. */
+   /* Work out the next interruption again. The commands that just ran may have
+    * hung the GPU, or triggered a preemption that an option asked for.
+    */
    uint64_t planned_ns = next.at_ns;
    next = preemption_next(request);
    if (next.at_ns > planned_ns)
@@ -139,7 +152,11 @@ run_request(struct request *request, uint64_t limit_ns)
    return 0;
 }
 
-/* Returns 0 if more may be due already, else when a request can go on. */
+/* Starts the next request if the GPU is free, and runs it until the GPU time
+ * limit_ns at most. Returns 0 if the caller should call again at once.
+ * Otherwise returns the GPU time at which there is more to do, or NEVER if the
+ * queue is empty.
+ */
 static uint64_t
 run_queue(uint64_t limit_ns)
 {
@@ -161,7 +178,10 @@ run_queue(uint64_t limit_ns)
    return run_request(queue.running, limit_ns);
 }
 
-/* Returns 0 if more may be due already, else the time of the next event. */
+/* Advances the queue, the pipeline and the perf stream's poll timer towards the
+ * GPU time limit_ns. Returns 0 if the caller should call again at once, and
+ * otherwise the GPU time of the next event.
+ */
 static uint64_t
 step(uint64_t limit_ns)
 {
@@ -177,7 +197,10 @@ step(uint64_t limit_ns)
 void
 scheduler_catch_up(void)
 {
-   /* The clock steps back when the GPU goes idle at another speed. */
+   /* The loop reads the clock again after each step, because GPU time can jump
+    * back. With the idle_speed option, the clock restarts from the moment at
+    * which the queue ran empty, which may be before limit_ns.
+    */
    uint64_t limit_ns = clock_now_ns();
    while (step(limit_ns) == 0) {
       uint64_t now_ns = clock_now_ns();
@@ -231,8 +254,9 @@ scheduler_wake(void)
    pthread_cond_signal(&scheduler.wake);
 }
 
-/* The kernel tells the GPU of more work for the running context by submitting
- * that context again. It never does so under a held batch.
+/* When more work is queued for the context that is running, the kernel tells
+ * the GPU by submitting that context again. It does not do so while the running
+ * batch has preemption disabled.
  */
 static void
 resubmit_if_running(const struct hw_context *context)
@@ -262,7 +286,10 @@ scheduler_submit(struct request *request)
    if (was_empty)
       scheduler_update_speed();
 
-   /* One that is ready may start, or may start a time slice. */
+   /* Wake the background thread if the request can start now. From Gen9, also
+    * wake it if the request is ready but must wait, because that starts the
+    * running batch's time slice.
+    */
    if (was_empty || (sim.device->verx10 >= 90 && !request->blockers))
       scheduler_wake();
 }

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The thread that runs the queue as the clock advances. */
+/* The scheduler. A background thread runs the queued requests on the simulated
+ * GPU as time passes.
+ */
 
 #pragma once
 
@@ -17,8 +19,12 @@ extern struct scheduler scheduler;
 void scheduler_init(void);
 void scheduler_submit(struct request *request);
 
-/* Does all that is due by now, after which gpu.now_ns is the present. */
+/* Simulates everything that is due up to the present moment, on the calling
+ * thread. Afterwards gpu.now_ns is the current GPU time.
+ */
 void scheduler_catch_up(void);
-/* Makes the thread look again at when it must next run. */
+/* Wakes the background thread, so that it works out again when its next event
+ * is due.
+ */
 void scheduler_wake(void);
 void scheduler_update_speed(void);

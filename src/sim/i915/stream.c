@@ -20,7 +20,10 @@
 
 struct stream stream;
 
-/* The pipe that stands for the stream has a reader for as long as that. */
+/* The stream's descriptor is the read end of a pipe. poll() reports an error on
+ * the write end once every copy of the read end, in any process, has been
+ * closed.
+ */
 bool
 stream_is_kept_by_child(void)
 {
@@ -51,7 +54,10 @@ check_right_to_open(const struct properties *properties,
    if (properties->hold_preemption && !context)
       return -EINVAL;
 
-   /* Two units can count one context alone: Haswell's, and Gen12's OAR. */
+   /* A stream needs no privilege if it can see only the caller's own context.
+    * Two kinds of hardware can count a single context: Haswell's OA unit, and
+    * Gen12's per-context unit (OAR) when the stream asks for no reports.
+    */
    bool oar_only =
       sim.device->verx10 >= 120 && context && !properties->sample_oa;
    bool per_context = oar_only || (sim.device->verx10 == 75 && context);
@@ -89,7 +95,10 @@ config_request(uint64_t id, struct context *context)
    return request;
 }
 
-/* It runs behind the filtered slot's batches, or in the kernel's context. */
+/* Queues the request that loads a config. If the stream is for one context, the
+ * request runs after the batches already queued on that context's first render
+ * slot. Otherwise it runs in the kernel's own context.
+ */
 static void
 submit_config(struct request *request)
 {
@@ -99,7 +108,10 @@ submit_config(struct request *request)
    scheduler_submit(request);
 }
 
-/* From Gen8 to Gen11, each context's image holds a part of the config. */
+/* From Gen8 to Gen11, part of the OA configuration is saved with each context.
+ * The kernel must therefore rewrite every context when a stream opens or
+ * closes.
+ */
 static bool
 rewrites_contexts(void)
 {
@@ -134,7 +146,9 @@ rewrite_context_images(void)
    return cost_ns;
 }
 
-/* The kernel clears the 16 MiB with the unit off, and then turns it on. */
+/* Restarts the OA unit as the kernel does: it turns the unit off, clears the 16
+ * MiB report buffer, which takes time, and turns the unit on again.
+ */
 static void
 start_unit(void)
 {
@@ -257,7 +271,9 @@ release_stream(struct file *file)
    root_unlock(LOCK_STREAM);
 }
 
-/* The stream is a pipe, so that the real poll() and epoll work on it. */
+/* Creates the stream's descriptor. It is the read end of a pipe, so that the
+ * real poll() and epoll work on it without being intercepted.
+ */
 static int
 create_fd(uint32_t flags)
 {
@@ -280,8 +296,10 @@ create_fd(uint32_t flags)
    return -EMFILE;
 }
 
-/* Under the GuC the kernel learns the context's id from a request on that
- * context, and gives up if earlier batches hold it back for half a second.
+/* Checks that a stream can be opened for this context. With GuC scheduling, the
+ * kernel finds out the context's hardware id by running a request on that
+ * context. It fails with ETIME if earlier batches delay that request for half a
+ * second.
  */
 static int
 pin_context(struct context *context)
@@ -355,7 +373,9 @@ try_open(struct file *file, const struct drm_i915_perf_open_param *args)
    if (result)
       return result;
 
-   /* Another thread may destroy the context while the open waits. */
+   /* Take a reference, because opening the stream can wait with the lock
+    * released, and another thread could destroy the context meanwhile.
+    */
    if (context)
       context->refs++;
    result = open_permitted(&properties, context, args->flags);
@@ -386,7 +406,9 @@ switch_config(uint64_t id)
    if (!request)
       return -EINVAL;
 
-   /* The kernel skips the config that it believes to be loaded. */
+   /* The kernel does nothing if the requested config is the one that it loaded
+    * last.
+    */
    if (id == previous_id && !strcmp(previous_uuid, stream.uuid))
       request_free(request);
    else
@@ -467,8 +489,9 @@ stream_read(void *bytes, size_t size_B)
       result = blocking ? wait_for_reports() : 0;
       if (result == 0)
          result = read_once(bytes, size_B);
-      /* The filter dropped every report, and they stay in the buffer, so the
-       * next check would succeed at once. Sleep rather than spin.
+      /* A blocking read found OA reports, but the context filter dropped them
+       * all. They stay in the buffer, so the next wait would return at once.
+       * Sleep for one poll period to avoid spinning.
        */
       if (blocking && result == -EAGAIN)
          sim_sleep(howmany(oa_buffer.poll_period_ns, sim.clock_base.speed));

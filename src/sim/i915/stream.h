@@ -1,34 +1,66 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The i915 perf stream: the rules of opening it, its ioctls and read(). */
+/* The i915 perf stream: the file descriptor through which a program turns on
+ * the GPU's OA counters and reads their reports. This file implements opening
+ * it, its ioctls and read().
+ */
 
 #pragma once
 
 #include "i915/context.h"
 
-/* The device has at most one stream. */
+/* The state of the perf stream. The kernel allows only one for each device at a
+ * time.
+ */
 struct stream {
-   bool exists;    /* from the start of the open to the end of the close */
-   bool enabled;   /* the OA unit can be off all the same, after a reset */
-   bool starting;  /* the buffer is being cleared, and reads must wait */
-   bool inherited; /* closed here, but a forked child may still have it */
+   /* True from when the stream starts to open until it has finished closing. */
+   bool exists;
+
+   /* The program has enabled the stream. The OA unit may still be off, if a GPU
+    * reset has stopped it.
+    */
+   bool enabled;
+
+   /* The OA report buffer is being cleared, and read() must wait until that is
+    * done.
+    */
+   bool starting;
+
+   /* This process has closed the stream, but a forked child may still have a
+    * descriptor for it.
+    */
+   bool inherited;
+
    bool samples, holds_preemption;
    uint64_t opened_monotonic_ns;
-   struct context *context;   /* the one that it is filtered for, or NULL */
-   struct fence *last_config; /* of the kernel's own timeline */
+
+   /* The context that the stream was opened for, or NULL if it is for the whole
+    * GPU.
+    */
+   struct context *context;
+
+   /* The fence of the last config that was loaded through the kernel's own
+    * context. It keeps those loads in order.
+    */
+   struct fence *last_config;
+
    uint64_t config_id;
    char uuid[UUID_LENGTH + 1];
 };
 
 extern struct stream stream;
 
-/* In real time; 0 if no stream is open. */
+/* Returns how long the stream has been open, in real time, or 0 if no stream is
+ * open.
+ */
 uint64_t stream_open_ns(void);
-/* Whether a descriptor of the stream that this process closed last is still
- * open in a child. If not, it frees what was left of that stream.
+/* Returns true if this process has closed its stream but a forked child still
+ * has a descriptor for it. Once no child has, this function also closes the
+ * stream's last internal descriptor.
  */
 bool stream_is_kept_by_child(void);
-/* In a forked child: closes the descriptors that only the simulator knows of.
+/* Call this in the child after fork(). It closes the child's copies of the
+ * stream's internal descriptors, which the program does not know about.
  */
 void stream_forget(void);
 int stream_open(struct file *file, void *data);

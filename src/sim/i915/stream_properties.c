@@ -8,15 +8,16 @@
 #define DEFAULT_POLL_NS  (5 * NS_PER_MS)
 #define LARGEST_EXPONENT 31
 
-/* What is checked only once all properties are known. */
+/* Properties that can be validated only after the whole list has been read. */
 struct deferred {
    bool has_class, has_instance;
    uint8_t engine_class, engine_instance;
    struct drm_i915_gem_context_param_sseu sseu;
 };
 
-/* 0 for a format that the device lacks. The formats of later GPUs are not
- * simulated.
+/* Returns the size of an OA report in this format, or 0 if the device does not
+ * support the format. The formats of GPUs after Gen12 are not simulated, so
+ * those devices support none.
  */
 static unsigned
 report_size_B(uint64_t format)
@@ -31,7 +32,9 @@ report_size_B(uint64_t format)
    return sizes_B[format];
 }
 
-/* Revisions 3, 4 and 5 each added a property, and revision 6 two. */
+/* Returns the highest property id that the simulated kernel knows. Revisions 3,
+ * 4 and 5 of i915 perf each added one property, and revision 6 added two.
+ */
 static unsigned
 last_property(void)
 {
@@ -89,7 +92,9 @@ read_property(uint64_t id, uint64_t value, struct properties *properties,
       memcpy(&deferred->sseu, user_pointer(value), sizeof(deferred->sseu));
       return 0;
    case DRM_I915_PERF_PROP_POLL_OA_PERIOD:
-      /* Longer than any run, and short enough to add to a time. */
+      /* Limit the period to 2^62 ns. That is longer than any run, and can be
+       * added to a time without overflow.
+       */
       properties->poll_period_ns = MIN(value, BIT(62));
       return value < SHORTEST_POLL_NS ? -EINVAL : 0;
    case DRM_I915_PERF_PROP_OA_ENGINE_CLASS:
@@ -119,7 +124,9 @@ read_sseu(const struct drm_i915_gem_context_param_sseu *sseu,
        sseu->max_eus_per_subslice > device->eus_per_subslice)
       return -EINVAL;
 
-   /* Gen11 takes all subslices or half of them, each with all its EUs. */
+   /* On Gen11 the kernel accepts only two configurations: all subslices or half
+    * of them, in both cases with all their EUs.
+    */
    unsigned subslices = __builtin_popcountll(sseu->slice_mask) *
                         __builtin_popcountll(sseu->subslice_mask);
    if (device->verx10 == 110 &&
@@ -127,7 +134,9 @@ read_sseu(const struct drm_i915_gem_context_param_sseu *sseu,
         sseu->min_eus_per_subslice != device->eus_per_subslice))
       return -EINVAL;
 
-   /* Before Gen9 the kernel gates nothing. */
+   /* Before Gen9 the kernel accepts the request, but does not switch any part
+    * of the GPU off.
+    */
    if (device->verx10 >= 90) {
       properties->subslices = subslices;
       properties->eus = subslices * sseu->max_eus_per_subslice;
@@ -141,7 +150,10 @@ properties_read(const struct drm_i915_perf_open_param *args,
 {
    const uint64_t *pairs = user_pointer(args->properties_ptr);
    struct deferred deferred = {0};
-   /* Without GLOBAL_SSEU, Gen11 gets the half that suits its media sampler. */
+   /* On Gen11, a stream that is opened without the GLOBAL_SSEU property leaves
+    * only half of the subslices powered. The kernel chooses that default
+    * because the media sampler needs it.
+    */
    unsigned divisor = sim.device->verx10 == 110 ? 2 : 1;
 
    *properties = (struct properties){
@@ -164,7 +176,9 @@ properties_read(const struct drm_i915_perf_open_param *args,
          return result;
    }
 
-   /* Only the first render engine has an OA unit. */
+   /* The engine's class and instance must be given together, and must name the
+    * first render engine (0, 0), because only that one has an OA unit.
+    */
    if (deferred.has_class != deferred.has_instance || deferred.engine_class ||
        deferred.engine_instance)
       return -EINVAL;

@@ -17,7 +17,9 @@ release_sync_file(struct file *file)
    fence_unref(file->fence);
 }
 
-/* A sync file is an eventfd, so that the real poll() can wait on it. */
+/* A sync file is implemented as an eventfd that becomes readable when the fence
+ * signals, so that the real poll() can wait on it.
+ */
 int
 sync_file_create(struct fence *fence)
 {
@@ -74,7 +76,9 @@ syncobj_destroy(struct file *file, void *data)
    return result;
 }
 
-/* Returns 1 if the wait is over, 0 if not, or an error. */
+/* Checks the sync objects once, without blocking. Returns 1 if the condition
+ * that the caller waits for is met, 0 if it is not, or a negative errno.
+ */
 static int
 poll_syncobjs(struct file *file, struct drm_syncobj_wait *args)
 {
@@ -125,7 +129,9 @@ syncobj_wait(struct file *file, void *data)
    return args->flags & ~WAIT_FLAGS ? -EINVAL : wait_for_syncobjs(file, args);
 }
 
-/* Only for point 0, which is a plain sync object's fence. */
+/* Timeline sync objects are not simulated. This accepts only waits for point 0,
+ * which mean the same as a wait on an ordinary sync object.
+ */
 int
 syncobj_timeline_wait(struct file *file, void *data)
 {

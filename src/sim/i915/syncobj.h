@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Sync objects and sync files: how a client holds a fence. */
+/* DRM sync objects and sync files, the two ways in which a program can refer to
+ * a fence.
+ */
 
 #pragma once
 
@@ -12,7 +14,9 @@ struct syncobj {
    struct fence *fence;
 };
 
-/* Returns a descriptor, or an error. */
+/* Creates a sync file for the fence. Returns its descriptor, or a negative
+ * errno.
+ */
 int sync_file_create(struct fence *fence);
 void syncobj_set(struct syncobj *syncobj, bool has_fence, struct fence *fence);
 void syncobj_free(struct syncobj *syncobj);

@@ -7,7 +7,9 @@
 
 #define MAX_EXTENSIONS 512
 
-/* msync() fails on a range that is not mapped, and otherwise does nothing. */
+/* Tests whether the program's memory is mapped, without touching it. msync()
+ * fails on a range that is not mapped, and with MS_ASYNC has no other effect.
+ */
 bool
 user_memory_ok(uint64_t address, size_t size_B)
 {

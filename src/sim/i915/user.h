@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The boundary to the calling process: its pointers and its signals. */
+/* Helpers for the boundary between the kernel and the calling program: checks
+ * of its pointers and privileges, and simulated interruptions by signals.
+ */
 
 #pragma once
 
@@ -8,7 +10,9 @@
 
 #include "drm-uapi/i915_drm.h"
 
-/* The kernel's own ENOTSUPP, which libc does not define. */
+/* The kernel's internal error code ENOTSUPP, which some i915 ioctls return
+ * although libc does not define it.
+ */
 #define KERNEL_ENOTSUPP 524
 
 static inline void *
@@ -18,13 +22,21 @@ user_pointer(uint64_t address)
 }
 
 bool user_memory_ok(uint64_t address, size_t size_B);
-/* Visits a chain of struct i915_user_extension, until a visit fails. */
+/* Calls `visit` for each struct i915_user_extension in the linked list that
+ * starts at `first`. Stops at the first error and returns it; otherwise returns
+ * 0.
+ */
 int user_extensions(uint64_t first, int (*visit)(uint64_t address, void *data),
                     void *data);
-/* Whether the options make this call fail with EINTR. */
+/* Returns true if an option makes this call fail with EINTR. `remaining` points
+ * to the option for this kind of call: eintr_reads or eintr_ioctls.
+ */
 bool call_is_interrupted(uint64_t *remaining);
 
-/* CAP_PERFMON, or CAP_SYS_ADMIN, which includes it. */
+/* Returns true if the simulated process has CAP_PERFMON, or CAP_SYS_ADMIN,
+ * which includes it. Only the options decide this, and not the real
+ * capabilities.
+ */
 static inline bool
 perfmon_capable(void)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The calls of crocus_sim.h. */
+/* Implements the functions that crocus_sim.h declares for test programs. */
 
 #include "common/lock.h"
 #include "common/log.h"

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Calls on file descriptors. One that is not ours passes without the lock. */
+/* Replaces libc's functions that take a file descriptor. A call on a descriptor
+ * that is not the simulator's goes straight to libc, without taking the lock.
+ */
 
 #include "common/libc.h"
 #include "common/lock.h"
@@ -17,7 +19,10 @@
 
 ssize_t __read_chk(int fd, void *bytes, size_t size_B, size_t capacity_B);
 
-/* Locks, and keeps the file alive through a call that may sleep. */
+/* If the descriptor is the simulator's, takes the lock and returns its file;
+ * otherwise returns NULL. It also takes a reference, so that the file survives
+ * if another thread closes it while the call sleeps. leave() undoes both.
+ */
 static struct file *
 enter(int fd)
 {
@@ -41,7 +46,10 @@ leave(struct file *file, long result)
    return libc_result(result);
 }
 
-/* A vfork() child shares our memory but not our descriptors. */
+/* Returns true if the descriptor is the simulator's and this process owns the
+ * device. A vfork() child shares its parent's memory but has its own
+ * descriptors, so its close() and dup() must not change the parent's table.
+ */
 static bool
 is_tracked(int fd)
 {
@@ -61,7 +69,9 @@ ioctl(int fd, unsigned long request, ...)
    if (!file)
       return NEXT(ioctl)(fd, request, argument);
 
-   /* The kernel sees 32 bits, whatever a caller's int was extended to. */
+   /* The real kernel uses only the low 32 bits of the request. A caller that
+    * keeps it in an int may have sign-extended it.
+    */
    request = (uint32_t)request;
    if (file->kind == FILE_DRM)
       return leave(file, ioctl_drm(file, request, argument));

@@ -17,8 +17,13 @@
 
 enum kind {
    FLAG,
-   UNKNOWN, /* a flag that `unknowns` sets too */
-   COUNT,   /* a whole number or "all" */
+
+   /* A flag for hardware behaviour that is not known. The option `unknowns`
+    * sets all flags of this kind at once.
+    */
+   UNKNOWN,
+
+   COUNT, /* a whole number or "all" */
    RANGE,
    TIME,
    CHOICE,
@@ -75,8 +80,9 @@ set_counters(uint64_t zero)
 static void
 advance_clock(uint64_t duration_ns)
 {
-   /* If the GPU goes idle on the way, `idle_speed` restarts the clock from that
-    * moment, and the rest of the jump must be made again.
+   /* One jump may not be enough. If the GPU goes idle on the way, the
+    * idle_speed option restarts the clock from that moment, and the loop must
+    * jump again.
     */
    for (uint64_t target_ns = gpu.now_ns + duration_ns;
         gpu.now_ns < target_ns;) {
@@ -265,7 +271,9 @@ parse_number(const char *text, uint64_t min, uint64_t max, uint64_t *value)
    return isdigit(*text) && !*end && !errno && *value >= min && *value <= max;
 }
 
-/* Not strtod(), which would follow the client's locale. */
+/* Parses a time such as "1.5ms". It does not use strtod(), because that would
+ * expect the decimal separator of the program's locale.
+ */
 static bool
 parse_time(const char *text, uint64_t *time_ns)
 {
@@ -310,7 +318,9 @@ parse_choice(const char *text, const char *choices, uint64_t *index)
    return false;
 }
 
-/* The value is a mask over known_sets_of_device(). */
+/* Parses "all", or metric sets' symbols or uuids joined by "+". In *mask, bit i
+ * stands for element i of known_sets_of_device().
+ */
 static bool
 parse_sets(char *text, uint64_t *mask)
 {
@@ -336,7 +346,9 @@ parse_sets(char *text, uint64_t *mask)
    return true;
 }
 
-/* Returns NULL, or what the value should have been. */
+/* Parses an option's value into *value. Returns NULL on success, and otherwise
+ * a description of the valid values, for the error message.
+ */
 static const char *
 parse_value(const struct key *key, char *text, uint64_t *value)
 {

@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
-/* CROCUS_SIM_OPTIONS and crocus_sim_set(): key=value, separated by commas. */
+/* Parses and applies the text of CROCUS_SIM_OPTIONS and crocus_sim_set():
+ * key=value pairs, separated by commas.
+ */
 
 #pragma once
 
 #include "common/sim.h"
 
 void options_set_defaults(void);
-/* On a mistake it applies nothing, says why on stderr and returns false. */
+/* Applies the options in order. If any is invalid, it applies none, prints the
+ * reason to stderr and returns false.
+ */
 bool options_apply(const char *text);

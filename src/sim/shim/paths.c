@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Calls on paths. The device's files are real files under the root folder, so
- * that directory walks and relative opens need no help. The two device nodes
- * are regular files too, which stat() is made to report as character devices.
+/* Replaces libc's functions that take a path. The device's paths in /dev, /sys
+ * and /proc are redirected to real files in the simulator's root folder, so
+ * reading directories and opening relative paths work without further code. The
+ * two device nodes are regular files there too, and the stat() functions report
+ * them as character devices.
  */
 
 #include "common/libc.h"
@@ -18,7 +20,9 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-/* What _FORTIFY_SOURCE turns the plain calls into. */
+/* Programs that were built with _FORTIFY_SOURCE call these variants instead of
+ * open() and realpath(), so they must be replaced too.
+ */
 int __open_2(const char *path, int flags);
 int __open64_2(const char *path, int flags);
 int __openat_2(int dir, const char *path, int flags);
@@ -42,7 +46,10 @@ redirect(const char *path, char moved[PATH_MAX])
       (PCI_DIR),        SYSCTL_DIR,
    };
 
-   /* libc declares paths non-null, but the kernel answers NULL with EFAULT. */
+   /* A NULL path must reach the real call, which fails with EFAULT. libc
+    * declares paths as non-null, so without `volatile` the compiler would
+    * remove the NULL check.
+    */
    const char *volatile checked = path;
    for (unsigned i = 0; checked && i < COUNT_OF(prefixes); i++) {
       if (is_under(path, prefixes[i])) {
@@ -70,7 +77,9 @@ redirect_open(const char *path, char moved[PATH_MAX])
    return moved;
 }
 
-/* Returns the node's minor number, or -1 for any other file. */
+/* If the file is one of the two simulated device nodes, returns its minor
+ * device number. Otherwise returns -1.
+ */
 static int
 node_minor(dev_t device, ino_t inode)
 {

@@ -18,7 +18,9 @@
 #include <stdio_ext.h>
 #include <unistd.h>
 
-/* As Intel's equations expect it: 3 bits for each slice, or 8 from Gen11 on. */
+/* Returns the mask of all subslices in the layout that Intel's metric equations
+ * expect: 3 bits for each slice, or 8 from Gen11.
+ */
 static uint64_t
 subslice_mask(const struct device *device)
 {
@@ -89,7 +91,10 @@ device_lock(void)
       start_device();
 }
 
-/* GCC's ASan refuses to start behind a preloaded library unless told so. */
+/* GCC's AddressSanitizer refuses to start if another library, such as this one,
+ * is preloaded before it. This hook gives it the option that turns that check
+ * off.
+ */
 EXPORT const char *__asan_default_options(void);
 
 EXPORT const char *
@@ -98,8 +103,10 @@ __asan_default_options(void)
    return "verify_asan_link_order=0";
 }
 
-/* The GPU thread does not survive a fork, and the buffers are the parent's:
- * the child starts afresh, as it would after an exec.
+/* Runs in the child after fork(), and discards the inherited device. The
+ * simulator's thread does not exist in the child, and the buffers' memory is
+ * shared with the parent. So the child starts a new device at its first use, as
+ * it would after exec().
  */
 static void
 forget_device(void)
@@ -145,7 +152,9 @@ on_exit_process(void)
       state_print(sim.log);
       log_end();
       log_flush();
-      /* The GPU thread runs on while exit() tears stdio down. */
+      /* Close the log now. The simulator's thread keeps running while exit()
+       * shuts stdio down, and must not write to the log then.
+       */
       fclose(sim.log);
       sim.log = NULL;
    }

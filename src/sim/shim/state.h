@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The state that crocus_sim_state() and the exit event show. */
+/* Prints the simulator's state as a JSON object, for crocus_sim_state() and for
+ * the log's "exit" event.
+ */
 
 #pragma once
 

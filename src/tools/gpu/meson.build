@@ -5,12 +5,12 @@ files_stream_holders = files('doctor/holders.c')
 tools_sources += files_stream_holders
 tools_sources += files(
   'common.c',
-  'doctor/bench.c',
   'doctor/checks.c',
   'doctor/command.c',
   'doctor/findings.c',
   'doctor/measurements.c',
   'doctor/preemption.c',
+  'doctor/runner.c',
   'doctor/unknowns.c',
   'info.c',
   'list.c',

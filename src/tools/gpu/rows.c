@@ -62,16 +62,16 @@ column_width(const struct rows *rows, const struct crocus_perf_counter *counter)
 }
 
 static void
-print_heads(const struct rows *rows, const struct crocus_perf_sample *sample)
+print_headings(const struct rows *rows, const struct crocus_perf_sample *sample)
 {
    g_autofree char *title = gpu_title(rows->device);
 
    printf("# %s, set %s\n%10s", title, rows->set->symbol, "end_s");
    for (size_t i = 0; i < sample->counter_count; i++) {
       const struct crocus_perf_counter *counter = sample->counters[i];
-      g_autofree char *head =
+      g_autofree char *heading =
          g_strconcat(counter->symbol, is_rate(rows, counter) ? "/s" : "", NULL);
-      printf(" %*s", column_width(rows, counter), head);
+      printf(" %*s", column_width(rows, counter), heading);
    }
    puts(" status");
 }
@@ -108,7 +108,7 @@ rows_print(struct rows *rows, const struct crocus_perf_sample *sample)
    }
 
    if (!rows->started)
-      print_heads(rows, sample);
+      print_headings(rows, sample);
    rows->started = true;
    print_line(rows, sample);
 }

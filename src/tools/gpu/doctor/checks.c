@@ -12,7 +12,7 @@
 
 #define PARANOID_PATH "/proc/sys/dev/i915/perf_stream_paranoid"
 
-#define PRIVILEGE_CURE                                                         \
+#define PRIVILEGE_FIX                                                          \
    "run as root or with CAP_PERFMON, or let every local user watch the whole " \
    "GPU with 'sudo sysctl dev.i915.perf_stream_paranoid=0'"
 
@@ -94,15 +94,15 @@ check_permissions(struct doctor *doctor, bool privileged)
       doctor_note(doctor, "permissions", VERDICT_WARNING,
                   uploaded < doctor->info->set_count
                      ? "run 'sudo crocus-perf setup' for the other sets; for "
-                       "more, " PRIVILEGE_CURE
-                     : "for top, record and the other counts, " PRIVILEGE_CURE,
+                       "more, " PRIVILEGE_FIX
+                     : "for top, record and the other counts, " PRIVILEGE_FIX,
                   "may measure only %s; %s", without_privilege, facts);
    } else {
       doctor_note(doctor, "permissions", VERDICT_FAILED,
                   without_privilege
                      ? "run 'sudo crocus-perf setup' to measure your own "
-                       "programs; for more, " PRIVILEGE_CURE
-                     : PRIVILEGE_CURE,
+                       "programs; for more, " PRIVILEGE_FIX
+                     : PRIVILEGE_FIX,
                   "may not use the OA counters; %s", facts);
    }
 }

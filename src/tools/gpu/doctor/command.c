@@ -2,7 +2,7 @@
 
 #include "doctor.h"
 
-#include "bench.h"
+#include "runner.h"
 
 static const char usage[] =
    "Usage: crocus-perf doctor [OPTION]...\n"
@@ -53,13 +53,13 @@ command_doctor(int argc, char **argv)
 
    catch_pause_signal();
    doctor_check(&doctor);
-   doctor.bench = quick ? NULL : bench_create(doctor.info);
-   if (doctor.bench) {
+   doctor.runner = quick ? NULL : runner_create(doctor.info);
+   if (doctor.runner) {
       doctor_measure(&doctor);
       pause_if_requested(device);
       doctor_try_preemption(&doctor);
       doctor_try_unknowns(&doctor);
-      bench_destroy(doctor.bench);
+      runner_destroy(doctor.runner);
    } else if (!quick) {
       doctor_note(&doctor, "batches", VERDICT_FAILED,
                   "look for the cause in the kernel log, with 'sudo dmesg'",

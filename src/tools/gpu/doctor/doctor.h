@@ -6,7 +6,7 @@
 
 #include "../common.h"
 
-#define REPORT_CURE "none is known; please send the block below"
+#define NO_KNOWN_FIX "none is known; please send the block below"
 
 enum verdict {
    VERDICT_OK,
@@ -25,7 +25,7 @@ enum access {
 struct doctor {
    struct crocus_perf_device *device;
    const struct crocus_perf_device_info *info;
-   struct bench *bench; /* NULL if no batch can be submitted */
+   struct runner *runner; /* NULL if no batch can be submitted */
    enum access access;
    const struct crocus_perf_set *set; /* one that it can use */
 

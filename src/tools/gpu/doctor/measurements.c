@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#include "bench.h"
+#include "runner.h"
 
 #define TIMESTAMP_MASK      ((UINT64_C(1) << 36) - 1)
 #define TIMESTAMP_WAIT_US   300000
@@ -29,24 +29,24 @@ enum value {
    VALUE_COUNT
 };
 
-struct moment {
+struct clock_pair {
    uint64_t ticks;
    uint64_t cpu_ns;
-   uint64_t doubt_ns;
+   uint64_t uncertainty_ns;
 };
 
 /* The quickest of a few reads, since one may be preempted. */
 static bool
-read_moment(const struct doctor *doctor, struct moment *best)
+read_clock_pair(const struct doctor *doctor, struct clock_pair *best)
 {
-   *best = (struct moment){.doubt_ns = UINT64_MAX};
+   *best = (struct clock_pair){.uncertainty_ns = UINT64_MAX};
    for (int i = 0; i < 8; i++) {
-      struct moment moment = {.cpu_ns = monotonic_ns()};
-      if (crocus_perf_read_timestamp(doctor->device, &moment.ticks))
+      struct clock_pair clock_pair = {.cpu_ns = monotonic_ns()};
+      if (crocus_perf_read_timestamp(doctor->device, &clock_pair.ticks))
          return false;
-      moment.doubt_ns = monotonic_ns() - moment.cpu_ns;
-      if (moment.doubt_ns < best->doubt_ns)
-         *best = moment;
+      clock_pair.uncertainty_ns = monotonic_ns() - clock_pair.cpu_ns;
+      if (clock_pair.uncertainty_ns < best->uncertainty_ns)
+         *best = clock_pair;
    }
    return true;
 }
@@ -54,12 +54,12 @@ read_moment(const struct doctor *doctor, struct moment *best)
 static void
 measure_timestamp(struct doctor *doctor)
 {
-   struct moment first, last;
-   bool known = read_moment(doctor, &first);
+   struct clock_pair first, last;
+   bool known = read_clock_pair(doctor, &first);
    g_usleep(TIMESTAMP_WAIT_US);
-   known = known && read_moment(doctor, &last);
+   known = known && read_clock_pair(doctor, &last);
    if (!known) {
-      doctor_note(doctor, "timestamp", VERDICT_FAILED, REPORT_CURE, "%s",
+      doctor_note(doctor, "timestamp", VERDICT_FAILED, NO_KNOWN_FIX, "%s",
                   crocus_perf_last_error());
       return;
    }
@@ -69,9 +69,10 @@ measure_timestamp(struct doctor *doctor)
       ((last.ticks - first.ticks) & TIMESTAMP_MASK) * 1e9 / elapsed_ns;
    const bool agrees =
       fabs(rate_hz / doctor->info->timestamp_hz - 1) <=
-      TIMESTAMP_TOLERANCE + (first.doubt_ns + last.doubt_ns) / elapsed_ns;
+      TIMESTAMP_TOLERANCE +
+         (first.uncertainty_ns + last.uncertainty_ns) / elapsed_ns;
    doctor_note(doctor, "timestamp", agrees ? VERDICT_OK : VERDICT_FAILED,
-               agrees ? NULL : REPORT_CURE,
+               agrees ? NULL : NO_KNOWN_FIX,
                "%.4f MHz by the CPU's clock; %g MHz is assumed", rate_hz / 1e6,
                doctor->info->timestamp_hz / 1e6);
 }
@@ -89,7 +90,7 @@ add_bracket(struct doctor *doctor, struct crocus_perf_query *query,
       return "a batch was refused, or did not finish within 30 s";
 
    const enum crocus_perf_status status =
-      crocus_perf_query_read(query, bench_memory(doctor->bench, offset_B),
+      crocus_perf_query_read(query, runner_memory(doctor->runner, offset_B),
                              CROCUS_PERF_READ_FINISHED, values, VALUE_COUNT);
    if (status == CROCUS_PERF_PREEMPTED)
       return NULL;
@@ -105,23 +106,23 @@ static void
 measure_clock(struct doctor *doctor, struct crocus_perf_query *query)
 {
    uint64_t sums[VALUE_COUNT] = {0}, low_hz = UINT64_MAX, high_hz = 0;
-   const char *fault = NULL;
+   const char *error = NULL;
 
    /* Within a batch the GPU is awake, and counts whatever the stream. */
-   for (int i = 0; i < CLOCK_BRACKETS && !fault; i++) {
+   for (int i = 0; i < CLOCK_BRACKETS && !error; i++) {
       const uint64_t before_hz = crocus_perf_current_gpu_hz(doctor->device);
-      bench_begin(doctor->bench, query, 0);
-      bench_idle(doctor->bench, CLOCK_IDLE_DW);
-      bench_end(doctor->bench, query, 0);
-      fault = add_bracket(doctor, query, 0, bench_run(doctor->bench, BENCH_OWN),
-                          sums);
+      runner_begin(doctor->runner, query, 0);
+      runner_idle(doctor->runner, CLOCK_IDLE_DW);
+      runner_end(doctor->runner, query, 0);
+      error = add_bracket(doctor, query, 0,
+                          runner_run(doctor->runner, RUNNER_OWN), sums);
 
       const uint64_t after_hz = crocus_perf_current_gpu_hz(doctor->device);
       low_hz = MIN(low_hz, MIN(before_hz, after_hz));
       high_hz = MAX(high_hz, MAX(before_hz, after_hz));
    }
-   if (fault) {
-      doctor_note(doctor, "clock", VERDICT_FAILED, REPORT_CURE, "%s", fault);
+   if (error) {
+      doctor_note(doctor, "clock", VERDICT_FAILED, NO_KNOWN_FIX, "%s", error);
       return;
    }
 
@@ -160,11 +161,11 @@ run_spans(struct doctor *doctor, struct crocus_perf_query *query,
           uint64_t whole[VALUE_COUNT], uint64_t parts[VALUE_COUNT],
           unsigned *count)
 {
-   struct bench *bench = doctor->bench;
+   struct runner *runner = doctor->runner;
 
-   bench_begin(bench, query, 0);
-   bench_begin(bench, query, BRACKET_B);
-   bench_run(bench, BENCH_OWN);
+   runner_begin(runner, query, 0);
+   runner_begin(runner, query, BRACKET_B);
+   runner_run(runner, RUNNER_OWN);
 
    const uint64_t end_ns = monotonic_ns() + long_span_ns(doctor);
    for (bool last = false; !last; ++*count) {
@@ -172,15 +173,15 @@ run_spans(struct doctor *doctor, struct crocus_perf_query *query,
       g_usleep(SHORT_SPAN_US);
       last = monotonic_ns() >= end_ns;
 
-      bench_end(bench, query, ending_B);
+      runner_end(runner, query, ending_B);
       if (last)
-         bench_end(bench, query, 0);
+         runner_end(runner, query, 0);
       else
-         bench_begin(bench, query, 3 * BRACKET_B - ending_B);
-      const char *fault = add_bracket(doctor, query, ending_B,
-                                      bench_run(bench, BENCH_OWN), parts);
-      if (fault)
-         return fault;
+         runner_begin(runner, query, 3 * BRACKET_B - ending_B);
+      const char *error = add_bracket(doctor, query, ending_B,
+                                      runner_run(runner, RUNNER_OWN), parts);
+      if (error)
+         return error;
    }
    return add_bracket(doctor, query, 0, true, whole);
 }
@@ -191,17 +192,17 @@ measure_long_span(struct doctor *doctor, struct crocus_perf_query *query)
    uint64_t whole[VALUE_COUNT] = {0}, parts[VALUE_COUNT] = {0};
    unsigned count = 0;
 
-   const char *fault = run_spans(doctor, query, whole, parts, &count);
-   if (fault && doctor->access == ACCESS_ONE_CONTEXT) {
+   const char *error = run_spans(doctor, query, whole, parts, &count);
+   if (error && doctor->access == ACCESS_ONE_CONTEXT) {
       doctor_note(
          doctor, "long-span", VERDICT_WARNING,
          "run it as root: one context's stream may pause between its batches",
-         "%s", fault);
+         "%s", error);
       return;
    }
-   if (fault) {
-      doctor_note(doctor, "long-span", VERDICT_FAILED, REPORT_CURE, "%s",
-                  fault);
+   if (error) {
+      doctor_note(doctor, "long-span", VERDICT_FAILED, NO_KNOWN_FIX, "%s",
+                  error);
       return;
    }
 
@@ -215,7 +216,7 @@ measure_long_span(struct doctor *doctor, struct crocus_perf_query *query)
    g_autofree char *clocks = g_strdup_printf(
       ", %" PRIu64 " clocks against %" PRIu64, whole[CLOCKS], parts[CLOCKS]);
    doctor_note(doctor, "long-span", agrees ? VERDICT_OK : VERDICT_FAILED,
-               agrees ? NULL : REPORT_CURE,
+               agrees ? NULL : NO_KNOWN_FIX,
                "one span against %u short ones: %.3f ms against %.3f%s", count,
                whole[TIME_NS] / 1e6, parts[TIME_NS] / 1e6,
                doctor->access == ACCESS_NONE ? "" : clocks);
@@ -252,7 +253,7 @@ sample_long_span(struct doctor *doctor)
    }
 
    if (status != CROCUS_PERF_OK) {
-      doctor_note(doctor, "long-span", VERDICT_FAILED, REPORT_CURE, "%s",
+      doctor_note(doctor, "long-span", VERDICT_FAILED, NO_KNOWN_FIX, "%s",
                   crocus_perf_last_error());
    } else {
       /* An idle GPU may gate its clock, so there is no lower bound. */
@@ -260,7 +261,7 @@ sample_long_span(struct doctor *doctor)
       const bool agrees =
          rate_hz <= doctor->info->max_gpu_hz * (1 + CLOCK_TOLERANCE);
       doctor_note(doctor, "long-span", agrees ? VERDICT_OK : VERDICT_FAILED,
-                  agrees ? NULL : REPORT_CURE,
+                  agrees ? NULL : NO_KNOWN_FIX,
                   "%.3f ms of reports without a gap, at %.0f MHz",
                   sample->duration_ns / 1e6, rate_hz / 1e6);
    }
@@ -289,8 +290,8 @@ doctor_measure(struct doctor *doctor)
    struct crocus_perf_query *query;
 
    if (crocus_perf_query_create(doctor->device, &options, &query) ||
-       crocus_perf_query_enable(query, bench_context_id(doctor->bench))) {
-      doctor_note(doctor, "clock", VERDICT_FAILED, REPORT_CURE, "%s",
+       crocus_perf_query_enable(query, runner_context_id(doctor->runner))) {
+      doctor_note(doctor, "clock", VERDICT_FAILED, NO_KNOWN_FIX, "%s",
                   crocus_perf_last_error());
    } else {
       if (has_clock)

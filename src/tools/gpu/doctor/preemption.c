@@ -13,7 +13,7 @@
 
 #include <math.h>
 
-#include "bench.h"
+#include "runner.h"
 
 #define CTX_TIMESTAMP_REGISTER 0x23a8
 
@@ -37,20 +37,20 @@
 #define BRACKET_COMMANDS_NS 20000
 
 /* A measurement counts as preempted if the clocks differ by more than this. */
-#define DISTURBED_TICKS 11
+#define PREEMPTED_TICKS 11
 
 /* Reading two clocks at both ends can put them this far apart by rounding. */
 #define ROUNDING_TICKS  2.5
 #define QUICK_SWITCH_NS 8000
 
-struct stamps {
+struct timestamps {
    uint32_t context_ticks;
    uint32_t ticks;
 };
 
 struct trial {
    double context_hz;
-   double scatter_ticks; /* of nine intervals in ten */
+   double jitter_ticks; /* of nine intervals in ten */
    bool was_preempted;
    double gap_ns; /* in the rival's interval */
    double own_ns; /* from the first stamp to the last, without any gap */
@@ -75,13 +75,13 @@ percentile(double values[INTERVALS], unsigned percent)
 }
 
 static uint32_t
-elapsed_ticks(const struct stamps *from)
+elapsed_ticks(const struct timestamps *from)
 {
    return from[1].ticks - from->ticks;
 }
 
 static uint32_t
-context_ticks(const struct stamps *from)
+context_ticks(const struct timestamps *from)
 {
    return from[1].context_ticks - from->context_ticks;
 }
@@ -90,50 +90,52 @@ context_ticks(const struct stamps *from)
  * the undisturbed intervals, whose sum is exact.
  */
 static double
-clock_ratio(const struct stamps *stamps)
+clock_ratio(const struct timestamps *timestamps)
 {
    double ratios[INTERVALS], context_sum = 0, elapsed_sum = 0;
 
    for (unsigned i = 0; i < INTERVALS; i++)
-      ratios[i] =
-         context_ticks(&stamps[i]) / MAX(elapsed_ticks(&stamps[i]), 1.0);
+      ratios[i] = context_ticks(&timestamps[i]) /
+                  MAX(elapsed_ticks(&timestamps[i]), 1.0);
    const double median = percentile(ratios, 50);
 
    for (unsigned i = 0; i < INTERVALS; i++) {
-      if (fabs(median * elapsed_ticks(&stamps[i]) -
-               context_ticks(&stamps[i])) <= DISTURBED_TICKS) {
-         context_sum += context_ticks(&stamps[i]);
-         elapsed_sum += elapsed_ticks(&stamps[i]);
+      if (fabs(median * elapsed_ticks(&timestamps[i]) -
+               context_ticks(&timestamps[i])) <= PREEMPTED_TICKS) {
+         context_sum += context_ticks(&timestamps[i]);
+         elapsed_sum += elapsed_ticks(&timestamps[i]);
       }
    }
    return context_sum / MAX(elapsed_sum, 1);
 }
 
 static struct trial
-evaluate(const struct stamps *stamps, uint32_t rival_ticks, double timestamp_hz)
+evaluate(const struct timestamps *timestamps, uint32_t other_ticks,
+         double timestamp_hz)
 {
    double values[INTERVALS];
    struct trial trial = {0};
 
-   const double ratio = clock_ratio(stamps);
+   const double ratio = clock_ratio(timestamps);
    trial.context_hz = ratio * timestamp_hz;
    if (ratio == 0)
       return trial;
-   trial.own_ns = (stamps[INTERVALS].context_ticks - stamps[0].context_ticks) *
-                  1e9 / trial.context_hz;
+   trial.own_ns =
+      (timestamps[INTERVALS].context_ticks - timestamps[0].context_ticks) *
+      1e9 / trial.context_hz;
 
    for (unsigned i = 0; i < INTERVALS; i++) {
       const double gap_ticks =
-         elapsed_ticks(&stamps[i]) - context_ticks(&stamps[i]) / ratio;
+         elapsed_ticks(&timestamps[i]) - context_ticks(&timestamps[i]) / ratio;
       values[i] = gap_ticks;
       /* In the tick of a stamp, the rival may have run on either side of it. */
-      if (rival_ticks - stamps[i].ticks <= elapsed_ticks(&stamps[i])) {
+      if (other_ticks - timestamps[i].ticks <= elapsed_ticks(&timestamps[i])) {
          trial.was_preempted = true;
          trial.gap_ns = MAX(trial.gap_ns, gap_ticks * 1e9 / timestamp_hz);
       }
    }
    /* A switch only adds to a gap, so the low side shows the scatter alone. */
-   trial.scatter_ticks = MAX(-percentile(values, 5), 0);
+   trial.jitter_ticks = MAX(-percentile(values, 5), 0);
    return trial;
 }
 
@@ -141,29 +143,29 @@ static bool
 run_trial(struct doctor *doctor, struct crocus_perf_query *query,
           struct trial *trial)
 {
-   struct bench *bench = doctor->bench;
-   uint32_t rival_ticks;
+   struct runner *runner = doctor->runner;
+   uint32_t other_ticks;
 
-   bench_begin(bench, query, BRACKET_B);
+   runner_begin(runner, query, BRACKET_B);
    for (size_t i = 0; i <= INTERVALS; i++) {
-      const size_t offset_B = i * sizeof(struct stamps);
-      bench_store_register(bench, CTX_TIMESTAMP_REGISTER, offset_B);
-      bench_store_register(bench, TIMESTAMP_REGISTER, offset_B + 4);
-      bench_allow_preemption(bench);
+      const size_t offset_B = i * sizeof(struct timestamps);
+      runner_store_register(runner, CTX_TIMESTAMP_REGISTER, offset_B);
+      runner_store_register(runner, TIMESTAMP_REGISTER, offset_B + 4);
+      runner_allow_preemption(runner);
       /* Equal intervals could keep step with the context clock's updates. */
       if (i < INTERVALS)
-         bench_idle(bench, INTERVAL_DW / 2 + i * 997 % INTERVAL_DW);
+         runner_idle(runner, INTERVAL_DW / 2 + i * 997 % INTERVAL_DW);
    }
-   bench_end(bench, query, BRACKET_B);
-   if (!bench_run_with_rival(bench, &rival_ticks))
+   runner_end(runner, query, BRACKET_B);
+   if (!runner_run_preempted(runner, &other_ticks))
       return false;
 
-   *trial = evaluate((const struct stamps *)bench_memory(bench, 0), rival_ticks,
-                     doctor->info->timestamp_hz);
+   *trial = evaluate((const struct timestamps *)runner_memory(runner, 0),
+                     other_ticks, doctor->info->timestamp_hz);
 
    union crocus_perf_value time = {0};
    trial->bracket_status =
-      crocus_perf_query_read(query, bench_memory(bench, BRACKET_B),
+      crocus_perf_query_read(query, runner_memory(runner, BRACKET_B),
                              CROCUS_PERF_READ_FINISHED, &time, 1);
    trial->bracket_ns = time.u64;
    return true;
@@ -181,22 +183,22 @@ run_trials(struct doctor *doctor, struct trial *trial)
       .counter_count = 1,
    };
    struct crocus_perf_query *query;
-   const char *fault = NULL;
+   const char *error = NULL;
 
    if (crocus_perf_query_create(doctor->device, &options, &query) ||
-       crocus_perf_query_enable(query, bench_context_id(doctor->bench)))
-      fault = crocus_perf_last_error();
+       crocus_perf_query_enable(query, runner_context_id(doctor->runner)))
+      error = crocus_perf_last_error();
 
    /* The rival can come too late, when the CPU is busy. */
-   for (int i = 0; i < ATTEMPTS && !fault && !trial->was_preempted; i++) {
+   for (int i = 0; i < ATTEMPTS && !error && !trial->was_preempted; i++) {
       if (!run_trial(doctor, query, trial))
-         fault = "a batch was refused, or did not finish within 30 s";
+         error = "a batch was refused, or did not finish within 30 s";
    }
    crocus_perf_query_destroy(query);
 
-   if (!fault && trial->context_hz == 0)
+   if (!error && trial->context_hz == 0)
       return "a batch cannot read the context's clock";
-   return fault;
+   return error;
 }
 
 static bool
@@ -236,9 +238,9 @@ answer_unknowns(struct doctor *doctor, const struct trial *trial)
    }
 
    doctor_answer(doctor, "context-clock-jitters",
-                 yes_or_no(trial->scatter_ticks > ROUNDING_TICKS),
+                 yes_or_no(trial->jitter_ticks > ROUNDING_TICKS),
                  "nine intervals in ten agree with the timestamp to %.1f ticks",
-                 trial->scatter_ticks);
+                 trial->jitter_ticks);
 
    if (trial->was_preempted)
       doctor_answer(
@@ -255,22 +257,22 @@ doctor_try_preemption(struct doctor *doctor)
       return;
 
    struct trial trial = {0};
-   const char *fault = run_trials(doctor, &trial);
-   if (fault) {
-      doctor_note(doctor, "preemption", VERDICT_FAILED, REPORT_CURE, "%s",
-                  fault);
+   const char *error = run_trials(doctor, &trial);
+   if (error) {
+      doctor_note(doctor, "preemption", VERDICT_FAILED, NO_KNOWN_FIX, "%s",
+                  error);
       return;
    }
 
-   const double noise_ns = DISTURBED_TICKS * 1e9 / trial.context_hz;
+   const double noise_ns = PREEMPTED_TICKS * 1e9 / trial.context_hz;
    if (!has_assumed_rate(doctor, &trial))
-      doctor_note(doctor, "preemption", VERDICT_FAILED, REPORT_CURE,
+      doctor_note(doctor, "preemption", VERDICT_FAILED, NO_KNOWN_FIX,
                   "the context's clock runs at %.3f MHz and not with the "
                   "timestamp, so measured times are wrong",
                   trial.context_hz / 1e6);
    else if (!bracket_agrees(&trial))
       doctor_note(
-         doctor, "preemption", VERDICT_FAILED, REPORT_CURE,
+         doctor, "preemption", VERDICT_FAILED, NO_KNOWN_FIX,
          "the context's clock counted %.3f ms, but a measurement of the "
          "same batch gave %.3f ms with the status '%s'",
          trial.own_ns / 1e6, trial.bracket_ns / 1e6,
@@ -284,7 +286,7 @@ doctor_try_preemption(struct doctor *doctor)
                   "while a rival ran, and a measurement left that out",
                   trial.context_hz / 1e6, trial.gap_ns / 1e3);
    else
-      doctor_note(doctor, "preemption", VERDICT_FAILED, REPORT_CURE,
+      doctor_note(doctor, "preemption", VERDICT_FAILED, NO_KNOWN_FIX,
                   "the context's clock hardly stopped while a rival ran, so a "
                   "preempted measurement would pass as exact");
    answer_unknowns(doctor, &trial);

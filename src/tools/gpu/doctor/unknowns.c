@@ -15,7 +15,7 @@
 #include <unistd.h>
 #include <xf86drm.h>
 
-#include "bench.h"
+#include "runner.h"
 
 #define OAG_CLOCK_REGISTER 0xda90
 #define OAG_CLOCK_IDLE_DW  1000
@@ -37,7 +37,7 @@
 
 struct experiment {
    struct doctor *doctor;
-   struct bench *bench;
+   struct runner *runner;
    const char *question;
    int stream;
 };
@@ -46,9 +46,9 @@ struct experiment {
    doctor_answer((experiment)->doctor, (experiment)->question, __VA_ARGS__)
 
 static bool
-run(struct experiment *experiment, enum bench_context context)
+run(struct experiment *experiment, enum runner_context context)
 {
-   const bool ran = bench_run(experiment->bench, context);
+   const bool ran = runner_run(experiment->runner, context);
    if (!ran)
       ANSWER(experiment, UNCLEAR, "a batch was refused, or did not finish");
    return ran;
@@ -98,11 +98,11 @@ struct clock_reading {
 static bool
 read_clock(struct experiment *experiment, struct clock_reading *reading)
 {
-   const uint32_t *report = bench_memory(experiment->bench, 0);
+   const uint32_t *report = runner_memory(experiment->runner, 0);
    const bool gen8 = experiment->doctor->info->generation_x10 >= 80;
 
-   bench_store_report(experiment->bench, 0);
-   if (!run(experiment, BENCH_OWN))
+   runner_store_report(experiment->runner, 0);
+   if (!run(experiment, RUNNER_OWN))
       return false;
    *reading = (struct clock_reading){
       report[gen8 ? GEN8_CLOCK_DW : HASWELL_CLOCK_DW], report[TIMESTAMP_DW]};
@@ -167,7 +167,7 @@ try_foreign_timer(struct experiment *experiment)
 {
    uint32_t newest_ticks;
 
-   if (!run(experiment, BENCH_OWN) || !run(experiment, BENCH_OTHER))
+   if (!run(experiment, RUNNER_OWN) || !run(experiment, RUNNER_OTHER))
       return;
    const uint32_t since_ticks = ticks_now(experiment);
    g_usleep(100000);
@@ -181,11 +181,11 @@ try_foreign_timer(struct experiment *experiment)
 static void
 try_foreign_report(struct experiment *experiment)
 {
-   bench_store_report(experiment->bench, 0);
-   if (!run(experiment, BENCH_OTHER))
+   runner_store_report(experiment->runner, 0);
+   if (!run(experiment, RUNNER_OTHER))
       return;
 
-   const uint32_t id = *bench_memory(experiment->bench, 0);
+   const uint32_t id = *runner_memory(experiment->runner, 0);
    ANSWER(experiment, yes_or_no(id == 0), "its first dword is 0x%" PRIx32, id);
 }
 
@@ -197,7 +197,7 @@ measure_clock_between_batches(struct experiment *experiment, bool switch_out,
    struct clock_reading before, after;
 
    if (!read_clock(experiment, &before) ||
-       (switch_out && !run(experiment, BENCH_OTHER)))
+       (switch_out && !run(experiment, RUNNER_OTHER)))
       return false;
    g_usleep(50000);
    if (!read_clock(experiment, &after))
@@ -222,14 +222,14 @@ try_idle_clock(struct experiment *experiment)
 static void
 try_demoted_batch(struct experiment *experiment)
 {
-   const uint32_t *report = bench_memory(experiment->bench, 0);
-   uint32_t *stored = bench_memory(experiment->bench, REPORT_B);
+   const uint32_t *report = runner_memory(experiment->runner, 0);
+   uint32_t *stored = runner_memory(experiment->runner, REPORT_B);
 
    stored[0] = stored[1] = UNWRITTEN;
-   bench_store_register(experiment->bench, RPSTAT1_REGISTER, REPORT_B);
-   bench_store_register(experiment->bench, TIMESTAMP_REGISTER, REPORT_B + 4);
-   bench_store_report(experiment->bench, 0);
-   if (run(experiment, BENCH_OWN))
+   runner_store_register(experiment->runner, RPSTAT1_REGISTER, REPORT_B);
+   runner_store_register(experiment->runner, TIMESTAMP_REGISTER, REPORT_B + 4);
+   runner_store_report(experiment->runner, 0);
+   if (run(experiment, RUNNER_OWN))
       ANSWER(experiment,
              yes_or_no(!report[0] || stored[0] == UNWRITTEN ||
                        stored[1] == UNWRITTEN),
@@ -242,13 +242,13 @@ static void
 try_oa_pointers(struct experiment *experiment)
 {
    static const uint32_t status_head_and_tail[] = {0x2b08, 0x2b0c, 0x2b10};
-   uint32_t *stored = bench_memory(experiment->bench, 0);
+   uint32_t *stored = runner_memory(experiment->runner, 0);
 
    for (size_t i = 0; i < G_N_ELEMENTS(status_head_and_tail); i++) {
       stored[i] = 0;
-      bench_store_register(experiment->bench, status_head_and_tail[i], 4 * i);
+      runner_store_register(experiment->runner, status_head_and_tail[i], 4 * i);
    }
-   if (run(experiment, BENCH_OWN))
+   if (run(experiment, RUNNER_OWN))
       ANSWER(experiment, yes_or_no(!stored[1] || !stored[2]),
              "status 0x%" PRIx32 ", head 0x%" PRIx32 ", tail 0x%" PRIx32,
              stored[0], stored[1], stored[2]);
@@ -257,11 +257,11 @@ try_oa_pointers(struct experiment *experiment)
 static void
 try_gen4_store(struct experiment *experiment)
 {
-   uint32_t *stored = bench_memory(experiment->bench, 0);
+   uint32_t *stored = runner_memory(experiment->runner, 0);
 
    *stored = UNWRITTEN;
-   bench_store_register(experiment->bench, TIMESTAMP_REGISTER, 0);
-   if (run(experiment, BENCH_OWN))
+   runner_store_register(experiment->runner, TIMESTAMP_REGISTER, 0);
+   if (run(experiment, RUNNER_OWN))
       ANSWER(experiment, yes_or_no(*stored == UNWRITTEN),
              "the memory holds 0x%08" PRIx32, *stored);
 }
@@ -269,13 +269,13 @@ try_gen4_store(struct experiment *experiment)
 static void
 try_gen4_timestamp(struct experiment *experiment)
 {
-   const uint32_t *stored = bench_memory(experiment->bench, 0);
+   const uint32_t *stored = runner_memory(experiment->runner, 0);
    const uint64_t start_ns = monotonic_ns();
 
    for (size_t i = 0; i < 2; i++) {
       g_usleep(i * 200000);
-      bench_store_timestamp(experiment->bench, 8 * i);
-      if (!run(experiment, BENCH_OWN))
+      runner_store_timestamp(experiment->runner, 8 * i);
+      if (!run(experiment, RUNNER_OWN))
          return;
    }
 
@@ -300,15 +300,15 @@ try_context_clock(struct experiment *experiment)
 static void
 try_oag_registers(struct experiment *experiment)
 {
-   uint32_t *stored = bench_memory(experiment->bench, 0);
+   uint32_t *stored = runner_memory(experiment->runner, 0);
    unsigned nonzero = 0;
 
    g_usleep(10000);
    for (size_t i = 0; i < OAG_B_AND_C_COUNT; i++) {
       stored[i] = 0;
-      bench_store_register(experiment->bench, OAG_B0_REGISTER + 4 * i, 4 * i);
+      runner_store_register(experiment->runner, OAG_B0_REGISTER + 4 * i, 4 * i);
    }
-   if (!run(experiment, BENCH_OWN))
+   if (!run(experiment, RUNNER_OWN))
       return;
 
    for (size_t i = 0; i < OAG_B_AND_C_COUNT; i++)
@@ -322,13 +322,13 @@ try_oag_registers(struct experiment *experiment)
 static void
 try_oag_clock(struct experiment *experiment)
 {
-   uint32_t *stored = bench_memory(experiment->bench, 0);
+   uint32_t *stored = runner_memory(experiment->runner, 0);
 
    stored[0] = stored[1] = 0;
-   bench_store_register(experiment->bench, OAG_CLOCK_REGISTER, 0);
-   bench_idle(experiment->bench, OAG_CLOCK_IDLE_DW);
-   bench_store_register(experiment->bench, OAG_CLOCK_REGISTER, 4);
-   if (!run(experiment, BENCH_OWN))
+   runner_store_register(experiment->runner, OAG_CLOCK_REGISTER, 0);
+   runner_idle(experiment->runner, OAG_CLOCK_IDLE_DW);
+   runner_store_register(experiment->runner, OAG_CLOCK_REGISTER, 4);
+   if (!run(experiment, RUNNER_OWN))
       return;
 
    const bool runs = stored[0] != stored[1];
@@ -344,11 +344,11 @@ enum stream_need {
    TEST_STREAM,    /* of the bench's own context, with the set TestOa */
 };
 
-static const struct declined {
+static const struct untried {
    const char *question;
    unsigned from_x10, to_x10;
    const char *reason;
-} declined[] = {
+} untried[] = {
    {"report-with-oa-off-hangs", 75, 120, "it may hang the GPU"},
    {"reset-stops-oa", 75, 120, "it takes a GPU hang"},
    {"a32-doubles", 90, 120, "it takes a shader that saturates the data port"},
@@ -404,7 +404,7 @@ open_stream(struct experiment *experiment, const struct unknown *unknown)
                                         : I915_OA_FORMAT_A45_B8_C8},
       {DRM_I915_PERF_PROP_OA_EXPONENT,
        unknown->stream == SLOW_STREAM ? SLOW_EXPONENT : QUICK_EXPONENT},
-      {DRM_I915_PERF_PROP_CTX_HANDLE, bench_context_id(doctor->bench)},
+      {DRM_I915_PERF_PROP_CTX_HANDLE, runner_context_id(doctor->runner)},
    };
    const bool one_context = unknown->stream == CONTEXT_STREAM ||
                             unknown->stream == TEST_STREAM ||
@@ -429,7 +429,7 @@ is_within(const struct doctor *doctor, unsigned from_x10, unsigned to_x10)
 static void
 try_unknown(struct doctor *doctor, const struct unknown *unknown)
 {
-   struct experiment experiment = {doctor, doctor->bench, unknown->question,
+   struct experiment experiment = {doctor, doctor->runner, unknown->question,
                                    -1};
    const char *why_not =
       unknown->stream == NO_STREAM ? NULL : open_stream(&experiment, unknown);
@@ -449,10 +449,10 @@ doctor_try_unknowns(struct doctor *doctor)
       if (is_within(doctor, unknowns[i].from_x10, unknowns[i].to_x10))
          try_unknown(doctor, &unknowns[i]);
    }
-   for (size_t i = 0; i < G_N_ELEMENTS(declined); i++) {
-      if (is_within(doctor, declined[i].from_x10, declined[i].to_x10))
-         doctor_answer(doctor, declined[i].question, NOT_TRIED, "%s",
-                       declined[i].reason);
+   for (size_t i = 0; i < G_N_ELEMENTS(untried); i++) {
+      if (is_within(doctor, untried[i].from_x10, untried[i].to_x10))
+         doctor_answer(doctor, untried[i].question, NOT_TRIED, "%s",
+                       untried[i].reason);
    }
 
    /* Last, because a hang would spoil whatever came after it. */

@@ -6,9 +6,8 @@
 
 static const char usage[] =
    "Usage: crocus-perf info [OPTION]...\n"
-   "Show the GPU, its topology and clocks, and its metric sets. On a GL "
-   "driver\n"
-   "that is not ours, show its sets, limits and known faults.";
+   "Show the GPU, its topology and clocks, and its metric sets. On any GL\n"
+   "driver but crocus-perf's, show its sets, limits and known faults.";
 
 static json_t *
 describe(const struct crocus_perf_device *device)

@@ -13,18 +13,16 @@ static const char usage[] =
    "Usage: crocus-perf list [OPTION]... [PATTERN]\n"
    "  or:  crocus-perf list [OPTION]... COUNTER COUNTER...\n"
    "List each counter once, with its unit and the metric sets that supply it.\n"
-   "On a GL driver that is not ours, list what the profiler's -c takes "
-   "there.\n\n"
+   "On any GL driver but crocus-perf's, list the counters that 'run -c' "
+   "takes.\n\n"
    "A PATTERN that is a counter's symbol or name shows its meaning and "
    "equation.\n"
-   "Any other is looked for within symbols, names and descriptions, or "
-   "matched\n"
-   "against symbols and names if it holds * ? or [. Either way the names that "
-   "GL\n"
-   "clients need are shown. Letter case does not matter.\n\n"
+   "Any other PATTERN is searched for in symbols, names and descriptions. One\n"
+   "with * ? or [ is matched against whole symbols and names. The output has\n"
+   "the names that GL programs need. Letter case does not matter.\n\n"
    "Given several counters, as arguments or with commas, say whether they fit "
    "into\n"
-   "one pass, and else how they split.";
+   "one pass, and if not, how they are split into several.";
 
 static const char *const kind_names[] = {
    [CROCUS_PERF_KIND_HARDWARE] = "hardware",
@@ -235,7 +233,8 @@ list(const struct crocus_perf_device *device, const struct crocus_perf_set *set,
    if (!matched)
       return gpu_error();
    if (counters->len == 0)
-      return cli_error("the set %s supplies no counter that matches '%s'",
+      return cli_error("the set %s supplies no counter that matches '%s'; "
+                       "leave out --set to search all sets",
                        set ? set->symbol : "", pattern);
 
    if (json)

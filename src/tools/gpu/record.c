@@ -83,11 +83,11 @@ print_outcome(const struct crocus_perf_recording_info *info,
                        "'crocus-perf doctor'",
                        request->path);
    if (info->loss_count)
-      cli_warning("the recording has %" PRIu64
-                  " %s. A suspend or Ctrl-Z leaves one, and so "
-                  "do reports that the kernel lost, against which a longer "
-                  "--period may help",
-                  info->loss_count, info->loss_count == 1 ? "gap" : "gaps");
+      cli_warning(
+         "the recording has %" PRIu64
+         " %s. A system suspend or Ctrl-Z causes a gap, and so does the kernel "
+         "losing OA reports. If it was the kernel, a longer --period may help",
+         info->loss_count, info->loss_count == 1 ? "gap" : "gaps");
 
    if (request->json) {
       print_json(json_pack(
@@ -148,8 +148,8 @@ record(const struct request *request)
    if (!request->path)
       return cli_usage_error("name the file to write with -o");
    if (is_stdout(request) && (request->json || isatty(STDOUT_FILENO)))
-      return cli_usage_error(
-         "-o - needs a pipe or a file, and rules out --json");
+      return cli_usage_error("-o - needs a pipe or a file as standard output, "
+                             "and cannot be used with --json");
 
    const struct crocus_perf_set *set =
       crocus_perf_find_set(device, request->set_name);
@@ -166,11 +166,11 @@ record(const struct request *request)
 static const struct option_spec own_options[] = {
    {"output", 'o', "FILE", "the file to write; - for standard output",
     .is_letter = true, .kind = VALUE_FILE},
-   {"set", 's', "SET", "the metric set (RenderBasic)", .is_letter = true,
-    .kind = VALUE_SET},
-   {"duration", 'd', "SECONDS", "stop after this time (at Ctrl-C)",
+   {"set", 's', "SET", "the metric set (default: RenderBasic)",
+    .is_letter = true, .kind = VALUE_SET},
+   {"duration", 'd', "SECONDS", "stop after this time (default: at Ctrl-C)",
     .is_letter = true},
-   {"period", 'p', "SECONDS", "the longest time between reports (1ms)",
+   {"period", 'p', "SECONDS", "the longest time between reports (default: 1ms)",
     .is_letter = true},
    {"json", 'j', .help = "print the summary as JSON"},
    {0},

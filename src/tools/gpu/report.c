@@ -129,7 +129,8 @@ print_samples(struct crocus_perf_recording *recording,
    if (covered_ns == 0 && !ferror(stdout))
       return cli_error(
          "%s: the recording has no two reports within %.3g s of each "
-         "other, so it measures nothing",
+         "other, so it measures nothing; record again, for longer or with a "
+         "shorter --period",
          request->path,
          crocus_perf_device_info(info->device)->safe_span_ns / 1e9);
    return EXIT_SUCCESS;
@@ -162,7 +163,8 @@ static void
 exit_on_shortened_file(int signal_number)
 {
    static const char message[] = "crocus-perf: the recording became shorter or "
-                                 "unreadable while it was being read\n";
+                                 "unreadable while it was being read; try "
+                                 "again once nothing is writing to it\n";
 
    G_GNUC_UNUSED const ssize_t written_B =
       write(STDERR_FILENO, message, sizeof(message) - 1);
@@ -229,7 +231,8 @@ command_report_recording(int argc, char **argv)
       }
    }
    if (optind == argc)
-      return cli_usage_error("no recording given");
+      return cli_usage_error(
+         "no recording given; name a file from 'crocus-perf record'");
 
    request.path = argv[optind];
    return refuse_extra_arguments(argc, argv, 1) ? CLI_EXIT_USAGE

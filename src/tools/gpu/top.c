@@ -11,9 +11,8 @@
 
 static const char usage[] =
    "Usage: crocus-perf top [OPTION]...\n"
-   "Show what the whole GPU is doing: a live view on a terminal, else one "
-   "line\n"
-   "for each sample. Counts are shown per second.";
+   "Show what the whole GPU is doing: as a live view on a terminal, and\n"
+   "otherwise as one line for each sample. Counts are shown per second.";
 
 /* One set, RenderBasic, supplies those that a GPU has. */
 static const char *const overview[] = {
@@ -183,9 +182,9 @@ parse_option(int key, struct request *request)
 static const struct option_spec own_options[] = {
    {"counters", 'c', "NAME,...", "these counters instead of an overview",
     .is_letter = true, .kind = VALUE_COUNTERS},
-   {"set", 's', "SET", "this metric set; without -c, all that it lists",
+   {"set", 's', "SET", "this metric set; without -c, all of its counters",
     .is_letter = true, .kind = VALUE_SET},
-   {"interval", 'i', "SECONDS", "the time between samples (1)",
+   {"interval", 'i', "SECONDS", "the time between samples (default: 1)",
     .is_letter = true},
    {"samples", 'n', "N", "stop after N samples", .is_letter = true},
    {"json", 'j', .help = "one JSON object for each sample, with totals"},

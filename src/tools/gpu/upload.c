@@ -8,7 +8,7 @@
 
 static const char usage[] =
    "Usage: crocus-perf setup [OPTION]...\n"
-   "As root, give the kernel all metric sets. On Haswell and Gen12 every user "
+   "As root, upload all metric sets. On Haswell and Gen12 every user "
    "can\n"
    "then measure their own programs, with dev.i915.perf_stream_paranoid left "
    "alone.\n"

@@ -91,17 +91,18 @@ check_permissions(struct doctor *doctor, bool privileged)
                   "may watch the whole GPU; %s", facts);
    } else if (without_privilege && uploaded) {
       doctor->access = ACCESS_ONE_CONTEXT;
-      doctor_note(doctor, "permissions", VERDICT_WARNING,
-                  uploaded < doctor->info->set_count
-                     ? "run 'sudo crocus-perf setup' for the other sets; for "
-                       "more, " PRIVILEGE_FIX
-                     : "for top, record and the other counts, " PRIVILEGE_FIX,
-                  "may measure only %s; %s", without_privilege, facts);
+      doctor_note(
+         doctor, "permissions", VERDICT_WARNING,
+         uploaded < doctor->info->set_count
+            ? "run 'sudo crocus-perf setup' for the other sets; to measure the "
+              "whole GPU, " PRIVILEGE_FIX
+            : "for top, record and the remaining counters, " PRIVILEGE_FIX,
+         "may measure only %s; %s", without_privilege, facts);
    } else {
       doctor_note(doctor, "permissions", VERDICT_FAILED,
                   without_privilege
                      ? "run 'sudo crocus-perf setup' to measure your own "
-                       "programs; for more, " PRIVILEGE_FIX
+                       "programs; to measure the whole GPU, " PRIVILEGE_FIX
                      : PRIVILEGE_FIX,
                   "may not use the OA counters; %s", facts);
    }
@@ -139,10 +140,10 @@ check_stream(struct doctor *doctor)
                   "stop that program; the GPU has only one stream",
                   "held by %s", holders);
    else if (status == CROCUS_PERF_HELD)
-      doctor_note(
-         doctor, "stream", VERDICT_FAILED,
-         "stop the other profiler or recorder; as root, doctor names it",
-         "held by a process that this one cannot see into");
+      doctor_note(doctor, "stream", VERDICT_FAILED,
+                  "stop the other profiler or recorder; run doctor as root to "
+                  "see which process it is",
+                  "held by a process that this user may not inspect");
    else if (doctor->access == ACCESS_NONE)
       doctor_note(doctor, "stream", VERDICT_SKIPPED, NULL, "needs permission");
    else

@@ -6,17 +6,16 @@
 
 static const char usage[] =
    "Usage: crocus-perf doctor [OPTION]...\n"
-   "Check the device, the kernel, permissions and who holds the stream, with "
-   "the\n"
-   "cure for each fault. Then take a few measurements, try what is not known "
-   "about\n"
-   "this hardware, and print a block to paste into a report. It takes up to 15 "
-   "s.";
+   "Check the device, the kernel, permissions, and that no other program is\n"
+   "using the counters, and say how to fix each problem. Then take a few test\n"
+   "measurements, probe undocumented hardware behaviour, and print a block to\n"
+   "paste into a bug report. It takes up to 15 s.";
 
 static const struct option_spec own_options[] = {
    {"quick", 'q', .help = "check only; submit nothing to the GPU",
     .is_letter = true},
-   {"risk-hang", 'r', .help = "last, on Haswell, try what may hang the GPU"},
+   {"risk-hang", 'r',
+    .help = "on Haswell, also run a test that may hang the GPU"},
    {0},
 };
 
@@ -63,7 +62,8 @@ command_doctor(int argc, char **argv)
    } else if (!quick) {
       doctor_note(&doctor, "batches", VERDICT_FAILED,
                   "look for the cause in the kernel log, with 'sudo dmesg'",
-                  "the kernel gives no buffer or context to run a batch in");
+                  "the kernel refused to create a buffer or context for the "
+                  "test batches");
    }
 
    pause_if_requested(device);

@@ -6,7 +6,8 @@
 
 #include "../common.h"
 
-#define NO_KNOWN_FIX "none is known; please send the block below"
+#define NO_KNOWN_FIX                                                           \
+   "none is known; please send the block below in a bug report"
 
 enum verdict {
    VERDICT_OK,

@@ -32,7 +32,7 @@ doctor_note(struct doctor *doctor, const char *check, enum verdict verdict,
 
    printf("%-8s %-12s %s\n", verdict_names[verdict], check, finding);
    if (cure)
-      printf("%-21s Cure: %s\n", "", cure);
+      printf("%-21s Fix: %s\n", "", cure);
    fflush(stdout);
 }
 
@@ -79,7 +79,7 @@ doctor_print_summary(const struct doctor *doctor)
    puts(info->simulated
            ? "\nThis device is simulated, so the block below says nothing "
              "about real hardware.\n"
-           : "\nPaste the block below into a report. It is welcome "
+           : "\nPaste the block below into a bug report. It is welcome "
              "even if all went well.\n");
    printf("```\ncrocus-perf %s doctor, %s\n", CROCUS_PERF_VERSION,
           info->simulated ? "SIMULATED device" : "real hardware");

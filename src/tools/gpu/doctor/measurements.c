@@ -138,13 +138,13 @@ measure_clock(struct doctor *doctor, struct crocus_perf_query *query)
    const bool agrees = rate_hz > 0 &&
                        rate_hz >= low_hz * (1 - CLOCK_TOLERANCE) &&
                        rate_hz <= high_hz * (1 + CLOCK_TOLERANCE);
-   doctor_note(
-      doctor, "clock", agrees ? VERDICT_OK : VERDICT_FAILED,
-      agrees ? NULL
-             : "set gt_min_freq_mhz to gt_max_freq_mhz and try again; if they "
-               "still differ, please send the block below",
-      "%.0f MHz by the counters; sysfs says %.0f to %.0f MHz", rate_hz / 1e6,
-      low_hz / 1e6, high_hz / 1e6);
+   doctor_note(doctor, "clock", agrees ? VERDICT_OK : VERDICT_FAILED,
+               agrees ? NULL
+                      : "in /sys/class/drm/card*/, set gt_min_freq_mhz to "
+                        "gt_max_freq_mhz and try again; if the two rates still "
+                        "differ, please send the block below",
+               "%.0f MHz by the counters; sysfs says %.0f to %.0f MHz",
+               rate_hz / 1e6, low_hz / 1e6, high_hz / 1e6);
 }
 
 static uint64_t
@@ -194,10 +194,10 @@ measure_long_span(struct doctor *doctor, struct crocus_perf_query *query)
 
    const char *error = run_spans(doctor, query, whole, parts, &count);
    if (error && doctor->access == ACCESS_ONE_CONTEXT) {
-      doctor_note(
-         doctor, "long-span", VERDICT_WARNING,
-         "run it as root: one context's stream may pause between its batches",
-         "%s", error);
+      doctor_note(doctor, "long-span", VERDICT_WARNING,
+                  "run it as root: without privilege the stream covers one "
+                  "context, and may pause between that context's batches",
+                  "%s", error);
       return;
    }
    if (error) {
@@ -241,7 +241,7 @@ sample_long_span(struct doctor *doctor)
 
    if (doctor->access != ACCESS_WHOLE_GPU) {
       doctor_note(doctor, "long-span", VERDICT_SKIPPED, NULL,
-                  "needs the whole GPU's stream");
+                  "needs permission to read the whole GPU's stream");
       return;
    }
 

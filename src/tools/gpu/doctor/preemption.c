@@ -245,7 +245,8 @@ answer_unknowns(struct doctor *doctor, const struct trial *trial)
    if (trial->was_preempted)
       doctor_answer(
          doctor, "switch-is-quick", yes_or_no(trial->gap_ns < QUICK_SWITCH_NS),
-         "out, one store and back took %.1f us", trial->gap_ns / 1e3);
+         "switching to another context for one store and back took %.1f us",
+         trial->gap_ns / 1e3);
    else
       doctor_answer(doctor, "switch-is-quick", "unclear", "no switch was seen");
 }
@@ -267,8 +268,8 @@ doctor_try_preemption(struct doctor *doctor)
    const double noise_ns = PREEMPTED_TICKS * 1e9 / trial.context_hz;
    if (!has_assumed_rate(doctor, &trial))
       doctor_note(doctor, "preemption", VERDICT_FAILED, NO_KNOWN_FIX,
-                  "the context's clock runs at %.3f MHz and not with the "
-                  "timestamp, so measured times are wrong",
+                  "the context's clock runs at %.3f MHz and not at the "
+                  "timestamp's rate, so measured times are wrong",
                   trial.context_hz / 1e6);
    else if (!bracket_agrees(&trial))
       doctor_note(
@@ -279,15 +280,17 @@ doctor_try_preemption(struct doctor *doctor)
          crocus_perf_status_name(trial.bracket_status));
    else if (!trial.was_preempted)
       doctor_note(doctor, "preemption", VERDICT_SKIPPED, NULL,
-                  "a rival never ran within our batch, in %d tries", ATTEMPTS);
+                  "another context never preempted the test batch, in %d tries",
+                  ATTEMPTS);
    else if (trial.gap_ns > noise_ns)
       doctor_note(doctor, "preemption", VERDICT_OK, NULL,
                   "the context's clock, at %.2f MHz, stood still for %.1f us "
-                  "while a rival ran, and a measurement left that out",
+                  "while another context ran, and a measurement left that out",
                   trial.context_hz / 1e6, trial.gap_ns / 1e3);
    else
-      doctor_note(doctor, "preemption", VERDICT_FAILED, NO_KNOWN_FIX,
-                  "the context's clock hardly stopped while a rival ran, so a "
-                  "preempted measurement would pass as exact");
+      doctor_note(
+         doctor, "preemption", VERDICT_FAILED, NO_KNOWN_FIX,
+         "the context's clock hardly stopped while another context ran, so a "
+         "preempted measurement would pass as exact");
    answer_unknowns(doctor, &trial);
 }

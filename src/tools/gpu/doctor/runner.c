@@ -74,7 +74,7 @@ runner_create(const struct crocus_perf_device_info *info)
    runner->manager = drm_intel_bufmgr_gem_init(info->drm_fd, RELOCATIONS_B);
    if (runner->manager) {
       runner->memory_bo = allocate(runner, "results", MEMORY_ADDRESS);
-      runner->other_bo = allocate(runner, "rival", OTHER_ADDRESS);
+      runner->other_bo = allocate(runner, "other context", OTHER_ADDRESS);
       if (info->generation_x10 >= 60)
          runner->context = drm_intel_gem_context_create(runner->manager);
    }

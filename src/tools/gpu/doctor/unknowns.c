@@ -157,7 +157,8 @@ try_newest_report(struct experiment *experiment)
       ANSWER(experiment, UNCLEAR, "no report came");
    else
       ANSWER(experiment, yes_or_no(youngest_ticks >= period_ticks),
-             "with one every %.0f ms, the youngest came %.0f ms old",
+             "with a report every %.0f ms, the newest was %.0f ms old when it "
+             "could be read",
              ticks_to_ns(experiment, period_ticks) / 1e6,
              ticks_to_ns(experiment, youngest_ticks) / 1e6);
 }
@@ -350,9 +351,9 @@ static const struct untried {
    const char *reason;
 } untried[] = {
    {"report-with-oa-off-hangs", 75, 120, "it may hang the GPU"},
-   {"reset-stops-oa", 75, 120, "it takes a GPU hang"},
-   {"a32-doubles", 90, 120, "it takes a shader that saturates the data port"},
-   {"statistics-shared", 40, 50, "it takes a whole 3D pipeline"},
+   {"reset-stops-oa", 75, 120, "it needs a GPU hang"},
+   {"a32-doubles", 90, 120, "it needs a shader that saturates the data port"},
+   {"statistics-shared", 40, 50, "it needs a whole 3D pipeline"},
 };
 
 static const struct unknown {

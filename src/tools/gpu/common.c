@@ -7,7 +7,9 @@
 
 static volatile sig_atomic_t stopping, pausing;
 
-/* The default, or the handler with which ncurses restores the terminal. */
+/* The action that SIGTSTP had before catch_pause_signal(): either the default,
+ * or ncurses's handler, which restores the terminal.
+ */
 static struct sigaction usual_pause;
 
 int
@@ -40,7 +42,9 @@ gpu_open_with_sets(void)
    struct crocus_perf_device *device = gpu_open();
 
    if (device && crocus_perf_device_info(device)->set_count == 0) {
-      /* Asked only for its account of what the device lacks. */
+      /* This call fails on such a GPU. It is made only to set the library's
+       * last error, which explains what the GPU lacks.
+       */
       crocus_perf_check_privilege(device);
       gpu_error();
       crocus_perf_close(device);
@@ -100,7 +104,7 @@ catch_stop_signals(void)
 
    sigaction(SIGINT, &action, NULL);
    sigaction(SIGTERM, &action, NULL);
-   /* Under nohup it stays ignored. */
+   /* If SIGHUP is being ignored, as it is under nohup, leave it ignored. */
    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
       sigaction(SIGHUP, &action, NULL);
 }

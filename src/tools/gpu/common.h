@@ -1,6 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the subcommands for the whole GPU share. */
+/* This folder has the subcommands of crocus-perf that deal with the GPU as a
+ * whole and not with one program: info, list, top, record, report, setup and
+ * doctor. They read the counters only through libcrocus-perf's public header,
+ * so they also show that the library is enough to write such tools. Each
+ * subcommand has its own file (doctor a folder), and this header declares what
+ * they share.
+ */
 
 #pragma once
 
@@ -24,21 +30,31 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gpu_device, crocus_perf_close)
 /* Prints the library's last error, and returns EXIT_FAILURE. */
 int gpu_error(void);
 
-/* The machine's GPU. NULL after an error message. */
+/* Opens the machine's Intel GPU. On failure it prints an error and returns
+ * NULL.
+ */
 struct crocus_perf_device *gpu_open(void);
 
-/* The same, for one that must have an OA unit. */
+/* Like gpu_open(), but also fails if the GPU has no metric sets, and so no
+ * hardware (OA) counters to read.
+ */
 struct crocus_perf_device *gpu_open_with_sets(void);
 
-/* "Intel(R) HD Graphics (CHV), simulated". The caller frees it. */
+/* Returns the GPU's name for display, such as "Intel(R) HD Graphics (CHV),
+ * simulated". The caller frees it.
+ */
 char *gpu_title(const struct crocus_perf_device *device);
 
-/* What a user without privilege can measure once the sets are uploaded, such as
- * "its own rendering". NULL if nothing.
+/* Returns a phrase for messages, such as "its own rendering", that says what an
+ * unprivileged program can measure on this GPU once root has uploaded the
+ * metric sets. Returns NULL if such a program cannot use the OA counters at
+ * all.
  */
 const char *gpu_unprivileged_scope(const struct crocus_perf_device_info *info);
 
-/* Whether the kernel can switch to another context within a batch. */
+/* Returns true if the kernel can interrupt a running batch on this GPU to run
+ * another context.
+ */
 static inline bool
 gpu_preempts(const struct crocus_perf_device_info *info)
 {
@@ -47,13 +63,16 @@ gpu_preempts(const struct crocus_perf_device_info *info)
 
 json_t *gpu_json(const struct crocus_perf_device *device);
 
-/* From now on SIGINT, SIGTERM and SIGHUP only make stop_requested() true. */
+/* Installs handlers for SIGINT, SIGTERM and SIGHUP. These signals then no
+ * longer end the process, but make stop_requested() return true.
+ */
 void catch_stop_signals(void);
 bool stop_requested(void);
 
-/* A process that is stopped with a stream open hangs a suspend. So from now on
- * Ctrl-Z takes effect only in pause_if_requested(), which closes the device's
- * stream for as long as the process is stopped.
+/* Handles Ctrl-Z safely. A process that is stopped while it has an i915 perf
+ * stream open makes a system suspend hang. After catch_pause_signal(), Ctrl-Z
+ * only sets a flag. pause_if_requested() checks that flag, closes the stream,
+ * stops the process, and reopens the stream when the process continues.
  */
 void catch_pause_signal(void);
 void pause_if_requested(struct crocus_perf_device *device);

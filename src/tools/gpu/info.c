@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* crocus-perf info: the GPU, and its metric sets. */
+/* crocus-perf info: describes the GPU and lists its metric sets. */
 
 #include "common.h"
 

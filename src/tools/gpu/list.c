@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* crocus-perf list: the counters, or all about one. */
+/* crocus-perf list: lists or searches the counters, or describes one counter in
+ * full.
+ */
 
 #include "common.h"
 
@@ -33,8 +35,9 @@ static const char *const kind_names[] = {
    [CROCUS_PERF_KIND_EXTRA] = "extra",
 };
 
-/* The symbols of the sets that supply the counter; given an equation, of those
- * that do so by it. Empty if it needs no set.
+/* Returns the symbols of the metric sets that can measure the counter. If
+ * `wanted` is not NULL, it returns only the sets that compute the counter with
+ * that equation. The array is empty for a counter that needs no set.
  */
 static GPtrArray *
 sets_of(const struct crocus_perf_device *device,
@@ -78,14 +81,19 @@ sets_json(const struct crocus_perf_device *device,
    return array;
 }
 
-/* Each different one, once. */
+/* Returns the equations by which the counter is computed, without duplicates.
+ * Different metric sets may use different equations for one counter.
+ */
 static GPtrArray *
 equations_of(const struct crocus_perf_device *device,
              const struct crocus_perf_counter *counter)
 {
    GPtrArray *equations = g_ptr_array_new();
 
-   /* The index past the last gives NULL, which stands for no set. */
+   /* The loop goes one past the last metric set on purpose.
+    * crocus_perf_get_set() then returns NULL, which asks for the equation that
+    * applies without any set.
+    */
    for (size_t i = 0; i <= crocus_perf_device_info(device)->set_count; i++) {
       const char *equation =
          crocus_perf_equation(device, crocus_perf_get_set(device, i), counter);
@@ -176,8 +184,9 @@ print_details(const struct crocus_perf_device *device,
    }
 }
 
-/* A name means the same in every group, so one group is enough: that of the set
- * that the user has named, if it lists the counter.
+/* Returns the name of one GL counter group that contains the counter, or "-" if
+ * none does. One is enough, because a counter means the same in every group.
+ * The group of `set`, which the user chose with --set, is preferred.
  */
 static const char *
 one_gl_group(const struct crocus_perf_device *device,

@@ -23,7 +23,8 @@ tools_sources += files(
 )
 tools_deps += [dependency('curses'), dependency('libdrm_intel')]
 
-# Installed, but left for the administrator to enable.
+# The systemd service is installed but not enabled. That is left to the
+# administrator.
 configure_file(
   input : 'crocus-perf-setup.service.in',
   output : 'crocus-perf-setup.service',

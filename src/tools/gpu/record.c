@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* crocus-perf record: the whole GPU's reports, into a file. */
+/* crocus-perf record: writes the whole GPU's OA reports to a file, in IGT's
+ * i915-perf format.
+ */
 
 #include "common.h"
 
@@ -21,7 +23,10 @@ static const char usage[] =
 struct request {
    const char *path;
    const char *set_name;
-   uint64_t duration_ns; /* 0: until a signal */
+
+   /* How long to record. 0 means until a signal such as Ctrl-C arrives. */
+   uint64_t duration_ns;
+
    uint64_t period_ns;
    bool json;
 };
@@ -45,7 +50,9 @@ write_all(int fd, const char *bytes, size_t size_B)
    return true;
 }
 
-/* False, with errno set, if the file took no more. */
+/* Copies the recorder's output to fd, until duration_ns has passed or a signal
+ * asks to stop. Returns false, with errno set, if a write fails.
+ */
 static bool
 copy_recording(struct crocus_perf_device *device,
                struct crocus_perf_recorder *recorder, int fd,
@@ -115,7 +122,10 @@ record_with(struct crocus_perf_device *device,
    catch_pause_signal();
    signal(SIGXFSZ, SIG_IGN);
 
-   /* Only now, so that a refusal leaves an earlier recording alone. */
+   /* Open the file only now that recording has started. Opening truncates it,
+    * and an earlier recording must not be lost if the GPU's counters turn out
+    * to be unavailable.
+    */
    const int fd =
       is_stdout(request)
          ? dup(STDOUT_FILENO)

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* crocus-perf report: what a recording adds up to. */
+/* crocus-perf report, for a file from `crocus-perf record`: prints the
+ * counters' totals, for the whole file or for each interval.
+ */
 
 #include "rows.h"
 
@@ -24,7 +26,12 @@ const struct option_spec report_recording_options[] = {
 struct request {
    const char *path;
    GPtrArray *names;
-   uint64_t interval_ns; /* 0: the whole file */
+
+   /* The time that each line of output covers. 0 means one total for the whole
+    * file.
+    */
+   uint64_t interval_ns;
+
    bool json;
 };
 
@@ -143,7 +150,9 @@ select_counters(struct crocus_perf_recording *recording, const GPtrArray *names)
       crocus_perf_recording_info(recording)->device;
    g_autoptr(GPtrArray) counters = g_ptr_array_new();
 
-   /* As i915-perf-reader spells the default. */
+   /* Accept "all" for the default selection of counters, as IGT's
+    * i915-perf-reader does.
+    */
    if (names->len == 1 && g_ascii_strcasecmp(names->pdata[0], "all") == 0)
       return true;
 
@@ -159,6 +168,9 @@ select_counters(struct crocus_perf_recording *recording, const GPtrArray *names)
                                        counters->len) == CROCUS_PERF_OK;
 }
 
+/* Handles SIGBUS. The recording is mapped into memory, so that signal arrives
+ * if the file is truncated or becomes unreadable while it is in use.
+ */
 static void
 exit_on_shortened_file(int signal_number)
 {

@@ -90,7 +90,9 @@ print_line(const struct rows *rows, const struct crocus_perf_sample *sample)
       printf(" %*s", column_width(rows, counter), text);
    }
 
-   /* One word, so that the columns can be split at spaces. */
+   /* Replace the spaces in the status with hyphens, so that a script can split
+    * the line into columns at spaces.
+    */
    g_autofree char *status = g_strdup(crocus_perf_status_name(sample->status));
    printf(" %s\n", g_strdelimit(status, " ", '-'));
 }

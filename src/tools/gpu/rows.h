@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Samples as lines of text or JSON, for top and report. Every counter of these
- * samples must be supported.
+/* Prints counter samples as lines of text or JSON, for `top` and `report`. The
+ * samples must contain only supported counters: no element of sample->counters
+ * may be NULL.
  */
 
 #pragma once
@@ -12,15 +13,27 @@ struct rows {
    const struct crocus_perf_device *device;
    const struct crocus_perf_set *set;
    bool json;
-   bool per_second; /* for the counters that add up; else totals */
+
+   /* In text output, show additive counters as rates per second and not as
+    * totals.
+    */
+   bool per_second;
+
    bool started;
 };
 
-/* The first one comes with the column heads. */
+/* Prints one sample as one line. In text output, the first call prints the
+ * column headings too.
+ */
 void rows_print(struct rows *rows, const struct crocus_perf_sample *sample);
 
-/* Status, times, and the totals by symbol: null if the sample has none. */
+/* Returns a JSON object with the sample's status, its times, and each counter's
+ * total under the counter's symbol. A total that the sample cannot give is
+ * null.
+ */
 json_t *sample_json(const struct crocus_perf_sample *sample);
 
-/* A total in full: every digit of an integer. The caller frees it. */
+/* Returns one counter's total as text, or "-" if the sample has none. An
+ * integer is printed with all its digits. The caller frees the string.
+ */
 char *sample_total_text(const struct crocus_perf_sample *sample, size_t index);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* crocus-perf top: the whole GPU's counters, live. */
+/* crocus-perf top: shows the whole GPU's counters live. */
 
 #include "rows.h"
 #include "top_screen.h"
@@ -14,7 +14,10 @@ static const char usage[] =
    "Show what the whole GPU is doing: as a live view on a terminal, and\n"
    "otherwise as one line for each sample. Counts are shown per second.";
 
-/* One set, RenderBasic, supplies those that a GPU has. */
+/* The counters that top shows by default. Those that the GPU lacks are left
+ * out. The rest all come from the metric set RenderBasic, which matters because
+ * the GPU can use only one set at a time.
+ */
 static const char *const overview[] = {
    "GpuBusy",   "AvgGpuCoreFrequency", "EuActive",
    "EuStall",   "SamplersBusy",        "VsThreads",
@@ -108,7 +111,10 @@ watch(struct crocus_perf_device *device, struct crocus_perf_sampler *sampler,
 
    if (screen) {
       top_screen_close(screen);
-      /* The view is gone, so leave its sum behind. */
+      /* Closing the full-screen view has erased it. If the user asked for a
+       * fixed number of samples, print their totals so that a result stays on
+       * the terminal.
+       */
       const struct crocus_perf_sample *totals =
          crocus_perf_sampler_totals(sampler);
       if (totals->duration_ns && request->sample_limit != G_MAXUINT64)

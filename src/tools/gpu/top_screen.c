@@ -13,11 +13,17 @@
 #define VALUE_WIDTH 14
 #define LONGEST_BAR 50
 
-/* A copy of what a sample said, to be drawn again after a key or a resize. */
+/* One counter's line on the screen. It keeps a copy of the value from the last
+ * sample, so that the screen can be redrawn after a key press or a resize.
+ */
 struct line {
    const struct crocus_perf_counter *counter;
    char value[VALUE_WIDTH + 32];
-   double share; /* of its maximum; NaN if it has none */
+
+   /* The value as a fraction of the counter's maximum, for the bar. NaN if the
+    * counter has no maximum.
+    */
+   double share;
 };
 
 struct top_screen {

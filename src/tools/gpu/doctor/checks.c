@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What must be in place before anything can be measured. */
+/* doctor's first stage. It checks that the device, the kernel and the user's
+ * permissions allow measuring, and that the perf stream is free. It submits no
+ * test batches.
+ */
 
 #include "doctor.h"
 
@@ -36,7 +39,9 @@ check_device(struct doctor *doctor)
                             : "no counters; they begin with Sandy Bridge");
 }
 
-/* 0 if the kernel does not know it. */
+/* Returns the value of an I915_PARAM_* parameter, or 0 if the kernel does not
+ * know that parameter.
+ */
 static int
 kernel_parameter(const struct doctor *doctor, int parameter)
 {

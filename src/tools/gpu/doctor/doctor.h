@@ -1,6 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* crocus-perf doctor: checks first, then measurements, then experiments. */
+/* crocus-perf doctor finds out whether the counters work on this machine, and
+ * says what to do if they do not. It has three stages, each of which builds on
+ * the one before: checks of the set-up, measurements whose correct result is
+ * known, and experiments on hardware behaviour that no source documents. The
+ * counter module was developed on a simulator, so doctor ends with a block of
+ * text with which a user can report what a real GPU does.
+ */
 
 #pragma once
 
@@ -16,34 +22,52 @@ enum verdict {
    VERDICT_SKIPPED,
 };
 
-/* Which stream this process can have. */
+/* Which kind of i915 perf stream, and so which counters, this process may open.
+ */
 enum access {
    ACCESS_NONE,
-   ACCESS_ONE_CONTEXT, /* Haswell's or Gen12's, without privilege */
+
+   /* Only a stream for one of its own contexts. Haswell and Gen12 allow that
+    * without privilege.
+    */
+   ACCESS_ONE_CONTEXT,
+
    ACCESS_WHOLE_GPU,
 };
 
 struct doctor {
    struct crocus_perf_device *device;
    const struct crocus_perf_device_info *info;
-   struct runner *runner; /* NULL if no batch can be submitted */
-   enum access access;
-   const struct crocus_perf_set *set; /* one that it can use */
 
-   bool risk_hang; /* the user allows experiments that may hang the GPU */
+   /* Runs the test batches. NULL with --quick, or if it could not be created.
+    */
+   struct runner *runner;
+
+   enum access access;
+
+   /* A metric set that this process is able to use, or NULL. */
+   const struct crocus_perf_set *set;
+
+   /* The user gave --risk-hang, which allows experiments that may hang the GPU.
+    */
+   bool risk_hang;
+
    bool json;
    bool failed;
    json_t *checks;
    json_t *unknowns;
 };
 
-/* findings.c */
-
-/* The cure may be NULL. */
+/* Records the result of one check, and prints it unless the output is JSON.
+ * `format` describes what was found. `cure` tells the user what to do about it,
+ * and may be NULL.
+ */
 void doctor_note(struct doctor *doctor, const char *check, enum verdict verdict,
                  const char *cure, const char *format, ...) CLI_PRINTF(5);
 
-/* The answer is "yes", "no", "unclear" or "not tried". */
+/* Records the result of an experiment for the final summary. `answer` is "yes",
+ * "no", "unclear" or "not tried", and `format` describes the evidence.
+ */
 void doctor_answer(struct doctor *doctor, const char *question,
                    const char *answer, const char *format, ...) CLI_PRINTF(4);
 
@@ -55,14 +79,22 @@ yes_or_no(bool yes)
 
 void doctor_print_summary(const struct doctor *doctor);
 
-/* checks.c. Finds out "access" and "set". */
+/* Checks the device, the kernel, permissions and the perf stream. It sets
+ * doctor->access and doctor->set, which the later stages need.
+ */
 void doctor_check(struct doctor *doctor);
 
-/* measurements.c */
+/* Takes measurements whose correct result is known, and records whether they
+ * agree with it.
+ */
 void doctor_measure(struct doctor *doctor);
 
-/* preemption.c */
+/* From Gen9, checks that a measurement leaves out the time for which its batch
+ * was preempted.
+ */
 void doctor_try_preemption(struct doctor *doctor);
 
-/* unknowns.c */
+/* Runs the experiments on undocumented hardware behaviour that apply to this
+ * GPU.
+ */
 void doctor_try_unknowns(struct doctor *doctor);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the doctor finds: told as it goes, and again as one block. */
+/* Collects and prints doctor's results. Each check is printed as soon as it is
+ * done. At the end all results are printed together, as JSON or as a block to
+ * paste into a bug report.
+ */
 
 #include "doctor.h"
 

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Measurements whose right answer is known from elsewhere. */
+/* doctor's second stage. It compares the GPU's timestamp with the CPU's clock,
+ * the counted GPU clock cycles with the frequency in sysfs, and one long
+ * measurement with the sum of many short ones.
+ */
 
 #include "doctor.h"
 
@@ -19,13 +22,22 @@
 #define SHORTEST_LONG_SPAN_NS (300 * NS_PER_MS)
 #define SHORT_SPAN_US         10000
 
-/* Places in the bench's memory: a long bracket, and two short ones in turn. */
+/* The space for one measurement's results in the runner's buffer. The buffer
+ * holds three: a long measurement at offset 0, and after it two short ones that
+ * are used alternately.
+ */
 #define BRACKET_B 2048
 
 enum value {
    TIME_NS,
    CLOCKS,
-   NARROW_COUNT, /* wraps soonest, so that a long span needs the stream */
+
+   /* The counter A32, which wraps soonest. Including it forces the library to
+    * use the perf stream's periodic reports for a long measurement, so that
+    * path is tested.
+    */
+   NARROW_COUNT,
+
    VALUE_COUNT
 };
 
@@ -35,7 +47,11 @@ struct clock_pair {
    uint64_t uncertainty_ns;
 };
 
-/* The quickest of a few reads, since one may be preempted. */
+/* Reads the GPU's timestamp and the CPU's clock at nearly the same moment. It
+ * tries several times and keeps the fastest try, because the thread may be
+ * descheduled between the two reads. Returns false if the timestamp cannot be
+ * read.
+ */
 static bool
 read_clock_pair(const struct doctor *doctor, struct clock_pair *best)
 {
@@ -77,8 +93,10 @@ measure_timestamp(struct doctor *doctor)
                doctor->info->timestamp_hz / 1e6);
 }
 
-/* Adds a bracket that has run, unless another program's share is in it. Returns
- * NULL, or what went wrong.
+/* Reads the finished measurement at offset_B, and adds its values to `sums`. A
+ * measurement that includes another program's work, because it was preempted,
+ * is skipped. `ran` says whether its batch ran. Returns NULL on success, or an
+ * error message.
  */
 static const char *
 add_bracket(struct doctor *doctor, struct crocus_perf_query *query,
@@ -108,7 +126,10 @@ measure_clock(struct doctor *doctor, struct crocus_perf_query *query)
    uint64_t sums[VALUE_COUNT] = {0}, low_hz = UINT64_MAX, high_hz = 0;
    const char *error = NULL;
 
-   /* Within a batch the GPU is awake, and counts whatever the stream. */
+   /* Each measurement begins and ends within one batch. The GPU is then awake
+    * and running our context, so clock cycles are counted with either kind of
+    * perf stream, for one context or for the whole GPU.
+    */
    for (int i = 0; i < CLOCK_BRACKETS && !error; i++) {
       const uint64_t before_hz = crocus_perf_current_gpu_hz(doctor->device);
       runner_begin(doctor->runner, query, 0);
@@ -155,7 +176,11 @@ long_span_ns(const struct doctor *doctor)
              : MAX(SHORTEST_LONG_SPAN_NS, doctor->info->safe_span_ns * 9 / 8);
 }
 
-/* Each batch ends one short span and begins the next, all inside a long one. */
+/* Takes one long measurement, and a chain of short ones that cover the same
+ * time: each batch ends one short measurement and begins the next. `whole`
+ * receives the long one's values, `parts` the sum of the short ones, and *count
+ * their number. Returns NULL on success, or an error message.
+ */
 static const char *
 run_spans(struct doctor *doctor, struct crocus_perf_query *query,
           uint64_t whole[VALUE_COUNT], uint64_t parts[VALUE_COUNT],
@@ -206,7 +231,10 @@ measure_long_span(struct doctor *doctor, struct crocus_perf_query *query)
       return;
    }
 
-   /* The short spans lack only the moments between them. */
+   /* The long measurement should exceed the sum of the short ones only by the
+    * brief gaps between the end of one and the start of the next. Allow 1% of
+    * the time for those gaps, and a plausible number of clock cycles.
+    */
    const double between_ns = (double)whole[TIME_NS] - parts[TIME_NS];
    const double between_clocks = (double)whole[CLOCKS] - parts[CLOCKS];
    const bool agrees =
@@ -222,9 +250,11 @@ measure_long_span(struct doctor *doctor, struct crocus_perf_query *query)
                doctor->access == ACCESS_NONE ? "" : clocks);
 }
 
-/* From Gen9 a span leaves out the time between its batches, and a batch of that
- * length would slow the desktop down. So this adds up the stream's reports
- * alone.
+/* The long-span check for Gen9 and later. There a measurement leaves out the
+ * time between batches, so a long one would need a single long batch, which
+ * would slow the desktop down. Instead, this adds up the perf stream's periodic
+ * OA reports over that time, and checks that the clock rate they give is
+ * possible.
  */
 static void
 sample_long_span(struct doctor *doctor)
@@ -256,7 +286,7 @@ sample_long_span(struct doctor *doctor)
       doctor_note(doctor, "long-span", VERDICT_FAILED, NO_KNOWN_FIX, "%s",
                   crocus_perf_last_error());
    } else {
-      /* An idle GPU may gate its clock, so there is no lower bound. */
+      /* Check only the upper limit, because an idle GPU may stop its clock. */
       const double rate_hz = crocus_perf_sample_per_second(sample, 0);
       const bool agrees =
          rate_hz <= doctor->info->max_gpu_hz * (1 + CLOCK_TOLERANCE);

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
-/*
- * From Gen9 a measurement tells that it was preempted by CTX_TIMESTAMP, which
- * stands still while its context is switched out, and TIMESTAMP, which does
- * not. Here a long batch stores both at short intervals, and a rival preempts
- * it. The undisturbed intervals give the context clock's rate and scatter, and
- * the rival's interval gives the gap. A bracket of the library's around all
- * that must then give the same time without the gaps.
+/* Checks that the library handles preemption correctly, from Gen9 on.
+ *
+ * The library detects a preemption by comparing two GPU registers:
+ * CTX_TIMESTAMP (the context's clock) stops while its context is switched out,
+ * and TIMESTAMP does not. This test runs a long batch that stores both at short
+ * intervals, and preempts it from a second context. The intervals without a
+ * preemption give the rate and the jitter of the context's clock, and the
+ * interval with it shows how long that clock stopped. The library measures the
+ * same batch, and its result must equal the time that the context's clock
+ * counted.
  */
 
 #include "doctor.h"
@@ -21,25 +24,38 @@
 #define INTERVAL_DW 8192
 #define ATTEMPTS    20
 
-/* The two rates that the sources give for Gen11. */
+/* The sources disagree on the rate of CTX_TIMESTAMP on Gen11: IGT says 12.5
+ * MHz, and the kernel 13.75 MHz.
+ */
 #define SLOW_CONTEXT_CLOCK_HZ 12.5e6
 #define FAST_CONTEXT_CLOCK_HZ 13.75e6
 #define RATE_TOLERANCE        0.005
 
-/* Where the rate is assumed and not measured, any other gives wrong times. */
+/* Except on Gen11, the library assumes that CTX_TIMESTAMP runs at the same rate
+ * as TIMESTAMP. Any difference makes its times wrong, so this tolerance is
+ * tight.
+ */
 #define SAME_RATE_TOLERANCE 0.001
 
-/* The bracket's memory follows the stamps. Its time may differ from theirs by
- * the error of two measured rates, and by its own commands.
+/* BRACKET_B is the offset of the library's measurement in the result buffer,
+ * after the stored timestamps. The time that the library measures may differ
+ * from the time between those timestamps by the fraction TIME_TOLERANCE, for
+ * the error in two measured clock rates, plus BRACKET_COMMANDS_NS for the
+ * library's own commands.
  */
 #define BRACKET_B           4096
 #define TIME_TOLERANCE      0.002
 #define BRACKET_COMMANDS_NS 20000
 
-/* A measurement counts as preempted if the clocks differ by more than this. */
+/* The library treats a measurement as preempted if TIMESTAMP and CTX_TIMESTAMP
+ * advance by amounts that differ by more than this many ticks.
+ */
 #define PREEMPTED_TICKS 11
 
-/* Reading two clocks at both ends can put them this far apart by rounding. */
+/* Rounding alone can make the two clocks differ by this many ticks over an
+ * interval, since each is read at both ends. A larger difference counts as
+ * jitter.
+ */
 #define ROUNDING_TICKS  2.5
 #define QUICK_SWITCH_NS 8000
 
@@ -50,10 +66,23 @@ struct timestamps {
 
 struct trial {
    double context_hz;
-   double jitter_ticks; /* of nine intervals in ten */
+
+   /* The jitter of the context's clock: in nine intervals out of ten, it agrees
+    * with the timestamp to within this many ticks.
+    */
+   double jitter_ticks;
+
    bool was_preempted;
-   double gap_ns; /* in the rival's interval */
-   double own_ns; /* from the first stamp to the last, without any gap */
+
+   /* How long the context's clock stood still in the interval in which the
+    * other context ran.
+    */
+   double gap_ns;
+
+   /* The time that the context's clock counted from the first stored timestamp
+    * to the last. It leaves out all preemptions.
+    */
+   double own_ns;
 
    enum crocus_perf_status bracket_status;
    double bracket_ns;
@@ -66,7 +95,10 @@ compare_doubles(const void *a, const void *b)
    return (left > right) - (left < right);
 }
 
-/* Sorts the values. Other programs preempt us too, so a mean would not do. */
+/* Returns a percentile of the values, and sorts the array as a side effect.
+ * Callers use this and not a mean, because other programs may preempt the batch
+ * too, which produces outliers.
+ */
 static double
 percentile(double values[INTERVALS], unsigned percent)
 {
@@ -86,8 +118,10 @@ context_ticks(const struct timestamps *from)
    return from[1].context_ticks - from->context_ticks;
 }
 
-/* Of the context's clock to the timestamp. The median is too coarse, but tells
- * the undisturbed intervals, whose sum is exact.
+/* Returns the rate of the context's clock divided by the rate of the timestamp.
+ * The median ratio of the short intervals is too imprecise for that. It is used
+ * only to pick the intervals that were not preempted, and the result comes from
+ * their summed ticks.
  */
 static double
 clock_ratio(const struct timestamps *timestamps)
@@ -128,13 +162,18 @@ evaluate(const struct timestamps *timestamps, uint32_t other_ticks,
       const double gap_ticks =
          elapsed_ticks(&timestamps[i]) - context_ticks(&timestamps[i]) / ratio;
       values[i] = gap_ticks;
-      /* In the tick of a stamp, the rival may have run on either side of it. */
+      /* Did the other context's batch run in this interval? Both ends are
+       * included: if its timestamp equals one of ours, it may have run just
+       * before or just after, so both neighbouring intervals are considered.
+       */
       if (other_ticks - timestamps[i].ticks <= elapsed_ticks(&timestamps[i])) {
          trial.was_preempted = true;
          trial.gap_ns = MAX(trial.gap_ns, gap_ticks * 1e9 / timestamp_hz);
       }
    }
-   /* A switch only adds to a gap, so the low side shows the scatter alone. */
+   /* A preemption can only make an interval's gap larger. So the negative gaps
+    * are pure jitter, and the 5th percentile measures it.
+    */
    trial.jitter_ticks = MAX(-percentile(values, 5), 0);
    return trial;
 }
@@ -152,7 +191,9 @@ run_trial(struct doctor *doctor, struct crocus_perf_query *query,
       runner_store_register(runner, CTX_TIMESTAMP_REGISTER, offset_B);
       runner_store_register(runner, TIMESTAMP_REGISTER, offset_B + 4);
       runner_allow_preemption(runner);
-      /* Equal intervals could keep step with the context clock's updates. */
+      /* Vary the length of the intervals. Equal intervals could stay in phase
+       * with the updates of the context's clock, and hide its jitter.
+       */
       if (i < INTERVALS)
          runner_idle(runner, INTERVAL_DW / 2 + i * 997 % INTERVAL_DW);
    }
@@ -171,7 +212,10 @@ run_trial(struct doctor *doctor, struct crocus_perf_query *query,
    return true;
 }
 
-/* Returns NULL, or what went wrong. */
+/* Repeats the test until the batch is really preempted, up to ATTEMPTS times,
+ * and leaves the last result in *trial. Returns NULL on success, or an error
+ * message.
+ */
 static const char *
 run_trials(struct doctor *doctor, struct trial *trial)
 {
@@ -189,7 +233,9 @@ run_trials(struct doctor *doctor, struct trial *trial)
        crocus_perf_query_enable(query, runner_context_id(doctor->runner)))
       error = crocus_perf_last_error();
 
-   /* The rival can come too late, when the CPU is busy. */
+   /* On a busy CPU, the second batch may be submitted only after the first has
+    * finished. Nothing is then preempted, so try again.
+    */
    for (int i = 0; i < ATTEMPTS && !error && !trial->was_preempted; i++) {
       if (!run_trial(doctor, query, trial))
          error = "a batch was refused, or did not finish within 30 s";
@@ -207,7 +253,10 @@ runs_at(const struct trial *trial, double rate_hz)
    return fabs(trial->context_hz / rate_hz - 1) <= RATE_TOLERANCE;
 }
 
-/* On Gen11 the library measures the rate, so any will do. */
+/* Returns true if the context's clock runs at the rate that the library
+ * assumes, which is the timestamp's rate. On Gen11 the library measures the
+ * rate instead, so any rate passes.
+ */
 static bool
 has_assumed_rate(const struct doctor *doctor, const struct trial *trial)
 {

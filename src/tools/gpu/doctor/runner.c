@@ -6,14 +6,17 @@
 #include <intel_bufmgr.h>
 #include <xf86drm.h>
 
-/* libdrm allows a batch one relocation for each 8 of these bytes. */
+/* The batch size to give to libdrm, which allows about one relocation for each
+ * 8 bytes of it.
+ */
 #define RELOCATIONS_B 16384
 
 #define MEMORY_ADDRESS 0x40000000
 #define OTHER_ADDRESS  0x40100000
 
-/* Outlasts the kernel's hang check, so that no report command is still queued
- * when the stream closes.
+/* How long to wait for a batch. This is longer than the kernel takes to detect
+ * a hang and reset the GPU, so no MI_REPORT_PERF_COUNT command can still be
+ * queued when the perf stream is closed.
  */
 #define WAIT_NS (30 * NS_PER_S)
 
@@ -26,8 +29,13 @@
 #define STALL_AT_SCOREBOARD (1u << 1)
 #define WRITE_TIMESTAMP     (3u << 14)
 #define STALL_COMMANDS      (1u << 20)
-#define GEN4_POST_SYNC_GTT  (1u << 2) /* in the address */
-#define GEN4_STORE_GTT      (1u << 22)
+
+/* This flag goes into the low bits of the address, and not into the command's
+ * header.
+ */
+#define GEN4_POST_SYNC_GTT (1u << 2)
+
+#define GEN4_STORE_GTT (1u << 22)
 
 #define ANY_REPORT_ID 0xd0c
 
@@ -40,13 +48,15 @@ struct runner {
    drm_intel_bo *other_bo;
    bool broken;
 
-   GArray *commands;    /* uint32_t */
-   GArray *relocations; /* struct crocus_perf_relocation */
+   GArray *commands;    /* of uint32_t: the batch being built */
+   GArray *relocations; /* of struct crocus_perf_relocation */
    uint64_t memory[RUNNER_MEMORY_B / 8];
 };
 
-/* Gen12's kernel refuses relocations. For a pinned buffer, libdrm takes one as
- * no more than a sign that the batch uses it.
+/* Allocates a buffer. On Gen12 the kernel refuses relocations, so the buffer
+ * gets a fixed GPU address there. The rest of this file can still emit
+ * relocations for it: for such a buffer, libdrm only notes that the batch uses
+ * it.
  */
 static drm_intel_bo *
 allocate(struct runner *runner, const char *name, uint64_t pinned_address)
@@ -140,7 +150,8 @@ put_address(struct runner *runner, const drm_intel_bo *target, size_t offset_B)
 void
 runner_idle(struct runner *runner, unsigned dwords)
 {
-   /* The array is cleared as it grows, and MI_NOOP is 0. */
+   /* Growing the array appends zeroes, and a zero dword is the command MI_NOOP.
+    */
    g_array_set_size(runner->commands, runner->commands->len + dwords);
 }
 
@@ -236,8 +247,9 @@ runner_end(struct runner *runner, struct crocus_perf_query *query,
    put_query_commands(runner, query, offset_B, false);
 }
 
-/* Starts the commands so far, which write to the target. Returns their batch,
- * or NULL.
+/* Submits the commands collected so far as a batch, without waiting for it.
+ * Their addresses refer to the buffer `target`. Returns the batch's buffer, or
+ * NULL on failure.
  */
 static drm_intel_bo *
 submit(struct runner *runner, drm_intel_bo *target, enum runner_context context)
@@ -298,8 +310,10 @@ runner_run(struct runner *runner, enum runner_context context)
    return !runner->broken;
 }
 
-/* Anyone may go below the default. A kernel without priorities refuses, and
- * then the rival waits for the end of a time slice.
+/* Sets the scheduling priority of the runner's own context. Lowering it below
+ * the default needs no privilege. Failure is ignored: on a kernel without
+ * priorities, the other context still preempts this one when its time slice
+ * ends.
  */
 static void
 set_own_priority(struct runner *runner, int priority)
@@ -318,7 +332,9 @@ runner_run_preempted(struct runner *runner, uint32_t *other_ticks)
    set_own_priority(runner, I915_CONTEXT_MIN_USER_PRIORITY);
    drm_intel_bo *own = start(runner, RUNNER_OWN);
 
-   /* Into memory of its own, or the kernel would make it wait for ours. */
+   /* The second batch writes to a separate buffer. If the two shared one, the
+    * kernel would make the second wait for the first instead of preempting it.
+    */
    put(runner, MI_STORE_REGISTER_MEM | address_dw(runner));
    put(runner, TIMESTAMP_REGISTER);
    put_address(runner, runner->other_bo, 0);

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/*
- * Small batches, run one at a time. They write to one piece of GPU memory, of
- * which the CPU has a copy: uploaded before each batch, and downloaded after.
+/* Builds and runs the small batches of GPU commands that doctor's tests need,
+ * one at a time and without a GL driver. The commands write their results to
+ * one GPU buffer, of which the runner keeps a CPU copy. The copy is uploaded
+ * before each batch and downloaded after it, and runner_memory() points into
+ * it.
  */
 
 #pragma once
@@ -14,39 +16,55 @@
 #define TIMESTAMP_REGISTER 0x2358
 
 enum runner_context {
-   RUNNER_OWN,   /* the one that is measured */
-   RUNNER_OTHER, /* the descriptor's default one */
+   /* The context that the runner creates, and that doctor measures. */
+   RUNNER_OWN,
+
+   /* The DRM descriptor's default context, which plays the part of another
+    * program.
+    */
+   RUNNER_OTHER,
 };
 
 struct runner;
 
-/* NULL if the kernel refuses. */
+/* Returns NULL if the kernel refuses to create the buffers or the context. */
 struct runner *runner_create(const struct crocus_perf_device_info *info);
 void runner_destroy(struct runner *runner);
 
 uint32_t runner_context_id(const struct runner *runner);
 uint32_t *runner_memory(struct runner *runner, size_t offset_B);
 
-/* Each adds to the next batch. */
+/* The functions from here to runner_allow_preemption() append commands to the
+ * next batch. Each offset_B says where in the result buffer the GPU is to
+ * write.
+ */
 
 void runner_idle(struct runner *runner, unsigned dwords);
 void runner_store_timestamp(struct runner *runner, size_t offset_B);
 void runner_store_register(struct runner *runner, uint32_t address,
                            size_t offset_B);
-/* Only while a stream is enabled. */
+/* Appends a command that writes a report of the OA counters. Use it only while
+ * a perf stream is enabled, because it may otherwise hang the GPU.
+ */
 void runner_store_report(struct runner *runner, size_t offset_B);
 void runner_begin(struct runner *runner, struct crocus_perf_query *query,
                   size_t offset_B);
 void runner_end(struct runner *runner, struct crocus_perf_query *query,
                 size_t offset_B);
 
-/* Lets the kernel preempt the batch here. From Gen9. */
+/* Appends a command at which the kernel may preempt the batch. It needs Gen9 or
+ * later.
+ */
 void runner_allow_preemption(struct runner *runner);
 
-/* Submits it and waits, for 30 s at most. Once one has failed, all do. */
+/* Submits the batch in the given context, and waits up to 30 s for it to
+ * finish. Returns false on failure. After one failure, every later call fails
+ * too.
+ */
 bool runner_run(struct runner *runner, enum runner_context context);
 
-/* The same in the own context, while the other context submits a batch of
- * higher priority, whose timestamp is returned. From Gen9.
+/* Like runner_run() in RUNNER_OWN, but also submits a batch of higher priority
+ * in the other context, to preempt the first. *other_ticks receives the GPU
+ * timestamp at which that second batch ran. It needs Gen9 or later.
  */
 bool runner_run_preempted(struct runner *runner, uint32_t *other_ticks);

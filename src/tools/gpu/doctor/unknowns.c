@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/*
- * Experiments on what no source settles about the hardware. The driver and the
- * library allow for every outcome, so an answer is never a failure. They open
- * the stream by hand, since the library avoids the very cases that are tried.
+/* doctor's last stage: experiments on hardware behaviour that the sources of
+ * Linux, Mesa and IGT leave open. The driver and the library cope with every
+ * outcome, so no answer counts as a failure. The experiments open the i915 perf
+ * stream with their own ioctls, because the library deliberately avoids the
+ * situations that they test.
  */
 
 #include "doctor.h"
@@ -24,13 +25,19 @@
 #define RPSTAT1_REGISTER   0xa01c
 #define UNWRITTEN          0xdeadbeef
 
-#define REPORT_B         256
-#define TIMESTAMP_DW     1
-#define GEN8_CLOCK_DW    3
-#define HASWELL_CLOCK_DW 58 /* C2, in RenderBasic */
+#define REPORT_B      256
+#define TIMESTAMP_DW  1
+#define GEN8_CLOCK_DW 3
 
-#define QUICK_EXPONENT 15 /* 5 ms at 12.5 MHz */
-#define SLOW_EXPONENT  20 /* 168 ms */
+/* Haswell's reports have no field for clock cycles. The set RenderBasic counts
+ * them in counter C2, which is this dword.
+ */
+#define HASWELL_CLOCK_DW 58
+
+/* An OA report every 5 ms, with a 12.5 MHz timestamp. */
+#define QUICK_EXPONENT 15
+
+#define SLOW_EXPONENT 20 /* a report every 168 ms */
 
 #define NOT_TRIED "not tried"
 #define UNCLEAR   "unclear"
@@ -54,7 +61,10 @@ run(struct experiment *experiment, enum runner_context context)
    return ran;
 }
 
-/* How many reports the stream has now that are no older than that. */
+/* Reads all OA reports that the stream has available, and returns how many have
+ * a timestamp of since_ticks or later. If there are any, *newest_ticks receives
+ * the timestamp of the last.
+ */
 static unsigned
 drain_reports(int stream, uint32_t since_ticks, uint32_t *newest_ticks)
 {
@@ -109,12 +119,16 @@ read_clock(struct experiment *experiment, struct clock_reading *reading)
    return true;
 }
 
+/* Do the counters restart from 0 when the stream is disabled and enabled again?
+ */
 static void
 try_restart(struct experiment *experiment)
 {
    struct clock_reading before, after;
 
-   /* Takes the clock far from 0. */
+   /* Let the clock counter grow first, so that a restart from 0 can be told
+    * from counting on.
+    */
    g_usleep(200000);
    if (!read_clock(experiment, &before))
       return;
@@ -137,6 +151,9 @@ try_restart(struct experiment *experiment)
           before.clocks, after.clocks);
 }
 
+/* Does the kernel withhold the newest report until another follows it? If so,
+ * every report is at least one period old when it can be read.
+ */
 static void
 try_newest_report(struct experiment *experiment)
 {
@@ -163,6 +180,9 @@ try_newest_report(struct experiment *experiment)
              ticks_to_ns(experiment, youngest_ticks) / 1e6);
 }
 
+/* Does a stream for one context stop giving periodic reports after another
+ * context has run?
+ */
 static void
 try_foreign_timer(struct experiment *experiment)
 {
@@ -179,6 +199,9 @@ try_foreign_timer(struct experiment *experiment)
           "%u reports in 100 ms after another context's batch", count);
 }
 
+/* While a stream is open for one context, does another context's
+ * MI_REPORT_PERF_COUNT write nothing?
+ */
 static void
 try_foreign_report(struct experiment *experiment)
 {
@@ -190,7 +213,11 @@ try_foreign_report(struct experiment *experiment)
    ANSWER(experiment, yes_or_no(id == 0), "its first dword is 0x%" PRIx32, id);
 }
 
-/* The rate of the reports' clock over 50 ms without a batch of our own. */
+/* Measures how fast the clock counter in the OA reports runs during 50 ms in
+ * which our context submits nothing. With switch_out, another context runs a
+ * batch first, so that ours is not the one loaded on the GPU. Returns false if
+ * a batch fails.
+ */
 static bool
 measure_clock_between_batches(struct experiment *experiment, bool switch_out,
                               double *rate_hz)
@@ -219,7 +246,11 @@ try_idle_clock(struct experiment *experiment)
              "%.0f MHz between two batches", rate_hz / 1e6);
 }
 
-/* The batch loads no register, so it loses nothing with its privileges. */
+/* Does a batch still store registers and reports after the kernel's command
+ * parser has taken away its privileges? Reading RPSTAT1, which is not on the
+ * parser's whitelist, causes that. It is safe here, because the batch writes no
+ * register, which is what the privileges are needed for.
+ */
 static void
 try_demoted_batch(struct experiment *experiment)
 {
@@ -297,7 +328,10 @@ try_context_clock(struct experiment *experiment)
              "%.0f MHz while the context was switched out", rate_hz / 1e6);
 }
 
-/* Under TestOa some of these count clocks, even on an idle GPU. */
+/* Does a batch read Gen12's global B and C counters as 0? With the metric set
+ * TestOa, some of them count clock cycles even on an idle GPU, so all zeroes
+ * mean that the reads were refused.
+ */
 static void
 try_oag_registers(struct experiment *experiment)
 {
@@ -319,7 +353,10 @@ try_oag_registers(struct experiment *experiment)
           OAG_B_AND_C_COUNT);
 }
 
-/* The core tells by this register whether a reset has stopped the unit. */
+/* Does a batch read the clock register of Gen12's global counter unit (OAG) as
+ * 0? It matters because the counter module uses this register to detect that a
+ * GPU reset has stopped that unit.
+ */
 static void
 try_oag_clock(struct experiment *experiment)
 {
@@ -340,9 +377,9 @@ try_oag_clock(struct experiment *experiment)
 enum stream_need {
    NO_STREAM,
    ANY_STREAM,
-   CONTEXT_STREAM, /* of the bench's own context */
-   SLOW_STREAM,    /* of the whole GPU, with SLOW_EXPONENT */
-   TEST_STREAM,    /* of the bench's own context, with the set TestOa */
+   CONTEXT_STREAM, /* a stream for the runner's own context */
+   SLOW_STREAM,    /* a stream for the whole GPU, with SLOW_EXPONENT */
+   TEST_STREAM,    /* like CONTEXT_STREAM, with the metric set TestOa */
 };
 
 static const struct untried {
@@ -378,7 +415,10 @@ static const struct unknown {
 static const struct unknown may_hang = {"foreign-report-dropped", 75, 75,
                                         CONTEXT_STREAM, try_foreign_report};
 
-/* Returns NULL, or why there is none. */
+/* Opens the kind of perf stream that the experiment needs, and stores it in
+ * experiment->stream. Returns NULL on success, or the reason why it could not
+ * be opened.
+ */
 static const char *
 open_stream(struct experiment *experiment, const struct unknown *unknown)
 {
@@ -389,7 +429,9 @@ open_stream(struct experiment *experiment, const struct unknown *unknown)
 
    if (doctor->access == ACCESS_NONE)
       return "it needs the stream";
-   /* Only Haswell gives periodic reports without privilege. */
+   /* These experiments need a stream with periodic OA reports. Without
+    * privilege, only Haswell allows one, and only for a single context.
+    */
    if (doctor->access == ACCESS_ONE_CONTEXT &&
        (unknown->stream == SLOW_STREAM || doctor->info->generation_x10 > 75))
       return "it needs privilege";
@@ -456,7 +498,9 @@ doctor_try_unknowns(struct doctor *doctor)
                        untried[i].reason);
    }
 
-   /* Last, because a hang would spoil whatever came after it. */
+   /* The experiment that may hang the GPU comes last, because a hang would
+    * spoil the results of any after it.
+    */
    if (!is_within(doctor, may_hang.from_x10, may_hang.to_x10))
       return;
    if (doctor->risk_hang)

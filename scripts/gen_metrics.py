@@ -42,7 +42,7 @@ def make_rule(target: Path, inputs: list[Path]) -> str:
     return f"{quote(target)}: " + " \\\n  ".join(quote(path.resolve()) for path in inputs) + "\n"
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_atomically(path: Path, text: str) -> None:
     """Leaves either the old file or the complete new one."""
     data = text.encode(errors="surrogateescape")
     try:
@@ -51,12 +51,12 @@ def write_whole(path: Path, text: str) -> None:
             path.write_bytes(data)
             return
         target = path.resolve()
-        draft = target.with_name(target.name + ".part")
+        temporary = target.with_name(target.name + ".part")
         try:
-            draft.write_bytes(data)
-            draft.replace(target)
+            temporary.write_bytes(data)
+            temporary.replace(target)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
     except OSError as error:
         raise MetricsError(f"{path}: error: cannot write it: {error.strerror}") from None
 
@@ -81,9 +81,9 @@ def main() -> int:
         tables = write_tables(platforms)
         if arguments.depfile:
             modules = sorted(Path(oa_generator.__file__).parent.glob("*.py"))
-            write_whole(arguments.depfile,
-                        make_rule(arguments.output, [*sources.paths, SCRIPT, *modules]))
-        write_whole(arguments.output, tables)
+            write_atomically(arguments.depfile,
+                             make_rule(arguments.output, [*sources.paths, SCRIPT, *modules]))
+        write_atomically(arguments.output, tables)
     except MetricsError as error:
         print(error, file=sys.stderr)
         return 1

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import sources
-from .hunks import Misfit, read_patch
+from .hunks import HunkError, read_patch
 from .steps import Step
 
 
@@ -44,14 +44,14 @@ class Series:
         self._files: Files = {}
         self._added: set[Path] = set()
         for step in steps:
-            self._take(step)
+            self._add_commit(step)
 
     def _file(self, name: str) -> File | None:
         if name not in self._files:
             self._files[name] = self.original[name] = _read(self._tree / name)
         return self._files[name]
 
-    def _take(self, step: Step) -> None:
+    def _add_commit(self, step: Step) -> None:
         for name in step.removes:
             if self._file(name) is None:
                 self.failures.append(f"{name}: cannot be removed: this Mesa has no such file")
@@ -77,7 +77,7 @@ class Series:
             try:
                 self._files[hunk.file] = File(hunk.apply(old.text if old else None),
                                               bool(old and old.executable))
-            except Misfit as reason:
+            except HunkError as reason:
                 self.failures.append(f"{hunk.file}: hunk {hunk.number} of {patch_name} failed: "
                                      f"{reason}\n{textwrap.indent(hunk.text, '    ')}")
         return patch.message

@@ -12,7 +12,7 @@ from pathlib import Path
 from .differences import REPLACEMENTS
 
 
-class Misfit(Exception):
+class HunkError(Exception):
     """Its text says why a hunk cannot be applied."""
 
 
@@ -31,10 +31,10 @@ class Hunk:
         before, after = self._without("+"), self._without("-")
         if not before:
             if content is not None:
-                raise Misfit("this Mesa already has that file")
+                raise HunkError("this Mesa already has that file")
             return after
         if content is None:
-            raise Misfit("this Mesa has no such file")
+            raise HunkError("this Mesa has no such file")
 
         # The leading newline makes a match begin at the start of a line.
         content = "\n" + content
@@ -44,12 +44,12 @@ class Hunk:
             if places == 1:
                 return content.replace(wanted, "\n" + after.replace(old, new))[1:]
             if places > 1:
-                raise Misfit(f"its lines are in {places} places")
+                raise HunkError(f"its lines are in {places} places")
 
         present = {line.strip() for line in content.splitlines()}
         missing = [line.strip() for line in before.splitlines() if line.strip() not in present]
-        raise Misfit(f'the file has no line "{missing[0]}"' if missing
-                     else "the file has its lines, but not next to each other")
+        raise HunkError(f'the file has no line "{missing[0]}"' if missing
+                        else "the file has its lines, but not next to each other")
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ def _last_step(formula: Formula) -> tuple[str, tuple[Node, ...]]:
 
 def function_body(formula: Formula) -> tuple[str, int, int]:
     """Returns the statements, and masks of the registers and other inputs that they read."""
-    with formula.place.blamed("equation"):
+    with formula.place.errors_in("equation"):
         function, arguments = _last_step(formula)
         body = _Body(*arguments)
     result = body.call(function, *arguments)

@@ -10,7 +10,7 @@ from .errors import Place, quote
 from .hardware import Hardware
 
 # GALLIUM_HUD looks for its own words before it asks the driver.
-_HUD_WORDS = re.compile(r"fps|frametime|cpu|cpu[0-9].*|stdout|csv|simple|help")
+_HUD_NAMES = re.compile(r"fps|frametime|cpu|cpu[0-9].*|stdout|csv|simple|help")
 
 # A user's file may have been written for the earlier GPUs alone, and must still build. So on
 # these, a name that Intel has taken is no error in a counter that names no chipset.
@@ -35,7 +35,7 @@ class Catalog:
         self.by_symbol: dict[str, Counter] = {}
         self.by_definition: dict[CounterDefinition, Counter] = {}
         self.displaced: list[CounterDefinition] = []
-        self._by_word: dict[str, Counter] = {}
+        self._by_name: dict[str, Counter] = {}
         self._by_traits: dict[object, Counter] = {}
 
         # The user's definitions come last, so that a clash is reported in the user's file.
@@ -67,7 +67,7 @@ class Catalog:
                 for symbol in alternative.equation.names:
                     users.setdefault(symbol, []).append(definition)
         pending = [each for each in definitions
-                   if {each.symbol.casefold(), each.name.casefold()} & self._by_word.keys()]
+                   if {each.symbol.casefold(), each.name.casefold()} & self._by_name.keys()]
         found: dict[CounterDefinition, None] = {}
         while pending:
             definition = pending.pop()
@@ -79,7 +79,7 @@ class Catalog:
     def _add(self, counter: Counter) -> Counter:
         definition = counter.definition
         if not self.hardware.is_later:
-            self._claim_words(counter)
+            self._reserve_names(counter)
             if len(self.counters) == limits.PLATFORM_COUNTERS:
                 raise definition.place.error(f"{self.hardware.name} has more than the limit of "
                                              f"{limits.PLATFORM_COUNTERS} counters")
@@ -100,18 +100,18 @@ class Catalog:
         counter.listings.append((metric_set, definition))
         self.by_definition[definition] = counter
 
-    def _claim_words(self, counter: Counter) -> None:
+    def _reserve_names(self, counter: Counter) -> None:
         """Clients find a counter by name or by symbol, so the two share one name space."""
         definition = counter.definition
         if re.search(r"[,;]|^\[", definition.name):
             raise definition.place.error(f"apitrace cannot select the name {quote(definition.name)}"
                                          ": leave out commas, semicolons and a leading [")
-        if _HUD_WORDS.fullmatch(definition.symbol):
+        if _HUD_NAMES.fullmatch(definition.symbol):
             raise definition.place.error("GALLIUM_HUD keeps this symbol for itself")
         if self.hardware.variable(definition.symbol):
             raise definition.place.error("a device variable has this symbol")
         for kind, word in (("symbol", definition.symbol), ("name", definition.name)):
-            owner = self._by_word.setdefault(word.casefold(), counter)
+            owner = self._by_name.setdefault(word.casefold(), counter)
             if owner is not counter:
                 raise definition.place.error(
                     f"on {self.hardware.name} the {kind} {quote(word)} is taken by counter "

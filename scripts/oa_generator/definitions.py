@@ -90,7 +90,7 @@ class GroupDefinition:
 
 
 def _equation(element: Element, attribute: str) -> rpn.Equation:
-    with element.place.blamed(attribute):
+    with element.place.errors_in(attribute):
         return rpn.parse(element.text(attribute))
 
 

@@ -31,7 +31,7 @@ class Place:
         return MetricsError(f"{self}: error: {within}{': ' if within else ''}{cause}")
 
     @contextmanager
-    def blamed(self, attribute: str) -> Iterator[None]:
+    def errors_in(self, attribute: str) -> Iterator[None]:
         try:
             yield
         except EquationError as error:

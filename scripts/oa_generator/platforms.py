@@ -112,7 +112,7 @@ class _Builder:
         for operand in (*(f"'{read}'" for read in equation.reads),
                         *(f"${name}" for name in referenced_symbols(self.hardware, equation))):
             raise place.error(f"availability: {operand} is not a device variable")
-        with place.blamed("availability"):
+        with place.errors_in("availability"):
             return Formula(place, equation.text,
                            rationals.is_nonzero(compile_equation(self.hardware, equation, {})))
 
@@ -127,7 +127,7 @@ class _Builder:
                          for symbol in referenced_symbols(self.hardware, alternative.equation)]
             texts = {condition.text: None for condition in inherited if condition}
             if texts:
-                with definition.place.blamed("availability, inherited from its references"):
+                with definition.place.errors_in("availability, inherited from its references"):
                     joined = rpn.parse(" ".join(texts) + " &&" * (len(texts) - 1))
                 result = self._condition(definition.place, joined)
         self._availabilities[counter] = result
@@ -145,7 +145,7 @@ class _Builder:
             return Formula(definition.place, "100", rationals.literal(Fraction(100)), is_float)
         if equation is None or symbols or equation.reads:
             return None
-        with definition.place.blamed("max_equation"):
+        with definition.place.errors_in("max_equation"):
             return Formula(definition.place, equation.text,
                            compile_equation(self.hardware, equation, {}), is_float)
 

@@ -57,7 +57,7 @@ class Supply:
         self._formulas: dict[tuple[SetDefinition | None, str], Formula | None] = {}
         self._chosen: dict[Counter, Alternative | None] = {}
         self._values: dict[object, Value] = {}
-        self._trail: list[CounterDefinition] = []
+        self._being_compiled: list[CounterDefinition] = []
 
     def formula(self, metric_set: SetDefinition | None, symbol: str) -> Formula | None:
         key = (metric_set, symbol)
@@ -138,7 +138,7 @@ class Supply:
                 if formula is None:
                     return None
                 references[symbol] = formula
-        with alternative.place.blamed("equation"):
+        with alternative.place.errors_in("equation"):
             depth = max((formula.depth + 1 for formula in references.values()), default=0)
             _check_depth(depth)
             key = (alternative.equation.text, *references.values())
@@ -150,18 +150,18 @@ class Supply:
 
     @contextmanager
     def _visiting(self, definition: CounterDefinition) -> Iterator[None]:
-        if definition in self._trail:
-            circle = [*self._trail[self._trail.index(definition):], definition]
+        if definition in self._being_compiled:
+            circle = [*self._being_compiled[self._being_compiled.index(definition):], definition]
             raise definition.place.error("equation: circular reference "
                                          + " -> ".join(f"${each.symbol}" for each in circle))
-        if self._trail:
-            with self._trail[0].place.blamed("equation"):
-                _check_depth(len(self._trail))
-        self._trail.append(definition)
+        if self._being_compiled:
+            with self._being_compiled[0].place.errors_in("equation"):
+                _check_depth(len(self._being_compiled))
+        self._being_compiled.append(definition)
         try:
             yield
         finally:
-            self._trail.pop()
+            self._being_compiled.pop()
 
 
 def _check_depth(depth: int) -> None:

@@ -69,7 +69,7 @@ def warn_of_displaced_counters(platforms: list[Platform]) -> None:
     for definition, names in where.items():
         print(f"{definition.place}: warning: counter {definition.symbol} is left out on "
               f"{', '.join(names)}, where Intel has its name or that of a counter that it refers "
-              "to", file=sys.stderr)
+              "to; rename that counter to measure it there", file=sys.stderr)
 
 
 def main() -> int:

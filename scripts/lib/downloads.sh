@@ -45,7 +45,7 @@ install_meson() {
     has_recent_meson && return
     install_recent meson
     hash -r
-    has_recent_meson || die "the first meson on PATH, $(command -v meson), is older than 1.1"
+    has_recent_meson || die "the first meson on PATH, $(command -v meson), is older than 1.1; remove it from PATH or upgrade it"
 }
 
 install_wayland_protocols() {

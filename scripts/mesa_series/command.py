@@ -59,7 +59,7 @@ def _mesa_version(tree: Path) -> str:
 def _earlier_series(folder: Path) -> list[Path]:
     """Any other patch would be taken in by `git am FOLDER/*.patch`, and is not ours to remove."""
     if folder.exists() and not folder.is_dir():
-        raise SeriesError(f"{folder} is not a folder")
+        raise SeriesError(f"{folder} is not a folder; name a folder for the patches")
     patches = sorted(folder.glob("*.patch"))
     for path in patches:
         if not mail.is_ours(path):
@@ -80,8 +80,8 @@ def _write_series(tree: Path, folder: Path, author: tuple[str, str]) -> None:
         differences = sources.ROOT / "scripts/mesa_series/differences.py"
         print(*series.failures, sep="\n", file=sys.stderr)
         raise SeriesError(f"Mesa {version} in {tree} does not take {len(series.failures)} of our "
-                          f"changes, so no patch was written. Add what this version has "
-                          f"differently to {differences}")
+                          f"changes, so no patch was written. Add the lines that differ in this "
+                          f"version to {differences}")
 
     patches = mail.format_patches(series, *author)
     folder.mkdir(parents=True, exist_ok=True)

@@ -32,7 +32,7 @@ class _Repository:
             subprocess.run(["git", *words], cwd=self._folder, env=self._environment, check=True,
                            capture_output=True, text=True)
         except FileNotFoundError:
-            raise SeriesError("git is not installed, and the patches are written by it") from None
+            raise SeriesError("git is not installed; install it to write the patches") from None
         except subprocess.CalledProcessError as error:
             raise SeriesError(f"git {words[0]} failed: "
                               f"{(error.stderr or error.stdout).strip()}") from None

@@ -107,15 +107,15 @@ class Catalog:
             raise definition.place.error(f"apitrace cannot select the name {quote(definition.name)}"
                                          ": leave out commas, semicolons and a leading [")
         if _HUD_NAMES.fullmatch(definition.symbol):
-            raise definition.place.error("GALLIUM_HUD keeps this symbol for itself")
+            raise definition.place.error("GALLIUM_HUD keeps this symbol for itself; choose another")
         if self.hardware.variable(definition.symbol):
-            raise definition.place.error("a device variable has this symbol")
+            raise definition.place.error("a device variable has this symbol; choose another")
         for kind, word in (("symbol", definition.symbol), ("name", definition.name)):
             owner = self._by_name.setdefault(word.casefold(), counter)
             if owner is not counter:
                 raise definition.place.error(
                     f"on {self.hardware.name} the {kind} {quote(word)} is taken by counter "
-                    f"{owner.definition.symbol}, at {owner.definition.place}")
+                    f"{owner.definition.symbol}, at {owner.definition.place}; choose another")
 
     def check_meanings(self) -> None:
         """Refuses a symbol that stands for different things in different sets."""
@@ -155,7 +155,7 @@ class Catalog:
                 place = taken.setdefault(word.casefold(), metric_set.place)
                 if place is not metric_set.place:
                     raise metric_set.place.error(f"on {self.hardware.name} {quote(word)} already "
-                                                 f"names the set or group at {place}")
+                                                 f"names the set or group at {place}; rename one")
 
 
 def _check_traits(first: CounterDefinition, definition: CounterDefinition) -> None:

@@ -38,7 +38,7 @@ class Corrections:
         for correction, edit in self._unused:
             if not any(hardware.is_among(correction.chipsets()) for hardware in not_read):
                 raise replace(edit.place, counter=edit.text("counter")).error(
-                    "this correction matches nothing in Intel's XML")
+                    "this correction matches nothing in Intel's XML; update or remove it")
 
 
 def _edit(metric_set: Element, counter: Element, edit: Element) -> None:

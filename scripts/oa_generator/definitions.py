@@ -174,7 +174,7 @@ def read_set(element: Element, is_extra: bool) -> SetDefinition:
         counter = read_counter(child, in_set=True)
         if counter.symbol in counters:
             raise counter.place.error("the set already has this symbol, at "
-                                      f"{counters[counter.symbol].place}")
+                                      f"{counters[counter.symbol].place}; rename or remove one")
         counters[counter.symbol] = counter
     if not counters:
         raise element.place.error("a set needs at least one counter")
@@ -191,7 +191,7 @@ def read_set(element: Element, is_extra: bool) -> SetDefinition:
     for earlier, later in zip(mux, mux[1:]):
         if earlier.availability is None:
             raise later.place.error(f"this NOA list is never used: the one at {earlier.place} "
-                                    "comes first and has no availability")
+                                    "comes first and has no availability; add one to that list")
     boolean, flex = (tuple(write for config in configs[kind] for write in _writes(config))
                      for kind in ("OA", "FLEX"))
 

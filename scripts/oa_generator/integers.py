@@ -72,7 +72,7 @@ def _combine(operation: str, a: Node, b: Node) -> Node:
         highest = evaluate(a.highest, b.highest)
     if highest.bit_length() > limits.INTERMEDIATE_BITS:
         raise EquationError("an intermediate value can exceed the limit of "
-                            f"{limits.INTERMEDIATE_BITS} bits")
+                            f"{limits.INTERMEDIATE_BITS} bits; simplify the equation")
     if highest == 0:
         return ZERO
     return Node(operation, highest, (a, b), "", a.register_mask | b.register_mask,
@@ -133,5 +133,5 @@ def in_order(*results: Node) -> list[Node]:
             done[node] = None
         if max(len(done), len(pending) - len(results)) > limits.EQUATION_STEPS:
             raise EquationError("with its references it takes more than the limit of "
-                                f"{limits.EQUATION_STEPS} steps")
+                                f"{limits.EQUATION_STEPS} steps; simplify the equation")
     return list(done)

@@ -93,7 +93,8 @@ def _add_set(sources: Sources, element: Element, is_extra: bool) -> None:
     first = sources.sets_by_guid.setdefault(metric_set.guid, metric_set)
     if first is not metric_set:
         raise element.place.error(f"duplicate GUID {metric_set.guid}: set {first.symbol} "
-                                  f"has it too, at {first.place}")
+                                  f"has it too, at {first.place}; change hw_config_guid, or "
+                                  "leave it out to have one generated")
 
 
 def _check_registers(hardware: Hardware, element: Element, metric_set: SetDefinition) -> None:
@@ -110,4 +111,4 @@ def _check_registers(hardware: Hardware, element: Element, metric_set: SetDefini
             if not mux.writes:
                 raise mux.place.error("the kernel does not accept a set without any register")
     if len(dict(metric_set.flex_writes)) < len(metric_set.flex_writes):
-        raise element.place.error("a FLEX register is written twice")
+        raise element.place.error("a FLEX register is written twice; keep only one of the writes")

@@ -14,7 +14,8 @@ from oa_generator.platforms import Platform, build_platforms
 from oa_generator.sources import read_sources
 
 SCRIPT = Path(__file__).resolve()
-# In Mesa's tree this script lies beside the XML, and in that of crocus-perf in scripts/.
+# Find the project's own XML files. In a patched Mesa tree they are in oa-xml/ beside this script.
+# In the crocus-perf checkout they are in src/intel/perf/oa-xml/.
 OWN_XML = SCRIPT.with_name("oa-xml")
 if not OWN_XML.is_dir():
     OWN_XML = SCRIPT.parent.parent / "src" / "intel" / "perf" / "oa-xml"
@@ -43,11 +44,12 @@ def make_rule(target: Path, inputs: list[Path]) -> str:
 
 
 def write_atomically(path: Path, text: str) -> None:
-    """Leaves either the old file or the complete new one."""
+    """Writes the file through a temporary one, so that a failure never leaves it half written."""
     data = text.encode(errors="surrogateescape")
     try:
         if path.exists() and not path.is_file():
-            # A pipe or a device must be written to, not replaced.
+            # The path is a pipe or a device, such as /dev/stdout. Write to it directly, because
+            # renaming a file over it would replace it.
             path.write_bytes(data)
             return
         target = path.resolve()

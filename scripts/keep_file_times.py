@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: MIT
-"""Dates the files of a new source tree so that a build redoes only what differs from the old one.
+"""Sets the modification times in a new source tree so that only changed files are rebuilt.
+
+A file that is the same in both trees gets the old tree's time. Any other gets the current time.
 
 Usage: keep_file_times.py OLD_TREE NEW_TREE
 """
@@ -19,7 +21,8 @@ def keep_file_times(old_tree: Path, new_tree: Path) -> None:
             times = old.stat()
             os.utime(new, ns=(times.st_atime_ns, times.st_mtime_ns))
         else:
-            # A file that is no longer patched has the archive's date, older than its object.
+            # Mark the file as changed now. If a patch to it was dropped, it has its date from
+            # Mesa's archive, which is older than its object file, and it would not be rebuilt.
             os.utime(new)
 
 

@@ -17,7 +17,11 @@ TAKE_AN_OUTPUT = {"-o", "-MF", "-MQ"}
 
 
 def checking_flags(command: str) -> tuple[str, list[str]]:
-    """The compiler and its flags, less outputs and input, with Mesa's headers as system ones."""
+    """Splits a compile command into the compiler and the flags to check the file with.
+
+    Input and output files are dropped. Mesa's include folders become system folders, so that
+    warnings in Mesa's headers are not reported.
+    """
     words = iter(word for word in shlex.split(command) if word != "ccache")
     compiler = next(words)
     flags = []

@@ -1,14 +1,21 @@
 # SPDX-License-Identifier: MIT
 # shellcheck shell=bash disable=SC2034
-# Places and messages that the scripts share. Moves to the top of the checkout.
+# The scripts/ folder has the commands that set up, test, check and package the
+# project, and two Python programs: the generator of the counter tables
+# (gen_metrics.py) and the writer of the Mesa patch series (series). The commands
+# that build run scripts/setup first, so that each works on a fresh checkout. lib/
+# holds their shared shell functions.
+#
+# This file defines the paths and message functions that the shell scripts share.
+# Sourcing it also changes to the top folder of the checkout.
 
 cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
 
-# Downloads are kept here for every checkout of this user.
+# Downloads are cached here, and shared by all of this user's checkouts.
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/crocus-perf
 
-# The distribution's modules are not seen by a Python from pyenv or a virtual
-# environment.
+# Prefer the system's Python. One from pyenv or a virtual environment would not
+# find the modules that the distribution's packages install.
 python=/usr/bin/python3
 [ -x "$python" ] || python=python3
 
@@ -21,7 +28,8 @@ die() {
     exit 1
 }
 
-# The driver's folder in the installation that scripts/setup stages.
+# Prints the folder under build/stage in which scripts/setup has installed the
+# driver.
 staged_libdir() {
     dirname "$(find "$PWD/build/stage" -name 50_mesa.json -print -quit)"
 }

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 # shellcheck shell=bash disable=SC2154
-# Makes and enters Debian 13 roots, for what needs newer tools than the system's.
+# Creates Debian 13 root file systems and runs commands inside them. They are for
+# builds that need newer tools than this system has.
 
 roots=$cache/roots
 
@@ -13,24 +14,29 @@ make_root() {
     say "Making a Debian 13 root for $2 in $root"
     mkdir -p "$roots"
     as_root rm -rf --one-file-system "$root.part"
-    # In its own mount namespace, debootstrap leaves nothing mounted if it is interrupted.
+    # Run debootstrap in its own mount namespace, so that it leaves nothing
+    # mounted if it is interrupted.
     as_root unshare --mount debootstrap --variant=minbase --arch="$2" trixie "$root.part" "$(debian_mirror)"
-    # The root reaches the mirror as this machine does.
+    # Copy this machine's apt settings for proxies and validity checks, so that
+    # apt in the new root can reach the same mirror.
     apt-config dump | sed -En '/^Acquire::(https?::|Check-)/p' |
         as_root tee "$root.part/etc/apt/apt.conf.d/90host" >/dev/null
-    # Packages must not start their services.
+    # This policy-rc.d stops packages from starting their services when they are
+    # installed.
     printf '#!/bin/sh\nexit 101\n' | as_root install /dev/stdin "$root.part/usr/sbin/policy-rc.d"
     as_root mv "$root.part" "$root"
 }
 
 # Usage: in_root NAME COMMAND...
-# Runs the command as root, in the root's /crocus-perf. The mounts end with the command.
-# All roots share one ccache, so that a new root does not compile everything again.
+# Runs the command as the root user inside the named Debian root, in its folder
+# /crocus-perf. Everything that is mounted for it goes away when it ends. All
+# roots share one ccache, so that a new root does not compile everything again.
 in_root() {
     local root=$roots/$1
     shift
     mkdir -p "$roots/ccache"
-    # Not chroot: the kernel refuses user namespaces inside one, and Chromium's sandbox needs them.
+    # This uses pivot_root and not chroot. The kernel refuses to create user
+    # namespaces inside a chroot, and Chromium's sandbox needs them.
     # shellcheck disable=SC2016
     as_root unshare --mount sh -ec '
         mount --bind "$1" "$1"

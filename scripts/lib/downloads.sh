@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: MIT
 # shellcheck shell=bash disable=SC2154
-# Fetches from other Debian releases through the machine's own mirror, with
-# sources and lists in a private folder: the system's apt settings stay as they are.
+# Downloads packages and sources from other Debian releases, through the mirror
+# that this machine already uses. apt's source list and package lists for that are
+# kept in a private folder, so the system's apt settings do not change.
 
-# It sees nothing as installed, or it would prefer that to an older release's.
+# Runs apt-get with the private source list. It is given an empty database of
+# installed packages, because apt would otherwise prefer an installed version to
+# the one from an older release.
 private_apt() {
     apt-get -o Dir::Etc::SourceList="$cache/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null \
         -o Dir::State::Lists="$cache/apt/lists" -o Dir::Cache="$cache/apt" \
@@ -16,7 +19,7 @@ debian_mirror() {
 }
 
 # Usage: download_from deb|deb-src SUITE APT_GET_ARGUMENT...
-# Leaves the files, and no others, in $cache/incoming.
+# Empties $cache/incoming, and runs apt-get there to download files from SUITE.
 download_from() {
     local kind=$1 suite=$2
     shift 2
@@ -27,7 +30,8 @@ download_from() {
     private_apt update && (cd "$cache/incoming" && private_apt --target-release "$suite" "$@")
 }
 
-# Installs a package of which Debian 12's own version is too old for Mesa.
+# Installs a package whose version in Debian 12 is too old to build Mesa. On
+# Debian 12 it comes from the backports, and on Debian 13 from the release itself.
 install_recent() {
     local package=$1
     if [ "$(debian_release)" = bookworm ]; then
@@ -58,7 +62,8 @@ has_hash() {
 }
 
 # Usage: download_mesa VERSION SHA256 SUITE SOURCE_PACKAGE
-# Leaves $cache/mesa-VERSION.tar.xz. Debian's source package has the release's bytes.
+# Downloads a Mesa release to $cache/mesa-VERSION.tar.xz, and checks its hash. It
+# comes from Debian's source package, which holds Mesa's own archive unchanged.
 download_mesa() {
     local archive=$cache/mesa-$1.tar.xz
     has_hash "$archive" "$2" && return
@@ -67,7 +72,8 @@ download_mesa() {
         mv "$cache"/incoming/mesa_*.orig.tar.xz "$archive" && has_hash "$archive" "$2"
 }
 
-# Usage: fetch_release VERSION, for one of those that the series is tested with.
+# Usage: fetch_release VERSION
+# Downloads one of the Mesa releases that the patch series is tested with.
 fetch_release() {
     case $1 in
     25.0.7) download_mesa "$1" "$(wrap_value source_hash)" trixie mesa ;;
@@ -76,7 +82,9 @@ fetch_release() {
     esac
 }
 
-# If Debian no longer has it, Meson downloads the release itself.
+# Puts Mesa's source archive into Meson's package cache. It is not an error if
+# Debian no longer has that version, because Meson then downloads the archive
+# itself.
 fetch_mesa_archive() {
     local name
     name=$(wrap_value source_filename)
@@ -106,7 +114,8 @@ fetch_stock_mesas() {
     [ "$(debian_release)" = trixie ] || suite=bookworm-backports
     unpack_packages stock-25.0.7 $suite "${common[@]}" mesa-libgallium
     unpack_packages drm-shim-25.0.7 $suite mesa-drm-shim
-    # The last that decodes Gen8's reports rightly.
+    # The tests also compare with Mesa 22.3.6, because 25.0.7 decodes the OA
+    # reports of Gen8 to Gen11 wrongly.
     unpack_packages stock-22.3.6 bookworm "${common[@]}" \
         libgl1-mesa-dri libglapi-mesa libllvm15 libdrm-nouveau2 libdrm-radeon1
 }

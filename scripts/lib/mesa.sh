@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: MIT
 # shellcheck shell=bash disable=SC2154
-# Keeps Mesa's source and options in step with the checkout.
+# Functions that update the unpacked Mesa source and its build options when the
+# checkout's patches or options change.
 
 wrap_value() {
     sed -n "s/^$1 = //p" subprojects/mesa.wrap
 }
 
-# Unpacks and patches Mesa again if the wrap or a patch has changed. Files that
-# come out the same keep their times, so only the others are compiled again.
+# Unpacks and patches Mesa again if mesa.wrap or one of its patches has changed.
+# Files whose content is the same as before keep their modification times, so that
+# only the changed ones are recompiled.
 unpack_mesa() {
     local tree stamp inputs previous=subprojects/packagecache/previous-mesa
     tree=subprojects/$(wrap_value directory)
@@ -17,7 +19,9 @@ unpack_mesa() {
     [ "$(cat "$stamp" 2>/dev/null)" != "$inputs" ] || return 0
 
     say "Unpacking and patching Mesa"
-    # After an interrupted run, the tree that was last built is already put aside.
+    # Move the old tree aside, to compare the new one with it. If $previous
+    # exists, an interrupted run has already moved the last built tree there, so
+    # keep that one.
     mkdir -p subprojects/packagecache
     [ -d "$previous" ] || [ ! -d "$tree" ] || mv "$tree" "$previous"
     rm -rf "$tree"
@@ -28,6 +32,7 @@ unpack_mesa() {
 }
 
 # Usage: update_mesa_options BUILD_FOLDER
+# Applies mesa-options.txt to the build folder, if that file has changed.
 update_mesa_options() {
     local wanted=subprojects/packagefiles/mesa-options.txt given=$1/mesa-options.txt options
     cmp --silent "$wanted" "$given" && return

@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: MIT
 # shellcheck shell=bash disable=SC2154
-# Installs what scripts/packages.txt lists, or names what is missing.
+# Installs the packages that scripts/packages.txt lists. On systems other than
+# Debian 12 and 13, it only tells the user what is missing.
 
-# Prints "bookworm" or "trixie", or nothing on any other system.
+# Prints "bookworm" on Debian 12, "trixie" on Debian 13, and nothing on any other
+# system.
 debian_release() (
     # shellcheck disable=SC1091
     [ -r /etc/os-release ] && . /etc/os-release
@@ -21,7 +23,9 @@ as_root() {
     fi
 }
 
-# Prints the package and the check of each entry that has one of these uses.
+# Usage: listed_packages USE...
+# Prints the first and third columns (the package, and how to test for it) of each
+# row of scripts/packages.txt whose second column is one of the arguments.
 listed_packages() {
     awk -v uses=" $* " '!/^#/ && NF && index(uses, " " $2 " ") { print $1, $3 }' scripts/packages.txt
 }
@@ -31,7 +35,8 @@ is_installed() {
 }
 
 apt_install() {
-    # This finishes an installation that was interrupted.
+    # First finish any installation that was interrupted, since apt-get refuses to
+    # run until then.
     as_root env DEBIAN_FRONTEND=noninteractive dpkg --configure --pending
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "$@"
 }
@@ -45,7 +50,8 @@ install_debian_packages() {
 
     say "Installing Debian's packages: ${missing[*]}"
     as_root apt-get update
-    # Debian 13 has no RenderDoc, but Debian 12's package installs there.
+    # Debian 13 has no RenderDoc package, so install Debian 12's, which works
+    # there.
     if [ "$(debian_release)" = trixie ] && [[ " ${missing[*]} " = *" librenderdoc "* ]]; then
         download_from deb bookworm download librenderdoc
         package=$(echo "$cache"/incoming/*.deb)

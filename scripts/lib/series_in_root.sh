@@ -3,8 +3,10 @@
 #
 # Usage: scripts/lib/series_in_root.sh VERSION whole|each-patch
 #
-# The part of scripts/check-series that runs inside a Debian 13 root. It does
-# what a packager would do with /mesa/VERSION/source.tar.xz, and tests the result.
+# The part of scripts/check-series that runs inside a Debian 13 root. Like a
+# packager, it unpacks /mesa/VERSION/source.tar.xz, applies our patch series and
+# builds Mesa. With "whole" it then tests the result. With "each-patch" it only
+# checks that Mesa builds after every patch.
 set -euo pipefail
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/common.sh"
@@ -26,7 +28,9 @@ apply_series() {
         in_checkout init --quiet
         in_checkout add --all --force
         in_checkout commit --quiet --message Mesa
-        # Mesa is built in a second work tree, where only files that change get a new time.
+        # Build Mesa in a second git work tree. Reapplying the patches here
+        # touches many files, but a checkout there touches only those that differ,
+        # so rebuilds are short.
         in_checkout worktree add --quiet --detach ../source
         in_checkout tag plain
     fi
@@ -37,7 +41,8 @@ apply_series() {
 }
 
 # Usage: build_mesa COMMIT
-# Assertions are on. Optimisation is off, which halves the time.
+# Builds Mesa at that commit with assertions on. Optimisation is off, which halves
+# the build time.
 build_mesa() {
     git -C "$work/source" checkout --force --detach "$1"
     [ -f "$work/build/build.ninja" ] ||
@@ -48,7 +53,9 @@ build_mesa() {
     ninja -C "$work/build"
 }
 
-# The tests look for the driver and the simulator in one folder, as scripts/setup stages them.
+# Builds our tests and the simulator, and links the newly built Mesa into the
+# simulator's folder. The tests expect both in one folder, because scripts/setup
+# installs them that way.
 stage_for_tests() {
     [ -f "$work/tests/build.ninja" ] || meson setup "$work/tests" -Dother-mesa="$work/source"
     rm -rf "$work/tests/stage"
@@ -75,9 +82,11 @@ stage_for_tests
 
 tests=(tests/piglit tests/series/check_whole_mesa.py
     tests/gl/test_gl_{values,front_end,intel,raw,ordering,older,gen12}.py)
-# These have the widest arithmetic: the equations, counters that wrap, and the rates of clocks.
+# On 32-bit x86, add the tests that depend most on 64-bit and wider arithmetic:
+# those of the counter equations, of counters that wrap, and of clock rates.
 [ "$architecture" != i386 ] ||
     tests+=(tests/generator/test_generator_values.py tests/gl/test_gl_{long,preemption}.py)
-# Only scripts/setup provides the sanitized drivers and Debian's Mesa to compare with.
+# Leave out the tests that need a driver built with a sanitizer, or Debian's stock
+# Mesa to compare with. Only scripts/setup provides those.
 CROCUS_TEST_BUILD=$work/tests CROCUS_TEST_MESA_SOURCE=$work/source \
     "$python" -m pytest --numprocesses=logical -k 'not asan and not tsan and not stock' "${tests[@]}"

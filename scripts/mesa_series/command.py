@@ -57,7 +57,11 @@ def _mesa_version(tree: Path) -> str:
 
 
 def _earlier_series(folder: Path) -> list[Path]:
-    """Any other patch would be taken in by `git am FOLDER/*.patch`, and is not ours to remove."""
+    """Returns the patch files that an earlier run left in the folder.
+
+    Any other patch file there is an error: `git am FOLDER/*.patch` would apply it along with ours,
+    and we must not delete a file that we did not write.
+    """
     if folder.exists() and not folder.is_dir():
         raise SeriesError(f"{folder} is not a folder; name a folder for the patches")
     patches = sorted(folder.glob("*.patch"))

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Carries out the steps on a Mesa tree. The changes stay in memory: the tree is only read."""
+"""Applies the steps of the series to a Mesa tree in memory. The tree on disk is only read."""
 
 import os
 import re
@@ -18,14 +18,15 @@ class File:
     executable: bool = False
 
 
-# By path in Mesa. None is a file that does not exist.
+# Maps a path in the Mesa tree to the file's content, or to None if the file does not exist.
 Files = dict[str, File | None]
 
 
 @dataclass(frozen=True)
 class Commit:
     message: str
-    files: Files  # all that this commit and the earlier ones have touched
+    # Every file that this commit or an earlier one has changed, as it is after this commit.
+    files: Files
 
 
 def _read(path: Path) -> File | None:
@@ -70,7 +71,10 @@ class Series:
             else file for name, file in self._files.items()}))
 
     def _apply(self, patch_name: str) -> str:
-        """Returns the patch's message."""
+        """Applies one of our patch files, and returns its commit message.
+
+        A hunk that does not apply is added to self.failures.
+        """
         patch = read_patch(sources.PATCHES / patch_name)
         for hunk in patch.hunks:
             old = self._file(hunk.file)
@@ -83,7 +87,11 @@ class Series:
         return patch.message
 
     def _with_lists(self, build_file: File) -> File:
-        """A line "@name@" stands for that list of our build files, less the files still to come."""
+        """Expands the placeholders in one of Mesa's meson.build files.
+
+        A line "@name@" is replaced by the entries of the list `name` in our own meson.build files.
+        Source files that a later commit adds are left out, so that every commit builds.
+        """
         def entries(line: re.Match[str]) -> str:
             folder, names = sources.meson_list(line[2])
             return "".join(f"{line[1]}'{name}',\n" for name in names

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
-"""The error that ends scripts/series."""
+"""The exception that makes scripts/series stop with an error message."""
 
 
 class SeriesError(Exception):
-    """Its text is the whole message for the user."""
+    """An error whose text is a complete message, ready to print for the user."""

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: MIT
 """Reads our patch files, and applies their hunks one at a time.
 
-A hunk must fit exactly, and in one place only. patch(1) would take the nearest of several places,
-which in a Mesa that we have never seen could put a hook into the wrong function.
+A hunk's old lines must match the file exactly, and in only one place. This is why patch(1) is not
+used: it picks the nearest of several matches, which in an untested Mesa version could put our code
+into the wrong function.
 """
 
 import re
@@ -13,21 +14,25 @@ from .differences import REPLACEMENTS
 
 
 class HunkError(Exception):
-    """Its text says why a hunk cannot be applied."""
+    """A hunk cannot be applied. The exception's text gives the reason."""
 
 
 @dataclass(frozen=True)
 class Hunk:
     file: str
-    number: int  # in its file, from 1
-    text: str  # from the line that starts with @@
+    number: int  # the hunk's position among the hunks for its file, counted from 1
+    text: str  # the hunk as the patch has it, starting with its @@ line
 
     def _without(self, mark: str) -> str:
+        """Returns the hunk's lines except those marked `mark`: "+" gives the old text."""
         return "".join(line[1:] or line for line in self.text.splitlines(keepends=True)[1:]
                        if line[0] != mark)
 
     def apply(self, content: str | None) -> str:
-        """None stands for a file that does not exist."""
+        """Returns the file's content with the hunk applied, or raises HunkError.
+
+        Pass None as the content of a file that does not exist.
+        """
         before, after = self._without("+"), self._without("-")
         if not before:
             if content is not None:
@@ -36,7 +41,8 @@ class Hunk:
         if content is None:
             raise HunkError("this Mesa has no such file")
 
-        # The leading newline makes a match begin at the start of a line.
+        # Put a newline before both the content and the text to find, so that a match can begin only
+        # at the start of a line.
         content = "\n" + content
         for old, new in [("", ""), *REPLACEMENTS]:
             wanted = "\n" + before.replace(old, new)

@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: MIT
-"""Our files, as our own build files list them. The series has no list of its own."""
+"""Finds the source files that go into the series.
+
+They are read from the lists in our meson.build files, so that the series needs no list of its own
+that could fall out of date.
+"""
 
 import configparser
 import functools
@@ -17,7 +21,10 @@ GALLIUM = ROOT / "src/gallium/intel_perf"
 
 @functools.cache
 def meson_list(name: str) -> tuple[Path, list[str]]:
-    """The strings of `name = [...]` or `name = files(...)`, after the folder that has it."""
+    """Finds `name = [...]` or `name = files(...)` in our meson.build files.
+
+    Returns the folder of the meson.build that has the list, and the strings in the list.
+    """
     for path in [ROOT / "meson.build", *ROOT.glob("src/**/meson.build")]:
         code = re.sub("#.*", "", path.read_text(encoding="utf-8"))
         if found := re.search(rf"(?m)^ *{name} = (?:\[|files\()([^\])]*)", code):
@@ -31,7 +38,7 @@ def listed_files(name: str) -> list[Path]:
 
 
 def with_headers(files: Iterable[Path]) -> set[Path]:
-    """The files, and every header of ours that they need."""
+    """Returns the files, plus all of our headers that they include, directly or indirectly."""
     found: set[Path] = set()
     pending = list(files)
     while pending:
@@ -50,14 +57,18 @@ def generator_files() -> list[Path]:
 
 
 def place_in_mesa(path: Path) -> str:
-    """Our folders are Mesa's, except that Mesa keeps a generator beside its input."""
+    """Returns the path that one of our files gets in the Mesa tree.
+
+    The path stays the same, except that the generator moves from scripts/ to src/intel/perf/,
+    because Mesa keeps a generator beside its input files.
+    """
     if path.is_relative_to(ROOT / "scripts"):
         path = CORE / path.relative_to(ROOT / "scripts")
     return path.relative_to(ROOT).as_posix()
 
 
 def fix_patches() -> list[str]:
-    """In the order in which the private build applies them."""
+    """Returns our patches that fix bugs in Mesa, in the order in which mesa.wrap applies them."""
     wrap = configparser.ConfigParser(interpolation=None)
     wrap.read(ROOT / "subprojects/mesa.wrap", encoding="utf-8")
     names = [name.strip() for name in wrap["wrap-file"]["diff_files"].split(",")]

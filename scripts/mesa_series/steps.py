@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The commits of the series, in their order."""
+"""The commits of the patch series, in order, with their messages."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,10 +10,10 @@ from . import sources
 
 @dataclass(frozen=True)
 class Step:
-    patches: Sequence[str] = ()  # in subprojects/packagefiles
-    adds: Sequence[Path] = ()  # our files; the headers that they include come with them
-    removes: Sequence[str] = ()  # Mesa's files
-    message: str = ""  # without one, that of the first patch
+    patches: Sequence[str] = ()  # patch files to apply, relative to subprojects/packagefiles
+    adds: Sequence[Path] = ()  # our files to add; the headers that they include are added too
+    removes: Sequence[str] = ()  # files of Mesa to delete
+    message: str = ""  # the commit message; if empty, the first patch's message is used
 
 
 GENERATOR = """\
@@ -34,7 +34,8 @@ as wide as its operands need.
 oa-xml/ adds the pipeline statistics, raw and portable counters, a
 measurement's status, and corrections to Intel's files."""
 
-# Each folder of the core uses only those before it.
+# The commit message for each folder of src/intel/perf. Each folder depends only on those listed
+# before it, so Mesa builds after every commit.
 CORE_FOLDERS = {
     "metrics": """\
 intel/perf: add the OA module's counter catalog and arithmetic
@@ -103,7 +104,9 @@ def _core_steps() -> list[Step]:
         if steps:
             steps.append(Step(adds=files, message=message))
         else:
-            # The first compiles the generated tables, which no list of sources has.
+            # The first of these commits also starts compiling the generated tables. Their header
+            # oa_exact.h is added by name, because the generated file is in none of the lists of
+            # sources whose includes are followed.
             steps.append(Step(["mesa-series/core.patch"],
                               [*files, sources.CORE / "metrics/oa_exact.h"], message=message))
     return [*steps, Step(adds=rest, message=LAST_OF_CORE)]

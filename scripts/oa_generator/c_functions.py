@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: MIT
-"""Writes a formula as the body of a C function, each step in the narrowest type that holds it."""
+"""Writes a compiled equation as the body of a C function.
+
+Each intermediate value gets the narrowest of three types (64, 128 or 1024 bits) that can hold its
+largest possible value.
+"""
 
 import operator
 from functools import reduce
@@ -37,7 +41,11 @@ class _Body:
         return node.c_input or self._names[node]
 
     def in_128_bits(self, node: Node) -> str:
-        """On a 32-bit host oa_uint128 is a struct, to which C converts nothing."""
+        """Returns a C expression of type oa_uint128 for the node.
+
+        A 64-bit value is widened explicitly, because on a 32-bit host oa_uint128 is a struct, and C
+        would not convert to it.
+        """
         return f"oa_widen({self.narrow(node)})" if _width(node) == 64 else self.narrow(node)
 
     def wide(self, node: Node) -> str:
@@ -81,7 +89,10 @@ class _Body:
 
 
 def _last_step(formula: Formula) -> tuple[str, tuple[Node, ...]]:
-    """The function of oa_exact.h that makes the result, and its arguments."""
+    """Chooses the function in oa_exact.h that converts the value to the counter's result.
+
+    Returns the function's name without its prefix, and its arguments.
+    """
     value = formula.value
     if not formula.is_float:
         whole = rationals.truncate(rationals.clamp_percentage(value) if formula.is_percentage
@@ -95,7 +106,11 @@ def _last_step(formula: Formula) -> tuple[str, tuple[Node, ...]]:
 
 
 def function_body(formula: Formula) -> tuple[str, int, int]:
-    """Returns the statements, and masks of the registers and other inputs that they read."""
+    """Returns the C statements that compute the formula, and two masks of what they read.
+
+    The first mask has a bit for each element of oa_totals::registers, and the second has the flags
+    of enum oa_input.
+    """
     with formula.place.errors_in("equation"):
         function, arguments = _last_step(formula)
         body = _Body(*arguments)

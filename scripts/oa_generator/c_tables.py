@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Writes the C file. Strings, functions and lists that several users need appear once."""
+"""Writes the generated C file. Identical strings, functions and lists are stored only once."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Generic, TypeVar
@@ -16,7 +16,7 @@ Item = TypeVar("Item", bound=Hashable)
 
 
 class _Runs(Generic[Item]):
-    """An array made of runs, in which equal runs are stored once."""
+    """Packs many lists ("runs") into one C array, and stores identical lists only once."""
 
     def __init__(self) -> None:
         self.items: list[Item] = []
@@ -31,7 +31,8 @@ class _Runs(Generic[Item]):
 
 
 def _c_string(data: bytes) -> str:
-    # Octal escapes end after three digits; an escaped ? cannot begin a trigraph.
+    # Use octal escapes, which end after three digits; a hex escape would swallow any digits that
+    # follow it. Escape "?" too, so that it cannot start a trigraph.
     return '"' + "".join(chr(byte) if 32 <= byte < 127 and byte not in b'"\\?' else f"\\{byte:03o}"
                          for byte in data) + '"'
 
@@ -153,7 +154,7 @@ def write_tables(platforms: list[Platform]) -> str:
     writer = _Writer()
     platform_rows = [writer.platform(platform) for platform in platforms]
     has_later = any(platform.hardware.is_later for platform in platforms)
-    # C has no empty arrays.
+    # C does not allow empty arrays, so give each a dummy element if it has none.
     writes = writer.writes.items or [(0, 0)]
     mux_configs = writer.mux_configs.items or ["{0}"]
     return "\n".join([

@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: MIT
-"""Gathers a platform's definitions into one counter for each meaning."""
+"""Merges the counter definitions of one platform (GPU model) into a list without duplicates.
+
+Intel's XML defines a counter again in each metric set that has it. Here those definitions become
+one counter, and a symbol that means different things in different sets is an error.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -9,18 +13,20 @@ from .definitions import Alternative, CounterDefinition, GroupDefinition, SetDef
 from .errors import Place, quote
 from .hardware import Hardware
 
-# GALLIUM_HUD looks for its own words before it asks the driver.
+# Names that Mesa's GALLIUM_HUD interprets itself before it asks the driver. A counter with such a
+# symbol could not be selected there.
 _HUD_NAMES = re.compile(r"fps|frametime|cpu|cpu[0-9].*|stdout|csv|simple|help")
 
-# A user's file may have been written for the earlier GPUs alone, and must still build. So on
-# these, a name that Intel has taken is no error in a counter that names no chipset.
+# The GPU families on which a user's counter may clash with one of Intel's names without an error. A
+# user's XML file may have been written for older GPUs only, and must still build. So on these
+# families, a clashing counter that has no chipset attribute is left out with a warning.
 _FAMILIES_OF_IRIS = ("gen9", "gen11", "gen12")
 
 
 @dataclass(eq=False)
 class Counter:
-    definition: CounterDefinition  # the first
-    group: GroupDefinition | None = None  # for a counter outside the sets
+    definition: CounterDefinition  # the first definition of this counter that was read
+    group: GroupDefinition | None = None  # the group that defines it, if no metric set does
     listings: list[tuple[SetDefinition, CounterDefinition]] = field(default_factory=list)
 
 
@@ -38,7 +44,8 @@ class Catalog:
         self._by_name: dict[str, Counter] = {}
         self._by_traits: dict[object, Counter] = {}
 
-        # The user's definitions come last, so that a clash is reported in the user's file.
+        # Add the user's definitions (is_extra) last, so that a clash of names is reported at a line
+        # of the user's file and not of Intel's.
         for is_extra in (False, True):
             for metric_set in sets:
                 if metric_set.is_extra == is_extra:
@@ -60,7 +67,11 @@ class Catalog:
         return slots + [each for each in meant if each not in displaced]
 
     def _displace(self, definitions: list[CounterDefinition]) -> None:
-        """Finds the user's counters whose name Intel has here, and those that refer to them."""
+        """Adds to self.displaced the user's counters that must be left out on this platform.
+
+        These are the counters whose name or symbol is already taken, and those whose equations
+        refer to such a counter. A counter with a chipset attribute is never left out.
+        """
         users: dict[str, list[CounterDefinition]] = {}
         for definition in definitions:
             for alternative in definition.alternatives:
@@ -89,7 +100,9 @@ class Catalog:
 
     def _add_listing(self, metric_set: SetDefinition, definition: CounterDefinition) -> None:
         if self.hardware.is_later:
-            # Nobody has sorted out these GPUs' clashes: what differs stays apart.
+            # This GPU is not in platforms.xml, so corrections.xml does not resolve the clashes
+            # among its symbols. Merge only definitions whose attributes agree, and keep the others
+            # as separate counters.
             key = (definition.symbol, definition.description, *_traits(definition).values())
             counter = self._by_traits.get(key) or self._add(Counter(definition))
             self._by_traits[key] = counter
@@ -101,7 +114,11 @@ class Catalog:
         self.by_definition[definition] = counter
 
     def _reserve_names(self, counter: Counter) -> None:
-        """Clients find a counter by name or by symbol, so the two share one name space."""
+        """Checks the counter's name and symbol, and reserves both.
+
+        Programs look a counter up by either, ignoring case, so no name or symbol may equal the name
+        or symbol of another counter.
+        """
         definition = counter.definition
         if re.search(r"[,;]|^\[", definition.name):
             raise definition.place.error(f"apitrace cannot select the name {quote(definition.name)}"
@@ -118,7 +135,7 @@ class Catalog:
                     f"{owner.definition.symbol}, at {owner.definition.place}; choose another")
 
     def check_meanings(self) -> None:
-        """Refuses a symbol that stands for different things in different sets."""
+        """Raises an error if one symbol means different things in different metric sets."""
         for counter in [] if self.hardware.is_later else self.counters:
             first = counter.definition
             shapes = {self._shape(*listing) for listing in counter.listings[:1]}
@@ -135,7 +152,12 @@ class Catalog:
                 shapes.add(shape)
 
     def _shape(self, metric_set: SetDefinition, definition: CounterDefinition) -> object:
-        """The equation without the slots, which each set assigns as it likes."""
+        """Returns the equation in a form that can be compared between metric sets.
+
+        Two sets may route the same signal to different hardware counters. So a read of a flexible A
+        counter is replaced by the event that it selects, and a read of any other configurable
+        counter by a placeholder.
+        """
         def unslotted(step: rpn.Step) -> object:
             if not isinstance(step, rpn.Read) or not self.hardware.is_programmed(step):
                 return step
@@ -173,6 +195,7 @@ def _traits(definition: CounterDefinition) -> dict[str, str]:
 
 
 def _report_slots(hardware: Hardware, place: Place) -> list[CounterDefinition]:
+    """Defines a raw counter (A0, A1, ..., C7) for each hardware counter in an OA report."""
     slots = []
     for bank in "ABC":
         for index in range(hardware.bank_sizes.get(bank, 0)):

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Applies corrections.xml to the elements of Intel's sets, before they are read."""
+"""Applies the fixes in corrections.xml to Intel's XML elements, before they are interpreted."""
 
 from dataclasses import replace
 
@@ -34,7 +34,10 @@ class Corrections:
                     _edit(metric_set, counter, edit)
 
     def check_used(self, not_read: list[Hardware]) -> None:
-        """Refuses a correction that matched nothing, if all the files that it is for were read."""
+        """Raises an error for a correction that matched no counter.
+
+        A correction is exempt if it applies to a platform in `not_read`, whose XML was not given.
+        """
         for correction, edit in self._unused:
             if not any(hardware.is_among(correction.chipsets()) for hardware in not_read):
                 raise replace(edit.place, counter=edit.text("counter")).error(

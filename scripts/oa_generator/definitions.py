@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: MIT
-"""Counters, sets and groups as one file defines them, before a platform gathers them."""
+"""Reads counters, metric sets and groups from XML elements, just as each file defines them.
+
+catalog.py later merges these definitions for each platform.
+"""
 
 import re
 import uuid
@@ -39,7 +42,9 @@ class CounterDefinition:
     data_type: str
     units: str
     semantic: str
-    alternatives: tuple[Alternative, ...]  # exactly one in a set
+    # The counter's candidate equations, in order of preference. A counter in a metric set has
+    # exactly one.
+    alternatives: tuple[Alternative, ...]
     maximum: rpn.Equation | None = None
     availability: rpn.Equation | None = None
     additive: bool | None = None
@@ -66,13 +71,17 @@ class SetDefinition:
     name: str
     guid: str
     counters: dict[str, CounterDefinition]
-    mux_configs: tuple[MuxConfig, ...]  # the preferred one first
+    # The alternative lists of multiplexer (NOA) register values, in order of priority.
+    mux_configs: tuple[MuxConfig, ...]
     boolean_writes: Writes
     flex_writes: Writes
     is_extra: bool
 
     def flex_event(self, hardware: Hardware, read: rpn.Read) -> int | None:
-        """The event that the set selects for a flexible A counter, if it selects one."""
+        """Returns the event that this set makes a flexible (configurable) A counter count.
+
+        Returns None if the set does not write that counter's selector register.
+        """
         address, shift = hardware.flex_selectors[read.index]
         return next((value >> shift & 0xfff
                      for written, value in self.flex_writes if written == address), None)
@@ -84,7 +93,8 @@ class GroupDefinition:
     name: str
     kind: str
     counters: tuple[CounterDefinition, ...] = ()
-    members: tuple[Element, ...] = ()  # counters that another group defines
+    # <member> elements, which add counters that are defined elsewhere to this group.
+    members: tuple[Element, ...] = ()
     chipsets: tuple[str, ...] = ()
     is_extra: bool = False
 
@@ -99,7 +109,7 @@ def _optional_equation(element: Element, attribute: str) -> rpn.Equation | None:
 
 
 def _text(element: Element, attribute: str, limit_B: int, default: str | None = None) -> str:
-    # An attribute that is wrapped over several lines reads like one that is not.
+    # Collapse white space, so that an attribute may be wrapped over several lines in the XML.
     text = re.sub(r"[ \t\r\n]+", " ", element.text(attribute, default))
     if len(text.encode()) > limit_B:
         raise element.place.error(f"{attribute} is longer than the limit of {limit_B} bytes")
@@ -157,7 +167,8 @@ def _writes(config: Element) -> Writes:
 def _guid(element: Element, contents: object) -> str:
     guid = element.text("hw_config_guid", "")
     if not guid:
-        # The kernel keeps the first upload under a GUID, so other registers need another GUID.
+        # Derive the GUID from the set's contents. The kernel keeps the first config that is
+        # uploaded under a GUID, so the GUID must change whenever the registers do.
         return str(uuid.uuid5(_GUID_NAMESPACE, repr(contents)))
     if not re.fullmatch(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", guid.lower()):
         raise element.place.error(f"hw_config_guid {quote(guid)} is not 8-4-4-4-12 hex digits")

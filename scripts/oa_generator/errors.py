@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Errors that say where in the XML they arose."""
+"""The generator's exceptions, and the XML location that its error messages start with."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,11 +7,14 @@ from dataclasses import dataclass
 
 
 class MetricsError(Exception):
-    """A complete message for the user."""
+    """An error whose text is a complete message, ready to print for the user."""
 
 
 class EquationError(Exception):
-    """A cause alone, from code that does not know which counter it is working on."""
+    """An error in an equation, raised by code that does not know the file or the counter.
+
+    Place.errors_in() adds that location, and turns it into a MetricsError.
+    """
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Place:
 
     @contextmanager
     def errors_in(self, attribute: str) -> Iterator[None]:
+        """Turns an EquationError in the `with` block into an error at this place and attribute."""
         try:
             yield
         except EquationError as error:

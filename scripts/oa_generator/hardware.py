@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: MIT
-"""What a platform can read and what the kernel lets it program, from platforms.xml."""
+"""Describes each platform (GPU model), as read from platforms.xml.
+
+That covers the counters and registers that it can read, and the registers that the kernel lets a
+metric set write.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -18,7 +22,8 @@ _REPORT_BANKS = ("A", "B", "C", "PEC")
 _SINGLE_TOTALS = {"GPU_TIME": "ticks", "GPU_CLOCK": "clocks", "WALL_TIME": "wall_ticks",
                   "SPANS": "spans", "STATUS": "status"}
 
-# The values of enum oa_input. In Gen8's report, the one with a clock, A32 and up have 32 bits.
+# These flags must match enum oa_input in oa_tables.h. From Gen8 (the platforms that have
+# GPU_CLOCK), the counters from A32 up are only 32 bits wide, so they have flags of their own.
 _INPUTS = {"GPU_TIME": 1, "GPU_CLOCK": 2, "A": 4, "B": 16, "C": 16, "PERFCNT": 32}
 _INPUT_NARROW_A = 8
 _INPUT_A33 = 64
@@ -53,13 +58,15 @@ _LATER_VARIABLES = {
 class Hardware:
     name: str
     bank_sizes: dict[str, int]
-    # A GPU that platforms.xml lacks. Its equations compile, but its names and slots are unknown.
+    # True for a GPU that Intel's XML has but platforms.xml does not, usually a newer one. Its
+    # equations are compiled, but its counter names and registers are not checked.
     is_later: bool = False
-    # A name for several platforms, such as "gen9".
+    # A name, such as "gen9", with which a chipset attribute can select several platforms at once.
     family: str = ""
     register_bits: dict[int, int] = field(default_factory=dict)
     writable: dict[str, list[range]] = field(default_factory=dict)
-    # A counter's index -> the register that selects its event, and the selector's lowest bit.
+    # Maps the index of a flexible A counter to the register that selects its event, and to the
+    # position of the selector's lowest bit in that register.
     flex_selectors: dict[int, tuple[int, int]] = field(default_factory=dict)
 
     @property
@@ -67,11 +74,14 @@ class Hardware:
         return "A" in self.bank_sizes
 
     def is_among(self, chipsets: tuple[str, ...]) -> bool:
-        """Whether a chipset attribute means this platform. An empty one means all."""
+        """Whether a chipset attribute names this platform or its family.
+
+        An empty attribute matches every platform.
+        """
         return not chipsets or self.name in chipsets or self.family in chipsets
 
     def is_programmed(self, read: Read) -> bool:
-        """Whether the set decides what this slot counts."""
+        """Whether the hardware counter is configurable, so that its meaning depends on the set."""
         return read.bank in ("B", "C", "PEC", "PERFCNT") or self.is_flexible(read)
 
     def is_flexible(self, read: Read) -> bool:
@@ -112,7 +122,8 @@ class Hardware:
             return _unit_flag(name) if self.is_later else None
         if member.endswith(("_mask", "_hz")):
             return Value(integers.c_input(f"v->{member}"))
-        # The cast makes the narrower range a fact rather than an assumption.
+        # The value is declared to have 32 bits, and the C types of later steps are chosen from
+        # that. The cast guarantees it, whatever the struct member holds.
         return Value(integers.c_input(f"(uint64_t)(uint32_t)v->{member}", bits=32))
 
 

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: MIT
-"""Expressions on unbounded natural numbers, each with the largest value that it can take.
+"""Expression trees over non-negative integers, in which each node knows its largest value.
 
-The bounds hold for any 64-bit totals, so a C type chosen from them never overflows. Equal
-expressions are one object: a counter that is referred to many times is computed once.
+Those bounds hold for any 64-bit counter totals, so a C type that is chosen from them cannot
+overflow. Equal expressions are the same Python object, so the generated code computes a repeated
+subexpression only once.
 """
 
 from collections.abc import Callable
@@ -21,7 +22,8 @@ class Node:
     highest: int
     operands: tuple["Node", ...] = ()
     c_input: str = ""
-    # What it reads: slots of oa_totals::registers, and flags of enum oa_input.
+    # The inputs that the expression reads. register_mask has a bit for each element of
+    # oa_totals::registers, and input_mask has the flags of enum oa_input.
     register_mask: int = 0
     input_mask: int = 0
 
@@ -34,7 +36,8 @@ def _all_ones(a: int, b: int) -> int:
     return (1 << max(a, b).bit_length()) - 1
 
 
-# For each operation: its value, and its bound given the bounds of its operands.
+# Each operation has two functions. The first computes its result. The second computes an upper
+# bound on the result from upper bounds on the operands.
 _RULES: dict[str, tuple[Callable[[int, int], int], Callable[[int, int], int]]] = {
     "add": (lambda a, b: a + b, lambda a, b: a + b),
     "subtract": (lambda a, b: max(a - b, 0), lambda a, b: a),
@@ -84,7 +87,7 @@ def add(a: Node, b: Node) -> Node:
 
 
 def subtract(a: Node, b: Node) -> Node:
-    """Stops at 0."""
+    """Returns a - b, or 0 if b is larger than a."""
     return a if b is ZERO else ZERO if a is b else _combine("subtract", a, b)
 
 
@@ -93,7 +96,7 @@ def multiply(a: Node, b: Node) -> Node:
 
 
 def divide(a: Node, b: Node) -> Node:
-    """Rounds down. A zero divisor gives 0."""
+    """Returns a / b rounded down, or 0 if b is 0."""
     return a if b is ONE else _combine("divide", a, b)
 
 
@@ -108,7 +111,7 @@ def maximum(a: Node, b: Node) -> Node:
 
 
 def provided(a: Node, condition: Node) -> Node:
-    """a, or 0 where the condition is 0."""
+    """Returns an expression that equals `a` when the condition is not 0, and 0 otherwise."""
     if condition.is_constant:
         return a if condition.highest else ZERO
     return _combine("provided", a, condition)
@@ -121,7 +124,7 @@ def bitwise(operation: str, a: Node, b: Node) -> Node:
 
 
 def in_order(*results: Node) -> list[Node]:
-    """The operations that the results need, each after its operands."""
+    """Returns all operations that the results depend on, ordered so that operands come first."""
     done: dict[Node, None] = {}
     pending = list(reversed(results))
     while pending:

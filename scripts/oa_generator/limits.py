@@ -1,22 +1,26 @@
 # SPDX-License-Identifier: MIT
-"""What the generator refuses."""
+"""Limits on the generator's input. Exceeding one is an error."""
 
 FILE_B = 32 << 20
 ELEMENT_DEPTH = 8
 
-# GL_INTEL_performance_query allows names of 256 bytes and descriptions of 1024, with the NUL.
+# GL_INTEL_performance_query allows 256 bytes for a name and 1024 for a description, including the
+# terminating NUL.
 NAME_B = 255
 DESCRIPTION_B = 1023
 SYMBOL_B = 127
 
 EQUATION_TOKENS = 512
 REFERENCE_DEPTH = 16
-# Counted with references expanded. It bounds a function's code and its stack.
+# The most operations in one equation, including those of the counters that it refers to. This
+# limits the code size and stack use of each generated function.
 EQUATION_STEPS = 512
-# oa_exact.h has 1024 bits, and needs room to scale a quotient before rounding it.
+# The widest integers in oa_exact.h have 1024 bits. The difference is kept free because a division
+# scales its operands up before it rounds the quotient.
 INTERMEDIATE_BITS = 896
 
-# The supply table has a cell for each set and counter, so both are kept moderate.
+# A generated table has one cell for each pair of a metric set and a counter, so these two limits
+# bound its size.
 PLATFORM_SETS = 256
 PLATFORM_COUNTERS = 4096
 PLATFORM_REGISTERS = 32

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Puts each platform together, in the shape of its C tables."""
+"""Assembles each platform's counters, metric sets and groups, ready to be written as C tables."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -26,7 +26,8 @@ class OfferedCounter:
 class OfferedSet:
     definition: SetDefinition
     mux_availability: list[Formula | None]
-    supply: dict[int, Formula]  # by counter index
+    # For each counter that this set can measure: its index in the platform, and its formula.
+    supply: dict[int, Formula]
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ class _Builder:
         self.supply = Supply(catalog)
         self._availabilities: dict[Counter, Formula | None] = {}
 
-        # A faulty equation is reported as such, not as a clash with a sound one in another set.
+        # Compile every equation before check_meanings() compares the sets. A faulty equation is
+        # then reported as faulty, and not as differing from a correct one in another set.
         for metric_set in catalog.sets:
             for symbol, definition in metric_set.counters.items():
                 self.supply.formula(metric_set, symbol)
@@ -70,7 +72,8 @@ class _Builder:
                   for metric_set in self.catalog.sets]
         groups += [OfferedGroup(group.name, group.kind, self._members(group))
                    for group in self.catalog.groups]
-        # One empty group makes Mesa drop the whole list.
+        # Leave out groups without counters, because one empty group makes Mesa discard the whole
+        # list of groups.
         return Platform(self.hardware, [self._counter(counter) for counter in self.indices],
                         [self._set(metric_set) for metric_set in self.catalog.sets],
                         [group for group in groups if group.members], self.catalog.displaced)
@@ -117,7 +120,11 @@ class _Builder:
                            rationals.is_nonzero(compile_equation(self.hardware, equation, {})))
 
     def _availability(self, counter: Counter) -> Formula | None:
-        """A derived counter that states no condition needs every counter that it refers to."""
+        """Returns the condition under which a device has the counter, or None if it always has.
+
+        A derived counter without a condition of its own inherits the conditions of all the counters
+        that its equation refers to.
+        """
         if counter in self._availabilities:
             return self._availabilities[counter]
         definition = counter.definition
@@ -153,7 +160,7 @@ class _Builder:
         return self.catalog.by_definition.get(definition) in self.indices
 
     def lacks(self, alternative: Alternative) -> list[str]:
-        """The operands that the platform does not have at all."""
+        """Returns the equation's operands that this platform does not have under any metric set."""
         equation = alternative.equation
         return ([f"'{read}'" for read in equation.reads if not self.hardware.can_read(read)]
                 + [f"${symbol}" for symbol in referenced_symbols(self.hardware, equation)
@@ -161,7 +168,12 @@ class _Builder:
 
 
 def _check_derived(definition: CounterDefinition, builders: list[_Builder]) -> None:
-    """A platform silently leaves out what it cannot supply; a mistake must not hide behind that."""
+    """Raises an error for a derived counter that is left out because of a mistake.
+
+    A platform silently leaves out a counter that it cannot measure, which would also hide a
+    misspelt operand. So it is an error if no platform has an operand, if no platform can measure
+    the counter, or if a platform that its chipset attribute names cannot.
+    """
     meant = [each for each in builders if each.hardware.is_among(definition.chipsets)
              and definition not in each.catalog.displaced]
     for alternative in definition.alternatives:
@@ -184,7 +196,8 @@ def build_platforms(sources: Sources) -> list[Platform]:
                 for name, hardware in sources.hardware.items()
                 if sources.sets(name) or not hardware.has_oa_unit]
 
-    # Our own files can be held against Intel's only when all of those are given.
+    # Find the platforms whose XML from Intel was not given. The project's own counters refer to
+    # Intel's, so they can be checked only if no such file is missing.
     not_read = [hardware for name, hardware in sources.hardware.items()
                 if hardware.has_oa_unit and all(each.is_extra for each in sources.sets(name))]
     ours = [builder for builder in builders if not builder.hardware.is_later]

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
-"""The XML's operators on exact fractions, lowered to expressions on natural numbers.
+"""Implements the operators of the XML's equations on exact fractions.
 
-No floating point enters before a result's last division, so nothing cancels or rounds twice.
+Each fraction is made of expressions on non-negative integers (integers.py). Floating point is used
+only for a result's final division, so no precision is lost to cancellation or to repeated rounding.
 """
 
 from collections.abc import Callable
@@ -15,11 +16,15 @@ from .integers import ONE, ZERO, Node
 
 @dataclass(frozen=True)
 class Value:
-    """(plus - minus) / divisor, and 0 where the divisor is 0."""
+    """The fraction (plus - minus) / divisor, which is defined as 0 if the divisor is 0.
+
+    All three parts are non-negative; having both `plus` and `minus` allows negative values.
+    """
     plus: Node
     minus: Node = ZERO
     divisor: Node = ONE
-    # Doubling every total multiplies the value by 2 ** degree: 1 for a count, 0 for a ratio.
+    # How the value scales: doubling every counter total multiplies it by 2 ** degree. So a count
+    # has degree 1 and a ratio degree 0. None means that there is no such rule.
     degree: int | None = 0
 
     @property
@@ -53,7 +58,8 @@ def _over_one_divisor(a: Value, b: Value) -> tuple[Value, Value]:
     if a.divisor is b.divisor:
         return replace(a, degree=degree), replace(b, degree=degree)
 
-    # One side's zero divisor must not wipe out the other side.
+    # A fraction with a zero divisor counts as 0. Replace such a divisor by 1 (expand() zeroes its
+    # numerator), or it would make the common divisor 0, and so the other operand too.
     a_divisor, b_divisor = n.maximum(a.divisor, ONE), n.maximum(b.divisor, ONE)
 
     def expand(value: Value, factor: Node) -> Value:

@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: MIT
-"""Splits an equation into steps, and checks its tokens and its stack."""
+"""Parses the XML's equations, which are in reverse Polish notation (RPN).
+
+It checks that every token is valid, and that an equation leaves exactly one value on the stack.
+"""
 
 import re
 from dataclasses import dataclass
@@ -26,7 +29,7 @@ class Read:
 
 @dataclass(frozen=True)
 class Name:
-    """A device variable or another counter, without its dollar sign."""
+    """An operand written as $symbol, which names a device variable or another counter."""
     symbol: str
 
 

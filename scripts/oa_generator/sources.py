@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Reads all input files, and checks each set against its hardware."""
+"""Reads all the XML input files, and checks each metric set against its platform's hardware."""
 
 import re
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from .xml_tree import Element, read_xml
 
 EXTRA_GROUP = "Extra Metrics"
 
-# In the order of their groups.
+# The project's own files of counter groups, in the order in which the groups are listed to users.
 _GROUP_FILES = ("statistics.xml", "status.xml", "raw.xml", "portable.xml", "raw-statistics.xml")
 _ROOT_ATTRIBUTES = ("version", "merge_md5")
 
@@ -75,7 +75,10 @@ def read_sources(own_folder: Path, intel_files: list[Path], extra_files: list[Pa
 
 
 def _hardware_of(sources: Sources, metric_set: Element) -> Hardware:
-    """A set cannot name a family: its registers differ from one platform to the next."""
+    """Returns the platform that the metric set's chipset attribute names.
+
+    It must name one platform and not a family, because register values differ between platforms.
+    """
     chipset = metric_set.text("chipset").lower()
     if chipset not in sources.hardware:
         raise metric_set.place.error(f"chipset {quote(chipset.upper())} is not one of "
@@ -98,7 +101,10 @@ def _add_set(sources: Sources, element: Element, is_extra: bool) -> None:
 
 
 def _check_registers(hardware: Hardware, element: Element, metric_set: SetDefinition) -> None:
-    """The kernel would answer EINVAL, long after the build and without naming the register."""
+    """Raises an error for register lists that the kernel would refuse.
+
+    Otherwise the mistake would show only at run time, as an EINVAL that names no register.
+    """
     for config in element.all("register_config"):
         kind = config.text("type")
         for register in config.children:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Decides which set can supply which counter, and compiles the equation that it would use."""
+"""Decides which metric sets can measure ("supply") each counter, and compiles its equations."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -15,7 +15,10 @@ from .rationals import Value
 
 @dataclass(frozen=True)
 class Formula:
-    """A compiled equation, not yet clamped or converted to its counter's type."""
+    """A compiled equation.
+
+    `value` is the exact result, before it is clamped to 0..100 or converted to the counter's type.
+    """
     place: Place = field(compare=False)
     text: str
     value: Value
@@ -49,7 +52,11 @@ def referenced_symbols(hardware: Hardware, equation: rpn.Equation) -> list[str]:
 
 
 class Supply:
-    """In every method, a set of None stands for a measurement without the OA unit."""
+    """Finds the formula that computes a counter under a given metric set.
+
+    Wherever a method takes a metric set, None means measuring without one, and so without the OA
+    unit's counters.
+    """
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -66,9 +73,10 @@ class Supply:
         return self._formulas[key]
 
     def chosen(self, counter: Counter) -> Alternative | None:
-        """For a counter outside the sets: its first equation that the platform can supply.
+        """Picks the equation of a counter that is defined outside the metric sets.
 
-        The choice holds under every set, so that the counter keeps one meaning.
+        It returns the first alternative that this platform can compute, or None. The same equation
+        is then used under every set, so that the counter always means the same thing.
         """
         if counter not in self._chosen:
             self._chosen[counter] = next(
@@ -124,6 +132,7 @@ class Supply:
         return self._compile(metric_set, counter.definition, alternative)
 
     def _counts_alike(self, read: rpn.Read, home: SetDefinition, other: SetDefinition) -> bool:
+        """Whether a hardware counter counts the same thing under both metric sets."""
         if not self._hardware.is_flexible(read):
             return not self._hardware.is_programmed(read)
         event = home.flex_event(self._hardware, read)
@@ -150,6 +159,7 @@ class Supply:
 
     @contextmanager
     def _visiting(self, definition: CounterDefinition) -> Iterator[None]:
+        """Tracks the counters being compiled, to detect circular or too deep references."""
         if definition in self._being_compiled:
             circle = [*self._being_compiled[self._being_compiled.index(definition):], definition]
             raise definition.place.error("equation: circular reference "

@@ -19,7 +19,10 @@ class Element:
     children: list["Element"] = field(default_factory=list)
 
     def allow(self, attributes: Collection[str], children: Collection[str] = ()) -> None:
-        """Refuses anything else, so that a misspelt word is not silently ignored."""
+        """Raises an error if the element has an attribute or a child that is not listed.
+
+        This keeps a misspelt name from being silently ignored.
+        """
         for name in self.attributes:
             if name not in attributes and not name.startswith(("mdapi_", "xmlns", "xsi:")):
                 raise self.place.error(f"<{self.tag}> has no attribute {quote(name)}")
@@ -53,7 +56,7 @@ class Element:
         return value
 
     def chipsets(self) -> tuple[str, ...]:
-        """The platforms that the element is meant for; none stands for all."""
+        """Returns the lower-case names in the chipset attribute. An empty tuple means all."""
         return tuple(self.text("chipset", "").lower().replace(",", " ").split())
 
 
@@ -64,7 +67,7 @@ def parse_integer(text: str) -> int | None:
 
 
 def read_xml(path: Path) -> Element:
-    """Returns the root, which is <metrics> in every file."""
+    """Parses the file and returns its root element, which must be <metrics>."""
     try:
         with path.open("rb") as file:
             data = file.read(limits.FILE_B + 1)

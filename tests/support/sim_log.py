@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Reads the simulator's log (docs/simulator.md): what the GPU ran, and the true totals."""
+"""Reads the simulator's log (src/sim/common/log.h): what the GPU ran, and the true totals."""
 
 import collections
 import functools

@@ -58,6 +58,55 @@ struct options {
    /* The "unknowns": hardware behaviour that the sources of Linux, Mesa and IGT
     * leave open. For each, 1 selects the behaviour that is harder for a driver
     * to cope with.
+    *
+    * "RPC" is the command MI_REPORT_PERF_COUNT. With the value 1:
+    *
+    * - restart_zeroes: counters restart from 0 when the stream is enabled
+    *   again, and after an overflow.
+    * - foreign_stops_timer: a Haswell stream for one context has no periodic
+    *   reports while another context is loaded.
+    * - foreign_rpc_dropped: under such a stream, another context's RPC writes
+    *   nothing. With 0 it writes the frozen counters.
+    * - foreign_rpc_hangs: that RPC hangs the GPU.
+    * - idle_stops_clock: under such a stream, counters of clock cycles stop
+    *   while the GPU is idle.
+    * - demoted_drops_writes: a batch that Gen7's command parser has made
+    *   unprivileged stores no registers and no reports, and its register loads
+    *   complete no end-of-pipe sync.
+    * - oa_pointers_hidden: a batch reads Gen8's OA status, head and tail as 0.
+    * - rpc_off_hangs: an RPC hangs the GPU if the OA unit is off. With 0 it
+    *   writes nothing.
+    * - newest_waits: the newest report stays unreadable until another follows,
+    *   whatever the perf revision.
+    * - resubmit_report: from Gen8, submitting more work to the running context
+    *   causes a context-switch report. It has a valid context id only if the
+    *   context was fully reloaded; see engine_resubmit().
+    * - rpc_lands_late: an RPC's report reaches memory after the writes of the
+    *   commands that follow it.
+    * - reset_stops_oa: a GPU reset turns the OA unit off until it is enabled
+    *   again, and clears the mux registers until a config is loaded. The log
+    *   then shows the set as "cleared".
+    * - stall_misses_statistics: Haswell's pipeline statistics need an
+    *   end-of-pipe sync, as its reports do. crocus's own GL queries use none.
+    * - a32_doubles: from Gen9, rates=worst raises A32, A34 and A35 by 2 per
+    *   subslice and clock, as on Gen8, and not by 1.
+    * - oar_clock_global: the clock in Gen12's per-context reports also runs
+    *   while the context is switched out.
+    * - oag_reads_refused: a batch reads Gen12's global clock, B and C registers
+    *   as 0.
+    * - oag_clock_hidden: it reads only that clock, register 0xda90, as 0.
+    * - blank_clock_runs: the clock runs in the otherwise zeroed reports that
+    *   Gen12 writes in contexts other than the stream's.
+    * - ctx_timestamp_fast: Gen11's CTX_TIMESTAMP runs at 13.75 MHz, not 12.5.
+    * - ctx_timestamp_jitter: a read of CTX_TIMESTAMP is up to 8 ticks old.
+    * - quick_switch: a context switch takes 1 us, not 4.
+    * - gen4_shared_statistics: on Gen4 and Gen5, all contexts share one set of
+    *   pipeline statistics.
+    * - gen4_srm_dropped: on Gen4 and Gen5, a program's batch cannot store
+    *   registers to memory.
+    *
+    * ctx_timestamp_crystal and ctx_timestamp_hz are ordinary options, which
+    * unknowns=1 does not set.
     */
    uint64_t restart_zeroes, foreign_stops_timer, foreign_rpc_dropped;
    uint64_t demoted_drops_writes, oa_pointers_hidden, rpc_off_hangs;

@@ -168,6 +168,9 @@ state_record(enum opcode opcode, const uint32_t *dw)
    }
 }
 
+/* Returns the cost of the stage's current shader. On Gen4 and Gen5, and for a
+ * shader that cannot be read, it assumes 16 instructions.
+ */
 struct kernel_cost
 state_kernel_cost(enum stage stage)
 {

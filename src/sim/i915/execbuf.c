@@ -234,6 +234,10 @@ submit(struct submission *submission)
    if (counters.configured)
       memcpy(job->uuid_at_submit, stream.uuid, UUID_LENGTH);
 
+   /* The stream's HOLD_PREEMPTION property covers only the batches that are
+    * submitted while the stream is enabled, to the first render slot of its
+    * context. See eb_request_submit() and oa_pin_context() in i915.
+    */
    job->no_preempt = stream.enabled && stream.holds_preemption &&
                      job->context == counters.filter;
 

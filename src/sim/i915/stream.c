@@ -204,6 +204,10 @@ stream_open_ns(void)
    return counters.configured ? monotonic_ns() - stream.opened_monotonic_ns : 0;
 }
 
+/* Sets up a stream that has passed all checks, and waits until its config is
+ * loaded. The load takes SETTLE_NS. It first waits for all queued batches on
+ * Gen8 to Gen11, and elsewhere for those of the stream's context.
+ */
 static void
 start_stream(const struct properties *properties, struct request *request)
 {

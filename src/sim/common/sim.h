@@ -74,10 +74,12 @@ _Noreturn void sim_die(const char *format, ...) PRINTF(1, 2);
 
 /* Allocates zeroed memory. Ends the process if the allocation fails. */
 void *sim_alloc(size_t size_B);
+
 /* Grows an array of `count` elements by one zeroed element, and returns the
  * array's new address.
  */
 void *sim_append(void *array, size_t count, size_t element_B);
+
 /* Zeroes a struct that a forked child has inherited from its parent, without
  * freeing the memory that it points to.
  */

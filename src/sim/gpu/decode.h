@@ -67,6 +67,7 @@ enum opcode {
 #define MI_GLOBAL_GTT BIT(22)
 
 enum opcode command_opcode(uint32_t header);
+
 /* Returns the command's length in dwords, or 0 if the command is not valid on
  * this engine.
  */

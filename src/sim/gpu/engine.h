@@ -9,18 +9,22 @@
 #include "gpu/gpu.h"
 
 void engine_init(void);
+
 /* Switches to the job's context and starts the job, at the GPU time
  * gpu.streamer_ns.
  */
 void engine_start(struct job *job);
+
 /* Runs the job until GPU time reaches limit_ns. Returns 0 if the job has
  * finished, and otherwise the GPU time at which it can continue.
  */
 uint64_t engine_run(struct job *job, uint64_t limit_ns);
+
 /* Takes a finished or hung job off the GPU. Pass true for `idles` if the render
  * engine has no other job to run straight afterwards.
  */
 void engine_finish(struct job *job, bool idles);
+
 /* Advances the pipeline and the counters to the GPU time limit_ns. Returns the
  * GPU time at which the next write to memory is due, or NEVER if none is
  * pending.
@@ -37,12 +41,14 @@ void engine_rewind(struct job *job);
  */
 void engine_suspend(struct job *job, uint64_t at_ns, const char *cause);
 void engine_resume(struct job *job);
+
 /* Models the kernel submitting the running context to the GPU again, as it does
  * when more work is queued for it. The batch keeps running. The first
  * resubmission during a batch is a "lite restore", which does not reload the
  * context. From Gen9, any further one is a full reload.
  */
 void engine_resubmit(void);
+
 /* Stops the running batch and its current draw at the GPU time at_ns, and marks
  * the batch as hung.
  */

@@ -112,6 +112,7 @@ struct job {
    unsigned jumps, resubmissions;
    char uuid_at_submit[UUID_LENGTH + 1];
    uint64_t oa_restarts_at_submit;
+
    /* Copies of these options, made when the batch was submitted. A test can
     * therefore change the options right after a submission, without waiting for
     * the batch to run.
@@ -212,19 +213,23 @@ extern struct gpu gpu;
  * receives the number of bytes from the address to the end of that buffer.
  */
 uint8_t *gpu_memory(uint64_t address, uint64_t size_B, uint64_t *available_B);
+
 /* Returns the context image that holds the running job's pipeline statistics.
  */
 struct context_image *statistics_image(void);
+
 /* Returns the GPU time up to which the running job may run: limit_ns, or less
  * if an option forces a preemption before then.
  */
 uint64_t gpu_job_limit_ns(uint64_t limit_ns);
+
 /* Counts one event towards the option `preempt` or `preempt_store`, whose value
  * `countdown` points to. If this is the Nth event, arranges for another process
  * to preempt the running batch at the GPU time at_ns.
  */
 void gpu_count_towards_preemption(uint64_t *countdown, uint64_t at_ns);
 void gpu_hang(const char *cause);
+
 /* Logs a violation: something that the program did which would hang or silently
  * break a real GPU. With the option `fatal`, it also aborts the process.
  */

@@ -61,27 +61,33 @@ extern struct oa oa;
  * context id is valid.
  */
 uint32_t oa_context_valid_bit(void);
+
 /* Returns the context id that OA reports carry while the context that the
  * stream was opened for is running.
  */
 uint32_t oa_filtered_context_id(void);
+
 /* Returns the time between periodic OA reports, or 0 if the timer is off. */
 uint64_t oa_period_ns(void);
+
 /* Empties the OA report buffer, and starts the timer for periodic reports if a
  * period is set.
  */
 void oa_restart(void);
 void oa_trigger_report(enum reason reason);
 void oa_switch_context(const struct hw_context *context, bool idle);
+
 /* Schedules the first context switch after after_ns that the `desktop` option
  * simulates. That option stands for other programs using the GPU.
  */
 void oa_schedule_desktop(uint64_t after_ns);
+
 /* Call this when the GPU is reset. With the option reset_stops_oa it turns the
  * OA unit off and clears its configuration; otherwise it does nothing.
  */
 void oa_reset(void);
 uint64_t oa_next_event_ns(void);
+
 /* Writes the timer OA report and the `desktop` option's context-switch report,
  * if they are due at gpu.now_ns. The caller guarantees that the GPU's state
  * will not change before steady_until_ns.

@@ -13,6 +13,7 @@
  */
 bool pipe_control_waits_for_work(const uint32_t *dw);
 void pipe_control(const uint32_t *dw);
+
 /* Records a stall: the command streamer has waited for all earlier draws to
  * finish.
  */

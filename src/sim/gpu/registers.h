@@ -56,6 +56,7 @@ enum {
  * give an offset from its own engine's base address.
  */
 uint32_t register_resolve(uint32_t dword, bool relative);
+
 /* Returns the enum statistic that the register holds, or -1 if it is not a
  * pipeline statistics register.
  */

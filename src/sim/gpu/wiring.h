@@ -80,6 +80,7 @@ struct wiring {
 };
 
 const struct known_set *known_sets_of_device(unsigned *count);
+
 /* Returns the first of the set's mux lists that applies to the simulated chip's
  * revision, or an empty list if none does.
  */
@@ -87,11 +88,13 @@ struct register_list known_set_mux(const struct known_set *set);
 int wiring_flex_index(uint32_t address);
 void wiring_from_lists(struct wiring *wiring, const char *uuid,
                        const struct register_list lists[LISTS]);
+
 /* Disconnects the configurable counters (B, C and PERFCNT), so that they stop
  * counting.
  */
 void wiring_clear_mux(struct wiring *wiring);
 bool wiring_is_clock(const struct wiring *wiring, unsigned counter);
+
 /* Fills `counts` with what one draw, dispatch or blit adds to each counter.
  * Counters of clock cycles get 0, because counters.c advances those as time
  * passes.

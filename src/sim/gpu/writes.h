@@ -33,11 +33,13 @@ struct writes {
 extern struct writes writes;
 
 void writes_init(void);
+
 /* Store a value for the command streamer, with no delay. Both functions do
  * nothing if `memory` is NULL.
  */
 void store_dword(uint8_t *memory, uint32_t value);
 void store_qword(uint8_t *memory, uint64_t value);
+
 /* Loads a value for the command streamer. Returns 0 if `memory` is NULL. */
 uint32_t load_dword(const uint8_t *memory);
 
@@ -50,6 +52,7 @@ void writes_post_report(uint8_t *memory, const uint32_t *report,
                         unsigned size_B);
 void writes_land_due(void);
 void writes_land_all(enum posted_kind kind);
+
 /* Returns the GPU time at which the next delayed write reaches memory, or NEVER
  * if none is pending.
  */

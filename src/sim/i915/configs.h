@@ -20,6 +20,7 @@ struct config {
 };
 
 bool perf_is_permitted(void);
+
 /* Returns the config with this id, or NULL if there is none. The caller frees
  * it.
  */
@@ -29,6 +30,7 @@ void config_lists(const struct config *config,
 int config_add(struct file *file, void *data);
 int config_remove(struct file *file, void *data);
 int config_query(struct drm_i915_query_item *item);
+
 /* Changes to the configs that another, privileged process might make. They
  * implement the options add_set, remove_set, reuse_id, squat_set and race_open.
  */

@@ -45,16 +45,19 @@ struct context {
 };
 
 struct context *context_new(void);
+
 /* Returns the file's context with this id (0 is the default context), or NULL.
  * It also marks the context as in use, after which its engine map and address
  * space cannot be set.
  */
 struct context *context_get(struct file *file, uint64_t id);
 void context_unref(struct context *context);
+
 /* Returns the engine slot that `ring`, the I915_EXEC_RING_MASK bits of an
  * execbuf call's flags, selects. Returns NULL if there is no such slot.
  */
 struct slot *context_slot(const struct context *context, unsigned ring);
+
 /* Returns the context's first slot that runs on the render engine, or NULL if
  * it has none.
  */

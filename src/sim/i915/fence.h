@@ -22,16 +22,19 @@ struct fence {
 };
 
 struct fence *fence_create(void);
+
 /* A NULL fence counts as one that has already signalled. All the functions
  * below accept it, except fence_signal().
  */
 struct fence *fence_ref(struct fence *fence);
 void fence_unref(struct fence *fence);
+
 /* Makes *holder refer to `fence`: takes a reference to the new fence, and drops
  * the reference to the old one.
  */
 void fence_assign(struct fence **holder, struct fence *fence);
 bool fence_is_signalled(const struct fence *fence);
+
 /* Waits for the fence to signal. Returns false if deadline_ns, a
  * CLOCK_MONOTONIC time, passes first.
  */

@@ -43,6 +43,7 @@ bool file_is_ours(int fd);
 struct file *file_get(int fd);
 struct file *file_create(enum file_kind kind,
                          void (*release)(struct file *file));
+
 /* Makes `fd` refer to `file`, taking over the caller's reference, and returns
  * fd. If fd is negative or too large for the table, it closes fd, drops the
  * reference and returns -EMFILE.
@@ -50,6 +51,7 @@ struct file *file_create(enum file_kind kind,
 int file_install(int fd, struct file *file);
 void file_uninstall(int fd);
 void file_unref(struct file *file);
+
 /* Empties the table in the child after fork(), without releasing the files,
  * which belong to the parent.
  */

@@ -47,6 +47,7 @@ struct bo *bo_wrap(void *memory, uint64_t size_B);
 void bo_unref(struct bo *bo);
 void bo_add_use(struct bo *bo, uint64_t timeline, unsigned engine_class,
                 struct fence *fence, bool writes);
+
 /* Waits until the GPU has finished writing the buffer or, with for_all, has
  * finished using it at all. Returns false if the deadline passes first.
  */

@@ -52,11 +52,13 @@ struct oa_buffer {
 extern struct oa_buffer oa_buffer;
 
 void oa_buffer_restart(void);
+
 /* Checks which OA reports have reached memory by the GPU time at_ns, and
  * updates oa_buffer.tail. Returns true if there is a report to read.
  */
 bool oa_buffer_check_tail(uint64_t at_ns);
 void oa_buffer_set_pollin(bool pollin);
+
 /* Runs the ticks of the kernel's poll timer up to gpu.now_ns. Returns the GPU
  * time of the next tick that might make the stream readable, or NEVER.
  */

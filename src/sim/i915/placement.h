@@ -24,6 +24,7 @@ struct buffer_list {
  * Returns 0 or a negative errno.
  */
 int place_buffers(const struct buffer_list *list);
+
 /* Applies the relocations of all buffers. It also sets EXEC_OBJECT_WRITE on
  * each buffer that a relocation says the GPU will write.
  */

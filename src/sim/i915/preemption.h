@@ -49,6 +49,7 @@ struct interruption {
  * request, ignoring whether the request has preemption disabled.
  */
 struct interruption preemption_wanted(const struct request *running);
+
 /* Returns the earliest interruption that will really happen to the running
  * request. That is a preemption or, if the request has preemption disabled, a
  * reset.

@@ -33,18 +33,22 @@ extern struct queue queue;
 
 void queue_init(void);
 void queue_add(struct request *request);
+
 /* Removes a finished request and signals its fence. Requests that were waiting
  * only for that fence become ready to run.
  */
 void queue_remove(struct request *request);
+
 /* Moves a request to the end of the list of those that are ready to run. The
  * scheduler does this to a request that it has preempted.
  */
 void queue_defer(struct request *request);
+
 /* Makes the request wait until every request that is now in the queue has
  * finished.
  */
 void queue_await_all(struct request *request);
+
 /* Returns the request to run next if the GPU becomes free at the GPU time
  * at_ns, or NULL if the queue is empty. If nothing had been submitted by at_ns,
  * the result is a request with a later submit_ns.

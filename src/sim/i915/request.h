@@ -42,10 +42,12 @@ struct request {
  */
 struct request *request_create(enum job_kind kind, struct context *context,
                                struct slot *slot);
+
 /* Makes the request wait until the fence has signalled. A NULL fence has no
  * effect.
  */
 void request_await(struct request *request, struct fence *fence);
+
 /* Adds the request to a sequence of requests that run in order. *last is the
  * fence of the sequence's latest request: the new request waits for that fence,
  * and its own fence takes that place.

@@ -10,6 +10,7 @@
  * banned from further work if it is bannable and not marked as recoverable.
  */
 void reset_after_hang(struct request *request, const char *cause);
+
 /* Resets the whole GPU, as the kernel does when another engine has hung and
  * resetting that engine alone did not help. The running request, if there is
  * one, is not blamed for the hang, and runs again from its start.

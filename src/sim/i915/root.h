@@ -29,6 +29,7 @@ void root_create(void);
 void root_remove(void);
 const char *root_path(char path[PATH_MAX], const char *format, ...)
    PRINTF(2, 3);
+
 /* Like fopen() and fclose(), but they also work when the process has run out of
  * file descriptors, by giving up a spare descriptor. Only one file may be open
  * at a time. This is needed because the real kernel uses none of the process's
@@ -38,6 +39,7 @@ FILE *root_open(const char *path, const char *mode);
 int root_close(FILE *file);
 void root_write(const char *name, const void *bytes, size_t size_B);
 void root_write_number(const char *name, uint64_t value);
+
 /* Reads a number from a file in the root folder. Returns `missing` if the file
  * does not exist or is empty.
  */

@@ -23,6 +23,7 @@ void scheduler_submit(struct request *request);
  * thread. Afterwards gpu.now_ns is the current GPU time.
  */
 void scheduler_catch_up(void);
+
 /* Wakes the background thread, so that it works out again when its next event
  * is due.
  */

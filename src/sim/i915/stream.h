@@ -54,11 +54,13 @@ extern struct stream stream;
  * open.
  */
 uint64_t stream_open_ns(void);
+
 /* Returns true if this process has closed its stream but a forked child still
  * has a descriptor for it. Once no child has, this function also closes the
  * stream's last internal descriptor.
  */
 bool stream_is_kept_by_child(void);
+
 /* Call this in the child after fork(). It closes the child's copies of the
  * stream's internal descriptors, which the program does not know about.
  */

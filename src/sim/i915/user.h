@@ -22,12 +22,14 @@ user_pointer(uint64_t address)
 }
 
 bool user_memory_ok(uint64_t address, size_t size_B);
+
 /* Calls `visit` for each struct i915_user_extension in the linked list that
  * starts at `first`. Stops at the first error and returns it; otherwise returns
  * 0.
  */
 int user_extensions(uint64_t first, int (*visit)(uint64_t address, void *data),
                     void *data);
+
 /* Returns true if an option makes this call fail with EINTR. `remaining` points
  * to the option for this kind of call: eintr_reads or eintr_ioctls.
  */

@@ -9,6 +9,7 @@
 #include "common/sim.h"
 
 void options_set_defaults(void);
+
 /* Applies the options in order. If any is invalid, it applies none, prints the
  * reason to stderr and returns false.
  */

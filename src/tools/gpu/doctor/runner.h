@@ -43,6 +43,7 @@ void runner_idle(struct runner *runner, unsigned dwords);
 void runner_store_timestamp(struct runner *runner, size_t offset_B);
 void runner_store_register(struct runner *runner, uint32_t address,
                            size_t offset_B);
+
 /* Appends a command that writes a report of the OA counters. Use it only while
  * a perf stream is enabled, because it may otherwise hang the GPU.
  */

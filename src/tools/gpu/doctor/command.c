@@ -12,7 +12,7 @@ static const char usage[] =
    "paste into a bug report. It takes up to 15 s.";
 
 static const struct option_spec own_options[] = {
-   {"quick", 'q', .help = "check only; submit nothing to the GPU",
+   {"quick", 'q', .help = "check only; take no test measurements",
     .is_letter = true},
    {"risk-hang", 'r',
     .help = "on Haswell, also run a test that may hang the GPU"},
@@ -32,7 +32,7 @@ command_doctor(int argc, char **argv)
    if (refuse_extra_arguments(argc, argv, 0))
       return CLI_EXIT_USAGE;
    if (quick && risk_hang)
-      return cli_usage_error("--quick submits nothing, so it cannot go with "
+      return cli_usage_error("--quick runs no tests, so it cannot go with "
                              "--risk-hang");
 
    g_autoptr(gpu_device) device = gpu_open();

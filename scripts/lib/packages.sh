@@ -60,6 +60,15 @@ install_debian_packages() {
     apt_install "${missing[@]}"
 }
 
+# The layers for 32-bit programs are optional. So this gives up if apt would have
+# to remove a package, as it would a cross-compiler, to make room for gcc-multilib.
+install_32_bit_compiler() {
+    [ "$(dpkg --print-architecture)" = amd64 ] && ! is_installed gcc-multilib || return 0
+    say "Installing Debian's package gcc-multilib, to profile 32-bit programs"
+    (as_root apt-get update && apt_install --no-remove gcc-multilib) ||
+        say "gcc-multilib was not installed, so 32-bit programs cannot be profiled"
+}
+
 has_recent_meson() {
     local version
     version=$(meson --version 2>/dev/null) && printf '1.1\n%s\n' "$version" | sort --check=quiet --version-sort

@@ -6,8 +6,7 @@ tools_deps = [dep_crocus_perf, dependency('dl'), dependency('jansson')]
 subdir('capture')
 subdir('common')
 subdir('gpu')
-subdir('layers/cl')
-subdir('layers/gl')
+subdir('layers')
 subdir('profiler')
 
 # The command finds the private folder from its own place, so an installation
@@ -21,7 +20,7 @@ private_dir_from_bindir = run_command(
 ).stdout().strip()
 
 # In the build folder, links stand in for the installed private folder.
-private_links = {'layer' : meson.current_build_dir() / 'layers/gl'}
+private_links = {'layer' : meson.current_build_dir() / 'layers'}
 if get_option('driver')
   mesa_build = fs.parent(fs.parent(mesa.get_variable('libegl').full_path()))
   libgallium_path = mesa.get_variable('libgallium_dri').full_path()

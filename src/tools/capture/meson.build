@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
-# A layer lives in somebody else's program, which brings its own sanitizer.
+# A layer lives in somebody else's program, which brings its own sanitizer. It is
+# optimized in a debug build too, because its dlsym() must end in a jump.
 layer_args = ['-D_GNU_SOURCE', '-Wextra', '-Wno-unused-parameter']
 layer_options = ['optimization=2', 'b_sanitize=none']
 
@@ -9,27 +10,6 @@ if not meson.get_compiler('c').has_header('uthash.h')
 endif
 
 dep_capture = declare_dependency(
-  link_with : static_library(
-    'capture',
-    files(
-      'counter_list.c',
-      'culprits.c',
-      'frame.c',
-      'frame_clock.c',
-      'id_map.c',
-      'provider_cpu.c',
-      'row_queue.c',
-      'session.c',
-      'thread_id.c',
-      'thread_time.c',
-      'workers.c',
-      'writer.c',
-    ),
-    c_args : layer_args,
-    gnu_symbol_visibility : 'hidden',
-    override_options : layer_options,
-    pic : true,
-  ),
   compile_args : layer_args,
   include_directories : include_directories('..'),
   dependencies : [
@@ -37,6 +17,29 @@ dep_capture = declare_dependency(
     dependency('threads'),
   ],
 )
+
+# layers/lib32 builds the library again with these.
+capture_arguments = {
+  'sources' : files(
+    'counter_list.c',
+    'culprits.c',
+    'frame.c',
+    'frame_clock.c',
+    'id_map.c',
+    'provider_cpu.c',
+    'row_queue.c',
+    'session.c',
+    'thread_id.c',
+    'thread_time.c',
+    'workers.c',
+    'writer.c',
+  ),
+  'c_args' : layer_args,
+  'gnu_symbol_visibility' : 'hidden',
+  'override_options' : layer_options,
+  'pic' : true,
+}
+lib_capture = static_library('capture', kwargs : capture_arguments)
 
 # For the one layer that is preloaded.
 capture_preload_sources = files('started_programs.c')

@@ -21,6 +21,17 @@
 #define SPOOL_PRELOADED_LIBRARY "libcrocus-perf-layer.so"
 #define SPOOL_MAGIC             UINT64_C(0x376c6f6f70737063) /* "cpspool7" */
 
+/* Marks each struct that is in the spool, so that a 32-bit program lays it out
+ * as the 64-bit command does. 32-bit x86 aligns 64-bit members to 4 bytes, and
+ * Microsoft's rules align them to 8. Such a struct must have no pointer, long
+ * or size_t.
+ */
+#ifdef __i386__
+#define SPOOL_LAYOUT __attribute__((ms_struct))
+#else
+#define SPOOL_LAYOUT
+#endif
+
 /* A record never straddles chunks. A size of 0 ends a chunk. */
 #define SPOOL_CHUNK_B      65536
 #define SPOOL_MAX_METRICS  4096 /* in one execution of the program */
@@ -99,14 +110,14 @@ spool_status_of_both(uint32_t first, uint32_t second)
                                                                        : first;
 }
 
-struct spool_metric {
+struct SPOOL_LAYOUT spool_metric {
    char symbol[SPOOL_MAX_NAME_B];
    char counter_name[SPOOL_MAX_NAME_B]; /* the driver's name for it */
    bool needs_set;
    uint8_t listed_by; /* enum spool_provider, for another driver's counter */
 };
 
-struct spool_options {
+struct SPOOL_LAYOUT spool_options {
    enum spool_level level;
    enum spool_frame_end frame_end;
    uint64_t first_frame;
@@ -127,17 +138,20 @@ enum spool_capture {
 };
 
 /* A program that one of the profiled processes has started. */
-struct spool_started {
+struct SPOOL_LAYOUT spool_started {
    char path[256];
+   char launcher[256];     /* the program or script that started it */
+   uint32_t obstacles;     /* enum obstacle, in obstacles.h */
+   uint32_t process_count; /* the session's, at that moment */
 };
 
 /* The latest of them. The path is empty for one that did not start. */
-struct spool_started_list {
+struct SPOOL_LAYOUT spool_started_list {
    _Atomic uint32_t count;
    struct spool_started latest[SPOOL_MAX_STARTED];
 };
 
-struct spool_session {
+struct SPOOL_LAYOUT spool_session {
    uint64_t magic;
    struct spool_options options;
 
@@ -160,7 +174,7 @@ struct spool_session {
    /* Clues to why a process was not measured. */
    _Atomic uint32_t process_count; /* that loaded a layer */
    struct spool_started_list started;
-   struct spool_started_list started_without_layer; /* in their environment */
+   struct spool_started_list started_without_layer; /* they had an obstacle */
    char deep_bound[256]; /* the last library loaded with RTLD_DEEPBIND */
    _Atomic bool uses_api[SPOOL_MAX_APIS];  /* its functions were looked up */
    _Atomic bool has_layer[SPOOL_MAX_APIS]; /* its loader has started ours */
@@ -205,7 +219,7 @@ enum spool_record_type {
 /* Followed by size_B bytes: the type's struct, its array, then its texts. A
  * reader skips the types that it does not know.
  */
-struct spool_header {
+struct SPOOL_LAYOUT spool_header {
    _Atomic uint32_t size_B;
    uint32_t checksum; /* see checksum.h */
    uint16_t fixed_B;
@@ -219,7 +233,7 @@ struct spool_header {
  * Texts: renderer, version, the driver's file, and its name if it is one that
  * our Mesa has too. The last two are empty where they are not known.
  */
-struct spool_context {
+struct SPOOL_LAYOUT spool_context {
    uint64_t first_frame;
    uint32_t process_id;
    uint32_t api;
@@ -238,7 +252,7 @@ struct spool_context {
  *
  * In a replay, objects have the names that the trace gives them.
  */
-struct spool_row {
+struct SPOOL_LAYOUT spool_row {
    uint64_t frame;
    uint64_t start_ns; /* CLOCK_MONOTONIC */
    uint64_t cpu_ns;
@@ -259,7 +273,7 @@ struct spool_row {
 };
 
 /* No array. Text: the driver's message. */
-struct spool_shader {
+struct SPOOL_LAYOUT spool_shader {
    uint32_t program;
    uint32_t link; /* counts the context's links */
    uint64_t program_key;
@@ -286,7 +300,7 @@ enum spool_activity {
  * context. The sum of `ns` is the frame's frame_ns, or its cpu_ns if there was
  * no swap.
  */
-struct spool_times {
+struct SPOOL_LAYOUT spool_times {
    uint64_t frame;
    uint64_t window; /* from 1, within the session; 0 if there was no swap */
    uint64_t ns[SPOOL_ACTIVITY_COUNT];
@@ -298,7 +312,7 @@ struct spool_times {
 /* A frame's longest call of one activity: compile, upload, readback or wait.
  * For a compile it is all of one program's calls. Texts: call, program's label.
  */
-struct spool_culprit {
+struct SPOOL_LAYOUT spool_culprit {
    uint64_t frame;
    uint64_t ns;
    uint64_t size_B; /* 0 if it has none */
@@ -313,7 +327,7 @@ struct spool_culprit {
  * context and run. Its SPOOL_SOURCE records follow, unless they are known from
  * an earlier link, or it came as a binary.
  */
-struct spool_program {
+struct SPOOL_LAYOUT spool_program {
    uint64_t key;
    uint32_t program;
 };
@@ -321,14 +335,14 @@ struct spool_program {
 /* Array: a piece of one shader's text, unterminated; offset_B 0 starts the next
  * shader. Text: its stage, as "vertex" or "fragment".
  */
-struct spool_source {
+struct SPOOL_LAYOUT spool_source {
    uint64_t program_key;
    uint64_t offset_B;
 };
 
 #define SPOOL_MAX_ENUM_B 48
 
-struct spool_texture {
+struct SPOOL_LAYOUT spool_texture {
    uint32_t unit;
    uint32_t name;
    uint32_t width, height, depth; /* 0 if the API does not tell */
@@ -341,7 +355,7 @@ struct spool_texture {
 /* What a draw ran with. Array: a spool_texture for each that it can sample.
  * Texts: the target's format, the blend function (empty if blending is off).
  */
-struct spool_state {
+struct SPOOL_LAYOUT spool_state {
    uint32_t id;            /* from 1, within the context */
    uint32_t width, height; /* of the target; 0 if the API does not tell */
    uint32_t samples;
@@ -352,21 +366,21 @@ struct spool_state {
 /* The GPU's time for the next row's draw, repeated alone into a spare target.
  * NaN where it was not tried. Text: why the draw was left out, or empty.
  */
-struct spool_experiment {
+struct SPOOL_LAYOUT spool_experiment {
    double whole_ns;
    double without_pixels_ns;
    double tiny_textures_ns; /* NaN if it samples none */
 };
 
 /* Only with spool_options::lists_counters. Text: its name. */
-struct spool_counter_group {
+struct SPOOL_LAYOUT spool_counter_group {
    uint32_t provider;
    uint32_t max_active;
    uint32_t is_exclusive; /* it cannot be used with another such group */
 };
 
 /* One of the group before it. Texts: its name, its description. */
-struct spool_counter {
+struct SPOOL_LAYOUT spool_counter {
    uint32_t is_integer;
    uint32_t is_percentage;
 };

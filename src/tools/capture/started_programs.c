@@ -12,8 +12,10 @@
 #include <errno.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
+#include "obstacles.h"
 #include "session.h"
 
 static struct {
@@ -23,26 +25,21 @@ static struct {
    __typeof__(&posix_spawnp) posix_spawnp;
 } next;
 
+/* For a script, this is the script's path and not its interpreter's. */
+static const char *own_path;
+
 /* Another library's constructor may start a program before ours has run. */
 __attribute__((constructor)) static void
 find_next(void)
 {
    if (next.posix_spawnp)
       return;
+   /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+   own_path = (const char *)getauxval(AT_EXECFN);
    next.execve = dlsym(RTLD_NEXT, "execve");
    next.execvpe = dlsym(RTLD_NEXT, "execvpe");
    next.posix_spawn = dlsym(RTLD_NEXT, "posix_spawn");
    next.posix_spawnp = dlsym(RTLD_NEXT, "posix_spawnp");
-}
-
-static bool
-has_variable(char *const *environment, const char *start, const char *part)
-{
-   for (; environment && *environment; environment++) {
-      if (strncmp(*environment, start, strlen(start)) == 0)
-         return strstr(*environment, part);
-   }
-   return false;
 }
 
 /* NULL outside a session. */
@@ -54,14 +51,16 @@ note(const char *path, char *const *environment)
    if (!session)
       return NULL;
 
-   const bool has_layer =
-      has_variable(environment, "LD_PRELOAD=", SPOOL_PRELOADED_LIBRARY) &&
-      has_variable(environment, SPOOL_VARIABLE "=", "");
+   const uint32_t obstacles = obstacles_find(environment, AT_FDCWD);
    struct spool_started_list *list =
-      has_layer ? &session->started : &session->started_without_layer;
+      obstacles ? &session->started_without_layer : &session->started;
    struct spool_started *started =
       &list->latest[list->count++ % SPOOL_MAX_STARTED];
+   started->obstacles = obstacles;
+   started->process_count = session->process_count;
    strncpy(started->path, path, sizeof(started->path) - 1);
+   strncpy(started->launcher, own_path ? own_path : "",
+           sizeof(started->launcher) - 1);
    return started;
 }
 

@@ -9,7 +9,7 @@
 
 #pragma once
 
-#include <stdint.h>
+#include "capture/spool.h"
 
 #define OPENCL_STREAM_PREFIX "cl-"
 
@@ -38,7 +38,7 @@ enum opencl_device_text {
 };
 
 /* Texts: enum opencl_device_text. */
-struct opencl_device {
+struct SPOOL_LAYOUT opencl_device {
    uint64_t id;
    uint64_t type; /* cl_device_type */
    uint64_t global_memory_B;
@@ -50,7 +50,7 @@ struct opencl_device {
    uint8_t uuid[16]; /* zero without cl_khr_device_uuid */
 };
 
-struct opencl_queue {
+struct SPOOL_LAYOUT opencl_queue {
    uint64_t id;
    uint64_t device;
    uint32_t process_id;
@@ -60,7 +60,7 @@ struct opencl_queue {
 /* Text: the call. Its options and its source follow in pieces, each a record
  * with the build's id and an array of bytes.
  */
-struct opencl_build {
+struct SPOOL_LAYOUT opencl_build {
    uint64_t id;
    uint64_t start_ns;
    uint64_t duration_ns;
@@ -90,7 +90,7 @@ enum opencl_status {
    OPENCL_STATUS_COUNT,
 };
 
-struct opencl_launch {
+struct SPOOL_LAYOUT opencl_launch {
    uint64_t program;
    uint64_t global_size[3];
    uint64_t local_memory_B;
@@ -109,7 +109,7 @@ struct opencl_launch {
  * Texts: the call, the kernel's name. Array: the launch. Without these, it has
  * those of the latest command in its slot, which halves most rows.
  */
-struct opencl_command {
+struct SPOOL_LAYOUT opencl_command {
    uint64_t queue;
    uint64_t frame;
    uint64_t size_B;

@@ -6,9 +6,8 @@ dep_opencl_headers = declare_dependency(
 )
 
 # It links no OpenCL library: the program's loader gives it the functions.
-shared_module(
-  'crocus-perf-cl',
-  files(
+layers += {'crocus-perf-cl' : {
+  'sources' : files(
     'hooks/enqueue.c',
     'hooks/extensions.c',
     'hooks/kernels.c',
@@ -27,10 +26,6 @@ shared_module(
     'state/stream.c',
   ),
   # The program keeps our callbacks and extension hooks if the loader drops us.
-  link_args : '-Wl,-z,nodelete',
-  dependencies : [dep_capture, dep_opencl_headers, dependency('dl')],
-  gnu_symbol_visibility : 'hidden',
-  override_options : layer_options,
-  install : true,
-  install_dir : private_libdir / 'layer',
-)
+  'link_args' : '-Wl,-z,nodelete',
+  'dependencies' : [dep_capture, dep_opencl_headers, dependency('dl')],
+}}

@@ -12,9 +12,8 @@ gl_call_lists = custom_target(
 )
 
 # It links no GL library: the program picks its own.
-shared_module(
-  'crocus-perf-layer',
-  files(
+layers += {'crocus-perf-layer' : {
+  'sources' : files(
     'hooks/bindings.c',
     'hooks/debug.c',
     'hooks/driver_identity.c',
@@ -62,40 +61,33 @@ shared_module(
     'state/spare_objects.c',
     'state/trace.c',
     'state/work_tracker.c',
-  ),
-  capture_preload_sources,
-  gl_call_lists,
+  ) + [capture_preload_sources, gl_call_lists],
   # A preloaded library may use the fastest kind of thread-local storage.
-  c_args : '-ftls-model=initial-exec',
-  include_directories : include_directories('../../../../include'),
-  dependencies : [
+  'c_args' : '-ftls-model=initial-exec',
+  'include_directories' : include_directories('.', '../../../../include'),
+  'dependencies' : [
     dep_capture,
     dependency('egl').partial_dependency(compile_args : true),
     dependency('gl').partial_dependency(compile_args : true),
   ],
-  gnu_symbol_visibility : 'hidden',
-  # dlsym() in hooks/intercept.c must end in a jump, in a debug build too.
-  override_options : layer_options,
-  install : true,
-  install_dir : private_libdir / 'layer',
-)
+}}
 
-executable(
+layer_helpers += executable(
   'probe',
   'probe.c',
   c_args : layer_args,
   dependencies : [dependency('egl'), dependency('gl').partial_dependency(compile_args : true)],
   install : true,
-  install_dir : private_libdir / 'layer',
+  install_dir : layer_dir,
 )
 
-executable(
+layer_helpers += executable(
   'shader-statistics',
   'shader_statistics.c',
   c_args : layer_args,
   dependencies : [dependency('egl'), dependency('gl').partial_dependency(compile_args : true), dependency('glib-2.0')],
   install : true,
-  install_dir : private_libdir / 'layer',
+  install_dir : layer_dir,
 )
 
-configure_file(input : 'tsan.supp', output : 'tsan.supp', copy : true, install_dir : private_libdir / 'layer')
+layer_files += {'tsan.supp' : files('tsan.supp')}

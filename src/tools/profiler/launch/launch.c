@@ -17,7 +17,7 @@
 #include "common/driver.h"
 #include "common/driver_trial.h"
 #include "layers/gl/shader_statistics.h"
-#include "profiler/api/apis.h"
+#include "environment.h"
 #include "keep_rows.h"
 #include "no_rows.h"
 #include "process_tree.h"
@@ -70,46 +70,15 @@ launch_has_started(void)
    return has_started;
 }
 
-static bool
-preload_layer(void)
-{
-   g_autofree char *layer = cli_private_path("layer/" SPOOL_PRELOADED_LIBRARY);
-   if (!layer)
-      return false;
-
-   /* LD_PRELOAD cannot hold a path with a space. */
-   g_autofree char *folder = g_path_get_dirname(layer);
-   if (strchr(layer, ' ')) {
-      cli_prepend_env("LD_LIBRARY_PATH", folder);
-      cli_prepend_env("LD_PRELOAD", SPOOL_PRELOADED_LIBRARY);
-   } else {
-      cli_prepend_env("LD_PRELOAD", layer);
-   }
-
-   /* First, since ocl-icd hands only the first layer on to child processes. */
-   g_autofree char *loaded_layer =
-      g_build_filename(folder, queue_api->layer_library, NULL);
-   cli_prepend_env(queue_api->layer_variable, loaded_layer);
-
-   /* AddressSanitizer refuses to start behind a preloaded library, in case that
-    * replaces malloc(). Ours does not.
-    */
-   cli_prepend_env("ASAN_OPTIONS", "verify_asan_link_order=0");
-
-   g_autofree char *suppressions =
-      g_strdup_printf("suppressions=\"%s/tsan.supp\"", folder);
-   cli_prepend_env("TSAN_OPTIONS", suppressions);
-   return true;
-}
-
 /* Returns only on failure, with an exit status. */
 static int
 become_program(const struct launch *launch, const struct round *round)
 {
-   if (!preload_layer() ||
-       (driver_is_private() && !driver_select_private_mesa()))
+   g_autofree char *layers = cli_private_path("layer");
+   if (!layers || (driver_is_private() && !driver_select_private_mesa()))
       return EXIT_FAILURE;
-   setenv(SPOOL_VARIABLE, round->folder, true);
+   g_autoptr(GArray) settings = environment_for_layers(layers, round->folder);
+   environment_apply(settings);
 
    if (driver_is_simulated())
       driver_choose_platforms();

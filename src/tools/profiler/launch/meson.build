@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 tools_sources += files(
+  'environment.c',
   'keep_rows.c',
   'launch.c',
   'no_rows.c',

@@ -19,11 +19,22 @@
 #define SYMBOL_OF ELF32_R_SYM
 #endif
 
+/* 32-bit x86 keeps a relocation's addend in the place that is relocated. */
+#ifdef __i386__
+typedef ElfW(Rel) relocation_entry;
+#define DT_RELOCATIONS      DT_REL
+#define DT_RELOCATIONS_SIZE DT_RELSZ
+#else
+typedef ElfW(Rela) relocation_entry;
+#define DT_RELOCATIONS      DT_RELA
+#define DT_RELOCATIONS_SIZE DT_RELASZ
+#endif
+
 struct object {
    uintptr_t base;
    const ElfW(Sym) * symbols;
    const char *names;
-   const ElfW(Rela) * relocations;
+   const relocation_entry *relocations;
    size_t relocation_count;
    uintptr_t read_only_start; /* what is protected once it is relocated */
    uintptr_t read_only_end;
@@ -45,10 +56,10 @@ read_dynamic_section(struct object *object, const ElfW(Dyn) * entry)
          object->symbols = address_in(object, entry->d_un.d_ptr);
       else if (entry->d_tag == DT_STRTAB)
          object->names = address_in(object, entry->d_un.d_ptr);
-      else if (entry->d_tag == DT_RELA)
+      else if (entry->d_tag == DT_RELOCATIONS)
          object->relocations = address_in(object, entry->d_un.d_ptr);
-      else if (entry->d_tag == DT_RELASZ)
-         object->relocation_count = entry->d_un.d_val / sizeof(ElfW(Rela));
+      else if (entry->d_tag == DT_RELOCATIONS_SIZE)
+         object->relocation_count = entry->d_un.d_val / sizeof(relocation_entry);
    }
 }
 
@@ -68,7 +79,7 @@ clear_slot(const struct object *object, any_function *slot)
 }
 
 static void
-unbind_if_ours(const struct object *object, const ElfW(Rela) * relocation)
+unbind_if_ours(const struct object *object, const relocation_entry *relocation)
 {
    const ElfW(Sym) *symbol = &object->symbols[SYMBOL_OF(relocation->r_info)];
    if (symbol->st_shndx != SHN_UNDEF ||

@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * Finds what would keep a process from loading the layer or from reaching the
+ * spool. The layer asks this when a process starts another program, and the
+ * command asks it of a running process that uses a GPU without the layer.
+ *
+ * A child of vfork() runs this code, so it takes no lock and allocates nothing.
+ */
+
+#pragma once
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "spool.h"
+
+enum obstacle {
+   OBSTACLE_PRELOAD_CLEARED = 1 << 0,     /* LD_PRELOAD is unset or empty */
+   OBSTACLE_PRELOAD_OVERWRITTEN = 1 << 1, /* it names only other libraries */
+   OBSTACLE_LAYER_HIDDEN = 1 << 2,        /* its path for the layer is absent */
+   OBSTACLE_SPOOL_UNNAMED = 1 << 3,       /* SPOOL_VARIABLE is unset */
+   OBSTACLE_SPOOL_HIDDEN = 1 << 4,        /* absent, or mounted read-only */
+   OBSTACLE_SPOOL_FORBIDDEN = 1 << 5,     /* it belongs to another user */
+};
+
+/* The value of the variable that starts with "NAME=", or "". */
+static inline const char *
+obstacles_value(char *const *environment, const char *start)
+{
+   for (; environment && *environment; environment++) {
+      if (strncmp(*environment, start, strlen(start)) == 0)
+         return *environment + strlen(start);
+   }
+   return "";
+}
+
+/* Returns 0 or an errno. A relative path is not checked. */
+static inline int
+obstacles_access(int root, const char *path, int mode)
+{
+   if (path[0] != '/')
+      return 0;
+   return faccessat(root, path + (root != AT_FDCWD), mode, 0) ? errno : 0;
+}
+
+static inline uint32_t
+obstacles_of_preload(const char *list, int root)
+{
+   const char *name = strstr(list, SPOOL_PRELOADED_LIBRARY);
+   if (!name)
+      return list[0] ? OBSTACLE_PRELOAD_OVERWRITTEN : OBSTACLE_PRELOAD_CLEARED;
+
+   const char *entry = name;
+   while (entry > list && entry[-1] != ':' && entry[-1] != ' ')
+      entry--;
+
+   /* Only the dynamic linker knows what $LIB stands for, so the check stops at
+    * the folder before it.
+    */
+   char path[512] = "";
+   const size_t length = strcspn(entry, "$: ");
+   if (length < sizeof(path))
+      memcpy(path, entry, length);
+   return obstacles_access(root, path, F_OK) == ENOENT ? OBSTACLE_LAYER_HIDDEN
+                                                       : 0;
+}
+
+static inline uint32_t
+obstacles_of_spool(const char *folder, int root)
+{
+   if (!folder[0])
+      return OBSTACLE_SPOOL_UNNAMED;
+
+   const int error = obstacles_access(root, folder, W_OK);
+   if (error == ENOENT || error == EROFS)
+      return OBSTACLE_SPOOL_HIDDEN;
+   return error == EACCES ? OBSTACLE_SPOOL_FORBIDDEN : 0;
+}
+
+/* Returns bits of enum obstacle, for a process with that environment. `root` is
+ * a descriptor of the process's root folder, or AT_FDCWD for the caller's own.
+ */
+static inline uint32_t
+obstacles_find(char *const *environment, int root)
+{
+   const int saved_errno = errno;
+   const uint32_t obstacles =
+      obstacles_of_preload(obstacles_value(environment, "LD_PRELOAD="), root) |
+      obstacles_of_spool(obstacles_value(environment, SPOOL_VARIABLE "="),
+                         root);
+   errno = saved_errno;
+   return obstacles;
+}

@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: MIT
+
+# The layers for 32-bit x86 programs. They have the same file names as the
+# 64-bit ones, and so need a folder of their own.
+layers_for_32_bits = []
+if host_machine.cpu_family() != 'x86_64'
+  subdir_done()
+endif
+
+args_32 = [
+  '-m32',
+  # Doubles then round as they do with 64 bits.
+  '-msse2',
+  '-mfpmath=sse',
+  # Old games and Wine call libraries with a stack that is aligned to 4 bytes.
+  '-mstackrealign',
+  # GCC would note in every file that its version 10 aligned atomics differently.
+  '-Wno-psabi',
+]
+
+has_32_bit_libc = cc.links('#include <errno.h>\nint main(void) { return errno; }', args : args_32, name : '32-bit programs')
+
+if get_option('layers-32').require(
+  has_32_bit_libc,
+  error_message : 'The compiler cannot link 32-bit programs. Install gcc-multilib.',
+).allowed()
+  lib_capture_32 = static_library(
+    'capture',
+    kwargs : capture_arguments + {'c_args' : capture_arguments['c_args'] + args_32},
+  )
+  foreach name, arguments : layers
+    shared_module(
+      name,
+      kwargs : arguments + {
+        'c_args' : [arguments.get('c_args', []), args_32],
+        'link_args' : [arguments.get('link_args', []), '-m32'],
+      },
+      link_with : lib_capture_32,
+      gnu_symbol_visibility : 'hidden',
+      override_options : layer_options,
+      install : true,
+      install_dir : layer_dir / 'lib32',
+    )
+  endforeach
+  layers_for_32_bits = layers.keys()
+elif cc.links('int nothing;', args : ['-m32', '-shared', '-nostdlib'], name : 'an empty 32-bit library')
+  # Without a file to preload, the dynamic linker of each 32-bit program would
+  # print an error. An empty library needs no 32-bit C library to be built.
+  shared_module(
+    'crocus-perf-layer',
+    custom_target(output : 'empty.c', command : ['echo', 'typedef int nothing;'], capture : true),
+    c_args : '-m32',
+    link_args : ['-m32', '-nostdlib'],
+    override_options : layer_options,
+    install : true,
+    install_dir : layer_dir / 'lib32',
+  )
+  layers_for_32_bits = ['crocus-perf-layer']
+endif

@@ -4,13 +4,16 @@
 # that this machine already uses. apt's source list and package lists for that are
 # kept in a private folder, so the system's apt settings do not change.
 
+private_apt_options=()
+
 # Runs apt-get with the private source list. It is given an empty database of
 # installed packages, because apt would otherwise prefer an installed version to
 # the one from an older release.
 private_apt() {
     apt-get -o Dir::Etc::SourceList="$cache/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null \
         -o Dir::State::Lists="$cache/apt/lists" -o Dir::Cache="$cache/apt" \
-        -o Dir::State::Status=/dev/null -o APT::Sandbox::User="$(id -un)" "$@"
+        -o Dir::State::Status=/dev/null -o APT::Sandbox::User="$(id -un)" \
+        "${private_apt_options[@]}" "$@"
 }
 
 debian_mirror() {
@@ -107,6 +110,24 @@ unpack_packages() {
         dpkg-deb --extract "$package" "$cache/incoming/root"
     done
     mv "$cache/incoming/root" "$cache/$folder"
+}
+
+# Debian's 32-bit drivers and programs with all that they need, for the tests of
+# the 32-bit layers. The system does not have to accept i386 packages for this.
+fetch_32_bit_programs() {
+    local package i386=(-o APT::Architecture=i386 -o APT::Architectures=i386)
+    [ "$(dpkg --print-architecture)" = amd64 ] && [ ! -d "$cache/i386-programs" ] || return 0
+
+    say "Downloading 32-bit programs from Debian, for the tests; they are unpacked, not installed"
+    private_apt_options=("${i386[@]}" -o Dir::Cache::Archives="$cache/incoming")
+    download_from deb "$(debian_release)" install --download-only --yes --no-install-recommends \
+        libegl1 libgl1-mesa-dri mesa-utils-bin mesa-vulkan-drivers vulkan-tools
+    private_apt_options=()
+    for package in "$cache"/incoming/*.deb; do
+        dpkg-deb --extract "$package" "$cache/incoming/root"
+    done
+    mv "$cache/incoming/root" "$cache/i386-programs"
+    rm -rf "$cache/incoming"
 }
 
 fetch_stock_mesas() {

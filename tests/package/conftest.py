@@ -1,13 +1,14 @@
 # SPDX-License-Identifier: MIT
 """What an installation must be able to do by itself."""
 
+import platform
 import re
 import shutil
 import subprocess
 
 import pytest
 
-from support import places, profiling
+from support import i386, places, profiling
 
 
 def run(*words, **options):
@@ -42,6 +43,12 @@ def check_installation(tmp_path):
                      "--pframes=GL_AMD_performance_monitor: N vertices submitted", trace,
                      cwd=folder, env=environment)
         assert frames.count("frame\t63") == 2
+
+        if platform.machine() == "x86_64":
+            program = i386.build(folder / "narrow", places.ROOT / "tests/opencl/mock_loader.c",
+                                 "-DCL_TARGET_OPENCL_VERSION=300")
+            run(command, "run", "-o", "narrow.csv", program, cwd=folder, env=environment)
+            assert len(profiling.read_csv(folder / "narrow.csv")) == 100
 
         (package_file,) = root.glob("**/pkgconfig/crocus-perf.pc")
         libdir = package_file.parents[1]

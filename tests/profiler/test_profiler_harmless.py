@@ -199,7 +199,6 @@ def build(folder, name, *flags):
      "running in the background"),
     (["./static"], "./static is a static program"),
     (["sh", "-c", "./static; true"], "./static is a static program"),
-    (["sh", "-c", "./narrow 2> /dev/null; true"], "./narrow is a 32-bit program"),
     (["/usr/bin/python3", "-c",
       "import ctypes; hasattr(ctypes.CDLL('libm.so.6'), 'vkGetInstanceProcAddr')"], "uses Vulkan"),
     (["--frames", "5-", SUBJECT, "frames", 2, 1, 3], "there were only 2 frames"),
@@ -208,9 +207,6 @@ def build(folder, name, *flags):
 def test_when_nothing_was_measured_the_cause_is_named(profiler, command, cause):
     if "static" in cause:
         build(profiler.folder, "static", "-static")
-    narrow = profiler.folder / "narrow"
-    narrow.write_bytes(b"\x7fELF\x01\x01\x01".ljust(128, b"\0"))
-    narrow.chmod(0o755)
     assert cause in profiler.call("run", *command, status=1).stderr
 
 

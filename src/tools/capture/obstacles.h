@@ -57,13 +57,17 @@ obstacles_of_preload(const char *list, int root)
    while (entry > list && entry[-1] != ':' && entry[-1] != ' ')
       entry--;
 
-   /* Only the dynamic linker knows what $LIB stands for, so the check stops at
-    * the folder before it.
+   /* Only the dynamic linker knows what a token such as $LIB stands for, so the
+    * check stops at the folder before it. The layers' own folder has a "lib",
+    * which an empty mount over that folder lacks.
     */
    char path[512] = "";
    const size_t length = strcspn(entry, "$: ");
-   if (length < sizeof(path))
-      memcpy(path, entry, length);
+   if (length + sizeof("lib") > sizeof(path))
+      return 0;
+   memcpy(path, entry, length);
+   if (strncmp(entry + length, "$LIB/", strlen("$LIB/")) == 0)
+      memcpy(path + length, "lib", sizeof("lib"));
    return obstacles_access(root, path, F_OK) == ENOENT ? OBSTACLE_LAYER_HIDDEN
                                                        : 0;
 }

@@ -32,15 +32,10 @@ warn_of_flagged_rows(const struct analysis *analysis)
 }
 
 static bool
-has_measured(const struct analysis *analysis)
-{
-   return analysis_all_rows(analysis) || analysis->draw_count;
-}
-
-static bool
 write_file(const struct analysis *analysis, const char *path)
 {
-   if (!has_measured(analysis) && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+   if (!analysis_has_work(analysis) &&
+       g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
       cli_note("%s is left as it was", path);
       return true;
    }
@@ -70,7 +65,7 @@ deliver_analysis(const struct analysis *analysis, const GPtrArray *paths)
       leave_out_sources(analysis);
 
    bool is_saved = true;
-   if (!paths->len && has_measured(analysis)) {
+   if (!paths->len && analysis_has_work(analysis)) {
       /* A reader that has seen enough, such as head(1), has lost nothing. */
       signal(SIGPIPE, SIG_IGN);
       write_summary(stdout, analysis);
@@ -78,7 +73,7 @@ deliver_analysis(const struct analysis *analysis, const GPtrArray *paths)
    }
 
    /* The summary has said that, and so has the error for an empty run. */
-   if (paths->len && has_measured(analysis)) {
+   if (paths->len && analysis_has_work(analysis)) {
       FOR_EACH(const char, problem, analysis->profile->problems)
          cli_warning("the profile is incomplete: %s", text_printable(problem));
    }
@@ -116,8 +111,9 @@ warn_of_another_driver(struct profile *profile)
                         strcmp(used, profile->driver_offered) != 0))
       profile_warn(profile,
                    "the program ran on %s, with another driver than it was "
-                   "offered; a launcher may have changed LD_LIBRARY_PATH or "
-                   "Mesa's variables",
+                   "offered. The private Mesa does not reach a 32-bit program, "
+                   "a Flatpak, or a program whose launcher changes "
+                   "LD_LIBRARY_PATH or Mesa's variables",
                    profile->first.device);
 }
 
@@ -172,7 +168,7 @@ deliver_run(struct profile *profile, const GPtrArray *paths)
    spool_note_problems(profile);
 
    const struct round *lead = profile_first_round(profile);
-   if (!has_measured(&analysis)) {
+   if (!analysis_has_work(&analysis)) {
       const char *why = lead->session->why_nothing;
       const char *problem =
          text_printf("nothing was measured%s%s", why[0] ? ": " : "", why);
@@ -191,7 +187,7 @@ deliver_run(struct profile *profile, const GPtrArray *paths)
          is_whole &= warn_of_lost_rows(round);
    }
 
-   const bool has_rows = has_measured(&analysis);
+   const bool has_rows = analysis_has_work(&analysis);
    if (!is_saved && has_rows)
       keep_rows(profile);
    analysis_clear(&analysis);

@@ -67,6 +67,13 @@ analysis_all_rows(const struct analysis *analysis)
    return analysis->row_count + analysis->queues.commands;
 }
 
+/* Without any work there is nothing to judge, so no verdict is written. */
+static inline bool
+analysis_has_work(const struct analysis *analysis)
+{
+   return analysis_all_rows(analysis) || analysis->draw_count;
+}
+
 static inline bool
 analysis_has_only_queues(const struct analysis *analysis)
 {

@@ -2,6 +2,8 @@
 
 #include "apis.h"
 
+#include <string.h>
+
 #include "layers/apis.h"
 
 extern const struct api gl_api, cl_api;
@@ -10,6 +12,24 @@ extern const struct api gl_api, cl_api;
 
 const struct api *const context_api = &gl_api;
 const struct api *const queue_api = &cl_api;
+
+bool
+apis_is_driver(const char *path)
+{
+   static const char *const names[] = {
+      /* Mesa */
+      "/libgallium", "_dri.so", "/libvulkan_", "/libMesaOpenCL",
+      "/libRusticlOpenCL",
+      /* NVIDIA */
+      "/libnvidia-glcore", "/libnvidia-eglcore", "/libnvidia-opencl",
+      /* AMD, Intel, PoCL and SwiftShader */
+      "/amdvlk", "/libamdocl", "/libigdrcl", "/libpocl", "/libvk_swiftshader"};
+   for (unsigned i = 0; i < G_N_ELEMENTS(names); i++) {
+      if (strstr(path, names[i]))
+         return true;
+   }
+   return false;
+}
 
 const char *
 apis_unseen(const struct spool_session *session)

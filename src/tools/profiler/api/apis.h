@@ -13,6 +13,9 @@
 extern const struct api *const context_api;
 extern const struct api *const queue_api;
 
+/* Whether the library at that path is a driver for one of the APIs. */
+bool apis_is_driver(const char *path);
+
 /* Why the program's use of an API went unseen, or NULL if none did. */
 const char *apis_unseen(const struct spool_session *session);
 

@@ -18,6 +18,7 @@
 #include "common/driver_trial.h"
 #include "layers/gl/shader_statistics.h"
 #include "environment.h"
+#include "flatpak.h"
 #include "keep_rows.h"
 #include "no_rows.h"
 #include "process_tree.h"
@@ -70,15 +71,50 @@ launch_has_started(void)
    return has_started;
 }
 
+/* How the program gets the layers. */
+struct delivery {
+   char *layers;           /* their folder */
+   char **flatpak_command; /* or NULL; with it, that folder is a copy */
+};
+
+/* False after an error message. */
+static bool
+delivery_init(struct delivery *delivery, char **command, const char *spool)
+{
+   *delivery = (struct delivery){.layers = cli_private_path("layer")};
+   if (delivery->layers && flatpak_is_in(command)) {
+      g_autofree char *installed = delivery->layers;
+      delivery->layers = flatpak_copy_layers(installed);
+      if (delivery->layers)
+         delivery->flatpak_command =
+            flatpak_add_options(command, delivery->layers, spool);
+   }
+   return delivery->layers != NULL;
+}
+
+static void
+delivery_clear(struct delivery *delivery)
+{
+   if (delivery->flatpak_command)
+      flatpak_remove_copy(delivery->layers);
+   g_strfreev(delivery->flatpak_command);
+   g_free(delivery->layers);
+}
+
 /* Returns only on failure, with an exit status. */
 static int
-become_program(const struct launch *launch, const struct round *round)
+become_program(const struct launch *launch, const struct round *round,
+               const struct delivery *delivery)
 {
-   g_autofree char *layers = cli_private_path("layer");
-   if (!layers || (driver_is_private() && !driver_select_private_mesa()))
-      return EXIT_FAILURE;
-   g_autoptr(GArray) settings = environment_for_layers(layers, round->folder);
-   environment_apply(settings);
+   /* A Flatpak has the drivers of its runtime, and cannot use the private Mesa.
+    */
+   if (!delivery->flatpak_command) {
+      if (driver_is_private() && !driver_select_private_mesa())
+         return EXIT_FAILURE;
+      g_autoptr(GArray) settings =
+         environment_for_layers(delivery->layers, round->folder);
+      environment_apply(settings);
+   }
 
    if (driver_is_simulated())
       driver_choose_platforms();
@@ -95,7 +131,7 @@ become_program(const struct launch *launch, const struct round *round)
    /* SIGKILL cannot be passed on in any other way. */
    prctl(PR_SET_PDEATHSIG, SIGKILL);
    sigprocmask(SIG_SETMASK, &original_mask, NULL);
-   return cli_become(launch->command, errors);
+   return cli_become(delivery->flatpak_command ?: launch->command, errors);
 }
 
 static void
@@ -156,13 +192,17 @@ run_program(const struct launch *launch, const struct round *round,
             struct steering *steering)
 {
    struct spool_session *session = round->session;
+   struct delivery delivery;
+   if (!delivery_init(&delivery, launch->command, round->folder))
+      return false;
+
    struct process_tree tree;
    process_tree_init(&tree);
 
    fflush(NULL);
    tree.child = fork();
    if (tree.child == 0) {
-      const int status = become_program(launch, round);
+      const int status = become_program(launch, round, &delivery);
       session->has_not_started = true;
       _exit(status);
    }
@@ -170,13 +210,23 @@ run_program(const struct launch *launch, const struct round *round,
    if (tree.child < 0) {
       cli_error("cannot start a process: %s", strerror(errno));
    } else {
+      struct process_watch *watch =
+         process_watch_start(&tree, session, round->folder);
       session->was_stopped = wait_for(&tree, launch, round, steering);
       session->wait_status = session->was_stopped ? 0 : tree.wait_status;
       session->has_ended = true;
 
       g_autofree char *survivor = process_tree_survivor(&tree);
-      no_rows_explain(session, launch->command[0], survivor);
+      const struct run_clues clues = {
+         .hiding = {session, delivery.layers, round->folder},
+         .program = launch->command[0],
+         .survivor = survivor,
+         .missed = process_watch_finish(watch),
+      };
+      no_rows_explain(session, &clues);
+      g_free(clues.missed.path);
    }
+   delivery_clear(&delivery);
    process_tree_clear(&tree);
    return session->has_ended;
 }

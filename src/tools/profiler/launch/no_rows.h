@@ -1,12 +1,22 @@
 /* SPDX-License-Identifier: MIT */
 
+/* Explains a run that gave no rows, or gave none for one of its processes. */
+
 #pragma once
 
-#include "capture/spool.h"
+#include "hidden_layer.h"
 
-/* Sets spool_session::why_nothing to the likeliest reason why the program gave
- * no rows, in case it gave none. `survivor` names a process that outlived it,
- * or is NULL.
+/* What the command saw of a run, beside what the layers noted in the session.
  */
-void no_rows_explain(struct spool_session *session, const char *program,
-                     const char *survivor);
+struct run_clues {
+   struct hiding_clues hiding;
+   const char *program;
+   const char *survivor; /* a process that outlived the program, or NULL */
+   struct missed_process missed;
+};
+
+/* Sets the session's why_nothing, in case the run gave no rows, and its
+ * why_process_missed.
+ */
+void no_rows_explain(struct spool_session *session,
+                     const struct run_clues *clues);

@@ -13,10 +13,12 @@
 #define GIVE_UP_US  (5 * G_USEC_PER_SEC)
 #define POLL_US     5000
 
-struct process {
-   pid_t id;
-   pid_t parent;
-   char name[32];
+/* Fields of /proc/PID/stat, counted from the one after the name. */
+enum {
+   FIELD_STATE = 0,
+   FIELD_PARENT = 1,
+   FIELD_THREAD_COUNT = 17,
+   FIELD_STACK_ADDRESS = 25,
 };
 
 /* False for one that has gone, or is dead. */
@@ -25,35 +27,72 @@ read_process(const char *id, struct process *process)
 {
    g_autofree char *path = g_strdup_printf("/proc/%s/stat", id);
    g_autofree char *text = NULL;
-   if (!g_ascii_isdigit(id[0]) || !g_file_get_contents(path, &text, NULL, NULL))
+   if (!g_file_get_contents(path, &text, NULL, NULL))
       return false;
 
    /* "ID (NAME) STATE PARENT ...", where the name may hold anything. */
    const char *name = strchr(text, '(');
    char *rest = strrchr(text, ')');
-   if (!name || !rest || strlen(rest) < 4 || rest[2] == 'Z')
+   if (!name || !rest || !rest[1])
       return false;
 
    *rest = '\0';
-   process->id = (pid_t)strtol(id, NULL, 10);
-   process->parent = (pid_t)strtol(rest + 3, NULL, 10);
+   g_auto(GStrv) fields = g_strsplit(rest + 2, " ", FIELD_STACK_ADDRESS + 2);
+   if (g_strv_length(fields) <= FIELD_STACK_ADDRESS ||
+       fields[FIELD_STATE][0] == 'Z')
+      return false;
+
+   *process = (struct process){
+      .id = (pid_t)strtol(id, NULL, 10),
+      .parent = (pid_t)strtol(fields[FIELD_PARENT], NULL, 10),
+      .thread_count = strtoul(fields[FIELD_THREAD_COUNT], NULL, 10),
+      .stack_address = strtoull(fields[FIELD_STACK_ADDRESS], NULL, 10),
+   };
    g_strlcpy(process->name, name + 1, sizeof(process->name));
    return true;
 }
 
-/* Our living descendants, parents first, but for the strangers' families. */
-static GArray *
-list_descendants(GHashTable *strangers)
+static gboolean
+is_absent(void *id, void *unused, void *present)
 {
-   g_autoptr(GArray) all = g_array_new(false, false, sizeof(struct process));
-   g_autoptr(GDir) folder = g_dir_open("/proc", 0, NULL);
-   for (const char *id; folder && (id = g_dir_read_name(folder));) {
-      struct process process;
-      if (read_process(id, &process) &&
-          !g_hash_table_contains(strangers, GINT_TO_POINTER(process.id)))
-         g_array_append_val(all, process);
-   }
+   return !g_hash_table_contains(present, id);
+}
 
+/* Reads the processes that may be the program's. A process without a parent, or
+ * with a stranger for its parent, is a stranger too. A stranger that has ended
+ * is forgotten, because its ID may be used again.
+ */
+static GArray *
+read_candidates(GHashTable *strangers)
+{
+   GArray *candidates = g_array_new(false, false, sizeof(struct process));
+   g_autoptr(GHashTable) present = g_hash_table_new(NULL, NULL);
+   g_autoptr(GDir) folder = g_dir_open("/proc", 0, NULL);
+   const pid_t own_id = getpid();
+
+   for (const char *name; folder && (name = g_dir_read_name(folder));) {
+      const pid_t id = (pid_t)strtol(name, NULL, 10);
+      struct process process;
+      g_hash_table_add(present, GINT_TO_POINTER(id));
+      if (!id || id == own_id ||
+          g_hash_table_contains(strangers, GINT_TO_POINTER(id)) ||
+          !read_process(name, &process))
+         continue;
+
+      if (!process.parent ||
+          g_hash_table_contains(strangers, GINT_TO_POINTER(process.parent)))
+         g_hash_table_add(strangers, GINT_TO_POINTER(id));
+      else
+         g_array_append_val(candidates, process);
+   }
+   g_hash_table_foreach_remove(strangers, is_absent, present);
+   return candidates;
+}
+
+GArray *
+process_tree_list(GHashTable *strangers)
+{
+   g_autoptr(GArray) all = read_candidates(strangers);
    GArray *found = g_array_new(false, false, sizeof(struct process));
    for (unsigned next = 0; next <= found->len && found->len <= all->len;
         next++) {
@@ -65,6 +104,33 @@ list_descendants(GHashTable *strangers)
       }
    }
    return found;
+}
+
+GHashTable *
+process_tree_copy_strangers(const struct process_tree *tree)
+{
+   GHashTable *copy = g_hash_table_new(NULL, NULL);
+   GHashTableIter each;
+   g_hash_table_iter_init(&each, tree->strangers);
+   for (void *id; g_hash_table_iter_next(&each, &id, NULL);)
+      g_hash_table_add(copy, id);
+   return copy;
+}
+
+pid_t
+process_inner_id(pid_t id)
+{
+   g_autofree char *path = g_strdup_printf("/proc/%d/status", id);
+   g_autofree char *text = NULL;
+   char *line = g_file_get_contents(path, &text, NULL, NULL)
+                   ? strstr(text, "\nNSpid:\t")
+                   : NULL;
+   if (!line)
+      return id;
+
+   /* The line has an ID for each namespace, and the innermost comes last. */
+   *strchrnul(line + 1, '\n') = '\0';
+   return (pid_t)strtol(strrchr(line, '\t'), NULL, 10);
 }
 
 static bool
@@ -79,7 +145,7 @@ process_tree_init(struct process_tree *tree)
 {
    *tree = (struct process_tree){.strangers = g_hash_table_new(NULL, NULL)};
    g_autoptr(GArray) earlier =
-      has_children() ? list_descendants(tree->strangers) : NULL;
+      has_children() ? process_tree_list(tree->strangers) : NULL;
    for (unsigned i = 0; earlier && i < earlier->len; i++)
       g_hash_table_add(
          tree->strangers,
@@ -110,11 +176,14 @@ char *
 process_tree_survivor(const struct process_tree *tree)
 {
    g_autoptr(GArray) alive =
-      has_children() ? list_descendants(tree->strangers) : NULL;
-   return alive && alive->len
-             ? g_utf8_make_valid(g_array_index(alive, struct process, 0).name,
-                                 -1)
-             : NULL;
+      has_children() ? process_tree_list(tree->strangers) : NULL;
+   for (unsigned i = 0; alive && i < alive->len; i++) {
+      /* A sandbox's own processes end a moment after its program. */
+      const char *name = g_array_index(alive, struct process, i).name;
+      if (!g_str_equal(name, "bwrap") && !g_str_equal(name, "xdg-dbus-proxy"))
+         return g_utf8_make_valid(name, -1);
+   }
+   return NULL;
 }
 
 void
@@ -125,7 +194,7 @@ process_tree_stop(struct process_tree *tree, pid_t parked)
 
    for (gint64 waited_us = 0; waited_us < GIVE_UP_US;
         waited_us = g_get_monotonic_time() - start_us) {
-      g_autoptr(GArray) alive = list_descendants(tree->strangers);
+      g_autoptr(GArray) alive = process_tree_list(tree->strangers);
       process_tree_reap(tree);
       if (!alive->len && tree->child_has_ended)
          return;
@@ -136,7 +205,7 @@ process_tree_stop(struct process_tree *tree, pid_t parked)
          kill(tree->child, SIGKILL);
       for (unsigned i = 0; i < alive->len; i++) {
          const pid_t id = g_array_index(alive, struct process, i).id;
-         if (id == parked || is_late)
+         if (is_late || (parked && process_inner_id(id) == parked))
             kill(id, SIGKILL);
          else if (g_hash_table_add(asked, GINT_TO_POINTER(id)))
             kill(id, SIGTERM);

@@ -133,6 +133,10 @@ describe_summary(const struct analysis *analysis)
    json_t *verdict = members_write(NULL, verdict_members, &analysis->verdict);
    if (analysis_has_only_queues(analysis))
       members_write(verdict, queue_verdict_members, &analysis->queues.verdict);
+   if (!analysis_has_work(analysis)) {
+      json_decref(verdict);
+      verdict = json_null();
+   }
 
    json_t *summary =
       json_pack("{sI sI sI so so so so so so so ss so}", "frames",

@@ -182,9 +182,10 @@ write_summary(FILE *file, const struct analysis *analysis)
       put_frame_times(file, analysis);
       put_means(file, analysis);
       summary_put_context_tables(file, analysis);
-      put_verdict(file, analysis);
+      if (analysis_has_work(analysis))
+         put_verdict(file, analysis);
    }
-   if (profile->queues->len) {
+   if (profile->queues->len && analysis_has_work(analysis)) {
       const struct verdict *verdict = &analysis->queues.verdict;
       fputs(has_frames ? "\n" : "", file);
       summary_put_queue_tables(file, analysis);

@@ -59,7 +59,8 @@ read_dynamic_section(struct object *object, const ElfW(Dyn) * entry)
       else if (entry->d_tag == DT_RELOCATIONS)
          object->relocations = address_in(object, entry->d_un.d_ptr);
       else if (entry->d_tag == DT_RELOCATIONS_SIZE)
-         object->relocation_count = entry->d_un.d_val / sizeof(relocation_entry);
+         object->relocation_count =
+            entry->d_un.d_val / sizeof(relocation_entry);
    }
 }
 

@@ -175,6 +175,6 @@ export interface Profile {
     advised_kernels: number[]; sides: Record<string, string>; cause_note: string; times_note: string;
     idle_reasons: { name: string; text: string }[];
   };
-  summary: { ranked_by: string; flagged: Flag[] };
+  summary: { ranked_by: string; flagged: Flag[]; verdict: object | null };
   queued?: Queued;
 }

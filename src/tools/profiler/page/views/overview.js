@@ -25,7 +25,7 @@ function addContexts(parent, range) {
   const top = addColumns(parent);
   const left = top.appendChild(element("div", { className: "stack" }));
   const right = top.appendChild(element("div", { className: "stack wide" }));
-  addVerdict(left, range);
+  if (profile.summary.verdict) addVerdict(left, range);
   addSlowestFrames(right, frameRows);
   addPercentiles(right, frameRows);
   addFlags(parent, costRows);

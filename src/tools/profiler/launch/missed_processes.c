@@ -1,0 +1,265 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "missed_processes.h"
+
+#include <elf.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "capture/obstacles.h"
+#include "profiler/api/apis.h"
+
+/* Even the shortest program that draws keeps its driver for some tens of
+ * milliseconds. So the thread looks often just after a program was started
+ * without the layer, and seldom while every process has the layer.
+ */
+#define ALERT_PERIOD_US 4000
+#define ALERT_US        500000
+#define WARY_PERIOD_US  50000
+#define CALM_PERIOD_US  250000
+
+/* Reading a process's mappings holds up its mmap(), so the time between two
+ * looks at one process grows with its age, up to this.
+ */
+#define MAX_LOOK_PERIOD_US 1000000
+#define LOOKS_PER_AGE      16
+
+/* A process, from one exec to the next. */
+struct image {
+   struct process process; /* as it was first seen */
+   gint64 first_seen_us;
+   gint64 next_look_us;
+   bool is_settled; /* it has a layer, so further looks would show nothing */
+   struct missed_process missed;
+};
+
+struct process_watch {
+   GThread *thread;
+   GAsyncQueue *end; /* gets one item when the thread is to end */
+   const struct spool_session *session;
+   char *session_file;    /* the end of its path */
+   GHashTable *strangers; /* for process_tree_list() */
+   GHashTable *images;    /* struct image, by process ID */
+   struct missed_process found;
+};
+
+struct mappings {
+   bool has_session;
+   bool has_preloaded_layer;
+   bool has_driver;
+   bool has_device_or_generated_code;
+};
+
+static struct mappings
+read_mappings(const struct process_watch *watch, pid_t id)
+{
+   struct mappings found = {0};
+   g_autofree char *path = g_strdup_printf("/proc/%d/maps", id);
+   g_autofree char *text = NULL;
+   if (!g_file_get_contents(path, &text, NULL, NULL))
+      return found;
+
+   /* "RANGE MODE OFFSET DEVICE INODE PATH", where the path may be absent. */
+   for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+      char mode[5];
+      int path_at = 0;
+      if (sscanf(line, "%*s %4s %*s %*s %*s %n", mode, &path_at) != 1 ||
+          !path_at)
+         continue;
+
+      const char *file = line + path_at;
+      const bool is_code = strchr(mode, 'x');
+      found.has_session |= g_str_has_suffix(file, watch->session_file);
+      found.has_preloaded_layer |=
+         g_str_has_suffix(file, SPOOL_PRELOADED_LIBRARY);
+      found.has_driver |= is_code && apis_is_driver(file);
+      found.has_device_or_generated_code |=
+         (is_code && !file[0]) || g_str_has_prefix(file, "/dev/dri/") ||
+         g_str_has_prefix(file, "/dev/nvidia");
+   }
+   return found;
+}
+
+static bool
+is_32_bit(const char *path)
+{
+   unsigned char identity[EI_NIDENT] = {0};
+   const int fd = open(path, O_RDONLY | O_CLOEXEC);
+   const bool is_read =
+      fd >= 0 && read(fd, identity, sizeof(identity)) == sizeof(identity);
+   if (fd >= 0)
+      close(fd);
+   return is_read && identity[EI_CLASS] == ELFCLASS32;
+}
+
+/* The result has no path if the process has ended meanwhile. */
+static struct missed_process
+examine(pid_t id)
+{
+   g_autofree char *program = g_strdup_printf("/proc/%d/exe", id);
+   g_autofree char *variables = g_strdup_printf("/proc/%d/environ", id);
+   g_autofree char *root_path = g_strdup_printf("/proc/%d/root", id);
+   g_autofree char *text = NULL;
+   gsize size_B = 0;
+   const int root = open(root_path, O_PATH | O_CLOEXEC);
+   struct missed_process missed = {.is_32_bit = is_32_bit(program)};
+   if (root >= 0 && g_file_get_contents(variables, &text, &size_B, NULL)) {
+      g_autoptr(GPtrArray) environment = g_ptr_array_new();
+      for (char *at = text; at < text + size_B; at += strlen(at) + 1)
+         g_ptr_array_add(environment, at);
+      g_ptr_array_add(environment, NULL);
+
+      missed.obstacles = obstacles_find((char **)environment->pdata, root);
+      missed.is_in_flatpak = faccessat(root, ".flatpak-info", F_OK, 0) == 0;
+
+      /* This comes last, to prove that the process lived through the above. */
+      g_autofree char *path = g_file_read_link(program, NULL);
+      missed.path = path ? g_utf8_make_valid(path, -1) : NULL;
+   }
+   if (root >= 0)
+      close(root);
+   return missed;
+}
+
+static void
+look_at(const struct process_watch *watch, struct image *image,
+        const struct process *process)
+{
+   /* Some helpers load a driver's library only to inspect it. A driver that is
+    * at work has also started threads, mapped its device or generated code.
+    */
+   const struct mappings mappings = read_mappings(watch, process->id);
+   const bool uses_gpu =
+      mappings.has_driver &&
+      (process->thread_count > 1 || mappings.has_device_or_generated_code);
+   const bool is_measured =
+      mappings.has_session && mappings.has_preloaded_layer;
+
+   if (uses_gpu && !is_measured && !image->missed.path)
+      image->missed = examine(process->id);
+   image->missed.has_other_layer = mappings.has_session;
+   image->is_settled =
+      is_measured || (mappings.has_session && image->missed.path);
+}
+
+/* Keeps the first process that has certainly gone unmeasured. */
+static void
+retire_image(struct process_watch *watch, struct image *image)
+{
+   const bool is_better =
+      image->missed.path &&
+      (!watch->found.path ||
+       (watch->found.has_other_layer && !image->missed.has_other_layer));
+   g_free(is_better ? watch->found.path : image->missed.path);
+   if (is_better)
+      watch->found = image->missed;
+   g_free(image);
+}
+
+static void
+retire_images(struct process_watch *watch)
+{
+   GHashTableIter each;
+   g_hash_table_iter_init(&each, watch->images);
+   for (void *image; g_hash_table_iter_next(&each, NULL, &image);)
+      retire_image(watch, image);
+   g_hash_table_unref(watch->images);
+}
+
+/* Returns whether some process has no layer. */
+static bool
+look_at_all(struct process_watch *watch, gint64 now_us)
+{
+   g_autoptr(GArray) alive = process_tree_list(watch->strangers);
+   GHashTable *images = g_hash_table_new(NULL, NULL);
+   bool has_unsettled = false;
+
+   for (unsigned i = 0; i < alive->len; i++) {
+      const struct process *process = &g_array_index(alive, struct process, i);
+      void *key = GINT_TO_POINTER(process->id);
+      struct image *image = g_hash_table_lookup(watch->images, key);
+      if (image && image->process.stack_address == process->stack_address &&
+          g_str_equal(image->process.name, process->name)) {
+         g_hash_table_remove(watch->images, key);
+      } else {
+         image = g_new(struct image, 1);
+         *image = (struct image){.process = *process, .first_seen_us = now_us};
+      }
+      g_hash_table_insert(images, key, image);
+
+      if (!image->is_settled && now_us >= image->next_look_us) {
+         look_at(watch, image, process);
+         image->next_look_us =
+            now_us + MIN((now_us - image->first_seen_us) / LOOKS_PER_AGE,
+                         MAX_LOOK_PERIOD_US);
+      }
+      has_unsettled |= !image->is_settled;
+   }
+
+   retire_images(watch);
+   watch->images = images;
+   return has_unsettled;
+}
+
+static void *
+watch_processes(void *data)
+{
+   struct process_watch *watch = data;
+   const struct spool_session *session = watch->session;
+   const gint64 start_us = g_get_monotonic_time();
+   gint64 alert_until_us = 0, looked_at_us = start_us;
+   uint32_t start_count = 0;
+   bool has_unsettled = false;
+
+   while (!g_async_queue_timeout_pop(watch->end, ALERT_PERIOD_US)) {
+      const gint64 now_us = g_get_monotonic_time();
+      if (start_count != session->started_without_layer.count) {
+         start_count = session->started_without_layer.count;
+         alert_until_us = now_us + ALERT_US;
+      }
+
+      const bool is_alert =
+         now_us < alert_until_us ||
+         (!session->process_count && now_us - start_us < ALERT_US);
+      if (is_alert || now_us - looked_at_us >=
+                         (has_unsettled ? WARY_PERIOD_US : CALM_PERIOD_US)) {
+         has_unsettled = look_at_all(watch, now_us);
+         looked_at_us = now_us;
+      }
+   }
+   return NULL;
+}
+
+struct process_watch *
+process_watch_start(const struct process_tree *tree,
+                    const struct spool_session *session, const char *folder)
+{
+   g_autofree char *name = g_path_get_basename(folder);
+   struct process_watch *watch = g_new(struct process_watch, 1);
+   *watch = (struct process_watch){
+      .end = g_async_queue_new(),
+      .session = session,
+      .session_file = g_build_filename(name, SPOOL_SESSION_FILE, NULL),
+      .strangers = process_tree_copy_strangers(tree),
+      .images = g_hash_table_new(NULL, NULL),
+   };
+   watch->thread =
+      g_thread_try_new("missed-processes", watch_processes, watch, NULL);
+   return watch;
+}
+
+struct missed_process
+process_watch_finish(struct process_watch *watch)
+{
+   g_async_queue_push(watch->end, watch);
+   if (watch->thread)
+      g_thread_join(watch->thread);
+   retire_images(watch);
+
+   const struct missed_process found = watch->found;
+   g_async_queue_unref(watch->end);
+   g_hash_table_unref(watch->strangers);
+   g_free(watch->session_file);
+   g_free(watch);
+   return found;
+}

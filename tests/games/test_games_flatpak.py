@@ -1,0 +1,114 @@
+# SPDX-License-Identifier: MIT
+"""`crocus-perf run -- flatpak run APP`, with the real Flatpak and an application built here.
+
+The runtime is empty, and --usr-path lends it the machine's /usr, so nothing is downloaded.
+"""
+
+import shlex
+import shutil
+import subprocess
+
+import pytest
+
+from support import i386, places
+from support.profiling import SUBJECT, environment
+
+APP = "org.example.Game"
+RUN = ["flatpak", "run", "--usr-path=/usr"]
+METADATA = {
+    "org.example.Platform": """
+[Runtime]
+name=org.example.Platform
+[Environment]
+XDG_DATA_DIRS=/app/share:/usr/share:/usr/share/runtime/share
+""",
+    APP: f"""
+[Application]
+name={APP}
+runtime=org.example.Platform/{{architecture}}/master
+command=subject
+[Environment]
+LD_PRELOAD=libm.so.6
+""",
+}
+
+
+@pytest.fixture(scope="module")
+def installation(tmp_path_factory):
+    """The variables that select a private installation, which has the application."""
+    folder = tmp_path_factory.mktemp("flatpak")
+    variables = {name: folder / name.lower() for name in (
+        "HOME", "FLATPAK_USER_DIR", "FLATPAK_SYSTEM_DIR", "XDG_RUNTIME_DIR", "XDG_CACHE_HOME")}
+    for path in variables.values():
+        path.mkdir(0o700)
+    variables["DBUS_SESSION_BUS_ADDRESS"] = f"unix:path={folder}/no-bus"
+
+    def flatpak(*words):
+        return subprocess.check_output(["flatpak", *words], env=environment(**variables), text=True)
+
+    for name, metadata in METADATA.items():
+        for part in ("files/bin", "usr", "export"):
+            (folder / name / part).mkdir(parents=True)
+        (folder / name / "metadata").write_text(
+            metadata.format(architecture=flatpak("--default-arch").strip()))
+        shutil.copy(SUBJECT, folder / name / "files/bin")
+        kind = [] if name == APP else ["--runtime"]
+        flatpak("build-export", *kind, folder / "repository", folder / name)
+        flatpak("install", "--user", "--noninteractive", folder / "repository", name)
+    return variables
+
+
+@pytest.mark.parametrize("wrapper", [[], ["env", "A=B"]])
+def test_an_application_is_profiled(profiler, installation, wrapper):
+    result = profiler.result("run", "--", *wrapper, *RUN, APP, "frames", 2, 2, 30, **installation)
+    assert result.column("vertices") == [30, 33] * 2 and result.data["complete"]
+    assert "ld.so" not in result.process.stderr
+    assert result.data["command"] == [*wrapper, *RUN, APP, "frames", "2", "2", "30"]
+
+
+@i386.only_on_x86_64
+def test_a_32_bit_application(profiler, installation):
+    sources = places.ROOT / "tests/profiler"
+    game = i386.build(profiler.folder / "game", sources / "small_draws.c",
+                      sources / "subject_window.c", "-l:libEGL.so.1", "-l:libGL.so.1")
+    env, *words = i386.command(game, 1, 1)
+    result = profiler.result("run", "--", *RUN, "--allow=multiarch", f"--filesystem={game}:ro",
+                             f"--filesystem={i386.ROOT}:ro", f"--command={env}", APP, *words,
+                             **installation)
+    assert result.column("vertices").count(3) == 11 and "ld.so" not in result.process.stderr
+
+
+@pytest.mark.parametrize("options, preloaded", [
+    ([], "libm.so.6"), (["--env=LD_PRELOAD=libdl.so.2"], "libdl.so.2")])
+def test_it_keeps_its_own_variables(profiler, installation, options, preloaded):
+    output = profiler.call("run", "--", *RUN, *options, "--command=env", APP, status=1,
+                           **installation).stdout
+    variables = dict(line.split("=", 1) for line in output.splitlines() if "=" in line)
+    assert variables["LD_PRELOAD"].split(":")[1:] == [preloaded]
+    assert variables["XDG_DATA_DIRS"].endswith("/app/share:/usr/share:/usr/share/runtime/share")
+
+
+def test_the_sandbox_sees_no_other_temporary_files(profiler, installation):
+    (profiler.temporary / "private").touch()
+    output = profiler.call("run", "--", *RUN, "--command=ls", APP, profiler.temporary, status=1,
+                           **installation).stdout
+    assert [name[:-6] for name in sorted(output.split(), key=len)] == [
+        "crocus-perf-", "crocus-perf-layers-"]
+
+
+def test_stop_ends_it(profiler, installation):
+    result = profiler.result("run", "--frames", "0-2", "--stop", "--", *RUN, APP, "endless",
+                             **installation)
+    assert result.column("frame") == [0, 1, 2] and result.data["complete"]
+
+
+def test_a_script_that_calls_flatpak_is_the_named_cause(profiler, installation):
+    script = shlex.join([*RUN, APP, "frames", "2", "1", "3"])
+    errors = profiler.call("run", "sh", "-c", script, status=1, **installation).stderr
+    assert "ran in a Flatpak sandbox" in errors and "'flatpak run APP'" in errors
+
+
+def test_an_application_that_draws_nothing_is_not_blamed_on_flatpak(profiler, installation):
+    errors = profiler.call("run", "--", *RUN, "--command=true", APP, status=1,
+                           **installation).stderr
+    assert "no GL context" in errors and "Flatpak" not in errors and "LD_PRELOAD" not in errors

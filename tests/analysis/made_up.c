@@ -32,6 +32,7 @@ show_frame(int64_t number, double *start_ns, const struct visitor *visitor)
    frame.row.frame = number;
    frame.row.start_ns = *start_ns;
    frame.row.draw_count = 0;
+   frame.row.thread = THREAD_ID(0);
    frame.row.values = sums;
 
    for (const struct made_up_draw *draw = tables->draws; draw->gpu_ns != 0;
@@ -64,11 +65,17 @@ show_frame(int64_t number, double *start_ns, const struct visitor *visitor)
       if (number < time->first || number > time->last)
          continue;
       frame.time_ns[time->activity] += time->ns;
-      frame.frame_ns += time->ns;
       frame.call_counts[time->activity] = 1;
       frame.longest_call[time->activity] =
          (struct culprit){NULL, "aCall", NONE, 0, "", NAN, time->ns, NONE};
    }
+   if (tables->wait_call)
+      frame.longest_call[SPOOL_IN_WAIT].call = tables->wait_call;
+   if (tables->vary)
+      tables->vary(number, frame.time_ns);
+   frame.frame_ns = sum_of(frame.time_ns, SPOOL_ACTIVITY_COUNT);
+   frame.quiet_sleep_ns =
+      tables->sleeps_quietly ? frame.time_ns[SPOOL_IN_SLEEP] : 0;
    *start_ns += frame.frame_ns;
    if (visitor->frame)
       visitor->frame(&frame, visitor->data);
@@ -93,6 +100,7 @@ show_command(const struct made_up_command *command,
    row.frame = command->frame;
    row.program = command->program;
    row.queue = 0;
+   row.thread = THREAD_ID(0);
    row.start_ns = command->start_ns - 2 * US;
    row.device_start_ns = isnan(command->gpu_ns) ? NAN : command->start_ns;
    if (command->wait_ns) {
@@ -111,6 +119,13 @@ read_tables(const struct profile *unused, bool later,
       show_frame(frame, &start_ns, visitor);
    for (size_t i = 0; !later && visitor->row && i < tables->command_count; i++)
       show_command(&tables->commands[i], visitor);
+}
+
+static void
+sample_frame(struct frame *frame, void *unused)
+{
+   add_made_up_samples(&profile.stacks, tables, frame->row.frame,
+                       frame->row.start_ns, frame_end_ns(frame));
 }
 
 const struct analysis *
@@ -136,6 +151,8 @@ analyse(const struct made_up *new_tables, struct frame_range range)
       list_add(profile.queues, (struct queue){0});
       profile_use_queues(&profile, queue_api);
    }
+   if (tables->samples[0].ns != 0)
+      read_tables(&profile, false, &(struct visitor){NULL, sample_frame});
    analysis_init(&analysis, &profile, range);
    return &analysis;
 }

@@ -35,16 +35,44 @@ struct made_up_command {
    int64_t program;
 };
 
-#define MADE_UP_ROOM 8
+/* What a thread does in each of those frames. A thread's entries follow each
+ * other from the start of the frame, and it waits for the rest of the frame.
+ * Thread 0 ends the frames. Each millisecond counts as one stack sample.
+ *
+ * A stack is written from the outermost function in, as "main;libc:read". The
+ * names before a colon stand for modules: see made_up_samples.c.
+ */
+struct made_up_sample {
+   int64_t first, last;
+   int64_t thread;
+   double ns;
+   const char *stack;
+   enum thread_state state;
+   enum wait_kind wait;
+   int64_t waits_for; /* a thread other than 0, or else 0 */
+};
 
-/* The first two tables end at an entry with a time of 0. */
+#define MADE_UP_ROOM    8
+#define MADE_UP_THREADS 3
+#define THREAD_ID(n)    (100 + (n))
+
+/* All tables but the commands end at an entry with a time of 0. */
 struct made_up {
    int64_t frame_count;
    struct made_up_draw draws[MADE_UP_ROOM];
    struct made_up_time times[MADE_UP_ROOM];
    const struct made_up_command *commands;
    size_t command_count;
+   struct made_up_sample samples[MADE_UP_ROOM];
+   bool sleeps_quietly;   /* the whole process does, as far as the layer sees */
+   const char *wait_call; /* that of SPOOL_IN_WAIT */
+
+   /* If set, it may change a frame's times after the tables have set them. */
+   void (*vary)(int64_t frame, double time_ns[SPOOL_ACTIVITY_COUNT]);
 };
+
+void add_made_up_samples(struct stacks *stacks, const struct made_up *tables,
+                         int64_t frame, double from_ns, double to_ns);
 
 /* Valid until the next call. */
 const struct analysis *analyse(const struct made_up *tables,
@@ -52,3 +80,6 @@ const struct analysis *analyse(const struct made_up *tables,
 
 /* Of the latest analysis. */
 struct frame frame_at(int64_t number);
+
+/* Returns how many of them failed. */
+int run_cpu_cause_tests(void);

@@ -35,6 +35,8 @@ test_a_frame_has_the_cause_of_its_largest_share(void **state)
       {SPOOL_IN_PROGRAM, 1 * MS, "program", "CPU"},
       {SPOOL_IN_SLEEP, 1 * MS, "idle", "none"},
       {SPOOL_IN_UPLOAD, 1 * MS, "upload", "CPU"},
+      {SPOOL_IN_ALLOCATE, 1 * MS, "driver", "CPU"},
+      {SPOOL_IN_STARVED, 1 * MS, "starved", "CPU"},
       {SPOOL_IN_COMPILE, 1 * MS, "compile", "CPU"},
       {SPOOL_IN_DRAW, 1 * MS, "draw calls", "CPU"},
       /* A wait is the GPU's only as far as the GPU had work. */
@@ -51,7 +53,8 @@ test_a_frame_has_the_cause_of_its_largest_share(void **state)
       const struct made_up tables = {
          6,
          {{EVERY_FRAME, 1, cases[i].gpu_ns, 3000, 10}},
-         {{EVERY_FRAME, cases[i].activity, 16 * MS}}};
+         {{EVERY_FRAME, cases[i].activity, 16 * MS}},
+         .sleeps_quietly = true};
       const struct verdict *verdict = &analyse(&tables, ALL_FRAMES)->verdict;
       assert_string_equal(cause_names[verdict->cause], cases[i].cause);
       assert_string_equal(verdict->bottleneck, cases[i].bottleneck);
@@ -317,5 +320,5 @@ main(void)
       cmocka_unit_test(test_the_queues_time_is_split_at_the_frames),
       cmocka_unit_test(test_overlaps_count_once_in_any_order),
    };
-   return cmocka_run_group_tests(tests, NULL, NULL);
+   return cmocka_run_group_tests(tests, NULL, NULL) + run_cpu_cause_tests();
 }

@@ -8,7 +8,7 @@ import pytest
 from support import opencl
 from support.browser import Page, open_chromium
 from support.firefox import open_firefox
-from support.profiling import SUBJECT, Profiler
+from support.profiling import SUBJECT, Profiler, without_samples
 
 MS = 1_000_000
 
@@ -56,7 +56,7 @@ def planted(tmp_path_factory):
     900 ms on compiling the program "water".
     """
     profiler = Profiler(tmp_path_factory.mktemp("planted"))
-    data = profiler.result("run", SUBJECT, "passes", 90, device="hsw").data
+    data = without_samples(profiler.result("run", SUBJECT, "passes", 90, device="hsw").data)
     for frame in data["frames"]:
         set_time(frame, *(("program", 12 * MS) if 30 <= frame["frame"] < 60 else ("gpu", 10 * MS)))
 
@@ -100,7 +100,8 @@ def queued(tmp_path_factory):
         queue 1     a transfer from 10 to 20, a map from 20 to 25
     """
     profiler = Profiler(tmp_path_factory.mktemp("queued"))
-    data = profiler.result("run", opencl.SUBJECT, "waiting", 1, **opencl.on_pocl()).data
+    data = without_samples(
+        profiler.result("run", opencl.SUBJECT, "waiting", 1, **opencl.on_pocl()).data)
     launch = next(row for row in data["rows"] if row["kind"] == "kernel")
 
     def command(thread, queue, start, end, wait=None, size=None, **members):

@@ -45,3 +45,16 @@ shared_library(
   c_args : ['-D_GNU_SOURCE', '-DIS_PLUG_IN'],
   dependencies : deps_gl,
 )
+
+# As a game is built for release: the profiler must do without frame pointers.
+foreach name, source : {'cpu_scenes' : 'cpu_scenes.c', 'cpu_scenes_cpp' : 'cpu_scenes.cpp'}
+  executable(
+    name,
+    source,
+    'subject_window.c',
+    c_args : ['-D_GNU_SOURCE', '-fomit-frame-pointer'],
+    cpp_args : '-fomit-frame-pointer',
+    dependencies : [deps_gl, dependency('threads')],
+    override_options : ['optimization=2', 'debug=true'],
+  )
+endforeach

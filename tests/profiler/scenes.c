@@ -19,10 +19,11 @@
 
 #include "subject.h"
 
-#define HITCH_FRAME 20
-#define TRANSFER_PX 4096 /* 64 MiB in RGBA8 */
-#define TEXTURE_PX  2048
-#define CPU_WORK_US 40000
+#define HITCH_FRAME   20
+#define TRANSFER_PX   4096 /* 64 MiB in RGBA8 */
+#define TEXTURE_PX    2048
+#define CPU_WORK_US   40000
+#define HITCH_WORK_US 300000
 
 static int strength = 1;
 static GLuint plain, costly, small_triangles;
@@ -237,6 +238,17 @@ static const struct scene {
    {0},
 };
 
+/* One transfer is over so soon on a fast machine that any delay of the renderer
+ * could outweigh it.
+ */
+static void
+repeat_transfer(const struct scene *scene, int frame)
+{
+   for (const long end_us = cpu_time_us() + HITCH_WORK_US;
+        cpu_time_us() < end_us;)
+      scene->cause(frame);
+}
+
 /* A window's swap would hold the program back; that of a pbuffer does not. */
 static void
 present(const struct window *window)
@@ -290,6 +302,9 @@ main(int argc, char **argv)
       if (scene->cause &&
           (!is_hitch || frame == HITCH_FRAME || (frame == 0 && costly)))
          scene->cause(frame);
+      if (is_hitch && frame == HITCH_FRAME &&
+          scene->prepare == prepare_transfer)
+         repeat_transfer(scene, frame);
       present(&window);
    }
    print_checksum();

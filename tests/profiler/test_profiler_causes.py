@@ -8,7 +8,11 @@ import statistics
 import pytest
 
 from support import places
-from support.profiling import LONGER_THAN_THE_CONTEXT_CLOCK
+from support.profiling import LONGER_THAN_THE_CONTEXT_CLOCK, without_samples
+
+
+def cook(profiler, flags, recipe, **options):
+    return profiler.unstarved(profiler.cook(flags, recipe, **options))
 
 
 @pytest.mark.parametrize("per", ["draw", "frame"])
@@ -23,14 +27,14 @@ from support.profiling import LONGER_THAN_THE_CONTEXT_CLOCK
     ("fill upload=4 fill finish", "upload"),
 ])
 def test_a_wait_goes_to_what_it_waited_for(profiler, per, steps, cause):
-    verdict = profiler.cook(f"--per {per}", f"5 {steps}").summary["verdict"]
+    verdict = cook(profiler, f"--per {per}", f"5 {steps}").summary["verdict"]
     assert verdict["cause"] == cause
     assert (verdict["bottleneck"] == "CPU") == (cause not in ("gpu", "idle"))
 
 
 def test_the_cost_of_measuring_draws_is_no_cause(profiler):
     """Each draw is flushed for its timer, which takes ten times as long as the draw."""
-    result = profiler.cook("--frames 1-", "12 calls=2000 finish")
+    result = cook(profiler, "--frames 1-", "12 calls=2000 finish")
     frames = result.frames
     assert "the totals overrate small draws" in " ".join(result.summary["verdict"]["figures"])
     assert statistics.mode(frame["cause"] for frame in frames) == "draw calls"
@@ -39,7 +43,7 @@ def test_the_cost_of_measuring_draws_is_no_cause(profiler):
 
 def test_a_hitch_is_blamed_on_what_grew(profiler):
     """Even in the hitch, the steady sleep is longer than the program's own work."""
-    result = profiler.cook("", "8 fill finish sleep=200 6:work=150")
+    result = cook(profiler, "", "8 fill finish sleep=200 6:work=150")
     hitch = result.frames[6]
     assert (hitch["hitch"], hitch["cause"]) == (True, "program")
     assert result.summary["verdict"]["cause"] == "idle"
@@ -52,7 +56,7 @@ def test_a_hitch_is_blamed_on_what_grew(profiler):
     ("shade=20", "gpu", {"call": "glDrawArrays", "label": "shade"}),
 ])
 def test_a_hitch_names_its_culprit(profiler, step, cause, culprit):
-    result = profiler.cook("--frames 2- -o out.txt", f"12 0:upload 0:shade fill 9:{step} finish")
+    result = cook(profiler, "--frames 2- -o out.txt", f"12 0:upload 0:shade fill 9:{step} finish")
     slowest = result.summary["slowest_frames"][0]
     assert (slowest["frame"], slowest["cause"], slowest["hitch"]) == (9, cause, True)
     assert culprit.items() <= slowest["culprit"].items()
@@ -67,7 +71,7 @@ def test_a_hitch_names_its_culprit(profiler, step, cause, culprit):
 
 def test_a_hitch_is_blamed_on_the_program_that_grew(profiler):
     """The steady program is the costlier one even in the hitch."""
-    data = profiler.cook("", "8 shade fill fill finish").data
+    data = without_samples(profiler.cook("", "8 shade fill fill finish").data)
     for frame in data["frames"]:
         del frame["cause"]
         frame["time_ns"] = {"wait": 340e6 if frame["frame"] == 6 else 202e6}
@@ -87,7 +91,7 @@ def test_a_hitch_is_blamed_on_the_program_that_grew(profiler):
 ])
 def test_a_draw_that_blocks_is_the_gpus_only_while_it_works(profiler, device, gpu_ms, cause):
     """The rest is vsync, or on llvmpipe a wait in the profiler's own flush."""
-    data = profiler.cook("", "3 fill").data
+    data = without_samples(profiler.cook("", "3 fill").data)
     data["device"] = device
     for frame, row in zip(data["frames"], data["rows"]):
         del frame["cause"]
@@ -106,20 +110,20 @@ def test_a_compile_on_the_drivers_own_thread_is_no_readback(profiler):
 
 
 def test_start_up_does_not_decide_the_verdict(profiler):
-    result = profiler.cook("", "4 shade=2 finish 0:sleep=2000")
+    result = cook(profiler, "", "4 shade=2 finish 0:sleep=2000")
     assert result.summary["slowest_frames"][0]["frame"] == 0
     assert "overrate" not in " ".join(result.summary["verdict"]["figures"])
     assert result.summary["verdict"]["cause"] == "gpu"
 
 
 def test_without_gpu_time_a_wait_has_no_cause(profiler):
-    verdict = profiler.cook("-c vertices", "4 shade=4 finish").summary["verdict"]
+    verdict = cook(profiler, "-c vertices", "4 shade=4 finish").summary["verdict"]
     assert (verdict["cause"], verdict["bottleneck"]) == ("unknown", "unknown")
 
 
 def test_a_wait_for_a_preempted_draw_is_no_readback(profiler):
     """The fourth draw is in frame 1, and loses its time."""
-    result = profiler.cook("-c gpu_time", "3 fill shade finish", device="skl",
+    result = cook(profiler, "-c gpu_time", "3 fill shade finish", device="skl",
                            CROCUS_SIM_OPTIONS=LONGER_THAN_THE_CONTEXT_CLOCK)
     assert [(frame["status"], frame["cause"] == "unknown") for frame in result.frames] == [
         ("exact", False), ("preempted", True), ("exact", False)]
@@ -128,43 +132,43 @@ def test_a_wait_for_a_preempted_draw_is_no_readback(profiler):
 @pytest.mark.parametrize("per, bottleneck", [("draw", "vertex"), ("frame", "unknown")])
 def test_a_cheap_background_does_not_hide_costly_vertices(profiler, per, bottleneck):
     """A frame's sums have many fragments for each vertex, so they must not be trusted."""
-    result = profiler.cook(f"--per {per}", "5 fill transform=50000 finish")
+    result = cook(profiler, f"--per {per}", "5 fill transform=50000 finish")
     assert result.summary["verdict"]["bottleneck"] == bottleneck
 
 
 def test_frames_that_are_measured_whole_do_not_hide_the_bottleneck(profiler):
-    result = profiler.cook("--every 4", "9 fill transform=50000 finish")
+    result = cook(profiler, "--every 4", "9 fill transform=50000 finish")
     assert result.summary["verdict"]["bottleneck"] == "vertex"
 
 
 def test_vertices_that_a_shader_makes_are_geometry(profiler):
     """The call is long for its six vertices, as one that compiles would be."""
-    verdict = profiler.cook("", "5 fill amplify=2 finish").summary["verdict"]
+    verdict = cook(profiler, "", "5 fill amplify=2 finish").summary["verdict"]
     assert (verdict["cause"], verdict["bottleneck"]) == ("gpu", "vertex")
 
 
 @pytest.mark.parametrize("per", ["draw", "frame"])
 def test_costly_vertices_in_many_draws_are_not_draw_calls(profiler, per):
-    result = profiler.cook(f"--per {per}", "6 parts=300 finish")
+    result = cook(profiler, f"--per {per}", "6 parts=300 finish")
     assert result.summary["verdict"]["cause"] == "gpu"
 
 
 def test_one_look_up_in_a_large_texture_is_not_blamed_on_the_shader(profiler):
-    verdict = profiler.cook("", "4 sample=50 finish").summary["verdict"]
+    verdict = cook(profiler, "", "4 sample=50 finish").summary["verdict"]
     assert (verdict["cause"], verdict["bottleneck"]) == ("gpu", "unknown")
     assert "--explain tells the shader from the sampler" in verdict["reason"]
 
 
 def test_an_upload_that_waits_for_a_costly_draw_is_the_gpus_hitch(profiler):
     """The steady sleep keeps the GPU from filling the whole frame."""
-    result = profiler.cook("--frames 1-", "8 sample texel sleep=80 6:sample=600 texel finish")
+    result = cook(profiler, "--frames 1-", "8 sample texel sleep=80 6:sample=600 texel finish")
     hitch = result.summary["slowest_frames"][0]
     assert (hitch["frame"], hitch["cause"], hitch["culprit"]["label"]) == (6, "gpu", "sample")
 
 
 def test_setting_triangles_up_is_geometry(profiler):
     """The shader is cheap, and the experiment's small target lets llvmpipe skip the setup."""
-    result = profiler.cook("--explain", "4 slivers=500000 finish")
+    result = cook(profiler, "--explain", "4 slivers=500000 finish")
     assert result.summary["costliest_draws"][0]["experiment"]["geometry"] > 0.5
     assert result.summary["verdict"]["bottleneck"] == "vertex"
 

@@ -205,7 +205,7 @@ def test_the_verdict_names_the_simulated_bottleneck(profiler, tmp_path, unit, ve
                           CROCUS_SIM_LOG=tmp_path / "log", CROCUS_SIM_OPTIONS=options)
     if unit != "cpu":
         assert {draw["bottleneck"] for draw in Log(tmp_path / "log").events("draw")} == {unit}
-    assert result.data["summary"]["verdict"]["bottleneck"] == verdict
+    assert profiler.unstarved(result).summary["verdict"]["bottleneck"] == verdict
 
 
 @pytest.mark.parametrize("device", ["hsw", "skl"])

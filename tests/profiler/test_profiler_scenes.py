@@ -14,7 +14,8 @@ TRANSFER_B = 4096 * 4096 * 4
 
 
 def run_scene(profiler, name, frames, *options):
-    return profiler.result("run", *options, SCENES, name.replace(" ", "-"), frames)
+    return profiler.unstarved(
+        profiler.result("run", *options, SCENES, name.replace(" ", "-"), frames))
 
 
 @pytest.mark.parametrize("per", ["draw", "frame"])

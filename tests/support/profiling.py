@@ -45,6 +45,11 @@ def read_csv(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file, strict=True))
 
 
+def without_samples(data: Any) -> Any:
+    """For a profile whose times a test makes up, and which its stack samples would contradict."""
+    return {name: value for name, value in data.items() if name not in ("stacks", "samples")}
+
+
 @dataclass
 class Result:
     process: subprocess.CompletedProcess[str]
@@ -109,6 +114,23 @@ class Profiler:
 
     def report(self, flags: str, path: object, **options: Any) -> Result:
         return self.result("report", *flags.split(), path, **{"output": "again.json", **options})
+
+    def unstarved(self, result: Result) -> Result:
+        """The result without the time in which other processes had the cores.
+
+        On a busy machine `starved` is the right cause for any scene, so a test of another cause
+        asks what remains. A frame that was starved gets its next largest cause, and no culprit.
+        """
+        starved = [frame for frame in result.frames if frame["cause"] == "starved"]
+        for frame in starved:
+            times = {**frame["cause_ns"], "starved": 0}
+            frame.update(cause=max(times, key=times.__getitem__), culprit=None)
+        for frame in result.frames:
+            if frame["rank_ns"] is not None:
+                frame["rank_ns"] -= frame["cause_ns"]["starved"]
+            frame["cause_ns"]["starved"] = 0
+        (self.folder / "unstarved.json").write_text(json.dumps(result.data))
+        return Result(result.process, self.report("", "unstarved.json").data)
 
     def replay(self, flags: str, trace: Path, **options: Any) -> Result:
         return self.result("replay", *flags.split(), trace, **options)

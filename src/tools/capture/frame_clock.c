@@ -97,7 +97,8 @@ running_since(const struct frame_clock *clock, const struct lap *lap)
    const uint64_t first_ns = clock_ns(clock->cpu_clock);
    errno = saved_errno;
    return first_ns - min(first_ns, clock->cpu_ns) + thread_time_cpu_ns() -
-          thread.left_cpu_ns + (lap->ns - lap->running_ns - lap->blocked_ns);
+          thread.left_cpu_ns + lap->starved_ns +
+          (lap->ns - lap->running_ns - lap->blocked_ns);
 }
 
 void

@@ -19,7 +19,7 @@
 #define SPOOL_VARIABLE          "CROCUS_PERF_SPOOL"
 #define SPOOL_SESSION_FILE      "session"
 #define SPOOL_PRELOADED_LIBRARY "libcrocus-perf-layer.so"
-#define SPOOL_MAGIC             UINT64_C(0x376c6f6f70737063) /* "cpspool7" */
+#define SPOOL_MAGIC             UINT64_C(0x386c6f6f70737063) /* "cpspool8" */
 
 /* Marks each struct that is in the spool, so that a 32-bit program lays it out
  * as the 64-bit command does. 32-bit x86 aligns 64-bit members to 4 bytes, and
@@ -289,8 +289,10 @@ enum spool_activity {
    SPOOL_IN_GPU,      /* a draw or flush that the GPU holds up; on a software
                        * renderer also the vertices, which run in the call */
    SPOOL_IN_SWAP,     /* held by the GPU or by vsync, or presenting */
-   SPOOL_IN_PROGRAM,  /* running, or ready to, outside the calls above */
+   SPOOL_IN_ALLOCATE, /* calls that create storage without sending data */
+   SPOOL_IN_PROGRAM,  /* running outside the calls above */
    SPOOL_IN_SLEEP,    /* blocked outside the calls above */
+   SPOOL_IN_STARVED,  /* ready to run, while other processes had the cores */
    SPOOL_IN_PROFILER,
    SPOOL_IN_OTHER_WINDOWS, /* in frames that belong to those */
    SPOOL_ACTIVITY_COUNT,
@@ -304,6 +306,8 @@ struct SPOOL_LAYOUT spool_times {
    uint64_t frame;
    uint64_t window; /* from 1, within the session; 0 if there was no swap */
    uint64_t ns[SPOOL_ACTIVITY_COUNT];
+   uint64_t quiet_sleep_ns; /* the part of SPOOL_IN_SLEEP in which the whole
+                             * process neither ran nor read from a disk */
    uint64_t upload_B;
    uint64_t readback_B;
    uint32_t calls[SPOOL_ACTIVITY_COUNT];

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -22,15 +23,22 @@
 /* From this much time off the core, the scheduler is asked why. */
 #define MIN_EXPLAINED_NS (1 * NS_PER_MS)
 
+/* The process's CPU clock adds up all its threads, so it is read less often. */
+#define PROCESS_CLOCK_PERIOD_NS (2 * NS_PER_MS)
+
 _Thread_local struct spool_times thread_sums;
 
 static _Thread_local struct {
    uint64_t lap_start_ns;
-   uint64_t judging_ns; /* ours, at the start of this lap */
+   uint64_t judging_ns;               /* ours, at the start of this lap */
+   uint64_t starved_while_judging_ns; /* part of judging_ns */
    uint64_t read_at_ns;
    uint64_t cpu_ns;
    uint64_t run_queue_ns;
    long sleep_count;
+   long disk_count;
+   uint64_t siblings_read_at_ns;
+   uint64_t siblings_cpu_ns; /* of the process's other threads */
 } thread;
 
 static uint64_t
@@ -75,6 +83,71 @@ has_slept(void)
    return usage.ru_nvcsw != earlier || !usage.ru_nvcsw;
 }
 
+/* The CPU time that the process's other threads have used since the last call.
+ */
+static uint64_t
+read_siblings_ns(uint64_t time_ns)
+{
+   const uint64_t earlier_ns = thread.siblings_cpu_ns;
+   const uint64_t process_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+   thread.siblings_read_at_ns = time_ns;
+   thread.siblings_cpu_ns = process_ns - min(process_ns, thread.cpu_ns);
+   return thread.siblings_cpu_ns - min(thread.siblings_cpu_ns, earlier_ns);
+}
+
+/* Whether any thread of the process has, since the last call. Writes cannot be
+ * told from those to the spool.
+ */
+static bool
+has_read_from_disk(void)
+{
+   struct rusage usage;
+   if (getrusage(RUSAGE_SELF, &usage) != 0)
+      return true;
+   const long earlier = thread.disk_count;
+   thread.disk_count = usage.ru_majflt + usage.ru_inblock;
+   return thread.disk_count != earlier;
+}
+
+static unsigned
+allowed_core_count(void)
+{
+   const int saved_errno = errno;
+   cpu_set_t cores;
+   const int count =
+      sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 0;
+   errno = saved_errno;
+   return count ? count : CPU_SETSIZE;
+}
+
+/* The part of a wait for a core that other processes caused. All the cores that
+ * the thread may use were busy during the wait. The process's own threads, such
+ * as a software renderer's, can account for only as much of that as they ran.
+ */
+static uint64_t
+starved_part_ns(uint64_t waited_ns, uint64_t siblings_ns)
+{
+   return waited_ns < MIN_JUDGED_LAP_NS
+             ? 0
+             : waited_ns - min(waited_ns, siblings_ns / allowed_core_count());
+}
+
+/* Compares the lap's time off the core with what the other threads did. */
+static void
+judge_by_siblings(struct lap *lap)
+{
+   if (lap->ns - lap->running_ns < MIN_JUDGED_LAP_NS &&
+       lap->end_ns - thread.siblings_read_at_ns < PROCESS_CLOCK_PERIOD_NS)
+      return;
+
+   const uint64_t siblings_ns = read_siblings_ns(lap->end_ns);
+   lap->starved_ns =
+      starved_part_ns(lap->ns - lap->running_ns - lap->blocked_ns, siblings_ns);
+   lap->ns -= lap->starved_ns;
+   if (lap->blocked_ns >= MIN_EXPLAINED_NS && !has_read_from_disk())
+      lap->quiet_ns = lap->blocked_ns - min(lap->blocked_ns, siblings_ns);
+}
+
 static void
 judge(struct lap *lap)
 {
@@ -96,6 +169,7 @@ judge(struct lap *lap)
          min(lap->blocked_ns, total_ns - min(total_ns, thread.run_queue_ns));
       thread.run_queue_ns = total_ns;
    }
+   judge_by_siblings(lap);
 }
 
 /* A busy kernel tends to take the core away in the calls that judge() makes.
@@ -106,8 +180,11 @@ note_judging_time(void)
 {
    thread.read_at_ns = now_ns();
    thread.judging_ns = thread.read_at_ns - thread.lap_start_ns;
-   if (thread.judging_ns >= MIN_JUDGED_LAP_NS)
+   if (thread.judging_ns >= MIN_JUDGED_LAP_NS) {
       thread.run_queue_ns += thread.judging_ns;
+      thread.starved_while_judging_ns = starved_part_ns(
+         thread.judging_ns, read_siblings_ns(thread.read_at_ns));
+   }
 }
 
 struct lap
@@ -118,15 +195,20 @@ thread_time_lap(void)
       thread.lap_start_ns = thread.read_at_ns = lap.end_ns;
       thread.cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
       thread.run_queue_ns = read_run_queue_ns();
+      read_siblings_ns(lap.end_ns);
+      has_read_from_disk();
    }
 
    lap.ns = lap.running_ns =
       lap.end_ns - thread.lap_start_ns - thread.judging_ns;
-   thread_sums.ns[SPOOL_IN_PROFILER] += thread.judging_ns;
-   thread.judging_ns = 0;
+   thread_sums.ns[SPOOL_IN_PROFILER] +=
+      thread.judging_ns - thread.starved_while_judging_ns;
+   thread_sums.ns[SPOOL_IN_STARVED] += thread.starved_while_judging_ns;
+   thread.judging_ns = thread.starved_while_judging_ns = 0;
    thread.lap_start_ns = lap.end_ns;
    if (lap.end_ns - thread.read_at_ns >= CPU_CLOCK_PERIOD_NS) {
       judge(&lap);
+      thread_sums.ns[SPOOL_IN_STARVED] += lap.starved_ns;
       note_judging_time();
    }
    return lap;

@@ -9,15 +9,21 @@
 
 #include "spool.h"
 
-/* What is neither running nor blocked was spent waiting for a core. */
+/* The part of `ns` that is neither running nor blocked was spent waiting for a
+ * core that the program's own threads had.
+ */
 struct lap {
    uint64_t end_ns;
-   uint64_t ns;
+   uint64_t ns; /* without starved_ns */
    uint64_t running_ns;
    uint64_t blocked_ns;
+   uint64_t quiet_ns;   /* of blocked_ns: the whole process did nothing */
+   uint64_t starved_ns; /* waiting for a core that another process had */
 };
 
-/* Ends the lap that began where the last one ended. */
+/* Ends the lap that began where the last one ended, and charges its starved
+ * part to SPOOL_IN_STARVED. The caller charges lap::ns.
+ */
 struct lap thread_time_lap(void);
 
 /* The CPU time that the thread had used about when its last lap ended. */

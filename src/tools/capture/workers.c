@@ -25,6 +25,7 @@ struct calls {
 static struct workers {
    pthread_mutex_t lock;
    struct calls of[SPOOL_ACTIVITY_COUNT];
+   uint64_t starved_ns;          /* within those calls */
    _Atomic uint64_t last_end_ns; /* 0 without a call */
    _Atomic unsigned open_calls;
 } workers = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -69,6 +70,7 @@ workers_end_call(const struct timed_call *call, const struct lap *lap)
    pthread_mutex_lock(&workers.lock);
    struct calls *calls = &workers.of[call->activity];
    calls->ns += lap->ns;
+   workers.starved_ns += lap->starved_ns;
    calls->size_B += call->size_B;
    calls->count++;
    if (lap->ns > calls->longest.ns)
@@ -85,7 +87,7 @@ take_calls(uint64_t sleep_ns)
 {
    struct spool_times *sums = thread_time_sums();
    pthread_mutex_lock(&workers.lock);
-   uint64_t total_ns = 0;
+   uint64_t total_ns = workers.starved_ns;
    for (unsigned i = 0; i < SPOOL_ACTIVITY_COUNT; i++)
       total_ns += workers.of[i].ns;
    const double share =
@@ -104,6 +106,10 @@ take_calls(uint64_t sleep_ns)
          sums->ns[SPOOL_IN_SLEEP] -= ns;
       }
    }
+   const uint64_t starved_ns = (uint64_t)(share * (double)workers.starved_ns);
+   sums->ns[SPOOL_IN_STARVED] += starved_ns;
+   sums->ns[SPOOL_IN_SLEEP] -= starved_ns;
+   workers.starved_ns = 0;
    sums->upload_B += workers.of[SPOOL_IN_UPLOAD].size_B;
    sums->readback_B += workers.of[SPOOL_IN_READBACK].size_B;
    memset(workers.of, 0, sizeof(workers.of));
@@ -115,11 +121,13 @@ void
 workers_charge_program(const struct lap *lap)
 {
    thread_time_charge(lap, SPOOL_IN_PROGRAM, SPOOL_IN_SLEEP);
+   thread_time_sums()->quiet_sleep_ns += lap->quiet_ns;
    if (lap->blocked_ns < MIN_WAIT_NS || !is_excluded || workers.open_calls)
       return;
 
    /* The thread cannot have woken before it had slept for that long. */
-   const uint64_t earliest_wake_ns = lap->end_ns - lap->ns + lap->blocked_ns;
+   const uint64_t earliest_wake_ns =
+      lap->end_ns - lap->ns - lap->starved_ns + lap->blocked_ns;
    if (workers.last_end_ns +
           (uint64_t)(HANDOVER_SHARE * (double)lap->blocked_ns) >=
        earliest_wake_ns)

@@ -17,7 +17,8 @@
 #define OPTION_PROFILE_OUTPUT                                                  \
    {                                                                           \
       "output", 'o', "FILE",                                                   \
-         "write .csv, .json, .trace.json, .html or .txt instead of a "         \
+         "write .csv, .json, .trace.json, .html, .folded or .txt instead of "  \
+         "a "                                                                  \
          "summary; "                                                           \
          "may be repeated",                                                    \
          .is_letter = true, .kind = VALUE_FILE                                 \

@@ -7,7 +7,8 @@ endif
 
 gl_call_lists = custom_target(
   input : ['gen_lists.py', gl_xml],
-  output : ['work_calls.inc', 'timed_calls.inc', 'numbered_calls.inc', 'enum_names.inc', 'own_calls.inc'],
+  output : ['work_calls.inc', 'timed_calls.inc', 'numbered_calls.inc', 'enum_names.inc', 'own_calls.inc', 'untimed_calls.inc',
+            'timed_names.inc'],
   command : [python, '@INPUT@', '@OUTPUT@'],
 )
 
@@ -30,6 +31,7 @@ layers += {'crocus-perf-layer' : {
     'hooks/registry.c',
     'hooks/state.c',
     'hooks/timed.c',
+    'hooks/untimed.c',
     'hooks/weak_symbols.c',
     'hooks/work.c',
     'providers/amd_monitor.c',

@@ -7,6 +7,7 @@
 #include "bottleneck.h"
 #include "cause.h"
 #include "experiments.h"
+#include "host_time.h"
 #include "verdict.h"
 
 /* Adds to rows and frames what they are, what they cost and what held them
@@ -66,11 +67,12 @@ annotate_frame(struct frame *frame, void *data)
 }
 
 static void
-read_annotated(struct totals *totals, struct frame_range range,
+read_annotated(const struct analysis *analysis, struct frame_range range,
                const struct visitor *visitor)
 {
+   struct totals *totals = analysis->totals;
    struct annotator annotator = {totals, range, visitor};
-   cause_finder_init(&annotator.causes, totals);
+   cause_finder_init(&annotator.causes, totals, &analysis->evidence);
    totals->profile->read(
       totals->profile, false,
       &(struct visitor){annotate_row, annotate_frame, &annotator});
@@ -80,7 +82,7 @@ read_annotated(struct totals *totals, struct frame_range range,
 void
 analysis_read(const struct analysis *analysis, const struct visitor *visitor)
 {
-   read_annotated(analysis->totals, analysis->range, visitor);
+   read_annotated(analysis, analysis->range, visitor);
 }
 
 struct idle_reading {
@@ -124,7 +126,7 @@ analysis_read_idle_times(const struct analysis *analysis, idle_visitor *visit,
                    (struct frame_range){UINT64_MAX, 0});
    reading.time.visit_idle = pass_idle_time_on;
    reading.time.idle_data = &reading;
-   read_annotated(analysis->totals, ALL_FRAMES,
+   read_annotated(analysis, ALL_FRAMES,
                   &(struct visitor){time_row, time_frame, &reading.time});
    queue_time_finish(&reading.time, (double[SUM_COUNT]){0});
    queue_time_clear(&reading.time);
@@ -171,6 +173,7 @@ add_frame(struct frame *frame, void *data)
 
    if (row->rounds_disagree && analysis->first_disagreeing_frame == NONE)
       analysis->first_disagreeing_frame = row->frame;
+   period_add_frame(&analysis->period, frame);
    analysis->draw_count += row->draw_count;
    row_sum_add(&analysis->frames, row->values);
    for (unsigned column = 0; column < row->columns->metrics->len; column++)
@@ -198,10 +201,12 @@ add_row(struct row *row, void *data)
 
    if (row->rounds_disagree && analysis->first_disagreeing_frame == NONE)
       analysis->first_disagreeing_frame = row->frame;
-   if (row_is_queued(row))
+   if (row_is_queued(row)) {
       flags_add(analysis->queues.flags, row->status);
-   else
+      analysis->host_thread = row->thread;
+   } else {
       analysis->row_count++;
+   }
    analysis->missing_rows += !row_is_queued(row) && isnan(row->cost);
    flags_add(analysis->flags, row->status);
    totals_add(analysis->totals, row);
@@ -252,6 +257,24 @@ explain_flags(const struct profile *profile, const GPtrArray *flags)
 }
 
 static void
+add_host_time(const struct idle_time *idle, void *host)
+{
+   if (idle->activity == IN_HOST)
+      host_time_add(host, idle->start_ns, idle->start_ns + idle->time_ns);
+}
+
+static void
+blame_host(struct analysis *analysis)
+{
+   struct verdict *verdict = &analysis->queues.verdict;
+   struct host_time host;
+   if (!host_time_init(&host, &analysis->evidence, analysis->host_thread))
+      return;
+   analysis_read_idle_times(analysis, add_host_time, &host);
+   verdict->culprit = host_time_finish(&host, verdict->figures);
+}
+
+static void
 judge_queues(struct analysis *analysis)
 {
    const struct profile *profile = analysis->profile;
@@ -261,6 +284,13 @@ judge_queues(struct analysis *analysis)
    queues->build_ns = queue_time_finish(&analysis->queue_time, sums);
    explain_flags(profile, queues->flags);
    verdict_on_queues(profile, sums, queues);
+   if (!analysis->period.frame_count)
+      analysis->period =
+         (struct period){fmax(analysis->queue_time.range_start_ns, 0),
+                         fmin(analysis->queue_time.range_end_ns,
+                              analysis->queue_time.last_end_ns)};
+   if (index_of_largest(queues->time_ns, QUEUE_ACTIVITY_COUNT, NONE) == IN_HOST)
+      blame_host(analysis);
 
    FOR_EACH(struct device, device, profile->devices)
       device->load.busy_share = device->load.busy_ns / queues->span_ns;
@@ -278,6 +308,8 @@ analysis_init(struct analysis *analysis, const struct profile *profile,
       .totals = g_new(struct totals, 1),
       .flags = list_new(profile->pool, g_free),
       .first_disagreeing_frame = NONE,
+      .period = NO_PERIOD,
+      .host_thread = NONE,
       .missing_frames = g_new0(double, profile->columns.metrics->len),
       .frame_times_ns = g_array_new(false, false, sizeof(double)),
       .gpu_times_ns = g_array_new(false, false, sizeof(double)),
@@ -286,6 +318,7 @@ analysis_init(struct analysis *analysis, const struct profile *profile,
    };
    row_sum_init(&analysis->frames, &profile->columns);
    totals_init(analysis->totals, profile);
+   evidence_init(&analysis->evidence, profile);
    queue_time_init(&analysis->queue_time, profile, range);
    FOR_EACH(struct device, device, profile->devices)
       device->load = (struct load){0};
@@ -295,7 +328,7 @@ analysis_init(struct analysis *analysis, const struct profile *profile,
    if (profile->options.explains)
       profile->read(profile, false,
                     &(struct visitor){note_experiment, NULL, analysis->totals});
-   read_annotated(analysis->totals, ALL_FRAMES,
+   read_annotated(analysis, ALL_FRAMES,
                   &(struct visitor){add_row, add_frame, analysis});
 
    g_array_sort(analysis->frame_times_ns, compare_doubles);
@@ -311,6 +344,8 @@ analysis_init(struct analysis *analysis, const struct profile *profile,
    analysis->verdict = verdict_on_frames(profile, analysis->sums);
    if (profile->queues->len)
       judge_queues(analysis);
+   analysis->functions =
+      function_totals_in(profile, &analysis->evidence.map, analysis->period);
 }
 
 void
@@ -320,6 +355,7 @@ analysis_clear(struct analysis *analysis)
    g_array_unref(analysis->gpu_times_ns);
    row_sum_clear(&analysis->frames);
    queue_time_clear(&analysis->queue_time);
+   evidence_clear(&analysis->evidence);
    totals_clear(analysis->totals);
    g_free(analysis->totals);
    g_free(analysis->run_means);

@@ -6,6 +6,8 @@
 
 #pragma once
 
+#include "evidence.h"
+#include "functions.h"
 #include "profiler/model/row_sum.h"
 #include "queue_time.h"
 #include "statistics.h"
@@ -36,9 +38,15 @@ struct analysis {
    /* For each run of --repeat and each column, the mean for a frame. */
    double *run_means;
 
+   /* The CPU's work. */
+   struct evidence evidence;
+   struct period period; /* of the frames in the range, or else of the queues */
+   GPtrArray *functions; /* struct function_total, costliest first */
+
    /* The queues' work. */
    struct queue_time queue_time;
    struct queue_totals queues;
+   int64_t host_thread; /* the id of the thread that made the latest command */
 };
 
 /* Also sets the loads of the profile's devices and queues. */

@@ -51,6 +51,18 @@
 #define HITCH_MARGIN_NS    4e6
 #define FRAMES_FOR_A_HITCH 3
 
+/* A software renderer's threads can be starved too. The samples are too coarse
+ * to show that in less time than this.
+ */
+#define LEAST_STARVED_RENDERING_NS 8e6
+
+/* On a busy machine, any added work also waits for a core. So a hitch is blamed
+ * on the work rather than on starvation if the work grew by this many usual
+ * frames, and by this much time. Sharing a core's caches explains less.
+ */
+#define DECISIVE_GROWTH_FRAMES 2
+#define DECISIVE_GROWTH_NS     10e6
+
 /* A program that keeps making new windows starts afresh after so many. */
 #define MAX_HISTORIES 1024
 
@@ -65,11 +77,19 @@ struct ledger {
    bool gpu_time_is_pure;
 };
 
-void
-cause_finder_init(struct cause_finder *finder, const struct totals *totals)
+static void
+free_history(void *history)
 {
-   *finder = (struct cause_finder){totals->profile, totals};
-   finder->histories = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+   recent_clues_clear(&((struct history *)history)->clues);
+   g_free(history);
+}
+
+void
+cause_finder_init(struct cause_finder *finder, const struct totals *totals,
+                  const struct evidence *evidence)
+{
+   *finder = (struct cause_finder){totals->profile, totals, evidence};
+   finder->histories = g_hash_table_new_full(NULL, NULL, NULL, free_history);
    candidates_init(&finder->candidates);
 }
 
@@ -192,6 +212,7 @@ take_out_our_time(const struct cause_finder *finder, struct ledger *ledger)
    if (finder->profile->options.is_replay) {
       take(ledger, SPOOL_IN_PROGRAM, INFINITY);
       take(ledger, SPOOL_IN_SLEEP, INFINITY);
+      take(ledger, SPOOL_IN_STARVED, INFINITY);
    }
 }
 
@@ -308,7 +329,8 @@ static void
 let_gpu_set_the_pace(struct ledger *ledger)
 {
    static const enum spool_activity beside[] = {
-      SPOOL_IN_DRAW, SPOOL_IN_SLEEP, SPOOL_IN_PROGRAM, SPOOL_IN_UPLOAD};
+      SPOOL_IN_DRAW,   SPOOL_IN_SLEEP,    SPOOL_IN_PROGRAM,
+      SPOOL_IN_UPLOAD, SPOOL_IN_ALLOCATE, SPOOL_IN_STARVED};
    double *gpu_ns = &ledger->cause_ns[CAUSE_GPU];
    for (unsigned i = 0; i < G_N_ELEMENTS(beside); i++)
       *gpu_ns += take(ledger, beside[i], ledger->gpu_ns - *gpu_ns);
@@ -342,6 +364,38 @@ gpu_fills_frame(const struct cause_finder *finder, double gpu_ns, double net_ns)
           GPU_FILLS_FRAME * (net_ns - recent_median(finder, CAUSE_COUNT));
 }
 
+/* The time between the timed calls goes by the stack samples. Without any, a
+ * running thread is in the program or in a call that is not timed, and the
+ * profile's notes say so. A sleep that the samples do not explain is idle only
+ * if the whole process did nothing meanwhile.
+ */
+static void
+share_out_untimed(const struct cause_finder *finder, const struct frame *frame,
+                  struct ledger *ledger)
+{
+   struct recent_clues *clues = &finder->history->clues;
+   double *cause_ns = ledger->cause_ns;
+   const double running_ns = take(ledger, SPOOL_IN_PROGRAM, INFINITY);
+   double blocked_ns = take(ledger, SPOOL_IN_SLEEP, INFINITY);
+   recent_clues_add_frame(clues, frame,
+                          frame->frame_ns > 0 &&
+                             is_hitch(finder, sum_of(cause_ns, CAUSE_COUNT) +
+                                                 running_ns + blocked_ns));
+
+   if (clues->thread == NONE) {
+      cause_ns[CAUSE_PROGRAM] += running_ns;
+   } else {
+      const double unexplained_ns =
+         recent_clues_share_out(clues, WHILE_RUNNING, running_ns, cause_ns);
+      cause_ns[CAUSE_UNKNOWN] += unexplained_ns;
+      blocked_ns =
+         recent_clues_share_out(clues, WHILE_BLOCKED, blocked_ns, cause_ns);
+   }
+   const double quiet_ns = fmin(blocked_ns, frame->quiet_sleep_ns);
+   cause_ns[CAUSE_IDLE] += quiet_ns;
+   cause_ns[CAUSE_UNKNOWN] += blocked_ns - quiet_ns;
+}
+
 static void
 share_out(struct cause_finder *finder, struct frame *frame)
 {
@@ -363,7 +417,8 @@ share_out(struct cause_finder *finder, struct frame *frame)
    share_out_waits(finder, frame, &ledger,
                    left_ns[SPOOL_IN_COMPILE] + left_ns[SPOOL_IN_UPLOAD] +
                       left_ns[SPOOL_IN_DRAW] + left_ns[SPOOL_IN_PROGRAM] +
-                      left_ns[SPOOL_IN_SLEEP]);
+                      left_ns[SPOOL_IN_SLEEP] + left_ns[SPOOL_IN_ALLOCATE] +
+                      left_ns[SPOOL_IN_STARVED]);
    if (ledger.gpu_time_is_pure ? gpu_fills_frame(finder, ledger.gpu_ns, net_ns)
                                : ledger.gpu_ns > HITCH_FACTOR * whole_ns)
       let_gpu_set_the_pace(&ledger);
@@ -371,8 +426,16 @@ share_out(struct cause_finder *finder, struct frame *frame)
    give(&ledger, SPOOL_IN_COMPILE, CAUSE_COMPILE);
    give(&ledger, SPOOL_IN_UPLOAD, CAUSE_UPLOAD);
    give(&ledger, SPOOL_IN_DRAW, CAUSE_DRAW_CALLS);
-   give(&ledger, SPOOL_IN_PROGRAM, CAUSE_PROGRAM);
-   give(&ledger, SPOOL_IN_SLEEP, CAUSE_IDLE);
+   give(&ledger, SPOOL_IN_ALLOCATE, CAUSE_DRIVER);
+   give(&ledger, SPOOL_IN_STARVED, CAUSE_STARVED);
+   share_out_untimed(finder, frame, &ledger);
+   if (finder->profile->first.is_software &&
+       frame->cause_ns[CAUSE_GPU] >= LEAST_STARVED_RENDERING_NS) {
+      const double starved_ns = evidence_starved_renderer_ns(
+         finder->evidence, frame, frame->cause_ns[CAUSE_GPU]);
+      frame->cause_ns[CAUSE_GPU] -= starved_ns;
+      frame->cause_ns[CAUSE_STARVED] += starved_ns;
+   }
 
    finder->history
       ->recent_work_ns[finder->history->frame_count % RECENT_FRAMES] =
@@ -381,8 +444,30 @@ share_out(struct cause_finder *finder, struct frame *frame)
       fmax(ledger.gpu_ns - whole_ns, 0);
 }
 
-/* A hitch is blamed on what grew, and any other frame on its largest share. */
-static void
+static enum cause
+cause_behind_starvation(const struct cause_finder *finder,
+                        const double grown_ns[CAUSE_COUNT])
+{
+   double work_ns[CAUSE_COUNT];
+   memcpy(work_ns, grown_ns, sizeof(work_ns));
+   work_ns[CAUSE_STARVED] = work_ns[CAUSE_IDLE] = work_ns[CAUSE_UNKNOWN] = 0;
+   if (finder->profile->first.is_software &&
+       finder->history->clues.thread == NONE)
+      work_ns[CAUSE_GPU] = 0; /* it may be starvation too */
+
+   const int cause = index_of_largest(work_ns, CAUSE_COUNT, CAUSE_STARVED);
+   const double usual_ns =
+      recent_median(finder, CAUSE_COUNT) - recent_median(finder, CAUSE_STARVED);
+   return work_ns[cause] >=
+                fmax(DECISIVE_GROWTH_FRAMES * usual_ns, DECISIVE_GROWTH_NS)
+             ? cause
+             : CAUSE_STARVED;
+}
+
+/* A hitch is blamed on what grew, and any other frame on its largest share.
+ * Returns that time.
+ */
+static double
 find_cause(const struct cause_finder *finder, struct frame *frame)
 {
    frame->is_hitch = is_hitch(finder, sum_of(frame->cause_ns, CAUSE_COUNT));
@@ -392,11 +477,15 @@ find_cause(const struct cause_finder *finder, struct frame *frame)
       blamed_ns[cause] = frame->cause_ns[cause] -
                          (frame->is_hitch ? recent_median(finder, cause) : 0);
    frame->cause = index_of_largest(blamed_ns, CAUSE_COUNT, CAUSE_UNKNOWN);
+   if (frame->is_hitch && frame->cause == CAUSE_STARVED)
+      frame->cause = cause_behind_starvation(finder, blamed_ns);
+   return blamed_ns[frame->cause];
 }
 
 static struct history *
-history_of(GHashTable *histories, int64_t window)
+history_of(const struct cause_finder *finder, int64_t window)
 {
+   GHashTable *histories = finder->histories;
    struct history *history =
       g_hash_table_lookup(histories, GINT_TO_POINTER(window));
    if (history)
@@ -405,6 +494,7 @@ history_of(GHashTable *histories, int64_t window)
    if (g_hash_table_size(histories) >= MAX_HISTORIES)
       g_hash_table_remove_all(histories);
    history = g_new0(struct history, 1);
+   recent_clues_init(&history->clues, finder->evidence);
    g_hash_table_insert(histories, GINT_TO_POINTER(window), history);
    return history;
 }
@@ -412,7 +502,7 @@ history_of(GHashTable *histories, int64_t window)
 void
 cause_finder_end_frame(struct cause_finder *finder, struct frame *frame)
 {
-   finder->history = history_of(finder->histories, frame->window);
+   finder->history = history_of(finder, frame->window);
    enter_frame(finder, frame->row.frame);
 
    /* With --every, the frames that have draws speak for those between. */
@@ -436,11 +526,12 @@ cause_finder_end_frame(struct cause_finder *finder, struct frame *frame)
       frame->cause_ns[cause] = round(frame->cause_ns[cause]);
 
    frame->measuring_ns = round(finder->measuring_ns);
-   find_cause(finder, frame);
+   const double blamed_ns = find_cause(finder, frame);
    frame->is_hitch &= frame->frame_ns > 0;
    frame->rank_ns =
       frame->frame_ns > 0 ? sum_of(frame->cause_ns, CAUSE_COUNT) : NAN;
-   frame->culprit = culprit_of(frame, &finder->candidates);
+   frame->culprit = culprit_of(frame, blamed_ns, &finder->candidates,
+                               &finder->history->clues);
    candidates_end_frame(&finder->candidates, !frame->is_hitch);
 
    memcpy(finder->history

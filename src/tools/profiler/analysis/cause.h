@@ -19,11 +19,13 @@ struct history {
    double recent_ns[RECENT_FRAMES][CAUSE_COUNT];
    double recent_work_ns[RECENT_FRAMES]; /* the GPU's */
    double overrun_ns[QUEUED_FRAMES];     /* GPU time beyond each frame's own */
+   struct recent_clues clues;
 };
 
 struct cause_finder {
    const struct profile *profile;
    const struct totals *totals;
+   const struct evidence *evidence;
 
    /* The open frame, and its rows. */
    int64_t frame;
@@ -38,8 +40,8 @@ struct cause_finder {
    struct history *history; /* of the frame that is being settled */
 };
 
-void cause_finder_init(struct cause_finder *finder,
-                       const struct totals *totals);
+void cause_finder_init(struct cause_finder *finder, const struct totals *totals,
+                       const struct evidence *evidence);
 void cause_finder_clear(struct cause_finder *finder);
 
 /* Takes a context's row that has its ids and its bottleneck. */

@@ -122,6 +122,8 @@ blame_candidate(GString *text, const struct candidate *candidate)
       .time_ns = floor(candidate->gpu_ns),
       .call_number = row->call_number,
       .code_key = is_draw ? row->code_key : 0,
+      .line = NONE,
+      .thread = NONE,
    };
 
    if (candidate->row_count > 1)
@@ -179,30 +181,158 @@ blame_call(GString *text, const struct frame *frame,
 }
 
 struct culprit
-culprit_of(const struct frame *frame, const struct candidates *candidates)
+culprit_from_blame(const struct code_map *map, const struct blame *blame,
+                   enum cause cause, double cause_ns, int64_t usual_thread)
+{
+   struct culprit culprit = NO_CULPRIT;
+   if (blame->stack == NONE)
+      return culprit;
+
+   g_autoptr(GString) text = g_string_new(NULL);
+   blame_fill_culprit(map, blame, &culprit);
+   culprit.time_ns = round(blame->share * cause_ns);
+   if (cause == CAUSE_DRIVER) {
+      culprit.call = blame->call ? blame->call : "";
+      g_string_printf(text, "%s from ", blame->call ?: "driver calls");
+   }
+   blame_describe(map, blame, usual_thread, text);
+   append_time_and_place(text, &culprit);
+
+   if (blame->waiting_stack != NONE)
+      g_string_append_printf(
+         text, "; %s %s for it",
+         stack_function(map->stacks,
+                        stack_at(map->stacks, blame->waiting_stack))
+            ->name,
+         blame->candidates ? "probably waited" : "waited");
+   if (blame->candidate_count > 1) {
+      g_auto(GStrv) lines = g_strsplit(blame->candidates, "\n", -1);
+      g_autofree char *list = g_strjoinv(", ", lines);
+      g_string_append_printf(text, "; candidates: %s", list);
+   }
+   culprit.text = text_keep(text->str);
+   return culprit;
+}
+
+static struct culprit
+blame_function(const struct frame *frame, struct recent_clues *clues,
+               double blamed_ns)
+{
+   const struct blame blame =
+      recent_clues_blame(clues, (struct clue_filter){frame->cause});
+   return culprit_from_blame(&clues->evidence->map, &blame, frame->cause,
+                             blamed_ns, clues->thread);
+}
+
+/* Adds the function that makes the culprit's call, or the draws. */
+static void
+add_caller(struct culprit *culprit, struct recent_clues *clues)
+{
+   const struct blame blame = recent_clues_blame(
+      clues,
+      (struct clue_filter){.in_timed_call = true,
+                           .call = culprit->call[0] ? culprit->call : NULL});
+   if (blame.stack != NONE)
+      blame_fill_culprit(&clues->evidence->map, &blame, culprit);
+}
+
+/* The starved thread is the frame's own, or else one that it waited for. */
+static struct culprit
+blame_other_processes(GString *text, const struct frame *frame,
+                      struct recent_clues *clues)
+{
+   const struct stacks *stacks = clues->evidence->map.stacks;
+   struct culprit culprit = NO_CULPRIT;
+   culprit.time_ns = frame->cause_ns[CAUSE_STARVED];
+
+   const bool is_own = frame->time_ns[SPOOL_IN_STARVED] >= culprit.time_ns / 2;
+   const struct thread *thread = list_at(
+      stacks->threads,
+      is_own ? clues->thread
+             : recent_clues_blame(clues, (struct clue_filter){CAUSE_STARVED})
+                  .thread);
+   culprit.thread = is_own ? frame->row.thread : NONE;
+   if (thread) {
+      culprit.thread = thread->id;
+      culprit.thread_name = thread->name;
+   }
+   g_string_printf(text, "%s had no core for %s",
+                   is_own ? "the render thread"
+                          : "a thread that the frame waited for",
+                   format_value(culprit.time_ns, "ns").text);
+   return culprit;
+}
+
+/* The GPU had work during such a wait, but the program need not have waited. */
+static bool
+has_stalled_on_query(const struct frame *frame)
+{
+   const char *call = frame->longest_call[SPOOL_IN_WAIT].call;
+   return call &&
+          frame->time_ns[SPOOL_IN_WAIT] >= frame->cause_ns[CAUSE_GPU] / 2 &&
+          frame->row.columns->api->driver_code->class_of(call) ==
+             CALL_QUERY_RESULT;
+}
+
+/* For a cause that the layer has timed. It leaves the text empty otherwise. */
+static struct culprit
+blame_timed_calls(GString *text, const struct frame *frame)
+{
+   const double cause_ns = frame->cause_ns[frame->cause];
+   struct culprit culprit = NO_CULPRIT;
+   switch (frame->cause) {
+   case CAUSE_GPU:
+      if (!has_stalled_on_query(frame))
+         return culprit;
+      culprit = blame_call(text, frame, SPOOL_IN_WAIT, 0);
+      g_string_append(text, "; the program asks for a query's result before "
+                            "the GPU has it");
+      return culprit;
+   case CAUSE_COMPILE:
+      return blame_call(text, frame, SPOOL_IN_COMPILE, 0);
+   case CAUSE_UPLOAD:
+      return blame_call(text, frame, SPOOL_IN_UPLOAD, frame->upload_B);
+   case CAUSE_READBACK:
+      /* The GPU's part of a wait is not in this cause. */
+      return frame->time_ns[SPOOL_IN_READBACK] >= cause_ns / 2
+                ? blame_call(text, frame, SPOOL_IN_READBACK, frame->readback_B)
+                : blame_call(text, frame, SPOOL_IN_WAIT, 0);
+   case CAUSE_DRIVER:
+      return frame->time_ns[SPOOL_IN_ALLOCATE] >= cause_ns / 2
+                ? blame_call(text, frame, SPOOL_IN_ALLOCATE, 0)
+                : culprit;
+   case CAUSE_DRAW_CALLS:
+      if (frame->row.draw_count > 1) {
+         culprit.time_ns = cause_ns;
+         g_string_printf(text, "%" PRId64 " draws", frame->row.draw_count);
+         append_time_and_place(text, &culprit);
+      }
+      return culprit;
+   default:
+      return culprit;
+   }
+}
+
+struct culprit
+culprit_of(const struct frame *frame, double blamed_ns,
+           const struct candidates *candidates, struct recent_clues *clues)
 {
    const struct candidate *candidate = choose(candidates, frame->is_hitch);
-   const double cause_ns = frame->cause_ns[frame->cause];
    g_autoptr(GString) text = g_string_new(NULL);
-   struct culprit culprit = {0};
+   struct culprit culprit = blame_timed_calls(text, frame);
 
-   if (frame->cause == CAUSE_GPU && candidate &&
-       candidate->gpu_ns >= LEAST_SHARE * cause_ns) {
-      culprit = blame_candidate(text, candidate);
-   } else if (frame->cause == CAUSE_COMPILE) {
-      culprit = blame_call(text, frame, SPOOL_IN_COMPILE, 0);
-   } else if (frame->cause == CAUSE_UPLOAD) {
-      culprit = blame_call(text, frame, SPOOL_IN_UPLOAD, frame->upload_B);
-   } else if (frame->cause == CAUSE_READBACK) {
-      /* The GPU's part of a wait is not in this cause. */
-      culprit =
-         frame->time_ns[SPOOL_IN_READBACK] >= cause_ns / 2
-            ? blame_call(text, frame, SPOOL_IN_READBACK, frame->readback_B)
-            : blame_call(text, frame, SPOOL_IN_WAIT, 0);
-   } else if (frame->cause == CAUSE_DRAW_CALLS && frame->row.draw_count > 1) {
-      culprit = (struct culprit){NULL, "", NONE, 0, "", NAN, cause_ns, NONE};
-      g_string_printf(text, "%" PRId64 " draws", frame->row.draw_count);
-      append_time_and_place(text, &culprit);
+   if (text->len) {
+      add_caller(&culprit, clues);
+   } else if (frame->cause == CAUSE_GPU) {
+      if (candidate &&
+          candidate->gpu_ns >= LEAST_SHARE * frame->cause_ns[CAUSE_GPU])
+         culprit = blame_candidate(text, candidate);
+   } else if (frame->cause == CAUSE_STARVED) {
+      culprit = blame_other_processes(text, frame, clues);
+   } else if (frame->cause == CAUSE_PROGRAM || frame->cause == CAUSE_DRIVER ||
+              frame->cause == CAUSE_IO ||
+              (frame->cause == CAUSE_IDLE && frame->is_hitch)) {
+      return blame_function(frame, clues, blamed_ns);
    }
    culprit.text = text->len ? text_keep(text->str) : NULL;
    return culprit;

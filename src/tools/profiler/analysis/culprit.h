@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The code object, call or draws behind a frame's cause. */
+/* The code object, call, draws or function behind a frame's cause. */
 
 #pragma once
 
+#include "recent_clues.h"
 #include "totals.h"
 
 /* What may have the blame for a frame's GPU time: a program, draws without one
@@ -42,6 +43,16 @@ void candidate_add_row(struct candidate *candidate, const struct row *row,
 /* A usual frame is what later hitches are compared with. */
 void candidates_end_frame(struct candidates *candidates, bool is_usual);
 
-/* For the open frame, once its cause is set. */
-struct culprit culprit_of(const struct frame *frame,
-                          const struct candidates *candidates);
+/* For the open frame, once its cause is set. `blamed_ns` is the time of that
+ * cause, or in a hitch the time by which it has grown.
+ */
+struct culprit culprit_of(const struct frame *frame, double blamed_ns,
+                          const struct candidates *candidates,
+                          struct recent_clues *clues);
+
+/* For a cause that only the stack samples explain. The time is that of the
+ * whole cause. The text names the blamed thread unless it is `usual_thread`.
+ */
+struct culprit culprit_from_blame(const struct code_map *map,
+                                  const struct blame *blame, enum cause cause,
+                                  double cause_ns, int64_t usual_thread);

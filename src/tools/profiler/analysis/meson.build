@@ -2,11 +2,18 @@
 
 analysis_sources += files(
   'analysis.c',
+  'blame.c',
   'bottleneck.c',
   'cause.c',
+  'code_map.c',
   'culprit.c',
+  'evidence.c',
   'experiments.c',
+  'functions.c',
+  'host_time.c',
+  'limiter.c',
   'queue_time.c',
+  'recent_clues.c',
   'sorter.c',
   'statistics.c',
   'totals.c',

@@ -109,6 +109,14 @@ rules_of_frames(const struct profile *profile)
       list_add(rules.notes,
                (struct note){"The program's own time is not judged: in a "
                              "replay it is apitrace's."});
+   /* A profile from before stack sampling has no start, and its own advice. */
+   else if (profile->stacks.method == SAMPLING_NONE &&
+            !isnan(profile->start_ns))
+      list_add(
+         rules.notes,
+         (struct note){"Without stack samples no function is named. The cause "
+                       "program includes the driver's time in calls that draw "
+                       "nothing, and idle may be a wait for something else."});
    if (profile->is_simulated)
       list_add(
          rules.notes,

@@ -4,6 +4,7 @@
 
 #include "cl_decoder.h"
 #include "cl_work_groups.h"
+#include "driver_code.h"
 #include "layers/cl/cl_records.h"
 
 /* A host "waits after every command" with a wait for this many or fewer, as in
@@ -132,6 +133,7 @@ key_of(const struct profile *profile, const struct row *row,
 
 const struct api cl_api = {
    .name = "OpenCL",
+   .driver_code = &driver_code,
    .statuses = statuses,
    .key_of = key_of,
    .add_findings = add_findings,

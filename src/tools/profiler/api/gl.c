@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "driver_code.h"
 #include "glsl.h"
 #include "layers/apis.h"
 #include "profiler/model/api.h"
@@ -50,12 +51,20 @@ static const char *const cause_advice[CAUSE_COUNT] = {
                       "or into a buffer that is mapped frames later.",
    [CAUSE_DRAW_CALLS] = "The driver's work for each call takes the time. Try "
                         "fewer and larger draws, or instancing.",
-   [CAUSE_PROGRAM] = "The program's own work, outside GL, takes the time. A "
-                     "CPU profiler such as perf shows where.",
-   [CAUSE_IDLE] = "The thread sleeps, waits for a file or another thread, or "
-                  "is held by vsync. Faster drawing would not shorten that.",
+   [CAUSE_DRIVER] = "API calls that draw nothing take the time. Change state "
+                    "less often, and reuse objects instead of creating and "
+                    "deleting them.",
+   [CAUSE_PROGRAM] = "The program's own code takes the time, on the render "
+                     "thread or on a thread that it waits for.",
+   [CAUSE_IO] = "The program waits for files. Read them ahead of time, on a "
+                "thread that the frame does not wait for.",
+   [CAUSE_STARVED] = "The program was ready to run, but other processes had "
+                     "the CPU's cores. Stop those processes and measure again.",
+   [CAUSE_IDLE] = "The program sleeps, or is held by a frame limiter or by "
+                  "vsync. Faster drawing would not shorten that.",
    [CAUSE_UNKNOWN] =
-      "The profile lacks the thread's times, or gpu_time to explain its waits.",
+      "The evidence does not explain the time: stack samples or gpu_time are "
+      "missing, the samples are too few, or no thread worked during a wait.",
 };
 
 static const char *const bottleneck_advice[BOTTLENECK_COUNT] = {
@@ -105,7 +114,7 @@ add_findings(const struct profile *profile, struct rules *rules)
       list_add(rules->findings,
                (struct finding){SUM_OF_FRAMES + cause,
                                 cause == CAUSE_IDLE ? "none" : "CPU",
-                                cause_advice[cause]});
+                                profile_advice(profile, cause)});
    for (int stage = 0; stage < BOTTLENECK_PIXEL; stage++)
       list_add(rules->findings, (struct finding){NONE,
                                                  bottleneck_names[stage],
@@ -198,6 +207,7 @@ context_name(uint32_t api)
 
 const struct api gl_api = {
    .name = "GL",
+   .driver_code = &driver_code,
    .statuses = statuses,
    .key_of = key_of,
    .add_findings = add_findings,

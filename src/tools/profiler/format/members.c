@@ -72,6 +72,13 @@ write_member(const struct member *member, const void *from)
             json_array_append_new(value, json_string(member->names[i]));
       }
       return value;
+   case MEMBER_LINES: {
+      g_auto(GStrv) lines = g_strsplit(AT(char *) ?: "", "\n", -1);
+      value = json_array();
+      for (char **line = lines; *line; line++)
+         json_array_append_new(value, json_string(*line));
+      return value;
+   }
    case MEMBER_SIZES:
       value = cell.text ? json_array() : json_null();
       for (unsigned i = 0; i < AT(struct sizes).count; i++)
@@ -141,6 +148,16 @@ read_list(const struct member *member, const json_t *array, GPtrArray *pool)
    return list;
 }
 
+static const char *
+read_lines(const json_t *array)
+{
+   g_autoptr(GString) lines = g_string_new(NULL);
+   for (size_t i = 0; i < json_array_size(array); i++)
+      g_string_append_printf(lines, "%s%s", i ? "\n" : "",
+                             json_string_value(json_array_get(array, i)) ?: "");
+   return lines->len ? text_keep(lines->str) : NULL;
+}
+
 static void
 read_member(const struct member *member, const json_t *value, void *field,
             GPtrArray *pool)
@@ -177,6 +194,9 @@ read_member(const struct member *member, const json_t *value, void *field,
       AT(const char *) = text                 ? text_keep(text)
                          : member->if_missing ? NULL
                                               : "";
+      break;
+   case MEMBER_LINES:
+      AT(const char *) = read_lines(value);
       break;
    case MEMBER_KEY:
       AT(uint64_t) = text ? g_ascii_strtoull(text, NULL, 16) : 0;

@@ -20,7 +20,8 @@ enum member_type {
    MEMBER_CHOICE, /* int or enum: one of `names`, or without those a count */
    MEMBER_BITS,   /* uint32_t: a list of `names` */
    MEMBER_TEXT,
-   MEMBER_KEY, /* uint64_t, in hexadecimal; missing if 0 */
+   MEMBER_LINES, /* a text, or NULL: a list of its lines */
+   MEMBER_KEY,   /* uint64_t, in hexadecimal; missing if 0 */
    MEMBER_SIZES,
    MEMBER_NAMED,  /* double[]: an object by `names`; missing with its first */
    MEMBER_OBJECT, /* a struct with `members`; missing with its first */

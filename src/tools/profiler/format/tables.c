@@ -9,6 +9,7 @@
 #define AT(field)        FIELD_OF(struct T, field)
 #define SAME(field)      #field, AT(field)
 #define FLAG(field)      offsetof(struct T, field), MEMBER_FLAG
+#define LINES(field)     #field, offsetof(struct T, field), MEMBER_LINES
 #define ITEMS(of, table) .members = (table), .item_B = sizeof(struct of)
 
 /* clang-format off */
@@ -169,7 +170,18 @@ const struct member queue_row_members[] = {
 static const struct member culprit_members[] = {
    {SAME(text), AS_NULL}, {SAME(call)}, {SAME(program)}, {SAME(label)},
    {"bytes", AT(size_B)}, {SAME(time_ns)}, {SAME(call_number)},
-   {"key", AT(code_key)}, {0},
+   {"key", AT(code_key)}, {SAME(function), AS_NULL}, {SAME(module), AS_NULL},
+   {SAME(file), AS_NULL}, {SAME(line)}, {SAME(thread)},
+   {SAME(thread_name), AS_NULL}, {LINES(callers)}, {LINES(candidates)}, {0},
+};
+#undef T
+
+#define T function_total
+const struct member function_total_members[] = {
+   {"function", AT(name)}, {SAME(module)}, {SAME(file), AS_NULL}, {SAME(line)},
+   {SAME(thread)}, {SAME(thread_name)}, {SAME(share)}, {SAME(time_ns)},
+   {SAME(mean_ns)}, {SAME(driver_ns)}, {SAME(inclusive_ns)},
+   {"samples", AT(sample_count)}, {0},
 };
 #undef T
 
@@ -260,7 +272,8 @@ static const struct member transfer_members[] = {
 
 #define T verdict
 const struct member queue_verdict_members[] = {
-   {SAME(bottleneck)}, {SAME(reason)}, {SAME(figures)}, {0},
+   {SAME(bottleneck)}, {SAME(reason)}, {SAME(figures)},
+   {SAME(culprit), .members = culprit_members}, {0},
 };
 
 const struct member verdict_members[] = {

@@ -45,6 +45,8 @@ extern const struct total_table {
 /* What one of the costliest has beside its identity. */
 extern const struct member costliest_members[];
 
+extern const struct member function_total_members[];
+
 /* Adds `metrics` and `inputs` to the object, and returns it. */
 json_t *columns_write(json_t *object, const struct columns *columns);
 

@@ -33,8 +33,24 @@ struct decoder {
    void (*destroy)(void *state);
 };
 
+enum call_class {
+   CALL_UNTIMED,      /* only stack samples show its time */
+   CALL_TIMED,        /* the layer measures its time */
+   CALL_QUERY_RESULT, /* likewise; it may wait for a query's result */
+};
+
+/* How drivers appear in call stacks. */
+struct driver_code {
+   bool (*is_driver_module)(const char *name);
+
+   /* For a function of a driver or layer: the API call that it is, or NULL. */
+   const char *(*call_of)(const char *function);
+   enum call_class (*class_of)(const char *call);
+};
+
 struct api {
    const char *name;
+   const struct driver_code *driver_code;
    const struct status *statuses; /* up to one without a name */
 
    /* False if the row has no total of that kind. */
@@ -59,6 +75,16 @@ struct api {
    /* What is wrong with a launch and how to mend it, or NULL. */
    const char *(*advise)(const struct row *launch, const struct device *device);
 };
+
+/* A saved profile keeps its causes, so it also keeps the sentences that say
+ * what those causes meant to the version that found them.
+ */
+static inline const char *
+profile_advice(const struct profile *profile, enum cause cause)
+{
+   return profile->saved_advice[cause]
+             ?: profile->columns.api->cause_advice[cause];
+}
 
 /* For a profile that has queues of that API. */
 static inline void

@@ -205,6 +205,7 @@ struct profile {
 
    /* As a saved file has them, if it has. They spare `diff` the rows. */
    GPtrArray *saved_totals[TOTAL_KIND_COUNT];
+   const char *saved_advice[CAUSE_COUNT];   /* see profile_advice() */
    struct queue_totals *saved_queue_totals; /* NULL without queues */
 
    /* The queues' work. Its columns have no API if there is no queue. */

@@ -16,15 +16,17 @@ const char *const activity_names[SPOOL_ACTIVITY_COUNT + 1] = {
    [SPOOL_IN_DRAW] = "draw_calls",
    [SPOOL_IN_GPU] = "gpu",
    [SPOOL_IN_SWAP] = "swap",
+   [SPOOL_IN_ALLOCATE] = "allocate",
    [SPOOL_IN_PROGRAM] = "program",
    [SPOOL_IN_SLEEP] = "sleep",
+   [SPOOL_IN_STARVED] = "starved",
    [SPOOL_IN_PROFILER] = "profiler",
    [SPOOL_IN_OTHER_WINDOWS] = "other_windows",
 };
 
 const char *const cause_names[CAUSE_COUNT + 1] = {
-   "gpu",        "compile", "upload", "readback",
-   "draw calls", "program", "idle",   "unknown"};
+   "gpu",     "compile", "upload",  "readback", "draw calls", "driver",
+   "program", "io",      "starved", "idle",     "unknown"};
 
 const char *const bottleneck_names[BOTTLENECK_COUNT + 1] = {
    "vertex", "fragment", "sampler", "memory", "compute", "pixel", "unknown"};

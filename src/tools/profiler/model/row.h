@@ -19,7 +19,10 @@ enum cause {
    CAUSE_UPLOAD,
    CAUSE_READBACK,
    CAUSE_DRAW_CALLS,
+   CAUSE_DRIVER, /* API calls that draw nothing */
    CAUSE_PROGRAM,
+   CAUSE_IO,
+   CAUSE_STARVED,
    CAUSE_IDLE,
    CAUSE_UNKNOWN,
    CAUSE_COUNT,
@@ -131,7 +134,7 @@ struct row {
    int bottleneck; /* enum bottleneck */
 };
 
-/* The call, code object or draws behind a frame's cause. */
+/* The call, code object, draws or function behind a frame's cause. */
 struct culprit {
    const char *text; /* NULL if there is none */
    const char *call;
@@ -142,7 +145,21 @@ struct culprit {
    double time_ns;
    int64_t call_number;
    uint64_t code_key;
+
+   /* From the stack samples. Each text may be NULL. */
+   const char *function; /* of the program */
+   const char *module;
+   const char *file;
+   int64_t line;
+   int64_t thread; /* the system's id */
+   const char *thread_name;
+   const char *callers;    /* a line for each, the innermost first */
+   const char *candidates; /* a line for each thread, if `thread` is a guess */
 };
+
+#define NO_CULPRIT                                                             \
+   ((struct culprit){NULL, "", NONE, 0, "", NAN, NAN, NONE, .line = NONE,      \
+                     .thread = NONE})
 
 /* The sum of the rows from one swap to the next, and the time between them. */
 struct frame {
@@ -158,6 +175,7 @@ struct frame {
    double readback_B;
 
    /* Only the spools tell these. A call has no text yet. */
+   double quiet_sleep_ns; /* as in struct spool_times */
    uint32_t call_counts[SPOOL_ACTIVITY_COUNT];
    struct culprit longest_call[SPOOL_ACTIVITY_COUNT];
 

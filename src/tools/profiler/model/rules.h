@@ -86,6 +86,9 @@ struct verdict {
    const char *reason;
    GPtrArray *figures; /* a sentence each */
 
+   /* Of queues only: the function behind the host's time. */
+   struct culprit culprit;
+
    /* Of frames only. */
    int cause;
    const char *gpu_bottleneck; /* also when the CPU is slower */

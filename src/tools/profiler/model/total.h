@@ -91,3 +91,27 @@ struct total {
    double rated_ns;
    double rate;
 };
+
+/* The CPU time of one of the program's functions. */
+struct function_total {
+   const char *name;
+   const char *module;
+   const char *file; /* NULL without debug information */
+   int64_t line;
+
+   /* The thread on which it ran longest. */
+   int64_t thread;
+   const char *thread_name;
+
+   /* The time for which the function is responsible, as
+    * analysis/code_map.h defines that. Draws, uploads and the other timed calls
+    * are left out, because they have totals of their own.
+    */
+   double time_ns;
+   double driver_ns; /* the part of time_ns in API calls */
+   double mean_ns;   /* time_ns for a frame; missing without frames */
+   double share;     /* of all functions' time_ns */
+   int64_t sample_count;
+
+   double inclusive_ns; /* with the time_ns of the functions that it calls */
+};

@@ -6,6 +6,7 @@ import { change, changed, linkAddress, setting } from "./address.js";
 import { ALL_FRAMES, parseRange, rangeText } from "./analysis/range.js";
 import { ROWS_TITLE } from "./cards/rows.js";
 import { commands, costs, frames, profile, rows } from "./data/profile.js";
+import { sampling } from "./data/stacks.js";
 import { counted, whole } from "./format.js";
 import { byId, element } from "./widgets/elements.js";
 
@@ -15,6 +16,7 @@ const rangeInput = /** @type {HTMLInputElement} */ (byId("range"));
 export const TABS = [
   ["overview", "Overview", true],
   ["timeline", "Timeline", frames.length + commands.length],
+  ["cpu", "CPU", sampling.threads.length],
   ["frames", "Frames", frames.length],
   ["rows", ROWS_TITLE, rows.length],
   ["programs", "Shaders", profile.programs.length + profile.shaders.length],

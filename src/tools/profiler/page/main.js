@@ -8,6 +8,7 @@ import { nameAfter } from "./data/names.js";
 import { frames } from "./data/profile.js";
 import { TABS, setUpHeader, updateHeader } from "./header.js";
 import { showCommand } from "./views/command.js";
+import { showCpu } from "./views/cpu.js";
 import { showFrame } from "./views/frame.js";
 import { showKernel } from "./views/kernel.js";
 import { showCommands, showCounters, showFrames, showPrograms, showRows } from "./views/lists.js";
@@ -28,6 +29,7 @@ import { destroyWidgets } from "./widgets/lifetime.js";
 const VIEWS = new Map(Object.entries({
   overview: showOverview,
   timeline: showTimeline,
+  cpu: showCpu,
   frames: showFrames,
   rows: showRows,
   programs: showPrograms,

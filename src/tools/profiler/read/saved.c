@@ -334,6 +334,16 @@ read_totals(struct profile *profile, const json_t *head)
    }
 }
 
+static void
+read_advice(struct profile *profile, const json_t *advice)
+{
+   for (unsigned cause = 0; cause < CAUSE_COUNT; cause++) {
+      const char *text = json_string_value(json_object_get(
+         json_object_get(advice, "causes"), cause_names[cause]));
+      profile->saved_advice[cause] = text ? text_printable(text) : NULL;
+   }
+}
+
 static bool
 read_head(struct profile *profile, json_t *head)
 {
@@ -348,6 +358,7 @@ read_head(struct profile *profile, json_t *head)
    profile->first.is_software =
       g_str_has_prefix(profile->first.device, "llvmpipe");
    read_totals(profile, head);
+   read_advice(profile, json_object_get(head, "advice"));
 
    size_t i;
    const json_t *item;

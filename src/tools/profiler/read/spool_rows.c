@@ -44,6 +44,7 @@ note_times(struct frame *part, const struct spool_times *times)
       part->call_counts[i] = times->calls[i];
    }
    part->window = (int64_t)times->window - 1;
+   part->quiet_sleep_ns = (double)times->quiet_sleep_ns;
    part->upload_B = (double)times->upload_B;
    part->readback_B = (double)times->readback_B;
 }
@@ -68,6 +69,8 @@ note_record(struct stream *stream, const struct record *record)
          .time_ns = (double)call->ns,
          .call_number = (int64_t)call->call_number,
          .code_key = call->program_key,
+         .thread = NONE,
+         .line = NONE,
       };
    } else if (record->type == SPOOL_EXPERIMENT) {
       stream->has_experiment = true;

@@ -7,7 +7,8 @@
 #include "profiler/analysis/bottleneck.h"
 #include "profiler/analysis/verdict.h"
 
-#define LISTED_TOTALS 10
+#define LISTED_FUNCTIONS 30
+#define LISTED_TOTALS    10
 
 void
 append_number(GString *line, double finite_value, int digits)
@@ -156,6 +157,10 @@ describe_summary(const struct analysis *analysis)
    json_object_set_new(
       summary, "missing_frames",
       describe_values(profile->columns.metrics, analysis->missing_frames));
+   json_object_set_new(summary, "costliest_functions",
+                       describe_totals(analysis->functions, LISTED_FUNCTIONS,
+                                       function_total_members,
+                                       (const struct member[]){{0}}));
    for (unsigned kind = 0; kind < TOTAL_TABLE_COUNT; kind++)
       json_object_set_new(
          summary, text_printf("costliest_%s", total_tables[kind].name),
@@ -197,6 +202,10 @@ describe_profile(const struct analysis *analysis, const char *queues_member)
 {
    const struct profile *profile = analysis->profile;
    const struct api *api = profile->columns.api;
+   const char *advice[CAUSE_COUNT];
+   for (unsigned cause = 0; cause < CAUSE_COUNT; cause++)
+      advice[cause] = profile_advice(profile, cause);
+
    json_t *object = json_pack("{ss si}", "format", PROFILE_FORMAT, "version",
                               PROFILE_FORMAT_VERSION);
    columns_write(members_write(object, profile_members, profile),
@@ -204,8 +213,8 @@ describe_profile(const struct analysis *analysis, const char *queues_member)
    json_object_update_new(
       object,
       json_pack("{so s{so so sf}}", "summary", describe_summary(analysis),
-                "advice", "causes",
-                describe_texts(cause_names, api->cause_advice), "bottlenecks",
+                "advice", "causes", describe_texts(cause_names, advice),
+                "bottlenecks",
                 describe_texts(bottleneck_names, api->bottleneck_advice),
                 "memory_bound_share", MEMORY_BOUND_SHARE));
 

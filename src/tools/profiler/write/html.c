@@ -7,6 +7,7 @@
 #include "describe.h"
 #include "gpu_clock.h"
 #include "page_rules.h"
+#include "page_stacks.h"
 #include "profiler/analysis/verdict.h"
 #include "writers.h"
 
@@ -214,5 +215,6 @@ write_html(FILE *file, const struct analysis *analysis)
    struct column_writer *idle = column_writer_new(file, "idle", FIXED_COLUMNS);
    analysis_read_idle_times(analysis, put_idle_time, idle);
    column_writer_finish(idle);
+   page_put_stacks(file, analysis);
    fputs(report_page_end, file);
 }

@@ -22,7 +22,7 @@ find_writer(const char *path)
    } formats[] = {
       {".trace.json", write_trace}, {".json", write_json},
       {".csv", write_csv},          {".html", write_html},
-      {".txt", write_summary},
+      {".txt", write_summary},      {".folded", write_folded},
    };
 
    g_autofree char *lower = g_ascii_strdown(path, -1);
@@ -53,7 +53,7 @@ output_check(const char *path)
 {
    if (!find_writer(path))
       return cli_usage_error("'%s' needs one of the extensions .csv, .json, "
-                             ".trace.json, .html and .txt",
+                             ".trace.json, .html, .folded and .txt",
                              path);
    if (g_file_test(path, G_FILE_TEST_IS_DIR))
       return cli_error("cannot write %s: %s", path, strerror(EISDIR));
@@ -174,6 +174,13 @@ output_write(const char *path, const struct analysis *analysis)
 {
    /* Past `ulimit -f` a write then fails, and the command lives to say so. */
    signal(SIGXFSZ, SIG_IGN);
+
+   const struct stacks *stacks = &analysis->profile->stacks;
+   if (find_writer(path) == write_folded && stacks->method == SAMPLING_NONE) {
+      cli_error("cannot write %s, which needs stack samples: %s", path,
+                text_printable(stacks->why_none));
+      return false;
+   }
 
    g_autofree char *target = resolve(path);
    bool is_written;

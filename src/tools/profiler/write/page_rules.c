@@ -123,12 +123,14 @@ describe_sides(void)
 {
    json_t *sides = json_object();
    for (unsigned cause = 0; cause < CAUSE_COUNT; cause++)
-      json_object_set_new(sides, cause_names[cause],
-                          json_string(cause == CAUSE_GPU ? "GPU"
-                                      : cause == CAUSE_IDLE
-                                         ? "neither CPU nor GPU"
-                                      : cause == CAUSE_UNKNOWN ? "unknown"
-                                                               : "CPU"));
+      json_object_set_new(
+         sides, cause_names[cause],
+         json_string(cause == CAUSE_GPU       ? "GPU"
+                     : cause == CAUSE_IDLE    ? "neither CPU nor GPU"
+                     : cause == CAUSE_IO      ? "files"
+                     : cause == CAUSE_STARVED ? "other processes"
+                     : cause == CAUSE_UNKNOWN ? "unknown"
+                                              : "CPU"));
    return sides;
 }
 

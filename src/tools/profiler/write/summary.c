@@ -3,6 +3,7 @@
 /* The summary for a terminal. */
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "common/format.h"
 #include "summary_tables.h"
@@ -66,6 +67,16 @@ put_percentiles(FILE *file, const char *name, const GArray *times_ns,
               format_value(percentile(times_ns, 100), "ns").text, remark);
 }
 
+/* The text of a timed call does not say which function made it. */
+static const char *
+culprit_line(const struct culprit *culprit)
+{
+   if (!culprit->text || !culprit->function ||
+       strstr(culprit->text, culprit->function))
+      return culprit->text;
+   return text_printf("%s; called from %s", culprit->text, culprit->function);
+}
+
 static void
 put_slowest(FILE *file, const struct analysis *analysis)
 {
@@ -78,7 +89,7 @@ put_slowest(FILE *file, const struct analysis *analysis)
 
    for (unsigned i = 0; i < MIN(analysis->slowest->len, LISTED_FRAMES); i++) {
       const struct frame *frame = analysis->slowest->pdata[i];
-      const char *culprit = frame->culprit.text;
+      const char *culprit = culprit_line(&frame->culprit);
       fprintf(file, "  %7" PRId64 " %10s %10s %10s  %-*s", frame->row.frame,
               format_value(frame->frame_ns, "ns").text,
               format_value(frame->rank_ns, "ns").text,
@@ -147,16 +158,16 @@ static void
 put_verdict(FILE *file, const struct analysis *analysis)
 {
    const struct verdict *verdict = &analysis->verdict;
-   const char *const *advice = analysis->profile->columns.api->cause_advice;
+   const struct profile *profile = analysis->profile;
 
    fprintf(file, "\nCause: %s\n", cause_names[verdict->cause]);
-   if (verdict->reason != advice[verdict->cause])
-      summary_end_line(file, advice[verdict->cause]);
+   if (verdict->reason != profile_advice(profile, verdict->cause))
+      summary_end_line(file, profile_advice(profile, verdict->cause));
    if (verdict->hitch_count)
       fprintf(file, "Hitches: %" PRId64 ", most of their time from %s\n",
               verdict->hitch_count, cause_names[verdict->hitch_cause]);
    if (verdict->hitch_count && verdict->hitch_cause != verdict->cause)
-      summary_end_line(file, advice[verdict->hitch_cause]);
+      summary_end_line(file, profile_advice(profile, verdict->hitch_cause));
    fprintf(file, "Likely bottleneck: %s%s\n  %s\n", verdict->bottleneck,
            verdict->is_modelled ? " (modelled)" : "", verdict->reason);
    put_sentences(file, "", verdict->figures);
@@ -181,6 +192,7 @@ write_summary(FILE *file, const struct analysis *analysis)
       }
       put_frame_times(file, analysis);
       put_means(file, analysis);
+      summary_put_functions(file, analysis);
       summary_put_context_tables(file, analysis);
       if (analysis_has_work(analysis))
          put_verdict(file, analysis);
@@ -189,6 +201,8 @@ write_summary(FILE *file, const struct analysis *analysis)
       const struct verdict *verdict = &analysis->queues.verdict;
       fputs(has_frames ? "\n" : "", file);
       summary_put_queue_tables(file, analysis);
+      if (!has_frames)
+         summary_put_functions(file, analysis);
       fprintf(file, "\n%s's verdict: %s. %s\n",
               profile->queue_columns.api->name, verdict->bottleneck,
               verdict->reason);

@@ -6,9 +6,10 @@
 
 #include "common/format.h"
 
-#define LISTED_DRAWS   10
-#define LISTED_KERNELS 10
-#define LISTED_SHADERS 12
+#define LISTED_DRAWS     10
+#define LISTED_FUNCTIONS 8
+#define LISTED_KERNELS   10
+#define LISTED_SHADERS   12
 
 #define TIME(ns)       format_value(ns, "ns").text
 #define PERCENT(share) format_value(100 * (share), "percent").text
@@ -186,6 +187,30 @@ summary_put_context_tables(FILE *file, const struct analysis *analysis)
       put_listing(file, analysis, &listings[i]);
    put_experiments(file, analysis->totals->ranked[TOTAL_DRAW]);
    put_shaders(file, analysis->profile);
+}
+
+void
+summary_put_functions(FILE *file, const struct analysis *analysis)
+{
+   const GPtrArray *functions = analysis->functions;
+   const bool has_frames = analysis->period.frame_count > 0;
+   if (functions->len)
+      fprintf(file,
+              "\nCostliest functions, by CPU time, with the library calls "
+              "that they make\n  %6s %9s %7s  %-15s  function\n",
+              "share", has_frames ? "mean" : "time", "samples", "thread");
+   for (unsigned i = 0; i < MIN(functions->len, LISTED_FUNCTIONS); i++) {
+      const struct function_total *total = functions->pdata[i];
+      g_autofree char *place =
+         g_path_get_basename(total->file ? total->file : total->module);
+      fprintf(file, "  %6s %9s %7" PRId64 "  %-15s", PERCENT(total->share),
+              TIME(has_frames ? total->mean_ns : total->time_ns),
+              total->sample_count, text_printable(total->thread_name));
+      summary_end_line(file, total->file && total->line != NONE
+                                ? text_printf("%s  (%s:%" PRId64 ")",
+                                              total->name, place, total->line)
+                                : text_printf("%s  (%s)", total->name, place));
+   }
 }
 
 static void

@@ -9,6 +9,7 @@
 #include "profiler/analysis/analysis.h"
 
 void summary_put_context_tables(FILE *file, const struct analysis *analysis);
+void summary_put_functions(FILE *file, const struct analysis *analysis);
 void summary_put_queue_tables(FILE *file, const struct analysis *analysis);
 
 /* Ends a line with a text that may be the program's, or empty. */

@@ -10,6 +10,7 @@
 
 #include "describe.h"
 #include "gpu_clock.h"
+#include "trace_threads.h"
 #include "writers.h"
 
 /* A context's threads: the CPU's frames, then one for each level. Their ids
@@ -68,6 +69,12 @@ put_event(struct trace *trace, json_t *event)
    fputs(trace->count++ ? ",\n" : "\n", trace->file);
    json_dumpf(event, trace->file, JSON_FLAGS);
    json_decref(event);
+}
+
+static void
+put_thread_event(json_t *event, void *trace)
+{
+   put_event(trace, event);
 }
 
 /* Thread 0 stands for the process. */
@@ -418,6 +425,7 @@ write_trace(FILE *file, const struct analysis *analysis)
    analysis_read(analysis, &(struct visitor){put_row, put_frame, &trace});
    g_hash_table_foreach(contexts, end_counters, &trace);
    row_sum_clear(&trace.pass_draws);
+   trace_put_threads(analysis, put_thread_event, &trace);
 
    json_t *origins = json_object();
    FOR_EACH(const struct metric, metric, profile->columns.metrics)

@@ -10,4 +10,5 @@
 
 typedef void output_writer(FILE *file, const struct analysis *analysis);
 
-output_writer write_csv, write_html, write_json, write_summary, write_trace;
+output_writer write_csv, write_folded, write_html, write_json, write_summary,
+   write_trace;

@@ -14,6 +14,7 @@ typedef void *dlopen_function(const char *file, int flags);
 
 extern struct hook *const __start_layer_hooks[];
 extern struct hook *const __stop_layer_hooks[];
+extern const struct hook_table __start_layer_hook_table[];
 
 _Thread_local enum route current_route;
 
@@ -50,12 +51,35 @@ next_dlsym(void)
 /* Not strcmp(): a sanitizer replaces that, and calls dlsym() while it is still
  * looking for the real one.
  */
-static bool
-is_same(const char *a, const char *b)
+static int
+compare_names(const char *a, const char *b)
 {
    while (*a && *a == *b)
       a++, b++;
-   return *a == *b;
+   return (unsigned char)*a - (unsigned char)*b;
+}
+
+static bool
+is_same(const char *a, const char *b)
+{
+   return compare_names(a, b) == 0;
+}
+
+static struct hook *
+find_in_table(const struct hook_table *table, const char *name)
+{
+   size_t low = 0, high = table->count;
+   while (low < high) {
+      const size_t middle = (low + high) / 2;
+      const int order = compare_names(table->hooks[middle].name, name);
+      if (order == 0)
+         return &table->hooks[middle];
+      if (order < 0)
+         low = middle + 1;
+      else
+         high = middle;
+   }
+   return NULL;
 }
 
 struct hook *
@@ -66,7 +90,7 @@ intercept_find(const char *name)
       if (is_same((*hook)->name, name))
          return *hook;
    }
-   return NULL;
+   return find_in_table(__start_layer_hook_table, name);
 }
 
 /* Keeps a library loaded for as long as we may call into it. */
@@ -129,9 +153,9 @@ any_function
 intercept_resolve(struct hook *hook, enum route route)
 {
    const any_function next = find_next(hook->name);
-   const any_function system = find_in_system(hook->name, next);
-   const any_function found =
-      (route == ROUTE_LINKER && next) || !system ? next : system;
+   const any_function system =
+      route == ROUTE_LINKER && next ? NULL : find_in_system(hook->name, next);
+   const any_function found = system ? system : next;
    if (found)
       hook->successors[route] = pin(found);
    dlerror(); /* Our own searches must not show there. */

@@ -13,6 +13,7 @@
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "capture/session.h"
 #include "layers/gl/state/gl_api.h"
@@ -29,6 +30,18 @@ struct hook {
    any_function entries[ROUTE_COUNT];
    _Atomic(any_function) successors[ROUTE_COUNT];
 };
+
+/* Hooks in the order of their names. */
+struct hook_table {
+   struct hook *hooks;
+   size_t count;
+};
+
+/* A stack sample names a GL call by the entry that is on the stack. A stripped
+ * layer has only its exported names, so the entry for ROUTE_LOOKUP is exported
+ * too, with this suffix. No C function of a program can have such a name.
+ */
+#define LOOKUP_SYMBOL_SUFFIX ".lookup"
 
 /* How the thread came into the hook that it is in. The calls that a driver or
  * another layer makes from there are not the program's, and pass through.
@@ -56,8 +69,8 @@ intercept_leave(const enum route *outer)
 #define SUCCESSOR(function, route)                                             \
    ((__typeof__(&body_##function))intercept_successor(&hook_##function, route))
 
-#define ENTRY(type, function, parameters, arguments, which, sees_nested)       \
-   static type which##_##function parameters                                   \
+#define ENTRY(type, function, parameters, arguments, which, name, sees_nested) \
+   static type name parameters                                                 \
    {                                                                           \
       if (current_route && !(sees_nested))                                     \
          return SUCCESSOR(function, which) arguments;                          \
@@ -70,14 +83,19 @@ intercept_leave(const enum route *outer)
 #define ANY_HOOK(type, function, parameters, arguments, sees_nested)           \
    static type body_##function parameters;                                     \
    static struct hook hook_##function;                                         \
-   ENTRY(type, function, parameters, arguments, ROUTE_LINKER, sees_nested)     \
-   ENTRY(type, function, parameters, arguments, ROUTE_LOOKUP, sees_nested)     \
+   ENTRY(type, function, parameters, arguments, ROUTE_LINKER,                  \
+         function##_linked, sees_nested)                                       \
+   ENTRY(type, function, parameters, arguments, ROUTE_LOOKUP,                  \
+         function##_looked_up, sees_nested)                                    \
    EXPORTED type function parameters                                           \
-      __attribute__((alias("ROUTE_LINKER_" #function)));                       \
+      __attribute__((alias(#function "_linked")));                             \
+   EXPORTED type exported_##function parameters __asm__(                       \
+      #function LOOKUP_SYMBOL_SUFFIX)                                          \
+      __attribute__((alias(#function "_looked_up")));                          \
    static struct hook hook_##function = {                                      \
       .name = #function,                                                       \
-      .entries = {[ROUTE_LINKER] = (any_function)ROUTE_LINKER_##function,      \
-                  [ROUTE_LOOKUP] = (any_function)ROUTE_LOOKUP_##function}};    \
+      .entries = {[ROUTE_LINKER] = (any_function)function##_linked,            \
+                  [ROUTE_LOOKUP] = (any_function)function##_looked_up}};       \
    static struct hook *const listed_##function                                 \
       __attribute__((section("layer_hooks"), used)) = &hook_##function;        \
    static type body_##function parameters

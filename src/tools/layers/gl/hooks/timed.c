@@ -10,6 +10,9 @@
 /* A program that fills a mapping faster than this is copying, not computing. */
 #define COPYING_B_PER_US 100
 
+/* In place of a size: the call creates storage, and sends no data. */
+#define ONLY_ALLOCATES INT64_MIN
+
 static unsigned
 component_count(GLenum format)
 {
@@ -129,6 +132,8 @@ static struct timed_call
 begin_call(const char *name, uint64_t number, enum spool_activity activity,
            int64_t size_B)
 {
+   if (size_B == ONLY_ALLOCATES)
+      activity = SPOOL_IN_ALLOCATE;
    call_time_begin(activity);
    return (struct timed_call){.name = name,
                               .activity = activity,

@@ -87,6 +87,7 @@ call_time_begin_work(void)
       lap.running_ns < STATE_CALLS_NS ? lap.running_ns : STATE_CALLS_NS;
    thread_time_sums()->ns[SPOOL_IN_DRAW] += state_ns;
    lap.ns -= state_ns;
+   lap.running_ns -= state_ns;
    workers_charge_program(&lap);
    return lap.end_ns;
 }
@@ -123,9 +124,10 @@ call_time_end_work(struct context *context)
                                         .name_space = context->share_group},
                    lap.ns);
    if (sample && compiled_here) {
-      sample->row.compile_ns += lap.ns;
+      const uint64_t elapsed_ns = lap.ns + lap.starved_ns;
+      sample->row.compile_ns += elapsed_ns;
       if (may_stall_gpu(context, sample))
-         sample->stalled_ns += lap.ns;
+         sample->stalled_ns += elapsed_ns;
    }
    return lap.end_ns;
 }
@@ -141,7 +143,8 @@ call_time_begin(enum spool_activity activity)
    context->draw_came_last = false;
 
    /* After an upload the GPU has its earlier work still, or never saw it. */
-   if (activity != SPOOL_IN_UPLOAD && row_queue_current(&context->rows)) {
+   if (activity != SPOOL_IN_UPLOAD && activity != SPOOL_IN_ALLOCATE &&
+       row_queue_current(&context->rows)) {
       rows_pause(context);
       thread_time_leave_profiler();
    }

@@ -18,7 +18,7 @@ export const MOST_LANES = 8;
  * @param {number} count
  * @param {(at: number) => boolean} test False up to some place, and true from there on.
  */
-function firstWhere(count, test) {
+export function firstWhere(count, test) {
   let [low, high] = [0, count];
   while (low < high) {
     const middle = (low + high) >>> 1;

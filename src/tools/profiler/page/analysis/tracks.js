@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
 
 // Lays frames, rows and commands out on the tracks of the timeline: one for each window, thread,
-// context and queue, and one for the idle time of each device.
+// context and queue, one for the idle time of each device, and one for the states of each thread.
 
 import { commandName, rowName } from "../data/names.js";
 import { commands, frames, idle, profile, rows, wholes } from "../data/profile.js";
+import { RUNNING, samples, sampling } from "../data/stacks.js";
 import { ALL_FRAMES, rowsInRange } from "./range.js";
+import { forEachSample, functionOfSample, periodOf } from "./samples.js";
 import { Track } from "./track.js";
 import { CAUSES } from "./verdict.js";
 
@@ -155,6 +157,25 @@ function addBuilds(builds, threads, chosenFrames) {
   });
 }
 
+/**
+ * A thread that only waited gets no track.
+ * @param {Range} range
+ */
+function stateTracks(range) {
+  const period = periodOf(range);
+  const stateOf = samples.column("state");
+  /** @type {Kind[]} */
+  const kinds = sampling.states.map((name) => ({
+    name,
+    title: (row) => [name, functionOfSample(row)].filter(Boolean).join(" in "),
+  }));
+  return sampling.threads.map((thread) => {
+    const track = new Track(thread.name, `states of thread ${thread.id}`);
+    forEachSample(thread, period, (row, start, time) => track.add(kinds[stateOf(row)], row, start, time));
+    return track;
+  }).filter(({ usedKinds }) => usedKinds.has(kinds[RUNNING]));
+}
+
 /** @param {Range} range */
 export function tracksOf(range) {
   const { contexts, queued } = profile;
@@ -167,6 +188,6 @@ export function tracksOf(range) {
   const ofContexts = contextTracks(range, threads);
   const ofDevices = queued ? deviceTracks(range, queued, threads) : [];
   addBuilds(queued?.programs ?? [], threads, range === ALL_FRAMES ? undefined : ofFrames[0]);
-  return [...ofFrames, ...threads.inOrder(), ...ofContexts, ...ofDevices]
+  return [...ofFrames, ...threads.inOrder(), ...ofContexts, ...ofDevices, ...stateTracks(range)]
     .map((track) => track.finish()).filter(({ lanes }) => lanes.length);
 }

@@ -28,6 +28,7 @@ const totalCell = ({ total_ns: time, missing_rows: missing, count }) =>
  */
 export function addQueueVerdict(parent, queued) {
   const advised = profile.rules.advised_kernels.flatMap((rank) => profile.queued?.kernels[rank] ?? []);
+  const hostCulprit = profile.queued?.verdict.culprit?.text;
   addCard(parent, "queue-verdict", `${profile.apis.queues}'s verdict`).append(element("div", {},
     facts([
       ["Held back by", element("span", { id: "queue-bottleneck" }, queued.verdict.bottleneck)],
@@ -35,6 +36,8 @@ export function addQueueVerdict(parent, queued) {
     ]),
     element("p", { id: "queue-reason" }, queued.verdict.reason),
     ...(queued.verdict.notes ?? []).map(({ text }) => element("p", { className: "caution" }, text)),
+    hostCulprit && element("p", { id: "host-culprit" },
+      element("b", {}, queued === profile.queued ? "On the host: " : "On the host, over the whole run: "), hostCulprit),
     causeBar(queued.time_ns),
     hint(`${counted(queued.commands, "command")}, and ${counted(queued.waits, "wait")} `
       + `of ${scaled(queued.wait_ns, "ns")} in all.`),

@@ -127,7 +127,7 @@ export interface Queued {
   wait_ns: number;
   span_ns: number;
   time_ns: Record<string, number>;
-  verdict: { bottleneck: string; reason: string; notes?: { text: string }[] };
+  verdict: { bottleneck: string; reason: string; notes?: { text: string }[]; culprit?: { text: string } | null };
 }
 
 export type Sums = Record<string, number>;

@@ -3,9 +3,11 @@
 // One frame: its cause and culprit, and the work in it.
 
 import { rowsInRange } from "../analysis/range.js";
+import { periodOfFrame, usualFramesBefore } from "../analysis/samples.js";
 import { totalCost } from "../analysis/totals.js";
 import { CAUSES } from "../analysis/verdict.js";
 import { causeOfFrame } from "../cards/frames.js";
+import { addFlameGraph } from "../cards/functions.js";
 import { addCommandTable } from "../cards/queues.js";
 import { addRowTable } from "../cards/rows.js";
 import { addTotals } from "../cards/totals.js";
@@ -23,11 +25,18 @@ function culprit(read) {
   const program = findProgram({
     context: read("context"), program: read("culprit.program"), label: read("culprit.label"), key: read("culprit.key"),
   });
+  const file = read("culprit.file");
   return read("culprit.text") && element("div", { id: "culprit" },
     element("p", {}, element("b", {}, "Culprit: "), read("culprit.text")),
     facts([
       ["Program", subjectLink("program", program)],
       ["Call number", read("culprit.call_number")?.toString()],
+      ["Function", read("culprit.function")],
+      ["Source", file && [file.split("/").pop(), read("culprit.line")].filter(Boolean).join(":")],
+      ["Module", read("culprit.module")],
+      ["Thread", read("culprit.thread_name") && `${read("culprit.thread_name")} (${read("culprit.thread")})`],
+      ["Called from", read("culprit.callers")?.join(" ← ")],
+      ["The wait may have been for", read("culprit.candidates")?.join("\n")],
     ]));
 }
 
@@ -87,6 +96,7 @@ export function showFrame(parent, _, id) {
   addTitle(parent, "Frame", id, timelineLink(read("start_ns"), read("frame_time_ns") ?? read("values.cpu_time")),
     neighbourLink(row - 1, "earlier"), neighbourLink(row + 1, "later"));
   addTimes(addColumns(parent), row);
+  addFlameGraph(parent, periodOfFrame(row), read("hitch") ? usualFramesBefore(row).map(periodOfFrame) : []);
   const costRows = rowsInRange(costs, range);
   addFlags(parent, costRows);
   addTotals(parent, ["program", "pass"], costRows, totalCost(costRows));

@@ -4,8 +4,10 @@
 
 import { queuedInRange } from "../analysis/queue_totals.js";
 import { rowsInRange } from "../analysis/range.js";
+import { periodOf } from "../analysis/samples.js";
 import { totalCost } from "../analysis/totals.js";
 import { addCounterGraphs, addFrameTimes, addSlowestFrames } from "../cards/frames.js";
+import { addFunctions } from "../cards/functions.js";
 import { addDevices, addKernels, addQueueVerdict, addTransfers } from "../cards/queues.js";
 import { addTotals } from "../cards/totals.js";
 import { addFlags, addPercentiles, addVerdict } from "../cards/verdict.js";
@@ -13,6 +15,8 @@ import { costs, frames, profile } from "../data/profile.js";
 import { addCard, addColumns, element } from "../widgets/elements.js";
 
 /** @typedef {import("../analysis/range.js").Range} Range */
+
+const LISTED_FUNCTIONS = 5;
 
 /**
  * @param {HTMLElement} parent
@@ -29,6 +33,7 @@ function addContexts(parent, range) {
   addSlowestFrames(right, frameRows);
   addPercentiles(right, frameRows);
   addFlags(parent, costRows);
+  addFunctions(parent, periodOf(range), LISTED_FUNCTIONS);
   addTotals(parent, ["program", "draw", "pass", "group"], costRows, totalCost(costRows));
   addCounterGraphs(parent, frameRows);
 }
@@ -51,6 +56,7 @@ function addQueues(parent, queued) {
 export function showOverview(parent, range) {
   if (frames.length) addContexts(parent, range);
   if (profile.queued) addQueues(parent, queuedInRange(profile.queued, range));
+  if (!frames.length) addFunctions(parent, periodOf(range), LISTED_FUNCTIONS);
   if (!parent.children.length) addCard(parent, "empty", "Nothing was measured");
   return true;
 }

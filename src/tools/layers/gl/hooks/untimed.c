@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * Wrappers for the GL functions that the layer neither times nor follows.
+ *
+ * A wrapper's only job is to be on the call stack. libglvnd jumps into the
+ * driver without leaving a stack frame, and distributions strip their drivers,
+ * so without a wrapper a stack sample could not show which GL function the
+ * program has called.
+ *
+ * The list includes functions that have a hook in another file. The wrappers
+ * are weak symbols and intercept_find() searches them last, so that hook wins.
+ */
+
+#include "intercept.h"
+
+/* Runs after the wrapped call, which stops the compiler from making that call
+ * a jump.
+ */
+static inline void
+keep_stack_frame(const char *unused)
+{
+   __asm__ volatile("");
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the lists bring their own */
+
+enum {
+#define UNTIMED_HOOK(type, function, parameters, arguments) INDEX_##function,
+#include "untimed_calls.inc"
+#undef UNTIMED_HOOK
+   HOOK_COUNT
+};
+
+static struct hook hooks[HOOK_COUNT];
+
+#define WRAPPER(type, function, parameters, arguments, route, suffix, symbol)  \
+   static type function##suffix parameters                                     \
+   {                                                                           \
+      __attribute__((cleanup(keep_stack_frame), unused)) const char guard = 0; \
+      return ((type(*) parameters)intercept_successor(                         \
+         &hooks[INDEX_##function], route))arguments;                           \
+   }                                                                           \
+   EXPORTED type exported_##function##suffix parameters __asm__(symbol)        \
+      __attribute__((weak, alias(#function #suffix)));
+
+#define UNTIMED_HOOK(type, function, parameters, arguments)                    \
+   WRAPPER(type, function, parameters, arguments, ROUTE_LINKER, _linked,       \
+           #function)                                                          \
+   WRAPPER(type, function, parameters, arguments, ROUTE_LOOKUP, _looked_up,    \
+           #function LOOKUP_SYMBOL_SUFFIX)
+#include "untimed_calls.inc"
+#undef UNTIMED_HOOK
+
+/* gen_lists.py has sorted the names. */
+static struct hook hooks[HOOK_COUNT] = {
+#define UNTIMED_HOOK(type, function, parameters, arguments)                    \
+   {.name = #function,                                                         \
+    .entries = {[ROUTE_LINKER] = (any_function)function##_linked,              \
+                [ROUTE_LOOKUP] = (any_function)function##_looked_up}},
+#include "untimed_calls.inc"
+};
+
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* intercept.c finds the table through this section. */
+static const struct hook_table table
+   __attribute__((section("layer_hook_table"), used)) = {hooks, HOOK_COUNT};

@@ -1,0 +1,371 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "evidence.h"
+
+#include "functions.h"
+#include "limiter.h"
+
+/* A thread that holds a lock may itself wait for another lock, and so on. */
+#define MOST_THREADS_IN_A_CHAIN 4
+
+/* A thread is always busy if it waits for less than this share of its life, and
+ * that life reaches this far beyond the wait in question on both sides.
+ */
+#define MOST_WAITING_OF_BUSY 0.005
+#define BUSY_MARGIN_NS       10e6
+
+/* Other threads explain a wait if they were active for this share of it. */
+#define LEAST_EXPLAINED 0.5
+
+/* The same for a wait that would also end by itself, as a sleep does. */
+#define LEAST_EXPLAINED_OF_SLEEP 0.8
+
+struct thread_life {
+   double from_ns, to_ns; /* without the start-up */
+   double waiting_ns;
+};
+
+static void
+add_to_life(const struct sample *sample, void *lives)
+{
+   struct thread_life *life = (struct thread_life *)lives + sample->thread;
+   if (life->to_ns == 0)
+      life->from_ns = sample->start_ns;
+   life->to_ns = sample->start_ns + sample->duration_ns;
+   if (sample->state == THREAD_WAITING)
+      life->waiting_ns += sample->duration_ns;
+}
+
+void
+evidence_init(struct evidence *evidence, const struct profile *profile)
+{
+   code_map_init(&evidence->map, profile);
+   evidence->are_limiters = limiters_find(profile, &evidence->map);
+   evidence->threads = g_new0(struct thread_life, profile->stacks.threads->len);
+   stacks_read(&profile->stacks, NONE, 0, INFINITY, add_to_life,
+               evidence->threads);
+}
+
+void
+evidence_clear(struct evidence *evidence)
+{
+   code_map_clear(&evidence->map);
+   g_free(evidence->are_limiters);
+   g_free(evidence->threads);
+}
+
+/* One reading of a thread's samples. */
+struct reading {
+   const struct evidence *evidence;
+   const struct question *question;
+   GArray *clues;
+   unsigned depth; /* 0 for the thread in question */
+   int64_t waiting_stack;
+};
+
+static struct clue *
+clue_at(const GArray *clues, unsigned index)
+{
+   return &g_array_index(clues, struct clue, index);
+}
+
+static struct clue
+clue_from(const struct sample *sample, enum clue_scope scope, enum cause cause)
+{
+   return (struct clue){scope,
+                        cause,
+                        sample->thread,
+                        sample->stack,
+                        sample->duration_ns,
+                        (double)sample->count,
+                        NONE};
+}
+
+/* For a sample of a thread that is not waiting. */
+static enum cause
+cause_of_activity(const struct reading *reading, const struct sample *sample)
+{
+   const struct evidence *evidence = reading->evidence;
+   const struct stack_facts *facts =
+      code_map_facts(&evidence->map, sample->stack);
+   if (sample->state == THREAD_STARVED)
+      return CAUSE_STARVED;
+   if (sample->state == THREAD_IO)
+      return CAUSE_IO;
+   if (facts->is_in_driver)
+      return CAUSE_DRIVER;
+   if (facts->responsible == NONE)
+      return CAUSE_UNKNOWN;
+   if (facts->uses_file)
+      return CAUSE_IO;
+
+   /* A limiter never makes one frame longer than the others. */
+   const int64_t function = code_map_function(&evidence->map, sample->stack);
+   return evidence->are_limiters[function] && !reading->question->is_hitch
+             ? CAUSE_IDLE
+             : CAUSE_PROGRAM;
+}
+
+/* For a wait that no other thread's activity explains. */
+static enum cause
+cause_of_wait(const struct stack_facts *facts, const struct sample *sample)
+{
+   /* A driver may wait for the display inside any call. */
+   if (facts->is_in_driver)
+      return sample->wait == WAIT_POLL ? CAUSE_IDLE : CAUSE_DRIVER;
+
+   switch (sample->wait) {
+   case WAIT_SLEEP:
+      return CAUSE_IDLE;
+   case WAIT_POLL:
+      return facts->uses_file ? CAUSE_IO : CAUSE_IDLE;
+   case WAIT_FUTEX:
+      return facts->has_timeout ? CAUSE_IDLE : CAUSE_UNKNOWN;
+   default:
+      return CAUSE_UNKNOWN;
+   }
+}
+
+/* The driver's own threads never end a wait of the program's code. */
+static void
+add_activity(const struct sample *sample, void *data)
+{
+   const struct reading *reading = data;
+   const struct stack_facts *facts =
+      code_map_facts(&reading->evidence->map, sample->stack);
+   if (sample->state == THREAD_WAITING || facts->responsible == NONE)
+      return;
+
+   struct clue clue =
+      clue_from(sample, WHILE_BLOCKED, cause_of_activity(reading, sample));
+   clue.waiting_stack = reading->waiting_stack;
+   clue.is_guess = true;
+   g_array_append_val(reading->clues, clue);
+}
+
+static bool
+is_always_busy(const struct thread_life *life, const struct sample *wait)
+{
+   return life->waiting_ns <=
+             MOST_WAITING_OF_BUSY * (life->to_ns - life->from_ns) &&
+          life->from_ns < wait->start_ns - BUSY_MARGIN_NS &&
+          life->to_ns > wait->start_ns + wait->duration_ns + BUSY_MARGIN_NS;
+}
+
+/* Scales the clues from `first` on, so that they add up to the wait. Threads
+ * that take the cores from each other are all starved for a part of the time.
+ * So starvation counts only for the time in which none of them got anything
+ * done.
+ */
+static void
+fit_to_wait(GArray *clues, unsigned first, double wait_ns)
+{
+   double working_ns = 0, starved_ns = 0;
+   for (unsigned i = first; i < clues->len; i++) {
+      const struct clue *clue = clue_at(clues, i);
+      *(clue->cause == CAUSE_STARVED ? &starved_ns : &working_ns) += clue->ns;
+   }
+   const double kept_starved_ns =
+      fmin(starved_ns, fmax(wait_ns - working_ns, 0));
+   for (unsigned i = first; i < clues->len; i++) {
+      struct clue *clue = clue_at(clues, i);
+      if (clue->cause == CAUSE_STARVED && starved_ns > 0)
+         clue->ns *= kept_starved_ns / starved_ns;
+      clue->ns *= wait_ns / (working_ns + kept_starved_ns);
+   }
+}
+
+/* Explains a wait by the activity of the other threads: either of those that
+ * are always busy, or of the rest. Adds nothing and returns false if they were
+ * active for less than that share of the wait.
+ */
+static bool
+guess_at_wait(const struct reading *reading, const struct sample *wait,
+              bool are_always_busy, double least_share)
+{
+   const struct evidence *evidence = reading->evidence;
+   const struct stacks *stacks = evidence->map.stacks;
+   const double to_ns = wait->start_ns + wait->duration_ns;
+   const unsigned first = reading->clues->len;
+   for (unsigned thread = 0; thread < stacks->threads->len; thread++) {
+      const struct thread_life *life = &evidence->threads[thread];
+      if (thread != wait->thread && thread != reading->question->thread &&
+          life->from_ns < to_ns && life->to_ns > wait->start_ns &&
+          is_always_busy(life, wait) == are_always_busy)
+         stacks_read(stacks, thread, wait->start_ns, to_ns, add_activity,
+                     (void *)reading);
+   }
+
+   double active_ns = 0;
+   for (unsigned i = first; i < reading->clues->len; i++)
+      active_ns += clue_at(reading->clues, i)->ns;
+   if (active_ns <= 0 || active_ns < least_share * wait->duration_ns) {
+      g_array_set_size(reading->clues, first);
+      return false;
+   }
+   fit_to_wait(reading->clues, first, wait->duration_ns);
+   return true;
+}
+
+/* The kernel does not say who will signal a condition variable. A thread that
+ * works during the wait and rests at other times is the better guess, because a
+ * thread that is always busy would have run whether it was waited for or not.
+ */
+static bool
+guess_who_is_waited_for(const struct reading *reading,
+                        const struct sample *wait, enum cause unexplained)
+{
+   if (unexplained == CAUSE_UNKNOWN)
+      return guess_at_wait(reading, wait, false, LEAST_EXPLAINED) ||
+             guess_at_wait(reading, wait, true, LEAST_EXPLAINED);
+
+   /* In usual frames, a plain sleep is a frame limiter even while other threads
+    * work. In a hitch, it may be a loop that checks whether a worker is done.
+    */
+   return (wait->wait != WAIT_SLEEP || reading->question->is_hitch) &&
+          guess_at_wait(reading, wait, false, LEAST_EXPLAINED_OF_SLEEP);
+}
+
+/* It recurses through stacks_read(), at most MOST_THREADS_IN_A_CHAIN deep. */
+static sample_visitor add_sample;
+
+static void
+add_wait(const struct reading *reading, const struct sample *wait)
+{
+   const struct code_map *map = &reading->evidence->map;
+   const struct stack_facts *facts = code_map_facts(map, wait->stack);
+   const enum cause unexplained = cause_of_wait(facts, wait);
+   struct reading inner = *reading;
+   if (inner.depth++ == 0)
+      inner.waiting_stack = wait->stack;
+
+   if (!facts->is_in_driver && inner.depth < MOST_THREADS_IN_A_CHAIN) {
+      const unsigned first = reading->clues->len;
+      if (wait->waits_for != NONE)
+         stacks_read(map->stacks, wait->waits_for, wait->start_ns,
+                     wait->start_ns + wait->duration_ns, add_sample, &inner);
+      if (reading->clues->len > first ||
+          (wait->wait != WAIT_UNKNOWN &&
+           guess_who_is_waited_for(&inner, wait, unexplained)))
+         return;
+   }
+
+   struct clue clue = clue_from(wait, WHILE_BLOCKED, unexplained);
+   clue.waiting_stack = reading->waiting_stack;
+   if (wait->wait != WAIT_UNKNOWN)
+      g_array_append_val(reading->clues, clue);
+}
+
+static void
+add_sample(const struct sample *sample, void *data)
+{
+   const struct reading *reading = data;
+   const struct stack_facts *facts =
+      code_map_facts(&reading->evidence->map, sample->stack);
+   const bool is_in_question = reading->depth == 0;
+   struct clue clue;
+
+   if (is_in_question && is_in_timed_call(facts)) {
+      if (sample->state == THREAD_STARVED)
+         return;
+      clue = clue_from(sample, IN_TIMED_CALL, CAUSE_UNKNOWN);
+   } else if (sample->state == THREAD_WAITING) {
+      add_wait(reading, sample);
+      return;
+   } else if (sample->state == THREAD_RUNNING && sample->stack == NONE) {
+      return;
+   } else {
+      const bool is_blocked = !is_in_question || sample->state == THREAD_IO;
+      clue = clue_from(sample, is_blocked ? WHILE_BLOCKED : WHILE_RUNNING,
+                       cause_of_activity(reading, sample));
+      clue.waiting_stack = reading->waiting_stack;
+   }
+   g_array_append_val(reading->clues, clue);
+}
+
+/* The layer has measured the starvation that other processes caused. For the
+ * rest of its wait for a core, the thread was displaced by the program's own
+ * threads, and their work is the cause.
+ */
+static void
+replace_starvation(const struct reading *reading, unsigned first)
+{
+   const struct question *question = reading->question;
+   GArray *clues = reading->clues;
+   double displaced_ns = -question->starved_ns, running_ns = 0;
+   unsigned kept = first;
+   for (unsigned i = first; i < clues->len; i++) {
+      const struct clue clue = *clue_at(clues, i);
+      if (clue.scope == WHILE_RUNNING && clue.cause == CAUSE_STARVED) {
+         displaced_ns += clue.ns;
+      } else {
+         running_ns += clue.scope == WHILE_RUNNING ? clue.ns : 0;
+         *clue_at(clues, kept++) = clue;
+      }
+   }
+   g_array_set_size(clues, kept);
+   if (displaced_ns <= running_ns)
+      return;
+
+   const struct stacks *stacks = reading->evidence->map.stacks;
+   for (unsigned thread = 0; thread < stacks->threads->len; thread++) {
+      if (thread != question->thread)
+         stacks_read(stacks, thread, question->from_ns, question->to_ns,
+                     add_activity, (void *)reading);
+   }
+   double others_ns = 0;
+   for (unsigned i = kept; i < clues->len; i++) {
+      struct clue *clue = clue_at(clues, i);
+      clue->scope = WHILE_RUNNING;
+      clue->ns = clue->cause == CAUSE_STARVED ? 0 : clue->ns;
+      others_ns += clue->ns;
+   }
+   for (unsigned i = kept; others_ns > displaced_ns && i < clues->len; i++)
+      clue_at(clues, i)->ns *= displaced_ns / others_ns;
+}
+
+void
+evidence_collect(const struct evidence *evidence,
+                 const struct question *question, GArray *clues)
+{
+   struct reading reading = {evidence, question, clues, 0, NONE};
+   const unsigned first = clues->len;
+   stacks_read(evidence->map.stacks, question->thread, question->from_ns,
+               question->to_ns, add_sample, &reading);
+   if (!isnan(question->starved_ns))
+      replace_starvation(&reading, first);
+}
+
+struct renderer_time {
+   const struct code_map *map;
+   double running_ns; /* of all threads, outside the program's code */
+   double starved_ns; /* of the thread that is being read */
+};
+
+static void
+add_renderer_time(const struct sample *sample, void *data)
+{
+   struct renderer_time *time = data;
+   const struct stack_facts *facts = code_map_facts(time->map, sample->stack);
+   if (sample->state == THREAD_RUNNING &&
+       (facts->is_in_driver || facts->responsible == NONE))
+      time->running_ns += sample->duration_ns;
+   if (sample->state == THREAD_STARVED && facts->responsible == NONE)
+      time->starved_ns += sample->duration_ns;
+}
+
+double
+evidence_starved_renderer_ns(const struct evidence *evidence,
+                             const struct frame *frame, double gpu_ns)
+{
+   const struct stacks *stacks = evidence->map.stacks;
+   struct renderer_time time = {&evidence->map};
+   double most_starved_ns = 0;
+   for (unsigned thread = 0; thread < stacks->threads->len; thread++) {
+      time.starved_ns = 0;
+      stacks_read(stacks, thread, frame->row.start_ns, frame_end_ns(frame),
+                  add_renderer_time, &time);
+      most_starved_ns = fmax(most_starved_ns, time.starved_ns);
+   }
+   return fmin(most_starved_ns, fmax(gpu_ns - time.running_ns, 0));
+}

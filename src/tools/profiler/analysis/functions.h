@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The CPU time of each of the program's functions, over a range of frames. */
+
+#pragma once
+
+#include "code_map.h"
+
+/* The time in which a range of frames ran. */
+struct period {
+   double from_ns;
+   double to_ns;
+   int64_t frame_count;
+};
+
+#define NO_PERIOD ((struct period){INFINITY, -INFINITY})
+
+double frame_end_ns(const struct frame *frame);
+void period_add_frame(struct period *period, const struct frame *frame);
+
+/* Whether a running thread's sample counts for its responsible function. */
+static inline bool
+counts_for_function(const struct stack_facts *facts)
+{
+   return facts->responsible != NONE && !is_in_timed_call(facts);
+}
+
+/* Both give a list of struct function_total, costliest first, in the profile's
+ * pool. The list is empty if the profile has no stack samples.
+ */
+GPtrArray *function_totals_in(const struct profile *profile,
+                              const struct code_map *map, struct period period);
+GPtrArray *function_totals(const struct profile *profile,
+                           struct frame_range range);

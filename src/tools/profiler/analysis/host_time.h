@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Explains the time in which a program with queues asks nothing of them, by the
+ * stack samples of the thread that enqueues its commands.
+ */
+
+#pragma once
+
+#include "evidence.h"
+
+struct host_time {
+   const struct evidence *evidence;
+   int64_t thread;  /* among stacks::threads */
+   double until_ns; /* the end of what has been added */
+   GArray *clues;   /* equal ones are merged from time to time */
+   unsigned merged_length;
+};
+
+/* Returns false, with nothing to release, if that thread was not sampled. */
+bool host_time_init(struct host_time *host, const struct evidence *evidence,
+                    int64_t thread_id);
+
+/* Each device reports the same stretches, and they count once. */
+void host_time_add(struct host_time *host, double from_ns, double to_ns);
+
+/* Releases the struct, and adds a sentence to the list if a function is found.
+ */
+struct culprit host_time_finish(struct host_time *host, GPtrArray *figures);

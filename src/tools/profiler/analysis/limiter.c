@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "limiter.h"
+
+#include "functions.h"
+
+/* A function spins if it reads the clock for this share of its time. The share
+ * is low because the pause instruction in such a loop outlasts the reading.
+ */
+#define LEAST_CLOCK_SHARE 0.25
+
+/* Two frames in a row are paced if their times differ by less than this share.
+ */
+#define MOST_PACED_CHANGE 0.2
+
+/* The program's own time is fixed if it changes by less than this share of what
+ * the frame time does. Under a limiter, the two change about equally.
+ */
+#define MOST_FIXED_CHANGE 0.35
+
+struct function_time {
+   double running_ns;
+   double clock_ns;
+   int64_t votes; /* of pairs of frames: for a limiter, less those against */
+   int64_t voted_frame;
+};
+
+struct frame_times {
+   double whole_ns;
+   double before_swap_ns;
+   double running_ns;       /* outside the timed calls */
+   double outside_calls_ns; /* also asleep or starved */
+};
+
+struct search {
+   const struct code_map *map;
+   struct function_time *functions;
+   int64_t window;
+   struct frame_times previous;
+   int64_t frame;
+   int vote;
+};
+
+static struct function_time *
+function_of(const struct search *search, const struct sample *sample)
+{
+   const struct stack_facts *facts = code_map_facts(search->map, sample->stack);
+   if (sample->state != THREAD_RUNNING || facts->responsible == NONE ||
+       facts->is_in_driver)
+      return NULL;
+   return &search->functions[code_map_function(search->map, sample->stack)];
+}
+
+static void
+add_time(const struct sample *sample, void *data)
+{
+   const struct search *search = data;
+   struct function_time *function = function_of(search, sample);
+   if (!function)
+      return;
+   function->running_ns += sample->duration_ns;
+   if (code_map_facts(search->map, sample->stack)->reads_clock)
+      function->clock_ns += sample->duration_ns;
+}
+
+static bool
+spins(const struct function_time *function)
+{
+   return function->clock_ns > 0 &&
+          function->clock_ns >= LEAST_CLOCK_SHARE * function->running_ns;
+}
+
+static void
+add_vote(const struct sample *sample, void *data)
+{
+   const struct search *search = data;
+   struct function_time *function = function_of(search, sample);
+   if (function && function->voted_frame != search->frame) {
+      function->voted_frame = search->frame;
+      function->votes += search->vote;
+   }
+}
+
+/* Some limiters count their time from after the swap, and so keep only the time
+ * before the swap steady.
+ */
+static bool
+looks_limited(const struct frame_times *a, const struct frame_times *b)
+{
+   const double frame_change_ns =
+      fmin(fabs(a->whole_ns - b->whole_ns),
+           fabs(a->before_swap_ns - b->before_swap_ns));
+   const double own_change_ns =
+      fmin(fabs(a->running_ns - b->running_ns),
+           fabs(a->outside_calls_ns - b->outside_calls_ns));
+   return frame_change_ns <= MOST_PACED_CHANGE * a->whole_ns &&
+          own_change_ns >= MOST_FIXED_CHANGE * frame_change_ns;
+}
+
+static void
+vote_on_frame(struct frame *frame, void *data)
+{
+   struct search *search = data;
+   const struct stacks *stacks = search->map->stacks;
+   const double *time_ns = frame->time_ns;
+   if (!(frame->frame_ns > 0) || isnan(time_ns[0]) || frame->row.frame == 0)
+      return;
+
+   /* Of several windows, the first one's frames are compared. */
+   const bool is_first = search->previous.whole_ns == 0;
+   if (!is_first && frame->window != search->window)
+      return;
+
+   const struct frame_times times = {
+      frame->frame_ns, frame->frame_ns - time_ns[SPOOL_IN_SWAP],
+      time_ns[SPOOL_IN_PROGRAM],
+      time_ns[SPOOL_IN_PROGRAM] + time_ns[SPOOL_IN_SLEEP] +
+         time_ns[SPOOL_IN_STARVED]};
+   const int64_t thread =
+      stacks_find_thread(stacks, frame->row.thread, frame->row.start_ns);
+   if (!is_first && thread != NONE) {
+      search->frame = frame->row.frame;
+      search->vote = looks_limited(&search->previous, &times) ? 1 : -1;
+      stacks_read(stacks, thread, frame->row.start_ns, frame_end_ns(frame),
+                  add_vote, search);
+   }
+   search->window = frame->window;
+   search->previous = times;
+}
+
+bool *
+limiters_find(const struct profile *profile, const struct code_map *map)
+{
+   const unsigned count = profile->stacks.functions->len;
+   struct search search = {map, g_new0(struct function_time, count)};
+   stacks_read(&profile->stacks, NONE, 0, INFINITY, add_time, &search);
+
+   bool has_spinner = false;
+   for (unsigned i = 0; i < count; i++)
+      has_spinner |= spins(&search.functions[i]);
+   if (has_spinner)
+      profile->read(profile, false,
+                    &(struct visitor){NULL, vote_on_frame, &search});
+
+   bool *are_limiters = g_new(bool, count);
+   for (unsigned i = 0; i < count; i++)
+      are_limiters[i] =
+         spins(&search.functions[i]) && search.functions[i].votes > 0;
+   g_free(search.functions);
+   return are_limiters;
+}

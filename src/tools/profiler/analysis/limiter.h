@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * Finds the functions that limit the frame rate by spinning.
+ *
+ * Such a function spends its time reading the clock. So does a function that
+ * works for a fixed time, and the frames tell the two apart: a limiter gives
+ * way when the rest of the frame takes longer, and a fixed time does not.
+ */
+
+#pragma once
+
+#include "code_map.h"
+
+/* For each function, whether it is a limiter. The caller frees the array. */
+bool *limiters_find(const struct profile *profile, const struct code_map *map);

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "driver_code.h"
+
+#include <string.h>
+
+/* The loaders, the drivers, and the compilers that the drivers use. */
+static const char *const driver_modules[] = {
+   "libGL.so*",   "libGLX*",        "libGLES*",    "libGLdispatch*",
+   "libEGL*",     "libOpenGL.so*",  "libglapi*",   "libgbm*",
+   "libgallium*", "*_dri.so",       "pipe_*.so",   "libdrm*",
+   "libLLVM*",    "libclang-cpp*",  "libnvidia-*", "libcuda.so*",
+   "libvulkan*",  "libVkLayer*",    "amdvlk*",     "libOpenCL*",
+   "libpocl*",    "lib*OpenCL.so*", "libigdrcl*",  "libigc*",
+   "libamdocl*",  "libcrocus-sim*", NULL,
+};
+
+/* The GL calls whose time the layer measures. gen_lists.py writes the list. */
+static const char *const timed_gl_calls[] = {
+#include "timed_names.inc"
+   NULL,
+};
+
+static const char *const other_timed_calls[] = {
+   "eglSwapBuffers*",
+   "eglPostSubBuffer*",
+   "eglClientWaitSync*",
+   "eglWaitClient",
+   "eglWaitGL",
+   "glXSwapBuffers*",
+   "glXCopySubBuffer*",
+   "glXWaitGL",
+   "cl*",
+   NULL,
+};
+
+static const char *const query_result_calls[] = {"glGetQueryObject*",
+                                                 "vkGetQueryPoolResults", NULL};
+
+static bool
+matches_any(const char *const *patterns, const char *name)
+{
+   while (*patterns && !g_pattern_match_simple(*patterns, name))
+      patterns++;
+   return *patterns;
+}
+
+static bool
+is_driver_module(const char *name)
+{
+   return matches_any(driver_modules, name);
+}
+
+/* A layer's entry for glFoo is named glFoo, glFoo_linked or glFoo.lookup,
+ * and the one for vkFoo is named layer_vkFoo.
+ */
+static const char *
+call_of(const char *function)
+{
+   static const char *const prefixes[] = {"gl", "egl", "cl", "vk"};
+   if (g_str_has_prefix(function, "layer_"))
+      function += strlen("layer_");
+   for (unsigned i = 0; i < G_N_ELEMENTS(prefixes); i++) {
+      if (g_str_has_prefix(function, prefixes[i]) &&
+          g_ascii_isupper(function[strlen(prefixes[i])]))
+         return text_printf("%.*s", (int)strcspn(function, "_.@"), function);
+   }
+   return NULL;
+}
+
+static enum call_class
+class_of(const char *call)
+{
+   if (matches_any(query_result_calls, call))
+      return CALL_QUERY_RESULT;
+   return g_strv_contains(timed_gl_calls, call) ||
+                matches_any(other_timed_calls, call)
+             ? CALL_TIMED
+             : CALL_UNTIMED;
+}
+
+const struct driver_code driver_code = {is_driver_module, call_of, class_of};

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: MIT
+
+// Adds up the stack samples of some time, by function or into a tree of calls.
+
+import { frames } from "../data/profile.js";
+import { RUNNING, functions, placeOf, samples, sampling, stacks, threadName } from "../data/stacks.js";
+import { ALL_FRAMES, rowsInRange } from "./range.js";
+import { firstWhere } from "./track.js";
+
+/** @typedef {import("../data/stacks.js").Thread} Thread */
+/** @typedef {{from: number, to: number}} Period */
+
+const [startOf, timeOf, stateOf, stackOf] = ["start_ns", "time_ns", "state", "stack"]
+  .map((name) => samples.column(name));
+const [functionOf, callerOf, ownerOf, chargedOf] = ["function", "caller", "owner", "charged_to"]
+  .map((name) => stacks.column(name));
+
+/**
+ * @param {number} row Of `frames`.
+ * @returns {Period}
+ */
+export function periodOfFrame(row) {
+  const [from, time, cpuTime] = ["start_ns", "frame_time_ns", "values.cpu_time"]
+    .map((name) => frames.column(name)(row));
+  return { from, to: from + (time ?? cpuTime ?? Infinity) };
+}
+
+/**
+ * @param {import("./range.js").Range} range
+ * @returns {Period}
+ */
+export function periodOf(range) {
+  if (range === ALL_FRAMES) return { from: -Infinity, to: Infinity };
+  return rowsInRange(frames, range).map(periodOfFrame).reduce(
+    (all, { from, to }) => ({ from: Math.min(all.from, from), to: Math.max(all.to, to) }),
+    { from: Infinity, to: -Infinity });
+}
+
+/**
+ * Shows each sample of the thread with the part of it that lies in the period.
+ * @param {Thread} thread
+ * @param {Period} period
+ * @param {(row: number, start: number, time: number) => void} visit
+ */
+export function forEachSample({ first, end }, { from, to }, visit) {
+  const skipped = firstWhere(end - first, (at) => startOf(first + at) + timeOf(first + at) > from);
+  for (let row = first + skipped; row < end && startOf(row) < to; row++) {
+    const start = Math.max(startOf(row), from);
+    visit(row, start, Math.min(startOf(row) + timeOf(row), to) - start);
+  }
+}
+
+/**
+ * The CPU time of the program's functions, costliest first.
+ * @param {Period} period
+ */
+export function functionTotals(period) {
+  /** @type {Map<number, {row: number, time: number, count: number, threads: Set<string>}>} */
+  const totals = new Map();
+  const countOf = samples.column("count");
+  for (const thread of sampling.threads) {
+    forEachSample(thread, period, (sample, _, time) => {
+      const row = stateOf(sample) === RUNNING && stackOf(sample) !== null ? chargedOf(stackOf(sample)) : null;
+      if (row === null) return;
+      const total = totals.get(row) ?? { row, time: 0, count: 0, threads: new Set() };
+      total.time += time;
+      total.count += countOf(sample);
+      total.threads.add(thread.name);
+      totals.set(row, total);
+    });
+  }
+  return [...totals.values()].sort((a, b) => b.time - a.time);
+}
+
+/** A box of a flame graph. */
+export class Call {
+  /**
+   * @param {Call | null} caller
+   * @param {string} name
+   * @param {string} kind Names its colour in report.css.
+   * @param {string} place
+   */
+  constructor(caller, name, kind, place = "") {
+    this.caller = caller;
+    this.name = name;
+    this.kind = kind;
+    this.place = place;
+    this.callees = /** @type {Map<string | number, Call>} */ (new Map());
+    /** Both include the callees. */
+    this.time = 0;
+    this.usualTime = 0;
+  }
+
+  /**
+   * @param {string | number} key
+   * @param {() => Call} make
+   */
+  callee(key, make) {
+    const callee = this.callees.get(key) ?? make();
+    this.callees.set(key, callee);
+    return callee;
+  }
+}
+
+/**
+ * @param {Call} root
+ * @param {number | null} stack
+ */
+function callOfStack(root, stack) {
+  if (stack === null) return root.callee("no stack", () => new Call(root, "[no stack]", "unknown"));
+  const path = [];
+  for (let at = stack; at !== null; at = callerOf(at)) path.push(at);
+  return path.reduceRight((caller, at) => caller.callee(functionOf(at), () =>
+    new Call(caller, functions.column("name")(functionOf(at)), `${ownerOf(at)}-code`, placeOf(functionOf(at)))), root);
+}
+
+/**
+ * @param {Call} root
+ * @param {Thread} thread
+ * @param {boolean} hasAllStates
+ * @param {Period[]} periods The tree gets their mean.
+ * @param {"time" | "usualTime"} member
+ */
+function addThread(root, thread, hasAllStates, periods, member) {
+  const stateCount = sampling.states.length;
+  /** @type {Map<number, number>} By stack and state. */
+  const times = new Map();
+  for (const period of periods) {
+    forEachSample(thread, period, (row, _, time) => {
+      const key = ((stackOf(row) ?? -1) + 1) * stateCount + stateOf(row);
+      if (hasAllStates || stateOf(row) === RUNNING) times.set(key, (times.get(key) ?? 0) + time / periods.length);
+    });
+  }
+  for (const [key, time] of times) {
+    const [stack, state] = [Math.floor(key / stateCount) - 1, sampling.states[key % stateCount]];
+    const top = root.callee(thread.first, () => new Call(root, threadName(thread), "thread"));
+    const inner = callOfStack(top, stack < 0 ? null : stack);
+    const last = key % stateCount === RUNNING ? inner : inner.callee(state, () => new Call(inner, `[${state}]`, state));
+    for (let /** @type {Call | null} */ call = last; call; call = call.caller) call[member] += time;
+  }
+}
+
+/**
+ * @param {Thread[]} threads
+ * @param {(thread: Thread) => boolean} hasAllStates Whether its time off the CPU counts too.
+ * @param {Period} period
+ * @param {Period[]} usualPeriods
+ */
+export function callTree(threads, hasAllStates, period, usualPeriods) {
+  const root = new Call(null, "all", "thread");
+  for (const thread of threads) {
+    addThread(root, thread, hasAllStates(thread), [period], "time");
+    addThread(root, thread, hasAllStates(thread), usualPeriods, "usualTime");
+  }
+  return root;
+}
+
+/**
+ * The frames of the same window with which a hitch is compared.
+ * @param {number} row Of `frames`.
+ */
+export function usualFramesBefore(row) {
+  const [isHitch, windowOf, numberOf] = ["hitch", "window", "frame"].map((name) => frames.column(name));
+  const usual = [];
+  for (let at = row - 1; at >= 0 && usual.length < sampling.usual_frames; at--) {
+    if (!isHitch(at) && numberOf(at) > 0 && windowOf(at) === windowOf(row)) usual.push(at);
+  }
+  return usual;
+}
+
+/**
+ * The innermost function of the program in a sample, or else its innermost function.
+ * @param {number} row Of `samples`.
+ * @returns {string | null}
+ */
+export function functionOfSample(row) {
+  let at = stackOf(row);
+  while (at !== null && ownerOf(at) !== "program") at = callerOf(at);
+  const stack = at ?? stackOf(row);
+  return stack === null ? null : functions.column("name")(functionOf(stack));
+}

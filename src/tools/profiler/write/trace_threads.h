@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The program's threads, as events of the Trace Event format. */
+
+#pragma once
+
+#include <jansson.h>
+
+#include "profiler/analysis/analysis.h"
+
+/* It releases the event. */
+typedef void event_writer(json_t *event, void *data);
+
+void trace_put_threads(const struct analysis *analysis, event_writer *put,
+                       void *data);

@@ -39,7 +39,7 @@ command_exec(int argc, char **argv)
       note_missing_permission();
 
    driver_choose_platforms();
-   driver_trial_bequeath_display();
+   driver_trial_keep_display_open();
    return cli_become(argv + optind, STDERR_FILENO);
 }
 

@@ -31,7 +31,7 @@ driver_trial_platform(bool is_headless)
 }
 
 void
-driver_trial_bequeath_display(void)
+driver_trial_keep_display_open(void)
 {
    if (connection && !xcb_connection_has_error(connection))
       fcntl(xcb_get_file_descriptor(connection), F_SETFD, 0);

@@ -29,4 +29,4 @@ char *driver_trial_run(const char *program, const char *platform,
 /* Before this process becomes the program: keeps the X server from resetting in
  * between, if a trial has connected to it.
  */
-void driver_trial_bequeath_display(void);
+void driver_trial_keep_display_open(void);

@@ -2,7 +2,7 @@
 
 #include "permission.h"
 
-#define CURE                                                                   \
+#define REMEDY                                                                 \
    "run as root or with CAP_PERFMON, or let every local user watch the whole " \
    "GPU with 'sudo sysctl dev.i915.perf_stream_paranoid=0'"
 
@@ -30,15 +30,16 @@ permission_obstacle(const struct crocus_perf_device *device)
       return are_all_sets_uploaded(device) ? NULL
                                            : DENIED
                 "run 'sudo crocus-perf setup' once after each boot, "
-                "or " CURE;
+                "or " REMEDY;
    case 120:
       return are_all_sets_uploaded(device)
                 ? "this user has no permission for the OA counters that read "
-                  "Gen12's B and C counters: " CURE
-                : DENIED CURE ". 'sudo crocus-perf setup' is enough for those "
-                              "that read only A counters";
+                  "Gen12's B and C counters: " REMEDY
+                : DENIED REMEDY
+                ". 'sudo crocus-perf setup' is enough for those "
+                "that read only A counters";
    default:
-      return DENIED CURE;
+      return DENIED REMEDY;
    }
 }
 
@@ -47,5 +48,5 @@ permission_obstacle_of_any_gpu(void)
 {
    return "where a GPU has OA counters, the driver offers all of them only "
           "with "
-          "permission: " CURE;
+          "permission: " REMEDY;
 }

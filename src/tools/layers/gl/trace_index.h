@@ -25,7 +25,7 @@
 
 struct trace_item {
    uint32_t
-      turn; /* rises as calls are played; across threads numbers may not */
+      position; /* rises as calls are played; across threads numbers may not */
    uint32_t value;
 };
 

@@ -197,7 +197,7 @@ add_build(struct state *state, const struct record *record)
 }
 
 static bool
-is_whole_command(const struct record *record)
+is_valid_command(const struct record *record)
 {
    const struct opencl_command *command = record->fixed;
    const struct opencl_launch *launch = record->array;
@@ -392,7 +392,7 @@ decode(void *data, const struct record *record, const struct visitor *visitor)
    const struct opencl_command *head = record->fixed;
    if ((unsigned)record->type != OPENCL_RECORD_COMMAND)
       return true;
-   if (!is_whole_command(record))
+   if (!is_valid_command(record))
       return false;
 
    struct slot *slot = &state->slots[head->slot];

@@ -44,11 +44,11 @@ check_name(const char *definition, const char *name,
       return (struct expression_mistake){
          definition + MIN(length, MAX_NAME_LENGTH), g_strdup(cause)};
 
-   const char *holder = scope->refuse_name(name, scope->data);
+   const char *conflict = scope->refuse_name(name, scope->data);
    return (struct expression_mistake){
       definition,
-      holder ? g_strdup_printf("the name '%s' is taken: %s", name, holder)
-             : NULL,
+      conflict ? g_strdup_printf("the name '%s' is taken: %s", name, conflict)
+               : NULL,
    };
 }
 

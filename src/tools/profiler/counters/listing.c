@@ -189,8 +189,8 @@ void
 listing_adopt(struct listing *listing, struct listed_counter *counter,
               const struct crocus_perf_counter *known)
 {
-   const struct listed_counter *holder = listing_find(listing, known->symbol);
-   if (holder && holder != counter)
+   const struct listed_counter *conflict = listing_find(listing, known->symbol);
+   if (conflict && conflict != counter)
       return;
 
    counter->about.symbol = text_keep(known->symbol);

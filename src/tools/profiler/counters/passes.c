@@ -16,10 +16,10 @@ struct plan {
 
 /* The leader under which the most of the counters that are left can count. */
 static unsigned
-fullest_leader(const struct plan *plan)
+best_leader(const struct plan *plan)
 {
    unsigned *counts = g_new0(unsigned, plan->listing->groups->len + 1);
-   unsigned fullest = NO_GROUP;
+   unsigned best = NO_GROUP;
    for (unsigned i = 0; i < plan->counters->len; i++) {
       const struct listed_counter *counter = plan->counters->pdata[i];
       for (unsigned j = 0;
@@ -29,12 +29,12 @@ fullest_leader(const struct plan *plan)
          if (!group->is_exclusive)
             continue;
          counts[group->leader]++;
-         if (fullest == NO_GROUP || counts[group->leader] > counts[fullest])
-            fullest = group->leader;
+         if (best == NO_GROUP || counts[group->leader] > counts[best])
+            best = group->leader;
       }
    }
    g_free(counts);
-   return fullest;
+   return best;
 }
 
 static bool
@@ -74,8 +74,9 @@ earliest_leader(const struct plan *plan)
 
 /* False if none of the counter's groups has room. */
 static bool
-take_room(const struct listing *listing, const struct listed_counter *counter,
-          unsigned leader, unsigned *active)
+reserve_place(const struct listing *listing,
+              const struct listed_counter *counter, unsigned leader,
+              unsigned *active)
 {
    for (unsigned i = 0; i < counter->groups->len; i++) {
       const unsigned index = g_array_index(counter->groups, unsigned, i);
@@ -102,7 +103,7 @@ fill_pass(const struct plan *plan, unsigned pass, unsigned leader)
       /* A portable metric shares the room of its counter. */
       if (plan->passes[i] == UNPLACED &&
           (g_hash_table_contains(taken, counter->original) ||
-           take_room(plan->listing, counter, leader, active))) {
+           reserve_place(plan->listing, counter, leader, active))) {
          g_hash_table_add(taken, (void *)counter->original);
          plan->passes[i] = pass;
          placed++;
@@ -124,6 +125,6 @@ passes_plan(const struct listing *listing, const GPtrArray *counters,
    for (unsigned placed = 0; placed < counters->len; count++)
       placed += fill_pass(&plan, count,
                           in_order && !count ? earliest_leader(&plan)
-                                             : fullest_leader(&plan));
+                                             : best_leader(&plan));
    return count;
 }

@@ -48,7 +48,7 @@ run(const struct probe *probe, struct round *round,
 
 static void
 read_context(struct probe *probe, const struct record *record,
-             struct provision *findings)
+             struct availability *findings)
 {
    const bool is_gles = record->context->api == LAYER_API_GLES;
    g_free(probe->renderer);
@@ -64,7 +64,7 @@ read_context(struct probe *probe, const struct record *record,
 
 bool
 probe_metrics(struct probe *probe, const GPtrArray *metrics,
-              struct provision *findings)
+              struct availability *findings)
 {
    struct round *round = round_new();
    g_ptr_array_extend(round->metrics, (GPtrArray *)metrics, NULL, NULL);

@@ -10,7 +10,7 @@
 #include "profiler/model/profile.h"
 
 /* What the trial contexts made of one metric. */
-struct provision {
+struct availability {
    bool in_gl;
    bool in_gles;
 };
@@ -30,7 +30,7 @@ void probe_clear(struct probe *probe);
 
 /* Sets a finding for each of the metrics. False if we cannot go on. */
 bool probe_metrics(struct probe *probe, const GPtrArray *metrics,
-                   struct provision *findings);
+                   struct availability *findings);
 
 /* Sets *listing to the counters of the system's driver, or to NULL if that gave
  * no context. False if we cannot go on.

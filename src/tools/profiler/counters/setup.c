@@ -150,7 +150,7 @@ drop_unprovided(struct profile *profile, struct probe *probe)
    const unsigned count = driver_has_module() ? profile->rounds->len : 1;
    for (unsigned i = 0; i < count; i++) {
       struct round *round = profile->rounds->pdata[i];
-      struct provision findings[SPOOL_MAX_METRICS] = {0};
+      struct availability findings[SPOOL_MAX_METRICS] = {0};
       if (!probe_metrics(probe, round->metrics, findings))
          return false;
       if (!probe->renderer)

@@ -35,8 +35,8 @@ keep_provided(struct probe *probe, GPtrArray *metrics)
          g_ptr_array_add(unlisted, metrics->pdata[i]);
    }
 
-   g_autofree struct provision *findings =
-      g_new0(struct provision, unlisted->len);
+   g_autofree struct availability *findings =
+      g_new0(struct availability, unlisted->len);
    if (!probe_metrics(probe, unlisted, findings))
       return false;
    for (unsigned i = 0; i < unlisted->len; i++) {

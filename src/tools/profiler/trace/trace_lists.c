@@ -34,7 +34,7 @@ struct indexer {
    const GArray *swaps;
    const GArray *terminators; /* they end frames too */
    uint64_t last_frame;
-   uint32_t turn;
+   uint32_t position;
 };
 
 static GHashTable *
@@ -91,7 +91,8 @@ add_call(const struct trace_call *call, void *data)
 {
    struct indexer *indexer = data;
    const struct function *function = call->function;
-   struct trace_item item = {.turn = indexer->turn++, .value = call->number};
+   struct trace_item item = {.position = indexer->position++,
+                             .value = call->number};
    if (function->calls)
       g_array_append_val(function->calls, item);
 

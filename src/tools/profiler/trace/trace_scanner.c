@@ -339,11 +339,11 @@ trace_scan(struct trace_stream *stream, const struct trace_visitor *visitor)
          g_array_new(false, true, sizeof(struct signature));
 
    /* Only between two events may the bytes end. */
-   bool is_whole = false;
+   bool is_complete = false;
    while (!stream->has_ended) {
       const uint8_t event = trace_stream_byte(stream);
       if (stream->has_ended)
-         is_whole = !stream->is_cut;
+         is_complete = !stream->is_truncated;
       else if (event == EVENT_ENTER)
          enter_call(&scanner);
       else if (event == EVENT_LEAVE)
@@ -360,5 +360,6 @@ trace_scan(struct trace_stream *stream, const struct trace_visitor *visitor)
       g_array_unref(scanner.signatures[kind]);
    for (unsigned i = 0; i < MAX_OPEN_CALLS && scanner.open[i].names; i++)
       g_array_unref(scanner.open[i].names);
-   return is_whole || scanner.has_seen_enough ? TRACE_WHOLE : TRACE_CUT_SHORT;
+   return is_complete || scanner.has_seen_enough ? TRACE_COMPLETE
+                                                 : TRACE_CUT_SHORT;
 }

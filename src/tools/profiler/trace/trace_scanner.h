@@ -32,7 +32,7 @@ struct trace_visitor {
 };
 
 enum trace_end {
-   TRACE_WHOLE,     /* as far as the visitor wanted it */
+   TRACE_COMPLETE,  /* as far as the visitor wanted it */
    TRACE_CUT_SHORT, /* or damaged; the calls before that place were shown */
    TRACE_OF_OTHER_VERSION,
 };

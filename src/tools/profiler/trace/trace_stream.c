@@ -77,7 +77,7 @@ read_chunk(struct trace_stream *stream)
    const size_t header_B = fread(&stated_B, 1, sizeof(stated_B), stream->file);
    if (!header_B)
       return false;
-   stream->is_cut = true;
+   stream->is_truncated = true;
    if (header_B < sizeof(stated_B) || GUINT32_FROM_LE(stated_B) > MAX_CHUNK_B)
       return false;
 
@@ -90,15 +90,15 @@ read_chunk(struct trace_stream *stream)
        size_B > MAX_CHUNK_B)
       return false;
 
-   const bool is_cut = packed_B < packed->len;
+   const bool is_truncated = packed_B < packed->len;
    g_byte_array_set_size(stream->chunk, size_B);
-   if (is_cut && size_B)
+   if (is_truncated && size_B)
       memset(stream->chunk->data, 0xff, size_B);
-   const bool is_whole =
+   const bool is_complete =
       snappy_uncompress((char *)packed->data, packed_B,
                         (char *)stream->chunk->data, &size_B) == SNAPPY_OK;
-   stream->is_cut = !is_whole || size_B == FULL_CHUNK_B;
-   return is_whole || is_cut;
+   stream->is_truncated = !is_complete || size_B == FULL_CHUNK_B;
+   return is_complete || is_truncated;
 }
 
 bool

@@ -15,7 +15,7 @@ struct trace_stream {
    bool has_ended; /* or is damaged; every byte then reads as 0 */
 
    /* The latest chunk cannot be the last of a whole file. */
-   bool is_cut;
+   bool is_truncated;
 
    FILE *file;
    GPid repacker; /* 0 if the file is read directly */

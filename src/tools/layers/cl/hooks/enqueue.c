@@ -44,7 +44,7 @@ find_queue(struct enqueue *enqueue)
 }
 
 static void
-give_up(const struct command *command)
+drop_row(const struct command *command)
 {
    if (command->event)
       next.clReleaseEvent(command->event);
@@ -67,7 +67,7 @@ enqueue_end(struct enqueue *enqueue, cl_int result)
    }
    if (command->event && find_queue(enqueue))
       return true;
-   give_up(command);
+   drop_row(command);
    return false;
 }
 
@@ -87,7 +87,7 @@ enqueue_commit(struct enqueue *enqueue, bool is_blocking)
    }
 
    if (!pending_add(enqueue->queue, &enqueue->command))
-      give_up(&enqueue->command);
+      drop_row(&enqueue->command);
    if (is_blocking)
       pending_collect(NULL);
 }

@@ -31,7 +31,7 @@ compare_names(const void *a, const void *b)
 }
 
 static const char *
-lasting_name(cl_kernel handle)
+interned_name(cl_kernel handle)
 {
    size_t size_B = 0;
    next.clGetKernelInfo(handle, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size_B);
@@ -73,7 +73,7 @@ ask_runtime(struct kernel *kernel)
    cl_program program = NULL;
    next.clGetKernelInfo(kernel->handle, CL_KERNEL_PROGRAM, sizeof(cl_program),
                         &program, NULL);
-   kernel->name = lasting_name(kernel->handle);
+   kernel->name = interned_name(kernel->handle);
    kernel->launch = (struct opencl_launch){
       .program = program_id(program),
       .local_memory_B = ask_memory_size(kernel, CL_KERNEL_LOCAL_MEM_SIZE),

@@ -66,7 +66,7 @@ get_event_info(cl_event event, cl_event_info name, size_t capacity_B,
    if (result != CL_SUCCESS || !value)
       return result;
 
-   if (name == CL_EVENT_REFERENCE_COUNT && pending_holds(event))
+   if (name == CL_EVENT_REFERENCE_COUNT && pending_has_reference(event))
       --*(cl_uint *)value;
    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS)
       note_status(event, *(cl_int *)value);

@@ -34,7 +34,7 @@ struct pending {
 static _Atomic(struct queue *) busy_queues;
 
 /* malloc() is slow here: the runtime's threads contend for its lock. */
-static struct pending *spares;
+static struct pending *free_list;
 
 /* Read without the lock. A race only moves a collection a little. */
 static atomic_uint added_since_collecting;
@@ -67,19 +67,19 @@ mark_busy(struct queue *queue)
 
 /* Needs the lock. */
 static void
-make_spare(struct pending *command)
+recycle(struct pending *command)
 {
-   command->next = spares;
-   spares = command;
+   command->next = free_list;
+   free_list = command;
 }
 
 /* Needs the lock. NULL if the row is lost. */
 static struct pending *
 make_pending(const struct command *command)
 {
-   struct pending *pending = spares;
+   struct pending *pending = free_list;
    if (pending)
-      spares = pending->next;
+      free_list = pending->next;
    else if (!(pending = malloc(sizeof(*pending))))
       return NULL;
 
@@ -90,7 +90,7 @@ make_pending(const struct command *command)
    };
    if (row_open(command, &pending->row))
       return pending;
-   make_spare(pending);
+   recycle(pending);
    return NULL;
 }
 
@@ -157,7 +157,7 @@ struct scan {
     * Those go to the back, so each gets its turn, and commands that are stuck
     * do not make every call slower. With UINT_MAX it sees all, in any queue.
     */
-   unsigned max_passed;
+   unsigned max_skipped;
 
    struct pending_list retired; /* of the queue at hand */
    size_t retired_count;
@@ -195,7 +195,7 @@ close_rows(struct pending_list *list)
       struct pending *command = list->first;
       list->first = command->next;
       stream_close_record(&command->row);
-      make_spare(command);
+      recycle(command);
    }
    return count;
 }
@@ -204,10 +204,10 @@ close_rows(struct pending_list *list)
 static struct pending_list
 scan_list(struct scan *scan, struct pending_list list, bool is_out_of_order)
 {
-   struct pending_list passed = {0};
-   unsigned passes_left =
-      is_out_of_order || scan->max_passed == UINT_MAX ? scan->max_passed : 1;
-   while (list.first && passes_left) {
+   struct pending_list skipped = {0};
+   unsigned skips_left =
+      is_out_of_order || scan->max_skipped == UINT_MAX ? scan->max_skipped : 1;
+   while (list.first && skips_left) {
       struct pending *command = list.first;
       list.first = command->next;
 
@@ -216,19 +216,19 @@ scan_list(struct scan *scan, struct pending_list list, bool is_out_of_order)
          retire(scan, command, status);
          continue;
       }
-      list_append(&passed, command);
-      passes_left--;
+      list_append(&skipped, command);
+      skips_left--;
       scan->left.count++;
-      scan->left.is_moving |= status != CL_QUEUED;
+      scan->left.is_progressing |= status != CL_QUEUED;
       scan->left.uses_host_memory |= command->uses_host_memory;
    }
 
    if (is_out_of_order) {
-      list_join(&list, passed);
+      list_join(&list, skipped);
       return list;
    }
-   list_join(&passed, list);
-   return passed;
+   list_join(&skipped, list);
+   return skipped;
 }
 
 /* The commands are taken out of their queue while they are polled, so that the
@@ -268,7 +268,7 @@ pending_collect(const struct wait *wait)
 {
    atomic_store_explicit(&added_since_collecting, 0, memory_order_relaxed);
    scan_queues(
-      &(struct scan){.wait = wait, .max_passed = 2 * COLLECT_EVERY_COMMANDS});
+      &(struct scan){.wait = wait, .max_skipped = 2 * COLLECT_EVERY_COMMANDS});
 }
 
 uint64_t
@@ -281,7 +281,7 @@ pending_collect_if_due(uint64_t time_ns)
 
    added_since_collecting = 0;
    collected_ns = time_ns;
-   struct scan scan = {.max_passed = 2 * scale * COLLECT_EVERY_COMMANDS};
+   struct scan scan = {.max_skipped = 2 * scale * COLLECT_EVERY_COMMANDS};
    const uint64_t start_ns = now_ns();
    scan_queues(&scan);
    const uint64_t duration_ns = now_ns() - start_ns;
@@ -292,7 +292,7 @@ pending_collect_if_due(uint64_t time_ns)
 }
 
 bool
-pending_holds(cl_event event)
+pending_has_reference(cl_event event)
 {
    cl_command_queue handle = queue_of_event(event);
    layer_lock();
@@ -307,7 +307,7 @@ pending_holds(cl_event event)
 struct pending_state
 pending_survey(void)
 {
-   struct scan scan = {.max_passed = UINT_MAX};
+   struct scan scan = {.max_skipped = UINT_MAX};
    scan_queues(&scan);
    return scan.left;
 }

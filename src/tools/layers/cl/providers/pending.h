@@ -30,11 +30,11 @@ void pending_collect(const struct wait *wait);
 uint64_t pending_collect_if_due(uint64_t time_ns);
 
 /* Whether the layer holds a reference to the event. */
-bool pending_holds(cl_event event);
+bool pending_has_reference(cl_event event);
 
 struct pending_state {
    size_t count;
-   bool is_moving;        /* one of them is submitted or running */
+   bool is_progressing;   /* one of them is submitted or running */
    bool uses_host_memory; /* one of them reads or writes the program's memory */
 };
 

@@ -11,8 +11,8 @@
 #include "capture/session.h"
 #include "pending.h"
 
-#define DEADLINE_NS   (3 * NS_PER_S)
-#define STANDSTILL_NS (100 * NS_PER_MS)
+#define DEADLINE_NS    (3 * NS_PER_S)
+#define NO_PROGRESS_NS (100 * NS_PER_MS)
 
 static atomic_bool is_left_to_loader;
 
@@ -32,17 +32,17 @@ wait_before_exit(void *unused)
 
    pending_flush();
    const uint64_t start_ns = now_ns();
-   uint64_t time_ns = start_ns, moved_ns = start_ns;
+   uint64_t time_ns = start_ns, progress_ns = start_ns;
 
    /* Nothing moves behind a user event that was never set. */
    while (state.count && time_ns - start_ns < DEADLINE_NS &&
-          time_ns - moved_ns < STANDSTILL_NS) {
+          time_ns - progress_ns < NO_PROGRESS_NS) {
       nanosleep(&(struct timespec){.tv_nsec = NS_PER_MS}, NULL);
       const size_t count_before = state.count;
       state = pending_survey();
       time_ns = now_ns();
-      if (state.is_moving || state.count < count_before)
-         moved_ns = time_ns;
+      if (state.is_progressing || state.count < count_before)
+         progress_ns = time_ns;
    }
 }
 

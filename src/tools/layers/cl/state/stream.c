@@ -63,7 +63,7 @@ stream_new_id(void)
 }
 
 static void
-leave(struct window *window)
+window_unref(struct window *window)
 {
    if (window && --window->users == 0) {
       munmap(window->start, window->size_B);
@@ -82,7 +82,7 @@ place(const struct record_parts *parts, bool stays_open)
    const char *window_before = writer.window;
    void *fixed = writer_place(&writer, parts, stays_open);
    if (fixed && writer.window != window_before) {
-      leave(current_window);
+      window_unref(current_window);
       current_window = next_window;
       *current_window = (struct window){writer.window, writer.window_B, 1};
       next_window = NULL;
@@ -110,13 +110,13 @@ stream_open_record(const struct record_parts *parts, struct open_record *record)
 void
 stream_close_record(const struct open_record *record)
 {
-   leave(record->window);
+   window_unref(record->window);
 }
 
 void
 stream_forget(void)
 {
-   leave(current_window);
+   window_unref(current_window);
    current_window = NULL;
    next_id = 0;
 }

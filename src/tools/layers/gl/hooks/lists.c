@@ -32,7 +32,7 @@ begin_draw(struct context *context, const char *call, uint64_t call_number)
 
 /* Ends the draw, if GL is idle again. */
 static void
-settle(struct context *context)
+end_draw_if_idle(struct context *context)
 {
    if (!context || context->in_primitive)
       return;
@@ -48,7 +48,7 @@ settle(struct context *context)
 }
 
 static void
-happen(struct context *context, enum list_event_type type, GLuint name)
+note_event(struct context *context, enum list_event_type type, GLuint name)
 {
    if (context)
       display_lists_happen(context,
@@ -60,25 +60,25 @@ HOOK(void, glBegin, (GLenum mode), (mode))
    const uint64_t number = WORK_NUMBER(glBegin);
    struct context *context = mode <= GL_PATCHES ? context_with_lists() : NULL;
    begin_draw(context, "glBegin", number);
-   happen(context, LIST_BEGINS_PRIMITIVE, 0);
+   note_event(context, LIST_BEGINS_PRIMITIVE, 0);
    REAL(glBegin)(mode);
 }
 
 HOOK(void, glEnd, (void), ())
 {
    struct context *context = context_with_lists();
-   happen(context, LIST_ENDS_PRIMITIVE, 0);
+   note_event(context, LIST_ENDS_PRIMITIVE, 0);
    REAL(glEnd)();
-   settle(context);
+   end_draw_if_idle(context);
 }
 
 HOOK(void, glCallList, (GLuint list), (list))
 {
    struct context *context = context_with_lists();
    begin_draw(context, "glCallList", WORK_NUMBER(glCallList));
-   happen(context, LIST_CALLS, list);
+   note_event(context, LIST_CALLS, list);
    REAL(glCallList)(list);
-   settle(context);
+   end_draw_if_idle(context);
 }
 
 /* False for a type that GL rejects. */
@@ -128,14 +128,14 @@ HOOK(void, glCallLists, (GLsizei count, GLenum type, const void *lists),
    GLuint offset;
    for (GLsizei i = 0;
         lists && i < count && list_offset(type, lists, i, &offset); i++)
-      happen(context, LIST_CALLS_OFFSET, offset);
+      note_event(context, LIST_CALLS_OFFSET, offset);
    REAL(glCallLists)(count, type, lists);
-   settle(context);
+   end_draw_if_idle(context);
 }
 
 HOOK(void, glListBase, (GLuint base), (base))
 {
-   happen(context_with_lists(), LIST_SETS_BASE, base);
+   note_event(context_with_lists(), LIST_SETS_BASE, base);
    REAL(glListBase)(base);
 }
 
@@ -152,7 +152,7 @@ HOOK(void, glNewList, (GLuint list, GLenum mode), (list, mode))
       context->list_may_be_closed = true;
    }
    REAL(glNewList)(list, mode);
-   settle(context);
+   end_draw_if_idle(context);
 }
 
 HOOK(void, glEndList, (void), ())
@@ -161,7 +161,7 @@ HOOK(void, glEndList, (void), ())
    REAL(glEndList)();
    if (context)
       context->list_may_be_closed = true;
-   settle(context);
+   end_draw_if_idle(context);
 }
 
 HOOK(void, glDeleteLists, (GLuint first, GLsizei count), (first, count))
@@ -184,7 +184,7 @@ HOOK(GLenum, glGetError, (void), ())
 
    if (error && context->in_primitive) {
       context->in_primitive = false;
-      settle(context);
+      end_draw_if_idle(context);
    }
    return context->in_primitive ? error : context_release_error(context, error);
 }

@@ -6,15 +6,15 @@
 #include "registry.h"
 
 static struct trace_list ends = {.name = TRACE_LIST_TERMINATORS};
-static uint32_t next_turn; /* after that of the last call that was played */
+static uint32_t next_position; /* after that of the last call that was played */
 
 /* apitrace's player counts glFrameTerminatorGREMEDY() as a swap, but does not
  * call it.
  */
 static void
-end_frames_before(uint32_t turn)
+end_frames_before(uint32_t position)
 {
-   while (trace_list_next_turn(&ends) < turn) {
+   while (trace_list_next_position(&ends) < position) {
       const struct swap swap =
          frame_tracker_before_swap(SPOOL_END_SWAP, 0, trace_list_next(&ends));
       registry_after_swap(&swap);
@@ -26,8 +26,8 @@ numbers_end_due_frames(void)
 {
    if (!current_context || !current_context->session->options.is_replay)
       return;
-   while (trace_list_next_turn(&ends) == next_turn)
-      end_frames_before(++next_turn);
+   while (trace_list_next_position(&ends) == next_position)
+      end_frames_before(++next_position);
 }
 
 static void
@@ -52,7 +52,7 @@ numbers_next_call(struct trace_list *list, bool is_work)
       __cxa_thread_atexit_impl(end_last_frames, NULL, &ends);
    }
 
-   end_frames_before(item->turn);
-   next_turn = item->turn + 1;
+   end_frames_before(item->position);
+   next_position = item->position + 1;
    return item->value;
 }

@@ -15,7 +15,7 @@ struct link {
    struct timed_call call;
    struct context *context; /* NULL if we may not call GL */
    bool saves_binary;
-   bool hears_compiler;
+   bool collects_messages;
    bool has_drawn; /* with the shaders of an earlier link */
 };
 
@@ -47,8 +47,8 @@ begin_link(const char *name, uint64_t number, GLuint program)
    if (link.context && program)
       prepare_relink(&link, program);
    link.saves_binary = link.context && program_binaries_are_saved(link.context);
-   link.hears_compiler = link.context && !link.saves_binary &&
-                         compiler_messages_begin(link.context);
+   link.collects_messages = link.context && !link.saves_binary &&
+                            compiler_messages_begin(link.context);
    return link;
 }
 
@@ -60,7 +60,7 @@ end_link(struct link *link, GLuint program)
    link->call.name_space =
       current_context ? current_context->share_group : NULL;
    call_time_end(&link->call);
-   if (link->hears_compiler)
+   if (link->collects_messages)
       compiler_messages_end(link->context);
 
    /* After a failure the old shaders go on drawing. Only such a link is asked
@@ -80,7 +80,7 @@ describe(const struct link *link, const struct shader_source *sources,
       objects_linked(link->context, link->call.program, sources, count);
    if (link->saves_binary)
       program_binaries_save(link->context, link->call.program, key);
-   if (link->hears_compiler)
+   if (link->collects_messages)
       compiler_messages_write(link->context, link->call.program, key);
    thread_time_leave_profiler();
 }

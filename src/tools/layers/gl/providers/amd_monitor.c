@@ -44,7 +44,8 @@ work_together(struct context *context, struct group *first,
  * counts one shader stage at a time. Only a trial shows that.
  */
 static void
-find_rivals(struct context *context, struct group *groups, unsigned count)
+find_exclusive_groups(struct context *context, struct group *groups,
+                      unsigned count)
 {
    const struct gl_api *gl = &context->gl;
    GLuint monitor;
@@ -105,7 +106,7 @@ provider_amd_monitor_list(struct context *context)
       groups[i].is_exclusive = has_metric_sets;
    }
    if (count && !has_metric_sets)
-      find_rivals(context, groups, count);
+      find_exclusive_groups(context, groups, count);
 
    for (unsigned i = 0; i < count; i++) {
       if (!groups[i].is_usable)

@@ -42,7 +42,7 @@ select_if_wanted(GLuint group, GLuint id, const char *name, void *data)
  * a missing permission spares depends on the generation.
  */
 static bool
-may_be_voided(uint32_t status, const struct spool_metric *metric)
+may_be_lost(uint32_t status, const struct spool_metric *metric)
 {
    switch (status) {
    case CROCUS_PERF_BUSY:
@@ -83,8 +83,9 @@ read_values(struct provider *provider, struct sample *sample, double *values)
    const struct monitors *monitors = (struct monitors *)provider;
    monitors_read(provider, sample, values);
 
-   const double told = monitors->selected[STATUS_INDEX].value;
-   const uint32_t status = isnan(told) ? SPOOL_NO_RESULT : (uint32_t)told;
+   const double reported = monitors->selected[STATUS_INDEX].value;
+   const uint32_t status =
+      isnan(reported) ? SPOOL_NO_RESULT : (uint32_t)reported;
    sample_flag(sample, status);
 
    /* What the driver could not measure reads 0, which is not a value. */
@@ -92,7 +93,7 @@ read_values(struct provider *provider, struct sample *sample, double *values)
         status != SPOOL_EXACT && i < monitors->count; i++) {
       const int metric = monitors->selected[i].metric;
       if (values[metric] == 0 &&
-          may_be_voided(status, &monitors->context->session->metrics[metric]))
+          may_be_lost(status, &monitors->context->session->metrics[metric]))
          values[metric] = NAN;
    }
 }

@@ -18,13 +18,13 @@
 #include "providers.h"
 
 /* Past this many, the last one goes on through any pause. */
-#define MAX_STRETCHES 256
+#define MAX_SEGMENTS 256
 
 /* A draw with fewer vertices is over before it can crowd out another. */
-#define MIN_CROWDING_VERTICES 256
+#define MIN_VERTICES_FOR_BARRIER 256
 
-struct stretch {
-   struct stretch *next; /* kept when the sample is used again */
+struct segment {
+   struct segment *next; /* kept when the sample is used again */
    struct query start;
    struct query end;
    uint64_t start_ns; /* on llvmpipe */
@@ -32,9 +32,9 @@ struct stretch {
    bool starts_at_last_end;
 };
 
-struct stretches {
-   struct stretch first;
-   struct stretch *last;
+struct segments {
+   struct segment first;
+   struct segment *last;
    unsigned count;
    bool is_running;
 };
@@ -59,12 +59,12 @@ needs_barrier(const struct context *context)
    return context->gl.has_memory_barrier && !context->gl.is_mesa &&
           current->work.kind != WORK_PIXELS &&
           (!current->work.counts || current->work.mode == GL_PATCHES ||
-           current->named_vertices >= MIN_CROWDING_VERTICES);
+           current->named_vertices >= MIN_VERTICES_FOR_BARRIER);
 }
 
 static void
 stamp_start(struct context *context, const struct sample *sample,
-            struct stretch *stretch)
+            struct segment *segment)
 {
    const bool drains =
       sample->row.level != SPOOL_FRAME && needs_barrier(context);
@@ -78,67 +78,67 @@ stamp_start(struct context *context, const struct sample *sample,
       context->gl.Flush();
 
    /* Between small draws in a row, one timestamp serves both. */
-   stretch->start.was_taken = false;
-   stretch->starts_at_last_end = sample->row.level == SPOOL_DRAW &&
+   segment->start.was_taken = false;
+   segment->starts_at_last_end = sample->row.level == SPOOL_DRAW &&
                                  context->current.follows_closely && !drains &&
                                  !flushes;
-   if (!stretch->starts_at_last_end)
-      context->gl.QueryCounter(query_issue(context, &stretch->start),
+   if (!segment->starts_at_last_end)
+      context->gl.QueryCounter(query_issue(context, &segment->start),
                                GL_TIMESTAMP);
 }
 
 static void
-start_stretch(struct provider *provider, struct sample *sample)
+start_segment(struct provider *provider, struct sample *sample)
 {
    struct context *context = ((struct timer *)provider)->context;
-   struct stretches *all = provider_data(provider, sample);
+   struct segments *all = provider_data(provider, sample);
    if (all->is_running)
       return;
 
    if (all->count && !all->last->next)
-      all->last->next = calloc(1, sizeof(struct stretch));
-   struct stretch *stretch = all->count ? all->last->next : &all->first;
+      all->last->next = calloc(1, sizeof(struct segment));
+   struct segment *segment = all->count ? all->last->next : &all->first;
 
    /* Without memory, the last stretch gets a later end. */
    all->is_running = true;
-   if (!stretch)
+   if (!segment)
       return;
 
-   all->last = stretch;
+   all->last = segment;
    all->count++;
-   stretch->earlier_calls_ns = sample->in_calls_ns;
+   segment->earlier_calls_ns = sample->in_calls_ns;
    if (!context->gl.is_llvmpipe)
-      stamp_start(context, sample, stretch);
+      stamp_start(context, sample, segment);
 }
 
 static void
 begin(struct provider *provider, struct sample *sample)
 {
-   struct stretches *all = provider_data(provider, sample);
+   struct segments *all = provider_data(provider, sample);
    all->count = 0;
    all->is_running = false;
-   start_stretch(provider, sample);
+   start_segment(provider, sample);
 }
 
 static void
-end_stretch(struct provider *provider, struct sample *sample)
+end_segment(struct provider *provider, struct sample *sample)
 {
    struct context *context = ((struct timer *)provider)->context;
    const struct gl_api *gl = &context->gl;
-   struct stretches *all = provider_data(provider, sample);
+   struct segments *all = provider_data(provider, sample);
    if (!all->is_running)
       return;
 
-   struct stretch *stretch = all->last;
+   struct segment *segment = all->last;
    all->is_running = false;
-   gl->QueryCounter(query_issue(context, &stretch->end), GL_TIMESTAMP);
+   gl->QueryCounter(query_issue(context, &segment->end), GL_TIMESTAMP);
    if (!gl->is_llvmpipe)
       return;
 
    GLint64 submitted_ns = 0;
    gl->GetInteger64v(GL_TIMESTAMP, &submitted_ns);
-   stretch->start_ns =
-      submitted_ns - (sample->in_calls_ns - stretch->earlier_calls_ns);
+   segment->start_ns =
+      submitted_ns - (sample->in_calls_ns - segment->earlier_calls_ns);
 
    /* With a single core, llvmpipe draws the scene right here. */
    gl->Flush();
@@ -146,11 +146,11 @@ end_stretch(struct provider *provider, struct sample *sample)
 }
 
 static void
-pause_stretch(struct provider *provider, struct sample *sample)
+pause_segment(struct provider *provider, struct sample *sample)
 {
-   const struct stretches *all = provider_data(provider, sample);
-   if (all->count < MAX_STRETCHES)
-      end_stretch(provider, sample);
+   const struct segments *all = provider_data(provider, sample);
+   if (all->count < MAX_SEGMENTS)
+      end_segment(provider, sample);
 }
 
 /* A new stretch keeps a compile out, whatever was submitted before it. */
@@ -161,14 +161,14 @@ before_work(struct provider *provider, struct sample *sample,
    const struct context *context = ((struct timer *)provider)->context;
    if (context->gl.holds_timestamps && context->current.may_compile &&
        sample->row.draw_count > 1)
-      pause_stretch(provider, sample);
-   start_stretch(provider, sample);
+      pause_segment(provider, sample);
+   start_segment(provider, sample);
 }
 
 static bool
 is_ready(struct provider *provider, struct sample *sample)
 {
-   const struct stretches *all = provider_data(provider, sample);
+   const struct segments *all = provider_data(provider, sample);
    return query_is_ready(&((struct timer *)provider)->context->gl,
                          &all->last->end);
 }
@@ -192,20 +192,20 @@ check_for_disjoint(struct provider *provider)
 }
 
 static uint64_t
-read_stretch(struct timer *timer, const struct stretch *stretch)
+read_segment(struct timer *timer, const struct segment *segment)
 {
    const struct gl_api *gl = &timer->context->gl;
-   const uint64_t end_ns = query_result(gl, &stretch->end);
+   const uint64_t end_ns = query_result(gl, &segment->end);
    if (!gl->is_llvmpipe) {
-      const uint64_t start_ns = stretch->starts_at_last_end
+      const uint64_t start_ns = segment->starts_at_last_end
                                    ? timer->last_end_ns
-                                   : query_result(gl, &stretch->start);
+                                   : query_result(gl, &segment->start);
       timer->last_end_ns = end_ns;
       return (end_ns - start_ns) & timer->timestamp_mask;
    }
 
-   const uint64_t start_ns = stretch->start_ns > timer->last_end_ns
-                                ? stretch->start_ns
+   const uint64_t start_ns = segment->start_ns > timer->last_end_ns
+                                ? segment->start_ns
                                 : timer->last_end_ns;
    timer->last_end_ns = end_ns > start_ns ? end_ns : start_ns;
    return timer->last_end_ns - start_ns;
@@ -215,7 +215,7 @@ static void
 read_values(struct provider *provider, struct sample *sample, double *values)
 {
    struct timer *timer = (struct timer *)provider;
-   const struct stretches *all = provider_data(provider, sample);
+   const struct segments *all = provider_data(provider, sample);
    const uint32_t inherited =
       all->first.starts_at_last_end ? timer->last_status : SPOOL_EXACT;
    timer->last_status = sample->serial <= timer->last_disjoint_serial
@@ -223,13 +223,13 @@ read_values(struct provider *provider, struct sample *sample, double *values)
                            : SPOOL_EXACT;
 
    uint64_t time_ns = 0;
-   const struct stretch *stretch = &all->first;
+   const struct segment *segment = &all->first;
    for (unsigned i = 0; !timer->last_status && i < all->count;
-        i++, stretch = stretch->next) {
-      if (stretch->start.was_taken || stretch->end.was_taken)
+        i++, segment = segment->next) {
+      if (segment->start.was_taken || segment->end.was_taken)
          timer->last_status = SPOOL_PROGRAM_QUERY;
       else
-         time_ns += read_stretch(timer, stretch);
+         time_ns += read_segment(timer, segment);
    }
    if (timer->last_status || inherited) {
       sample_flag(sample, timer->last_status ? timer->last_status : inherited);
@@ -247,11 +247,11 @@ read_values(struct provider *provider, struct sample *sample, double *values)
 static void
 clear_sample(struct provider *provider, struct sample *sample)
 {
-   const struct stretches *all = provider_data(provider, sample);
-   for (struct stretch *stretch = all->first.next, *next; stretch;
-        stretch = next) {
-      next = stretch->next;
-      free(stretch);
+   const struct segments *all = provider_data(provider, sample);
+   for (struct segment *segment = all->first.next, *next; segment;
+        segment = next) {
+      next = segment->next;
+      free(segment);
    }
 }
 
@@ -259,11 +259,11 @@ void
 provider_timer_add(struct context *context)
 {
    static const struct provider_ops ops = {
-      .sample_B = sizeof(struct stretches),
+      .sample_B = sizeof(struct segments),
       .begin = begin,
-      .end = end_stretch,
+      .end = end_segment,
       .before_work = before_work,
-      .pause = pause_stretch,
+      .pause = pause_segment,
       .is_ready = is_ready,
       .before_reads = check_for_disjoint,
       .read = read_values,

@@ -19,7 +19,7 @@ static void
 on_message(GLenum source, GLenum type, GLuint id, GLenum severity,
            GLsizei length, const GLchar *message, const void *data)
 {
-   struct compiler_messages *heard = (struct compiler_messages *)data;
+   struct compiler_messages *state = (struct compiler_messages *)data;
    if (type == GL_DEBUG_TYPE_PUSH_GROUP || type == GL_DEBUG_TYPE_POP_GROUP)
       return;
 
@@ -27,19 +27,19 @@ on_message(GLenum source, GLenum type, GLuint id, GLenum severity,
        type == GL_DEBUG_TYPE_OTHER &&
        severity == GL_DEBUG_SEVERITY_NOTIFICATION) {
       const size_t size_B = strlen(message) + 1;
-      size_t at = heard->used_B;
-      if (at + size_B <= sizeof(heard->messages) &&
-          atomic_compare_exchange_strong(&heard->used_B, &at, at + size_B))
-         memcpy(heard->messages + at, message, size_B);
+      size_t at = state->used_B;
+      if (at + size_B <= sizeof(state->messages) &&
+          atomic_compare_exchange_strong(&state->used_B, &at, at + size_B))
+         memcpy(state->messages + at, message, size_B);
 
       /* The program might not have had this message without us. */
-      if (heard->was_synchronous || heard->context->program_filters_messages)
+      if (state->was_synchronous || state->context->program_filters_messages)
          return;
    }
 
-   if (heard->was_enabled && heard->callback)
-      heard->callback(source, type, id, severity, length, message,
-                      heard->user_data);
+   if (state->was_enabled && state->callback)
+      state->callback(source, type, id, severity, length, message,
+                      state->user_data);
 }
 
 bool
@@ -53,26 +53,26 @@ compiler_messages_begin(struct context *context)
     */
    if (!context->compiler_messages)
       context->compiler_messages = malloc(sizeof(*context->compiler_messages));
-   struct compiler_messages *heard = context->compiler_messages;
-   if (!heard)
+   struct compiler_messages *state = context->compiler_messages;
+   if (!state)
       return false;
 
    const struct gl_api *gl = &context->gl;
-   heard->context = context;
-   heard->used_B = 0;
-   heard->was_enabled = gl->IsEnabled(GL_DEBUG_OUTPUT);
-   heard->was_synchronous = gl->IsEnabled(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-   gl->GetPointerv(GL_DEBUG_CALLBACK_FUNCTION, (void **)&heard->callback);
-   gl->GetPointerv(GL_DEBUG_CALLBACK_USER_PARAM, &heard->user_data);
+   state->context = context;
+   state->used_B = 0;
+   state->was_enabled = gl->IsEnabled(GL_DEBUG_OUTPUT);
+   state->was_synchronous = gl->IsEnabled(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+   gl->GetPointerv(GL_DEBUG_CALLBACK_FUNCTION, (void **)&state->callback);
+   gl->GetPointerv(GL_DEBUG_CALLBACK_USER_PARAM, &state->user_data);
 
    /* A message that we took could not be put back into the message log. */
-   const bool may_read_log = heard->was_enabled && !heard->callback &&
+   const bool may_read_log = state->was_enabled && !state->callback &&
                              !context->session->options.is_replay;
    if (may_read_log || gl_integer(gl, GL_DEBUG_GROUP_STACK_DEPTH) >=
                           gl_integer(gl, GL_MAX_DEBUG_GROUP_STACK_DEPTH))
       return false;
 
-   gl->DebugMessageCallback(on_message, heard);
+   gl->DebugMessageCallback(on_message, state);
    gl->PushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0, -1, "crocus-perf");
    gl->DebugMessageControl(GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_OTHER,
                            GL_DEBUG_SEVERITY_NOTIFICATION, 0, NULL, GL_TRUE);
@@ -85,25 +85,25 @@ compiler_messages_begin(struct context *context)
 void
 compiler_messages_end(struct context *context)
 {
-   const struct compiler_messages *heard = context->compiler_messages;
+   const struct compiler_messages *state = context->compiler_messages;
    const struct gl_api *gl = &context->gl;
    gl->PopDebugGroup();
-   gl_set_enabled(gl, GL_DEBUG_OUTPUT_SYNCHRONOUS, heard->was_synchronous);
-   gl_set_enabled(gl, GL_DEBUG_OUTPUT, heard->was_enabled);
-   gl->DebugMessageCallback(heard->callback, heard->user_data);
+   gl_set_enabled(gl, GL_DEBUG_OUTPUT_SYNCHRONOUS, state->was_synchronous);
+   gl_set_enabled(gl, GL_DEBUG_OUTPUT, state->was_enabled);
+   gl->DebugMessageCallback(state->callback, state->user_data);
 }
 
 void
 compiler_messages_write(struct context *context, GLuint program, uint64_t key)
 {
-   const struct compiler_messages *heard = context->compiler_messages;
+   const struct compiler_messages *state = context->compiler_messages;
    const struct spool_shader record = {
       .program = objects_shown_name(context, GL_PROGRAM, program),
       .link = context->link_count++,
       .program_key = key,
    };
-   for (const char *message = heard->messages;
-        message < heard->messages + heard->used_B;
+   for (const char *message = state->messages;
+        message < state->messages + state->used_B;
         message += strlen(message) + 1)
       writer_append(&context->rows.writer,
                     RECORD(SPOOL_SHADER, &record, .texts = {message}));

@@ -38,11 +38,11 @@ struct tries {
    uint32_t draw_count; /* in that frame, so far */
 
    /* The costliest row that none fits, in the latest frame that had one. */
-   struct unfit_row {
+   struct unmatched_row {
       uint64_t frame;
       uint32_t place;
       struct draw_size size;
-   } unfit, earlier_unfit;
+   } unmatched, earlier_unmatched;
    bool is_due;
 };
 
@@ -53,7 +53,7 @@ struct kind {
 };
 
 struct draw_kinds {
-   struct id_map by_looks;
+   struct id_map by_key;
    uint64_t forgotten_serial; /* the last sample of an earlier table */
    uint32_t state_count;
    uint64_t draw_count;
@@ -134,21 +134,21 @@ note_cost(struct row_queue *queue, const struct sample *sample,
    }
 
    /* The time of a draw that has compiled says little. */
-   const struct unfit_row row = {sample->row.frame, sample->place_in_kind,
-                                 size};
+   const struct unmatched_row row = {sample->row.frame, sample->place_in_kind,
+                                     size};
    if (!is_costly(kinds, row.frame, size.time_ns) || sample->row.compile_ns ||
        was_tried(context, tries, &size))
       return;
 
    /* In a program that never swaps, each row stands for a frame. */
-   if (row.frame != tries->unfit.frame || !context->session->frames_ended)
-      tries->earlier_unfit = tries->unfit;
-   else if (size.time_ns <= tries->unfit.size.time_ns)
+   if (row.frame != tries->unmatched.frame || !context->session->frames_ended)
+      tries->earlier_unmatched = tries->unmatched;
+   else if (size.time_ns <= tries->unmatched.size.time_ns)
       return;
-   tries->unfit = row;
+   tries->unmatched = row;
 
    /* A row that other work on the machine has slowed does not come again. */
-   const struct unfit_row *earlier = &tries->earlier_unfit;
+   const struct unmatched_row *earlier = &tries->earlier_unmatched;
    tries->is_due =
       earlier->size.time_ns > 0 &&
       row.frame - earlier->frame <= context->session->options.every + 1 &&
@@ -185,7 +185,7 @@ void
 draw_kinds_clear(struct context *context)
 {
    if (context->draw_kinds)
-      id_map_clear(&context->draw_kinds->by_looks);
+      id_map_clear(&context->draw_kinds->by_key);
    free(context->draw_kinds);
 }
 
@@ -199,7 +199,7 @@ key_of(const struct context *context)
       uint64_t program_key, textures;
       uint32_t program, framebuffer, blends, size_class;
       GLint viewport[4];
-   } looks = {
+   } key = {
       .call = current->work.call,
       .program_key = current->program->linked.key,
       .textures = uses_shaders ? context->textures_hash : 0,
@@ -208,23 +208,23 @@ key_of(const struct context *context)
       .blends = uses_shaders && context->gl.IsEnabled(GL_BLEND),
       .size_class = __builtin_clz(current->named_vertices | 1),
    };
-   context->gl.GetIntegerv(GL_VIEWPORT, looks.viewport);
-   return hash_bytes(0, &looks, sizeof(looks));
+   context->gl.GetIntegerv(GL_VIEWPORT, key.viewport);
+   return hash_bytes(0, &key, sizeof(key));
 }
 
 static struct kind *
 find_kind(struct context *context, uint64_t key)
 {
    struct draw_kinds *kinds = context->draw_kinds;
-   struct kind *kind = id_map_find(&kinds->by_looks, key);
+   struct kind *kind = id_map_find(&kinds->by_key, key);
    if (kind)
       return kind;
 
-   if (id_map_count(&kinds->by_looks) >= MAX_KINDS) {
-      id_map_clear(&kinds->by_looks);
+   if (id_map_count(&kinds->by_key) >= MAX_KINDS) {
+      id_map_clear(&kinds->by_key);
       kinds->forgotten_serial = context->rows.begun_count;
    }
-   return id_map_get(&kinds->by_looks, key,
+   return id_map_get(&kinds->by_key, key,
                      sizeof(*kind) + context->session->options.explains *
                                         sizeof(struct tries));
 }
@@ -247,7 +247,7 @@ wants_experiment(struct context *context, struct tries *tries,
 
    /* In a program that never swaps, no place comes again. */
    if (tries->is_due)
-      tries->is_unread = sample->place_in_kind == tries->unfit.place ||
+      tries->is_unread = sample->place_in_kind == tries->unmatched.place ||
                          !context->session->frames_ended;
    else
       tries->is_unread =

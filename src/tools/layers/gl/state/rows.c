@@ -59,7 +59,7 @@ rows_collect(struct context *context, size_t spared)
 }
 
 static void
-hold_back_replay(struct context *context)
+throttle_replay(struct context *context)
 {
    const uint64_t deadline_ns = now_ns() + REPLAY_WAIT_LIMIT_NS;
    for (;;) {
@@ -80,7 +80,7 @@ rows_push(struct context *context, struct sample *sample)
    /* Equal, not greater: once that wait has run out, there is no second. */
    if (context->session->options.is_replay && context_is_idle(context) &&
        context->rows.length == MAX_REPLAY_QUEUE)
-      hold_back_replay(context);
+      throttle_replay(context);
 }
 
 struct sample *

@@ -61,11 +61,11 @@ trace_list_next(struct trace_list *list)
 }
 
 uint32_t
-trace_list_next_turn(struct trace_list *list)
+trace_list_next_position(struct trace_list *list)
 {
    if (!list->is_found)
       find_list(list);
-   return list->left ? list->items->turn : UINT32_MAX;
+   return list->left ? list->items->position : UINT32_MAX;
 }
 
 const struct trace_item *
@@ -74,13 +74,13 @@ trace_list_next_call(struct trace_list *list, bool is_work)
    /* The player skips a few calls, such as those without a context. What lies
     * before the last draw that it played was skipped.
     */
-   static uint32_t last_work_turn;
+   static uint32_t last_work_position;
    const struct trace_item *item;
    do
       item = take_item(list);
-   while (item && item->turn < last_work_turn);
+   while (item && item->position < last_work_position);
 
    if (item && is_work)
-      last_work_turn = item->turn;
+      last_work_position = item->position;
    return item;
 }

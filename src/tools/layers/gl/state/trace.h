@@ -23,7 +23,7 @@ struct trace_list {
 uint64_t trace_list_next(struct trace_list *list);
 
 /* The turn of a list's next item, or UINT32_MAX. */
-uint32_t trace_list_next_turn(struct trace_list *list);
+uint32_t trace_list_next_position(struct trace_list *list);
 
 /* The function's call that is being played, or NULL. */
 const struct trace_item *trace_list_next_call(struct trace_list *list,

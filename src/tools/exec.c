@@ -48,7 +48,7 @@ const struct subcommand exec_command = {
    .summary = "run any program on the driver that has our counters",
    .usage = "Usage: crocus-perf exec [OPTION]... [--] PROGRAM [ARGUMENT]...\n"
             "Set up the environment for the driver that has our counters, and "
-            "become the\n"
+            "start the\n"
             "program. No profiler is loaded: this is for programs that read "
             "counters\n"
             "themselves, such as piglit, apitrace and GALLIUM_HUD.",

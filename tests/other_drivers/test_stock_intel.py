@@ -179,7 +179,7 @@ def test_counters_that_cannot_be_had_are_left_out_with_the_cause(profiler, optio
     result = profiler.run(f"{SYSTEM} -c EuActive,vertices", *SCENE,
                           **stock_intel("hsw", options=options))
 
-    assert "no provider has EuActive" in result.process.stderr and cause in result.process.stderr
+    assert "cannot measure EuActive" in result.process.stderr and cause in result.process.stderr
     assert [row["values"] for row in result.rows] == [{"vertices": count} for count in VERTICES]
 
 

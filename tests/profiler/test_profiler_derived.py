@@ -123,14 +123,14 @@ def test_replay_takes_operands_from_two_sets_and_run_says_so(profiler):
 
     live = define(profiler, counters, **dense)
     assert [each["name"] for each in live.data["metrics"]] == [RIVALS[0]]
-    assert f"{RIVALS[1]}, without which there is no both" in live.process.stderr
+    assert f"{RIVALS[1]} (needed to compute both)" in live.process.stderr
 
 
 def test_one_whose_operand_is_missing_is_left_out_with_the_cause(profiler):
     result = define(profiler, "x=EuActive/primitives,vertices", device="skl",
                     CROCUS_SIM_OPTIONS="paranoid=1")
     assert [each["name"] for each in result.data["metrics"]] == ["vertices"]
-    assert re.search("EuActive, without which there is no x.*paranoid=0", result.process.stderr)
+    assert re.search(r"EuActive \(needed to compute x\).*paranoid=0", result.process.stderr)
     assert "--per frame" in profiler.call("run", "-c", "fps=1e9/frame_time", "true",
                                           status=1).stderr
 

@@ -29,7 +29,7 @@ def test_any_name_in_any_case_gives_the_symbol(profiler):
 
 
 def test_what_no_provider_has_is_named_first(profiler):
-    assert "no provider has EuActive, texels" in messages_then_program(
+    assert "cannot measure EuActive, texels" in messages_then_program(
         profiler, "-c", "vertices,EuActive,texels")
     assert names(profiler.run("-c vertices,EuActive", "frames", 1, 1, 3)) == ["vertices"]
 
@@ -37,7 +37,7 @@ def test_what_no_provider_has_is_named_first(profiler):
 def test_without_permission_the_statistics_remain(profiler):
     denied = {"device": "chv", "CROCUS_SIM_OPTIONS": "paranoid=1"}
     before = messages_then_program(profiler, "-c", "vertices,EuActive", **denied)
-    assert "no provider has EuActive" in before and "doctor" in before
+    assert "cannot measure EuActive" in before and "doctor" in before
     assert profiler.run("", "frames", 1, 1, 6, **denied).column("vertices") == [6]
 
 

@@ -142,4 +142,4 @@ def test_glxgears_trace_on_haswell_with_all_counters(profiler, glxgears_trace, t
 def test_gen5_has_no_counters_and_still_gives_times(profiler, glxgears_trace):
     result = profiler.replay("--per frame", glxgears_trace, device="ilk")
     assert result.column("frame") == list(range(FRAMES)) and all(result.column("frame_time"))
-    assert "no provider has gpu_time, fragments" in result.process.stderr
+    assert "cannot measure gpu_time, fragments" in result.process.stderr

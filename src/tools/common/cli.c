@@ -86,7 +86,8 @@ cli_private_path(const char *name)
 
    char *found = realpath(path, NULL);
    if (!found)
-      cli_error("incomplete installation: %s: %s", path, strerror(errno));
+      cli_error("incomplete installation: %s: %s; install crocus-perf again",
+                path, strerror(errno));
    return found;
 }
 

@@ -186,8 +186,8 @@ driver_decide(bool is_headless)
        driver_trial(driver_trial_platform(is_headless),
                     driver_select_private_mesa) == TRIAL_NO_CONTEXT) {
       if (chosen != DRIVER_ANY) {
-         cli_error("our %s gives no GL context on this display; another GPU, "
-                   "or none, may be behind it",
+         cli_error("our %s gives no GL context on this display, which may be "
+                   "driven by another GPU or by none; try --driver system",
                    driver_name());
          return false;
       }

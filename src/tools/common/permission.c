@@ -35,9 +35,8 @@ permission_obstacle(const struct crocus_perf_device *device)
       return are_all_sets_uploaded(device)
                 ? "this user has no permission for the OA counters that read "
                   "Gen12's B and C counters: " REMEDY
-                : DENIED REMEDY
-                ". 'sudo crocus-perf setup' is enough for those "
-                "that read only A counters";
+                : DENIED REMEDY ". 'sudo crocus-perf setup' is enough for the "
+                                "counters that read only A counters";
    default:
       return DENIED REMEDY;
    }

@@ -334,7 +334,8 @@ describe_unknown(const struct selection *selection, const char *name)
       g_string_append(text, "; a derived counter is written NAME=EXPRESSION");
    else if (catalog->listing)
       g_string_append(
-         text, "; 'crocus-perf --driver system list' shows this driver's");
+         text,
+         "; 'crocus-perf --driver system list' shows this driver's counters");
    if (catalog->listing && catalog_obstacle(catalog))
       g_string_append_printf(text, "; %s", catalog_obstacle(catalog));
    return g_string_free(text, false);
@@ -433,7 +434,8 @@ catalog_select(struct catalog *catalog, const GPtrArray *names,
     */
    const bool fits = catalog->listing || metrics->len < SPOOL_MAX_METRICS;
    if (!fits)
-      cli_error("at most %d metrics can be measured", SPOOL_MAX_METRICS - 1);
+      cli_error("at most %d metrics can be measured; name fewer with -c",
+                SPOOL_MAX_METRICS - 1);
    return all_known && fits;
 }
 

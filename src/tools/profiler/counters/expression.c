@@ -150,7 +150,7 @@ take_name(struct parser *parser)
    if (!cause && parser->words->len > EQUATION_MAX_WORDS / 2)
       cause = g_strdup_printf(
          "with the derived counters in it written out, the expression has more "
-         "than %d operands and operators",
+         "than %d operands and operators; simplify it",
          EQUATION_MAX_WORDS / 2);
    parser->at += length + (is_quoted ? 2 : 0);
    return !cause || fail(parser, start, cause);

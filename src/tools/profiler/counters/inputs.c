@@ -275,7 +275,7 @@ add_derived(struct profile *profile, const struct crocus_perf_device *gpu,
       equation_parse(g_strchug(text->str), profile->columns.inputs->len);
    if (!derived->equation)
       cli_error("-c: with its counters' equations written out, '%s' has more "
-                "than %d operands and operators",
+                "than %d operands and operators; use fewer counters in it",
                 derived->symbol, EQUATION_MAX_WORDS);
    return derived->equation != NULL;
 }

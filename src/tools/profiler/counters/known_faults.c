@@ -22,16 +22,16 @@ static const struct fault {
    const char *text;
 } faults[] = {
    {GEN8_TO_11, NOT_STATISTICS, 23,
-    "after 22.3, stock Mesa decodes the reports of Gen8 to Gen11 as if they "
-    "were Haswell's, so every hardware counter is wrong. Our driver gets them "
-    "right"},
+    "after 22.3, stock Mesa decodes the OA reports of Gen8 to Gen11 as if they "
+    "were Haswell's, so every hardware counter is wrong. Use crocus-perf's own "
+    "driver instead"},
    {GEN12, NOT_STATISTICS, 0,
     "on Gen12, stock Mesa's counters from outside the EUs include other "
     "contexts' work, and are wrong by nearly 2^64 when they wrap"},
    {"Intel", NOT_STATISTICS, 0,
     "stock Mesa's Intel drivers give wrong values for a row in which a counter "
-    "wraps or reports are lost, may count no compute work, and hold up each "
-    "read until the GPU's next periodic report"},
+    "wraps or reports are lost, may count no compute work, and delay each read "
+    "until the GPU's next periodic OA report"},
    {"\\(HSW|" GEN8_TO_11, "^GPU Time Elapsed|GPU Core Frequency", 0,
     "before Gen12, stock Mesa's GPU time starts again at each periodic report, "
     "so it and the frequency are wrong for a long row. gpu_time is right"},
@@ -42,17 +42,17 @@ static const struct fault {
     "on Haswell and Gen8, stock Mesa reports four times the fragment shader "
     "invocations, and divides another statistic by 4 instead"},
    {"radeonsi|AMD|Radeon", "^(?!GPIN)", 0,
-    "radeonsi idles the GPU at the start of each row and does not fix its "
-    "clock. Its counters wrap at 32 bits, and a monitor of the program's own "
-    "resets them"},
+    "radeonsi idles the GPU at the start of each row and does not hold its "
+    "clock frequency constant. Its counters wrap at 32 bits, and are reset if "
+    "the program uses a performance monitor itself"},
    {"zink", "", 0,
-    "zink clears its count whenever it is asked for it, so the value is wrong"},
+    "zink clears its count each time that it is read, so the value is wrong"},
    {"^NV[0-9A-F]{2,3}$", "^metric-", 0,
     "nouveau writes an integer where it declares a percentage, so those "
     "metrics are wrong"},
    {"V3D|VC4", "", 0,
-    "v3d and vc4 flush at both ends of a row, so a row for each draw costs a "
-    "whole pass. Prefer --per frame"},
+    "v3d and vc4 flush at both ends of a row, so measuring each draw makes it "
+    "cost as much as a whole render pass. Prefer --per frame"},
 };
 
 static bool

@@ -40,7 +40,7 @@ remove_unwanted(GPtrArray *columns)
    const char *symbols =
       expected->len ? metrics_join(expected, MAX_NAMED) : NULL;
    if (dependent->len)
-      symbols = text_printf("%s, without which there is no %s",
+      symbols = text_printf("%s (needed to compute %s)",
                             metrics_join(expected, MAX_NAMED),
                             metrics_join(dependent, MAX_NAMED));
    for (unsigned column = columns->len; column-- > 0;) {
@@ -68,14 +68,14 @@ keep_one_round(struct profile *profile, struct catalog *catalog,
    if (left_out && were_named)
       profile_warn(profile,
                    "these counters need another metric set, and are left out "
-                   "('crocus-perf replay' can take them all): %s%s%s",
+                   "('crocus-perf replay' can measure them all): %s%s%s",
                    left_out, obstacle ? "; " : "", obstacle ? obstacle : "");
    else if (left_out)
-      profile_note(
-         profile,
-         "these default counters need another metric set, and are left out (-c "
-         "chooses, and 'crocus-perf replay' can take them all): %s%s%s",
-         left_out, obstacle ? "; " : "", obstacle ? obstacle : "");
+      profile_note(profile,
+                   "these default counters need another metric set, and are "
+                   "left out (choose counters with -c, or measure them all "
+                   "with 'crocus-perf replay'): %s%s%s",
+                   left_out, obstacle ? "; " : "", obstacle ? obstacle : "");
 }
 
 static void
@@ -132,11 +132,12 @@ explain_unprovided(const struct profile *profile, const struct probe *probe)
       g_string_append_printf(text, "; %s", profile->obstacle);
    if (!profile->obstacle && !lacks_frame_time && driver_has_module() &&
        !driver_is_private())
-      g_string_append(text,
-                      " (the system's Mesa may have been built with other "
-                      "counters; --driver chooses our crocus or iris)");
+      g_string_append(
+         text,
+         " (the system's Mesa may have been built with other counters; try "
+         "crocus-perf's own driver with --driver crocus or --driver iris)");
    if (any_needs_set && probe->has_counters)
-      g_string_append(text, " ('crocus-perf doctor' checks the GPU)");
+      g_string_append(text, " (run 'crocus-perf doctor' to find out why)");
    return g_string_free(text, false);
 }
 
@@ -167,13 +168,14 @@ drop_unprovided(struct profile *profile, struct probe *probe)
    g_autofree char *cause = explain_unprovided(profile, probe);
    const char *missing = remove_unwanted(profile->columns.metrics);
    if (missing && !profile->columns.metrics->len) {
-      cli_error("nothing is left to measure: on %s no provider has %s%s",
-                probe->renderer, missing, cause);
+      cli_error(
+         "nothing is left to measure: on %s, crocus-perf cannot measure %s%s",
+         probe->renderer, missing, cause);
       return false;
    }
    if (missing)
-      profile_warn(profile, "on %s no provider has %s%s", probe->renderer,
-                   missing, cause);
+      profile_warn(profile, "on %s, crocus-perf cannot measure %s%s",
+                   probe->renderer, missing, cause);
    return true;
 }
 
@@ -265,10 +267,11 @@ choose_metrics(struct request *request, struct probe *probe)
       return CLI_EXIT_USAGE;
    columns_settle(&profile->columns, context_api);
    if (profile->options.every > 1)
-      profile_note(profile,
-                   "with --every %u, only one frame in %u has rows, and the "
-                   "totals cover those. The others were measured whole",
-                   profile->options.every, profile->options.every);
+      profile_note(
+         profile,
+         "with --every %u, only one frame in %u has rows, and the totals cover "
+         "only those frames. Each of the other frames was measured as a whole",
+         profile->options.every, profile->options.every);
    profile->driver_offered = driver_name();
    profile->system_has_module = driver_has_module() && !driver_is_private();
    return REQUEST_CONTINUE;

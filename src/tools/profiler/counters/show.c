@@ -70,7 +70,8 @@ offer_init(struct offer *offer)
       is_known = catalog_select(offer->catalog, names, offer->metrics) &&
                  keep_provided(&probe, offer->metrics);
    } else if (is_known) {
-      cli_error("the system's driver gives no GL context through EGL%s",
+      cli_error("the system's driver gives no GL context through EGL, so its "
+                "counters cannot be listed%s",
                 driver_is_simulated()
                    ? ""
                    : "; 'crocus-perf --simulate hsw ...' uses a simulated GPU");

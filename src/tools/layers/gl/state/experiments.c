@@ -96,7 +96,10 @@ experiment_begin(struct context *context, const struct draw_state *state)
    struct experiment *experiment =
       obstacle ? NULL : calloc(1, sizeof(*experiment));
    if (!experiment) {
-      attach_result(context, NULL, obstacle ? obstacle : "there was no memory");
+      attach_result(context, NULL,
+                    obstacle
+                       ? obstacle
+                       : "there was not enough memory for the experiment");
       return;
    }
 

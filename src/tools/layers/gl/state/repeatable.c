@@ -78,16 +78,16 @@ repeatable_find_obstacle(const struct context *context,
       return "it may have side effects: its shaders can write to images, "
              "buffers or atomic counters";
    if (feeds_back(gl))
-      return "it has side effects: its vertices are fed back";
+      return "it has side effects: its vertices are fed back to the program, "
+             "by transform feedback or glRenderMode()";
    if (query_names_program_may_count(context) ||
        (gl_has_extension(gl, "GL_HP_occlusion_test") &&
         gl->IsEnabled(GL_OCCLUSION_TEST_HP)))
-      return "it has side effects: it counts in a query of the program's, or "
-             "in "
-             "its transform feedback";
+      return "it has side effects: it counts in a query or transform feedback "
+             "that the program has active";
    if (program_monitors_are_active())
-      return "it has side effects: it counts in a performance monitor of the "
-             "program's";
+      return "it has side effects: it counts in a performance monitor that the "
+             "program has active";
    if (context->renders_conditionally)
       return "it is rendered conditionally";
    if (keeps_data_in_tiles(context, state))

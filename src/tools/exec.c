@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* crocus-perf exec: any client of the counters, on the driver that has them. */
+/*
+ * `crocus-perf exec` starts a program that reads counters itself, on the driver
+ * that has them. It only sets up the environment, and loads no profiler.
+ */
 
 #include <crocus-perf.h>
 #include <stdlib.h>
@@ -12,7 +15,9 @@
 #include "common/driver_trial.h"
 #include "common/permission.h"
 
-/* We cannot know which counters the program will ask for. */
+/* Tells the user if a missing permission makes any counters unavailable. There
+ * is no way to know whether the program will ask for those.
+ */
 static void
 note_missing_permission(void)
 {

@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* `report` reads recordings and profiles, which have nothing else in common. */
+/*
+ * `crocus-perf report` accepts two unrelated kinds of file: recordings of OA
+ * reports, and profiles. This file works out which kind the user means, and
+ * calls the code for that kind.
+ */
 
 #include "common/cli.h"
 #include "common/commands.h"

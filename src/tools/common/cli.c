@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A shell's statuses for a command that it cannot run. */
+/* The exit statuses that a shell gives for a command that it cannot run. */
 #define EXIT_NOT_EXECUTABLE 126
 #define EXIT_NOT_FOUND      127
 

@@ -1,7 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What every subcommand of crocus-perf shares: messages, exit statuses, and
- * the installation's private folder.
+/*
+ * The code in this folder is shared by all subcommands of crocus-perf: option
+ * parsing, the choice of the GL driver, and the formatting of output. Each
+ * subcommand describes its options in a table (see syntax.h). The parser,
+ * --help, the man pages and the shell completion are all made from those
+ * tables, so they cannot disagree.
+ *
+ * This header has the messages, the exit statuses, and the paths of the
+ * installation's private files.
  */
 
 #pragma once
@@ -11,35 +18,38 @@
 #define CLI_PRINTF(format_arg)                                                 \
    __attribute__((format(printf, format_arg, (format_arg) + 1)))
 
-/* Beside EXIT_SUCCESS and EXIT_FAILURE: the command line is wrong. */
+/* The exit status for a mistake on the command line. */
 #define CLI_EXIT_USAGE 2
 
 /* Each writes one line, "crocus-perf: ...", to stderr. */
 void cli_note(const char *format, ...) CLI_PRINTF(1);
 void cli_warning(const char *format, ...) CLI_PRINTF(1);
 
-/* Returns EXIT_FAILURE. */
+/* Writes a line like cli_note(), and returns EXIT_FAILURE. */
 int cli_error(const char *format, ...) CLI_PRINTF(1);
 
-/* Adds a pointer to --help and returns CLI_EXIT_USAGE. */
+/* Writes the message and "Try '... --help'.", and returns CLI_EXIT_USAGE. */
 int cli_usage_error(const char *format, ...) CLI_PRINTF(1);
 
-/* The pointer to --help alone, for when a message has named the fault. */
+/* Writes only "Try '... --help'.", for a caller that has already printed its
+ * error. Returns CLI_EXIT_USAGE.
+ */
 int cli_try_help(void);
 
-/* Names the running subcommand, or with NULL none, in the pointer to --help. */
+/* Sets the subcommand that "Try '... --help'." names. NULL means none. */
 void cli_enter_subcommand(const char *name);
 
-/* The absolute path of a file in <libdir>/crocus-perf/, or of the folder itself
- * for "". The caller frees it. NULL, after an error message, if it is missing.
+/* Returns the absolute path of a file in <libdir>/crocus-perf/, or of that
+ * folder itself if "name" is "". The caller frees it. If the file is missing,
+ * prints an error and returns NULL.
  */
 char *cli_private_path(const char *name);
 
-/* Puts an entry first in a colon-separated environment variable. */
+/* Adds an entry at the front of a colon-separated environment variable. */
 void cli_prepend_env(const char *variable, const char *entry);
 
-/* Replaces this process by the command, which is looked for in PATH. If that
- * fails, writes why to the descriptor, and returns the status that a shell
- * would.
+/* Replaces this process with the command, using execvp(). If that fails, writes
+ * the reason to errors_fd and returns the exit status that a shell would give:
+ * 127 if the command was not found, else 126.
  */
 int cli_become(char **command, int errors_fd);

@@ -34,7 +34,7 @@ const char *const driver_choices[] = {
    [DRIVER_ANY] = NULL,
 };
 
-/* A line of --help each. */
+/* The names that --simulate accepts. Each string is one line in --help. */
 static const char *const simulated_devices[] = {
    "i965 g45 ilk snb ivb byt hsw hsw-gt1 hsw-gt2 hsw-gt3 chv",
    "bdw bdw-gt2 bdw-gt3",
@@ -48,7 +48,9 @@ static enum driver decided = DRIVER_SYSTEM;
 
 static bool system_has_module;
 
-/* Broadwell is the one GPU that both of ours drive, so Mesa must be told. */
+/* Both crocus and iris can drive Broadwell, so on that GPU alone Mesa has to be
+ * told which of them to load.
+ */
 static bool is_broadwell;
 
 bool
@@ -98,8 +100,9 @@ driver_has_intel_gpu(void)
    return has_intel;
 }
 
-/* Whether the system's Mesa has our counter module for the machine's GPU. Its
- * version does not tell, so the driver is asked.
+/* Whether the system's Mesa has our counter module for this machine's GPU.
+ * Mesa's version number does not show that, so this creates a context in a
+ * child process and asks the driver.
  */
 static bool
 try_system_driver(bool is_headless)
@@ -140,8 +143,9 @@ driver_of_broadwell(void)
    return driver_is_simulated() ? DRIVER_CROCUS : DRIVER_IRIS;
 }
 
-/* Sets "decided" to that of our drivers which the GPU takes, if there is one.
- * False after an error message.
+/* Sets "decided" to crocus or iris, whichever drives the machine's GPU, and
+ * leaves it unchanged if neither does. If that conflicts with --driver, prints
+ * an error and returns false.
  */
 static bool
 match_gpu(void)
@@ -181,7 +185,9 @@ driver_decide(bool is_headless)
    if (chosen != DRIVER_SYSTEM && !system_has_module && !match_gpu())
       return false;
 
-   /* Our Mesa has no driver for Xvfb or for a second GPU. */
+   /* Check that the private Mesa can create a context. It has only crocus and
+    * iris, so it fails if the display is Xvfb or is driven by a different GPU.
+    */
    if (driver_is_private() && !driver_is_simulated() &&
        driver_trial(driver_trial_platform(is_headless),
                     driver_select_private_mesa) == TRIAL_NO_CONTEXT) {
@@ -229,8 +235,9 @@ driver_is_simulated(void)
    return dlsym(RTLD_DEFAULT, "crocus_sim_set") != NULL;
 }
 
-/* piglit and apitrace would look for an X server. Mesa draws its HUD only into
- * a window, which GBM has and the surfaceless platform lacks.
+/* By default, piglit and apitrace need an X server, so they must be given
+ * another platform. With GALLIUM_HUD that has to be GBM: Mesa draws its HUD
+ * only into a window, and the surfaceless platform has no windows.
  */
 void
 driver_choose_platforms(void)
@@ -265,7 +272,7 @@ driver_simulated_devices(void)
    return g_strsplit(all->str, " ", -1);
 }
 
-/* False after an error message. */
+/* If no simulated device has this name, prints an error and returns false. */
 static bool
 check_simulated_device(const char *wanted)
 {
@@ -283,11 +290,14 @@ check_simulated_device(const char *wanted)
    return false;
 }
 
-/* False after an error message. */
+/* Sets the environment so that the next exec() loads the simulator. On failure,
+ * prints an error and returns false.
+ */
 static bool
 preload_simulator(void)
 {
-   /* A build of the profiler alone has no simulator, and the library says so.
+   /* A profiler-only build has no simulator. It has no counter tables either,
+    * so opening one fails with a message that explains the build.
     */
    struct crocus_perf_device *catalog;
    if (crocus_perf_open_catalog("hsw", &catalog) != CROCUS_PERF_OK) {
@@ -296,9 +306,10 @@ preload_simulator(void)
    }
    crocus_perf_close(catalog);
 
-   /* LD_PRELOAD cannot hold a path with a space, so it gets the bare name. That
-    * is looked up in a folder apart from our Mesa's, which --driver system must
-    * not find.
+   /* LD_PRELOAD cannot contain a path with a space, so it gets only the file
+    * name, and LD_LIBRARY_PATH gets the folder. The simulator has a folder of
+    * its own, because with --driver system the private Mesa's libraries must
+    * stay off that path.
     */
    g_autofree char *link = cli_private_path("simulator/" SIMULATOR_LIBRARY);
    g_autofree char *folder = link ? cli_private_path("simulator") : NULL;

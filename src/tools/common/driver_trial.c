@@ -13,8 +13,9 @@
 #include "cli.h"
 #include "layers/gl/probe.h"
 
-/* Stays connected until we exit. An X server resets when its last client
- * leaves, and after a trial it would turn the program away meanwhile.
+/* This connection stays open until we exit. An X server resets when its last
+ * client disconnects. Without this, it could reset at the end of a trial, and
+ * refuse the user's program while it does so.
  */
 static xcb_connection_t *connection;
 
@@ -24,7 +25,9 @@ driver_trial_platform(bool is_headless)
    if (is_headless || g_strcmp0(getenv("EGL_PLATFORM"), "surfaceless") == 0)
       return "surfaceless";
 
-   /* The display decides the driver: under Xvfb it is not the GPU's. */
+   /* Use X11 if a server is there, because the display determines the driver.
+    * Under Xvfb, for example, programs do not get the GPU's driver.
+    */
    if (!connection)
       connection = xcb_connect(NULL, NULL);
    return xcb_connection_has_error(connection) ? "surfaceless" : "x11";
@@ -37,8 +40,10 @@ driver_trial_keep_display_open(void)
       fcntl(xcb_get_file_descriptor(connection), F_SETFD, 0);
 }
 
-/* The trial is no part of the user's run. So it gets a simulated device of its
- * own, on which it leaves no log and no metric sets, and writes no file.
+/* Runs in the child process, and keeps the trial from leaving traces in the
+ * user's run. The trial gets a separate simulated device, so it adds no log
+ * entries or metric sets to the user's. It also writes no log, shader cache or
+ * core file.
  */
 static void
 set_up_child(void *data)
@@ -70,7 +75,9 @@ driver_trial_run(const char *program, const char *platform,
    if (!path)
       return NULL;
 
-   /* Our caller may have left SIGCHLD ignored, and the program inherits that.
+   /* g_spawn_sync() cannot wait for its child if SIGCHLD is ignored, which our
+    * parent may have arranged. Restore the setting afterwards, so that the
+    * user's program still inherits it.
     */
    struct sigaction original;
    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &original);

@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Asks a GL driver what it is, by making a context on it in a child process. */
+/*
+ * A trial finds out whether a GL driver works and has our counter module. It
+ * runs a small helper program that creates a context, so that the driver is
+ * never loaded into crocus-perf itself.
+ */
 
 #pragma once
 
@@ -12,21 +16,25 @@ enum trial_outcome {
    TRIAL_WITH_MODULE, /* the driver has our counter module */
 };
 
-/* The EGL platform on which a trial meets the driver that a program would:
- * "x11" or "surfaceless".
+/* Returns the EGL platform, "x11" or "surfaceless", on which a trial gets the
+ * same driver as the user's program will.
  */
 const char *driver_trial_platform(bool is_headless);
 
-/* `prepare` sets the child's environment, and may be NULL. */
+/* Runs a trial. "prepare" is called in the child process to set up its
+ * environment, and may be NULL.
+ */
 enum trial_outcome driver_trial(const char *platform, bool (*prepare)(void));
 
-/* Runs another program of the private folder in the same way, with the platform
- * and one more argument. Returns its output, or NULL.
+/* Runs any helper program from the private folder the way driver_trial() does,
+ * with "platform" and "argument" as its arguments. Returns its standard output,
+ * or NULL if it could not be run.
  */
 char *driver_trial_run(const char *program, const char *platform,
                        const char *argument, bool (*prepare)(void));
 
-/* Before this process becomes the program: keeps the X server from resetting in
- * between, if a trial has connected to it.
+/* Call this before exec(). If a trial has connected to the X server, this keeps
+ * the connection open across the exec(), because an X server resets when its
+ * last client disconnects.
  */
 void driver_trial_keep_display_open(void);

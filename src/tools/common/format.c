@@ -18,7 +18,10 @@ scale(double value, const char *const *suffixes)
    for (; fabs(value) >= 999.5 && suffixes[1]; suffixes++)
       value /= 1000;
 
-   /* A plain number, such as a derived counter, may be tiny and not 0. */
+   /* Round small values to three decimals, but only if they have a suffix. A
+    * plain number, such as a derived counter, can be tiny and must not be shown
+    * as 0.
+    */
    if (fabs(value) < 0.1 && **suffixes)
       value = round(value * 1000) / 1000;
    snprintf(result.text, sizeof(result.text),

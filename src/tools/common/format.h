@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Numbers and labels for people to read. */
+/* Formats numbers and names for people to read. */
 
 #pragma once
 
@@ -8,16 +8,21 @@ struct short_text {
    char text[32];
 };
 
-/* "12.3 k". Both give "-" for NaN. */
+/* Formats a count like "12.3 k". This and format_value() return "-" for NaN. */
 struct short_text format_count(double value);
 
-/* Scaled to suit the unit: "1.25 ms", "3.1 MB", "45.0%". */
+/* Formats a value with a prefix that suits its unit, like "1.25 ms", "3.1 MB"
+ * or "45.0%".
+ */
 struct short_text format_value(double value, const char *unit);
 
-/* UTF-8 without the control characters that would drive a terminal. */
+/* Returns a copy of the UTF-8 text with each control character replaced by a
+ * space, so that it is safe to print on a terminal. The caller frees it.
+ */
 char *format_printable(const char *text);
 
-/* Without spaces and capitals, which makes most of Intel's names equal their
- * symbols. The caller frees it.
+/* Returns the name in lower case and without spaces, for use as a lookup key.
+ * Most of Intel's counters then have the same key for their name ("EU Active")
+ * and their symbol ("EuActive"). The caller frees it.
  */
 char *format_name_key(const char *name);

@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Where a GL client finds a counter of ours. */
+/* Finds the groups in which a GL program sees one of our counters. */
 
 #pragma once
 
 #include <crocus-perf.h>
 #include <glib.h>
 
-/* The names of the GL_AMD_performance_monitor groups that list the counter.
- * Without a device, it leaves out the metric sets. The caller frees the array.
+/* Returns the names of the GL_AMD_performance_monitor groups that contain the
+ * counter. If "device" is NULL, the groups that represent metric sets are left
+ * out. The caller frees the array.
  */
 GPtrArray *gl_groups_of(const struct crocus_perf_device *device,
                         const struct crocus_perf_counter *counter);

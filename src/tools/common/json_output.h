@@ -4,6 +4,8 @@
 
 #include <jansson.h>
 
-/* To standard output. Each takes the value's reference. */
+/* Both print the value to standard output and release the caller's reference to
+ * it. The first indents it, and the second puts it on one line.
+ */
 void print_json(json_t *value);
 void print_json_line(json_t *value);

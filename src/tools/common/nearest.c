@@ -8,7 +8,9 @@
 #define MAX_WORD_B      64
 #define FAR             G_MAXUINT
 
-/* The fewest letters to insert, delete or change, or neighbours to swap. */
+/* Returns the fewest edits that turn one word into the other. An edit inserts,
+ * deletes or changes a letter, or swaps two adjacent letters.
+ */
 static unsigned
 edit_distance(const char *from, const char *to)
 {
@@ -32,8 +34,9 @@ edit_distance(const char *from, const char *to)
    return cost[height][width];
 }
 
-/* An option's dashes and the letter case do not count. The start of a word is
- * as near to it as one wrong letter.
+/* Returns the edit distance between the words, ignoring case and leading
+ * dashes, or FAR if they are too different. If "typed" is a prefix of "known",
+ * that counts as one edit.
  */
 static unsigned
 distance(const char *typed, const char *known)

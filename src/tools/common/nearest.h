@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Guesses what a mistyped word meant. */
+/* Suggests corrections for a mistyped word. */
 
 #pragma once
 
 #include <glib.h>
 
-/* "; nearest: run, top", with up to three of the known words, or "" if none is
- * near. The form is that of the library's messages about counters. The caller
- * frees it.
+/* Returns text to append to an error message, such as "; nearest: run, top",
+ * with up to three of the known words. Returns "" if none is similar.
+ * libcrocus-perf suggests counters in the same form. The caller frees the text.
  */
 char *nearest_hint(const char *typed, const GPtrArray *known);

@@ -1,15 +1,21 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What to tell a user who may not use all of the GPU's OA counters. */
+/*
+ * Messages for a user who lacks permission to read some or all of the counters
+ * of Intel's OA (Observation Architecture) unit.
+ */
 
 #pragma once
 
 #include <crocus-perf.h>
 
-/* A clause that names the missing permission and its cure. NULL if the device
- * is NULL, or if a GL program of this user gets all of its counters.
+/* Returns part of a message that says which permission is missing and how to
+ * get it. Returns NULL if "device" is NULL, or if this user's GL programs can
+ * read all of its counters.
  */
 const char *permission_obstacle(const struct crocus_perf_device *device);
 
-/* The same clause for a GPU of which only its GL driver has told us. */
+/* Like permission_obstacle(), but in general terms, for a GPU that we know only
+ * through its GL driver.
+ */
 const char *permission_obstacle_of_any_gpu(void);

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The command line's tables as JSON, from which the build makes the shells'
- * completion.
+/*
+ * Prints the tables of subcommands and options as JSON. The build generates the
+ * shell completion and the man pages from that output.
  */
 
 #pragma once
 
 #include "syntax.h"
 
-/* NULL ends the subcommands. */
+/* "subcommands" is terminated by NULL. */
 void syntax_print_json(const struct subcommand *top_level,
                        const struct subcommand *const *subcommands);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Lines of texts, printed in columns that are as wide as they need to be. */
+/*
+ * A table of strings that is printed with each column as wide as its longest
+ * cell.
+ */
 
 #pragma once
 
@@ -11,10 +14,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(text_table, g_ptr_array_unref)
 
 text_table *text_table_new(void);
 
-/* Copies the cells, which NULL ends. Every line has as many as the first, which
- * holds the headings.
+/* Adds a line, by copying a NULL-terminated array of cells. The first line has
+ * the headings, and all other lines must have the same number of cells.
  */
 void text_table_add(text_table *table, const char *const *cells);
 
-/* Leaves out each column whose heading is empty. */
+/* Prints the table. A column whose heading is "" is left out, unless it is the
+ * last one.
+ */
 void text_table_print(const text_table *table);

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Fills a shell's completion script with the command's own tables of options.
+"""Makes a shell's completion script, by inserting crocus-perf's options into a template.
 
 Usage: gen_completion.py SYNTAX.json TEMPLATE bash|zsh OUTPUT
 """
@@ -41,7 +41,7 @@ def spellings(option: Option) -> list[str]:
 
 
 def words_of(syntax: Syntax, kind: str, choices: list[str]) -> list[str]:
-    """The values of that kind, where they are known when the command is built."""
+    """Returns the possible values of an argument, as far as they are known at build time."""
     if kind == "subcommand":
         return [str(command["name"]) for command in syntax["subcommands"]]
     return syntax["devices"] if kind == "device" else choices
@@ -78,7 +78,7 @@ def zsh_action(syntax: Syntax, kind: str, choices: list[str]) -> str:
 
 
 def zsh_specs(syntax: Syntax, command: Command) -> list[str]:
-    """The arguments of zsh's _arguments."""
+    """Describes a command's options and operands in the syntax of zsh's _arguments."""
     specs = []
     for option in command["options"]:
         text = re.sub(r"([][:\\])", r"\\\1", option["help"])

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: MIT
-"""Completes a subcommand's man page from the command's own tables, as --help shows them.
+"""Makes a subcommand's man page from a hand-written source and crocus-perf's option tables.
 
-The page lacks its title, name and synopsis. Under OPTIONS, what follows a line ".OPTION name"
-is added to that option's help.
+The title, name, synopsis and list of options come from the tables, so they always match --help.
+In the source's OPTIONS section, the text after a line ".OPTION name" is appended to the
+description of that option.
 
 Usage: gen_man.py SYNTAX.json crocus-perf-SUBCOMMAND.1
 """

@@ -1,6 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The APIs that have a layer, and what the session's clues say of them. */
+/*
+ * This folder has what the profiler knows about each API that has a layer. Each
+ * API is described by a struct api (model/api.h), so that the analysis and the
+ * output formats can stay the same for all APIs.
+ *
+ * This header lists the APIs, and explains why a run measured nothing, using
+ * the flags that the layers set in the session.
+ */
 
 #pragma once
 
@@ -9,16 +16,21 @@
 #define API_NAMES       "GL, GLES or OpenCL"
 #define API_SHORT_NAMES "GL or OpenCL"
 
-/* Whose rows are on the tracks of contexts, and whose on those of queues. */
+/* The API whose rows belong to contexts (GL), and the API whose rows belong to
+ * queues (OpenCL).
+ */
 extern const struct api *const context_api;
 extern const struct api *const queue_api;
 
 /* Whether the library at that path is a driver for one of the APIs. */
 bool apis_is_driver(const char *path);
 
-/* Why the program's use of an API went unseen, or NULL if none did. */
+/* If the program used an API that the profiler could not observe, returns a
+ * message that says why. Otherwise returns NULL.
+ */
 const char *apis_unseen(const struct spool_session *session);
 
-/* For a program that made no context or queue, once nothing else explains that.
+/* Returns the likely reason why the program created no context or queue. Use it
+ * only if there is no more specific explanation.
  */
 const char *apis_unused(const struct spool_session *session, bool is_simulated);

@@ -4,8 +4,10 @@
 
 #include <glib.h>
 
-/* NVIDIA's runtime stamps a command that waits for a user event long after its
- * call. So the offset falls no faster than two clocks can drift: by 500 ppm.
+/* The estimated offset may decrease only as fast as two real clocks can drift
+ * apart, which is 500 ppm. This limit is needed because NVIDIA's runtime sets
+ * QUEUED long after the call if the command waits for a user event, which would
+ * suggest a sudden large decrease.
  */
 #define NS_FOR_EACH_NS_OF_DRIFT 2000
 
@@ -13,7 +15,10 @@ uint64_t
 device_clock_start_ns(struct device_clock *clock,
                       const struct opencl_command *command)
 {
-   /* Without a usable QUEUED, all we know is that it started after its call. */
+   /* Find the bounds of the offset. Without a usable QUEUED timestamp there is
+    * only a lower bound: the command cannot have started before it was
+    * enqueued.
+    */
    const bool has_queued =
       command->queued_ns && command->queued_ns <= command->start_ns;
    const int64_t lowest_ns =
@@ -22,8 +27,9 @@ device_clock_start_ns(struct device_clock *clock,
    const int64_t highest_ns =
       has_queued ? lowest_ns + (int64_t)command->host_ns : INT64_MAX;
 
-   /* The offset changes only while the device is idle, and falls by no more
-    * than that pause. So commands overlap just as they did on the device.
+   /* Change the offset only if the device was idle before this command, and
+    * decrease it by no more than the idle time. That way, commands overlap on
+    * the host's clock exactly where they did on the device's.
     */
    if (!clock->is_set) {
       clock->offset_ns = lowest_ns;

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Puts a device's times on the host's clock. Not every runtime tells how the
- * two relate, and they drift. But each command is stamped QUEUED during the
- * call that enqueues it, which bounds the offset between them.
+ * Converts an OpenCL device's timestamps to the host's clock. Not every runtime
+ * can report the offset between the two clocks, and that offset drifts, so it
+ * is estimated. A command gets its QUEUED timestamp during the call that
+ * enqueues it. The host times at which that call began and returned therefore
+ * give a lower and an upper bound for the offset.
  */
 
 #pragma once
@@ -12,13 +14,18 @@
 
 #include "layers/cl/cl_records.h"
 
-/* Starts as zero. */
+/* The estimate for one device. Initialize it to zero. */
 struct device_clock {
    bool is_set;
    int64_t offset_ns;
-   uint64_t last_end_ns; /* by the device's clock */
+
+   /* The latest end of any command so far, on the device's clock. */
+   uint64_t last_end_ns;
 };
 
-/* The host's time at the start of a command that has times. */
+/* Updates the estimate from the command, and returns the time on the host's
+ * clock at which the command started to run. The command must have valid
+ * timestamps.
+ */
 uint64_t device_clock_start_ns(struct device_clock *clock,
                                const struct opencl_command *command);

@@ -10,27 +10,37 @@ struct state {
    struct profile *profile;
    uint64_t *origin_ns;
 
-   /* From the layer's ids, which are unique among all its objects, and from
-    * what tells platforms and devices apart, to their places in their lists.
+   /* Both tables lead to an object's position in its list in the profile. by_id
+    * is keyed by the layer's id, which is unique across all types of object,
+    * and stores the index plus 1. by_description is keyed by a text that
+    * identifies a platform or device in any process.
     */
    GHashTable *by_id;
    GHashTable *by_description;
 
-   /* The latest build, whose texts are coming in. */
+   /* The latest build. Its options and source arrive in pieces in the following
+    * records, and are collected here.
+    */
    struct build *build;
    GString *options;
    GString *source;
 
-   /* When the host set each user event, by CLOCK_MONOTONIC and in order. */
+   /* The CLOCK_MONOTONIC times at which the program called
+    * clSetUserEventStatus(), in ascending order.
+    */
    GPtrArray *releases_ns; /* a GArray for each stream */
    unsigned stream;
 
-   /* The builds' times by CLOCK_MONOTONIC, until the origin is known. */
+   /* Each build's start on CLOCK_MONOTONIC. These are made relative to the
+    * start of the profile once all records have been surveyed.
+    */
    GArray *build_starts_ns;
 
-   /* In one stream: a runtime's clock may count from the start of its process.
+   /* The estimated offset of each device's clock. These are reset for each
+    * process's stream, since a runtime's clock may count from the start of its
+    * process.
     */
-   GArray *clocks; /* struct device_clock, by device */
+   GArray *clocks; /* struct device_clock, indexed by device */
    struct slot {
       const char *call;
       const char *label;
@@ -83,7 +93,10 @@ set_index(struct state *state, uint64_t id, int64_t index)
                        GINT_TO_POINTER(index + 1));
 }
 
-/* The list's length, unless another process has described the same. */
+/* Returns the index in "list" of the platform or device with this description.
+ * If the description is new, that is the list's length, and the caller must
+ * append the object.
+ */
 static int64_t
 index_for(struct state *state, const GPtrArray *list, const char *description)
 {
@@ -97,7 +110,9 @@ index_for(struct state *state, const GPtrArray *list, const char *description)
 static const char *
 device_type_name(uint64_t type)
 {
-   /* By the bits of cl_device_type. Bit 0 marks the default device. */
+   /* Indexed by bit number in cl_device_type. Bit 0 is CL_DEVICE_TYPE_DEFAULT,
+    * which is not a type.
+    */
    static const char *const names[] = {NULL, "CPU", "GPU", "accelerator",
                                        "custom"};
    for (unsigned bit = 1; bit < G_N_ELEMENTS(names); bit++) {
@@ -125,7 +140,9 @@ add_device(struct state *state, const struct record *record)
    if (platform.number == profile->platforms->len)
       list_add(profile->platforms, platform);
 
-   /* Two cards of one model differ only in their UUID or their index. */
+   /* Two cards of the same model have the same names, so the description
+    * includes the UUID, or the device's index if it has no UUID.
+    */
    static const uint8_t no_uuid[sizeof(head->uuid)];
    const bool has_uuid = memcmp(head->uuid, no_uuid, sizeof(no_uuid)) != 0;
    g_autofree char *uuid = g_base64_encode(head->uuid, sizeof(head->uuid));
@@ -299,7 +316,9 @@ set_device_times(struct state *state, struct row *row, double *values,
    if (head->submit_ns && head->submit_ns <= head->start_ns)
       VALUE(SUBMIT_TIME) = (double)(head->start_ns - head->submit_ns);
 
-   /* A map copies nothing where the device shares the host's memory. */
+   /* A map gets no transfer rate, because it copies nothing if the device
+    * shares the host's memory.
+    */
    if (VALUE(GPU_TIME) > 0 && row->kind != WORK_MAP)
       VALUE(RATE) = round(VALUE(BYTES) * 1e9 / VALUE(GPU_TIME));
 }
@@ -345,8 +364,10 @@ set_host_times(const struct state *state, struct row *row, double *values,
    }
 }
 
-/* The last user event that was set between the command's call and the end of
- * the wait for it, or else its start.
+/* Returns the time at which the program set a user event that may have been
+ * blocking this command, or NaN. That is the last such time after the command
+ * was enqueued, and before the program's wait for it ended. If the program did
+ * not wait for it, the limit is the command's start on the device.
  */
 static double
 find_release(const struct state *state, const struct row *row)

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Turns the records of layers/cl/cl_records.h into the model. */
+/*
+ * Reads the records that the OpenCL layer wrote (layers/cl/cl_records.h), and
+ * turns them into the profile's devices, queues, builds and rows.
+ */
 
 #pragma once
 

@@ -7,10 +7,15 @@
 
 #define MIN_LANE_SHARE 0.9
 
-/* A shorter launch is bound by its overhead, however it is cut up. */
+/* A launch shorter than this is dominated by its overhead, so spreading it over
+ * more compute units would not help.
+ */
 #define WORTH_SPREADING_NS 100e3
 
-/* A device runs a group's items in batches of the preferred multiple. */
+/* Detects idle SIMD lanes. A device runs a group's work items in batches of the
+ * kernel's preferred multiple, so a group of any other size leaves part of its
+ * last batch unused.
+ */
 static const char *
 advise_on_lanes(const struct row *launch, double size)
 {
@@ -51,7 +56,10 @@ advise_on_local_memory(const struct row *launch, double size,
       size, used_B, device->local_memory_B);
 }
 
-/* Uniform groups have to divide the global size. */
+/* For a launch that lets the runtime choose the group size. That size must
+ * divide the global size, so this detects a global size that has no divisor of
+ * a useful size.
+ */
 static const char *
 advise_on_divisors(const struct row *launch)
 {
@@ -89,7 +97,9 @@ cl_advise_on_work_groups(const struct row *launch, const struct device *device)
    if (!advice && size > 0)
       advice = advise_on_local_memory(launch, size, device);
 
-   /* A runtime that chooses makes no group smaller than it prefers. */
+   /* If the runtime chooses the group size, assume that it is at least the
+    * kernel's preferred multiple.
+    */
    const double smallest =
       size > 0 ? size : row_value(launch, KNOWN_PREFERRED_MULTIPLE);
    return advice ? advice

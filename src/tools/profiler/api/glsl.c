@@ -4,8 +4,10 @@
 
 #define MANY_LOOK_UPS 4
 
-/* Counts look-ups, and takes one that may run often for many: one in a loop, or
- * outside main() in a shader that has loops.
+/* Estimates how many texture lookups a shader makes, by counting them in its
+ * source. A lookup that may run repeatedly counts as many. That applies inside
+ * a loop, and also outside main() if the shader has any loop, since the
+ * function might be called from it.
  */
 static enum sampling
 sampling_of(const char *text)
@@ -19,7 +21,10 @@ sampling_of(const char *text)
 
    unsigned look_ups = 0;
    int braces = 0, parentheses = 0;
-   int loop_braces = -1; /* around the outermost open loop */
+
+   /* Brace depth at which the outermost open loop began, or -1. */
+   int loop_braces = -1;
+
    bool in_main = false, has_loop = false, has_look_up_elsewhere = false;
 
    g_autoptr(GMatchInfo) match = NULL;

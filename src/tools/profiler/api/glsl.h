@@ -4,7 +4,8 @@
 
 #include "profiler/model/profile.h"
 
-/* Takes a program's list of struct source. NULL, of which nothing is known, may
- * sample much.
+/* Estimates from the GLSL source what a shader program does, such as how many
+ * texture lookups it makes. "sources" is its list of struct source. If that is
+ * NULL, the source is unknown, and the result assumes many lookups.
  */
 struct code_traits glsl_traits_of(const GPtrArray *sources);

@@ -16,16 +16,20 @@
 #include "portable.h"
 #include "profiler/format/tables.h"
 
-/* Without a GPU, and for what it lacks, these still tell a name from a typo. */
+/* Names are also looked up in these GPUs' tables. A real counter that this
+ * machine lacks can then be reported as unavailable, and not as a typo.
+ */
 static const char *const known_platforms[KNOWN_PLATFORMS] = {"hsw", "bdw",
                                                              "chv"};
 
-/* Columns in the making. There may be many thousands. */
+/* The state of catalog_select(). There can be thousands of metrics, so they are
+ * also indexed by symbol.
+ */
 struct selection {
    const struct catalog *catalog;
    GPtrArray *metrics;
    GHashTable *by_symbol;
-   GPtrArray *derived; /* those of the metrics */
+   GPtrArray *derived; /* the derived counters among "metrics" */
 };
 
 #define CORE(symbol_, unit_, text)                                             \
@@ -34,8 +38,8 @@ struct selection {
       .additive = true, .description = (text)                                  \
    }
 
-/* What needs no driver's counters. Intel's tables describe the last four too,
- * in a build that has them.
+/* The metrics that need only core GL queries or the CPU's clock. The counter
+ * tables also describe the last four, but a profiler-only build has no tables.
  */
 static const struct crocus_perf_counter core_counters[] = {
    CORE("cpu_time", "ns",
@@ -49,12 +53,16 @@ static const struct crocus_perf_counter core_counters[] = {
    CORE("fragments", "fragments", "Fragments shaded."),
 };
 
-/* Every driver should have these, so the user is told if one is missing. */
+/* Default metrics that every driver should supply. The user gets a warning if
+ * one is missing.
+ */
 static const char *const basic_metrics[] = {
    "gpu_time", "cpu_time", "vertices", "primitives", "fragments", NULL,
 };
 
-/* The rest of the default, where there is room: what the verdict rests on. */
+/* The other default metrics, which the analysis uses to find the bottleneck.
+ * They are measured as far as they fit into one round.
+ */
 static const char *const further_metrics[] = {
    "frame_time",
    "vertex_cycles",
@@ -76,7 +84,7 @@ catalog_open(void)
    if (crocus_perf_open(NULL, &catalog->gpu) != CROCUS_PERF_OK)
       catalog->gpu = NULL;
 
-   /* They stay NULL in a build of the profiler alone. */
+   /* These stay NULL in a profiler-only build, which has no counter tables. */
    for (unsigned i = 0; i < G_N_ELEMENTS(known_platforms); i++)
       crocus_perf_open_catalog(known_platforms[i], &catalog->known[i]);
    return catalog;
@@ -157,7 +165,9 @@ catalog_take_listing(struct catalog *catalog, struct listing *listing)
    portable_add_metrics(listing);
 }
 
-/* What core GL gives stays with core GL. */
+/* Looks the name up in another driver's listing. Core metrics are always
+ * measured with core GL, even if the driver has a counter of the same name.
+ */
 static const struct listed_counter *
 find_listed(const struct catalog *catalog, const char *name)
 {
@@ -177,14 +187,18 @@ find_counter(const struct catalog *catalog, const char *name)
    if (!counter)
       counter = find_core(name);
 
-   /* GL goes by the display name, which this GPU may have under another symbol.
+   /* The counter may have come from another GPU's table. GL identifies counters
+    * by display name, so prefer this GPU's counter with the same display name,
+    * even if its symbol differs.
     */
    const struct crocus_perf_counter *namesake =
       counter ? find_on_gpu(catalog, counter->name) : NULL;
    return namesake ? namesake : counter;
 }
 
-/* One of Intel's counters goes by the first set that lists it. */
+/* Returns the heading under which to show a counter. One that belongs to
+ * several metric sets is shown under the first.
+ */
 static const char *
 group_of(const struct catalog *catalog,
          const struct crocus_perf_counter *counter)
@@ -244,7 +258,10 @@ add_counter(const struct selection *selection,
    struct metric *metric = find_or_add(selection, counter, false);
    metric->is_expected |= is_expected;
 
-   /* An operand becomes a column at the place where the user names it. */
+   /* If the metric was so far only a hidden operand of a derived counter, move
+    * it to the end, so that the columns are in the order in which the user
+    * named them.
+    */
    unsigned column;
    if (metric->is_hidden &&
        g_ptr_array_find(selection->metrics, metric, &column))
@@ -260,7 +277,10 @@ add_default(const struct selection *selection)
    for (const char *const *name = basic_metrics; *name; name++)
       add_counter(selection, find_counter(catalog, *name), true);
 
-   /* On a GPU that has them, only a missing permission takes them away. */
+   /* Mark these as expected only if the GPU has them. If one is then missing,
+    * the likely cause is a missing permission, which the user should hear
+    * about.
+    */
    for (const char *const *name = further_metrics; *name; name++) {
       const struct crocus_perf_counter *counter = find_counter(catalog, *name);
       if (counter)
@@ -288,7 +308,9 @@ add_all(const struct selection *selection)
    }
 }
 
-/* "; nearest: ...", or "". */
+/* Returns "; nearest: ..." with names that are similar to an unknown one, or
+ * "". The caller frees it.
+ */
 static char *
 suggest(const struct selection *selection, const char *name)
 {
@@ -314,7 +336,9 @@ suggest(const struct selection *selection, const char *name)
    if (hint->len)
       return g_strdup(hint->str);
 
-   /* The library knows none of these. */
+   /* libcrocus-perf had no suggestion. Try the core metrics and the user's
+    * derived counters too.
+    */
    g_autoptr(GPtrArray) others = g_ptr_array_new();
    for (size_t i = 0; i < G_N_ELEMENTS(core_counters); i++)
       g_ptr_array_add(others, (char *)core_counters[i].symbol);
@@ -351,7 +375,10 @@ find_derived(const struct selection *selection, const char *name)
    return NULL;
 }
 
-/* An expression_resolver. An earlier derived counter stands for its words. */
+/* An expression_resolver. The name of an earlier derived counter is replaced by
+ * that counter's expression. Any other counter is added to the selection as a
+ * hidden operand.
+ */
 static char *
 resolve_operand(const char *name, GPtrArray *words, void *data)
 {
@@ -387,7 +414,7 @@ refuse_name(const char *name, void *data)
                                     : NULL;
 }
 
-/* False after an error message. */
+/* If the definition is invalid, prints an error and returns false. */
 static bool
 add_derived(struct selection *selection, const char *definition)
 {
@@ -419,7 +446,10 @@ catalog_select(struct catalog *catalog, const GPtrArray *names,
       } else if (g_ascii_strcasecmp(name, "all") == 0) {
          add_all(&selection);
       } else if (strchr(name, '=')) {
-         /* What follows may be the rest of it, or may read it. */
+         /* Stop at the first bad definition. The following names may refer to
+          * it, or be pieces of it that were split off at a comma, and would
+          * only cause more errors.
+          */
          if (!add_derived(&selection, name))
             return false;
       } else if (!find_derived(&selection, name)) {
@@ -429,8 +459,9 @@ catalog_select(struct catalog *catalog, const GPtrArray *names,
       }
    }
 
-   /* One slot is kept for the check of vertex counts. A plan for another
-    * driver's counters keeps each round within the limit.
+   /* One slot in each round is reserved for "vertices", which is used to check
+    * that all replay passes drew the same. Another driver's counters need no
+    * check here, because passes_plan() limits the size of each round.
     */
    const bool fits = catalog->listing || metrics->len < SPOOL_MAX_METRICS;
    if (!fits)

@@ -10,7 +10,7 @@
 
 #define MAX_NAME_LENGTH 64
 
-/* A message shows so many characters on each side of a mistake. */
+/* An error message quotes this many characters on each side of the mistake. */
 #define CONTEXT_LENGTH 60
 
 static void
@@ -26,7 +26,9 @@ report_mistake(const char *definition, struct expression_mistake mistake)
    fprintf(stderr, "  %s\n  %*s^\n", excerpt, (int)(at - first), "");
 }
 
-/* The cause stays NULL if the name before the '=' is a good one. */
+/* Checks the name before the '='. The result's "cause" is NULL if the name is
+ * valid and not in use.
+ */
 static struct expression_mistake
 check_name(const char *definition, const char *name,
            const struct derived_scope *scope)

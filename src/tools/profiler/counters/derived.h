@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A derived counter is one that the user defines with -c NAME=EXPRESSION. No
- * provider measures it. Its operands are planned and measured like any column,
- * inputs.c then gives it an equation, and those operands that the user did not
- * also ask for leave the columns.
+ * A derived counter is one that the user defines with -c NAME=EXPRESSION. It is
+ * computed from other counters, its operands, and is not measured itself. The
+ * operands are first added as hidden columns, so that they are planned and
+ * measured like any other. inputs.c then builds the derived counter's equation,
+ * and removes the operands that the user did not also ask for.
  */
 
 #pragma once
@@ -12,26 +13,33 @@
 #include "expression.h"
 #include "profiler/model/profile.h"
 
-/* Starts the word of an operand in metric::words, as in Intel's XML. */
+/* In metric::words, this prefix marks a counter's symbol, as it does in the
+ * equations of Intel's XML files.
+ */
 #define OPERAND_MARK '$'
 
-/* What a definition needs to know of the counters. */
+/* Callbacks through which derived_define() looks up existing counters. */
 struct derived_scope {
    expression_resolver *resolve;
 
-   /* Why the name is not free for a derived counter, or NULL. */
+   /* Returns the reason why a derived counter cannot have this name, or NULL if
+    * it can.
+    */
    const char *(*refuse_name)(const char *name, void *data);
    void *data;
 };
 
-/* NULL after a message that gives the mistake's place and its cause. */
+/* Parses NAME=EXPRESSION into a new metric. If there is a mistake, prints where
+ * and what it is, and returns NULL.
+ */
 struct metric *derived_define(const char *definition,
                               const struct derived_scope *scope);
 
-/* The columns that a derived counter reads, each once. The caller frees it. */
+/* Returns the columns that a derived counter reads, without duplicates. The
+ * caller frees the array.
+ */
 GPtrArray *derived_operands(const struct metric *derived,
                             const GPtrArray *columns);
 
-/* Takes the hidden operands that no derived counter reads out of the columns.
- */
+/* Removes each hidden operand that no remaining derived counter reads. */
 void derived_drop_unread_operands(GPtrArray *columns);

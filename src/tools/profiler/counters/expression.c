@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Dijkstra's shunting yard, which needs no recursion however deep the brackets
- * are. The text alternates between an operand, with the signs and opening
- * brackets before it, and an operator, with the closing brackets before it.
+/*
+ * This is Dijkstra's shunting-yard algorithm, which handles any depth of
+ * brackets without recursion. The parser alternates between two steps. It reads
+ * an operand, after any signs and opening brackets. Then it reads an operator,
+ * after any closing brackets.
  */
 
 #include "expression.h"
@@ -12,9 +14,11 @@
 
 #include "profiler/model/equation.h"
 
-#define NEGATION '~' /* a minus sign that has no left operand */
+#define NEGATION '~' /* represents a unary minus */
 
-/* An operator or an opening bracket whose right side is still being read. */
+/* An entry of the operator stack: an operator or opening bracket whose right
+ * side is still being read.
+ */
 struct pending {
    char symbol;
    const char *place;
@@ -29,7 +33,7 @@ struct parser {
    struct expression_mistake *mistake;
 };
 
-/* Takes the cause, and returns false. */
+/* Records a mistake, and takes ownership of "cause". Always returns false. */
 static bool
 fail(struct parser *parser, const char *place, char *cause)
 {
@@ -83,7 +87,9 @@ last_pending(const struct parser *parser)
              : NULL;
 }
 
-/* Emits the operators that bind at least so tightly, back to a bracket. */
+/* Moves operators from the stack to the output while their precedence is at
+ * least least_precedence. An opening bracket stops it.
+ */
 static void
 emit_pending(struct parser *parser, int least_precedence)
 {
@@ -129,12 +135,16 @@ take_number(struct parser *parser)
    g_ptr_array_add(parser->words, g_strndup(start, end - start));
    parser->at = end;
 
-   /* The page's JavaScript must read the same number from the word. */
+   /* Reject hexadecimal numbers, which strtod() accepts. The HTML report's
+    * JavaScript parses the same word, and might not get the same value.
+    */
    return strcspn(start, "xX") >= (size_t)(end - start) ||
           fail(parser, start, g_strdup("numbers must be decimal"));
 }
 
-/* Other drivers' names may hold spaces and dashes, so they can be quoted. */
+/* Reads a counter's name. It may be in double quotes, because other drivers'
+ * counter names can contain spaces and dashes.
+ */
 static bool
 take_name(struct parser *parser)
 {

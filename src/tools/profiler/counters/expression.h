@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Turns what a user writes, such as (a + b) / 2, into the reverse Polish
- * notation of analysis/equation.h, which evaluates it.
+ * Translates an expression as the user writes it, such as (a + b) / 2, into the
+ * reverse Polish notation that model/equation.h evaluates. Each token of that
+ * notation is called a word.
  */
 
 #pragma once
@@ -12,22 +13,24 @@
 
 #define EXPRESSION_MAX_B 4096
 
-/* Appends the words that a name stands for. Returns NULL, or else why it
- * cannot, which the caller frees.
+/* Called for each name in the expression, to append the words that replace it.
+ * Returns NULL on success, or else an error message that the caller frees.
  */
 typedef char *expression_resolver(const char *name, GPtrArray *words,
                                   void *data);
 
 struct expression_mistake {
-   const char *place; /* within the text */
-   char *cause;       /* the caller frees it */
+   const char *place; /* points into the expression */
+   char *cause;       /* the error message; the caller frees it */
 };
 
-/* The words, as strings that the array owns. NULL if there is a mistake. The
- * text must be valid UTF-8.
+/* Returns the words, as strings that the array owns. If the text has a mistake,
+ * fills in "mistake" and returns NULL. The text must be valid UTF-8.
  */
 GPtrArray *expression_translate(const char *text, expression_resolver *resolve,
                                 void *data, struct expression_mistake *mistake);
 
-/* How many bytes at the start of the text are a name that needs no quotes. */
+/* Returns the length in bytes of the unquoted name at the start of the text, or
+ * 0 if there is none.
+ */
 size_t expression_name_length(const char *text);

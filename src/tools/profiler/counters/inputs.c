@@ -11,7 +11,10 @@
 struct expansion {
    struct profile *profile;
    const struct crocus_perf_device *gpu;
-   const struct crocus_perf_set *set; /* NULL if the round needs none */
+
+   /* NULL if the round needs no metric set. */
+   const struct crocus_perf_set *set;
+
    unsigned round;
 };
 
@@ -66,7 +69,10 @@ find_input(const struct expansion *expansion, const char *symbol)
    return NONE;
 }
 
-/* An input is measured in its ratio's round, so that both see the same work. */
+/* Returns the index of this input, and adds it if it is new. An input is
+ * measured in the same round as the ratio that reads it, so that both count the
+ * same work.
+ */
 static unsigned
 input_for(const struct expansion *expansion, const char *symbol,
           const char *name, bool needs_set)
@@ -120,8 +126,9 @@ append_device_value(const struct crocus_perf_device *gpu, const char *name,
    return false;
 }
 
-/* The counter that the words from here on stand for, or NULL. "A 7 READ" is the
- * raw counter A7.
+/* Returns the counter that an equation names at *words, or NULL. The name is
+ * either one word, "$Symbol", or three: "A 7 READ" means the raw counter A7. In
+ * the second case, *words is advanced to the last of the three.
  */
 static const struct crocus_perf_counter *
 take_counter(const struct crocus_perf_device *gpu, char ***words)
@@ -139,9 +146,9 @@ take_counter(const struct crocus_perf_device *gpu, char ***words)
    return crocus_perf_find_counter(gpu, symbol);
 }
 
-/* Appends a counter's equation in terms of counters that add up. Intel's
- * equations refer to each other three deep at most. False if it reads anything
- * else.
+/* Appends a counter's equation to "text", rewritten so that it reads only
+ * numbers and additive counters. Returns false if that is impossible. The
+ * recursion is shallow: Intel's equations nest at most three deep.
  */
 static bool
 expand(const struct expansion *expansion, /* NOLINT(misc-no-recursion) */
@@ -170,7 +177,9 @@ expand(const struct expansion *expansion, /* NOLINT(misc-no-recursion) */
    return true;
 }
 
-/* NULL if the metric is no ratio that our tables have an equation for. */
+/* Returns the equation that computes a ratio from its inputs. Returns NULL if
+ * the metric is additive, or if our tables have no usable equation for it.
+ */
 static struct equation *
 equation_of_ratio(const struct expansion *expansion,
                   const struct metric *metric)
@@ -186,7 +195,9 @@ equation_of_ratio(const struct expansion *expansion,
                          expansion->profile->columns.inputs->len);
 }
 
-/* A ratio that has no equation is a mean, weighted by gpu_time. */
+/* For a ratio whose equation is unknown, appends its mean weighted by gpu_time:
+ * sum(ratio * gpu_time) / sum(gpu_time).
+ */
 static void
 append_weighted_mean(const struct expansion *expansion,
                      const struct metric *operand, GString *text)
@@ -218,7 +229,10 @@ can_measure(const struct expansion *expansion, const struct metric *operand)
            crocus_perf_equation(expansion->gpu, expansion->set, counter));
 }
 
-/* The operands share the round `home` where they can, to see the same work. */
+/* Appends the words for one operand of a derived counter. If possible, the
+ * operand is measured in the derived counter's round, "home", so that all
+ * operands count the same work.
+ */
 static void
 append_operand(const struct expansion *home, const struct metric *operand,
                GString *text)
@@ -243,7 +257,9 @@ append_operand(const struct expansion *home, const struct metric *operand,
    equation_free(ratio);
 }
 
-/* False after an error message. */
+/* Builds a derived counter's equation. If it gets too long, prints an error and
+ * returns false.
+ */
 static bool
 add_derived(struct profile *profile, const struct crocus_perf_device *gpu,
             struct metric *derived)

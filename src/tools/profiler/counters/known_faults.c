@@ -6,19 +6,25 @@
 
 #include "common/permission.h"
 
-/* Mesa's short names, as in "Mesa Intel(R) HD Graphics 520 (SKL GT2)". */
+/* These match the GPU's abbreviation in GL_RENDERER, as in "Mesa Intel(R) HD
+ * Graphics 520 (SKL GT2)".
+ */
 #define GEN8_TO_11                                                             \
    "\\((BDW|CHV|BSW|SKL|BXT|APL|KBL|AML|GLK|CFL|WHL|CML|ICL|EHL|JSL)"
 #define GEN12 "\\((TGL|RKL|ADL|RPL|DG1|SG1)"
 
-/* The counters that do not come from the OA unit. */
+/* Matches every Intel counter except the pipeline statistics, whose names start
+ * with "N " or "SO_".
+ */
 #define NOT_STATISTICS "^(?!N |SO_)"
 
 static const struct fault {
-   /* Regular expressions, for GL_RENDERER and for the driver's counter name. */
+   /* The fault applies if these regular expressions match GL_RENDERER and the
+    * driver's name for a counter.
+    */
    const char *renderer;
    const char *counter;
-   unsigned first_major; /* of Mesa's versions that have it */
+   unsigned first_major; /* the first major version of Mesa with the fault */
    const char *text;
 } faults[] = {
    {GEN8_TO_11, NOT_STATISTICS, 23,

@@ -7,7 +7,7 @@
 #include "common/format.h"
 #include "profiler/read/cursor.h"
 
-/* How Mesa's descriptions end: "... Unit: bytes." */
+/* Mesa appends the unit to a counter's description: "... Unit: bytes." */
 #define UNIT_MARK " Unit: "
 
 const struct listed_counter *
@@ -46,7 +46,8 @@ describe(struct crocus_perf_counter *about, const struct spool_counter *record,
    about->needs_set = true;
    about->type = record->is_integer ? CROCUS_PERF_UINT64 : CROCUS_PERF_DOUBLE;
 
-   /* Neither extension says what adds up. A whole number is taken for a count.
+   /* Neither GL extension says whether a counter's values can be summed. Assume
+    * that integers can, unless they are frequencies or percentages.
     */
    about->additive = record->is_integer && !strstr(about->unit, "hz") &&
                      strcmp(about->unit, "percent") != 0;
@@ -76,8 +77,10 @@ add_counter(struct listing *listing, const struct record *record)
       g_hash_table_insert(listing->by_name, format_name_key(name), counter);
    }
 
-   /* A provider matches names exactly, and takes the first of a name: within
-    * one of Intel's queries, or among all of a monitor's groups.
+   /* Record the group only if the layer can select the counter in it. The layer
+    * compares names exactly and uses the first match: within each query for
+    * GL_INTEL_performance_query, and across all groups for
+    * GL_AMD_performance_monitor.
     */
    const bool is_first = listing->provider == SPOOL_PROVIDER_INTEL_QUERY
                             ? !counter_is_in_group(counter, group)
@@ -105,8 +108,9 @@ add_group(struct listing *listing, const struct record *record)
          : SPOOL_PROVIDER_AMD_MONITOR;
 }
 
-/* radeonsi takes these blocks beside one shader stage's SQ counters, but they
- * then count that stage's work only. The group "SQ" stands for all stages.
+/* radeonsi lets these hardware blocks count together with the SQ counters of a
+ * single shader stage, but they then count only that stage's work. So restrict
+ * them to the passes of the group "SQ", which covers all stages.
  */
 static void
 tie_windowed_blocks(struct listing *listing)
@@ -124,8 +128,9 @@ tie_windowed_blocks(struct listing *listing)
    }
 }
 
-/* nouveau's limit is the number of its slots, but a counter may take several,
- * and both groups draw on the same ones. Only one at a time is sure to start.
+/* nouveau reports its number of hardware slots as the limit on active counters.
+ * But one counter may need several slots, and these two groups share the same
+ * slots. So measure one counter at a time, which always fits.
  */
 static void
 limit_shared_slots(struct listing *listing)

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The counters of a driver that is not ours, as its provider listed them in a
- * trial context.
+/*
+ * A listing describes the counters of the system's GL driver. The layer reads
+ * them in a trial context, through GL_INTEL_performance_query or
+ * GL_AMD_performance_monitor. A "group" is a query of the first extension, or a
+ * group of the second.
  */
 
 #pragma once
@@ -15,53 +18,72 @@ struct listed_group {
    unsigned counter_count;
    unsigned max_active;
 
-   /* An exclusive group counts only in the passes that are given to its leader,
-    * which is itself or another exclusive group.
+   /* Exclusive groups compete for the same hardware, so each replay pass is
+    * assigned to just one of them, its leader. An exclusive group can count
+    * only in a pass whose leader is the group with the index "leader". That is
+    * usually the group itself.
     */
    bool is_exclusive;
    unsigned leader;
 };
 
 struct listed_counter {
-   /* The name is the driver's. It has no index and no maximum. */
+   /* about.name is the driver's name for the counter. The index and the maximum
+    * are not set.
+    */
    struct crocus_perf_counter about;
-   GArray *groups; /* unsigned: each one that supplies it */
+   GArray *groups; /* unsigned: indices of the groups that contain it */
 
-   /* For a portable metric, the counter that it stands for; else itself. */
+   /* If this is a portable metric that is an alias of one of the driver's
+    * counters, this points to that counter. Otherwise it points to itself.
+    */
    const struct listed_counter *original;
 };
 
 struct listing {
    const char *renderer;
    const char *version;
-   bool
-      has_module; /* it is ours, but this build has no library to describe it */
-   enum spool_provider provider; /* SPOOL_PROVIDER_NONE without counters */
-   GArray *groups;               /* struct listed_group */
-   GPtrArray *counters;          /* struct listed_counter */
 
-   GHashTable *by_name; /* by symbols and names */
+   /* The driver has our counter module, but this build has no counter tables
+    * to describe it.
+    */
+   bool has_module;
+
+   /* SPOOL_PROVIDER_NONE if the driver has no counters. */
+   enum spool_provider provider;
+
+   GArray *groups;      /* struct listed_group */
+   GPtrArray *counters; /* struct listed_counter */
+
+   GHashTable *by_name; /* keyed by format_name_key() of symbols and names */
 };
 
-/* From a round that ran with `lists_counters`. NULL if it made no context. */
+/* Reads the listing from a round that ran with spool_options::lists_counters.
+ * Returns NULL if the round created no GL context.
+ */
 struct listing *listing_read(const struct round *round);
 void listing_free(struct listing *listing);
 
-/* By symbol or name, whatever its spaces and letter case. NULL if there is
- * none. */
+/* Finds a counter by symbol or name, ignoring spaces and case. Returns NULL if
+ * there is none.
+ */
 const struct listed_counter *listing_find(const struct listing *listing,
                                           const char *name);
 
-/* Its index, or -1. */
+/* Returns the index of the group with this name, or -1. */
 int listing_find_group(const struct listing *listing, const char *name);
 
-/* Gives a counter the symbol, unit and additivity that our tables have for its
- * name, unless another counter has that symbol.
+/* Gives one of the driver's counters the symbol of "known", which is the
+ * counter of the same name in our tables. If their types match, it also copies
+ * the unit and whether values add up. Does nothing if another counter already
+ * has that symbol.
  */
 void listing_adopt(struct listing *listing, struct listed_counter *counter,
                    const struct crocus_perf_counter *known);
 
-/* Adds a portable metric that stands for a counter. */
+/* Adds a portable metric, such as gpu_cycles, as another name for one of the
+ * driver's counters.
+ */
 void listing_add_alias(struct listing *listing,
                        const struct listed_counter *original,
                        const char *symbol, const char *unit);

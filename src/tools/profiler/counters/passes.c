@@ -5,7 +5,9 @@
 #define UNPLACED UINT_MAX
 #define NO_GROUP UINT_MAX
 
-/* Leaves room in a round for the metrics of core GL. */
+/* A pass uses at most half of a round's slots, to leave room for the core GL
+ * metrics.
+ */
 #define MAX_IN_PASS (SPOOL_MAX_METRICS / 2)
 
 struct plan {
@@ -14,7 +16,9 @@ struct plan {
    unsigned *passes;
 };
 
-/* The leader under which the most of the counters that are left can count. */
+/* Chooses the exclusive group that leads the next pass: the one that lets the
+ * most unplaced counters count. Returns NO_GROUP if none is needed.
+ */
 static unsigned
 best_leader(const struct plan *plan)
 {
@@ -49,7 +53,10 @@ is_led_by(const struct listing *listing, const struct listed_counter *counter,
    return false;
 }
 
-/* The leader that serves the earliest counters. */
+/* Chooses the exclusive group that leads the first pass, giving priority to
+ * earlier counters. Each counter in turn narrows the candidates to those that
+ * can supply it, unless that would leave none.
+ */
 static unsigned
 earliest_leader(const struct plan *plan)
 {
@@ -72,7 +79,10 @@ earliest_leader(const struct plan *plan)
    return candidates->len ? leaders[0] : NO_GROUP;
 }
 
-/* False if none of the counter's groups has room. */
+/* Reserves a place for the counter in one of its groups. "active" has the
+ * number of places already taken in each group. Returns false if no group that
+ * can count under this leader has room.
+ */
 static bool
 reserve_place(const struct listing *listing,
               const struct listed_counter *counter, unsigned leader,
@@ -90,7 +100,9 @@ reserve_place(const struct listing *listing,
    return false;
 }
 
-/* Returns how many counters it placed. */
+/* Puts as many unplaced counters as fit into the pass, and returns their
+ * number.
+ */
 static unsigned
 fill_pass(const struct plan *plan, unsigned pass, unsigned leader)
 {
@@ -100,7 +112,7 @@ fill_pass(const struct plan *plan, unsigned pass, unsigned leader)
    for (unsigned i = 0; i < plan->counters->len && placed < MAX_IN_PASS; i++) {
       const struct listed_counter *counter = plan->counters->pdata[i];
 
-      /* A portable metric shares the room of its counter. */
+      /* An alias and its original counter need only one place between them. */
       if (plan->passes[i] == UNPLACED &&
           (g_hash_table_contains(taken, counter->original) ||
            reserve_place(plan->listing, counter, leader, active))) {

@@ -1,14 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Fits another driver's counters into passes, within that driver's limits. */
+/*
+ * Divides another driver's counters among replay passes, so that each pass
+ * stays within the driver's limits on active counters.
+ */
 
 #pragma once
 
 #include "listing.h"
 
-/* Gives each of the counters (struct listed_counter) its pass, and returns how
- * many there are. With `in_order`, the first pass has each counter that fits
- * beside those before it; otherwise the passes are few.
+/* Sets passes[i] to the replay pass of counter i (a struct listed_counter), and
+ * returns the number of passes. With "in_order", earlier counters have priority
+ * for a place in the first pass. Otherwise the aim is to need few passes.
  */
 unsigned passes_plan(const struct listing *listing, const GPtrArray *counters,
                      bool in_order, unsigned *passes);

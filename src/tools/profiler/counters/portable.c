@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Each line is taken from Mesa's source, and was not checked on hardware. */
+/*
+ * The counters of other drivers that are equivalent to a portable metric. These
+ * were found by reading the files of Mesa that are named below, and have not
+ * been checked on hardware.
+ */
 
 #include "portable.h"
 
@@ -10,7 +14,9 @@ static const struct source {
    const char *metric;
    const char *unit;
    const char *counter;
-   const char *renderer; /* a part of it, where the name alone could mislead */
+
+   /* Text that GL_RENDERER must contain, for ambiguous names. */
+   const char *renderer;
 } sources[] = {
    /* intel/perf/oa-*.xml */
    {"gpu_cycles", "cycles", "GPU Core Clocks", "Intel"},
@@ -22,7 +28,7 @@ static const struct source {
 
    /* amd/vulkan/radv_perfcounter.c */
    {"gpu_cycles", "cycles", "GRBM_0002", ""},
-   {"gpu_cycles", "cycles", "GRBM_002", ""}, /* as Mesa 22.3 writes it */
+   {"gpu_cycles", "cycles", "GRBM_002", ""}, /* its name in Mesa 22.3 */
 
    /* broadcom/common/v3d_performance_counters.h */
    {"gpu_cycles", "cycles", "cycle-count", "V3D"},
@@ -42,7 +48,9 @@ portable_add_metrics(struct listing *listing)
       const struct listed_counter *counter =
          listing_find(listing, source->counter);
 
-      /* Some of Intel's sets give a rate under such a name. */
+      /* Require an additive counter, because some of Intel's metric sets use
+       * these names for a rate.
+       */
       if (counter && counter->about.additive &&
           strstr(listing->renderer, source->renderer))
          listing_add_alias(listing, counter, source->metric, source->unit);

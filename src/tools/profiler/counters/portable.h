@@ -4,5 +4,7 @@
 
 #include "listing.h"
 
-/* Adds the portable metrics that one of the driver's counters gives. */
+/* Adds each portable metric, such as gpu_cycles, for which the driver has an
+ * equivalent counter.
+ */
 void portable_add_metrics(struct listing *listing);

@@ -17,12 +17,12 @@
 #include "profiler/api/apis.h"
 #include "layers/apis.h"
 
-/* A message names so many metrics, and counts the rest. */
+/* A message names at most this many metrics, followed by "and N more". */
 #define MAX_NAMED 24
 
-/* Takes the unwanted metrics out of the columns, and the derived counters that
- * read them. Returns the symbols of those that the user expects, or NULL if
- * there are none.
+/* Removes the columns that are marked is_unwanted, and the derived counters
+ * that read them. Returns text for a message that names the removed metrics
+ * that the user expects to get, or NULL if there are none.
  */
 static const char *
 remove_unwanted(GPtrArray *columns)
@@ -51,7 +51,10 @@ remove_unwanted(GPtrArray *columns)
    return symbols;
 }
 
-/* A live program runs once: it gets what fits beside the metrics before it. */
+/* Keeps only the metrics that can be measured together, with priority for
+ * earlier ones, and tells the user about the rest. A live program runs only
+ * once, so it cannot have a second round.
+ */
 static void
 keep_one_round(struct profile *profile, struct catalog *catalog,
                bool were_named)
@@ -108,7 +111,9 @@ add_vertex_checks(struct profile *profile)
    }
 }
 
-/* Why no provider has the unwanted metrics, as the end of a sentence. */
+/* Returns the likely reasons why the metrics marked is_unwanted are
+ * unavailable, as text to append to a message. The caller frees it.
+ */
 static char *
 explain_unprovided(const struct profile *profile, const struct probe *probe)
 {
@@ -141,12 +146,14 @@ explain_unprovided(const struct profile *profile, const struct probe *probe)
    return g_string_free(text, false);
 }
 
-/* Takes out of the columns what no provider has. False after an error. */
+/* Removes the columns that a trial context cannot measure, with a warning.
+ * Returns false if the trial failed or no column is left.
+ */
 static bool
 drop_unprovided(struct profile *profile, struct probe *probe)
 {
-   /* Another driver's later rounds, which may be hundreds, hold only what it
-    * has just listed.
+   /* On another driver, check only the first round. There may be hundreds more,
+    * and they contain only counters that the driver has just listed.
     */
    const unsigned count = driver_has_module() ? profile->rounds->len : 1;
    for (unsigned i = 0; i < count; i++) {
@@ -179,9 +186,10 @@ drop_unprovided(struct profile *profile, struct probe *probe)
    return true;
 }
 
-/* A trial context can take as long as a short replay, and nobody has to play
- * that again if a metric turns out to be missing. So where only core GL is
- * asked for, we count on it. False if more is asked for.
+/* Skips the trial for a replay that asks only for core GL metrics, and assumes
+ * that the driver has them. A trial can take as long as a short replay, and a
+ * replay is easy to repeat if a metric turns out to be missing. Returns false
+ * if the trial is needed.
  */
 static bool
 keep_core_without_trial(struct profile *profile)
@@ -246,7 +254,7 @@ choose_metrics(struct request *request, struct probe *probe)
    if (!catalog_select(catalog, request->names, profile->columns.metrics))
       return CLI_EXIT_USAGE;
 
-   /* The default is what one round can give, in a replay too. */
+   /* Without -c, even a replay measures only what fits into one round. */
    if (!profile->options.is_replay || !request->names->len)
       keep_one_round(profile, catalog, request->names->len > 0);
    make_rounds(profile, catalog);

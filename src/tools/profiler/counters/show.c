@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* `list` and `info` for a GL driver that is not ours. */
+/*
+ * The subcommands `list` and `info` for the system's GL driver, whose counters
+ * are known only from what it lists through GL.
+ */
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,14 +21,16 @@
 #include "profiler/format/members.h"
 #include "show_passes.h"
 
-/* What `-c` takes on the system's driver. */
+/* The metrics that -c accepts on the system's driver. */
 struct offer {
    struct catalog *catalog;
    const struct listing *listing;
    GPtrArray *metrics; /* struct metric */
 };
 
-/* Takes out the metrics of core GL that this driver lacks. */
+/* Removes the metrics that are not in the driver's listing and that a trial
+ * context cannot measure either. Returns false if the trial failed.
+ */
 static bool
 keep_provided(struct probe *probe, GPtrArray *metrics)
 {
@@ -46,7 +51,9 @@ keep_provided(struct probe *probe, GPtrArray *metrics)
    return true;
 }
 
-/* False after an error message. Call offer_clear() either way. */
+/* On failure, prints an error and returns false. Call offer_clear() in either
+ * case.
+ */
 static bool
 offer_init(struct offer *offer)
 {
@@ -106,7 +113,8 @@ describe_device(const struct listing *listing)
                     "extension", extension_name(listing));
 }
 
-/* NULL for a metric of core GL. */
+/* Returns the driver's counter behind a metric, or NULL for a core GL metric.
+ */
 static const struct listed_counter *
 counter_of(const struct offer *offer, const struct metric *metric)
 {
@@ -114,7 +122,9 @@ counter_of(const struct offer *offer, const struct metric *metric)
                             : NULL;
 }
 
-/* The names of the sets that supply it. */
+/* Returns the names of the driver's groups that contain the metric. `list`
+ * shows these as "sets".
+ */
 static GPtrArray *
 sets_of(const struct offer *offer, const struct metric *metric)
 {
@@ -185,7 +195,9 @@ print_details(const struct offer *offer, const struct metric *metric)
                                         : "unverified");
 }
 
-/* Another driver's sets are its GL groups. */
+/* There is no column for GL groups, because for another driver the column SETS
+ * already shows them.
+ */
 static void
 print_table(const struct offer *offer, const GPtrArray *metrics,
             bool shows_gl_names)
@@ -204,7 +216,7 @@ print_table(const struct offer *offer, const GPtrArray *metrics,
    text_table_print(table);
 }
 
-/* NULL if the pattern is no metric's symbol or name. */
+/* Returns the metric whose symbol or name is "pattern", or NULL. */
 static struct metric *
 find_named(const struct offer *offer, const char *pattern)
 {
@@ -279,7 +291,9 @@ command_list_passes(const GPtrArray *names, bool json)
    return status;
 }
 
-/* The set to which a pass must be given for this one to count; NULL for any. */
+/* Returns the name of the exclusive group that must lead a replay pass for this
+ * group to count in it, or NULL if it can count in any pass.
+ */
 static const char *
 pass_of(const struct listing *listing, const struct listed_group *group)
 {

@@ -9,8 +9,9 @@
 #include "inputs.h"
 #include "profiler/format/members.h"
 
-/* Leaves those that a driver measures: a derived counter stands for its
- * operands. False after an error message, if one is not on this GPU.
+/* Keeps only the metrics that are measured directly. A derived counter is
+ * removed, and its operands remain. If the user asked for a counter that this
+ * GPU lacks, prints an error and returns false.
  */
 static bool
 keep_measured(const struct catalog *catalog, GPtrArray *metrics)
@@ -38,7 +39,9 @@ print_names(const char *heading, const GPtrArray *names)
              i + 1 < names->len ? "" : "\n");
 }
 
-/* Prints it, unless there is an array to add it to. */
+/* Prints the counters of one replay pass, or appends them to the JSON array
+ * "passes" if that is not NULL.
+ */
 static void
 show_pass(const struct catalog *catalog, const GPtrArray *metrics,
           unsigned round, json_t *passes)

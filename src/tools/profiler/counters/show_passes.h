@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/* `list` for several counters: the passes that `replay` would make for them. */
+/*
+ * `crocus-perf list` with several counters shows the replay passes that
+ * `replay` would need to measure them.
+ */
 
 #pragma once
 
 #include "catalog.h"
 
-/* The names are as -c takes them. Returns an exit status. */
+/* "names" has the same form as the arguments of -c. Returns an exit status. */
 int show_passes(struct catalog *catalog, const GPtrArray *names, bool json);

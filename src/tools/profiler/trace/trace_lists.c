@@ -7,9 +7,13 @@
 #include "layers/gl/trace_index.h"
 #include "trace_scanner.h"
 
-/* The layer hooks the same functions, in hooks/state.c and programs.c. */
+/* The functions that create GL objects, and the list that gets the objects'
+ * names. The first matching entry wins, and a NULL list excludes a function.
+ * This must match the functions that the layer hooks in hooks/state.c and
+ * hooks/programs.c.
+ */
 static const struct {
-   const char *start; /* of the function's name */
+   const char *start; /* a prefix of the function's name */
    const char *list;
 } creators[] = {
    {"glCreateProgramPipelines", NULL},
@@ -22,7 +26,9 @@ static const struct {
    {"glCreateTextures", TRACE_LIST_TEXTURES},
 };
 
-/* The lists that one function's calls go into. Either may be NULL. */
+/* For one GL function, the list that gets its call numbers and the list that
+ * gets the object names that it creates. Either may be NULL.
+ */
 struct function {
    GArray *calls;
    GArray *names;
@@ -32,7 +38,7 @@ struct indexer {
    GHashTable *lists;
    GPtrArray *functions;
    const GArray *swaps;
-   const GArray *terminators; /* they end frames too */
+   const GArray *terminators; /* glFrameTerminatorGREMEDY also ends a frame */
    uint64_t last_frame;
    uint32_t position;
 };

@@ -1,7 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Makes the index that tells the layer a trace's call numbers and object names.
- * layers/gl/trace_index.h has its layout.
+/*
+ * This folder implements `crocus-perf replay`, which profiles a trace that
+ * apitrace recorded. apitrace's own player runs the trace with the GL layer
+ * loaded, once for each replay pass, so a replay can measure more counters than
+ * the hardware counts at once.
+ *
+ * The rows should show the call numbers and object names of the trace, but the
+ * player does not pass those on. So the command first scans the trace and
+ * builds an index, which the layer follows while the trace plays. This header
+ * builds that index. Its layout is in layers/gl/trace_index.h.
  */
 
 #pragma once
@@ -11,12 +19,15 @@
 #include "capture/spool.h"
 
 struct trace_lists {
-   GBytes *index; /* NULL if the trace's version is not one that we can read */
+   GBytes *index; /* NULL if we cannot read this version of the trace format */
    uint64_t frame_count;
-   bool is_cut_short; /* before the last frame that the options ask for */
+
+   /* The file is truncated or damaged before the last requested frame. */
+   bool is_cut_short;
 };
 
-/* Reads as much of the trace as the options ask for. False if it is no trace.
+/* Builds the index, reading the trace only as far as the last frame that the
+ * options ask for. Returns false if the file is not a trace.
  */
 bool trace_lists_make(struct trace_lists *lists, const char *trace,
                       const struct spool_options *options);

@@ -6,7 +6,7 @@
 #define PROPERTIES_VERSION 6
 #define NEWEST_VERSION     6
 
-/* Only a damaged file exceeds these. */
+/* Sanity limits, which only a damaged file exceeds. */
 #define MAX_ID         (1 << 20)
 #define MAX_DEPTH      32
 #define MAX_NAME_B     128
@@ -26,7 +26,9 @@ enum detail {
    DETAIL_FLAGS,
 };
 
-/* A stack frame's details, from 1: three strings, and then numbers. */
+/* In a backtrace, a stack frame's details of types 1 to 3 are strings. Those of
+ * higher types are numbers.
+ */
 #define LAST_FRAME_STRING 3
 
 enum value_type {
@@ -48,7 +50,10 @@ enum value_type {
    VALUE_WIDE_STRING,
 };
 
-/* Each has its own ids, and is spelled out where an id first occurs. */
+/* A signature describes a function or a type. The file contains it in full the
+ * first time its id is used, and only the id after that. Each kind of signature
+ * has its own range of ids.
+ */
 enum signature_kind {
    OF_FUNCTION,
    OF_ENUM,
@@ -71,7 +76,9 @@ struct scanner {
    uint32_t call_count;
    bool has_seen_enough;
 
-   /* The calls of interest that have not returned yet, one in each thread. */
+   /* The calls that the visitor wants and that have not returned yet. Each
+    * thread of the traced program has at most one.
+    */
    struct trace_call open[MAX_OPEN_CALLS];
    unsigned open_count;
 };
@@ -85,8 +92,9 @@ skip_string(struct trace_stream *stream)
    trace_stream_skip(stream, trace_stream_number(stream));
 }
 
-/* Reads an id. Returns whether its signature follows. The place that it gives
- * lasts until the next id of that kind.
+/* Reads a signature's id, and sets *place to its entry. Returns true if the id
+ * is new, in which case the signature itself follows in the stream. *place is
+ * valid only until the next id of this kind is read.
  */
 static bool
 read_id(struct scanner *scanner, enum signature_kind kind,
@@ -107,7 +115,8 @@ read_id(struct scanner *scanner, enum signature_kind kind,
    return is_new;
 }
 
-/* The values of an enum have a type before them, and those of a bitmask none.
+/* Skips an enum or bitmask value, and its signature if that is new. Each number
+ * of an enum is preceded by a type byte, and those of a bitmask are not.
  */
 static void
 skip_constant(struct scanner *scanner, enum signature_kind kind)
@@ -139,7 +148,9 @@ read_member_count(struct scanner *scanner)
    return signature->member_count;
 }
 
-/* `names` may be NULL. An argument that stands alone has the depth 0. */
+/* Reads one value, and appends its unsigned integers to "names" unless that is
+ * NULL. Integers at depth 0, which are plain arguments, are not appended.
+ */
 static void
 read_value(struct scanner *scanner, GArray *names, unsigned depth)
 {
@@ -268,7 +279,7 @@ read_function(struct scanner *scanner)
 static void
 enter_call(struct scanner *scanner)
 {
-   trace_stream_number(scanner->stream); /* the thread */
+   trace_stream_number(scanner->stream); /* skip the thread id */
    void *function = read_function(scanner);
    const uint32_t number = scanner->call_count++;
    if (!function || scanner->open_count == MAX_OPEN_CALLS) {
@@ -301,7 +312,9 @@ leave_call(struct scanner *scanner)
    if (scanner->has_seen_enough)
       trace_stream_end(scanner->stream);
 
-   /* The slot that falls free keeps an array for its next call. */
+   /* Remove the call from the open ones. Its entry moves just past the end, so
+    * that the next call can reuse its "names" array.
+    */
    const struct trace_call ended = *call;
    struct trace_call *last = &scanner->open[--scanner->open_count];
    for (; call < last; call++)
@@ -316,7 +329,9 @@ read_header(struct trace_stream *stream)
    if (version < OLDEST_VERSION || version > NEWEST_VERSION)
       return false;
 
-   /* The version of the calls' meaning, and names with their values. */
+   /* Skip the semantic version, and the properties, which are pairs of a name
+    * and a value.
+    */
    if (version >= PROPERTIES_VERSION) {
       trace_stream_number(stream);
       for (uint64_t name_B; (name_B = trace_stream_number(stream));) {
@@ -338,7 +353,7 @@ trace_scan(struct trace_stream *stream, const struct trace_visitor *visitor)
       scanner.signatures[kind] =
          g_array_new(false, true, sizeof(struct signature));
 
-   /* Only between two events may the bytes end. */
+   /* The trace is complete only if the data ends between two events. */
    bool is_complete = false;
    while (!stream->has_ended) {
       const uint8_t event = trace_stream_byte(stream);
@@ -352,7 +367,9 @@ trace_scan(struct trace_stream *stream, const struct trace_visitor *visitor)
          trace_stream_end(stream);
    }
 
-   /* The player ends with the calls that never returned. */
+   /* apitrace's player runs the calls that never returned last, so visit them
+    * last too.
+    */
    for (unsigned i = 0; i < scanner.open_count; i++)
       visitor->visit(&scanner.open[i], visitor->data);
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Finds calls in an apitrace file, by the grammar in apitrace's
- * FORMAT.markdown. Having `apitrace dump` print them takes longer than the
- * replay itself.
+ * A parser for apitrace's file format, which is described in apitrace's
+ * FORMAT.markdown. It extracts only call numbers and object names. Using
+ * `apitrace dump` for this would take longer than the replay itself.
  */
 
 #pragma once
@@ -11,20 +11,24 @@
 #include "trace_stream.h"
 
 struct trace_call {
-   void *function; /* from trace_visitor::find_function */
+   void *function; /* what trace_visitor::find_function returned */
    uint32_t number;
 
-   /* The unsigned numbers in its arrays, and its result: all that it creates.
+   /* The call's result and the contents of its array arguments, where these are
+    * unsigned integers (uint32_t). For glGen*() and glCreate*(), they are the
+    * names of the new objects.
     */
    GArray *names;
 };
 
 struct trace_visitor {
-   /* Once for each function. NULL if its calls are of no interest. */
+   /* Called once for each function that occurs in the trace. Returns a pointer
+    * to pass on in trace_call::function, or NULL to skip the function's calls.
+    */
    void *(*find_function)(const char *name, void *data);
 
-   /* In the order in which calls returned, as the player plays them. False ends
-    * the scan.
+   /* Called for each call, in the order in which the calls returned, which is
+    * the order in which apitrace replays them. Return false to stop the scan.
     */
    bool (*visit)(const struct trace_call *call, void *data);
 
@@ -32,8 +36,11 @@ struct trace_visitor {
 };
 
 enum trace_end {
-   TRACE_COMPLETE,  /* as far as the visitor wanted it */
-   TRACE_CUT_SHORT, /* or damaged; the calls before that place were shown */
+   TRACE_COMPLETE, /* read to the end, or until the visitor stopped the scan */
+
+   /* Truncated or damaged; the calls before that point were visited. */
+   TRACE_CUT_SHORT,
+
    TRACE_OF_OTHER_VERSION,
 };
 

@@ -8,7 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* apitrace writes a chunk when it is full, and a shorter one at the end. */
+/* apitrace writes chunks of this uncompressed size. Only the last is shorter.
+ */
 #define FULL_CHUNK_B (1 << 20)
 #define MAX_CHUNK_B  (16 << 20)
 
@@ -18,7 +19,9 @@ starts_as_snappy(FILE *file)
    return file && getc(file) == 'a' && getc(file) == 't';
 }
 
-/* apitrace turns its other compressions into Snappy for us. */
+/* For a trace in another compression format, starts `apitrace repack` to
+ * convert it to Snappy, and returns the pipe from that process.
+ */
 static FILE *
 start_repacker(const char *path, GPid *child)
 {
@@ -67,8 +70,10 @@ trace_stream_close(struct trace_stream *stream)
    g_byte_array_unref(stream->chunk);
 }
 
-/* A file that was cut short ends within a chunk, and the player plays what it
- * can unpack of that. Snappy fails there, but has written the same bytes.
+/* Reads and uncompresses one chunk. A truncated file ends in the middle of a
+ * chunk, and apitrace's player still plays as much of it as can be
+ * uncompressed. So keep that part too: snappy_uncompress() fails on it, but has
+ * written those bytes by then.
  */
 static bool
 read_chunk(struct trace_stream *stream)

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The bytes of an apitrace file, uncompressed. */
+/*
+ * Reads the uncompressed bytes of an apitrace file, which is stored as a series
+ * of Snappy-compressed chunks.
+ */
 
 #pragma once
 
@@ -12,27 +15,34 @@
 struct trace_stream {
    const uint8_t *next;
    const uint8_t *end;
-   bool has_ended; /* or is damaged; every byte then reads as 0 */
 
-   /* The latest chunk cannot be the last of a whole file. */
+   /* Set at the end or on damaged data; all further bytes read as 0. */
+   bool has_ended;
+
+   /* Set if the latest chunk was damaged or of full size. If the file ends
+    * after such a chunk, it has been truncated.
+    */
    bool is_truncated;
 
    FILE *file;
-   GPid repacker; /* 0 if the file is read directly */
+   GPid repacker; /* the `apitrace repack` process, or 0 if there is none */
    GByteArray *packed;
    GByteArray *chunk;
 };
 
-/* False if the file holds no trace. Close the stream either way. */
+/* Returns false if the file is not a trace. Call trace_stream_close() in either
+ * case.
+ */
 bool trace_stream_open(struct trace_stream *stream, const char *path);
 void trace_stream_close(struct trace_stream *stream);
 
-/* Moves on to the next chunk that has bytes. False at the end. */
+/* Loads the next chunk that is not empty. Returns false at the end of the file.
+ */
 bool trace_stream_refill(struct trace_stream *stream);
 
 void trace_stream_skip(struct trace_stream *stream, uint64_t size_B);
 
-/* Gives up on the rest. */
+/* Stops reading: the stream now behaves as if the file had ended. */
 static inline void
 trace_stream_end(struct trace_stream *stream)
 {
@@ -48,7 +58,8 @@ trace_stream_byte(struct trace_stream *stream)
              : 0;
 }
 
-/* Seven bits in each byte, the lowest first. The top bit says that more follow.
+/* Reads a variable-length integer. Each byte has seven of its bits, lowest
+ * first, and a top bit that is set if more bytes follow.
  */
 static inline uint64_t
 trace_stream_number(struct trace_stream *stream)

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The OpenCL layer's records in the spool. Each process writes one stream.
+ * The records that the OpenCL layer writes to the spool, and that
+ * profiler/api/cl_decoder.c reads. Each process writes one file, called its
+ * stream. A record has a fixed struct, and may also have strings ("texts") and
+ * an array.
  *
- * Devices, queues and programs have ids that are unique among all streams,
- * since a forked child may use its parent's objects. 0 is no id.
+ * The ids of devices, queues and programs are unique across all streams,
+ * because a forked child may use its parent's objects. 0 is never a valid id.
  */
 
 #pragma once
@@ -13,7 +16,7 @@
 
 #define OPENCL_STREAM_PREFIX "cl-"
 
-/* A size that the runtime did not tell. */
+/* Marks a size that the runtime did not report. */
 #define OPENCL_UNKNOWN UINT64_MAX
 
 enum opencl_record_type {
@@ -23,7 +26,10 @@ enum opencl_record_type {
    OPENCL_RECORD_OPTIONS,
    OPENCL_RECORD_SOURCE,
    OPENCL_RECORD_COMMAND,
-   OPENCL_RECORD_USER_EVENT, /* a uint64_t: when the host set its status */
+
+   /* A uint64_t: the time at which the program called clSetUserEventStatus().
+    */
+   OPENCL_RECORD_USER_EVENT,
 };
 
 enum opencl_device_text {
@@ -37,7 +43,9 @@ enum opencl_device_text {
    OPENCL_DEVICE_TEXT_COUNT,
 };
 
-/* Texts: enum opencl_device_text. */
+/* Describes a device. The record's texts are indexed by enum
+ * opencl_device_text.
+ */
 struct SPOOL_LAYOUT opencl_device {
    uint64_t id;
    uint64_t type; /* cl_device_type */
@@ -46,7 +54,7 @@ struct SPOOL_LAYOUT opencl_device {
    uint64_t max_work_group;
    uint32_t address_bits;
    uint32_t compute_units;
-   uint32_t index;   /* in its platform */
+   uint32_t index;   /* its position among its platform's devices */
    uint8_t uuid[16]; /* zero without cl_khr_device_uuid */
 };
 
@@ -57,18 +65,21 @@ struct SPOOL_LAYOUT opencl_queue {
    uint32_t is_out_of_order;
 };
 
-/* Text: the call. Its options and its source follow in pieces, each a record
- * with the build's id and an array of bytes.
+/* Describes a build. The record's text is the name of the OpenCL function. The
+ * options and the source follow in pieces, as OPENCL_RECORD_OPTIONS and
+ * OPENCL_RECORD_SOURCE records, each with the build's id and an array of bytes.
  */
 struct SPOOL_LAYOUT opencl_build {
    uint64_t id;
    uint64_t start_ns;
    uint64_t duration_ns;
-   uint64_t key; /* a hash of all that it was built from */
+   uint64_t key; /* a hash of all inputs of the build */
    uint32_t process_id;
    uint32_t thread_id;
    uint8_t succeeded;
-   uint8_t is_measured; /* it lies in the part of the run that was asked for */
+
+   /* It happened during the part of the run that is measured. */
+   uint8_t is_measured;
 };
 
 enum opencl_kind {
@@ -76,7 +87,10 @@ enum opencl_kind {
    OPENCL_TO_DEVICE,
    OPENCL_FROM_DEVICE,
    OPENCL_ON_DEVICE,
-   OPENCL_SHARED_MEMORY, /* a copy between pointers, wherever they lie */
+
+   /* A copy between pointers, which may be on host or device. */
+   OPENCL_SHARED_MEMORY,
+
    OPENCL_MAP,
    OPENCL_FILL,
    OPENCL_KIND_COUNT,
@@ -101,21 +115,28 @@ struct SPOOL_LAYOUT opencl_launch {
    uint32_t dimensions;         /* zero for a command without work sizes */
 };
 
-/* A prime, so that aligned addresses spread over all. */
+/* The size of the hash table of slots (see struct opencl_command). It is a
+ * prime, so that aligned addresses spread over all slots.
+ */
 #define OPENCL_SLOT_COUNT 251
 
-/* It is written as OPENCL_UNFINISHED, and completed in place.
+/*
+ * One command's row. It is first written with the status OPENCL_UNFINISHED, and
+ * completed in place when the command finishes.
  *
- * Texts: the call, the kernel's name. Array: the launch. Without these, it has
- * those of the latest command in its slot, which halves most rows.
+ * The record's texts are the names of the OpenCL function and of the kernel,
+ * and its array is a struct opencl_launch. If these are omitted, they are the
+ * same as for the previous command with the same "slot". That halves the size
+ * of most rows.
  */
 struct SPOOL_LAYOUT opencl_command {
    uint64_t queue;
    uint64_t frame;
    uint64_t size_B;
 
-   /* By CLOCK_MONOTONIC: the call that enqueued it, and the first wait that
-    * found it finished, if there was one. A wait is given to one command only.
+   /* Times on CLOCK_MONOTONIC: the start and duration of the call that enqueued
+    * the command, and of the first wait that found it finished, if any. Each
+    * wait is attributed to only one command.
     */
    uint64_t enqueue_ns;
    uint64_t host_ns;
@@ -124,10 +145,14 @@ struct SPOOL_LAYOUT opencl_command {
    uint32_t thread_id;
    uint32_t wait_thread_id;
 
-   /* The layer's time after the call, in reading earlier commands' events. */
+   /* The time that the layer spent after the call, reading the events of
+    * earlier commands.
+    */
    uint64_t profiler_ns;
 
-   /* By the device's clock. They hold only where the status is OPENCL_EXACT. */
+   /* Times on the device's clock. They are valid only if the status is
+    * OPENCL_EXACT.
+    */
    uint64_t queued_ns;
    uint64_t submit_ns;
    uint64_t start_ns;

@@ -5,7 +5,8 @@ dep_opencl_headers = declare_dependency(
   dependencies : dependency('OpenCL-Headers'),
 )
 
-# It links no OpenCL library: the program's loader gives it the functions.
+# The layer links no OpenCL library. It gets OpenCL's functions from the
+# program's loader.
 layers += {'crocus-perf-cl' : {
   'sources' : files(
     'hooks/enqueue.c',
@@ -25,7 +26,8 @@ layers += {'crocus-perf-cl' : {
     'state/runtime.c',
     'state/stream.c',
   ),
-  # The program keeps our callbacks and extension hooks if the loader drops us.
+  # The layer must never be unloaded, because pointers to its callbacks and
+  # extension hooks remain in use after the loader has closed it.
   'link_args' : '-Wl,-z,nodelete',
   'dependencies' : [dep_capture, dep_opencl_headers, dependency('dl')],
 }}

@@ -77,7 +77,10 @@ enqueue_commit(struct enqueue *enqueue, bool is_blocking)
    struct opencl_command *record = &enqueue->command.record;
    teardown_arm();
 
-   /* Collecting first leaves this command to the wait that may come next. */
+   /* A blocking call is itself the wait for its command. For any other call,
+    * collect finished commands before adding this one. This one then stays
+    * pending, so that a wait that follows can be attributed to it.
+    */
    if (is_blocking) {
       record->wait_start_ns = record->enqueue_ns;
       record->wait_ns = record->host_ns;

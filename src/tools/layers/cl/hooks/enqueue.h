@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * What the hook of every clEnqueue* function does around the runtime's call:
+ * The steps that are common to the hooks of all clEnqueue*() functions. A hook
+ * looks like this:
  *
  *    struct enqueue enqueue;
  *    event = enqueue_begin(&enqueue, "clEnqueueX", queue, event);
@@ -11,7 +12,8 @@
  *       enqueue_commit(&enqueue, blocking);
  *    }
  *
- * The arguments are looked at only after the runtime has accepted them.
+ * A hook reads the program's arguments only after the runtime has accepted
+ * them, so invalid arguments cannot crash the layer.
  */
 
 #pragma once
@@ -29,8 +31,9 @@ struct enqueue {
    cl_device_id device;
 };
 
-/* Returns the event argument to pass to the runtime. The queue may be NULL if
- * only the event tells it.
+/* Returns the event argument to pass to the runtime, which is our own if the
+ * program did not ask for an event. If "queue" is NULL, the queue is later
+ * found from the event.
  */
 cl_event *enqueue_begin(struct enqueue *enqueue, const char *call,
                         cl_command_queue queue, cl_event *event);
@@ -43,16 +46,20 @@ enum enqueue_flags {
    ENQUEUE_HOST_MEMORY = 1 << 1,
 };
 
-/* The flags of a command on the program's own memory. */
+/* Returns the flags for a command that reads or writes the program's memory. */
 static inline unsigned
 enqueue_host_flags(cl_bool blocking)
 {
    return ENQUEUE_HOST_MEMORY | (blocking ? ENQUEUE_BLOCKING : 0);
 }
 
-/* Describes and commits a transfer, map or fill. */
+/* Like enqueue_commit(), for a transfer, map or fill. "flags" is a mask of enum
+ * enqueue_flags.
+ */
 void enqueue_commit_memory(struct enqueue *enqueue, enum opencl_kind kind,
                            uint64_t size_B, unsigned flags);
 
-/* Commits kernels that the layer cannot see into. */
+/* Like enqueue_commit(), for work whose kernel details are unknown to the
+ * layer, such as a native kernel or a command buffer.
+ */
 void enqueue_commit_opaque(struct enqueue *enqueue, const char *name);

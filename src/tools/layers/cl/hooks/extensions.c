@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Extension functions have no slot in the loader's table. The program asks a
- * platform for their addresses, and gets those of our hooks.
+ * Hooks for extension functions. These have no entry in the loader's dispatch
+ * table. A program gets them from clGetExtensionFunctionAddress*(), so the
+ * layer intercepts that and returns the address of its hook.
  */
 
 #include <CL/cl_ext.h>
@@ -33,7 +34,9 @@ struct platform {
 
 static struct id_map platforms;
 
-/* What the program was given last, for a call whose platform is not known. */
+/* The real functions from the most recent lookups. They are the fallback for a
+ * call whose platform is unknown.
+ */
 static void *latest_functions[EXTENSION_COUNT];
 
 static void *
@@ -89,7 +92,10 @@ hook_clCreateCommandQueueWithPropertiesKHR(
       context, device, properties, error);
 }
 
-/* PoCL's event is that of a marker behind the buffer's commands. */
+/* Whether the runtime's timestamps for a command buffer are useless. PoCL
+ * returns the event of a marker that follows the buffer's commands, so its
+ * times do not cover them.
+ */
 static bool
 times_buffers_wrongly(cl_device_id device)
 {
@@ -116,7 +122,10 @@ hook_clEnqueueCommandBufferKHR(cl_uint queue_count, cl_command_queue *queues,
    return result;
 }
 
-/* Returns the address for the program. */
+/* Returns the address to give to the program for an extension function: our
+ * hook if there is one, else "function". Remembers the real function for the
+ * hook.
+ */
 static void *
 interpose(cl_platform_id handle, const char *name, void *function)
 {

@@ -4,7 +4,9 @@
 
 #include "layers/cl/state/runtime.h"
 
-/* Each puts one file's hooks into the table that the loader gets. */
+/* Each of these installs one file's hooks in the dispatch table that the layer
+ * gives to the loader.
+ */
 void queues_hook(cl_icd_dispatch *hooks);
 void programs_hook(cl_icd_dispatch *hooks);
 void kernels_hook(cl_icd_dispatch *hooks);
@@ -12,13 +14,18 @@ void transfers_hook(cl_icd_dispatch *hooks);
 void waits_hook(cl_icd_dispatch *hooks);
 void extensions_hook(cl_icd_dispatch *hooks);
 
-/* The id of the program's latest build, or 0. */
+/* Returns the id of the latest build of this cl_program, or 0 if there is none.
+ */
 uint64_t program_id(cl_program program);
 
-/* The headers' own name for this type differs between their releases. */
+/* Declared here because the OpenCL headers' name for this type varies between
+ * their releases.
+ */
 typedef __typeof__(clCreateCommandQueueWithProperties) *create_queue_fn;
 
-/* The hook of clCreateCommandQueueWithProperties or of its KHR form. */
+/* Implements the hooks of clCreateCommandQueueWithProperties() and of its KHR
+ * variant. "create" is the real function.
+ */
 cl_command_queue queue_create_with_list(create_queue_fn create,
                                         cl_context context, cl_device_id device,
                                         const cl_queue_properties *properties,

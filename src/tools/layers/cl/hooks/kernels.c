@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Kernel launches, with the kernel's name and what it needs of the device. */
+/*
+ * Hooks for kernel launches. Each launch is recorded with its kernel's name,
+ * its work sizes, and the memory that the kernel needs.
+ */
 
 #include <search.h>
 #include <stdlib.h>
@@ -9,18 +12,22 @@
 #include "enqueue.h"
 #include "hooks.h"
 
-/* The answers of the runtime, kept until something changes them. */
+/* A cache of what the runtime reported about a kernel. */
 struct kernel {
    cl_kernel handle;
-   cl_device_id device; /* whose answers these are; NULL if they are stale */
+
+   /* The device that the cache is for; NULL if it is stale. */
+   cl_device_id device;
+
    const char *name;
-   struct opencl_launch launch; /* without work sizes */
+   struct opencl_launch launch; /* its work sizes are not set */
 };
 
 static struct id_map kernels;
 
-/* A name is never freed, so it can be used without the lock. Each is kept once,
- * since some programs make a new kernel for every launch.
+/* A tsearch() tree of kernel names. They are never freed, so they can be used
+ * without the lock. Each distinct name is stored only once, because some
+ * programs create a new kernel for every launch.
  */
 static void *names;
 
@@ -142,7 +149,9 @@ create_kernels(cl_program program, cl_uint capacity, cl_kernel *handles,
    return result;
 }
 
-/* An argument without a value may be local memory, which counts in its size. */
+/* A NULL value may declare a __local argument, which changes the kernel's
+ * CL_KERNEL_LOCAL_MEM_SIZE. So it invalidates the cached properties.
+ */
 static cl_int
 set_argument(cl_kernel handle, cl_uint index, size_t size_B, const void *value)
 {
@@ -156,7 +165,8 @@ commit_launch(struct enqueue *enqueue, cl_kernel kernel, cl_uint dimensions,
 {
    describe_kernel(&enqueue->command, kernel, enqueue->device);
 
-   /* Since OpenCL 2.1, no global size is a launch without work. */
+   /* Since OpenCL 2.1, global_size may be NULL, which launches no work items.
+    */
    struct opencl_launch *launch = &enqueue->command.launch;
    launch->dimensions = dimensions < 3 ? dimensions : 3;
    for (unsigned i = 0; i < launch->dimensions; i++) {

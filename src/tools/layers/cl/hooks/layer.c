@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The entry points of cl_loader_layers. */
+/*
+ * The entry points that the OpenCL loader calls, as specified by the extension
+ * cl_loader_layers.
+ */
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -54,16 +57,22 @@ start(cl_uint slot_count, const cl_icd_dispatch *target,
    if (!target || !hook_count_out || !hooks_out)
       return CL_INVALID_VALUE;
 
-   /* A layer that is named twice would become its own next layer. */
+   /* If the layer is listed twice, the second instance would call itself
+    * forever. Refuse to be initialized on top of our own hooks.
+    */
    if (target->clFinish && target->clFinish == hooks.clFinish)
       return CL_INVALID_OPERATION;
 
-   /* An older loader has a shorter table, and never calls the hooks past it. */
+   /* An older loader has a shorter dispatch table, and never calls hooks beyond
+    * its end.
+    */
    *hook_count_out = slot_count < SLOT_COUNT ? slot_count : SLOT_COUNT;
    *hooks_out = &hooks;
    memcpy(&next, target, *hook_count_out * sizeof(void *));
 
-   /* Without hooks, every call passes through. */
+   /* If crocus-perf did not start this process, install no hooks. The loader
+    * then passes every call straight to the runtime.
+    */
    if (session_get()) {
       static pthread_once_t once = PTHREAD_ONCE_INIT;
       pthread_once(&once, prepare_for_forks);
@@ -80,8 +89,9 @@ start(cl_uint slot_count, const cl_icd_dispatch *target,
    return CL_SUCCESS;
 }
 
-/* A loader that starts us this way does not say when it is unloaded. We call
- * through it at exit, so it has to stay.
+/* A loader that uses this older entry point does not tell the layer when it is
+ * unloaded. The layer still calls through it at exit, so pin it in memory with
+ * RTLD_NODELETE.
  */
 EXPORTED cl_int
 clInitLayer(cl_uint slot_count, const cl_icd_dispatch *target,
@@ -93,7 +103,8 @@ clInitLayer(cl_uint slot_count, const cl_icd_dispatch *target,
    return start(slot_count, target, hook_count_out, hooks_out);
 }
 
-/* Version 1.0.1 of the extension, which older headers do not declare. */
+/* The entry point of cl_loader_layers 1.0.1. Older headers do not declare it.
+ */
 EXPORTED cl_int
 clInitLayerWithProperties(cl_uint slot_count, const cl_icd_dispatch *target,
                           cl_uint *hook_count_out,

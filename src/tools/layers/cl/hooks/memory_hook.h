@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The hooks of transfers, maps and fills differ only in their arguments. */
+/*
+ * A macro for the hooks of transfers, maps and fills, which differ only in
+ * their arguments.
+ */
 
 #pragma once
 
@@ -8,10 +11,10 @@
 
 #define UNPARENTHESIZED(...) __VA_ARGS__
 
-/* Defines hook_CALL(), which calls the function real. The parameters and
- * arguments, in parentheses, are those between the queue and the wait list.
- * The last three are those of enqueue_commit_memory(), as expressions of the
- * parameters.
+/* Defines a function hook_CALL() that calls "real". "parameters" and
+ * "arguments" are parenthesized lists of what comes between the queue and the
+ * wait list. "kind", "size_B" and "flags" are passed to
+ * enqueue_commit_memory(), and may be expressions that use the parameters.
  */
 #define DEFINE_MEMORY_HOOK(call, real, parameters, arguments, kind, size_B,    \
                            flags)                                              \

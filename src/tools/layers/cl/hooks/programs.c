@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Times each build, and keeps its options and source. */
+/*
+ * Hooks that time each build of an OpenCL program, and record its options and
+ * source.
+ */
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -16,18 +19,22 @@ typedef void(CL_CALLBACK *build_callback)(cl_program program, void *data);
 
 struct program {
    uint64_t id;
-   uint64_t key; /* of its latest build; 0 before one */
 
-   /* A hash of the binaries or IL that it was made from, or 0. Asking the
-    * runtime for a binary would make some compile every kernel.
+   /* A hash of all inputs of its latest build; 0 before the first. */
+   uint64_t key;
+
+   /* A hash of the binaries or IL that the program was created from, or 0. It
+    * is taken at creation, because asking for the binary later makes some
+    * runtimes compile every kernel.
     */
    uint64_t made_from;
 };
 
 static struct id_map programs;
 
-/* With a callback, a build may end before or after its call returns. It is
- * recorded when it ends, and freed when both have happened.
+/* A build in progress. If the program gave a callback, the build may finish
+ * before or after the call returns. It is recorded when it finishes, and freed
+ * once it has finished and the call has returned.
  */
 struct build {
    const char *call;
@@ -52,7 +59,9 @@ program_id(cl_program handle)
    return id;
 }
 
-/* NULL for a program that was made from a binary or by linking. */
+/* Returns a copy of the source, which the caller frees. Returns NULL for a
+ * program that was created from a binary or by linking.
+ */
 static char *
 copy_source(cl_program program)
 {
@@ -119,7 +128,10 @@ record_build(struct build *build, cl_program handle, bool succeeded)
    struct program *program =
       id_map_get(&programs, (uintptr_t)handle, sizeof(*program));
 
-   /* Without any content, no other build is known to be the same. */
+   /* Builds with equal keys are reported as repeats. If nothing is known about
+    * this build's content, hash its unique id, so that it matches no other
+    * build.
+    */
    const uint64_t made_from = program && !source ? program->made_from : 0;
    const uint64_t content = source ? hash_text(build->inputs, source) : build->inputs ?: made_from;
    record.key = hash_text(content ?: record.id, build->options);
@@ -142,7 +154,9 @@ on_build_end(cl_program program, void *data)
       free(build);
 }
 
-/* Puts our callback in place of the program's. NULL without memory. */
+/* Starts timing a build. If the program gave a callback, replaces *callback and
+ * *data with our own. Returns NULL if out of memory.
+ */
 static struct build *
 begin_build(const char *call, const char *options, uint64_t inputs,
             build_callback *callback, void **data)
@@ -180,7 +194,9 @@ end_build(struct build *build, cl_program program, cl_int result)
    if (has_failed || (result == CL_SUCCESS && !build->callback))
       record_build(build, program, !has_failed);
 
-   /* A call that was rejected built nothing, and will not call back. */
+   /* If the runtime rejected the call, it built nothing and will never run the
+    * callback, so free the build now.
+    */
    if ((result != CL_SUCCESS && !has_failed) || --build->references == 0)
       free(build);
    return result;
@@ -245,7 +261,9 @@ link_program(cl_context context, cl_uint device_count,
    return program;
 }
 
-/* A new program may lie where a built one was. */
+/* Resets what the layer knows about this handle, because a new program can have
+ * the same address as a released one.
+ */
 static cl_program
 note_new(cl_program handle, uint64_t made_from)
 {

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Turns profiling on in every queue, and hides that from the program. */
+/*
+ * Hooks that enable CL_QUEUE_PROFILING_ENABLE on every queue, so that commands
+ * get timestamps. They also hide this change from the program's queries.
+ */
 
 #include <unistd.h>
 
@@ -16,7 +19,7 @@ struct request {
    cl_command_queue_properties bits;
    bool has_list;
    const cl_queue_properties *list;
-   size_t list_length; /* with the terminator; 0 for NULL */
+   size_t list_length; /* including the terminator; 0 if "list" is NULL */
 };
 
 static cl_command_queue
@@ -54,7 +57,9 @@ remember(cl_command_queue handle, const struct request *request,
    return handle;
 }
 
-/* Where the runtime refuses our version, the program's own call decides. */
+/* Tries to create the queue with profiling added. If the runtime refuses,
+ * repeats the program's call unchanged and returns that result.
+ */
 static cl_command_queue
 create_queue(cl_context context, cl_device_id device,
              cl_command_queue_properties bits, cl_int *error)
@@ -70,7 +75,9 @@ create_queue(cl_context context, cl_device_id device,
                    &request, false);
 }
 
-/* The list has room for one more pair. */
+/* Sets the profiling bit in a property list. The list must be followed by
+ * zeros, with room for one more pair.
+ */
 static void
 add_profiling(cl_queue_properties *list)
 {
@@ -98,7 +105,9 @@ queue_create_with_list(create_queue_fn create, cl_context context,
       request.list_length++;
    }
 
-   /* The host cannot enqueue on a queue that is on the device. */
+   /* Leave a device-side queue unchanged. The host cannot enqueue on it, so
+    * there is nothing to measure.
+    */
    if (!(request.bits & (PROFILING | CL_QUEUE_ON_DEVICE)) &&
        request.list_length <= QUEUE_MAX_PROPERTIES) {
       cl_queue_properties ours[QUEUE_MAX_PROPERTIES + 2] = {0};
@@ -157,12 +166,16 @@ hides_profiling(cl_command_queue handle)
    return hides;
 }
 
-/* False if the runtime's answer is the one that the program would get alone. */
+/* Answers CL_QUEUE_PROPERTIES_ARRAY with the program's original list, if the
+ * layer changed that list. Returns false if the runtime should answer instead.
+ */
 static bool
 answer_property_list(cl_command_queue handle, size_t capacity_B, void *value,
                      size_t *size_B, cl_int *result)
 {
-   /* Before OpenCL 3.0 the question is an error. */
+   /* Before OpenCL 3.0 this query is invalid, and the program must get the
+    * runtime's error.
+    */
    size_t ours_B;
    if (next.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES_ARRAY, 0, NULL,
                                   &ours_B) != CL_SUCCESS)
@@ -188,7 +201,9 @@ get_queue_info(cl_command_queue handle, cl_command_queue_info name,
        answer_property_list(handle, capacity_B, value, size_B, &result))
       return result;
 
-   /* Some runtimes count each event as a reference to its queue. */
+   /* Some runtimes count each event as a reference to its queue. Release the
+    * layer's finished events first, so that they do not inflate the count.
+    */
    if (name == CL_QUEUE_REFERENCE_COUNT)
       pending_collect(NULL);
 
@@ -199,7 +214,9 @@ get_queue_info(cl_command_queue handle, cl_command_queue_info name,
    return result;
 }
 
-/* OpenCL 1.0 could turn profiling on and off. For us it stays on. */
+/* This OpenCL 1.0 function can turn profiling on and off. The layer keeps it
+ * on, and only changes whether the program can see that.
+ */
 static cl_int
 set_queue_property(cl_command_queue handle, cl_command_queue_properties bits,
                    cl_bool enable, cl_command_queue_properties *old_bits)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The transfers, maps and fills of core OpenCL. */
+/* Hooks for the transfers, maps and fills of core OpenCL. */
 
 #include "hooks.h"
 #include "memory_hook.h"
@@ -106,7 +106,9 @@ HOOK(clEnqueueFillImage,
 HOOK(clEnqueueUnmapMemObject, (cl_mem memory, void *mapped), (memory, mapped),
      OPENCL_MAP, OPENCL_UNKNOWN, 0)
 
-/* The runtime moves only what is not in place yet, and does not say what. */
+/* The size of a migration is unknown: the runtime moves only the data that is
+ * not already at the destination, and does not report how much that was.
+ */
 HOOK(clEnqueueMigrateMemObjects,
      (cl_uint count, const cl_mem *memories, cl_mem_migration_flags flags),
      (count, memories, flags), migration_kind(flags), OPENCL_UNKNOWN, 0)

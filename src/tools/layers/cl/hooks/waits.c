@@ -1,14 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The calls after which the program knows that commands have finished. Their
- * times are taken before it goes on, so they survive whatever it does next.
+ * Hooks for the calls from which the program learns that commands have
+ * finished. The layer records those commands' times before it returns, so that
+ * they are safe even if the program then exits or crashes.
  */
 
 #include "layers/cl/providers/pending.h"
 #include "hooks.h"
 
-/* A program that asks again for an event's status this soon is waiting. */
+/* If a thread polls an event's status again within this time, it is considered
+ * to be busy-waiting.
+ */
 #define SPIN_NS 100000
 
 static cl_int
@@ -32,11 +35,11 @@ wait_for_events(cl_uint count, const cl_event *events)
    return collect_after_wait(start_ns, next.clWaitForEvents(count, events));
 }
 
-/* A thread's questions about one unfinished event. */
+/* Tracks a thread that polls the status of one unfinished event. */
 struct poll {
    cl_event event;
    uint64_t latest_ns;
-   uint64_t spin_start_ns; /* 0 while they come slowly */
+   uint64_t spin_start_ns; /* 0 unless it is busy-waiting */
 };
 
 static void
@@ -73,8 +76,9 @@ get_event_info(cl_event event, cl_event_info name, size_t capacity_B,
    return result;
 }
 
-/* The commands that waited for the event were held back by the program. The
- * time is taken first, since a runtime may run them within the call.
+/* Records when the program sets a user event. Commands that depended on the
+ * event were delayed by the program, and not by the device. Take the time
+ * before the real call, because a runtime may run those commands inside it.
  */
 static cl_int
 set_user_event_status(cl_event event, cl_int status)
@@ -87,7 +91,9 @@ set_user_event_status(cl_event event, cl_int status)
    return next.clSetUserEventStatus(event, status);
 }
 
-/* Our events would keep the context alive, and delay its callbacks. */
+/* Release the layer's finished events first. They would keep the context alive,
+ * and so delay its destructor callbacks.
+ */
 static cl_int
 release_context(cl_context context)
 {

@@ -9,34 +9,45 @@
 #include "capture/thread_id.h"
 #include "layers/cl/state/callbacks.h"
 
-/* Between waits, a collection is due after this many commands or this long. */
+/* While the program does not wait, finished commands are collected after this
+ * many new commands or this much time, whichever comes first.
+ */
 #define COLLECT_EVERY_COMMANDS 32
 #define COLLECT_EVERY_NS       NS_PER_MS
 
-/* NVIDIA's runtime takes several times as long to read an event while the GPU
- * works. Where reading is that slow, more is left to the program's next wait.
+/* On NVIDIA's runtime, reading an event takes several times longer while the
+ * GPU is busy. If reads average more than SLOW_READ_NS, collect SLOW_READ_SCALE
+ * times less often, which leaves more of them until the program next waits.
  */
 #define SLOW_READ_NS    2000
 #define SLOW_READ_SCALE 128
 
-/* Mesa 22.3's rusticl stamps every command with 0, 1, 2 and 3. */
+/* In Mesa 22.3, rusticl gives every command the dummy timestamps 0, 1, 2 and 3.
+ * A start time up to this value is therefore not real.
+ */
 #define PLACEHOLDER_START_NS 2
 
 struct pending {
    struct pending *next;
    cl_event event;
-   struct open_record row; /* struct opencl_command */
+   struct open_record row; /* points to a struct opencl_command */
    bool uses_host_memory;
    bool has_false_times;
 };
 
-/* The queues with pending commands, but for those that a thread is polling. */
+/* A linked list of the queues that have pending commands. A thread takes queues
+ * off the list while it polls them.
+ */
 static _Atomic(struct queue *) busy_queues;
 
-/* malloc() is slow here: the runtime's threads contend for its lock. */
+/* Unused entries are kept for reuse, because malloc() is slow here: the
+ * runtime's threads contend for its lock.
+ */
 static struct pending *free_list;
 
-/* Read without the lock. A race only moves a collection a little. */
+/* These are accessed without the lock. A race only makes a collection happen
+ * slightly earlier or later.
+ */
 static atomic_uint added_since_collecting;
 static _Atomic uint64_t collected_ns;
 static atomic_uint interval_scale = 1;
@@ -65,7 +76,7 @@ mark_busy(struct queue *queue)
    busy_queues = queue;
 }
 
-/* Needs the lock. */
+/* The caller holds the layer's lock. */
 static void
 recycle(struct pending *command)
 {
@@ -73,7 +84,9 @@ recycle(struct pending *command)
    free_list = command;
 }
 
-/* Needs the lock. NULL if the row is lost. */
+/* Writes the command's row and returns a new entry for it, or NULL if that
+ * fails. The caller holds the layer's lock.
+ */
 static struct pending *
 make_pending(const struct command *command)
 {
@@ -112,7 +125,9 @@ pending_add(struct queue *queue, const struct command *command)
    return pending != NULL;
 }
 
-/* An event that cannot be asked counts as failed. */
+/* Returns the command's CL_EVENT_COMMAND_EXECUTION_STATUS. If the query fails,
+ * the result is negative, as it is for a failed command.
+ */
 static cl_int
 execution_status(const struct pending *command)
 {
@@ -149,17 +164,18 @@ read_times(const struct pending *command)
              : OPENCL_UNTIMED;
 }
 
-/* One look at the pending commands. */
+/* The state of one scan over the pending commands. */
 struct scan {
-   const struct wait *wait; /* NULL once a command has got it */
+   const struct wait *wait; /* set to NULL once it is attributed to a command */
 
-   /* How many unfinished commands of an out-of-order queue it passes over.
-    * Those go to the back, so each gets its turn, and commands that are stuck
-    * do not make every call slower. With UINT_MAX it sees all, in any queue.
+   /* The scan leaves an out-of-order queue after skipping this many unfinished
+    * commands, so that stuck commands do not slow down every call. Skipped
+    * commands move to the back, so that all are checked eventually. With
+    * UINT_MAX, the scan checks every command, even in an in-order queue.
     */
    unsigned max_skipped;
 
-   struct pending_list retired; /* of the queue at hand */
+   struct pending_list retired; /* the finished commands of the current queue */
    size_t retired_count;
    struct pending_state left;
 };
@@ -177,7 +193,9 @@ retire(struct scan *scan, struct pending *command, cl_int execution)
       scan->wait = NULL;
    }
 
-   /* The status goes last: a crash must not leave it with half of the times. */
+   /* Write the status last, so that a crash cannot leave a row that claims to
+    * be finished but has only some of its times.
+    */
    atomic_thread_fence(memory_order_release);
    record->status = status;
 
@@ -186,7 +204,9 @@ retire(struct scan *scan, struct pending *command, cl_int execution)
    scan->retired_count++;
 }
 
-/* Needs the lock. Empties the list, and returns how many it had. */
+/* Closes the rows of all commands in the list, empties it, and returns their
+ * number. The caller holds the layer's lock.
+ */
 static int
 close_rows(struct pending_list *list)
 {
@@ -200,7 +220,9 @@ close_rows(struct pending_list *list)
    return count;
 }
 
-/* Returns the commands that are still pending. */
+/* Retires the finished commands of one queue, and returns those that are still
+ * pending.
+ */
 static struct pending_list
 scan_list(struct scan *scan, struct pending_list list, bool is_out_of_order)
 {
@@ -231,8 +253,9 @@ scan_list(struct scan *scan, struct pending_list list, bool is_out_of_order)
    return skipped;
 }
 
-/* The commands are taken out of their queue while they are polled, so that the
- * lock is free meanwhile and no other thread polls them.
+/* Polls each queue that has pending commands. The commands are detached from
+ * their queue meanwhile, so that the lock can be released during the calls to
+ * the runtime without another thread polling them too.
  */
 static void
 scan_queues(struct scan *scan)
@@ -320,7 +343,9 @@ pending_flush(void)
    for (const struct queue *each = busy_queues; each; each = each->next_busy)
       count++;
 
-   /* Releasing a queue has flushed it, and its handle may be gone. */
+   /* Skip the queues that the program has released. Releasing a queue flushes
+    * it, and its handle may no longer be valid.
+    */
    cl_command_queue *handles = calloc(count + 1, sizeof(cl_command_queue));
    cl_command_queue *end = handles;
    for (const struct queue *each = busy_queues; handles && each;

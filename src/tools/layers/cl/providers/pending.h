@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The commands that were enqueued and not yet seen to end. Each has its row
- * from the start, marked unfinished, so that a crash leaves it in the profile.
- * They are polled for their times, since a runtime need not call back for a
- * command that fails. Nothing here waits.
+ * Tracks the commands that have been enqueued but not yet seen to finish. A
+ * command's row is written at once, with the status "unfinished", so that it
+ * appears in the profile even after a crash. The times are filled in later. The
+ * layer polls for them, because a runtime does not have to run an event
+ * callback for a command that fails. No function here waits for the device.
  */
 
 #pragma once
@@ -18,14 +19,19 @@ struct wait {
    uint64_t duration_ns;
 };
 
-/* Writes the command's row, and takes over its event. False if that fails. */
+/* Writes the command's row, and takes over the reference to its event. Returns
+ * false if the row could not be written; the caller then keeps the reference.
+ */
 bool pending_add(struct queue *queue, const struct command *command);
 
-/* Fills in the rows of finished commands. wait is NULL, or has just ended. */
+/* Fills in the rows of the commands that have finished. If the program has just
+ * waited for the device, "wait" describes that wait. Otherwise it is NULL.
+ */
 void pending_collect(const struct wait *wait);
 
-/* The same, but only if a while has passed or many commands were added.
- * Returns how long it took.
+/* Like pending_collect(NULL), but only if enough time has passed or enough
+ * commands were added since the last collection. Returns the nanoseconds that
+ * it spent.
  */
 uint64_t pending_collect_if_due(uint64_t time_ns);
 
@@ -34,15 +40,21 @@ bool pending_has_reference(cl_event event);
 
 struct pending_state {
    size_t count;
-   bool is_progressing;   /* one of them is submitted or running */
-   bool uses_host_memory; /* one of them reads or writes the program's memory */
+   bool is_progressing; /* at least one is submitted or running */
+
+   /* At least one reads or writes the program's memory. */
+   bool uses_host_memory;
 };
 
-/* Collects what has finished, and looks at all that is left. */
+/* Collects the finished commands, and returns a summary of all that are still
+ * pending.
+ */
 struct pending_state pending_survey(void);
 
-/* Sends the pending commands to their devices. */
+/* Calls clFlush() on each queue that has pending commands. */
 void pending_flush(void);
 
-/* In a forked child, with the lock held: the commands are the parent's. */
+/* Drops all pending commands in the child after a fork(), since they belong to
+ * the parent. The caller holds the layer's lock.
+ */
 void pending_forget(void);

@@ -16,16 +16,18 @@
 
 static atomic_bool is_left_to_loader;
 
-/* Gives the commands of a program that ends without clFinish a little time.
- *
- * This has to come before every atexit() handler: PoCL compiles a kernel when
- * it first runs, and crashes if LLVM's static objects are destroyed by then.
- * exit() runs the destructors of its thread's thread-local objects first.
+/* Waits briefly for pending commands, in case the program exits without
+ * clFinish(). This must run before all atexit() handlers, because PoCL compiles
+ * a kernel when it first runs, and crashes if LLVM's static objects have been
+ * destroyed by then. So it is registered as a thread-local destructor, which
+ * exit() runs first.
  */
 static void
 wait_before_exit(void *unused)
 {
-   /* The memory that a transfer uses may be gone with main()'s stack. */
+   /* Do not let a command that uses the program's memory run now. That memory
+    * may have been on the stack of main(), which has returned.
+    */
    struct pending_state state = pending_survey();
    if (!state.count || state.uses_host_memory)
       return;
@@ -34,7 +36,9 @@ wait_before_exit(void *unused)
    const uint64_t start_ns = now_ns();
    uint64_t time_ns = start_ns, progress_ns = start_ns;
 
-   /* Nothing moves behind a user event that was never set. */
+   /* Stop early if no command makes progress, as happens when they wait for a
+    * user event that was never set.
+    */
    while (state.count && time_ns - start_ns < DEADLINE_NS &&
           time_ns - progress_ns < NO_PROGRESS_NS) {
       nanosleep(&(struct timespec){.tv_nsec = NS_PER_MS}, NULL);
@@ -52,7 +56,9 @@ teardown_finish(void)
    pending_survey();
 }
 
-/* It is registered after the runtime's own handlers, so it runs before them. */
+/* atexit() handlers run in reverse order. This one is registered at the first
+ * command, after the runtime's own, so it runs while the runtime still works.
+ */
 static void
 register_last_rows(void)
 {
@@ -68,7 +74,9 @@ teardown_note_thread(void)
       return;
    is_known = true;
 
-   /* Another thread's destructor would also run when only that thread ends. */
+   /* Register the destructor only on the main thread. On any other thread it
+    * would also run when just that thread ends.
+    */
    if (gettid() == getpid())
       __cxa_thread_atexit_impl(wait_before_exit, NULL, &is_left_to_loader);
 }

@@ -1,17 +1,29 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The rows of commands that are still pending when the program ends. */
+/*
+ * Completes the rows of the commands that are still pending when the program
+ * exits.
+ */
 
 #pragma once
 
-/* Called wherever the main thread may pass, which alone can wait at exit. */
+/* If this is the main thread, arranges for it to wait briefly for pending
+ * commands at exit. No other thread can arrange that, so call this wherever the
+ * main thread might enter the layer.
+ */
 void teardown_note_thread(void);
 
-/* Called for each command. The first calls set up the handlers for exit(). */
+/* Call this for each command. It installs the exit handlers if they are not yet
+ * installed.
+ */
 void teardown_arm(void);
 
-/* The loader will call teardown_finish(), so no atexit() handler may. */
+/* Call this if the loader will call clDeinitLayer(). That runs
+ * teardown_finish(), so no atexit() handler is installed for it.
+ */
 void teardown_leave_to_loader(void);
 
-/* Takes the times of the commands that have ended, without waiting. */
+/* Records the times of the commands that have finished, without waiting for the
+ * others.
+ */
 void teardown_finish(void);

@@ -11,7 +11,9 @@ struct callback {
    struct callback *next_running;
 };
 
-/* Guarded by the lock, but for the test whether there is any. */
+/* The callbacks that are running now. The layer's lock protects the list, but
+ * checking whether it is empty needs no lock.
+ */
 static _Atomic(struct callback *) running;
 
 bool
@@ -34,7 +36,7 @@ callbacks_forget(void)
    running = NULL;
 }
 
-/* Needs the lock. */
+/* The caller holds the layer's lock. */
 static void
 unlist(const struct callback *callback)
 {

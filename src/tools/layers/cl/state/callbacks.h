@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Knows the events whose callbacks are running. A runtime may hold an event's
- * lock meanwhile, as Mesa 22.3's rusticl does. If the callback enqueues, and we
- * then asked for that event's status, the program would hang.
+ * Tracks which events have a callback of the program running. A runtime may
+ * hold the event's lock during the callback, as rusticl does in Mesa 22.3. If
+ * the callback enqueued a command, and the layer then queried that event's
+ * status, the program would deadlock.
  */
 
 #pragma once
@@ -13,11 +14,13 @@
 typedef void(CL_CALLBACK *event_callback)(cl_event event, cl_int status,
                                           void *data);
 
-/* Stands in for clSetEventCallback(). */
+/* The hook of clSetEventCallback(). */
 cl_int callbacks_set(cl_event event, cl_int status, event_callback function,
                      void *data);
 
 bool callback_is_running(cl_event event);
 
-/* In a forked child, with the lock held: they run in the parent's threads. */
+/* Clears the list in the child after a fork(), since the callbacks run in the
+ * parent's threads. The caller holds the layer's lock.
+ */
 void callbacks_forget(void);

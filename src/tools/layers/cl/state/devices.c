@@ -11,7 +11,7 @@
 #define MAX_DEVICES 256
 #define MAX_TEXT_B  256
 
-static struct id_map devices; /* their ids */
+static struct id_map devices; /* maps a cl_device_id to the layer's id */
 
 #define ASK(device, name, value)                                               \
    next.clGetDeviceInfo(device, name, sizeof(*(value)), value, NULL)
@@ -120,7 +120,9 @@ device_id(cl_device_id device)
    for (unsigned i = 0; i < count && i < MAX_DEVICES; i++)
       describe(listed[i], i);
 
-   /* CL_DEVICE_TYPE_ALL leaves out custom devices. */
+   /* The device may still be unknown, because CL_DEVICE_TYPE_ALL does not
+    * include custom devices.
+    */
    if (!known_id(root))
       describe(root, count);
    return known_id(root);

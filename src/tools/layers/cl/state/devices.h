@@ -4,10 +4,11 @@
 
 #include "runtime.h"
 
-/* NULL for an invalid device. */
+/* Returns NULL for an invalid device. */
 cl_platform_id device_platform(cl_device_id device);
 
-/* A sub-device has its root's id. The first call for a platform describes all
- * of its devices in the spool.
+/* Returns the layer's id for a device. A sub-device gets the id of its root
+ * device. The first call for a platform also writes a record for each of that
+ * platform's devices.
  */
 uint64_t device_id(cl_device_id device);

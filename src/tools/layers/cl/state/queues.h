@@ -4,7 +4,9 @@
 
 #include "runtime.h"
 
-/* A longer list of properties is passed on as it is. */
+/* If the program's property list is longer than this, the layer passes it on
+ * unchanged, without enabling profiling.
+ */
 #define QUEUE_MAX_PROPERTIES 65
 
 struct pending;
@@ -14,34 +16,37 @@ struct pending_list {
    struct pending *last;
 };
 
-/* Guarded by the layer's lock. */
+/* What the layer knows about a command queue. Protected by the layer's lock. */
 struct queue {
    cl_command_queue handle;
    uint64_t id;
    cl_device_id device;
    cl_platform_id platform;
-   unsigned references; /* the program's */
+   unsigned references; /* how many the program has */
    bool is_out_of_order;
 
-   /* Set if the profiling bit is ours. The program's list is then kept, with
-    * its terminator, if it made the queue from a list.
+   /* hides_profiling is set if the layer enabled profiling and the program did
+    * not. If the program created such a queue from a property list, the
+    * original list and its terminator are kept here, to answer the program's
+    * queries.
     */
    bool hides_profiling;
    bool has_property_list;
    size_t property_count;
    cl_queue_properties properties[QUEUE_MAX_PROPERTIES];
 
-   /* These belong to pending.c. */
+   /* Only pending.c uses these. */
    struct pending_list pending;
    struct queue *next_busy;
    bool is_busy;
 };
 
-/* Both need the lock. NULL without memory, or for a queue that the layer did
- * not see being made.
+/* The caller of either holds the layer's lock. queue_add() returns NULL if out
+ * of memory. queue_find() returns NULL if the layer did not see the queue being
+ * created.
  */
 struct queue *queue_add(cl_command_queue handle);
 struct queue *queue_find(cl_command_queue handle);
 
-/* NULL for a user event, and for an invalid one. */
+/* Returns the event's queue, or NULL for a user event or an invalid event. */
 cl_command_queue queue_of_event(cl_event event);

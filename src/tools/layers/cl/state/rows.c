@@ -4,7 +4,10 @@
 
 #include <string.h>
 
-/* The texts are never freed, so their addresses tell them apart. */
+/* A hash table of the details that were last written for each slot. The reader
+ * keeps the same table. The strings are never freed, so comparing their
+ * addresses is enough.
+ */
 static struct slot {
    const char *call;
    const char *name;

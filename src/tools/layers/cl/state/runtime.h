@@ -1,17 +1,21 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The OpenCL layer: the loader passes it the program's calls.
+ * The OpenCL layer is a library that the OpenCL loader puts between the program
+ * and the runtime. It enables profiling on every queue, and requests an event
+ * for every command. A command stays pending until some later call by the
+ * program finds that it has finished, and copies the event's times into its
+ * row. The layer starts no thread and adds no event callbacks, so that it
+ * disturbs the program as little as possible.
  *
- * Every queue is made with profiling on, and every command gets an event. A
- * command is pending until a later call of the program finds it finished and
- * puts its times into its row. The layer has no thread and sets no callback.
+ * hooks/ intercepts the program's calls, providers/ collects the times, and
+ * state/ has what the layer knows about objects and writes the records.
  *
- * One lock guards all of the layer's state. It is never held during a call into
- * the runtime, which may call the program back, and the program us.
- *
- * What it knows of an object outlives the object, since an event may still name
- * a released queue, and serves the next object at that address.
+ * One lock protects all of the layer's state. It is never held during a call
+ * into the runtime, because the runtime may run a callback of the program,
+ * which may call the layer again. The layer's data for an object is never
+ * freed, since an event can still refer to a released queue. It is reused when
+ * a new object gets the same address.
  */
 
 #pragma once
@@ -23,12 +27,16 @@
 #include "capture/id_map.h"
 #include "layers/cl/cl_records.h"
 
-/* The next layer's functions, or the runtime's. */
+/* The functions that the hooks forward to: those of the next layer, or of the
+ * runtime.
+ */
 extern cl_icd_dispatch next;
 
 void layer_lock(void);
 void layer_unlock(void);
 
-/* Answers a clGet*Info call with our own value. */
+/* Copies "value" to the output arguments of a clGet*Info() call, following
+ * OpenCL's rules for them, and returns that call's result.
+ */
 cl_int layer_answer(const void *value, size_t value_B, size_t capacity_B,
                     void *destination, size_t *size_B);

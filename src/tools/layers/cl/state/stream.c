@@ -7,8 +7,8 @@
 
 #include "capture/session.h"
 
-/* A mapped part of the file. It stays while it is the writer's, or has a record
- * that is open.
+/* A memory-mapped part of the file. It stays mapped while the writer is
+ * appending to it, or while any record in it is open.
  */
 struct window {
    char *start;
@@ -19,10 +19,14 @@ struct window {
 static struct writer writer;
 static struct window *current_window;
 
-/* Made beforehand, since the writer's move to a new window cannot be undone. */
+/* This is allocated before each write. If the writer moves to a new window,
+ * that cannot be undone, so an allocation must not fail afterwards.
+ */
 static struct window *next_window;
 
-/* The stream's number is in its upper half. 0 until the stream is started. */
+/* The next id for an object. Its upper 32 bits are the stream's number, which
+ * makes ids unique across processes. It is 0 until the stream is started.
+ */
 static uint64_t next_id;
 
 bool

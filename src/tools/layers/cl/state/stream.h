@@ -1,33 +1,44 @@
 /* SPDX-License-Identifier: MIT */
 
-/* This process's stream in the spool. Everything here needs a session. */
+/*
+ * Writes this process's file of records, its "stream", in the spool. These
+ * functions may be called only if session_get() is not NULL.
+ */
 
 #pragma once
 
 #include "capture/writer.h"
 #include "runtime.h"
 
-/* Whether this part of the run is to be measured, and the current frame. */
+/* Returns whether commands should be measured at this point of the run, and
+ * sets *frame to the current frame number.
+ */
 bool stream_wants_rows(uint64_t *frame);
 
-/* Counts the commands whose times are still to come, which --stop waits for. */
+/* Adjusts the shared count of commands whose times have not been recorded yet.
+ * With --stop, crocus-perf waits for these before it ends the program.
+ */
 void stream_count_pending(int change);
 
-/* Counts a command that will have no row. */
+/* Counts a command whose row had to be dropped. */
 void stream_count_lost(void);
 
-/* A record that can still be changed, until it is closed. */
+/* A record that has been written, and can be modified in place until it is
+ * closed.
+ */
 struct open_record {
    void *fixed;
    struct window *window;
 };
 
-/* These four need the layer's lock. False means that the record is lost. */
+/* The caller of these four holds the layer's lock. A result of false means that
+ * the record could not be written.
+ */
 uint64_t stream_new_id(void);
 bool stream_append(const struct record_parts *parts);
 bool stream_open_record(const struct record_parts *parts,
                         struct open_record *record);
 void stream_close_record(const struct open_record *record);
 
-/* In a forked child, which starts a stream of its own. */
+/* Call this in the child after a fork(), so that it starts its own stream. */
 void stream_forget(void);

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The smallest GL program. The command runs it alone to learn which driver
- * answers, and under the layer to learn what the providers can take from that.
+ * A helper program that only creates GL contexts. crocus-perf runs it without
+ * the layer to find out which driver is in use, and with the layer to find out
+ * which metrics that driver can supply.
  *
  * Usage: probe x11|surfaceless [identify]
  */
@@ -20,7 +21,10 @@
 
 #define MAX_GROUPS 1024
 
-/* The group of our module's status is small, and a metric set's is not. */
+/* Only this many counters of each group are checked. That covers the small
+ * group with our status counter, and saves reading the large metric sets in
+ * full.
+ */
 #define MAX_COUNTERS 16
 
 #define GL_FUNCTION(type, name) ((type)eglGetProcAddress(name))
@@ -64,7 +68,7 @@ has_counter_module(void)
    return false;
 }
 
-/* False if it gets no context. */
+/* Returns false if it cannot create a context and make it current. */
 static bool
 try_context(EGLDisplay display, EGLenum api, const EGLint *attributes,
             bool identifies)

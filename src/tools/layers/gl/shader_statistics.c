@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Usage: shader-statistics x11|surfaceless FOLDER
+/*
+ * Usage: shader-statistics x11|surfaceless FOLDER
  *
- * The command runs it with Mesa's shader cache off.
+ * crocus-perf runs this helper with Mesa's shader cache disabled. See
+ * shader_statistics.h.
  */
 
 #include "shader_statistics.h"
@@ -18,7 +20,9 @@
 
 #define GL_FUNCTION(type, name) ((type)eglGetProcAddress(#name))
 
-static GMutex lock; /* the driver's threads call back too */
+/* For "messages": the driver's threads also call on_message(). */
+static GMutex lock;
+
 static GString *messages;
 
 static void
@@ -83,7 +87,9 @@ compile(EGLDisplay display, const char *folder, const char *key)
    (program, binary->format, binary->bytes,
     (GLsizei)(size_B - sizeof(*binary)));
 
-   /* A program that stayed would lend the next its compiled stages. */
+   /* Delete the shader program now. Otherwise the next one could reuse its
+    * compiled stages, and the driver would report nothing for them.
+    */
    GL_FUNCTION(PFNGLDELETEPROGRAMPROC, glDeleteProgram)(program);
    GL_FUNCTION(__typeof__(&glFinish), glFinish)();
 

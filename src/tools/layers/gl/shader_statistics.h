@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * How a profile learns what our driver's compiler made of each shader.
+ * How a profile gets the compiler's statistics for each shader on our driver.
  *
- * The driver reports only on what it compiles, and the program may get its
- * shaders from Mesa's cache. So the layer saves each shader program's binary in
- * the spool's folder. After the run, the program in shader_statistics.c loads
- * them with the cache off, and writes the driver's messages beside each, one on
- * a line.
+ * The driver reports statistics only when it compiles a shader, which it skips
+ * if the shader is in Mesa's cache. So the layer saves the binary of each
+ * shader program in the spool's folder. After the run, the helper program in
+ * shader_statistics.c loads each binary with the cache disabled, and writes the
+ * driver's messages to a second file, one message on each line.
  */
 
 #pragma once
@@ -15,13 +15,17 @@
 #include <stdint.h>
 
 #define SHADER_STATISTICS_PATH                                                 \
-   "layer/shader-statistics" /* in the private folder */
+   "layer/shader-statistics" /* relative to the private folder */
 
-/* Each is followed by spool_program::key, as 16 hexadecimal digits. */
+/* A file's name is one of these prefixes, followed by spool_program::key as 16
+ * hexadecimal digits.
+ */
 #define SHADER_BINARY_PREFIX   "binary-"
 #define SHADER_MESSAGES_PREFIX "messages-"
 
-/* The kind of context changes how Mesa lowers a shader. */
+/* Mesa compiles a shader differently in different kinds of context, so the
+ * helper must use the same kind as the program did.
+ */
 enum shader_profile {
    SHADER_PROFILE_COMPATIBILITY,
    SHADER_PROFILE_CORE,

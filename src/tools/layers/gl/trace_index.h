@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * What the layer needs to know of a trace. The player does not say which call
- * it is playing, but it plays each function's calls in order, so the command
- * leaves a list for each function in a file of the spool.
+ * The index of a trace, from which the layer learns the trace's call numbers
+ * and object names during a replay. apitrace's player does not say which call
+ * it is playing. But it plays each function's calls in order, so crocus-perf
+ * writes a list of call numbers for each function, and the layer takes the next
+ * item each time that function is called.
  *
- * The file: a struct trace_index, then the lists' items.
+ * The file is in the spool. It has a struct trace_index, followed by the items
+ * of all lists.
  */
 
 #pragma once
@@ -14,18 +17,23 @@
 
 #define TRACE_INDEX_FILE "trace-index"
 
-/* A list named as a function holds the numbers of its calls. These hold the
- * numbers of all swaps, and the names that the traced program was given.
+/* Most lists are named after a GL function, and contain its call numbers.
+ * "swaps" has the call numbers of all kinds of buffer swap. The last three have
+ * the object names that the traced program got, in order of creation.
  */
 #define TRACE_LIST_SWAPS        "swaps"
 #define TRACE_LIST_TERMINATORS  "glFrameTerminatorGREMEDY"
-#define TRACE_LIST_PROGRAMS     "programs" /* and shaders */
+#define TRACE_LIST_PROGRAMS     "programs" /* includes shaders */
 #define TRACE_LIST_FRAMEBUFFERS "framebuffers"
 #define TRACE_LIST_TEXTURES     "textures"
 
 struct trace_item {
-   uint32_t
-      position; /* rises as calls are played; across threads numbers may not */
+   /* The call's position in the replay order. Call numbers cannot be used
+    * for ordering, since calls of different threads may be played out of
+    * numerical order.
+    */
+   uint32_t position;
+
    uint32_t value;
 };
 
@@ -34,6 +42,6 @@ struct trace_index {
    struct trace_list_place {
       char name[64];
       uint64_t offset_B;
-      uint64_t count; /* of struct trace_item */
+      uint64_t count; /* number of struct trace_item */
    } lists[];
 };

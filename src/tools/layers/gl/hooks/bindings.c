@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Follows what the program binds and deletes. */
+/*
+ * Hooks that track which objects the program binds and deletes.
+ * state/bindings.h explains why.
+ */
 
 #include "layers/gl/state/bindings.h"
 #include "capture/hash.h"
@@ -42,7 +45,8 @@ note_other(struct context *context, GLenum target, GLuint name)
       bindings_note(context, BIND_UNPACK_BUFFER, name);
 }
 
-/* The attribute stacks keep objects alive, also under a name that was reused.
+/* glPopAttrib() can bind an object whose name has since been deleted and
+ * reused. So treat every binding as older than all deletions.
  */
 static void
 forget_ages(struct context *context)

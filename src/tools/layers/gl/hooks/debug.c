@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Debug groups, and the filters of debug messages. */
+/*
+ * Hooks that track the program's debug groups, and whether it filters out any
+ * debug messages.
+ */
 
 #include "layers/gl/state/debug_groups.h"
 #include "intercept.h"

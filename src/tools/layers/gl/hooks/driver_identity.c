@@ -7,8 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Several vendors' libraries may be loaded. Mesa keeps these strings in the one
- * that serves the context, unless drirc has replaced them.
+/* Finds the driver's library from the address of a string that glGetString()
+ * returns. Several vendors' libraries may be loaded, and Mesa keeps these
+ * strings in the one that runs this context. More than one string is tried,
+ * because drirc can replace them.
  */
 static void
 find_library(struct driver_identity *identity, const struct gl_api *gl)
@@ -46,15 +48,16 @@ driver_identity_find(struct driver_identity *identity, const struct gl_api *gl,
    const int saved_errno = errno;
    find_library(identity, gl);
 
-   /* The simulator hides every real GPU from Mesa. A driver that does not tell
-    * its name may be on it, and its figures must not pass for measured ones.
+   /* With the simulator loaded, Mesa's hardware drivers see no real GPU. If the
+    * driver does not give its name, assume that it runs on the simulator, so
+    * that simulated values are never presented as measured.
     */
    const char *name = gl->is_mesa && !gl->is_software ? find_name(system) : "";
    identity->name = name ? name : "";
    identity->is_simulated =
       (!name || name[0]) && dlsym(RTLD_DEFAULT, "crocus_sim_set");
 
-   /* The program must not find our failed look-up in dlerror(). */
+   /* Clear any error from our dlsym(), so that the program does not see it. */
    dlerror();
    errno = saved_errno;
 }

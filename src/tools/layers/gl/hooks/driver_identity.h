@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Which driver is behind the current context. A launcher can undo what the
- * command has put into the environment, so only the program's process can tell.
+/*
+ * Finds out which driver the current context really uses. This must be done
+ * inside the program's process, because a launcher script can undo the
+ * environment that crocus-perf set up.
  */
 
 #pragma once
@@ -11,8 +13,10 @@
 #include "layers/gl/state/window_system.h"
 
 struct driver_identity {
-   char library[PATH_MAX]; /* the driver's file, without links; "" if unknown */
-   const char *name;       /* "crocus" or "iris"; "" for any other */
+   /* The driver's path, with symlinks resolved; "" if unknown. */
+   char library[PATH_MAX];
+
+   const char *name; /* "crocus" or "iris"; "" for any other driver */
    bool is_simulated;
 };
 

@@ -26,7 +26,9 @@ HOOK(EGLBoolean, eglMakeCurrent,
    registry_before_bind(&egl_window_system, context);
    const EGLBoolean result = REAL(eglMakeCurrent)(display, draw, read, context);
 
-   /* After a failure, any EGL call of ours would clear the error. */
+   /* After a failure, make no EGL call, because that would clear the error
+    * before the program can read it with eglGetError().
+    */
    if (result)
       registry_after_bind(&egl_window_system);
    else
@@ -122,7 +124,9 @@ give_back(const struct binding *binding)
 static void
 surface_size(const struct binding *binding, uint32_t *width, uint32_t *height)
 {
-   /* A surface that was destroyed while current would leave an error. */
+   /* The queries fail if the surface was destroyed while current. Clear that
+    * error, so that the program does not see it.
+    */
    if (!SYSTEM(eglQuerySurface)(binding->display, binding->draw.surface,
                                 EGL_WIDTH, (EGLint *)width) ||
        !SYSTEM(eglQuerySurface)(binding->display, binding->draw.surface,

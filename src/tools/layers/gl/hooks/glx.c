@@ -70,14 +70,17 @@ HOOK(void, XUnlockDisplay, (Display * display), (display))
    REAL(XUnlockDisplay)(display);
 }
 
-/* An X error ends a program, unless it has a handler, and the one handler
- * serves the whole process. Ours takes only the errors of our own requests.
+/* The layer's own GLX calls can cause X errors, and the default handler would
+ * exit the program. So a "trap" installs our handler around those calls. There
+ * is only one handler for the whole process, so ours passes the errors of all
+ * other threads on to the program's.
  */
 static _Atomic(XErrorHandler) programs_handler;
 static _Thread_local bool is_trapping;
 
-/* Never held across a request: that waits for a thread that has locked the
- * display, which may be about to trap too.
+/* Protects trapping_threads. Never hold it during an X request. The request may
+ * wait for a thread that has locked the display, and that thread may need this
+ * lock to start its own trap.
  */
 static pthread_mutex_t trap_lock = PTHREAD_MUTEX_INITIALIZER;
 static unsigned trapping_threads;
@@ -108,7 +111,9 @@ end_trap(Display *display)
 
    pthread_mutex_lock(&trap_lock);
    if (--trapping_threads == 0) {
-      /* Another thread may have set a handler meanwhile. */
+      /* Restore the program's handler. If another thread has installed a new
+       * one during the trap, keep that one instead.
+       */
       const XErrorHandler latest = SYSTEM(XSetErrorHandler)(programs_handler);
       if (latest != on_x_error)
          SYSTEM(XSetErrorHandler)(latest);
@@ -165,7 +170,9 @@ surface_size(const struct binding *binding, uint32_t *width, uint32_t *height)
    end_trap(binding->display);
 }
 
-/* Mesa has this function for driconf's tools, outside any extension. */
+/* Uses glXGetScreenDriver(), which Mesa provides for the driconf tools and
+ * which is not part of any extension.
+ */
 static const char *
 driver_name(const struct binding *binding)
 {

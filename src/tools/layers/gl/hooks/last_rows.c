@@ -14,7 +14,7 @@
 #define TEARDOWN_LIMIT_NS (5 * NS_PER_S)
 #define POLL_NS           200000
 
-/* What the teardown has spent in waiting. */
+/* The total time that the current teardown has waited. */
 static _Atomic uint64_t waited_ns;
 
 void
@@ -24,9 +24,11 @@ last_rows_reset_deadline(void)
       waited_ns = 0;
 }
 
-/* A fence behind all of the context's work, or NULL. Once it has signalled, a
- * read cannot wait, whatever a poll says: radeonsi's polls never succeed on
- * Mesa's no-op shim. Our own driver may still be waiting for the OA stream.
+/* Returns a fence that follows all of the context's work, or NULL. Once it has
+ * signalled, results can be read without blocking, even if polling says that
+ * they are unavailable, as it always does for radeonsi on Mesa's no-op DRM
+ * shim. There is no fence for our own counters, whose results may still depend
+ * on the i915 perf stream after the GPU has finished.
  */
 static GLsync
 make_fence(const struct context *context)
@@ -39,7 +41,8 @@ make_fence(const struct context *context)
              : NULL;
 }
 
-/* Waits a moment. Returns whether the fence, which may be NULL, has signalled.
+/* Waits for up to POLL_NS, and returns whether the fence has signalled. If
+ * "fence" is NULL, it just sleeps.
  */
 static bool
 pause_for(const struct gl_api *gl, GLsync fence)
@@ -63,7 +66,9 @@ last_rows_read(const struct last_rows *job)
    if (!context_is_idle(context))
       return;
 
-   /* A software renderer cannot hang, and would wait as long to shut down. */
+   /* On a software renderer, wait without a time limit. It cannot hang like a
+    * GPU, and it would finish this work anyway before shutting down.
+    */
    if (context->gl.is_software && context->rows.length)
       context->gl.Finish();
 
@@ -101,13 +106,17 @@ borrow_and_read(void *data)
 void
 last_rows_read_borrowed(const struct last_rows *job)
 {
-   /* These need no GL call, or allow none. */
+   /* If the layer may not call GL in this context, last_rows_read() makes no GL
+    * call, so the context does not have to be made current.
+    */
    if (!context_is_idle(job->context)) {
       last_rows_read(job);
       return;
    }
 
-   /* The program's signals must not be delivered to our thread. */
+   /* Start the thread with all signals blocked, so that the program's signal
+    * handlers never run on it.
+    */
    sigset_t all, before;
    sigfillset(&all);
    pthread_sigmask(SIG_SETMASK, &all, &before);

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Reads a context's last rows before it goes. This is the only place where a
- * live program waits for results. All of a teardown shares one deadline, and
- * what is unread by then is left out and counted.
+ * Waits for a context's remaining results before the context goes away.
+ * Elsewhere, the layer only polls a live program's results. All contexts that
+ * are torn down together share one time limit. Rows that are still unread after
+ * it are dropped, and counted as lost.
  */
 
 #pragma once
@@ -12,20 +13,24 @@
 
 struct last_rows {
    struct context *context;
-   bool ends_frame; /* else the open frame stays open */
+   bool ends_frame; /* whether to end the context's current frame first */
 
-   /* Optional: set by a thread that wants the context. */
+   /* Optional. Another thread sets this flag to stop the wait, because it needs
+    * the context.
+    */
    const _Atomic bool *is_wanted;
 };
 
-/* For the thread's current context. */
+/* Reads the rows of the calling thread's current context. */
 void last_rows_read(const struct last_rows *job);
 
-/* For one that is current nowhere. A thread of our own binds it, so that the
- * program's bindings, which EGL and GLX may be unable to restore, stay as they
- * are.
+/* Reads the rows of a context that is not current in any thread. A temporary
+ * thread makes it current, because EGL and GLX cannot always restore the
+ * calling thread's own context and surfaces afterwards.
  */
 void last_rows_read_borrowed(const struct last_rows *job);
 
-/* The program goes on drawing, so a later teardown has its own deadline. */
+/* Call this when the program continues to draw, so that the next teardown gets
+ * the full time limit again.
+ */
 void last_rows_reset_deadline(void);

@@ -15,7 +15,9 @@
 #include "layers/gl/state/program_monitors.h"
 #include "driver_identity.h"
 
-/* The chain. The timer is last of those that use the GPU, since it may flush.
+/* The order matters. Each metric goes to the first provider that can supply it,
+ * and providers are stopped in this order at the end of a row. The timer is the
+ * last that uses the GPU, because it may flush.
  */
 static void
 add_providers(struct context *context)
@@ -29,8 +31,9 @@ add_providers(struct context *context)
    provider_cpu_add(&context->rows);
 }
 
-/* Where a driver has both extensions, they give the same counters. Stock iris
- * does not stop a monitor from mixing metric sets, so Intel's is the safer one.
+/* Writes the list of the driver's counters to the spool. If a driver has both
+ * extensions, they offer the same counters, and GL_INTEL_performance_query is
+ * safer: stock iris lets an AMD monitor mix metric sets without an error.
  */
 static void
 list_counters(struct context *context)

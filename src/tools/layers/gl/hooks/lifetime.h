@@ -1,15 +1,21 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Puts a context's state and providers together, and takes them apart. */
+/*
+ * Creates and destroys the layer's state for a GL context, including its
+ * providers.
+ */
 
 #pragma once
 
 #include "layers/gl/state/context.h"
 
-/* For the context that has just become current. NULL if it cannot be profiled.
+/* Call this when a context is first made current. Returns NULL if it cannot be
+ * profiled.
  */
 struct context *context_create(const struct window_system *system,
                                struct share_group *share_group);
 
-/* The GL objects are left to the context's destruction. */
+/* Frees the layer's memory. Its GL objects are not deleted here, since they go
+ * away with the GL context.
+ */
 void context_destroy(struct context *context);

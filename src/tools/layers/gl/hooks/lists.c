@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Immediate mode and display lists. No query may start or end within a
- * primitive, and ours must stay out of lists. So a draw lasts from the call
- * that leaves GL's idle state to the one that returns to it.
+ * Hooks for immediate mode and display lists. The layer cannot begin or end a
+ * query between glBegin() and glEnd(), and its queries must not be compiled
+ * into the program's display lists. So one draw extends from the call that
+ * enters either state to the call after which GL is in neither.
  */
 
 #include "layers/gl/state/display_lists.h"
@@ -30,14 +31,18 @@ begin_draw(struct context *context, const char *call, uint64_t call_number)
    work_tracker_start(context);
 }
 
-/* Ends the draw, if GL is idle again. */
+/* Ends the current draw, unless GL is still inside a primitive or compiling a
+ * display list.
+ */
 static void
 end_draw_if_idle(struct context *context)
 {
    if (!context || context->in_primitive)
       return;
 
-   /* GL knows best whether it took glNewList() and glEndList(). */
+   /* GL may have rejected the glNewList() or glEndList(), so ask it whether a
+    * list is being compiled.
+    */
    if (context->open_list && context->list_may_be_closed) {
       context->list_may_be_closed = false;
       if (!gl_integer(&context->gl, GL_LIST_INDEX))
@@ -81,7 +86,9 @@ HOOK(void, glCallList, (GLuint list), (list))
    end_draw_if_idle(context);
 }
 
-/* False for a type that GL rejects. */
+/* Reads element "index" of the array passed to glCallLists(). Returns false if
+ * "type" is invalid.
+ */
 static bool
 list_offset(GLenum type, const void *lists, GLsizei index, GLuint *offset)
 {
@@ -139,7 +146,8 @@ HOOK(void, glListBase, (GLuint base), (base))
    REAL(glListBase)(base);
 }
 
-/* A list that is executed while it is compiled is one draw. */
+/* With GL_COMPILE_AND_EXECUTE, everything up to glEndList() counts as one draw.
+ */
 HOOK(void, glNewList, (GLuint list, GLenum mode), (list, mode))
 {
    const uint64_t number = WORK_NUMBER(glNewList);
@@ -172,8 +180,8 @@ HOOK(void, glDeleteLists, (GLuint first, GLsizei count), (first, count))
    REAL(glDeleteLists)(first, count);
 }
 
-/* Within a primitive this gives 0, so an error shows that GL rejected
- * glBegin().
+/* Between glBegin() and glEnd(), glGetError() returns 0. If it returns an error
+ * there, GL must have rejected the glBegin(), and no primitive is open.
  */
 HOOK(GLenum, glGetError, (void), ())
 {

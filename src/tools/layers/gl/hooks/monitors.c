@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The program's own use of the GPU's counters. */
+/*
+ * Hooks that track the program's own performance monitors and queries, so that
+ * the layer can leave the GPU's counters to them.
+ */
 
 #include "layers/gl/state/program_monitors.h"
 #include "intercept.h"

@@ -6,10 +6,13 @@
 #include "registry.h"
 
 static struct trace_list ends = {.name = TRACE_LIST_TERMINATORS};
-static uint32_t next_position; /* after that of the last call that was played */
 
-/* apitrace's player counts glFrameTerminatorGREMEDY() as a swap, but does not
- * call it.
+/* One past the position of the last played call. */
+static uint32_t next_position;
+
+/* Ends a frame for each glFrameTerminatorGREMEDY() in the trace before this
+ * position. apitrace's player treats that function as the end of a frame but
+ * never calls it, so no hook sees it.
  */
 static void
 end_frames_before(uint32_t position)
@@ -43,8 +46,9 @@ numbers_next_call(struct trace_list *list, bool is_work)
    if (!item)
       return SPOOL_NO_CALL_NUMBER;
 
-   /* The player exits with its context current. This handler comes after the
-    * registry's, and so runs before it.
+   /* The player exits with its context still current, so end the last frames in
+    * a thread destructor. It is registered after the one in registry.c, and
+    * therefore runs before that reads the last rows.
     */
    static _Thread_local bool is_watching_thread;
    if (!is_watching_thread && current_context) {

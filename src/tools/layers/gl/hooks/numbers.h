@@ -1,12 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 
-/* In a replay, the trace's number of the call that a hook has received. */
+/*
+ * During a replay, finds the call number in the trace of each call that reaches
+ * a hook.
+ */
 
 #pragma once
 
 #include "layers/gl/state/trace.h"
 
-/* First ends the frames that the player has ended since its last call. */
+/* Returns the number of the function's next call, or SPOOL_NO_CALL_NUMBER. It
+ * first ends any frames whose glFrameTerminatorGREMEDY() comes before that call
+ * in the trace. "is_work" is true for a call that gives the GPU work.
+ */
 uint64_t numbers_next_call(struct trace_list *list, bool is_work);
 
 #define TRACE_NUMBER(list_name, is_work)                                       \
@@ -19,5 +25,8 @@ uint64_t numbers_next_call(struct trace_list *list, bool is_work);
 #define WORK_NUMBER(function) TRACE_NUMBER(#function, true)
 #define CALL_NUMBER(function) TRACE_NUMBER(#function, false)
 
-/* Before the player lets its context go: ends the frames that come next. */
+/* Ends a frame for each glFrameTerminatorGREMEDY() that directly follows the
+ * last played call. Call this before the player unbinds or destroys its
+ * context.
+ */
 void numbers_end_due_frames(void);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Compiling and linking: their time, and what goes into each program. */
+/*
+ * Hooks that time the compiling and linking of shaders, and record the sources
+ * of each shader program.
+ */
 
 #include "layers/gl/state/call_time.h"
 #include "layers/gl/state/compiler_messages.h"
@@ -13,13 +16,16 @@
 
 struct link {
    struct timed_call call;
-   struct context *context; /* NULL if we may not call GL */
+   struct context *context; /* NULL if the layer may not call GL now */
    bool saves_binary;
    bool collects_messages;
-   bool has_drawn; /* with the shaders of an earlier link */
+   bool has_drawn; /* the shader program has drawn since its previous link */
 };
 
-/* The old shaders may stay in use, and GL will no longer describe them. */
+/* Before a shader program is linked again, notes whether its current shaders
+ * can write to memory. They may stay in use after the link, and GL can then no
+ * longer be queried about them.
+ */
 static void
 prepare_relink(struct link *link, GLuint program)
 {
@@ -35,7 +41,7 @@ prepare_relink(struct link *link, GLuint program)
    context_end_error_trap(context, trap);
 }
 
-/* `program` is 0 if the call makes it. */
+/* "program" is 0 if the call creates the shader program itself. */
 static struct link
 begin_link(const char *name, uint64_t number, GLuint program)
 {
@@ -52,7 +58,7 @@ begin_link(const char *name, uint64_t number, GLuint program)
    return link;
 }
 
-/* Returns whether there is a program to describe. */
+/* Returns whether the caller should record the shader program's new sources. */
 static bool
 end_link(struct link *link, GLuint program)
 {
@@ -63,9 +69,9 @@ end_link(struct link *link, GLuint program)
    if (link->collects_messages)
       compiler_messages_end(link->context);
 
-   /* After a failure the old shaders go on drawing. Only such a link is asked
-    * for its result, since that waits for a driver that links in the
-    * background.
+   /* If a relink fails, the old shaders stay in use and must keep their
+    * description. Check the link status only if they have drawn, because the
+    * query blocks on a driver that links in the background.
     */
    const struct gl_api *gl = link->context ? &link->context->gl : NULL;
    return gl && gl->has_programs && gl->IsProgram(program) &&
@@ -85,7 +91,9 @@ describe(const struct link *link, const struct shader_source *sources,
    thread_time_leave_profiler();
 }
 
-/* The caller frees the text, which is NULL for SPIR-V. */
+/* Returns a shader's source. The caller frees the text, which is NULL for a
+ * SPIR-V shader.
+ */
 static struct shader_source
 read_source(const struct gl_api *gl, GLuint shader)
 {
@@ -110,7 +118,9 @@ describe_from_shaders(const struct link *link)
                           shaders);
    culprits_link(&link->call, shaders, count);
 
-   /* A shader without text stands for its binary, by a hash of that. */
+   /* For a shader without source text, add a hash of its binary as an extra
+    * source, so that it still affects the shader program's key.
+    */
    struct shader_source sources[2 * MAX_ATTACHED_SHADERS];
    uint64_t hashes[MAX_ATTACHED_SHADERS];
    unsigned source_count = count;

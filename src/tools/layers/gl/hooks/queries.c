@@ -1,12 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Keeps our queries out of the program's sight and out of its way. */
+/*
+ * Hooks that hide the layer's query objects from the program, and give up a
+ * query target or name whenever the program wants to use it.
+ */
 
 #include "layers/gl/state/display_lists.h"
 #include "layers/gl/state/query_names.h"
 #include "intercept.h"
 
-/* These calls may go into a display list, and be run from there. */
+/* Reports a query call through display_lists.h, because the call may be
+ * compiled into a display list and take effect only when that list is called.
+ */
 static void
 use_query(enum list_event_type type, GLenum target, GLuint index, GLuint name)
 {
@@ -83,7 +88,9 @@ yield_names(GLsizei count, const GLuint *names)
       REAL(glDeleteQueries##suffix)(count, names);                             \
    }
 
-/* Before GL 4.0, nothing tells whether transform feedback is active. */
+/* Transform feedback is tracked like a query, because before GL 4.0 there is no
+ * way to ask whether it is active.
+ */
 #define FEEDBACK_HOOKS(suffix)                                                 \
    USE_HOOK(glBeginTransformFeedback##suffix, (GLenum mode), (mode), LIST_BEGINS_QUERY, GL_TRANSFORM_FEEDBACK, 0, 0) \
    USE_HOOK(glEndTransformFeedback##suffix, (void), (), LIST_ENDS_QUERY, GL_TRANSFORM_FEEDBACK, 0, 0)

@@ -10,7 +10,9 @@
 #include "last_rows.h"
 #include "lifetime.h"
 
-/* How long --stop waits for contexts in other threads. */
+/* After the last requested frame, --stop waits at most this many more frames
+ * for other threads' contexts to finish their rows.
+ */
 #define STOP_GRACE_FRAMES 16
 
 struct entry {
@@ -20,10 +22,15 @@ struct entry {
    void *handle;
    struct share_group *share_group;
    struct context
-      *context; /* NULL until it is bound, or if it cannot be profiled */
+      *context; /* NULL until first made current, or if it cannot be profiled */
    bool was_bound;
-   unsigned users; /* threads that have it current, are about to, or visit it */
-   bool is_destroyed; /* it goes with its last user */
+
+   /* A reference count: the threads that have the context current, are about to
+    * make it current, or are in visit_entries().
+    */
+   unsigned users;
+
+   bool is_destroyed; /* the entry is freed when "users" drops to 0 */
    bool may_lack_display;
    bool is_borrowed;
    _Atomic bool is_wanted;
@@ -33,7 +40,9 @@ static _Thread_local struct entry *current_entry;
 static _Thread_local struct entry *wanted_entry;
 static _Thread_local int display_locks;
 
-/* Never held across a call into the driver, nor while we wait for rows. */
+/* Protects the list of entries. Never hold it during a call into the driver, or
+ * while waiting for rows.
+ */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t was_given_back = PTHREAD_COND_INITIALIZER;
 static struct entry *entries;
@@ -82,7 +91,10 @@ release(struct entry *entry)
    free(entry);
 }
 
-/* The caller holds the lock, and is one of the entry's users. */
+/* Reads the context's remaining rows, if it is current in this thread or can be
+ * borrowed. The caller holds the lock, which is released meanwhile, and is
+ * counted in entry::users.
+ */
 static void
 read_last_rows(struct entry *entry, bool ends_frame)
 {
@@ -107,7 +119,9 @@ read_last_rows(struct entry *entry, bool ends_frame)
    pthread_cond_broadcast(&was_given_back);
 }
 
-/* With the lock held: a thread that has borrowed it gives it up at once. */
+/* If another thread has borrowed the context to read its rows, tells that
+ * thread to stop, and waits until it has. The caller holds the lock.
+ */
 static void
 wait_for_return(struct entry *entry)
 {
@@ -117,7 +131,7 @@ wait_for_return(struct entry *entry)
    }
 }
 
-/* Each NULL matches every entry. */
+/* A filter for entries. A NULL member matches every entry. */
 struct selection {
    const struct window_system *system;
    void *display;
@@ -133,7 +147,9 @@ is_selected(const struct entry *entry, const struct selection *selection)
            (entry->handle == selection->handle && !entry->is_destroyed));
 }
 
-/* The visitor may drop the lock: its entry stays in the list meanwhile. */
+/* Calls "visit" with the lock held for each matching entry. The entry is
+ * referenced meanwhile, so "visit" may release the lock temporarily.
+ */
 static void
 visit_entries(const struct selection *selection,
               void (*visit)(struct entry *, const struct selection *))
@@ -169,8 +185,8 @@ finish_process(void)
 static void
 finish_thread(void *unused)
 {
-   /* The main thread goes on into the handlers of exit(), and the driver's may
-    * come before ours.
+   /* When the main thread ends, the process is exiting. Finish all contexts
+    * now, because the driver's atexit() handlers may run before ours.
     */
    if (gettid() == getpid()) {
       finish_process();
@@ -186,7 +202,9 @@ finish_thread(void *unused)
    pthread_mutex_unlock(&lock);
 }
 
-/* The parent's contexts are not the child's to finish. */
+/* Runs in the child after a fork(), which must not read the rows of its
+ * parent's contexts.
+ */
 static void
 forget_after_fork(void)
 {
@@ -242,7 +260,9 @@ registry_before_bind(const struct window_system *system, void *handle)
        current_entry->handle != handle)
       read_last_rows(current_entry, true);
 
-   /* Keeps other threads from borrowing it. */
+   /* Reference the context that is about to be bound, so that no other thread
+    * borrows it meanwhile.
+    */
    wanted_entry = handle ? find_entry(system, handle) : NULL;
    if (wanted_entry) {
       wanted_entry->users++;
@@ -258,7 +278,9 @@ entry_for(const struct window_system *system, const struct binding *binding)
    if (entry)
       return entry;
 
-   /* A context outlives its destruction while it is current. */
+   /* A context that was destroyed while current remains usable until it is
+    * unbound, but find_entry() skips it.
+    */
    if (current_entry && current_entry->handle == binding->context &&
        !current_entry->may_lack_display)
       return current_entry;
@@ -289,7 +311,9 @@ registry_after_bind(const struct window_system *system)
    current_entry = entry;
    pthread_mutex_unlock(&lock);
 
-   /* Nobody else touches the context of an entry that we use. */
+   /* No lock is needed here: no other thread touches the context while this
+    * thread is one of the entry's users.
+    */
    if (entry && !entry->was_bound && entry->share_group) {
       entry->was_bound = true;
       if (current_context)
@@ -335,7 +359,9 @@ registry_before_destroy(const struct window_system *system, void *display,
 static void
 disconnect_entry(struct entry *entry, const struct selection *selection)
 {
-   /* The frame stays open: the display may be another. */
+   /* Do not end the frame, because the display that is closing may not be this
+    * context's.
+    */
    read_last_rows(entry, false);
    entry->may_lack_display = true;
 }

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Follows the program's contexts from thread to thread, and has their last rows
- * read before they go: when they are destroyed, when their display closes, and
- * when their thread or the process ends.
+/*
+ * Tracks the program's GL contexts, and the threads in which they are current.
+ * It makes sure that a context's remaining rows are read before that becomes
+ * impossible: when the context is destroyed, when its display is closed, and
+ * when its thread or the process exits.
  */
 
 #pragma once
@@ -10,24 +12,35 @@
 #include "layers/gl/state/frame_tracker.h"
 #include "intercept.h"
 
-/* `handle` is NULL if the call failed, and `shared` if it shares with none. */
+/* "handle" is the new context, or NULL if creation failed. "shared" is the
+ * context that it shares objects with, or NULL.
+ */
 void registry_after_create(const struct window_system *system, void *display,
                            void *handle, void *shared);
 
-/* Around every call that changes the thread's context. */
+/* Call these before and after every call that changes the thread's current
+ * context.
+ */
 void registry_before_bind(const struct window_system *system, void *handle);
 void registry_after_bind(const struct window_system *system);
 void registry_after_failed_bind(void);
 
-/* A NULL handle stands for all of the display's contexts. */
+/* If "handle" is NULL, all contexts of the display are being destroyed. */
 void registry_before_destroy(const struct window_system *system, void *display,
                              void *handle);
 
-/* A native display is closing, and the system's contexts may depend on it. */
+/* Call this before a native display (X11, Wayland or GBM) is closed. Any
+ * context of this window system may depend on that display.
+ */
 void registry_before_disconnect(const struct window_system *system);
 
-/* While the thread holds Xlib's lock, a thread of ours could not bind. */
+/* Counts this thread's XLockDisplay() calls. While it holds that lock, the
+ * layer must not wait for a helper thread to bind a context, which would
+ * deadlock.
+ */
 void registry_count_display_lock(int change);
 
-/* frame_tracker_after_swap(), and then --stop if it is due. */
+/* Calls frame_tracker_after_swap(). With --stop, it then ends the program once
+ * the last requested frame is complete.
+ */
 void registry_after_swap(const struct swap *swap);

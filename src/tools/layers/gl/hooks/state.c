@@ -1,13 +1,20 @@
 /* SPDX-License-Identifier: MIT */
 
-/* State that the layer follows, or shares with the program. */
+/*
+ * Hooks for miscellaneous GL state that the layer has to track or to share with
+ * the program: the disjoint flag, GPU resets, object labels and object
+ * creation.
+ */
 
 #include <crocus-perf.h>
 
 #include "layers/gl/state/objects.h"
 #include "intercept.h"
 
-/* Reading the flag clears it, so whoever reads it first tells the other. */
+/* Returns the value of GL_GPU_DISJOINT_EXT that the program should see, given
+ * the value that GL returned. Reading the flag clears it, and both the program
+ * and the layer read it. So each records a set flag for the other.
+ */
 static bool
 share_disjoint(bool has_jumped)
 {
@@ -31,8 +38,8 @@ share_disjoint(bool has_jumped)
          *value = 1;                                                           \
    }
 
-/* Once the program has been told of a reset, GL ignores most calls, and no
- * result will come.
+/* Detects a GPU reset. From then on, GL ignores most calls and no query result
+ * will arrive, so all outstanding rows fail.
  */
 #define RESET_HOOK(function)                                                   \
    HOOK(GLenum, function, (void), ())                                          \
@@ -67,7 +74,9 @@ share_disjoint(bool has_jumped)
       return name;                                                             \
    }
 
-/* A shader can reach resident memory without any uniform that shows it. */
+/* Notes that the program has made memory resident for writing. Any shader can
+ * then write to it, without a uniform that would reveal this.
+ */
 #define RESIDENT_HOOK(function, type)                                          \
    HOOK(void, function, (type object, GLenum access), (object, access))        \
    {                                                                           \

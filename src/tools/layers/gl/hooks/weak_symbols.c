@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A program may test a weak reference to learn whether it was linked to GL. We
- * export GL's names, so the dynamic linker binds such a reference to us where
- * it would have left it null. This file sets those back, before main().
+ * A program may test a weak reference to a GL function, to find out whether it
+ * was linked with GL. The layer exports GL's function names, so the dynamic
+ * linker resolves such a reference to the layer even when there is no GL
+ * library. This file sets those references back to NULL before main() runs.
  */
 
 #include <link.h>
@@ -19,7 +20,9 @@
 #define SYMBOL_OF ELF32_R_SYM
 #endif
 
-/* 32-bit x86 keeps a relocation's addend in the place that is relocated. */
+/* 32-bit x86 uses REL relocations, whose addend is stored at the relocated
+ * address. The other architectures use RELA.
+ */
 #ifdef __i386__
 typedef ElfW(Rel) relocation_entry;
 #define DT_RELOCATIONS      DT_REL
@@ -36,11 +39,17 @@ struct object {
    const char *names;
    const relocation_entry *relocations;
    size_t relocation_count;
-   uintptr_t read_only_start; /* what is protected once it is relocated */
+
+   /* The RELRO range, which is read-only after relocation. */
+   uintptr_t read_only_start;
+
    uintptr_t read_only_end;
 };
 
-/* The C library makes these absolute on most architectures, but not on all. */
+/* Converts an ELF address to a pointer. glibc makes the addresses in the
+ * dynamic section absolute on most architectures, but on some they stay
+ * relative to the base.
+ */
 static const void *
 address_in(const struct object *object, uintptr_t value)
 {

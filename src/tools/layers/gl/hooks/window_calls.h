@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The hooks that EGL and GLX have alike. */
+/* Macros for the hooks that EGL and GLX have in common. */
 
 #pragma once
 
@@ -8,7 +8,9 @@
 #include "numbers.h"
 #include "registry.h"
 
-/* The function has a parameter `drawable`. */
+/* Defines the hook of a buffer swap. One of its parameters must be named
+ * "drawable".
+ */
 #define SWAP_HOOK(type, function, ...) SWAP_HOOK_(type, function, __VA_ARGS__)
 #define SWAP_HOOK_(type, function, parameters, arguments)                      \
    HOOK(type, function, parameters, arguments)                                 \
@@ -20,7 +22,7 @@
       return FORWARD(function, arguments);                                     \
    }
 
-/* For a window system's call that waits for the GPU. */
+/* Defines the hook of a window system call that waits for the GPU. */
 #define WAIT_HOOK(type, function, ...) WAIT_HOOK_(type, function, __VA_ARGS__)
 #define WAIT_HOOK_(type, function, parameters, arguments)                      \
    HOOK(type, function, parameters, arguments)                                 \

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The calls that give the GPU work, flush it, or wait for all of it. */
+/*
+ * Hooks for the calls that give the GPU work, and for glFlush() and glFinish().
+ */
 
 #include "layers/gl/state/call_time.h"
 #include "layers/gl/state/experiments.h"
@@ -71,7 +73,8 @@ HOOK(void, glFlush, (void), ())
    call_time_end_flush(current_context, SPOOL_IN_DRAW);
 }
 
-/* A program that draws off the screen marks its frames with this for debuggers.
+/* A program that renders off screen calls this to show debuggers where its
+ * frames end. It is treated like a swap.
  */
 HOOK(void, glFrameTerminatorGREMEDY, (void), ())
 {

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Any driver's counters, through GL_AMD_performance_monitor. */
+/*
+ * A provider that reads the counters of any driver through
+ * GL_AMD_performance_monitor.
+ */
 
 #include <math.h>
 
@@ -13,7 +16,7 @@ struct group {
    GLuint first_counter;
    GLint max_active;
    bool is_usable;
-   bool is_shared; /* it is in the selection that the driver takes whole */
+   bool is_shared; /* it can count together with all other shared groups */
    bool is_exclusive;
 };
 
@@ -25,7 +28,9 @@ set_selected(const struct gl_api *gl, GLuint monitor, struct group *group,
                                     &group->first_counter);
 }
 
-/* The second may be the first again. */
+/* Returns whether the driver accepts a monitor with one counter from each of
+ * the two groups. They may be the same group.
+ */
 static bool
 work_together(struct context *context, struct group *first,
               struct group *second)
@@ -40,8 +45,10 @@ work_together(struct context *context, struct group *first,
    return works;
 }
 
-/* The extension gives a limit for each group, but none across groups: radeonsi
- * counts one shader stage at a time. Only a trial shows that.
+/* Marks the groups that cannot count at the same time as exclusive. The
+ * extension reports a limit for each group, but no conflicts between groups,
+ * such as radeonsi's limit of one shader stage at a time. So add the groups to
+ * a monitor one by one, and see which the driver refuses.
  */
 static void
 find_exclusive_groups(struct context *context, struct group *groups,
@@ -93,8 +100,10 @@ provider_amd_monitor_list(struct context *context)
    struct group groups[MONITOR_MAX_GROUPS];
    const unsigned count = monitor_groups(gl, ids);
 
-   /* Intel's drivers take a mix of sets without an error, and then count
-    * wrongly. */
+   /* On Intel's drivers, treat every group as exclusive without testing. They
+    * accept a mix of metric sets without an error, but then return wrong
+    * values.
+    */
    const bool has_metric_sets = strstr(gl->renderer, "Intel") != NULL;
    for (unsigned i = 0; i < count; i++) {
       GLint counter_count = 0;
@@ -133,7 +142,9 @@ select_if_wanted(GLuint group, GLuint id, const char *name, void *data)
       monitors_select(monitors, group, id, metric);
 }
 
-/* Some drivers refuse while the program has a monitor of its own running. */
+/* Starts the monitor inside an error trap, because some drivers refuse to start
+ * it while one of the program's monitors is running.
+ */
 static void
 begin(struct provider *provider, struct sample *sample)
 {

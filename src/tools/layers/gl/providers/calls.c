@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The vertices and primitives that draw calls name. They serve where there are
- * no pipeline statistics, as in GLES.
+/*
+ * A provider that computes vertex and primitive counts from the arguments of
+ * draw calls. It is the fallback for contexts without pipeline statistics, such
+ * as GLES.
  */
 
 #include <math.h>
@@ -14,7 +16,7 @@ struct calls {
    struct context *context;
    int vertices;
    int primitives;
-   bool counts_call; /* the one under way */
+   bool counts_call; /* whether the call in progress can be counted */
 };
 
 static bool

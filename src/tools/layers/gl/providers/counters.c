@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Our driver's counters, through GL_AMD_performance_monitor. */
+/*
+ * A provider that reads the counters of our own driver through
+ * GL_AMD_performance_monitor.
+ */
 
 #include <crocus-perf.h>
 #include <math.h>
@@ -8,7 +11,9 @@
 #include "monitors.h"
 #include "providers.h"
 
-/* The status is selected first, whether or not it is a metric. */
+/* The counter "Result Status" is always selected first, even if the user did
+ * not ask for it.
+ */
 #define STATUS_INDEX 0
 
 static void
@@ -38,8 +43,9 @@ select_if_wanted(GLuint group, GLuint id, const char *name, void *data)
       monitors_select(monitors, group, id, metric);
 }
 
-/* Whether the status may have cost this metric. Which counters a preemption or
- * a missing permission spares depends on the generation.
+/* Whether a measurement with this status may have lost this metric's value.
+ * This errs towards yes, because the counters that survive a preemption or a
+ * missing permission differ between GPU generations.
  */
 static bool
 may_be_lost(uint32_t status, const struct spool_metric *metric)
@@ -63,7 +69,9 @@ may_be_lost(uint32_t status, const struct spool_metric *metric)
    }
 }
 
-/* Only a metric set can be in the program's way. */
+/* Stops measuring for the sake of the program's own monitor, but only if one of
+ * our counters needs a metric set. Other counters cannot conflict with it.
+ */
 static void
 yield(struct provider *provider, struct sample *open)
 {
@@ -88,7 +96,9 @@ read_values(struct provider *provider, struct sample *sample, double *values)
       isnan(reported) ? SPOOL_NO_RESULT : (uint32_t)reported;
    sample_flag(sample, status);
 
-   /* What the driver could not measure reads 0, which is not a value. */
+   /* The driver returns 0 for a counter that it could not measure. Turn such
+    * zeros into missing values.
+    */
    for (unsigned i = STATUS_INDEX + 1;
         status != SPOOL_EXACT && i < monitors->count; i++) {
       const int metric = monitors->selected[i].metric;
@@ -111,13 +121,15 @@ provider_counters_add(struct context *context)
       .clear = monitors_clear,
    };
 
-   /* Asking another vendor's driver for its counters can be slow. */
+   /* Skip other vendors' drivers, where listing the counters can be slow. */
    struct monitors *monitors =
       strstr(context->gl.renderer, "Intel") ? monitors_new(context) : NULL;
    if (!monitors)
       return;
 
-   /* Other drivers have no status, and their names may mean other things. */
+   /* Continue only if the driver has our status counter. On other drivers, the
+    * same counter names may mean something else.
+    */
    monitor_visit_all(&context->gl, select_status, monitors);
    context->has_module = monitors->count > 0;
    if (context->has_module) {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The vertices and primitives that a draw's arguments name. */
+/* Computes a draw's vertex and primitive counts from its arguments. */
 
 #pragma once
 
@@ -8,21 +8,26 @@
 
 struct draw_counts {
    double vertices;
-   double primitives; /* NaN for patches */
+   double primitives; /* NaN for GL_PATCHES */
 };
 
-/* Whether the arguments tell what the call submits, in the present state. */
+/* Whether the call's arguments determine how much it draws. They do not for an
+ * indirect draw, or with primitive restart or conditional rendering.
+ */
 bool draw_counts_are_known(const struct context *context,
                            const struct work *work);
 
-/* Before the call: an error that is there already is not this call's. */
+/* Call this before the draw. It sets aside any earlier GL error, so that the
+ * error is not blamed on this draw.
+ */
 static inline void
 draw_counts_prepare(struct context *context)
 {
    context_hold_error(context);
 }
 
-/* After it. If GL has rejected it, that adds nothing, and flags a draw's row.
+/* Call this after the draw, to add its counts. If GL rejected the draw, nothing
+ * is added, and a row for that single draw gets the status SPOOL_REJECTED.
  */
 void draw_counts_add(struct context *context, const struct work *work,
                      struct sample *sample, struct draw_counts *counts);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Any driver's counters, through GL_INTEL_performance_query. One query is one
- * metric set.
+/*
+ * A provider that reads the counters of any driver through
+ * GL_INTEL_performance_query. Each query of that extension is one metric set.
  */
 
 #include <crocus-perf.h>
@@ -12,10 +13,14 @@
 #include "capture/counter_list.h"
 #include "providers.h"
 
-/* These give an undecoded report, for Intel's own tools. */
+/* Queries with this prefix return undecoded data for Intel's own tools, and are
+ * skipped.
+ */
 #define RAW_QUERY_PREFIX "Intel_Raw_"
 
-/* The one query that does without the OA unit. */
+/* The only query that does not need the GPU's OA (Observation Architecture)
+ * unit.
+ */
 #define STATISTICS_QUERY "Pipeline Statistics Registers"
 
 struct query_info {
@@ -51,15 +56,21 @@ struct intel_query {
 
 struct intel_sample {
    GLuint handle;
-   uint32_t failure; /* why the driver has no result, or SPOOL_EXACT */
+
+   /* Why there is no result; SPOOL_EXACT (0) if there is one. */
+   uint32_t failure;
 };
 
-/* The kernel gives the OA unit to one context. When stock Mesa asks for it in
- * a second one, it takes standard input for its stream, and later closes that.
+/* The one provider in this process that may use the OA unit. The kernel gives
+ * that unit to only one context. If a second context tries, stock Mesa mistakes
+ * file descriptor 0 for its stream, and later closes the program's standard
+ * input.
  */
 static _Atomic(struct intel_query *) stream_owner;
 
-/* Starts with an id of 0. False after the last one. */
+/* Advances "query" to the driver's next query. Start with an id of 0. Returns
+ * false after the last one.
+ */
 static bool
 next_query(struct context *context, struct query_info *query)
 {
@@ -83,7 +94,9 @@ next_query(struct context *context, struct query_info *query)
    return query->id != 0;
 }
 
-/* False for a counter that does not lie within its query's data. */
+/* Reads a counter's description. Returns false if its value is larger than 64
+ * bits or lies outside the query's data.
+ */
 static bool
 ask_counter(const struct gl_api *gl, const struct query_info *query,
             unsigned index, struct counter_info *counter)
@@ -132,7 +145,9 @@ provider_intel_query_list(struct context *context)
    return has_any;
 }
 
-/* Claims what the query has of the wanted metrics. */
+/* Switches the provider to this query, and claims each requested metric that
+ * the query contains.
+ */
 static void
 claim_from(struct intel_query *provider, const struct query_info *query)
 {
@@ -153,7 +168,9 @@ claim_from(struct intel_query *provider, const struct query_info *query)
    }
 }
 
-/* The first query that has the most. The command plans for one that has all. */
+/* Uses the first query that contains the most requested metrics. crocus-perf
+ * plans each round so that one query contains them all.
+ */
 static void
 claim_from_best(struct intel_query *provider)
 {
@@ -202,8 +219,9 @@ end_query(const struct intel_query *provider, const struct intel_sample *state)
       provider->context->gl.EndPerfQueryINTEL(state->handle);
 }
 
-/* Leaves the result in provider::data. Mesa's threaded context reports a failed
- * begin only here.
+/* Returns whether the query has finished or failed, and leaves any result in
+ * provider->data. With Mesa's threaded context, a failure to begin the query
+ * shows up only as an error here.
  */
 static bool
 poll_query(const struct intel_query *provider, struct intel_sample *state)
@@ -243,9 +261,10 @@ yield(struct provider *base, struct sample *open)
    }
 }
 
-/* Stock Mesa's read spins until the kernel shows a report from after the query,
- * and the kernel hides the newest one. On an idle GPU the next may be seconds
- * away, but one more batch causes it at once, with its context switch.
+/* Makes the last results readable quickly. Stock Mesa's read spins until the
+ * kernel delivers an OA report that is newer than the query, and the kernel
+ * withholds the newest report. On an idle GPU the next one may be seconds away.
+ * So submit one more batch, whose context switch produces a report at once.
  */
 static void
 cause_later_report(struct provider *base)
@@ -289,7 +308,8 @@ value_of(const struct field *field, const char *data)
 
    switch (field->data_type) {
    case GL_PERFQUERY_COUNTER_DATA_UINT64_INTEL:
-      /* Stock Mesa's subtractions wrap. No counter gets this far by counting.
+      /* Treat a value with its top bit set as missing. No real count is that
+       * large, so it comes from a subtraction that wrapped in stock Mesa.
        */
       return value.u64 >> 63 ? NAN : (double)value.u64;
    case GL_PERFQUERY_COUNTER_DATA_FLOAT_INTEL:
@@ -326,7 +346,9 @@ clear(struct provider *base)
    free(provider->data);
 }
 
-/* Stock Mesa lists its sets even while another process holds the OA unit. */
+/* Checks that the query can really start. Stock Mesa lists its metric sets even
+ * while another process is using the OA unit.
+ */
 static bool
 can_begin(struct intel_query *provider)
 {
@@ -335,7 +357,8 @@ can_begin(struct intel_query *provider)
    end_query(provider, &state);
    poll_query(provider, &state);
 
-   /* A report command that runs after the stream has closed may hang the GPU.
+   /* Wait for the query's commands. An MI_REPORT_PERF_COUNT that runs after the
+    * i915 perf stream has closed can hang the GPU.
     */
    provider->context->gl.Finish();
    return !state.failure;

@@ -4,7 +4,9 @@
 
 #include <math.h>
 
-/* A result holds the group, the counter and at most 64 bits. */
+/* Each counter's result is at most this many GLuints: the group id, the counter
+ * id, and a value of up to 64 bits.
+ */
 #define RESULT_WORDS 4
 
 unsigned
@@ -128,7 +130,9 @@ monitors_end(struct provider *provider, struct sample *sample)
       monitors->context->gl.EndPerfMonitorAMD(state->monitor);
 }
 
-/* A measurement holds its counters until it is submitted. */
+/* Gives the counters up to the program. The flush is needed because our
+ * measurements keep the counters in use until their commands are submitted.
+ */
 void
 monitors_yield(struct provider *provider, struct sample *open)
 {
@@ -159,8 +163,10 @@ is_counter(const struct monitor_counter *counter, const GLuint *result)
    return counter->group == result[0] && counter->id == result[1];
 }
 
-/* Mesa's results come in the order of selection, so the search ends where it
- * starts. Returns the count if the result is of no selected counter.
+/* Returns the index of the selected counter that a result belongs to, or
+ * monitors->count if there is none. The search begins at "start", where it
+ * usually succeeds at once, because Mesa returns results in the order of
+ * selection.
  */
 static unsigned
 find_selected(const struct monitors *monitors, unsigned start,

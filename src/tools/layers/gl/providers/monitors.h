@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* GL_AMD_performance_monitor, as the providers of our driver's counters and of
- * other drivers' both use it.
+/*
+ * Code for GL_AMD_performance_monitor that is shared by the provider for our
+ * driver (counters.c) and the provider for other drivers (amd_monitor.c).
  */
 
 #pragma once
@@ -15,27 +16,34 @@ struct monitor_counter {
    GLuint group;
    GLuint id;
    GLenum type;
-   int metric;   /* or -1 */
-   double value; /* of the latest read; NaN if the driver left it out */
+   int metric;   /* index of the metric that it supplies, or -1 */
+   double value; /* from the latest read; NaN if the driver did not return it */
 };
 
-/* A counter is selected once for each metric that it gives. */
+/* A provider's state. A counter that supplies several metrics appears in
+ * "selected" once for each.
+ */
 struct monitors {
    struct provider base;
    struct context *context;
    GLuint *result;
-   GLuint trial_monitor; /* until a sample takes it */
+
+   /* Left by monitors_try(), for the first row to reuse. */
+   GLuint trial_monitor;
+
    unsigned count;
    struct monitor_counter selected[];
 };
 
-/* The start of the provider's room in a sample. */
+/* The provider's data in each pending row begins with this. */
 struct monitor_sample {
    GLuint monitor;
-   uint32_t failure; /* why it has no result, or SPOOL_EXACT */
+
+   /* Why there is no result; SPOOL_EXACT (0) if there is one. */
+   uint32_t failure;
 };
 
-/* Returns how many of the driver's groups it has put there. */
+/* Stores the ids of the driver's counter groups, and returns their number. */
 unsigned monitor_groups(const struct gl_api *gl,
                         GLuint groups[MONITOR_MAX_GROUPS]);
 
@@ -46,19 +54,25 @@ void monitor_visit_group(const struct gl_api *gl, GLuint group,
 void monitor_visit_all(const struct gl_api *gl, monitor_counter_visitor *visit,
                        void *data);
 
-/* Begins and ends the monitor. False if the driver refuses its counters. */
+/* Begins and ends the monitor, and returns whether the driver accepted its
+ * counters.
+ */
 bool monitor_try(struct context *context, GLuint monitor);
 
-/* With room for each metric and one more counter. NULL without the extension.
+/* Allocates a provider with room for one counter for each metric, plus one.
+ * Returns NULL if the extension is missing, or if out of memory.
  */
 struct monitors *monitors_new(struct context *context);
 void monitors_select(struct monitors *monitors, GLuint group, GLuint id,
                      int metric);
 
-/* Whether the driver takes the selection. */
+/* Returns whether the driver accepts the selected counters together. */
 bool monitors_try(struct monitors *monitors);
 
-/* For struct provider_ops. The read flags only the sample's failure. */
+/* Implementations for struct provider_ops. monitors_read() sets the row's
+ * status only from monitor_sample::failure, and leaves other statuses to its
+ * caller.
+ */
 void monitors_begin(struct provider *provider, struct sample *sample);
 void monitors_end(struct provider *provider, struct sample *sample);
 void monitors_yield(struct provider *provider, struct sample *open);

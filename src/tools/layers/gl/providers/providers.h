@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* GL's providers. Each adds itself to the context's row queue, if the driver
- * offers it and it finds a metric to claim. hooks/lifetime.c has their order.
+/*
+ * The providers of the GL layer. A provider is one source of metric values,
+ * such as timestamp queries. Each function adds its provider to the context's
+ * row queue, if the driver supports it and it can supply a requested metric
+ * that no earlier provider has claimed. hooks/lifetime.c decides their order.
  */
 
 #pragma once
@@ -15,7 +18,8 @@ void provider_statistics_add(struct context *context);
 void provider_calls_add(struct context *context);
 void provider_timer_add(struct context *context);
 
-/* List the driver's counters in the spool. The first says whether it has any.
+/* These write the list of the driver's counters to the spool. The first returns
+ * whether it found any.
  */
 bool provider_intel_query_list(struct context *context);
 void provider_amd_monitor_list(struct context *context);

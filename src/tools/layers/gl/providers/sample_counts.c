@@ -7,7 +7,9 @@
 
 #define DRAWS_PER_COMPARISON 32
 
-/* Only one occlusion query can be active, of any of these targets. */
+/* Only one occlusion query can be active at a time across these three targets,
+ * so any of them would conflict with ours.
+ */
 static bool
 program_uses_occlusion_queries(const struct context *context)
 {
@@ -16,8 +18,9 @@ program_uses_occlusion_queries(const struct context *context)
           query_names_program_uses(context, GL_ANY_SAMPLES_PASSED_CONSERVATIVE);
 }
 
-/* What may change between draws of one kind. Without a colour to write, the
- * driver does not run the shader.
+/* Checks the state that can vary between draws of the same kind. The stencil
+ * and alpha tests can discard shaded fragments, and with color writes disabled
+ * the driver does not run the fragment shader at all.
  */
 static bool
 state_suits(const struct gl_api *gl)

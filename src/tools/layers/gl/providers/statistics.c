@@ -1,10 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Core GL's pipeline statistics. Each has room for one query only: when the
- * program wants it, we give way and flag the row.
+/*
+ * A provider that counts vertices, primitives and fragments with GL's pipeline
+ * statistics queries. Only one query can be active on each target. If the
+ * program uses a target, the layer gives up its own query, and the row gets the
+ * status SPOOL_PROGRAM_QUERY.
  *
- * On a GPU one query costs as much as ten small draws. So there a draw's row
- * takes its vertices and primitives from the arguments, where those tell.
+ * On a GPU, one query costs as much as ten small draws. So a row for a single
+ * draw computes its vertices and primitives from the call's arguments instead,
+ * whenever those determine them.
  */
 
 #include "layers/gl/state/query_names.h"
@@ -16,7 +20,7 @@ enum {
    VERTICES,
    PRIMITIVES,
    FRAGMENTS,
-   SAMPLES, /* no metric: it stands in for the fragments */
+   SAMPLES, /* not a metric: a cheaper substitute for FRAGMENTS */
    KIND_COUNT
 };
 _Static_assert(KIND_COUNT <= MAX_OWN_QUERIES, "each may be active");
@@ -129,8 +133,9 @@ end(struct provider *provider, struct sample *sample)
    }
 }
 
-/* They end together, so the last one speaks for all. After a draw the timer's
- * timestamp follows them, and is cheaper to ask.
+/* A row's queries end together, so it is enough to poll the last. A row for a
+ * single draw needs no poll here if the timer is in use: the timer's timestamp
+ * comes after these queries, and is cheaper to poll.
  */
 static bool
 is_ready(struct provider *provider, struct sample *sample)
@@ -161,7 +166,9 @@ read_values(struct provider *provider, struct sample *sample, double *values)
                    readings->counts.primitives);
    }
 
-   /* Backwards, so that the statistic stands where a row has both. */
+   /* Read in reverse order, so that FRAGMENTS overwrites SAMPLES if the row has
+    * both.
+    */
    uint64_t results[KIND_COUNT] = {0};
    for (unsigned i = KIND_COUNT; i-- > 0;) {
       if (queries[i].is_issued) {
@@ -189,7 +196,9 @@ provider_statistics_add(struct context *context)
       .read = read_values,
    };
 
-   /* The timer's extension brings the 64-bit read. */
+   /* has_timer is required because glGetQueryObjectui64v() comes with the timer
+    * query extension.
+    */
    struct statistics *statistics =
       context->gl.has_statistics && context->gl.has_timer
          ? calloc(1, sizeof(*statistics))

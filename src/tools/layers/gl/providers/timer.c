@@ -1,15 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * gpu_time from core GL's timestamps, which never conflict with the program's
- * GL_TIME_ELAPSED. A pass or frame is a sum of stretches, since the GPU may sit
- * idle while the program waits, compiles or uses another context.
+ * A provider that measures gpu_time with GL_TIMESTAMP queries. Unlike
+ * GL_TIME_ELAPSED, these cannot conflict with the program's own queries.
  *
- * llvmpipe runs a whole scene for one tile after another, and stamps the time
- * in the last tile: two timestamps in one scene are moments apart, whatever
- * lies between them. So there each stretch ends its scene. It lasts for the
- * time in its calls, which shade the vertices, and from then to that scene's
- * end.
+ * The GPU may sit idle in the middle of a render pass or frame, while the
+ * program waits, compiles or uses another context. To leave that time out, a
+ * row is divided into segments of continuous work. Each segment has a start and
+ * an end timestamp, and gpu_time is their sum.
+ *
+ * llvmpipe needs a different method. It runs a whole scene for one tile after
+ * another, and takes timestamps in the last tile, so two timestamps in one
+ * scene are moments apart whatever lies between them. On llvmpipe, each segment
+ * therefore ends with a flush. Its time is that spent in its GL calls, which
+ * shade the vertices, plus the time from the flush to the end of that scene.
  */
 
 #include "layers/gl/state/call_time.h"
@@ -17,17 +21,21 @@
 #include "layers/gl/state/rows.h"
 #include "providers.h"
 
-/* Past this many, the last one goes on through any pause. */
+/* Once a row has this many segments, its last one continues through any further
+ * pauses.
+ */
 #define MAX_SEGMENTS 256
 
-/* A draw with fewer vertices is over before it can crowd out another. */
+/* A draw with fewer vertices than this finishes too quickly to distort its
+ * neighbour's time, so it needs no barrier.
+ */
 #define MIN_VERTICES_FOR_BARRIER 256
 
 struct segment {
-   struct segment *next; /* kept when the sample is used again */
+   struct segment *next; /* the list is kept when the pending row is reused */
    struct query start;
    struct query end;
-   uint64_t start_ns; /* on llvmpipe */
+   uint64_t start_ns; /* only on llvmpipe */
    uint64_t earlier_calls_ns;
    bool starts_at_last_end;
 };
@@ -45,12 +53,18 @@ struct timer {
    int metric;
    uint64_t timestamp_mask;
    uint64_t last_end_ns;
-   uint32_t last_status;          /* of the row that was read last */
-   uint64_t last_disjoint_serial; /* the newest sample that a jump has hit */
+   uint32_t last_status; /* of the most recently read row */
+
+   /* Rows up to this serial number may have been affected by a jump of the
+    * GPU's clock.
+    */
+   uint64_t last_disjoint_serial;
 };
 
-/* NVIDIA's GPUs start on a draw's vertices before they write the timestamps
- * that come ahead of it, so its time would go to its neighbour, or to nobody.
+/* Whether a memory barrier must precede the start timestamp. NVIDIA's GPUs
+ * begin processing a draw's vertices before they write earlier timestamps.
+ * Without a barrier, that time would be counted for the previous draw, or not
+ * at all.
  */
 static bool
 needs_barrier(const struct context *context)
@@ -77,7 +91,9 @@ stamp_start(struct context *context, const struct sample *sample,
    if (flushes)
       context->gl.Flush();
 
-   /* Between small draws in a row, one timestamp serves both. */
+   /* If one small draw directly follows another, reuse the end timestamp of the
+    * first as the start of the second.
+    */
    segment->start.was_taken = false;
    segment->starts_at_last_end = sample->row.level == SPOOL_DRAW &&
                                  context->current.follows_closely && !drains &&
@@ -99,7 +115,7 @@ start_segment(struct provider *provider, struct sample *sample)
       all->last->next = calloc(1, sizeof(struct segment));
    struct segment *segment = all->count ? all->last->next : &all->first;
 
-   /* Without memory, the last stretch gets a later end. */
+   /* If the allocation failed, the previous segment is extended instead. */
    all->is_running = true;
    if (!segment)
       return;
@@ -140,7 +156,7 @@ end_segment(struct provider *provider, struct sample *sample)
    segment->start_ns =
       submitted_ns - (sample->in_calls_ns - segment->earlier_calls_ns);
 
-   /* With a single core, llvmpipe draws the scene right here. */
+   /* On a single-core machine, llvmpipe renders the scene inside this flush. */
    gl->Flush();
    call_time_end_flush(context, SPOOL_IN_PROFILER);
 }
@@ -153,7 +169,11 @@ pause_segment(struct provider *provider, struct sample *sample)
       end_segment(provider, sample);
 }
 
-/* A new stretch keeps a compile out, whatever was submitted before it. */
+/* Starts a new segment before a draw that may compile shaders, so that the
+ * compile time is not counted as GPU time. This works because Mesa submits the
+ * new start timestamp only together with that draw, while earlier work may
+ * already have been submitted.
+ */
 static void
 before_work(struct provider *provider, struct sample *sample,
             const struct work *work)
@@ -173,8 +193,8 @@ is_ready(struct provider *provider, struct sample *sample)
                          &all->last->end);
 }
 
-/* The flag says only that the clock has jumped since it was last read, so every
- * row that has begun until now may be wrong.
+/* Reads GL_GPU_DISJOINT_EXT. It says only that the GPU's clock has jumped at
+ * some time since the last read, so every row begun so far becomes unreliable.
  */
 static void
 check_for_disjoint(struct provider *provider)

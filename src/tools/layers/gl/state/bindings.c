@@ -15,7 +15,11 @@ bindings_unlock(const struct context *context)
 }
 
 enum object_type {
-   FRAMEBUFFER, /* Mesa shares them, as GL_EXT_framebuffer_object did */
+   /* Mesa shares framebuffers between contexts, as GL_EXT_framebuffer_object
+    * specified.
+    */
+   FRAMEBUFFER,
+
    RENDERBUFFER,
    BUFFER,
    TEXTURE,
@@ -32,8 +36,9 @@ type_at(unsigned point)
    return point == BIND_RENDERBUFFER ? RENDERBUFFER : FRAMEBUFFER;
 }
 
-/* Names that share a slot count as deleted together, which errs on the safe
- * side and keeps the memory flat.
+/* Returns the hash table slot that records when this name was last deleted.
+ * Names that collide are treated as deleted together. That errs on the safe
+ * side, and keeps the table at a fixed size.
  */
 static uint64_t *
 deleted_at(const struct context *context, unsigned point, GLuint name)
@@ -47,7 +52,9 @@ void
 bindings_note_deletion(const struct context *context, enum bind_point type,
                        GLsizei count, const GLuint *names)
 {
-   /* The context that deletes an object also unbinds it. */
+   /* Deletions matter only if objects are shared, because GL unbinds a deleted
+    * object from the context that deletes it.
+    */
    struct share_group *group = context->share_group;
    for (GLsizei i = 0; names && group->references > 1 && i < count; i++)
       *deleted_at(context, type, names[i]) = ++group->deletion_count;
@@ -64,7 +71,9 @@ bindings_can_restore(const struct context *context, unsigned point, GLuint name)
       [TEXTURE] = gl->IsTexture,
    };
 
-   /* What a display list or glPopAttrib() has bound may be of any age. */
+   /* If the layer did not see this binding being made, it came from a display
+    * list or glPopAttrib(). Assume that it is older than all deletions.
+    */
    const bool was_seen =
       point < BIND_POINT_COUNT && context->bound[point].name == name;
    const uint64_t bound_at =

@@ -1,39 +1,49 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Whether a binding that the layer changes can be put back.
+ * Decides whether the layer can change one of the program's bindings and
+ * restore it afterwards.
  *
- * GL binds only by name. An object that another context deletes stays bound and
- * usable here, but its name is free, and may be another object's by now. Once
- * unbound, it is gone. So we follow the program's calls: a binding can be put
- * back if its name has not been deleted since the program bound it.
+ * GL can bind an object only by its name. If another context deletes an object
+ * that is bound here, the object stays bound and usable, but its name is freed
+ * and may be given to a new object. Unbinding it would then destroy it for
+ * good. So the layer tracks the program's bind and delete calls. A binding can
+ * be restored if its name has not been deleted since the program bound it.
  */
 
 #pragma once
 
 #include "context.h"
 
-/* Before the program's call. A point past the last is ignored. */
+/* Call this before the program's call binds "name". A "point" of
+ * BIND_POINT_COUNT or more is ignored.
+ */
 static inline void
 bindings_note(struct context *context, unsigned point, GLuint name)
 {
-   /* A call that goes into a display list may not be executed. */
+   /* A call that is compiled into a display list may never run. In that case
+    * store a count of 0, which treats the binding as older than all deletions.
+    */
    if (point < BIND_POINT_COUNT)
       context->bound[point] = (struct bind_call){
          name,
          context_is_idle(context) ? context->share_group->deletion_count : 0};
 }
 
-/* Other threads delete nothing between these. The program's deletions and the
- * two functions below need the lock.
+/* This lock keeps other threads from deleting objects of the share group. Hold
+ * it during the program's delete calls, and to call the two functions below.
  */
 void bindings_lock(const struct context *context);
 void bindings_unlock(const struct context *context);
 
-/* After the program's call. Any point of the objects' type will do. */
+/* Call this after the program has deleted objects. "type" is any binding point
+ * that takes that type of object.
+ */
 void bindings_note_deletion(const struct context *context, enum bind_point type,
                             GLsizei count, const GLuint *names);
 
-/* `name` is what GL says is bound there. */
+/* Whether "name", which GL reports as bound at this point, can be bound again
+ * after the layer has unbound it.
+ */
 bool bindings_can_restore(const struct context *context, unsigned point,
                           GLuint name);

@@ -1,25 +1,30 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Charges the thread's time in the program's GL calls to what it went on. */
+/*
+ * Measures the time that a thread spends in the program's GL calls, and
+ * attributes it to an activity such as drawing, compiling or waiting. A "lap"
+ * is the thread's time since the previous such measurement.
+ */
 
 #pragma once
 
 #include "capture/workers.h"
 #include "context.h"
 
-/* These end the lap before a draw, and that of the draw. They return the time.
+/* Call these before and after a draw. Each ends a lap and returns the current
+ * time.
  */
 uint64_t call_time_begin_work(void);
 uint64_t call_time_end_work(struct context *context);
 
-/* Around a call that is not a draw. The second returns the call's time. Both do
- * nothing without a context.
+/* Call these before and after a GL call that is not a draw. call_time_end()
+ * returns the call's duration. Both do nothing if the thread has no context.
  */
 void call_time_begin(enum spool_activity activity);
 uint64_t call_time_end(const struct timed_call *call);
 
-/* Ends the lap of a flush. Where the GPU's work was done in it, that is told
- * apart from the activity given.
+/* Ends the lap of a flush, and attributes it to "activity". Time in which a
+ * software renderer did the GPU's work inside the flush is counted separately.
  */
 void call_time_end_flush(const struct context *context,
                          enum spool_activity activity);

@@ -11,7 +11,9 @@ struct compiler_messages {
    GLDEBUGPROC callback;
    void *user_data;
 
-   char messages[16 * SPOOL_MAX_TEXT_B]; /* one string after another */
+   /* Consecutive NUL-terminated strings. */
+   char messages[16 * SPOOL_MAX_TEXT_B];
+
    _Atomic size_t used_B;
 };
 
@@ -32,7 +34,9 @@ on_message(GLenum source, GLenum type, GLuint id, GLenum severity,
           atomic_compare_exchange_strong(&state->used_B, &at, at + size_B))
          memcpy(state->messages + at, message, size_B);
 
-      /* The program might not have had this message without us. */
+      /* Do not forward the message if the program might have received it only
+       * because the layer changed the debug settings.
+       */
       if (state->was_synchronous || state->context->program_filters_messages)
          return;
    }
@@ -48,8 +52,8 @@ compiler_messages_begin(struct context *context)
    if (!context->gl.has_debug || context->gl.is_llvmpipe)
       return false;
 
-   /* Not on the stack: a driver's thread may still be in our callback after the
-    * link has returned.
+   /* This state cannot be on the stack, because a driver thread may still be
+    * inside our callback after the link has returned.
     */
    if (!context->compiler_messages)
       context->compiler_messages = malloc(sizeof(*context->compiler_messages));
@@ -65,7 +69,9 @@ compiler_messages_begin(struct context *context)
    gl->GetPointerv(GL_DEBUG_CALLBACK_FUNCTION, (void **)&state->callback);
    gl->GetPointerv(GL_DEBUG_CALLBACK_USER_PARAM, &state->user_data);
 
-   /* A message that we took could not be put back into the message log. */
+   /* Give up if the program may be reading the message log. Messages that go to
+    * our callback bypass that log, and cannot be put back.
+    */
    const bool may_read_log = state->was_enabled && !state->callback &&
                              !context->session->options.is_replay;
    if (may_read_log || gl_integer(gl, GL_DEBUG_GROUP_STACK_DEPTH) >=
@@ -76,7 +82,9 @@ compiler_messages_begin(struct context *context)
    gl->PushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0, -1, "crocus-perf");
    gl->DebugMessageControl(GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_OTHER,
                            GL_DEBUG_SEVERITY_NOTIFICATION, 0, NULL, GL_TRUE);
-   /* Mesa's threaded context drops the messages of a synchronous callback. */
+   /* Use asynchronous output, because Mesa's threaded context drops these
+    * messages if the callback is synchronous.
+    */
    gl->Disable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
    gl->Enable(GL_DEBUG_OUTPUT);
    return true;

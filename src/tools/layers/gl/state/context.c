@@ -7,7 +7,9 @@ _Thread_local struct context *current_context;
 GLenum
 context_hold_error(struct context *context)
 {
-   /* GL may keep several flags, but Mesa keeps only the first, as we do. */
+   /* GL allows a driver to have several error flags. Clear them all, but save
+    * only the first error, which is also all that Mesa keeps.
+    */
    const GLenum error = context->gl.GetError();
    for (unsigned i = 0; error && i < 8 && context->gl.GetError(); i++)
       continue;

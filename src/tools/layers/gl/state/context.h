@@ -1,11 +1,21 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The layer's state for one GL context. Only the thread in which the context is
- * current touches it.
+ * The GL layer is a library that crocus-perf preloads into the program. It
+ * intercepts GL, EGL and GLX calls, and measures the program's work with GL's
+ * own queries, so it works on any driver. The program should not
+ * notice it. Much of the code exists to hide the layer's queries, errors and
+ * bindings.
  *
- * The hooks tell the trackers of draws and swaps. Those cut them into rows,
- * which the providers measure on their way through the row queue.
+ * - hooks/ has the intercepted functions, which report draws and swaps to
+ *   state/.
+ * - state/ tracks the context, and divides its calls into rows: draws, render
+ *   passes or frames.
+ * - providers/ measures each row. The row then waits in the context's row queue
+ *   until its results are available, and is written to the spool.
+ *
+ * This header has the layer's state for one GL context. Only the thread in
+ * which the context is current may access it.
  */
 
 #pragma once
@@ -25,84 +35,124 @@
 enum work_kind {
    WORK_ARRAYS,
    WORK_ELEMENTS,
-   WORK_HIDDEN_VERTICES, /* a draw whose arguments do not give the count */
-   WORK_IMMEDIATE,       /* the same, and it is not safe to repeat */
+
+   /* A draw whose arguments do not give its vertex count. */
+   WORK_HIDDEN_VERTICES,
+
+   /* Immediate mode or a display list: no vertex count, and unsafe to repeat.
+    */
+   WORK_IMMEDIATE,
+
    WORK_DISPATCH,
-   WORK_PIXELS, /* a clear, blit or copy: it uses no program */
+   WORK_PIXELS, /* a clear, blit or copy, which uses no shader program */
 };
 
 struct work {
    const char *call;
    enum work_kind kind;
    GLenum mode;
-   const GLsizei *counts; /* vertices, for each of `draws` */
+   const GLsizei *counts; /* the vertex count of each of the "draws" draws */
    GLsizei draws;
    GLsizei instances;
-   const GLuint *framebuffer; /* NULL: the bound one */
+
+   /* The target that the call names; NULL for the bound framebuffer. */
+   const GLuint *framebuffer;
+
    uint64_t call_number;
 };
 
-/* What a link has made of a program. */
+/* What the layer knows about the result of a shader program's latest link. */
 struct executable {
-   uint64_t key; /* of its sources */
+   uint64_t key; /* a hash of its sources */
    bool has_drawn;
-   bool keeps_fragments; /* its shader drops none, and leaves depth alone */
-   bool makes_vertices;  /* by tessellation, or in a geometry shader */
-   bool once_wrote;      /* an earlier link's shaders could write to memory */
+
+   /* Its fragment shader never discards, and writes no depth, stencil or sample
+    * mask.
+    */
+   bool keeps_fragments;
+
+   bool makes_vertices; /* it has a tessellation or geometry shader */
+   bool once_wrote; /* the shaders of an earlier link could write to memory */
 };
 
-/* A program or framebuffer, as rows name it. */
+/* Cached details of a shader program or framebuffer, with which rows are
+ * labelled.
+ */
 struct object {
    GLuint name;
-   uint32_t shown_name; /* in a replay, the trace's */
-   uint64_t generation; /* of objects_changed(), when this was read */
+
+   /* The name to show: in a replay, its name in the trace. */
+   uint32_t shown_name;
+
+   /* The entry is stale once objects_changed() has been called again. */
+   uint64_t generation;
+
    struct text *label;
-   uint64_t slow_calls; /* a program's, in a row */
+
+   /* For a shader program: how many consecutive draws were slow. */
+   uint64_t slow_calls;
+
    struct executable linked;
 };
 
-/* The call that is under way: from glBegin() to glEnd(), that is several. */
+/* The draw in progress. That is one GL call, or all calls from glBegin() to
+ * glEnd().
+ */
 struct open_work {
    bool is_open;
-   bool may_compile;     /* it is the first with its program */
-   bool follows_closely; /* on a draw's row, with no other work between */
+   bool may_compile; /* it is the first draw with its shader program */
+
+   /* It comes right after another draw's row, with no other work between. */
+   bool follows_closely;
+
    struct work work;
    struct object *program;
    uint32_t named_vertices;
-   struct sample *sample; /* a draw's row, until it is begun */
+
+   /* The row that this draw starts, until that row is begun. */
+   struct sample *sample;
 };
 
-/* The binding points that the layer may change for a moment. */
+/* The binding points that the layer sometimes changes temporarily. */
 enum bind_point {
    BIND_DRAW_FRAMEBUFFER,
    BIND_READ_FRAMEBUFFER,
    BIND_RENDERBUFFER,
    BIND_QUERY_BUFFER,
    BIND_UNPACK_BUFFER,
-   BIND_TEXTURE0, /* a unit's last texture, of any target */
+
+   /* One for each unit: the texture last bound to any of its targets. */
+   BIND_TEXTURE0,
+
    BIND_POINT_COUNT = BIND_TEXTURE0 + MAX_TEXTURE_UNITS,
 };
 
-/* The program's last call to bind something there. */
+/* The program's latest call that bound an object to a binding point. */
 struct bind_call {
    GLuint name;
-   uint64_t deletion_count; /* the share group's, at that time */
+
+   /* share_group::deletion_count at the time of the call. */
+   uint64_t deletion_count;
 };
 
-/* A target on which the program has ever begun a query. */
+/* A query target on which the program has begun a query at some time. */
 struct query_target {
    GLenum target;
-   uint32_t active_indices; /* a bit for each that it has not ended */
+
+   /* Bit i is set while a query is active on index i. */
+   uint32_t active_indices;
 };
 
 struct window_size {
    unsigned long drawable;
-   int32_t viewport[4]; /* when it was asked */
+   int32_t viewport[4]; /* the viewport when the size was last queried */
    uint32_t width, height;
 };
 
 struct context {
-   struct row_queue rows; /* first: the queue's callback casts it back */
+   /* Must be first, because callbacks cast it to the context. */
+   struct row_queue rows;
+
    struct gl_api gl;
    bool has_module; /* the driver has our counter module */
    struct spool_session *session;
@@ -110,31 +160,42 @@ struct context {
    const struct window_system *system;
    struct binding binding;
 
-   /* While one is set, the layer makes no GL call of its own. */
+   /* While any of these three is set, the layer makes no GL calls of its own.
+    */
    GLuint open_list;
    bool in_primitive;
-   bool is_lost; /* to a GPU reset */
+   bool is_lost; /* the context was lost in a GPU reset */
 
-   bool swaps; /* it ends frames itself, and does not follow others' */
+   /* It ends its own frames, instead of following another context's swaps. */
+   bool swaps;
+
    bool drawable_changed;
-   bool restarted_time; /* its frame is its thread's first */
-   bool draw_came_last; /* in its frame, of the calls that we see */
+   bool restarted_time; /* its current frame started its thread's frame clock */
+
+   /* The latest call that the layer saw in this frame was a draw. */
+   bool draw_came_last;
+
    struct frame frame;
    struct frame_clock frame_clock;
-   GLuint framebuffer; /* of the pass */
+   GLuint framebuffer; /* the target of the current render pass */
    struct open_work current;
    struct window_size window_size;
 
    struct object programs[CACHED_OBJECTS];
    struct object framebuffers[CACHED_OBJECTS];
-   struct id_map framebuffer_names; /* in the trace */
+
+   /* Maps framebuffer names to their names in the trace. */
+   struct id_map framebuffer_names;
+
    struct draw_kinds *draw_kinds;
    struct experiment *experiment;
    struct list_compiler *list_compiler;
    GLuint list_base;
    bool list_may_be_closed;
 
-   /* What the program has done, that GL does not tell or tells slowly. */
+   /* State that is tracked from the program's calls, because querying GL for it
+    * is impossible or slow.
+    */
    bool renders_conditionally;
    uint64_t textures_hash;
    GLuint active_unit;
@@ -143,16 +204,23 @@ struct context {
    struct query_target query_targets[MAX_QUERY_TARGETS];
    unsigned query_target_count;
 
-   /* What we have read, and so cleared, ahead of the program. */
+   /* Flags that the layer has read from GL, and thereby cleared. They are kept
+    * until the program asks for them.
+    */
    GLenum held_error;
    bool held_disjoint;
-   bool program_saw_disjoint; /* and the other way round */
 
-   bool times_rows;           /* with timestamps */
-   struct id_map query_names; /* ours: a struct query * for each */
+   /* The program read a set GL_GPU_DISJOINT_EXT before the layer did. */
+   bool program_saw_disjoint;
+
+   bool times_rows; /* the timer provider is in use */
+
+   /* Maps the names of the layer's queries to struct query *. */
+   struct id_map query_names;
+
    struct query *active_queries[MAX_OWN_QUERIES];
 
-   struct text *group; /* the path of the open debug groups */
+   struct text *group; /* the open debug groups, joined by '/' */
    struct debug_groups *debug_groups;
 
    struct compiler_messages *compiler_messages;
@@ -163,7 +231,7 @@ struct context {
 /* NULL if the thread has no context, or the process is not being profiled. */
 extern _Thread_local struct context *current_context;
 
-/* Whether the layer may make GL calls in it now. */
+/* Whether the layer may make its own GL calls in this context now. */
 static inline bool
 context_is_idle(const struct context *context)
 {
@@ -177,8 +245,9 @@ context_if_idle(void)
    return context && context_is_idle(context) ? context : NULL;
 }
 
-/* Mesa holds back the vertices of glBegin() and glEnd(), and a timestamp does
- * not release them. This does.
+/* Makes Mesa draw the vertices that it has buffered from glBegin() and glEnd().
+ * A timestamp query does not flush that buffer, but glDeleteQueries() does,
+ * even with a count of 0.
  */
 static inline void
 context_release_vertices(const struct context *context)
@@ -188,10 +257,14 @@ context_release_vertices(const struct context *context)
       context->gl.DeleteQueries(0, NULL);
 }
 
-/* Takes GL's error, which glGetError() then hands to the program. */
+/* Reads and returns GL's current error, and saves it for the program's next
+ * glGetError().
+ */
 GLenum context_hold_error(struct context *context);
 
-/* What the program's glGetError() returns, when GL has given `error`. */
+/* Returns the result for the program's glGetError(): the saved error if there
+ * is one, else "error", which GL has just returned.
+ */
 static inline GLenum
 context_release_error(struct context *context, GLenum error)
 {
@@ -200,8 +273,9 @@ context_release_error(struct context *context, GLenum error)
    return held ? held : error;
 }
 
-/* Between these, an error of ours reaches neither glGetError() nor the debug
- * output. The second returns whether there was none.
+/* An error trap hides the GL errors that the layer causes between begin and
+ * end, both from glGetError() and from the debug output.
+ * context_end_error_trap() returns true if there was no error.
  */
 struct error_trap {
    bool had_debug_output;

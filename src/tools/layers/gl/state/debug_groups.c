@@ -2,13 +2,18 @@
 
 #include "debug_groups.h"
 
-/* Markers have no limit, and a program may never pop them. */
+/* The layer needs its own limit, because GL has none for markers and a program
+ * may never pop them.
+ */
 #define MAX_GROUPS 256
 
 struct debug_groups {
    unsigned count;
-   uint64_t markers_left_out; /* the innermost ones */
-   GLint depth;               /* GL's, less its default group */
+
+   /* How many innermost markers were over the limit. */
+   uint64_t markers_left_out;
+
+   GLint depth; /* GL_DEBUG_GROUP_STACK_DEPTH, not counting the default group */
    struct group {
       bool is_marker;
       char *name;
@@ -31,8 +36,9 @@ update_path(struct context *context)
    text_replace(&context->group, text_new(path));
 }
 
-/* GL refuses a wrong source, a name that is too long, and a stack that is full
- * or empty. The stack's depth shows all of these.
+/* Whether GL accepted the push or pop. It rejects an invalid source, an
+ * overlong name, and a full or empty stack. In all those cases the stack's
+ * depth stays the same.
  */
 static bool
 was_accepted(struct context *context, bool is_marker)

@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The open debug groups. GL has one stack for those of KHR_debug, and one for
- * the markers of EXT_debug_marker; a row's path has both, in their order.
+/*
+ * Tracks the open debug groups, whose names form a path that labels each row.
+ * GL has one stack for KHR_debug groups and another for EXT_debug_marker
+ * markers. The path contains both, in the order in which they were pushed.
  */
 
 #pragma once
 
 #include "context.h"
 
-/* After the program's call. If GL has refused it, nothing changes. */
+/* Call these after the program's call. They do nothing if GL rejected it. */
 void debug_groups_push(struct context *context, bool is_marker,
                        const char *name, size_t length);
 void debug_groups_pop(struct context *context, bool is_marker);

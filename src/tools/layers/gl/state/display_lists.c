@@ -6,10 +6,12 @@
 
 #include "query_names.h"
 
-/* The least GL_MAX_LIST_NESTING that GL allows, and what Mesa has. */
+/* The minimum that GL allows for GL_MAX_LIST_NESTING, which is also Mesa's
+ * value.
+ */
 #define MAX_NESTING 64
 
-/* Only a list with events has one. */
+/* The events of one display list. Lists without events are not stored. */
 struct list {
    size_t event_count;
    struct list_event events[];
@@ -66,7 +68,9 @@ is_about_primitive(const struct list_event *event)
 static void
 record(struct context *context, const struct list_event *event)
 {
-   /* Of a run of glBegin() and glEnd(), only the last matters afterwards. */
+   /* Of consecutive glBegin() and glEnd() events, keep only the last. It alone
+    * decides whether a primitive is open afterwards.
+    */
    struct list_compiler *compiler = context->list_compiler;
    if (compiler->count && is_about_primitive(event) &&
        is_about_primitive(&compiler->events[compiler->count - 1]))
@@ -98,7 +102,10 @@ read_event(struct share_group *group, GLuint name, size_t index,
    return exists;
 }
 
-/* `can_call_gl` is about now: GL has yet to run any of the list. */
+/* Updates the layer's state as if GL had run the event. "can_call_gl" says
+ * whether the layer may call GL right now. It stays the same for nested lists,
+ * because GL has not run any of their calls yet.
+ */
 static void
 take_effect(struct context *context, const struct list_event *event,
             unsigned depth, bool can_call_gl)

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * What display lists do that concerns the layer. A list may hold glBegin()
- * without glEnd(), or the reverse, and GL cannot be asked whether a primitive
- * is open without raising an error. A list may also begin a query that we use.
+ * Records the calls in display lists that matter to the layer, and tracks their
+ * effect when a list is called. A list may contain glBegin() without glEnd(),
+ * or the reverse, and GL cannot be asked whether a primitive is open without
+ * raising an error. A list may also begin a query on a target or name that the
+ * layer is using.
  */
 
 #pragma once
@@ -13,10 +15,10 @@
 enum list_event_type {
    LIST_BEGINS_PRIMITIVE,
    LIST_ENDS_PRIMITIVE,
-   LIST_CALLS,        /* the list `name` */
-   LIST_CALLS_OFFSET, /* the list `name` past the list base */
-   LIST_SETS_BASE,    /* to `name` */
-   LIST_BEGINS_QUERY, /* `name`, on `target` and `index` */
+   LIST_CALLS,        /* calls the list "name" */
+   LIST_CALLS_OFFSET, /* calls the list at the list base plus "name" */
+   LIST_SETS_BASE,    /* sets the list base to "name" */
+   LIST_BEGINS_QUERY, /* begins query "name" on "target" and "index" */
    LIST_ENDS_QUERY,
 };
 
@@ -27,12 +29,13 @@ struct list_event {
    GLuint index;
 };
 
-/* GL has started or ended the compiling of a list. */
+/* Call these when GL starts and stops compiling a list. */
 void display_lists_open(struct context *context, GLuint name, bool executes);
 void display_lists_close(struct context *context);
 
-/* The program makes a call, and GL has yet to see it. It goes into the open
- * list, and takes effect unless that list is only compiled.
+/* Call this before passing one of the program's calls on to GL. If a list is
+ * being compiled, the event is added to it. The event also takes effect now,
+ * unless that list's mode is GL_COMPILE.
  */
 void display_lists_happen(struct context *context, struct list_event event);
 

@@ -9,35 +9,51 @@
 #include "experiments.h"
 #include "capture/hash.h"
 
-/* With so many kinds, the table starts afresh. */
+/* When the table has this many kinds, it is cleared. */
 #define MAX_KINDS 12288
 
-/* A program whose draws never look alike gets a state for this share of them,
- * once the first allowance is used up.
+/* These limit the overhead for a program whose draws are all different. After
+ * the first STATE_ALLOWANCE states, only one more is read for every
+ * DRAWS_PER_STATE draws.
  */
 #define STATE_ALLOWANCE 2048
 #define DRAWS_PER_STATE 32
 
-/* So many kinds are tried when they are first seen. Any kind is tried, or tried
- * again, for a costly row that none of its experiments fits, once that has come
- * in two frames. Past its first tries, a kind earns another every so many
- * frames.
+/*
+ * When to run an experiment:
+ *
+ * - The first BLIND_EXPERIMENTS kinds get one as soon as they are seen.
+ * - Any kind gets one if it has a costly row whose size matches none of its
+ *   earlier experiments, and such a row has occurred in two frames.
+ * - A kind may have FIRST_TRIES experiments, plus one for every FRAMES_PER_TRY
+ *   frames.
  */
 #define BLIND_EXPERIMENTS 128
-#define COSTLY_SHARE      0.05 /* of the costliest row in this frame or the last */
-#define FIRST_TRIES       8
-#define FRAMES_PER_TRY    128
+
+/* A row is costly from this share of the slowest row in this frame and the
+ * last.
+ */
+#define COSTLY_SHARE 0.05
+
+#define FIRST_TRIES    8
+#define FRAMES_PER_TRY 128
 
 struct tries {
    unsigned count;
-   bool is_unread;                      /* the row of the last one */
-   struct draw_size sizes[FIRST_TRIES]; /* of the latest */
+   bool is_unread; /* the row of the latest experiment has not been read yet */
 
-   /* Draws of one kind tend to come in the same order in every frame. */
+   /* The sizes of the draws in the latest experiments. */
+   struct draw_size sizes[FIRST_TRIES];
+
+   /* Draws of one kind tend to come in the same order in every frame, so a draw
+    * can be found again by its position among them. These count that position.
+    */
    uint64_t frame;
-   uint32_t draw_count; /* in that frame, so far */
+   uint32_t draw_count; /* draws of this kind so far in "frame" */
 
-   /* The costliest row that none fits, in the latest frame that had one. */
+   /* The slowest row whose size matches no experiment, for each of the last two
+    * frames that had such a row.
+    */
    struct unmatched_row {
       uint64_t frame;
       uint32_t place;
@@ -49,18 +65,23 @@ struct tries {
 struct kind {
    uint32_t state;
    struct sample_trust sample_trust;
-   struct tries tries[]; /* one, with --explain */
+   struct tries tries[]; /* one element with --explain, else none */
 };
 
 struct draw_kinds {
    struct id_map by_key;
-   uint64_t forgotten_serial; /* the last sample of an earlier table */
+
+   /* Rows up to this serial point to kinds that were freed. */
+   uint64_t forgotten_serial;
+
    uint32_t state_count;
    uint64_t draw_count;
    unsigned blind_experiments;
 
-   int time_metric, vertices_metric, fragments_metric; /* or -1 */
-   uint64_t frame; /* of the last row that was read */
+   /* Indices of these metrics, or -1. */
+   int time_metric, vertices_metric, fragments_metric;
+
+   uint64_t frame; /* the frame of the most recently read row */
    double costliest_ns[2];
 };
 
@@ -133,21 +154,25 @@ note_cost(struct row_queue *queue, const struct sample *sample,
       tries->is_unread = tries->is_due = false;
    }
 
-   /* The time of a draw that has compiled says little. */
+   /* Ignore a row that compiled shaders, since its time is not typical. */
    const struct unmatched_row row = {sample->row.frame, sample->place_in_kind,
                                      size};
    if (!is_costly(kinds, row.frame, size.time_ns) || sample->row.compile_ns ||
        was_tried(context, tries, &size))
       return;
 
-   /* In a program that never swaps, each row stands for a frame. */
+   /* In a program that never swaps, treat each row as if it were in a new
+    * frame.
+    */
    if (row.frame != tries->unmatched.frame || !context->session->frames_ended)
       tries->earlier_unmatched = tries->unmatched;
    else if (size.time_ns <= tries->unmatched.size.time_ns)
       return;
    tries->unmatched = row;
 
-   /* A row that other work on the machine has slowed does not come again. */
+   /* Require a similar row in a recent frame too. A row that was slowed by
+    * other work on the machine will not repeat.
+    */
    const struct unmatched_row *earlier = &tries->earlier_unmatched;
    tries->is_due =
       earlier->size.time_ns > 0 &&
@@ -239,13 +264,17 @@ wants_experiment(struct context *context, struct tries *tries,
    tries->frame = frame;
    sample->place_in_kind = tries->draw_count++;
 
-   /* A trial would do the compiling, and hide it from the frame's times. */
+   /* Skip a draw that may compile shaders. The experiment would do the
+    * compiling, which would then be missing from the frame's times.
+    */
    const struct open_work *current = &context->current;
    if (current->may_compile || current->work.kind == WORK_PIXELS ||
        tries->is_unread || tries->count >= FIRST_TRIES + frame / FRAMES_PER_TRY)
       return false;
 
-   /* In a program that never swaps, no place comes again. */
+   /* Wait for the draw at the same position as the costly row. In a program
+    * that never swaps, positions do not repeat, so take the next draw.
+    */
    if (tries->is_due)
       tries->is_unread = sample->place_in_kind == tries->unmatched.place ||
                          !context->session->frames_ended;
@@ -259,7 +288,9 @@ wants_experiment(struct context *context, struct tries *tries,
 void
 draw_kinds_visit(struct context *context, struct sample *sample)
 {
-   /* The state of a framebuffer that is only named cannot be asked safely. */
+   /* Skip a call that names its framebuffer, since the state of a framebuffer
+    * that is not bound cannot be queried safely.
+    */
    struct draw_kinds *kinds = context->draw_kinds;
    struct kind *kind = kinds && !context->current.work.framebuffer
                           ? find_kind(context, key_of(context))

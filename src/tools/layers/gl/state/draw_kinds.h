@@ -1,16 +1,20 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Reading a draw's state, or experimenting on it, costs far more than a row. So
- * draws that look alike (call, program, target, viewport, textures, blending
- * and roughly the size) are one kind, and that is done once for each kind.
+ * Groups similar draws into "kinds". Reading a draw's GL state, or running an
+ * experiment on it (see experiments.h), costs far more than measuring it, so
+ * these are done for each kind and not for each draw. Draws are of the same
+ * kind if they have the same GL function, shader program, framebuffer,
+ * viewport, textures and blend enable, and roughly the same vertex count.
  */
 
 #pragma once
 
 #include "context.h"
 
-/* What sample_counts.c knows of one kind. */
+/* Whether an occlusion query can count this kind's fragments. See
+ * providers/sample_counts.h.
+ */
 struct sample_trust {
    uint8_t draw_count;
    bool is_possible;
@@ -20,11 +24,12 @@ struct sample_trust {
 void draw_kinds_init(struct context *context);
 void draw_kinds_clear(struct context *context);
 
-/* For the draw that is being prepared: gives its row a state, and starts an
- * experiment if one is due.
+/* Call this while preparing a draw. It finds the draw's kind, sets the row's
+ * state id, and starts an experiment if one is due.
  */
 void draw_kinds_visit(struct context *context, struct sample *sample);
 
-/* That of the row's kind, or NULL. */
+/* Returns the sample_trust of the row's kind, or NULL if the row has no kind.
+ */
 struct sample_trust *draw_kinds_sample_trust(struct context *context,
                                              const struct sample *sample);

@@ -12,7 +12,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Each target with its sampler types: the plain one first. */
+/* Each texture target with its GLSL sampler types. The first type is the
+ * ordinary float sampler, or 0 if the target has none.
+ */
 static const struct texture_kind {
    GLenum target;
    GLenum binding;
@@ -27,7 +29,9 @@ static const struct texture_kind {
    }
 #define TYPED(name)                                                            \
    GL_SAMPLER_##name, GL_INT_SAMPLER_##name, GL_UNSIGNED_INT_SAMPLER_##name
-   /* Fixed function prefers them in this order. */
+   /* The first FIXED_FUNCTION_KINDS targets are in order of their priority in
+    * fixed-function texturing.
+    */
    KIND(CUBE_MAP, TYPED(CUBE), GL_SAMPLER_CUBE_SHADOW),
    KIND(3D, TYPED(3D)),
    KIND(RECTANGLE, TYPED(2D_RECT), GL_SAMPLER_2D_RECT_SHADOW),
@@ -99,7 +103,9 @@ has_texture_kind(const struct gl_api *gl, const struct texture_kind *kind)
    return bound != -1;
 }
 
-/* Makes a unit active on which the program has no texture, if there is one. */
+/* Makes a texture unit active on which the program has nothing bound. Returns
+ * false if there is none.
+ */
 static bool
 activate_free_unit(const struct gl_api *gl)
 {
@@ -115,8 +121,10 @@ activate_free_unit(const struct gl_api *gl)
    return false;
 }
 
-/* GL does not tell a texture's target, so each is tried. A wrong one fails, but
- * in a context without errors Mesa binds the texture to its own instead.
+/* Reads a texture's format and size by binding it to the active unit, which
+ * must be unused. Its target cannot be queried, so each is tried. Binding to a
+ * wrong target normally fails, but in a no-error context Mesa binds the texture
+ * to its real target instead. So all targets are unbound at the end.
  */
 static void
 read_by_binding(const struct gl_api *gl, GLuint name, GLint level,
@@ -168,7 +176,8 @@ read_attachment(const struct context *context, GLenum attachment)
    const GLuint name =
       attachment_value(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
 
-   /* An attachment outlives its name, and binding that would make a new object.
+   /* The attached object's name may have been deleted. Do not bind such a name,
+    * because that would create a new object.
     */
    if (!(type == GL_RENDERBUFFER ? gl->IsRenderbuffer : gl->IsTexture)(name))
       return (struct image){0};
@@ -176,7 +185,9 @@ read_attachment(const struct context *context, GLenum attachment)
                                   : read_attached_texture(gl, attachment, name);
 }
 
-/* The sized format with those bits; a blit of depth needs the very same. */
+/* Returns the sized format with these numbers of bits. It must be exact,
+ * because a depth blit requires identical formats.
+ */
 static GLenum
 depth_stencil_format(GLint depth, bool is_float, GLint stencil)
 {
@@ -243,8 +254,9 @@ read_window_format(const struct gl_api *gl)
    }
 }
 
-/* Asking may take a round trip to the X server, and a program that is resized
- * changes its viewport.
+/* Reads the size and formats of the window. Querying the size can take a round
+ * trip to the X server, so it is cached until the viewport changes, as it does
+ * when a program handles a resize.
  */
 static void
 read_window(struct context *context, struct draw_state *state)
@@ -289,7 +301,9 @@ read_framebuffer(const struct context *context, struct draw_state *state)
       read_depth_stencil_format(gl, GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT);
 }
 
-/* The image that stands for the target. */
+/* Returns the attachment whose size and format represent the whole framebuffer:
+ * the first color buffer, or else the depth and stencil buffer.
+ */
 static const struct image *
 main_image(const struct draw_state *state)
 {
@@ -321,7 +335,10 @@ add_texture(const struct gl_api *gl, struct draw_state *state,
       gives_plain_floats};
 }
 
-/* `name` has room for an index, and is that of an array's first element. */
+/* Adds the textures of a sampler uniform with "count" elements. For an array,
+ * "name" is that of its first element, in a buffer with room for a longer
+ * index.
+ */
 static void
 add_samplers(const struct gl_api *gl, struct draw_state *state, GLuint program,
              char *name, GLint count, const struct texture_kind *kind,
@@ -332,7 +349,7 @@ add_samplers(const struct gl_api *gl, struct draw_state *state, GLuint program,
       if (index)
          sprintf(index, "[%d]", i);
 
-      /* Room for a bindless handle. */
+      /* Two elements, because a bindless sampler returns a 64-bit handle. */
       GLint unit[2] = {0};
       const GLint location = gl->GetUniformLocation(program, name);
       if (location >= 0) {
@@ -342,7 +359,9 @@ add_samplers(const struct gl_api *gl, struct draw_state *state, GLuint program,
    }
 }
 
-/* Returns whether the shaders can write to memory. `state` may be NULL. */
+/* Adds the textures that the shader program samples to "state", unless that is
+ * NULL. Returns whether its shaders can write to memory.
+ */
 static bool
 read_uniforms(const struct gl_api *gl, struct draw_state *state, GLuint program)
 {
@@ -380,8 +399,9 @@ draw_state_program_writes(const struct gl_api *gl, GLuint program)
    return read_uniforms(gl, NULL, program);
 }
 
-/* GL describes a program's last link. The shaders of an earlier one go on
- * running if that link failed, or was made in another context.
+/* GL's queries describe only a shader program's latest link. But the shaders of
+ * an earlier link keep running if the latest one failed or was done in another
+ * context, so take those into account too.
  */
 static void
 read_program(const struct context *context, struct draw_state *state,

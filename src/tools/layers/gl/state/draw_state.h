@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reads what the next draw will run with. Call it between
- * context_begin_error_trap() and context_end_error_trap(): a program's state
- * need not make sense.
+/*
+ * Reads the GL state that the next draw will use: its targets, textures and
+ * shaders. Call these functions between context_begin_error_trap() and
+ * context_end_error_trap(), because the queries can fail if the program's state
+ * is invalid.
  */
 
 #pragma once
@@ -11,36 +13,45 @@
 
 #define MAX_COLOR_BUFFERS 8
 
-/* One of a framebuffer's images. */
+/* An attachment of a framebuffer. */
 struct image {
-   GLenum format; /* 0 if there is none */
+   GLenum format; /* 0 if nothing is attached */
    uint32_t width, height;
 };
 
 struct sampled_texture {
    GLenum target;
-   GLenum binding; /* the name by which to ask for it */
+
+   /* The glGet name for this target, such as GL_TEXTURE_BINDING_2D. */
+   GLenum binding;
+
    GLuint unit;
    GLuint name;
-   bool gives_plain_floats; /* no integers, depth comparisons or samples */
+
+   /* Not an integer, shadow, multisample, buffer or external sampler. */
+   bool gives_plain_floats;
 };
 
 struct draw_state {
    struct spool_state record;
-   struct image colors[MAX_COLOR_BUFFERS]; /* by draw buffer */
+   struct image colors[MAX_COLOR_BUFFERS]; /* indexed by draw buffer */
    struct image depth_stencil;
 
    struct sampled_texture textures[SPOOL_MAX_TEXTURES];
    unsigned texture_count;
    bool shaders_write_memory;
-   bool has_failed_link; /* so its shaders are not known */
+
+   /* Its last link failed, so the shaders in use are unknown. */
+   bool has_failed_link;
 };
 
 void draw_state_read(struct context *context, struct draw_state *state);
 
-/* Writes its record, under that id. */
+/* Writes the state to the spool, with the id by which rows refer to it. */
 void draw_state_write(struct context *context, struct draw_state *state,
                       uint32_t id);
 
-/* Whether the shaders of the program's last link can write to memory. */
+/* Whether the shaders from this shader program's latest link can write to
+ * images, storage buffers or atomic counters.
+ */
 bool draw_state_program_writes(const struct gl_api *gl, GLuint program);

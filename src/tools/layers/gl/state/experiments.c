@@ -10,7 +10,9 @@
 #include "repeatable.h"
 #include "spare_objects.h"
 
-/* The least of these counts: the first may compile, and any may be disturbed.
+/* Each variant runs this many times, or fewer if it is slow. The shortest time
+ * is used, because the first run may compile shaders and any run may be
+ * disturbed.
  */
 #define TRIALS        4
 #define LONG_TRIALS   2
@@ -27,13 +29,15 @@ struct experiment {
    struct draw_state state;
    struct error_trap trap;
    struct spare_objects spares;
-   GLuint timestamps[2]; /* none on a software renderer */
+   GLuint timestamps[2]; /* query objects; 0 on a software renderer */
 
    enum variant variant;
-   unsigned trials; /* begun, of this variant */
+   unsigned trials; /* how many runs of this variant have begun */
    uint64_t start_ns;
    double least_ns[VARIANT_COUNT];
-   double least_in_call_ns; /* of the whole draw */
+
+   /* The shortest CPU time in the draw call, for WHOLE. */
+   double least_in_call_ns;
 };
 
 static void
@@ -51,7 +55,9 @@ attach_result(struct context *context, const double *least_ns,
                     RECORD(SPOOL_EXPERIMENT, &record, .texts = {obstacle}));
 }
 
-/* Our waits are not the program's, so even the blocked time is ours. */
+/* Counts the thread's time since the last lap as the profiler's overhead. That
+ * includes time spent blocked, since the program did not ask for these waits.
+ */
 static void
 charge_to_profiler(void)
 {
@@ -59,7 +65,10 @@ charge_to_profiler(void)
    thread_time_charge(&lap, SPOOL_IN_PROFILER, SPOOL_IN_PROFILER);
 }
 
-/* A reason to leave the draw out stands in place of the result. */
+/* Restores the program's state and attaches the result to the row. If
+ * "obstacle" is not NULL, it is the reason why the experiment failed, and is
+ * attached instead.
+ */
 static void
 end_experiment(struct context *context, const char *obstacle)
 {
@@ -72,8 +81,9 @@ end_experiment(struct context *context, const char *obstacle)
    if (!context_end_error_trap(context, experiment->trap) && !obstacle)
       obstacle = "GL rejected it, or a step of the experiment";
 
-   /* llvmpipe sets triangles up within the call. It skips that for
-    * those which miss the small target, yet it is part of the geometry's cost.
+   /* llvmpipe does triangle setup inside the draw call, and skips it for
+    * triangles that miss the one-pixel target. Setup is part of the geometry's
+    * cost, so use the full draw's time in the call if that is longer.
     */
    double *geometry_ns = &experiment->least_ns[WITHOUT_PIXELS];
    if (context->gl.is_llvmpipe && experiment->least_in_call_ns > *geometry_ns)
@@ -103,7 +113,9 @@ experiment_begin(struct context *context, const struct draw_state *state)
       return;
    }
 
-   /* The program's earlier work is its own, and so is the wait for it. */
+   /* Wait for the program's earlier work, and count that wait as the program's
+    * time and not as the experiment's.
+    */
    gl->Finish();
    thread_time_leave_profiler();
 

@@ -1,22 +1,28 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * --explain: before a draw runs, it is repeated into spare targets, alone on
- * the GPU. Into a copy of its target it shows its whole cost; into a target of
- * one pixel, the cost of its geometry; and with one-texel textures, what is
- * left without the sampler's. The program's images are never drawn to.
+ * Experiments find out why a draw is slow, for --explain. Before the real draw,
+ * the layer repeats it on an otherwise idle GPU, in three variants:
+ *
+ * - Into a copy of its target, which gives its full cost.
+ * - Into a target of one pixel, which gives the cost of its geometry.
+ * - With one-texel textures, which gives its cost without texture fetches.
+ *
+ * An experiment never draws into the program's own images.
  */
 
 #pragma once
 
 #include "draw_state.h"
 
-/* For the draw that is being prepared. Sets context::experiment, unless the
- * draw is left out.
+/* Starts an experiment on the draw that is being prepared, and sets
+ * context::experiment. If the draw cannot be repeated, attaches the reason to
+ * its row instead.
  */
 void experiment_begin(struct context *context, const struct draw_state *state);
 
-/* While this returns true, the caller makes the draw call once more. In the end
- * the program's state is back, and the result is attached to the row.
+/* Each time this returns true, the caller must repeat the draw call. When it
+ * returns false, the program's state has been restored and the result is
+ * attached to the row.
  */
 bool experiment_next_trial(struct context *context);

@@ -14,7 +14,9 @@ begin_frame(struct context *context, uint64_t time_ns)
    context->draw_came_last = false;
 }
 
-/* Returns the frame's row, not yet in the queue; NULL if it has none. */
+/* Closes the current frame, and returns its row for the caller to queue.
+ * Returns NULL if the frame is not measured or its row was lost.
+ */
 static struct sample *
 close_frame(struct context *context, uint64_t start_ns, uint64_t end_ns)
 {
@@ -71,7 +73,10 @@ frame_tracker_end_last_frame(struct context *context)
    if (!frame->is_open)
       return;
 
-   /* A program that never swaps has one frame, and that has times too. */
+   /* A program that never swaps has a single frame, which should get the same
+    * breakdown of CPU time as any other. That is possible only if this thread's
+    * frame clock covers exactly this frame. Otherwise just end the frame.
+    */
    if (!context->restarted_time || context != current_context ||
        frame->start_ns != frame_clock_start_ns() ||
        context->session->frames_ended > frame->number) {
@@ -113,7 +118,10 @@ frame_tracker_begin_whole(struct context *context)
       rows_begin(context, sample);
 }
 
-/* At a context's first swap, the frame that it has followed becomes its own. */
+/* Until its first swap, a context follows the frame numbers of other contexts.
+ * At that swap it takes a frame number of its own, and moves the rows of its
+ * open frame to that number.
+ */
 static void
 take_frame(struct context *context, uint64_t time_ns)
 {
@@ -153,7 +161,9 @@ frame_tracker_before_swap(enum spool_frame_end call, uintptr_t drawable,
    if (!drawable)
       drawable = context->binding.draw.id;
 
-   /* A frame without work has values too. */
+   /* Begin the frame's row now if no draw has done so, so that an empty frame
+    * also gets values.
+    */
    frame_tracker_begin_whole(context);
    const struct swap swap = {
       .context = context,
@@ -185,7 +195,10 @@ frame_tracker_after_swap(const struct swap *swap)
    push_frame(context, frame_row);
    frame_note_swap(&context->frame, lap.end_ns);
 
-   /* On llvmpipe the timer has flushed every row already. */
+   /* Do not poll the rows of the frame that just ended, since a poll can make
+    * the driver flush. On llvmpipe that is harmless, because the timer has
+    * already flushed every row.
+    */
    const bool spares_frame = frame_row && !context->gl.is_llvmpipe;
    if (context->is_lost)
       row_queue_collect(&context->rows, 0);

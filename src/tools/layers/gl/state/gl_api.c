@@ -8,7 +8,9 @@
 
 #define NEVER 999
 
-/* 46 for "4.6 (Core Profile)", 32 for "OpenGL ES 3.2". */
+/* Returns the version times 10: 46 for "4.6 (Core Profile)", and 32 for "OpenGL
+ * ES 3.2".
+ */
 static int
 parse_version(const char *text)
 {

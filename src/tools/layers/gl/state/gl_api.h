@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What a context can do, and the functions that the layer calls in it. Every
- * use is guarded by a capability, so the layer raises no GL error.
+/*
+ * A context's capabilities, and pointers to the GL functions that the layer
+ * calls. The layer checks the capability before it uses a feature, so that it
+ * causes no GL errors.
  */
 
 #pragma once
@@ -25,7 +27,9 @@ struct gl_api {
    bool is_mesa;
    bool is_nvidia;
    bool is_software;
-   bool holds_timestamps; /* until the batch of the next draw is submitted */
+
+   /* The driver submits a timestamp only with the batch of the next draw. */
+   bool holds_timestamps;
 
    bool has_compute;
    bool has_debug;
@@ -60,12 +64,16 @@ struct gl_api {
 #undef OWN_CALL
 };
 
-/* For the current context. False if it does not answer. */
+/* Fills in "gl" for the current context. Returns false if the context does not
+ * answer glGetString().
+ */
 bool gl_api_load(struct gl_api *gl, gl_loader *load);
 
 bool gl_has_extension(const struct gl_api *gl, const char *name);
 
-/* Spells a format, texture target, filter or blend factor. */
+/* Writes the name of a GL enum for a format, texture target, filter or blend
+ * factor. An unknown value is written in hexadecimal.
+ */
 void gl_enum_name(GLenum value, char *name, size_t size_B);
 
 static inline void

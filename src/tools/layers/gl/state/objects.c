@@ -5,7 +5,9 @@
 #include "capture/hash.h"
 #include "trace.h"
 
-/* A program that is linked over and over has its sources written once. */
+/* The size of a cache of keys whose sources have been written, so that linking
+ * the same sources repeatedly does not write them again.
+ */
 #define REMEMBERED_KEYS 1024
 
 static _Atomic uint64_t generation = 1;
@@ -43,7 +45,7 @@ objects_created(struct context *context, GLenum type, GLsizei count,
    static struct trace_list framebuffers = {.name = TRACE_LIST_FRAMEBUFFERS};
    static struct trace_list textures = {.name = TRACE_LIST_TEXTURES};
    if (context && type == GL_PROGRAM && *names) {
-      /* The name may have been another's. */
+      /* Forget any deleted shader program that had the same name. */
       pthread_mutex_lock(&context->share_group->lock);
       id_map_remove(&context->share_group->programs, *names);
       pthread_mutex_unlock(&context->share_group->lock);
@@ -96,7 +98,9 @@ refresh(struct context *context, struct object *object, GLenum type,
    object->name = name;
    object->shown_name = objects_shown_name(context, type, name);
 
-   /* Another context may have deleted the bound framebuffer. */
+   /* Check that the framebuffer still exists, because another context may have
+    * deleted it while it is bound here.
+    */
    char label[SPOOL_MAX_TEXT_B] = "";
    if (type == GL_PROGRAM ||
        (name && context->gl.has_debug && context->gl.IsFramebuffer(name)))
@@ -151,8 +155,10 @@ find_program(struct context *context, GLuint name)
    return object;
 }
 
-/* A label often comes after the link, so it is read as late as this. A program
- * that is deleted by now may still be in the cache.
+/* Fills in the shader program and shader of a slow call, and returns the shader
+ * program's label. The label is read only now, because programs often set it
+ * after linking. If the shader program has been deleted since, its label may
+ * still be in the cache.
  */
 const char *
 objects_name_culprit(struct row_queue *queue, const struct timed_call *call,
@@ -274,7 +280,10 @@ write_source(struct writer *writer, uint64_t key,
    }
 }
 
-/* Whether a fragment shader gives every fragment to the tests as it came. */
+/* Whether a fragment shader certainly neither discards fragments nor changes
+ * their depth, stencil reference or sample mask. An #include could hide any of
+ * those.
+ */
 static bool
 text_keeps_fragments(const char *text, size_t size_B)
 {
@@ -319,7 +328,9 @@ uint64_t
 objects_linked(struct context *context, GLuint program,
                const struct shader_source *sources, unsigned count)
 {
-   /* A sum, since GL lists the attached shaders in any order. */
+   /* Add the hashes up, so that the key does not depend on the order in which
+    * GL lists the attached shaders.
+    */
    uint64_t key = 0;
    for (unsigned i = 0; i < count; i++)
       key += hash_bytes(sources[i].stage, sources[i].text, sources[i].size_B);

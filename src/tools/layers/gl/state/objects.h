@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The program's GL objects: their labels, their names in a trace, and the
- * sources of shader programs. GL is asked once, and not for each draw.
+/*
+ * What the layer knows about the program's GL objects: their labels, their
+ * names in a trace, and the sources of shader programs. These are cached, so
+ * that GL is not queried for every draw.
  */
 
 #pragma once
@@ -17,42 +19,60 @@ struct shader_source {
    size_t size_B;
 };
 
-/* A label, link or deletion may have outdated what any context has read. */
+/* Invalidates the cached objects of all contexts. Call it after the program
+ * labels, links or deletes an object.
+ */
 void objects_changed(void);
 void objects_clear(struct context *context);
 
-/* The program that the work will run; its name is 0 if there is none. With
- * separate programs it is that of the last stage.
+/* Returns the shader program that this kind of work will run. Its name is 0 if
+ * there is none. With a program pipeline, it is the compute program for a
+ * dispatch, and otherwise the fragment program, or failing that the vertex
+ * program.
  */
 struct object *objects_current_program(struct context *context,
                                        enum work_kind kind);
 
-/* The result is valid until the next call. */
+/* Returns the cache entry for the bound framebuffer. It is valid until the next
+ * call of this function.
+ */
 struct object *objects_bound_framebuffer(struct context *context, GLuint name);
 
 culprit_namer objects_name_culprit;
 
-/* Zeroed for a program that was never linked. */
+/* Returns what is known about a shader program's latest link, or all zeros if
+ * it was never linked.
+ */
 struct executable objects_executable(const struct context *context,
                                      GLuint program);
 
-/* For a shader that comes as a binary. objects_executable() gives it back. */
+/* Stores the hash of a shader that was loaded as a binary. objects_executable()
+ * returns it as "key".
+ */
 void objects_set_shader_key(const struct context *context, GLuint shader,
                             uint64_t key);
 
-/* Before a program whose shaders can write to memory is linked again. */
+/* Records that a shader program's current shaders can write to memory. Call it
+ * before that program is linked again.
+ */
 void objects_note_writes(const struct context *context, GLuint program);
 
-/* Whether this is the program's first draw since it was linked. */
+/* Returns true for the first draw with this shader program since it was linked,
+ * and notes that it has now drawn.
+ */
 bool objects_first_draw(struct context *context, struct object *program);
 
-/* Writes a link's records, and returns the program's key. A stage of 0 stands
- * for a binary, which is not written.
+/* Records a link in the spool, and returns the shader program's key, which is a
+ * hash of its sources. A source with stage 0 is a binary: it is included in the
+ * hash, but not written.
  */
 uint64_t objects_linked(struct context *context, GLuint program,
                         const struct shader_source *sources, unsigned count);
 
-/* `type` is GL_PROGRAM (for shaders too), GL_FRAMEBUFFER or GL_TEXTURE. */
+/* Call this after the program has created objects. In a replay, it looks up
+ * their names in the trace. "type" is GL_PROGRAM (also for shaders),
+ * GL_FRAMEBUFFER or GL_TEXTURE.
+ */
 void objects_created(struct context *context, GLenum type, GLsizei count,
                      const GLuint *names);
 uint32_t objects_shown_name(struct context *context, GLenum type, GLuint name);

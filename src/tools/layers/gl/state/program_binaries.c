@@ -10,7 +10,9 @@
 bool
 program_binaries_are_saved(const struct context *context)
 {
-   /* Our drivers have the extension. A Mesa without a cache has no format. */
+   /* Our drivers always have GL_ARB_get_program_binary, but Mesa offers no
+    * binary format if its shader cache is unavailable.
+    */
    return context->has_module && context->gl.has_gl3 &&
           gl_integer(&context->gl, GL_NUM_PROGRAM_BINARY_FORMATS) > 0;
 }

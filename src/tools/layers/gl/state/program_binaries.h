@@ -1,14 +1,20 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Saves linked programs for their statistics; see ../shader_statistics.h. */
+/*
+ * Saves the binaries of linked shader programs, from which their compiler
+ * statistics are obtained after the run. See ../shader_statistics.h.
+ */
 
 #pragma once
 
 #include "context.h"
 
-/* If not, the layer listens to the driver during each link. */
+/* Whether this context's binaries can be saved. If not, the layer collects the
+ * compiler's messages during each link instead (see compiler_messages.h).
+ */
 bool program_binaries_are_saved(const struct context *context);
 
-/* Once for each key. */
+/* Saves a shader program's binary, unless one with this key is already saved.
+ */
 void program_binaries_save(struct context *context, GLuint program,
                            uint64_t key);

@@ -7,11 +7,15 @@ static _Atomic size_t active_count;
 void
 program_monitors_begin(struct context *context, uint64_t id)
 {
-   /* The GPU counts one set of counters at a time, and the program gets it. */
+   /* The GPU can count only one set of counters at a time, so the layer stops
+    * its own measurement in favour of the program's.
+    */
    if (context_is_idle(context))
       row_queue_yield(&context->rows);
 
-   /* Without memory, it counts as active for good. */
+   /* If the insertion runs out of memory, the monitor counts as active forever,
+    * which is the safe side.
+    */
    if (!id_map_find(&context->active_monitors, id)) {
       id_map_get(&context->active_monitors, id, 0);
       active_count++;

@@ -1,14 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The program's own AMD monitors and INTEL queries. Their counters may be those
- * of the whole GPU, so they matter in every context.
+/*
+ * Tracks the program's own active monitors (GL_AMD_performance_monitor) and
+ * queries (GL_INTEL_performance_query). They are counted across all contexts,
+ * because their counters may include the work of the whole GPU.
  */
 
 #pragma once
 
 #include "context.h"
 
-/* `id` is the monitor's name, with a bit above it for the extension. */
+/* "id" has the object's name in its low 32 bits. The bit above them
+ * distinguishes the two extensions.
+ */
 void program_monitors_begin(struct context *context, uint64_t id);
 void program_monitors_end(struct context *context, uint64_t id);
 void program_monitors_clear(struct context *context);

@@ -2,7 +2,9 @@
 
 #include "query_names.h"
 
-/* Out of line, since a query is issued far more often than it is made. */
+/* Not inlined, to keep query_issue() small. A query is created once, but issued
+ * many times.
+ */
 static __attribute__((noinline)) void
 make_object(struct context *context, struct query *query)
 {
@@ -31,12 +33,12 @@ delete_object(struct context *context, struct query *query)
    query->name = 0;
 }
 
-/* Ends an active query whose result is of no use any more. */
+/* Discards a query's result, and ends the query if it is active. */
 static void
 query_cancel(struct context *context, struct query *query)
 {
-   /* glEndQuery() would go into the open list. A deletion never does, and Mesa
-    * ends the query with it.
+   /* While a display list is being compiled, glEndQuery() would be recorded in
+    * it. glDeleteQueries() never is, and on Mesa it also ends the query.
     */
    if (query->active_target && context->open_list)
       delete_object(context, query);
@@ -61,7 +63,9 @@ query_names_yield(struct context *context, GLuint name)
       delete_object(context, query);
 }
 
-/* The count, if it is not among them. */
+/* Returns the target's index in context::query_targets, or query_target_count
+ * if it is not there.
+ */
 static unsigned
 find_target(const struct context *context, GLenum target)
 {

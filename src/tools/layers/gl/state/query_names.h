@@ -1,22 +1,30 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The layer's query objects. A compatibility context lets a program pick names
- * by itself, so it may take one of ours at any time, and the result with it.
+/*
+ * Manages the layer's query objects. In a compatibility context, a program may
+ * use query names without generating them. So it can take over one of the
+ * layer's names at any time, and that query's result is then lost.
  */
 
 #pragma once
 
 #include "context.h"
 
-/* Zeroed, it has no object yet. It must not move once it has. */
+/* One of the layer's queries. Initialize it to zero; the GL object is created
+ * on first use. After that, the struct must not move in memory.
+ */
 struct query {
    GLuint name;
-   GLenum active_target; /* between begin and end */
+   GLenum active_target; /* its target while it is active, else GL_NONE */
    bool is_issued;
-   bool was_taken; /* since it was issued */
+
+   /* The program took its name or target, so it has no result. */
+   bool was_taken;
 };
 
-/* Returns the name with which to issue it. */
+/* Marks the query as issued, and returns the name to pass to glBeginQuery() or
+ * glQueryCounter().
+ */
 GLuint query_issue(struct context *context, struct query *query);
 
 static inline bool
@@ -36,11 +44,13 @@ query_result(const struct gl_api *gl, const struct query *query)
    return value;
 }
 
-/* Deletes our object of that name, if there is one. */
+/* Frees a name for the program's use, by deleting the layer's query of that
+ * name if there is one.
+ */
 void query_names_yield(struct context *context, GLuint name);
 
-/* The program is about to use a query's target or name, either of which may be
- * 0. Our query that has it is given up.
+/* Call this before the program uses a query target or name. Either may be 0.
+ * Any query of the layer that has that target or name is cancelled.
  */
 void query_names_yield_to_program(struct context *context, GLenum target,
                                   GLuint name);
@@ -48,9 +58,13 @@ void query_names_yield_to_program(struct context *context, GLenum target,
 /* Whether the program has ever begun a query on that target. */
 bool query_names_program_uses(const struct context *context, GLenum target);
 
-/* The program begins or ends a query. GL may refuse the first. */
+/* Records that the program begins or ends a query. GL may reject a begin, so a
+ * query that is recorded as active might not be.
+ */
 void query_names_note_program(struct context *context, GLenum target,
                               GLuint index, bool is_active);
 
-/* False only if the program has no active query, on any target or index. */
+/* Whether the program may have an active query on any target or index. It
+ * returns false only if there is certainly none.
+ */
 bool query_names_program_may_count(const struct context *context);

@@ -16,7 +16,9 @@ feeds_back(const struct gl_api *gl)
            !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED));
 }
 
-/* No uniform shows the stores of these. */
+/* Assembly shaders with GL_NV_gpu_program5 can write to memory, and have no
+ * uniforms that would reveal it.
+ */
 static bool
 has_assembly_with_stores(const struct gl_api *gl)
 {
@@ -25,8 +27,8 @@ has_assembly_with_stores(const struct gl_api *gl)
            gl->IsEnabled(GL_FRAGMENT_PROGRAM_ARB));
 }
 
-/* A GPU that renders in tiles drops these data at a flush, or when another
- * framebuffer is bound.
+/* Whether the target has data that exists only in a tiled GPU's tile memory.
+ * Such data is lost on a flush, or when another framebuffer is bound.
  */
 static bool
 keeps_data_in_tiles(const struct context *context,
@@ -40,7 +42,9 @@ keeps_data_in_tiles(const struct context *context,
             gl_has_extension(gl, "GL_IMG_multisampled_render_to_texture")));
 }
 
-/* The draw would fail on a copy with one view, and without errors may crash. */
+/* Whether the target is a multiview framebuffer. The draw would fail on our
+ * single-view copy, and could crash in a no-error context.
+ */
 static bool
 has_several_views(const struct context *context)
 {

@@ -1,13 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Decides whether the program could notice that a draw is repeated. */
+/*
+ * Decides whether an experiment can repeat a draw without any effect that the
+ * program could notice.
+ */
 
 #pragma once
 
 #include "draw_state.h"
 
-/* Why the draw that is being prepared must not be repeated, or NULL. It asks
- * for state that the driver may lack, so call it within an error trap.
+/* Returns the reason why the draw that is being prepared must not be repeated,
+ * or NULL if it may be. Call this inside an error trap, because it queries
+ * state that the driver may not have.
  */
 const char *repeatable_find_obstacle(const struct context *context,
                                      const struct draw_state *state);

@@ -8,15 +8,17 @@
 #include "capture/thread_id.h"
 #include "bindings.h"
 
-/* A frame with more rows than this is collected as it goes. */
+/* Within a long frame, finished rows are collected after every this many rows.
+ */
 #define ROWS_BETWEEN_POLLS 2048
 
 static void
 collect_within_frame(struct context *context)
 {
-   /* NVIDIA's driver lets the program run only a little ahead, so the GPU would
-    * go idle while we read a whole frame's rows. The timer flushes there, so
-    * nothing that we ask for is still unsubmitted.
+   /* On NVIDIA's driver, collect in smaller batches. It lets the program get
+    * only slightly ahead of the GPU, so the GPU would go idle while the layer
+    * read a whole frame's rows. The timer flushes with the same period, so
+    * every row that is polled has been submitted.
     */
    const uint32_t period = context->times_rows && !context->gl.is_mesa
                               ? ROWS_BETWEEN_FLUSHES
@@ -25,7 +27,8 @@ collect_within_frame(struct context *context)
       rows_collect(context, period + 1);
 }
 
-/* No display holds a replay back, so we do: it would queue rows without bound.
+/* A replay is not throttled by a display, so it could queue rows without limit.
+ * The layer makes it wait when this many are queued.
  */
 #define MAX_REPLAY_QUEUE     8192
 #define REPLAY_WAIT_LIMIT_NS (30 * NS_PER_S)
@@ -36,8 +39,9 @@ rows_collect(struct context *context, size_t spared)
    if (context->rows.length <= spared || !context_is_idle(context))
       return;
 
-   /* With a buffer bound here, our results would land in it. If it could not
-    * be bound again, the rows wait until the program unbinds it.
+   /* If a buffer is bound to GL_QUERY_BUFFER, our results would be written into
+    * it, so unbind it temporarily. If that binding could not be restored, leave
+    * the rows queued until the program changes it.
     */
    const struct gl_api *gl = &context->gl;
    const GLuint query_buffer =
@@ -77,7 +81,9 @@ rows_push(struct context *context, struct sample *sample)
    row_queue_push(&context->rows, sample);
    collect_within_frame(context);
 
-   /* Equal, not greater: once that wait has run out, there is no second. */
+   /* Test for equality, so that if the wait times out and the queue keeps
+    * growing, the following rows do not each wait again.
+    */
    if (context->session->options.is_replay && context_is_idle(context) &&
        context->rows.length == MAX_REPLAY_QUEUE)
       throttle_replay(context);
@@ -97,7 +103,10 @@ rows_new(struct context *context, enum spool_level level)
 void
 rows_begin(struct context *context, struct sample *sample)
 {
-   /* Nothing is held back after a draw's row. */
+   /* Flush Mesa's buffered vertices, so that they are not counted in this row.
+    * With a row for each draw, only the frame's first row needs this, because
+    * ending a draw's row leaves none buffered.
+    */
    if (!context->frame.row_count || sample->row.level != SPOOL_DRAW)
       context_release_vertices(context);
    row_queue_begin(&context->rows, sample);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the layer knows of the objects that several contexts may share. */
+/* What the layer knows about the objects that a group of contexts shares. */
 
 #pragma once
 
@@ -17,17 +17,28 @@ struct share_group {
    pthread_mutex_t lock; /* never held across a GL call */
    struct id_map programs;
    struct id_map lists;
-   struct id_map program_names; /* in the trace; shaders are among them */
-   struct id_map texture_names;
-   _Atomic bool has_resident_memory; /* which any shader may write to */
 
-   /* See bindings.h. */
+   /* Maps names of shader programs and shaders to their names in the trace. */
+   struct id_map program_names;
+
+   struct id_map texture_names;
+
+   /* The program has bindless memory that any shader may write to. */
+   _Atomic bool has_resident_memory;
+
+   /* These track deleted names. See bindings.h. */
    pthread_mutex_t deletion_lock;
    _Atomic uint64_t deletion_count;
-   uint64_t deleted_at[DELETION_SLOTS]; /* that count, by a hash of the name */
+
+   /* deletion_count at each name's last deletion, indexed by a hash of the
+    * name.
+    */
+   uint64_t deleted_at[DELETION_SLOTS];
 };
 
-/* A reference to that group, or to a new one for NULL. NULL without memory. */
+/* Adds a reference to the group and returns it. If "group" is NULL, creates a
+ * new one. Returns NULL if out of memory.
+ */
 static inline struct share_group *
 share_group_join(struct share_group *group)
 {

@@ -13,7 +13,7 @@ depth_stencil_attachment(GLenum format)
                                       : GL_DEPTH_ATTACHMENT;
 }
 
-/* GLES takes only sized formats for a renderbuffer. */
+/* GLES accepts only sized formats for a renderbuffer. */
 static GLenum
 sized_format(GLenum format)
 {
@@ -123,8 +123,8 @@ spare_objects_bind_target(const struct gl_api *gl,
    if (!is_full_size || !spares->state->depth_stencil.format)
       return;
 
-   /* A blit ignores what either framebuffer lacks. It obeys the scissor, but so
-    * does the draw.
+   /* The blit skips depth or stencil if either framebuffer lacks it. It is
+    * limited by the scissor test, which is harmless because the draw is too.
     */
    const GLint width = spares->state->record.width,
                height = spares->state->record.height;
@@ -132,7 +132,9 @@ spare_objects_bind_target(const struct gl_api *gl,
                        GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT, GL_NEAREST);
 }
 
-/* Opaque, so that an alpha test keeps the fragments. */
+/* Makes the bound texture a single grey texel. It is opaque, so that an alpha
+ * test does not discard the fragments.
+ */
 static void
 fill_tiny_texture(const struct gl_api *gl, GLenum target)
 {
@@ -159,7 +161,9 @@ spare_objects_bind_tiny_textures(const struct gl_api *gl,
                                   GL_UNPACK_SKIP_IMAGES};
    GLint programs_skips[3];
 
-   /* These count every texel that is uploaded. */
+   /* The program's histogram or minmax would count the texels that the layer
+    * uploads.
+    */
    if (gl->has_lists && gl_has_extension(gl, "GL_ARB_imaging") &&
        (gl->IsEnabled(GL_HISTOGRAM) || gl->IsEnabled(GL_MINMAX)))
       return false;

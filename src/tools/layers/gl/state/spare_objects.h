@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The targets and textures that stand in for the program's in an experiment. */
+/*
+ * The temporary render targets and textures that replace the program's during
+ * an experiment.
+ */
 
 #pragma once
 
@@ -17,7 +20,7 @@ struct spare_objects {
    struct spare_target one_pixel;
    GLuint tiny_textures[SPOOL_MAX_TEXTURES];
 
-   /* The program's bindings. */
+   /* The program's bindings, to be restored afterwards. */
    GLuint draw_framebuffer;
    GLuint read_framebuffer;
    GLuint renderbuffer;
@@ -26,25 +29,30 @@ struct spare_objects {
    GLenum active_texture;
 };
 
-/* Notes the program's bindings, and changes nothing. False if one of them could
- * not be put back. Hold bindings_lock() from here until the end.
+/* Saves the program's bindings without changing any. Returns false if one of
+ * them could not be restored later. Hold bindings_lock() from this call until
+ * after spare_objects_clear().
  */
 bool spare_objects_init(const struct context *context,
                         struct spare_objects *spares,
                         const struct draw_state *state);
 
-/* False if GL refuses them. Call spare_objects_clear() either way: it restores
- * every binding.
+/* Creates both targets, and returns false if GL refuses them. In either case,
+ * call spare_objects_clear(), which deletes them and restores all bindings.
  */
 bool spare_objects_make_targets(const struct gl_api *gl,
                                 struct spare_objects *spares);
 void spare_objects_clear(const struct gl_api *gl, struct spare_objects *spares);
 
-/* The one of full size gets the program's depth and stencil values afresh. */
+/* Binds one of the two targets for drawing. The full-size one first gets a
+ * fresh copy of the program's depth and stencil values.
+ */
 void spare_objects_bind_target(const struct gl_api *gl,
                                const struct spare_objects *spares,
                                bool is_full_size);
 
-/* False if the draw samples nothing that one texel can stand in for. */
+/* Replaces the draw's textures with one-texel textures where that is possible.
+ * Returns false if none was replaced.
+ */
 bool spare_objects_bind_tiny_textures(const struct gl_api *gl,
                                       struct spare_objects *spares);

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Follows a replay through the trace's index. The player runs one thread at a
- * time. In a live program there is no index, and nothing is found.
+/*
+ * Reads the lists of the trace index (see ../trace_index.h) during a replay. No
+ * locking is needed, because apitrace's player runs only one thread at a time.
+ * For a live program there is no index, and every list is empty.
  */
 
 #pragma once
@@ -19,12 +21,18 @@ struct trace_list {
    size_t left;
 };
 
-/* A list's next item, or SPOOL_NO_CALL_NUMBER. */
+/* Takes the list's next item and returns its value, or SPOOL_NO_CALL_NUMBER at
+ * the end.
+ */
 uint64_t trace_list_next(struct trace_list *list);
 
-/* The turn of a list's next item, or UINT32_MAX. */
+/* Returns the replay position of the list's next item without taking it, or
+ * UINT32_MAX at the end.
+ */
 uint32_t trace_list_next_position(struct trace_list *list);
 
-/* The function's call that is being played, or NULL. */
+/* Takes and returns the item for the call that is being played now, or NULL at
+ * the end of the function's list.
+ */
 const struct trace_item *trace_list_next_call(struct trace_list *list,
                                               bool is_work);

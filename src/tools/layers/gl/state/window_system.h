@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the layer needs of GLX or EGL. */
+/*
+ * The operations that the layer needs from the window system, which is GLX or
+ * EGL.
+ */
 
 #pragma once
 
@@ -8,7 +11,7 @@
 
 #include "gl_api.h"
 
-/* A context with what it draws to. */
+/* A context, with its display and the surface that it draws to. */
 struct binding {
    void *display;
    void *context;
@@ -22,16 +25,20 @@ struct window_system {
    gl_loader *load;
    struct binding (*current)(void);
 
-   /* For a thread of our own: binds the context with no surface, and lets it
-    * go.
+   /* For the layer's helper thread. "borrow" makes the context current without
+    * a surface, and "give_back" releases it.
     */
    bool (*borrow)(const struct binding *binding);
    void (*give_back)(const struct binding *binding);
 
-   /* Of the current surface. Leaves them alone if it cannot tell. */
+   /* Gets the size of the current surface. On failure, the outputs are left
+    * unchanged.
+    */
    void (*surface_size)(const struct binding *binding, uint32_t *width,
                         uint32_t *height);
 
-   /* Mesa's name for the driver of the current context, or NULL. */
+   /* Returns Mesa's name for the current context's driver, or NULL if it is
+    * unknown.
+    */
    const char *(*driver_name)(const struct binding *binding);
 };

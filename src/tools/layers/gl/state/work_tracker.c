@@ -9,7 +9,9 @@
 #include "objects.h"
 #include "rows.h"
 
-/* In so short a time, the program has done little but set state. */
+/* A draw that starts within this time of the previous one follows it directly.
+ * The program can have done little in between except set state.
+ */
 #define CLOSE_FOLLOWING_NS (20 * NS_PER_US)
 
 static struct sample *
@@ -29,7 +31,9 @@ describe_row(struct context *context, const struct work *work)
       sample->row.named_vertices = context->current.named_vertices;
    }
 
-   /* A name that the call gives may be wrong, and asking would be an error. */
+   /* If the call names its framebuffer, do not query the label. The name may be
+    * invalid, and the query would then cause a GL error.
+    */
    if (work->framebuffer) {
       sample->row.framebuffer =
          objects_shown_name(context, GL_FRAMEBUFFER, context->framebuffer);
@@ -66,7 +70,7 @@ place_in_pass(struct context *context, const struct work *work)
    if (!sample)
       sample = current->sample = describe_row(context, work);
 
-   /* A pass goes by its first program. */
+   /* A render pass is labelled with the first shader program that it uses. */
    if (sample && !sample->row.program && current->program->name) {
       sample->row.program = current->program->shown_name;
       sample->row.program_key = current->program->linked.key;
@@ -130,7 +134,8 @@ work_tracker_start(struct context *context)
       sample->row.draw_count++;
    row_queue_before_work(&context->rows, &context->current.work);
 
-   /* Within a row we do next to nothing, which is not worth a clock's reading.
+   /* Account for the profiler's time only if a row was begun. Otherwise the
+    * layer has done too little to justify reading the clock.
     */
    const uint64_t start_ns = begins_row ? thread_time_leave_profiler() : 0;
    if (fresh)

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Cuts a frame's calls into passes and draws.
- *
- * A call's way: prepare, start, the call itself, end. The context is idle at
- * each. Between the first two, the draw may be repeated for an experiment.
+ * Divides a frame's calls into render passes and draws. For each call that
+ * gives the GPU work, a hook calls work_tracker_prepare(),
+ * work_tracker_start(), the real function, and work_tracker_end().
+ * context_is_idle() must be true at each of the three. An experiment may repeat
+ * the draw between prepare and start.
  */
 
 #pragma once

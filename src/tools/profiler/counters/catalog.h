@@ -53,30 +53,27 @@ void catalog_forget_gpu(struct catalog *catalog);
  */
 void catalog_take_listing(struct catalog *catalog, struct listing *listing);
 
-/* Fills the empty array "metrics" with a struct metric for each name, or with
- * the default metrics if there are no names. A name of the form NAME=EXPRESSION
- * defines a derived counter. If a name is unknown, a definition is invalid or
- * there are too many metrics, prints an error and returns false.
+/* Finds a counter or core metric by symbol or name, even one that only another
+ * GPU has. Returns NULL if the name is unknown.
  */
-bool catalog_select(struct catalog *catalog, const GPtrArray *names,
-                    GPtrArray *metrics);
+const struct crocus_perf_counter *catalog_find(const struct catalog *catalog,
+                                               const char *name);
+
+/* Returns the counter of this name that our driver has on this GPU, or NULL. */
+const struct crocus_perf_counter *
+catalog_find_on_gpu(const struct catalog *catalog, const char *name);
+
+/* Looks the name up in another driver's listing. Core metrics are always
+ * measured with core GL, even if the driver has a counter of the same name.
+ */
+const struct listed_counter *catalog_find_listed(const struct catalog *catalog,
+                                                 const char *name);
 
 /* Returns the struct listed_counter of each metric that comes from another
  * driver's listing. The caller frees the array.
  */
 GPtrArray *catalog_listed_among(const struct catalog *catalog,
                                 const GPtrArray *metrics);
-
-/* Divides the metrics into as few rounds as it can, and sets each
- * metric::round. Returns the number of rounds, which is at least 1.
- */
-unsigned catalog_plan(struct catalog *catalog, GPtrArray *metrics);
-
-/* Plans for a program that runs only once. Goes through the metrics in order,
- * and sets metric::round to 0 for each that can be measured together with those
- * already accepted. The others get a higher round.
- */
-void catalog_plan_first_round(struct catalog *catalog, GPtrArray *metrics);
 
 /* Whether the driver exposes this metric as a counter in its GL performance
  * extensions.
@@ -93,3 +90,6 @@ const char *catalog_obstacle(const struct catalog *catalog);
  * CPU's clock, without a performance counter extension.
  */
 bool catalog_is_core(const char *name);
+
+/* Returns the core metric with this index, or NULL past the last one. */
+const struct crocus_perf_counter *catalog_core_counter(size_t index);

@@ -11,7 +11,8 @@
 #include "known_faults.h"
 #include "profiler/read/cursor.h"
 #include "profiler/launch/launch.h"
-#include "catalog.h"
+#include "planning.h"
+#include "selection.h"
 #include "inputs.h"
 #include "probe.h"
 #include "profiler/api/apis.h"
@@ -60,7 +61,7 @@ keep_one_round(struct profile *profile, struct catalog *catalog,
                bool were_named)
 {
    const char *obstacle = NULL;
-   catalog_plan_first_round(catalog, profile->columns.metrics);
+   plan_first_round(catalog, profile->columns.metrics);
    FOR_EACH(struct metric, metric, profile->columns.metrics) {
       metric->is_unwanted = metric->round > 0;
       if (metric->is_unwanted && metric->needs_set && metric->is_expected)
@@ -84,7 +85,7 @@ keep_one_round(struct profile *profile, struct catalog *catalog,
 static void
 make_rounds(struct profile *profile, struct catalog *catalog)
 {
-   const unsigned count = catalog_plan(catalog, profile->columns.metrics);
+   const unsigned count = plan_rounds(catalog, profile->columns.metrics);
    g_ptr_array_set_size(profile->rounds, 0);
    for (unsigned i = 0; i < count; i++)
       g_ptr_array_add(profile->rounds, round_new());
@@ -251,7 +252,7 @@ choose_metrics(struct request *request, struct probe *probe)
       catalog_take_listing(catalog, listing);
    profile->obstacle = catalog_obstacle(catalog);
 
-   if (!catalog_select(catalog, request->names, profile->columns.metrics))
+   if (!select_metrics(catalog, request->names, profile->columns.metrics))
       return CLI_EXIT_USAGE;
 
    /* Without -c, even a replay measures only what fits into one round. */

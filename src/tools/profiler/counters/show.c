@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "profiler/launch/launch.h"
-#include "catalog.h"
+#include "selection.h"
 #include "probe.h"
 #include "common/cli.h"
 #include "common/commands.h"
@@ -74,7 +74,7 @@ offer_init(struct offer *offer)
       g_ptr_array_add(names, "all");
       offer->listing = listing;
       catalog_take_listing(offer->catalog, listing);
-      is_known = catalog_select(offer->catalog, names, offer->metrics) &&
+      is_known = select_metrics(offer->catalog, names, offer->metrics) &&
                  keep_provided(&probe, offer->metrics);
    } else if (is_known) {
       cli_error("the system's driver gives no GL context through EGL, so its "

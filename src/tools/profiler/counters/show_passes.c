@@ -7,6 +7,8 @@
 #include "common/cli.h"
 #include "common/json_output.h"
 #include "inputs.h"
+#include "planning.h"
+#include "selection.h"
 #include "profiler/format/members.h"
 
 /* Keeps only the metrics that are measured directly. A derived counter is
@@ -76,12 +78,12 @@ int
 show_passes(struct catalog *catalog, const GPtrArray *names, bool json)
 {
    g_autoptr(GPtrArray) metrics = g_ptr_array_new_with_free_func(metric_free);
-   if (!catalog_select(catalog, names, metrics))
+   if (!select_metrics(catalog, names, metrics))
       return cli_try_help();
    if (!keep_measured(catalog, metrics))
       return EXIT_FAILURE;
 
-   const unsigned count = catalog_plan(catalog, metrics);
+   const unsigned count = plan_rounds(catalog, metrics);
    json_t *passes = json ? json_array() : NULL;
    if (!json)
       printf(count == 1 ? "These counters fit into one pass.\n"

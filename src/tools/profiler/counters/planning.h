@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Divides metrics into rounds, so that the hardware can count all metrics of a
+ * round at once. A round is one execution of the program, or one replay pass.
+ */
+
+#pragma once
+
+#include "catalog.h"
+
+/* Divides the metrics into as few rounds as it can, and sets each
+ * metric::round. Returns the number of rounds, which is at least 1.
+ */
+unsigned plan_rounds(struct catalog *catalog, GPtrArray *metrics);
+
+/* Plans for a program that runs only once. Goes through the metrics in order,
+ * and sets metric::round to 0 for each that can be measured together with those
+ * already accepted. The others get a higher round.
+ */
+void plan_first_round(struct catalog *catalog, GPtrArray *metrics);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The arguments that several subcommands' options take. */
+/* Options that several subcommands share, and parsers for their values. */
 
 #pragma once
 
@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* For tables of struct option_spec. */
+/* Entries for a subcommand's table of struct option_spec. */
 #define OPTION_FRAMES                                                          \
    {                                                                           \
       "frames", 'F', "A-B",                                                    \
@@ -33,24 +33,33 @@
 #define NS_PER_S  UINT64_C(1000000000)
 #define NS_PER_MS UINT64_C(1000000)
 
-/* Appends the names of a comma-separated list. */
+/* Splits a comma-separated list, and appends a copy of each name to "names". */
 void split_names(GPtrArray *names, const char *list);
 
-/* Whether it is within one of the counter's texts, or is a glob that fits its
- * symbol or name, in any letter case.
+/* Whether a search pattern matches a counter, ignoring case. It matches if it
+ * is a substring of the symbol, name or description, or a glob that matches the
+ * symbol or name.
  */
 bool pattern_finds_counter(const char *pattern, const char *symbol,
                            const char *name, const char *description);
 
-/* A-B, A- or A. False after an error message. */
+/* Parses a range of frames: A-B, A- or A. If it is invalid, prints an error and
+ * returns false.
+ */
 bool parse_frames(const char *text, uint64_t *first, uint64_t *last);
 
-/* Seconds, with an optional unit. False after a usage error. */
+/* Parses a duration, which is in seconds unless it has a unit such as "ms". If
+ * it is invalid, prints a usage error and returns false.
+ */
 bool parse_duration(const char *option, const char *text,
                     uint64_t *duration_ns);
 
-/* As split_names(), but false after a usage error if the list is empty. */
+/* Like split_names(), but prints a usage error and returns false if the list
+ * has no name.
+ */
 bool parse_names(const char *list, GPtrArray *names);
 
-/* CLI_EXIT_USAGE, after a message, if there are more operands than that. */
+/* If more than "allowed" operands follow the options, prints an error and
+ * returns CLI_EXIT_USAGE. Otherwise returns EXIT_SUCCESS.
+ */
 int refuse_extra_arguments(int argc, char **argv, int allowed);

@@ -18,7 +18,8 @@ extern const struct hook_table __start_layer_hook_table[];
 
 _Thread_local enum route current_route;
 
-/* Asking for a version passes over the other layers, whose symbols have none.
+/* Returns the C library's own dlsym(). Asking for a symbol version skips other
+ * preloaded libraries, whose symbols are unversioned.
  */
 static dlsym_function *
 libc_dlsym(void)
@@ -38,7 +39,9 @@ open_if_loaded(const char *file)
    return found(file, RTLD_LAZY | RTLD_NOLOAD);
 }
 
-/* Another layer may answer look-ups too. */
+/* Returns the next dlsym() in the search order, which may belong to another
+ * preloaded library that intercepts lookups too.
+ */
 static dlsym_function *
 next_dlsym(void)
 {
@@ -93,7 +96,9 @@ intercept_find(const char *name)
    return find_in_table(__start_layer_hook_table, name);
 }
 
-/* Keeps a library loaded for as long as we may call into it. */
+/* Takes a permanent reference to the library that contains the function, so
+ * that the program cannot unload it while the layer may still call it.
+ */
 static any_function
 pin(any_function function)
 {
@@ -103,8 +108,10 @@ pin(any_function function)
    return function;
 }
 
-/* The function in the system's loaded libraries: `preferred`, if one of them
- * has that, or else the first. RTLD_NEXT would miss what a plug-in has loaded.
+/* Looks a function up in those of the system's graphics libraries that are
+ * loaded. Returns "preferred" if one of them has it, and otherwise the first
+ * match. RTLD_NEXT is not enough, because it misses libraries that only a
+ * plug-in has loaded.
  */
 static any_function
 find_in_system(const char *name, any_function preferred)
@@ -142,7 +149,10 @@ intercept_is_exported(const struct hook *hook)
    return find_next(hook->name) != NULL;
 }
 
-/* For a weak reference that is bound to us, with nothing behind us. */
+/* Is called in place of a real function that does not exist. That happens if a
+ * weak reference was resolved to the layer, and no other library has the
+ * function.
+ */
 static long
 absent_function(void)
 {
@@ -158,7 +168,7 @@ intercept_resolve(struct hook *hook, enum route route)
    const any_function found = system ? system : next;
    if (found)
       hook->successors[route] = pin(found);
-   dlerror(); /* Our own searches must not show there. */
+   dlerror(); /* hide our failed lookups from the program's dlerror() */
    return found ? found : (any_function)absent_function;
 }
 
@@ -176,16 +186,18 @@ intercept_wrap(const char *name, any_function found, any_function system)
       return hook->entries[ROUTE_LOOKUP];
    }
 
-   /* Any other function is that of a layer ahead of us, or of a GL built on the
-    * system's, as ANGLE is. We meet its calls on their way out.
+   /* If the lookup found the library that follows ours, use the linker route.
+    * Any other function belongs to a preloaded library that precedes ours, or
+    * to a GL built on top of the system's, such as ANGLE. Leave that alone: the
+    * layer will see the calls that it makes.
     */
    const bool is_next = found == find_next(name);
    dlerror();
    return is_next ? hook->entries[ROUTE_LINKER] : found;
 }
 
-/* Whether the program would find the function without us. If not, dlerror()
- * says so.
+/* Whether the function would exist without the layer. If not, the failed lookup
+ * leaves the error that the program expects from dlerror().
  */
 static bool
 exists_without_us(const char *name)
@@ -225,7 +237,9 @@ object_at(const void *address)
              : NULL;
 }
 
-/* The last of the objects that the program has started with. */
+/* The last shared object that was loaded at startup. Later ones were loaded
+ * with dlopen(), and are called plug-ins here.
+ */
 static const struct link_map *last_at_start;
 
 __attribute__((constructor)) static void
@@ -236,7 +250,7 @@ note_last_at_start(void)
       last_at_start = object;
 }
 
-/* In the object, or else in those that it needs. */
+/* Looks a name up in a shared object and its dependencies. */
 static void *
 find_from(const struct link_map *object, const char *name)
 {
@@ -247,10 +261,11 @@ find_from(const struct link_map *object, const char *name)
    return found;
 }
 
-/* What RTLD_NEXT gives a caller whose search does not come past us, or NULL.
- * The C library answers only the caller itself, so we follow its rules: an
- * object that the program has started with searches the later ones of those,
- * and a plug-in searches the libraries that it needs.
+/* Returns what dlsym(RTLD_NEXT, name) would give "caller", if that search would
+ * miss the layer. Otherwise returns NULL. The C library cannot do this search
+ * on behalf of another object, so its rules are repeated here: an object loaded
+ * at startup searches those loaded at startup after it, and a plug-in searches
+ * its own dependencies.
  */
 static void *
 find_next_for(const struct link_map *caller, const char *name)
@@ -278,7 +293,9 @@ find_next_for(const struct link_map *caller, const char *name)
    return NULL;
 }
 
-/* Our entry, if the caller would otherwise get the system's function. */
+/* Returns the hook's entry point if RTLD_NEXT would take the caller straight to
+ * the system's function, bypassing the layer. Otherwise returns NULL.
+ */
 static __attribute__((noinline)) void *
 find_next_wrapped(const void *return_address, const struct hook *hook)
 {
@@ -299,8 +316,9 @@ note_api(enum layer_api api)
       session_get()->uses_api[api] = true;
 }
 
-/* RTLD_NEXT and RTLD_DEFAULT depend on who calls, which the C library reads
- * from the return address. So the last calls must be compiled as jumps.
+/* The results for RTLD_NEXT and RTLD_DEFAULT depend on the caller, which the C
+ * library identifies by the return address. So the final calls to the real
+ * dlsym() must be compiled as tail calls.
  */
 EXPORTED void *
 dlsym(void *restrict handle, const char *restrict name)
@@ -343,9 +361,10 @@ note_opening(const char *file, int flags)
    return next;
 }
 
-/* With RTLD_DEEPBIND a library finds the system's functions before ours, and
- * only the command can say so. The search path depends on who calls, so this
- * too must end in a jump.
+/* Notes any library that is opened with RTLD_DEEPBIND, so that crocus-perf can
+ * warn about it. Such a library calls the system's functions directly and
+ * bypasses the layer. The search path of dlopen() depends on the caller, so
+ * this function too must end in a tail call.
  */
 EXPORTED void *
 dlopen(const char *file, int flags)

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Puts our functions in front of the system's, by whichever route the program
- * comes: the dynamic linker, dlsym() or a GetProcAddress.
+ * Makes the program call the layer's hooks in place of the system's functions,
+ * however it finds those: through the dynamic linker, dlsym() or a
+ * GetProcAddress function.
  *
- * Other preloaded libraries do the same, and look up "the real function" by the
- * same routes. So each hook has two entries, and each entry has one successor
- * for good: then no call can come back to where it has been.
+ * Other preloaded libraries do the same, and use the same ways to find "the
+ * real function". They could get our hook and call it in an endless loop. To
+ * prevent that, each hook has two entry points, one for each route by which it
+ * can be found. Each entry point always forwards to the same successor, so a
+ * call never returns to an entry point that it has passed.
  */
 
 #pragma once
@@ -20,8 +23,8 @@
 
 enum route {
    ROUTE_NONE,
-   ROUTE_LINKER, /* leads on to the next library that exports the name */
-   ROUTE_LOOKUP, /* leads on to the system's library */
+   ROUTE_LINKER, /* forwards to the next library that exports the name */
+   ROUTE_LOOKUP, /* forwards straight to the system's library */
    ROUTE_COUNT,
 };
 
@@ -31,20 +34,22 @@ struct hook {
    _Atomic(any_function) successors[ROUTE_COUNT];
 };
 
-/* Hooks in the order of their names. */
+/* An array of hooks, sorted by name. */
 struct hook_table {
    struct hook *hooks;
    size_t count;
 };
 
-/* A stack sample names a GL call by the entry that is on the stack. A stripped
- * layer has only its exported names, so the entry for ROUTE_LOOKUP is exported
- * too, with this suffix. No C function of a program can have such a name.
+/* A stack sample identifies a GL call by the hook's entry point on the call
+ * stack. A stripped layer has only its exported symbols, so the entry point for
+ * ROUTE_LOOKUP is exported too, with this suffix. The dot keeps it from
+ * clashing with any C function of the program.
  */
 #define LOOKUP_SYMBOL_SUFFIX ".lookup"
 
-/* How the thread came into the hook that it is in. The calls that a driver or
- * another layer makes from there are not the program's, and pass through.
+/* The route by which this thread entered the hook that it is in, or ROUTE_NONE.
+ * While it is set, further calls come from a driver or another layer and not
+ * from the program, so the hooks just forward them.
  */
 extern _Thread_local enum route current_route;
 
@@ -100,15 +105,19 @@ intercept_leave(const enum route *outer)
       __attribute__((section("layer_hooks"), used)) = &hook_##function;        \
    static type body_##function parameters
 
-/* Starts the definition of a hook's body, and enters it in the table. */
+/* Defines a hook and registers it for intercept_find(). The hook's body follows
+ * the macro, like the body of a function.
+ */
 #define HOOK(type, function, parameters, arguments)                            \
    ANY_HOOK(type, function, parameters, arguments, false)
 
-/* In a hook's body: the function that the program meant to call. */
+/* Inside a hook, REAL() is the function that the program meant to call. */
 #define REAL(function)               SUCCESSOR(function, current_route)
 #define FORWARD(function, arguments) REAL(function) arguments
 
-/* For our own calls, which other layers should not see. */
+/* The system's own function. The layer uses this for its own calls, so that
+ * other preloaded libraries do not see them.
+ */
 #define SYSTEM(function)                                                       \
    ({                                                                          \
       static struct hook hook = {.name = #function};                           \
@@ -128,13 +137,14 @@ intercept_leave(const enum route *outer)
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* What to hand the program when its look-up of a name has found `found`, and
- * the system's own answer is `system`.
+/* Returns the address to give to a program that looks up "name": a hook's entry
+ * point, or "found" unchanged. "found" is the result of the program's lookup,
+ * and "system" is the function in the system's library.
  */
 any_function intercept_wrap(const char *name, any_function found,
                             any_function system);
 
-/* NULL if the name is not hooked. */
+/* Returns the hook of the function with this name, or NULL if it has none. */
 struct hook *intercept_find(const char *name);
 
 /* Whether a library other than ours exports the function. */

@@ -38,7 +38,8 @@ def test_the_deb_sits_beside_the_systems_mesa(tmp_path, check_installation):
                                    text=True)
     assert "Inst crocus-perf" in plan and "Remv" not in plan
     depends = subprocess.check_output(["dpkg-deb", "--field", package, "Depends"], text=True)
-    assert all(name in depends for name in ("libjansson4", "libdrm", "libexpat", "libwayland"))
+    assert all(name in depends for name in ("libjansson4", "libdrm", "libexpat", "libwayland",
+                                            "libdw1"))
     assert "libgbm" not in depends and "libc6-i386" not in depends
 
     version = subprocess.check_output(["dpkg-deb", "--field", package, "Version"], text=True)

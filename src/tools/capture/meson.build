@@ -42,4 +42,9 @@ capture_arguments = {
 lib_capture = static_library('capture', kwargs : capture_arguments)
 
 # For the one layer that is preloaded.
-capture_preload_sources = files('started_programs.c')
+capture_preload_sources = files(
+  'stack_hooks.c',
+  'stack_signal.c',
+  'stack_timers.c',
+  'started_programs.c',
+)

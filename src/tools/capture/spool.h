@@ -155,6 +155,11 @@ struct SPOOL_LAYOUT spool_session {
    uint64_t magic;
    struct spool_options options;
 
+   /* For stack samples; see stack_ring.h. */
+   bool samples_stacks;
+   uint32_t stack_timer_ns;  /* the timers' interval; 0 if none are needed */
+   uint32_t seccomp_filters; /* how many the command itself has */
+
    /* Shared by every process of the program. */
    _Atomic uint32_t capture;      /* enum spool_capture */
    _Atomic uint64_t frames_ended; /* one past the highest frame that has */

@@ -45,6 +45,8 @@ const struct option_spec request_options[] = {
 
 const struct option_spec request_options_of_run[] = {
    {"stop", 'S', .help = "end the program after the capture"},
+   {"no-stacks", 'K',
+    .help = "do not sample the call stacks of the program's threads"},
    {0},
 };
 
@@ -137,6 +139,10 @@ take_option(struct request *request, int key, char *argument)
       return true;
    case 'X':
       options->explains = true;
+      return true;
+   case 'K':
+      request->leaves_out_stacks = true;
+      request->profile.stacks.why_none = "--no-stacks was given";
       return true;
    case 'S':
       options->stop_after_last_frame = true;

@@ -12,6 +12,7 @@ struct request {
    struct profile profile;
    GPtrArray *names;   /* from -c; empty for the default */
    GPtrArray *outputs; /* paths */
+   bool leaves_out_stacks;
    uint32_t repeat;
    struct steering_options steering;
 };

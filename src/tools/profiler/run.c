@@ -18,18 +18,21 @@ static int
 launch_runs(struct request *request)
 {
    struct profile *profile = &request->profile;
-   const struct launch launch = {
+   struct launch launch = {
       .command = profile->argv,
       .profile = profile,
+      .sampled = request->leaves_out_stacks ? NULL : profile,
       .steering = &request->steering,
       .shows_status = true,
    };
    int status = 0;
    for (unsigned run = 0; !status && !(run && launch_interruption()) &&
                           request_begin_run(request, run);
-        run++)
+        run++) {
       status =
          launch_round(&launch, profile->rounds->pdata[0], &profile->options);
+      launch.sampled = NULL; /* only the first run keeps its details */
+   }
    return status;
 }
 

@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: MIT
 
-tools_sources += files('members.c', 'tables.c')
+tools_sources += files('members.c', 'stack_tables.c', 'tables.c')

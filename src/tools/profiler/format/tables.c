@@ -103,6 +103,7 @@ const struct member profile_members[] = {
    {"runs", AT(run_count)}, {SAME(exit_status)}, {SAME(signal)},
    {SAME(lost_rows)}, {"complete", AT(is_complete)}, {SAME(problems)},
    {SAME(warnings)}, {SAME(known_faults)}, {SAME(notes)},
+   {"start_monotonic_ns", AT(start_ns)},
    {SAME(every)}, {"sources_left_out", AT(hides_sources)},
    {SAME(memory_limit), .members = limit_members},
    {SAME(contexts), ITEMS(context, context_members)},

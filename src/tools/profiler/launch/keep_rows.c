@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "common/cli.h"
+#include "profiler/format/stack_tables.h"
 #include "profiler/format/tables.h"
 
 /* The command's end of a socket, which closes when it dies. */
@@ -130,9 +131,27 @@ keep_rows_save_plan(const struct profile *profile)
    start_watcher(path, how_to_read(profile));
 }
 
+/* A part of the file would make the rows unreadable too, so none is left. */
+static void
+keep_stacks(const struct profile *profile)
+{
+   g_autofree char *path =
+      g_build_filename(profile_first_round(profile)->folder, STACKS_FILE, NULL);
+   FILE *file = fopen(path, "we");
+   if (!file)
+      return;
+   fputc('{', file);
+   stacks_write(file, &profile->stacks, -INFINITY, INFINITY);
+   fputc('}', file);
+   const bool has_failed = ferror(file);
+   if (fclose(file) != 0 || has_failed)
+      unlink(path);
+}
+
 void
 keep_rows(struct profile *profile)
 {
+   keep_stacks(profile);
    cli_note("%s", how_to_read(profile));
    if (lifeline >= 0)
       send(lifeline, "", 1, MSG_NOSIGNAL);

@@ -19,6 +19,7 @@
 #include "layers/gl/shader_statistics.h"
 #include "environment.h"
 #include "flatpak.h"
+#include "profiler/stacks/sampling.h"
 #include "keep_rows.h"
 #include "no_rows.h"
 #include "process_tree.h"
@@ -198,6 +199,8 @@ run_program(const struct launch *launch, const struct round *round,
 
    struct process_tree tree;
    process_tree_init(&tree);
+   struct stack_sampling *sampling =
+      launch->sampled ? sampling_prepare(launch->sampled, round) : NULL;
 
    fflush(NULL);
    tree.child = fork();
@@ -212,6 +215,8 @@ run_program(const struct launch *launch, const struct round *round,
    } else {
       struct process_watch *watch =
          process_watch_start(&tree, session, round->folder);
+      if (sampling)
+         sampling_start(sampling, tree.child);
       session->was_stopped = wait_for(&tree, launch, round, steering);
       session->wait_status = session->was_stopped ? 0 : tree.wait_status;
       session->has_ended = true;
@@ -227,6 +232,8 @@ run_program(const struct launch *launch, const struct round *round,
       g_free(clues.missed.path);
    }
    delivery_clear(&delivery);
+   if (sampling)
+      sampling_finish(sampling, launch->sampled);
    process_tree_clear(&tree);
    return session->has_ended;
 }

@@ -12,6 +12,7 @@
 struct launch {
    char **command;
    const struct profile *profile; /* whose round it is; NULL for a probe */
+   struct profile *sampled; /* it gets the program's stack samples; or NULL */
    bool hides_output;
    bool keeps_errors; /* in the round's LAUNCH_ERRORS_FILE, unshown */
 

@@ -19,6 +19,7 @@ struct sample_store {
    GPtrArray *threads; /* for each, an array of struct block */
    int fd;
    int64_t file_B;
+   double shift_ns; /* the blocks have the times that the samples came with */
 };
 
 static void
@@ -129,6 +130,19 @@ sample_store_end_thread(struct sample_store *store, int64_t thread)
    move_to_file(store, last_block(list_at(store->threads, thread)));
 }
 
+void
+sample_store_shift(struct sample_store *store, double by_ns)
+{
+   store->shift_ns += by_ns;
+}
+
+double
+sample_store_end_ns(const struct sample_store *store, int64_t thread)
+{
+   const struct block *last = last_block(list_at(store->threads, thread));
+   return last ? last->end_ns + store->shift_ns : -INFINITY;
+}
+
 /* The first block that ends after the time. */
 static unsigned
 find_block(const GArray *blocks, double time_ns)
@@ -171,18 +185,22 @@ sample_store_read(struct sample_store *store, int64_t thread, double from_ns,
       return;
 
    struct sample loaded[BLOCK_LENGTH];
-   for (unsigned i = find_block(blocks, from_ns); i < blocks->len; i++) {
+   for (unsigned i = find_block(blocks, from_ns - store->shift_ns);
+        i < blocks->len; i++) {
       const struct block *block = &g_array_index(blocks, struct block, i);
       const ssize_t size_B = (ssize_t)(block->length * sizeof(struct sample));
-      if (block->start_ns >= to_ns ||
+      if (block->start_ns + store->shift_ns >= to_ns ||
           (!block->samples &&
            pread(store->fd, loaded, size_B, block->offset_B) != size_B))
          return;
 
       const struct sample *samples =
          block->samples ? (const void *)block->samples->data : loaded;
-      for (unsigned j = 0; j < block->length; j++)
-         show_within(samples[j], from_ns, to_ns, visit, data);
+      for (unsigned j = 0; j < block->length; j++) {
+         struct sample sample = samples[j];
+         sample.start_ns += store->shift_ns;
+         show_within(sample, from_ns, to_ns, visit, data);
+      }
    }
 }
 
@@ -195,5 +213,6 @@ sample_store_distance_ns(const struct sample_store *store, int64_t thread,
    if (!last)
       return INFINITY;
    const double start_ns = g_array_index(blocks, struct block, 0).start_ns;
+   time_ns -= store->shift_ns;
    return fmax(0, fmax(start_ns - time_ns, time_ns - last->end_ns));
 }

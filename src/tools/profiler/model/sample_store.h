@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "stacks.h"
+#include "sample.h"
 
 struct sample_store *sample_store_new(void);
 void sample_store_free(struct sample_store *store);
@@ -16,6 +16,12 @@ void sample_store_add(struct sample_store *store, const struct sample *sample);
 
 /* Gives back the memory that was set aside for more samples of the thread. */
 void sample_store_end_thread(struct sample_store *store, int64_t thread);
+
+/* Adds so much to all times. No sample may be added afterwards. */
+void sample_store_shift(struct sample_store *store, double by_ns);
+
+/* The end of the thread's last sample; without any, minus infinity. */
+double sample_store_end_ns(const struct sample_store *store, int64_t thread);
 
 /* As stacks_read(), for one thread. The visitor may read the store too. */
 void sample_store_read(struct sample_store *store, int64_t thread,

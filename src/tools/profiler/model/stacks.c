@@ -9,7 +9,7 @@ const char *const sampling_method_names[] = {"none", "perf_events", "timers",
 const char *const thread_state_names[] = {"running", "starved", "waiting", "io",
                                           NULL};
 const char *const wait_kind_names[] = {
-   "unknown", "sleep", "lock",    "join", "futex",      "poll",
+   "unknown", "sleep", "lock",    "join", "futex",      "poll", "pipe",
    "device",  "child", "stopped", "file", "page_fault", NULL};
 
 void
@@ -38,6 +38,15 @@ void
 stacks_add_sample(struct stacks *stacks, const struct sample *sample)
 {
    sample_store_add(stacks->samples, sample);
+}
+
+void
+stacks_set_origin(struct stacks *stacks, uint64_t origin_ns)
+{
+   if (stacks->zero_ns)
+      sample_store_shift(stacks->samples,
+                         (double)(stacks->zero_ns - (int64_t)origin_ns));
+   stacks->zero_ns = 0;
 }
 
 void

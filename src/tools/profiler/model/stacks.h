@@ -17,36 +17,12 @@
 
 #pragma once
 
-#include "pool.h"
+#include "sample.h"
 
 enum sampling_method {
    SAMPLING_NONE, /* there are no samples; stacks::why_none says why */
    SAMPLING_PERF_EVENTS,
    SAMPLING_TIMERS, /* a CPU-time timer for each thread */
-};
-
-enum thread_state {
-   THREAD_RUNNING, /* on a core, in user space or in the kernel */
-   THREAD_STARVED, /* it could run, but had no core */
-   THREAD_WAITING,
-   THREAD_IO, /* blocked on a file, or in a major page fault */
-   THREAD_STATE_COUNT,
-};
-
-/* What a blocked thread was seen to be in. */
-enum wait_kind {
-   WAIT_UNKNOWN,    /* also for a thread that is not blocked */
-   WAIT_SLEEP,      /* for a time, and for nothing else */
-   WAIT_LOCK,       /* a mutex that sample::waits_for holds */
-   WAIT_JOIN,       /* the end of sample::waits_for */
-   WAIT_FUTEX,      /* a condition variable, a semaphore or another lock */
-   WAIT_POLL,       /* poll() and its kin, a pipe, a socket or a terminal */
-   WAIT_DEVICE,     /* ioctl() */
-   WAIT_CHILD,      /* the end of a process */
-   WAIT_STOPPED,    /* by a signal or a debugger */
-   WAIT_FILE,       /* with THREAD_IO */
-   WAIT_PAGE_FAULT, /* with THREAD_IO */
-   WAIT_KIND_COUNT,
 };
 
 struct thread {
@@ -92,22 +68,6 @@ struct stack {
    bool is_cut_short;
 };
 
-struct sample {
-   int64_t thread;  /* among stacks::threads */
-   double start_ns; /* from the profile's origin; start-up lies before 0 */
-   double duration_ns;
-   int state;         /* enum thread_state */
-   int wait;          /* enum wait_kind */
-   int64_t waits_for; /* among stacks::threads, where observed; else NONE */
-   int64_t stack;     /* NONE if none was taken */
-
-   /* How often the stack was seen: the measure of the evidence. It is 0 where
-    * the stack is that of the thread's next sample on a core, which stands for
-    * all of the CPU time since the one before.
-    */
-   int64_t count;
-};
-
 struct stacks {
    int method;           /* enum sampling_method */
    const char *why_none; /* NULL if there are samples */
@@ -121,6 +81,11 @@ struct stacks {
 
    /* There may be millions, so they are kept in a temporary file. */
    struct sample_store *samples;
+
+   /* While a run's origin is not known yet, its samples count from this time on
+    * CLOCK_MONOTONIC. Otherwise it is 0.
+    */
+   int64_t zero_ns;
 };
 
 extern const char *const sampling_method_names[], *const thread_state_names[],
@@ -132,7 +97,8 @@ void stacks_clear(struct stacks *stacks);
 /* The samples of one thread must be added in the order of time. */
 void stacks_add_sample(struct stacks *stacks, const struct sample *sample);
 
-typedef void sample_visitor(const struct sample *sample, void *data);
+/* Makes the samples of a run count from that time on CLOCK_MONOTONIC. */
+void stacks_set_origin(struct stacks *stacks, uint64_t origin_ns);
 
 /* Shows the samples of one thread, or with NONE of one thread after another, in
  * the order of time. Those that reach beyond the range are cut to it, with

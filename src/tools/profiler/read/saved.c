@@ -9,6 +9,7 @@
 #include "frames.h"
 #include "json_scanner.h"
 #include "profiler/api/apis.h"
+#include "profiler/format/stack_tables.h"
 #include "profiler/format/tables.h"
 #include "profiler/model/secrets.h"
 
@@ -16,6 +17,8 @@ enum {
    FRAMES,
    REPEATED_FRAMES,
    ROWS,
+   CALL_STACKS,
+   SAMPLES,
    TRACE_EVENTS, /* of a file that is no profile */
    LONG_LIST_COUNT
 };
@@ -228,8 +231,9 @@ read_lists(const struct profile *profile, bool later,
 static bool
 take_object(struct saved_file *file, struct scanner *scanner, json_t *head)
 {
-   static const char *const long_lists[] = {"frames", "repeated_frames", "rows",
-                                            "traceEvents", NULL};
+   static const char *const long_lists[] = {
+      "frames",  "repeated_frames", "rows", "call_stacks",
+      "samples", "traceEvents",     NULL};
    if (!scanner_take(scanner, '{'))
       return false;
    if (scanner_take(scanner, '}'))
@@ -409,11 +413,66 @@ read_queues(struct profile *profile, const json_t *member)
    return profile->queues->len > 0;
 }
 
+static bool
+read_stack_list(struct stacks *stacks, struct scanner scanner,
+                bool (*read_item)(struct stacks *, const json_t *))
+{
+   bool is_damaged = !scanner.at;
+   for (json_t *item;
+        !is_damaged && (item = scanner_take_item(&scanner, &is_damaged));) {
+      is_damaged = !read_item(stacks, item);
+      json_decref(item);
+   }
+   return !is_damaged;
+}
+
+/* Files from before there were stack samples have none of their members. */
+static bool
+read_stacks(struct profile *profile, const struct saved_file *file,
+            const json_t *head)
+{
+   const json_t *member = json_object_get(head, "stacks");
+   struct stacks *stacks = &profile->stacks;
+   if (!member ||
+       (stacks_read_head(stacks, member, profile->pool) &&
+        read_stack_list(stacks, file->lists[CALL_STACKS],
+                        stacks_read_call_stack) &&
+        read_stack_list(stacks, file->lists[SAMPLES], stacks_read_samples)))
+      return true;
+   cli_error("%s is damaged: its stack samples are wrong", file->path);
+   return false;
+}
+
 static void
 close_file(struct reader *reader)
 {
    g_bytes_unref(((struct saved_file *)reader)->text);
    g_free(reader);
+}
+
+/* False after an error message. */
+static bool
+load_head(struct saved_file *file, json_t *head)
+{
+   struct scanner scanner;
+   if (!load_text(file, &scanner))
+      return false;
+   if (take_object(file, &scanner, head))
+      return true;
+   cli_error("%s is not valid JSON, or is cut short, at byte %td", file->path,
+             scanner.at - scanner.start);
+   return false;
+}
+
+bool
+saved_read_stacks(struct profile *profile, const char *path)
+{
+   struct saved_file file = {.path = path};
+   json_auto_t *head = json_object();
+   const bool is_read =
+      load_head(&file, head) && read_stacks(profile, &file, head);
+   g_bytes_unref(file.text);
+   return is_read;
 }
 
 bool
@@ -424,16 +483,8 @@ saved_open(struct profile *profile, const char *path)
    profile->reader = &file->base;
    profile->read = read_lists;
 
-   struct scanner scanner;
    json_auto_t *head = json_object();
-   if (!load_text(file, &scanner))
-      return false;
-   if (!take_object(file, &scanner, head)) {
-      cli_error("%s is not valid JSON, or is cut short, at byte %td", path,
-                scanner.at - scanner.start);
-      return false;
-   }
-   if (!is_our_format(path, head))
+   if (!load_head(file, head) || !is_our_format(path, head))
       return false;
 
    if (!read_head(profile, head) || !file->lists[FRAMES].at) {
@@ -446,5 +497,5 @@ saved_open(struct profile *profile, const char *path)
                 queue_api->name);
       return false;
    }
-   return true;
+   return read_stacks(profile, file, head);
 }

@@ -10,3 +10,6 @@
  * message. Damage further on shows as reader::is_damaged after a reading.
  */
 bool saved_open(struct profile *profile, const char *path);
+
+/* Reads only the stack samples in a file. False after an error message. */
+bool saved_read_stacks(struct profile *profile, const char *path);

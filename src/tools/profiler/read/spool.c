@@ -264,6 +264,12 @@ spool_open(struct profile *profile)
    columns_settle(&profile->columns, context_api);
    spool_read_tables(profile, &reader->tables);
    survey_queues(profile, reader);
+   if (reader->tables.origin_ns != UINT64_MAX) {
+      profile->start_ns = (double)reader->tables.origin_ns;
+      stacks_set_origin(&profile->stacks, reader->tables.origin_ns);
+   } else if (profile->stacks.zero_ns) {
+      profile->start_ns = (double)profile->stacks.zero_ns;
+   }
    settle_memory_limit(profile);
    spool_note_problems(profile);
 

@@ -10,7 +10,9 @@
 #include <unistd.h>
 
 #include "common/cli.h"
+#include "profiler/format/stack_tables.h"
 #include "profiler/format/tables.h"
+#include "saved.h"
 
 /* No run has more contexts and processes, and looking for them would take
  * hours. */
@@ -147,5 +149,11 @@ spool_folder_open(struct profile *profile, const char *folder)
    }
 
    profile->options = profile_first_round(profile)->session->options;
+
+   g_autofree char *stacks = g_build_filename(folder, STACKS_FILE, NULL);
+   if (g_file_test(stacks, G_FILE_TEST_EXISTS))
+      return saved_read_stacks(profile, stacks);
+   if (profile_first_round(profile)->session->samples_stacks)
+      profile->stacks.why_none = "crocus-perf ended before it had saved them";
    return true;
 }

@@ -3,12 +3,14 @@
 /* The .json file. Rows go out one at a time, so that none is held in memory. */
 
 #include "describe.h"
+#include "profiler/format/stack_tables.h"
 #include "writers.h"
 
 struct list {
    FILE *file;
    GString *line;
    uint64_t count;
+   double from_ns, to_ns; /* a time range that holds all its frames */
 };
 
 static void
@@ -19,6 +21,10 @@ put_frame(struct frame *frame, void *data)
       frame, frame->run ? repeated_frame_members : frame_members);
    fputs(list->count++ ? ",\n" : "\n", list->file);
    json_dumpf(object, list->file, JSON_FLAGS);
+
+   const double length_ns = fmax(frame->frame_ns, frame->row.cpu_ns);
+   list->from_ns = fmin(list->from_ns, frame->row.start_ns);
+   list->to_ns = fmax(list->to_ns, frame->row.start_ns + length_ns);
 }
 
 static void
@@ -95,12 +101,17 @@ write_json(FILE *file, const struct analysis *analysis)
 
    g_autoptr(GString) line = g_string_new(NULL);
    fputs(",\"frames\": [", file);
-   analysis_read(analysis,
-                 &(struct visitor){NULL, put_frame, &(struct list){file}});
+   struct list frames = {file, .from_ns = INFINITY, .to_ns = -INFINITY};
+   analysis_read(analysis, &(struct visitor){NULL, put_frame, &frames});
    fputs("\n],\n\"repeated_frames\": [", file);
    frames_read(analysis->profile, true, analysis->range, put_frame,
                &(struct list){file});
-   fputs("\n],\n\"rows\": [", file);
+   fputs("\n],\n", file);
+   const bool is_cut = frames.count && !range_is_all(analysis->range);
+   stacks_write(file, &analysis->profile->stacks,
+                is_cut ? frames.from_ns : -INFINITY,
+                is_cut ? frames.to_ns : INFINITY);
+   fputs(",\n\"rows\": [", file);
    analysis_read(analysis,
                  &(struct visitor){put_row, NULL, &(struct list){file, line}});
    fputs("\n]}\n", file);

@@ -1,0 +1,272 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * A process's part in stack sampling: it sends its ring to the command, and
+ * follows the calls of libc that start a thread, unload a library, or make a
+ * timer unsafe. This file belongs in the preloaded library, so that a process
+ * has one of it however many layers it loads.
+ */
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/un.h>
+#include <threads.h>
+
+#include "clock.h"
+#include "seccomp_filters.h"
+#include "session.h"
+#include "stack_timers.h"
+
+/* Room for the stack frames of libc and of a sanitizer above a thread's
+ * routine.
+ */
+#define ABOVE_ROUTINE_B 2048
+
+extern void *__libc_stack_end;
+
+static struct stack_ring *ring;
+static pid_t ring_owner;
+static bool is_sandboxed;
+
+#define NEXT(function)                                                         \
+   ({                                                                          \
+      static __typeof__(&(function)) _Atomic next;                             \
+      if (!next)                                                               \
+         next = dlsym(RTLD_NEXT, #function);                                   \
+      next;                                                                    \
+   })
+
+/* It does not wait for the command, which accepts the connection later. */
+static bool
+send_to_command(int memory)
+{
+   /* The folder's own path may be too long for a socket's address. */
+   const int file = session_open(STACK_SOCKET_FILE, O_PATH);
+   struct sockaddr_un address = {.sun_family = AF_UNIX};
+   snprintf(address.sun_path, sizeof(address.sun_path), "/proc/self/fd/%d",
+            file);
+
+   _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(memory))] = {0};
+   const struct msghdr message = {
+      .msg_iov = &(struct iovec){"", 1},
+      .msg_iovlen = 1,
+      .msg_control = control,
+      .msg_controllen = sizeof(control),
+   };
+   struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+   *header = (struct cmsghdr){CMSG_LEN(sizeof(memory)), SOL_SOCKET, SCM_RIGHTS};
+   memcpy(CMSG_DATA(header), &memory, sizeof(memory));
+
+   const int fd =
+      socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+   const bool is_sent = fd >= 0 &&
+                        connect(fd, (void *)&address, sizeof(address)) == 0 &&
+                        sendmsg(fd, &message, MSG_NOSIGNAL) == 1;
+   if (fd >= 0)
+      close(fd);
+   if (file >= 0)
+      close(file);
+   return is_sent;
+}
+
+static void
+share_ring(const struct spool_session *session)
+{
+   const size_t size_B = stack_ring_size_B(session->stack_timer_ns);
+   const int memory =
+      session_exceeds_size_limit(size_B)
+         ? -1
+         : memfd_create(STACK_RING_NAME, MFD_CLOEXEC | MFD_ALLOW_SEALING);
+   if (memory < 0)
+      return;
+
+   void *map = MAP_FAILED;
+   if (ftruncate(memory, (off_t)size_B) == 0 &&
+       fcntl(memory, F_ADD_SEALS, F_SEAL_SHRINK) == 0)
+      map = mmap(NULL, size_B, PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
+   if (map != MAP_FAILED && send_to_command(memory)) {
+      madvise(map, size_B, MADV_DONTDUMP);
+      ring = map;
+      ring_owner = getpid();
+      if (session->stack_timer_ns)
+         stack_timers_start(ring, session->stack_timer_ns);
+   } else if (map != MAP_FAILED) {
+      munmap(map, size_B);
+   }
+   close(memory);
+}
+
+static void
+restart_after_fork(void)
+{
+   const int saved_errno = errno;
+   struct stack_ring *inherited = ring;
+   ring = NULL;
+   stack_timers_forget();
+   if (inherited && !is_sandboxed) {
+      munmap(inherited, stack_ring_size_B(session_get()->stack_timer_ns));
+      share_ring(session_get());
+   }
+   errno = saved_errno;
+}
+
+/* A filter that a launcher has added may kill the process for one of our system
+ * calls. Flatpak's filter is known to return errors instead.
+ */
+static bool
+has_unknown_filter(const struct spool_session *session)
+{
+   return seccomp_filter_count() > session->seccomp_filters &&
+          access("/.flatpak-info", F_OK) != 0;
+}
+
+static void
+join_sampling_once(void)
+{
+   const int saved_errno = errno;
+   const struct spool_session *session = session_get();
+   if (session && session->samples_stacks && !is_sandboxed &&
+       !has_unknown_filter(session)) {
+      share_ring(session);
+      pthread_atfork(NULL, NULL, restart_after_fork);
+   }
+   errno = saved_errno;
+}
+
+/* Another library's constructor may start a thread before ours has run. */
+static void
+join_sampling(void)
+{
+   static pthread_once_t once = PTHREAD_ONCE_INIT;
+   pthread_once(&once, join_sampling_once);
+}
+
+__attribute__((constructor)) static void
+begin_main_thread(void)
+{
+   join_sampling();
+   const int saved_errno = errno;
+   struct timed_thread *thread = timed_thread_new();
+   if (thread)
+      timed_thread_begin(thread, (char *)__libc_stack_end + sizeof(void *));
+   errno = saved_errno;
+}
+
+/* The last call is compiled as a jump, so that the thread's stacks have no
+ * stack frame of ours.
+ */
+static void *
+run_thread(void *data)
+{
+   struct timed_thread *thread = data;
+   timed_thread_begin(thread,
+                      (char *)__builtin_frame_address(0) + ABOVE_ROUTINE_B);
+   return thread->routine(thread->argument);
+}
+
+/* NULL if the new thread gets no timer. */
+static struct timed_thread *
+prepare_thread(void *(*routine)(void *), void *argument)
+{
+   const int saved_errno = errno;
+   join_sampling();
+   struct timed_thread *thread = timed_thread_new();
+   if (thread) {
+      thread->routine = routine;
+      thread->argument = argument;
+   }
+   errno = saved_errno;
+   return thread;
+}
+
+static int
+finish_creation(struct timed_thread *thread, int error)
+{
+   if (error)
+      timed_thread_free(thread);
+   stack_signal_install();
+   return error;
+}
+
+EXPORTED int
+pthread_create(pthread_t *handle, const pthread_attr_t *attributes,
+               void *(*routine)(void *), void *argument)
+{
+   __typeof__(&pthread_create) const create = NEXT(pthread_create);
+   struct timed_thread *thread = prepare_thread(routine, argument);
+   return thread ? finish_creation(
+                      thread, create(handle, attributes, run_thread, thread))
+                 : create(handle, attributes, routine, argument);
+}
+
+/* On x86 the two kinds of routine return their result in the same register. */
+EXPORTED int
+thrd_create(thrd_t *handle, thrd_start_t routine, void *argument)
+{
+   typedef void any_routine(void);
+   __typeof__(&thrd_create) const create = NEXT(thrd_create);
+   struct timed_thread *thread =
+      prepare_thread((void *(*)(void *))(any_routine *)routine, argument);
+   const thrd_start_t run = (thrd_start_t)(any_routine *)run_thread;
+   return thread ? finish_creation(thread, create(handle, run, thread))
+                 : create(handle, routine, argument);
+}
+
+EXPORTED int
+sigaltstack(const stack_t *wanted, stack_t *old)
+{
+   return stack_timers_sigaltstack(wanted, old);
+}
+
+/* A process must give up new privileges before it may install a seccomp filter,
+ * and that filter may kill it for any system call of ours.
+ */
+EXPORTED int
+prctl(int option, ...)
+{
+   unsigned long words[4];
+   va_list arguments;
+   va_start(arguments, option);
+   for (unsigned i = 0; i < 4; i++)
+      words[i] = va_arg(arguments, unsigned long);
+   va_end(arguments);
+
+   /* The child of a vfork() shares these variables with its parent. */
+   if ((option == PR_SET_NO_NEW_PRIVS || option == PR_SET_SECCOMP) &&
+       !is_sandboxed && (!ring || getpid() == ring_owner)) {
+      is_sandboxed = true;
+      stack_timers_stop(STACK_SANDBOX);
+   }
+   return (int)syscall(SYS_prctl, option, words[0], words[1], words[2],
+                       words[3]);
+}
+
+static int
+take_unload_count(struct dl_phdr_info *info, size_t size_B, void *count)
+{
+   *(uint64_t *)count = info->dlpi_subs;
+   return 1;
+}
+
+EXPORTED int
+dlclose(void *handle)
+{
+   uint64_t before = 0, after = 0;
+   dl_iterate_phdr(take_unload_count, &before);
+   const int result = NEXT(dlclose)(handle);
+   dl_iterate_phdr(take_unload_count, &after);
+
+   if (ring && after != before) {
+      ring->unload_ns[ring->unload_count % STACK_UNLOAD_COUNT] = now_ns();
+      ring->unload_count++;
+   }
+   return result;
+}

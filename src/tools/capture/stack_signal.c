@@ -1,0 +1,262 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The handler can interrupt a sanitizer, the dynamic linker, or code of Wine's
+ * that has moved the thread pointer. So it makes its system calls itself, and
+ * on x86-64 touches no thread-local storage.
+ */
+
+#include "stack_signal.h"
+
+#include <errno.h>
+#include <linux/futex.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include "clock.h"
+
+#if defined(__x86_64__) || defined(__i386__)
+
+/* A coroutine's stack has no known end, and other data follows it. */
+#define UNKNOWN_STACK_B (32 * 1024)
+
+/* The stack protector reads its canary from thread-local storage. */
+#define IN_HANDLER __attribute__((no_stack_protector))
+
+typedef void signal_handler(int number, siginfo_t *info, void *context);
+
+/* As the kernel takes it; glibc's sigaction() refuses our signal. */
+struct kernel_action {
+   signal_handler *handler;
+   unsigned long flags;
+   void (*restorer)(void);
+   uint64_t mask;
+};
+
+static signal_handler *_Atomic libc_handler;
+
+#ifdef __x86_64__
+
+#define STACK_POINTER REG_RSP
+static const uint8_t dwarf_order[] = {
+   REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
+   REG_RBP, REG_RSP, REG_R8,  REG_R9,  REG_R10, REG_R11,
+   REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP,
+};
+
+/* Debuggers and libgcc know a signal frame by exactly these instructions. */
+void stack_signal_return(void);
+__asm__(".pushsection .text\n"
+        "nop\n"
+        "stack_signal_return: movq $15, %rax\n"
+        "syscall\n"
+        ".popsection");
+#define RESTORER      stack_signal_return
+#define RESTORER_FLAG 0x04000000 /* SA_RESTORER */
+
+/* Returns a negative errno on failure. The last argument is always 0. */
+static IN_HANDLER long
+call_kernel(long number, long a, long b, long c, long d, long e)
+{
+   register long r10 __asm__("r10") = d;
+   register long r8 __asm__("r8") = e;
+   register long r9 __asm__("r9") = 0;
+   __asm__ volatile("syscall"
+                    : "+a"(number)
+                    : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
+                    : "rcx", "r11", "memory");
+   return number;
+}
+
+#else
+
+#define STACK_POINTER REG_ESP
+static const uint8_t dwarf_order[] = {
+   REG_EAX, REG_ECX, REG_EDX, REG_EBX, REG_ESP,
+   REG_EBP, REG_ESI, REG_EDI, REG_EIP,
+};
+
+/* The kernel returns through the vDSO. */
+#define RESTORER      NULL
+#define RESTORER_FLAG 0
+
+static IN_HANDLER long
+call_kernel(long number, long a, long b, long c, long d, long e)
+{
+   const int saved_errno = errno;
+   long result = syscall(number, a, b, c, d, e, 0L);
+   if (result == -1)
+      result = -errno;
+   errno = saved_errno;
+   return result;
+}
+
+#endif
+
+/* Unlike memcpy(), it stops at the first page that is not mapped. */
+static IN_HANDLER size_t
+copy_memory(const struct stack_target *target, void *to, uintptr_t from,
+            size_t size_B)
+{
+   const struct iovec local = {to, size_B}, remote = {(void *)from, size_B};
+   const long copied_B =
+      call_kernel(SYS_process_vm_readv, (long)target->thread_id, (long)&local,
+                  1, (long)&remote, 1);
+   return copied_B > 0 ? copied_B : 0;
+}
+
+/* The lowest free one, so that few pages are ever touched; or -1. */
+static IN_HANDLER int
+take_slot(struct stack_ring *ring)
+{
+   for (int i = 0; i < STACK_SLOT_COUNT; i++) {
+      uint32_t state = STACK_SLOT_FREE;
+      if (ring->slots[i].state == state &&
+          atomic_compare_exchange_strong(&ring->slots[i].state, &state,
+                                         STACK_SLOT_WRITING))
+         return i;
+   }
+   return -1;
+}
+
+static IN_HANDLER void
+copy_stack(const struct stack_target *target, const greg_t *registers,
+           uint32_t intervals)
+{
+   struct stack_ring *ring = target->ring;
+   const int index = ring->is_paused ? -1 : take_slot(ring);
+   if (index < 0)
+      return;
+
+   long time[2] = {0};
+   call_kernel(SYS_clock_gettime, CLOCK_MONOTONIC, (long)time, 0, 0, 0);
+   struct stack_slot *slot = &ring->slots[index];
+   slot->time_ns = time[0] * NS_PER_S + time[1];
+   slot->thread_id = target->thread_id;
+   slot->intervals = intervals;
+   for (unsigned i = 0; i < sizeof(dwarf_order); i++)
+      slot->registers[i] = (uintptr_t)registers[dwarf_order[i]];
+
+   /* A thread's own stack is seldom larger than 8 MiB. */
+   const uintptr_t pointer = registers[STACK_POINTER];
+   const uintptr_t depth_B = target->top - pointer;
+   const size_t wanted_B = depth_B <= STACK_SLOT_B ? depth_B
+                           : depth_B <= 8 << 20    ? STACK_SLOT_B
+                                                   : UNKNOWN_STACK_B;
+   slot->stack_B = copy_memory(target, ring->stacks[index], pointer, wanted_B);
+   slot->state = STACK_SLOT_FULL;
+}
+
+#ifdef __x86_64__
+
+static IN_HANDLER bool
+has_interrupting_signal(const ucontext_t *context)
+{
+   uint64_t pending = 0;
+   call_kernel(SYS_rt_sigpending, (long)&pending, sizeof(pending), 0, 0, 0);
+   pending &= ~context->uc_sigmask.__val[0];
+   for (int number = 1; number <= 64; number++) {
+      struct kernel_action action = {0};
+      if (pending >> (number - 1) & 1 &&
+          call_kernel(SYS_rt_sigaction, number, 0, (long)&action,
+                      sizeof(action.mask), 0) == 0 &&
+          (uintptr_t)action.handler > (uintptr_t)SIG_IGN)
+         return !(action.flags & SA_RESTART);
+   }
+   return false;
+}
+
+/* When one of the program's signals ends a blocking system call and ours is due
+ * too, the kernel delivers ours first, and restarts the call because of our
+ * SA_RESTART. A program that sets a time limit with alarm() would then hang, so
+ * this gives it the EINTR that its own signal asks for.
+ */
+static IN_HANDLER void
+keep_interruption(const struct stack_target *target, ucontext_t *context)
+{
+   greg_t *registers = context->uc_mcontext.gregs;
+   const greg_t call = registers[REG_RAX];
+   const bool always_restarts =
+      call == SYS_clone || call == SYS_clone3 || call == SYS_fork ||
+      call == SYS_vfork || call == SYS_execve ||
+      (call == SYS_futex && (registers[REG_RSI] & 0x7f) != FUTEX_WAIT &&
+       (registers[REG_RSI] & 0x7f) != FUTEX_WAIT_BITSET);
+
+   /* The instruction `syscall` leaves the address that follows it in rcx. */
+   uint16_t instruction = 0;
+   if (registers[REG_RCX] != registers[REG_RIP] + 2 || always_restarts ||
+       !copy_memory(target, &instruction, registers[REG_RIP], 2) ||
+       instruction != 0x050f || !has_interrupting_signal(context))
+      return;
+   registers[REG_RAX] = -EINTR;
+   registers[REG_RIP] += 2;
+}
+
+#endif
+
+static IN_HANDLER void
+handle_signal(int number, siginfo_t *info, void *data)
+{
+   if (info->si_code != SI_TIMER) {
+      signal_handler *const handler = libc_handler;
+      if (handler)
+         handler(number, info, data);
+      return;
+   }
+
+   ucontext_t *context = data;
+   const struct stack_target *target = info->si_value.sival_ptr;
+#ifdef __x86_64__
+   keep_interruption(target, context);
+#endif
+   copy_stack(target, context->uc_mcontext.gregs, info->si_overrun + 1);
+}
+
+bool
+stack_signal_install(void)
+{
+   struct kernel_action action = {0};
+   if (call_kernel(SYS_rt_sigaction, STACK_SIGNAL, 0, (long)&action,
+                   sizeof(action.mask), 0) != 0)
+      return false;
+   if (action.handler == handle_signal)
+      return true;
+   if ((uintptr_t)action.handler > (uintptr_t)SIG_IGN)
+      libc_handler = action.handler;
+
+   /* No handler of the program's may run on top of ours. */
+   action = (struct kernel_action){
+      .handler = handle_signal,
+      .flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART | RESTORER_FLAG,
+      .restorer = RESTORER,
+      .mask = UINT64_MAX,
+   };
+   return call_kernel(SYS_rt_sigaction, STACK_SIGNAL, (long)&action, 0,
+                      sizeof(action.mask), 0) == 0;
+}
+
+void
+stack_signal_unblock(void)
+{
+   const uint64_t mask = UINT64_C(1) << (STACK_SIGNAL - 1);
+   call_kernel(SYS_rt_sigprocmask, SIG_UNBLOCK, (long)&mask, 0, sizeof(mask),
+               0);
+}
+
+#else
+
+/* The command asks for timers only on x86. */
+bool
+stack_signal_install(void)
+{
+   return false;
+}
+
+void
+stack_signal_unblock(void)
+{
+}
+
+#endif

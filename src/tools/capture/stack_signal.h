@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * The signal with which a thread's timer interrupts it, and the handler that
+ * copies the thread's registers and stack.
+ *
+ * SIGPROF would not do: programs use it, block it, and take it with sigwait()
+ * or signalfd(), and a blocked signal that is pending ends the next ppoll()
+ * with EINTR. glibc keeps signal 33 for its own setuid(), and lets no program
+ * block it, wait for it or handle it. So we share that signal with glibc, whose
+ * handler ignores a timer's signals, and pass on the ones that are glibc's.
+ */
+
+#pragma once
+
+#include <stddef.h>
+
+#include "stack_ring.h"
+
+#define STACK_SIGNAL 33
+
+/* A timer's signal carries a pointer to this. */
+struct stack_target {
+   struct stack_ring *ring;
+   uint32_t thread_id;
+   uintptr_t top; /* a little above the thread's outermost stack frame */
+};
+
+/* Puts our handler in front of glibc's, unless it is there. glibc installs its
+ * own when the first thread is created. False if the system refuses.
+ */
+bool stack_signal_install(void);
+
+/* For the calling thread, which may have inherited a mask that blocks it. */
+void stack_signal_unblock(void);

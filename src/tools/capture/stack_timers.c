@@ -1,0 +1,240 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "stack_timers.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define MAX_TIMERS 4096
+
+/* A thread's memory is a guard page, its signal stack, and a page with its
+ * struct. The stack is large because a handler of the program's that asks for
+ * SA_ONSTACK runs on it too. Pages that are never touched cost nothing.
+ */
+#define PAGE_B         4096
+#define SIGNAL_STACK_B (sizeof(void *) == 8 ? 1 << 20 : 1 << 18)
+#define MEMORY_B       (PAGE_B + SIGNAL_STACK_B + PAGE_B)
+
+/* Our handler must use the program's signal stack where it has one, perhaps on
+ * top of a handler of the program's. The kernel's signal frame alone takes up
+ * to 12 KiB.
+ */
+#define MIN_PROGRAM_SIGNAL_STACK_B (32 * 1024)
+
+static struct stack_ring *_Atomic ring; /* NULL while timers are off */
+static uint32_t timer_interval_ns;
+static pthread_key_t thread_key;
+static bool has_key;
+
+/* The kernel's ids plus one, so that any thread can delete all timers. */
+static _Atomic int timers[MAX_TIMERS];
+
+static void
+note_obstacle(enum stack_obstacle obstacle)
+{
+   struct stack_ring *shared = ring;
+   if (shared)
+      shared->obstacles |= obstacle;
+}
+
+static void
+delete_timer(_Atomic int *place)
+{
+   const int id = place && *place ? atomic_exchange(place, 0) : 0;
+   if (id)
+      syscall(SYS_timer_delete, id - 1);
+}
+
+static void
+disarm(struct timed_thread *thread)
+{
+   delete_timer(thread->timer);
+   thread->timer = NULL;
+}
+
+static void
+arm(struct timed_thread *thread)
+{
+   thread->target.ring = ring;
+   if (thread->timer || !thread->target.ring)
+      return;
+
+   struct sigevent event = {
+      .sigev_notify = SIGEV_THREAD_ID,
+      .sigev_signo = STACK_SIGNAL,
+      .sigev_value.sival_ptr = &thread->target,
+   };
+   event._sigev_un._tid = (pid_t)thread->target.thread_id;
+   int id;
+   if (syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &id) != 0) {
+      note_obstacle(STACK_NO_TIMER);
+      return;
+   }
+
+   for (unsigned i = 0; i < MAX_TIMERS && !thread->timer; i++) {
+      int none = 0;
+      if (atomic_compare_exchange_strong(&timers[i], &none, id + 1))
+         thread->timer = &timers[i];
+   }
+   if (!thread->timer) {
+      syscall(SYS_timer_delete, id);
+      note_obstacle(STACK_NO_TIMER);
+      return;
+   }
+
+   /* The interval and the first expiry, each in seconds and nanoseconds. */
+   const long times[] = {0, (long)timer_interval_ns, 0,
+                         (long)timer_interval_ns};
+   syscall(SYS_timer_settime, id, 0, times, NULL);
+}
+
+static void *
+signal_stack_of(struct timed_thread *thread)
+{
+   return (char *)thread - SIGNAL_STACK_B;
+}
+
+/* Arms the timer if the thread has, or can be given, a safe signal stack. */
+static void
+follow_signal_stack(struct timed_thread *thread)
+{
+   stack_t current;
+   if (syscall(SYS_sigaltstack, NULL, &current) != 0)
+      return;
+   if (current.ss_flags & SS_DISABLE) {
+      current = (stack_t){signal_stack_of(thread), 0, SIGNAL_STACK_B};
+      if (syscall(SYS_sigaltstack, &current, NULL) != 0)
+         return;
+   }
+   if (current.ss_size >= MIN_PROGRAM_SIGNAL_STACK_B)
+      arm(thread);
+   else
+      note_obstacle(STACK_SMALL_SIGNAL_STACK);
+}
+
+static void
+end_thread(void *data)
+{
+   struct timed_thread *thread = data;
+   if (!ring)
+      return;
+   disarm(thread);
+
+   stack_t current;
+   if (syscall(SYS_sigaltstack, NULL, &current) == 0 &&
+       (current.ss_sp != signal_stack_of(thread) ||
+        syscall(SYS_sigaltstack, &(stack_t){.ss_flags = SS_DISABLE}, NULL) ==
+           0))
+      timed_thread_free(thread);
+}
+
+static struct timed_thread *
+this_thread(void)
+{
+   return has_key ? pthread_getspecific(thread_key) : NULL;
+}
+
+void
+stack_timers_start(struct stack_ring *shared, uint32_t interval_ns)
+{
+   has_key = has_key || pthread_key_create(&thread_key, end_thread) == 0;
+   if (!has_key || !stack_signal_install()) {
+      shared->obstacles |= STACK_NO_TIMER;
+      return;
+   }
+   timer_interval_ns = interval_ns;
+   ring = shared;
+
+   /* The child of a fork() goes on with the thread that made it. */
+   struct timed_thread *thread = this_thread();
+   if (thread)
+      timed_thread_begin(thread, (void *)thread->target.top);
+}
+
+void
+stack_timers_stop(enum stack_obstacle why)
+{
+   note_obstacle(why);
+   ring = NULL;
+   for (unsigned i = 0; i < MAX_TIMERS; i++)
+      delete_timer(&timers[i]);
+}
+
+void
+stack_timers_forget(void)
+{
+   ring = NULL;
+   for (unsigned i = 0; i < MAX_TIMERS; i++) {
+      if (timers[i])
+         timers[i] = 0;
+   }
+   struct timed_thread *thread = this_thread();
+   if (thread)
+      thread->timer = NULL;
+}
+
+struct timed_thread *
+timed_thread_new(void)
+{
+   if (!ring)
+      return NULL;
+
+   /* Not mmap(): a sanitizer would miss the munmap() in a dying thread. */
+   const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
+#ifdef SYS_mmap2
+   const long call = SYS_mmap2;
+#else
+   const long call = SYS_mmap;
+#endif
+   char *memory = (char *)syscall(call, NULL, (size_t)MEMORY_B,
+                                  PROT_READ | PROT_WRITE, flags, -1, 0L);
+   if (memory == MAP_FAILED) {
+      note_obstacle(STACK_NO_TIMER);
+      return NULL;
+   }
+   syscall(SYS_mprotect, memory, (size_t)PAGE_B, PROT_NONE);
+   return (struct timed_thread *)(memory + PAGE_B + SIGNAL_STACK_B);
+}
+
+void
+timed_thread_free(struct timed_thread *thread)
+{
+   syscall(SYS_munmap, (char *)signal_stack_of(thread) - PAGE_B,
+           (size_t)MEMORY_B);
+}
+
+void
+timed_thread_begin(struct timed_thread *thread, const void *stack_top)
+{
+   const int saved_errno = errno;
+   if (ring && pthread_setspecific(thread_key, thread) == 0) {
+      thread->target.thread_id = syscall(SYS_gettid);
+      thread->target.top = (uintptr_t)stack_top;
+      stack_signal_unblock();
+      follow_signal_stack(thread);
+   }
+   errno = saved_errno;
+}
+
+int
+stack_timers_sigaltstack(const stack_t *wanted, stack_t *old)
+{
+   /* The child of a vfork() shares the struct, but not the timer. */
+   struct timed_thread *thread = this_thread();
+   const bool follows = thread && wanted && ring &&
+                        thread->target.thread_id == (uint32_t)gettid();
+   if (follows)
+      disarm(thread);
+
+   const int result = (int)syscall(SYS_sigaltstack, wanted, old);
+   const int saved_errno = errno;
+   if (result == 0 && thread && old && old->ss_sp == signal_stack_of(thread))
+      *old = (stack_t){.ss_flags = SS_DISABLE};
+   if (follows)
+      follow_signal_stack(thread);
+   errno = saved_errno;
+   return result;
+}

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * A timer for each thread, which counts the thread's own CPU time.
+ *
+ * Such a timer cannot expire while its thread sleeps, and Linux from 5.10 on
+ * raises its signal only when the thread returns to user space. So the signal
+ * never wakes a system call. The handler runs on a signal stack of ours,
+ * because the thread's own stack, or a coroutine's, may have no room for it.
+ */
+
+#pragma once
+
+#include <signal.h>
+
+#include "stack_signal.h"
+
+struct timed_thread {
+   struct stack_target target;
+   _Atomic int *timer; /* its place in the list of timers, or NULL */
+
+   /* What a new thread is to run. */
+   void *(*routine)(void *);
+   void *argument;
+};
+
+/* Turns timers on for this process; in the child of a fork() too. */
+void stack_timers_start(struct stack_ring *ring, uint32_t interval_ns);
+
+/* Deletes every timer. From then on this file makes no system call. */
+void stack_timers_stop(enum stack_obstacle why);
+
+/* The memory for one thread. NULL if timers are off, or there is none. */
+struct timed_thread *timed_thread_new(void);
+void timed_thread_free(struct timed_thread *thread);
+
+/* Starts the calling thread's timer, which ends with the thread. It calls
+ * nothing that a sanitizer replaces, since a new thread can come here before
+ * the sanitizer has set it up.
+ */
+void timed_thread_begin(struct timed_thread *thread, const void *stack_top);
+
+/* In the child of a fork(), which inherits no timer. It is called before
+ * stack_timers_start().
+ */
+void stack_timers_forget(void);
+
+/* sigaltstack() as the program sees it: without our signal stack. */
+int stack_timers_sigaltstack(const stack_t *wanted, stack_t *old);

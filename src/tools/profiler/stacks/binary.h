@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: MIT */
+
+/* An executable or library that the program has mapped, as it was then. All
+ * processes share one. Its addresses are those of the ELF file.
+ */
+
+#pragma once
+
+#include <elfutils/libdw.h>
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/stat.h>
+
+struct binary {
+   char *path; /* as the program sees it */
+   bool is_executable;
+
+   /* -1 and NULL for generated code, and for a file that could not be read. */
+   int fd;
+   Elf *elf;
+   Dwarf_CFI *cfi;
+
+   int original_fd; /* differs from fd if that is a copy */
+   struct stat original;
+
+   /* .debug_frame, which is loaded only where .eh_frame has no answer. */
+   Dwarf *dwarf;
+   bool has_tried_dwarf;
+
+   GHashTable *locations; /* struct location, by address */
+};
+
+/* Takes over the file descriptor, which may be -1. */
+struct binary *binary_new(const char *path, int fd, bool is_executable);
+void binary_free(void *binary);
+
+/* Whether the program's file has been written to since. */
+bool binary_is_outdated(const struct binary *binary);
+
+/* Whether our view of it is still that of the code that ran. */
+bool binary_is_readable(const struct binary *binary);
+
+/* Without a file, the offset itself. */
+uint64_t binary_address_of(const struct binary *binary, uint64_t file_offset);
+
+/* The bytes at an address, or NULL unless the file has so many there. */
+const uint8_t *binary_bytes(const struct binary *binary, uint64_t address,
+                            size_t size_B);
+
+/* The start of the function that has the address, by the unwinding tables,
+ * which a stripped file has too. Without them, the address itself.
+ */
+uint64_t binary_function_start(const struct binary *binary, uint64_t address);
+
+/* The unwinding rules at an address, to be freed with free(); or NULL. */
+Dwarf_Frame *binary_find_rules(struct binary *binary, uint64_t address);

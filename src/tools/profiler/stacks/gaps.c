@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "gaps.h"
+
+/* A thread is mentioned if most of its CPU time, and at least this much, has no
+ * stack. That leaves out the launchers that only set up a sandbox.
+ */
+#define MIN_MISSING_NS 50e6
+
+static const char *
+reason_for(const struct raw_thread *thread)
+{
+   if (thread->has_no_ring)
+      return "its process has no timers, since it did not load the layer, or "
+             "started under a seccomp filter or a limit on file size";
+   if (thread->obstacles & STACK_SMALL_SIGNAL_STACK)
+      return "the program gave a thread a signal stack of less than 32 KiB, "
+             "which a timer's signal could overflow";
+   if (thread->obstacles & STACK_SANDBOX)
+      return "the program set up a sandbox, which could kill it for a timer's "
+             "system calls";
+   if (thread->obstacles & STACK_NO_TIMER)
+      return "the system refused a timer";
+   return "it was not started through libc, or its stacks came faster than "
+          "crocus-perf could read them";
+}
+
+void
+gaps_explain(const struct raw_stacks *raw, struct profile *profile)
+{
+   const struct raw_thread *worst = NULL;
+   unsigned count = 0;
+   FOR_EACH(const struct raw_thread, thread, raw->threads) {
+      const double missing_ns = thread->running_without_stack_ns;
+      if (missing_ns < MIN_MISSING_NS || missing_ns < thread->running_ns / 2)
+         continue;
+      count++;
+      if (!worst || missing_ns > worst->running_without_stack_ns)
+         worst = thread;
+   }
+
+   if (worst)
+      profile_note(
+         profile, "the thread '%s'%s ran mostly without stack samples: %s%s",
+         worst->name, count > 1 ? text_printf(" and %u more", count - 1) : "",
+         reason_for(worst),
+         profile->stacks.method == SAMPLING_TIMERS
+            ? ". Perf events need no timer: 'sysctl "
+              "kernel.perf_event_paranoid=2' allows them"
+            : "");
+   if (raw->cannot_inspect)
+      profile_note(profile,
+                   "some waiting threads have no stack samples, since the "
+                   "kernel does not let crocus-perf inspect them: "
+                   "kernel.yama.ptrace_scope is above 1, or a process has "
+                   "changed its user or made itself undumpable");
+}

@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: MIT
+
+# These need no program, file or clock, so tests/stacks links them alone.
+stack_rule_sources = files('function_names.c', 'timeline.c')
+
+tools_sources += stack_rule_sources
+tools_sources += files(
+  'address_space.c',
+  'binary.c',
+  'call_tree.c',
+  'gaps.c',
+  'naming.c',
+  'perf_events.c',
+  'process.c',
+  'sampling.c',
+  'symbols.c',
+  'threads.c',
+  'unwind.c',
+  'waits.c',
+)
+
+# libstdc++ demangles C++ names.
+dep_demangler = cc.find_library('stdc++')
+tools_deps += [dependency('libdw'), dependency('libelf'), dep_demangler]

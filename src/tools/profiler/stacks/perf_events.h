@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Running stacks from the kernel's perf events, where it allows them. */
+
+#pragma once
+
+#include "unwind.h"
+
+struct perf_events {
+   GArray *buffers;    /* one for each CPU */
+   bool covers_kernel; /* without privilege, time in the kernel gives none */
+   uint8_t *scratch;
+};
+
+struct perf_sample {
+   pid_t process, thread;
+   uint64_t time_ns;
+   struct stack_copy copy;
+};
+
+/* Opens events that the calling thread's next child inherits, and that start
+ * when it executes a program. Returns 0 or an errno.
+ */
+int perf_events_open(struct perf_events *events, uint64_t interval_ns);
+void perf_events_close(struct perf_events *events);
+
+/* Shows the samples that have come since the last call, oldest first. */
+void perf_events_read(struct perf_events *events,
+                      void (*visit)(const struct perf_sample *, void *data),
+                      void *data);

@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: MIT */
+
+/* One process of the program while it is sampled: its code, and the ring in
+ * which its layer leaves stacks.
+ */
+
+#pragma once
+
+#include <dirent.h>
+
+#include "profiler/model/sample_store.h"
+#include "unwind.h"
+
+/* What sampling gathers during a run. The model's texts may be used by the main
+ * thread alone, so nothing here has its name yet.
+ */
+struct raw_stacks {
+   struct binaries binaries;
+   struct call_tree tree;
+   GPtrArray *threads; /* struct raw_thread */
+
+   /* Their stacks are the call tree's, and their times count from zero_ns. */
+   struct sample_store *samples;
+   uint64_t zero_ns;
+
+   bool cannot_inspect; /* the kernel hid where some thread was blocked */
+};
+
+struct raw_thread {
+   pid_t id, process; /* in the process's own PID namespace */
+   char name[16];
+   double running_ns, running_without_stack_ns;
+
+   /* Of its process, when the thread ended. */
+   bool has_no_ring;
+   uint32_t obstacles; /* enum stack_obstacle */
+};
+
+struct sampled_process {
+   pid_t id;
+   struct raw_stacks *raw;
+   struct address_space space;
+   uint64_t unload_count; /* when the space was read */
+   uint64_t reading_cost_ns, reading_pause_ns;
+
+   struct stack_ring *ring; /* NULL without our layer */
+   bool ring_has_stacks;
+
+   DIR *tasks;          /* NULL if it had ended when we first met it */
+   GHashTable *threads; /* struct sampled_thread, by our id for it */
+   uint64_t polled_ns;  /* 0 before the first poll of a capture */
+};
+
+struct sampled_process *process_new(struct raw_stacks *raw, pid_t id);
+
+/* Its threads must have been removed. */
+void process_free(struct sampled_process *process);
+
+/* For a process that has just started a program. It closes the descriptor. */
+void process_take_ring(struct sampled_process *process, int memory);
+
+/* Unwinds a copy from that time, against the code that was mapped then. */
+struct unwound process_unwind(struct sampled_process *process,
+                              const struct stack_copy *copy, uint64_t time_ns);
+
+/* A process's name changes when it starts another program, which need not have
+ * our layer.
+ */
+void process_note_new_name(struct sampled_process *process);
+
+/* Whether the program that it runs now has sent us its ring. */
+bool process_has_ring(const struct sampled_process *process);
+
+bool process_has_ended(const struct sampled_process *process);
+
+/* Whether its registers and system calls are those of i386. */
+bool process_is_32_bit(struct sampled_process *process);

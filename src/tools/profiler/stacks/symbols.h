@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * The functions at the addresses of one binary, by its symbols and its debug
+ * information, which may be in a separate file.
+ *
+ * libdw looks up each address with a linear search, which takes minutes for a
+ * game. So this file sorts the symbols and the functions' ranges first.
+ */
+
+#pragma once
+
+#include "binary.h"
+#include "profiler/model/stacks.h"
+
+/* Without `wants_debug_info` it gives no files, lines or inlined functions. */
+struct symbols *symbols_open(const struct binary *binary,
+                             bool wants_debug_info);
+void symbols_close(struct symbols *symbols);
+
+/* In hexadecimal, or NULL. */
+const char *symbols_build_id(const struct symbols *symbols);
+
+/* Appends a struct function for the address, without its module, and then one
+ * for each function that is inlined there, outermost first. Without a symbol
+ * the first has no name.
+ */
+void symbols_find(struct symbols *symbols, uint64_t address, GArray *functions);

@@ -1,0 +1,411 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "threads.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "capture/clock.h"
+#include "waits.h"
+
+/* Most stacks fit the first copy. Each further copy is eight times as large. */
+#define FIRST_COPY_B (8 << 10)
+#define LAST_COPY_B  (512 << 10)
+
+/* In a process with many threads, one that has slept through so many readings
+ * is read only in every so many polls, or when it has a running stack.
+ */
+#define MANY_THREADS    16
+#define IDLE_READINGS   64
+#define IDLE_POLL_EVERY 8
+
+#define NAME_PERIOD_READINGS 128
+
+struct sampled_thread {
+   struct sampled_process *process;
+   pid_t id; /* as we see it */
+   int64_t index;
+   struct raw_thread *raw;
+   int schedstat_fd, syscall_fd;
+   struct timeline timeline;
+   unsigned active_readings, idle_polls;
+   bool has_ended;
+};
+
+static int
+open_file(const struct sampled_thread *thread, const char *name)
+{
+   char path[64];
+   snprintf(path, sizeof(path), "%d/%s", thread->id, name);
+   DIR *tasks = thread->process->tasks;
+   return tasks ? openat(dirfd(tasks), path, O_RDONLY | O_CLOEXEC) : -1;
+}
+
+static bool
+read_text(int fd, char *text, size_t size_B)
+{
+   const ssize_t read_B = pread(fd, text, size_B - 1, 0);
+   text[MAX(read_B, 0)] = '\0';
+   return read_B > 0;
+}
+
+static bool
+read_file(const struct sampled_thread *thread, const char *name, char *text,
+          size_t size_B)
+{
+   const int fd = open_file(thread, name);
+   const bool is_read = read_text(fd, text, size_B);
+   if (fd >= 0)
+      close(fd);
+   return is_read;
+}
+
+/* The letter that ps(1) shows, or 0 if the thread is gone. */
+static char
+read_state(const struct sampled_thread *thread)
+{
+   char text[128];
+   const char *end =
+      read_file(thread, "stat", text, sizeof(text)) ? strrchr(text, ')') : NULL;
+   return end && end[1] ? end[2] : '\0';
+}
+
+static void
+read_name(const struct sampled_thread *thread)
+{
+   char text[sizeof(thread->raw->name) + 1];
+   if (read_file(thread, "comm", text, sizeof(text))) {
+      *strchrnul(text, '\n') = '\0';
+      if (thread->id == thread->process->id && thread->raw->name[0] &&
+          strcmp(text, thread->raw->name) != 0)
+         process_note_new_name(thread->process);
+      g_strlcpy(thread->raw->name, text, sizeof(thread->raw->name));
+   }
+}
+
+/* The last number in a line of `status` is that of the innermost namespace. */
+static pid_t
+inner_id(const char *status, const char *name, pid_t otherwise)
+{
+   const char *line = strstr(status, name);
+   const char *end = line ? strchr(line + 1, '\n') : NULL;
+   const char *last = end ? memrchr(line, '\t', end - line) : NULL;
+   return last ? (pid_t)strtol(last, NULL, 10) : otherwise;
+}
+
+static void
+keep_sample(const struct sample *sample, void *data)
+{
+   const struct sampled_thread *thread = data;
+   struct sample kept = *sample;
+   kept.thread = thread->index;
+   sample_store_add(thread->process->raw->samples, &kept);
+   if (sample->state == THREAD_RUNNING) {
+      thread->raw->running_ns += sample->duration_ns;
+      if (sample->stack == NONE)
+         thread->raw->running_without_stack_ns += sample->duration_ns;
+   }
+}
+
+/* The timeline's 0 means "no reading yet", so times start above it. */
+static int64_t
+time_in_run_ns(const struct sampled_process *process, uint64_t time_ns)
+{
+   return MAX((int64_t)(time_ns - process->raw->zero_ns), 1);
+}
+
+static struct sampled_thread *
+add_thread(struct sampled_process *process, pid_t id)
+{
+   GPtrArray *all = process->raw->threads;
+   struct sampled_thread *thread = g_new(struct sampled_thread, 1);
+   *thread = (struct sampled_thread){process, id, all->len,
+                                     list_add(all, (struct raw_thread){0})};
+   thread->schedstat_fd = open_file(thread, "schedstat");
+   thread->syscall_fd = open_file(thread, "syscall");
+   timeline_init(&thread->timeline, keep_sample, thread);
+   g_hash_table_insert(process->threads, GINT_TO_POINTER(id), thread);
+
+   char status[4096];
+   read_file(thread, "status", status, sizeof(status));
+   thread->raw->id = inner_id(status, "\nNSpid:", id);
+   thread->raw->process = inner_id(status, "\nNStgid:", process->id);
+   read_name(thread);
+   return thread;
+}
+
+static gboolean
+remove_thread(void *id, void *data, void *even_if_alive)
+{
+   struct sampled_thread *thread = data;
+   if (!thread->has_ended && !even_if_alive)
+      return false;
+
+   read_name(thread);
+   thread->raw->has_no_ring = !process_has_ring(thread->process);
+   if (!thread->raw->has_no_ring)
+      thread->raw->obstacles = thread->process->ring->obstacles;
+   timeline_finish(&thread->timeline);
+   timeline_clear(&thread->timeline);
+   sample_store_end_thread(thread->process->raw->samples, thread->index);
+   if (thread->schedstat_fd >= 0)
+      close(thread->schedstat_fd);
+   if (thread->syscall_fd >= 0)
+      close(thread->syscall_fd);
+   g_free(thread);
+   return true;
+}
+
+static gboolean
+has_inner_id(void *id, void *thread, void *inner)
+{
+   return ((struct sampled_thread *)thread)->raw->id == GPOINTER_TO_INT(inner);
+}
+
+static struct sampled_thread *
+find_by_inner_id(const struct sampled_process *process, pid_t inner)
+{
+   struct sampled_thread *same =
+      g_hash_table_lookup(process->threads, GINT_TO_POINTER(inner));
+   return same && same->raw->id == inner
+             ? same
+             : g_hash_table_find(process->threads, has_inner_id,
+                                 GINT_TO_POINTER(inner));
+}
+
+static void
+list_threads(struct sampled_process *process)
+{
+   rewinddir(process->tasks);
+   for (const struct dirent *entry; (entry = readdir(process->tasks));) {
+      const pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+      if (id > 0 &&
+          !g_hash_table_contains(process->threads, GINT_TO_POINTER(id)))
+         add_thread(process, id);
+   }
+}
+
+static int64_t
+read_blocked_stack(const struct sampled_thread *thread,
+                   const struct system_call *call, uint64_t time_ns)
+{
+   static uint8_t bytes[LAST_COPY_B];
+   struct stack_copy copy = {.is_32_bit = thread->process->space.is_32_bit,
+                             .bytes = bytes};
+   stack_copy_set_position(&copy, call->stack_pointer, call->program_counter);
+
+   for (size_t wanted_B = FIRST_COPY_B;; wanted_B *= 8) {
+      copy.size_B =
+         read_process_memory(thread->id, call->stack_pointer, bytes, wanted_B);
+      const struct unwound result =
+         process_unwind(thread->process, &copy, time_ns);
+      if (!result.ran_out_of_bytes || copy.size_B < wanted_B ||
+          wanted_B == LAST_COPY_B)
+         return result.stack;
+   }
+}
+
+static void
+describe_wait(struct sampled_thread *thread, const struct system_call *call,
+              struct sample *seen)
+{
+   struct wait wait =
+      wait_of(thread->id, process_is_32_bit(thread->process), call);
+   if (wait.kind == WAIT_UNKNOWN) {
+      const char state = read_state(thread);
+      thread->has_ended = state == 'Z' || state == 'X';
+      if (state == 'T' || state == 't')
+         wait.kind = WAIT_STOPPED;
+      else if (call->number < 0 && call->program_counter)
+         wait.kind = WAIT_PAGE_FAULT;
+   } else if (wait.kind == WAIT_LOCK || wait.kind == WAIT_JOIN) {
+      const struct sampled_thread *other =
+         wait.other > 0 ? find_by_inner_id(thread->process, wait.other) : NULL;
+      if (other && other != thread)
+         seen->waits_for = other->index;
+      else
+         wait.kind = WAIT_FUTEX;
+   }
+   seen->wait = wait.kind;
+   seen->state = wait.kind == WAIT_FILE || wait.kind == WAIT_PAGE_FAULT
+                    ? THREAD_IO
+                    : THREAD_WAITING;
+}
+
+/* A kernel without scheduler statistics shows only the state at each reading.
+ */
+static bool
+estimate_sums(const struct sampled_thread *thread,
+              struct thread_reading *reading)
+{
+   const struct thread_reading *last = &thread->timeline.last;
+   const char state = read_state(thread);
+   reading->arrivals = last->arrivals + 1;
+   reading->run_ns = last->run_ns;
+   if (state == 'R' && last->time_ns)
+      reading->run_ns += reading->time_ns - last->time_ns;
+   return state;
+}
+
+/* False if the thread is gone. */
+static bool
+read_sums(const struct sampled_thread *thread, struct thread_reading *reading)
+{
+   char text[96], *rest;
+   reading->time_ns = time_in_run_ns(thread->process, now_ns());
+   if (thread->schedstat_fd < 0)
+      return estimate_sums(thread, reading);
+   if (!read_text(thread->schedstat_fd, text, sizeof(text)))
+      return false;
+   reading->run_ns = g_ascii_strtoll(text, &rest, 10);
+   reading->run_queue_ns = g_ascii_strtoll(rest, &rest, 10);
+   reading->arrivals = g_ascii_strtoll(rest, &rest, 10);
+   return true;
+}
+
+/* Fills in where the thread is blocked, if it is. */
+static void
+look_at(struct sampled_thread *thread, struct thread_reading *reading,
+        bool needs_stack)
+{
+   char text[256];
+   struct system_call call;
+   if (!read_text(thread->syscall_fd, text, sizeof(text))) {
+      const char state = read_state(thread);
+      thread->has_ended = !state || state == 'Z' || state == 'X';
+      thread->process->raw->cannot_inspect |= !thread->has_ended;
+      reading->seen.state = state == 'R' ? THREAD_RUNNING : THREAD_WAITING;
+      return;
+   }
+   if (!system_call_parse(text, &call))
+      return;
+   describe_wait(thread, &call, &reading->seen);
+   if (!needs_stack || thread->has_ended)
+      return;
+
+   /* The copy counts only if the thread has not run while we took it. It may
+    * also have run between the reading of its sums and that of its call.
+    */
+   struct thread_reading before = *reading, after = *reading;
+   char again[sizeof(text)];
+   read_sums(thread, &before);
+   const int64_t stack = read_blocked_stack(thread, &call, now_ns());
+   if (read_text(thread->syscall_fd, again, sizeof(again)) &&
+       strcmp(text, again) == 0 && read_sums(thread, &after) &&
+       after.arrivals == before.arrivals)
+      reading->seen.stack = stack;
+   if (before.arrivals == reading->arrivals) {
+      before.seen = reading->seen;
+      *reading = before;
+   }
+}
+
+static void
+poll_thread(void *id, void *data, void *unused)
+{
+   struct sampled_thread *thread = data;
+   struct timeline *timeline = &thread->timeline;
+   if (thread->idle_polls >= IDLE_READINGS &&
+       thread->idle_polls % IDLE_POLL_EVERY &&
+       g_hash_table_size(thread->process->threads) > MANY_THREADS) {
+      thread->idle_polls++;
+      return;
+   }
+
+   struct thread_reading reading = {
+      .seen = {.state = THREAD_RUNNING, .waits_for = NONE, .stack = NONE}};
+   thread->has_ended = !read_sums(thread, &reading);
+   if (thread->has_ended)
+      return;
+
+   /* A thread that has not been on a core is where it was, and one that was
+    * runnable still is. Only its lock can have passed to another thread.
+    */
+   const bool has_moved = timeline_has_moved(timeline, &reading);
+   if (has_moved || timeline->last.seen.wait == WAIT_LOCK)
+      look_at(thread, &reading, has_moved);
+   else
+      reading.seen = timeline->last.seen;
+   thread->idle_polls = has_moved ? 0 : thread->idle_polls + 1;
+
+   /* A thread usually gets its name soon after its start. */
+   const unsigned active = thread->active_readings += has_moved;
+   if (has_moved &&
+       (!(active & (active - 1)) || active % NAME_PERIOD_READINGS == 0))
+      read_name(thread);
+
+   /* A new thread's sums have started from 0 since the last poll. */
+   const uint64_t polled_ns = thread->process->polled_ns;
+   if (active == 1 && has_moved && polled_ns) {
+      const int64_t start_ns =
+         MAX(reading.time_ns - reading.run_ns - reading.run_queue_ns,
+             time_in_run_ns(thread->process, polled_ns));
+      timeline_add_reading(
+         timeline, &(struct thread_reading){
+                      start_ns, .seen = {.waits_for = NONE, .stack = NONE}});
+   }
+   timeline_add_reading(timeline, &reading);
+}
+
+bool
+threads_poll(struct sampled_process *process)
+{
+   /* The folder has a link for each thread, which is cheaper than a listing. */
+   const uint64_t start_ns = now_ns();
+   struct stat folder;
+   if (!process->tasks || fstat(dirfd(process->tasks), &folder) != 0)
+      return false;
+   if (folder.st_nlink != 2 + g_hash_table_size(process->threads))
+      list_threads(process);
+
+   g_hash_table_foreach(process->threads, poll_thread, NULL);
+   g_hash_table_foreach_remove(process->threads, remove_thread, NULL);
+   process->polled_ns = start_ns;
+   return g_hash_table_size(process->threads);
+}
+
+void
+threads_add_stack(struct sampled_process *process, pid_t id, bool is_inner_id,
+                  const struct running_stack *stack)
+{
+   struct sampled_thread *thread =
+      is_inner_id ? find_by_inner_id(process, id)
+                  : g_hash_table_lookup(process->threads, GINT_TO_POINTER(id));
+   if (!thread && is_inner_id && process->tasks) {
+      list_threads(process);
+      thread = find_by_inner_id(process, id);
+   }
+
+   /* A thread that we cannot find has ended, and goes with the next poll. */
+   if (!thread && !g_hash_table_contains(process->threads, GINT_TO_POINTER(id)))
+      thread = add_thread(process, id);
+   if (!thread)
+      return;
+
+   struct running_stack in_run = *stack;
+   in_run.time_ns = time_in_run_ns(process, stack->time_ns);
+   timeline_add_stack(&thread->timeline, &in_run);
+   thread->idle_polls = 0;
+}
+
+static void
+pause_thread(void *id, void *thread, void *unused)
+{
+   timeline_finish(&((struct sampled_thread *)thread)->timeline);
+}
+
+void
+threads_pause(struct sampled_process *process)
+{
+   g_hash_table_foreach(process->threads, pause_thread, NULL);
+   process->polled_ns = 0;
+}
+
+void
+threads_remove_all(struct sampled_process *process)
+{
+   g_hash_table_foreach_remove(process->threads, remove_thread, process);
+}

@@ -2,52 +2,38 @@
 """What measuring one small draw costs, live and in a replay, on the machine's own GL driver."""
 
 import functools
-import os
 import re
-import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from support import places, profiling
+from support import profiling
 
 from .rows import Row
+from .small_draws import DRAWS, WARM_UP_FRAMES, Words, frame_us, output
 
-PROGRAM = places.BUILD / "tests/profiler/small_draws"
-DRAWS = 2000
 ROUNDS = 5
 
 # About so many seconds of the program, under the profiler.
 SECONDS = 0.5
 
-# The frames that small_draws does not time.
-WARM_UP_FRAMES = 10
-Words = Sequence[str | Path]
-
-
-def _output(words: Words) -> str:
-    environment = {**os.environ, "EGL_PLATFORM": "surfaceless",
-                   "WAFFLE_PLATFORM": "surfaceless_egl"}
-    return subprocess.run(words, env=environment, capture_output=True, text=True, check=True).stdout
-
 
 def _live(prefix: Words, frames: int) -> tuple[float, str]:
     """Microseconds for a draw by the program's own account, and the renderer."""
-    output = _output([*prefix, PROGRAM, str(frames), str(DRAWS)])
-    frame_us, renderer = re.findall(r"(\S+) us a frame on (.*)", output)[0]
-    return float(frame_us) / DRAWS, renderer
+    time_us, renderer = frame_us(prefix, frames)
+    return time_us / DRAWS, renderer
 
 
 def _played_us(words: Words) -> float:
     """For a draw, by the player's own account."""
-    frames, seconds = re.findall(r"(\d+) frames in (\S+) secs", _output(words))[0]
+    frames, seconds = re.findall(r"(\d+) frames in (\S+) secs", output(words))[0]
     return 1e6 * float(seconds) / int(frames) / DRAWS
 
 
 def _wall_us(words: Words, draw_count: int) -> float:
     start = time.perf_counter()
-    _output(words)
+    output(words)
     return 1e6 * (time.perf_counter() - start) / draw_count
 
 

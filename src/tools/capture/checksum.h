@@ -20,7 +20,8 @@ record_checksum(const struct spool_header *header, uint32_t size_B,
    uint64_t shape;
    memcpy(&shape, (const char *)header + offsetof(struct spool_header, fixed_B),
           sizeof(shape));
-   const size_t skipped_B = header->is_open ? header->fixed_B : 0;
+   const size_t skipped_B =
+      header->form == SPOOL_FORM_OPEN ? header->fixed_B : 0;
    return (uint32_t)hash_bytes(shape ^ offset_B << 8,
                                (const char *)(header + 1) + skipped_B,
                                size_B - skipped_B);

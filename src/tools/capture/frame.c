@@ -30,8 +30,8 @@ bool
 frame_is_stale(const struct frame *frame, const struct spool_session *session)
 {
    if (frame->is_taken)
-      return thread_last_swap_ns > frame->start_ns &&
-             session->frames_ended > frame->number + 1;
+      return session->frames_ended > frame->number + 1 &&
+             thread_last_swap_ns > frame->start_ns;
 
    /* A program that never swaps can still be captured in part. */
    return frame->number != session->frames_ended ||

@@ -27,6 +27,7 @@ capture_arguments = {
     'frame_clock.c',
     'id_map.c',
     'provider_cpu.c',
+    'quick_clock.c',
     'row_queue.c',
     'session.c',
     'thread_id.c',

@@ -357,7 +357,7 @@ write_row(struct row_queue *queue, struct sample *sample)
                 text_chars(sample->group),
                 text_chars(sample->framebuffer_label)},
    };
-   if (!writer_append(&queue->writer, &parts))
+   if (!writer_append_changes(&queue->writer, &parts))
       session->lost_rows += sample->has_values;
    session->unread_rows -= sample->has_values;
    queue->frames_written = sample->row.frame + 1;

@@ -221,6 +221,23 @@ enum spool_record_type {
    SPOOL_COUNTER,
 };
 
+/* Most of a row is the same as in the row before it, and each new page of the
+ * spool costs the program microseconds. So a row may be stored as its changes.
+ */
+enum spool_form {
+   SPOOL_FORM_PLAIN,
+   SPOOL_FORM_OPEN, /* its fixed part may change, and is not in the checksum */
+   SPOOL_FORM_BASE, /* plain, and the next SPOOL_FORM_CHANGES builds on it */
+
+   /* It stands for a record as long as the chunk's last base or changed one.
+    * Its bytes are a uint64_t with a bit for each 8-byte word that differs from
+    * that record, and then those words.
+    */
+   SPOOL_FORM_CHANGES,
+};
+
+#define SPOOL_MAX_BASE_WORDS 64
+
 /* Followed by size_B bytes: the type's struct, its array, then its texts. A
  * reader skips the types that it does not know.
  */
@@ -231,7 +248,7 @@ struct SPOOL_LAYOUT spool_header {
    uint16_t array_B;
    uint16_t type;
    uint8_t text_count;
-   uint8_t is_open; /* its fixed part may change, and is not in the checksum */
+   uint8_t form; /* enum spool_form */
 };
 
 /* Array: a uint8_t provider for each metric.

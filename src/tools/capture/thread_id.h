@@ -3,6 +3,15 @@
 #pragma once
 
 #include <stdint.h>
+#include <unistd.h>
+
+extern _Thread_local uint32_t thread_known_id;
 
 /* As gettid(), but only a thread's first call enters the kernel. */
-uint32_t thread_id(void);
+static inline uint32_t
+thread_id(void)
+{
+   if (!thread_known_id)
+      thread_known_id = gettid();
+   return thread_known_id;
+}

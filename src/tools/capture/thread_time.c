@@ -27,9 +27,9 @@
 #define PROCESS_CLOCK_PERIOD_NS (2 * NS_PER_MS)
 
 _Thread_local struct spool_times thread_sums;
+_Thread_local struct thread_laps thread_laps;
 
 static _Thread_local struct {
-   uint64_t lap_start_ns;
    uint64_t judging_ns;               /* ours, at the start of this lap */
    uint64_t starved_while_judging_ns; /* part of judging_ns */
    uint64_t read_at_ns;
@@ -179,7 +179,7 @@ static void
 note_judging_time(void)
 {
    thread.read_at_ns = now_ns();
-   thread.judging_ns = thread.read_at_ns - thread.lap_start_ns;
+   thread.judging_ns = thread.read_at_ns - thread_laps.start_ns;
    if (thread.judging_ns >= MIN_JUDGED_LAP_NS) {
       thread.run_queue_ns += thread.judging_ns;
       thread.starved_while_judging_ns = starved_part_ns(
@@ -188,11 +188,14 @@ note_judging_time(void)
 }
 
 struct lap
-thread_time_lap(void)
+thread_time_end_long_lap(void)
 {
+   /* The quick clock may have run a few nanoseconds ahead. */
    struct lap lap = {.end_ns = now_ns()};
-   if (!thread.lap_start_ns) {
-      thread.lap_start_ns = thread.read_at_ns = lap.end_ns;
+   if (lap.end_ns < thread_laps.start_ns + thread.judging_ns)
+      lap.end_ns = thread_laps.start_ns + thread.judging_ns;
+   if (!thread_laps.start_ns) {
+      thread_laps.start_ns = thread.read_at_ns = lap.end_ns;
       thread.cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
       thread.run_queue_ns = read_run_queue_ns();
       read_siblings_ns(lap.end_ns);
@@ -200,16 +203,22 @@ thread_time_lap(void)
    }
 
    lap.ns = lap.running_ns =
-      lap.end_ns - thread.lap_start_ns - thread.judging_ns;
+      lap.end_ns - thread_laps.start_ns - thread.judging_ns;
    thread_sums.ns[SPOOL_IN_PROFILER] +=
       thread.judging_ns - thread.starved_while_judging_ns;
    thread_sums.ns[SPOOL_IN_STARVED] += thread.starved_while_judging_ns;
    thread.judging_ns = thread.starved_while_judging_ns = 0;
-   thread.lap_start_ns = lap.end_ns;
+   thread_laps.start_ns = lap.end_ns;
    if (lap.end_ns - thread.read_at_ns >= CPU_CLOCK_PERIOD_NS) {
       judge(&lap);
       thread_sums.ns[SPOOL_IN_STARVED] += lap.starved_ns;
       note_judging_time();
+
+      /* The next lap must come here too, to settle the judging time. */
+      quick_clock_stop(&thread_laps.clock);
+   } else {
+      quick_clock_anchor(&thread_laps.clock,
+                         thread.read_at_ns + CPU_CLOCK_PERIOD_NS);
    }
    return lap;
 }

@@ -7,6 +7,7 @@
 
 #pragma once
 
+#include "quick_clock.h"
 #include "spool.h"
 
 /* The part of `ns` that is neither running nor blocked was spent waiting for a
@@ -21,10 +22,42 @@ struct lap {
    uint64_t starved_ns; /* waiting for a core that another process had */
 };
 
+/* For the inline functions below. */
+extern _Thread_local struct thread_laps {
+   uint64_t start_ns; /* of the open lap */
+   struct quick_clock clock;
+} thread_laps;
+
+struct lap thread_time_end_long_lap(void);
+
+/* Like thread_time_lap(), but only for a lap that ends before the thread's CPU
+ * clock is due to be read again. Such a lap lasts less than a quarter of a
+ * millisecond, and counts as running. Otherwise this returns false, and leaves
+ * the lap open.
+ */
+static inline bool
+thread_time_try_short_lap(struct lap *lap)
+{
+   uint64_t end_ns;
+   if (!quick_clock_read(&thread_laps.clock, &end_ns) ||
+       end_ns < thread_laps.start_ns)
+      return false;
+
+   const uint64_t ns = end_ns - thread_laps.start_ns;
+   thread_laps.start_ns = end_ns;
+   *lap = (struct lap){.end_ns = end_ns, .ns = ns, .running_ns = ns};
+   return true;
+}
+
 /* Ends the lap that began where the last one ended, and charges its starved
  * part to SPOOL_IN_STARVED. The caller charges lap::ns.
  */
-struct lap thread_time_lap(void);
+static inline struct lap
+thread_time_lap(void)
+{
+   struct lap lap;
+   return thread_time_try_short_lap(&lap) ? lap : thread_time_end_long_lap();
+}
 
 /* The CPU time that the thread had used about when its last lap ended. */
 uint64_t thread_time_cpu_ns(void);

@@ -18,10 +18,13 @@
  */
 #define MAX_WINDOW_B ((size_t)16 * SPOOL_CHUNK_B)
 
+/* How far ahead the window is brought into the CPU's cache. */
+#define PREFETCH_B 192
+
 void
 writer_init(struct writer *writer, const char *prefix, uint32_t number)
 {
-   *writer = (struct writer){0};
+   *writer = (struct writer){.session = session_get()};
    snprintf(writer->name, sizeof(writer->name), "%s%u", prefix, number);
 }
 
@@ -31,6 +34,7 @@ writer_close(struct writer *writer)
    if (writer->window && !writer->keeps_windows)
       munmap(writer->window, writer->window_B);
    writer->window = NULL;
+   writer->base_B = 0;
 }
 
 /* Returns 0 or an errno. */
@@ -74,7 +78,7 @@ move_window(struct writer *writer)
    if (size_B <= SPOOL_CHUNK_B || map_window(writer, size_B) != 0) {
       const int error = map_window(writer, SPOOL_CHUNK_B);
       if (error)
-         session_get()->error = error;
+         writer->session->error = error;
    }
    errno = saved_errno;
 }
@@ -84,7 +88,7 @@ static struct spool_header *
 reserve(struct writer *writer, size_t body_B)
 {
    const size_t total_B = sizeof(struct spool_header) + body_B;
-   if (session_get()->error || total_B > SPOOL_CHUNK_B)
+   if (writer->session->error || total_B > SPOOL_CHUNK_B)
       return NULL;
 
    const size_t left_in_chunk_B =
@@ -97,6 +101,7 @@ reserve(struct writer *writer, size_t body_B)
       return NULL;
 
    writer->used_B += total_B;
+   __builtin_prefetch(writer->window + writer->used_B + PREFETCH_B, 1);
    return (struct spool_header *)(writer->window + writer->used_B - total_B);
 }
 
@@ -121,11 +126,12 @@ lay_out(const struct record_parts *parts)
    return layout;
 }
 
+/* The body must be zeroed, for the texts' terminators. */
 static void
-fill(struct spool_header *header, const struct record_parts *parts,
-     const struct layout *layout)
+fill_body(void *body, const struct record_parts *parts,
+          const struct layout *layout)
 {
-   char *next = mempcpy(header + 1, parts->fixed, parts->fixed_B);
+   char *next = mempcpy(body, parts->fixed, parts->fixed_B);
    if (parts->array_B)
       next = mempcpy(next, parts->array, parts->array_B);
    for (unsigned i = 0; i < layout->text_count; i++) {
@@ -133,11 +139,17 @@ fill(struct spool_header *header, const struct record_parts *parts,
          memcpy(next, parts->texts[i], layout->text_B[i]);
       next += layout->text_B[i] + 1;
    }
+}
 
+static void
+fill_header(struct spool_header *header, const struct record_parts *parts,
+            const struct layout *layout, enum spool_form form)
+{
    header->type = parts->type;
    header->text_count = layout->text_count;
    header->fixed_B = parts->fixed_B;
    header->array_B = parts->array_B;
+   header->form = form;
 }
 
 /* For the record that was reserved last. */
@@ -150,7 +162,7 @@ publish(const struct writer *writer, struct spool_header *header, size_t body_B)
 
    /* The size goes last: a crash leaves a whole record or none. */
    atomic_store_explicit(&header->size_B, body_B, memory_order_release);
-   session_get()->record_count++;
+   writer->session->record_count++;
 }
 
 void *
@@ -161,8 +173,9 @@ writer_place(struct writer *writer, const struct record_parts *parts,
    struct spool_header *header = reserve(writer, layout.body_B);
    if (!header)
       return NULL;
-   fill(header, parts, &layout);
-   header->is_open = stays_open;
+   fill_header(header, parts, &layout,
+               stays_open ? SPOOL_FORM_OPEN : SPOOL_FORM_PLAIN);
+   fill_body(header + 1, parts, &layout);
    publish(writer, header, layout.body_B);
    return header + 1;
 }
@@ -173,13 +186,64 @@ writer_append(struct writer *writer, const struct record_parts *parts)
    return writer_place(writer, parts, false) != NULL;
 }
 
+/* The number of the chunk in which the file would end, if it grew by so much.
+ */
+static uint64_t
+chunk_after(const struct writer *writer, size_t size_B)
+{
+   return (writer->file_B - writer->window_B + writer->used_B + size_B - 1) /
+          SPOOL_CHUNK_B;
+}
+
+bool
+writer_append_changes(struct writer *writer, const struct record_parts *parts)
+{
+   const struct layout layout = lay_out(parts);
+   if (layout.body_B > sizeof(writer->base))
+      return writer_append(writer, parts);
+
+   uint64_t body[SPOOL_MAX_BASE_WORDS];
+   memset(body, 0, layout.body_B);
+   fill_body(body, parts, &layout);
+
+   uint64_t changes[1 + SPOOL_MAX_BASE_WORDS], mask = 0;
+   size_t count = 1;
+   for (size_t i = 0; i < layout.body_B / sizeof(*body); i++) {
+      const bool differs = body[i] != writer->base[i];
+      changes[count] = writer->base[i] = body[i];
+      count += differs;
+      mask |= (uint64_t)differs << i;
+   }
+   changes[0] = mask;
+
+   /* Each chunk can be read by itself, in case the one before it is damaged. */
+   const size_t changes_B = count * sizeof(*changes);
+   const bool has_base =
+      layout.body_B == writer->base_B &&
+      chunk_after(writer, sizeof(struct spool_header) + changes_B) ==
+         writer->base_chunk;
+   const size_t size_B = has_base ? changes_B : layout.body_B;
+   struct spool_header *header = reserve(writer, size_B);
+   writer->base_B = header ? layout.body_B : 0;
+   if (!header)
+      return false;
+
+   writer->base_chunk = chunk_after(writer, 0);
+   fill_header(header, parts, &layout,
+               has_base ? SPOOL_FORM_CHANGES : SPOOL_FORM_BASE);
+   memcpy(header + 1, has_base ? changes : body, size_B);
+   publish(writer, header, size_B);
+   return true;
+}
+
 struct spool_header *
 record_encode(const struct record_parts *parts)
 {
    const struct layout layout = lay_out(parts);
    struct spool_header *header = calloc(1, sizeof(*header) + layout.body_B);
    if (header) {
-      fill(header, parts, &layout);
+      fill_header(header, parts, &layout, SPOOL_FORM_PLAIN);
+      fill_body(header + 1, parts, &layout);
       header->size_B = layout.body_B;
    }
    return header;

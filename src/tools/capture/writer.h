@@ -11,12 +11,18 @@
 #include "spool.h"
 
 struct writer {
+   struct spool_session *session;
    char name[32];
    uint64_t file_B;
    char *window; /* the mapped end of the file */
    size_t window_B;
    size_t used_B;
    bool keeps_windows; /* a window that it leaves is for its user to unmap */
+
+   /* The last record of writer_append_changes(), and the chunk that has it. */
+   uint64_t base[SPOOL_MAX_BASE_WORDS];
+   size_t base_B;
+   uint64_t base_chunk;
 };
 
 /* What a record is made of. It must fit a chunk; longer texts are cut. */
@@ -44,8 +50,12 @@ void writer_close(struct writer *writer);
 /* False if the record is lost. The cause is left in spool_session::error. */
 bool writer_append(struct writer *writer, const struct record_parts *parts);
 
-/* The same. Returns the record's fixed part within the window, or NULL.
- * With `stays_open`, the caller may still change that part. */
+/* The same, for a record that is much like the last one of this function. */
+bool writer_append_changes(struct writer *writer,
+                           const struct record_parts *parts);
+
+/* Like writer_append(). Returns the record's fixed part within the window, or
+ * NULL. With `stays_open`, the caller may still change that part. */
 void *writer_place(struct writer *writer, const struct record_parts *parts,
                    bool stays_open);
 

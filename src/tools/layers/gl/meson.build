@@ -8,7 +8,7 @@ endif
 gl_call_lists = custom_target(
   input : ['gen_lists.py', gl_xml],
   output : ['work_calls.inc', 'timed_calls.inc', 'numbered_calls.inc', 'enum_names.inc', 'own_calls.inc', 'untimed_calls.inc',
-            'timed_names.inc'],
+            'timed_names.inc', 'state_calls.inc'],
   command : [python, '@INPUT@', '@OUTPUT@'],
 )
 

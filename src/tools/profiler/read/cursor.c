@@ -15,6 +15,8 @@ struct cursor {
    long next_chunk_B;
    size_t at_B;
    struct record record;
+   uint64_t base[SPOOL_MAX_BASE_WORDS]; /* see enum spool_form */
+   size_t base_B;                       /* 0 if the chunk has had none */
    _Alignas(8) char chunk[SPOOL_CHUNK_B];
 };
 
@@ -75,6 +77,7 @@ read_chunk(struct cursor *cursor)
    }
    cursor->next_chunk_B += SPOOL_CHUNK_B;
    cursor->at_B = 0;
+   cursor->base_B = 0;
    return true;
 }
 
@@ -114,17 +117,45 @@ has_its_shape(const struct cursor *cursor, const struct spool_header *header)
             header->array_B == metric_count * sizeof(double)));
 }
 
+/* Makes the record the cursor's base. False if the record makes no sense. */
+static bool
+take_as_base(struct cursor *cursor, const struct spool_header *header)
+{
+   if (header->form == SPOOL_FORM_BASE) {
+      if (header->size_B > sizeof(cursor->base))
+         return false;
+      cursor->base_B = header->size_B;
+      memcpy(cursor->base, header + 1, cursor->base_B);
+      return true;
+   }
+
+   const uint64_t *words = (const uint64_t *)(header + 1);
+   const uint64_t *const end = words + header->size_B / sizeof(*words);
+   uint64_t mask = *words++;
+   for (; mask && words < end; mask &= mask - 1)
+      cursor->base[__builtin_ctzll(mask)] = *words++;
+   return cursor->base_B && !mask && words == end;
+}
+
 /* False for a record that the program has overwritten. */
 static bool
 parse(struct cursor *cursor, const struct spool_header *header)
 {
-   const char *bytes = (const char *)(header + 1);
-   size_t at_B = (size_t)header->fixed_B + header->array_B;
-   if (at_B > header->size_B || header->size_B % 8 ||
+   const bool is_based =
+      header->form == SPOOL_FORM_BASE || header->form == SPOOL_FORM_CHANGES;
+   if ((!is_based && header->fixed_B > header->size_B) || header->size_B % 8 ||
        header->text_count > SPOOL_MAX_TEXTS ||
-       header->checksum !=
-          record_checksum(header, header->size_B,
-                          cursor->next_chunk_B - SPOOL_CHUNK_B + cursor->at_B))
+       header->checksum != record_checksum(header, header->size_B,
+                                           cursor->next_chunk_B -
+                                              SPOOL_CHUNK_B + cursor->at_B) ||
+       (is_based && !take_as_base(cursor, header)))
+      return false;
+
+   const char *bytes =
+      is_based ? (const char *)cursor->base : (const char *)(header + 1);
+   const size_t size_B = is_based ? cursor->base_B : header->size_B;
+   size_t at_B = (size_t)header->fixed_B + header->array_B;
+   if (at_B > size_B)
       return false;
 
    struct record *record = &cursor->record;
@@ -135,11 +166,11 @@ parse(struct cursor *cursor, const struct spool_header *header)
    record->array_B = header->array_B;
    for (unsigned i = 0; i < SPOOL_MAX_TEXTS; i++)
       record->texts[i] = "";
-   for (unsigned i = 0; i < header->text_count && at_B <= header->size_B; i++) {
+   for (unsigned i = 0; i < header->text_count && at_B <= size_B; i++) {
       record->texts[i] = bytes + at_B;
-      at_B += strnlen(bytes + at_B, header->size_B - at_B) + 1;
+      at_B += strnlen(bytes + at_B, size_B - at_B) + 1;
    }
-   return at_B <= header->size_B && has_its_shape(cursor, header);
+   return at_B <= size_B && has_its_shape(cursor, header);
 }
 
 const struct record *

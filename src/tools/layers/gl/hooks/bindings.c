@@ -33,8 +33,10 @@ note_textures(struct context *context, GLuint first, GLsizei count,
 static void
 note_other(struct context *context, GLenum target, GLuint name)
 {
-   if (target == GL_FRAMEBUFFER || target == GL_DRAW_FRAMEBUFFER)
+   if (target == GL_FRAMEBUFFER || target == GL_DRAW_FRAMEBUFFER) {
       bindings_note(context, BIND_DRAW_FRAMEBUFFER, name);
+      known_state_forget(&context->known, KNOWN_FRAMEBUFFER);
+   }
    if (target == GL_FRAMEBUFFER || target == GL_READ_FRAMEBUFFER)
       bindings_note(context, BIND_READ_FRAMEBUFFER, name);
    else if (target == GL_RENDERBUFFER)
@@ -49,8 +51,9 @@ note_other(struct context *context, GLenum target, GLuint name)
  * reused. So treat every binding as older than all deletions.
  */
 static void
-forget_ages(struct context *context)
+note_pop(struct context *context)
 {
+   known_state_forget(&context->known, KNOWN_ALL);
    for (unsigned point = 0; point < BIND_POINT_COUNT; point++)
       context->bound[point].deletion_count = 0;
 }
@@ -71,13 +74,14 @@ forget_ages(struct context *context)
 #define DELETE_HOOK(function, type)                                            \
    HOOK(void, function, (GLsizei count, const GLuint *names), (count, names))  \
    {                                                                           \
-      const struct context *context = current_context;                         \
+      struct context *context = current_context;                               \
       if (context)                                                             \
          bindings_lock(context);                                               \
       REAL(function)(count, names);                                            \
       if (context) {                                                           \
          bindings_note_deletion(context, type, count, names);                  \
          bindings_unlock(context);                                             \
+         known_state_forget(&context->known, KNOWN_FRAMEBUFFER);               \
       }                                                                        \
       if ((type) == BIND_DRAW_FRAMEBUFFER)                                     \
          objects_changed();                                                    \
@@ -106,6 +110,6 @@ NOTING_HOOK(glBindTextureEXT, (GLenum target, GLuint name), (target, name), note
 NOTING_HOOK(glBindTextureUnit, (GLuint unit, GLuint name), (unit, name), note_texture(context, unit, name))
 NOTING_HOOK(glBindMultiTextureEXT, (GLenum unit, GLenum target, GLuint name), (unit, target, name), note_texture(context, unit - GL_TEXTURE0, name))
 NOTING_HOOK(glBindTextures, (GLuint first, GLsizei count, const GLuint *names), (first, count, names), note_textures(context, first, count, names))
-NOTING_HOOK(glPopAttrib, (void), (), forget_ages(context))
-NOTING_HOOK(glPopClientAttrib, (void), (), forget_ages(context))
+NOTING_HOOK(glPopAttrib, (void), (), note_pop(context))
+NOTING_HOOK(glPopClientAttrib, (void), (), note_pop(context))
 /* clang-format on */

@@ -85,6 +85,17 @@ share_disjoint(bool has_jumped)
       REAL(function)(object, access);                                          \
    }
 
+/* For the calls that can change a part of struct known_state. */
+#define STATE_HOOK(type, function, parameters, arguments, parts)               \
+   HOOK(type, function, parameters, arguments)                                 \
+   {                                                                           \
+      FORWARD(function, arguments);                                            \
+      if (current_context)                                                     \
+         known_state_forget(&current_context->known, parts);                   \
+   }
+
+#include "state_calls.inc"
+
 /* clang-format off */
 RESIDENT_HOOK(glMakeImageHandleResidentARB, GLuint64)
 RESIDENT_HOOK(glMakeImageHandleResidentNV, GLuint64)

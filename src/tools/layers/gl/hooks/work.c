@@ -11,22 +11,32 @@
 #include "numbers.h"
 #include "registry.h"
 
-static void
-end_work(struct context *const *context)
+struct work_scope {
+   struct context *context; /* NULL if the call is not tracked */
+   const struct work *work;
+   bool is_plain;
+};
+
+static inline __attribute__((always_inline)) void
+end_work(const struct work_scope *scope)
 {
-   if (*context)
-      work_tracker_end(*context);
+   if (scope->is_plain)
+      work_tracker_end_plain(scope->context, scope->work);
+   else if (scope->context)
+      work_tracker_end(scope->context);
 }
 
 #define WORK_HOOK(type, function, parameters, arguments, ...)                  \
    HOOK(type, function, parameters, arguments)                                 \
    {                                                                           \
-      const struct work work = {.call = #function,                             \
-                                .call_number = WORK_NUMBER(function),          \
-                                __VA_ARGS__};                                  \
-      __attribute__((cleanup(end_work))) struct context *const context =       \
-         context_if_idle();                                                    \
-      if (context) {                                                           \
+      const uint64_t call_number = WORK_NUMBER(function);                      \
+      const struct work work = {                                               \
+         .call = #function, .call_number = call_number, __VA_ARGS__};          \
+      const enum work_kind kind = work.kind;                                   \
+      struct context *const context = context_if_idle();                       \
+      __attribute__((cleanup(end_work))) const struct work_scope scope = {     \
+         context, &work, context && work_tracker_start_plain(context, kind)};  \
+      if (context && !scope.is_plain) {                                        \
          work_tracker_prepare(context, &work);                                 \
          while (context->experiment && experiment_next_trial(context))         \
             SUCCESSOR(function, ROUTE_LOOKUP) arguments;                       \

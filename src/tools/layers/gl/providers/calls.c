@@ -85,5 +85,6 @@ provider_calls_add(struct context *context)
    calls->vertices = row_queue_claim(rows, SPOOL_PROVIDER_CALLS, "vertices");
    calls->primitives =
       row_queue_claim(rows, SPOOL_PROVIDER_CALLS, "primitives");
-   row_queue_add_provider(rows, SPOOL_PROVIDER_CALLS, &calls->base, &ops);
+   context->counts_each_call =
+      row_queue_add_provider(rows, SPOOL_PROVIDER_CALLS, &calls->base, &ops);
 }

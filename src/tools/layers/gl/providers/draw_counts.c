@@ -36,20 +36,13 @@ count_primitives(GLenum mode, GLsizei vertices)
    return 1 + further + (mode == GL_LINE_LOOP);
 }
 
-static bool
-may_restart(const struct gl_api *gl)
-{
-   return (gl->has_restart && gl->IsEnabled(GL_PRIMITIVE_RESTART)) ||
-          (gl->has_fixed_restart &&
-           gl->IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX));
-}
-
 bool
-draw_counts_are_known(const struct context *context, const struct work *work)
+draw_counts_are_known(struct context *context, const struct work *work)
 {
    return !context->renders_conditionally &&
           (work->kind == WORK_ARRAYS ||
-           (work->kind == WORK_ELEMENTS && !may_restart(&context->gl)));
+           (work->kind == WORK_ELEMENTS &&
+            !known_may_restart(&context->known, &context->gl)));
 }
 
 void

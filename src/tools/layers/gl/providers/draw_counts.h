@@ -14,8 +14,7 @@ struct draw_counts {
 /* Whether the call's arguments determine how much it draws. They do not for an
  * indirect draw, or with primitive restart or conditional rendering.
  */
-bool draw_counts_are_known(const struct context *context,
-                           const struct work *work);
+bool draw_counts_are_known(struct context *context, const struct work *work);
 
 /* Call this before the draw. It sets aside any earlier GL error, so that the
  * error is not blamed on this draw.

@@ -18,19 +18,6 @@ program_uses_occlusion_queries(const struct context *context)
           query_names_program_uses(context, GL_ANY_SAMPLES_PASSED_CONSERVATIVE);
 }
 
-/* Checks the state that can vary between draws of the same kind. The stencil
- * and alpha tests can discard shaded fragments, and with color writes disabled
- * the driver does not run the fragment shader at all.
- */
-static bool
-state_suits(const struct gl_api *gl)
-{
-   GLint mask[4] = {0};
-   gl->GetIntegerv(GL_COLOR_WRITEMASK, mask);
-   return mask[0] && !gl->IsEnabled(GL_STENCIL_TEST) &&
-          !(gl->has_lists && gl->IsEnabled(GL_ALPHA_TEST));
-}
-
 enum fragment_source
 sample_counts_choose(struct context *context, const struct sample *sample)
 {
@@ -38,7 +25,8 @@ sample_counts_choose(struct context *context, const struct sample *sample)
    struct sample_trust *trust = draw_kinds_sample_trust(context, sample);
    if (!context->gl.is_nvidia || !trust || !trust->is_possible ||
        !current->named_vertices || !current->program->linked.keeps_fragments ||
-       program_uses_occlusion_queries(context) || !state_suits(&context->gl))
+       program_uses_occlusion_queries(context) ||
+       !known_writes_every_fragment(&context->known, &context->gl))
       return FRAGMENTS_FROM_STATISTIC;
 
    return trust->has_agreed && ++trust->draw_count % DRAWS_PER_COMPARISON

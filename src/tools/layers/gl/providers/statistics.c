@@ -68,7 +68,7 @@ static bool
 can_use_arguments(const struct statistics *statistics,
                   const struct sample *sample)
 {
-   const struct context *context = statistics->context;
+   struct context *context = statistics->context;
    const struct work *work = &context->current.work;
    return sample->row.level == SPOOL_DRAW && !context->gl.is_software &&
           (statistics->metrics[VERTICES] >= 0 ||

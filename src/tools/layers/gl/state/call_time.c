@@ -24,11 +24,6 @@
 #define FEW_VERTICES        64
 #define SHADING_VERTICES_NS (50 * NS_PER_US)
 
-/* The calls that set a draw's state are too short to time. We allow them this
- * much of the time before each draw.
- */
-#define STATE_CALLS_NS (2 * NS_PER_US)
-
 static bool
 seems_to_compile(const struct context *context, const struct lap *lap)
 {
@@ -82,12 +77,12 @@ did_gpu_work(const struct context *context, const struct lap *lap)
 uint64_t
 call_time_begin_work(void)
 {
-   struct lap lap = thread_time_lap();
-   const uint64_t state_ns =
-      lap.running_ns < STATE_CALLS_NS ? lap.running_ns : STATE_CALLS_NS;
-   thread_time_sums()->ns[SPOOL_IN_DRAW] += state_ns;
-   lap.ns -= state_ns;
-   lap.running_ns -= state_ns;
+   const uint64_t time_ns = call_time_try_begin_work();
+   if (time_ns)
+      return time_ns;
+
+   struct lap lap = thread_time_end_long_lap();
+   call_time_take_state_calls(&lap);
    workers_charge_program(&lap);
    return lap.end_ns;
 }
@@ -140,7 +135,7 @@ call_time_begin(enum spool_activity activity)
       return;
 
    workers_leave_program();
-   context->draw_came_last = false;
+   context_interrupt_draws(context);
 
    /* After an upload the GPU has its earlier work still, or never saw it. */
    if (activity != SPOOL_IN_UPLOAD && activity != SPOOL_IN_ALLOCATE &&

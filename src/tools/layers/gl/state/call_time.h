@@ -8,8 +8,36 @@
 
 #pragma once
 
+#include "capture/clock.h"
 #include "capture/workers.h"
 #include "context.h"
+
+/* The calls that set a draw's state are too short to time. Up to this much of
+ * the time before each draw is assumed to be theirs.
+ */
+#define STATE_CALLS_NS (2 * NS_PER_US)
+
+/* Moves that time from the lap before a draw to the draw's own activity. */
+static inline void
+call_time_take_state_calls(struct lap *lap)
+{
+   const uint64_t state_ns =
+      lap->running_ns < STATE_CALLS_NS ? lap->running_ns : STATE_CALLS_NS;
+   thread_time_sums()->ns[SPOOL_IN_DRAW] += state_ns;
+   lap->ns -= state_ns;
+}
+
+/* Like call_time_begin_work(), if the lap is short. Otherwise it returns 0. */
+static inline uint64_t
+call_time_try_begin_work(void)
+{
+   struct lap lap;
+   if (!thread_time_try_short_lap(&lap))
+      return 0;
+   call_time_take_state_calls(&lap);
+   thread_time_sums()->ns[SPOOL_IN_PROGRAM] += lap.ns;
+   return lap.end_ns;
+}
 
 /* Call these before and after a draw. Each ends a lap and returns the current
  * time.

@@ -24,6 +24,7 @@
 #include "capture/frame_clock.h"
 #include "capture/row_queue.h"
 #include "gl_api.h"
+#include "known_state.h"
 #include "share_group.h"
 #include "window_system.h"
 
@@ -175,6 +176,8 @@ struct context {
    /* The latest call that the layer saw in this frame was a draw. */
    bool draw_came_last;
 
+   bool allows_plain_draws; /* see work_tracker.h */
+   struct known_state known;
    struct frame frame;
    struct frame_clock frame_clock;
    GLuint framebuffer; /* the target of the current render pass */
@@ -213,7 +216,8 @@ struct context {
    /* The program read a set GL_GPU_DISJOINT_EXT before the layer did. */
    bool program_saw_disjoint;
 
-   bool times_rows; /* the timer provider is in use */
+   bool counts_each_call; /* the calls provider is in use */
+   bool times_rows;       /* the timer provider is in use */
 
    /* Maps the names of the layer's queries to struct query *. */
    struct id_map query_names;
@@ -243,6 +247,17 @@ context_if_idle(void)
 {
    struct context *context = current_context;
    return context && context_is_idle(context) ? context : NULL;
+}
+
+/* The next draw will not directly follow another, so it can reuse neither the
+ * timestamp nor the known state of the last draw.
+ */
+static inline void
+context_interrupt_draws(struct context *context)
+{
+   context->draw_came_last = false;
+   context->allows_plain_draws = false;
+   known_state_forget(&context->known, KNOWN_ALL);
 }
 
 /* Makes Mesa draw the vertices that it has buffered from glBegin() and glEnd().

@@ -74,6 +74,10 @@ struct draw_kinds {
    /* Rows up to this serial point to kinds that were freed. */
    uint64_t forgotten_serial;
 
+   /* The result of the last search, which the next draw often repeats. */
+   struct kind *last_kind;
+   uint64_t last_key;
+
    uint32_t state_count;
    uint64_t draw_count;
    unsigned blind_experiments;
@@ -215,7 +219,7 @@ draw_kinds_clear(struct context *context)
 }
 
 static uint64_t
-key_of(const struct context *context)
+key_of(struct context *context)
 {
    const struct open_work *current = &context->current;
    const bool uses_shaders = current->work.kind != WORK_PIXELS;
@@ -230,10 +234,11 @@ key_of(const struct context *context)
       .textures = uses_shaders ? context->textures_hash : 0,
       .program = current->program->name,
       .framebuffer = context->framebuffer,
-      .blends = uses_shaders && context->gl.IsEnabled(GL_BLEND),
+      .blends = uses_shaders && known_blends(&context->known, &context->gl),
       .size_class = __builtin_clz(current->named_vertices | 1),
    };
-   context->gl.GetIntegerv(GL_VIEWPORT, key.viewport);
+   memcpy(key.viewport, known_viewport(&context->known, &context->gl),
+          sizeof(key.viewport));
    return hash_bytes(0, &key, sizeof(key));
 }
 
@@ -292,9 +297,14 @@ draw_kinds_visit(struct context *context, struct sample *sample)
     * that is not bound cannot be queried safely.
     */
    struct draw_kinds *kinds = context->draw_kinds;
-   struct kind *kind = kinds && !context->current.work.framebuffer
-                          ? find_kind(context, key_of(context))
-                          : NULL;
+   if (!kinds || context->current.work.framebuffer)
+      return;
+
+   const uint64_t key = key_of(context);
+   if (!kinds->last_kind || key != kinds->last_key)
+      kinds->last_kind = find_kind(context, key);
+   kinds->last_key = key;
+   struct kind *kind = kinds->last_kind;
    if (!kind)
       return;
 

@@ -11,7 +11,7 @@ begin_frame(struct context *context, uint64_t time_ns)
 {
    frame_begin(&context->frame, context->swaps, time_ns);
    context->restarted_time = frame_clock_start(time_ns);
-   context->draw_came_last = false;
+   context_interrupt_draws(context);
 }
 
 /* Closes the current frame, and returns its row for the caller to queue.
@@ -22,6 +22,7 @@ close_frame(struct context *context, uint64_t start_ns, uint64_t end_ns)
 {
    struct frame *frame = &context->frame;
    frame->is_open = false;
+   context_interrupt_draws(context);
    if (!frame->is_measured)
       return NULL;
 

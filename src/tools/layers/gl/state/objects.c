@@ -191,12 +191,13 @@ objects_bound_framebuffer(struct context *context, GLuint name)
 }
 
 static GLuint
-current_program_name(const struct gl_api *gl, enum work_kind kind)
+current_program_name(struct context *context, enum work_kind kind)
 {
+   const struct gl_api *gl = &context->gl;
    if (kind == WORK_PIXELS || !gl->has_programs)
       return 0;
 
-   GLint program = gl_integer(gl, GL_CURRENT_PROGRAM);
+   GLint program = (GLint)known_program(&context->known, gl);
    const GLuint pipeline = !program && gl->has_pipelines
                               ? gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING)
                               : 0;
@@ -214,7 +215,7 @@ current_program_name(const struct gl_api *gl, enum work_kind kind)
 struct object *
 objects_current_program(struct context *context, enum work_kind kind)
 {
-   return find_program(context, current_program_name(&context->gl, kind));
+   return find_program(context, current_program_name(context, kind));
 }
 
 bool

@@ -141,7 +141,7 @@ void
 rows_pause(struct context *context)
 {
    if (context)
-      context->draw_came_last = false;
+      context_interrupt_draws(context);
    if (!context || !context_is_idle(context) ||
        !row_queue_current(&context->rows))
       return;

@@ -52,11 +52,9 @@ place_in_pass(struct context *context, const struct work *work)
    struct frame *frame = &context->frame;
    struct open_work *current = &context->current;
 
-   GLuint framebuffer = 0;
-   if (work->framebuffer)
-      framebuffer = *work->framebuffer;
-   else if (context->gl.has_framebuffers)
-      framebuffer = gl_integer(&context->gl, GL_DRAW_FRAMEBUFFER_BINDING);
+   const GLuint framebuffer =
+      work->framebuffer ? *work->framebuffer
+                        : known_framebuffer(&context->known, &context->gl);
 
    if (!frame->pass_count || framebuffer != context->framebuffer ||
        (context->drawable_changed && !framebuffer)) {
@@ -91,24 +89,33 @@ count_named_vertices(const struct work *work)
    return vertices < UINT32_MAX ? (uint32_t)vertices : UINT32_MAX;
 }
 
+static void
+open_work(struct context *context, const struct work *work,
+          bool follows_closely)
+{
+   struct open_work *current = &context->current;
+   current->is_open = true;
+   current->follows_closely = follows_closely;
+   current->work = *work;
+   current->program = objects_current_program(context, work->kind);
+   current->named_vertices = count_named_vertices(work);
+   current->sample = NULL;
+   current->may_compile = work->kind != WORK_PIXELS &&
+                          objects_first_draw(context, current->program);
+}
+
 void
 work_tracker_prepare(struct context *context, const struct work *work)
 {
    const uint64_t time_ns = call_time_begin_work();
    frame_tracker_enter(context, time_ns);
 
-   struct open_work *current = &context->current;
-   *current = (struct open_work){
-      .is_open = true,
-      .follows_closely =
-         context->draw_came_last && !context->frame.lost_rows &&
-         time_ns - context->frame.last_work_ns < CLOSE_FOLLOWING_NS,
-      .work = *work,
-      .program = objects_current_program(context, work->kind),
-      .named_vertices = count_named_vertices(work),
-   };
-   current->may_compile = work->kind != WORK_PIXELS &&
-                          objects_first_draw(context, current->program);
+   const bool is_close =
+      time_ns - context->frame.last_work_ns < CLOSE_FOLLOWING_NS;
+   if (!is_close)
+      known_state_forget(&context->known, KNOWN_ALL);
+   open_work(context, work,
+             is_close && context->draw_came_last && !context->frame.lost_rows);
 
    if (context->frame.is_measured && context->frame.level != SPOOL_FRAME)
       place_in_pass(context, work);
@@ -148,6 +155,15 @@ work_tracker_end(struct context *context)
    struct frame *frame = &context->frame;
    context->current.is_open = false;
    frame->last_work_ns = call_time_end_work(context);
+
+   /* A display list or a command list can change any state. */
+   const bool is_counted = work_is_counted_draw(context->current.work.kind);
+   if (!is_counted)
+      known_state_forget(&context->known, KNOWN_ALL);
+   context->allows_plain_draws =
+      is_counted && frame->is_open && !context->gl.is_software &&
+      (!frame->is_measured ||
+       (frame->level == SPOOL_FRAME && !context->counts_each_call));
    if (!frame->is_measured)
       return;
 
@@ -157,4 +173,18 @@ work_tracker_end(struct context *context)
       context->draw_came_last = true;
       thread_time_leave_profiler();
    }
+}
+
+bool
+work_tracker_check_plain(struct context *context, enum work_kind kind)
+{
+   return !frame_is_stale(&context->frame, context->session) &&
+          objects_current_program(context, kind)->linked.has_drawn;
+}
+
+void
+work_tracker_end_long_plain(struct context *context, const struct work *work)
+{
+   open_work(context, work, false);
+   work_tracker_end(context);
 }

@@ -6,12 +6,62 @@
  * work_tracker_start(), the real function, and work_tracker_end().
  * context_is_idle() must be true at each of the three. An experiment may repeat
  * the draw between prepare and start.
+ *
+ * A "plain" draw takes a shorter way, because it needs nothing but to be
+ * counted and timed. That is a draw which follows another in a frame without
+ * rows for its draws, and whose shader program has drawn before. Most draws are
+ * plain with --per frame, and outside the capture.
  */
 
 #pragma once
 
+#include "call_time.h"
 #include "context.h"
 
 void work_tracker_prepare(struct context *context, const struct work *work);
 void work_tracker_start(struct context *context);
 void work_tracker_end(struct context *context);
+
+/* The rare cases of the inline functions below. */
+bool work_tracker_check_plain(struct context *context, enum work_kind kind);
+void work_tracker_end_long_plain(struct context *context,
+                                 const struct work *work);
+
+static inline bool
+work_is_counted_draw(enum work_kind kind)
+{
+   return kind == WORK_ARRAYS || kind == WORK_ELEMENTS;
+}
+
+/* Returns false, having done nothing, if the draw is not plain. */
+static inline bool
+work_tracker_start_plain(struct context *context, enum work_kind kind)
+{
+   if (!work_is_counted_draw(kind) || !context->allows_plain_draws)
+      return false;
+
+   /* Only a frame that another context ends can go stale between two draws. */
+   const bool is_unchanged =
+      context->frame.is_taken && (context->known.parts & KNOWN_PROGRAM);
+   if ((!is_unchanged && !work_tracker_check_plain(context, kind)) ||
+       !call_time_try_begin_work())
+      return false;
+
+   context->frame.draw_count += context->frame.is_measured;
+   if (row_queue_current(&context->rows))
+      context->rows.open->row.draw_count++;
+   return true;
+}
+
+static inline __attribute__((always_inline)) void
+work_tracker_end_plain(struct context *context, const struct work *work)
+{
+   struct lap lap;
+   if (thread_time_try_short_lap(&lap)) {
+      thread_time_sums()->ns[SPOOL_IN_DRAW] += lap.ns;
+      thread_time_sums()->calls[SPOOL_IN_DRAW]++;
+      context->frame.last_work_ns = lap.end_ns;
+   } else {
+      work_tracker_end_long_plain(context, work);
+   }
+}

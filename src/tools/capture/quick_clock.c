@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "quick_clock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <string.h>
+#include <unistd.h>
+
+#if defined(__x86_64__) || defined(__i386__)
+#include <cpuid.h>
+#endif
+
+#include "clock.h"
+
+/* The rate is measured over at least the first of these times. A measurement
+ * that has lasted for the second is dropped, before its product can overflow.
+ */
+#define MIN_RATE_NS (2 * NS_PER_MS)
+#define MAX_RATE_NS (100 * NS_PER_S)
+
+/* A suspend spoils a measurement, so two in a row must agree to this part. */
+#define RATE_TOLERANCE 1024
+
+/* If reading both clocks took longer, the thread was interrupted in between. */
+#define MAX_ANCHOR_TICKS 1024
+
+static bool has_steady_counter;
+
+/* On CPUs before 2008 the counter stops in sleep or follows the CPU's clock.
+ * The kernel tests it, and compares it among the cores, before it makes the
+ * counter its clock source. Where the kernel's choice is hidden, we ask the
+ * CPU.
+ */
+static void
+check_counter(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+   const int saved_errno = errno;
+   const int fd =
+      open("/sys/devices/system/clocksource/clocksource0/current_clocksource",
+           O_RDONLY | O_CLOEXEC);
+   char source[16] = "";
+   if (fd >= 0 && read(fd, source, sizeof(source) - 1) > 0) {
+      has_steady_counter =
+         strcmp(source, "tsc\n") == 0 || strcmp(source, "kvm-clock\n") == 0;
+   } else {
+      enum {
+         POWER_MANAGEMENT_LEAF = 7,
+         INVARIANT_TSC = 1 << 8
+      };
+      unsigned unused, features;
+      has_steady_counter = __get_cpuid(0x80000000 + POWER_MANAGEMENT_LEAF,
+                                       &unused, &unused, &unused, &features) &&
+                           (features & INVARIANT_TSC);
+   }
+   if (fd >= 0)
+      close(fd);
+   errno = saved_errno;
+#endif
+}
+
+static void
+measure_rate(struct quick_clock *clock)
+{
+   const uint64_t ns = clock->anchor_ns - clock->rate_start_ns;
+   const uint64_t ticks = clock->anchor_ticks - clock->rate_start_ticks;
+   if (ns < MIN_RATE_NS)
+      return;
+
+   if (clock->rate_start_ns && ticks && ns < MAX_RATE_NS) {
+      const uint64_t earlier = clock->measured_ns_per_tick;
+      const uint64_t rate = (ns << QUICK_CLOCK_RATE_BITS) / ticks;
+      const uint64_t change = rate > earlier ? rate - earlier : earlier - rate;
+      clock->measured_ns_per_tick = rate;
+      clock->ns_per_tick = change < rate / RATE_TOLERANCE ? rate : 0;
+   }
+   clock->rate_start_ns = clock->anchor_ns;
+   clock->rate_start_ticks = clock->anchor_ticks;
+}
+
+void
+quick_clock_anchor(struct quick_clock *clock, uint64_t until_ns)
+{
+   static pthread_once_t once = PTHREAD_ONCE_INIT;
+   pthread_once(&once, check_counter);
+   quick_clock_stop(clock);
+   if (!has_steady_counter)
+      return;
+
+   const uint64_t before_ticks = quick_clock_ticks();
+   clock->anchor_ns = now_ns();
+   clock->anchor_ticks = quick_clock_ticks();
+   if (clock->anchor_ticks - before_ticks > MAX_ANCHOR_TICKS)
+      return;
+
+   measure_rate(clock);
+   if (clock->ns_per_tick && clock->anchor_ns < until_ns)
+      clock->valid_ticks =
+         ((until_ns - clock->anchor_ns) << QUICK_CLOCK_RATE_BITS) /
+         clock->ns_per_tick;
+}

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * CLOCK_MONOTONIC at half the cost, for the laps around small draws.
+ *
+ * clock_gettime() waits for all earlier instructions before it reads the CPU's
+ * time-stamp counter. This clock reads the counter at once, and counts on from
+ * an anchor: a moment at which the thread has read both. An anchor serves for
+ * a fraction of a millisecond, so an error in the counter's rate stays below
+ * the cost of one reading.
+ */
+
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define QUICK_CLOCK_RATE_BITS 24
+
+struct quick_clock {
+   uint64_t anchor_ticks;
+   uint64_t anchor_ns;
+   uint64_t valid_ticks; /* how long the anchor serves; 0 without one */
+   uint64_t ns_per_tick; /* with QUICK_CLOCK_RATE_BITS bits of fraction */
+
+   /* Where the present measurement of the rate began, and the last result. */
+   uint64_t rate_start_ticks;
+   uint64_t rate_start_ns;
+   uint64_t measured_ns_per_tick;
+};
+
+static inline uint64_t
+quick_clock_ticks(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+   return __builtin_ia32_rdtsc();
+#else
+   return 0;
+#endif
+}
+
+/* False if the clock has no anchor, or the anchor has run out. */
+static inline bool
+quick_clock_read(const struct quick_clock *clock, uint64_t *time_ns)
+{
+   if (!clock->valid_ticks)
+      return false;
+   const uint64_t ticks = quick_clock_ticks() - clock->anchor_ticks;
+   *time_ns =
+      clock->anchor_ns + (ticks * clock->ns_per_tick >> QUICK_CLOCK_RATE_BITS);
+   return ticks < clock->valid_ticks;
+}
+
+/* Sets an anchor that serves until that time. It sets none while the counter's
+ * rate is unknown, or on a machine whose counter cannot be trusted.
+ */
+void quick_clock_anchor(struct quick_clock *clock, uint64_t until_ns);
+
+static inline void
+quick_clock_stop(struct quick_clock *clock)
+{
+   clock->valid_ticks = 0;
+}

@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * The GL state that the layer needs for every draw, kept from one draw to the
+ * next. Asking the driver for all of it takes longer than a small draw does,
+ * and with a threaded driver each question may wait for the other thread.
+ *
+ * The values always come from the driver, so we need not know which of the
+ * program's calls GL has rejected. A hook only forgets the part that its call
+ * may change. Everything is forgotten when other work, a timed call or a pause
+ * comes between two draws, in case some change has bypassed our hooks.
+ */
+
+#pragma once
+
+#include "gl_api.h"
+
+enum known_part {
+   KNOWN_PROGRAM = 1 << 0,
+   KNOWN_FRAMEBUFFER = 1 << 1,
+   KNOWN_VIEWPORT = 1 << 2,
+   KNOWN_BLENDING = 1 << 3,
+   KNOWN_FRAGMENT_TESTS = 1 << 4,
+   KNOWN_RESTART = 1 << 5,
+
+   /* What glEnable() and glDisable() can change. */
+   KNOWN_SWITCHES = KNOWN_BLENDING | KNOWN_FRAGMENT_TESTS | KNOWN_RESTART,
+   KNOWN_ALL = ~0,
+};
+
+struct known_state {
+   unsigned parts; /* enum known_part: the members that are valid */
+   GLuint program;
+   GLuint framebuffer;
+   GLint viewport[4];
+   bool blends;
+   bool writes_every_fragment;
+   bool may_restart;
+};
+
+static inline void
+known_state_forget(struct known_state *known, unsigned parts)
+{
+   known->parts &= ~parts;
+}
+
+/* Returns whether the part must be read. It counts as known from now on. */
+static inline bool
+known_state_lacks(struct known_state *known, enum known_part part)
+{
+   const bool lacks = !(known->parts & part);
+   known->parts |= part;
+   return lacks;
+}
+
+/* The program of glUseProgram(). With none, a pipeline may supply the shaders.
+ * Pipelines are not followed, so 0 never counts as known.
+ */
+static inline GLuint
+known_program(struct known_state *known, const struct gl_api *gl)
+{
+   if (known_state_lacks(known, KNOWN_PROGRAM))
+      known->program = gl_integer(gl, GL_CURRENT_PROGRAM);
+   if (!known->program)
+      known_state_forget(known, KNOWN_PROGRAM);
+   return known->program;
+}
+
+static inline GLuint
+known_framebuffer(struct known_state *known, const struct gl_api *gl)
+{
+   if (known_state_lacks(known, KNOWN_FRAMEBUFFER))
+      known->framebuffer =
+         gl->has_framebuffers ? gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING) : 0;
+   return known->framebuffer;
+}
+
+static inline const GLint *
+known_viewport(struct known_state *known, const struct gl_api *gl)
+{
+   if (known_state_lacks(known, KNOWN_VIEWPORT))
+      gl->GetIntegerv(GL_VIEWPORT, known->viewport);
+   return known->viewport;
+}
+
+static inline bool
+known_blends(struct known_state *known, const struct gl_api *gl)
+{
+   if (known_state_lacks(known, KNOWN_BLENDING))
+      known->blends = gl->IsEnabled(GL_BLEND);
+   return known->blends;
+}
+
+/* Whether colour is written, and no stencil or alpha test drops a fragment.
+ * Without a colour to write, the driver may not run the fragment shader.
+ */
+static inline bool
+known_writes_every_fragment(struct known_state *known, const struct gl_api *gl)
+{
+   if (known_state_lacks(known, KNOWN_FRAGMENT_TESTS)) {
+      GLint mask[4] = {0};
+      gl->GetIntegerv(GL_COLOR_WRITEMASK, mask);
+      known->writes_every_fragment =
+         mask[0] && !gl->IsEnabled(GL_STENCIL_TEST) &&
+         !(gl->has_lists && gl->IsEnabled(GL_ALPHA_TEST));
+   }
+   return known->writes_every_fragment;
+}
+
+/* Whether an index can restart a primitive. */
+static inline bool
+known_may_restart(struct known_state *known, const struct gl_api *gl)
+{
+   if (known_state_lacks(known, KNOWN_RESTART))
+      known->may_restart =
+         (gl->has_restart && gl->IsEnabled(GL_PRIMITIVE_RESTART)) ||
+         (gl->has_fixed_restart &&
+          gl->IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX));
+   return known->may_restart;
+}

@@ -322,7 +322,7 @@ draw_kinds_visit(struct context *context, struct sample *sample)
          kind->state = ++kinds->state_count;
          draw_state_write(context, &state, kind->state);
          kind->sample_trust.is_possible =
-            state.colors[0].format && !state.record.samples &&
+            state.target.colors[0].format && !state.record.samples &&
             !state.shaders_write_memory && !state.has_failed_link;
       }
       context_end_error_trap(context, trap);

@@ -9,15 +9,7 @@
 
 #pragma once
 
-#include "context.h"
-
-#define MAX_COLOR_BUFFERS 8
-
-/* An attachment of a framebuffer. */
-struct image {
-   GLenum format; /* 0 if nothing is attached */
-   uint32_t width, height;
-};
+#include "draw_target.h"
 
 struct sampled_texture {
    GLenum target;
@@ -34,8 +26,7 @@ struct sampled_texture {
 
 struct draw_state {
    struct spool_state record;
-   struct image colors[MAX_COLOR_BUFFERS]; /* indexed by draw buffer */
-   struct image depth_stencil;
+   struct draw_target target;
 
    struct sampled_texture textures[SPOOL_MAX_TEXTURES];
    unsigned texture_count;

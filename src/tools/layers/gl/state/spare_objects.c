@@ -34,7 +34,8 @@ make_target(const struct gl_api *gl, struct spare_target *target,
    for (unsigned i = 0; i <= MAX_COLOR_BUFFERS; i++) {
       const bool is_color = i < MAX_COLOR_BUFFERS;
       const GLenum format =
-         (is_color ? state->colors[i] : state->depth_stencil).format;
+         (is_color ? state->target.colors[i] : state->target.depth_stencil)
+            .format;
       if (!format)
          continue;
 
@@ -120,7 +121,7 @@ spare_objects_bind_target(const struct gl_api *gl,
    const struct spare_target *target =
       is_full_size ? &spares->full_size : &spares->one_pixel;
    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, target->framebuffer);
-   if (!is_full_size || !spares->state->depth_stencil.format)
+   if (!is_full_size || !spares->state->target.depth_stencil.format)
       return;
 
    /* The blit skips depth or stencil if either framebuffer lacks it. It is

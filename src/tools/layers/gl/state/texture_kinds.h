@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+
+/* GL's texture targets, and how to ask about the texture that each has bound.
+ */
+
+#pragma once
+
+#include "gl_api.h"
+
+#define TEXTURE_KIND_COUNT 12
+
+/* The first so many kinds exist without shaders too. */
+#define FIXED_FUNCTION_KINDS 5
+
+#define SAMPLER_TYPES_PER_KIND 4
+
+struct texture_kind {
+   GLenum target;
+   GLenum binding;
+
+   /* Its GLSL sampler types. The first is the ordinary float sampler, or 0 if
+    * the target has none.
+    */
+   GLenum samplers[SAMPLER_TYPES_PER_KIND];
+};
+
+extern const struct texture_kind texture_kinds[TEXTURE_KIND_COUNT];
+
+/* A property of one level of the bound texture, or 0 if GL cannot give it. */
+GLint texture_level_value(const struct gl_api *gl, GLenum target, GLint level,
+                          GLenum name);

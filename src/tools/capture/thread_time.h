@@ -35,7 +35,7 @@ struct lap thread_time_end_long_lap(void);
  * millisecond, and counts as running. Otherwise this returns false, and leaves
  * the lap open.
  */
-static inline bool
+static inline __attribute__((always_inline)) bool
 thread_time_try_short_lap(struct lap *lap)
 {
    uint64_t end_ns;

@@ -76,6 +76,19 @@ needs_barrier(const struct context *context)
            current->named_vertices >= MIN_VERTICES_FOR_BARRIER);
 }
 
+/* A measured draw keeps the GPU busy for longer than the CPU. If the program
+ * has waited for the last frame, the GPU is idle until our first flush, and
+ * that delay adds to the frame. So a frame's first flushes come sooner.
+ */
+static bool
+is_due_for_flush(uint32_t draw)
+{
+   const uint32_t count = draw + 1;
+   return count % ROWS_BETWEEN_FLUSHES == 0 ||
+          count == ROWS_BETWEEN_FLUSHES / 8 ||
+          count == ROWS_BETWEEN_FLUSHES / 2;
+}
+
 static void
 stamp_start(struct context *context, const struct sample *sample,
             struct segment *segment)
@@ -85,9 +98,9 @@ stamp_start(struct context *context, const struct sample *sample,
    if (drains)
       context->gl.MemoryBarrier(GL_ALL_BARRIER_BITS);
 
-   const bool flushes =
-      sample->row.level == SPOOL_DRAW && !context->gl.is_mesa &&
-      sample->row.draw % ROWS_BETWEEN_FLUSHES == ROWS_BETWEEN_FLUSHES - 1;
+   const bool flushes = sample->row.level == SPOOL_DRAW &&
+                        !context->gl.is_mesa &&
+                        is_due_for_flush(sample->row.draw);
    if (flushes)
       context->gl.Flush();
 

@@ -39,7 +39,7 @@ static const struct option_spec top_level_options[] = {
 static const struct subcommand top_level = {
    .usage = "Usage: crocus-perf [OPTION]... COMMAND [ARGUMENT]...\n"
             "Read the performance counters of Intel Gen4 to Gen12 GPUs, and "
-            "profile GL and\nOpenCL programs.",
+            "profile GL,\nVulkan and OpenCL programs.",
    .options = {driver_option, top_level_options},
    .operands = VALUE_SUBCOMMAND,
 };

@@ -11,5 +11,5 @@ executable(
   c_args : [sanitizer_args, '-D_GNU_SOURCE', '-Wno-missing-field-initializers'],
   link_args : sanitizer_args,
   include_directories : include_directories('../../src/tools'),
-  dependencies : [cc.find_library('m'), dependency('cmocka'), dependency('glib-2.0')],
+  dependencies : [cc.find_library('m'), dependency('cmocka'), dependency('glib-2.0'), analysis_deps],
 )

@@ -40,6 +40,17 @@ id_map_get(struct id_map *map, uint64_t id, size_t size_B)
    return NULL;
 }
 
+void *
+id_map_next(const struct id_map *map, void *item)
+{
+   struct id_entry *entry = map->entries;
+   if (item) {
+      entry = (void *)((char *)item - offsetof(struct id_entry, item));
+      entry = entry->hh.next;
+   }
+   return entry ? entry->item : NULL;
+}
+
 void
 id_map_remove(struct id_map *map, uint64_t id)
 {

@@ -18,6 +18,11 @@
 /* The command answers within a tick, unless it has been killed. */
 #define STOP_LIMIT_NS (5 * NS_PER_S)
 
+/* After the last requested frame, --stop waits at most this many more frames
+ * for other threads' contexts to finish their rows.
+ */
+#define STOP_GRACE_FRAMES 16
+
 static char folder[PATH_MAX - 2 * SPOOL_MAX_NAME_B];
 static struct spool_session *shared;
 
@@ -125,8 +130,14 @@ session_take_frame(struct spool_session *session)
 }
 
 void
-session_stop_program(struct spool_session *session)
+session_stop_when_complete(struct spool_session *session)
 {
+   static _Atomic unsigned frames_past;
+   if (++frames_past <= STOP_GRACE_FRAMES &&
+       (session->open_frames || session->unread_rows ||
+        session->pending_commands))
+      return;
+
    fflush(stdout);
    session->asks_to_stop = getpid();
 

@@ -59,5 +59,7 @@ session_is_over(const struct spool_session *session)
  */
 uint64_t session_take_frame(struct spool_session *session);
 
-/* Has the command end the whole program, and waits for that. */
-_Noreturn void session_stop_program(struct spool_session *session);
+/* For --stop, at each end of a frame after the capture. Once all rows have been
+ * written, it has the command end the whole program, and does not return.
+ */
+void session_stop_when_complete(struct spool_session *session);

@@ -43,6 +43,11 @@
 #define SPOOL_MAX_STARTED  64
 #define SPOOL_MAX_APIS     8 /* layers/apis.h numbers them */
 
+/* Beside the spool, a file of this name and a key in hexadecimal holds a shader
+ * that came as a binary.
+ */
+#define SPOOL_CODE_PREFIX "code-"
+
 /* For a call that does not come from a trace. */
 #define SPOOL_NO_CALL_NUMBER UINT64_MAX
 
@@ -84,6 +89,9 @@ enum spool_status {
    SPOOL_INCOMPLETE,     /* a frame, some of whose rows were lost */
    SPOOL_NO_RESULT,      /* the driver did not measure it */
    SPOOL_COMPILED,       /* gpu_time is an estimate: it ran through a compile */
+   SPOOL_ENCLOSED,   /* its gpu_time is a part of the next enclosing row's */
+   SPOOL_ENCLOSING,  /* it has the gpu_time of the enclosed rows before it */
+   SPOOL_UNFINISHED, /* the program ended before the GPU had done it */
 };
 
 /* A fault leaves values out, so it says more than a doubt about one of them. */
@@ -200,8 +208,9 @@ struct SPOOL_LAYOUT spool_session {
 /*
  * In a context's file, frames come in rising order, each like this:
  *
- *    for each pass or draw:  [SPOOL_EXPERIMENT] SPOOL_ROW
+ *    for each pass or draw:  [SPOOL_EXPERIMENT] [SPOOL_COMMAND] SPOOL_ROW
  *    if it ended the frame:  SPOOL_TIMES SPOOL_CULPRIT...
+ *    SPOOL_DEVICE_WORK...
  *    SPOOL_ROW at the level SPOOL_FRAME
  *
  * The other records stand anywhere before the first row that refers to them;
@@ -219,6 +228,11 @@ enum spool_record_type {
    SPOOL_EXPERIMENT,
    SPOOL_COUNTER_GROUP,
    SPOOL_COUNTER,
+   SPOOL_QUEUE, /* if the context has one, it is second */
+   SPOOL_COMMAND,
+   SPOOL_BUILD,
+   SPOOL_CODE,
+   SPOOL_DEVICE_WORK,
 };
 
 /* Most of a row is the same as in the row before it, and each new page of the
@@ -276,7 +290,8 @@ struct SPOOL_LAYOUT spool_context {
  */
 struct SPOOL_LAYOUT spool_row {
    uint64_t frame;
-   uint64_t start_ns; /* CLOCK_MONOTONIC */
+   uint64_t start_ns;        /* CLOCK_MONOTONIC */
+   uint64_t device_start_ns; /* by the same clock; 0 if the API does not say */
    uint64_t cpu_ns;
    uint64_t frame_ns;    /* with the wait in the swap; 0 if there was no swap */
    uint64_t compile_ns;  /* of cpu_ns; gpu_time does not hold it */
@@ -409,4 +424,80 @@ struct SPOOL_LAYOUT spool_counter_group {
 struct SPOOL_LAYOUT spool_counter {
    uint32_t is_integer;
    uint32_t is_percentage;
+};
+
+/* The context is one of a device's queues. If the program ends no frame, the
+ * command reads such a context as it reads any other queue, and takes what the
+ * rows lack from SPOOL_COMMAND and SPOOL_BUILD. Text: the queue's name.
+ */
+struct SPOOL_LAYOUT spool_queue {
+   uint64_t device_key; /* it tells two devices of one name apart */
+   uint64_t memory_B;
+   uint32_t local_memory_B;
+   uint32_t max_work_group;
+   uint32_t family;
+   uint32_t index; /* within the family */
+};
+
+enum spool_command_kind {
+   SPOOL_COMPUTES,
+   SPOOL_COPIES,
+   SPOOL_FILLS,
+   SPOOL_DRAWS,
+};
+
+enum spool_direction {
+   SPOOL_ON_DEVICE,
+   SPOOL_TO_DEVICE,
+   SPOOL_FROM_DEVICE,
+};
+
+/* Before each draw's row of a queue, until the first frame has ended. A number
+ * that is not known is 0.
+ */
+struct SPOOL_LAYOUT spool_command {
+   double gpu_ns; /* NaN if it is not known; the row may not have that metric */
+   uint64_t size_B;
+   uint64_t wait_start_ns; /* of the program's wait for the command */
+   uint64_t wait_ns;
+   uint64_t released_ns; /* when the host let it start, within that wait */
+   uint32_t wait_thread_id;
+   uint32_t kind;      /* enum spool_command_kind */
+   uint32_t direction; /* enum spool_direction */
+   uint32_t groups[3];
+   uint32_t local_size[3];
+};
+
+/* The making of a code object, until the first frame has ended. Text: the call.
+ */
+struct SPOOL_LAYOUT spool_build {
+   uint64_t program_key;
+   uint64_t start_ns;
+   uint64_t ns;
+   uint32_t program; /* unique within the process */
+   uint32_t thread_id;
+   uint32_t is_measured; /* it lies in the part of the run that was asked for */
+};
+
+/* In place of SPOOL_SOURCE: one shader of a program is in the file with that
+ * key, which is the hash of its bytes. Text: its stage.
+ */
+struct SPOOL_LAYOUT spool_code {
+   uint64_t program_key;
+   uint64_t code_key;
+   uint32_t index; /* among the program's shaders */
+};
+
+/* The part of a frame's GPU time that was an upload, a readback or a compile.
+ * Texts: the call of the longest such command, and its program's label.
+ */
+struct SPOOL_LAYOUT spool_device_work {
+   uint64_t ns;
+   uint64_t size_B;
+   uint64_t longest_ns;
+   uint64_t longest_B;
+   uint64_t program_key;
+   uint32_t program;
+   uint32_t activity;
+   uint32_t count; /* of commands */
 };

@@ -16,6 +16,7 @@ layer_dir = private_libdir / 'layer'
 
 subdir('cl')
 subdir('gl')
+subdir('vk')
 
 foreach name, arguments : layers
   shared_module(

@@ -7,6 +7,7 @@ subdir('api')
 subdir('model')
 
 tools_sources += analysis_sources
+tools_deps += analysis_deps
 tools_sources += files('deliver.c', 'report.c', 'request.c', 'run.c')
 subdir('counters')
 subdir('diff')

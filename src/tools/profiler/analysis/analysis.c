@@ -28,7 +28,7 @@ static bool
 lacks_gpu_time(const struct row *row)
 {
    return row->columns->known[KNOWN_GPU_TIME] != NONE &&
-          isnan(row_value(row, KNOWN_GPU_TIME));
+          isnan(row_value(row, KNOWN_GPU_TIME)) && !row_is_enclosed(row);
 }
 
 static void
@@ -207,7 +207,8 @@ add_row(struct row *row, void *data)
    } else {
       analysis->row_count++;
    }
-   analysis->missing_rows += !row_is_queued(row) && isnan(row->cost);
+   analysis->missing_rows +=
+      !row_is_queued(row) && isnan(row->cost) && !row_is_enclosed(row);
    flags_add(analysis->flags, row->status);
    totals_add(analysis->totals, row);
 }

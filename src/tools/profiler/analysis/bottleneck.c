@@ -87,7 +87,8 @@ by_counts(const struct profile *profile, const struct row *row,
    if (row->draw_count > 1 && !has_few_vertices)
       return BOTTLENECK_UNKNOWN;
 
-   if (profile->first.is_software && row->level == SPOOL_DRAW && row->cpu_ns) {
+   if (profile->first.is_software && row->level == SPOOL_DRAW && row->cpu_ns &&
+       !row->api->submits_whole_work) {
       const double in_call =
          (row->cpu_ns - row->compile_ns) / row_value(row, KNOWN_GPU_TIME);
       if (in_call < HARDLY_IN_CALL && !(fragments <= FEW_FRAGMENTS))
@@ -138,7 +139,7 @@ enum bottleneck
 bottleneck_of(const struct totals *totals, const struct row *row)
 {
    const struct total *draw = total_of(totals, row, TOTAL_DRAW);
-   const enum work_kind kind = row->columns->api->kind_of(row->call);
+   const enum work_kind kind = row->api->kind_of(row->call);
    if (kind == WORK_DISPATCH)
       return BOTTLENECK_COMPUTE;
 

@@ -7,10 +7,9 @@
 #include "bottleneck.h"
 #include "statistics.h"
 
-/* The GPU time that any draw shows once it is measured alone. A software
- * renderer is flushed for it, and has to wake its threads.
+/* In place of api::measuring_ns. A software renderer is flushed for each draw
+ * that is measured alone, and has to wake its threads.
  */
-#define MEASURING_A_DRAW_NS          3e3
 #define MEASURING_A_SOFTWARE_DRAW_NS 100e3
 
 /* What a software renderer's draw call takes, apart from its vertices. */
@@ -118,8 +117,9 @@ enter_frame(struct cause_finder *finder, int64_t frame)
 static double
 round_trip_ns(const struct cause_finder *finder)
 {
-   return finder->profile->first.is_software ? MEASURING_A_SOFTWARE_DRAW_NS
-                                             : MEASURING_A_DRAW_NS;
+   return finder->profile->first.is_software
+             ? MEASURING_A_SOFTWARE_DRAW_NS
+             : finder->profile->columns.api->measuring_ns;
 }
 
 /* Takes a draw whose vertices a software renderer has shaded within the call.
@@ -128,6 +128,8 @@ static double
 time_beside_shading_ns(const struct cause_finder *finder,
                        const struct row *draw)
 {
+   if (draw->api->submits_whole_work)
+      return INFINITY;
    const double shading_ns =
       (draw->cpu_ns - draw->compile_ns) - SOFTWARE_CALL_NS;
    return fmax(row_value(draw, KNOWN_GPU_TIME) - shading_ns, 0);
@@ -342,6 +344,7 @@ gpu_time_is_pure(const struct cause_finder *finder)
 {
    const int column = finder->profile->columns.known[KNOWN_GPU_TIME];
    return finder->draw_count ||
+          finder->profile->columns.api->submits_whole_work ||
           (column != NONE &&
            metric_at(finder->profile->columns.metrics, column)->providers ==
               1u << SPOOL_PROVIDER_COUNTERS);
@@ -396,6 +399,27 @@ share_out_untimed(const struct cause_finder *finder, const struct frame *frame,
    cause_ns[CAUSE_UNKNOWN] += blocked_ns - quiet_ns;
 }
 
+/* The GPU's time on a transfer or a compile belongs to that cause, and so does
+ * the same share of the time for which the GPU held the frame up.
+ */
+static void
+share_out_device_work(struct frame *frame, double gpu_ns)
+{
+   static const enum cause causes[G_N_ELEMENTS(frame->device_work)] = {
+      [SPOOL_IN_COMPILE] = CAUSE_COMPILE,
+      [SPOOL_IN_UPLOAD] = CAUSE_UPLOAD,
+      [SPOOL_IN_READBACK] = CAUSE_READBACK,
+   };
+   const double held_ns = frame->cause_ns[CAUSE_GPU];
+   for (unsigned i = 0; gpu_ns > 0 && i < G_N_ELEMENTS(causes); i++) {
+      const double moved_ns =
+         fmin(held_ns * frame->device_work[i].time_ns / gpu_ns,
+              frame->cause_ns[CAUSE_GPU]);
+      frame->cause_ns[CAUSE_GPU] -= moved_ns;
+      frame->cause_ns[causes[i]] += moved_ns;
+   }
+}
+
 static void
 share_out(struct cause_finder *finder, struct frame *frame)
 {
@@ -422,6 +446,7 @@ share_out(struct cause_finder *finder, struct frame *frame)
    if (ledger.gpu_time_is_pure ? gpu_fills_frame(finder, ledger.gpu_ns, net_ns)
                                : ledger.gpu_ns > HITCH_FACTOR * whole_ns)
       let_gpu_set_the_pace(&ledger);
+   share_out_device_work(frame, fmax(gpu_ns, ledger.gpu_ns));
 
    give(&ledger, SPOOL_IN_COMPILE, CAUSE_COMPILE);
    give(&ledger, SPOOL_IN_UPLOAD, CAUSE_UPLOAD);

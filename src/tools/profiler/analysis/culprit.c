@@ -135,7 +135,8 @@ blame_candidate(GString *text, const struct candidate *candidate)
    if (!is_draw)
       append_object(text, " on framebuffer", row->framebuffer, culprit.label);
    else if (culprit.program != NONE)
-      append_object(text, " with shader program", row->program, row->label);
+      append_object(text, text_printf(" with %s", row->api->code_noun),
+                    row->program, row->label);
    else if (candidate->row_count > 1)
       g_string_append_printf(text, " by %s", row->call);
    append_time_and_place(text, &culprit);
@@ -148,14 +149,29 @@ blame_call(GString *text, const struct frame *frame,
            enum spool_activity activity, double size_B)
 {
    const struct culprit *call = &frame->longest_call[activity];
-   const double all_ns = frame->time_ns[activity];
+   double all_ns = frame->time_ns[activity];
+   uint32_t count = frame->call_counts[activity];
+
+   /* The commands that the GPU ran may have taken longer than the calls. For a
+    * compile, the call that made the code object is still the one to name.
+    */
+   const struct device_work *work = activity < G_N_ELEMENTS(frame->device_work)
+                                       ? &frame->device_work[activity]
+                                       : NULL;
+   if (work && work->time_ns > all_ns &&
+       !(activity == SPOOL_IN_COMPILE &&
+         call->program == work->longest.program)) {
+      call = &work->longest;
+      all_ns = work->time_ns;
+      count = work->count;
+   }
    if (!call->call)
       return *call;
 
    if (activity == SPOOL_IN_COMPILE && (call->program > 0 || call->shader)) {
-      append_object(text, call->program > 0 ? "shader program" : "shader",
-                    call->program > 0 ? call->program : call->shader,
-                    call->label);
+      append_object(
+         text, call->program > 0 ? frame->row.api->code_noun : "shader",
+         call->program > 0 ? call->program : call->shader, call->label);
       g_string_append(text, " in ");
    }
    g_string_append(text, call->call);
@@ -164,10 +180,8 @@ blame_call(GString *text, const struct frame *frame,
                              format_value(call->size_B, "bytes").text);
    append_time_and_place(text, call);
 
-   if (frame->call_counts[activity] > 1 &&
-       call->time_ns < MOST_OF_IT * all_ns) {
-      g_string_append_printf(text, "; %" PRIu32 " such calls took %s",
-                             frame->call_counts[activity],
+   if (count > 1 && call->time_ns < MOST_OF_IT * all_ns) {
+      g_string_append_printf(text, "; %" PRIu32 " such calls took %s", count,
                              format_value(all_ns, "ns").text);
       if (size_B > 0)
          g_string_append_printf(text, " for %s",
@@ -294,7 +308,9 @@ blame_timed_calls(GString *text, const struct frame *frame)
       return blame_call(text, frame, SPOOL_IN_UPLOAD, frame->upload_B);
    case CAUSE_READBACK:
       /* The GPU's part of a wait is not in this cause. */
-      return frame->time_ns[SPOOL_IN_READBACK] >= cause_ns / 2
+      return frame->time_ns[SPOOL_IN_READBACK] +
+                      frame->device_work[SPOOL_IN_READBACK].time_ns >=
+                   cause_ns / 2
                 ? blame_call(text, frame, SPOOL_IN_READBACK, frame->readback_B)
                 : blame_call(text, frame, SPOOL_IN_WAIT, 0);
    case CAUSE_DRIVER:

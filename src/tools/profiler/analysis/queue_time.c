@@ -127,8 +127,9 @@ queue_time_add_command(struct queue_time *time, const struct row *row)
       row, row->device_start_ns - row_value(row, KNOWN_SUBMIT_TIME),
       row_value(row, KNOWN_SUBMIT_TIME));
    const double wait_ns = row_value(row, KNOWN_WAIT_TIME);
-   const bool is_timed = g_str_equal(row->status, STATUS_EXACT);
-   const bool is_kernel = row->kind == WORK_KERNEL;
+   const bool is_timed =
+      !isnan(row->device_start_ns + gpu_ns) || row_is_enclosed(row);
+   const bool is_kernel = row->ids[TOTAL_KERNEL] != NONE;
 
    queue_time_add_frame(time, row);
    double *sums = sums_of(time, MAX(row->frame, 0));

@@ -106,7 +106,7 @@ find_or_add(struct totals *totals, enum total_kind kind, struct total_key key,
    keep_as_costliest(total, row);
    if (kind == TOTAL_PROGRAM) {
       total->sources = g_hash_table_lookup(totals->profile->sources, &key.hash);
-      total->traits = row->columns->api->traits_of(total->sources);
+      total->traits = row->api->traits_of(total->sources);
    }
    g_hash_table_insert(totals->by_key[kind], &total->key, total);
    return total;
@@ -117,10 +117,9 @@ totals_identify(struct totals *totals, struct row *row)
 {
    for (unsigned kind = 0; kind < TOTAL_KIND_COUNT; kind++) {
       struct total_key key;
-      row->ids[kind] =
-         row->columns->api->key_of(totals->profile, row, kind, &key)
-            ? find_or_add(totals, kind, key, row)->id
-            : NONE;
+      row->ids[kind] = row->api->key_of(totals->profile, row, kind, &key)
+                          ? find_or_add(totals, kind, key, row)->id
+                          : NONE;
    }
 }
 
@@ -187,8 +186,8 @@ static void
 add_advice(struct total *kernel, const struct profile *profile,
            const struct row *launch)
 {
-   const char *advice = launch->columns->api->advise(
-      launch, profile_device_of(profile, launch->queue));
+   const char *advice =
+      launch->api->advise(launch, profile_device_of(profile, launch->queue));
    if (advice)
       kernel->advised_ns += launch->cost;
    if (advice && launch->cost >= kernel->longest_advised_ns) {
@@ -210,7 +209,8 @@ totals_add(struct totals *totals, const struct row *row)
       experiments_find(totals->profile, total_of(totals, row, TOTAL_DRAW), row);
    if (tried)
       tried->cost += row->cost;
-   if (row->ids[TOTAL_KERNEL] != NONE && g_str_equal(row->status, STATUS_EXACT))
+   if (row->ids[TOTAL_KERNEL] != NONE && row->api->advise &&
+       g_str_equal(row->status, STATUS_EXACT))
       add_advice(total_of(totals, row, TOTAL_KERNEL), totals->profile, row);
 }
 

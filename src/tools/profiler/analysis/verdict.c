@@ -55,21 +55,22 @@ verdict_add_frame(double sums[SUM_COUNT], const struct frame *frame,
 }
 
 static struct rules
-begin_rules(const struct profile *profile, const struct api *api,
+begin_rules(const struct profile *profile,
+            void (*add_findings)(const struct profile *, struct rules *),
             unsigned first_part, unsigned part_count)
 {
    struct rules rules = {first_part, part_count,
                          list_new(profile->pool, g_free),
                          list_new(profile->pool, g_free)};
-   api->add_findings(profile, &rules);
+   add_findings(profile, &rules);
    return rules;
 }
 
 struct rules
 rules_of_frames(const struct profile *profile)
 {
-   const struct rules rules =
-      begin_rules(profile, profile->columns.api, SUM_OF_FRAMES, CAUSE_COUNT);
+   const struct rules rules = begin_rules(
+      profile, profile->columns.api->add_findings, SUM_OF_FRAMES, CAUSE_COUNT);
 
    list_add(rules.notes, (struct note){"Some gpu_time is missing in ",
                                        " of the judged frames. Their GPU time "
@@ -129,8 +130,9 @@ rules_of_frames(const struct profile *profile)
 struct rules
 rules_of_queues(const struct profile *profile)
 {
-   const struct rules rules = begin_rules(profile, profile->queue_columns.api,
-                                          SUM_ACTIVITY, QUEUE_ACTIVITY_COUNT);
+   const struct rules rules =
+      begin_rules(profile, profile->queue_columns.api->add_queue_findings,
+                  SUM_ACTIVITY, QUEUE_ACTIVITY_COUNT);
    list_add(
       rules.notes,
       (struct note){

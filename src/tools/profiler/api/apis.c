@@ -6,12 +6,30 @@
 
 #include "layers/apis.h"
 
-extern const struct api gl_api, cl_api;
+extern const struct api gl_api, cl_api, vk_api;
 
 #define NO_CONTEXT "no GL context was made current"
 
 const struct api *const context_api = &gl_api;
 const struct api *const queue_api = &cl_api;
+const struct api *const queue_apis[] = {&cl_api, &vk_api, NULL};
+
+const struct api *
+apis_of_context(uint32_t api)
+{
+   return api == LAYER_API_VULKAN ? &vk_api : &gl_api;
+}
+
+const struct api *
+apis_named(const char *name, const struct api *otherwise)
+{
+   static const struct api *const all[] = {&gl_api, &cl_api, &vk_api};
+   for (unsigned i = 0; name && i < G_N_ELEMENTS(all); i++) {
+      if (g_str_has_prefix(name, all[i]->name))
+         return all[i];
+   }
+   return otherwise;
+}
 
 bool
 apis_is_driver(const char *path)
@@ -39,10 +57,15 @@ apis_unseen(const struct spool_session *session)
       return "the program's OpenCL loader did not start the profiler's layer. "
              "Put ocl-icd 2.3.0 or later, or Khronos's loader, in "
              "LD_LIBRARY_PATH, and leave OPENCL_LAYERS as it is";
-   if (session->uses_api[LAYER_API_VULKAN] && !session->context_count &&
+
+   /* Many programs load Vulkan only to see whether it is there. */
+   if (session->uses_api[LAYER_API_VULKAN] &&
+       !session->has_layer[LAYER_API_VULKAN] && !session->context_count &&
        !session->stream_count)
-      return "the program uses Vulkan, and the profiler measures only GL, GLES "
-             "and OpenCL";
+      return "the program uses Vulkan, but no loader started the profiler's "
+             "layer. Check that the program finds a Vulkan driver, that "
+             "VK_LOADER_LAYERS_DISABLE and VK_IMPLICIT_LAYER_PATH are not set, "
+             "and that no launcher replaces XDG_DATA_DIRS";
    return NULL;
 }
 
@@ -51,6 +74,8 @@ apis_unused(const struct spool_session *session, bool is_simulated)
 {
    if (!session->process_count)
       return "the profiler's layer was never loaded, so " NO_CONTEXT;
+   if (session->has_layer[LAYER_API_VULKAN] && !session->wait_status)
+      return "the program loaded Vulkan but submitted no work, and " NO_CONTEXT;
    if (is_simulated && !session->options.is_replay)
       return NO_CONTEXT ". The simulated device serves headless EGL only; "
                         "record an X11 program with apitrace and replay that";

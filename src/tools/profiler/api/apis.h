@@ -13,14 +13,23 @@
 
 #include "profiler/model/api.h"
 
-#define API_NAMES       "GL, GLES or OpenCL"
-#define API_SHORT_NAMES "GL or OpenCL"
+#define API_NAMES       "GL, GLES, Vulkan or OpenCL"
+#define API_SHORT_NAMES "GL, Vulkan or OpenCL"
 
-/* The API whose rows belong to contexts (GL), and the API whose rows belong to
- * queues (OpenCL).
+/* The API of a context in a file that names none (GL), and the API whose layer
+ * writes its own records instead of contexts (OpenCL).
  */
 extern const struct api *const context_api;
 extern const struct api *const queue_api;
+
+/* Those whose work can be on the tracks of queues, up to NULL. */
+extern const struct api *const queue_apis[];
+
+/* For spool_context::api. */
+const struct api *apis_of_context(uint32_t api);
+
+/* By the name that a row, a context or a queue has in a file. */
+const struct api *apis_named(const char *name, const struct api *otherwise);
 
 /* Whether the library at that path is a driver for one of the APIs. */
 bool apis_is_driver(const char *path);

@@ -177,8 +177,9 @@ add_queue(struct state *state, const struct opencl_queue *head)
       find_by_id(state, state->profile->devices, head->device);
    if (device) {
       set_index(state, head->id, queues->len);
-      list_add(queues, (struct queue){queues->len, device->number,
-                                      head->process_id, head->is_out_of_order});
+      list_add(queues,
+               (struct queue){queues->len, device->number, head->process_id,
+                              head->is_out_of_order, "OpenCL"});
    }
 }
 
@@ -431,7 +432,7 @@ decode(void *data, const struct record *record, const struct visitor *visitor)
       values[i] = NAN;
    struct row row = row_blank(columns, SPOOL_DRAW);
    row.values = values;
-   row.api_name = columns->api->name;
+   row.api_name = queue->api_name;
    row.status = columns->api->statuses[head->status].name;
    row.call = slot->call;
    row.label = slot->label;

@@ -31,6 +31,24 @@ static const char *const other_timed_calls[] = {
    "glXCopySubBuffer*",
    "glXWaitGL",
    "cl*",
+   "vkAcquireNextImage*",
+   "vkAllocateMemory",
+   "vkCmdBlit*",
+   "vkCmdClear*",
+   "vkCmdCopy*",
+   "vkCmdDispatch*",
+   "vkCmdDraw*",
+   "vkCmdFillBuffer",
+   "vkCmdResolve*",
+   "vkCmdUpdateBuffer",
+   "vkCreate*Pipelines*",
+   "vkCreateShader*",
+   "vkDeviceWaitIdle",
+   "vkGetFenceStatus",
+   "vkQueuePresentKHR",
+   "vkQueueSubmit*",
+   "vkQueueWaitIdle",
+   "vkWait*",
    NULL,
 };
 
@@ -52,7 +70,7 @@ is_driver_module(const char *name)
 }
 
 /* A layer's entry for glFoo is named glFoo, glFoo_linked or glFoo.lookup,
- * and the one for vkFoo is named layer_vkFoo.
+ * and the one for vkFoo is named vkFoo.layer or layer_vkFoo.
  */
 static const char *
 call_of(const char *function)

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "driver_code.h"
+#include "frames.h"
 #include "glsl.h"
 #include "layers/apis.h"
-#include "profiler/model/api.h"
 
 /* The profiler's own. The others are the driver's. */
 static const struct status statuses[] = {
@@ -41,43 +41,8 @@ static const struct status statuses[] = {
    {0},
 };
 
-static const char *const cause_advice[CAUSE_COUNT] = {
-   [CAUSE_GPU] = "The program waits for the GPU.",
-   [CAUSE_COMPILE] = "The program waits for shaders to compile. Compile them, "
-                     "and draw with each once, while it loads.",
-   [CAUSE_UPLOAD] = "The program waits for uploads. Send less, spread them "
-                    "over frames, or use buffers that the GPU is done with.",
-   [CAUSE_READBACK] = "The program waits for results from the GPU. Read less, "
-                      "or into a buffer that is mapped frames later.",
-   [CAUSE_DRAW_CALLS] = "The driver's work for each call takes the time. Try "
-                        "fewer and larger draws, or instancing.",
-   [CAUSE_DRIVER] = "API calls that draw nothing take the time. Change state "
-                    "less often, and reuse objects instead of creating and "
-                    "deleting them.",
-   [CAUSE_PROGRAM] = "The program's own code takes the time, on the render "
-                     "thread or on a thread that it waits for.",
-   [CAUSE_IO] = "The program waits for files. Read them ahead of time, on a "
-                "thread that the frame does not wait for.",
-   [CAUSE_STARVED] = "The program was ready to run, but other processes had "
-                     "the CPU's cores. Stop those processes and measure again.",
-   [CAUSE_IDLE] = "The program sleeps, or is held by a frame limiter or by "
-                  "vsync. Faster drawing would not shorten that.",
-   [CAUSE_UNKNOWN] =
-      "The evidence does not explain the time: stack samples or gpu_time are "
-      "missing, the samples are too few, or no thread worked during a wait.",
-};
-
 static const char *const bottleneck_advice[BOTTLENECK_COUNT] = {
-   [BOTTLENECK_VERTEX] = "The GPU's time goes to geometry. Try fewer vertices "
-                         "or a shorter vertex shader.",
-   [BOTTLENECK_FRAGMENT] = "The GPU's time goes to pixels. Try less overdraw, "
-                           "a lower resolution or a shorter fragment shader.",
-   [BOTTLENECK_SAMPLER] = "Shaders wait for texture look-ups. Try fewer of "
-                          "them, mipmaps and cheaper filtering.",
-   [BOTTLENECK_MEMORY] =
-      "The GPU moves nearly as many bytes as the memory can carry. Try smaller "
-      "formats, compressed textures and less overdraw.",
-   [BOTTLENECK_COMPUTE] = "The GPU's time goes to compute shaders.",
+   ADVICE_ON_STAGES,
    [BOTTLENECK_PIXEL] =
       "The GPU's time goes to pixels, in draws that may wait for textures. "
       "--explain tells the shader from the sampler.",
@@ -85,107 +50,6 @@ static const char *const bottleneck_advice[BOTTLENECK_COUNT] = {
       "What was measured puts no stage behind most of the GPU's time. "
       "--explain, with --per draw, measures it by experiment.",
 };
-
-/* In place of the last two, once --explain was used. */
-static const char explained_pixels_advice[] =
-   "The GPU's time goes to pixels, but the experiments put neither the shader "
-   "nor the sampler behind most of it. Less overdraw or a lower resolution "
-   "helps with both.";
-static const char explained_unknown_advice[] =
-   "The experiments put no stage behind most of the GPU's time. It is spread "
-   "over several, or lies in draws that were left out or that no experiment "
-   "fits.";
-
-/* That the stages, as bits, have over half of the GPU's time. */
-static struct condition
-over_half(unsigned stages)
-{
-   struct condition condition = {.least = 1};
-   for (unsigned i = 0; i < BOTTLENECK_COUNT; i++)
-      condition.weights[SUM_STAGE + i] = stages & 1u << i ? 1 : -1;
-   return condition;
-}
-
-static void
-add_findings(const struct profile *profile, struct rules *rules)
-{
-   for (int cause = CAUSE_GPU + 1;
-        cause < CAUSE_UNKNOWN && !profile->options.is_replay; cause++)
-      list_add(rules->findings,
-               (struct finding){SUM_OF_FRAMES + cause,
-                                cause == CAUSE_IDLE ? "none" : "CPU",
-                                profile_advice(profile, cause)});
-   for (int stage = 0; stage < BOTTLENECK_PIXEL; stage++)
-      list_add(rules->findings, (struct finding){NONE,
-                                                 bottleneck_names[stage],
-                                                 bottleneck_advice[stage],
-                                                 {over_half(1u << stage)}});
-
-   const bool explains = profile->options.explains;
-   const unsigned pixels = 1u << BOTTLENECK_PIXEL | 1u << BOTTLENECK_FRAGMENT |
-                           1u << BOTTLENECK_SAMPLER;
-   list_add(rules->findings,
-            (struct finding){NONE,
-                             "unknown",
-                             explains ? explained_pixels_advice
-                                      : bottleneck_advice[BOTTLENECK_PIXEL],
-                             {over_half(pixels)}});
-   list_add(rules->findings,
-            (struct finding){NONE, "unknown",
-                             explains ? explained_unknown_advice
-                                      : bottleneck_advice[BOTTLENECK_UNKNOWN]});
-}
-
-/* A framebuffer without a label is known by its size and format. */
-static uint64_t
-target_of(const struct profile *profile, const struct row *draw)
-{
-   const struct draw_state *state = list_at(profile->states, draw->state);
-   if (!state || !draw->framebuffer || draw->framebuffer_label[0])
-      return draw->ids[TOTAL_PASS];
-   const struct target *target = &state->target;
-   return (uint64_t)g_str_hash(target->format) << 32 ^
-          (uint64_t)target->samples << 56 ^ (uint64_t)target->width << 16 ^
-          target->height;
-}
-
-static bool
-key_of(const struct profile *profile, const struct row *row,
-       enum total_kind kind, struct total_key *key)
-{
-   const bool is_draw = row->level == SPOOL_DRAW;
-   switch (kind) {
-   case TOTAL_PASS:
-      /* A framebuffer that is made anew keeps its label, if not its name. */
-      *key = (struct total_key){
-         0,
-         {row->context, row->framebuffer_label[0] ? 0 : row->framebuffer},
-         row->framebuffer_label};
-      return row->level != SPOOL_FRAME;
-   case TOTAL_PROGRAM:
-      /* A name counts only where the content is not known. */
-      *key = row->code_key
-                ? (struct total_key){row->code_key, .text = ""}
-                : (struct total_key){0, {row->context, row->program}, ""};
-      return is_draw && row->program > 0;
-   case TOTAL_GROUP:
-      *key = (struct total_key){.text = row->group};
-      return is_draw && row->group[0];
-   case TOTAL_DRAW:
-      /* Vertex counts within a power of two count as the same mesh, since
-       * culling and particles change them a little from frame to frame.
-       */
-      *key =
-         (struct total_key){target_of(profile, row),
-                            {row->context, g_bit_storage(row->named_vertices)},
-                            row->call,
-                            row->ids[TOTAL_PROGRAM],
-                            row->ids[TOTAL_GROUP]};
-      return is_draw;
-   default:
-      return false;
-   }
-}
 
 static enum work_kind
 kind_of(const char *call)
@@ -209,11 +73,13 @@ const struct api gl_api = {
    .name = "GL",
    .driver_code = &driver_code,
    .statuses = statuses,
-   .key_of = key_of,
-   .add_findings = add_findings,
+   .key_of = frames_key_of,
+   .add_findings = frames_add_findings,
+   .code_noun = "shader program",
    .context_name = context_name,
-   .cause_advice = cause_advice,
+   .cause_advice = frames_cause_advice,
    .bottleneck_advice = bottleneck_advice,
    .kind_of = kind_of,
    .traits_of = glsl_traits_of,
+   .measuring_ns = 3e3,
 };

@@ -7,7 +7,18 @@ analysis_sources += files(
   'cl_decoder.c',
   'cl_work_groups.c',
   'driver_code.c',
+  'frames.c',
   'gl.c',
   'glsl.c',
+  'queues.c',
+  'spirv.c',
+  'vk.c',
 )
+
+# Not dependency(): the top meson.build hides this library from Mesa's build.
+analysis_deps = [
+  dep_spirv_headers,
+  meson.get_compiler('c').find_library('SPIRV-Tools', has_headers : 'spirv-tools/libspirv.h'),
+  meson.get_compiler('c').find_library('stdc++'),
+]
 analysis_sources += gl_call_lists

@@ -312,10 +312,46 @@ has_drawn_in_gles(const struct round *round)
    return has_drawn;
 }
 
-void
-setup_tell_of_gaps(struct request *request)
+/* NULL unless a context's API has no counters and no experiments. */
+static const char *
+find_lack(const struct round *round)
+{
+   const char *lack = NULL;
+   for (unsigned context = 0; !lack && context < round->context_count;
+        context++) {
+      struct cursor *cursor = cursor_open(round, context);
+      const struct record *record = cursor_next_of(cursor, SPOOL_CONTEXT);
+      lack = record ? apis_of_context(record->context->api)->lacks : NULL;
+      cursor_close(cursor);
+   }
+   return lack;
+}
+
+/* The metrics were chosen for the GL driver, before anyone knew the API. */
+static void
+tell_of_lack(struct request *request)
 {
    struct profile *profile = &request->profile;
+   const char *lack = find_lack(profile_first_round(profile));
+   if (!lack)
+      return;
+
+   bool is_asked_for = profile->options.explains, has_empty_column = false;
+   FOR_EACH(const char, name, request->names)
+      is_asked_for |= !strchr(name, '=') && !catalog_is_core(name);
+   FOR_EACH(struct metric, metric, profile->columns.metrics) {
+      if (!metric->expression && !catalog_is_core(metric->symbol))
+         has_empty_column = metric->is_known_gap = true;
+   }
+   if (is_asked_for || (has_empty_column && request->names->len))
+      profile_warn(profile, "%s", lack);
+   else if (has_empty_column)
+      profile_note(profile, "%s", lack);
+}
+
+static void
+tell_of_gles(struct profile *profile)
+{
    g_autoptr(GPtrArray) gaps = g_ptr_array_new();
    FOR_EACH(struct metric, metric, profile->columns.metrics) {
       if (metric->is_known_gap)
@@ -329,4 +365,11 @@ setup_tell_of_gaps(struct request *request)
       cli_note("%s", text);
       profile_note(profile, "%s", text);
    }
+}
+
+void
+setup_tell_of_gaps(struct request *request)
+{
+   tell_of_gles(&request->profile);
+   tell_of_lack(request);
 }

@@ -18,7 +18,8 @@ static const struct member context_members[] = {
    {"context", AT(number)}, {SAME(process)}, {"api", AT(api_name)},
    {SAME(device)}, {SAME(driver)}, {"software", FLAG(is_software), LEFT_OUT},
    {SAME(driver_used), LEFT_OUT}, {"counter_module", FLAG(has_module), LEFT_OUT},
-   {"simulated", FLAG(is_simulated), LEFT_OUT}, {0},
+   {"simulated", FLAG(is_simulated), LEFT_OUT}, {SAME(queue_family), LEFT_OUT},
+   {SAME(queue_index), LEFT_OUT}, {SAME(label), LEFT_OUT}, {0},
 };
 #undef T
 
@@ -77,7 +78,7 @@ static const struct member device_members[] = {
 #define T queue
 static const struct member one_queue_members[] = {
    {"queue", AT(number)}, {SAME(device)}, {SAME(process)},
-   {"out_of_order", AT(is_out_of_order)}, LOAD, {0},
+   {"out_of_order", AT(is_out_of_order)}, LOAD, {"api", AT(api_name)}, {0},
 };
 #undef T
 
@@ -97,7 +98,7 @@ static const struct member limit_members[] = {{SAME(gb_s)}, {SAME(source)}, {0}}
 #define T profile
 const struct member profile_members[] = {
    {SAME(command)}, {"device", AT(first.device)}, {"driver", AT(first.driver)},
-   {"driver_used", AT(first.driver_used), AS_NULL},
+   {"driver_used", AT(first.driver_used), AS_NULL}, {"api", AT(first.api_name), AS_NULL},
    {"counter_module", FLAG(first.has_module)}, {"simulated", AT(is_simulated)},
    {"per", AT(options.level), .names = level_names}, {SAME(replay_passes)},
    {"runs", AT(run_count)}, {SAME(exit_status)}, {SAME(signal)},
@@ -156,6 +157,10 @@ const struct member row_members[] = {
    {"program_id", AT(ids[TOTAL_PROGRAM])}, {"pass_id", AT(ids[TOTAL_PASS])},
    {"group_id", AT(ids[TOTAL_GROUP])}, {"draw_id", AT(ids[TOTAL_DRAW])},
    {SAME(thread)}, {SAME(named_vertices)}, {0},
+};
+
+const struct member context_row_members[] = {
+   {"api", AT(api_name)}, {SAME(queue)}, {SAME(device_start_ns)}, {0},
 };
 
 const struct member queue_row_members[] = {
@@ -348,7 +353,8 @@ columns_read(struct profile *profile, const json_t *object)
       if (!read_metric(profile, item))
          return false;
    }
-   columns_settle(&profile->columns, context_api);
+   const struct api *api = apis_named(profile->first.api_name, context_api);
+   columns_settle(&profile->columns, api->context_name ? api : context_api);
    return profile->columns.metrics->len > 0;
 }
 

@@ -26,9 +26,17 @@ extern const struct member verdict_members[], queue_verdict_members[];
 extern const struct member run_totals_members[], first_run_members[];
 
 /* Every row has the first, of which so many precede the values in a .csv file.
- * A queue's row also has the second.
+ * A queue's row also has the last, and a context's row a few of those.
  */
-extern const struct member row_members[], queue_row_members[];
+extern const struct member row_members[], context_row_members[],
+   queue_row_members[];
+
+static inline const struct member *
+further_row_members(const struct row *row)
+{
+   return row_is_queued(row) ? queue_row_members : context_row_members;
+}
+
 #define LEADING_MEMBERS 13
 
 extern const struct member frame_members[], repeated_frame_members[],

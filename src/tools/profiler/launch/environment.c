@@ -47,6 +47,12 @@ environment_for_layers(const char *layers, const char *spool)
    add(settings, queue_api->layer_variable,
        g_build_filename(libraries, queue_api->layer_library, NULL), "");
 
+   /* A loader that takes its layers from manifests looks for them in these
+    * folders. Unlike its own variables, this works with every version of it.
+    */
+   add(settings, "XDG_DATA_DIRS", g_strdup(layers),
+       "/usr/local/share:/usr/share");
+
    /* AddressSanitizer refuses to start behind a preloaded library, in case that
     * replaces malloc(). Ours does not.
     */

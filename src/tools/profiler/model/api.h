@@ -4,7 +4,9 @@
  * All that the command knows of an API. The descriptors are in api/.
  *
  * An API works in contexts, which have frames and write the spool's own
- * records, or in queues, whose records its decoder turns into the model.
+ * records, or in queues, whose records its decoder turns into the model. An API
+ * whose contexts are queues has both parts, but needs no decoder: the profile
+ * shows its contexts as queues if the program has ended no frame.
  */
 
 #pragma once
@@ -56,23 +58,44 @@ struct api {
    /* False if the row has no total of that kind. */
    bool (*key_of)(const struct profile *profile, const struct row *row,
                   enum total_kind kind, struct total_key *key);
-   void (*add_findings)(const struct profile *profile, struct rules *rules);
 
    /* With contexts. */
+   void (*add_findings)(const struct profile *profile, struct rules *rules);
+   const char *code_noun; /* what it calls a code object */
+   const char *lacks;     /* a sentence, if it has no counters or experiments */
    const char *(*context_name)(uint32_t api); /* for spool_context::api */
    const char *const *cause_advice;
    const char *const *bottleneck_advice;
    enum work_kind (*kind_of)(const char *call);
    struct code_traits (*traits_of)(const GPtrArray *sources); /* or NULL */
 
+   /* The GPU time that any draw shows on hardware once it is measured alone. */
+   double measuring_ns;
+
+   /* The GPU gets its commands only when they are complete. So no timer runs
+    * while it waits for the program, and no call does the work of a draw.
+    */
+   bool submits_whole_work;
+
+   /* For an API with binary shaders: adds a struct source for each text that it
+    * can make of one.
+    */
+   void (*read_binary)(GPtrArray *sources, const char *stage, const void *bytes,
+                       size_t size_B);
+
+   /* Optional: takes the figures from a message that the layer has written. */
+   void (*read_statistics)(struct shader *shader);
+
    /* With queues. */
+   void (*add_queue_findings)(const struct profile *profile,
+                              struct rules *rules);
    const char *member; /* of the .json file, and the prefix of sums in `diff` */
    const char *layer_variable; /* through which its loader finds our layer */
    const char *layer_library;
    const struct metric *metrics; /* up to one without a symbol */
    const struct decoder *decoder;
 
-   /* What is wrong with a launch and how to mend it, or NULL. */
+   /* Optional: what is wrong with a launch and how to mend it, or NULL. */
    const char *(*advise)(const struct row *launch, const struct device *device);
 };
 
@@ -86,14 +109,7 @@ profile_advice(const struct profile *profile, enum cause cause)
              ?: profile->columns.api->cause_advice[cause];
 }
 
-/* For a profile that has queues of that API. */
-static inline void
-profile_use_queues(struct profile *profile, const struct api *api)
-{
-   for (const struct metric *metric = api->metrics; metric->symbol; metric++)
-      list_add(profile->queue_columns.metrics, *metric);
-   for (const struct status *status = api->statuses; status->name; status++)
-      g_hash_table_insert(profile->explanations, (char *)status->name,
-                          (char *)status->explanation);
-   columns_settle(&profile->queue_columns, api);
-}
+/* For each API of which the profile has queues. The queues of several APIs are
+ * judged together, and are saved under the first one's member.
+ */
+void profile_use_queues(struct profile *profile, const struct api *api);

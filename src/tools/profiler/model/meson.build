@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 analysis_sources += files(
+  'api.c',
   'equation.c',
   'metric.c',
   'pool.c',

@@ -27,6 +27,7 @@ static const char *const known_symbols[KNOWN_COUNT] = {
    [KNOWN_QUEUE_TIME] = "queue_time",
    [KNOWN_BYTES] = "bytes",
    [KNOWN_GPU_TIME] = "gpu_time",
+   [KNOWN_PRIMITIVES] = "primitives",
    [KNOWN_SUBMIT_TIME] = "submit_time",
    [KNOWN_WAIT_TIME] = "wait_time",
    [KNOWN_PROFILER_TIME] = "profiler_time",

@@ -67,6 +67,7 @@ enum known {
    KNOWN_BYTES,
    SUMMED_COUNT,
    KNOWN_GPU_TIME = SUMMED_COUNT,
+   KNOWN_PRIMITIVES,
    KNOWN_SUBMIT_TIME,
    KNOWN_WAIT_TIME,
    KNOWN_PROFILER_TIME,
@@ -85,9 +86,11 @@ enum known {
    KNOWN_COUNT,
 };
 
-/* The values in one API's rows: those of the metrics, then of the inputs. */
+/* The values in the contexts' or the queues' rows: those of the metrics, then
+ * of the inputs.
+ */
 struct columns {
-   const struct api *api;
+   const struct api *api;  /* whose verdict and advice the profile has */
    GPtrArray *metrics;     /* struct metric */
    GPtrArray *inputs;      /* struct metric: what the metrics' equations read */
    int known[KNOWN_COUNT]; /* each one's column, or NONE */

@@ -55,6 +55,11 @@ struct context {
    int is_software; /* the CPU's cores do the GPU's work */
    int has_module;  /* the driver has our counter module */
    int is_simulated;
+
+   /* For a context that is one of a device's queues; else NONE and NULL. */
+   int64_t queue_family;
+   int64_t queue_index;
+   const char *label;
 };
 
 struct source {
@@ -125,6 +130,7 @@ struct queue {
    int64_t device; /* always a valid index */
    int64_t process;
    bool is_out_of_order;
+   const char *api_name;
    struct load load;
 };
 

@@ -41,6 +41,11 @@ struct record {
       const struct spool_experiment *experiment;
       const struct spool_counter_group *counter_group;
       const struct spool_counter *counter;
+      const struct spool_queue *queue;
+      const struct spool_command *command;
+      const struct spool_build *build;
+      const struct spool_code *code;
+      const struct spool_device_work *device_work;
    };
    union {
       const void *array;

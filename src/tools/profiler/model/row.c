@@ -31,15 +31,16 @@ const char *const cause_names[CAUSE_COUNT + 1] = {
 const char *const bottleneck_names[BOTTLENECK_COUNT + 1] = {
    "vertex", "fragment", "sampler", "memory", "compute", "pixel", "unknown"};
 
-const char *const work_kind_names[] = {"kernel", "transfer", "map", "fill",
-                                       NULL};
+const char *const work_kind_names[] = {"kernel", "transfer", "map",
+                                       "fill",   "draw",     NULL};
 
 struct row
 row_blank(const struct columns *columns, enum spool_level level)
 {
    struct row row = {
       .columns = columns, .level = level, .status = STATUS_EXACT};
-   row.call = row.label = row.group = row.framebuffer_label = "";
+   row.api = columns->api;
+   row.api_name = row.call = row.label = row.group = row.framebuffer_label = "";
    row.frame = row.program = row.context = row.pass = row.draw = NONE;
    row.draw_count = row.framebuffer = row.state = row.call_number = NONE;
    row.thread = row.wait_thread = NONE;

@@ -9,6 +9,7 @@
 #define STATUS_EXACT      "exact"
 #define STATUS_UNVERIFIED "unverified"
 #define STATUS_COMPILED   "compiled"
+#define STATUS_ENCLOSED   "enclosed"
 #define STATUS_INCOMPLETE "incomplete"
 #define STATUS_UNMATCHED  "passes disagree"
 
@@ -87,7 +88,9 @@ struct experiment {
  * values and the experiment last as long as the call that shows the row.
  */
 struct row {
-   const struct columns *columns; /* which also tell its API */
+   const struct columns *columns;
+   const struct api *api;
+   const char *api_name; /* it may name a dialect of that API */
    const double *values;
    const char *status;
    const char *call;
@@ -98,6 +101,10 @@ struct row {
    uint64_t code_key; /* a hash of the code object's content, or 0 */
    double start_ns;   /* on the host */
    int64_t thread;    /* the system's id of the one that made the call */
+   double device_start_ns;
+
+   /* Among profile::queues; or the row's context, if that is a queue. */
+   int64_t queue;
 
    /* On a context's track. */
    enum spool_level level;
@@ -116,11 +123,8 @@ struct row {
    const struct experiment *experiment;
 
    /* On a queue's track. */
-   int64_t queue;
-   const char *api_name;
    int kind; /* enum work_kind */
    const char *direction;
-   double device_start_ns;
    double wait_start_ns;
    int64_t wait_thread;
    double
@@ -161,6 +165,14 @@ struct culprit {
    ((struct culprit){NULL, "", NONE, 0, "", NAN, NAN, NONE, .line = NONE,      \
                      .thread = NONE})
 
+/* The commands that made the GPU spend time on one activity in a frame. */
+struct device_work {
+   uint32_t count;
+   double time_ns;
+   double size_B;
+   struct culprit longest;
+};
+
 /* The sum of the rows from one swap to the next, and the time between them. */
 struct frame {
    struct row row;
@@ -178,6 +190,7 @@ struct frame {
    double quiet_sleep_ns; /* as in struct spool_times */
    uint32_t call_counts[SPOOL_ACTIVITY_COUNT];
    struct culprit longest_call[SPOOL_ACTIVITY_COUNT];
+   struct device_work device_work[SPOOL_IN_READBACK + 1];
 
    /* Settled once, when the profile is made, whatever range is looked at. */
    int cause; /* enum cause; NONE until then */
@@ -216,7 +229,14 @@ struct frame frame_blank(const struct columns *columns);
 static inline bool
 row_is_queued(const struct row *row)
 {
-   return row->queue != NONE;
+   return row->kind != NONE;
+}
+
+/* Such a row has no gpu_time, but another row of its frame holds that time. */
+static inline bool
+row_is_enclosed(const struct row *row)
+{
+   return g_str_equal(row->status, STATUS_ENCLOSED);
 }
 
 static inline double

@@ -97,6 +97,11 @@ static const struct {
    [SPOOL_EXPERIMENT] = {sizeof(struct spool_experiment), 1},
    [SPOOL_COUNTER_GROUP] = {sizeof(struct spool_counter_group), 1},
    [SPOOL_COUNTER] = {sizeof(struct spool_counter), 2},
+   [SPOOL_QUEUE] = {sizeof(struct spool_queue), 1},
+   [SPOOL_COMMAND] = {sizeof(struct spool_command), 0},
+   [SPOOL_BUILD] = {sizeof(struct spool_build), 1},
+   [SPOOL_CODE] = {sizeof(struct spool_code), 1},
+   [SPOOL_DEVICE_WORK] = {sizeof(struct spool_device_work), 2},
 };
 
 static bool

@@ -92,6 +92,9 @@ end_frame(struct frame_adder *adder)
       FOR_EACH(const struct clock_value, clock, adder->clock_values)
          values[clock->index] = clock->of_frame;
       values_derive(adder->columns, values);
+      adder->frame.upload_B += adder->frame.device_work[SPOOL_IN_UPLOAD].size_B;
+      adder->frame.readback_B +=
+         adder->frame.device_work[SPOOL_IN_READBACK].size_B;
       row->values = values;
       adder->visitor->frame(&adder->frame, adder->visitor->data);
    }
@@ -115,7 +118,14 @@ void
 frame_adder_take_row(struct frame_adder *adder, struct row *row)
 {
    move_to(adder, row, adder->frame.run);
-   row_sum_add(&adder->rows, row->values);
+   const int gpu_time = adder->columns->known[KNOWN_GPU_TIME];
+   const double *values = row->values;
+   if (gpu_time != NONE && isnan(values[gpu_time]) && row_is_enclosed(row)) {
+      values = memcpy(adder->rows_values, values,
+                      value_count(adder->columns) * sizeof(double));
+      adder->rows_values[gpu_time] = 0;
+   }
+   row_sum_add(&adder->rows, values);
    adder->rows_status = status_of_both(adder->rows_status, row->status);
    if (adder->visitor->row)
       adder->visitor->row(row, adder->visitor->data);
@@ -146,6 +156,17 @@ takes_the_lead(const struct frame *part, const struct frame *lead)
    return part->row.cpu_ns > lead->row.cpu_ns;
 }
 
+static void
+add_device_work(struct device_work *sum, const struct device_work *part)
+{
+   if (part->count &&
+       (!sum->count || part->longest.time_ns > sum->longest.time_ns))
+      sum->longest = part->longest;
+   sum->count += part->count;
+   sum->time_ns += part->time_ns;
+   sum->size_B += part->size_B;
+}
+
 void
 frame_adder_take_part(struct frame_adder *adder, const struct frame *part)
 {
@@ -168,11 +189,17 @@ frame_adder_take_part(struct frame_adder *adder, const struct frame *part)
              value_count(adder->columns) * sizeof(double));
    }
 
+   struct device_work work[G_N_ELEMENTS(part->device_work)];
+   memcpy(work, part->device_work, sizeof(work));
+   for (unsigned i = 0; adder->parts.count && i < G_N_ELEMENTS(work); i++)
+      add_device_work(&work[i], &frame->device_work[i]);
+
    if (!adder->parts.count || takes_the_lead(part, frame)) {
       *frame = *part;
       FOR_EACH(struct clock_value, clock, adder->clock_values)
          clock->of_frame = values[clock->index];
    }
+   memcpy(frame->device_work, work, sizeof(work));
    frame->run = run;
    frame->context_count = context_count;
    frame->row.draw_count = sum.draw_count;

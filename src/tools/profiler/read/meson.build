@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 
 tools_sources += files(
+  'binaries.c',
+  'context_queues.c',
   'cursor.c',
   'frames.c',
   'json_scanner.c',
@@ -10,4 +12,5 @@ tools_sources += files(
   'spool_folder.c',
   'spool_rows.c',
   'spool_tables.c',
+  'statuses.c',
 )

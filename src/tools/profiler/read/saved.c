@@ -55,12 +55,12 @@ advance(struct saved_file *file, struct list *list)
    list->item =
       list->scanner.at ? scanner_take_item(&list->scanner, &is_damaged) : NULL;
 
-   /* The queues' rows, which name their API, follow all frames. */
+   /* The queues' rows, which have a kind, follow all frames. */
    const json_t *frame = json_object_get(list->item, "frame");
    const double number =
       json_is_number(frame) ? json_number_value(frame) : NONE;
    list->frame = INT64_MAX;
-   if (list->item && !json_object_get(list->item, "api")) {
+   if (list->item && !json_object_get(list->item, "kind")) {
       is_damaged |= number < 0 || number >= 0x1p62;
       list->frame = is_damaged ? 0 : (int64_t)number;
    }
@@ -120,6 +120,16 @@ consult_totals(const struct profile *profile, struct row *row)
       row->state = NONE;
 }
 
+/* In an older file, only the row's context names the API. */
+static void
+name_api(const struct profile *profile, struct row *row)
+{
+   const struct context *context = list_at(profile->contexts, row->context);
+   if (!row->api_name[0])
+      row->api_name = context ? context->api_name : context_api->name;
+   row->api = apis_named(row->api_name, context_api);
+}
+
 static bool
 show_row(const struct profile *profile, const json_t *item, double *values,
          struct frame_adder *adder)
@@ -127,7 +137,9 @@ show_row(const struct profile *profile, const json_t *item, double *values,
    struct row row = row_blank(&profile->columns, profile->options.level);
    row.named_vertices = NONE; /* older files have it only in the totals */
    members_read(item, row_members, &row, NULL);
-   if (!read_values(item, &row, values))
+   members_read(item, context_row_members, &row, NULL);
+   name_api(profile, &row);
+   if (!row.api->context_name || !read_values(item, &row, values))
       return false;
    complete_row(&row);
    consult_totals(profile, &row);
@@ -143,8 +155,10 @@ show_queue_row(const struct profile *profile, const json_t *item,
    double values[KNOWN_COUNT];
    members_read(item, row_members, &row, NULL);
    members_read(item, queue_row_members, &row, NULL);
+   row.api = apis_named(row.api_name, queue_api);
    if (!list_at(profile->queues, row.queue) || row.kind == NONE ||
-       isnan(row.start_ns) || !read_values(item, &row, values))
+       !row.api->member || isnan(row.start_ns) ||
+       !read_values(item, &row, values))
       return false;
 
    /* Earlier releases gave a map a rate. */
@@ -153,7 +167,8 @@ show_queue_row(const struct profile *profile, const json_t *item,
 
    const bool has_times =
       !isnan(row.device_start_ns) && row_value(&row, KNOWN_GPU_TIME) >= 0;
-   if (has_times != g_str_equal(row.status, STATUS_EXACT))
+   const bool is_exact = g_str_equal(row.status, STATUS_EXACT);
+   if (is_exact ? !has_times : has_times && row.api->decoder)
       return false;
    const struct build *build = list_at(profile->builds, row.program);
    row.code_key = build ? build->code_key : 0;
@@ -216,7 +231,8 @@ read_lists(const struct profile *profile, bool later,
    frame_adder_finish(adder);
    g_free(values);
 
-   rows.name = text_printf("%s rows", queue_api->name);
+   rows.name =
+      text_printf("%s rows", (profile->queue_columns.api ?: queue_api)->name);
    for (; rows.item && !file->base.is_damaged; advance(file, &rows)) {
       if (!show_queue_row(profile, rows.item, visitor))
          note_damage(file, &rows);
@@ -377,9 +393,10 @@ read_head(struct profile *profile, json_t *head)
 }
 
 static bool
-read_queues(struct profile *profile, const json_t *member)
+read_queues(struct profile *profile, const struct api *api,
+            const json_t *member)
 {
-   profile_use_queues(profile, queue_api);
+   profile_use_queues(profile, api);
    members_read(member, queue_members, profile, profile->pool);
 
    profile->saved_queue_totals =
@@ -406,9 +423,12 @@ read_queues(struct profile *profile, const json_t *member)
    profile_share_sources(profile);
    for (i = 0; i < profile->devices->len; i++)
       ((struct device *)profile->devices->pdata[i])->number = (int64_t)i;
-   FOR_EACH(const struct queue, queue, profile->queues) {
-      if (!list_at(profile->devices, queue->device))
+   FOR_EACH(struct queue, queue, profile->queues) {
+      const struct api *own = apis_named(queue->api_name, api);
+      if (!list_at(profile->devices, queue->device) || !own->member)
          return false;
+      queue->api_name = own->name;
+      profile_use_queues(profile, own);
    }
    return profile->queues->len > 0;
 }
@@ -491,11 +511,15 @@ saved_open(struct profile *profile, const char *path)
       cli_error("%s is damaged: its metrics or frames are incomplete", path);
       return false;
    }
-   const json_t *queues = json_object_get(head, queue_api->member);
-   if (queues && (!read_queues(profile, queues) || !file->lists[ROWS].at)) {
-      cli_error("%s is damaged: its %s queues or rows are wrong", path,
-                queue_api->name);
-      return false;
+   for (const struct api *const *api = queue_apis;
+        *api && !profile->queues->len; api++) {
+      const json_t *queues = json_object_get(head, (*api)->member);
+      if (queues &&
+          (!read_queues(profile, *api, queues) || !file->lists[ROWS].at)) {
+         cli_error("%s is damaged: its %s queues or rows are wrong", path,
+                   (*api)->name);
+         return false;
+      }
    }
    return read_stacks(profile, file, head);
 }

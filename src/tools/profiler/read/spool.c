@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "context_queues.h"
 #include "cursor.h"
 #include "memory_limit.h"
 #include "profiler/api/apis.h"
@@ -16,6 +17,7 @@ struct spool_reader {
    struct spool_tables tables;
    const struct round *round; /* that has the queues' streams */
    void *decoder;
+   struct context_queues *context_queues;
    bool has_frames;
 };
 
@@ -123,8 +125,11 @@ read_spools(const struct profile *profile, bool later,
       spool_read_rows(profile, &reader->tables, run, visitor);
 
    const struct visitor frameless = {show_without_frame, NULL, (void *)visitor};
-   if (!later && visitor->row && profile->queues->len)
-      read_streams(reader, reader->has_frames ? visitor : &frameless);
+   if (later || !visitor->row || !profile->queues->len)
+      return;
+   visitor = reader->has_frames ? visitor : &frameless;
+   read_streams(reader, visitor);
+   context_queues_read(reader->context_queues, profile, visitor);
 }
 
 static void
@@ -133,6 +138,7 @@ close_reader(struct reader *base)
    struct spool_reader *reader = (struct spool_reader *)base;
    if (reader->decoder)
       queue_api->decoder->destroy(reader->decoder);
+   context_queues_close(reader->context_queues);
    g_hash_table_unref(reader->tables.states);
    g_free(reader);
 }
@@ -158,14 +164,19 @@ survey_queues(struct profile *profile, struct spool_reader *reader)
    reader->has_frames = reader->tables.origin_ns != UINT64_MAX;
    if (!reader->round->session)
       return;
+   reader->context_queues =
+      context_queues_open(reader->round, &reader->tables.origin_ns);
    reader->decoder =
       queue_api->decoder->create(profile, &reader->tables.origin_ns);
    read_streams(reader, NULL);
    queue_api->decoder->end_survey(reader->decoder);
+   if (profile->queues->len)
+      profile_use_queues(profile, queue_api);
+   context_queues_add(reader->context_queues, profile,
+                      reader->tables.origin_ns);
    if (!profile->queues->len)
       return;
 
-   profile_use_queues(profile, queue_api);
    profile_share_sources(profile);
    if (!profile->first.device[0]) {
       profile->first.device = profile_device_of(profile, 0)->name;

@@ -2,17 +2,20 @@
 
 #include "spool_rows.h"
 
-#include <crocus-perf.h>
-
+#include "context_queues.h"
 #include "cursor.h"
 #include "frames.h"
-#include "profiler/model/api.h"
+#include "profiler/api/apis.h"
 #include "profiler/model/row_sum.h"
+#include "statuses.h"
 
 /* One context in every round. The first round leads: its rows are the list's.
  */
 struct stream {
    unsigned context;
+   const struct api *api;
+   const char *api_name;
+   bool is_queue;
 
    /* From the records that came before the leading row. */
    struct frame part;
@@ -49,6 +52,31 @@ note_times(struct frame *part, const struct spool_times *times)
    part->readback_B = (double)times->readback_B;
 }
 
+static void
+note_device_work(struct frame *part, const struct record *record)
+{
+   const struct spool_device_work *work = record->device_work;
+   if (work->activity >= G_N_ELEMENTS(part->device_work))
+      return;
+   part->device_work[work->activity] = (struct device_work){
+      .count = work->count,
+      .time_ns = (double)work->ns,
+      .size_B = (double)work->size_B,
+      .longest =
+         {
+            .call = text_keep(record->texts[0]),
+            .program = work->program ? (int64_t)work->program : NONE,
+            .label = text_keep(record->texts[1]),
+            .size_B = work->longest_B ? (double)work->longest_B : NAN,
+            .time_ns = (double)work->longest_ns,
+            .call_number = NONE,
+            .code_key = work->program_key,
+            .line = NONE,
+            .thread = NONE,
+         },
+   };
+}
+
 /* SPOOL_NO_CALL_NUMBER becomes NONE. */
 static void
 note_record(struct stream *stream, const struct record *record)
@@ -56,7 +84,14 @@ note_record(struct stream *stream, const struct record *record)
    const struct spool_culprit *call = record->culprit;
    const struct spool_experiment *tried = record->experiment;
 
-   if (record->type == SPOOL_TIMES) {
+   if (record->type == SPOOL_CONTEXT) {
+      stream->api = apis_of_context(record->context->api);
+      stream->api_name = stream->api->context_name(record->context->api);
+   } else if (record->type == SPOOL_QUEUE) {
+      stream->is_queue = true;
+   } else if (record->type == SPOOL_DEVICE_WORK) {
+      note_device_work(&stream->part, record);
+   } else if (record->type == SPOOL_TIMES) {
       note_times(&stream->part, record->times);
    } else if (record->type == SPOOL_CULPRIT &&
               call->activity < SPOOL_ACTIVITY_COUNT) {
@@ -98,11 +133,15 @@ open_stream(const struct reading *reading, unsigned context)
    struct stream *stream =
       g_malloc0(sizeof(*stream) + rounds->len * sizeof(struct place));
    stream->context = context;
+   stream->api = context_api;
+   stream->api_name = context_api->name;
    stream->part = frame_blank(&reading->profile->columns);
    for (unsigned i = 0; i < rounds->len; i++) {
       stream->rounds[i].cursor = cursor_open(rounds->pdata[i], context);
       advance(stream, i);
    }
+   if (context_is_shown_as_queue(rounds->pdata[0], stream->api))
+      stream->rounds[0].record = NULL;
    return stream;
 }
 
@@ -170,36 +209,25 @@ gather_values(const struct reading *reading)
    return reading->values;
 }
 
-/* A status that the API's layer does not have is the driver's. */
-static const char *
-name_status(const struct profile *profile, uint32_t code)
-{
-   if (code == SPOOL_EXACT)
-      return STATUS_EXACT;
-   const struct status *own = profile->columns.api->statuses;
-   while (own->name && own->code != code)
-      own++;
-   const char *name = own->name ? own->name : crocus_perf_status_name(code);
-   const char *explanation =
-      own->name ? own->explanation : crocus_perf_status_explanation(code);
-   g_hash_table_insert(profile->explanations, (char *)name,
-                       (char *)explanation);
-   return name;
-}
-
 static struct row
-read_row(const struct reading *reading, unsigned context,
+read_row(const struct reading *reading, const struct stream *stream,
          const struct record *record)
 {
    const struct spool_row *head = record->row;
    struct row row = row_blank(&reading->profile->columns, head->level);
    row.frame = (int64_t)head->frame;
-   row.context = context;
+   row.api = stream->api;
+   row.api_name = stream->api_name;
+   row.context = stream->context;
+   row.queue = stream->is_queue ? row.context : NONE;
    row.thread = head->thread_id;
    row.draw_count = head->draw_count;
    row.call_number = (int64_t)head->call_number;
    row.start_ns =
       (double)(int64_t)(head->start_ns - reading->tables->origin_ns);
+   if (head->device_start_ns)
+      row.device_start_ns =
+         (double)(int64_t)(head->device_start_ns - reading->tables->origin_ns);
    row.cpu_ns = (double)head->cpu_ns;
    row.compile_ns = (double)head->compile_ns;
    row.call = text_keep(record->texts[0]);
@@ -217,7 +245,7 @@ read_row(const struct reading *reading, unsigned context,
    row.named_vertices = head->named_vertices;
 
    /* Only the first run's states are known. */
-   const uint64_t key = state_key(context, head->state);
+   const uint64_t key = state_key(row.context, head->state);
    if (head->state && !reading->run)
       row.state =
          GPOINTER_TO_INT(g_hash_table_lookup(reading->tables->states, &key)) -
@@ -230,7 +258,7 @@ show_row(const struct reading *reading, struct stream *stream)
 {
    const struct profile *profile = reading->profile;
    const struct record *record = stream->rounds[0].record;
-   struct row row = read_row(reading, stream->context, record);
+   struct row row = read_row(reading, stream, record);
    row.experiment = stream->has_experiment ? &stream->experiment : NULL;
    stream->has_experiment = false;
 
@@ -245,7 +273,7 @@ show_row(const struct reading *reading, struct stream *stream)
    stream->draw_count =
       row.level == SPOOL_FRAME ? 0 : stream->draw_count + row.draw_count;
 
-   row.status = name_status(profile, status);
+   row.status = status_name(profile, stream->api, status);
    if (record->values || row.level != SPOOL_FRAME || status == SPOOL_INCOMPLETE)
       row.values = gather_values(reading);
 

@@ -6,11 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "binaries.h"
 #include "common/cli.h"
+#include "context_queues.h"
 #include "cursor.h"
 #include "layers/gl/shader_statistics.h"
+#include "profiler/api/apis.h"
 #include "profiler/format/tables.h"
-#include "profiler/model/api.h"
 
 struct reading {
    struct profile *profile;
@@ -18,9 +20,12 @@ struct reading {
    GHashTable *state_indices; /* by their text: equal states are kept once */
    GRegex *intel_message;
    uint64_t first_frame; /* that has a row */
+   struct binaries *binaries;
 
    /* In one context's file. */
-   const struct context *context;
+   struct context *context;
+   const struct api *api;
+   bool is_shown_as_queue;
    GHashTable *labels; /* by program */
 
    /* The shader whose pieces are coming. */
@@ -47,7 +52,7 @@ add_shader(const struct reading *reading, uint32_t program, uint64_t key,
    g_regex_match(reading->intel_message, message, 0, &match);
    g_autofree char *stage = g_match_info_fetch_named(match, "stage");
 
-   const struct shader shader = {
+   struct shader shader = {
       .context = reading->context->number,
       .program = program,
       .label = "",
@@ -60,6 +65,8 @@ add_shader(const struct reading *reading, uint32_t program, uint64_t key,
       .message = text_keep(message),
       .code_key = key,
    };
+   if (reading->api->read_statistics)
+      reading->api->read_statistics(&shader);
    list_add(reading->profile->shaders, shader);
 }
 
@@ -164,16 +171,28 @@ static void
 note_row(struct reading *reading, const struct record *record)
 {
    const struct spool_row *row = record->row;
+   void *program = GUINT_TO_POINTER(row->program);
+   if (record->texts[1][0] && !g_hash_table_contains(reading->labels, program))
+      g_hash_table_insert(reading->labels, program,
+                          (char *)text_keep(record->texts[1]));
+   if (reading->api->read_binary)
+      binaries_note_row(reading->binaries, record);
+   if (reading->is_shown_as_queue)
+      return;
+
    if (row->frame < reading->first_frame)
       reading->profile->first = *reading->context;
    reading->first_frame = MIN(reading->first_frame, row->frame);
    reading->tables->origin_ns = MIN(reading->tables->origin_ns, row->start_ns);
    reading->profile->is_simulated |= reading->context->is_simulated;
+}
 
-   void *program = GUINT_TO_POINTER(row->program);
-   if (record->texts[1][0] && !g_hash_table_contains(reading->labels, program))
-      g_hash_table_insert(reading->labels, program,
-                          (char *)text_keep(record->texts[1]));
+static void
+note_queue(struct context *context, const struct record *record)
+{
+   context->queue_family = record->queue->family;
+   context->queue_index = record->queue->index;
+   context->label = text_keep(record->texts[0]);
 }
 
 /* In the build folder, the private folder holds links to the libraries. */
@@ -209,16 +228,21 @@ read_context(struct reading *reading, struct cursor *cursor, unsigned number,
 {
    struct profile *profile = reading->profile;
    const struct spool_context *head = record->context;
+   reading->api = apis_of_context(head->api);
+   reading->is_shown_as_queue =
+      context_is_shown_as_queue(profile_first_round(profile), reading->api);
    const struct context context = {
       .number = number,
       .process = head->process_id,
-      .api_name = profile->columns.api->context_name(head->api),
+      .api_name = reading->api->context_name(head->api),
       .device = text_keep(record->texts[0]),
       .driver = text_keep(record->texts[1]),
       .driver_used = driver_used_by(profile, record),
       .is_software = head->is_software != 0,
       .has_module = head->has_module != 0,
       .is_simulated = head->is_simulated != 0,
+      .queue_family = NONE,
+      .queue_index = NONE,
    };
    if (!profile->contexts->len)
       profile->first = context;
@@ -239,6 +263,10 @@ read_context(struct reading *reading, struct cursor *cursor, unsigned number,
          add_source_piece(reading, record);
       else if (record->type == SPOOL_STATE)
          add_state(reading, record);
+      else if (record->type == SPOOL_QUEUE)
+         note_queue(reading->context, record);
+      else if (record->type == SPOOL_CODE && reading->api->read_binary)
+         binaries_note_code(reading->binaries, reading->api, record);
    }
    end_source(reading);
 
@@ -272,13 +300,10 @@ spool_read_tables(struct profile *profile, struct spool_tables *tables)
       g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
    g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
    g_autoptr(GString) source_text = g_string_new(NULL);
-   struct reading reading = {profile,
-                             tables,
-                             state_indices,
-                             intel_message,
-                             UINT64_MAX,
-                             .labels = labels,
-                             .source_text = source_text};
+   struct reading reading = {profile,          tables,
+                             state_indices,    intel_message,
+                             UINT64_MAX,       binaries_new(profile),
+                             .labels = labels, .source_text = source_text};
 
    FOR_EACH(const struct round, round, profile->rounds) {
       for (unsigned number = 0; number < round->context_count; number++) {
@@ -291,5 +316,7 @@ spool_read_tables(struct profile *profile, struct spool_tables *tables)
          cursor_close(cursor);
       }
    }
+   binaries_finish(reading.binaries);
    profile->is_simulated |= profile->first.is_simulated;
+   profile->columns.api = apis_named(profile->first.api_name, context_api);
 }

@@ -81,6 +81,12 @@ append_values(const struct csv *csv, const struct row *row, unsigned first,
    }
 }
 
+static const struct member *
+last_members(const struct profile *profile)
+{
+   return profile->queues->len ? queue_row_members : context_row_members;
+}
+
 /* Each cell has a comma before it, which the first does not need. */
 static void
 end_line(struct csv *csv)
@@ -110,8 +116,7 @@ put_row(struct row *row, void *data)
    g_string_truncate(csv->origins, 0);
 
    append_members(line, row_members + LEADING_MEMBERS, UINT_MAX, row);
-   append_members(line, queue_row_members, profile->queues->len ? UINT_MAX : 0,
-                  row);
+   append_members(line, last_members(profile), UINT_MAX, row);
    append_values(csv, row, profile->columns.metrics->len,
                  csv->in_queue_row->len);
    end_line(csv);
@@ -142,8 +147,7 @@ put_header(struct csv *csv)
    g_string_append(csv->line, ",device,driver,simulated,units,origins");
    append_members(csv->line, row_members + LEADING_MEMBERS, UINT_MAX, NULL);
 
-   append_members(csv->line, queue_row_members,
-                  profile->queues->len ? UINT_MAX : 0, NULL);
+   append_members(csv->line, last_members(profile), UINT_MAX, NULL);
    FOR_EACH(const struct metric, metric, profile->queue_columns.metrics) {
       if (metrics_find(profile->columns.metrics, metric->symbol) == NONE)
          add_column(csv, metric);

@@ -17,7 +17,8 @@ gpu_clock_place(GHashTable *clock, const struct row *row)
       end_ns = g_new0(double, 1);
       g_hash_table_insert(clock, key, end_ns);
    }
-   const double start_ns = fmax(row->start_ns, *end_ns);
+   const double start_ns =
+      fmax(fmax(row->start_ns, row->device_start_ns), *end_ns);
    *end_ns = start_ns + (row->columns->known[KNOWN_GPU_TIME] == NONE
                             ? row->cpu_ns
                             : fmax(row_value(row, KNOWN_GPU_TIME), 0));

@@ -62,8 +62,7 @@ list_row(struct column_writer *writer, const struct row *row)
 {
    const double *value = row->values;
    column_writer_set_members(writer, row_members, row);
-   if (row_is_queued(row))
-      column_writer_set_members(writer, queue_row_members, row);
+   column_writer_set_members(writer, further_row_members(row), row);
    FOR_EACH(const struct metric, metric, row->columns->metrics)
       column_writer_set(writer, "values", metric->symbol,
                         (struct cell){NULL, *value++});

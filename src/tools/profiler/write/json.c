@@ -71,8 +71,7 @@ put_row(struct row *row, void *data)
    const struct columns *columns = row->columns;
    GString *line = g_string_truncate(list->line, 0);
    append_members(line, row_members, row);
-   if (row_is_queued(row))
-      append_members(line, queue_row_members, row);
+   append_members(line, further_row_members(row), row);
 
    const double *value = row->values;
    append_key(line, false, "values");

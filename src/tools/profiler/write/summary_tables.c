@@ -20,7 +20,7 @@ static const struct listing {
    const char *title;
    const char *further_columns;
 } listings[] = {
-   {TOTAL_PROGRAM, 5, "shader programs", " ctx program"},
+   {TOTAL_PROGRAM, 5, NULL /* the API's word */, " ctx program"},
    {TOTAL_PASS, 5, "passes", " ctx pass framebuffer"},
    {TOTAL_GROUP, 5, "debug groups", ""},
    {TOTAL_DRAW, LISTED_DRAWS, "draws", " ctx pass  draw program  call"},
@@ -85,7 +85,8 @@ put_listing(FILE *file, const struct analysis *analysis,
    fprintf(file,
            "\nCostliest %s, by %s%s over all frames%s\n"
            "   share      mean   count  vertices fragments  worst%s\n",
-           listing->title, cost->origin == ORIGIN_MODELLED ? "modelled " : "",
+           listing->title ?: text_printf("%ss", columns->api->code_noun),
+           cost->origin == ORIGIN_MODELLED ? "modelled " : "",
            text_printable(cost->symbol),
            fragments && fragments->origin == ORIGIN_MODELLED
               ? "; fragments are modelled"

@@ -10,11 +10,6 @@
 #include "last_rows.h"
 #include "lifetime.h"
 
-/* After the last requested frame, --stop waits at most this many more frames
- * for other threads' contexts to finish their rows.
- */
-#define STOP_GRACE_FRAMES 16
-
 struct entry {
    struct entry *next;
    const struct window_system *system;
@@ -378,17 +373,6 @@ registry_count_display_lock(int change)
    display_locks += change;
 }
 
-static void
-stop_when_complete(struct spool_session *session)
-{
-   static _Atomic unsigned frames_past;
-   finish_process();
-   if (++frames_past > STOP_GRACE_FRAMES ||
-       (!session->open_frames && !session->unread_rows &&
-        !session->pending_commands))
-      session_stop_program(session);
-}
-
 void
 registry_after_swap(const struct swap *swap)
 {
@@ -400,8 +384,10 @@ registry_after_swap(const struct swap *swap)
       current_entry->may_lack_display = false;
 
    struct spool_session *session = swap->context->session;
-   if (session->options.stop_after_last_frame && session_is_over(session))
-      stop_when_complete(session);
-   else
+   if (session->options.stop_after_last_frame && session_is_over(session)) {
+      finish_process();
+      session_stop_when_complete(session);
+   } else {
       last_rows_reset_deadline();
+   }
 }

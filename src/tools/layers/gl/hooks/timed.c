@@ -2,13 +2,10 @@
 
 /* Uploads, readbacks and waits: they get no row, but their time is told. */
 
-#include "capture/clock.h"
+#include "capture/mapped_copy.h"
 #include "layers/gl/state/call_time.h"
 #include "intercept.h"
 #include "numbers.h"
-
-/* A program that fills a mapping faster than this is copying, not computing. */
-#define COPYING_B_PER_US 100
 
 /* In place of a size: the call creates storage, and sends no data. */
 #define ONLY_ALLOCATES INT64_MIN
@@ -156,7 +153,7 @@ begin_call(const char *name, uint64_t number, enum spool_activity activity,
 static _Thread_local struct {
    struct timed_call call;
    uint64_t call_ns;
-   uint64_t program_ns; /* the frame's, when it was mapped */
+   struct mapped_copy copy;
 } mapping;
 
 static enum spool_activity
@@ -170,23 +167,16 @@ end_map(const struct timed_call *call)
 {
    mapping.call = *call;
    mapping.call_ns = call_time_end(call);
-   mapping.program_ns = thread_time_sums()->ns[SPOOL_IN_PROGRAM];
+   mapping.copy = mapped_copy_begin(call->size_B);
 }
 
-/* The program's copy into a mapping, or out of it, is part of the transfer. */
 static void
 charge_copy(void)
 {
-   uint64_t *program_ns = &thread_time_sums()->ns[SPOOL_IN_PROGRAM];
-   if (current_context && mapping.call.size_B &&
-       *program_ns >= mapping.program_ns) {
-      const uint64_t copy_ns = *program_ns - mapping.program_ns;
-      if (copy_ns / NS_PER_US * COPYING_B_PER_US <= mapping.call.size_B) {
-         *program_ns -= copy_ns;
-         culprits_extend(&mapping.call, mapping.call_ns, copy_ns);
-      }
-   }
-   mapping.call.size_B = 0;
+   const uint64_t copy_ns =
+      current_context ? mapped_copy_end(&mapping.copy) : 0;
+   if (copy_ns)
+      culprits_extend(&mapping.call, mapping.call_ns, copy_ns);
 }
 
 #define MAP_RANGE_HOOK(function)                                               \

@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * The layer's hooks. Each macro here defines a hook for a command and for each
+ * of its aliases, with the parameters that vk.xml gives it, and adds the hooks
+ * to the list that layer.c searches. The loader gets the next layer's function
+ * for any other command, so the layer is not in its way at all.
+ *
+ * The statements in a hook can use the command's parameters, `call` (its name),
+ * and `owner` (its struct device).
+ */
+
+#pragma once
+
+#include "layers/vk/state/command_buffers.h"
+
+struct hook {
+   const char *name;
+   PFN_vkVoidFunction function;
+};
+
+/* The symbol's name lets a stack sample tell which call the program made, even
+ * if the library is stripped.
+ */
+#define DEFINE_HOOK(name, type, parameters)                                    \
+   EXPORTED VKAPI_ATTR type VKAPI_CALL layer_##name parameters __asm__(        \
+      #name ".layer");                                                         \
+   static const struct hook hook_##name = {#name,                              \
+                                           (PFN_vkVoidFunction)layer_##name};  \
+   __attribute__((                                                             \
+      used,                                                                    \
+      section("vk_hooks"))) static const struct hook *const entry_##name =     \
+      &hook_##name;                                                            \
+   VKAPI_ATTR type VKAPI_CALL layer_##name parameters
+
+#define FIRST_OF(first, ...) first
+#define FIRST(...)           FIRST_OF(__VA_ARGS__, )
+#define UNPACK(...)          __VA_ARGS__
+
+#define START_HOOK(name, of_call)                                              \
+   __attribute__((unused)) const char *const call = #name;                     \
+   struct device *const owner = (of_call)
+
+/* The statements run ahead of the next layer. */
+#define BEFORE_HOOK(command, ...) EACH_##command(BEFORE_ONE, __VA_ARGS__)
+#define BEFORE_ONE(name, type, parameters, arguments, ...)                     \
+   DEFINE_HOOK(name, type, parameters)                                         \
+   {                                                                           \
+      START_HOOK(name, device_of(FIRST arguments));                            \
+      __VA_ARGS__;                                                             \
+      return owner->next.name arguments;                                       \
+   }
+
+/* For a command without a result. The statements run after the next layer. */
+#define AFTER_HOOK(command, ...) EACH_##command(AFTER_ONE, __VA_ARGS__)
+#define AFTER_ONE(name, type, parameters, arguments, ...)                      \
+   DEFINE_HOOK(name, type, parameters)                                         \
+   {                                                                           \
+      START_HOOK(name, device_of(FIRST arguments));                            \
+      owner->next.name arguments;                                              \
+      __VA_ARGS__;                                                             \
+   }
+
+/* For a command with a VkResult, which the last statements find in `result`. */
+#define RESULT_HOOK(command, before, ...)                                      \
+   EACH_##command(RESULT_ONE, before, __VA_ARGS__)
+#define RESULT_ONE(name, type, parameters, arguments, before, ...)             \
+   DEFINE_HOOK(name, type, parameters)                                         \
+   {                                                                           \
+      START_HOOK(name, device_of(FIRST arguments));                            \
+      before;                                                                  \
+      VkResult result = owner->next.name arguments;                            \
+      __VA_ARGS__;                                                             \
+      return result;                                                           \
+   }
+
+/* The statements run only if the command has succeeded. */
+#define SUCCESS_HOOK(command, ...)                                             \
+   EACH_##command(                                                             \
+      RESULT_ONE, , if (result == VK_SUCCESS) { __VA_ARGS__; })
+
+/* The function gets `owner`, `call`, the next layer's function and the
+ * arguments, and has to call that function itself.
+ */
+#define FUNCTION_HOOK(command, function) EACH_##command(FUNCTION_ONE, function)
+#define FUNCTION_ONE(name, type, parameters, arguments, function)              \
+   DEFINE_HOOK(name, type, parameters)                                         \
+   {                                                                           \
+      START_HOOK(name, device_of(FIRST arguments));                            \
+      const VkResult result =                                                  \
+         function(owner, call, owner->next.name, UNPACK arguments);            \
+      __asm__ volatile(""); /* keeps this function on the stack */             \
+      return result;                                                           \
+   }
+
+/* For a vkCmd command. The statements find its struct command_buffer in
+ * `recorded`, and run only if that has a recording.
+ */
+#define RECORD_HOOK(command, before, after)                                    \
+   EACH_##command(RECORD_ONE, before, after)
+#define RECORD_ONE(name, type, parameters, arguments, before, after)           \
+   DEFINE_HOOK(name, type, parameters)                                         \
+   {                                                                           \
+      struct command_buffer *const recorded =                                  \
+         command_buffer_of(commandBuffer);                                     \
+      START_HOOK(name, recorded->device);                                      \
+      if (recorded->recording) {                                               \
+         before;                                                               \
+      }                                                                        \
+      owner->next.name arguments;                                              \
+      if (recorded->recording) {                                               \
+         after;                                                                \
+      }                                                                        \
+   }

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * Divides a device's submissions into frames.
+ *
+ * A frame belongs to the device, since a program may draw on one queue and
+ * present on another. A present on any queue ends the frame for all of them.
+ * Each queue that has worked in the frame writes a row for its part, and that
+ * of the presenting queue also has the thread's times.
+ */
+
+#pragma once
+
+#include "layers/vk/state/queue.h"
+
+/* Puts a submission that has work into the frame that is under way. The caller
+ * holds the queues' lock.
+ */
+void frames_add_submission(struct submission *submission);
+
+/* These two go around the call that ends a frame, and take the lock themselves.
+ * `window` is any number that stays the same for one window.
+ */
+struct submission *frames_before_end(struct queue *queue, uint64_t time_ns);
+void frames_after_end(struct submission *end, uintptr_t window,
+                      uint64_t time_ns);
+
+/* Writes all the rows that are left, and waits a few seconds for them at most.
+ * Both take the lock themselves.
+ */
+void frames_finish_device(struct device *device);
+void frames_finish_process(void);

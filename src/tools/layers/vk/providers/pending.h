@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The submissions whose rows are not written yet. The layer looks at their
+ * fences during the program's own calls. The caller holds the queues' lock.
+ */
+
+#pragma once
+
+#include "layers/vk/state/queue.h"
+
+/* Takes a submission that the driver has accepted, or the end of a frame. */
+void pending_add(struct submission *submission);
+
+/* Finds out, without waiting, which of the queue's submissions are done. */
+void pending_poll(struct queue *queue);
+
+/* Polls each of the device's queues, and writes the rows that are ready. */
+void pending_collect(struct device *device);
+
+/* Waits for the rest until the deadline, and releases the lock meanwhile. The
+ * work that is not done by then gets rows without its results.
+ */
+void pending_finish(struct device *device, uint64_t deadline_ns);
+
+/* NULL if its rows are written already. */
+struct submission *pending_find(const struct queue *queue, uint64_t serial);

@@ -1,0 +1,633 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "recorder.h"
+
+#include <math.h>
+
+#include "layers/vk/state/chain.h"
+
+/* With --per pass or --per frame, a transfer of this size still gets timestamps
+ * of its own, because it may be the cause of a slow frame.
+ */
+#define LARGE_TRANSFER_B (1 << 20)
+
+/* Such a timestamp is written once all earlier commands have finished. */
+#define TIMESTAMP_STAGE VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT
+
+/* lavapipe writes a timestamp with the next batch of rasterizing, which it
+ * starts only after it has shaded the next draw's vertices. A second timestamp
+ * starts that batch at once, so the first one is right.
+ */
+static unsigned
+writes_per_timestamp(const struct device *device)
+{
+   return device->is_software ? 2 : 1;
+}
+
+/* Reading on the host costs the GPU nothing. But a simultaneous-use buffer may
+ * run again before the host has read it, and lavapipe's vkGetQueryPoolResults()
+ * waits until the whole device is idle. There the GPU copies the results.
+ */
+static bool
+is_read_by_host(const struct device *device, const struct family *family,
+                bool is_simultaneous)
+{
+   return !family->can_copy_queries ||
+          (device->reset_queries && !device->is_software && !is_simultaneous);
+}
+
+static void
+close_command(struct command_buffer *buffer)
+{
+   struct recorder *recorder = &buffer->recorder;
+   if (!recorder->open)
+      return;
+   if (recorder->open->query != NO_QUERY)
+      buffer->device->next.vkCmdEndQuery(
+         buffer->handle, recorder->open_query.pool, recorder->open_query.index);
+   buffer->recording->command_count += recorder->open->count;
+   recorder->open = NULL;
+   recorder->draw_count = NULL;
+}
+
+static struct event *
+add_event(struct command_buffer *buffer, enum event_type type)
+{
+   close_command(buffer);
+   return recording_add(buffer->recording, type);
+}
+
+/* No command may come between a suspended render pass and its resumption
+ * (VUID-VkSubmitInfo-pCommandBuffers-06015). A tiler runs a pass once for each
+ * tile, so the timestamps within it do not separate its draws.
+ */
+static bool
+allows_timestamp(const struct command_buffer *buffer)
+{
+   const struct recorder *recorder = &buffer->recorder;
+   return recorder->uses_queries && !recorder->is_suspended &&
+          (!recorder->is_in_pass ||
+           (recorder->view_count && !buffer->device->is_tiler));
+}
+
+/* Inside a render pass, call this only next to one of the program's draws,
+ * since a subpass for secondary command buffers admits no other command.
+ */
+static void
+write_timestamp(struct command_buffer *buffer)
+{
+   struct recorder *recorder = &buffer->recorder;
+   struct recording *recording = buffer->recording;
+   close_command(buffer);
+   if (!allows_timestamp(buffer))
+      return;
+
+   struct event *event = array_last(&recording->events);
+   if ((!event || event->timestamp != NO_QUERY) &&
+       !(event = recording_add(recording, EVENT_NOTHING)))
+      return;
+
+   for (unsigned i = 0; i < writes_per_timestamp(buffer->device); i++) {
+      const struct query query = recording_take_queries(
+         recording, QUERY_TIMESTAMP,
+         recorder->is_in_pass ? recorder->view_count : 1);
+      if (query.number == NO_QUERY)
+         return;
+      buffer->device->next.vkCmdWriteTimestamp(buffer->handle, TIMESTAMP_STAGE,
+                                               query.pool, query.index);
+      if (i == 0)
+         event->timestamp = query.number;
+      recording->has_timestamps = recorder->has_start = true;
+      recorder->has_open_work = false;
+   }
+}
+
+/* Makes sure that a timestamp comes before the next work. If that work is to
+ * have a time of its own, no earlier work may follow that timestamp.
+ */
+static void
+start_interval(struct command_buffer *buffer, bool is_separate)
+{
+   const struct recorder *recorder = &buffer->recorder;
+   if (is_separate ? !recorder->has_start || recorder->has_open_work
+                   : !recorder->has_start && !recorder->is_in_pass)
+      write_timestamp(buffer);
+}
+
+static void
+note_work(struct command_buffer *buffer)
+{
+   struct recording *recording = buffer->recording;
+   recording->is_active = buffer->recorder.has_open_work = true;
+   recording->starts_untimed |= !recording->has_timestamps;
+}
+
+static uint8_t
+count_views(uint32_t view_mask)
+{
+   return view_mask ? __builtin_popcount(view_mask) : 1;
+}
+
+/* In a multiview pass, each query takes one index for each view. */
+static void
+enter_subpass(struct command_buffer *buffer, VkRenderPass pass, uint32_t index)
+{
+   struct recorder *recorder = &buffer->recorder;
+   const struct resource known =
+      resource_get(buffer->device, TABLE_RENDER_PASSES, HANDLE_ID(pass));
+   recorder->render_pass = pass;
+   recorder->subpass = index;
+   recorder->view_count = !known.view_counts[0] ? 1
+                          : index < MAX_VIEW_SUBPASSES
+                             ? known.view_counts[index]
+                             : 0;
+}
+
+static void
+inherit(struct command_buffer *buffer, const VkCommandBufferBeginInfo *info)
+{
+   struct recorder *recorder = &buffer->recorder;
+   const VkCommandBufferInheritanceInfo *inherited = info->pInheritanceInfo;
+   const VkCommandBufferInheritanceRenderingInfo *rendering =
+      chain_find(inherited->pNext,
+                 VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_RENDERING_INFO);
+   const VkCommandBufferInheritanceConditionalRenderingInfoEXT *condition =
+      chain_find(
+         inherited->pNext,
+         VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_CONDITIONAL_RENDERING_INFO_EXT);
+
+   recorder->has_statistics_query = inherited->pipelineStatistics;
+   recorder->is_conditional =
+      condition && condition->conditionalRenderingEnable;
+   recorder->is_in_pass =
+      info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT;
+   if (recorder->is_in_pass && inherited->renderPass)
+      enter_subpass(buffer, inherited->renderPass, inherited->subpass);
+   else if (recorder->is_in_pass && rendering)
+      recorder->view_count = count_views(rendering->viewMask);
+}
+
+/* All executions of a command buffer share its queries. Those of a primary one
+ * on one queue take turns, and the layer resets the queries between them. That
+ * cannot be done for a simultaneous-use buffer that may run on two queues at
+ * once, or twice within one render pass as a secondary one.
+ */
+static bool
+allows_queries(const struct command_buffer *buffer, bool is_simultaneous)
+{
+   const struct family *family = buffer->family;
+   return family->timestamp_mask && !buffer->is_protected &&
+          (!is_simultaneous ||
+           (!buffer->is_secondary && family->queue_count == 1 &&
+            family->can_copy_queries));
+}
+
+void
+recorder_begin(struct command_buffer *buffer,
+               const VkCommandBufferBeginInfo *info)
+{
+   struct device *device = buffer->device;
+   const struct spool_session *session = device->session;
+   const bool is_simultaneous =
+      info->flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
+
+   /* Any command buffer may still be in use when a capture starts, so all get
+    * their queries until none can start any more.
+    */
+   recording_unref(buffer->recording);
+   buffer->recording = NULL;
+   buffer->recorder = (struct recorder){0};
+   if (session->frames_ended > session->options.last_frame)
+      return;
+   if (!(buffer->recording = recording_new(device))) {
+      device->session->lost_rows++;
+      return;
+   }
+
+   buffer->recording->is_read_by_host =
+      is_read_by_host(device, buffer->family, is_simultaneous);
+   buffer->recorder = (struct recorder){
+      .level = session->options.level,
+      .uses_queries = allows_queries(buffer, is_simultaneous),
+      .is_simultaneous = is_simultaneous,
+      .assembly = UNKNOWN_ASSEMBLY,
+   };
+   if (buffer->is_secondary)
+      inherit(buffer, info);
+}
+
+void
+recorder_end(struct command_buffer *buffer)
+{
+   struct recorder *recorder = &buffer->recorder;
+   close_command(buffer);
+
+   /* The end of such a query may have to be the last command
+    * (VUID-vkCmdEndQuery-queryPool-03227).
+    */
+   if (recorder->has_open_work && !recorder->is_in_pass &&
+       !recorder->has_performance_query)
+      write_timestamp(buffer);
+   buffer->recording->ends_untimed = recorder->has_open_work;
+   buffer->recording->suspends = recorder->is_suspended;
+}
+
+/* On an NVIDIA H200 a query for all three counts takes twice as long as the
+ * timestamp and a query for fragments together. So a single draw takes its
+ * vertices and primitives from its arguments where it can. A mesh draw must not
+ * be in a query for vertices
+ * (VUID-vkCmdDrawMeshTasksEXT-pipelineStatistics-07076).
+ */
+static enum query_kind
+choose_statistics(const struct command_buffer *buffer,
+                  const struct command *draw)
+{
+   const struct device *device = buffer->device;
+   const bool needs_geometry =
+      buffer->recorder.level != SPOOL_DRAW || isnan(draw->primitives);
+   if (device->counts_geometry && needs_geometry && draw->kind == COMMAND_DRAW)
+      return QUERY_GEOMETRY;
+   return device->counts_fragments ? QUERY_FRAGMENTS : QUERY_KIND_COUNT;
+}
+
+/* The query ends within the same subpass, and before any secondary command
+ * buffer. So it needs no inheritedQueries.
+ */
+static void
+begin_statistics(struct command_buffer *buffer, struct command *draw)
+{
+   struct recorder *recorder = &buffer->recorder;
+   const enum query_kind kind = choose_statistics(buffer, draw);
+   if (kind == QUERY_KIND_COUNT)
+      return;
+
+   /* Only one query of a type may be active
+    * (VUID-vkCmdBeginQuery-queryPool-01922).
+    */
+   draw->status =
+      recorder->has_statistics_query ? SPOOL_PROGRAM_QUERY : SPOOL_UNCOUNTABLE;
+   if (recorder->has_statistics_query || !recorder->uses_queries ||
+       !recorder->view_count)
+      return;
+
+   const struct query query =
+      recording_take_queries(buffer->recording, kind, recorder->view_count);
+   if (query.number == NO_QUERY)
+      return;
+   buffer->device->next.vkCmdBeginQuery(buffer->handle, query.pool, query.index,
+                                        0);
+   recorder->open_query = query;
+   draw->status = SPOOL_EXACT;
+   draw->query = query.number;
+   draw->query_kind = kind;
+   draw->view_count = recorder->view_count;
+}
+
+static struct pipeline *
+pipeline_for(const struct recorder *recorder, enum command_kind kind)
+{
+   switch (kind) {
+   case COMMAND_DRAW:
+   case COMMAND_MESH:
+      return recorder->pipelines[BIND_GRAPHICS];
+   case COMMAND_DISPATCH:
+      return recorder->pipelines[BIND_COMPUTE];
+   case COMMAND_RAYS:
+      return recorder->pipelines[BIND_RAYS];
+   default:
+      return NULL;
+   }
+}
+
+static bool
+needs_own_time(const struct recorder *recorder, const struct command *command,
+               const struct pipeline *pipeline)
+{
+   if (recorder->level == SPOOL_DRAW)
+      return true;
+   if (command->kind == COMMAND_COPY)
+      return command->direction != SPOOL_ON_DEVICE &&
+             command->size_B >= LARGE_TRANSFER_B;
+   return pipeline && pipeline != recorder->last_used &&
+          pipeline->awaits_compile;
+}
+
+static bool
+merge(struct command *open, const struct command *command)
+{
+   if (!open || open->kind != command->kind || open->kind == COMMAND_COPY)
+      return false;
+   open->count++;
+   if (command_draws(open)) {
+      open->vertices += command->vertices;
+      open->primitives += command->primitives;
+   }
+   return true;
+}
+
+void
+recorder_before_command(struct command_buffer *buffer,
+                        const struct command *command)
+{
+   struct recorder *recorder = &buffer->recorder;
+
+   /* Generated commands draw inside a render pass, and compute outside. */
+   const struct command generated = {.call = command->call,
+                                     .kind = COMMAND_OTHER};
+   if (command->kind == COMMAND_MESH && !recorder->is_in_pass)
+      command = &generated;
+
+   struct pipeline *pipeline = pipeline_for(recorder, command->kind);
+   recorder->isolates = needs_own_time(recorder, command, pipeline);
+   recorder->last_used = pipeline;
+   if (!recorder->isolates && merge(recorder->open, command))
+      return;
+
+   start_interval(buffer, recorder->isolates);
+   note_work(buffer);
+   struct event *event = add_event(buffer, EVENT_COMMAND);
+   if (!event)
+      return;
+
+   struct command *open = recorder->open = &event->command;
+   *open = *command;
+   open->pipeline = pipeline;
+   open->count = 1;
+   open->query = NO_QUERY;
+   if (command_draws(open))
+      begin_statistics(buffer, open);
+   if (open->kind == COMMAND_DRAW &&
+       (open->query_kind == QUERY_GEOMETRY || !buffer->device->wants_counts))
+      recorder->draw_count = &open->count;
+}
+
+void
+recorder_after_command(struct command_buffer *buffer)
+{
+   if (buffer->recorder.isolates)
+      write_timestamp(buffer);
+}
+
+/* The command buffer goes on with a render pass that was suspended. */
+static void
+resume(struct command_buffer *buffer)
+{
+   struct recorder *recorder = &buffer->recorder;
+   struct recording *recording = buffer->recording;
+   if (!recording->is_active) {
+      recording->is_active = recording->resumes = recorder->has_start = true;
+
+      /* It could follow itself, with no place for a reset in between. */
+      recorder->uses_queries &= !recorder->is_simultaneous;
+   }
+   recorder->is_suspended = false;
+}
+
+void
+recorder_before_pass(struct command_buffer *buffer,
+                     const struct pass_start *start)
+{
+   struct recorder *recorder = &buffer->recorder;
+   struct recording *recording = buffer->recording;
+   if (start->flags & VK_RENDERING_RESUMING_BIT) {
+      resume(buffer);
+   } else {
+      start_interval(buffer, recorder->level != SPOOL_FRAME);
+      struct event *event = add_event(buffer, EVENT_BEGIN_PASS);
+      if (event)
+         event->command = (struct command){
+            .call = start->call,
+            .count = 1,
+            .query = NO_QUERY,
+            .kind = COMMAND_FILL,
+            .target = start->target.number,
+            .target_name = recording_keep_text(recording, start->target.name),
+         };
+      recording->pass_count++;
+
+      /* The pass's first command shares its time with the load operations. */
+      const bool had_open_work = recorder->has_open_work;
+      note_work(buffer);
+      recorder->has_open_work = had_open_work;
+   }
+
+   recorder->is_in_pass = true;
+   recorder->will_suspend = start->flags & VK_RENDERING_SUSPENDING_BIT;
+   recorder->view_count = count_views(start->view_mask);
+   if (start->render_pass)
+      enter_subpass(buffer, start->render_pass, 0);
+}
+
+void
+recorder_before_next_subpass(struct command_buffer *buffer)
+{
+   close_command(buffer);
+   enter_subpass(buffer, buffer->recorder.render_pass,
+                 buffer->recorder.subpass + 1);
+}
+
+void
+recorder_before_pass_end(struct command_buffer *buffer)
+{
+   close_command(buffer);
+}
+
+void
+recorder_after_pass_end(struct command_buffer *buffer)
+{
+   struct recorder *recorder = &buffer->recorder;
+   recorder->is_in_pass = false;
+   recorder->is_suspended = recorder->will_suspend;
+   if (recorder->is_suspended)
+      return;
+
+   note_work(buffer);
+   add_event(buffer, EVENT_END_PASS);
+   if (recorder->level != SPOOL_FRAME)
+      write_timestamp(buffer);
+}
+
+static void
+add_secondary(struct command_buffer *buffer, struct recording *secondary)
+{
+   struct recorder *recorder = &buffer->recorder;
+   struct recording *recording = buffer->recording;
+   if (secondary->resumes)
+      resume(buffer);
+
+   struct recording **kept = array_push(&recording->secondaries);
+   if (!kept) {
+      recording->lost_events = true;
+      return;
+   }
+   *kept = secondary;
+   secondary->references++;
+   struct event *event = add_event(buffer, EVENT_EXECUTE);
+   if (event)
+      event->secondary = secondary;
+
+   recording->command_count += secondary->command_count;
+   recording->pass_count += secondary->pass_count;
+   recording->has_labels |= secondary->has_labels;
+   if (!secondary->is_active)
+      return;
+
+   if (secondary->starts_untimed)
+      note_work(buffer);
+   if (secondary->has_timestamps)
+      recorder->has_open_work = secondary->ends_untimed;
+   recording->is_active = true;
+   recording->has_timestamps |= secondary->has_timestamps;
+   recorder->is_suspended = secondary->suspends;
+}
+
+void
+recorder_before_execute(struct command_buffer *buffer, uint32_t count,
+                        const VkCommandBuffer *secondaries)
+{
+   const struct recorder *recorder = &buffer->recorder;
+   bool resumes = false;
+   for (uint32_t i = count; i-- > 0;) {
+      const struct recording *secondary =
+         command_buffer_of(secondaries[i])->recording;
+      if (secondary && secondary->is_active)
+         resumes = secondary->resumes;
+   }
+
+   close_command(buffer);
+   if (!recorder->is_in_pass && !resumes)
+      start_interval(buffer, recorder->level != SPOOL_FRAME);
+   for (uint32_t i = 0; i < count; i++) {
+      struct recording *secondary =
+         command_buffer_of(secondaries[i])->recording;
+      if (secondary)
+         add_secondary(buffer, secondary);
+   }
+}
+
+void
+recorder_after_execute(struct command_buffer *buffer)
+{
+   const struct recorder *recorder = &buffer->recorder;
+   if (!recorder->is_in_pass && recorder->has_open_work &&
+       recorder->level == SPOOL_DRAW)
+      write_timestamp(buffer);
+}
+
+void
+recorder_before_wait(struct command_buffer *buffer)
+{
+   struct recorder *recorder = &buffer->recorder;
+   if (recorder->is_in_pass)
+      return;
+   if (recorder->has_open_work)
+      write_timestamp(buffer);
+   recorder->has_start = false;
+}
+
+void
+recorder_note_query(struct command_buffer *buffer, VkQueryPool pool,
+                    bool begins)
+{
+   struct recorder *recorder = &buffer->recorder;
+   const VkQueryType type =
+      resource_get(buffer->device, TABLE_QUERY_POOLS, HANDLE_ID(pool))
+         .query_type;
+   recorder->has_performance_query |=
+      type == VK_QUERY_TYPE_PERFORMANCE_QUERY_KHR;
+   if (type == VK_QUERY_TYPE_PIPELINE_STATISTICS) {
+      close_command(buffer);
+      recorder->has_statistics_query = begins;
+   }
+}
+
+/* A frame's row names no pipeline, and its query needs no topology. */
+static bool
+needs_pipelines(const struct command_buffer *buffer)
+{
+   const struct device *device = buffer->device;
+   return buffer->recorder.level != SPOOL_FRAME || device->is_software ||
+          (device->wants_counts &&
+           !(device->counts_geometry && buffer->recorder.uses_queries));
+}
+
+static struct pipeline *
+keep_pipeline(struct command_buffer *buffer, VkPipeline handle)
+{
+   struct pipeline *pipeline =
+      handle && needs_pipelines(buffer)
+         ? pipelines_find(buffer->device, HANDLE_ID(handle))
+         : NULL;
+   struct pipeline **kept =
+      pipeline ? array_push(&buffer->recording->pipelines) : NULL;
+   if (kept)
+      return *kept = pipeline;
+   pipeline_unref(pipeline);
+   return NULL;
+}
+
+void
+recorder_bind(struct command_buffer *buffer, VkPipelineBindPoint point,
+              VkPipeline handle)
+{
+   struct recorder *recorder = &buffer->recorder;
+   struct pipeline *pipeline = keep_pipeline(buffer, handle);
+   if (point == VK_PIPELINE_BIND_POINT_COMPUTE)
+      recorder->pipelines[BIND_COMPUTE] = pipeline;
+   if (point == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR)
+      recorder->pipelines[BIND_RAYS] = pipeline;
+   if (point != VK_PIPELINE_BIND_POINT_GRAPHICS)
+      return;
+
+   recorder->pipelines[BIND_GRAPHICS] = pipeline;
+   if (!pipeline) {
+      if (handle)
+         recorder->assembly = UNKNOWN_ASSEMBLY;
+      return;
+   }
+   if (!pipeline->has_dynamic_topology)
+      recorder->assembly.topology = pipeline->assembly.topology;
+   if (!pipeline->has_dynamic_restart)
+      recorder->assembly.restarts = pipeline->assembly.restarts;
+   if (pipeline->awaits_compile)
+      close_command(buffer);
+}
+
+void
+recorder_label(struct command_buffer *buffer, const char *name)
+{
+   if (buffer->recorder.level == SPOOL_FRAME)
+      return;
+   buffer->recording->has_labels = true;
+   struct event *event =
+      add_event(buffer, name ? EVENT_BEGIN_LABEL : EVENT_END_LABEL);
+   if (event && name)
+      event->label = recording_keep_text(buffer->recording, name);
+}
+
+struct recording *
+recorder_new_outer(struct device *device, const struct family *family)
+{
+   struct recording *outer =
+      family->timestamp_mask ? recording_new(device) : NULL;
+   struct event *event = outer ? recording_add(outer, EVENT_NOTHING) : NULL;
+   if (event)
+      event->timestamp = recording_take_queries(outer, QUERY_TIMESTAMP,
+                                                writes_per_timestamp(device))
+                            .number;
+   if (!event || event->timestamp == NO_QUERY) {
+      recording_unref(outer);
+      return NULL;
+   }
+   outer->is_read_by_host = is_read_by_host(device, family, false);
+   return outer;
+}
+
+void
+recorder_write_outer(const struct recording *outer, VkCommandBuffer commands)
+{
+   const struct query_block *block = outer->blocks[QUERY_TIMESTAMP].items[0];
+   for (uint32_t i = 0; i < block->used; i++)
+      outer->device->next.vkCmdWriteTimestamp(commands, TIMESTAMP_STAGE,
+                                              block->pool, block->first + i);
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The providers of a queue's metrics. The results are already there when a row
+ * begins, so these only add up what rows.c gives them.
+ */
+
+#pragma once
+
+#include "layers/vk/state/queue.h"
+
+/* A value that is not known is NaN. */
+struct work {
+   double gpu_ns;
+   double vertices;
+   double primitives;
+   double fragments;
+};
+
+void providers_add(struct queue *queue);

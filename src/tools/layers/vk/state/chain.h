@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Reads and changes pNext chains. The program's structures may lie in read-only
+ * memory, so a change is always made in a copy.
+ */
+
+#pragma once
+
+#include "array.h"
+#include "dispatch.h"
+
+/* The memory of the copies that one call needs. Start with a zeroed one. */
+struct copies {
+   ARRAY_OF(void *) blocks;
+};
+
+/* Zeroed memory that lasts until copies_free(), or NULL. */
+void *copies_alloc(struct copies *copies, size_t count, size_t size_B);
+void copies_free(struct copies *copies);
+
+/* NULL if the chain has no structure of that type. */
+const void *chain_find(const void *chain, VkStructureType type);
+
+/* Whether the layer knows the size of each structure up to the one of that
+ * type, so that chain_edit() can copy them.
+ */
+bool chain_is_editable(const void *chain, VkStructureType type);
+
+/* Makes *chain a chain with the same contents, in which the structure of that
+ * type can be changed, and returns that structure. If the chain has none, a
+ * zeroed one is put in front. Returns NULL, and changes nothing, if the chain
+ * is not editable or memory runs out.
+ */
+void *chain_edit(struct copies *copies, const void **chain,
+                 VkStructureType type);
+
+/* Adds a name to a list of extensions, in a copy, unless the list has it. False
+ * without memory.
+ */
+bool names_add(struct copies *copies, const char *const **names,
+               uint32_t *count, const char *name);

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The layer's query pools, handed out in blocks. A recording takes as many as
+ * it needs, so there is no ring of queries that a long frame could overrun.
+ */
+
+#pragma once
+
+#include "device.h"
+
+/* A multiview pass needs up to 32 consecutive queries. */
+#define BLOCK_QUERIES 64
+
+struct query_block {
+   struct query_block *next; /* among the spare ones */
+   VkQueryPool pool;
+   uint32_t first;
+   uint32_t used;
+
+   /* As a rule, the layer resets queries when it has read them. A block needs a
+    * reset before its use only if it is new, or if that reading never came.
+    */
+   bool needs_reset;
+};
+
+/* How many uint64_t the result of a query has. */
+static inline uint32_t
+query_words(enum query_kind kind)
+{
+   return kind == QUERY_GEOMETRY ? 3 : 1;
+}
+
+/* NULL if the driver or the C library has no memory left. */
+struct query_block *query_block_take(struct device *device,
+                                     enum query_kind kind);
+
+/* The GPU must have finished with them. */
+void query_blocks_give_back(struct device *device, enum query_kind kind,
+                            struct query_block *const *blocks, uint32_t count);
+
+void query_blocks_destroy_all(struct device *device);

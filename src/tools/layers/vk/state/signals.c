@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "signals.h"
+
+/* A wait for an older value finds the oldest of these, which is then also old.
+ */
+#define KEPT_VALUES 16
+
+struct fence {
+   struct signal signal;
+   struct submission *user;
+};
+
+struct timeline {
+   uint64_t values[KEPT_VALUES];
+   struct signal signals[KEPT_VALUES];
+   uint64_t count;
+};
+
+struct signal
+signal_now(const struct device *device, struct queue *queue, uint64_t time_ns)
+{
+   return (struct signal){queue, queue ? queue->last_serial : 0,
+                          device->session->frames_ended, time_ns,
+                          device->holds_image};
+}
+
+void
+signals_set_fence(struct device *device, VkFence fence, struct signal signal,
+                  struct submission *user)
+{
+   struct fence *entry =
+      fence ? id_map_get(&device->fences, HANDLE_ID(fence), sizeof(*entry))
+            : NULL;
+   if (!entry)
+      return;
+
+   /* Exporting a fence can reset it, and the layer does not see that. */
+   if (entry->user)
+      entry->user->fence = VK_NULL_HANDLE;
+   *entry = (struct fence){signal, user};
+   if (user)
+      user->fence = fence;
+}
+
+struct signal
+signals_of_fence(const struct device *device, VkFence fence)
+{
+   const struct fence *entry = id_map_find(&device->fences, HANDLE_ID(fence));
+   return entry ? entry->signal : (struct signal){0};
+}
+
+void
+signals_remove_fence(struct device *device, VkFence fence)
+{
+   const struct fence *entry = id_map_find(&device->fences, HANDLE_ID(fence));
+   if (entry && entry->user)
+      entry->user->fence = VK_NULL_HANDLE;
+   id_map_remove(&device->fences, HANDLE_ID(fence));
+}
+
+void
+signals_release_fence(struct submission *submission)
+{
+   if (submission->owns_fence || !submission->fence)
+      return;
+   struct fence *entry = id_map_find(&submission->queue->device->fences,
+                                     HANDLE_ID(submission->fence));
+   entry->user = NULL;
+   submission->fence = VK_NULL_HANDLE;
+}
+
+void
+signals_set_semaphore(struct device *device, VkSemaphore semaphore,
+                      uint64_t value, struct signal signal)
+{
+   /* No timeline can be signalled with 0, so that is a binary semaphore. */
+   struct timeline *timeline =
+      value ? id_map_get(&device->semaphores, HANDLE_ID(semaphore),
+                         sizeof(*timeline))
+            : NULL;
+   if (timeline) {
+      timeline->values[timeline->count % KEPT_VALUES] = value;
+      timeline->signals[timeline->count++ % KEPT_VALUES] = signal;
+   }
+}
+
+struct signal
+signals_of_semaphore(const struct device *device, VkSemaphore semaphore,
+                     uint64_t value)
+{
+   const struct timeline *timeline =
+      id_map_find(&device->semaphores, HANDLE_ID(semaphore));
+   struct signal found = {0};
+   uint64_t least = UINT64_MAX;
+   for (unsigned i = 0; timeline && i < KEPT_VALUES && i < timeline->count;
+        i++) {
+      if (timeline->values[i] >= value && timeline->values[i] <= least) {
+         least = timeline->values[i];
+         found = timeline->signals[i];
+      }
+   }
+   return found;
+}

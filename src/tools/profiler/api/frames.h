@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What the descriptors of all APIs with frames share. */
+
+#pragma once
+
+#include "profiler/model/api.h"
+
+extern const char *const frames_cause_advice[CAUSE_COUNT];
+
+/* The start of an api::bottleneck_advice. The advice on BOTTLENECK_PIXEL and
+ * BOTTLENECK_UNKNOWN depends on whether the API has experiments.
+ */
+#define ADVICE_ON_STAGES                                                       \
+   [BOTTLENECK_VERTEX] =                                                       \
+      "The GPU's time goes to geometry. Try fewer vertices "                   \
+      "or a shorter vertex shader.",                                           \
+   [BOTTLENECK_FRAGMENT] =                                                     \
+      "The GPU's time goes to pixels. Try less overdraw, "                     \
+      "a lower resolution or a shorter fragment shader.",                      \
+   [BOTTLENECK_SAMPLER] = "Shaders wait for texture look-ups. Try fewer of "   \
+                          "them, mipmaps and cheaper filtering.",              \
+   [BOTTLENECK_MEMORY] = "The GPU moves nearly as many bytes as the memory "   \
+                         "can carry. Try smaller "                             \
+                         "formats, compressed textures and less overdraw.",    \
+   [BOTTLENECK_COMPUTE] = "The GPU's time goes to compute shaders."
+
+void frames_add_findings(const struct profile *profile, struct rules *rules);
+bool frames_key_of(const struct profile *profile, const struct row *row,
+                   enum total_kind kind, struct total_key *key);

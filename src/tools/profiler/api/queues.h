@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What the descriptors of all APIs with queues share. */
+
+#pragma once
+
+#include "profiler/model/api.h"
+
+#define QUEUE_METRIC(symbol, unit, description)                                \
+   {                                                                           \
+      symbol, symbol, unit, description                                        \
+   }
+
+void queues_add_findings(const struct profile *profile, struct rules *rules);
+bool queues_key_of(const struct profile *profile, const struct row *row,
+                   enum total_kind kind, struct total_key *key);

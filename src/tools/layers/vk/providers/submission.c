@@ -125,6 +125,8 @@ add_execution(struct submission *submission, struct recording *recording)
    submission->has_queries |= has_queries(recording);
    if (recording->is_read_by_host)
       prepare_on_host(recording);
+   else
+      note_need_for_reset(recording);
    ARRAY_FOR_EACH(secondary, &recording->secondaries)
       add_execution(submission, *secondary);
 }
@@ -189,15 +191,12 @@ insert_opening(const struct builder *builder)
    EACH_EXECUTION(execution, builder) {
       if (!is_copied(execution))
          continue;
-      EACH_BLOCK(block, execution->recording) {
-         if (!(*block)->needs_reset)
-            continue;
-         if (!commands && !(commands = begin_insertion(builder)))
-            return false;
-         device->next.vkCmdResetQueryPool(commands, (*block)->pool,
-                                          (*block)->first, BLOCK_QUERIES);
-         (*block)->needs_reset = false;
-      }
+      if (!commands && !(commands = begin_insertion(builder)))
+         return false;
+      for (struct query_range range = {0};
+           recording_next_range(execution->recording, &range);)
+         device->next.vkCmdResetQueryPool(commands, range.pool, range.first,
+                                          range.count);
    }
 
    if (builder->segment.opening) {
@@ -225,22 +224,21 @@ add_barrier(const struct device *device, VkCommandBuffer commands,
  * not used, so a range holds none.
  */
 static void
-copy_and_reset(struct queue *queue, struct execution *execution,
-               VkCommandBuffer commands)
+copy_results(struct queue *queue, struct execution *execution,
+             VkCommandBuffer commands)
 {
    const struct device_functions *next = &queue->device->next;
    VkBuffer buffer;
    VkDeviceSize offset_B;
-   const bool has_room = own_results_take(queue, execution, &buffer, &offset_B);
+   if (!own_results_take(queue, execution, &buffer, &offset_B))
+      return;
    for (struct query_range range = {0};
         recording_next_range(execution->recording, &range);) {
-      if (has_room)
-         next->vkCmdCopyQueryPoolResults(
-            commands, range.pool, range.first, range.count, buffer,
-            offset_B + range.first_word * sizeof(uint64_t),
-            query_words(range.kind) * sizeof(uint64_t),
-            VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
-      next->vkCmdResetQueryPool(commands, range.pool, range.first, range.count);
+      next->vkCmdCopyQueryPoolResults(
+         commands, range.pool, range.first, range.count, buffer,
+         offset_B + range.first_word * sizeof(uint64_t),
+         query_words(range.kind) * sizeof(uint64_t),
+         VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
    }
 }
 
@@ -269,7 +267,7 @@ insert_closing(const struct builder *builder, const struct recording *closing,
                   VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT);
       EACH_EXECUTION(execution, builder) {
          if (is_copied(execution))
-            copy_and_reset(queue, execution, commands);
+            copy_results(queue, execution, commands);
       }
       add_barrier(queue->device, commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
                   VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
@@ -281,10 +279,8 @@ insert_closing(const struct builder *builder, const struct recording *closing,
 static void
 drop_result(struct execution *execution)
 {
-   if (is_copied(execution)) {
-      note_need_for_reset(execution->recording);
+   if (is_copied(execution))
       execution->results = NULL;
-   }
 }
 
 static void

@@ -2,11 +2,11 @@
 
 /*
  * Prepares a submit, so that each execution of a command buffer gets results of
- * its own and leaves its queries ready for the next.
+ * its own.
  *
  * Where the host reads the queries, there is nothing to add. Otherwise the
- * layer adds a command buffer to the program's batch, which copies the results
- * and resets the queries. It also adds timestamps around a command buffer that
+ * layer adds command buffers to the program's batch, which reset the queries
+ * and copy the results. It also adds timestamps around a command buffer that
  * has none. Being in the same batch, these are covered by the program's
  * semaphores and fence. The caller holds the queues' lock, and nothing here
  * waits.

@@ -44,7 +44,6 @@ add_pool(struct device *device, enum query_kind kind)
          .next = device->spare_blocks[kind],
          .pool = handle,
          .first = i * BLOCK_QUERIES,
-         .needs_reset = !device->reset_queries,
       };
       device->spare_blocks[kind] = &pool->blocks[i];
    }

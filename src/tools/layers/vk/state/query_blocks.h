@@ -17,8 +17,8 @@ struct query_block {
    uint32_t first;
    uint32_t used;
 
-   /* As a rule, the layer resets queries when it has read them. A block needs a
-    * reset before its use only if it is new, or if that reading never came.
+   /* The host resets queries when it has read them. This is set if a block was
+    * last used in another way.
     */
    bool needs_reset;
 };

@@ -20,6 +20,9 @@
 /* The same for a wait that would also end by itself, as a sleep does. */
 #define LEAST_EXPLAINED_OF_SLEEP 0.8
 
+/* Shorter waits can fall between two samples. */
+#define LEAST_WAIT_IN_CALL_NS 4e6
+
 struct thread_life {
    double from_ns, to_ns; /* without the start-up */
    double waiting_ns;
@@ -324,6 +327,36 @@ replace_starvation(const struct reading *reading, unsigned first)
       clue_at(clues, i)->ns *= displaced_ns / others_ns;
 }
 
+static void
+add_wait_in_timed_call(const struct sample *sample, void *data)
+{
+   struct reading inner = *(const struct reading *)data;
+   inner.waiting_stack = sample->stack;
+   if (sample->state == THREAD_WAITING &&
+       is_in_timed_call(code_map_facts(&inner.evidence->map, sample->stack)))
+      guess_who_is_waited_for(&inner, sample, CAUSE_UNKNOWN);
+}
+
+/* A thread can also wait for another one inside a call, such as for a semaphore
+ * that the other has yet to signal. The layer then reports more blocked time
+ * than the samples show between the calls.
+ */
+static void
+explain_waits_in_calls(const struct reading *reading, unsigned first)
+{
+   const struct question *question = reading->question;
+   double explained_ns = 0;
+   for (unsigned i = first; i < reading->clues->len; i++) {
+      const struct clue *clue = clue_at(reading->clues, i);
+      explained_ns += clue->scope == WHILE_BLOCKED ? clue->ns : 0;
+   }
+   if (explained_ns < LEAST_EXPLAINED * question->blocked_ns &&
+       question->blocked_ns >= LEAST_WAIT_IN_CALL_NS)
+      stacks_read(reading->evidence->map.stacks, question->thread,
+                  question->from_ns, question->to_ns, add_wait_in_timed_call,
+                  (void *)reading);
+}
+
 void
 evidence_collect(const struct evidence *evidence,
                  const struct question *question, GArray *clues)
@@ -332,6 +365,7 @@ evidence_collect(const struct evidence *evidence,
    const unsigned first = clues->len;
    stacks_read(evidence->map.stacks, question->thread, question->from_ns,
                question->to_ns, add_sample, &reading);
+   explain_waits_in_calls(&reading, first);
    if (!isnan(question->starved_ns))
       replace_starvation(&reading, first);
 }

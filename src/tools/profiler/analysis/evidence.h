@@ -55,6 +55,9 @@ struct question {
     * measured. The clues then leave that time out. Otherwise NaN.
     */
    double starved_ns;
+
+   /* How long the layer saw the thread wait for the program itself, or 0. */
+   double blocked_ns;
 };
 
 /* Appends struct clue to the array. */

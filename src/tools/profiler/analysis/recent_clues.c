@@ -87,6 +87,7 @@ recent_clues_add_frame(struct recent_clues *recent, const struct frame *frame,
       .to_ns = frame_end_ns(frame),
       .is_hitch = is_hitch,
       .starved_ns = frame->time_ns[SPOOL_IN_STARVED],
+      .blocked_ns = frame->time_ns[SPOOL_IN_SLEEP],
    };
    g_array_set_size(recent->own, 0);
    recent->thread = question.thread;

@@ -61,7 +61,8 @@ def import_vulkan_layers(options: list[str]) -> None:
 
 
 def main() -> None:
-    options = ["--unshare-net", "--ro-bind", "/usr", "/usr", "--tmpfs", "/usr/local",
+    options = ["--unshare-user", "--unshare-net", "--ro-bind", "/usr", "/usr",
+               "--tmpfs", "/usr/local",
                "--ro-bind", "/usr", "/run/host/usr", "--ro-bind", "/etc", "/etc",
                "--dev", "/dev", "--bind", "/proc", "/proc", "--ro-bind", "/sys", "/sys",
                "--bind", "/tmp", "/tmp", "--bind", os.getcwd(), os.getcwd()]

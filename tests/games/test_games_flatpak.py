@@ -4,13 +4,14 @@
 The runtime is empty, and --usr-path lends it the machine's /usr, so nothing is downloaded.
 """
 
+import os
 import shlex
 import shutil
 import subprocess
 
 import pytest
 
-from support import i386, places
+from support import i386, places, stack_samples
 from support.profiling import SUBJECT, environment
 
 APP = "org.example.Game"
@@ -46,15 +47,18 @@ def installation(tmp_path_factory):
     def flatpak(*words):
         return subprocess.check_output(["flatpak", *words], env=environment(**variables), text=True)
 
+    # Only root may create the system's repository, and other users need it to exist.
+    repository = variables["FLATPAK_SYSTEM_DIR"] / "repo"
     for name, metadata in METADATA.items():
         for part in ("files/bin", "usr", "export"):
             (folder / name / part).mkdir(parents=True)
         (folder / name / "metadata").write_text(
             metadata.format(architecture=flatpak("--default-arch").strip()))
-        shutil.copy(SUBJECT, folder / name / "files/bin")
+        for program in (SUBJECT, stack_samples.PROGRAMS / "drawing"):
+            shutil.copy(program, folder / name / "files/bin")
         kind = [] if name == APP else ["--runtime"]
-        flatpak("build-export", *kind, folder / "repository", folder / name)
-        flatpak("install", "--user", "--noninteractive", folder / "repository", name)
+        flatpak("build-export", *kind, repository, folder / name)
+        flatpak("install", "--user", "--noninteractive", repository, name)
     return variables
 
 
@@ -112,3 +116,14 @@ def test_an_application_that_draws_nothing_is_not_blamed_on_flatpak(profiler, in
     errors = profiler.call("run", "--", *RUN, "--command=true", APP, status=1,
                            **installation).stderr
     assert "no GL context" in errors and "Flatpak" not in errors and "LD_PRELOAD" not in errors
+
+
+@pytest.mark.parametrize("method", ["timers", "user"])
+def test_its_functions_are_named(tmp_path, installation, method):
+    """The program's file exists only inside the sandbox, and its process has the ID 2 there."""
+    # These methods drop root's capabilities, and Flatpak then works only for another user.
+    as_user = ["unshare", "--user", "--map-user=1000", "--map-group=1000"] * (os.getuid() == 0)
+    run = stack_samples.take(tmp_path, method, *as_user, *RUN, "--command=drawing", APP,
+                             **installation)
+    assert run.running_ms("main", "load_late") > 60
+    assert run.during("late")[0].thread["thread"] == run.data["frames"][4]["thread"]

@@ -63,3 +63,8 @@ def test_a_run_that_drew_nothing_has_no_verdict(profiler, program):
     assert result.summary["verdict"] is None
     text = (profiler.folder / "out.txt").read_text()
     assert "nothing was measured" in text and "Cause:" not in text and "bottleneck" not in text
+
+
+def test_a_failed_program_is_not_blamed_on_a_helpers_environment(profiler):
+    errors = profiler.call("run", "sh", "-c", "env -i /bin/true; exit 3", status=3).stderr
+    assert "the program failed" in errors and "LD_PRELOAD" not in errors

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import i386, places, profiling
+from support import i386, places, profiling, stack_samples
 from support.profiling import SUBJECT, TIMEOUT_S
 
 pytestmark = i386.only_on_x86_64
@@ -95,3 +95,14 @@ def test_a_script_that_overwrites_ld_preload_is_named_in_the_file(profiler, cont
     script.write_text(script.read_text().replace("=libm.so.6", '="$LD_PRELOAD:libm.so.6"'))
     profile, _ = launch(profiler, *container, script)
     assert vertices(profile) == [3, 3] and profile["complete"]
+
+
+@pytest.mark.parametrize("method", ["timers", "user"])
+def test_a_32_bit_games_functions_are_named_in_the_container(tmp_path, method):
+    game = i386.build(tmp_path / "game", "-O2", "-g", places.ROOT / "tests/stacks/drawing.c",
+                      places.ROOT / "tests/profiler/subject_window.c", "-l:libEGL.so.1",
+                      "-l:libGL.so.1")
+    run = stack_samples.take(tmp_path, method, *CONTAINER, *i386.command(game),
+                             PRESSURE_VESSEL_FILESYSTEMS_RO=i386.ROOT)
+    assert run.running_ms("main", "load_late") > 60
+    assert run.during("late")[0].thread["thread"] == run.data["frames"][4]["thread"]

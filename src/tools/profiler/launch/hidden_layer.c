@@ -233,7 +233,8 @@ hidden_layer_explain_starts(const struct hiding_clues *clues)
 {
    /* The newest comes first, because a launcher starts its helpers before the
     * program. If any process has loaded the layer since, the launcher only
-    * handed the layer on in a way of its own, as Steam's container does.
+    * handed the layer on in a way of its own, as Steam's container does. A run
+    * that has failed most likely never got as far as drawing.
     */
    const struct spool_session *session = clues->session;
    const struct spool_started *started;
@@ -241,7 +242,8 @@ hidden_layer_explain_starts(const struct hiding_clues *clues)
         (started = started_at(&session->started_without_layer, age)); age++) {
       g_autofree char *path = TEXT_OF(started->path);
       g_autofree char *launcher = TEXT_OF(started->launcher);
-      if (path[0] && started->process_count == session->process_count)
+      if (path[0] && !session->wait_status &&
+          started->process_count == session->process_count)
          return have_same_name(launcher, "flatpak")
                    ? explain_flatpak("the application")
                    : explain_obstacles(clues, started->obstacles, path,

@@ -29,8 +29,8 @@ def run() -> Iterator[Row]:
         frames = max(2, round(RUN_US / profiled_us))
         alone, profiled = in_turn(ROUNDS, lambda: frame_us([], frames, busy_us=0)[0],
                                   lambda: frame_us(ours, frames, busy_us=0)[0])
-        yield Row(f"Time for one of {DRAWS:,} small draws with glFinish, on {renderer} (real)", "us",
-                  [each / DRAWS for each in alone], [each / DRAWS for each in profiled],
+        yield Row(f"Time for one of {DRAWS:,} small draws with glFinish, on {renderer} (real)",
+                  "us", [each / DRAWS for each in alone], [each / DRAWS for each in profiled],
                   peer_name="alone")
 
         busy_us = max(0, round(FRAME_US - min(alone)))

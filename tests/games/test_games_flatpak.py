@@ -1,65 +1,13 @@
 # SPDX-License-Identifier: MIT
-"""`crocus-perf run -- flatpak run APP`, with the real Flatpak and an application built here.
-
-The runtime is empty, and --usr-path lends it the machine's /usr, so nothing is downloaded.
-"""
+"""`crocus-perf run -- flatpak run APP`, with the real Flatpak and an application built here."""
 
 import os
 import shlex
-import shutil
-import subprocess
 
 import pytest
 
 from support import i386, places, stack_samples
-from support.profiling import SUBJECT, environment
-
-APP = "org.example.Game"
-RUN = ["flatpak", "run", "--usr-path=/usr"]
-METADATA = {
-    "org.example.Platform": """
-[Runtime]
-name=org.example.Platform
-[Environment]
-XDG_DATA_DIRS=/app/share:/usr/share:/usr/share/runtime/share
-""",
-    APP: f"""
-[Application]
-name={APP}
-runtime=org.example.Platform/{{architecture}}/master
-command=subject
-[Environment]
-LD_PRELOAD=libm.so.6
-""",
-}
-
-
-@pytest.fixture(scope="module")
-def installation(tmp_path_factory):
-    """The variables that select a private installation, which has the application."""
-    folder = tmp_path_factory.mktemp("flatpak")
-    variables = {name: folder / name.lower() for name in (
-        "HOME", "FLATPAK_USER_DIR", "FLATPAK_SYSTEM_DIR", "XDG_RUNTIME_DIR", "XDG_CACHE_HOME")}
-    for path in variables.values():
-        path.mkdir(0o700)
-    variables["DBUS_SESSION_BUS_ADDRESS"] = f"unix:path={folder}/no-bus"
-
-    def flatpak(*words):
-        return subprocess.check_output(["flatpak", *words], env=environment(**variables), text=True)
-
-    # Only root may create the system's repository, and other users need it to exist.
-    repository = variables["FLATPAK_SYSTEM_DIR"] / "repo"
-    for name, metadata in METADATA.items():
-        for part in ("files/bin", "usr", "export"):
-            (folder / name / part).mkdir(parents=True)
-        (folder / name / "metadata").write_text(
-            metadata.format(architecture=flatpak("--default-arch").strip()))
-        for program in (SUBJECT, stack_samples.PROGRAMS / "drawing"):
-            shutil.copy(program, folder / name / "files/bin")
-        kind = [] if name == APP else ["--runtime"]
-        flatpak("build-export", *kind, repository, folder / name)
-        flatpak("install", "--user", "--noninteractive", repository, name)
-    return variables
+from support.containers import APP, FLATPAK_RUN as RUN
 
 
 @pytest.mark.parametrize("wrapper", [[], ["env", "A=B"]])

@@ -4,16 +4,14 @@
 import json
 import shlex
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from support import i386, places, profiling, stack_samples
+from support.containers import STEAM as CONTAINER
 from support.profiling import SUBJECT, TIMEOUT_S
 
 pytestmark = i386.only_on_x86_64
-
-CONTAINER = ["/usr/bin/python3", Path(__file__).with_name("steam_container.py")]
 
 # Steam's own wrapper, reaper, is a 32-bit program that waits for the game.
 REAPER = """

@@ -97,6 +97,7 @@ def test_a_loader_that_leaves_the_layer_out_is_named(profiler, scenario):
 
     messages = profiler.call(*words, status=int(scenario != "frames")).stderr
     assert "OpenCL loader did not start the profiler's layer" in messages
+    assert "a launcher replaced OPENCL_LAYERS" in messages
 
 
 def test_threads_with_their_own_queues_and_a_shared_one(profile):

@@ -192,6 +192,10 @@ struct SPOOL_LAYOUT spool_session {
    _Atomic bool uses_api[SPOOL_MAX_APIS];  /* its functions were looked up */
    _Atomic bool has_layer[SPOOL_MAX_APIS]; /* its loader has started ours */
 
+   /* For each API, a variable whose value can keep its loader from our layer.
+    */
+   char wrong_variable[SPOOL_MAX_APIS][32];
+
    /* The command's. If it is killed, has_ended stays false. */
    bool has_not_started;
    bool has_ended;

@@ -10,3 +10,6 @@ enum layer_api {
    LAYER_API_OPENCL,
    LAYER_API_VULKAN,
 };
+
+/* Within the folder of the layers, and within each folder of XDG_DATA_DIRS. */
+#define LAYER_VULKAN_MANIFEST "vulkan/implicit_layer.d/crocus-perf.json"

@@ -26,6 +26,7 @@ layers += {'crocus-perf-layer' : {
     'hooks/lists.c',
     'hooks/monitors.c',
     'hooks/numbers.c',
+    'hooks/other_apis.c',
     'hooks/programs.c',
     'hooks/queries.c',
     'hooks/registry.c',

@@ -49,23 +49,43 @@ apis_is_driver(const char *path)
    return false;
 }
 
+/* For a variable that the program had when it loaded the API. */
+static const char *
+blame_variable(const struct spool_session *session, enum layer_api api)
+{
+   const char *name = session->wrong_variable[api];
+   const int length = (int)strnlen(name, sizeof(session->wrong_variable[api]));
+   if (!length)
+      return NULL;
+
+   const bool is_list = api == LAYER_API_OPENCL || strncmp(name, "XDG", 3) == 0;
+   return text_printf(
+      is_list ? "the program's %s loader did not start the profiler's layer, "
+                "because a launcher replaced %.*s. Make the launcher add to "
+                "that variable, or run the program directly"
+              : "the program's %s loader did not start the profiler's layer, "
+                "and %.*s is set, which has that effect. Unset that variable",
+      api == LAYER_API_VULKAN ? vk_api.name : cl_api.name, length, name);
+}
+
 const char *
 apis_unseen(const struct spool_session *session)
 {
    if (session->uses_api[LAYER_API_OPENCL] &&
        !session->has_layer[LAYER_API_OPENCL])
-      return "the program's OpenCL loader did not start the profiler's layer. "
-             "Put ocl-icd 2.3.0 or later, or Khronos's loader, in "
-             "LD_LIBRARY_PATH, and leave OPENCL_LAYERS as it is";
+      return blame_variable(session, LAYER_API_OPENCL)
+                ?: "the program's OpenCL loader did not start the profiler's "
+                   "layer. Put ocl-icd 2.3.0 or later, or Khronos's loader, in "
+                   "LD_LIBRARY_PATH";
 
    /* Many programs load Vulkan only to see whether it is there. */
    if (session->uses_api[LAYER_API_VULKAN] &&
        !session->has_layer[LAYER_API_VULKAN] && !session->context_count &&
        !session->stream_count)
-      return "the program uses Vulkan, but no loader started the profiler's "
-             "layer. Check that the program finds a Vulkan driver, that "
-             "VK_LOADER_LAYERS_DISABLE and VK_IMPLICIT_LAYER_PATH are not set, "
-             "and that no launcher replaces XDG_DATA_DIRS";
+      return blame_variable(session, LAYER_API_VULKAN)
+                ?: "the program uses Vulkan, but no loader started the "
+                   "profiler's layer. Check that the program finds a Vulkan "
+                   "driver, and does not load that driver by itself";
    return NULL;
 }
 

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <string.h>
 
-#include "layers/apis.h"
+#include "other_apis.h"
 
 typedef void *dlsym_function(void *handle, const char *name);
 typedef void *dlopen_function(const char *file, int flags);
@@ -309,13 +309,6 @@ find_next_wrapped(const void *return_address, const struct hook *hook)
    return (void *)wrapped;
 }
 
-static __attribute__((noinline)) void
-note_api(enum layer_api api)
-{
-   if (session_get())
-      session_get()->uses_api[api] = true;
-}
-
 /* The results for RTLD_NEXT and RTLD_DEFAULT depend on the caller, which the C
  * library identifies by the return address. So the final calls to the real
  * dlsym() must be compiled as tail calls.
@@ -340,10 +333,10 @@ dlsym(void *restrict handle, const char *restrict name)
    if (is_same(name, "vkCreateDevice") ||
        is_same(name, "vkGetInstanceProcAddr") ||
        is_same(name, "vk_icdGetInstanceProcAddr"))
-      note_api(LAYER_API_VULKAN);
+      other_apis_note_use(LAYER_API_VULKAN);
    if (is_same(name, "clIcdGetPlatformIDsKHR") ||
        is_same(name, "clGetExtensionFunctionAddress"))
-      note_api(LAYER_API_OPENCL);
+      other_apis_note_use(LAYER_API_OPENCL);
    return next_dlsym()(handle, name);
 }
 

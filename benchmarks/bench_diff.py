@@ -1,91 +1,125 @@
 # SPDX-License-Identifier: MIT
-"""How often `crocus-perf diff` is wrong about glmark2's time, live on llvmpipe."""
+"""How often `crocus-perf compare` is right about a program on llvmpipe, beside hyperfine.
+
+CROCUS_BENCH_PAIRS sets how many identical and how many slower pairs of commands are compared.
+CROCUS_BENCH_LOAD=idle or CROCUS_BENCH_LOAD=loaded runs only that half.
+"""
 
 import json
+import math
+import multiprocessing
+import os
+import random
+import shlex
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from support import profiling, x_server
+from support import places, profiling
 
 from .rows import Row
 
-PAIRS = 30
-REPEATS = 5
-TURNS = 10
+PAIRS = int(os.environ.get("CROCUS_BENCH_PAIRS", 30))
 LIMIT_PERCENT = 10
+FRAMES = 20
 
-# The second number of steps in the fragment shader's loop makes a frame about 30% slower.
-STEPS = 40
-SLOWER_STEPS = 64
+# The longer loop in the fragment shader makes a frame a third slower. All counts stay the same, so
+# only the times can show the difference.
+STEPS = 60
+SLOWER_STEPS = 82
 
-# Whether the gate fails on any cost, and the change of gpu_time in percent.
-Outcome = tuple[bool, float]
+# Each process of the load spins for a second and sleeps for two, on average.
+LOAD_PROCESSES = 6
 
-# The outcomes for identical runs, and for a slowdown.
-Trial = tuple[Outcome, Outcome]
-
-
-def _profile(path: Path, steps: int, repeats: int, environment: dict[str, str]) -> Path:
-    scene = f"loop:vertex-steps=0:fragment-steps={steps}:nframes=30:duration=1000"
-    subprocess.run(
-        [profiling.command(), "run", "--per", "frame", "--frames", "1-", "--repeat", str(repeats),
-         "--output", path, "--", "glmark2", "--size", "320x240", "--benchmark", scene],
-        env=environment, capture_output=True, check=True)
-    return path
+PASS, FAIL, CANNOT_TELL = range(3)
 
 
-def _compare(before: Sequence[Path], after: Sequence[Path]) -> Outcome:
+@dataclass(frozen=True)
+class Trial:
+    answer: int
+    seconds: float
+    change_percent: float
+
+
+def _command(steps: int) -> str:
+    body = f"for (int i = 0; i < {steps}; i++) color = sin(color * 3.0 + gl_FragCoord);"
+    program = places.BUILD / "tests/profiler/given_shaders"
+    return shlex.join([str(program), str(FRAMES), "scene", "", body])
+
+
+def _compare(before: str, after: str) -> Trial:
+    start = time.monotonic()
     process = subprocess.run(
-        [profiling.command(), "diff", "--json", "--fail-above", str(LIMIT_PERCENT),
-         *before, "--after", *after],
-        capture_output=True, text=True)
-    if process.returncode not in (0, 1):
+        [profiling.command(), "compare", "--json", "--fail-above", str(LIMIT_PERCENT), before,
+         after], env=profiling.environment(), capture_output=True, text=True)
+    metrics = json.loads(process.stdout)["metrics"]
+    if not metrics:
         raise RuntimeError(process.stderr)
-    changes = {each["name"]: each for each in json.loads(process.stdout)["metrics"]}
-    return process.returncode == 1, changes["gpu_time"]["change_percent"]
+    return Trial(process.returncode, time.monotonic() - start, metrics[0]["change_percent"])
 
 
-def _count(flags: Sequence[bool]) -> list[float]:
-    return [sum(flags)]
+def _hyperfine(before: str, after: str) -> Trial:
+    """hyperfine has no gate. It prints a ratio plus or minus an uncertainty, read here as one."""
+    start = time.monotonic()
+    with tempfile.NamedTemporaryFile() as file:
+        subprocess.run(["hyperfine", "--warmup", "1", "--runs", "10", "--export-json", file.name,
+                        before, after], env=profiling.environment(), capture_output=True,
+                       check=True)
+        old, new = json.loads(Path(file.name).read_text())["results"]
+    ratio = new["mean"] / old["mean"]
+    error = ratio * math.hypot(old["stddev"] / old["mean"], new["stddev"] / new["mean"])
+    limit = 1 + LIMIT_PERCENT / 100
+    answer = FAIL if ratio - error > limit else PASS if ratio + error <= limit else CANNOT_TELL
+    return Trial(answer, time.monotonic() - start, 100 * (ratio - 1))
 
 
-def _apart(folder: Path, repeats: int, environment: dict[str, str]) -> Iterator[Trial]:
-    """All runs of one side come before those of the other."""
-    before = [_profile(folder / f"{repeats}-first.json", STEPS, repeats, environment)]
-    for pair in range(PAIRS):
-        slow = [_profile(folder / "slow.json", SLOWER_STEPS, repeats, environment)]
-        after = [_profile(folder / f"{repeats}-{pair}.json", STEPS, repeats, environment)]
-        yield _compare(before, after), _compare(before, slow)
-        before = after
+def _spin_in_bursts(seed: int) -> None:
+    source = random.Random(seed)
+    while True:
+        time.sleep(source.uniform(0, 4))
+        end = time.monotonic() + source.uniform(0, 2)
+        while time.monotonic() < end:
+            pass
 
 
-def _in_turns(folder: Path, environment: dict[str, str]) -> Iterator[Trial]:
-    sides = {"slow": SLOWER_STEPS, "before": STEPS, "after": STEPS}
-    for _ in range(PAIRS):
-        turns = [[_profile(folder / f"{side}-{turn}.json", steps, 1, environment)
-                  for side, steps in sides.items()] for turn in range(TURNS)]
-        slow, before, after = zip(*turns, strict=True)
-        yield _compare(before, after), _compare(before, slow)
+@contextmanager
+def _load(process_count: int) -> Iterator[None]:
+    processes = [multiprocessing.Process(target=_spin_in_bursts, args=(seed,), daemon=True)
+                 for seed in range(process_count)]
+    for process in processes:
+        process.start()
+    try:
+        yield
+    finally:
+        for process in processes:
+            process.terminate()
+            process.join()
 
 
-def _rows(method: str, trials: Iterator[Trial]) -> Iterator[Row]:
-    alike, slower = zip(*trials, strict=True)
-    setting = f"{method} and --fail-above {LIMIT_PERCENT}, of {PAIRS} pairs"
-    yield Row(f"Identical runs that fail, with {setting}", "",
-              _count([change > LIMIT_PERCENT for _, change in alike]),
-              _count([fails for fails, _ in alike]), peer_name="by the limit alone")
-    yield Row(f"Slowdowns of {median(change for _, change in slower):.0f}% that pass, "
-              f"with {setting}", "",
-              _count([change <= LIMIT_PERCENT for _, change in slower]),
-              _count([not fails for fails, _ in slower]), peer_name="by the limit alone")
+def _rows(setting: str) -> Iterator[Row]:
+    for what, steps, wrong, verb in [("Identical pairs", STEPS, FAIL, "fail"),
+                                     ("Slowdowns", SLOWER_STEPS, PASS, "pass")]:
+        commands = _command(STEPS), _command(steps)
+        sides = list(zip(*[(_hyperfine(*commands), _compare(*commands)) for _ in range(PAIRS)]))
+        peer, ours = (Counter(trial.answer for trial in side) for side in sides)
+        title = f"{setting}, of {PAIRS}: {what}"
+        change = median(trial.change_percent for trial in sides[1])
+        yield Row(f"{title} (frame time {change:+.0f}%) that {verb}", "", [peer[wrong]],
+                  [ours[wrong]], peer_name="hyperfine")
+        yield Row(f"{title} that are not settled", "", [peer[CANNOT_TELL]], [ours[CANNOT_TELL]],
+                  peer_name="hyperfine")
+        yield Row(f"{title}, time for each", "s", [trial.seconds for trial in sides[0]],
+                  [trial.seconds for trial in sides[1]], peer_name="hyperfine")
 
 
 def run() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as folder, x_server.running("-noreset") as display:
-        environment = profiling.environment(DISPLAY=display)
-        for repeats in (1, REPEATS):
-            yield from _rows(f"--repeat {repeats}", _apart(Path(folder), repeats, environment))
-        yield from _rows(f"{TURNS} turns", _in_turns(Path(folder), environment))
+    for setting, process_count in [("idle", 0), ("loaded", LOAD_PROCESSES)]:
+        if os.environ.get("CROCUS_BENCH_LOAD", setting) == setting:
+            with _load(process_count):
+                yield from _rows(setting.capitalize())

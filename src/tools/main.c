@@ -24,10 +24,11 @@ static const struct subcommand help_command = {
 };
 
 static const struct subcommand *const subcommands[] = {
-   &info_command, &list_command,   &doctor_command, &setup_command,
-   &top_command,  &record_command, &report_command, &exec_command,
-   &run_command,  &replay_command, &diff_command,   &help_command,
-   NULL,
+   &info_command,   &list_command, &doctor_command,
+   &setup_command,  &top_command,  &record_command,
+   &report_command, &exec_command, &run_command,
+   &replay_command, &diff_command, &compare_command,
+   &help_command,   NULL,
 };
 
 static const struct option_spec top_level_options[] = {

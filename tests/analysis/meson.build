@@ -13,3 +13,13 @@ executable(
   include_directories : include_directories('../../src/tools'),
   dependencies : [cc.find_library('m'), dependency('cmocka'), dependency('glib-2.0'), analysis_deps],
 )
+
+executable(
+  'test_change',
+  'test_change.c',
+  change_sources,
+  files('../../src/tools/profiler/analysis/statistics.c'),
+  c_args : ['-D_GNU_SOURCE', '-Wno-missing-field-initializers'],
+  include_directories : include_directories('../../src/tools'),
+  dependencies : [cc.find_library('m'), dependency('cmocka'), dependency('glib-2.0')],
+)

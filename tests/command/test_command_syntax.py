@@ -8,7 +8,7 @@ from support import places
 from support.command import run, run_json
 
 SUBCOMMANDS = ["info", "list", "doctor", "setup", "top", "record", "report", "exec", "run",
-               "replay", "diff"]
+               "replay", "diff", "compare"]
 
 
 def test_help_lists_the_subcommands():

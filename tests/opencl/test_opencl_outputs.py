@@ -207,9 +207,20 @@ def test_diff_gates_on_each_kernels_total(profiler, analyse, after, status):
         analyse([each for kernel, total in totals.items()
                  for each in series(10 * MS, total * MS // 50, label=kernel)],
                 output=f"{name}.json")
-    process = profiler.call("diff", "before.json", "after.json", "--fail-above", 20, status=status)
+    process = profiler.call("diff", *["before.json"] * 4, "--after", *["after.json"] * 4,
+                            "--fail-above", 20, status=status)
 
     assert all(f"kernel:{name}" in process.stdout + process.stderr for name in {"big", *after})
+
+
+def test_diff_does_not_pass_a_program_that_stopped_launching(profiler, analyse):
+    for name, count in (("before", 50), ("after", 4)):
+        analyse(series(10 * MS, MS)[:count], output=f"{name}.json")
+    process = profiler.call("diff", *["before.json"] * 4, "--after", *["after.json"] * 4,
+                            "--fail-above", 20, status=2)
+
+    assert "50 commands before the change, and only 4 after it" in process.stderr
+    assert "Kernels whose time changed most" in process.stdout
 
 
 def test_diff_takes_a_kernels_median_over_several_files(profiler, analyse):

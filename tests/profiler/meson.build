@@ -34,7 +34,7 @@ foreach name : ['fake_disjoint', 'fragment_blocks']
   )
 endforeach
 
-foreach name : ['close_draws', 'fragment_counts', 'recipe', 'scenes', 'small_draws', 'unseen', 'windows']
+foreach name : ['close_draws', 'fragment_counts', 'given_shaders', 'recipe', 'scenes', 'small_draws', 'unseen', 'windows']
   executable(name, f'@name@.c', 'subject_window.c', c_args : '-D_GNU_SOURCE', dependencies : [deps_gl, dependency('threads')])
 endforeach
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Before-and-after checks."""
+"""`crocus-perf diff` on counts, and on files that are damaged or incomplete."""
 
 import json
 import re
@@ -25,7 +25,7 @@ def results(tmp_path_factory):
 @pytest.mark.parametrize("arguments, status", [
     ("before.json after.json", 0),
     ("before.json after.json --fail-above 9.9", 1),
-    ("--fail-above 10% before.json after.json", 0),
+    ("--fail-above 10% -c vertices before.json after.json", 0),
     ("before.json after.json --fail-above 5 -c VERTICES", 1),
 ])
 def test_growth_is_shown_and_judged(results, arguments, status):
@@ -43,15 +43,16 @@ def test_json_for_a_script(results):
     assert found["after"]["frames"] == 3 and found["after"]["simulated"] is False
 
 
-@pytest.mark.parametrize("files", ["after.json before.json", "before.json longer.json"])
-def test_less_work_or_more_frames_is_no_failure(results, files):
-    assert "FAIL" not in results.call("diff", *files.split(), "--fail-above", 0).stdout
+def test_fewer_vertices_pass_but_more_frames_are_other_work(results):
+    gate = ["diff", "-c", "vertices", "--fail-above", 0]
+    results.call(*gate, "after.json", "before.json")
+    assert "different work" in results.call(*gate, "before.json", "longer.json", status=2).stderr
 
 
 def test_cpu_time_is_judged_only_when_named(results):
     data = json.loads((results.folder / "before.json").read_text())
     for frame in data["frames"]:
-        frame["values"]["cpu_time"] *= 2
+        frame["values"]["cpu_time"] += 10**9
     (results.folder / "slow.json").write_text(json.dumps(data))
     results.call("diff", "before.json", "slow.json", "--fail-above", 50)
     results.call("diff", "before.json", "slow.json", "--fail-above", 50, "-c", "cpu_time", status=1)
@@ -69,7 +70,8 @@ def test_a_file_saved_by_other_tools_reads_the_same(results):
     ("absent.json", "absent.json"),
     ("other.trace.json", "not a .json result"),
     ("empty.json", "no frames"),
-    ("other.json --fail-above 5", "no cost to judge"),
+    ("other.json --fail-above 5", "other.json has no metric 'vertices'"),
+    ("after.json -o after.json", "would overwrite a profile"),
     ("after.json -c EuActive", "no metric 'EuActive'"),
     ("after.json --fail-above lots", "percentage"),
     ("after.json --fail-above nan", "percentage"),
@@ -87,7 +89,10 @@ def test_what_cannot_be_compared_is_no_pass(results, arguments, message):
 ])
 def test_a_spoiled_file_is_named(results, spoil, message):
     (results.folder / "bad.json").write_text(spoil((results.folder / "after.json").read_text()))
-    process = results.call("diff", "before.json", "bad.json", "--fail-above", 50, status=2)
+    (results.folder / "report.md").write_text("PASS, in an earlier job")
+    process = results.call("diff", "before.json", "bad.json", "--fail-above", 50, "-o", "report.md",
+                           status=2)
+    assert (results.folder / "report.md").read_text().startswith("## CANNOT TELL")
     assert message in process.stderr and "bad.json" in process.stderr
 
 
@@ -142,16 +147,14 @@ def test_an_old_file_with_unread_rows_is_no_pass(results):
                                               status=2).stderr
 
 
-@pytest.mark.parametrize("nulls, status", [(2, 0), (3, 2)])
-def test_a_metric_may_be_null_in_a_few_frames(results, nulls, status):
+def test_one_missing_value_is_no_pass(results):
     def blank(data):
-        for frame in data["frames"][:nulls]:
-            frame["values"]["vertices"] = None
+        data["frames"][4]["values"]["vertices"] = None
 
     name = edited(results, "blank.json", blank)
-    for files in [("before.json", name), (name, "before.json")]:
-        process = results.call("diff", *files, "--fail-above", 5, status=status)
-        assert ("in 3 of 9 frames" in process.stderr) == bool(status)
+    for files in [("longer.json", name), (name, "longer.json")]:
+        process = results.call("diff", *files, "--fail-above", 5, status=2)
+        assert "no value of 'vertices' in 1 of 9 frames" in process.stderr
 
 
 @pytest.mark.parametrize("providers, status", [(["timer query"], 2), ([], 0)])
@@ -189,116 +192,25 @@ def test_a_gate_on_a_modelled_metric_says_so(profiler):
     assert "programs whose modelled fragments" in profiler.call("diff", "1.json", "2.json").stdout
 
 
-def with_times(results, name, runs):
-    """A profile whose frames take these times: a list for each run."""
-    def set_times(data):
-        frames = [[{**data["frames"][0], "frame": number, "run": run,
-                    "values": {"vertices": 3, "cpu_time": time}}
-                   for number, time in enumerate(times)] for run, times in enumerate(runs)]
-        data.update(runs=len(runs), frames=frames[0], repeated_frames=sum(frames[1:], []), rows=[])
-
-    return edited(results, name, set_times)
-
-
-def each_once(*times):
-    return [[time] for time in times]
-
-
-@pytest.mark.parametrize("before, after, verdict", [
-    (each_once(100, 84, 110, 92, 118), each_once(115, 99, 128, 105, 121), "within noise"),
-    (each_once(100, 99, 101, 98, 102), each_once(115, 114, 116, 113, 117), "FAIL"),
-    (each_once(100, 95, 105, 98, 300), each_once(130, 125, 135, 128, 90), "FAIL"),
-    (each_once(100, 99, 101, 98, 102), each_once(100, 900, 101, 99, 102), "within noise"),
-    ([[100, 80, 120, 90, 110]], [[95, 115, 105, 130, 120]], "within noise"),
-    ([[100, 101, 99, 100, 100]], [[115, 115, 116, 114, 115]], "FAIL"),
-    ([[10, 1000, 10, 1000, 10]], [[12, 1200, 12, 1200, 12]], "FAIL"),  # light and heavy scenes
-    ([[100, 100, 100, 100, 100]], [[100, 101, 200, 99, 100]], "FAIL"),  # one scene slower
-    ([[100, 20, 180, 50, 150]], [[40, 300, 100, 250, 60]], "FAIL"),  # noise excuses only so much
-])
-def test_a_time_is_judged_against_its_noise(results, before, after, verdict):
-    files = with_times(results, "first.json", before), with_times(results, "second.json", after)
-    text = results.call("diff", *files, "-c", "cpu_time", "--fail-above", 10,
-                        status=int(verdict == "FAIL")).stdout
-    assert verdict in text
-
-
-def disturbed(time, *slow_frames):
-    """Runs of 20 frames. In each, other work triples the time of so many."""
-    return [[3 * time if (frame + 4 * run) % 20 < count else time for frame in range(20)]
-            for run, count in enumerate(slow_frames)]
-
-
-def with_hitch(runs, time):
-    return [[time, *run[1:]] for run in runs]
-
-
-@pytest.mark.parametrize("before, after, status, undisturbed", [
-    # A busier machine raises the median run by 40%, and an idler one hides 30%.
-    (disturbed(100, 2, 5, 8, 3, 7), disturbed(100, 8, 11, 14, 9, 13), 0, 0),
-    (disturbed(100, 6, 9, 12, 7, 11), disturbed(130, 2, 5, 8, 3, 7), 1, 30),
-    (disturbed(100, 0, 0, 1, 0, 0), with_hitch(disturbed(100, 0, 0, 0, 0, 0), 900), 1, 0),
-    # The program has traded its hitch for a little work in every frame.
-    (with_hitch(disturbed(100, 0, 0, 0), 900), disturbed(120, 0, 0, 0), 0, None),
-    (disturbed(100, 5), disturbed(130, 5), 1, None),
-])
-def test_undisturbed_frames_decide_what_noise_leaves_open(results, before, after, status,
-                                                          undisturbed):
-    files = with_times(results, "first.json", before), with_times(results, "second.json", after)
-    gate = ["diff", *files, "-c", "cpu_time", "--fail-above", 10]
-    (found,) = json.loads(results.call(*gate, "--json", status=status).stdout)["metrics"]
-    if undisturbed is not None:
-        assert found["undisturbed_change_percent"] == pytest.approx(undisturbed)
-        assert found["within_noise"] == (not status)
-        assert f"undisturbed +{undisturbed}.0%" in results.call(*gate, status=status).stdout
-
-
-def test_repeats_show_their_median_and_spread(results):
-    files = (with_times(results, "first.json", each_once(100, 90, 130)),
-             with_times(results, "second.json", each_once(200, 210, 190)))
-    text = results.call("diff", *files, "-c", "cpu_time").stdout
-    assert re.search(r"cpu_time +100 ns +200 ns +\+100\.00% +40% +10%", text)
-
-
-def file_for_each(results, prefix, runs):
-    return [with_times(results, f"{prefix}{number}.json", [run]) for number, run in enumerate(runs)]
-
-
-@pytest.mark.parametrize("time, status", [(100, 0), (130, 1)])
-def test_runs_in_several_files_are_judged_like_repeats(results, time, status):
-    before, after = disturbed(100, 6, 9, 12, 7, 11), disturbed(time, 2, 5, 8, 3, 7)
-    gate = ["diff", "--json", "-c", "cpu_time", "--fail-above", 10]
-    repeats = results.call(*gate, with_times(results, "first.json", before),
-                           with_times(results, "second.json", after), status=status)
-    files = results.call(*gate, *file_for_each(results, "old", before), "--after",
-                         with_times(results, "three.json", after[:3]),
-                         *file_for_each(results, "new", after[3:]), status=status)
-
-    found = json.loads(files.stdout)
-    assert found == json.loads(repeats.stdout)
-    assert found["before"]["runs"] == found["after"]["runs"] == 5
-    assert found["metrics"][0]["before"] == 100 + 200 * 9 / 20
-
-
 @pytest.mark.parametrize("change, reason", [
     ({"exit_status": 3}, "later.json is incomplete: the program failed"),
     ({"problems": ["it broke"]}, "later.json is incomplete: it broke"),
-    ({"frames": [], "rows": []}, "later.json has a run without frames"),
+    ({"frames": [], "rows": []}, "later.json holds no frames"),
 ])
 def test_a_bad_later_file_is_no_pass(results, change, reason):
-    later = edited(results, "later.json", lambda data: data.update(change))
+    later = edited(results, "later.json", lambda data: data.update(change), "before.json")
     for files in [("before.json", later, "--after", "before.json"),
                   ("before.json", "--after", "before.json", later)]:
         assert reason in results.call("diff", *files, "--fail-above", 5, status=2).stderr
 
 
 @pytest.mark.parametrize("arguments, status, message", [
-    ("before.json other.json --after after.json", 2, "have different metrics"),
     ("before.json gone.json --after after.json", 2, "gone.json"),
     ("before.json after.json --after", 2, "both sides of --after"),
     ("--after before.json after.json", 2, "both sides of --after"),
     ("before.json before.json after.json", 2, "both sides of --after"),
     ("before.json longer.json --after -- before.json", 0,
-     "before.json and longer.json differ in 'command'"),
+     "no file after the change is of that scene"),
 ])
 def test_the_files_of_a_side_are_checked(results, arguments, status, message):
     assert message in results.call("diff", *arguments.split(), status=status).stderr
@@ -307,7 +219,7 @@ def test_the_files_of_a_side_are_checked(results, arguments, status, message):
 def test_frames_narrow_the_comparison(profiler):
     profiler.cook("-c vertices", "8 fill=10", output="before.json")
     profiler.cook("-c vertices", "8 fill=10 6:fill=10", output="after.json")
-    gate = ["diff", "before.json", "after.json", "--fail-above", 0, "--frames"]
+    gate = ["diff", "before.json", "after.json", "-c", "vertices", "--fail-above", 0, "--frames"]
     profiler.call(*gate, "0-5")
     assert "+50.00%  FAIL" in profiler.call(*gate, "6-", status=1).stdout
     assert "no frames within" in profiler.call(*gate, "8-", status=2).stderr
@@ -332,3 +244,16 @@ def test_frames_that_every_has_skipped_do_not_make_a_program_cheaper(profiler, f
     profiler.cook("-c vertices", "11 shade=2", output="after.json")
     found = json.loads(profiler.call("diff", "--json", *flags, "before.json", "after.json").stdout)
     assert [(each["before"], each["after"]) for each in found["programs"]] == [(3, 6)]
+
+
+@pytest.mark.parametrize("forgets", [False, True])
+def test_every_records_which_frames_have_rows(profiler, forgets):
+    """Of the frames 1, 5 and 9, only one uses the shader. Older files lack `every_from`."""
+    data = profiler.cook("-c vertices --every 4 --frames 1-", "11 fill 5:shade").data
+    assert data["every_from"] == 1
+    if forgets:
+        del data["every_from"]
+    (profiler.folder / "before.json").write_text(json.dumps(data))
+    profiler.cook("-c vertices --frames 1-", "11 fill shade", output="after.json")
+    found = json.loads(profiler.call("diff", "--json", "before.json", "after.json").stdout)
+    assert [(each["before"], each["after"]) for each in found["programs"]] == [(1, 3)]

@@ -72,7 +72,7 @@ def test_frames_past_the_end_are_explained(profiler):
     assert "only 2 frames" in result.process.stderr
 
 
-@pytest.mark.parametrize("subcommand", ["run", "replay", "diff"])
+@pytest.mark.parametrize("subcommand", ["run", "replay", "diff", "compare"])
 def test_help_and_missing_operands(profiler, subcommand):
     assert profiler.call(subcommand, "--help").stdout.startswith(f"Usage: crocus-perf {subcommand}")
     assert f"crocus-perf {subcommand} --help" in profiler.call(subcommand, status=2).stderr

@@ -32,7 +32,7 @@ MAY_USE = {
     "stacks": {"model"},
     "launch": {"model", "api", "format", "stacks"},
     "write": {"model", "format", "analysis"},
-    "diff": {"model", "api", "format", "read", "analysis"},
+    "diff": {"model", "api", "format", "read", "analysis", "write"},
     "counters": {"model", "api", "format", "read", "launch", ""},
 }
 

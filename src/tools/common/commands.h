@@ -6,6 +6,7 @@
 
 #include "syntax.h"
 
+extern const struct subcommand compare_command;
 extern const struct subcommand diff_command;
 extern const struct subcommand doctor_command;
 extern const struct subcommand exec_command;

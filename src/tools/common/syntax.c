@@ -33,11 +33,21 @@ static const struct option_spec universal_options[] = {
 
 static const struct subcommand *entered;
 
+static gboolean
+have_same_name(const void *a, const void *b)
+{
+   return g_str_equal(((const struct option_spec *)a)->name,
+                      ((const struct option_spec *)b)->name);
+}
+
 static void
 add_table(GPtrArray *options, const struct option_spec *table)
 {
-   for (; table && table->name; table++)
-      g_ptr_array_add(options, (void *)table);
+   for (; table && table->name; table++) {
+      if (!g_ptr_array_find_with_equal_func(options, table, have_same_name,
+                                            NULL))
+         g_ptr_array_add(options, (void *)table);
+   }
 }
 
 GPtrArray *

@@ -45,7 +45,7 @@ enum {
 /* With `keeps_order`, an operand comes as an option with this key. */
 #define KEY_OPERAND 1
 
-#define MAX_OPTION_TABLES 3
+#define MAX_OPTION_TABLES 6
 
 struct subcommand {
    const char *name;
@@ -53,7 +53,9 @@ struct subcommand {
    const char *usage;    /* what --help says before the options */
    const char *epilogue; /* and after them; may be NULL */
 
-   /* Each takes --simulate and --help beside these. */
+   /* Each takes --simulate and --help beside these. Of two options with one
+    * name, the first counts.
+    */
    const struct option_spec *options[MAX_OPTION_TABLES];
    enum value_kind operands;
    bool keeps_order;

@@ -2,8 +2,8 @@
 
 install_man('crocus-perf.1')
 foreach name : [
-  'diff', 'doctor', 'exec', 'info', 'list', 'record', 'replay', 'report', 'run',
-  'setup', 'top',
+  'compare', 'diff', 'doctor', 'exec', 'info', 'list', 'record', 'replay',
+  'report', 'run', 'setup', 'top',
 ]
   custom_target(
     input : ['gen_man.py', command_syntax, f'crocus-perf-@name@.1'],

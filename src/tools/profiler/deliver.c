@@ -158,17 +158,16 @@ deliver_open_spools(struct profile *profile)
 }
 
 bool
-deliver_run(struct profile *profile, const GPtrArray *paths)
+deliver_analyse_run(struct analysis *analysis, struct profile *profile)
 {
-   struct analysis analysis;
    deliver_open_spools(profile);
-   analysis_init(&analysis, profile, ALL_FRAMES);
+   analysis_init(analysis, profile, ALL_FRAMES);
 
    /* Reading may have come upon a damaged record. */
    spool_note_problems(profile);
 
    const struct round *lead = profile_first_round(profile);
-   if (!analysis_has_work(&analysis)) {
+   if (!analysis_has_work(analysis)) {
       const char *why = lead->session->why_nothing;
       const char *problem =
          text_printf("nothing was measured%s%s", why[0] ? ": " : "", why);
@@ -180,6 +179,14 @@ deliver_run(struct profile *profile, const GPtrArray *paths)
    }
    warn_of_another_driver(profile);
    warn_of_missing_metrics(profile);
+   return analysis_has_work(analysis);
+}
+
+bool
+deliver_run(struct profile *profile, const GPtrArray *paths)
+{
+   struct analysis analysis;
+   const bool has_rows = deliver_analyse_run(&analysis, profile);
    const bool is_saved = deliver_analysis(&analysis, paths);
    bool is_whole = true;
    FOR_EACH(const GPtrArray, rounds, profile->runs) {
@@ -187,7 +194,6 @@ deliver_run(struct profile *profile, const GPtrArray *paths)
          is_whole &= warn_of_lost_rows(round);
    }
 
-   const bool has_rows = analysis_has_work(&analysis);
    if (!is_saved && has_rows)
       keep_rows(profile);
    analysis_clear(&analysis);

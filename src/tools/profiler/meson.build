@@ -8,7 +8,14 @@ subdir('model')
 
 tools_sources += analysis_sources
 tools_deps += analysis_deps
-tools_sources += files('deliver.c', 'report.c', 'request.c', 'run.c')
+tools_sources += files(
+  'compare.c',
+  'compared_program.c',
+  'deliver.c',
+  'report.c',
+  'request.c',
+  'run.c',
+)
 subdir('counters')
 subdir('diff')
 subdir('format')

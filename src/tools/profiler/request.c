@@ -90,9 +90,8 @@ parse_bandwidth(const char *text, double *gb_s)
    return false;
 }
 
-/* False after a message. */
-static bool
-take_option(struct request *request, int key, char *argument)
+bool
+request_take_option(struct request *request, int key, char *argument)
 {
    struct spool_options *options = &request->profile.options;
    const unsigned name_count = request->names->len;
@@ -166,17 +165,32 @@ find_conflict(const struct request *request)
    return NULL;
 }
 
-int
-request_parse(struct request *request, bool is_replay, int argc, char **argv)
+void
+request_init(struct request *request)
 {
    *request = (struct request){.repeat = 1};
    profile_init(&request->profile);
-   request->profile.options.is_replay = is_replay;
    request->names = list_new(request->profile.pool, g_free);
    request->outputs = list_new(request->profile.pool, NULL);
+}
 
+bool
+request_end_options(struct request *request)
+{
+   const char *conflict = find_conflict(request);
+   if (conflict)
+      cli_usage_error("%s", conflict);
+   request->profile.is_timed_capture = steering_is_used(&request->steering);
+   return !conflict;
+}
+
+int
+request_parse(struct request *request, bool is_replay, int argc, char **argv)
+{
+   request_init(request);
+   request->profile.options.is_replay = is_replay;
    for (int key; (key = syntax_next_option(argc, argv)) != -1;) {
-      if (!take_option(request, key, optarg))
+      if (!request_take_option(request, key, optarg))
          return cli_try_help();
    }
 
@@ -186,9 +200,8 @@ request_parse(struct request *request, bool is_replay, int argc, char **argv)
    secrets_mask_command(request->profile.command);
    if (optind == argc)
       return cli_usage_error("no %s given", is_replay ? "trace" : "program");
-   const char *conflict = find_conflict(request);
-   if (conflict)
-      return cli_usage_error("%s", conflict);
+   if (!request_end_options(request))
+      return CLI_EXIT_USAGE;
 
    for (unsigned i = 0; i < request->outputs->len; i++) {
       const int status = output_check(request->outputs->pdata[i]);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What `run` and `replay` share: their options. */
+/* What `run`, `replay` and `compare` share: their options. */
 
 #pragma once
 
@@ -27,6 +27,13 @@ extern const struct option_spec request_options_of_run[];
  */
 int request_parse(struct request *request, bool is_replay, int argc,
                   char **argv);
+
+/* The steps of request_parse(), for a subcommand with further options. The last
+ * two return false after a message.
+ */
+void request_init(struct request *request);
+bool request_take_option(struct request *request, int key, char *argument);
+bool request_end_options(struct request *request);
 
 /* Before each run of --repeat, counted from 0. False after the last. */
 bool request_begin_run(struct request *request, unsigned run);

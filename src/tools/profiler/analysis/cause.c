@@ -45,11 +45,6 @@
 #define FAST_READBACK_NS_PER_B 0.25
 #define SLOW_READBACK_NS_PER_B 2.0
 
-/* A hitch is this much longer than the median of the frames before it. */
-#define HITCH_FACTOR       1.5
-#define HITCH_MARGIN_NS    4e6
-#define FRAMES_FOR_A_HITCH 3
-
 /* A software renderer's threads can be starved too. The samples are too coarse
  * to show that in less time than this.
  */
@@ -234,10 +229,8 @@ recent_median(const struct cause_finder *finder, unsigned cause)
 static bool
 is_hitch(const struct cause_finder *finder, double net_ns)
 {
-   const double usual_ns = recent_median(finder, CAUSE_COUNT);
-   return finder->history->frame_count >= FRAMES_FOR_A_HITCH &&
-          net_ns > HITCH_FACTOR * usual_ns &&
-          net_ns > usual_ns + HITCH_MARGIN_NS;
+   return is_hitch_after(finder->history->frame_count,
+                         recent_median(finder, CAUSE_COUNT), net_ns);
 }
 
 /* A driver that compiles on a thread of its own makes the next wait longer.

@@ -6,9 +6,7 @@
 #pragma once
 
 #include "culprit.h"
-
-/* A frame is compared with so many of its window before it. */
-#define RECENT_FRAMES 15
+#include "hitch.h"
 
 /* How many frames a driver lets the program run ahead of the GPU. */
 #define QUEUED_FRAMES 3

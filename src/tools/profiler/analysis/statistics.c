@@ -6,9 +6,6 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-/* For a normal distribution. */
-#define DEVIATIONS_IN_MEDIAN_DISTANCE 1.4826
-
 int
 compare_doubles(const void *a, const void *b)
 {
@@ -32,16 +29,6 @@ median_of(double *values, unsigned count)
       return NAN;
    qsort(values, count, sizeof(double), compare_doubles);
    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
-
-double
-robust_deviation(const double *values, unsigned count)
-{
-   g_autofree double *distances = g_memdup2(values, count * sizeof(double));
-   const double median = median_of(distances, count);
-   for (unsigned i = 0; i < count; i++)
-      distances[i] = fabs(distances[i] - median);
-   return DEVIATIONS_IN_MEDIAN_DISTANCE * median_of(distances, count);
 }
 
 double

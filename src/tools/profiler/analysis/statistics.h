@@ -19,8 +19,3 @@ double percentile(const GArray *sorted, unsigned percent);
 
 /* Sorts the values. */
 double median_of(double *values, unsigned count);
-
-/* The standard deviation as the median distance from the median estimates it,
- * which one wild value does not move.
- */
-double robust_deviation(const double *values, unsigned count);

@@ -3,226 +3,418 @@
 #include "gate.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
-#include "common/cli.h"
-#include "noise.h"
+#include "common/nearest.h"
+#include "comparability.h"
 
-/* A metric may be null in so many frames, or in this share if that is more. */
-#define FEW_FRAMES       2
-#define FEW_FRAMES_SHARE 0.01
-
-/* A larger change of the undisturbed frames is never called noise. */
-#define UNDISTURBED_NOISE_PERCENT 10
-
+/* A remark names this many metrics, and counts the others. */
 #define LISTED_NAMES 12
 
-/* A cost that the first run did not measure cannot be judged. */
-static void
-note_new_metrics(struct gate *gate)
+void
+gate_init(struct gate *gate, const struct gate_options *options)
 {
-   g_autoptr(GPtrArray) new = g_ptr_array_new();
-   FOR_EACH(const struct series, series, gate->after->series) {
-      if (!series->is_total &&
-          !side_series(gate->before, series->metric->symbol)->metric)
-         g_ptr_array_add(new, (void *)series->metric);
-   }
-   if (new->len)
-      list_add_text(gate->remarks,
-                    "these are only in %s, and are not compared: %s",
-                    gate->after->name, metrics_join(new, UINT_MAX));
-}
-
-static void
-note_side(struct gate *gate, const struct side *side)
-{
-   g_ptr_array_extend(gate->troubles, side->troubles, NULL, NULL);
-   FOR_EACH(const struct flag, flag, side->flagged_frames)
-      list_add_text(gate->remarks,
-                    "%s has %" PRId64 " frames with the status '%s'",
-                    side->name, flag->count, flag->status);
+   *gate = (struct gate){
+      .options = options,
+      .scenes = g_ptr_array_new_with_free_func(scene_free),
+      .standing_doubts = g_ptr_array_new(),
+      .pool = pool_new(),
+   };
 }
 
 void
-gate_init(struct gate *gate, const struct side *before,
-          const struct side *after, double limit_percent, bool judges_all)
+gate_clear(struct gate *gate)
 {
-   *gate = (struct gate){
-      .before = before,
-      .after = after,
-      .limit_percent = limit_percent,
-      .judges_all = judges_all,
-      .modelled = list_new(before->profile.pool, NULL),
-      .troubles = list_new(before->profile.pool, NULL),
-      .remarks = list_new(before->profile.pool, NULL),
-   };
-   warn_of_unlike_profiles(&before->profile, &after->profile,
-                           "the two results");
-   note_side(gate, before);
-   note_side(gate, after);
-   if (!judges_all)
-      note_new_metrics(gate);
+   g_ptr_array_unref(gate->pool);
+   g_ptr_array_unref(gate->standing_doubts);
+   g_ptr_array_unref(gate->scenes);
 }
 
-/* CPU times vary too much from run to run to fail a build unasked. */
-static bool
-is_cost(const struct metric *metric)
+bool
+gate_derives(const char *name)
 {
-   static const char *const noisy[] = {"cpu_time", "frame_time", "WallTime",
-                                       "SpanCount", NULL};
-   return metric->is_additive && !g_strv_contains(noisy, metric->symbol);
+   static const char *const of_frame_times[] = {FIGURE_FRAME_TIME, FIGURE_P99,
+                                                FIGURE_SLOWEST_FRAME,
+                                                FIGURE_HITCHES, NULL};
+   g_autofree char *lower = g_ascii_strdown(name, -1);
+   return g_strv_contains(of_frame_times, lower) ||
+          g_strv_contains(statistic_names, lower) ||
+          g_str_has_prefix(lower, KERNEL_PREFIX) ||
+          g_str_has_suffix(lower, "_kernels") ||
+          g_str_has_suffix(lower, "_transfers");
 }
 
-/* False after noting why not. */
+/* Each of the queues' totals is a sum of gpu_time. */
 static bool
-has_enough_values(struct gate *gate, const struct side *side,
-                  const struct series *series, const char *symbol)
+is_called(const struct figure *figure, const char *name)
 {
-   const double nulls = (double)series->null_frames;
-   const double frames = (double)series->frames;
-   if (!series->metric)
-      list_add_text(gate->troubles, "%s has no metric '%s'", side->name,
-                    symbol);
-   else if (!series->runs->len)
-      list_add_text(gate->troubles, "%s has no value of '%s'", side->name,
-                    symbol);
-   else if (nulls > fmax(FEW_FRAMES, FEW_FRAMES_SHARE * frames) ||
-            (nulls && nulls >= frames / 2))
-      list_add_text(gate->troubles,
-                    "%s has no value of '%s' in %" PRIu64 " of %" PRIu64
-                    " frames",
-                    side->name, symbol, series->null_frames, series->frames);
-   else
-      return true;
+   return g_ascii_strcasecmp(figure->metric.symbol, name) == 0 ||
+          g_ascii_strcasecmp(figure->metric.name, name) == 0 ||
+          (figure->kind == FIGURE_OF_QUEUES &&
+           g_ascii_strcasecmp("gpu_time", name) == 0);
+}
+
+static bool
+is_among(const struct figure *figure, const GPtrArray *names)
+{
+   FOR_EACH(const char, name, names) {
+      if (is_called(figure, name))
+         return true;
+   }
    return false;
 }
 
-/* Where noise leaves the mean's change open, the undisturbed frames decide. */
+/* In any run, because a kernel may have become costly only after the change. */
 static bool
-is_regression(const struct gate *gate, const struct change *change)
+is_ever_a_cost(const struct scene *scene, const char *symbol)
 {
-   const double limit = gate->limit_percent;
-   if (change->percent > fmax(limit, change->noise_percent))
-      return true;
+   for (unsigned side = BEFORE; side <= AFTER; side++) {
+      FOR_EACH(const struct run, run, scene->sides[side].runs) {
+         const struct figure *figure = run_figure(run, symbol);
+         if (figure && figure->is_cost)
+            return true;
+      }
+   }
+   return false;
+}
 
-   /* The fast frames of a single run are not proof enough by themselves. */
-   const bool has_repeats =
-      change->before->runs->len > 1 && change->after->runs->len > 1;
-   return change->undisturbed_percent > limit &&
-          change->percent + (has_repeats ? change->noise_percent : 0) > limit;
+/* Two measurements never agree to the nanosecond, so a time that does is one
+ * measurement that was given twice, and has not changed at all. Counts of
+ * hitches can agree by chance, so the frame times speak for them.
+ */
+static bool
+is_one_measurement(const struct scene *scene, const struct figure *figure)
+{
+   const char *symbol =
+      figure->noise == NOISE_EVENTS ? FIGURE_FRAME_TIME : figure->metric.symbol;
+   const struct side *sides = scene->sides;
+   bool is_one = sides[BEFORE].runs->len == sides[AFTER].runs->len;
+   for (unsigned i = 0; is_one && i < sides[BEFORE].runs->len; i++) {
+      const struct figure *old =
+         run_figure(side_run(&sides[BEFORE], i), symbol);
+      const struct figure *new = run_figure(side_run(&sides[AFTER], i), symbol);
+      is_one = old && new && old->value == new->value;
+   }
+   return is_one;
 }
 
 static void
-judge(struct gate *gate, struct change *change)
+add_outcome(const struct gate *gate, struct scene *scene,
+            const struct figure *figure)
 {
-   const struct metric *metric = change->before->metric;
-   const bool has_before =
-      has_enough_values(gate, gate->before, change->before, metric->symbol);
-   if (!has_enough_values(gate, gate->after, change->after, metric->symbol) ||
-       !has_before)
+   const struct gate_options *options = gate->options;
+   const bool is_named = is_among(figure, options->names);
+   if (options->names->len && !is_named)
       return;
 
-   change->fails = is_regression(gate, change);
-   gate->judged_count++;
-   if (change->fails && metric->origin == ORIGIN_MEASURED &&
-       change->before->runs->len == 1 && change->after->runs->len == 1)
-      list_add_text(gate->remarks,
-                    "'%s' is judged from single runs, which hide most of "
-                    "its noise; take several of each, in turns (see --after)",
-                    metric->symbol);
-   gate->failed_count += change->fails;
-   gate->excused_count +=
-      change->percent > gate->limit_percent && !change->fails;
-   if (metric->origin == ORIGIN_MODELLED ||
-       change->after->metric->origin == ORIGIN_MODELLED)
-      g_ptr_array_add(gate->modelled, (void *)metric);
-}
-
-/* Two derived counters of one name may have nothing else in common. */
-static void
-note_other_definition(struct gate *gate, const struct metric *before,
-                      const struct metric *after)
-{
-   list_add_text(
-      gate->judges_all ? gate->troubles : gate->remarks,
-      "'%s' is not compared, since its expressions differ: it "
-      "is %s in %s, and %s in %s",
-      before->symbol, before->expression ? before->expression : "a counter",
-      gate->before->name, after->expression ? after->expression : "a counter",
-      gate->after->name);
-}
-
-struct change
-gate_judge(struct gate *gate, const struct series *before,
-           const struct series *after)
-{
-   const double old = series_median(before), new = series_median(after);
-   struct change change = {
-      .before = before,
-      .after = after,
-      .percent = old == new ? 0 : 100 * (new - old) / fabs(old),
-      .noise_percent = 100 * noise_between(before, after),
-      .undisturbed_percent =
-         before->undisturbed > 0 && after->undisturbed > 0
-            ? 100 * (after->undisturbed / before->undisturbed - 1)
-            : NAN,
+   /* Whoever names a time asks about the limit itself. */
+   const bool has_tolerance = !is_named || figure->noise == NOISE_EVENTS;
+   const bool is_judged =
+      is_named || is_ever_a_cost(scene, figure->metric.symbol);
+   const struct outcome outcome = {
+      .figure = *figure,
+      .criterion =
+         {
+            .noise =
+               is_one_measurement(scene, figure) ? NOISE_NONE : figure->noise,
+            .limit_percent = is_judged ? options->limit_percent : NAN,
+            .tolerance = has_tolerance ? figure->tolerance : 0,
+            .higher_is_better =
+               figure->is_rate || is_among(figure, options->higher_is_better),
+         },
+      .change = {{NAN, NAN},
+                 {NAN, NAN},
+                 NAN,
+                 .low = NAN,
+                 .high = NAN,
+                 .answer = ANSWER_CANNOT_TELL},
+      .is_judged = is_judged,
    };
-   change.is_within_noise =
-      change.noise_percent > 0 &&
-      fabs(change.percent) <= change.noise_percent &&
-      !(fabs(change.undisturbed_percent) >
-        fmin(gate->limit_percent, UNDISTURBED_NOISE_PERCENT));
+   list_add(scene->outcomes, outcome);
+}
 
-   if (after->metric && !metrics_agree(before->metric, after->metric)) {
-      note_other_definition(gate, before->metric, after->metric);
-      change.percent = NAN;
-      change.is_within_noise = false;
-      return change;
+/* The figures of all the baseline's runs are compared. One that only the
+ * candidate has cannot be.
+ */
+static void
+choose_figures(struct gate *gate, struct scene *scene)
+{
+   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+   g_autoptr(GPtrArray) new = g_ptr_array_new();
+   scene->outcomes = list_new(gate->pool, g_free);
+   for (unsigned side = BEFORE; side <= AFTER; side++) {
+      FOR_EACH(const struct run, run, scene->sides[side].runs) {
+         FOR_EACH(struct figure, figure, run->figures) {
+            if (!g_hash_table_add(seen, (char *)figure->metric.symbol))
+               continue;
+            if (side == BEFORE)
+               add_outcome(gate, scene, figure);
+            else
+               g_ptr_array_add(new, &figure->metric);
+         }
+      }
+   }
+   if (new->len && !gate->options->names->len)
+      sentence_add(gate->remarks,
+                   "these are only in %s, and are not compared: %s",
+                   (char *)scene->sides[AFTER].sources->pdata[0],
+                   metrics_join(new, LISTED_NAMES));
+}
+
+/* The run's figure, or NULL if it has no usable value. The reason goes into the
+ * list, and so does the lack of any single frame's value: the frame that could
+ * not be measured may be the very one that got slower.
+ */
+static const struct figure *
+usable_figure(const struct run *run, const struct metric *metric,
+              GPtrArray *sentences)
+{
+   const char *symbol = metric->symbol;
+   const struct figure *figure = run_figure(run, symbol);
+   if (!figure) {
+      sentence_add(sentences, "%s has no metric '%s'", run->source, symbol);
+   } else if (!metrics_agree(metric, &figure->metric)) {
+      sentence_add(
+         sentences,
+         "'%s' is not compared, since its expressions differ: it is %s in the "
+         "first profile, and %s in %s",
+         symbol, metric->expression ? metric->expression : "a counter",
+         figure->metric.expression ? figure->metric.expression : "a counter",
+         run->source);
+   } else if (isnan(figure->value)) {
+      sentence_add(sentences,
+                   "%s has no value of '%s'. Measure again, or name other "
+                   "metrics with -c",
+                   run->source, symbol);
+   } else {
+      if (figure->missing_frames)
+         sentence_add(sentences,
+                      "%s has no value of '%s' in %" PRId64 " of %" PRId64
+                      " frames. Measure again, or name other metrics with -c",
+                      run->source, symbol, figure->missing_frames,
+                      run->frame_count);
+      return figure;
+   }
+   return NULL;
+}
+
+/* A side's share of one pair. */
+struct reading {
+   double value;
+   double duration_ns;
+   double to_lost_ns;
+};
+
+/* The side with more runs has its runs averaged in groups, so that each run
+ * counts, and none counts twice.
+ */
+static struct reading
+read_group(const struct side *side, size_t group, size_t group_count,
+           const struct metric *metric, GPtrArray *sentences)
+{
+   const size_t first = group * side->runs->len / group_count;
+   const size_t end = (group + 1) * side->runs->len / group_count;
+   const double count = (double)(end - first);
+   struct reading mean = {0};
+   for (size_t i = first; i < end; i++) {
+      const struct run *run = side_run(side, i);
+      const struct figure *figure = usable_figure(run, metric, sentences);
+      mean.value += figure ? figure->value : NAN;
+      mean.to_lost_ns += figure ? figure->to_lost_ns : NAN;
+      mean.duration_ns += run->duration_ns;
+   }
+   return (struct reading){mean.value / count, mean.duration_ns / count,
+                           mean.to_lost_ns / count};
+}
+
+/* The medians and spreads are those of the runs, however they were grouped. */
+static void
+describe_runs(const struct scene *scene, struct outcome *outcome)
+{
+   for (unsigned side = BEFORE; side <= AFTER; side++) {
+      g_autoptr(GArray) values = g_array_new(false, false, sizeof(double));
+      FOR_EACH(const struct run, run, scene->sides[side].runs) {
+         const struct figure *figure =
+            run_figure(run, outcome->figure.metric.symbol);
+         if (figure && !isnan(figure->value))
+            g_array_append_val(values, figure->value);
+      }
+      change_describe_side(&outcome->change, side, (double *)values->data,
+                           values->len);
+   }
+   if (!outcome->is_compared)
+      outcome->change.percent = NAN;
+}
+
+static void
+compare_figure(struct gate *gate, const struct scene *scene,
+               struct outcome *outcome)
+{
+   const struct metric *metric = &outcome->figure.metric;
+   const bool was_never_measured =
+      !outcome->is_judged && isnan(outcome->figure.value);
+   GPtrArray *sentences = outcome->is_judged   ? gate->doubts
+                          : was_never_measured ? list_new(gate->pool, NULL)
+                                               : gate->remarks;
+
+   const unsigned count = scene_pair_count(scene);
+   g_autoptr(GArray) pairs = g_array_new(false, false, sizeof(struct pair));
+   for (unsigned i = 0; i < count; i++) {
+      const struct reading old =
+         read_group(&scene->sides[BEFORE], i, count, metric, sentences);
+      const struct reading new =
+         read_group(&scene->sides[AFTER], i, count, metric, sentences);
+      const struct pair pair = {
+         {old.value, new.value},
+         isnan(old.to_lost_ns)
+            ? new.duration_ns - old.duration_ns
+            : (new.value - old.value) * fmin(old.to_lost_ns, new.to_lost_ns),
+      };
+      if (!isnan(old.value + new.value))
+         g_array_append_val(pairs, pair);
    }
 
-   /* A column that no provider had is no loss. */
-   const bool was_measured =
-      before->runs->len || after->runs->len || before->metric->providers;
-   const bool is_minor =
-      before->is_minor && (after->is_minor || !after->metric);
-   if (!isnan(gate->limit_percent) &&
-       (gate->judges_all ||
-        (is_cost(before->metric) && was_measured && !is_minor)))
-      judge(gate, &change);
-   else if (!after->metric)
-      list_add_text(gate->remarks, "%s has no metric '%s'", gate->after->name,
-                    before->metric->symbol);
-   return change;
+   outcome->is_compared = pairs->len > 0;
+   if (outcome->is_compared)
+      outcome->change = change_judge((struct pair *)pairs->data, pairs->len,
+                                     &outcome->criterion);
+   describe_runs(scene, outcome);
 }
 
-int
-gate_conclude(struct gate *gate)
+/* A counter that has the name of a statistic keeps the name. */
+static void
+compare_shaders(struct gate *gate, struct scene *scene)
 {
-   const bool has_limit = !isnan(gate->limit_percent);
-   if (gate->modelled->len)
-      list_add_text(gate->remarks,
-                    "the simulated device has modelled these, not counted "
-                    "them, so they may miss a change: %s",
-                    metrics_join(gate->modelled, LISTED_NAMES));
-   if (gate->excused_count)
-      list_add_text(gate->remarks,
-                    "%u metrics grew by more than %g%%, but within their "
-                    "noise; more runs narrow it",
-                    gate->excused_count, gate->limit_percent);
-   if (has_limit && !gate->judged_count)
-      list_add_text(gate->troubles,
-                    "the results share no cost to judge; name metrics with -c");
-   if (!has_limit)
-      g_ptr_array_extend(gate->remarks, gate->troubles, NULL, NULL);
-   FOR_EACH(const char, remark, gate->remarks)
-      cli_warning("%s", text_printable(remark));
-   for (unsigned i = 0; has_limit && i < gate->troubles->len; i++)
-      cli_error("%s", text_printable(gate->troubles->pdata[i]));
+   const struct gate_options *options = gate->options;
+   struct outcome outcomes[STATISTIC_COUNT];
+   double limits_percent[STATISTIC_COUNT];
+   for (unsigned i = 0; i < STATISTIC_COUNT; i++) {
+      const char *name = statistic_names[i];
+      outcomes[i] = (struct outcome){{{name, name, name}, FIGURE_OF_SHADERS}};
+      outcomes[i].is_judged =
+         is_among(&outcomes[i].figure, options->names) &&
+         !run_figure(side_run(&scene->sides[BEFORE], 0), name);
+      limits_percent[i] = outcomes[i].is_judged ? options->limit_percent : NAN;
+   }
 
-   if (gate->failed_count)
-      cli_error("%u of %u metrics grew by more than %g%%", gate->failed_count,
-                gate->judged_count, gate->limit_percent);
-   if (has_limit && gate->troubles->len)
-      return EXIT_TROUBLE;
-   return gate->failed_count ? EXIT_WORSE : EXIT_SUCCESS;
+   scene->shaders = shaders_compare(scene->sides, limits_percent, gate->pool);
+   for (unsigned i = 0; i < STATISTIC_COUNT; i++) {
+      outcomes[i].is_compared = scene->shaders.are_known;
+      outcomes[i].change =
+         scene->shaders.are_known
+            ? scene->shaders.changes[i]
+            : (struct change){{NAN, NAN}, .percent = NAN, .is_exact = true};
+      if (scene->shaders.fails[i])
+         outcomes[i].change.answer = ANSWER_FAIL;
+      if (outcomes[i].is_judged)
+         list_add(scene->outcomes, outcomes[i]);
+   }
+}
+
+static void
+note_what_was_judged(struct gate *gate, const struct scene *scene)
+{
+   g_autoptr(GPtrArray) modelled = g_ptr_array_new();
+   bool has_judged = false;
+   FOR_EACH(struct outcome, outcome, scene->outcomes) {
+      has_judged |= outcome->is_judged;
+      if (outcome->is_judged &&
+          outcome->figure.metric.origin == ORIGIN_MODELLED)
+         g_ptr_array_add(modelled, &outcome->figure.metric);
+   }
+   if (!gate_options_has_limit(gate->options))
+      return;
+   if (modelled->len)
+      sentence_add(gate->remarks,
+                   "the simulated device has modelled these, not counted them, "
+                   "so they may miss a change: %s",
+                   metrics_join(modelled, LISTED_NAMES));
+   if (!has_judged)
+      sentence_add(gate->doubts,
+                   "%s has no cost to judge. Name its metrics with -c",
+                   side_name(&scene->sides[BEFORE]));
+}
+
+/* False if no scene has a figure of that name, or no values of its shaders. */
+static bool
+check_name(struct gate *gate, const char *name)
+{
+   g_autoptr(GPtrArray) known = g_ptr_array_new();
+   const char *lacking = NULL;
+   FOR_EACH(const struct scene, scene, gate->scenes) {
+      FOR_EACH(const struct outcome, outcome, scene->outcomes) {
+         if (is_called(&outcome->figure, name))
+            return outcome->is_compared;
+      }
+      const struct run *run = side_run(&scene->sides[BEFORE], 0);
+      FOR_EACH(const struct figure, figure, run->figures) {
+         if (is_called(figure, name))
+            return true;
+         g_ptr_array_add(known, (char *)figure->metric.symbol);
+      }
+      lacking = run->source;
+   }
+
+   for (unsigned i = 0; i < STATISTIC_COUNT; i++)
+      g_ptr_array_add(known, (char *)statistic_names[i]);
+   g_autofree char *hint = nearest_hint(name, known);
+   if (lacking)
+      sentence_add(gate->doubts, "%s has no metric '%s'%s", lacking, name,
+                   hint);
+   return false;
+}
+
+static enum answer
+find_answer(struct gate *gate)
+{
+   bool knows_names = true;
+   FOR_EACH(const char, name, gate->options->names)
+      knows_names &= check_name(gate, name);
+   FOR_EACH(const char, name, gate->options->higher_is_better)
+      knows_names &= check_name(gate, name);
+   if (!gate_options_has_limit(gate->options))
+      return knows_names && gate->scenes->len ? ANSWER_PASS
+                                              : ANSWER_CANNOT_TELL;
+
+   bool is_open = gate->doubts->len || !gate->scenes->len;
+   FOR_EACH(const struct scene, scene, gate->scenes) {
+      FOR_EACH(const struct outcome, outcome, scene->outcomes) {
+         if (outcome_is(outcome, ANSWER_FAIL))
+            return ANSWER_FAIL;
+         is_open |= outcome->is_judged && !outcome_is(outcome, ANSWER_PASS);
+      }
+   }
+   return is_open ? ANSWER_CANNOT_TELL : ANSWER_PASS;
+}
+
+void
+gate_judge(struct gate *gate, bool is_final)
+{
+   g_ptr_array_set_size(gate->pool, 0);
+   gate->doubts = list_new(gate->pool, NULL);
+   gate->remarks = list_new(gate->pool, NULL);
+   g_ptr_array_extend(gate->doubts, gate->standing_doubts, NULL, NULL);
+
+   unsigned noisy_count = 0;
+   FOR_EACH(struct scene, scene, gate->scenes) {
+      for (unsigned side = BEFORE; side <= AFTER; side++) {
+         FOR_EACH(const char, doubt, scene->sides[side].doubts)
+            sentence_add(gate->doubts, "%s", doubt);
+      }
+      choose_figures(gate, scene);
+      FOR_EACH(const struct outcome, outcome, scene->outcomes)
+         noisy_count +=
+            outcome->is_judged && outcome->criterion.noise != NOISE_NONE;
+   }
+
+   FOR_EACH(struct scene, scene, gate->scenes) {
+      FOR_EACH(struct outcome, outcome, scene->outcomes) {
+         outcome->criterion.rival_count = noisy_count;
+         outcome->criterion.is_final = is_final;
+         compare_figure(gate, scene, outcome);
+      }
+      compare_shaders(gate, scene);
+      comparability_check(scene, gate->doubts, gate->remarks);
+      note_what_was_judged(gate, scene);
+   }
+   gate->answer = find_answer(gate);
 }

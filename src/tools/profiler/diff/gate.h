@@ -1,45 +1,53 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Judges the changes between two profiles, and whether they can be judged. */
+/*
+ * The comparison of a baseline with a candidate. Start reading diff/ here.
+ *
+ * A gate exists to stop regressions, so it has three answers. It passes only
+ * what is shown to be within the limit, fails only what is shown to be beyond
+ * it, and otherwise says that it cannot tell, and what would settle the matter.
+ *
+ * `diff` fills a gate from saved profiles, and `compare` from programs that it
+ * runs itself. From there on they share all code:
+ *
+ *    profile -> side: the figures of each run, and the costs of its parts
+ *    two sides -> scene: each figure's change over the pairs of runs (change.h)
+ *    scenes -> gate: the answer, with its reasons
+ *    gate -> document -> text, Markdown or HTML; or gate -> JSON
+ */
 
 #pragma once
 
-#include "side.h"
-
-/* As diff(1) has them. */
-#define EXIT_WORSE   1
-#define EXIT_TROUBLE 2
+#include "gate_options.h"
+#include "scenes.h"
 
 struct gate {
-   const struct side *before;
-   const struct side *after;
-   double limit_percent; /* NaN without one: then nothing fails */
-   bool judges_all;      /* the user has named the metrics */
+   const struct gate_options *options;
+   GPtrArray *scenes;
+   GPtrArray
+      *standing_doubts; /* sentences from the caller, which forbid a pass */
+   bool runs_programs;  /* it belongs to `compare` */
 
-   unsigned judged_count;
-   unsigned failed_count;
-   unsigned excused_count; /* above the limit, but within noise */
-   GPtrArray *modelled;    /* the judged metrics that are */
-   GPtrArray *troubles;    /* sentences: why the result cannot be trusted */
-   GPtrArray *remarks;     /* sentences: mere warnings */
+   /* gate_judge() sets these. The lists last until it is called again. */
+   GPtrArray *pool;
+   enum answer answer; /* without a limit, it passes unless a name is unknown */
+   GPtrArray *doubts;  /* sentences: why it cannot pass, other than noise */
+   GPtrArray *remarks; /* sentences: what the user should know beside that */
 };
 
-struct change {
-   const struct series *before; /* always has a metric */
-   const struct series *after;
-   double percent;
-   double noise_percent;
-   double undisturbed_percent; /* NaN if either side lacks that figure */
-   bool is_within_noise;
-   bool fails;
-};
+void gate_init(struct gate *gate, const struct gate_options *options);
+void gate_clear(struct gate *gate);
 
-/* Also warns of what differs between the two runs, or went wrong in them. */
-void gate_init(struct gate *gate, const struct side *before,
-               const struct side *after, double limit_percent, bool judges_all);
+/* Judges the runs that the scenes have so far. With `is_final`, no more follow.
+ */
+void gate_judge(struct gate *gate, bool is_final);
 
-struct change gate_judge(struct gate *gate, const struct series *before,
-                         const struct series *after);
+/* Whether -c takes this name although `run` measures nothing by that name. */
+bool gate_derives(const char *name);
 
-/* Gives the reasons, and returns the exit status. */
-int gate_conclude(struct gate *gate);
+static inline bool
+outcome_is(const struct outcome *outcome, enum answer answer)
+{
+   return outcome->is_judged && outcome->is_compared &&
+          outcome->change.answer == answer;
+}

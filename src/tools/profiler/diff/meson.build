@@ -1,3 +1,26 @@
 # SPDX-License-Identifier: MIT
 
-tools_sources += files('diff.c', 'gate.c', 'movers.c', 'noise.c', 'side.c')
+# The statistics need no profile, so tests/analysis links them alone.
+change_sources = files('change.c', 'confidence_sequence.c')
+
+tools_sources += change_sources
+tools_sources += files(
+  'comparability.c',
+  'diff.c',
+  'document.c',
+  'figures.c',
+  'gate.c',
+  'gate_options.c',
+  'part_matching.c',
+  'parts.c',
+  'present.c',
+  'reasons.c',
+  'scenes.c',
+  'shader_changes.c',
+  'side.c',
+  'source_diff.c',
+  'to_html.c',
+  'to_json.c',
+  'to_markdown.c',
+  'to_text.c',
+)

@@ -1,67 +1,49 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One of the two sides that `diff` compares: figures for each run in its files.
- */
+/* The baseline or the candidate of one scene: what is kept of its profiles. */
 
 #pragma once
 
-#include "profiler/analysis/analysis.h"
-
-/* A run is cut into so many stretches, since its scenes may differ in cost. */
-#define STRETCHES 10
-
-/* One metric, or one of the queues' total times, over the runs of a side. */
-struct series {
-   const struct metric *metric; /* NULL if the profile lacks it */
-   GArray
-      *runs; /* double, sorted: the mean for a frame, or the total, in each */
-
-   /* The first run's figures, in the order of time; NaN for an empty stretch.
-    */
-   double stretches[STRETCHES];
-
-   /* Of a measured time, as undisturbed_value() gives it; otherwise 0. */
-   double undisturbed;
-
-   uint64_t frames; /* in all runs */
-   uint64_t null_frames;
-
-   bool is_total;
-   bool is_minor; /* too small a part of the time to be judged unasked */
-   int64_t command_count; /* in the first run */
-   int64_t commands_seen;
-};
+#include "figures.h"
+#include "parts.h"
 
 struct side {
-   const char *name;       /* its first file's, and how many more it has */
-   struct profile profile; /* of its first file */
-   struct frame_range range;
-   unsigned run_count;        /* in all files */
-   uint64_t frame_count;      /* in the first run */
-   GArray *frame_numbers;     /* of those, as int64_t */
-   GPtrArray *problems;       /* those that the files name */
-   GPtrArray *troubles;       /* sentences: why a file cannot be judged */
-   GPtrArray *flagged_frames; /* struct flag, in all runs */
-   GPtrArray *totals[TOTAL_KIND_COUNT]; /* of the first run, within the range */
+   GPtrArray *pool;
+   const char *name;   /* for `compare` its command; else NULL */
+   GPtrArray *sources; /* its files' paths, or its role in `compare` */
+   GPtrArray *runs;
+   struct parts parts[PART_KIND_COUNT];
+   bool has_repeats; /* some runs followed each other, with --repeat */
 
-   GPtrArray *series;     /* the columns, if it has frames; then the totals */
-   GHashTable *by_symbol; /* of those */
+   /* Of its first profile. */
+   GPtrArray *command;
+   const char *device;
+   const char *queue_api_name; /* NULL without queues */
+   bool is_simulated;
+   enum spool_level level;
+   struct metric cost; /* by which shader programs and passes are ranked */
+
+   GPtrArray *problems; /* as the profiles name them */
+   GPtrArray *doubts;   /* sentences: why its runs cannot pass a gate */
+   GPtrArray *unlike; /* sentences: how a later profile was made differently */
 };
 
-/* False after an error message. Call side_clear() either way. */
-bool side_read(struct side *side, const GPtrArray *paths,
-               struct frame_range range);
+void side_init(struct side *side);
 void side_clear(struct side *side);
 
-/* Warns if they ran other commands, or on other devices or at other levels. */
-void warn_of_unlike_profiles(const struct profile *a, const struct profile *b,
-                             const char *subject);
+/* `source` names the profile in messages. */
+void side_add(struct side *side, const struct analysis *analysis,
+              const char *source);
 
-/* Never NULL, but perhaps without a metric. */
-const struct series *side_series(const struct side *side, const char *symbol);
+/* Its command for `compare`, and for `diff` its files. */
+const char *side_name(const struct side *side);
 
-/* Over the runs, or NaN. */
-double series_median(const struct series *series);
+/* Adds a sentence to a list, unless the list has it already. */
+void sentence_add(GPtrArray *sentences, const char *format, ...)
+   G_GNUC_PRINTF(2, 3);
 
-/* From the least run to the greatest, as a share of the median. NaN for one. */
-double series_spread(const struct series *series);
+static inline const struct run *
+side_run(const struct side *side, unsigned index)
+{
+   return side->runs->pdata[index];
+}

@@ -105,7 +105,8 @@ const struct member profile_members[] = {
    {SAME(lost_rows)}, {"complete", AT(is_complete)}, {SAME(problems)},
    {SAME(warnings)}, {SAME(known_faults)}, {SAME(notes)},
    {"start_monotonic_ns", AT(start_ns)},
-   {SAME(every)}, {"sources_left_out", AT(hides_sources)},
+   {SAME(every)}, {SAME(every_from)}, {"timed_capture", AT(is_timed_capture)},
+   {"sources_left_out", AT(hides_sources)},
    {SAME(memory_limit), .members = limit_members},
    {SAME(contexts), ITEMS(context, context_members)},
    {SAME(shaders), ITEMS(shader, shader_members)},
@@ -114,6 +115,7 @@ const struct member profile_members[] = {
 
 const struct member plan_members[] = {
    {SAME(command)}, {SAME(warnings)}, {SAME(notes)}, {SAME(known_faults)},
+   {SAME(is_timed_capture)},
    {SAME(is_cut_short)}, {SAME(hides_sources)}, {SAME(system_has_module)},
    {SAME(memory_limit), .members = limit_members}, {0},
 };
@@ -209,7 +211,7 @@ const struct member frame_members[] = {
 };
 
 const struct member repeated_frame_members[] = {
-   {SAME(run)}, NUMBER_AND_TIME, {OF_ROW(status)}, {0},
+   {SAME(run)}, NUMBER_AND_TIME, {OF_ROW(status)}, {SAME(window)}, {0},
 };
 
 const struct member slow_frame_members[] = {

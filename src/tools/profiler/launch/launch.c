@@ -66,6 +66,21 @@ launch_interruption(void)
    return interruption;
 }
 
+int
+launch_poll_interruption(void)
+{
+   static const int ending[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+   sigset_t pending;
+   sigpending(&pending);
+   for (unsigned i = 0; i < G_N_ELEMENTS(ending); i++) {
+      struct sigaction action;
+      sigaction(ending[i], NULL, &action);
+      if (sigismember(&pending, ending[i]) && action.sa_handler != SIG_IGN)
+         interruption = ending[i];
+   }
+   return interruption;
+}
+
 bool
 launch_has_started(void)
 {
@@ -155,7 +170,9 @@ forward(const siginfo_t *info, pid_t child)
       kill(child, number);
 }
 
-/* Returns whether --stop has ended the program. `steering` may be NULL. */
+/* Returns whether --stop or the deadline has ended the program. `steering` may
+ * be NULL.
+ */
 static bool
 wait_for(struct process_tree *tree, const struct launch *launch,
          const struct round *round, struct steering *steering)
@@ -179,7 +196,10 @@ wait_for(struct process_tree *tree, const struct launch *launch,
       process_tree_reap(tree);
       if (launch->tick)
          launch->tick(round, launch->data);
-      if (steering && steering_tick(steering) && !tree->child_has_ended) {
+      const bool is_overdue =
+         launch->deadline_us && g_get_monotonic_time() > launch->deadline_us;
+      if ((is_overdue || (steering && steering_tick(steering))) &&
+          !tree->child_has_ended) {
          process_tree_stop(tree, round->session->asks_to_stop);
          return true;
       }

@@ -20,6 +20,9 @@ struct launch {
    const struct steering_options *steering;
    bool shows_status;
 
+   /* When to stop the program, on g_get_monotonic_time(); 0 for never. */
+   gint64 deadline_us;
+
    /* Optional; called once the round has its spool, before the program starts.
     */
    void (*prepare)(const struct round *round, void *data);
@@ -40,6 +43,9 @@ void launch_release_signals(void);
 
 /* The last signal that asked us to end, or 0. */
 int launch_interruption(void);
+
+/* The same, but it also takes a signal that came while no program ran. */
+int launch_poll_interruption(void);
 
 /* Fills the round's spool afresh. Returns a status as from wait(), or
  * LAUNCH_FAILED after an error message.

@@ -71,19 +71,40 @@ profile_share_sources(struct profile *profile)
    }
 }
 
+static void
+plan_rounds_like(GPtrArray *rounds, const GPtrArray *models)
+{
+   FOR_EACH(const struct round, model, models) {
+      struct round *round = round_new();
+      g_ptr_array_extend(round->metrics, model->metrics, NULL, NULL);
+      round->vertices_slot = model->vertices_slot;
+      g_ptr_array_add(rounds, round);
+   }
+}
+
 void
 profile_add_run(struct profile *profile)
 {
    const GPtrArray *earlier = profile->rounds;
    profile->rounds = list_new(profile->pool, round_free);
    g_ptr_array_add(profile->runs, profile->rounds);
+   plan_rounds_like(profile->rounds, earlier);
+}
 
-   FOR_EACH(const struct round, model, earlier) {
-      struct round *round = round_new();
-      g_ptr_array_extend(round->metrics, model->metrics, NULL, NULL);
-      round->vertices_slot = model->vertices_slot;
-      g_ptr_array_add(profile->rounds, round);
-   }
+void
+profile_init_from_plan(struct profile *profile, const struct profile *plan)
+{
+   profile_init(profile);
+   profile->options = plan->options;
+   profile->driver_offered = plan->driver_offered;
+   profile->system_has_module = plan->system_has_module;
+   profile->obstacle = plan->obstacle;
+   profile->hides_sources = plan->hides_sources;
+   profile->is_timed_capture = plan->is_timed_capture;
+   profile->memory_limit = plan->memory_limit;
+   profile->columns = plan->columns;
+   profile->warnings = plan->warnings;
+   plan_rounds_like(profile->rounds, plan->rounds);
 }
 
 /* NULL if the list has it already. */

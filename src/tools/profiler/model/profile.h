@@ -184,7 +184,9 @@ struct profile {
    bool is_simulated;    /* any context was */
    int64_t replay_passes;
    int64_t run_count;
-   int64_t every; /* as --every; missing in an older file */
+   int64_t every;         /* as --every; missing in an older file */
+   int64_t every_from;    /* a frame that has rows; missing in an older file */
+   bool is_timed_capture; /* by --delay, --duration or --wait */
    int64_t exit_status;
    int64_t signal;
    int64_t lost_rows;
@@ -209,10 +211,9 @@ struct profile {
    GPtrArray *states;
    GHashTable *sources; /* a row::code_key to a list of struct source */
 
-   /* As a saved file has them, if it has. They spare `diff` the rows. */
+   /* As a saved file has them. Its rows refer to them for what they share. */
    GPtrArray *saved_totals[TOTAL_KIND_COUNT];
-   const char *saved_advice[CAUSE_COUNT];   /* see profile_advice() */
-   struct queue_totals *saved_queue_totals; /* NULL without queues */
+   const char *saved_advice[CAUSE_COUNT]; /* see profile_advice() */
 
    /* The queues' work. Its columns have no API if there is no queue. */
    struct columns queue_columns;
@@ -250,6 +251,12 @@ struct frame_range {
 
 void profile_init(struct profile *profile);
 void profile_clear(struct profile *profile);
+
+/* For a further run that is analysed by itself. The new profile has the plan's
+ * options, and borrows its metrics and warnings, so clear it before the plan.
+ */
+void profile_init_from_plan(struct profile *profile,
+                            const struct profile *plan);
 
 /* Leaves each source with the first build that has it. */
 void profile_share_sources(struct profile *profile);

@@ -399,11 +399,6 @@ read_queues(struct profile *profile, const struct api *api,
    profile_use_queues(profile, api);
    members_read(member, queue_members, profile, profile->pool);
 
-   profile->saved_queue_totals =
-      list_add(list_new(profile->pool, g_free), (struct queue_totals){0});
-   members_read(member, run_totals_members, profile->saved_queue_totals,
-                profile->pool);
-
    size_t i;
    const json_t *item;
    json_array_foreach(json_object_get(member, "repeats"), i, item)

@@ -268,6 +268,7 @@ spool_open(struct profile *profile)
    profile->rounds = profile->runs->pdata[0];
    profile->run_count = profile->runs->len;
    profile->every = MAX(profile->options.every, 1);
+   profile->every_from = (int64_t)MIN(profile->options.first_frame, INT64_MAX);
    profile->replay_passes =
       profile->options.is_replay ? profile->rounds->len : 0;
    profile->unread_rows = (int64_t)lead->session->unread_rows;

@@ -3,6 +3,8 @@
 /* apitrace's player is one more program to run under the layer, once a round.
  */
 
+#include "replay.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +18,6 @@
 #include "profiler/launch/launch.h"
 #include "layers/gl/trace_index.h"
 #include "profiler/counters/setup.h"
-#include "trace_lists.h"
 
 #define PLAYER        "eglretrace"
 #define KEPT_WARNINGS 20
@@ -82,12 +83,12 @@ leave_trace_index(const struct round *round, void *data)
                    error ? error->message : "its format is too old or too new");
 }
 
-/* False after an error message. */
-static bool
-read_trace(const struct profile *profile, const char *trace,
-           struct trace_lists *lists)
+bool
+replay_open_trace(struct trace_file *file, const char *shown,
+                  const struct spool_options *options)
 {
-   const char *shown = profile->argv[0];
+   char *trace = g_canonicalize_filename(shown, NULL);
+   *file = (struct trace_file){shown, trace};
    if (access(trace, R_OK) != 0 || g_file_test(trace, G_FILE_TEST_IS_DIR)) {
       cli_error("cannot read %s: %s", shown,
                 strerror(access(trace, R_OK) ? errno : EISDIR));
@@ -101,11 +102,19 @@ read_trace(const struct profile *profile, const char *trace,
       return false;
    }
 
-   if (!trace_lists_make(lists, trace, &profile->options)) {
+   if (!trace_lists_make(&file->lists, trace, options)) {
       cli_error("%s is not an apitrace file, or is damaged", shown);
       return false;
    }
    return true;
+}
+
+void
+replay_close_trace(struct trace_file *file)
+{
+   g_free(file->path);
+   if (file->lists.index)
+      g_bytes_unref(file->lists.index);
 }
 
 static void
@@ -131,7 +140,7 @@ is_echo(const char *line)
  */
 static bool
 relay_warnings(struct profile *profile, const struct round *round,
-               GHashTable *shown)
+               GHashTable *shown, bool is_quiet)
 {
    g_autofree char *path =
       g_build_filename(round->folder, LAUNCH_ERRORS_FILE, NULL);
@@ -143,7 +152,7 @@ relay_warnings(struct profile *profile, const struct round *round,
    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
       if (strstr(line, "unexpected end of file"))
          whole = false;
-      else if (*line && !is_echo(line) &&
+      else if (!is_quiet && *line && !is_echo(line) &&
                g_hash_table_add(shown, g_strdup(line))) {
          fprintf(stderr, "%s\n", line);
          if (g_hash_table_size(shown) <= KEPT_WARNINGS)
@@ -153,26 +162,26 @@ relay_warnings(struct profile *profile, const struct round *round,
    return whole;
 }
 
-/* False if a round failed. A trace that breaks off still has its first frames.
- */
-static bool
-play_rounds(struct request *request, char *trace,
-            const struct trace_lists *lists)
+bool
+replay_play(struct profile *profile, const struct trace_file *file,
+            const struct playing *playing)
 {
-   struct profile *profile = &request->profile;
+   const struct trace_lists *lists = &file->lists;
    struct progress progress = {
       .profile = profile,
       .trace_index = lists->index,
-      .is_terminal = isatty(STDERR_FILENO),
+      .is_terminal = !playing->is_quiet && isatty(STDERR_FILENO),
       .frame_count = lists->frame_count,
       .round_count = profile->rounds->len,
    };
    const struct launch launch = {
-      .command = (char *[]){PLAYER, "--headless", "--benchmark", trace, NULL},
+      .command =
+         (char *[]){PLAYER, "--headless", "--benchmark", file->path, NULL},
       .profile = profile,
       .hides_output = true,
       .keeps_errors = true,
-      .steering = &request->steering,
+      .steering = playing->steering,
+      .deadline_us = playing->deadline_us,
       .prepare = leave_trace_index,
       .tick = show_progress,
       .data = &progress,
@@ -186,11 +195,11 @@ play_rounds(struct request *request, char *trace,
    for (; progress.round < progress.round_count; progress.round++) {
       struct round *round = profile->rounds->pdata[progress.round];
       const int status = launch_round(&launch, round, &profile->options);
-      if (status == 0)
+      if (status == 0 && !playing->is_quiet)
          draw_bar(&progress, 1);
       if (progress.is_terminal)
          fputs("\033[K", stderr);
-      whole &= relay_warnings(profile, round, shown);
+      whole &= relay_warnings(profile, round, shown, playing->is_quiet);
       if (!launch_has_started() || launch_interruption())
          return false;
 
@@ -203,23 +212,14 @@ play_rounds(struct request *request, char *trace,
    }
    profile->is_cut_short = !whole;
    if (!whole)
-      cli_error("%s is cut short, so the profile ends early", profile->argv[0]);
+      cli_error("%s is cut short, so the profile ends early", file->name);
    return complete && whole;
 }
 
-static int
-replay(struct request *request)
+int
+replay_plan(struct request *request)
 {
    struct profile *profile = &request->profile;
-   if (profile->argv[1])
-      return cli_usage_error("unexpected argument '%s'", profile->argv[1]);
-
-   g_autofree char *trace = g_canonicalize_filename(profile->argv[0], NULL);
-   struct trace_lists lists;
-   if (!read_trace(profile, trace, &lists))
-      return EXIT_FAILURE;
-
-   g_autoptr(GBytes) owned_index = lists.index;
    const int status = setup_profile(request);
    if (status != REQUEST_CONTINUE)
       return status;
@@ -230,9 +230,21 @@ replay(struct request *request)
          profile->rounds->len);
 
    profile->options.stop_after_last_frame = true;
+   return REQUEST_CONTINUE;
+}
+
+static int
+replay(struct request *request, const struct trace_file *file)
+{
+   struct profile *profile = &request->profile;
+   const int status = replay_plan(request);
+   if (status != REQUEST_CONTINUE)
+      return status;
+
    bool complete = true;
    for (unsigned run = 0; complete && request_begin_run(request, run); run++)
-      complete = play_rounds(request, trace, &lists);
+      complete =
+         replay_play(profile, file, &(struct playing){&request->steering});
    launch_shader_statistics(profile);
    launch_release_signals();
    setup_tell_of_gaps(request);
@@ -250,8 +262,16 @@ command_replay(int argc, char **argv)
 {
    struct request request;
    int status = request_parse(&request, true, argc, argv);
-   if (status == REQUEST_CONTINUE)
-      status = replay(&request);
+   char **operands = request.profile.argv;
+   if (status == REQUEST_CONTINUE && operands[1])
+      status = cli_usage_error("unexpected argument '%s'", operands[1]);
+   if (status == REQUEST_CONTINUE) {
+      struct trace_file file;
+      status = replay_open_trace(&file, operands[0], &request.profile.options)
+                  ? replay(&request, &file)
+                  : EXIT_FAILURE;
+      replay_close_trace(&file);
+   }
    profile_clear(&request.profile);
 
    return launch_interruption()

@@ -55,6 +55,12 @@ output_check(const char *path)
       return cli_usage_error("'%s' needs one of the extensions .csv, .json, "
                              ".trace.json, .html, .folded and .txt",
                              path);
+   return output_check_place(path);
+}
+
+int
+output_check_place(const char *path)
+{
    if (g_file_test(path, G_FILE_TEST_IS_DIR))
       return cli_error("cannot write %s: %s", path, strerror(EISDIR));
 
@@ -129,13 +135,13 @@ write_to_sink(void *cookie, const char *bytes, size_t size_B)
 
 /* Closes the descriptor. */
 static bool
-write_to(int fd, output_writer *writer, const struct analysis *analysis)
+write_to(int fd, file_writer *writer, const void *data)
 {
    struct sink sink = {fd};
    FILE *file =
       fopencookie(&sink, "w", (cookie_io_functions_t){.write = write_to_sink});
    if (file) {
-      writer(file, analysis);
+      writer(file, data);
       fclose(file);
    } else {
       sink.error = errno;
@@ -147,8 +153,7 @@ write_to(int fd, output_writer *writer, const struct analysis *analysis)
 }
 
 static bool
-replace(const char *target, output_writer *writer,
-        const struct analysis *analysis)
+replace(const char *target, file_writer *writer, const void *data)
 {
    g_autofree char *folder = g_path_get_dirname(target);
    g_autofree char *draft =
@@ -159,7 +164,7 @@ replace(const char *target, output_writer *writer,
    if (fd >= 0 && !inherit_mode(fd, target))
       cli_warning("%s does not keep its mode: %s", target, strerror(errno));
    const bool is_replaced =
-      fd >= 0 && write_to(fd, writer, analysis) && rename(draft, target) == 0;
+      fd >= 0 && write_to(fd, writer, data) && rename(draft, target) == 0;
 
    const int error = errno;
    if (!is_replaced && fd >= 0)
@@ -170,11 +175,39 @@ replace(const char *target, output_writer *writer,
 }
 
 bool
-output_write(const char *path, const struct analysis *analysis)
+output_write_with(const char *path, file_writer *writer, const void *data)
 {
    /* Past `ulimit -f` a write then fails, and the command lives to say so. */
    signal(SIGXFSZ, SIG_IGN);
 
+   g_autofree char *target = resolve(path);
+   bool is_written;
+   if (is_special(target)) {
+      const int fd = open(target, O_WRONLY);
+      is_written = fd >= 0 && write_to(fd, writer, data);
+   } else {
+      is_written = replace(target, writer, data);
+   }
+   if (!is_written)
+      cli_error("cannot write %s: %s", path, strerror(errno));
+   return is_written;
+}
+
+struct analysis_output {
+   output_writer *writer;
+   const struct analysis *analysis;
+};
+
+static void
+write_analysis(FILE *file, const void *data)
+{
+   const struct analysis_output *output = data;
+   output->writer(file, output->analysis);
+}
+
+bool
+output_write(const char *path, const struct analysis *analysis)
+{
    const struct stacks *stacks = &analysis->profile->stacks;
    if (find_writer(path) == write_folded && stacks->method == SAMPLING_NONE) {
       cli_error("cannot write %s, which needs stack samples: %s", path,
@@ -182,15 +215,7 @@ output_write(const char *path, const struct analysis *analysis)
       return false;
    }
 
-   g_autofree char *target = resolve(path);
-   bool is_written;
-   if (is_special(target)) {
-      const int fd = open(target, O_WRONLY);
-      is_written = fd >= 0 && write_to(fd, find_writer(path), analysis);
-   } else {
-      is_written = replace(target, find_writer(path), analysis);
-   }
-   if (!is_written)
-      cli_error("cannot write %s: %s", path, strerror(errno));
-   return is_written;
+   return output_write_with(
+      path, write_analysis,
+      &(struct analysis_output){find_writer(path), analysis});
 }

@@ -4,6 +4,8 @@
 
 #pragma once
 
+#include <stdio.h>
+
 #include "profiler/analysis/analysis.h"
 
 /* Before the run, so that it is not in vain. Returns an exit status, after a
@@ -15,3 +17,8 @@ int output_check(const char *path);
  * mode.
  */
 bool output_write(const char *path, const struct analysis *analysis);
+
+/* The same two steps, for a file whose writer the caller chooses. */
+typedef void file_writer(FILE *file, const void *data);
+int output_check_place(const char *path);
+bool output_write_with(const char *path, file_writer *writer, const void *data);

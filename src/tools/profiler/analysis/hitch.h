@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What a hitch is. The causes of frames and the gate share this rule. */
+
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A frame is compared with the median of this many frames of its window. */
+#define RECENT_FRAMES 15
+
+#define HITCH_FACTOR       1.5
+#define HITCH_MARGIN_NS    4e6
+#define FRAMES_FOR_A_HITCH 3
+
+static inline bool
+is_hitch_after(uint64_t earlier_frames, double usual_ns, double time_ns)
+{
+   return earlier_frames >= FRAMES_FOR_A_HITCH &&
+          time_ns > HITCH_FACTOR * usual_ns &&
+          time_ns > usual_ns + HITCH_MARGIN_NS;
+}

@@ -1,0 +1,399 @@
+/* SPDX-License-Identifier: MIT */
+
+/* crocus-perf compare: runs two programs alternately until the gate has its
+ * answer. diff/gate.h describes how the runs are judged.
+ */
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/cli.h"
+#include "common/commands.h"
+#include "common/options.h"
+#include "compared_program.h"
+#include "counters/setup.h"
+#include "diff/present.h"
+#include "diff/reasons.h"
+#include "launch/launch.h"
+#include "model/secrets.h"
+
+/* Without --max-time, a gate may take this long. A slow program gets this many
+ * pairs of runs however long they take, and so does a mere report of changes.
+ */
+#define DEFAULT_TIME_NS (180 * NS_PER_S)
+#define DEFAULT_PAIRS   10
+
+/* A short --max-time must not stop a program that is only slow to start. */
+#define SHORTEST_DEADLINE_NS (10 * NS_PER_S)
+
+#define BAR_WIDTH       12
+#define LOG_INTERVAL_US (5 * G_USEC_PER_SEC)
+
+enum {
+   KEY_MAX_TIME = KEY_AFTER_GATE_OPTIONS,
+};
+
+static const char usage[] =
+   "Usage: crocus-perf compare [OPTION]... 'BEFORE COMMAND' 'AFTER COMMAND'\n"
+   "  or:  crocus-perf compare [OPTION]... BEFORE.trace AFTER.trace\n"
+   "Run two shell commands, or replay two traces, alternately, and compare "
+   "them.";
+
+/* Those that `run` has too take the place of its entries. */
+static const struct option_spec own_options[] = {
+   {"max-time", KEY_MAX_TIME, "SECONDS",
+    .help =
+       "give up after this long (default: three minutes, or the time for ten "
+       "pairs of runs if that is longer)"},
+   {"repeat", 'R', "N",
+    .help = "take at least N pairs of runs, if time allows"},
+   {"wait", 'W'},
+   {0},
+};
+
+static const char epilogue[] =
+   "With --fail-above, the runs go on until each metric's confidence interval "
+   "lies\n"
+   "on one side of the limit. By default the gate judges the frame time, its "
+   "tail,\n"
+   "the hitches, the GPU's time and the counts. Each command must end by "
+   "itself;\n"
+   "otherwise end it with --frames A-B --stop.";
+
+struct comparison {
+   struct gate_options options;
+   struct request request;
+   struct compared_program programs[2];
+   uint64_t max_time_ns; /* 0 without --max-time */
+
+   struct gate gate;
+   struct scene *scene;
+   gint64 started_at_us;
+   gint64 logged_at_us;
+};
+
+/* -c names what is judged, and `run` measures those names that are counters. A
+ * derived counter is judged under the name before its '='.
+ */
+static void
+share_out_names(struct gate_options *options, struct request *request)
+{
+   bool names_all = false;
+   FOR_EACH(char, name, options->names) {
+      if (strchr(name, '=') || !gate_derives(name))
+         g_ptr_array_add(request->names, g_strdup(name));
+      name[strcspn(name, "=")] = '\0';
+      names_all |= g_ascii_strcasecmp(g_strchomp(name), "all") == 0;
+   }
+   if (names_all)
+      g_ptr_array_set_size(options->names, 0);
+}
+
+/* False after a usage error. */
+static bool
+take_option(struct comparison *comparison, int key, char *argument)
+{
+   if (gate_options_include(key))
+      return gate_options_take(&comparison->options, key, argument);
+   if (key == KEY_MAX_TIME)
+      return parse_duration("--max-time", argument, &comparison->max_time_ns);
+   if (key == 'W') {
+      cli_usage_error(
+         "compare runs unattended, so it cannot --wait. Choose the "
+         "frames with --frames, or --delay and --duration");
+      return false;
+   }
+   if (request_take_option(&comparison->request, key, argument))
+      return true;
+   cli_try_help();
+   return false;
+}
+
+/* False after a usage error. */
+static bool
+take_operands(struct comparison *comparison, int count, char **operands)
+{
+   const char *mistake =
+      count != 2 ? "compare takes two shell commands, each in quotes, or two "
+                   "traces"
+      : operand_is_trace(operands[0]) != operand_is_trace(operands[1])
+         ? "one operand is a trace, or a file that cannot be executed, and the "
+           "other is a command. Give two of a kind"
+      : operand_is_trace(operands[0]) && report_is_profile(operands[0])
+         ? "these are saved profiles, which 'crocus-perf diff' compares"
+         : NULL;
+   if (mistake) {
+      cli_usage_error("%s", mistake);
+      return false;
+   }
+
+   comparison->request.profile.options.is_replay =
+      operand_is_trace(operands[0]);
+   comparison->programs[BEFORE] =
+      (struct compared_program){"the baseline", operands[0]};
+   comparison->programs[AFTER] =
+      (struct compared_program){"the candidate", operands[1]};
+   return true;
+}
+
+/* False after a usage error. */
+static bool
+parse(struct comparison *comparison, int argc, char **argv)
+{
+   for (int key; (key = syntax_next_option(argc, argv)) != -1;) {
+      if (!take_option(comparison, key, optarg))
+         return false;
+   }
+   share_out_names(&comparison->options, &comparison->request);
+   comparison->request.profile.hides_sources =
+      comparison->options.hides_sources;
+   return take_operands(comparison, argc - optind, argv + optind) &&
+          request_end_options(&comparison->request) &&
+          present_check(&comparison->options);
+}
+
+/* Chooses the driver and the counters, once for all runs. False after an error
+ * message.
+ */
+static bool
+plan(struct comparison *comparison)
+{
+   struct request *request = &comparison->request;
+   if (!request->profile.options.is_replay)
+      return setup_profile(request) == REQUEST_CONTINUE;
+
+   for (unsigned side = BEFORE; side <= AFTER; side++) {
+      struct compared_program *program = &comparison->programs[side];
+      if (!replay_open_trace(&program->trace, program->operand,
+                             &request->profile.options))
+         return false;
+   }
+   return replay_plan(request) == REQUEST_CONTINUE;
+}
+
+static double
+elapsed_ns(const struct comparison *comparison)
+{
+   return 1e3 * (double)(g_get_monotonic_time() - comparison->started_at_us);
+}
+
+static double
+time_allowed_ns(const struct comparison *comparison)
+{
+   return (double)(comparison->max_time_ns ?: DEFAULT_TIME_NS);
+}
+
+/* The first figure with noise that fails, or else that is open, or else any. */
+static const struct outcome *
+outcome_to_show(const struct scene *scene)
+{
+   const struct outcome *open = NULL, *any = NULL;
+   FOR_EACH(const struct outcome, outcome, scene->outcomes) {
+      if (!outcome->is_compared || outcome->change.is_exact)
+         continue;
+      if (outcome_is(outcome, ANSWER_FAIL))
+         return outcome;
+      if (!open && outcome_is(outcome, ANSWER_CANNOT_TELL))
+         open = outcome;
+      any = any ? any : outcome;
+   }
+   return open ? open : any;
+}
+
+/* A terminal has one line that is redrawn. A log gets a line now and then. */
+static void
+show_progress(struct comparison *comparison, bool is_last)
+{
+   const bool is_terminal = isatty(STDERR_FILENO);
+   const gint64 now_us = g_get_monotonic_time();
+   if (!is_terminal && !is_last &&
+       now_us - comparison->logged_at_us < LOG_INTERVAL_US)
+      return;
+   comparison->logged_at_us = now_us;
+
+   const unsigned pairs = scene_pair_count(comparison->scene);
+   const double share =
+      is_last ? 1
+      : gate_options_has_limit(&comparison->options) || comparison->max_time_ns
+         ? elapsed_ns(comparison) / time_allowed_ns(comparison)
+         : (double)pairs / MAX(DEFAULT_PAIRS, comparison->request.repeat);
+   char bar[BAR_WIDTH + 1] = "";
+   memset(bar, '#', (size_t)(fmin(share, 1) * BAR_WIDTH));
+   fprintf(stderr, "%spair %u [%-*s] %.0f s", is_terminal ? "\r\033[K" : "",
+           pairs, BAR_WIDTH, bar, elapsed_ns(comparison) / 1e9);
+
+   const struct outcome *outcome = outcome_to_show(comparison->scene);
+   if (outcome) {
+      const char *interval = interval_text(outcome);
+      fprintf(stderr, "  %.24s %s",
+              text_printable(outcome->figure.metric.symbol),
+              interval[0] ? interval : "has no interval yet");
+   }
+   fputc(is_terminal && !is_last ? '\r' : '\n', stderr);
+}
+
+/* Runs each side once. The side that goes first changes from pair to pair, so
+ * that neither gains from its place, nor from a steady drift of the machine.
+ */
+static enum execution_result
+run_pair(struct comparison *comparison, bool is_warm_up)
+{
+   const unsigned first = scene_pair_count(comparison->scene) % 2;
+   enum execution_result worst = EXECUTION_WHOLE;
+   for (unsigned i = 0; i < 2 && worst != EXECUTION_USELESS; i++) {
+      const unsigned side = (first + i) % 2;
+      const struct execution execution = {
+         .request = &comparison->request,
+         .side = is_warm_up ? NULL : &comparison->scene->sides[side],
+         .doubts = comparison->gate.standing_doubts,
+         .longest_ns = comparison->max_time_ns
+                          ? MAX(comparison->max_time_ns, SHORTEST_DEADLINE_NS)
+                          : 0,
+      };
+      const enum execution_result result =
+         compared_program_run(&comparison->programs[side], &execution);
+      worst = MAX(worst, result);
+   }
+   return worst;
+}
+
+static bool
+judges_only_shaders(const struct gate_options *options)
+{
+   FOR_EACH(const char, given, options->names) {
+      g_autofree char *lower = g_ascii_strdown(given, -1);
+      if (name_index(statistic_names, lower) == NONE)
+         return false;
+   }
+   return options->names->len > 0;
+}
+
+/* A second pair shows whether the counts are the same in every run. */
+static bool
+has_answer(const struct comparison *comparison)
+{
+   const struct gate *gate = &comparison->gate;
+   const unsigned pairs = scene_pair_count(comparison->scene);
+   bool is_exact = true;
+   FOR_EACH(const struct outcome, outcome, comparison->scene->outcomes)
+      is_exact &= !outcome->is_judged || !outcome->is_compared ||
+                  outcome->change.is_exact;
+
+   const unsigned least = judges_only_shaders(gate->options) ? 1
+                          : is_exact                         ? 2
+                                     : USUAL_LEAST_PAIRS;
+   if (pairs < MAX(least, comparison->request.repeat))
+      return false;
+   if (gate_options_has_limit(gate->options))
+      return gate->answer != ANSWER_CANNOT_TELL || gate->doubts->len;
+   return is_exact || (!comparison->max_time_ns && pairs >= DEFAULT_PAIRS);
+}
+
+static bool
+has_time_for(const struct comparison *comparison, double pair_ns)
+{
+   const unsigned pairs = scene_pair_count(comparison->scene);
+   if (!comparison->max_time_ns &&
+       pairs < MAX(DEFAULT_PAIRS, comparison->request.repeat))
+      return true;
+   return pairs < MAX_RUNS &&
+          elapsed_ns(comparison) + pair_ns <= time_allowed_ns(comparison);
+}
+
+/* The warm-up fills the caches of files and of compiled shaders, which the
+ * baseline would otherwise often have and the candidate not. A run that goes
+ * wrong ends the comparison, but one pair is measured if it can be, because
+ * that pair may already fail.
+ */
+static void
+run_pairs(struct comparison *comparison)
+{
+   comparison->started_at_us = g_get_monotonic_time();
+   enum execution_result warm_up = EXECUTION_WHOLE;
+   if (!judges_only_shaders(&comparison->options)) {
+      cli_note("warming up");
+      warm_up = run_pair(comparison, true);
+   }
+
+   for (bool goes_on = warm_up != EXECUTION_USELESS; goes_on;) {
+      const double start_ns = elapsed_ns(comparison);
+      const enum execution_result result = run_pair(comparison, false);
+      if (!scene_pair_count(comparison->scene))
+         return;
+      gate_judge(&comparison->gate, false);
+      goes_on = MAX(warm_up, result) == EXECUTION_WHOLE &&
+                !has_answer(comparison) &&
+                has_time_for(comparison, elapsed_ns(comparison) - start_ns);
+      show_progress(comparison, !goes_on);
+   }
+}
+
+static int
+compare(struct comparison *comparison)
+{
+   struct gate *gate = &comparison->gate;
+   struct scene *scene = comparison->scene = scene_new();
+   g_ptr_array_add(gate->scenes, scene);
+   gate->runs_programs = true;
+   for (unsigned side = BEFORE; side <= AFTER; side++)
+      scene->sides[side].name =
+         secrets_mask(text_keep(comparison->programs[side].operand));
+
+   /* Every run must get the same input, and the first would use it up. */
+   if (freopen("/dev/null", "r", stdin) && plan(comparison))
+      run_pairs(comparison);
+   else
+      sentence_add(gate->standing_doubts,
+                   "nothing was compared, because the runs cannot be set up");
+   if (launch_poll_interruption())
+      sentence_add(gate->standing_doubts, "the comparison was interrupted");
+   launch_release_signals();
+
+   /* Half a pair is of no use. */
+   const unsigned pairs = scene_pair_count(scene);
+   for (unsigned side = BEFORE; side <= AFTER; side++)
+      g_ptr_array_set_size(scene->sides[side].runs, (int)pairs);
+   if (!pairs)
+      g_ptr_array_set_size(gate->scenes, 0);
+
+   gate_judge(gate, true);
+   const int status = present(gate);
+   return status == ANSWER_PASS && gate->standing_doubts->len
+             ? ANSWER_CANNOT_TELL
+             : status;
+}
+
+static int
+command_compare(int argc, char **argv)
+{
+   struct comparison comparison = {0};
+   gate_options_init(&comparison.options);
+   request_init(&comparison.request);
+   gate_init(&comparison.gate, &comparison.options);
+
+   const int status =
+      parse(&comparison, argc, argv) ? compare(&comparison) : CLI_EXIT_USAGE;
+
+   for (unsigned side = BEFORE; side <= AFTER; side++)
+      replay_close_trace(&comparison.programs[side].trace);
+   gate_clear(&comparison.gate);
+   profile_clear(&comparison.request.profile);
+   gate_options_clear(&comparison.options);
+   return launch_interruption()
+             ? launch_pass_on(W_EXITCODE(0, launch_interruption()))
+             : status;
+}
+
+const struct subcommand compare_command = {
+   .name = "compare",
+   .summary = "run two programs alternately, and compare them",
+   .usage = usage,
+   .epilogue = epilogue,
+   .options = {gate_option_table, own_options, json_option, request_options,
+               request_options_of_run, driver_option},
+   .operands = VALUE_FILE,
+   .main = command_compare,
+};

@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "compared_program.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "common/cli.h"
+#include "common/format.h"
+#include "deliver.h"
+#include "launch/launch.h"
+
+#define SHOWN_ERRORS_B 2000
+
+/* Naming the functions of a large program takes a while after each run, and
+ * that time is better spent on further pairs. So only the first pairs are
+ * sampled.
+ */
+#define SAMPLED_PAIRS 2
+
+bool
+operand_is_trace(const char *operand)
+{
+   const bool has_extension = g_str_has_suffix(operand, ".trace");
+   if (g_file_test(operand, G_FILE_TEST_IS_REGULAR))
+      return has_extension || !g_file_test(operand, G_FILE_TEST_IS_EXECUTABLE);
+   return has_extension && !strchr(operand, ' ');
+}
+
+static bool
+wants_stacks(const struct execution *execution)
+{
+   return !execution->request->leaves_out_stacks && execution->side &&
+          execution->side->runs->len < SAMPLED_PAIRS;
+}
+
+static void
+execute(const struct compared_program *program,
+        const struct execution *execution, struct profile *profile,
+        gint64 deadline_us)
+{
+   const struct steering_options *steering = &execution->request->steering;
+   if (program->trace.path) {
+      replay_play(profile, &program->trace,
+                  &(struct playing){steering, true, deadline_us});
+      return;
+   }
+   const struct launch launch = {
+      .command = (char *[]){"/bin/sh", "-c", program->operand, NULL},
+      .profile = profile,
+      .sampled = wants_stacks(execution) ? profile : NULL,
+      .hides_output = true,
+      .keeps_errors = true,
+      .steering = steering,
+      .deadline_us = deadline_us,
+   };
+   launch_round(&launch, profile->rounds->pdata[0], &profile->options);
+}
+
+/* The end of what a failed program wrote is the likeliest to name the cause. */
+static void
+show_errors(const struct compared_program *program, const struct round *round)
+{
+   g_autofree char *path =
+      g_build_filename(round->folder, LAUNCH_ERRORS_FILE, NULL);
+   g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+   const size_t size_B = file ? g_mapped_file_get_length(file) : 0;
+   const size_t shown_B = MIN(size_B, SHOWN_ERRORS_B);
+   if (!shown_B)
+      return;
+
+   g_autofree char *text =
+      g_strndup(g_mapped_file_get_contents(file) + size_B - shown_B, shown_B);
+   cli_note("%s wrote to its standard error:", program->role);
+   for (char *rest = g_strchomp(text), *line; (line = strsep(&rest, "\n"));)
+      fprintf(stderr, "  %s\n", text_printable(line));
+}
+
+static enum execution_result
+take_run(const struct compared_program *program,
+         const struct execution *execution, struct profile *profile)
+{
+   /* The compiler gives the same code every time, so once is enough. */
+   if (execution->side && !execution->side->runs->len)
+      launch_shader_statistics(profile);
+
+   struct analysis analysis;
+   const bool has_measured = deliver_analyse_run(&analysis, profile);
+   if (has_measured && execution->side)
+      side_add(execution->side, &analysis, program->role);
+   analysis_clear(&analysis);
+   execution->request->profile.memory_limit = profile->memory_limit;
+
+   FOR_EACH(const char, problem, profile->problems)
+      sentence_add(execution->doubts, "%s is incomplete: %s", program->role,
+                   problem);
+   if (profile->problems->len)
+      show_errors(program, profile_first_round(profile));
+   return !has_measured            ? EXECUTION_USELESS
+          : profile->problems->len ? EXECUTION_FAULTY
+                                   : EXECUTION_WHOLE;
+}
+
+enum execution_result
+compared_program_run(const struct compared_program *program,
+                     const struct execution *execution)
+{
+   if (launch_poll_interruption())
+      return EXECUTION_USELESS;
+
+   struct profile profile;
+   profile_init_from_plan(&profile, &execution->request->profile);
+   const gint64 deadline_us =
+      execution->longest_ns
+         ? g_get_monotonic_time() + (gint64)(execution->longest_ns / 1000)
+         : 0;
+   execute(program, execution, &profile, deadline_us);
+
+   enum execution_result result = EXECUTION_USELESS;
+   if (launch_poll_interruption()) {
+      /* The run was cut short by the user, so it says nothing of the program.
+       */
+   } else if (deadline_us && g_get_monotonic_time() > deadline_us) {
+      sentence_add(
+         execution->doubts,
+         "%s was stopped, because one run took more than %s. Give a "
+         "longer --max-time, or end each run with --frames A-B --stop",
+         program->role, format_value((double)execution->longest_ns, "ns").text);
+   } else if (!launch_has_started()) {
+      sentence_add(execution->doubts, "%s could not be started", program->role);
+   } else {
+      result = take_run(program, execution, &profile);
+   }
+   profile_clear(&profile);
+   return result;
+}

@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "comparability.h"
+
+#include <inttypes.h>
+
+#include "common/format.h"
+
+/* Runs that last for a set time may differ in length by this share. */
+#define DURATION_SLACK 0.1
+
+static bool
+same_command(const struct side *a, const struct side *b)
+{
+   bool is_same = a->command->len == b->command->len;
+   for (unsigned i = 0; is_same && i < a->command->len; i++)
+      is_same = a->command->pdata[i] == b->command->pdata[i];
+   return is_same;
+}
+
+/* Counts of vertices mean the same on any device. Times and code do not. */
+static void
+check_setting(const struct scene *scene, GPtrArray *doubts, GPtrArray *remarks)
+{
+   const struct side *before = &scene->sides[BEFORE];
+   const struct side *after = &scene->sides[AFTER];
+   GPtrArray *list = remarks;
+   FOR_EACH(const struct outcome, outcome, scene->outcomes) {
+      if (outcome->is_judged &&
+          (outcome->figure.metric.origin != ORIGIN_COUNTED ||
+           outcome->figure.kind == FIGURE_OF_SHADERS))
+         list = doubts;
+   }
+
+   const char *both =
+      text_printf("%s and %s", (char *)before->sources->pdata[0],
+                  (char *)after->sources->pdata[0]);
+   if (!before->name && !same_command(before, after))
+      sentence_add(remarks, "%s differ in 'command'", both);
+   if (!g_str_equal(before->device, after->device) ||
+       before->is_simulated != after->is_simulated)
+      sentence_add(list, "%s differ in 'device'. Measure both on the same one",
+                   both);
+   if (before->level != after->level)
+      sentence_add(list, "%s differ in 'per'. Measure both with the same --per",
+                   both);
+   for (unsigned side = BEFORE; side <= AFTER; side++) {
+      FOR_EACH(const char, sentence, scene->sides[side].unlike)
+         sentence_add(list, "%s", sentence);
+   }
+}
+
+/* A scene that lasts for a set time draws as many frames as fit into it. The
+ * sign of such a scene is that even the baseline's runs differ in their frames.
+ */
+static bool
+lasts_a_set_time(const struct side *before)
+{
+   FOR_EACH(const struct run, run, before->runs) {
+      if (run->is_timed_capture ||
+          run->frame_count != side_run(before, 0)->frame_count)
+         return true;
+   }
+   return false;
+}
+
+static bool
+did_same_work(const struct run *before, const struct run *after, bool is_timed)
+{
+   return before->frame_count == after->frame_count ||
+          (is_timed && fabs(after->duration_ns - before->duration_ns) <
+                          DURATION_SLACK * before->duration_ns);
+}
+
+static void
+check_frames(const struct scene *scene, GPtrArray *doubts)
+{
+   const GPtrArray *before = scene->sides[BEFORE].runs;
+   const GPtrArray *after = scene->sides[AFTER].runs;
+   const bool is_timed = lasts_a_set_time(&scene->sides[BEFORE]);
+   const size_t count = MAX(before->len, after->len);
+   for (size_t i = 0; i < count; i++) {
+      const struct run *old = before->pdata[i * before->len / count];
+      const struct run *new = after->pdata[i * after->len / count];
+      if (did_same_work(old, new, is_timed))
+         continue;
+      sentence_add(doubts,
+                   "the runs did different work: %s has %" PRId64
+                   " frames in %s, and %s has %" PRId64 " in %s. If neither "
+                   "ended early, choose the same frames of both with --frames",
+                   old->source, old->frame_count,
+                   format_value(old->duration_ns, "ns").text, new->source,
+                   new->frame_count, format_value(new->duration_ns, "ns").text);
+      return;
+   }
+}
+
+/* A program that ends early launches its kernels less often, so their total
+ * times shrink. A count that also varies among the baseline's runs may differ.
+ */
+static void
+check_launches(const struct scene *scene, const char *symbol, GPtrArray *doubts)
+{
+   int64_t least[2] = {INT64_MAX, INT64_MAX}, most[2] = {0, 0};
+   for (unsigned side = BEFORE; side <= AFTER; side++) {
+      FOR_EACH(const struct run, run, scene->sides[side].runs) {
+         const struct figure *figure = run_figure(run, symbol);
+         least[side] = MIN(least[side], figure ? figure->command_count : 0);
+         most[side] = MAX(most[side], figure ? figure->command_count : 0);
+      }
+   }
+   if (least[AFTER] < least[BEFORE] - (most[BEFORE] - least[BEFORE]))
+      sentence_add(doubts,
+                   "the runs did different work: '%s' has %" PRId64
+                   " commands before the change, and only %" PRId64
+                   " after it. Check that the program did not end early",
+                   symbol, least[BEFORE], least[AFTER]);
+}
+
+static void
+check_statistics(const struct side *side, GPtrArray *doubts)
+{
+   bool has_any = false;
+   FOR_EACH(const struct run, run, side->runs) {
+      has_any |= run->compiled->len > 0;
+      if (run->compiled->len && run->unreported_programs)
+         sentence_add(doubts,
+                      "%s drew with %u shader programs for which the compiler "
+                      "gave no statistics",
+                      run->source, run->unreported_programs);
+   }
+   if (!has_any)
+      sentence_add(
+         doubts,
+         "%s has no statistics of compiled shaders. Intel's drivers "
+         "give those, also without a GPU: measure with --simulate skl",
+         (char *)side->sources->pdata[0]);
+}
+
+static void
+note_statuses(const struct side *side, GPtrArray *remarks)
+{
+   FOR_EACH(const struct run, run, side->runs) {
+      FOR_EACH(const struct flag, flag, run->flagged_frames)
+         sentence_add(remarks, "%s has %" PRId64 " frames with the status '%s'",
+                      run->source, flag->count, flag->status);
+   }
+}
+
+void
+comparability_check(const struct scene *scene, GPtrArray *doubts,
+                    GPtrArray *remarks)
+{
+   check_setting(scene, doubts, remarks);
+   check_frames(scene, doubts);
+
+   bool judges_shaders = false, judges_times = false;
+   FOR_EACH(const struct outcome, outcome, scene->outcomes) {
+      const struct figure *figure = &outcome->figure;
+      if (!outcome->is_judged)
+         continue;
+      judges_shaders |= figure->kind == FIGURE_OF_SHADERS;
+      judges_times |= outcome->criterion.noise != NOISE_NONE;
+      if (figure->kind == FIGURE_OF_QUEUES && outcome->is_compared)
+         check_launches(scene, figure->metric.symbol, doubts);
+   }
+
+   for (const struct side *side = scene->sides; side < scene->sides + 2;
+        side++) {
+      note_statuses(side, remarks);
+      if (judges_shaders)
+         check_statistics(side, doubts);
+      if (judges_times && side->has_repeats)
+         sentence_add(remarks,
+                      "the runs of --repeat followed each other, so a drift of "
+                      "the machine's speed looks like a change. 'crocus-perf "
+                      "compare' runs the two sides alternately");
+   }
+}

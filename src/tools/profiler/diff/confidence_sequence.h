@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * A confidence interval for a mean that may be looked at after every new value.
+ *
+ * An ordinary t-interval is wrong 5% of the time for a number of values that
+ * was fixed beforehand. Whoever adds values until the interval gives an answer
+ * is wrong far more often. A confidence sequence is a little wider, and in
+ * return the chance that it misses the mean at any point at all is bounded.
+ *
+ * This one inverts the scale-invariant Gaussian mixture martingale of Wang and
+ * Ramdas, "Anytime-valid t-tests and confidence sequences for Gaussian means
+ * with unknown variance", Sequential Analysis 44(1), 2025 (arXiv:2310.03722,
+ * Theorem 4.9). The proof assumes normal values. Differences between paired
+ * runs are symmetric with heavy tails, and for those a t-statistic errs on the
+ * safe side, because an outlier widens the interval more than it moves the
+ * mean. tests/analysis/test_change.c measures the error rates on such series.
+ */
+
+#pragma once
+
+/* The interval is the values' mean, plus or minus this many of their standard
+ * deviations (with `count` as the divisor). It is infinite for too few values.
+ *
+ * `precision` is the paper's c squared. Any value that is fixed beforehand
+ * gives a valid sequence. A smaller one decides sooner on effects that are
+ * large beside the noise, and later on small ones.
+ */
+double confidence_radius(unsigned count, double error_rate, double precision);

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Reduces each run of a profile to a few numbers, its figures. They outlive the
+ * profile, so that `compare` can drop each run's rows before it starts the
+ * next.
+ */
+
+#pragma once
+
+#include "change.h"
+#include "profiler/analysis/analysis.h"
+
+/* The figures that the gate works out from the frames' times. */
+#define FIGURE_FRAME_TIME    "frame_time"
+#define FIGURE_P99           "p99"
+#define FIGURE_SLOWEST_FRAME "slowest_frame"
+#define FIGURE_HITCHES       "hitches"
+
+/* It starts the symbol of a kernel's total time. */
+#define KERNEL_PREFIX "kernel:"
+
+enum figure_kind {
+   FIGURE_OF_FRAME_TIMES,
+   FIGURE_OF_COLUMN,  /* a metric's mean for a frame */
+   FIGURE_OF_QUEUES,  /* the total time of a kernel, or of a kind of command */
+   FIGURE_OF_SHADERS, /* a sum of the compiler's statistics */
+};
+
+struct figure {
+   struct metric metric; /* its names, unit, origin and expression only */
+   enum figure_kind kind;
+   enum noise noise;
+   bool is_cost;      /* it is judged without being named */
+   bool is_rate;      /* it falls when times grow, as frames a second do */
+   double tolerance;  /* growth that a player would not notice */
+   double value;      /* NaN if the run has none */
+   double to_lost_ns; /* what a growth by 1 adds to the run; NaN if unknown */
+   int64_t missing_frames;
+   int64_t command_count; /* behind a total */
+};
+
+struct run {
+   const char *source; /* its file, or its side, for messages */
+   GPtrArray *figures;
+   GHashTable *by_symbol;
+
+   int64_t frame_count;
+   GArray *frame_times_ns; /* double, in order, without the start-up */
+   double duration_ns;     /* their sum */
+   bool is_timed_capture;  /* a clock or the user chose its frames */
+
+   GPtrArray *flagged_frames;  /* struct flag */
+   const char *untimed_status; /* of some command that has no times, or NULL */
+   GPtrArray *compiled; /* struct part: shader programs that have statistics */
+   unsigned unreported_programs; /* those in draws that have no statistics */
+};
+
+/* Appends each run of the analysed profile to the list, with its figures. */
+void runs_add(GPtrArray *runs, const struct analysis *analysis,
+              const char *source, GPtrArray *pool);
+void run_free(void *run);
+
+static inline const struct figure *
+run_figure(const struct run *run, const char *symbol)
+{
+   return g_hash_table_lookup(run->by_symbol, symbol);
+}

@@ -1,0 +1,187 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "part_matching.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "change.h"
+
+/* Among parts with the same key, this many are compared by their sources. */
+#define MOST_CANDIDATES 32
+
+/* The ways to recognise a part, from the surest to the least sure. */
+enum way {
+   BY_LABEL_AND_CODE,
+   BY_LABEL,
+   BY_CODE,
+   BY_PLACE,
+   BY_AREA,
+   WAY_COUNT,
+};
+
+/* NULL if the part cannot be recognised in that way. */
+static const char *
+key_of(const struct part *part, enum part_kind kind, enum way way)
+{
+   if (way == BY_LABEL)
+      return part->label[0] ? part->label : NULL;
+   if (way == BY_LABEL_AND_CODE || way == BY_CODE)
+      return part->code_key ? text_printf("%" PRIx64 " %s", part->code_key,
+                                          way == BY_CODE ? "" : part->label)
+                            : NULL;
+
+   /* A label that only one side has belongs to a part that only it has. */
+   if (part->label[0])
+      return NULL;
+   if (kind != PART_PROGRAM)
+      return text_printf("%" PRId64 " %" PRId64, part->context, part->number);
+   return way == BY_PLACE ? part->place : part->area;
+}
+
+/* How many bytes two texts share at their starts and at their ends. */
+static size_t
+shared_bytes(const char *a, const char *b)
+{
+   const size_t lengths[] = {strlen(a), strlen(b)};
+   const size_t shorter = MIN(lengths[0], lengths[1]);
+   size_t start = 0, end = 0;
+   while (start < shorter && a[start] == b[start])
+      start++;
+   while (start + end < shorter &&
+          a[lengths[0] - 1 - end] == b[lengths[1] - 1 - end])
+      end++;
+   return start + end;
+}
+
+/* From 0 to 1 by the sources. An equal number only breaks a tie. */
+static double
+likeness(const struct part *a, const struct part *b)
+{
+   double shared = 0, all = 1;
+   for (unsigned i = 0; a->sources && b->sources && i < a->sources->len; i++) {
+      const struct source *own = a->sources->pdata[i];
+      FOR_EACH(const struct source, other, b->sources) {
+         if (other->stage == own->stage) {
+            shared += (double)shared_bytes(own->text, other->text);
+            all += (double)MAX(strlen(own->text), strlen(other->text));
+            break;
+         }
+      }
+   }
+   return shared / all + 1e-9 * (a->number == b->number);
+}
+
+/* The queues hold the matches that have only a baseline's part, and those that
+ * have only a candidate's. The most alike are joined first, so that a new part
+ * does not take the place of an edited one.
+ */
+static void
+join_most_alike(GQueue queues[2], bool compares_sources)
+{
+   const unsigned most = compares_sources ? MOST_CANDIDATES : 1;
+   while (queues[BEFORE].length && queues[AFTER].length) {
+      /* With many on both sides, all pairs would take too long to compare. */
+      const unsigned most_before = queues[BEFORE].length > most ? 1 : most;
+      GList *best[2] = {queues[BEFORE].head, queues[AFTER].head};
+      double best_likeness = -1;
+
+      GList *old = queues[BEFORE].head;
+      for (unsigned i = 0; old && i < most_before; i++, old = old->next) {
+         GList *new = queues[AFTER].head;
+         for (unsigned j = 0; new &&j < most; j++, new = new->next) {
+            const double value =
+               likeness(match_part(old->data), match_part(new->data));
+            if (value > best_likeness) {
+               best_likeness = value;
+               best[BEFORE] = old;
+               best[AFTER] = new;
+            }
+         }
+      }
+
+      struct match *kept = best[BEFORE]->data, *emptied = best[AFTER]->data;
+      kept->parts[AFTER] = emptied->parts[AFTER];
+      emptied->parts[AFTER] = NULL;
+      g_queue_delete_link(&queues[BEFORE], best[BEFORE]);
+      g_queue_delete_link(&queues[AFTER], best[AFTER]);
+   }
+}
+
+static void
+match_in_one_way(const GPtrArray *matches, enum part_kind kind, enum way way)
+{
+   g_autoptr(GHashTable) by_key =
+      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+   FOR_EACH(struct match, match, matches) {
+      const char *key = !match->parts[BEFORE] != !match->parts[AFTER]
+                           ? key_of(match_part(match), kind, way)
+                           : NULL;
+      if (!key)
+         continue;
+      GQueue *queues = g_hash_table_lookup(by_key, key);
+      if (!queues) {
+         queues = g_new0(GQueue, 2);
+         g_hash_table_insert(by_key, (char *)key, queues);
+      }
+      g_queue_push_tail(&queues[match->parts[AFTER] ? AFTER : BEFORE], match);
+   }
+
+   GHashTableIter iterator;
+   g_hash_table_iter_init(&iterator, by_key);
+   for (void *value; g_hash_table_iter_next(&iterator, NULL, &value);) {
+      GQueue *queues = value;
+      join_most_alike(queues, way != BY_LABEL_AND_CODE && way != BY_CODE);
+      g_queue_clear(&queues[BEFORE]);
+      g_queue_clear(&queues[AFTER]);
+   }
+}
+
+GPtrArray *
+parts_match(const GPtrArray *before, const GPtrArray *after,
+            enum part_kind kind, GPtrArray *pool)
+{
+   g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(g_free);
+   FOR_EACH(const struct part, part, before)
+      list_add(all, (struct match){{part, NULL}});
+   FOR_EACH(const struct part, part, after)
+      list_add(all, (struct match){{NULL, part}});
+   for (enum way way = 0; way < WAY_COUNT; way++)
+      match_in_one_way(all, kind, way);
+
+   GPtrArray *matches = list_new(pool, g_free);
+   FOR_EACH(const struct match, match, all) {
+      if (match_part(match))
+         list_add(matches, *match);
+   }
+   return matches;
+}
+
+/* A change that is not known comes last. */
+static int
+largest_change_first(const void *a, const void *b)
+{
+   const double *first = (*(struct match *const *)a)->costs;
+   const double *second = (*(struct match *const *)b)->costs;
+   return compare_doubles(
+      &(double){fmax(fabs(second[AFTER] - second[BEFORE]), -1)},
+      &(double){fmax(fabs(first[AFTER] - first[BEFORE]), -1)});
+}
+
+GPtrArray *
+largest_changes(const struct parts *before, const struct parts *after,
+                enum part_kind kind, GPtrArray *pool)
+{
+   if (!before->run_count || !after->run_count)
+      return list_new(pool, NULL);
+
+   GPtrArray *matches = parts_match(before->items, after->items, kind, pool);
+   FOR_EACH(struct match, match, matches) {
+      if (match->parts[BEFORE])
+         match->costs[BEFORE] = match->parts[BEFORE]->cost / before->run_count;
+      if (match->parts[AFTER])
+         match->costs[AFTER] = match->parts[AFTER]->cost / after->run_count;
+   }
+   g_ptr_array_sort(matches, largest_change_first);
+   return matches;
+}

@@ -1,0 +1,221 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "reasons.h"
+
+#include "common/format.h"
+
+/* A reviewer should take the reasons in at a glance. The tables have all. */
+#define NAMES_IN_HEADLINE 3
+#define MOST_OF_A_KIND    6
+
+const char *const answer_names[] = {"pass", "fail", "cannot tell"};
+
+const char *
+value_text(double value, const char *unit)
+{
+   return !isnan(value) && name_index(statistic_names, unit) != NONE
+             ? text_printf("%.0f", value)
+             : text_keep(format_value(value, unit).text);
+}
+
+const char *
+percent_text(double percent)
+{
+   return isfinite(percent) ? text_printf("%+.2f%%", percent)
+          : isnan(percent)  ? "-"
+                            : "from 0";
+}
+
+static const char *
+amount_text(const struct outcome *outcome, double amount)
+{
+   if (outcome->change.is_in_percent)
+      return text_printf(fabs(amount) < 100 ? "%+.1f%%" : "%+.0f%%", amount);
+   if (outcome->figure.noise == NOISE_EVENTS)
+      return text_printf("%+.1f", amount);
+   return text_printf("%s%s", amount < 0 ? "" : "+",
+                      format_value(amount, outcome->figure.metric.unit).text);
+}
+
+const char *
+interval_text(const struct outcome *outcome)
+{
+   const struct change *change = &outcome->change;
+   if (!outcome->is_compared || change->is_exact ||
+       (!isfinite(change->low) && !isfinite(change->high)))
+      return "";
+   if (!isfinite(change->low))
+      return text_printf("at most %s", amount_text(outcome, change->high));
+   if (!isfinite(change->high))
+      return text_printf("at least %s", amount_text(outcome, change->low));
+   return text_printf("%s to %s", amount_text(outcome, change->low),
+                      amount_text(outcome, change->high));
+}
+
+const char *
+limit_text(const struct outcome *outcome)
+{
+   const double allowed = outcome->change.allowed;
+   return amount_text(outcome,
+                      outcome->criterion.higher_is_better ? -allowed : allowed);
+}
+
+/* The symbols of the figures with that answer, each once; NULL without any. */
+static const char *
+names_with(const struct gate *gate, enum answer answer)
+{
+   g_autoptr(GPtrArray) metrics = g_ptr_array_new();
+   FOR_EACH(const struct scene, scene, gate->scenes) {
+      FOR_EACH(struct outcome, outcome, scene->outcomes) {
+         struct metric *metric = &outcome->figure.metric;
+         if (outcome_is(outcome, answer) &&
+             metrics_find(metrics, metric->symbol) == NONE)
+            g_ptr_array_add(metrics, metric);
+      }
+   }
+   return metrics->len
+             ? text_printable(metrics_join(metrics, NAMES_IN_HEADLINE))
+             : NULL;
+}
+
+const char *
+reasons_headline(const struct gate *gate)
+{
+   const double limit = gate->options->limit_percent;
+   if (!gate_options_has_limit(gate->options))
+      return gate->answer == ANSWER_PASS
+                ? "Changes from before to after, with no limit to judge them by"
+                : "CANNOT TELL: the runs cannot be compared";
+   if (gate->answer == ANSWER_PASS)
+      return text_printf("PASS: nothing that was judged got worse by more than "
+                         "the limit of %g%%",
+                         limit);
+   if (gate->answer == ANSWER_FAIL)
+      return text_printf("FAIL: %s got worse by more than %g%%",
+                         names_with(gate, ANSWER_FAIL), limit);
+
+   const char *open = names_with(gate, ANSWER_CANNOT_TELL);
+   return gate->doubts->len || !open
+             ? "CANNOT TELL: the runs are incomplete, or cannot be compared"
+             : text_printf("CANNOT TELL: noise hides whether %s got worse by "
+                           "more than %g%%",
+                           open, limit);
+}
+
+static const char *
+in_scene(const struct scene *scene)
+{
+   return scene->name ? text_printf("in '%s', ", scene->name) : "";
+}
+
+static void
+add_growth(GPtrArray *sentences, const struct scene *scene, const char *subject,
+           const char *unit, const double values[2], const char *interval)
+{
+   const double percent =
+      100 * (values[AFTER] - values[BEFORE]) / fabs(values[BEFORE]);
+   sentence_add(sentences, "%s%s went from %s to %s%s", in_scene(scene),
+                subject, value_text(values[BEFORE], unit),
+                value_text(values[AFTER], unit),
+                interval[0]         ? text_printf(" (%s)", interval)
+                : isfinite(percent) ? text_printf(" (%+.1f%%)", percent)
+                                    : "");
+}
+
+static void
+add_shader_failures(GPtrArray *sentences, const struct scene *scene)
+{
+   const struct shader_changes *shaders = &scene->shaders;
+   for (unsigned i = 0; i < STATISTIC_COUNT; i++) {
+      FOR_EACH(const struct shader_change, shader, shaders->items) {
+         if (shader->fails[i] && sentences->len <= MOST_OF_A_KIND)
+            add_growth(
+               sentences, scene,
+               text_printf("the %s of %s", statistic_names[i],
+                           shader_change_name(shader)),
+               statistic_names[i],
+               (double[]){shader->values[BEFORE][i], shader->values[AFTER][i]},
+               "");
+      }
+      if (shaders->are_known && shaders->changes[i].answer == ANSWER_FAIL)
+         add_growth(sentences, scene,
+                    text_printf("the %s of all shaders", statistic_names[i]),
+                    statistic_names[i], shaders->totals[i].values, "");
+   }
+}
+
+static void
+add_failures(GPtrArray *sentences, const struct scene *scene)
+{
+   add_shader_failures(sentences, scene);
+   FOR_EACH(const struct outcome, outcome, scene->outcomes) {
+      const struct metric *metric = &outcome->figure.metric;
+      if (outcome_is(outcome, ANSWER_FAIL) &&
+          outcome->figure.kind != FIGURE_OF_SHADERS)
+         add_growth(sentences, scene, metric->symbol, metric->unit,
+                    outcome->change.medians, interval_text(outcome));
+   }
+}
+
+static void
+add_open_figures(GPtrArray *sentences, const struct scene *scene)
+{
+   const unsigned pairs = scene_pair_count(scene);
+   FOR_EACH(const struct outcome, outcome, scene->outcomes) {
+      if (!outcome_is(outcome, ANSWER_CANNOT_TELL))
+         continue;
+      const unsigned needed = outcome->change.pairs_needed;
+      if (!interval_text(outcome)[0])
+         sentence_add(sentences,
+                      "%s%s too few to tell a change of time from noise",
+                      in_scene(scene),
+                      pairs == 1 ? "one run of a side is"
+                                 : text_printf("%u pairs of runs are", pairs));
+      else
+         sentence_add(
+            sentences, "%s%s changed by %s, and its limit is %s. %s",
+            in_scene(scene), outcome->figure.metric.symbol,
+            interval_text(outcome), limit_text(outcome),
+            needed ? text_printf("About %u pairs of runs would settle it, "
+                                 "instead of %u",
+                                 needed, pairs)
+                   : "It is too near the limit for more runs to settle it");
+   }
+}
+
+static void
+move_some(GPtrArray *reasons, GPtrArray *sentences)
+{
+   for (unsigned i = 0; i < MIN(sentences->len, MOST_OF_A_KIND); i++)
+      g_ptr_array_add(reasons, sentences->pdata[i]);
+   if (sentences->len > MOST_OF_A_KIND)
+      list_add_text(reasons, "and more of that kind");
+   g_ptr_array_set_size(sentences, 0);
+}
+
+GPtrArray *
+reasons_list(const struct gate *gate)
+{
+   GPtrArray *reasons = list_new(gate->pool, NULL);
+   GPtrArray *some = list_new(gate->pool, NULL);
+   FOR_EACH(const struct scene, scene, gate->scenes)
+      add_failures(some, scene);
+   move_some(reasons, some);
+   g_ptr_array_extend(some, gate->doubts, NULL, NULL);
+   move_some(reasons, some);
+   if (gate->answer != ANSWER_CANNOT_TELL || gate->doubts->len)
+      return reasons;
+
+   FOR_EACH(const struct scene, scene, gate->scenes)
+      add_open_figures(some, scene);
+   move_some(reasons, some);
+   list_add_text(
+      reasons, "to settle it, %s, or name fewer metrics with -c",
+      gate->runs_programs
+         ? "give a longer --max-time, use a machine with less other work"
+         : text_printf("let 'crocus-perf compare' run both programs, or give "
+                       "diff more runs of each side (at least %d, taken "
+                       "alternately)",
+                       USUAL_LEAST_PAIRS));
+   return reasons;
+}

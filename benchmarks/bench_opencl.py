@@ -8,7 +8,7 @@ from pathlib import Path
 
 from support import opencl, profiling
 
-from .bench_profiler import Words, _peaks_mb
+from .bench_profiler import Words, peaks_mb
 from .rows import Row, in_turn
 
 ROUNDS = 11
@@ -53,8 +53,8 @@ def run() -> Iterator[Row]:
             yield from _time_rows(runtime, program(KERNELS), profiled(KERNELS),
                                   {**environment, **variables})
 
-        few, many = in_turn(3, lambda: _peaks_mb(profiled(100_000), environment),
-                            lambda: _peaks_mb(profiled(1_000_000), environment))
+        few, many = in_turn(3, lambda: peaks_mb(profiled(100_000), environment),
+                            lambda: peaks_mb(profiled(1_000_000), environment))
         for index, name in enumerate(["the command", "the program with the layer"]):
             yield Row(f"Peak memory of {name} over a million kernels", "MB",
                       [each[index] for each in few], [each[index] for each in many],

@@ -45,14 +45,14 @@ def _replayed_frame_us(words: Words, environment: Environment) -> float:
     return 1e6 * float(seconds) / int(frames)
 
 
-def _peaks_mb(words: Words, environment: Environment) -> tuple[float, float]:
+def peaks_mb(words: Words, environment: Environment, poll_s: float = 0.002) -> tuple[float, float]:
     """Peak resident memory of the command itself, and of the program with the layer in it."""
     process = subprocess.Popen(words, env=environment, stdout=subprocess.DEVNULL,
                                stderr=subprocess.DEVNULL)
     command_kb = 0
     while found := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
         command_kb = int(found[1])
-        time.sleep(0.002)
+        time.sleep(poll_s)
 
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
@@ -92,7 +92,7 @@ def _replayed_time(folder: Path, environment: Environment, scene: str, frames: i
 def _memory(folder: Path, environment: Environment) -> Iterator[Row]:
     def peaks(frames: int) -> tuple[float, float]:
         program = _glmark2(frames, "64x64")
-        return _peaks_mb(_profiled("draw", folder / "out.json", program), environment)
+        return peaks_mb(_profiled("draw", folder / "out.json", program), environment)
 
     short, long = in_turn(3, lambda: peaks(1000), lambda: peaks(10000))
     for index, name in enumerate(["the command", "glmark2 with the layer"]):

@@ -118,7 +118,7 @@ files(char **arguments)
 {
    int ends[2];
    CHECK(pipe(ends) == 0);
-   MARK("poll", poll(&(struct pollfd){ends[0], POLLIN}, 1, WORK_MS));
+   MARK("poll", poll(&(struct pollfd){ends[0], POLLIN, 0}, 1, WORK_MS));
    read_from_child("pipe", ends);
    CHECK(mkfifo("fifo", 0600) == 0);
    ends[0] = ends[1] = open("fifo", O_RDWR);
@@ -254,10 +254,35 @@ compute_in_c11_thread(void *unused)
    return 42;
 }
 
+/* It has no unwinding rules, and counts its first argument down. */
+__attribute__((regparm(1))) void count_in_stub(int count);
+__asm__(".pushsection .text\n"
+        ".type count_in_stub, @function\n"
+#ifdef __x86_64__
+        "count_in_stub: dec %edi\n"
+#else
+        "count_in_stub: dec %eax\n"
+#endif
+        "jnz count_in_stub\n"
+        "ret\n"
+        ".size count_in_stub, . - count_in_stub\n"
+        ".popsection");
+
+static KEEP void
+call_stub(void)
+{
+   const long long end_ns =
+      time_ns(CLOCK_THREAD_CPUTIME_ID) + WORK_MS * 1000000LL;
+   while (time_ns(CLOCK_THREAD_CPUTIME_ID) < end_ns)
+      count_in_stub(1000000);
+}
+
 static KEEP void
 contexts(char **arguments)
 {
-   signal(SIGUSR1, compute_in_handler);
+   MARK("stub", call_stub());
+   sigaction(SIGUSR1, &(struct sigaction){.sa_handler = compute_in_handler},
+             NULL);
    raise(SIGUSR1);
 
    thrd_t thread;
@@ -266,11 +291,27 @@ contexts(char **arguments)
    CHECK(thrd_join(thread, &result) == thrd_success && result == 42);
 }
 
+static void *
+outlive_main(void *unused)
+{
+   MARK("orphan", compute());
+   return NULL;
+}
+
+static void
+first_thread_ends(char **arguments)
+{
+   pthread_t thread;
+   CHECK(pthread_create(&thread, NULL, outlive_main, NULL) == 0);
+   spin(20);
+   pthread_exit(NULL);
+}
+
 /* Keeps its argument on the stack while it works, and then ends as asked. */
 static KEEP void
 secret(char **arguments)
 {
-   volatile char reversed[64];
+   volatile char reversed[64] = {0};
    const size_t length = strlen(arguments[0]);
    for (size_t i = 0; i < length; i++)
       reversed[i] = arguments[0][length - 1 - i];
@@ -287,9 +328,15 @@ main(int argc, char **argv)
       const char *name;
       void (*run)(char **arguments);
    } scenes[] = {
-      {"contexts", contexts}, {"deep", deep},         {"faults", faults},
-      {"files", files},       {"plug_ins", plug_ins}, {"secret", secret},
-      {"starved", starved},   {"states", states},
+      {"contexts", contexts},
+      {"deep", deep},
+      {"faults", faults},
+      {"files", files},
+      {"plug_ins", plug_ins},
+      {"secret", secret},
+      {"starved", starved},
+      {"states", states},
+      {"first_thread_ends", first_thread_ends},
    };
    for (size_t i = 0; argc > 1 && i < sizeof(scenes) / sizeof(*scenes); i++) {
       if (strcmp(argv[1], scenes[i].name) == 0) {

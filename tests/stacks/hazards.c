@@ -139,34 +139,46 @@ own_signals(void)
    CHECK(sigpending(&set) == 0 && sigisemptyset(&set));
 }
 
-/* A signal without SA_RESTART must end a blocking read every time. If it does
- * not, the next one comes and is counted.
+/* Counts the signals that find the thread about to repeat a system call. */
+static void
+count_restart(int number, siginfo_t *info, void *context)
+{
+   const greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+#ifdef __x86_64__
+   handled += registers[REG_RCX] == registers[REG_RIP] + 2 &&
+              registers[REG_RAX] == SYS_readv;
+#else
+   const unsigned char *code = (const unsigned char *)registers[REG_EIP];
+   handled +=
+      code[0] == 0xcd && code[-2] == 0x0f && registers[REG_EAX] == SYS_readv;
+#endif
+}
+
+/* A signal without SA_RESTART must end a blocking read, also when a timer has
+ * expired on the way into that read.
  */
 static void
 interruptions(void)
 {
    int ends[2];
    CHECK(pipe(ends) == 0);
-   sigaction(SIGALRM, &(struct sigaction){.sa_handler = count_signal}, NULL);
-   busy(40);
+   sigaction(SIGALRM,
+             &(struct sigaction){.sa_sigaction = count_restart,
+                                 .sa_flags = SA_SIGINFO},
+             NULL);
+   busy(60);
 
    /* The kernel works through this list before it blocks. */
    static struct iovec parts[1024];
    for (int i = 0; i < 1024; i++)
-      parts[i] = (struct iovec){ends, 1};
-   for (int i = 0; i < 4000; i++) {
-      const long long start_ns = time_ns(CLOCK_MONOTONIC);
-      handled = 0;
-      setitimer(ITIMER_REAL, &(struct itimerval){{0, 20000}, {0, 150}}, NULL);
-      const bool is_in_time = time_ns(CLOCK_MONOTONIC) - start_ns < 50000;
-      int saved_errno = 0;
-      if (is_in_time && !handled && readv(ends[0], parts, 1024) == -1)
-         saved_errno = errno;
-      CHECK(!saved_errno || saved_errno == EINTR);
-      if (saved_errno && handled > 1)
-         printf("late\n");
+      parts[i] = (struct iovec){parts, 1};
+   setitimer(ITIMER_REAL, &(struct itimerval){{0, 100}, {0, 100}}, NULL);
+   for (int i = 0; i < 8000; i++) {
+      CHECK(syscall(SYS_readv, ends[0], parts, 1024) == -1 && errno == EINTR);
+      getppid(); /* so that rcx no longer points into syscall() */
    }
    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+   CHECK(handled == 0);
 }
 
 static void *

@@ -171,12 +171,39 @@ test_a_job_keeps_its_end_from_the_job_after_a_long_wait(void **state)
 }
 
 static void
+count_sample(const struct sample *sample, void *counts)
+{
+   ((int *)counts)[sample->state]++;
+}
+
+static void
+test_brief_wake_ups_make_few_samples(void **state)
+{
+   int counts[THREAD_STATE_COUNT] = {0};
+   struct timeline timeline;
+   timeline_init(&timeline, count_sample, counts);
+   for (int64_t i = 0; i <= 1000; i++)
+      timeline_add_reading(&timeline,
+                           &(struct thread_reading){(START_MS + 4 * i) * MS,
+                                                    10000 * i,
+                                                    0,
+                                                    i,
+                                                    {.state = THREAD_WAITING}});
+   timeline_finish(&timeline);
+   timeline_clear(&timeline);
+   assert_in_range(counts[THREAD_RUNNING], 1, 20);
+}
+
+static void
 test_the_store_reads_any_range_of_many_blocks(void **state)
 {
    struct sample_store *store = sample_store_new();
-   for (int i = 0; i < 30000; i++)
-      sample_store_add(store, &(struct sample){i % 3, (double)(i / 3 * MS), MS,
-                                               .stack = i / 6 % 2, .count = 1});
+   for (int64_t ms = 0; ms < 10000; ms++) {
+      for (int thread = 0; thread < 3; thread++)
+         sample_store_add(store,
+                          &(struct sample){thread, (double)(ms * MS), MS,
+                                           .stack = ms / 2 % 2, .count = 1});
+   }
    sample_store_shift(store, START_MS * MS);
 
    /* Each stack lasts for two samples, and the range begins within one. */
@@ -220,6 +247,7 @@ main(void)
       cmocka_unit_test(test_bursts_shorter_than_a_tick_add_up),
       cmocka_unit_test(test_time_without_stacks_gets_no_other_functions),
       cmocka_unit_test(test_a_job_keeps_its_end_from_the_job_after_a_long_wait),
+      cmocka_unit_test(test_brief_wake_ups_make_few_samples),
       cmocka_unit_test(test_the_store_reads_any_range_of_many_blocks),
       cmocka_unit_test(test_names_are_as_a_programmer_says_them),
    };

@@ -11,7 +11,7 @@ from support.stack_samples import PROGRAMS, WITH_METHOD, take
 
 HAZARDS = PROGRAMS / "hazards"
 SCENES = ["waits", "own_signals", "changed_ids", "many_threads", "children", "small_stacks",
-          "large_signal_stack", "invisible"]
+          "large_signal_stack", "invisible", "interruptions"]
 
 
 @pytest.mark.parametrize("scene", SCENES)

@@ -55,7 +55,8 @@ def test_a_stripped_file_gives_offsets_and_nothing_is_downloaded(tmp_path):
         server.setblocking(False)
         url = f"http://127.0.0.1:{server.getsockname()[1]}"
         run = take(tmp_path, "timers", "sh", "-c", "./bare; echo url $DEBUGINFOD_URLS",
-                   DEBUGINFOD_URLS=url, DEBUGINFOD_TIMEOUT=1, DEBUGINFOD_CACHE_PATH=tmp_path / "cache")
+                   DEBUGINFOD_URLS=url, DEBUGINFOD_TIMEOUT=1,
+                   DEBUGINFOD_CACHE_PATH=tmp_path / "cache")
         with pytest.raises(BlockingIOError):
             server.accept()
     assert url in run.process.stdout

@@ -21,7 +21,8 @@ def most_ms(samples, holds):
 
 
 def check_states(run):
-    for mark, calls in [("compute", ("main", "states", "compute")), ("worker", ("work", "compute"))]:
+    for mark, calls in [("compute", ("main", "states", "compute")),
+                        ("worker", ("work", "compute"))]:
         assert most_ms(run.during(mark), lambda s: s.state == "running" and s.calls(*calls)
                        and not s.is_cut_short) == pytest.approx(WORK_MS, rel=0.3)
     worker = run.during("worker")[0].thread
@@ -32,8 +33,8 @@ def check_states(run):
         ("lock", "lock", worker, "wait_for_worker"), ("futex", "futex", None, "wait_for_worker"),
         ("join", "join", worker, "wait_for_worker"),
     ]:
-        most_ms(run.during(mark), lambda s: (s.state, s.wait, s.waits_for) == ("waiting", wait, other)
-                and s.calls("main", function) and not s.is_cut_short)
+        most_ms(run.during(mark), lambda s: s.calls("main", function) and not s.is_cut_short
+                and (s.state, s.wait, s.waits_for) == ("waiting", wait, other))
     callers = {tuple(s.names[s.names.index("main"):s.names.index("doze_below_an_array")])
                for s in run.samples if s.calls("main", "doze_below_an_array")}
     assert callers == {("main", "states")}
@@ -110,12 +111,20 @@ def test_a_starved_thread_and_forked_processes(tmp_path, method):
     assert child[0].thread["process"] != samples[0].thread["process"]
 
 
-def test_signal_handlers_and_c11_threads_after_a_shell(tmp_path, method):
+def test_stubs_signal_handlers_and_c11_threads_after_a_shell(tmp_path, method):
     run = take(tmp_path, method, "sh", "-c", f"'{ACTIVITIES}' contexts; true")
+    most_ms(run.during("stub"), lambda s: s.state == "running"
+            and s.calls("main", "contexts", "call_stub", "count_in_stub"))
     most_ms(run.during("handler"), lambda s: s.state == "running"
             and s.calls("main", "contexts", "compute_in_handler", "compute"))
     most_ms(run.during("c11"), lambda s: s.state == "running"
             and s.calls("compute_in_c11_thread", "compute"))
+
+
+def test_a_thread_that_outlives_the_first(tmp_path, method):
+    run = take(tmp_path, method, ACTIVITIES, "first_thread_ends")
+    most_ms(run.during("orphan"), lambda s: s.state == "running" and s.calls("outlive_main"))
+    assert len(run.data["stacks"]["threads"]) == 2
 
 
 def test_a_stack_larger_than_its_copy_says_so(tmp_path, method):
@@ -140,7 +149,8 @@ def test_a_static_program(tmp_path, build, method):
         most_ms(run.during("running"), lambda s: s.state == "running" and not s.functions)
         assert "did not load the layer" in run.notes
     else:
-        most_ms(run.during("running"), lambda s: s.state == "running" and s.calls("main", "compute"))
+        most_ms(run.during("running"), lambda s: s.state == "running"
+                and s.calls("main", "compute"))
 
 
 def test_without_reading_memory_only_the_innermost_function_is_known(tmp_path):

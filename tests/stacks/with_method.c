@@ -5,6 +5,7 @@
  * Runs a command as a system would that allows only so much:
  *
  *    timers   perf_event_open() fails, as on stock Debian
+ *    refused  the same, but root keeps its privileges, which Flatpak needs
  *    deadly   perf_event_open() kills the process
  *    user     no privilege, so perf events cover no time in the kernel
  *    blind    as timers, and no process may read another's memory
@@ -57,7 +58,8 @@ main(int argc, char **argv)
    }
 
    const char *method = argv[1];
-   if (strcmp(method, "timers") == 0 || strcmp(method, "blind") == 0)
+   if (strcmp(method, "timers") == 0 || strcmp(method, "refused") == 0 ||
+       strcmp(method, "blind") == 0)
       forbid(SYS_perf_event_open, SECCOMP_RET_ERRNO | EACCES);
    if (strcmp(method, "blind") == 0)
       forbid(SYS_process_vm_readv, SECCOMP_RET_ERRNO | EPERM);
@@ -70,7 +72,7 @@ main(int argc, char **argv)
    }
 
    /* This fails for a user other than root, who has none of them anyway. */
-   if (strcmp(method, "events") != 0) {
+   if (strcmp(method, "events") != 0 && strcmp(method, "refused") != 0) {
       for (int capability = 0; capability <= CAP_LAST_CAP; capability++) {
          if (capability != CAP_DAC_OVERRIDE && capability != CAP_SETFCAP &&
              capability != CAP_SETUID && capability != CAP_SETGID)

@@ -36,13 +36,22 @@ static struct stack_ring *ring;
 static pid_t ring_owner;
 static bool is_sandboxed;
 
-#define NEXT(function)                                                         \
-   ({                                                                          \
-      static __typeof__(&(function)) _Atomic next;                             \
-      if (!next)                                                               \
-         next = dlsym(RTLD_NEXT, #function);                                   \
-      next;                                                                    \
-   })
+static struct {
+   __typeof__(&pthread_create) pthread_create;
+   __typeof__(&thrd_create) thrd_create;
+   __typeof__(&dlclose) dlclose;
+} next;
+
+/* Another library's constructor may call these before ours has run. */
+static void
+find_next(void)
+{
+   if (next.dlclose)
+      return;
+   next.pthread_create = dlsym(RTLD_NEXT, "pthread_create");
+   next.thrd_create = dlsym(RTLD_NEXT, "thrd_create");
+   next.dlclose = dlsym(RTLD_NEXT, "dlclose");
+}
 
 /* It does not wait for the command, which accepts the connection later. */
 static bool
@@ -141,11 +150,11 @@ join_sampling_once(void)
    errno = saved_errno;
 }
 
-/* Another library's constructor may start a thread before ours has run. */
 static void
 join_sampling(void)
 {
    static pthread_once_t once = PTHREAD_ONCE_INIT;
+   find_next();
    pthread_once(&once, join_sampling_once);
 }
 
@@ -200,11 +209,11 @@ EXPORTED int
 pthread_create(pthread_t *handle, const pthread_attr_t *attributes,
                void *(*routine)(void *), void *argument)
 {
-   __typeof__(&pthread_create) const create = NEXT(pthread_create);
    struct timed_thread *thread = prepare_thread(routine, argument);
-   return thread ? finish_creation(
-                      thread, create(handle, attributes, run_thread, thread))
-                 : create(handle, attributes, routine, argument);
+   return thread
+             ? finish_creation(thread, next.pthread_create(handle, attributes,
+                                                           run_thread, thread))
+             : next.pthread_create(handle, attributes, routine, argument);
 }
 
 /* On x86 the two kinds of routine return their result in the same register. */
@@ -212,12 +221,12 @@ EXPORTED int
 thrd_create(thrd_t *handle, thrd_start_t routine, void *argument)
 {
    typedef void any_routine(void);
-   __typeof__(&thrd_create) const create = NEXT(thrd_create);
    struct timed_thread *thread =
       prepare_thread((void *(*)(void *))(any_routine *)routine, argument);
    const thrd_start_t run = (thrd_start_t)(any_routine *)run_thread;
-   return thread ? finish_creation(thread, create(handle, run, thread))
-                 : create(handle, routine, argument);
+   return thread
+             ? finish_creation(thread, next.thrd_create(handle, run, thread))
+             : next.thrd_create(handle, routine, argument);
 }
 
 EXPORTED int
@@ -227,7 +236,8 @@ sigaltstack(const stack_t *wanted, stack_t *old)
 }
 
 /* A process must give up new privileges before it may install a seccomp filter,
- * and that filter may kill it for any system call of ours.
+ * and that filter may kill it for any system call of ours. So may Syscall User
+ * Dispatch, with which Wine traps the system calls that do not come from libc.
  */
 EXPORTED int
 prctl(int option, ...)
@@ -240,7 +250,8 @@ prctl(int option, ...)
    va_end(arguments);
 
    /* The child of a vfork() shares these variables with its parent. */
-   if ((option == PR_SET_NO_NEW_PRIVS || option == PR_SET_SECCOMP) &&
+   if ((option == PR_SET_NO_NEW_PRIVS || option == PR_SET_SECCOMP ||
+        option == PR_SET_SYSCALL_USER_DISPATCH) &&
        !is_sandboxed && (!ring || getpid() == ring_owner)) {
       is_sandboxed = true;
       stack_timers_stop(STACK_SANDBOX);
@@ -260,8 +271,9 @@ EXPORTED int
 dlclose(void *handle)
 {
    uint64_t before = 0, after = 0;
+   find_next();
    dl_iterate_phdr(take_unload_count, &before);
-   const int result = NEXT(dlclose)(handle);
+   const int result = next.dlclose(handle);
    dl_iterate_phdr(take_unload_count, &after);
 
    if (ring && after != before) {

@@ -39,7 +39,10 @@ static signal_handler *_Atomic libc_handler;
 
 #ifdef __x86_64__
 
-#define STACK_POINTER REG_RSP
+#define PROGRAM_COUNTER REG_RIP
+#define RESULT          REG_RAX /* of a system call, and before it its number */
+#define SECOND_ARGUMENT REG_RSI
+#define STACK_POINTER   REG_RSP
 static const uint8_t dwarf_order[] = {
    REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
    REG_RBP, REG_RSP, REG_R8,  REG_R9,  REG_R10, REG_R11,
@@ -72,15 +75,18 @@ call_kernel(long number, long a, long b, long c, long d, long e)
 
 #else
 
-#define STACK_POINTER REG_ESP
+#define PROGRAM_COUNTER REG_EIP
+#define RESULT          REG_EAX
+#define SECOND_ARGUMENT REG_ECX
+#define STACK_POINTER   REG_ESP
 static const uint8_t dwarf_order[] = {
    REG_EAX, REG_ECX, REG_EDX, REG_EBX, REG_ESP,
    REG_EBP, REG_ESI, REG_EDI, REG_EIP,
 };
 
 /* The kernel returns through the vDSO. */
-#define RESTORER      NULL
-#define RESTORER_FLAG 0
+#define RESTORER        NULL
+#define RESTORER_FLAG   0
 
 static IN_HANDLER long
 call_kernel(long number, long a, long b, long c, long d, long e)
@@ -149,14 +155,14 @@ copy_stack(const struct stack_target *target, const greg_t *registers,
    slot->state = STACK_SLOT_FULL;
 }
 
-#ifdef __x86_64__
-
 static IN_HANDLER bool
 has_interrupting_signal(const ucontext_t *context)
 {
    uint64_t pending = 0;
    call_kernel(SYS_rt_sigpending, (long)&pending, sizeof(pending), 0, 0, 0);
-   pending &= ~context->uc_sigmask.__val[0];
+   uint64_t blocked;
+   __builtin_memcpy(&blocked, &context->uc_sigmask, sizeof(blocked));
+   pending &= ~blocked;
    for (int number = 1; number <= 64; number++) {
       struct kernel_action action = {0};
       if (pending >> (number - 1) & 1 &&
@@ -168,6 +174,24 @@ has_interrupting_signal(const ucontext_t *context)
    return false;
 }
 
+/* Whether the kernel has set the thread back to repeat a system call. */
+static IN_HANDLER bool
+is_restarting(const struct stack_target *target, const greg_t *registers)
+{
+   const uintptr_t counter = registers[PROGRAM_COUNTER];
+#ifdef __x86_64__
+   /* The instruction `syscall` leaves the address that follows it in rcx. */
+   uint16_t code = 0;
+   return (uintptr_t)registers[REG_RCX] == counter + 2 &&
+          copy_memory(target, &code, counter, sizeof(code)) && code == 0x050f;
+#else
+   /* The vDSO repeats `sysenter` or `syscall` with the `int $0x80` after it. */
+   uint32_t code = 0;
+   return copy_memory(target, &code, counter - 2, sizeof(code)) &&
+          (code == 0x80cd340f || code == 0x80cd050f);
+#endif
+}
+
 /* When one of the program's signals ends a blocking system call and ours is due
  * too, the kernel delivers ours first, and restarts the call because of our
  * SA_RESTART. A program that sets a time limit with alarm() would then hang, so
@@ -177,24 +201,19 @@ static IN_HANDLER void
 keep_interruption(const struct stack_target *target, ucontext_t *context)
 {
    greg_t *registers = context->uc_mcontext.gregs;
-   const greg_t call = registers[REG_RAX];
+   const greg_t call = registers[RESULT];
+   const int futex_command = (int)registers[SECOND_ARGUMENT] & FUTEX_CMD_MASK;
    const bool always_restarts =
       call == SYS_clone || call == SYS_clone3 || call == SYS_fork ||
       call == SYS_vfork || call == SYS_execve ||
-      (call == SYS_futex && (registers[REG_RSI] & 0x7f) != FUTEX_WAIT &&
-       (registers[REG_RSI] & 0x7f) != FUTEX_WAIT_BITSET);
-
-   /* The instruction `syscall` leaves the address that follows it in rcx. */
-   uint16_t instruction = 0;
-   if (registers[REG_RCX] != registers[REG_RIP] + 2 || always_restarts ||
-       !copy_memory(target, &instruction, registers[REG_RIP], 2) ||
-       instruction != 0x050f || !has_interrupting_signal(context))
-      return;
-   registers[REG_RAX] = -EINTR;
-   registers[REG_RIP] += 2;
+      (call == SYS_futex && futex_command != FUTEX_WAIT &&
+       futex_command != FUTEX_WAIT_BITSET);
+   if (!always_restarts && is_restarting(target, registers) &&
+       has_interrupting_signal(context)) {
+      registers[RESULT] = -EINTR;
+      registers[PROGRAM_COUNTER] += 2;
+   }
 }
-
-#endif
 
 static IN_HANDLER void
 handle_signal(int number, siginfo_t *info, void *data)
@@ -208,9 +227,7 @@ handle_signal(int number, siginfo_t *info, void *data)
 
    ucontext_t *context = data;
    const struct stack_target *target = info->si_value.sival_ptr;
-#ifdef __x86_64__
    keep_interruption(target, context);
-#endif
    copy_stack(target, context->uc_mcontext.gregs, info->si_overrun + 1);
 }
 

@@ -5,7 +5,11 @@
  *
  * Such a timer cannot expire while its thread sleeps, and Linux from 5.10 on
  * raises its signal only when the thread returns to user space. So the signal
- * never wakes a system call. The handler runs on a signal stack of ours,
+ * never wakes a system call. (One case is left: if the timer expires on the way
+ * into a call such as poll(), and the process is stopped and continued during
+ * that call, the call ends with EINTR instead of being resumed.)
+ *
+ * The handler runs on a signal stack of ours,
  * because the thread's own stack, or a coroutine's, may have no room for it.
  */
 

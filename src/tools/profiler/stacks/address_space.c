@@ -19,7 +19,7 @@
 #define VDSO      "[vdso]"
 
 struct mapping {
-   uint64_t start, end, file_offset;
+   uint64_t start, end, file_offset, inode;
    char *identity; /* the device, the inode, a tab and the path */
    bool is_deleted;
    struct binary *binary; /* NULL until an address is looked up in it */
@@ -83,7 +83,7 @@ add_mapping(struct address_space *space, char *line)
    const char *device = line + (*line == ' ');
    line = strchrnul(device, ' ');
    const int device_B = (int)(line - device);
-   const uint64_t inode = g_ascii_strtoull(line, &line, 10);
+   mapping.inode = g_ascii_strtoull(line, &line, 10);
    char *path = line + strspn(line, " ");
    mapping.is_deleted = g_str_has_suffix(path, DELETED);
    if (mapping.is_deleted)
@@ -93,8 +93,8 @@ add_mapping(struct address_space *space, char *line)
    if (g_str_equal(path, VDSO))
       mapping.identity = g_strdup_printf("%d\t" VDSO, mapping.end >> 32 != 0);
    else if (path[0] == '/' && !g_str_equal(path, "/dev/zero"))
-      mapping.identity =
-         g_strdup_printf("%.*s %" PRIu64 "\t%s", device_B, device, inode, path);
+      mapping.identity = g_strdup_printf("%.*s %" PRIu64 "\t%s", device_B,
+                                         device, mapping.inode, path);
    else
       mapping.identity = g_strdup("\t" ANONYMOUS);
    g_array_append_val(space->mappings, mapping);
@@ -166,7 +166,13 @@ open_binary(const struct address_space *space, const struct mapping *mapping)
          ? g_strdup_printf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64,
                            space->process, mapping->start, mapping->end)
          : g_strdup_printf("/proc/%d/root%s", space->process, path);
-   return binary_new(path, open_regular(outside), false);
+   int fd = open_regular(outside);
+
+   /* The process may just have ended. */
+   struct stat file;
+   if (fd < 0 && stat(path, &file) == 0 && file.st_ino == mapping->inode)
+      fd = open_regular(path);
+   return binary_new(path, fd, false);
 }
 
 static struct binary *
@@ -182,7 +188,8 @@ binary_of(const struct address_space *space, const struct mapping *mapping)
    g_ptr_array_add(binaries->all, binary);
 
    /* This process may just have ended, so the next one tries again. */
-   if (binary->fd >= 0 || binary->path[0] != '/' || mapping->is_deleted)
+   if (binary->original_fd >= 0 || binary->path[0] != '/' ||
+       mapping->is_deleted)
       g_hash_table_insert(binaries->latest, g_strdup(mapping->identity),
                           binary);
    return binary;

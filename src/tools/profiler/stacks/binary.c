@@ -4,38 +4,70 @@
 
 #include <dwarf.h>
 #include <gelf.h>
+#include <linux/magic.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
+#include <sys/statvfs.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 /* A program that reloads a plug-in may write the new one over the old file, so
  * we keep a copy of each library that is not the system's, up to these sizes.
  */
 #define MAX_COPY_B   (64 << 20)
-#define MAX_COPIES_B (256 << 20)
+#define MAX_COPIES_B (512 << 20)
+
+/* About the length of the code with which a process starts. */
+#define ENTRY_POINT_B 96
 
 static off_t copies_B;
 
-/* Returns the original if it makes no copy. */
-static int
-copy_if_writable(const struct binary *binary)
+/* An AppImage is unmounted when its program ends, and touching a mapping of one
+ * of its files then raises SIGBUS.
+ */
+static bool
+may_vanish(int fd)
 {
-   const off_t size_B = binary->original.st_size;
-   if (binary->is_executable || g_str_has_prefix(binary->path, "/usr/") ||
-       g_str_has_prefix(binary->path, "/lib") || size_B > MAX_COPY_B ||
-       copies_B + size_B > MAX_COPIES_B)
-      return binary->original_fd;
+   struct statfs system;
+   return fstatfs(fd, &system) == 0 && system.f_type == FUSE_SUPER_MAGIC &&
+          system.f_flags & ST_RDONLY;
+}
 
-   const int copy = memfd_create("crocus-perf-library", MFD_CLOEXEC);
-   if (copy < 0)
-      return binary->original_fd;
-   if (sendfile(copy, binary->original_fd, &(off_t){0}, size_B) != size_B) {
+static bool
+may_be_overwritten(const struct binary *binary)
+{
+   return !binary->is_executable && !g_str_has_prefix(binary->path, "/usr/") &&
+          !g_str_has_prefix(binary->path, "/lib");
+}
+
+/* -1 if there is no room. */
+static int
+copy_file(int fd, off_t size_B)
+{
+   const int copy = copies_B + size_B <= MAX_COPIES_B
+                       ? memfd_create("crocus-perf-library", MFD_CLOEXEC)
+                       : -1;
+   if (copy >= 0 && sendfile(copy, fd, &(off_t){0}, size_B) != size_B) {
       close(copy);
-      return binary->original_fd;
+      return -1;
    }
-   copies_B += size_B;
+   copies_B += copy >= 0 ? size_B : 0;
    return copy;
+}
+
+/* The file that is safe to read until the end of the run, or -1. */
+static int
+lasting_file(const struct binary *binary)
+{
+   const int fd = binary->original_fd;
+   const off_t size_B = binary->original.st_size;
+   if (may_vanish(fd))
+      return copy_file(fd, size_B);
+   const int copy = may_be_overwritten(binary) && size_B <= MAX_COPY_B
+                       ? copy_file(fd, size_B)
+                       : -1;
+   return copy >= 0 ? copy : fd;
 }
 
 struct binary *
@@ -53,7 +85,7 @@ binary_new(const char *path, int fd, bool is_executable)
       return binary;
 
    elf_version(EV_CURRENT);
-   binary->fd = copy_if_writable(binary);
+   binary->fd = lasting_file(binary);
    binary->elf = elf_begin(binary->fd, ELF_C_READ_MMAP, NULL);
    if (binary->elf && elf_kind(binary->elf) != ELF_K_ELF) {
       elf_end(binary->elf);
@@ -70,7 +102,7 @@ binary_free(void *data)
    dwarf_cfi_end(binary->cfi);
    dwarf_end(binary->dwarf);
    elf_end(binary->elf);
-   if (binary->fd != binary->original_fd) {
+   if (binary->fd >= 0 && binary->fd != binary->original_fd) {
       copies_B -= binary->original.st_size;
       close(binary->fd);
    }
@@ -225,4 +257,12 @@ binary_find_rules(struct binary *binary, uint64_t address)
    binary->has_tried_dwarf = true;
    Dwarf_CFI *cfi = binary->dwarf ? dwarf_getcfi(binary->dwarf) : NULL;
    return cfi && dwarf_cfi_addrframe(cfi, address, &rules) == 0 ? rules : NULL;
+}
+
+bool
+binary_is_entry_point(const struct binary *binary, uint64_t address)
+{
+   GElf_Ehdr header;
+   return binary->elf && gelf_getehdr(binary->elf, &header) && header.e_entry &&
+          address - header.e_entry < ENTRY_POINT_B;
 }

@@ -55,3 +55,6 @@ uint64_t binary_function_start(const struct binary *binary, uint64_t address);
 
 /* The unwinding rules at an address, to be freed with free(); or NULL. */
 Dwarf_Frame *binary_find_rules(struct binary *binary, uint64_t address);
+
+/* Whether the address is in the code with which a process starts. */
+bool binary_is_entry_point(const struct binary *binary, uint64_t address);

@@ -7,6 +7,9 @@
  */
 #define MIN_MISSING_NS 50e6
 
+/* The kernel also refuses for a moment while a process starts or ends. */
+#define MIN_REFUSALS 16
+
 static const char *
 reason_for(const struct raw_thread *thread)
 {
@@ -48,7 +51,7 @@ gaps_explain(const struct raw_stacks *raw, struct profile *profile)
             ? ". Perf events need no timer: 'sysctl "
               "kernel.perf_event_paranoid=2' allows them"
             : "");
-   if (raw->cannot_inspect)
+   if (raw->refused_inspections >= MIN_REFUSALS)
       profile_note(profile,
                    "some waiting threads have no stack samples, since the "
                    "kernel does not let crocus-perf inspect them: "

@@ -66,7 +66,7 @@ survives_asking(void)
    const pid_t child = fork();
    if (child == 0) {
       prctl(PR_SET_DUMPABLE, 0);
-      open_event(NULL, 0);
+      open_event(&(struct perf_event_attr){0}, 0);
       _exit(0);
    }
    int status;

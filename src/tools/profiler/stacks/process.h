@@ -23,7 +23,7 @@ struct raw_stacks {
    struct sample_store *samples;
    uint64_t zero_ns;
 
-   bool cannot_inspect; /* the kernel hid where some thread was blocked */
+   uint64_t refused_inspections; /* of where a thread is blocked */
 };
 
 struct raw_thread {

@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -20,10 +21,12 @@
 #include "perf_events.h"
 #include "threads.h"
 
-/* The CPU time between two stacks of a running thread. A timer cannot expire
- * more often than the kernel ticks, which is every 4 ms on Debian.
+/* The CPU time between two stacks of a running thread. Each perf event costs an
+ * interrupt, which takes some 30 us in a virtual machine. A timer costs none,
+ * but cannot expire more often than the kernel ticks: every 4 ms on Debian.
  */
-#define INTERVAL_NS (2 * NS_PER_MS)
+#define EVENT_INTERVAL_NS (4 * NS_PER_MS)
+#define TIMER_INTERVAL_NS (2 * NS_PER_MS)
 
 #define POLL_INTERVAL_NS (4 * NS_PER_MS)
 
@@ -34,6 +37,7 @@
 
 struct stack_sampling {
    const struct spool_session *session;
+   char *socket_path;
    struct raw_stacks raw;
    struct perf_events events;
 
@@ -168,7 +172,7 @@ take_perf_sample(const struct perf_sample *sample, void *data)
    const struct running_stack stack = {
       (int64_t)sample->time_ns,
       process_unwind(process, &sample->copy, sample->time_ns).stack,
-      INTERVAL_NS,
+      EVENT_INTERVAL_NS,
    };
    threads_add_stack(process, sample->thread, false, &stack);
 }
@@ -190,7 +194,7 @@ take_slot(struct sampled_process *process, unsigned index)
    const struct running_stack stack = {
       (int64_t)time_ns,
       process_unwind(process, &copy, time_ns).stack,
-      (int64_t)(slot->intervals * INTERVAL_NS),
+      (int64_t)(slot->intervals * TIMER_INTERVAL_NS),
    };
    threads_add_stack(process, (pid_t)slot->thread_id, true, &stack);
 }
@@ -259,15 +263,16 @@ run_polls(void *data)
 {
    struct stack_sampling *sampling = data;
    uint64_t next_ns = now_ns();
+
+   /* On a core that is busy, this lets the kernel wake us from its regular
+    * tick, instead of interrupting the program once more.
+    */
+   prctl(PR_SET_TIMERSLACK, POLL_INTERVAL_NS);
    for (unsigned count = 1; !sampling->must_stop; count++) {
       poll_program(sampling, count % SEARCH_EVERY == 0);
 
-      /* The intervals vary, so that they cannot fall in step with the frames.
-       */
-      const int spread_ns = POLL_INTERVAL_NS / 8;
-      next_ns = MAX(next_ns + POLL_INTERVAL_NS +
-                       g_random_int_range(-spread_ns, spread_ns),
-                    now_ns() + POLL_INTERVAL_NS / 2);
+      next_ns =
+         MAX(next_ns + POLL_INTERVAL_NS, now_ns() + POLL_INTERVAL_NS / 16);
       const struct timespec time = {(time_t)(next_ns / NS_PER_S),
                                     (long)(next_ns % NS_PER_S)};
       clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &time, NULL);
@@ -286,6 +291,8 @@ free_sampling(struct stack_sampling *sampling)
    g_array_unref(sampling->connections);
    if (sampling->listener >= 0)
       close(sampling->listener);
+   unlink(sampling->socket_path);
+   g_free(sampling->socket_path);
 
    struct raw_stacks *raw = &sampling->raw;
    sample_store_free(raw->samples);
@@ -302,6 +309,7 @@ new_sampling(const struct round *round)
    struct stack_sampling *sampling = g_new(struct stack_sampling, 1);
    *sampling = (struct stack_sampling){
       .session = round->session,
+      .socket_path = g_build_filename(round->folder, STACK_SOCKET_FILE, NULL),
       .raw.threads = g_ptr_array_new_with_free_func(g_free),
       .raw.samples = sample_store_new(),
       .raw.zero_ns = now_ns() / 1000 * 1000,
@@ -330,7 +338,7 @@ sampling_prepare(struct profile *profile, const struct round *round)
    return do_without(profile, "crocus-perf can unwind stacks only on x86-64");
 #endif
    struct stack_sampling *sampling = new_sampling(round);
-   const int error = perf_events_open(&sampling->events, INTERVAL_NS);
+   const int error = perf_events_open(&sampling->events, EVENT_INTERVAL_NS);
    const char *no_timers =
       !timers_are_safe()
          ? "timers could interrupt the program's system calls before Linux 5.10"
@@ -349,7 +357,7 @@ sampling_prepare(struct profile *profile, const struct round *round)
    session->samples_stacks = true;
    session->seccomp_filters = seccomp_filter_count();
    if (!sampling->events.covers_kernel && !no_timers)
-      session->stack_timer_ns = INTERVAL_NS;
+      session->stack_timer_ns = TIMER_INTERVAL_NS;
    return sampling;
 }
 
@@ -384,8 +392,9 @@ sampling_finish(struct stack_sampling *sampling, struct profile *profile)
    const bool has_events = sampling->events.buffers;
    stacks->method = has_events ? SAMPLING_PERF_EVENTS : SAMPLING_TIMERS;
    stacks->why_none = NULL;
-   stacks->interval_ns =
-      fmax(INTERVAL_NS, has_events ? 0 : (double)tick.tv_nsec);
+   stacks->interval_ns = has_events
+                            ? EVENT_INTERVAL_NS
+                            : fmax(TIMER_INTERVAL_NS, (double)tick.tv_nsec);
    stacks->poll_interval_ns = POLL_INTERVAL_NS;
    stacks->zero_ns = (int64_t)sampling->raw.zero_ns;
 

@@ -340,9 +340,11 @@ symbols_find(struct symbols *symbols, uint64_t address, GArray *functions)
    Dwarf_Die die = described ? described->die : (Dwarf_Die){0};
 
    struct function function = {.line = NONE};
-   function.name = symbol      ? function_name_of(symbol->symbol)
-                   : described ? name_of(symbols, &die)
-                               : NULL;
+   /* We cannot demangle Rust's symbols, which begin with _R. */
+   if (described && (!symbol || g_str_has_prefix(symbol->symbol, "_R")))
+      function.name = name_of(symbols, &die);
+   if (symbol && !function.name)
+      function.name = function_name_of(symbol->symbol);
    function.has_symbol = function.name;
    if (described)
       set_source(&function, &die);

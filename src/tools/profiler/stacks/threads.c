@@ -15,12 +15,13 @@
 #define FIRST_COPY_B (8 << 10)
 #define LAST_COPY_B  (512 << 10)
 
-/* In a process with many threads, one that has slept through so many readings
- * is read only in every so many polls, or when it has a running stack.
+/* A thread that has slept through so many readings is read less often, until it
+ * runs again. Each poll then reads about so many idle threads of a process, but
+ * comes to each of them at least once in so many polls.
  */
-#define MANY_THREADS    16
-#define IDLE_READINGS   64
-#define IDLE_POLL_EVERY 8
+#define IDLE_READINGS       64
+#define IDLE_THREADS_A_POLL 8
+#define MAX_IDLE_PERIOD     32
 
 #define NAME_PERIOD_READINGS 128
 
@@ -182,8 +183,14 @@ list_threads(struct sampled_process *process)
    rewinddir(process->tasks);
    for (const struct dirent *entry; (entry = readdir(process->tasks));) {
       const pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
-      if (id > 0 &&
-          !g_hash_table_contains(process->threads, GINT_TO_POINTER(id)))
+      if (id <= 0 ||
+          g_hash_table_contains(process->threads, GINT_TO_POINTER(id)))
+         continue;
+
+      /* A first thread that has ended stays listed until its process is reaped.
+       */
+      if (id != process->id ||
+          read_state(&(struct sampled_thread){process, id}) != 'Z')
          add_thread(process, id);
    }
 }
@@ -208,6 +215,24 @@ read_blocked_stack(const struct sampled_thread *thread,
    }
 }
 
+/* A page fault can also wait for another thread that is changing the mappings,
+ * or for the kernel to move the page. Those waits are not for a disk.
+ */
+static bool
+waits_for_memory_lock(const struct sampled_thread *thread)
+{
+   static const char *const functions[] = {
+      "lock_mm_and_find_vma", "do_user_addr_fault", "rwsem_",
+      "migration_entry_wait", "handle_userfault",   NULL};
+   char function[64];
+   read_file(thread, "wchan", function, sizeof(function));
+   for (unsigned i = 0; functions[i]; i++) {
+      if (g_str_has_prefix(function, functions[i]))
+         return true;
+   }
+   return false;
+}
+
 static void
 describe_wait(struct sampled_thread *thread, const struct system_call *call,
               struct sample *seen)
@@ -219,7 +244,8 @@ describe_wait(struct sampled_thread *thread, const struct system_call *call,
       thread->has_ended = state == 'Z' || state == 'X';
       if (state == 'T' || state == 't')
          wait.kind = WAIT_STOPPED;
-      else if (call->number < 0 && call->program_counter)
+      else if (call->number < 0 && call->program_counter &&
+               !waits_for_memory_lock(thread))
          wait.kind = WAIT_PAGE_FAULT;
    } else if (wait.kind == WAIT_LOCK || wait.kind == WAIT_JOIN) {
       const struct sampled_thread *other =
@@ -276,7 +302,7 @@ look_at(struct sampled_thread *thread, struct thread_reading *reading,
    if (!read_text(thread->syscall_fd, text, sizeof(text))) {
       const char state = read_state(thread);
       thread->has_ended = !state || state == 'Z' || state == 'X';
-      thread->process->raw->cannot_inspect |= !thread->has_ended;
+      thread->process->raw->refused_inspections += !thread->has_ended;
       reading->seen.state = state == 'R' ? THREAD_RUNNING : THREAD_WAITING;
       return;
    }
@@ -308,9 +334,11 @@ poll_thread(void *id, void *data, void *unused)
 {
    struct sampled_thread *thread = data;
    struct timeline *timeline = &thread->timeline;
+   const unsigned period =
+      CLAMP(g_hash_table_size(thread->process->threads) / IDLE_THREADS_A_POLL,
+            1, MAX_IDLE_PERIOD);
    if (thread->idle_polls >= IDLE_READINGS &&
-       thread->idle_polls % IDLE_POLL_EVERY &&
-       g_hash_table_size(thread->process->threads) > MANY_THREADS) {
+       (thread->idle_polls + thread->index) % period) {
       thread->idle_polls++;
       return;
    }

@@ -10,7 +10,7 @@
 #define TICK_NS (4 * MS)
 
 /* Shorter times are carried over, since each would make a sample of its own. */
-#define MIN_PIECE_NS (MS / 4)
+#define MIN_PIECE_NS (MS / 2)
 
 /* A piece waits this long for a running stack. A timer's signal comes only at
  * the end of a system call.
@@ -164,7 +164,7 @@ settle(struct timeline *timeline, const struct running_stack *next)
       struct sample *piece = piece_at(timeline, done);
       if (piece->start_ns >= time_ns)
          break;
-      while (share->left_ns <= 0)
+      while (share < shares + 2 && share->left_ns <= 0)
          share++;
 
       const double before_ns =
@@ -255,18 +255,27 @@ timeline_add_reading(struct timeline *timeline,
                      const struct thread_reading *reading)
 {
    struct thread_reading *last = &timeline->last;
+
+   /* A thread that calls exec takes over the id of its process's first thread,
+    * and brings its own sums.
+    */
+   if (last->time_ns && reading->run_ns < last->run_ns)
+      timeline_finish(timeline);
+
    if (!last->time_ns) {
       timeline->cut_ns =
          MAX(timeline->cut_ns, reading->time_ns - reading->time_ns % 1000);
       timeline->counted_run_ns = reading->run_ns;
       timeline->counted_run_queue_ns = reading->run_queue_ns;
    } else if (timeline_has_moved(timeline, reading)) {
-      const int64_t run_ns = MAX(reading->run_ns - timeline->counted_run_ns, 0);
+      int64_t run_ns = MAX(reading->run_ns - timeline->counted_run_ns, 0);
+      if (run_ns < MIN_PIECE_NS && !timeline->stacks->len)
+         run_ns = 0;
       int64_t starved_ns =
          reading->run_queue_ns - timeline->counted_run_queue_ns;
       if (starved_ns < MIN_PIECE_NS)
          starved_ns = 0;
-      timeline->counted_run_ns = reading->run_ns;
+      timeline->counted_run_ns += run_ns;
       timeline->counted_run_queue_ns += starved_ns;
 
       cut_blocked(timeline, reading, run_ns + starved_ns);

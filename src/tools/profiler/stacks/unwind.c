@@ -101,6 +101,10 @@ load_rules(const struct location *location, const struct machine *machine)
             head.registers[i] = keep_expression(kept, operations, count);
       }
       head.is_outermost = !head.registers[machine->program_counter].count;
+   } else {
+      /* The dynamic linker has no rules for its own start. */
+      head.is_outermost =
+         binary_is_entry_point(location->binary, location->address);
    }
    free(frame);
 
@@ -395,15 +399,39 @@ step_by_frame_pointer(struct walk *walk)
    return true;
 }
 
+/* For a stub that only jumps, such as those through which a graphics library
+ * dispatches its calls. Its return address is on top of the stack.
+ */
+static bool
+step_out_of_stub(struct walk *walk)
+{
+   const struct machine *machine = walk->machine;
+   uint64_t return_address;
+   if (!read_word(walk, walk->registers[machine->stack_pointer],
+                  &return_address) ||
+       call_before(walk, return_address, NULL, 0) == NO_CALL)
+      return false;
+   walk->registers[machine->program_counter] = return_address;
+   walk->registers[machine->stack_pointer] += machine->word_B;
+   return true;
+}
+
 /* Moves the walk to the caller. False if that cannot be found. */
 static bool
-step(struct walk *walk, const struct location *location)
+step(struct walk *walk, const struct location *location, bool has_called)
 {
    const struct machine *machine = walk->machine;
    const struct unwind_rules *rules = location->rules;
    const uint64_t stack_pointer = walk->registers[machine->stack_pointer];
+
+   /* Generated code usually has a frame pointer, and a file's code without
+    * rules is usually a stub.
+    */
+   if (!rules->exist && !location->binary->elf && step_by_frame_pointer(walk))
+      return true;
    if (!rules->exist)
-      return step_by_frame_pointer(walk);
+      return (!has_called && step_out_of_stub(walk)) ||
+             step_by_frame_pointer(walk);
 
    const struct operation *base = &rules->operations[rules->cfa.first];
    if (rules->cfa.count == 1 && base->atom == DW_OP_bregx &&
@@ -449,7 +477,7 @@ unwind(struct call_tree *tree, struct address_space *space,
          location->rules = load_rules(location, machine);
       locations[depth++] = location;
       is_complete = location->rules->is_outermost;
-      if (is_complete || !step(&walk, location))
+      if (is_complete || !step(&walk, location, has_called))
          break;
    }
 

@@ -172,8 +172,11 @@ now_ms(void)
 static void
 work(int duration_ms)
 {
-   for (const double end_ms = now_ms() + duration_ms; now_ms() < end_ms;)
-      continue;
+   for (const double end_ms = now_ms() + duration_ms; now_ms() < end_ms;) {
+      /* A loop that only read the clock would resemble a frame limiter. */
+      for (volatile int step = 0; step < 10000; step++)
+         continue;
+   }
 }
 
 static void

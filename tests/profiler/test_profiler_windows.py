@@ -35,8 +35,9 @@ def test_one_window_on_several_threads(profiler, scene):
 
 
 def test_a_sleep_that_outlasts_a_loaders_upload_is_not_blamed_on_it(profiler):
-    hitch = profiler.result("run", WINDOWS, "background").frames[HITCH]
-    assert (hitch["cause"], hitch["upload_bytes"]) == ("idle", UPLOADED_B)
+    """For the second half of the wait no thread works, and nothing shows who will end it."""
+    hitch = profiler.unstarved(profiler.result("run", WINDOWS, "background")).frames[HITCH]
+    assert (hitch["cause"], hitch["upload_bytes"]) == ("unknown", UPLOADED_B)
     assert hitch["time_ns"]["upload"] == 0
 
 

@@ -47,7 +47,8 @@ def read_csv(path: Path) -> list[dict[str, str]]:
 
 def without_samples(data: Any) -> Any:
     """For a profile whose times a test makes up, and which its stack samples would contradict."""
-    return {name: value for name, value in data.items() if name not in ("stacks", "samples")}
+    return {name: value for name, value in data.items()
+            if name not in ("stacks", "call_stacks", "samples")}
 
 
 @dataclass

@@ -102,11 +102,11 @@ owner_of_function(enum owner of_module, const struct function *function)
 
 static struct function_facts
 study_function(const struct driver_code *drivers, enum owner of_module,
-               const struct function *function)
+               const struct module *module, const struct function *function)
 {
    struct function_facts facts = {owner_of_function(of_module, function)};
    if (facts.owner == OWNER_DRIVER) {
-      facts.call = drivers->call_of(function->name);
+      facts.call = drivers->call_of(module->name, function->name);
       facts.call_class =
          facts.call ? drivers->class_of(facts.call) : CALL_UNTIMED;
    } else if (facts.owner == OWNER_PROGRAM) {
@@ -222,7 +222,8 @@ code_map_init(struct code_map *map, const struct profile *profile)
       g_new(struct function_facts, stacks->functions->len);
    FOR_EACH(const struct function, function, stacks->functions)
       functions[function_index] =
-         study_function(drivers, owners[function->module], function);
+         study_function(drivers, owners[function->module],
+                        function_module(stacks, function), function);
 
    for (unsigned i = 0; i < stacks->tree->len; i++)
       map->facts[i] = study_stack(map, functions, i);

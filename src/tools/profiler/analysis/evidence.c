@@ -17,8 +17,10 @@
 /* Other threads explain a wait if they were active for this share of it. */
 #define LEAST_EXPLAINED 0.5
 
-/* The same for a wait that would also end by itself, as a sleep does. */
-#define LEAST_EXPLAINED_OF_SLEEP 0.8
+/* From this share on, they explain all of it. A wait that would also end by
+ * itself, as a sleep does, needs as much.
+ */
+#define MOSTLY 0.8
 
 /* Shorter waits can fall between two samples. */
 #define LEAST_WAIT_IN_CALL_NS 4e6
@@ -143,6 +145,11 @@ add_activity(const struct sample *sample, void *data)
       clue_from(sample, WHILE_BLOCKED, cause_of_activity(reading, sample));
    clue.waiting_stack = reading->waiting_stack;
    clue.is_guess = true;
+
+   /* The layer decides whether a frame waits for another thread's timed calls.
+    */
+   if (is_in_timed_call(facts) && clue.cause == CAUSE_DRIVER)
+      clue.cause = CAUSE_UNKNOWN;
    g_array_append_val(reading->clues, clue);
 }
 
@@ -155,7 +162,7 @@ is_always_busy(const struct thread_life *life, const struct sample *wait)
           life->to_ns > wait->start_ns + wait->duration_ns + BUSY_MARGIN_NS;
 }
 
-/* Scales the clues from `first` on, so that they add up to the wait. Threads
+/* Scales the clues from `first` on, so that they add up to `wait_ns`. Threads
  * that take the cores from each other are all starved for a part of the time.
  * So starvation counts only for the time in which none of them got anything
  * done.
@@ -206,7 +213,13 @@ guess_at_wait(const struct reading *reading, const struct sample *wait,
       g_array_set_size(reading->clues, first);
       return false;
    }
-   fit_to_wait(reading->clues, first, wait->duration_ns);
+   const double explained_ns = fmin(wait->duration_ns, active_ns / MOSTLY);
+   fit_to_wait(reading->clues, first, explained_ns);
+   if (explained_ns < wait->duration_ns) {
+      struct clue rest = clue_from(wait, WHILE_BLOCKED, CAUSE_UNKNOWN);
+      rest.ns -= explained_ns;
+      g_array_append_val(reading->clues, rest);
+   }
    return true;
 }
 
@@ -226,7 +239,7 @@ guess_who_is_waited_for(const struct reading *reading,
     * work. In a hitch, it may be a loop that checks whether a worker is done.
     */
    return (wait->wait != WAIT_SLEEP || reading->question->is_hitch) &&
-          guess_at_wait(reading, wait, false, LEAST_EXPLAINED_OF_SLEEP);
+          guess_at_wait(reading, wait, false, MOSTLY);
 }
 
 /* It recurses through stacks_read(), at most MOST_THREADS_IN_A_CHAIN deep. */

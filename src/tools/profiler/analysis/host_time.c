@@ -5,7 +5,8 @@
 #include "culprit.h"
 #include "statistics.h"
 
-#define LEAST_CLUES_TO_MERGE 4096
+#define LEAST_CLUES_TO_MERGE  4096
+#define NOTABLE_STARVED_SHARE 0.25
 
 bool
 host_time_init(struct host_time *host, const struct evidence *evidence,
@@ -77,7 +78,6 @@ host_time_finish(struct host_time *host, GPtrArray *figures)
       [CAUSE_PROGRAM] = "the host computes in",
       [CAUSE_DRIVER] = "the host is in",
       [CAUSE_IO] = "the host waits for files in",
-      [CAUSE_STARVED] = "other processes take the cores from",
       [CAUSE_IDLE] = "the host sleeps in",
       [CAUSE_UNKNOWN] = "the host waits in",
    };
@@ -88,6 +88,11 @@ host_time_finish(struct host_time *host, GPtrArray *figures)
       cause_ns[clue->cause] += clue->scope == IN_TIMED_CALL ? 0 : clue->ns;
    }
 
+   /* A starved thread is on its way through one of the other activities. */
+   const double starved_ns = cause_ns[CAUSE_STARVED];
+   const double whole_ns = sum_of(cause_ns, CAUSE_COUNT);
+   cause_ns[CAUSE_STARVED] = 0;
+
    const struct code_map *map = &host->evidence->map;
    const int cause = index_of_largest(cause_ns, CAUSE_COUNT, CAUSE_UNKNOWN);
    const struct blame blame = blame_find(
@@ -96,5 +101,8 @@ host_time_finish(struct host_time *host, GPtrArray *figures)
       culprit_from_blame(map, &blame, cause, cause_ns[cause], host->thread);
    if (culprit.text)
       list_add_text(figures, "%s %s", openings[cause], culprit.text);
+   if (starved_ns > NOTABLE_STARVED_SHARE * whole_ns)
+      list_add_text(figures, "the host had no core for %.0f%% of its time",
+                    100 * starved_ns / whole_ns);
    return culprit;
 }

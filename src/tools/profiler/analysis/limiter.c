@@ -18,6 +18,12 @@
  */
 #define MOST_FIXED_CHANGE 0.35
 
+/* Starvation blurs both times, so a pair of frames that were starved for less
+ * than this share has several votes.
+ */
+#define MOST_STARVED_OF_CLEAR 0.01
+#define CLEAR_VOTES           4
+
 struct function_time {
    double running_ns;
    double clock_ns;
@@ -30,6 +36,7 @@ struct frame_times {
    double before_swap_ns;
    double running_ns;       /* outside the timed calls */
    double outside_calls_ns; /* also asleep or starved */
+   bool is_clear;
 };
 
 struct search {
@@ -115,12 +122,15 @@ vote_on_frame(struct frame *frame, void *data)
       frame->frame_ns, frame->frame_ns - time_ns[SPOOL_IN_SWAP],
       time_ns[SPOOL_IN_PROGRAM],
       time_ns[SPOOL_IN_PROGRAM] + time_ns[SPOOL_IN_SLEEP] +
-         time_ns[SPOOL_IN_STARVED]};
+         time_ns[SPOOL_IN_STARVED],
+      time_ns[SPOOL_IN_STARVED] < MOST_STARVED_OF_CLEAR * frame->frame_ns};
    const int64_t thread =
       stacks_find_thread(stacks, frame->row.thread, frame->row.start_ns);
    if (!is_first && thread != NONE) {
       search->frame = frame->row.frame;
       search->vote = looks_limited(&search->previous, &times) ? 1 : -1;
+      if (search->previous.is_clear && times.is_clear)
+         search->vote *= CLEAR_VOTES;
       stacks_read(stacks, thread, frame->row.start_ns, frame_end_ns(frame),
                   add_vote, search);
    }

@@ -21,7 +21,13 @@ static const char *const timed_gl_calls[] = {
    NULL,
 };
 
+/* OpenCL's loader jumps to the layer, whose functions have other names. The
+ * layer times all the calls that take long.
+ */
+#define ANY_OPENCL_CALL "an OpenCL call"
+
 static const char *const other_timed_calls[] = {
+   ANY_OPENCL_CALL,
    "eglSwapBuffers*",
    "eglPostSubBuffer*",
    "eglClientWaitSync*",
@@ -73,8 +79,11 @@ is_driver_module(const char *name)
  * and the one for vkFoo is named vkFoo.layer or layer_vkFoo.
  */
 static const char *
-call_of(const char *function)
+call_of(const char *module, const char *function)
 {
+   if (g_str_has_prefix(module, "libcrocus-perf-cl"))
+      return ANY_OPENCL_CALL;
+
    static const char *const prefixes[] = {"gl", "egl", "cl", "vk"};
    if (g_str_has_prefix(function, "layer_"))
       function += strlen("layer_");

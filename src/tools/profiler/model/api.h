@@ -46,7 +46,7 @@ struct driver_code {
    bool (*is_driver_module)(const char *name);
 
    /* For a function of a driver or layer: the API call that it is, or NULL. */
-   const char *(*call_of)(const char *function);
+   const char *(*call_of)(const char *module, const char *function);
    enum call_class (*class_of)(const char *call);
 };
 

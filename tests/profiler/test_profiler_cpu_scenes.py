@@ -1,0 +1,144 @@
+# SPDX-License-Identifier: MIT
+"""Scenes with a planted cause on the CPU, in C and C++, get that cause and its function.
+
+The rules themselves are tested on made-up samples, in tests/analysis.
+"""
+
+import collections
+import json
+import re
+import resource
+
+import pytest
+
+from support.profiling import SUBJECT
+
+HITCH_FRAME = 12
+HITCH_MS = 150
+PROGRAMS = {"C": SUBJECT.with_name("cpu_scenes"), "C++": SUBJECT.with_name("cpu_scenes_cpp")}
+
+
+def run_hitch(profiler, language, scene, *options):
+    result = profiler.result("run", *options, PROGRAMS[language], f"hitch-{scene}",
+                             HITCH_FRAME + 2, HITCH_MS)
+    return result, result.frames[HITCH_FRAME]
+
+
+def thread_names(result):
+    return {thread["thread"]: thread["name"] for thread in result.data["stacks"]["threads"]}
+
+
+@pytest.mark.parametrize("language, scene, cause, function, is_on_worker", [
+    ("C", "function", "program", "rebuild_navmesh", False),
+    ("C", "memcpy", "program", "copy_vertices", False),
+    ("C", "worker", "program", "animate_crowd", True),
+    ("C", "bystander", "program", "animate_crowd", True),
+    ("C", "lock", "program", "animate_crowd", True),
+    ("C", "state", "driver", "set_materials", False),
+    ("C", "objects", "driver", "churn_textures", False),
+    ("C", "file", "io", "read_level", False),
+    ("C++", "function", "program", "world::Navmesh::rebuild", False),
+    ("C++", "worker", "program", "world::Crowd::animate", True),
+    ("C++", "join", "program", "world::Crowd::animate", True),
+    ("C++", "state", "driver", "Renderer::set_materials", False),
+    ("C++", "file", "io", "world::read_level", False),
+])
+def test_a_hitch_names_its_function(profiler, language, scene, cause, function, is_on_worker):
+    result, frame = run_hitch(profiler, language, scene, "-o", "out.txt")
+    culprit = frame["culprit"]
+    assert (frame["cause"], culprit["function"]) == (cause, function)
+    assert culprit["module"] == PROGRAMS[language].name
+    if is_on_worker:
+        assert thread_names(result)[culprit["thread"]] == culprit["thread_name"] == "worker"
+    else:
+        assert culprit["thread"] == frame["thread"]
+    assert re.search(rf"^ +{HITCH_FRAME} .* {cause} .*{function}",
+                     (profiler.folder / "out.txt").read_text(), re.MULTILINE)
+
+    if scene == "function":
+        assert culprit["callers"][0].endswith("load_chunk")
+    if scene == "state":
+        assert culprit["call"] == "glTexParameteri"
+    if scene == "worker":
+        assert culprit["candidates"][0].startswith(function)
+
+
+def test_major_page_faults_are_io(profiler):
+    """Where the folder is in memory, as on tmpfs, touching the file waits for no disk."""
+    faults = -resource.getrusage(resource.RUSAGE_CHILDREN).ru_majflt
+    _, frame = run_hitch(profiler, "C", "faults")
+    faults += resource.getrusage(resource.RUSAGE_CHILDREN).ru_majflt
+    waited_ns = frame["time_ns"]["sleep"]
+    if faults > 100 and waited_ns > 30e6:
+        assert frame["cause_ns"]["io"] > waited_ns / 2
+    else:
+        assert frame["cause_ns"]["io"] <= waited_ns + frame["time_ns"]["program"]
+    assert frame["cause"] != "io" or frame["culprit"]["function"] == "touch_level"
+
+
+@pytest.mark.parametrize("language, options", [("C", []), ("C++", ["--no-stacks"])])
+def test_other_processes_on_the_core_starve_a_frame(profiler, language, options):
+    _, frame = run_hitch(profiler, language, "starved", *options)
+    assert frame["cause"] == "starved"
+    assert HITCH_MS * 0.5e6 < frame["culprit"]["time_ns"] <= frame["frame_time_ns"]
+
+
+@pytest.mark.parametrize("language", PROGRAMS)
+def test_a_wait_during_which_nobody_works_is_unknown(profiler, language):
+    result, _ = run_hitch(profiler, language, "unexplained")
+    frame = profiler.unstarved(result).frames[HITCH_FRAME]
+    assert (frame["cause"], frame["culprit"]) == ("unknown", None)
+
+
+def test_a_stall_on_a_query_names_that_call(profiler):
+    _, frame = run_hitch(profiler, "C", "query")
+    assert (frame["culprit"]["call"], frame["culprit"]["function"]) == (
+        "glGetQueryObjectuiv", "test_visibility")
+
+
+@pytest.mark.parametrize("language", PROGRAMS)
+@pytest.mark.parametrize("scene", ["sleep", "spin"])
+def test_a_frame_limiter_is_idle(profiler, language, scene):
+    result = profiler.result("run", PROGRAMS[language], scene, 12, 80)
+    assert profiler.unstarved(result).summary["verdict"]["cause"] == "idle"
+
+
+def test_without_stacks_a_wait_for_a_worker_is_not_idle(profiler):
+    result, frame = run_hitch(profiler, "C", "worker", "--no-stacks")
+    assert frame["cause_ns"]["unknown"] > HITCH_MS * 0.8e6
+    assert result.summary["costliest_functions"] == []
+    assert "needs stack samples" in profiler.call(
+        "report", "result.json", "-o", "out.folded", status=1).stderr
+
+
+def test_every_output_has_the_function_that_is_always_slow(profiler):
+    """Each of the 10 frames has 40 ms of CPU time in the worker's function."""
+    result = profiler.result("run", "-o", "out.folded", "-o", "out.trace.json", "-o", "out.txt",
+                             PROGRAMS["C"], "worker", 12, 40)
+    assert profiler.unstarved(result).summary["verdict"]["cause"] == "program"
+    costliest = result.summary["costliest_functions"][0]
+    assert (costliest["function"], costliest["thread_name"]) == ("animate_crowd", "worker")
+    assert costliest["time_ns"] == pytest.approx(400e6, rel=0.25)
+    assert re.search(r"worker +animate_crowd +\(cpu_scenes\.c:\d+\)",
+                     (profiler.folder / "out.txt").read_text())
+
+    folded = collections.Counter()
+    for line in (profiler.folder / "out.folded").read_text().splitlines():
+        stack, microseconds = line.rsplit(" ", 1)
+        folded[stack] += int(microseconds)
+    assert sum(time for stack, time in folded.items()
+               if re.match("worker;.*;do_jobs;animate_crowd", stack)
+               ) == pytest.approx(costliest["time_ns"] / 1000, rel=0.01)
+    assert any(re.search(r";wait_for_jobs;.*;\[waiting\]$", stack) for stack in folded)
+
+    events = json.loads((profiler.folder / "out.trace.json").read_text())["traceEvents"]
+    tracks = {event["tid"]: event["args"]["name"] for event in events
+              if event["name"] == "thread_name"}
+    slices = [event for event in events if event.get("cat") == "function"
+              and tracks[event["tid"]].startswith("worker")]
+    outer = [event for event in slices if event["name"] == "do_jobs"]
+    inner = [event for event in slices if event["name"] == "animate_crowd"]
+    assert sum(event["dur"] for event in inner) >= 0.99 * costliest["time_ns"] / 1000
+    assert all(any(each["ts"] <= event["ts"]
+                   and event["ts"] + event["dur"] <= each["ts"] + each["dur"] for each in outer)
+               for event in inner)

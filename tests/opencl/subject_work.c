@@ -348,6 +348,46 @@ gated(struct subject *subject)
    CHECK(clFinish(queue));
 }
 
+static double
+clock_s(clockid_t clock)
+{
+   struct timespec now;
+   clock_gettime(clock, &now);
+   return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static double program_start_s;
+
+__attribute__((constructor)) static void
+note_program_start(void)
+{
+   program_start_s = clock_s(CLOCK_MONOTONIC);
+}
+
+static __attribute__((noinline)) void
+prepare_input(void)
+{
+   /* Longer than all that came before, however slow the build was. */
+   for (const double end_s = clock_s(CLOCK_THREAD_CPUTIME_ID) + 0.3 +
+                             1.5 * (clock_s(CLOCK_MONOTONIC) - program_start_s);
+        clock_s(CLOCK_THREAD_CPUTIME_ID) < end_s;) {
+      for (volatile int step = 0; step < 100000; step++)
+         continue;
+   }
+}
+
+/* The device has nothing to do while the host computes. */
+static void
+preparing(struct subject *subject)
+{
+   cl_command_queue queue = make_queue(subject, 0);
+   launch_adds(subject, queue, 1);
+   CHECK(clFinish(queue));
+   prepare_input();
+   launch_adds(subject, queue, 1);
+   CHECK(clFinish(queue));
+}
+
 const struct scenario work_scenarios[] = {
    {"timed", timed_in_order},
    {"timed-out-of-order", timed_out_of_order},
@@ -363,6 +403,7 @@ const struct scenario work_scenarios[] = {
    {"spinning", spinning},
    {"namesakes", namesakes},
    {"gated", gated},
+   {"preparing", preparing},
    {"frames", draw_frames},
    {0},
 };

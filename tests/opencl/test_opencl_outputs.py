@@ -282,3 +282,11 @@ def test_the_time_until_a_user_event_is_the_hosts(profile, waits):
     free, held = result.rows
     assert free["released_ns"] is None and held["released_ns"] >= held["start_ns"] + 500 * MS
     assert result.data["opencl"]["time_ns"]["host"] >= 490 * MS
+
+
+def test_the_host_verdict_names_the_function(profile):
+    result = profile("preparing")
+    verdict = result.data["opencl"]["verdict"]
+    assert (verdict["bottleneck"], verdict["culprit"]["function"]) == ("host", "prepare_input")
+    assert verdict["culprit"]["text"] in " ".join(verdict["figures"])
+    assert result.summary["costliest_functions"][0]["function"] == "prepare_input"

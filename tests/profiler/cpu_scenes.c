@@ -62,10 +62,11 @@ start_worker(void)
    start_thread(do_jobs);
 }
 
+/* The compiler would merge it with a function that had the very same code. */
 static NOT_INLINED void
 animate_crowd(void)
 {
-   COMPUTE(amount_ms) continue;
+   COMPUTE(amount_ms + 0.001) continue;
 }
 
 static NOT_INLINED void

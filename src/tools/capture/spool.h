@@ -349,6 +349,8 @@ struct SPOOL_LAYOUT spool_times {
    uint64_t ns[SPOOL_ACTIVITY_COUNT];
    uint64_t quiet_sleep_ns; /* the part of SPOOL_IN_SLEEP in which the whole
                              * process neither ran nor read from a disk */
+   uint64_t fault_running_ns; /* in major page faults: of SPOOL_IN_PROGRAM */
+   uint64_t fault_blocked_ns; /* and of SPOOL_IN_SLEEP */
    uint64_t upload_B;
    uint64_t readback_B;
    uint32_t calls[SPOOL_ACTIVITY_COUNT];

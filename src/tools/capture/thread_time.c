@@ -26,6 +26,15 @@
 /* The process's CPU clock adds up all its threads, so it is read less often. */
 #define PROCESS_CLOCK_PERIOD_NS (2 * NS_PER_MS)
 
+/* The kernel's work for a major page fault, with reading ahead. */
+#define MOST_CPU_NS_PER_FAULT (200 * NS_PER_US)
+
+struct usage {
+   uint64_t sleep_count;
+   uint64_t fault_count; /* of major page faults */
+   uint64_t kernel_ns;
+};
+
 _Thread_local struct spool_times thread_sums;
 _Thread_local struct thread_laps thread_laps;
 
@@ -35,7 +44,8 @@ static _Thread_local struct {
    uint64_t read_at_ns;
    uint64_t cpu_ns;
    uint64_t run_queue_ns;
-   long sleep_count;
+   uint64_t unexplained_ns; /* off the core, since run_queue_ns was read */
+   struct usage usage;
    long disk_count;
    uint64_t siblings_read_at_ns;
    uint64_t siblings_cpu_ns; /* of the process's other threads */
@@ -69,18 +79,36 @@ read_run_queue_ns(void)
    return total_ns;
 }
 
-/* Since this was last asked. */
-static bool
-has_slept(void)
+/* What the kernel has counted for the thread. */
+static struct usage
+read_usage_since_last(void)
 {
    struct rusage usage;
    if (getrusage(RUSAGE_THREAD, &usage) != 0)
-      return true;
+      return (struct usage){.sleep_count = 1};
 
-   /* A kernel that does not count gives 0 for ever. */
-   const long earlier = thread.sleep_count;
-   thread.sleep_count = usage.ru_nvcsw;
-   return usage.ru_nvcsw != earlier || !usage.ru_nvcsw;
+   const struct usage earlier = thread.usage;
+   thread.usage = (struct usage){
+      usage.ru_nvcsw, usage.ru_majflt,
+      usage.ru_stime.tv_sec * NS_PER_S + usage.ru_stime.tv_usec * NS_PER_US};
+
+   /* A kernel that does not count sleeps gives 0 for ever. */
+   return (struct usage){
+      usage.ru_nvcsw ? thread.usage.sleep_count - earlier.sleep_count : 1,
+      thread.usage.fault_count - earlier.fault_count,
+      thread.usage.kernel_ns - earlier.kernel_ns};
+}
+
+/* A major page fault sleeps once, and often too briefly for a stack sample. */
+static void
+note_page_faults(struct lap *lap, const struct usage *usage)
+{
+   if (!usage->fault_count || !usage->sleep_count)
+      return;
+   lap->fault_blocked_ns = lap->blocked_ns / usage->sleep_count *
+                           min(usage->fault_count, usage->sleep_count);
+   lap->fault_running_ns = min(min(lap->running_ns, usage->kernel_ns),
+                               usage->fault_count * MOST_CPU_NS_PER_FAULT);
 }
 
 /* The CPU time that the process's other threads have used since the last call.
@@ -148,6 +176,19 @@ judge_by_siblings(struct lap *lap)
       lap->quiet_ns = lap->blocked_ns - min(lap->blocked_ns, siblings_ns);
 }
 
+/* Short waits for a core add up in the scheduler's sum. They must not be taken
+ * for starvation in the next long sleep.
+ */
+static void
+leave_unexplained(uint64_t off_core_ns)
+{
+   thread.unexplained_ns += off_core_ns;
+   if (thread.unexplained_ns >= MIN_EXPLAINED_NS) {
+      thread.run_queue_ns = read_run_queue_ns();
+      thread.unexplained_ns = 0;
+   }
+}
+
 static void
 judge(struct lap *lap)
 {
@@ -155,12 +196,17 @@ judge(struct lap *lap)
    const uint64_t wall_ns = lap->end_ns - thread.read_at_ns;
    const uint64_t off_core_ns = wall_ns - min(wall_ns, cpu_ns - thread.cpu_ns);
    thread.cpu_ns = cpu_ns;
-   if (lap->ns < MIN_JUDGED_LAP_NS)
+   if (lap->ns < MIN_JUDGED_LAP_NS) {
+      leave_unexplained(off_core_ns);
       return;
+   }
 
    lap->blocked_ns = min(off_core_ns, lap->ns);
    lap->running_ns = lap->ns - lap->blocked_ns;
-   if (lap->blocked_ns >= MIN_JUDGED_LAP_NS / 2 && !has_slept()) {
+   const struct usage usage = lap->blocked_ns >= MIN_JUDGED_LAP_NS / 2
+                                 ? read_usage_since_last()
+                                 : (struct usage){.sleep_count = 1};
+   if (!usage.sleep_count) {
       thread.run_queue_ns += lap->blocked_ns;
       lap->blocked_ns = 0;
    } else if (lap->blocked_ns >= MIN_EXPLAINED_NS) {
@@ -168,7 +214,11 @@ judge(struct lap *lap)
       lap->blocked_ns -=
          min(lap->blocked_ns, total_ns - min(total_ns, thread.run_queue_ns));
       thread.run_queue_ns = total_ns;
+      thread.unexplained_ns = 0;
+   } else {
+      leave_unexplained(off_core_ns);
    }
+   note_page_faults(lap, &usage);
    judge_by_siblings(lap);
 }
 
@@ -200,6 +250,7 @@ thread_time_end_long_lap(void)
       thread.run_queue_ns = read_run_queue_ns();
       read_siblings_ns(lap.end_ns);
       has_read_from_disk();
+      read_usage_since_last();
    }
 
    lap.ns = lap.running_ns =

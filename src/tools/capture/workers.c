@@ -122,6 +122,8 @@ workers_charge_program(const struct lap *lap)
 {
    thread_time_charge(lap, SPOOL_IN_PROGRAM, SPOOL_IN_SLEEP);
    thread_time_sums()->quiet_sleep_ns += lap->quiet_ns;
+   thread_time_sums()->fault_running_ns += lap->fault_running_ns;
+   thread_time_sums()->fault_blocked_ns += lap->fault_blocked_ns;
    if (lap->blocked_ns < MIN_WAIT_NS || !is_excluded || workers.open_calls)
       return;
 

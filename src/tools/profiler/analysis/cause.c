@@ -362,8 +362,9 @@ gpu_fills_frame(const struct cause_finder *finder, double gpu_ns, double net_ns)
 
 /* The time between the timed calls goes by the stack samples. Without any, a
  * running thread is in the program or in a call that is not timed, and the
- * profile's notes say so. A sleep that the samples do not explain is idle only
- * if the whole process did nothing meanwhile.
+ * profile's notes say so. A sleep that the samples do not explain goes by the
+ * kernel's count of page faults, and is idle only if the whole process did
+ * nothing meanwhile.
  */
 static void
 share_out_untimed(const struct cause_finder *finder, const struct frame *frame,
@@ -371,6 +372,7 @@ share_out_untimed(const struct cause_finder *finder, const struct frame *frame,
 {
    struct recent_clues *clues = &finder->history->clues;
    double *cause_ns = ledger->cause_ns;
+   cause_ns[CAUSE_IO] += take(ledger, SPOOL_IN_PROGRAM, frame->fault_running_ns);
    const double running_ns = take(ledger, SPOOL_IN_PROGRAM, INFINITY);
    double blocked_ns = take(ledger, SPOOL_IN_SLEEP, INFINITY);
    recent_clues_add_frame(clues, frame,
@@ -387,9 +389,11 @@ share_out_untimed(const struct cause_finder *finder, const struct frame *frame,
       blocked_ns =
          recent_clues_share_out(clues, WHILE_BLOCKED, blocked_ns, cause_ns);
    }
-   const double quiet_ns = fmin(blocked_ns, frame->quiet_sleep_ns);
+   const double fault_ns = fmin(blocked_ns, frame->fault_blocked_ns);
+   const double quiet_ns = fmin(blocked_ns - fault_ns, frame->quiet_sleep_ns);
+   cause_ns[CAUSE_IO] += fault_ns;
    cause_ns[CAUSE_IDLE] += quiet_ns;
-   cause_ns[CAUSE_UNKNOWN] += blocked_ns - quiet_ns;
+   cause_ns[CAUSE_UNKNOWN] += blocked_ns - fault_ns - quiet_ns;
 }
 
 /* The GPU's time on a transfer or a compile belongs to that cause, and so does

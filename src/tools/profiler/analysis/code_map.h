@@ -25,7 +25,7 @@ struct stack_facts {
    /* What the responsible function has called. */
    const char *call; /* the API call, or NULL */
    enum call_class call_class;
-   int64_t library_function; /* the first named one outside a driver, or NONE */
+   int64_t library_function; /* the first of a system library, or NONE */
    bool is_in_driver;
    bool uses_file;   /* read(), write(), open() and their like */
    bool reads_clock; /* or yields the core, as a loop that spins does */

@@ -232,8 +232,15 @@ static struct culprit
 blame_function(const struct frame *frame, struct recent_clues *clues,
                double blamed_ns)
 {
-   const struct blame blame =
+   struct blame blame =
       recent_clues_blame(clues, (struct clue_filter){frame->cause});
+
+   /* While the kernel handles a page fault, the samples show a function that
+    * seems to run.
+    */
+   if (blame.stack == NONE && frame->cause == CAUSE_IO &&
+       frame->fault_running_ns > 0)
+      blame = recent_clues_blame(clues, (struct clue_filter){CAUSE_PROGRAM});
    return culprit_from_blame(&clues->evidence->map, &blame, frame->cause,
                              blamed_ns, clues->thread);
 }

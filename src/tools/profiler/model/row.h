@@ -187,7 +187,9 @@ struct frame {
    double readback_B;
 
    /* Only the spools tell these. A call has no text yet. */
-   double quiet_sleep_ns; /* as in struct spool_times */
+   double quiet_sleep_ns; /* these three as in struct spool_times */
+   double fault_running_ns;
+   double fault_blocked_ns;
    uint32_t call_counts[SPOOL_ACTIVITY_COUNT];
    struct culprit longest_call[SPOOL_ACTIVITY_COUNT];
    struct device_work device_work[SPOOL_IN_READBACK + 1];

@@ -48,6 +48,8 @@ note_times(struct frame *part, const struct spool_times *times)
    }
    part->window = (int64_t)times->window - 1;
    part->quiet_sleep_ns = (double)times->quiet_sleep_ns;
+   part->fault_running_ns = (double)times->fault_running_ns;
+   part->fault_blocked_ns = (double)times->fault_blocked_ns;
    part->upload_B = (double)times->upload_B;
    part->readback_B = (double)times->readback_B;
 }

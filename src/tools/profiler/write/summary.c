@@ -27,8 +27,9 @@ put_title(FILE *file, const struct analysis *analysis)
    else if (used)
       fprintf(file, " (our %s)",
               g_str_equal(used, "unknown") ? "Mesa" : text_printable(used));
-   fprintf(file, "\n%" PRIu64 " frames, %" PRId64 " rows, one per %s",
-           analysis->frames.count, analysis->row_count,
+   fprintf(file, "\n%" PRIu64 " frame%s, %" PRId64 " row%s, one per %s",
+           analysis->frames.count, analysis->frames.count == 1 ? "" : "s",
+           analysis->row_count, analysis->row_count == 1 ? "" : "s",
            level_names[profile->options.level]);
    if (profile->run_count > 1)
       fprintf(file, ", in the first of %" PRId64 " runs", profile->run_count);

@@ -134,11 +134,13 @@ def test_every_output_has_the_function_that_is_always_slow(profiler):
     events = json.loads((profiler.folder / "out.trace.json").read_text())["traceEvents"]
     tracks = {event["tid"]: event["args"]["name"] for event in events
               if event["name"] == "thread_name"}
-    slices = [event for event in events if event.get("cat") == "function"
-              and tracks[event["tid"]].startswith("worker")]
-    outer = [event for event in slices if event["name"] == "do_jobs"]
-    inner = [event for event in slices if event["name"] == "animate_crowd"]
-    assert sum(event["dur"] for event in inner) >= 0.99 * costliest["time_ns"] / 1000
-    assert all(any(each["ts"] <= event["ts"]
-                   and event["ts"] + event["dur"] <= each["ts"] + each["dur"] for each in outer)
-               for event in inner)
+    open_slices, crowd_us = [], 0
+    for event in events:
+        if event.get("cat") != "function" or not tracks[event["tid"]].startswith("worker"):
+            continue
+        if event["ph"] == "B":
+            open_slices.append(event)
+        elif (begun := open_slices.pop())["name"] == "animate_crowd":
+            assert open_slices[-1]["name"] == "do_jobs"
+            crowd_us += event["ts"] - begun["ts"]
+    assert open_slices == [] and crowd_us >= 0.99 * costliest["time_ns"] / 1000

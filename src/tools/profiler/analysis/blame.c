@@ -16,6 +16,10 @@
 #define LEAST_CANDIDATE_SHARE 0.1
 #define MOST_CANDIDATES       4
 
+/* From this share on, one call represents all that a function makes. */
+#define MOST_OF_THE_CALLS 0.75
+
+#define MOST_LOST    0.75
 #define MOST_CALLERS 16
 
 /* Sums of clues by a number, such as a thread's. The number may be NONE. */
@@ -273,12 +277,32 @@ gather(const struct code_map *map, const struct weighted_clues *sets,
    return clues;
 }
 
+/* Code without unwinding tables leaves stacks that reach no function of the
+ * program. The other stacks represent those, unless too few are left.
+ */
+static void
+drop_lost_stacks(const struct code_map *map, GArray *clues)
+{
+   g_autoptr(GArray) lost = clues_with(map, clues, responsible_key, NONE);
+   if (time_of(lost) > MOST_LOST * time_of(clues))
+      return;
+
+   struct clue *items = (void *)clues->data;
+   unsigned kept = 0;
+   for (unsigned i = 0; i < clues->len; i++) {
+      if (responsible_key(map, &items[i]) != NONE)
+         items[kept++] = items[i];
+   }
+   g_array_set_size(clues, kept);
+}
+
 struct blame
 blame_find(const struct code_map *map, const struct weighted_clues *sets,
            unsigned set_count, struct clue_filter filter)
 {
    struct blame blame = {NONE, NONE, .library_function = NONE, NONE};
    g_autoptr(GArray) all = gather(map, sets, set_count, filter);
+   drop_lost_stacks(map, all);
    const double whole_ns = time_of(all);
    if (whole_ns <= 0)
       return blame;
@@ -307,6 +331,7 @@ blame_find(const struct code_map *map, const struct weighted_clues *sets,
       blame.library_function = library.key;
 
    const struct tally call = largest_by(map, under, call_key);
+   blame.has_other_calls = call.ns < MOST_OF_THE_CALLS * time_of(under);
    FOR_EACH_CLUE(clue, under)
    {
       if (call_key(map, clue) == call.key)

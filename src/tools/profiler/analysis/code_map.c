@@ -189,7 +189,9 @@ study_stack(const struct code_map *map, const struct function_facts *functions,
       return facts;
 
    if (facts.library_function == NONE && function->has_symbol &&
-       !function->is_inlined && own->owner == OWNER_LIBRARY)
+       own->owner == OWNER_LIBRARY &&
+       function->module !=
+          stack_function(map->stacks, stack_at(map->stacks, facts.responsible))->module)
       facts.library_function = stack->function;
 
    /* A helper such as now_ms() is not to blame for how often it is called. */

@@ -115,13 +115,18 @@ cause_of_activity(const struct reading *reading, const struct sample *sample)
 static enum cause
 cause_of_wait(const struct stack_facts *facts, const struct sample *sample)
 {
+   if (sample->wait == WAIT_STOPPED)
+      return CAUSE_UNKNOWN;
+
    /* A driver may wait for the display inside any call. */
    if (facts->is_in_driver)
-      return sample->wait == WAIT_POLL ? CAUSE_IDLE : CAUSE_DRIVER;
+      return sample->wait == WAIT_POLL || sample->wait == WAIT_SLEEP ? CAUSE_IDLE : CAUSE_DRIVER;
 
    switch (sample->wait) {
    case WAIT_SLEEP:
       return CAUSE_IDLE;
+   case WAIT_PIPE:
+      return CAUSE_IO;
    case WAIT_POLL:
       return facts->uses_file ? CAUSE_IO : CAUSE_IDLE;
    case WAIT_FUTEX:
@@ -261,7 +266,7 @@ add_wait(const struct reading *reading, const struct sample *wait)
          stacks_read(map->stacks, wait->waits_for, wait->start_ns,
                      wait->start_ns + wait->duration_ns, add_sample, &inner);
       if (reading->clues->len > first ||
-          (wait->wait != WAIT_UNKNOWN &&
+          (wait->wait != WAIT_UNKNOWN && wait->wait != WAIT_STOPPED &&
            guess_who_is_waited_for(&inner, wait, unexplained)))
          return;
    }

@@ -418,6 +418,7 @@ write_trace(FILE *file, const struct analysis *analysis)
    row_sum_init(&trace.pass_draws, &profile->columns);
 
    fputs("{\"traceEvents\":[", file);
+   trace_put_threads(analysis, put_thread_event, &trace);
    FOR_EACH(const struct context, context, profile->contexts)
       name_context(&trace, context);
    if (profile->queues->len)
@@ -425,7 +426,6 @@ write_trace(FILE *file, const struct analysis *analysis)
    analysis_read(analysis, &(struct visitor){put_row, put_frame, &trace});
    g_hash_table_foreach(contexts, end_counters, &trace);
    row_sum_clear(&trace.pass_draws);
-   trace_put_threads(analysis, put_thread_event, &trace);
 
    json_t *origins = json_object();
    FOR_EACH(const struct metric, metric, profile->columns.metrics)

@@ -14,11 +14,6 @@
 #define FIRST_PROCESS 400000000
 #define FIRST_TRACK   300000000
 
-struct open_slice {
-   int64_t stack;
-   double start_ns;
-};
-
 struct thread_tracks {
    const struct stacks *stacks;
    event_writer *put;
@@ -26,11 +21,10 @@ struct thread_tracks {
    int64_t process;
    int64_t state_track; /* the stacks' track is the next */
 
-   int state; /* NONE before the first sample */
-   double state_start_ns;
+   /* What the open slices show. Both are NONE before the first sample. */
+   int state;
+   int64_t stack;
    double end_ns;
-   GArray *open; /* struct open_slice, the outermost first */
-   GArray *path; /* int64_t: the latest sample's stacks, the innermost first */
 };
 
 static void
@@ -43,65 +37,63 @@ put_name(const struct thread_tracks *tracks, int64_t track, const char *name)
                tracks->data);
 }
 
-/* Whole microseconds add up exactly, so slices that end together still nest. */
+/* Without a name it ends the innermost slice. */
 static void
-put_slice(const struct thread_tracks *tracks, int64_t track, const char *name,
-          const char *category, double start_ns, json_t *arguments)
+put_edge(const struct thread_tracks *tracks, int64_t track, double time_ns,
+         const char *name, const char *category)
 {
-   const json_int_t start_us = llround(start_ns / 1000);
-   tracks->put(json_pack("{ss ss ss sI sI sI sI so}", "ph", "X", "name", name,
-                         "cat", category, "pid", (json_int_t)tracks->process,
-                         "tid", (json_int_t)track, "ts", start_us, "dur",
-                         llround(tracks->end_ns / 1000) - start_us, "args",
-                         arguments),
+   tracks->put(json_pack("{ss ss ss sI sI sf}", "ph", name ? "B" : "E", "name",
+                         name ? name : "", "cat", category, "pid",
+                         (json_int_t)tracks->process, "tid", (json_int_t)track,
+                         "ts", round(time_ns) / 1000),
                tracks->data);
 }
 
 static void
-end_state(const struct thread_tracks *tracks)
+change_state(struct thread_tracks *tracks, int state, double time_ns)
 {
    if (tracks->state != NONE)
-      put_slice(tracks, tracks->state_track, thread_state_names[tracks->state],
-                "thread state", tracks->state_start_ns, json_object());
+      put_edge(tracks, tracks->state_track, time_ns, NULL, "thread state");
+   if (state != NONE)
+      put_edge(tracks, tracks->state_track, time_ns, thread_state_names[state],
+               "thread state");
+   tracks->state = state;
 }
 
-/* The outermost goes first, because a reader nests equal slices in that order.
+static int64_t
+depth_of(const struct stacks *stacks, int64_t stack)
+{
+   int64_t depth = 0;
+   for (; stack != NONE; stack = stack_at(stacks, stack)->caller)
+      depth++;
+   return depth;
+}
+
+/* Ends the slices up to the two stacks' common caller, and begins those below.
  */
 static void
-end_slices_from(const struct thread_tracks *tracks, unsigned depth)
+change_stack(struct thread_tracks *tracks, int64_t stack, double time_ns)
 {
-   for (unsigned i = depth; i < tracks->open->len; i++) {
-      const struct open_slice *slice =
-         &g_array_index(tracks->open, struct open_slice, i);
-      const struct function *function =
-         stack_function(tracks->stacks, stack_at(tracks->stacks, slice->stack));
-      put_slice(tracks, tracks->state_track + 1, function->name, "function",
-                slice->start_ns,
-                json_pack("{ss}", "module",
-                          function_module(tracks->stacks, function)->name));
-   }
-   g_array_set_size(tracks->open, depth);
-}
+   const struct stacks *stacks = tracks->stacks;
+   const int64_t track = tracks->state_track + 1;
+   g_autoptr(GPtrArray) entered = g_ptr_array_new();
+   int64_t old = tracks->stack, deeper_by = depth_of(stacks, stack) - depth_of(stacks, old);
+   tracks->stack = stack;
 
-static void
-follow_stack(const struct thread_tracks *tracks, const struct sample *sample)
-{
-   GArray *path = g_array_set_size(tracks->path, 0);
-   for (int64_t at = sample->stack; at != NONE;
-        at = stack_at(tracks->stacks, at)->caller)
-      g_array_append_val(path, at);
-
-   unsigned depth = 0;
-   while (depth < MIN(path->len, tracks->open->len) &&
-          g_array_index(tracks->open, struct open_slice, depth).stack ==
-             g_array_index(path, int64_t, path->len - 1 - depth))
-      depth++;
-   end_slices_from(tracks, depth);
-   for (; depth < path->len; depth++) {
-      const struct open_slice slice = {
-         g_array_index(path, int64_t, path->len - 1 - depth), sample->start_ns};
-      g_array_append_val(tracks->open, slice);
+   while (old != stack) {
+      if (deeper_by > 0) {
+         const struct stack *inner = stack_at(stacks, stack);
+         g_ptr_array_add(entered, (void *)stack_function(stacks, inner)->name);
+         stack = inner->caller;
+         deeper_by--;
+      } else {
+         put_edge(tracks, track, time_ns, NULL, "function");
+         old = stack_at(stacks, old)->caller;
+         deeper_by++;
+      }
    }
+   for (unsigned i = entered->len; i > 0; i--)
+      put_edge(tracks, track, time_ns, entered->pdata[i - 1], "function");
 }
 
 static void
@@ -120,15 +112,12 @@ add_sample(const struct sample *sample, void *data)
    struct thread_tracks *tracks = data;
    if (tracks->state == NONE)
       name_tracks(tracks, tracks->stacks->threads->pdata[sample->thread]);
-   if (sample->state != tracks->state) {
-      end_state(tracks);
-      tracks->state = sample->state;
-      tracks->state_start_ns = sample->start_ns;
-   }
+   if (sample->state != tracks->state)
+      change_state(tracks, sample->state, sample->start_ns);
 
    /* A sample without a stack is no reason to cut its neighbours' slices. */
    if (sample->stack != NONE)
-      follow_stack(tracks, sample);
+      change_stack(tracks, sample->stack, sample->start_ns);
    tracks->end_ns = sample->start_ns + sample->duration_ns;
 }
 
@@ -137,21 +126,19 @@ trace_put_threads(const struct analysis *analysis, event_writer *put,
                   void *data)
 {
    const struct stacks *stacks = &analysis->profile->stacks;
-   g_autoptr(GArray) open =
-      g_array_new(false, false, sizeof(struct open_slice));
-   g_autoptr(GArray) path = g_array_new(false, false, sizeof(int64_t));
    FOR_EACH(const struct thread, thread, stacks->threads) {
-      struct thread_tracks tracks = {stacks,
-                                     put,
-                                     data,
-                                     FIRST_PROCESS + thread->process,
-                                     FIRST_TRACK + 2 * (int64_t)thread_index,
-                                     NONE,
-                                     .open = open,
-                                     path};
+      struct thread_tracks tracks = {
+         .stacks = stacks,
+         .put = put,
+         .data = data,
+         .process = FIRST_PROCESS + thread->process,
+         .state_track = FIRST_TRACK + 2 * (int64_t)thread_index,
+         .state = NONE,
+         .stack = NONE,
+      };
       stacks_read(stacks, thread_index, analysis->period.from_ns,
                   analysis->period.to_ns, add_sample, &tracks);
-      end_state(&tracks);
-      end_slices_from(&tracks, 0);
+      change_state(&tracks, NONE, tracks.end_ns);
+      change_stack(&tracks, NONE, tracks.end_ns);
    }
 }

@@ -10,7 +10,8 @@
 static NOT_INLINED void
 rebuild_navmesh(void)
 {
-   COMPUTE(amount_ms) continue;
+   COMPUTE(amount_ms)
+      continue;
 }
 
 static NOT_INLINED void
@@ -25,8 +26,7 @@ copy_vertices(void)
 {
    static char from[1 << 22], to[sizeof(from)];
    static volatile size_t size_B = sizeof(from);
-   FOR_CPU_MS(amount_ms)
-   {
+   FOR_CPU_MS(amount_ms) {
       memcpy(to, from, size_B);
       __asm__ volatile("" : : "r"(to), "r"(from) : "memory");
    }
@@ -66,7 +66,8 @@ start_worker(void)
 static NOT_INLINED void
 animate_crowd(void)
 {
-   COMPUTE(amount_ms + 0.001) continue;
+   COMPUTE(amount_ms + 0.001)
+      continue;
 }
 
 static NOT_INLINED void
@@ -82,7 +83,8 @@ static NOT_INLINED void *
 mix_audio(void *unused)
 {
    pthread_setname_np(pthread_self(), "audio");
-   COMPUTE(1e9) continue;
+   COMPUTE(1e9)
+      continue;
    return NULL;
 }
 
@@ -133,8 +135,7 @@ wait_for_sleeper(void)
 static NOT_INLINED void
 set_materials(void)
 {
-   FOR_CPU_MS(amount_ms)
-   {
+   FOR_CPU_MS(amount_ms) {
       for (int i = 0; i < 2000; i++)
          glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S,
                          i % 2 ? GL_REPEAT : GL_CLAMP_TO_EDGE);
@@ -144,8 +145,7 @@ set_materials(void)
 static NOT_INLINED void
 churn_textures(void)
 {
-   FOR_CPU_MS(amount_ms)
-   {
+   FOR_CPU_MS(amount_ms) {
       GLuint texture;
       glGenTextures(1, &texture);
       glBindTexture(GL_TEXTURE_2D, texture);
@@ -159,8 +159,7 @@ read_level(void)
 {
    static char block[1 << 20];
    const int fd = open(FILE_NAME, O_RDONLY);
-   FOR_CPU_MS(amount_ms)
-   {
+   FOR_CPU_MS(amount_ms) {
       if (read(fd, block, sizeof(block)) <= 0)
          lseek(fd, 0, SEEK_SET);
    }

@@ -32,8 +32,7 @@ struct Navmesh {
    static NOT_INLINED void rebuild()
    {
       std::vector<unsigned> cells(20000);
-      FOR_CPU_MS(amount_ms)
-      {
+      FOR_CPU_MS(amount_ms) {
          for (size_t i = 0; i < cells.size(); i++)
             cells[i] = unsigned(i) * 2654435761u;
          std::sort(cells.begin(), cells.end());
@@ -51,7 +50,8 @@ load_chunk()
 struct Crowd {
    static NOT_INLINED void animate()
    {
-      COMPUTE(amount_ms) continue;
+      COMPUTE(amount_ms)
+         continue;
    }
 };
 
@@ -59,8 +59,7 @@ NOT_INLINED void
 read_level()
 {
    std::vector<char> block(1 << 20);
-   FOR_CPU_MS(amount_ms)
-   {
+   FOR_CPU_MS(amount_ms) {
       std::ifstream file(FILE_NAME, std::ios::binary);
       for (int i = 0; i < 4; i++)
          file.read(block.data(), std::streamsize(block.size()));
@@ -125,8 +124,7 @@ struct Renderer {
       static const auto set_parameter =
          reinterpret_cast<void (*)(GLenum, GLenum, GLint)>(
             eglGetProcAddress("glTexParameteri"));
-      FOR_CPU_MS(amount_ms)
-      {
+      FOR_CPU_MS(amount_ms) {
          for (int i = 0; i < 2000; i++)
             set_parameter(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S,
                           i % 2 ? GL_REPEAT : GL_CLAMP_TO_EDGE);

@@ -53,7 +53,7 @@ clock_ms(clockid_t clock)
 /* A macro, so that the time is the calling function's own. */
 #define COMPUTE(duration_ms)                                                   \
    FOR_CPU_MS(duration_ms)                                                     \
-   for (volatile unsigned step = 0; step < 100000; step = step + 1)
+      for (volatile unsigned step = 0; step < 100000; step = step + 1)
 
 static inline void
 write_level(void)
@@ -136,7 +136,8 @@ struct scene {
 static NOT_INLINED void
 update_hud(void)
 {
-   COMPUTE(USUAL_MS) continue;
+   COMPUTE(USUAL_MS)
+      continue;
 }
 
 static inline int

@@ -347,8 +347,8 @@ struct SPOOL_LAYOUT spool_times {
    uint64_t frame;
    uint64_t window; /* from 1, within the session; 0 if there was no swap */
    uint64_t ns[SPOOL_ACTIVITY_COUNT];
-   uint64_t quiet_sleep_ns; /* the part of SPOOL_IN_SLEEP in which the whole
-                             * process neither ran nor read from a disk */
+   uint64_t quiet_sleep_ns;   /* the part of SPOOL_IN_SLEEP in which the whole
+                               * process neither ran nor read from a disk */
    uint64_t fault_running_ns; /* in major page faults: of SPOOL_IN_PROGRAM */
    uint64_t fault_blocked_ns; /* and of SPOOL_IN_SLEEP */
    uint64_t upload_B;

@@ -88,9 +88,9 @@ read_usage_since_last(void)
       return (struct usage){.sleep_count = 1};
 
    const struct usage earlier = thread.usage;
-   thread.usage = (struct usage){
-      usage.ru_nvcsw, usage.ru_majflt,
-      usage.ru_stime.tv_sec * NS_PER_S + usage.ru_stime.tv_usec * NS_PER_US};
+   thread.usage = (struct usage){usage.ru_nvcsw, usage.ru_majflt,
+                                 usage.ru_stime.tv_sec * NS_PER_S +
+                                    usage.ru_stime.tv_usec * NS_PER_US};
 
    /* A kernel that does not count sleeps gives 0 for ever. */
    return (struct usage){

@@ -18,10 +18,10 @@ struct lap {
    uint64_t ns; /* without starved_ns */
    uint64_t running_ns;
    uint64_t blocked_ns;
-   uint64_t quiet_ns;   /* of blocked_ns: the whole process did nothing */
+   uint64_t quiet_ns;         /* of blocked_ns: the whole process did nothing */
    uint64_t fault_running_ns; /* of running_ns: in major page faults */
    uint64_t fault_blocked_ns; /* likewise, of blocked_ns */
-   uint64_t starved_ns; /* waiting for a core that another process had */
+   uint64_t starved_ns;       /* waiting for a core that another process had */
 };
 
 /* For the inline functions below. */

@@ -131,7 +131,7 @@ tally_by(const struct code_map *map, const GArray *clues, clue_key *key)
 {
    GHashTable *tallies = tallies_new();
    FOR_EACH_CLUE(clue, clues)
-   tally_add(tallies, key(map, clue), clue->ns, clue->count);
+      tally_add(tallies, key(map, clue), clue->ns, clue->count);
    return tallies;
 }
 
@@ -147,8 +147,7 @@ clues_with(const struct code_map *map, const GArray *clues, clue_key *key,
            int64_t value)
 {
    GArray *kept = g_array_new(false, false, sizeof(struct clue));
-   FOR_EACH_CLUE(clue, clues)
-   {
+   FOR_EACH_CLUE(clue, clues) {
       if (key(map, clue) == value)
          g_array_append_val(kept, *clue);
    }
@@ -160,7 +159,7 @@ time_of(const GArray *clues)
 {
    double ns = 0;
    FOR_EACH_CLUE(clue, clues)
-   ns += clue->ns;
+      ns += clue->ns;
    return ns;
 }
 
@@ -261,8 +260,7 @@ gather(const struct code_map *map, const struct weighted_clues *sets,
    GArray *clues = g_array_new(false, false, sizeof(struct clue));
    for (const struct weighted_clues *set = sets; set < sets + set_count;
         set++) {
-      FOR_EACH_CLUE(clue, set->clues)
-      {
+      FOR_EACH_CLUE(clue, set->clues) {
          const char *call = code_map_facts(map, clue->stack)->call;
          if ((clue->scope == IN_TIMED_CALL) != filter.in_timed_call ||
              (!filter.in_timed_call && clue->cause != filter.cause) ||
@@ -314,8 +312,7 @@ blame_find(const struct code_map *map, const struct weighted_clues *sets,
    blame.share = fmin(function.ns / whole_ns, 1);
 
    g_autoptr(GArray) under = g_array_new(false, false, sizeof(struct clue));
-   FOR_EACH_CLUE(clue, all)
-   {
+   FOR_EACH_CLUE(clue, all) {
       int64_t at = responsible_key(map, clue);
       while (blame.stack != NONE && at != NONE &&
              function_at(map, at) != function_at(map, blame.stack))
@@ -332,8 +329,7 @@ blame_find(const struct code_map *map, const struct weighted_clues *sets,
 
    const struct tally call = largest_by(map, under, call_key);
    blame.has_other_calls = call.ns < MOST_OF_THE_CALLS * time_of(under);
-   FOR_EACH_CLUE(clue, under)
-   {
+   FOR_EACH_CLUE(clue, under) {
       if (call_key(map, clue) == call.key)
          blame.call = code_map_facts(map, clue->stack)->call;
    }

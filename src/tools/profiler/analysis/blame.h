@@ -31,7 +31,7 @@ struct blame {
    int64_t stack;  /* ends in the function; NONE if no function stands out */
    double share;   /* of the time of the clues that count */
 
-   bool has_other_calls; /* which take much of the time too */
+   bool has_other_calls;     /* which take much of the time too */
    const char *call;         /* the API call with the most of that time */
    int64_t library_function; /* likewise, or NONE */
    int64_t waiting_stack; /* where the render thread waited for it, or NONE */

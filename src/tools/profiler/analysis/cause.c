@@ -372,7 +372,8 @@ share_out_untimed(const struct cause_finder *finder, const struct frame *frame,
 {
    struct recent_clues *clues = &finder->history->clues;
    double *cause_ns = ledger->cause_ns;
-   cause_ns[CAUSE_IO] += take(ledger, SPOOL_IN_PROGRAM, frame->fault_running_ns);
+   cause_ns[CAUSE_IO] +=
+      take(ledger, SPOOL_IN_PROGRAM, frame->fault_running_ns);
    const double running_ns = take(ledger, SPOOL_IN_PROGRAM, INFINITY);
    double blocked_ns = take(ledger, SPOOL_IN_SLEEP, INFINITY);
    recent_clues_add_frame(clues, frame,

@@ -56,8 +56,9 @@ static const char *const patterns[PATTERN_COUNT] = {
    [CLOCK_FUNCTION] = LIBC_NAME("clock_gettime|gettimeofday|clock|time|"
                                 "timespec_get|sched_yield") "|_clock::now$",
    [TIMEOUT_FUNCTION] = "(timed|clock)wait",
-   [CLOCK_WRAPPER] = "(?i)(^|_|::|get)(now|time|clock|ticks?|seconds|millis|"
-                     "nanos)(_?[mnu]?s(ec)?)?$",
+   [CLOCK_WRAPPER] =
+      "(?i)(^|::|^SDL_)(get|read|current|cpu|thread|wall|mono(tonic)?|_)*"
+      "(now|time|clock|ticks|seconds|millis|nanos)_?([mnu]?s(ec)?)?$",
 };
 
 static bool
@@ -191,19 +192,34 @@ study_stack(const struct code_map *map, const struct function_facts *functions,
    if (facts.library_function == NONE && function->has_symbol &&
        own->owner == OWNER_LIBRARY &&
        function->module !=
-          stack_function(map->stacks, stack_at(map->stacks, facts.responsible))->module)
+          stack_function(map->stacks, stack_at(map->stacks, facts.responsible))
+             ->module)
       facts.library_function = stack->function;
-
-   /* A helper such as now_ms() is not to blame for how often it is called. */
-   if (own->reads_clock && !facts.reads_clock &&
-       functions[code_map_function(map, stack->caller)].is_named_as_clock &&
-       code_map_caller(map, facts.responsible) != NONE)
-      facts.responsible = code_map_caller(map, facts.responsible);
 
    facts.uses_file |= own->uses_file;
    facts.reads_clock |= own->reads_clock;
    facts.has_timeout |= own->has_timeout;
    return facts;
+}
+
+/* A helper such as now_ms() is not to blame for how often it is called. Its
+ * name and a reading of the clock under it identify it.
+ */
+static void
+pass_over_clock_helpers(const struct stacks *stacks,
+                        struct function_facts *functions)
+{
+   FOR_EACH(const struct stack, stack, stacks->tree) {
+      const struct stack *at =
+         functions[stack->function].reads_clock ? stack : NULL;
+      while (at && functions[at->function].owner != OWNER_PROGRAM &&
+             !functions[at->function].is_named_as_clock)
+         at = stack_at(stacks, at->caller);
+      if (at && functions[at->function].is_named_as_clock) {
+         functions[at->function].owner = OWNER_RUNTIME;
+         functions[at->function].reads_clock = true;
+      }
+   }
 }
 
 void
@@ -227,6 +243,7 @@ code_map_init(struct code_map *map, const struct profile *profile)
          study_function(drivers, owners[function->module],
                         function_module(stacks, function), function);
 
+   pass_over_clock_helpers(stacks, functions);
    for (unsigned i = 0; i < stacks->tree->len; i++)
       map->facts[i] = study_stack(map, functions, i);
    g_free(functions);

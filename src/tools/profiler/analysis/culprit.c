@@ -208,7 +208,8 @@ culprit_from_blame(const struct code_map *map, const struct blame *blame,
    if (cause == CAUSE_DRIVER) {
       culprit.call = blame->call ? blame->call : "";
       g_string_printf(text, "%s%s from ", blame->call ?: "driver calls",
-                      blame->call && blame->has_other_calls ? " and other calls" : "");
+                      blame->call && blame->has_other_calls ? " and other calls"
+                                                            : "");
    }
    blame_describe(map, blame, usual_thread, text);
    append_time_and_place(text, &culprit);

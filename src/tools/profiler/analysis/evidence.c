@@ -25,6 +25,9 @@
 /* Shorter waits can fall between two samples. */
 #define LEAST_WAIT_IN_CALL_NS 4e6
 
+/* A limiter that spins does not explain a hitch that is longer than this. */
+#define MOST_LIMITED_PERIODS 1.25
+
 struct thread_life {
    double from_ns, to_ns; /* without the start-up */
    double waiting_ns;
@@ -45,7 +48,7 @@ void
 evidence_init(struct evidence *evidence, const struct profile *profile)
 {
    code_map_init(&evidence->map, profile);
-   evidence->are_limiters = limiters_find(profile, &evidence->map);
+   evidence->limiter_periods_ns = limiters_find(profile, &evidence->map);
    evidence->threads = g_new0(struct thread_life, profile->stacks.threads->len);
    stacks_read(&profile->stacks, NONE, 0, INFINITY, add_to_life,
                evidence->threads);
@@ -55,7 +58,7 @@ void
 evidence_clear(struct evidence *evidence)
 {
    code_map_clear(&evidence->map);
-   g_free(evidence->are_limiters);
+   g_free(evidence->limiter_periods_ns);
    g_free(evidence->threads);
 }
 
@@ -104,11 +107,14 @@ cause_of_activity(const struct reading *reading, const struct sample *sample)
    if (facts->uses_file)
       return CAUSE_IO;
 
-   /* A limiter never makes one frame longer than the others. */
-   const int64_t function = code_map_function(&evidence->map, sample->stack);
-   return evidence->are_limiters[function] && !reading->question->is_hitch
-             ? CAUSE_IDLE
-             : CAUSE_PROGRAM;
+   const struct question *question = reading->question;
+   const double period_ns =
+      evidence
+         ->limiter_periods_ns[code_map_function(&evidence->map, sample->stack)];
+   const bool is_too_long =
+      question->is_hitch &&
+      question->to_ns - question->from_ns > MOST_LIMITED_PERIODS * period_ns;
+   return period_ns > 0 && !is_too_long ? CAUSE_IDLE : CAUSE_PROGRAM;
 }
 
 /* For a wait that no other thread's activity explains. */
@@ -120,7 +126,9 @@ cause_of_wait(const struct stack_facts *facts, const struct sample *sample)
 
    /* A driver may wait for the display inside any call. */
    if (facts->is_in_driver)
-      return sample->wait == WAIT_POLL || sample->wait == WAIT_SLEEP ? CAUSE_IDLE : CAUSE_DRIVER;
+      return sample->wait == WAIT_POLL || sample->wait == WAIT_SLEEP
+                ? CAUSE_IDLE
+                : CAUSE_DRIVER;
 
    switch (sample->wait) {
    case WAIT_SLEEP:

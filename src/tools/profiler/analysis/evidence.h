@@ -38,7 +38,7 @@ struct clue {
 /* What is known of the whole run. */
 struct evidence {
    struct code_map map;
-   bool *are_limiters;          /* for each function */
+   double *limiter_periods_ns;  /* as limiters_find() gives them */
    struct thread_life *threads; /* for each thread */
 };
 

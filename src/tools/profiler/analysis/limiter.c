@@ -29,6 +29,8 @@ struct function_time {
    double clock_ns;
    int64_t votes; /* of pairs of frames: for a limiter, less those against */
    int64_t voted_frame;
+   double limited_ns; /* of the frames that voted for a limiter */
+   double limited_count;
 };
 
 struct frame_times {
@@ -45,6 +47,7 @@ struct search {
    int64_t window;
    struct frame_times previous;
    int64_t frame;
+   double frame_ns;
    int vote;
 };
 
@@ -85,6 +88,8 @@ add_vote(const struct sample *sample, void *data)
    if (function && function->voted_frame != search->frame) {
       function->voted_frame = search->frame;
       function->votes += search->vote;
+      function->limited_ns += search->vote > 0 ? search->frame_ns : 0;
+      function->limited_count += search->vote > 0;
    }
 }
 
@@ -128,6 +133,7 @@ vote_on_frame(struct frame *frame, void *data)
       stacks_find_thread(stacks, frame->row.thread, frame->row.start_ns);
    if (!is_first && thread != NONE) {
       search->frame = frame->row.frame;
+      search->frame_ns = frame->frame_ns;
       search->vote = looks_limited(&search->previous, &times) ? 1 : -1;
       if (search->previous.is_clear && times.is_clear)
          search->vote *= CLEAR_VOTES;
@@ -138,7 +144,7 @@ vote_on_frame(struct frame *frame, void *data)
    search->previous = times;
 }
 
-bool *
+double *
 limiters_find(const struct profile *profile, const struct code_map *map)
 {
    const unsigned count = profile->stacks.functions->len;
@@ -152,10 +158,12 @@ limiters_find(const struct profile *profile, const struct code_map *map)
       profile->read(profile, false,
                     &(struct visitor){NULL, vote_on_frame, &search});
 
-   bool *are_limiters = g_new(bool, count);
-   for (unsigned i = 0; i < count; i++)
-      are_limiters[i] =
-         spins(&search.functions[i]) && search.functions[i].votes > 0;
+   double *periods_ns = g_new0(double, count);
+   for (unsigned i = 0; i < count; i++) {
+      const struct function_time *function = &search.functions[i];
+      if (spins(function) && function->votes > 0)
+         periods_ns[i] = function->limited_ns / function->limited_count;
+   }
    g_free(search.functions);
-   return are_limiters;
+   return periods_ns;
 }

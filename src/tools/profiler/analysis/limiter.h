@@ -12,5 +12,8 @@
 
 #include "code_map.h"
 
-/* For each function, whether it is a limiter. The caller frees the array. */
-bool *limiters_find(const struct profile *profile, const struct code_map *map);
+/* For each function, the mean time of the frames that it limits, or 0 if it is
+ * no limiter. The caller frees the array.
+ */
+double *limiters_find(const struct profile *profile,
+                      const struct code_map *map);

@@ -77,7 +77,8 @@ change_stack(struct thread_tracks *tracks, int64_t stack, double time_ns)
    const struct stacks *stacks = tracks->stacks;
    const int64_t track = tracks->state_track + 1;
    g_autoptr(GPtrArray) entered = g_ptr_array_new();
-   int64_t old = tracks->stack, deeper_by = depth_of(stacks, stack) - depth_of(stacks, old);
+   int64_t old = tracks->stack,
+           deeper_by = depth_of(stacks, stack) - depth_of(stacks, old);
    tracks->stack = stack;
 
    while (old != stack) {

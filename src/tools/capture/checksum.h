@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The spool lies in the program's memory and in TMPDIR, and either may damage
- * it.
+/*
+ * Checksums for the spool's records. The spool is mapped into the program, so a
+ * stray write can damage it, and so can anything that touches TMPDIR.
  */
 
 #pragma once
@@ -12,7 +13,9 @@
 #include "hash.h"
 #include "spool.h"
 
-/* It covers the record's place, so that one which was moved fails too. */
+/* The record's offset in its file is part of the checksum, so a record that
+ * turns up at the wrong offset fails the check too.
+ */
 static inline uint32_t
 record_checksum(const struct spool_header *header, uint32_t size_B,
                 uint64_t offset_B)

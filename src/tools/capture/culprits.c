@@ -23,7 +23,9 @@ add_to(struct culprit *sum, const struct culprit *part)
    }
 }
 
-/* The entry for the call's program or shader. A new one displaces the least. */
+/* Finds or adds the entry for the call's shader program or shader. If the table
+ * is full, the entry with the least time is replaced.
+ */
 static struct culprit *
 compile_of(const struct timed_call *call)
 {

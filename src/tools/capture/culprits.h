@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The calls that took the most of the thread's time in its current frame. */
+/*
+ * Remembers each thread's longest API calls in its current frame, so that a
+ * slow frame can be blamed on a particular call: its "culprit".
+ */
 
 #pragma once
 
@@ -12,19 +15,29 @@ struct timed_call {
    uint64_t number;
    uint64_t size_B;
 
-   /* Of a compile. */
+   /* The remaining members are set only for SPOOL_IN_COMPILE. */
    uint32_t program;
    uint32_t shader;
-   const void *name_space; /* in which those two are unique */
-   bool is_question;       /* it waits for the result of the last compile */
+
+   /* Identifies the GL share group or device in which the two names above are
+    * unique.
+    */
+   const void *name_space;
+
+   /* The call only queries a result, so its time belongs to the previous
+    * compile.
+    */
+   bool is_question;
 };
 
 #define MAX_COMPILES 16
 
 struct culprit {
-   struct timed_call call; /* the longest */
+   struct timed_call call; /* the longest single call */
    uint64_t call_ns;
-   uint64_t ns; /* with the other calls for the same program */
+
+   /* For a compile, the sum of all calls for the same shader program. */
+   uint64_t ns;
 };
 
 struct culprits {
@@ -34,23 +47,28 @@ struct culprits {
    unsigned last_compile;
 };
 
-/* The calling thread's. */
 struct culprits *culprits_of_thread(void);
 
-/* Charges the time to the call's activity, and remembers the call if it is
- * among the longest.
+/* Adds the time to the frame's total for the call's activity, and remembers the
+ * call if it is the longest of that activity so far.
  */
 void culprits_charge(const struct timed_call *call, uint64_t ns);
 
-/* Adds more time to a transfer that was charged with `charged_ns`. */
+/* Adds "more_ns" to an upload or readback that culprits_charge() has already
+ * recorded with "charged_ns".
+ */
 void culprits_extend(const struct timed_call *call, uint64_t charged_ns,
                      uint64_t more_ns);
 
-/* The time spent compiling these shaders now counts for the link's program. */
+/* Moves the time that was spent compiling these shaders to the shader program
+ * that they are being linked into.
+ */
 void culprits_link(const struct timed_call *link, const uint32_t *shaders,
                    unsigned count);
 
-/* Fills in the record's program and shader. Returns the program's label. */
+/* A layer's callback, which sets the shader program and the shader in "record",
+ * and returns the shader program's label.
+ */
 typedef const char *culprit_namer(struct row_queue *queue,
                                   const struct timed_call *call,
                                   struct spool_culprit *record);
@@ -59,5 +77,5 @@ typedef const char *culprit_namer(struct row_queue *queue,
 void culprits_attach(struct row_queue *queue, struct sample *frame_row,
                      culprit_namer *name);
 
-/* Starts the thread's next frame. */
+/* Clears the calling thread's times and culprits for its next frame. */
 void culprits_restart(void);

@@ -1,17 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Which draws an experiment speaks for. Draws with the same call and state may
- * still do very different work: one fills the screen, and one is off it. The
- * layer tries again for those that no experiment fits, and the command judges
- * them without one.
+ * Decides whether two draws are similar enough for an --explain experiment on
+ * one to apply to the other. Draws with the same call and state can still do
+ * very different amounts of work, for example if one fills the screen and the
+ * other is off screen. The layer runs a new experiment for a draw that is
+ * unlike all those tried so far. If there is still no match, the analysis
+ * classifies the draw without an experiment.
  */
 
 #pragma once
 
 #include <stdbool.h>
 
-/* A figure that is not known is NaN, and fits any other. */
+/* An unknown value is NaN, which counts as near to any value. */
 struct draw_size {
    double time_ns;
    double vertices;
@@ -24,8 +26,9 @@ draw_figures_are_near(double a, double b, double factor, double slack)
    return !(a > factor * b + slack) && !(b > factor * a + slack);
 }
 
-/* A time has more noise than a count, and holds the cost of measuring it, which
- * on a software renderer is that of waking its threads.
+/* Times get more tolerance than counts, because they are noisier and include
+ * the cost of measuring. On a software renderer that cost is high, since each
+ * measurement wakes the renderer's threads.
  */
 static inline bool
 draw_sizes_are_near(const struct draw_size *a, const struct draw_size *b,

@@ -33,7 +33,10 @@ frame_is_stale(const struct frame *frame, const struct spool_session *session)
       return session->frames_ended > frame->number + 1 &&
              thread_last_swap_ns > frame->start_ns;
 
-   /* A program that never swaps can still be captured in part. */
+   /* A program that never swaps stays in frame 0. Start that frame again when
+    * the capture is switched on or off, so that part of such a run can be
+    * captured.
+    */
    return frame->number != session->frames_ended ||
           (!session->frames_ended &&
            frame->is_measured != session_wants_frame(session, 0));

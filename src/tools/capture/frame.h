@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * One context's part of a frame, and the frame's number.
+ * Tracks one context's part of a frame, and assigns frame numbers.
  *
- * Each swap ends one frame with a number of its own. A context that swaps takes
- * that number when it starts to draw; one that does not, a loader or a widget's
- * context, adds its work to the frame that is under way.
+ * Frame numbers are shared by all contexts and processes, and each swap ends
+ * one number. A context that swaps reserves its number when it starts to draw.
+ * A context that never swaps, such as one that loads textures or draws a
+ * widget, adds its work to the frame that is in progress.
  */
 
 #pragma once
@@ -15,7 +16,10 @@
 struct frame {
    bool is_open;
    bool is_measured;
-   bool is_taken; /* its number is ours: a swap of ours will end it */
+
+   /* This context has reserved the number, and its swap will end the frame. */
+   bool is_taken;
+
    bool lost_rows;
    enum spool_level level;
    uint64_t number;
@@ -28,9 +32,11 @@ struct frame {
 
 void frame_begin(struct frame *frame, bool takes_number, uint64_t time_ns);
 
-/* Whether the program has gone on to another frame without this context. */
+/* Returns whether other contexts have moved on to a later frame while this one
+ * was still open.
+ */
 bool frame_is_stale(const struct frame *frame,
                     const struct spool_session *session);
 
-/* The calling thread has ended the frame. */
+/* Records that the calling thread has ended the frame with a swap. */
 void frame_note_swap(const struct frame *frame, uint64_t time_ns);

@@ -10,7 +10,9 @@
 #include "session.h"
 #include "workers.h"
 
-/* No call tells that a native window is gone, so the table starts afresh. */
+/* The layer cannot see when a native window is destroyed. To bound its memory,
+ * the table of windows is emptied when it exceeds this size.
+ */
 #define MAX_WINDOWS 4096
 
 struct window {
@@ -22,9 +24,13 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct id_map windows;
 
 static _Thread_local struct {
-   uint64_t number; /* from 1; a thread's id and addresses are used again */
+   /* Unique and nonzero, unlike thread IDs, which are reused. */
+   uint64_t number;
+
    uint64_t start_ns;
-   uint64_t left_cpu_ns; /* when it last let a context go */
+
+   /* The thread's CPU time when it last released a context. */
+   uint64_t left_cpu_ns;
 } thread;
 
 static void
@@ -86,9 +92,10 @@ frame_clock_leave(struct frame_clock *clock)
    pthread_getcpuclockid(pthread_self(), &clock->cpu_clock);
 }
 
-/* Between two threads' turns with a context, the program ran as far as the
- * first has used the CPU, or the second has used it or waited for it. The first
- * may have ended by now.
+/* Estimates how long the program was running, rather than sleeping, between one
+ * thread's release of a context and this thread's binding of it. That is the
+ * first thread's CPU time, plus the time in which this thread ran or waited for
+ * a core. The first thread may have exited, and then counts as 0.
  */
 static uint64_t
 running_since(const struct frame_clock *clock, const struct lap *lap)
@@ -122,7 +129,9 @@ frame_clock_enter(struct frame_clock *clock, bool ends_frames)
       workers_exclude_thread();
 }
 
-/* Returns the window as it was. A new one's frame starts with the thread's. */
+/* Records a swap, and returns the window's state from before that swap. A new
+ * window's first frame starts when the thread's frame did.
+ */
 static struct window
 note_swap(uintptr_t handle, uint64_t end_ns)
 {
@@ -143,11 +152,13 @@ note_swap(uintptr_t handle, uint64_t end_ns)
    return before;
 }
 
-/* Another thread has swapped the window meanwhile, with a context of its own.
- * This one was most likely asleep for that long.
+/* Removes "excess_ns" from the frame's times. This is needed when another
+ * thread has swapped the same window in the meantime, so that the window's
+ * frame is shorter than this thread's. This thread most likely slept through
+ * the difference, so its sleep is reduced first.
  */
 static void
-take_out(struct spool_times *sums, uint64_t excess_ns)
+subtract_excess(struct spool_times *sums, uint64_t excess_ns)
 {
    for (unsigned i = SPOOL_IN_SLEEP + SPOOL_ACTIVITY_COUNT; i > SPOOL_IN_SLEEP;
         i--) {
@@ -174,7 +185,7 @@ frame_clock_end_frame(uintptr_t handle, uint64_t end_ns,
       if (start_ns <= thread.start_ns) {
          sums->ns[SPOOL_IN_OTHER_WINDOWS] = thread.start_ns - start_ns;
       } else {
-         take_out(sums, start_ns - thread.start_ns);
+         subtract_excess(sums, start_ns - thread.start_ns);
          row->cpu_ns -= min(row->cpu_ns, start_ns - thread.start_ns);
       }
       sums->window = window.number;

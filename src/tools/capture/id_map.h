@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * From an object's name or handle to what a layer knows of it. Zeroed, a map is
- * empty. An item stays where it is until it is removed.
+ * A hash table from an object's name or handle to a layer's data about that
+ * object. A zeroed struct is an empty map. Items never move in memory.
  *
- * This is uthash, not GLib, which would end the program when memory runs out
- * and might clash with the program's own copy.
+ * It uses uthash, because GLib aborts when memory runs out, and might clash
+ * with the program's own copy of GLib.
  */
 
 #pragma once
@@ -19,10 +19,10 @@ struct id_map {
 
 void *id_map_find(const struct id_map *map, uint64_t id);
 
-/* Finds the item, or adds a zeroed one. NULL without memory. */
+/* Finds the item, or adds a zeroed one. Returns NULL if memory runs out. */
 void *id_map_get(struct id_map *map, uint64_t id, size_t size_B);
 
-/* Steps through the items, from NULL to NULL. */
+/* Iterates: pass NULL to get the first item. Returns NULL after the last. */
 void *id_map_next(const struct id_map *map, void *item);
 
 void id_map_remove(struct id_map *map, uint64_t id);

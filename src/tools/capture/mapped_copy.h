@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The program's copy into mapped memory, or out of it, is part of a transfer.
- * Both functions need the thread's time to be charged up to now.
+/*
+ * When a program maps a buffer, the real transfer is its own copy between the
+ * map and unmap calls. These functions move that time from the program's code
+ * to the upload or readback. End the thread's current lap (see thread_time.h)
+ * before calling either.
  */
 
 #pragma once
@@ -9,12 +12,14 @@
 #include "clock.h"
 #include "thread_time.h"
 
-/* A program that fills a mapping more slowly than this is also computing. */
+/* If a program fills a mapping more slowly than this, assume that it is also
+ * computing the data.
+ */
 #define COPYING_B_PER_US 100
 
 struct mapped_copy {
    uint64_t size_B;     /* of the mapping; 0 if there is none */
-   uint64_t program_ns; /* the frame's, when it was mapped */
+   uint64_t program_ns; /* the frame's SPOOL_IN_PROGRAM time at the map call */
 };
 
 static inline struct mapped_copy
@@ -24,8 +29,9 @@ mapped_copy_begin(uint64_t size_B)
                                thread_time_sums()->ns[SPOOL_IN_PROGRAM]};
 }
 
-/* Takes the time of the copy out of the program's own, and returns it for the
- * caller to charge. Returns 0 if the program did more than copy.
+/* Subtracts the copy's time from SPOOL_IN_PROGRAM, and returns it so that the
+ * caller can add it to the transfer. Returns 0 if the program took too long to
+ * have only copied.
  */
 static inline uint64_t
 mapped_copy_end(struct mapped_copy *copy)

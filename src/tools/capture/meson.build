@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
 
-# A layer lives in somebody else's program, which brings its own sanitizer. It is
-# optimized in a debug build too, because its dlsym() must end in a jump.
+# A layer is built without sanitizers, because it is loaded into programs that
+# may have none, or a different one. It is optimized even in a debug build,
+# because its dlsym() must end in a tail call, so that RTLD_NEXT sees the caller.
 layer_args = ['-D_GNU_SOURCE', '-Wextra', '-Wno-unused-parameter']
 layer_options = ['optimization=2', 'b_sanitize=none']
 
@@ -18,7 +19,7 @@ dep_capture = declare_dependency(
   ],
 )
 
-# layers/lib32 builds the library again with these.
+# layers/lib32 reuses these arguments for the 32-bit library.
 capture_arguments = {
   'sources' : files(
     'counter_list.c',
@@ -42,7 +43,7 @@ capture_arguments = {
 }
 lib_capture = static_library('capture', kwargs : capture_arguments)
 
-# For the one layer that is preloaded.
+# These files intercept libc, so only the preloaded layer (GL's) includes them.
 capture_preload_sources = files(
   'stack_hooks.c',
   'stack_signal.c',

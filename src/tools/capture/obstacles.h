@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Finds what would keep a process from loading the layer or from reaching the
- * spool. The layer asks this when a process starts another program, and the
- * command asks it of a running process that uses a GPU without the layer.
+ * Finds "obstacles": anything that would keep a process from loading the layer
+ * or from reaching the spool. The layer checks for them whenever a process
+ * starts another program. crocus-perf checks a running process that uses a GPU
+ * without the layer.
  *
- * A child of vfork() runs this code, so it takes no lock and allocates nothing.
+ * This code can run in a child of vfork(), so it must not lock or allocate.
  */
 
 #pragma once
@@ -20,13 +21,13 @@
 enum obstacle {
    OBSTACLE_PRELOAD_CLEARED = 1 << 0,     /* LD_PRELOAD is unset or empty */
    OBSTACLE_PRELOAD_OVERWRITTEN = 1 << 1, /* it names only other libraries */
-   OBSTACLE_LAYER_HIDDEN = 1 << 2,        /* its path for the layer is absent */
+   OBSTACLE_LAYER_HIDDEN = 1 << 2,        /* the layer's file is missing */
    OBSTACLE_SPOOL_UNNAMED = 1 << 3,       /* SPOOL_VARIABLE is unset */
    OBSTACLE_SPOOL_HIDDEN = 1 << 4,        /* absent, or mounted read-only */
    OBSTACLE_SPOOL_FORBIDDEN = 1 << 5,     /* it belongs to another user */
 };
 
-/* The value of the variable that starts with "NAME=", or "". */
+/* Returns the value of a variable, or "" if it is unset. "start" is "NAME=". */
 static inline const char *
 obstacles_value(char *const *environment, const char *start)
 {
@@ -57,9 +58,10 @@ obstacles_of_preload(const char *list, int root)
    while (entry > list && entry[-1] != ':' && entry[-1] != ' ')
       entry--;
 
-   /* Only the dynamic linker knows what a token such as $LIB stands for, so the
-    * check stops at the folder before it. The layers' own folder has a "lib",
-    * which an empty mount over that folder lacks.
+   /* Only the dynamic linker knows what a token such as $LIB expands to, so
+    * check the folder that contains the token. For $LIB, check that folder's
+    * "lib" entry, which is missing if a container has mounted an empty folder
+    * on top.
     */
    char path[512] = "";
    const size_t length = strcspn(entry, "$: ");

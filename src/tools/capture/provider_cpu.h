@@ -4,5 +4,6 @@
 
 #include "row_queue.h"
 
-/* cpu_time and frame_time, which need nothing of the driver. */
+/* Adds the provider of cpu_time and frame_time, which needs no driver support.
+ */
 void provider_cpu_add(struct row_queue *queue);

@@ -14,13 +14,15 @@
 
 #include "clock.h"
 
-/* The rate is measured over at least the first of these times. A measurement
- * that has lasted for the second is dropped, before its product can overflow.
+/* The counter's rate is measured over at least MIN_RATE_NS. A measurement that
+ * lasts MAX_RATE_NS is discarded, because the arithmetic could overflow.
  */
 #define MIN_RATE_NS (2 * NS_PER_MS)
 #define MAX_RATE_NS (100 * NS_PER_S)
 
-/* A suspend spoils a measurement, so two in a row must agree to this part. */
+/* A system suspend spoils a measurement of the rate. So the rate is used only
+ * if two measurements in a row agree to one part in this many.
+ */
 #define RATE_TOLERANCE 1024
 
 /* If reading both clocks took longer, the thread was interrupted in between. */

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * CLOCK_MONOTONIC at half the cost, for the laps around small draws.
+ * A clock that gives CLOCK_MONOTONIC at half the cost, for timing small draws.
  *
- * clock_gettime() waits for all earlier instructions before it reads the CPU's
- * time-stamp counter. This clock reads the counter at once, and counts on from
- * an anchor: a moment at which the thread has read both. An anchor serves for
- * a fraction of a millisecond, so an error in the counter's rate stays below
- * the cost of one reading.
+ * clock_gettime() waits for all earlier instructions to finish before it reads
+ * the CPU's time-stamp counter. This clock reads the counter without waiting,
+ * and extrapolates from an "anchor": a moment at which the thread read both the
+ * counter and CLOCK_MONOTONIC. An anchor expires after a fraction of a
+ * millisecond, so the error from an inexact rate stays smaller than the time
+ * that one reading takes.
  */
 
 #pragma once
@@ -20,7 +21,7 @@
 struct quick_clock {
    uint64_t anchor_ticks;
    uint64_t anchor_ns;
-   uint64_t valid_ticks; /* how long the anchor serves; 0 without one */
+   uint64_t valid_ticks; /* the anchor's lifetime; 0 if there is none */
    uint64_t ns_per_tick; /* with QUICK_CLOCK_RATE_BITS bits of fraction */
 
    /* Where the present measurement of the rate began, and the last result. */
@@ -39,7 +40,7 @@ quick_clock_ticks(void)
 #endif
 }
 
-/* False if the clock has no anchor, or the anchor has run out. */
+/* Returns false if the clock has no anchor, or the anchor has expired. */
 static inline bool
 quick_clock_read(const struct quick_clock *clock, uint64_t *time_ns)
 {
@@ -51,8 +52,8 @@ quick_clock_read(const struct quick_clock *clock, uint64_t *time_ns)
    return ticks < clock->valid_ticks;
 }
 
-/* Sets an anchor that serves until that time. It sets none while the counter's
- * rate is unknown, or on a machine whose counter cannot be trusted.
+/* Sets an anchor that expires at "until_ns". It sets none while the counter's
+ * rate is still unknown, or if this machine's counter is unreliable.
  */
 void quick_clock_anchor(struct quick_clock *clock, uint64_t until_ns);
 

@@ -5,7 +5,9 @@
 #include <errno.h>
 #include <math.h>
 
-/* A program is never made to wait, so past this its rows are dropped. */
+/* The layer never blocks the program to wait for results. So when this many
+ * rows are queued, further ones are dropped.
+ */
 #define MAX_LENGTH 131072
 
 #define CACHE_LINE_B 64
@@ -15,7 +17,7 @@ struct attachment {
    struct spool_header *record;
 };
 
-/* Calls one operation of each provider that has it, in the chain's order. */
+/* Calls an operation on each provider that implements it, first to last. */
 #define RUN_CHAIN(queue, operation, ...)                                       \
    for (unsigned i = 0; i < (queue)->provider_count; i++) {                    \
       struct provider *provider = (queue)->providers[i];                       \
@@ -130,7 +132,7 @@ row_queue_start(struct row_queue *queue, const struct spool_context *context,
              .texts = {renderer, version, driver_file, driver_name}));
 }
 
-/* A frame's samples wait for so long that they have left the CPU's cache. */
+/* By the time a sample is read or reused, it has left the CPU's cache. */
 static void
 prefetch(const struct row_queue *queue, const struct sample *sample)
 {
@@ -272,14 +274,14 @@ row_queue_abandon(struct row_queue *queue, uint32_t status)
    queue->open_is_abandoned = true;
    queue->session->unread_rows--;
 
-   struct sample *stand_in =
+   struct sample *replacement =
       row_queue_new(queue, open->row.level, open->row.frame);
-   if (stand_in) {
-      stand_in->row = open->row;
-      stand_in->call = open->call;
-      row_queue_give_up(queue, stand_in, status);
+   if (replacement) {
+      replacement->row = open->row;
+      replacement->call = open->call;
+      row_queue_give_up(queue, replacement, status);
    }
-   return stand_in;
+   return replacement;
 }
 
 void

@@ -15,7 +15,9 @@
 
 #include "clock.h"
 
-/* The command answers within a tick, unless it has been killed. */
+/* How long a process waits for crocus-perf to kill it after --stop. Normally
+ * that takes some milliseconds, unless crocus-perf has itself been killed.
+ */
 #define STOP_LIMIT_NS (5 * NS_PER_S)
 
 /* After the last requested frame, --stop waits at most this many more frames
@@ -110,7 +112,9 @@ session_get(void)
    return shared;
 }
 
-/* Before main(), which may clear the environment or enter a sandbox. */
+/* Maps the session before main(), which may clear the environment or enter a
+ * sandbox.
+ */
 __attribute__((constructor)) static void
 join_session(void)
 {
@@ -141,11 +145,15 @@ session_stop_when_complete(struct spool_session *session)
    fflush(stdout);
    session->asks_to_stop = getpid();
 
-   /* A process that just left would be replaced by its parent. */
+   /* Wait to be killed together with the other processes. If this one exited by
+    * itself, its parent might start a replacement.
+    */
    const uint64_t deadline_ns = now_ns() + STOP_LIMIT_NS;
    while (now_ns() < deadline_ns)
       usleep(100000);
 
-   /* Not exit(): its handlers would run under the feet of other threads. */
+   /* Do not call exit(), because its handlers would destroy state that other
+    * threads are still using.
+    */
    _exit(EXIT_SUCCESS);
 }

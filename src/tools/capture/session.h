@@ -1,7 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A layer's view of the session, which all of the program's processes share
- * with the command.
+/*
+ * The capture library is the part of a layer that does not depend on the API.
+ * It numbers frames, accounts for each thread's time, queues rows until the GPU
+ * has their results, and writes them to the spool (see spool.h). The GL, Vulkan
+ * and OpenCL layers all link it, so that their profiles mean the same. It runs
+ * inside the profiled program, so it must never abort or write to standard
+ * output, and it uses no library but libc.
+ *
+ * This header gives access to the session: a file that all of the program's
+ * processes map, to share options and counters with crocus-perf.
  */
 
 #pragma once
@@ -19,10 +27,10 @@
 int __cxa_thread_atexit_impl(void (*handler)(void *), void *data,
                              void *address_in_library);
 
-/* NULL unless crocus-perf started this process. */
+/* Returns NULL unless this process runs under crocus-perf. */
 struct spool_session *session_get(void);
 
-/* Opens a file of the spool's folder, as open() does. */
+/* Like open(), for a file in the spool's folder. */
 int session_open(const char *name, int flags);
 
 /* Growing a file past `ulimit -f` would kill the program with SIGXFSZ. */
@@ -30,14 +38,17 @@ bool session_exceeds_size_limit(uint64_t size_B);
 
 bool session_has_file(const char *name);
 
-/* Makes such a file, unless it exists. After a failure it is empty or absent.
+/* Creates a file in the spool's folder, unless it already exists. After a
+ * failure, the file is empty or missing.
  */
 void session_write_file(const char *name, const void *bytes, size_t size_B);
 
-/* Maps all of such a file. NULL if there is none, or it is empty. */
+/* Maps a whole file of the spool's folder. Returns NULL if it is missing or
+ * empty.
+ */
 void *session_map(const char *name, size_t *size_B);
 
-/* Whether work that starts now, in that frame, is to be measured. */
+/* Returns whether work that starts now in that frame should be measured. */
 static inline bool
 session_wants_frame(const struct spool_session *session, uint64_t frame)
 {
@@ -46,7 +57,7 @@ session_wants_frame(const struct spool_session *session, uint64_t frame)
           frame <= session->options.last_frame;
 }
 
-/* Whether nothing that starts from now on will be. */
+/* Returns whether the capture has ended, so that no new work is measured. */
 static inline bool
 session_is_over(const struct spool_session *session)
 {
@@ -54,12 +65,13 @@ session_is_over(const struct spool_session *session)
           session->frames_ended > session->options.last_frame;
 }
 
-/* Gives a frame its one owner, the context that will end it. Returns the
- * lowest number that has none yet, and has not ended.
+/* Reserves a frame number for the context that will end the frame. Returns the
+ * lowest number that is neither reserved nor ended.
  */
 uint64_t session_take_frame(struct spool_session *session);
 
-/* For --stop, at each end of a frame after the capture. Once all rows have been
- * written, it has the command end the whole program, and does not return.
+/* Implements --stop. Call it at the end of each frame after the capture. Once
+ * all rows have been written, it asks crocus-perf to end the whole program, and
+ * does not return.
  */
 void session_stop_when_complete(struct spool_session *session);

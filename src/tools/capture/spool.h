@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * How the command and its layers talk: through mapped files in a temporary
- * folder, so that a row is safe once written, however the program ends.
+ * The spool is the temporary folder through which the layers pass their
+ * measurements to the crocus-perf command. Its files are memory-mapped, so a
+ * row is safe as soon as it is written, even if the program crashes.
  *
- * The command writes the file "session". Each context of the program appends
- * records to a file named by its number. A layer may instead write one stream
- * for each process, whose records it declares itself. Both ends come from one
- * build, so the layout is private and may change; SPOOL_MAGIC changes with it.
+ * The command creates the file "session". Each context in the program appends
+ * records to a file that is named after the context's number. Alternatively, a
+ * layer can write one file for each process, called a stream, with record types
+ * of its own. The command and the layers come from the same build, so the
+ * format is private. Change SPOOL_MAGIC whenever the format changes.
  */
 
 #pragma once
@@ -32,7 +34,9 @@
 #define SPOOL_LAYOUT
 #endif
 
-/* A record never straddles chunks. A size of 0 ends a chunk. */
+/* Files are divided into chunks, and no record crosses a chunk boundary. A
+ * record size of 0 marks the end of a chunk's records.
+ */
 #define SPOOL_CHUNK_B      65536
 #define SPOOL_MAX_METRICS  4096 /* in one execution of the program */
 #define SPOOL_MAX_TEXTS    8
@@ -43,8 +47,8 @@
 #define SPOOL_MAX_STARTED  64
 #define SPOOL_MAX_APIS     8 /* layers/apis.h numbers them */
 
-/* Beside the spool, a file of this name and a key in hexadecimal holds a shader
- * that came as a binary.
+/* A shader that the program supplied as a binary is stored in a file of its
+ * own. The name is this prefix, followed by the shader's key in hexadecimal.
  */
 #define SPOOL_CODE_PREFIX "code-"
 
@@ -85,16 +89,23 @@ enum spool_status {
    SPOOL_DISJOINT,       /* the GPU's clock jumped: there is no gpu_time */
    SPOOL_REJECTED,       /* the API refused the call, so it did no work */
    SPOOL_OPEN_PRIMITIVE, /* a display list left no place to measure */
-   SPOOL_UNVERIFIED,     /* it holds another driver's counters */
+   SPOOL_UNVERIFIED,     /* it has another driver's counters */
    SPOOL_INCOMPLETE,     /* a frame, some of whose rows were lost */
    SPOOL_NO_RESULT,      /* the driver did not measure it */
-   SPOOL_COMPILED,       /* gpu_time is an estimate: it ran through a compile */
-   SPOOL_ENCLOSED,   /* its gpu_time is a part of the next enclosing row's */
-   SPOOL_ENCLOSING,  /* it has the gpu_time of the enclosed rows before it */
+   SPOOL_COMPILED, /* a compile interrupted it, so gpu_time is an estimate */
+
+   /* Its GPU time is included in the next SPOOL_ENCLOSING row. */
+   SPOOL_ENCLOSED,
+
+   /* Its gpu_time includes the SPOOL_ENCLOSED rows before it. */
+   SPOOL_ENCLOSING,
+
    SPOOL_UNFINISHED, /* the program ended before the GPU had done it */
 };
 
-/* A fault leaves values out, so it says more than a doubt about one of them. */
+/* A row has only one status. A status that explains missing values outranks one
+ * that only casts doubt on a value.
+ */
 static inline int
 spool_status_severity(uint32_t status)
 {
@@ -110,7 +121,7 @@ spool_status_severity(uint32_t status)
    }
 }
 
-/* Of two causes that are equally severe, the first stands. */
+/* Returns the more severe status, or the first if they are equally severe. */
 static inline uint32_t
 spool_status_of_both(uint32_t first, uint32_t second)
 {
@@ -130,15 +141,17 @@ struct SPOOL_LAYOUT spool_options {
    enum spool_frame_end frame_end;
    uint64_t first_frame;
    uint64_t last_frame;
-   uint32_t every; /* above 1, the frames in between are measured whole */
+   uint32_t every; /* only every Nth frame gets rows for its passes or draws */
    bool stop_after_last_frame;
    bool is_replay;
-   bool explains; /* experiments on the costliest draws */
-   bool is_trial; /* the program is the command's own, and draws nothing */
-   bool lists_counters; /* providers write a record for each that they have */
+   bool explains;       /* run experiments on the costliest draws */
+   bool is_trial;       /* the program is our own probe, which draws nothing */
+   bool lists_counters; /* providers list all their counters */
 };
 
-/* The command turns the capture on and off; a frame keeps its first state. */
+/* The command turns the capture on and off. A frame is measured if the capture
+ * was on when the frame began.
+ */
 enum spool_capture {
    SPOOL_CAPTURE_ON,
    SPOOL_CAPTURE_NOT_YET,
@@ -150,10 +163,12 @@ struct SPOOL_LAYOUT spool_started {
    char path[256];
    char launcher[256];     /* the program or script that started it */
    uint32_t obstacles;     /* enum obstacle, in obstacles.h */
-   uint32_t process_count; /* the session's, at that moment */
+   uint32_t process_count; /* spool_session::process_count at that time */
 };
 
-/* The latest of them. The path is empty for one that did not start. */
+/* A ring buffer of the most recently started programs. An entry's path is empty
+ * if the program failed to start.
+ */
 struct SPOOL_LAYOUT spool_started_list {
    _Atomic uint32_t count;
    struct spool_started latest[SPOOL_MAX_STARTED];
@@ -170,40 +185,49 @@ struct SPOOL_LAYOUT spool_session {
 
    /* Shared by every process of the program. */
    _Atomic uint32_t capture;      /* enum spool_capture */
-   _Atomic uint64_t frames_ended; /* one past the highest frame that has */
-   _Atomic uint64_t frames_taken; /* one past the highest that has an owner */
+   _Atomic uint64_t frames_ended; /* the last ended frame, plus 1 */
+   _Atomic uint64_t frames_taken; /* the last reserved frame, plus 1 */
    _Atomic uint32_t context_count;
    _Atomic uint64_t window_count;
-   _Atomic uint32_t stream_count;     /* files that hold a whole process */
-   _Atomic uint64_t record_count;     /* in all files, so that a loss shows */
+   _Atomic uint32_t stream_count;     /* of per-process files */
+   _Atomic uint64_t record_count;     /* in all files; reveals lost records */
    _Atomic uint32_t open_frames;      /* measured, and not yet ended */
    _Atomic uint64_t unread_rows;      /* ended, and not yet written */
-   _Atomic uint64_t pending_commands; /* written, but without their times */
-   _Atomic uint64_t lost_rows; /* to the error below, or to a full queue */
-   _Atomic int error;          /* an errno; nothing is written after it */
-   _Atomic int32_t
-      asks_to_stop; /* the process that has written the last frame */
+   _Atomic uint64_t pending_commands; /* still waiting for GPU times */
+   _Atomic uint64_t lost_rows;        /* due to "error" or a full queue */
+   _Atomic int error; /* an errno; nothing is written after it */
+
+   /* For --stop: the ID of the process that is waiting to be killed, or 0. */
+   _Atomic int32_t asks_to_stop;
 
    /* Clues to why a process was not measured. */
    _Atomic uint32_t process_count; /* that loaded a layer */
    struct spool_started_list started;
    struct spool_started_list started_without_layer; /* they had an obstacle */
    char deep_bound[256]; /* the last library loaded with RTLD_DEEPBIND */
-   _Atomic bool uses_api[SPOOL_MAX_APIS];  /* its functions were looked up */
-   _Atomic bool has_layer[SPOOL_MAX_APIS]; /* its loader has started ours */
 
-   /* For each API, a variable whose value can keep its loader from our layer.
+   /* The program looked up the API's functions. */
+   _Atomic bool uses_api[SPOOL_MAX_APIS];
+
+   /* The API's loader has loaded our layer. */
+   _Atomic bool has_layer[SPOOL_MAX_APIS];
+
+   /* For each API, the name of an environment variable whose value would keep
+    * the API's loader from loading our layer, or empty.
     */
    char wrong_variable[SPOOL_MAX_APIS][32];
 
-   /* The command's. If it is killed, has_ended stays false. */
+   /* Only the command writes the members from here on. If it is killed,
+    * has_ended stays false.
+    */
    bool has_not_started;
    bool has_ended;
    bool was_stopped; /* by --stop; wait_status is then 0 */
    int wait_status;
-   char why_nothing[SPOOL_MAX_TEXT_B]; /* if no row was measured; or empty */
-   char
-      why_process_missed[SPOOL_MAX_TEXT_B]; /* it lacked the layer; or empty */
+   char why_nothing[SPOOL_MAX_TEXT_B]; /* why no row was measured, or empty */
+
+   /* Why a process that used the GPU had no layer, or empty. */
+   char why_process_missed[SPOOL_MAX_TEXT_B];
 
    uint32_t metric_count;
    struct spool_metric metrics[];
@@ -239,25 +263,34 @@ enum spool_record_type {
    SPOOL_DEVICE_WORK,
 };
 
-/* Most of a row is the same as in the row before it, and each new page of the
- * spool costs the program microseconds. So a row may be stored as its changes.
+/* How a record is stored. Most of a row equals the row before it, and each new
+ * page of the spool costs the program some microseconds. So a row can be stored
+ * as its differences from the previous one.
  */
 enum spool_form {
    SPOOL_FORM_PLAIN,
-   SPOOL_FORM_OPEN, /* its fixed part may change, and is not in the checksum */
-   SPOOL_FORM_BASE, /* plain, and the next SPOOL_FORM_CHANGES builds on it */
 
-   /* It stands for a record as long as the chunk's last base or changed one.
-    * Its bytes are a uint64_t with a bit for each 8-byte word that differs from
-    * that record, and then those words.
+   /* The layer may still update its fixed part, so the checksum omits that
+    * part.
+    */
+   SPOOL_FORM_OPEN,
+
+   SPOOL_FORM_BASE, /* plain, and a base for SPOOL_FORM_CHANGES */
+
+   /* The differences from the chunk's previous SPOOL_FORM_BASE or
+    * SPOOL_FORM_CHANGES record, which has the same length when decoded. The
+    * body is a uint64_t with one bit for each 8-byte word that differs,
+    * followed by those words.
     */
    SPOOL_FORM_CHANGES,
 };
 
 #define SPOOL_MAX_BASE_WORDS 64
 
-/* Followed by size_B bytes: the type's struct, its array, then its texts. A
- * reader skips the types that it does not know.
+/* Each record is this header and size_B more bytes: the type's struct (the
+ * "fixed part"), an optional array, and some NUL-terminated texts. The comments
+ * on the structs below say what the array and the texts hold. A reader skips
+ * types that it does not know.
  */
 struct SPOOL_LAYOUT spool_header {
    _Atomic uint32_t size_B;
@@ -282,13 +315,13 @@ struct SPOOL_LAYOUT spool_context {
    uint32_t has_module; /* the driver has our counter module */
 };
 
-/* Array: a double for each metric, NaN where there is none.
- * Texts: call, program's label, debug group, framebuffer's label.
+/* Array: a double for each metric, NaN where there is no value. Texts: the
+ * call, the shader program's label, the debug group, the framebuffer's label.
  *
- * Each context that works in a frame writes one row of the level SPOOL_FRAME
- * for it, and the frame is the sum of them. That row has an array only if the
- * frame was measured whole. At most one of them has a frame_ns: that of the
- * context that swapped. Without any, the program ended before the swap.
+ * Each context that works in a frame writes one row of level SPOOL_FRAME, and
+ * the frame is the sum of those rows. Such a row has an array only if the frame
+ * was measured as a single row. Only the context that swapped sets frame_ns. If
+ * no context did, the program ended before the swap.
  *
  * In a replay, objects have the names that the trace gives them.
  */
@@ -298,7 +331,7 @@ struct SPOOL_LAYOUT spool_row {
    uint64_t device_start_ns; /* by the same clock; 0 if the API does not say */
    uint64_t cpu_ns;
    uint64_t frame_ns;    /* with the wait in the swap; 0 if there was no swap */
-   uint64_t compile_ns;  /* of cpu_ns; gpu_time does not hold it */
+   uint64_t compile_ns;  /* part of cpu_ns, but not of gpu_time */
    uint64_t program_key; /* spool_program::key; 0 without a program */
    uint64_t call_number; /* of a draw, a pass's first draw, or the swap */
    uint32_t level;
@@ -309,7 +342,7 @@ struct SPOOL_LAYOUT spool_row {
    uint32_t framebuffer;
    uint32_t status;
    uint32_t state;          /* a draw's spool_state::id, or 0 */
-   uint32_t named_vertices; /* by a draw's arguments; 0 if they do not say */
+   uint32_t named_vertices; /* the vertex count in the call's arguments, or 0 */
    uint32_t thread_id;
 };
 
@@ -325,39 +358,46 @@ enum spool_activity {
    SPOOL_IN_COMPILE, /* and link, also in a program's first draw */
    SPOOL_IN_UPLOAD,
    SPOOL_IN_READBACK, /* with any wait for the GPU that it needs */
-   SPOOL_IN_WAIT,     /* the program's own: a finish, a fence, a query */
+   SPOOL_IN_WAIT,     /* glFinish(), or waiting for a fence or query */
    SPOOL_IN_DRAW,     /* the driver's work for each call */
-   SPOOL_IN_GPU,      /* a draw or flush that the GPU holds up; on a software
-                       * renderer also the vertices, which run in the call */
-   SPOOL_IN_SWAP,     /* held by the GPU or by vsync, or presenting */
+
+   /* Time in a draw or flush that waits for the GPU. On a software renderer,
+    * also the shading of vertices within the call.
+    */
+   SPOOL_IN_GPU,
+
+   SPOOL_IN_SWAP,     /* presenting, or waiting there for the GPU or vsync */
    SPOOL_IN_ALLOCATE, /* calls that create storage without sending data */
    SPOOL_IN_PROGRAM,  /* running outside the calls above */
    SPOOL_IN_SLEEP,    /* blocked outside the calls above */
    SPOOL_IN_STARVED,  /* ready to run, while other processes had the cores */
    SPOOL_IN_PROFILER,
-   SPOOL_IN_OTHER_WINDOWS, /* in frames that belong to those */
+   SPOOL_IN_OTHER_WINDOWS, /* spent on other windows' frames */
    SPOOL_ACTIVITY_COUNT,
 };
 
-/* The time from a window's last swap to this one, on the threads that had its
- * context. The sum of `ns` is the frame's frame_ns, or its cpu_ns if there was
- * no swap.
+/* How the time between two swaps of a window was spent, by the threads on which
+ * its context was current. The elements of "ns" add up to the frame's frame_ns,
+ * or to its cpu_ns if there was no swap.
  */
 struct SPOOL_LAYOUT spool_times {
    uint64_t frame;
    uint64_t window; /* from 1, within the session; 0 if there was no swap */
    uint64_t ns[SPOOL_ACTIVITY_COUNT];
-   uint64_t quiet_sleep_ns;   /* the part of SPOOL_IN_SLEEP in which the whole
-                               * process neither ran nor read from a disk */
-   uint64_t fault_running_ns; /* in major page faults: of SPOOL_IN_PROGRAM */
-   uint64_t fault_blocked_ns; /* and of SPOOL_IN_SLEEP */
+   uint64_t quiet_sleep_ns; /* the part of SPOOL_IN_SLEEP in which the whole
+                             * process neither ran nor read from a disk */
+   /* The part of SPOOL_IN_PROGRAM that major page faults took. */
+   uint64_t fault_running_ns;
+
+   uint64_t fault_blocked_ns; /* likewise for SPOOL_IN_SLEEP */
    uint64_t upload_B;
    uint64_t readback_B;
    uint32_t calls[SPOOL_ACTIVITY_COUNT];
 };
 
 /* A frame's longest call of one activity: compile, upload, readback or wait.
- * For a compile it is all of one program's calls. Texts: call, program's label.
+ * For a compile, "ns" is the sum of all calls for one shader program. Texts:
+ * the call, the shader program's label.
  */
 struct SPOOL_LAYOUT spool_culprit {
    uint64_t frame;
@@ -367,12 +407,13 @@ struct SPOOL_LAYOUT spool_culprit {
    uint64_t call_number;
    uint32_t activity;
    uint32_t program; /* 0 for a shader that is not linked yet */
-   uint32_t shader;  /* that one; else 0 */
+   uint32_t shader;  /* the unlinked shader, or 0 */
 };
 
-/* One link. The key is a hash of the sources, so it is the same in every
- * context and run. Its SPOOL_SOURCE records follow, unless they are known from
- * an earlier link, or it came as a binary.
+/* Written each time a shader program is linked. The key is a hash of the
+ * sources, so it is the same in every context and run. SPOOL_SOURCE records
+ * follow, unless an earlier link has written them or the shader program was
+ * loaded as a binary.
  */
 struct SPOOL_LAYOUT spool_program {
    uint64_t key;
@@ -399,8 +440,9 @@ struct SPOOL_LAYOUT spool_texture {
    char label[SPOOL_MAX_NAME_B];
 };
 
-/* What a draw ran with. Array: a spool_texture for each that it can sample.
- * Texts: the target's format, the blend function (empty if blending is off).
+/* The state that a draw used. Array: a spool_texture for each texture that it
+ * can sample. Texts: the render target's format, the blend function (empty if
+ * blending is off).
  */
 struct SPOOL_LAYOUT spool_state {
    uint32_t id;            /* from 1, within the context */
@@ -410,8 +452,9 @@ struct SPOOL_LAYOUT spool_state {
    uint32_t tests_depth;
 };
 
-/* The GPU's time for the next row's draw, repeated alone into a spare target.
- * NaN where it was not tried. Text: why the draw was left out, or empty.
+/* The result of an --explain experiment on the next row's draw: its GPU times
+ * when it is repeated alone into a scratch target. A variant that was not tried
+ * is NaN. Text: why the draw could not be repeated, or empty.
  */
 struct SPOOL_LAYOUT spool_experiment {
    double whole_ns;
@@ -426,15 +469,15 @@ struct SPOOL_LAYOUT spool_counter_group {
    uint32_t is_exclusive; /* it cannot be used with another such group */
 };
 
-/* One of the group before it. Texts: its name, its description. */
+/* A counter in the preceding group. Texts: its name, its description. */
 struct SPOOL_LAYOUT spool_counter {
    uint32_t is_integer;
    uint32_t is_percentage;
 };
 
-/* The context is one of a device's queues. If the program ends no frame, the
- * command reads such a context as it reads any other queue, and takes what the
- * rows lack from SPOOL_COMMAND and SPOOL_BUILD. Text: the queue's name.
+/* Marks the context as one of a device's queues. If the program never ends a
+ * frame, it is profiled as a compute program, and SPOOL_COMMAND and SPOOL_BUILD
+ * records supply the extra fields for that. Text: the queue's name.
  */
 struct SPOOL_LAYOUT spool_queue {
    uint64_t device_key; /* it tells two devices of one name apart */
@@ -458,8 +501,8 @@ enum spool_direction {
    SPOOL_FROM_DEVICE,
 };
 
-/* Before each draw's row of a queue, until the first frame has ended. A number
- * that is not known is 0.
+/* Precedes each draw-level row of a queue, until the program ends its first
+ * frame. Unknown numbers are 0.
  */
 struct SPOOL_LAYOUT spool_command {
    double gpu_ns; /* NaN if it is not known; the row may not have that metric */
@@ -474,7 +517,8 @@ struct SPOOL_LAYOUT spool_command {
    uint32_t local_size[3];
 };
 
-/* The making of a code object, until the first frame has ended. Text: the call.
+/* The creation of a pipeline or other code object. It is written only until the
+ * program ends its first frame. Text: the call.
  */
 struct SPOOL_LAYOUT spool_build {
    uint64_t program_key;
@@ -485,8 +529,9 @@ struct SPOOL_LAYOUT spool_build {
    uint32_t is_measured; /* it lies in the part of the run that was asked for */
 };
 
-/* In place of SPOOL_SOURCE: one shader of a program is in the file with that
- * key, which is the hash of its bytes. Text: its stage.
+/* Replaces SPOOL_SOURCE for a binary shader, which is stored in a separate file
+ * (see SPOOL_CODE_PREFIX). code_key is the hash of the file's bytes. Text: the
+ * shader's stage.
  */
 struct SPOOL_LAYOUT spool_code {
    uint64_t program_key;

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Notes which programs the profiled processes start, and whether they pass the
- * layer on, so that the command can tell why one was not measured. This file
- * belongs in the preloaded library.
+ * Hooks for exec and spawn, which record the programs that the profiled
+ * processes start, and whether those inherit the layer. crocus-perf uses the
+ * records to explain why a program was not measured. This file is linked only
+ * into the preloaded layer.
  *
- * A child of vfork() runs these, so they take no lock and allocate nothing.
+ * The hooks can run in a child of vfork(), so they must not lock or allocate.
  */
 
 #include <dlfcn.h>
@@ -42,7 +43,7 @@ find_next(void)
    next.posix_spawnp = dlsym(RTLD_NEXT, "posix_spawnp");
 }
 
-/* NULL outside a session. */
+/* Records that a program is being started. Returns NULL outside a session. */
 static struct spool_started *
 note(const char *path, char *const *environment)
 {
@@ -64,8 +65,9 @@ note(const char *path, char *const *environment)
    return started;
 }
 
-/* A program that is there but cannot be executed stays, since the reason may be
- * that it has 32 bits.
+/* Erases the record if the program was not found or not permitted, as happens
+ * during a search of PATH. Other failures keep the record, because their cause
+ * may be that the program is a 32-bit one.
  */
 static int
 check(struct spool_started *started, int result, int error)

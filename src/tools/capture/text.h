@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A string that many waiting rows share, in one thread at a time. NULL is the
- * empty one.
+/*
+ * A reference-counted string, which many queued rows can share. It is not
+ * thread-safe. NULL stands for the empty string.
  */
 
 #pragma once

@@ -7,7 +7,7 @@
 
 extern _Thread_local uint32_t thread_known_id;
 
-/* As gettid(), but only a thread's first call enters the kernel. */
+/* Like gettid(), but makes a system call only the first time in each thread. */
 static inline uint32_t
 thread_id(void)
 {

@@ -11,22 +11,26 @@
 
 #include "clock.h"
 
-/* The thread's CPU clock takes a system call, so it is read only this often. A
- * longer lap always ends with a reading, and starts at most this long after
- * one.
+/* Reading the thread's CPU clock needs a system call, so it is done at most
+ * this often. A lap that is longer than this always ends with a reading, and
+ * starts at most this long after the previous one.
  */
 #define CPU_CLOCK_PERIOD_NS (250 * NS_PER_US)
 
-/* A shorter lap counts as running throughout. */
-#define MIN_JUDGED_LAP_NS (100 * NS_PER_US)
+/* In a lap shorter than this, the thread is assumed to have run throughout. */
+#define MIN_CLASSIFIED_LAP_NS (100 * NS_PER_US)
 
-/* From this much time off the core, the scheduler is asked why. */
+/* If the thread was off the CPU for this long, read the scheduler's statistics
+ * to tell sleeping from waiting for a core.
+ */
 #define MIN_EXPLAINED_NS (1 * NS_PER_MS)
 
 /* The process's CPU clock adds up all its threads, so it is read less often. */
 #define PROCESS_CLOCK_PERIOD_NS (2 * NS_PER_MS)
 
-/* The kernel's work for a major page fault, with reading ahead. */
+/* An upper bound on the kernel's CPU time for one major page fault, including
+ * readahead.
+ */
 #define MOST_CPU_NS_PER_FAULT (200 * NS_PER_US)
 
 struct usage {
@@ -39,12 +43,14 @@ _Thread_local struct spool_times thread_sums;
 _Thread_local struct thread_laps thread_laps;
 
 static _Thread_local struct {
-   uint64_t judging_ns;               /* ours, at the start of this lap */
-   uint64_t starved_while_judging_ns; /* part of judging_ns */
+   /* Our own time in classify(), at the start of the current lap. */
+   uint64_t overhead_ns;
+
+   uint64_t starved_overhead_ns; /* part of overhead_ns */
    uint64_t read_at_ns;
    uint64_t cpu_ns;
    uint64_t run_queue_ns;
-   uint64_t unexplained_ns; /* off the core, since run_queue_ns was read */
+   uint64_t unexplained_ns; /* time off the CPU since run_queue_ns was read */
    struct usage usage;
    long disk_count;
    uint64_t siblings_read_at_ns;
@@ -57,8 +63,9 @@ min(uint64_t a, uint64_t b)
    return a < b ? a : b;
 }
 
-/* How long the thread has waited for a core, in all; 0 if the kernel does not
- * tell. Without this, a program on a busy machine would seem to sleep.
+/* Returns the total time that the thread has waited for a core, or 0 if the
+ * kernel does not report it. Without this, a program on a busy machine would
+ * seem to be sleeping.
  */
 static uint64_t
 read_run_queue_ns(void)
@@ -79,7 +86,9 @@ read_run_queue_ns(void)
    return total_ns;
 }
 
-/* What the kernel has counted for the thread. */
+/* Returns how much the kernel's counts for this thread have grown since the
+ * last call.
+ */
 static struct usage
 read_usage_since_last(void)
 {
@@ -92,14 +101,17 @@ read_usage_since_last(void)
                                  usage.ru_stime.tv_sec * NS_PER_S +
                                     usage.ru_stime.tv_usec * NS_PER_US};
 
-   /* A kernel that does not count sleeps gives 0 for ever. */
+   /* Some kernels always report 0 sleeps. Assume there that the thread slept.
+    */
    return (struct usage){
       usage.ru_nvcsw ? thread.usage.sleep_count - earlier.sleep_count : 1,
       thread.usage.fault_count - earlier.fault_count,
       thread.usage.kernel_ns - earlier.kernel_ns};
 }
 
-/* A major page fault sleeps once, and often too briefly for a stack sample. */
+/* Estimates how much of the lap went to major page faults. Each fault sleeps
+ * once, and often too briefly for a stack sample to catch it.
+ */
 static void
 note_page_faults(struct lap *lap, const struct usage *usage)
 {
@@ -111,7 +123,8 @@ note_page_faults(struct lap *lap, const struct usage *usage)
                                usage->fault_count * MOST_CPU_NS_PER_FAULT);
 }
 
-/* The CPU time that the process's other threads have used since the last call.
+/* Returns the CPU time that the process's other threads have used since the
+ * last call.
  */
 static uint64_t
 read_siblings_ns(uint64_t time_ns)
@@ -123,8 +136,9 @@ read_siblings_ns(uint64_t time_ns)
    return thread.siblings_cpu_ns - min(thread.siblings_cpu_ns, earlier_ns);
 }
 
-/* Whether any thread of the process has, since the last call. Writes cannot be
- * told from those to the spool.
+/* Returns whether any thread of the process has read from a disk since the last
+ * call. Writes are ignored, because they cannot be told from our own writes to
+ * the spool.
  */
 static bool
 has_read_from_disk(void)
@@ -148,23 +162,26 @@ allowed_core_count(void)
    return count ? count : CPU_SETSIZE;
 }
 
-/* The part of a wait for a core that other processes caused. All the cores that
- * the thread may use were busy during the wait. The process's own threads, such
- * as a software renderer's, can account for only as much of that as they ran.
+/* Returns how much of a wait for a core other processes caused. During the
+ * wait, every core that the thread may use was busy. The process's own threads,
+ * such as a software renderer's, explain at most their CPU time divided by the
+ * number of cores. Other processes must account for the rest.
  */
 static uint64_t
 starved_part_ns(uint64_t waited_ns, uint64_t siblings_ns)
 {
-   return waited_ns < MIN_JUDGED_LAP_NS
+   return waited_ns < MIN_CLASSIFIED_LAP_NS
              ? 0
              : waited_ns - min(waited_ns, siblings_ns / allowed_core_count());
 }
 
-/* Compares the lap's time off the core with what the other threads did. */
+/* Sets the lap's starved_ns and quiet_ns, from the CPU time that the process's
+ * other threads used during it.
+ */
 static void
-judge_by_siblings(struct lap *lap)
+classify_by_other_threads(struct lap *lap)
 {
-   if (lap->ns - lap->running_ns < MIN_JUDGED_LAP_NS &&
+   if (lap->ns - lap->running_ns < MIN_CLASSIFIED_LAP_NS &&
        lap->end_ns - thread.siblings_read_at_ns < PROCESS_CLOCK_PERIOD_NS)
       return;
 
@@ -176,8 +193,9 @@ judge_by_siblings(struct lap *lap)
       lap->quiet_ns = lap->blocked_ns - min(lap->blocked_ns, siblings_ns);
 }
 
-/* Short waits for a core add up in the scheduler's sum. They must not be taken
- * for starvation in the next long sleep.
+/* Skips over a short time off the CPU. The scheduler's total includes such
+ * waits, so read it again once they add up. Otherwise the next long sleep would
+ * be mistaken for a wait for a core.
  */
 static void
 leave_unexplained(uint64_t off_core_ns)
@@ -190,20 +208,20 @@ leave_unexplained(uint64_t off_core_ns)
 }
 
 static void
-judge(struct lap *lap)
+classify(struct lap *lap)
 {
    const uint64_t cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
    const uint64_t wall_ns = lap->end_ns - thread.read_at_ns;
    const uint64_t off_core_ns = wall_ns - min(wall_ns, cpu_ns - thread.cpu_ns);
    thread.cpu_ns = cpu_ns;
-   if (lap->ns < MIN_JUDGED_LAP_NS) {
+   if (lap->ns < MIN_CLASSIFIED_LAP_NS) {
       leave_unexplained(off_core_ns);
       return;
    }
 
    lap->blocked_ns = min(off_core_ns, lap->ns);
    lap->running_ns = lap->ns - lap->blocked_ns;
-   const struct usage usage = lap->blocked_ns >= MIN_JUDGED_LAP_NS / 2
+   const struct usage usage = lap->blocked_ns >= MIN_CLASSIFIED_LAP_NS / 2
                                  ? read_usage_since_last()
                                  : (struct usage){.sleep_count = 1};
    if (!usage.sleep_count) {
@@ -219,21 +237,22 @@ judge(struct lap *lap)
       leave_unexplained(off_core_ns);
    }
    note_page_faults(lap, &usage);
-   judge_by_siblings(lap);
+   classify_by_other_threads(lap);
 }
 
-/* A busy kernel tends to take the core away in the calls that judge() makes.
- * That wait must not count for whatever the program does next.
+/* Measures the time that classify() took. A busy kernel tends to preempt the
+ * thread in classify()'s system calls, and that wait must not be blamed on
+ * whatever the program does next.
  */
 static void
-note_judging_time(void)
+measure_overhead(void)
 {
    thread.read_at_ns = now_ns();
-   thread.judging_ns = thread.read_at_ns - thread_laps.start_ns;
-   if (thread.judging_ns >= MIN_JUDGED_LAP_NS) {
-      thread.run_queue_ns += thread.judging_ns;
-      thread.starved_while_judging_ns = starved_part_ns(
-         thread.judging_ns, read_siblings_ns(thread.read_at_ns));
+   thread.overhead_ns = thread.read_at_ns - thread_laps.start_ns;
+   if (thread.overhead_ns >= MIN_CLASSIFIED_LAP_NS) {
+      thread.run_queue_ns += thread.overhead_ns;
+      thread.starved_overhead_ns = starved_part_ns(
+         thread.overhead_ns, read_siblings_ns(thread.read_at_ns));
    }
 }
 
@@ -242,8 +261,8 @@ thread_time_end_long_lap(void)
 {
    /* The quick clock may have run a few nanoseconds ahead. */
    struct lap lap = {.end_ns = now_ns()};
-   if (lap.end_ns < thread_laps.start_ns + thread.judging_ns)
-      lap.end_ns = thread_laps.start_ns + thread.judging_ns;
+   if (lap.end_ns < thread_laps.start_ns + thread.overhead_ns)
+      lap.end_ns = thread_laps.start_ns + thread.overhead_ns;
    if (!thread_laps.start_ns) {
       thread_laps.start_ns = thread.read_at_ns = lap.end_ns;
       thread.cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
@@ -254,18 +273,20 @@ thread_time_end_long_lap(void)
    }
 
    lap.ns = lap.running_ns =
-      lap.end_ns - thread_laps.start_ns - thread.judging_ns;
+      lap.end_ns - thread_laps.start_ns - thread.overhead_ns;
    thread_sums.ns[SPOOL_IN_PROFILER] +=
-      thread.judging_ns - thread.starved_while_judging_ns;
-   thread_sums.ns[SPOOL_IN_STARVED] += thread.starved_while_judging_ns;
-   thread.judging_ns = thread.starved_while_judging_ns = 0;
+      thread.overhead_ns - thread.starved_overhead_ns;
+   thread_sums.ns[SPOOL_IN_STARVED] += thread.starved_overhead_ns;
+   thread.overhead_ns = thread.starved_overhead_ns = 0;
    thread_laps.start_ns = lap.end_ns;
    if (lap.end_ns - thread.read_at_ns >= CPU_CLOCK_PERIOD_NS) {
-      judge(&lap);
+      classify(&lap);
       thread_sums.ns[SPOOL_IN_STARVED] += lap.starved_ns;
-      note_judging_time();
+      measure_overhead();
 
-      /* The next lap must come here too, to settle the judging time. */
+      /* Make the next lap take this slow path too, so that it subtracts the
+       * time that classify() took.
+       */
       quick_clock_stop(&thread_laps.clock);
    } else {
       quick_clock_anchor(&thread_laps.clock,

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Where the calling thread's time goes. It is cut into laps, with no gap
- * between them, and the layer charges each lap to an activity.
+ * Accounts for all of the calling thread's time. As with a stopwatch, the time
+ * is divided into "laps", each of which starts where the previous one ended. A
+ * layer ends a lap on entering and on leaving an API call, and "charges" it: it
+ * adds the lap to the frame's total for one activity, such as drawing.
  */
 
 #pragma once
@@ -10,15 +12,18 @@
 #include "quick_clock.h"
 #include "spool.h"
 
-/* The part of `ns` that is neither running nor blocked was spent waiting for a
- * core that the program's own threads had.
+/* If "ns" exceeds running_ns + blocked_ns, the thread spent the rest waiting
+ * for a core that the program's own threads were using.
  */
 struct lap {
    uint64_t end_ns;
    uint64_t ns; /* without starved_ns */
    uint64_t running_ns;
    uint64_t blocked_ns;
-   uint64_t quiet_ns;         /* of blocked_ns: the whole process did nothing */
+
+   /* Part of blocked_ns in which the whole process was idle. */
+   uint64_t quiet_ns;
+
    uint64_t fault_running_ns; /* of running_ns: in major page faults */
    uint64_t fault_blocked_ns; /* likewise, of blocked_ns */
    uint64_t starved_ns;       /* waiting for a core that another process had */
@@ -51,8 +56,8 @@ thread_time_try_short_lap(struct lap *lap)
    return true;
 }
 
-/* Ends the lap that began where the last one ended, and charges its starved
- * part to SPOOL_IN_STARVED. The caller charges lap::ns.
+/* Ends the current lap and starts the next. This charges the lap's starved_ns
+ * to SPOOL_IN_STARVED, and the caller must charge its "ns".
  */
 static inline struct lap
 thread_time_lap(void)
@@ -61,10 +66,10 @@ thread_time_lap(void)
    return thread_time_try_short_lap(&lap) ? lap : thread_time_end_long_lap();
 }
 
-/* The CPU time that the thread had used about when its last lap ended. */
+/* Returns the thread's CPU time as of roughly the end of its last lap. */
 uint64_t thread_time_cpu_ns(void);
 
-/* The sums of the current frame, to add to. */
+/* Returns the thread's totals for its current frame. */
 static inline struct spool_times *
 thread_time_sums(void)
 {
@@ -72,7 +77,7 @@ thread_time_sums(void)
    return &thread_sums;
 }
 
-/* Charges a lap to one activity, but the time that it was blocked to another.
+/* Charges the lap's blocked time to "when_blocked", and the rest to "activity".
  */
 static inline void
 thread_time_charge(const struct lap *lap, enum spool_activity activity,
@@ -83,8 +88,10 @@ thread_time_charge(const struct lap *lap, enum spool_activity activity,
    sums->ns[when_blocked] += lap->blocked_ns;
 }
 
-/* Ends a lap in ours. We wait for nothing ourselves, so if the driver blocked,
- * the device was behind, and would have held up the program's next call.
+/* Ends a lap that was spent in the layer's own code, and returns the current
+ * time. The layer itself never waits. So if the thread blocked in the driver,
+ * the GPU was behind and would have blocked the program's next call instead.
+ * That time is charged to the GPU.
  */
 static inline uint64_t
 thread_time_leave_profiler(void)

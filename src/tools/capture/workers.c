@@ -7,12 +7,15 @@
 #include "clock.h"
 #include "session.h"
 
-/* A shorter sleep is not worth the lock. */
+/* For a sleep shorter than this, it is not worth taking the lock to look for
+ * workers' calls.
+ */
 #define MIN_WAIT_NS (1 * NS_PER_MS)
 
-/* The share of a sleep that may pass between a worker's last call and its end.
+/* A sleep counts as a wait for the workers if their last call ended within this
+ * final fraction of it, or later.
  */
-#define HANDOVER_SHARE 0.1
+#define WAKE_UP_SHARE 0.1
 
 struct calls {
    struct culprit longest;
@@ -21,7 +24,9 @@ struct calls {
    uint32_t count;
 };
 
-/* Since the last swap, or the last wait for them. */
+/* The workers' calls since the last swap, or since a thread last waited for
+ * them.
+ */
 static struct workers {
    pthread_mutex_t lock;
    struct calls of[SPOOL_ACTIVITY_COUNT];
@@ -53,7 +58,9 @@ workers_exclude_thread(void)
 void
 workers_begin_call(void)
 {
-   /* Until the first swap, nobody knows which thread will make it. */
+   /* Before the first swap it is unknown which thread ends frames, so no thread
+    * counts as a worker.
+    */
    if (!is_excluded && !is_in_call && session_get()->frames_ended) {
       is_in_call = true;
       workers.open_calls++;
@@ -81,7 +88,9 @@ workers_end_call(const struct timed_call *call, const struct lap *lap)
    is_in_call = false;
 }
 
-/* Moves the calls into the thread's frame, in place of so much of its sleep. */
+/* Adds the workers' calls to the calling thread's frame. Their time replaces up
+ * to "sleep_ns" of the thread's sleep.
+ */
 static void
 take_calls(uint64_t sleep_ns)
 {
@@ -127,11 +136,13 @@ workers_charge_program(const struct lap *lap)
    if (lap->blocked_ns < MIN_WAIT_NS || !is_excluded || workers.open_calls)
       return;
 
-   /* The thread cannot have woken before it had slept for that long. */
+   /* The sleep lies somewhere within the lap. It ends earliest if it began at
+    * the lap's start.
+    */
    const uint64_t earliest_wake_ns =
       lap->end_ns - lap->ns - lap->starved_ns + lap->blocked_ns;
    if (workers.last_end_ns +
-          (uint64_t)(HANDOVER_SHARE * (double)lap->blocked_ns) >=
+          (uint64_t)(WAKE_UP_SHARE * (double)lap->blocked_ns) >=
        earliest_wake_ns)
       take_calls(lap->blocked_ns);
 }

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The timed calls of threads that end no frames, such as a loader's uploads.
+ * Accounts for the API calls of "workers": threads that never end a frame, such
+ * as one that uploads textures in the background.
  *
- * Their bytes go to the frame that is under way. Their time does so only as far
- * as the frame's thread has waited for them, which shows when its sleep ends
- * just as the last of those calls does.
+ * The bytes that workers transfer are added to the frame in progress. Their
+ * time is added only as far as the frame's own thread waited for them. A sleep
+ * of that thread counts as such a wait if it ends just after the workers' last
+ * call.
  */
 
 #pragma once
@@ -13,17 +15,19 @@
 #include "culprits.h"
 #include "thread_time.h"
 
-/* Around a timed call of any thread. The second also charges it. */
+/* Call these before and after a timed API call, in any thread.
+ * workers_end_call() also charges the lap to the calling thread.
+ */
 void workers_begin_call(void);
 void workers_end_call(const struct timed_call *call, const struct lap *lap);
 
-/* The calling thread works on frames, and is no worker from now on. */
+/* Declares that the calling thread ends frames, and so is not a worker. */
 void workers_exclude_thread(void);
 
-/* Charges a lap in the program's own code. */
+/* Charges a lap that was spent in the program's own code. */
 void workers_charge_program(const struct lap *lap);
 
-/* Ends such a lap, and returns the time. */
+/* Ends and charges such a lap, and returns the current time. */
 static inline uint64_t
 workers_leave_program(void)
 {
@@ -32,5 +36,7 @@ workers_leave_program(void)
    return lap.end_ns;
 }
 
-/* Gives the thread's frame the bytes that nobody has waited for. */
+/* Adds the workers' remaining bytes, but not their time, to the calling
+ * thread's frame.
+ */
 void workers_end_frame(void);

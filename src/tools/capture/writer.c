@@ -13,8 +13,8 @@
 #include "checksum.h"
 #include "session.h"
 
-/* The window doubles up to this size, so a busy context seldom calls the kernel
- * and an idle one takes one chunk.
+/* Each new window is as large as the file so far, up to this size. So a busy
+ * context makes few system calls, and an idle one uses only one chunk.
  */
 #define MAX_WINDOW_B ((size_t)16 * SPOOL_CHUNK_B)
 
@@ -83,7 +83,7 @@ move_window(struct writer *writer)
    errno = saved_errno;
 }
 
-/* Zeroed room for a header and its body, or NULL. */
+/* Returns zeroed space for a header and its body, or NULL after an error. */
 static struct spool_header *
 reserve(struct writer *writer, size_t body_B)
 {
@@ -152,7 +152,7 @@ fill_header(struct spool_header *header, const struct record_parts *parts,
    header->form = form;
 }
 
-/* For the record that was reserved last. */
+/* Makes the most recently reserved record visible to the reader. */
 static void
 publish(const struct writer *writer, struct spool_header *header, size_t body_B)
 {
@@ -160,7 +160,8 @@ publish(const struct writer *writer, struct spool_header *header, size_t body_B)
    header->checksum =
       record_checksum(header, body_B, writer->file_B - from_end_B);
 
-   /* The size goes last: a crash leaves a whole record or none. */
+   /* Store the size last, so that a crash leaves either a whole record or none.
+    */
    atomic_store_explicit(&header->size_B, body_B, memory_order_release);
    writer->session->record_count++;
 }
@@ -186,7 +187,8 @@ writer_append(struct writer *writer, const struct record_parts *parts)
    return writer_place(writer, parts, false) != NULL;
 }
 
-/* The number of the chunk in which the file would end, if it grew by so much.
+/* Returns the number of the chunk that would hold the last byte after appending
+ * "size_B" more bytes.
  */
 static uint64_t
 chunk_after(const struct writer *writer, size_t size_B)
@@ -216,7 +218,9 @@ writer_append_changes(struct writer *writer, const struct record_parts *parts)
    }
    changes[0] = mask;
 
-   /* Each chunk can be read by itself, in case the one before it is damaged. */
+   /* Start each chunk with a full record, so that it can be decoded even if the
+    * previous chunk is damaged.
+    */
    const size_t changes_B = count * sizeof(*changes);
    const bool has_base =
       layout.body_B == writer->base_B &&

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Appends records to one file of the spool. It keeps no file descriptor open,
- * since the program may close any. One thread uses a writer at a time.
+/*
+ * Appends records to one file of the spool, through a mapped "window" at the
+ * file's end. It keeps no file descriptor open, because the program might close
+ * it. A writer is not thread-safe.
  */
 
 #pragma once
@@ -17,7 +19,7 @@ struct writer {
    char *window; /* the mapped end of the file */
    size_t window_B;
    size_t used_B;
-   bool keeps_windows; /* a window that it leaves is for its user to unmap */
+   bool keeps_windows; /* do not unmap full windows; the caller does that */
 
    /* The last record of writer_append_changes(), and the chunk that has it. */
    uint64_t base[SPOOL_MAX_BASE_WORDS];
@@ -25,7 +27,9 @@ struct writer {
    uint64_t base_chunk;
 };
 
-/* What a record is made of. It must fit a chunk; longer texts are cut. */
+/* The contents of a record, which must fit in one chunk. Texts longer than
+ * SPOOL_MAX_TEXT_B are truncated.
+ */
 struct record_parts {
    uint16_t type;
    const void *fixed;
@@ -35,22 +39,26 @@ struct record_parts {
    const char *texts[SPOOL_MAX_TEXTS]; /* up to the first NULL */
 };
 
-/* The parts of a record whose fixed part is that struct. */
+/* Builds a struct record_parts with *record as its fixed part. */
 #define RECORD(record_type, record, ...)                                       \
    (&(struct record_parts){.type = (record_type),                              \
                            .fixed = (record),                                  \
                            .fixed_B = sizeof(*(record)),                       \
                            __VA_ARGS__})
 
-/* The file, named by the prefix and the number, is made with the first record.
+/* The file's name is the prefix followed by the number. It is created when the
+ * first record is written.
  */
 void writer_init(struct writer *writer, const char *prefix, uint32_t number);
 void writer_close(struct writer *writer);
 
-/* False if the record is lost. The cause is left in spool_session::error. */
+/* Returns false if the record is lost. spool_session::error then has the cause.
+ */
 bool writer_append(struct writer *writer, const struct record_parts *parts);
 
-/* The same, for a record that is much like the last one of this function. */
+/* Like writer_append(), but stores only the differences from the previous
+ * record that this function wrote.
+ */
 bool writer_append_changes(struct writer *writer,
                            const struct record_parts *parts);
 
@@ -59,8 +67,8 @@ bool writer_append_changes(struct writer *writer,
 void *writer_place(struct writer *writer, const struct record_parts *parts,
                    bool stays_open);
 
-/* For a record that must wait its turn. The caller frees it; NULL without
- * memory.
+/* Encodes a record now, so that writer_append_encoded() can write it later. The
+ * caller frees the result, which is NULL if memory runs out.
  */
 struct spool_header *record_encode(const struct record_parts *parts);
 bool writer_append_encoded(struct writer *writer,

@@ -5,11 +5,16 @@
 Usage: gen_lists.py GL_XML WORK_CALLS TIMED_CALLS NUMBERED_CALLS ENUM_NAMES OWN_CALLS
                     UNTIMED_CALLS TIMED_NAMES STATE_CALLS
 
-Each line of the first two is one use of a macro of hooks/work.c or hooks/timed.c. The third names
-the calls whose numbers the layer wants from a trace, the fourth spells enums, and the fifth has the
-members of struct gl_api. The sixth lists the functions that hooks/untimed.c wraps, and the
-seventh tells the command which calls are timed. The eighth has the uses of a macro of
-hooks/state.c.
+Each output is a C fragment with one line for each function or enum:
+
+WORK_CALLS      WORK_HOOK() for the calls that give the GPU work (hooks/work.c)
+TIMED_CALLS     TIMED_HOOK() for uploads, readbacks, waits and compiles (hooks/timed.c)
+NUMBERED_CALLS  the names of the calls whose numbers in an apitrace file the layer reports
+ENUM_NAMES      the values and names of the enums that a draw's state can show
+OWN_CALLS       OWN_CALL() for the functions that the layer itself calls (struct gl_api)
+UNTIMED_CALLS   UNTIMED_HOOK() for most other functions (hooks/untimed.c)
+TIMED_NAMES     the names of all timed calls, for the crocus-perf command
+STATE_CALLS     STATE_HOOK() for the calls that change state which the layer caches (hooks/state.c)
 """
 
 import re
@@ -23,25 +28,25 @@ VENDOR = r"(?:[A-Z]{2,5})?"
 NAMED_ENUM_GROUPS = {"BlendingFactor", "InternalFormat", "SizedInternalFormat", "TextureMinFilter",
                      "TextureTarget"}
 
-# These have hooks of their own, which number them too.
+# These functions have hand-written hooks, which need the call's number in a trace.
 NUMBERED_BY_HAND = ("Begin|NewList|CallLists?|CompileShader|LinkProgram|ProgramBinary"
                     "|FrameTerminatorGREMEDY|CreateShaderProgramv|Map(Named)?Buffer(Range)?")
 
-# These have hooks of their own, which time them.
+# These functions have hand-written hooks, which time them.
 TIMED_BY_HAND = ("Begin|End|CallLists?|CompileShader|SpecializeShader|ShaderBinary|LinkProgram"
                  "|ProgramBinary|CreateShaderProgramv|(Map|Unmap)(Named)?Buffer(Range)?"
                  "|Finish|Flush|FrameTerminatorGREMEDY")
 
-# These get no wrapper in hooks/untimed.c. A program may call the first kind for every vertex, where
-# a wrapper would add noticeably to the cost. The second kind belongs to drivers of the past, or of
-# phones. The third has parameters whose types GL's headers do not declare.
+# Three kinds of function get no wrapper in hooks/untimed.c. PER_VERTEX functions are called so
+# often that a wrapper would slow the program. RARE_VENDORS' extensions exist only in obsolete or
+# mobile drivers. GLES_ONLY_TYPES are parameter types that desktop GL's headers do not declare.
 PER_VERTEX = (r"(Vertex(Attribs?[IL]?)?|(Secondary)?Color|Normal|(Multi)?TexCoord|EvalCoord|EvalPoint"
               r"|RasterPos|WindowPos)P?[1-4].*|(FogCoord|Index|EdgeFlag)(ub|[dfhisx])?v?"
               r"|ArrayElement|Material[fix]v?")
 RARE_VENDORS = r".*(SGI[SX]?|SUNX?|IBM|HP|ATI|APPLE|3DFX|INGR|PGI|QCOM|IMG|ANGLE|NVX|xv?OES)"
 GLES_ONLY_TYPES = "GLDEBUGPROCKHR|GLclampx"
 
-# The functions that the layer calls, by the suffix that they have in GLES.
+# The functions that the layer itself calls, grouped by the suffix that their names have in GLES.
 OWN_CALLS = {
     "": """
         ActiveTexture BeginPerfMonitorAMD BeginPerfQueryINTEL BindBuffer BindFramebuffer
@@ -105,7 +110,8 @@ def pixels(command: Command) -> str:
     return ".kind = WORK_PIXELS" + (f", .framebuffer = &{target}" if target else "")
 
 
-# The first rule that matches a name, less "gl" and the vendor, holds.
+# A rule's pattern is matched against the name without "gl" and the vendor's suffix. The first
+# matching rule applies.
 WORK_RULES: list[Rule] = [
     (r"(Multi)?Draw(Range)?(Arrays|Elements)(Instanced)?(BaseVertex)?(BaseInstance)?",
      counted_draw),
@@ -136,7 +142,7 @@ def image_upload(command: Command) -> str:
 
 
 def image_readback(command: Command) -> str:
-    """With the sizes that the call gives, or else those of the texture's level."""
+    """Takes the size from the call's arguments, or else queries the texture level's size."""
     if "format" not in command.parameters:
         size = "0"
     elif "width" in command.parameters:
@@ -160,7 +166,7 @@ TIMED_RULES: list[Rule] = [
     (r"Get(Named)?BufferSubData", lambda _: "SPOOL_IN_READBACK, size"),
     (r"ClientWaitSync|FinishFence|FinishObject|GetQueryObjectu?i(64)?v",
      lambda _: "SPOOL_IN_WAIT, 0"),
-    # A driver that compiles in other threads holds up the first question about the result.
+    # A driver that compiles in other threads blocks in the first query of the result.
     (r"CompileShaderInclude|(Named)?ProgramString|ValidateProgram"
      r"|GetProgramBinary|Get(Shader|Program)(iv|InfoLog)", lambda _: "SPOOL_IN_COMPILE, 0"),
 ]
@@ -175,7 +181,7 @@ def read_commands(registry: ElementTree.Element) -> Iterator[Command]:
             for parameter in element.iterfind("param")})
 
 
-# The calls that can change a part of struct known_state, beside those in hooks/bindings.c.
+# The calls that can change a part of struct known_state. hooks/bindings.c handles some more.
 STATE_RULES: list[Rule] = [
     (r"UseProgram(Object)?|UseShaderProgram|ActiveProgram", lambda _: "KNOWN_PROGRAM"),
     (r"Viewport(Arrayv|Indexedfv?)?", lambda _: "KNOWN_VIEWPORT"),
@@ -189,7 +195,7 @@ def matches(pattern: str, command: Command) -> bool:
 
 
 def apply(rules: list[Rule], commands: list[Command]) -> dict[str, str]:
-    """The arguments of a macro, by the name of the command."""
+    """Returns the arguments for the hook's macro, for each function that a rule matches."""
     lines = {}
     for command in commands:
         describe = next((then for pattern, then in rules if matches(pattern, command)), None)
@@ -199,7 +205,7 @@ def apply(rules: list[Rule], commands: list[Command]) -> dict[str, str]:
 
 
 def enum_names(registry: ElementTree.Element) -> dict[int, str]:
-    """The shortest name of each value, which is the one without a vendor."""
+    """Returns each value's shortest name, which is the one without a vendor's suffix."""
     names: dict[int, str] = {}
     for enum in registry.iterfind("enums/enum"):
         if NAMED_ENUM_GROUPS & set(enum.get("group", "").split(",")):

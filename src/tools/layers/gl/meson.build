@@ -12,7 +12,7 @@ gl_call_lists = custom_target(
   command : [python, '@INPUT@', '@OUTPUT@'],
 )
 
-# It links no GL library: the program picks its own.
+# The layer links no GL library, so that it uses whichever one the program loads.
 layers += {'crocus-perf-layer' : {
   'sources' : files(
     'hooks/bindings.c',

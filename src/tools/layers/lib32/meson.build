@@ -9,12 +9,12 @@ endif
 
 args_32 = [
   '-m32',
-  # Doubles then round as they do with 64 bits.
+  # Use SSE instead of x87, so that doubles round as in the 64-bit layers.
   '-msse2',
   '-mfpmath=sse',
   # Old games and Wine call libraries with a stack that is aligned to 4 bytes.
   '-mstackrealign',
-  # GCC would note in every file that its version 10 aligned atomics differently.
+  # Silence the note, in every file, that GCC 11 changed the alignment of atomics.
   '-Wno-psabi',
 ]
 

@@ -13,7 +13,7 @@ clear_setting(void *data)
    g_free(((struct setting *)data)->entry);
 }
 
-/* The array takes the entry over. */
+/* Takes ownership of "entry". */
 static void
 add(GArray *settings, const char *variable, char *entry,
     const char *default_list)
@@ -29,12 +29,15 @@ environment_for_layers(const char *layers, const char *spool)
    g_array_set_clear_func(settings, clear_setting);
    add(settings, SPOOL_VARIABLE, g_strdup(spool), NULL);
 
-   /* Each process's dynamic linker expands $LIB by itself, and so finds the
-    * layer of its own width. layers/meson.build makes the links for that.
+   /* The dynamic linker expands $LIB differently in 32-bit and 64-bit
+    * processes, so each finds the layer that fits it. layers/meson.build
+    * creates a link for each possible expansion.
     */
    g_autofree char *libraries = g_build_filename(layers, "$LIB", NULL);
 
-   /* LD_PRELOAD cannot hold a path with a space. */
+   /* LD_PRELOAD splits paths at spaces. If the folder has one, preload the bare
+    * file name, and let LD_LIBRARY_PATH supply the folder.
+    */
    const bool has_space = strchr(layers, ' ');
    if (has_space)
       add(settings, "LD_LIBRARY_PATH", g_strdup(libraries), "");
@@ -43,18 +46,20 @@ environment_for_layers(const char *layers, const char *spool)
                         NULL),
        "");
 
-   /* First, since ocl-icd hands only the first layer on to child processes. */
+   /* Our layer must be first in the list, because ocl-icd passes only the first
+    * one on to child processes.
+    */
    add(settings, queue_api->layer_variable,
        g_build_filename(libraries, queue_api->layer_library, NULL), "");
 
-   /* A loader that takes its layers from manifests looks for them in these
-    * folders. Unlike its own variables, this works with every version of it.
+   /* The Vulkan loader looks for layers' manifests in these folders. Unlike the
+    * loader's own variables, this works with all its versions.
     */
    add(settings, "XDG_DATA_DIRS", g_strdup(layers),
        "/usr/local/share:/usr/share");
 
-   /* AddressSanitizer refuses to start behind a preloaded library, in case that
-    * replaces malloc(). Ours does not.
+   /* AddressSanitizer refuses to start after a preloaded library, in case that
+    * library replaces malloc(). Ours does not, so turn the check off.
     */
    add(settings, "ASAN_OPTIONS", g_strdup("verify_asan_link_order=0"), "");
    add(settings, "TSAN_OPTIONS",

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The environment variables that load the layers into a program and lead them
- * to the spool. They are a list of settings, because an ordinary program
- * inherits them, but Flatpak must be given them as options.
+ * The environment variables that load the layers into a program and tell them
+ * where the spool is. They are built as a list, because an ordinary program
+ * inherits them, while Flatpak needs them as command-line options.
  */
 
 #pragma once
@@ -15,19 +15,18 @@ struct setting {
    const char *variable;
    char *entry;
 
-   /* For a list, what to keep after the entry if the variable is unset or
-    * empty. NULL if the variable is no list, and the entry replaces it.
+   /* If the variable is a colon-separated list, "entry" is prepended to it, and
+    * this is the list's default for when the variable is unset or empty. If
+    * this is NULL, "entry" replaces the variable's value.
     */
    const char *default_list;
 };
 
-/* Returns an array of struct setting, for the layers in the first folder and
- * the spool in the second.
- */
+/* Returns an array of struct setting. Both arguments are folders. */
 GArray *environment_for_layers(const char *layers, const char *spool);
 
-/* The variable's new value, if it has been `old`, which may be NULL. The caller
- * frees it.
+/* Returns the variable's new value, given its old one, which may be NULL. The
+ * caller frees the result.
  */
 char *setting_value(const struct setting *setting, const char *old);
 

@@ -12,7 +12,7 @@
 #include "common/cli.h"
 #include "environment.h"
 
-/* Places in a command. */
+/* Pointers to the words "flatpak" and APP in a command line. */
 struct invocation {
    char **flatpak;
    char **application; /* NULL if the command does not run a Flatpak */
@@ -48,8 +48,9 @@ flatpak_is_in(char **command)
    return find_invocation(command).application != NULL;
 }
 
-/* The folder's links for $LIB are relative, and stay links in the copy. A build
- * folder also holds the compiler's files, which are left out.
+/* Copies a file, link or folder recursively. The relative links for $LIB stay
+ * links. Only the files that a layer needs are copied, because a build folder
+ * also holds object files.
  */
 static bool
 copy_entry(const char *from, const char *to)
@@ -131,7 +132,7 @@ flatpak_copy_layers(const char *layers)
    return NULL;
 }
 
-/* The output of "flatpak info QUESTION REFERENCE", or NULL. */
+/* Returns the output of "flatpak info QUESTION REFERENCE", or NULL. */
 static char *
 ask(const struct invocation *invocation, bool is_about_application,
     const char *question, const char *reference)
@@ -162,7 +163,7 @@ ask(const struct invocation *invocation, bool is_about_application,
    return answer ? g_strstrip(answer) : NULL;
 }
 
-/* Takes the variables in the [Environment] group of Flatpak's metadata. */
+/* Adds the variables from the [Environment] group of Flatpak metadata. */
 static void
 read_metadata(GHashTable *variables, const char *text)
 {
@@ -177,9 +178,10 @@ read_metadata(GHashTable *variables, const char *text)
          g_key_file_get_string(file, "Environment", *name, NULL));
 }
 
-/* --env replaces a variable, but our entries must only be added to lists. So
- * this finds the values that the application would have without us. Each source
- * overrides those before it, as in Flatpak.
+/* Finds the environment that the application would have without crocus-perf. We
+ * need it because --env replaces a variable's value, while our entries must be
+ * added to the existing lists. As in Flatpak, the application overrides the
+ * runtime, and the command line overrides both.
  */
 static GHashTable *
 find_variables(const struct invocation *invocation)

@@ -11,8 +11,8 @@
 
 #include <stdbool.h>
 
-/* Whether the command has the words "flatpak run APP", also behind a wrapper
- * such as env or gamemoderun.
+/* Returns whether the command contains "flatpak run APP", possibly after a
+ * wrapper such as env or gamemoderun.
  */
 bool flatpak_is_in(char **command);
 

@@ -20,7 +20,7 @@ lacks_32_bit_layers(const struct hiding_clues *clues)
 }
 
 static char *
-explain_width(const char *program)
+explain_32_bit(const char *program)
 {
    return g_strdup_printf(
       "%s is a 32-bit program, and this crocus-perf was built without layers "
@@ -29,19 +29,22 @@ explain_width(const char *program)
       program);
 }
 
-/* The file is at least as long as a 64-bit ELF header. */
+/* Returns whether an ELF file is dynamically linked. The caller has checked
+ * that it is at least as long as a 64-bit ELF header.
+ */
 static bool
 has_interpreter(const char *bytes, size_t size_B)
 {
-   const Elf32_Ehdr *narrow = (const void *)bytes;
-   const Elf64_Ehdr *wide = (const void *)bytes;
-   const bool is_wide = bytes[EI_CLASS] == ELFCLASS64;
-   const unsigned count = is_wide ? wide->e_phnum : narrow->e_phnum;
+   const Elf32_Ehdr *header_32 = (const void *)bytes;
+   const Elf64_Ehdr *header_64 = (const void *)bytes;
+   const bool is_64_bit = bytes[EI_CLASS] == ELFCLASS64;
+   const unsigned count = is_64_bit ? header_64->e_phnum : header_32->e_phnum;
    for (unsigned i = 0; i < count; i++) {
-      /* At both widths, a segment's header starts with its type. */
+      /* In both ELF classes, a program header starts with its type. */
       uint32_t type;
-      const uint64_t at_B = is_wide ? wide->e_phoff + i * sizeof(Elf64_Phdr)
-                                    : narrow->e_phoff + i * sizeof(Elf32_Phdr);
+      const uint64_t at_B = is_64_bit
+                               ? header_64->e_phoff + i * sizeof(Elf64_Phdr)
+                               : header_32->e_phoff + i * sizeof(Elf32_Phdr);
       if (at_B > size_B - sizeof(type))
          return true;
       memcpy(&type, bytes + at_B, sizeof(type));
@@ -80,7 +83,7 @@ hidden_layer_explain_file(const struct hiding_clues *clues, const char *program)
                              "cannot be preloaded. Link it dynamically",
                              program);
    if (bytes[EI_CLASS] == ELFCLASS32 && lacks_32_bit_layers(clues))
-      return explain_width(program);
+      return explain_32_bit(program);
    if (changes_user(path))
       return g_strdup_printf(
          "%s is setuid or setgid, so it ignores LD_PRELOAD. "
@@ -165,7 +168,9 @@ explain_obstacles(const struct hiding_clues *clues, uint32_t obstacles,
                           program);
 }
 
-/* The program that was started so many starts ago, or NULL past the oldest. */
+/* Returns a recently started program, where age 0 is the newest, or NULL if the
+ * list has no entry that old.
+ */
 static const struct spool_started *
 started_at(const struct spool_started_list *list, uint32_t age)
 {
@@ -174,7 +179,9 @@ started_at(const struct spool_started_list *list, uint32_t age)
              : NULL;
 }
 
-/* The program has written these texts, so they may be anything. */
+/* The profiled program can write to these arrays, so they may be unterminated
+ * or invalid UTF-8.
+ */
 #define TEXT_OF(array) g_utf8_make_valid(array, strnlen(array, sizeof(array)))
 
 static bool
@@ -185,8 +192,9 @@ have_same_name(const char *first, const char *second)
    return g_str_equal(first_name, second_name);
 }
 
-/* The launcher that started this very program without the layer, or else the
- * only one that started any program so. NULL if that is not known.
+/* Returns the launcher that started this program without the layer. If none is
+ * recorded, but only one launcher started anything without the layer, it
+ * returns that one. Otherwise it returns NULL.
  */
 static char *
 find_launcher(const struct spool_session *session, const char *program)
@@ -220,7 +228,7 @@ hidden_layer_explain_process(const struct hiding_clues *clues,
                                launcher ?: "a launcher");
    }
    if (missed->is_32_bit && lacks_32_bit_layers(clues))
-      return explain_width(missed->path);
+      return explain_32_bit(missed->path);
    return g_strdup_printf(
       "%s used a GPU without the profiler's layer, although its environment "
       "names the layer and the spool, and both were within its reach. If its "
@@ -231,10 +239,11 @@ hidden_layer_explain_process(const struct hiding_clues *clues,
 char *
 hidden_layer_explain_starts(const struct hiding_clues *clues)
 {
-   /* The newest comes first, because a launcher starts its helpers before the
-    * program. If any process has loaded the layer since, the launcher only
-    * handed the layer on in a way of its own, as Steam's container does. A run
-    * that has failed most likely never got as far as drawing.
+   /* Search from the newest start, because a launcher runs its helpers before
+    * the real program. Ignore a start if any process has loaded the layer
+    * since: the launcher then passed the layer on in its own way, as Steam's
+    * container does. Also blame no launcher if the program failed, because it
+    * most likely never got as far as drawing.
     */
    const struct spool_session *session = clues->session;
    const struct spool_started *started;

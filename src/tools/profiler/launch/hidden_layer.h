@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Puts into words why a process ran without the layer, and what to do about it.
- * Each function returns sentences without a last full stop, which the caller
- * frees, or NULL if it has found no cause.
+ * Explains why a process ran without the layer, and what to do about it. Each
+ * function returns a message without a final full stop, which the caller frees,
+ * or NULL if it found no cause.
  */
 
 #pragma once
@@ -12,17 +12,21 @@
 
 struct hiding_clues {
    const struct spool_session *session;
-   const char *layers; /* their folder */
+   const char *layers; /* the layers' folder */
    const char *spool;
 };
 
-/* From the program's file: it may be static, setuid or of the wrong width. */
+/* Examines the program's file, which may be static, setuid, or 32-bit when
+ * there are no 32-bit layers.
+ */
 char *hidden_layer_explain_file(const struct hiding_clues *clues,
                                 const char *program);
 
-/* For a process that was seen to use a GPU. This always gives a text. */
+/* Explains a process that was seen to use a GPU. This never returns NULL. */
 char *hidden_layer_explain_process(const struct hiding_clues *clues,
                                    const struct missed_process *missed);
 
-/* From the programs that were started, none of which was seen to use a GPU. */
+/* Examines the list of started programs. Use it when no process was seen to use
+ * a GPU.
+ */
 char *hidden_layer_explain_starts(const struct hiding_clues *clues);

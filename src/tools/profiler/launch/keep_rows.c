@@ -14,13 +14,15 @@
 #include "profiler/format/stack_tables.h"
 #include "profiler/format/tables.h"
 
-/* The command's end of a socket, which closes when it dies. */
-static int lifeline = -1;
+/* Our end of the socket to the watcher process. If crocus-perf dies, the socket
+ * closes and the watcher wakes up.
+ */
+static int watcher_socket = -1;
 
 static void
 watch(int socket, const char *path, const char *message)
 {
-   /* In a session of its own, it outlives a kill of the whole process group. */
+   /* Start a new session, to survive a kill of the whole process group. */
    setsid();
    prctl(PR_SET_NAME, "crocus-watcher");
    dup2(socket, STDIN_FILENO);
@@ -35,19 +37,20 @@ watch(int socket, const char *path, const char *message)
       cli_note("%s", message);
 }
 
-/* A process that prints the message if the command ends, by SIGKILL too, while
- * the file still exists. Only the first call counts.
+/* Starts a process that prints the message if crocus-perf ends, even by
+ * SIGKILL, while the file still exists. Later calls do nothing.
  */
 static void
 start_watcher(const char *path, const char *message)
 {
    int ends[2];
-   if (lifeline >= 0 ||
+   if (watcher_socket >= 0 ||
        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
       return;
 
-   /* The command waits for its children, and as a subreaper for its orphans.
-    * The watcher must be neither.
+   /* crocus-perf waits for its children and, as a subreaper, for their orphans.
+    * To keep the watcher out of both groups, fork twice with the subreaper flag
+    * off.
     */
    int is_subreaper = 0;
    prctl(PR_GET_CHILD_SUBREAPER, &is_subreaper);
@@ -64,7 +67,7 @@ start_watcher(const char *path, const char *message)
    prctl(PR_SET_CHILD_SUBREAPER, is_subreaper);
 
    close(ends[1]);
-   lifeline = ends[0];
+   watcher_socket = ends[0];
 }
 
 static const char *
@@ -90,7 +93,9 @@ describe_places(json_t *places, const GPtrArray *metrics)
    }
 }
 
-/* The folders lie side by side, so they can be moved together. */
+/* Stores only the folders' base names. They share a parent folder, so the user
+ * can move them elsewhere together.
+ */
 static json_t *
 describe_run(const GPtrArray *rounds)
 {
@@ -120,7 +125,9 @@ keep_rows_save_plan(const struct profile *profile)
    json_auto_t *plan = json_pack("{so so}", "places", places, "runs", runs);
    columns_write(members_write(plan, plan_members, profile), &profile->columns);
 
-   /* Without room for this there is none for rows, which the run reports. */
+   /* A failure needs no message here. If the disk is full, writing the rows
+    * fails too, and that is reported.
+    */
    g_autofree char *path =
       g_build_filename(profile_first_round(profile)->folder, PLAN_FILE, NULL);
    g_autofree char *text = json_dumps(plan, JSON_COMPACT);
@@ -131,7 +138,9 @@ keep_rows_save_plan(const struct profile *profile)
    start_watcher(path, how_to_read(profile));
 }
 
-/* A part of the file would make the rows unreadable too, so none is left. */
+/* Saves the stack samples. A truncated file would make the rows unreadable too,
+ * so the file is removed after an error.
+ */
 static void
 keep_stacks(const struct profile *profile)
 {
@@ -153,8 +162,8 @@ keep_rows(struct profile *profile)
 {
    keep_stacks(profile);
    cli_note("%s", how_to_read(profile));
-   if (lifeline >= 0)
-      send(lifeline, "", 1, MSG_NOSIGNAL);
+   if (watcher_socket >= 0)
+      send(watcher_socket, "", 1, MSG_NOSIGNAL);
    FOR_EACH(const GPtrArray, rounds, profile->runs) {
       FOR_EACH(struct round, round, rounds)
          round->is_kept = true;

@@ -1,18 +1,22 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A run's rows outlast the command if it is killed, or cannot write its output.
- * The first round's folder then tells `report` all that it needs to read them.
+ * Preserves a run's spool if crocus-perf is killed or cannot write its output.
+ * A "plan" file in the first round's folder holds everything else that
+ * "crocus-perf report" needs to read the rows later.
  */
 
 #pragma once
 
 #include "profiler/model/profile.h"
 
-/* Call it whenever a round has got its folder. From the first call on, a
- * watcher process tells the user where the rows are if the command dies.
+/* Writes the plan. Call it each time a round's folder has been created. The
+ * first call also starts a watcher process, which tells the user where the rows
+ * are if crocus-perf dies.
  */
 void keep_rows_save_plan(const struct profile *profile);
 
-/* Lets the spools outlast profile_clear(), and says how to read them. */
+/* Keeps profile_clear() from deleting the spools, and tells the user how to
+ * read them.
+ */
 void keep_rows(struct profile *profile);

@@ -54,7 +54,9 @@ launch_release_signals(void)
          sigaddset(&signals, released[i]);
    }
 
-   /* One that came as the program ended was still meant for it. */
+   /* Discard signals that arrived as the program was ending, because they were
+    * meant for the program.
+    */
    while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
       continue;
    sigprocmask(SIG_UNBLOCK, &signals, NULL);
@@ -89,8 +91,8 @@ launch_has_started(void)
 
 /* How the program gets the layers. */
 struct delivery {
-   char *layers;           /* their folder */
-   char **flatpak_command; /* or NULL; with it, that folder is a copy */
+   char *layers; /* the layers' folder; for a Flatpak, a temporary copy */
+   char **flatpak_command; /* NULL unless the command runs a Flatpak */
 };
 
 /* False after an error message. */
@@ -117,7 +119,9 @@ delivery_clear(struct delivery *delivery)
    g_free(delivery->layers);
 }
 
-/* Returns only on failure, with an exit status. */
+/* Runs in the child, and executes the program. Returns an exit status if that
+ * fails.
+ */
 static int
 become_program(const struct launch *launch, const struct round *round,
                const struct delivery *delivery)
@@ -144,7 +148,9 @@ become_program(const struct launch *launch, const struct round *round,
       dup2(open(errors_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600),
            STDERR_FILENO);
 
-   /* SIGKILL cannot be passed on in any other way. */
+   /* We cannot catch SIGKILL to forward it, so have the kernel kill the program
+    * when we die.
+    */
    prctl(PR_SET_PDEATHSIG, SIGKILL);
    sigprocmask(SIG_SETMASK, &original_mask, NULL);
    return cli_become(delivery->flatpak_command ?: launch->command, errors);
@@ -162,7 +168,9 @@ forward(const siginfo_t *info, pid_t child)
    if (number != SIGUSR1 && number != SIGUSR2 && action.sa_handler != SIG_IGN)
       interruption = number;
 
-   /* A terminal's keys, and the child's own kill(0), reach the whole group. */
+   /* Signals from the terminal's keys, or from the child's own kill(0), go to
+    * the whole process group. The child has then already received them.
+    */
    const bool child_has_it = info->si_code == SI_KERNEL
                                 ? number == SIGINT || number == SIGQUIT
                                 : info->si_pid == child;
@@ -170,14 +178,16 @@ forward(const siginfo_t *info, pid_t child)
       kill(child, number);
 }
 
-/* Returns whether --stop or the deadline has ended the program. `steering` may
- * be NULL.
+/* Waits until the program ends. Returns true if we stopped it, because of
+ * --stop or the deadline. "steering" may be NULL.
  */
 static bool
 wait_for(struct process_tree *tree, const struct launch *launch,
          const struct round *round, struct steering *steering)
 {
-   /* During a trial, these wait for the program that they are meant for. */
+   /* While one of our own probe programs runs, leave these signals pending for
+    * the user's program.
+    */
    sigset_t signals = held_signals;
    if (!steering) {
       sigdelset(&signals, SIGUSR1);
@@ -307,7 +317,7 @@ launch_pass_on(int status)
    if (WIFEXITED(status))
       return WEXITSTATUS(status);
 
-   /* The only core file should be the program's. */
+   /* Die of the same signal, but without a core dump of our own. */
    const int number = WTERMSIG(status);
    fflush(NULL);
    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});

@@ -1,7 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Runs a program under the layer, and stands in for it: signals go on to it,
- * and its end becomes ours.
+/*
+ * This folder starts the program with the layers loaded, turns the capture on
+ * and off while it runs, and explains a run that measured nothing.
+ *
+ * crocus-perf stays the program's parent, so that it can read the spool
+ * afterwards even if the program crashes. To a shell or to Steam it must still
+ * behave as the program would. So it forwards signals to the program, and
+ * finally exits with the program's status or dies of the same signal.
  */
 
 #pragma once
@@ -11,12 +17,17 @@
 
 struct launch {
    char **command;
-   const struct profile *profile; /* whose round it is; NULL for a probe */
-   struct profile *sampled; /* it gets the program's stack samples; or NULL */
-   bool hides_output;
-   bool keeps_errors; /* in the round's LAUNCH_ERRORS_FILE, unshown */
 
-   /* NULL for a trial of ours, which the user does not steer. */
+   /* That the round belongs to; NULL for a probe. */
+   const struct profile *profile;
+
+   struct profile *sampled; /* receives the stack samples, or NULL */
+   bool hides_output;
+   bool keeps_errors; /* redirect stderr to the round's LAUNCH_ERRORS_FILE */
+
+   /* NULL for crocus-perf's own probe programs, which the user does not
+    * control.
+    */
    const struct steering_options *steering;
    bool shows_status;
 
@@ -35,30 +46,38 @@ struct launch {
 #define LAUNCH_FAILED      (-1)
 #define LAUNCH_ERRORS_FILE "errors"
 
-/* From here on no signal ends us: they are the program's. */
+/* Blocks the signals that would end crocus-perf, so that they can be forwarded
+ * to the program.
+ */
 void launch_hold_signals(void);
 
-/* Once it has ended, a further Ctrl-C or SIGTERM is meant for us. */
+/* Call this after the program has ended, so that Ctrl-C and SIGTERM end
+ * crocus-perf again.
+ */
 void launch_release_signals(void);
 
-/* The last signal that asked us to end, or 0. */
+/* Returns the last signal that asked crocus-perf to end, or 0. */
 int launch_interruption(void);
 
-/* The same, but it also takes a signal that came while no program ran. */
+/* Like launch_interruption(), but also notices a signal that arrived while no
+ * program was running.
+ */
 int launch_poll_interruption(void);
 
-/* Fills the round's spool afresh. Returns a status as from wait(), or
- * LAUNCH_FAILED after an error message.
+/* Runs the program once, with a new spool for the round. Returns a status as
+ * wait() does, or LAUNCH_FAILED after an error message.
  */
 int launch_round(const struct launch *launch, struct round *round,
                  const struct spool_options *options);
 
-/* Whether the last launch got as far as the program. */
+/* Returns whether the last launch_round() succeeded in executing the program.
+ */
 bool launch_has_started(void);
 
 /* Returns the program's exit status, or dies of its signal. */
 int launch_pass_on(int status);
 
-/* After the last round: compiles the first one's shaders for their statistics.
+/* Call this after the last round. It compiles the first round's shaders again
+ * in a helper process, to get the compiler's statistics.
  */
 void launch_shader_statistics(const struct profile *profile);

@@ -9,17 +9,18 @@
 #include "capture/obstacles.h"
 #include "profiler/api/apis.h"
 
-/* Even the shortest program that draws keeps its driver for some tens of
- * milliseconds. So the thread looks often just after a program was started
- * without the layer, and seldom while every process has the layer.
+/* How often the thread scans the processes. Even the briefest program that
+ * draws has its driver loaded for some tens of milliseconds. So the thread
+ * scans quickly for half a second after a program was started without the
+ * layer, more slowly while any process still lacks it, and seldom otherwise.
  */
-#define ALERT_PERIOD_US 4000
-#define ALERT_US        500000
-#define WARY_PERIOD_US  50000
-#define CALM_PERIOD_US  250000
+#define FAST_PERIOD_US 4000
+#define FAST_SCAN_US   500000
+#define SLOW_PERIOD_US 50000
+#define IDLE_PERIOD_US 250000
 
-/* Reading a process's mappings holds up its mmap(), so the time between two
- * looks at one process grows with its age, up to this.
+/* Reading a process's mappings blocks its mmap() calls. So the interval between
+ * two readings grows with the process's age, up to this limit.
  */
 #define MAX_LOOK_PERIOD_US 1000000
 #define LOOKS_PER_AGE      16
@@ -29,7 +30,7 @@ struct image {
    struct process process; /* as it was first seen */
    gint64 first_seen_us;
    gint64 next_look_us;
-   bool is_settled; /* it has a layer, so further looks would show nothing */
+   bool is_settled; /* it has a layer, so it needs no more checks */
    struct missed_process missed;
 };
 
@@ -37,8 +38,8 @@ struct process_watch {
    GThread *thread;
    GAsyncQueue *end; /* gets one item when the thread is to end */
    const struct spool_session *session;
-   char *session_file;    /* the end of its path */
-   GHashTable *strangers; /* for process_tree_list() */
+   char *session_file;    /* as "FOLDER/session" */
+   GHashTable *unrelated; /* for process_tree_list() */
    GHashTable *images;    /* struct image, by process ID */
    struct missed_process found;
 };
@@ -92,7 +93,9 @@ is_32_bit(const char *path)
    return is_read && identity[EI_CLASS] == ELFCLASS32;
 }
 
-/* The result has no path if the process has ended meanwhile. */
+/* Finds out why a process lacks the layer. The result's path is NULL if the
+ * process has exited in the meantime.
+ */
 static struct missed_process
 examine(pid_t id)
 {
@@ -112,7 +115,9 @@ examine(pid_t id)
       missed.obstacles = obstacles_find((char **)environment->pdata, root);
       missed.is_in_flatpak = faccessat(root, ".flatpak-info", F_OK, 0) == 0;
 
-      /* This comes last, to prove that the process lived through the above. */
+      /* Read this last. If it works, the process was alive for all the checks
+       * above, so their failures are real.
+       */
       g_autofree char *path = g_file_read_link(program, NULL);
       missed.path = path ? g_utf8_make_valid(path, -1) : NULL;
    }
@@ -142,7 +147,9 @@ look_at(const struct process_watch *watch, struct image *image,
       is_measured || (mappings.has_session && image->missed.path);
 }
 
-/* Keeps the first process that has certainly gone unmeasured. */
+/* Frees the image, and keeps its finding if that is the first. A process
+ * without any layer takes precedence over one that had another API's layer.
+ */
 static void
 retire_image(struct process_watch *watch, struct image *image)
 {
@@ -170,7 +177,7 @@ retire_images(struct process_watch *watch)
 static bool
 look_at_all(struct process_watch *watch, gint64 now_us)
 {
-   g_autoptr(GArray) alive = process_tree_list(watch->strangers);
+   g_autoptr(GArray) alive = process_tree_list(watch->unrelated);
    GHashTable *images = g_hash_table_new(NULL, NULL);
    bool has_unsettled = false;
 
@@ -207,22 +214,22 @@ watch_processes(void *data)
    struct process_watch *watch = data;
    const struct spool_session *session = watch->session;
    const gint64 start_us = g_get_monotonic_time();
-   gint64 alert_until_us = 0, looked_at_us = start_us;
+   gint64 fast_until_us = 0, looked_at_us = start_us;
    uint32_t start_count = 0;
    bool has_unsettled = false;
 
-   while (!g_async_queue_timeout_pop(watch->end, ALERT_PERIOD_US)) {
+   while (!g_async_queue_timeout_pop(watch->end, FAST_PERIOD_US)) {
       const gint64 now_us = g_get_monotonic_time();
       if (start_count != session->started_without_layer.count) {
          start_count = session->started_without_layer.count;
-         alert_until_us = now_us + ALERT_US;
+         fast_until_us = now_us + FAST_SCAN_US;
       }
 
-      const bool is_alert =
-         now_us < alert_until_us ||
-         (!session->process_count && now_us - start_us < ALERT_US);
-      if (is_alert || now_us - looked_at_us >=
-                         (has_unsettled ? WARY_PERIOD_US : CALM_PERIOD_US)) {
+      const bool is_fast =
+         now_us < fast_until_us ||
+         (!session->process_count && now_us - start_us < FAST_SCAN_US);
+      if (is_fast || now_us - looked_at_us >=
+                        (has_unsettled ? SLOW_PERIOD_US : IDLE_PERIOD_US)) {
          has_unsettled = look_at_all(watch, now_us);
          looked_at_us = now_us;
       }
@@ -240,7 +247,7 @@ process_watch_start(const struct process_tree *tree,
       .end = g_async_queue_new(),
       .session = session,
       .session_file = g_build_filename(name, SPOOL_SESSION_FILE, NULL),
-      .strangers = process_tree_copy_strangers(tree),
+      .unrelated = process_tree_copy_unrelated(tree),
       .images = g_hash_table_new(NULL, NULL),
    };
    watch->thread =
@@ -258,7 +265,7 @@ process_watch_finish(struct process_watch *watch)
 
    const struct missed_process found = watch->found;
    g_async_queue_unref(watch->end);
-   g_hash_table_unref(watch->strangers);
+   g_hash_table_unref(watch->unrelated);
    g_free(watch->session_file);
    g_free(watch);
    return found;

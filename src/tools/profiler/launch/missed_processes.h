@@ -16,18 +16,21 @@
 #include "process_tree.h"
 
 struct missed_process {
-   char *path;         /* of its program; NULL if no process was missed */
+   char *path;         /* of its executable; NULL if no process was missed */
    uint32_t obstacles; /* enum obstacle; 0 if none was found */
    bool is_32_bit;
    bool is_in_flatpak;
 
-   /* A layer that needs no LD_PRELOAD did reach it, so it may have no loss. */
+   /* A layer that needs no LD_PRELOAD, such as Vulkan's, did load. So the
+    * process may have been measured after all.
+    */
    bool has_other_layer;
 };
 
 struct process_watch;
 
-/* After the child is forked. The session and its folder must outlive the watch.
+/* Call this after forking the program. The session and its folder must outlive
+ * the watch.
  */
 struct process_watch *process_watch_start(const struct process_tree *tree,
                                           const struct spool_session *session,

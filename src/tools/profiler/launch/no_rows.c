@@ -8,7 +8,9 @@
 #include "common/driver.h"
 #include "profiler/api/apis.h"
 
-/* A library that was loaded in this way finds the API without passing us. */
+/* A library that is loaded with RTLD_DEEPBIND binds directly to the API's
+ * library, and not to our preloaded functions.
+ */
 static char *
 blame_deep_binding(const struct spool_session *session)
 {

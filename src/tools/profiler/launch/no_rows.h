@@ -6,7 +6,8 @@
 
 #include "hidden_layer.h"
 
-/* What the command saw of a run, beside what the layers noted in the session.
+/* What crocus-perf observed during a run, in addition to what the layers
+ * recorded in the session.
  */
 struct run_clues {
    struct hiding_clues hiding;
@@ -15,8 +16,8 @@ struct run_clues {
    struct missed_process missed;
 };
 
-/* Sets the session's why_nothing, in case the run gave no rows, and its
- * why_process_missed.
+/* Sets the session's why_process_missed, and also its why_nothing, which is
+ * shown only if the run turns out to have no rows.
  */
 void no_rows_explain(struct spool_session *session,
                      const struct run_clues *clues);

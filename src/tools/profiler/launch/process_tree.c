@@ -21,7 +21,7 @@ enum {
    FIELD_STACK_ADDRESS = 25,
 };
 
-/* False for one that has gone, or is dead. */
+/* Returns false if the process has exited or is a zombie. */
 static bool
 read_process(const char *id, struct process *process)
 {
@@ -58,12 +58,12 @@ is_absent(void *id, void *unused, void *present)
    return !g_hash_table_contains(present, id);
 }
 
-/* Reads the processes that may be the program's. A process without a parent, or
- * with a stranger for its parent, is a stranger too. A stranger that has ended
- * is forgotten, because its ID may be used again.
+/* Reads the processes that may belong to the program. A process is added to
+ * "unrelated" if it has no parent, or if its parent is already in that set. IDs
+ * of exited processes are removed from the set, because they can be reused.
  */
 static GArray *
-read_candidates(GHashTable *strangers)
+read_candidates(GHashTable *unrelated)
 {
    GArray *candidates = g_array_new(false, false, sizeof(struct process));
    g_autoptr(GHashTable) present = g_hash_table_new(NULL, NULL);
@@ -75,24 +75,24 @@ read_candidates(GHashTable *strangers)
       struct process process;
       g_hash_table_add(present, GINT_TO_POINTER(id));
       if (!id || id == own_id ||
-          g_hash_table_contains(strangers, GINT_TO_POINTER(id)) ||
+          g_hash_table_contains(unrelated, GINT_TO_POINTER(id)) ||
           !read_process(name, &process))
          continue;
 
       if (!process.parent ||
-          g_hash_table_contains(strangers, GINT_TO_POINTER(process.parent)))
-         g_hash_table_add(strangers, GINT_TO_POINTER(id));
+          g_hash_table_contains(unrelated, GINT_TO_POINTER(process.parent)))
+         g_hash_table_add(unrelated, GINT_TO_POINTER(id));
       else
          g_array_append_val(candidates, process);
    }
-   g_hash_table_foreach_remove(strangers, is_absent, present);
+   g_hash_table_foreach_remove(unrelated, is_absent, present);
    return candidates;
 }
 
 GArray *
-process_tree_list(GHashTable *strangers)
+process_tree_list(GHashTable *unrelated)
 {
-   g_autoptr(GArray) all = read_candidates(strangers);
+   g_autoptr(GArray) all = read_candidates(unrelated);
    GArray *found = g_array_new(false, false, sizeof(struct process));
    for (unsigned next = 0; next <= found->len && found->len <= all->len;
         next++) {
@@ -107,11 +107,11 @@ process_tree_list(GHashTable *strangers)
 }
 
 GHashTable *
-process_tree_copy_strangers(const struct process_tree *tree)
+process_tree_copy_unrelated(const struct process_tree *tree)
 {
    GHashTable *copy = g_hash_table_new(NULL, NULL);
    GHashTableIter each;
-   g_hash_table_iter_init(&each, tree->strangers);
+   g_hash_table_iter_init(&each, tree->unrelated);
    for (void *id; g_hash_table_iter_next(&each, &id, NULL);)
       g_hash_table_add(copy, id);
    return copy;
@@ -143,12 +143,12 @@ has_children(void)
 void
 process_tree_init(struct process_tree *tree)
 {
-   *tree = (struct process_tree){.strangers = g_hash_table_new(NULL, NULL)};
+   *tree = (struct process_tree){.unrelated = g_hash_table_new(NULL, NULL)};
    g_autoptr(GArray) earlier =
-      has_children() ? process_tree_list(tree->strangers) : NULL;
+      has_children() ? process_tree_list(tree->unrelated) : NULL;
    for (unsigned i = 0; earlier && i < earlier->len; i++)
       g_hash_table_add(
-         tree->strangers,
+         tree->unrelated,
          GINT_TO_POINTER(g_array_index(earlier, struct process, i).id));
    prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
@@ -157,7 +157,7 @@ void
 process_tree_clear(struct process_tree *tree)
 {
    prctl(PR_SET_CHILD_SUBREAPER, 0);
-   g_hash_table_unref(tree->strangers);
+   g_hash_table_unref(tree->unrelated);
 }
 
 void
@@ -176,7 +176,7 @@ char *
 process_tree_survivor(const struct process_tree *tree)
 {
    g_autoptr(GArray) alive =
-      has_children() ? process_tree_list(tree->strangers) : NULL;
+      has_children() ? process_tree_list(tree->unrelated) : NULL;
    for (unsigned i = 0; alive && i < alive->len; i++) {
       /* A sandbox's own processes end a moment after its program. */
       const char *name = g_array_index(alive, struct process, i).name;
@@ -187,25 +187,27 @@ process_tree_survivor(const struct process_tree *tree)
 }
 
 void
-process_tree_stop(struct process_tree *tree, pid_t parked)
+process_tree_stop(struct process_tree *tree, pid_t waiting)
 {
    g_autoptr(GHashTable) asked = g_hash_table_new(NULL, NULL);
    const gint64 start_us = g_get_monotonic_time();
 
    for (gint64 waited_us = 0; waited_us < GIVE_UP_US;
         waited_us = g_get_monotonic_time() - start_us) {
-      g_autoptr(GArray) alive = process_tree_list(tree->strangers);
+      g_autoptr(GArray) alive = process_tree_list(tree->unrelated);
       process_tree_reap(tree);
       if (!alive->len && tree->child_has_ended)
          return;
 
-      /* Parents go first, so that they start no replacements. */
+      /* The list has parents first, so they die before they can restart their
+       * children.
+       */
       const bool is_late = waited_us >= CLEAN_UP_US;
       if (is_late && !tree->child_has_ended)
          kill(tree->child, SIGKILL);
       for (unsigned i = 0; i < alive->len; i++) {
          const pid_t id = g_array_index(alive, struct process, i).id;
-         if (is_late || (parked && process_inner_id(id) == parked))
+         if (is_late || (waiting && process_inner_id(id) == waiting))
             kill(id, SIGKILL);
          else if (g_hash_table_add(asked, GINT_TO_POINTER(id)))
             kill(id, SIGTERM);

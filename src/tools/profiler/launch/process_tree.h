@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The processes of the profiled program: our child and all that it starts, also
- * those that lose their parent.
+/*
+ * Tracks the profiled program's processes: our child and all its descendants,
+ * including those whose parent has exited.
  */
 
 #pragma once
@@ -20,37 +21,42 @@ struct process {
 };
 
 struct process_tree {
-   GHashTable *strangers; /* IDs of processes that are not the program's */
+   GHashTable *unrelated; /* IDs of processes that are not the program's */
    pid_t child;
    bool child_has_ended;
    int wait_status;
 };
 
-/* Before the child is forked. */
+/* Call this before forking the program. */
 void process_tree_init(struct process_tree *tree);
 void process_tree_clear(struct process_tree *tree);
 
-/* Takes in those that have ended, without waiting. */
+/* Reaps the processes that have exited, without blocking. */
 void process_tree_reap(struct process_tree *tree);
 
 /* Returns the program's living processes, parents first, as an array of struct
- * process. It brings `strangers` up to date, so that the next call need not
- * read those again.
+ * process. It adds the other processes to "unrelated", so that the next call
+ * can skip them.
  */
-GArray *process_tree_list(GHashTable *strangers);
+GArray *process_tree_list(GHashTable *unrelated);
 
-/* For a thread that lists the processes by itself. */
-GHashTable *process_tree_copy_strangers(const struct process_tree *tree);
+/* Returns a copy of the set, for another thread to use with
+ * process_tree_list().
+ */
+GHashTable *process_tree_copy_unrelated(const struct process_tree *tree);
 
-/* The ID by which a process knows itself. It differs from ours in a container
- * that has its own process IDs, as a Flatpak's has.
+/* Returns the ID that a process gets from getpid(). That differs from "id" if
+ * it has its own PID namespace, as in a Flatpak.
  */
 pid_t process_inner_id(pid_t id);
 
-/* The name of one that is still alive, or NULL. The caller frees it. */
+/* Returns the name of one of the program's processes that is still alive, or
+ * NULL. The caller frees it.
+ */
 char *process_tree_survivor(const struct process_tree *tree);
 
-/* Ends them all. Each gets a moment to clean up, except the process that is
- * waiting in the layer to be killed. `parked` is that one's inner ID, or 0.
+/* Ends all of the program's processes with SIGTERM, and after a second with
+ * SIGKILL. "waiting" is the inner ID of the process that is blocked in the
+ * layer for --stop, or 0. That one gets SIGKILL at once.
  */
-void process_tree_stop(struct process_tree *tree, pid_t parked);
+void process_tree_stop(struct process_tree *tree, pid_t waiting);

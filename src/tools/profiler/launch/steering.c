@@ -13,8 +13,8 @@
 
 #define STATUS_PERIOD_US (G_USEC_PER_SEC / 2)
 
-/* With --stop, the layer says at a swap that it has written all. A program that
- * does not swap gets this long.
+/* With --stop, the layer reports at a swap that it has written all rows. If the
+ * program does not swap within this time, it is stopped anyway.
  */
 #define LAST_ROWS_US (2 * G_USEC_PER_SEC)
 
@@ -79,7 +79,7 @@ static void
 start_capture(struct steering *steering)
 {
    steering->session->capture = SPOOL_CAPTURE_ON;
-   steering->has_told_of_end = false;
+   steering->has_announced_end = false;
    hide_status(steering);
    cli_note("the capture starts, at frame %" PRIu64,
             steering->session->frames_ended);
@@ -128,7 +128,9 @@ follow_clock(struct steering *steering, gint64 now_us)
        session->capture != SPOOL_CAPTURE_ON)
       start_capture(steering);
 
-   /* The duration is of the program's work, and not of its loading. */
+   /* --duration counts from the program's first GPU work, so that loading does
+    * not use it up.
+    */
    const bool is_at_work =
       session->frames_ended || session->open_frames || session->stream_count;
    if (session->capture == SPOOL_CAPTURE_ON && steering->options.duration_ns &&
@@ -140,12 +142,12 @@ follow_clock(struct steering *steering, gint64 now_us)
 }
 
 static void
-tell_of_end(struct steering *steering)
+announce_end(struct steering *steering)
 {
    const struct spool_session *session = steering->session;
    const bool is_past_frames =
       session->frames_ended > session->options.last_frame;
-   if (steering->has_told_of_end || session->options.stop_after_last_frame ||
+   if (steering->has_announced_end || session->options.stop_after_last_frame ||
        !(is_past_frames || steering->ended_at_us))
       return;
 
@@ -157,7 +159,7 @@ tell_of_end(struct steering *steering)
    cli_note("%s is over; results follow when the program ends (--stop would "
             "end it here)",
             what);
-   steering->has_told_of_end = true;
+   steering->has_announced_end = true;
 }
 
 static const char *
@@ -172,7 +174,9 @@ describe_capture(const struct spool_session *session)
              : "waiting";
 }
 
-/* The cursor stays at the line's start, so the program's output replaces it. */
+/* Shows the status line. The cursor is left at the start of the line, so that
+ * the program's own output overwrites it.
+ */
 static void
 show_status(struct steering *steering, gint64 now_us)
 {
@@ -200,7 +204,7 @@ steering_tick(struct steering *steering)
    read_keyboard(steering);
    const gint64 now_us = g_get_monotonic_time();
    follow_clock(steering, now_us);
-   tell_of_end(steering);
+   announce_end(steering);
    show_status(steering, now_us);
 
    const struct spool_session *session = steering->session;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Turns the capture on and off while the program runs, by the clock or at the
- * user's word, and shows in a terminal how far it is.
+/*
+ * Turns the capture on and off while the program runs, for --delay, --duration
+ * and --wait, and shows the progress in a terminal.
  */
 
 #pragma once
@@ -21,11 +22,11 @@ struct steering {
    struct spool_session *session;
    int keyboard; /* -1 without a terminal */
 
-   /* On g_get_monotonic_time(); 0 until it is known. */
+   /* Times from g_get_monotonic_time(), or 0 while they are not yet known. */
    gint64 starts_at_us;
    gint64 ends_at_us;
    gint64 ended_at_us;
-   bool has_told_of_end;
+   bool has_announced_end;
 
    bool shows_status;
    bool status_is_shown;
@@ -39,7 +40,7 @@ steering_is_used(const struct steering_options *options)
    return options->delay_ns || options->duration_ns || options->waits;
 }
 
-/* Just before the program starts. */
+/* Call this just before starting the program. */
 void steering_init(struct steering *steering,
                    const struct steering_options *options,
                    struct spool_session *session, bool shows_status);
@@ -48,5 +49,7 @@ void steering_clear(struct steering *steering);
 /* Call it many times a second. Returns whether the program is to be stopped. */
 bool steering_tick(struct steering *steering);
 
-/* The user's word, with --wait: starts the capture, or ends it. */
+/* Starts or ends the capture, when the user presses Enter or sends SIGUSR1
+ * under --wait.
+ */
 void steering_toggle(struct steering *steering);

@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Uploads, readbacks and waits: they get no row, but their time is told. */
+/*
+ * Hooks that time uploads, readbacks and waits. These calls get no row, but
+ * their time counts towards the frame's cause.
+ */
 
 #include "capture/mapped_copy.h"
 #include "layers/gl/state/call_time.h"
 #include "intercept.h"
 #include "numbers.h"
 
-/* In place of a size: the call creates storage, and sends no data. */
+/* Passed instead of a size if the call creates storage without sending data. */
 #define ONLY_ALLOCATES INT64_MIN
 
 static unsigned
@@ -80,7 +83,7 @@ pixel_B(GLenum format, GLenum type)
    }
 }
 
-/* The expressions in timed_calls.inc use these three. */
+/* The generated timed_calls.inc calls the next three functions. */
 
 static int64_t
 pixels_B(GLsizei width, GLsizei height, GLsizei depth, GLenum format,
@@ -92,7 +95,9 @@ pixels_B(GLsizei width, GLsizei height, GLsizei depth, GLenum format,
              : 0;
 }
 
-/* With a buffer bound, NULL is an offset; without, the call only allocates. */
+/* Returns whether the call uploads data. If a pixel unpack buffer is bound,
+ * NULL is an offset into it. Otherwise NULL means that the call only allocates.
+ */
 static bool
 has_pixels(const void *pixels)
 {
@@ -101,7 +106,9 @@ has_pixels(const void *pixels)
                      gl_integer(&context->gl, GL_PIXEL_UNPACK_BUFFER_BINDING));
 }
 
-/* Of the texture with that name, or else of the one bound to the target. */
+/* Returns the size of a texture level in that format. If "texture" is 0, it
+ * uses the texture that is bound to "target".
+ */
 static int64_t
 level_B(GLenum target, GLuint texture, GLint level, GLenum format, GLenum type)
 {
@@ -149,7 +156,7 @@ begin_call(const char *name, uint64_t number, enum spool_activity activity,
 
 #include "timed_calls.inc"
 
-/* The buffer that the thread has mapped last. */
+/* The thread's most recent buffer mapping. */
 static _Thread_local struct {
    struct timed_call call;
    uint64_t call_ns;

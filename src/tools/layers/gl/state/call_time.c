@@ -5,21 +5,24 @@
 #include "capture/clock.h"
 #include "rows.h"
 
-/* A driver's own work for one call takes less than this. */
+/* A call that neither compiles nor waits takes the driver less time than this.
+ */
 #define PLAIN_CALL_NS (200 * NS_PER_US)
 
-/* Mesa compiles a variant of a shader when the state asks for one, and never
- * spins. So a draw that keeps it running this long has compiled, unless it has
- * enough vertices to explain that.
+/* Mesa compiles a new variant of a shader during a draw if the GL state needs
+ * one, and it never busy-waits. So a draw that uses this much CPU time is taken
+ * to have compiled, unless it has enough vertices to explain the time.
  */
 #define VARIANT_COMPILE_NS    (4 * NS_PER_MS)
 #define SLOWEST_NS_PER_VERTEX (50 * NS_PER_US)
 
-/* A program whose every call is that slow has a slow vertex shader instead. */
+/* If more draws in a row than this are that slow, a software renderer is not
+ * compiling, but running a slow vertex shader.
+ */
 #define MOST_COMPILES_IN_A_ROW 3
 
-/* A software renderer's call that has more vertices than this, and runs for
- * longer, spends most of that on them.
+/* If a draw on a software renderer exceeds both of these limits, most of its
+ * time is taken to be vertex shading.
  */
 #define FEW_VERTICES        64
 #define SHADING_VERTICES_NS (50 * NS_PER_US)
@@ -51,9 +54,11 @@ has_compiled(struct context *context, const struct lap *lap)
    return seems && program->slow_calls <= MOST_COMPILES_IN_A_ROW;
 }
 
-/* The GPU waits for a compile only if it has had the timestamp ahead of it.
- * The timer puts a new one ahead of a draw's row, and of a draw that may
- * compile.
+/* Returns whether a compile in this draw can inflate the row's GPU time. That
+ * happens only if the GPU has already executed the row's starting timestamp.
+ * The timer issues a new timestamp just before a row's first draw, and before a
+ * draw that may compile. Some drivers hold that timestamp back until they
+ * submit the draw itself.
  */
 static bool
 may_stall_gpu(const struct context *context, const struct sample *sample)
@@ -99,8 +104,9 @@ call_time_end_work(struct context *context)
    const struct lap lap = thread_time_lap();
    thread_time_sums()->calls[SPOOL_IN_DRAW]++;
 
-   /* A driver may compile on a thread of its own, so a short first draw is
-    * noted too: it can explain a later wait.
+   /* Record a shader program's first draw as a compile even if it was quick.
+    * The driver may be compiling in another thread, which would explain a later
+    * wait.
     */
    const bool compiled_here = has_compiled(context, &lap);
    if (!compiled_here && (!current->may_compile || context->gl.is_software)) {
@@ -137,7 +143,10 @@ call_time_begin(enum spool_activity activity)
    workers_leave_program();
    context_interrupt_draws(context);
 
-   /* After an upload the GPU has its earlier work still, or never saw it. */
+   /* The GPU may go idle during this call, so pause the open row. An upload
+    * needs no pause: the GPU is either still busy with the earlier draws, or
+    * they have not been submitted yet.
+    */
    if (activity != SPOOL_IN_UPLOAD && activity != SPOOL_IN_ALLOCATE &&
        row_queue_current(&context->rows)) {
       rows_pause(context);

@@ -201,7 +201,8 @@ def build(folder, name, *flags):
     (["sh", "-c", "./static; true"], "./static is a static program"),
     (["/usr/bin/python3", "-c",
       "import ctypes; hasattr(ctypes.CDLL('libm.so.6'), 'vkGetInstanceProcAddr')"], "uses Vulkan"),
-    (["--frames", "5-", SUBJECT, "frames", 2, 1, 3], "there were only 2 frames"),
+    (["--frames", "5-", SUBJECT, "frames", 2, 1, 3], "ended after 2 frames."),
+    (["--frames", "5-", SUBJECT, "frames", 1, 1, 3], "ended after 1 frame."),
     (["--delay", "1h", SUBJECT, "frames", 2, 1, 3], "before the capture started"),
 ])
 def test_when_nothing_was_measured_the_cause_is_named(profiler, command, cause):

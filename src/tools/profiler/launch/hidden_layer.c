@@ -87,7 +87,7 @@ hidden_layer_explain_file(const struct hiding_clues *clues, const char *program)
    if (changes_user(path))
       return g_strdup_printf(
          "%s is setuid or setgid, so it ignores LD_PRELOAD. "
-         "Profile a copy of it that is neither",
+         "Profile a copy of it without those permission bits",
          program);
    return NULL;
 }
@@ -97,9 +97,9 @@ explain_flatpak(const char *program)
 {
    return g_strdup_printf(
       "%s ran in a Flatpak sandbox, which hid the profiler's layer and its "
-      "spool (the folder of temporary files). Give crocus-perf the words "
-      "'flatpak run APP' themselves, and not a script that has them, so that "
-      "it can share both with the sandbox",
+      "spool (the folder of temporary files). Put 'flatpak run APP' directly "
+      "on crocus-perf's command line, and not in a script, so that crocus-perf "
+      "can share both with the sandbox",
       program);
 }
 
@@ -230,9 +230,9 @@ hidden_layer_explain_process(const struct hiding_clues *clues,
    if (missed->is_32_bit && lacks_32_bit_layers(clues))
       return explain_32_bit(missed->path);
    return g_strdup_printf(
-      "%s used a GPU without the profiler's layer, although its environment "
-      "names the layer and the spool, and both were within its reach. If its "
-      "dynamic linker refused the layer, the program's error output says why",
+      "%s used a GPU without the profiler's layer, although LD_PRELOAD names "
+      "the layer and the process could access it. Look in the program's error "
+      "output for a message from the dynamic linker, ld.so",
       missed->path);
 }
 

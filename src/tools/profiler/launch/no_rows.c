@@ -20,7 +20,8 @@ blame_deep_binding(const struct spool_session *session)
    return path[0]
              ? g_strdup_printf(
                   "the program loaded %s with RTLD_DEEPBIND, so that library's "
-                  "calls bypass the profiler's layer",
+                  "calls bypass the profiler's layer. Make the program load it "
+                  "without that flag",
                   path)
              : NULL;
 }
@@ -54,11 +55,14 @@ explain_no_frames(const struct spool_session *session)
 {
    const uint64_t first_frame = session->options.first_frame;
    if (session->capture == SPOOL_CAPTURE_NOT_YET)
-      return g_strdup("the program ended before the capture started");
+      return g_strdup("the program ended before the capture started. Start the "
+                      "capture sooner, or let the program run for longer");
    if (first_frame && session->frames_ended <= first_frame)
       return g_strdup_printf("--frames starts at %" PRIu64
-                             ", and there were only %" PRIu64 " frames",
-                             first_frame, session->frames_ended);
+                             ", but the program ended after %" PRIu64
+                             " frame%s. The first frame has the number 0",
+                             first_frame, session->frames_ended,
+                             session->frames_ended == 1 ? "" : "s");
    if (session->unread_rows || session->lost_rows)
       return g_strdup("every row was lost");
    if (!session->context_count)

@@ -63,7 +63,8 @@ steering_init(struct steering *steering, const struct steering_options *options,
    steering->keyboard = isatty(STDIN_FILENO)
                            ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                            : open("/dev/tty", O_RDONLY | O_CLOEXEC);
-   cli_note("waiting: %s'kill -USR1 %d' starts the capture, and again ends it",
+   cli_note("waiting: %s'kill -USR1 %d' starts the capture, and doing that "
+            "again ends it",
             steering->keyboard >= 0 ? "Enter or " : "", getpid());
 }
 

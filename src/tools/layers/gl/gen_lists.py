@@ -40,9 +40,9 @@ TIMED_BY_HAND = ("Begin|End|CallLists?|CompileShader|SpecializeShader|ShaderBina
 # Three kinds of function get no wrapper in hooks/untimed.c. PER_VERTEX functions are called so
 # often that a wrapper would slow the program. RARE_VENDORS' extensions exist only in obsolete or
 # mobile drivers. GLES_ONLY_TYPES are parameter types that desktop GL's headers do not declare.
-PER_VERTEX = (r"(Vertex(Attribs?[IL]?)?|(Secondary)?Color|Normal|(Multi)?TexCoord|EvalCoord|EvalPoint"
-              r"|RasterPos|WindowPos)P?[1-4].*|(FogCoord|Index|EdgeFlag)(ub|[dfhisx])?v?"
-              r"|ArrayElement|Material[fix]v?")
+PER_VERTEX = (r"(Vertex(Attribs?[IL]?)?|(Secondary)?Color|Normal|(Multi)?TexCoord|EvalCoord"
+              r"|EvalPoint|RasterPos|WindowPos)P?[1-4].*"
+              r"|(FogCoord|Index|EdgeFlag)(ub|[dfhisx])?v?|ArrayElement|Material[fix]v?")
 RARE_VENDORS = r".*(SGI[SX]?|SUNX?|IBM|HP|ATI|APPLE|3DFX|INGR|PGI|QCOM|IMG|ANGLE|NVX|xv?OES)"
 GLES_ONLY_TYPES = "GLDEBUGPROCKHR|GLclampx"
 

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * All that the command knows of an API. The descriptors are in api/.
+ * A struct api describes one API, such as GL or OpenCL, to the rest of the
+ * profiler. The descriptors themselves are in the folder api/.
  *
- * An API works in contexts, which have frames and write the spool's own
- * records, or in queues, whose records its decoder turns into the model. An API
- * whose contexts are queues has both parts, but needs no decoder: the profile
- * shows its contexts as queues if the program has ended no frame.
+ * An API's work is shown in one of two ways. GL's work belongs to contexts, is
+ * divided into frames, and is stored in the records of capture/spool.h.
+ * OpenCL's work belongs to queues, and is stored in records of its own, which a
+ * struct decoder turns into rows. Vulkan fills in both halves of the descriptor
+ * but needs no decoder: its layer writes each queue as a context, and the
+ * profile shows those contexts as queues if the program ended no frame.
  */
 
 #pragma once
@@ -14,18 +17,22 @@
 #include "profile.h"
 
 struct status {
-   uint32_t code; /* in the spool */
+   uint32_t code; /* the number that the layer writes for this status */
    const char *name;
    const char *explanation;
 };
 
-/* The reader goes through all streams with `survey` once, and with `decode` for
- * each reading. Both return false for a damaged record.
+/* Turns the records of an API that has its own record types into rows. The
+ * reader first passes every record to survey(), once. Then, each time the rows
+ * are needed, it passes every record to decode(). Both functions return false
+ * if the record is damaged. A stream is the file of one process.
  */
 struct decoder {
-   const char *prefix; /* of the streams' file names */
+   const char *prefix; /* the start of each stream's file name */
 
-   /* Lowers *origin_ns to the time of the first work. */
+   /* Returns the decoder's state. The survey lowers *origin_ns to the time of
+    * the API's first work, if that is earlier.
+    */
    void *(*create)(struct profile *profile, uint64_t *origin_ns);
    bool (*survey)(void *state, const struct record *record);
    void (*end_survey)(void *state);
@@ -36,16 +43,20 @@ struct decoder {
 };
 
 enum call_class {
-   CALL_UNTIMED,      /* only stack samples show its time */
-   CALL_TIMED,        /* the layer measures its time */
-   CALL_QUERY_RESULT, /* likewise; it may wait for a query's result */
+   CALL_UNTIMED, /* Only the stack samples show how long the call took. */
+   CALL_TIMED,   /* The layer measures how long the call takes. */
+
+   /* The call is timed, and may wait for a query's result. */
+   CALL_QUERY_RESULT,
 };
 
-/* How drivers appear in call stacks. */
+/* Recognises a driver's libraries and the API's calls in a call stack. */
 struct driver_code {
    bool (*is_driver_module)(const char *name);
 
-   /* For a function of a driver or layer: the API call that it is, or NULL. */
+   /* Given a function of a driver or layer, returns the name of the API call
+    * that the function implements. Returns NULL if it is not an entry point.
+    */
    const char *(*call_of)(const char *module, const char *function);
    enum call_class (*class_of)(const char *call);
 };
@@ -53,54 +64,82 @@ struct driver_code {
 struct api {
    const char *name;
    const struct driver_code *driver_code;
-   const struct status *statuses; /* up to one without a name */
+   const struct status *statuses; /* ends with an entry whose name is NULL */
 
-   /* False if the row has no total of that kind. */
+   /* Sets *key to the key of the total of this kind that the row is added to.
+    * Returns false if the row belongs to no total of this kind.
+    */
    bool (*key_of)(const struct profile *profile, const struct row *row,
                   enum total_kind kind, struct total_key *key);
 
-   /* With contexts. */
+   /* The following members are for an API that has contexts. */
    void (*add_findings)(const struct profile *profile, struct rules *rules);
-   const char *code_noun; /* what it calls a code object */
-   const char *lacks;     /* a sentence, if it has no counters or experiments */
-   const char *(*context_name)(uint32_t api); /* for spool_context::api */
+
+   /* The API's word for a code object, such as "shader program". */
+   const char *code_noun;
+
+   /* A sentence that tells the user that the API has no counters or
+    * experiments. It is NULL if the API has them.
+    */
+   const char *lacks;
+
+   /* Returns the name to show for a value of spool_context::api. */
+   const char *(*context_name)(uint32_t api);
+
    const char *const *cause_advice;
    const char *const *bottleneck_advice;
    enum work_kind (*kind_of)(const char *call);
-   struct code_traits (*traits_of)(const GPtrArray *sources); /* or NULL */
 
-   /* The GPU time that any draw shows on hardware once it is measured alone. */
+   /* Examines a code object's shaders. "sources" may be NULL. */
+   struct code_traits (*traits_of)(const GPtrArray *sources);
+
+   /* The GPU time that even an empty draw shows on real hardware, because it is
+    * measured by itself.
+    */
    double measuring_ns;
 
-   /* The GPU gets its commands only when they are complete. So no timer runs
-    * while it waits for the program, and no call does the work of a draw.
+   /* True if the GPU gets commands only after they have all been recorded, as
+    * in Vulkan. Then a GPU timer never includes time spent waiting for the
+    * program, and a draw call does none of the drawing itself.
     */
    bool submits_whole_work;
 
-   /* For an API with binary shaders: adds a struct source for each text that it
-    * can make of one.
+   /* For an API whose shaders are binaries. Converts one binary to text, and
+    * appends a struct source to "sources" for each text that results.
     */
    void (*read_binary)(GPtrArray *sources, const char *stage, const void *bytes,
                        size_t size_B);
 
-   /* Optional: takes the figures from a message that the layer has written. */
+   /* Optional. Fills in the shader's statistics, such as its instruction count,
+    * by parsing shader::message.
+    */
    void (*read_statistics)(struct shader *shader);
 
-   /* With queues. */
+   /* The following members are for an API that has queues. */
    void (*add_queue_findings)(const struct profile *profile,
                               struct rules *rules);
-   const char *member; /* of the .json file, and the prefix of sums in `diff` */
-   const char *layer_variable; /* through which its loader finds our layer */
+
+   /* The name of the .json file's member that holds this API's queues. `diff`
+    * also uses it as a prefix for the names of their sums.
+    */
+   const char *member;
+
+   /* The environment variable that makes the API's loader load our layer. */
+   const char *layer_variable;
+
    const char *layer_library;
-   const struct metric *metrics; /* up to one without a symbol */
+   const struct metric *metrics; /* ends with an entry whose symbol is NULL */
    const struct decoder *decoder;
 
-   /* Optional: what is wrong with a launch and how to mend it, or NULL. */
+   /* Optional. Returns advice on a kernel launch that is set up badly, or NULL
+    * if nothing is wrong with it.
+    */
    const char *(*advise)(const struct row *launch, const struct device *device);
 };
 
-/* A saved profile keeps its causes, so it also keeps the sentences that say
- * what those causes meant to the version that found them.
+/* Returns the advice for a cause. A saved profile keeps the causes that an
+ * earlier version found, so it also keeps that version's advice, which explains
+ * what those causes meant.
  */
 static inline const char *
 profile_advice(const struct profile *profile, enum cause cause)
@@ -109,7 +148,8 @@ profile_advice(const struct profile *profile, enum cause cause)
              ?: profile->columns.api->cause_advice[cause];
 }
 
-/* For each API of which the profile has queues. The queues of several APIs are
- * judged together, and are saved under the first one's member.
+/* Adds the API's metrics and statuses to the profile. Call it for each API that
+ * has queues in the profile. The queues of all APIs get one verdict together,
+ * and are saved in the .json member of the first API.
  */
 void profile_use_queues(struct profile *profile, const struct api *api);

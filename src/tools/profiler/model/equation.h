@@ -1,14 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A ratio's equation, in the reverse Polish notation of Intel's metric XML. Its
- * only operands are numbers and #0, #1..., the profile's inputs. So a saved
- * profile can be added up again where there is no GPU.
+ * Parses and evaluates the equation of a metric that cannot simply be added up,
+ * such as a ratio. Equations use the reverse Polish notation of Intel's metric
+ * XML. Their operands are numbers and #0, #1 and so on, which stand for the
+ * profile's inputs (see struct columns). They refer to nothing on the GPU, so a
+ * saved profile can be analysed on any machine.
  *
- * A derived counter needs two more words. NDIV divides like FDIV, but by zero
- * it gives no value, where Intel's operators give 0. And over several frames
- * @0 is the input's mean for a frame, where #0 is its sum: then a + b is a mean
- * for a frame as a and b are, and a / b is still the ratio of the sums.
+ * We add two things to the notation, for counters that the user derives. NDIV
+ * divides like FDIV, but a division by zero gives NaN instead of 0. And when
+ * several frames are combined, @0 is the input's mean per frame, whereas #0 is
+ * its sum. With @, a + b is a mean per frame like a and b themselves, and a / b
+ * is still the ratio of the sums.
  */
 
 #pragma once
@@ -20,18 +23,26 @@
 struct equation {
    const char *text;
    GArray *steps;
-   GArray *inputs; /* unsigned: each time that it reads one, which */
-   int depth;      /* of the stack that it needs */
+
+   /* The index (unsigned) of each input operand, in the order of the text. An
+    * input that occurs twice is listed twice.
+    */
+   GArray *inputs;
+
+   int depth; /* the greatest depth of the stack during evaluation */
 };
 
-/* NULL if it is malformed, or reads an input past `input_count`. */
+/* Returns NULL if the text is malformed, or if it refers to an input whose
+ * index is not below input_count.
+ */
 struct equation *equation_parse(const char *text, unsigned input_count);
 void equation_free(struct equation *equation);
 
 bool equation_is_operator(const char *token);
 
-/* Takes one sum over so many frames for each time that it reads an input. NaN
- * where it has no value.
+/* Evaluates the equation. "reads" has one value for each element of
+ * equation::inputs, which is that input's sum over frame_count frames. Returns
+ * NaN if the result is undefined.
  */
 double equation_evaluate(const struct equation *equation, const double *reads,
                          double frame_count);

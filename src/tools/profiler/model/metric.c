@@ -84,7 +84,9 @@ metric_is_time(const struct metric *metric)
           g_strcmp0(metric->unit, "us") == 0;
 }
 
-/* What the simulated device takes from the commands. It makes up the rest. */
+/* The counters that the simulated device really counts, from the commands that
+ * it receives. It makes up the values of all others.
+ */
 static const char *const counted_when_simulated[] = {
    "vertices",     "primitives",   "vertices_per_primitive",
    "IaVertices",   "IaPrimitives", "CsInvocations",
@@ -118,7 +120,10 @@ metrics_agree(const struct metric *a, const struct metric *b)
    return strcmp(first, second) == 0;
 }
 
-/* Weighted by its divisor, a mean of ratios is the ratio of the sums. */
+/* Chooses a weight for each ratio that has no equation. The weight is the
+ * ratio's divisor, guessed from its name, because a mean of ratios that is
+ * weighted by their divisors equals the ratio of the sums.
+ */
 static void
 choose_weights(const GPtrArray *metrics)
 {

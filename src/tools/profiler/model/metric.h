@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What a row's values are. */
+/* A metric describes one column of values in the rows: its name and unit, where
+ * its values come from, and how the values of several rows are combined.
+ */
 
 #pragma once
 
@@ -8,12 +10,12 @@
 #include "equation.h"
 #include "pool.h"
 
-/* What a metric's figures are worth. */
+/* Where a metric's values come from, and so how far they can be trusted. */
 enum origin {
    ORIGIN_COUNTED,
-   ORIGIN_MEASURED,   /* by a clock, so it has noise */
+   ORIGIN_MEASURED,   /* read from a clock, so it varies between runs */
    ORIGIN_MODELLED,   /* made up by the simulated device */
-   ORIGIN_UNVERIFIED, /* a counter of a driver that is not ours */
+   ORIGIN_UNVERIFIED, /* an unchecked counter of a driver that is not ours */
 };
 
 struct metric {
@@ -21,44 +23,65 @@ struct metric {
    const char *name;
    const char *unit;
    const char *description;
-   const char *group; /* under which the page lists it */
+   const char *group; /* the heading under which the HTML report lists it */
    bool is_additive;
    bool needs_set;
-   bool is_raw;      /* an unscaled slot of the OA report */
-   bool is_expected; /* the user is told if no provider has it */
+   bool is_raw; /* The metric is an unscaled counter of the OA report. */
 
-   /* For another driver's counter; else SPOOL_PROVIDER_NONE. */
+   /* Warn the user if the metric turns out to be unavailable. */
+   bool is_expected;
+
+   /* If the metric is a counter of a driver that is not ours, this is the
+    * provider (a GL extension) that lists it. Otherwise it is
+    * SPOOL_PROVIDER_NONE.
+    */
    enum spool_provider listed_by;
 
+   /* The round that measures the metric, and its index in round::metrics. */
    unsigned round;
-   unsigned slot;      /* among that round's metrics */
-   uint32_t providers; /* bits, over all contexts */
+   unsigned slot;
+   /* A bit for each enum spool_provider that supplied the metric in some
+    * context.
+    */
+   uint32_t providers;
+
    enum origin origin;
 
-   /* How rows combine if it is not additive: by its equation on the sums of the
-    * inputs, or without one as a mean, weighted by another column.
+   /* How the values of several rows are combined if the metric is not additive.
+    * If it has an equation, that is evaluated on the sums of its inputs.
+    * Otherwise the result is a mean, weighted by the column named "weight" if
+    * there is one.
     */
    struct equation *equation;
    const char *equation_text;
    const char *weight;
    int weight_column;
 
-   /* For a derived counter: as the user wrote it, and until it has its equation
-    * also in reverse Polish notation, with the symbols of its operands.
+   /* For a derived counter, "expression" is the text that the user wrote.
+    * "words" is the same in reverse Polish notation, with symbols as operands,
+    * and is needed only until the equation has been built from it.
     */
    const char *expression;
    GPtrArray *words;
-   bool is_hidden; /* it is among the columns only as such an operand */
 
-   bool is_unwanted;  /* it is about to leave the columns */
-   bool is_known_gap; /* the user was told that some contexts lack it */
+   /* The metric is measured only because a derived counter reads it. */
+   bool is_hidden;
 
-   /* For an input that is its slot's value times that of another slot. */
+   bool is_unwanted; /* The metric is marked for removal from the columns. */
+
+   /* The user has already been told that some contexts lack the metric. */
+   bool is_known_gap;
+
+   /* If is_product is set, this input's value is the value in "slot" multiplied
+    * by the value in factor_slot.
+    */
    bool is_product;
    unsigned factor_slot;
 };
 
-/* The metrics that the analysis knows by name. A total sums the first ones. */
+/* The metrics that the analysis looks up by name. Each struct total keeps a sum
+ * of those before SUMMED_COUNT.
+ */
 enum known {
    KNOWN_VERTICES,
    KNOWN_FRAGMENTS,
@@ -86,14 +109,16 @@ enum known {
    KNOWN_COUNT,
 };
 
-/* The values in the contexts' or the queues' rows: those of the metrics, then
- * of the inputs.
+/* Describes the array row::values, which holds a value for each metric and then
+ * one for each input. An input is a raw count that a metric's equation reads. A
+ * profile has one struct columns for the rows of contexts, and one for the rows
+ * of queues.
  */
 struct columns {
-   const struct api *api;  /* whose verdict and advice the profile has */
+   const struct api *api;  /* supplies the verdict's rules and the advice */
    GPtrArray *metrics;     /* struct metric */
-   GPtrArray *inputs;      /* struct metric: what the metrics' equations read */
-   int known[KNOWN_COUNT]; /* each one's column, or NONE */
+   GPtrArray *inputs;      /* struct metric */
+   int known[KNOWN_COUNT]; /* the column of each enum known, or NONE */
    unsigned cost;          /* the column by which totals are ranked */
 };
 
@@ -102,19 +127,24 @@ extern const char *const origin_names[], *const provider_names[];
 void metric_free(void *metric);
 bool metric_is_time(const struct metric *metric);
 
-/* For a metric whose providers are known. */
+/* Returns the metric's origin. metric::providers must already be set. */
 enum origin metric_origin(const struct metric *metric, bool is_simulated);
 
-/* Whether the two were defined alike, or are both no derived counters. */
+/* Returns true if both are derived counters with the same expression, ignoring
+ * case and spaces, or if neither is a derived counter.
+ */
 bool metrics_agree(const struct metric *a, const struct metric *b);
 
-/* "a, b and 3 more", with at most so many symbols. */
+/* Lists the metrics' symbols for a message, as in "a, b and 3 more". At most
+ * "most" of them are named.
+ */
 const char *metrics_join(const GPtrArray *metrics, unsigned most);
 
-/* Its index, or NONE. */
+/* Returns the index of the metric with this symbol, or NONE. */
 int metrics_find(const GPtrArray *metrics, const char *symbol);
 
-/* Once the metrics are final: finds the known ones, the cost and the weights.
+/* Sets columns::api, known and cost, and each metric's weight. Call it once the
+ * list of metrics is final.
  */
 void columns_settle(struct columns *columns, const struct api *api);
 

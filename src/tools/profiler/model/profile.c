@@ -57,7 +57,7 @@ profile_clear(struct profile *profile)
 void
 profile_share_sources(struct profile *profile)
 {
-   /* Equal texts are one text. */
+   /* The sources are interned, so comparing their addresses is enough. */
    g_autoptr(GHashTable) first_builds = g_hash_table_new(NULL, NULL);
    FOR_EACH(struct build, build, profile->builds) {
       const struct build *first =
@@ -107,7 +107,9 @@ profile_init_from_plan(struct profile *profile, const struct profile *plan)
    plan_rounds_like(profile->rounds, plan->rounds);
 }
 
-/* NULL if the list has it already. */
+/* Appends a formatted sentence to the list, with any secrets masked. Returns
+ * the sentence, or NULL if the list already had it.
+ */
 G_GNUC_PRINTF(2, 0)
 static const char *
 keep_once(GPtrArray *sentences, const char *format, va_list arguments)

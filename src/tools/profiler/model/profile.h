@@ -1,37 +1,45 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The model. Start reading the profiler here.
+ * This folder is the profiler's model: the plain structs that hold what a run
+ * measured. Start reading the profiler here. The code in read/ fills the model
+ * from a run's spool (see capture/spool.h) or from a saved file, analysis/
+ * draws conclusions from it, and write/ prints both. One model serves every
+ * API, so that each analysis and each output format is written only once.
  *
  * Type          How many                            Owner
  * ------------  ----------------------------------  ---------------------------
  * api           one per API                         constant, in api/
  * profile       one per use of `run` or `replay`,   the subcommand
  *               or per saved file
- *  columns      one for the contexts' rows, one     the profile
- *               for the queues'
- *  metric       one per value of a row              its columns
+ *  columns      one for the contexts' rows, and     the profile
+ *               one for the queues' rows
+ *   metric      one per value of a row              its columns
  *  round        one per execution of the program    the profile, in its runs
- *  context      one per track that has frames       the profile's pool
- *  queue        one per track of commands           the profile's pool
+ *  context      one per GL context or Vulkan queue  the profile's pool
+ *  queue        one per queue shown without frames  the profile's pool
  *  device       one per device that has queues      the profile's pool
  *  source       one per stage of a shader program   the profile's pool
  *  shader       one per result of the compiler      the profile's pool
  *  build        one per build of kernels            the profile's pool
  *  draw_state   one per distinct state of a draw    the profile's pool
- *  stacks       one: the threads, the functions     the profile
- *               and the distinct call stacks
+ *  stacks       one, with all threads, functions    the profile
+ *               and distinct call stacks
  * sample        one per stretch of a thread's time  on disk; see stacks_read()
  * row           one per draw, pass or command       on disk; see profile::read
  * frame         one per frame                       on disk; see profile::read
  * total         one per pass, program, debug        an analysis
  *               group, draw, kernel or transfer
- * verdict       one for the frames, one for the     an analysis
- *               queues
+ * verdict       one for the frames, and one for     an analysis
+ *               the queues
  *
- * Rows and frames may be millions. They stay in the spools or the saved file,
- * and whoever needs them reads them again. pool.h says what is missing, and how
- * long texts and lists last.
+ * There can be millions of rows and frames, so they are not kept in memory.
+ * They stay in the spool or the saved file, and each user reads them again.
+ *
+ * A "code object" is a GL shader program, a Vulkan pipeline or an OpenCL
+ * program. It is identified by a hash of its content, the code_key, because an
+ * API can reuse a name. pool.h explains how missing values are marked, and how
+ * long strings and lists last.
  */
 
 #pragma once
@@ -51,12 +59,14 @@ struct context {
    const char *driver;
    const char *driver_used; /* "system", our "crocus" or "iris", or "unknown" */
 
-   /* True, false or NONE. */
-   int is_software; /* the CPU's cores do the GPU's work */
+   /* Each of these three is true, false, or NONE if it is not known. */
+   int is_software; /* the driver renders on the CPU, like llvmpipe */
    int has_module;  /* the driver has our counter module */
    int is_simulated;
 
-   /* For a context that is one of a device's queues; else NONE and NULL. */
+   /* These are set if the context stands for a Vulkan queue. Otherwise they are
+    * NONE and NULL.
+    */
    int64_t queue_family;
    int64_t queue_index;
    const char *label;
@@ -67,13 +77,17 @@ struct source {
    const char *text;
 };
 
-/* What the driver's compiler made of one stage. */
+/* The statistics that the driver's compiler reported for one shader stage. */
 struct shader {
    int64_t context;
    int64_t program;
    const char *label;
-   const char
-      *stage; /* NULL, and no figures, for a message that we cannot read */
+
+   /* NULL if the message could not be parsed. The four numbers are then
+    * NONE.
+    */
+   const char *stage;
+
    int64_t simd_width;
    int64_t instructions;
    int64_t spills;
@@ -99,7 +113,7 @@ struct draw_state {
       const char *format;
    } target;
    struct sizes viewport;
-   const char *blending; /* NULL if it is off */
+   const char *blending; /* the blend function, or NULL if blending is off */
    bool tests_depth;
    GPtrArray *textures;
 };
@@ -109,7 +123,9 @@ struct platform {
    const char *name, *vendor, *version;
 };
 
-/* The analysis sets this for its range. Commands that overlap count once. */
+/* How busy a device or queue was. The analysis computes this for its range of
+ * frames. Time in which several commands ran is counted only once.
+ */
 struct load {
    int64_t commands;
    double busy_ns;
@@ -127,7 +143,7 @@ struct device {
 
 struct queue {
    int64_t number;
-   int64_t device; /* always a valid index */
+   int64_t device; /* always a valid index into profile::devices */
    int64_t process;
    bool is_out_of_order;
    const char *api_name;
@@ -139,16 +155,21 @@ struct build {
    int64_t process;
    const char *call;
    bool succeeded;
-   double start_ns; /* missing if it lies outside the capture */
+   double start_ns; /* NaN if the build happened outside the capture */
    double duration_ns;
    const char *options;
-   const char *source; /* NULL for a binary, and where another build has it */
-   int64_t same_source_as; /* that build */
-   uint64_t code_key;      /* a hash of all that it was built from */
+
+   /* NULL if the program was built from a binary, or if an earlier build has
+    * the same source.
+    */
+   const char *source;
+
+   int64_t same_source_as; /* the number of that earlier build, or NONE */
+   uint64_t code_key;      /* a hash of everything that it was built from */
    int64_t thread;
 };
 
-/* What one run's commands add up to. */
+/* The sums over all commands that the queues executed in one run. */
 struct queue_totals {
    int64_t commands;
    int64_t timed_commands;
@@ -157,7 +178,7 @@ struct queue_totals {
    GPtrArray *kernels; /* struct total, costliest first */
    GPtrArray *transfers;
 
-   /* Not kept of a later run. */
+   /* The following members are saved only for the first run of --repeat. */
    double time_ns[QUEUE_ACTIVITY_COUNT];
    double build_ns;
    int64_t waits;
@@ -168,78 +189,119 @@ struct queue_totals {
 struct profile {
    GPtrArray *pool;
 
-   /* What `run` or `replay` sets out to do. */
+   /* The plan: what `run` or `replay` is going to measure. */
    struct spool_options options;
    char **argv;
-   const char *driver_offered; /* as driver_name() gives it */
+   const char *driver_offered; /* the result of driver_name() */
    bool system_has_module;
-   const char *obstacle; /* as catalog_obstacle() gives it */
-   GPtrArray *operands;  /* struct metric: those that are no columns */
-   GPtrArray *runs;      /* for each of --repeat, an array of struct round */
-   GPtrArray *rounds;    /* those of the latest run */
 
-   /* What ran, on what, and how it ended. */
+   /* Why OA counters are unavailable, from catalog_obstacle(), or NULL. */
+   const char *obstacle;
+
+   /* The metrics (struct metric) that are measured but not shown as columns,
+    * such as the operands of derived counters.
+    */
+   GPtrArray *operands;
+
+   /* For each run of --repeat, an array of its struct round. */
+   GPtrArray *runs;
+
+   GPtrArray *rounds; /* the element of "runs" that is being worked on */
+
+   /* What ran, on which device, and how it ended. */
    GPtrArray *command;
-   struct context first; /* the first context that drew, or a queue's device */
-   bool is_simulated;    /* any context was */
+
+   /* The first context that drew. Without any context, it has the names of the
+    * first queue's device and driver.
+    */
+   struct context first;
+
+   bool is_simulated; /* some context ran on the simulated device */
    int64_t replay_passes;
    int64_t run_count;
-   int64_t every;         /* as --every; missing in an older file */
-   int64_t every_from;    /* a frame that has rows; missing in an older file */
-   bool is_timed_capture; /* by --delay, --duration or --wait */
+   int64_t every; /* the value of --every; NONE in an older file */
+
+   /* A frame that has rows, from which --every counts. NONE in an older file.
+    */
+   int64_t every_from;
+
+   bool is_timed_capture; /* --delay, --duration or --wait was given */
    int64_t exit_status;
    int64_t signal;
    int64_t lost_rows;
-   int64_t unread_rows; /* of the first round, when the program ended */
-   bool is_cut_short;   /* the trace of a replay */
+
+   /* The rows of the first round whose results had not yet been read when the
+    * program ended.
+    */
+   int64_t unread_rows;
+
+   bool is_cut_short; /* the replayed trace is truncated */
    bool is_complete;
-   GPtrArray *problems; /* sentences: why it is not */
+   GPtrArray *problems; /* sentences that say why the profile is not complete */
    GPtrArray *warnings;
    GPtrArray *known_faults;
-   GPtrArray *notes; /* on what was left out on purpose, or is as expected */
+
+   /* Sentences about things that are not faults, such as data that was left out
+    * on purpose.
+    */
+   GPtrArray *notes;
+
    bool hides_sources;
-   GHashTable *explanations; /* by status */
+   GHashTable *explanations; /* maps a status's name to its explanation */
    struct memory_limit {
       double gb_s;
       const char *source;
    } memory_limit;
 
-   /* The contexts' work. */
+   /* The work that was done in contexts. */
    struct columns columns;
    GPtrArray *contexts;
    GPtrArray *shaders;
    GPtrArray *states;
-   GHashTable *sources; /* a row::code_key to a list of struct source */
+   GHashTable *sources; /* maps a row::code_key to a list of struct source */
 
-   /* As a saved file has them. Its rows refer to them for what they share. */
+   /* The totals as they were read from a saved file. The file stores in them
+    * what many rows have in common, and its rows refer to them by index.
+    */
    GPtrArray *saved_totals[TOTAL_KIND_COUNT];
    const char *saved_advice[CAUSE_COUNT]; /* see profile_advice() */
 
-   /* The queues' work. Its columns have no API if there is no queue. */
+   /* The work that was done in queues. If there is no queue, queue_columns.api
+    * is NULL.
+    */
    struct columns queue_columns;
    GPtrArray *platforms;
    GPtrArray *devices;
    GPtrArray *queues;
    GPtrArray *builds;
-   GPtrArray
-      *later_totals; /* struct queue_totals: the later runs have no rows */
 
-   /* The first run's threads. */
+   /* A struct queue_totals for each run after the first. The rows of those
+    * runs are not kept.
+    */
+   GPtrArray *later_totals;
+
+   /* The threads and stack samples of the first run. */
    struct stacks stacks;
-   double start_ns; /* the origin of all times, on CLOCK_MONOTONIC */
 
-   /* Shows the first run's frames in rising order, each after its rows, and
-    * then the queues' rows. With `later` it shows the frames of the other runs.
+   /* The time on CLOCK_MONOTONIC from which all other times count. */
+   double start_ns;
+
+   /* Reads the rows and frames from disk, and passes them to the visitor. The
+    * first run's frames come in rising order, each after its rows, and the
+    * queues' rows come last. If "later" is true, it reads the frames of the
+    * other runs of --repeat instead.
     */
    void (*read)(const struct profile *profile, bool later,
                 const struct visitor *visitor);
    struct reader *reader;
 };
 
-/* The state of `read` begins with this. */
+/* The private state of profile::read has this struct as its first member. */
 struct reader {
    void (*close)(struct reader *reader);
-   bool is_damaged; /* a reading broke off, with an error message */
+
+   /* Reading stopped at damaged data, and an error message has been printed. */
+   bool is_damaged;
 };
 
 struct frame_range {
@@ -252,24 +314,30 @@ struct frame_range {
 void profile_init(struct profile *profile);
 void profile_clear(struct profile *profile);
 
-/* For a further run that is analysed by itself. The new profile has the plan's
- * options, and borrows its metrics and warnings, so clear it before the plan.
+/* Initialises a profile for one more run that is analysed separately from
+ * "plan". It copies the plan's options, and borrows its metrics and warnings,
+ * so it must be cleared before the plan is.
  */
 void profile_init_from_plan(struct profile *profile,
                             const struct profile *plan);
 
-/* Leaves each source with the first build that has it. */
+/* Removes duplicate sources from the builds. The first build keeps the text,
+ * and later ones refer to it through build::same_source_as.
+ */
 void profile_share_sources(struct profile *profile);
 
-/* For --repeat: moves profile::rounds on to fresh ones with the same metrics.
+/* Starts the next run of --repeat. profile::rounds becomes a new array of
+ * rounds, which measure the same metrics as before.
  */
 void profile_add_run(struct profile *profile);
 
-/* Prints a warning, and keeps it for whoever gets only a file. */
+/* Prints a warning, and also stores it in the profile for those who see only
+ * the saved file. A repeated warning is ignored.
+ */
 void profile_warn(struct profile *profile, const char *format, ...)
    G_GNUC_PRINTF(2, 3);
 
-/* Keeps a sentence for the outputs, once. */
+/* Stores a note for the outputs to show, unless it is already stored. */
 void profile_note(struct profile *profile, const char *format, ...)
    G_GNUC_PRINTF(2, 3);
 
@@ -293,7 +361,9 @@ range_is_all(struct frame_range range)
    return range.first == 0 && range.last == UINT64_MAX;
 }
 
-/* A program without frames has all its rows in frame 0. */
+/* Returns whether the frame is in the range. A row that belongs to no frame
+ * (NONE) counts as being in frame 0.
+ */
 static inline bool
 range_holds(struct frame_range range, int64_t frame)
 {

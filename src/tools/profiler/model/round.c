@@ -57,7 +57,7 @@ round_error_text(const struct round *round)
              : strerror(error);
 }
 
-/* Returns 0 or an errno. */
+/* Creates and maps the round's session file. Returns 0 or an errno value. */
 static int
 map_session(struct round *round)
 {
@@ -87,7 +87,8 @@ round_prepare(struct round *round, const struct spool_options *options)
 {
    round_discard_spool(round);
 
-   /* Absolute, since the program may change its directory. */
+   /* The path must be absolute, because the program may change its directory.
+    */
    g_autofree char *parent = g_canonicalize_filename(g_get_tmp_dir(), NULL);
    round->folder = g_build_filename(parent, "crocus-perf-XXXXXX", NULL);
    const int error = g_mkdtemp(round->folder) ? map_session(round) : errno;

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A "round" is one execution of the program or trace. Users know it as a replay
- * pass; here "pass" is kept for the work on one framebuffer.
+ * A "round" is one execution of the program or trace, with a spool of its own.
+ * The manual calls it a replay pass. The code avoids that name, because "pass"
+ * also means the work on one framebuffer.
  */
 
 #pragma once
@@ -11,21 +12,31 @@
 
 #include "metric.h"
 
-/* As a session's error, it says that records are wrong or gone. */
+/* The value of spool_session::error when records are corrupt or missing. */
 #define SPOOL_DAMAGED EBADMSG
 
 struct round {
    GPtrArray *metrics; /* struct metric, owned by the profile */
-   int vertices_slot;  /* by which rounds are compared, or NONE */
+
+   /* The index of "vertices" in "metrics", or NONE. Vertex counts are compared
+    * to check that all rounds drew the same.
+    */
+   int vertices_slot;
 
    char *folder;
-   struct spool_session *session; /* NULL until it starts */
+   struct spool_session *session; /* NULL until the round is prepared */
    size_t session_B;
-   bool is_kept;           /* its folder outlasts it */
-   unsigned context_count; /* when it ended: a daemon may go on */
+   bool is_kept; /* do not delete the folder when the round is freed */
+
+   /* The number of contexts when the round ended. The session's own count can
+    * still grow, if the program left a process running.
+    */
+   unsigned context_count;
 };
 
-/* One record of its spool. Texts are the program's bytes, unchecked. */
+/* One parsed record of a round's spool. Its texts come from the profiled
+ * program, and may not be valid UTF-8.
+ */
 struct record {
    enum spool_record_type type;
    union {
@@ -53,7 +64,10 @@ struct record {
       const double *values;
       const struct spool_texture *textures;
    };
-   const char *texts[SPOOL_MAX_TEXTS]; /* empty where it has none */
+
+   /* A text that the record lacks is "". */
+   const char *texts[SPOOL_MAX_TEXTS];
+
    size_t fixed_B;
    size_t array_B;
 };
@@ -61,8 +75,10 @@ struct record {
 struct round *round_new(void);
 void round_free(void *round);
 
-/* The session's error, as the end of a sentence. */
+/* Describes spool_session::error, in words that can follow a colon. */
 const char *round_error_text(const struct round *round);
 
-/* Makes a fresh spool for the round. False after an error message. */
+/* Creates an empty spool for the round. On failure, prints an error and returns
+ * false.
+ */
 bool round_prepare(struct round *round, const struct spool_options *options);

@@ -63,7 +63,9 @@ frame_blank(const struct columns *columns)
    return frame;
 }
 
-/* A saved profile has only the names. Any other name is that of a fault. */
+/* Ranks a status by its name, because a saved profile does not have the codes.
+ * Every status that is not listed here means that values are missing.
+ */
 static int
 severity(const char *status)
 {

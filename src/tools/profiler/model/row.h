@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A piece of GPU work, and a frame. profile.h has the table of types. */
+/* Defines a row, which is one measured piece of GPU work, and a frame, which is
+ * the sum of its rows. profile.h lists all types of the model.
+ */
 
 #pragma once
 
@@ -20,7 +22,7 @@ enum cause {
    CAUSE_UPLOAD,
    CAUSE_READBACK,
    CAUSE_DRAW_CALLS,
-   CAUSE_DRIVER, /* API calls that draw nothing */
+   CAUSE_DRIVER, /* API calls other than draws, such as state changes */
    CAUSE_PROGRAM,
    CAUSE_IO,
    CAUSE_STARVED,
@@ -29,84 +31,108 @@ enum cause {
    CAUSE_COUNT,
 };
 
-/* What held the GPU back in a draw. */
+/* The part of the GPU that limits the speed of a draw. */
 enum bottleneck {
    BOTTLENECK_VERTEX,
    BOTTLENECK_FRAGMENT,
    BOTTLENECK_SAMPLER,
    BOTTLENECK_MEMORY,
    BOTTLENECK_COMPUTE,
-   BOTTLENECK_PIXEL, /* the fragment shader or the sampler */
+   BOTTLENECK_PIXEL, /* either the fragment shader or the sampler */
    BOTTLENECK_UNKNOWN,
    BOTTLENECK_COUNT,
 };
 
-/* Only the kinds of a queue's commands have names in the files. */
+/* The kinds up to WORK_DRAW can be commands of a queue. Only they have names in
+ * the output files (see work_kind_names).
+ */
 enum work_kind {
    WORK_KERNEL,
    WORK_TRANSFER,
    WORK_MAP,
    WORK_FILL,
    WORK_DRAW,
-   WORK_PIXELS, /* it has no vertices, as a clear or a blit */
+   WORK_PIXELS, /* work without vertices, such as a clear or a blit */
    WORK_DISPATCH,
 };
 
-/* The ways in which cost is added up over the frames. */
+/* The ways of grouping rows when their cost is added up over all frames. */
 enum total_kind {
    TOTAL_PASS,
    TOTAL_PROGRAM,
    TOTAL_GROUP,
-   TOTAL_DRAW, /* its key holds the ids of those before it */
+
+   /* A draw's key includes the ids of its pass, program and group, so this kind
+    * must come after those.
+    */
+   TOTAL_DRAW,
+
    TOTAL_KERNEL,
    TOTAL_TRANSFER,
    TOTAL_KIND_COUNT,
 };
 
-/* A few whole numbers, such as a work size. Missing if there are none. */
+/* Up to four integers, such as a work size. A count of 0 means missing. */
 struct sizes {
    unsigned count;
    int64_t of[4];
 };
 
-/* A draw's time on the GPU when it was repeated alone. NaN where not tried. */
+/* The result of --explain, which times a draw again by itself: unchanged,
+ * without its pixels, and with tiny textures. A variant that was not tried is
+ * NaN.
+ */
 struct experiment {
    double whole_ns;
    double without_pixels_ns;
    double tiny_textures_ns;
-   const char *left_out; /* why it was not repeated, or NULL */
+   const char *left_out; /* why the draw was not repeated, or NULL */
 
-   /* In a total: the parts of the draw's time that they show, adding up to 1.
+   /* The analysis computes the fractions of the draw's time that the
+    * experiment attributes to each stage. They add up to 1.
     */
    double geometry;
    double sampler;
    double fragment;
-   double speaks_for; /* the share of the total's cost, in rows near it */
+
+   /* The fraction of the total's cost that comes from rows for which this
+    * experiment is representative.
+    */
+   double speaks_for;
 };
 
-/* What does not apply is missing. Times count from the profile's origin. The
- * values and the experiment last as long as the call that shows the row.
+/* One measurement: a draw, a pass, a whole frame or a queue's command. Members
+ * that do not apply are NONE, NaN or empty. Times count from profile::start_ns.
+ * "values" and "experiment" are valid only during the visitor call that
+ * receives the row.
  */
 struct row {
    const struct columns *columns;
    const struct api *api;
-   const char *api_name; /* it may name a dialect of that API */
+   const char *api_name; /* may be a variant of the API, such as "GLES" */
    const double *values;
    const char *status;
    const char *call;
-   const char *label; /* of its code object */
+   const char *label; /* the debug label of the program, or the kernel's name */
    const char *group;
    int64_t frame;
-   int64_t program; /* a context's name for it; or an index among the builds */
+
+   /* In a context, the API's name for the shader program. In a queue, an index
+    * into profile::builds.
+    */
+   int64_t program;
+
    uint64_t code_key; /* a hash of the code object's content, or 0 */
-   double start_ns;   /* on the host */
-   int64_t thread;    /* the system's id of the one that made the call */
+   double start_ns;   /* when the call was made, on the host */
+   int64_t thread;    /* the kernel's id of the thread that made the call */
    double device_start_ns;
 
-   /* Among profile::queues; or the row's context, if that is a queue. */
+   /* For a queue's row, an index into profile::queues. For a context's row, the
+    * context's number if the context is a Vulkan queue, and otherwise NONE.
+    */
    int64_t queue;
 
-   /* On a context's track. */
+   /* The following members are for the rows of a context. */
    enum spool_level level;
    int64_t context;
    int64_t pass;
@@ -114,58 +140,80 @@ struct row {
    int64_t draw_count;
    int64_t framebuffer;
    const char *framebuffer_label;
-   int64_t named_vertices; /* by a draw's arguments; 0 if they do not say */
-   int64_t state;          /* among profile::states */
-   int64_t call_number;    /* in the trace of a replay */
+
+   /* The vertex count that the draw call's arguments give, or 0 if they give
+    * none.
+    */
+   int64_t named_vertices;
+
+   int64_t state;       /* an index into profile::states */
+   int64_t call_number; /* the call's number in the replayed trace */
    double cpu_ns;
-   double compile_ns; /* of cpu_ns */
+   double compile_ns; /* the part of cpu_ns that was spent compiling */
    bool rounds_disagree;
    const struct experiment *experiment;
 
-   /* On a queue's track. */
+   /* The following members are for the rows of a queue. */
    int kind; /* enum work_kind */
    const char *direction;
    double wait_start_ns;
    int64_t wait_thread;
-   double
-      released_ns; /* when the host set a user event, while it was pending */
-   struct sizes global_size;
-   struct sizes local_size; /* missing if the runtime chose */
 
-   /* The analysis adds these. */
-   double cost; /* the value by which totals are ranked; it may be missing */
+   /* When the host set a user event while this command was pending, which
+    * may have let the command start.
+    */
+   double released_ns;
+
+   struct sizes global_size;
+   struct sizes local_size; /* missing if the program let the runtime choose */
+
+   /* The analysis fills in the following members. */
+   double cost; /* the value by which totals are ranked, or NaN */
    int64_t ids[TOTAL_KIND_COUNT];
    int bottleneck; /* enum bottleneck */
 };
 
-/* The call, code object, draws or function behind a frame's cause. */
+/* The particular call, shader program, draws or function that is responsible
+ * for a frame's cause.
+ */
 struct culprit {
-   const char *text; /* NULL if there is none */
+   /* The description to show, or NULL if there is no culprit. */
+   const char *text;
+
    const char *call;
    int64_t program;
-   int64_t shader; /* one that is not linked yet */
+
+   /* The shader's name, if it was not yet linked into a program. */
+   int64_t shader;
+
    const char *label;
    double size_B;
    double time_ns;
    int64_t call_number;
    uint64_t code_key;
 
-   /* From the stack samples. Each text may be NULL. */
-   const char *function; /* of the program */
+   /* The following members come from stack samples. Each string may be NULL. */
+   const char *function; /* a function of the profiled program */
    const char *module;
    const char *file;
    int64_t line;
-   int64_t thread; /* the system's id */
+   int64_t thread; /* the kernel's id of the thread */
    const char *thread_name;
-   const char *callers;    /* a line for each, the innermost first */
-   const char *candidates; /* a line for each thread, if `thread` is a guess */
+   const char *callers; /* one caller per line, the innermost first */
+
+   /* If "thread" is only a guess, this lists the threads that it could be, one
+    * per line.
+    */
+   const char *candidates;
 };
 
 #define NO_CULPRIT                                                             \
    ((struct culprit){NULL, "", NONE, 0, "", NAN, NAN, NONE, .line = NONE,      \
                      .thread = NONE})
 
-/* The commands that made the GPU spend time on one activity in a frame. */
+/* The GPU time that a frame's commands spent on one activity: compiling,
+ * uploading or reading back.
+ */
 struct device_work {
    uint32_t count;
    double time_ns;
@@ -173,47 +221,55 @@ struct device_work {
    struct culprit longest;
 };
 
-/* The sum of the rows from one swap to the next, and the time between them. */
+/* The work from one buffer swap to the next. "row" is the sum of its rows. */
 struct frame {
    struct row row;
-   int64_t run; /* of --repeat */
+   int64_t run; /* which run of --repeat, counted from 0 */
    int64_t context_count;
-   int64_t window;  /* whose swap ended it */
-   double frame_ns; /* missing if the program ended before the swap */
+   int64_t window;  /* the window whose swap ended the frame */
+   double frame_ns; /* NaN if the program ended before the swap */
 
-   /* The time of the thread that ended it. All are missing, or none. */
+   /* How the thread that ended the frame spent its time, by enum
+    * spool_activity. If time_ns[0] is NaN, all of these are unknown.
+    */
    double time_ns[SPOOL_ACTIVITY_COUNT];
    double upload_B;
    double readback_B;
 
-   /* Only the spools tell these. A call has no text yet. */
-   double quiet_sleep_ns; /* these three as in struct spool_times */
+   /* The following members are known only when reading a spool, and are not
+    * saved. culprit::text is not set in them.
+    */
+   double quiet_sleep_ns; /* see struct spool_times for these three */
    double fault_running_ns;
    double fault_blocked_ns;
    uint32_t call_counts[SPOOL_ACTIVITY_COUNT];
    struct culprit longest_call[SPOOL_ACTIVITY_COUNT];
    struct device_work device_work[SPOOL_IN_READBACK + 1];
 
-   /* Settled once, when the profile is made, whatever range is looked at. */
-   int cause; /* enum cause; NONE until then */
+   /* The following members are computed once, when the profile is first
+    * analysed. They do not change when a report selects a range of frames.
+    */
+   int cause; /* enum cause, or NONE before the analysis */
    bool is_hitch;
    struct culprit culprit;
    double gpu_ns;
-   int64_t untimed_rows; /* whose gpu_time is missing */
-   double rank_ns;       /* by which the slowest are chosen */
+   int64_t untimed_rows; /* the number of rows that have no gpu_time */
+   double rank_ns;       /* the net time, by which frames are ranked */
    double cause_ns[CAUSE_COUNT];
    double bottleneck_ns[BOTTLENECK_COUNT];
    double measuring_ns; /* the GPU time that measuring each draw added */
 };
 
-/* Either function may be NULL. */
+/* The callbacks that receive rows and frames. Either may be NULL. */
 struct visitor {
    void (*row)(struct row *row, void *data);
    void (*frame)(struct frame *frame, void *data);
    void *data;
 };
 
-/* How many rows or frames have a status other than STATUS_EXACT. */
+/* The number of rows or frames that have one particular status other than
+ * STATUS_EXACT.
+ */
 struct flag {
    const char *status;
    int64_t count;
@@ -224,7 +280,7 @@ extern const char *const level_names[],
    *const activity_names[], *const cause_names[], *const bottleneck_names[],
                                                      *const work_kind_names[];
 
-/* With nothing but their columns. */
+/* These return a row or frame that has its columns, but no data yet. */
 struct row row_blank(const struct columns *columns, enum spool_level level);
 struct frame frame_blank(const struct columns *columns);
 
@@ -234,7 +290,9 @@ row_is_queued(const struct row *row)
    return row->kind != NONE;
 }
 
-/* Such a row has no gpu_time, but another row of its frame holds that time. */
+/* An enclosed row could not be timed by itself. It has no gpu_time, because its
+ * time is included in that of another row of the same frame.
+ */
 static inline bool
 row_is_enclosed(const struct row *row)
 {
@@ -248,11 +306,13 @@ row_value(const struct row *row, enum known metric)
    return column == NONE ? NAN : row->values[column];
 }
 
-/* The status of the sum of two rows. */
+/* Returns the status for the sum of two rows, which is the more severe one. */
 const char *status_of_both(const char *first, const char *second);
 
-/* Counts a status in a list of struct flag. */
+/* Counts one occurrence of a status in a list of struct flag. STATUS_EXACT is
+ * not counted.
+ */
 void flags_add(GPtrArray *flags, const char *status);
 
-/* As "64x4", with that separator. */
+/* Joins the numbers with the separator, as in "64x4". */
 const char *sizes_text(const struct sizes *sizes, char separator);

@@ -66,8 +66,8 @@ row_sum_add(struct row_sum *sum, const double *values)
    for (unsigned column = 0; column < metrics->len; column++) {
       const struct metric *metric = metric_at(metrics, column);
 
-      /* An equation takes a row whole or not at all, so that its dividend and
-       * its divisor cover the same work.
+      /* A row that lacks any input of an equation is left out of all of that
+       * equation's sums, so that dividend and divisor cover the same work.
        */
       if (!metric->equation) {
          add_value(sum, column, values[column],
@@ -82,7 +82,9 @@ row_sum_add(struct row_sum *sum, const double *values)
       add_value(sum, i, values[i], 1);
 }
 
-/* The rows that have a value, taken as so many frames. */
+/* Combines a column over the rows that have a value. An equation divides its @
+ * operands by frame_count (see equation.h).
+ */
 static double
 combine(const struct row_sum *sum, unsigned column, double frame_count)
 {

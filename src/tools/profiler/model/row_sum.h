@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Combines rows. Counts and times add up, and a ratio comes from its equation
- * on the summed inputs. One that has no equation is a weighted mean.
+/* Combines the values of several rows. Counts and times are added up. A ratio
+ * is recomputed by evaluating its equation on the sums of its inputs. A ratio
+ * without an equation becomes a weighted mean.
  */
 
 #pragma once
@@ -10,10 +11,17 @@
 
 struct row_sum {
    const struct columns *columns;
-   double *sums; /* for each value of a row */
+   double *sums; /* one element for each element of row::values */
    double *weights;
-   double *reads; /* the sums of each equation's operands, one after another */
-   unsigned *first_read; /* for each column */
+
+   /* The sums of the equations' operands. Each equation has its own stretch of
+    * this array.
+    */
+   double *reads;
+
+   /* For each column, where its stretch of "reads" starts. */
+   unsigned *first_read;
+
    unsigned read_count;
    uint64_t count;
 };
@@ -23,15 +31,19 @@ void row_sum_clear(struct row_sum *sum);
 void row_sum_reset(struct row_sum *sum);
 void row_sum_add(struct row_sum *sum, const double *values);
 
-/* The rows as one. A sum that lacks a part is NaN. */
+/* Writes the values that the rows would have had if measured as one row. A sum
+ * is NaN if any row lacked its value.
+ */
 void row_sum_whole(const struct row_sum *sum, double *values);
 
-/* The mean of the rows that have a value, or NaN. */
+/* Returns a column's mean over the rows that have a value, or NaN if none has.
+ */
 double row_sum_mean(const struct row_sum *sum, unsigned column);
 
-/* Whether a row's values hold all that the metric's equation reads. */
+/* Returns whether a row has a value for every input of the metric's equation.
+ */
 bool values_have_inputs(const struct columns *columns,
                         const struct metric *metric, const double *values);
 
-/* Sets a row's derived counters from its inputs. */
+/* Computes the values of a row's derived counters from its inputs. */
 void values_derive(const struct columns *columns, double *values);

@@ -1,23 +1,26 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A verdict's rules, as data. Every frame gives a few sums, and the verdict on
- * any range of frames follows from adding those up and looking the result up
- * here. So the page can judge a range without knowing any rule or sentence.
+ * The rules that lead to a verdict, expressed as data. Each frame contributes a
+ * few numbers (enum sum). To judge a range of frames, one adds up those numbers
+ * and tests the rules on the result. The rules are written into the HTML
+ * report, so its script can judge any range that the user selects, without a
+ * second copy of the thresholds or the sentences.
  */
 
 #pragma once
 
 #include "row.h"
 
-/* Each moment of the queues' time goes to the first of these that is going on.
+/* What a program with queues is doing. If several of these go on at the same
+ * moment, that moment counts for the first one in this list.
  */
 enum queue_activity {
    IN_KERNELS,
-   IN_TRANSFERS, /* with maps and fills */
+   IN_TRANSFERS, /* includes maps and fills */
    IN_BUILDING,
    IN_OVERHEAD, /* the runtime enqueues, starts or reports a command */
-   IN_HOST,     /* the program's own work or sleep */
+   IN_HOST,     /* the program does its own work, or sleeps */
    QUEUE_ACTIVITY_COUNT,
 };
 
@@ -25,42 +28,56 @@ static const char *const queue_activity_names[] = {
    "kernels", "transfers", "building", "overhead", "host", NULL};
 
 enum sum {
-   /* Of the judged frames. Times are in ns. */
+   /* Sums over the frames that the verdict covers. Times are in ns. */
    SUM_FRAMES,
    SUM_HITCHES,
-   SUM_UNTIMED_FRAMES, /* that lack some of their gpu_time */
+   SUM_UNTIMED_FRAMES, /* frames in which some row has no gpu_time */
    SUM_MEASURING,
    SUM_MEMORY_B,
-   SUM_MEMORY_TIME, /* the GPU's, while it moved those */
-   SUM_CAUSE,       /* by enum cause */
-   SUM_OF_FRAMES = SUM_CAUSE + CAUSE_COUNT, /* of the frames with each cause */
-   SUM_OF_HITCHES = SUM_OF_FRAMES + CAUSE_COUNT, /* of the hitches among them */
-   SUM_STAGE = SUM_OF_HITCHES + CAUSE_COUNT,     /* by enum bottleneck */
+   SUM_MEMORY_TIME, /* the GPU time in which SUM_MEMORY_B bytes were moved */
+   SUM_CAUSE,       /* the first of CAUSE_COUNT sums: the time by cause */
 
-   /* Of the queues. */
+   /* For each cause, the time of the frames that have that cause. */
+   SUM_OF_FRAMES = SUM_CAUSE + CAUSE_COUNT,
+
+   /* The same, but only for frames that are hitches. */
+   SUM_OF_HITCHES = SUM_OF_FRAMES + CAUSE_COUNT,
+
+   /* For each enum bottleneck, the GPU time of the draws that it limits. */
+   SUM_STAGE = SUM_OF_HITCHES + CAUSE_COUNT,
+
+   /* Sums over the queues' commands. */
    SUM_COMMANDS = SUM_STAGE + BOTTLENECK_COUNT,
    SUM_TIMED_COMMANDS,
    SUM_WAITS,
    SUM_WAIT_TIME,
-   SUM_ACTIVITY, /* by enum queue_activity */
+   SUM_ACTIVITY, /* the first of the times by enum queue_activity */
    SUM_COUNT = SUM_ACTIVITY + QUEUE_ACTIVITY_COUNT,
 };
 
-/* It holds if the weighted sums reach `least`. So one of zeros always holds. */
+/* A condition holds if the sums, each multiplied by its weight, add up to at
+ * least "least". A zero-initialised condition therefore always holds.
+ */
 struct condition {
    double least;
    double weights[SUM_COUNT];
 };
 
 struct finding {
-   int largest; /* the sum that must be the largest of the parts, or NONE */
+   /* The finding applies only if this enum sum is the largest of the parts (see
+    * struct rules). NONE means that any part may be the largest.
+    */
+   int largest;
+
    const char *bottleneck;
    const char *reason;
    struct condition conditions[3];
 };
 
-/* A sentence. With an `after`, it stands around a quotient of weighted sums,
- * and is said only if that reaches `least`. A divisor without weights is 1.
+/* A sentence to print with the verdict. If "after" is set, the sentence is
+ * "before", a number, and "after". The number is the quotient of two weighted
+ * sums, and the sentence is printed only if it is at least "least". A divisor
+ * whose weights are all 0 counts as 1.
  */
 struct note {
    const char *before;
@@ -73,25 +90,37 @@ struct note {
 };
 
 struct rules {
-   /* The sums among which the time is shared out. */
+   /* The "parts" are a range of enum sum that together make up the whole time.
+    */
    unsigned first_part;
    unsigned part_count;
 
-   GPtrArray *findings; /* the first that holds is the verdict; the last does */
+   /* The first struct finding that applies is the verdict. The last one always
+    * applies.
+    */
+   GPtrArray *findings;
+
    GPtrArray *notes;
 };
 
 struct verdict {
    const char *bottleneck;
    const char *reason;
-   GPtrArray *figures; /* a sentence each */
+   GPtrArray *figures; /* sentences with the numbers that support the verdict */
 
-   /* Of queues only: the function behind the host's time. */
+   /* Only in the verdict on queues: the function in which the host spent its
+    * time.
+    */
    struct culprit culprit;
 
-   /* Of frames only. */
+   /* The following members are only in the verdict on frames. */
    int cause;
-   const char *gpu_bottleneck; /* also when the CPU is slower */
+
+   /* The GPU's bottleneck, which is set even if the CPU is what limits the
+    * frames.
+    */
+   const char *gpu_bottleneck;
+
    bool is_modelled;
    int64_t hitch_count;
    int hitch_cause;

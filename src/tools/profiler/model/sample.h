@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A stretch of one thread's time. stacks.h says how these fit together. */
+/* A sample is a stretch of time in which one thread had one state and one call
+ * stack. stacks.h explains how samples make up a thread's timeline.
+ */
 
 #pragma once
 
@@ -8,41 +10,47 @@
 
 enum thread_state {
    THREAD_RUNNING, /* on a core, in user space or in the kernel */
-   THREAD_STARVED, /* it could run, but had no core */
+   THREAD_STARVED, /* ready to run, but waiting for a core */
    THREAD_WAITING,
    THREAD_IO, /* blocked on a file, or in a major page fault */
    THREAD_STATE_COUNT,
 };
 
-/* What a blocked thread was seen to be in. */
+/* What a blocked thread was waiting for. */
 enum wait_kind {
-   WAIT_UNKNOWN, /* also for a thread that is not blocked */
-   WAIT_SLEEP,   /* for a time or a vertical blank, and for nothing else */
-   WAIT_LOCK,    /* a mutex that sample::waits_for holds */
-   WAIT_JOIN,    /* the end of sample::waits_for */
+   WAIT_UNKNOWN, /* also used for a thread that is not blocked */
+   WAIT_SLEEP,   /* only for time to pass, or for a vertical blank */
+   WAIT_LOCK,    /* a mutex that the thread sample::waits_for holds */
+   WAIT_JOIN,    /* the end of the thread sample::waits_for */
    WAIT_FUTEX,   /* a condition variable, a semaphore or another lock */
-   WAIT_POLL,   /* poll() and its kin, a socket, a terminal or another device */
-   WAIT_PIPE,   /* reading or writing a pipe that has no name */
+   WAIT_POLL,   /* poll() or a similar call, a socket, a terminal or a device */
+   WAIT_PIPE,   /* reading or writing an anonymous pipe */
    WAIT_DEVICE, /* ioctl() */
-   WAIT_CHILD,  /* the end of a process */
-   WAIT_STOPPED,    /* by a signal or a debugger */
-   WAIT_FILE,       /* with THREAD_IO */
-   WAIT_PAGE_FAULT, /* with THREAD_IO */
+   WAIT_CHILD,  /* the end of a child process */
+   WAIT_STOPPED,    /* the thread was stopped by a signal or a debugger */
+   WAIT_FILE,       /* file I/O; the state is THREAD_IO */
+   WAIT_PAGE_FAULT, /* a major page fault; the state is THREAD_IO */
    WAIT_KIND_COUNT,
 };
 
 struct sample {
-   int64_t thread;  /* among stacks::threads */
-   double start_ns; /* from the profile's origin; start-up lies before 0 */
+   int64_t thread; /* an index into stacks::threads */
+
+   /* Counts from profile::start_ns, so it is negative during the program's
+    * start-up.
+    */
+   double start_ns;
+
    double duration_ns;
    int state;         /* enum thread_state */
    int wait;          /* enum wait_kind */
-   int64_t waits_for; /* among stacks::threads, where observed; else NONE */
-   int64_t stack;     /* NONE if none was taken */
+   int64_t waits_for; /* an index into stacks::threads, or NONE if not known */
+   int64_t stack; /* an index into stacks::tree, or NONE if none was taken */
 
-   /* How often the thread was seen so: the measure of the evidence. It is 0
-    * where the stack is that of the thread's next sample on a core, which
-    * stands for all of the CPU time since the one before.
+   /* How many times the thread was observed with this state and stack, which
+    * tells how reliable the sample is. It is 0 if the stack was not observed in
+    * this stretch, but copied from the thread's next running sample. That
+    * sample represents all CPU time since the previous one.
     */
    int64_t count;
 };

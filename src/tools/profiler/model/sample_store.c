@@ -11,15 +11,15 @@ struct block {
    double start_ns;
    double end_ns;
    int64_t offset_B;
-   GArray *samples; /* NULL once they are in the file */
+   GArray *samples; /* NULL once the block has been written to the file */
    unsigned length;
 };
 
 struct sample_store {
-   GPtrArray *threads; /* for each, an array of struct block */
+   GPtrArray *threads; /* for each thread, a GArray of struct block */
    int fd;
    int64_t file_B;
-   double shift_ns; /* the blocks have the times that the samples came with */
+   double shift_ns; /* added to the stored times whenever they are read */
 };
 
 static void
@@ -143,7 +143,7 @@ sample_store_end_ns(const struct sample_store *store, int64_t thread)
    return last ? last->end_ns + store->shift_ns : -INFINITY;
 }
 
-/* The first block that ends after the time. */
+/* Returns the index of the first block that ends after time_ns. */
 static unsigned
 find_block(const GArray *blocks, double time_ns)
 {
@@ -167,7 +167,10 @@ show_within(struct sample sample, double from_ns, double to_ns,
    if (end_ns <= start_ns)
       return;
 
-   /* Rounding both ends makes the counts of neighbouring ranges add up. */
+   /* Give the clipped sample its share of the count. Rounding at both ends,
+    * instead of rounding the share, makes the counts of adjacent ranges add up
+    * to the original count.
+    */
    const double per_ns = (double)sample.count / sample.duration_ns;
    sample.count = llround((end_ns - sample.start_ns) * per_ns) -
                   llround((start_ns - sample.start_ns) * per_ns);

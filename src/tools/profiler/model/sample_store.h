@@ -11,23 +11,29 @@
 struct sample_store *sample_store_new(void);
 void sample_store_free(struct sample_store *store);
 
-/* A sample that only continues its thread's last one is merged into that. */
+/* Appends a sample. If it directly follows the thread's last sample and has the
+ * same state and stack, the two are merged.
+ */
 void sample_store_add(struct sample_store *store, const struct sample *sample);
 
-/* Gives back the memory that was set aside for more samples of the thread. */
+/* Moves the thread's last block to the file, to free its memory. Call it when
+ * no more samples are expected for the thread.
+ */
 void sample_store_end_thread(struct sample_store *store, int64_t thread);
 
-/* Adds so much to all times. No sample may be added afterwards. */
+/* Adds by_ns to the times of all samples. No sample may be added afterwards. */
 void sample_store_shift(struct sample_store *store, double by_ns);
 
-/* The end of the thread's last sample; without any, minus infinity. */
+/* Returns the end of the thread's last sample, or -INFINITY if it has none. */
 double sample_store_end_ns(const struct sample_store *store, int64_t thread);
 
-/* As stacks_read(), for one thread. The visitor may read the store too. */
+/* Like stacks_read(), but for one thread. The visitor may itself call this. */
 void sample_store_read(struct sample_store *store, int64_t thread,
                        double from_ns, double to_ns, sample_visitor *visit,
                        void *data);
 
-/* How far the time lies before the thread's first sample or after its last. */
+/* Returns how far time_ns lies before the thread's first sample or after its
+ * last one. Returns 0 if it lies between them.
+ */
 double sample_store_distance_ns(const struct sample_store *store,
                                 int64_t thread, double time_ns);

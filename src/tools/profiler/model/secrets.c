@@ -6,8 +6,9 @@
 
 #define MASK "***"
 
-/* The name of an option, a variable, a header or a URL's parameter. The short
- * words count only as a whole part of it, so that --passes and --keyboard stay.
+/* NAME matches the name of an option, variable, header or URL parameter that
+ * probably holds a secret. A short word counts only if no letter is next to it,
+ * so that --passes and --keyboard are not taken for secrets.
  */
 #define LONG_WORD                                                              \
    "password|passwd|passphrase|secret|token|credential|authorization|cookie|"  \
@@ -18,24 +19,26 @@
 #define NAME   "[\\w.-]{0,64}?(?:" LONG_WORD "|" SHORT_WORD ")[\\w.-]{0,64}+"
 #define OPTION "[-+]" NAME
 
-/* Up to the next space, unless it is quoted. */
+/* A value ends at the next space that is not quoted or escaped. */
 #define VALUE "(?:\"[^\"]*+\"?|'[^']*+'?|\\\\.|[^\\s\"'])++"
 
-/* What each matches is replaced, from its \K on. */
+/* In each match, the part after \K is the secret, and is replaced by MASK. */
 static const char *const patterns[] = {
    /* scheme://user:password@host, and scheme://token@host */
    "://(?:[^/\\s:@]*+:)?+\\K[^/\\s]*(?=@)",
-   /* The same with a slash in the password, and without a scheme. */
+   /* user:password@host with a slash in the password, or without a scheme. */
    "://[^/\\s:@]*+:(?!\\d*+/)\\K\\S*(?=@)",
    "(?:^|[\\s=])[\\w.-]++:\\K[^\\s/@]++(?=@\\w)",
 
-   /* These headers' values have several words. */
+   /* The values of these HTTP headers can contain spaces. */
    "\\b(?:authorization|cookie):\\s*+\\K[^\"'\\r\\n]++",
    "[?&#]" NAME "=\\K[^&#\\s\"']++",
    "\\b(?:bearer|basic)\\s++\\K[\\w.~+/=-]{8,}+",
    "(?:^|[\\s\"'])(?:-u|--user)[\\s=][^\\s:]*+:\\K" VALUE,
 
-   /* A word that begins as NAME=VALUE is all value from there. */
+   /* In an argument that starts with NAME=, the whole rest is the value, unless
+    * it looks like a shell command that follows an assignment.
+    */
    "^[-+]?" NAME "=\\K(?!\\S*+\\s++(?:\\w++=|\\S*/|exec\\b)).++",
    "(?:^|[\\s\"',;:=])[-+]?" NAME "=\\K" VALUE,
    "(?:^|[\\s\"'{,])" NAME "[\"']?:(?!//)\\s*+\\K" VALUE,
@@ -51,7 +54,9 @@ secrets_mask(const char *text)
          regexes[i] = g_regex_new(patterns[i],
                                   G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
 
-      /* Where matching fails, nothing is known to be safe. */
+      /* If the regex engine fails, the text may still hold a secret, so all of
+       * it is masked.
+       */
       g_autofree char *masked =
          g_regex_replace_literal(regexes[i], text, -1, 0, MASK, 0, NULL);
       text = text_keep(masked ? masked : MASK);

@@ -1,15 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Profiles get sent around, so a password or token on the command line must not
- * reach them. The patterns in secrets.c are the forms that are recognised.
+/* Replaces passwords and tokens in a command line with "***". People share
+ * their profiles, so such secrets must not be saved in them. secrets.c lists
+ * the forms that are recognised.
  */
 
 #pragma once
 
 #include "pool.h"
 
-/* For one word, a shell's command line or a sentence. */
+/* Masks the secrets in one argument, a shell's command line or a sentence. */
 const char *secrets_mask(const char *text);
 
-/* For a list of words, where an option's value may be the next one. */
+/* Masks the secrets in a list of arguments, in place. This also finds a secret
+ * that is the argument after its option, as in "--password x".
+ */
 void secrets_mask_command(GPtrArray *words);

@@ -4,15 +4,15 @@
  * The CPU's side of a profile: what each thread of the program was doing.
  *
  * A thread's time is cut into samples that do not overlap. Each has a state and
- * a call stack, and its duration is its weight. So the samples are at once the
+ * a call stack, and its duration is its weight. So the samples are both the
  * thread's timeline and the input of a flame graph:
  *
  *    | running   | running | waiting (lock)   | starved | running |
  *    | stack 7   | stack 9 | stack 4          | stack 7 | stack 7 |
  *
- * The time in each state comes from the scheduler's own sums, so it is right
- * over any longer stretch. Those sums are read every few milliseconds, and a
- * border between two samples can be off by that much.
+ * The time in each state comes from totals that the kernel's scheduler keeps,
+ * so it is accurate over longer periods. But those totals are read only every
+ * few milliseconds, so the border between two samples can be off by that much.
  */
 
 #pragma once
@@ -26,12 +26,13 @@ enum sampling_method {
 };
 
 struct thread {
-   /* As the program sees them, like row::thread and context::process. The
-    * system can give an id again once its thread has ended.
+   /* The thread and process ids as the profiled program sees them, like
+    * row::thread and context::process. The kernel can reuse an id after its
+    * thread has ended.
     */
    int64_t id;
    int64_t process;
-   const char *name; /* the last one that it had */
+   const char *name; /* the last name that the thread had */
 };
 
 /* An executable, a shared library, or "[anonymous]" for generated code. */
@@ -44,27 +45,32 @@ struct module {
 };
 
 struct function {
-   /* Demangled, without parameters. Without a symbol it is made of the module
-    * and the offset at which the function starts: "libfoo.so.1+0x1a2b0".
+   /* The demangled name, without parameters. If there is no symbol, the name is
+    * made of the module and the function's offset: "libfoo.so.1+0x1a2b0".
     */
    const char *name;
    bool has_symbol;
-   bool is_inlined; /* into its caller in the stack */
-   int64_t module;  /* always a valid index */
+   bool is_inlined; /* the compiler inlined it into its caller */
+   int64_t module;  /* always a valid index into stacks::modules */
 
-   /* Of its definition. NULL and NONE without debug information. */
+   /* Where the function is defined. Without debug information, these are NULL
+    * and NONE.
+    */
    const char *file;
    int64_t line;
 };
 
-/* Stacks form a tree, so that each is stored once. A caller comes before its
- * callees in the list.
+/* A call stack is its innermost function and a link to its caller's stack. The
+ * stacks thus form a tree, in which common callers are stored only once. In
+ * stacks::tree, a caller comes before its callees.
  */
 struct stack {
-   int64_t function; /* the innermost; always a valid index */
-   int64_t caller;   /* the rest of the stack, or NONE */
+   int64_t function; /* always a valid index into stacks::functions */
+   int64_t caller;   /* an index into stacks::tree, or NONE if outermost */
 
-   /* Of an outermost one: it has callers, but they could not be found. */
+   /* Set on an outermost entry if unwinding failed there, so that its real
+    * callers are unknown.
+    */
    bool is_cut_short;
 };
 
@@ -72,18 +78,18 @@ struct stacks {
    int method;           /* enum sampling_method */
    const char *why_none; /* NULL if there are samples */
    double interval_ns; /* the CPU time between two stacks of a running thread */
-   double poll_interval_ns; /* the time between two looks at a thread's state */
+   double poll_interval_ns; /* how often a thread's state is read */
 
    GPtrArray *threads;
    GPtrArray *modules;
    GPtrArray *functions;
    GPtrArray *tree; /* struct stack */
 
-   /* There may be millions, so they are kept in a temporary file. */
+   /* There may be millions of samples, so they are kept in a temporary file. */
    struct sample_store *samples;
 
-   /* While a run's origin is not known yet, its samples count from this time on
-    * CLOCK_MONOTONIC. Otherwise it is 0.
+   /* The time on CLOCK_MONOTONIC from which the samples count until
+    * stacks_set_origin() is called. It is 0 afterwards.
     */
    int64_t zero_ns;
 };
@@ -94,21 +100,26 @@ extern const char *const sampling_method_names[], *const thread_state_names[],
 void stacks_init(struct stacks *stacks, GPtrArray *pool);
 void stacks_clear(struct stacks *stacks);
 
-/* The samples of one thread must be added in the order of time. */
+/* The samples of each thread must be added in chronological order. */
 void stacks_add_sample(struct stacks *stacks, const struct sample *sample);
 
-/* Makes the samples of a run count from that time on CLOCK_MONOTONIC. */
+/* Shifts the samples of a run, so that their times count from origin_ns, which
+ * is a time on CLOCK_MONOTONIC.
+ */
 void stacks_set_origin(struct stacks *stacks, uint64_t origin_ns);
 
-/* Shows the samples of one thread, or with NONE of one thread after another, in
- * the order of time. Those that reach beyond the range are cut to it, with
- * their count. The range may be infinite. A call costs little more than the
- * samples that it shows, so it can be made for each frame.
+/* Passes a thread's samples between from_ns and to_ns to the visitor, in
+ * chronological order. If "thread" is NONE, does that for each thread in turn.
+ * A sample that reaches beyond the range is clipped, and its count is reduced
+ * in proportion. The limits may be infinite. The cost depends mostly on the
+ * number of samples visited, so this can be called for every frame.
  */
 void stacks_read(const struct stacks *stacks, int64_t thread, double from_ns,
                  double to_ns, sample_visitor *visit, void *data);
 
-/* The thread that had this id at that time, or NONE. */
+/* Returns the index of the thread that had this id at that time, or NONE if no
+ * thread ever had the id.
+ */
 int64_t stacks_find_thread(const struct stacks *stacks, int64_t id,
                            double time_ns);
 

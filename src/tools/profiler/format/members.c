@@ -4,7 +4,8 @@
 
 #include <inttypes.h>
 
-/* Members nest only as deep as their tables do. */
+/* The recursion is bounded: it goes only as deep as the constant tables nest.
+ */
 /* NOLINTBEGIN(misc-no-recursion) */
 
 #define AT(type) (*(type *)field)
@@ -52,7 +53,7 @@ list_write(const struct member *members, const GPtrArray *list)
    return array;
 }
 
-/* Null if it is missing. */
+/* Converts one member of the struct to JSON. A missing value becomes null. */
 static json_t *
 write_member(const struct member *member, const void *from)
 {
@@ -124,7 +125,10 @@ number_in(const json_t *value)
    return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
-/* Another tool may have saved it as 3.0. */
+/* Returns the value as an integer, or NONE if it is not a number or is below
+ * "least". Reals are accepted, because another tool may have rewritten 3 as
+ * 3.0.
+ */
 static int64_t
 integer_in(const json_t *value, double least)
 {

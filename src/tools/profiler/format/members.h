@@ -1,8 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Moves the model's structs into and out of a file's members. One table for
- * each struct serves the readers and all writers, so they cannot disagree.
+ * This folder defines how the model's structs are stored in a profile's files.
+ * Each struct has one table of struct member, which maps its fields to the
+ * members of a JSON object. The readers and all writers work from the same
+ * tables, so they cannot disagree about a name or a type.
+ *
+ * This header has the functions that interpret such a table. The tables
+ * themselves are in tables.c and stack_tables.c.
  */
 
 #pragma once
@@ -12,33 +17,51 @@
 
 #include "profiler/model/row.h"
 
+/* The C type of a field, and how the field is written in JSON. */
 enum member_type {
-   MEMBER_INDEX,  /* int64_t, from 0 */
+   MEMBER_INDEX,  /* int64_t that is at least 0, or NONE */
    MEMBER_NUMBER, /* double */
    MEMBER_BOOL,
-   MEMBER_FLAG,   /* int: true, false or NONE */
-   MEMBER_CHOICE, /* int or enum: one of `names`, or without those a count */
-   MEMBER_BITS,   /* uint32_t: a list of `names` */
+   MEMBER_FLAG, /* int: true, false or NONE */
+
+   /* An int or enum. It is written as one of member::names, or as a number if
+    * there are no names.
+    */
+   MEMBER_CHOICE,
+
+   MEMBER_BITS, /* uint32_t, written as a list of the set bits' names */
    MEMBER_TEXT,
-   MEMBER_LINES, /* a text, or NULL: a list of its lines */
-   MEMBER_KEY,   /* uint64_t, in hexadecimal; missing if 0 */
+   MEMBER_LINES, /* a string or NULL, written as a list of its lines */
+   MEMBER_KEY,   /* uint64_t, written in hexadecimal; 0 means missing */
    MEMBER_SIZES,
-   MEMBER_NAMED,  /* double[]: an object by `names`; missing with its first */
-   MEMBER_OBJECT, /* a struct with `members`; missing with its first */
-   MEMBER_LIST,   /* GPtrArray: of structs with `members`, or else of texts */
+
+   /* An array of doubles, written as an object whose keys are member::names. It
+    * counts as missing if its first element is NaN.
+    */
+   MEMBER_NAMED,
+
+   /* A nested struct that member::members describes. It counts as missing if
+    * its first member is missing.
+    */
+   MEMBER_OBJECT,
+
+   /* A GPtrArray of structs that member::members describes, or of strings if
+    * that is NULL.
+    */
+   MEMBER_LIST,
 };
 
-/* How a missing value is written. Where a text has another way than the first,
- * it is NULL in the model.
+/* How a missing value is written. In the model, a missing string is "" with
+ * BY_TYPE, and NULL with any other choice.
  */
 enum if_missing {
-   BY_TYPE, /* "" for a text, [] for a list, and otherwise null */
+   BY_TYPE, /* "" for a string, [] for a list, and otherwise null */
    AS_NULL,
    AS_FALSE,
    LEFT_OUT,
 };
 
-/* A table ends with one that has no name. */
+/* Describes one field of a struct. A table of these ends with a NULL name. */
 struct member {
    const char *name;
    size_t offset_B;
@@ -46,9 +69,10 @@ struct member {
    enum if_missing if_missing;
    const char *const *names;
    const struct member *members;
-   size_t item_B; /* in a list */
+   size_t item_B; /* for MEMBER_LIST, the size of one item */
 };
 
+/* Expands to a field's offset and its enum member_type. */
 /* clang-format off */
 #define FIELD_OF(owner, field) offsetof(owner, field), _Generic(((owner *)0)->field, \
    int64_t: MEMBER_INDEX, double: MEMBER_NUMBER, bool: MEMBER_BOOL,            \
@@ -57,23 +81,31 @@ struct member {
    GPtrArray *: MEMBER_LIST, default: MEMBER_OBJECT)
 /* clang-format on */
 
-/* A number that is an integer where it is whole, and null where it is NaN. */
+/* Returns a JSON integer for a whole number, null for NaN or infinity, and
+ * otherwise a real.
+ */
 json_t *json_from_value(double value);
 
-/* Adds the struct's members to the object, and returns that. With NULL it makes
- * a new one.
+/* Adds the fields of the struct "from" to a JSON object, and returns the
+ * object. If "object" is NULL, a new one is created.
  */
 json_t *members_write(json_t *object, const struct member *members,
                       const void *from);
 
-/* An array with the list's structs, or without members its texts. */
+/* Converts a list of structs to a JSON array. If "members" is NULL, the list
+ * holds strings.
+ */
 json_t *list_write(const struct member *members, const GPtrArray *list);
 
-/* Sets every member. One that is absent, or of another type, is missing. */
+/* Sets every field that the table lists from the JSON object. A field becomes
+ * missing if its member is absent or has the wrong type.
+ */
 void members_read(const json_t *object, const struct member *members,
                   void *into, GPtrArray *pool);
 
-/* A member as one cell, without the cost of a JSON tree. Sizes are a text. */
+/* A field's value as a string or a number, for writers that cannot afford to
+ * build a JSON tree for each row. A struct sizes becomes a string like "64x4".
+ */
 struct cell {
    const char *text; /* NULL for a number, and for a missing value */
    double number;

@@ -6,11 +6,14 @@
 
 #include "profiler/model/sample_store.h"
 
-/* An item of `samples` has up to this many, which follow each other directly.
+/* An item of the file's list "samples" holds up to this many consecutive
+ * samples of one thread.
  */
 #define SAMPLES_IN_ITEM 256
 
-/* A view of a stack may recurse once for each of its functions. */
+/* Deeper stacks are rejected when a file is read, because code that displays a
+ * stack may recurse once for each function.
+ */
 #define MAX_STACK_DEPTH 8192
 
 #define AT(field)        FIELD_OF(struct T, field)
@@ -55,7 +58,9 @@ static const struct member head_members[] = {
 #undef T
 /* clang-format on */
 
-/* The places in the array that is one sample. A running sample ends early. */
+/* A sample is saved as a JSON array with these elements. The last two are
+ * written only for a thread that is blocked.
+ */
 enum {
    DURATION_US,
    STATE,
@@ -68,7 +73,7 @@ enum {
 struct sample_list {
    FILE *file;
    bool has_items;
-   unsigned length; /* of the open item; 0 if none is open */
+   unsigned length; /* the samples in the open item; 0 if no item is open */
    int64_t thread;
    double end_ns;
 };
@@ -185,7 +190,8 @@ stacks_read_call_stack(struct stacks *stacks, const json_t *item)
    return depth <= MAX_STACK_DEPTH;
 }
 
-/* False unless it is a number below `count`, or is missing where that may be.
+/* Reads an index that must be below "count", and returns false if it is not
+ * valid. If may_lack is set, an absent or null value is valid, and gives NONE.
  */
 static bool
 read_index(const json_t *value, double count, bool may_lack, int64_t *index)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The members of a profile's file that hold its stack samples: `stacks`, and
- * the two long lists `call_stacks` and `samples`.
+/* Writes and reads the three members of a .json profile that hold its stack
+ * samples: the object "stacks", and the long lists "call_stacks" and "samples".
  */
 
 #pragma once
@@ -11,15 +11,15 @@
 #include "members.h"
 #include "profiler/model/stacks.h"
 
-/* In a folder of rows, it has those three members. */
+/* The file that has these three members when a run's spool folder is kept. */
 #define STACKS_FILE "stacks.json"
 
-/* Prints the three members, with the samples of that time range. */
+/* Writes the three members, with only the samples in the given time range. */
 void stacks_write(FILE *file, const struct stacks *stacks, double from_ns,
                   double to_ns);
 
-/* These read `stacks`, then each item of `call_stacks`, and then each item of
- * `samples`. They return false if what they read is damaged.
+/* Call these in order: for "stacks", for each item of "call_stacks", and for
+ * each item of "samples". They return false if the data is damaged.
  */
 bool stacks_read_head(struct stacks *stacks, const json_t *object,
                       GPtrArray *pool);

@@ -4,7 +4,8 @@
 
 #include "profiler/api/apis.h"
 
-/* A table is of the struct T. SAME is for a member that is named as its field.
+/* Each table below describes the struct that the macro T names at that point.
+ * SAME is for a field that has the same name in the file as in the struct.
  */
 #define AT(field)        FIELD_OF(struct T, field)
 #define SAME(field)      #field, AT(field)
@@ -246,7 +247,9 @@ const struct total_table total_tables[] = {
             {"pass_id", AT(row.ids[TOTAL_PASS])},
             {"group_id", AT(row.ids[TOTAL_GROUP])}, {OF_ROW(named_vertices)},
             {OF_ROW(state)},
-            /* Times take the place of a reason why there are none. */
+            /* The second entry overwrites the first if the experiment has
+             * times. Otherwise the reason for leaving it out remains.
+             */
             {SAME(experiment), .members = left_out_members},
             {SAME(experiment), LEFT_OUT, .members = experiment_members}),
       TABLE(TOTAL)},
@@ -363,7 +366,9 @@ columns_read(struct profile *profile, const json_t *object)
 bool
 field_name_is_taken(const char *name)
 {
-   /* The further columns of a .csv file, and a trace's arguments of a frame. */
+   /* Names that are in no table: the extra columns of a .csv file, and the
+    * arguments of a frame in a .trace.json file.
+    */
    static const char *const others[] = {"device",  "driver",  "simulated",
                                         "units",   "origins", "cause",
                                         "culprit", NULL};

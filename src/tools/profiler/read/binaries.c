@@ -16,15 +16,15 @@ struct code {
 
 struct code_object {
    uint64_t key;
-   const struct api *api; /* NULL until its code is known */
+   const struct api *api; /* NULL until a SPOOL_CODE record has been seen */
    GArray *codes;
    double cost;
 };
 
 struct binaries {
    struct profile *profile;
-   GHashTable *objects; /* by key */
-   int cost_slot;       /* among a row's values, or NONE */
+   GHashTable *objects; /* struct code_object, by its key */
+   int cost_slot;       /* the cost's index in a row record's values, or NONE */
 };
 
 static void
@@ -60,7 +60,9 @@ object_with(const struct binaries *binaries, uint64_t key)
    return object;
 }
 
-/* Several code objects may have one key, and each lists its shaders again. */
+/* If the program creates the same code object twice, its shaders are recorded
+ * twice. The check of the index skips the repeats.
+ */
 void
 binaries_note_code(struct binaries *binaries, const struct api *api,
                    const struct record *record)
@@ -92,7 +94,9 @@ costliest_first(const void *left, const void *right)
    return (a->key > b->key) - (a->key < b->key);
 }
 
-/* Returns the size of the texts. */
+/* Converts the object's binaries to text, and adds that to profile::sources.
+ * Returns the size of the text in bytes.
+ */
 static size_t
 add_sources(struct profile *profile, const struct code_object *object)
 {

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Turns the binary shaders that lie beside the spool into the profile's
- * sources. As text, all the shaders of a large game would take gigabytes. So
- * the costliest code objects come first, and the rest may go without.
+/* Converts the binary shaders that a layer saved in the spool folder into the
+ * profile's sources. Disassembling all shaders of a large game would take
+ * gigabytes, so the costliest code objects are converted first, until a size
+ * limit is reached.
  */
 
 #pragma once
@@ -11,10 +12,11 @@
 
 struct binaries *binaries_new(struct profile *profile);
 
-/* These take a SPOOL_CODE and a SPOOL_ROW of the first round. */
+/* Call these for each SPOOL_CODE and each SPOOL_ROW record of the first round.
+ */
 void binaries_note_code(struct binaries *binaries, const struct api *api,
                         const struct record *record);
 void binaries_note_row(struct binaries *binaries, const struct record *record);
 
-/* Adds the sources, and frees the argument. */
+/* Adds the sources to the profile, and frees "binaries". */
 void binaries_finish(struct binaries *binaries);

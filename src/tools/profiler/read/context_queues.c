@@ -12,18 +12,20 @@
 struct context_queue {
    unsigned context;
    const struct api *api;
-   const struct queue *queue; /* NULL until it is added */
+   const struct queue *queue; /* NULL until context_queues_add() has run */
 };
 
 struct context_queues {
    const struct round *round;
    uint64_t origin_ns;
-   GPtrArray *list;     /* struct context_queue */
-   GHashTable *builds;  /* by build_key() */
-   GHashTable *devices; /* by a kept text that describes each */
+   GPtrArray *list;    /* struct context_queue */
+   GHashTable *builds; /* struct build, by build_key() */
+
+   /* Each struct device, by an interned string of its name and key. */
+   GHashTable *devices;
 };
 
-/* With --per pass or --per frame, the rows are no single commands. */
+/* A queue's rows must be single commands, so this needs --per draw. */
 bool
 context_is_shown_as_queue(const struct round *round, const struct api *api)
 {
@@ -85,7 +87,9 @@ build_key(const struct queue *queue, uint32_t program)
    return (uint64_t)queue->process << 32 | program;
 }
 
-/* Takes the device with its names, and completes it. */
+/* Returns the number of the device, and adds it to the profile if it is new.
+ * The caller has set its strings, and the limits are taken from "head".
+ */
 static int64_t
 add_device(struct context_queues *queues, struct profile *profile,
            const struct api *api, struct device device,
@@ -209,7 +213,7 @@ set_work(struct row *row, double *values, const struct spool_command *command)
    if (command->gpu_ns > 0)
       VALUE(RATE) = round(VALUE(BYTES) * 1e9 / command->gpu_ns);
 
-   /* The dimensions at the end that have one item are left out. */
+   /* Drop trailing dimensions of size 1, so that 64x1x1 is shown as 64. */
    double items = 1;
    for (unsigned i = 0; i < 3; i++) {
       row->local_size.of[i] = command->local_size[i];
@@ -242,7 +246,9 @@ set_times(const struct context_queues *queues, struct row *row, double *values,
    }
 }
 
-/* A draw's counts are among the metrics that the layer was asked for. */
+/* Copies a draw's vertex, primitive and fragment counts from the measured
+ * values, if the session asked the layer for those metrics.
+ */
 static void
 set_counts(const struct spool_session *session, const struct row *row,
            double *values, const double *measured)

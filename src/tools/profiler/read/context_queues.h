@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reads contexts that are queues (see struct spool_queue) as the profile's
- * queues. That is how a program without frames is shown, since it has nothing
- * that a cause could be found for.
+/* The Vulkan layer records each queue as a context (see struct spool_queue). If
+ * the program ended no frame, an analysis by frames would say nothing. This
+ * file then presents those contexts as queues of commands, like OpenCL's.
  */
 
 #pragma once
@@ -12,11 +12,15 @@
 bool context_is_shown_as_queue(const struct round *round,
                                const struct api *api);
 
-/* Finds those contexts, and lowers *origin_ns to their first work. */
+/* Finds the contexts that are shown as queues, and lowers *origin_ns to the
+ * time of their first work if that is earlier.
+ */
 struct context_queues *context_queues_open(const struct round *round,
                                            uint64_t *origin_ns);
 
-/* Once the origin is final: adds their devices, queues and builds. */
+/* Adds their devices, queues and builds to the profile. Call it once the origin
+ * of the profile's times is final.
+ */
 void context_queues_add(struct context_queues *queues, struct profile *profile,
                         uint64_t origin_ns);
 

@@ -15,8 +15,11 @@ struct cursor {
    long next_chunk_B;
    size_t at_B;
    struct record record;
-   uint64_t base[SPOOL_MAX_BASE_WORDS]; /* see enum spool_form */
-   size_t base_B;                       /* 0 if the chunk has had none */
+
+   /* The record to which the next SPOOL_FORM_CHANGES record applies. */
+   uint64_t base[SPOOL_MAX_BASE_WORDS];
+
+   size_t base_B; /* its size, or 0 if this chunk has had no base yet */
    _Alignas(8) char chunk[SPOOL_CHUNK_B];
 };
 
@@ -54,7 +57,9 @@ cursor_note_damage(const struct cursor *cursor)
    cursor->round->session->error = SPOOL_DAMAGED;
 }
 
-/* The file is open only meanwhile: rounds times contexts may be many. */
+/* Reads the next chunk. The file is reopened each time, because there is a
+ * cursor for each context of each round, and they could use up the descriptors.
+ */
 static bool
 read_chunk(struct cursor *cursor)
 {
@@ -81,7 +86,8 @@ read_chunk(struct cursor *cursor)
    return true;
 }
 
-/* What a record of a known type must hold, at least. */
+/* For each record type, the size of its struct and its least number of texts.
+ */
 static const struct {
    size_t fixed_B;
    unsigned text_count;
@@ -122,7 +128,10 @@ has_its_shape(const struct cursor *cursor, const struct spool_header *header)
             header->array_B == metric_count * sizeof(double)));
 }
 
-/* Makes the record the cursor's base. False if the record makes no sense. */
+/* Updates cursor::base, by copying a SPOOL_FORM_BASE record into it or by
+ * applying a SPOOL_FORM_CHANGES record to it. Returns false if the record is
+ * malformed.
+ */
 static bool
 take_as_base(struct cursor *cursor, const struct spool_header *header)
 {
@@ -142,7 +151,9 @@ take_as_base(struct cursor *cursor, const struct spool_header *header)
    return cursor->base_B && !mask && words == end;
 }
 
-/* False for a record that the program has overwritten. */
+/* Checks a record and fills cursor::record from it. Returns false if it is
+ * corrupt, which happens if the profiled program wrote over the mapped spool.
+ */
 static bool
 parse(struct cursor *cursor, const struct spool_header *header)
 {

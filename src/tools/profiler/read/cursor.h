@@ -8,20 +8,27 @@
 
 struct cursor;
 
-/* Stands before the first record. A context without a file has no records. */
+/* Returns a cursor that is positioned before the context's first record. If the
+ * context has no file, the cursor finds no records.
+ */
 struct cursor *cursor_open(const struct round *round, unsigned context);
 
-/* The same for another layer's file, whose records' sizes the caller checks. */
+/* Like cursor_open(), for the file whose name is the prefix and the number.
+ * With a prefix, the records have an API's own types, and the caller must check
+ * their sizes.
+ */
 struct cursor *cursor_open_file(const struct round *round, const char *prefix,
                                 unsigned number);
 void cursor_close(struct cursor *cursor);
 
-/* For a record that makes no sense. */
+/* Marks the round as damaged. Call it when a record's content is invalid. */
 void cursor_note_damage(const struct cursor *cursor);
 
-/* NULL at the end. The record is valid until the cursor moves. */
+/* Returns the next record, or NULL at the end. The record is valid until the
+ * cursor moves again.
+ */
 const struct record *cursor_next(struct cursor *cursor);
 
-/* The next record of one type. */
+/* Like cursor_next(), but skips records of other types. */
 const struct record *cursor_next_of(struct cursor *cursor,
                                     enum spool_record_type type);

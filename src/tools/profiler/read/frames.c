@@ -6,10 +6,13 @@
 
 #include "profiler/model/row_sum.h"
 
-/* A column or an input that tells of a thread's clock, which contexts share. */
+/* A column or input that holds frame_time or cpu_time. Several contexts can
+ * share a thread, so these times must not be added up over the contexts. The
+ * frame takes them from one part.
+ */
 struct clock_value {
    unsigned index;
-   bool is_frame_time; /* or else cpu_time */
+   bool is_frame_time; /* if false, it is cpu_time */
    double of_frame;
 };
 
@@ -19,7 +22,8 @@ struct frame_adder {
    const struct visitor *visitor;
    GPtrArray *clock_values;
 
-   /* One context's rows in the frame, until its part of the frame comes. */
+   /* The sum of the current context's rows, until that context's part arrives.
+    */
    int64_t rows_context;
    const char *rows_status;
    struct row_sum rows;
@@ -27,7 +31,12 @@ struct frame_adder {
 
    struct frame frame;
    struct row_sum parts;
-   double *values; /* those of the first part, until there is another */
+
+   /* The frame's values. They are copied from the first part, and replaced by
+    * the sum if there are several parts.
+    */
+   double *values;
+
    bool lacks_part;
 };
 
@@ -66,7 +75,9 @@ forget_rows(struct frame_adder *adder)
    adder->rows_status = STATUS_EXACT;
 }
 
-/* What a crash has cut short has no sum. */
+/* Discards rows whose part never arrived, as after a crash. Some of the frame's
+ * rows may then be missing, so the frame is marked as incomplete.
+ */
 static void
 drop_unfinished_part(struct frame_adder *adder)
 {
@@ -137,7 +148,9 @@ values_of_part(struct frame_adder *adder, const struct frame *part)
    if (part->row.values)
       return part->row.values;
 
-   /* The thread's clock also runs between the draws. */
+   /* Take the times from the part and not from the sum of its rows, which would
+    * miss the time between the draws.
+    */
    row_sum_whole(&adder->rows, adder->rows_values);
    FOR_EACH(const struct clock_value, clock, adder->clock_values)
       adder->rows_values[clock->index] =
@@ -145,7 +158,10 @@ values_of_part(struct frame_adder *adder, const struct frame *part)
    return adder->rows_values;
 }
 
-/* The frame has the times of the context that ended it. */
+/* Returns whether the frame should take its times from "part" instead of
+ * "lead". The context that swapped is preferred, then one whose thread's time
+ * was recorded, and then the one with more CPU time.
+ */
 static bool
 takes_the_lead(const struct frame *part, const struct frame *lead)
 {

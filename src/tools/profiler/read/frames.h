@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Adds the contexts' parts of a frame up to the frame. */
+/* Several contexts can work in one frame. Each contributes a "part", which is a
+ * struct frame with only that context's work. A frame adder sums the parts, and
+ * passes the rows and the finished frames on to a visitor.
+ */
 
 #pragma once
 
@@ -8,10 +11,13 @@
 
 struct frame_adder;
 
-/* Frames come to it in rising order. Within one come each context's rows, and
- * then that context's part, as a frame without values if it is the sum of those
- * rows. With `are_whole`, the parts have values and follow all the rows, and
- * they tell their run themselves.
+/* Give the adder its frames in rising order. For each frame, give it one
+ * context's rows and then that context's part, and so on for the other
+ * contexts. A part without values is computed as the sum of its rows.
+ *
+ * Set are_whole when reading a saved file, whose frames are already summed.
+ * Each part then has values, comes after all rows of its frame, and has
+ * frame::run set.
  */
 struct frame_adder *frame_adder_new(const struct columns *columns, int64_t run,
                                     bool are_whole,
@@ -19,5 +25,5 @@ struct frame_adder *frame_adder_new(const struct columns *columns, int64_t run,
 void frame_adder_take_row(struct frame_adder *adder, struct row *row);
 void frame_adder_take_part(struct frame_adder *adder, const struct frame *part);
 
-/* Shows the last frame, and frees the adder. */
+/* Passes the last frame to the visitor, and frees the adder. */
 void frame_adder_finish(struct frame_adder *adder);

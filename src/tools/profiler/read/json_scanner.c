@@ -5,7 +5,9 @@
 #include <glib.h>
 #include <sys/mman.h>
 
-/* A multiple of any page size. */
+/* The pages of a mapped file are released in steps of this size, which is a
+ * multiple of any page size.
+ */
 #define RESIDENT_B (4 << 20)
 
 static void
@@ -39,7 +41,9 @@ scanner_take_value(struct scanner *scanner)
    return value;
 }
 
-/* Parsing a million rows that nobody reads would take ten times as long. */
+/* Skips an array by counting its brackets, which is about ten times as fast as
+ * parsing it.
+ */
 bool
 scanner_skip_list(struct scanner *scanner)
 {

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Steps through a JSON text's outer object and its long lists, which as one
- * tree would take ten times the size of the file. Jansson parses the values.
+/* Reads a large JSON text piece by piece. Parsing a whole profile into one tree
+ * would take ten times the file's size in memory. So the scanner steps through
+ * the outer object and its long arrays itself, and lets Jansson parse one value
+ * at a time.
  */
 
 #pragma once
@@ -14,19 +16,24 @@ struct scanner {
    const char *at;
    const char *end;
 
-   /* For a mapped file: the pages before this have been given back. */
+   /* In a mapped file, the pages before this address have been released with
+    * madvise(). It is NULL if the text is not mapped.
+    */
    const char *resident;
 };
 
-/* Passes the character if it is the next one but for white space. */
+/* Skips white space. Then, if the next character is "wanted", skips that too
+ * and returns true.
+ */
 bool scanner_take(struct scanner *scanner, char wanted);
 
-/* NULL if it is malformed. */
+/* Parses the next value. Returns NULL if it is malformed. */
 json_t *scanner_take_value(struct scanner *scanner);
 
 bool scanner_skip_list(struct scanner *scanner);
 
-/* The next item of the list that the scanner stands before or in. NULL after
- * the last, and also with *is_damaged set.
+/* Parses the next item of an array. The scanner must be at the array's "[" or
+ * after one of its items. Returns NULL at the end of the array. On a syntax
+ * error it returns NULL too, and sets *is_damaged.
  */
 json_t *scanner_take_item(struct scanner *scanner, bool *is_damaged);

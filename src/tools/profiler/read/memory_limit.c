@@ -8,7 +8,9 @@
 
 #include "capture/clock.h"
 
-/* Several times the last-level cache of the CPUs that have these GPUs. */
+/* The size of each copy. It is several times the last-level cache of CPUs with
+ * Intel graphics, so that the copy measures the memory and not the cache.
+ */
 #define HALF_B ((size_t)48 << 20)
 #define COPIES 4
 
@@ -20,9 +22,11 @@ measure_memory_gb_s(void)
       return NAN;
    memset(memory, 1, 2 * HALF_B);
 
-   /* Through a volatile pointer, the compiler cannot drop the copies. */
+   /* Call memcpy() through a volatile pointer, so that the compiler cannot
+    * optimise the copies away.
+    */
    void *(*volatile copy)(void *, const void *, size_t) = memcpy;
-   /* Other processes do not slow the thread's clock. */
+   /* Use the thread's CPU time, which stops while other processes run. */
    double shortest_ns = INFINITY;
    for (unsigned i = 0; i < COPIES; i++) {
       const double start_ns = (double)clock_ns(CLOCK_THREAD_CPUTIME_ID);

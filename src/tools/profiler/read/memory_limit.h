@@ -2,7 +2,8 @@
 
 #pragma once
 
-/* The bytes that one core reads and writes in a large copy, in GB/s. It takes
- * about a tenth of a second. NaN if there is no memory for it.
+/* Estimates the memory's bandwidth in GB/s, from the bytes that one core reads
+ * and writes in a large copy. It takes about a tenth of a second. Returns NaN
+ * if the buffer cannot be allocated.
  */
 double measure_memory_gb_s(void);

@@ -13,13 +13,19 @@
 #include "profiler/format/tables.h"
 #include "profiler/model/secrets.h"
 
+/* The file's arrays that are too long to be held in memory. */
 enum {
    FRAMES,
    REPEATED_FRAMES,
    ROWS,
    CALL_STACKS,
    SAMPLES,
-   TRACE_EVENTS, /* of a file that is no profile */
+
+   /* Only a .trace.json file has this. It is skipped, so that such a file is
+    * rejected quickly.
+    */
+   TRACE_EVENTS,
+
    LONG_LIST_COUNT
 };
 
@@ -27,15 +33,21 @@ struct saved_file {
    struct reader base;
    const char *path;
    GBytes *text;
-   struct scanner lists[LONG_LIST_COUNT]; /* before each, if the file has it */
+
+   /* A scanner at the start of each long list. It is zeroed if the file lacks
+    * that list.
+    */
+   struct scanner lists[LONG_LIST_COUNT];
 };
 
-/* A long list, while it is read. */
+/* The position in a long list that is being read. */
 struct list {
    struct scanner scanner;
    const char *name;
-   json_t *item;  /* the next, or NULL */
-   int64_t frame; /* before whose end that item comes */
+   json_t *item; /* the next item, or NULL at the end */
+
+   /* The item's frame, or INT64_MAX if it comes after all frames. */
+   int64_t frame;
 };
 
 static void
@@ -55,7 +67,9 @@ advance(struct saved_file *file, struct list *list)
    list->item =
       list->scanner.at ? scanner_take_item(&list->scanner, &is_damaged) : NULL;
 
-   /* The queues' rows, which have a kind, follow all frames. */
+   /* Only a queue's row has the member "kind". Such rows come after all frames,
+    * whatever their frame number.
+    */
    const json_t *frame = json_object_get(list->item, "frame");
    const double number =
       json_is_number(frame) ? json_number_value(frame) : NONE;
@@ -68,7 +82,9 @@ advance(struct saved_file *file, struct list *list)
       note_damage(file, list);
 }
 
-/* False if one is neither a number nor null. A queue's row may lack some. */
+/* Reads a row's values. Returns false if one is neither a number nor null. Only
+ * a queue's row may omit a value.
+ */
 static bool
 read_values(const json_t *item, struct row *row, double *values)
 {
@@ -89,7 +105,7 @@ read_values(const json_t *item, struct row *row, double *values)
    return are_valid;
 }
 
-/* The first files lack some of these. */
+/* Replaces missing members with 0, because early versions did not save all. */
 static void
 complete_row(struct row *row)
 {
@@ -100,7 +116,9 @@ complete_row(struct row *row)
    row->cpu_ns = fmax(row_value(row, KNOWN_CPU_TIME), 0);
 }
 
-/* A file has once for all rows what they share. */
+/* Fills in the members of a row that the file stores only once, in the totals
+ * of its program and its draw.
+ */
 static void
 consult_totals(const struct profile *profile, struct row *row)
 {
@@ -120,7 +138,7 @@ consult_totals(const struct profile *profile, struct row *row)
       row->state = NONE;
 }
 
-/* In an older file, only the row's context names the API. */
+/* Sets the row's API. Older files name the API only in the row's context. */
 static void
 name_api(const struct profile *profile, struct row *row)
 {
@@ -135,7 +153,10 @@ show_row(const struct profile *profile, const json_t *item, double *values,
          struct frame_adder *adder)
 {
    struct row row = row_blank(&profile->columns, profile->options.level);
-   row.named_vertices = NONE; /* older files have it only in the totals */
+
+   /* Older files have this member only in the totals. */
+   row.named_vertices = NONE;
+
    members_read(item, row_members, &row, NULL);
    members_read(item, context_row_members, &row, NULL);
    name_api(profile, &row);
@@ -161,7 +182,9 @@ show_queue_row(const struct profile *profile, const json_t *item,
        !read_values(item, &row, values))
       return false;
 
-   /* Earlier releases gave a map a rate. */
+   /* Earlier releases saved a transfer rate for maps. Drop it, because a map
+    * need not copy anything.
+    */
    if (row.kind == WORK_MAP)
       values[row.columns->known[KNOWN_RATE]] = NAN;
 
@@ -203,7 +226,9 @@ show_frame(const struct profile *profile, const json_t *item, bool later,
    return true;
 }
 
-/* The lists of frames and of rows are read side by side. */
+/* Implements profile::read for a saved file. Frames and rows are separate lists
+ * in the file, so they are merged by their frame numbers.
+ */
 static void
 read_lists(const struct profile *profile, bool later,
            const struct visitor *visitor)
@@ -241,8 +266,9 @@ read_lists(const struct profile *profile, bool later,
    json_decref(rows.item);
 }
 
-/* Takes every member but the long lists into the head. They may be in any
- * order, since other tools sort them.
+/* Scans the file's outer object. It notes where each long list starts, and
+ * parses all other members into "head". The members may be in any order,
+ * because other tools may have sorted them.
  */
 static bool
 take_object(struct saved_file *file, struct scanner *scanner, json_t *head)
@@ -271,7 +297,9 @@ take_object(struct saved_file *file, struct scanner *scanner, json_t *head)
    return scanner_take(scanner, '}');
 }
 
-/* A pipe cannot be mapped, nor read twice, so it is held in memory. */
+/* Maps the file, and points the scanner at its start. A pipe can be neither
+ * mapped nor read twice, so it is read into memory instead.
+ */
 static bool
 load_text(struct saved_file *file, struct scanner *scanner)
 {
@@ -318,7 +346,9 @@ is_our_format(const char *path, json_t *head)
    return version == PROFILE_FORMAT_VERSION;
 }
 
-/* The first files lack the later facts, and tell only of unread rows. */
+/* Adds the members that files of early versions lack. The only fault that those
+ * files record is the number of unread rows.
+ */
 static void
 convert_old_head(json_t *head, int64_t unread_rows)
 {
@@ -406,8 +436,9 @@ read_queues(struct profile *profile, const struct api *api,
                    list_add(profile->later_totals, (struct queue_totals){0}),
                    profile->pool);
 
-   /* Older files have no keys. Without a source, nothing tells two builds
-    * alike. */
+   /* Older files have no key for a build, so make one from its source and
+    * options. A build without a source gets a key that no other build has.
+    */
    FOR_EACH(struct build, build, profile->builds) {
       if (!build->code_key)
          build->code_key = build->source
@@ -441,7 +472,9 @@ read_stack_list(struct stacks *stacks, struct scanner scanner,
    return !is_damaged;
 }
 
-/* Files from before there were stack samples have none of their members. */
+/* Reads the stack samples. It is not an error if the file has none, as files of
+ * older versions do not.
+ */
 static bool
 read_stacks(struct profile *profile, const struct saved_file *file,
             const json_t *head)
@@ -465,7 +498,9 @@ close_file(struct reader *reader)
    g_free(reader);
 }
 
-/* False after an error message. */
+/* Loads the file, and parses everything but its long lists into "head". On
+ * failure, prints an error and returns false.
+ */
 static bool
 load_head(struct saved_file *file, json_t *head)
 {

@@ -1,15 +1,20 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A .json file of `run` or `replay`, of any version, as a profile. */
+/* Reads a profile from a .json file that `run` or `replay` saved. Files of
+ * older versions are converted here, so no other code needs to know of them.
+ */
 
 #pragma once
 
 #include "profiler/model/profile.h"
 
-/* Reads all but the frames and rows into a fresh profile. False after an error
- * message. Damage further on shows as reader::is_damaged after a reading.
+/* Reads everything but the frames and rows into a newly initialised profile. On
+ * failure, prints an error and returns false. Damage in the frames or rows is
+ * found only by profile::read, which then sets reader::is_damaged.
  */
 bool saved_open(struct profile *profile, const char *path);
 
-/* Reads only the stack samples in a file. False after an error message. */
+/* Reads only the stack samples from a file. On failure, prints an error and
+ * returns false.
+ */
 bool saved_read_stacks(struct profile *profile, const char *path);

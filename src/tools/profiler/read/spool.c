@@ -15,7 +15,7 @@
 struct spool_reader {
    struct reader base;
    struct spool_tables tables;
-   const struct round *round; /* that has the queues' streams */
+   const struct round *round; /* the round whose queues are read */
    void *decoder;
    struct context_queues *context_queues;
    bool has_frames;
@@ -43,7 +43,7 @@ add_outcome(struct profile *profile, const struct round *round,
       list_add_text(problems, "%sthe program ended with status %d", prefix,
                     WEXITSTATUS(status));
 
-   /* The first failure stands. */
+   /* If several rounds failed, report the status of the first. */
    if (session->has_ended && profile->exit_status <= 0 &&
        profile->signal == NONE) {
       profile->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : NONE;
@@ -89,7 +89,9 @@ spool_note_problems(struct profile *profile)
    profile->is_complete = !profile->problems->len;
 }
 
-/* Surveys the queues' streams, or with a visitor shows their rows. */
+/* Passes every record of the queues' streams to the decoder. Without a visitor
+ * this is the decoder's survey. With one, the decoder produces rows for it.
+ */
 static void
 read_streams(const struct spool_reader *reader, const struct visitor *visitor)
 {
@@ -191,7 +193,10 @@ spool_open_queues(struct profile *profile, const struct round *round)
    survey_queues(profile, begin_reader(profile, round));
 }
 
-/* The GPUs that count their memory traffic share the CPU's memory. */
+/* Measures the memory's bandwidth if the verdict needs it and the user did not
+ * give it. A copy on the CPU is a fair test, because the GPUs that count their
+ * memory traffic share the CPU's memory.
+ */
 static void
 settle_memory_limit(struct profile *profile)
 {
@@ -203,8 +208,8 @@ settle_memory_limit(struct profile *profile)
                                      "measured by copying on the CPU"};
 }
 
-/* A derived counter is worth no more than the least of what it reads. That one
- * of those is a time was known before the run.
+/* Makes a derived counter modelled or unverified if any of its inputs is.
+ * Whether it is measured or counted was already decided before the run.
  */
 static void
 inherit_origin(const struct profile *profile, struct metric *derived)
@@ -238,8 +243,9 @@ count_records(const struct round *round, const char *prefix,
    return count;
 }
 
-/* A cursor notices a record that is wrong, but not one that is gone. A process
- * that is still running only adds more than were counted.
+/* Marks the round as damaged if its files hold fewer records than the session
+ * says were written. A cursor detects a corrupt record, but not a missing one.
+ * Having more records is fine, because a process may still be running.
  */
 static void
 check_for_lost_records(void *data, void *unused)

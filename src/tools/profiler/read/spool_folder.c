@@ -14,11 +14,14 @@
 #include "profiler/format/tables.h"
 #include "saved.h"
 
-/* No run has more contexts and processes, and looking for them would take
- * hours. */
+/* A limit on the number of files that a session may claim to have. Only a
+ * damaged session exceeds it, and trying to open them all would take hours.
+ */
 #define MAX_FILES (1 << 22)
 
-/* Privately: a reader notes its errors in the session. */
+/* Maps and checks the round's session file. The mapping is private, because the
+ * reader stores its errors in the session and must not change the file.
+ */
 static bool
 map_session(struct round *round)
 {
@@ -47,7 +50,10 @@ map_session(struct round *round)
           round->session->metric_count == round->metrics->len;
 }
 
-/* A slot that is no column and no input holds the check of vertex counts. */
+/* Adds one round of the plan. Its slots get a placeholder metric, which
+ * read_places() then replaces. The placeholder remains in a slot that was
+ * measured only to compare vertex counts between rounds.
+ */
 static bool
 read_round(struct profile *profile, json_t *object, const char *first_folder)
 {
@@ -95,7 +101,7 @@ read_runs(struct profile *profile, const json_t *runs, const char *folder)
 static bool
 read_places(struct profile *profile, const json_t *places)
 {
-   /* A column comes last, since an input may share its slot. */
+   /* Go backwards, so that a column wins over an input that shares its slot. */
    for (unsigned i = value_count(&profile->columns); i-- > 0;) {
       struct metric *metric = value_metric(&profile->columns, i);
       int is_product;

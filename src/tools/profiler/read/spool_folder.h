@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A folder of rows that launch/keep_rows.h has left. */
+/* Opens a spool folder that an earlier run left behind, because it was killed
+ * or could not write its output. See launch/keep_rows.h.
+ */
 
 #pragma once
 
@@ -8,7 +10,7 @@
 
 bool spool_folder_exists(const char *folder);
 
-/* Reads its plan into a fresh profile, for spool_open(). False after an error
- * message.
+/* Reads the folder's plan into a newly initialised profile, which is then ready
+ * for spool_open(). On failure, prints an error and returns false.
  */
 bool spool_folder_open(struct profile *profile, const char *folder);

@@ -9,7 +9,8 @@
 #include "profiler/model/row_sum.h"
 #include "statuses.h"
 
-/* One context in every round. The first round leads: its rows are the list's.
+/* Reads one context's rows from all rounds in step. The first round "leads": it
+ * determines which rows exist, and the others only add their values.
  */
 struct stream {
    unsigned context;
@@ -17,11 +18,11 @@ struct stream {
    const char *api_name;
    bool is_queue;
 
-   /* From the records that came before the leading row. */
+   /* Collected from the records that precede the first round's next row. */
    struct frame part;
    struct experiment experiment;
    bool has_experiment;
-   int64_t draw_count; /* in the rows since the last part */
+   int64_t draw_count; /* the draws in the rows since the last frame record */
 
    struct place {
       struct cursor *cursor;
@@ -79,7 +80,9 @@ note_device_work(struct frame *part, const struct record *record)
    };
 }
 
-/* SPOOL_NO_CALL_NUMBER becomes NONE. */
+/* Remembers a record that is not a row, for the row that follows it. The cast
+ * of call_number turns SPOOL_NO_CALL_NUMBER into NONE.
+ */
 static void
 note_record(struct stream *stream, const struct record *record)
 {
@@ -169,7 +172,10 @@ vertices_differ(const struct reading *reading, unsigned index)
                         other_values[other->vertices_slot]);
 }
 
-/* Brings the other rounds up to the leading row. Returns the row's status. */
+/* Advances the other rounds to the row that matches the first round's, and sets
+ * *disagree if one lacks that row or drew something else. Returns the combined
+ * status of the rows.
+ */
 static uint32_t
 match_rounds(const struct reading *reading, struct stream *stream,
              bool *disagree)
@@ -246,7 +252,7 @@ read_row(const struct reading *reading, const struct stream *stream,
    row.framebuffer = head->framebuffer;
    row.named_vertices = head->named_vertices;
 
-   /* Only the first run's states are known. */
+   /* The table of states is built only for the first run. */
    const uint64_t key = state_key(row.context, head->state);
    if (head->state && !reading->run)
       row.state =
@@ -266,7 +272,9 @@ show_row(const struct reading *reading, struct stream *stream)
 
    uint32_t status = match_rounds(reading, stream, &row.rounds_disagree);
 
-   /* Damage may have taken rows, and left the part that is their sum. */
+   /* In a damaged spool, a frame's record can survive although some of its rows
+    * are gone. The sum of the remaining rows would then be too low.
+    */
    const struct round *lead = reading->rounds->pdata[0];
    if (row.level == SPOOL_FRAME && !record->values &&
        row.draw_count != stream->draw_count &&
@@ -334,9 +342,14 @@ spool_read_rows(const struct profile *profile,
       values,
       values_by_round};
 
-   /* A context is opened once the list reaches the frame of its making. */
+   /* Merge the contexts by frame number. To save memory, a context is opened
+    * only when the merge reaches the frame in which it was created.
+    */
    const struct round *lead = rounds->pdata[0];
-   g_autoptr(GSequence) streams = g_sequence_new(NULL); /* the earliest first */
+
+   /* The open contexts, sorted by the frame of their next row. */
+   g_autoptr(GSequence) streams = g_sequence_new(NULL);
+
    unsigned unopened = 0;
    uint64_t unopened_frame = 0;
 

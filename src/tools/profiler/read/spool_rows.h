@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The contexts' spools of all rounds as one list, in the order of frames. */
+/* Merges the rows of all contexts and rounds of one run, and passes them to a
+ * visitor in the order of their frames.
+ */
 
 #pragma once
 

@@ -17,21 +17,30 @@
 struct reading {
    struct profile *profile;
    struct spool_tables *tables;
-   GHashTable *state_indices; /* by their text: equal states are kept once */
+
+   /* Maps a state's JSON text to its index plus 1, so that equal states are
+    * stored only once.
+    */
+   GHashTable *state_indices;
+
    GRegex *intel_message;
-   uint64_t first_frame; /* that has a row */
+   uint64_t first_frame; /* the lowest frame number of any row so far */
    struct binaries *binaries;
 
-   /* In one context's file. */
+   /* The following members are for the context that is being read. */
    struct context *context;
    const struct api *api;
    bool is_shown_as_queue;
-   GHashTable *labels; /* by program */
+   GHashTable *labels; /* maps a program's name to its debug label */
 
-   /* The shader whose pieces are coming. */
+   /* The shader source that is being put together from its pieces. */
    struct source *source;
    GString *source_text;
-   uint64_t source_key; /* of the program that this link makes known, or 0 */
+
+   /* The key of the program whose sources are being collected, or 0. Sources of
+    * a program that is already known are ignored.
+    */
+   uint64_t source_key;
 };
 
 static int64_t
@@ -57,7 +66,9 @@ add_shader(const struct reading *reading, uint32_t program, uint64_t key,
       .program = program,
       .label = "",
       .stage = stage ? text_keep(stage) : NULL,
-      /* The vec4 compiler runs two vertices of four components side by side. */
+      /* A vec4 shader names no SIMD width. It runs two vertices of four
+       * components at once, which counts as 8.
+       */
       .simd_width = matched_number(match, "simd", 8),
       .instructions = matched_number(match, "instructions", 0),
       .spills = matched_number(match, "spills", 0),
@@ -70,7 +81,9 @@ add_shader(const struct reading *reading, uint32_t program, uint64_t key,
    list_add(reading->profile->shaders, shader);
 }
 
-/* Our driver's messages lie beside the spool, once for each content. */
+/* Handles the record of a program's link. With our driver, the compiler's
+ * statistics are in a file in the spool folder, named after the program's key.
+ */
 static void
 add_link(struct reading *reading, const struct record *record)
 {
@@ -121,8 +134,8 @@ add_source_piece(struct reading *reading, const struct record *record)
                        (gssize)record->array_B);
 }
 
-/* The spool's texts of a fixed size need not end, and its sizes are 0 where the
- * API does not tell.
+/* BOUNDED copies a char array from the spool, which may lack its terminator.
+ * IF_KNOWN converts a size, for which the spool uses 0 to mean unknown.
  */
 #define BOUNDED(text)  text_printf("%.*s", (int)sizeof(text), text)
 #define IF_KNOWN(size) ((size) ? (int64_t)(size) : NONE)
@@ -195,7 +208,9 @@ note_queue(struct context *context, const struct record *record)
    context->label = text_keep(record->texts[0]);
 }
 
-/* In the build folder, the private folder holds links to the libraries. */
+/* Returns whether this resolved path is a library of the private Mesa. In a
+ * build tree the private folder holds symbolic links, so they are resolved too.
+ */
 static bool
 is_private_library(const char *library)
 {
@@ -208,8 +223,9 @@ is_private_library(const char *library)
    return g_strcmp0(ours, library) == 0;
 }
 
-/* It need not be the one offered. A Mesa that the user's own environment loads
- * is the system's, wherever its files lie.
+/* Returns the name of the driver that a context really used, which may differ
+ * from the one that we offered. Any Mesa other than the private one counts as
+ * "system", wherever it is installed.
  */
 static const char *
 driver_used_by(const struct profile *profile, const struct record *context)

@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The spool's records that rows refer to: contexts, shaders and states. */
+/* Reads the spool's records that rows refer to: contexts, shaders, sources and
+ * draw states.
+ */
 
 #pragma once
 
 #include "profiler/model/profile.h"
 
 struct spool_tables {
-   uint64_t origin_ns; /* the first work's time, by CLOCK_MONOTONIC */
+   uint64_t origin_ns; /* when the first work started, on CLOCK_MONOTONIC */
    GHashTable
-      *states; /* state_key() to the index among profile::states, plus 1 */
+      *states; /* Maps a state_key() to its index in profile::states, plus 1. */
 };
 
 static inline uint64_t

@@ -4,8 +4,8 @@
 
 #include "profiler/model/api.h"
 
-/* Names a status of a context's row, and keeps its explanation in the profile.
- * A status that the API's layer does not have is the driver's.
+/* Returns the name of a row's status code, and stores its explanation in the
+ * profile. A code that is not in the API's table is one of the driver's.
  */
 const char *status_name(const struct profile *profile, const struct api *api,
                         uint32_t code);

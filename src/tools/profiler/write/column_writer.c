@@ -13,21 +13,21 @@ struct column_writer {
    FILE *file;
    const char *name;
    size_t rows_in_block;
-   size_t row_count;    /* that were ended in this block */
+   size_t row_count;    /* the finished rows in the current block */
    GHashTable *columns; /* a set of struct column */
 };
 
 struct column {
    const char *parent;
    const char *name;
-   GString *cells; /* this block's, as the start of a JSON array */
+   GString *cells; /* the current block's cells, as an unclosed JSON array */
    size_t cell_count;
 };
 
 void
 page_put_json(FILE *file, const char *name, json_t *value)
 {
-   /* With no "<" in it, no text can end the element. */
+   /* Escape every "<", so that a string cannot contain "</script>". */
    g_autofree char *text = json_dumps(value, JSON_FLAGS);
    g_auto(GStrv) parts = g_strsplit(text, "<", -1);
    g_autofree char *escaped = g_strjoinv("\\u003c", parts);
@@ -50,7 +50,9 @@ deflate_to_base64(const GString *text)
    return json_string_nocheck(base64);
 }
 
-/* Nulls at a column's end are left out, and so is a column of nulls. */
+/* Compresses a column's cells into the JSON object "packed", and empties the
+ * column. Trailing nulls are not stored, nor is a column that has only nulls.
+ */
 static void
 pack_column(void *key, void *value, void *packed)
 {
@@ -121,7 +123,9 @@ column_writer_finish(struct column_writer *writer)
    g_free(writer);
 }
 
-/* Fills in null for the rows that had no value. */
+/* Returns the column's text, ready for the current row's value to be appended.
+ * It first adds a null for each earlier row that set no value.
+ */
 static GString *
 begin_cell(struct column_writer *writer, const char *parent, const char *name)
 {

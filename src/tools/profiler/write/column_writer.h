@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Puts JSON into the page. A table goes in by column and compressed, which
- * keeps the file small and lets page/data/column_table.js unpack only what it
- * shows.
+ * Embeds data in the HTML report, as JSON in <script> elements. A table is
+ * stored column by column and compressed. That keeps the file small, and lets
+ * page/data/column_table.js unpack only the columns that it needs.
  */
 
 #pragma once
@@ -14,27 +14,33 @@
 
 struct column_writer;
 
-/* Writes one element that the page finds by its name. Releases the value. */
+/* Writes the value as one element, which the report's script finds by this
+ * name. Takes over the caller's reference to the value.
+ */
 void page_put_json(FILE *file, const char *name, json_t *value);
 
-/* The number of columns is an estimate, which bounds a block's memory. */
+/* Starts a table. column_count need only be an estimate: it decides how many
+ * rows are buffered before they are written as a block.
+ */
 struct column_writer *column_writer_new(FILE *file, const char *name,
                                         size_t column_count);
 
 /* Writes the last rows, and frees the writer with its columns. */
 void column_writer_finish(struct column_writer *writer);
 
-/* These set cells of the current row, each once. NaN and "" leave one null.
- * With a parent, a column is named "parent.name". A column is found by its
- * name's address, so each name must be a constant or a kept text.
+/* These set cells of the current row. Set each cell at most once. NaN and ""
+ * leave the cell null. If "parent" is given, the column is named "parent.name".
+ * Columns are looked up by the address of their name, so each name must be a
+ * string constant or come from text_keep().
  */
 void column_writer_set(struct column_writer *writer, const char *parent,
                        const char *name, struct cell cell);
 void column_writer_set_members(struct column_writer *writer,
                                const struct member *members, const void *from);
 
-/* An object's members and theirs: simpler, but several times as slow. Releases
- * the object.
+/* Sets a cell for each member of the object, and of the objects directly inside
+ * it. This is several times slower than the functions above. Takes over the
+ * caller's reference to the object.
  */
 void column_writer_set_json(struct column_writer *writer, json_t *object);
 

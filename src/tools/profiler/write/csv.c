@@ -12,12 +12,14 @@ struct csv {
    const struct profile *profile;
    GString *line;
 
-   /* Emptied after the first row. */
+   /* The cells of the columns "units" and "origins". Only the first row has
+    * them, so they are emptied after it.
+    */
    GString *units;
    GString *origins;
 
-   /* For each column of values, where a queue's row has it, or NONE. Those that
-    * only the queues have come last.
+   /* For each of the file's metric columns, the metric's index in a queue's
+    * row, or NONE. The metrics that only queues have come last.
     */
    GArray *in_queue_row;
 };
@@ -27,7 +29,9 @@ append_text(GString *line, const char *text)
 {
    g_string_append_c(line, ',');
 
-   /* A spreadsheet would run what starts like a formula. */
+   /* A spreadsheet would evaluate text that starts like a formula, so such text
+    * gets an apostrophe in front.
+    */
    const char first = text[strspn(text, " \t\r\n")];
    const bool looks_like_formula = first && strchr("=+-@", first);
    if (!looks_like_formula && !strpbrk(text, ",;\"\t\r\n")) {
@@ -52,7 +56,9 @@ append_value(GString *line, double value)
       append_number(line, value, DIGITS);
 }
 
-/* Up to so many of the row's members, or without a row their names. */
+/* Appends a cell for each of the first "most" members. If "row" is NULL, the
+ * cells are the members' names, for the header.
+ */
 static void
 append_members(GString *line, const struct member *members, unsigned most,
                const struct row *row)
@@ -87,7 +93,9 @@ last_members(const struct profile *profile)
    return profile->queues->len ? queue_row_members : context_row_members;
 }
 
-/* Each cell has a comma before it, which the first does not need. */
+/* Writes the line. Every cell was appended with a leading comma, so the first
+ * character is skipped.
+ */
 static void
 end_line(struct csv *csv)
 {

@@ -189,7 +189,9 @@ describe_queues(const struct analysis *analysis)
    }
    json_object_set_new(object, "advice", advice);
 
-   /* The later runs have no rows, so they cannot be cut to a range. */
+   /* Only totals are kept of the later runs, so they cannot be limited to a
+    * range of frames, and are left out if one is selected.
+    */
    if (profile->later_totals->len && range_is_all(analysis->range))
       json_object_set_new(
          object, "repeats",

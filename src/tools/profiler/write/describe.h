@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The parts of a profile as JSON, for the .json file, the page and the trace.
+/* Converts parts of a profile to JSON. The writers of the .json file, the HTML
+ * report and the .trace.json file share these functions.
  */
 
 #pragma once
@@ -8,22 +9,28 @@
 #include "profiler/analysis/analysis.h"
 #include "profiler/format/tables.h"
 
-/* As many as a .json file has, so that all outputs give the same sums. */
+/* The significant digits of numbers in JSON. The HTML report uses as many as
+ * the .json file, so that both give the same sums.
+ */
 #define JSON_DIGITS 15
 #define JSON_FLAGS                                                             \
    (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(JSON_DIGITS))
 
-/* All but the long lists, with the queues' work under that name, or
- * with NULL under its API's. */
+/* Returns the whole profile except for its long lists of frames, rows and
+ * samples. The queues' work goes into the member named queues_member, or, if
+ * that is NULL, into the one that api::member names.
+ */
 json_t *describe_profile(const struct analysis *analysis,
                          const char *queues_member);
 
-/* With its values and inputs. */
+/* Returns an object with the frame's members, its values and its inputs. */
 json_t *describe_frame(const struct frame *frame, const struct member *members);
 
-/* By the metrics' symbols. */
+/* Returns an object that maps each metric's symbol to its value. */
 json_t *describe_values(const GPtrArray *metrics, const double *values);
 
-/* Several times as fast as printf(), which counts in a million rows. */
+/* These append a JSON number or string. For the usual values they are several
+ * times as fast as printf(), which matters with a million rows.
+ */
 void append_number(GString *line, double finite_value, int digits);
 void append_json_string(GString *line, const char *text);

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Puts a context's work on the host's clock, for the trace and the page's
- * timeline. Its rows tell how long the GPU took, not when. So each starts when
- * it was submitted or when the one before it ends, whichever is later.
+ * Places a context's rows on a timeline, for the .trace.json file and the HTML
+ * report. A GL row says how long the GPU took, but not when it started. So a
+ * row is taken to start when it was submitted, or when the previous row ends,
+ * whichever is later. If the API gives a start time on the device, the row
+ * starts no earlier than that.
  */
 
 #pragma once
@@ -15,10 +17,13 @@ struct extent {
    double end_ns;
 };
 
-/* When each context's latest row ends. Release it with g_hash_table_unref(). */
+/* Returns a table that tracks when each context's latest row ends. Free it with
+ * g_hash_table_unref().
+ */
 GHashTable *gpu_clock_new(void);
 
-/* Takes each context's rows in their order. A row without a gpu_time has no
- * length; in a profile without that metric, it has that of its call.
+/* Returns the row's place on the timeline. Pass each context's rows in order. A
+ * row whose gpu_time is missing gets a length of 0. If the profile did not
+ * measure gpu_time at all, the row's CPU time is used instead.
  */
 struct extent gpu_clock_place(GHashTable *clock, const struct row *row);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The .json file. Rows go out one at a time, so that none is held in memory. */
+/* Writes the .json file. Rows are streamed, so memory does not grow with them.
+ */
 
 #include "describe.h"
 #include "profiler/format/stack_tables.h"
@@ -10,7 +11,7 @@ struct list {
    FILE *file;
    GString *line;
    uint64_t count;
-   double from_ns, to_ns; /* a time range that holds all its frames */
+   double from_ns, to_ns; /* the time range that covers the frames so far */
 };
 
 static void
@@ -63,7 +64,9 @@ append_members(GString *line, const struct member *members,
    }
 }
 
-/* As text, since building a JSON tree for each row takes ten times as long. */
+/* Formats the row's JSON by hand, because building a Jansson tree for each row
+ * takes ten times as long.
+ */
 static void
 put_row(struct row *row, void *data)
 {

@@ -33,7 +33,9 @@ find_writer(const char *path)
    return NULL;
 }
 
-/* A link is followed, so that its target is what gets replaced. */
+/* Resolves symbolic links, so that writing replaces a link's target and not the
+ * link itself. The caller frees the result.
+ */
 static char *
 resolve(const char *path)
 {
@@ -83,7 +85,8 @@ remove_draft_and_end(int number)
    raise(number);
 }
 
-/* A signal that ends the command takes the draft along; with NULL, no longer.
+/* Installs signal handlers that delete the temporary file "draft" if the
+ * command is interrupted. Passing NULL removes the handlers.
  */
 static void
 guard_draft(const char *draft)
@@ -98,7 +101,9 @@ guard_draft(const char *draft)
    }
 }
 
-/* Only root may keep another user's ownership, so a refusal is no error. */
+/* Gives the new file the owner and mode of the file that it replaces. Only root
+ * may change the owner, so a failure of fchown() is ignored.
+ */
 static bool
 inherit_mode(int fd, const char *target)
 {
@@ -109,8 +114,9 @@ inherit_mode(int fd, const char *target)
    return fchmod(fd, old.st_mode & ALLPERMS) == 0;
 }
 
-/* A stream remembers that a write failed but not why, and errno may change
- * before the writer returns.
+/* The state of a FILE that remembers the errno of its first failed write. An
+ * ordinary FILE records only that a write failed, and errno may have changed by
+ * the time the writer returns.
  */
 struct sink {
    int fd;
@@ -133,7 +139,9 @@ write_to_sink(void *cookie, const char *bytes, size_t size_B)
    return (ssize_t)done_B;
 }
 
-/* Closes the descriptor. */
+/* Runs the writer on the descriptor, and closes it. On failure, sets errno and
+ * returns false.
+ */
 static bool
 write_to(int fd, file_writer *writer, const void *data)
 {
@@ -177,7 +185,9 @@ replace(const char *target, file_writer *writer, const void *data)
 bool
 output_write_with(const char *path, file_writer *writer, const void *data)
 {
-   /* Past `ulimit -f` a write then fails, and the command lives to say so. */
+   /* Ignore SIGXFSZ, so that exceeding `ulimit -f` makes write() fail instead
+    * of killing the command, and the error can be reported.
+    */
    signal(SIGXFSZ, SIG_IGN);
 
    g_autofree char *target = resolve(path);

@@ -1,6 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The result files. The extension of each picks its writer. */
+/* This folder writes an analysed profile in each output format: the summary for
+ * a terminal, .csv, .json, .trace.json, .html and .folded. There is one writer
+ * for each format (see writers.h), and it serves all APIs. Writers do not judge
+ * the data themselves, so every format gives the same verdict. They stream the
+ * rows, because there can be millions.
+ *
+ * This header picks the writer by a file's extension, and replaces files in
+ * such a way that a failure never destroys an earlier result.
+ */
 
 #pragma once
 
@@ -8,17 +16,21 @@
 
 #include "profiler/analysis/analysis.h"
 
-/* Before the run, so that it is not in vain. Returns an exit status, after a
- * message if the extension is unknown or the file cannot be written.
+/* Checks that the extension is known and that the file can be written. Call it
+ * before the run, so that a long run is not wasted. Returns an exit status, and
+ * prints an error unless that is EXIT_SUCCESS.
  */
 int output_check(const char *path);
 
-/* Leaves an older file alone unless the new one is complete, and keeps its
- * mode.
+/* Writes the file. An existing file is replaced only when the new one is
+ * complete, and its permissions are kept. On failure, prints an error and
+ * returns false.
  */
 bool output_write(const char *path, const struct analysis *analysis);
 
-/* The same two steps, for a file whose writer the caller chooses. */
+/* Like output_check() and output_write(), but the caller supplies the writer,
+ * and the extension does not matter.
+ */
 typedef void file_writer(FILE *file, const void *data);
 int output_check_place(const char *path);
 bool output_write_with(const char *path, file_writer *writer, const void *data);

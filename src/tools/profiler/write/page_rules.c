@@ -117,7 +117,7 @@ describe_idle_reasons(void)
    return reasons;
 }
 
-/* Which processor a frame of each cause waited for. */
+/* Returns an object that says, for each cause, what its frames waited for. */
 static json_t *
 describe_sides(void)
 {

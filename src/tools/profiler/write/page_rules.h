@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The rules of model/rules.h, as page/analysis/verdict.js reads them. */
+/* Converts the verdict's rules (model/rules.h) to the JSON that
+ * page/analysis/verdict.js reads.
+ */
 
 #pragma once
 
@@ -8,7 +10,9 @@
 
 #include "profiler/analysis/analysis.h"
 
-/* Such as "cause_ns.gpu". Each device's busy time follows SUM_COUNT. */
+/* Returns the report's name for an enum sum, such as "cause_ns.gpu". SUM_COUNT
+ * + n stands for the busy time of device n.
+ */
 const char *sum_name(unsigned sum);
 
 json_t *describe_rules(const struct analysis *analysis);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The summary for a terminal. */
+/* Writes the text summary, for a terminal or a .txt file. */
 
 #include <inttypes.h>
 #include <string.h>
@@ -45,7 +45,9 @@ put_sentences(FILE *file, const char *heading, const GPtrArray *sentences)
    }
 }
 
-/* A remark on a figure that leaves frames out, or "". */
+/* Returns a remark that says how many frames lack this column's value, or "" if
+ * none does.
+ */
 static const char *
 gap_in_frames(const struct analysis *analysis, int column)
 {
@@ -68,7 +70,9 @@ put_percentiles(FILE *file, const char *name, const GArray *times_ns,
               format_value(percentile(times_ns, 100), "ns").text, remark);
 }
 
-/* The text of a timed call does not say which function made it. */
+/* Returns the culprit's description. If that names only an API call, the
+ * function that made the call is added.
+ */
 static const char *
 culprit_line(const struct culprit *culprit)
 {

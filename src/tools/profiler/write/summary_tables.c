@@ -20,7 +20,7 @@ static const struct listing {
    const char *title;
    const char *further_columns;
 } listings[] = {
-   {TOTAL_PROGRAM, 5, NULL /* the API's word */, " ctx program"},
+   {TOTAL_PROGRAM, 5, NULL /* use api::code_noun */, " ctx program"},
    {TOTAL_PASS, 5, "passes", " ctx pass framebuffer"},
    {TOTAL_GROUP, 5, "debug groups", ""},
    {TOTAL_DRAW, LISTED_DRAWS, "draws", " ctx pass  draw program  call"},
@@ -32,7 +32,9 @@ summary_end_line(FILE *file, const char *text)
    fprintf(file, "%s%s\n", text[0] ? "  " : "", text_printable(text));
 }
 
-/* Ends a total's line, with how much of it is missing. */
+/* Ends a total's line with its name, and says how many of its rows have no
+ * value, if any.
+ */
 static void
 end_total(FILE *file, const struct total *total, const char *name)
 {
@@ -92,7 +94,9 @@ put_listing(FILE *file, const struct analysis *analysis,
               ? "; fragments are modelled"
               : "",
            listing->further_columns);
-   /* One without any value may be the costliest, so some of those are shown. */
+   /* A total without any value ranks last, but could really be the costliest.
+    * So some of those are listed even beyond the usual length.
+    */
    for (unsigned i = 0, room = listing->length; i < totals->len; i++) {
       const struct total *total = totals->pdata[i];
       if (i >= listing->length && (!isnan(total->total) || !room))

@@ -12,5 +12,7 @@ void summary_put_context_tables(FILE *file, const struct analysis *analysis);
 void summary_put_functions(FILE *file, const struct analysis *analysis);
 void summary_put_queue_tables(FILE *file, const struct analysis *analysis);
 
-/* Ends a line with a text that may be the program's, or empty. */
+/* Prints the text and a newline. The text may come from the profiled program,
+ * so its control characters are replaced.
+ */
 void summary_end_line(FILE *file, const char *text);

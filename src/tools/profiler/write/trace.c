@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The Trace Event format, which Perfetto's UI opens. Each context is a process,
- * and so is each device, with a thread for each of its queues. A frame stands
- * once, with the context that ended it.
+ * Writes the Trace Event format, which Perfetto's UI opens. That format has
+ * only processes and threads. So each context becomes a process, and so does
+ * each device, with a thread for each of its queues. A frame appears only once,
+ * under the context that ended it.
  */
 
 #include <inttypes.h>
@@ -13,24 +14,27 @@
 #include "trace_threads.h"
 #include "writers.h"
 
-/* A context's threads: the CPU's frames, then one for each level. Their ids
- * must differ between processes.
+/* The thread ids of a context's tracks: one for frames on the CPU, and one for
+ * each enum spool_level on the GPU. No two processes may share a thread id.
  */
 #define CPU_THREAD(context)        (1000001 + 10 * (context))
 #define GPU_THREAD(context, level) (CPU_THREAD(context) + 1 + (level))
 #define FIRST_DEVICE_PROCESS       500000000
 #define FIRST_QUEUE_THREAD         1000000000
 
-/* Slices of one thread must not overlap in part, so a queue whose commands
- * overlap has further threads. Past this many, they become async slices.
+/* Two slices of one thread must not partly overlap, so a queue gets extra
+ * threads for commands that run at the same time. Commands that would need more
+ * threads than this are written as async slices.
  */
 #define MAX_QUEUE_THREADS 32
 
 struct context_track {
    int64_t context;
-   double frame_end_ns; /* of the latest slice among the GPU's frames */
+   double frame_end_ns; /* the end of the last slice on the GPU's frame track */
 
-   /* The latest row's end, and which counter tracks it has left above 0. */
+   /* The end of the last row, and for each metric whether the last value on its
+    * counter track was other than 0.
+    */
    double row_end_ns;
    bool is_raised[];
 };
@@ -48,21 +52,25 @@ struct trace {
    const struct profile *profile;
    uint64_t count;
 
-   GHashTable *contexts; /* struct context_track, by number */
+   GHashTable *contexts; /* struct context_track, by the context's number */
    GHashTable *gpu_clock;
-   struct extent frame; /* over all contexts; it starts at NaN while empty */
 
-   /* The pass that the latest draws add up to. */
+   /* The current frame's GPU work in all contexts. Its start_ns is NaN until
+    * the frame has a row.
+    */
+   struct extent frame;
+
+   /* The current pass, which is built by adding up its draws. */
    struct row pass;
    struct row_sum pass_draws;
    struct extent pass_extent;
 
-   struct queue_track *queues; /* then one for the builds */
+   struct queue_track *queues; /* one for each of profile::queues */
    int64_t thread_count;
    int64_t async_count;
 };
 
-/* Releases the event. */
+/* Writes an event, and takes over the caller's reference to it. */
 static void
 put_event(struct trace *trace, json_t *event)
 {
@@ -77,7 +85,7 @@ put_thread_event(json_t *event, void *trace)
    put_event(trace, event);
 }
 
-/* Thread 0 stands for the process. */
+/* Names a thread, or the process itself if "thread" is 0. */
 static void
 put_name(struct trace *trace, json_int_t process, json_int_t thread,
          const char *name)
@@ -128,7 +136,9 @@ name_context(struct trace *trace, const struct context *context)
                            plurals[level]));
 }
 
-/* The frame is NULL for a pass or a draw. */
+/* Writes the slice of a draw, pass or frame. "frame" is NULL unless the slice
+ * is for a frame.
+ */
 static void
 put_context_slice(struct trace *trace, const struct row *row,
                   const struct frame *frame, int64_t thread,
@@ -165,7 +175,10 @@ put_context_slice(struct trace *trace, const struct row *row,
              thread, extent.end_ns - extent.start_ns, arguments);
 }
 
-/* Perfetto names a counter's track by the event's name and its argument's. */
+/* Writes one value of a counter track. Perfetto joins the names of the event
+ * and of its argument to name the track, so the argument is named after the
+ * unit.
+ */
 static void
 put_counter(struct trace *trace, struct context_track *track, unsigned column,
             double time_ns, double value)
@@ -183,8 +196,9 @@ put_counter(struct trace *trace, struct context_track *track, unsigned column,
    track->is_raised[column] = value != 0;
 }
 
-/* A track holds its value until the next, so it is set to 0 when its work ends,
- * unless the next value follows at once. The last call has no values.
+/* Writes a row's values to the counter tracks. Perfetto shows a value until the
+ * next one, so a track is set to 0 at the end of a row, unless another value
+ * follows at once. Passing NULL as "values" ends all tracks.
  */
 static void
 put_counters(struct trace *trace, struct context_track *track,
@@ -228,7 +242,7 @@ extend(struct extent *extent, struct extent part)
                              fmax(extent->end_ns, part.end_ns)};
 }
 
-/* For a row that was measured as one. */
+/* Places a measured row on the GPU's timeline, and writes its counters. */
 static struct extent
 place_on_gpu(struct trace *trace, const struct row *row)
 {
@@ -284,7 +298,9 @@ put_frame(struct frame *frame, void *data)
    if (isnan(trace->frame.start_ns) && row->draw_count)
       place_on_gpu(trace, row);
 
-   /* Perfetto drops slices that overlap, and another context may lag. */
+   /* If another context was still working on the previous frame, the two frames
+    * overlap. Perfetto would drop such a slice, so start it later.
+    */
    if (!isnan(trace->frame.start_ns)) {
       const struct extent extent = {
          fmax(trace->frame.start_ns, track->frame_end_ns),

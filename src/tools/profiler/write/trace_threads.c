@@ -10,7 +10,9 @@
 
 #include <inttypes.h>
 
-/* Beyond the numbers that trace.c gives to contexts, and below its devices. */
+/* The first process and thread ids for these tracks. They lie above the ids
+ * that trace.c gives to contexts, and below those that it gives to devices.
+ */
 #define FIRST_PROCESS 400000000
 #define FIRST_TRACK   300000000
 
@@ -19,9 +21,11 @@ struct thread_tracks {
    event_writer *put;
    void *data;
    int64_t process;
-   int64_t state_track; /* the stacks' track is the next */
+   int64_t state_track; /* the track of call stacks has this id plus 1 */
 
-   /* What the open slices show. Both are NONE before the first sample. */
+   /* The state and stack of the slices that are open. Both are NONE before the
+    * first sample.
+    */
    int state;
    int64_t stack;
    double end_ns;
@@ -37,7 +41,7 @@ put_name(const struct thread_tracks *tracks, int64_t track, const char *name)
                tracks->data);
 }
 
-/* Without a name it ends the innermost slice. */
+/* Begins a slice, or ends the innermost open one if "name" is NULL. */
 static void
 put_edge(const struct thread_tracks *tracks, int64_t track, double time_ns,
          const char *name, const char *category)
@@ -69,7 +73,8 @@ depth_of(const struct stacks *stacks, int64_t stack)
    return depth;
 }
 
-/* Ends the slices up to the two stacks' common caller, and begins those below.
+/* Switches to a new call stack. It ends the slices of the functions that are
+ * only in the old stack, and begins slices for those only in the new one.
  */
 static void
 change_stack(struct thread_tracks *tracks, int64_t stack, double time_ns)
@@ -116,7 +121,7 @@ add_sample(const struct sample *sample, void *data)
    if (sample->state != tracks->state)
       change_state(tracks, sample->state, sample->start_ns);
 
-   /* A sample without a stack is no reason to cut its neighbours' slices. */
+   /* If a sample has no stack, keep the previous stack's slices open. */
    if (sample->stack != NONE)
       change_stack(tracks, sample->stack, sample->start_ns);
    tracks->end_ns = sample->start_ns + sample->duration_ns;

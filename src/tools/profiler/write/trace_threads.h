@@ -8,7 +8,7 @@
 
 #include "profiler/analysis/analysis.h"
 
-/* It releases the event. */
+/* Writes an event, and takes over the caller's reference to it. */
 typedef void event_writer(json_t *event, void *data);
 
 void trace_put_threads(const struct analysis *analysis, event_writer *put,

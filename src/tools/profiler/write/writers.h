@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One writer for each format, in the file of its name. */
+/* The writer of each output format. write_csv() is in csv.c, and so on. */
 
 #pragma once
 

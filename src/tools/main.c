@@ -68,7 +68,9 @@ print_help(const struct subcommand *command)
    return EXIT_SUCCESS;
 }
 
-/* NULL after a usage error. */
+/* Returns the subcommand with this name. If there is none, prints a usage error
+ * and returns NULL.
+ */
 static const struct subcommand *
 find_subcommand(const char *name)
 {
@@ -99,7 +101,9 @@ command_help(int argc, char **argv)
    return command ? print_help(command) : CLI_EXIT_USAGE;
 }
 
-/* `words` start with the subcommand's name, within the whole of argv. */
+/* Runs a subcommand. "words" is the tail of argv that starts with its name. The
+ * whole argv is needed to restart the process for --simulate.
+ */
 static int
 start(int word_count, char **words, char **argv, struct common_options *common)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The subcommands. */
+/* Declares the subcommands, and the functions through which one subcommand
+ * hands over to code in another folder.
+ */
 
 #pragma once
 
@@ -19,14 +21,16 @@ extern const struct subcommand run_command;
 extern const struct subcommand setup_command;
 extern const struct subcommand top_command;
 
-/* What `info` and `list` do where the GL driver is not ours. */
+/* The implementations of `info` and `list` for a GL driver that is not ours. */
 int command_info_gl(bool json);
 int command_list_gl(const char *pattern, const char *set_name, bool json);
 
-/* What `list` does with several counters, on either kind of driver. */
+/* Implements `list` when it is given several counters, with any driver: it
+ * shows how many replay passes they need.
+ */
 int command_list_passes(const GPtrArray *names, bool json);
 
-/* The two halves of `report`. */
+/* `report` has separate options and code for recordings and for profiles. */
 extern const struct option_spec report_recording_options[];
 extern const struct option_spec report_profile_options[];
 int command_report_recording(int argc, char **argv);

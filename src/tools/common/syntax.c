@@ -60,7 +60,9 @@ syntax_options_of(const struct subcommand *command)
    return options;
 }
 
-/* "  -o, --output FILE" */
+/* Returns an option's heading in --help, such as "-o, --output FILE" with its
+ * indentation. The caller frees it.
+ */
 static char *
 heading_of(const struct option_spec *option)
 {
@@ -105,8 +107,8 @@ syntax_print_options(const struct subcommand *command)
    }
 }
 
-/* getopt_long() on the entered subcommand's tables. It prints nothing, and
- * returns ':' for a missing value.
+/* Calls getopt_long() with the options of the subcommand that was passed to
+ * syntax_enter(). It prints no errors, and returns ':' for a missing value.
  */
 static int
 next_key(int argc, char **argv, bool keeps_order)
@@ -166,7 +168,9 @@ syntax_enter(const struct subcommand *command, int argc, char **argv,
    entered = command;
    optind = 0; /* Makes getopt_long() start afresh. */
 
-   /* In order, so that argv stays as it is for a restart on the simulator. */
+   /* Keep getopt_long() from reordering argv, because --simulate restarts the
+    * process with the same argv.
+    */
    for (int at = 1, key; (key = next_key(argc, argv, true)) != -1;
         at = optind) {
       if (key == '?' || key == ':') {

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The command line, as tables. Each subcommand has one, from which come its
- * parsing, its --help, the suggestions for a mistyped option, and the shells'
- * completion.
+ * Each subcommand describes its command line in tables. The parser, --help, the
+ * suggestions for a mistyped option and the shell completion all use those
+ * tables.
  */
 
 #pragma once
@@ -12,7 +12,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* What a shell can complete an option's value or an operand to. */
+/* The kind of an option's value or of an operand, for shell completion. */
 enum value_kind {
    VALUE_NOTHING,
    VALUE_FILE,
@@ -21,28 +21,32 @@ enum value_kind {
    VALUE_COUNTERS,
    VALUE_SET,
    VALUE_SUBCOMMAND,
-   VALUE_PROGRAM, /* all that follows it is the program's */
+   VALUE_PROGRAM, /* a program; all later arguments are passed to it */
 };
 
-/* A table of them ends with one that has no name. */
+/* Describes one option. A table of these ends with a NULL name. */
 struct option_spec {
    const char *name;
-   int key;           /* what syntax_next_option() returns for it */
-   const char *value; /* its name in --help; NULL if the option takes none */
-   const char *help;  /* NULL leaves it out of --help and of completion */
-   bool is_letter;    /* the key is its short form too */
+   int key;           /* what syntax_next_option() returns for the option */
+   const char *value; /* the value's name in --help; NULL if it takes none */
+   const char *help;  /* NULL hides the option from --help and completion */
+   bool is_letter;    /* "key" is also the short option, as in -o */
    enum value_kind kind;
-   const char *const *choices; /* for VALUE_CHOICE; NULL ends them */
+   const char *const *choices; /* for VALUE_CHOICE; ends with NULL */
 };
 
-/* main() acts on these, so a subcommand never sees them. */
+/* The keys of the options that are handled before a subcommand starts. The
+ * subcommand itself never sees them.
+ */
 enum {
    KEY_HELP = 'h',
    KEY_SIMULATE = 256,
    KEY_DRIVER,
 };
 
-/* With `keeps_order`, an operand comes as an option with this key. */
+/* If subcommand::keeps_order is set, syntax_next_option() returns this key for
+ * each operand, with the operand in optarg.
+ */
 #define KEY_OPERAND 1
 
 #define MAX_OPTION_TABLES 6
@@ -50,11 +54,11 @@ enum {
 struct subcommand {
    const char *name;
    const char *summary;
-   const char *usage;    /* what --help says before the options */
-   const char *epilogue; /* and after them; may be NULL */
+   const char *usage;    /* what --help prints before the options */
+   const char *epilogue; /* what it prints after them; may be NULL */
 
-   /* Each takes --simulate and --help beside these. Of two options with one
-    * name, the first counts.
+   /* The subcommand's option tables. --simulate and --help are added to them.
+    * If two options have the same name, the first is used.
     */
    const struct option_spec *options[MAX_OPTION_TABLES];
    enum value_kind operands;
@@ -64,27 +68,32 @@ struct subcommand {
    int (*main)(int argc, char **argv);
 };
 
-/* Tables of one option each: --driver, and --json with the key 'j'. */
+/* Two shared tables with one option each: --driver, and --json (key 'j'). */
 extern const struct option_spec driver_option[];
 extern const struct option_spec json_option[];
 
-/* All of its struct option_spec, in the order of --help. */
+/* Returns all options (struct option_spec) of the subcommand, in the order of
+ * --help. The caller frees the array.
+ */
 GPtrArray *syntax_options_of(const struct subcommand *command);
 
 void syntax_print_options(const struct subcommand *command);
 
-/* What the options that main() acts on have asked for. */
+/* The values of the options that every subcommand accepts. */
 struct common_options {
-   const char *device; /* of --simulate, or NULL */
+   const char *device; /* the value of --simulate, or NULL */
    bool wants_help;
 };
 
-/* Checks that argv has only the subcommand's options, each with its value, and
- * takes those that main() acts on. From then on syntax_next_option() reads that
- * subcommand's, from the start. False after a usage error.
+/* Checks that argv has only valid options of the subcommand, and handles
+ * --help, --simulate and --driver. Afterwards, syntax_next_option() returns the
+ * subcommand's options from the start of argv. On a usage error, prints it and
+ * returns false.
  */
 bool syntax_enter(const struct subcommand *command, int argc, char **argv,
                   struct common_options *common);
 
-/* As getopt_long(), but it has no mistake left to find. */
+/* Returns the next option's key, or -1 at the end, like getopt_long(). It
+ * cannot fail, because syntax_enter() has already checked the options.
+ */
 int syntax_next_option(int argc, char **argv);

@@ -46,7 +46,9 @@ write_file(const struct analysis *analysis, const char *path)
    return true;
 }
 
-/* The analysis has had its use of them. */
+/* Removes the shader and kernel sources from the outputs, for --no-sources.
+ * This happens only after the analysis, which needs them.
+ */
 static void
 leave_out_sources(const struct analysis *analysis)
 {
@@ -66,13 +68,17 @@ deliver_analysis(const struct analysis *analysis, const GPtrArray *paths)
 
    bool is_saved = true;
    if (!paths->len && analysis_has_work(analysis)) {
-      /* A reader that has seen enough, such as head(1), has lost nothing. */
+      /* It is not an error if the reader closes the pipe early, as head(1)
+       * does.
+       */
       signal(SIGPIPE, SIG_IGN);
       write_summary(stdout, analysis);
       is_saved = (fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE;
    }
 
-   /* The summary has said that, and so has the error for an empty run. */
+   /* Warn of the problems only if files are written. Otherwise the summary, or
+    * the error about an empty run, has already listed them.
+    */
    if (paths->len && analysis_has_work(analysis)) {
       FOR_EACH(const char, problem, analysis->profile->problems)
          cli_warning("the profile is incomplete: %s", text_printable(problem));
@@ -117,7 +123,9 @@ warn_of_another_driver(struct profile *profile)
                    profile->first.device);
 }
 
-/* False if it was by an error. */
+/* Reports the rows that a round lost. Returns false if the cause was an error
+ * in writing or reading the spool.
+ */
 static bool
 warn_of_lost_rows(const struct round *round)
 {
@@ -163,7 +171,7 @@ deliver_analyse_run(struct analysis *analysis, struct profile *profile)
    deliver_open_spools(profile);
    analysis_init(analysis, profile, ALL_FRAMES);
 
-   /* Reading may have come upon a damaged record. */
+   /* The analysis has read all rows, and may have found damaged records. */
    spool_note_problems(profile);
 
    const struct round *lead = profile_first_round(profile);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* crocus-perf report, for a profile: the analysis again, into any output. */
+/* `crocus-perf report` for a profile. It analyses a saved profile or a kept
+ * spool folder again, and writes the result in any output format.
+ */
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +23,9 @@ const struct option_spec report_profile_options[] = {
    {0},
 };
 
-/* A pipe cannot be looked into without taking its bytes. */
+/* Guesses whether the path is a profile rather than a recording. A pipe is
+ * judged by its name only, because reading from it would consume its data.
+ */
 bool
 report_is_profile(const char *path)
 {
@@ -36,7 +40,9 @@ report_is_profile(const char *path)
       fclose(file);
    }
 
-   /* A recording has zeros in its first bytes, whatever its name. */
+   /* Trust the extension unless the file starts with binary data. A recording
+    * always has zero bytes near its start.
+    */
    if (g_str_has_suffix(path, ".json") && strlen(start) == size_B)
       return true;
    const char *byte_order_mark_and_spaces = "\xef\xbb\xbf \t\r\n";

@@ -50,7 +50,9 @@ const struct option_spec request_options_of_run[] = {
    {0},
 };
 
-/* Its index among three choices, or -1 after a message. */
+/* Returns the index of the word among exactly three choices. If it is none of
+ * them, prints an error and returns -1.
+ */
 static int
 parse_choice(const char *option, const char *word, const char *const *choices)
 {

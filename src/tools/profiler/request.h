@@ -1,6 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What `run`, `replay` and `compare` share: their options. */
+/* Parses the options that `run`, `replay` and `compare` have in common.
+ *
+ * These subcommands are put together in this folder. Each parses its options
+ * into a struct request, plans the counters (counters/), starts the program
+ * (launch/), reads what the layers recorded (read/), analyses it (analysis/)
+ * and writes the outputs (write/). The steps share only the structs in model/,
+ * so a saved profile can enter at the reading step. model/profile.h is the best
+ * place to start reading.
+ */
 
 #pragma once
 
@@ -10,8 +18,8 @@
 
 struct request {
    struct profile profile;
-   GPtrArray *names;   /* from -c; empty for the default */
-   GPtrArray *outputs; /* paths */
+   GPtrArray *names;   /* the counters given with -c; empty for the default */
+   GPtrArray *outputs; /* the paths given with -o */
    bool leaves_out_stacks;
    uint32_t repeat;
    struct steering_options steering;
@@ -22,18 +30,22 @@ extern const struct option_spec request_options_of_run[];
 
 #define REQUEST_CONTINUE (-1)
 
-/* Leaves the operands in profile::command. Returns REQUEST_CONTINUE or an exit
- * status; clear the profile either way.
+/* Initialises the request from the command line, and stores the program and its
+ * arguments in profile::command. Returns REQUEST_CONTINUE, or an exit status if
+ * the command should end. The caller must clear request::profile in either
+ * case.
  */
 int request_parse(struct request *request, bool is_replay, int argc,
                   char **argv);
 
-/* The steps of request_parse(), for a subcommand with further options. The last
- * two return false after a message.
+/* The separate steps of request_parse(), for a subcommand that has options of
+ * its own. On a usage error, the last two print it and return false.
  */
 void request_init(struct request *request);
 bool request_take_option(struct request *request, int key, char *argument);
 bool request_end_options(struct request *request);
 
-/* Before each run of --repeat, counted from 0. False after the last. */
+/* Prepares run number "run" of --repeat, counted from 0. Returns false if all
+ * runs are done.
+ */
 bool request_begin_run(struct request *request, unsigned run);

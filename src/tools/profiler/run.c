@@ -13,7 +13,9 @@ static const char usage[] =
    "Usage: crocus-perf run [OPTION]... [--] PROGRAM [ARGUMENT]...\n"
    "Profile an unmodified " API_NAMES " program, and end as it ends.";
 
-/* Repeats only a program that succeeds. Returns the last run's wait status. */
+/* Runs the program as often as --repeat says, but stops after a run that fails
+ * or is interrupted. Returns the last run's wait status.
+ */
 static int
 launch_runs(struct request *request)
 {
@@ -31,7 +33,7 @@ launch_runs(struct request *request)
         run++) {
       status =
          launch_round(&launch, profile->rounds->pdata[0], &profile->options);
-      launch.sampled = NULL; /* only the first run keeps its details */
+      launch.sampled = NULL; /* only the first run samples call stacks */
    }
    return status;
 }

@@ -49,7 +49,10 @@ apis_is_driver(const char *path)
    return false;
 }
 
-/* For a variable that the program had when it loaded the API. */
+/* If the layer found an environment variable that kept the API's loader from
+ * starting it, returns a message that names the variable. Otherwise returns
+ * NULL.
+ */
 static const char *
 blame_variable(const struct spool_session *session, enum layer_api api)
 {
@@ -78,7 +81,9 @@ apis_unseen(const struct spool_session *session)
                    "layer. Put ocl-icd 2.3.0 or later, or Khronos's loader, in "
                    "LD_LIBRARY_PATH";
 
-   /* Many programs load Vulkan only to see whether it is there. */
+   /* Many programs load Vulkan only to see whether it is available, so blame it
+    * only if nothing else was measured.
+    */
    if (session->uses_api[LAYER_API_VULKAN] &&
        !session->has_layer[LAYER_API_VULKAN] && !session->context_count &&
        !session->stream_count)

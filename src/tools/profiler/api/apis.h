@@ -22,13 +22,15 @@
 extern const struct api *const context_api;
 extern const struct api *const queue_api;
 
-/* Those whose work can be on the tracks of queues, up to NULL. */
+/* The APIs whose work can be shown as queues. The array ends with NULL. */
 extern const struct api *const queue_apis[];
 
-/* For spool_context::api. */
+/* Returns the descriptor for a value of spool_context::api. */
 const struct api *apis_of_context(uint32_t api);
 
-/* By the name that a row, a context or a queue has in a file. */
+/* Returns the descriptor for an API's name in a saved file, or "otherwise" if
+ * the name is NULL or unknown.
+ */
 const struct api *apis_named(const char *name, const struct api *otherwise);
 
 /* Whether the library at that path is a driver for one of the APIs. */

@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-/* The loaders, the drivers, and the compilers that the drivers use. */
+/* Patterns for the file names of API loaders, of drivers, and of the compilers
+ * that drivers use.
+ */
 static const char *const driver_modules[] = {
    "libGL.so*",   "libGLX*",        "libGLES*",    "libGLdispatch*",
    "libEGL*",     "libOpenGL.so*",  "libglapi*",   "libgbm*",
@@ -21,8 +23,9 @@ static const char *const timed_gl_calls[] = {
    NULL,
 };
 
-/* OpenCL's loader jumps to the layer, whose functions have other names. The
- * layer times all the calls that take long.
+/* A call stack does not show which OpenCL call was made, because the loader
+ * jumps straight to our layer, whose functions have other names. The layer
+ * times every OpenCL call that can take long, so all count as timed.
  */
 #define ANY_OPENCL_CALL "an OpenCL call"
 
@@ -75,8 +78,9 @@ is_driver_module(const char *name)
    return matches_any(driver_modules, name);
 }
 
-/* A layer's entry for glFoo is named glFoo, glFoo_linked or glFoo.lookup,
- * and the one for vkFoo is named vkFoo.layer or layer_vkFoo.
+/* Implements driver_code::call_of. Our layers' entry points are named glFoo,
+ * glFoo_linked or glFoo.lookup for glFoo, and vkFoo.layer or layer_vkFoo for
+ * vkFoo, so those additions are removed.
  */
 static const char *
 call_of(const char *module, const char *function)

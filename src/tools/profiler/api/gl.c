@@ -9,7 +9,9 @@
 #include "glsl.h"
 #include "layers/apis.h"
 
-/* The profiler's own. The others are the driver's. */
+/* The statuses that the GL layer sets itself. Any other status comes from the
+ * driver, and status_name() asks libcrocus-perf for its name.
+ */
 static const struct status statuses[] = {
    {SPOOL_PROGRAM_QUERY, "program query",
     "The program needed a query that the profiler was using, and got it. The "

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* apitrace's player is one more program to run under the layer, once a round.
+/* `crocus-perf replay` runs apitrace's player with the GL layer loaded, just as
+ * `run` would run any program. It does so once for each replay pass.
  */
 
 #include "replay.h"
@@ -30,7 +31,7 @@ static const char usage[] =
 
 struct progress {
    struct profile *profile;
-   GBytes *trace_index; /* NULL if there is none */
+   GBytes *trace_index; /* NULL if the trace could not be indexed */
    gint64 shown_at_us;
    bool is_terminal;
    uint64_t frame_count;
@@ -135,8 +136,9 @@ is_echo(const char *line)
           g_str_has_prefix(line, "renderableType");
 }
 
-/* Passes the player's warnings on, each once, without its echo of the traced
- * program's path and EGL config. False if it says that the trace breaks off.
+/* Prints each of the player's warnings once. It skips the lines in which the
+ * player only repeats the traced program's path and EGL config. Returns false
+ * if the player reported that the trace is truncated.
  */
 static bool
 relay_warnings(struct profile *profile, const struct round *round,

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The steps of `replay`, which `compare` takes too. */
+/* The steps of `crocus-perf replay`. `compare` also uses them to play traces.
+ */
 
 #pragma once
 
@@ -8,18 +9,20 @@
 #include "trace_lists.h"
 
 struct trace_file {
-   const char *name; /* as the user gave it */
+   const char *name; /* the path as the user typed it, for messages */
    char *path;
    struct trace_lists lists;
 };
 
 struct playing {
    const struct steering_options *steering;
-   bool is_quiet;      /* no progress bar, and none of the player's warnings */
-   gint64 deadline_us; /* as launch::deadline_us */
+   bool is_quiet; /* show neither the progress bar nor the player's warnings */
+   gint64 deadline_us; /* see launch::deadline_us */
 };
 
-/* False after an error message. Close the file either way. */
+/* Checks and indexes the trace. On failure, prints an error and returns false.
+ * The caller must call replay_close_trace() in either case.
+ */
 bool replay_open_trace(struct trace_file *file, const char *shown,
                        const struct spool_options *options);
 void replay_close_trace(struct trace_file *file);
@@ -27,8 +30,9 @@ void replay_close_trace(struct trace_file *file);
 /* Plans the replay passes. Returns REQUEST_CONTINUE or an exit status. */
 int replay_plan(struct request *request);
 
-/* Plays the trace once for each of the profile's rounds. False if one failed,
- * or if the trace breaks off; the profile then still has its first frames.
+/* Plays the trace once for each of the profile's rounds. Returns false if a
+ * round failed or the trace is truncated. The profile then still has the frames
+ * that were played.
  */
 bool replay_play(struct profile *profile, const struct trace_file *file,
                  const struct playing *playing);

@@ -30,10 +30,27 @@
 
 static bool has_steady_counter;
 
-/* On CPUs before 2008 the counter stops in sleep or follows the CPU's clock.
- * The kernel tests it, and compares it among the cores, before it makes the
- * counter its clock source. Where the kernel's choice is hidden, we ask the
- * CPU.
+#if defined(__x86_64__) || defined(__i386__)
+static bool
+cpu_has_invariant_counter(void)
+{
+   enum {
+      POWER_MANAGEMENT_LEAF = 7,
+      INVARIANT_TSC = 1 << 8
+   };
+   unsigned unused, features;
+   return __get_cpuid(0x80000000 + POWER_MANAGEMENT_LEAF, &unused, &unused,
+                      &unused, &features) &&
+          (features & INVARIANT_TSC);
+}
+#endif
+
+/* On some machines the counter stops in sleep, follows the CPU's frequency, or
+ * differs between cores. The kernel tests for all that before it makes the
+ * counter its clock source, and any other choice usually means that a test
+ * failed. The exception is kvm-clock, which a virtual machine may use with a
+ * good counter or a bad one. There, and if the kernel's choice is hidden, ask
+ * the CPU.
  */
 static void
 check_counter(void)
@@ -44,19 +61,11 @@ check_counter(void)
       open("/sys/devices/system/clocksource/clocksource0/current_clocksource",
            O_RDONLY | O_CLOEXEC);
    char source[16] = "";
-   if (fd >= 0 && read(fd, source, sizeof(source) - 1) > 0) {
-      has_steady_counter =
-         strcmp(source, "tsc\n") == 0 || strcmp(source, "kvm-clock\n") == 0;
-   } else {
-      enum {
-         POWER_MANAGEMENT_LEAF = 7,
-         INVARIANT_TSC = 1 << 8
-      };
-      unsigned unused, features;
-      has_steady_counter = __get_cpuid(0x80000000 + POWER_MANAGEMENT_LEAF,
-                                       &unused, &unused, &unused, &features) &&
-                           (features & INVARIANT_TSC);
-   }
+   const bool is_hidden = fd < 0 || read(fd, source, sizeof(source) - 1) <= 0;
+   if (is_hidden || strcmp(source, "kvm-clock\n") == 0)
+      has_steady_counter = cpu_has_invariant_counter();
+   else
+      has_steady_counter = strcmp(source, "tsc\n") == 0;
    if (fd >= 0)
       close(fd);
    errno = saved_errno;

@@ -181,6 +181,92 @@ interruptions(void)
    CHECK(handled == 0);
 }
 
+/* Each of these calls fails with EINTR only after it has run a handler. Nearly
+ * all of the thread's time goes into the calls, so timers expire within them.
+ */
+static void
+masked_waits(void)
+{
+   sigset_t one, none;
+   sigemptyset(&none);
+   sigemptyset(&one);
+   sigaddset(&one, SIGUSR1);
+   sigprocmask(SIG_SETMASK, &one, NULL);
+   signal(SIGUSR1, count_signal);
+   const int epoll = epoll_create1(0);
+   struct epoll_event event;
+
+   const long long end_ns = time_ns(CLOCK_THREAD_CPUTIME_ID) + 300000000;
+   while (time_ns(CLOCK_THREAD_CPUTIME_ID) < end_ns) {
+      for (int call = 0; call < 4; call++) {
+         handled = 0;
+         kill(getpid(), SIGUSR1);
+         const int result = call == 0   ? sigsuspend(&none)
+                            : call == 1 ? ppoll(NULL, 0, NULL, &none)
+                            : call == 2
+                               ? pselect(0, NULL, NULL, NULL, NULL, &none)
+                               : epoll_pwait(epoll, &event, 1, -1, &none);
+         CHECK(result == -1 && errno == EINTR && handled == 1);
+      }
+   }
+   busy(60);
+}
+
+static void *
+wait_on_pipe(void *end)
+{
+   const int epoll = epoll_create1(0);
+   struct epoll_event event = {EPOLLIN};
+   epoll_ctl(epoll, EPOLL_CTL_ADD, *(int *)end, &event);
+   CHECK(epoll_wait(epoll, &event, 1, -1) == 1);
+   return NULL;
+}
+
+/* Linux gives the signal of a CPU-time timer to the thread that is running, so
+ * it never interrupts the other thread's wait.
+ */
+static void
+profile_beside_thread(bool thread_blocks_signals)
+{
+   int ends[2];
+   pthread_t thread;
+   sigset_t all, old;
+   sigfillset(&all);
+   CHECK(pipe(ends) == 0);
+   sigprocmask(SIG_BLOCK, thread_blocks_signals ? &all : NULL, &old);
+   CHECK(pthread_create(&thread, NULL, wait_on_pipe, ends) == 0);
+   sigprocmask(SIG_SETMASK, &old, NULL);
+
+   signal(SIGPROF, count_signal);
+   setitimer(ITIMER_PROF, &(struct itimerval){{0, 10000}, {0, 10000}}, NULL);
+   busy(200);
+   setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
+   CHECK(handled > 0);
+   CHECK(write(ends[1], "", 1) == 1 && pthread_join(thread, NULL) == 0);
+}
+
+static void
+own_profiler(void)
+{
+   profile_beside_thread(true);
+}
+
+static void
+own_profiler_and_thread(void)
+{
+   profile_beside_thread(false);
+}
+
+/* As Chromium does, this bypasses libc, which would keep its own signals. */
+static void
+default_actions(void)
+{
+   const uint64_t action[4] = {0};
+   for (int number = 1; number <= 64; number++)
+      syscall(SYS_rt_sigaction, number, action, NULL, sizeof(uint64_t));
+   busy(100);
+}
+
 static void *
 wait_for_new_id(void *unused)
 {
@@ -375,9 +461,34 @@ large_signal_stack(void)
    run_on_signal_stack(1 << 16);
 }
 
+static KEEP void
+forget_signal_stack(void)
+{
+   char local[1 << 16];
+   CHECK(sigaltstack(&(stack_t){local, 0, sizeof(local)}, NULL) == 0);
+}
+
+static KEEP void
+busy_below_canaries(void)
+{
+   volatile char canaries[1 << 16];
+   for (size_t i = 0; i < sizeof(canaries); i++)
+      canaries[i] = CANARY;
+   busy(100);
+   for (size_t i = 0; i < sizeof(canaries); i++)
+      CHECK(canaries[i] == CANARY);
+}
+
+static void
+forgotten_signal_stack(void)
+{
+   forget_signal_stack();
+   busy_below_canaries();
+}
+
 /* Installs a filter that kills for the calls which timers need. */
 static void
-sandbox(void)
+run_in_sandbox(bool uses_prctl)
 {
 #define KILL_FOR(call)                                                         \
    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1),                            \
@@ -393,7 +504,9 @@ sandbox(void)
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
    };
    const struct sock_fprog program = {sizeof(filter) / sizeof(*filter), filter};
-   CHECK(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
+   CHECK((uses_prctl
+             ? prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+             : syscall(SYS_prctl, PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L)) == 0);
    CHECK(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &program) == 0);
 
    busy(100);
@@ -402,6 +515,18 @@ sandbox(void)
    if (child == 0)
       _exit(0);
    expect_success(child);
+}
+
+static void
+sandbox(void)
+{
+   run_in_sandbox(true);
+}
+
+static void
+sandbox_by_syscall(void)
+{
+   run_in_sandbox(false);
 }
 
 /* Neither errno nor the file descriptors show that we are there. */
@@ -440,13 +565,19 @@ main(int argc, char **argv)
    } scenes[] = {
       SCENE(changed_ids),
       SCENE(children),
+      SCENE(default_actions),
+      SCENE(forgotten_signal_stack),
       SCENE(interruptions),
       SCENE(invisible),
       SCENE(large_signal_stack),
       SCENE(many_threads),
+      SCENE(masked_waits),
       SCENE(nothing),
+      SCENE(own_profiler),
+      SCENE(own_profiler_and_thread),
       SCENE(own_signals),
       SCENE(sandbox),
+      SCENE(sandbox_by_syscall),
       SCENE(small_signal_stack),
       SCENE(small_stacks),
       SCENE(threaded),

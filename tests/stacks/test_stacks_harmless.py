@@ -11,7 +11,7 @@ from support.stack_samples import PROGRAMS, WITH_METHOD, take
 
 HAZARDS = PROGRAMS / "hazards"
 SCENES = ["waits", "own_signals", "changed_ids", "many_threads", "children", "small_stacks",
-          "large_signal_stack", "invisible", "interruptions"]
+          "large_signal_stack", "invisible", "interruptions", "masked_waits", "own_profiler"]
 
 
 @pytest.mark.parametrize("scene", SCENES)
@@ -26,8 +26,10 @@ def test_a_32_bit_program_notices_nothing(tmp_path, build):
     assert take(tmp_path, "timers", "sh", "-c", script).running_ms("busy") > 25 * len(SCENES)
 
 
-@pytest.mark.parametrize("scene, reason", [("small_signal_stack", "signal stack"),
-                                           ("sandbox", "sandbox")])
+@pytest.mark.parametrize("scene, reason", [
+    ("small_signal_stack", "signal stack"), ("forgotten_signal_stack", "signal stack"),
+    ("sandbox", "sandbox"), ("sandbox_by_syscall", "sandbox"),
+    ("own_profiler_and_thread", "timer of its own"), ("default_actions", "signal 33")])
 def test_timers_are_left_out_where_they_could_harm(tmp_path, method, scene, reason):
     run = take(tmp_path, method, HAZARDS, scene)
     if method == "timers":

@@ -45,6 +45,7 @@ lib_capture = static_library('capture', kwargs : capture_arguments)
 
 # These files intercept libc, so only the preloaded layer (GL's) includes them.
 capture_preload_sources = files(
+  'stack_guards.c',
   'stack_hooks.c',
   'stack_signal.c',
   'stack_timers.c',

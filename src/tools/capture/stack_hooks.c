@@ -2,27 +2,25 @@
 
 /*
  * A process's part in stack sampling: it sends its ring to the command, and
- * follows the calls of libc that start a thread, unload a library, or make a
- * timer unsafe. This file belongs in the preloaded library, so that a process
- * has one of it however many layers it loads.
+ * wraps the libc functions that start a thread or unload a library. This file
+ * belongs in the preloaded library, so that a process has one copy of it
+ * however many layers it loads.
  */
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
 #include <pthread.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/un.h>
 #include <threads.h>
 
 #include "clock.h"
 #include "seccomp_filters.h"
 #include "session.h"
+#include "stack_guards.h"
 #include "stack_timers.h"
 
 /* Room for the stack frames of libc and of a sanitizer above a thread's
@@ -33,8 +31,6 @@
 extern void *__libc_stack_end;
 
 static struct stack_ring *ring;
-static pid_t ring_owner;
-static bool is_sandboxed;
 
 static struct {
    __typeof__(&pthread_create) pthread_create;
@@ -104,7 +100,7 @@ share_ring(const struct spool_session *session)
    if (map != MAP_FAILED && send_to_command(memory)) {
       madvise(map, size_B, MADV_DONTDUMP);
       ring = map;
-      ring_owner = getpid();
+      stack_guards_begin();
       if (session->stack_timer_ns)
          stack_timers_start(ring, session->stack_timer_ns);
    } else if (map != MAP_FAILED) {
@@ -120,7 +116,7 @@ restart_after_fork(void)
    struct stack_ring *inherited = ring;
    ring = NULL;
    stack_timers_forget();
-   if (inherited && !is_sandboxed) {
+   if (inherited && !stack_guards_is_sandboxed()) {
       munmap(inherited, stack_ring_size_B(session_get()->stack_timer_ns));
       share_ring(session_get());
    }
@@ -142,7 +138,7 @@ join_sampling_once(void)
 {
    const int saved_errno = errno;
    const struct spool_session *session = session_get();
-   if (session && session->samples_stacks && !is_sandboxed &&
+   if (session && session->samples_stacks && !stack_guards_is_sandboxed() &&
        !has_unknown_filter(session)) {
       share_ring(session);
       pthread_atfork(NULL, NULL, restart_after_fork);
@@ -187,6 +183,8 @@ prepare_thread(void *(*routine)(void *), void *argument)
 {
    const int saved_errno = errno;
    join_sampling();
+   if (stack_timers_are_on())
+      stack_guards_note_new_thread();
    struct timed_thread *thread = timed_thread_new();
    if (thread) {
       thread->routine = routine;
@@ -227,37 +225,6 @@ thrd_create(thrd_t *handle, thrd_start_t routine, void *argument)
    return thread
              ? finish_creation(thread, next.thrd_create(handle, run, thread))
              : next.thrd_create(handle, routine, argument);
-}
-
-EXPORTED int
-sigaltstack(const stack_t *wanted, stack_t *old)
-{
-   return stack_timers_sigaltstack(wanted, old);
-}
-
-/* A process must give up new privileges before it may install a seccomp filter,
- * and that filter may kill it for any system call of ours. So may Syscall User
- * Dispatch, with which Wine traps the system calls that do not come from libc.
- */
-EXPORTED int
-prctl(int option, ...)
-{
-   unsigned long words[4];
-   va_list arguments;
-   va_start(arguments, option);
-   for (unsigned i = 0; i < 4; i++)
-      words[i] = va_arg(arguments, unsigned long);
-   va_end(arguments);
-
-   /* The child of a vfork() shares these variables with its parent. */
-   if ((option == PR_SET_NO_NEW_PRIVS || option == PR_SET_SECCOMP ||
-        option == PR_SET_SYSCALL_USER_DISPATCH) &&
-       !is_sandboxed && (!ring || getpid() == ring_owner)) {
-      is_sandboxed = true;
-      stack_timers_stop(STACK_SANDBOX);
-   }
-   return (int)syscall(SYS_prctl, option, words[0], words[1], words[2],
-                       words[3]);
 }
 
 static int

@@ -24,9 +24,11 @@
 
 /* Why a process has left out the timer of a thread. These are bits. */
 enum stack_obstacle {
-   STACK_SMALL_SIGNAL_STACK = 1,
+   STACK_UNSAFE_SIGNAL_STACK = 1,
    STACK_SANDBOX = 2,
    STACK_NO_TIMER = 4, /* the system refused the timer or its memory */
+   STACK_PROGRAM_TIMER = 8,
+   STACK_SIGNAL_TAKEN = 16,
 };
 
 enum stack_slot_state {

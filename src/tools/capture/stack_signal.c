@@ -2,7 +2,7 @@
 
 /* The handler can interrupt a sanitizer, the dynamic linker, or code of Wine's
  * that has moved the thread pointer. So it makes its system calls itself, and
- * on x86-64 touches no thread-local storage.
+ * touches no thread-local storage.
  */
 
 #include "stack_signal.h"
@@ -16,8 +16,9 @@
 #include <unistd.h>
 
 #include "clock.h"
+#include "stack_kernel_call.h"
 
-#if defined(__x86_64__) || defined(__i386__)
+#ifdef HAS_KERNEL_CALL
 
 /* A coroutine's stack has no known end, and other data follows it. */
 #define UNKNOWN_STACK_B (32 * 1024)
@@ -59,20 +60,6 @@ __asm__(".pushsection .text\n"
 #define RESTORER      stack_signal_return
 #define RESTORER_FLAG 0x04000000 /* SA_RESTORER */
 
-/* Returns a negative errno on failure. The last argument is always 0. */
-static IN_HANDLER long
-call_kernel(long number, long a, long b, long c, long d, long e)
-{
-   register long r10 __asm__("r10") = d;
-   register long r8 __asm__("r8") = e;
-   register long r9 __asm__("r9") = 0;
-   __asm__ volatile("syscall"
-                    : "+a"(number)
-                    : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
-                    : "rcx", "r11", "memory");
-   return number;
-}
-
 #else
 
 #define PROGRAM_COUNTER REG_EIP
@@ -88,17 +75,6 @@ static const uint8_t dwarf_order[] = {
 #define RESTORER        NULL
 #define RESTORER_FLAG   0
 
-static IN_HANDLER long
-call_kernel(long number, long a, long b, long c, long d, long e)
-{
-   const int saved_errno = errno;
-   long result = syscall(number, a, b, c, d, e, 0L);
-   if (result == -1)
-      result = -errno;
-   errno = saved_errno;
-   return result;
-}
-
 #endif
 
 /* Unlike memcpy(), it stops at the first page that is not mapped. */
@@ -109,7 +85,7 @@ copy_memory(const struct stack_target *target, void *to, uintptr_t from,
    const struct iovec local = {to, size_B}, remote = {(void *)from, size_B};
    const long copied_B =
       call_kernel(SYS_process_vm_readv, (long)target->thread_id, (long)&local,
-                  1, (long)&remote, 1);
+                  1, (long)&remote, 1, 0);
    return copied_B > 0 ? copied_B : 0;
 }
 
@@ -137,7 +113,7 @@ copy_stack(const struct stack_target *target, const greg_t *registers,
       return;
 
    long time[2] = {0};
-   call_kernel(SYS_clock_gettime, CLOCK_MONOTONIC, (long)time, 0, 0, 0);
+   call_kernel(SYS_clock_gettime, CLOCK_MONOTONIC, (long)time, 0, 0, 0, 0);
    struct stack_slot *slot = &ring->slots[index];
    slot->time_ns = time[0] * NS_PER_S + time[1];
    slot->thread_id = target->thread_id;
@@ -159,7 +135,7 @@ static IN_HANDLER bool
 has_interrupting_signal(const ucontext_t *context)
 {
    uint64_t pending = 0;
-   call_kernel(SYS_rt_sigpending, (long)&pending, sizeof(pending), 0, 0, 0);
+   call_kernel(SYS_rt_sigpending, (long)&pending, sizeof(pending), 0, 0, 0, 0);
    uint64_t blocked;
    __builtin_memcpy(&blocked, &context->uc_sigmask, sizeof(blocked));
    pending &= ~blocked;
@@ -167,7 +143,7 @@ has_interrupting_signal(const ucontext_t *context)
       struct kernel_action action = {0};
       if (pending >> (number - 1) & 1 &&
           call_kernel(SYS_rt_sigaction, number, 0, (long)&action,
-                      sizeof(action.mask), 0) == 0 &&
+                      sizeof(action.mask), 0, 0) == 0 &&
           (uintptr_t)action.handler > (uintptr_t)SIG_IGN)
          return !(action.flags & SA_RESTART);
    }
@@ -236,7 +212,7 @@ stack_signal_install(void)
 {
    struct kernel_action action = {0};
    if (call_kernel(SYS_rt_sigaction, STACK_SIGNAL, 0, (long)&action,
-                   sizeof(action.mask), 0) != 0)
+                   sizeof(action.mask), 0, 0) != 0)
       return false;
    if (action.handler == handle_signal)
       return true;
@@ -251,14 +227,14 @@ stack_signal_install(void)
       .mask = UINT64_MAX,
    };
    return call_kernel(SYS_rt_sigaction, STACK_SIGNAL, (long)&action, 0,
-                      sizeof(action.mask), 0) == 0;
+                      sizeof(action.mask), 0, 0) == 0;
 }
 
 void
 stack_signal_unblock(void)
 {
    const uint64_t mask = UINT64_C(1) << (STACK_SIGNAL - 1);
-   call_kernel(SYS_rt_sigprocmask, SIG_UNBLOCK, (long)&mask, 0, sizeof(mask),
+   call_kernel(SYS_rt_sigprocmask, SIG_UNBLOCK, (long)&mask, 0, sizeof(mask), 0,
                0);
 }
 

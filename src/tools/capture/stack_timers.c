@@ -55,6 +55,25 @@ disarm(struct timed_thread *thread)
    thread->timer = NULL;
 }
 
+/* Lets the timer expire after `first_ns` and then at every interval, or never
+ * if `first_ns` is 0. Returns the time that was left until its next expiry.
+ */
+static long
+set_timer(const struct timed_thread *thread, long first_ns)
+{
+   const int id = ring && thread && thread->timer ? *thread->timer : 0;
+   if (!id)
+      return 0;
+
+   /* The interval and the next expiry, each in seconds and nanoseconds. */
+   const long times[] = {0, (long)timer_interval_ns, 0, first_ns};
+   long old[4] = {0};
+   const int saved_errno = errno;
+   syscall(SYS_timer_settime, id - 1, 0, times, old);
+   errno = saved_errno;
+   return old[3];
+}
+
 static void
 arm(struct timed_thread *thread)
 {
@@ -84,17 +103,23 @@ arm(struct timed_thread *thread)
       note_obstacle(STACK_NO_TIMER);
       return;
    }
-
-   /* The interval and the first expiry, each in seconds and nanoseconds. */
-   const long times[] = {0, (long)timer_interval_ns, 0,
-                         (long)timer_interval_ns};
-   syscall(SYS_timer_settime, id, 0, times, NULL);
+   set_timer(thread, (long)timer_interval_ns);
 }
 
 static void *
 signal_stack_of(struct timed_thread *thread)
 {
    return (char *)thread - SIGNAL_STACK_B;
+}
+
+/* A local variable is gone once its function returns. A program that forgets to
+ * disable such a signal stack comes to no harm until a signal overwrites it.
+ */
+static bool
+is_local_variable(const struct timed_thread *thread, const void *address)
+{
+   return (uintptr_t)address >= (uintptr_t)__builtin_frame_address(0) &&
+          (uintptr_t)address < thread->target.top;
 }
 
 /* Arms the timer if the thread has, or can be given, a safe signal stack. */
@@ -109,10 +134,11 @@ follow_signal_stack(struct timed_thread *thread)
       if (syscall(SYS_sigaltstack, &current, NULL) != 0)
          return;
    }
-   if (current.ss_size >= MIN_PROGRAM_SIGNAL_STACK_B)
+   if (current.ss_size >= MIN_PROGRAM_SIGNAL_STACK_B &&
+       !is_local_variable(thread, current.ss_sp))
       arm(thread);
    else
-      note_obstacle(STACK_SMALL_SIGNAL_STACK);
+      note_obstacle(STACK_UNSAFE_SIGNAL_STACK);
 }
 
 static void
@@ -161,6 +187,25 @@ stack_timers_stop(enum stack_obstacle why)
    ring = NULL;
    for (unsigned i = 0; i < MAX_TIMERS; i++)
       delete_timer(&timers[i]);
+}
+
+bool
+stack_timers_are_on(void)
+{
+   return ring;
+}
+
+long
+stack_timers_pause(void)
+{
+   return set_timer(this_thread(), 0);
+}
+
+/* No time is left if a signal handler has jumped out of an earlier pause. */
+void
+stack_timers_resume(long left_ns)
+{
+   set_timer(this_thread(), left_ns ? left_ns : (long)timer_interval_ns);
 }
 
 void

@@ -34,6 +34,13 @@ void stack_timers_start(struct stack_ring *ring, uint32_t interval_ns);
 /* Deletes every timer. From then on this file makes no system call. */
 void stack_timers_stop(enum stack_obstacle why);
 
+bool stack_timers_are_on(void);
+
+/* Stops the calling thread's timer. Pass the result to stack_timers_resume().
+ */
+long stack_timers_pause(void);
+void stack_timers_resume(long left_ns);
+
 /* The memory for one thread. NULL if timers are off, or there is none. */
 struct timed_thread *timed_thread_new(void);
 void timed_thread_free(struct timed_thread *thread);

@@ -16,9 +16,16 @@ reason_for(const struct raw_thread *thread)
    if (thread->has_no_ring)
       return "its process has no timers, since it did not load the layer, or "
              "started under a seccomp filter or a limit on file size";
-   if (thread->obstacles & STACK_SMALL_SIGNAL_STACK)
-      return "the program gave a thread a signal stack of less than 32 KiB, "
-             "which a timer's signal could overflow";
+   if (thread->obstacles & STACK_UNSAFE_SIGNAL_STACK)
+      return "the program gave a thread a signal stack that is smaller than "
+             "32 KiB or is a local variable, so a sampling timer's signal "
+             "could overwrite other data";
+   if (thread->obstacles & STACK_PROGRAM_TIMER)
+      return "the program has an interval timer of its own, whose signal a "
+             "sampling timer could divert to another thread";
+   if (thread->obstacles & STACK_SIGNAL_TAKEN)
+      return "the program changed the action of signal 33, which sampling "
+             "timers need";
    if (thread->obstacles & STACK_SANDBOX)
       return "the program set up a sandbox, which could kill it for a timer's "
              "system calls";

@@ -1,0 +1,277 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "stack_guards.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <poll.h>
+#include <stdarg.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/prctl.h>
+#include <sys/select.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "session.h"
+#include "stack_kernel_call.h"
+#include "stack_timers.h"
+
+/* syscall() has no fixed number of arguments, and a function may write to the
+ * parameters that it declares on the stack. So our wrapper declares only the
+ * call's number and the registers, and ends in a jump that leaves the stack as
+ * the caller made it.
+ */
+#ifdef __x86_64__
+#define SYSCALL_PARAMETERS long number, long a, long b, long c, long d, long e
+#define SYSCALL_ARGUMENTS  number, a, b, c, d, e
+#else
+#define SYSCALL_PARAMETERS long number
+#define SYSCALL_ARGUMENTS  number
+#endif
+typedef long syscall_function(SYSCALL_PARAMETERS);
+
+static struct {
+   syscall_function *syscall;
+   __typeof__(&setitimer) setitimer;
+   __typeof__(&timer_create) timer_create;
+   __typeof__(&sigsuspend) sigsuspend;
+   __typeof__(&ppoll) ppoll;
+   __typeof__(&pselect) pselect;
+   __typeof__(&epoll_pwait) epoll_pwait;
+} next;
+
+/* The child of a vfork() shares these variables with its parent, and must not
+ * change them. It is told apart by its process id.
+ */
+static pid_t own_process;
+static bool is_sandboxed;
+
+/* Sets of signals, with a bit for each: those that the program's own timers
+ * send to the whole process, and those that a second thread accepts.
+ */
+static _Atomic uint64_t timer_signals, shared_signals;
+
+/* Another library's constructor may call our wrappers before this has run. */
+__attribute__((constructor)) static void
+find_next(void)
+{
+   if (next.epoll_pwait)
+      return;
+   next.syscall = dlsym(RTLD_NEXT, "syscall");
+   next.setitimer = dlsym(RTLD_NEXT, "setitimer");
+
+   /* Before glibc 2.36, dlsym() finds a version with another timer_t. */
+   next.timer_create = dlvsym(RTLD_NEXT, "timer_create", "GLIBC_2.34");
+   next.sigsuspend = dlsym(RTLD_NEXT, "sigsuspend");
+   next.ppoll = dlsym(RTLD_NEXT, "ppoll");
+   next.pselect = dlsym(RTLD_NEXT, "pselect");
+   next.epoll_pwait = dlsym(RTLD_NEXT, "epoll_pwait");
+}
+
+void
+stack_guards_begin(void)
+{
+   own_process = getpid();
+   timer_signals = shared_signals = 0;
+}
+
+bool
+stack_guards_is_sandboxed(void)
+{
+   return is_sandboxed;
+}
+
+static void
+stop_timers(enum stack_obstacle why)
+{
+   if (is_sandboxed || (own_process && getpid() != own_process))
+      return;
+   const int saved_errno = errno;
+   is_sandboxed = why == STACK_SANDBOX;
+   stack_timers_stop(why);
+   errno = saved_errno;
+}
+
+/* Our handler blocks all signals, so the kernel hands a signal for the whole
+ * process to another thread meanwhile, and ends that thread's sleep with EINTR.
+ * A program must allow for that, but its timers would make it happen all the
+ * time: a CPU-time timer even expires at the same tick as ours.
+ */
+static void
+note_signals(_Atomic uint64_t *set, uint64_t signals)
+{
+   *set |= signals;
+   if (timer_signals & shared_signals)
+      stop_timers(STACK_PROGRAM_TIMER);
+}
+
+static void
+note_timer_signal(int number)
+{
+   if (number >= 1 && number <= 64)
+      note_signals(&timer_signals, UINT64_C(1) << (number - 1));
+}
+
+static void
+note_interval_timer(int which, const struct itimerval *times)
+{
+   if (which == ITIMER_REAL ? timerisset(&times->it_interval)
+                            : timerisset(&times->it_value))
+      note_timer_signal(which == ITIMER_REAL   ? SIGALRM
+                        : which == ITIMER_PROF ? SIGPROF
+                                               : SIGVTALRM);
+}
+
+void
+stack_guards_note_new_thread(void)
+{
+   /* glibc sets this timer for gprof without calling our wrapper. */
+   struct itimerval times;
+   if (getitimer(ITIMER_PROF, &times) == 0)
+      note_interval_timer(ITIMER_PROF, &times);
+
+   /* The new thread inherits this mask. Mesa's threads block every signal. */
+   sigset_t mask;
+   uint64_t blocked;
+   if (pthread_sigmask(SIG_BLOCK, NULL, &mask) == 0) {
+      memcpy(&blocked, &mask, sizeof(blocked));
+      note_signals(&shared_signals, ~blocked);
+   }
+}
+
+EXPORTED int
+setitimer(__itimer_which_t which, const struct itimerval *times,
+          struct itimerval *old)
+{
+   find_next();
+   const int result = next.setitimer(which, times, old);
+   if (result == 0 && times)
+      note_interval_timer(which, times);
+   return result;
+}
+
+/* The ids of other threads' and processes' CPU-time clocks are negative. */
+EXPORTED int
+timer_create(clockid_t clock, struct sigevent *event, timer_t *timer)
+{
+   find_next();
+   const int result = next.timer_create(clock, event, timer);
+   const bool counts_cpu_time = clock == CLOCK_PROCESS_CPUTIME_ID ||
+                                clock == CLOCK_THREAD_CPUTIME_ID || clock < 0;
+   if (result == 0 && counts_cpu_time &&
+       (!event || event->sigev_notify == SIGEV_SIGNAL))
+      note_timer_signal(event ? event->sigev_signo : SIGALRM);
+   return result;
+}
+
+/* These calls unblock signals only while they wait. If our signal were due when
+ * one of the program's ends the wait, the kernel would deliver ours first and
+ * then block the program's again. The call would fail with EINTR although no
+ * handler of the program's had run, so the timer rests during the call.
+ */
+#define MASKED_WAIT(function, parameters, arguments)                           \
+   EXPORTED int function parameters                                            \
+   {                                                                           \
+      find_next();                                                             \
+      if (!mask)                                                               \
+         return next.function arguments;                                       \
+      const long left_ns = stack_timers_pause();                               \
+      const int result = next.function arguments;                              \
+      stack_timers_resume(left_ns);                                            \
+      return result;                                                           \
+   }
+
+/* clang-format off */
+MASKED_WAIT(ppoll,
+            (struct pollfd *fds, nfds_t count, const struct timespec *limit, const sigset_t *mask),
+            (fds, count, limit, mask))
+MASKED_WAIT(pselect,
+            (int count, fd_set *in, fd_set *out, fd_set *odd, const struct timespec *limit, const sigset_t *mask),
+            (count, in, out, odd, limit, mask))
+MASKED_WAIT(epoll_pwait,
+            (int fd, struct epoll_event *events, int count, int limit_ms, const sigset_t *mask),
+            (fd, events, count, limit_ms, mask))
+/* clang-format on */
+
+EXPORTED int
+sigsuspend(const sigset_t *mask)
+{
+   find_next();
+   const long left_ns = stack_timers_pause();
+   const int result = next.sigsuspend(mask);
+   stack_timers_resume(left_ns);
+   return result;
+}
+
+EXPORTED int
+sigaltstack(const stack_t *wanted, stack_t *old)
+{
+   return stack_timers_sigaltstack(wanted, old);
+}
+
+/* Timers exist only on x86. */
+#ifdef HAS_KERNEL_CALL
+
+/* An unprivileged process must give up new privileges before it may install a
+ * seccomp filter. Syscall User Dispatch, with which Wine traps the system calls
+ * that do not come from libc, is as dangerous to our handler as a filter.
+ */
+static bool
+starts_sandbox(int option)
+{
+   return option == PR_SET_NO_NEW_PRIVS || option == PR_SET_SECCOMP ||
+          option == PR_SET_SYSCALL_USER_DISPATCH;
+}
+
+/* After fork(), Chromium gives every signal its default action with syscall().
+ * The default action of our signal is to kill the process.
+ */
+static long
+call_guarded(long number, long a, long b, long c, long d, long e, long f)
+{
+   if (number == SYS_rt_sigaction && (int)a == STACK_SIGNAL && b)
+      stop_timers(STACK_SIGNAL_TAKEN);
+   else if (number == SYS_seccomp ||
+            (number == SYS_prctl && starts_sandbox((int)a)))
+      stop_timers(STACK_SANDBOX);
+
+   const long result = call_kernel(number, a, b, c, d, e, f);
+   if (result >= 0 || result < -4095)
+      return result;
+   errno = (int)-result;
+   return -1;
+}
+
+EXPORTED syscall_function wrap_syscall __asm__("syscall");
+
+/* It does not call find_next(), because a memory allocator may come here while
+ * it starts, when dlsym() is not safe yet.
+ */
+long
+wrap_syscall(SYSCALL_PARAMETERS)
+{
+   syscall_function *volatile target = next.syscall;
+   if (!target || number == SYS_rt_sigaction || number == SYS_seccomp ||
+       number == SYS_prctl)
+      target = (syscall_function *)(void (*)(void))call_guarded;
+   return target(SYSCALL_ARGUMENTS);
+}
+
+EXPORTED int
+prctl(int option, ...)
+{
+   long words[4];
+   va_list arguments;
+   va_start(arguments, option);
+   for (unsigned i = 0; i < 4; i++)
+      words[i] = va_arg(arguments, long);
+   va_end(arguments);
+
+   return (int)call_guarded(SYS_prctl, option, words[0], words[1], words[2],
+                            words[3], 0);
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * Keeps the sampling timers from harming the program. stack_guards.c wraps the
+ * libc functions after which a timer's signal would be unsafe, and stops or
+ * pauses the timers before it passes the call on.
+ */
+
+#pragma once
+
+#include <stdbool.h>
+
+/* Call this once in each process, and in the child of a fork(), before timers
+ * start.
+ */
+void stack_guards_begin(void);
+
+/* Whether the process may have a seccomp filter of its own. Such a filter could
+ * kill it for any system call that sampling makes.
+ */
+bool stack_guards_is_sandboxed(void);
+
+/* Call this in a thread that is about to create another, while timers run. */
+void stack_guards_note_new_thread(void);

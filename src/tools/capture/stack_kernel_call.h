@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A system call that bypasses libc, on x86. Unlike syscall(), it touches no
+ * thread-local storage, and neither a sanitizer nor stack_guards.c sees it.
+ */
+
+#pragma once
+
+#if defined(__x86_64__) || defined(__i386__)
+#define HAS_KERNEL_CALL
+
+/* Returns a negative errno on failure. */
+static inline __attribute__((always_inline, no_stack_protector)) long
+call_kernel(long number, long a, long b, long c, long d, long e, long f)
+{
+#ifdef __x86_64__
+   register long r10 __asm__("r10") = d;
+   register long r8 __asm__("r8") = e;
+   register long r9 __asm__("r9") = f;
+   __asm__ volatile("syscall"
+                    : "+a"(number)
+                    : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
+                    : "rcx", "r11", "memory");
+   return number;
+#else
+   /* The last argument goes into ebp, which the compiler does not give up. */
+   const long in_memory[] = {number, f};
+   long result;
+   __asm__ volatile("push %%ebp\n"
+                    "mov 4(%%eax), %%ebp\n"
+                    "mov (%%eax), %%eax\n"
+                    "int $0x80\n"
+                    "pop %%ebp"
+                    : "=a"(result)
+                    : "0"(in_memory), "b"(a), "c"(b), "d"(c), "S"(d), "D"(e)
+                    : "memory");
+   return result;
+#endif
+}
+
+#endif

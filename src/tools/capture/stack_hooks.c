@@ -49,7 +49,9 @@ find_next(void)
    next.dlclose = dlsym(RTLD_NEXT, "dlclose");
 }
 
-/* It does not wait for the command, which accepts the connection later. */
+/* Sends the ring's file descriptor to the command. This never blocks, because
+ * the command accepts the connection later.
+ */
 static bool
 send_to_command(int memory)
 {
@@ -177,7 +179,7 @@ run_thread(void *data)
    return thread->routine(thread->argument);
 }
 
-/* NULL if the new thread gets no timer. */
+/* Returns NULL if the new thread gets no timer. */
 static struct timed_thread *
 prepare_thread(void *(*routine)(void *), void *argument)
 {

@@ -22,7 +22,7 @@
 #define STACK_SLOT_B         (128 * 1024)
 #define STACK_UNLOAD_COUNT   64
 
-/* Why a process has left out the timer of a thread. These are bits. */
+/* The reasons why a process gives a thread no timer. Each is one bit. */
 enum stack_obstacle {
    STACK_UNSAFE_SIGNAL_STACK = 1,
    STACK_SANDBOX = 2,
@@ -40,7 +40,7 @@ enum stack_slot_state {
 struct SPOOL_LAYOUT stack_slot {
    _Atomic uint32_t state;
    uint32_t thread_id; /* in the process's own PID namespace */
-   uint32_t intervals; /* of the timer, since the thread's last slot */
+   uint32_t intervals; /* timer expiries since the thread's last slot */
    uint32_t stack_B;
    uint64_t time_ns;
    uint64_t registers[STACK_REGISTER_COUNT];
@@ -50,8 +50,8 @@ struct SPOOL_LAYOUT stack_ring {
    _Atomic uint32_t is_paused; /* the command wants no stacks at present */
    _Atomic uint32_t obstacles;
 
-   /* When dlclose() last unloaded libraries. Another library may then take
-    * their addresses.
+   /* The times of the latest dlclose() calls that unloaded a library. The
+    * command needs them because another library may then take its addresses.
     */
    _Atomic uint64_t unload_count;
    uint64_t unload_ns[STACK_UNLOAD_COUNT];

@@ -20,7 +20,7 @@
 
 #ifdef HAS_KERNEL_CALL
 
-/* A coroutine's stack has no known end, and other data follows it. */
+/* How much to copy of a coroutine's stack, whose end is not known. */
 #define UNKNOWN_STACK_B (32 * 1024)
 
 /* The stack protector reads its canary from thread-local storage. */
@@ -28,7 +28,9 @@
 
 typedef void signal_handler(int number, siginfo_t *info, void *context);
 
-/* As the kernel takes it; glibc's sigaction() refuses our signal. */
+/* The kernel's struct sigaction. We use the system call directly, because
+ * glibc's sigaction() refuses our signal.
+ */
 struct kernel_action {
    signal_handler *handler;
    unsigned long flags;
@@ -89,7 +91,9 @@ copy_memory(const struct stack_target *target, void *to, uintptr_t from,
    return copied_B > 0 ? copied_B : 0;
 }
 
-/* The lowest free one, so that few pages are ever touched; or -1. */
+/* Claims the lowest free slot, so that few pages are ever touched. Returns -1
+ * if all slots are in use.
+ */
 static IN_HANDLER int
 take_slot(struct stack_ring *ring)
 {
@@ -121,7 +125,9 @@ copy_stack(const struct stack_target *target, const greg_t *registers,
    for (unsigned i = 0; i < sizeof(dwarf_order); i++)
       slot->registers[i] = (uintptr_t)registers[dwarf_order[i]];
 
-   /* A thread's own stack is seldom larger than 8 MiB. */
+   /* A thread's own stack is seldom larger than 8 MiB, so a stack pointer that
+    * is further from its top belongs to a coroutine.
+    */
    const uintptr_t pointer = registers[STACK_POINTER];
    const uintptr_t depth_B = target->top - pointer;
    const size_t wanted_B = depth_B <= STACK_SLOT_B ? depth_B
@@ -219,7 +225,10 @@ stack_signal_install(void)
    if ((uintptr_t)action.handler > (uintptr_t)SIG_IGN)
       libc_handler = action.handler;
 
-   /* No handler of the program's may run on top of ours. */
+   /* The mask keeps the program's handlers from running on top of ours. A
+    * garbage collector's handler, for one, expects to be on its thread's own
+    * stack.
+    */
    action = (struct kernel_action){
       .handler = handle_signal,
       .flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART | RESTORER_FLAG,

@@ -26,10 +26,13 @@ struct stack_target {
    uintptr_t top; /* a little above the thread's outermost stack frame */
 };
 
-/* Puts our handler in front of glibc's, unless it is there. glibc installs its
- * own when the first thread is created. False if the system refuses.
+/* Installs our handler, which passes glibc's signals on to glibc's handler.
+ * Call it again after creating a thread, because glibc replaces it when the
+ * first thread is created. Returns false if the system refuses.
  */
 bool stack_signal_install(void);
 
-/* For the calling thread, which may have inherited a mask that blocks it. */
+/* Unblocks the signal in the calling thread, which may have inherited a mask
+ * that blocks it.
+ */
 void stack_signal_unblock(void);

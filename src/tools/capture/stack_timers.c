@@ -29,7 +29,9 @@ static uint32_t timer_interval_ns;
 static pthread_key_t thread_key;
 static bool has_key;
 
-/* The kernel's ids plus one, so that any thread can delete all timers. */
+/* Every timer's id plus one, or 0 for a free place. The list lets any thread
+ * delete all timers.
+ */
 static _Atomic int timers[MAX_TIMERS];
 
 static void
@@ -227,7 +229,9 @@ timed_thread_new(void)
    if (!ring)
       return NULL;
 
-   /* Not mmap(): a sanitizer would miss the munmap() in a dying thread. */
+   /* This bypasses mmap(), which a sanitizer replaces. The sanitizer would see
+    * the mapping being made, but not its removal by a thread that is ending.
+    */
    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
 #ifdef SYS_mmap2
    const long call = SYS_mmap2;

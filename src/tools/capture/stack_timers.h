@@ -9,8 +9,8 @@
  * into a call such as poll(), and the process is stopped and continued during
  * that call, the call ends with EINTR instead of being resumed.)
  *
- * The handler runs on a signal stack of ours,
- * because the thread's own stack, or a coroutine's, may have no room for it.
+ * The handler runs on a signal stack of ours, because the thread's own stack,
+ * or a coroutine's, may have no room for it.
  */
 
 #pragma once
@@ -28,7 +28,7 @@ struct timed_thread {
    void *argument;
 };
 
-/* Turns timers on for this process; in the child of a fork() too. */
+/* Turns timers on for this process. The child of a fork() calls it again. */
 void stack_timers_start(struct stack_ring *ring, uint32_t interval_ns);
 
 /* Deletes every timer. From then on this file makes no system call. */
@@ -41,7 +41,9 @@ bool stack_timers_are_on(void);
 long stack_timers_pause(void);
 void stack_timers_resume(long left_ns);
 
-/* The memory for one thread. NULL if timers are off, or there is none. */
+/* Allocates a thread's struct and signal stack. Returns NULL if timers are off
+ * or memory has run out.
+ */
 struct timed_thread *timed_thread_new(void);
 void timed_thread_free(struct timed_thread *thread);
 
@@ -51,10 +53,11 @@ void timed_thread_free(struct timed_thread *thread);
  */
 void timed_thread_begin(struct timed_thread *thread, const void *stack_top);
 
-/* In the child of a fork(), which inherits no timer. It is called before
- * stack_timers_start().
+/* Forgets the parent's timers, which the child of a fork() does not inherit.
+ * Call it in the child before stack_timers_start().
  */
 void stack_timers_forget(void);
 
-/* sigaltstack() as the program sees it: without our signal stack. */
+/* Does the work of sigaltstack(), but hides our signal stack from the program.
+ */
 int stack_timers_sigaltstack(const stack_t *wanted, stack_t *old);

@@ -117,7 +117,9 @@ address_space_read(struct address_space *space)
       add_mapping(space, line);
 }
 
-/* A 64-bit process has the same one as we have. */
+/* Copies the vDSO into a file for libelf. A 64-bit process has the same vDSO as
+ * we have, so ours is used.
+ */
 static int
 open_vdso(const struct address_space *space, const struct mapping *mapping)
 {
@@ -187,7 +189,9 @@ binary_of(const struct address_space *space, const struct mapping *mapping)
    binary = open_binary(space, mapping);
    g_ptr_array_add(binaries->all, binary);
 
-   /* This process may just have ended, so the next one tries again. */
+   /* A file that could not be opened is not remembered. This process may just
+    * have ended, and the next one that maps the file may succeed.
+    */
    if (binary->original_fd >= 0 || binary->path[0] != '/' ||
        mapping->is_deleted)
       g_hash_table_insert(binaries->latest, g_strdup(mapping->identity),

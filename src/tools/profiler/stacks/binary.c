@@ -41,7 +41,8 @@ may_be_overwritten(const struct binary *binary)
           !g_str_has_prefix(binary->path, "/lib");
 }
 
-/* -1 if there is no room. */
+/* Copies a file into memory. Returns -1 if that fails or exceeds MAX_COPIES_B.
+ */
 static int
 copy_file(int fd, off_t size_B)
 {
@@ -56,7 +57,9 @@ copy_file(int fd, off_t size_B)
    return copy;
 }
 
-/* The file that is safe to read until the end of the run, or -1. */
+/* Returns a descriptor that is safe to read until the end of the run: that of
+ * the file itself or of a copy, or else -1.
+ */
 static int
 lasting_file(const struct binary *binary)
 {
@@ -130,7 +133,7 @@ binary_is_readable(const struct binary *binary)
           (binary->fd != binary->original_fd || !binary_is_outdated(binary));
 }
 
-/* False after the last one. */
+/* Returns false if there is no segment with that index. */
 static bool
 get_segment(const struct binary *binary, int index, GElf_Phdr *segment)
 {

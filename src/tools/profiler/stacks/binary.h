@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* An executable or library that the program has mapped, as it was then. All
- * processes share one. Its addresses are those of the ELF file.
+/* An executable or library that the program has mapped, with the contents that
+ * it had at that time. Processes that map the same file share one struct. All
+ * addresses here are those within the ELF file.
  */
 
 #pragma once
@@ -35,16 +36,20 @@ struct binary {
 struct binary *binary_new(const char *path, int fd, bool is_executable);
 void binary_free(void *binary);
 
-/* Whether the program's file has been written to since. */
+/* Whether the file has been written to since we opened it. */
 bool binary_is_outdated(const struct binary *binary);
 
-/* Whether our view of it is still that of the code that ran. */
+/* Whether we can still read the code that ran, from the file or from our copy.
+ */
 bool binary_is_readable(const struct binary *binary);
 
-/* Without a file, the offset itself. */
+/* Converts an offset in the file to an address. If the file could not be read,
+ * it returns the offset.
+ */
 uint64_t binary_address_of(const struct binary *binary, uint64_t file_offset);
 
-/* The bytes at an address, or NULL unless the file has so many there. */
+/* The bytes at an address, or NULL if the file has fewer than `size_B` there.
+ */
 const uint8_t *binary_bytes(const struct binary *binary, uint64_t address,
                             size_t size_B);
 

@@ -8,17 +8,21 @@
 
 #include "binary.h"
 
-/* An address in a binary. For a caller it is that of the call's last byte. */
+/* An address in a binary. For a caller, it is the address of the call
+ * instruction's last byte.
+ */
 struct location {
    uint64_t address; /* first, since it is the key of binary::locations */
    struct binary *binary;
    uint32_t number;
 
-   /* The unwinder's notes on it, to be freed with g_free(). */
+   /* The unwinding rules at this address, to be freed with g_free(). */
    struct unwind_rules *rules;
 };
 
-/* What stands above an outermost location. Other callers are nodes. */
+/* The caller of a stack's outermost location is one of the first two values.
+ * Every other caller is the number of a node.
+ */
 enum {
    CALLER_NONE,
    CALLER_LOST,
@@ -53,6 +57,8 @@ void call_tree_clear(struct call_tree *tree);
 struct location *call_tree_location(struct call_tree *tree,
                                     struct binary *binary, uint64_t address);
 
-/* The stack of at least one location, of which the innermost comes first. */
+/* Adds a stack, and returns its number. `locations` has at least one item, and
+ * begins with the innermost.
+ */
 int64_t call_tree_add(struct call_tree *tree, struct location *const *locations,
                       unsigned count, bool is_complete);

@@ -11,7 +11,9 @@
 char *__cxa_demangle(const char *symbol, char *buffer, size_t *size_B,
                      int *status);
 
-/* The parameters are in the last brackets. Only qualifiers follow them. */
+/* The parameters are in the last pair of parentheses, which only qualifiers
+ * such as `const` follow.
+ */
 static void
 drop_parameters(char *name)
 {

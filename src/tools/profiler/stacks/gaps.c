@@ -14,7 +14,8 @@ static const char *
 reason_for(const struct raw_thread *thread)
 {
    if (thread->has_no_ring)
-      return "its process has no timers, since it did not load the layer, or "
+      return "its process has no sampling timers, because it did not load the "
+             "layer, or "
              "started under a seccomp filter or a limit on file size";
    if (thread->obstacles & STACK_UNSAFE_SIGNAL_STACK)
       return "the program gave a thread a signal stack that is smaller than "
@@ -27,12 +28,13 @@ reason_for(const struct raw_thread *thread)
       return "the program changed the action of signal 33, which sampling "
              "timers need";
    if (thread->obstacles & STACK_SANDBOX)
-      return "the program set up a sandbox, which could kill it for a timer's "
-             "system calls";
+      return "the program set up a sandbox, which could kill it for the system "
+             "calls that a sampling timer makes";
    if (thread->obstacles & STACK_NO_TIMER)
-      return "the system refused a timer";
-   return "it was not started through libc, or its stacks came faster than "
-          "crocus-perf could read them";
+      return "the system refused to create a sampling timer";
+   return "the thread was not created with pthread_create(), or its stacks "
+          "came "
+          "faster than crocus-perf could read them";
 }
 
 void
@@ -55,8 +57,8 @@ gaps_explain(const struct raw_stacks *raw, struct profile *profile)
          worst->name, count > 1 ? text_printf(" and %u more", count - 1) : "",
          reason_for(worst),
          profile->stacks.method == SAMPLING_TIMERS
-            ? ". Perf events need no timer: 'sysctl "
-              "kernel.perf_event_paranoid=2' allows them"
+            ? ". To sample such threads with perf events instead, run 'sudo "
+              "sysctl kernel.perf_event_paranoid=2'"
             : "");
    if (raw->refused_inspections >= MIN_REFUSALS)
       profile_note(profile,

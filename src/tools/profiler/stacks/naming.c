@@ -37,7 +37,7 @@ hash_function(const void *item)
    return g_direct_hash(function->name) + 31 * (guint)function->module;
 }
 
-/* Equal texts are one text. */
+/* The model stores each distinct text once, so pointers can be compared. */
 static gboolean
 are_same_function(const void *first, const void *second)
 {
@@ -87,8 +87,9 @@ add_module(struct stacks *stacks, const struct module *module)
    return stacks->modules->len - 1;
 }
 
-/* Inlined functions in these would only lengthen every stack, and unpacking
- * libc's debug information takes longer than many a run.
+/* Whether to skip a module's debug information. The inlined functions of libc
+ * and of our layers would only lengthen every stack, and unpacking libc's debug
+ * information takes longer than a short run.
  */
 static bool
 is_plumbing(const struct module *module)

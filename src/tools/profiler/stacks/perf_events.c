@@ -40,8 +40,9 @@ struct buffer {
    uint64_t head; /* as of the start of this reading */
 };
 
-/* The start of a PERF_RECORD_SAMPLE. With an ABI the registers follow, then the
- * size of the room for the stack, that room, and the size that is used of it.
+/* The start of a PERF_RECORD_SAMPLE. Unless `abi` is PERF_SAMPLE_REGS_ABI_NONE,
+ * it is followed by the registers, the size of the space for the stack, that
+ * space, and the number of bytes that are used in it.
  */
 struct sample_head {
    struct perf_event_header header;
@@ -57,7 +58,9 @@ open_event(const struct perf_event_attr *attributes, int cpu)
                        PERF_FLAG_FD_CLOEXEC);
 }
 
-/* A seccomp filter may kill the process that asks, so a child asks first. */
+/* A seccomp filter may kill the process that calls perf_event_open(), so a
+ * child process tries the call first.
+ */
 static bool
 survives_asking(void)
 {

@@ -8,7 +8,7 @@
 
 struct perf_events {
    GArray *buffers;    /* one for each CPU */
-   bool covers_kernel; /* without privilege, time in the kernel gives none */
+   bool covers_kernel; /* sampling kernel time needs privilege */
    uint8_t *scratch;
 };
 
@@ -24,7 +24,7 @@ struct perf_sample {
 int perf_events_open(struct perf_events *events, uint64_t interval_ns);
 void perf_events_close(struct perf_events *events);
 
-/* Shows the samples that have come since the last call, oldest first. */
+/* Visits the samples that have arrived since the last call, oldest first. */
 void perf_events_read(struct perf_events *events,
                       void (*visit)(const struct perf_sample *, void *data),
                       void *data);

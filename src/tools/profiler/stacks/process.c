@@ -15,8 +15,9 @@
  */
 #define UNREPORTED_CHANGE_NS (250 * NS_PER_MS)
 
-/* A wrong address in a stack looks like new code, and must not make us read the
- * mappings for every sample. This bounds the share of our time that it takes.
+/* A wrong address in a stack looks like newly loaded code, and must not make us
+ * read the mappings for every sample. After a reading that did not help, we
+ * pause for this many times as long as the reading took.
  */
 #define READING_PAUSE_FACTOR 20
 
@@ -93,7 +94,10 @@ unloads_before(const struct sampled_process *process, uint64_t time_ns)
    return count;
 }
 
-/* False if the mappings can no longer be those after so many unloads. */
+/* Reads the mappings for a stack that was copied after `unload_count` unloads.
+ * Returns false if the process has unloaded another library since, because the
+ * mappings then no longer fit that stack.
+ */
 static bool
 read_mappings(struct sampled_process *process, uint64_t unload_count)
 {

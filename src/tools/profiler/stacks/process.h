@@ -11,8 +11,8 @@
 #include "profiler/model/sample_store.h"
 #include "unwind.h"
 
-/* What sampling gathers during a run. The model's texts may be used by the main
- * thread alone, so nothing here has its name yet.
+/* What sampling gathers during a run. It has addresses and no function names,
+ * which are added after the run by the command's main thread.
  */
 struct raw_stacks {
    struct binaries binaries;
@@ -23,7 +23,7 @@ struct raw_stacks {
    struct sample_store *samples;
    uint64_t zero_ns;
 
-   uint64_t refused_inspections; /* of where a thread is blocked */
+   uint64_t refused_inspections; /* failed reads of a thread's `syscall` */
 };
 
 struct raw_thread {
@@ -31,7 +31,7 @@ struct raw_thread {
    char name[16];
    double running_ns, running_without_stack_ns;
 
-   /* Of its process, when the thread ended. */
+   /* The state of the thread's process when the thread ended. */
    bool has_no_ring;
    uint32_t obstacles; /* enum stack_obstacle */
 };
@@ -40,7 +40,7 @@ struct sampled_process {
    pid_t id;
    struct raw_stacks *raw;
    struct address_space space;
-   uint64_t unload_count; /* when the space was read */
+   uint64_t unload_count; /* when the mappings were last read */
    uint64_t reading_cost_ns, reading_pause_ns;
 
    struct stack_ring *ring; /* NULL without our layer */
@@ -53,22 +53,26 @@ struct sampled_process {
 
 struct sampled_process *process_new(struct raw_stacks *raw, pid_t id);
 
-/* Its threads must have been removed. */
+/* Call threads_remove_all() first. */
 void process_free(struct sampled_process *process);
 
-/* For a process that has just started a program. It closes the descriptor. */
+/* Maps the ring that the process has sent after a fork or an exec, and closes
+ * the file descriptor.
+ */
 void process_take_ring(struct sampled_process *process, int memory);
 
-/* Unwinds a copy from that time, against the code that was mapped then. */
+/* Unwinds a stack that was copied at `time_ns`, using the code that was mapped
+ * at that time.
+ */
 struct unwound process_unwind(struct sampled_process *process,
                               const struct stack_copy *copy, uint64_t time_ns);
 
-/* A process's name changes when it starts another program, which need not have
- * our layer.
+/* Reads the mappings again. A new name may mean that the process has executed
+ * another program, and one without our layer does not announce itself.
  */
 void process_note_new_name(struct sampled_process *process);
 
-/* Whether the program that it runs now has sent us its ring. */
+/* Whether the program that the process now runs has sent us a ring. */
 bool process_has_ring(const struct sampled_process *process);
 
 bool process_has_ended(const struct sampled_process *process);

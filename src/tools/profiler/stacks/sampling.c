@@ -31,7 +31,7 @@
 #define POLL_INTERVAL_NS (4 * NS_PER_MS)
 
 /* A process without our layer does not announce itself, so we look for new
- * children in every so many polls.
+ * child processes once in this many polls.
  */
 #define SEARCH_EVERY 32
 
@@ -42,7 +42,7 @@ struct stack_sampling {
    struct perf_events events;
 
    int listener;
-   GArray *connections;   /* int: those that have not sent their ring yet */
+   GArray *connections;   /* int: sockets that have yet to send a ring */
    GHashTable *processes; /* struct sampled_process, by id */
 
    GThread *thread;
@@ -93,7 +93,7 @@ process_of(struct stack_sampling *sampling, pid_t id)
    return process;
 }
 
-/* False if the ring has not been sent yet. */
+/* Returns false if the process has not sent its ring yet. */
 static bool
 receive_ring(struct stack_sampling *sampling, int connection)
 {
@@ -364,7 +364,9 @@ sampling_prepare(struct profile *profile, const struct round *round)
 void
 sampling_start(struct stack_sampling *sampling, pid_t child)
 {
-   /* Each thread takes two descriptors. The program keeps the old limit. */
+   /* We keep two files open for each thread. The program has been forked
+    * already, so it keeps the old limit.
+    */
    const rlim_t most = sampling->file_limit.rlim_max;
    setrlimit(RLIMIT_NOFILE, &(struct rlimit){most, most});
 

@@ -26,9 +26,10 @@
 struct stack_sampling *sampling_prepare(struct profile *profile,
                                         const struct round *round);
 
-/* Once the program has been forked. */
+/* Starts the sampling thread. Call this once the program has been forked. */
 void sampling_start(struct stack_sampling *sampling, pid_t child);
 
-/* Once the program has ended: fills the profile's stacks, and frees the rest.
+/* Stores the samples in the profile, and frees the sampler. Call this once the
+ * program has ended.
  */
 void sampling_finish(struct stack_sampling *sampling, struct profile *profile);

@@ -28,7 +28,9 @@ struct symbols {
    GArray *units;
    Dwarf_Addr bias; /* of the debug information's addresses */
 
-   /* By the place of a DIE in memory. */
+   /* The keys of these caches are the addresses of DIEs (debugging information
+    * entries) in memory.
+    */
    GHashTable *functions; /* a unit's ranges of functions */
    GHashTable *names;
 };
@@ -106,7 +108,9 @@ add_ranges(GArray *ranges, Dwarf_Die *extent, const Dwarf_Die *die)
    }
 }
 
-/* Not .debug_aranges, which Clang leaves out. */
+/* Lists the address ranges of the compilation units. It does not use
+ * .debug_aranges, because Clang omits that section.
+ */
 static void
 load_units(struct symbols *symbols)
 {
@@ -213,7 +217,9 @@ text_attribute(Dwarf_Die *die, unsigned name)
    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
 }
 
-/* With its namespaces and classes, for a C++ function that has no symbol. */
+/* Builds the name with its namespaces and classes, for a C++ function that has
+ * no symbol.
+ */
 static const char *
 qualified_name(Dwarf_Die die)
 {
@@ -266,7 +272,8 @@ name_of(struct symbols *symbols, Dwarf_Die *die)
    return name;
 }
 
-/* Not dwarf_decl_file(), which in libdw 0.188 takes DWARF 5's file 0 for none.
+/* This avoids dwarf_decl_file(), because in libdw 0.188 that takes DWARF 5's
+ * file number 0 to mean no file.
  */
 static void
 set_source(struct function *function, Dwarf_Die *die)
@@ -294,7 +301,8 @@ set_source(struct function *function, Dwarf_Die *die)
       function->line = line;
 }
 
-/* Moves to the block or inlined function within it that has the address. */
+/* Moves `die` to its child block or inlined function that contains the address.
+ */
 static bool
 descend(Dwarf_Die *die, uint64_t address)
 {

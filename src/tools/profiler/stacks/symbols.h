@@ -13,7 +13,9 @@
 #include "binary.h"
 #include "profiler/model/stacks.h"
 
-/* Without `wants_debug_info` it gives no files, lines or inlined functions. */
+/* Without `wants_debug_info`, lookups give no files, lines or inlined
+ * functions.
+ */
 struct symbols *symbols_open(const struct binary *binary,
                              bool wants_debug_info);
 void symbols_close(struct symbols *symbols);

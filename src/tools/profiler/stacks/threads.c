@@ -15,9 +15,10 @@
 #define FIRST_COPY_B (8 << 10)
 #define LAST_COPY_B  (512 << 10)
 
-/* A thread that has slept through so many readings is read less often, until it
- * runs again. Each poll then reads about so many idle threads of a process, but
- * comes to each of them at least once in so many polls.
+/* A thread that has slept through IDLE_READINGS readings is read less often,
+ * until it runs again. A poll then reads about IDLE_THREADS_A_POLL idle threads
+ * of each process, and every thread is read at least once in MAX_IDLE_PERIOD
+ * polls.
  */
 #define IDLE_READINGS       64
 #define IDLE_THREADS_A_POLL 8
@@ -27,7 +28,7 @@
 
 struct sampled_thread {
    struct sampled_process *process;
-   pid_t id; /* as we see it */
+   pid_t id; /* in our PID namespace */
    int64_t index;
    struct raw_thread *raw;
    int schedstat_fd, syscall_fd;
@@ -187,7 +188,7 @@ list_threads(struct sampled_process *process)
           g_hash_table_contains(process->threads, GINT_TO_POINTER(id)))
          continue;
 
-      /* A first thread that has ended stays listed until its process is reaped.
+      /* A main thread that has ended stays listed until its process is reaped.
        */
       if (id != process->id ||
           read_state(&(struct sampled_thread){process, id}) != 'Z')
@@ -261,7 +262,8 @@ describe_wait(struct sampled_thread *thread, const struct system_call *call,
                     : THREAD_WAITING;
 }
 
-/* A kernel without scheduler statistics shows only the state at each reading.
+/* Estimates the scheduler's totals from the thread's present state, for a
+ * kernel that has no `schedstat`. Returns false if the thread is gone.
  */
 static bool
 estimate_sums(const struct sampled_thread *thread,
@@ -276,7 +278,9 @@ estimate_sums(const struct sampled_thread *thread,
    return state;
 }
 
-/* False if the thread is gone. */
+/* Reads the scheduler's totals for the thread. Returns false if the thread is
+ * gone.
+ */
 static bool
 read_sums(const struct sampled_thread *thread, struct thread_reading *reading)
 {
@@ -312,8 +316,9 @@ look_at(struct sampled_thread *thread, struct thread_reading *reading,
    if (!needs_stack || thread->has_ended)
       return;
 
-   /* The copy counts only if the thread has not run while we took it. It may
-    * also have run between the reading of its sums and that of its call.
+   /* The copy is valid only if the thread did not run while we took it. The
+    * thread may also have run since the caller read its totals, so we read them
+    * again.
     */
    struct thread_reading before = *reading, after = *reading;
    char again[sizeof(text)];
@@ -349,8 +354,9 @@ poll_thread(void *id, void *data, void *unused)
    if (thread->has_ended)
       return;
 
-   /* A thread that has not been on a core is where it was, and one that was
-    * runnable still is. Only its lock can have passed to another thread.
+   /* A thread that has not run since the last reading is still in the same
+    * state. The only possible change is that the lock it waits for has a new
+    * owner.
     */
    const bool has_moved = timeline_has_moved(timeline, &reading);
    if (has_moved || timeline->last.seen.wait == WAIT_LOCK)
@@ -365,7 +371,7 @@ poll_thread(void *id, void *data, void *unused)
        (!(active & (active - 1)) || active % NAME_PERIOD_READINGS == 0))
       read_name(thread);
 
-   /* A new thread's sums have started from 0 since the last poll. */
+   /* A thread that was created since the last poll began with totals of 0. */
    const uint64_t polled_ns = thread->process->polled_ns;
    if (active == 1 && has_moved && polled_ns) {
       const int64_t start_ns =
@@ -381,7 +387,9 @@ poll_thread(void *id, void *data, void *unused)
 bool
 threads_poll(struct sampled_process *process)
 {
-   /* The folder has a link for each thread, which is cheaper than a listing. */
+   /* The link count of /proc/PID/task gives the number of threads, and is
+    * cheaper to get than a listing.
+    */
    const uint64_t start_ns = now_ns();
    struct stat folder;
    if (!process->tasks || fstat(dirfd(process->tasks), &folder) != 0)
@@ -407,7 +415,9 @@ threads_add_stack(struct sampled_process *process, pid_t id, bool is_inner_id,
       thread = find_by_inner_id(process, id);
    }
 
-   /* A thread that we cannot find has ended, and goes with the next poll. */
+   /* A thread that is not listed has ended already. It is added for the sake of
+    * this stack, and the next poll removes it.
+    */
    if (!thread && !g_hash_table_contains(process->threads, GINT_TO_POINTER(id)))
       thread = add_thread(process, id);
    if (!thread)

@@ -4,16 +4,18 @@
 
 #define MS INT64_C(1000000)
 
-/* The scheduler adds to a running thread's sum at each of its ticks, so a
+/* The scheduler updates a running thread's total only at its ticks, so a
  * reading can lag by this much, and so can a timer.
  */
 #define TICK_NS (4 * MS)
 
-/* Shorter times are carried over, since each would make a sample of its own. */
+/* A shorter time is carried over to the next reading, to keep the number of
+ * samples down.
+ */
 #define MIN_PIECE_NS (MS / 2)
 
-/* A piece waits this long for a running stack. A timer's signal comes only at
- * the end of a system call.
+/* How long a piece is kept in the hope of a running stack. A timer's signal
+ * arrives only when a system call returns, which can take seconds.
  */
 #define MAX_HOLD_NS (4000 * MS)
 
@@ -90,7 +92,7 @@ emit_part(const struct timeline *timeline, struct sample *piece,
    timeline->emit(&part, timeline->data);
 }
 
-/* The CPU time in the pieces before that time. */
+/* The CPU time that the waiting pieces hold before `time_ns`. */
 static double
 running_before(const struct timeline *timeline, double time_ns)
 {
@@ -119,10 +121,11 @@ last_pause_before(const struct timeline *timeline, double time_ns)
    return pause_ns;
 }
 
-/* How much of the CPU time since the previous stack still belongs to that one.
- * The end of a burst of work must not be given to the work that follows a long
- * wait. Bursts that had no stack at all are shared between the two stacks,
- * since ticks drift through periodic work in one direction.
+/* Returns how much of the CPU time since the previous running stack belongs to
+ * that stack rather than to the next. If the thread slept in between, the work
+ * just before the sleep goes to the previous stack. Further bursts of work that
+ * no sample hit are split between the two stacks, so that neither is favoured
+ * in periodic work.
  */
 static double
 share_of_previous_ns(const struct timeline *timeline, double time_ns)
@@ -226,8 +229,9 @@ cut_blocked(struct timeline *timeline, const struct thread_reading *reading,
 {
    const struct thread_reading *last = &timeline->last;
    if (!is_runnable(&last->seen)) {
-      /* The time that the sums leave open is split between before and after.
-       * For a thread that still runs, it is at most the lag of its sum.
+      /* The time that the totals do not account for was spent blocked, half of
+       * it before the thread ran and half after. If the thread still runs, the
+       * part after is at most the lag of its total.
        */
       int64_t open_ns = MAX(reading->time_ns - last->time_ns - busy_ns, 0);
       if (is_runnable(&reading->seen))
@@ -236,10 +240,10 @@ cut_blocked(struct timeline *timeline, const struct thread_reading *reading,
       return;
    }
 
-   /* The sums are newer than the last reading, or they would not have changed.
-    * What they leave out of the time before it went into waits too short to be
-    * seen. But a thread that never left its core lost that time to interrupts
-    * or to a hypervisor.
+   /* The totals have changed, so they were updated after the last reading. Any
+    * time before that reading which they do not account for went into waits too
+    * short for us to see. If the thread never left its core, that time went to
+    * interrupts or to a hypervisor instead, and counts as running.
     */
    const int64_t end_ns = last->time_ns - busy_ns - TICK_NS / 2;
    if (!is_runnable(&reading->seen) || end_ns < timeline->cut_ns + MIN_PIECE_NS)
@@ -257,7 +261,7 @@ timeline_add_reading(struct timeline *timeline,
    struct thread_reading *last = &timeline->last;
 
    /* A thread that calls exec takes over the id of its process's first thread,
-    * and brings its own sums.
+    * and brings its own totals.
     */
    if (last->time_ns && reading->run_ns < last->run_ns)
       timeline_finish(timeline);
@@ -285,8 +289,9 @@ timeline_add_reading(struct timeline *timeline,
                    MIN(timeline->cut_ns + run_ns, reading->time_ns));
       settle_passed_stacks(timeline);
    } else {
-      /* The same wait goes on, unless its lock has passed to another thread. A
-       * thread that has woken but found no core shows later, in its sums.
+      /* The same wait goes on, unless its lock has passed to another thread. If
+       * the thread has woken but has no core yet, its totals will show that
+       * later.
        */
       const bool is_blocked =
          !is_runnable(&last->seen) && !is_runnable(&reading->seen);
@@ -308,7 +313,8 @@ timeline_add_reading(struct timeline *timeline,
 void
 timeline_add_stack(struct timeline *timeline, const struct running_stack *stack)
 {
-   /* Each CPU has its own buffer, so they can come a little out of order. */
+   /* Each CPU has its own buffer, so stacks can arrive a little out of order.
+    */
    unsigned place = timeline->stacks->len;
    while (
       place &&
@@ -326,7 +332,9 @@ timeline_finish(struct timeline *timeline)
    if (last->time_ns && !was_runnable)
       cut(timeline, last->seen, last->time_ns);
 
-   /* Only their stacks show that the thread ran after the last reading. */
+   /* The remaining stacks are the only evidence that the thread ran after the
+    * last reading.
+    */
    for (unsigned i = 0; i < timeline->stacks->len; i++) {
       const struct running_stack *stack =
          &g_array_index(timeline->stacks, struct running_stack, i);

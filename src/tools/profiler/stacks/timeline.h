@@ -4,9 +4,9 @@
  * Cuts one thread's time into the model's samples. It has two inputs, and reads
  * no file and no clock.
  *
- * A reading, every few milliseconds, has the scheduler's sums of the time that
- * the thread has run and has waited for a core, and says where the thread is
- * blocked if it is. The rest of the time between two readings was spent
+ * A reading, every few milliseconds, has the scheduler's totals of the time
+ * that the thread has run and has waited for a core, and says where the thread
+ * is blocked if it is. The rest of the time between two readings was spent
  * blocked.
  *
  * A running stack, from a perf event or a timer, stands for the thread's CPU
@@ -21,10 +21,10 @@ struct thread_reading {
    int64_t time_ns;
    int64_t run_ns;
    int64_t run_queue_ns;
-   int64_t arrivals; /* on a core */
+   int64_t arrivals; /* how often it has been put on a core */
 
-   /* Its state is THREAD_RUNNING for a thread that is runnable. Otherwise it
-    * also has the wait, waits_for and stack.
+   /* What the thread was doing. The state is THREAD_RUNNING for any runnable
+    * thread. For a blocked one, `wait`, `waits_for` and `stack` are set too.
     */
    struct sample seen;
 };
@@ -32,7 +32,7 @@ struct thread_reading {
 struct running_stack {
    int64_t time_ns;
    int64_t stack;  /* or NONE */
-   int64_t cpu_ns; /* how much it stands for, as far as its source knows */
+   int64_t cpu_ns; /* the CPU time for which the stack was taken */
 };
 
 struct timeline {
@@ -41,9 +41,11 @@ struct timeline {
 
    struct thread_reading last; /* its time is 0 before the first */
    int64_t counted_run_ns, counted_run_queue_ns;
-   int64_t
-      cut_ns; /* the time before this is in `pieces`, or has been emitted */
 
+   /* A piece is a sample that has not been emitted yet. All time before cut_ns
+    * has been cut into pieces.
+    */
+   int64_t cut_ns;
    GArray *pieces; /* struct sample: they wait for a running stack */
    GArray *stacks; /* struct running_stack: they wait for cut_ns to pass them */
    struct running_stack previous;

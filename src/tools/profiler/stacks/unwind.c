@@ -139,7 +139,7 @@ read_register(const struct walk *walk, uint64_t number, uint64_t *value)
    return true;
 }
 
-/* For an operation that pushes a value and takes none. */
+/* Evaluates an operation that pushes one value and pops none. */
 static bool
 evaluate_operand(const struct walk *walk, const struct operation *operation,
                  uint64_t cfa, uint64_t *value)
@@ -165,7 +165,7 @@ evaluate_operand(const struct walk *walk, const struct operation *operation,
    return true;
 }
 
-/* For an operation that takes two values. */
+/* Evaluates an operation that pops two values and pushes one. */
 static bool
 combine(uint8_t atom, uint64_t *left, uint64_t right)
 {
@@ -193,8 +193,9 @@ combine(uint8_t atom, uint64_t *left, uint64_t right)
    }
 }
 
-/* It knows the operations that compilers, linkers and libc use in call frame
- * information. False for others, and where a register or a word is unknown.
+/* Evaluates a DWARF expression, with the operations that compilers, linkers and
+ * libc use in call frame information. Returns false for any other operation, or
+ * if a register or a word of memory is not known.
  */
 static bool
 evaluate(struct walk *walk, const struct unwind_rules *rules,
@@ -238,7 +239,9 @@ restore(struct walk *walk, const struct unwind_rules *rules, unsigned number,
    if (last == DW_OP_stack_value || last == DW_OP_regx)
       return true;
 
-   /* The rules of an epilogue still name the place that it has popped. */
+   /* Within an epilogue, a rule can still point at a stack slot that has been
+    * popped. The register then has the caller's value already.
+    */
    if (*value < walk->bytes_start && number != walk->machine->program_counter)
       return read_register(walk, number, value);
    return read_word(walk, *value, value);
@@ -276,7 +279,7 @@ enum call_kind {
    CALL_OF_FUNCTION,
 };
 
-/* What the instruction before a possible return address is. */
+/* Classifies the instruction that precedes a possible return address. */
 static enum call_kind
 call_before(struct walk *walk, uint64_t return_address,
             const struct binary *callee, uint64_t function_start)
@@ -297,7 +300,9 @@ call_before(struct walk *walk, uint64_t return_address,
          return SOME_CALL;
    }
 
-   /* 0xff with 2 in the middle field of the next byte, in 2 to 7 bytes. */
+   /* An indirect call is 2 to 7 bytes long. It starts with 0xff, and has 2 in
+    * the reg field of its ModR/M byte.
+    */
    for (unsigned i = 0; i <= 5; i++) {
       if (code[i] == 0xff && (code[i + 1] & 0x38) == 0x10)
          return SOME_CALL;
@@ -355,8 +360,9 @@ recover_frame_pointer(struct walk *walk, const struct location *location)
    const uint64_t lowest = walk->registers[machine->stack_pointer] +
                            prologue_size_B(walk, location, start);
 
-   /* A call of this very function is proof. Another call counts only where the
-    * prologue puts the return address.
+   /* A return address that follows a call of this very function is certainly
+    * the right one. One that follows any other call is accepted only at the
+    * place which the prologue predicts.
     */
    uint64_t found = 0, return_address;
    for (uint64_t pointer = lowest;
@@ -378,7 +384,9 @@ recover_frame_pointer(struct walk *walk, const struct location *location)
    return found;
 }
 
-/* For code without rules, such as a shader that llvmpipe has compiled. */
+/* Steps out of code that has no unwinding rules, such as a shader that llvmpipe
+ * has compiled.
+ */
 static bool
 step_by_frame_pointer(struct walk *walk)
 {
@@ -399,8 +407,8 @@ step_by_frame_pointer(struct walk *walk)
    return true;
 }
 
-/* For a stub that only jumps, such as those through which a graphics library
- * dispatches its calls. Its return address is on top of the stack.
+/* Steps out of a stub that only jumps, such as those through which a graphics
+ * library dispatches its calls. Its return address is on top of the stack.
  */
 static bool
 step_out_of_stub(struct walk *walk)
@@ -459,7 +467,9 @@ unwind(struct call_tree *tree, struct address_space *space,
    unsigned depth = 0;
    bool is_complete = false;
    while (depth < MAX_DEPTH) {
-      /* A return address can lie in the next function. */
+      /* A caller is looked up one byte before its return address, because a
+       * call at the very end of a function returns into the next one.
+       */
       const bool has_called =
          depth && !locations[depth - 1]->rules->is_signal_frame;
       const uint64_t counter = walk.registers[machine->program_counter];

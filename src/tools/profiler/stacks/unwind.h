@@ -26,12 +26,14 @@ struct stack_copy {
 struct unwound {
    int64_t stack; /* of the call tree, or -1 */
 
-   /* Why it may be incomplete. */
+   /* The reasons why the stack may be incomplete. */
    bool met_unknown_code;
    bool ran_out_of_bytes;
 };
 
-/* Sets these two registers, by copy->is_32_bit, and no others. */
+/* Sets these two registers, and marks all others as unknown. Set
+ * copy->is_32_bit first.
+ */
 void stack_copy_set_position(struct stack_copy *copy, uint64_t stack_pointer,
                              uint64_t program_counter);
 

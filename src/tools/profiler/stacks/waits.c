@@ -10,17 +10,20 @@
 
 #include "address_space.h"
 
-/* Beside enum wait_kind, for the calls whose arguments decide. */
+/* These extend enum wait_kind, for the calls whose arguments decide the kind.
+ */
 enum {
    BY_DESCRIPTOR = WAIT_KIND_COUNT, /* the first argument */
-   BY_SECOND_COUNT,                 /* without descriptors, it only sleeps */
+   BY_SECOND_COUNT, /* with no descriptors, the call is a sleep */
    BY_FIRST_COUNT,
    BY_FUTEX,
 };
 
 #define NO (-1)
 
-/* One header has the numbers of only one ABI, and we need both. */
+/* The numbers are written out because <sys/syscall.h> has those of only one
+ * ABI, and we need two.
+ */
 /* clang-format off */
 static const struct {
    int16_t numbers[2]; /* on x86-64, and on i386 */

@@ -26,7 +26,7 @@ struct wait {
    pid_t other;
 };
 
-/* False if the text says that the thread is running. */
+/* Returns false if the text says that the thread is running. */
 bool system_call_parse(const char *text, struct system_call *call);
 
 struct wait wait_of(pid_t thread, bool is_32_bit,

@@ -89,10 +89,8 @@ stop_timers(enum stack_obstacle why)
 {
    if (is_sandboxed || (own_process && getpid() != own_process))
       return;
-   const int saved_errno = errno;
    is_sandboxed = why == STACK_SANDBOX;
    stack_timers_stop(why);
-   errno = saved_errno;
 }
 
 /* Our handler blocks all signals, so the kernel hands a signal for the whole
@@ -206,14 +204,13 @@ sigsuspend(const sigset_t *mask)
    return result;
 }
 
+#ifdef CAN_USE_TIMERS
+
 EXPORTED int
 sigaltstack(const stack_t *wanted, stack_t *old)
 {
    return stack_timers_sigaltstack(wanted, old);
 }
-
-/* Timers exist only on x86. */
-#ifdef HAS_KERNEL_CALL
 
 /* An unprivileged process must give up new privileges before it may install a
  * seccomp filter. Syscall User Dispatch, with which Wine traps the system calls

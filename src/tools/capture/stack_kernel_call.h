@@ -6,8 +6,10 @@
 
 #pragma once
 
+#include <errno.h>
+
 #if defined(__x86_64__) || defined(__i386__)
-#define HAS_KERNEL_CALL
+#define CAN_USE_TIMERS
 
 /* Returns a negative errno on failure. */
 static inline __attribute__((always_inline, no_stack_protector)) long
@@ -38,4 +40,19 @@ call_kernel(long number, long a, long b, long c, long d, long e, long f)
 #endif
 }
 
+#else
+
+/* Timers are never turned on here, so their code only has to compile. */
+static inline long
+call_kernel(long number, long a, long b, long c, long d, long e, long f)
+{
+   return -ENOSYS;
+}
+
 #endif
+
+/* Fills in the arguments that a call does not take with 0. */
+#define CALL_KERNEL(...) CALL_KERNEL_WITH_7(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define CALL_KERNEL_WITH_7(number, a, b, c, d, e, f, ...)                      \
+   call_kernel(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e),  \
+               (long)(f))

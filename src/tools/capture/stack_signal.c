@@ -18,7 +18,7 @@
 #include "clock.h"
 #include "stack_kernel_call.h"
 
-#ifdef HAS_KERNEL_CALL
+#ifdef CAN_USE_TIMERS
 
 /* How much to copy of a coroutine's stack, whose end is not known. */
 #define UNKNOWN_STACK_B (32 * 1024)
@@ -85,9 +85,8 @@ copy_memory(const struct stack_target *target, void *to, uintptr_t from,
             size_t size_B)
 {
    const struct iovec local = {to, size_B}, remote = {(void *)from, size_B};
-   const long copied_B =
-      call_kernel(SYS_process_vm_readv, (long)target->thread_id, (long)&local,
-                  1, (long)&remote, 1, 0);
+   const long copied_B = CALL_KERNEL(SYS_process_vm_readv, target->thread_id,
+                                     &local, 1, &remote, 1);
    return copied_B > 0 ? copied_B : 0;
 }
 
@@ -117,7 +116,7 @@ copy_stack(const struct stack_target *target, const greg_t *registers,
       return;
 
    long time[2] = {0};
-   call_kernel(SYS_clock_gettime, CLOCK_MONOTONIC, (long)time, 0, 0, 0, 0);
+   CALL_KERNEL(SYS_clock_gettime, CLOCK_MONOTONIC, time);
    struct stack_slot *slot = &ring->slots[index];
    slot->time_ns = time[0] * NS_PER_S + time[1];
    slot->thread_id = target->thread_id;
@@ -141,15 +140,15 @@ static IN_HANDLER bool
 has_interrupting_signal(const ucontext_t *context)
 {
    uint64_t pending = 0;
-   call_kernel(SYS_rt_sigpending, (long)&pending, sizeof(pending), 0, 0, 0, 0);
+   CALL_KERNEL(SYS_rt_sigpending, &pending, sizeof(pending));
    uint64_t blocked;
    __builtin_memcpy(&blocked, &context->uc_sigmask, sizeof(blocked));
    pending &= ~blocked;
    for (int number = 1; number <= 64; number++) {
       struct kernel_action action = {0};
       if (pending >> (number - 1) & 1 &&
-          call_kernel(SYS_rt_sigaction, number, 0, (long)&action,
-                      sizeof(action.mask), 0, 0) == 0 &&
+          CALL_KERNEL(SYS_rt_sigaction, number, 0, &action,
+                      sizeof(action.mask)) == 0 &&
           (uintptr_t)action.handler > (uintptr_t)SIG_IGN)
          return !(action.flags & SA_RESTART);
    }
@@ -217,8 +216,8 @@ bool
 stack_signal_install(void)
 {
    struct kernel_action action = {0};
-   if (call_kernel(SYS_rt_sigaction, STACK_SIGNAL, 0, (long)&action,
-                   sizeof(action.mask), 0, 0) != 0)
+   if (CALL_KERNEL(SYS_rt_sigaction, STACK_SIGNAL, 0, &action,
+                   sizeof(action.mask)) != 0)
       return false;
    if (action.handler == handle_signal)
       return true;
@@ -235,16 +234,15 @@ stack_signal_install(void)
       .restorer = RESTORER,
       .mask = UINT64_MAX,
    };
-   return call_kernel(SYS_rt_sigaction, STACK_SIGNAL, (long)&action, 0,
-                      sizeof(action.mask), 0, 0) == 0;
+   return CALL_KERNEL(SYS_rt_sigaction, STACK_SIGNAL, &action, 0,
+                      sizeof(action.mask)) == 0;
 }
 
 void
 stack_signal_unblock(void)
 {
    const uint64_t mask = UINT64_C(1) << (STACK_SIGNAL - 1);
-   call_kernel(SYS_rt_sigprocmask, SIG_UNBLOCK, (long)&mask, 0, sizeof(mask), 0,
-               0);
+   CALL_KERNEL(SYS_rt_sigprocmask, SIG_UNBLOCK, &mask, 0, sizeof(mask));
 }
 
 #else

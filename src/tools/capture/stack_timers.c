@@ -8,6 +8,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "stack_kernel_call.h"
+
 #define MAX_TIMERS 4096
 
 /* A thread's memory is a guard page, its signal stack, and a page with its
@@ -47,7 +49,7 @@ delete_timer(_Atomic int *place)
 {
    const int id = place && *place ? atomic_exchange(place, 0) : 0;
    if (id)
-      syscall(SYS_timer_delete, id - 1);
+      CALL_KERNEL(SYS_timer_delete, id - 1);
 }
 
 static void
@@ -70,9 +72,7 @@ set_timer(const struct timed_thread *thread, long first_ns)
    /* The interval and the next expiry, each in seconds and nanoseconds. */
    const long times[] = {0, (long)timer_interval_ns, 0, first_ns};
    long old[4] = {0};
-   const int saved_errno = errno;
-   syscall(SYS_timer_settime, id - 1, 0, times, old);
-   errno = saved_errno;
+   CALL_KERNEL(SYS_timer_settime, id - 1, 0, times, old);
    return old[3];
 }
 
@@ -89,8 +89,9 @@ arm(struct timed_thread *thread)
       .sigev_value.sival_ptr = &thread->target,
    };
    event._sigev_un._tid = (pid_t)thread->target.thread_id;
-   int id;
-   if (syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &id) != 0) {
+   int id = 0;
+   if (CALL_KERNEL(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &id) !=
+       0) {
       note_obstacle(STACK_NO_TIMER);
       return;
    }
@@ -101,7 +102,7 @@ arm(struct timed_thread *thread)
          thread->timer = &timers[i];
    }
    if (!thread->timer) {
-      syscall(SYS_timer_delete, id);
+      CALL_KERNEL(SYS_timer_delete, id);
       note_obstacle(STACK_NO_TIMER);
       return;
    }
@@ -128,12 +129,12 @@ is_local_variable(const struct timed_thread *thread, const void *address)
 static void
 follow_signal_stack(struct timed_thread *thread)
 {
-   stack_t current;
-   if (syscall(SYS_sigaltstack, NULL, &current) != 0)
+   stack_t current = {0};
+   if (CALL_KERNEL(SYS_sigaltstack, NULL, &current) != 0)
       return;
    if (current.ss_flags & SS_DISABLE) {
       current = (stack_t){signal_stack_of(thread), 0, SIGNAL_STACK_B};
-      if (syscall(SYS_sigaltstack, &current, NULL) != 0)
+      if (CALL_KERNEL(SYS_sigaltstack, &current, NULL) != 0)
          return;
    }
    if (current.ss_size >= MIN_PROGRAM_SIGNAL_STACK_B &&
@@ -151,11 +152,11 @@ end_thread(void *data)
       return;
    disarm(thread);
 
-   stack_t current;
-   if (syscall(SYS_sigaltstack, NULL, &current) == 0 &&
+   const stack_t none = {.ss_flags = SS_DISABLE};
+   stack_t current = {0};
+   if (CALL_KERNEL(SYS_sigaltstack, NULL, &current) == 0 &&
        (current.ss_sp != signal_stack_of(thread) ||
-        syscall(SYS_sigaltstack, &(stack_t){.ss_flags = SS_DISABLE}, NULL) ==
-           0))
+        CALL_KERNEL(SYS_sigaltstack, &none, NULL) == 0))
       timed_thread_free(thread);
 }
 
@@ -238,21 +239,21 @@ timed_thread_new(void)
 #else
    const long call = SYS_mmap;
 #endif
-   char *memory = (char *)syscall(call, NULL, (size_t)MEMORY_B,
-                                  PROT_READ | PROT_WRITE, flags, -1, 0L);
-   if (memory == MAP_FAILED) {
+   char *memory = (char *)CALL_KERNEL(call, NULL, (size_t)MEMORY_B,
+                                      PROT_READ | PROT_WRITE, flags, -1, 0L);
+   if ((uintptr_t)memory > (uintptr_t)-PAGE_B) {
       note_obstacle(STACK_NO_TIMER);
       return NULL;
    }
-   syscall(SYS_mprotect, memory, (size_t)PAGE_B, PROT_NONE);
+   CALL_KERNEL(SYS_mprotect, memory, (size_t)PAGE_B, PROT_NONE);
    return (struct timed_thread *)(memory + PAGE_B + SIGNAL_STACK_B);
 }
 
 void
 timed_thread_free(struct timed_thread *thread)
 {
-   syscall(SYS_munmap, (char *)signal_stack_of(thread) - PAGE_B,
-           (size_t)MEMORY_B);
+   CALL_KERNEL(SYS_munmap, (char *)signal_stack_of(thread) - PAGE_B,
+               (size_t)MEMORY_B);
 }
 
 void
@@ -260,7 +261,7 @@ timed_thread_begin(struct timed_thread *thread, const void *stack_top)
 {
    const int saved_errno = errno;
    if (ring && pthread_setspecific(thread_key, thread) == 0) {
-      thread->target.thread_id = syscall(SYS_gettid);
+      thread->target.thread_id = CALL_KERNEL(SYS_gettid);
       thread->target.top = (uintptr_t)stack_top;
       stack_signal_unblock();
       follow_signal_stack(thread);
@@ -278,12 +279,12 @@ stack_timers_sigaltstack(const stack_t *wanted, stack_t *old)
    if (follows)
       disarm(thread);
 
-   const int result = (int)syscall(SYS_sigaltstack, wanted, old);
-   const int saved_errno = errno;
+   const long result = CALL_KERNEL(SYS_sigaltstack, wanted, old);
    if (result == 0 && thread && old && old->ss_sp == signal_stack_of(thread))
       *old = (stack_t){.ss_flags = SS_DISABLE};
    if (follows)
       follow_signal_stack(thread);
-   errno = saved_errno;
-   return result;
+   if (result < 0)
+      errno = (int)-result;
+   return result < 0 ? -1 : 0;
 }

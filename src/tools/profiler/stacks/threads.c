@@ -34,7 +34,11 @@ struct sampled_thread {
    int schedstat_fd, syscall_fd;
    struct timeline timeline;
    unsigned active_readings, idle_polls;
-   bool has_ended;
+
+   /* A thread is removed one poll after its end, because its last stack may
+    * still be on its way.
+    */
+   bool has_ended, can_be_removed;
 };
 
 static int
@@ -143,7 +147,7 @@ static gboolean
 remove_thread(void *id, void *data, void *even_if_alive)
 {
    struct sampled_thread *thread = data;
-   if (!thread->has_ended && !even_if_alive)
+   if (!thread->can_be_removed && !even_if_alive)
       return false;
 
    read_name(thread);
@@ -339,6 +343,10 @@ poll_thread(void *id, void *data, void *unused)
 {
    struct sampled_thread *thread = data;
    struct timeline *timeline = &thread->timeline;
+   thread->can_be_removed = thread->has_ended;
+   if (thread->has_ended)
+      return;
+
    const unsigned period =
       CLAMP(g_hash_table_size(thread->process->threads) / IDLE_THREADS_A_POLL,
             1, MAX_IDLE_PERIOD);
@@ -416,7 +424,7 @@ threads_add_stack(struct sampled_process *process, pid_t id, bool is_inner_id,
    }
 
    /* A thread that is not listed has ended already. It is added for the sake of
-    * this stack, and the next poll removes it.
+    * this stack, and is soon removed.
     */
    if (!thread && !g_hash_table_contains(process->threads, GINT_TO_POINTER(id)))
       thread = add_thread(process, id);

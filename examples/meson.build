@@ -10,6 +10,7 @@ dep_example_scene = declare_dependency(
 )
 
 executable('slow_frames', 'slow_frames.c', dependencies : dep_example_scene)
+executable('stutter', 'stutter.c', dependencies : dep_example_scene)
 
 executable(
   'monitor',

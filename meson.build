@@ -98,6 +98,11 @@ install_data('CHANGELOG.md', 'CONTRIBUTING.md', 'LICENSE', 'README.md', install_
 foreach folder : ['docs', 'examples', 'include']
   install_subdir(folder, install_dir : doc_dir, exclude_files : 'meson.build')
 endforeach
+install_data(
+  'src/sim/crocus_sim.h', 'src/sim/common/log.h', 'src/sim/common/options.h',
+  install_dir : doc_dir,
+  preserve_path : true,
+)
 
 if get_option('tests') and get_option('driver')
   subdir('benchmarks')

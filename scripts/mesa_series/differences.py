@@ -4,6 +4,18 @@
 Our patches are written for Mesa 25.0.7. A hunk that does not apply is tried again with each of
 these replacements. They are chosen by text and not by version number, so they also work for the
 versions between the tested ones.
+
+The patch series needs nothing else. To move the private build to 26.1.6 on Debian 12, these
+obstacles must be overcome too:
+
+- crocus now needs LLVM and SPIRV-Tools 2024.1, to compile blorp_shaders.cl. To do without them,
+  remove both drivers from with_driver_using_cl, make idep_intel_shaders an include path, and
+  rewrite that file's one function with the NIR builder. The simulator runs no shaders, so it cannot
+  test the rewritten function.
+- iris links intel/compiler/jay, which GCC 12 cannot compile. Only Xe2 GPUs need that library, so
+  jay_compile can be replaced by a stub.
+- The options gallium-vdpau and gallium-xa and the variable inc_mapi no longer exist, and
+  mesa-private-install.patch no longer applies.
 """
 
 TESTED_VERSIONS = ("25.0.7", "26.1.6")

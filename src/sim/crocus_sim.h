@@ -2,7 +2,7 @@
 
 /* The functions with which a test program controls the simulator.
  * libcrocus-sim.so is preloaded and not linked, so look them up with
- * dlsym(RTLD_DEFAULT, ...). docs/simulator.md describes the options, and
+ * dlsym(RTLD_DEFAULT, ...). common/options.h describes the options, and
  * common/sim.h how the simulator is built.
  */
 

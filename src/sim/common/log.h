@@ -69,6 +69,31 @@
  * - own: ns, clock, a, b and c over the time in which this slot ran.
  * - wall_clock: all clock cycles, whether or not they were counted.
  * - preemptions: how often this slot was preempted.
+ *
+ * A violation is something that would hang a real GPU, or silently give wrong
+ * values. In this list of its kinds, "the report command" is
+ * MI_REPORT_PERF_COUNT.
+ *
+ * - oa-off: The report command ran while the OA unit was off.
+ * - set-changed: The metric set changed between the submission of a batch and
+ *   its report command.
+ * - oa-restarted: The OA unit restarted between the submission of a batch and
+ *   its report command. Enabling the stream restarts it, and so does a read
+ *   after a real overflow.
+ * - no-stall: Counters were read without waiting for earlier draws, so the
+ *   values miss some work.
+ * - no-sync: On Haswell, counters were read after a stall but without an
+ *   end-of-pipe sync, so they miss the end of the last draw.
+ * - open-timeout: On adl or rpl, a stream was opened for a context that stayed
+ *   busy for 0.5 s. A real GPU would then write to freed kernel memory.
+ * - demoted: Gen7's command parser refused a register or command, so the batch
+ *   ran without its register writes.
+ * - privileged: A command used the global address space or, from Gen9, wrote a
+ *   register of the OA unit.
+ * - misaligned, out-of-bounds: A command's address was not aligned, or lay
+ *   outside the batch's buffers.
+ * - bad-command: A command was malformed or on the wrong engine, the batch had
+ *   no end, or a PIPE_CONTROL lacked a required workaround.
  */
 
 #pragma once

@@ -1,7 +1,107 @@
 /* SPDX-License-Identifier: MIT */
 
 /* The values of the options in CROCUS_SIM_OPTIONS. shim/options.c parses and
- * sets them, and docs/simulator.md describes them.
+ * sets them.
+ *
+ * Defaults are in parentheses. A TIME is a number with ns, us, ms, s, min or h,
+ * on the simulated GPU's clock, and 0 turns the option off. N is a whole number
+ * or "all". SETS is "all", or metric sets' symbols or uuids joined by "+".
+ *
+ * Permissions and the kernel:
+ *
+ * - paranoid=0|1 (0) sets dev.i915.perf_stream_paranoid. Distributions ship 1.
+ * - max_sample_rate=HZ (100000) sets dev.i915.oa_max_sample_rate.
+ * - capable=1 gives the process CAP_PERFMON, and admin=1 gives it
+ *   CAP_SYS_ADMIN, which also lets it read the count of whole-GPU resets. The
+ *   process's real privileges are ignored.
+ * - revision=1..7 (7; before Gen9, 5) selects the revision of i915 perf. Linux
+ *   6.1 has 5.
+ * - ring=BATCHES (1024) blocks submission while that many batches are queued.
+ * - enable_cost=TIME (2ms) is the real time that enabling a stream takes.
+ *   context_cost=TIME (50us) is the real time per context that opening or
+ *   closing one takes on Gen8 to Gen11. Both are estimates.
+ * - fatal=1 aborts the program at its first violation; see log.h.
+ *
+ * Time and counters:
+ *
+ * - speed=FACTOR (1) makes the GPU's time pass faster. idle_speed=FACTOR sets a
+ *   different factor for the times when no batch is queued.
+ * - advance=TIME jumps ahead, and simulates everything on the way.
+ * - mhz=MHZ (the device's maximum) sets the GPU's frequency.
+ * - draw_time=TIME sets the duration of every draw and dispatch submitted from
+ *   now on. next_draw=TIME sets the duration of the next one only.
+ *   long_count=N,long_time=TIME sets the duration of draws with exactly N
+ *   vertices, and of dispatches with N work groups.
+ * - timestamp=TICKS|wrap32|wrap36 (2^28) sets the GPU's timestamp. wrap32 and
+ *   wrap36 make its low 32 or 36 bits overflow soon; an earlier wrap_lead=TIME
+ *   (100ms) says how soon.
+ * - counters=near-wrap|zero (near-wrap) sets the OA counters to just below
+ *   their overflow, or to 0. It does so now, and again when the first stream is
+ *   enabled.
+ * - rates=model|dense|worst (model) sets how fast counters rise. With dense,
+ *   any work moves every counter. With worst, each rises at its highest known
+ *   rate.
+ *
+ * Preemption, from Gen9:
+ *
+ * - rival=TIME adds another process that runs for this long after each time
+ *   slice.
+ * - timeslice=TIME (1ms) is how long a batch may run while another waits.
+ * - heartbeat=TIME (2.5s) is the interval of the kernel's heartbeat, which
+ *   preempts long work.
+ * - preempt=N preempts the Nth draw or dispatch from now half-way.
+ *   preempt_store=N preempts just before the Nth PIPE_CONTROL, OA report
+ *   command or store. Both last for preempt_for=TIME (1ms).
+ * - switch_report=at-once|late|via-idle (at-once) writes a preemption's OA
+ *   report before or after the switch. via-idle is late, plus an earlier OA
+ *   report without a context id.
+ * - lite_restore=TIME makes the context's clock (CTX_TIMESTAMP) lose this much
+ *   whenever the running context gets more work.
+ * - ctx_timestamp_hz=HZ sets that clock's rate on Gen11.
+ *   ctx_timestamp_crystal=1 gives it the timestamp's rate.
+ *
+ * Other processes:
+ *
+ * - foreign=TIME runs another process's work before each batch.
+ * - desktop=N adds N context switches a second while the program's batches are
+ *   not running, from Gen8. A 60 Hz desktop causes about 240.
+ * - oa_held=1 makes opening the stream fail with EBUSY.
+ * - add_set=SETS and remove_set=SETS upload and remove metric sets.
+ *   reuse_id=SETS gives their ids to other sets, and squat_set=SETS uploads
+ *   wrong register values under their uuids.
+ * - race_open=remove|reuse removes the requested set, or reuses its id, just
+ *   before the next stream opens.
+ * - race_add=N makes the next N uploads find the set already there
+ *   (EADDRINUSE).
+ *
+ * Faults:
+ *
+ * - lose_reports=N loses the next N OA reports, lose_every=N loses every Nth
+ *   report, and lose_after=TIME,lose_for=TIME loses the reports in a time
+ *   range. The stream announces these losses.
+ * - mute=1 loses all of the stream's OA reports silently, and report_delay=TIME
+ *   delays them.
+ * - lose_buffer=N makes the next N reads of the stream find that its buffer has
+ *   overflowed.
+ * - malformed=zero-size|short|oversize|unknown-type|truncated corrupts the last
+ *   record of the next read that returns an OA report.
+ * - write_gap=TIME delays one kind of GPU write by this much real time, so that
+ *   a polling program sees partial results. lands_last=post-sync|report
+ *   (post-sync) chooses whether PIPE_CONTROL's writes or OA reports are
+ *   delayed.
+ * - eintr_reads=N and eintr_ioctls=N fail the next N stream reads or ioctls
+ *   with EINTR. eintr_every=N fails every Nth stream read and every Nth ioctl.
+ * - reset=N hangs and resets the GPU after the Nth draw or dispatch from now,
+ *   and reset_batch=N half-way through the Nth batch. The rest of that batch
+ *   never runs. A non-recoverable context also loses its queued batches, and
+ *   gets EIO.
+ * - foreign_reset=1 queues another process's batch that hangs. The program is
+ *   not told of that reset.
+ * - full_reset=1 resets the whole GPU now. A running batch starts again.
+ * - fail_create=N and fail_map=N fail the Nth buffer creation or mapping from
+ *   now with ENOMEM. fail_count=N (1) is how many calls in a row fail.
+ * - fail_stream=N and emfile_opens=N fail the next N stream opens with ENOMEM
+ *   or EMFILE.
  */
 
 #pragma once

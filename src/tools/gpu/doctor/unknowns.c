@@ -5,6 +5,44 @@
  * outcome, so no answer counts as a failure. The experiments open the i915 perf
  * stream with their own ioctls, because the library deliberately avoids the
  * situations that they test.
+ *
+ * This list says what the answer "yes" means, and names the option that makes
+ * the simulator behave so. preemption.c answers the questions about the
+ * per-context clock, which runs only while its own context is on the GPU.
+ *
+ * - restart-zeroes-counters (Haswell to Gen11; restart_zeroes): Restarting the
+ *   counter hardware resets the counters to 0.
+ * - newest-report-waits (from Haswell; newest_waits): The kernel delivers each
+ *   periodic set of counter values only once the next has been written.
+ * - foreign-work-stops-timer (Haswell; foreign_stops_timer): While one context
+ *   is measured, another context's work stops the periodic values.
+ * - foreign-report-dropped (Haswell; foreign_rpc_dropped): While one context is
+ *   measured, another context cannot read the counters.
+ * - idle-stops-clock (Haswell; idle_stops_clock): While one context is
+ *   measured, the cycle counter stops between batches.
+ * - demoted-batch-drops-writes (Haswell; demoted_drops_writes): A batch that
+ *   fails the kernel's command check cannot store counter values.
+ * - oa-pointers-hidden (Gen8; oa_pointers_hidden): A batch cannot read the head
+ *   and tail pointers of the kernel's counter buffer.
+ * - context-clock-jitters (from Gen9; ctx_timestamp_jitter): A reading of the
+ *   per-context clock can be several ticks old.
+ * - switch-is-quick (from Gen9; quick_switch): A preemption can be over within
+ *   8 µs.
+ * - context-clock-fast (Gen11; ctx_timestamp_fast): The per-context clock runs
+ *   at 13.75 MHz instead of 12.5 MHz.
+ * - context-clock-crystal (Gen11; ctx_timestamp_crystal): The per-context clock
+ *   runs at the same rate as the timestamp.
+ * - oar-clock-global (Gen12; oar_clock_global): A context's cycle counter keeps
+ *   running while other contexts use the GPU.
+ * - oag-reads-refused (Gen12; oag_reads_refused): A batch reads the B and C
+ *   counters as 0.
+ * - oag-clock-hidden (Gen12; oag_clock_hidden): A batch reads the global cycle
+ *   counter as 0. The driver could then miss that a GPU reset has stopped the B
+ *   and C counters.
+ * - register-store-dropped (Gen4, Gen5; gen4_srm_dropped): A batch cannot copy
+ *   a register to memory.
+ * - timestamp-in-upper-dword (Gen4, Gen5): The timestamp counts in the upper
+ *   half of its register.
  */
 
 #include "doctor.h"

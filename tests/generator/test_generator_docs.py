@@ -21,6 +21,8 @@ def reference_rows(platforms, group_file):
     rows = []
     for element in ElementTree.parse(OWN_XML / group_file).iter("counter"):
         symbol = element.get("symbol_name")
+        if re.fullmatch(r"SoPrimitives(Needed|Written)[123]", symbol):
+            continue  # A sentence above the table covers these repeats of stream 0's rows.
         having = [name for name, platform in platforms.items() if symbol in platform.symbols]
         cells = [f"`{symbol}`", element.get("name"), element.get("units"),
                  platforms_cell(having, platforms), " ".join(element.get("description").split())]

@@ -11,7 +11,7 @@
 #include "scene.h"
 
 #define FRAMES   100
-#define MAP_SIZE 400
+#define MAP_SIZE 250
 
 static int distances[MAP_SIZE][MAP_SIZE];
 

@@ -12,8 +12,14 @@ END_OF_STEP = "--- end of step ---"
 FIGURE = r"-?\d[\d.,]*(?: ?(?:ns|us|ms|s|k|M)\b)?"
 
 # Other figures depend on the machine or on the simulator's model. These follow from the examples'
-# source, so they must be exactly as the page shows them.
-EXACT = re.compile(r"^N vert|^N primitives|^Result Status|^exit status")
+# source and our Mesa's compiler, so they must be exactly as the page shows them.
+EXACT = re.compile(r"^N vert|^N primitives|^Result Status|^exit status|^FAIL: instructions"
+                   r"|^program 10 water|^[-+] for")
+
+# The clock decides which frames are the slowest and why, and what a gate on times answers. Of such
+# a line, only the part that matches here is compared.
+TIMED = re.compile(rf"^(?:{FIGURE} ){{3}}{FIGURE}(?= [a-z]{{3}})|^frame_time {FIGURE}"
+                   r"|^Metric before after change|^(?=FAIL: frame_time)")
 
 
 def steps() -> list[tuple[str, list[str]]]:
@@ -37,6 +43,8 @@ def matches(shown: str, printed: str) -> bool:
     shown, printed = " ".join(shown.split()), " ".join(printed.split())
     if EXACT.match(shown):
         return shown == printed
+    if timed := TIMED.match(shown):
+        shown = timed[0] + "..."
     pattern = ".*".join(FIGURE.join(map(re.escape, re.split(FIGURE, part)))
                         for part in shown.split("..."))
     return bool(re.fullmatch(pattern, printed))
@@ -50,13 +58,16 @@ def test_the_tutorial_prints_what_it_shows(tmp_path):
     assert build == "scripts/setup"
     assert set(install.split("--no-install-recommends")[1].split()) <= set(listed)
 
-    script = "".join(f"{commands}echo '{END_OF_STEP}'\n" for commands, _ in rest)
+    script = """trap 'echo "failed: $BASH_COMMAND"' ERR\n"""
+    script += "".join(f"{commands}echo '{END_OF_STEP}'\n" for commands, _ in rest)
     environment = {name: value for name, value in os.environ.items()
                    if name not in ("CROCUS_PERF_LIBDIR", "DISPLAY", "WAYLAND_DISPLAY")}
-    run = subprocess.run(["bash", "-e", "-c", script], cwd=built_checkout(tmp_path), text=True,
+    run = subprocess.run(["bash", "-c", script], cwd=built_checkout(tmp_path), text=True,
                          env={**environment, "XDG_CACHE_HOME": str(tmp_path / "cache")},
                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    assert run.returncode == 0, run.stdout
+    assert run.stdout.count(END_OF_STEP) == len(rest), run.stdout
+    failed = re.findall(r"^failed: (.*)", run.stdout, re.M)
+    assert [command for command in failed if "--fail-above" not in command] == [], run.stdout
 
     for (commands, shown), printed in zip(rest, run.stdout.split(END_OF_STEP)):
         lines = iter(printed.splitlines())

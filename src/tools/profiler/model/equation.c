@@ -109,7 +109,7 @@ equation_free(struct equation *equation)
 }
 
 static double
-whole(double value)
+to_unsigned(double value)
 {
    return fmax(floor(value), 0);
 }
@@ -132,7 +132,7 @@ apply(const struct step *step, double a, double b)
       return b != 0 && isfinite(b) ? a / b : NAN;
    default:
       if (step->is_unsigned)
-         return whole(b) > 0 ? whole(a) / whole(b) : 0;
+         return to_unsigned(b) > 0 ? to_unsigned(a) / to_unsigned(b) : 0;
       return b != 0 ? a / b : 0;
    }
 }
@@ -155,7 +155,7 @@ equation_evaluate(const struct equation *equation, const double *reads,
       } else if (depth >= 2) {
          depth--;
          const double result = apply(step, stack[depth - 1], stack[depth]);
-         stack[depth - 1] = step->is_unsigned ? whole(result) : result;
+         stack[depth - 1] = step->is_unsigned ? to_unsigned(result) : result;
       }
    }
 

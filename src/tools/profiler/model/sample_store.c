@@ -159,8 +159,8 @@ find_block(const GArray *blocks, double time_ns)
 }
 
 static void
-show_within(struct sample sample, double from_ns, double to_ns,
-            sample_visitor *visit, void *data)
+visit_clipped(struct sample sample, double from_ns, double to_ns,
+              sample_visitor *visit, void *data)
 {
    const double start_ns = MAX(sample.start_ns, from_ns);
    const double end_ns = MIN(sample.start_ns + sample.duration_ns, to_ns);
@@ -202,7 +202,7 @@ sample_store_read(struct sample_store *store, int64_t thread, double from_ns,
       for (unsigned j = 0; j < block->length; j++) {
          struct sample sample = samples[j];
          sample.start_ns += store->shift_ns;
-         show_within(sample, from_ns, to_ns, visit, data);
+         visit_clipped(sample, from_ns, to_ns, visit, data);
       }
    }
 }

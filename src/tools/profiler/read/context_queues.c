@@ -265,9 +265,10 @@ set_counts(const struct spool_session *session, const struct row *row,
 }
 
 static void
-show_row(const struct context_queues *queues, const struct profile *profile,
-         const struct context_queue *entry, const struct spool_command *command,
-         const struct record *record, const struct visitor *visitor)
+visit_row(const struct context_queues *queues, const struct profile *profile,
+          const struct context_queue *entry,
+          const struct spool_command *command, const struct record *record,
+          const struct visitor *visitor)
 {
    const struct spool_row *head = record->row;
    const uint64_t key = build_key(entry->queue, head->program);
@@ -307,7 +308,7 @@ context_queues_read(const struct context_queues *queues,
            entry->queue && (record = cursor_next_of(cursor, SPOOL_COMMAND));) {
          const struct spool_command command = *record->command;
          if ((record = cursor_next_of(cursor, SPOOL_ROW)))
-            show_row(queues, profile, entry, &command, record, visitor);
+            visit_row(queues, profile, entry, &command, record, visitor);
       }
       cursor_close(cursor);
    }

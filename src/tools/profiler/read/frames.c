@@ -159,17 +159,17 @@ values_of_part(struct frame_adder *adder, const struct frame *part)
 }
 
 /* Returns whether the frame should take its times from "part" instead of
- * "lead". The context that swapped is preferred, then one whose thread's time
+ * "best". The context that swapped is preferred, then one whose thread's time
  * was recorded, and then the one with more CPU time.
  */
 static bool
-takes_the_lead(const struct frame *part, const struct frame *lead)
+has_better_times(const struct frame *part, const struct frame *best)
 {
-   if (part->frame_ns > 0 || lead->frame_ns > 0)
-      return part->frame_ns > fmax(lead->frame_ns, 0);
-   if (isnan(part->time_ns[0]) != isnan(lead->time_ns[0]))
-      return isnan(lead->time_ns[0]);
-   return part->row.cpu_ns > lead->row.cpu_ns;
+   if (part->frame_ns > 0 || best->frame_ns > 0)
+      return part->frame_ns > fmax(best->frame_ns, 0);
+   if (isnan(part->time_ns[0]) != isnan(best->time_ns[0]))
+      return isnan(best->time_ns[0]);
+   return part->row.cpu_ns > best->row.cpu_ns;
 }
 
 static void
@@ -210,7 +210,7 @@ frame_adder_take_part(struct frame_adder *adder, const struct frame *part)
    for (unsigned i = 0; adder->parts.count && i < G_N_ELEMENTS(work); i++)
       add_device_work(&work[i], &frame->device_work[i]);
 
-   if (!adder->parts.count || takes_the_lead(part, frame)) {
+   if (!adder->parts.count || has_better_times(part, frame)) {
       *frame = *part;
       FOR_EACH(struct clock_value, clock, adder->clock_values)
          clock->of_frame = values[clock->index];

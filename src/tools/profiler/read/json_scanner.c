@@ -11,7 +11,7 @@
 #define RESIDENT_B (4 << 20)
 
 static void
-give_back_pages(struct scanner *scanner)
+release_pages(struct scanner *scanner)
 {
    if (scanner->resident && scanner->at - scanner->resident > RESIDENT_B) {
       madvise((void *)scanner->resident, RESIDENT_B, MADV_DONTNEED);
@@ -37,7 +37,7 @@ scanner_take_value(struct scanner *scanner)
       scanner->at, scanner->end - scanner->at,
       JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &error);
    scanner->at += MAX(error.position, 0);
-   give_back_pages(scanner);
+   release_pages(scanner);
    return value;
 }
 
@@ -58,7 +58,7 @@ scanner_skip_list(struct scanner *scanner)
       else if (in_text)
          scanner->at += byte == '\\' && scanner->at < scanner->end;
       else if (byte == '}')
-         give_back_pages(scanner);
+         release_pages(scanner);
       else
          depth += (byte == '[') - (byte == ']');
    }

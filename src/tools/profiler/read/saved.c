@@ -120,7 +120,7 @@ complete_row(struct row *row)
  * of its program and its draw.
  */
 static void
-consult_totals(const struct profile *profile, struct row *row)
+fill_from_totals(const struct profile *profile, struct row *row)
 {
    const struct total *program =
       list_at(profile->saved_totals[TOTAL_PROGRAM], row->ids[TOTAL_PROGRAM]);
@@ -149,8 +149,8 @@ name_api(const struct profile *profile, struct row *row)
 }
 
 static bool
-show_row(const struct profile *profile, const json_t *item, double *values,
-         struct frame_adder *adder)
+visit_row(const struct profile *profile, const json_t *item, double *values,
+          struct frame_adder *adder)
 {
    struct row row = row_blank(&profile->columns, profile->options.level);
 
@@ -163,14 +163,14 @@ show_row(const struct profile *profile, const json_t *item, double *values,
    if (!row.api->context_name || !read_values(item, &row, values))
       return false;
    complete_row(&row);
-   consult_totals(profile, &row);
+   fill_from_totals(profile, &row);
    frame_adder_take_row(adder, &row);
    return true;
 }
 
 static bool
-show_queue_row(const struct profile *profile, const json_t *item,
-               const struct visitor *visitor)
+visit_queue_row(const struct profile *profile, const json_t *item,
+                const struct visitor *visitor)
 {
    struct row row = row_blank(&profile->queue_columns, SPOOL_DRAW);
    double values[KNOWN_COUNT];
@@ -200,8 +200,8 @@ show_queue_row(const struct profile *profile, const json_t *item,
 }
 
 static bool
-show_frame(const struct profile *profile, const json_t *item, bool later,
-           double *values, struct frame_adder *adder)
+visit_frame(const struct profile *profile, const json_t *item, bool later,
+            double *values, struct frame_adder *adder)
 {
    struct frame frame = frame_blank(&profile->columns);
    members_read(item, frame_members, &frame, NULL);
@@ -248,8 +248,8 @@ read_lists(const struct profile *profile, bool later,
    while (MIN(frames.frame, rows.frame) < INT64_MAX && !file->base.is_damaged) {
       struct list *next = rows.frame <= frames.frame ? &rows : &frames;
       if (next == &rows
-             ? !show_row(profile, rows.item, values, adder)
-             : !show_frame(profile, frames.item, later, values, adder))
+             ? !visit_row(profile, rows.item, values, adder)
+             : !visit_frame(profile, frames.item, later, values, adder))
          note_damage(file, next);
       advance(file, next);
    }
@@ -259,7 +259,7 @@ read_lists(const struct profile *profile, bool later,
    rows.name =
       text_printf("%s rows", (profile->queue_columns.api ?: queue_api)->name);
    for (; rows.item && !file->base.is_damaged; advance(file, &rows)) {
-      if (!show_queue_row(profile, rows.item, visitor))
+      if (!visit_queue_row(profile, rows.item, visitor))
          note_damage(file, &rows);
    }
    json_decref(frames.item);
@@ -271,7 +271,7 @@ read_lists(const struct profile *profile, bool later,
  * because other tools may have sorted them.
  */
 static bool
-take_object(struct saved_file *file, struct scanner *scanner, json_t *head)
+scan_object(struct saved_file *file, struct scanner *scanner, json_t *head)
 {
    static const char *const long_lists[] = {
       "frames",  "repeated_frames", "rows", "call_stacks",
@@ -507,7 +507,7 @@ load_head(struct saved_file *file, json_t *head)
    struct scanner scanner;
    if (!load_text(file, &scanner))
       return false;
-   if (take_object(file, &scanner, head))
+   if (scan_object(file, &scanner, head))
       return true;
    cli_error("%s is not valid JSON, or is cut short, at byte %td", file->path,
              scanner.at - scanner.start);

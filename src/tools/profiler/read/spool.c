@@ -110,7 +110,7 @@ read_streams(const struct spool_reader *reader, const struct visitor *visitor)
 }
 
 static void
-show_without_frame(struct row *row, void *data)
+visit_without_frame(struct row *row, void *data)
 {
    const struct visitor *visitor = data;
    row->frame = NONE;
@@ -126,7 +126,8 @@ read_spools(const struct profile *profile, bool later,
         run < (later ? profile->run_count : MIN(profile->run_count, 1)); run++)
       spool_read_rows(profile, &reader->tables, run, visitor);
 
-   const struct visitor frameless = {show_without_frame, NULL, (void *)visitor};
+   const struct visitor frameless = {visit_without_frame, NULL,
+                                     (void *)visitor};
    if (later || !visitor->row || !profile->queues->len)
       return;
    visitor = reader->has_frames ? visitor : &frameless;

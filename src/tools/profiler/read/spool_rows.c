@@ -12,7 +12,7 @@
 /* Reads one context's rows from all rounds in step. The first round "leads": it
  * determines which rows exist, and the others only add their values.
  */
-struct stream {
+struct context_reader {
    unsigned context;
    const struct api *api;
    const char *api_name;
@@ -84,23 +84,23 @@ note_device_work(struct frame *part, const struct record *record)
  * of call_number turns SPOOL_NO_CALL_NUMBER into NONE.
  */
 static void
-note_record(struct stream *stream, const struct record *record)
+note_record(struct context_reader *reader, const struct record *record)
 {
    const struct spool_culprit *call = record->culprit;
    const struct spool_experiment *tried = record->experiment;
 
    if (record->type == SPOOL_CONTEXT) {
-      stream->api = apis_of_context(record->context->api);
-      stream->api_name = stream->api->context_name(record->context->api);
+      reader->api = apis_of_context(record->context->api);
+      reader->api_name = reader->api->context_name(record->context->api);
    } else if (record->type == SPOOL_QUEUE) {
-      stream->is_queue = true;
+      reader->is_queue = true;
    } else if (record->type == SPOOL_DEVICE_WORK) {
-      note_device_work(&stream->part, record);
+      note_device_work(&reader->part, record);
    } else if (record->type == SPOOL_TIMES) {
-      note_times(&stream->part, record->times);
+      note_times(&reader->part, record->times);
    } else if (record->type == SPOOL_CULPRIT &&
               call->activity < SPOOL_ACTIVITY_COUNT) {
-      stream->part.longest_call[call->activity] = (struct culprit){
+      reader->part.longest_call[call->activity] = (struct culprit){
          .call = text_keep(record->texts[0]),
          .program = call->program ? (int64_t)call->program : NONE,
          .shader = call->shader,
@@ -113,41 +113,41 @@ note_record(struct stream *stream, const struct record *record)
          .line = NONE,
       };
    } else if (record->type == SPOOL_EXPERIMENT) {
-      stream->has_experiment = true;
-      stream->experiment = (struct experiment){
+      reader->has_experiment = true;
+      reader->experiment = (struct experiment){
          tried->whole_ns, tried->without_pixels_ns, tried->tiny_textures_ns,
          record->texts[0][0] ? text_keep(record->texts[0]) : NULL};
    }
 }
 
 static void
-advance(struct stream *stream, unsigned round)
+advance(struct context_reader *reader, unsigned round)
 {
-   struct place *place = &stream->rounds[round];
+   struct place *place = &reader->rounds[round];
    while ((place->record = cursor_next(place->cursor)) &&
           place->record->type != SPOOL_ROW) {
       if (round == 0)
-         note_record(stream, place->record);
+         note_record(reader, place->record);
    }
 }
 
-static struct stream *
-open_stream(const struct reading *reading, unsigned context)
+static struct context_reader *
+open_context(const struct reading *reading, unsigned context)
 {
    const GPtrArray *rounds = reading->rounds;
-   struct stream *stream =
-      g_malloc0(sizeof(*stream) + rounds->len * sizeof(struct place));
-   stream->context = context;
-   stream->api = context_api;
-   stream->api_name = context_api->name;
-   stream->part = frame_blank(&reading->profile->columns);
+   struct context_reader *reader =
+      g_malloc0(sizeof(*reader) + rounds->len * sizeof(struct place));
+   reader->context = context;
+   reader->api = context_api;
+   reader->api_name = context_api->name;
+   reader->part = frame_blank(&reading->profile->columns);
    for (unsigned i = 0; i < rounds->len; i++) {
-      stream->rounds[i].cursor = cursor_open(rounds->pdata[i], context);
-      advance(stream, i);
+      reader->rounds[i].cursor = cursor_open(rounds->pdata[i], context);
+      advance(reader, i);
    }
-   if (context_is_shown_as_queue(rounds->pdata[0], stream->api))
-      stream->rounds[0].record = NULL;
-   return stream;
+   if (context_is_shown_as_queue(rounds->pdata[0], reader->api))
+      reader->rounds[0].record = NULL;
+   return reader;
 }
 
 static int
@@ -177,17 +177,17 @@ vertices_differ(const struct reading *reading, unsigned index)
  * status of the rows.
  */
 static uint32_t
-match_rounds(const struct reading *reading, struct stream *stream,
+match_rounds(const struct reading *reading, struct context_reader *reader,
              bool *disagree)
 {
-   const struct spool_row *lead = stream->rounds[0].record->row;
+   const struct spool_row *lead = reader->rounds[0].record->row;
    uint32_t status = lead->status;
-   reading->values_by_round[0] = stream->rounds[0].record->values;
+   reading->values_by_round[0] = reader->rounds[0].record->values;
 
    for (unsigned i = 1; i < reading->rounds->len; i++) {
-      const struct place *place = &stream->rounds[i];
+      const struct place *place = &reader->rounds[i];
       while (place->record && compare_rows(place->record->row, lead) < 0)
-         advance(stream, i);
+         advance(reader, i);
 
       const bool matches =
          place->record && compare_rows(place->record->row, lead) == 0;
@@ -218,16 +218,16 @@ gather_values(const struct reading *reading)
 }
 
 static struct row
-read_row(const struct reading *reading, const struct stream *stream,
+read_row(const struct reading *reading, const struct context_reader *reader,
          const struct record *record)
 {
    const struct spool_row *head = record->row;
    struct row row = row_blank(&reading->profile->columns, head->level);
    row.frame = (int64_t)head->frame;
-   row.api = stream->api;
-   row.api_name = stream->api_name;
-   row.context = stream->context;
-   row.queue = stream->is_queue ? row.context : NONE;
+   row.api = reader->api;
+   row.api_name = reader->api_name;
+   row.context = reader->context;
+   row.queue = reader->is_queue ? row.context : NONE;
    row.thread = head->thread_id;
    row.draw_count = head->draw_count;
    row.call_number = (int64_t)head->call_number;
@@ -262,54 +262,54 @@ read_row(const struct reading *reading, const struct stream *stream,
 }
 
 static void
-show_row(const struct reading *reading, struct stream *stream)
+visit_row(const struct reading *reading, struct context_reader *reader)
 {
    const struct profile *profile = reading->profile;
-   const struct record *record = stream->rounds[0].record;
-   struct row row = read_row(reading, stream, record);
-   row.experiment = stream->has_experiment ? &stream->experiment : NULL;
-   stream->has_experiment = false;
+   const struct record *record = reader->rounds[0].record;
+   struct row row = read_row(reading, reader, record);
+   row.experiment = reader->has_experiment ? &reader->experiment : NULL;
+   reader->has_experiment = false;
 
-   uint32_t status = match_rounds(reading, stream, &row.rounds_disagree);
+   uint32_t status = match_rounds(reading, reader, &row.rounds_disagree);
 
    /* In a damaged spool, a frame's record can survive although some of its rows
     * are gone. The sum of the remaining rows would then be too low.
     */
    const struct round *lead = reading->rounds->pdata[0];
    if (row.level == SPOOL_FRAME && !record->values &&
-       row.draw_count != stream->draw_count &&
+       row.draw_count != reader->draw_count &&
        lead->session->error == SPOOL_DAMAGED)
       status = SPOOL_INCOMPLETE;
-   stream->draw_count =
-      row.level == SPOOL_FRAME ? 0 : stream->draw_count + row.draw_count;
+   reader->draw_count =
+      row.level == SPOOL_FRAME ? 0 : reader->draw_count + row.draw_count;
 
-   row.status = status_name(profile, stream->api, status);
+   row.status = status_name(profile, reader->api, status);
    if (record->values || row.level != SPOOL_FRAME || status == SPOOL_INCOMPLETE)
       row.values = gather_values(reading);
 
    const bool is_part = row.level == SPOOL_FRAME;
    if (is_part)
-      stream->part.row = row;
+      reader->part.row = row;
    if (!is_part || (profile->options.level == SPOOL_FRAME && row.values))
       frame_adder_take_row(reading->adder, &row);
    if (is_part) {
-      stream->part.frame_ns =
+      reader->part.frame_ns =
          record->row->frame_ns ? (double)record->row->frame_ns : NAN;
-      frame_adder_take_part(reading->adder, &stream->part);
-      stream->part = frame_blank(&profile->columns);
+      frame_adder_take_part(reading->adder, &reader->part);
+      reader->part = frame_blank(&profile->columns);
    }
 }
 
 static uint64_t
-next_frame(const struct stream *stream)
+next_frame(const struct context_reader *reader)
 {
-   return stream->rounds[0].record->row->frame;
+   return reader->rounds[0].record->row->frame;
 }
 
 static int
-compare_streams(const void *left, const void *right, void *unused)
+compare_next_frames(const void *left, const void *right, void *unused)
 {
-   const struct stream *a = left, *b = right;
+   const struct context_reader *a = left, *b = right;
    if (next_frame(a) != next_frame(b))
       return next_frame(a) < next_frame(b) ? -1 : 1;
    return (a->context > b->context) - (a->context < b->context);
@@ -348,34 +348,34 @@ spool_read_rows(const struct profile *profile,
    const struct round *lead = rounds->pdata[0];
 
    /* The open contexts, sorted by the frame of their next row. */
-   g_autoptr(GSequence) streams = g_sequence_new(NULL);
+   g_autoptr(GSequence) readers = g_sequence_new(NULL);
 
    unsigned unopened = 0;
    uint64_t unopened_frame = 0;
 
-   while (!g_sequence_is_empty(streams) || unopened < lead->context_count) {
-      GSequenceIter *earliest = g_sequence_get_begin_iter(streams);
-      struct stream *stream =
+   while (!g_sequence_is_empty(readers) || unopened < lead->context_count) {
+      GSequenceIter *earliest = g_sequence_get_begin_iter(readers);
+      struct context_reader *reader =
          g_sequence_iter_is_end(earliest) ? NULL : g_sequence_get(earliest);
-      if (!stream || (unopened < lead->context_count &&
-                      unopened_frame <= next_frame(stream))) {
-         stream = open_stream(&reading, unopened++);
+      if (!reader || (unopened < lead->context_count &&
+                      unopened_frame <= next_frame(reader))) {
+         reader = open_context(&reading, unopened++);
          unopened_frame =
             unopened < lead->context_count ? first_frame_of(lead, unopened) : 0;
       } else {
          g_sequence_remove(earliest);
-         for (const uint64_t frame = next_frame(stream);
-              stream->rounds[0].record && next_frame(stream) == frame;
-              advance(stream, 0))
-            show_row(&reading, stream);
+         for (const uint64_t frame = next_frame(reader);
+              reader->rounds[0].record && next_frame(reader) == frame;
+              advance(reader, 0))
+            visit_row(&reading, reader);
       }
 
-      if (stream->rounds[0].record) {
-         g_sequence_insert_sorted(streams, stream, compare_streams, NULL);
+      if (reader->rounds[0].record) {
+         g_sequence_insert_sorted(readers, reader, compare_next_frames, NULL);
       } else {
          for (unsigned i = 0; i < rounds->len; i++)
-            cursor_close(stream->rounds[i].cursor);
-         g_free(stream);
+            cursor_close(reader->rounds[i].cursor);
+         g_free(reader);
       }
    }
    frame_adder_finish(reading.adder);

@@ -66,7 +66,7 @@ show_progress(const struct round *round, void *data)
 }
 
 static void
-leave_trace_index(const struct round *round, void *data)
+write_trace_index(const struct round *round, void *data)
 {
    const struct progress *progress = data;
    g_autofree char *path =
@@ -184,7 +184,7 @@ replay_play(struct profile *profile, const struct trace_file *file,
       .keeps_errors = true,
       .steering = playing->steering,
       .deadline_us = playing->deadline_us,
-      .prepare = leave_trace_index,
+      .prepare = write_trace_index,
       .tick = show_progress,
       .data = &progress,
    };

@@ -75,29 +75,30 @@ output_check_place(const char *path)
 }
 
 static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-static const char *volatile unfinished_draft;
+static const char *volatile unfinished_path;
 
 static void
-remove_draft_and_end(int number)
+remove_unfinished_and_exit(int number)
 {
-   unlink(unfinished_draft);
+   unlink(unfinished_path);
    signal(number, SIG_DFL);
    raise(number);
 }
 
-/* Installs signal handlers that delete the temporary file "draft" if the
+/* Installs signal handlers that delete the temporary file "temp_path" if the
  * command is interrupted. Passing NULL removes the handlers.
  */
 static void
-guard_draft(const char *draft)
+remove_on_signal(const char *temp_path)
 {
-   if (draft)
-      unfinished_draft = draft;
+   if (temp_path)
+      unfinished_path = temp_path;
    for (unsigned i = 0; i < G_N_ELEMENTS(ending_signals); i++) {
       struct sigaction action;
       sigaction(ending_signals[i], NULL, &action);
       if (action.sa_handler != SIG_IGN)
-         signal(ending_signals[i], draft ? remove_draft_and_end : SIG_DFL);
+         signal(ending_signals[i],
+                temp_path ? remove_unfinished_and_exit : SIG_DFL);
    }
 }
 
@@ -164,20 +165,20 @@ static bool
 replace(const char *target, file_writer *writer, const void *data)
 {
    g_autofree char *folder = g_path_get_dirname(target);
-   g_autofree char *draft =
+   g_autofree char *temp_path =
       g_build_filename(folder, ".crocus-perf-XXXXXX", NULL);
-   guard_draft(draft);
+   remove_on_signal(temp_path);
 
-   const int fd = g_mkstemp_full(draft, O_WRONLY, 0666);
+   const int fd = g_mkstemp_full(temp_path, O_WRONLY, 0666);
    if (fd >= 0 && !inherit_mode(fd, target))
       cli_warning("%s does not keep its mode: %s", target, strerror(errno));
    const bool is_replaced =
-      fd >= 0 && write_to(fd, writer, data) && rename(draft, target) == 0;
+      fd >= 0 && write_to(fd, writer, data) && rename(temp_path, target) == 0;
 
    const int error = errno;
    if (!is_replaced && fd >= 0)
-      unlink(draft);
-   guard_draft(NULL);
+      unlink(temp_path);
+   remove_on_signal(NULL);
    errno = error;
    return is_replaced;
 }

@@ -36,7 +36,7 @@ struct context_track {
     * counter track was other than 0.
     */
    double row_end_ns;
-   bool is_raised[];
+   bool is_nonzero[];
 };
 
 struct queue_track {
@@ -193,7 +193,7 @@ put_counter(struct trace *trace, struct context_track *track, unsigned column,
              json_pack("{ss ss sI sf s{so}}", "ph", "C", "name", metric->symbol,
                        "pid", (json_int_t)track->context + 1, "ts",
                        time_ns / 1000, "args", unit, json_from_value(value)));
-   track->is_raised[column] = value != 0;
+   track->is_nonzero[column] = value != 0;
 }
 
 /* Writes a row's values to the counter tracks. Perfetto shows a value until the
@@ -206,7 +206,7 @@ put_counters(struct trace *trace, struct context_track *track,
 {
    for (unsigned i = 0; i < trace->profile->columns.metrics->len; i++) {
       const bool has_value = values && !isnan(values[i]);
-      if (track->is_raised[i] &&
+      if (track->is_nonzero[i] &&
           (!has_value || extent.start_ns > track->row_end_ns))
          put_counter(trace, track, i, track->row_end_ns, 0);
       if (has_value)

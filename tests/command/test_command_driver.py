@@ -116,4 +116,5 @@ def test_a_profile_names_the_driver_that_a_launcher_left(tmp_path, device, launc
         assert ("llvmpipe" in facts["device"]) != is_simulated
     assert result.data["metrics"][0]["origin"] == ("modelled" if is_simulated else "measured")
     assert ("(simulated)" in (tmp_path / "out.txt").read_text()) == is_simulated
-    assert ("another driver than it was offered" in result.process.stderr) == bool(launcher)
+    warning = "not with the driver that crocus-perf selected"
+    assert (warning in result.process.stderr) == bool(launcher)

@@ -156,7 +156,7 @@ def test_costly_vertices_in_many_draws_are_not_draw_calls(profiler, per):
 def test_one_look_up_in_a_large_texture_is_not_blamed_on_the_shader(profiler):
     verdict = cook(profiler, "", "4 sample=50 finish").summary["verdict"]
     assert (verdict["cause"], verdict["bottleneck"]) == ("gpu", "unknown")
-    assert "--explain tells the shader from the sampler" in verdict["reason"]
+    assert "--explain to find out whether the shader or the sampler" in verdict["reason"]
 
 
 def test_an_upload_that_waits_for_a_costly_draw_is_the_gpus_hitch(profiler):

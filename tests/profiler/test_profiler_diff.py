@@ -159,7 +159,7 @@ def test_one_missing_value_is_no_pass(results):
 
 @pytest.mark.parametrize("providers, status", [(["timer query"], 2), ([], 0)])
 def test_a_cost_that_failed_in_both_runs_is_no_pass(results, providers, status):
-    """Unless no provider had it, as fragments in GLES."""
+    """Unless the driver cannot measure it, as fragments in GLES."""
     def add_empty_column(data):
         data["metrics"].append({**data["metrics"][1], "name": "gpu_time", "providers": providers})
         for each in data["frames"] + data["rows"]:

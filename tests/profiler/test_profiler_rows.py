@@ -81,7 +81,7 @@ def test_a_gpu_on_another_driver_falls_down_the_chain(profiler):
         ["timer query"], ["statistics query"], []]
     assert result.columns("vertices", "EuActive") == [(30, None), (33, None)] * 2
     assert result.column("gpu_time") == pytest.approx([3e6] * 4, rel=0.02)
-    assert "no provider had EuActive" in result.process.stderr
+    assert "the driver could not measure EuActive" in result.process.stderr
 
 
 @pytest.mark.parametrize("per", ["draw", "frame"])

@@ -80,4 +80,4 @@ def test_damaged_samples_are_refused(tmp_path, saved, path, value):
     parent[path[-1]] = value
     (tmp_path / "damaged.json").write_text(json.dumps(damaged))
     error = Profiler(tmp_path).call("report", "damaged.json", status=1).stderr
-    assert "its stack samples are wrong" in error
+    assert "its stack samples are invalid" in error

@@ -27,7 +27,8 @@ warn_of_flagged_rows(const struct analysis *analysis)
    if (first_frame != NONE)
       cli_warning(
          "the replay passes disagree on vertex counts, first in frame %" PRId64
-         ". Rows with the status '%s' mix different work.",
+         ". Rows with the status '%s' combine values from different work. "
+         "Select counters that fit one replay pass.",
          first_frame, STATUS_UNMATCHED);
 }
 
@@ -36,7 +37,7 @@ write_file(const struct analysis *analysis, const char *path)
 {
    if (!analysis_has_work(analysis) &&
        g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-      cli_note("%s is left as it was", path);
+      cli_note("%s is left as it was, because nothing was measured", path);
       return true;
    }
    if (!output_write(path, analysis))
@@ -102,7 +103,9 @@ warn_of_missing_metrics(struct profile *profile)
       }
    }
    if (missing->len)
-      profile_warn(profile, "in some contexts no provider had %s%s%s",
+      profile_warn(profile,
+                   "the driver could not measure %s in some or all contexts, "
+                   "so those rows have no value%s%s",
                    metrics_join(missing, UINT_MAX), obstacle ? "; " : "",
                    obstacle ? obstacle : "");
 }
@@ -115,12 +118,13 @@ warn_of_another_driver(struct profile *profile)
       profile->system_has_module && profile->first.has_module == false;
    if (lacks_module || (used && strcmp(used, "unknown") != 0 &&
                         strcmp(used, profile->driver_offered) != 0))
-      profile_warn(profile,
-                   "the program ran on %s, with another driver than it was "
-                   "offered. The private Mesa does not reach a 32-bit program, "
-                   "a Flatpak, or a program whose launcher changes "
-                   "LD_LIBRARY_PATH or Mesa's variables",
-                   profile->first.device);
+      profile_warn(
+         profile,
+         "the program ran on %s, but not with the driver that crocus-perf "
+         "selected. A 32-bit program or a Flatpak cannot load the private "
+         "Mesa. If a launcher changes LD_LIBRARY_PATH or Mesa's variables, run "
+         "the program directly",
+         profile->first.device);
 }
 
 /* Reports the rows that a round lost. Returns false if the cause was an error
@@ -141,8 +145,10 @@ warn_of_lost_rows(const struct round *round)
       cli_error("rows were lost in %s: %s", round->folder,
                 round_error_text(round));
    else if (session->lost_rows)
-      cli_warning("%" PRIu64 " rows were lost: their results did not come",
-                  session->lost_rows);
+      cli_warning(
+         "%" PRIu64
+         " rows were lost: the driver did not return their results in time",
+         session->lost_rows);
    return !session->error;
 }
 

@@ -11,7 +11,9 @@
 
 static const char usage[] =
    "Usage: crocus-perf run [OPTION]... [--] PROGRAM [ARGUMENT]...\n"
-   "Profile an unmodified " API_NAMES " program, and end as it ends.";
+   "Profile an unmodified " API_NAMES " program.\n"
+   "The exit status is the program's, or 1 if it succeeded but profiling "
+   "failed.";
 
 /* Runs the program as often as --repeat says, but stops after a run that fails
  * or is interrupted. Returns the last run's wait status.

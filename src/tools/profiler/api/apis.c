@@ -67,7 +67,7 @@ blame_variable(const struct spool_session *session, enum layer_api api)
                 "because a launcher replaced %.*s. Make the launcher add to "
                 "that variable, or run the program directly"
               : "the program's %s loader did not start the profiler's layer, "
-                "and %.*s is set, which has that effect. Unset that variable",
+                "probably because %.*s is set. Unset that variable",
       api == LAYER_API_VULKAN ? vk_api.name : cl_api.name, length, name);
 }
 

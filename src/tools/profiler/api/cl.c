@@ -14,8 +14,8 @@ static const struct status statuses[] = {
     "The command, or an event that it waited for, ended with an error, so it "
     "has no times."},
    {OPENCL_UNFINISHED, "unfinished",
-    "The program ended before the command was seen to. A clFinish before the "
-    "end would give its times."},
+    "The program ended before the command was seen to complete. Call clFinish "
+    "before the program ends to get its times."},
    {OPENCL_UNTIMED, "untimed",
     "The command ran, but the runtime gave no usable times for it."},
    {0},
@@ -35,25 +35,26 @@ static const struct metric metrics[] = {
    QUEUE_METRIC(
       "wait_time", "ns",
       "The host's time in a blocking call, clFinish, clWaitForEvents or a "
-      "spin on an event. Each wait stands in one row."),
+      "spin on an event. Each wait is counted in only one row."),
    QUEUE_METRIC(
       "profiler_time", "ns",
       "The time after the call in which the profiler read the events of "
       "earlier commands."),
-   QUEUE_METRIC("bytes", "bytes", "What was copied, mapped or filled."),
-   QUEUE_METRIC("bytes_per_second", "bytes/s", "bytes over gpu_time."),
+   QUEUE_METRIC("bytes", "bytes",
+                "The number of bytes copied, mapped or filled."),
+   QUEUE_METRIC("bytes_per_second", "bytes/s",
+                "The transfer rate: bytes divided by gpu_time."),
    QUEUE_METRIC("work_items", "items", "The product of the global sizes."),
-   QUEUE_METRIC(
-      "local_memory", "bytes",
-      "Local memory for each work group, with the kernel's arguments."),
+   QUEUE_METRIC("local_memory", "bytes",
+                "Local memory for each work group, including the kernel's "
+                "__local arguments."),
    QUEUE_METRIC("private_memory", "bytes",
                 "Private memory for each work item."),
    QUEUE_METRIC("max_work_group", "items",
                 "The kernel's largest work group on this device."),
-   QUEUE_METRIC(
-      "preferred_multiple", "items",
-      "The size that the device likes the kernel's work groups to be a "
-      "multiple of."),
+   QUEUE_METRIC("preferred_multiple", "items",
+                "The kernel runs best on this device if its work-group size is "
+                "a multiple of this."),
    {0},
 };
 

@@ -14,8 +14,8 @@
  */
 static const struct status statuses[] = {
    {SPOOL_PROGRAM_QUERY, "program query",
-    "The program needed a query that the profiler was using, and got it. The "
-    "other metrics have their values."},
+    "The program needed a query that the profiler was using, so the profiler "
+    "gave up that measurement. The other metrics have their values."},
    {SPOOL_UNCOUNTABLE, "uncountable",
     "This context has no pipeline statistics, and a draw's arguments did not "
     "give its vertices or primitives. The other metrics have their values."},
@@ -33,7 +33,7 @@ static const struct status statuses[] = {
     "The counters are those of a driver that is not ours, and nothing has "
     "checked their values."},
    {SPOOL_INCOMPLETE, STATUS_INCOMPLETE,
-    "Some of the frame's rows were lost, so it has no sums."},
+    "Some of the frame's rows were lost, so its values cannot be added up."},
    {SPOOL_NO_RESULT, "no result",
     "The driver gave no value for some of its counters. The program or another "
     "process may be using them."},
@@ -47,10 +47,11 @@ static const char *const bottleneck_advice[BOTTLENECK_COUNT] = {
    ADVICE_ON_STAGES,
    [BOTTLENECK_PIXEL] =
       "The GPU's time goes to pixels, in draws that may wait for textures. "
-      "--explain tells the shader from the sampler.",
-   [BOTTLENECK_UNKNOWN] =
-      "What was measured puts no stage behind most of the GPU's time. "
-      "--explain, with --per draw, measures it by experiment.",
+      "Run with --explain to find out whether the shader or the sampler is the "
+      "limit.",
+   [BOTTLENECK_UNKNOWN] = "The measurements do not show that one stage takes "
+                          "most of the GPU's time. Run with --explain and "
+                          "--per draw to test the stages by experiment.",
 };
 
 static enum work_kind

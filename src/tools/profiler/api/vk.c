@@ -45,7 +45,8 @@ static const char *const bottleneck_advice[BOTTLENECK_COUNT] = {
       "The GPU's time goes to pixels, in draws that may wait for textures. "
       "Less overdraw or a lower resolution helps in either case.",
    [BOTTLENECK_UNKNOWN] =
-      "What was measured puts no stage behind most of the GPU's time. The "
+      "The measurements do not show that one stage takes most of the GPU's "
+      "time. The "
       "totals, with --per draw, show which pipelines and commands take it.",
 };
 

@@ -53,7 +53,7 @@ round_error_text(const struct round *round)
 {
    const int error = round->session->error;
    return error == SPOOL_DAMAGED
-             ? "the files that held them are damaged or cut short"
+             ? "their temporary files are damaged or cut short"
              : strerror(error);
 }
 
@@ -93,8 +93,9 @@ round_prepare(struct round *round, const struct spool_options *options)
    round->folder = g_build_filename(parent, "crocus-perf-XXXXXX", NULL);
    const int error = g_mkdtemp(round->folder) ? map_session(round) : errno;
    if (!round->session) {
-      cli_error("cannot keep rows in %s (set TMPDIR): %s", parent,
-                strerror(error));
+      cli_error("cannot create temporary files in %s: %s; set TMPDIR to a "
+                "writable folder with free space",
+                parent, strerror(error));
       return false;
    }
 

@@ -136,7 +136,7 @@ binaries_finish(struct binaries *binaries)
       else if (object->api)
          profile_note(
             binaries->profile,
-            "only the costliest %ss have their shaders' text, because "
+            "shader text is included only for the costliest %ss, because "
             "a profile holds at most %d MiB of disassembly",
             object->api->code_noun, MAX_TEXT_B >> 20);
    }

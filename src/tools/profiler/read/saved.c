@@ -54,8 +54,9 @@ static void
 note_damage(struct saved_file *file, const struct list *list)
 {
    if (!file->base.is_damaged)
-      cli_error("%s is damaged: its list of %s is wrong before byte %td",
-                file->path, list->name, list->scanner.at - list->scanner.start);
+      cli_error(
+         "%s is damaged: its list of %s has an invalid item before byte %td",
+         file->path, list->name, list->scanner.at - list->scanner.start);
    file->base.is_damaged = true;
 }
 
@@ -340,9 +341,9 @@ is_our_format(const char *path, json_t *head)
       return false;
    }
    if (version != PROFILE_FORMAT_VERSION)
-      cli_error(
-         "%s has format version %g, and this crocus-perf reads version %d",
-         path, version, PROFILE_FORMAT_VERSION);
+      cli_error("%s has format version %g, and this crocus-perf reads version "
+                "%d; open it with the crocus-perf that wrote it",
+                path, version, PROFILE_FORMAT_VERSION);
    return version == PROFILE_FORMAT_VERSION;
 }
 
@@ -487,7 +488,7 @@ read_stacks(struct profile *profile, const struct saved_file *file,
                         stacks_read_call_stack) &&
         read_stack_list(stacks, file->lists[SAMPLES], stacks_read_samples)))
       return true;
-   cli_error("%s is damaged: its stack samples are wrong", file->path);
+   cli_error("%s is damaged: its stack samples are invalid", file->path);
    return false;
 }
 
@@ -546,7 +547,7 @@ saved_open(struct profile *profile, const char *path)
       const json_t *queues = json_object_get(head, (*api)->member);
       if (queues &&
           (!read_queues(profile, *api, queues) || !file->lists[ROWS].at)) {
-         cli_error("%s is damaged: its %s queues or rows are wrong", path,
+         cli_error("%s is damaged: its %s queues or rows are invalid", path,
                    (*api)->name);
          return false;
       }

@@ -136,8 +136,8 @@ spool_folder_open(struct profile *profile, const char *folder)
 {
    g_autofree char *path = g_build_filename(folder, PLAN_FILE, NULL);
    if (access(path, R_OK) != 0) {
-      cli_error("%s is not a folder of rows that 'crocus-perf run' or 'replay' "
-                "has left: %s: %s",
+      cli_error("%s is not a folder of rows left by 'crocus-perf run' or "
+                "'replay': cannot read its %s: %s",
                 folder, PLAN_FILE, strerror(errno));
       return false;
    }
@@ -149,7 +149,7 @@ spool_folder_open(struct profile *profile, const char *folder)
        !read_places(profile, json_object_get(plan, "places"))) {
       cli_error(
          "the rows in %s are damaged, or were left by another version of "
-         "crocus-perf",
+         "crocus-perf; only the version that wrote them can read them",
          folder);
       return false;
    }
@@ -160,6 +160,7 @@ spool_folder_open(struct profile *profile, const char *folder)
    if (g_file_test(stacks, G_FILE_TEST_EXISTS))
       return saved_read_stacks(profile, stacks);
    if (profile_first_round(profile)->session->samples_stacks)
-      profile->stacks.why_none = "crocus-perf ended before it had saved them";
+      profile->stacks.why_none =
+         "crocus-perf ended before it could save the stack samples";
    return true;
 }

@@ -27,7 +27,7 @@
 
 static const char usage[] =
    "Usage: crocus-perf replay [OPTION]... TRACE\n"
-   "Profile an apitrace file, in the fewest passes that cover the counters.";
+   "Profile an apitrace file, replaying it as often as the counters need.";
 
 struct progress {
    struct profile *profile;
@@ -81,7 +81,8 @@ write_trace_index(const struct round *round, void *data)
                                  G_FILE_SET_CONTENTS_NONE, 0600, &error))
       profile_warn(progress->profile,
                    "the rows will lack the trace's call numbers and names: %s",
-                   error ? error->message : "its format is too old or too new");
+                   error ? error->message
+                         : "the trace's format is too old or too new");
 }
 
 bool
@@ -99,7 +100,7 @@ replay_open_trace(struct trace_file *file, const char *shown,
    g_autofree char *player = g_find_program_in_path(PLAYER);
    if (!player) {
       cli_error("replay needs the programs apitrace and " PLAYER
-                " (Debian's package apitrace)");
+                "; install them (on Debian, the package apitrace)");
       return false;
    }
 
@@ -122,11 +123,11 @@ static void
 describe_failure(int status, unsigned round)
 {
    if (WIFSIGNALED(status))
-      cli_error(PLAYER " ended in pass %u: %s", round + 1,
+      cli_error(PLAYER " was killed in replay pass %u: %s", round + 1,
                 strsignal(WTERMSIG(status)));
    else
-      cli_error(PLAYER " ended in pass %u with status %d", round + 1,
-                WEXITSTATUS(status));
+      cli_error(PLAYER " failed in replay pass %u with exit status %d",
+                round + 1, WEXITSTATUS(status));
 }
 
 static bool
@@ -227,8 +228,8 @@ replay_plan(struct request *request)
       return status;
    if (profile->rounds->len > 1 && steering_is_used(&request->steering))
       return cli_usage_error(
-         "these counters need %u passes, which --delay, --duration and "
-         "--wait would cut at different frames: use --frames",
+         "these counters need %u replay passes, and --delay, --duration or "
+         "--wait would capture different frames in each; use --frames instead",
          profile->rounds->len);
 
    profile->options.stop_after_last_frame = true;

@@ -171,7 +171,8 @@ replace(const char *target, file_writer *writer, const void *data)
 
    const int fd = g_mkstemp_full(temp_path, O_WRONLY, 0666);
    if (fd >= 0 && !inherit_mode(fd, target))
-      cli_warning("%s does not keep its mode: %s", target, strerror(errno));
+      cli_warning("cannot keep the permissions of %s: %s", target,
+                  strerror(errno));
    const bool is_replaced =
       fd >= 0 && write_to(fd, writer, data) && rename(temp_path, target) == 0;
 

@@ -87,8 +87,7 @@ put_slowest(FILE *file, const struct analysis *analysis)
 {
    const struct metric *cost = cost_metric(analysis->profile);
    fprintf(file,
-           "\nSlowest frames, by net time: without the profiler's, and at "
-           "least the GPU's\n"
+           "\nSlowest frames, by net time (without the profiler's overhead)\n"
            "  %7s %10s %10s %10s  cause\n",
            "frame", "time", "net", text_printable(cost->symbol));
 
@@ -116,9 +115,9 @@ put_frame_times(FILE *file, const struct analysis *analysis)
    const struct profile *profile = analysis->profile;
    fprintf(file, "\nFrame time%s\n",
            profile->options.is_replay
-              ? " (the swaps are apitrace's, which wait for no display)"
+              ? " (of the replay, whose swaps do not wait for a display)"
            : profile->options.level == SPOOL_DRAW
-              ? " (with the cost of measuring each draw)"
+              ? " (including the cost of measuring each draw)"
               : "");
    put_percentiles(file, "swap to swap", analysis->frame_times_ns, "");
    put_percentiles(

@@ -22,7 +22,7 @@ def test_a_row_without_a_time_is_no_zero(profiler):
 
     text = (profiler.folder / "out.txt").read_text()
     assert "(no value in 1 of 3 frames)" in text and "leave out 1 of 4 rows" in text
-    line = next(line for line in text.splitlines() if "shade  (no value in 1 of 1 rows)" in line)
+    line = next(line for line in text.splitlines() if "shade  (no value in 1 of 1 row)" in line)
     assert "0%" not in line and "0 ns" not in line
     assert profiler.report("", "result.json").summary == summary
 

@@ -220,7 +220,7 @@ def test_any_status_reaches_every_output(saved, status):
     assert [frame["status"] for frame in result.frames] == ["exact"] * 11 + [status]
     assert [(each["status"], each["rows"]) for each in result.summary["flagged"]] == [(status, 1)]
     assert read_csv(saved.folder / "out.csv")[-1]["status"] == status
-    assert f"Flagged: 1 rows  {status}" in (saved.folder / "out.txt").read_text()
+    assert f"Flagged: 1 row  {status}" in (saved.folder / "out.txt").read_text()
     events = json.loads((saved.folder / "out.trace.json").read_text())["traceEvents"]
     assert {event["cat"] for event in events if event["args"].get("status") == status} == {
         "draw", "pass", "frame"}
@@ -261,3 +261,13 @@ def test_every_member_and_column_is_documented(profiler):
     columns = set(read_csv(profiler.folder / "out.csv")[0]) - set(result.summary["per_frame"])
     documented = re.findall(r"`(\w+)`", (places.ROOT / "docs/profile-files.md").read_text())
     assert (member_names([result.data, difference]) | columns) - set(documented) == set()
+
+
+def test_a_count_of_one_is_in_the_singular(saved):
+    data = json.loads((saved.folder / "saved.json").read_text())
+    data["rows"] = [{**data["rows"][-1], "status": "disjoint"}]
+    data["frames"] = data["frames"][-1:]
+    (saved.folder / "one.json").write_text(json.dumps(data))
+    messages = saved.call("report", "-o", "one.txt", "one.json").stderr
+    assert "1 row has the status 'disjoint'" in messages and "one.txt: 1 row," in messages
+    assert "1 frame, 1 row, one per draw" in (saved.folder / "one.txt").read_text()

@@ -3,6 +3,7 @@
 #include "format.h"
 
 #include <glib.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -54,6 +55,15 @@ format_value(double value, const char *unit)
          return scale(value, scales[i].suffixes);
    }
    return format_count(value);
+}
+
+struct short_text
+format_plural(uint64_t count, const char *singular, const char *plural)
+{
+   struct short_text result;
+   snprintf(result.text, sizeof(result.text), "%" PRIu64 " %s", count,
+            count == 1 ? singular : plural);
+   return result;
 }
 
 char *

@@ -4,6 +4,8 @@
 
 #pragma once
 
+#include <stdint.h>
+
 struct short_text {
    char text[32];
 };
@@ -15,6 +17,12 @@ struct short_text format_count(double value);
  * or "45.0%".
  */
 struct short_text format_value(double value, const char *unit);
+
+/* Formats an exact count with the words that agree with it, like "1 row was" or
+ * "2 rows were". The words can have up to 10 characters.
+ */
+struct short_text format_plural(uint64_t count, const char *singular,
+                                const char *plural);
 
 /* Returns a copy of the UTF-8 text with each control character replaced by a
  * space, so that it is safe to print on a terminal. The caller frees it.

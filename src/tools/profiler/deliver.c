@@ -9,6 +9,7 @@
 
 #include "api/apis.h"
 #include "common/cli.h"
+#include "common/format.h"
 #include "launch/keep_rows.h"
 #include "read/spool.h"
 #include "write/output.h"
@@ -20,7 +21,8 @@ warn_of_flagged_rows(const struct analysis *analysis)
    const int64_t first_frame = analysis->first_disagreeing_frame;
    FOR_EACH(const struct flag, flag, analysis->flags) {
       if (first_frame == NONE || !g_str_equal(flag->status, STATUS_UNMATCHED))
-         cli_warning("%" PRId64 " rows have the status '%s'. %s", flag->count,
+         cli_warning("%s the status '%s'. %s",
+                     format_plural(flag->count, "row has", "rows have").text,
                      text_printable(flag->status),
                      text_printable(flag->explanation));
    }
@@ -42,7 +44,8 @@ write_file(const struct analysis *analysis, const char *path)
    }
    if (!output_write(path, analysis))
       return false;
-   cli_note("wrote %s: %" PRId64 " rows%s", path, analysis_all_rows(analysis),
+   cli_note("wrote %s: %s%s", path,
+            format_plural(analysis_all_rows(analysis), "row", "rows").text,
             analysis->profile->is_simulated ? ", simulated" : "");
    return true;
 }
@@ -138,17 +141,16 @@ warn_of_lost_rows(const struct round *round)
       return true;
 
    if (session->unread_rows)
-      cli_warning("the last %" PRIu64 " rows were not yet read when the "
-                  "program ended, and are left out",
-                  session->unread_rows);
+      cli_warning(
+         "%s not yet read when the program ended, so the profile ends early",
+         format_plural(session->unread_rows, "row was", "rows were").text);
    if (session->error)
       cli_error("rows were lost in %s: %s", round->folder,
                 round_error_text(round));
    else if (session->lost_rows)
       cli_warning(
-         "%" PRIu64
-         " rows were lost: the driver did not return their results in time",
-         session->lost_rows);
+         "%s lost, because the driver did not return results in time",
+         format_plural(session->lost_rows, "row was", "rows were").text);
    return !session->error;
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/cli.h"
+#include "common/format.h"
 #include "frames.h"
 #include "json_scanner.h"
 #include "profiler/api/apis.h"
@@ -356,8 +357,10 @@ convert_old_head(json_t *head, int64_t unread_rows)
    json_auto_t *defaults = json_pack(
       "{si si sI sb s[o*]}", "runs", 1, "replay_passes", 0, "lost_rows",
       (json_int_t)unread_rows, "complete", !unread_rows, "problems",
-      unread_rows ? json_sprintf("%" PRId64 " rows were lost", unread_rows)
-                  : NULL);
+      unread_rows
+         ? json_sprintf("%s lost",
+                        format_plural(unread_rows, "row was", "rows were").text)
+         : NULL);
    json_object_update_missing(head, defaults);
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "common/format.h"
 #include "context_queues.h"
 #include "cursor.h"
 #include "memory_limit.h"
@@ -61,8 +62,8 @@ add_outcome(struct profile *profile, const struct round *round,
       list_add_text(problems, "%srows were lost: %s", prefix,
                     round_error_text(round));
    else if (lost_rows)
-      list_add_text(problems, "%s%" PRIu64 " rows were lost", prefix,
-                    lost_rows);
+      list_add_text(problems, "%s%s lost", prefix,
+                    format_plural(lost_rows, "row was", "rows were").text);
 }
 
 void

@@ -27,9 +27,9 @@ put_title(FILE *file, const struct analysis *analysis)
    else if (used)
       fprintf(file, " (our %s)",
               g_str_equal(used, "unknown") ? "Mesa" : text_printable(used));
-   fprintf(file, "\n%" PRIu64 " frame%s, %" PRId64 " row%s, one per %s",
-           analysis->frames.count, analysis->frames.count == 1 ? "" : "s",
-           analysis->row_count, analysis->row_count == 1 ? "" : "s",
+   fprintf(file, "\n%s, %s, one per %s",
+           format_plural(analysis->frames.count, "frame", "frames").text,
+           format_plural(analysis->row_count, "row", "rows").text,
            level_names[profile->options.level]);
    if (profile->run_count > 1)
       fprintf(file, ", in the first of %" PRId64 " runs", profile->run_count);
@@ -53,9 +53,11 @@ gap_in_frames(const struct analysis *analysis, int column)
 {
    return column == NONE || !analysis->missing_frames[column]
              ? ""
-             : text_printf("  (no value in %.0f of %" PRIu64 " frames)",
-                           analysis->missing_frames[column],
-                           analysis->frames.count);
+             : text_printf(
+                  "  (no value in %.0f of %s)",
+                  analysis->missing_frames[column],
+                  format_plural(analysis->frames.count, "frame", "frames")
+                     .text);
 }
 
 static void
@@ -191,7 +193,8 @@ write_summary(FILE *file, const struct analysis *analysis)
 
    if (has_frames) {
       FOR_EACH(const struct flag, flag, analysis->flags) {
-         fprintf(file, "Flagged: %" PRId64 " rows", flag->count);
+         fprintf(file, "Flagged: %s",
+                 format_plural(flag->count, "row", "rows").text);
          summary_end_line(file, flag->status);
       }
       put_frame_times(file, analysis);

@@ -39,9 +39,9 @@ static void
 end_total(FILE *file, const struct total *total, const char *name)
 {
    if (total->missing_count)
-      name =
-         text_printf("%s%s(no value in %" PRId64 " of %" PRId64 " rows)", name,
-                     name[0] ? "  " : "", total->missing_count, total->count);
+      name = text_printf("%s%s(no value in %" PRId64 " of %s)", name,
+                         name[0] ? "  " : "", total->missing_count,
+                         format_plural(total->count, "row", "rows").text);
    summary_end_line(file, name);
 }
 
@@ -115,9 +115,9 @@ put_listing(FILE *file, const struct analysis *analysis,
    }
    if (analysis->missing_rows)
       fprintf(file,
-              "  The shares leave out %" PRId64 " of %" PRId64
-              " rows, which have no %s.\n",
-              analysis->missing_rows, analysis->row_count,
+              "  The shares leave out %" PRId64 " of %s, for lack of %s.\n",
+              analysis->missing_rows,
+              format_plural(analysis->row_count, "row", "rows").text,
               text_printable(cost->symbol));
 }
 
@@ -249,8 +249,9 @@ summary_put_queue_tables(FILE *file, const struct analysis *analysis)
    const struct profile *profile = analysis->profile;
    const struct queue_totals *totals = &analysis->queues;
 
-   fprintf(file, "%s: %" PRId64 " commands in %s\n  %7s %9s %9s  device\n",
-           profile->queue_columns.api->name, totals->commands,
+   fprintf(file, "%s: %s in %s\n  %7s %9s %9s  device\n",
+           profile->queue_columns.api->name,
+           format_plural(totals->commands, "command", "commands").text,
            TIME(totals->span_ns), "busy", "time", "commands");
    FOR_EACH(const struct device, device, profile->devices) {
       fprintf(file, "  %7s %9s %9" PRId64, PERCENT(device->load.busy_share),

@@ -68,7 +68,7 @@ def test_a_file_saved_by_other_tools_reads_the_same(results):
 
 @pytest.mark.parametrize("arguments, message", [
     ("absent.json", "absent.json"),
-    ("other.trace.json", "not a .json result"),
+    ("other.trace.json", "is a timeline for Perfetto"),
     ("empty.json", "no frames"),
     ("other.json --fail-above 5", "other.json has no metric 'vertices'"),
     ("after.json -o after.json", "would overwrite a profile"),

@@ -2,6 +2,7 @@
 """`report` on a saved profile, and on the rows that a run leaves when it cannot deliver them."""
 
 import gzip
+import gzip
 import json
 import os
 import re
@@ -271,3 +272,15 @@ def test_a_count_of_one_is_in_the_singular(saved):
     messages = saved.call("report", "-o", "one.txt", "one.json").stderr
     assert "1 row has the status 'disjoint'" in messages and "one.txt: 1 row," in messages
     assert "1 frame, 1 row, one per draw" in (saved.folder / "one.txt").read_text()
+
+
+@pytest.mark.parametrize("words", ["report", "diff saved.json"])
+def test_a_compressed_profile_or_a_timeline_is_refused_with_the_cure(saved, words):
+    packed = gzip.compress((saved.folder / "saved.json").read_bytes())
+    (saved.folder / "packed.json.gz").write_bytes(packed)
+    saved.call("report", "-o", "timeline.trace.json", "saved.json")
+    status = 1 if words == "report" else 2
+    assert "packed.json.gz is compressed; unpack it with 'gunzip" in saved.call(
+        *words.split(), "packed.json.gz", status=status).stderr
+    assert "timeline.trace.json is a timeline for Perfetto" in saved.call(
+        *words.split(), "timeline.trace.json", status=status).stderr

@@ -29,6 +29,10 @@ const struct option_spec report_profile_options[] = {
 bool
 report_is_profile(const char *path)
 {
+   /* The profile's reader cannot unpack such a file, but says how to. */
+   if (g_str_has_suffix(path, ".json.gz"))
+      return true;
+
    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
       return g_str_has_suffix(path, ".json") || spool_folder_exists(path);
 

@@ -324,6 +324,11 @@ load_text(struct saved_file *file, struct scanner *scanner)
    text = text ? text : "";
    *scanner =
       (struct scanner){text, text, text + size_B, is_mapped ? text : NULL};
+   if (size_B >= 2 && memcmp(text, "\x1f\x8b", 2) == 0) {
+      cli_error("%s is compressed; unpack it with 'gunzip --keep' first",
+                file->path);
+      return false;
+   }
    if (size_B >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
       scanner->at += 3;
    return true;
@@ -538,7 +543,15 @@ saved_open(struct profile *profile, const char *path)
    profile->read = read_lists;
 
    json_auto_t *head = json_object();
-   if (!load_head(file, head) || !is_our_format(path, head))
+   if (!load_head(file, head))
+      return false;
+   if (file->lists[TRACE_EVENTS].at) {
+      cli_error("%s is a timeline for Perfetto, which cannot be read back; "
+                "save the profile with -o NAME.json as well",
+                path);
+      return false;
+   }
+   if (!is_our_format(path, head))
       return false;
 
    if (!read_head(profile, head) || !file->lists[FRAMES].at) {

@@ -47,6 +47,8 @@ def test_help_describes_a_subcommand_as_its_man_page_does(subcommand):
     ("record -o", "--output needs a value: FILE"),
     ("info --simulate", "--simulate needs a value: DEVICE"),
     ("--simulate hws info", "no simulated device is called 'hws'; nearest: hsw"),
+    ("--simulate haswell info", "is called 'haswell'; use its short name, hsw"),
+    ("--simulate Tiger-Lake info", "use its short name, tgl"),
     ("info --simulate tgl-gt2", "nearest: tgl-gt1"),
     ("report --json -o x.csv x.json", "--json is for a recording, not for a profile"),
     ("help run diff", "unexpected argument 'diff'"),

@@ -13,6 +13,7 @@
 
 #include "cli.h"
 #include "driver_trial.h"
+#include "format.h"
 #include "nearest.h"
 
 #define SIMULATOR_LIBRARY "libcrocus-sim.so"
@@ -272,6 +273,33 @@ driver_simulated_devices(void)
    return g_strsplit(all->str, " ", -1);
 }
 
+/* Returns the simulated device for a GPU's full name, such as "hsw" for
+ * "Haswell" and "tgl" for "tiger-lake". Returns NULL for any other text.
+ */
+static const char *
+device_for_full_name(const char *name)
+{
+   /* clang-format off */
+   static const char *const devices[][2] = {
+      {"ironlake", "ilk"},   {"sandybridge", "snb"}, {"ivybridge", "ivb"},
+      {"baytrail", "byt"},   {"haswell", "hsw"},     {"cherryview", "chv"},
+      {"broadwell", "bdw"},  {"skylake", "skl"},     {"kabylake", "kbl"},
+      {"coffeelake", "cfl"}, {"broxton", "bxt"},     {"geminilake", "glk"},
+      {"icelake", "icl"},    {"elkhartlake", "ehl"}, {"tigerlake", "tgl"},
+      {"rocketlake", "rkl"}, {"alderlake", "adl"},   {"raptorlake", "rpl"},
+      {"meteorlake", "mtl"}, {"lunarlake", "lnl"},
+   };
+   /* clang-format on */
+
+   g_autofree char *spaced = g_strdelimit(g_strdup(name), "-_", ' ');
+   g_autofree char *key = format_name_key(spaced);
+   for (size_t i = 0; i < G_N_ELEMENTS(devices); i++) {
+      if (g_str_has_prefix(key, devices[i][0]))
+         return devices[i][1];
+   }
+   return NULL;
+}
+
 /* If no simulated device has this name, prints an error and returns false. */
 static bool
 check_simulated_device(const char *wanted)
@@ -284,7 +312,10 @@ check_simulated_device(const char *wanted)
       g_ptr_array_add(known, *name);
    }
 
-   g_autofree char *hint = nearest_hint(wanted, known);
+   const char *meant = device_for_full_name(wanted);
+   g_autofree char *hint =
+      meant ? g_strdup_printf("; use its short name, %s", meant)
+            : nearest_hint(wanted, known);
    cli_error("no simulated device is called '%s'%s", wanted, hint);
    driver_print_simulated_devices(stderr);
    return false;

@@ -290,3 +290,13 @@ def test_the_host_verdict_names_the_function(profile):
     assert (verdict["bottleneck"], verdict["culprit"]["function"]) == ("host", "prepare_input")
     assert verdict["culprit"]["text"] in " ".join(verdict["figures"])
     assert result.summary["costliest_functions"][0]["function"] == "prepare_input"
+
+
+def test_the_summary_gives_the_rate_of_transfers_with_its_unit(analyse, profiler):
+    analyse([command(10 * US, MS, label="", bytes=2 * 10**6, bytes_per_second=2 * 10**9)])
+    lines = profiler.call("report", "planted.json").stdout.splitlines()
+    header, transfer = lines[lines.index("Transfers") + 1:][:2]
+
+    assert lines[0].startswith("OpenCL: 1 command in ")
+    assert header.split() == ["time", "count", "size", "rate", "direction"]
+    assert transfer.split() == "1 ms 1 2 MB 2 GB/s to device".split()

@@ -263,12 +263,14 @@ summary_put_queue_tables(FILE *file, const struct analysis *analysis)
 
    if (totals->transfers->len)
       fprintf(file, "\nTransfers\n  %9s %9s %9s %11s  direction\n", "time",
-              "count", "size", "each second");
+              "count", "size", "rate");
    FOR_EACH(const struct total, total, totals->transfers) {
-      fprintf(file, "  %9s %9" PRId64 " %9s %11s", TIME(total->total),
-              total->count,
-              format_value(total->sums[KNOWN_BYTES], "bytes").text,
-              format_value(total->rate, "bytes").text);
+      fprintf(
+         file, "  %9s %9" PRId64 " %9s %11s", TIME(total->total), total->count,
+         format_value(total->sums[KNOWN_BYTES], "bytes").text,
+         isnan(total->rate)
+            ? "-"
+            : text_printf("%s/s", format_value(total->rate, "bytes").text));
       end_total(file, total, total->name);
    }
 

@@ -284,3 +284,14 @@ def test_a_compressed_profile_or_a_timeline_is_refused_with_the_cure(saved, word
         *words.split(), "packed.json.gz", status=status).stderr
     assert "timeline.trace.json is a timeline for Perfetto" in saved.call(
         *words.split(), "timeline.trace.json", status=status).stderr
+
+
+def test_a_csv_row_names_the_gpu_of_its_own_context(saved):
+    data = json.loads((saved.folder / "saved.json").read_text())
+    data["contexts"].append({**data["contexts"][0], "context": 1, "device": "B", "driver": "2"})
+    data["rows"][-1]["context"] = 1
+    (saved.folder / "two.json").write_text(json.dumps(data))
+    saved.call("report", "-o", "two.csv", "two.json")
+
+    *others, last = [(row["device"], row["driver"]) for row in read_csv(saved.folder / "two.csv")]
+    assert set(others) == {(data["device"], data["driver"])} and last == ("B", "2")

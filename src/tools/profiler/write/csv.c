@@ -104,6 +104,20 @@ end_line(struct csv *csv)
    g_string_truncate(csv->line, 0);
 }
 
+/* Returns the context that a row ran in. Each context can have its own GPU. */
+static const struct context *
+context_of(const struct profile *profile, const struct row *row)
+{
+   /* A context's number is its index, unless an earlier context was lost. */
+   for (int64_t i = MIN(row->context, (int64_t)profile->contexts->len - 1);
+        i >= 0; i--) {
+      const struct context *context = profile->contexts->pdata[i];
+      if (context->number == row->context)
+         return context;
+   }
+   return &profile->first;
+}
+
 static void
 put_row(struct row *row, void *data)
 {
@@ -111,12 +125,13 @@ put_row(struct row *row, void *data)
    const struct profile *profile = csv->profile;
    const struct device *device =
       row_is_queued(row) ? profile_device_of(profile, row->queue) : NULL;
+   const struct context *context = context_of(profile, row);
    GString *line = csv->line;
 
    append_members(line, row_members, LEADING_MEMBERS, row);
    append_values(csv, row, 0, profile->columns.metrics->len);
-   append_text(line, device ? device->name : profile->first.device);
-   append_text(line, device ? device->driver_version : profile->first.driver);
+   append_text(line, device ? device->name : context->device);
+   append_text(line, device ? device->driver_version : context->driver);
    append_text(line, !device && profile->is_simulated ? "true" : "false");
    append_text(line, csv->units->str);
    append_text(line, csv->origins->str);

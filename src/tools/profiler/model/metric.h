@@ -25,8 +25,8 @@ struct metric {
    const char *description;
    const char *group; /* the heading under which the HTML report lists it */
    bool is_additive;
-   bool needs_set;
-   bool is_raw; /* The metric is an unscaled counter of the OA report. */
+   bool needs_set; /* it is an OA counter, so it needs a metric set */
+   bool is_raw;    /* it is an unscaled counter of the OA report */
 
    /* Warn the user if the metric turns out to be unavailable. */
    bool is_expected;
@@ -41,7 +41,7 @@ struct metric {
    unsigned round;
    unsigned slot;
    /* A bit for each enum spool_provider that supplied the metric in some
-    * context.
+    * context. SPOOL_PROVIDER_NONE's bit means that some context lacked it.
     */
    uint32_t providers;
 
@@ -67,7 +67,7 @@ struct metric {
    /* The metric is measured only because a derived counter reads it. */
    bool is_hidden;
 
-   bool is_unwanted; /* The metric is marked for removal from the columns. */
+   bool is_unwanted; /* it is marked for removal from the columns */
 
    /* The user has already been told that some contexts lack the metric. */
    bool is_known_gap;

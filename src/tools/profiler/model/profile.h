@@ -17,7 +17,8 @@
  *   metric      one per value of a row              its columns
  *  round        one per execution of the program    the profile, in its runs
  *  context      one per GL context or Vulkan queue  the profile's pool
- *  queue        one per queue shown without frames  the profile's pool
+ *  queue        one per OpenCL queue, or Vulkan     the profile's pool
+ *               queue of a program without frames
  *  device       one per device that has queues      the profile's pool
  *  source       one per stage of a shader program   the profile's pool
  *  shader       one per result of the compiler      the profile's pool
@@ -34,7 +35,7 @@
  *               the queues
  *
  * There can be millions of rows and frames, so they are not kept in memory.
- * They stay in the spool or the saved file, and each user reads them again.
+ * They stay in the spool or the saved file, and are read again when needed.
  *
  * A "code object" is a GL shader program, a Vulkan pipeline or an OpenCL
  * program. It is identified by a hash of its content, the code_key, because an

@@ -57,7 +57,7 @@ struct total {
    int64_t count;         /* the number of rows */
    int64_t missing_count; /* how many of the rows have no cost */
    int64_t frame_count;
-   double total; /* The sum of the costs that are known, or NaN if none is. */
+   double total; /* the sum of the known costs, or NaN if there is none */
    double least;
 
    /* The mean cost per frame, over the frames in which the total has rows and

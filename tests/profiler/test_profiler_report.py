@@ -223,7 +223,8 @@ def test_any_status_reaches_every_output(saved, status):
     assert read_csv(saved.folder / "out.csv")[-1]["status"] == status
     assert f"Flagged: 1 row  {status}" in (saved.folder / "out.txt").read_text()
     events = json.loads((saved.folder / "out.trace.json").read_text())["traceEvents"]
-    assert {event["cat"] for event in events if event["args"].get("status") == status} == {
+    assert {event["cat"] for event in events
+            if event.get("args", {}).get("status") == status} == {
         "draw", "pass", "frame"}
 
     process = saved.call("diff", "--json", "saved.json", "again.json")
@@ -270,7 +271,7 @@ def test_a_count_of_one_is_in_the_singular(saved):
     data["frames"] = data["frames"][-1:]
     (saved.folder / "one.json").write_text(json.dumps(data))
     messages = saved.call("report", "-o", "one.txt", "one.json").stderr
-    assert "1 row has the status 'disjoint'" in messages and "one.txt: 1 row," in messages
+    assert "1 row has the status 'disjoint'" in messages and "one.txt: 1 row\n" in messages
     assert "1 frame, 1 row, one per draw" in (saved.folder / "one.txt").read_text()
 
 
@@ -288,8 +289,10 @@ def test_a_compressed_profile_or_a_timeline_is_refused_with_the_cure(saved, word
 
 def test_a_csv_row_names_the_gpu_of_its_own_context(saved):
     data = json.loads((saved.folder / "saved.json").read_text())
-    data["contexts"].append({**data["contexts"][0], "context": 1, "device": "B", "driver": "2"})
-    data["rows"][-1]["context"] = 1
+    number = len(data["contexts"])
+    data["contexts"].append({**data["contexts"][0], "context": number, "device": "B",
+                             "driver": "2"})
+    data["rows"][-1]["context"] = number
     (saved.folder / "two.json").write_text(json.dumps(data))
     saved.call("report", "-o", "two.csv", "two.json")
 

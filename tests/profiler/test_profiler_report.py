@@ -2,7 +2,6 @@
 """`report` on a saved profile, and on the rows that a run leaves when it cannot deliver them."""
 
 import gzip
-import gzip
 import json
 import os
 import re

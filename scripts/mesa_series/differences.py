@@ -5,8 +5,30 @@ Our patches are written for Mesa 25.0.7. A hunk that does not apply is tried aga
 these replacements. They are chosen by text and not by version number, so they also work for the
 versions between the tested ones.
 
-The patch series needs nothing else. To move the private build to 26.1.6 on Debian 12, these
-obstacles must be overcome too:
+A patch can apply and still be wrong, so check that a new Mesa keeps these assumptions. The code
+that relies on each is in parentheses.
+
+- Every GPU command is added to a batch through crocus_get_command_space or iris_get_command_space.
+  (mesa-hooks/)
+- A draw, blit or dispatch fits into the 1,500 bytes that crocus reserves for it.
+  (crocus_perf_batch.c)
+- The render and compute batches have the indices 0 and 1, and a batch's first syncobj signals its
+  end. (crocus_perf_batch.c)
+- iris runs its render batch on the first render engine of its kernel context. (iris_perf_batch.c)
+- When an iris batch continues in a new buffer, the earlier buffers stay mapped until submission.
+  (iris_perf_batch.c)
+- Gallium's threaded context creates queries on the application's thread. It asks for a result
+  there without synchronizing only after the query was flushed. (oa_context.h)
+- crocus and iris do not implement create_fence, so a flush returns only after the batches are
+  submitted. (oa_context.h)
+- Mesa's GL code hides a group that the driver fails to describe, and counters whose group is ~0.
+  The HUD uses the first counter with a given name. (oa_pipe_counter_list.c)
+- Mesa's GL code copies a counter's name and description before it asks for the next counter.
+  (oa_pipe_intel_list.c)
+- A driver's context struct begins with the members of oa_pipe_context_head. (oa_pipe_context.h)
+- Mesa's build files keep the variables that we read with get_variable. (our meson.build files)
+
+To move the private build to 26.1.6 on Debian 12, these obstacles must also be overcome:
 
 - crocus now needs LLVM and SPIRV-Tools 2024.1, to compile blorp_shaders.cl. To do without them,
   remove both drivers from with_driver_using_cl, make idep_intel_shaders an include path, and

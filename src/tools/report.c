@@ -48,9 +48,8 @@ const struct subcommand report_command = {
       "Add up a recording from 'crocus-perf record' or IGT's "
       "i915-perf-recorder.\n"
       "This needs no GPU. A FILE of - is standard input.\n"
-      "Or analyse a result of 'run' or 'replay' again, or a folder of rows "
-      "that they\n"
-      "have left.",
+      "Given a profile from 'run' or 'replay', analyse it again or convert\n"
+      "it. The temporary folder of an interrupted run is accepted too.",
    .epilogue = "--frames, --output and --no-sources are for a profile; "
                "--counters, --interval\n"
                "and --json are for a recording.",

@@ -304,7 +304,7 @@ command_list(int argc, char **argv)
 
 const struct subcommand list_command = {
    .name = "list",
-   .summary = "list or search the counters, or plan their passes",
+   .summary = "search the counters, or show which can be measured together",
    .usage = usage,
    .options = {own_options, driver_option, json_option},
    .operands = VALUE_COUNTERS,

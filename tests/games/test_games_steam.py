@@ -104,3 +104,7 @@ def test_a_32_bit_games_functions_are_named_in_the_container(tmp_path, method):
                              PRESSURE_VESSEL_FILESYSTEMS_RO=i386.ROOT)
     assert run.running_ms("main", "load_late") > 60
     assert run.during("late")[0].thread["thread"] == run.data["frames"][4]["thread"]
+
+
+def test_a_variable_in_front_of_the_game_gets_advice(profiler):
+    assert "write 'env'" in profiler.call("run", "--", "DXVK_HUD=1", "true", status=127).stderr

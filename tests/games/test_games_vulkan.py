@@ -55,3 +55,21 @@ def test_the_variable_that_hid_the_layer_is_named(profiler, on_lavapipe, setting
     errors = profiler.call("run", "env", setting, *VKCUBE, status=1, **on_lavapipe).stderr
     names = ["XDG_DATA_DIRS", "CROCUS_PERF_DISABLE_VULKAN", "VK_LOADER_LAYERS_DISABLE"]
     assert [name for name in names if name in errors] == [setting.split("=")[0]]
+
+
+def test_a_measured_launcher_does_not_hide_an_unmeasured_game(profiler, on_lavapipe):
+    script = f"{shlex.join(VKCUBE)}; XDG_DATA_DIRS=/usr/share vkcube --c 100 --width 64 --height 64"
+    result = profiler.result("run", "sh", "-c", script, **on_lavapipe)
+    assert len(result.frames) == 3 and not result.data["complete"]
+    assert "vkcube" in result.data["problems"][0] and "XDG_DATA_DIRS" in result.data["problems"][0]
+
+
+def test_a_helper_that_only_lists_the_gpus_features_is_no_loss(profiler, on_lavapipe):
+    """MangoHud runs glxinfo like this."""
+    script = f"env -u LD_PRELOAD glxinfo > /dev/null; {shlex.join(VKCUBE)}"
+    check_cube(profiler.result("run", "sh", "-c", script, **on_lavapipe))
+
+
+def test_a_game_that_quits_during_the_delay(profiler, on_lavapipe):
+    errors = profiler.call("run", "--delay", 600, *VKCUBE, status=1, **on_lavapipe).stderr
+    assert "ended before the capture started" in errors

@@ -114,6 +114,8 @@ cli_become(char **command, int errors_fd)
 
    const int error = errno;
    dup2(errors_fd, STDERR_FILENO);
-   cli_error("cannot run %s: %s", command[0], strerror(error));
+   const bool is_assignment = command[0][strcspn(command[0], "=/")] == '=';
+   cli_error("cannot run %s: %s%s", command[0], strerror(error),
+             is_assignment ? ". To set a variable, write 'env' before it" : "");
    return error == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE;
 }

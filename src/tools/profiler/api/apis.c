@@ -49,12 +49,8 @@ apis_is_driver(const char *path)
    return false;
 }
 
-/* If the layer found an environment variable that kept the API's loader from
- * starting it, returns a message that names the variable. Otherwise returns
- * NULL.
- */
-static const char *
-blame_variable(const struct spool_session *session, enum layer_api api)
+const char *
+apis_blame_variable(const struct spool_session *session, enum layer_api api)
 {
    const char *name = session->wrong_variable[api];
    const int length = (int)strnlen(name, sizeof(session->wrong_variable[api]));
@@ -76,7 +72,7 @@ apis_unseen(const struct spool_session *session)
 {
    if (session->uses_api[LAYER_API_OPENCL] &&
        !session->has_layer[LAYER_API_OPENCL])
-      return blame_variable(session, LAYER_API_OPENCL)
+      return apis_blame_variable(session, LAYER_API_OPENCL)
                 ?: "the program's OpenCL loader did not start the profiler's "
                    "layer. Put ocl-icd 2.3.0 or later, or Khronos's loader, in "
                    "LD_LIBRARY_PATH";
@@ -87,7 +83,7 @@ apis_unseen(const struct spool_session *session)
    if (session->uses_api[LAYER_API_VULKAN] &&
        !session->has_layer[LAYER_API_VULKAN] && !session->context_count &&
        !session->stream_count)
-      return blame_variable(session, LAYER_API_VULKAN)
+      return apis_blame_variable(session, LAYER_API_VULKAN)
                 ?: "the program uses Vulkan, but no loader started the "
                    "profiler's layer. Check that the program finds a Vulkan "
                    "driver, and does not load that driver by itself";

@@ -11,6 +11,7 @@
 
 #pragma once
 
+#include "layers/apis.h"
 #include "profiler/model/api.h"
 
 #define API_NAMES       "GL, GLES, Vulkan or OpenCL"
@@ -45,3 +46,9 @@ const char *apis_unseen(const struct spool_session *session);
  * only if there is no more specific explanation.
  */
 const char *apis_unused(const struct spool_session *session, bool is_simulated);
+
+/* Explains which environment variable kept the API's loader from starting our
+ * layer. Returns NULL if no process had such a variable.
+ */
+const char *apis_blame_variable(const struct spool_session *session,
+                                enum layer_api api);

@@ -220,6 +220,10 @@ char *
 hidden_layer_explain_process(const struct hiding_clues *clues,
                              const struct missed_process *missed)
 {
+   if (missed->lacks_vulkan_layer)
+      return g_strdup_printf(
+         "in %s, %s", missed->path,
+         apis_blame_variable(clues->session, LAYER_API_VULKAN));
    if (missed->is_in_flatpak && (missed->obstacles & OBSTACLE_SPOOL_HIDDEN))
       return explain_flatpak(missed->path);
    if (missed->obstacles) {

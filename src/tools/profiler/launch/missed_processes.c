@@ -9,6 +9,8 @@
 #include "capture/obstacles.h"
 #include "profiler/api/apis.h"
 
+#define LAYER_VULKAN_LIBRARY "libcrocus-perf-vk.so"
+
 /* How often the thread scans the processes. Even the briefest program that
  * draws has its driver loaded for some tens of milliseconds. So the thread
  * scans quickly for half a second after a program was started without the
@@ -31,6 +33,7 @@ struct image {
    gint64 first_seen_us;
    gint64 next_look_us;
    bool is_settled; /* it has a layer, so it needs no more checks */
+   bool has_vulkan_layer;
    struct missed_process missed;
 };
 
@@ -49,6 +52,9 @@ struct mappings {
    bool has_preloaded_layer;
    bool has_driver;
    bool has_device_or_generated_code;
+   bool has_gl_library;
+   bool has_vulkan_loader;
+   bool has_vulkan_layer;
 };
 
 static struct mappings
@@ -73,6 +79,9 @@ read_mappings(const struct process_watch *watch, pid_t id)
       found.has_session |= g_str_has_suffix(file, watch->session_file);
       found.has_preloaded_layer |=
          g_str_has_suffix(file, SPOOL_PRELOADED_LIBRARY);
+      found.has_gl_library |= strstr(file, "/libGLdispatch.so") != NULL;
+      found.has_vulkan_loader |= strstr(file, "/libvulkan.so") != NULL;
+      found.has_vulkan_layer |= g_str_has_suffix(file, LAYER_VULKAN_LIBRARY);
       found.has_driver |= is_code && apis_is_driver(file);
       found.has_device_or_generated_code |=
          (is_code && !file[0]) || g_str_has_prefix(file, "/dev/dri/") ||
@@ -126,6 +135,30 @@ examine(pid_t id)
    return missed;
 }
 
+/* Launchers and overlays run these to ask about the GPU. They start a driver,
+ * but give it no work.
+ */
+static bool
+only_lists_features(const struct process *process)
+{
+   static const char *const names[] = {"clinfo", "eglinfo", "glxinfo",
+                                       "vulkaninfo", "wflinfo"};
+   for (unsigned i = 0; i < G_N_ELEMENTS(names); i++) {
+      if (g_str_has_prefix(process->name, names[i]))
+         return true;
+   }
+   return false;
+}
+
+/* Returns whether some process has loaded Vulkan with a variable that can hide
+ * our layer from the loader. The preloaded layer is then not enough.
+ */
+static bool
+may_miss_vulkan(const struct process_watch *watch)
+{
+   return watch->session->wrong_variable[LAYER_API_VULKAN][0];
+}
+
 static void
 look_at(const struct process_watch *watch, struct image *image,
         const struct process *process)
@@ -135,7 +168,7 @@ look_at(const struct process_watch *watch, struct image *image,
     */
    const struct mappings mappings = read_mappings(watch, process->id);
    const bool uses_gpu =
-      mappings.has_driver &&
+      mappings.has_driver && !only_lists_features(process) &&
       (process->thread_count > 1 || mappings.has_device_or_generated_code);
    const bool is_measured =
       mappings.has_session && mappings.has_preloaded_layer;
@@ -145,6 +178,20 @@ look_at(const struct process_watch *watch, struct image *image,
    image->missed.has_other_layer = mappings.has_session;
    image->is_settled =
       is_measured || (mappings.has_session && image->missed.path);
+
+   /* A GL program may load Vulkan only to probe it, or to run on zink. */
+   image->has_vulkan_layer = mappings.has_vulkan_layer;
+   if (is_measured && uses_gpu && may_miss_vulkan(watch) &&
+       mappings.has_vulkan_loader && !mappings.has_vulkan_layer &&
+       !mappings.has_gl_library && !image->missed.path) {
+      image->missed = examine(process->id);
+      image->missed.lacks_vulkan_layer = true;
+   }
+   if (image->missed.lacks_vulkan_layer) {
+      image->missed.has_other_layer = false;
+      if (mappings.has_vulkan_layer || mappings.has_gl_library)
+         g_clear_pointer(&image->missed.path, g_free);
+   }
 }
 
 /* Frees the image, and keeps its finding if that is the first. A process
@@ -194,13 +241,15 @@ look_at_all(struct process_watch *watch, gint64 now_us)
       }
       g_hash_table_insert(images, key, image);
 
-      if (!image->is_settled && now_us >= image->next_look_us) {
+      const bool needs_look = !image->is_settled || (may_miss_vulkan(watch) &&
+                                                     !image->has_vulkan_layer);
+      if (needs_look && now_us >= image->next_look_us) {
          look_at(watch, image, process);
          image->next_look_us =
             now_us + MIN((now_us - image->first_seen_us) / LOOKS_PER_AGE,
                          MAX_LOOK_PERIOD_US);
       }
-      has_unsettled |= !image->is_settled;
+      has_unsettled |= needs_look;
    }
 
    retire_images(watch);
@@ -216,11 +265,13 @@ watch_processes(void *data)
    const gint64 start_us = g_get_monotonic_time();
    gint64 fast_until_us = 0, looked_at_us = start_us;
    uint32_t start_count = 0;
-   bool has_unsettled = false;
+   bool has_unsettled = false, has_vulkan_hint = false;
 
    while (!g_async_queue_timeout_pop(watch->end, FAST_PERIOD_US)) {
       const gint64 now_us = g_get_monotonic_time();
-      if (start_count != session->started_without_layer.count) {
+      if (start_count != session->started_without_layer.count ||
+          has_vulkan_hint != may_miss_vulkan(watch)) {
+         has_vulkan_hint = may_miss_vulkan(watch);
          start_count = session->started_without_layer.count;
          fast_until_us = now_us + FAST_SCAN_US;
       }

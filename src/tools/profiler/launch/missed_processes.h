@@ -20,6 +20,7 @@ struct missed_process {
    uint32_t obstacles; /* enum obstacle; 0 if none was found */
    bool is_32_bit;
    bool is_in_flatpak;
+   bool lacks_vulkan_layer; /* although it has the preloaded one */
 
    /* A layer that needs no LD_PRELOAD, such as Vulkan's, did load. So the
     * process may have been measured after all.

@@ -65,7 +65,7 @@ explain_no_frames(const struct spool_session *session)
                              session->frames_ended == 1 ? "" : "s");
    if (session->unread_rows || session->lost_rows)
       return g_strdup("every row was lost");
-   if (!session->context_count)
+   if (!session->context_count && session->stream_count)
       return g_strdup_printf("no %s command was enqueued", queue_api->name);
    return g_strdup(session->capture == SPOOL_CAPTURE_OVER
                       ? "nothing was drawn during the capture"
@@ -82,7 +82,8 @@ no_rows_explain(struct spool_session *session, const struct run_clues *clues)
    g_strlcpy(session->why_process_missed, missed ?: "",
              sizeof(session->why_process_missed));
 
-   const bool has_context = session->context_count || session->stream_count;
+   const bool has_context =
+      session->context_count || session->stream_count || session->frames_ended;
    g_autofree char *reason = missed        ? g_strdup(missed)
                              : has_context ? explain_no_frames(session)
                                            : explain_no_context(session, clues);

@@ -79,7 +79,7 @@ def test_a_draw_shows_its_experiment(profiler, page):
     assert shown == pytest.approx({
         name: 100 * water["experiment"][name.lower()]
         for name in ("Geometry", "Sampler", "Fragment")
-    } | {"Holds for this much of its cost": 100 * water["experiment"]["speaks_for"]}, abs=0.051)
+    } | {"Applies to this share of its cost": 100 * water["experiment"]["speaks_for"]}, abs=0.051)
 
 
 def test_the_demo_shows_a_hitch_with_its_cause(profiler, page):

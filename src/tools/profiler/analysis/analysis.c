@@ -10,8 +10,10 @@
 #include "host_time.h"
 #include "verdict.h"
 
-/* Adds to rows and frames what they are, what they cost and what held them
- * back. A frame's cause depends on those before it, so all go through it.
+/* Fills in the totals' ids, the cost and the bottleneck of each row, and the
+ * cause of each frame. A frame's cause depends on the frames before it, so
+ * frames outside the range are annotated too, but are not passed to the
+ * visitor.
  */
 struct annotator {
    struct totals *totals;
@@ -120,7 +122,7 @@ analysis_read_idle_times(const struct analysis *analysis, idle_visitor *visit,
    if (!analysis->profile->queues->len)
       return;
 
-   /* A range without frames adds nothing to the devices' loads. */
+   /* The range is empty so that the devices' busy times are not added twice. */
    struct idle_reading reading = {.range = analysis->range, visit, data};
    queue_time_init(&reading.time, analysis->profile,
                    (struct frame_range){UINT64_MAX, 0});
@@ -213,7 +215,9 @@ add_row(struct row *row, void *data)
    totals_add(analysis->totals, row);
 }
 
-/* An experiment speaks for earlier rows too, so all are read beforehand. */
+/* The result of an --explain experiment also applies to earlier rows of the
+ * same draw, so all experiments are collected before the rows are analysed.
+ */
 static void
 note_experiment(struct row *row, void *data)
 {

@@ -1,7 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What a range of a profile's frames tells: totals, causes, and where the cost
- * lies. The summary, the files and `diff` are all made from this.
+/* This folder turns a profile into results: totals, the cause and culprit of
+ * each frame, the bottleneck of each draw, and the verdict. The summary, the
+ * output files and `diff` are all made from struct analysis, so they cannot
+ * disagree, and the HTML report needs no rules of its own.
+ *
+ * A profile can be larger than memory. The analysis therefore never holds all
+ * rows, but reads them in order through a visitor, as often as it needs to. It
+ * reads no clock and no GPU, so tests/analysis can check it on made-up tables.
  */
 
 #pragma once
@@ -19,51 +25,65 @@ struct analysis {
    const struct profile *profile;
    struct frame_range range;
    struct totals *totals;
-   GPtrArray *flags; /* struct flag: of all rows */
+   GPtrArray *flags; /* struct flag, counted over all rows */
 
-   /* The contexts' work. */
+   /* The results for GL contexts and for Vulkan programs with frames. */
    int64_t row_count;
-   int64_t draw_count;              /* in its frames, with a row or without */
-   int64_t first_disagreeing_frame; /* of the replay passes, or NONE */
-   int64_t missing_rows;            /* that lack the cost's metric */
-   double *missing_frames;          /* for each column, how many lack a value */
+   int64_t draw_count; /* also those that got no row */
+
+   /* The first frame in which the replay passes differ, or NONE. */
+   int64_t first_disagreeing_frame;
+
+   /* rows without the metric that ranks them */
+   int64_t missing_rows;
+
+   double *missing_frames; /* by column: frames without a value */
    struct row_sum frames;
    GArray *frame_times_ns; /* double, sorted: from swap to swap */
    GArray *gpu_times_ns;   /* double, sorted: of each frame */
    GPtrArray *slowest;     /* struct frame, without values */
    double sums[SUM_COUNT];
-   double start_up_sums[SUM_COUNT]; /* those that frame 0 would give alone */
+   double start_up_sums[SUM_COUNT]; /* of frame 0 alone */
    struct verdict verdict;
 
-   /* For each run of --repeat and each column, the mean for a frame. */
+   /* The mean value per frame, indexed by run of --repeat and then by column.
+    */
    double *run_means;
 
-   /* The CPU's work. */
+   /* The results from the stack samples. */
    struct evidence evidence;
-   struct period period; /* of the frames in the range, or else of the queues */
+
+   /* The time that the range's frames cover, or without frames the commands. */
+   struct period period;
+
    GPtrArray *functions; /* struct function_total, costliest first */
 
-   /* The queues' work. */
+   /* The results for command queues, such as OpenCL's. */
    struct queue_time queue_time;
    struct queue_totals queues;
    int64_t host_thread; /* the id of the thread that made the latest command */
 };
 
-/* Also sets the loads of the profile's devices and queues. */
+/* Also stores in the profile how busy each device and queue was. */
 void analysis_init(struct analysis *analysis, const struct profile *profile,
                    struct frame_range range);
 void analysis_clear(struct analysis *analysis);
 
-/* As profile::read, but within the range, and with what the analysis adds. */
+/* Like profile::read, but visits only the rows and frames in the range, and
+ * fills in their costs, causes and bottlenecks first.
+ */
 void analysis_read(const struct analysis *analysis,
                    const struct visitor *visitor);
 
-/* Shows each device's idle times within the range, in their order. */
+/* Visits the intervals within the range in which a device ran nothing, in the
+ * order of time for each device.
+ */
 void analysis_read_idle_times(const struct analysis *analysis,
                               idle_visitor *visit, void *data);
 
-/* Shows the frames within the range without that: the first run's, or with
- * `later` those of the others.
+/* Visits the frames in the range as they are stored, without analysing them.
+ * These are the frames of the first run, or with `later` those of the further
+ * runs of --repeat.
  */
 void frames_read(const struct profile *profile, bool later,
                  struct frame_range range,
@@ -95,7 +115,7 @@ cost_metric(const struct profile *profile)
    return metric_at(profile->columns.metrics, profile->columns.cost);
 }
 
-/* A column's means for a frame, over the runs of --repeat. */
+/* How a column's mean per frame varies over the runs of --repeat. */
 struct run_spread {
    double median;
    double least;

@@ -16,7 +16,7 @@
 #define LEAST_CANDIDATE_SHARE 0.1
 #define MOST_CANDIDATES       4
 
-/* From this share on, one call represents all that a function makes. */
+/* One API call is named alone if it has this share of a function's calls. */
 #define MOST_OF_THE_CALLS 0.75
 
 #define MOST_LOST    0.75
@@ -197,7 +197,8 @@ descend(const struct code_map *map, const GArray *clues, double whole_ns)
    }
 }
 
-/* The key is a responsible stack, or NONE. */
+/* The key of the result is a stack that ends in the blamed function, or NONE.
+ */
 static struct tally
 find_function(const struct code_map *map, const GArray *clues)
 {
@@ -276,7 +277,8 @@ gather(const struct code_map *map, const struct weighted_clues *sets,
 }
 
 /* Code without unwinding tables leaves stacks that reach no function of the
- * program. The other stacks represent those, unless too few are left.
+ * program. Those are dropped so that the other stacks stand in for them, unless
+ * they have more than the share MOST_LOST of the time.
  */
 static void
 drop_lost_stacks(const struct code_map *map, GArray *clues)

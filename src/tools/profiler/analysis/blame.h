@@ -17,8 +17,8 @@ struct weighted_clues {
    double factor;
 };
 
-/* The clues that count: those with the cause, or with `in_timed_call` those in
- * the timed calls. If `call` is set, they must be in that call.
+/* Selects the clues that have `cause`, or with `in_timed_call` those inside the
+ * timed calls. If `call` is set, only the clues inside that API call count.
  */
 struct clue_filter {
    enum cause cause;
@@ -29,11 +29,11 @@ struct clue_filter {
 struct blame {
    int64_t thread; /* NONE if the clues point nowhere */
    int64_t stack;  /* ends in the function; NONE if no function stands out */
-   double share;   /* of the time of the clues that count */
+   double share;   /* the function's share of the selected time */
 
-   bool has_other_calls;     /* which take much of the time too */
-   const char *call;         /* the API call with the most of that time */
-   int64_t library_function; /* likewise, or NONE */
+   bool has_other_calls;     /* `call` is only one among several */
+   const char *call;         /* the function's costliest API call */
+   int64_t library_function; /* its costliest library call, or NONE */
    int64_t waiting_stack; /* where the render thread waited for it, or NONE */
 
    /* If the thread is only a guess, the threads that were active, a line for
@@ -51,7 +51,8 @@ struct blame blame_find(const struct code_map *map,
 void blame_fill_culprit(const struct code_map *map, const struct blame *blame,
                         struct culprit *culprit);
 
-/* Appends "function, called from caller", and the thread if it is not `usual`.
+/* Appends "function, called from caller", and then the thread unless it is
+ * `usual_thread`.
  */
 void blame_describe(const struct code_map *map, const struct blame *blame,
                     int64_t usual_thread, GString *text);

@@ -7,12 +7,15 @@
 #define SAMPLER_BUSY_PERCENT       80
 #define SAMPLER_BOTTLENECK_PERCENT 15
 
-/* Of the pixels' time. Tiny textures still cost the look-ups themselves, so the
- * experiment finds only a part of the sampler's share.
+/* A draw is sampler-bound if tiny textures save this share of the time that it
+ * spends on pixels. The share is low because look-ups in tiny textures still
+ * take time.
  */
 #define SAMPLER_BOUND_SHARE (1.0 / 3)
 
-/* One stage must have this many times the other's cycles. */
+/* The vertex or fragment stage is named if it has this many times the cycles of
+ * the other.
+ */
 #define CLEAR_LEAD 1.5
 
 /* Between these numbers of fragments for each vertex, either shader may be the
@@ -21,14 +24,18 @@
 #define FEW_FRAGMENTS_A_VERTEX  1
 #define MANY_FRAGMENTS_A_VERTEX 500
 
-/* So few vertices take no time, whatever their shader. */
+/* Up to this many vertices take no notable time, whatever their shader. */
 #define FEW_VERTICES 64
 
-/* A software renderer shades vertices within the call, and pixels after it. */
+/* A software renderer shades vertices inside the draw call, and pixels later.
+ * So the share of a draw's time that passed inside the call tells them apart.
+ */
 #define MOSTLY_IN_CALL 0.7
 #define HARDLY_IN_CALL 0.3
 
-/* After so few fragments, the time may be its threads' wait for a core. */
+/* With no more fragments than this, time after the call may just be the
+ * renderer's threads waiting for a core.
+ */
 #define FEW_FRAGMENTS 4096
 
 /* No cache holds such a texture, so even one look-up may take the time. */
@@ -79,7 +86,9 @@ by_counts(const struct profile *profile, const struct row *row,
    if (fragments == 0)
       return BOTTLENECK_VERTEX;
 
-   /* No counter has the vertices that shaders make. */
+   /* No counter includes the vertices that tessellation or a geometry shader
+    * creates.
+    */
    const double vertices = makes_vertices ? NAN : given;
    const bool has_few_vertices = vertices <= FEW_VERTICES;
 
@@ -112,7 +121,7 @@ traits_of(const struct totals *totals, const struct row *row)
    if (row->level != SPOOL_DRAW)
       return totals->any_traits;
 
-   /* The fixed function looks up one texel in each texture. */
+   /* Fixed-function texturing looks up one texel in each texture. */
    return program ? program->traits
                   : (struct code_traits){.sampling = SAMPLES_SOME};
 }
@@ -143,14 +152,17 @@ bottleneck_of(const struct totals *totals, const struct row *row)
    if (kind == WORK_DISPATCH)
       return BOTTLENECK_COMPUTE;
 
-   /* No experiment tells memory from the stage that causes the traffic. */
+   /* An experiment overrides the counters, except that it cannot tell a memory
+    * limit from the stage that causes the traffic.
+    */
    enum bottleneck found = by_counters(totals->profile, row);
    const struct tried_draw *tried =
       experiments_find(totals->profile, draw, row);
    if (tried && found != BOTTLENECK_MEMORY)
       return by_experiment(&tried->experiment);
 
-   /* On Gen12 the set that counts the stages does not count the samplers. */
+   /* On Gen12, the metric set with the stages' cycles has no sampler counters.
+    */
    if (found == BOTTLENECK_FRAGMENT && kind != WORK_PIXELS &&
        isnan(row_value(row, KNOWN_SAMPLERS_BUSY)) &&
        may_be_sampler_bound(totals->profile, row,

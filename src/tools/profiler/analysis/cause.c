@@ -7,41 +7,46 @@
 #include "bottleneck.h"
 #include "statistics.h"
 
-/* In place of api::measuring_ns. A software renderer is flushed for each draw
- * that is measured alone, and has to wake its threads.
+/* The time that measuring one draw adds on a software renderer, where it
+ * replaces api::measuring_ns. The renderer is flushed for each such draw, and
+ * has to wake its threads.
  */
 #define MEASURING_A_SOFTWARE_DRAW_NS 100e3
 
-/* What a software renderer's draw call takes, apart from its vertices. */
+/* The time of a software renderer's draw call, without shading its vertices. */
 #define SOFTWARE_CALL_NS 30e3
 
-/* A draw that is no larger leaves those threads nothing to do. Its time is how
- * long they took to get a core, as far as a busy machine explains that.
+/* A draw up to this size gives a software renderer's threads almost no work. If
+ * it takes long all the same, those threads were waiting for a core. Its time
+ * then counts as the cost of measuring, up to the limit below.
  */
 #define TINY_DRAW_VERTICES         64
 #define TINY_DRAW_FRAGMENTS        256
 #define LONGEST_WAIT_FOR_A_CORE_NS 30e6
 
-/* The same holds for a larger draw, if most of the many that its program made
- * before it in the frame took no time. Where a draw's size is not known,
- * only a scheduler's time slice is excused.
+/* A somewhat larger draw is treated in the same way if its shader program has
+ * already made many draws in this frame, and most of them took almost no time.
+ * If the draw's fragments were not counted, at most one time slice of the
+ * scheduler counts as the cost of measuring.
  */
 #define SMALL_DRAW_FRAGMENTS 4096
 #define MANY_DRAWS           20
 #define MOSTLY_TRIVIAL       0.8
 #define TIME_SLICE_NS        4e6
 
-/* The GPU sets the pace once it works for this share of the frame. */
+/* The GPU limits the frame rate if it is busy for this share of the frame. */
 #define GPU_FILLS_FRAME 0.85
 
-/* No display holds back a frame that is shorter than this: 250 Hz. A software
- * renderer's swap also copies the picture, which takes milliseconds, so it gets
- * the limit of an ordinary display.
+/* A wait in the swap is taken for vsync only if the frame lasts at least one
+ * refresh of a 250 Hz display. A software renderer's swap also copies the
+ * picture, which takes milliseconds, so there the limit is a 75 Hz display.
  */
 #define SHORTEST_REFRESH_NS          4e6
 #define SHORTEST_SOFTWARE_REFRESH_NS 13e6
 
-/* What a readback takes for each byte, apart from waiting for the GPU. */
+/* The time that a readback needs to copy a byte. Any further time in the call
+ * is a wait for the GPU.
+ */
 #define FAST_READBACK_NS_PER_B 0.25
 #define SLOW_READBACK_NS_PER_B 2.0
 
@@ -57,16 +62,17 @@
 #define DECISIVE_GROWTH_FRAMES 2
 #define DECISIVE_GROWTH_NS     10e6
 
-/* A program that keeps making new windows starts afresh after so many. */
+/* Beyond this many windows, all histories are dropped to bound the memory. */
 #define MAX_HISTORIES 1024
 
-/* One frame, while its time is shared out. */
+/* One frame's time, as it is moved from the layer's activities to causes. */
 struct ledger {
-   double time_ns[SPOOL_ACTIVITY_COUNT]; /* what is not yet given to a cause */
+   double time_ns[SPOOL_ACTIVITY_COUNT]; /* not yet given to a cause */
    double *cause_ns;
    double gpu_ns; /* NaN if it was not measured */
 
-   /* A timer around several calls also runs while the GPU waits for the next.
+   /* Whether gpu_ns holds only time in which the GPU worked. A timer query
+    * around several calls also runs while the GPU waits for the next call.
     */
    bool gpu_time_is_pure;
 };
@@ -94,7 +100,7 @@ cause_finder_clear(struct cause_finder *finder)
    candidates_clear(&finder->candidates);
 }
 
-/* The rows of a frame that never ended are dropped. */
+/* Starts a new frame, and drops the rows of one that never ended. */
 static void
 enter_frame(struct cause_finder *finder, int64_t frame)
 {
@@ -108,7 +114,7 @@ enter_frame(struct cause_finder *finder, int64_t frame)
    candidates_end_frame(&finder->candidates, false);
 }
 
-/* What the GPU takes to start on anything, and to report that it is done. */
+/* The time that the GPU needs to start any work and to report its end. */
 static double
 round_trip_ns(const struct cause_finder *finder)
 {
@@ -117,7 +123,8 @@ round_trip_ns(const struct cause_finder *finder)
              : finder->profile->columns.api->measuring_ns;
 }
 
-/* Takes a draw whose vertices a software renderer has shaded within the call.
+/* A software renderer shades vertices inside the draw call. Returns the part of
+ * the draw's GPU time that remains without that shading.
  */
 static double
 time_beside_shading_ns(const struct cause_finder *finder,
@@ -178,7 +185,7 @@ cause_finder_add_row(struct cause_finder *finder, const struct row *row)
    finder->bottleneck_ns[row->bottleneck] += work_ns;
 }
 
-/* Takes up to so much of an activity's time, and returns what it took. */
+/* Removes up to `limit_ns` from an activity, and returns the time removed. */
 static double
 take(struct ledger *ledger, enum spool_activity activity, double limit_ns)
 {
@@ -193,7 +200,9 @@ give(struct ledger *ledger, enum spool_activity activity, enum cause cause)
    ledger->cause_ns[cause] += take(ledger, activity, INFINITY);
 }
 
-/* The thread has also waited for the GPU time that measuring added. */
+/* Removes the profiler's overhead, which includes the thread's waits for the
+ * GPU time that measuring added.
+ */
 static void
 take_out_our_time(const struct cause_finder *finder, struct ledger *ledger)
 {
@@ -213,7 +222,9 @@ take_out_our_time(const struct cause_finder *finder, struct ledger *ledger)
    }
 }
 
-/* Of one cause; or with CAUSE_COUNT, of whole frames. */
+/* The median time of a cause in the recent frames. CAUSE_COUNT stands for the
+ * sum of all causes.
+ */
 static double
 recent_median(const struct cause_finder *finder, unsigned cause)
 {
@@ -233,8 +244,9 @@ is_hitch(const struct cause_finder *finder, double net_ns)
                          recent_median(finder, CAUSE_COUNT), net_ns);
 }
 
-/* A driver that compiles on a thread of its own makes the next wait longer.
- * The swap may be held by vsync, so it counts only in a hitch.
+/* Some drivers compile on a background thread, so that the program pays for the
+ * compile in its next wait. A long swap may also be vsync, so the swap counts
+ * as compile time only in a hitch.
  */
 static void
 share_out_waits_for_compiler(const struct cause_finder *finder,
@@ -259,16 +271,18 @@ share_out_waits_in_draws(const struct cause_finder *finder,
    ledger->cause_ns[CAUSE_GPU] +=
       take(ledger, SPOOL_IN_GPU, is_known ? work_ns : INFINITY);
 
-   /* A driver may put the swap's wait for the display off until the next draw.
-    * A software renderer does not, but waits in the flushes that measuring
-    * adds.
+   /* Some drivers wait for vsync in the next draw rather than in the swap, so
+    * the rest of the wait counts as the swap's. A software renderer waits here
+    * only for the flushes that measuring adds, so its rest is dropped.
     */
    const double rest_ns = take(ledger, SPOOL_IN_GPU, INFINITY);
    if (!finder->profile->first.is_software)
       ledger->time_ns[SPOOL_IN_SWAP] += rest_ns;
 }
 
-/* A wait is the GPU's as far as the GPU had work. */
+/* Waits count as `gpu` up to the time for which the GPU had work. `busy_ns` is
+ * the time that the thread spent outside those waits.
+ */
 static void
 share_out_waits(const struct cause_finder *finder, const struct frame *frame,
                 struct ledger *ledger, double busy_ns)
@@ -292,13 +306,15 @@ share_out_waits(const struct cause_finder *finder, const struct frame *frame,
    cause_ns[CAUSE_GPU] +=
       take(ledger, SPOOL_IN_READBACK, work_ns - cause_ns[CAUSE_GPU]);
 
-   /* A GPU with time to spare has done its work beside the thread's. */
+   /* A GPU that is not fully loaded has worked while the thread was busy, so
+    * that part of its work cannot have delayed the swap.
+    */
    if (!is_software && work_ns < GPU_FILLS_FRAME * net_ns)
       work_ns -= busy_ns;
    cause_ns[CAUSE_GPU] +=
       take(ledger, SPOOL_IN_SWAP, work_ns - cause_ns[CAUSE_GPU]);
 
-   /* The rest may have been for work whose time is missing. */
+   /* Without a GPU time, nothing shows what the remaining waits were for. */
    if (isnan(frame->gpu_ns)) {
       give(ledger, SPOOL_IN_WAIT, CAUSE_UNKNOWN);
       give(ledger, SPOOL_IN_READBACK, CAUSE_UNKNOWN);
@@ -316,9 +332,10 @@ share_out_waits(const struct cause_finder *finder, const struct frame *frame,
       give(ledger, SPOOL_IN_SWAP, is_software ? CAUSE_GPU : CAUSE_DRAW_CALLS);
 }
 
-/* Where the GPU's work fills the frame, the thread's work beside it is free,
- * and a driver may have waited for the GPU inside any call. GPU work that ran
- * during our own time, or runs on into the next frames, counts too.
+/* If the GPU is busy for the whole frame, shortening the CPU work that overlaps
+ * it would gain nothing, and the driver may have waited for the GPU inside any
+ * call. That CPU time therefore counts as `gpu`. So does GPU work that
+ * overlapped the profiler's overhead or runs on into the next frames.
  */
 static void
 let_gpu_set_the_pace(struct ledger *ledger)
@@ -343,7 +360,9 @@ gpu_time_is_pure(const struct cause_finder *finder)
               1u << SPOOL_PROVIDER_COUNTERS);
 }
 
-/* The GPU's work fills the frame, or what a hitch adds to the usual one. */
+/* Whether the GPU's time accounts for nearly the whole frame, or in a hitch for
+ * nearly all of the added time.
+ */
 static bool
 gpu_fills_frame(const struct cause_finder *finder, double gpu_ns, double net_ns)
 {
@@ -360,11 +379,11 @@ gpu_fills_frame(const struct cause_finder *finder, double gpu_ns, double net_ns)
           GPU_FILLS_FRAME * (net_ns - recent_median(finder, CAUSE_COUNT));
 }
 
-/* The time between the timed calls goes by the stack samples. Without any, a
- * running thread is in the program or in a call that is not timed, and the
- * profile's notes say so. A sleep that the samples do not explain goes by the
- * kernel's count of page faults, and is idle only if the whole process did
- * nothing meanwhile.
+/* Divides the time between the timed calls according to the stack samples.
+ * Without samples, the time in which the thread ran counts as `program`, and
+ * the verdict has a note that this includes untimed calls. Blocked time that
+ * the samples do not explain counts as `io` if the kernel reported major page
+ * faults, and as `idle` only if the whole process did nothing meanwhile.
  */
 static void
 share_out_untimed(const struct cause_finder *finder, const struct frame *frame,
@@ -397,8 +416,8 @@ share_out_untimed(const struct cause_finder *finder, const struct frame *frame,
    cause_ns[CAUSE_UNKNOWN] += blocked_ns - fault_ns - quiet_ns;
 }
 
-/* The GPU's time on a transfer or a compile belongs to that cause, and so does
- * the same share of the time for which the GPU held the frame up.
+/* The GPU may itself spend time on uploads, readbacks and compiles. Their share
+ * of the GPU's time is moved from `gpu` to those causes.
  */
 static void
 share_out_device_work(struct frame *frame, double gpu_ns)
@@ -476,7 +495,9 @@ cause_behind_starvation(const struct cause_finder *finder,
    work_ns[CAUSE_STARVED] = work_ns[CAUSE_IDLE] = work_ns[CAUSE_UNKNOWN] = 0;
    if (finder->profile->first.is_software &&
        finder->history->clues.thread == NONE)
-      work_ns[CAUSE_GPU] = 0; /* it may be starvation too */
+
+      /* The renderer's own threads may have been starved. */
+      work_ns[CAUSE_GPU] = 0;
 
    const int cause = index_of_largest(work_ns, CAUSE_COUNT, CAUSE_STARVED);
    const double usual_ns =
@@ -487,8 +508,8 @@ cause_behind_starvation(const struct cause_finder *finder,
              : CAUSE_STARVED;
 }
 
-/* A hitch is blamed on what grew, and any other frame on its largest share.
- * Returns that time.
+/* The cause of a hitch is the one that grew most, and that of any other frame
+ * is the one with the most time. Returns that growth or time.
  */
 static double
 find_cause(const struct cause_finder *finder, struct frame *frame)
@@ -528,7 +549,10 @@ cause_finder_end_frame(struct cause_finder *finder, struct frame *frame)
    finder->history = history_of(finder, frame->window);
    enter_frame(finder, frame->row.frame);
 
-   /* With --every, the frames that have draws speak for those between. */
+   /* A frame without rows is classified from its own values. Under --every, an
+    * unknown result is left out so that it does not outweigh the frames whose
+    * draws were measured.
+    */
    const enum bottleneck whole =
       finder->has_rows ? BOTTLENECK_UNKNOWN
                        : bottleneck_of(finder->totals, &frame->row);

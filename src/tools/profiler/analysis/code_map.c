@@ -4,15 +4,19 @@
 
 #include <string.h>
 
-/* A function takes the responsibility over from its callers unless one of them
- * has a later owner in this list.
+/* Whose code a function is. The innermost function on a stack is responsible
+ * for it, unless one of its callers has an owner that is later in this list.
  */
 enum owner {
-   OWNER_RUNTIME, /* never responsible: the C and C++ libraries, generated code
-                   */
-   OWNER_DRIVER,  /* never responsible either; our layers count as driver */
-   OWNER_LIBRARY, /* a system library, or a template compiled into the program
-                   */
+   /* The C and C++ libraries and generated code are never responsible. */
+   OWNER_RUNTIME,
+
+   /* Drivers and our layers are never responsible either. */
+   OWNER_DRIVER,
+
+   /* A system library, or one of its templates compiled into the program. */
+   OWNER_LIBRARY,
+
    OWNER_PROGRAM,
 };
 
@@ -176,7 +180,8 @@ study_stack(const struct code_map *map, const struct function_facts *functions,
    if (takes_responsibility(map, functions, stack))
       return (struct stack_facts){index, .library_function = NONE};
 
-   /* A layer is also on the stack where it starts a thread or looks a name up.
+   /* Our layers also appear on stacks outside any API call, as when they wrap
+    * pthread_create() or dlsym(). That does not count as time in the driver.
     */
    if (own->owner == OWNER_DRIVER) {
       facts.is_in_driver |=

@@ -22,10 +22,10 @@ struct stack_facts {
     */
    int64_t responsible;
 
-   /* What the responsible function has called. */
+   /* The rest describes what the responsible function has called. */
    const char *call; /* the API call, or NULL */
    enum call_class call_class;
-   int64_t library_function; /* the first of a system library, or NONE */
+   int64_t library_function; /* in a system library, or NONE */
    bool is_in_driver;
    bool uses_file;   /* read(), write(), open() and their like */
    bool reads_clock; /* or yields the core, as a loop that spins does */
@@ -44,7 +44,9 @@ void code_map_clear(struct code_map *map);
 const struct stack_facts *code_map_facts(const struct code_map *map,
                                          int64_t stack);
 
-/* For a responsible stack: the one that ends in its caller, or NONE. */
+/* Takes a stack that ends in a responsible function, and returns the stack that
+ * ends in the next responsible function further out, or NONE.
+ */
 int64_t code_map_caller(const struct code_map *map, int64_t responsible);
 
 /* The index of the responsible function, or NONE. */

@@ -6,10 +6,11 @@
 
 #include "common/format.h"
 
-/* Of the frame's GPU time, for one program or pass to take the blame. */
+/* A shader program or pass is blamed only from this share of the GPU's time. */
 #define LEAST_SHARE 0.1
 
-/* Of an activity's time, for its longest call to tell the whole story. */
+/* If the longest call has this share of an activity, the others are not named.
+ */
 #define MOST_OF_IT 0.8
 
 void
@@ -72,7 +73,8 @@ candidates_end_frame(struct candidates *candidates, bool is_usual)
    g_ptr_array_set_size(candidates->in_frame, 0);
 }
 
-/* In a hitch the one whose work grew most, and else the one with the most work.
+/* Returns the candidate with the most work, or in a hitch the one whose work
+ * grew most.
  */
 static const struct candidate *
 choose(const struct candidates *candidates, bool is_hitch)
@@ -143,7 +145,9 @@ blame_candidate(GString *text, const struct candidate *candidate)
    return culprit;
 }
 
-/* Says so if the longest call is only one of many. Their size may be 0. */
+/* Blames the longest call of an activity, and adds the sum of all its calls if
+ * the others matter too. `size_B` is the bytes that they moved, or 0.
+ */
 static struct culprit
 blame_call(GString *text, const struct frame *frame,
            enum spool_activity activity, double size_B)
@@ -152,8 +156,9 @@ blame_call(GString *text, const struct frame *frame,
    double all_ns = frame->time_ns[activity];
    uint32_t count = frame->call_counts[activity];
 
-   /* The commands that the GPU ran may have taken longer than the calls. For a
-    * compile, the call that made the code object is still the one to name.
+   /* If the GPU spent longer on this activity than the calls did, its longest
+    * command is blamed instead. For a compile, the call that created the shader
+    * program or pipeline is still the more useful one to name.
     */
    const struct device_work *work = activity < G_N_ELEMENTS(frame->device_work)
                                        ? &frame->device_work[activity]
@@ -286,7 +291,9 @@ blame_other_processes(GString *text, const struct frame *frame,
    return culprit;
 }
 
-/* The GPU had work during such a wait, but the program need not have waited. */
+/* Whether the frame's `gpu` time is mostly a wait for a query's result. The GPU
+ * was busy meanwhile, but the program could have asked a frame later.
+ */
 static bool
 has_stalled_on_query(const struct frame *frame)
 {
@@ -297,7 +304,9 @@ has_stalled_on_query(const struct frame *frame)
              CALL_QUERY_RESULT;
 }
 
-/* For a cause that the layer has timed. It leaves the text empty otherwise. */
+/* Finds the culprit among the calls that the layer has timed. The text stays
+ * empty if the frame's cause does not come from such calls.
+ */
 static struct culprit
 blame_timed_calls(GString *text, const struct frame *frame)
 {
@@ -316,7 +325,9 @@ blame_timed_calls(GString *text, const struct frame *frame)
    case CAUSE_UPLOAD:
       return blame_call(text, frame, SPOOL_IN_UPLOAD, frame->upload_B);
    case CAUSE_READBACK:
-      /* The GPU's part of a wait is not in this cause. */
+      /* This cause holds readback calls, and waits that outlast the GPU's work.
+       * The larger of the two is named.
+       */
       return frame->time_ns[SPOOL_IN_READBACK] +
                       frame->device_work[SPOOL_IN_READBACK].time_ns >=
                    cause_ns / 2

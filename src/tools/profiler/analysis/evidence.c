@@ -62,12 +62,12 @@ evidence_clear(struct evidence *evidence)
    g_free(evidence->threads);
 }
 
-/* One reading of a thread's samples. */
+/* The state of one walk over a thread's samples. */
 struct reading {
    const struct evidence *evidence;
    const struct question *question;
    GArray *clues;
-   unsigned depth; /* 0 for the thread in question */
+   unsigned depth; /* how many waits led to this thread */
    int64_t waiting_stack;
 };
 
@@ -89,7 +89,7 @@ clue_from(const struct sample *sample, enum clue_scope scope, enum cause cause)
                         NONE};
 }
 
-/* For a sample of a thread that is not waiting. */
+/* The cause of a sample in any state but THREAD_WAITING. */
 static enum cause
 cause_of_activity(const struct reading *reading, const struct sample *sample)
 {
@@ -117,7 +117,7 @@ cause_of_activity(const struct reading *reading, const struct sample *sample)
    return period_ns > 0 && !is_too_long ? CAUSE_IDLE : CAUSE_PROGRAM;
 }
 
-/* For a wait that no other thread's activity explains. */
+/* The cause of a wait that no other thread's activity explains. */
 static enum cause
 cause_of_wait(const struct stack_facts *facts, const struct sample *sample)
 {
@@ -159,7 +159,8 @@ add_activity(const struct sample *sample, void *data)
    clue.waiting_stack = reading->waiting_stack;
    clue.is_guess = true;
 
-   /* The layer decides whether a frame waits for another thread's timed calls.
+   /* Time in another thread's timed call is not `driver`. Only the layer can
+    * tell whether the frame waited for that call.
     */
    if (is_in_timed_call(facts) && clue.cause == CAUSE_DRIVER)
       clue.cause = CAUSE_UNKNOWN;

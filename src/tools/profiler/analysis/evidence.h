@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-/*
- * What the stack samples show of one thread's time.
+/* Turns one thread's stack samples into clues. A clue is a piece of time with
+ * its cause and its call stack.
  *
  * The layer measures exactly how long the render thread ran and was blocked
- * between the timed calls, but not what for. The samples supply that. Where the
+ * between the timed calls, which are the draws, uploads, waits and so on. It
+ * cannot see what that time was for, and the samples supply that. Where the
  * thread waits for another one, the wait is replaced by what the other thread
  * did meanwhile.
  */
@@ -17,7 +18,7 @@
 enum clue_scope {
    WHILE_RUNNING,
    WHILE_BLOCKED,
-   IN_TIMED_CALL, /* needs no explaining, but the clue names the caller */
+   IN_TIMED_CALL, /* the clue only names the call's caller */
    CLUE_SCOPE_COUNT,
 };
 
@@ -29,13 +30,14 @@ struct clue {
    double ns;
    double count; /* of stack samples */
 
-   /* If the clue is from another thread: where the thread in question waited.
+   /* For a clue from another thread, the stack at which the examined thread
+    * waited for it.
     */
    int64_t waiting_stack;
    bool is_guess; /* nothing shows that the wait was for this thread */
 };
 
-/* What is known of the whole run. */
+/* Facts about the whole run, which are worked out once. */
 struct evidence {
    struct code_map map;
    double *limiter_periods_ns;  /* as limiters_find() gives them */
@@ -56,7 +58,8 @@ struct question {
     */
    double starved_ns;
 
-   /* How long the layer saw the thread wait for the program itself, or 0. */
+   /* How long the layer saw the thread blocked on anything but the GPU, or 0.
+    */
    double blocked_ns;
 };
 
@@ -64,8 +67,8 @@ struct question {
 void evidence_collect(const struct evidence *evidence,
                       const struct question *question, GArray *clues);
 
-/* Of so much time that a software renderer took, the part in which its threads
- * were ready to run and none of them had a core.
+/* Returns the part of a software renderer's `gpu_ns` in which its threads were
+ * ready to run and none of them had a core.
  */
 double evidence_starved_renderer_ns(const struct evidence *evidence,
                                     const struct frame *frame, double gpu_ns);

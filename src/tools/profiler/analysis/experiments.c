@@ -2,8 +2,8 @@
 
 #include "experiments.h"
 
-/* Each row is compared with them all. Past so many, a new one is kept only if
- * it is of a new size.
+/* Each row is compared with all experiments of its draw. To bound that work, a
+ * draw with this many keeps a further one only if it has a new size.
  */
 #define MANY_EXPERIMENTS 16
 
@@ -40,7 +40,9 @@ experiments_find(const struct profile *profile, const struct total *draw,
    if (!draw || !draw->tried)
       return NULL;
 
-   /* Without a time or fragments, nothing shows that it did the same work. */
+   /* Without a time or a count of fragments, nothing shows that the row did the
+    * same work as a repeated draw.
+    */
    const struct draw_size size = size_of(row);
    return isnan(size.time_ns) && isnan(size.fragments)
              ? NULL
@@ -54,7 +56,9 @@ experiments_add(const struct profile *profile, struct total *draw,
    struct tried_draw tried = {*row->experiment, size_of(row)};
    struct experiment *parts = &tried.experiment;
 
-   /* A saved file has the total's, and each row's bottleneck. */
+   /* A saved file already has the total's experiment and each row's bottleneck,
+    * and an experiment that was left out has no times to divide.
+    */
    if (profile->saved_totals[TOTAL_DRAW] || !(parts->whole_ns > 0) ||
        isnan(parts->without_pixels_ns)) {
       draw->experiment = *parts;

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The experiments of one draw's total. Each speaks only for the rows whose time
- * and counts are near its own; see capture/draw_size.h.
+/* Keeps the results of --explain, which repeats a draw with parts of its work
+ * removed. Draws that share a total can still differ, so a result applies only
+ * to rows whose time and counts are near those of the repeated draw.
+ * capture/draw_size.h defines what is near.
  */
 
 #pragma once
@@ -12,17 +14,20 @@
 struct tried_draw {
    struct experiment experiment;
    struct draw_size size;
-   double cost; /* of the rows that it speaks for */
+   double cost; /* of the rows that it applies to */
 };
 
-/* Takes a row that has an experiment. */
+/* The row must have an experiment. */
 void experiments_add(const struct profile *profile, struct total *draw,
                      const struct row *row);
 
-/* The one that speaks for the row, or NULL. `draw` may be NULL. */
+/* Returns the experiment that applies to the row, or NULL. `draw` may be NULL.
+ */
 struct tried_draw *experiments_find(const struct profile *profile,
                                     const struct total *draw,
                                     const struct row *row);
 
-/* After the last row: the total shows the one that speaks for most of it. */
+/* Call this after the last row. It gives the total the experiment that applies
+ * to the largest part of its cost.
+ */
 void experiments_finish(struct total *draw);

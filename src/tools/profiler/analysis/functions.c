@@ -23,11 +23,10 @@ period_add_frame(struct period *period, const struct frame *frame)
 
 struct function_sum {
    struct function_total total;
-   int64_t thread;        /* whose samples are being added */
-   double thread_ns;      /* on that thread */
-   double most_thread_ns; /* on any one thread */
-   int64_t
-      included_stack; /* the latest that inclusive_ns has, counted from 1 */
+   int64_t thread;         /* whose samples are being added */
+   double thread_ns;       /* on that thread */
+   double most_thread_ns;  /* on any one thread */
+   int64_t included_stack; /* 1 + the last stack added to inclusive_ns */
 };
 
 struct adding {

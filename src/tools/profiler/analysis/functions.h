@@ -25,8 +25,9 @@ counts_for_function(const struct stack_facts *facts)
    return facts->responsible != NONE && !is_in_timed_call(facts);
 }
 
-/* Both give a list of struct function_total, costliest first, in the profile's
- * pool. The list is empty if the profile has no stack samples.
+/* Both functions return a list of struct function_total, costliest first, which
+ * the profile's pool owns. The list is empty if the profile has no stack
+ * samples.
  */
 GPtrArray *function_totals_in(const struct profile *profile,
                               const struct code_map *map, struct period period);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What a hitch is. The causes of frames and the gate share this rule. */
+/* The definition of a hitch, which `diff` uses too. */
 
 #pragma once
 

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Explains the time in which a program with queues asks nothing of them, by the
- * stack samples of the thread that enqueues its commands.
+/* Finds the function behind a `host` verdict. It reads the stack samples of the
+ * thread that enqueues commands, for the intervals in which no command is
+ * pending.
  */
 
 #pragma once
@@ -20,7 +21,9 @@ struct host_time {
 bool host_time_init(struct host_time *host, const struct evidence *evidence,
                     int64_t thread_id);
 
-/* Each device reports the same stretches, and they count once. */
+/* Adds an interval. Every device reports the same intervals, so time that has
+ * been added before is skipped.
+ */
 void host_time_add(struct host_time *host, double from_ns, double to_ns);
 
 /* Releases the struct, and adds a sentence to the list if a function is found.

@@ -27,7 +27,11 @@
 struct function_time {
    double running_ns;
    double clock_ns;
-   int64_t votes; /* of pairs of frames: for a limiter, less those against */
+
+   /* Each pair of consecutive frames votes for or against its being a limiter.
+    */
+   int64_t votes;
+
    int64_t voted_frame;
    double limited_ns; /* of the frames that voted for a limiter */
    double limited_count;

@@ -5,13 +5,14 @@
 /* No runtime takes this long to start a kernel that is ready to run. */
 #define LATE_COMPILE_NS 5e6
 
-/* A shorter kernel's time is mostly that of starting and stamping it: an empty
- * one reads 6 us on an NVIDIA H200.
+/* The time of a shorter kernel is mostly that of launching it and taking its
+ * timestamps. An empty kernel reads 6 us on an NVIDIA H200.
  */
 #define MIN_WORKING_KERNEL_NS 10e3
 
-/* A span's kind is its activity, and its track the queue if it is on a device.
- * Or it marks the start of the frame in span::end_ns.
+/* In the sorter, span::kind is an activity, and span::track is the queue if the
+ * span ran on a device. A span of this further kind marks the start of a frame,
+ * and has the frame's number in span::end_ns.
  */
 #define FRAME_MARK QUEUE_ACTIVITY_COUNT
 
@@ -46,7 +47,7 @@ queue_time_clear(struct queue_time *time)
    g_hash_table_unref(time->shapes);
 }
 
-/* To be indexed with SUM(). */
+/* Returns a frame's sums, which are indexed with SUM(). */
 static double *
 sums_of(struct queue_time *time, int64_t frame)
 {
@@ -98,8 +99,9 @@ is_first_with_its_work_groups(struct queue_time *time, const struct row *launch)
    return g_hash_table_add(time->shapes, g_bytes_new(shape, sizeof(shape)));
 }
 
-/* The part of a wait after the host has set a user event. Until then it was the
- * program that held the command back, and not the runtime.
+/* Returns the part of a wait that came after the program set a user event.
+ * Until then it was the program that held the command back, and not the
+ * runtime.
  */
 static double
 after_release(const struct row *row, double start_ns, double duration_ns)
@@ -160,20 +162,21 @@ queue_time_add_command(struct queue_time *time, const struct row *row)
    add_wait(time, row, row->wait_start_ns, wait_ns);
 }
 
-/* The spans pass by in the order of their starts. */
+/* The state of a walk over all spans in the order of their starts. */
 struct sweep {
    struct queue_time *time;
-   double now_ns; /* all before it is shared out */
+   double now_ns; /* earlier time has been given to activities */
    int64_t frame;
-   double *sums; /* that frame's */
+   double *sums; /* of that frame */
 
    /* The latest end so far: for each activity, device and queue. */
    double *activity_ends_ns;
    double *device_ends_ns;
    double *queue_ends_ns;
 
-   /* By device: the stretch that may still grow. NONE marks one without a
-    * queue. */
+   /* For each device, its latest idle time, which may still grow. A device
+    * without a queue has idle_time::device set to NONE.
+    */
    struct idle_time *idle;
 };
 

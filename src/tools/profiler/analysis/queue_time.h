@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/*
- * Shares out the time from the queues' first build or command to their last.
- * Each moment goes to one activity, and to the latest frame that has begun by
- * then. So the frames' sums add up to those of any range.
+/* Divides the time from the first build or queued command to the last among the
+ * activities of enum queue_activity. Each moment goes to one activity, and to
+ * the latest frame that has begun by then. So the sums of any range of frames
+ * are the sums of its frames.
  */
 
 #pragma once
@@ -19,7 +19,7 @@ struct queue_sums {
 
 #define QUEUE_SUM_COUNT (SUM_COUNT - SUM_COMMANDS)
 
-/* A stretch in which a device that has a queue ran no command. */
+/* An interval in which a device that has a queue ran no command. */
 struct idle_time {
    int64_t device;
    int64_t frame;
@@ -39,11 +39,11 @@ struct queue_time {
    int64_t last_marked;
    double last_end_ns;
 
-   /* When the range's first frame began, and the first after it. */
+   /* The start of the range's first frame, and of the first frame after it. */
    double range_start_ns;
    double range_end_ns;
 
-   /* If set, queue_time_finish() shows it the whole run's idle times. */
+   /* If set, queue_time_finish() calls this for each idle time of the run. */
    idle_visitor *visit_idle;
    void *idle_data;
 };
@@ -52,11 +52,11 @@ void queue_time_init(struct queue_time *time, const struct profile *profile,
                      struct frame_range range);
 void queue_time_clear(struct queue_time *time);
 
-/* These take all of the run's frames and commands, whatever the range. */
+/* Pass all of the run's frames and commands, also those outside the range. */
 void queue_time_add_frame(struct queue_time *time, const struct row *frame);
 void queue_time_add_command(struct queue_time *time, const struct row *row);
 
-/* For the range: adds to the sums, and to the loads of the profile's devices
- * and queues. Returns the time of its builds.
+/* Adds the range's times to the sums, and to the busy times of the profile's
+ * devices and queues. Returns the time that the range spent on builds.
  */
 double queue_time_finish(struct queue_time *time, double sums[SUM_COUNT]);

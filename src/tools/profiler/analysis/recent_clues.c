@@ -107,7 +107,7 @@ pooled_frames(const struct recent_clues *recent)
    return recent->older.frame_count + recent->newer.frame_count;
 }
 
-/* Returns the time that it has shared out. */
+/* Divides `ns` in proportion to `clue_ns`. Returns `ns`, or 0 without clues. */
 static double
 share_out(const double clue_ns[CAUSE_COUNT], double ns,
           double cause_ns[CAUSE_COUNT])

@@ -45,9 +45,9 @@ void recent_clues_clear(struct recent_clues *recent);
 void recent_clues_add_frame(struct recent_clues *recent,
                             const struct frame *frame, bool is_hitch);
 
-/* Shares out time that the layer has measured in the current frame, in
- * proportion to the clues. Adds to `cause_ns`, and returns the time for which
- * there are too few clues.
+/* Divides time that the layer has measured in the current frame among the
+ * causes, in proportion to the clues. Adds to `cause_ns`, and returns the time
+ * for which there are too few clues.
  */
 double recent_clues_share_out(const struct recent_clues *recent,
                               enum clue_scope scope, double measured_ns,

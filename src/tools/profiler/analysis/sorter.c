@@ -28,7 +28,7 @@ fail(void)
                   g_get_tmp_dir(), strerror(errno)));
 }
 
-/* Spans and runs both begin with their start. */
+/* The first member of both struct span and struct run is a start time. */
 static int
 compare_starts(const void *a, const void *b, void *unused)
 {
@@ -65,7 +65,7 @@ sorter_add(struct sorter *sorter, struct span span)
    g_array_append_val(sorter->latest, span);
 }
 
-/* False at the run's end. */
+/* Loads the run's next span into run::first. Returns false at its end. */
 static bool
 advance(struct run *run, FILE *file)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Order statistics. Each gives NaN for no values. */
+/* Sums, medians and percentiles. A median or percentile of nothing is NaN. */
 
 #pragma once
 
@@ -8,14 +8,13 @@
 
 int compare_doubles(const void *a, const void *b);
 
-/* 0 for no values. */
 double sum_of(const double *values, unsigned count);
 
-/* The first of the largest; `otherwise` if none is above 0. */
+/* Returns `otherwise` if no value is above 0. A tie goes to the first. */
 int index_of_largest(const double *values, unsigned count, int otherwise);
 
-/* Of a sorted array of doubles, by nearest rank. */
+/* Takes a sorted array of doubles, and uses the nearest-rank method. */
 double percentile(const GArray *sorted, unsigned percent);
 
-/* Sorts the values. */
+/* Sorts the values in place. */
 double median_of(double *values, unsigned count);

@@ -7,10 +7,14 @@
 #include "experiments.h"
 #include "statistics.h"
 
-/* Advice is given if it is about this share of a kernel's time. */
+/* A kernel keeps its advice only if the launches that got advice have this
+ * share of its time.
+ */
 #define MIN_ADVISED_SHARE 0.25
 
-/* Some programs make new names for ever, so a context's tables have a limit. */
+/* Some programs create new objects without end, so the number of totals is
+ * limited. Further rows are added to one total with the name `rest`.
+ */
 static const struct {
    unsigned count;
    const char *rest;
@@ -123,7 +127,7 @@ totals_identify(struct totals *totals, struct row *row)
    }
 }
 
-/* Ends the total's part of a frame. */
+/* Closes the total's sum for the current frame. */
 static void
 end_frame(struct total *total)
 {
@@ -214,7 +218,9 @@ totals_add(struct totals *totals, const struct row *row)
       add_advice(total_of(totals, row, TOTAL_KERNEL), totals->profile, row);
 }
 
-/* Takes out of its costliest row what does not hold for the whole. */
+/* Names a total after its costliest row, and clears the members of that row
+ * that do not hold for the total's other rows.
+ */
 static void
 name_total(struct total *total, enum total_kind kind)
 {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Adds rows up by what they belong to. The API's descriptor says what that is.
+/* Adds rows up by shader program, pass, debug group, draw, kernel and transfer.
+ * api::key_of decides which totals a row belongs to.
  */
 
 #pragma once
@@ -13,23 +14,26 @@ struct totals {
    GPtrArray *ranked[TOTAL_KIND_COUNT]; /* those with rows, costliest first */
    GHashTable *by_key[TOTAL_KIND_COUNT];
 
-   /* What shares are shares of: the cost of all contexts' or all queues' rows.
+   /* The cost of all rows of contexts and of queues, which is 100% for
+    * total::share.
     */
    double of_contexts;
    double of_queues;
 
-   /* The most of any program, for rows that do not tell theirs. */
+   /* The combined traits of all shader programs. They are assumed for a pass or
+    * a frame, whose row does not say which programs it used.
+    */
    struct code_traits any_traits;
 };
 
-/* The totals themselves are in the profile's pool. */
+/* The profile's pool owns the totals, so they outlive totals_clear(). */
 void totals_init(struct totals *totals, const struct profile *profile);
 void totals_clear(struct totals *totals);
 
-/* Sets row::ids. The other functions take a row that has them. */
+/* Sets row::ids, which the functions below need. */
 void totals_identify(struct totals *totals, struct row *row);
 
-/* NULL if the row belongs to none. */
+/* Returns NULL if the row belongs to no total of that kind. */
 static inline struct total *
 total_of(const struct totals *totals, const struct row *row,
          enum total_kind kind)
@@ -39,5 +43,5 @@ total_of(const struct totals *totals, const struct row *row,
 
 void totals_add(struct totals *totals, const struct row *row);
 
-/* After the last row: names and ranks them, and works out means and shares. */
+/* Call this after the last row, to set names, ranks, means and shares. */
 void totals_finish(struct totals *totals);

@@ -9,10 +9,12 @@
 #include "common/format.h"
 #include "statistics.h"
 
-/* Of the GPU's time. */
+/* The verdict mentions the cost of measuring from this share of GPU time on. */
 #define NOTABLE_MEASURING_PERCENT 25
 
-/* Advice on a kernel with less of the device's time would not pay. */
+/* The verdict repeats the advice on this many of the costliest kernels, if they
+ * have at least this share of the device's time.
+ */
 #define ADVISED_KERNELS   5
 #define MIN_ADVISED_SHARE 0.01
 
@@ -39,8 +41,8 @@ verdict_add_frame(double sums[SUM_COUNT], const struct frame *frame,
          frame->is_hitch * frame->cause_ns[cause];
    }
 
-   /* The row without a time may be the costliest, so the others do not speak
-    * for the frame. It may also explain the frame's waits.
+   /* A row without a GPU time may be the costliest one, and may explain the
+    * frame's waits. So the other rows do not decide this frame's bottleneck.
     */
    if (frame->row.columns->known[KNOWN_GPU_TIME] != NONE &&
        isnan(frame->gpu_ns)) {
@@ -110,7 +112,9 @@ rules_of_frames(const struct profile *profile)
       list_add(rules.notes,
                (struct note){"The program's own time is not judged: in a "
                              "replay it is apitrace's."});
-   /* A profile from before stack sampling has no start, and its own advice. */
+   /* Profiles from versions without stack sampling have no start time. They
+    * carry their own advice, and do not get this note.
+    */
    else if (profile->stacks.method == SAMPLING_NONE &&
             !isnan(profile->start_ns))
       list_add(
@@ -191,7 +195,9 @@ add_notes(GPtrArray *figures, const struct rules *rules, const double *sums)
    }
 }
 
-/* "Title: gpu 71%, program 20%.": largest first, down to 1%. */
+/* Adds a line such as "Title: gpu 71%, program 20%.", with the largest share
+ * first and none below 1%.
+ */
 static void
 add_shares(GPtrArray *figures, const char *title, const char *const *names,
            const double *times_ns, unsigned count)
@@ -280,7 +286,7 @@ verdict_on_queues(const struct profile *profile, const double sums[SUM_COUNT],
    add_queue_shares(figures, totals);
    add_notes(figures, &rules, sums);
 
-   /* A longer run would build no more, and be held back by this. */
+   /* Building happens only once, so also say what would limit a longer run. */
    if (finding->largest == SUM_ACTIVITY + IN_BUILDING) {
       double others[SUM_COUNT];
       memcpy(others, sums, sizeof(others));

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What holds a range of frames back, by the rules of model/rules.h. */
+/* Finds what limits the speed of a range of frames. The rules are data, as
+ * model/rules.h explains, so that the HTML report can apply them too.
+ */
 
 #pragma once
 
@@ -11,8 +13,8 @@
 /* Frame 0 holds the start-up, so it is judged only when it is alone. */
 #define START_UP_NOTE "Frame 0 holds the start-up, and is not judged."
 
-/* Adds what one frame gives. `is_judged` is false for the start-up among other
- * frames.
+/* Adds one frame to the sums. `is_judged` is false for frame 0 when there are
+ * other frames.
  */
 void verdict_add_frame(double sums[SUM_COUNT], const struct frame *frame,
                        bool is_judged);
@@ -23,8 +25,8 @@ struct rules rules_of_queues(const struct profile *profile);
 struct verdict verdict_on_frames(const struct profile *profile,
                                  const double sums[SUM_COUNT]);
 
-/* Fills in the totals from the sums, with their verdict. They have their
- * kernels already.
+/* Fills in `totals` and its verdict from the sums. Its list of kernels must be
+ * set already.
  */
 void verdict_on_queues(const struct profile *profile,
                        const double sums[SUM_COUNT],

@@ -35,9 +35,9 @@ export function linkAddress(changes) {
 }
 
 /**
- * For a change that the page already shows.
+ * Writes a change that the page already shows into the address, without building the view again.
  * @param {Changes} changes
- * @param {"pushState" | "replaceState"} method Whether Back undoes it, or passes over it.
+ * @param {"pushState" | "replaceState"} method Only "pushState" adds a step to the history.
  */
 export function record(changes, method) {
   const address = changed(current(), changes);
@@ -56,7 +56,7 @@ export function visit(address) {
  * @param {Changes} changes
  */
 export function change(changes) {
-  // Other frames make other tables, which begin at their first page, and another timeline.
+  // A new range of frames resets each table to its first page, and the timeline to its full width.
   const stale = [...current().keys()].filter((name) => "frames" in changes && /\.page$|^time$/.test(name));
   visit(changed(current(), { ...Object.fromEntries(stale.map((name) => [name, null])), ...changes }));
 }

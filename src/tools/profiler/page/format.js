@@ -24,7 +24,7 @@ export const whole = (value) => value.toLocaleString("en-US");
 export const counted = (count, one, many = `${one}s`) => `${whole(count)} ${count === 1 ? one : many}`;
 
 /**
- * To three digits: "1.25 ms".
+ * Rounds to three digits and adds the unit, as in "1.25 ms".
  * @param {number | null} value
  * @param {string} unit
  */
@@ -48,10 +48,10 @@ export function quantityText(value, unit) {
 }
 
 /**
- * A moment since the start, with the digits that tell it from the next.
+ * Formats a time since the start, with enough digits to tell it from one that is `step` later.
  * @param {number} time
  * @param {number} step
- * @param {number} latest Sets the unit.
+ * @param {number} latest The latest time in view, which decides the unit.
  */
 export function instant(time, step, latest) {
   const power = Math.min(Math.max(Math.floor(Math.log10(Math.abs(latest)) / 3), 0), 3);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// What stands above every view: the run, its problems, the tabs and the range.
+// The header above every view: the run, its problems, the tabs and the range.
 
 import { change, changed, linkAddress, setting } from "./address.js";
 import { ALL_FRAMES, parseRange, rangeText } from "./analysis/range.js";
@@ -34,8 +34,8 @@ function applyRange(text) {
 }
 
 /**
- * A range also counts once the field is left. If a click leaves it, the range waits for that click,
- * which would be lost if the view were built anew between the button's press and its release.
+ * A typed range also applies when its field loses the focus. If a click takes the focus, it applies
+ * after that click, which would be lost if the view were rebuilt between the press and the release.
  */
 function listenToRange() {
   let isPressed = false;

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: MIT
 
-// Shows the view that the address names, whenever the address changes.
+// This folder is the HTML report. The command writes a profile and this code into one file, which
+// opens without a network. The page only adds up what the command has already analysed, so it holds no
+// threshold or rule of its own. data/ reads the profile, analysis/ adds it up over a range of frames,
+// and views/ puts cards/ and widgets/ together. This file shows the view that the browser's address
+// names, whenever the address changes.
 
 import { chosenRange, setting } from "./address.js";
 import { rangeText, rowsInRange } from "./analysis/range.js";
@@ -21,7 +25,7 @@ import { addCard, byId, hint } from "./widgets/elements.js";
 import { destroyWidgets } from "./widgets/lifetime.js";
 
 /**
- * Fills the parent. False if the profile has nothing with that id.
+ * A view fills the parent element. It returns false if the profile has nothing with that id.
  * @typedef {(parent: HTMLElement, range: import("./analysis/range.js").Range, id: string) => boolean} View
  */
 
@@ -95,7 +99,7 @@ addEventListener("click", ({ target }) => {
   const address = target instanceof HTMLAnchorElement && new URLSearchParams(target.hash.slice(1));
   if (address) scrollOfView.delete(`${address.get("view")} ${address.get("id") ?? ""}`);
 });
-// Graphs are painted in the colours of the moment.
+// A canvas does not follow the style sheet, so it is painted again when the colour scheme changes.
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", show);
 setUpHeader();
 show();

@@ -10,7 +10,7 @@ import { judge, partsOf, sumsOver } from "./verdict.js";
 
 /** @typedef {import("../data/types").Queued} Queued */
 
-/** What a kernel's total takes from its longest launch. */
+/** The members that a kernel's total copies from its longest launch. */
 const OF_LONGEST = [
   "program", "global_size", "local_size", "values.local_memory", "values.private_memory", "values.max_work_group",
   "values.preferred_multiple",

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// Adds up the stack samples of some time, by function or into a tree of calls.
+// Adds up the stack samples of a period, by function or into a tree of calls.
 
 import { frames } from "../data/profile.js";
 import { RUNNING, functions, placeOf, samples, sampling, stacks, threadName } from "../data/stacks.js";
@@ -37,7 +37,7 @@ export function periodOf(range) {
 }
 
 /**
- * Shows each sample of the thread with the part of it that lies in the period.
+ * Visits the thread's samples that overlap the period, each cut to the period.
  * @param {Thread} thread
  * @param {Period} period
  * @param {(row: number, start: number, time: number) => void} visit
@@ -86,7 +86,10 @@ export class Call {
     this.kind = kind;
     this.place = place;
     this.callees = /** @type {Map<string | number, Call>} */ (new Map());
-    /** Both include the callees. */
+    /**
+     * The time in the shown period, and the mean time in the frames before a hitch. Both include the
+     * callees.
+     */
     this.time = 0;
     this.usualTime = 0;
   }

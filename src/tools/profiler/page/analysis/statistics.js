@@ -13,7 +13,7 @@ export const sum = (values) => values.reduce((/** @type {number} */ total, value
 export const sortedValues = (values) => Float64Array.from(values.filter((value) => value !== null), Number).sort();
 
 /**
- * By nearest rank.
+ * Uses the nearest-rank method.
  * @param {Float64Array} sorted
  * @param {number} percent
  * @returns {number | null}
@@ -85,7 +85,7 @@ function fromSummedInputs(equation, frameRows) {
 }
 
 /**
- * A count's mean for a frame, or a ratio over all of the frames.
+ * For a count, returns its mean per frame. For a ratio, returns its value over all of the frames.
  * @param {Metric} metric
  * @param {number[]} frameRows
  * @returns {number | null}
@@ -103,7 +103,7 @@ export function meanForFrame(metric, frameRows) {
 }
 
 /**
- * Whether meanForFrame() can only average the ratio, for want of its inputs.
+ * Whether meanForFrame() has to average the frames' ratios, because the profile lacks their inputs.
  * @param {Metric} metric
  */
 export const isAveraged = (metric) => !metric.additive && !metric.equation;

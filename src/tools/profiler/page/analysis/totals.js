@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// Cost by what a programmer can change.
+// Adds up the rows' costs by shader program, pass, debug group or draw.
 
 import { costs } from "../data/profile.js";
 import { sum } from "./statistics.js";
@@ -10,10 +10,10 @@ import { sum } from "./statistics.js";
 /**
  * @typedef {object} Total
  * @property {number} id An index into the profile's programs, passes, groups or draws.
- * @property {number} count Of rows.
+ * @property {number} count The number of rows.
  * @property {number} missing How many of them have no cost.
  * @property {number | null} total
- * @property {number | null} mean For a frame that has it, and lacks the cost of none of its rows.
+ * @property {number | null} mean Per frame, over the frames in which all its rows have a cost.
  * @property {number | null} worstFrame
  * @property {Map<number, {cost: number | null, missing: number}>} byFrame
  */
@@ -62,7 +62,7 @@ export function totalsBy(subject, costRows) {
 export const totalCost = (costRows) => sum(costRows.map(costs.column("cost")));
 
 /**
- * Counts the whole profile's flags again, among these rows.
+ * Takes the profile's list of statuses other than "exact", and counts each among these rows only.
  * @param {import("../data/types").Flag[]} flags
  * @param {import("../data/column_table.js").ColumnTable} table
  * @param {number[]} tableRows

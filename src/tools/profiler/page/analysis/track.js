@@ -5,18 +5,19 @@
 
 /**
  * @typedef {object} Kind What a slice stands for.
- * @property {string} name Also names its colour in report.css.
+ * @property {string} name It is also the name of the colour in report.css.
  * @property {(row: number) => string} title
  * @property {(row: number) => import("../address.js").Changes} [view] What a click opens.
- * @property {boolean} [isUntimed] It has a place, but its length is not known.
+ * @property {boolean} [isUntimed] The slice has a start, but its length is not known.
  */
 
-/** Further slices share the last lane, where each shows only what the others leave of it. */
+/** Overlapping slices get a lane each. Beyond this many, they share the last lane and hide each other. */
 export const MOST_LANES = 8;
 
 /**
  * @param {number} count
- * @param {(at: number) => boolean} test False up to some place, and true from there on.
+ * @param {(at: number) => boolean} test Must be false up to some index and true from there on, for
+ *   this binary search.
  */
 export function firstWhere(count, test) {
   let [low, high] = [0, count];
@@ -28,11 +29,11 @@ export function firstWhere(count, test) {
   return low;
 }
 
-/** Slices that do not overlap. */
+/** One line of a track, with slices that do not overlap. */
 export class Lane {
   /**
    * @param {Track} track
-   * @param {number[]} slices The track's, in the order of their starts.
+   * @param {number[]} slices Indexes into the track, in the order of their starts.
    */
   constructor(track, slices) {
     this.track = track;
@@ -46,7 +47,10 @@ export class Lane {
       this.ends[at] = end = Math.max(start + track.durations[slices[at]], end);
     }
 
-    /** For each kind, its time before each slice. A slice counts for 1 ns at least, so that it is seen. */
+    /**
+     * For each kind, the running sum of its time before each slice. A slice counts for at least 1 ns,
+     * so that it is visible.
+     */
     this.timesBefore = [...track.usedKinds].map((kind) => {
       const times = new Float64Array(slices.length + 1);
       for (let at = 0; at < slices.length; at++) {
@@ -65,7 +69,7 @@ export class Lane {
   }
 
   /**
-   * The slices that reach into that time: from `first` to before `end`.
+   * Returns the slices that overlap the interval, as the indexes from `first` up to but excluding `end`.
    * @param {number} from
    * @param {number} to
    */
@@ -113,8 +117,8 @@ export class Track {
 
   /**
    * @param {Kind} kind
-   * @param {number} row For the kind's functions.
-   * @param {number | null} start Without one, the slice has no place.
+   * @param {number} row It is passed to kind.title and kind.view.
+   * @param {number | null} start A slice without a start is left out.
    * @param {number | null} duration
    */
   add(kind, row, start, duration) {

@@ -89,7 +89,7 @@ function contextTracks(range, threads) {
  * @param {Range} range
  * @param {import("../data/types").Queued} queued
  * @param {Tracks} threads
- * @returns {Tracks} Those of the queues.
+ * @returns {Tracks} The tracks of the queues.
  */
 function addCommands(range, queued, threads) {
   const queues = new Tracks((number) => new Track(`Queue ${number}`,
@@ -137,7 +137,7 @@ function deviceTracks(range, queued, threads) {
 }
 
 /**
- * A build belongs to no frame, so a range has those that reach into its time.
+ * A build belongs to no frame, so a range shows the builds that overlap its time.
  * @param {import("../data/types").Build[]} builds
  * @param {Tracks} threads
  * @param {Track | undefined} chosenFrames

@@ -11,7 +11,7 @@ import { sum } from "./statistics.js";
 
 /**
  * @param {import("./range.js").Range} range
- * @returns {Sums} Without those that are 0 in every frame.
+ * @returns {Sums} Sums that are 0 in every frame are left out.
  */
 export function sumsOver(range) {
   const sumRows = rowsInRange(sums, range);
@@ -21,7 +21,7 @@ export function sumsOver(range) {
 /**
  * @param {Sums} totals
  * @param {string} group Such as "cause_ns".
- * @returns {Sums} By the rest of their names.
+ * @returns {Sums} The sums of that group, without the group's prefix in their names.
  */
 export const partsOf = (totals, group) => Object.fromEntries(Object.entries(totals)
   .filter(([name]) => name.startsWith(`${group}.`)).map(([name, value]) => [name.slice(group.length + 1), value]));
@@ -29,7 +29,7 @@ export const partsOf = (totals, group) => Object.fromEntries(Object.entries(tota
 /**
  * @param {string[]} names
  * @param {Sums} totals
- * @returns {string | undefined} The first of the largest, if that is above 0.
+ * @returns {string | undefined} The name of the largest sum above 0. A tie goes to the first.
  */
 export const largest = (names, totals) =>
   names.filter((name) => totals[name] > 0).sort((a, b) => totals[b] - totals[a])[0];
@@ -56,5 +56,5 @@ export function judge({ parts, findings, notes }, totals) {
   };
 }
 
-/** In the order that settles ties. */
+/** The causes, in the order in which the command breaks ties. */
 export const CAUSES = Object.keys(profile.advice.causes);

@@ -42,6 +42,6 @@ export function addExperiment(parent, experiment) {
       ["Geometry", shareBar(experiment.geometry)],
       ["Sampler", shareBar(experiment.sampler)],
       ["Fragment", shareBar(experiment.fragment)],
-      ["Holds for this much of its cost", experiment.speaks_for !== null && shareBar(experiment.speaks_for)],
+      ["Applies to this share of its cost", experiment.speaks_for !== null && shareBar(experiment.speaks_for)],
     ]));
 }

@@ -15,7 +15,7 @@ import { addTable, columnsWithValues } from "../widgets/table.js";
 /** @param {number | null} id */
 export const kernelLink = (id) => id !== null && link({ view: "kernel", id }, kernelName(id));
 
-/** @param {string | number[] | null} size A command has it as text. */
+/** @param {string | number[] | null} size A kernel's total has an array, and a command a string. */
 export const workSize = (size) => (Array.isArray(size) ? size.join("x") : size ?? "");
 
 /** @param {{total_ns: number, missing_rows: number, count: number}} total */
@@ -102,7 +102,7 @@ export function addTransfers(parent, transfers) {
       name: "rate",
       kind: "amount",
       unit: "bytes/s",
-      meaning: "A map has none, since it need not copy anything",
+      meaning: "A map has no rate, because it need not copy anything",
       value: (transfer) => transfer.bytes_per_second,
     },
   ], { sort: "-total" });

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// A program's source, and what the driver made of it.
+// A shader program's source, and the statistics of its compiled shaders.
 
 import { findProgram } from "../data/names.js";
 import { profile } from "../data/profile.js";
@@ -11,7 +11,7 @@ import { addTable } from "../widgets/table.js";
 /** @typedef {import("../data/types").Shader} Shader */
 
 export const noSourceHint = () => hint(profile.sources_left_out
-  ? "--no-sources left the source out." : "The profile has no source for this program, as with a binary.");
+  ? "--no-sources left the source out." : "The profile has no source for this program. It may be a binary.");
 
 /**
  * @param {HTMLElement} parent
@@ -32,13 +32,13 @@ export function addSources(parent, { sources }) {
 export function addCompiledShaders(parent, shaders) {
   const card = addCard(parent, "shaders", "As the driver compiled them");
   if (!shaders.length) {
-    card.append(hint("No sizes: they come from the compiler's debug messages, and the driver sent none. Not every "
-      + "driver does, and a shader that it takes from its cache is not compiled."));
+    card.append(hint("The driver's compiler reported no statistics. Not every driver reports them, "
+      + "and none does for a shader that it takes from its cache."));
     return;
   }
   if (shaders.some(({ instructions }) => instructions === null)) {
-    card.append(hint("A row has no size if the driver's message is not in the form of Intel's compilers. "
-      + "The message itself may tell it."));
+    card.append(hint("Statistics are read only from the messages of Intel's compilers. "
+      + "For other drivers, read the message itself."));
   }
   const nameOf = (/** @type {Shader} */ shader) => shader.label || `program ${shader.program}`;
   addTable(card, shaders, [

@@ -28,11 +28,11 @@ export const costOf = ({ total, missing, count }) =>
   element("span", {}, missingBadge(missing, count, "rows"), quantity(total, costUnit));
 
 /**
- * A card for each subject that the rows have.
+ * Adds a table of totals for each subject, such as "program", that occurs among the rows.
  * @param {HTMLElement} parent
  * @param {Subject[]} subjects
  * @param {number[]} costRows
- * @param {number} wholeCost What the shares are shares of.
+ * @param {number} wholeCost The cost that counts as 100%.
  */
 export function addTotals(parent, subjects, costRows, wholeCost) {
   const columns = addColumns(parent);

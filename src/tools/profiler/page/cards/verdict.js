@@ -20,7 +20,7 @@ function stageFigure(times) {
 }
 
 /**
- * The sums of those frames, and what the command's rules make of them.
+ * Adds up a range of frames, and applies the rules that the command wrote into the page.
  * @param {import("../analysis/range.js").Range} range
  */
 export function verdictOn(range) {
@@ -31,7 +31,7 @@ export function verdictOn(range) {
 }
 
 /**
- * What to change: first for the cause, and then for the bottleneck.
+ * Advice on what to change, first for the cause and then for the bottleneck.
  * @param {{cause: string, reason: string}} verdict
  */
 export function advice({ cause, reason }) {
@@ -102,7 +102,7 @@ export function addPercentiles(parent, frameRows) {
 }
 
 /**
- * The statuses other than "exact" among the rows, if there are any.
+ * Adds a card that counts the rows whose status is not "exact", if there are any.
  * @param {HTMLElement} parent
  * @param {number[]} costRows
  */

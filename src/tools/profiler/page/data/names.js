@@ -13,7 +13,8 @@ let namedRange = ALL_FRAMES;
 const costliestRows = new Map();
 
 /**
- * The profile describes a total by the costliest row of its worst frame. From now on, only these frames count.
+ * A total is named after the costliest row of its worst frame. This sets the range of frames in which
+ * later calls look for that row.
  * @param {import("../analysis/range.js").Range} range
  */
 export function nameAfter(range) {
@@ -44,7 +45,8 @@ function findCostliestRows(subject) {
 /**
  * @param {Subject} subject
  * @param {number} id
- * @returns {((member: string) => any) | null} Null for all frames, or if these have no such row.
+ * @returns {((member: string) => any) | null} Reads the row. It is null if no range is chosen, or if
+ *   the range has no row of this total.
  */
 function costliestRow(subject, id) {
   if (namedRange === ALL_FRAMES) return null;
@@ -70,7 +72,7 @@ const inContext = (context) => (profile.contexts.length > 1 ? ` (context ${conte
 /** @param {number} id */
 function programName(id) {
   const whole = profile.programs[id];
-  // The total of all further programs has no number, and keeps its name.
+  // The total "(further programs)" has no GL name, and is called the same in any range.
   const read = whole.program !== null && costliestRow("program", id);
   const [label, program, context] = read
     ? [read("label"), read("program"), read("context")] : [whole.label, whole.program, whole.context];
@@ -101,10 +103,10 @@ const idsOfNumber = new Map();
 profile.programs.forEach(({ program }, id) => idsOfNumber.set(program, [...(idsOfNumber.get(program) ?? []), id]));
 
 /**
- * The id of a program that a culprit or the compiler names. Older profiles give only its number, and
- * contexts may share a program, or use one number for several.
+ * Finds the shader program that a culprit or the compiler names. Older profiles give only its GL name, and
+ * contexts may share a program, or use the same GL name for different programs.
  * @param {{context: number, program: number, label: string | null, key?: string | null}} wanted
- * @returns {number | null} Null unless one program is surely meant.
+ * @returns {number | null} The id, or null unless exactly one program matches.
  */
 export function findProgram({ context, program, label, key }) {
   if (key) return idsByKey.get(key) ?? null;
@@ -140,7 +142,7 @@ const kernelsOfName = new Map();
 for (const { name } of profile.queued?.kernels ?? []) kernelsOfName.set(name, (kernelsOfName.get(name) ?? 0) + 1);
 
 /**
- * Kernels with different code may have one name.
+ * Different programs may have kernels of the same name, which then get the program's number.
  * @param {number} id
  */
 export function kernelName(id) {

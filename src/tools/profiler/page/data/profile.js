@@ -7,22 +7,22 @@ import { ColumnTable } from "./column_table.js";
 /** @type {import("./types").Profile} */
 export const profile = JSON.parse(document.querySelector('script[data-name="profile"]')?.textContent ?? "");
 
-/** The JSON's frames. */
+/** The "frames" of the JSON format. */
 export const frames = new ColumnTable("frames");
 
-/** The JSON's passes or draws. Of a huge profile, only the costliest. */
+/** The passes or draws. For a huge profile, the page has only the costliest. */
 export const rows = new ColumnTable("rows");
 
-/** What was measured as one frame, and so is not among those rows: its place on the timeline. */
+/** The place on the timeline of each frame that was measured whole, and so has no rows. */
 export const wholes = new ColumnTable("wholes");
 
 /** For every measured row, even of a huge profile: its frame, status, cost and ids. */
 export const costs = new ColumnTable("costs");
 
-/** What each frame adds to the verdicts. A frame may have a row for each verdict. */
+/** Each frame's sums for the verdicts on frames and on queues, which may be in separate rows. */
 export const sums = new ColumnTable("sums");
 
-/** The JSON's rows of the queues. */
+/** The commands of the queues, such as OpenCL's kernels and transfers. */
 export const commands = new ColumnTable("commands");
 
 /** When each device ran nothing, and what went on meanwhile. */

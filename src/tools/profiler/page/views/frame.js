@@ -76,7 +76,7 @@ function addTimes(parent, row) {
 
 /**
  * @param {number} row
- * @param {string} id Keeps the keyboard's focus on the link, from frame to frame.
+ * @param {string} id The element's id, by which the link keeps the focus in the next frame's view.
  */
 function neighbourLink(row, id) {
   if (row < 0 || row >= frames.length) return null;

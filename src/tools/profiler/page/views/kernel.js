@@ -11,7 +11,7 @@ import { commands, findKernel, profile } from "../data/profile.js";
 import { addCard, addSourceCode, addTitle, element, facts, hint, quantity } from "../widgets/elements.js";
 
 /**
- * Where a source in C's syntax defines that function; or else, as with a macro, first names it.
+ * Finds a function's definition in C-like source. If a macro defines it, finds its first mention.
  * @param {string} source
  * @param {string} name
  */

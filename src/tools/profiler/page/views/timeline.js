@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// The chosen frames on one clock.
+// The timeline of the chosen frames.
 
 import { rangeText } from "../analysis/range.js";
 import { tracksOf } from "../analysis/tracks.js";
@@ -11,7 +11,10 @@ import { originBadge } from "../widgets/counters.js";
 import { addCard, element, hint } from "../widgets/elements.js";
 import { Timeline } from "../widgets/timeline.js";
 
-/** @type {{range: string, tracks: import("../analysis/track.js").Track[]} | null} Kept for the way back from a row. */
+/**
+ * @type {{range: string, tracks: import("../analysis/track.js").Track[]} | null} Cached, so that Back
+ * is quick.
+ */
 let latest = null;
 
 /** @type {import("../main.js").View} */

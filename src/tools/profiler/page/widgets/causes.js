@@ -8,7 +8,7 @@ import { frames } from "../data/profile.js";
 import { scaled } from "../format.js";
 import { element } from "./elements.js";
 
-/** Less would read as 0.0%. */
+/** A smaller share is left out, because it would be shown as 0.0%. */
 const LEAST_SHARE = 0.0005;
 
 /** @param {string} cause */

@@ -22,7 +22,7 @@ const DOUBTS = {
 };
 
 /**
- * A word for a metric that was neither counted nor timed.
+ * Returns "modelled" or "unverified" if the metric has that origin.
  * @param {Metric | undefined} metric
  */
 export const doubtAbout = (metric) => (metric && metric.origin in DOUBTS ? metric.origin : undefined);
@@ -46,7 +46,7 @@ function isAllZero(metric) {
 const isHiddenAtFirst = (metric) => metric.raw || isAllZero(metric);
 
 /**
- * Spaces part the names in the address, and a name may have its own.
+ * The address separates the names with spaces, so spaces inside a name are escaped.
  * @param {Metric} metric
  */
 const wordFor = ({ name }) => name.replace(/[% ]/g, encodeURIComponent);

@@ -7,7 +7,7 @@ import { element } from "./elements.js";
 const LEAST_DRAG_PX = 4;
 
 /**
- * Places count from the left of the box, which must be positioned.
+ * The handlers get pixels from the left edge of the box. The box must have a CSS position.
  * @param {HTMLElement} box
  * @param {object} handlers
  * @param {(x: number, event: PointerEvent) => void} handlers.click

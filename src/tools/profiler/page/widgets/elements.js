@@ -6,7 +6,7 @@
 import { linkAddress } from "../address.js";
 import { quantityText, whole } from "../format.js";
 
-/** @typedef {Node | string | null | false | undefined} Child All but nodes and strings are left out. */
+/** @typedef {Node | string | null | false | undefined} Child Null, false and undefined add nothing. */
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -36,7 +36,7 @@ export const cssColor = (name) => getComputedStyle(document.body).getPropertyVal
 export const link = (view, text) => element("a", { href: linkAddress(view), title: text }, text);
 
 /**
- * Rounded to read, and exact under the pointer.
+ * Shows a rounded value, with the exact one as its tooltip.
  * @param {number | null} value
  * @param {string} unit
  */
@@ -60,9 +60,9 @@ export function shareBar(share) {
 export const badge = (text, title = "") => element("span", { className: "badge", title }, text);
 
 /**
- * Beside a sum or mean that lacks some of its parts.
+ * A badge for a sum or mean that lacks some of its parts.
  * @param {number} missing
- * @param {number} count Of all parts.
+ * @param {number} count The number of all parts.
  * @param {string} parts Such as "rows".
  */
 export const missingBadge = (missing, count, parts) => missing > 0 && badge(`${whole(missing)} missing`,

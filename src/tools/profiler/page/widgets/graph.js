@@ -85,7 +85,7 @@ function paintBars({ dygraph, drawingContext: canvas }, { bars, series, top, fra
 }
 
 /**
- * Writes their true heights above the bars that are cut off. Where room is short, the highest get it.
+ * Labels each bar that is cut off with its true height. Where labels would overlap, the highest bar wins.
  * @param {{dygraph: Dygraph, drawingContext: CanvasRenderingContext2D}} target
  * @param {{bars: Bar[], top: number, unit: string}} plot
  */
@@ -214,7 +214,7 @@ export function addGraph(parent, frameRows, series, { name, unit }, hasGap = () 
         axisLabelFormatter: (/** @type {number} */ value) => scaled(value, unit),
       },
     },
-    // Its own would also zoom the vertical axis.
+    // The mouse handling of dygraphs is turned off, because it would also zoom the vertical axis.
     interactionModel: {},
     highlightCallback: (/** @type {Event} */ _, /** @type {number} */ x) => read(barOf(x)),
     unhighlightCallback: rest,

@@ -15,7 +15,7 @@ export const frameLink = (frame) => frame !== null && link({ view: "frame", id: 
 export const subjectLink = (subject, id) => id !== null && link({ view: subject, id }, nameOf(subject, id));
 
 /**
- * To that time, with some of what surrounds it.
+ * A link that shows an interval in the timeline, with a margin on both sides.
  * @param {number} start
  * @param {number} duration
  */

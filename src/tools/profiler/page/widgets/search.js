@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// What a table's search finds.
+// Decides which rows of a table match a search.
 
 /**
  * @template Item
@@ -8,14 +8,15 @@
  */
 
 /**
- * Finds it in a text, in any letter case. A number is found only whole: "program 1" is not in "program 10".
+ * Returns a test of whether a text contains `wanted`, in any letter case. A number must match whole,
+ * so "program 1" is not found in "program 10".
  * @param {string} wanted
  */
 function finder(wanted) {
   const escaped = wanted.replace(/[^\w\s]/g, (sign) => (sign < "\x80" ? `\\${sign}` : sign));
   const pattern = new RegExp(
     `${/^\d/.test(wanted) ? "(?<!\\d[.,]?)" : ""}${escaped}${/\d$/.test(wanted) ? "(?![.,]?\\d)" : ""}`, "i");
-  // A million rows have few different texts.
+  // The results are cached, because even a million rows have few different texts.
   /** @type {Map<unknown, boolean>} */
   const results = new Map();
   return (/** @type {unknown} */ text) => {
@@ -25,7 +26,7 @@ function finder(wanted) {
 }
 
 /**
- * The first of these that finds anything counts: a number in a column of numbers, as in "70" or
+ * Tries three searches in turn until one matches: a number in a column of numbers, as in "70" or
  * "draw 3"; the whole search in one text; each of its words in any text.
  * @template Item
  * @param {Item[]} items

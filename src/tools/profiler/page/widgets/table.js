@@ -12,12 +12,12 @@ import { matching } from "./search.js";
  * @template Item
  * @typedef {object} TableColumn
  * @property {string} name
- * @property {"text" | "prose" | "index" | "amount"} kind Amounts sort downward first.
+ * @property {"text" | "prose" | "index" | "amount"} kind The first click sorts amounts descending.
  * @property {(item: Item) => any} value What is sorted and searched: a string, a number or null.
  * @property {(item: Item) => import("./elements.js").Child} [cell] What is shown, if not the value.
  * @property {string} [unit]
  * @property {string} [meaning]
- * @property {string} [note] Under the name.
+ * @property {string} [note] Small text under the column's name.
  */
 
 /**
@@ -34,7 +34,7 @@ import { matching } from "./search.js";
 const isText = (column) => column.kind === "text" || column.kind === "prose";
 
 /**
- * Items without a value go last either way, and equal ones keep their order.
+ * Items without a value go last in both directions, and equal ones keep their order.
  * @template Item
  * @param {Item[]} items
  * @param {TableColumn<Item>} column
@@ -83,7 +83,7 @@ export function columnsWithValues(table, columns) {
  * @param {Item[]} items
  * @param {TableColumn<Item>[]} columns
  * @param {{sort?: string, pageLength?: number, search?: boolean}} options
- *   sort is a column's name, with "-" in front for downward.
+ *   sort is a column's name, with "-" in front for descending order.
  */
 export function addTable(card, items, columns, { sort = "", pageLength = 25, search = false } = {}) {
   const [sortKey, searchKey, pageKey] = ["sort", "search", "page"].map((name) => `${card.id}.${name}`);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// Tracks on one clock, to zoom, pan and point at. One canvas of the window's size shows the lanes
+// The timeline, which can be zoomed and panned. One canvas of the window's size shows the lanes
 // that are scrolled into view.
 
 import { linkAddress, record, setting, visit } from "../address.js";
@@ -116,7 +116,7 @@ export class Timeline {
   }
 
   /**
-   * Keeps within the run.
+   * Shows an interval, moved or shortened as needed to lie within the run.
    * @param {number} from
    * @param {number} to
    */
@@ -142,7 +142,7 @@ export class Timeline {
   }
 
   /**
-   * @param {number} time It stays where it is.
+   * @param {number} time The time that keeps its place on the screen.
    * @param {number} factor
    */
   zoomAround(time, factor) {
@@ -204,7 +204,7 @@ export class Timeline {
   /**
    * Chooses the slice under the pointer, unless there are several.
    * @param {MouseEvent} event
-   * @returns {number} How many there are.
+   * @returns {number} The number of slices under the pointer.
    */
   point(event) {
     const { lane, time } = this.pointedAt(event);
@@ -261,7 +261,7 @@ export class Timeline {
 
   /**
    * @param {string} key
-   * @returns {boolean} Whether it is one of ours.
+   * @returns {boolean} Whether the timeline has handled the key.
    */
   press(key) {
     const { chosen, scale } = this;

@@ -15,10 +15,10 @@ const LEAST_BAR_PX = 3;
 const TICK_GAP_PX = 130;
 const LEAST_TITLED_PX = 40;
 
-/** From this width on, a slice is painted and pointed at by itself. */
+/** A slice of this width is painted and selected alone. Narrower ones are merged by pixel. */
 export const WIDE_PX = 3;
 
-/** The time that is in view, and its pixels. */
+/** Converts between times and pixels for the interval that is in view. */
 export class Scale {
   /**
    * @param {number} from
@@ -73,7 +73,7 @@ function edgesOf(lane, scale, at) {
 }
 
 /**
- * Black or white, whichever reads better on it.
+ * Returns black or white, whichever is more legible on the background colour.
  * @param {string} ground As "#rrggbb".
  */
 function inkOn(ground) {

@@ -51,6 +51,8 @@ show_frame(int64_t number, double *start_ns, const struct visitor *visitor)
          row.draw_count = 1;
          row.program = draw->program;
          row.code_key = draw->code_key;
+         row.cpu_ns = draw->call_ns;
+         row.experiment = draw->experiment;
          row.context = row.pass = row.framebuffer = 0;
          for (unsigned column = 0; column < G_N_ELEMENTS(sums); column++)
             sums[column] += values[column];
@@ -139,6 +141,8 @@ analyse(const struct made_up *new_tables, struct frame_range range)
    profile_init(&profile);
    profile.run_count = 1;
    profile.read = read_tables;
+   profile.first.is_software = tables->is_software;
+   profile.options.explains = tables->draws[0].experiment != NULL;
 
    static const char *const symbols[] = {"gpu_time", "vertices", "fragments"};
    for (unsigned i = 0; i < G_N_ELEMENTS(symbols); i++)

@@ -17,6 +17,8 @@ struct made_up_draw {
    unsigned times;   /* 0 stands for 1 */
    const char *call; /* NULL stands for a plain draw */
    uint64_t code_key;
+   double call_ns; /* the CPU time of the call */
+   const struct experiment *experiment;
 };
 
 /* The thread's time in each of those frames. A later entry adds to it. */
@@ -64,6 +66,7 @@ struct made_up {
    const struct made_up_command *commands;
    size_t command_count;
    struct made_up_sample samples[MADE_UP_ROOM];
+   bool is_software;
    bool sleeps_quietly;   /* the whole process does, as far as the layer sees */
    const char *wait_call; /* that of SPOOL_IN_WAIT */
 
@@ -81,5 +84,6 @@ const struct analysis *analyse(const struct made_up *tables,
 /* Of the latest analysis. */
 struct frame frame_at(int64_t number);
 
-/* Returns how many of them failed. */
+/* Both return how many of their tests failed. */
+int run_mixed_cause_tests(void);
 int run_cpu_cause_tests(void);

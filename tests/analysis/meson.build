@@ -6,6 +6,7 @@ executable(
   'made_up_samples.c',
   'test_analysis.c',
   'test_cpu_causes.c',
+  'test_mixed_causes.c',
   analysis_sources,
   files('../../src/tools/common/format.c'),
   c_args : [sanitizer_args, '-D_GNU_SOURCE', '-Wno-missing-field-initializers'],

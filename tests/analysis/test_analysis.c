@@ -320,5 +320,6 @@ main(void)
       cmocka_unit_test(test_the_queues_time_is_split_at_the_frames),
       cmocka_unit_test(test_overlaps_count_once_in_any_order),
    };
-   return cmocka_run_group_tests(tests, NULL, NULL) + run_cpu_cause_tests();
+   return cmocka_run_group_tests(tests, NULL, NULL) + run_mixed_cause_tests() +
+          run_cpu_cause_tests();
 }

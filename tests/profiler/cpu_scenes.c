@@ -193,7 +193,7 @@ spin_until_next_frame(void)
 {
    while (clock_ms(CLOCK_MONOTONIC) < next_frame_ms)
       continue;
-   next_frame_ms = clock_ms(CLOCK_MONOTONIC) + amount_ms;
+   next_frame_ms = clock_ms(CLOCK_MONOTONIC) + least_ms;
 }
 
 static GLuint costly, query;
@@ -217,8 +217,11 @@ test_visibility(void)
    glGetIntegerv(GL_CURRENT_PROGRAM, &plain);
    glUseProgram(costly);
    glViewport(0, 0, 64, 64);
-   for (const double end_ms = clock_ms(CLOCK_MONOTONIC) + amount_ms;
-        clock_ms(CLOCK_MONOTONIC) < end_ms;) {
+
+   /* A software renderer's work is CPU time, which a busy machine delays. */
+   const bool is_software =
+      strstr((const char *)glGetString(GL_RENDERER), "llvmpipe");
+   FOR_MS(is_software ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, amount_ms) {
       glBeginQuery(GL_SAMPLES_PASSED, query);
       draw(30);
       glEndQuery(GL_SAMPLES_PASSED);

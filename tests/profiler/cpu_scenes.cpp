@@ -145,7 +145,7 @@ struct Limiter {
    {
       while (steady::now() < next_frame)
          continue;
-      next_frame = steady::now() + amount();
+      next_frame = steady::now() + std::chrono::milliseconds(long(least_ms));
    }
 };
 

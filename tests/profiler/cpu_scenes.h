@@ -5,8 +5,9 @@
  *
  * Usage: cpu_scenes [hitch-]NAME [FRAMES [MILLISECONDS]]
  *
- * With "hitch-", only frame 12 has the cause. The work is measured in the
- * thread's CPU time, so it is the same on any machine and under any load.
+ * With "hitch-", only frame 12 has the cause. The cause lasts for at least
+ * MILLISECONDS, and longer where outweigh.h asks for it. Work is measured in
+ * CPU time. In the end the program prints the sum of those milliseconds.
  */
 
 #pragma once
@@ -14,6 +15,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -22,6 +24,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "outweigh.h"
 #include "subject.h"
 
 #define HITCH_FRAME 12
@@ -35,20 +38,9 @@
 /* Keeps a function on the stack while its last callee runs. */
 #define NO_TAIL_CALL() __asm__ volatile("")
 
-static double amount_ms = 40;
+static double least_ms = 40, amount_ms;
 
-static inline double
-clock_ms(clockid_t clock)
-{
-   struct timespec now;
-   clock_gettime(clock, &now);
-   return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
-#define FOR_CPU_MS(duration_ms)                                                \
-   for (const double end_ms =                                                  \
-           clock_ms(CLOCK_THREAD_CPUTIME_ID) + (duration_ms);                  \
-        clock_ms(CLOCK_THREAD_CPUTIME_ID) < end_ms;)
+#define FOR_CPU_MS(duration_ms) FOR_MS(CLOCK_THREAD_CPUTIME_ID, duration_ms)
 
 /* A macro, so that the time is the calling function's own. */
 #define COMPUTE(duration_ms)                                                   \
@@ -114,8 +106,7 @@ static inline void
 compete(void)
 {
    signal_rivals(SIGCONT);
-   for (const double end_ms = clock_ms(CLOCK_MONOTONIC) + amount_ms;
-        clock_ms(CLOCK_MONOTONIC) < end_ms;)
+   FOR_MS(CLOCK_MONOTONIC, amount_ms)
       sched_yield();
    signal_rivals(SIGSTOP);
 }
@@ -149,7 +140,7 @@ play(const struct scene *scene, int argc, char **argv)
       scene++;
    require(scene->name, "find that scene");
    const int frame_count = argc > 2 ? number(argv[2]) : HITCH_FRAME + 3;
-   amount_ms = argc > 3 ? number(argv[3]) : amount_ms;
+   least_ms = argc > 3 ? number(argv[3]) : least_ms;
 
    open_display();
    const struct window window = open_window(EGL_OPENGL_API);
@@ -157,18 +148,27 @@ play(const struct scene *scene, int argc, char **argv)
    draw(3);
    glFinish();
    swap(&window);
+   outweigh_end_frame();
    if (scene->prepare)
       scene->prepare();
    swap(&window);
+   outweigh_end_frame();
 
+   double planted_ms = 0;
    for (int frame = 2; frame < frame_count; frame++) {
       update_hud();
       draw(3);
       glFinish();
-      if (!is_hitch || frame == HITCH_FRAME)
+      if (!is_hitch || frame == HITCH_FRAME) {
+         amount_ms = outweigh_begin_cause(least_ms);
+         planted_ms += amount_ms;
          scene->cause();
+         outweigh_end_cause();
+      }
       swap(&window);
+      outweigh_end_frame();
    }
+   printf("%f\n", planted_ms);
    signal_rivals(SIGKILL);
    return EXIT_SUCCESS;
 }

@@ -3,9 +3,10 @@
 /*
  * Frames made of steps, for mixing the causes of slowness.
  *
- * Usage: recipe FRAMES [FRAME:]STEP[=AMOUNT]...
+ * Usage: recipe FRAMES [FRAME:][^]STEP[=AMOUNT]...
  *
- * A step with a frame's number is taken in that frame alone.
+ * A step with a frame's number is taken in that frame alone. A step with "^"
+ * lasts until it outweighs the rest of the frame: see outweigh.h.
  */
 
 #include <stdio.h>
@@ -14,9 +15,11 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "outweigh.h"
 #include "subject.h"
 
-#define TEXTURE_PX 4096
+#define TEXTURE_PX           4096
+#define LEAST_OUTWEIGHING_MS 40
 
 static struct window window, worker;
 static int frame;
@@ -161,18 +164,10 @@ clear(int count)
       glClear(GL_COLOR_BUFFER_BIT);
 }
 
-static double
-now_ms(void)
-{
-   struct timespec now;
-   clock_gettime(CLOCK_MONOTONIC, &now);
-   return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 static void
 work(int duration_ms)
 {
-   for (const double end_ms = now_ms() + duration_ms; now_ms() < end_ms;) {
+   FOR_MS(CLOCK_MONOTONIC, duration_ms) {
       /* A loop that only read the clock would resemble a frame limiter. */
       for (volatile int step = 0; step < 10000; step++)
          continue;
@@ -336,6 +331,19 @@ static const struct step {
 };
 
 static void
+outweigh_with(const struct step *step, int amount)
+{
+   const double duration_ms = outweigh_begin_cause(LEAST_OUTWEIGHING_MS);
+   if (step->take == doze) {
+      doze((int)duration_ms);
+   } else {
+      FOR_MS(CLOCK_PROCESS_CPUTIME_ID, duration_ms)
+         step->take(amount);
+   }
+   outweigh_end_cause();
+}
+
+static void
 take_step(const char *word)
 {
    const char *colon = strchr(word, ':');
@@ -343,11 +351,17 @@ take_step(const char *word)
       return;
 
    const char *name = colon ? colon + 1 : word;
+   const bool outweighs = name[0] == '^';
+   name += outweighs;
    const size_t length = strcspn(name, "=");
    for (const struct step *step = steps; step->name; step++) {
       if (strlen(step->name) == length &&
           strncmp(step->name, name, length) == 0) {
-         step->take(name[length] ? number(name + length + 1) : 1);
+         const int amount = name[length] ? number(name + length + 1) : 1;
+         if (outweighs)
+            outweigh_with(step, amount);
+         else
+            step->take(amount);
          return;
       }
    }
@@ -367,6 +381,7 @@ main(int argc, char **argv)
       for (int i = 2; i < argc; i++)
          take_step(argv[i]);
       swap(&window);
+      outweigh_end_frame();
    }
    require(glGetError() == GL_NO_ERROR, "draw without an error");
    return EXIT_SUCCESS;

@@ -17,13 +17,14 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "outweigh.h"
 #include "subject.h"
 
-#define HITCH_FRAME   20
-#define TRANSFER_PX   4096 /* 64 MiB in RGBA8 */
-#define TEXTURE_PX    2048
-#define CPU_WORK_US   40000
-#define HITCH_WORK_US 300000
+#define HITCH_FRAME 20
+#define TRANSFER_PX 4096 /* 64 MiB in RGBA8 */
+#define TEXTURE_PX  2048
+#define STEADY_MS   40
+#define HITCH_MS    150
 
 static int strength = 1;
 static GLuint plain, costly, small_triangles;
@@ -196,26 +197,19 @@ prepare_calls(void)
    draw_with(costly, 3);
 }
 
-static long
-cpu_time_us(void)
-{
-   struct timespec now;
-   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-   return now.tv_sec * 1000000 + now.tv_nsec / 1000;
-}
-
 static void
 compute(int frame)
 {
-   for (const long end_us = cpu_time_us() + CPU_WORK_US;
-        cpu_time_us() < end_us;)
+   for (volatile int step = 0; step < 100000; step++)
       continue;
 }
+
+static double amount_ms;
 
 static void
 doze(int frame)
 {
-   usleep(100000);
+   usleep((useconds_t)(1000 * amount_ms));
 }
 
 static const struct scene {
@@ -238,15 +232,20 @@ static const struct scene {
    {0},
 };
 
-/* One transfer is over so soon on a fast machine that any delay of the renderer
- * could outweigh it.
+/* Drawing grows with the rest of the frame on a slow or busy machine. The other
+ * causes do not, and are repeated until they outweigh that rest.
  */
 static void
-repeat_transfer(const struct scene *scene, int frame)
+plant(const struct scene *scene, int frame, double least_ms)
 {
-   for (const long end_us = cpu_time_us() + HITCH_WORK_US;
-        cpu_time_us() < end_us;)
+   amount_ms = outweigh_begin_cause(least_ms);
+   if (scene->cause == compute || scene->prepare == prepare_transfer) {
+      FOR_MS(CLOCK_PROCESS_CPUTIME_ID, amount_ms)
+         scene->cause(frame);
+   } else {
       scene->cause(frame);
+   }
+   outweigh_end_cause();
 }
 
 /* A window's swap would hold the program back; that of a pbuffer does not. */
@@ -301,11 +300,9 @@ main(int argc, char **argv)
       /* The first frame has it too, so that a hitch is not one of first use. */
       if (scene->cause &&
           (!is_hitch || frame == HITCH_FRAME || (frame == 0 && costly)))
-         scene->cause(frame);
-      if (is_hitch && frame == HITCH_FRAME &&
-          scene->prepare == prepare_transfer)
-         repeat_transfer(scene, frame);
+         plant(scene, frame, is_hitch ? HITCH_MS : STEADY_MS);
       present(&window);
+      outweigh_end_frame();
    }
    print_checksum();
    return EXIT_SUCCESS;

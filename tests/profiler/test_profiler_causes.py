@@ -1,13 +1,16 @@
 # SPDX-License-Identifier: MIT
-"""Causes, culprits and bottlenecks of frames that mix several kinds of slowness."""
+"""Causes, culprits and bottlenecks of frames that mix several kinds of slowness.
+
+No test here depends on the machine's speed or load. A planted cause either is drawing, beside which
+the rest is next to nothing, or is sized by outweigh.h. Rules with a threshold in milliseconds are
+tested on made-up times in tests/analysis, and on real ones by `scripts/bench causes`.
+"""
 
 import json
 import re
-import statistics
 
 import pytest
 
-from support import places
 from support.profiling import LONGER_THAN_THE_CONTEXT_CLOCK, without_samples
 
 
@@ -19,35 +22,15 @@ def cook(profiler, flags, recipe, **options):
 @pytest.mark.parametrize("steps, cause", [
     ("shade=2", "gpu"),  # the program never waits for it
     ("shade=2 read=1", "gpu"),  # it waits inside a readback
-    ("shade=2 finish work=1", "gpu"),
-    ("calls=100 shade=4 finish", "gpu"),
-    ("fill work=100 fill finish", "program"),  # within the frame's timer
-    ("fill sleep=100 fill finish", "idle"),
-    ("fill download=4 fill finish", "readback"),
-    ("fill upload=4 fill finish", "upload"),
+    ("fill ^work fill finish", "program"),  # within the frame's timer
+    ("fill ^sleep fill finish", "idle"),
+    ("fill ^download fill finish", "readback"),
+    ("fill ^upload fill finish", "upload"),
 ])
 def test_a_wait_goes_to_what_it_waited_for(profiler, per, steps, cause):
-    verdict = cook(profiler, f"--per {per}", f"5 {steps}").summary["verdict"]
+    verdict = cook(profiler, f"--per {per} --frames 3-", f"7 {steps}").summary["verdict"]
     assert verdict["cause"] == cause
     assert (verdict["bottleneck"] == "CPU") == (cause not in ("gpu", "idle"))
-
-
-def test_the_cost_of_measuring_draws_is_no_cause(profiler):
-    """Each draw is flushed for its timer, which takes ten times as long as the draw."""
-    result = cook(profiler, "--frames 1-", "12 calls=2000 finish")
-    frames = result.frames
-    assert "the totals overrate small draws" in " ".join(result.summary["verdict"]["figures"])
-    assert statistics.mode(frame["cause"] for frame in frames) == "draw calls"
-    assert statistics.median(frame["rank_ns"] / frame["frame_time_ns"] for frame in frames) < 0.5
-
-
-def test_a_hitch_is_blamed_on_what_grew(profiler):
-    """Even in the hitch, the steady sleep is longer than the program's own work."""
-    result = cook(profiler, "", "8 fill finish sleep=200 6:work=150")
-    hitch = result.frames[6]
-    assert (hitch["hitch"], hitch["cause"]) == (True, "program")
-    assert result.summary["verdict"]["cause"] == "idle"
-    assert result.summary["verdict"]["hitch_cause"] == "program"
 
 
 @pytest.mark.parametrize("step, cause, culprit", [
@@ -56,11 +39,12 @@ def test_a_hitch_is_blamed_on_what_grew(profiler):
     ("shade=20", "gpu", {"call": "glDrawArrays", "label": "shade"}),
 ])
 def test_a_hitch_names_its_culprit(profiler, step, cause, culprit):
-    result = cook(profiler, "--frames 2- -o out.txt", f"12 0:upload 0:shade fill 9:{step} finish")
-    slowest = result.summary["slowest_frames"][0]
-    assert (slowest["frame"], slowest["cause"], slowest["hitch"]) == (9, cause, True)
+    result = cook(profiler, "--frames 2-", f"12 0:upload 0:shade fill 9:{step} finish")
+    (slowest,) = (frame for frame in result.summary["slowest_frames"] if frame["frame"] == 9)
+    assert (slowest["cause"], slowest["hitch"]) == (cause, True)
     assert culprit.items() <= slowest["culprit"].items()
-    assert slowest["culprit"]["text"] in (profiler.folder / "out.txt").read_text()
+    assert slowest["culprit"]["text"] in profiler.call(
+        "report", "--frames", 9, "result.json").stdout
 
     if cause != "gpu":
         assert re.search(r"; 30 such calls took .* for 2\.01 GB$", slowest["culprit"]["text"])
@@ -101,21 +85,6 @@ def test_a_draw_that_blocks_is_the_gpus_only_while_it_works(profiler, device, gp
     assert profiler.report("", "edited.json").summary["verdict"]["cause"] == cause
 
 
-def test_a_compile_on_the_drivers_own_thread_is_no_readback(profiler):
-    """crocus compiles the shader again for its first draw, while the program is in glFinish."""
-    result = profiler.result("run", places.BUILD / "examples/slow_frames", device="hsw")
-    hitch = result.frames[40]
-    assert (hitch["cause"], hitch["culprit"]["label"]) == ("compile", "water")
-    assert hitch["cause_ns"]["readback"] < hitch["time_ns"]["wait"] / 2
-
-
-def test_start_up_does_not_decide_the_verdict(profiler):
-    result = cook(profiler, "", "4 shade=2 finish 0:sleep=2000")
-    assert result.summary["slowest_frames"][0]["frame"] == 0
-    assert "overrate" not in " ".join(result.summary["verdict"]["figures"])
-    assert result.summary["verdict"]["cause"] == "gpu"
-
-
 def test_without_gpu_time_a_wait_has_no_cause(profiler):
     verdict = cook(profiler, "-c vertices", "4 shade=4 finish").summary["verdict"]
     assert (verdict["cause"], verdict["bottleneck"]) == ("unknown", "unknown")
@@ -141,36 +110,10 @@ def test_frames_that_are_measured_whole_do_not_hide_the_bottleneck(profiler):
     assert result.summary["verdict"]["bottleneck"] == "vertex"
 
 
-def test_vertices_that_a_shader_makes_are_geometry(profiler):
-    """The call is long for its six vertices, as one that compiles would be."""
-    verdict = cook(profiler, "", "5 fill amplify=2 finish").summary["verdict"]
-    assert (verdict["cause"], verdict["bottleneck"]) == ("gpu", "vertex")
-
-
-@pytest.mark.parametrize("per", ["draw", "frame"])
-def test_costly_vertices_in_many_draws_are_not_draw_calls(profiler, per):
-    result = cook(profiler, f"--per {per}", "6 parts=300 finish")
-    assert result.summary["verdict"]["cause"] == "gpu"
-
-
 def test_one_look_up_in_a_large_texture_is_not_blamed_on_the_shader(profiler):
     verdict = cook(profiler, "", "4 sample=50 finish").summary["verdict"]
     assert (verdict["cause"], verdict["bottleneck"]) == ("gpu", "unknown")
     assert "--explain to find out whether the shader or the sampler" in verdict["reason"]
-
-
-def test_an_upload_that_waits_for_a_costly_draw_is_the_gpus_hitch(profiler):
-    """The steady sleep keeps the GPU from filling the whole frame."""
-    result = cook(profiler, "--frames 1-", "8 sample texel sleep=80 6:sample=600 texel finish")
-    hitch = result.summary["slowest_frames"][0]
-    assert (hitch["frame"], hitch["cause"], hitch["culprit"]["label"]) == (6, "gpu", "sample")
-
-
-def test_setting_triangles_up_is_geometry(profiler):
-    """The shader is cheap, and the experiment's small target lets llvmpipe skip the setup."""
-    result = cook(profiler, "--explain", "4 slivers=500000 finish")
-    assert result.summary["costliest_draws"][0]["experiment"]["geometry"] > 0.5
-    assert result.summary["verdict"]["bottleneck"] == "vertex"
 
 
 def test_the_memory_limit_is_the_users(profiler):
@@ -191,13 +134,3 @@ def test_the_memory_limit_is_the_users(profiler):
 @pytest.mark.parametrize("text", ["0", "-3", "fast", "inf", "12 MB/s"])
 def test_a_wrong_memory_limit_is_refused(profiler, text):
     assert text in profiler.call("run", "--memory-bandwidth", text, "true", status=2).stderr
-
-
-@pytest.mark.parametrize("hidden", [0, 1])
-def test_an_experiment_does_not_speak_for_a_look_alike(profiler, hidden):
-    """The twin that is off the screen has nothing but geometry."""
-    result = profiler.cook("--explain", f"8 twins={hidden} finish")
-    assert {bottleneck for bottleneck, fragments in result.columns("bottleneck", "fragments")
-            if fragments} == {"fragment"}
-    experiment = result.summary["costliest_draws"][0]["experiment"]
-    assert experiment["fragment"] > 0.5 and experiment["speaks_for"] > 0

@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: MIT
 """Scenes with a planted cause on the CPU, in C and C++, get that cause and its function.
 
-The rules themselves are tested on made-up samples, in tests/analysis.
+The rules themselves are tested on made-up samples, in tests/analysis. Each cause is sized by
+outweigh.h, so that it is the right answer on a machine of any speed and under any load.
 """
 
 import collections
 import json
 import re
-import resource
 
 import pytest
 
@@ -44,7 +44,7 @@ def thread_names(result):
     ("C++", "file", "io", "world::read_level", False),
 ])
 def test_a_hitch_names_its_function(profiler, language, scene, cause, function, is_on_worker):
-    result, frame = run_hitch(profiler, language, scene, "-o", "out.txt")
+    result, frame = run_hitch(profiler, language, scene)
     culprit = frame["culprit"]
     assert (frame["cause"], culprit["function"]) == (cause, function)
     assert culprit["module"] == PROGRAMS[language].name
@@ -52,8 +52,8 @@ def test_a_hitch_names_its_function(profiler, language, scene, cause, function, 
         assert thread_names(result)[culprit["thread"]] == culprit["thread_name"] == "worker"
     else:
         assert culprit["thread"] == frame["thread"]
-    assert re.search(rf"^ +{HITCH_FRAME} .* {cause} .*{function}",
-                     (profiler.folder / "out.txt").read_text(), re.MULTILINE)
+    assert re.search(rf"^ +{HITCH_FRAME} .* {cause} .*{function}", profiler.call(
+        "report", "--frames", HITCH_FRAME, "result.json").stdout, re.MULTILINE)
 
     if scene == "function":
         assert culprit["callers"][0].endswith("load_chunk")
@@ -65,14 +65,8 @@ def test_a_hitch_names_its_function(profiler, language, scene, cause, function, 
 
 def test_major_page_faults_are_io(profiler):
     """Where the folder is in memory, as on tmpfs, touching the file waits for no disk."""
-    faults = -resource.getrusage(resource.RUSAGE_CHILDREN).ru_majflt
     _, frame = run_hitch(profiler, "C", "faults")
-    faults += resource.getrusage(resource.RUSAGE_CHILDREN).ru_majflt
-    waited_ns = frame["time_ns"]["sleep"]
-    if faults > 100 and waited_ns > 30e6:
-        assert frame["cause_ns"]["io"] > waited_ns / 2
-    else:
-        assert frame["cause_ns"]["io"] <= waited_ns + frame["time_ns"]["program"]
+    assert frame["time_ns"]["sleep"] - frame["cause_ns"]["io"] < frame["frame_time_ns"] / 10
     assert frame["cause"] != "io" or frame["culprit"]["function"] == "touch_level"
 
 
@@ -97,9 +91,9 @@ def test_a_stall_on_a_query_names_that_call(profiler):
 
 
 @pytest.mark.parametrize("language", PROGRAMS)
-@pytest.mark.parametrize("scene", ["sleep", "spin"])
-def test_a_frame_limiter_is_idle(profiler, language, scene):
-    result = profiler.result("run", PROGRAMS[language], scene, 12, 80)
+def test_a_frame_limiter_that_sleeps_is_idle(profiler, language):
+    """One that spins is recognised by the frames' times, so it is in `scripts/bench causes`."""
+    result = profiler.result("run", "--frames", "3-", PROGRAMS[language], "sleep", 10, 40)
     assert profiler.unstarved(result).summary["verdict"]["cause"] == "idle"
 
 
@@ -112,13 +106,13 @@ def test_without_stacks_a_wait_for_a_worker_is_not_idle(profiler):
 
 
 def test_every_output_has_the_function_that_is_always_slow(profiler):
-    """Each of the 10 frames has 40 ms of CPU time in the worker's function."""
+    """Each of the 10 frames has at least 40 ms of CPU time in the worker's function."""
     result = profiler.result("run", "-o", "out.folded", "-o", "out.trace.json", "-o", "out.txt",
                              PROGRAMS["C"], "worker", 12, 40)
     assert profiler.unstarved(result).summary["verdict"]["cause"] == "program"
     costliest = result.summary["costliest_functions"][0]
     assert (costliest["function"], costliest["thread_name"]) == ("animate_crowd", "worker")
-    assert costliest["time_ns"] == pytest.approx(400e6, rel=0.25)
+    assert costliest["time_ns"] == pytest.approx(float(result.process.stdout) * 1e6, rel=0.25)
     assert re.search(r"worker +animate_crowd +\(cpu_scenes\.c:\d+\)",
                      (profiler.folder / "out.txt").read_text())
 

@@ -64,7 +64,9 @@ def test_a_range_narrows_everything(saved):
     assert (part.summary["frame_time_ns"]["p50"], part.summary["frames"]) == (times[1], 4)
     assert part.summary["per_frame"]["vertices"] == 6 + 12 + 3 * (0 + 1 + 2 + 0) / 4
     assert "shade" not in [each["label"] for each in part.summary["costliest_programs"]]
-    assert saved.report("--frames 8", "saved.json").summary["verdict"]["cause"] == "idle"
+    alone = saved.report("--frames 8", "saved.json").summary["verdict"]
+    assert alone["cause"] == whole["frames"][8]["cause"]
+    assert whole["frames"][8]["time_ns"]["sleep"] > 0
 
 
 def test_a_released_versions_profile_opens_whole(profiler):

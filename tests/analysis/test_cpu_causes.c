@@ -8,6 +8,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -196,6 +197,84 @@ test_a_limiter_that_sleeps_is_idle_beside_a_busy_thread(void **state)
 }
 
 static void
+test_a_loop_that_polls_waits_for_a_worker(void **state)
+{
+   struct made_up tables = {
+      12,
+      .times = {{EVERY_FRAME, SPOOL_IN_SLEEP, 20 * MS},
+                {EVERY_FRAME, SPOOL_IN_DRAW, 8 * MS}},
+      .samples = {
+         {EVERY_FRAME, 0, 20 * MS, "main;wait;libc:usleep", WAITING_ON(SLEEP)},
+         {EVERY_FRAME, 0, 8 * MS, "main;layer:glDrawArrays"},
+         {EVERY_FRAME, 1, 20 * MS, CROWD}}};
+   expect_frame(&tables, 5, "program", "animate_crowd", 1);
+
+   /* The sleep is a limiter if the worker stops long before it, or never. */
+   tables.samples[2].ns = 12 * MS;
+   expect_frame(&tables, 5, "idle", NULL, 0);
+   tables.samples[2].ns = 28 * MS;
+   expect_frame(&tables, 5, "idle", NULL, 0);
+
+   tables.times[0].activity = SPOOL_IN_PROGRAM;
+   tables.samples[0] = (struct made_up_sample){EVERY_FRAME, 0, 20 * MS,
+                                               "main;wait;libc:sched_yield"};
+   tables.samples[2].ns = 20 * MS;
+   expect_frame(&tables, 5, "program", "animate_crowd", 1);
+}
+
+/* The other thread works for longer, but pauses in the middle of the wait. */
+static void
+test_the_likeliest_waker_stops_as_the_wait_ends(void **state)
+{
+   const struct made_up tables = {
+      12,
+      .times = {{EVERY_FRAME, SPOOL_IN_SLEEP, 40 * MS},
+                {EVERY_FRAME, SPOOL_IN_DRAW, 8 * MS}},
+      .samples = {{EVERY_FRAME, 0, 40 * MS, COND_WAIT, WAITING_ON(FUTEX)},
+                  {EVERY_FRAME, 1, 37 * MS, CROWD},
+                  {EVERY_FRAME, 2, 20 * MS, AUDIO},
+                  {EVERY_FRAME, 2, 2 * MS, AUDIO, WAITING_ON(FUTEX)},
+                  {EVERY_FRAME, 2, 26 * MS, AUDIO}}};
+   expect_frame(&tables, 5, "program", "animate_crowd", 1);
+   assert_non_null(strstr(frame_at(5).culprit.candidates, "\nmix_audio"));
+}
+
+static void
+test_a_thread_that_paces_itself_explains_no_wait(void **state)
+{
+   struct made_up tables = {
+      12,
+      .times = {{EVERY_FRAME, SPOOL_IN_DRAW, 30 * MS},
+                {IN_HITCH, SPOOL_IN_SLEEP, 30 * MS}},
+      .samples = {
+         {IN_HITCH, 0, 30 * MS, "main;retry;libc:usleep", WAITING_ON(SLEEP)},
+         {EVERY_FRAME, 2, 14 * MS, AUDIO},
+         {EVERY_FRAME, 2, 2 * MS, AUDIO, WAITING_ON(SLEEP)},
+         {EVERY_FRAME, 2, 14 * MS, AUDIO},
+         {IN_HITCH, 2, 30 * MS, AUDIO}}};
+   expect_frame(&tables, HITCH, "idle", "retry", 0);
+   tables.samples[0].wait = WAIT_FUTEX;
+   expect_frame(&tables, HITCH, "unknown", NULL, 0);
+}
+
+static void
+test_a_workers_reads_count_without_their_stacks(void **state)
+{
+   const struct made_up tables = {
+      4, .times = {{EVERY_FRAME, SPOOL_IN_SLEEP, 20 * MS}},
+      .samples = {{EVERY_FRAME, 0, 20 * MS, COND_WAIT, WAITING_ON(FUTEX)},
+                  {EVERY_FRAME, 1, 6 * MS, "stream;libc:read", THREAD_IO},
+                  {EVERY_FRAME, 1, 14 * MS, "", THREAD_IO}}};
+   expect_frame(&tables, 3, "io", "stream", 1);
+}
+
+static void
+vary_own_work(int64_t frame, double time_ns[SPOOL_ACTIVITY_COUNT])
+{
+   time_ns[SPOOL_IN_PROGRAM] += (double)(frame % 3) * 300 * US;
+}
+
+static void
 vary_draws(int64_t frame, double time_ns[SPOOL_ACTIVITY_COUNT])
 {
    time_ns[SPOOL_IN_DRAW] += (double)(frame % 3) * 100 * US;
@@ -221,6 +300,9 @@ test_a_spin_is_a_limiter_only_if_it_gives_way(void **state)
    expect_frame(&tables, 5, "idle", NULL, 0);
 
    tables.vary = vary_draws;
+   expect_frame(&tables, 5, "program", "pace", 0);
+
+   tables.vary = vary_own_work;
    expect_frame(&tables, 5, "program", "pace", 0);
 
    /* Steady frames alone do not make a function a limiter. */
@@ -342,6 +424,10 @@ run_cpu_cause_tests(void)
       cmocka_unit_test(test_the_driver_cause_names_the_call),
       cmocka_unit_test(test_a_guessed_waker_comes_with_its_candidates),
       cmocka_unit_test(test_a_limiter_that_sleeps_is_idle_beside_a_busy_thread),
+      cmocka_unit_test(test_a_loop_that_polls_waits_for_a_worker),
+      cmocka_unit_test(test_the_likeliest_waker_stops_as_the_wait_ends),
+      cmocka_unit_test(test_a_thread_that_paces_itself_explains_no_wait),
+      cmocka_unit_test(test_a_workers_reads_count_without_their_stacks),
       cmocka_unit_test(test_a_spin_is_a_limiter_only_if_it_gives_way),
       cmocka_unit_test(test_short_frames_pool_their_samples),
       cmocka_unit_test(test_added_work_on_a_busy_machine_is_still_the_cause),

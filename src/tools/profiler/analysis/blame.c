@@ -385,4 +385,9 @@ blame_describe(const struct code_map *map, const struct blame *blame,
                              function_at(map, caller)->name);
    if (blame->thread != usual_thread && blame->thread != NONE)
       g_string_append_printf(text, ", on %s", thread_text(map, blame->thread));
+
+   const struct thread *own = list_at(map->stacks->threads, usual_thread);
+   const struct thread *blamed = list_at(map->stacks->threads, blame->thread);
+   if (own && blamed && own->process != blamed->process)
+      g_string_append(text, " of another process");
 }

@@ -24,7 +24,7 @@ struct function_facts {
    enum owner owner;
    const char *call;
    enum call_class call_class;
-   bool uses_file, reads_clock, has_timeout;
+   bool uses_file, reads_clock, polls, has_timeout;
    bool is_named_as_clock;
 };
 
@@ -35,6 +35,7 @@ enum pattern {
    STANDARD_FUNCTION,
    FILE_FUNCTION,
    CLOCK_FUNCTION,
+   POLL_FUNCTION,
    TIMEOUT_FUNCTION,
    CLOCK_WRAPPER,
    PATTERN_COUNT,
@@ -58,7 +59,9 @@ static const char *const patterns[PATTERN_COUNT] = {
                 "flush|sync|datasync)|open(at)?|[fl]?stat(at|x)?|"
                 "getdents|readdir|msync|sendfile|readahead"),
    [CLOCK_FUNCTION] = LIBC_NAME("clock_gettime|gettimeofday|clock|time|"
-                                "timespec_get|sched_yield") "|_clock::now$",
+                                "timespec_get|rdtscp?") "|_clock::now$",
+   [POLL_FUNCTION] = "(sched_yield|_mm_pause|pthread_spin_lock)$|"
+                     "^std::.*atomic.*::(load|test_and_set)$",
    [TIMEOUT_FUNCTION] = "(timed|clock)wait",
    [CLOCK_WRAPPER] =
       "(?i)(^|::|^SDL_)(get|read|current|cpu|thread|wall|mono(tonic)?|_)*"
@@ -119,6 +122,7 @@ study_function(const struct driver_code *drivers, enum owner of_module,
    } else {
       facts.uses_file = matches(FILE_FUNCTION, function->name);
       facts.reads_clock = matches(CLOCK_FUNCTION, function->name);
+      facts.polls = matches(POLL_FUNCTION, function->name);
       facts.has_timeout = matches(TIMEOUT_FUNCTION, function->name);
    }
    return facts;
@@ -203,6 +207,7 @@ study_stack(const struct code_map *map, const struct function_facts *functions,
 
    facts.uses_file |= own->uses_file;
    facts.reads_clock |= own->reads_clock;
+   facts.polls |= own->polls;
    facts.has_timeout |= own->has_timeout;
    return facts;
 }

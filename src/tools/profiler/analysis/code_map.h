@@ -27,10 +27,16 @@ struct stack_facts {
    enum call_class call_class;
    int64_t library_function; /* in a system library, or NONE */
    bool is_in_driver;
-   bool uses_file;   /* read(), write(), open() and their like */
-   bool reads_clock; /* or yields the core, as a loop that spins does */
+   bool uses_file; /* read(), write(), open() and their like */
+   bool reads_clock;
+   bool polls;       /* yields, pauses or loads an atomic variable */
    bool has_timeout; /* a wait that ends by itself */
 };
+
+/* A function spins if it reads the clock or polls for this share of its time.
+ * The share is low because the rest of such a loop shows as its own code.
+ */
+#define LEAST_SPIN_SHARE 0.15
 
 struct code_map {
    const struct stacks *stacks;

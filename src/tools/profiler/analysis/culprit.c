@@ -291,35 +291,66 @@ blame_other_processes(GString *text, const struct frame *frame,
    return culprit;
 }
 
-/* Whether the frame's `gpu` time is mostly a wait for a query's result. The GPU
- * was busy meanwhile, but the program could have asked a frame later.
- */
 static bool
-has_stalled_on_query(const struct frame *frame)
+is_query_result(const struct frame *frame, const char *call)
 {
-   const char *call = frame->longest_call[SPOOL_IN_WAIT].call;
-   return call &&
-          frame->time_ns[SPOOL_IN_WAIT] >= frame->cause_ns[CAUSE_GPU] / 2 &&
-          frame->row.columns->api->driver_code->class_of(call) ==
-             CALL_QUERY_RESULT;
+   return call && frame->row.columns->api->driver_code->class_of(call) ==
+                     CALL_QUERY_RESULT;
+}
+
+/* Blames the call that asks for a query's result, if the frame's `gpu` time is
+ * mostly a wait for that. The GPU was busy meanwhile, but the program could
+ * have asked a frame later.
+ */
+static struct culprit
+blame_query(GString *text, const struct frame *frame,
+            struct recent_clues *clues)
+{
+   const double wait_ns = frame->time_ns[SPOOL_IN_WAIT];
+   const uint32_t count = frame->call_counts[SPOOL_IN_WAIT];
+   const struct culprit *longest = &frame->longest_call[SPOOL_IN_WAIT];
+   struct culprit culprit = NO_CULPRIT;
+   if (wait_ns < frame->cause_ns[CAUSE_GPU] / 2)
+      return culprit;
+
+   /* A loop that asks whether the result is there yet makes many short calls.
+    * None of them may be the longest, but the stack samples show them.
+    */
+   const char *call = longest->call;
+   if (count > 1 && longest->time_ns < wait_ns / 2) {
+      const struct blame blame =
+         recent_clues_blame(clues, (struct clue_filter){.in_timed_call = true});
+      if (is_query_result(frame, blame.call))
+         call = blame.call;
+   }
+   if (!is_query_result(frame, call))
+      return culprit;
+
+   if (g_strcmp0(call, longest->call) == 0) {
+      culprit = blame_call(text, frame, SPOOL_IN_WAIT, 0);
+   } else {
+      culprit.call = call;
+      culprit.time_ns = wait_ns;
+      g_string_printf(text, "%s, called in a loop", call);
+      append_time_and_place(text, &culprit);
+   }
+   g_string_append(text, "; the program asks for a query's result before "
+                         "the GPU has it");
+   return culprit;
 }
 
 /* Finds the culprit among the calls that the layer has timed. The text stays
  * empty if the frame's cause does not come from such calls.
  */
 static struct culprit
-blame_timed_calls(GString *text, const struct frame *frame)
+blame_timed_calls(GString *text, const struct frame *frame,
+                  struct recent_clues *clues)
 {
    const double cause_ns = frame->cause_ns[frame->cause];
    struct culprit culprit = NO_CULPRIT;
    switch (frame->cause) {
    case CAUSE_GPU:
-      if (!has_stalled_on_query(frame))
-         return culprit;
-      culprit = blame_call(text, frame, SPOOL_IN_WAIT, 0);
-      g_string_append(text, "; the program asks for a query's result before "
-                            "the GPU has it");
-      return culprit;
+      return blame_query(text, frame, clues);
    case CAUSE_COMPILE:
       return blame_call(text, frame, SPOOL_IN_COMPILE, 0);
    case CAUSE_UPLOAD:
@@ -355,7 +386,7 @@ culprit_of(const struct frame *frame, double blamed_ns,
 {
    const struct candidate *candidate = choose(candidates, frame->is_hitch);
    g_autoptr(GString) text = g_string_new(NULL);
-   struct culprit culprit = blame_timed_calls(text, frame);
+   struct culprit culprit = blame_timed_calls(text, frame, clues);
 
    if (text->len) {
       add_caller(&culprit, clues);

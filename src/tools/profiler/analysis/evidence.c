@@ -4,6 +4,7 @@
 
 #include "functions.h"
 #include "limiter.h"
+#include "polling.h"
 
 /* A thread that holds a lock may itself wait for another lock, and so on. */
 #define MOST_THREADS_IN_A_CHAIN 4
@@ -14,6 +15,11 @@
 #define MOST_WAITING_OF_BUSY 0.005
 #define BUSY_MARGIN_NS       10e6
 
+/* A thread that paces itself by sleeping, as an audio mixer does, counts as
+ * always busy up to this share.
+ */
+#define MOST_SLEEPING_OF_BUSY 0.5
+
 /* Other threads explain a wait if they were active for this share of it. */
 #define LEAST_EXPLAINED 0.5
 
@@ -21,6 +27,11 @@
  * itself, as a sleep does, needs as much.
  */
 #define MOSTLY 0.8
+
+/* Beside a thread that stopped working as a wait ended, the work of any other
+ * counts with this weight.
+ */
+#define WEIGHT_OF_UNFITTING 0.3
 
 /* Shorter waits can fall between two samples. */
 #define LEAST_WAIT_IN_CALL_NS 4e6
@@ -31,6 +42,8 @@
 struct thread_life {
    double from_ns, to_ns; /* without the start-up */
    double waiting_ns;
+   double sleeping_ns; /* the part of waiting_ns that a clock ends */
+   double woken_ns;    /* the part that another thread ends */
 };
 
 static void
@@ -42,6 +55,10 @@ add_to_life(const struct sample *sample, void *lives)
    life->to_ns = sample->start_ns + sample->duration_ns;
    if (sample->state == THREAD_WAITING)
       life->waiting_ns += sample->duration_ns;
+   if (sample->wait == WAIT_SLEEP)
+      life->sleeping_ns += sample->duration_ns;
+   else if (sample->state == THREAD_WAITING && sample->wait != WAIT_UNKNOWN)
+      life->woken_ns += sample->duration_ns;
 }
 
 void
@@ -49,6 +66,7 @@ evidence_init(struct evidence *evidence, const struct profile *profile)
 {
    code_map_init(&evidence->map, profile);
    evidence->limiter_periods_ns = limiters_find(profile, &evidence->map);
+   evidence->is_polling = polling_loops_find(&evidence->map);
    evidence->threads = g_new0(struct thread_life, profile->stacks.threads->len);
    stacks_read(&profile->stacks, NONE, 0, INFINITY, add_to_life,
                evidence->threads);
@@ -59,6 +77,7 @@ evidence_clear(struct evidence *evidence)
 {
    code_map_clear(&evidence->map);
    g_free(evidence->limiter_periods_ns);
+   g_free(evidence->is_polling);
    g_free(evidence->threads);
 }
 
@@ -87,6 +106,15 @@ clue_from(const struct sample *sample, enum clue_scope scope, enum cause cause)
                         sample->duration_ns,
                         (double)sample->count,
                         NONE};
+}
+
+static bool
+is_polling(const struct evidence *evidence, const struct sample *sample)
+{
+   const struct stack_facts *facts =
+      code_map_facts(&evidence->map, sample->stack);
+   return facts->responsible != NONE && !facts->is_in_driver &&
+          evidence->is_polling[facts->responsible];
 }
 
 /* The cause of a sample in any state but THREAD_WAITING. */
@@ -144,14 +172,22 @@ cause_of_wait(const struct stack_facts *facts, const struct sample *sample)
    }
 }
 
-/* The driver's own threads never end a wait of the program's code. */
+/* Neither the driver's own threads nor those that poll can be what the
+ * program's code waits for.
+ */
 static void
 add_activity(const struct sample *sample, void *data)
 {
    const struct reading *reading = data;
    const struct stack_facts *facts =
       code_map_facts(&reading->evidence->map, sample->stack);
-   if (sample->state == THREAD_WAITING || facts->responsible == NONE)
+
+   /* The stack of a short read is lost if it ends while it is being copied. */
+   const bool is_brief_read =
+      sample->state == THREAD_IO && sample->stack == NONE;
+   if (sample->state == THREAD_WAITING ||
+       is_polling(reading->evidence, sample) ||
+       (facts->responsible == NONE && !is_brief_read))
       return;
 
    struct clue clue =
@@ -170,8 +206,10 @@ add_activity(const struct sample *sample, void *data)
 static bool
 is_always_busy(const struct thread_life *life, const struct sample *wait)
 {
-   return life->waiting_ns <=
-             MOST_WAITING_OF_BUSY * (life->to_ns - life->from_ns) &&
+   const double most_waiting = life->sleeping_ns > life->woken_ns
+                                  ? MOST_SLEEPING_OF_BUSY
+                                  : MOST_WAITING_OF_BUSY;
+   return life->waiting_ns <= most_waiting * (life->to_ns - life->from_ns) &&
           life->from_ns < wait->start_ns - BUSY_MARGIN_NS &&
           life->to_ns > wait->start_ns + wait->duration_ns + BUSY_MARGIN_NS;
 }
@@ -182,7 +220,7 @@ is_always_busy(const struct thread_life *life, const struct sample *wait)
  * done.
  */
 static void
-fit_to_wait(GArray *clues, unsigned first, double wait_ns)
+scale_to_wait(GArray *clues, unsigned first, double wait_ns)
 {
    double working_ns = 0, starved_ns = 0;
    for (unsigned i = first; i < clues->len; i++) {
@@ -199,9 +237,38 @@ fit_to_wait(GArray *clues, unsigned first, double wait_ns)
    }
 }
 
+/* Shifts the time of the clues from `first` on towards the threads that stopped
+ * working as the wait ended. The others keep enough to be listed as candidates.
+ */
+static void
+favour_finishing_threads(const struct reading *reading, unsigned first,
+                         const struct sample *wait)
+{
+   GArray *clues = reading->clues;
+   if (clue_at(clues, first)->thread == clue_at(clues, clues->len - 1)->thread)
+      return;
+
+   double whole_ns = 0, weighted_ns = 0, weight = 1;
+   for (unsigned i = first; i < clues->len; i++) {
+      struct clue *clue = clue_at(clues, i);
+      if (i == first || clue->thread != clue[-1].thread)
+         weight = fit_to_wait_of(
+                     &reading->evidence->map, clue->thread, wait->start_ns,
+                     wait->start_ns + wait->duration_ns) == FIT_FINISHES
+                     ? 1
+                     : WEIGHT_OF_UNFITTING;
+      whole_ns += clue->ns;
+      clue->ns *= weight;
+      weighted_ns += clue->ns;
+   }
+   for (unsigned i = first; i < clues->len; i++)
+      clue_at(clues, i)->ns *= whole_ns / weighted_ns;
+}
+
 /* Explains a wait by the activity of the other threads: either of those that
  * are always busy, or of the rest. Adds nothing and returns false if they were
- * active for less than that share of the wait.
+ * active for less than that share of the wait. A busy thread that sleeps during
+ * the wait is just going about its usual work, and is left out.
  */
 static bool
 guess_at_wait(const struct reading *reading, const struct sample *wait,
@@ -215,7 +282,10 @@ guess_at_wait(const struct reading *reading, const struct sample *wait,
       const struct thread_life *life = &evidence->threads[thread];
       if (thread != wait->thread && thread != reading->question->thread &&
           life->from_ns < to_ns && life->to_ns > wait->start_ns &&
-          is_always_busy(life, wait) == are_always_busy)
+          is_always_busy(life, wait) == are_always_busy &&
+          !(are_always_busy &&
+            fit_to_wait_of(&evidence->map, thread, wait->start_ns, to_ns) ==
+               FIT_SLEEPS))
          stacks_read(stacks, thread, wait->start_ns, to_ns, add_activity,
                      (void *)reading);
    }
@@ -228,7 +298,8 @@ guess_at_wait(const struct reading *reading, const struct sample *wait,
       return false;
    }
    const double explained_ns = fmin(wait->duration_ns, active_ns / MOSTLY);
-   fit_to_wait(reading->clues, first, explained_ns);
+   scale_to_wait(reading->clues, first, explained_ns);
+   favour_finishing_threads(reading, first, wait);
    if (explained_ns < wait->duration_ns) {
       struct clue rest = clue_from(wait, WHILE_BLOCKED, CAUSE_UNKNOWN);
       rest.ns -= explained_ns;
@@ -245,7 +316,7 @@ static bool
 guess_who_is_waited_for(const struct reading *reading,
                         const struct sample *wait, enum cause unexplained)
 {
-   if (unexplained == CAUSE_UNKNOWN)
+   if (unexplained == CAUSE_UNKNOWN || is_polling(reading->evidence, wait))
       return guess_at_wait(reading, wait, false, LEAST_EXPLAINED) ||
              guess_at_wait(reading, wait, true, LEAST_EXPLAINED);
 
@@ -286,6 +357,21 @@ add_wait(const struct reading *reading, const struct sample *wait)
       g_array_append_val(reading->clues, clue);
 }
 
+/* Replaces the CPU time of a polling loop by the work that it waits for. */
+static bool
+add_awaited_work(const struct reading *reading, const struct sample *spin)
+{
+   struct reading inner = *reading;
+   if (inner.depth++ == 0)
+      inner.waiting_stack = spin->stack;
+   const unsigned first = reading->clues->len;
+   if (!guess_who_is_waited_for(&inner, spin, CAUSE_UNKNOWN))
+      return false;
+   for (unsigned i = first; reading->depth == 0 && i < reading->clues->len; i++)
+      clue_at(reading->clues, i)->scope = WHILE_RUNNING;
+   return true;
+}
+
 static void
 add_sample(const struct sample *sample, void *data)
 {
@@ -302,7 +388,10 @@ add_sample(const struct sample *sample, void *data)
    } else if (sample->state == THREAD_WAITING) {
       add_wait(reading, sample);
       return;
-   } else if (sample->state == THREAD_RUNNING && sample->stack == NONE) {
+   } else if (sample->state == THREAD_RUNNING &&
+              (sample->stack == NONE ||
+               (is_polling(reading->evidence, sample) &&
+                add_awaited_work(reading, sample)))) {
       return;
    } else {
       const bool is_blocked = !is_in_question || sample->state == THREAD_IO;

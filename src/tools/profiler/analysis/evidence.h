@@ -41,6 +41,7 @@ struct clue {
 struct evidence {
    struct code_map map;
    double *limiter_periods_ns;  /* as limiters_find() gives them */
+   bool *is_polling;            /* as polling_loops_find() gives it */
    struct thread_life *threads; /* for each thread */
 };
 

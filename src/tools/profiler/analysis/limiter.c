@@ -4,11 +4,6 @@
 
 #include "functions.h"
 
-/* A function spins if it reads the clock for this share of its time. The share
- * is low because the pause instruction in such a loop outlasts the reading.
- */
-#define LEAST_CLOCK_SHARE 0.25
-
 /* Two frames in a row are paced if their times differ by less than this share.
  */
 #define MOST_PACED_CHANGE 0.2
@@ -18,6 +13,15 @@
  */
 #define MOST_FIXED_CHANGE 0.35
 
+/* A limiter absorbs any change in the program's own work, so the frame time
+ * changes only with the API calls that follow the limiter. A change of more
+ * than this many times that of all timed calls speaks against a limiter.
+ */
+#define MOST_CHANGE_OF_CALLS 2
+
+/* A limiter that counts whole milliseconds may alternate between 16 and 17. */
+#define COARSE_CLOCK_NS 1e6
+
 /* Starvation blurs both times, so a pair of frames that were starved for less
  * than this share has several votes.
  */
@@ -26,7 +30,7 @@
 
 struct function_time {
    double running_ns;
-   double clock_ns;
+   double spinning_ns;
 
    /* Each pair of consecutive frames votes for or against its being a limiter.
     */
@@ -43,6 +47,7 @@ struct frame_times {
    double running_ns;       /* outside the timed calls */
    double outside_calls_ns; /* also asleep or starved */
    bool is_clear;
+   double calls_change_ns; /* of the time in calls, since the frame before */
 };
 
 struct search {
@@ -73,15 +78,15 @@ add_time(const struct sample *sample, void *data)
    if (!function)
       return;
    function->running_ns += sample->duration_ns;
-   if (code_map_facts(search->map, sample->stack)->reads_clock)
-      function->clock_ns += sample->duration_ns;
+   const struct stack_facts *facts = code_map_facts(search->map, sample->stack);
+   if (facts->reads_clock || facts->polls)
+      function->spinning_ns += sample->duration_ns;
 }
 
 static bool
 spins(const struct function_time *function)
 {
-   return function->clock_ns > 0 &&
-          function->clock_ns >= LEAST_CLOCK_SHARE * function->running_ns;
+   return function->spinning_ns > LEAST_SPIN_SHARE * function->running_ns;
 }
 
 static void
@@ -110,7 +115,9 @@ looks_limited(const struct frame_times *a, const struct frame_times *b)
       fmin(fabs(a->running_ns - b->running_ns),
            fabs(a->outside_calls_ns - b->outside_calls_ns));
    return frame_change_ns <= MOST_PACED_CHANGE * a->whole_ns &&
-          own_change_ns >= MOST_FIXED_CHANGE * frame_change_ns;
+          own_change_ns >= MOST_FIXED_CHANGE * frame_change_ns &&
+          fabs(remainder(frame_change_ns, COARSE_CLOCK_NS)) <=
+             MOST_CHANGE_OF_CALLS * (a->calls_change_ns + b->calls_change_ns);
 }
 
 static void
@@ -127,19 +134,23 @@ vote_on_frame(struct frame *frame, void *data)
    if (!is_first && frame->window != search->window)
       return;
 
-   const struct frame_times times = {
+   struct frame_times times = {
       frame->frame_ns, frame->frame_ns - time_ns[SPOOL_IN_SWAP],
       time_ns[SPOOL_IN_PROGRAM],
       time_ns[SPOOL_IN_PROGRAM] + time_ns[SPOOL_IN_SLEEP] +
          time_ns[SPOOL_IN_STARVED],
       time_ns[SPOOL_IN_STARVED] < MOST_STARVED_OF_CLEAR * frame->frame_ns};
+   const struct frame_times *previous = &search->previous;
+   times.calls_change_ns =
+      fabs((times.whole_ns - times.outside_calls_ns) -
+           (previous->whole_ns - previous->outside_calls_ns));
    const int64_t thread =
       stacks_find_thread(stacks, frame->row.thread, frame->row.start_ns);
    if (!is_first && thread != NONE) {
       search->frame = frame->row.frame;
       search->frame_ns = frame->frame_ns;
-      search->vote = looks_limited(&search->previous, &times) ? 1 : -1;
-      if (search->previous.is_clear && times.is_clear)
+      search->vote = looks_limited(previous, &times) ? 1 : -1;
+      if (previous->is_clear && times.is_clear)
          search->vote *= CLEAR_VOTES;
       stacks_read(stacks, thread, frame->row.start_ns, frame_end_ns(frame),
                   add_vote, search);

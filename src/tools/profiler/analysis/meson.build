@@ -12,6 +12,7 @@ analysis_sources += files(
   'functions.c',
   'host_time.c',
   'limiter.c',
+  'polling.c',
   'queue_time.c',
   'recent_clues.c',
   'sorter.c',

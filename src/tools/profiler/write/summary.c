@@ -84,6 +84,17 @@ culprit_line(const struct culprit *culprit)
    return text_printf("%s; called from %s", culprit->text, culprit->function);
 }
 
+/* A frame's own work is named even where starvation took longer. */
+static const char *
+with_starvation(const struct frame *frame, const char *culprit)
+{
+   const double starved_ns = frame->cause_ns[CAUSE_STARVED];
+   if (starved_ns <= frame->cause_ns[frame->cause])
+      return culprit;
+   return text_printf("%s%salso starved for %s", culprit ?: "",
+                      culprit ? "; " : "", format_value(starved_ns, "ns").text);
+}
+
 static void
 put_slowest(FILE *file, const struct analysis *analysis)
 {
@@ -95,7 +106,8 @@ put_slowest(FILE *file, const struct analysis *analysis)
 
    for (unsigned i = 0; i < MIN(analysis->slowest->len, LISTED_FRAMES); i++) {
       const struct frame *frame = analysis->slowest->pdata[i];
-      const char *culprit = culprit_line(&frame->culprit);
+      const char *culprit =
+         with_starvation(frame, culprit_line(&frame->culprit));
       fprintf(file, "  %7" PRId64 " %10s %10s %10s  %-*s", frame->row.frame,
               format_value(frame->frame_ns, "ns").text,
               format_value(frame->rank_ns, "ns").text,

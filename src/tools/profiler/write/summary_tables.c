@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "common/format.h"
+#include "profiler/analysis/blame.h"
 
 #define LISTED_DRAWS     10
 #define LISTED_FUNCTIONS 8
@@ -199,13 +200,24 @@ summary_put_functions(FILE *file, const struct analysis *analysis)
 {
    const GPtrArray *functions = analysis->functions;
    const bool has_frames = analysis->period.frame_count > 0;
-   if (functions->len)
+
+   /* The list ends where the samples are so few that they could be chance. */
+   unsigned count = 0;
+   while (count < MIN(functions->len, LISTED_FUNCTIONS) &&
+          ((struct function_total *)functions->pdata[count])->sample_count >=
+             LEAST_SAMPLES)
+      count++;
+   if (count)
       fprintf(file,
               "\nCostliest functions, by CPU time, with the library calls "
               "that they make\n  %6s %9s %7s  %-15s  function\n",
               "share", has_frames ? "mean" : "time", "samples", "thread");
-   for (unsigned i = 0; i < MIN(functions->len, LISTED_FUNCTIONS); i++) {
+   const char *stripped = NULL;
+   for (unsigned i = 0; i < count; i++) {
       const struct function_total *total = functions->pdata[i];
+      if (!stripped &&
+          g_str_has_prefix(total->name, text_printf("%s+0x", total->module)))
+         stripped = total->module;
       g_autofree char *place =
          g_path_get_basename(total->file ? total->file : total->module);
       fprintf(file, "  %6s %9s %7" PRId64 "  %-15s", PERCENT(total->share),
@@ -216,6 +228,11 @@ summary_put_functions(FILE *file, const struct analysis *analysis)
                                               total->name, place, total->line)
                                 : text_printf("%s  (%s)", total->name, place));
    }
+   if (stripped)
+      fprintf(file,
+              "  %s has no symbols. To get names, build it with -g or "
+              "install its debug symbols.\n",
+              text_printable(stripped));
 }
 
 static void

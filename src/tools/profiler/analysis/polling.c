@@ -1,0 +1,233 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "polling.h"
+
+/* A function that spins polls if it reads the clock for less than this share of
+ * its CPU time.
+ */
+#define MOST_CLOCK_SHARE 0.01
+
+/* A thread that is waited for works for this share of the wait. */
+#define LEAST_WORKING_SHARE 0.8
+
+/* The borders of samples can be off by this much, and a shorter rest may not be
+ * seen at all.
+ */
+#define BORDER_NS 5e6
+
+/* The most CPU time that a loop is taken to use between two of its sleeps. */
+#define LONGEST_WAKE_UP_NS 1e6
+
+/* A thread that works and rests at its own pace fits some sleeps by chance. So
+ * one sleep that does not fit outweighs this many that do.
+ */
+#define VOTES_AGAINST 1.5
+
+/* The thread must be seen to stop at the end of this share of the sleeps. */
+#define LEAST_FITTING_SHARE 0.15
+
+/* Judging a sleep reads all other threads, so only this many sleeps are judged
+ * for each stack, spread evenly over the run.
+ */
+#define MOST_JUDGED_SLEEPS 128
+
+struct activity {
+   const struct code_map *map;
+   double working_ns; /* in the program's code, with or without a core */
+   double resting_ns;
+   double sleeping_ns; /* the part of resting_ns that a clock ends */
+};
+
+static void
+add_activity(const struct sample *sample, void *data)
+{
+   struct activity *activity = data;
+   if (sample->wait == WAIT_SLEEP)
+      activity->sleeping_ns += sample->duration_ns;
+   if (sample->state == THREAD_WAITING)
+      activity->resting_ns += sample->duration_ns;
+   else if (code_map_facts(activity->map, sample->stack)->responsible != NONE)
+      activity->working_ns += sample->duration_ns;
+}
+
+static struct activity
+activity_of(const struct code_map *map, int64_t thread, double from_ns,
+            double to_ns)
+{
+   struct activity activity = {map};
+   if (from_ns < to_ns)
+      stacks_read(map->stacks, thread, from_ns, to_ns, add_activity, &activity);
+   return activity;
+}
+
+enum wait_fit
+fit_to_wait_of(const struct code_map *map, int64_t thread, double from_ns,
+               double to_ns)
+{
+   const struct activity inside =
+      activity_of(map, thread, from_ns + BORDER_NS, to_ns - BORDER_NS);
+   if (inside.sleeping_ns > 0)
+      return FIT_SLEEPS;
+   if (inside.resting_ns > 0 ||
+       activity_of(map, thread, from_ns, to_ns).working_ns <
+          LEAST_WORKING_SHARE * (to_ns - from_ns))
+      return FIT_NONE;
+
+   /* A thread that has exited has no further samples. One that goes to sleep
+    * follows its own clock, and has not finished a job.
+    */
+   const struct activity at_end =
+      activity_of(map, thread, to_ns - BORDER_NS, to_ns + BORDER_NS);
+   return at_end.sleeping_ns == 0 &&
+                (at_end.resting_ns > 0 || at_end.working_ns < 1.5 * BORDER_NS)
+             ? FIT_FINISHES
+             : FIT_WORKS;
+}
+
+struct loop {
+   double running_ns;
+   double polling_ns;
+   double clock_ns;
+
+   int64_t sleep_count;
+   int64_t passed_count; /* of sleeps, while they are being judged */
+   int64_t fitting_count;
+   int64_t unfitting_count;
+};
+
+/* Consecutive samples in which one thread sleeps in one function. */
+struct sleep {
+   int64_t thread;
+   int64_t stack; /* a responsible one, or NONE between two sleeps */
+   double from_ns, to_ns;
+};
+
+struct search {
+   const struct code_map *map;
+   struct loop *loops; /* by stack */
+   struct sleep sleep;
+   void (*visit)(const struct search *search, struct loop *loop);
+};
+
+static void
+add_cpu_time(const struct sample *sample, void *data)
+{
+   const struct search *search = data;
+   const struct stack_facts *facts = code_map_facts(search->map, sample->stack);
+   if (sample->state != THREAD_RUNNING || facts->responsible == NONE)
+      return;
+   struct loop *loop = &search->loops[facts->responsible];
+   loop->running_ns += sample->duration_ns;
+   loop->polling_ns += facts->polls ? sample->duration_ns : 0;
+   loop->clock_ns += facts->reads_clock ? sample->duration_ns : 0;
+}
+
+static void
+end_sleep(struct search *search)
+{
+   if (search->sleep.to_ns - search->sleep.from_ns >= BORDER_NS)
+      search->visit(search, &search->loops[search->sleep.stack]);
+   search->sleep = (struct sleep){search->sleep.thread, NONE};
+}
+
+static void
+add_to_sleep(const struct sample *sample, void *data)
+{
+   struct search *search = data;
+   struct sleep *sleep = &search->sleep;
+   const struct stack_facts *facts = code_map_facts(search->map, sample->stack);
+   const bool is_asleep = sample->state == THREAD_WAITING &&
+                          sample->wait == WAIT_SLEEP && !facts->is_in_driver;
+
+   /* A loop is not broken by its own waking up. The stack is missing if the
+    * thread woke while it was being read.
+    */
+   if (sample->thread == sleep->thread &&
+       (sample->state == THREAD_STARVED ||
+        (sample->state == THREAD_WAITING && sample->stack == NONE &&
+         sample->duration_ns < BORDER_NS) ||
+        (sample->state == THREAD_RUNNING &&
+         sample->duration_ns < LONGEST_WAKE_UP_NS)))
+      return;
+
+   /* A sleep that lasts to the thread's end shows nothing, and is dropped. */
+   if (sample->thread != sleep->thread)
+      *sleep = (struct sleep){sample->thread, NONE};
+   if (!is_asleep || facts->responsible != sleep->stack)
+      end_sleep(search);
+   if (!is_asleep || facts->responsible == NONE)
+      return;
+   if (sleep->stack == NONE)
+      *sleep =
+         (struct sleep){sample->thread, facts->responsible, sample->start_ns};
+   sleep->to_ns = sample->start_ns + sample->duration_ns;
+}
+
+static void
+visit_sleeps(struct search *search,
+             void (*visit)(const struct search *, struct loop *))
+{
+   search->visit = visit;
+   search->sleep = (struct sleep){NONE, NONE};
+   stacks_read(search->map->stacks, NONE, 0, INFINITY, add_to_sleep, search);
+}
+
+static void
+count_sleep(const struct search *search, struct loop *loop)
+{
+   loop->sleep_count++;
+}
+
+static void
+judge_sleep(const struct search *search, struct loop *loop)
+{
+   const struct sleep *sleep = &search->sleep;
+   if (loop->passed_count++ % (loop->sleep_count / MOST_JUDGED_SLEEPS + 1) != 0)
+      return;
+
+   enum wait_fit best = FIT_NONE;
+   for (unsigned thread = 0; thread < search->map->stacks->threads->len;
+        thread++) {
+      const enum wait_fit fit =
+         fit_to_wait_of(search->map, thread, sleep->from_ns, sleep->to_ns);
+      best = MAX(best, fit);
+   }
+   loop->fitting_count += best == FIT_FINISHES;
+   loop->unfitting_count += best <= FIT_NONE;
+}
+
+static bool
+polls_by_spinning(const struct loop *loop)
+{
+   return loop->polling_ns > LEAST_SPIN_SHARE * loop->running_ns &&
+          loop->clock_ns < MOST_CLOCK_SHARE * loop->running_ns;
+}
+
+static bool
+polls_by_sleeping(const struct loop *loop)
+{
+   const double judged_count =
+      (double)MIN(loop->sleep_count, MOST_JUDGED_SLEEPS);
+   return (double)loop->fitting_count >
+          fmax(VOTES_AGAINST * (double)loop->unfitting_count,
+               LEAST_FITTING_SHARE * judged_count);
+}
+
+bool *
+polling_loops_find(const struct code_map *map)
+{
+   const unsigned count = map->stacks->tree->len;
+   bool *is_polling = g_new0(bool, count);
+   if (!count)
+      return is_polling;
+
+   struct search search = {map, g_new0(struct loop, count)};
+   stacks_read(map->stacks, NONE, 0, INFINITY, add_cpu_time, &search);
+   visit_sleeps(&search, count_sleep);
+   visit_sleeps(&search, judge_sleep);
+   for (unsigned i = 0; i < count; i++)
+      is_polling[i] = polls_by_spinning(&search.loops[i]) ||
+                      polls_by_sleeping(&search.loops[i]);
+   g_free(search.loops);
+   return is_polling;
+}

@@ -22,7 +22,7 @@ ROUNDS = 3
 CPU_HITCH, GPU_HITCH = 12, 20
 SCENES = RECIPE.with_name("scenes")
 
-Check = Callable[[Result], bool]
+Check = Callable[[Result], object]  # true if the result is right
 
 
 @dataclass(frozen=True)

@@ -115,6 +115,12 @@ test_a_hitch_names_the_function_that_grew(void **state)
    assert_string_equal(culprit.callers, "load_chunk\nmain");
    assert_string_equal(culprit.module, "game");
    assert_null(culprit.candidates);
+
+   struct made_up on_thread = tables;
+   on_thread.samples[1].stack =
+      "std::thread::_M_run;load_chunk;rebuild_navmesh";
+   analyse(&on_thread, ALL_FRAMES);
+   assert_string_equal(frame_at(HITCH).culprit.callers, "load_chunk");
 }
 
 static void

@@ -39,14 +39,14 @@ def test_a_replay_keeps_the_advice_on_its_cause_and_explains_its_figures(page, p
     causes = advice_in(planted)["causes"]
     page.open(edited(as_replay), "frames=70")
     assert page.texts("#advice p")[0] == causes["compile"]
-    assert "most time together" not in page.text("#verdict")
+    assert "counts as a whole" not in page.text("#verdict")
     page.go("frames=71")
     assert page.texts("#advice p")[0] == causes["unknown"]
 
     page.go("frames=70-72")
     assert page.text("#cause") == "compile"
     assert page.texts("#verdict .legend .chip")[0] == "gpu 51.1%"
-    assert "most time together" in page.text("#verdict .figures")
+    assert "counts as a whole" in page.text("#verdict .figures")
     assert page.table("slowest")[0]["net"] == 1000 * MS and "replaying" in page.text("#slowest")
     page.point_at(70, range(70, 73)).perform()
     assert page.text("#frame-times .reading").startswith("Frame 70: 1 s ")

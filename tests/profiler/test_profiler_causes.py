@@ -93,7 +93,7 @@ def test_without_gpu_time_a_wait_has_no_cause(profiler):
 def test_a_wait_for_a_preempted_draw_is_no_readback(profiler):
     """The fourth draw is in frame 1, and loses its time."""
     result = cook(profiler, "-c gpu_time", "3 fill shade finish", device="skl",
-                           CROCUS_SIM_OPTIONS=LONGER_THAN_THE_CONTEXT_CLOCK)
+                  CROCUS_SIM_OPTIONS=LONGER_THAN_THE_CONTEXT_CLOCK)
     assert [(frame["status"], frame["cause"] == "unknown") for frame in result.frames] == [
         ("exact", False), ("preempted", True), ("exact", False)]
 

@@ -139,8 +139,10 @@ code_map_facts(const struct code_map *map, int64_t stack)
 int64_t
 code_map_caller(const struct code_map *map, int64_t responsible)
 {
-   return code_map_facts(map, stack_at(map->stacks, responsible)->caller)
-      ->responsible;
+   const struct stack_facts *outer =
+      code_map_facts(map, stack_at(map->stacks, responsible)->caller);
+   return map->facts[responsible].is_own && !outer->is_own ? NONE
+                                                           : outer->responsible;
 }
 
 int64_t
@@ -182,7 +184,8 @@ study_stack(const struct code_map *map, const struct function_facts *functions,
    struct stack_facts facts = *code_map_facts(map, stack->caller);
 
    if (takes_responsibility(map, functions, stack))
-      return (struct stack_facts){index, .library_function = NONE};
+      return (struct stack_facts){index, own->owner == OWNER_PROGRAM,
+                                  .library_function = NONE};
 
    /* Our layers also appear on stacks outside any API call, as when they wrap
     * pthread_create() or dlsym(). That does not count as time in the driver.

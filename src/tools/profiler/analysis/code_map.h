@@ -21,6 +21,7 @@ struct stack_facts {
     * for a thread that only the driver or the C library uses.
     */
    int64_t responsible;
+   bool is_own; /* that function is the program's, and not a library's */
 
    /* The rest describes what the responsible function has called. */
    const char *call; /* the API call, or NULL */
@@ -51,7 +52,9 @@ const struct stack_facts *code_map_facts(const struct code_map *map,
                                          int64_t stack);
 
 /* Takes a stack that ends in a responsible function, and returns the stack that
- * ends in the next responsible function further out, or NONE.
+ * ends in the next responsible function further out, or NONE. Library code that
+ * leads up to the program's outermost function, such as std::thread's, does not
+ * count.
  */
 int64_t code_map_caller(const struct code_map *map, int64_t responsible);
 

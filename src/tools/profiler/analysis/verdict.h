@@ -13,6 +13,11 @@
 /* Frame 0 holds the start-up, so it is judged only when it is alone. */
 #define START_UP_NOTE "Frame 0 holds the start-up, and is not judged."
 
+#define CAUSE_NOTE                                                             \
+   "Each frame counts as a whole towards the verdict's cause. The shares "     \
+   "split the time within frames, so another cause can have the largest "      \
+   "share."
+
 /* Adds one frame to the sums. `is_judged` is false for frame 0 when there are
  * other frames.
  */

@@ -5,10 +5,6 @@
 #include "describe.h"
 #include "profiler/analysis/verdict.h"
 
-#define CAUSE_NOTE                                                             \
-   "The cause is that of the frames which take the most time together. The "   \
-   "bar also splits the time within each frame, so its largest part differs."
-
 #define NET_TIME_NOTE(left_out)                                                \
    "A frame's time runs from swap to swap. Its net time leaves out " left_out  \
    ", also on the GPU, and adds GPU work that outlasts the frame. The graph "  \

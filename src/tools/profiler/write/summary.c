@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/format.h"
+#include "profiler/analysis/verdict.h"
 #include "summary_tables.h"
 #include "writers.h"
 
@@ -189,6 +190,9 @@ put_verdict(FILE *file, const struct analysis *analysis)
    fprintf(file, "Likely bottleneck: %s%s\n  %s\n", verdict->bottleneck,
            verdict->is_modelled ? " (modelled)" : "", verdict->reason);
    put_sentences(file, "", verdict->figures);
+   if (index_of_largest(analysis->sums + SUM_CAUSE, CAUSE_COUNT,
+                        verdict->cause) != verdict->cause)
+      summary_end_line(file, CAUSE_NOTE);
 }
 
 void

@@ -23,7 +23,8 @@ let leadingThreads;
  * @param {import("../data/stacks.js").Thread} thread
  */
 function isLeading({ id }) {
-  leadingThreads ??= new Set([frames, commands].flatMap((table) => table.where(() => true).map(table.column("thread"))));
+  leadingThreads ??= new Set(
+    [frames, commands].flatMap((table) => table.where(() => true).map(table.column("thread"))));
   return leadingThreads.has(id);
 }
 

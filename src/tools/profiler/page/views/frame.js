@@ -71,7 +71,8 @@ function addTimes(parent, row) {
       /** @type {[string, Node]} */ ([inWords(name.split(".")[1]), quantity(read(name), "ns")])),
     ["uploaded", quantity(read("upload_bytes"), "bytes")],
     ["read back", quantity(read("readback_bytes"), "bytes")],
-  ]));
+  ]), hint("These are the times as measured. The verdict divides \"program\" and \"sleep\" further, "
+    + "by what the stack samples show."));
 }
 
 /**

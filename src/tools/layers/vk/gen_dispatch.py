@@ -38,16 +38,19 @@ DESCRIBED_BY_HAND = re.compile(
     "|Copy(Buffer|Image|BufferToImage|ImageToBuffer)2?)")
 
 # The layer would lose track of the render pass or the pipeline if it missed one of these commands.
-# They are newer than some distributions' headers, so they are declared here without their types.
+# They are newer than some distributions' headers, so they are declared here with untyped pointers,
+# and with uint64_t for a VkShaderEXT.
 NEWER_COMMANDS = {
     ("vkCmdEndRendering2KHR", "vkCmdEndRendering2EXT"):
         ("void", "VkCommandBuffer commandBuffer", "const void *pInfo"),
     ("vkCmdBindShadersEXT",):
         ("void", "VkCommandBuffer commandBuffer", "uint32_t stageCount",
-         "const VkShaderStageFlagBits *pStages", "const void *pShaders"),
+         "const VkShaderStageFlagBits *pStages", "const uint64_t *pShaders"),
     ("vkCreateShadersEXT",):
         ("VkResult", "VkDevice device", "uint32_t createInfoCount", "const void *pCreateInfos",
-         "const VkAllocationCallbacks *pAllocator", "void *pShaders"),
+         "const VkAllocationCallbacks *pAllocator", "uint64_t *pShaders"),
+    ("vkDestroyShaderEXT",):
+        ("void", "VkDevice device", "uint64_t shader", "const VkAllocationCallbacks *pAllocator"),
 }
 
 

@@ -43,6 +43,7 @@ layers += {'crocus-perf-vk' : {
     'state/queue.c',
     'state/recording.c',
     'state/resources.c',
+    'state/shader_objects.c',
     'state/shaders.c',
     'state/signals.c',
   )],

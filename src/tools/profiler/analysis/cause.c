@@ -328,8 +328,12 @@ share_out_waits(const struct cause_finder *finder, const struct frame *frame,
           (is_software ? SHORTEST_SOFTWARE_REFRESH_NS : SHORTEST_REFRESH_NS) &&
        !finder->profile->options.is_replay)
       give(ledger, SPOOL_IN_SWAP, CAUSE_IDLE);
-   else
-      give(ledger, SPOOL_IN_SWAP, is_software ? CAUSE_GPU : CAUSE_DRAW_CALLS);
+   else if (!is_software)
+      give(ledger, SPOOL_IN_SWAP, CAUSE_DRAW_CALLS);
+   else /* It may have rendered in the swap, unless all its work was timed. */
+      give(ledger, SPOOL_IN_SWAP,
+           finder->profile->columns.api->submits_whole_work ? CAUSE_UNKNOWN
+                                                            : CAUSE_GPU);
 }
 
 /* If the GPU is busy for the whole frame, shortening the CPU work that overlaps

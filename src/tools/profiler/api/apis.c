@@ -95,8 +95,12 @@ apis_unused(const struct spool_session *session, bool is_simulated)
 {
    if (!session->process_count)
       return "the profiler's layer was never loaded, so " NO_CONTEXT;
-   if (session->has_layer[LAYER_API_VULKAN] && !session->wait_status)
-      return "the program loaded Vulkan but submitted no work, and " NO_CONTEXT;
+   if (session->has_layer[LAYER_API_VULKAN])
+      return session->wait_status
+                ? "the program loaded Vulkan, but failed before it submitted "
+                  "any work"
+                : "the program loaded Vulkan but submitted no work, "
+                  "and " NO_CONTEXT;
    if (is_simulated && !session->options.is_replay)
       return NO_CONTEXT ". The simulated device serves headless EGL only; "
                         "record an X11 program with apitrace and replay that";

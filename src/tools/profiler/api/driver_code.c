@@ -54,6 +54,7 @@ static const char *const other_timed_calls[] = {
    "vkCreateShader*",
    "vkDeviceWaitIdle",
    "vkGetFenceStatus",
+   "vkGetSemaphoreCounterValue*",
    "vkQueuePresentKHR",
    "vkQueueSubmit*",
    "vkQueueWaitIdle",

@@ -95,14 +95,10 @@ begin_rendering(struct command_buffer *buffer, const char *call,
 
 static void
 bind_shaders(struct command_buffer *buffer, uint32_t count,
-             const VkShaderStageFlagBits *stages)
+             const VkShaderStageFlagBits *stages, const uint64_t *shaders)
 {
    for (uint32_t i = 0; i < count; i++)
-      recorder_bind(buffer,
-                    stages[i] == VK_SHADER_STAGE_COMPUTE_BIT
-                       ? VK_PIPELINE_BIND_POINT_COMPUTE
-                       : VK_PIPELINE_BIND_POINT_GRAPHICS,
-                    VK_NULL_HANDLE);
+      recorder_bind_shader(buffer, stages[i], shaders ? shaders[i] : 0);
 }
 
 #define PASS_END_HOOK(command)                                                 \
@@ -132,7 +128,7 @@ RECORD_HOOK(vkCmdEndQuery, , recorder_note_query(recorded, queryPool, false))
 RECORD_HOOK(vkCmdEndQueryIndexedEXT, , recorder_note_query(recorded, queryPool, false))
 
 RECORD_HOOK(vkCmdBindPipeline, recorder_bind(recorded, pipelineBindPoint, pipeline), )
-RECORD_HOOK(vkCmdBindShadersEXT, bind_shaders(recorded, stageCount, pStages), )
+RECORD_HOOK(vkCmdBindShadersEXT, bind_shaders(recorded, stageCount, pStages, pShaders), )
 RECORD_HOOK(vkCmdSetPrimitiveTopology, recorded->recorder.assembly.topology = primitiveTopology, )
 RECORD_HOOK(vkCmdSetPrimitiveRestartEnable, recorded->recorder.assembly.restarts = primitiveRestartEnable, )
 RECORD_HOOK(vkCmdBeginConditionalRenderingEXT, recorded->recorder.is_conditional = true, )

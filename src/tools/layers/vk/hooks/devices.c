@@ -65,8 +65,9 @@ finish_at_exit(void)
    atexit(frames_finish_process);
 }
 
-/* Many programs end without destroying their device. The main thread's handler
- * runs before any that the driver has given to atexit().
+/* Many programs end without destroying their device, so the last rows are
+ * written in exit(). The driver must still be working then, and exit() runs the
+ * destructors of its own thread before any of the driver's atexit() handlers.
  */
 static void
 watch_for_the_end(void)
@@ -99,6 +100,7 @@ devices_create(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
       (PFN_vkCreateDevice)next->pfnNextGetInstanceProcAddr(instance->handle,
                                                            "vkCreateDevice");
    link->u.pLayerInfo = next->pNext;
+   device->instance = instance;
    device->is_measured = instance->is_measured;
    device->session = session_get();
    device->set_loader_data = callback->u.pfnSetDeviceLoaderData;
@@ -174,6 +176,19 @@ devices_destroy(VkDevice handle, const VkAllocationCallbacks *allocator)
    registration_withdraw(&device->registration);
    queues_unlock();
    destroy(handle, allocator);
+}
+
+void
+devices_abandon(const struct instance *instance)
+{
+   for (struct device *device = NULL; (device = device_next(device));) {
+      if (device->instance != instance)
+         continue;
+      frames_finish_device(device);
+      queues_lock();
+      device->is_measured = false;
+      queues_unlock();
+   }
 }
 
 static void

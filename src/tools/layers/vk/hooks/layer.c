@@ -23,7 +23,9 @@ find_hook(const char *name)
    return NULL;
 }
 
-/* A command that the next layer lacks must not appear because of this one. */
+/* Returns NULL for a command that the next layer lacks, even if there is a
+ * hook. Programs take a function's address as proof that they may call it.
+ */
 static PFN_vkVoidFunction
 wrap(const char *name, PFN_vkVoidFunction next, bool is_measured)
 {
@@ -125,6 +127,7 @@ destroy_instance(VkInstance handle, const VkAllocationCallbacks *allocator)
       return;
    struct instance *instance = instance_of(handle);
    const PFN_vkDestroyInstance destroy = instance->next.vkDestroyInstance;
+   devices_abandon(instance);
    registration_withdraw(&instance->registration);
    destroy(handle, allocator);
 }

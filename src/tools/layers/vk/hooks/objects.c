@@ -10,6 +10,7 @@
 #include "layers/vk/state/chain.h"
 #include "layers/vk/state/queue.h"
 #include "layers/vk/state/resources.h"
+#include "layers/vk/state/shader_objects.h"
 #include "hook.h"
 
 #define ADD(table, handle, ...)                                                \
@@ -28,7 +29,7 @@ add_framebuffer(struct device *owner, VkFramebuffer handle,
        .parent = has_views ? HANDLE_ID(info->pAttachments[0]) : 0);
 }
 
-/* Each mask of a subpass is stride_B after the last. */
+/* The subpasses' view masks lie stride_B bytes apart. */
 static void
 add_render_pass(struct device *device, VkRenderPass handle, uint32_t count,
                 const uint32_t *view_masks, size_t stride_B)
@@ -133,7 +134,10 @@ static _Thread_local struct {
    struct mapped_copy copy;
 } mapping;
 
-/* Only a staging buffer's usage shows which way the program copies. */
+/* The time between mapping and unmapping a staging buffer is an upload or a
+ * readback, as the buffer's usage shows. For other memory, nothing shows
+ * whether the program reads or writes it.
+ */
 static void
 begin_mapping(struct device *device, VkDeviceMemory handle, VkDeviceSize size_B)
 {
@@ -155,7 +159,7 @@ begin_mapping(struct device *device, VkDeviceMemory handle, VkDeviceSize size_B)
       mapped_copy_begin(size_B == VK_WHOLE_SIZE ? known.memory.size_B : size_B);
 }
 
-/* The bytes are counted when the GPU copies them. */
+/* This charges only time. The bytes count when the GPU copies them. */
 static void
 end_mapping(VkDeviceMemory handle)
 {
@@ -177,9 +181,10 @@ SUCCESS_HOOK(vkMapMemory, begin_mapping(owner, memory, size))
 BEFORE_HOOK(vkUnmapMemory, end_mapping(memory))
 
 static void
-name_pipeline(struct device *device, uint64_t handle, const char *name)
+name_pipeline(struct device *device, enum table table, uint64_t handle,
+              const char *name)
 {
-   struct pipeline *pipeline = pipelines_find(device, handle);
+   struct pipeline *pipeline = pipelines_find(device, table, handle);
    if (pipeline) {
       queues_lock();
       text_replace(&pipeline->label, text_new(name));
@@ -205,9 +210,11 @@ set_name(struct device *device, VkObjectType type, uint64_t handle,
          const char *name)
 {
    name = name ? name : "";
-   switch (type) {
+   switch ((uint32_t)type) {
    case VK_OBJECT_TYPE_PIPELINE:
-      return name_pipeline(device, handle, name);
+      return name_pipeline(device, TABLE_PIPELINES, handle, name);
+   case SHADER_OBJECT_TYPE:
+      return name_pipeline(device, TABLE_SHADER_OBJECTS, handle, name);
    case VK_OBJECT_TYPE_QUEUE:
       return name_queue(device, handle, name);
    case VK_OBJECT_TYPE_IMAGE:

@@ -10,6 +10,7 @@
 #include "layers/vk/providers/records.h"
 #include "layers/vk/state/chain.h"
 #include "layers/vk/state/resources.h"
+#include "layers/vk/state/shader_objects.h"
 #include "hook.h"
 
 #define MAX_EXECUTABLES 16
@@ -22,6 +23,7 @@
 struct creation {
    struct device *device;
    const char *call;
+   enum table table;
    struct lap lap; /* in the driver */
    uint32_t count;
    uint32_t first_number; /* of its pipelines; 0 before the first */
@@ -113,7 +115,7 @@ read_statistics(struct pipeline *pipeline, VkPipeline handle)
  */
 static void
 add_pipeline(struct creation *creation, struct pipeline *pipeline,
-             VkPipeline handle, bool has_statistics)
+             uint64_t handle, bool has_statistics)
 {
    if (!pipeline)
       return;
@@ -131,9 +133,9 @@ add_pipeline(struct creation *creation, struct pipeline *pipeline,
    if (!creation->first_number)
       creation->first_number = pipeline->number;
    if (has_statistics)
-      read_statistics(pipeline, handle);
+      read_statistics(pipeline, (VkPipeline)handle);
 
-   pipelines_add(pipeline, handle);
+   pipelines_add(pipeline, creation->table, handle);
    if (!session->frames_ended) {
       queues_lock();
       records_add_build(pipeline);
@@ -152,7 +154,8 @@ end_creation(const struct creation *creation)
 }
 
 /* A pipeline and its libraries must agree in some of their flags, so the layer
- * leaves those of libraries alone. The newer structure would override `flags`.
+ * adds no flag where libraries are involved. Nor does it with
+ * VkPipelineCreateFlags2CreateInfo, which makes the driver ignore `flags`.
  */
 static bool
 may_ask_for_statistics(const void *chain, VkPipelineCreateFlags flags)
@@ -190,10 +193,12 @@ pipeline_of_compute(struct device *device,
       const VkResult result =                                                  \
          next(handle, cache, count, changed ?: infos, allocator, pipelines);   \
                                                                                \
-      struct creation creation = {device, call, thread_time_lap(), count, 0};  \
+      struct creation creation = {                                             \
+         device, call, TABLE_PIPELINES, thread_time_lap(), count, 0};          \
       for (uint32_t i = 0; i < count; i++) {                                   \
          if (pipelines[i])                                                     \
-            add_pipeline(&creation, describe(device, &infos[i]), pipelines[i], \
+            add_pipeline(&creation, describe(device, &infos[i]),               \
+                         HANDLE_ID(pipelines[i]),                              \
                          changed &&may_ask_for_statistics(infos[i].pNext,      \
                                                           infos[i].flags));    \
       }                                                                        \
@@ -211,8 +216,8 @@ FUNCTION_HOOK(vkCreateComputePipelines, create_compute)
 #define RAY_TRACING_HOOK(command, libraries)                                   \
    RESULT_HOOK(                                                                \
       command, begin_compile(),                                                \
-      struct creation creation = {owner, call, thread_time_lap(),              \
-                                  createInfoCount, 0};                         \
+      struct creation creation = {owner, call, TABLE_PIPELINES,                \
+                                  thread_time_lap(), createInfoCount, 0};      \
       for (uint32_t i = 0;                                                     \
            result != VK_OPERATION_DEFERRED_KHR && i < createInfoCount; i++) {  \
          if (pPipelines[i])                                                    \
@@ -220,11 +225,26 @@ FUNCTION_HOOK(vkCreateComputePipelines, create_compute)
                          pipeline_of_stages(owner, pCreateInfos[i].stageCount, \
                                             pCreateInfos[i].pStages,           \
                                             libraries),                        \
-                         pPipelines[i], false);                                \
+                         HANDLE_ID(pPipelines[i]), false);                     \
       } end_creation(&creation))
 
 RAY_TRACING_HOOK(vkCreateRayTracingPipelinesKHR, pCreateInfos[i].pLibraryInfo)
 RAY_TRACING_HOOK(vkCreateRayTracingPipelinesNV, NULL)
+
+static void
+add_shader_objects(struct device *device, const char *call, uint32_t count,
+                   const struct shader_object_info *infos,
+                   const uint64_t *handles)
+{
+   struct creation creation = {
+      device, call, TABLE_SHADER_OBJECTS, thread_time_lap(), count, 0};
+   for (uint32_t i = 0; i < count; i++) {
+      if (handles[i])
+         add_pipeline(&creation, shader_object_describe(device, &infos[i]),
+                      handles[i], false);
+   }
+   end_creation(&creation);
+}
 
 /* clang-format off */
 RESULT_HOOK(vkCreateShaderModule, begin_compile(),
@@ -233,10 +253,12 @@ RESULT_HOOK(vkCreateShaderModule, begin_compile(),
                pipelines_add_module(owner, *pShaderModule, pCreateInfo);
             end_compile(call, 0, &lap))
 RESULT_HOOK(vkCreateShadersEXT, begin_compile(),
-            const struct lap lap = thread_time_lap();
-            end_compile(call, 0, &lap))
+            add_shader_objects(owner, call, createInfoCount, pCreateInfos, pShaders))
 /* clang-format on */
 
 BEFORE_HOOK(vkDestroyShaderModule, resource_remove(owner, TABLE_SHADER_MODULES,
                                                    HANDLE_ID(shaderModule)))
-BEFORE_HOOK(vkDestroyPipeline, pipelines_remove(owner, pipeline))
+BEFORE_HOOK(vkDestroyPipeline,
+            pipelines_remove(owner, TABLE_PIPELINES, HANDLE_ID(pipeline)))
+BEFORE_HOOK(vkDestroyShaderEXT,
+            pipelines_remove(owner, TABLE_SHADER_OBJECTS, shader))

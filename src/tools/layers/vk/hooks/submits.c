@@ -13,7 +13,7 @@
 #include "layers/vk/state/signals.h"
 #include "hook.h"
 
-/* One call, in either version. */
+/* One call of vkQueueSubmit() or vkQueueSubmit2(). */
 struct submit {
    struct queue *queue;
    struct submission *submission;
@@ -123,8 +123,9 @@ end_submit(struct submit *submit, VkResult result)
    return result;
 }
 
-/* An array with the program's items of a batch, and room for the layer's among
- * them. Those are copies of `blank`, with the command buffer at offset_B.
+/* A batch's array of command buffers, whose item type depends on the version of
+ * the submit. An item that the layer inserts is a copy of `blank`, with its
+ * command buffer at offset_B.
  */
 struct items {
    const void *program;
@@ -164,8 +165,9 @@ insert(struct submit *submit, uint32_t batch, const struct items *items,
    return merged;
 }
 
-/* The structure has a mask for each command buffer. The layer inserts only on
- * a device with one GPU, where every mask is 1.
+/* VkDeviceGroupSubmitInfo needs a mask for each command buffer, including the
+ * layer's. The layer inserts only on a device with one GPU, where each mask
+ * is 1.
  */
 static bool
 extend_device_masks(struct submit *submit, VkSubmitInfo *batch)

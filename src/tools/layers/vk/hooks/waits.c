@@ -6,8 +6,8 @@
  * The same vkWaitForFences() can have three causes:
  *
  * - The program has run ahead, and waits for an earlier frame. GL does that
- *   inside its swap, so this counts as a swap: the GPU or the display limits
- * it.
+ *   inside its swap, so this counts as a swap, where the GPU or the display
+ *   sets the pace.
  * - The program needs the work that it has just submitted.
  * - The work cannot start, or has not even been submitted, until another thread
  *   acts. Until then this thread only sleeps.
@@ -33,7 +33,7 @@ struct wait {
    struct signal signal; /* the last one that it has waited for */
 };
 
-/* The thread's unanswered polls. */
+/* The thread's current series of polls that found the work unfinished. */
 static _Thread_local struct {
    uint64_t start_ns; /* 0 unless the last call was one */
    uint64_t end_ns;
@@ -71,12 +71,17 @@ activity_of(const struct wait *wait)
                           signal->serial < signal->queue->last_serial))
       return SPOOL_IN_SWAP;
 
-   /* What the GPU's work does not explain of such a wait was the display's. */
+   /* Work that draws to a swapchain image may first wait for the display. Of
+    * SPOOL_IN_GPU, the analysis counts as idle what the GPU's times do not
+    * cover.
+    */
    return signal->follows_acquire && !wait->device->is_software ? SPOOL_IN_GPU
                                                                 : SPOOL_IN_WAIT;
 }
 
-/* When the host let the awaited work start, if that was during the wait. */
+/* The time at which another thread submitted or signalled the awaited work, if
+ * that happened during the wait. Otherwise 0.
+ */
 static uint64_t
 release_of(const struct wait *wait)
 {
@@ -112,8 +117,8 @@ charge(const struct wait *wait, enum spool_activity activity,
       thread_time_sums()->ns[activity] += lap.ns;
 }
 
-/* Without frames, the wait goes into a row. Such a program may also end at any
- * moment now, so the rows are written at once.
+/* A program without frames has its waits in its rows. Since it may exit or
+ * crash as soon as it has its results, the rows are written at once.
  */
 static void
 write_rows_after(const struct wait *wait, uint64_t released_ns)
@@ -189,24 +194,48 @@ wait_for_queue(struct wait wait, VkQueue handle)
    end_wait(&wait);
 }
 
-/* The time between two polls of a loop stays in the lap, and so in the wait. */
+/* In a polling loop, the time between two polls counts as part of the wait. A
+ * thread that has made another timed call in between is working, not waiting.
+ */
 static void
 begin_poll(void)
 {
-   const uint64_t time_ns = now_ns();
-   if (!spin.start_ns || time_ns - spin.end_ns > SPIN_NS)
+   if (!spin.start_ns || thread_laps.start_ns != spin.end_ns ||
+       now_ns() - spin.end_ns > SPIN_NS)
       begin_wait();
+}
+
+static void
+end_poll(const struct wait *wait)
+{
+   end_wait(wait);
+   if (wait->result != VK_NOT_READY)
+      spin.start_ns = 0;
+   else if (!spin.start_ns)
+      spin.start_ns = wait->lap.end_ns - wait->lap.ns;
 }
 
 static void
 poll_fence(struct wait wait, VkFence fence)
 {
-   const uint64_t start_ns = wait.lap.end_ns - wait.lap.ns;
-   wait_for_fences(wait, 1, &fence);
-   if (wait.result != VK_NOT_READY)
-      spin.start_ns = 0;
-   else if (!spin.start_ns)
-      spin.start_ns = start_ns;
+   wait.signal = signals_of_fence(wait.device, fence);
+   end_poll(&wait);
+}
+
+/* The call does not say which value the program wants. The semaphore counts as
+ * not ready while submitted work has yet to raise it.
+ */
+static void
+poll_semaphore(struct wait wait, VkSemaphore semaphore, const uint64_t *value)
+{
+   if (wait.result == VK_SUCCESS) {
+      wait.signal = signals_of_semaphore(wait.device, semaphore, *value + 1);
+      if (wait.signal.submitted_ns)
+         wait.result = VK_NOT_READY;
+      else
+         wait.signal = signals_of_semaphore(wait.device, semaphore, *value);
+   }
+   end_poll(&wait);
 }
 
 #define RETURNED return_from_driver(owner, call, result)
@@ -214,6 +243,7 @@ poll_fence(struct wait wait, VkFence fence)
 /* clang-format off */
 RESULT_HOOK(vkWaitForFences, begin_wait(), wait_for_fences(RETURNED, fenceCount, pFences))
 RESULT_HOOK(vkGetFenceStatus, begin_poll(), poll_fence(RETURNED, fence))
+RESULT_HOOK(vkGetSemaphoreCounterValue, begin_poll(), poll_semaphore(RETURNED, semaphore, pValue))
 RESULT_HOOK(vkWaitSemaphores, begin_wait(), wait_for_semaphores(RETURNED, pWaitInfo))
 RESULT_HOOK(vkQueueWaitIdle, begin_wait(), wait_for_queue(RETURNED, queue))
 RESULT_HOOK(vkDeviceWaitIdle, begin_wait(), wait_for_queue(RETURNED, NULL))
@@ -232,8 +262,8 @@ end_query_wait(const char *call)
 
 RESULT_HOOK(vkGetQueryPoolResults, begin_wait(), end_query_wait(call))
 
-/* The program is about to reset or destroy these. If a submission uses one as
- * its sign of completion, this is the last chance to look at it.
+/* The program is about to reset or destroy these fences. The layer learns from
+ * them that a submission has finished, so it reads them one last time.
  */
 static void
 release_fences(struct device *device, uint32_t count, const VkFence *fences)

@@ -24,14 +24,16 @@ join_frame(struct queue *queue, uint64_t time_ns)
    queue->is_in_frame = true;
    queue->first_work_ns = time_ns;
    queue->frame_row =
-      frame->is_measured && records_open_queue(queue)
+      records_open_queue(queue) && frame->is_measured
          ? row_queue_new(&queue->rows, SPOOL_FRAME, frame->number)
          : NULL;
    if (queue->frame_row)
       queue->frame_row->row.thread_id = thread_id();
 }
 
-/* Returns the end of the queue's part, which is not yet pending; or NULL. */
+/* Ends the queue's part of the frame. Returns a marker for pending_add(), or
+ * NULL without memory.
+ */
 static struct submission *
 leave_frame(struct queue *queue, uint64_t start_ns, uint64_t end_ns)
 {
@@ -99,8 +101,9 @@ frames_add_submission(struct submission *submission)
    submission->frame_row = queue->frame_row;
 }
 
-/* At a device's first present, the frame that it has followed becomes its own,
- * unless another has taken that number.
+/* Until its first present, a device adds its work to whichever frame is under
+ * way. That present claims the frame's number, or a new number if another
+ * device or process has claimed that one.
  */
 static void
 take_frame(struct device *device, uint64_t time_ns)
@@ -127,7 +130,8 @@ frames_before_end(struct queue *queue, uint64_t time_ns)
    frame_clock_start(time_ns);
    queues_lock();
 
-   /* As a rule the rows are written after a submit, while the GPU has work. */
+   /* Each submit writes the rows that are ready, but this frame has had none.
+    */
    if (!device->frame.is_open)
       pending_collect(device);
 
@@ -152,8 +156,8 @@ frames_after_end(struct submission *end, uintptr_t window, uint64_t time_ns)
    frame_note_swap(&end->frame, time_ns);
    pending_add(end);
 
-   /* A software renderer has finished the frame by now. Another device may
-    * never submit again.
+   /* This device's rows can wait for its next submit, but another device may
+    * never submit again. A software renderer has finished the frame by now.
     */
    for (struct device *each = NULL; (each = device_next(each));) {
       if (each != device && !each->presents)
@@ -170,7 +174,9 @@ frames_after_end(struct submission *end, uintptr_t window, uint64_t time_ns)
    }
 }
 
-/* A program that never presents has one frame, and that has times too. */
+/* A program that never presents has a single frame, which ends with the device.
+ * This records how the thread has spent its time in that frame.
+ */
 static void
 time_only_frame(struct device *device)
 {
@@ -213,6 +219,10 @@ frames_finish_device(struct device *device)
 void
 frames_finish_process(void)
 {
+   /* A signal handler may call exit() while its thread is inside the layer. */
+   if (queues_are_locked_here())
+      return;
+
    const uint64_t deadline_ns = now_ns() + LAST_ROWS_LIMIT_NS;
    queues_lock();
    for (struct device *device = NULL; (device = device_next(device));)

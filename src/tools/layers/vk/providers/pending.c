@@ -11,7 +11,9 @@
 
 #define POLL_US 200
 
-/* So that the command can tell how many a crash has cost. */
+/* The rows that a submission will give. If the program crashes first, the
+ * command reports that many as lost.
+ */
 static uint32_t
 count_rows(const struct submission *submission)
 {

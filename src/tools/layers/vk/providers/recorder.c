@@ -11,7 +11,7 @@
  */
 #define LARGE_TRANSFER_B (1 << 20)
 
-/* Such a timestamp is written once all earlier commands have finished. */
+/* At this stage, a timestamp is written after all earlier commands finish. */
 #define TIMESTAMP_STAGE VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT
 
 /* lavapipe writes a timestamp with the next batch of rasterizing, which it
@@ -102,8 +102,8 @@ write_timestamp(struct command_buffer *buffer)
    }
 }
 
-/* Makes sure that a timestamp comes before the next work. If that work is to
- * have a time of its own, no earlier work may follow that timestamp.
+/* Makes sure that a timestamp comes before the next command. With is_separate,
+ * that command is to be timed alone, so no other work may lie between the two.
  */
 static void
 start_interval(struct command_buffer *buffer, bool is_separate)
@@ -167,10 +167,10 @@ inherit(struct command_buffer *buffer, const VkCommandBufferBeginInfo *info)
       recorder->view_count = count_views(rendering->viewMask);
 }
 
-/* All executions of a command buffer share its queries. Those of a primary one
- * on one queue take turns, and the layer resets the queries between them. That
- * cannot be done for a simultaneous-use buffer that may run on two queues at
- * once, or twice within one render pass as a secondary one.
+/* All executions of a command buffer write the same queries, so the layer must
+ * save and reset those between two executions. It cannot do that for a
+ * simultaneous-use command buffer that may run on two queues at once, or for a
+ * secondary one that may run twice within a render pass.
  */
 static bool
 allows_queries(const struct command_buffer *buffer, bool is_simultaneous)
@@ -191,24 +191,26 @@ recorder_begin(struct command_buffer *buffer,
    const bool is_simultaneous =
       info->flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
 
-   /* Any command buffer may still be in use when a capture starts, so all get
-    * their queries until none can start any more.
-    */
    recording_unref(buffer->recording);
-   buffer->recording = NULL;
    buffer->recorder = (struct recorder){0};
-   if (session->frames_ended > session->options.last_frame)
-      return;
    if (!(buffer->recording = recording_new(device))) {
       device->session->lost_rows++;
       return;
    }
 
+   /* A command buffer that is recorded before the capture may run during it, so
+    * it gets queries too. One that is recorded after the capture gets none. It
+    * still needs a recording, because it may execute an older secondary command
+    * buffer whose queries must be reset, or suspend a render pass.
+    */
+   const bool is_too_late = device_is_past_capture(device);
+
    buffer->recording->is_read_by_host =
       is_read_by_host(device, buffer->family, is_simultaneous);
    buffer->recorder = (struct recorder){
-      .level = session->options.level,
-      .uses_queries = allows_queries(buffer, is_simultaneous),
+      .level = is_too_late ? SPOOL_FRAME : session->options.level,
+      .ignores_work = is_too_late,
+      .uses_queries = !is_too_late && allows_queries(buffer, is_simultaneous),
       .is_simultaneous = is_simultaneous,
       .assembly = UNKNOWN_ASSEMBLY,
    };
@@ -222,8 +224,8 @@ recorder_end(struct command_buffer *buffer)
    struct recorder *recorder = &buffer->recorder;
    close_command(buffer);
 
-   /* The end of such a query may have to be the last command
-    * (VUID-vkCmdEndQuery-queryPool-03227).
+   /* The end of the program's performance query may have to be the last command
+    * in its command buffer (VUID-vkCmdEndQuery-queryPool-03227).
     */
    if (recorder->has_open_work && !recorder->is_in_pass &&
        !recorder->has_performance_query)
@@ -283,12 +285,29 @@ begin_statistics(struct command_buffer *buffer, struct command *draw)
    draw->view_count = recorder->view_count;
 }
 
+/* Hands the reference to the recording. Takes and may return NULL. */
 static struct pipeline *
-pipeline_for(const struct recorder *recorder, enum command_kind kind)
+keep_pipeline(struct command_buffer *buffer, struct pipeline *pipeline)
 {
+   struct pipeline **kept =
+      pipeline ? array_push(&buffer->recording->pipelines) : NULL;
+   if (kept)
+      return *kept = pipeline;
+   pipeline_unref(pipeline);
+   return NULL;
+}
+
+static struct pipeline *
+pipeline_for(struct command_buffer *buffer, enum command_kind kind)
+{
+   struct recorder *recorder = &buffer->recorder;
    switch (kind) {
    case COMMAND_DRAW:
    case COMMAND_MESH:
+      if (recorder->has_new_shaders)
+         recorder->pipelines[BIND_GRAPHICS] = keep_pipeline(
+            buffer, shader_set_pipeline(buffer->device, &recorder->shaders));
+      recorder->has_new_shaders = false;
       return recorder->pipelines[BIND_GRAPHICS];
    case COMMAND_DISPATCH:
       return recorder->pipelines[BIND_COMPUTE];
@@ -330,14 +349,18 @@ recorder_before_command(struct command_buffer *buffer,
                         const struct command *command)
 {
    struct recorder *recorder = &buffer->recorder;
+   if (recorder->ignores_work)
+      return;
 
-   /* Generated commands draw inside a render pass, and compute outside. */
+   /* Device-generated commands are draws inside a render pass, and dispatches
+    * outside one.
+    */
    const struct command generated = {.call = command->call,
                                      .kind = COMMAND_OTHER};
    if (command->kind == COMMAND_MESH && !recorder->is_in_pass)
       command = &generated;
 
-   struct pipeline *pipeline = pipeline_for(recorder, command->kind);
+   struct pipeline *pipeline = pipeline_for(buffer, command->kind);
    recorder->isolates = needs_own_time(recorder, command, pipeline);
    recorder->last_used = pipeline;
    if (!recorder->isolates && merge(recorder->open, command))
@@ -368,7 +391,7 @@ recorder_after_command(struct command_buffer *buffer)
       write_timestamp(buffer);
 }
 
-/* The command buffer goes on with a render pass that was suspended. */
+/* The command buffer continues a render pass that was suspended. */
 static void
 resume(struct command_buffer *buffer)
 {
@@ -377,7 +400,9 @@ resume(struct command_buffer *buffer)
    if (!recording->is_active) {
       recording->is_active = recording->resumes = recorder->has_start = true;
 
-      /* It could follow itself, with no place for a reset in between. */
+      /* A simultaneous-use command buffer could run twice within this render
+       * pass, where the layer cannot reset its queries in between.
+       */
       recorder->uses_queries &= !recorder->is_simultaneous;
    }
    recorder->is_suspended = false;
@@ -541,29 +566,28 @@ recorder_note_query(struct command_buffer *buffer, VkQueryPool pool,
    }
 }
 
-/* A frame's row names no pipeline, and its query needs no topology. */
+/* With --per frame, the look-up of each bound pipeline is saved where possible.
+ * It is then needed only to recognize a software renderer's compile, or for the
+ * topology if no query counts the primitives.
+ */
 static bool
 needs_pipelines(const struct command_buffer *buffer)
 {
    const struct device *device = buffer->device;
+   if (buffer->recorder.ignores_work)
+      return false;
    return buffer->recorder.level != SPOOL_FRAME || device->is_software ||
           (device->wants_counts &&
            !(device->counts_geometry && buffer->recorder.uses_queries));
 }
 
 static struct pipeline *
-keep_pipeline(struct command_buffer *buffer, VkPipeline handle)
+find_bound(struct command_buffer *buffer, enum table table, uint64_t handle)
 {
-   struct pipeline *pipeline =
-      handle && needs_pipelines(buffer)
-         ? pipelines_find(buffer->device, HANDLE_ID(handle))
-         : NULL;
-   struct pipeline **kept =
-      pipeline ? array_push(&buffer->recording->pipelines) : NULL;
-   if (kept)
-      return *kept = pipeline;
-   pipeline_unref(pipeline);
-   return NULL;
+   return handle && needs_pipelines(buffer)
+             ? keep_pipeline(buffer,
+                             pipelines_find(buffer->device, table, handle))
+             : NULL;
 }
 
 void
@@ -571,7 +595,8 @@ recorder_bind(struct command_buffer *buffer, VkPipelineBindPoint point,
               VkPipeline handle)
 {
    struct recorder *recorder = &buffer->recorder;
-   struct pipeline *pipeline = keep_pipeline(buffer, handle);
+   struct pipeline *pipeline =
+      find_bound(buffer, TABLE_PIPELINES, HANDLE_ID(handle));
    if (point == VK_PIPELINE_BIND_POINT_COMPUTE)
       recorder->pipelines[BIND_COMPUTE] = pipeline;
    if (point == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR)
@@ -580,9 +605,10 @@ recorder_bind(struct command_buffer *buffer, VkPipelineBindPoint point,
       return;
 
    recorder->pipelines[BIND_GRAPHICS] = pipeline;
+   recorder->shaders = (struct shader_set){0};
+   recorder->has_new_shaders = false;
    if (!pipeline) {
-      if (handle)
-         recorder->assembly = UNKNOWN_ASSEMBLY;
+      recorder->assembly = UNKNOWN_ASSEMBLY;
       return;
    }
    if (!pipeline->has_dynamic_topology)
@@ -591,6 +617,20 @@ recorder_bind(struct command_buffer *buffer, VkPipelineBindPoint point,
       recorder->assembly.restarts = pipeline->assembly.restarts;
    if (pipeline->awaits_compile)
       close_command(buffer);
+}
+
+void
+recorder_bind_shader(struct command_buffer *buffer, VkShaderStageFlagBits stage,
+                     uint64_t handle)
+{
+   struct recorder *recorder = &buffer->recorder;
+   struct pipeline *shader = find_bound(buffer, TABLE_SHADER_OBJECTS, handle);
+   if (stage == VK_SHADER_STAGE_COMPUTE_BIT) {
+      recorder->pipelines[BIND_COMPUTE] = shader;
+   } else {
+      shader_set_bind(&recorder->shaders, stage, shader);
+      recorder->has_new_shaders = true;
+   }
 }
 
 void

@@ -52,9 +52,12 @@ void recorder_before_wait(struct command_buffer *buffer);
 void recorder_note_query(struct command_buffer *buffer, VkQueryPool pool,
                          bool begins);
 
-/* A null handle stands for shader objects, which replace the pipeline. */
 void recorder_bind(struct command_buffer *buffer, VkPipelineBindPoint point,
                    VkPipeline handle);
+
+/* For a shader object. A handle of 0 leaves the stage without a shader. */
+void recorder_bind_shader(struct command_buffer *buffer,
+                          VkShaderStageFlagBits stage, uint64_t handle);
 
 /* With NULL it ends the innermost label. */
 void recorder_label(struct command_buffer *buffer, const char *name);

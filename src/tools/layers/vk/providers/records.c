@@ -56,6 +56,10 @@ records_describe_pipeline(struct queue *queue, struct pipeline *pipeline)
    if (pipeline->is_in_spool)
       return;
    pipeline->is_in_spool = true;
+   if (pipeline->is_shader_set) {
+      records_add_build(pipeline);
+      records_write_builds(queue->device, queue);
+   }
 
    struct spool_code code = {.program_key = pipeline->key};
    ARRAY_FOR_EACH(stage, &pipeline->stages) {
@@ -86,7 +90,7 @@ records_add_build(struct pipeline *pipeline)
    }
 }
 
-/* Without a queue, the builds are only forgotten. */
+/* If `queue` is NULL, the builds are dropped. */
 void
 records_write_builds(struct device *device, struct queue *queue)
 {
@@ -149,7 +153,7 @@ records_name_culprit(struct row_queue *rows, const struct timed_call *call,
    const struct queue *queue =
       (struct queue *)((char *)rows - offsetof(struct queue, rows));
    struct pipeline *pipeline =
-      pipelines_find_number(queue->device, call->program);
+      pipelines_find(queue->device, TABLE_PIPELINE_NUMBERS, call->program);
    record->program = call->program;
    if (!pipeline)
       return "";

@@ -59,7 +59,7 @@ struct walk {
 
    struct sample *row; /* the one that is open */
    uint32_t row_count;
-   struct spool_command command; /* what that row has besides, without frames */
+   struct spool_command command; /* its extra fields, if there are no frames */
 };
 
 static void
@@ -308,7 +308,8 @@ note_device_work(struct walk *walk, const struct command *command, double ns)
                                  : SPOOL_IN_READBACK,
                               command, known_ns);
 
-   /* Nothing shows how much of this time was the compile, so all of it counts.
+   /* A software renderer has compiled the pipeline during this command. Nothing
+    * shows how long that took, so the command's whole time counts as compile.
     */
    if (command->pipeline && command->pipeline->awaits_compile && known_ns &&
        walk->row) {
@@ -448,7 +449,9 @@ add_command(struct walk *walk, const struct command *command,
 
 static void walk_execution(struct walk *walk, bool is_secondary);
 
-/* `results` has the start of each kind's, or only NULLs. */
+/* `results` points to the execution's results for each enum query_kind. All its
+ * pointers are NULL if the results are missing.
+ */
 static void
 walk_event(struct walk *walk, const struct recording *recording,
            const struct event *event, const uint64_t *const *results,
@@ -548,7 +551,7 @@ rows_write_submission(struct submission *submission, uint32_t failure)
       walk_execution(&walk, false);
    reach_timestamp(&walk, NULL);
 
-   /* A wait is stored in one row: the last that it waited for. */
+   /* The program's wait for this submission goes into the last of its rows. */
    walk.command.wait_start_ns = submission->wait.start_ns;
    walk.command.wait_ns = submission->wait.ns;
    walk.command.wait_thread_id = submission->wait.thread_id;

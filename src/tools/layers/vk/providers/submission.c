@@ -8,9 +8,11 @@
 #include "own_objects.h"
 #include "recorder.h"
 
-/* Consecutive command buffers of a batch, with the layer's own before and after
- * them. A new segment starts at a command buffer that the last one already has,
- * and around one that lacks its own timestamps.
+/* Consecutive command buffers of a batch. The layer may put one command buffer
+ * of its own before them, which resets their queries, and one after them, which
+ * copies the results. A command buffer that repeats starts a new segment, since
+ * it would overwrite its results. One without timestamps gets a segment to
+ * itself, so that the layer's two can time it with "outer" timestamps.
  */
 struct segment {
    uint64_t id; /* 0 while none is open */
@@ -77,11 +79,12 @@ read_on_host(struct execution *execution)
    for (struct query_range range = {0};
         recording_next_range(recording, &range);) {
       const size_t stride_B = query_words(range.kind) * sizeof(uint64_t);
-      has_all =
-         has_all && device->next.vkGetQueryPoolResults(
-                       device->handle, range.pool, range.first, range.count,
-                       range.count * stride_B, results + range.first_word,
-                       stride_B, VK_QUERY_RESULT_64_BIT) == VK_SUCCESS;
+      for (struct query_range part = {0};
+           has_all && recording_next_part(recording, &range, &part);)
+         has_all = device->next.vkGetQueryPoolResults(
+                      device->handle, part.pool, part.first, part.count,
+                      part.count * stride_B, results + part.first_word,
+                      stride_B, VK_QUERY_RESULT_64_BIT) == VK_SUCCESS;
       device->reset_queries(device->handle, range.pool, range.first,
                             range.count);
    }
@@ -92,8 +95,9 @@ read_on_host(struct execution *execution)
    recording->unread = NULL;
 }
 
-/* The program may submit such a command buffer only when its last execution has
- * finished. So the results of that one can be read now, without a wait.
+/* The host reads only command buffers that are not for simultaneous use. The
+ * program may submit one of those only after its previous execution has
+ * finished, so the results of that execution can be read now, without a wait.
  */
 static void
 prepare_on_host(struct recording *recording)
@@ -135,10 +139,11 @@ static struct recording *
 add_outer_timestamp(const struct builder *builder)
 {
    struct submission *submission = builder->submission;
-   struct recording *outer = builder->batch->allows_insertions
-                                ? recorder_new_outer(submission->queue->device,
-                                                     submission->queue->family)
-                                : NULL;
+   struct device *device = submission->queue->device;
+   struct recording *outer =
+      builder->batch->allows_insertions && !device_is_past_capture(device)
+         ? recorder_new_outer(device, submission->queue->family)
+         : NULL;
    const uint32_t count = submission->executions.count;
    add_execution(submission, outer);
    recording_unref(outer);
@@ -220,8 +225,8 @@ add_barrier(const struct device *device, VkCommandBuffer commands,
 }
 
 /* Without VK_QUERY_RESULT_WAIT_BIT, Vulkan lets a copy skip a query that is not
- * finished, and lavapipe does. The wait would never end for a query that was
- * not used, so a range holds none.
+ * finished, and lavapipe does. That wait would never end for an unused query,
+ * so recording_next_range() leaves those out.
  */
 static void
 copy_results(struct queue *queue, struct execution *execution,
@@ -234,11 +239,13 @@ copy_results(struct queue *queue, struct execution *execution,
       return;
    for (struct query_range range = {0};
         recording_next_range(execution->recording, &range);) {
-      next->vkCmdCopyQueryPoolResults(
-         commands, range.pool, range.first, range.count, buffer,
-         offset_B + range.first_word * sizeof(uint64_t),
-         query_words(range.kind) * sizeof(uint64_t),
-         VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+      for (struct query_range part = {0};
+           recording_next_part(execution->recording, &range, &part);)
+         next->vkCmdCopyQueryPoolResults(
+            commands, part.pool, part.first, part.count, buffer,
+            offset_B + part.first_word * sizeof(uint64_t),
+            query_words(part.kind) * sizeof(uint64_t),
+            VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
    }
 }
 
@@ -317,8 +324,9 @@ add_command_buffer(struct builder *builder, struct recording *recording,
    struct submission *submission = builder->submission;
    struct segment *segment = &builder->segment;
 
-   /* Only before a command buffer that has work and resumes no render pass is
-    * it certain that none is suspended, so that an insertion is allowed.
+   /* Nothing may be inserted while a render pass is suspended. The layer can be
+    * sure that none is only before a command buffer that has work and does not
+    * resume a render pass.
     */
    if (recording->is_active || has_queries(recording)) {
       if (!recording->resumes &&

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The providers of a queue's metrics. The results are already there when a row
- * begins, so these only add up what rows.c gives them.
+/* The providers of a queue's metrics. A row is made only after the GPU has
+ * finished its work, so these only add up the values that rows.c gives them.
  */
 
 #pragma once

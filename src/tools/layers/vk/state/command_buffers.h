@@ -8,6 +8,7 @@
 #pragma once
 
 #include "recording.h"
+#include "shader_objects.h"
 
 enum bind_point {
    BIND_GRAPHICS,
@@ -16,9 +17,11 @@ enum bind_point {
    BIND_POINT_COUNT,
 };
 
-/* vkBeginCommandBuffer() starts this afresh. */
+/* The state while a command buffer is recorded, from vkBeginCommandBuffer(). */
 struct recorder {
-   /* While this is set, a further draw needs nothing but to be counted here. */
+   /* The fast path for draws that share a row. If this is set, a draw's hook
+    * only increments it.
+    */
    uint32_t *draw_count;
 
    /* The last event, while more commands may be merged into it; or NULL. */
@@ -26,6 +29,7 @@ struct recorder {
    struct query open_query; /* a statistics query that it still has to end */
 
    enum spool_level level;
+   bool ignores_work; /* the capture is over */
    bool uses_queries;
    bool is_simultaneous;
    bool has_start;     /* a timestamp precedes, with no wait after it */
@@ -41,6 +45,8 @@ struct recorder {
 
    /* What the program has done. */
    struct pipeline *pipelines[BIND_POINT_COUNT];
+   struct shader_set shaders; /* the graphics shader objects */
+   bool has_new_shaders;      /* pipelines[BIND_GRAPHICS] is not yet theirs */
    const struct pipeline *last_used; /* by a command */
    struct assembly assembly;
    bool is_conditional;
@@ -72,8 +78,8 @@ bool command_buffer_add(struct device *device, VkCommandBuffer handle,
 void command_buffer_remove(struct device *device, VkCommandBuffer handle);
 
 /* A hook runs for each draw, so it first looks into this cache, which needs no
- * lock. Another thread may free the command buffer that an entry points to, so
- * the memory of a struct command_buffer is only ever used for another.
+ * lock. An entry may point to a command buffer that another thread is freeing,
+ * so a struct command_buffer is never given to free(), only reused.
  */
 #define CACHED_COMMAND_BUFFERS 1021
 extern struct command_buffer

@@ -13,10 +13,12 @@ static struct registration *_Atomic instances, *_Atomic devices;
 static char reserved;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local volatile bool is_locked_here;
 
 void
 queues_lock(void)
 {
+   is_locked_here = true;
    pthread_mutex_lock(&lock);
 }
 
@@ -24,6 +26,13 @@ void
 queues_unlock(void)
 {
    pthread_mutex_unlock(&lock);
+   is_locked_here = false;
+}
+
+bool
+queues_are_locked_here(void)
+{
+   return is_locked_here;
 }
 
 static void *

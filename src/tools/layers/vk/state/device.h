@@ -10,8 +10,8 @@
  *    and statistics queries to it, and lists what it holds in a "recording".
  * 2. At each submit, providers/submission.c sees to it that the results of this
  *    execution are saved, and that the queries are reset for the next one.
- * 3. Once a fence shows that the GPU has finished, providers/rows.c goes
- * through the recordings with those results, and writes a row for each command.
+ * 3. Once a fence shows that the GPU has finished, providers/rows.c pairs the
+ *    recordings with those results, and writes a row for each command.
  *
  * Each VkQueue is a context of the spool, so the profiler reads its rows as it
  * reads any other API's. The layer has no thread, and waits for the GPU only
@@ -45,7 +45,9 @@
 
 #include <vulkan/vk_layer.h>
 
-/* The start of an instance or a device, by which any thread finds it. */
+/* The first member of struct instance and of struct device. It links them into
+ * the lists that instance_of() and device_of() search.
+ */
 struct registration {
    struct registration *next;
    void *_Atomic key; /* dispatch_key(); NULL once the object is destroyed */
@@ -79,6 +81,8 @@ enum table {
    TABLE_QUERY_POOLS,
    TABLE_SHADER_MODULES,
    TABLE_PIPELINES,
+   TABLE_SHADER_OBJECTS,
+   TABLE_SHADER_SETS, /* by pipeline::key */
    TABLE_PIPELINE_NUMBERS,
    TABLE_COMMAND_POOLS,
    TABLE_COMMAND_BUFFERS,
@@ -96,6 +100,7 @@ struct family {
 struct device {
    struct registration registration;
    VkDevice handle;
+   const struct instance *instance;
    struct device_functions next;
    PFN_vkSetDeviceLoaderData set_loader_data;
    bool is_measured;
@@ -110,8 +115,8 @@ struct device {
    bool is_software;
    bool is_tiler;         /* a timestamp inside a render pass means nothing */
    bool wants_counts;     /* vertices, primitives or fragments is a metric */
-   bool counts_fragments; /* that one is, and there are statistics queries */
-   bool counts_geometry;  /* the same for either of the other two */
+   bool counts_fragments; /* statistics queries are used for fragments */
+   bool counts_geometry;  /* and for vertices and primitives */
    bool has_shader_statistics;
    PFN_vkResetQueryPool reset_queries; /* on the host; it may be NULL */
    PFN_vkGetCalibratedTimestampsEXT read_clocks; /* it may be NULL */
@@ -120,7 +125,9 @@ struct device {
    struct id_map tables[TABLE_COUNT];
    uint32_t target_count; /* images that have been drawn to */
 
-   /* The last pipelines that were destroyed, which may yet be a culprit. */
+   /* The pipelines that were destroyed last. The end of the frame may still
+    * have to name one of them as its culprit.
+    */
    struct pipeline *kept_pipelines[KEPT_PIPELINES];
    uint32_t destroyed_pipeline_count;
 
@@ -149,7 +156,8 @@ struct device {
    _Atomic uint64_t last_host_signal_ns;
 };
 
-/* Each returns a zeroed object, or NULL. It can be found once it is published.
+/* Each returns a zeroed object, or NULL. instance_of() and device_of() find it
+ * only after registration_publish().
  */
 struct instance *instance_new(void);
 struct device *device_new(void);
@@ -157,15 +165,30 @@ void registration_publish(struct registration *registration,
                           const void *handle);
 void registration_withdraw(struct registration *registration);
 
-/* By any of its dispatchable objects. Neither takes a lock. */
+/* These take any dispatchable handle that belongs to the instance or the
+ * device, such as a physical device or a queue. Neither takes a lock.
+ */
 struct instance *instance_of(const void *handle);
 struct device *device_of(const void *handle);
 
-/* Goes through the measured devices, from NULL to NULL. */
+/* Returns the next measured device: the first for NULL, and NULL after the
+ * last.
+ */
 struct device *device_next(const struct device *device);
 
+/* One lock for the queues of all devices. */
 void queues_lock(void);
 void queues_unlock(void);
+
+/* Whether the calling thread holds that lock, or is about to. */
+bool queues_are_locked_here(void);
+
+/* Whether all the work that will be measured has been submitted. */
+static inline bool
+device_is_past_capture(const struct device *device)
+{
+   return session_is_over(device->session) && !device->session->open_frames;
+}
 
 static inline const struct family *
 device_family(const struct device *device, uint32_t index)

@@ -68,14 +68,9 @@ add_stage(struct pipeline *pipeline, struct stage stage)
       *added = stage;
 }
 
-static void
-add_library(struct pipeline *pipeline, VkPipeline handle)
+void
+pipeline_link(struct pipeline *pipeline, const struct pipeline *library)
 {
-   struct pipeline *library =
-      pipelines_find(pipeline->device, HANDLE_ID(handle));
-   if (!library)
-      return;
-
    pipeline->key += library->key;
    ARRAY_FOR_EACH(stage, &library->stages)
       add_stage(pipeline, *stage);
@@ -83,7 +78,6 @@ add_library(struct pipeline *pipeline, VkPipeline handle)
       pipeline->assembly = library->assembly;
    pipeline->has_dynamic_topology |= library->has_dynamic_topology;
    pipeline->has_dynamic_restart |= library->has_dynamic_restart;
-   pipeline_unref(library);
 }
 
 struct pipeline *
@@ -114,8 +108,13 @@ pipeline_of_stages(struct device *device, uint32_t count,
          shader_local_size(&shader, stages[i].pSpecializationInfo,
                            pipeline->local_size);
    }
-   for (uint32_t i = 0; libraries && i < libraries->libraryCount; i++)
-      add_library(pipeline, libraries->pLibraries[i]);
+   for (uint32_t i = 0; libraries && i < libraries->libraryCount; i++) {
+      struct pipeline *library = pipelines_find(
+         device, TABLE_PIPELINES, HANDLE_ID(libraries->pLibraries[i]));
+      if (library)
+         pipeline_link(pipeline, library);
+      pipeline_unref(library);
+   }
    return pipeline;
 }
 
@@ -184,9 +183,9 @@ pipeline_unref(struct pipeline *pipeline)
    free(pipeline);
 }
 
-/* The table of numbers owns the reference. That of handles only borrows it. */
+/* TABLE_PIPELINE_NUMBERS owns a reference, which the other table borrows. */
 void
-pipelines_add(struct pipeline *pipeline, VkPipeline handle)
+pipelines_add(struct pipeline *pipeline, enum table table, uint64_t id)
 {
    struct device *device = pipeline->device;
    pthread_rwlock_wrlock(&device->objects_lock);
@@ -196,8 +195,8 @@ pipelines_add(struct pipeline *pipeline, VkPipeline handle)
    if (by_number) {
       *by_number = pipeline;
       pipeline->references++;
-      struct pipeline **by_handle = id_map_get(
-         &device->tables[TABLE_PIPELINES], HANDLE_ID(handle), sizeof(void *));
+      struct pipeline **by_handle =
+         id_map_get(&device->tables[table], id, sizeof(void *));
       if (by_handle)
          *by_handle = pipeline;
    }
@@ -205,11 +204,10 @@ pipelines_add(struct pipeline *pipeline, VkPipeline handle)
 }
 
 void
-pipelines_remove(struct device *device, VkPipeline handle)
+pipelines_remove(struct device *device, enum table table, uint64_t id)
 {
    pthread_rwlock_wrlock(&device->objects_lock);
-   struct pipeline **entry =
-      id_map_find(&device->tables[TABLE_PIPELINES], HANDLE_ID(handle));
+   struct pipeline **entry = id_map_find(&device->tables[table], id);
    if (entry) {
       struct pipeline **kept =
          &device->kept_pipelines[device->destroyed_pipeline_count++ %
@@ -219,7 +217,7 @@ pipelines_remove(struct device *device, VkPipeline handle)
                        (*kept)->number);
       pipeline_unref(*kept);
       *kept = *entry;
-      id_map_remove(&device->tables[TABLE_PIPELINES], HANDLE_ID(handle));
+      id_map_remove(&device->tables[table], id);
    }
    pthread_rwlock_unlock(&device->objects_lock);
 }
@@ -232,8 +230,8 @@ pipelines_clear(struct device *device)
       pipeline_unref(*entry);
 }
 
-static struct pipeline *
-find(struct device *device, enum table table, uint64_t id)
+struct pipeline *
+pipelines_find(struct device *device, enum table table, uint64_t id)
 {
    pthread_rwlock_rdlock(&device->objects_lock);
    struct pipeline **entry = id_map_find(&device->tables[table], id);
@@ -242,18 +240,6 @@ find(struct device *device, enum table table, uint64_t id)
       pipeline->references++;
    pthread_rwlock_unlock(&device->objects_lock);
    return pipeline;
-}
-
-struct pipeline *
-pipelines_find(struct device *device, uint64_t handle)
-{
-   return find(device, TABLE_PIPELINES, handle);
-}
-
-struct pipeline *
-pipelines_find_number(struct device *device, uint32_t number)
-{
-   return find(device, TABLE_PIPELINE_NUMBERS, number);
 }
 
 const char *

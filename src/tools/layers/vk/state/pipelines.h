@@ -15,8 +15,8 @@ struct assembly {
    bool restarts;
 };
 
-/* Where the topology is not known, the layer assumes patches, whose number the
- * arguments of a draw do not give either.
+/* A list of patches stands for an unknown topology, because in both cases the
+ * arguments of a draw do not give the number of primitives.
  */
 #define UNKNOWN_ASSEMBLY                                                       \
    ((struct assembly){VK_PRIMITIVE_TOPOLOGY_PATCH_LIST, true})
@@ -32,6 +32,7 @@ struct pipeline {
    })
    stages;
    uint32_t local_size[3];
+   bool is_shader_set; /* the layer has linked it from shader objects */
 
    struct assembly assembly;
    bool has_dynamic_topology;
@@ -63,16 +64,21 @@ pipeline_of_stages(struct device *device, uint32_t count,
                    const VkPipelineShaderStageCreateInfo *stages,
                    const VkPipelineLibraryCreateInfoKHR *libraries);
 
-/* The device's table takes a reference of its own. */
-void pipelines_add(struct pipeline *pipeline, VkPipeline handle);
-void pipelines_remove(struct device *device, VkPipeline handle);
+/* Adds a library's stages and key to a pipeline. */
+void pipeline_link(struct pipeline *pipeline, const struct pipeline *library);
+
+/* `table` is TABLE_PIPELINES, or one of those for shader objects. It takes a
+ * reference of its own.
+ */
+void pipelines_add(struct pipeline *pipeline, enum table table, uint64_t id);
+void pipelines_remove(struct device *device, enum table table, uint64_t id);
 void pipelines_clear(struct device *device);
 
-/* Each returns a new reference, or NULL. The second also finds a pipeline that
- * was destroyed a short while ago.
+/* Returns a new reference, or NULL. TABLE_PIPELINE_NUMBERS also has the
+ * pipelines that were destroyed a short while ago.
  */
-struct pipeline *pipelines_find(struct device *device, uint64_t handle);
-struct pipeline *pipelines_find_number(struct device *device, uint32_t number);
+struct pipeline *pipelines_find(struct device *device, enum table table,
+                                uint64_t id);
 
 /* Takes NULL too. */
 void pipeline_unref(struct pipeline *pipeline);

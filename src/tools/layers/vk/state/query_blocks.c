@@ -59,6 +59,7 @@ query_block_take(struct device *device, enum query_kind kind)
    if (block) {
       device->spare_blocks[kind] = block->next;
       block->used = 0;
+      block->extra_views = 0;
    }
    pthread_mutex_unlock(&device->spares_lock);
    return block;

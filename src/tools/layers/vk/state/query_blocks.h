@@ -17,8 +17,13 @@ struct query_block {
    uint32_t first;
    uint32_t used;
 
-   /* The host resets queries when it has read them. This is set if a block was
-    * last used in another way.
+   /* A timestamp in a multiview pass takes a query for each view, and only the
+    * first has the time. This has a bit for each of the others.
+    */
+   uint64_t extra_views;
+
+   /* The host resets queries as soon as it has read them. This is set if the
+    * block was used but not read on the host, and so has not been reset.
     */
    bool needs_reset;
 };

@@ -18,7 +18,7 @@ struct execution {
    struct result_buffer *buffer; /* that holds them; NULL for malloc() */
 };
 
-/* What will signal a fence or a semaphore. */
+/* The work whose completion will signal a fence or a semaphore. */
 struct signal {
    struct queue *queue;   /* NULL if the presentation engine gives the signal */
    uint64_t serial;       /* of the queue's latest submission with work */
@@ -52,8 +52,9 @@ struct submission {
    bool has_queries;
    bool has_labels;
 
-   /* It signals when the GPU has finished. It is null if the program has taken
-    * its own fence back early, and a later submission's fence then serves.
+   /* The program's fence, or else the layer's own. It is null once the program
+    * has reset or destroyed its fence. If the work had not finished by then, a
+    * later submission's fence shows when it has.
     */
    VkFence fence;
    bool owns_fence;

@@ -146,6 +146,8 @@ recording_take_queries(struct recording *recording, enum query_kind kind,
    const struct query query = {
       (recording->blocks[kind].count - 1) * BLOCK_QUERIES + block->used,
       block->pool, block->first + block->used};
+   if (kind == QUERY_TIMESTAMP)
+      block->extra_views |= ((UINT64_C(1) << count) - 2) << block->used;
    block->used += count;
    return query;
 }
@@ -186,4 +188,34 @@ recording_next_range(const struct recording *recording,
           blocks[range->next_block]->first == range->first + range->count)
       range->count += blocks[range->next_block++]->used;
    return true;
+}
+
+static bool
+is_extra_view(const struct recording *recording,
+              const struct query_range *range, uint32_t index)
+{
+   if (range->kind != QUERY_TIMESTAMP)
+      return false;
+   const uint32_t number = range->first_word + index;
+   const struct query_block *block =
+      recording->blocks[QUERY_TIMESTAMP].items[number / BLOCK_QUERIES];
+   return block->extra_views >> number % BLOCK_QUERIES & 1;
+}
+
+bool
+recording_next_part(const struct recording *recording,
+                    const struct query_range *range, struct query_range *part)
+{
+   uint32_t start = part->count ? part->first + part->count - range->first : 0;
+   while (start < range->count && is_extra_view(recording, range, start))
+      start++;
+   uint32_t end = start;
+   while (end < range->count && !is_extra_view(recording, range, end))
+      end++;
+
+   *part = *range;
+   part->first += start;
+   part->count = end - start;
+   part->first_word += start * query_words(range->kind);
+   return part->count;
 }

@@ -5,8 +5,8 @@
  * layer has put into it.
  *
  * A timestamp may follow any event. The GPU time between two timestamps belongs
- * to the commands between them, so the rows follow from where the timestamps
- * are, whatever the reason for their places was:
+ * to the commands between them. So the code that writes rows needs to know only
+ * where the timestamps (T) are, and not which of Vulkan's rules put them there:
  *
  *    T begin draw T draw T end T      each draw has its own time
  *    T begin draw draw end T          only the render pass has one
@@ -161,3 +161,11 @@ struct query_range {
 /* Steps through them, from a zeroed range. False after the last. */
 bool recording_next_range(const struct recording *recording,
                           struct query_range *range);
+
+/* Steps through the parts of a range that have results, from a zeroed part. It
+ * leaves out query_block::extra_views, because lavapipe 22.3 never makes those
+ * available, and the validation layer 1.3.239 takes them for unused.
+ */
+bool recording_next_part(const struct recording *recording,
+                         const struct query_range *range,
+                         struct query_range *part);

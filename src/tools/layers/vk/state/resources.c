@@ -186,7 +186,8 @@ resources_target(struct device *device, VkRenderPass pass,
       target.number = image->image.target_number;
    }
 
-   /* Each image of a swapchain has names of its own, but they are one target.
+   /* A swapchain's images count as one target, so the names of their separate
+    * framebuffers and views are not used.
     */
    const struct resource *const named[] = {
       find(device, TABLE_RENDER_PASSES, HANDLE_ID(pass)), holder, first_view,

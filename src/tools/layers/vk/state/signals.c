@@ -2,7 +2,8 @@
 
 #include "signals.h"
 
-/* A wait for an older value finds the oldest of these, which is then also old.
+/* The layer keeps only the latest values of each timeline semaphore. A wait for
+ * an earlier value is taken as a wait for the oldest value that was kept.
  */
 #define KEPT_VALUES 16
 

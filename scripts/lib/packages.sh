@@ -50,12 +50,18 @@ install_debian_packages() {
 
     say "Installing Debian's packages: ${missing[*]}"
     as_root apt-get update
-    # Debian 13 has no RenderDoc package, so install Debian 12's, which works
-    # there.
-    if [ "$(debian_release)" = trixie ] && [[ " ${missing[*]} " = *" librenderdoc "* ]]; then
-        download_from deb bookworm download librenderdoc
-        package=$(echo "$cache"/incoming/*.deb)
-        missing=("${missing[@]/#librenderdoc/"$package"}")
+    # Debian 13 has no packages of RenderDoc and gfxreconstruct, so install Debian
+    # 12's, which work there.
+    local older=() current=()
+    for package in "${missing[@]}"; do
+        case $(debian_release)-$package in
+        trixie-librenderdoc | trixie-gfxreconstruct) older+=("$package") ;;
+        *) current+=("$package") ;;
+        esac
+    done
+    if [ ${#older[@]} -gt 0 ]; then
+        download_from deb bookworm download "${older[@]}"
+        missing=("${current[@]}" "$cache"/incoming/*.deb)
     fi
     apt_install "${missing[@]}"
 }

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from support import i386, places, profiling
+from support import i386, places, profiling, vulkan
 
 
 def run(*words, **options):
@@ -43,6 +43,10 @@ def check_installation(tmp_path):
                      "--pframes=GL_AMD_performance_monitor: N vertices submitted", trace,
                      cwd=folder, env=environment)
         assert frames.count("frame\t63") == 2
+
+        run(command, "run", "-o", "vulkan.csv", vulkan.SUBJECT, "timeline", cwd=folder,
+            env={**environment, **vulkan.on_lavapipe()})
+        assert len(profiling.read_csv(folder / "vulkan.csv")) == 5
 
         if platform.machine() == "x86_64":
             program = i386.build(folder / "narrow", places.ROOT / "tests/opencl/mock_loader.c",

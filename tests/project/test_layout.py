@@ -16,7 +16,8 @@ TOOLS = places.ROOT / "src/tools"
 SOURCES = sorted(path for path in TOOLS.rglob("*")
                  if path.suffix in {".c", ".h", ".js", ".ts", ".css", ".html"})
 
-API_NAME = re.compile(r"(?i:opencl)|\b(GL|GLES|GLSL|GLX)\b|\b(gl|cl)[A-Z_]|\b(GL|CL)_|_(gl|cl)\b")
+API_NAME = re.compile(r"(?i:opencl|vulkan)|\b(GL|GLES|GLSL|GLX)\b|\b(gl|cl|vk)[A-Z_]"
+                      r"|\b(GL|CL|VK)_|_(gl|cl|vk)\b")
 
 # Beside the descriptors, these have GL's drivers and files as their very subject: the counters that
 # a driver lists through GL's extensions, and the calls in an apitrace file.

@@ -547,6 +547,20 @@ threaded(void)
    run_in_thread(busy_thread, 4 << 20);
 }
 
+static void *
+small_job(void *result)
+{
+   busy(1);
+   return result;
+}
+
+static void
+short_threads(void)
+{
+   for (int i = 0; i < 400; i++)
+      run_in_thread(small_job, 1 << 16);
+}
+
 static void
 nothing(void)
 {
@@ -578,6 +592,7 @@ main(int argc, char **argv)
       SCENE(own_signals),
       SCENE(sandbox),
       SCENE(sandbox_by_syscall),
+      SCENE(short_threads),
       SCENE(small_signal_stack),
       SCENE(small_stacks),
       SCENE(threaded),

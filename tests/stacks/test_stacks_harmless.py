@@ -38,6 +38,11 @@ def test_timers_are_left_out_where_they_could_harm(tmp_path, method, scene, reas
         assert run.running_ms("busy") > 50 and run.notes == ""
 
 
+def test_threads_that_end_within_a_millisecond_are_sampled(tmp_path):
+    run = take(tmp_path, "timers", HAZARDS, "short_threads")
+    assert any(sample.calls("small_job", "busy") for sample in run.samples)
+
+
 def test_a_launchers_filter_is_not_tried_out(tmp_path):
     run = take(tmp_path, "timers", WITH_METHOD, "strict", HAZARDS, "threaded")
     assert "started under a seccomp filter" in run.notes

@@ -106,7 +106,12 @@ arm(struct timed_thread *thread)
       note_obstacle(STACK_NO_TIMER);
       return;
    }
-   set_timer(thread, (long)timer_interval_ns);
+
+   /* A new thread's timer expires at the kernel's very next tick. Otherwise a
+    * program that starts a thread for each small job would never show its jobs.
+    */
+   const bool is_main = thread->target.thread_id == CALL_KERNEL(SYS_getpid);
+   set_timer(thread, is_main ? (long)timer_interval_ns : 1);
 }
 
 static void *

@@ -577,26 +577,16 @@ main(int argc, char **argv)
       const char *name;
       void (*run)(void);
    } scenes[] = {
-      SCENE(changed_ids),
-      SCENE(children),
-      SCENE(default_actions),
-      SCENE(forgotten_signal_stack),
-      SCENE(interruptions),
-      SCENE(invisible),
-      SCENE(large_signal_stack),
-      SCENE(many_threads),
-      SCENE(masked_waits),
-      SCENE(nothing),
-      SCENE(own_profiler),
-      SCENE(own_profiler_and_thread),
-      SCENE(own_signals),
-      SCENE(sandbox),
-      SCENE(sandbox_by_syscall),
-      SCENE(short_threads),
-      SCENE(small_signal_stack),
-      SCENE(small_stacks),
-      SCENE(threaded),
-      SCENE(waits),
+      SCENE(changed_ids),        SCENE(children),
+      SCENE(default_actions),    SCENE(forgotten_signal_stack),
+      SCENE(interruptions),      SCENE(invisible),
+      SCENE(large_signal_stack), SCENE(many_threads),
+      SCENE(masked_waits),       SCENE(nothing),
+      SCENE(own_profiler),       SCENE(own_profiler_and_thread),
+      SCENE(own_signals),        SCENE(sandbox),
+      SCENE(sandbox_by_syscall), SCENE(short_threads),
+      SCENE(small_signal_stack), SCENE(small_stacks),
+      SCENE(threaded),           SCENE(waits),
    };
    for (size_t i = 0; argc > 1 && i < sizeof(scenes) / sizeof(*scenes); i++) {
       if (strcmp(argv[1], scenes[i].name) == 0) {

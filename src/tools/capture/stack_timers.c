@@ -110,7 +110,8 @@ arm(struct timed_thread *thread)
    /* A new thread's timer expires at the kernel's very next tick. Otherwise a
     * program that starts a thread for each small job would never show its jobs.
     */
-   const bool is_main = thread->target.thread_id == CALL_KERNEL(SYS_getpid);
+   const bool is_main =
+      thread->target.thread_id == (uint32_t)CALL_KERNEL(SYS_getpid);
    set_timer(thread, is_main ? (long)timer_interval_ns : 1);
 }
 

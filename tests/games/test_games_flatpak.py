@@ -18,6 +18,12 @@ def test_an_application_is_profiled(profiler, installation, wrapper):
     assert result.data["command"] == [*wrapper, *RUN, APP, "frames", "2", "2", "30"]
 
 
+@pytest.mark.parametrize("option", ["--", "--sandbox"])
+def test_the_users_options_do_not_undo_ours(profiler, installation, option):
+    result = profiler.result("run", "--", *RUN, option, APP, "frames", 1, 1, 3, **installation)
+    assert result.column("vertices") == [3]
+
+
 @i386.only_on_x86_64
 def test_a_32_bit_application(profiler, installation):
     sources = places.ROOT / "tests/profiler"

@@ -226,8 +226,17 @@ char **
 flatpak_add_options(char **command, const char *copy, const char *spool)
 {
    const struct invocation invocation = find_invocation(command);
+
+   /* Our options go last, so that they override the user's. But Flatpak reads
+    * no options after "--".
+    */
+   char **rest = invocation.application;
+   g_assert(rest);
+   if (g_str_equal(rest[-1], "--"))
+      rest--;
+
    GPtrArray *words = g_ptr_array_new();
-   for (char **word = command; word < invocation.application; word++)
+   for (char **word = command; word < rest; word++)
       g_ptr_array_add(words, g_strdup(*word));
 
    g_ptr_array_add(words, sharing_option(copy, ":ro"));
@@ -243,7 +252,7 @@ flatpak_add_options(char **command, const char *copy, const char *spool)
                       g_strdup_printf("--env=%s=%s", setting->variable, value));
    }
 
-   for (char **word = invocation.application; *word; word++)
+   for (char **word = rest; *word; word++)
       g_ptr_array_add(words, g_strdup(*word));
    g_ptr_array_add(words, NULL);
    return (char **)g_ptr_array_free(words, false);

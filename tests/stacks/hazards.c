@@ -216,7 +216,7 @@ static void *
 wait_on_pipe(void *end)
 {
    const int epoll = epoll_create1(0);
-   struct epoll_event event = {EPOLLIN};
+   struct epoll_event event = {.events = EPOLLIN};
    epoll_ctl(epoll, EPOLL_CTL_ADD, *(int *)end, &event);
    CHECK(epoll_wait(epoll, &event, 1, -1) == 1);
    return NULL;

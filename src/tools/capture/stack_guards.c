@@ -254,6 +254,7 @@ wrap_syscall(SYSCALL_PARAMETERS)
    if (!target || number == SYS_rt_sigaction || number == SYS_seccomp ||
        number == SYS_prctl)
       target = (syscall_function *)(void (*)(void))call_guarded;
+   /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage) */
    return target(SYSCALL_ARGUMENTS);
 }
 

@@ -114,5 +114,5 @@ def test_a_skipped_frame_and_a_shader_without_a_size_say_why(profiler, page):
     page.go("view=frame&id=2")
     assert not page.texts("#skipped") and len(page.table("rows")) == 5
     page.go("view=program&id=0")
-    assert "the driver sent none" in page.text("#shaders")
+    assert "reported no statistics" in page.text("#shaders")
     assert "--no-sources" in page.text("#sources") and "--every" in page.text("#cautions")

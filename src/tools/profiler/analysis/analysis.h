@@ -27,7 +27,7 @@ struct analysis {
    struct totals *totals;
    GPtrArray *flags; /* struct flag, counted over all rows */
 
-   /* The results for GL contexts and for Vulkan programs with frames. */
+   /* The results for the work of contexts, which is divided into frames. */
    int64_t row_count;
    int64_t draw_count; /* also those that got no row */
 
@@ -58,7 +58,7 @@ struct analysis {
 
    GPtrArray *functions; /* struct function_total, costliest first */
 
-   /* The results for command queues, such as OpenCL's. */
+   /* The results for command queues, which run kernels and transfers. */
    struct queue_time queue_time;
    struct queue_totals queues;
    int64_t host_thread; /* the id of the thread that made the latest command */

@@ -76,10 +76,10 @@ largest_of(GHashTable *tallies)
 }
 
 #define FOR_EACH_CLUE(clue, clues)                                             \
-   for (const struct clue *clue = (const void *)(clues)->data;                 \
+   for (const struct clue *(clue) = (const void *)(clues)->data;               \
         (clues)->len &&                                                        \
-        clue < &g_array_index(clues, struct clue, (clues)->len);               \
-        clue++)
+        (clue) < &g_array_index(clues, struct clue, (clues)->len);             \
+        (clue)++)
 
 typedef int64_t clue_key(const struct code_map *map, const struct clue *clue);
 

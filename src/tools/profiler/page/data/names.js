@@ -72,7 +72,7 @@ const inContext = (context) => (profile.contexts.length > 1 ? ` (context ${conte
 /** @param {number} id */
 function programName(id) {
   const whole = profile.programs[id];
-  // The total "(further programs)" has no GL name, and is called the same in any range.
+  // The total "(further programs)" has no number, and is called the same in any range.
   const read = whole.program !== null && costliestRow("program", id);
   const [label, program, context] = read
     ? [read("label"), read("program"), read("context")] : [whole.label, whole.program, whole.context];
@@ -103,8 +103,8 @@ const idsOfNumber = new Map();
 profile.programs.forEach(({ program }, id) => idsOfNumber.set(program, [...(idsOfNumber.get(program) ?? []), id]));
 
 /**
- * Finds the shader program that a culprit or the compiler names. Older profiles give only its GL name, and
- * contexts may share a program, or use the same GL name for different programs.
+ * Finds the shader program that a culprit or the compiler names. Older profiles give only its number, and
+ * contexts may share a program, or use the same number for different programs.
  * @param {{context: number, program: number, label: string | null, key?: string | null}} wanted
  * @returns {number | null} The id, or null unless exactly one program matches.
  */

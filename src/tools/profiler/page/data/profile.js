@@ -22,7 +22,7 @@ export const costs = new ColumnTable("costs");
 /** Each frame's sums for the verdicts on frames and on queues, which may be in separate rows. */
 export const sums = new ColumnTable("sums");
 
-/** The commands of the queues, such as OpenCL's kernels and transfers. */
+/** The commands of the queues, such as kernels and transfers. */
 export const commands = new ColumnTable("commands");
 
 /** When each device ran nothing, and what went on meanwhile. */

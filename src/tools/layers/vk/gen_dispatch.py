@@ -79,7 +79,8 @@ def declared_names(registry: Element) -> set[str]:
     """What vulkan_core.h declares. The rest needs the headers of a window system, or is a draft."""
     groups = [*filter(is_for_vulkan, registry.findall("feature")),
               *(extension for extension in registry.findall("extensions/extension")
-                if is_for_vulkan(extension, "supported") and not extension.get("platform"))]
+                if is_for_vulkan(extension, "supported") and not extension.get("platform")
+                and extension.get("provisional") != "true")]
     return {item.get("name", "") for group in groups
             for required in filter(is_for_vulkan, group.findall("require")) for item in required}
 
@@ -142,7 +143,8 @@ def format_sizes(registry: Element, declared: set[str]) -> Iterator[str]:
             sizes = ["2" if depth.get("bits") == "16" else "4"]
         extent = "1,1,1" if len(sizes) > 1 else each.get("blockExtent", "1,1,1")
         if name in known:
-            yield f"case {name}: return (struct texel_block){{{{{extent}}}, {{{','.join(sizes)}}}}};"
+            block = f"{{{extent}}}, {{{','.join(sizes)}}}"
+            yield f"case {name}: return (struct texel_block){{{block}}};"
 
 
 def main() -> None:

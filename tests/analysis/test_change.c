@@ -131,20 +131,37 @@ find_rates(const struct machine *machine, double ratio, unsigned figure_count)
    return rates;
 }
 
-/* Equation 41 of the paper gives the martingale from Student's statistic. At
- * the interval's end it must be exactly 1 / error_rate.
+/* The paper's martingale from its definition, by numerical integration: the
+ * likelihood of values with this mean and a standard deviation of 1, if the
+ * true mean is normally distributed, divided by their likelihood if it is 0.
+ * The unknown deviation sigma has the prior 1 / sigma in both.
  */
+static double
+likelihood_ratio(double count, double mean, double precision)
+{
+   const double step = 0.025;
+   double with_effect = 0, without = 0;
+   for (int i = -160; i < 320; i++) {
+      const double sigma = exp(i * step), scaled = mean / sigma;
+      const double common = -count * (i * step + 0.5 / (sigma * sigma));
+      without += exp(common - count * scaled * scaled / 2);
+      for (int j = -200; j < 600; j++) {
+         const double effect = j * step;
+         with_effect += exp(common - count * pow(scaled - effect, 2) / 2 -
+                            precision * effect * effect / 2);
+      }
+   }
+   return with_effect * step * sqrt(precision / (2 * G_PI)) / without;
+}
+
 static void
-the_radius_solves_the_papers_equation(void **state)
+the_interval_ends_where_the_martingale_reaches_one_over_the_error_rate(
+   void **state)
 {
    const double c2 = 0.1;
-   for (unsigned count = 3; count < 2000; count *= 2) {
-      const double n = count;
-      const double t2 = pow(confidence_radius(count, 0.05, c2), 2) * (n - 1);
-      const double martingale =
-         sqrt(c2 / (n + c2)) *
-         pow(1 + n / ((n + c2) * (n - 1) / t2 + c2), n / 2);
-      assert_true(fabs(martingale - 20) < 1e-6);
+   for (unsigned count = 3; count < 200; count *= 2) {
+      const double radius = confidence_radius(count, 0.05, c2);
+      assert_true(fabs(likelihood_ratio(count, radius, c2) - 20) < 0.01);
    }
    assert_true(isinf(confidence_radius(1, 0.05, c2)));
    assert_true(isinf(confidence_radius(2, 0.05, c2)));
@@ -244,7 +261,8 @@ int
 main(void)
 {
    const struct CMUnitTest tests[] = {
-      cmocka_unit_test(the_radius_solves_the_papers_equation),
+      cmocka_unit_test(
+         the_interval_ends_where_the_martingale_reaches_one_over_the_error_rate),
       cmocka_unit_test(the_interval_holds_at_every_look),
       cmocka_unit_test(a_change_at_the_limit_is_seldom_misjudged),
       cmocka_unit_test(identical_runs_do_not_fail_and_slowdowns_do_not_pass),

@@ -10,8 +10,8 @@
  *
  * This one inverts the scale-invariant Gaussian mixture martingale of Wang and
  * Ramdas, "Anytime-valid t-tests and confidence sequences for Gaussian means
- * with unknown variance", Sequential Analysis 44(1), 2025 (arXiv:2310.03722,
- * Theorem 4.9). The proof assumes normal values. Differences between paired
+ * with unknown variance", Sequential Analysis 44(1), 2025 (arXiv:2310.03722).
+ * The proof assumes normal values. Differences between paired
  * runs are symmetric with heavy tails, and for those a t-statistic errs on the
  * safe side, because an outlier widens the interval more than it moves the
  * mean. tests/analysis/test_change.c measures the error rates on such series.
@@ -19,8 +19,9 @@
 
 #pragma once
 
-/* The interval is the values' mean, plus or minus this many of their standard
- * deviations (with `count` as the divisor). It is infinite for too few values.
+/* Returns how wide the interval is: the values' mean, plus or minus this many
+ * of their standard deviations (with `count` as the divisor). It is infinite
+ * for too few values.
  *
  * `precision` is the paper's c squared. Any value that is fixed beforehand
  * gives a valid sequence. A smaller one decides sooner on effects that are

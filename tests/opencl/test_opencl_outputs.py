@@ -4,6 +4,7 @@
 import collections
 import json
 import random
+import shutil
 
 import pytest
 
@@ -194,6 +195,14 @@ def test_overlapping_slices_never_share_a_track(analyse):
     assert phases.count("b") == phases.count("e") == 8
 
 
+def diff_of_four_runs(profiler, status):
+    """Copies of before.json and after.json stand for runs that have no noise."""
+    before, after = ([shutil.copy(profiler.folder / f"{side}.json",
+                                  profiler.folder / f"{side}-{run}.json") for run in range(4)]
+                     for side in ("before", "after"))
+    return profiler.call("diff", "--fail-above", 20, *before, "--after", *after, status=status)
+
+
 @pytest.mark.parametrize("after, status", [
     ({"big": 100, "small": 10}, 0),
     ({"big": 50, "small": 10}, 0),
@@ -207,17 +216,35 @@ def test_diff_gates_on_each_kernels_total(profiler, analyse, after, status):
         analyse([each for kernel, total in totals.items()
                  for each in series(10 * MS, total * MS // 50, label=kernel)],
                 output=f"{name}.json")
-    process = profiler.call("diff", *["before.json"] * 4, "--after", *["after.json"] * 4,
-                            "--fail-above", 20, status=status)
+    process = diff_of_four_runs(profiler, status)
 
     assert all(f"kernel:{name}" in process.stdout + process.stderr for name in {"big", *after})
+
+
+def test_diff_judges_two_kernels_of_one_name_apart(profiler, profile):
+    data = profile("waiting", 1).data
+    [first] = programs = data["opencl"]["programs"]
+    programs.append({**first, "key": "b2", "source": "kernel void k() {}"})
+    for name, small in (("before", MS), ("after", 2 * MS)):
+        data["rows"] = [{**each, "program": program} for program, time in enumerate([8 * MS, small])
+                        for each in series(10 * MS, time)]
+        (profiler.folder / f"{name}.json").write_text(json.dumps(data))
+
+    assert diff_of_four_runs(profiler, 1).stdout.startswith("FAIL: kernel:k#2 got worse")
+
+
+def test_diff_fails_a_slower_host(profiler, analyse):
+    for name, period in (("before", 10 * MS), ("after", 30 * MS)):
+        analyse(series(period, MS), output=f"{name}.json")
+    process = profiler.call("diff", "before.json", "after.json", "--fail-above", 10, status=1)
+
+    assert process.stdout.startswith("FAIL: elapsed_time got worse")
 
 
 def test_diff_does_not_pass_a_program_that_stopped_launching(profiler, analyse):
     for name, count in (("before", 50), ("after", 4)):
         analyse(series(10 * MS, MS)[:count], output=f"{name}.json")
-    process = profiler.call("diff", *["before.json"] * 4, "--after", *["after.json"] * 4,
-                            "--fail-above", 20, status=2)
+    process = diff_of_four_runs(profiler, 2)
 
     assert "50 commands before the change, and only 4 after it" in process.stderr
     assert "Kernels whose time changed most" in process.stdout

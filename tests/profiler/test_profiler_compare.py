@@ -14,9 +14,12 @@ import pytest
 from support.profiling import RECIPE, TIMEOUT_S, record_trace
 
 
-def compare(profiler, *words, status=0, device="hsw"):
-    """The simulated device starts much sooner than llvmpipe."""
-    process = profiler.call("compare", "--json", *words, status=status, device=device)
+def compare(profiler, *words, status=0, device="hsw", per="draw"):
+    """The simulated device starts much sooner than llvmpipe. With --per, the number of runs does
+    not depend on the profiler's overhead.
+    """
+    process = profiler.call("compare", "--json", *(["--per", per] if per else []), *words,
+                            status=status, device=device)
     return json.loads(process.stdout), process.stderr
 
 
@@ -56,21 +59,16 @@ def test_a_time_is_settled_by_its_interval(profiler, sleeps, status):
     assert "idle" in [each["name"] for each in found["causes"]]
 
 
-def test_the_function_that_grew_is_named(profiler):
-    """The recipe's work() spends its time in now_ms()."""
-    commands = [f"'{RECIPE}' 6 fill", f"'{RECIPE}' 6 fill work=80"]
-    found, _ = compare(profiler, "--max-time", "1ms", "-o", "report.md", "-o", "report.html",
-                       *commands)
-    name = found["functions"][0]["name"]
-    assert name in ("work", "now_ms") and found["functions"][0]["change"] > 0
-    assert f"| {name} |" in (profiler.folder / "report.md").read_text()
-    assert f"<td>{name}</td>" in (profiler.folder / "report.html").read_text()
-    assert compare(profiler, "--max-time", "1ms", "--no-stacks", *commands)[0]["functions"] == []
-
-    for name, steps in [("before", "6 fill"), ("after", "6 fill work=80")]:
-        profiler.cook("", steps, output=f"{name}.json", device="hsw")
-    assert re.search(r"Functions whose time for a frame changed most\n  (work|now_ms) ",
-                     profiler.call("diff", "before.json", "after.json").stdout)
+def test_the_profilers_overhead_does_not_hide_a_slowdown(profiler):
+    """Measuring 500 draws takes many times longer than making them, whatever the machine."""
+    before, after = "4 calls=500", "4 calls=500 fill"
+    found, errors = compare(profiler, "--max-time", "1ms", logged("A", before), logged("B", after),
+                            per=None)
+    assert "the runs that are judged measure whole frames" in errors
+    assert order(profiler) == "AB" + "ABBA" + "AB" and found["before"]["runs"] == 1
+    assert "fill" in [each["label"] for each in found["programs"]]
+    [vertices] = (each for each in found["metrics"] if each["name"] == "vertices")
+    assert (vertices["before"], vertices["after"]) == (1500, 1503)
 
 
 def test_when_the_time_is_used_up_it_cannot_tell(profiler):
@@ -89,7 +87,6 @@ def test_a_program_that_never_ends_is_stopped(profiler):
 @pytest.mark.parametrize("after, status, reason", [
     (f"'{RECIPE}' 3 fill finish; echo 'out of cheese' >&2; exit 3", 2, "ended with status 3"),
     (f"'{RECIPE}' 3 fill=2 finish; echo 'out of cheese' >&2; exit 3", 1, "ended with status 3"),
-    ("echo 'out of cheese' >&2; ./absent", 2, "ended with status 127"),
 ])
 def test_a_failing_program_is_no_pass(profiler, after, status, reason):
     found, errors = compare(profiler, "--fail-above", 10, "-c", "vertices", "-o", "report.md",
@@ -119,8 +116,8 @@ def test_two_traces_are_replayed(profiler):
 
 def test_an_interruption_reports_the_pairs_so_far(profiler):
     stall = "test $(wc -c < order) -lt 6 || { touch stalled; exec sleep 600; }; "
-    words = ["compare", "--fail-above", 10, "-o", "report.md", stall + logged("A", "3 fill"),
-             logged("B", "3 fill")]
+    words = ["compare", "--fail-above", 10, "--per", "draw", "-o", "report.md",
+             stall + logged("A", "3 fill"), logged("B", "3 fill")]
     (profiler.folder / "order").touch()
     with subprocess.Popen(**profiler.invocation(*words, device="hsw"), stdout=subprocess.PIPE,
                           stderr=subprocess.PIPE, start_new_session=True) as process:
@@ -166,6 +163,7 @@ def test_a_secret_stays_out_of_the_report(profiler):
     (["-c", "vertexes", "true", "true"], "no counter or metric is called 'vertexes'"),
     (["-o", "report.csv", "true", "true"], "extensions .md"),
     (["-o", "absent/report.md", "true", "true"], "cannot write"),
+    ([f"'{RECIPE}' 2 fill", "./absent"], "cannot find or execute the command of the candidate"),
     (["true", "true"], "nothing was measured"),
 ])
 def test_a_mistake_is_neither_a_pass_nor_a_regression(profiler, words, message):

@@ -238,6 +238,17 @@ def test_what_changed_most_is_named(profiler, flags):
                      profiler.call("diff", *flags, "before.json", "after.json").stdout)
 
 
+def test_a_programs_time_leaves_out_the_start_up(profiler):
+    data = profiler.cook("-c gpu_time", "4 fill finish").data
+    for name, times in [("before", [900, 10, 10, 10]), ("after", [500, 20, 30, 40])]:
+        for row, time in zip(data["rows"], times, strict=True):
+            row["values"]["gpu_time"] = time
+        (profiler.folder / f"{name}.json").write_text(json.dumps(data))
+    found = json.loads(profiler.call("diff", "--json", "before.json", "after.json").stdout)
+    for kind in ("programs", "passes"):
+        assert [(each["before"], each["after"]) for each in found[kind]] == [(10, 30)]
+
+
 @pytest.mark.parametrize("flags", [[], ["--frames", "3-"]])
 def test_frames_that_every_has_skipped_do_not_make_a_program_cheaper(profiler, flags):
     profiler.cook("-c vertices --every 4 --frames 1-", "11 shade=1", output="before.json")

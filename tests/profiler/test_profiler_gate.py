@@ -130,6 +130,7 @@ def test_few_runs_pass_no_time_and_fail_only_a_gross_change(made, runs, after_ms
     found = judge(made, steady(10, 1, runs, frames), steady(after_ms, 2, runs, frames),
                   status=status)
     assert ("crocus-perf compare" in found["reasons"][-1]) == (status == CANNOT_TELL)
+    assert ("over twice what the limit allows" in found["reasons"][0]) == (status == FAIL)
 
 
 def test_noise_cannot_tell_and_says_how_many_runs_would(made):
@@ -140,6 +141,46 @@ def test_noise_cannot_tell_and_says_how_many_runs_would(made):
     needed = found["metrics"][0]["pairs_needed"]
     assert f"About {needed} pairs of runs would settle it" in found["reasons"][0]
     judge(made, *noisy(60), "-c", "frame_time", status=PASS)
+
+
+@pytest.mark.parametrize("overhead_ms, status", [(0, PASS), (7, CANNOT_TELL)])
+def test_the_profilers_overhead_does_not_make_a_slowdown_pass(made, overhead_ms, status):
+    """Half a millisecond is 5% of these frames, but 17% of the 3 ms that are the program's own."""
+    def file(name, runs):
+        data = made.data(runs)
+        for frame in data["frames"]:
+            frame["time_ns"] = {**frame["time_ns"], "profiler": overhead_ms * MS}
+        return made.write(name, data)
+
+    found = gate(made.profiler, "-c", "frame_time", file("old.json", steady(10, 1)),
+                 file("new.json", steady(10.5, 2)), status=status)
+    assert ("--per frame" in " ".join(found["reasons"])) == bool(status)
+
+
+def test_a_program_that_never_swaps_is_judged_by_its_elapsed_time(profiler):
+    for name, steps in [("before", "fill finish"), ("after", "fill sleep=1500 fill finish")]:
+        profiler.cook("", f"1 {steps} exit=0", output=f"{name}.json", device="hsw")
+    found = gate(profiler, "-c", "elapsed_time", "before.json", "after.json", status=FAIL)
+    assert found["metrics"][0]["after"] > 1500 * MS
+
+
+def test_one_file_that_is_given_six_times_is_one_run(made):
+    before, after = made.file("old", steady(10, 1, 1)), made.file("new", steady(10, 2, 1))
+    found = gate(made.profiler, *[before] * 6, "--after", *[after] * 6, status=CANNOT_TELL)
+    assert found["before"]["runs"] == found["after"]["runs"] == 1
+    assert "same profile" in gate(made.profiler, before, before, status=PASS)["warnings"][0]
+
+
+def test_a_frame_limiter_is_pointed_out(made):
+    def file(name, seed):
+        data = made.data(steady(10, seed))
+        for frame in data["frames"]:
+            frame.update(cause="idle", culprit=None,
+                         cause_ns={**dict.fromkeys(frame["cause_ns"], 0), "idle": 10 * MS})
+        return made.write(name, data)
+
+    found = gate(made.profiler, file("old.json", 1), file("new.json", 2), status=PASS)
+    assert "frame limiter" in found["warnings"][-1]
 
 
 def test_drift_that_both_sides_share_cancels_out(made):

@@ -230,7 +230,7 @@ def test_any_status_reaches_every_output(saved, status):
 
     process = saved.call("diff", "--json", "saved.json", "again.json")
     assert json.loads(process.stdout)["after"]["flagged_frames"] == {status: 1}
-    assert f"again.json has 1 frames with the status '{status}'" in process.stderr
+    assert f"again.json has 1 frame with the status '{status}'" in process.stderr
 
 
 def test_counters_that_gen12_hides_are_null_and_no_pass(profiler):

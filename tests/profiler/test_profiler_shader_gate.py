@@ -89,12 +89,27 @@ def test_a_shader_without_a_label_is_found_again_behind_a_new_one(profiler, grou
     assert absent is None and not new_fails
 
 
+@pytest.mark.parametrize("old_label, new_label", [("", ""), ("lake", "sea")])
+def test_a_shader_that_grows_is_not_hidden_by_one_that_shrinks(profiler, old_label, new_label):
+    """Each edit makes one shader more like the other's old source, and the total falls."""
+    before = [(old_label, "", body(3)), ("", "", body(30))]
+    after = [(new_label, "", body(20)), ("", "", body(4))]
+    (label, old, new, fails), _ = changed(gate(profiler, before, after, status=1))
+    assert label == new_label and new > 3 * old and fails
+
+
 def test_a_new_shader_is_named_and_counts_in_the_total(profiler):
     before = [("sky", "", body(60))]
     found = gate(profiler, before, [*before, ("fog", "", body(0))], status=0)
     assert [(label, old) for label, old, *_ in changed(found)] == [("fog", None)]
     found = gate(profiler, before, [*before, ("fog", "", body(30))], status=1)
     assert "the instructions of all shaders" in found["reasons"][0]
+
+
+def test_a_shader_that_is_gone_is_pointed_out(profiler):
+    sky = ("sky", "", body(2))
+    [warning] = gate(profiler, [sky, ("fog", "", body(3))], [sky], status=0)["warnings"]
+    assert "fog is gone" in warning
 
 
 def test_a_first_spill_fails(profiler):

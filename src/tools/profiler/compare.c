@@ -20,8 +20,8 @@
 #include "launch/launch.h"
 #include "model/secrets.h"
 
-/* Without --max-time, a gate may take this long. A slow program gets this many
- * pairs of runs however long they take, and so does a mere report of changes.
+/* Without --max-time, a gate may take this long, but a slow program still gets
+ * this many pairs of runs. Without --fail-above, that many pairs are run.
  */
 #define DEFAULT_TIME_NS (180 * NS_PER_S)
 #define DEFAULT_PAIRS   10
@@ -42,7 +42,7 @@ static const char usage[] =
    "Run two shell commands, or replay two traces, alternately, and compare "
    "them.";
 
-/* Those that `run` has too take the place of its entries. */
+/* --repeat and --wait replace `run`'s options of the same names. */
 static const struct option_spec own_options[] = {
    {"max-time", KEY_MAX_TIME, "SECONDS",
     .help =
@@ -68,6 +68,7 @@ struct comparison {
    struct request request;
    struct compared_program programs[2];
    uint64_t max_time_ns; /* 0 without --max-time */
+   bool has_own_level;   /* the user has chosen what a row covers */
 
    struct gate gate;
    struct scene *scene;
@@ -75,8 +76,9 @@ struct comparison {
    gint64 logged_at_us;
 };
 
-/* -c names what is judged, and `run` measures those names that are counters. A
- * derived counter is judged under the name before its '='.
+/* -c names what is judged. Those names that are counters must also be measured,
+ * so they are passed on to the request. A derived counter is judged under the
+ * name before its '='.
  */
 static void
 share_out_names(struct gate_options *options, struct request *request)
@@ -92,7 +94,7 @@ share_out_names(struct gate_options *options, struct request *request)
       g_ptr_array_set_size(options->names, 0);
 }
 
-/* False after a usage error. */
+/* Returns false after a usage error. */
 static bool
 take_option(struct comparison *comparison, int key, char *argument)
 {
@@ -106,13 +108,14 @@ take_option(struct comparison *comparison, int key, char *argument)
          "frames with --frames, or --delay and --duration");
       return false;
    }
+   comparison->has_own_level |= key == 'P' || key == 'N' || key == 'X';
    if (request_take_option(&comparison->request, key, argument))
       return true;
    cli_try_help();
    return false;
 }
 
-/* False after a usage error. */
+/* Returns false after a usage error. */
 static bool
 take_operands(struct comparison *comparison, int count, char **operands)
 {
@@ -139,7 +142,7 @@ take_operands(struct comparison *comparison, int count, char **operands)
    return true;
 }
 
-/* False after a usage error. */
+/* Returns false after a usage error. */
 static bool
 parse(struct comparison *comparison, int argc, char **argv)
 {
@@ -155,8 +158,8 @@ parse(struct comparison *comparison, int argc, char **argv)
           present_check(&comparison->options);
 }
 
-/* Chooses the driver and the counters, once for all runs. False after an error
- * message.
+/* Chooses the driver and the counters, once for all runs. Returns false after
+ * an error message.
  */
 static bool
 plan(struct comparison *comparison)
@@ -186,7 +189,9 @@ time_allowed_ns(const struct comparison *comparison)
    return (double)(comparison->max_time_ns ?: DEFAULT_TIME_NS);
 }
 
-/* The first figure with noise that fails, or else that is open, or else any. */
+/* Chooses the noisy figure for the progress line: the first that fails, or else
+ * the first that is undecided, or else the first of all.
+ */
 static const struct outcome *
 outcome_to_show(const struct scene *scene)
 {
@@ -239,15 +244,15 @@ show_progress(struct comparison *comparison, bool is_last)
  * that neither gains from its place, nor from a steady drift of the machine.
  */
 static enum execution_result
-run_pair(struct comparison *comparison, bool is_warm_up)
+run_pair(struct comparison *comparison, unsigned number, enum purpose purpose)
 {
-   const unsigned first = scene_pair_count(comparison->scene) % 2;
    enum execution_result worst = EXECUTION_WHOLE;
    for (unsigned i = 0; i < 2 && worst != EXECUTION_USELESS; i++) {
-      const unsigned side = (first + i) % 2;
+      const unsigned side = (number + i) % 2;
       const struct execution execution = {
          .request = &comparison->request,
-         .side = is_warm_up ? NULL : &comparison->scene->sides[side],
+         .purpose = purpose,
+         .side = &comparison->scene->sides[side],
          .doubts = comparison->gate.standing_doubts,
          .longest_ns = comparison->max_time_ns
                           ? MAX(comparison->max_time_ns, SHORTEST_DEADLINE_NS)
@@ -271,7 +276,9 @@ judges_only_shaders(const struct gate_options *options)
    return options->names->len > 0;
 }
 
-/* A second pair shows whether the counts are the same in every run. */
+/* Compiled code needs one pair. Counts need a second pair, which shows whether
+ * they are the same in every run.
+ */
 static bool
 has_answer(const struct comparison *comparison)
 {
@@ -303,28 +310,75 @@ has_time_for(const struct comparison *comparison, double pair_ns)
           elapsed_ns(comparison) + pair_ns <= time_allowed_ns(comparison);
 }
 
+static void
+start_scene(struct comparison *comparison)
+{
+   struct scene *scene = comparison->scene = scene_new();
+   g_ptr_array_set_size(comparison->gate.scenes, 0);
+   g_ptr_array_add(comparison->gate.scenes, scene);
+   for (unsigned side = BEFORE; side <= AFTER; side++)
+      scene->sides[side].name =
+         secrets_mask(text_keep(comparison->programs[side].operand));
+}
+
+/* The largest share of the profiler's overhead in a time that is compared. */
+static double
+find_overhead_share(struct comparison *comparison)
+{
+   double share = 0;
+   gate_judge(&comparison->gate, false);
+   FOR_EACH(const struct outcome, outcome, comparison->scene->outcomes)
+      share = fmax(share, outcome->criterion.overhead_share);
+   return share;
+}
+
 /* The warm-up fills the caches of files and of compiled shaders, which the
- * baseline would otherwise often have and the candidate not. A run that goes
- * wrong ends the comparison, but one pair is measured if it can be, because
- * that pair may already fail.
+ * baseline would otherwise often have and the candidate not.
+ *
+ * It also shows what measuring each draw costs. A large overhead would hide a
+ * slowdown, so in that case the draws are measured in runs of their own, and
+ * `*purpose` is set so that the runs that are judged measure whole frames.
+ */
+static enum execution_result
+prepare(struct comparison *comparison, enum purpose *purpose)
+{
+   cli_note("warming up");
+   enum execution_result worst = run_pair(comparison, 0, FOR_WARM_UP);
+   const bool has_overhead = worst == EXECUTION_WHOLE &&
+                             !comparison->has_own_level &&
+                             find_overhead_share(comparison) > NOTABLE_OVERHEAD;
+   start_scene(comparison);
+   if (!has_overhead)
+      return worst;
+
+   cli_note("measuring each draw slows this program down, so the runs that are "
+            "judged measure whole frames");
+   *purpose = FOR_FIGURES;
+   for (unsigned i = 0; i < SAMPLED_PAIRS && worst == EXECUTION_WHOLE; i++)
+      worst = run_pair(comparison, i, FOR_PARTS);
+   return worst;
+}
+
+/* A run that goes wrong ends the comparison. Even so, one pair is measured if
+ * that is possible, because it may be enough for a failure.
  */
 static void
 run_pairs(struct comparison *comparison)
 {
    comparison->started_at_us = g_get_monotonic_time();
-   enum execution_result warm_up = EXECUTION_WHOLE;
-   if (!judges_only_shaders(&comparison->options)) {
-      cli_note("warming up");
-      warm_up = run_pair(comparison, true);
-   }
+   enum purpose purpose = FOR_BOTH;
+   const enum execution_result preparation =
+      judges_only_shaders(&comparison->options) ? EXECUTION_WHOLE
+                                                : prepare(comparison, &purpose);
 
-   for (bool goes_on = warm_up != EXECUTION_USELESS; goes_on;) {
+   for (bool goes_on = preparation != EXECUTION_USELESS; goes_on;) {
       const double start_ns = elapsed_ns(comparison);
-      const enum execution_result result = run_pair(comparison, false);
+      const enum execution_result result =
+         run_pair(comparison, scene_pair_count(comparison->scene), purpose);
       if (!scene_pair_count(comparison->scene))
          return;
       gate_judge(&comparison->gate, false);
-      goes_on = MAX(warm_up, result) == EXECUTION_WHOLE &&
+      goes_on = MAX(preparation, result) == EXECUTION_WHOLE &&
                 !has_answer(comparison) &&
                 has_time_for(comparison, elapsed_ns(comparison) - start_ns);
       show_progress(comparison, !goes_on);
@@ -335,14 +389,10 @@ static int
 compare(struct comparison *comparison)
 {
    struct gate *gate = &comparison->gate;
-   struct scene *scene = comparison->scene = scene_new();
-   g_ptr_array_add(gate->scenes, scene);
    gate->runs_programs = true;
-   for (unsigned side = BEFORE; side <= AFTER; side++)
-      scene->sides[side].name =
-         secrets_mask(text_keep(comparison->programs[side].operand));
+   start_scene(comparison);
 
-   /* Every run must get the same input, and the first would use it up. */
+   /* Every run must get the same standard input, so none gets any. */
    if (freopen("/dev/null", "r", stdin) && plan(comparison))
       run_pairs(comparison);
    else
@@ -352,7 +402,8 @@ compare(struct comparison *comparison)
       sentence_add(gate->standing_doubts, "the comparison was interrupted");
    launch_release_signals();
 
-   /* Half a pair is of no use. */
+   /* A run whose partner did not finish is dropped. */
+   struct scene *scene = comparison->scene;
    const unsigned pairs = scene_pair_count(scene);
    for (unsigned side = BEFORE; side <= AFTER; side++)
       g_ptr_array_set_size(scene->sides[side].runs, (int)pairs);

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
 
 #include "common/cli.h"
 #include "common/format.h"
@@ -11,12 +12,6 @@
 #include "launch/launch.h"
 
 #define SHOWN_ERRORS_B 2000
-
-/* Naming the functions of a large program takes a while after each run, and
- * that time is better spent on further pairs. So only the first pairs are
- * sampled.
- */
-#define SAMPLED_PAIRS 2
 
 bool
 operand_is_trace(const char *operand)
@@ -30,11 +25,14 @@ operand_is_trace(const char *operand)
 static bool
 wants_stacks(const struct execution *execution)
 {
-   return !execution->request->leaves_out_stacks && execution->side &&
-          execution->side->runs->len < SAMPLED_PAIRS;
+   return !execution->request->leaves_out_stacks &&
+          (execution->purpose == FOR_PARTS ||
+           (execution->purpose == FOR_BOTH &&
+            execution->side->runs->len < SAMPLED_PAIRS));
 }
 
-static void
+/* Returns whether the shell could not find or execute the command. */
+static bool
 execute(const struct compared_program *program,
         const struct execution *execution, struct profile *profile,
         gint64 deadline_us)
@@ -43,7 +41,7 @@ execute(const struct compared_program *program,
    if (program->trace.path) {
       replay_play(profile, &program->trace,
                   &(struct playing){steering, true, deadline_us});
-      return;
+      return false;
    }
    const struct launch launch = {
       .command = (char *[]){"/bin/sh", "-c", program->operand, NULL},
@@ -54,10 +52,13 @@ execute(const struct compared_program *program,
       .steering = steering,
       .deadline_us = deadline_us,
    };
-   launch_round(&launch, profile->rounds->pdata[0], &profile->options);
+   const int status =
+      launch_round(&launch, profile->rounds->pdata[0], &profile->options);
+   return WIFEXITED(status) &&
+          (WEXITSTATUS(status) == 126 || WEXITSTATUS(status) == 127);
 }
 
-/* The end of what a failed program wrote is the likeliest to name the cause. */
+/* Shows a failed program's last messages, which usually name the cause. */
 static void
 show_errors(const struct compared_program *program, const struct round *round)
 {
@@ -81,12 +82,14 @@ take_run(const struct compared_program *program,
          const struct execution *execution, struct profile *profile)
 {
    /* The compiler gives the same code every time, so once is enough. */
-   if (execution->side && !execution->side->runs->len)
+   if (execution->purpose >= FOR_FIGURES && !execution->side->runs->len)
       launch_shader_statistics(profile);
 
    struct analysis analysis;
    const bool has_measured = deliver_analyse_run(&analysis, profile);
-   if (has_measured && execution->side)
+   if (has_measured && execution->purpose == FOR_PARTS)
+      side_add_parts(execution->side, &analysis);
+   else if (has_measured)
       side_add(execution->side, &analysis, program->role);
    analysis_clear(&analysis);
    execution->request->profile.memory_limit = profile->memory_limit;
@@ -110,16 +113,17 @@ compared_program_run(const struct compared_program *program,
 
    struct profile profile;
    profile_init_from_plan(&profile, &execution->request->profile);
+   if (execution->purpose == FOR_FIGURES)
+      profile.options.level = SPOOL_FRAME;
    const gint64 deadline_us =
       execution->longest_ns
          ? g_get_monotonic_time() + (gint64)(execution->longest_ns / 1000)
          : 0;
-   execute(program, execution, &profile, deadline_us);
+   const bool is_unknown = execute(program, execution, &profile, deadline_us);
 
    enum execution_result result = EXECUTION_USELESS;
    if (launch_poll_interruption()) {
-      /* The run was cut short by the user, so it says nothing of the program.
-       */
+      /* The user cut the run short, so it says nothing about the program. */
    } else if (deadline_us && g_get_monotonic_time() > deadline_us) {
       sentence_add(
          execution->doubts,
@@ -128,6 +132,12 @@ compared_program_run(const struct compared_program *program,
          program->role, format_value((double)execution->longest_ns, "ns").text);
    } else if (!launch_has_started()) {
       sentence_add(execution->doubts, "%s could not be started", program->role);
+   } else if (is_unknown) {
+      show_errors(program, profile_first_round(&profile));
+      sentence_add(
+         execution->doubts,
+         "the shell cannot find or execute the command of %s. Check its path",
+         program->role);
    } else {
       result = take_run(program, execution, &profile);
    }

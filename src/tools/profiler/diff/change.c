@@ -7,27 +7,29 @@
 #include "confidence_sequence.h"
 #include "profiler/analysis/statistics.h"
 
-/* A gate passes only if every figure passes, so each may use the whole error
- * rate for passing. It fails if any figure fails, so for failing the figures
- * share the rate (Bonferroni's correction).
+/* A gate passes only if every figure passes, so each figure may use the whole
+ * error rate for passing. It fails if any figure fails, so for failing the
+ * figures share the rate (Bonferroni's correction).
  */
 #define ERROR_RATE 0.05
 
-/* An unchanged program lies only the limit's width from the limit, so passing
- * is tuned for smaller effects than failing. Both can decide on three pairs.
+/* The `precision` of confidence_radius(). A pass has to show that an unchanged
+ * program is below the limit, which is a small distance, while a regression is
+ * usually far above it. Both values can give an interval from three pairs.
  */
 #define PASSING_PRECISION 0.1
 #define FAILING_PRECISION 0.02
 
 /* Counts of events are small whole numbers, so by chance a few pairs may all
- * differ by exactly 1, and seem to have no noise. To fail, they are taken to
- * vary at least this much.
+ * differ by exactly 1, and seem to have no noise. A failure therefore assumes
+ * at least this standard deviation.
  */
 #define LEAST_EVENT_DEVIATION 0.1
 
-/* With too few pairs for an interval, a time still fails if in every pair it is
- * this many times what the limit allows, and costs the run this much. A busy
- * machine can double a short time, but seldom both. No such rule can pass.
+/* Even without a decisive interval, a time fails if in every pair it is this
+ * many times what the limit allows, and also makes the run this much longer. A
+ * busy machine can double a short time, but it seldom does both. There is no
+ * such shortcut to a pass.
  */
 #define GROSS_FACTOR  2
 #define GROSS_LOSS_NS 250e6
@@ -37,8 +39,9 @@
 
 #define MOST_PAIRS_PREDICTED 10000
 
-/* The pairs' differences: of the logarithms if the change is in percent, so
- * that a machine's drifting speed, which scales both values, cancels out.
+/* The differences within the pairs. For a change in percent they are
+ * differences of logarithms, so that a drift of the machine's speed, which
+ * scales both values of a pair, cancels out.
  */
 struct differences {
    unsigned count;
@@ -96,7 +99,7 @@ describe_pairs(struct change *change, const struct pair *pairs, unsigned count)
    g_free(values);
 }
 
-/* How much worse than this value a figure may get, in its own unit. */
+/* How much worse than `before` the figure may get, in its own unit. */
 static double
 allowance(const struct criterion *criterion, double before)
 {
@@ -145,10 +148,11 @@ answer_of_interval(const struct change *change,
 {
    const double ends[] = {worsening(criterion, change->low),
                           worsening(criterion, change->high)};
-   const double limit = change->allowed * (1 + ROUNDING);
-   if (fmin(ends[0], ends[1]) > limit)
+   if (fmin(ends[0], ends[1]) > change->allowed * (1 + ROUNDING))
       return ANSWER_FAIL;
-   return fmax(ends[0], ends[1]) <= limit ? ANSWER_PASS : ANSWER_CANNOT_TELL;
+   return fmax(ends[0], ends[1]) <= change->allowed_to_pass * (1 + ROUNDING)
+             ? ANSWER_PASS
+             : ANSWER_CANNOT_TELL;
 }
 
 /* A count needs no statistics if all pairs give the same answer. */
@@ -213,16 +217,20 @@ change_judge(const struct pair *pairs, unsigned count,
    if (isnan(criterion->limit_percent))
       return change;
 
-   change.allowed = allowance(criterion, change.medians[BEFORE]);
-   if (change.is_in_percent)
-      change.allowed *= 100 / change.medians[BEFORE];
+   const double before = change.medians[BEFORE];
+   const double scale = change.is_in_percent ? 100 / before : 1;
+   change.allowed = scale * allowance(criterion, before);
+   change.allowed_to_pass =
+      scale * allowance(criterion, before * (1 - criterion->overhead_share));
 
    if (criterion->noise == NOISE_NONE)
       change.answer = answer_of_counts(pairs, count, criterion);
    if (change.answer == ANSWER_CANNOT_TELL)
       change.answer = answer_of_interval(&change, criterion);
-   if (change.answer == ANSWER_CANNOT_TELL && criterion->is_final &&
-       criterion->noise == NOISE_CLOCK && is_gross(pairs, count, criterion))
+   change.is_gross = change.answer == ANSWER_CANNOT_TELL &&
+                     criterion->is_final && criterion->noise == NOISE_CLOCK &&
+                     is_gross(pairs, count, criterion);
+   if (change.is_gross)
       change.answer = ANSWER_FAIL;
    if (change.answer == ANSWER_CANNOT_TELL && criterion->is_final)
       change.pairs_needed = predict_pairs(change, differences, criterion);

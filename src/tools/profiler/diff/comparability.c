@@ -6,7 +6,7 @@
 
 #include "common/format.h"
 
-/* Runs that last for a set time may differ in length by this share. */
+/* Runs that last for a set time may differ in duration by this share. */
 #define DURATION_SLACK 0.1
 
 static bool
@@ -18,7 +18,9 @@ same_command(const struct side *a, const struct side *b)
    return is_same;
 }
 
-/* Counts of vertices mean the same on any device. Times and code do not. */
+/* A count of vertices means the same on any device, so another device is only
+ * worth a warning. It forbids a pass if times or compiled code are judged.
+ */
 static void
 check_setting(const struct scene *scene, GPtrArray *doubts, GPtrArray *remarks)
 {
@@ -36,10 +38,13 @@ check_setting(const struct scene *scene, GPtrArray *doubts, GPtrArray *remarks)
       text_printf("%s and %s", (char *)before->sources->pdata[0],
                   (char *)after->sources->pdata[0]);
    if (!before->name && !same_command(before, after))
-      sentence_add(remarks, "%s differ in 'command'", both);
+      sentence_add(
+         remarks,
+         "%s differ in 'command', so check that they are of the same scene",
+         both);
    if (!g_str_equal(before->device, after->device) ||
        before->is_simulated != after->is_simulated)
-      sentence_add(list, "%s differ in 'device'. Measure both on the same one",
+      sentence_add(list, "%s differ in 'device'. Measure both on one device",
                    both);
    if (before->level != after->level)
       sentence_add(list, "%s differ in 'per'. Measure both with the same --per",
@@ -50,8 +55,9 @@ check_setting(const struct scene *scene, GPtrArray *doubts, GPtrArray *remarks)
    }
 }
 
-/* A scene that lasts for a set time draws as many frames as fit into it. The
- * sign of such a scene is that even the baseline's runs differ in their frames.
+/* A scene that lasts for a set time draws as many frames as fit into that time.
+ * Such a scene shows itself in that even the baseline's runs have different
+ * numbers of frames.
  */
 static bool
 lasts_a_set_time(const struct side *before)
@@ -84,19 +90,21 @@ check_frames(const struct scene *scene, GPtrArray *doubts)
       const struct run *new = after->pdata[i * after->len / count];
       if (did_same_work(old, new, is_timed))
          continue;
-      sentence_add(doubts,
-                   "the runs did different work: %s has %" PRId64
-                   " frames in %s, and %s has %" PRId64 " in %s. If neither "
-                   "ended early, choose the same frames of both with --frames",
-                   old->source, old->frame_count,
-                   format_value(old->duration_ns, "ns").text, new->source,
-                   new->frame_count, format_value(new->duration_ns, "ns").text);
+      sentence_add(
+         doubts,
+         "the runs did different work: %s has %s in %s, and %s has %" PRId64
+         " in %s. If neither "
+         "ended early, choose the same frames of both with --frames",
+         old->source, format_plural(old->frame_count, "frame", "frames").text,
+         format_value(old->duration_ns, "ns").text, new->source,
+         new->frame_count, format_value(new->duration_ns, "ns").text);
       return;
    }
 }
 
 /* A program that ends early launches its kernels less often, so their total
- * times shrink. A count that also varies among the baseline's runs may differ.
+ * times shrink. The number of launches may fall only as far as it varies among
+ * the baseline's own runs.
  */
 static void
 check_launches(const struct scene *scene, const char *symbol, GPtrArray *doubts)
@@ -124,17 +132,33 @@ check_statistics(const struct side *side, GPtrArray *doubts)
    FOR_EACH(const struct run, run, side->runs) {
       has_any |= run->compiled->len > 0;
       if (run->compiled->len && run->unreported_programs)
-         sentence_add(doubts,
-                      "%s drew with %u shader programs for which the compiler "
-                      "gave no statistics",
-                      run->source, run->unreported_programs);
+         sentence_add(
+            doubts,
+            "%s drew with %u shader programs for which the compiler "
+            "gave no statistics, so a regression in those would be missed",
+            run->source, run->unreported_programs);
    }
    if (!has_any)
-      sentence_add(
-         doubts,
-         "%s has no statistics of compiled shaders. Intel's drivers "
-         "give those, also without a GPU: measure with --simulate skl",
-         (char *)side->sources->pdata[0]);
+      sentence_add(doubts, "%s has no statistics of compiled shaders. %s",
+                   (char *)side->sources->pdata[0],
+                   side->is_simulated
+                      ? "Check that its shaders compile"
+                      : "Intel's drivers give those, also without a GPU: "
+                        "measure with --simulate skl");
+}
+
+/* The profile does not say whether a shader was removed or no longer compiles.
+ */
+static void
+note_lost_shaders(const struct scene *scene, GPtrArray *remarks)
+{
+   FOR_EACH(const struct shader_change, shader, scene->shaders.items) {
+      if (isnan(shader->values[AFTER][0]) && !shader->is_other_width)
+         sentence_add(remarks,
+                      "%s is gone. Unless it was removed, check that its "
+                      "shaders still compile",
+                      part_name(shader->program, PART_PROGRAM));
+   }
 }
 
 static void
@@ -142,8 +166,9 @@ note_statuses(const struct side *side, GPtrArray *remarks)
 {
    FOR_EACH(const struct run, run, side->runs) {
       FOR_EACH(const struct flag, flag, run->flagged_frames)
-         sentence_add(remarks, "%s has %" PRId64 " frames with the status '%s'",
-                      run->source, flag->count, flag->status);
+         sentence_add(remarks, "%s has %s with the status '%s'", run->source,
+                      format_plural(flag->count, "frame", "frames").text,
+                      flag->status);
    }
 }
 
@@ -176,4 +201,18 @@ comparability_check(const struct scene *scene, GPtrArray *doubts,
                       "the machine's speed looks like a change. 'crocus-perf "
                       "compare' runs the two sides alternately");
    }
+   if (scene->sides[BEFORE].has_runs_for_parts)
+      sentence_add(
+         remarks,
+         "the times of shader programs and passes come from separate runs, "
+         "and include the large cost of measuring each draw");
+   if (judges_shaders)
+      note_lost_shaders(scene, remarks);
+   if (judges_times && scene->sides[BEFORE].is_paced &&
+       scene->sides[AFTER].is_paced)
+      sentence_add(
+         remarks,
+         "the frames mostly wait for vsync or a frame limiter, so their "
+         "times do not show added work on the CPU. To judge that work, "
+         "turn the limit off");
 }

@@ -8,8 +8,8 @@
 
 #include "scenes.h"
 
-/* Takes a judged scene. Adds a sentence to `doubts` for each thing that forbids
- * a pass, and to `remarks` for each that the user should merely know.
+/* Adds a sentence to `doubts` for each difference that forbids a pass, and to
+ * `remarks` for each that is only worth a warning. The scene must be judged.
  */
 void comparability_check(const struct scene *scene, GPtrArray *doubts,
                          GPtrArray *remarks);

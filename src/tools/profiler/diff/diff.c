@@ -29,16 +29,35 @@ static const char epilogue[] =
    "Files of one command are runs of one scene, and each scene is judged by "
    "itself.";
 
-/* Profiles and the result may both be .json files, so a slip could destroy one.
- */
+static bool
+is_same_file(const char *first, const char *second)
+{
+   struct stat a, b;
+   return stat(first, &a) == 0 && stat(second, &b) == 0 &&
+          a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+/* One run that counted as several would seem to have no noise. */
+static void
+add_path(GPtrArray *paths, char *path)
+{
+   FOR_EACH(const char, earlier, paths) {
+      if (is_same_file(earlier, path)) {
+         cli_warning("%s is given more than once, and counts once", path);
+         return;
+      }
+   }
+   g_ptr_array_add(paths, path);
+}
+
+/* The result can be a .json file too, so a slip could destroy a profile. */
 static bool
 would_overwrite(const struct gate_options *options, const char *profile)
 {
-   struct stat input, output;
    FOR_EACH(const char, path, options->outputs) {
-      if (stat(profile, &input) == 0 && stat(path, &output) == 0 &&
-          input.st_dev == output.st_dev && input.st_ino == output.st_ino) {
-         cli_usage_error("-o %s would overwrite a profile that is compared",
+      if (is_same_file(profile, path)) {
+         cli_usage_error("-o %s would overwrite a profile that is compared. "
+                         "Choose another name",
                          path);
          return true;
       }
@@ -46,7 +65,7 @@ would_overwrite(const struct gate_options *options, const char *profile)
    return false;
 }
 
-/* False after a usage error. */
+/* Returns false after a usage error. */
 static bool
 parse(int argc, char **argv, struct gate_options *options, GPtrArray *paths[2],
       struct frame_range *range)
@@ -76,9 +95,12 @@ parse(int argc, char **argv, struct gate_options *options, GPtrArray *paths[2],
    }
 
    for (side = BEFORE; side <= AFTER; side++) {
-      FOR_EACH(const char, path, paths[side]) {
+      g_autoptr(GPtrArray) given = g_ptr_array_copy(paths[side], NULL, NULL);
+      g_ptr_array_set_size(paths[side], 0);
+      FOR_EACH(char, path, given) {
          if (would_overwrite(options, path))
             return false;
+         add_path(paths[side], path);
       }
    }
    return present_check(options);
@@ -98,7 +120,9 @@ command_diff(int argc, char **argv)
 
    int status = ANSWER_CANNOT_TELL;
    if (parse(argc, argv, &options, paths, &range)) {
-      /* A report from an earlier job must not be left to show an old answer. */
+      /* The reports are written even if a profile cannot be read, because those
+       * of an earlier job would otherwise show an old answer.
+       */
       if (!scenes_read(gate.scenes, paths, range, options.hides_sources,
                        gate.standing_doubts)) {
          g_ptr_array_set_size(gate.scenes, 0);

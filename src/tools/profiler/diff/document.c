@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "common/format.h"
+#include "function_changes.h"
 #include "reasons.h"
 #include "source_diff.h"
 
@@ -12,7 +14,8 @@
 #define LISTED_SOURCES 6
 #define LONGEST_NAME   200
 
-/* A time that moved by less than this share of the whole is not worth a line.
+/* A part is not listed if its time changed by less than this share of the time
+ * of all parts of its kind.
  */
 #define LEAST_SHARE_LISTED 0.01
 
@@ -145,19 +148,29 @@ title_of(enum part_kind kind, const struct side *side)
    }
 }
 
-/* The functions may have only a sliver of the time, so the causes are their
- * whole. */
+/* Counts have no noise, and function_changes() has already left out the noise
+ * of the functions, so any change of those is listed.
+ */
 static double
 least_change_listed(const struct side *before, enum part_kind kind)
 {
-   if (kind <= PART_PASS && before->cost.origin != ORIGIN_MEASURED)
+   if (kind == PART_FUNCTION ||
+       (kind <= PART_PASS && before->cost.origin != ORIGIN_MEASURED))
       return 0;
-   const struct parts *parts =
-      &before->parts[kind == PART_FUNCTION ? PART_CAUSE : kind];
+   const struct parts *parts = &before->parts[kind];
    double whole = 0;
    FOR_EACH(const struct part, part, parts->items)
       whole += fmax(part->cost, 0) / parts->run_count;
    return LEAST_SHARE_LISTED * whole;
+}
+
+static const char *
+place_of(const struct function *function)
+{
+   g_autofree char *name = g_path_get_basename(function->file);
+   return text_printable(function->line == NONE
+                            ? name
+                            : text_printf("%s:%" PRId64, name, function->line));
 }
 
 static void
@@ -181,6 +194,8 @@ add_largest_changes(struct chapter *chapter, enum part_kind kind,
                   is_by_cost ? before->cost.unit : "ns");
       if (!match->parts[BEFORE] || !match->parts[AFTER])
          line->change = match->parts[AFTER] ? "new" : "gone";
+      if (match_part(match)->function.file)
+         line->note = place_of(&match_part(match)->function);
       g_ptr_array_add(listed, match);
    }
 }
@@ -235,8 +250,8 @@ shows_times(const struct scene *scene)
    return false;
 }
 
-/* The CPU's times are only noise to someone who asks about counts or shaders.
- * Costs that were measured in different ways cannot be set side by side.
+/* Causes and functions are left out if the user asks only about counts or
+ * shaders. All parts are left out if the two sides measured them differently.
  */
 static void
 add_parts(struct chapter *chapter, enum part_kind kind, GPtrArray *pool)
@@ -246,11 +261,12 @@ add_parts(struct chapter *chapter, enum part_kind kind, GPtrArray *pool)
                           sides[BEFORE].cost.symbol == sides[AFTER].cost.symbol;
    const bool is_wanted = (kind != PART_CAUSE && kind != PART_FUNCTION) ||
                           shows_times(chapter->scene);
-   const GPtrArray *matches =
-      are_alike && is_wanted
-         ? largest_changes(&sides[BEFORE].parts[kind],
-                           &sides[AFTER].parts[kind], kind, pool)
-         : list_new(pool, NULL);
+   const struct parts *before = &sides[BEFORE].parts[kind];
+   const struct parts *after = &sides[AFTER].parts[kind];
+   const GPtrArray *matches = !are_alike || !is_wanted ? list_new(pool, NULL)
+                              : kind == PART_FUNCTION
+                                 ? function_changes(before, after, pool)
+                                 : largest_changes(before, after, kind, pool);
    add_largest_changes(chapter, kind, matches, pool);
    FOR_EACH(const struct match, match, matches)
       add_source_changes(chapter, match, pool);
@@ -267,7 +283,7 @@ introduce(const struct side *side)
    return text_printable(text_printf(
       "%s%s: %s on %s%s%s", start, length > LONGEST_NAME ? "..." : "",
       frames || !side->queue_api_name
-         ? text_printf("%" PRId64 " frames", frames)
+         ? text_keep(format_plural(frames, "frame", "frames").text)
          : side->queue_api_name,
       side->device, side->is_simulated ? " (simulated)" : "",
       side->runs->len > 1 ? text_printf(", %u runs", side->runs->len) : ""));

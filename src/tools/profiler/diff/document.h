@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What a comparison shows to people, as plain texts in their order. The
- * terminal, Markdown and HTML only lay it out, so they cannot disagree.
+/* Everything that a comparison shows to people, as plain texts in their order.
+ * The writers for the terminal, Markdown and HTML only lay these texts out, so
+ * they cannot disagree.
  */
 
 #pragma once
@@ -32,10 +33,10 @@ struct source_change {
    GPtrArray *lines; /* as source_diff() gives them */
 };
 
-/* All about one scene. */
+/* The part of the document that is about one scene. */
 struct chapter {
    const struct scene *scene;
-   const char *title;    /* "" for the only scene */
+   const char *title;    /* empty if there is only one scene */
    const char *sides[2]; /* what ran, and on what */
    GPtrArray *tables;    /* the metrics, and then what changed most */
    GPtrArray *source_changes;
@@ -50,7 +51,7 @@ struct document {
    const char *legend; /* how to read the table of metrics */
 };
 
-/* Its lists are in the gate's pool. */
+/* The document's lists are in the gate's pool. */
 struct document document_of(const struct gate *gate);
 
 /* The writers. Each takes a struct document, as output_write_with() wants. */
@@ -59,7 +60,8 @@ void document_to_json(FILE *file, const void *document);
 void document_to_markdown(FILE *file, const void *document);
 void document_to_text(FILE *file, const void *document);
 
-/* The text without its reasons and remarks, which a terminal gets as messages.
+/* Like document_to_text(), but without the reasons and warnings, which go to
+ * standard error on a terminal.
  */
 void document_print_tables(FILE *file, const struct document *document);
 
@@ -70,5 +72,5 @@ struct table_columns {
 
 struct table_columns table_columns_of(const struct table *table);
 
-/* For table_line::answer: "FAIL", "cannot tell", "pass" or "". */
+/* Returns "FAIL", "cannot tell", "pass", or "" if the line is not judged. */
 const char *line_answer_text(const struct table_line *line);

@@ -4,17 +4,20 @@
 
 #include <string.h>
 
+#include "parts.h"
 #include "profiler/analysis/hitch.h"
 
 /* The slowest frames of a run are the first to suffer from other processes, and
- * a percentage of a short frame is very little. So unless the user names these
- * figures, they may grow by an eighth of a frame at 60 Hz, and by two frames.
+ * a percentage of a short frame is too little for a player to notice. So unless
+ * the user names these figures, p99 may grow by an eighth of a frame at 60 Hz,
+ * and the slowest frame by two such frames.
  */
 #define P99_TOLERANCE_NS           2e6
 #define SLOWEST_FRAME_TOLERANCE_NS 33e6
 
-/* From a baseline of 0, a percentage allows nothing, not even one stray hitch
- * in many runs. A hitch that the program makes comes in most of its runs.
+/* If the baseline has no hitches, a percentage allows none, not even one stray
+ * hitch in many runs. A hitch that the program itself causes comes in most of
+ * its runs, so it exceeds this mean for a run.
  */
 #define HITCH_TOLERANCE 0.5
 
@@ -28,7 +31,7 @@ struct window {
    double recent_ns[RECENT_FRAMES];
 };
 
-/* One run, while its frames are read. */
+/* The sums of one run, which are kept while its frames are read. */
 struct tally {
    struct run *run;
    struct row_sum all_frames;
@@ -38,7 +41,9 @@ struct tally {
    GHashTable *windows;
    int64_t hitch_count;
    double start_up_ns;
-   int64_t untimed_frames; /* between frames that have a time */
+   double profiler_ns; /* the part of run::duration_ns spent in our layer */
+   struct period period;
+   int64_t untimed_frames; /* not counting those at the start or the end */
    int64_t untimed_since_last_timed;
 };
 
@@ -59,8 +64,9 @@ add_figure(struct run *run, struct figure figure)
    return kept;
 }
 
-/* A profile marks hitches only in its first run, and by their net time. All
- * runs have the time from swap to swap, which is also what a player sees.
+/* A profile marks hitches only in its first run, and finds them by net time. So
+ * the gate finds them again by the time from swap to swap, which every run has,
+ * and which is what a player sees.
  */
 static void
 count_hitch(struct tally *tally, const struct frame *frame)
@@ -99,10 +105,11 @@ add_frame_time(struct tally *tally, const struct frame *frame)
    } else {
       g_array_append_val(run->frame_times_ns, frame->frame_ns);
       run->duration_ns += frame->frame_ns;
+      tally->profiler_ns += fmax(frame->time_ns[SPOOL_IN_PROFILER], 0);
    }
 }
 
-/* A ratio that had nothing to divide by has no value, and yet lacks nothing. */
+/* A ratio whose divisor is 0 has no value, but no measurement is missing. */
 static bool
 lacks_value(const struct row *row, unsigned column)
 {
@@ -121,6 +128,7 @@ add_frame(struct frame *frame, void *tallies)
    tally->run->frame_count++;
    flags_add(tally->run->flagged_frames, row->status);
    add_frame_time(tally, frame);
+   period_add_frame(&tally->period, frame);
 
    row_sum_add(&tally->all_frames, row->values);
    if (row->frame > 0)
@@ -130,7 +138,8 @@ add_frame(struct frame *frame, void *tallies)
 }
 
 static void
-add_frame_time_figures(const struct tally *tally, const struct columns *columns)
+add_frame_time_figures(const struct tally *tally, const struct columns *columns,
+                       double overhead_share)
 {
    struct run *run = tally->run;
    g_autoptr(GArray) sorted = g_array_copy(run->frame_times_ns);
@@ -162,7 +171,7 @@ add_frame_time_figures(const struct tally *tally, const struct columns *columns)
        .value = (double)tally->hitch_count},
    };
    for (unsigned i = 0; i < G_N_ELEMENTS(figures); i++) {
-      /* A derived counter may have taken one of the names. */
+      /* The user's derived counter keeps its name if it is one of these. */
       const int column =
          metrics_find(columns->metrics, figures[i].metric.symbol);
       if (column != NONE && metric_at(columns->metrics, column)->expression)
@@ -172,6 +181,8 @@ add_frame_time_figures(const struct tally *tally, const struct columns *columns)
       figure->metric.name = figure->metric.symbol;
       figure->metric.origin = ORIGIN_MEASURED;
       figure->is_cost = true;
+      figure->overhead_share =
+         figure->noise == NOISE_CLOCK ? overhead_share : 0;
       figure->missing_frames = tally->untimed_frames;
    }
 }
@@ -182,7 +193,7 @@ is_time_symbol(const char *symbol)
    return g_str_has_suffix(symbol, "_time") || g_str_has_suffix(symbol, "Time");
 }
 
-/* Evaluates a derived counter again as if everything had taken longer. */
+/* Finds out by evaluating the derived counter again with all times doubled. */
 static bool
 falls_when_times_grow(const struct row_sum *sum, unsigned column)
 {
@@ -203,8 +214,8 @@ falls_when_times_grow(const struct row_sum *sum, unsigned column)
    return falls;
 }
 
-/* The frame time covers the thread's times, and a span is no work of the
- * program's.
+/* The frame time already covers cpu_time and WallTime, and SpanCount says how a
+ * measurement was taken, not how much work the program did.
  */
 static bool
 is_cost(const struct metric *metric)
@@ -243,7 +254,7 @@ add_column_figure(const struct tally *tally, unsigned column)
                     .expression = metric->expression},
          .kind = FIGURE_OF_COLUMN,
          .noise = is_timed ? NOISE_CLOCK : NOISE_NONE,
-         /* Nothing is lost with a column that this driver never had. */
+         /* An empty column is no fault if this driver cannot measure it. */
          .is_cost =
             is_cost(metric) &&
             (!isnan(value) || metric->providers & ~(1u << SPOOL_PROVIDER_NONE)),
@@ -254,7 +265,7 @@ add_column_figure(const struct tally *tally, unsigned column)
       });
 }
 
-/* `total` may be NULL, to make sure that the figure exists. */
+/* With a NULL `total`, this only creates the figure. */
 static void
 add_to_queue_figure(struct run *run, const char *symbol, const char *name,
                     const struct total *total)
@@ -284,8 +295,10 @@ add_queue_figures(struct run *run, const struct queue_totals *totals,
    add_to_queue_figure(run, transfers, transfers, NULL);
 
    FOR_EACH(const struct total, kernel, totals->kernels) {
-      add_to_queue_figure(run, text_printf(KERNEL_PREFIX "%s", kernel->name),
-                          kernel->name, kernel);
+      add_to_queue_figure(
+         run,
+         text_printf(KERNEL_PREFIX "%s", kernel_name(kernel, totals->kernels)),
+         kernel->name, kernel);
       add_to_queue_figure(run, kernels, kernels, kernel);
    }
    FOR_EACH(const struct total, transfer, totals->transfers)
@@ -301,12 +314,41 @@ add_queue_figures(struct run *run, const struct queue_totals *totals,
       run->untimed_status = ((struct flag *)totals->flags->pdata[0])->status;
 }
 
+/* Without frame times, nothing else would show a slowdown on the CPU. */
+static void
+add_elapsed_time(const struct tally *tally, const struct queue_totals *queues)
+{
+   const double elapsed_ns = fmax(tally->period.to_ns - tally->period.from_ns,
+                                  queues ? queues->span_ns : 0);
+   if (elapsed_ns > 0 && !run_figure(tally->run, FIGURE_FRAME_TIME) &&
+       !run_figure(tally->run, FIGURE_ELAPSED_TIME))
+      add_figure(tally->run, (struct figure){
+                                {FIGURE_ELAPSED_TIME, FIGURE_ELAPSED_TIME, "ns",
+                                 .origin = ORIGIN_MEASURED},
+                                .noise = NOISE_CLOCK,
+                                .is_cost = true,
+                                .value = elapsed_ns,
+                                .to_lost_ns = 1,
+                             });
+}
+
+/* Only the first run has the rows from which the overhead is known. */
+static double
+find_overhead_share(const struct analysis *analysis, const struct tally *first)
+{
+   const double overhead_ns =
+      first->profiler_ns + analysis->sums[SUM_MEASURING];
+   const double duration_ns = first->run->duration_ns;
+   return duration_ns > 0 ? fmin(overhead_ns / duration_ns, 1) : 0;
+}
+
 static struct tally
 begin_tally(const struct profile *profile, const char *source, GPtrArray *pool)
 {
    struct tally tally = {
       .run = g_new(struct run, 1),
       .missing_frames = g_new0(int64_t, profile->columns.metrics->len),
+      .period = NO_PERIOD,
       .windows = g_hash_table_new_full(NULL, NULL, NULL, g_free),
    };
    *tally.run = (struct run){
@@ -324,9 +366,10 @@ begin_tally(const struct profile *profile, const char *source, GPtrArray *pool)
 }
 
 static void
-end_tally(struct tally *tally, const struct columns *columns)
+end_tally(struct tally *tally, const struct columns *columns,
+          double overhead_share)
 {
-   add_frame_time_figures(tally, columns);
+   add_frame_time_figures(tally, columns, overhead_share);
    for (unsigned i = 0; tally->run->frame_count && i < columns->metrics->len;
         i++)
       add_column_figure(tally, i);
@@ -347,12 +390,15 @@ runs_add(GPtrArray *runs, const struct analysis *analysis, const char *source,
       tallies[i] = begin_tally(profile, source, pool);
    frames_read(profile, false, analysis->range, add_frame, tallies);
    frames_read(profile, true, analysis->range, add_frame, tallies);
+   const double overhead_share = find_overhead_share(analysis, &tallies[0]);
 
    for (int64_t i = 0; i < profile->run_count; i++) {
       struct run *run = tallies[i].run;
-      end_tally(&tallies[i], &profile->columns);
+      end_tally(&tallies[i], &profile->columns, overhead_share);
 
-      /* A later run keeps only its totals, which no range can narrow. */
+      /* A later run of --repeat keeps only the totals of its queues, which
+       * --frames cannot narrow.
+       */
       const struct queue_totals *queues =
          i ? list_at(profile->later_totals, i - 1) : &analysis->queues;
       if (i && profile->queues->len && !range_is_all(analysis->range)) {
@@ -362,6 +408,7 @@ runs_add(GPtrArray *runs, const struct analysis *analysis, const char *source,
       if (profile->queues->len && queues &&
           queues->kernels->len + queues->transfers->len)
          add_queue_figures(run, queues, profile->queue_columns.api);
+      add_elapsed_time(&tallies[i], queues);
       g_ptr_array_add(runs, run);
    }
    g_free(tallies);

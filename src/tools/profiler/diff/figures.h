@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reduces each run of a profile to a few numbers, its figures. They outlive the
- * profile, so that `compare` can drop each run's rows before it starts the
- * next.
+/* Reduces each run of a profile to a few numbers, which this folder calls its
+ * figures. They outlive the profile, so that `compare` can free each run's rows
+ * before it starts the next run.
  */
 
 #pragma once
@@ -16,7 +16,10 @@
 #define FIGURE_SLOWEST_FRAME "slowest_frame"
 #define FIGURE_HITCHES       "hitches"
 
-/* It starts the symbol of a kernel's total time. */
+/* For a program that never swaps: the time from its first work to its last. */
+#define FIGURE_ELAPSED_TIME "elapsed_time"
+
+/* A kernel's total time is named by this prefix and the kernel's name. */
 #define KERNEL_PREFIX "kernel:"
 
 enum figure_kind {
@@ -27,32 +30,34 @@ enum figure_kind {
 };
 
 struct figure {
-   struct metric metric; /* its names, unit, origin and expression only */
+   struct metric metric; /* only its names, unit, origin and expression */
    enum figure_kind kind;
    enum noise noise;
-   bool is_cost;      /* it is judged without being named */
-   bool is_rate;      /* it falls when times grow, as frames a second do */
-   double tolerance;  /* growth that a player would not notice */
-   double value;      /* NaN if the run has none */
-   double to_lost_ns; /* what a growth by 1 adds to the run; NaN if unknown */
-   int64_t missing_frames;
-   int64_t command_count; /* behind a total */
+   bool is_cost;     /* it is judged by default, without -c */
+   bool is_rate;     /* it falls when times grow, as frames per second do */
+   double tolerance; /* growth that a player would not notice */
+   double value;     /* NaN if the run has none */
+   double
+      to_lost_ns; /* how much longer the run gets per unit; NaN if unknown */
+   double overhead_share;  /* as in struct criterion */
+   int64_t missing_frames; /* how many frames lack a value */
+   int64_t command_count;  /* how many commands a queue's total adds up */
 };
 
 struct run {
-   const char *source; /* its file, or its side, for messages */
+   const char *source; /* for messages: its file, or its side's role */
    GPtrArray *figures;
    GHashTable *by_symbol;
 
    int64_t frame_count;
    GArray *frame_times_ns; /* double, in order, without the start-up */
    double duration_ns;     /* their sum */
-   bool is_timed_capture;  /* a clock or the user chose its frames */
+   bool is_timed_capture;  /* --delay, --duration or --wait chose its frames */
 
    GPtrArray *flagged_frames;  /* struct flag */
-   const char *untimed_status; /* of some command that has no times, or NULL */
+   const char *untimed_status; /* of a command that has no times, or NULL */
    GPtrArray *compiled; /* struct part: shader programs that have statistics */
-   unsigned unreported_programs; /* those in draws that have no statistics */
+   unsigned unreported_programs; /* how many drew without having statistics */
 };
 
 /* Appends each run of the analysed profile to the list, with its figures. */

@@ -32,9 +32,9 @@ gate_clear(struct gate *gate)
 bool
 gate_derives(const char *name)
 {
-   static const char *const of_frame_times[] = {FIGURE_FRAME_TIME, FIGURE_P99,
-                                                FIGURE_SLOWEST_FRAME,
-                                                FIGURE_HITCHES, NULL};
+   static const char *const of_frame_times[] = {
+      FIGURE_FRAME_TIME, FIGURE_P99,          FIGURE_SLOWEST_FRAME,
+      FIGURE_HITCHES,    FIGURE_ELAPSED_TIME, NULL};
    g_autofree char *lower = g_ascii_strdown(name, -1);
    return g_strv_contains(of_frame_times, lower) ||
           g_strv_contains(statistic_names, lower) ||
@@ -43,7 +43,7 @@ gate_derives(const char *name)
           g_str_has_suffix(lower, "_transfers");
 }
 
-/* Each of the queues' totals is a sum of gpu_time. */
+/* -c gpu_time also selects the queues' totals, which are sums of it. */
 static bool
 is_called(const struct figure *figure, const char *name)
 {
@@ -63,7 +63,7 @@ is_among(const struct figure *figure, const GPtrArray *names)
    return false;
 }
 
-/* In any run, because a kernel may have become costly only after the change. */
+/* Every run is asked, because a kernel may be costly only after the change. */
 static bool
 is_ever_a_cost(const struct scene *scene, const char *symbol)
 {
@@ -77,9 +77,9 @@ is_ever_a_cost(const struct scene *scene, const char *symbol)
    return false;
 }
 
-/* Two measurements never agree to the nanosecond, so a time that does is one
- * measurement that was given twice, and has not changed at all. Counts of
- * hitches can agree by chance, so the frame times speak for them.
+/* Two measurements never agree to the nanosecond. A time that does was given on
+ * both sides, so it has no noise and has not changed. Counts of hitches can
+ * agree by chance, so for them the frame times are compared instead.
  */
 static bool
 is_one_measurement(const struct scene *scene, const struct figure *figure)
@@ -106,7 +106,7 @@ add_outcome(const struct gate *gate, struct scene *scene,
    if (options->names->len && !is_named)
       return;
 
-   /* Whoever names a time asks about the limit itself. */
+   /* A time that -c names is held to the limit itself, without a tolerance. */
    const bool has_tolerance = !is_named || figure->noise == NOISE_EVENTS;
    const bool is_judged =
       is_named || is_ever_a_cost(scene, figure->metric.symbol);
@@ -120,6 +120,7 @@ add_outcome(const struct gate *gate, struct scene *scene,
             .tolerance = has_tolerance ? figure->tolerance : 0,
             .higher_is_better =
                figure->is_rate || is_among(figure, options->higher_is_better),
+            .overhead_share = figure->overhead_share,
          },
       .change = {{NAN, NAN},
                  {NAN, NAN},
@@ -130,10 +131,15 @@ add_outcome(const struct gate *gate, struct scene *scene,
       .is_judged = is_judged,
    };
    list_add(scene->outcomes, outcome);
+   if (g_str_equal(figure->metric.symbol, FIGURE_FRAME_TIME) &&
+       gate_options_has_limit(options) && outcome.criterion.noise == NOISE_NONE)
+      sentence_add(gate->remarks,
+                   "both sides have exactly the same frame times. "
+                   "Check that they are not the same profile");
 }
 
-/* The figures of all the baseline's runs are compared. One that only the
- * candidate has cannot be.
+/* Compares every figure that any run of the baseline has. A figure that only
+ * the candidate has is named in a warning.
  */
 static void
 choose_figures(struct gate *gate, struct scene *scene)
@@ -155,14 +161,14 @@ choose_figures(struct gate *gate, struct scene *scene)
    }
    if (new->len && !gate->options->names->len)
       sentence_add(gate->remarks,
-                   "these are only in %s, and are not compared: %s",
+                   "these metrics are only in %s, and are not compared: %s",
                    (char *)scene->sides[AFTER].sources->pdata[0],
                    metrics_join(new, LISTED_NAMES));
 }
 
-/* The run's figure, or NULL if it has no usable value. The reason goes into the
- * list, and so does the lack of any single frame's value: the frame that could
- * not be measured may be the very one that got slower.
+/* Returns the run's figure, or adds a sentence and returns NULL if it has no
+ * usable value. A sentence is also added if a single frame lacks a value,
+ * because that frame may be the very one that got slower.
  */
 static const struct figure *
 usable_figure(const struct run *run, const struct metric *metric,
@@ -171,7 +177,10 @@ usable_figure(const struct run *run, const struct metric *metric,
    const char *symbol = metric->symbol;
    const struct figure *figure = run_figure(run, symbol);
    if (!figure) {
-      sentence_add(sentences, "%s has no metric '%s'", run->source, symbol);
+      sentence_add(sentences,
+                   "%s has no metric '%s'. Measure both sides alike, or name "
+                   "other metrics with -c",
+                   run->source, symbol);
    } else if (!metrics_agree(metric, &figure->metric)) {
       sentence_add(
          sentences,
@@ -197,7 +206,7 @@ usable_figure(const struct run *run, const struct metric *metric,
    return NULL;
 }
 
-/* A side's share of one pair. */
+/* One side's half of a pair. */
 struct reading {
    double value;
    double duration_ns;
@@ -280,7 +289,7 @@ compare_figure(struct gate *gate, const struct scene *scene,
    describe_runs(scene, outcome);
 }
 
-/* A counter that has the name of a statistic keeps the name. */
+/* If a counter is called "spills", for example, -c means that counter. */
 static void
 compare_shaders(struct gate *gate, struct scene *scene)
 {
@@ -325,16 +334,17 @@ note_what_was_judged(struct gate *gate, const struct scene *scene)
       return;
    if (modelled->len)
       sentence_add(gate->remarks,
-                   "the simulated device has modelled these, not counted them, "
+                   "the simulated device has only modelled these metrics, "
                    "so they may miss a change: %s",
                    metrics_join(modelled, LISTED_NAMES));
    if (!has_judged)
       sentence_add(gate->doubts,
-                   "%s has no cost to judge. Name its metrics with -c",
+                   "%s has no metric that is judged by default. Name the "
+                   "metrics to judge with -c",
                    side_name(&scene->sides[BEFORE]));
 }
 
-/* False if no scene has a figure of that name, or no values of its shaders. */
+/* Returns false if no scene has a figure of that name, or it has no values. */
 static bool
 check_name(struct gate *gate, const char *name)
 {

@@ -16,7 +16,7 @@ struct gate_options {
    bool hides_sources;
 };
 
-/* The keys are clear of the letters that `run`'s options use. */
+/* `compare` also takes `run`'s options, so these keys must not be letters. */
 enum {
    KEY_FAIL_ABOVE = 512,
    KEY_HIGHER_IS_BETTER,
@@ -28,10 +28,10 @@ extern const struct option_spec gate_option_table[];
 void gate_options_init(struct gate_options *options);
 void gate_options_clear(struct gate_options *options);
 
-/* Whether the key is that of one of gate_option_table, or of --json. */
+/* Whether the key belongs to an option in gate_option_table, or to --json. */
 bool gate_options_include(int key);
 
-/* False after a usage error. */
+/* Returns false after a usage error. */
 bool gate_options_take(struct gate_options *options, int key, char *argument);
 
 static inline bool

@@ -9,6 +9,7 @@ tools_sources += files(
   'diff.c',
   'document.c',
   'figures.c',
+  'function_changes.c',
   'gate.c',
   'gate_options.c',
   'part_matching.c',

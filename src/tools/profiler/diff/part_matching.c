@@ -7,7 +7,7 @@
 
 #include "change.h"
 
-/* Among parts with the same key, this many are compared by their sources. */
+/* If many parts have the same key, only this many are compared by source. */
 #define MOST_CANDIDATES 32
 
 /* The ways to recognise a part, from the surest to the least sure. */
@@ -17,10 +17,11 @@ enum way {
    BY_CODE,
    BY_PLACE,
    BY_AREA,
+   BY_PLACE_DESPITE_LABEL,
    WAY_COUNT,
 };
 
-/* NULL if the part cannot be recognised in that way. */
+/* Returns NULL if the part cannot be recognised in that way. */
 static const char *
 key_of(const struct part *part, enum part_kind kind, enum way way)
 {
@@ -31,7 +32,11 @@ key_of(const struct part *part, enum part_kind kind, enum way way)
                                           way == BY_CODE ? "" : part->label)
                             : NULL;
 
-   /* A label that only one side has belongs to a part that only it has. */
+   /* A label that was not found on the other side is that of a new part, unless
+    * a program with another label is gone from the same place.
+    */
+   if (way == BY_PLACE_DESPITE_LABEL)
+      return kind == PART_PROGRAM && part->place[0] ? part->place : NULL;
    if (part->label[0])
       return NULL;
    if (kind != PART_PROGRAM)
@@ -54,7 +59,9 @@ shared_bytes(const char *a, const char *b)
    return start + end;
 }
 
-/* From 0 to 1 by the sources. An equal number only breaks a tie. */
+/* Returns the share of their sources that two parts have in common, from 0
+ * to 1. An equal number only breaks a tie.
+ */
 static double
 likeness(const struct part *a, const struct part *b)
 {
@@ -72,15 +79,16 @@ likeness(const struct part *a, const struct part *b)
    return shared / all + 1e-9 * (a->number == b->number);
 }
 
-/* The queues hold the matches that have only a baseline's part, and those that
- * have only a candidate's. The most alike are joined first, so that a new part
- * does not take the place of an edited one.
+/* queues[BEFORE] has the baseline's unmatched parts, and queues[AFTER] the
+ * candidate's. With `compares_sources`, the most alike are joined first, so
+ * that a new part does not take the place of an edited one. Otherwise they are
+ * joined in their order.
  */
 static void
 join_most_alike(GQueue queues[2], bool compares_sources)
 {
    const unsigned most = compares_sources ? MOST_CANDIDATES : 1;
-   while (queues[BEFORE].length && queues[AFTER].length) {
+   while (queues[BEFORE].head && queues[AFTER].head) {
       /* With many on both sides, all pairs would take too long to compare. */
       const unsigned most_before = queues[BEFORE].length > most ? 1 : most;
       GList *best[2] = {queues[BEFORE].head, queues[AFTER].head};
@@ -89,7 +97,7 @@ join_most_alike(GQueue queues[2], bool compares_sources)
       GList *old = queues[BEFORE].head;
       for (unsigned i = 0; old && i < most_before; i++, old = old->next) {
          GList *new = queues[AFTER].head;
-         for (unsigned j = 0; new &&j < most; j++, new = new->next) {
+         for (unsigned j = 0; j < most && new; j++, new = new->next) {
             const double value =
                likeness(match_part(old->data), match_part(new->data));
             if (value > best_likeness) {
@@ -131,7 +139,12 @@ match_in_one_way(const GPtrArray *matches, enum part_kind kind, enum way way)
    g_hash_table_iter_init(&iterator, by_key);
    for (void *value; g_hash_table_iter_next(&iterator, NULL, &value);) {
       GQueue *queues = value;
-      join_most_alike(queues, way != BY_LABEL_AND_CODE && way != BY_CODE);
+
+      /* If no part was added or removed, the order is surer than the sources,
+       * because an edit can make one shader resemble another.
+       */
+      join_most_alike(queues, way != BY_LABEL_AND_CODE && way != BY_CODE &&
+                                 queues[BEFORE].length != queues[AFTER].length);
       g_queue_clear(&queues[BEFORE]);
       g_queue_clear(&queues[AFTER]);
    }
@@ -157,7 +170,7 @@ parts_match(const GPtrArray *before, const GPtrArray *after,
    return matches;
 }
 
-/* A change that is not known comes last. */
+/* A change that is unknown, because a cost is missing, comes last. */
 static int
 largest_change_first(const void *a, const void *b)
 {

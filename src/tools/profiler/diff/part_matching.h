@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Finds each part of the baseline again in the candidate, although an edit may
- * have changed its source, and a new part the numbers of all that follow it.
+/* Finds each part of the baseline again in the candidate. Neither its source
+ * nor its number is enough for that: an edit changes the source, and a new part
+ * changes the numbers of all parts that are created after it.
  */
 
 #pragma once
 
 #include "parts.h"
 
-/* One of the two is NULL for a part that is new, or gone. */
+/* A part that is new or gone has NULL on the other side. */
 struct match {
    const struct part *parts[2];
    double costs[2]; /* set by largest_changes() */
@@ -18,8 +19,8 @@ struct match {
 GPtrArray *parts_match(const GPtrArray *before, const GPtrArray *after,
                        enum part_kind kind, GPtrArray *pool);
 
-/* The matches, with each side's mean cost, the largest change first. There are
- * none unless both sides have measured such parts.
+/* Returns the matches with each side's mean cost, the largest change first.
+ * There are none unless both sides have measured such parts.
  */
 GPtrArray *largest_changes(const struct parts *before,
                            const struct parts *after, enum part_kind kind,

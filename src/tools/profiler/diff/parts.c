@@ -4,8 +4,6 @@
 
 #include <inttypes.h>
 
-#include "profiler/analysis/functions.h"
-
 void
 parts_init(struct parts *parts, GPtrArray *pool)
 {
@@ -19,18 +17,18 @@ parts_clear(struct parts *parts)
    g_hash_table_unref(parts->by_identity);
 }
 
-static struct part
-blank_part(const char *label, int64_t number, int64_t context)
+struct part
+part_blank(const char *label, int64_t number, int64_t context)
 {
    return (struct part){label,       number,     context,
                         .group = "", .area = "", .place = ""};
 }
 
-/* `identity` finds the part again in another run of the same side. */
-static struct part *
-add_cost(struct parts *parts, const char *identity, struct part blank,
-         double cost)
+struct part *
+parts_add_cost(struct parts *parts, const char *identity, struct part blank,
+               double cost)
 {
+   identity = identity ?: blank.label;
    struct part *part = g_hash_table_lookup(parts->by_identity, identity);
    if (!part) {
       part = list_add(parts->items, blank);
@@ -43,7 +41,7 @@ add_cost(struct parts *parts, const char *identity, struct part blank,
 static void
 add_named_cost(struct parts *parts, const char *name, double cost)
 {
-   add_cost(parts, name, blank_part(name, NONE, NONE), cost);
+   parts_add_cost(parts, NULL, part_blank(name, NONE, NONE), cost);
 }
 
 static const char *
@@ -79,7 +77,8 @@ count_frame(struct frame *frame, void *data)
 }
 
 /* With --every, the totals cover only some frames. An older file does not say
- * which, so there the frames count that have rows, or have no draws at all.
+ * which, so a frame of such a file counts if it has rows, or has no draws at
+ * all.
  */
 static double
 count_frames_in_totals(const struct analysis *analysis)
@@ -96,11 +95,33 @@ count_frames_in_totals(const struct analysis *analysis)
    return (double)counter.count;
 }
 
-/* A total that lacks some rows' values would seem to have become cheaper. */
+/* The cost is missing if any row lacks a value, or else it would seem lower. */
 static double
-cost_of(const struct total *total, double frame_count)
+cost_of(const struct total *total, double left_out, double frame_count)
 {
-   return total->missing_count ? NAN : fmax(total->total, 0) / frame_count;
+   return total->missing_count ? NAN
+                               : fmax(total->total - left_out, 0) / frame_count;
+}
+
+/* What frame 0 has added to each total. The gate's times leave that frame out,
+ * so the parts that explain them must leave it out too.
+ */
+struct start_up {
+   double *costs[TOTAL_KIND_COUNT]; /* by the total's id */
+   bool has_rows;
+};
+
+static void
+add_start_up_row(struct row *row, void *data)
+{
+   struct start_up *start_up = data;
+   if (row->frame != 0 || row_is_queued(row))
+      return;
+   start_up->has_rows = true;
+   for (unsigned kind = 0; kind < TOTAL_KIND_COUNT; kind++) {
+      if (row->ids[kind] != NONE)
+         start_up->costs[kind][row->ids[kind]] += fmax(row->cost, 0);
+   }
 }
 
 static GPtrArray *
@@ -112,7 +133,8 @@ copy_sources(const GPtrArray *sources, GPtrArray *pool)
    return copy;
 }
 
-/* A framebuffer's number depends on the order of creation, so it is left out.
+/* Notes where the program is used, so that it can be matched without a label. A
+ * framebuffer's number depends on the order of creation, so it is left out.
  */
 static void
 note_first_use(struct part *program, const struct row *draw)
@@ -126,7 +148,7 @@ note_first_use(struct part *program, const struct row *draw)
 
 static void
 add_programs(struct parts *programs, const struct analysis *analysis,
-             double frame_count, GPtrArray *pool)
+             double frame_count, const double *start_up_costs, GPtrArray *pool)
 {
    GPtrArray *const *totals = analysis->totals->items;
    struct part **by_id = g_new0(struct part *, totals[TOTAL_PROGRAM]->len + 1);
@@ -134,10 +156,10 @@ add_programs(struct parts *programs, const struct analysis *analysis,
       const struct row *row = &total->row;
       if (!total->count)
          continue;
-      struct part *part = add_cost(
+      struct part *part = parts_add_cost(
          programs, program_identity(row->code_key, row->context, row->program),
-         blank_part(total->label, row->program, row->context),
-         cost_of(total, frame_count));
+         part_blank(total->label, row->program, row->context),
+         cost_of(total, start_up_costs[total->id], frame_count));
       part->code_key = row->code_key;
       if (!part->sources && total->sources && !analysis->profile->hides_sources)
          part->sources = copy_sources(total->sources, pool);
@@ -155,23 +177,23 @@ add_programs(struct parts *programs, const struct analysis *analysis,
 
 static void
 add_passes(struct parts *passes, const struct analysis *analysis,
-           double frame_count)
+           double frame_count, const double *start_up_costs)
 {
    const GPtrArray *totals = analysis->totals->ranked[TOTAL_PASS];
    FOR_EACH(const struct total, total, totals) {
       const struct row *row = &total->row;
-      add_cost(passes,
-               text_printf("%" PRId64 " %" PRId64 " %s", row->context,
-                           total->label[0] ? 0 : row->framebuffer,
-                           total->label),
-               blank_part(total->label, row->framebuffer, row->context),
-               cost_of(total, frame_count));
+      parts_add_cost(passes,
+                     text_printf("%" PRId64 " %" PRId64 " %s", row->context,
+                                 total->label[0] ? 0 : row->framebuffer,
+                                 total->label),
+                     part_blank(total->label, row->framebuffer, row->context),
+                     cost_of(total, start_up_costs[total->id], frame_count));
    }
    passes->run_count += totals->len > 0;
 }
 
-static void
-add_causes(struct parts *causes, const struct analysis *analysis)
+void
+parts_add_causes(struct parts *causes, const struct analysis *analysis)
 {
    const double *sums = analysis->sums;
    if (analysis_has_only_queues(analysis)) {
@@ -188,38 +210,41 @@ add_causes(struct parts *causes, const struct analysis *analysis)
    causes->run_count++;
 }
 
-/* A function is known by its name alone, because the two sides' programs may
- * have different file names. Like the times, this leaves out the start-up.
- */
 static void
-add_functions(struct parts *functions, const struct analysis *analysis)
+add_programs_and_passes(struct parts parts[PART_KIND_COUNT],
+                        const struct analysis *analysis, GPtrArray *pool)
 {
-   const struct frame_range range = analysis->range;
-   const GPtrArray *totals =
-      range.first == 0 && analysis->frames.count > 1
-         ? function_totals(analysis->profile,
-                           (struct frame_range){1, range.last})
-         : analysis->functions;
-   FOR_EACH(const struct function_total, total, totals)
-      add_named_cost(functions, total->name,
-                     analysis->frames.count ? total->mean_ns : total->time_ns);
-   functions->run_count += analysis->profile->stacks.tree->len > 0;
+   double frame_count = count_frames_in_totals(analysis);
+   if (!frame_count)
+      return;
+
+   struct start_up start_up = {0};
+   for (unsigned kind = 0; kind < TOTAL_KIND_COUNT; kind++)
+      start_up.costs[kind] = g_new0(double, analysis->totals->items[kind]->len);
+   if (frame_count > 1 &&
+       cost_metric(analysis->profile)->origin == ORIGIN_MEASURED)
+      analysis_read(analysis,
+                    &(struct visitor){add_start_up_row, NULL, &start_up});
+   frame_count -= start_up.has_rows;
+
+   add_programs(&parts[PART_PROGRAM], analysis, frame_count,
+                start_up.costs[TOTAL_PROGRAM], pool);
+   add_passes(&parts[PART_PASS], analysis, frame_count,
+              start_up.costs[TOTAL_PASS]);
+   for (unsigned kind = 0; kind < TOTAL_KIND_COUNT; kind++)
+      g_free(start_up.costs[kind]);
 }
 
 void
 parts_add(struct parts parts[PART_KIND_COUNT], const struct analysis *analysis,
           GPtrArray *pool)
 {
-   const double frame_count = count_frames_in_totals(analysis);
-   if (frame_count) {
-      add_programs(&parts[PART_PROGRAM], analysis, frame_count, pool);
-      add_passes(&parts[PART_PASS], analysis, frame_count);
-   }
+   add_programs_and_passes(parts, analysis, pool);
    FOR_EACH(const struct total, kernel, analysis->queues.kernels)
-      add_named_cost(&parts[PART_KERNEL], kernel->name, cost_of(kernel, 1));
+      add_named_cost(&parts[PART_KERNEL],
+                     kernel_name(kernel, analysis->queues.kernels),
+                     cost_of(kernel, 0, 1));
    parts[PART_KERNEL].run_count += analysis->queues.commands > 0;
-   add_causes(&parts[PART_CAUSE], analysis);
-   add_functions(&parts[PART_FUNCTION], analysis);
 }
 
 static struct part
@@ -229,7 +254,7 @@ begin_compiled(const struct shader *shader, const struct parts *programs,
    const struct part *drawn = g_hash_table_lookup(
       programs->by_identity,
       program_identity(shader->code_key, shader->context, shader->program));
-   struct part part = drawn ? *drawn : blank_part("", NONE, NONE);
+   struct part part = drawn ? *drawn : part_blank("", NONE, NONE);
    part.label = shader->label;
    part.number = shader->program;
    part.context = shader->context;
@@ -242,7 +267,7 @@ unsigned
 parts_list_compiled(GPtrArray *compiled, const struct parts *programs,
                     const struct analysis *analysis, GPtrArray *pool)
 {
-   /* Equal texts are one text, so their addresses serve as keys. */
+   /* Equal texts have the same address, so addresses can serve as keys. */
    g_autoptr(GHashTable) by_link = g_hash_table_new(NULL, NULL);
    g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
    FOR_EACH(const struct shader, shader, analysis->profile->shaders) {
@@ -274,6 +299,16 @@ parts_list_compiled(GPtrArray *compiled, const struct parts *programs,
             program_identity(row->code_key, row->context, row->program));
    }
    return unreported_count;
+}
+
+const char *
+kernel_name(const struct total *kernel, const GPtrArray *kernels)
+{
+   unsigned number = 1;
+   FOR_EACH(const struct total, other, kernels)
+      number += other->name == kernel->name && other->id < kernel->id;
+   return number > 1 ? text_printf("%s#%u", kernel->name, number)
+                     : kernel->name;
 }
 
 const char *

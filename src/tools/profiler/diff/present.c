@@ -50,7 +50,7 @@ present(const struct gate *gate)
 {
    const struct document document = document_of(gate);
 
-   /* The files come first, in case the terminal's reader has gone away. */
+   /* The files come first, because a closed pipe on stdout ends the process. */
    bool is_saved = true;
    FOR_EACH(const char, path, gate->options->outputs)
       is_saved &= output_write_with(path, find_writer(path), &document);
@@ -69,7 +69,7 @@ present(const struct gate *gate)
          cli_error("%s", reason);
    }
 
-   /* The status 1 must mean a regression and nothing else. */
+   /* A failure to write gives 2, because 1 must mean a regression. */
    return is_saved || gate->answer == ANSWER_FAIL ? (int)gate->answer
                                                   : ANSWER_CANNOT_TELL;
 }

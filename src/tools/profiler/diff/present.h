@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The end of `diff` and `compare`: the terminal's output, and the files. */
+/* Prints the result of `diff` or `compare`, and writes the files of -o. */
 
 #pragma once
 
 #include "gate.h"
 
-/* Checks the files of -o before any work is done. False after a message. */
+/* Checks the files of -o before any work is done. Returns false after an error
+ * message.
+ */
 bool present_check(const struct gate_options *options);
 
-/* Takes a judged gate, and returns the exit status. */
+/* The gate must have been judged. Returns the exit status. */
 int present(const struct gate *gate);

@@ -4,9 +4,12 @@
 
 #include "common/format.h"
 
-/* A reviewer should take the reasons in at a glance. The tables have all. */
+/* The reasons must be short enough for a glance. The tables show the rest. */
 #define NAMES_IN_HEADLINE 3
 #define MOST_OF_A_KIND    6
+
+/* "160 times" is easier to read than "+15900.00%". */
+#define LEAST_PERCENT_AS_FACTOR 1900
 
 const char *const answer_names[] = {"pass", "fail", "cannot tell"};
 
@@ -21,6 +24,8 @@ value_text(double value, const char *unit)
 const char *
 percent_text(double percent)
 {
+   if (isfinite(percent) && percent >= LEAST_PERCENT_AS_FACTOR)
+      return text_printf("%.0f times", 1 + percent / 100);
    return isfinite(percent) ? text_printf("%+.2f%%", percent)
           : isnan(percent)  ? "-"
                             : "from 0";
@@ -41,7 +46,7 @@ const char *
 interval_text(const struct outcome *outcome)
 {
    const struct change *change = &outcome->change;
-   if (!outcome->is_compared || change->is_exact ||
+   if (!outcome->is_compared || change->is_exact || change->is_gross ||
        (!isfinite(change->low) && !isfinite(change->high)))
       return "";
    if (!isfinite(change->low))
@@ -60,7 +65,7 @@ limit_text(const struct outcome *outcome)
                       outcome->criterion.higher_is_better ? -allowed : allowed);
 }
 
-/* The symbols of the figures with that answer, each once; NULL without any. */
+/* Lists the figures that have this answer. Returns NULL if there are none. */
 static const char *
 names_with(const struct gate *gate, enum answer answer)
 {
@@ -97,9 +102,10 @@ reasons_headline(const struct gate *gate)
    const char *open = names_with(gate, ANSWER_CANNOT_TELL);
    return gate->doubts->len || !open
              ? "CANNOT TELL: the runs are incomplete, or cannot be compared"
-             : text_printf("CANNOT TELL: noise hides whether %s got worse by "
-                           "more than %g%%",
-                           open, limit);
+             : text_printf(
+                  "CANNOT TELL: the runs do not show whether %s got worse by "
+                  "more than %g%%",
+                  open, limit);
 }
 
 static const char *
@@ -110,14 +116,14 @@ in_scene(const struct scene *scene)
 
 static void
 add_growth(GPtrArray *sentences, const struct scene *scene, const char *subject,
-           const char *unit, const double values[2], const char *interval)
+           const char *unit, const double values[2], const char *evidence)
 {
    const double percent =
       100 * (values[AFTER] - values[BEFORE]) / fabs(values[BEFORE]);
    sentence_add(sentences, "%s%s went from %s to %s%s", in_scene(scene),
                 subject, value_text(values[BEFORE], unit),
                 value_text(values[AFTER], unit),
-                interval[0]         ? text_printf(" (%s)", interval)
+                evidence[0]         ? text_printf(" (%s)", evidence)
                 : isfinite(percent) ? text_printf(" (%+.1f%%)", percent)
                                     : "");
 }
@@ -153,8 +159,23 @@ add_failures(GPtrArray *sentences, const struct scene *scene)
       if (outcome_is(outcome, ANSWER_FAIL) &&
           outcome->figure.kind != FIGURE_OF_SHADERS)
          add_growth(sentences, scene, metric->symbol, metric->unit,
-                    outcome->change.medians, interval_text(outcome));
+                    outcome->change.medians,
+                    outcome->change.is_gross
+                       ? "in every pair of runs over twice what the limit "
+                         "allows, which noise does not explain"
+                       : interval_text(outcome));
    }
+}
+
+/* Whether the profiler's overhead, and not noise, keeps a figure from passing.
+ */
+static bool
+is_open_for_overhead(const struct outcome *outcome)
+{
+   const struct change *change = &outcome->change;
+   return isfinite(change->high) &&
+          (change->high <= change->allowed || !change->pairs_needed) &&
+          outcome->criterion.overhead_share > NOTABLE_OVERHEAD;
 }
 
 static void
@@ -165,11 +186,17 @@ add_open_figures(GPtrArray *sentences, const struct scene *scene)
       if (!outcome_is(outcome, ANSWER_CANNOT_TELL))
          continue;
       const unsigned needed = outcome->change.pairs_needed;
-      if (!interval_text(outcome)[0])
+      if (is_open_for_overhead(outcome))
+         sentence_add(
+            sentences,
+            "%sthe profiler's own overhead is %.0f%% of the frame time, "
+            "which could hide a slowdown. Measure with --per frame",
+            in_scene(scene), 100 * outcome->criterion.overhead_share);
+      else if (!interval_text(outcome)[0])
          sentence_add(sentences,
                       "%s%s too few to tell a change of time from noise",
                       in_scene(scene),
-                      pairs == 1 ? "one run of a side is"
+                      pairs == 1 ? "one run of each side is"
                                  : text_printf("%u pairs of runs are", pairs));
       else
          sentence_add(
@@ -189,7 +216,7 @@ move_some(GPtrArray *reasons, GPtrArray *sentences)
    for (unsigned i = 0; i < MIN(sentences->len, MOST_OF_A_KIND); i++)
       g_ptr_array_add(reasons, sentences->pdata[i]);
    if (sentences->len > MOST_OF_A_KIND)
-      list_add_text(reasons, "and more of that kind");
+      list_add_text(reasons, "further reasons of this kind are left out");
    g_ptr_array_set_size(sentences, 0);
 }
 

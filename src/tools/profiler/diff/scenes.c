@@ -6,7 +6,7 @@
 #include "profiler/read/saved.h"
 
 /* The ways to recognise a scene by its command, the surest first. The sides are
- * often built in two folders, and may have two names for the program.
+ * often built in two folders, and their programs may have different names.
  */
 enum way {
    BY_COMMAND,
@@ -33,7 +33,7 @@ scene_free(void *data)
    g_free(scene);
 }
 
-/* Equal keys are one text. */
+/* Equal keys have the same address, so they can be compared with ==. */
 static const char *
 key_of(const GPtrArray *command, enum way way)
 {
@@ -60,7 +60,7 @@ side_for(GPtrArray *scenes, unsigned role, const GPtrArray *command)
    return &scene->sides[role];
 }
 
-/* False after an error message. */
+/* Returns false after an error message. */
 static bool
 read_file(GPtrArray *scenes, unsigned role, const char *path,
           struct frame_range range, bool hides_sources)

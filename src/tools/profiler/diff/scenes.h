@@ -31,7 +31,7 @@ void scene_free(void *scene);
 
 /* Reads the files, takes those of one command as runs of one scene, and pairs
  * the two sides' scenes. A scene that only one side has adds a sentence to
- * `doubts`. False after an error message.
+ * `doubts`. Returns false after an error message.
  */
 bool scenes_read(GPtrArray *scenes, GPtrArray *const paths[2],
                  struct frame_range range, bool hides_sources,

@@ -66,11 +66,12 @@ judge(struct pair pair, double limit_percent)
                        &(struct criterion){NOISE_NONE, limit_percent});
 }
 
-/* A new shader has nothing to be compared with, so only the total judges it.
+/* A new shader has nothing to be compared with, so it counts only in the total.
  *
  * The compiler leaves out the wider variant of a shader that needs too many
- * registers. Such a variant stays out of the totals, or else a shader that got
- * heavier would lower them, and one that got lighter would raise them.
+ * registers. A width that only one side has stays out of the totals, or else a
+ * shader that got heavier would lower them, and one that got lighter would
+ * raise them.
  */
 static void
 add_shader(struct shader_changes *result, struct shader_change *change,
@@ -85,10 +86,9 @@ add_shader(struct shader_changes *result, struct shader_change *change,
          result->totals[i].values[BEFORE] += fmax(old, 0);
          result->totals[i].values[AFTER] += fmax(new, 0);
       }
+      const struct pair pair = {{old, new}};
       change->fails[i] =
-         new >
-            old &&judge((struct pair){{old, new}}, limits_percent[i]).answer ==
-         ANSWER_FAIL;
+         old < new &&judge(pair, limits_percent[i]).answer == ANSWER_FAIL;
       result->fails[i] |= change->fails[i];
    }
    if (differs)

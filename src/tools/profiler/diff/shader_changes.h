@@ -35,7 +35,7 @@ struct shader_changes {
    GPtrArray *items; /* those that differ: failures first, then by growth */
    struct pair totals[STATISTIC_COUNT];
    struct change changes[STATISTIC_COUNT]; /* of the totals */
-   bool fails[STATISTIC_COUNT];            /* the total, or any shader */
+   bool fails[STATISTIC_COUNT]; /* the total or any one shader has failed */
 };
 
 /* A limit is NaN for a statistic that is not judged. */
@@ -43,5 +43,5 @@ struct shader_changes
 shaders_compare(const struct side sides[2],
                 const double limits_percent[STATISTIC_COUNT], GPtrArray *pool);
 
-/* As "program 7 water (FS SIMD16)". */
+/* Returns a name such as "program 7 water (FS SIMD16)". */
 const char *shader_change_name(const struct shader_change *change);

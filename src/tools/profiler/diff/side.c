@@ -2,7 +2,7 @@
 
 #include "side.h"
 
-#include <inttypes.h>
+#include "function_changes.h"
 
 /* The driver's name for the status of work that a reset has destroyed. */
 #define STATUS_GPU_RESET "gpu reset"
@@ -41,7 +41,7 @@ sentence_add(GPtrArray *sentences, const char *format, ...)
    g_autofree char *text = g_strdup_vprintf(format, arguments);
    va_end(arguments);
 
-   /* Equal texts are one text. */
+   /* Equal texts have the same address. */
    const char *sentence = text_printable(text);
    if (!g_ptr_array_find(sentences, sentence, NULL))
       g_ptr_array_add(sentences, (char *)sentence);
@@ -100,6 +100,20 @@ note_faults_of_run(struct side *side, const struct run *run)
    }
 }
 
+static void
+add_parts(struct side *side, const struct analysis *analysis)
+{
+   parts_add(side->parts, analysis, side->pool);
+   functions_add(&side->parts[PART_FUNCTION], analysis);
+}
+
+void
+side_add_parts(struct side *side, const struct analysis *analysis)
+{
+   side->has_runs_for_parts = true;
+   add_parts(side, analysis);
+}
+
 void
 side_add(struct side *side, const struct analysis *analysis, const char *source)
 {
@@ -109,11 +123,14 @@ side_add(struct side *side, const struct analysis *analysis, const char *source)
       describe_by(side, profile);
    else if (!g_str_equal(profile->first.device, side->device) ||
             profile->options.level != side->level)
-      sentence_add(side->unlike, "%s and %s differ in 'device' or in 'per'",
-                   (char *)side->sources->pdata[0], source);
+      sentence_add(
+         side->unlike,
+         "%s and %s differ in 'device' or in 'per'. Measure all runs alike",
+         (char *)side->sources->pdata[0], source);
    if (!g_ptr_array_find(side->sources, source, NULL))
       g_ptr_array_add(side->sources, (char *)source);
    side->has_repeats |= profile->run_count > 1;
+   side->is_paced |= analysis->verdict.cause == CAUSE_IDLE;
 
    note_problems(side, profile, source);
    runs_add(side->runs, analysis, source, side->pool);
@@ -121,7 +138,8 @@ side_add(struct side *side, const struct analysis *analysis, const char *source)
       note_faults_of_run(side, side->runs->pdata[i]);
 
    if (g_str_equal(cost_metric(profile)->symbol, side->cost.symbol))
-      parts_add(side->parts, analysis, side->pool);
+      add_parts(side, analysis);
+   parts_add_causes(&side->parts[PART_CAUSE], analysis);
    struct run *run = side->runs->pdata[first];
    run->unreported_programs = parts_list_compiled(
       run->compiled, &side->parts[PART_PROGRAM], analysis, side->pool);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The baseline or the candidate of one scene: what is kept of its profiles. */
+/* A side is the baseline or the candidate of one scene. It keeps what the gate
+ * needs from that side's profiles.
+ */
 
 #pragma once
 
@@ -14,8 +16,10 @@ struct side {
    GPtrArray *runs;
    struct parts parts[PART_KIND_COUNT];
    bool has_repeats; /* some runs followed each other, with --repeat */
+   bool is_paced;    /* some run mostly waited for vsync or a frame limiter */
+   bool has_runs_for_parts; /* side_add_parts() was called */
 
-   /* Of its first profile. */
+   /* These describe the side's first profile. */
    GPtrArray *command;
    const char *device;
    const char *queue_api_name; /* NULL without queues */
@@ -23,7 +27,7 @@ struct side {
    enum spool_level level;
    struct metric cost; /* by which shader programs and passes are ranked */
 
-   GPtrArray *problems; /* as the profiles name them */
+   GPtrArray *problems; /* from the profiles' own lists of problems */
    GPtrArray *doubts;   /* sentences: why its runs cannot pass a gate */
    GPtrArray *unlike; /* sentences: how a later profile was made differently */
 };
@@ -31,11 +35,16 @@ struct side {
 void side_init(struct side *side);
 void side_clear(struct side *side);
 
-/* `source` names the profile in messages. */
+/* Adds the profile's runs and parts. `source` names the profile in messages. */
 void side_add(struct side *side, const struct analysis *analysis,
               const char *source);
 
-/* Its command for `compare`, and for `diff` its files. */
+/* Adds only the profile's shader programs, passes, kernels and functions. Its
+ * runs are not judged.
+ */
+void side_add_parts(struct side *side, const struct analysis *analysis);
+
+/* Returns the side's command for `compare`, or its files for `diff`. */
 const char *side_name(const struct side *side);
 
 /* Adds a sentence to a list, unless the list has it already. */

@@ -48,7 +48,8 @@ take_common_line(struct script *script, struct lines *old, struct lines *new)
 }
 
 /* The cell [i * (new.count + 1) + j] says how many lines the last i old lines
- * and the last j new lines have in common. NULL if the table is too large.
+ * and the last j new lines have in common. Returns NULL if the table is too
+ * large.
  */
 static unsigned *
 count_common_lines(struct lines old, struct lines new)

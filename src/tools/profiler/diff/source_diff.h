@@ -6,8 +6,7 @@
 
 #include "profiler/model/pool.h"
 
-/* Texts as in a unified diff: each starts with '+', '-', a space for context,
- * or
- * '@' for a line number. A long difference is cut off, and says so.
+/* Returns lines as in a unified diff. Each starts with '+', '-', a space for
+ * context, or '@' for a line number. A long difference is cut off, and says so.
  */
 GPtrArray *source_diff(const char *before, const char *after, GPtrArray *pool);

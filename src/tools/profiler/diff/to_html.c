@@ -74,8 +74,8 @@ put_list(FILE *file, const GPtrArray *sentences, const char *class)
    fputs("</ul>\n", file);
 }
 
-/* The interval as a bar, between a grey mark at no change and a dashed one at
- * the limit. The marks have the same places in every line.
+/* Draws the interval as a bar, with a grey mark at no change and a dashed one
+ * at the limit. The marks have the same places in every line.
  */
 static void
 put_interval_bar(FILE *file, const struct table_line *line)
@@ -138,8 +138,8 @@ put_table(FILE *file, const struct table *table)
    fputs("</table></div>\n", file);
 }
 
-/* Each frame's median time over the side's runs, so that what one run suffered
- * from other processes drops out, and the program's own hitches stay.
+/* Returns each frame's median time over the side's runs. A delay that another
+ * process caused in one run drops out, and the program's own hitches stay.
  */
 static GArray *
 median_frame_times(const struct side *side)
@@ -181,8 +181,7 @@ put_curve(FILE *file, const GArray *times_ns, unsigned frame_count,
    fputs("\"/>\n", file);
 }
 
-/* The least of 1, 2, 4 and 8 times a power of ten that is at least the value.
- */
+/* Rounds up to 1, 2, 4 or 8 times a power of ten. */
 static double
 round_up(double value)
 {

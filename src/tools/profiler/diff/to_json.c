@@ -70,6 +70,17 @@ describe_outcome(const struct outcome *outcome, bool has_limit)
 }
 
 static json_t *
+describe_function(const struct part *part)
+{
+   const struct function *function = &part->function;
+   return json_pack("{ss ss ss? so sb}", "name", function->name, "module",
+                    part->module.name, "file", function->file, "line",
+                    function->line == NONE ? json_null()
+                                           : json_integer(function->line),
+                    "waiting", part->waits);
+}
+
+static json_t *
 describe_match(const struct match *match, enum part_kind kind)
 {
    const struct part *part = match_part(match);
@@ -86,6 +97,8 @@ describe_match(const struct match *match, enum part_kind kind)
                 "after", json_from_value(match->costs[AFTER]), "change",
                 json_from_value(change), "change_percent",
                 json_from_value(100 * change / match->costs[BEFORE])));
+   if (kind == PART_FUNCTION)
+      json_object_update_new(object, describe_function(part));
    return object;
 }
 

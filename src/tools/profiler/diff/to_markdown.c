@@ -9,7 +9,7 @@
 #include "document.h"
 
 /* GitHub refuses a comment of more than 65,536 characters, so the tables are
- * short, and the details end when the report nears that size.
+ * short, and details are left out once the report has ROOM_B bytes.
  */
 #define MOST_LINES   20
 #define MOST_REMARKS 6
@@ -42,7 +42,7 @@ is_markup(const char *text, const char *at)
 }
 
 /* Labels come from the program under review, and must stay plain text. Escaping
- * does not stop a forge from linking "@name" and "#12", but an invisible word
+ * does not stop GitHub from linking "@name" and "#12", but an invisible word
  * joiner after the sign does.
  */
 static void
@@ -116,8 +116,7 @@ put_table(GString *out, const struct table *table)
       g_string_append(out, "---|");
    g_string_append_c(out, '\n');
 
-   /* What needs attention comes first, so it is never among the lines cut off.
-    */
+   /* Failures come first, so that they are the last lines to be left out. */
    static const int order[] = {ANSWER_FAIL, ANSWER_CANNOT_TELL, ANSWER_PASS,
                                NONE};
    unsigned count = 0;

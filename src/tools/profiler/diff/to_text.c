@@ -6,7 +6,7 @@
 
 #define NAME_WIDTH 32
 
-/* A long log is easier to search if only what needs attention is marked. */
+/* A pass is not marked, so that the failures stand out in a long log. */
 static void
 print_line(FILE *file, const struct table_line *line, bool is_indented)
 {

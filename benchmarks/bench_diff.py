@@ -3,6 +3,7 @@
 
 CROCUS_BENCH_PAIRS sets how many identical and how many slower pairs of commands are compared.
 CROCUS_BENCH_LOAD=idle or CROCUS_BENCH_LOAD=loaded runs only that half.
+CROCUS_BENCH_MAX_TIME gives `compare` a --max-time other than its default.
 """
 
 import json
@@ -12,6 +13,7 @@ import os
 import random
 import shlex
 import subprocess
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -26,16 +28,21 @@ from support import places, profiling
 from .rows import Row
 
 PAIRS = int(os.environ.get("CROCUS_BENCH_PAIRS", 30))
+MAX_TIME = os.environ.get("CROCUS_BENCH_MAX_TIME")
 LIMIT_PERCENT = 10
-FRAMES = 20
+FRAMES = 25
 
 # The longer loop in the fragment shader makes a frame a third slower. All counts stay the same, so
 # only the times can show the difference.
-STEPS = 60
-SLOWER_STEPS = 82
+STEPS = 15
+SLOWER_STEPS = 21
 
 # Each process of the load spins for a second and sleeps for two, on average.
 LOAD_PROCESSES = 6
+
+# llvmpipe draws on the program's own thread. With a thread for each core of a small machine, the
+# runs vary so much that the benchmark takes several times longer.
+ENVIRONMENT = profiling.environment(LP_NUM_THREADS=0)
 
 PASS, FAIL, CANNOT_TELL = range(3)
 
@@ -45,6 +52,10 @@ class Trial:
     answer: int
     seconds: float
     change_percent: float
+
+    def __str__(self) -> str:
+        answer = ["pass", "fail", "cannot tell"][self.answer]
+        return f"{answer}, {self.change_percent:+.1f}% in {self.seconds:.1f} s"
 
 
 def _command(steps: int) -> str:
@@ -56,8 +67,9 @@ def _command(steps: int) -> str:
 def _compare(before: str, after: str) -> Trial:
     start = time.monotonic()
     process = subprocess.run(
-        [profiling.command(), "compare", "--json", "--fail-above", str(LIMIT_PERCENT), before,
-         after], env=profiling.environment(), capture_output=True, text=True)
+        [profiling.command(), "compare", "--json", "--fail-above", str(LIMIT_PERCENT),
+         *(["--max-time", MAX_TIME] if MAX_TIME else []), before, after],
+        env=ENVIRONMENT, capture_output=True, text=True)
     metrics = json.loads(process.stdout)["metrics"]
     if not metrics:
         raise RuntimeError(process.stderr)
@@ -69,8 +81,7 @@ def _hyperfine(before: str, after: str) -> Trial:
     start = time.monotonic()
     with tempfile.NamedTemporaryFile() as file:
         subprocess.run(["hyperfine", "--warmup", "1", "--runs", "10", "--export-json", file.name,
-                        before, after], env=profiling.environment(), capture_output=True,
-                       check=True)
+                        before, after], env=ENVIRONMENT, capture_output=True, check=True)
         old, new = json.loads(Path(file.name).read_text())["results"]
     ratio = new["mean"] / old["mean"]
     error = ratio * math.hypot(old["stddev"] / old["mean"], new["stddev"] / new["mean"])
@@ -102,11 +113,19 @@ def _load(process_count: int) -> Iterator[None]:
             process.join()
 
 
+def _trials(title: str, before: str, after: str) -> Iterator[tuple[Trial, Trial]]:
+    """Also prints each result, because the whole benchmark can take an hour."""
+    for _ in range(PAIRS):
+        peer, ours = _hyperfine(before, after), _compare(before, after)
+        print(f"{title}: hyperfine {peer}; ours {ours}", file=sys.stderr, flush=True)
+        yield peer, ours
+
+
 def _rows(setting: str) -> Iterator[Row]:
     for what, steps, wrong, verb in [("Identical pairs", STEPS, FAIL, "fail"),
                                      ("Slowdowns", SLOWER_STEPS, PASS, "pass")]:
         commands = _command(STEPS), _command(steps)
-        sides = list(zip(*[(_hyperfine(*commands), _compare(*commands)) for _ in range(PAIRS)]))
+        sides = list(zip(*_trials(f"{setting}, {what.lower()}", *commands)))
         peer, ours = (Counter(trial.answer for trial in side) for side in sides)
         title = f"{setting}, of {PAIRS}: {what}"
         change = median(trial.change_percent for trial in sides[1])

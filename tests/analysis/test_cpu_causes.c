@@ -177,6 +177,10 @@ test_a_guessed_waker_comes_with_its_candidates(void **state)
    tables.samples[2].ns = 25 * MS;
    expect_frame(&tables, 5, "program", "animate_crowd", 1);
 
+   /* That also holds in the last frame, in which all threads end. */
+   expect_frame(&tables, 11, "program", "animate_crowd", 1);
+   assert_null(strstr(frame_at(11).culprit.candidates, "mix_audio"));
+
    /* The owner of a lock is no guess. */
    tables.samples[0].wait = WAIT_LOCK;
    tables.samples[0].waits_for = 2;

@@ -204,14 +204,19 @@ add_activity(const struct sample *sample, void *data)
 }
 
 static bool
-is_always_busy(const struct thread_life *life, const struct sample *wait)
+is_always_busy(const struct evidence *evidence, const struct thread_life *life,
+               const struct sample *wait)
 {
+   /* A thread that only ended with the program has not finished a job. */
+   const double least_end_ns =
+      fmin(wait->start_ns + wait->duration_ns + BUSY_MARGIN_NS,
+           evidence->threads[wait->thread].to_ns - BUSY_MARGIN_NS);
    const double most_waiting = life->sleeping_ns > life->woken_ns
                                   ? MOST_SLEEPING_OF_BUSY
                                   : MOST_WAITING_OF_BUSY;
    return life->waiting_ns <= most_waiting * (life->to_ns - life->from_ns) &&
           life->from_ns < wait->start_ns - BUSY_MARGIN_NS &&
-          life->to_ns > wait->start_ns + wait->duration_ns + BUSY_MARGIN_NS;
+          life->to_ns > least_end_ns;
 }
 
 /* Scales the clues from `first` on, so that they add up to `wait_ns`. Threads
@@ -282,7 +287,7 @@ guess_at_wait(const struct reading *reading, const struct sample *wait,
       const struct thread_life *life = &evidence->threads[thread];
       if (thread != wait->thread && thread != reading->question->thread &&
           life->from_ns < to_ns && life->to_ns > wait->start_ns &&
-          is_always_busy(life, wait) == are_always_busy &&
+          is_always_busy(evidence, life, wait) == are_always_busy &&
           !(are_always_busy &&
             fit_to_wait_of(&evidence->map, thread, wait->start_ns, to_ns) ==
                FIT_SLEEPS))

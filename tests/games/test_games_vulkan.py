@@ -7,6 +7,7 @@ import shlex
 import pytest
 
 from support import containers, i386
+from support.profiling import SUBJECT
 
 VKCUBE = ["vkcube", "--c", "3", "--width", "64", "--height", "64"]
 LAVAPIPE = {"file_format_version": "1.0.0",
@@ -57,11 +58,24 @@ def test_the_variable_that_hid_the_layer_is_named(profiler, on_lavapipe, setting
     assert [name for name in names if name in errors] == [setting.split("=")[0]]
 
 
-def test_a_measured_launcher_does_not_hide_an_unmeasured_game(profiler, on_lavapipe):
-    script = f"{shlex.join(VKCUBE)}; XDG_DATA_DIRS=/usr/share vkcube --c 100 --width 64 --height 64"
+@pytest.mark.parametrize("library", ["libm.so.6", "libGL.so.1"])
+def test_a_measured_launcher_does_not_hide_an_unmeasured_game(profiler, on_lavapipe, library):
+    """A Vulkan driver may load GL's libraries, which does not make the game a GL program."""
+    script = (f"{shlex.join(VKCUBE)}; XDG_DATA_DIRS=/usr/share LD_PRELOAD=$LD_PRELOAD:{library} "
+              "vkcube --c 100 --width 64 --height 64")
     result = profiler.result("run", "sh", "-c", script, **on_lavapipe)
     assert len(result.frames) == 3 and not result.data["complete"]
     assert "vkcube" in result.data["problems"][0] and "XDG_DATA_DIRS" in result.data["problems"][0]
+
+
+@pytest.mark.parametrize("container", [
+    [], ["bwrap", "--unshare-net", "--unshare-pid", "--dev-bind", "/", "/"]], ids=["host", "bwrap"])
+def test_a_gl_program_that_only_loads_vulkan_is_no_loss(profiler, on_lavapipe, container):
+    draw = shlex.join(map(str, [*container, SUBJECT, "frames", 2, 1, 3]))
+    script = ("export XDG_DATA_DIRS=/usr/share; vulkaninfo --summary > /dev/null; "
+              f"LD_PRELOAD=$LD_PRELOAD:libvulkan.so.1 {draw}")
+    result = profiler.result("run", "sh", "-c", script, **on_lavapipe)
+    assert (len(result.rows), result.data["complete"], result.data["problems"]) == (2, True, [])
 
 
 def test_a_helper_that_only_lists_the_gpus_features_is_no_loss(profiler, on_lavapipe):

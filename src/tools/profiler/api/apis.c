@@ -49,6 +49,60 @@ apis_is_driver(const char *path)
    return false;
 }
 
+bool
+apis_only_lists_features(const char *name)
+{
+   static const char *const names[] = {"clinfo", "eglinfo", "glxinfo",
+                                       "vulkaninfo", "wflinfo"};
+   for (unsigned i = 0; i < G_N_ELEMENTS(names); i++) {
+      if (g_str_has_prefix(name, names[i]))
+         return true;
+   }
+   return false;
+}
+
+/* The loaders for which each process is checked. OpenCL's is checked for the
+ * run as a whole, in apis_unseen().
+ */
+static const struct {
+   enum layer_api api;
+   const char *loader;
+   const char *layer;
+} loaders[] = {
+   {LAYER_API_VULKAN, "/libvulkan.so", "libcrocus-perf-vk.so"},
+};
+
+uint32_t
+apis_with_wrong_variable(const struct spool_session *session)
+{
+   uint32_t apis = 0;
+   for (unsigned i = 0; i < G_N_ELEMENTS(loaders); i++) {
+      if (session->wrong_variable[loaders[i].api][0])
+         apis |= 1u << loaders[i].api;
+   }
+   return apis;
+}
+
+uint32_t
+apis_of_loader(const char *path)
+{
+   for (unsigned i = 0; i < G_N_ELEMENTS(loaders); i++) {
+      if (strstr(path, loaders[i].loader))
+         return 1u << loaders[i].api;
+   }
+   return 0;
+}
+
+uint32_t
+apis_of_layer(const char *path)
+{
+   for (unsigned i = 0; i < G_N_ELEMENTS(loaders); i++) {
+      if (g_str_has_suffix(path, loaders[i].layer))
+         return 1u << loaders[i].api;
+   }
+   return 0;
+}
+
 const char *
 apis_blame_variable(const struct spool_session *session, enum layer_api api)
 {

@@ -37,6 +37,26 @@ const struct api *apis_named(const char *name, const struct api *otherwise);
 /* Whether the library at that path is a driver for one of the APIs. */
 bool apis_is_driver(const char *path);
 
+/* Returns whether a process of that name only asks a driver what the GPU can
+ * do, and gives it no work. Launchers and overlays run such tools.
+ */
+bool apis_only_lists_features(const char *name);
+
+/* An environment variable can keep an API's loader from starting our layer, in
+ * a process that does have the preloaded layer. The next three functions serve
+ * to find such a process. Each returns a set of APIs, with one bit for each
+ * enum layer_api.
+ */
+
+/* Returns the APIs for which some process had such a variable. */
+uint32_t apis_with_wrong_variable(const struct spool_session *session);
+
+/* Returns the API whose loader is the library at "path", or 0. */
+uint32_t apis_of_loader(const char *path);
+
+/* Returns the API whose loader starts our library at "path", or 0. */
+uint32_t apis_of_layer(const char *path);
+
 /* If the program used an API that the profiler could not observe, returns a
  * message that says why. Otherwise returns NULL.
  */

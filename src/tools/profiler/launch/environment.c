@@ -52,8 +52,8 @@ environment_for_layers(const char *layers, const char *spool)
    add(settings, queue_api->layer_variable,
        g_build_filename(libraries, queue_api->layer_library, NULL), "");
 
-   /* The Vulkan loader looks for layers' manifests in these folders. Unlike the
-    * loader's own variables, this works with all its versions.
+   /* A loader of implicit layers looks for their manifests in these folders.
+    * Unlike the loader's own variables, this works with all its versions.
     */
    add(settings, "XDG_DATA_DIRS", g_strdup(layers),
        "/usr/local/share:/usr/share");

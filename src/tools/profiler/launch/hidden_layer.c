@@ -220,10 +220,11 @@ char *
 hidden_layer_explain_process(const struct hiding_clues *clues,
                              const struct missed_process *missed)
 {
-   if (missed->lacks_vulkan_layer)
+   if (missed->hidden_apis)
       return g_strdup_printf(
          "in %s, %s", missed->path,
-         apis_blame_variable(clues->session, LAYER_API_VULKAN));
+         apis_blame_variable(clues->session,
+                             g_bit_nth_lsf(missed->hidden_apis, -1)));
    if (missed->is_in_flatpak && (missed->obstacles & OBSTACLE_SPOOL_HIDDEN))
       return explain_flatpak(missed->path);
    if (missed->obstacles) {

@@ -9,8 +9,6 @@
 #include "capture/obstacles.h"
 #include "profiler/api/apis.h"
 
-#define LAYER_VULKAN_LIBRARY "libcrocus-perf-vk.so"
-
 /* How often the thread scans the processes. Even the briefest program that
  * draws has its driver loaded for some tens of milliseconds. So the thread
  * scans quickly for half a second after a program was started without the
@@ -32,8 +30,18 @@ struct image {
    struct process process; /* as it was first seen */
    gint64 first_seen_us;
    gint64 next_look_us;
-   bool is_settled; /* it has a layer, so it needs no more checks */
-   bool has_vulkan_layer;
+   bool is_settled;     /* it has a layer, so it needs no more checks */
+   uint32_t layer_apis; /* the result of apis_of_layer() for its libraries */
+
+   /* Contexts with a lower number were made before this exec. */
+   uint32_t first_context;
+
+   /* The result of getpid() in the process, which differs from process.id in a
+    * container. It is read only when missed.hidden_apis is set.
+    */
+   pid_t inner_id;
+
+   bool has_context; /* a layer has recorded a context of this process */
    struct missed_process missed;
 };
 
@@ -41,9 +49,12 @@ struct process_watch {
    GThread *thread;
    GAsyncQueue *end; /* gets one item when the thread is to end */
    const struct spool_session *session;
-   char *session_file;    /* as "FOLDER/session" */
-   GHashTable *unrelated; /* for process_tree_list() */
-   GHashTable *images;    /* struct image, by process ID */
+   const char *folder;
+   char *folder_name;      /* as "/FOLDER/" */
+   uint32_t context_count; /* of the session, just before the latest scan */
+   char *session_file;     /* as "FOLDER/session" */
+   GHashTable *unrelated;  /* for process_tree_list() */
+   GHashTable *images;     /* struct image, by process ID */
    struct missed_process found;
 };
 
@@ -52,9 +63,9 @@ struct mappings {
    bool has_preloaded_layer;
    bool has_driver;
    bool has_device_or_generated_code;
-   bool has_gl_library;
-   bool has_vulkan_loader;
-   bool has_vulkan_layer;
+   bool has_context;
+   uint32_t loader_apis;
+   uint32_t layer_apis;
 };
 
 static struct mappings
@@ -79,9 +90,11 @@ read_mappings(const struct process_watch *watch, pid_t id)
       found.has_session |= g_str_has_suffix(file, watch->session_file);
       found.has_preloaded_layer |=
          g_str_has_suffix(file, SPOOL_PRELOADED_LIBRARY);
-      found.has_gl_library |= strstr(file, "/libGLdispatch.so") != NULL;
-      found.has_vulkan_loader |= strstr(file, "/libvulkan.so") != NULL;
-      found.has_vulkan_layer |= g_str_has_suffix(file, LAYER_VULKAN_LIBRARY);
+      const char *in_spool = g_strrstr(file, watch->folder_name);
+      found.has_context |=
+         in_spool && g_ascii_isdigit(in_spool[strlen(watch->folder_name)]);
+      found.loader_apis |= apis_of_loader(file);
+      found.layer_apis |= apis_of_layer(file);
       found.has_driver |= is_code && apis_is_driver(file);
       found.has_device_or_generated_code |=
          (is_code && !file[0]) || g_str_has_prefix(file, "/dev/dri/") ||
@@ -135,28 +148,29 @@ examine(pid_t id)
    return missed;
 }
 
-/* Launchers and overlays run these to ask about the GPU. They start a driver,
- * but give it no work.
+/* Returns whether a context's file in the spool names this process. That also
+ * finds a context that was made and destroyed between two scans.
  */
 static bool
-only_lists_features(const struct process *process)
+has_recorded_context(const struct process_watch *watch,
+                     const struct image *image)
 {
-   static const char *const names[] = {"clinfo", "eglinfo", "glxinfo",
-                                       "vulkaninfo", "wflinfo"};
-   for (unsigned i = 0; i < G_N_ELEMENTS(names); i++) {
-      if (g_str_has_prefix(process->name, names[i]))
+   for (uint32_t number = image->first_context;
+        number < watch->session->context_count; number++) {
+      g_autofree char *path = g_strdup_printf("%s/%u", watch->folder, number);
+      const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+      if (fd < 0)
+         return false;
+
+      struct spool_context context;
+      const bool is_read =
+         pread(fd, &context, sizeof(context), sizeof(struct spool_header)) ==
+         sizeof(context);
+      close(fd);
+      if (is_read && context.process_id == (uint32_t)image->inner_id)
          return true;
    }
    return false;
-}
-
-/* Returns whether some process has loaded Vulkan with a variable that can hide
- * our layer from the loader. The preloaded layer is then not enough.
- */
-static bool
-may_miss_vulkan(const struct process_watch *watch)
-{
-   return watch->session->wrong_variable[LAYER_API_VULKAN][0];
 }
 
 static void
@@ -168,7 +182,7 @@ look_at(const struct process_watch *watch, struct image *image,
     */
    const struct mappings mappings = read_mappings(watch, process->id);
    const bool uses_gpu =
-      mappings.has_driver && !only_lists_features(process) &&
+      mappings.has_driver && !apis_only_lists_features(process->name) &&
       (process->thread_count > 1 || mappings.has_device_or_generated_code);
    const bool is_measured =
       mappings.has_session && mappings.has_preloaded_layer;
@@ -179,17 +193,25 @@ look_at(const struct process_watch *watch, struct image *image,
    image->is_settled =
       is_measured || (mappings.has_session && image->missed.path);
 
-   /* A GL program may load Vulkan only to probe it, or to run on zink. */
-   image->has_vulkan_layer = mappings.has_vulkan_layer;
-   if (is_measured && uses_gpu && may_miss_vulkan(watch) &&
-       mappings.has_vulkan_loader && !mappings.has_vulkan_layer &&
-       !mappings.has_gl_library && !image->missed.path) {
+   /* A program that draws through the preloaded layer may load another API only
+    * to probe it, or because its driver is built on that API, as zink is. So a
+    * process that has a context is not missed. Its libraries would not tell,
+    * because one API's driver may load those of another.
+    */
+   image->has_context |= mappings.has_context;
+   image->layer_apis = mappings.layer_apis;
+   const uint32_t hidden_apis = apis_with_wrong_variable(watch->session) &
+                                mappings.loader_apis & ~mappings.layer_apis;
+   if (is_measured && uses_gpu && hidden_apis && !image->has_context &&
+       !image->missed.path) {
+      image->inner_id = process_inner_id(process->id);
       image->missed = examine(process->id);
-      image->missed.lacks_vulkan_layer = true;
+      image->missed.hidden_apis = hidden_apis;
    }
-   if (image->missed.lacks_vulkan_layer) {
+   if (image->missed.hidden_apis) {
       image->missed.has_other_layer = false;
-      if (mappings.has_vulkan_layer || mappings.has_gl_library)
+      if (image->has_context ||
+          !(image->missed.hidden_apis & ~mappings.layer_apis))
          g_clear_pointer(&image->missed.path, g_free);
    }
 }
@@ -200,6 +222,10 @@ look_at(const struct process_watch *watch, struct image *image,
 static void
 retire_image(struct process_watch *watch, struct image *image)
 {
+   if (image->missed.path && image->missed.hidden_apis &&
+       has_recorded_context(watch, image))
+      g_clear_pointer(&image->missed.path, g_free);
+
    const bool is_better =
       image->missed.path &&
       (!watch->found.path ||
@@ -224,6 +250,9 @@ retire_images(struct process_watch *watch)
 static bool
 look_at_all(struct process_watch *watch, gint64 now_us)
 {
+   const uint32_t first_context = watch->context_count;
+   watch->context_count = watch->session->context_count;
+
    g_autoptr(GArray) alive = process_tree_list(watch->unrelated);
    GHashTable *images = g_hash_table_new(NULL, NULL);
    bool has_unsettled = false;
@@ -237,12 +266,15 @@ look_at_all(struct process_watch *watch, gint64 now_us)
          g_hash_table_remove(watch->images, key);
       } else {
          image = g_new(struct image, 1);
-         *image = (struct image){.process = *process, .first_seen_us = now_us};
+         *image = (struct image){.process = *process,
+                                 .first_seen_us = now_us,
+                                 .first_context = first_context};
       }
       g_hash_table_insert(images, key, image);
 
-      const bool needs_look = !image->is_settled || (may_miss_vulkan(watch) &&
-                                                     !image->has_vulkan_layer);
+      const bool needs_look =
+         !image->is_settled ||
+         (apis_with_wrong_variable(watch->session) & ~image->layer_apis);
       if (needs_look && now_us >= image->next_look_us) {
          look_at(watch, image, process);
          image->next_look_us =
@@ -264,14 +296,14 @@ watch_processes(void *data)
    const struct spool_session *session = watch->session;
    const gint64 start_us = g_get_monotonic_time();
    gint64 fast_until_us = 0, looked_at_us = start_us;
-   uint32_t start_count = 0;
-   bool has_unsettled = false, has_vulkan_hint = false;
+   uint32_t start_count = 0, suspect_apis = 0;
+   bool has_unsettled = false;
 
    while (!g_async_queue_timeout_pop(watch->end, FAST_PERIOD_US)) {
       const gint64 now_us = g_get_monotonic_time();
       if (start_count != session->started_without_layer.count ||
-          has_vulkan_hint != may_miss_vulkan(watch)) {
-         has_vulkan_hint = may_miss_vulkan(watch);
+          suspect_apis != apis_with_wrong_variable(session)) {
+         suspect_apis = apis_with_wrong_variable(session);
          start_count = session->started_without_layer.count;
          fast_until_us = now_us + FAST_SCAN_US;
       }
@@ -297,6 +329,8 @@ process_watch_start(const struct process_tree *tree,
    *watch = (struct process_watch){
       .end = g_async_queue_new(),
       .session = session,
+      .folder = folder,
+      .folder_name = g_strdup_printf("/%s/", name),
       .session_file = g_build_filename(name, SPOOL_SESSION_FILE, NULL),
       .unrelated = process_tree_copy_unrelated(tree),
       .images = g_hash_table_new(NULL, NULL),
@@ -317,6 +351,7 @@ process_watch_finish(struct process_watch *watch)
    const struct missed_process found = watch->found;
    g_async_queue_unref(watch->end);
    g_hash_table_unref(watch->unrelated);
+   g_free(watch->folder_name);
    g_free(watch->session_file);
    g_free(watch);
    return found;

@@ -20,10 +20,14 @@ struct missed_process {
    uint32_t obstacles; /* enum obstacle; 0 if none was found */
    bool is_32_bit;
    bool is_in_flatpak;
-   bool lacks_vulkan_layer; /* although it has the preloaded one */
 
-   /* A layer that needs no LD_PRELOAD, such as Vulkan's, did load. So the
-    * process may have been measured after all.
+   /* The APIs whose loader did not start our layer, although the process has
+    * the preloaded layer. There is one bit for each enum layer_api.
+    */
+   uint32_t hidden_apis;
+
+   /* The process lacks the preloaded layer, but an API's loader has started
+    * another of our layers. So the process may have been measured after all.
     */
    bool has_other_layer;
 };

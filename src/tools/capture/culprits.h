@@ -19,7 +19,7 @@ struct timed_call {
    uint32_t program;
    uint32_t shader;
 
-   /* Identifies the GL share group or device in which the two names above are
+   /* Identifies the share group or device in which "program" and "shader" are
     * unique.
     */
    const void *name_space;

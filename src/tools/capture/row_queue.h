@@ -90,9 +90,9 @@ void row_queue_pause(struct row_queue *queue);
 void row_queue_yield(struct row_queue *queue);
 void row_queue_end(struct row_queue *queue);
 
-/* Use this if the open sample cannot be ended now, for example between
- * glBegin() and glEnd(). It returns a replacement row with that status and no
- * values. The next row_queue_begin() ends the original and discards it.
+/* Use this if the open sample cannot be ended now, for example in the middle
+ * of an immediate-mode primitive. It returns a replacement row with that status
+ * and no values. The next row_queue_begin() ends the original and discards it.
  */
 struct sample *row_queue_abandon(struct row_queue *queue, uint32_t status);
 

@@ -3,8 +3,8 @@
 /*
  * The capture library is the part of a layer that does not depend on the API.
  * It numbers frames, accounts for each thread's time, queues rows until the GPU
- * has their results, and writes them to the spool (see spool.h). The GL, Vulkan
- * and OpenCL layers all link it, so that their profiles mean the same. It runs
+ * has their results, and writes them to the spool (see spool.h). The layers of
+ * all APIs link it, so that their profiles mean the same. It runs
  * inside the profiled program, so it must never abort or write to standard
  * output, and it uses no library but libc.
  *

@@ -358,7 +358,7 @@ enum spool_activity {
    SPOOL_IN_COMPILE, /* and link, also in a program's first draw */
    SPOOL_IN_UPLOAD,
    SPOOL_IN_READBACK, /* with any wait for the GPU that it needs */
-   SPOOL_IN_WAIT,     /* glFinish(), or waiting for a fence or query */
+   SPOOL_IN_WAIT,     /* waiting for a fence, a query or an idle GPU */
    SPOOL_IN_DRAW,     /* the driver's work for each call */
 
    /* Time in a draw or flush that waits for the GPU. On a software renderer,

@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A struct api describes one API, such as GL or OpenCL, to the rest of the
+ * A struct api describes one graphics or compute API to the rest of the
  * profiler. The descriptors themselves are in the folder api/.
  *
- * An API's work is shown in one of two ways. GL's work belongs to contexts, is
- * divided into frames, and is stored in the records of capture/spool.h.
- * OpenCL's work belongs to queues, and is stored in records of its own, which a
- * struct decoder turns into rows. Vulkan fills in both halves of the descriptor
- * but needs no decoder: its layer writes each queue as a context, and the
- * profile shows those contexts as queues if the program ended no frame.
+ * An API's work is shown in one of two ways. Graphics work belongs to contexts,
+ * is divided into frames, and is stored in the records of capture/spool.h.
+ * Compute work belongs to queues, and is stored in the API's own records, which
+ * a struct decoder turns into rows. An API for both fills in both halves of the
+ * descriptor but needs no decoder: its layer writes each queue as a context,
+ * and the profile shows those contexts as queues if the program ended no frame.
  */
 
 #pragma once
@@ -98,8 +98,8 @@ struct api {
     */
    double measuring_ns;
 
-   /* True if the GPU gets commands only after they have all been recorded, as
-    * in Vulkan. Then a GPU timer never includes time spent waiting for the
+   /* True if the GPU gets commands only after they have all been recorded in a
+    * command buffer. Then a GPU timer never includes time spent waiting for the
     * program, and a draw call does none of the drawing itself.
     */
    bool submits_whole_work;

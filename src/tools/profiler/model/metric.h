@@ -32,7 +32,7 @@ struct metric {
    bool is_expected;
 
    /* If the metric is a counter of a driver that is not ours, this is the
-    * provider (a GL extension) that lists it. Otherwise it is
+    * provider (an API extension) that lists it. Otherwise it is
     * SPOOL_PROVIDER_NONE.
     */
    enum spool_provider listed_by;

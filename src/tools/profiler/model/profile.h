@@ -16,8 +16,8 @@
  *               one for the queues' rows
  *   metric      one per value of a row              its columns
  *  round        one per execution of the program    the profile, in its runs
- *  context      one per GL context or Vulkan queue  the profile's pool
- *  queue        one per OpenCL queue, or Vulkan     the profile's pool
+ *  context      one per context or graphics queue   the profile's pool
+ *  queue        one per compute queue, or graphics  the profile's pool
  *               queue of a program without frames
  *  device       one per device that has queues      the profile's pool
  *  source       one per stage of a shader program   the profile's pool
@@ -37,8 +37,8 @@
  * There can be millions of rows and frames, so they are not kept in memory.
  * They stay in the spool or the saved file, and are read again when needed.
  *
- * A "code object" is a GL shader program, a Vulkan pipeline or an OpenCL
- * program. It is identified by a hash of its content, the code_key, because an
+ * A "code object" is a shader program, a pipeline or a program of compute
+ * kernels. It is identified by a hash of its content, the code_key, because an
  * API can reuse a name. pool.h explains how missing values are marked, and how
  * long strings and lists last.
  */
@@ -65,8 +65,8 @@ struct context {
    int has_module;  /* the driver has our counter module */
    int is_simulated;
 
-   /* These are set if the context stands for a Vulkan queue. Otherwise they are
-    * NONE and NULL.
+   /* These are set if the context stands for a device's queue. Otherwise they
+    * are NONE and NULL.
     */
    int64_t queue_family;
    int64_t queue_index;

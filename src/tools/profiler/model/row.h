@@ -109,7 +109,7 @@ struct experiment {
 struct row {
    const struct columns *columns;
    const struct api *api;
-   const char *api_name; /* may be a variant of the API, such as "GLES" */
+   const char *api_name; /* the name of the API or of its variant */
    const double *values;
    const char *status;
    const char *call;
@@ -128,7 +128,7 @@ struct row {
    double device_start_ns;
 
    /* For a queue's row, an index into profile::queues. For a context's row, the
-    * context's number if the context is a Vulkan queue, and otherwise NONE.
+    * context's number if the context stands for a queue, and otherwise NONE.
     */
    int64_t queue;
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The Vulkan layer records each queue as a context (see struct spool_queue). If
+/* A layer may record each queue as a context (see struct spool_queue). If
  * the program ended no frame, an analysis by frames would say nothing. This
- * file then presents those contexts as queues of commands, like OpenCL's.
+ * file then presents those contexts as queues of commands.
  */
 
 #pragma once

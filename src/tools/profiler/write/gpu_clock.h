@@ -2,7 +2,7 @@
 
 /*
  * Places a context's rows on a timeline, for the .trace.json file and the HTML
- * report. A GL row says how long the GPU took, but not when it started. So a
+ * report. A row may say how long the GPU took, but not when it started. So a
  * row is taken to start when it was submitted, or when the previous row ends,
  * whichever is later. If the API gives a start time on the device, the row
  * starts no earlier than that.

@@ -18,7 +18,7 @@ from .small_draws import DRAWS, Words, output
 PROGRAM = vulkan.FOLDER / "small_draws"
 OVERLAY: Words = ["env", "VK_INSTANCE_LAYERS=VK_LAYER_MESA_overlay",
                   "VK_LAYER_MESA_OVERLAY_CONFIG=no_display=1,draw=1,gpu_timing=1"]
-ROUNDS = 7
+ROUNDS = 11
 
 # About so long a run.
 RUN_US = 150_000

@@ -183,7 +183,8 @@ mock_vkEnumerateDeviceExtensionProperties(VkPhysicalDevice physical,
       char *name = all[i].extensionName;
       if (has("intel") &&
           strcmp(name, "VK_EXT_pipeline_creation_feedback") == 0)
-         strcpy(name, "VK_KHR_pipeline_executable_properties");
+         snprintf(name, VK_MAX_EXTENSION_NAME_SIZE,
+                  "VK_KHR_pipeline_executable_properties");
    }
    return result;
 }
@@ -420,7 +421,7 @@ list_statistics(VkDevice device, const VkPipelineExecutableInfoKHR *shader,
                                        "Fill Count"};
    *count = 3;
    for (uint32_t i = 0; all && i < *count; i++) {
-      strcpy(all[i].name, names[i]);
+      snprintf(all[i].name, sizeof(all[i].name), "%s", names[i]);
       all[i].format = VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR;
       all[i].value.u64 = i ? i + 1 : 123;
    }

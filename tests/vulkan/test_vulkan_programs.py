@@ -23,7 +23,8 @@ FFMPEG = ("ffmpeg -v error -init_hw_device vulkan -f lavfi -i testsrc=size=64x48
 def mpv() -> list[str]:
     (device,) = re.findall(r"deviceName\s*= (.*)", vulkan.alone("vulkaninfo", "--summary").stdout)
     return ["mpv", "--no-config", "--vo=gpu", "--gpu-api=vulkan", "--gpu-sw", "--framedrop=no",
-            f"--vulkan-device={device}", "--frames=10", "--untimed", "av://lavfi:testsrc=size=64x48"]
+            f"--vulkan-device={device}", "--frames=10", "--untimed",
+            "av://lavfi:testsrc=size=64x48"]
 
 
 def capturing(path: Path) -> dict[str, str]:
@@ -48,6 +49,10 @@ def executed_in(capture: Path, frame_count: int | None = None) -> collections.Co
             for batch in arguments["pSubmits"] or []:
                 for handle in batch["pCommandBuffers"] or []:
                     executed.update(recorded[handle])
+        elif name.startswith("vkQueueSubmit2"):
+            for batch in arguments["pSubmits"] or []:
+                for info in batch["pCommandBufferInfos"] or []:
+                    executed.update(recorded[info["commandBuffer"]])
         elif name == "vkQueuePresentKHR" and (presents := presents + 1) == frame_count:
             break
     return executed

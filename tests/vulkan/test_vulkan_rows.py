@@ -10,7 +10,7 @@ from support import vulkan
 from support.profiling import Profiler
 from support.vulkan import Profile, draws
 
-# On lavapipe the layer has the device copy the queries' results. On a GPU it reads them on the host.
+# On lavapipe the layer has the device copy the queries' results. On a GPU the host reads them.
 each_way_of_reading = pytest.mark.parametrize("mock", ["", "gpu"])
 
 
@@ -82,7 +82,8 @@ def test_secondary_command_buffers(profile: Profile, mock: str) -> None:
 
 def test_a_shared_secondary_is_timed_from_outside(profile: Profile) -> None:
     result = profile("shared-secondaries")
-    assert [(status, time is not None) for status, time in result.columns("status", "gpu_time")] == [
+    rows = result.columns("status", "gpu_time")
+    assert [(status, time is not None) for status, time in rows] == [
         ("enclosed", False), ("enclosed", False), ("enclosing", True),
         ("enclosed", False), ("enclosed", False), ("enclosing", True),
         ("exact", True), ("exact", True)]

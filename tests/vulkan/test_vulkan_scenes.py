@@ -14,6 +14,9 @@ def play(profiler: Profiler, display: str, scene: str, flags: str = "") -> Resul
 
 
 def planted_frame(profiler: Profiler, result: Result) -> Any:
+    """It has a culprit, unless a busy machine has starved it."""
+    frame = result.frames[7]
+    assert frame["culprit"] or frame["cause"] == "starved"
     return profiler.unstarved(result).frames[7]
 
 

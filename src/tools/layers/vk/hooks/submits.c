@@ -98,7 +98,7 @@ end_submit(struct submit *submit, VkResult result)
    /* The GPU has just been given work, so this is the time to write rows. */
    queues_lock();
    device->is_lost |= result == VK_ERROR_DEVICE_LOST;
-   pending_collect(device);
+   pending_collect_at_submit(queue);
    if (result != VK_SUCCESS && !device->is_lost) {
       submission_release(submission, SUBMISSION_REFUSED);
    } else if (has_work(submission) || submission->has_queries ||

@@ -89,14 +89,34 @@ write_first(struct queue *queue)
                       is_done ? SUBMISSION_READ : SUBMISSION_ABANDONED);
 }
 
+static void
+collect(struct queue *queue)
+{
+   pending_poll(queue);
+   while (queue->first &&
+          (queue->first != queue->first_undone || queue->device->is_lost))
+      write_first(queue);
+}
+
 void
 pending_collect(struct device *device)
 {
+   for (struct queue *queue = device->queues; queue; queue = queue->next)
+      collect(queue);
+}
+
+/* Another queue that has worked on this frame was polled at its own submit. It
+ * is left alone until the present: the validation layer 1.4.309 reports a false
+ * hazard if it learns that one queue has finished an image before another queue
+ * presents that image.
+ */
+void
+pending_collect_at_submit(struct queue *submitter)
+{
+   const struct device *device = submitter->device;
    for (struct queue *queue = device->queues; queue; queue = queue->next) {
-      pending_poll(queue);
-      while (queue->first &&
-             (queue->first != queue->first_undone || device->is_lost))
-         write_first(queue);
+      if (queue == submitter || !queue->is_in_frame || !device->holds_image)
+         collect(queue);
    }
 }
 

@@ -17,6 +17,9 @@ void pending_poll(struct queue *queue);
 /* Polls each of the device's queues, and writes the rows that are ready. */
 void pending_collect(struct device *device);
 
+/* The same after a submit to that queue, where some queues can be left out. */
+void pending_collect_at_submit(struct queue *submitter);
+
 /* Waits for the rest until the deadline, and releases the lock meanwhile. The
  * work that is not done by then gets rows without its results.
  */

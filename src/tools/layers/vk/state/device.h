@@ -103,7 +103,6 @@ struct device {
    const struct instance *instance;
    struct device_functions next;
    PFN_vkSetDeviceLoaderData set_loader_data;
-   bool is_measured;
 
    /* These are constant. */
    struct spool_session *session;
@@ -112,6 +111,7 @@ struct device {
    char driver[SPOOL_MAX_NAME_B];
    uint64_t key; /* the same for one GPU in every process */
    ARRAY_OF(struct family) families;
+   bool is_measured;
    bool is_software;
    bool is_tiler;         /* a timestamp inside a render pass means nothing */
    bool wants_counts;     /* vertices, primitives or fragments is a metric */
@@ -142,6 +142,7 @@ struct device {
    struct frame frame;
    bool presents;
    bool is_lost;
+   _Atomic bool holds_image; /* it has acquired one since its last present */
    struct id_map fences;
    struct id_map semaphores;
    uint64_t submit_count;
@@ -152,7 +153,6 @@ struct device {
       uint64_t ticks;
    } calibration;
 
-   _Atomic bool holds_image; /* it has acquired one since its last present */
    _Atomic uint64_t last_host_signal_ns;
 };
 

@@ -39,8 +39,10 @@ find(const struct declarations *module, const uint32_t *last, SpvOp op,
    return NULL;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares a variable. */
 #define EACH_INSTRUCTION(at, module, op, least_words)                          \
    for (const uint32_t *at = NULL; ((at) = find(module, at, op, least_words));)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Takes the sizes from the constants with these three ids. */
 static void

@@ -181,6 +181,10 @@ test_a_guessed_waker_comes_with_its_candidates(void **state)
    expect_frame(&tables, 11, "program", "animate_crowd", 1);
    assert_null(strstr(frame_at(11).culprit.candidates, "mix_audio"));
 
+   /* A gap in its samples is no rest. */
+   tables.samples[2].ns = 24.7 * MS;
+   expect_frame(&tables, 5, "program", "animate_crowd", 1);
+
    /* The owner of a lock is no guess. */
    tables.samples[0].wait = WAIT_LOCK;
    tables.samples[0].waits_for = 2;

@@ -31,6 +31,7 @@ COMMANDS = {
     "clearElement": "ElementClear",
     "clickElement": "ElementClick",
     "findChildElement": "FindElement",
+    "findChildElements": "FindElements",
     "get": "Navigate",
     "getCurrentUrl": "GetCurrentURL",
     "goBack": "Back",
@@ -72,7 +73,7 @@ class Marionette:
     def execute(self, command, parameters):
         if command == "newSession":
             parameters = {}
-        elif command == "findChildElement":
+        elif command.startswith("findChildElement"):
             parameters["element"] = parameters.pop("id")
         name = COMMANDS.get(command, command[0].upper() + command[1:])
         return {"value": self.call(f"WebDriver:{name}", parameters)}

@@ -15,6 +15,12 @@
 #define MOST_WAITING_OF_BUSY 0.005
 #define BUSY_MARGIN_NS       10e6
 
+/* Time that the scheduler's sums leave open is recorded as a wait of no kind,
+ * although an interrupt or a hypervisor may have taken it. A busy thread may
+ * have this share of such waits.
+ */
+#define MOST_UNSEEN_WAITING 0.02
+
 /* A thread that paces itself by sleeping, as an audio mixer does, counts as
  * always busy up to this share.
  */
@@ -214,7 +220,11 @@ is_always_busy(const struct evidence *evidence, const struct thread_life *life,
    const double most_waiting = life->sleeping_ns > life->woken_ns
                                   ? MOST_SLEEPING_OF_BUSY
                                   : MOST_WAITING_OF_BUSY;
-   return life->waiting_ns <= most_waiting * (life->to_ns - life->from_ns) &&
+   const double seen_ns = life->sleeping_ns + life->woken_ns;
+   const double life_ns = life->to_ns - life->from_ns;
+   return seen_ns <= most_waiting * life_ns &&
+          life->waiting_ns <=
+             (most_waiting + MOST_UNSEEN_WAITING) * life_ns + BUSY_MARGIN_NS &&
           life->from_ns < wait->start_ns - BUSY_MARGIN_NS &&
           life->to_ns > least_end_ns;
 }

@@ -76,7 +76,9 @@ def test_the_validation_layer_finds_nothing_new(profiler: Profiler, display: str
     alone = vulkan.alone(*words, DISPLAY=display, **vulkan.VALIDATION)
     result = profiler.result("run", "--no-stacks", "--", *words, DISPLAY=display,
                              **vulkan.VALIDATION)
-    assert vulkan.complaints(result.process) <= vulkan.complaints(alone)
+    # Under load, Debian 12's mpv gets this in about one run of four, with the profiler or without.
+    by_chance = {"VUID-vkDestroySemaphore-semaphore-01137"} if name == "mpv" else set()
+    assert vulkan.complaints(result.process) <= vulkan.complaints(alone) | by_chance
     assert len(result.rows) >= 10
 
 

@@ -83,17 +83,23 @@ static NOT_INLINED void *
 mix_audio(void *unused)
 {
    pthread_setname_np(pthread_self(), "audio");
+   COMPUTE(50)
+      continue;
+   sem_post(&job_done);
    COMPUTE(1e9)
       continue;
    return NULL;
 }
 
-/* The other thread is busier, but nobody waits for it. */
+/* The other thread is busier, but no frame waits for it. It gets a head start,
+ * because a thread that starts with a wait could be doing the awaited job.
+ */
 static void
 start_worker_and_bystander(void)
 {
    start_worker();
    start_thread(mix_audio);
+   sem_wait(&job_done);
 }
 
 static void

@@ -44,29 +44,37 @@ extern "C" {
 /* Statuses                                                                  */
 
 enum crocus_perf_status {
-   /* The values below 100 are also those of the GL counter "Result Status". */
+   /* The statuses below 100 are also the values of the GL counter "Result
+    * Status".
+    */
    CROCUS_PERF_OK = 0,
    CROCUS_PERF_BUSY = 1,    /* this process is using another metric set */
    CROCUS_PERF_HELD = 2,    /* another process has the i915 perf stream */
    CROCUS_PERF_DENIED = 3,  /* no permission */
    CROCUS_PERF_REFUSED = 4, /* the kernel rejected the request */
    CROCUS_PERF_REPORTS_LOST = 5,
-   CROCUS_PERF_COMPUTE_UNCOUNTED = 6, /* occurs only through GL */
+   /* Compute work went uncounted. Only GL gives this status. */
+   CROCUS_PERF_COMPUTE_UNCOUNTED = 6,
    CROCUS_PERF_GPU_RESET = 7,
    CROCUS_PERF_NO_MEMORY = 8,
    CROCUS_PERF_TOO_LONG = 9,
 
-   /* Another context's work could not be subtracted from some counters. */
+   /* Another GPU context interrupted the measured work, and its counts could
+    * not be subtracted from some counters.
+    */
    CROCUS_PERF_PREEMPTED = 10,
 
    CROCUS_PERF_NO_DESCRIPTORS = 11, /* the process can open no more files */
 
-   /* A batch read zeros from Gen12's B and C counters. */
+   /* A batch got only zeros when it read Gen12's global hardware counters (the
+    * banks B and C).
+    */
    CROCUS_PERF_UNREADABLE = 12,
 
-   CROCUS_PERF_SUSPENDED = 13, /* a system suspend, or crocus_perf_pause() */
+   /* A system suspend or crocus_perf_pause() stopped the counters. */
+   CROCUS_PERF_SUSPENDED = 13,
 
-   /* Only the library returns the values from here on. */
+   /* The statuses from here on come only from the library, never from GL. */
    CROCUS_PERF_NOT_READY = 100, /* the result has not arrived; ask again */
    CROCUS_PERF_END = 101,       /* there is nothing more to read */
    CROCUS_PERF_NO_DEVICE = 102,
@@ -99,10 +107,12 @@ const char *crocus_perf_last_error(void);
 struct crocus_perf_device;
 
 struct crocus_perf_device_info {
-   const char *name;     /* "Intel(R) HD Graphics 4600 (HSW GT2)" */
-   const char *platform; /* "hsw", "skl", "tgl", ... */
-   const char *node;     /* "/dev/dri/renderD128"; "" without a GPU */
-   int drm_fd;           /* owned by the library; -1 without a GPU */
+   const char *name;     /* such as "Intel(R) HD Graphics 4600 (HSW GT2)" */
+   const char *platform; /* such as "hsw", "skl" or "tgl" */
+   /* The DRM node, such as "/dev/dri/renderD128"; "" if no real GPU is open. */
+   const char *node;
+   /* The library owns this descriptor. It is -1 if no real GPU is open. */
+   int drm_fd;
    uint32_t pci_id;
    uint32_t revision;
    uint32_t generation_x10; /* 75 for Gen7.5 */
@@ -112,21 +122,26 @@ struct crocus_perf_device_info {
    uint32_t eu_count;       /* execution units, in total */
    uint32_t threads_per_eu;
    uint32_t slice_mask;
-   uint32_t subslice_mask; /* 3 bits for each slice; 8 from Gen11 */
+   /* A bit for each subslice that exists. Each slice takes 3 bits, or 8 from
+    * Gen11.
+    */
+   uint32_t subslice_mask;
 
    /* Each of these three frequencies is 0 if it is unknown. */
    uint64_t timestamp_hz;
    uint64_t min_gpu_hz;
    uint64_t max_gpu_hz;
 
-   /* The longest time in which no OA counter can wrap all the way round. For a
-    * longer measurement the library also needs the stream's periodic reports.
-    * It is 0 if the GPU has no OA unit.
+   /* The longest time in which no counter of the OA unit (the GPU's counter
+    * hardware) can wrap all the way round; 0 if the GPU has no OA unit. For a
+    * longer measurement the library also needs the periodic reports of the i915
+    * perf stream.
     */
    uint64_t safe_span_ns;
 
    size_t counter_count; /* 0 on Gen4 and Gen5 */
-   size_t set_count;     /* 0 before Haswell */
+   /* The number of metric sets; 0 before Haswell. */
+   size_t set_count;
 
    /* The GPU is simulated; tell your users that its figures are not
     * measurements.
@@ -178,9 +193,10 @@ crocus_perf_read_timestamp(const struct crocus_perf_device *device,
                            uint64_t *ticks);
 
 /* Returns OK if this process may upload metric sets and watch the whole GPU.
- * Without that privilege, OA counters are available only on Haswell and Gen12,
- * only in queries, and only from sets that the kernel already has. Gen12 then
- * also lacks every counter that needs the raw B or C counters.
+ * Without that privilege, the hardware (OA) counters are available only on
+ * Haswell and Gen12, only in queries, and only from metric sets that the kernel
+ * already has. Gen12 then also lacks every counter that is computed from the
+ * hardware's B or C counters.
  */
 enum crocus_perf_status
 crocus_perf_check_privilege(const struct crocus_perf_device *device);
@@ -194,9 +210,9 @@ crocus_perf_check_privilege(const struct crocus_perf_device *device);
  * signal handler.
  *
  * Pausing waits up to 4 s for the queued batches of enabled queries. Until you
- * resume, enabling a query or calling write_begin fails with SUSPENDED, samples
- * and recordings have a gap, and you must not submit a batch that contains a
- * query's commands.
+ * resume, enabling a query or writing its begin commands fails with SUSPENDED,
+ * samples and recordings have a gap, and you must not submit a batch that
+ * contains a query's commands.
  */
 void crocus_perf_pause(struct crocus_perf_device *device);
 void crocus_perf_resume(struct crocus_perf_device *device);
@@ -216,20 +232,22 @@ union crocus_perf_value {
 };
 
 enum crocus_perf_kind {
-   CROCUS_PERF_KIND_HARDWARE,  /* listed by a metric set */
+   CROCUS_PERF_KIND_HARDWARE,  /* a counter that a metric set lists */
    CROCUS_PERF_KIND_STATISTIC, /* a pipeline statistic */
-   CROCUS_PERF_KIND_STATUS,    /* about the measurement itself */
-   CROCUS_PERF_KIND_RAW,       /* one field of the OA report, unscaled */
-   CROCUS_PERF_KIND_PORTABLE,  /* has the same name on every GPU */
+   CROCUS_PERF_KIND_STATUS,    /* a fact about the measurement itself */
+   /* One unscaled field of the counter hardware's report. */
+   CROCUS_PERF_KIND_RAW,
+   CROCUS_PERF_KIND_PORTABLE, /* a metric that has the same name on every GPU */
 
-   /* Defined in XML that was added with the build option extra-metrics. */
+   /* A counter from XML that was added with the build option extra-metrics. */
    CROCUS_PERF_KIND_EXTRA,
 };
 
 struct crocus_perf_counter {
    size_t index;       /* for crocus_perf_get_counter() */
-   const char *symbol; /* "EuActive" */
-   const char *name;   /* "EU Active", its name in the GL extensions */
+   const char *symbol; /* such as "EuActive" */
+   /* The name in the GL extensions, such as "EU Active". */
+   const char *name;
    const char *description;
    const char *unit; /* "percent", "ns", "bytes", "events", ... */
    enum crocus_perf_type type;
@@ -238,12 +256,13 @@ struct crocus_perf_counter {
    /* Values of two measurements can be added; false for a ratio or a mean. */
    bool additive;
 
-   /* It needs a metric set, and therefore the OA unit and permission to use it.
+   /* The counter needs a metric set, and therefore the GPU's counter hardware
+    * (the OA unit) and permission to use it.
     */
    bool needs_set;
 
-   /* A batch must read it from a register, so queries can measure it but
-    * samplers cannot.
+   /* A batch must read the counter from a register, so queries can measure it
+    * but samplers cannot.
     */
    bool needs_batch;
 
@@ -251,12 +270,12 @@ struct crocus_perf_counter {
    union crocus_perf_value maximum;
 };
 
-/* A metric set: a configuration of the OA unit that selects what it counts. The
- * GPU runs one set at a time.
+/* A metric set: a configuration of the GPU's counter hardware (the OA unit)
+ * that selects what it counts. The GPU runs one set at a time.
  */
 struct crocus_perf_set {
    size_t index;       /* for crocus_perf_get_set() */
-   const char *symbol; /* "RenderBasic" */
+   const char *symbol; /* such as "RenderBasic" */
    const char *name;
    const char *guid; /* identifies the set to the kernel */
    /* The counters that the set's XML lists. The set may supply others too;
@@ -300,10 +319,11 @@ const char *crocus_perf_equation(const struct crocus_perf_device *device,
                                  const struct crocus_perf_set *set,
                                  const struct crocus_perf_counter *counter);
 
-/* Divides counters among the fewest passes, so that one metric set supplies all
- * the counters of each pass. passes[i] gets the pass of counters[i], counted
- * from 0. Counters that need no set are put in pass 0, but can be measured in
- * any pass.
+/* The GPU runs one metric set at a time, so work may have to be repeated in
+ * several passes. This divides counters among the fewest passes, so that one
+ * metric set supplies all the counters of each pass. passes[i] gets the pass of
+ * counters[i], counted from 0. Counters that need no set are put in pass 0, but
+ * can be measured in any pass.
  */
 enum crocus_perf_status
 crocus_perf_plan_passes(const struct crocus_perf_device *device,
@@ -317,7 +337,8 @@ uint64_t crocus_perf_set_kernel_id(const struct crocus_perf_device *device,
                                    const struct crocus_perf_set *set);
 
 /* Uploads a metric set to the kernel, which keeps it for all users until the
- * next boot. A process with privilege does this automatically when it measures.
+ * next boot. A process that has permission to upload sets does this
+ * automatically when it measures.
  */
 enum crocus_perf_status
 crocus_perf_upload_set(struct crocus_perf_device *device,
@@ -344,20 +365,27 @@ crocus_perf_upload_set(struct crocus_perf_device *device,
  */
 struct crocus_perf_query;
 
-/* Values that a bracket can store at both ends, in addition to its counters. */
+/* Values that a query can store at the begin and the end of each measurement,
+ * in addition to its counters.
+ */
 enum crocus_perf_extra {
-   CROCUS_PERF_EXTRA_TIMESTAMP = 1 << 0, /* in ns; always stored */
+   /* The GPU's time in ns, which is always stored. */
+   CROCUS_PERF_EXTRA_TIMESTAMP = 1 << 0,
 
    /* The GPU's frequency in Hz, on Broadwell, Gen9 and Gen11. */
    CROCUS_PERF_EXTRA_FREQUENCY = 1 << 1,
 
    CROCUS_PERF_EXTRA_NOOPID = 1 << 2, /* the NOOPID register, from Gen8 */
 
-   /* Two counter registers of Gen8 and Gen9, counted from 0 at the begin. */
+   /* PERFCNT1 and PERFCNT2 are counter registers of Gen8 and Gen9. Their values
+    * are relative to the begin of the measurement.
+    */
    CROCUS_PERF_EXTRA_PERFCNT1 = 1 << 3,
    CROCUS_PERF_EXTRA_PERFCNT2 = 1 << 4,
 
-   /* The head and tail pointers of the kernel's OA buffer, on Gen8. */
+   /* The head and tail pointers of the kernel's buffer of counter reports, on
+    * Gen8.
+    */
    CROCUS_PERF_EXTRA_OA_HEAD = 1 << 5,
    CROCUS_PERF_EXTRA_OA_TAIL = 1 << 6,
 };
@@ -378,7 +406,9 @@ struct crocus_perf_query_options {
     */
    const struct crocus_perf_set *set;
 
-   /* A mask of enum crocus_perf_extra. */
+   /* The values to store besides the counters, as a mask of enum
+    * crocus_perf_extra.
+    */
    uint32_t extras;
 
    /* Allows crocus_perf_query_read_mdapi(). If you give no set and no counters,
@@ -387,8 +417,9 @@ struct crocus_perf_query_options {
     */
    bool mdapi;
 
-   /* The addresses of 32-bit registers to store at both ends of each bracket.
-    * Creating the query fails if a batch may not read one of them on this GPU.
+   /* The addresses of 32-bit registers to store at the begin and the end of
+    * each measurement. Creating the query fails if a batch may not read one of
+    * them on this GPU.
     */
    const uint32_t *registers;
    size_t register_count;
@@ -399,24 +430,29 @@ struct crocus_perf_query_info {
    const struct crocus_perf_counter *const *counters;
    size_t counter_count;
 
-   /* These sizes are exact, and the same for every bracket of the query. */
+   /* The sizes and counts below are exact, not upper bounds, and are the same
+    * for every measurement with this query.
+    */
    size_t begin_commands_B;
    size_t end_commands_B;
    size_t begin_relocation_count;
    size_t end_relocation_count;
    size_t memory_B;
 
-   /* The alignment that the memory's GPU address needs; memory_B is a multiple
-    * of it.
+   /* The alignment that the GPU address of a measurement's memory needs;
+    * memory_B is a multiple of it.
     */
    size_t memory_alignment_B;
 
-   size_t mdapi_report_B; /* 0 unless the option mdapi was set */
+   /* The size of the report that crocus_perf_query_read_mdapi() writes; 0
+    * unless the option mdapi was set.
+    */
+   size_t mdapi_report_B;
 };
 
 /* Creates a query, without using the kernel or the GPU. Fails with OTHER_PASS
- * if no single metric set supplies the counters, and with UNSUPPORTED for an
- * extra or a register that this GPU does not allow.
+ * if no single metric set supplies the counters, and with UNSUPPORTED if this
+ * GPU does not allow one of the options' "extras" or "registers".
  */
 enum crocus_perf_status
 crocus_perf_query_create(struct crocus_perf_device *device,
@@ -431,24 +467,25 @@ crocus_perf_query_info(const struct crocus_perf_query *query);
 
 /*
  * Enables a query. Calls nest, so each needs a matching disable. The first user
- * of the OA unit in the process opens the i915 perf stream, which waits for the
- * batches that are queued, and the last one closes it. Fails with BUSY while
- * other users in the process need a different metric set, or with HELD, DENIED
- * or REFUSED. A query whose counters need no set does not open the stream.
+ * of the GPU's counter hardware (the OA unit) in the process opens the i915
+ * perf stream, which waits for the batches that are queued, and the last one
+ * closes it. Fails with BUSY while other users in the process need a different
+ * metric set, or with HELD, DENIED or REFUSED. A query whose counters need no
+ * set does not open the stream.
  *
- * context_id is the i915 context that will run the brackets; 0 is the
+ * context_id is the i915 context that will run the query's commands; 0 is the
  * descriptor's default context. On Gen12, and on Haswell without privilege,
  * only that context's first render engine is counted. On Gen9 and Gen11, a
- * bracket that runs anywhere else loses its OA counters if it is preempted more
- * than once.
+ * measurement that runs anywhere else loses its OA counters if it is preempted
+ * more than once.
  *
  * On Gen12 the stream can open only while that context is idle, so the library
  * queues an empty batch on it and waits. Submit nothing to it meanwhile. On
  * Gen11 the process's first enable runs a batch of a few milliseconds, which
  * measures the rate of the context's clock.
  *
- * Keep the query enabled until the GPU has executed every bracket that you
- * submitted. A bracket's commands may hang the GPU if the OA unit is off.
+ * Keep the query enabled until the GPU has executed all of its commands that
+ * you submitted, because they may hang the GPU if the OA unit is off.
  */
 enum crocus_perf_status
 crocus_perf_query_enable(struct crocus_perf_query *query, uint32_t context_id);
@@ -456,9 +493,9 @@ enum crocus_perf_status
 crocus_perf_query_disable(struct crocus_perf_query *query);
 
 /* Says that the commands contain, at command_offset_B, the GPU address of the
- * bracket's memory plus memory_offset_B. The address has 32 bits before Gen8,
- * and 64 from then on. Relocate it with I915_GEM_DOMAIN_INSTRUCTION as both the
- * read and the write domain.
+ * measurement's memory plus memory_offset_B. The address has 32 bits before
+ * Gen8, and 64 from then on. Relocate it with I915_GEM_DOMAIN_INSTRUCTION as
+ * both the read and the write domain.
  */
 struct crocus_perf_relocation {
    uint32_t command_offset_B;
@@ -471,8 +508,9 @@ struct crocus_perf_target {
    void *commands; /* aligned to 4 bytes */
    size_t commands_B;
 
-   /* The bracket's memory: its CPU pointer (aligned to 8 bytes), its size and
-    * its GPU address. If you use relocations, give the presumed address.
+   /* The memory that the commands fill: "memory" is its CPU pointer (aligned to
+    * 8 bytes), memory_B its size, and memory_address its GPU address. If you
+    * use relocations, give the presumed address.
     */
    void *memory;
    size_t memory_B;
@@ -486,14 +524,14 @@ struct crocus_perf_target {
 };
 
 /*
- * These two functions write a bracket's begin and end commands, in exactly the
- * sizes that crocus_perf_query_info gives. The query must be enabled. On
- * failure nothing is written.
+ * These two functions write the commands that begin and end one measurement, in
+ * exactly the sizes that crocus_perf_query_info gives. The query must be
+ * enabled. On failure nothing is written.
  *
- * write_begin also initializes the bracket's memory, so the GPU must have
- * finished with that. If a GPU reset has stopped the OA unit, write_begin
- * reopens the stream, and can then fail in the same ways as
- * crocus_perf_query_enable().
+ * write_begin also initializes target->memory, so the GPU must have finished
+ * with that memory. If a GPU reset has stopped the counter hardware,
+ * write_begin reopens the i915 perf stream, and can then fail in the same ways
+ * as crocus_perf_query_enable().
  */
 enum crocus_perf_status
 crocus_perf_query_write_begin(struct crocus_perf_query *query,
@@ -502,36 +540,38 @@ enum crocus_perf_status
 crocus_perf_query_write_end(struct crocus_perf_query *query,
                             const struct crocus_perf_target *target);
 
-/* Initializes a bracket's memory again. Call this before you resubmit the same
- * commands.
+/* Initializes a measurement's memory again. Call this before you resubmit the
+ * same begin and end commands.
  */
 enum crocus_perf_status crocus_perf_query_rearm(struct crocus_perf_query *query,
                                                 void *memory);
 
 enum crocus_perf_read_flag {
    /* Pass this flag if you know that the batch has finished. The result is then
-    * never NOT_READY. If the GPU did not write the bracket's end, it is
-    * GPU_RESET. If the bracket is longer than safe_span_ns or was preempted,
-    * the call waits up to half a second for the stream's reports.
+    * never NOT_READY: if the GPU did not run the query's end commands, it is
+    * GPU_RESET. If the measurement was preempted or is longer than the device's
+    * safe_span_ns, the call waits up to half a second for reports from the i915
+    * perf stream.
     */
    CROCUS_PERF_READ_FINISHED = 1 << 0,
 };
 
 /*
- * Stores one value for each counter, computed from the bracket's memory or from
- * a copy of it. After NOT_READY or TOO_SMALL nothing is stored. After a failed
- * measurement, the lost counters are 0 and the others are exact:
+ * Stores one value for each counter, computed from the memory that the query's
+ * begin and end commands filled, or from a copy of it. After NOT_READY or
+ * TOO_SMALL nothing is stored. After a failed measurement, the lost counters
+ * are 0 and the others are exact:
  *
  * - REPORTS_LOST and SUSPENDED lose the counters that need a metric set.
  * - PREEMPTED loses those too, except Gen12's A counters. It loses the time
  *   only if the context's own clock was unusable.
  * - UNREADABLE and DENIED lose the counters that need Gen12's B or C counters.
  *
- * You can read a bracket any number of times within 45 minutes of write_begin.
- * A bracket that is longer than safe_span_ns or was preempted may also need the
- * stream's reports. Those are kept for 20 minutes or 65536 reports, and are of
- * no help on Gen12. Beyond these limits the result is REPORTS_LOST or
- * PREEMPTED.
+ * You can read a measurement any number of times within 45 minutes of
+ * write_begin. One that was preempted or is longer than the device's
+ * safe_span_ns may also need the reports of the i915 perf stream. Those are
+ * kept for 20 minutes or 65536 reports, and are of no help on Gen12. Beyond
+ * these limits the result is REPORTS_LOST or PREEMPTED.
  */
 enum crocus_perf_status crocus_perf_query_read(struct crocus_perf_query *query,
                                                const void *memory,
@@ -549,9 +589,9 @@ crocus_perf_query_read_mdapi(struct crocus_perf_query *query,
                              const void *memory, uint32_t flags, void *report,
                              size_t *report_B);
 
-/* Reads the values of one extra at the bracket's begin and end. OA_HEAD and
- * OA_TAIL give UNSUPPORTED if it turns out that a batch cannot read them on
- * this GPU.
+/* Reads the values that "extra" had at the begin and the end of the measurement
+ * in "memory". OA_HEAD and OA_TAIL give UNSUPPORTED if it turns out that a
+ * batch cannot read them on this GPU.
  */
 enum crocus_perf_status
 crocus_perf_query_read_extra(struct crocus_perf_query *query,
@@ -559,7 +599,7 @@ crocus_perf_query_read_extra(struct crocus_perf_query *query,
                              uint64_t *begin, uint64_t *end);
 
 /* Reads the values that registers[index] of the query's options had at the
- * bracket's begin and end.
+ * begin and the end of the measurement in "memory".
  */
 enum crocus_perf_status
 crocus_perf_query_read_register(struct crocus_perf_query *query,
@@ -569,12 +609,16 @@ crocus_perf_query_read_register(struct crocus_perf_query *query,
 /* ------------------------------------------------------------------------- */
 /* Samplers                                                                  */
 
-/* What the whole GPU did between two of its periodic reports. A sample is valid
- * until the next call on the sampler or recording that returned it.
+/* What the whole GPU did between two of its periodic reports of the counters. A
+ * sample is valid until the next call on the sampler or recording that returned
+ * it.
  */
 struct crocus_perf_sample {
    enum crocus_perf_status status;
-   uint64_t start_ns;    /* counted from the first report */
+   /* The sample's start, counted from the first report of the sampler or
+    * recording.
+    */
+   uint64_t start_ns;
    uint64_t duration_ns; /* the time that the values cover */
 
    /* The time that is left out because reports were lost, as far as it is
@@ -627,10 +671,11 @@ struct crocus_perf_sampler_options {
    uint64_t period_ns;
 };
 
-/* Creates a sampler, switches the OA unit on, and waits for its first report.
- * This always needs privilege. Counters that cannot be measured make it fail
- * only if no other is left; crocus_perf_sampler_supports() says which they are.
- * From Gen9 it fails with BUSY while a query is enabled.
+/* Creates a sampler, switches the GPU's counter hardware on, and waits for its
+ * first report. This needs permission to watch the whole GPU. Counters that
+ * cannot be measured are left out (crocus_perf_sampler_supports() says which),
+ * and the call fails only if that leaves none. From Gen9 it fails with BUSY
+ * while a query is enabled.
  */
 enum crocus_perf_status
 crocus_perf_sampler_create(struct crocus_perf_device *device,
@@ -699,9 +744,9 @@ struct crocus_perf_recording_info {
    bool other_guid;
 };
 
-/* Starts a recording. This needs privilege, and nothing else can use the OA
- * unit meanwhile. Reports come at most period_ns apart, and more often if a
- * counter could wrap in that time.
+/* Starts a recording. This needs permission to watch the whole GPU, and nothing
+ * else can use the GPU's counter hardware meanwhile. The counters are recorded
+ * at most period_ns apart, and more often if one could wrap in that time.
  */
 enum crocus_perf_status crocus_perf_recorder_create(
    struct crocus_perf_device *device, const struct crocus_perf_set *set,

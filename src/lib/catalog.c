@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Presents the core's counters and metric sets as the structures of
+ * Presents the counters and metric sets of src/intel/perf as the structures of
  * crocus-perf.h.
  */
 
@@ -85,9 +85,10 @@ list_counters(struct crocus_perf_device *device,
    }
    device->info.counter_count = catalog->all.count;
 
-   /* Take each counter's kind from the groups that are not metric sets; the
-    * default kind is HARDWARE. A user-defined set may list, say, a pipeline
-    * statistic, which must keep its own kind.
+   /* Set each counter's "kind" from the groups that are not metric sets, which
+    * leaves the others at 0, CROCUS_PERF_KIND_HARDWARE. Metric sets are skipped
+    * because a user-defined one may list, say, a pipeline statistic, which must
+    * stay a statistic.
     */
    for (unsigned i = platform->group_count; i-- > platform->set_count;) {
       const struct oa_selection members = catalog->groups[i];
@@ -129,7 +130,8 @@ lib_catalog_create(struct crocus_perf_device *device)
 {
    const struct oa_platform *platform = device->core.metrics.platform;
    const size_t counters = platform->counter_count;
-   const size_t sets = platform->set_count + 1; /* calloc(0) may return NULL */
+   /* The extra entry avoids calloc(0), which may return NULL. */
+   const size_t sets = platform->set_count + 1;
 
    size_t members = 1;
    for (unsigned i = 0; i < platform->set_count; i++)

@@ -279,8 +279,8 @@ open_first_gpu(struct crocus_perf_device **device)
    enum crocus_perf_status status =
       lib_fail(CROCUS_PERF_NO_DEVICE, "no Intel GPU found");
 
-   /* Take the first supported GPU. They are all integrated into the CPU or the
-    * board, so a machine has at most one.
+   /* Take the first supported GPU. Supported GPUs are all integrated into the
+    * CPU or the board, so a machine has at most one.
     */
    for (int i = 0; i < count; i++) {
       if (is_intel(gpus[i]) &&

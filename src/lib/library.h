@@ -27,15 +27,19 @@ struct crocus_perf_device {
    struct crocus_perf_device_info info;
    struct intel_device_info mesa;
    char *node;
-   uint32_t serial; /* identifies the device; never reused, and never 0 */
+   /* A number that identifies the device. It is never reused, and never 0. */
+   uint32_t serial;
 
    struct oa_device core;
    struct oa_kernel kernel;
-   struct oa_gpu *gpu; /* NULL for a device with no GPU, and on Gen4 and Gen5 */
+   /* The state for measuring; NULL if no real GPU is open, and on Gen4 and
+    * Gen5.
+    */
+   struct oa_gpu *gpu;
 
-   /* The counters and metric sets that this GPU has. core_counters and
-    * core_sets are parallel arrays, with the index of each in the core's
-    * tables.
+   /* The counters and metric sets that this GPU has. core_counters[i] is the
+    * index of counters[i] in the generated tables (struct oa_platform), and
+    * core_sets[i] that of sets[i].
     */
    struct crocus_perf_counter *counters;
    uint16_t *core_counters;
@@ -62,10 +66,11 @@ lib_core_status(enum oa_status status)
    return lib_explain((enum crocus_perf_status)status);
 }
 
-/* Copies a structure that the caller filled in, after checking its struct_B.
- * The caller may have been built with a later, larger version of the structure,
- * provided that all members unknown to us are 0. If we ever extend a structure,
- * this function must learn to accept its earlier sizes too.
+/* Copies a structure that the library's user filled in, after checking its
+ * first member, struct_B, which gives its size. The user's program may have
+ * been built with a later, larger version of the structure, provided that all
+ * members unknown to us are 0. If we ever extend a structure, this function
+ * must learn to accept its earlier sizes too.
  */
 enum crocus_perf_status lib_copy_struct(void *ours, size_t our_B,
                                         const void *theirs, const char *name);
@@ -105,18 +110,22 @@ enum crocus_perf_status lib_acquire(const struct crocus_perf_device *device,
 
 bool lib_catalog_create(struct crocus_perf_device *device);
 
-/* Stores the core's index of a public metric set, or OA_NO_SET if "set" is
- * NULL. Fails if the set belongs to another device.
+/* Stores a public metric set's index in the generated tables
+ * (oa_platform::sets), or OA_NO_SET if "set" is NULL. Fails if the set belongs
+ * to another device.
  */
 enum crocus_perf_status lib_core_set(const struct crocus_perf_device *device,
                                      const struct crocus_perf_set *set,
                                      int *core_set);
 
-/* Returns the public metric set with this index in the core, or NULL. */
+/* Returns the public metric set whose index in the generated tables
+ * (oa_platform::sets) is core_set, or NULL.
+ */
 const struct crocus_perf_set *
 lib_public_set(const struct crocus_perf_device *device, int core_set);
 
-/* A list of counters, kept both as public pointers and as the core's indices.
+/* A list of counters, kept both as public pointers and as indices into the
+ * generated tables (oa_platform::counters).
  */
 struct lib_choice {
    const struct crocus_perf_counter **counters;
@@ -135,9 +144,7 @@ lib_choice_selection(const struct lib_choice *choice)
    return (struct oa_selection){choice->core_counters, choice->count};
 }
 
-/* This cast is safe because the public union has the same members as the
- * core's.
- */
+/* This cast is safe because the two unions have the same members. */
 static inline union oa_value *
 lib_core_values(union crocus_perf_value *values)
 {

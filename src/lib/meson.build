@@ -20,8 +20,8 @@ files_library = files(
 )
 inc_public = include_directories('../../include')
 
-# Mesa's headers need Mesa's definitions. Of its libraries and of the core, the
-# linker keeps only what is used.
+# Mesa's headers need Mesa's preprocessor definitions. The section flags let the
+# linker drop the code that the library does not use.
 library_c_args = mesa.get_variable('pre_args') + [
   '-DNDEBUG',
   '-ffunction-sections',

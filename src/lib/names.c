@@ -107,9 +107,10 @@ distance(const char *typed, const char *known)
                                                                       : FAR;
 }
 
-/* Iterates over the entries that resemble "typed", closest first. *index and
- * *rank hold the previous result and its edit distance; start with *rank = FAR.
- * Returns false when there are no more.
+/* Iterates over the entries that resemble "typed", closest first. Each call
+ * replaces the previous result in *index with the next, and stores its edit
+ * distance in *rank. Start with *rank = FAR. Returns false when there are no
+ * more.
  */
 static bool
 next_nearest(const struct entries *entries, const char *typed, size_t *index,

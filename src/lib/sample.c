@@ -74,8 +74,9 @@ uint64_t
 sample_store_safe_ticks(const struct sample_store *store,
                         const struct crocus_perf_device *device, int set)
 {
-   /* Allow for every raw counter except A33, unless a selected counter reads
-    * it. A33 can wrap soonest, and none of Intel's own counters uses it.
+   /* Take every raw hardware counter into account, but A33 only if a selected
+    * counter reads it. A33 can wrap soonest, and none of Intel's own counters
+    * uses it.
     */
    unsigned inputs = OA_ALL_INPUTS & ~OA_INPUT_A33;
 

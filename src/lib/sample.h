@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Builds samples of the whole GPU from OA reports. Samplers (on the live
- * stream) and recordings (from a file) share this code.
+ * Builds samples of the whole GPU from the periodic reports of its counters.
+ * Samplers (on the live i915 perf stream) and recordings (from a file) share
+ * this code.
  */
 
 #ifndef SAMPLE_H
@@ -16,7 +17,9 @@
 struct tally {
    struct oa_totals totals;
 
-   /* When the sample starts, counted from the first report. */
+   /* When the sample starts, in GPU timestamp ticks from the first report of
+    * the sampler or recording.
+    */
    uint64_t start_ticks;
 
    uint64_t lost_ticks;
@@ -41,7 +44,9 @@ void tally_add(struct tally *tally, const struct oa_device *device,
  */
 void tally_skip(struct tally *tally, uint64_t ticks);
 
-/* Clears the tally for the next sample, which starts where this one ends. */
+/* Clears the running total for the next sample, which starts where this one
+ * ends.
+ */
 void tally_restart(struct tally *tally);
 
 /* Returns the time at which the sample should end: the first multiple of
@@ -58,14 +63,14 @@ struct sample_store {
    union crocus_perf_value *values;
 };
 
-/* Allocates room for "count" counters, which are all NULL at first. Returns
- * false if out of memory.
+/* Allocates a sample with room for "count" counters, which are all NULL at
+ * first. Returns false if out of memory.
  */
 bool sample_store_init(struct sample_store *store, size_t count);
 void sample_store_finish(struct sample_store *store);
 
 /* Like sample_store_init(), but fills in the counters that the metric set
- * lists, except those that only a batch can read.
+ * lists, except those that only a query can measure.
  */
 bool sample_store_init_for_set(struct sample_store *store,
                                const struct crocus_perf_set *set);

@@ -24,8 +24,8 @@ SAME_AS_CORE(NO_DESCRIPTORS);
 SAME_AS_CORE(UNREADABLE);
 SAME_AS_CORE(SUSPENDED);
 
-/* A struct_B above this must be garbage: no later version of our structures
- * will be nearly so large.
+/* A struct_B (the size that a caller gives for its structure) above this must
+ * be garbage: no later version of our structures will be nearly so large.
  */
 #define MAX_STRUCT_B 4096
 

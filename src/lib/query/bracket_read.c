@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Computes the results of a bracket, which is one use of a query, from the
+ * Computes the results of one measurement with a query (a "bracket") from the
  * memory that the GPU filled.
  */
 
@@ -19,13 +19,14 @@ struct bracket {
    struct oa_interval interval;
 };
 
-/* If part of a bracket's memory is still unwritten this long after the GPU
- * reached the bracket's end, we stop waiting for it.
+/* If part of a measurement's memory is still unwritten this long after the GPU
+ * ran its end commands, we stop waiting for it.
  */
 #define LANDING_DEADLINE_NS (2 * ONE_SECOND_IN_NS)
 
-/* Returns whether the GPU has written all of the bracket's memory that it ever
- * will. This is for callers who do not know whether the batch has finished.
+/* Returns whether the GPU has written all of a measurement's memory that it
+ * ever will. This is for callers who do not know whether the batch has
+ * finished.
  */
 static bool
 has_landed(const struct crocus_perf_query *query, const struct bracket *bracket)
@@ -49,8 +50,10 @@ note_possible_reset(const struct crocus_perf_query *query,
       oa_reader_note_possible_reset(query->reader, bracket->head->issued_ticks);
 }
 
-/* Fills in *bracket from its memory. Fails unless the GPU has written both
- * ends, and the timestamp cannot have wrapped unnoticed between them.
+/* Fills in *bracket, which describes one measurement with the query, from the
+ * memory that the GPU wrote. Fails unless the GPU has stored the counters at
+ * both the begin and the end, and the timestamp cannot have wrapped unnoticed
+ * between them.
  */
 static enum crocus_perf_status
 open_bracket(const struct crocus_perf_query *query, const void *memory,
@@ -67,8 +70,8 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
    bracket->end = bracket_snapshot(query, memory, BRACKET_END);
    bracket->interval = (struct oa_interval){
       .begin = &bracket->begin, .end = &bracket->end, .wanted = query->layout};
-   /* oa_sum_add() treats the first gauge register as the GPU's frequency, so
-    * show it a gauge only if the query stores the frequency.
+   /* oa_sum_add() treats the first register in the layout's "gauges" as the
+    * GPU's frequency, so let it see one only if the query stores the frequency.
     */
    bracket->interval.wanted.gauge_count =
       !!(query->extras & CROCUS_PERF_EXTRA_FREQUENCY);
@@ -96,9 +99,10 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
    return CROCUS_PERF_OK;
 }
 
-/* Checks the bracket against the i915 perf stream's reports, and marks its OA
- * counters as lost in *outcome if they cannot be trusted. Returns false if
- * reports are still missing and "flags" does not allow waiting.
+/* Checks one measurement ("bracket") against the i915 perf stream's reports,
+ * and marks its hardware counters as lost in *outcome if they cannot be
+ * trusted. Returns false if reports are still missing and "flags" does not
+ * allow waiting.
  */
 static bool
 check_reports(const struct crocus_perf_query *query, struct bracket *bracket,
@@ -143,9 +147,9 @@ first_outcome(const struct crocus_perf_query *query,
       &stream);
 }
 
-/* Computes a bracket's raw totals in *sum, and records in *outcome which of
- * them are lost. If OA reports are missing, the pipeline statistics and the
- * time are still valid.
+/* Computes the raw totals of the measurement in "memory" into *sum, and records
+ * in *outcome which of them are lost. If reports of the counter hardware are
+ * missing, the pipeline statistics and the time are still valid.
  */
 static enum crocus_perf_status
 measure(const struct crocus_perf_query *query, const void *memory,

@@ -127,8 +127,8 @@ bracket_check(const struct crocus_perf_query *query, const void *memory)
 }
 
 /* Fails unless the query is enabled. If "head" is not NULL, it also makes sure
- * that the stream is running, and records the present metric set and time there
- * for a new bracket.
+ * that the i915 perf stream is running, and fills in *head for a new
+ * measurement, with the present metric set and time.
  */
 static enum crocus_perf_status
 check_enabled(struct crocus_perf_query *query, struct bracket_head *head)

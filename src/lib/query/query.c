@@ -63,9 +63,9 @@ make_request(struct crocus_perf_query *query,
    return lib_create_reader(query->device, &query->reader);
 }
 
-/* Decides what the query's snapshots store, and fills in query->info. The sizes
- * there must be final before we know which metric set will run, so we include
- * what any set would need.
+/* Decides what the GPU stores at each end of the query's measurements, and
+ * fills in query->info. The sizes in query->info must be final before we know
+ * which metric set will run, so we include what any set would need.
  */
 static void
 lay_out(struct crocus_perf_query *query, bool mdapi)
@@ -120,8 +120,8 @@ crocus_perf_query_create(struct crocus_perf_device *device,
       options.counters = options.set->counters;
       options.counter_count = options.set->counter_count;
    }
-   /* Metrics Discovery's report has a field for the GPU's frequency, so store
-    * that if a batch can read it.
+   /* The report for Intel's Metrics Discovery library has a field for the GPU's
+    * frequency, so store that if a batch can read it.
     */
    if (options.mdapi && device->core.chipset->batch_reads_frequency)
       options.extras |= CROCUS_PERF_EXTRA_FREQUENCY;

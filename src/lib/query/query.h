@@ -20,7 +20,10 @@
 struct crocus_perf_query {
    struct crocus_perf_query_info info;
    struct crocus_perf_device *device;
-   uint64_t tag; /* written into each bracket's memory, to recognize it later */
+   /* A value that is written into the memory of each of the query's
+    * measurements, to recognize that memory later.
+    */
+   uint64_t tag;
 
    struct lib_choice choice;
    struct oa_request request;
@@ -31,29 +34,34 @@ struct crocus_perf_query {
     */
    unsigned inputs;
 
-   /* What each snapshot stores. "gauges" has the addresses of the registers
-    * that are stored as they are: first those of the extras, in the order of
+   /* "layout" says what the GPU stores at each end of a measurement. "gauges"
+    * has the addresses of the registers whose values are used as they are, not
+    * subtracted: first the extra_gauge_count ones for "extras", in the order of
     * their bits, and then the caller's own.
     */
    struct oa_snapshot_layout layout;
    uint32_t gauges[QUERY_MAX_EXTRA_GAUGES + CROCUS_PERF_MAX_REGISTERS];
    unsigned extra_gauge_count;
 
-   struct oa_reader *reader; /* NULL unless the query needs the OA unit */
+   /* The query's handle on the i915 perf stream; NULL unless it needs a metric
+    * set.
+    */
+   struct oa_reader *reader;
 
    simple_mtx_t lock; /* guards "enables" and "stream" */
    unsigned enables;
    struct oa_perf_params stream;
 };
 
-/* A bracket must be read within this time of its begin, or the GPU's 36-bit
- * timestamp may have wrapped unnoticed. A timestamp faster than 25 MHz wraps
- * sooner, which shortens the limit.
+/* A query's measurement must be read within this time of its begin, or the
+ * GPU's 36-bit timestamp may have wrapped unnoticed. A timestamp faster than 25
+ * MHz wraps sooner, which shortens the limit.
  */
 #define BRACKET_LIFETIME_NS (45 * 60 * INT64_C(1000000000))
 
-/* The header at the start of a bracket's memory, which only the CPU writes. The
- * begin and end snapshots follow, each on its own cache lines.
+/* The header at the start of the memory for one measurement with a query. Only
+ * the CPU writes it. The counters that the GPU stores at the begin and at the
+ * end follow, each copy on its own cache lines.
  */
 struct bracket_head {
    uint64_t tag;
@@ -89,19 +97,23 @@ bracket_snapshot(const struct crocus_perf_query *query, const void *memory,
    };
 }
 
-/* Fails unless write_begin initialized this memory for this query. */
+/* Fails unless crocus_perf_query_write_begin() initialized this memory for this
+ * query.
+ */
 enum crocus_perf_status bracket_check(const struct crocus_perf_query *query,
                                       const void *memory);
 
 /* Implemented in registers.c. */
 
-/* Adds the extras and the caller's registers to the query's layout. */
+/* Adds options->extras and options->registers to what the query stores at each
+ * end of a measurement.
+ */
 enum crocus_perf_status
 query_add_registers(struct crocus_perf_query *query,
                     const struct crocus_perf_query_options *options);
 
-/* Reads the values of one extra at both ends of the interval. The query must
- * have that extra.
+/* Reads the values that "extra" had at both ends of the interval. query->extras
+ * must include it.
  */
 enum crocus_perf_status query_extra(const struct crocus_perf_query *query,
                                     const struct oa_interval *interval,

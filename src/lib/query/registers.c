@@ -15,15 +15,17 @@
 #define OA_POINTER_EXTRAS                                                      \
    (CROCUS_PERF_EXTRA_OA_HEAD | CROCUS_PERF_EXTRA_OA_TAIL)
 
-/* The extras that come from a register. Keep them in the order of their bits.
+/* The values of enum crocus_perf_extra that come from a register. Keep them in
+ * the order of their bits.
  */
 static const struct extra {
    enum crocus_perf_extra bit;
    const char *name;
    uint32_t address;
 
-   /* True for a counter in oa_platform::registers; false for a register that is
-    * stored as it is (a gauge).
+   /* True for a counter in oa_platform::registers, whose begin value is
+    * subtracted from its end value; false for a register whose value is used as
+    * it is.
     */
    bool summed;
 } extras[] = {
@@ -53,8 +55,9 @@ add_extra(struct crocus_perf_query *query, const struct extra *extra)
 {
    const struct oa_device *core = &query->device->core;
 
-   /* We do not know whether a batch can read the OA buffer's head and tail.
-    * Trying does no harm, and read_gauge() can tell whether it worked.
+   /* We do not know whether a batch can read the head and tail pointers of the
+    * kernel's buffer of counter reports. Trying does no harm, and read_gauge()
+    * can tell whether it worked.
     */
    const bool allowed =
       extra->bit & OA_POINTER_EXTRAS
@@ -128,7 +131,7 @@ read_gauge(const struct oa_device *core, const struct oa_interval *interval,
       *end = oa_device_frequency_hz(core, *end);
    }
    /* A head or tail of 0 means that the read failed, since the kernel never
-    * puts the OA buffer at address 0.
+    * puts its buffer of counter reports at address 0.
     */
    if (extra->bit & OA_POINTER_EXTRAS && !(*begin && *end)) {
       *begin = *end = 0;
@@ -163,8 +166,9 @@ query_extra(const struct crocus_perf_query *query,
       }
    }
 
-   /* The only extra left is the timestamp. Compute its end from the difference,
-    * so that the end is later than the begin even if the counter wrapped.
+   /* "bit" is not in extras[], so it is the timestamp. Compute its end from the
+    * difference, so that the end is later than the begin even if the counter
+    * wrapped.
     */
    const uint64_t begin_ticks = oa_snapshot_ticks(interval->begin, false);
    const uint64_t end_ticks = oa_snapshot_ticks(interval->end, false);

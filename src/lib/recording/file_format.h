@@ -22,8 +22,9 @@ enum file_record_type {
    FILE_RECORD_VERSION = 0x10000,
    FILE_RECORD_DEVICE,
 
-   /* Its payload is a struct drm_i915_query_topology_info, padded to a multiple
-    * of 8 bytes. */
+   /* This record's payload is a struct drm_i915_query_topology_info, padded to
+    * a multiple of 8 bytes.
+    */
    FILE_RECORD_TOPOLOGY,
 
    FILE_RECORD_CORRELATION,

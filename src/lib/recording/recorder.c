@@ -42,7 +42,8 @@ struct crocus_perf_recorder {
    uint8_t received[READ_B];
    /* The output for one read of the stream. It needs a little more room than
     * "received", because a malformed fragment at the end becomes a whole
-    * "report lost" record, and a correlation record may follow.
+    * "report lost" record, and a record that pairs the CPU's time with the
+    * GPU's may follow.
     */
    uint8_t bytes[READ_B + 64];
    size_t size_B;
@@ -170,8 +171,9 @@ crocus_perf_recorder_create(struct crocus_perf_device *device,
       .set = set,
    };
 
-   /* Write the header, which ends with a correlation record, before the stream
-    * opens. IGT's reader needs such a record before and after every report.
+   /* Write the file's header before the i915 perf stream opens. The header ends
+    * with a record that pairs the CPU's time with the GPU's, and IGT's reader
+    * needs such a record before and after every report.
     */
    append_head(recorder);
    struct oa_perf_params stream;
@@ -239,8 +241,8 @@ append_report(struct crocus_perf_recorder *recorder,
    postpone_deadline(recorder);
 }
 
-/* Parses the records that were read from the stream and writes each one afresh,
- * so that a malformed record cannot corrupt the file.
+/* Parses the records that were read from the i915 perf stream and writes each
+ * one afresh, so that a malformed record cannot corrupt the file.
  */
 static void
 append_received(struct crocus_perf_recorder *recorder, size_t size_B)

@@ -19,8 +19,8 @@
  */
 #define PREFETCH_B (64 * SAMPLE_B + sizeof(file_header))
 
-/* After a longer gap between reports, their 32-bit timestamps cannot tell how
- * long the gap was.
+/* If the gap between two reports is longer than this, their 32-bit timestamps
+ * cannot tell how long it was.
  */
 #define LONGEST_SILENCE_TICKS (UINT64_C(1) << 31)
 
@@ -43,13 +43,19 @@ struct crocus_perf_recording {
    const struct oa_report *latest;
 
    struct oa_report kept;
-   uint64_t pending_ticks; /* the time from "anchor" to "latest" */
+   /* The time from "anchor", the last report whose counts were added up, to
+    * "latest".
+    */
+   uint64_t pending_ticks;
 
-   /* Counting was interrupted, so the next report must become a new anchor. */
+   /* Counting was interrupted, so nothing may be subtracted from the next
+    * report: it only replaces "anchor".
+    */
    bool has_gap;
 
-   /* The CPU time of the first correlation record since the latest report. It
-    * is valid if "correlated" is true, and reveals long gaps between reports.
+   /* The CPU time in the first FILE_RECORD_CORRELATION since the latest report.
+    * It is valid if "correlated" is true, and reveals long gaps between
+    * reports.
     */
    uint64_t correlated_ns;
    bool correlated;
@@ -126,9 +132,9 @@ add_record(struct crocus_perf_recording *recording, const struct record *record)
       recording->may_end = false;
       add_report(recording, record->payload);
    } else if (is_loss && record->payload_B == 0) {
-      /* A single lost report only makes the next step longer. A lost buffer
-       * means that the kernel restarted the OA unit, so the reports before and
-       * after it cannot be subtracted.
+      /* A single lost report only lengthens the time between two reports. A
+       * lost buffer means that the kernel restarted the counter hardware, so
+       * the reports before and after it cannot be subtracted.
        */
       recording->has_gap |= record->type == DRM_I915_PERF_RECORD_OA_BUFFER_LOST;
       recording->info.loss_count++;

@@ -63,8 +63,9 @@ bool record_is_skippable(const struct record *record);
 
 /* Implemented in recording_head.c. */
 
-/* Reads the records at the start of the file, up to the topology, and creates a
- * device for the GPU that they describe.
+/* Reads the records at the start of the file, up to the one that lists the
+ * GPU's slices and subslices, and creates a device for the GPU that they
+ * describe.
  */
 enum crocus_perf_status
 recording_read_head(struct input *input, struct crocus_perf_device **device,

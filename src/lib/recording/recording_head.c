@@ -90,9 +90,9 @@ check_version(const struct record *record)
    return CROCUS_PERF_OK;
 }
 
-/* Reads the records up to the topology, which it leaves unparsed in *record.
- * The caller checks the GPU's model first, because the topology of an
- * unsupported GPU might look like damage.
+/* Reads the records up to the topology record (the GPU's slices and subslices),
+ * which it leaves unparsed in *record. The caller checks the GPU's model first,
+ * because the topology of an unsupported GPU might look like damage.
  */
 static enum crocus_perf_status
 read_records(struct input *input, struct head *head, struct record *record)
@@ -150,9 +150,9 @@ check_format(const struct crocus_perf_device *device,
    return CROCUS_PERF_OK;
 }
 
-/* Copies the recorded GPU's properties into the device. The wrap times assume
- * at least the generation's highest frequency, because the GPU can boost beyond
- * the limit that the file gives.
+/* Copies the recorded GPU's properties into the device. The times after which
+ * counters can wrap are computed for at least the generation's highest
+ * frequency, because the GPU can boost beyond the limit that the file gives.
  */
 static void
 adopt_head(struct crocus_perf_device *device, const struct head *head)

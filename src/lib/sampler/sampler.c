@@ -20,7 +20,7 @@ request_for(int given_set, const uint16_t *counters, unsigned count)
 }
 
 /* Appends the counter to taken[], if a single metric set can supply it together
- * with those already there. Otherwise the status says why it cannot be
+ * with those already in taken[]. Otherwise the status says why it cannot be
  * measured.
  */
 static enum crocus_perf_status

@@ -3,8 +3,8 @@
 /*
  * This folder implements the library's samplers, which measure the whole GPU
  * from the periodic reports of the i915 perf stream. A sampler submits nothing
- * to the GPU. It keeps a cursor in the history of reports that the stream's
- * owner collects, so several samplers can share the one stream.
+ * to the GPU. It keeps its own position in the process's history of recent
+ * reports, so several samplers can share the one stream.
  */
 
 #ifndef SAMPLER_H
@@ -17,7 +17,9 @@ struct crocus_perf_sampler {
    int set;
    struct oa_reader *reader;
 
-   /* For each requested name, whether it is measured. */
+   /* For each counter that the options name, OK if it is measured, or else the
+    * reason why not.
+    */
    enum crocus_perf_status *support;
 
    struct sample_store store;
@@ -31,14 +33,15 @@ struct crocus_perf_sampler {
    unsigned suspensions;
 
    struct oa_timed_report cursor; /* the last report that was added up */
-   bool has_report;               /* if false, only cursor.ticks is valid */
+   /* If this is false, cursor.report is not valid, and only cursor.ticks is. */
+   bool has_report;
 
    struct tally pending;
    struct tally all; /* the sum of all samples returned so far */
 };
 
-/* Waits for the stream's next report, and starts the first sample there. The
- * sampler must have acquired the stream.
+/* Waits for the next report of the i915 perf stream, and starts the first
+ * sample at that report. The sampler must have acquired the stream.
  */
 enum crocus_perf_status sampler_start(struct crocus_perf_sampler *sampler);
 

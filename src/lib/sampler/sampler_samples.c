@@ -9,13 +9,14 @@
 
 #include "util/os_time.h"
 
-/* Sleep at most this long at a time. Another user of the stream may read the
- * reports first, and then poll() would not wake us.
+/* While waiting for reports, sleep at most this long at a time. Another user of
+ * the i915 perf stream may read the reports first, and then poll() would not
+ * wake us.
  */
 #define LONGEST_POLL_MS 20
 
-/* How long to wait for the next report: the stream's usual deadline, plus two
- * of the longest sampling periods.
+/* How long to wait for the next report of the i915 perf stream: the usual
+ * deadline, plus two of the longest sampling periods.
  */
 #define REPORT_DEADLINE_NS (OA_STREAM_DEADLINE_NS + 100000000)
 
@@ -23,7 +24,7 @@
  * times.
  */
 struct goal {
-   uint64_t elapsed_ticks; /* counted from the sampler's first report */
+   uint64_t elapsed_ticks; /* a time counted from the sampler's first report */
    int64_t gpu_ticks;
 };
 
@@ -54,9 +55,9 @@ take_reports(struct crocus_perf_sampler *sampler, struct goal goal)
    return false;
 }
 
-/* Handles a stream that has gone silent. If no report has come for so long that
- * a counter may have wrapped, the time up to now_ticks is recorded as lost.
- * Returns whether that completes the sample.
+/* Handles an i915 perf stream that has gone silent. If no report has come for
+ * so long that a counter may have wrapped, the time up to now_ticks is recorded
+ * as lost. Returns whether that completes the sample.
  */
 static bool
 skip_silence(struct crocus_perf_sampler *sampler, int64_t now_ticks,

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
-# A linker script that defines each function of the header that is left undefined.
+# A linker script that points each function of crocus-perf.h that stand_in.c
+# does not define at stand_in_unreachable().
 other_functions = configure_file(
   input : '../../../include/crocus-perf.h',
   output : 'other_functions.ld',

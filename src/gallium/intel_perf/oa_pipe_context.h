@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * This folder presents the counter core (src/intel/perf) through Gallium's
+ * This folder presents the counter code (src/intel/perf) through Gallium's
  * interfaces, for GL_AMD_performance_monitor, GL_INTEL_performance_query and
  * the HUD. It uses no type of crocus or iris, so both drivers share it.
  *
@@ -24,8 +24,8 @@ struct oa_pipe_screen {
    int drm_fd;
    const struct intel_device_info *info;
 
-   /* Points to a member of the screen, which is NULL until counters are first
-    * used.
+   /* Points to the screen's own oa_gpu pointer, which is NULL until counters
+    * are first used.
     */
    struct oa_gpu **gpu;
 };
@@ -61,7 +61,10 @@ struct oa_pipe_context {
    /* A bit for each oa_status that has been reported through KHR_debug. */
    uint32_t explained;
 
-   struct oa_pipe_intel_queries *intel_queries; /* release it with free() */
+   /* The query types of GL_INTEL_performance_query, or NULL until they are
+    * first listed. Release them with free().
+    */
+   struct oa_pipe_intel_queries *intel_queries;
 };
 
 void oa_pipe_context_finish(struct pipe_context *ctx);
@@ -78,13 +81,14 @@ struct oa_pipe_context *oa_pipe_context(struct pipe_context *ctx);
 void oa_pipe_before_submit(struct pipe_context *ctx, enum oa_batch_slot slot);
 void oa_pipe_after_submit(struct pipe_context *ctx, enum oa_batch_slot slot);
 
-/* Returns the application's KHR_debug callback. Call this function and the next
- * only on the application's thread.
+/* Returns the application's KHR_debug callback. Call this only on the
+ * application's thread.
  */
 struct util_debug_callback *oa_pipe_debug_callback(struct pipe_context *ctx);
 
 /* Tells the user why a measurement failed and what to do, through KHR_debug and
- * Mesa's log. A context reports each status only once.
+ * Mesa's log. A context reports each status only once. Call this only on the
+ * application's thread.
  */
 void oa_pipe_explain(struct pipe_context *ctx, enum oa_status status);
 

@@ -111,8 +111,8 @@ describe(const struct oa_device *device, struct oa_pipe_counter_id id,
                (for_hud ? 0 : PIPE_DRIVER_QUERY_FLAG_DONT_LIST),
    };
 
-   /* The HUD gets a maximum even where GL does not, since it uses that only as
-    * the height of its graph.
+   /* Gallium's HUD gets a maximum even for counters that declare none in GL,
+    * since it uses the maximum only as the height of its graph.
     */
    union oa_value maximum;
    if (!(for_hud ? oa_counter_maximum : oa_pipe_counter_maximum)(

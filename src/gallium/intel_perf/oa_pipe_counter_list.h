@@ -17,7 +17,7 @@
 
 /* The group and the counter that are encoded in a Gallium query type. */
 struct oa_pipe_counter_id {
-   uint16_t group; /* or OA_PIPE_HUD_GROUP */
+   uint16_t group; /* the index of a GL counter group, or OA_PIPE_HUD_GROUP */
    uint16_t counter;
 };
 
@@ -34,8 +34,9 @@ oa_pipe_counter_id_unpack(unsigned query_type)
    return (struct oa_pipe_counter_id){packed >> 16, packed & 0xffff};
 }
 
-/* Stores the maximum that both GL extensions declare for a counter. Returns
- * false if they declare none.
+/* Stores the maximum that GL_AMD_performance_monitor and
+ * GL_INTEL_performance_query declare for a counter. Returns false if they
+ * declare none.
  */
 bool oa_pipe_counter_maximum(const struct oa_metrics *metrics, unsigned counter,
                              union oa_value *maximum);

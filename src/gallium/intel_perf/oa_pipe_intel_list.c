@@ -56,11 +56,12 @@ insert_by_size(struct oa_pipe_intel_queries *queries,
    queries->types[place] = type;
 }
 
-/* apitrace rejects a query unless its id is less than its number of counters.
- * Gen12 has so many small metric sets that sorting by size is not enough. So we
- * sacrifice the smallest sets, starting with Intel's test set: moving them
- * later gives the others lower ids. They move no further than necessary,
- * because apitrace looks a counter's name up in the last query that has it.
+/* Reorders the query types for apitrace, which rejects a query unless its id is
+ * less than its number of counters. Gen12 has so many small metric sets that
+ * sorting by size is not enough. So we give up on the smallest sets, starting
+ * with Intel's test set, and move them later, which gives the other sets lower
+ * ids. They move no further than necessary, because apitrace looks a counter's
+ * name up in the last query that has it.
  */
 static void
 move_smallest_sets_later(struct oa_pipe_intel_queries *queries)
@@ -99,9 +100,10 @@ add_group(struct oa_pipe_intel_queries *queries, int index,
       .preferred_set = group->kind == OA_GROUP_SET ? index : OA_NO_SET,
    };
 
-   /* Leave out the status group: with this extension, a failed measurement
-    * makes the read fail instead. Also leave out a group that no single metric
-    * set supplies, since a query measures all of its counters at once.
+   /* Leave out the group of counters that give a measurement's status: in
+    * GL_INTEL_performance_query, a failed measurement makes the read fail
+    * instead. Also leave out a group that no single metric set supplies, since
+    * a query measures all of its counters at once.
     */
    if (selection.count == 0 || group->kind == OA_GROUP_STATUS ||
        (oa_request_needs_set(&device->metrics, &request) &&
@@ -183,9 +185,10 @@ counter_type(const struct oa_counter *counter)
    }
 }
 
-/* Returns the counter's description with its unit appended, since the extension
- * has no other place for a unit. RenderDoc derives a counter's id from this
- * text, so it must match stock Mesa's exactly, including the trailing space.
+/* Returns the counter's description with its unit appended, since
+ * GL_INTEL_performance_query has no other place for a unit. RenderDoc derives a
+ * counter's id from this text, so it must match stock Mesa's exactly, including
+ * the trailing space.
  */
 static const char *
 describe(struct oa_pipe_intel_queries *queries,

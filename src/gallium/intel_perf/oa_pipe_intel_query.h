@@ -10,7 +10,9 @@
 
 #include "oa_pipe_context.h"
 
-/* Installs the hooks in the context, if we have counters for this GPU. */
+/* Installs the hooks for GL_INTEL_performance_query in the context, if we have
+ * counters for this GPU.
+ */
 void oa_pipe_init_intel_queries(struct pipe_context *ctx,
                                 const struct intel_device_info *info);
 

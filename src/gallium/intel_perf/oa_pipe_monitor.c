@@ -17,8 +17,9 @@ struct oa_pipe_monitor {
 
 /* Makes the request prefer the metric set from whose group the counters were
  * selected. For most counters this is only a preference, since any set that
- * supplies them gives the same values. Raw B and C counters mean something
- * different in each set, so with those the set is required.
+ * supplies them gives the same values. The hardware's raw B and C counters mean
+ * something different in each set, so if raw counters are selected, that set is
+ * required.
  */
 static void
 prefer_selected_set(const struct oa_metrics *metrics,

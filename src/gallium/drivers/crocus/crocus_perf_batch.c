@@ -2,7 +2,7 @@
 
 /*
  * Implements oa_driver_ops for crocus: the operations on batches, buffers and
- * fences that the counter core needs.
+ * fences that the shared counter code (src/intel/perf) needs.
  */
 
 #include <errno.h>
@@ -69,7 +69,7 @@ free_memory(struct oa_buffer *buffer)
    struct crocus_bo *bo = (struct crocus_bo *)buffer;
 
    /* crocus closes a buffer at once only if it knows that the buffer is idle,
-    * and crocus_bo_busy() updates that knowledge. That call writes to *bo, so
+    * and crocus_bo_busy() updates what it knows. That call writes to *bo, so
     * from an arbitrary thread it is safe only if we have the last reference.
     */
    if (p_atomic_read(&bo->refcount) == 1)
@@ -155,8 +155,8 @@ position(struct oa_driver *driver, enum oa_batch_slot slot)
 }
 
 /* Returns a pointer to the commands at offset_B. When crocus grows a batch, the
- * earlier commands stay in the old buffer until submission, so look in the
- * right one.
+ * earlier commands stay in the old buffer until submission, so the offset may
+ * lie in either buffer.
  */
 static uint32_t *
 commands_at(struct oa_driver *driver, enum oa_batch_slot slot,

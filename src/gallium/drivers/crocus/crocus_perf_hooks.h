@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * This folder connects crocus to the counter core. It is compiled as part of
- * crocus, so that Mesa's own files need only a few small hooks, and it has only
- * the code that depends on crocus's types. The rest is shared with iris, in
- * src/gallium/intel_perf.
+ * This folder connects crocus to the counter code in src/intel/perf. It is
+ * compiled as part of crocus, so that Mesa's own files need only a few small
+ * hooks, and it has only the code that depends on crocus's types. The rest is
+ * shared with iris, in src/gallium/intel_perf.
  *
  * Our patch declares the batch hooks in Mesa's crocus_batch.h. The monitor
  * functions are declared in its crocus_monitor.h.

@@ -2,7 +2,7 @@
 
 /*
  * Implements oa_driver_ops for iris: the operations on batches, buffers and
- * fences that the counter core needs.
+ * fences that the shared counter code (src/intel/perf) needs.
  */
 
 #include <errno.h>
@@ -118,14 +118,15 @@ emit(struct oa_driver *driver, enum oa_batch_slot slot,
    const uint32_t size_B = oa_snapshot_commands_B(device, &snapshot->layout);
    struct iris_batch *batch = batch_of(driver, slot);
 
-   /* The snapshot's writes bypass the GPU's caches, so iris need not track a
+   /* The GPU writes the counters past its caches, so iris need not track a
     * cache domain for this buffer.
     */
    iris_use_pinned_bo(batch, (struct iris_bo *)memory->buffer, true,
                       IRIS_DOMAIN_NONE);
 
    /* Take the space by hand, because iris_get_command_space() would call
-    * iris_perf_before_command() and so re-enter the core.
+    * iris_perf_before_command() and so re-enter the counter code that called
+    * us.
     */
    iris_require_command_space(batch, size_B);
    uint32_t *commands = batch->map_next;
@@ -159,8 +160,8 @@ is_skipped(struct oa_driver *driver, enum oa_batch_slot slot)
 }
 
 /* Flushes the batches that are nearly full. iris does that before each draw, so
- * many monitors with no draw between them would otherwise grow one batch
- * without limit.
+ * many performance monitors with no draw between them would otherwise grow one
+ * batch without limit.
  */
 static void
 make_room(struct oa_driver *driver, uint32_t commands_B)

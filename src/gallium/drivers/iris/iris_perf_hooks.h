@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * This folder connects iris to the counter core. It is compiled as part of
- * iris, so that Mesa's own files need only a few small hooks, and it has only
- * the code that depends on iris's types. The rest is shared with crocus, in
- * src/gallium/intel_perf.
+ * This folder connects iris to the counter code in src/intel/perf. It is
+ * compiled as part of iris, so that Mesa's own files need only a few small
+ * hooks, and it has only the code that depends on iris's types. The rest is
+ * shared with crocus, in src/gallium/intel_perf.
  *
  * Our patch declares the batch hooks in Mesa's iris_batch.h. The monitor
  * functions are declared in iris_perf_monitor.h.

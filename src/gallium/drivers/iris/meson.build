@@ -3,8 +3,8 @@
 files_iris_perf = files('iris_perf_batch.c', 'iris_perf_monitor.c')
 inc_iris_perf = include_directories('.')
 
-# Both drivers go into one library, so the shared code is compiled only once,
-# with crocus.
+# crocus and iris go into one library. The counter code that they share is
+# compiled once, with crocus, and so is not listed here.
 meson.override_dependency(
   'crocus-perf-iris-module',
   declare_dependency(

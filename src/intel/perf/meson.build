@@ -32,7 +32,7 @@ files_oa_core = files(
   'stream/oa_stream.c',
   'stream/oa_stream_owner.c',
 )
-# What only libcrocus-perf uses.
+# The sources that libcrocus-perf needs and the GL drivers do not.
 files_oa_library = files('metrics/oa_plan.c')
 inc_oa_core = include_directories('.')
 

@@ -9,12 +9,15 @@
 
 #define STEPS (OA_CLOCK_READINGS - 1)
 
-/* Both clocks are read in whole ticks, so each can be off by one. */
+/* The error that rounding adds to a comparison of TIMESTAMP and CTX_TIMESTAMP:
+ * each is read in whole ticks, and so can be off by one.
+ */
 #define ROUNDING_TICKS 2
 
 /* We reject a CTX_TIMESTAMP slower than this fraction of TIMESTAMP. With so
  * slow a clock, a whole preemption could fit within OA_CLOCK_SLACK_TICKS. A low
- * ratio may also just mean that every step of the measurement was preempted.
+ * ratio may also just mean that the context was preempted between every two
+ * readings.
  */
 #define LOWEST_RATIO 0.25
 
@@ -31,8 +34,8 @@ compare_doubles(const void *a, const void *b)
    return (left > right) - (left < right);
 }
 
-/* The sums for a least-squares fit through consecutive readings that no
- * preemption separates.
+/* The sums for a least-squares fit of CTX_TIMESTAMP against TIMESTAMP, through
+ * consecutive readings that no preemption separates.
  */
 struct run {
    /* The time since the run's first reading, which is the point (0, 0). */
@@ -68,10 +71,11 @@ end_run(struct run *run, struct slope *slope)
    *run = (struct run){0};
 }
 
-/* Fits a rate to those steps between readings in which the two clocks kept to
- * "ratio" within tolerance_ticks. The other steps were preempted. Within a run
- * of consecutive good steps the reading errors cancel, so error_ticks counts
- * only the ends of each run. The real error is usually much smaller.
+/* Fits the rate of CTX_TIMESTAMP against TIMESTAMP. It uses only those steps
+ * between readings in which the two clocks kept to "ratio" within
+ * tolerance_ticks. The other steps were preempted. Within a run of consecutive
+ * good steps the reading errors cancel, so error_ticks counts only the ends of
+ * each run. The real error is usually much smaller.
  */
 static struct oa_clock_rate
 add_undisturbed(const struct oa_clocks *readings, double ratio,
@@ -128,9 +132,9 @@ oa_clock_rate_fit(const struct oa_clocks readings[OA_CLOCK_READINGS])
    if (ratios[STEPS / 2] < LOWEST_RATIO)
       return (struct oa_clock_rate){0};
 
-   /* The median step was not preempted, but a single step is too short to give
-    * a precise ratio. So fit twice: roughly from the median, and then from that
-    * result.
+   /* The step with the median ratio was not preempted, but a single step is too
+    * short to give a precise ratio. So fit twice: roughly from the median, and
+    * then from that result.
     */
    const struct oa_clock_rate rough =
       add_undisturbed(readings, ratios[STEPS / 2], 2 * OA_CLOCK_SLACK_TICKS);

@@ -6,7 +6,7 @@
  * detect preemption.
  *
  * They have the same rate on Gen9 and Gen12. For Gen11 the kernel and IGT give
- * different rates, both approximate. So there we run a batch that reads both
+ * different rates, both approximate. So on Gen11 we run a batch that reads both
  * clocks many times, with a few stalls between readings, and fit a line through
  * the results.
  */
@@ -24,8 +24,9 @@
 
 #define OA_CLOCK_READINGS 257
 
-/* The ratio of the two clocks, given as the ticks that TIMESTAMP (wall) and
- * CTX_TIMESTAMP (context) counted over a time without preemption.
+/* The ratio of the two clocks, given as the ticks that TIMESTAMP (which always
+ * runs) and CTX_TIMESTAMP (which runs only while its context does) counted over
+ * a time without preemption.
  */
 struct oa_clock_rate {
    uint32_t wall_ticks; /* 0 if the rate is unknown */
@@ -35,9 +36,10 @@ struct oa_clock_rate {
 
 #define OA_SAME_CLOCK_RATE ((struct oa_clock_rate){1, 1, 0})
 
-/* Computes the rate from a series of readings of both clocks. It ignores the
- * steps in which other contexts ran. The rate is unknown if half of the steps
- * or more were like that, or if CTX_TIMESTAMP hardly advanced.
+/* Computes the rate of CTX_TIMESTAMP against TIMESTAMP from a series of
+ * readings of both. It ignores each step between two readings in which another
+ * context ran. The result has wall_ticks 0 (unknown) if that applies to half of
+ * the steps or more, or if CTX_TIMESTAMP hardly advanced.
  */
 struct oa_clock_rate
 oa_clock_rate_fit(const struct oa_clocks readings[OA_CLOCK_READINGS]);

@@ -12,15 +12,18 @@ struct oa_device {
    struct oa_metrics metrics;
    const struct oa_chipset *chipset;
    const struct oa_generation *generation; /* same as chipset->generation */
-   const struct oa_report_format *format;  /* NULL without a usable OA unit */
-   /* The longest time in which no counter in an OA report can wrap all the way
-    * round. A longer measurement needs the stream's periodic reports.
-    * oa_device_set_top_clock() has examples.
+   /* The layout of the reports of the counter hardware (the OA unit); NULL if
+    * the GPU has no usable OA unit.
+    */
+   const struct oa_report_format *format;
+   /* The longest time, in timestamp ticks, in which no counter of the OA unit
+    * can wrap all the way round. A longer measurement needs the periodic
+    * reports of the i915 perf stream.
     */
    uint64_t safe_ticks;
-   /* Like safe_ticks, but each for one class of counters: the 32-bit A counters
-    * (oa_report_format::narrow_inputs), the 40-bit A counters, and the clock
-    * with the B and C counters.
+   /* Like safe_ticks, but each for one class of counters: "narrow" for the
+    * 32-bit A counters, "wide" for the 40-bit A counters, and "clock" for the
+    * cycle counter and the B and C counters.
     */
    uint64_t narrow_safe_ticks;
    uint64_t wide_safe_ticks;
@@ -35,21 +38,22 @@ const struct oa_platform *oa_platform_of(const struct intel_device_info *info);
 
 /* Fills in *device. oa_chipset_of(info) must not be NULL. max_gpu_hz is the
  * GPU's present frequency limit, and top_gpu_hz is the highest limit that
- * anyone can set. If top_gpu_hz is 0 (unknown), the OA unit is not used,
- * because we cannot tell how soon its counters wrap.
+ * anyone can set. If top_gpu_hz is 0 (unknown), the counter hardware (the OA
+ * unit) is not used, because we cannot tell how soon its counters wrap.
  */
 void oa_device_init(struct oa_device *device,
                     const struct intel_device_info *info, uint64_t max_gpu_hz,
                     uint64_t top_gpu_hz);
 
-/* Recomputes the wrap times, such as safe_ticks, for this highest frequency.
- * Call it after changing device->metrics.variables.
+/* Recomputes how soon the counters can wrap (device->safe_ticks and the like)
+ * if the GPU runs at top_gpu_hz. Call it after changing
+ * device->metrics.variables.
  */
 void oa_device_set_top_clock(struct oa_device *device, uint64_t top_gpu_hz);
 
 /* Returns the longest time in which no counter in "inputs" (a mask of enum
  * oa_input) can wrap all the way round. Returns INT64_MAX if none of them comes
- * from an OA report.
+ * from the counter hardware (the OA unit).
  */
 int64_t oa_device_safe_ticks(const struct oa_device *device, unsigned inputs);
 
@@ -58,8 +62,9 @@ int64_t oa_device_safe_ticks(const struct oa_device *device, unsigned inputs);
  */
 int oa_device_find_register(const struct oa_device *device, uint32_t address);
 
-/* Returns the register's bit in a register_mask, or 0 if a batch cannot read it
- * on this GPU.
+/* Returns the bit that stands for the register at this address in
+ * oa_snapshot_layout::register_mask, or 0 if a batch cannot read it on this
+ * GPU.
  */
 uint32_t oa_device_register_bit(const struct oa_device *device,
                                 uint32_t address);

@@ -27,8 +27,8 @@ const struct oa_report_format oa_format_gen8 = {
     * from the max_equation of L3ShaderThroughput in Intel's XML.
     */
    .narrow_counts_per_subslice = 2,
-   /* No documentation says how fast A33 can count. A real Kaby Lake has shown
-    * 2.39 per subslice and cycle, and 4 leaves a margin over that.
+   /* No documentation says how fast the counter A33 can count. A real Kaby Lake
+    * has shown 2.39 per subslice and cycle, and 4 leaves a margin over that.
     */
    .a33_counts_per_subslice = 4,
    .narrow_inputs = OA_INPUT_NARROW_A,
@@ -87,8 +87,8 @@ static const struct oa_generation gen8 = {
 
 /* stalls_before_post_sync is required in compute batches on Gen9 and Alder
  * Lake. We set it on all of Gen9 to Gen12, because the stall also finishes
- * earlier work before we read the clocks. A preemption of that work is then not
- * mistaken for one of the measurement.
+ * earlier work before we read the clocks that reveal preemption. A preemption
+ * of that earlier work is then not blamed on the measurement.
  */
 #define GEN9_TO_GEN12                                                          \
    .address_bits = 48, .stalls_before_post_sync = true, .preempts = true,      \
@@ -139,8 +139,8 @@ oa_generation_shared_inputs(const struct oa_generation *generation)
 {
    if (!generation->preempts)
       return 0;
-   /* On Gen12 the clock counter is included, because no documentation says that
-    * it stops while its context is preempted.
+   /* On Gen12 the cycle counter (OA_INPUT_CLOCK) is included, because no
+    * documentation says that it stops while its context is preempted.
     */
    if (generation->reports_per_context)
       return OA_INPUT_TIME | OA_INPUT_CLOCK | OA_INPUT_B_C;
@@ -199,10 +199,10 @@ oa_chipset_of(const struct intel_device_info *info)
    return NULL;
 }
 
-/* The registers that a batch may read, and on which generations. Only registers
- * that are known to be safe are listed: on Gen7, if a batch touches one that
- * the kernel's command parser does not allow, the whole batch silently loses
- * its privileges.
+/* The registers that a batch may read, and on which generations. Each entry is
+ * a range of addresses. Only registers that are known to be safe are listed: on
+ * Gen7, if a batch touches one that the kernel's command parser does not allow,
+ * the whole batch silently loses its privileges.
  */
 static const struct readable {
    uint32_t first, last;

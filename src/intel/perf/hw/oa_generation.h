@@ -2,8 +2,8 @@
 
 /*
  * This folder knows the hardware: the commands that store the GPU's counters,
- * the layout of what they store, and how to subtract two such snapshots. It
- * makes no system calls, so it can be tested without a GPU.
+ * the layout of what they store, and how to subtract two such readings
+ * (snapshots). It makes no system calls, so it can be tested without a GPU.
  *
  * This header describes every difference between GPUs, as data. No other code
  * tests a GPU's generation, so supporting a new one mostly means adding a table
@@ -39,7 +39,9 @@ struct oa_generation {
    uint64_t top_gpu_hz;
    uint8_t subslice_bits; /* bits per slice in oa_variables::subslice_mask */
 
-   /* What the snapshot commands must look like on this generation. */
+   /* The members from here to has_command_parser say what the commands that
+    * store the counters must look like on this generation.
+    */
    uint8_t address_bits;
 
    /* A PIPE_CONTROL that writes to memory must follow one that only stalls. */
@@ -68,27 +70,28 @@ struct oa_generation {
    uint32_t frequency_mask;
    uint8_t frequency_unit;
 
-   /* The layout of the OA unit's reports. If it is NULL there is no usable OA
-    * unit, and the members below are not valid.
+   /* The layout of the reports of the counter hardware (the OA unit). If it is
+    * NULL there is no usable OA unit, and the members below are not valid.
     */
    const struct oa_report_format *format;
    enum oa_mdapi_version mdapi_version;
-   /* The id that the kernel gives, in OA reports, to the context that a stream
-    * is filtered on. This applies when the GuC firmware is not scheduling.
+   /* The context id that OA reports have for the GPU context that the i915 perf
+    * stream was opened for ("filtered on"). This applies when the GuC firmware
+    * is not scheduling.
     */
    uint32_t filtered_context_id;
-   /* A stream that is filtered on one context counts only that context, and can
-    * be opened without privilege.
+   /* An i915 perf stream that is opened for one GPU context counts only that
+    * context, and needs no privilege.
     */
    bool counts_one_context;
    /* Gen12 has two OA units. MI_REPORT_PERF_COUNT reads the context's own unit
-    * (OAR), which works only if the stream is filtered on that context, and has
-    * no B and C counters. Those are registers of the global unit (OAG), which
-    * also writes the stream's reports.
+    * (OAR), which works only if the i915 perf stream was opened for that
+    * context, and has no B and C counters. Those are registers of the global
+    * unit (OAG), which also writes the stream's reports.
     */
    bool reports_per_context;
-   /* The kernel powers half of the subslices down while a stream is open,
-    * unless the stream explicitly asks for all of them.
+   /* The kernel powers half of the subslices down while an i915 perf stream is
+    * open, unless the stream explicitly asks for all of them.
     */
    bool stream_halves_subslices;
    /* A batch may safely try to read the head and tail registers of the kernel's
@@ -97,16 +100,17 @@ struct oa_generation {
    bool has_oa_pointers;
 };
 
-/* The counters that MI_REPORT_PERF_COUNT returns on Gen12, where
- * oa_generation::reports_per_context is set.
+/* The counters that MI_REPORT_PERF_COUNT returns on Gen12, where it reads the
+ * context's own counter unit, as a mask of enum oa_input.
  */
 #define OA_PER_CONTEXT_INPUTS                                                  \
    (OA_INPUT_CLOCK | OA_INPUT_A | OA_INPUT_NARROW_A | OA_INPUT_A33)
 
-/* Returns whether we use the stream's context-switch reports to remove other
- * contexts' counts from a preempted measurement, as on Gen9 and Gen11. There,
- * filtering the stream on a context only gives that context a stable id in the
- * reports. Other contexts can still measure at the same time.
+/* Returns whether we remove other contexts' counts from a preempted measurement
+ * by using the reports that the i915 perf stream has for context switches, as
+ * on Gen9 and Gen11. On those GPUs, opening the stream for one context only
+ * gives that context a stable id in the reports. Other contexts can still
+ * measure at the same time.
  */
 static inline bool
 oa_generation_cuts_at_switches(const struct oa_generation *generation)
@@ -132,7 +136,10 @@ struct oa_chipset {
    /* The PCI id of the model with the most execution units. */
    uint16_t largest_pci_id;
 
-   uint8_t gt; /* the GT level; 0 matches any that no earlier entry does */
+   /* The model's size, such as 2 for GT2. 0 matches any size that no earlier
+    * entry of oa_chipsets[] does.
+    */
+   uint8_t gt;
    bool batch_reads_frequency;
 };
 
@@ -156,9 +163,12 @@ bool oa_chipset_batch_may_read(const struct oa_chipset *chipset,
 #define OA_CONTEXT_TIMESTAMP_REGISTER   0x23a8
 #define OA_PERFCNT1_REGISTER            0x91b8
 #define OA_PERFCNT2_REGISTER            0x91c0
-#define OA_FREQUENCY_REGISTER           0xa01c /* RPSTAT1 */
+/* RPSTAT1, which has the GPU's present frequency. */
+#define OA_FREQUENCY_REGISTER 0xa01c
 
-/* On Gen12's global OA unit (OAG); the B and C counters follow it. */
+/* The cycle counter of Gen12's global counter unit (OAG). The registers of that
+ * unit's B and C counters follow it.
+ */
 #define OA_GLOBAL_CLOCK_REGISTER 0xda90
 
 #endif

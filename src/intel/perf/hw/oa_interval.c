@@ -5,7 +5,7 @@
 #include "oa_ticks.h"
 
 /* If the uncertainty in CTX_TIMESTAMP's rate adds up to more ticks than this
- * over an interval, the clocks alone cannot rule out a preemption.
+ * over a measurement, the clocks alone cannot rule out a preemption.
  */
 #define MAX_UNCERTAINTY_TICKS (4 * OA_CLOCK_SLACK_TICKS)
 
@@ -135,11 +135,15 @@ are_zero(const uint32_t *dwords, unsigned count)
    return true;
 }
 
-/* Only the end report is tested, because a unit that was just switched on
- * really starts from zeros. The report's clock may run even while the unit is
- * off, so it proves that the unit was on only in an empty interval, where no A
- * counter had anything to count. In a compute batch zeros are normal. In a
- * render batch they also make the global unit's values unreliable, since a GPU
+/* Returns whether, on Gen12, the A counters at the interval's end are all zero
+ * because the context's counter unit was off. The begin is not tested, because
+ * a unit that was just switched on really starts from zeros.
+ *
+ * Zeros are normal in a compute batch. They are also normal in an empty
+ * interval whose cycle counter is not 0; in any other interval that counter
+ * proves nothing, since it may run while the unit is off.
+ *
+ * A true result makes the global unit's values unreliable too, since a GPU
  * reset may have stopped both units.
  */
 bool

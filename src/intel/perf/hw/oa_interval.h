@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * An interval is a pair of counter snapshots that the GPU has written. These
- * functions work out from the snapshots alone how long it lasted, whether it
- * was preempted, and whether its counters can be trusted.
+ * An interval is a pair of snapshots, which are copies of the counters that the
+ * GPU has written. These functions work out from the snapshots alone how long
+ * it lasted, whether it was preempted, and whether its counters can be trusted.
  */
 
 #ifndef OA_INTERVAL_H
@@ -12,18 +12,19 @@
 #include "oa_clock_rate.h"
 #include "oa_snapshot.h"
 
-/* Whether our context stayed on the GPU for the whole interval, or was
- * preempted.
+/* Whether our context stayed on the GPU for the whole interval between two
+ * readings of the counters, or was preempted.
  */
 enum oa_residency {
    OA_STAYED,
    OA_SWITCHED,
    /* The interval is so long that the uncertainty in CTX_TIMESTAMP's rate could
-    * hide a preemption. The stream's reports will decide.
+    * hide a preemption. The reports of the i915 perf stream will decide.
     */
    OA_MAY_HAVE_SWITCHED,
-   /* The context stayed on the GPU, and the stream has no context-switch report
-    * at all in the interval. Such an interval can calibrate CTX_TIMESTAMP.
+   /* The context stayed on the GPU, and the i915 perf stream has no
+    * context-switch report at all in the interval. Such an interval can
+    * calibrate CTX_TIMESTAMP.
     */
    OA_UNDISTURBED,
 };
@@ -32,7 +33,9 @@ struct oa_interval {
    const struct oa_snapshot *begin;
    const struct oa_snapshot *end;
 
-   /* The values to use; both snapshots contain at least these. */
+   /* Which of the stored values to use. "begin" and "end" both contain at least
+    * these.
+    */
    struct oa_snapshot_layout wanted;
 
    /* The counters that are needed, as a mask of enum oa_input. */
@@ -40,18 +43,19 @@ struct oa_interval {
 
    int64_t submitted_ns; /* the CPU's time when the batch was submitted */
    bool in_compute_slot;
-   bool is_empty; /* we know that no command lies between the snapshots */
+   bool is_empty; /* we know that no command lies between "begin" and "end" */
 
-   /* oa_interval_find_residency() sets these. own_ticks is how long the context
-    * really ran, measured by CTX_TIMESTAMP and converted to TIMESTAMP ticks.
+   /* oa_interval_find_residency() sets the three members below. own_ticks is
+    * how long the context really ran, measured by CTX_TIMESTAMP and converted
+    * to TIMESTAMP ticks, and own_error_ticks is the largest error of that time.
     */
    enum oa_residency residency;
    uint64_t own_ticks;
    uint64_t own_error_ticks;
 };
 
-/* Restricts the interval to the counters that the outcome has not marked as
- * lost.
+/* Restricts interval->inputs and interval->wanted to the counters that *outcome
+ * has not marked as lost.
  */
 void oa_interval_drop_lost_inputs(struct oa_interval *interval,
                                   const struct oa_outcome *outcome);
@@ -65,7 +69,7 @@ uint64_t oa_interval_ticks(const struct oa_interval *interval);
 uint64_t oa_interval_own_ticks(const struct oa_interval *interval);
 
 /* Returns whether the interval is so long that a needed counter could wrap all
- * the way round between its two reports.
+ * the way round between its begin and its end.
  */
 bool oa_interval_is_long(const struct oa_device *device,
                          const struct oa_interval *interval);
@@ -77,26 +81,27 @@ bool oa_interval_needs_cutting(const struct oa_device *device,
                                const struct oa_interval *interval);
 
 /* Returns whether the interval's counts must come from the i915 perf stream's
- * reports, because it is long or was preempted.
+ * reports, because it was preempted or is so long that a counter could wrap.
  */
 bool oa_interval_needs_stream(const struct oa_device *device,
                               const struct oa_interval *interval);
 
 /* Finds out whether the interval was preempted, by comparing CTX_TIMESTAMP with
- * TIMESTAMP; both snapshots must contain these clocks. Returns false if the
- * context's running time cannot be worked out: CTX_TIMESTAMP may have wrapped
- * in a preempted interval, or a context restore corrupted it, or its rate is
- * unknown.
+ * TIMESTAMP; its "begin" and "end" must both contain these clocks. Returns
+ * false if the context's running time cannot be worked out: CTX_TIMESTAMP may
+ * have wrapped in a preempted interval, or a context restore corrupted it, or
+ * its rate is unknown.
  */
 bool oa_interval_find_residency(struct oa_interval *interval,
                                 struct oa_clock_rate rate);
 
-/* On Gen12 a batch can read both OA units even while they are off, and gets no
- * error. The functions below recognize the values that it gets then.
+/* On Gen12 a batch can read the context's and the global counter unit even
+ * while they are off, and gets no error. The functions below recognize the
+ * values that it gets then.
  */
 
-/* Returns whether the interval's last report has only zeros for its A counters,
- * because the context's OA unit was off.
+/* Returns whether, on Gen12, the A counters at the interval's end are all zero
+ * because the context's counter unit was off.
  */
 bool oa_interval_has_blank_report(const struct oa_device *device,
                                   const struct oa_interval *interval);
@@ -107,8 +112,8 @@ enum oa_global_unit {
    OA_GLOBAL_UNIT_READ_ZERO, /* the unit is off, or batches cannot read it */
 };
 
-/* Returns whether Gen12's global OA unit (OAG) was running during the interval.
- * Both snapshots must contain the global counters.
+/* Returns whether Gen12's global counter unit (OAG) was running during the
+ * interval. Its "begin" and "end" must both contain that unit's counters.
  */
 enum oa_global_unit oa_interval_global_unit(const struct oa_interval *interval);
 

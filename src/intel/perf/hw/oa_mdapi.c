@@ -22,9 +22,10 @@ enum source {
    SPANS,
 };
 
-/* One field of Metrics Discovery's report, or an array of "count" fields whose
- * names get their index appended. Fields follow each other without padding. The
- * names are Metrics Discovery's own, including their misspellings.
+/* One field of the report for Intel's Metrics Discovery library, or an array of
+ * "count" fields whose names get their index appended. Fields follow each other
+ * without padding. The names are Metrics Discovery's own, including their
+ * misspellings.
  */
 struct run {
    const char *name;
@@ -58,8 +59,9 @@ static const struct run gen8_runs[] = {
    {"OverrunOccured", 1, OA_MDAPI_BOOL32, ZERO},
    {"MarkerUser", 1, OA_MDAPI_UINT64, ZERO},
    {"MarkerDriver", 1, OA_MDAPI_UINT64, ZERO},
-   /* These two fields stay 0. A periodic report has the frequencies in its
-    * first dword, but MI_REPORT_PERF_COUNT puts its report id there instead.
+   /* SliceFrequency and UnsliceFrequency stay 0. The hardware's periodic
+    * reports have those frequencies in their first dword, but
+    * MI_REPORT_PERF_COUNT, which we use, puts its report id in that dword.
     */
    {"SliceFrequency", 1, OA_MDAPI_UINT64, ZERO},
    {"UnsliceFrequency", 1, OA_MDAPI_UINT64, ZERO},
@@ -187,8 +189,9 @@ field_value(const struct oa_device *device, const struct oa_sum *sum,
    case FREQUENCY_HZ:
       return oa_device_frequency_hz(device, sum->last_gauge);
    case CONTEXT:
-      /* Metrics Discovery expects the context id that a filtered stream has, so
-       * always give that. On an unfiltered stream, the id in the reports is
+      /* Intel's Metrics Discovery library expects the context id that reports
+       * have when the i915 perf stream is opened for one context, so always
+       * give that id. On a stream for the whole GPU, the id in the reports is
        * meaningless.
        */
       return device->generation->filtered_context_id;

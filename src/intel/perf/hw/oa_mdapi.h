@@ -27,10 +27,12 @@ struct oa_mdapi_field {
    enum oa_mdapi_type type;
 };
 
-/* The functions below need a device with an OA unit. */
+/* The functions below need a device whose "format" is not NULL, which means
+ * that it has counter hardware (an OA unit).
+ */
 
-/* Returns the registers that snapshots must store for Metrics Discovery's
- * report.
+/* Returns the registers that must be stored at both ends of a measurement to
+ * fill in the report for Intel's Metrics Discovery library.
  */
 struct oa_snapshot_layout oa_mdapi_layout(const struct oa_device *device);
 
@@ -39,8 +41,8 @@ unsigned oa_mdapi_field_count(const struct oa_device *device);
 struct oa_mdapi_field oa_mdapi_field(const struct oa_device *device,
                                      unsigned index);
 
-/* Writes the report, which has oa_mdapi_report_B() bytes. "report" need not be
- * aligned.
+/* Writes *sum in the layout that Intel's Metrics Discovery library expects.
+ * "report" needs room for oa_mdapi_report_B() bytes, and need not be aligned.
  */
 void oa_mdapi_write(const struct oa_device *device, const struct oa_sum *sum,
                     void *report);

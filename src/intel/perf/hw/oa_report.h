@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The layout of an OA report: the block of counter values that the OA unit
- * writes, either for an MI_REPORT_PERF_COUNT command or into the i915 perf
- * stream. It has three banks of counters. Most A counters have fixed meanings,
- * and the metric set selects what the B and C counters count.
+ * The layout of an OA report: the block of counter values that the GPU's
+ * counter hardware (the OA unit) writes, either for an MI_REPORT_PERF_COUNT
+ * command or into the i915 perf stream. It has three banks of counters. Most A
+ * counters have fixed meanings, and the metric set selects what the B and C
+ * counters count.
  */
 
 #ifndef OA_REPORT_H
@@ -17,7 +18,9 @@
 #define OA_REPORT_ALIGNMENT_B 64
 
 enum oa_report_dword {
-   /* The id that the command gave; in the stream, the reason for the report. */
+   /* The id that MI_REPORT_PERF_COUNT was given or, in a report from the i915
+    * perf stream, the reason for the report.
+    */
    OA_REPORT_ID_DW = 0,
 
    OA_REPORT_TIMESTAMP_DW = 1,
@@ -26,13 +29,13 @@ enum oa_report_dword {
    OA_REPORT_C_DW = 56,
 };
 
-/* From Gen9, this bit in the first dword of a stream's report says that its
- * context id is valid.
+/* From Gen9, this bit in the first dword of a report from the i915 perf stream
+ * says that the report's context id is valid.
  */
 #define OA_REPORT_CONTEXT_IS_VALID (1u << 16)
 
-/* On a filtered stream, the kernel replaces the ids of all other contexts with
- * this value.
+/* If the i915 perf stream was opened for one GPU context, the kernel replaces
+ * the ids of all other contexts in its reports with this value.
  */
 #define OA_HIDDEN_CONTEXT_ID 0xffffffffu
 
@@ -42,7 +45,10 @@ struct oa_report {
 
 struct oa_report_format {
    uint32_t i915_format; /* enum drm_i915_oa_format */
-   uint8_t clock_dw;     /* 0 if the format has no clock counter */
+   /* The dword that has the count of GPU cycles; 0 if the format has no such
+    * counter.
+    */
+   uint8_t clock_dw;
    uint8_t a_dw;
    uint8_t a_count;
    uint8_t wide_a_count; /* how many A counters, starting at A0, have 40 bits */
@@ -55,8 +61,9 @@ struct oa_report_format {
     */
    uint32_t context_switch_bit;
 
-   /* The most that a counter can gain in one GPU cycle, which decides how soon
-    * it can wrap. Wide counters have 40 bits, and narrow ones 32.
+   /* The next four members give the most that a counter can gain in one GPU
+    * cycle, which decides how soon it can wrap. Wide counters have 40 bits, and
+    * narrow ones 32.
     */
    uint8_t wide_counts_per_eu;
    uint8_t narrow_counts_per_eu;

@@ -26,10 +26,11 @@
  */
 #define SYNC_REGISTER 0x243c
 
-/* Returns how many stalls to put before a reading of the clocks. They take
- * about 10 us on average, which is so short that most steps are not preempted
- * even on a busy GPU. The number varies, because with equal steps a preemption
- * in each would look like a slow clock.
+/* Returns how many stalls to put before a reading of TIMESTAMP and
+ * CTX_TIMESTAMP, when measuring their rates. The stalls take about 10 us on
+ * average, which is so short that even a busy GPU seldom preempts between two
+ * readings. The number varies, because with equal gaps a preemption in each
+ * would look like a slow clock.
  */
 static unsigned
 stalls_before_reading(unsigned reading)
@@ -39,8 +40,8 @@ stalls_before_reading(unsigned reading)
 
 #define CLOCKS_DW 2
 
-/* The pattern that fills a snapshot until the GPU writes it. Any value would do
- * that a counter is unlikely to have.
+/* The pattern that fills the memory for the counters until the GPU writes that
+ * memory. Any value would do that a counter is unlikely to have.
  */
 #define UNWRITTEN    0xd1ce5eedu
 #define UNWRITTEN_64 ((uint64_t)UNWRITTEN << 32 | UNWRITTEN)
@@ -50,7 +51,9 @@ stalls_before_reading(unsigned reading)
  */
 #define PIPE_CONTROL_DW(address_dw) (4 + (address_dw))
 
-/* Also for MI_LOAD_REGISTER_MEM. */
+/* The length of MI_STORE_REGISTER_MEM, MI_LOAD_REGISTER_MEM and
+ * MI_REPORT_PERF_COUNT.
+ */
 #define MI_STORE_DW(address_dw) (2 + (address_dw))
 
 #define STORE_DATA_IMM_DW 4
@@ -208,8 +211,8 @@ oa_snapshot_values_B(const struct oa_snapshot_layout *layout)
           align(4 * (stored_dwords(layout) + layout->preserves_registers), 8);
 }
 
-/* Returns how many commands in a snapshot store or load a register, or write
- * the OA report. All of those have the same length.
+/* Returns how many of the commands from oa_snapshot_emit() store or load a
+ * register, or are MI_REPORT_PERF_COUNT. All of those have the same length.
  */
 static unsigned
 access_count(const struct oa_device *device,
@@ -221,9 +224,9 @@ access_count(const struct oa_device *device,
           (device->generation->sync_needs_load ? for_sync : 0);
 }
 
-/* Returns whether a second stall must follow the stores of the clocks. In GPGPU
- * mode, a PIPE_CONTROL that writes to memory needs a stall before it, and no
- * documentation allows other commands between the two.
+/* Returns whether a second stall must follow the stores of TIMESTAMP and
+ * CTX_TIMESTAMP. In GPGPU mode, a PIPE_CONTROL that writes to memory needs a
+ * stall before it, and no documentation allows other commands between the two.
  */
 static bool
 stalls_after_clocks(const struct oa_snapshot_layout *layout)
@@ -268,10 +271,10 @@ oa_snapshot_clear(const struct oa_snapshot *snapshot, uint32_t report_id)
                     ARRAY_SIZE(snapshot->report->dw));
 }
 
-/* Emits the stores of both clocks. CTX_TIMESTAMP is read first at a leading
- * place and last at a trailing one, so over an interval its readings enclose
- * those of TIMESTAMP. However long the stores take, it can then count less time
- * than TIMESTAMP only if the context was preempted.
+/* Emits the stores of TIMESTAMP and CTX_TIMESTAMP. CTX_TIMESTAMP is read first
+ * for OA_CLOCKS_LEADING and last for OA_CLOCKS_TRAILING, so over a measurement
+ * its readings enclose those of TIMESTAMP. However long the stores take, it can
+ * then count less time than TIMESTAMP only if the context was preempted.
  */
 static void
 put_clocks(struct writer *writer, const struct oa_clocks *clocks,
@@ -391,7 +394,7 @@ oa_snapshot_drop_report(const struct oa_device *device,
                         const struct oa_snapshot_layout *layout,
                         uint32_t *commands)
 {
-   /* Find the report command by counting back from the end. It is followed by
+   /* Find MI_REPORT_PERF_COUNT by counting back from the end. It is followed by
     * the stores of the counters, of the trailing clocks and of "completed".
     */
    const unsigned following_dw =

@@ -16,41 +16,48 @@
 
 #include "oa_device.h"
 
-/* Says which values a snapshot stores. It always stores a timestamp. */
+/* Says which values a snapshot stores. A snapshot is a copy of the counters
+ * that the GPU makes at one point in a batch, and it always has a timestamp.
+ */
 struct oa_snapshot_layout {
    /* The addresses of 32-bit registers whose values are used as they are, not
     * subtracted and summed; the GPU's frequency is one. The caller must make
     * sure that a batch may read them.
     */
    const uint32_t *gauges;
-   uint32_t register_mask; /* a bit for each entry of oa_platform::registers */
+   /* The counter registers to store, with a bit for each entry of
+    * oa_platform::registers.
+    */
+   uint32_t register_mask;
    uint16_t gauge_count;
    bool report;
 
-   /* Store the clock, B and C counters of Gen12's global OA unit. */
+   /* Store the cycle, B and C counters of Gen12's global counter unit (OAG). */
    bool global_counters;
 
    /* Store TIMESTAMP and CTX_TIMESTAMP, both before and after the counters.
     * Comparing the two clocks reveals preemption.
     */
    bool clocks;
-   /* The commands go into a library user's batch, so they must restore any
-    * register that they change.
+   /* The commands that store the values go into a batch of a libcrocus-perf
+    * user, so they must restore any register that they change.
     */
    bool preserves_registers;
    bool may_be_in_gpgpu_mode;
 };
 
-/* The memory of a snapshot, except for its OA report. The report is allocated
- * separately, so that its 64-byte alignment needs no padding here.
+/* The memory that the GPU fills when it takes a snapshot of its counters,
+ * except for the report of the counter hardware (the OA unit). That report is
+ * allocated separately, so that its 64-byte alignment needs no padding here.
  */
 struct oa_snapshot_values {
    uint64_t timestamp;
    uint32_t completed; /* set to 1 by the snapshot's last command */
    uint32_t report_id;
-   /* The registers in layout.register_mask. They are followed by 32-bit values:
-    * the gauges, the global counters, the clocks, and the saved value of a
-    * register that the commands must restore.
+   /* The counter registers that oa_snapshot_layout::register_mask selects. They
+    * are followed by 32-bit values: the layout's "gauges", "global_counters"
+    * and "clocks", and the saved value of a register that the commands must
+    * restore.
     */
    uint64_t registers[];
 };
@@ -62,8 +69,9 @@ struct oa_snapshot {
 };
 
 /* A callback that returns the GPU address of "target", a CPU pointer into the
- * snapshot's memory. The address will be written to the command dword "field",
- * so a driver that uses relocations records one here.
+ * memory where the GPU will store its counters. The address will be written to
+ * the command dword "field", so a driver that uses relocations records one
+ * here.
  */
 typedef uint64_t (*oa_address_fn)(void *data, const uint32_t *field,
                                   const void *target);
@@ -77,18 +85,21 @@ struct oa_clocks {
 };
 
 enum oa_clocks_place {
-   OA_CLOCKS_LEADING,  /* before the counters, with CTX_TIMESTAMP read first */
-   OA_CLOCKS_TRAILING, /* after the counters, with CTX_TIMESTAMP read last */
+   /* The clocks are read before the counters, CTX_TIMESTAMP first. */
+   OA_CLOCKS_LEADING,
+   /* The clocks are read after the counters, CTX_TIMESTAMP last. */
+   OA_CLOCKS_TRAILING,
 };
 
-/* Returns the layout that is needed to measure "inputs" (a mask of enum
- * oa_input). The caller must add register_mask and the gauges itself.
+/* Returns which values the GPU must store to measure "inputs" (a mask of enum
+ * oa_input). The caller must fill in the members register_mask and "gauges"
+ * itself.
  */
 struct oa_snapshot_layout oa_snapshot_layout_for(const struct oa_device *device,
                                                  unsigned inputs);
 
-/* Extends *layout to store everything that "wanted" stores too. If both have
- * gauges, they must have the same ones.
+/* Extends *layout to store everything that "wanted" stores too. If both have a
+ * "gauges" list, the lists must be the same.
  */
 void oa_snapshot_layout_widen(struct oa_snapshot_layout *layout,
                               const struct oa_snapshot_layout *wanted);
@@ -107,21 +118,23 @@ uint32_t oa_snapshot_commands_B(const struct oa_device *device,
 unsigned oa_snapshot_address_count(const struct oa_device *device,
                                    const struct oa_snapshot_layout *layout);
 
-/* Fills the snapshot's memory with the pattern that means "not written yet".
- * This is needed before each run of its commands.
+/* Fills the memory where the GPU will store its counters with the pattern that
+ * means "not written yet". This is needed before each run of the commands from
+ * oa_snapshot_emit().
  */
 void oa_snapshot_clear(const struct oa_snapshot *snapshot, uint32_t report_id);
 
-/* Calls oa_snapshot_clear(), and writes the snapshot's commands to "commands",
- * which needs room for oa_snapshot_commands_B() bytes.
+/* Calls oa_snapshot_clear(), and writes the commands that make the GPU store
+ * its counters in *snapshot. "commands" needs room for oa_snapshot_commands_B()
+ * bytes.
  */
 void oa_snapshot_emit(const struct oa_device *device,
                       const struct oa_snapshot *snapshot, uint32_t report_id,
                       uint32_t *commands, oa_address_fn address, void *data);
 
-/* The commands for measuring the rate of CTX_TIMESTAMP: they read both clocks
- * "count" times, with a few stalls in between. The first function returns their
- * size, and the second writes them.
+/* The commands for measuring the rate of CTX_TIMESTAMP: they read it and
+ * TIMESTAMP "count" times, with a few stalls in between. The first function
+ * returns their size, and the second writes them.
  */
 uint32_t oa_clock_readings_commands_B(const struct oa_device *device,
                                       unsigned count);
@@ -130,38 +143,39 @@ void oa_clock_readings_emit(const struct oa_device *device,
                             uint32_t *commands, oa_address_fn address,
                             void *data);
 
-/* Replaces the MI_REPORT_PERF_COUNT among a snapshot's commands with a harmless
- * store. The address stays in the same dword, so the batch's relocations remain
- * valid.
+/* Replaces the MI_REPORT_PERF_COUNT among the commands that oa_snapshot_emit()
+ * wrote with a harmless store. The address stays in the same dword, so the
+ * batch's relocations remain valid.
  */
 void oa_snapshot_drop_report(const struct oa_device *device,
                              const struct oa_snapshot_layout *layout,
                              uint32_t *commands);
 
-/* Returns true if the GPU has certainly written the whole snapshot. It can
- * return false for a complete snapshot, if a 32-bit value happens to equal the
- * fill pattern.
+/* Returns true if the GPU has certainly stored all of its counters in
+ * *snapshot. It can return false although it has, if a 32-bit value happens to
+ * equal the pattern that oa_snapshot_clear() wrote.
  */
 bool oa_snapshot_landed(const struct oa_snapshot *snapshot);
 
-/* Returns true if the GPU has written both snapshots, in the same run of their
- * batch. After a GPU reset the kernel may rerun a batch, and for a while
- * "begin" is then newer than "end".
+/* Returns true if the GPU has stored its counters in both "begin" and "end", in
+ * the same run of their batch. After a GPU reset the kernel may rerun a batch,
+ * and for a while "begin" is then newer than "end".
  */
 bool oa_snapshots_landed(const struct oa_snapshot *begin,
                          const struct oa_snapshot *end);
 
-/* Once the batch has finished, these two functions say which parts of a
- * snapshot were written. The values are missing after a GPU reset, and the
- * report is missing if the OA unit was off.
+/* Once the batch has finished, these two functions say what the GPU wrote to
+ * *snapshot. snapshot->values is missing after a GPU reset, and
+ * snapshot->report is missing if the counter hardware (the OA unit) was off.
  */
 bool oa_snapshot_has_values(const struct oa_snapshot *snapshot);
 bool oa_snapshot_has_report(const struct oa_snapshot *snapshot);
 
 /* The functions below need snapshots that the GPU has written. */
 
-/* Returns the GPU time of the snapshot: that of its OA report if by_report is
- * true, else that of its PIPE_CONTROL timestamp.
+/* Returns the GPU time at which the counters were stored: the time in
+ * snapshot->report if by_report is true, else the timestamp that PIPE_CONTROL
+ * wrote.
  */
 uint64_t oa_snapshot_ticks(const struct oa_snapshot *snapshot, bool by_report);
 
@@ -175,8 +189,8 @@ uint64_t oa_snapshot_register_delta(const struct oa_device *device,
 
 uint32_t oa_snapshot_gauge(const struct oa_snapshot *snapshot, unsigned index);
 
-/* Returns the OA_GLOBAL_COUNTERS values of Gen12's global OA unit: its clock,
- * then the B and C counters.
+/* Returns the OA_GLOBAL_COUNTERS values of Gen12's global counter unit: its
+ * count of cycles, then the B and C counters.
  */
 const uint32_t *oa_snapshot_global_counters(const struct oa_snapshot *snapshot);
 

@@ -6,14 +6,14 @@
 
 #include "oa_ticks.h"
 
-/* We estimate when a span ran from when it was submitted, to work out how often
- * the timestamp has wrapped. The span may have run this much earlier than the
- * estimate, which is an eighth of the timestamp's range, or up to seven eighths
- * later.
+/* To work out how often the GPU's timestamp has wrapped, we estimate when work
+ * ran from when it was submitted. The work may have run this much earlier than
+ * the estimate, which is an eighth of the timestamp's range, or up to seven
+ * eighths later.
  */
 #define EARLY_TICKS (INT64_C(1) << 33)
 
-/* The loops below work in blocks of this size, because at -O2 the compiler
+/* Counters are added up in blocks of this many, because at -O2 the compiler
  * vectorizes only loops of a fixed length.
  */
 #define BLOCK 8
@@ -105,7 +105,7 @@ add_time(struct oa_sum *sum, const struct oa_device *device,
       sum->first_ticks = sum->last_ticks = begin;
    } else {
       /* Use the CPU's clock to work out how often the GPU's timestamp has
-       * wrapped since the previous span.
+       * wrapped since the previous interval.
        */
       const int64_t later_ns = interval->submitted_ns - sum->last_submitted_ns;
       const int64_t later_ticks = oa_ns_to_ticks(device, MAX2(later_ns, 0));

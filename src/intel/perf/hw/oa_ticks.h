@@ -46,8 +46,9 @@ oa_ticks_near(uint32_t low_bits, uint64_t near)
    return oa_ticks_wrap(near + (int32_t)(low_bits - (uint32_t)near));
 }
 
-/* Returns the first unwrapped time, at or after "earliest", at which the
- * TIMESTAMP register has the value "ticks".
+/* Returns the first time, at or after "earliest", at which the 36-bit TIMESTAMP
+ * register has the value "ticks". Both "earliest" and the result keep counting
+ * past each wrap of the register.
  */
 static inline int64_t
 oa_ticks_unwrap(uint64_t ticks, int64_t earliest)

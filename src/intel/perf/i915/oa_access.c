@@ -12,10 +12,10 @@ oa_access_reopen(const struct oa_kernel *kernel, const struct oa_device *device,
        !oa_generation_cuts_at_switches(device->generation))
       return status;
 
-   /* The kernel programs the metric set by running commands in the filtered
-    * context. If it has banned that context after a hang, the open still
-    * succeeds, but the set is never programmed. So fall back to an unfiltered
-    * stream then, as when the kernel refuses the filter.
+   /* The kernel programs the metric set by running commands in the GPU context
+    * of params->filter. If it has banned that context after a hang, the open
+    * still succeeds, but the set is never programmed. So in that case, and if
+    * the kernel refuses the filter, open the stream without a filter.
     */
    if (status == OA_STATUS_EXACT &&
        oa_kernel_context_has_hung(params->filter.drm_fd,
@@ -36,8 +36,9 @@ struct attempt {
    enum oa_status status;
 };
 
-/* An oa_accept_set_fn that tries to open a stream with this metric set. It
- * returns false, so that the next set is tried, only if permission was denied.
+/* An oa_accept_set_fn that tries to open an i915 perf stream with this metric
+ * set. It returns false, so that the next set is tried, only if permission was
+ * denied.
  */
 static bool
 try_set(void *data, int set)

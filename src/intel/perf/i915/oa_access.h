@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * This folder talks to the i915 kernel driver. All of the core's ioctls and
- * sysfs reads are here, so that the rest of the core deals in statuses instead
- * of errno, and tests can replace the kernel in one place.
+ * This folder talks to the i915 kernel driver. All ioctls and sysfs reads of
+ * src/intel/perf are here, so that the other code deals in statuses instead of
+ * errno, and tests can replace the kernel in one place.
  *
  * This header chooses which kind of i915 perf stream to open: the best one that
  * the GPU has and that the process has permission for. "Privilege" means
@@ -25,27 +25,28 @@
 
 #include "oa_perf_fd.h"
 
-/* Opens a stream with a metric set that supplies "counters". If that is NULL,
- * it uses the set that Intel's Metrics Discovery library has uploaded. The
- * caller puts the sampling exponent and the GPU context, if any, into *params.
- * On return *params describes the stream that was opened.
+/* Opens an i915 perf stream with a metric set that supplies "counters". If that
+ * is NULL, it uses the set that Intel's Metrics Discovery library has uploaded.
+ * The caller puts the sampling exponent and the GPU context, if any, into
+ * *params. On return *params describes the stream that was opened.
  */
 enum oa_status oa_access_open(const struct oa_kernel *kernel,
                               const struct oa_device *device,
                               const struct oa_request *counters,
                               struct oa_perf_params *params, int *fd);
 
-/* Opens a stream with the parameters of an earlier one. On Gen9 and Gen11, if
- * the filtered context is gone or has hung, it opens an unfiltered stream
- * instead and updates *params.
+/* Opens an i915 perf stream with the parameters of an earlier one. On Gen9 and
+ * Gen11, if the GPU context in params->filter is gone or has hung, it opens a
+ * stream for the whole GPU instead and updates *params.
  */
 enum oa_status oa_access_reopen(const struct oa_kernel *kernel,
                                 const struct oa_device *device,
                                 struct oa_perf_params *params, int *fd);
 
-/* Returns the initial outcome for a measurement of "inputs" (a mask of enum
- * oa_input) on this stream. The B and C counters are lost from the start on
- * Gen12's unprivileged stream.
+/* Returns the status and the lost counters with which a measurement of "inputs"
+ * (a mask of enum oa_input) starts, on an i915 perf stream that was opened with
+ * "params". On Gen12, a stream without privilege loses the B and C counters
+ * from the start.
  */
 struct oa_outcome oa_access_outcome(unsigned inputs,
                                     const struct oa_perf_params *params);

@@ -67,8 +67,8 @@ same_writes(const struct oa_write_list *list,
 static enum oa_status
 check_registers(int drm_fd, uint64_t id, const struct oa_set *set)
 {
-   /* If the id has meanwhile been given to another GUID, accept it here:
-    * oa_perf_open() notices that.
+   /* If the id has meanwhile been given to another GUID, accept it here,
+    * because oa_perf_open() checks for that.
     */
    struct drm_i915_perf_oa_config config = {0};
    if (!query_config(drm_fd, id, &config) ||
@@ -93,8 +93,9 @@ check_registers(int drm_fd, uint64_t id, const struct oa_set *set)
       same_writes(&set->boolean_writes, boolean, config.n_boolean_regs) &&
       same_writes(&set->flex_writes, flex, config.n_flex_regs);
 
-   /* A set can have several alternative mux configurations. Accept any of them,
-    * since stock Mesa or IGT may have uploaded a different one than we would.
+   /* A set can have several alternative lists of mux register writes, which
+    * route signals to the counters. Accept any of them, since stock Mesa or IGT
+    * may have uploaded a different one than we would.
     */
    bool same_mux = set->mux_count == 0 && config.n_mux_regs == 0;
    for (unsigned i = 0; i < set->mux_count && !same_mux; i++) {

@@ -2,7 +2,8 @@
 
 /*
  * Uploads metric sets to the kernel, which calls them OA configs. A metric set
- * is a list of register writes that selects what the OA unit counts.
+ * is a list of register writes that selects what the GPU's counter hardware
+ * counts.
  */
 
 #ifndef OA_CONFIG_H

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The only two batches that the core submits itself; all others come from a
- * driver or from a user of the library. Neither draws anything, and the wait
- * for each has a deadline.
+ * The only two batches that the counter code submits itself; all others come
+ * from a driver or from a user of the library. Neither draws anything, and the
+ * wait for each has a deadline.
  */
 
 #ifndef OA_OWN_BATCH_H

@@ -14,18 +14,19 @@
 #include "oa_config.h"
 
 /* Any privileged process can remove a metric set at any moment, and the kernel
- * then gives its id to the next upload. If that happens while we open a stream,
- * we try again, up to this many times in all.
+ * then gives its id to the next upload. If that happens while we open an i915
+ * perf stream, we try again, up to this many times in all.
  */
 #define OPEN_ATTEMPTS 4
 
-/* After this many interruptions by signals, a read returns nothing. The reports
- * stay in the kernel for the next read.
+/* After this many interruptions by signals, a read of the i915 perf stream
+ * returns nothing. The reports stay in the kernel for the next read.
  */
 #define READ_ATTEMPTS 64
 
-/* How often we ask the kernel to check for new reports on Gen9 and Gen11, where
- * the result of a preempted measurement waits for them. The default is 5 ms.
+/* How often we ask the kernel to check the i915 perf stream for new reports on
+ * Gen9 and Gen11, where the result of a preempted measurement waits for them.
+ * The default is 5 ms.
  */
 #define QUICK_POLL_PERIOD_NS            2000000
 #define FIRST_REVISION_WITH_POLL_PERIOD 5
@@ -54,9 +55,9 @@ can_set_poll_period(const struct oa_kernel *kernel)
 }
 
 /* Reads the slice and subslice configuration (SSEU) of the default context,
- * which has all subslices on. Gen11 needs it when a stream opens, or the kernel
- * powers half of them down. The kernel refuses an odd number of subslices above
- * four, so a GPU with 5 or 7 gets OA_STATUS_REFUSED.
+ * which has all subslices on. Gen11 needs it when an i915 perf stream opens, or
+ * the kernel powers half of them down. The kernel refuses an odd number of
+ * subslices above four, so a GPU with 5 or 7 gets OA_STATUS_REFUSED.
  */
 static bool
 read_default_sseu(const struct oa_kernel *kernel,

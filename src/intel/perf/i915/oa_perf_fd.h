@@ -9,14 +9,14 @@
 
 #include "oa_kernel.h"
 
-/* How many reports fit in the kernel's 16 MiB buffer, which overflows if nobody
- * reads the stream. The periodic reports alone fill it in 5.7 minutes on
- * Haswell GT3, 23 on GT2, and 7 to 12 on Gen9 and Gen11.
+/* How many reports fit in the kernel's 16 MiB buffer for the i915 perf stream,
+ * which overflows if nobody reads it. The periodic reports alone fill it in 5.7
+ * minutes on Haswell GT3, 23 on GT2, and 7 to 12 on Gen9 and Gen11.
  */
 #define OA_BUFFER_REPORTS 65536
 
-/* The GPU context for which a stream is opened. The kernel calls this
- * filtering.
+/* The GPU context for which an i915 perf stream is opened. The kernel calls
+ * this filtering.
  */
 struct oa_filter {
    /* Identifies the context, and unlike context_id is never reused; 0 for no
@@ -34,42 +34,45 @@ struct oa_perf_params {
     */
    int set;
 
-   /* The OA unit writes a report every (2 << exponent) timestamp ticks. */
+   /* The counter hardware (the OA unit) writes a report every (2 << exponent)
+    * timestamp ticks.
+    */
    unsigned exponent;
 
    struct oa_filter filter;
-   /* Open the stream without periodic reports. This is the only kind that Gen12
-    * allows without privilege. It leaves the global OA unit off, so there are
-    * no B and C counters.
+   /* Open the i915 perf stream without periodic reports. This is the only kind
+    * that Gen12 allows without privilege. It leaves the global OA unit off, so
+    * there are no B and C counters.
     */
    bool without_samples;
 };
 
 /*
- * Opens an enabled, non-blocking stream, and waits until the GPU has been
- * programmed with the metric set.
+ * Opens an enabled, non-blocking i915 perf stream, and waits until the GPU has
+ * been programmed with the metric set.
  *
- * On Gen12 the filtered context must be idle. When the GuC firmware does the
- * scheduling, the kernel gives up on a busy context after half a second, and
- * frees a page that the GPU will still write to. So such an open fails with
- * OA_STATUS_BUSY, and we do not risk a second attempt.
+ * On Gen12 the GPU context in params->filter must be idle. When the GuC
+ * firmware does the scheduling, the kernel gives up on a busy context after
+ * half a second, and frees a page that the GPU will still write to. So such an
+ * open fails with OA_STATUS_BUSY, and we do not risk a second attempt.
  */
 enum oa_status oa_perf_open(const struct oa_kernel *kernel,
                             const struct oa_device *device,
                             const struct oa_perf_params *params, int *fd);
 
-/* Reads whole records without waiting, and returns their size in bytes. If the
- * kernel's buffer has overflowed, this makes the kernel restart the OA unit.
+/* Reads whole records from an i915 perf stream without waiting, and returns
+ * their size in bytes. If the kernel's buffer has overflowed, the read makes
+ * the kernel restart the counter hardware.
  */
 size_t oa_perf_read(int fd, void *records, size_t room_B);
 
-/* Sleeps until the stream may have records, or for timeout_ms. Returns false if
- * a signal interrupted the wait.
+/* Sleeps until the i915 perf stream may have records, or for timeout_ms.
+ * Returns false if a signal interrupted the wait.
  */
 bool oa_perf_wait(int fd, int timeout_ms);
 
-/* Closes the stream. That turns the OA unit off at once, even if the GPU still
- * has report commands queued.
+/* Closes the i915 perf stream. That turns the counter hardware off at once,
+ * even if the GPU still has MI_REPORT_PERF_COUNT commands queued.
  */
 void oa_perf_close(int fd);
 

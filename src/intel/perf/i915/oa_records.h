@@ -19,7 +19,9 @@ enum oa_record_kind {
    OA_RECORD_SAMPLE,
    OA_RECORD_REPORT_LOST,
 
-   /* The buffer overflowed, and the kernel restarted the OA unit. */
+   /* The kernel's buffer overflowed, and the kernel restarted the counter
+    * hardware.
+    */
    OA_RECORD_BUFFER_LOST,
 
    /* A bad record. If its length is invalid, all later bytes are skipped too.

@@ -6,7 +6,7 @@
 
 /* Returns whether this GPU has the counter, and it can be computed from
  * "inputs" alone. If "set" does not supply the counter, or is OA_NO_SET, the
- * first metric set that does is used.
+ * answer is for the first metric set that does.
  */
 static bool
 is_offered(const struct oa_metrics *metrics, unsigned inputs, int set,

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The groups and counters that a process can use, given the GPU's topology and
- * the process's permissions.
+ * The counters, and the named groups of them, that a process can use, given the
+ * GPU's topology and the process's permissions.
  */
 
 #ifndef OA_CATALOG_H

@@ -286,9 +286,9 @@ oa_nearest(oa_uint128 a, oa_uint128 b)
 }
 
 /*
- * Each generated equation ends with a tail call to one of the functions below,
- * which converts its result to an oa_value. Sharing them keeps the equations'
- * code small.
+ * Each generated equation ends with a tail call to a function such as
+ * oa_exact() or oa_ratio(), which converts its result to an oa_value. Sharing
+ * them keeps the equations' code small.
  */
 
 OA_INLINE union oa_value

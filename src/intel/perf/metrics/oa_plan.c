@@ -13,9 +13,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* After this many steps the search stops, and the best plan so far is used.
- * Intel's metric sets take a few hundred steps; only hundreds of overlapping
- * user-defined sets can reach the limit.
+/* After this many steps the search for the fewest metric sets stops, and the
+ * best plan so far is used. Intel's metric sets take a few hundred steps; only
+ * hundreds of overlapping user-defined sets can reach the limit.
  */
 #define MAX_STEPS 200000
 

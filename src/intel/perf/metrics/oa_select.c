@@ -85,8 +85,8 @@ oa_next_set(const struct oa_metrics *metrics, int after,
 struct oa_request
 oa_request_mdapi(const struct oa_metrics *metrics)
 {
-   /* Until Metrics Discovery has uploaded its own metric set, use Intel's test
-    * set, as stock Mesa does.
+   /* Until Intel's Metrics Discovery library has uploaded its own metric set,
+    * use Intel's test set, as stock Mesa does.
     */
    int fallback = 0;
    for (int set = 0; set < metrics->platform->set_count; set++) {
@@ -208,9 +208,10 @@ oa_selection_compute(const struct oa_metrics *metrics, int set,
    }
 }
 
-/* Recomputes the counters that are frequencies. The clock count of a preempted
- * measurement includes time spent on context switches, which totals.ticks
- * leaves out. A frequency must divide by the time including those switches.
+/* Recomputes the counters that are frequencies. The count of GPU cycles in a
+ * preempted measurement includes time spent on context switches, which
+ * totals.ticks leaves out. A frequency must divide by the time including those
+ * switches.
  */
 static void
 correct_frequencies(const struct oa_metrics *metrics, int set,

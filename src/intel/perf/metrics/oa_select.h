@@ -6,7 +6,7 @@
  * without a GPU, as when a recording is read.
  *
  * The OA unit runs one metric set at a time, and each set supplies only some
- * counters. Many counters are in several sets. So clients select counters, not
+ * counters. Many counters are in several sets. So callers select counters, not
  * sets, and this header picks a set for a selection and evaluates the counters
  * afterwards. Counters and sets are indices into the generated tables of
  * oa_tables.h.
@@ -33,12 +33,13 @@ struct oa_selection {
    unsigned count;
 };
 
-/* The counters that a client wants measured, and under which metric set. */
+/* The counters that a caller wants measured, and under which metric set. */
 struct oa_request {
    struct oa_selection selection;
-   int preferred_set; /* or OA_NO_SET */
-   /* Only preferred_set is acceptable. Raw B and C counters need this, because
-    * their meaning depends on the set.
+   /* The index of a metric set, or OA_NO_SET for no preference. */
+   int preferred_set;
+   /* Only preferred_set is acceptable. The hardware's raw B and C counters need
+    * this, because their meaning depends on the set.
     */
    bool exact_set;
    /* Give the result in the layout of Intel's Metrics Discovery library. If
@@ -70,7 +71,8 @@ const struct oa_write_list *oa_set_mux_writes(const struct oa_metrics *metrics,
                                               int set);
 
 /* Returns whether the metric set supplies every selected counter. With
- * OA_NO_SET, it returns whether they can all be measured without the OA unit.
+ * OA_NO_SET, it returns whether they can all be measured without any metric
+ * set.
  */
 bool oa_set_supplies(const struct oa_metrics *metrics, int set,
                      struct oa_selection selection);
@@ -101,9 +103,10 @@ int oa_choose_set(const struct oa_metrics *metrics,
                   const struct oa_request *request, oa_accept_set_fn accept,
                   void *data);
 
-/* Two indices into a selection that no single metric set supplies, for use in
- * an error message. If is_pair is true, no set has both counters. Otherwise
- * some set has both, but not together with the counters between them.
+/* Two counters to name in an error message when no single metric set supplies a
+ * whole selection. "first" and "second" are indices into the selection. If
+ * is_pair is true, no set has both counters. Otherwise some set has both, but
+ * not together with the counters between them.
  */
 struct oa_conflict {
    unsigned first, second;
@@ -113,14 +116,14 @@ struct oa_conflict {
 struct oa_conflict oa_find_conflict(const struct oa_metrics *metrics,
                                     struct oa_selection selection);
 
-/* Returns the raw totals from which the selected counters are computed under
- * this metric set, as a mask of enum oa_input.
+/* Returns which of the hardware's raw totals are needed to compute the selected
+ * counters under this metric set, as a mask of enum oa_input.
  */
 unsigned oa_selection_inputs(const struct oa_metrics *metrics, int set,
                              struct oa_selection selection);
 
-/* Returns the mask of the registers that snapshots must store to compute the
- * selected counters under this metric set.
+/* Returns which registers a batch must store to compute the selected counters
+ * under this metric set, with a bit for each entry of oa_platform::registers.
  */
 uint32_t oa_selection_registers(const struct oa_metrics *metrics, int set,
                                 struct oa_selection selection);

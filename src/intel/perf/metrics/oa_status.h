@@ -46,8 +46,8 @@ oa_status_voids_all(enum oa_status status)
           status == OA_STATUS_TOO_LONG;
 }
 
-/* The status of a measurement, and which of its raw totals are lost. "wanted"
- * and "lost" are masks of enum oa_input.
+/* The status of a measurement, and which of the raw hardware totals behind its
+ * counters are lost. "wanted" and "lost" are masks of enum oa_input.
  */
 struct oa_outcome {
    enum oa_status status;
@@ -55,17 +55,17 @@ struct oa_outcome {
    uint8_t lost;
 };
 
-/* Marks "inputs" as lost because of "status". Nothing happens if the
- * measurement wants none of them, unless the status invalidates everything.
- * After several failures, the first status is kept unless a later one loses
- * more, because clients use the status to tell which zeros stand for lost
- * counters.
+/* Marks "inputs" (a mask of enum oa_input) as lost because of "status". Nothing
+ * happens if the measurement wants none of them, unless the status invalidates
+ * everything. After several failures, the first status is kept unless a later
+ * one loses more, because programs use the status to tell which zeros stand for
+ * lost counters.
  */
 void oa_outcome_lose(struct oa_outcome *outcome, enum oa_status status,
                      unsigned inputs);
 
-/* Records a failure that loses all of the OA unit's counters, or every counter
- * if oa_status_voids_all() is true for it.
+/* Records a failure that loses everything from the counter hardware (the OA
+ * unit), or every counter if oa_status_voids_all() is true for it.
  */
 static inline void
 oa_outcome_flag(struct oa_outcome *outcome, enum oa_status status)
@@ -75,7 +75,9 @@ oa_outcome_flag(struct oa_outcome *outcome, enum oa_status status)
                                                : OA_UNIT_INPUTS);
 }
 
-/* Returns the inputs that the measurement wants and has not lost. */
+/* Returns the raw totals that the measurement wants and has not lost, as a mask
+ * of enum oa_input.
+ */
 static inline unsigned
 oa_outcome_inputs(const struct oa_outcome *outcome)
 {

@@ -2,12 +2,13 @@
 
 /*
  * The types of the counter tables that scripts/gen_metrics.py generates from
- * XML, and of the inputs to their equations. This is the only header of the
- * core that the tables depend on, apart from the arithmetic of oa_exact.h.
+ * XML, and of the inputs to their equations. This is the only header of
+ * src/intel/perf that the tables depend on, apart from the arithmetic of
+ * oa_exact.h.
  *
  * A platform lists each counter once, however many metric sets have it. For
  * each set, a table says which counters it supplies, and by which equation. A
- * group is what clients see: a named list of counters.
+ * group is what programs see: a named list of counters.
  *
  * Tables refer to each other by index, and to strings by offset. Without
  * pointers, the dynamic linker has almost nothing to relocate when it loads the
@@ -25,17 +26,24 @@
 #define OA_C_COUNTERS     8
 #define OA_MAX_REGISTERS  32
 
-/* The equations cannot overflow for measurements up to this many seconds. */
+/* The counters' equations cannot overflow for measurements up to this many
+ * seconds.
+ */
 #define OA_MAX_MEASUREMENT_S (24 * 60 * 60)
 
-/* The raw totals of a measurement. The XML's equations access them with READ,
- * as in "A 7 READ".
+/* The raw totals of a measurement. The counters' equations in the XML files
+ * access them with READ, as in "A 7 READ".
  */
 struct oa_totals {
-   /* "GPU_TIME 0 READ": the measured time, in timestamp ticks. */
+   /* The measured time in timestamp ticks. Equations get this value by writing
+    * "GPU_TIME 0 READ".
+    */
    uint64_t ticks;
 
-   uint64_t clocks; /* "GPU_CLOCK 0 READ": GPU cycles, from Gen8 */
+   /* The GPU's cycles, from Gen8. Equations get this value by writing
+    * "GPU_CLOCK 0 READ".
+    */
+   uint64_t clocks;
    uint64_t a[OA_MAX_A_COUNTERS];
    uint64_t b[OA_B_COUNTERS];
    uint64_t c[OA_C_COUNTERS];
@@ -44,10 +52,14 @@ struct oa_totals {
     */
    uint64_t registers[OA_MAX_REGISTERS];
 
-   uint64_t wall_ticks; /* from the first snapshot to the last */
+   /* The time from the measurement's start to its end, including the gaps
+    * between batches.
+    */
+   uint64_t wall_ticks;
    uint64_t spans;
-   uint64_t status;       /* enum oa_status */
-#ifdef OA_LATER_PLATFORMS /* defined only by tables for GPUs after Gen12 */
+   uint64_t status; /* enum oa_status */
+/* This macro is defined only by tables for GPUs after Gen12. */
+#ifdef OA_LATER_PLATFORMS
    uint64_t pec[64];
 #endif
    /* Time spent on context switches that "clocks" includes but "ticks" does
@@ -56,8 +68,8 @@ struct oa_totals {
    uint64_t switch_ticks;
 };
 
-/* The properties of a GPU that the XML's equations use as variables, such as
- * $SubsliceMask.
+/* The properties of a GPU that the counters' equations in the XML files use as
+ * variables, such as $SubsliceMask.
  */
 struct oa_variables {
    uint64_t eu_count;
@@ -65,7 +77,10 @@ struct oa_variables {
    uint64_t subslice_count;
    uint64_t threads_per_eu;
    uint64_t slice_mask;
-   uint64_t subslice_mask; /* 3 bits for each slice; 8 from Gen11 */
+   /* A bit for each subslice that exists. Each slice takes 3 bits, or 8 from
+    * Gen11.
+    */
+   uint64_t subslice_mask;
    uint64_t timestamp_hz;
    uint64_t max_gpu_hz;
    uint64_t query_mode; /* 1 when measuring with commands in a batch */
@@ -88,8 +103,9 @@ typedef uint32_t oa_string_id;
 typedef uint16_t oa_equation_id;
 #define OA_NO_EQUATION 0
 
-/* The classes of raw totals. A measurement can lose some classes and keep
- * others, as when Gen12 loses its B and C counters to a preemption.
+/* The classes of raw totals from which counters are computed. A, B and C are
+ * the three banks of hardware counters. A measurement can lose some classes and
+ * keep others, as when Gen12 loses its B and C counters to a preemption.
  */
 enum oa_input {
    OA_INPUT_TIME = 1 << 0, /* oa_totals::ticks */
@@ -113,17 +129,20 @@ enum oa_input {
 
 #define OA_ALL_INPUTS (2 * OA_INPUT_SET - 1)
 
-/* The inputs that need the OA unit. */
+/* The raw totals that need the GPU's counter hardware (the OA unit), as a mask
+ * of enum oa_input.
+ */
 #define OA_UNIT_INPUTS (OA_ALL_INPUTS & ~OA_INPUT_TIME)
 
 struct oa_equation {
    /* Computes the value: f64 for a float counter or its maximum, and u64
-    * otherwise, including for availability tests. Availability tests and maxima
-    * never read "totals", which may then be NULL.
+    * otherwise. An equation that gives a maximum, or tests whether a GPU has a
+    * counter, never reads "totals", which may then be NULL.
     */
    union oa_value (*evaluate)(const struct oa_variables *variables,
                               const struct oa_totals *totals);
-   uint32_t register_mask; /* the oa_totals::registers that it reads */
+   /* A bit for each entry of oa_totals::registers that the equation reads. */
+   uint32_t register_mask;
 
    /* The equation in reverse Polish notation, with our corrections applied. */
    oa_string_id text;
@@ -206,8 +225,9 @@ struct oa_set {
    oa_string_id symbol;
    oa_string_id guid;
 
-   /* The index in oa_mux_configs[] of the set's alternative configurations, of
-    * which the first that suits the GPU is used.
+   /* The set's alternative ways to route signals to the counters are the
+    * mux_count entries of oa_mux_configs[] from first_mux on. The first that
+    * suits the GPU is used.
     */
    uint16_t first_mux;
 
@@ -221,9 +241,11 @@ enum oa_group_kind {
    OA_GROUP_SET,
 
    OA_GROUP_STATISTICS, /* the pipeline statistics */
-   OA_GROUP_STATUS,     /* Result Status, wall time, spans */
-   OA_GROUP_RAW,        /* the accumulated A, B and C values */
-   OA_GROUP_DERIVED,    /* portable metrics, and the user's own */
+   /* Counters about the measurement itself, such as Result Status. */
+   OA_GROUP_STATUS,
+   OA_GROUP_RAW, /* the unscaled totals of the hardware's A, B and C counters */
+   /* Metrics that have the same name on every GPU, and user-defined ones. */
+   OA_GROUP_DERIVED,
 
    /* The pipeline statistics, in the order that Intel's Metrics Discovery
     * library expects.
@@ -234,15 +256,17 @@ enum oa_group_kind {
 struct oa_group {
    oa_string_id name;
 
-   /* An index into oa_group_members[], which lists counter indices. */
+   /* The indices of the group's counters are the member_count entries of
+    * oa_group_members[] from first_member on.
+    */
    uint32_t first_member;
 
    uint16_t member_count;
    uint8_t kind; /* enum oa_group_kind */
 };
 
-/* A counter that is not in the OA report, such as a pipeline statistic.
- * Snapshots store it with MI_STORE_REGISTER_MEM.
+/* A counter that has its own register, such as a pipeline statistic. A batch
+ * stores it with MI_STORE_REGISTER_MEM.
  */
 struct oa_register {
    uint32_t address;
@@ -250,14 +274,15 @@ struct oa_register {
 };
 
 struct oa_platform {
-   const char *name; /* its chipset in platforms.xml, in lower case */
+   /* The platform's "chipset" attribute in platforms.xml, in lower case. */
+   const char *name;
    const struct oa_counter *counters;
    const struct oa_set *sets;
    const struct oa_group *groups;
    const struct oa_register *registers;
    /* supply[set * counter_count + counter] is the equation that computes the
     * counter under that metric set, or OA_NO_EQUATION if there is none. A set
-    * can supply counters that its group does not list.
+    * can supply counters that it does not list in "groups".
     */
    const oa_equation_id *supply;
    uint16_t counter_count;

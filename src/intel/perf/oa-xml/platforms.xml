@@ -49,8 +49,9 @@
   <counter_register name="SO_WRITTEN2" address="0x5210" chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12"/>
   <counter_register name="SO_WRITTEN3" address="0x5218" chipset="IVB GEN9GT1 HSW GEN8 GEN9 GEN11 GEN12"/>
   <!--
-    These are left out on Haswell, where the kernel's command parser takes the privileges away
-    from a whole batch that reads them. No metric set after Gen9 uses them.
+    PERFCNT1 and PERFCNT2 are left out on Haswell, where the kernel's command parser takes
+    the privileges away from a whole batch that reads them. No metric set after Gen9 uses
+    them.
   -->
   <counter_register name="PERFCNT1" address="0x91b8" bits="44" chipset="GEN8 GEN9"/>
   <counter_register name="PERFCNT2" address="0x91c0" bits="44" chipset="GEN8 GEN9"/>

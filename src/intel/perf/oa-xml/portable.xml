@@ -28,8 +28,8 @@
              data_type="uint64" units="fragments" semantic_type="event"
              equation="$PsInvocations"/>
     <!--
-      Gen11 has VsEuActive too, but we do not use it there: no metric set has both that counter
-      and those for memory traffic.
+      Gen11 has VsEuActive too, but we do not use it on that generation: no metric set has
+      both that counter and those for memory traffic.
     -->
     <counter symbol_name="vertex_cycles"
              description="Cycles in which the average execution unit (EU) ran vertex shaders. From

@@ -1,8 +1,9 @@
 <?xml version="1.0"?>
 <!-- SPDX-License-Identifier: MIT -->
 <!--
-  The raw fields of the OA report. The generator adds the counters A0..., B0... and C0... at
-  the start of this group; platforms.xml says how many A counters each platform has.
+  The raw fields of the report that the GPU's counter hardware (the OA unit) writes. The
+  generator adds the counters A0..., B0... and C0... at the start of this group;
+  platforms.xml says how many A counters each platform has.
 -->
 <metrics>
   <group name="Raw Counters" kind="raw" chipset="HSW GEN8 GEN9 GEN11 GEN12">

@@ -72,8 +72,9 @@
              data_type="uint64" units="invocations" semantic_type="event"
              equation="REGISTER 0x2328 READ"/>
     <!--
-      On Sandy Bridge the register for this counts a whole strip as one primitive, so we read
-      the clipper's input instead, as crocus's own GL query does.
+      On Sandy Bridge the register for the geometry shader's primitives counts a whole strip
+      as one primitive, so we read the clipper's input instead, as crocus's own GL query
+      does.
     -->
     <counter symbol_name="GsPrimitives" name="N geometry shader primitives emitted"
              description="Primitives that left the geometry stage. Sandy Bridge counts them as they enter the clipper."

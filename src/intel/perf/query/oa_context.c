@@ -12,15 +12,16 @@
 #include "i915/oa_access.h"
 #include "oa_spans.h"
 
-/* Most results can be seen in mapped memory, at no cost. The checks that need
- * system calls run at most once in these intervals, however often the program
- * polls for a result or submits a batch.
+/* Most results can be seen in mapped memory, at no cost. The checks for results
+ * that need system calls run at most once in POLL_INTERVAL_NS when the program
+ * polls, and once in SUBMIT_INTERVAL_NS when it submits batches.
  */
 #define POLL_INTERVAL_NS   1000000
 #define SUBMIT_INTERVAL_NS 10000000
 
-/* A fence signals only when its whole batch ends. A wait therefore wakes up
- * this often, in case the GPU wrote the snapshot early in a long batch.
+/* A fence signals only when its whole batch ends. A wait for a result therefore
+ * wakes up this often, in case the GPU stored the counters early in a long
+ * batch.
  */
 #define FENCE_WAIT_NS 5000000
 
@@ -31,14 +32,14 @@ struct oa_context {
    struct oa_driver *driver;
    struct oa_reader *reader;
 
-   /* The number of monitors. These counts are atomic, because monitors are
-    * created on the application's thread.
+   /* The number of monitors. This count and set_monitors are atomic, because
+    * monitors are created on the application's thread.
     */
    unsigned monitors;
-   unsigned set_monitors; /* how many of the monitors need the OA unit */
+   unsigned set_monitors; /* how many of the monitors need a metric set */
 
-   /* Guards the spans and the measurements, since any thread may ask for a
-    * result.
+   /* Guards "spans" and each monitor's measurement, since any thread may ask
+    * for a result.
     */
    simple_mtx_t lock;
    struct oa_spans *spans;
@@ -48,23 +49,23 @@ struct oa_context {
    struct list_head active; /* the monitors between their Begin and End */
    struct oa_filter filter;
 
-   /* The stream that it last acquired is filtered on this context. */
+   /* The i915 perf stream that this context last acquired was opened for this
+    * very GPU context.
+    */
    bool is_filtered_on;
 
-   bool
+   /* The render batch being built has MI_REPORT_PERF_COUNT commands from
+    * before a GPU reset replaced the kernel's context.
+    */
+   bool has_stale_reports;
 
-      /* The present render batch has report commands from before a GPU reset
-       * replaced the kernel's context.
-       */
-      has_stale_reports;
-
-   /* The union of the layouts of all monitors begun so far. */
+   /* Everything that any monitor begun so far has asked the GPU to store. */
    struct oa_snapshot_layout widest;
 
-   int64_t
-
-      /* The GPU time at which each slot last submitted a batch. */
-      issued_ticks[OA_SLOT_COUNT];
+   /* The GPU times at which the last render batch and the last compute batch
+    * were submitted.
+    */
+   int64_t issued_ticks[OA_SLOT_COUNT];
 
    int64_t advanced_ns;
 };
@@ -82,8 +83,8 @@ struct oa_monitor {
 
    struct oa_sum *mdapi_sum;
 
-   /* One for each counter; mdapi_sum and the array of counter indices follow in
-    * the same allocation.
+   /* One value for each counter. *mdapi_sum and the array of counter indices
+    * follow in the same allocation.
     */
    union oa_value values[];
 };
@@ -142,8 +143,8 @@ wait_for_outstanding(struct oa_context *context,
    }
 }
 
-/* Submits and waits for all of the context's report commands, so that the i915
- * perf stream can then close or change its metric set.
+/* Submits and waits for all of the context's MI_REPORT_PERF_COUNT commands, so
+ * that the i915 perf stream can then close or change its metric set.
  */
 static void
 finish_reports(struct oa_context *context)
@@ -174,8 +175,9 @@ abandon(struct oa_monitor *monitor)
 }
 
 /* Notices when the driver has replaced its kernel context, as it does after a
- * GPU reset. A stream that is filtered on the old context counts nothing from
- * then on, so the active measurements that use it get the status "gpu reset".
+ * GPU reset. An i915 perf stream that was opened for the old context counts
+ * nothing from then on, so the active measurements that use it get the status
+ * "gpu reset".
  */
 static void
 follow_kernel_context(struct oa_context *context)
@@ -330,9 +332,9 @@ acquire_stream(struct oa_monitor *monitor, struct oa_perf_params *params)
    return status;
 }
 
-/* Flushes any batch that lacks room for two snapshots: the one taken now, and
- * the one that opens the next span. A snapshot must never be what makes a batch
- * overflow in the middle of a draw.
+/* Flushes any batch that lacks room to store the counters twice: now, and again
+ * before the next measured command. Those stores must never be what makes a
+ * batch overflow in the middle of a draw.
  */
 static void
 make_room(struct oa_context *context)
@@ -480,8 +482,8 @@ oa_context_before_submit(struct oa_context *context, enum oa_batch_slot slot)
    struct oa_stream_batch *batch = oa_spans_close_batch(context->spans, slot);
    follow_kernel_context(context);
 
-   /* Add up finished spans at every submission, so that a long measurement does
-    * not use more and more memory.
+   /* At every submission, add up the measured work that the GPU has finished,
+    * so that a long measurement does not use more and more memory.
     */
    oa_spans_collect(context->spans);
    oa_spans_order_batch(context->spans, slot);

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Start reading the core here. The core (src/intel/perf) measures GPU work with
- * Intel's counter hardware, the OA ("Observation Architecture") unit. It knows
- * neither GL nor Gallium, so that two drivers and libcrocus-perf can share it.
- * This folder turns the Begin and End of a monitor into commands in a driver's
- * batches, and adds up their results.
+ * Start reading src/intel/perf here. That code, the "core", measures GPU work
+ * with Intel's counter hardware, the OA ("Observation Architecture") unit. It
+ * knows neither GL nor Gallium, so that two drivers and libcrocus-perf can
+ * share it. This folder turns the Begin and End of a monitor (a GL performance
+ * monitor or query) into commands in a driver's batches, and adds up their
+ * results.
  *
  * A snapshot is a few commands that stall the GPU and store its counters. A
  * span is two snapshots in one batch. A measurement is the sum of its spans: an
@@ -57,8 +58,9 @@ struct oa_context *oa_context_create(struct oa_gpu *gpu, int drm_fd,
                                      struct oa_driver *driver);
 void oa_context_destroy(struct oa_context *context);
 
-/* The driver calls these three: before it writes a command into a batch that
- * oa_driver_ops::arm has armed, and before and after it submits any batch.
+/* The driver calls oa_context_before_command() before it writes a command into
+ * a batch, if oa_driver_ops::arm has asked for that. It calls the other two
+ * before and after it submits any batch.
  */
 void oa_context_before_command(struct oa_context *context,
                                enum oa_batch_slot slot);
@@ -67,16 +69,16 @@ void oa_context_before_submit(struct oa_context *context,
 void oa_context_after_submit(struct oa_context *context,
                              enum oa_batch_slot slot);
 
-/* Creates a monitor, with its own copy of the request. Any thread may call
- * this. Returns NULL if no single metric set supplies all the counters, or if
- * out of memory.
+/* Creates a monitor, which measures counters between a Begin and an End. It
+ * gets its own copy of the request. Any thread may call this. Returns NULL if
+ * no single metric set supplies all the counters, or if out of memory.
  */
 struct oa_monitor *oa_monitor_create(struct oa_context *context,
                                      const struct oa_request *request);
 
-/* Destroying the context's last monitor that uses the OA unit gives up the i915
- * perf stream. That call waits until the GPU has executed the context's report
- * commands.
+/* Destroys a monitor. If it is the context's last one that needs a metric set,
+ * the context gives up the i915 perf stream, and first waits until the GPU has
+ * executed its MI_REPORT_PERF_COUNT commands.
  */
 void oa_monitor_destroy(struct oa_monitor *monitor);
 
@@ -84,7 +86,8 @@ void oa_monitor_begin(struct oa_monitor *monitor);
 void oa_monitor_end(struct oa_monitor *monitor);
 
 enum oa_wait_mode {
-   OA_PEEK, /* only check whether the result is there */
+   /* Only check whether the monitor's result has arrived. */
+   OA_PEEK,
 
    /* Also submit the monitor's batches, so that the result will come. */
    OA_SUBMIT,

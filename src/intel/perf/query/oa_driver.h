@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The operations that a driver must provide for the core to measure its
- * batches.
+ * The operations that a driver must provide so that the counter code can
+ * measure its batches.
  */
 
 #ifndef OA_DRIVER_H
@@ -29,11 +29,11 @@ struct oa_memory {
 };
 
 struct oa_driver_ops {
-   /* The core may call "fences" and "free_memory" from any thread. */
+   /* "fences" and "free_memory" may be called from any thread. */
    struct oa_fence_ops fences;
    void (*free_memory)(struct oa_buffer *buffer);
 
-   /* The core calls the operations below only from the thread that builds the
+   /* The operations below are called only from the thread that builds the
     * batches.
     */
    bool (*allocate_memory)(struct oa_driver *driver, uint32_t size_B,
@@ -43,8 +43,9 @@ struct oa_driver_ops {
     */
    struct oa_fence *(*reference_fence)(struct oa_driver *driver,
                                        enum oa_batch_slot slot);
-   /* Appends a snapshot's commands to the slot's batch with oa_snapshot_emit(),
-    * and returns their position. It must not flush the batch.
+   /* Appends the commands that store the counters to the slot's batch, with
+    * oa_snapshot_emit(), and returns their position in the batch. It must not
+    * flush the batch.
     */
    uintptr_t (*emit)(struct oa_driver *driver, enum oa_batch_slot slot,
                      const struct oa_device *device,

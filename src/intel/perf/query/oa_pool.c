@@ -6,8 +6,9 @@
 
 #include "util/macros.h"
 
-/* Each chunk is twice the size of the last. That way a single monitor costs
- * only a page, and many monitors cost few ioctls.
+/* Each buffer for storing counters is twice the size of the last, within these
+ * limits. That way a single measurement costs only a page, and many cost few
+ * ioctls.
  */
 #define FIRST_CHUNK_B   4096
 #define LARGEST_CHUNK_B (128 * 1024)

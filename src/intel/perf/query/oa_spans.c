@@ -9,14 +9,15 @@
 
 #include "oa_pool.h"
 
-/* Our record of a driver's batch that contains spans. */
+/* Our record of a driver's batch that contains measured work. */
 struct oa_batch {
    enum oa_batch_slot slot;
    struct oa_fence *fence;
    unsigned references;
 
-   /* The stream owner's record of the batch, while it has spans with report
-    * commands.
+   /* The entry that keeps the i915 perf stream open for this batch. It is NULL
+    * unless the batch has MI_REPORT_PERF_COUNT commands whose results are not
+    * added up yet.
     */
    struct oa_stream_batch *in_stream;
 
@@ -29,40 +30,49 @@ struct oa_batch {
 };
 
 struct oa_span {
-   struct list_head link; /* in a list of closed, submitted or pending spans */
+   /* The link in slot::closed, slot::submitted or oa_spans::pending. */
+   struct list_head link;
    struct list_head measurement_link;
-   struct oa_measurement *measurement; /* NULL if that was cancelled */
+   /* NULL if the measurement was cancelled. */
+   struct oa_measurement *measurement;
    struct oa_batch *batch;
    struct oa_pooled_snapshot begin;
    struct oa_pooled_snapshot end;
 
-   /* The position in the batch just after the commands of "begin". */
+   /* The position in the batch just after the commands that store the counters
+    * in "begin".
+    */
    uintptr_t begin_end;
 
    int64_t pending_ns;
    bool is_empty;
    bool with_reports;
 
-   /* A compute span that wants OA counters, where the OA unit counts only
-    * rendering.
+   /* This work is in a compute batch and wants hardware counters, but the
+    * hardware counts only rendering.
     */
    bool uncounted;
 };
 
 struct slot {
    struct oa_pool pool;
-   struct oa_batch *batch; /* the batch being built, once it contains a span */
-   struct oa_batch *previous; /* the last submitted batch that had a span */
+   /* The batch being built; NULL until it contains measured work. */
+   struct oa_batch *batch;
+   /* The last submitted batch that had measured work, or NULL. */
+   struct oa_batch *previous;
 
-   /* The newest snapshot in the batch, and the position just after it. Other
-    * spans can share that snapshot until the driver writes another command.
+   /* "latest" is the newest copy of the counters that the batch being built
+    * stores, and latest_end is the position just after its commands. Other
+    * measurements can share that copy until the driver writes another command.
     */
    struct oa_pooled_snapshot latest;
    uintptr_t latest_end;
 
-   struct list_head closed; /* the closed spans of the batch being built */
+   /* The spans (measured parts) of the batch being built that have ended. */
+   struct list_head closed;
 
-   /* Spans, in the order in which the GPU ends them. */
+   /* The spans of submitted batches, in the order in which the GPU ends them.
+    */
    struct list_head submitted;
 };
 
@@ -76,12 +86,10 @@ struct oa_spans {
 
    struct list_head active; /* the active measurements, oldest first */
    struct slot slots[OA_SLOT_COUNT];
-   struct list_head
-
-      /* Spans that the GPU has written, but that wait for reports from the
-       * stream.
-       */
-      pending;
+   /* Spans (measured parts of batches) that the GPU has finished, but that
+    * wait for reports from the i915 perf stream.
+    */
+   struct list_head pending;
 
    unsigned report_spans;
    uint32_t report_id;
@@ -122,7 +130,9 @@ leave_stream_if_done(struct oa_spans *spans, struct oa_batch *batch)
    }
 }
 
-/* Call this only once the GPU has executed the span, or is certain never to. */
+/* Call this only once the GPU has executed the commands that fill span->begin
+ * and span->end, or is certain never to.
+ */
 static void
 free_span(struct oa_spans *spans, struct oa_span *span)
 {
@@ -138,7 +148,7 @@ free_span(struct oa_spans *spans, struct oa_span *span)
    free(span);
 }
 
-/* Writing spans into batches. */
+/* Writing spans, the measured parts of batches. */
 
 static void
 widen_for_span(struct oa_snapshot_layout *layout, const struct oa_spans *spans,
@@ -171,9 +181,10 @@ set_previous(struct oa_spans *spans, struct slot *state, struct oa_batch *batch)
    state->previous = batch;
 }
 
-/* Returns a snapshot at the present end of the slot's batch. It reuses the
- * latest one if no command has followed it, and otherwise emits a new one.
- * Returns NULL if out of memory.
+/* Returns a snapshot (a copy of the counters) that the GPU will take at the
+ * present end of the slot's batch. It reuses the latest snapshot if no command
+ * has followed that, and otherwise emits a new one. Returns NULL if out of
+ * memory.
  */
 static const struct oa_pooled_snapshot *
 snapshot_here(struct oa_spans *spans, enum oa_batch_slot slot,
@@ -205,9 +216,9 @@ snapshot_here(struct oa_spans *spans, enum oa_batch_slot slot,
    return &state->latest;
 }
 
-/* Creates our record of the slot's batch, if there is none yet. With
- * with_reports, it also registers the batch with the stream's owner. Returns
- * false if out of memory.
+/* Creates our record of the slot's batch, if there is none yet. If with_reports
+ * is true, it also registers the batch so that the i915 perf stream stays open
+ * for it. Returns false if out of memory.
  */
 static bool
 track_batch(struct oa_spans *spans, enum oa_batch_slot slot, bool with_reports)
@@ -253,7 +264,7 @@ start_span(struct oa_spans *spans, struct oa_span *span, struct oa_batch *batch,
 }
 
 /* Returns the counters (a mask of enum oa_input) that a compute batch cannot
- * get when the OA unit counts only rendering.
+ * get when the counter hardware counts only rendering.
  */
 static unsigned
 uncounted_inputs(const struct oa_spans *spans)
@@ -272,9 +283,10 @@ oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot)
    struct list_head opening;
    list_inithead(&opening);
 
-   /* Go from the newest measurement back, and stop at the first with an open
-    * span. All older ones have one too, because spans are always opened for all
-    * active measurements at once.
+   /* A span is the part of one batch that a measurement counts. Go from the
+    * newest measurement back, and stop at the first that has a span open in
+    * this batch. All older ones have one too, because spans are always opened
+    * for all active measurements at once.
     */
    list_for_each_entry_rev(struct oa_measurement, measurement, &spans->active,
                            active_link) {
@@ -315,9 +327,9 @@ oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot)
       leave_stream_if_done(spans, spans->slots[slot].batch);
 }
 
-/* Closes a span with the snapshot "end", which is NULL if memory ran out. The
- * span is queued even then, because the GPU will still write its first
- * snapshot.
+/* Ends a span, the measured part of a batch, at the copy of the counters "end",
+ * which is NULL if memory ran out. The span is queued even then, because the
+ * GPU will still write to span->begin.
  */
 static void
 end_span(struct oa_spans *spans, struct oa_span *span,
@@ -338,8 +350,8 @@ close_span(struct oa_spans *spans, struct oa_span *span)
 {
    const enum oa_batch_slot slot = span->batch->slot;
 
-   /* Do not reuse the span's first snapshot as its last: even an empty span
-    * needs two.
+   /* Do not let snapshot_here() return span->begin as the end: even with no
+    * work between them, the counters must be stored twice.
     */
    struct oa_pooled_snapshot *latest = &spans->slots[slot].latest;
    if (latest->snapshot.values == span->begin.snapshot.values)
@@ -433,11 +445,13 @@ oa_spans_submitted(struct oa_spans *spans, enum oa_batch_slot slot,
    list_inithead(&state->closed);
 }
 
-/* Adding finished spans to their measurements. */
+/* Adding spans (measured parts of batches) that the GPU has finished to their
+ * measurements.
+ */
 
-/* Adds an interval to the measurement's sum, and finishes the measurement if it
- * has ended and has no spans left. "interval" may be NULL, to do only the
- * latter.
+/* Adds an interval to the measurement's sum. If the measurement has ended and
+ * nothing is left to add, it also delivers the result. "interval" may be NULL,
+ * to do only the latter.
  */
 static void
 add_to_measurement(struct oa_spans *spans, struct oa_measurement *measurement,
@@ -447,8 +461,8 @@ add_to_measurement(struct oa_spans *spans, struct oa_measurement *measurement,
    const bool last = measurement->state == OA_MEASUREMENT_ENDED &&
                      list_is_empty(&measurement->spans);
 
-   /* Allocate a sum only if more spans will follow. Most measurements have one
-    * span, which is summed on the stack.
+   /* Allocate a sum only if more intervals will follow. Most measurements have
+    * just one, which is summed on the stack.
     */
    if (!last && !measurement->sum) {
       measurement->sum = calloc(1, sizeof(*measurement->sum));
@@ -477,8 +491,9 @@ ran_compute(const struct oa_spans *spans, const struct oa_span *span)
                                      &span->end.snapshot, index) != 0;
 }
 
-/* Adds a span that the GPU has written to its measurement. Returns false if the
- * span must first wait for reports from the i915 perf stream.
+/* Adds the counts of a span (the measured part of one batch) that the GPU has
+ * finished to its measurement. Returns false, and adds nothing, if reports from
+ * the i915 perf stream must arrive first.
  */
 static bool
 add_up(struct oa_spans *spans, struct oa_span *span)
@@ -497,9 +512,9 @@ add_up(struct oa_spans *spans, struct oa_span *span)
 
    bool adds = !oa_status_voids_all(outcome->status);
    if (adds && span->uncounted) {
-      /* The OA unit did not count this compute span. That matters only if a
-       * compute shader ran in it; the driver also puts mere barriers into the
-       * compute batch.
+      /* The counter hardware did not count this part of a compute batch. That
+       * matters only if a compute shader ran in it; the driver also puts mere
+       * barriers into the compute batch.
        */
       adds = ran_compute(spans, span);
       if (adds)
@@ -532,8 +547,9 @@ retire(struct oa_spans *spans, struct oa_span *span)
    return true;
 }
 
-/* Returns the status for whatever the GPU failed to write in a span, or
- * OA_STATUS_EXACT if it wrote everything. The span's batch must have finished.
+/* Returns the status for whatever the GPU failed to write to span->begin and
+ * span->end, or OA_STATUS_EXACT if it wrote everything. The span's batch must
+ * have finished.
  */
 static enum oa_status
 what_is_missing(const struct oa_span *span)
@@ -672,8 +688,8 @@ deactivate(struct oa_spans *spans, struct oa_measurement *measurement)
 void
 oa_spans_end(struct oa_spans *spans, struct oa_measurement *measurement)
 {
-   /* If no command came between Begin and End, measure an empty span. Its
-    * result shows the cost of measuring itself.
+   /* If no command came between Begin and End, measure an empty part of the
+    * render batch. The result shows the cost of measuring itself.
     */
    if (!measurement->has_had_spans)
       oa_spans_open(spans, OA_SLOT_RENDER);

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Tracks the spans of one context. A span is a pair of counter snapshots in one
- * batch, and a measurement is the sum of its spans. This code writes the
- * snapshots into batches, and adds each span to its measurement as soon as it
- * sees that the GPU has written it, which frees the span's memory. The caller
- * does the locking.
+ * Tracks the spans of one context. A span is the work between two snapshots
+ * (copies of the counters) in one batch, and a measurement is the sum of its
+ * spans. This code writes the snapshots into batches, and adds each span to its
+ * measurement as soon as it sees that the GPU has written it, which frees the
+ * span's memory. The caller does the locking.
  */
 
 #ifndef OA_SPANS_H
@@ -19,16 +19,19 @@
 struct oa_spans;
 struct oa_span;
 
-/* What a monitor counts from one Begin to its End. Initialize it with zeros. */
+/* What a performance monitor counts from one Begin to its End. It is the sum of
+ * spans, each of which is the measured part of one batch. Initialize it with
+ * zeros.
+ */
 struct oa_measurement {
-   /* The caller sets these three members before oa_spans_begin(). layout.report
-    * may be true only while the caller has acquired the i915 perf stream for
-    * this measurement.
+   /* The caller sets "layout", "outcome" and render_only before
+    * oa_spans_begin(). layout.report may be true only while the caller has
+    * acquired the i915 perf stream for this measurement.
     */
    struct oa_snapshot_layout layout;
    struct oa_outcome outcome;
 
-   /* The OA unit does not count this context's compute batches. */
+   /* The counter hardware does not count this context's compute batches. */
    bool render_only;
 
    enum {
@@ -40,16 +43,17 @@ struct oa_measurement {
    /* The members below are private to oa_spans.c. */
    bool has_had_spans;
 
-   /* The running total; allocated only if there are several spans. */
+   /* The running total. It is allocated only if there are several spans. */
    struct oa_sum *sum;
 
    struct list_head active_link;
-   struct list_head spans; /* oldest first */
+   /* The spans that are not added up yet, oldest first. */
+   struct list_head spans;
    struct oa_span *open_span[OA_SLOT_COUNT];
 };
 
 /* The callback that gets a measurement's total. It is called once, when the
- * last span has been added.
+ * counts of all the measurement's batches have been added up.
  */
 typedef void (*oa_finished_fn)(struct oa_measurement *measurement,
                                struct oa_sum *sum);
@@ -59,46 +63,46 @@ struct oa_spans *oa_spans_create(struct oa_gpu *gpu, struct oa_reader *reader,
                                  struct oa_driver *driver,
                                  oa_finished_fn finished);
 
-/* The caller must first wait for all spans that contain report commands. */
+/* The caller must first wait until the GPU has executed all of the context's
+ * MI_REPORT_PERF_COUNT commands.
+ */
 void oa_spans_destroy(struct oa_spans *spans);
 
-/* Frees the GPU memory that is kept for future snapshots. */
+/* Frees the GPU memory that is kept for future measurements. */
 void oa_spans_trim(struct oa_spans *spans);
-
-/* Beginning and ending measurements. */
 
 void oa_spans_begin(struct oa_spans *spans, struct oa_measurement *measurement);
 void oa_spans_end(struct oa_spans *spans, struct oa_measurement *measurement);
 
-/* Cancels a measurement in any state, and makes it idle. The results of its
- * spans are discarded.
+/* Cancels a measurement in any state, and makes it idle. Whatever it has
+ * counted is discarded.
  */
 void oa_spans_abandon(struct oa_spans *spans,
                       struct oa_measurement *measurement);
 
-/* Following the driver's batches. */
-
-/* Opens a span in the slot's batch for each active measurement that has none
- * open there.
+/* Starts counting in the slot's batch, for each active measurement that is not
+ * counting in that batch yet.
  */
 void oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot);
 
-/* Closes the open spans of a batch that is about to be submitted. Returns the
- * stream owner's record of the batch, or NULL if the batch has no report
- * commands.
+/* Stops all counting in a batch that is about to be submitted. Returns the
+ * entry that keeps the i915 perf stream open for the batch, or NULL if the
+ * batch has no MI_REPORT_PERF_COUNT commands.
  */
 struct oa_stream_batch *oa_spans_close_batch(struct oa_spans *spans,
                                              enum oa_batch_slot slot);
 
-/* Makes the slot's batch wait for the other slot's batches, if either has a
- * span. Otherwise the context's render and compute batches could preempt each
- * other in the middle of a span. Call this after oa_spans_close_batch().
+/* Makes the render or compute batch in "slot" wait for the context's batches of
+ * the other kind, if either kind is being measured. Otherwise they could
+ * preempt each other in the middle of a measurement. Call this after
+ * oa_spans_close_batch().
  */
 void oa_spans_order_batch(struct oa_spans *spans, enum oa_batch_slot slot);
 
-/* Removes the report commands from a closed batch, and gives their measurements
- * "status". Call this if the OA unit will not be on for the batch, since the
- * commands could then hang the GPU.
+/* Removes the MI_REPORT_PERF_COUNT commands from the slot's batch, and gives
+ * their measurements "status". Call this after oa_spans_close_batch() if the
+ * counter hardware will be off for the batch, since the commands could then
+ * hang the GPU.
  */
 void oa_spans_drop_reports(struct oa_spans *spans, enum oa_batch_slot slot,
                            enum oa_status status);
@@ -106,28 +110,30 @@ void oa_spans_drop_reports(struct oa_spans *spans, enum oa_batch_slot slot,
 void oa_spans_submitted(struct oa_spans *spans, enum oa_batch_slot slot,
                         int64_t issued_ticks);
 
-/* Collecting results. */
-
-/* Adds up the spans that the GPU has written, which it finds by looking at
- * mapped memory. Returns true if one of them must wait for reports from the
- * i915 perf stream.
+/* Adds each finished span (the measured part of one batch) to its measurement.
+ * It finds them by looking at mapped memory. A span that still needs reports
+ * from the i915 perf stream is left for oa_spans_advance(), and the result is
+ * then true.
  */
 bool oa_spans_collect(struct oa_spans *spans);
 
-/* Like oa_spans_collect(), but also makes system calls, though it never waits.
- * It checks fences, to find batches that a GPU reset ended before they wrote
- * their snapshots. It also reads the i915 perf stream for long or preempted
- * spans.
+/* Adds finished work to its measurements like oa_spans_collect(), but also
+ * makes system calls, though it never waits. It checks fences, to find batches
+ * that a GPU reset ended before they stored their counters. It also reads the
+ * i915 perf stream, which long or preempted work needs.
  */
 void oa_spans_advance(struct oa_spans *spans);
 
 /* What a measurement's result still waits for. If oa_spans_outstanding() is
- * given no measurement, this covers all spans that contain report commands.
+ * given no measurement, this covers all of the context's work that has
+ * MI_REPORT_PERF_COUNT commands.
  */
 struct oa_outstanding {
    bool any;
 
-   /* A mask of the slots whose batches must be submitted. */
+   /* The batches that have yet to be submitted, with a bit for each enum
+    * oa_batch_slot.
+    */
    uint32_t unsubmitted_slots;
 
    struct oa_batch *batch; /* a submitted batch to wait for, or NULL */

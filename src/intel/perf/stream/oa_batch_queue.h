@@ -2,9 +2,9 @@
 
 /*
  * The list of driver batches that contain MI_REPORT_PERF_COUNT commands. While
- * the GPU may still run one of them, the OA unit must stay on and keep its
- * metric set. The stream's owner has the only such list, and holds its lock
- * around every call below.
+ * the GPU may still run one of them, the counter hardware (the OA unit) must
+ * stay on and keep its metric set. struct oa_stream_owner has the only such
+ * list, and holds its lock around every call below.
  */
 
 #ifndef OA_BATCH_QUEUE_H
@@ -62,9 +62,10 @@ bool oa_batch_queue_is_busy(struct oa_batch_queue *queue,
                             const struct oa_submitter *submitter);
 
 /* Waits until the GPU has finished all submitted batches, or until
- * *deadline_ns. "lock" is released during the wait. It guards *deadline_ns,
- * which another thread may change meanwhile. The caller must keep the
- * submitters from being destroyed.
+ * *deadline_ns. The caller holds "lock", which is released during the wait.
+ * That lock guards *deadline_ns, which another thread may change meanwhile. The
+ * caller must keep the contexts that submitted the batches from being
+ * destroyed.
  */
 void oa_batch_queue_wait(struct oa_batch_queue *queue, simple_mtx_t *lock,
                          const int64_t *deadline_ns);

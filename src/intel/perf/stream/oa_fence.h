@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The callbacks through which the core waits for a driver's batches. */
+/* The callbacks through which the counter code waits for a driver's batches. */
 
 #ifndef OA_FENCE_H
 #define OA_FENCE_H
@@ -23,8 +23,8 @@ struct oa_fence_ops {
                 int64_t deadline_ns);
    void (*release)(struct oa_driver *driver, struct oa_fence *fence);
    /* Waits for every render batch that the context has submitted. Only a driver
-    * for Gen12 needs this, since a stream can open there only on an idle
-    * context.
+    * for Gen12 needs this, since on that GPU an i915 perf stream can open only
+    * on an idle context.
     */
    void (*wait_for_render_slot)(struct oa_driver *driver);
 };

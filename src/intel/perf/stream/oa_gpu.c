@@ -102,7 +102,9 @@ destroy_gpu(struct oa_gpu *gpu)
    free(gpu);
 }
 
-/* The new GPU owns kernel->drm_fd, which is closed on failure. */
+/* Creates the process's state for one GPU. The result owns kernel->drm_fd,
+ * which is closed on failure.
+ */
 static struct oa_gpu *
 create_gpu(const struct oa_kernel *kernel, const struct intel_device_info *info)
 {
@@ -143,9 +145,9 @@ oa_gpu_get(int drm_fd, const struct intel_device_info *info,
            struct oa_gpu **gpu)
 {
    /* The oa_gpu can outlive the screen that created it, so it needs its own
-    * copy of the descriptor. We make the copy before looking in sysfs: if a
-    * descriptor is then left for the sysfs folder, one is left for the files in
-    * it too.
+    * copy of the descriptor. We make the copy before looking in sysfs, in case
+    * the process is running out of descriptors: if the sysfs folder can still
+    * be opened after the copy, so can the files in it later.
     */
    const int own_fd = os_dupfd_cloexec(drm_fd);
    struct oa_kernel kernel;

@@ -15,16 +15,16 @@
 #include "oa_stream_owner.h"
 
 struct oa_gpu {
-   /* These members are set once, when the GPU is first used. */
+   /* The members from here to catalog_status are set once, when the GPU is
+    * first used.
+    */
    struct oa_kernel kernel;
    struct oa_device device;
    struct oa_catalog *catalog;
-   enum oa_status
-
-      /* Why some counters are missing from the catalog; OA_STATUS_EXACT if none
-       * is.
-       */
-      catalog_status;
+   /* Why some counters are missing from "catalog"; OA_STATUS_EXACT if none
+    * is.
+    */
+   enum oa_status catalog_status;
 
    struct oa_stream_owner *stream_owner;
 

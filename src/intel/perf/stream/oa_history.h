@@ -2,7 +2,7 @@
 
 /*
  * The history keeps the recent reports of the i915 perf stream, and the moments
- * at which the OA unit stopped counting.
+ * at which the counter hardware (the OA unit) stopped counting.
  *
  * The counters in a report wrap quickly, so the two reports at the ends of a
  * long measurement are not enough. The periodic reports in between divide it
@@ -25,7 +25,9 @@ struct oa_timed_report {
    int64_t ticks;
    struct oa_report report;
 
-   /* A copy of oa_history::missing_ticks from when this report arrived. */
+   /* The latest time at which an earlier report may have been lost, as known
+    * when this report arrived.
+    */
    int64_t missing_ticks;
 };
 
@@ -34,7 +36,7 @@ struct oa_discontinuity {
    int64_t from_ticks;
    int64_t to_ticks;
 
-   /* The OA unit may have had another metric set after this period. */
+   /* The counter hardware may have had another metric set after this period. */
    bool set_may_change;
 };
 
@@ -51,24 +53,28 @@ struct oa_history {
    int64_t newest_ticks;   /* the earliest time that the next report can have */
    int64_t unwanted_ticks; /* reports up to this time are not kept */
 
-   /* The time of the newest report that was dropped as too old. */
+   /* The time of the newest report that was dropped as too old, in GPU
+    * timestamp ticks like all times here.
+    */
    int64_t dropped_ticks;
 
    /* The latest time at which a report may have been lost. */
    int64_t missing_ticks;
 
-   /* An array of struct oa_discontinuity, oldest first. */
+   /* The periods in which the counters stopped, as an array of struct
+    * oa_discontinuity, oldest first.
+    */
    struct util_dynarray discontinuities;
 
-   /* The end of the newest discontinuity that was dropped. */
+   /* The end of the newest period that was dropped from "discontinuities". */
    int64_t forgotten_ticks;
 };
 
 void oa_history_finish(struct oa_history *history);
 
-/* Tells the history that the next report will come at about now_ticks, so that
- * its 32-bit timestamp is extended correctly. Call this when a stream has been
- * opened or restarted.
+/* Tells the history that the next report of the i915 perf stream will come at
+ * about now_ticks, so that its 32-bit timestamp is extended correctly. Call
+ * this when a stream has been opened or restarted.
  */
 void oa_history_resume(struct oa_history *history, int64_t now_ticks);
 
@@ -125,8 +131,8 @@ bool oa_history_may_lack_reports(const struct oa_history *history,
                                  int64_t from_ticks, int64_t to_ticks);
 
 /* Returns whether the counters ran without interruption from from_ticks to
- * to_ticks, and still had the metric set that was loaded at set_ticks.
- * set_ticks must not be later than from_ticks.
+ * to_ticks, and still had the metric set that was loaded at the time set_ticks,
+ * which must not be later than from_ticks.
  */
 bool oa_history_is_continuous(const struct oa_history *history,
                               int64_t set_ticks, int64_t from_ticks,
@@ -134,7 +140,8 @@ bool oa_history_is_continuous(const struct oa_history *history,
 
 enum oa_coverage {
    OA_COVERAGE_COMPLETE,
-   OA_COVERAGE_PENDING, /* the missing reports may still arrive */
+   /* The missing reports of the i915 perf stream may still arrive. */
+   OA_COVERAGE_PENDING,
    OA_COVERAGE_LOST,
 };
 

@@ -22,7 +22,9 @@
 #include "oa_stream.h"
 #include "oa_stream_owner.h"
 
-/* The top of oa_stream_owner.c explains these states, with a diagram. */
+/* The states of the process's i915 perf stream. The top of oa_stream_owner.c
+ * explains each, with a diagram.
+ */
 enum oa_owner_state {
    OA_OWNER_UNLOADED,
    OA_OWNER_PARKED,
@@ -35,10 +37,13 @@ enum oa_owner_state {
 
 enum oa_suspend_cause {
    OA_SUSPEND_FOR_SLEEP = 1 << 0,
-   OA_SUSPEND_FOR_CALLER = 1 << 1, /* see oa_stream_owner_pause() */
+   /* The program asked for a pause, through oa_stream_owner_pause(). */
+   OA_SUSPEND_FOR_CALLER = 1 << 1,
 };
 
-/* Everything that is needed to reopen a stream with the same settings. */
+/* Everything that is needed to reopen an i915 perf stream with the same
+ * settings.
+ */
 struct oa_stream_config {
    struct oa_perf_params params;
 
@@ -51,13 +56,13 @@ struct oa_stream_config {
 };
 
 struct oa_stream_owner {
-   /* Held while the stream opens or closes. It is also held while waiting for
-    * another reader's fence, so that this reader cannot be destroyed meanwhile.
-    * Take it before "lock".
+   /* Held while the i915 perf stream opens or closes. It is also held while
+    * waiting for a fence of one of "readers", so that this reader cannot be
+    * destroyed meanwhile. Take it before "lock".
     */
    pthread_mutex_t open_close_lock;
-   /* Guards the members below, all readers, and their batches. It is never held
-    * while waiting.
+   /* Guards the members below, everything in "readers", and their batches. It
+    * is never held while waiting.
     */
    simple_mtx_t lock;
 
@@ -70,13 +75,15 @@ struct oa_stream_owner {
    struct list_head readers;
    struct oa_batch_queue queue;
 
-   /* Whether Gen12's global OA unit (OAG) was running in the last measurement
-    * that read it.
+   /* Whether Gen12's global counter unit (OAG) was running in the last
+    * measurement that read it.
     */
    enum oa_global_unit global_unit;
    int64_t preempted_ns; /* when a measurement was last found to be preempted */
 
-   /* The state for closing the stream during a system suspend. */
+   /* The members from here to close_deadline_ns serve to close the stream
+    * during a system suspend.
+    */
    struct oa_logind logind;
    unsigned suspend_causes; /* a mask of enum oa_suspend_cause */
    unsigned suspensions;    /* the number of suspends so far; atomic */
@@ -103,14 +110,17 @@ struct oa_reader {
    struct list_head link;
    struct oa_stream_owner *owner;
 
-   /* The reader's batches. submitter.fences is NULL for a reader in
-    * libcrocus-perf, whose batches we never see. */
+   /* The reader's batches. submitter.fences is NULL if the reader belongs to
+    * libcrocus-perf, whose users submit batches that we never see.
+    */
    struct oa_submitter submitter;
 
    unsigned acquisitions;
    bool keeps_open;
 
-   /* When the reader last acquired the stream or submitted a batch. */
+   /* When this client of the i915 perf stream last acquired the stream or
+    * submitted a batch.
+    */
    int64_t used_ns;
 
    /* The GPU context for which the reader last acquired the stream. */
@@ -119,19 +129,23 @@ struct oa_reader {
    /* The stream's settings when the reader last acquired it. */
    struct oa_stream_config granted;
 
-   /* The reader needs the reports after this time to be kept. */
+   /* The stream's reports after this GPU time must be kept for this reader;
+    * OA_RETAIN_NOTHING if it needs none.
+    */
    int64_t retained_ticks;
 
-   /* When the stream from which the reader last took records was opened; this
-    * reveals a reopened stream.
+   /* The GPU time at which the stream was opened, as of the last time that this
+    * reader took records. A different time reveals that the stream was
+    * reopened.
     */
    int64_t recorded_opened_ticks;
 };
 
-/* Returns whether the reader still needs the metric set that it acquired: it
- * has not released the stream, or it has an unsubmitted batch with report
- * commands. Other threads cannot simply wait for such a batch, because only the
- * thread that builds it can submit it.
+/* Returns whether this client of the i915 perf stream still needs the metric
+ * set that it acquired: it has not released the stream, or it has an
+ * unsubmitted batch with MI_REPORT_PERF_COUNT commands. Other threads cannot
+ * simply wait for such a batch, because only the thread that builds it can
+ * submit it.
  */
 static inline bool
 oa_reader_needs_its_set(const struct oa_reader *reader)
@@ -148,67 +162,68 @@ void oa_owner_unlock_both(struct oa_stream_owner *owner);
 
 bool oa_owner_is_loaded(const struct oa_stream_owner *owner);
 
-/* Returns whether the OA unit is known to be on, so that batches with
+/* Returns whether the counter hardware is known to be on, so that batches with
  * MI_REPORT_PERF_COUNT may be submitted.
  */
 bool oa_owner_is_running(const struct oa_stream_owner *owner);
 
-/* Makes the owner close and reopen the stream before its next use. */
+/* Marks the i915 perf stream to be closed and reopened before its next use. */
 void oa_owner_mark_stale(struct oa_stream_owner *owner);
 
 void oa_owner_trim_history(struct oa_stream_owner *owner);
 
-/* Moves the kernel's reports into the history. If the kernel's buffer may have
- * overflowed while batches are queued, the read is deferred, because it would
- * restart the OA unit under them.
+/* Moves the reports of the i915 perf stream from the kernel into
+ * owner->stream.history. If the kernel's buffer may have overflowed while
+ * batches are queued, the read is deferred, because it would restart the
+ * counter hardware while those batches need it.
  */
 void oa_owner_read(struct oa_stream_owner *owner);
 
-/* Moves the kernel's reports into the history, but only if the kernel's buffer
- * may be half full.
+/* Moves the reports of the i915 perf stream into owner->stream.history, but
+ * only if the kernel's buffer may be half full.
  */
 void oa_owner_prevent_overflow(struct oa_stream_owner *owner);
 
 void oa_owner_look_for_reset(struct oa_stream_owner *owner);
 
-/* Makes sure that a stream is running with the settings that the reader
- * acquired. Call it with owner->lock, which it releases for a while if it has
- * to open the stream.
+/* Makes sure that the i915 perf stream is running with the settings in
+ * reader->granted. Call it with owner->lock, which it releases for a while if
+ * it has to open the stream.
  */
 enum oa_status oa_reader_keep_running(struct oa_reader *reader);
 
-/* The functions below need both of the owner's locks, and release owner->lock
- * while they wait for the GPU. Their "reader" is the one for which the stream
- * is being opened.
+/* The functions below need both owner->open_close_lock and owner->lock, and
+ * release owner->lock while they wait for the GPU. Their "reader" is the client
+ * for which the i915 perf stream is being opened.
  */
 
-/* Closes the present stream and opens a new one. It picks a metric set for
- * "counters", and the kind of stream that this process has permission for.
- * "config" gives the sampling period and the GPU context.
+/* Closes the present i915 perf stream and opens a new one. It picks a metric
+ * set for "counters", and the kind of stream that this process has permission
+ * for. "config" gives the sampling period and the GPU context.
  */
 enum oa_status oa_owner_load(struct oa_reader *reader,
                              const struct oa_request *counters,
                              struct oa_stream_config config);
 
-/* Closes the present stream, and opens one with the settings that the reader
- * acquired earlier.
+/* Closes the present i915 perf stream, and opens one with the settings in
+ * reader->granted.
  */
 enum oa_status oa_owner_restore(struct oa_reader *reader);
 
-/* Reopens the stream with its present settings, unless it is known to be
- * running.
+/* Reopens the i915 perf stream with its present settings, unless it is known to
+ * be running.
  */
 enum oa_status oa_owner_keep_running(struct oa_reader *reader);
 
 void oa_owner_unload(struct oa_stream_owner *owner);
 
-/* Waits for the queued batches, and then does the read of the stream that was
- * deferred because of them.
+/* Waits for the queued batches, and then does the read of the i915 perf stream
+ * that was deferred because of them.
  */
 void oa_owner_clear_backlog(struct oa_stream_owner *owner);
 
-/* Returns whether a system suspend or a pause forbids opening the stream. It
- * reads logind's messages first, so it notices a wake-up at once.
+/* Returns whether a system suspend or a pause forbids opening the i915 perf
+ * stream. It reads logind's messages first, so it notices a wake-up at once.
  */
 bool oa_owner_is_suspended(struct oa_stream_owner *owner);
 

@@ -94,7 +94,7 @@ is_near(double hz, double reading_hz, double tolerance)
    return fabs(hz - reading_hz) <= tolerance * reading_hz;
 }
 
-/* Tries to find out whether the clock counter in Gen12's reports stops while
+/* Tries to find out whether the cycle counter in Gen12's reports stops while
  * its context is preempted, which no documentation says. We divide its count by
  * the time that the context really ran. If the counter stops, that gives the
  * GPU's frequency. If it runs on, the result is too high, because it includes

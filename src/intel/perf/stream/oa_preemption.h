@@ -40,9 +40,10 @@ struct oa_preemption {
    struct oa_clock_rate rate;
    unsigned failed_calibrations;
 
-   /* Gen12 only: whether the clock counter in a context's OA reports stops
-    * while the context is preempted. To find that out, we keep the GPU's
-    * frequency from the last measurement that was not preempted.
+   /* Gen12 only: whether the cycle counter of a context's own counter unit
+    * stops while the context is preempted. To find that out, unswitched_hz
+    * keeps the GPU's frequency from the last measurement that was not
+    * preempted.
     */
    enum {
       OA_REPORT_CLOCK_UNKNOWN,
@@ -65,8 +66,8 @@ enum oa_status oa_preemption_prepare(struct oa_preemption *preemption,
 
 /*
  * Finds out whether the interval was preempted, and fills in its "residency"
- * and "own_ticks". Counters that the preemption spoiled (see the table at the
- * top) are marked as lost in the outcome and dropped from the interval.
+ * and "own_ticks". Counters that the preemption spoiled beyond correction are
+ * marked as lost in *outcome and dropped from the interval.
  *
  * Call oa_interval_drop_lost_inputs() first. This function makes no system call
  * unless the interval was preempted.
@@ -76,7 +77,8 @@ void oa_preemption_check(struct oa_preemption *preemption,
                          struct oa_outcome *outcome);
 
 /* Uses the interval to refine Gen11's measured rate of CTX_TIMESTAMP, if the
- * stream showed no context switch during it. Call this after oa_reader_check().
+ * i915 perf stream showed no context switch during it. Call this after
+ * oa_reader_check().
  */
 void oa_preemption_learn(struct oa_preemption *preemption,
                          const struct oa_interval *interval);

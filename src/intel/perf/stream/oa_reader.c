@@ -5,8 +5,8 @@
  * a query, sampler or recorder of the library.
  *
  * The stream has one metric set, which cannot change while any reader has an
- * unfinished measurement under it. A stream may also be filtered on one GPU
- * context:
+ * unfinished measurement under it. A stream may also be opened for ("filtered
+ * on") one GPU context:
  *
  * - On Gen12, and on Haswell without privilege, it counts only that context.
  *   Another context can take the stream over once the first has finished
@@ -32,15 +32,16 @@
  */
 #define CHECK_INTERVAL_NS 10000000
 
-/* Where the stream counts only one context, another context may take it over
- * once the first has been idle for this long. We do not allow it sooner,
- * because each takeover reopens the stream.
+/* Where the i915 perf stream counts only one context, another context may take
+ * it over once the first has been idle for this long. We do not allow it
+ * sooner, because each takeover reopens the stream.
  */
 #define IDLE_CONTEXT_NS (ONE_SECOND_IN_NS / 10)
 
-/* On Gen9 and Gen11, the stream's filter moves to another context once the
- * filtered one has been idle for this long. It moves sooner while measurements
- * are being preempted.
+/* On Gen9 and Gen11, only the GPU context that the i915 perf stream was opened
+ * for has a stable id in its reports. The stream is reopened for another
+ * context once that one has been idle for this long, or sooner while
+ * measurements are being preempted.
  */
 #define FILTER_KEPT_NS ONE_SECOND_IN_NS
 
@@ -86,8 +87,8 @@ satisfies(const struct oa_reader *reader, struct oa_stream_config *config,
                                     &config->params) != OA_NO_SET;
 }
 
-/* Returns whether the stream that the reader acquired has since been unloaded,
- * or replaced by one with another metric set or for another context.
+/* Returns whether the i915 perf stream that this client acquired has since been
+ * given up, or replaced by one with another metric set or for another context.
  */
 static bool
 is_displaced(const struct oa_reader *reader)
@@ -109,10 +110,10 @@ has_been_idle(const struct oa_reader *reader, int64_t idle_ns)
           !oa_batch_queue_is_busy(&reader->owner->queue, &reader->submitter);
 }
 
-/* Returns whether another context may take the stream from this reader,
- * although its measurement is unfinished. The library's readers (those without
- * fences) never yield it, because we cannot see when their users submit
- * batches.
+/* Returns whether another context may take the i915 perf stream from this
+ * client, although its measurement is unfinished. Clients in libcrocus-perf
+ * (those without fences) never yield it, because we cannot see when their users
+ * submit batches.
  */
 static bool
 yields_stream(const struct oa_reader *reader)
@@ -142,8 +143,9 @@ filter_can_move(const struct oa_reader *reader)
           oa_generation_cuts_at_switches(generation_of(reader));
 }
 
-/* Returns whether the context that the stream is filtered on is still too
- * active to lose the filter to another context.
+/* Returns whether the GPU context of "other", for which the i915 perf stream
+ * was opened, is still too active for the stream to be reopened for another
+ * context.
  */
 static bool
 keeps_filter(const struct oa_reader *other)
@@ -167,8 +169,9 @@ move_filter_here(const struct oa_reader *reader)
       return;
 
    if (oa_owner_is_running(owner)) {
-      /* A stream that was opened recently and has no filter means that the
-       * kernel refused one. Wait a while before reopening it to try again.
+      /* If the stream was opened recently and has no filter, the kernel refused
+       * to open it for one GPU context. Wait a while before reopening it to try
+       * again.
        */
       if (!filter->key &&
           owner->stream.now_ticks - owner->stream.opened_ticks <
@@ -184,9 +187,9 @@ move_filter_here(const struct oa_reader *reader)
    oa_owner_mark_stale(owner);
 }
 
-/* Makes sure that the stream runs with the settings that the reader acquired.
- * The caller holds both of the owner's locks, and the reader must still need
- * its metric set.
+/* Makes sure that the i915 perf stream runs with the settings in
+ * reader->granted. The caller holds the owner's open_close_lock and "lock", and
+ * oa_reader_needs_its_set() must be true.
  */
 static enum oa_status
 run_granted_stream(struct oa_reader *reader)
@@ -281,8 +284,8 @@ oa_reader_acquire(struct oa_reader *reader,
       reader->acquisitions++;
       reader->keeps_open = true;
       reader->granted = owner->loaded;
-      /* The stream's last reading of the clock is recent enough, and saves each
-       * Begin from reading it again.
+      /* The CPU time that the stream noted last is recent enough, and saves a
+       * read of the clock at the start of every measurement.
        */
       reader->used_ns = owner->stream.now_ns;
       reader->recorded_opened_ticks = owner->stream.opened_ticks;

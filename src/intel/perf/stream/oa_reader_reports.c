@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The calls through which readers get data from the i915 perf stream: corrected
- * counts for an interval, single reports, and the kernel's raw records.
+ * The calls through which clients ("readers") get data from the i915 perf
+ * stream: corrected counts for a long or preempted measurement, single reports,
+ * and the kernel's raw records.
  */
 
 #include "oa_owner.h"
@@ -30,8 +31,10 @@ oa_reader_note_possible_reset(struct oa_reader *reader, int64_t issued_ticks)
    return status;
 }
 
-/* Returns whether the stream's reports up to "ticks", which are missing so far,
- * may still arrive. oa_reader_check() explains pending_ns.
+/* Returns whether the reports of the i915 perf stream up to "ticks", which are
+ * missing so far, may still arrive. *pending_ns keeps the time at which the
+ * wait began, and must be 0 at the first call. If pending_ns is NULL, the
+ * timeout runs from "ticks" instead.
  */
 static bool
 may_still_come(struct oa_stream_owner *owner, int64_t ticks,
@@ -55,9 +58,9 @@ may_still_come(struct oa_stream_owner *owner, int64_t ticks,
    return os_time_get_nano() - *pending_ns <= OA_STREAM_DEADLINE_NS;
 }
 
-/* Gen12's OA units return zeros or frozen values while they are off, as they
- * may be after a GPU reset. If the interval shows that, this marks its counters
- * as lost and has the stream reopened.
+/* Gen12's two counter units return zeros or frozen values while they are off,
+ * as they may be after a GPU reset. If the interval shows that, this marks its
+ * counters as lost and has the i915 perf stream reopened.
  */
 static void
 check_units(struct oa_stream_owner *owner, int64_t issued_ticks,

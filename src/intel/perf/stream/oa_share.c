@@ -15,9 +15,10 @@
 enum user {
    OURS,
    OTHER,
-   /* The stretch follows one of ours, and begins with a report that has no
-    * valid context id. Either the GPU went idle, or the kernel resubmitted our
-    * context while it was running (a "lite restore").
+   /* The time between two context switches follows our context's, and begins
+    * with a report that has no valid context id. Either the GPU went idle, or
+    * the kernel resubmitted our context while it was running (a "lite
+    * restore").
     */
    UNIDENTIFIED,
 };
@@ -37,8 +38,8 @@ struct walk {
    unsigned count;
 
    struct oa_totals ours;
-   /* The sum of the stretches that have no context id and in which no A counter
-    * changed. The GPU was probably idle in them.
+   /* The sum over the times between context switches that have no context id
+    * and in which no A counter changed. The GPU was probably idle then.
     */
    struct oa_totals idle;
    unsigned switches; /* how many of the reports a context switch caused */
@@ -93,16 +94,17 @@ add_unidentified_stretch(struct walk *walk, const struct oa_timed_report *from,
    for (unsigned i = 0; i < OA_MAX_A_COUNTERS; i++)
       has_work |= stretch.a[i] != 0;
 
-   /* If the GPU did any work in this stretch, the work was ours: another
-    * context would have started with a report that has its id.
+   /* If the GPU did any work between "from" and "to", the work was ours:
+    * another context would have started with a report that has its id.
     */
    struct oa_totals *sum = has_work ? &walk->ours : &walk->idle;
    sum->ticks += stretch.ticks;
    oa_add_report_counts(sum, &stretch);
 }
 
-/* Adds up our context's stretches, recognizing them by the context id in each
- * report. This works only for the context that the stream is filtered on.
+/* Adds up the counts of the stretches between context switches in which our
+ * context ran, recognizing them by the context id in each report. This works
+ * only for the context that the i915 perf stream was opened for.
  */
 static enum oa_coverage
 walk_by_id(struct walk *walk)
@@ -114,11 +116,12 @@ walk_by_id(struct walk *walk)
       const struct oa_timed_report *report = &walk->reports[i];
       const enum user next = user_after(walk, &report->report);
 
-      /* Skip the reports that do not start a new stretch. A context switch
-       * without an id starts one even after another such stretch, so that each
-       * is classified separately. A report in the same tick as "begin" or "end"
-       * could lie on either side of it, so it counts only if it leaves our
-       * context at the beginning, or returns to it at the end.
+      /* Skip the reports at which the running context does not change. A
+       * context switch without an id counts as a change even after another such
+       * switch, so that the time after each is classified separately. A report
+       * in the same tick as "begin" or "end" could lie on either side of it, so
+       * it counts only if it leaves our context at the beginning, or returns to
+       * it at the end.
        */
       if ((next == user &&
            !(next == UNIDENTIFIED && is_switch(walk, &report->report))) ||
@@ -140,10 +143,11 @@ walk_by_id(struct walk *walk)
    return has_all_reports(walk) ? OA_COVERAGE_LOST : OA_COVERAGE_PENDING;
 }
 
-/* Adds up our context's stretches when the reports do not have its id. Our
- * context runs at both ends of the interval. So if there are two context
- * switches, the first preempts it and the second resumes it. With more
- * switches, we cannot tell whose the stretches in the middle are, and give up.
+/* Adds up the counts of the stretches of time in which our context ran, when
+ * the reports of context switches do not have its id. Our context runs at both
+ * ends of the interval. So if there are two context switches, the first
+ * preempts it and the second resumes it. With more switches, we cannot tell
+ * whose the stretches in the middle are, and give up.
  */
 static enum oa_coverage
 walk_by_order(struct walk *walk)
@@ -171,9 +175,10 @@ walk_by_order(struct walk *walk)
    return add_stretch(walk, switches[1], walk->end, &walk->ours);
 }
 
-/* Counts the stretches that looked idle as ours, if that brings our total time
- * closer to own_ticks, the time that CTX_TIMESTAMP counted. Returns the
- * difference that remains between the two times.
+/* Counts the times in which the GPU looked idle (walk->idle) as our context's,
+ * if that brings its total time closer to own_ticks, the time that
+ * CTX_TIMESTAMP counted. Returns the difference that remains between the two
+ * times.
  */
 static int64_t
 assign_idle_stretches(struct walk *walk, int64_t own_ticks)
@@ -213,17 +218,19 @@ oa_share_add_up(const struct oa_history *history,
       return coverage;
 
    /* The kernel delivers a report only once the next one is written, so a last
-    * context switch may still be missing. Wait for it, unless our stretches
-    * match the context's own time so closely that no further switch fits in.
+    * context switch may still be missing. Wait for it, unless the time that the
+    * reports give our context matches CTX_TIMESTAMP's so closely that no
+    * further switch fits in.
     */
    const int64_t off_ticks = assign_idle_stretches(&walk, interval->own_ticks);
    if (!has_all_reports(&walk) && (off_ticks > OA_CLOCK_SLACK_TICKS ||
                                    interval->residency == OA_MAY_HAVE_SWITCHED))
       return OA_COVERAGE_PENDING;
 
-   /* Give up if our stretches do not match the context's own time. The second
-    * test is for walk_by_order(), which mistakes two resubmissions of our own
-    * context for a preemption, and then leaves out time that was ours.
+   /* Give up if the time that the reports give our context does not match
+    * CTX_TIMESTAMP's. The second test is for walk_by_order(), which mistakes
+    * two resubmissions of our own context for a preemption, and then leaves out
+    * time that was ours.
     */
    if (off_ticks > (int64_t)(interval->own_error_ticks +
                              oa_ns_to_ticks(device, SWITCH_NS) *
@@ -239,9 +246,10 @@ oa_share_add_up(const struct oa_history *history,
       return OA_COVERAGE_COMPLETE;
    }
 
-   /* Our stretches may exceed the context's own time by one tick for each
-    * report, through rounding. Anything more is time that the GPU spent saving
-    * or restoring the context, while CTX_TIMESTAMP was stopped.
+   /* The time that the reports give our context may exceed CTX_TIMESTAMP's
+    * (own_ticks) by one tick for each report, through rounding. Anything more
+    * is time that the GPU spent saving or restoring the context, while
+    * CTX_TIMESTAMP was stopped.
     */
    interval->residency = OA_SWITCHED;
    if (totals->ticks >

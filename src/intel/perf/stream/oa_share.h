@@ -4,14 +4,14 @@
  * Extracts one context's counts from an interval during which other contexts
  * also ran. This is for Gen9 and Gen11, whose counters count the whole GPU.
  *
- * The OA unit writes a report into the stream at each context switch, with the
- * id of the incoming context. Those reports divide the interval into stretches,
- * and we add up the ones that are ours:
+ * The counter hardware writes a report into the i915 perf stream at each
+ * context switch, with the id of the incoming context. Those reports divide the
+ * interval into stretches, and we add up the ones that are ours:
  *
  *    begin      switch      switch      switch      switch        end
  *      |--ours----|--other----|--ours-----|--other----|---ours-----|
  *
- * Only the context that the stream is filtered on has a stable id in the
+ * Only the context that the stream was opened for has a stable id in the
  * reports. For any other context, and for compute batches, we can identify our
  * stretches only if there was a single preemption.
  *
@@ -26,9 +26,11 @@
 #include "hw/oa_interval.h"
 #include "oa_history.h"
 
-/* Stores our context's counts between "begin" and "end" in *totals, if the
- * history has the reports for that. If the reports show that no other context
- * ran after all, it corrects interval->residency.
+/* Stores our context's counts between "begin" and "end" in *totals, without
+ * those of contexts that preempted it. This needs the reports of the context
+ * switches in "history", and the result says whether they are complete, still
+ * to come or lost. If the reports show that no other context ran after all, it
+ * corrects interval->residency.
  */
 enum oa_coverage oa_share_add_up(const struct oa_history *history,
                                  const struct oa_device *device,

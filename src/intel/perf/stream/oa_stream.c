@@ -10,24 +10,26 @@
 
 #define REPORTS_PER_SAFE_STEP 4
 
-/* The longest sampling period where preempted measurements are corrected from
- * the stream. The kernel delivers a report only once the next one is written,
- * so a result may have to wait one period, and we want it within 20 ms.
+/* The longest sampling period of an i915 perf stream whose reports are used to
+ * correct preempted measurements. The kernel delivers a report only once the
+ * next one is written, so a result may have to wait one period, and we want it
+ * within 20 ms.
  */
 #define PREEMPTED_PERIOD_NS 14000000
 
 /* The default of the sysctl dev.i915.oa_max_sample_rate. */
 #define MAX_REPORTS_PER_SECOND 100000
 
-/* With this exponent, the periodic reports fill the kernel's buffer in half the
- * time that the GPU's timestamp takes to wrap. We allow no slower rate.
+/* With this value of DRM_I915_PERF_PROP_OA_EXPONENT, the periodic reports fill
+ * the kernel's buffer in half the time that the GPU's timestamp takes to wrap.
+ * We allow no slower rate.
  */
 #define MAX_EXPONENT 18
 
 /*
  * From Gen8, every context switch in any process also writes a report into the
- * kernel's buffer. We cannot see other processes' switches, so we assume two
- * rates. A 60 Hz desktop causes about 240 a second.
+ * kernel's buffer for the i915 perf stream. We cannot see other processes'
+ * switches, so we assume two rates. A 60 Hz desktop causes about 240 a second.
  *
  * MAX_SWITCHES_PER_SECOND is more than a GPU can do. It decides when to read
  * the buffer, which comes to twice a second. BUSY_SWITCHES_PER_SECOND decides
@@ -43,29 +45,30 @@
  */
 #define FULL_REPORTS (OA_BUFFER_REPORTS - OA_BUFFER_REPORTS / 100)
 
-/* We assume that the OA unit has stopped once no report has come for three
- * sampling periods plus this long.
+/* We assume that the counter hardware has stopped once no report has come for
+ * three sampling periods plus this long.
  */
 #define SILENCE_NS 250000000
 
-/* The history drops reports and discontinuities after these times, even if a
- * reader still wants them.
+/* Reports of the i915 perf stream, and records of when the counters stopped
+ * (discontinuities), are dropped after these times, even if a client still
+ * wants them.
  */
 #define MINUTE_NS                   (60 * ONE_SECOND_IN_NS)
 #define RETAINED_REPORTS_NS         (23 * MINUTE_NS)
 #define RETAINED_DISCONTINUITIES_NS (180 * MINUTE_NS)
 
-/* How far a snapshot's time may seem to lie before the submission of its batch.
- * The CPU reads the clock for one and the GPU for the other, and the two may
- * disagree.
+/* How far a timestamp that a batch stores may seem to lie before the submission
+ * of that batch. The GPU reads the clock for the former and the CPU for the
+ * latter, and the two may disagree.
  */
 #define ISSUE_SLACK_TICKS (1 << 20)
 
 #define RECORD_B         (8 + OA_REPORT_B)
 #define RECORDS_PER_READ 32
 
-/* The most read() calls in one drain: enough for a full buffer, and as much
- * again for the reports that arrive meanwhile.
+/* The most read() calls in one oa_stream_drain(): enough for a full buffer, and
+ * as much again for the reports that arrive meanwhile.
  */
 #define MAX_READS (2 * OA_BUFFER_REPORTS / RECORDS_PER_READ)
 
@@ -259,8 +262,8 @@ oa_stream_is_near_overflow(const struct oa_stream *stream)
           !oa_stream_may_have_overflowed(stream);
 }
 
-/* Adds a report to the history. The history's size is limited, so we thin out
- * the kind of report that matters less. If the stream is used to correct
+/* Adds a report to stream->history. The history's size is limited, so we thin
+ * out the kind of report that matters less. If the stream is used to correct
  * preempted measurements, we keep every change of context and few periodic
  * reports. Otherwise we keep every periodic report and few context switches.
  */
@@ -305,7 +308,7 @@ oa_stream_drain(struct oa_stream *stream)
          break;
 
       /* A lost or malformed report leaves a gap in the history, but it still
-       * shows that the OA unit is running.
+       * shows that the counter hardware is running.
        */
       struct oa_report report;
       for (enum oa_record_kind kind;
@@ -348,9 +351,9 @@ oa_stream_take_records(struct oa_stream *stream, void *records, size_t room_B)
    return size_B;
 }
 
-/* Returns whether "ticks" without a report mean that the OA unit has stopped.
- * They never do on a filtered stream, which may deliver nothing while other
- * contexts run.
+/* Returns whether going "ticks" without a report means that the counter
+ * hardware has stopped. It never does on a stream that was opened for one
+ * context, which may deliver nothing while other contexts run.
  */
 static bool
 is_silence(const struct oa_stream *stream, int64_t ticks)

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Reads the i915 perf stream. This code moves the kernel's records into the
- * history (oa_history.h), and estimates how full the kernel's buffer is. Only
- * the stream's owner uses it.
+ * Reads the i915 perf stream. This code moves the kernel's records into a
+ * history of recent reports (oa_history.h), and estimates how full the kernel's
+ * buffer is. Only struct oa_stream_owner uses it.
  */
 
 #ifndef OA_STREAM_H
@@ -23,7 +23,9 @@ struct oa_stream {
    int64_t now_ticks;
    int64_t now_ns;
 
-   /* -1 while the stream is closed; the members below are then not valid. */
+   /* The descriptor of the i915 perf stream. It is -1 while the stream is
+    * closed, and the members below are then not valid.
+    */
    int fd;
 
    int64_t period_ticks;
@@ -34,7 +36,8 @@ struct oa_stream {
    /* The kernel's count of GPU resets when the stream was opened. */
    uint32_t reset_count;
 
-   /* The last time that the OA unit was known to be running. */
+   /* The last GPU time at which the counter hardware was known to be running.
+    */
    int64_t alive_ticks;
 
    int64_t read_ticks; /* when we last emptied the kernel's buffer */
@@ -43,11 +46,11 @@ struct oa_stream {
    unsigned batches;
 };
 
-/* Returns the kernel's OA exponent for the longest sampling period that is at
- * most period_ns; 0 means no such limit. The period is always short enough for
- * several reports to come before any counter can wrap. So a measurement can do
- * without a lost report, or without the newest one, which the kernel delivers
- * late.
+/* Returns the value of DRM_I915_PERF_PROP_OA_EXPONENT for the longest sampling
+ * period that is at most period_ns; a period_ns of 0 sets no limit. The period
+ * is always short enough for several reports to come before any counter can
+ * wrap. So a measurement can do without a lost report, or without the newest
+ * one, which the kernel delivers late.
  */
 unsigned oa_stream_exponent(const struct oa_device *device, uint64_t period_ns,
                             const struct oa_filter *filter);
@@ -60,7 +63,9 @@ void oa_stream_init(struct oa_stream *stream, const struct oa_kernel *kernel,
  */
 bool oa_stream_read_clock(struct oa_stream *stream);
 
-/* Takes ownership of "fd", a stream that has just been opened with "params". */
+/* Takes ownership of "fd", an i915 perf stream that has just been opened with
+ * "params".
+ */
 void oa_stream_attach(struct oa_stream *stream, int fd,
                       const struct oa_perf_params *params);
 
@@ -70,33 +75,36 @@ void oa_stream_attach(struct oa_stream *stream, int fd,
  */
 int oa_stream_detach(struct oa_stream *stream, bool set_may_change);
 
-/* Records in the history that the OA unit has just stopped or started. */
+/* Records in stream->history that the counter hardware has just stopped or
+ * started.
+ */
 void oa_stream_mark_discontinuity(struct oa_stream *stream,
                                   bool set_may_change);
 
-/* Returns whether the stream is open and its reports are of use to the history.
- * A filtered stream on Gen12 is of no use: batches there read the context's OA
- * unit (OAR), but the stream's reports come from the global one (OAG). We never
- * read such a stream, so the kernel never restarts it after an overflow.
+/* Returns whether the i915 perf stream is open and its reports are worth
+ * keeping. On Gen12, those of a stream opened for one context are not: batches
+ * read the context's counter unit (OAR), but the stream's reports come from the
+ * global one (OAG). We never read such a stream, so the kernel never restarts
+ * it after an overflow.
  */
 bool oa_stream_has_history(const struct oa_stream *stream);
 
-/* Returns whether the stream delivers a report for every context switch, with a
- * stable id for the filtered context. Only a filtered stream on Gen9 or Gen11
- * does.
+/* Returns whether the i915 perf stream delivers a report for every context
+ * switch, with a stable id for the context that it was opened for. Only a
+ * stream that was opened for one context on Gen9 or Gen11 does.
  */
 bool oa_stream_has_switches(const struct oa_stream *stream);
 
-/* Drops from the history what is older than wanted_ticks, and whatever exceeds
- * the history's limits of age and size.
+/* Drops from stream->history what is older than wanted_ticks, and whatever
+ * exceeds the history's limits of age and size.
  */
 void oa_stream_trim_history(struct oa_stream *stream, int64_t wanted_ticks);
 
-/* Checks an interval against the history: the counters must have run without
- * interruption, and a long or preempted interval must have the reports that it
- * needs. For such an interval, the counts from those reports go into
- * *stream_counts. issued_ticks is when the interval's commands were submitted;
- * *end_ticks gets the time of its end.
+/* Checks an interval against the reports in stream->history: the counters must
+ * have run without interruption, and a long or preempted interval must have the
+ * reports that it needs. For such an interval, the counts from those reports go
+ * into *stream_counts. issued_ticks is the GPU time at which the interval's
+ * commands were submitted, and *end_ticks gets the time of its end.
  */
 enum oa_coverage oa_stream_cover(const struct oa_stream *stream,
                                  int64_t issued_ticks,
@@ -113,17 +121,18 @@ bool oa_stream_may_have_overflowed(const struct oa_stream *stream);
 bool oa_stream_has_overflowed(const struct oa_stream *stream);
 
 /* Returns whether the kernel's buffer may be half full, but cannot have
- * overflowed yet. A read is then still safe, but soon will not be.
+ * overflowed yet. A read is then still safe, whereas one after an overflow
+ * restarts the counter hardware.
  */
 bool oa_stream_is_near_overflow(const struct oa_stream *stream);
 
-/* Moves all of the kernel's reports into the history, without waiting. Call
+/* Moves all of the kernel's reports into stream->history, without waiting. Call
  * oa_stream_read_clock() just before.
  */
 void oa_stream_drain(struct oa_stream *stream);
 
-/* Copies the kernel's records unchanged into "records" instead of the history,
- * without waiting. Returns their size in bytes.
+/* Copies the kernel's records unchanged into "records" instead of
+ * stream->history, without waiting. Returns their size in bytes.
  */
 size_t oa_stream_take_records(struct oa_stream *stream, void *records,
                               size_t room_B);

@@ -51,16 +51,17 @@
 
 #define POLL_PERIOD_NS (ONE_SECOND_IN_NS / 10)
 
-/* A driver's stream is closed after this long without use. The time is short
- * because a stopped process cannot close its stream, which would then hang a
- * system suspend. Reopening takes a few milliseconds, which a program pays at
- * most once a second.
+/* A GL driver's i915 perf stream is closed after this long without use. The
+ * time is short because a stopped process cannot close its stream, which would
+ * then hang a system suspend. Reopening takes a few milliseconds, which a
+ * program pays at most once a second.
  */
 #define IDLE_NS ONE_SECOND_IN_NS
 
-/* Before a suspend we wait at most this long for the GPU, since logind gives us
- * 5 s. Closing the stream early may hang a batch, but the kernel recovers from
- * that. It does not recover from a hung suspend.
+/* Before closing the i915 perf stream for a system suspend, we wait at most
+ * this long for the GPU, since logind gives us 5 s. Closing the stream early
+ * may hang a batch, but the kernel recovers from that. It does not recover from
+ * a hung suspend.
  */
 #define SUSPEND_DEADLINE_NS (4 * ONE_SECOND_IN_NS)
 
@@ -69,15 +70,16 @@
  */
 #define CONTEXT_DEADLINE_NS (25 * ONE_SECOND_IN_NS)
 
-/* After fork() the child has a copy of the stream's descriptor until it runs
- * and closes it. For this long after a fork, we retry if the kernel says that
- * the stream is in use.
+/* After fork() the child has a copy of the i915 perf stream's descriptor until
+ * it runs and closes it. For this long after a fork, we retry if the kernel
+ * says that the stream is in use.
  */
 #define FORK_GRACE_NS (ONE_SECOND_IN_NS / 2)
 
-/* The longest that a report takes to reach us. The kernel delivers it within
- * two of its 5 ms polls. On a filtered stream from Gen9 it takes one sampling
- * period and one shorter poll, which also fits.
+/* The longest that a report of the i915 perf stream takes to reach us. The
+ * kernel delivers it within two of its 5 ms polls. On a stream that was opened
+ * for one context from Gen9, it takes one sampling period and one shorter poll,
+ * which also fits.
  */
 #define REPORT_LATENCY_MS 20
 
@@ -177,10 +179,10 @@ oa_owner_trim_history(struct oa_stream_owner *owner)
    oa_stream_trim_history(&owner->stream, oldest_wanted_ticks(owner));
 }
 
-/* Moves the kernel's reports into the history. The caller must have just read
- * the GPU's clock. Returns false without reading if the kernel's buffer may
- * have overflowed while batches are queued: the read would restart the OA unit
- * under them.
+/* Moves the kernel's reports into owner->stream.history. The caller must have
+ * just read the GPU's clock. Returns false without reading if the kernel's
+ * buffer may have overflowed while batches are queued: the read would restart
+ * the counter hardware while those batches need it.
  */
 static bool
 drain(struct oa_stream_owner *owner)
@@ -219,10 +221,10 @@ oa_owner_prevent_overflow(struct oa_stream_owner *owner)
       drain(owner);
 }
 
-/* Checks whether a GPU reset has stopped the OA unit. Any process can cause a
- * reset, and the kernel reports only some resets, and only to privileged
- * processes. So we also read the stream to see whether its periodic reports
- * have stopped.
+/* Checks whether a GPU reset has stopped the counter hardware. Any process can
+ * cause a reset, and the kernel reports only some resets, and only to
+ * privileged processes. So we also read the i915 perf stream to see whether its
+ * periodic reports have stopped.
  */
 void
 oa_owner_look_for_reset(struct oa_stream_owner *owner)
@@ -254,7 +256,7 @@ oa_owner_clear_backlog(struct oa_stream_owner *owner)
 /* Closing the stream. */
 
 /* Reads the reports that pending results still need. Call this before closing
- * the stream, since a program may ask for those results afterwards.
+ * the i915 perf stream, since a program may ask for those results afterwards.
  */
 static void
 read_last_reports(struct oa_stream_owner *owner)
@@ -267,8 +269,8 @@ read_last_reports(struct oa_stream_owner *owner)
    oa_owner_read(owner);
 
    /* A long measurement does not need the most recent reports, as long as no
-    * counter can wrap in the time that they cover. A preempted one needs every
-    * report up to its last context switch.
+    * counter can wrap in the time that they cover. A preempted measurement
+    * needs every report up to its last context switch.
     */
    const int64_t needed_ticks =
       stream->now_ticks -
@@ -314,10 +316,10 @@ oa_owner_unload(struct oa_stream_owner *owner)
 
 static bool poll_stream(void *data);
 
-/* On Gen12 the kernel can open a stream only on an idle GPU context (see
- * oa_perf_open()), so wait for that. A driver can wait on the context's last
- * fence. The library has no fence, so it submits an empty batch and waits for
- * that.
+/* On Gen12 the kernel can open an i915 perf stream only on an idle GPU context
+ * (see oa_perf_open()), so wait for that. A GL driver can wait on the context's
+ * last fence. libcrocus-perf has no fence, so it submits an empty batch and
+ * waits for that.
  */
 static enum oa_status
 wait_for_idle_context(const struct oa_reader *reader,
@@ -343,8 +345,8 @@ wait_for_idle_context(const struct oa_reader *reader,
                                             : OA_STATUS_EXACT;
 }
 
-/* Says whether to choose a new stream for "counters" with oa_access_open(), or
- * to open the previous one again with oa_access_reopen().
+/* Says whether to choose a new i915 perf stream for "counters" with
+ * oa_access_open(), or to open the previous one again with oa_access_reopen().
  */
 struct opening {
    bool is_new;
@@ -449,8 +451,8 @@ is_set_needed(const struct oa_stream_owner *owner)
    return false;
 }
 
-/* Waits for the GPU contexts that the library's queries measure. Their batches
- * are not in our queue, because the library's users submit them.
+/* Waits for the GPU contexts that libcrocus-perf's queries measure. Their
+ * batches are not in owner->queue, because the library's users submit them.
  */
 static void
 wait_for_library_contexts(struct oa_stream_owner *owner)
@@ -483,9 +485,10 @@ suspend(struct oa_stream_owner *owner)
    handle(owner, SUSPEND);
 }
 
-/* Ends a suspend. A driver's reader reopens the stream when it next submits a
- * batch. A user of the library may submit report commands without telling us,
- * so for the library we reopen it now.
+/* Ends a system suspend or a pause. A GL driver reopens the i915 perf stream
+ * when it next submits a batch. A user of libcrocus-perf may submit
+ * MI_REPORT_PERF_COUNT commands without telling us, so for the library we
+ * reopen it now.
  */
 static void
 resume(struct oa_stream_owner *owner)
@@ -561,10 +564,11 @@ maintain_driver_stream(struct oa_stream_owner *owner)
       oa_owner_unload(owner);
 }
 
-/* Reads the library's stream before the kernel's buffer overflows. We cannot
- * tell when the library's users have report commands queued. So, unlike a
- * driver's stream, this one is never closed for being idle, and this thread
- * does not read it after a possible overflow, which would restart the OA unit.
+/* Reads libcrocus-perf's i915 perf stream before the kernel's buffer overflows.
+ * We cannot tell when the library's users have MI_REPORT_PERF_COUNT commands
+ * queued. So, unlike a GL driver's stream, this one is never closed for being
+ * idle. Nor is it read here after a possible overflow, because that would
+ * restart the counter hardware.
  */
 static void
 maintain_library_stream(struct oa_stream_owner *owner)
@@ -573,9 +577,9 @@ maintain_library_stream(struct oa_stream_owner *owner)
       drain(owner);
 }
 
-/* Returns whether this owner is the library's rather than the GL driver's. Each
- * links its own copy of this code, so an owner's readers are all of one kind,
- * and it is enough to look at the first.
+/* Returns whether this copy of the code runs in libcrocus-perf rather than in
+ * the GL driver. Each links its own copy, so the entries of owner->readers all
+ * come from one of them, and it is enough to look at the first.
  */
 static bool
 belongs_to_library(const struct oa_stream_owner *owner)
@@ -634,7 +638,7 @@ oa_stream_owner_after_fork(struct oa_stream_owner *owner, bool in_child)
 {
    if (in_child) {
       /* Close only the child's copy of the descriptor. The parent's copy keeps
-       * the OA unit on, so there is no need to wait for the GPU.
+       * the counter hardware on, so there is no need to wait for the GPU.
        */
       if (handle(owner, BEGIN_CLOSE)) {
          oa_perf_close(owner->stream.fd);

@@ -25,9 +25,9 @@
 #include "oa_fence.h"
 #include "oa_history.h"
 
-/* A finished measurement waits at most OA_STREAM_DEADLINE_NS for the stream's
- * reports, which normally arrive within 10 ms. A thread that waits for them
- * sleeps OA_STREAM_WAIT_US between reads.
+/* A finished measurement waits at most OA_STREAM_DEADLINE_NS for the reports of
+ * the i915 perf stream, which normally arrive within 10 ms. A thread that waits
+ * for them sleeps OA_STREAM_WAIT_US between reads.
  */
 #define OA_STREAM_DEADLINE_NS 500000000
 #define OA_STREAM_WAIT_US     1000
@@ -35,29 +35,29 @@
 struct oa_stream_owner;
 struct oa_reader;
 
-/* "kernel" and "device" must outlive the owner, and the owner must outlive its
- * readers.
+/* "kernel" and "device" must outlive the owner, and the owner must outlive
+ * every oa_reader created from it.
  */
 struct oa_stream_owner *oa_stream_owner_create(const struct oa_kernel *kernel,
                                                const struct oa_device *device);
 void oa_stream_owner_destroy(struct oa_stream_owner *owner);
 
-/* With "paused" true, closes the stream and keeps it closed, as during a system
- * suspend. With false, allows it to open again.
+/* With "paused" true, closes the i915 perf stream and keeps it closed, as
+ * during a system suspend. With false, allows it to open again.
  */
 void oa_stream_owner_pause(struct oa_stream_owner *owner, bool paused);
 
-/* Handlers for pthread_atfork(). The child closes its copy of the parent's
- * stream.
+/* Handlers for pthread_atfork(). The child closes its copy of the parent's i915
+ * perf stream.
  */
 void oa_stream_owner_before_fork(struct oa_stream_owner *owner);
 void oa_stream_owner_after_fork(struct oa_stream_owner *owner, bool in_child);
 
 /*
- * Creates a reader, which is one client of the stream. A GL driver tells the
- * owner about its batches, and passes "fences" so that the owner can wait for
- * them. The library passes NULL, because its users submit batches that we never
- * see.
+ * Creates a reader, which is one client of the i915 perf stream. A GL driver
+ * tells the owner about its batches, and passes "fences" so that the owner can
+ * wait for them. libcrocus-perf passes NULL, because its users submit batches
+ * that we never see.
  *
  * An open stream keeps the GPU awake and locks other profilers out. So a
  * background thread closes a driver's stream after 1 s without use, even while
@@ -68,12 +68,10 @@ struct oa_reader *oa_reader_create(struct oa_stream_owner *owner,
                                    const struct oa_fence_ops *fences,
                                    struct oa_driver *driver);
 
-/* Destroys the reader, and releases the stream if the reader has acquired it.
- * All of its batches must have been removed.
+/* Destroys the reader, and releases the i915 perf stream if the reader has
+ * acquired it. All of its batches must have been removed.
  */
 void oa_reader_destroy(struct oa_reader *reader);
-
-/* Acquiring and releasing the stream. */
 
 struct oa_stream_request {
    /* The counters to measure; one metric set must supply them all. */
@@ -91,19 +89,20 @@ struct oa_stream_request {
    bool exclusive;
 };
 
-/* Describes the stream that oa_reader_acquire() got. After OA_STATUS_BUSY, it
- * describes the stream that prevented that.
+/* Describes the i915 perf stream that oa_reader_acquire() got. After
+ * OA_STATUS_BUSY, it describes the stream that prevented that.
  */
 struct oa_stream_info {
-   /* If false after OA_STATUS_BUSY, no stream is in the way: the GPU context
-    * was too busy for the kernel to open one.
+   /* Whether the process has a stream. If this is false after OA_STATUS_BUSY,
+    * no other stream is in the way: the GPU context was too busy for the kernel
+    * to open one.
     */
    bool is_loaded;
 
    struct oa_perf_params params;
    bool exclusive;
-   /* The metric set cannot change yet, but only because of this reader's own
-    * batches. The caller should submit them, wait for them, and try again.
+   /* The metric set cannot change yet, but only because of the caller's own
+    * batches. It should submit them, wait for them, and try again.
     */
    bool blocked_by_own_batches;
 };
@@ -117,35 +116,37 @@ enum oa_status oa_reader_acquire(struct oa_reader *reader,
                                  struct oa_stream_info *info);
 void oa_reader_release(struct oa_reader *reader);
 
-/* Tells the owner that the reader does not expect to use the stream again soon.
- * Until then a released stream stays open, so that the next acquire is cheap.
- * The stream closes once all readers have called this. The call does nothing
- * while the reader has the stream acquired.
+/* Says that this client does not expect to use the i915 perf stream again soon.
+ * Until this call a released stream stays open, so that the next
+ * oa_reader_acquire() is cheap. The stream closes once all clients have called
+ * this. The call does nothing while the client has the stream acquired.
  */
 void oa_reader_allow_close(struct oa_reader *reader);
 
-/* Returns how often the stream has been closed for a system suspend or a pause.
- * It takes no lock.
+/* Returns how often the i915 perf stream has been closed for a system suspend
+ * or a pause. It takes no lock.
  */
 unsigned oa_reader_suspension_count(const struct oa_reader *reader);
 
-/* The owner's record of a driver's batch that contains MI_REPORT_PERF_COUNT
- * commands.
+/* The record of a driver's batch that contains MI_REPORT_PERF_COUNT commands,
+ * and so needs the i915 perf stream to stay open.
  */
 
 struct oa_stream_batch;
 
-/* Registers a batch that is still being built and will contain report commands.
- * The reader must have acquired the stream. On success the owner takes over the
- * reference to the fence. Returns NULL if out of memory.
+/* Registers a batch that is still being built and will contain
+ * MI_REPORT_PERF_COUNT commands, so that the i915 perf stream stays open for
+ * it. oa_reader_acquire() must have succeeded. On success the result takes over
+ * the reference to the fence. Returns NULL if out of memory.
  */
 struct oa_stream_batch *oa_reader_add_batch(struct oa_reader *reader,
                                             struct oa_fence *fence);
 
-/* Call this before submitting any batch. Pass NULL for a batch without report
- * commands. It reopens the stream if necessary, which waits for the GPU, and
- * stores the GPU's time in *issued_ticks. If it fails, the OA unit may be off,
- * so the caller must remove the report commands from the batch.
+/* Call this before submitting any batch. Pass NULL for a batch without
+ * MI_REPORT_PERF_COUNT commands. It reopens the i915 perf stream if necessary,
+ * which waits for the GPU, and stores the GPU's time in *issued_ticks. If it
+ * fails, the counter hardware may be off, so the caller must remove those
+ * commands from the batch.
  */
 enum oa_status oa_reader_before_submit(struct oa_reader *reader,
                                        struct oa_stream_batch *batch,
@@ -153,84 +154,79 @@ enum oa_status oa_reader_before_submit(struct oa_reader *reader,
 void oa_reader_after_submit(struct oa_reader *reader,
                             struct oa_stream_batch *batch);
 
-/* Unregisters a batch. Call this once the GPU has executed its report commands
- * and their results have been added up.
+/* Unregisters a batch. Call this once the GPU has executed its
+ * MI_REPORT_PERF_COUNT commands and their results have been added up.
  */
 void oa_reader_remove_batch(struct oa_reader *reader,
                             struct oa_stream_batch *batch);
 
-/* Checking intervals. In these functions, issued_ticks is the GPU time at which
- * an interval's commands were handed over. The GPU ran them later, and the
- * metric set that they need was loaded at that time.
- */
-
-/* The library calls this instead of oa_reader_before_submit() when it writes
- * commands into a user's batch, which the owner never sees. It makes sure that
- * the stream runs, and stores the GPU's time in *issued_ticks. From the first
- * call on, the stream's reports are kept for this reader, up to 23 minutes or
- * 65,536 reports of them.
+/* libcrocus-perf calls this instead of oa_reader_before_submit() when it writes
+ * commands into a user's batch, whose submission we never see. It makes sure
+ * that the i915 perf stream runs, and stores the GPU's time in *issued_ticks.
+ * From the first call on, the stream's reports are kept for this reader, up to
+ * 23 minutes or 65,536 reports of them.
  */
 enum oa_status oa_reader_before_external_batch(struct oa_reader *reader,
                                                int64_t *issued_ticks);
 
-/* Tells the owner that commands issued at issued_ticks were hit by a GPU reset,
- * or produced no report. A reset may have stopped the OA unit, so the stream is
- * reopened before its next use. Returns the status to give a missing report:
- * OA_STATUS_SUSPENDED if there has been a suspend since, else
- * OA_STATUS_REPORTS_LOST.
+/* Reports that commands which were submitted at the GPU time issued_ticks, or
+ * later, were hit by a GPU reset or wrote no counter report. A reset may have
+ * stopped the counter hardware, so the i915 perf stream is reopened before its
+ * next use. Returns the status to give a missing report: OA_STATUS_SUSPENDED if
+ * there has been a system suspend since, else OA_STATUS_REPORTS_LOST.
  */
 enum oa_status oa_reader_note_possible_reset(struct oa_reader *reader,
                                              int64_t issued_ticks);
 
 /*
- * Checks an interval against the reports read from the stream so far, and marks
- * its OA counters as lost in *outcome if they cannot be trusted. For a long or
- * preempted interval, it stores the counts from the stream in *stream_counts.
- * Returns false if more reports are needed; call it again later.
+ * Checks an interval against the reports read from the i915 perf stream so far,
+ * and marks its hardware counters as lost in *outcome if they cannot be
+ * trusted. For a long or preempted interval, it stores the counts from the
+ * stream in *stream_counts. Returns false if more reports are needed; call it
+ * again later.
  *
- * Set *pending_ns to 0 before the first call. The function stores there when it
- * began to wait, so that it can time out. If pending_ns is NULL, the timeout
- * runs from the end of the interval instead.
+ * issued_ticks is a GPU time before the interval ran, at which its metric set
+ * was already loaded. Set *pending_ns to 0 before the first call. The function
+ * stores in it when it began to wait, so that it can time out. If pending_ns is
+ * NULL, the timeout runs from the end of the interval instead.
  */
 bool oa_reader_check(struct oa_reader *reader, int64_t issued_ticks,
                      struct oa_interval *interval, int64_t *pending_ns,
                      struct oa_outcome *outcome,
                      struct oa_totals *stream_counts);
 
-/* Moves the kernel's reports into the history, without waiting. Returns the
- * GPU's time at which the stream was last read.
+/* Reads and keeps the new reports of the i915 perf stream, without waiting.
+ * Returns the GPU's time at which the stream was last read.
  */
 int64_t oa_reader_read(struct oa_reader *reader);
-
-/* Access to single reports and raw records, for samplers and recorders. */
 
 /* Reads the GPU's clock, extended to 64 bits so that it does not wrap. Returns
  * false if the kernel refuses.
  */
 bool oa_reader_now(struct oa_reader *reader, int64_t *ticks);
 
-/* Copies the history's first report after after_ticks to *next, or returns
- * false if there is none yet. *continuous says whether the counters ran without
- * interruption up to that report. Earlier reports are no longer kept for this
- * reader.
+/* Copies the first report of the i915 perf stream after the GPU time
+ * after_ticks to *next, or returns false if none has been read yet. *continuous
+ * says whether the counters ran without interruption up to that report. Earlier
+ * reports are no longer kept for this reader.
  */
 bool oa_reader_next_report(struct oa_reader *reader, int64_t after_ticks,
                            struct oa_timed_report *next, bool *continuous);
 
-/* Reopens the stream if it was closed, or if the last read found that its
- * reports have stopped.
+/* Reopens the i915 perf stream if it was closed, or if the last read found that
+ * its reports have stopped.
  */
 void oa_reader_reopen_if_stopped(struct oa_reader *reader);
 
-/* Copies the kernel's records unchanged, and returns their size in bytes. The
- * reader must have acquired the stream exclusively. If the stream had to be
- * reopened, the result is one "buffer lost" record.
+/* Copies the records of the i915 perf stream unchanged, and returns their size
+ * in bytes. The reader must have acquired the stream exclusively. If the stream
+ * had to be reopened, the result is one "buffer lost" record.
  */
 size_t oa_reader_take_records(struct oa_reader *reader, void *records,
                               size_t room_B);
 
-/* Sleeps until the stream may have reports, or for timeout_ms. Returns false if
- * a signal interrupted the wait.
+/* Sleeps until the i915 perf stream may have reports, or for timeout_ms.
+ * Returns false if a signal interrupted the wait.
  */
 bool oa_reader_wait(struct oa_reader *reader, int timeout_ms);
 

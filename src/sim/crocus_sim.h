@@ -10,9 +10,9 @@
 
 #include <stddef.h>
 
-/* Applies options now. The text has the same syntax as CROCUS_SIM_OPTIONS.
- * Returns 0 on success. If any option is invalid, it applies none, prints the
- * reason to stderr and returns -1.
+/* Changes the simulator's options now. The text is key=value pairs separated by
+ * commas, as in CROCUS_SIM_OPTIONS. Returns 0 on success. If any option is
+ * invalid, it applies none, prints the reason to stderr and returns -1.
  */
 int crocus_sim_set(const char *options);
 

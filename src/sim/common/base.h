@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Units and small helpers that all of the simulator uses. */
-
 #pragma once
 
 #include <errno.h>

@@ -11,13 +11,13 @@
 uint64_t monotonic_ns(void);
 uint64_t clock_now_ns(void);
 
-/* Sets GPU time to gpu_ns. From now on it runs `speed` times as fast as real
- * time.
+/* Sets the simulated GPU's clock to gpu_ns. From now on that clock runs `speed`
+ * times as fast as real time.
  */
 void clock_restart(uint64_t gpu_ns, uint64_t speed);
 
-/* Returns the CLOCK_MONOTONIC time at which GPU time will reach gpu_ns, at the
- * present speed.
+/* Returns the CLOCK_MONOTONIC time at which the simulated GPU's clock will
+ * reach gpu_ns at its present speed. NEVER is returned unchanged.
  */
 uint64_t clock_to_monotonic_ns(uint64_t gpu_ns);
 

@@ -10,8 +10,8 @@
 
 enum device_flag {
    DEVICE_LLC = 1 << 0,
-   /* The GuC firmware schedules the GPU's work. Without this flag the kernel
-    * does, which from Gen8 is called execlists scheduling.
+   /* The GPU's GuC firmware schedules its work. Without this flag, the kernel
+    * does.
     */
    DEVICE_GUC = 1 << 1,
    /* The kernel refuses relocations, pread and pwrite, as it does on GPUs newer
@@ -32,8 +32,8 @@ enum device_flag {
 struct device {
    const char *name;
 
-   /* The chipset's name in Intel's metric XML. NULL if the kernel's i915 perf
-    * interface does not support the device.
+   /* The chipset's name in Intel's XML files of counter definitions. NULL if
+    * the kernel's i915 perf interface does not support the device.
     */
    const char *chipset;
 
@@ -103,8 +103,8 @@ device_subslice_mask(const struct device *device)
 static inline bool
 device_has_copy_engine(const struct device *device)
 {
-   /* GPUs before Gen9 have a copy engine too. It is not simulated there,
-    * because none of the drivers that run on those simulated GPUs uses it.
+   /* GPUs before Gen9 have a copy engine too. Theirs is not simulated, because
+    * none of the drivers that run on those simulated GPUs uses it.
     */
    return device->verx10 >= 90;
 }

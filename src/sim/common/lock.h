@@ -10,22 +10,23 @@
 
 void sim_lock(void);
 
-/* Flushes the log file and releases the lock. */
+/* Flushes the simulator's log file, and releases the simulator's global lock.
+ */
 void sim_unlock(void);
 
-/* Releases the lock in the child after fork(). It also resets the count of
- * waiting threads, because those threads do not exist in the child.
+/* Releases the simulator's global lock in the child after fork(). It also
+ * resets the count of waiting threads, which do not exist in the child.
  */
 void sim_unlock_in_child(void);
 
-/* If another thread is waiting for the lock, releases the lock briefly so that
- * the other thread can take it.
+/* If another thread is waiting for the simulator's global lock, releases the
+ * lock briefly so that the other thread can take it.
  */
 void sim_yield(void);
 void sim_cond_init(pthread_cond_t *cond);
 
-/* Waits on the condition variable, with the lock released meanwhile. Returns
- * false if deadline_ns, a CLOCK_MONOTONIC time, has passed.
+/* Waits on the condition variable, with the simulator's global lock released
+ * meanwhile. Returns false if deadline_ns, a CLOCK_MONOTONIC time, has passed.
  */
 bool sim_wait(pthread_cond_t *cond, uint64_t deadline_ns);
 void sim_sleep(uint64_t duration_ns);

@@ -6,8 +6,8 @@
 #include <stdarg.h>
 #include <stdio_ext.h>
 
-/* The size of the log's stdio buffer. It must hold the longest event, which is
- * an OA config with all its register lists.
+/* The size of the log's stdio buffer. It must hold the longest event, which
+ * lists all the register values of one counter configuration.
  */
 #define LOG_BUFFER_B (1 << 20)
 

@@ -221,8 +221,9 @@ struct options {
 
 extern struct options options;
 
-/* For an option that affects the next N calls. Returns true and subtracts 1
- * while any remain. The value NEVER stands for "all", and is not decremented.
+/* Returns true if a simulator option that affects the next N calls applies to
+ * this call, and then subtracts 1 from *remaining. The value NEVER stands for
+ * "all calls", and is not decremented.
  */
 static inline bool
 option_take(uint64_t *remaining)
@@ -234,8 +235,8 @@ option_take(uint64_t *remaining)
    return true;
 }
 
-/* For an option that affects only the Nth call from now. Subtracts 1, and
- * returns true on the call that reaches 0.
+/* Counts one call towards a simulator option that affects only the Nth call
+ * from now. Returns true on the call that brings *countdown to 0.
  */
 static inline bool
 option_due(uint64_t *countdown)

@@ -39,14 +39,16 @@ struct tally {
 };
 
 struct sim {
-   /* The process that owns the device; 0 until the device is first used. */
+   /* The process that owns the simulated device; 0 until the device is first
+    * used.
+    */
    pid_t pid;
 
    const struct device *device;
    unsigned subslices, eus;
 
-   /* The subslices and EUs (shader cores) that have power now. Opening a perf
-    * stream can switch some of them off.
+   /* The numbers of EUs (shader cores) and subslices (groups of EUs) that have
+    * power now. Opening an i915 perf stream can switch some of them off.
     */
    unsigned active_subslices, active_eus;
 
@@ -63,7 +65,8 @@ struct sim {
    } clock_base;
    uint64_t timestamp_base;
 
-   /* Sim_die() calls this before it ends the process. */
+   /* sim_die() calls this function, if it is set, before it ends the process.
+    */
    void (*clean_up)(void);
 };
 

@@ -18,8 +18,9 @@
 #define COPY_NS           (5 * NS_PER_US)
 #define SEMAPHORE_POLL_NS (100 * NS_PER_US)
 
-/* On Haswell, this many MI_STORE_DATA_IMM commands after a stall complete an
- * end-of-pipe sync. See struct end_of_pipe.
+/* On Haswell, this many MI_STORE_DATA_IMM commands after a PIPE_CONTROL that
+ * stalls and writes are enough to ensure that the last draw has fully
+ * completed.
  */
 #define SYNC_STORES 8
 
@@ -337,9 +338,9 @@ commands_run(struct job *job, uint64_t limit_ns)
          break;
       }
 
-      /* The handlers may read up to MAX_DWORDS of a command, even a shorter
-       * one. Near the end of the buffer, give them a zero-padded copy so that
-       * they do not read past it.
+      /* execute() may read up to MAX_DWORDS of a command, even a shorter one.
+       * Near the end of the buffer, give it a zero-padded copy so that it does
+       * not read past the end.
        */
       uint32_t padded[MAX_DWORDS];
       if (job->end - dw < MAX_DWORDS) {

@@ -8,7 +8,7 @@
 
 #include "gpu/gpu.h"
 
-/* Executes the job's commands until the batch ends or GPU time passes limit_ns.
- * Returns the GPU time at which the next command can run.
+/* Executes the job's commands until the batch ends or the simulated GPU's clock
+ * passes limit_ns. Returns the time at which the next command can run.
  */
 uint64_t commands_run(struct job *job, uint64_t limit_ns);

@@ -32,7 +32,7 @@ enum statistic {
 #define STREAMER_REGISTERS 160
 
 struct shader_state {
-   /* `counted` is the stage's Statistics Enable bit. */
+   /* `counted` is true if the stage adds to the pipeline statistics. */
    bool enabled, counted;
 
    uint64_t kernel_offset;
@@ -46,10 +46,10 @@ struct shader_state {
 };
 
 struct context_image {
-   /* The true pipeline statistics, counted from 0. */
+   /* The context's pipeline statistics, counted from 0. */
    uint64_t statistics[STATISTICS];
 
-   /* A statistics register reads as the true total plus this offset. */
+   /* Statistics register i reads as statistics[i] + statistics_bias[i]. */
    uint64_t statistics_bias[STATISTICS];
 
    uint32_t registers[STREAMER_REGISTERS];
@@ -80,12 +80,12 @@ enum engine {
    ENGINE_COPY,
 };
 
-/* A hardware context. Each of the kernel's contexts has one for each of its
- * engine slots: iris, for example, has slots for rendering, compute and blits.
+/* The GPU state of one entry in the engine map of an i915 context. iris, for
+ * example, has entries for rendering, compute and blits.
  */
 struct hw_context {
-   /* The serial number of the kernel context that this belongs to, which the
-    * log shows as "ctx".
+   /* The serial number of the i915 context that owns this state. The
+    * simulator's log shows it as "ctx".
     */
    uint32_t serial;
 
@@ -93,7 +93,7 @@ struct hw_context {
    enum engine engine;
    struct context_image image;
 
-   /* The true counter totals over the time in which this context was running.
+   /* What each performance counter has counted while this context was running.
     */
    uint64_t totals[COUNTERS];
    uint64_t run_ns, preemptions;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A draw's counts are not added all at once. They are spread evenly over its
- * duration, so an OA report taken in the middle of a draw shows part of them.
+/* A draw's counts are spread evenly over its duration, so counters that are
+ * read in the middle of a draw show part of them.
  */
 
 #include "gpu/counters.h"
@@ -97,9 +97,10 @@ static void
 rebase(uint64_t *bias, const uint64_t *totals, bool to_zero)
 {
    for (unsigned i = 0; i < COUNTERS; i++) {
-      /* A counter of clock cycles starts 5 ms before its wrap. With the few
-       * counts of lead that the others get, it would wrap before a measurement
-       * had begun, and not inside it.
+      /* A counter of clock cycles starts 5 ms before its overflow, so that it
+       * overflows during a measurement. If it started only a few counts before,
+       * as all other counters do, it would overflow before the measurement
+       * began.
        */
       uint64_t lead =
          wiring_is_clock(&counters.loaded, i) ? options.mhz * 5000 : 16 + 3 * i;

@@ -16,7 +16,7 @@ struct counters {
    /* The true counts since the device started. They never wrap. */
    uint64_t totals[COUNTERS];
 
-   /* A counter reads as its true total plus this offset. */
+   /* The program reads counter i as totals[i] + bias[i]. */
    uint64_t bias[COUNTERS];
 
    /* All GPU clock cycles so far, including those in which the counters were
@@ -29,24 +29,25 @@ struct counters {
     */
    uint64_t clock_remainder;
 
-   /* The context id that OA reports carry now. It is INVALID_CONTEXT_ID while
-    * the GPU is idle.
+   /* The context id that the GPU now puts in its records of counter values (OA
+    * reports). It is INVALID_CONTEXT_ID while the GPU is idle.
     */
    uint32_t context_id;
 
-   /* The fields from here on are the settings that the kernel has programmed.
-    * `configured` means that a perf stream is open, and `enabled` that the OA
-    * unit is on.
+   /* `configured` means that an i915 perf stream is open, and `enabled` that
+    * the counter hardware (the OA unit) is on.
     */
    bool configured, enabled;
    bool stopped_by_reset;
 
-   /* The timer for periodic reports is on. Gen12's global counters count only
-    * while it is.
+   /* The timer that makes the GPU record its counters periodically is on.
+    * Gen12's global counters count only while that timer is on.
     */
    bool periodic;
 
-   /* Gen12's per-context counter unit (OAR) is on in the context `filter`. */
+   /* Gen12's per-context counter unit (OAR) is on in the context that `filter`
+    * points to.
+    */
    bool oar_enabled;
 
    uint64_t oar_bias[COUNTERS];
@@ -58,8 +59,8 @@ struct counters {
 
    struct wiring loaded;
 
-   /* The values of the flex registers, which select what the flexible EU
-    * counters count, as they were written into every context when the stream
+   /* The values of the flex registers, which select the events that the shader
+    * cores count, as they were written into every context when the perf stream
     * was opened.
     */
    uint32_t open_flex[FLEX_REGISTERS];
@@ -67,9 +68,10 @@ struct counters {
 
 extern struct counters counters;
 
-/* Returns false while the global counters stand still. On Haswell they do so
- * while a stream is open for one context and another context is loaded. On
- * Gen12 they do so unless the OA unit and its report timer are on.
+/* Returns false while the GPU-wide counters stand still. On Haswell they do so
+ * while an i915 perf stream is open for one context and another context is
+ * loaded. On Gen12 they do so unless both the counter hardware (the OA unit)
+ * and its sampling timer are on.
  */
 bool counters_are_counting(void);
 
@@ -79,29 +81,31 @@ bool counters_are_counting(void);
 void counters_count_until(uint64_t until_ns);
 
 /* Makes every counter read as 0, or, if to_zero is false, as a value just below
- * its wrap. The true totals do not change.
+ * its overflow. The totals that the simulator logs do not change.
  */
 void counters_rebase(bool to_zero);
 
-/* On Haswell, a counter that is read without a complete end-of-pipe sync misses
- * the end of the last draw. Given that draw's whole count, returns the amount
- * that is missed: a 64th of it, or 0 if the sync was complete or the draw is
- * still running.
+/* On Haswell, a counter misses the end of the last draw unless the batch has
+ * waited for it with an end-of-pipe sync. Given that draw's whole count,
+ * returns the amount that is missed: a 64th of it, or 0 if the sync was
+ * complete or the draw is still running.
  */
 uint64_t counters_unsynced_tail(uint64_t whole);
 
-/* Builds an OA report in the hardware's layout from `raw`, an array of COUNTERS
- * counter values.
+/* Builds an OA report, the record of counter values that the GPU writes to
+ * memory, from `raw`, an array of COUNTERS values.
  */
 void counters_fill_report(uint32_t report[REPORT_DWORDS], uint32_t first_dword,
                           const uint64_t *raw);
 
-/* Fills `raw` with the values that the global counters read as now. */
+/* Fills `raw` with the values that a program would now read from the GPU-wide
+ * counters.
+ */
 void counters_read(uint64_t raw[COUNTERS]);
 
-/* Turns on Gen12's per-context counter unit (OAR) in the context that the
- * stream was opened for. Its counters start at 0 if at_zero is set, and
- * otherwise just below their wrap.
+/* Turns on Gen12's per-context counter unit (OAR) in the context that the i915
+ * perf stream was opened for. Its counters start at 0 if at_zero is set, and
+ * otherwise just below their overflow.
  */
 void counters_start_oar(bool at_zero);
 bool counters_oar_is_on(void);
@@ -113,8 +117,8 @@ bool counters_oar_is_on(void);
 void counters_read_oar(uint64_t raw[COUNTERS]);
 void counters_log(const uint64_t *values, const uint64_t *statistics);
 
-/* Begins a log event and adds the true counter totals and the running job's
- * identity to it. Returns false if logging is off; otherwise the caller must
- * call log_end().
+/* Begins a log event, and adds to it the counts since the device started and
+ * the running batch's and context's numbers. Returns false if logging is off;
+ * otherwise the caller must call log_end().
  */
 bool counters_log_totals(const char *event);

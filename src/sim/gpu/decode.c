@@ -39,9 +39,9 @@ command_length(uint32_t header, enum engine engine)
    case CLIENT_RENDER:
       if (engine == ENGINE_COPY)
          return 0;
-      /* Commands of subtype 1 (bits 28:27) are one dword long and have no
-       * length field. So are two commands of other subtypes on the first Gen4
-       * chip: 3DSTATE_VF_STATISTICS and PIPELINE_SELECT (0x6104).
+      /* These commands are one dword long and have no length field: all those
+       * of subtype 1 (bits 28:27) and, on the first Gen4 chip,
+       * 3DSTATE_VF_STATISTICS and PIPELINE_SELECT (0x6104).
        */
       if (bits(header, 28, 27) == 1 || opcode == STATE_GEN4_VF_STATISTICS ||
           opcode == 0x6104)

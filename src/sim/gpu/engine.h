@@ -15,8 +15,8 @@ void engine_init(void);
  */
 void engine_start(struct job *job);
 
-/* Runs the job until GPU time reaches limit_ns. Returns 0 if the job has
- * finished, and otherwise the GPU time at which it can continue.
+/* Runs the job until the simulated GPU's clock reaches limit_ns. Returns 0 if
+ * the job has finished, and otherwise the time at which it can continue.
  */
 uint64_t engine_run(struct job *job, uint64_t limit_ns);
 
@@ -36,8 +36,8 @@ uint64_t engine_advance(uint64_t limit_ns);
  */
 void engine_rewind(struct job *job);
 
-/* Preempts the running batch at the GPU time at_ns, even in the middle of a
- * draw. engine_resume() continues it from there.
+/* Preempts the running batch at the time at_ns on the simulated GPU's clock,
+ * even in the middle of a draw. engine_resume() continues the batch.
  */
 void engine_suspend(struct job *job, uint64_t at_ns, const char *cause);
 void engine_resume(struct job *job);

@@ -7,7 +7,9 @@ enum {
    EU_SEND = 0x31,
    EU_SEND_CONDITIONAL = 0x32,
 
-   /* Gen9 to Gen11 also have split sends: 0x33, and this conditional form. */
+   /* Gen9 to Gen11 have two more send opcodes: the split send (0x33), and this
+    * conditional form of it.
+    */
    EU_SPLIT_SEND_CONDITIONAL = 0x34,
 
    TARGET_SAMPLER = 2,

@@ -59,9 +59,10 @@ FIRST_WIRE = {"B": 0, "C": 8, "PERFCNT": 16}
 
 
 def wires(metric_set: Element) -> dict[int, str]:
-    """Return a C initializer of struct wire for each B, C or PERFCNT counter that the set reads.
+    """Return a C initializer of struct wire, which says what a simulated counter counts.
 
-    The key is the counter's index in known_set::wires.
+    There is one for each B, C or PERFCNT hardware counter that the metric set's equations read. The
+    key is the counter's index in known_set::wires.
     """
     found: dict[int, str] = {}
     for counter in metric_set.iter("counter"):
@@ -107,7 +108,7 @@ def revisions(config: Element) -> tuple[int, int]:
 
 
 def mux_lists(metric_set: Element) -> list[str]:
-    """Return a C initializer for each of the set's alternative mux lists, in order of priority."""
+    """Return a C initializer for each alternative list of multiplexer registers, by priority."""
     configs = metric_set.findall("register_config[@type='NOA']") or [Element("register_config")]
     return [
         "{{{}, {}, {}}}".format(register_list(config), *revisions(config))

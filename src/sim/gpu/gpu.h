@@ -24,7 +24,7 @@ struct binding {
    uint64_t address, size_B;
    uint8_t *memory;
 
-   /* The kernel layer's buffer object (struct bo). */
+   /* The struct bo that owns `memory`. */
    void *owner;
 };
 
@@ -44,9 +44,10 @@ struct post_sync {
    uint64_t address, immediate;
 };
 
-/* The draw, dispatch or blit that the pipeline is executing. `counts` and
- * `statistics` are what it adds to the counters in all; `counted` and
- * `statistics_counted` are what it has added so far.
+/* The draw, dispatch or blit that the pipeline is executing. `counts` is all
+ * that it will add to the performance counters, and `counted` what it has added
+ * so far. `statistics` and `statistics_counted` are the same for the pipeline
+ * statistics.
  */
 struct work {
    bool running;
@@ -62,7 +63,7 @@ enum job_kind {
    JOB_BATCH,
    JOB_FOREIGN, /* work of another process */
    JOB_HANG,    /* a batch of another process that hangs the GPU */
-   JOB_CONFIG,  /* the kernel loads a metric set into the OA unit */
+   JOB_CONFIG,  /* the kernel programs the counter hardware */
 };
 
 struct job {
@@ -80,15 +81,15 @@ struct job {
     */
    bool ending;
 
-   /* For JOB_CONFIG: this is the config that the stream is being opened with,
-    * and not a later change.
+   /* For JOB_CONFIG: true if the job is part of opening an i915 perf stream,
+    * and false if it changes the counters of an open one.
     */
    bool opens_stream;
 
    /* How long a JOB_FOREIGN or a JOB_CONFIG takes. */
    uint64_t duration_ns;
 
-   /* For JOB_CONFIG: the metric set to load. */
+   /* For JOB_CONFIG: what each counter will count once the job has run. */
    struct wiring *wiring;
 
    uint64_t serial;
@@ -105,7 +106,9 @@ struct job {
     */
    const uint32_t *return_next, *return_end;
 
-   /* The command at which the reset_batch option hangs the GPU, or NULL. */
+   /* The command at which the simulator option reset_batch hangs the GPU, or
+    * NULL.
+    */
    const uint32_t *hang_at;
 
    bool unprivileged, hung;
@@ -113,9 +116,9 @@ struct job {
    char uuid_at_submit[UUID_LENGTH + 1];
    uint64_t oa_restarts_at_submit;
 
-   /* Copies of these options, made when the batch was submitted. A test can
-    * therefore change the options right after a submission, without waiting for
-    * the batch to run.
+   /* Copies of the simulator options of the same names, made when the batch was
+    * submitted. A test can therefore change the options right after a
+    * submission, without waiting for the batch to run.
     */
    uint64_t draw_time_ns, long_count, long_time_ns;
 
@@ -146,17 +149,18 @@ struct job {
 struct end_of_pipe {
    bool incomplete;
 
-   /* The memory written by the last stalling PIPE_CONTROL since the draw, or
-    * NULL if there was none.
+   /* The memory that the last stalling PIPE_CONTROL since the draw wrote to, or
+    * NULL if there was no such command.
     */
    const uint8_t *written;
 
-   /* The number of MI_STORE_DATA_IMM commands since that PIPE_CONTROL. */
+   /* The number of MI_STORE_DATA_IMM commands since `written` was set. */
    unsigned stores;
 };
 
 struct gpu {
-   /* The GPU time up to which counters and OA reports have been simulated. */
+   /* The time on the GPU's clock up to which the counters have been simulated.
+    */
    uint64_t now_ns;
 
    /* The GPU time at which the next command can be executed. */
@@ -194,14 +198,14 @@ struct gpu {
 
    uint32_t noop_id;
 
-   /* Holds the statistics of jobs without a context, and of all jobs under the
-    * option gen4_shared_statistics.
+   /* Holds the pipeline statistics of jobs without a context, and of all jobs
+    * under the simulator option gen4_shared_statistics.
     */
    struct context_image shared_image;
 
-   /* The serial number of the first batch that the options next_draw, reset and
-    * preempt (or preempt_store) apply to. Batches that were already queued when
-    * the option was set are not affected.
+   /* Each is the serial number of the first batch that a simulator option
+    * applies to: next_draw, reset, and preempt or preempt_store, respectively.
+    * Batches that were already queued when the option was set are not affected.
     */
    uint64_t next_draw_from, reset_from, preempt_from;
 };
@@ -214,7 +218,8 @@ extern struct gpu gpu;
  */
 uint8_t *gpu_memory(uint64_t address, uint64_t size_B, uint64_t *available_B);
 
-/* Returns the context image that holds the running job's pipeline statistics.
+/* Returns the saved context state that holds the running job's pipeline
+ * statistics.
  */
 struct context_image *statistics_image(void);
 
@@ -223,9 +228,9 @@ struct context_image *statistics_image(void);
  */
 uint64_t gpu_job_limit_ns(uint64_t limit_ns);
 
-/* Counts one event towards the option `preempt` or `preempt_store`, whose value
- * `countdown` points to. If this is the Nth event, arranges for another process
- * to preempt the running batch at the GPU time at_ns.
+/* Subtracts 1 from *countdown, the value of the simulator option `preempt` or
+ * `preempt_store`. When it reaches 0, arranges for another process to preempt
+ * the running batch at the time at_ns on the GPU's clock.
  */
 void gpu_count_towards_preemption(uint64_t *countdown, uint64_t at_ns);
 void gpu_hang(const char *cause);

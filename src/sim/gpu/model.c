@@ -124,10 +124,11 @@ load_units(const struct workload *work, struct activity *out)
    return units[slowest].clocks;
 }
 
-/* Adjusts the results when an option has forced the work's duration. The work
- * is treated as if its shaders looped: the numbers of threads and pixels stay
- * the same, the EUs are active for 75% of the time, and the other signals are
- * scaled so that the slowest unit is busy for 90% of it.
+/* Adjusts the modelled counts of a draw whose duration a simulator option has
+ * forced. The draw is treated as if its shaders looped: the numbers of threads
+ * and pixels stay the same, the shader cores are active for 75% of the time,
+ * and the other counts are scaled so that the slowest part of the GPU is busy
+ * for 90% of the time.
  */
 static void
 stretch(struct activity *out, double needed_clocks)

@@ -20,8 +20,8 @@ enum stage {
 };
 
 /* The simulator keeps all counter values in one array of COUNTERS elements.
- * These are the indices at which each of the hardware's banks of counters
- * starts.
+ * These are the indices at which each of the hardware's groups of counters (A,
+ * B, C and so on) starts.
  */
 enum {
    COUNTER_A = 0,
@@ -42,7 +42,9 @@ enum signal {
    /* GPU clock cycles, which pass even while the GPU is idle. */
    SIGNAL_CLOCK,
 
-   /* These signals count the clock cycles in which a unit is busy. */
+   /* The signals up to SIGNAL_MEMORY_BUSY count the clock cycles in which a
+    * part of the GPU is busy.
+    */
    SIGNAL_BUSY,
    SIGNAL_FETCH_BUSY,
    SIGNAL_VERTEX_BUSY,
@@ -53,14 +55,14 @@ enum signal {
    SIGNAL_SAMPLER_LIMITS,
    SIGNAL_MEMORY_BUSY,
 
-   /* These count events: texture samples, shaders' memory accesses, and pixels
-    * written.
+   /* These three count texture samples, shaders' memory accesses, and pixels
+    * written, respectively.
     */
    SIGNAL_SAMPLES,
    SIGNAL_DATA_MESSAGES,
    SIGNAL_WRITTEN,
 
-   /* These count memory traffic, in cache lines of 64 bytes. */
+   /* The remaining signals count memory traffic, in cache lines of 64 bytes. */
    SIGNAL_COMMAND_LINES,
    SIGNAL_VERTEX_LINES,
    SIGNAL_DEPTH_LINES,
@@ -78,20 +80,22 @@ struct kernel_cost {
    unsigned instructions, sampler_messages, data_messages;
 };
 
-/* The model's input: a draw, dispatch or blit, as its commands describe it. */
+/* A draw, dispatch or blit, described for the performance model that estimates
+ * its duration and counts.
+ */
 struct workload {
    uint64_t vertices, primitives, rasterized, groups;
 
-   /* The number of shader threads in each stage. The caller leaves the pixel
-    * stage's at 0, and the model computes it.
+   /* The number of shader threads in each stage. The caller leaves
+    * threads[STAGE_PS] at 0, and the model computes it.
     */
    uint64_t threads[STAGES];
 
    struct kernel_cost kernels[STAGES];
    bool has_depth, has_pixel_shader;
 
-   /* The duration that an option forces on the work. If it is 0, the model
-    * computes the duration.
+   /* The duration that a simulator option forces on the work, or 0 to let the
+    * model compute it.
     */
    uint64_t forced_ns;
 };

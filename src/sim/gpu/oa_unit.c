@@ -46,9 +46,9 @@ oa_period_ns(void)
    return ticks_duration_ns(oa.period_ticks, device_timestamp_hz(sim.device));
 }
 
-/* Schedules the first periodic OA report after after_ns. The calculation is
- * done in timestamp ticks, because the period is not always a whole number of
- * nanoseconds and rounding errors would add up.
+/* Schedules the first tick of the counters' sampling timer that is later than
+ * after_ns. The calculation is done in timestamp ticks, because the period is
+ * not always a whole number of nanoseconds and rounding errors would add up.
  */
 static void
 schedule_timer(uint64_t after_ns)
@@ -107,11 +107,12 @@ report_gets_lost(void)
           (gpu.now_ns >= oa.lose_from_ns && gpu.now_ns < oa.lose_until_ns);
 }
 
-/* Returns the bits of an OA report's first dword that give the GPU's clock
- * frequency, in steps of 50/3 MHz. The kernel turns this feature on from Gen9.
- * Bits 8:0 hold the frequency of the "unslice" (the part of the GPU outside the
- * slices), and bits 10:9 and 31:25 that of the slices. On Gen12, bit 25 is left
- * out, because there it gives a reason for the report.
+/* Returns the bits that give the GPU's clock frequency, in steps of 50/3 MHz,
+ * in the first dword of a counter record (an OA report). The kernel turns this
+ * feature on from Gen9. Bits 10:9 and 31:25 hold the frequency of the slices
+ * (the groups of shader cores), and bits 8:0 that of the rest of the GPU. On
+ * Gen12, bit 25 is left out, because that generation uses it to say why the
+ * record was written.
  */
 static uint32_t
 clock_ratio_bits(void)
@@ -132,8 +133,8 @@ oa_trigger_report(enum reason reason)
    if (!counters.enabled || oa.overflowed || options.mute ||
        (!gen8 && reason != REASON_TIMER))
       return;
-   /* From Gen9, the kernel disables the OA reports that a change of clock
-    * frequency would trigger.
+   /* From Gen9, the kernel tells the GPU not to record its counters when the
+    * clock frequency changes.
     */
    if (reason == REASON_CLOCK_RATIO && sim.device->verx10 >= 90)
       return;
@@ -190,8 +191,9 @@ oa_next_event_ns(void)
    return counters.enabled ? MIN(oa.next_report_ns, oa.next_desktop_ns) : NEVER;
 }
 
-/* For the `desktop` option: alternately switches to another process's context
- * and back to idle, with an OA report for each switch.
+/* Imitates other programs using the GPU, for the simulator option `desktop`.
+ * Calls alternately switch to another process's context and back to idle, and
+ * the GPU records its counters at each switch.
  */
 static void
 switch_desktop_context(void)
@@ -200,9 +202,10 @@ switch_desktop_context(void)
    counters.context_id = INVALID_CONTEXT_ID;
 }
 
-/* While no OA report can be written (after an overflow, for example), the next
- * event is scheduled after steady_until_ns and not one period later. With a
- * high `speed`, there would otherwise be millions of events that do nothing.
+/* While the GPU cannot record its counters (after a buffer overflow, for
+ * example), the next event is scheduled after steady_until_ns and not one
+ * period later. When the simulated clock runs fast, there would otherwise be
+ * millions of events that do nothing.
  */
 void
 oa_fire_events(uint64_t steady_until_ns)

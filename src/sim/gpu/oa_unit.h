@@ -21,9 +21,9 @@ enum reason {
 struct oa {
    bool start_at_zero, ever_enabled;
 
-   /* How often the unit was restarted at a moment that the program chose, by
-    * enabling the stream or by reading it after an overflow. It is used to
-    * detect the oa-restarted violation.
+   /* How often the program has restarted the counter hardware, by enabling the
+    * i915 perf stream or by reading it after an overflow. It serves to detect a
+    * restart between the submission of a batch and its reading of the counters.
     */
    uint64_t restarts;
 
@@ -31,21 +31,23 @@ struct oa {
    uint64_t next_desktop_ns, desktop_switches;
    unsigned report_B;
 
-   /* The OA report timer's period, and the GPU time of its next report. They
-    * are 0 and NEVER if the timer is off.
+   /* The period of the timer that records the counters, in timestamp ticks, and
+    * the GPU time at which it next fires. They are 0 and NEVER, respectively,
+    * if the timer is off.
     */
    uint64_t period_ticks, next_report_ns;
 
    uint64_t first_report_ticks;
 
-   /* A ring buffer of `capacity` reports. `head` is the number of reports that
-    * the kernel has consumed and `written` the number that the unit has
-    * produced. Both count from the last restart, and do not wrap.
+   /* A ring buffer of `capacity` reports (records of all counter values).
+    * `head` is the number of reports that the kernel has consumed, and
+    * `written` the number that the GPU has produced. Both count from the last
+    * restart, and do not wrap.
     */
    uint8_t *buffer;
 
-   /* For each OA report in the buffer, the GPU time at which it becomes visible
-    * in memory.
+   /* For each report in `buffer`, the GPU time at which it becomes visible in
+    * memory.
     */
    uint64_t *landing_ns;
 
@@ -57,40 +59,44 @@ struct oa {
 
 extern struct oa oa;
 
-/* Returns the bit in an OA report's first dword which says that the report's
- * context id is valid.
+/* Returns the bit that marks the context id as valid, in the first dword of an
+ * OA report (the GPU's record of its counter values).
  */
 uint32_t oa_context_valid_bit(void);
 
-/* Returns the context id that OA reports carry while the context that the
- * stream was opened for is running.
+/* Returns the id by which the GPU's counter records identify the context that
+ * the i915 perf stream was opened for.
  */
 uint32_t oa_filtered_context_id(void);
 
-/* Returns the time between periodic OA reports, or 0 if the timer is off. */
+/* Returns the period at which the GPU records its counters, or 0 if its timer
+ * is off.
+ */
 uint64_t oa_period_ns(void);
 
-/* Empties the OA report buffer, and starts the timer for periodic reports if a
- * period is set.
+/* Empties the buffer into which the GPU records its counters, and starts the
+ * timer for periodic records if a period is set.
  */
 void oa_restart(void);
 void oa_trigger_report(enum reason reason);
 void oa_switch_context(const struct hw_context *context, bool idle);
 
-/* Schedules the first context switch after after_ns that the `desktop` option
- * simulates. That option stands for other programs using the GPU.
+/* The simulator option `desktop` imitates other programs using the GPU. This
+ * schedules the first of their context switches that is later than after_ns.
  */
 void oa_schedule_desktop(uint64_t after_ns);
 
-/* Call this when the GPU is reset. With the option reset_stops_oa it turns the
- * OA unit off and clears its configuration; otherwise it does nothing.
+/* Call this when the GPU is reset. With the simulator option reset_stops_oa, it
+ * turns the counter hardware off and clears its configuration; otherwise it
+ * does nothing.
  */
 void oa_reset(void);
 uint64_t oa_next_event_ns(void);
 
-/* Writes the timer OA report and the `desktop` option's context-switch report,
- * if they are due at gpu.now_ns. The caller guarantees that the GPU's state
- * will not change before steady_until_ns.
+/* Records the counters for a tick of the sampling timer, and for a context
+ * switch that the simulator option `desktop` imitates, if these are due at
+ * gpu.now_ns. The caller guarantees that the GPU's state will not change before
+ * steady_until_ns.
  */
 void oa_fire_events(uint64_t steady_until_ns);
 void oa_log_loss(const char *event);

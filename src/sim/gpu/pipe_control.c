@@ -41,9 +41,9 @@ pipe_control_waits_for_work(const uint32_t *dw)
           (pending && pipe_control_awaits_writes(dw));
 }
 
-/* Logs a violation if a PIPE_CONTROL breaks one of two hardware rules. Both
- * rules, and the generations that they apply to, are taken from the workarounds
- * in Mesa's drivers.
+/* Logs a driver mistake if a PIPE_CONTROL breaks one of two hardware rules.
+ * Both rules, and the generations that they apply to, are taken from the
+ * workarounds in Mesa's drivers.
  */
 static void
 check_workarounds(uint32_t flags, bool writes)

@@ -9,7 +9,7 @@
 #include "gpu/gpu.h"
 
 /* Advances gpu.now_ns to until_ns. On the way, the running draw adds to the
- * counters and may finish, the OA unit writes the reports that are due, and
- * delayed writes reach memory.
+ * counters and may finish, the GPU records its counters whenever that is due,
+ * and delayed writes reach memory.
  */
 void pipeline_advance(uint64_t until_ns);

@@ -56,9 +56,9 @@ read_gen8_oa_register(uint32_t reg)
 {
    if (reg == REG_OACONTROL)
       return counters.enabled;
-   /* The OA unit's status, head and tail registers read as 0 unless a batch has
-    * access to them. From Gen9 it has none, because the kernel's whitelist of
-    * registers leaves them out.
+   /* The counter hardware's status, head and tail registers read as 0 unless a
+    * batch has access to them. From Gen9 it has none, because the kernel's
+    * whitelist of registers leaves them out.
     */
    if (options.oa_pointers_hidden || !counters.configured ||
        sim.device->verx10 >= 90)
@@ -66,16 +66,18 @@ read_gen8_oa_register(uint32_t reg)
    if (reg == REG_OASTATUS)
       return oa.overflowed << 1 | oa.report_lost;
 
-   /* The head and tail registers hold addresses. Pretend that the OA report
-    * buffer starts at the address 16 MiB, which happens to equal its size.
+   /* The head and tail registers hold addresses in the buffer of counter
+    * records. Pretend that the buffer starts at the address 16 MiB, which
+    * happens to equal its size.
     */
    uint64_t position = reg == REG_OAHEAD ? oa.head : oa.written;
    return OA_BUFFER_B + position % oa.capacity * oa.report_B;
 }
 
-/* Returns the rate of CTX_TIMESTAMP, which is the rate of the ordinary
- * timestamp except on Gen11. There the sources disagree: IGT's gem_exec_fair.c
- * says 12.5 MHz, and the kernel's intel_gt_clock_utils.c 13.75 MHz.
+/* Returns the rate of the CTX_TIMESTAMP register, which is that of the ordinary
+ * timestamp except on Gen11. For Gen11 the sources disagree: IGT's
+ * gem_exec_fair.c says 12.5 MHz, and the kernel's intel_gt_clock_utils.c 13.75
+ * MHz.
  */
 static uint64_t
 context_timestamp_hz(void)
@@ -166,8 +168,8 @@ register_read64(uint32_t reg)
    return register_read(reg) | (uint64_t)register_read(reg + 4) << 32;
 }
 
-/* Returns true if the register configures the OA unit, so that only the kernel
- * may write it. The simulator enforces this from Gen9.
+/* Returns true if the register configures the counter hardware (the OA unit),
+ * so that only the kernel may write it. The simulator enforces this from Gen9.
  */
 static bool
 programs_oa(uint32_t reg)

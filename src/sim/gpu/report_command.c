@@ -14,9 +14,9 @@
 
 static const char name[] = "MI_REPORT_PERF_COUNT";
 
-/* Logs a violation if the OA unit is not in the state that the batch needs: it
- * is off, or the program has changed its metric set or restarted it since the
- * batch was submitted.
+/* Logs a driver mistake if the counter hardware (the OA unit) is not in the
+ * state that the running batch needs: it is off, or the program has
+ * reconfigured or restarted it since the batch was submitted.
  */
 static void
 check_unit(void)
@@ -25,8 +25,8 @@ check_unit(void)
    bool gen12 = sim.device->verx10 >= 120;
 
    if (gen12 ? !counters.configured : !counters.enabled) {
-      /* If a GPU reset turned the unit off, this is not the program's mistake:
-       * it cannot stop batches that it has already queued.
+      /* If a GPU reset turned the counter hardware off, the program is not to
+       * blame: it cannot stop batches that it has already queued.
        */
       if (!counters.stopped_by_reset)
          violation("oa-off",
@@ -48,14 +48,15 @@ check_unit(void)
    }
 }
 
-/* Returns true if the command writes a report. Where the options say so, it
- * hangs the GPU instead.
+/* Returns true if the current MI_REPORT_PERF_COUNT command writes the counters
+ * to memory. If it does not, the simulator options rpc_off_hangs and
+ * foreign_rpc_hangs can make it hang the GPU.
  */
 static bool
 command_writes_report(void)
 {
-   /* On Gen12 the command always writes an OA report. If the per-context
-    * counter unit is off, the counters in that report are 0.
+   /* On Gen12 the command always writes the counters. If the per-context
+    * counter unit is off, their values are 0.
     */
    if (sim.device->verx10 >= 120)
       return true;

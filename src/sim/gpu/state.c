@@ -205,10 +205,10 @@ float_distance(const uint8_t *memory, unsigned from, unsigned to)
                                                      : 0;
 }
 
-/* The two drivers give the size in different ways. crocus sets the drawing
- * rectangle to the size of the render target. iris leaves that rectangle
- * unbounded, so the size is taken from the viewport or, for a blit, from the
- * three vertices that give its corners.
+/* Mesa's two drivers give the render target's size in different ways. crocus
+ * sets the drawing rectangle to that size. iris leaves the rectangle unbounded,
+ * so the size is taken from the viewport or, for a blit, from the three
+ * vertices that give its corners.
  */
 struct extent
 state_target_extent(bool is_blit)

@@ -59,9 +59,9 @@ wiring_flex_index(uint32_t address)
    return -1;
 }
 
-/* Hashes the mux and boolean lists with FNV-1a. The values of registers 0xe180
- * and 0x20cc are left out, because the kernel clears a bit in each when it
- * stores a config.
+/* Hashes two register lists of a counter configuration with FNV-1a. The values
+ * of registers 0xe180 and 0x20cc are left out, because the kernel clears a bit
+ * in each when it stores a configuration.
  */
 static uint64_t
 hash_lists(const struct register_list *mux, const struct register_list *boolean)
@@ -88,9 +88,9 @@ lists_are_equal(const struct register_list *a, const struct register_list *b)
            !memcmp(a->pairs, b->pairs, a->count * 2 * sizeof(*a->pairs)));
 }
 
-/* Returns Intel's metric set whose mux and boolean lists have this hash, or
- * NULL. Some sets differ only in their flex lists, so a set whose flex list
- * also matches is preferred.
+/* Returns the counter configuration of Intel's for which hash_lists() gives
+ * `hash`, or NULL. Some differ only in their flex registers, which the hash
+ * leaves out, so one that also matches `flex` is preferred.
  */
 static const struct known_set *
 find_known_set(uint64_t hash, const struct register_list *flex)
@@ -121,8 +121,8 @@ wiring_from_lists(struct wiring *wiring, const char *uuid,
    *wiring = (struct wiring){.name = set ? set->name : "unknown"};
    memcpy(wiring->uuid, uuid, UUID_LENGTH);
 
-   /* A counter that the set's equations do not use still counts something on
-    * real hardware. Give it a pseudo-random fraction of the busy time.
+   /* A counter that Intel's equations do not use still counts something on real
+    * hardware. Give it a pseudo-random fraction of the busy time.
     */
    for (unsigned i = 0; i < WIRED_COUNTERS; i++) {
       hash = hash * 6364136223846793005 + 1442695040888963407;
@@ -174,10 +174,10 @@ count_haswell_a(const struct activity *activity, double *a)
    a[41] = activity->clocks;
 }
 
-/* Returns the count of a flexible EU counter. Intel does not document the
- * 12-bit selector, so its meaning is inferred from the equations in Intel's
- * XML. Bits 3:0 choose the event, bits 7:4 the shader stage (0 for all) and
- * bits 11:8 the kind of instruction (0 for all).
+/* Returns the count of the shader-core event that the 12-bit selector chooses.
+ * Intel does not document the selector, so its meaning is inferred from the
+ * equations in Intel's XML. Bits 3:0 choose the event, bits 7:4 the shader
+ * stage (0 for all) and bits 11:8 the kind of instruction (0 for all).
  */
 static double
 count_flexible(const struct activity *activity, uint32_t selector)
@@ -201,9 +201,9 @@ count_flexible(const struct activity *activity, uint32_t selector)
       [8] = (active + stalled) * 0.8 * sim.device->threads_per_eu / 8,
    };
    unsigned kind = bits(selector, 11, 8);
-   /* Gen12's equations add up four counters, with the kinds 7 to 10, each of
-    * which covers a quarter of the EUs. The four shares differ slightly, and
-    * sum to 1.
+   /* On Gen12, each `kind` from 7 to 10 covers a quarter of the shader cores,
+    * and Intel's equations add up the four counters. The four shares here
+    * differ slightly, and sum to 1.
     */
    if (sim.device->verx10 >= 120 && kind >= 7 && kind <= 10)
       return events[bits(selector, 3, 0)] * (0.25 + (kind - 8.5) / 100);
@@ -235,12 +235,13 @@ count_gen8_a(const struct activity *activity, const uint32_t *flex, double *a)
    a[32] = signals[SIGNAL_DATA_MESSAGES];
 }
 
-/* Returns the most that a counter can gain per clock cycle, for the option
- * rates=worst. The limits come from the max_equation attributes in Intel's XML,
- * which give a limit per subslice for A32, and per slice for the B and C
- * counters of memory traffic. A34 and A35 have no stated limit, but count
- * messages as A32 does, so they get the same. A33 gets the highest rate in
- * published readings from a real Kaby Lake (helderTZ/read_gpu_counters).
+/* Returns the most that a counter can gain per clock cycle, for the simulator
+ * option rates=worst. The limits come from the max_equation attributes in
+ * Intel's XML, which give a limit per subslice (group of shader cores) for
+ * counter A32, and per slice (group of subslices) for the B and C counters of
+ * memory traffic. A34 and A35 have no stated limit, but count messages as A32
+ * does, so they get the same. A33 gets the highest rate in published readings
+ * from a real Kaby Lake (helderTZ/read_gpu_counters).
  */
 static double
 fastest_rate(unsigned counter)
@@ -256,7 +257,8 @@ fastest_rate(unsigned counter)
    return (verx10 == 80 || options.a32_doubles ? 2 : 1) * sim.active_subslices;
 }
 
-/* Overrides the modelled counts for the options rates=dense and rates=worst.
+/* Overrides the modelled counts for the simulator options rates=dense (any work
+ * moves every counter) and rates=worst (each rises at its highest known rate).
  * Each counter gets a slightly different rate, so that a test notices if a
  * driver reads the wrong one.
  */

@@ -13,8 +13,8 @@ struct wire {
    enum signal signal;
    float weight;
 
-   /* The metric's equation multiplies this counter by the number of slices, so
-    * the counter must show the share of one slice.
+   /* Intel's equation multiplies this counter by the number of slices (groups
+    * of shader cores), so the counter must show the share of one slice.
     */
    bool per_slice;
 };
@@ -41,13 +41,16 @@ struct known_mux {
    uint8_t first_revision, last_revision;
 };
 
-/* One of the metric sets in Intel's XML. gen_known_sets.py generates the table
- * of them.
+/* One of Intel's metric sets: a configuration of the counter hardware that
+ * provides one group of counters. gen_known_sets.py generates the table of them
+ * from Intel's XML.
  */
 struct known_set {
    const char *name, *uuid;
 
-   /* Alternative lists of mux registers, in order of priority. */
+   /* Alternative lists of values for the multiplexer registers, which choose
+    * what is counted, in order of priority.
+    */
    const struct known_mux *muxes;
 
    unsigned mux_count;
@@ -61,17 +64,18 @@ struct known_chipset {
    unsigned count;
 };
 
-/* The metric sets of each chipset. The array ends with an entry whose name is
- * NULL.
+/* The counter configurations that Intel defines for each chipset. The array
+ * ends with an entry whose name is NULL.
  */
 extern const struct known_chipset known_chipsets[];
 
-/* What the counters count while a particular OA config is loaded. */
+/* What each hardware counter counts while one counter configuration is loaded.
+ */
 struct wiring {
    char uuid[UUID_LENGTH + 1];
 
-   /* The symbol of Intel's metric set that has the same register lists as the
-    * config, or "unknown" if none has.
+   /* Intel's identifier, such as "RenderBasic", for the configuration with
+    * these register values, or "unknown" if Intel defines none.
     */
    const char *name;
 
@@ -81,8 +85,8 @@ struct wiring {
 
 const struct known_set *known_sets_of_device(unsigned *count);
 
-/* Returns the first of the set's mux lists that applies to the simulated chip's
- * revision, or an empty list if none does.
+/* Returns the first of the set's alternative lists of multiplexer registers
+ * that applies to the simulated chip's revision, or an empty list if none does.
  */
 struct register_list known_set_mux(const struct known_set *set);
 int wiring_flex_index(uint32_t address);

@@ -131,11 +131,11 @@ start_work(const char *event, const struct workload *workload,
    memset(work->counted, 0, sizeof(work->counted));
    memset(work->statistics_counted, 0, sizeof(work->statistics_counted));
 
-   /* Choose the flex register values (the selectors of the flexible EU
-    * counters) that apply to this context. Before Gen12 each context has its
-    * own copy, and I915_PERF_IOCTL_CONFIG updates only the context that the
-    * stream was opened for; the others keep the values from when it was opened.
-    * Gen12 has one global copy.
+   /* Choose the values of the flex registers, which select the events that the
+    * shader cores count. Before Gen12 each context has its own copy, and
+    * I915_PERF_IOCTL_CONFIG updates only the context that the perf stream was
+    * opened for; other contexts keep the values that the stream was opened
+    * with. Gen12 has one global copy.
     */
    bool reloaded =
       sim.device->verx10 >= 120 || (context && context == counters.filter);

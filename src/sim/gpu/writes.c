@@ -7,9 +7,9 @@
 
 #define LINE_B             64
 #define POST_SYNC_DELAY_NS (4 * NS_PER_US)
-/* The delay of an OA report under the option rpc_lands_late. It is longer than
- * POST_SYNC_DELAY_NS, so that the writes of later PIPE_CONTROLs reach memory
- * before the report does.
+/* How long MI_REPORT_PERF_COUNT's write takes to reach memory under the
+ * simulator option rpc_lands_late. It is longer than POST_SYNC_DELAY_NS, so
+ * that the writes of later PIPE_CONTROLs arrive before it.
  */
 #define LATE_REPORT_NS (8 * NS_PER_US)
 #define LINE_DELAY_NS  50
@@ -150,10 +150,10 @@ writes_post_report(uint8_t *memory, const uint32_t *report, unsigned size_B)
    uint64_t gap_ns =
       options.lands_last == LANDS_LAST_REPORT ? options.write_gap_ns : 0;
 
-   /* An OA report is written one 64-byte cache line at a time. When an option
-    * delays reports, the first line, which has the report's id, arrives well
-    * before the rest. That exposes a driver which takes the id as proof that
-    * the whole report is there.
+   /* A report (a record of all counters) is written one 64-byte cache line at a
+    * time. When a simulator option delays reports, the first line, which has
+    * the report's id, arrives well before the rest. That exposes a driver which
+    * takes the id as proof that the whole report has arrived.
     */
    for (unsigned line = 0; line < size_B / LINE_B; line++) {
       uint64_t delay_ns =

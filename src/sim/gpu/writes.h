@@ -34,13 +34,13 @@ extern struct writes writes;
 
 void writes_init(void);
 
-/* Store a value for the command streamer, with no delay. Both functions do
- * nothing if `memory` is NULL.
+/* store_dword() and store_qword() write GPU memory for a command, with no
+ * delay. They do nothing if `memory` is NULL.
  */
 void store_dword(uint8_t *memory, uint32_t value);
 void store_qword(uint8_t *memory, uint64_t value);
 
-/* Loads a value for the command streamer. Returns 0 if `memory` is NULL. */
+/* Reads GPU memory for a command. Returns 0 if `memory` is NULL. */
 uint32_t load_dword(const uint8_t *memory);
 
 /* Works out the value of a PIPE_CONTROL's write (a constant, the timestamp or

@@ -14,8 +14,9 @@
 #define FIRST_ID    2
 #define CONFIG_FILE "/configs/%" PRIu64
 #define METRICS_DIR CARD_DIR "/metrics/%.36s"
-/* The most registers in one list. The real kernel has no explicit limit, but
- * fails with ENOMEM when a list is too large to allocate.
+/* The most registers in one list of a counter configuration. The real kernel
+ * has no explicit limit, but fails with ENOMEM when a list is too large to
+ * allocate.
  */
 #define MAX_REGISTERS (1u << 19)
 
@@ -56,7 +57,9 @@ config_lists(const struct config *config, struct register_list lists[LISTS])
    }
 }
 
-/* Returns the id of the config with this uuid, or 0 if there is none. */
+/* Returns the id of the counter configuration with this uuid, or 0 if there is
+ * none.
+ */
 static uint64_t
 id_of_uuid(const char *uuid)
 {
@@ -98,8 +101,9 @@ log_config(const struct config *config, uint64_t id, bool by_other_process)
    log_end();
 }
 
-/* In two registers, the kernel keeps a config from changing a bit that a
- * hardware workaround depends on. See mask_reg_value() in i915_perf.c.
+/* In two registers, the kernel keeps a counter configuration from changing a
+ * bit that a hardware workaround depends on. See mask_reg_value() in
+ * i915_perf.c.
  */
 static uint32_t
 without_workaround_bit(uint32_t address, uint32_t value)
@@ -109,8 +113,8 @@ without_workaround_bit(uint32_t address, uint32_t value)
    return address == 0x20cc ? value & ~(BIT(0) << 16) : value;
 }
 
-/* Stores a config under the lowest free id that is at least `id`. Returns that
- * id, or -EADDRINUSE if a config with this uuid exists.
+/* Stores a counter configuration under the lowest free id that is at least
+ * `id`. Returns that id, or -EADDRINUSE if one with this uuid exists.
  */
 static int
 store(const char *uuid, const struct register_list lists[LISTS], uint64_t id,
@@ -187,8 +191,9 @@ uuid_is_valid(const char *uuid)
    return true;
 }
 
-/* Returns true if the kernel accepts this register in that list of a config.
- * The ranges are those of the *_is_valid_*_addr() functions in i915_perf.c.
+/* Returns true if the kernel accepts the register address in a counter
+ * configuration. `list` is LIST_MUX, LIST_BOOLEAN or LIST_FLEX. The ranges are
+ * those of the *_is_valid_*_addr() functions in i915_perf.c.
  */
 static bool
 address_is_valid(unsigned list, uint32_t address)
@@ -405,8 +410,8 @@ config_query(struct drm_i915_query_item *item)
                                                          : query_data(item);
 }
 
-/* Stores a valid config whose registers match none of Intel's metric sets, as
- * if another process had added it.
+/* Stores a valid counter configuration that matches none of Intel's, as if
+ * another process had added it.
  */
 static void
 store_unknown_config(const char *uuid, uint64_t id)

@@ -21,8 +21,8 @@ struct config {
 
 bool perf_is_permitted(void);
 
-/* Returns the config with this id, or NULL if there is none. The caller frees
- * it.
+/* Returns the uploaded counter configuration with this id, or NULL if there is
+ * none. The caller frees it.
  */
 struct config *config_load(uint64_t id);
 void config_lists(const struct config *config,
@@ -31,8 +31,9 @@ int config_add(struct file *file, void *data);
 int config_remove(struct file *file, void *data);
 int config_query(struct drm_i915_query_item *item);
 
-/* Changes to the configs that another, privileged process might make. They
- * implement the options add_set, remove_set, reuse_id, squat_set and race_open.
+/* These functions change the kernel's list of counter configurations as
+ * another, privileged process might. In order, they implement the simulator
+ * options add_set, remove_set, reuse_id, squat_set and race_open.
  */
 void other_process_add_set(const struct known_set *set);
 void other_process_remove_set(const struct known_set *set);

@@ -118,8 +118,8 @@ set_engines(struct context *context,
    if (!user_memory_ok(param->value, param->size))
       return -EFAULT;
 
-   /* Only instance 0 of the render engine (class 0) exists and, on some
-    * devices, of the copy engine (class 1). These class numbers equal the
+   /* The only engines are instance 0 of the render class (0) and, on some
+    * devices, instance 0 of the copy class (1). These class numbers equal the
     * values of enum engine.
     */
    for (unsigned i = 0; i < count; i++) {
@@ -138,8 +138,9 @@ set_engines(struct context *context,
    return 0;
 }
 
-/* Only validates the id. The simulator keeps no page tables, because each batch
- * comes with the list of its buffers and their addresses.
+/* Handles I915_CONTEXT_PARAM_VM by only validating the id. The simulator keeps
+ * no page tables, because each batch comes with the list of its buffers and
+ * their addresses.
  */
 static int
 set_address_space(const struct file *file, const struct context *context,

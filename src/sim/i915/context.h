@@ -10,8 +10,9 @@
 #include "i915/fence.h"
 #include "i915/files.h"
 
-/* An engine slot of a context. It has its own hardware state, and the requests
- * submitted to it run in order. `last` is the fence of the latest one.
+/* One entry of an i915 context's engine map. It has its own hardware state, and
+ * the requests submitted to it run in order. `last` is the fence of the latest
+ * request.
  */
 struct slot {
    /* False for an entry that the program left empty in the context's engine
@@ -26,7 +27,9 @@ struct slot {
 struct context {
    unsigned refs;
 
-   /* The number that the log shows as "ctx". It is never reused. */
+   /* The number that identifies the context in the simulator's log ("ctx"). It
+    * is never reused.
+    */
    uint32_t serial;
 
    bool recoverable, bannable, banned;
@@ -53,13 +56,14 @@ struct context *context_new(void);
 struct context *context_get(struct file *file, uint64_t id);
 void context_unref(struct context *context);
 
-/* Returns the engine slot that `ring`, the I915_EXEC_RING_MASK bits of an
- * execbuf call's flags, selects. Returns NULL if there is no such slot.
+/* Returns the entry of the context's engine map that `ring` selects, or NULL if
+ * there is none. `ring` is the I915_EXEC_RING_MASK bits of an execbuf call's
+ * flags.
  */
 struct slot *context_slot(const struct context *context, unsigned ring);
 
-/* Returns the context's first slot that runs on the render engine, or NULL if
- * it has none.
+/* Returns the first entry of the context's engine map that runs on the render
+ * engine, or NULL if there is none.
  */
 struct slot *context_render_slot(const struct context *context);
 

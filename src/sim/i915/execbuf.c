@@ -21,8 +21,8 @@ struct submission {
    struct slot *slot;
    struct request *request;
 
-   /* The job being built. Its bindings are in the same order as `objects` until
-    * submit() sorts them by address.
+   /* The GPU job being built. job->bindings is in the same order as `objects`
+    * until submit() sorts it by address.
     */
    struct job *job;
 
@@ -178,9 +178,9 @@ await_fences(struct submission *submission)
    }
 }
 
-/* For the `foreign` option: queues work of another process. It is ordered like
- * a request of this slot, so that it is sure to run between the slot's previous
- * batch and its next one.
+/* Queues work of another process, for the simulator option `foreign`. The work
+ * is ordered like a batch submitted to `slot`, so that it is sure to run
+ * between the previous such batch and the next.
  */
 static void
 queue_foreign_work(struct slot *slot)
@@ -234,9 +234,9 @@ submit(struct submission *submission)
    if (counters.configured)
       memcpy(job->uuid_at_submit, stream.uuid, UUID_LENGTH);
 
-   /* The stream's HOLD_PREEMPTION property covers only the batches that are
-    * submitted while the stream is enabled, to the first render slot of its
-    * context. See eb_request_submit() and oa_pin_context() in i915.
+   /* The perf stream's HOLD_PREEMPTION property covers only batches that are
+    * submitted while the stream is enabled, to the first render engine of the
+    * stream's context. See eb_request_submit() and oa_pin_context() in i915.
     */
    job->no_preempt = stream.enabled && stream.holds_preemption &&
                      job->context == counters.filter;

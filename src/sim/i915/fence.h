@@ -23,8 +23,8 @@ struct fence {
 
 struct fence *fence_create(void);
 
-/* A NULL fence counts as one that has already signalled. All the functions
- * below accept it, except fence_signal().
+/* A NULL fence counts as one that has already signalled. Every fence_*()
+ * function accepts it, except fence_signal().
  */
 struct fence *fence_ref(struct fence *fence);
 void fence_unref(struct fence *fence);

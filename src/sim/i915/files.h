@@ -20,7 +20,9 @@ struct file {
    unsigned refs;
    void (*release)(struct file *file);
 
-   /* This field and the next group belong to FILE_DRM, an open device node. */
+   /* The members from here to address_spaces are for FILE_DRM, an open device
+    * node.
+    */
    bool is_render_node;
 
    struct handles bos, contexts, syncobjs;
@@ -36,8 +38,8 @@ struct file {
    struct fence *fence;
 };
 
-/* Returns true if the descriptor belongs to the simulator. This is the only
- * function in this header that may be called without the simulator's lock.
+/* Returns true if the descriptor belongs to the simulator. Unlike the other
+ * file_*() functions, it may be called without the simulator's lock.
  */
 bool file_is_ours(int fd);
 struct file *file_get(int fd);
@@ -45,14 +47,14 @@ struct file *file_create(enum file_kind kind,
                          void (*release)(struct file *file));
 
 /* Makes `fd` refer to `file`, taking over the caller's reference, and returns
- * fd. If fd is negative or too large for the table, it closes fd, drops the
- * reference and returns -EMFILE.
+ * fd. If fd is negative or too large for the simulator's table of descriptors,
+ * it closes fd, drops the reference and returns -EMFILE.
  */
 int file_install(int fd, struct file *file);
 void file_uninstall(int fd);
 void file_unref(struct file *file);
 
-/* Empties the table in the child after fork(), without releasing the files,
- * which belong to the parent.
+/* Empties the simulator's table of descriptors in the child after fork(),
+ * without releasing the files, which belong to the parent.
  */
 void files_forget(void);

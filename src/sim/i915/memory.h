@@ -10,8 +10,9 @@
 
 #include "i915/fence.h"
 
-/* How one engine slot (`timeline`) is using a buffer: the fence of its last
- * request that used the buffer, and of its last that wrote to it.
+/* How one engine of one context is using a buffer. `timeline` identifies that
+ * engine and context. `use` is the fence of their last request that used the
+ * buffer, and `write` that of the last one that wrote to it.
  */
 struct bo_use {
    uint64_t timeline;
@@ -24,8 +25,8 @@ struct bo {
    uint64_t size_B;
    uint8_t *memory;
 
-   /* The chunk that holds the buffer. NULL if the buffer wraps the program's
-    * own memory (a userptr).
+   /* The large mapping that the buffer is a part of. NULL if the buffer wraps
+    * the program's own memory (a userptr).
     */
    struct chunk *chunk;
 

@@ -33,9 +33,9 @@ oa_buffer_set_pollin(bool pollin)
       oa_buffer.pollin = read(oa_buffer.poll_fd, &byte, 1) != 1;
 }
 
-/* Returns true if the kernel releases the newest OA report once no other has
- * arrived for TAIL_AGE_NS. Kernels with perf revision 6 or later do not: there
- * the newest report stays unreadable until another follows it.
+/* Returns true if the kernel lets read() return the newest counter record once
+ * no other has arrived for TAIL_AGE_NS. From revision 6 of i915 perf, the
+ * newest record instead stays unreadable until another follows it.
  */
 static bool
 tail_ages(void)
@@ -43,9 +43,9 @@ tail_ages(void)
    return options.revision < 6 && !options.newest_waits;
 }
 
-/* The kernel cannot tell whether the GPU has finished writing the newest OA
- * report. So it withholds that report until another follows it or, on older
- * kernels, until nothing has arrived for TAIL_AGE_NS. See
+/* The kernel cannot tell whether the GPU has finished writing the newest
+ * counter record. So it withholds that record until another follows it or, on
+ * older kernels, until nothing has arrived for TAIL_AGE_NS. See
  * oa_buffer_check_unlocked() in i915_perf.c.
  */
 bool
@@ -95,7 +95,7 @@ oa_buffer_run_timer(void)
    if (!period_ns || oa_buffer.next_tick_ns == NEVER)
       return NEVER;
 
-   /* If many ticks are overdue, skip all but the last three. An OA report
+   /* If many ticks are overdue, skip all but the last three. A counter record
     * becomes readable within two ticks of being noticed, so the earlier ticks
     * could not change the result.
     */
@@ -154,11 +154,11 @@ append_losses(struct output *out)
    }
 }
 
-/* Copies a report to the reader, unless the stream's context filter drops it.
- * As in the kernel's gen8_append_oa_reports(), a filtered stream passes the
- * context's own reports, the first report after those, and all context-switch
- * reports, with other contexts' ids hidden. Returns false if the reader's
- * buffer is full.
+/* Copies a report (a record of all counters) to read()'s buffer, unless it is
+ * filtered out. As in the kernel's gen8_append_oa_reports(), a perf stream for
+ * one context passes that context's reports, the first report after those, and
+ * all context-switch reports, with other contexts' ids hidden. Returns false if
+ * the buffer is full.
  */
 static bool
 append_gen8_sample(struct output *out, uint32_t *report)
@@ -193,8 +193,8 @@ append_samples(struct output *out)
          break;
    }
 
-   /* Advance the head only if an OA report was copied, as the kernel does. If
-    * the context filter dropped every report, they all stay in the buffer,
+   /* Advance the head only if a report was copied, as the kernel does. If every
+    * report was filtered out as another context's, they all stay in the buffer,
     * which can therefore overflow although the program reads it regularly.
     */
    if (out->used_B != used_before_B)

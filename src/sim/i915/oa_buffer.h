@@ -10,14 +10,14 @@
 #include "gpu/oa_unit.h"
 
 struct oa_buffer {
-   /* `landed`, `tail` and `aging_tail` count reports since the OA unit was last
-    * restarted, as oa.head and oa.written do.
+   /* `landed`, `tail` and `aging_tail` count reports (the GPU's records of its
+    * counter values) since the counter hardware was last restarted.
     */
 
-   /* The number of OA reports that have reached memory. */
+   /* The number of counter reports that have reached memory. */
    uint64_t landed;
 
-   /* The number of OA reports that the kernel considers complete, and lets
+   /* The number of counter reports that the kernel considers complete, and lets
     * read() return.
     */
    uint64_t tail;
@@ -27,18 +27,19 @@ struct oa_buffer {
     */
    uint64_t aging_tail, aging_ns;
 
-   /* The poll timer's period, and the GPU time of its next tick. next_tick_ns
-    * is NEVER while the timer is off.
+   /* The period of the kernel's timer that checks for new counter reports, and
+    * the GPU time of its next tick. next_tick_ns is NEVER while the timer is
+    * off.
     */
    uint64_t poll_period_ns, next_tick_ns;
 
-   /* The stream's descriptor is the read end of a pipe. This is the simulator's
-    * own duplicate of it.
+   /* The program's descriptor for the perf stream is the read end of a pipe.
+    * This is the simulator's own duplicate of that descriptor.
     */
    int poll_fd;
 
-   /* The write end of that pipe. Writing a byte to it makes poll() report the
-    * stream as readable.
+   /* The write end of poll_fd's pipe. Writing a byte to it makes poll() report
+    * the perf stream as readable.
     */
    int signal_fd;
 
@@ -53,14 +54,15 @@ extern struct oa_buffer oa_buffer;
 
 void oa_buffer_restart(void);
 
-/* Checks which OA reports have reached memory by the GPU time at_ns, and
- * updates oa_buffer.tail. Returns true if there is a report to read.
+/* Checks which of the GPU's counter records have reached memory by the GPU time
+ * at_ns, and updates oa_buffer.tail. Returns true if there is one to read.
  */
 bool oa_buffer_check_tail(uint64_t at_ns);
 void oa_buffer_set_pollin(bool pollin);
 
-/* Runs the ticks of the kernel's poll timer up to gpu.now_ns. Returns the GPU
- * time of the next tick that might make the stream readable, or NEVER.
+/* Runs, up to gpu.now_ns, the kernel's timer that checks for new counter
+ * records. Returns the GPU time of the next tick that might make the i915 perf
+ * stream readable, or NEVER.
  */
 uint64_t oa_buffer_run_timer(void);
 ssize_t oa_buffer_read(uint8_t *bytes, size_t size_B);

@@ -171,8 +171,9 @@ answer(const struct drm_i915_query_item *item, const void *bytes, int size_B)
    return size_B;
 }
 
-/* Fills in the maximum numbers of slices, subslices and EUs. The kernel reports
- * those of the largest chip in the family, even if this chip has fewer.
+/* Fills in the maximum numbers of shader cores (EUs) and of their groups
+ * (subslices and slices). The kernel reports those of the largest chip in the
+ * family, even if this chip has fewer.
  */
 static void
 describe_largest_topology(struct drm_i915_query_topology_info *info)

@@ -3,8 +3,9 @@
 #include "i915/parser.h"
 #include "gpu/decode.h"
 
-/* Returns true if the register is on the command parser's whitelist. Each range
- * applies from the generation in its last column.
+/* Returns true if the kernel's command parser on Gen7 lets a batch access the
+ * register. Each range applies from the generation (times 10) in its last
+ * column.
  */
 static bool
 register_is_listed(uint32_t reg)

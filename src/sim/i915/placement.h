@@ -20,8 +20,8 @@ struct buffer_list {
    struct binding *bindings;
 };
 
-/* Gives each buffer a GPU address, and stores it in the buffer's binding.
- * Returns 0 or a negative errno.
+/* Gives each buffer a GPU address, and stores it in list->bindings. Returns 0
+ * or a negative errno.
  */
 int place_buffers(const struct buffer_list *list);
 

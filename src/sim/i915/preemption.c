@@ -7,18 +7,20 @@
 #define PREEMPT_TIMEOUT_NS       (640 * NS_PER_MS)
 #define GEN12_PREEMPT_TIMEOUT_NS (7500 * NS_PER_MS)
 
-/* The kernel queues a heartbeat request at the lowest priority. At each later
- * heartbeat interval in which it has not run, the kernel raises its priority:
- * to normal, then to heartbeat priority, then to barrier priority. At the
- * fourth interval it resets the engine.
+/* To check that the GPU responds, the kernel periodically queues a "heartbeat"
+ * request at the lowest priority. After each interval in which the request has
+ * not run, the kernel raises its priority: to normal, then to heartbeat
+ * priority, then to barrier priority. After the fourth interval it resets the
+ * engine.
  */
 #define BEATS_TO_NORMAL 1
 #define BEATS_TO_RESET  4
 
 struct preemption preemption;
 
-/* Returns the GPU time that is later_beats heartbeat intervals after the kernel
- * queues its next heartbeat request, or NEVER if the heartbeat is off.
+/* Returns the GPU time that is later_beats intervals after the kernel queues
+ * its next heartbeat (a periodic check that the GPU responds), or NEVER if
+ * heartbeats are off.
  */
 static uint64_t
 heartbeat_time_ns(unsigned later_beats)
@@ -106,7 +108,8 @@ preemption_wanted(const struct request *running)
 
 /* Returns the earliest GPU time at which another context has work for the
  * render engine, whatever its priority. That work can be another process's, the
- * kernel's heartbeat, or another request of this process.
+ * kernel's periodic check that the GPU responds, or another request of this
+ * process.
  */
 static uint64_t
 other_submit_ns(const struct request *running)
@@ -125,11 +128,11 @@ other_submit_ns(const struct request *running)
 
 /* A batch with preemption disabled ignores the kernel's request to preempt it,
  * and the kernel resets it when its preemption timeout expires: after 0.64 s on
- * Gen9 and Gen11, and 7.5 s on Gen12. With GuC scheduling, the timeout starts
- * when the firmware wants to preempt the batch. With execlists scheduling, it
- * starts as soon as any other context submits work, because the kernel starts
- * it at every write to the GPU's submission ports (see set_preempt_timeout() in
- * i915).
+ * Gen9 and Gen11, and 7.5 s on Gen12. Where the GuC firmware schedules the GPU,
+ * the timeout starts when the firmware wants to preempt the batch. Where the
+ * kernel does, it starts as soon as any other context submits work, because the
+ * kernel starts it at every write to the GPU's submission ports (see
+ * set_preempt_timeout() in i915).
  */
 struct interruption
 preemption_next(const struct request *running)

@@ -15,7 +15,9 @@ struct preemption {
    /* The GPU time at which the running context was switched in. */
    uint64_t slice_start_ns;
 
-   /* The GPU time at which the GPU was last idle or last ran a heartbeat. */
+   /* The GPU time at which the GPU was last idle or last ran a heartbeat, the
+    * kernel's periodic check that the GPU responds.
+    */
    uint64_t busy_since_ns;
 };
 
@@ -25,7 +27,9 @@ enum interruption_kind {
    /* Preempted by another request of this process. */
    INTERRUPT_FOR_QUEUE,
 
-   /* Preempted by another process, or by the kernel's heartbeat. */
+   /* Preempted by another process, or by the kernel's periodic check that the
+    * GPU responds.
+    */
    INTERRUPT_FOR_OTHER,
 
    /* The batch cannot be preempted and has kept others waiting too long, so the
@@ -56,9 +60,9 @@ struct interruption preemption_wanted(const struct request *running);
  */
 struct interruption preemption_next(const struct request *running);
 
-/* Call this when the GPU is between two jobs. It restarts the wait for the next
- * heartbeat if the pending one can run now. A heartbeat can run if its priority
- * has been raised to normal, or, whatever its priority, if the GPU was idle or
- * has been reset (was_idle).
+/* Call this when the GPU is between two jobs. If the pending heartbeat (the
+ * kernel's periodic check that the GPU responds) can run now, the wait for the
+ * next one starts. It can run if its priority has been raised to normal, or if
+ * was_idle is set, which means that the GPU was idle or has been reset.
  */
 void preemption_note_gap(bool was_idle);

@@ -65,9 +65,9 @@ queue_await_all(struct request *request)
 }
 
 /* Returns true if request `a` should run before `b`. The kernel does not order
- * the loading of an OA config against other contexts' batches. So the simulator
- * picks the order that is hardest for a driver to cope with, and lets the
- * config go first.
+ * the loading of a counter configuration against other contexts' batches. So
+ * the simulator picks the order that is hardest for a driver to cope with, and
+ * loads the configuration first.
  */
 static bool
 goes_before(const struct request *a, const struct request *b)

@@ -18,8 +18,8 @@ struct queue {
    TAILQ_HEAD(, request) requests;
 
    /* The requests that are not waiting for any fence, sorted by `position`.
-    * Each engine slot has at most one request here, so this list stays short
-    * however many are queued.
+    * Each engine of a context has at most one request here, so this list stays
+    * short however many are queued.
     */
    TAILQ_HEAD(, request) ready;
    uint64_t last_position;

@@ -23,7 +23,9 @@ struct request {
 
    struct job job;
 
-   /* NULL if the request is the kernel's own or belongs to another process. */
+   /* The context that submitted the request. NULL if the request is the
+    * kernel's own or belongs to another process.
+    */
    struct context *context;
 
    struct fence *fence;
@@ -37,8 +39,9 @@ struct request {
    uint32_t *shadow;
 };
 
-/* Creates a request for one engine slot of a context. Pass NULL for both if the
- * request is the kernel's own or belongs to another process.
+/* Creates a request for `slot`, one of the context's engines. Pass NULL for
+ * `context` and `slot` if the request is the kernel's own or belongs to another
+ * process.
  */
 struct request *request_create(enum job_kind kind, struct context *context,
                                struct slot *slot);

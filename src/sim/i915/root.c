@@ -241,11 +241,11 @@ remove_tree(const char *path)
    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
-/* Deletes the temporary root folders that were left behind by processes that
- * crashed or called exec(). A folder is still in use if its owner holds
- * LOCK_OWNER. That is an open file description (OFD) lock, which, unlike a
- * plain fcntl() lock, also protects the folder from another copy of the
- * simulator in the same process.
+/* Deletes the temporary folders of simulated device files that were left behind
+ * by processes that crashed or called exec(). A folder is still in use if its
+ * owner holds LOCK_OWNER. That is an open file description (OFD) lock, which,
+ * unlike a plain fcntl() lock, also protects the folder from another copy of
+ * the simulator in the same process.
  */
 static void
 remove_abandoned_roots(const char *temporary_dir)

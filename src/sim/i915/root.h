@@ -30,18 +30,18 @@ void root_remove(void);
 const char *root_path(char path[PATH_MAX], const char *format, ...)
    PRINTF(2, 3);
 
-/* Like fopen() and fclose(), but they also work when the process has run out of
- * file descriptors, by giving up a spare descriptor. Only one file may be open
- * at a time. This is needed because the real kernel uses none of the process's
- * descriptors to read its own state.
+/* root_open() and root_close() are like fopen() and fclose(), but give up a
+ * spare descriptor if the process has run out of them. The real kernel needs
+ * none of the process's descriptors to read its own state, so the simulator
+ * must not fail then either. Only one file may be open at a time.
  */
 FILE *root_open(const char *path, const char *mode);
 int root_close(FILE *file);
 void root_write(const char *name, const void *bytes, size_t size_B);
 void root_write_number(const char *name, uint64_t value);
 
-/* Reads a number from a file in the root folder. Returns `missing` if the file
- * does not exist or is empty.
+/* Reads a number from one of the simulated device's files, such as a sysctl.
+ * Returns `missing` if the file does not exist or is empty.
  */
 uint64_t root_read_number(const char *name, uint64_t missing);
 bool root_lock(enum root_lock lock, bool wait);

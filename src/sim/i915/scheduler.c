@@ -12,8 +12,8 @@
 #include <signal.h>
 #include <sys/prctl.h>
 
-/* The background thread sleeps at least this long. Otherwise a run of short
- * draws would keep it busy all the time.
+/* The thread that simulates the GPU sleeps at least this long. Otherwise a run
+ * of short draws would keep it busy all the time.
  */
 #define SHORTEST_SLEEP_NS (30 * NS_PER_US)
 
@@ -36,9 +36,9 @@ scheduler_update_speed(void)
       clock_restart(gpu.now_ns, speed);
 }
 
-/* If another process or the kernel's heartbeat caused the interruption, queues
- * a job for its work, and makes that job the next to run. A request of this
- * process is in the queue already.
+/* Queues a job for the other process or the kernel that has preempted the
+ * running batch, and makes that job the next to run. Does nothing if a request
+ * of this process caused the preemption, because that is in the queue already.
  */
 static void
 queue_preempting_work(const struct interruption *interruption)
@@ -178,9 +178,10 @@ run_queue(uint64_t limit_ns)
    return run_request(queue.running, limit_ns);
 }
 
-/* Advances the queue, the pipeline and the perf stream's poll timer towards the
- * GPU time limit_ns. Returns 0 if the caller should call again at once, and
- * otherwise the GPU time of the next event.
+/* Advances the queued requests, the GPU's pipeline and the kernel's timer that
+ * checks for new counter records towards the GPU time limit_ns. Returns 0 if
+ * the caller should call again at once, and otherwise the GPU time of the next
+ * event.
  */
 static uint64_t
 step(uint64_t limit_ns)

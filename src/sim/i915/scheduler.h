@@ -24,8 +24,8 @@ void scheduler_submit(struct request *request);
  */
 void scheduler_catch_up(void);
 
-/* Wakes the background thread, so that it works out again when its next event
- * is due.
+/* Wakes the thread that simulates the GPU, so that it works out again when its
+ * next event is due.
  */
 void scheduler_wake(void);
 void scheduler_update_speed(void);

@@ -95,9 +95,9 @@ config_request(uint64_t id, struct context *context)
    return request;
 }
 
-/* Queues the request that loads a config. If the stream is for one context, the
- * request runs after the batches already queued on that context's first render
- * slot. Otherwise it runs in the kernel's own context.
+/* Queues the request that loads a counter configuration. If the perf stream is
+ * for one context, the request runs after the batches already queued on that
+ * context's first render engine. Otherwise it runs in the kernel's own context.
  */
 static void
 submit_config(struct request *request)
@@ -108,9 +108,9 @@ submit_config(struct request *request)
    scheduler_submit(request);
 }
 
-/* From Gen8 to Gen11, part of the OA configuration is saved with each context.
- * The kernel must therefore rewrite every context when a stream opens or
- * closes.
+/* From Gen8 to Gen11, part of the counter configuration is saved with each
+ * context. The kernel must therefore rewrite every context when a perf stream
+ * opens or closes.
  */
 static bool
 rewrites_contexts(void)
@@ -146,8 +146,9 @@ rewrite_context_images(void)
    return cost_ns;
 }
 
-/* Restarts the OA unit as the kernel does: it turns the unit off, clears the 16
- * MiB report buffer, which takes time, and turns the unit on again.
+/* Restarts the counter hardware as the kernel does: it turns the hardware off,
+ * clears the 16 MiB buffer of counter records, which takes time, and turns the
+ * hardware on again.
  */
 static void
 start_unit(void)
@@ -204,9 +205,10 @@ stream_open_ns(void)
    return counters.configured ? monotonic_ns() - stream.opened_monotonic_ns : 0;
 }
 
-/* Sets up a stream that has passed all checks, and waits until its config is
- * loaded. The load takes SETTLE_NS. It first waits for all queued batches on
- * Gen8 to Gen11, and elsewhere for those of the stream's context.
+/* Sets up a perf stream that has passed all checks, and waits until `request`
+ * has loaded its counter configuration, which takes SETTLE_NS. On Gen8 to Gen11
+ * the load waits for all queued batches, and on other GPUs for those of the
+ * stream's context.
  */
 static void
 start_stream(const struct properties *properties, struct request *request)
@@ -300,10 +302,10 @@ create_fd(uint32_t flags)
    return -EMFILE;
 }
 
-/* Checks that a stream can be opened for this context. With GuC scheduling, the
- * kernel finds out the context's hardware id by running a request on that
- * context. It fails with ETIME if earlier batches delay that request for half a
- * second.
+/* Checks that a perf stream can be opened for this context. Where the GuC
+ * firmware schedules the GPU, the kernel finds out the context's hardware id by
+ * running a request on that context. It fails with ETIME if earlier batches
+ * delay that request for half a second.
  */
 static int
 pin_context(struct context *context)
@@ -493,9 +495,9 @@ stream_read(void *bytes, size_t size_B)
       result = blocking ? wait_for_reports() : 0;
       if (result == 0)
          result = read_once(bytes, size_B);
-      /* A blocking read found OA reports, but the context filter dropped them
-       * all. They stay in the buffer, so the next wait would return at once.
-       * Sleep for one poll period to avoid spinning.
+      /* A blocking read found counter records, but filtered them all out as
+       * other contexts'. They stay in the buffer, so the next wait would return
+       * at once. Sleep for one poll period to avoid spinning.
        */
       if (blocking && result == -EAGAIN)
          sim_sleep(howmany(oa_buffer.poll_period_ns, sim.clock_base.speed));

@@ -9,20 +9,21 @@
 
 #include "i915/context.h"
 
-/* The state of the perf stream. The kernel allows only one for each device at a
- * time.
+/* The state of the i915 perf stream, the descriptor through which a program
+ * turns on and reads the GPU's counters. The kernel allows only one for each
+ * device at a time.
  */
 struct stream {
    /* True from when the stream starts to open until it has finished closing. */
    bool exists;
 
-   /* The program has enabled the stream. The OA unit may still be off, if a GPU
-    * reset has stopped it.
+   /* The program has enabled the stream. The counter hardware may still be off,
+    * if a GPU reset has stopped it.
     */
    bool enabled;
 
-   /* The OA report buffer is being cleared, and read() must wait until that is
-    * done.
+   /* The buffer of counter records is being cleared, and read() must wait until
+    * that is done.
     */
    bool starting;
 
@@ -39,8 +40,8 @@ struct stream {
     */
    struct context *context;
 
-   /* The fence of the last config that was loaded through the kernel's own
-    * context. It keeps those loads in order.
+   /* The fence of the last request that loaded a counter configuration through
+    * the kernel's own context. It keeps those loads in order.
     */
    struct fence *last_config;
 
@@ -50,19 +51,20 @@ struct stream {
 
 extern struct stream stream;
 
-/* Returns how long the stream has been open, in real time, or 0 if no stream is
- * open.
+/* Returns how long the i915 perf stream has been open, in real time, or 0 if
+ * none is open.
  */
 uint64_t stream_open_ns(void);
 
-/* Returns true if this process has closed its stream but a forked child still
- * has a descriptor for it. Once no child has, this function also closes the
- * stream's last internal descriptor.
+/* Returns true if this process has closed its i915 perf stream but a forked
+ * child still has a descriptor for it. Once no child has, this function also
+ * closes the simulator's last internal descriptor for that stream.
  */
 bool stream_is_kept_by_child(void);
 
 /* Call this in the child after fork(). It closes the child's copies of the
- * stream's internal descriptors, which the program does not know about.
+ * descriptors that the simulator keeps for the i915 perf stream, which the
+ * program does not know about.
  */
 void stream_forget(void);
 int stream_open(struct file *file, void *data);

@@ -8,16 +8,18 @@
 #define DEFAULT_POLL_NS  (5 * NS_PER_MS)
 #define LARGEST_EXPONENT 31
 
-/* Properties that can be validated only after the whole list has been read. */
+/* The properties of DRM_IOCTL_I915_PERF_OPEN that can be validated only after
+ * all have been read.
+ */
 struct deferred {
    bool has_class, has_instance;
    uint8_t engine_class, engine_instance;
    struct drm_i915_gem_context_param_sseu sseu;
 };
 
-/* Returns the size of an OA report in this format, or 0 if the device does not
- * support the format. The formats of GPUs after Gen12 are not simulated, so
- * those devices support none.
+/* Returns the size of a record of counter values in this I915_OA_FORMAT_*, or 0
+ * if the device does not support the format. The formats of GPUs after Gen12
+ * are not simulated, so those devices support none.
  */
 static unsigned
 report_size_B(uint64_t format)
@@ -32,8 +34,9 @@ report_size_B(uint64_t format)
    return sizes_B[format];
 }
 
-/* Returns the highest property id that the simulated kernel knows. Revisions 3,
- * 4 and 5 of i915 perf each added one property, and revision 6 added two.
+/* Returns the highest DRM_I915_PERF_PROP_* that the simulated kernel knows.
+ * Revisions 3, 4 and 5 of i915 perf each added one property, and revision 6
+ * added two.
  */
 static unsigned
 last_property(void)
@@ -124,8 +127,8 @@ read_sseu(const struct drm_i915_gem_context_param_sseu *sseu,
        sseu->max_eus_per_subslice > device->eus_per_subslice)
       return -EINVAL;
 
-   /* On Gen11 the kernel accepts only two configurations: all subslices or half
-    * of them, in both cases with all their EUs.
+   /* On Gen11 the kernel can keep only all or half of the subslices (groups of
+    * shader cores) powered, in both cases with all their cores.
     */
    unsigned subslices = __builtin_popcountll(sseu->slice_mask) *
                         __builtin_popcountll(sseu->subslice_mask);
@@ -150,9 +153,9 @@ properties_read(const struct drm_i915_perf_open_param *args,
 {
    const uint64_t *pairs = user_pointer(args->properties_ptr);
    struct deferred deferred = {0};
-   /* On Gen11, a stream that is opened without the GLOBAL_SSEU property leaves
-    * only half of the subslices powered. The kernel chooses that default
-    * because the media sampler needs it.
+   /* On Gen11, a perf stream that is opened without the GLOBAL_SSEU property
+    * leaves only half of the shader cores powered. The kernel chooses that
+    * default because the media sampler needs it.
     */
    unsigned divisor = sim.device->verx10 == 110 ? 2 : 1;
 
@@ -177,7 +180,8 @@ properties_read(const struct drm_i915_perf_open_param *args,
    }
 
    /* The engine's class and instance must be given together, and must name the
-    * first render engine (0, 0), because only that one has an OA unit.
+    * first render engine (0, 0), because only that one has the counter
+    * hardware.
     */
    if (deferred.has_class != deferred.has_instance || deferred.engine_class ||
        deferred.engine_instance)

@@ -12,11 +12,13 @@ struct properties {
    bool has_context, sample_oa, hold_preemption, has_sseu;
    uint64_t context_handle, config_id, period_ticks, poll_period_ns;
 
-   /* The size of one OA report; 0 if the program gave no report format. */
+   /* The size of one record of counter values; 0 if the program gave no format
+    * for them.
+    */
    unsigned report_B;
 
-   /* The numbers of subslices and EUs (shader cores) that keep their power
-    * while the stream is open.
+   /* The numbers of EUs (shader cores) and subslices (groups of EUs) that keep
+    * their power while the perf stream is open.
     */
    unsigned subslices, eus;
 };

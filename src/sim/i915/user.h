@@ -30,13 +30,14 @@ bool user_memory_ok(uint64_t address, size_t size_B);
 int user_extensions(uint64_t first, int (*visit)(uint64_t address, void *data),
                     void *data);
 
-/* Returns true if an option makes this call fail with EINTR. `remaining` points
- * to the option for this kind of call: eintr_reads or eintr_ioctls.
+/* Returns true if a simulator option makes this call fail with EINTR.
+ * `remaining` points to options.eintr_reads for a read(), and to
+ * options.eintr_ioctls for an ioctl().
  */
 bool call_is_interrupted(uint64_t *remaining);
 
 /* Returns true if the simulated process has CAP_PERFMON, or CAP_SYS_ADMIN,
- * which includes it. Only the options decide this, and not the real
+ * which includes it. Only the simulator's options decide this, and not the real
  * capabilities.
  */
 static inline bool

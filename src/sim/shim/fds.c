@@ -19,9 +19,10 @@
 
 ssize_t __read_chk(int fd, void *bytes, size_t size_B, size_t capacity_B);
 
-/* If the descriptor is the simulator's, takes the lock and returns its file;
- * otherwise returns NULL. It also takes a reference, so that the file survives
- * if another thread closes it while the call sleeps. leave() undoes both.
+/* If the descriptor is the simulator's, takes the simulator's lock and returns
+ * the descriptor's file; otherwise returns NULL. It also takes a reference, so
+ * that the file survives if another thread closes it while the call sleeps.
+ * leave() releases the lock and the reference.
  */
 static struct file *
 enter(int fd)
@@ -47,8 +48,9 @@ leave(struct file *file, long result)
 }
 
 /* Returns true if the descriptor is the simulator's and this process owns the
- * device. A vfork() child shares its parent's memory but has its own
- * descriptors, so its close() and dup() must not change the parent's table.
+ * simulated device. A vfork() child shares its parent's memory but has its own
+ * descriptors, so its close() and dup() must not change the parent's record of
+ * them.
  */
 static bool
 is_tracked(int fd)

@@ -18,8 +18,9 @@
 enum kind {
    FLAG,
 
-   /* A flag for hardware behaviour that is not known. The option `unknowns`
-    * sets all flags of this kind at once.
+   /* An option that chooses between two possible behaviours of the hardware,
+    * where the real one is not known. The option `unknowns` sets all of these
+    * at once.
     */
    UNKNOWN,
 
@@ -318,8 +319,8 @@ parse_choice(const char *text, const char *choices, uint64_t *index)
    return false;
 }
 
-/* Parses "all", or metric sets' symbols or uuids joined by "+". In *mask, bit i
- * stands for element i of known_sets_of_device().
+/* Parses "all", or the names or uuids of Intel's counter configurations joined
+ * by "+". In *mask, bit i stands for element i of known_sets_of_device().
  */
 static bool
 parse_sets(char *text, uint64_t *mask)

@@ -10,7 +10,8 @@
 
 void options_set_defaults(void);
 
-/* Applies the options in order. If any is invalid, it applies none, prints the
- * reason to stderr and returns false.
+/* Applies simulator options, given as key=value pairs separated by commas, in
+ * order. If any is invalid, it applies none, prints the reason to stderr and
+ * returns false.
  */
 bool options_apply(const char *text);

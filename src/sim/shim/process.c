@@ -18,8 +18,9 @@
 #include <stdio_ext.h>
 #include <unistd.h>
 
-/* Returns the mask of all subslices in the layout that Intel's metric equations
- * expect: 3 bits for each slice, or 8 from Gen11.
+/* Returns a mask of all the GPU's subslices (groups of shader cores), in the
+ * layout that Intel's counter equations expect: 3 bits for each slice (group of
+ * subslices), or 8 from Gen11.
  */
 static uint64_t
 subslice_mask(const struct device *device)
@@ -103,10 +104,10 @@ __asan_default_options(void)
    return "verify_asan_link_order=0";
 }
 
-/* Runs in the child after fork(), and discards the inherited device. The
+/* Runs in the child after fork(), and discards the inherited simulated GPU. The
  * simulator's thread does not exist in the child, and the buffers' memory is
- * shared with the parent. So the child starts a new device at its first use, as
- * it would after exec().
+ * shared with the parent. So the child starts a new GPU at its first use, as it
+ * would after exec().
  */
 static void
 forget_device(void)

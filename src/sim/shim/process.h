@@ -14,7 +14,7 @@
 
 #include "common/sim.h"
 
-/* Takes the simulator's lock, and starts the device if this is its first use in
- * the process.
+/* Takes the simulator's lock, and starts the simulated GPU if this is its first
+ * use in the process.
  */
 void device_lock(void);

@@ -19,9 +19,8 @@ unpack_mesa() {
     [ "$(cat "$stamp" 2>/dev/null)" != "$inputs" ] || return 0
 
     say "Unpacking and patching Mesa"
-    # Move the old tree aside, to compare the new one with it. If $previous
-    # exists, an interrupted run has already moved the last built tree there, so
-    # keep that one.
+    # Move the old tree to $previous, to compare the new one with it. If $previous exists, an
+    # interrupted run has already moved the last built tree, so keep that one.
     mkdir -p subprojects/packagecache
     [ -d "$previous" ] || [ ! -d "$tree" ] || mv "$tree" "$previous"
     rm -rf "$tree"

@@ -66,8 +66,8 @@ install_debian_packages() {
     apt_install "${missing[@]}"
 }
 
-# The layers for 32-bit programs are optional. So this gives up if apt would have
-# to remove a package, as it would a cross-compiler, to make room for gcc-multilib.
+# Installs gcc-multilib, which is needed only to profile 32-bit programs. As that is optional, this
+# gives up if apt would have to remove a package, such as a cross-compiler, to install it.
 install_32_bit_compiler() {
     [ "$(dpkg --print-architecture)" = amd64 ] && ! is_installed gcc-multilib || return 0
     say "Installing Debian's package gcc-multilib, to profile 32-bit programs"

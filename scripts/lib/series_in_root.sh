@@ -28,9 +28,9 @@ apply_series() {
         in_checkout init --quiet
         in_checkout add --all --force
         in_checkout commit --quiet --message Mesa
-        # Build Mesa in a second git work tree. Reapplying the patches here
-        # touches many files, but a checkout there touches only those that differ,
-        # so rebuilds are short.
+        # Build Mesa in a second git work tree, ../source. Reapplying the patches touches many files
+        # in the first, but a checkout in ../source touches only those that differ, so rebuilds are
+        # short.
         in_checkout worktree add --quiet --detach ../source
         in_checkout tag plain
     fi
@@ -53,9 +53,8 @@ build_mesa() {
     ninja -C "$work/build"
 }
 
-# Builds our tests and the simulator, and links the newly built Mesa into the
-# simulator's folder. The tests expect both in one folder, because scripts/setup
-# installs them that way.
+# Builds our tests and the GPU simulator, and links the newly built Mesa into the simulator's
+# folder. The tests expect Mesa and the simulator in one folder, as scripts/setup installs them.
 stage_for_tests() {
     [ -f "$work/tests/build.ninja" ] || meson setup "$work/tests" -Dother-mesa="$work/source"
     rm -rf "$work/tests/stage"

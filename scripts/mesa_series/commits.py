@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Applies the steps of the series to a Mesa tree in memory. The tree on disk is only read."""
+"""Makes the commits of our patch series in memory. The Mesa tree on disk is only read."""
 
 import os
 import re

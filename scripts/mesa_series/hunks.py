@@ -24,7 +24,10 @@ class Hunk:
     text: str  # the hunk as the patch has it, starting with its @@ line
 
     def _without(self, mark: str) -> str:
-        """Returns the hunk's lines except those marked `mark`: "+" gives the old text."""
+        """Returns the hunk's lines except those that start with `mark`.
+
+        Leaving out "+" gives the text before the change, and leaving out "-" the text after it.
+        """
         return "".join(line[1:] or line for line in self.text.splitlines(keepends=True)[1:]
                        if line[0] != mark)
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Finds the source files that go into the series.
+"""Finds the source files that go into our patch series for Mesa.
 
 They are read from the lists in our meson.build files, so that the series needs no list of its own
 that could fall out of date.

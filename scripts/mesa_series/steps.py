@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The commits of the patch series, in order, with their messages."""
+"""The commits of our patch series for Mesa, in order, with their messages."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -104,9 +104,9 @@ def _core_steps() -> list[Step]:
         if steps:
             steps.append(Step(adds=files, message=message))
         else:
-            # The first of these commits also starts compiling the generated tables. Their header
-            # oa_exact.h is added by name, because the generated file is in none of the lists of
-            # sources whose includes are followed.
+            # The commit for the first folder also makes Mesa compile the generated counter tables.
+            # Their header oa_exact.h is added by name: headers are found through the #include lines
+            # of the listed sources, and the generated file is not listed.
             steps.append(Step(["mesa-series/core.patch"],
                               [*files, sources.CORE / "metrics/oa_exact.h"], message=message))
     return [*steps, Step(adds=rest, message=LAST_OF_CORE)]

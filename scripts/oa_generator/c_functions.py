@@ -43,8 +43,8 @@ class _Body:
     def in_128_bits(self, node: Node) -> str:
         """Returns a C expression of type oa_uint128 for the node.
 
-        A 64-bit value is widened explicitly, because on a 32-bit host oa_uint128 is a struct, and C
-        would not convert to it.
+        A 64-bit value is widened explicitly, because on a 32-bit host oa_uint128 is a struct, to
+        which C does not convert an integer.
         """
         return f"oa_widen({self.narrow(node)})" if _width(node) == 64 else self.narrow(node)
 
@@ -89,9 +89,9 @@ class _Body:
 
 
 def _last_step(formula: Formula) -> tuple[str, tuple[Node, ...]]:
-    """Chooses the function in oa_exact.h that converts the value to the counter's result.
+    """Chooses the function in oa_exact.h that converts formula.value to the counter's type.
 
-    Returns the function's name without its prefix, and its arguments.
+    Returns the function's name without "oa_", and its arguments.
     """
     value = formula.value
     if not formula.is_float:
@@ -108,8 +108,9 @@ def _last_step(formula: Formula) -> tuple[str, tuple[Node, ...]]:
 def function_body(formula: Formula) -> tuple[str, int, int]:
     """Returns the C statements that compute the formula, and two masks of what they read.
 
-    The first mask has a bit for each element of oa_totals::registers, and the second has the flags
-    of enum oa_input.
+    The first mask has a bit for each element of oa_totals::registers, the totals of the counters
+    that are read from registers. The second has the flags of enum oa_input, one for each other sort
+    of hardware counter.
     """
     with formula.place.errors_in("equation"):
         function, arguments = _last_step(formula)

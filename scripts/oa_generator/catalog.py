@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: MIT
 """Merges the counter definitions of one platform (GPU model) into a list without duplicates.
 
-Intel's XML defines a counter again in each metric set that has it. Here those definitions become
-one counter, and a symbol that means different things in different sets is an error.
+Intel's XML defines a counter again in each metric set (hardware configuration) that has it. Here
+those definitions become one counter. It is an error if a counter's identifier, its "symbol", means
+different things in different sets.
 """
 
 import re
@@ -13,20 +14,21 @@ from .definitions import Alternative, CounterDefinition, GroupDefinition, SetDef
 from .errors import Place, quote
 from .hardware import Hardware
 
-# Names that Mesa's GALLIUM_HUD interprets itself before it asks the driver. A counter with such a
-# symbol could not be selected there.
+# Names that Mesa's GALLIUM_HUD interprets itself before it asks the driver. GALLIUM_HUD could not
+# select a counter that had one of them as its identifier.
 _HUD_NAMES = re.compile(r"fps|frametime|cpu|cpu[0-9].*|stdout|csv|simple|help")
 
-# The GPU families on which a user's counter may clash with one of Intel's names without an error. A
-# user's XML file may have been written for older GPUs only, and must still build. So on these
-# families, a clashing counter that has no chipset attribute is left out with a warning.
+# The GPU families on which a user's counter may have the same name as one of Intel's. A user's XML
+# file may have been written for older GPUs only, and must still build. So on these families such a
+# counter is left out with a warning, unless its XML has a chipset attribute.
 _FAMILIES_OF_IRIS = ("gen9", "gen11", "gen12")
 
 
 @dataclass(eq=False)
 class Counter:
     definition: CounterDefinition  # the first definition of this counter that was read
-    group: GroupDefinition | None = None  # the group that defines it, if no metric set does
+    # The <group> element that defines the counter, or None if a <set> element does.
+    group: GroupDefinition | None = None
     listings: list[tuple[SetDefinition, CounterDefinition]] = field(default_factory=list)
 
 
@@ -67,10 +69,10 @@ class Catalog:
         return slots + [each for each in meant if each not in displaced]
 
     def _displace(self, definitions: list[CounterDefinition]) -> None:
-        """Adds to self.displaced the user's counters that must be left out on this platform.
+        """Adds to self.displaced the user's counters that must be left out on this GPU model.
 
-        These are the counters whose name or symbol is already taken, and those whose equations
-        refer to such a counter. A counter with a chipset attribute is never left out.
+        These are the counters whose name or identifier is already taken, and those whose equations
+        refer to such a counter. A counter whose XML has a chipset attribute is never left out.
         """
         users: dict[str, list[CounterDefinition]] = {}
         for definition in definitions:
@@ -100,9 +102,9 @@ class Catalog:
 
     def _add_listing(self, metric_set: SetDefinition, definition: CounterDefinition) -> None:
         if self.hardware.is_later:
-            # This GPU is not in platforms.xml, so corrections.xml does not resolve the clashes
-            # among its symbols. Merge only definitions whose attributes agree, and keep the others
-            # as separate counters.
+            # This GPU is not in platforms.xml, so different counters of it may share an identifier;
+            # corrections.xml renames those only for the listed GPUs. Merge only definitions whose
+            # attributes agree, and keep the rest as separate counters.
             key = (definition.symbol, definition.description, *_traits(definition).values())
             counter = self._by_traits.get(key) or self._add(Counter(definition))
             self._by_traits[key] = counter
@@ -114,7 +116,7 @@ class Catalog:
         self.by_definition[definition] = counter
 
     def _reserve_names(self, counter: Counter) -> None:
-        """Checks the counter's name and symbol, and reserves both.
+        """Checks the counter's display name and symbol (its identifier), and reserves both.
 
         Programs look a counter up by either, ignoring case, so no name or symbol may equal the name
         or symbol of another counter.
@@ -135,7 +137,7 @@ class Catalog:
                     f"{owner.definition.symbol}, at {owner.definition.place}; choose another")
 
     def check_meanings(self) -> None:
-        """Raises an error if one symbol means different things in different metric sets."""
+        """Raises an error if two hardware configurations give one counter different meanings."""
         for counter in [] if self.hardware.is_later else self.counters:
             first = counter.definition
             shapes = {self._shape(*listing) for listing in counter.listings[:1]}
@@ -195,7 +197,7 @@ def _traits(definition: CounterDefinition) -> dict[str, str]:
 
 
 def _report_slots(hardware: Hardware, place: Place) -> list[CounterDefinition]:
-    """Defines a raw counter (A0, A1, ..., C7) for each hardware counter in an OA report."""
+    """Defines a counter (A0, A1, ..., C7) for the unscaled total of each hardware counter."""
     slots = []
     for bank in "ABC":
         for index in range(hardware.bank_sizes.get(bank, 0)):

@@ -34,9 +34,9 @@ class Corrections:
                     _edit(metric_set, counter, edit)
 
     def check_used(self, not_read: list[Hardware]) -> None:
-        """Raises an error for a correction that matched no counter.
+        """Raises an error for an entry of corrections.xml that matched none of Intel's counters.
 
-        A correction is exempt if it applies to a platform in `not_read`, whose XML was not given.
+        An entry is exempt if it applies to a GPU model in `not_read`, whose XML was not given.
         """
         for correction, edit in self._unused:
             if not any(hardware.is_among(correction.chipsets()) for hardware in not_read):

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
-"""Reads counters, metric sets and groups from XML elements, just as each file defines them.
+"""Reads <counter>, <set> and <group> elements, just as each XML file defines them.
 
-catalog.py later merges these definitions for each platform.
+catalog.py later merges these definitions for each GPU model.
 """
 
 import re
@@ -42,8 +42,8 @@ class CounterDefinition:
     data_type: str
     units: str
     semantic: str
-    # The counter's candidate equations, in order of preference. A counter in a metric set has
-    # exactly one.
+    # The counter's candidate equations, in order of preference. A counter that is defined inside a
+    # <set> element has exactly one.
     alternatives: tuple[Alternative, ...]
     maximum: rpn.Equation | None = None
     availability: rpn.Equation | None = None
@@ -71,16 +71,17 @@ class SetDefinition:
     name: str
     guid: str
     counters: dict[str, CounterDefinition]
-    # The alternative lists of multiplexer (NOA) register values, in order of priority.
+    # Alternative lists of values for the multiplexer registers, which choose what is counted, in
+    # order of priority.
     mux_configs: tuple[MuxConfig, ...]
     boolean_writes: Writes
     flex_writes: Writes
     is_extra: bool
 
     def flex_event(self, hardware: Hardware, read: rpn.Read) -> int | None:
-        """Returns the event that this set makes a flexible (configurable) A counter count.
+        """Returns the code of the event that this set selects for a configurable hardware counter.
 
-        Returns None if the set does not write that counter's selector register.
+        `read` names that counter. Returns None if the set does not write its selector register.
         """
         address, shift = hardware.flex_selectors[read.index]
         return next((value >> shift & 0xfff
@@ -167,8 +168,8 @@ def _writes(config: Element) -> Writes:
 def _guid(element: Element, contents: object) -> str:
     guid = element.text("hw_config_guid", "")
     if not guid:
-        # Derive the GUID from the set's contents. The kernel keeps the first config that is
-        # uploaded under a GUID, so the GUID must change whenever the registers do.
+        # Derive the GUID from the set's contents. The kernel keeps the first register values that
+        # are uploaded under a GUID, so the GUID must change whenever those values do.
         return str(uuid.uuid5(_GUID_NAMESPACE, repr(contents)))
     if not re.fullmatch(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", guid.lower()):
         raise element.place.error(f"hw_config_guid {quote(guid)} is not 8-4-4-4-12 hex digits")

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
 """Describes each platform (GPU model), as read from platforms.xml.
 
-That covers the counters and registers that it can read, and the registers that the kernel lets a
-metric set write.
+That covers the counters and registers that can be read on it, and the registers that the kernel
+lets a counter configuration write.
 """
 
 import re
@@ -22,8 +22,9 @@ _REPORT_BANKS = ("A", "B", "C", "PEC")
 _SINGLE_TOTALS = {"GPU_TIME": "ticks", "GPU_CLOCK": "clocks", "WALL_TIME": "wall_ticks",
                   "SPANS": "spans", "STATUS": "status"}
 
-# These flags must match enum oa_input in oa_tables.h. From Gen8 (the platforms that have
-# GPU_CLOCK), the counters from A32 up are only 32 bits wide, so they have flags of their own.
+# The flag that says that an equation reads each group of hardware counters. The values must match
+# enum oa_input in oa_tables.h. From Gen8 (the GPUs that have GPU_CLOCK), the counters from A32 up
+# are only 32 bits wide, so they have the flags _INPUT_NARROW_A and _INPUT_A33 instead.
 _INPUTS = {"GPU_TIME": 1, "GPU_CLOCK": 2, "A": 4, "B": 16, "C": 16, "PERFCNT": 32}
 _INPUT_NARROW_A = 8
 _INPUT_A33 = 64
@@ -61,12 +62,12 @@ class Hardware:
     # True for a GPU that Intel's XML has but platforms.xml does not, usually a newer one. Its
     # equations are compiled, but its counter names and registers are not checked.
     is_later: bool = False
-    # A name, such as "gen9", with which a chipset attribute can select several platforms at once.
+    # The GPU's family, such as "gen9". An XML chipset attribute can use it to name several GPUs.
     family: str = ""
     register_bits: dict[int, int] = field(default_factory=dict)
     writable: dict[str, list[range]] = field(default_factory=dict)
-    # Maps the index of a flexible A counter to the register that selects its event, and to the
-    # position of the selector's lowest bit in that register.
+    # For each configurable hardware counter of the group A, by index: the address of the register
+    # that selects its event, and the position of the selector's lowest bit in that register.
     flex_selectors: dict[int, tuple[int, int]] = field(default_factory=dict)
 
     @property
@@ -74,14 +75,14 @@ class Hardware:
         return "A" in self.bank_sizes
 
     def is_among(self, chipsets: tuple[str, ...]) -> bool:
-        """Whether a chipset attribute names this platform or its family.
+        """Whether the names from an XML chipset attribute include this GPU model or its family.
 
-        An empty attribute matches every platform.
+        An empty attribute matches every model.
         """
         return not chipsets or self.name in chipsets or self.family in chipsets
 
     def is_programmed(self, read: Read) -> bool:
-        """Whether the hardware counter is configurable, so that its meaning depends on the set."""
+        """Whether the hardware counter is configurable, so that it has no fixed meaning."""
         return read.bank in ("B", "C", "PEC", "PERFCNT") or self.is_flexible(read)
 
     def is_flexible(self, read: Read) -> bool:
@@ -122,8 +123,8 @@ class Hardware:
             return _unit_flag(name) if self.is_later else None
         if member.endswith(("_mask", "_hz")):
             return Value(integers.c_input(f"v->{member}"))
-        # The value is declared to have 32 bits, and the C types of later steps are chosen from
-        # that. The cast guarantees it, whatever the struct member holds.
+        # The generator treats this variable as 32 bits wide when it chooses C types for the
+        # equation. The cast makes that true, whatever the struct member holds.
         return Value(integers.c_input(f"(uint64_t)(uint32_t)v->{member}", bits=32))
 
 

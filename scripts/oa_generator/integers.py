@@ -22,8 +22,8 @@ class Node:
     highest: int
     operands: tuple["Node", ...] = ()
     c_input: str = ""
-    # The inputs that the expression reads. register_mask has a bit for each element of
-    # oa_totals::registers, and input_mask has the flags of enum oa_input.
+    # register_mask and input_mask say which hardware counters the expression reads. The first has a
+    # bit for each element of oa_totals::registers, and the second has the flags of enum oa_input.
     register_mask: int = 0
     input_mask: int = 0
 

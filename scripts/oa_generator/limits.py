@@ -15,12 +15,13 @@ REFERENCE_DEPTH = 16
 # The most operations in one equation, including those of the counters that it refers to. This
 # limits the code size and stack use of each generated function.
 EQUATION_STEPS = 512
-# The widest integers in oa_exact.h have 1024 bits. The difference is kept free because a division
-# scales its operands up before it rounds the quotient.
+# The most bits in an intermediate value of an equation. The widest integers in oa_exact.h have 1024
+# bits, of which 128 are kept free because a division scales its operands up before it rounds the
+# quotient.
 INTERMEDIATE_BITS = 896
 
-# A generated table has one cell for each pair of a metric set and a counter, so these two limits
-# bound its size.
+# The most metric sets (hardware configurations) and counters for one GPU model. A generated table
+# has a cell for each pair of a set and a counter, so these limits bound its size.
 PLATFORM_SETS = 256
 PLATFORM_COUNTERS = 4096
 PLATFORM_REGISTERS = 32

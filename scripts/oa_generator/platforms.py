@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Assembles each platform's counters, metric sets and groups, ready to be written as C tables."""
+"""Assembles everything that the generated C tables say about each platform (GPU model)."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -26,7 +26,8 @@ class OfferedCounter:
 class OfferedSet:
     definition: SetDefinition
     mux_availability: list[Formula | None]
-    # For each counter that this set can measure: its index in the platform, and its formula.
+    # The formula of each counter that this hardware configuration can measure, keyed by the
+    # counter's index in Platform.counters.
     supply: dict[int, Formula]
 
 
@@ -53,8 +54,9 @@ class _Builder:
         self.supply = Supply(catalog)
         self._availabilities: dict[Counter, Formula | None] = {}
 
-        # Compile every equation before check_meanings() compares the sets. A faulty equation is
-        # then reported as faulty, and not as differing from a correct one in another set.
+        # Compile every equation before check_meanings() compares the definitions of each counter. A
+        # faulty equation is then reported as faulty, and not as differing from a correct
+        # definition.
         for metric_set in catalog.sets:
             for symbol, definition in metric_set.counters.items():
                 self.supply.formula(metric_set, symbol)
@@ -122,8 +124,8 @@ class _Builder:
     def _availability(self, counter: Counter) -> Formula | None:
         """Returns the condition under which a device has the counter, or None if it always has.
 
-        A derived counter without a condition of its own inherits the conditions of all the counters
-        that its equation refers to.
+        A counter that is defined in a group and has no condition of its own inherits the conditions
+        of all the counters that its equation refers to.
         """
         if counter in self._availabilities:
             return self._availabilities[counter]
@@ -160,7 +162,7 @@ class _Builder:
         return self.catalog.by_definition.get(definition) in self.indices
 
     def lacks(self, alternative: Alternative) -> list[str]:
-        """Returns the equation's operands that this platform does not have under any metric set."""
+        """Returns the equation's operands that this GPU model lacks, however it is configured."""
         equation = alternative.equation
         return ([f"'{read}'" for read in equation.reads if not self.hardware.can_read(read)]
                 + [f"${symbol}" for symbol in referenced_symbols(self.hardware, equation)
@@ -168,11 +170,11 @@ class _Builder:
 
 
 def _check_derived(definition: CounterDefinition, builders: list[_Builder]) -> None:
-    """Raises an error for a derived counter that is left out because of a mistake.
+    """Raises an error if a counter that is computed from others is left out by mistake.
 
-    A platform silently leaves out a counter that it cannot measure, which would also hide a
-    misspelt operand. So it is an error if no platform has an operand, if no platform can measure
-    the counter, or if a platform that its chipset attribute names cannot.
+    A GPU model silently leaves out a counter that it cannot measure, which would also hide a
+    misspelt operand. So it is an error if no model has an operand, if no model can measure the
+    counter, or if a model that the counter's chipset attribute names cannot.
     """
     meant = [each for each in builders if each.hardware.is_among(definition.chipsets)
              and definition not in each.catalog.displaced]
@@ -196,7 +198,7 @@ def build_platforms(sources: Sources) -> list[Platform]:
                 for name, hardware in sources.hardware.items()
                 if sources.sets(name) or not hardware.has_oa_unit]
 
-    # Find the platforms whose XML from Intel was not given. The project's own counters refer to
+    # Find the GPU models whose XML from Intel was not given. The project's own counters refer to
     # Intel's, so they can be checked only if no such file is missing.
     not_read = [hardware for name, hardware in sources.hardware.items()
                 if hardware.has_oa_unit and all(each.is_extra for each in sources.sets(name))]

@@ -29,7 +29,7 @@ class Read:
 
 @dataclass(frozen=True)
 class Name:
-    """An operand written as $symbol, which names a device variable or another counter."""
+    """An operand written as $symbol: a property of the GPU, or another counter."""
     symbol: str
 
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Reads all the XML input files, and checks each metric set against its platform's hardware."""
+"""Reads all XML input files, and checks each counter configuration against its GPU model."""
 
 import re
 from dataclasses import dataclass, field
@@ -75,9 +75,9 @@ def read_sources(own_folder: Path, intel_files: list[Path], extra_files: list[Pa
 
 
 def _hardware_of(sources: Sources, metric_set: Element) -> Hardware:
-    """Returns the platform that the metric set's chipset attribute names.
+    """Returns the GPU model that the <set> element's chipset attribute names.
 
-    It must name one platform and not a family, because register values differ between platforms.
+    It must name one model and not a family, because register values differ between models.
     """
     chipset = metric_set.text("chipset").lower()
     if chipset not in sources.hardware:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Decides which metric sets can measure ("supply") each counter, and compiles its equations."""
+"""Compiles each counter's equations, and finds the hardware configurations that measure it."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -17,7 +17,8 @@ from .rationals import Value
 class Formula:
     """A compiled equation.
 
-    `value` is the exact result, before it is clamped to 0..100 or converted to the counter's type.
+    `value` is the exact result, before a percentage is clamped to 0..100 and before the conversion
+    to the counter's type.
     """
     place: Place = field(compare=False)
     text: str
@@ -52,10 +53,10 @@ def referenced_symbols(hardware: Hardware, equation: rpn.Equation) -> list[str]:
 
 
 class Supply:
-    """Finds the formula that computes a counter under a given metric set.
+    """Finds the formula that computes a counter under a metric set (a hardware configuration).
 
-    Wherever a method takes a metric set, None means measuring without one, and so without the OA
-    unit's counters.
+    Wherever a method takes a metric set, None means measuring without one, and so without the
+    counters that need one.
     """
 
     def __init__(self, catalog: Catalog) -> None:
@@ -73,10 +74,10 @@ class Supply:
         return self._formulas[key]
 
     def chosen(self, counter: Counter) -> Alternative | None:
-        """Picks the equation of a counter that is defined outside the metric sets.
+        """Picks the equation of a counter that is defined outside the XML's <set> elements.
 
-        It returns the first alternative that this platform can compute, or None. The same equation
-        is then used under every set, so that the counter always means the same thing.
+        It returns the first alternative that this GPU model can compute, or None. That equation is
+        then used under every set, so that the counter always means the same thing.
         """
         if counter not in self._chosen:
             self._chosen[counter] = next(
@@ -132,7 +133,7 @@ class Supply:
         return self._compile(metric_set, counter.definition, alternative)
 
     def _counts_alike(self, read: rpn.Read, home: SetDefinition, other: SetDefinition) -> bool:
-        """Whether a hardware counter counts the same thing under both metric sets."""
+        """Whether a hardware counter counts the same thing under both configurations."""
         if not self._hardware.is_flexible(read):
             return not self._hardware.is_programmed(read)
         event = home.flex_event(self._hardware, read)

@@ -56,7 +56,7 @@ class Element:
         return value
 
     def chipsets(self) -> tuple[str, ...]:
-        """Returns the lower-case names in the chipset attribute. An empty tuple means all."""
+        """Returns the lower-case names in the chipset attribute. An empty tuple means all GPUs."""
         return tuple(self.text("chipset", "").lower().replace(",", " ").split())
 
 

@@ -42,8 +42,9 @@ gpu_open_with_sets(void)
    struct crocus_perf_device *device = gpu_open();
 
    if (device && crocus_perf_device_info(device)->set_count == 0) {
-      /* This call fails on such a GPU. It is made only to set the library's
-       * last error, which explains what the GPU lacks.
+      /* This call fails on a GPU without hardware counters. It is made only to
+       * set the error that gpu_error() prints, which explains what the GPU
+       * lacks.
        */
       crocus_perf_check_privilege(device);
       gpu_error();

@@ -27,7 +27,7 @@
 typedef struct crocus_perf_device gpu_device;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gpu_device, crocus_perf_close)
 
-/* Prints the library's last error, and returns EXIT_FAILURE. */
+/* Prints libcrocus-perf's last error, and returns EXIT_FAILURE. */
 int gpu_error(void);
 
 /* Opens the machine's Intel GPU. On failure it prints an error and returns
@@ -35,8 +35,8 @@ int gpu_error(void);
  */
 struct crocus_perf_device *gpu_open(void);
 
-/* Like gpu_open(), but also fails if the GPU has no metric sets, and so no
- * hardware (OA) counters to read.
+/* Opens the machine's Intel GPU. If that fails, or if the GPU has no
+ * configurable hardware counters, it prints an error and returns NULL.
  */
 struct crocus_perf_device *gpu_open_with_sets(void);
 
@@ -46,9 +46,8 @@ struct crocus_perf_device *gpu_open_with_sets(void);
 char *gpu_title(const struct crocus_perf_device *device);
 
 /* Returns a phrase for messages, such as "its own rendering", that says what an
- * unprivileged program can measure on this GPU once root has uploaded the
- * metric sets. Returns NULL if such a program cannot use the OA counters at
- * all.
+ * unprivileged program can measure on this GPU after `sudo crocus-perf setup`.
+ * Returns NULL if such a program cannot use the hardware counters at all.
  */
 const char *gpu_unprivileged_scope(const struct crocus_perf_device_info *info);
 
@@ -69,10 +68,11 @@ json_t *gpu_json(const struct crocus_perf_device *device);
 void catch_stop_signals(void);
 bool stop_requested(void);
 
-/* Handles Ctrl-Z safely. A process that is stopped while it has an i915 perf
- * stream open makes a system suspend hang. After catch_pause_signal(), Ctrl-Z
- * only sets a flag. pause_if_requested() checks that flag, closes the stream,
- * stops the process, and reopens the stream when the process continues.
+/* These two functions handle Ctrl-Z safely. A process that is stopped while it
+ * has an i915 perf stream open makes a system suspend hang. After
+ * catch_pause_signal(), Ctrl-Z only sets a flag. pause_if_requested() checks
+ * that flag, closes the stream, stops the process, and reopens the stream when
+ * the process continues.
  */
 void catch_pause_signal(void);
 void pause_if_requested(struct crocus_perf_device *device);

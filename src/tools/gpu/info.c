@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* crocus-perf info: describes the GPU and lists its metric sets. */
+/* crocus-perf info: describes the GPU and lists its metric sets, the
+ * configurations of its counter hardware.
+ */
 
 #include "common.h"
 

@@ -35,9 +35,10 @@ static const char *const kind_names[] = {
    [CROCUS_PERF_KIND_EXTRA] = "extra",
 };
 
-/* Returns the symbols of the metric sets that can measure the counter. If
- * `wanted` is not NULL, it returns only the sets that compute the counter with
- * that equation. The array is empty for a counter that needs no set.
+/* Returns the identifiers of the metric sets (hardware configurations) that can
+ * measure the counter. If `wanted` is not NULL, it returns only the sets that
+ * compute the counter with that equation. The array is empty for a counter that
+ * needs no set.
  */
 static GPtrArray *
 sets_of(const struct crocus_perf_device *device,
@@ -82,7 +83,8 @@ sets_json(const struct crocus_perf_device *device,
 }
 
 /* Returns the equations by which the counter is computed, without duplicates.
- * Different metric sets may use different equations for one counter.
+ * Different configurations of the hardware may need different equations for one
+ * counter.
  */
 static GPtrArray *
 equations_of(const struct crocus_perf_device *device,
@@ -90,9 +92,9 @@ equations_of(const struct crocus_perf_device *device,
 {
    GPtrArray *equations = g_ptr_array_new();
 
-   /* The loop goes one past the last metric set on purpose.
-    * crocus_perf_get_set() then returns NULL, which asks for the equation that
-    * applies without any set.
+   /* The loop goes one past the last set on purpose. crocus_perf_get_set() then
+    * returns NULL, for which crocus_perf_equation() gives the equation that
+    * needs no set.
     */
    for (size_t i = 0; i <= crocus_perf_device_info(device)->set_count; i++) {
       const char *equation =
@@ -186,7 +188,7 @@ print_details(const struct crocus_perf_device *device,
 
 /* Returns the name of one GL counter group that contains the counter, or "-" if
  * none does. One is enough, because a counter means the same in every group.
- * The group of `set`, which the user chose with --set, is preferred.
+ * The group named after `set`, the value of --set or NULL, is preferred.
  */
 static const char *
 one_gl_group(const struct crocus_perf_device *device,

@@ -23,8 +23,7 @@ tools_sources += files(
 )
 tools_deps += [dependency('curses'), dependency('libdrm_intel')]
 
-# The systemd service is installed but not enabled. That is left to the
-# administrator.
+# The systemd service is installed, but enabling it is left to the administrator.
 configure_file(
   input : 'crocus-perf-setup.service.in',
   output : 'crocus-perf-setup.service',

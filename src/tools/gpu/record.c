@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* crocus-perf record: writes the whole GPU's OA reports to a file, in IGT's
- * i915-perf format.
+/* crocus-perf record: writes the whole GPU's periodic counter values to a file,
+ * in the format of IGT's i915-perf-recorder.
  */
 
 #include "common.h"

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Prints counter samples as lines of text or JSON, for `top` and `report`. The
- * samples must contain only supported counters: no element of sample->counters
- * may be NULL.
+/* Prints counter samples (the whole GPU's counts over one interval) as lines of
+ * text or JSON, for the subcommands `top` and `report`. The samples must
+ * contain only supported counters: no element of sample->counters may be NULL.
  */
 
 #pragma once
@@ -14,8 +14,8 @@ struct rows {
    const struct crocus_perf_set *set;
    bool json;
 
-   /* In text output, show additive counters as rates per second and not as
-    * totals.
+   /* In text output, show counters that add up over time as rates per second,
+    * and not as totals.
     */
    bool per_second;
 
@@ -28,7 +28,7 @@ struct rows {
 void rows_print(struct rows *rows, const struct crocus_perf_sample *sample);
 
 /* Returns a JSON object with the sample's status, its times, and each counter's
- * total under the counter's symbol. A total that the sample cannot give is
+ * total under the counter's identifier. A total that the sample cannot give is
  * null.
  */
 json_t *sample_json(const struct crocus_perf_sample *sample);

@@ -14,9 +14,9 @@ static const char usage[] =
    "Show what the whole GPU is doing: as a live view on a terminal, and\n"
    "otherwise as one line for each sample. Counts are shown per second.";
 
-/* The counters that top shows by default. Those that the GPU lacks are left
- * out. The rest all come from the metric set RenderBasic, which matters because
- * the GPU can use only one set at a time.
+/* The counters that `crocus-perf top` shows by default, if the GPU has them.
+ * They all come from one hardware configuration, RenderBasic, because the GPU
+ * can use only one at a time.
  */
 static const char *const overview[] = {
    "GpuBusy",   "AvgGpuCoreFrequency", "EuActive",

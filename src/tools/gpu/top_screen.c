@@ -20,8 +20,8 @@ struct line {
    const struct crocus_perf_counter *counter;
    char value[VALUE_WIDTH + 32];
 
-   /* The value as a fraction of the counter's maximum, for the bar. NaN if the
-    * counter has no maximum.
+   /* The value as a fraction of the counter's maximum, which sets the length of
+    * its bar on the screen. NaN if no bar is drawn.
     */
    double share;
 };
@@ -30,7 +30,7 @@ struct top_screen {
    SCREEN *terminal;
    char *title;
    char *state;
-   GArray *rows; /* of struct line */
+   GArray *rows; /* The counters' lines, as struct line elements. */
    int first_row;
 };
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* crocus-perf setup: uploads every metric set to the kernel. Only a privileged
- * user can do that, and on Haswell and Gen12 it lets other users measure their
- * own programs.
+/* crocus-perf setup: uploads every metric set (configuration of the counter
+ * hardware) to the kernel. Only a privileged user can do that, and on Haswell
+ * and Gen12 it lets other users measure their own programs.
  */
 
 #include "common.h"

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* doctor's first stage. It checks that the device, the kernel and the user's
- * permissions allow measuring, and that the perf stream is free. It submits no
- * test batches.
+/* The first stage of `crocus-perf doctor`. It checks that the device, the
+ * kernel and the user's permissions allow measuring, and that no other process
+ * has the i915 perf stream open. It submits no test batches.
  */
 
 #include "doctor.h"

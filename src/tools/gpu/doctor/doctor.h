@@ -27,8 +27,8 @@ enum verdict {
 enum access {
    ACCESS_NONE,
 
-   /* Only a stream for one of its own contexts. Haswell and Gen12 allow that
-    * without privilege.
+   /* The process may open only a stream for one of its own contexts. Haswell
+    * and Gen12 allow that without privilege.
     */
    ACCESS_ONE_CONTEXT,
 
@@ -45,7 +45,9 @@ struct doctor {
 
    enum access access;
 
-   /* A metric set that this process is able to use, or NULL. */
+   /* A configuration of the GPU's counters that this process is able to use, or
+    * NULL if there is none.
+    */
    const struct crocus_perf_set *set;
 
    /* The user gave --risk-hang, which allows experiments that may hang the GPU.
@@ -79,8 +81,9 @@ yes_or_no(bool yes)
 
 void doctor_print_summary(const struct doctor *doctor);
 
-/* Checks the device, the kernel, permissions and the perf stream. It sets
- * doctor->access and doctor->set, which the later stages need.
+/* Checks the device, the kernel, the user's permissions and the i915 perf
+ * stream. It sets doctor->access and doctor->set, which doctor_measure() and
+ * doctor_try_unknowns() need.
  */
 void doctor_check(struct doctor *doctor);
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* doctor's second stage. It compares the GPU's timestamp with the CPU's clock,
- * the counted GPU clock cycles with the frequency in sysfs, and one long
- * measurement with the sum of many short ones.
+/* The second stage of `crocus-perf doctor`. It compares the GPU's timestamp
+ * with the CPU's clock, the counted GPU clock cycles with the frequency in
+ * sysfs, and one long measurement with the sum of many short ones.
  */
 
 #include "doctor.h"
@@ -22,9 +22,9 @@
 #define SHORTEST_LONG_SPAN_NS (300 * NS_PER_MS)
 #define SHORT_SPAN_US         10000
 
-/* The space for one measurement's results in the runner's buffer. The buffer
- * holds three: a long measurement at offset 0, and after it two short ones that
- * are used alternately.
+/* The bytes for one measurement in the buffer to which the test batches write
+ * their results. That buffer holds three: a long measurement at offset 0, and
+ * after it two short ones that are used alternately.
  */
 #define BRACKET_B 2048
 
@@ -32,9 +32,9 @@ enum value {
    TIME_NS,
    CLOCKS,
 
-   /* The counter A32, which wraps soonest. Including it forces the library to
-    * use the perf stream's periodic reports for a long measurement, so that
-    * path is tested.
+   /* The hardware counter A32, which overflows soonest. To follow it through a
+    * long measurement, libcrocus-perf must use the values that the GPU records
+    * periodically, so including it tests that code.
     */
    NARROW_COUNT,
 
@@ -93,10 +93,10 @@ measure_timestamp(struct doctor *doctor)
                doctor->info->timestamp_hz / 1e6);
 }
 
-/* Reads the finished measurement at offset_B, and adds its values to `sums`. A
- * measurement that includes another program's work, because it was preempted,
- * is skipped. `ran` says whether its batch ran. Returns NULL on success, or an
- * error message.
+/* Reads the finished measurement at offset_B in the result buffer, and adds its
+ * values to `sums`. A measurement that includes another program's work, because
+ * it was preempted, is skipped. `ran` says whether the measurement's batch ran.
+ * Returns NULL on success, or an error message.
  */
 static const char *
 add_bracket(struct doctor *doctor, struct crocus_perf_query *query,
@@ -127,8 +127,8 @@ measure_clock(struct doctor *doctor, struct crocus_perf_query *query)
    const char *error = NULL;
 
    /* Each measurement begins and ends within one batch. The GPU is then awake
-    * and running our context, so clock cycles are counted with either kind of
-    * perf stream, for one context or for the whole GPU.
+    * and running our context, so clock cycles are counted whether the i915 perf
+    * stream is for one context or for the whole GPU.
     */
    for (int i = 0; i < CLOCK_BRACKETS && !error; i++) {
       const uint64_t before_hz = crocus_perf_current_gpu_hz(doctor->device);
@@ -250,11 +250,11 @@ measure_long_span(struct doctor *doctor, struct crocus_perf_query *query)
                doctor->access == ACCESS_NONE ? "" : clocks);
 }
 
-/* The long-span check for Gen9 and later. There a measurement leaves out the
- * time between batches, so a long one would need a single long batch, which
- * would slow the desktop down. Instead, this adds up the perf stream's periodic
- * OA reports over that time, and checks that the clock rate they give is
- * possible.
+/* Checks long measurements on Gen9 and later. On those GPUs a measurement
+ * leaves out the time between batches, so a long one would need a single long
+ * batch, which would slow the desktop down. Instead, this adds up the counter
+ * values that the GPU records periodically, and checks that the clock rate they
+ * give is possible.
  */
 static void
 sample_long_span(struct doctor *doctor)

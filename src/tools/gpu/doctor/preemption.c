@@ -24,37 +24,38 @@
 #define INTERVAL_DW 8192
 #define ATTEMPTS    20
 
-/* The sources disagree on the rate of CTX_TIMESTAMP on Gen11: IGT says 12.5
- * MHz, and the kernel 13.75 MHz.
+/* The two possible rates of the per-context clock (CTX_TIMESTAMP) on Gen11.
+ * Intel's test suite IGT says 12.5 MHz, and the kernel 13.75 MHz.
  */
 #define SLOW_CONTEXT_CLOCK_HZ 12.5e6
 #define FAST_CONTEXT_CLOCK_HZ 13.75e6
 #define RATE_TOLERANCE        0.005
 
-/* Except on Gen11, the library assumes that CTX_TIMESTAMP runs at the same rate
- * as TIMESTAMP. Any difference makes its times wrong, so this tolerance is
- * tight.
+/* The fraction by which the rates of the registers CTX_TIMESTAMP and TIMESTAMP
+ * may differ. It is small because, except on Gen11, libcrocus-perf assumes that
+ * they are equal, and any difference makes its times wrong.
  */
 #define SAME_RATE_TOLERANCE 0.001
 
-/* BRACKET_B is the offset of the library's measurement in the result buffer,
- * after the stored timestamps. The time that the library measures may differ
- * from the time between those timestamps by the fraction TIME_TOLERANCE, for
- * the error in two measured clock rates, plus BRACKET_COMMANDS_NS for the
- * library's own commands.
+/* The test batch stores timestamps, and libcrocus-perf measures the same batch.
+ * BRACKET_B is the offset of that measurement in the result buffer, after the
+ * timestamps. The measured time may differ from the time between the timestamps
+ * by the fraction TIME_TOLERANCE, for the error in two measured clock rates,
+ * plus BRACKET_COMMANDS_NS for the library's own commands.
  */
 #define BRACKET_B           4096
 #define TIME_TOLERANCE      0.002
 #define BRACKET_COMMANDS_NS 20000
 
-/* The library treats a measurement as preempted if TIMESTAMP and CTX_TIMESTAMP
- * advance by amounts that differ by more than this many ticks.
+/* libcrocus-perf treats a measurement as preempted if the GPU's clock
+ * (TIMESTAMP) and the context's clock (CTX_TIMESTAMP) advance by amounts that
+ * differ by more than this many ticks.
  */
 #define PREEMPTED_TICKS 11
 
-/* Rounding alone can make the two clocks differ by this many ticks over an
- * interval, since each is read at both ends. A larger difference counts as
- * jitter.
+/* Rounding alone can make the GPU's clock and the context's clock differ by
+ * this many ticks over an interval, since each is read at both ends. A larger
+ * difference counts as jitter.
  */
 #define ROUNDING_TICKS  2.5
 #define QUICK_SWITCH_NS 8000
@@ -67,20 +68,21 @@ struct timestamps {
 struct trial {
    double context_hz;
 
-   /* The jitter of the context's clock: in nine intervals out of ten, it agrees
-    * with the timestamp to within this many ticks.
+   /* The jitter of the context's clock (CTX_TIMESTAMP). Over nine in ten of the
+    * test batch's intervals, it agrees with the GPU's timestamp to within this
+    * many ticks.
     */
    double jitter_ticks;
 
    bool was_preempted;
 
-   /* How long the context's clock stood still in the interval in which the
-    * other context ran.
+   /* How long the context's clock stood still while the test batch was
+    * preempted by our second context.
     */
    double gap_ns;
 
-   /* The time that the context's clock counted from the first stored timestamp
-    * to the last. It leaves out all preemptions.
+   /* The test batch's duration by the context's clock, which leaves out all
+    * preemptions.
     */
    double own_ns;
 
@@ -96,8 +98,8 @@ compare_doubles(const void *a, const void *b)
 }
 
 /* Returns a percentile of the values, and sorts the array as a side effect.
- * Callers use this and not a mean, because other programs may preempt the batch
- * too, which produces outliers.
+ * Callers use this and not a mean, because other programs may preempt the test
+ * batch, which produces outliers.
  */
 static double
 percentile(double values[INTERVALS], unsigned percent)
@@ -118,10 +120,10 @@ context_ticks(const struct timestamps *from)
    return from[1].context_ticks - from->context_ticks;
 }
 
-/* Returns the rate of the context's clock divided by the rate of the timestamp.
- * The median ratio of the short intervals is too imprecise for that. It is used
- * only to pick the intervals that were not preempted, and the result comes from
- * their summed ticks.
+/* Returns the rate of the context's clock divided by the rate of the GPU's
+ * timestamp, from readings of both at the ends of many short intervals. The
+ * median of the intervals' ratios is too imprecise to be the result. It only
+ * picks the intervals that were not preempted, whose ticks are then summed.
  */
 static double
 clock_ratio(const struct timestamps *timestamps)
@@ -162,17 +164,18 @@ evaluate(const struct timestamps *timestamps, uint32_t other_ticks,
       const double gap_ticks =
          elapsed_ticks(&timestamps[i]) - context_ticks(&timestamps[i]) / ratio;
       values[i] = gap_ticks;
-      /* Did the other context's batch run in this interval? Both ends are
-       * included: if its timestamp equals one of ours, it may have run just
-       * before or just after, so both neighbouring intervals are considered.
+      /* Check whether the preempting batch, which ran at other_ticks, falls
+       * into this interval. Both ends are included, because on an equal
+       * timestamp it may have run in either of the two neighbouring intervals.
        */
       if (other_ticks - timestamps[i].ticks <= elapsed_ticks(&timestamps[i])) {
          trial.was_preempted = true;
          trial.gap_ns = MAX(trial.gap_ns, gap_ticks * 1e9 / timestamp_hz);
       }
    }
-   /* A preemption can only make an interval's gap larger. So the negative gaps
-    * are pure jitter, and the 5th percentile measures it.
+   /* values[] has the ticks by which the context's clock fell behind in each
+    * interval. A preemption can only increase that, so the negative values are
+    * pure jitter, and the 5th percentile measures it.
     */
    trial.jitter_ticks = MAX(-percentile(values, 5), 0);
    return trial;
@@ -212,9 +215,9 @@ run_trial(struct doctor *doctor, struct crocus_perf_query *query,
    return true;
 }
 
-/* Repeats the test until the batch is really preempted, up to ATTEMPTS times,
- * and leaves the last result in *trial. Returns NULL on success, or an error
- * message.
+/* Runs a test batch and tries to preempt it, until that succeeds or ATTEMPTS
+ * tries are used up. Leaves the last result in *trial. Returns NULL on success,
+ * or an error message.
  */
 static const char *
 run_trials(struct doctor *doctor, struct trial *trial)
@@ -233,8 +236,8 @@ run_trials(struct doctor *doctor, struct trial *trial)
        crocus_perf_query_enable(query, runner_context_id(doctor->runner)))
       error = crocus_perf_last_error();
 
-   /* On a busy CPU, the second batch may be submitted only after the first has
-    * finished. Nothing is then preempted, so try again.
+   /* On a busy CPU, the preempting batch may be submitted only after the test
+    * batch has finished. Nothing is then preempted, so try again.
     */
    for (int i = 0; i < ATTEMPTS && !error && !trial->was_preempted; i++) {
       if (!run_trial(doctor, query, trial))
@@ -253,8 +256,8 @@ runs_at(const struct trial *trial, double rate_hz)
    return fabs(trial->context_hz / rate_hz - 1) <= RATE_TOLERANCE;
 }
 
-/* Returns true if the context's clock runs at the rate that the library
- * assumes, which is the timestamp's rate. On Gen11 the library measures the
+/* Returns true if the context's clock runs at the rate that libcrocus-perf
+ * assumes, which is the GPU timestamp's rate. On Gen11 the library measures the
  * rate instead, so any rate passes.
  */
 static bool

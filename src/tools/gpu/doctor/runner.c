@@ -30,8 +30,9 @@
 #define WRITE_TIMESTAMP     (3u << 14)
 #define STALL_COMMANDS      (1u << 20)
 
-/* This flag goes into the low bits of the address, and not into the command's
- * header.
+/* On Gen4 and Gen5, this flag makes PIPE_CONTROL write through the global
+ * address space. It goes into the low bits of the address, and not into the
+ * command's header.
  */
 #define GEN4_POST_SYNC_GTT (1u << 2)
 
@@ -48,15 +49,15 @@ struct runner {
    drm_intel_bo *other_bo;
    bool broken;
 
-   GArray *commands;    /* of uint32_t: the batch being built */
-   GArray *relocations; /* of struct crocus_perf_relocation */
+   GArray *commands; /* The batch being built, as uint32_t elements. */
+   /* The batch's relocations, as struct crocus_perf_relocation elements. */
+   GArray *relocations;
    uint64_t memory[RUNNER_MEMORY_B / 8];
 };
 
 /* Allocates a buffer. On Gen12 the kernel refuses relocations, so the buffer
- * gets a fixed GPU address there. The rest of this file can still emit
- * relocations for it: for such a buffer, libdrm only notes that the batch uses
- * it.
+ * gets the fixed GPU address pinned_address. Callers can still emit relocations
+ * for it: for such a buffer, libdrm only notes that the batch uses it.
  */
 static drm_intel_bo *
 allocate(struct runner *runner, const char *name, uint64_t pinned_address)
@@ -310,10 +311,9 @@ runner_run(struct runner *runner, enum runner_context context)
    return !runner->broken;
 }
 
-/* Sets the scheduling priority of the runner's own context. Lowering it below
- * the default needs no privilege. Failure is ignored: on a kernel without
- * priorities, the other context still preempts this one when its time slice
- * ends.
+/* Sets the scheduling priority of runner->context. Lowering it below the
+ * default needs no privilege. Failure is ignored: on a kernel without
+ * priorities, another context still preempts this one when its time slice ends.
  */
 static void
 set_own_priority(struct runner *runner, int priority)

@@ -16,7 +16,7 @@
 #define TIMESTAMP_REGISTER 0x2358
 
 enum runner_context {
-   /* The context that the runner creates, and that doctor measures. */
+   /* The context that runner_create() makes, and whose work is measured. */
    RUNNER_OWN,
 
    /* The DRM descriptor's default context, which plays the part of another
@@ -44,8 +44,9 @@ void runner_store_timestamp(struct runner *runner, size_t offset_B);
 void runner_store_register(struct runner *runner, uint32_t address,
                            size_t offset_B);
 
-/* Appends a command that writes a report of the OA counters. Use it only while
- * a perf stream is enabled, because it may otherwise hang the GPU.
+/* Appends MI_REPORT_PERF_COUNT to the next batch, to write the hardware
+ * counters at offset_B in the result buffer. Use it only while an i915 perf
+ * stream is enabled, because it may otherwise hang the GPU.
  */
 void runner_store_report(struct runner *runner, size_t offset_B);
 void runner_begin(struct runner *runner, struct crocus_perf_query *query,
@@ -53,19 +54,19 @@ void runner_begin(struct runner *runner, struct crocus_perf_query *query,
 void runner_end(struct runner *runner, struct crocus_perf_query *query,
                 size_t offset_B);
 
-/* Appends a command at which the kernel may preempt the batch. It needs Gen9 or
- * later.
+/* Appends to the next batch a command at which the kernel may preempt it. It
+ * needs Gen9 or later.
  */
 void runner_allow_preemption(struct runner *runner);
 
-/* Submits the batch in the given context, and waits up to 30 s for it to
- * finish. Returns false on failure. After one failure, every later call fails
- * too.
+/* Submits the commands appended so far as a batch in the given context, and
+ * waits up to 30 s for it to finish. Returns false on failure. After one
+ * failure, every later call fails too.
  */
 bool runner_run(struct runner *runner, enum runner_context context);
 
-/* Like runner_run() in RUNNER_OWN, but also submits a batch of higher priority
- * in the other context, to preempt the first. *other_ticks receives the GPU
- * timestamp at which that second batch ran. It needs Gen9 or later.
+/* Like runner_run() in the context RUNNER_OWN, but also submits a batch of
+ * higher priority in RUNNER_OTHER, to preempt the first. *other_ticks receives
+ * the GPU timestamp at which that second batch ran. It needs Gen9 or later.
  */
 bool runner_run_preempted(struct runner *runner, uint32_t *other_ticks);

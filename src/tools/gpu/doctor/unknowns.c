@@ -67,15 +67,19 @@
 #define TIMESTAMP_DW  1
 #define GEN8_CLOCK_DW 3
 
-/* Haswell's reports have no field for clock cycles. The set RenderBasic counts
- * them in counter C2, which is this dword.
+/* The dword that has the clock cycles in Haswell's record of counter values.
+ * That record has no field for them, but the counter configuration RenderBasic
+ * counts them in counter C2, which is this dword.
  */
 #define HASWELL_CLOCK_DW 58
 
-/* An OA report every 5 ms, with a 12.5 MHz timestamp. */
+/* The value of DRM_I915_PERF_PROP_OA_EXPONENT that makes the GPU record its
+ * counters every 5 ms, with a 12.5 MHz timestamp.
+ */
 #define QUICK_EXPONENT 15
 
-#define SLOW_EXPONENT 20 /* a report every 168 ms */
+/* The value of DRM_I915_PERF_PROP_OA_EXPONENT for a period of 168 ms. */
+#define SLOW_EXPONENT 20
 
 #define NOT_TRIED "not tried"
 #define UNCLEAR   "unclear"
@@ -99,9 +103,9 @@ run(struct experiment *experiment, enum runner_context context)
    return ran;
 }
 
-/* Reads all OA reports that the stream has available, and returns how many have
- * a timestamp of since_ticks or later. If there are any, *newest_ticks receives
- * the timestamp of the last.
+/* Reads all the reports (records of counter values) that the i915 perf stream
+ * has available, and returns how many have a timestamp of since_ticks or later.
+ * If there are any, *newest_ticks receives the timestamp of the last.
  */
 static unsigned
 drain_reports(int stream, uint32_t since_ticks, uint32_t *newest_ticks)
@@ -157,7 +161,8 @@ read_clock(struct experiment *experiment, struct clock_reading *reading)
    return true;
 }
 
-/* Do the counters restart from 0 when the stream is disabled and enabled again?
+/* Finds out whether the counters restart from 0 when the i915 perf stream is
+ * disabled and enabled again.
  */
 static void
 try_restart(struct experiment *experiment)
@@ -189,8 +194,9 @@ try_restart(struct experiment *experiment)
           before.clocks, after.clocks);
 }
 
-/* Does the kernel withhold the newest report until another follows it? If so,
- * every report is at least one period old when it can be read.
+/* Finds out whether the kernel withholds the newest report (a periodic record
+ * of the counters) until another follows it. If so, every report is at least
+ * one period old when it can be read.
  */
 static void
 try_newest_report(struct experiment *experiment)
@@ -218,8 +224,8 @@ try_newest_report(struct experiment *experiment)
              ticks_to_ns(experiment, youngest_ticks) / 1e6);
 }
 
-/* Does a stream for one context stop giving periodic reports after another
- * context has run?
+/* Finds out whether an i915 perf stream for one context stops delivering
+ * periodic counter values after another context has run.
  */
 static void
 try_foreign_timer(struct experiment *experiment)
@@ -237,8 +243,8 @@ try_foreign_timer(struct experiment *experiment)
           "%u reports in 100 ms after another context's batch", count);
 }
 
-/* While a stream is open for one context, does another context's
- * MI_REPORT_PERF_COUNT write nothing?
+/* Finds out whether, while an i915 perf stream is open for one context, another
+ * context's MI_REPORT_PERF_COUNT writes nothing.
  */
 static void
 try_foreign_report(struct experiment *experiment)
@@ -251,10 +257,10 @@ try_foreign_report(struct experiment *experiment)
    ANSWER(experiment, yes_or_no(id == 0), "its first dword is 0x%" PRIx32, id);
 }
 
-/* Measures how fast the clock counter in the OA reports runs during 50 ms in
+/* Measures how fast the GPU's counter of clock cycles runs during 50 ms in
  * which our context submits nothing. With switch_out, another context runs a
- * batch first, so that ours is not the one loaded on the GPU. Returns false if
- * a batch fails.
+ * batch beforehand, so that ours is not the one loaded on the GPU. Returns
+ * false if a batch fails.
  */
 static bool
 measure_clock_between_batches(struct experiment *experiment, bool switch_out,
@@ -284,10 +290,11 @@ try_idle_clock(struct experiment *experiment)
              "%.0f MHz between two batches", rate_hz / 1e6);
 }
 
-/* Does a batch still store registers and reports after the kernel's command
- * parser has taken away its privileges? Reading RPSTAT1, which is not on the
- * parser's whitelist, causes that. It is safe here, because the batch writes no
- * register, which is what the privileges are needed for.
+/* Finds out whether a batch still stores registers and counters after the
+ * kernel's command parser has taken away its privileges. The parser does that
+ * to a batch that reads RPSTAT1, which is not on its whitelist. This is safe,
+ * because the privileges are needed only to write registers, and the batch
+ * writes none.
  */
 static void
 try_demoted_batch(struct experiment *experiment)
@@ -366,9 +373,9 @@ try_context_clock(struct experiment *experiment)
              "%.0f MHz while the context was switched out", rate_hz / 1e6);
 }
 
-/* Does a batch read Gen12's global B and C counters as 0? With the metric set
- * TestOa, some of them count clock cycles even on an idle GPU, so all zeroes
- * mean that the reads were refused.
+/* Finds out whether a batch reads Gen12's GPU-wide configurable counters (B and
+ * C) as 0. Under the counter configuration TestOa, some of them count clock
+ * cycles even on an idle GPU, so all zeroes mean that the reads were refused.
  */
 static void
 try_oag_registers(struct experiment *experiment)
@@ -391,9 +398,9 @@ try_oag_registers(struct experiment *experiment)
           OAG_B_AND_C_COUNT);
 }
 
-/* Does a batch read the clock register of Gen12's global counter unit (OAG) as
- * 0? It matters because the counter module uses this register to detect that a
- * GPU reset has stopped that unit.
+/* Finds out whether a batch reads the clock register of Gen12's GPU-wide
+ * counter unit (OAG) as 0. It matters because our GL driver uses this register
+ * to detect that a GPU reset has stopped that unit.
  */
 static void
 try_oag_clock(struct experiment *experiment)
@@ -415,9 +422,16 @@ try_oag_clock(struct experiment *experiment)
 enum stream_need {
    NO_STREAM,
    ANY_STREAM,
-   CONTEXT_STREAM, /* a stream for the runner's own context */
-   SLOW_STREAM,    /* a stream for the whole GPU, with SLOW_EXPONENT */
-   TEST_STREAM,    /* like CONTEXT_STREAM, with the metric set TestOa */
+   /* An i915 perf stream for the context that runs the test batches. */
+   CONTEXT_STREAM,
+   /* An i915 perf stream for the whole GPU, which records the counters only
+    * every 168 ms or so.
+    */
+   SLOW_STREAM,
+   /* Like CONTEXT_STREAM, but with Intel's test configuration of the counters,
+    * TestOa.
+    */
+   TEST_STREAM,
 };
 
 static const struct untried {
@@ -467,8 +481,8 @@ open_stream(struct experiment *experiment, const struct unknown *unknown)
 
    if (doctor->access == ACCESS_NONE)
       return "it needs the stream";
-   /* These experiments need a stream with periodic OA reports. Without
-    * privilege, only Haswell allows one, and only for a single context.
+   /* The experiments need a stream that delivers periodic counter values.
+    * Without privilege, only Haswell allows one, and only for a single context.
     */
    if (doctor->access == ACCESS_ONE_CONTEXT &&
        (unknown->stream == SLOW_STREAM || doctor->info->generation_x10 > 75))

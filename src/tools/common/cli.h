@@ -21,11 +21,13 @@
 /* The exit status for a mistake on the command line. */
 #define CLI_EXIT_USAGE 2
 
-/* Each writes one line, "crocus-perf: ...", to stderr. */
+/* cli_note() and cli_warning() each write one line, "crocus-perf: ...", to
+ * stderr.
+ */
 void cli_note(const char *format, ...) CLI_PRINTF(1);
 void cli_warning(const char *format, ...) CLI_PRINTF(1);
 
-/* Writes a line like cli_note(), and returns EXIT_FAILURE. */
+/* Writes the line "crocus-perf: ..." to stderr, and returns EXIT_FAILURE. */
 int cli_error(const char *format, ...) CLI_PRINTF(1);
 
 /* Writes the message and "Try '... --help'.", and returns CLI_EXIT_USAGE. */
@@ -36,7 +38,9 @@ int cli_usage_error(const char *format, ...) CLI_PRINTF(1);
  */
 int cli_try_help(void);
 
-/* Sets the subcommand that "Try '... --help'." names. NULL means none. */
+/* Sets the subcommand that usage errors name in their hint, "Try 'crocus-perf
+ * NAME --help'.". NULL means none.
+ */
 void cli_enter_subcommand(const char *name);
 
 /* Returns the absolute path of a file in <libdir>/crocus-perf/, or of that

@@ -21,16 +21,20 @@ extern const struct subcommand run_command;
 extern const struct subcommand setup_command;
 extern const struct subcommand top_command;
 
-/* The implementations of `info` and `list` for a GL driver that is not ours. */
+/* These implement `crocus-perf info` and `crocus-perf list` for a GL driver
+ * that lacks this project's counter code.
+ */
 int command_info_gl(bool json);
 int command_list_gl(const char *pattern, const char *set_name, bool json);
 
-/* Implements `list` when it is given several counters, with any driver: it
- * shows how many replay passes they need.
+/* Implements `crocus-perf list` when it is given several counters, with any
+ * driver. It shows how many times a trace must be replayed to measure them all.
  */
 int command_list_passes(const GPtrArray *names, bool json);
 
-/* `report` has separate options and code for recordings and for profiles. */
+/* `crocus-perf report` has separate options and code for recordings (the files
+ * of `crocus-perf record`) and for profiles (the files of `run` and `replay`).
+ */
 extern const struct option_spec report_recording_options[];
 extern const struct option_spec report_profile_options[];
 int command_report_recording(int argc, char **argv);

@@ -101,8 +101,8 @@ driver_has_intel_gpu(void)
    return has_intel;
 }
 
-/* Whether the system's Mesa has our counter module for this machine's GPU.
- * Mesa's version number does not show that, so this creates a context in a
+/* Whether the system's Mesa has this project's counter code for this machine's
+ * GPU. Mesa's version number does not show that, so this creates a context in a
  * child process and asks the driver.
  */
 static bool
@@ -186,8 +186,9 @@ driver_decide(bool is_headless)
    if (chosen != DRIVER_SYSTEM && !system_has_module && !match_gpu())
       return false;
 
-   /* Check that the private Mesa can create a context. It has only crocus and
-    * iris, so it fails if the display is Xvfb or is driven by a different GPU.
+   /* Check that our own build of Mesa can create a context. It has only the
+    * drivers crocus and iris, so it fails if the display is Xvfb or is driven
+    * by a different GPU.
     */
    if (driver_is_private() && !driver_is_simulated() &&
        driver_trial(driver_trial_platform(is_headless),
@@ -236,9 +237,10 @@ driver_is_simulated(void)
    return dlsym(RTLD_DEFAULT, "crocus_sim_set") != NULL;
 }
 
-/* By default, piglit and apitrace need an X server, so they must be given
- * another platform. With GALLIUM_HUD that has to be GBM: Mesa draws its HUD
- * only into a window, and the surfaceless platform has no windows.
+/* By default, piglit and apitrace need an X server, so without one they must be
+ * told to use another window-system platform. With GALLIUM_HUD that has to be
+ * GBM: Mesa draws its HUD only into a window, and the surfaceless platform has
+ * no windows.
  */
 void
 driver_choose_platforms(void)
@@ -327,8 +329,9 @@ check_simulated_device(const char *wanted)
 static bool
 preload_simulator(void)
 {
-   /* A profiler-only build has no simulator. It has no counter tables either,
-    * so opening one fails with a message that explains the build.
+   /* A build without Mesa (-Ddriver=false) has no simulator. It has no counter
+    * tables either, so opening Haswell's fails with a message that explains the
+    * build.
     */
    struct crocus_perf_device *catalog;
    if (crocus_perf_open_catalog("hsw", &catalog) != CROCUS_PERF_OK) {
@@ -339,8 +342,8 @@ preload_simulator(void)
 
    /* LD_PRELOAD cannot contain a path with a space, so it gets only the file
     * name, and LD_LIBRARY_PATH gets the folder. The simulator has a folder of
-    * its own, because with --driver system the private Mesa's libraries must
-    * stay off that path.
+    * its own, because with --driver system our own Mesa's libraries must not be
+    * on LD_LIBRARY_PATH.
     */
    g_autofree char *link = cli_private_path("simulator/" SIMULATOR_LIBRARY);
    g_autofree char *folder = link ? cli_private_path("simulator") : NULL;

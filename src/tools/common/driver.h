@@ -20,51 +20,51 @@ extern const char *const driver_choices[];
  */
 bool driver_choose(const char *name);
 
-/* Whether the GL driver will be one without our counter module. That is so if
- * the machine has no GPU that the module supports, or if the user chose the
- * system's driver and it lacks the module. If an Intel GPU is present but
+/* Whether the GL driver will be one without this project's counter code. That
+ * is so if the machine has no GPU that this code supports, or if the user chose
+ * the system's driver and it lacks the code. If an Intel GPU is present but
  * cannot be used, prints the reason.
  */
 bool driver_is_another(void);
 
-/* Decides which driver programs get, and prints the decision. Without --driver,
- * the order of preference is: the system's driver if it has our counter module,
- * the private Mesa if it works, and the system's driver without the module. If
- * the driver that the user chose is unavailable, prints an error and returns
- * false.
+/* Decides which GL driver the programs that we start will get, and prints the
+ * decision. Without --driver, the order of preference is: the system's driver
+ * if it has this project's counter code, crocus-perf's own build of Mesa if it
+ * works, and the system's driver without that code. If the driver that the user
+ * chose is unavailable, prints an error and returns false.
  */
 bool driver_decide(bool is_headless);
 
-/* Whether driver_decide() chose the private Mesa. */
+/* Whether driver_decide() chose crocus-perf's own build of Mesa. */
 bool driver_is_private(void);
 
-/* Whether driver_decide() chose a driver that has our counter module: the
- * private Mesa, or a system Mesa that was built with it.
+/* Whether driver_decide() chose a driver that has this project's counter code:
+ * crocus-perf's own build of Mesa, or a system Mesa that was patched with it.
  */
 bool driver_has_module(void);
 
 /* Returns the choice of driver_decide(): "crocus", "iris" or "system". */
 const char *driver_name(void);
 
-/* Sets the environment so that child processes load the private Mesa, with the
- * driver that driver_decide() chose. On failure, prints an error and returns
- * false.
+/* Sets the environment so that child processes load crocus-perf's own build of
+ * Mesa, with the driver that driver_decide() chose. On failure, prints an error
+ * and returns false.
  */
 bool driver_select_private_mesa(void);
 
-/* Whether this process runs on the simulated device. */
+/* Whether this process runs on a simulated GPU. */
 bool driver_is_simulated(void);
 
 /* Sets environment variables so that the programs we start render without a
- * display, if there is no display or the device is simulated. Variables that
- * the user has set are not changed.
+ * display, if there is no display or the GPU is simulated. Variables that the
+ * user has set are not changed.
  */
 void driver_choose_platforms(void);
 
-/* Makes sure that this process runs on the simulated device named "wanted". If
- * it already does, returns EXIT_SUCCESS. Otherwise it executes crocus-perf
- * again with the simulator preloaded, and returns only on failure, with the
- * exit status.
+/* Makes sure that this process runs on the simulated GPU named "wanted". If it
+ * already does, returns EXIT_SUCCESS. Otherwise it executes crocus-perf again
+ * with the simulator preloaded, and returns only on failure, with the exit
+ * status.
  */
 int driver_enter_simulator(const char *wanted, char **argv);
 

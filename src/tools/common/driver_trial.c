@@ -13,9 +13,9 @@
 #include "cli.h"
 #include "layers/gl/probe.h"
 
-/* This connection stays open until we exit. An X server resets when its last
- * client disconnects. Without this, it could reset at the end of a trial, and
- * refuse the user's program while it does so.
+/* This connection stays open until we exit, because an X server resets when its
+ * last client disconnects. Without it, the server could reset when our test of
+ * the GL driver ends, and refuse the user's program meanwhile.
  */
 static xcb_connection_t *connection;
 
@@ -25,7 +25,7 @@ driver_trial_platform(bool is_headless)
    if (is_headless || g_strcmp0(getenv("EGL_PLATFORM"), "surfaceless") == 0)
       return "surfaceless";
 
-   /* Use X11 if a server is there, because the display determines the driver.
+   /* Use X11 if a server answers, because the display determines the driver.
     * Under Xvfb, for example, programs do not get the GPU's driver.
     */
    if (!connection)
@@ -40,10 +40,10 @@ driver_trial_keep_display_open(void)
       fcntl(xcb_get_file_descriptor(connection), F_SETFD, 0);
 }
 
-/* Runs in the child process, and keeps the trial from leaving traces in the
- * user's run. The trial gets a separate simulated device, so it adds no log
- * entries or metric sets to the user's. It also writes no log, shader cache or
- * core file.
+/* Runs in the child process that tests the GL driver, and keeps that test from
+ * affecting the user's run. If the GPU is simulated, the child gets a separate
+ * one, so it adds nothing to the log or the state of the user's. It also writes
+ * no log, shader cache or core file.
  */
 static void
 set_up_child(void *data)

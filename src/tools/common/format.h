@@ -10,11 +10,11 @@ struct short_text {
    char text[32];
 };
 
-/* Formats a count like "12.3 k". This and format_value() return "-" for NaN. */
+/* Formats a count like "12.3 k", and NaN as "-". */
 struct short_text format_count(double value);
 
 /* Formats a value with a prefix that suits its unit, like "1.25 ms", "3.1 MB"
- * or "45.0%".
+ * or "45.0%", and NaN as "-".
  */
 struct short_text format_value(double value, const char *unit);
 
@@ -30,7 +30,7 @@ struct short_text format_plural(uint64_t count, const char *singular,
 char *format_printable(const char *text);
 
 /* Returns the name in lower case and without spaces, for use as a lookup key.
- * Most of Intel's counters then have the same key for their name ("EU Active")
- * and their symbol ("EuActive"). The caller frees it.
+ * Most of Intel's counters then have the same key for their display name ("EU
+ * Active") and their identifier ("EuActive"). The caller frees it.
  */
 char *format_name_key(const char *name);

@@ -37,8 +37,8 @@
 void split_names(GPtrArray *names, const char *list);
 
 /* Whether a search pattern matches a counter, ignoring case. It matches if it
- * is a substring of the symbol, name or description, or a glob that matches the
- * symbol or name.
+ * is a substring of the symbol (the counter's identifier), name or description,
+ * or a glob that matches the symbol or name.
  */
 bool pattern_finds_counter(const char *pattern, const char *symbol,
                            const char *name, const char *description);
@@ -54,8 +54,8 @@ bool parse_frames(const char *text, uint64_t *first, uint64_t *last);
 bool parse_duration(const char *option, const char *text,
                     uint64_t *duration_ns);
 
-/* Like split_names(), but prints a usage error and returns false if the list
- * has no name.
+/* Splits a comma-separated list, and appends a copy of each name to "names". If
+ * the list has no name, prints a usage error and returns false.
  */
 bool parse_names(const char *list, GPtrArray *names);
 

@@ -12,7 +12,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* The kind of an option's value or of an operand, for shell completion. */
+/* What an option's value or an operand is, so that the shell can complete it.
+ */
 enum value_kind {
    VALUE_NOTHING,
    VALUE_FILE,
@@ -30,9 +31,10 @@ struct option_spec {
    int key;           /* what syntax_next_option() returns for the option */
    const char *value; /* the value's name in --help; NULL if it takes none */
    const char *help;  /* NULL hides the option from --help and completion */
-   bool is_letter;    /* "key" is also the short option, as in -o */
+   bool is_letter;    /* True if "key" is also a short option, such as -o. */
    enum value_kind kind;
-   const char *const *choices; /* for VALUE_CHOICE; ends with NULL */
+   /* The valid values for VALUE_CHOICE, ending with NULL. */
+   const char *const *choices;
 };
 
 /* The keys of the options that are handled before a subcommand starts. The
@@ -55,7 +57,7 @@ struct subcommand {
    const char *name;
    const char *summary;
    const char *usage;    /* what --help prints before the options */
-   const char *epilogue; /* what it prints after them; may be NULL */
+   const char *epilogue; /* What --help prints after the options, or NULL. */
 
    /* The subcommand's option tables. --simulate and --help are added to them.
     * If two options have the same name, the first is used.
@@ -68,7 +70,9 @@ struct subcommand {
    int (*main)(int argc, char **argv);
 };
 
-/* Two shared tables with one option each: --driver, and --json (key 'j'). */
+/* Option tables that several subcommands share. driver_option has only
+ * --driver, and json_option only --json, whose key is 'j'.
+ */
 extern const struct option_spec driver_option[];
 extern const struct option_spec json_option[];
 

@@ -9,6 +9,8 @@
 
 #include "syntax.h"
 
-/* "subcommands" is terminated by NULL. */
+/* Prints the descriptions of crocus-perf's own options and of its subcommands
+ * as JSON. "subcommands" is terminated by NULL.
+ */
 void syntax_print_json(const struct subcommand *top_level,
                        const struct subcommand *const *subcommands);

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * `crocus-perf exec` starts a program that reads counters itself, on the driver
- * that has them. It only sets up the environment, and loads no profiler.
+ * `crocus-perf exec` starts a program that reads the GPU's counters itself, on
+ * a GL driver that provides them. It only sets up the environment, and loads no
+ * profiler.
  */
 
 #include <crocus-perf.h>
@@ -15,8 +16,9 @@
 #include "common/driver_trial.h"
 #include "common/permission.h"
 
-/* Tells the user if a missing permission makes any counters unavailable. There
- * is no way to know whether the program will ask for those.
+/* Tells the user if a missing permission makes any counters unavailable. It
+ * always does so, because we cannot know whether the program will ask for those
+ * counters.
  */
 static void
 note_missing_permission(void)

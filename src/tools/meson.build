@@ -9,8 +9,8 @@ subdir('gpu')
 subdir('layers')
 subdir('profiler')
 
-# The command finds the private folder from its own place, so an installation
-# can be moved.
+# crocus-perf finds <libdir>/crocus-perf/ by this path relative to its own executable, so that an
+# installation can be moved.
 private_dir_from_bindir = run_command(
   python,
   '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]))',
@@ -19,7 +19,8 @@ private_dir_from_bindir = run_command(
   check : true,
 ).stdout().strip()
 
-# In the build folder, links stand in for the installed private folder.
+# To run crocus-perf from the build folder, these symbolic links stand in for the files that are
+# installed in <libdir>/crocus-perf/.
 private_links = {'layer' : meson.current_build_dir() / 'layers'}
 if get_option('driver')
   mesa_build = fs.parent(fs.parent(mesa.get_variable('libegl').full_path()))

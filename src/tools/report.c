@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * `crocus-perf report` accepts two unrelated kinds of file: recordings of OA
- * reports, and profiles. This file works out which kind the user means, and
- * calls the code for that kind.
+ * `crocus-perf report` accepts two unrelated kinds of file: the recordings of
+ * `crocus-perf record`, and the profiles of `run` and `replay`. This file works
+ * out which kind the user means, and calls the code for that kind.
  */
 
 #include "common/cli.h"

@@ -20,7 +20,10 @@
 
 struct mapping {
    uint64_t start, end, file_offset, inode;
-   char *identity; /* the device, the inode, a tab and the path */
+
+   /* Identifies the mapped file: its device and inode, a tab, and its path. */
+   char *identity;
+
    bool is_deleted;
    struct binary *binary; /* NULL until an address is looked up in it */
 };
@@ -70,7 +73,9 @@ read_process_memory(pid_t process, uint64_t address, void *to, size_t size_B)
    return MAX(copied_B, 0);
 }
 
-/* A line is "START-END rwxp OFFSET DEVICE INODE   PATH". */
+/* Adds the mapping that a line of /proc/PID/maps describes, if it is
+ * executable. The line is "START-END rwxp OFFSET DEVICE INODE PATH".
+ */
 static void
 add_mapping(struct address_space *space, char *line)
 {
@@ -89,7 +94,9 @@ add_mapping(struct address_space *space, char *line)
    if (mapping.is_deleted)
       path[strlen(path) - strlen(DELETED)] = '\0';
 
-   /* A 32-bit process has another vDSO. */
+   /* The vDSOs of 32-bit and 64-bit processes differ, so they get different
+    * identities.
+    */
    if (g_str_equal(path, VDSO))
       mapping.identity = g_strdup_printf("%d\t" VDSO, mapping.end >> 32 != 0);
    else if (path[0] == '/' && !g_str_equal(path, "/dev/zero"))
@@ -117,8 +124,9 @@ address_space_read(struct address_space *space)
       add_mapping(space, line);
 }
 
-/* Copies the vDSO into a file for libelf. A 64-bit process has the same vDSO as
- * we have, so ours is used.
+/* Copies the process's vDSO into a memory file for libelf, and returns its
+ * descriptor or -1. A 64-bit process has the same vDSO as the profiler, so the
+ * profiler's own is copied.
  */
 static int
 open_vdso(const struct address_space *space, const struct mapping *mapping)
@@ -138,7 +146,9 @@ open_vdso(const struct address_space *space, const struct mapping *mapping)
    return fd;
 }
 
-/* A device may be mapped too, and opening one can have effects. */
+/* Returns -1 unless the path is a regular file. A process can also map a
+ * device, and opening a device can have side effects.
+ */
 static int
 open_regular(const char *path)
 {
@@ -162,7 +172,9 @@ open_binary(const struct address_space *space, const struct mapping *mapping)
         g_str_equal(executable + strlen(path), DELETED)))
       return binary_new(path, open_regular(link), true);
 
-   /* The process may be in a container. Only root may open a deleted file. */
+   /* Open the file through /proc, because the process may be in a container. A
+    * deleted file is reachable only in map_files, which needs root.
+    */
    g_autofree char *outside =
       mapping->is_deleted
          ? g_strdup_printf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64,
@@ -170,7 +182,9 @@ open_binary(const struct address_space *space, const struct mapping *mapping)
          : g_strdup_printf("/proc/%d/root%s", space->process, path);
    int fd = open_regular(outside);
 
-   /* The process may just have ended. */
+   /* If the process has just ended, its /proc entries are gone. Try the plain
+    * path, provided that it has the same inode.
+    */
    struct stat file;
    if (fd < 0 && stat(path, &file) == 0 && file.st_ino == mapping->inode)
       fd = open_regular(path);
@@ -221,7 +235,9 @@ address_space_find(struct address_space *space, uint64_t address,
    if (!mapping->binary)
       mapping->binary = binary_of(space, mapping);
 
-   /* Nothing tells the functions in generated code apart. */
+   /* Generated code and unreadable files have no symbols, so all their
+    * addresses count as address 0.
+    */
    *within = mapping->identity[0] == '\t' || !mapping->binary->elf
                 ? 0
                 : binary_address_of(mapping->binary, address - mapping->start +

@@ -6,10 +6,14 @@
 
 #include "binary.h"
 
-/* The binaries of all processes. */
+/* The executables and libraries that any sampled process has mapped. */
 struct binaries {
    GPtrArray *all;
-   GHashTable *latest; /* by the device, inode and path of the mapping */
+
+   /* Maps a file's device, inode and path to its newest struct binary. A file
+    * that is overwritten during the run gets a new one.
+    */
+   GHashTable *latest;
 };
 
 struct address_space {
@@ -17,7 +21,13 @@ struct address_space {
    struct binaries *binaries;
    GArray *mappings; /* the executable ones, in rising order */
    bool is_32_bit;
-   bool lacks_ring; /* as after an exec of a program without our layer */
+
+   /* True if the memory that our preloaded library shares with the profiler is
+    * not mapped, as after an exec of a program without that library.
+    */
+   bool lacks_ring;
+
+   /* When the mappings were last read, or 0 if they never were. */
    uint64_t read_ns;
 };
 
@@ -31,12 +41,15 @@ void address_space_clear(struct address_space *space);
 /* Reads the mappings again. It keeps the old ones if the process has ended. */
 void address_space_read(struct address_space *space);
 
-/* The binary whose code is at the address, and the address within that binary.
- * NULL if there is no code.
+/* Returns the binary whose code is mapped at `address`, and sets *within to the
+ * corresponding address in the ELF file. Returns NULL if no code is mapped at
+ * `address`.
  */
 struct binary *address_space_find(struct address_space *space, uint64_t address,
                                   uint64_t *within);
 
-/* Copies the process's memory, up to the first page that it has not mapped. */
+/* Copies the process's memory, up to the first page that it has not mapped.
+ * Returns the number of bytes copied.
+ */
 size_t read_process_memory(pid_t process, uint64_t address, void *to,
                            size_t size_B);

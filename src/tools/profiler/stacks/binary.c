@@ -13,18 +13,20 @@
 #include <unistd.h>
 
 /* A program that reloads a plug-in may write the new one over the old file, so
- * we keep a copy of each library that is not the system's, up to these sizes.
+ * we keep a copy of each library that is not the system's. These are the size
+ * limits for one copy and for all copies together.
  */
 #define MAX_COPY_B   (64 << 20)
 #define MAX_COPIES_B (512 << 20)
 
-/* About the length of the code with which a process starts. */
+/* The approximate length of the start-up code at an ELF entry point. */
 #define ENTRY_POINT_B 96
 
 static off_t copies_B;
 
-/* An AppImage is unmounted when its program ends, and touching a mapping of one
- * of its files then raises SIGBUS.
+/* Whether the file is on a read-only FUSE mount, such as an AppImage. That is
+ * unmounted when its program ends, and touching a mapping of one of its files
+ * then raises SIGBUS.
  */
 static bool
 may_vanish(int fd)
@@ -41,7 +43,8 @@ may_be_overwritten(const struct binary *binary)
           !g_str_has_prefix(binary->path, "/lib");
 }
 
-/* Copies a file into memory. Returns -1 if that fails or exceeds MAX_COPIES_B.
+/* Copies a file into a memory file, and returns its descriptor. Returns -1 on
+ * failure, or if all copies together would exceed MAX_COPIES_B.
  */
 static int
 copy_file(int fd, off_t size_B)
@@ -169,7 +172,8 @@ binary_bytes(const struct binary *binary, uint64_t address, size_t size_B)
    return NULL;
 }
 
-/* The start of the function symbol that has the address, or else the address.
+/* Returns the start of the function symbol that contains the address, or the
+ * address itself if there is no such symbol.
  */
 static uint64_t
 symbol_start(const struct binary *binary, uint64_t address)
@@ -191,9 +195,11 @@ symbol_start(const struct binary *binary, uint64_t address)
    return address;
 }
 
-/* libdw tells only the range of one rule, so this searches the sorted table in
- * .eh_frame_hdr. Every linker writes that table in the same encoding. A static
- * program has none, and functions in .debug_frame are not in it.
+/* libdw gives only the address range of one unwinding rule, not that of a
+ * function. So this searches the sorted table of function starts in
+ * .eh_frame_hdr, which every linker writes in the same encoding. It uses the
+ * symbols instead for a static program, which has no such table, and for a file
+ * with .debug_frame, whose functions the table omits.
  */
 uint64_t
 binary_function_start(const struct binary *binary, uint64_t address)

@@ -14,22 +14,34 @@
 #include <sys/stat.h>
 
 struct binary {
-   char *path; /* as the program sees it */
+   /* The file's path as the profiled program sees it, perhaps in a container.
+    */
+   char *path;
+
    bool is_executable;
 
-   /* -1 and NULL for generated code, and for a file that could not be read. */
+   /* For generated code and for a file that could not be read, `fd` is -1, and
+    * `elf` and `cfi` are NULL.
+    */
    int fd;
    Elf *elf;
    Dwarf_CFI *cfi;
 
-   int original_fd; /* differs from fd if that is a copy */
+   /* The file that the program mapped. `fd` is either the same descriptor or
+    * that of our copy of the file.
+    */
+   int original_fd;
+
    struct stat original;
 
-   /* .debug_frame, which is loaded only where .eh_frame has no answer. */
+   /* The debug information, opened for its .debug_frame only when .eh_frame has
+    * no unwinding rules for an address. It is NULL otherwise.
+    */
    Dwarf *dwarf;
    bool has_tried_dwarf;
 
-   GHashTable *locations; /* struct location, by address */
+   /* Maps each address that was seen in a stack to its struct location. */
+   GHashTable *locations;
 };
 
 /* Takes over the file descriptor, which may be -1. */
@@ -43,8 +55,8 @@ bool binary_is_outdated(const struct binary *binary);
  */
 bool binary_is_readable(const struct binary *binary);
 
-/* Converts an offset in the file to an address. If the file could not be read,
- * it returns the offset.
+/* Converts an offset in the file to a virtual address of the ELF file. If the
+ * file could not be read, it returns the offset.
  */
 uint64_t binary_address_of(const struct binary *binary, uint64_t file_offset);
 
@@ -53,13 +65,14 @@ uint64_t binary_address_of(const struct binary *binary, uint64_t file_offset);
 const uint8_t *binary_bytes(const struct binary *binary, uint64_t address,
                             size_t size_B);
 
-/* The start of the function that has the address, by the unwinding tables,
- * which a stripped file has too. Without them, the address itself.
+/* Returns the start of the function that contains the address. It uses the
+ * unwinding tables, which a stripped file has too, or else the symbols. If
+ * neither helps, it returns the address itself.
  */
 uint64_t binary_function_start(const struct binary *binary, uint64_t address);
 
 /* The unwinding rules at an address, to be freed with free(); or NULL. */
 Dwarf_Frame *binary_find_rules(struct binary *binary, uint64_t address);
 
-/* Whether the address is in the code with which a process starts. */
+/* Whether the address is in the start-up code at the file's entry point. */
 bool binary_is_entry_point(const struct binary *binary, uint64_t address);

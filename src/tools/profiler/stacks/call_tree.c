@@ -2,8 +2,9 @@
 
 #include "call_tree.h"
 
-/* A recursive program can have a new call path in every sample. Past this many
- * nodes, a new path loses its outer callers.
+/* Limits the size of the tree of call paths, because a recursive program can
+ * have a new path in every sample. Past this many nodes, a new path is stored
+ * without its outer callers.
  */
 #define MAX_NODES (1 << 20)
 
@@ -15,7 +16,9 @@ free_location(void *data)
    g_free(location);
 }
 
-/* g_direct_hash() would drop the caller, which is in the upper half. */
+/* The key is a 64-bit number with the caller in its upper half, which
+ * g_direct_hash() would ignore.
+ */
 static guint
 hash_stack(const void *stack)
 {

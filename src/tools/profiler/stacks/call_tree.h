@@ -12,16 +12,23 @@
  * instruction's last byte.
  */
 struct location {
-   uint64_t address; /* first, since it is the key of binary::locations */
+   /* This must be the first member, because the hash table binary::locations
+    * uses the struct as a 64-bit key.
+    */
+   uint64_t address;
+
    struct binary *binary;
+
+   /* The location's index in call_tree::locations. */
    uint32_t number;
 
    /* The unwinding rules at this address, to be freed with g_free(). */
    struct unwind_rules *rules;
 };
 
-/* The caller of a stack's outermost location is one of the first two values.
- * Every other caller is the number of a node.
+/* The values that identify a stack's caller. CALLER_NONE means that the
+ * outermost function has been reached, and CALLER_LOST that the outer callers
+ * are unknown. FIRST_NODE + i stands for call_tree::nodes[i].
  */
 enum {
    CALLER_NONE,
@@ -29,9 +36,10 @@ enum {
    FIRST_NODE,
 };
 
-/* A stack is one number: its innermost location, and its caller. Only the
- * stacks that are callers become nodes, since nearly every sample is at another
- * innermost address.
+/* A raw stack is a call stack packed into 64 bits. The lower half is the index
+ * of its innermost code location, and the upper half identifies its caller's
+ * stack. Only stacks that are callers are stored in the call tree, since nearly
+ * every sample has a different innermost address.
  */
 static inline uint32_t
 raw_stack_location(int64_t stack)
@@ -47,8 +55,13 @@ raw_stack_caller(int64_t stack)
 
 struct call_tree {
    GPtrArray *locations;
-   GArray *nodes;       /* int64_t: the stack of each, from FIRST_NODE on */
-   GHashTable *numbers; /* from a stack to its node */
+
+   /* The call stacks that are callers of others, each packed in an int64_t. The
+    * one at index i has the node number FIRST_NODE + i.
+    */
+   GArray *nodes;
+
+   GHashTable *numbers; /* Maps a packed call stack to its node number. */
 };
 
 void call_tree_init(struct call_tree *tree);
@@ -57,8 +70,9 @@ void call_tree_clear(struct call_tree *tree);
 struct location *call_tree_location(struct call_tree *tree,
                                     struct binary *binary, uint64_t address);
 
-/* Adds a stack, and returns its number. `locations` has at least one item, and
- * begins with the innermost.
+/* Adds a call stack to the tree, and returns it packed into one number.
+ * `locations` has at least one item, and begins with the innermost.
+ * `is_complete` says that it reaches the thread's outermost function.
  */
 int64_t call_tree_add(struct call_tree *tree, struct location *const *locations,
                       unsigned count, bool is_complete);

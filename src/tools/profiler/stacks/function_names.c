@@ -7,12 +7,12 @@
 
 #include "profiler/model/pool.h"
 
-/* From libstdc++, whose header is for C++ only. */
+/* This function is in libstdc++, whose header cannot be included from C. */
 char *__cxa_demangle(const char *symbol, char *buffer, size_t *size_B,
                      int *status);
 
-/* The parameters are in the last pair of parentheses, which only qualifiers
- * such as `const` follow.
+/* Cuts the parameter list off a demangled C++ name. The list is the last pair
+ * of parentheses, if only qualifiers such as `const` follow it.
  */
 static void
 drop_parameters(char *name)
@@ -30,8 +30,9 @@ drop_parameters(char *name)
    }
 }
 
-/* Only a template has a return type in its symbol. It ends with the last space
- * outside brackets, unless that is a part of an operator's name.
+/* Skips the return type of a demangled C++ name, which only a template function
+ * has. The type ends at the last space outside brackets, not counting spaces in
+ * an operator's name.
  */
 static const char *
 skip_return_type(const char *name)

@@ -2,12 +2,16 @@
 
 #include "gaps.h"
 
-/* A thread is mentioned if most of its CPU time, and at least this much, has no
- * stack. That leaves out the launchers that only set up a sandbox.
+/* The user is warned about a thread if most of its CPU time, and at least this
+ * much, has no stack samples. The minimum avoids warnings about launchers that
+ * only set up a sandbox.
  */
 #define MIN_MISSING_NS 50e6
 
-/* The kernel also refuses for a moment while a process starts or ends. */
+/* The user is warned once the kernel has refused this many reads of threads'
+ * `syscall` files in /proc. A few refusals are normal while a process starts or
+ * ends.
+ */
 #define MIN_REFUSALS 16
 
 static const char *

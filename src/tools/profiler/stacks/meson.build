@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
-# These need no program, file or clock, so tests/stacks links them alone.
+# These sources need no running program, file or clock, so the tests in
+# tests/stacks link them without the rest.
 stack_rule_sources = files('function_names.c', 'timeline.c')
 
 tools_sources += stack_rule_sources

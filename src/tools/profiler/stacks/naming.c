@@ -13,7 +13,9 @@
 /* With this variable set, libdw downloads debug information. */
 #define SERVERS_VARIABLE "DEBUGINFOD_URLS"
 
-/* The functions at one location, as a range of naming::chains. */
+/* The function at one code address and those inlined into it at that address,
+ * as a range of the array naming::chains.
+ */
 struct chain {
    unsigned first, count;
 };
@@ -22,11 +24,22 @@ struct naming {
    const struct call_tree *raw_tree;
    struct stacks *stacks;
 
+   /* The functions at each code location, indexed by location::number. */
    struct chain *of_location;
-   GArray *chains;   /* int64_t: functions, outermost first */
-   int64_t *of_node; /* the stack of each, or NONE until a sample needs it */
 
-   /* From an item's content to its index plus one. */
+   /* The int64_t indices into stacks->functions that `of_location` refers to.
+    * Each location's functions are listed outermost first.
+    */
+   GArray *chains;
+
+   /* For each node of raw_tree, its index in stacks->tree, or NONE until a
+    * sample needs it.
+    */
+   int64_t *of_node;
+
+   /* `functions` maps a struct function to its index in stacks->functions plus
+    * one. `tree` does the same for a struct stack in stacks->tree.
+    */
    GHashTable *functions, *tree;
 };
 
@@ -37,7 +50,9 @@ hash_function(const void *item)
    return g_direct_hash(function->name) + 31 * (guint)function->module;
 }
 
-/* The model stores each distinct text once, so pointers can be compared. */
+/* Names and files come from text_keep(), which stores each distinct string
+ * once, so comparing their pointers is enough.
+ */
 static gboolean
 are_same_function(const void *first, const void *second)
 {
@@ -61,7 +76,9 @@ are_same_stack(const void *first, const void *second)
           a->is_cut_short == b->is_cut_short;
 }
 
-/* The item's index in the list, to which it is added unless it is there. */
+/* Returns the item's index in `list`, after appending a copy if the list has no
+ * equal item. `indices` maps each item to its index plus one.
+ */
 static int64_t
 index_of(GHashTable *indices, GPtrArray *list, const void *item, size_t size_B)
 {
@@ -88,8 +105,8 @@ add_module(struct stacks *stacks, const struct module *module)
 }
 
 /* Whether to skip a module's debug information. The inlined functions of libc
- * and of our layers would only lengthen every stack, and unpacking libc's debug
- * information takes longer than a short run.
+ * and of the profiler's own libraries would only lengthen every stack, and
+ * unpacking libc's debug information takes longer than a short run.
  */
 static bool
 is_plumbing(const struct module *module)

@@ -5,7 +5,7 @@
 #include "process.h"
 #include "profiler/model/stacks.h"
 
-/* Turns the addresses of a run into the model's modules, functions and stacks,
- * and adds the threads and their samples.
+/* Looks up the module and function of each address in `raw`, and fills `stacks`
+ * with the named call stacks, the threads and their samples.
  */
 void name_stacks(struct raw_stacks *raw, struct stacks *stacks);

@@ -13,20 +13,25 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Any user may lock this much for each CPU. More counts against the limit on
- * locked memory, so we ask for more only on a machine with few CPUs.
+/* The limits on the size of each CPU's perf buffer. Any user may lock
+ * MIN_BUFFER_B per CPU. More counts against the limit on locked memory, so we
+ * use larger buffers only if together they fit in ALL_BUFFERS_B.
  */
 #define MIN_BUFFER_B  (512 << 10)
 #define MAX_BUFFER_B  (2 << 20)
 #define ALL_BUFFERS_B (4 << 20)
 
-/* A record has less than 64 KiB, and a buffer should hold 16 of them. */
+/* A perf record must be smaller than 64 KiB, which limits the copy of the stack
+ * in it. The copy is made smaller still if a buffer would otherwise hold fewer
+ * than RECORDS_A_BUFFER records.
+ */
 #define MAX_RECORD_B     (1 << 16)
 #define MAX_STACK_B      (63 << 10)
 #define RECORDS_A_BUFFER 16
 
-/* x86's registers in asm/perf_regs.h: ax, bx, cx, dx, si, di, bp, sp, ip, and
- * from bit 16 r8 to r15. The tables give DWARF's number for each.
+/* The mask selects these registers of asm/perf_regs.h: ax, bx, cx, dx, si, di,
+ * bp, sp, ip, and from bit 16 r8 to r15. The two tables give DWARF's number for
+ * each of them, in 64-bit and in 32-bit code.
  */
 #define REGISTER_MASK 0xff01ff
 static const uint8_t dwarf_numbers_64[STACK_REGISTER_COUNT] = {
@@ -37,7 +42,9 @@ struct buffer {
    int fd;
    struct perf_event_mmap_page *page;
    size_t map_B;
-   uint64_t head; /* as of the start of this reading */
+
+   /* The value of page->data_head when the current perf_events_read() began. */
+   uint64_t head;
 };
 
 /* The start of a PERF_RECORD_SAMPLE. Unless `abi` is PERF_SAMPLE_REGS_ABI_NONE,
@@ -84,7 +91,9 @@ close_buffer(void *data)
    close(buffer->fd);
 }
 
-/* An inherited event cannot be mapped unless it is for one CPU. */
+/* Opens and maps one perf event per CPU, because an event that children inherit
+ * cannot be mapped unless it is for one CPU. Returns 0 or an errno.
+ */
 static int
 open_buffers(struct perf_events *events, uint64_t interval_ns, int cpu_count,
              size_t buffer_B)
@@ -106,7 +115,9 @@ open_buffers(struct perf_events *events, uint64_t interval_ns, int cpu_count,
       .use_clockid = true,
       .clockid = CLOCK_MONOTONIC,
 
-      /* Nobody waits for a wake-up, and each costs the program an interrupt. */
+      /* Ask for as few wake-ups as possible. Nobody waits for them, and each
+       * costs the program an interrupt.
+       */
       .watermark = true,
       .wakeup_watermark = buffer_B,
    };
@@ -168,7 +179,9 @@ perf_events_close(struct perf_events *events)
    *events = (struct perf_events){0};
 }
 
-/* The buffer's next bytes, which are copied only if they wrap around. */
+/* Returns the buffer's next bytes without consuming them. If they wrap around
+ * the buffer's end, it returns a copy in events->scratch.
+ */
 static const void *
 peek(const struct perf_events *events, const struct buffer *buffer,
      size_t size_B)
@@ -191,7 +204,9 @@ pass_record(const struct buffer *buffer, size_t size_B)
                     __ATOMIC_RELEASE);
 }
 
-/* The time of the buffer's next sample, or UINT64_MAX. */
+/* Skips records that are not samples, and returns the time of the buffer's next
+ * sample, or UINT64_MAX if there is none.
+ */
 static uint64_t
 next_time_ns(const struct perf_events *events, const struct buffer *buffer)
 {

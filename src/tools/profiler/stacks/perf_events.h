@@ -1,14 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Running stacks from the kernel's perf events, where it allows them. */
+/* Samples the stacks of running threads with the kernel's perf events. */
 
 #pragma once
 
 #include "unwind.h"
 
 struct perf_events {
-   GArray *buffers;    /* one for each CPU */
-   bool covers_kernel; /* sampling kernel time needs privilege */
+   GArray *buffers; /* one for each CPU */
+
+   /* Whether threads are also sampled while they run in the kernel, which needs
+    * privilege.
+    */
+   bool covers_kernel;
+
    uint8_t *scratch;
 };
 

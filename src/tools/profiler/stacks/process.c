@@ -10,14 +10,14 @@
 
 #include "capture/clock.h"
 
-/* Without our layer nothing reports an unloaded library, so the mappings are
- * read this often.
+/* In a process without our preloaded library, nothing reports that a library
+ * was unloaded. So its /proc/PID/maps is read again this often.
  */
 #define UNREPORTED_CHANGE_NS (250 * NS_PER_MS)
 
 /* A wrong address in a stack looks like newly loaded code, and must not make us
- * read the mappings for every sample. After a reading that did not help, we
- * pause for this many times as long as the reading took.
+ * read /proc/PID/maps for every sample. After a read that did not explain the
+ * address, the next waits this many times as long as that read took.
  */
 #define READING_PAUSE_FACTOR 20
 
@@ -65,7 +65,9 @@ process_take_ring(struct sampled_process *process, int memory)
    address_space_init(&process->space, process->id, &process->raw->binaries);
    process->unload_count = 0;
 
-   /* Memory that could shrink would end us with SIGBUS. */
+   /* Map the file only if it is sealed against shrinking. Otherwise the process
+    * could truncate it, and so kill the profiler with SIGBUS.
+    */
    struct stat file;
    const int seals = fcntl(memory, F_GET_SEALS);
    if (seals >= 0 && seals & F_SEAL_SHRINK && fstat(memory, &file) == 0 &&
@@ -80,7 +82,7 @@ process_take_ring(struct sampled_process *process, int memory)
    close(memory);
 }
 
-/* How often the process had unloaded libraries by that time. */
+/* Returns how many dlclose() calls had unloaded a library by `time_ns`. */
 static uint64_t
 unloads_before(const struct sampled_process *process, uint64_t time_ns)
 {
@@ -94,9 +96,9 @@ unloads_before(const struct sampled_process *process, uint64_t time_ns)
    return count;
 }
 
-/* Reads the mappings for a stack that was copied after `unload_count` unloads.
- * Returns false if the process has unloaded another library since, because the
- * mappings then no longer fit that stack.
+/* Reads the process's mappings in order to unwind a stack that was copied when
+ * `unload_count` libraries had been unloaded. Returns false if the process has
+ * unloaded another since, because the mappings then no longer fit that stack.
  */
 static bool
 read_mappings(struct sampled_process *process, uint64_t unload_count)

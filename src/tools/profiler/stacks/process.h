@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One process of the program while it is sampled: its code, and the ring in
- * which its layer leaves stacks.
+/* One process of the profiled program while it is sampled: its mapped code, and
+ * the shared memory (the "ring") in which it leaves copies of its stacks.
  */
 
 #pragma once
@@ -11,19 +11,22 @@
 #include "profiler/model/sample_store.h"
 #include "unwind.h"
 
-/* What sampling gathers during a run. It has addresses and no function names,
- * which are added after the run by the command's main thread.
+/* What stack sampling gathers during a run. It has addresses but no function
+ * names, which the profiler's main thread looks up after the run.
  */
 struct raw_stacks {
    struct binaries binaries;
    struct call_tree tree;
    GPtrArray *threads; /* struct raw_thread */
 
-   /* Their stacks are the call tree's, and their times count from zero_ns. */
+   /* The samples of all threads. A sample's stack is a value returned by
+    * call_tree_add(), and its time counts from zero_ns.
+    */
    struct sample_store *samples;
    uint64_t zero_ns;
 
-   uint64_t refused_inspections; /* failed reads of a thread's `syscall` */
+   /* How often reading /proc/PID/task/TID/syscall failed for a live thread. */
+   uint64_t refused_inspections;
 };
 
 struct raw_thread {
@@ -31,24 +34,51 @@ struct raw_thread {
    char name[16];
    double running_ns, running_without_stack_ns;
 
-   /* The state of the thread's process when the thread ended. */
+   /* True if, when the thread ended, its process had no memory shared with the
+    * profiler, and so could not deliver stacks from timers.
+    */
    bool has_no_ring;
-   uint32_t obstacles; /* enum stack_obstacle */
+
+   /* The bits of enum stack_obstacle that the process had reported when the
+    * thread ended. They say why a thread may have had no sampling timer.
+    */
+   uint32_t obstacles;
 };
 
 struct sampled_process {
    pid_t id;
    struct raw_stacks *raw;
    struct address_space space;
-   uint64_t unload_count; /* when the mappings were last read */
+
+   /* How many libraries the process had unloaded when `space` was last read. */
+   uint64_t unload_count;
+
+   /* The CPU time that the last read of /proc/PID/maps took, and how long after
+    * that read an unknown address must not cause another.
+    */
    uint64_t reading_cost_ns, reading_pause_ns;
 
-   struct stack_ring *ring; /* NULL without our layer */
+   /* The memory that our preloaded library in the process shares with the
+    * profiler, or NULL if the process has sent none.
+    */
+   struct stack_ring *ring;
+
    bool ring_has_stacks;
 
-   DIR *tasks;          /* NULL if it had ended when we first met it */
-   GHashTable *threads; /* struct sampled_thread, by our id for it */
-   uint64_t polled_ns;  /* 0 before the first poll of a capture */
+   /* The folder /proc/PID/task, or NULL if the process had already ended when
+    * we learned of it.
+    */
+   DIR *tasks;
+
+   /* Maps a thread id in the profiler's PID namespace to a struct
+    * sampled_thread.
+    */
+   GHashTable *threads;
+
+   /* When threads_poll() last ran, or 0 if it has not since sampling began or
+    * resumed.
+    */
+   uint64_t polled_ns;
 };
 
 struct sampled_process *process_new(struct raw_stacks *raw, pid_t id);
@@ -56,8 +86,9 @@ struct sampled_process *process_new(struct raw_stacks *raw, pid_t id);
 /* Call threads_remove_all() first. */
 void process_free(struct sampled_process *process);
 
-/* Maps the ring that the process has sent after a fork or an exec, and closes
- * the file descriptor.
+/* Maps the shared memory in which the process will leave copies of its stacks,
+ * and closes the descriptor `memory`. A process sends a new one after each fork
+ * or exec.
  */
 void process_take_ring(struct sampled_process *process, int memory);
 
@@ -67,15 +98,18 @@ void process_take_ring(struct sampled_process *process, int memory);
 struct unwound process_unwind(struct sampled_process *process,
                               const struct stack_copy *copy, uint64_t time_ns);
 
-/* Reads the mappings again. A new name may mean that the process has executed
- * another program, and one without our layer does not announce itself.
+/* Call this when the process's name has changed. It reads the mappings again,
+ * because the process may have executed another program, and a program without
+ * our preloaded library does not report that.
  */
 void process_note_new_name(struct sampled_process *process);
 
-/* Whether the program that the process now runs has sent us a ring. */
+/* Whether the program that the process now runs shares memory with the
+ * profiler. That ends if it executes a program without our preloaded library.
+ */
 bool process_has_ring(const struct sampled_process *process);
 
 bool process_has_ended(const struct sampled_process *process);
 
-/* Whether its registers and system calls are those of i386. */
+/* Whether the process's registers and system calls are those of i386. */
 bool process_is_32_bit(struct sampled_process *process);

@@ -21,17 +21,18 @@
 #include "perf_events.h"
 #include "threads.h"
 
-/* The CPU time between two stacks of a running thread. Each perf event costs an
- * interrupt, which takes some 30 us in a virtual machine. A timer costs none,
- * but cannot expire more often than the kernel ticks: every 4 ms on Debian.
+/* The CPU time between two stack samples of a running thread, with perf events
+ * and with timers. Each perf event costs an interrupt, which takes some 30 us
+ * in a virtual machine. A timer costs none, but cannot expire more often than
+ * the kernel ticks: every 4 ms on Debian.
  */
 #define EVENT_INTERVAL_NS (4 * NS_PER_MS)
 #define TIMER_INTERVAL_NS (2 * NS_PER_MS)
 
 #define POLL_INTERVAL_NS (4 * NS_PER_MS)
 
-/* A process without our layer does not announce itself, so we look for new
- * child processes once in this many polls.
+/* A process without our preloaded library does not announce itself, so we
+ * search /proc for new child processes once in this many polls.
  */
 #define SEARCH_EVERY 32
 
@@ -42,7 +43,12 @@ struct stack_sampling {
    struct perf_events events;
 
    int listener;
-   GArray *connections;   /* int: sockets that have yet to send a ring */
+
+   /* The descriptors (int) of accepted connections on which a process has yet
+    * to send its shared memory.
+    */
+   GArray *connections;
+
    GHashTable *processes; /* struct sampled_process, by id */
 
    GThread *thread;
@@ -64,7 +70,9 @@ timers_are_safe(void)
 static int
 listen_in(const char *folder)
 {
-   /* The folder's own path may be too long for a socket's address. */
+   /* Bind through /proc/self/fd, because the folder's own path may be too long
+    * for a socket's address.
+    */
    const int place = open(folder, O_PATH | O_CLOEXEC);
    struct sockaddr_un address = {AF_UNIX};
    snprintf(address.sun_path, sizeof(address.sun_path),
@@ -93,7 +101,10 @@ process_of(struct stack_sampling *sampling, pid_t id)
    return process;
 }
 
-/* Returns false if the process has not sent its ring yet. */
+/* Receives the descriptor of the shared memory in which a process leaves copies
+ * of its stacks. Returns false if nothing has arrived yet, so that the caller
+ * should keep the connection and try again.
+ */
 static bool
 receive_ring(struct stack_sampling *sampling, int connection)
 {
@@ -124,7 +135,7 @@ receive_ring(struct stack_sampling *sampling, int connection)
 static void
 receive_rings(struct stack_sampling *sampling)
 {
-   /* A failing accept() costs much more than poll(). */
+   /* Check with poll() first, which costs much less than a failing accept(). */
    GArray *connections = sampling->connections;
    while (poll(&(struct pollfd){sampling->listener, POLLIN}, 1, 0) > 0) {
       const int fd =
@@ -216,7 +227,9 @@ take_slots(const struct stack_sampling *sampling,
    }
 }
 
-/* Sampling starts a frame early, and ends with the last measured frame. */
+/* Whether to sample now. Sampling starts one frame before the first measured
+ * frame, and ends with the last measured frame.
+ */
 static bool
 wants_samples(const struct stack_sampling *sampling)
 {
@@ -264,8 +277,8 @@ run_polls(void *data)
    struct stack_sampling *sampling = data;
    uint64_t next_ns = now_ns();
 
-   /* On a core that is busy, this lets the kernel wake us from its regular
-    * tick, instead of interrupting the program once more.
+   /* On a busy core, a large timer slack lets the kernel wake this thread from
+    * its regular tick, instead of interrupting the program once more.
     */
    prctl(PR_SET_TIMERSLACK, POLL_INTERVAL_NS);
    for (unsigned count = 1; !sampling->must_stop; count++) {
@@ -352,7 +365,10 @@ sampling_prepare(struct profile *profile, const struct round *round)
                               strerror(error), no_timers));
    }
 
-   /* Timers also supply the time in the kernel that perf events leave out. */
+   /* Ask the program to run sampling timers unless perf events cover
+    * everything. Unprivileged perf events leave out the time in the kernel,
+    * which timers include.
+    */
    struct spool_session *session = round->session;
    session->samples_stacks = true;
    session->seccomp_filters = seccomp_filter_count();
@@ -364,8 +380,9 @@ sampling_prepare(struct profile *profile, const struct round *round)
 void
 sampling_start(struct stack_sampling *sampling, pid_t child)
 {
-   /* We keep two files open for each thread. The program has been forked
-    * already, so it keeps the old limit.
+   /* Raise our limit on open files, because we keep two open for each thread of
+    * the program. The program has been forked already, so it keeps the old
+    * limit.
     */
    const rlim_t most = sampling->file_limit.rlim_max;
    setrlimit(RLIMIT_NOFILE, &(struct rlimit){most, most});

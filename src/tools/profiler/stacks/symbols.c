@@ -26,12 +26,18 @@ struct symbols {
    Dwfl_Module *module;
    GArray *table;
    GArray *units;
-   Dwarf_Addr bias; /* of the debug information's addresses */
 
-   /* The keys of these caches are the addresses of DIEs (debugging information
-    * entries) in memory.
+   /* The amount to subtract from an address to get the address that the debug
+    * information uses.
     */
-   GHashTable *functions; /* a unit's ranges of functions */
+   Dwarf_Addr bias;
+
+   /* Caches each compilation unit's functions, as a sorted GArray of struct
+    * range. The key is the unit's Dwarf_Die::addr.
+    */
+   GHashTable *functions;
+
+   /* Caches each function's qualified name, by its Dwarf_Die::addr. */
    GHashTable *names;
 };
 
@@ -41,8 +47,9 @@ new_ranges(void)
    return g_array_new(false, false, sizeof(struct range));
 }
 
-/* Of several names for one address, the last is used. That is the one with the
- * fewest leading underscores, and then the shortest: `read`, not `__libc_read`.
+/* Sorts ranges by their start. Among symbols at one address, the best name
+ * comes last, since look-ups take the last. The best has the fewest leading
+ * underscores, and then is the shortest: `read`, not `__libc_read`.
  */
 static int
 compare_ranges(const void *first, const void *second)
@@ -94,7 +101,10 @@ load_table(struct symbols *symbols)
    g_array_sort(symbols->table, compare_ranges);
 }
 
-/* The linker leaves the functions that it has discarded at address 0. */
+/* Appends the address ranges of `extent`, each labelled with `die`. Ranges at
+ * address 0 are skipped, because they are functions that the linker has
+ * discarded.
+ */
 static void
 add_ranges(GArray *ranges, Dwarf_Die *extent, const Dwarf_Die *die)
 {
@@ -189,7 +199,9 @@ symbols_build_id(const struct symbols *symbols)
 
 /* NOLINTBEGIN(misc-no-recursion): MAX_NESTING bounds it. */
 
-/* A lambda or a local class has its functions within another function. */
+/* Appends the address ranges of all functions below `parent`. It also searches
+ * inside functions, which can contain lambdas and local classes.
+ */
 static void
 add_functions(GArray *ranges, Dwarf_Die *parent, unsigned nesting)
 {
@@ -250,7 +262,9 @@ qualified_name(Dwarf_Die die)
    return name->len ? text_keep(name->str) : NULL;
 }
 
-/* Finding a function's scopes walks its whole unit, so the name is kept. */
+/* Returns a function's qualified name, or NULL. A name built from the enclosing
+ * scopes is cached, because finding those walks the whole compilation unit.
+ */
 static const char *
 name_of(struct symbols *symbols, Dwarf_Die *die)
 {
@@ -272,8 +286,8 @@ name_of(struct symbols *symbols, Dwarf_Die *die)
    return name;
 }
 
-/* This avoids dwarf_decl_file(), because in libdw 0.188 that takes DWARF 5's
- * file number 0 to mean no file.
+/* Sets the function's source file and line. It avoids dwarf_decl_file(),
+ * because in libdw 0.188 that takes DWARF 5's file number 0 to mean no file.
  */
 static void
 set_source(struct function *function, Dwarf_Die *die)
@@ -327,7 +341,8 @@ find_function(const struct symbols *symbols, uint64_t address)
    if (!unit)
       return NULL;
 
-   /* A C++ unit has a range for nearly every function, and they share one list.
+   /* The list of functions is cached per compilation unit, not per range,
+    * because a C++ unit has a separate range for nearly every function.
     */
    GArray *functions = g_hash_table_lookup(symbols->functions, unit->die.addr);
    if (!functions) {
@@ -348,7 +363,9 @@ symbols_find(struct symbols *symbols, uint64_t address, GArray *functions)
    Dwarf_Die die = described ? described->die : (Dwarf_Die){0};
 
    struct function function = {.line = NONE};
-   /* We cannot demangle Rust's symbols, which begin with _R. */
+   /* Prefer the symbol's name to that in the debug information, except for
+    * Rust's symbols, which begin with _R and which we cannot demangle.
+    */
    if (described && (!symbol || g_str_has_prefix(symbol->symbol, "_R")))
       function.name = name_of(symbols, &die);
    if (symbol && !function.name)

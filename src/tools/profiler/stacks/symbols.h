@@ -20,11 +20,12 @@ struct symbols *symbols_open(const struct binary *binary,
                              bool wants_debug_info);
 void symbols_close(struct symbols *symbols);
 
-/* In hexadecimal, or NULL. */
+/* Returns the ELF build id in hexadecimal, or NULL if the file has none. */
 const char *symbols_build_id(const struct symbols *symbols);
 
-/* Appends a struct function for the address, without its module, and then one
- * for each function that is inlined there, outermost first. Without a symbol
- * the first has no name.
+/* Appends to `functions` a struct function for the function that contains the
+ * address, and then one for each function inlined at that address, outermost
+ * first. The first one's name is NULL if it is unknown. The caller must set
+ * each one's `module`.
  */
 void symbols_find(struct symbols *symbols, uint64_t address, GArray *functions);

@@ -11,14 +11,17 @@
 #include "capture/clock.h"
 #include "waits.h"
 
-/* Most stacks fit the first copy. Each further copy is eight times as large. */
+/* How much of a blocked thread's stack is copied. Most stacks fit in
+ * FIRST_COPY_B. If one does not, it is copied again with eight times the size,
+ * up to LAST_COPY_B.
+ */
 #define FIRST_COPY_B (8 << 10)
 #define LAST_COPY_B  (512 << 10)
 
-/* A thread that has slept through IDLE_READINGS readings is read less often,
- * until it runs again. A poll then reads about IDLE_THREADS_A_POLL idle threads
- * of each process, and every thread is read at least once in MAX_IDLE_PERIOD
- * polls.
+/* A thread that has not run for IDLE_READINGS polls of /proc is skipped in some
+ * polls, until it runs again. Each poll then reads about IDLE_THREADS_A_POLL
+ * such threads of each process, and every thread is read at least once in
+ * MAX_IDLE_PERIOD polls.
  */
 #define IDLE_READINGS       64
 #define IDLE_THREADS_A_POLL 8
@@ -35,8 +38,8 @@ struct sampled_thread {
    struct timeline timeline;
    unsigned active_readings, idle_polls;
 
-   /* A thread is removed one poll after its end, because its last stack may
-    * still be on its way.
+   /* A thread is removed one poll after it has ended, because its last stack
+    * sample may not have been collected yet.
     */
    bool has_ended, can_be_removed;
 };
@@ -69,7 +72,9 @@ read_file(const struct sampled_thread *thread, const char *name, char *text,
    return is_read;
 }
 
-/* The letter that ps(1) shows, or 0 if the thread is gone. */
+/* Returns the thread's state as the letter that ps(1) shows, or 0 if the thread
+ * is gone.
+ */
 static char
 read_state(const struct sampled_thread *thread)
 {
@@ -92,7 +97,10 @@ read_name(const struct sampled_thread *thread)
    }
 }
 
-/* The last number in a line of `status` is that of the innermost namespace. */
+/* Returns the id in the innermost PID namespace, which is the last number on
+ * the line `name` of the text of /proc/PID/status. Returns `otherwise` if that
+ * line is missing.
+ */
 static pid_t
 inner_id(const char *status, const char *name, pid_t otherwise)
 {
@@ -116,7 +124,9 @@ keep_sample(const struct sample *sample, void *data)
    }
 }
 
-/* The timeline's 0 means "no reading yet", so times start above it. */
+/* Converts a time to one that counts from the start of the run. The result is
+ * at least 1, because struct timeline uses 0 to mean "not set".
+ */
 static int64_t
 time_in_run_ns(const struct sampled_process *process, uint64_t time_ns)
 {
@@ -220,8 +230,9 @@ read_blocked_stack(const struct sampled_thread *thread,
    }
 }
 
-/* A page fault can also wait for another thread that is changing the mappings,
- * or for the kernel to move the page. Those waits are not for a disk.
+/* Whether a thread that is blocked in a page fault waits for something other
+ * than a disk: for another thread that is changing the mappings or handling the
+ * fault, or for the kernel to move the page.
  */
 static bool
 waits_for_memory_lock(const struct sampled_thread *thread)
@@ -266,8 +277,8 @@ describe_wait(struct sampled_thread *thread, const struct system_call *call,
                     : THREAD_WAITING;
 }
 
-/* Estimates the scheduler's totals from the thread's present state, for a
- * kernel that has no `schedstat`. Returns false if the thread is gone.
+/* Estimates the thread's total run time from whether it is running now, for a
+ * kernel that has no /proc/PID/schedstat. Returns false if the thread is gone.
  */
 static bool
 estimate_sums(const struct sampled_thread *thread,
@@ -282,7 +293,8 @@ estimate_sums(const struct sampled_thread *thread,
    return state;
 }
 
-/* Reads the scheduler's totals for the thread. Returns false if the thread is
+/* Reads the scheduler's totals for the thread: its time on a core, its time in
+ * the run queue, and how often it got a core. Returns false if the thread is
  * gone.
  */
 static bool
@@ -300,7 +312,9 @@ read_sums(const struct sampled_thread *thread, struct thread_reading *reading)
    return true;
 }
 
-/* Fills in where the thread is blocked, if it is. */
+/* If the thread is blocked, sets reading->seen to what it waits for and, with
+ * `needs_stack`, to its call stack.
+ */
 static void
 look_at(struct sampled_thread *thread, struct thread_reading *reading,
         bool needs_stack)
@@ -320,9 +334,9 @@ look_at(struct sampled_thread *thread, struct thread_reading *reading,
    if (!needs_stack || thread->has_ended)
       return;
 
-   /* The copy is valid only if the thread did not run while we took it. The
-    * thread may also have run since the caller read its totals, so we read them
-    * again.
+   /* A copy of the stack is valid only if the thread did not run while we took
+    * it, so compare the scheduler's counts before and after. The counts in
+    * `reading` may be out of date already, so read both afresh.
     */
    struct thread_reading before = *reading, after = *reading;
    char again[sizeof(text)];
@@ -373,13 +387,17 @@ poll_thread(void *id, void *data, void *unused)
       reading.seen = timeline->last.seen;
    thread->idle_polls = has_moved ? 0 : thread->idle_polls + 1;
 
-   /* A thread usually gets its name soon after its start. */
+   /* A thread usually gets its name soon after its start. So read the name in
+    * the 1st, 2nd, 4th, ... poll in which it has run, and periodically later.
+    */
    const unsigned active = thread->active_readings += has_moved;
    if (has_moved &&
        (!(active & (active - 1)) || active % NAME_PERIOD_READINGS == 0))
       read_name(thread);
 
-   /* A thread that was created since the last poll began with totals of 0. */
+   /* For a thread that was created since the last poll, add a reading with run
+    * times of 0 at its estimated start, so that its first work is counted.
+    */
    const uint64_t polled_ns = thread->process->polled_ns;
    if (active == 1 && has_moved && polled_ns) {
       const int64_t start_ns =
@@ -423,8 +441,8 @@ threads_add_stack(struct sampled_process *process, pid_t id, bool is_inner_id,
       thread = find_by_inner_id(process, id);
    }
 
-   /* A thread that is not listed has ended already. It is added for the sake of
-    * this stack, and is soon removed.
+   /* A thread that is still unknown is new, or has ended already. Add it so
+    * that this stack is kept. If it has ended, a later poll removes it.
     */
    if (!thread && !g_hash_table_contains(process->threads, GINT_TO_POINTER(id)))
       thread = add_thread(process, id);

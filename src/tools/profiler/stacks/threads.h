@@ -20,7 +20,9 @@ bool threads_poll(struct sampled_process *process);
 void threads_add_stack(struct sampled_process *process, pid_t id,
                        bool is_inner_id, const struct running_stack *stack);
 
-/* Emits the threads' remaining samples when a capture ends. */
+/* Stores the samples that the process's threads still hold back. Call this when
+ * sampling stops while the process lives on.
+ */
 void threads_pause(struct sampled_process *process);
 
 void threads_remove_all(struct sampled_process *process);

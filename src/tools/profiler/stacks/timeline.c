@@ -4,18 +4,21 @@
 
 #define MS INT64_C(1000000)
 
-/* The scheduler updates a running thread's total only at its ticks, so a
- * reading can lag by this much, and so can a timer.
+/* The assumed period of the kernel's tick. The scheduler updates a running
+ * thread's total CPU time only at a tick, so that total can lag by this much,
+ * and so can a CPU-time timer.
  */
 #define TICK_NS (4 * MS)
 
-/* A shorter time is carried over to the next reading, to keep the number of
- * samples down.
+/* If a thread has run, or waited for a core, for less than this, the time is
+ * carried over to the next poll instead of becoming a sample. That keeps the
+ * number of samples down.
  */
 #define MIN_PIECE_NS (MS / 2)
 
-/* How long a piece is kept in the hope of a running stack. A timer's signal
- * arrives only when a system call returns, which can take seconds.
+/* How long a thread's CPU time is held back while we wait for a stack sample to
+ * attribute it to. A timer's signal arrives only when a system call returns,
+ * which can take seconds.
  */
 #define MAX_HOLD_NS (4000 * MS)
 
@@ -55,8 +58,9 @@ piece_at(const struct timeline *timeline, unsigned index)
    return &g_array_index(timeline->pieces, struct sample, index);
 }
 
-/* Adds the time up to `end_ns` as one piece. Borders lie on whole microseconds,
- * as in the file.
+/* Appends `piece` to the samples that are held back, covering the time from
+ * timeline->cut_ns to `end_ns`. The end is rounded down to a whole microsecond,
+ * which is the resolution of a saved profile.
  */
 static void
 cut(struct timeline *timeline, struct sample piece, int64_t end_ns)
@@ -78,7 +82,9 @@ cut_runnable(struct timeline *timeline, enum thread_state state, int64_t end_ns)
        end_ns);
 }
 
-/* Emits the first part of a piece, and leaves the rest in it. */
+/* Emits the first `duration_ns` of `piece` as a sample with the given stack and
+ * count, and shortens `piece` to the rest.
+ */
 static void
 emit_part(const struct timeline *timeline, struct sample *piece,
           double duration_ns, int64_t stack, int64_t count)
@@ -92,7 +98,7 @@ emit_part(const struct timeline *timeline, struct sample *piece,
    timeline->emit(&part, timeline->data);
 }
 
-/* The CPU time that the waiting pieces hold before `time_ns`. */
+/* Returns the CPU time before `time_ns` in the samples not yet emitted. */
 static double
 running_before(const struct timeline *timeline, double time_ns)
 {
@@ -107,7 +113,9 @@ running_before(const struct timeline *timeline, double time_ns)
    return sum_ns;
 }
 
-/* The start of the last long wait before that time, or 0. */
+/* Returns the start of the last wait before `time_ns` that is longer than a
+ * kernel tick and has not been emitted, or 0 if there is none.
+ */
 static double
 last_pause_before(const struct timeline *timeline, double time_ns)
 {
@@ -121,11 +129,12 @@ last_pause_before(const struct timeline *timeline, double time_ns)
    return pause_ns;
 }
 
-/* Returns how much of the CPU time since the previous running stack belongs to
- * that stack rather than to the next. If the thread slept in between, the work
- * just before the sleep goes to the previous stack. Further bursts of work that
- * no sample hit are split between the two stacks, so that neither is favoured
- * in periodic work.
+/* Two stack samples of a running thread were taken, timeline->previous and one
+ * at `time_ns`. Returns how much of the CPU time between them belongs to the
+ * earlier one. That is 0 unless the thread slept in between. If it did, the
+ * work up to the sleep goes to the earlier sample. Further bursts of work that
+ * no sample hit are split between the two, so that neither is favoured in
+ * periodic work.
  */
 static double
 share_of_previous_ns(const struct timeline *timeline, double time_ns)
@@ -141,8 +150,10 @@ share_of_previous_ns(const struct timeline *timeline, double time_ns)
    return end_of_burst_ns + MIN(bursts_ns / 2, TICK_NS);
 }
 
-/* Emits the pieces before the running stack. Their CPU time goes first to the
- * previous stack, then to none if stacks were lost, and then to this one.
+/* Emits the held-back samples up to the time of the stack `next`, and gives
+ * their CPU time a stack. The earliest part goes to the previous stack, and the
+ * latest to `next`. If there is more time than those two explain, stacks were
+ * lost, and the middle part gets none.
  */
 static void
 settle(struct timeline *timeline, const struct running_stack *next)
@@ -222,16 +233,19 @@ timeline_has_moved(const struct timeline *timeline,
           reading->arrivals != last->arrivals;
 }
 
-/* Cuts the time that the thread was blocked before it ran for `busy_ns`. */
+/* Records the time that the thread spent blocked before it was runnable for
+ * `busy_ns`, which is its new run time and run-queue time in `reading`.
+ */
 static void
 cut_blocked(struct timeline *timeline, const struct thread_reading *reading,
             int64_t busy_ns)
 {
    const struct thread_reading *last = &timeline->last;
    if (!is_runnable(&last->seen)) {
-      /* The time that the totals do not account for was spent blocked, half of
-       * it before the thread ran and half after. If the thread still runs, the
-       * part after is at most the lag of its total.
+      /* The time between the two readings that is not in busy_ns was spent
+       * blocked. Assume that half of it came before the thread ran, and half
+       * after. If the thread still runs, the part after is only the lag of the
+       * scheduler's total, which is at most a tick.
        */
       int64_t open_ns = MAX(reading->time_ns - last->time_ns - busy_ns, 0);
       if (is_runnable(&reading->seen))
@@ -240,10 +254,11 @@ cut_blocked(struct timeline *timeline, const struct thread_reading *reading,
       return;
    }
 
-   /* The totals have changed, so they were updated after the last reading. Any
-    * time before that reading which they do not account for went into waits too
-    * short for us to see. If the thread never left its core, that time went to
-    * interrupts or to a hypervisor instead, and counts as running.
+   /* The thread was runnable at the last reading, and the scheduler has updated
+    * its totals since. So any time before that reading which busy_ns does not
+    * cover went into waits too short for us to see. If the thread never left
+    * its core, that time went to interrupts or to a hypervisor instead, and
+    * counts as running.
     */
    const int64_t end_ns = last->time_ns - busy_ns - TICK_NS / 2;
    if (!is_runnable(&reading->seen) || end_ns < timeline->cut_ns + MIN_PIECE_NS)
@@ -260,8 +275,8 @@ timeline_add_reading(struct timeline *timeline,
 {
    struct thread_reading *last = &timeline->last;
 
-   /* A thread that calls exec takes over the id of its process's first thread,
-    * and brings its own totals.
+   /* If the total run time has fallen, start afresh. That happens when another
+    * thread calls exec, and so takes over the id of the process's first thread.
     */
    if (last->time_ns && reading->run_ns < last->run_ns)
       timeline_finish(timeline);
@@ -289,9 +304,9 @@ timeline_add_reading(struct timeline *timeline,
                    MIN(timeline->cut_ns + run_ns, reading->time_ns));
       settle_passed_stacks(timeline);
    } else {
-      /* The same wait goes on, unless its lock has passed to another thread. If
-       * the thread has woken but has no core yet, its totals will show that
-       * later.
+      /* The thread has not run, so its wait goes on, unless the awaited lock
+       * has a new owner. If the thread has woken but has no core yet, its
+       * run-queue time will show that in a later reading.
        */
       const bool is_blocked =
          !is_runnable(&last->seen) && !is_runnable(&reading->seen);
@@ -313,7 +328,8 @@ timeline_add_reading(struct timeline *timeline,
 void
 timeline_add_stack(struct timeline *timeline, const struct running_stack *stack)
 {
-   /* Each CPU has its own buffer, so stacks can arrive a little out of order.
+   /* Insert the stack in order of time. Each CPU has its own perf buffer, so
+    * stacks can arrive a little out of order.
     */
    unsigned place = timeline->stacks->len;
    while (
@@ -332,8 +348,9 @@ timeline_finish(struct timeline *timeline)
    if (last->time_ns && !was_runnable)
       cut(timeline, last->seen, last->time_ns);
 
-   /* The remaining stacks are the only evidence that the thread ran after the
-    * last reading.
+   /* Stack samples taken after the last reading of the scheduler's totals are
+    * the only evidence that the thread ran then, so derive its run time from
+    * them.
     */
    for (unsigned i = 0; i < timeline->stacks->len; i++) {
       const struct running_stack *stack =

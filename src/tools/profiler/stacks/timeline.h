@@ -19,9 +19,13 @@
 
 struct thread_reading {
    int64_t time_ns;
+
+   /* The scheduler's totals of the time that the thread has run, and has waited
+    * for a core.
+    */
    int64_t run_ns;
    int64_t run_queue_ns;
-   int64_t arrivals; /* how often it has been put on a core */
+   int64_t arrivals; /* How often the thread has been put on a core. */
 
    /* What the thread was doing. The state is THREAD_RUNNING for any runnable
     * thread. For a blocked one, `wait`, `waits_for` and `stack` are set too.
@@ -31,23 +35,42 @@ struct thread_reading {
 
 struct running_stack {
    int64_t time_ns;
-   int64_t stack;  /* or NONE */
-   int64_t cpu_ns; /* the CPU time for which the stack was taken */
+
+   /* The call stack as call_tree_add() returns it, or NONE if it is unknown. */
+   int64_t stack;
+
+   int64_t cpu_ns; /* The CPU time that this stack sample stands for. */
 };
 
 struct timeline {
-   sample_visitor *emit; /* it gets the samples without their thread */
+   /* Receives each finished sample, whose member `thread` is not set. */
+   sample_visitor *emit;
+
    void *data;
 
-   struct thread_reading last; /* its time is 0 before the first */
+   /* The latest reading of the thread's state. Its time_ns is 0 if there is
+    * none.
+    */
+   struct thread_reading last;
+
+   /* How much of the scheduler's totals has been turned into samples. */
    int64_t counted_run_ns, counted_run_queue_ns;
 
-   /* A piece is a sample that has not been emitted yet. All time before cut_ns
-    * has been cut into pieces.
+   /* All of the thread's time before this has been turned into samples, which
+    * are either emitted or in `pieces`.
     */
    int64_t cut_ns;
-   GArray *pieces; /* struct sample: they wait for a running stack */
-   GArray *stacks; /* struct running_stack: they wait for cut_ns to pass them */
+
+   /* The samples (struct sample) that are held back until a stack arrives to
+    * which their CPU time can be attributed.
+    */
+   GArray *pieces;
+
+   /* The stacks (struct running_stack) that are held back until cut_ns reaches
+    * their time.
+    */
+   GArray *stacks;
+
    struct running_stack previous;
 };
 
@@ -63,7 +86,7 @@ void timeline_add_reading(struct timeline *timeline,
 void timeline_add_stack(struct timeline *timeline,
                         const struct running_stack *stack);
 
-/* Emits all that is left, when the thread or the capture ends. A later reading
- * starts afresh.
+/* Emits all samples that are held back. Call this when the thread ends or
+ * sampling stops. A later timeline_add_reading() starts afresh.
  */
 void timeline_finish(struct timeline *timeline);

@@ -9,14 +9,18 @@
 #define MAX_DEPTH            512
 #define MAX_EXPRESSION_DEPTH 16
 
-/* How far into a function its prologue may reach, and how much it may add to
- * its stack frame later, for a call's arguments and with alloca().
+/* Limits for guessing a function's frame pointer. MAX_PROLOGUE_B is how much of
+ * its code is searched for the prologue. After the prologue, its stack frame
+ * may grow by MAX_ARGUMENTS_B for a call's arguments, and by MAX_SEARCH_B with
+ * alloca().
  */
 #define MAX_PROLOGUE_B  96
 #define MAX_ARGUMENTS_B 32
 #define MAX_SEARCH_B    (16 * 1024)
 
-/* DWARF's numbers for the registers, and their size. */
+/* Describes x86-64 or i386: the size of a word, DWARF's numbers for three
+ * registers, and a bit for the number of each callee-saved register.
+ */
 struct machine {
    unsigned word_B, frame_pointer, stack_pointer, program_counter;
    uint32_t callee_saved;
@@ -32,14 +36,22 @@ struct expression {
    uint16_t first, count;
 };
 
-/* The canonical frame address (CFA) is the caller's stack pointer. */
+/* How to find the caller's registers at one code address, from the DWARF call
+ * frame information. `cfa` computes the canonical frame address, which is the
+ * caller's stack pointer.
+ */
 struct unwind_rules {
    bool exist;
    bool is_signal_frame;
    bool is_outermost;
    uint64_t function_start; /* 0 until it is needed */
    struct expression cfa;
-   struct expression registers[STACK_REGISTER_COUNT]; /* empty if not saved */
+
+   /* For each register, how to find the caller's value. The expression is empty
+    * if the function has not saved the register.
+    */
+   struct expression registers[STACK_REGISTER_COUNT];
+
    struct operation {
       uint8_t atom;
       uint64_t number, number2;
@@ -53,7 +65,9 @@ struct walk {
    uint64_t bytes_start;
    bool ran_out_of_bytes;
 
-   /* Of the stack frame that the walk has reached. */
+   /* The registers in the stack frame that the walk has reached. Bit i of
+    * `known` is set if registers[i] is valid.
+    */
    uint64_t registers[STACK_REGISTER_COUNT];
    uint32_t known;
 };
@@ -102,7 +116,9 @@ load_rules(const struct location *location, const struct machine *machine)
       }
       head.is_outermost = !head.registers[machine->program_counter].count;
    } else {
-      /* The dynamic linker has no rules for its own start. */
+      /* An entry point without unwinding rules still ends the stack properly.
+       * The dynamic linker's is such a case.
+       */
       head.is_outermost =
          binary_is_entry_point(location->binary, location->address);
    }
@@ -226,7 +242,9 @@ evaluate(struct walk *walk, const struct unwind_rules *rules,
    return depth;
 }
 
-/* The caller's value of a register that the function has saved. */
+/* Finds the caller's value of register `number`, which the function has saved.
+ * Returns false if the value cannot be read.
+ */
 static bool
 restore(struct walk *walk, const struct unwind_rules *rules, unsigned number,
         uint64_t cfa, uint64_t *value)
@@ -275,11 +293,18 @@ step_by_rules(struct walk *walk, const struct unwind_rules *rules)
 
 enum call_kind {
    NO_CALL,
-   SOME_CALL, /* through a pointer, or of code that may have jumped on */
+
+   /* A call through a pointer, or of other code that may then have jumped to
+    * the function being unwound.
+    */
+   SOME_CALL,
+
    CALL_OF_FUNCTION,
 };
 
-/* Classifies the instruction that precedes a possible return address. */
+/* Classifies the instruction that precedes a possible return address. The
+ * result is CALL_OF_FUNCTION if it directly calls `function_start` in `callee`.
+ */
 static enum call_kind
 call_before(struct walk *walk, uint64_t return_address,
             const struct binary *callee, uint64_t function_start)
@@ -384,8 +409,8 @@ recover_frame_pointer(struct walk *walk, const struct location *location)
    return found;
 }
 
-/* Steps out of code that has no unwinding rules, such as a shader that llvmpipe
- * has compiled.
+/* Moves the walk to the caller by following the frame pointer. This is for code
+ * without unwinding rules, such as a shader that llvmpipe has compiled.
  */
 static bool
 step_by_frame_pointer(struct walk *walk)
@@ -424,7 +449,10 @@ step_out_of_stub(struct walk *walk)
    return true;
 }
 
-/* Moves the walk to the caller. False if that cannot be found. */
+/* Moves the walk to the caller, or returns false if that cannot be found.
+ * `has_called` is true if the function at `location` is in a call, rather than
+ * interrupted.
+ */
 static bool
 step(struct walk *walk, const struct location *location, bool has_called)
 {

@@ -16,27 +16,41 @@
 #include "capture/stack_ring.h"
 
 struct stack_copy {
-   uint64_t registers[STACK_REGISTER_COUNT]; /* by DWARF's numbers */
-   uint32_t known;                           /* a bit for each */
+   uint64_t registers[STACK_REGISTER_COUNT]; /* indexed by DWARF number */
+
+   /* Bit i is set if registers[i] is valid. */
+   uint32_t known;
+
    bool is_32_bit;
-   const uint8_t *bytes; /* from the stack pointer upwards */
+
+   /* A copy of the stack's memory, from the stack pointer upwards. */
+   const uint8_t *bytes;
+
    size_t size_B;
 };
 
 struct unwound {
-   int64_t stack; /* of the call tree, or -1 */
+   /* The call stack as call_tree_add() returns it, or -1 if none was added to
+    * the tree.
+    */
+   int64_t stack;
 
-   /* The reasons why the stack may be incomplete. */
+   /* The stack is incomplete because an address was in no known mapping. */
    bool met_unknown_code;
+
+   /* The stack is incomplete, and unwinding needed memory beyond the copy. */
    bool ran_out_of_bytes;
 };
 
-/* Sets these two registers, and marks all others as unknown. Set
- * copy->is_32_bit first.
+/* Sets the stack pointer and the program counter, and marks all other registers
+ * as unknown. Set copy->is_32_bit first.
  */
 void stack_copy_set_position(struct stack_copy *copy, uint64_t stack_pointer,
                              uint64_t program_counter);
 
-/* With `may_retry`, a stack that met unknown code is not added to the tree. */
+/* Unwinds the copied stack and adds it to `tree`. With `may_retry`, a stack
+ * with an address in no known mapping is not added, so that the caller can read
+ * the mappings again and retry.
+ */
 struct unwound unwind(struct call_tree *tree, struct address_space *space,
                       const struct stack_copy *copy, bool may_retry);

@@ -10,19 +10,30 @@
 
 #include "address_space.h"
 
-/* These extend enum wait_kind, for the calls whose arguments decide the kind.
+/* These extend enum wait_kind, for the system calls whose arguments decide what
+ * the thread waits for.
  */
 enum {
-   BY_DESCRIPTOR = WAIT_KIND_COUNT, /* the first argument */
-   BY_SECOND_COUNT, /* with no descriptors, the call is a sleep */
+   /* The first argument is a descriptor, and the type of its file decides. */
+   BY_DESCRIPTOR = WAIT_KIND_COUNT,
+
+   /* The second argument is a number of descriptors. If it is 0, the call is a
+    * sleep.
+    */
+   BY_SECOND_COUNT,
+
+   /* The first argument is a number of descriptors. If it is 0, the call is a
+    * sleep.
+    */
    BY_FIRST_COUNT,
    BY_FUTEX,
 };
 
 #define NO (-1)
 
-/* The numbers are written out because <sys/syscall.h> has those of only one
- * ABI, and we need two.
+/* What a thread waits for in each blocking system call. The calls' numbers are
+ * written out because <sys/syscall.h> has those of only one ABI, and we need
+ * two.
  */
 /* clang-format off */
 static const struct {
@@ -125,20 +136,24 @@ wait_on_descriptor(pid_t thread, int fd)
    if (target[0] != '/')
       return g_str_has_prefix(target, "pipe:") ? WAIT_PIPE : WAIT_POLL;
 
-   /* A network file system that keeps the thread waiting must not stop us. */
+   /* AT_STATX_DONT_SYNC keeps a slow network file system, which the thread may
+    * be waiting for, from blocking the profiler too.
+    */
    struct statx file;
    if (statx(AT_FDCWD, path, AT_STATX_DONT_SYNC, STATX_TYPE, &file) != 0)
       return WAIT_UNKNOWN;
    return S_ISCHR(file.stx_mode) ? WAIT_POLL : WAIT_FILE;
 }
 
-/* The owner of a contended pthread_mutex_t, or 0 if the memory looks otherwise.
+/* Returns the id of the thread that owns the contended pthread_mutex_t at
+ * `address`, or 0 if the memory does not look like a mutex.
  */
 static pid_t
 mutex_owner(pid_t thread, bool is_32_bit, uint64_t address)
 {
-   /* The lock word, the depth of recursion, the owner, and then the number of
-    * users and the kind, whose order differs between the two ABIs.
+   /* glibc's mutex starts with the lock word, the depth of recursion and the
+    * owner. The number of users and the mutex type follow, in an order that
+    * differs between x86-64 and i386.
     */
    uint32_t words[5];
    if (read_process_memory(thread, address, words, sizeof(words)) !=
@@ -159,7 +174,8 @@ wait_on_futex(pid_t thread, bool is_32_bit, const uint64_t *arguments)
    const bool is_private = arguments[1] & FUTEX_PRIVATE_FLAG;
    uint32_t word;
 
-   /* The kernel defines the word of a priority-inheriting lock. */
+   /* The futex word of a priority-inheriting lock holds its owner's thread id.
+    */
    if (command == FUTEX_LOCK_PI &&
        read_process_memory(thread, arguments[0], &word, sizeof(word)))
       return (struct wait){WAIT_LOCK, (pid_t)(word & FUTEX_TID_MASK)};

@@ -10,7 +10,11 @@
 
 /* The content of /proc/PID/task/TID/syscall. */
 struct system_call {
-   int64_t number; /* negative if the thread is blocked outside one */
+   /* The system call's number. It is negative if the thread is blocked outside
+    * any system call, as in a page fault.
+    */
+   int64_t number;
+
    uint64_t arguments[6];
    uint64_t stack_pointer;
    uint64_t program_counter;
@@ -19,14 +23,16 @@ struct system_call {
 struct wait {
    enum wait_kind kind;
 
-   /* For WAIT_LOCK and WAIT_JOIN, the other thread's id in the process's own
-    * PID namespace. It comes from glibc's private data, so it counts only if
-    * the process has such a thread.
+   /* For WAIT_LOCK the id of the lock's owner, and for WAIT_JOIN that of the
+    * joined thread, in the process's own PID namespace. It is guessed from
+    * glibc's private data, so trust it only if the process has such a thread.
     */
    pid_t other;
 };
 
-/* Returns false if the text says that the thread is running. */
+/* Parses the text of /proc/PID/task/TID/syscall. Returns false if it says that
+ * the thread is running.
+ */
 bool system_call_parse(const char *text, struct system_call *call);
 
 struct wait wait_of(pid_t thread, bool is_32_bit,

@@ -19,9 +19,10 @@
 #include "stack_kernel_call.h"
 #include "stack_timers.h"
 
-/* syscall() has no fixed number of arguments, and a function may write to the
- * parameters that it declares on the stack. So our wrapper declares only the
- * call's number and the registers, and ends in a jump that leaves the stack as
+/* The parameters of our wrapper of syscall(). Callers pass any number of
+ * arguments, and a function may overwrite the stack slots of the parameters
+ * that it declares. So the wrapper declares only the call's number and the
+ * arguments that come in registers, and ends in a jump that leaves the stack as
  * the caller made it.
  */
 #ifdef __x86_64__
@@ -43,18 +44,22 @@ static struct {
    __typeof__(&epoll_pwait) epoll_pwait;
 } next;
 
-/* The child of a vfork() shares these variables with its parent, and must not
- * change them. It is told apart by its process id.
+/* The id of the process that owns the sampling timers. The child of a vfork()
+ * shares our variables and must not change them, so it is recognized by having
+ * another id.
  */
 static pid_t own_process;
 static bool is_sandboxed;
 
-/* Sets of signals, with a bit for each: those that the program's own timers
- * send to the whole process, and those that a second thread accepts.
+/* Two sets with a bit for each signal. timer_signals are those that the
+ * program's own timers send to the whole process. shared_signals are those that
+ * some thread besides the main one leaves unblocked.
  */
 static _Atomic uint64_t timer_signals, shared_signals;
 
-/* Another library's constructor may call our wrappers before this has run. */
+/* Looks up the libc functions that we wrap. The wrappers call it too, because
+ * another library's constructor may use them before this one has run.
+ */
 __attribute__((constructor)) static void
 find_next(void)
 {
@@ -93,10 +98,13 @@ stop_timers(enum stack_obstacle why)
    stack_timers_stop(why);
 }
 
-/* Our handler blocks all signals, so the kernel hands a signal for the whole
- * process to another thread meanwhile, and ends that thread's sleep with EINTR.
- * A program must allow for that, but its timers would make it happen all the
- * time: a CPU-time timer even expires at the same tick as ours.
+/* Adds signals to `set`, and stops the sampling timers if one of the program's
+ * timers sends a signal that a second thread accepts.
+ *
+ * The sampling handler blocks all signals. While it runs, the kernel hands a
+ * signal for the whole process to another thread, whose sleep ends with EINTR.
+ * A program must allow for that, but with its own timers it would happen all
+ * the time: a CPU-time timer even expires at the same tick as ours.
  */
 static void
 note_signals(_Atomic uint64_t *set, uint64_t signals)
@@ -126,12 +134,16 @@ note_interval_timer(int which, const struct itimerval *times)
 void
 stack_guards_note_new_thread(void)
 {
-   /* glibc sets this timer for gprof without calling our wrapper. */
+   /* Check for gprof's timer, which glibc sets without calling our wrapper of
+    * setitimer().
+    */
    struct itimerval times;
    if (getitimer(ITIMER_PROF, &times) == 0)
       note_interval_timer(ITIMER_PROF, &times);
 
-   /* The new thread inherits this mask. Mesa's threads block every signal. */
+   /* The new thread inherits the caller's signal mask, so note which signals it
+    * will accept. Mesa's threads accept none.
+    */
    sigset_t mask;
    uint64_t blocked;
    if (pthread_sigmask(SIG_BLOCK, NULL, &mask) == 0) {
@@ -151,7 +163,9 @@ setitimer(__itimer_which_t which, const struct itimerval *times,
    return result;
 }
 
-/* The ids of other threads' and processes' CPU-time clocks are negative. */
+/* Notes the signal of a timer that counts CPU time. A negative clock id is the
+ * CPU-time clock of a particular thread or process.
+ */
 EXPORTED int
 timer_create(clockid_t clock, struct sigevent *event, timer_t *timer)
 {
@@ -165,10 +179,11 @@ timer_create(clockid_t clock, struct sigevent *event, timer_t *timer)
    return result;
 }
 
-/* These calls unblock signals only while they wait. If our signal were due when
- * one of the program's ends the wait, the kernel would deliver ours first and
- * then block the program's again. The call would fail with EINTR although no
- * handler of the program's had run, so the timer rests during the call.
+/* Defines a wrapper that pauses the thread's sampling timer during a call that
+ * unblocks signals only while it waits. If the timer's signal were due when one
+ * of the program's ends the wait, the kernel would deliver ours first and then
+ * block the program's again. The call would fail with EINTR although no handler
+ * of the program's had run.
  */
 #define MASKED_WAIT(function, parameters, arguments)                           \
    EXPORTED int function parameters                                            \
@@ -212,9 +227,10 @@ sigaltstack(const stack_t *wanted, stack_t *old)
    return stack_timers_sigaltstack(wanted, old);
 }
 
-/* An unprivileged process must give up new privileges before it may install a
- * seccomp filter. Syscall User Dispatch, with which Wine traps the system calls
- * that do not come from libc, is as dangerous to our handler as a filter.
+/* Whether a prctl() option may lead to a sandbox that forbids our signal
+ * handler's system calls. PR_SET_NO_NEW_PRIVS counts because an unprivileged
+ * process must set it before it installs a seccomp filter. Syscall User
+ * Dispatch counts because Wine uses it to trap system calls from outside libc.
  */
 static bool
 starts_sandbox(int option)
@@ -223,8 +239,10 @@ starts_sandbox(int option)
           option == PR_SET_SYSCALL_USER_DISPATCH;
 }
 
-/* After fork(), Chromium gives every signal its default action with syscall().
- * The default action of our signal is to kill the process.
+/* Makes a system call, but first stops the sampling timers if the call sets up
+ * a sandbox or changes the action of their signal. Chromium resets every signal
+ * with syscall() after fork(), and our signal's default action kills the
+ * process.
  */
 static long
 call_guarded(long number, long a, long b, long c, long d, long e, long f)
@@ -244,8 +262,9 @@ call_guarded(long number, long a, long b, long c, long d, long e, long f)
 
 EXPORTED syscall_function wrap_syscall __asm__("syscall");
 
-/* It does not call find_next(), because a memory allocator may come here while
- * it starts, when dlsym() is not safe yet.
+/* Replaces libc's syscall(). It does not look up the real one with find_next(),
+ * because a memory allocator may call this while it starts, when dlsym() is not
+ * safe yet.
  */
 long
 wrap_syscall(SYSCALL_PARAMETERS)

@@ -20,5 +20,8 @@ void stack_guards_begin(void);
  */
 bool stack_guards_is_sandboxed(void);
 
-/* Call this in a thread that is about to create another, while timers run. */
+/* While sampling timers run, call this before creating a thread. It stops them
+ * if the new thread could receive the signal of one of the program's own
+ * timers.
+ */
 void stack_guards_note_new_thread(void);

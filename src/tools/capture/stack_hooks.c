@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/*
- * A process's part in stack sampling: it sends its ring to the command, and
- * wraps the libc functions that start a thread or unload a library. This file
- * belongs in the preloaded library, so that a process has one copy of it
- * however many layers it loads.
+/* The profiled process's part in stack sampling. It shares memory for copies of
+ * stacks (the "ring") with the crocus-perf command, and wraps the libc
+ * functions that start a thread or unload a library. This file belongs in the
+ * preloaded library, so that a process has one copy of it however many API
+ * layers it loads.
  */
 
 #include <dlfcn.h>
@@ -23,8 +23,8 @@
 #include "stack_guards.h"
 #include "stack_timers.h"
 
-/* Room for the stack frames of libc and of a sanitizer above a thread's
- * routine.
+/* A copy of a thread's stack reaches this far above the stack frame of its
+ * start routine, to include the stack frames of libc and of a sanitizer.
  */
 #define ABOVE_ROUTINE_B 2048
 
@@ -38,7 +38,9 @@ static struct {
    __typeof__(&dlclose) dlclose;
 } next;
 
-/* Another library's constructor may call these before ours has run. */
+/* Looks up the libc functions that we wrap. It runs on demand, because another
+ * library's constructor may call the wrappers before our constructor has run.
+ */
 static void
 find_next(void)
 {
@@ -49,13 +51,16 @@ find_next(void)
    next.dlclose = dlsym(RTLD_NEXT, "dlclose");
 }
 
-/* Sends the ring's file descriptor to the command. This never blocks, because
- * the command accepts the connection later.
+/* Sends the descriptor of the shared memory for stacks to the crocus-perf
+ * command, over a Unix socket. It does not wait for the command to accept the
+ * connection.
  */
 static bool
 send_to_command(int memory)
 {
-   /* The folder's own path may be too long for a socket's address. */
+   /* Connect through /proc/self/fd, because the socket's own path may be too
+    * long for a socket address.
+    */
    const int file = session_open(STACK_SOCKET_FILE, O_PATH);
    struct sockaddr_un address = {.sun_family = AF_UNIX};
    snprintf(address.sun_path, sizeof(address.sun_path), "/proc/self/fd/%d",
@@ -125,8 +130,9 @@ restart_after_fork(void)
    errno = saved_errno;
 }
 
-/* A filter that a launcher has added may kill the process for one of our system
- * calls. Flatpak's filter is known to return errors instead.
+/* Whether a launcher has added a seccomp filter since crocus-perf started the
+ * program. Such a filter may kill the process for one of our system calls.
+ * Flatpak's does not count, because it is known to return errors instead.
  */
 static bool
 has_unknown_filter(const struct spool_session *session)
@@ -167,8 +173,9 @@ begin_main_thread(void)
    errno = saved_errno;
 }
 
-/* The last call is compiled as a jump, so that the thread's stacks have no
- * stack frame of ours.
+/* Starts the new thread's sampling timer, and runs the program's start routine.
+ * That call is compiled as a jump, so this function does not appear in the
+ * thread's stack samples.
  */
 static void *
 run_thread(void *data)
@@ -216,7 +223,9 @@ pthread_create(pthread_t *handle, const pthread_attr_t *attributes,
              : next.pthread_create(handle, attributes, routine, argument);
 }
 
-/* On x86 the two kinds of routine return their result in the same register. */
+/* A C11 start routine returns int and a pthread one void *. On x86 both use the
+ * same register, so run_thread() can serve for both.
+ */
 EXPORTED int
 thrd_create(thrd_t *handle, thrd_start_t routine, void *argument)
 {

@@ -25,7 +25,9 @@ call_kernel(long number, long a, long b, long c, long d, long e, long f)
                     : "rcx", "r11", "memory");
    return number;
 #else
-   /* The last argument goes into ebp, which the compiler does not give up. */
+   /* The sixth argument belongs in ebp, which cannot be an asm operand. So it
+    * is passed in memory, together with the call's number.
+    */
    const long in_memory[] = {number, f};
    long result;
    __asm__ volatile("push %%ebp\n"
@@ -42,7 +44,9 @@ call_kernel(long number, long a, long b, long c, long d, long e, long f)
 
 #else
 
-/* Timers are never turned on here, so their code only has to compile. */
+/* Sampling timers are never turned on outside x86, so this stub only lets their
+ * code compile.
+ */
 static inline long
 call_kernel(long number, long a, long b, long c, long d, long e, long f)
 {
@@ -51,7 +55,9 @@ call_kernel(long number, long a, long b, long c, long d, long e, long f)
 
 #endif
 
-/* Fills in the arguments that a call does not take with 0. */
+/* Makes a system call, given its number and up to six arguments. Missing
+ * arguments are 0. Returns a negative errno on failure.
+ */
 #define CALL_KERNEL(...) CALL_KERNEL_WITH_7(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
 #define CALL_KERNEL_WITH_7(number, a, b, c, d, e, f, ...)                      \
    call_kernel(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e),  \

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/*
- * The memory through which one process hands copies of its stacks to the
- * command, which unwinds them.
+/* The memory (the "ring") through which one process hands copies of its stacks
+ * to the crocus-perf command, which unwinds them.
  *
- * A stack may hold passwords, so this memory is not a file of the spool. The
- * process makes it with memfd_create(), and sends it through a socket in the
- * spool's folder. That works in any container that sees the folder, and the
- * kernel tells the command which process sent it.
+ * A stack may hold passwords, so this memory is not a file in the run's
+ * temporary folder, as the other measurements are. The process makes it with
+ * memfd_create(), and sends it through a socket in that folder. That works in
+ * any container that sees the folder, and the kernel tells the command which
+ * process sent it.
  */
 
 #pragma once
@@ -15,9 +15,11 @@
 #include "spool.h"
 
 #define STACK_SOCKET_FILE "stacks.socket"
-#define STACK_RING_NAME   "crocus-perf-stacks" /* in /proc/PID/maps */
 
-#define STACK_REGISTER_COUNT 17 /* by DWARF's numbers */
+/* The name of the memfd, by which the profiler finds it in /proc/PID/maps. */
+#define STACK_RING_NAME "crocus-perf-stacks"
+
+#define STACK_REGISTER_COUNT 17 /* x86-64's DWARF registers 0 to 16 */
 #define STACK_SLOT_COUNT     128
 #define STACK_SLOT_B         (128 * 1024)
 #define STACK_UNLOAD_COUNT   64
@@ -40,26 +42,35 @@ enum stack_slot_state {
 struct SPOOL_LAYOUT stack_slot {
    _Atomic uint32_t state;
    uint32_t thread_id; /* in the process's own PID namespace */
-   uint32_t intervals; /* timer expiries since the thread's last slot */
+
+   /* How many intervals of the thread's timer this copy stands for: 1 plus the
+    * timer's overruns.
+    */
+   uint32_t intervals;
+
    uint32_t stack_B;
    uint64_t time_ns;
    uint64_t registers[STACK_REGISTER_COUNT];
 };
 
 struct SPOOL_LAYOUT stack_ring {
-   _Atomic uint32_t is_paused; /* the command wants no stacks at present */
+   /* The profiler sets this while it wants no stacks. */
+   _Atomic uint32_t is_paused;
+
+   /* The bits of enum stack_obstacle, which say why threads have no timer. */
    _Atomic uint32_t obstacles;
 
-   /* The times of the latest dlclose() calls that unloaded a library. The
-    * command needs them because another library may then take its addresses.
+   /* The number of dlclose() calls that unloaded a library, and the times of
+    * the latest ones, in a circular array. The profiler needs them because
+    * another library may then be loaded at the same addresses.
     */
    _Atomic uint64_t unload_count;
    uint64_t unload_ns[STACK_UNLOAD_COUNT];
 
    struct stack_slot slots[STACK_SLOT_COUNT];
 
-   /* For each slot, the bytes from the stack pointer upwards. A process without
-    * timers has none.
+   /* For each slot, a copy of the stack from the stack pointer upwards. This
+    * array is left out in a process without sampling timers.
     */
    uint8_t stacks[][STACK_SLOT_B];
 };

@@ -23,7 +23,10 @@
 /* How much to copy of a coroutine's stack, whose end is not known. */
 #define UNKNOWN_STACK_B (32 * 1024)
 
-/* The stack protector reads its canary from thread-local storage. */
+/* Marks a function that runs in the signal handler, where thread-local storage
+ * may be unusable. It turns off the stack protector, which reads its canary
+ * from that storage.
+ */
 #define IN_HANDLER __attribute__((no_stack_protector))
 
 typedef void signal_handler(int number, siginfo_t *info, void *context);
@@ -43,7 +46,11 @@ static signal_handler *_Atomic libc_handler;
 #ifdef __x86_64__
 
 #define PROGRAM_COUNTER REG_RIP
-#define RESULT          REG_RAX /* of a system call, and before it its number */
+
+/* RESULT is the register that holds a system call's number before the call, and
+ * its result afterwards.
+ */
+#define RESULT          REG_RAX
 #define SECOND_ARGUMENT REG_RSI
 #define STACK_POINTER   REG_RSP
 static const uint8_t dwarf_order[] = {
@@ -52,7 +59,9 @@ static const uint8_t dwarf_order[] = {
    REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP,
 };
 
-/* Debuggers and libgcc know a signal frame by exactly these instructions. */
+/* The code to which our signal handler returns, which calls rt_sigreturn.
+ * Debuggers and libgcc recognize a signal frame by exactly these instructions.
+ */
 void stack_signal_return(void);
 __asm__(".pushsection .text\n"
         "nop\n"
@@ -73,13 +82,16 @@ static const uint8_t dwarf_order[] = {
    REG_EBP, REG_ESI, REG_EDI, REG_EIP,
 };
 
-/* The kernel returns through the vDSO. */
+/* On i386 a signal handler returns through the vDSO, so it needs no restorer.
+ */
 #define RESTORER        NULL
 #define RESTORER_FLAG   0
 
 #endif
 
-/* Unlike memcpy(), it stops at the first page that is not mapped. */
+/* Copies this process's memory, and returns the number of bytes copied. Unlike
+ * memcpy(), it stops at the first page that is not mapped.
+ */
 static IN_HANDLER size_t
 copy_memory(const struct stack_target *target, void *to, uintptr_t from,
             size_t size_B)
@@ -90,8 +102,8 @@ copy_memory(const struct stack_target *target, void *to, uintptr_t from,
    return copied_B > 0 ? copied_B : 0;
 }
 
-/* Claims the lowest free slot, so that few pages are ever touched. Returns -1
- * if all slots are in use.
+/* Reserves a free slot for one copy of a stack, and returns its index, or -1 if
+ * all are in use. It takes the lowest, so that few pages are ever touched.
  */
 static IN_HANDLER int
 take_slot(struct stack_ring *ring)
@@ -166,7 +178,9 @@ is_restarting(const struct stack_target *target, const greg_t *registers)
    return (uintptr_t)registers[REG_RCX] == counter + 2 &&
           copy_memory(target, &code, counter, sizeof(code)) && code == 0x050f;
 #else
-   /* The vDSO repeats `sysenter` or `syscall` with the `int $0x80` after it. */
+   /* The kernel restarts the vDSO's `sysenter` or `syscall` at the `int $0x80`
+    * that follows it, so look for either pair of instructions.
+    */
    uint32_t code = 0;
    return copy_memory(target, &code, counter - 2, sizeof(code)) &&
           (code == 0x80cd340f || code == 0x80cd050f);
@@ -247,7 +261,7 @@ stack_signal_unblock(void)
 
 #else
 
-/* The command asks for timers only on x86. */
+/* Sampling timers exist only on x86, so elsewhere these functions are stubs. */
 bool
 stack_signal_install(void)
 {

@@ -19,20 +19,27 @@
 
 #define STACK_SIGNAL 33
 
-/* A timer's signal carries a pointer to this. */
+/* What the signal handler needs to copy one thread's stack. The signal of the
+ * thread's timer carries a pointer to this struct.
+ */
 struct stack_target {
    struct stack_ring *ring;
    uint32_t thread_id;
-   uintptr_t top; /* a little above the thread's outermost stack frame */
+
+   /* The address at which a copy of the stack ends, a little above the thread's
+    * outermost stack frame.
+    */
+   uintptr_t top;
 };
 
-/* Installs our handler, which passes glibc's signals on to glibc's handler.
- * Call it again after creating a thread, because glibc replaces it when the
- * first thread is created. Returns false if the system refuses.
+/* Installs our handler for STACK_SIGNAL. glibc uses that signal too, so ours
+ * passes glibc's signals on to glibc's handler. Call this again after creating
+ * a thread, because glibc replaces our handler when the first thread is
+ * created. Returns false if the system refuses.
  */
 bool stack_signal_install(void);
 
-/* Unblocks the signal in the calling thread, which may have inherited a mask
+/* Unblocks STACK_SIGNAL in the calling thread, which may have inherited a mask
  * that blocks it.
  */
 void stack_signal_unblock(void);

@@ -12,27 +12,29 @@
 
 #define MAX_TIMERS 4096
 
-/* A thread's memory is a guard page, its signal stack, and a page with its
- * struct. The stack is large because a handler of the program's that asks for
- * SA_ONSTACK runs on it too. Pages that are never touched cost nothing.
+/* Each sampled thread gets one mapping: a guard page, a signal stack, and a
+ * page with its struct timed_thread. The stack is large because the program's
+ * own SA_ONSTACK handlers run on it too. Pages that are never touched cost
+ * nothing.
  */
 #define PAGE_B         4096
 #define SIGNAL_STACK_B (sizeof(void *) == 8 ? 1 << 20 : 1 << 18)
 #define MEMORY_B       (PAGE_B + SIGNAL_STACK_B + PAGE_B)
 
-/* Our handler must use the program's signal stack where it has one, perhaps on
- * top of a handler of the program's. The kernel's signal frame alone takes up
- * to 12 KiB.
+/* A thread is sampled on a signal stack that the program has set up only if
+ * that is at least this large. Our handler may run on top of one of the
+ * program's, and the kernel's signal frame alone takes up to 12 KiB.
  */
 #define MIN_PROGRAM_SIGNAL_STACK_B (32 * 1024)
 
-static struct stack_ring *_Atomic ring; /* NULL while timers are off */
+/* The memory shared with the profiler, or NULL while timers are off. */
+static struct stack_ring *_Atomic ring;
 static uint32_t timer_interval_ns;
 static pthread_key_t thread_key;
 static bool has_key;
 
-/* Every timer's id plus one, or 0 for a free place. The list lets any thread
- * delete all timers.
+/* Each entry is the id of a thread's timer plus one, or 0 if it is unused. The
+ * list lets any thread delete all timers.
  */
 static _Atomic int timers[MAX_TIMERS];
 
@@ -121,8 +123,9 @@ signal_stack_of(struct timed_thread *thread)
    return (char *)thread - SIGNAL_STACK_B;
 }
 
-/* A local variable is gone once its function returns. A program that forgets to
- * disable such a signal stack comes to no harm until a signal overwrites it.
+/* Whether the address is on the calling thread's own stack. A signal stack in a
+ * local variable is unsafe: the program may forget to disable it when the
+ * function returns, and our signal would then overwrite other variables.
  */
 static bool
 is_local_variable(const struct timed_thread *thread, const void *address)
@@ -183,7 +186,9 @@ stack_timers_start(struct stack_ring *shared, uint32_t interval_ns)
    timer_interval_ns = interval_ns;
    ring = shared;
 
-   /* The child of a fork() goes on with the thread that made it. */
+   /* In the child of a fork(), the forking thread already has its struct but
+    * needs a new timer.
+    */
    struct timed_thread *thread = this_thread();
    if (thread)
       timed_thread_begin(thread, (void *)thread->target.top);
@@ -210,7 +215,9 @@ stack_timers_pause(void)
    return set_timer(this_thread(), 0);
 }
 
-/* No time is left if a signal handler has jumped out of an earlier pause. */
+/* `left_ns` is 0 if the timer was already paused, because a signal handler
+ * jumped out of an earlier pause. The timer then gets a whole interval.
+ */
 void
 stack_timers_resume(long left_ns)
 {
@@ -278,7 +285,9 @@ timed_thread_begin(struct timed_thread *thread, const void *stack_top)
 int
 stack_timers_sigaltstack(const stack_t *wanted, stack_t *old)
 {
-   /* The child of a vfork() shares the struct, but not the timer. */
+   /* The child of a vfork() sees its parent's struct timed_thread but does not
+    * own the timer, so compare the thread id before touching the timer.
+    */
    struct timed_thread *thread = this_thread();
    const bool follows = thread && wanted && ring &&
                         thread->target.thread_id == (uint32_t)gettid();

@@ -21,17 +21,26 @@
 
 struct timed_thread {
    struct stack_target target;
-   _Atomic int *timer; /* its place in the list of timers, or NULL */
 
-   /* What a new thread is to run. */
+   /* The entry of the process's list of timers that holds this thread's timer
+    * id, or NULL if the thread has no timer.
+    */
+   _Atomic int *timer;
+
+   /* The start routine and the argument that the program gave for the thread.
+    */
    void *(*routine)(void *);
    void *argument;
 };
 
-/* Turns timers on for this process. The child of a fork() calls it again. */
+/* Turns the sampling timers on for this process. Their signal handler leaves
+ * copies of stacks in `ring`. The child of a fork() must call this again.
+ */
 void stack_timers_start(struct stack_ring *ring, uint32_t interval_ns);
 
-/* Deletes every timer. From then on this file makes no system call. */
+/* Deletes every thread's sampling timer, and reports `why` to the profiler.
+ * From then on, the timer code makes no system calls of its own.
+ */
 void stack_timers_stop(enum stack_obstacle why);
 
 bool stack_timers_are_on(void);

@@ -21,7 +21,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 # The first pattern that matches an action command gives its enum command_kind. An action command
-# that matches none, such as a query or a label, gets no row.
+# that matches none, such as a query or a label, is not measured.
 WORK_KINDS = {
     "DrawMesh|DrawCluster|ExecuteGenerated|SubpassShading": "COMMAND_MESH",
     "Draw": "COMMAND_DRAW",
@@ -56,7 +56,7 @@ NEWER_COMMANDS = {
 
 @dataclass
 class Command:
-    names: list[str]  # its own, and then its aliases
+    names: list[str]  # the command's own name, and then its aliases
     result: str
     parameters: list[str]
     is_action: bool = False
@@ -71,12 +71,15 @@ class Command:
 
 
 def is_for_vulkan(element: Element, attribute: str = "api") -> bool:
-    """The registry also describes Vulkan SC."""
+    """Whether an element of vk.xml applies to Vulkan, and not only to Vulkan SC."""
     return "vulkan" in element.get(attribute, "vulkan").split(",")
 
 
 def declared_names(registry: Element) -> set[str]:
-    """What vulkan_core.h declares. The rest needs the headers of a window system, or is a draft."""
+    """Returns the names that vulkan_core.h declares.
+
+    The other names in vk.xml need the headers of a window system, or are provisional.
+    """
     groups = [*filter(is_for_vulkan, registry.findall("feature")),
               *(extension for extension in registry.findall("extensions/extension")
                 if is_for_vulkan(extension, "supported") and not extension.get("platform")
@@ -123,7 +126,7 @@ def work_commands(commands: list[Command]) -> Iterator[str]:
 
 
 def structure_sizes(registry: Element, declared: set[str]) -> Iterator[str]:
-    """Of the structures that can be in the two pNext chains which the layer changes."""
+    """Yields a C case with the size of each structure that extends a device or submit info."""
     for structure in filter(is_for_vulkan, registry.findall("types/type[@structextends]")):
         name = structure.attrib["name"]
         extended = set(structure.attrib["structextends"].split(","))
@@ -132,7 +135,10 @@ def structure_sizes(registry: Element, declared: set[str]) -> Iterator[str]:
 
 
 def format_sizes(registry: Element, declared: set[str]) -> Iterator[str]:
-    """As a copy lays them out: for each plane, or for depth and for stencil."""
+    """Yields a C case with the extent and size of each format's texel block in a copy.
+
+    A planar format has a size for each plane, and a depth format has that of its depth aspect.
+    """
     formats = {each.attrib["name"]: each for each in registry.findall("formats/format")}
     known = declared | {each.get("name") for each in registry.findall("enums/enum")}
     for name, each in formats.items():

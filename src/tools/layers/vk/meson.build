@@ -13,7 +13,7 @@ vk_lists = custom_target(
 
 dep_spirv_headers = dependency('SPIRV-Headers')
 
-# It links no Vulkan library: the program's loader gives it the functions.
+# The layer links no Vulkan library, since the loader gives it the functions.
 layers += {'crocus-perf-vk' : {
   'sources' : [vk_lists, files(
     'hooks/commands.c',
@@ -48,8 +48,8 @@ layers += {'crocus-perf-vk' : {
     'state/signals.c',
   )],
   'include_directories' : include_directories('.', '../../../../include'),
-  # The loader unloads a layer with its last instance, but our handlers for
-  # exit() and fork() stay registered.
+  # The loader unloads a layer with its last instance. nodelete prevents that,
+  # because our handlers for exit() and fork() stay registered.
   'link_args' : ['-Wl,-z,nodelete', '-Wl,-Bsymbolic'],
   'dependencies' : [
     dep_capture,

@@ -18,7 +18,10 @@ remove_buffers(struct device *device, uint32_t count,
       command_buffer_remove(device, buffers[i]);
 }
 
-/* Every other hook relies on knowing each command buffer. */
+/* Registers newly allocated command buffers. If memory runs out, it frees them
+ * and fails the allocation, because the other hooks assume that every command
+ * buffer is known.
+ */
 static VkResult
 add_buffers(struct device *device, const VkCommandBufferAllocateInfo *info,
             VkCommandBuffer *buffers)
@@ -48,7 +51,9 @@ end_buffer(struct command_buffer *buffer)
       recorder_end(buffer);
 }
 
-/* A reset needs no hook, since the buffer has to be begun before it is used. */
+/* vkResetCommandBuffer() needs no hook, since a command buffer must be begun
+ * again before it is used.
+ */
 SUCCESS_HOOK(vkBeginCommandBuffer,
              recorder_begin(command_buffer_of(commandBuffer), pBeginInfo))
 BEFORE_HOOK(vkEndCommandBuffer, end_buffer(command_buffer_of(commandBuffer)))

@@ -26,7 +26,9 @@ static PFN_vkVoidFunction
 load(const struct instance *instance, PFN_vkGetDeviceProcAddr get,
      VkDevice handle, const char *name)
 {
-   /* VK_EXT_debug_utils is an instance extension with device commands. */
+   /* VK_EXT_debug_utils is an instance extension with device commands, so ask
+    * the instance for those if the device does not give them.
+    */
    const PFN_vkVoidFunction function = get(handle, name);
    return !function && strstr(name, "DebugUtils")
              ? instance->next.vkGetInstanceProcAddr(instance->handle, name)
@@ -65,9 +67,10 @@ finish_at_exit(void)
    atexit(frames_finish_process);
 }
 
-/* Many programs end without destroying their device, so the last rows are
- * written in exit(). The driver must still be working then, and exit() runs the
- * destructors of its own thread before any of the driver's atexit() handlers.
+/* Arranges for the last measurements to be written in exit(), since many
+ * programs never destroy their device. The driver must still be working then.
+ * So on the main thread this also registers a thread-local destructor, which
+ * exit() runs before any of the driver's atexit() handlers.
  */
 static void
 watch_for_the_end(void)
@@ -114,7 +117,9 @@ devices_create(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
    VkResult result = create(physical, &changed, allocator, handle);
    copies_free(&copies);
 
-   /* The program must not fail because of what the layer has asked for. */
+   /* If a feature or extension was refused, it may be one that the layer added,
+    * so try again with the program's own request.
+    */
    if (device->is_measured && (result == VK_ERROR_FEATURE_NOT_PRESENT ||
                                result == VK_ERROR_EXTENSION_NOT_PRESENT)) {
       features = (struct features){0};

@@ -13,8 +13,8 @@ devices_create(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
 VKAPI_ATTR void VKAPI_CALL
 devices_destroy(VkDevice handle, const VkAllocationCallbacks *allocator);
 
-/* Writes the last rows of the devices that the program has failed to destroy
- * before their instance. At exit it would be too late, because the loader
- * unloads the driver with the instance.
+/* Writes the last measurements of the devices that the program has failed to
+ * destroy before their instance. At exit it would be too late, because the
+ * loader unloads the driver with the instance.
  */
 void devices_abandon(const struct instance *instance);

@@ -19,8 +19,9 @@ struct hook {
    PFN_vkVoidFunction function;
 };
 
-/* The symbol's name lets a stack sample tell which call the program made, even
- * if the library is stripped.
+/* Starts the definition of a hook, and lists it in the section vk_hooks. The
+ * hook is exported as "vkName.layer", so that a stack sample shows which call
+ * the program made even if the library is stripped.
  */
 #define DEFINE_HOOK(name, type, parameters)                                    \
    EXPORTED VKAPI_ATTR type VKAPI_CALL layer_##name parameters __asm__(        \
@@ -41,7 +42,9 @@ struct hook {
    __attribute__((unused)) const char *const call = #name;                     \
    struct device *const owner = (of_call)
 
-/* The statements run ahead of the next layer. */
+/* Hooks a Vulkan command, and runs the given statements before calling the next
+ * layer.
+ */
 #define BEFORE_HOOK(command, ...) EACH_##command(BEFORE_ONE, __VA_ARGS__)
 #define BEFORE_ONE(name, type, parameters, arguments, ...)                     \
    DEFINE_HOOK(name, type, parameters)                                         \
@@ -51,7 +54,9 @@ struct hook {
       return owner->next.name arguments;                                       \
    }
 
-/* For a command without a result. The statements run after the next layer. */
+/* Hooks a Vulkan command that returns nothing, and runs the given statements
+ * after calling the next layer.
+ */
 #define AFTER_HOOK(command, ...) EACH_##command(AFTER_ONE, __VA_ARGS__)
 #define AFTER_ONE(name, type, parameters, arguments, ...)                      \
    DEFINE_HOOK(name, type, parameters)                                         \
@@ -61,7 +66,10 @@ struct hook {
       __VA_ARGS__;                                                             \
    }
 
-/* For a command with a VkResult, which the last statements find in `result`. */
+/* Hooks a Vulkan command that returns a VkResult. `before` runs before the next
+ * layer is called. The remaining statements run afterwards, and find the
+ * VkResult in `result`.
+ */
 #define RESULT_HOOK(command, before, ...)                                      \
    EACH_##command(RESULT_ONE, before, __VA_ARGS__)
 #define RESULT_ONE(name, type, parameters, arguments, before, ...)             \
@@ -74,13 +82,16 @@ struct hook {
       return result;                                                           \
    }
 
-/* The statements run only if the command has succeeded. */
+/* Hooks a Vulkan command, and runs the given statements after it has returned
+ * VK_SUCCESS.
+ */
 #define SUCCESS_HOOK(command, ...)                                             \
    EACH_##command(                                                             \
       RESULT_ONE, , if (result == VK_SUCCESS) { __VA_ARGS__; })
 
-/* The function gets `owner`, `call`, the next layer's function and the
- * arguments, and has to call that function itself.
+/* Hooks a Vulkan command with `function`, which must call the next layer
+ * itself. It gets the struct device, the command's name, the next layer's
+ * function, and the command's arguments.
  */
 #define FUNCTION_HOOK(command, function) EACH_##command(FUNCTION_ONE, function)
 #define FUNCTION_ONE(name, type, parameters, arguments, function)              \
@@ -93,8 +104,9 @@ struct hook {
       return result;                                                           \
    }
 
-/* For a vkCmd command. The statements find its struct command_buffer in
- * `recorded`, and run only if that has a recording.
+/* Hooks a vkCmd command, and runs `before` and `after` around the call of the
+ * next layer. They find the struct command_buffer in `recorded`, and are
+ * skipped if the layer is not listing that buffer's commands.
  */
 #define RECORD_HOOK(command, before, after)                                    \
    EACH_##command(RECORD_ONE, before, after)

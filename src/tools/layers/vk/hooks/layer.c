@@ -23,8 +23,10 @@ find_hook(const char *name)
    return NULL;
 }
 
-/* Returns NULL for a command that the next layer lacks, even if there is a
- * hook. Programs take a function's address as proof that they may call it.
+/* Returns the layer's hook for a command if it has one and `is_measured` is
+ * true, and otherwise `next`. So a command that the next layer lacks stays
+ * NULL, since programs take a function's address as proof that they may call
+ * it.
  */
 static PFN_vkVoidFunction
 wrap(const char *name, PFN_vkVoidFunction next, bool is_measured)
@@ -52,7 +54,9 @@ is_preloaded_layer(struct dl_phdr_info *library, size_t size_B, void *unused)
    return strstr(library->dlpi_name, SPOOL_PRELOADED_LIBRARY) != NULL;
 }
 
-/* zink is Mesa's GL on Vulkan. The GL layer has counted its work already. */
+/* Whether to profile an instance. One created by zink, Mesa's GL on Vulkan, is
+ * left out if our GL layer is loaded, because that measures the same work.
+ */
 static bool
 is_measured(const VkApplicationInfo *program)
 {
@@ -83,8 +87,9 @@ create_instance(const VkInstanceCreateInfo *info,
    instance->api_version =
       info->pApplicationInfo ? info->pApplicationInfo->apiVersion : 0;
 
-   /* The device extensions that the layer uses all depend on this one, which
-    * became part of Vulkan 1.1. The loader has it for any driver.
+   /* Enable VK_KHR_get_physical_device_properties2, on which all device
+    * extensions that the layer uses depend. It is part of Vulkan 1.1, and the
+    * loader provides it for any driver.
     */
    struct copies copies = {0};
    VkInstanceCreateInfo changed = *info;

@@ -77,7 +77,9 @@ begin_allocation(void)
    workers_begin_call();
 }
 
-/* `memory` is NULL if the call has failed. */
+/* Accounts for the time of vkAllocateMemory(), and registers the new memory.
+ * `memory` is NULL if the call has failed.
+ */
 static void
 end_allocation(struct device *owner, const char *call,
                const VkMemoryAllocateInfo *info, const VkDeviceMemory *memory)
@@ -134,9 +136,9 @@ static _Thread_local struct {
    struct mapped_copy copy;
 } mapping;
 
-/* The time between mapping and unmapping a staging buffer is an upload or a
- * readback, as the buffer's usage shows. For other memory, nothing shows
- * whether the program reads or writes it.
+/* Starts timing the mapping of a staging buffer. The time until it is unmapped
+ * counts as an upload or a readback, as the buffer's usage shows. Other memory
+ * is not timed, since nothing shows whether the program reads or writes it.
  */
 static void
 begin_mapping(struct device *device, VkDeviceMemory handle, VkDeviceSize size_B)
@@ -159,7 +161,9 @@ begin_mapping(struct device *device, VkDeviceMemory handle, VkDeviceSize size_B)
       mapped_copy_begin(size_B == VK_WHOLE_SIZE ? known.memory.size_B : size_B);
 }
 
-/* This charges only time. The bytes count when the GPU copies them. */
+/* Counts the time for which a staging buffer was mapped as an upload or a
+ * readback. Its bytes are not counted until the GPU copies them.
+ */
 static void
 end_mapping(VkDeviceMemory handle)
 {
@@ -204,7 +208,10 @@ name_queue(struct device *device, uint64_t handle, const char *name)
    queues_unlock();
 }
 
-/* VK_EXT_debug_marker has the same numbers for these types. */
+/* Stores an object's debug name. `type` may also be a
+ * VkDebugReportObjectTypeEXT from VK_EXT_debug_marker, which has the same
+ * numbers for the types handled here.
+ */
 static void
 set_name(struct device *device, VkObjectType type, uint64_t handle,
          const char *name)

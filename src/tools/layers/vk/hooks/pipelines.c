@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The making of shaders and pipelines, which is the cause `compile`. */
+/* The hooks that create shaders and pipelines. The time in these calls is
+ * reported as `compile`.
+ */
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -16,7 +18,7 @@
 #define MAX_EXECUTABLES 16
 #define MAX_STATISTICS  32
 
-/* VkPipelineCreateFlags2CreateInfo, which older headers lack. */
+/* The sType of VkPipelineCreateFlags2CreateInfo, which older headers lack. */
 #define FLAGS_2_STRUCTURE ((VkStructureType)1000470005)
 
 /* One call that makes pipelines. */
@@ -24,9 +26,13 @@ struct creation {
    struct device *device;
    const char *call;
    enum table table;
-   struct lap lap; /* in the driver */
+   struct lap lap; /* The time that the call spent in the driver. */
    uint32_t count;
-   uint32_t first_number; /* of its pipelines; 0 before the first */
+
+   /* The pipeline::number of the call's first pipeline, or 0 until one is
+    * added.
+    */
+   uint32_t first_number;
 };
 
 static void
@@ -64,7 +70,9 @@ append_statistic(char *line, size_t size_B,
                statistic->name, numbers[statistic->format]);
 }
 
-/* Each line reads "STAGE; Subgroup Size: N; NAME: VALUE; ...". */
+/* Stores the driver's statistics in the pipeline, as one line for each shader:
+ * "STAGE; Subgroup Size: N; NAME: VALUE; ...".
+ */
 static void
 read_statistics(struct pipeline *pipeline, VkPipeline handle)
 {
@@ -110,8 +118,9 @@ read_statistics(struct pipeline *pipeline, VkPipeline handle)
    free(all);
 }
 
-/* Takes the reference to the pipeline, which may be NULL. The call's time goes
- * to its first pipeline, since nothing shows each one's part.
+/* Registers a new pipeline, which may be NULL, and consumes the caller's
+ * reference. The whole time of the creating call goes to its first pipeline,
+ * since nothing shows each one's part.
  */
 static void
 add_pipeline(struct creation *creation, struct pipeline *pipeline,
@@ -144,7 +153,9 @@ add_pipeline(struct creation *creation, struct pipeline *pipeline,
    pipeline_unref(pipeline);
 }
 
-/* A call that makes several pipelines names none of them as the culprit. */
+/* Counts the call's time as compiling. The time is blamed on a particular
+ * pipeline only if the call made just one.
+ */
 static void
 end_creation(const struct creation *creation)
 {
@@ -153,9 +164,10 @@ end_creation(const struct creation *creation)
                &creation->lap);
 }
 
-/* A pipeline and its libraries must agree in some of their flags, so the layer
- * adds no flag where libraries are involved. Nor does it with
- * VkPipelineCreateFlags2CreateInfo, which makes the driver ignore `flags`.
+/* Whether the layer may add the flag that requests shader statistics. It may
+ * not where libraries are involved, because a pipeline and its libraries must
+ * agree in some flags. Nor can it with VkPipelineCreateFlags2CreateInfo, which
+ * makes the driver ignore `flags`.
  */
 static bool
 may_ask_for_statistics(const void *chain, VkPipelineCreateFlags flags)
@@ -173,7 +185,10 @@ pipeline_of_compute(struct device *device,
    return pipeline_of_stages(device, 1, &info->stage, NULL);
 }
 
-/* A failed call may still have made some of its pipelines. */
+/* Defines the hook function for vkCreateGraphicsPipelines() or
+ * vkCreateComputePipelines(). It registers every non-null pipeline whatever the
+ * result, because a failed call may still have made some.
+ */
 #define DEFINE_CREATION(function, Kind, describe)                              \
    static VkResult function(                                                   \
       struct device *device, const char *call,                                 \
@@ -212,7 +227,10 @@ DEFINE_CREATION(create_compute, Compute, pipeline_of_compute)
 FUNCTION_HOOK(vkCreateGraphicsPipelines, create_graphics)
 FUNCTION_HOOK(vkCreateComputePipelines, create_compute)
 
-/* A deferred call has not made its pipelines yet, so their rows name none. */
+/* Hooks a command that creates ray tracing pipelines. A deferred call has not
+ * made them yet, so they stay unknown, and measurements of their work name no
+ * pipeline.
+ */
 #define RAY_TRACING_HOOK(command, libraries)                                   \
    RESULT_HOOK(                                                                \
       command, begin_compile(),                                                \

@@ -50,8 +50,9 @@ RESULT_HOOK(vkAcquireNextImage2KHR, begin_acquire(), end_acquire(owner, result, 
 RESULT_HOOK(vkWaitForPresentKHR, workers_leave_program(), end_swap_call(owner, result))
 /* clang-format on */
 
-/* The window is known by its surface, which outlasts a swapchain that is made
- * again. A present to several swapchains ends one frame.
+/* Hooks vkQueuePresentKHR(). A window is identified by its surface, which stays
+ * the same when the swapchain is recreated. A present to several swapchains
+ * ends only one frame.
  */
 static VkResult
 present(struct device *device, const char *call, PFN_vkQueuePresentKHR next,

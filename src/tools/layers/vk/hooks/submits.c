@@ -22,8 +22,9 @@ struct submit {
    uint64_t start_ns;
 };
 
-/* Takes the queues' lock, unless it returns false. The layer then has no
- * memory, and the call has to go to the driver as it is.
+/* Sets up `submit`, and returns true with queues_lock() held. If memory runs
+ * out, it returns false without the lock, and the caller must pass the call to
+ * the driver unchanged.
  */
 static bool
 begin_submit(struct submit *submit, struct device *device, const char *call,
@@ -46,7 +47,10 @@ has_work(const struct submission *submission)
    return submission->command_count || submission->pass_count;
 }
 
-/* After the last batch. Returns the signal that the call's semaphores give. */
+/* Completes the submission after its last batch has been added, and numbers it.
+ * Returns a description of the work that will signal the call's fence and
+ * semaphores.
+ */
 static struct signal
 seal(struct submit *submit)
 {
@@ -60,8 +64,9 @@ seal(struct submit *submit)
              signal_now(queue->device, queue, submit->start_ns);
 }
 
-/* Releases the lock, and returns the fence for the driver. The program's own
- * fence serves the layer too, which saves a second submit.
+/* Releases queues_lock(), and returns the fence to pass to the driver. If the
+ * program gave a fence, the layer polls that one too, which saves a second
+ * submit.
  */
 static VkFence
 start_call(struct submit *submit, VkFence fence, struct signal signal)
@@ -95,7 +100,9 @@ end_submit(struct submit *submit, VkResult result)
       has_work(submission) &&
       device->session->options.frame_end == SPOOL_END_FLUSH;
 
-   /* The GPU has just been given work, so this is the time to write rows. */
+   /* Write the measurements of earlier submissions now. The GPU has just been
+    * given work, so the delay does not leave it idle.
+    */
    queues_lock();
    device->is_lost |= result == VK_ERROR_DEVICE_LOST;
    pending_collect_at_submit(queue);
@@ -135,7 +142,9 @@ struct items {
    size_t offset_B;
 };
 
-/* Returns the new array, and updates the count. NULL without memory. */
+/* Returns a copy of a batch's array of command buffers with the layer's own
+ * inserted, and sets *count to its length. Returns NULL if memory runs out.
+ */
 static const void *
 insert(struct submit *submit, uint32_t batch, const struct items *items,
        uint32_t *count)
@@ -315,7 +324,9 @@ DEFINE_SUBMIT(2, PFN_vkQueueSubmit2, VkSubmitInfo2)
 FUNCTION_HOOK(vkQueueSubmit, submit_1)
 FUNCTION_HOOK(vkQueueSubmit2, submit_2)
 
-/* With NULL it ends the innermost label. */
+/* Begins a debug label on the queue, or ends the innermost one if `name` is
+ * NULL.
+ */
 static void
 label_queue(struct device *device, VkQueue handle, const char *name)
 {

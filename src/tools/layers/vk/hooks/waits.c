@@ -22,7 +22,9 @@
 #include "layers/vk/state/signals.h"
 #include "hook.h"
 
-/* A program that asks again this soon after "not yet" is waiting in a loop. */
+/* A thread that polls a fence or semaphore again this soon after finding it not
+ * ready counts as waiting in a loop.
+ */
 #define SPIN_NS (100 * NS_PER_US)
 
 struct wait {
@@ -30,12 +32,15 @@ struct wait {
    const char *call;
    VkResult result;
    struct lap lap;
-   struct signal signal; /* the last one that it has waited for */
+   struct signal signal; /* The latest work that the call has waited for. */
 };
 
 /* The thread's current series of polls that found the work unfinished. */
 static _Thread_local struct {
-   uint64_t start_ns; /* 0 unless the last call was one */
+   /* When the series began, or 0 if the thread's last call was not such a poll.
+    */
+   uint64_t start_ns;
+
    uint64_t end_ns;
 } spin;
 
@@ -71,9 +76,9 @@ activity_of(const struct wait *wait)
                           signal->serial < signal->queue->last_serial))
       return SPOOL_IN_SWAP;
 
-   /* Work that draws to a swapchain image may first wait for the display. Of
-    * SPOOL_IN_GPU, the analysis counts as idle what the GPU's times do not
-    * cover.
+   /* Work that draws to a swapchain image may first wait for the display. So a
+    * wait for it is filed as SPOOL_IN_GPU, of which the profiler later counts
+    * as idle whatever the measured GPU time does not cover.
     */
    return signal->follows_acquire && !wait->device->is_software ? SPOOL_IN_GPU
                                                                 : SPOOL_IN_WAIT;
@@ -117,8 +122,9 @@ charge(const struct wait *wait, enum spool_activity activity,
       thread_time_sums()->ns[activity] += lap.ns;
 }
 
-/* A program without frames has its waits in its rows. Since it may exit or
- * crash as soon as it has its results, the rows are written at once.
+/* For a program without frames, stores the wait with the awaited submission,
+ * and writes the finished measurements at once. Such a program may exit or
+ * crash as soon as it has its results.
  */
 static void
 write_rows_after(const struct wait *wait, uint64_t released_ns)
@@ -143,7 +149,9 @@ end_wait(const struct wait *wait)
    const uint64_t released_ns = release_of(wait);
    const enum spool_activity activity = activity_of(wait);
 
-   /* As glFinish() does, such a wait leaves the GPU with nothing to do. */
+   /* If the user has chosen to end frames at glFinish(), Vulkan's equivalent is
+    * a successful wait for the device's latest work, which leaves the GPU idle.
+    */
    const bool ends_frame = session->options.frame_end == SPOOL_END_FINISH &&
                            wait->result != VK_TIMEOUT &&
                            wait->result != VK_NOT_READY &&
@@ -183,7 +191,9 @@ wait_for_semaphores(struct wait wait, const VkSemaphoreWaitInfo *info)
    end_wait(&wait);
 }
 
-/* With a null handle, it waits for all of the device's queues. */
+/* Accounts for a wait until a queue is idle. A null handle stands for all of
+ * the device's queues.
+ */
 static void
 wait_for_queue(struct wait wait, VkQueue handle)
 {
@@ -222,8 +232,9 @@ poll_fence(struct wait wait, VkFence fence)
    end_poll(&wait);
 }
 
-/* The call does not say which value the program wants. The semaphore counts as
- * not ready while submitted work has yet to raise it.
+/* Accounts for a call of vkGetSemaphoreCounterValue(), which does not say which
+ * value the program wants. The semaphore counts as not ready while submitted
+ * work has yet to raise it.
  */
 static void
 poll_semaphore(struct wait wait, VkSemaphore semaphore, const uint64_t *value)

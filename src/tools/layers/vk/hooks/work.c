@@ -8,8 +8,9 @@
 #include "layers/vk/providers/recorder.h"
 #include "hook.h"
 
-/* With a row for each draw, the thread's time in the call is measured too. With
- * fewer rows, reading the clock would cost more than all the rest.
+/* Call this before passing on a command that gives the GPU work. With --per
+ * draw, the thread's time in the call is measured too. Otherwise it is not,
+ * because reading the clock would cost more than the rest of the hook.
  */
 static void
 before_work(struct command_buffer *buffer, const struct command *command)
@@ -36,8 +37,10 @@ after_work(struct command_buffer *buffer)
       thread_time_leave_profiler();
 }
 
-/* The statements add what the arguments give to `command`. A draw that joins
- * others in one row is only counted, in a function that needs no stack frame.
+/* Hooks a command that gives the GPU work. The given statements fill in the
+ * struct `command` from the call's arguments. A draw that is measured together
+ * with the previous one takes a fast path, which only counts it and needs no
+ * stack frame.
  */
 #define WORK_HOOK(name, command_kind, ...)                                     \
    EACH_##name(WORK_ONE, command_kind, __VA_ARGS__)
@@ -83,7 +86,9 @@ blank(const char *call, enum command_kind kind)
 static double
 count_primitives(VkPrimitiveTopology topology, uint32_t vertices)
 {
-   /* The vertices that the first primitive takes, and each further one. */
+   /* For each topology, the number of vertices that the first primitive takes,
+    * and the number that each further primitive adds.
+    */
    static const uint8_t takes[][2] = {
       [VK_PRIMITIVE_TOPOLOGY_POINT_LIST] = {1, 1},
       [VK_PRIMITIVE_TOPOLOGY_LINE_LIST] = {2, 2},
@@ -105,14 +110,21 @@ count_primitives(VkPrimitiveTopology topology, uint32_t vertices)
 }
 
 struct draws {
-   const uint32_t *first_count; /* of vertices; the next is stride_B further */
+   /* The first draw's vertex count. Each further draw's is stride_B bytes after
+    * the previous.
+    */
+   const uint32_t *first_count;
+
    size_t stride_B;
    uint32_t draw_count;
    uint32_t instance_count;
    bool is_indexed;
 };
 
-/* With several views, the device decides how often it reads the vertices. */
+/* Sets the command's vertices and primitives from the draws' arguments. It
+ * leaves them unknown with conditional rendering, with primitive restart, and
+ * with several views, where the device decides how often it reads the vertices.
+ */
 static void
 count_draws(const struct command_buffer *buffer, struct command *command,
             const struct draws *draws)
@@ -139,7 +151,9 @@ count_draws(const struct command_buffer *buffer, struct command *command,
    memcpy(command.groups, (uint32_t[]){groupCountX, groupCountY, groupCountZ}, \
           sizeof(command.groups))
 
-/* Each of these takes the regions of either version of its command. */
+/* These macros fill in `command` for a copy. They accept the regions of both
+ * versions of a command, such as VkBufferCopy and VkBufferCopy2.
+ */
 #define BUFFER_COPY(source, destination, count, regions)                       \
    command.direction = resources_direction(owner, source, destination);        \
    for (uint32_t i = 0; i < (count); i++)                                      \

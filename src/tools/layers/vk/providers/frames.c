@@ -10,7 +10,10 @@
 #include "records.h"
 #include "submission.h"
 
-/* Work that waits for a semaphore which nothing will signal never finishes. */
+/* How long the layer waits for unfinished work when a device or the process
+ * ends. A limit is needed, because work may wait for a semaphore that nothing
+ * will signal.
+ */
 #define LAST_ROWS_LIMIT_NS (3 * NS_PER_S)
 
 static void
@@ -31,8 +34,8 @@ join_frame(struct queue *queue, uint64_t time_ns)
       queue->frame_row->row.thread_id = thread_id();
 }
 
-/* Ends the queue's part of the frame. Returns a marker for pending_add(), or
- * NULL without memory.
+/* Ends the current frame on this queue. Returns a marker of that end for
+ * pending_add(), or NULL if memory runs out.
  */
 static struct submission *
 leave_frame(struct queue *queue, uint64_t start_ns, uint64_t end_ns)
@@ -68,7 +71,9 @@ close_frame(struct device *device)
    device->session->open_frames -= device->frame.is_measured;
 }
 
-/* Another device, API or process may be the one that ends the frames. */
+/* Closes the device's current frame if another device, API or process has ended
+ * that frame meanwhile.
+ */
 static void
 close_if_stale(struct device *device)
 {
@@ -101,9 +106,10 @@ frames_add_submission(struct submission *submission)
    submission->frame_row = queue->frame_row;
 }
 
-/* Until its first present, a device adds its work to whichever frame is under
- * way. That present claims the frame's number, or a new number if another
- * device or process has claimed that one.
+/* Makes this device the one that ends the current frame. Until it presents, a
+ * device only adds its work to whichever frame is under way. If another device
+ * or process has already taken that frame's number, this device gets a new
+ * number.
  */
 static void
 take_frame(struct device *device, uint64_t time_ns)
@@ -130,7 +136,8 @@ frames_before_end(struct queue *queue, uint64_t time_ns)
    frame_clock_start(time_ns);
    queues_lock();
 
-   /* Each submit writes the rows that are ready, but this frame has had none.
+   /* Finished measurements are normally written at each submit. This frame has
+    * had no submit, so write them now.
     */
    if (!device->frame.is_open)
       pending_collect(device);
@@ -156,8 +163,9 @@ frames_after_end(struct submission *end, uintptr_t window, uint64_t time_ns)
    frame_note_swap(&end->frame, time_ns);
    pending_add(end);
 
-   /* This device's rows can wait for its next submit, but another device may
-    * never submit again. A software renderer has finished the frame by now.
+   /* Write the finished measurements of the other devices now, since they may
+    * never submit again. This device's can wait for its next submit, unless it
+    * is lost, or is a software renderer and so has finished the frame by now.
     */
    for (struct device *each = NULL; (each = device_next(each));) {
       if (each != device && !each->presents)
@@ -219,7 +227,9 @@ frames_finish_device(struct device *device)
 void
 frames_finish_process(void)
 {
-   /* A signal handler may call exit() while its thread is inside the layer. */
+   /* A signal handler may call exit() while its thread holds the lock. Give up
+    * then, rather than deadlock.
+    */
    if (queues_are_locked_here())
       return;
 

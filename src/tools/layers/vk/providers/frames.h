@@ -18,15 +18,17 @@
  */
 void frames_add_submission(struct submission *submission);
 
-/* These two go around the call that ends a frame, and take the lock themselves.
- * `window` is any number that stays the same for one window.
+/* Call these before and after the Vulkan call that ends a frame, and pass the
+ * first one's result as `end`. Both take queues_lock() themselves. `window` is
+ * any number that stays the same for one window.
  */
 struct submission *frames_before_end(struct queue *queue, uint64_t time_ns);
 void frames_after_end(struct submission *end, uintptr_t window,
                       uint64_t time_ns);
 
-/* Writes all the rows that are left, and waits a few seconds for them at most.
- * Both take the lock themselves.
+/* These write the outstanding measurements of one device, or of all devices.
+ * They wait a few seconds at most for the GPU, and take queues_lock()
+ * themselves.
  */
 void frames_finish_device(struct device *device);
 void frames_finish_process(void);

@@ -4,8 +4,9 @@
 
 #define MIN_BUFFER_WORDS 32768
 
-/* Executions take one piece after another. When the last of them has been
- * read, the buffer starts from its beginning again.
+/* A mapped buffer into which the GPU copies query results. Each run of a
+ * command buffer takes the next free words. When all results have been read,
+ * the buffer is used from its beginning again.
  */
 struct result_buffer {
    struct result_buffer *next;
@@ -42,7 +43,9 @@ allocate_commands(struct queue *queue)
                                              &commands) != VK_SUCCESS)
       return NULL;
 
-   /* The loader does this for the program's own command buffers. */
+   /* Set the command buffer's dispatch table, which the loader does only for
+    * the program's own command buffers.
+    */
    device->set_loader_data(device->handle, commands);
    return commands;
 }
@@ -91,7 +94,9 @@ own_fence_take(struct submission *submission)
    submission->owns_fence = true;
 }
 
-/* The host reads all of it, which is slow unless the memory is cached. */
+/* Chooses the memory type for query results, or returns UINT32_MAX if none
+ * fits. It prefers cached memory, because the host reads every result.
+ */
 static uint32_t
 choose_memory_type(const struct device *device, uint32_t allowed)
 {
@@ -161,8 +166,8 @@ buffer_with_room(struct queue *queue, uint32_t word_count)
    if (buffer || !(buffer = calloc(1, sizeof(*buffer))))
       return buffer;
 
-   /* A power of two, so that a slowly growing frame does not need a new buffer
-    * each time.
+   /* Round the size up to a power of two, so that a slowly growing frame does
+    * not need a new buffer each time.
     */
    buffer->word_count = MIN_BUFFER_WORDS;
    while (buffer->word_count < word_count && buffer->word_count < 1u << 31)
@@ -195,8 +200,8 @@ own_results_take(struct queue *queue, struct execution *execution,
    return true;
 }
 
-/* An object that finds no room in its list of spares stays unused until its
- * device is destroyed.
+/* If memory runs out while a command buffer or fence is listed for reuse, that
+ * object stays unused until its device is destroyed.
  */
 void
 own_objects_give_back(struct submission *submission)

@@ -10,21 +10,23 @@
 
 #include "layers/vk/state/queue.h"
 
-/* A command buffer that is being recorded, which the submission then owns; or
- * NULL.
+/* Begins a command buffer of the layer's own, which the submission then owns.
+ * Returns NULL on failure.
  */
 VkCommandBuffer own_commands_begin(struct submission *submission);
 
 /* Gives the submission an unsignalled fence, if one can be made. */
 void own_fence_take(struct submission *submission);
 
-/* Gives the execution zeroed room for its results, in memory that the GPU can
- * write. Returns the buffer and the offset, or false.
+/* Points execution->results at zeroed memory that the GPU can write, and gives
+ * that memory's Vulkan buffer and offset. Returns false on failure.
  */
 bool own_results_take(struct queue *queue, struct execution *execution,
                       VkBuffer *buffer, VkDeviceSize *offset_B);
 
-/* The GPU has finished with all that the submission has taken. */
+/* Makes the layer's command buffers, fence and result memory that the
+ * submission used available again. The GPU must have finished with them.
+ */
 void own_objects_give_back(struct submission *submission);
 
 void own_objects_destroy(struct queue *queue);

@@ -11,8 +11,8 @@
 
 #define POLL_US 200
 
-/* The rows that a submission will give. If the program crashes first, the
- * command reports that many as lost.
+/* Returns how many measurements (rows) the submission will give. If the program
+ * crashes before they are written, crocus-perf reports that many as lost.
  */
 static uint32_t
 count_rows(const struct submission *submission)

@@ -8,13 +8,17 @@
 
 #include "layers/vk/state/queue.h"
 
-/* Takes a submission that the driver has accepted, or the end of a frame. */
+/* Queues a submission that the driver has accepted, or a marker for the end of
+ * a frame, until its measurements can be written. The queue then owns it.
+ */
 void pending_add(struct submission *submission);
 
 /* Finds out, without waiting, which of the queue's submissions are done. */
 void pending_poll(struct queue *queue);
 
-/* Polls each of the device's queues, and writes the rows that are ready. */
+/* Polls each of the device's queues, and writes the measurements of the
+ * submissions that are done.
+ */
 void pending_collect(struct device *device);
 
 /* The same after a submit to that queue, where some queues can be left out. */
@@ -25,5 +29,7 @@ void pending_collect_at_submit(struct queue *submitter);
  */
 void pending_finish(struct device *device, uint64_t deadline_ns);
 
-/* NULL if its rows are written already. */
+/* Returns the queue's submission with that serial number, or NULL if its
+ * measurements have been written already.
+ */
 struct submission *pending_find(const struct queue *queue, uint64_t serial);

@@ -14,9 +14,10 @@
 /* At this stage, a timestamp is written after all earlier commands finish. */
 #define TIMESTAMP_STAGE VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT
 
-/* lavapipe writes a timestamp with the next batch of rasterizing, which it
- * starts only after it has shaded the next draw's vertices. A second timestamp
- * starts that batch at once, so the first one is right.
+/* Returns how many timestamps to write where one is wanted. lavapipe writes a
+ * timestamp with its next batch of rasterizing, which it starts only after it
+ * has shaded the next draw's vertices. A second timestamp starts that batch at
+ * once, so the first one is right.
  */
 static unsigned
 writes_per_timestamp(const struct device *device)
@@ -24,9 +25,11 @@ writes_per_timestamp(const struct device *device)
    return device->is_software ? 2 : 1;
 }
 
-/* Reading on the host costs the GPU nothing. But a simultaneous-use buffer may
- * run again before the host has read it, and lavapipe's vkGetQueryPoolResults()
- * waits until the whole device is idle. There the GPU copies the results.
+/* Whether the host reads a command buffer's queries, which costs the GPU
+ * nothing. The GPU copies the results instead in three cases: the host cannot
+ * reset queries; the buffer is for simultaneous use, and so may run again
+ * before the host has read it; or the driver is lavapipe, whose
+ * vkGetQueryPoolResults() waits until the whole device is idle.
  */
 static bool
 is_read_by_host(const struct device *device, const struct family *family,
@@ -128,7 +131,9 @@ count_views(uint32_t view_mask)
    return view_mask ? __builtin_popcount(view_mask) : 1;
 }
 
-/* In a multiview pass, each query takes one index for each view. */
+/* Notes the current subpass and its number of views, since in a multiview pass
+ * each query takes one index for each view.
+ */
 static void
 enter_subpass(struct command_buffer *buffer, VkRenderPass pass, uint32_t index)
 {
@@ -198,10 +203,11 @@ recorder_begin(struct command_buffer *buffer,
       return;
    }
 
-   /* A command buffer that is recorded before the capture may run during it, so
-    * it gets queries too. One that is recorded after the capture gets none. It
-    * still needs a recording, because it may execute an older secondary command
-    * buffer whose queries must be reset, or suspend a render pass.
+   /* A command buffer that is recorded before measuring starts may run while it
+    * is on, so it gets queries too. One that is recorded after measuring has
+    * ended gets none. The layer still tracks it, because it may execute an
+    * older secondary command buffer whose queries must be reset, or suspend a
+    * render pass.
     */
    const bool is_too_late = device_is_past_capture(device);
 
@@ -224,8 +230,9 @@ recorder_end(struct command_buffer *buffer)
    struct recorder *recorder = &buffer->recorder;
    close_command(buffer);
 
-   /* The end of the program's performance query may have to be the last command
-    * in its command buffer (VUID-vkCmdEndQuery-queryPool-03227).
+   /* Write a final timestamp, unless the program has a performance query, whose
+    * end may have to be the last command in the command buffer
+    * (VUID-vkCmdEndQuery-queryPool-03227).
     */
    if (recorder->has_open_work && !recorder->is_in_pass &&
        !recorder->has_performance_query)
@@ -234,10 +241,11 @@ recorder_end(struct command_buffer *buffer)
    buffer->recording->suspends = recorder->is_suspended;
 }
 
-/* On an NVIDIA H200 a query for all three counts takes twice as long as the
- * timestamp and a query for fragments together. So a single draw takes its
- * vertices and primitives from its arguments where it can. A mesh draw must not
- * be in a query for vertices
+/* Chooses the statistics query for a draw, or QUERY_KIND_COUNT for none. On an
+ * NVIDIA H200 a query for vertices, primitives and fragments takes twice as
+ * long as a timestamp and a query for fragments together. So a draw that is
+ * measured alone takes its vertices and primitives from its arguments where it
+ * can. A mesh draw must not be in a query for vertices
  * (VUID-vkCmdDrawMeshTasksEXT-pipelineStatistics-07076).
  */
 static enum query_kind
@@ -252,8 +260,9 @@ choose_statistics(const struct command_buffer *buffer,
    return device->counts_fragments ? QUERY_FRAGMENTS : QUERY_KIND_COUNT;
 }
 
-/* The query ends within the same subpass, and before any secondary command
- * buffer. So it needs no inheritedQueries.
+/* Begins a pipeline statistics query for the draw, if one is wanted and
+ * allowed. The layer ends it within the same subpass, and before any secondary
+ * command buffer, so the feature inheritedQueries is not needed.
  */
 static void
 begin_statistics(struct command_buffer *buffer, struct command *draw)
@@ -263,7 +272,8 @@ begin_statistics(struct command_buffer *buffer, struct command *draw)
    if (kind == QUERY_KIND_COUNT)
       return;
 
-   /* Only one query of a type may be active
+   /* The draw cannot be counted during the program's own statistics query,
+    * because only one query of a type may be active
     * (VUID-vkCmdBeginQuery-queryPool-01922).
     */
    draw->status =
@@ -285,7 +295,9 @@ begin_statistics(struct command_buffer *buffer, struct command *draw)
    draw->view_count = recorder->view_count;
 }
 
-/* Hands the reference to the recording. Takes and may return NULL. */
+/* Passes the caller's reference to the command buffer's recording, and returns
+ * the pipeline. Returns NULL if `pipeline` is NULL or memory runs out.
+ */
 static struct pipeline *
 keep_pipeline(struct command_buffer *buffer, struct pipeline *pipeline)
 {
@@ -430,7 +442,9 @@ recorder_before_pass(struct command_buffer *buffer,
          };
       recording->pass_count++;
 
-      /* The pass's first command shares its time with the load operations. */
+      /* Beginning the pass does not count as work that needs its own timestamp,
+       * so the pass's first command shares its time with the load operations.
+       */
       const bool had_open_work = recorder->has_open_work;
       note_work(buffer);
       recorder->has_open_work = had_open_work;
@@ -566,9 +580,9 @@ recorder_note_query(struct command_buffer *buffer, VkQueryPool pool,
    }
 }
 
-/* With --per frame, the look-up of each bound pipeline is saved where possible.
- * It is then needed only to recognize a software renderer's compile, or for the
- * topology if no query counts the primitives.
+/* Whether the layer must look up each pipeline that the program binds. With
+ * --per frame, that is needed only to recognize a software renderer's compile,
+ * or for the topology if no query counts the primitives.
  */
 static bool
 needs_pipelines(const struct command_buffer *buffer)

@@ -90,7 +90,9 @@ records_add_build(struct pipeline *pipeline)
    }
 }
 
-/* If `queue` is NULL, the builds are dropped. */
+/* If `queue` is NULL, the remembered pipeline creations are dropped instead of
+ * written.
+ */
 void
 records_write_builds(struct device *device, struct queue *queue)
 {
@@ -148,7 +150,9 @@ const char *
 records_name_culprit(struct row_queue *rows, const struct timed_call *call,
                      struct spool_culprit *record)
 {
-   /* The caller copies the label before it asks for another. */
+   /* A static buffer is enough, because the caller copies the label before it
+    * calls again.
+    */
    static char label[SPOOL_MAX_TEXT_B];
    const struct queue *queue =
       (struct queue *)((char *)rows - offsetof(struct queue, rows));

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The spool's records that rows refer to: the queue, its pipelines, and the GPU
- * time that explains a frame. The caller holds the queues' lock.
+/* Writes the records that accompany the measurements in a queue's output file:
+ * the descriptions of the queue and its pipelines, and the GPU time that
+ * explains a slow frame. The caller holds queues_lock().
  */
 
 #pragma once
@@ -9,14 +10,17 @@
 #include "capture/culprits.h"
 #include "layers/vk/state/queue.h"
 
-/* Starts the queue's file, unless it has one. False without memory. */
+/* Starts the file for the queue's measurements, unless it has one. Returns
+ * false if memory runs out.
+ */
 bool records_open_queue(struct queue *queue);
 
 /* Writes a pipeline's shaders and statistics, unless that has been done. */
 void records_describe_pipeline(struct queue *queue, struct pipeline *pipeline);
 
-/* A program without frames gets a list of all its builds. The first function
- * adds to that, and the second writes what has been added.
+/* The profile of a program without frames lists the creation (build) of every
+ * pipeline. records_add_build() remembers one, and records_write_builds()
+ * writes those remembered so far.
  */
 void records_add_build(struct pipeline *pipeline);
 void records_write_builds(struct device *device, struct queue *queue);
@@ -27,7 +31,10 @@ void records_write_builds(struct device *device, struct queue *queue);
 void records_add_device_work(struct queue *queue, enum spool_activity activity,
                              const struct command *command, uint64_t ns);
 
-/* Attaches that to the frame's row, which may be NULL, and starts afresh. */
+/* Attaches the GPU time of the frame's transfers and compiles to `frame_row`,
+ * the frame's measurement, which may be NULL. It then clears those times for
+ * the next frame.
+ */
 void records_end_frame(struct queue *queue, struct sample *frame_row);
 
 culprit_namer records_name_culprit;

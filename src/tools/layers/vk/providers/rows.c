@@ -8,22 +8,27 @@
 #include "records.h"
 #include "values.h"
 
-/* The name of the target, for commands that have none. */
+/* The name that stands in for a render target's, for commands outside any
+ * render pass.
+ */
 #define OUTSIDE_PASSES "(outside render passes)"
 
-/* The device's clock is compared with the host's this often, since they drift.
+/* The device's clock is compared with the host's this often, since the two
+ * drift apart.
  */
 #define CALIBRATION_PERIOD_NS (500 * NS_PER_MS)
 
 /* A render pass, or consecutive commands outside one. */
 struct pass {
-   uint32_t number; /* within the frame */
+   uint32_t number; /* the pass's position within its frame */
    uint32_t target;
    struct text *name;
    const struct command *beginning; /* NULL outside a render pass */
 };
 
-/* A command since the last timestamp, whose time is not known yet. */
+/* A command that ran after the last timestamp read so far, so that its time is
+ * not known yet.
+ */
 struct piece {
    const struct command *command;
    const uint64_t *statistics; /* the result of its query, or NULL */
@@ -34,7 +39,7 @@ struct piece {
 
 /* The time between two timestamps. */
 struct interval {
-   double ns; /* NaN if it is not known, and the status then says why */
+   double ns; /* NaN if the time is not known, and `status` then says why. */
    uint32_t status;
 };
 
@@ -47,9 +52,15 @@ struct walk {
    const struct execution *next_execution;
 
    bool has_timestamp;
-   uint64_t ticks;    /* the last timestamp */
-   bool touches_pass; /* the time since then lies in or around a render pass */
-   double carried_ns; /* of a render pass that has no row yet */
+   uint64_t ticks; /* the last timestamp */
+
+   /* The time since the last timestamp lies in or around a render pass. */
+   bool touches_pass;
+
+   /* GPU time of a render pass, such as that of its load operations, to be
+    * added to the pass's first measurement once that exists.
+    */
+   double carried_ns;
 
    struct pass pass;
    bool has_pass;
@@ -57,9 +68,11 @@ struct walk {
    struct text *group;
    bool has_group; /* `group` is up to date */
 
-   struct sample *row; /* the one that is open */
+   struct sample *row; /* The measurement that is being filled in, or NULL. */
    uint32_t row_count;
-   struct spool_command command; /* its extra fields, if there are no frames */
+
+   /* The extra fields that `row` has in a program without frames. */
+   struct spool_command command;
 };
 
 static void
@@ -79,7 +92,9 @@ calibrate(struct device *device, uint64_t now_ns)
       device->calibration = (struct calibration){readings[0], readings[1]};
 }
 
-/* A counter with fewer than 64 bits may have wrapped in between. */
+/* Returns the time between two GPU timestamps. A timestamp with fewer than 64
+ * bits may have wrapped in between.
+ */
 static double
 ns_between(const struct queue *queue, uint64_t from, uint64_t to)
 {
@@ -87,8 +102,10 @@ ns_between(const struct queue *queue, uint64_t from, uint64_t to)
           queue->device->properties.limits.timestampPeriod;
 }
 
-/* When the GPU began the work after the last timestamp, by the host's clock.
- * Without calibration, that is taken to be as early as it can have been.
+/* Returns the time of the last GPU timestamp on the host's clock, as the start
+ * of the work that follows it. If the two clocks are not calibrated, it assumes
+ * the earliest possible time: the submit, or the end of the queue's previous
+ * work.
  */
 static uint64_t
 device_start_ns(const struct walk *walk)
@@ -172,7 +189,9 @@ begin_row(struct walk *walk, const struct piece *piece, bool is_timed)
    if (!row)
       return;
 
-   /* The time of the submit call goes to its first row. */
+   /* The CPU time of the submit call is counted only in the submission's first
+    * measurement.
+    */
    row->row.start_ns = submission->start_ns;
    row->row.cpu_ns = walk->row_count++ ? 0 : submission->call_ns;
    row->row.device_start_ns = is_timed ? device_start_ns(walk) : 0;
@@ -199,7 +218,9 @@ add_work(struct walk *walk, const struct work *work)
    walk->command.gpu_ns += work->gpu_ns;
 }
 
-/* Returns the status of the counts. */
+/* Sets a draw's vertices, primitives and fragments in `work`. Returns
+ * SPOOL_EXACT, or a flag that says why counts are missing.
+ */
 static uint32_t
 read_counts(const struct walk *walk, const struct piece *piece,
             struct work *work)
@@ -250,7 +271,9 @@ add_piece(struct walk *walk, const struct piece *piece, struct interval time)
       row->row.named_vertices =
          work.vertices < UINT32_MAX ? (uint32_t)work.vertices : UINT32_MAX;
 
-   /* A pass's row names its first pipeline. */
+   /* The measurement of a whole render pass names the first pipeline used in
+    * it.
+    */
    if (walk->level != SPOOL_FRAME && command->pipeline && !row->row.program) {
       row->row.program = command->pipeline->number;
       row->row.program_key = command->pipeline->key;
@@ -258,8 +281,9 @@ add_piece(struct walk *walk, const struct piece *piece, struct interval time)
    }
 }
 
-/* The row for a time that several rows share. It names only what they all have
- * in common.
+/* Adds a measurement for the time `ns` of several commands that have no
+ * timestamps between them. It names only what they all have in common, such as
+ * their pipeline.
  */
 static void
 add_enclosing_row(struct walk *walk, double ns)
@@ -296,7 +320,10 @@ add_enclosing_row(struct walk *walk, double ns)
    add_piece(walk, &whole, (struct interval){ns, SPOOL_ENCLOSING});
 }
 
-/* `ns` is NaN if the command shares its time with others. */
+/* Counts the command's GPU time `ns` towards the frame's uploads, readbacks or
+ * compiles, if it is one of those. `ns` is NaN if the command was not timed
+ * alone.
+ */
 static void
 note_device_work(struct walk *walk, const struct command *command, double ns)
 {
@@ -342,8 +369,9 @@ share_among_pieces(struct walk *walk, struct interval time)
       add_enclosing_row(walk, time.ns);
 }
 
-/* A render pass's load and store operations lie between timestamps that have no
- * command between them. They count for its first and its last command.
+/* Accounts for the time between two timestamps with no command between them. In
+ * a render pass, that is its load or store operations, which are added to its
+ * first or its last command.
  */
 static void
 add_time_around_commands(struct walk *walk, double ns)
@@ -382,7 +410,9 @@ end_interval(struct walk *walk, struct interval time)
    walk->touches_pass = walk->has_pass && walk->pass.beginning;
 }
 
-/* `ticks` is NULL if the timestamp is missing. */
+/* Gives the commands since the previous timestamp their time. `ticks` points to
+ * the new timestamp, or is NULL if that is missing.
+ */
 static void
 reach_timestamp(struct walk *walk, const uint64_t *ticks)
 {
@@ -415,7 +445,10 @@ begin_pass(struct walk *walk, const struct command *beginning, const char *name)
    walk->touches_pass |= beginning != NULL;
 }
 
-/* The queue's labels and those of its command buffers are separate stacks. */
+/* Returns a reference to the path of the open debug labels. Vulkan keeps the
+ * queue's labels and those of its command buffers in separate stacks, so this
+ * joins them, with the queue's first.
+ */
 static struct text *
 current_group(struct walk *walk)
 {
@@ -449,8 +482,9 @@ add_command(struct walk *walk, const struct command *command,
 
 static void walk_execution(struct walk *walk, bool is_secondary);
 
-/* `results` points to the execution's results for each enum query_kind. All its
- * pointers are NULL if the results are missing.
+/* Processes one event of a command buffer that has run. results[kind] points to
+ * that run's query results for each enum query_kind. All those pointers are
+ * NULL if the results are missing.
  */
 static void
 walk_event(struct walk *walk, const struct recording *recording,
@@ -472,7 +506,9 @@ walk_event(struct walk *walk, const struct recording *recording,
                  recording_text(recording, command->target_name));
       break;
    case EVENT_END_PASS:
-      /* A pass without commands still clears or resolves, so it gets a row. */
+      /* A render pass without commands still clears or resolves, so it is
+       * measured too.
+       */
       if (walk->has_pass && walk->pass_is_empty)
          add_command(walk, walk->pass.beginning, NULL, is_secondary);
       walk->has_pass = false;
@@ -551,7 +587,9 @@ rows_write_submission(struct submission *submission, uint32_t failure)
       walk_execution(&walk, false);
    reach_timestamp(&walk, NULL);
 
-   /* The program's wait for this submission goes into the last of its rows. */
+   /* The program's wait for this submission is stored in the submission's last
+    * measurement.
+    */
    walk.command.wait_start_ns = submission->wait.start_ns;
    walk.command.wait_ns = submission->wait.ns;
    walk.command.wait_thread_id = submission->wait.thread_id;
@@ -568,7 +606,9 @@ rows_write_frame_end(struct submission *end)
    struct sample *row = end->frame_row;
    records_end_frame(queue, row);
    if (row) {
-      /* A frame without work has values too. */
+      /* Begin the measurement even if the frame had no work, so that it gets
+       * values.
+       */
       if (end->frame.level == SPOOL_FRAME && queue->rows.open != row)
          row_queue_begin(&queue->rows, row);
       if (queue->written.lost_rows)

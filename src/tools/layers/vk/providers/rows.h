@@ -1,18 +1,21 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Turns a submission and its results into rows. state/recording.h shows how the
- * timestamps divide the GPU's time among the commands. The caller holds the
- * queues' lock.
+/* Turns a submission and its query results into rows, which are the
+ * measurements of single commands, render passes or frames. state/recording.h
+ * shows how the timestamps divide the GPU's time among the commands. The caller
+ * holds queues_lock().
  */
 
 #pragma once
 
 #include "layers/vk/state/queue.h"
 
-/* A row whose results are missing gets `failure` as its status. */
+/* Writes the measurements (rows) of a submission. One whose query results are
+ * missing gets `failure` as its status.
+ */
 void rows_write_submission(struct submission *submission, uint32_t failure);
 
-/* Writes the queue's row for the frame. */
+/* Writes the queue's measurement of the frame whose end `end` marks. */
 void rows_write_frame_end(struct submission *end);
 
 void rows_clear(struct queue *queue);

@@ -12,13 +12,16 @@
  * of its own before them, which resets their queries, and one after them, which
  * copies the results. A command buffer that repeats starts a new segment, since
  * it would overwrite its results. One without timestamps gets a segment to
- * itself, so that the layer's two can time it with "outer" timestamps.
+ * itself, so that timestamps in the layer's two command buffers can time it.
  */
 struct segment {
-   uint64_t id; /* 0 while none is open */
+   uint64_t id; /* 0 while no segment is open */
    uint32_t first_index;
    uint32_t first_execution;
-   struct recording *opening; /* an outer timestamp, or NULL */
+
+   /* The timestamp that the layer writes before the segment, or NULL. */
+   struct recording *opening;
+
    bool ends_untimed;
 };
 
@@ -95,9 +98,10 @@ read_on_host(struct execution *execution)
    recording->unread = NULL;
 }
 
-/* The host reads only command buffers that are not for simultaneous use. The
- * program may submit one of those only after its previous execution has
- * finished, so the results of that execution can be read now, without a wait.
+/* Readies a command buffer's queries for another run, by reading and resetting
+ * them on the host. This needs no wait: the host reads only buffers that are
+ * not for simultaneous use, and the program may submit those only after their
+ * previous run has finished.
  */
 static void
 prepare_on_host(struct recording *recording)
@@ -187,7 +191,10 @@ is_copied(const struct execution *execution)
           !execution->recording->is_read_by_host;
 }
 
-/* False if the queries are not ready to be used. */
+/* Inserts a command buffer that resets the queries of the command buffers in
+ * builder->segment, and writes a timestamp before them if they need one.
+ * Returns false if that fails, and the queries are then not ready for use.
+ */
 static bool
 insert_opening(const struct builder *builder)
 {
@@ -224,9 +231,10 @@ add_barrier(const struct device *device, VkCommandBuffer commands,
                                      NULL, 0, NULL);
 }
 
-/* Without VK_QUERY_RESULT_WAIT_BIT, Vulkan lets a copy skip a query that is not
- * finished, and lavapipe does. That wait would never end for an unused query,
- * so recording_next_range() leaves those out.
+/* Records commands that copy the execution's query results to memory that the
+ * host can read. Without VK_QUERY_RESULT_WAIT_BIT, Vulkan lets a copy skip a
+ * query that is not finished, and lavapipe does. That wait would never end for
+ * an unused query, so only the ranges in use are copied.
  */
 static void
 copy_results(struct queue *queue, struct execution *execution,

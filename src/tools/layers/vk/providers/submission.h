@@ -16,8 +16,9 @@
 
 #include "layers/vk/state/queue.h"
 
-/* A command buffer of the layer's, to go before the program's one with that
- * index. They come in the order of their batches and indexes.
+/* A command buffer of the layer's own, to be inserted into the submit's batch
+ * number `batch`, before the program's command buffer at `index`. Lists of
+ * insertions are sorted by batch and then by index.
  */
 struct insertion {
    uint32_t batch;
@@ -32,25 +33,35 @@ struct insertions {
 struct batch {
    uint32_t number;
    uint32_t count;
-   const VkCommandBuffer *first; /* each of the others is stride_B further on */
+
+   /* The batch's first command buffer. Each further one is stride_B bytes after
+    * the previous.
+    */
+   const VkCommandBuffer *first;
+
    size_t stride_B;
    bool allows_insertions;
 };
 
-/* An empty one. NULL without memory. */
+/* Returns an empty submission, or NULL if memory runs out. */
 struct submission *submission_new(struct queue *queue);
 
 void submission_add_batch(struct submission *submission,
                           const struct batch *batch,
                           struct insertions *insertions);
 
-/* After the last batch. */
+/* Call this after the last submission_add_batch(). */
 void submission_seal(struct submission *submission);
 
-/* The program's batches will go to the driver without the insertions. */
+/* Call this if the program's batches must go to the driver without the layer's
+ * command buffers, so that the query results which those would copy are not
+ * expected.
+ */
 void submission_drop_results(struct submission *submission);
 
-/* Fetches the results that the host reads, once the submission is done. */
+/* Once the submission is done, reads the results of those queries that the host
+ * reads itself, rather than having the GPU copy them.
+ */
 void submission_read(struct submission *submission);
 
 enum submission_end {

@@ -4,7 +4,9 @@
 
 #include "capture/provider_cpu.h"
 
-/* Each metric is -1 if another provider has it, or if it is not wanted. */
+/* Each int is the index of that metric among those the user has asked for. It
+ * is -1 if the metric is not wanted, or comes from another source.
+ */
 struct sums {
    struct provider base;
    int gpu_time;

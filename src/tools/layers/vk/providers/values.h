@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The providers of a queue's metrics. A row is made only after the GPU has
- * finished its work, so these only add up the values that rows.c gives them.
+/* Supplies the GPU time and the counts of vertices, primitives and fragments
+ * for a queue's measurements. A measurement is made only after the GPU has
+ * finished, so this only adds up the values that rows.c gives it.
  */
 
 #pragma once
 
 #include "layers/vk/state/queue.h"
 
-/* A value that is not known is NaN. */
+/* What was measured of some GPU work. A value that is not known is NaN. */
 struct work {
    double gpu_ns;
    double vertices;

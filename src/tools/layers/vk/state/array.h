@@ -17,8 +17,8 @@
       uint32_t capacity;                                                       \
    }
 
-/* Returns the larger memory. Without memory it returns the same items, and
- * leaves the capacity as it was.
+/* Doubles an array's capacity, and returns the reallocated items. If memory
+ * runs out, it returns `items` and leaves *capacity as it was.
  */
 static inline void *
 array_grow(void *items, uint32_t *capacity, size_t item_B)
@@ -31,7 +31,9 @@ array_grow(void *items, uint32_t *capacity, size_t item_B)
    return larger;
 }
 
-/* Appends an item, not yet set, and gives its address; NULL without memory. */
+/* Appends an uninitialized item, and returns its address, or NULL if memory
+ * runs out.
+ */
 #define array_push(array)                                                      \
    ((array)->count < (array)->capacity ||                                      \
           ((array)->items = array_grow((array)->items, &(array)->capacity,     \

@@ -29,7 +29,9 @@ chain_find(const void *chain, VkStructureType type)
    return link;
 }
 
-/* 0 for a structure that is newer than the headers. */
+/* Returns the size of a structure in a pNext chain, or 0 if the type is
+ * unknown, as one newer than our headers is.
+ */
 static size_t
 size_of(VkStructureType type)
 {

@@ -9,7 +9,9 @@
 #include "array.h"
 #include "dispatch.h"
 
-/* The memory of the copies that one call needs. Start with a zeroed one. */
+/* Owns the temporary copies of structures that one Vulkan call needs. Start
+ * with a zeroed one, and free it with copies_free().
+ */
 struct copies {
    ARRAY_OF(void *) blocks;
 };
@@ -18,7 +20,7 @@ struct copies {
 void *copies_alloc(struct copies *copies, size_t count, size_t size_B);
 void copies_free(struct copies *copies);
 
-/* NULL if the chain has no structure of that type. */
+/* Returns the first structure of that type in a pNext chain, or NULL. */
 const void *chain_find(const void *chain, VkStructureType type);
 
 /* Whether the layer knows the size of each structure up to the one of that
@@ -34,8 +36,8 @@ bool chain_is_editable(const void *chain, VkStructureType type);
 void *chain_edit(struct copies *copies, const void **chain,
                  VkStructureType type);
 
-/* Adds a name to a list of extensions, in a copy, unless the list has it. False
- * without memory.
+/* Adds a name to a list of extensions, unless the list has it, by pointing
+ * *names at a longer copy. Returns false if memory runs out.
  */
 bool names_add(struct copies *copies, const char *const **names,
                uint32_t *count, const char *name);

@@ -10,7 +10,9 @@ struct command_pool {
 
 struct command_buffer *_Atomic command_buffer_cache[CACHED_COMMAND_BUFFERS];
 
-/* All devices share these, as they share the cache. */
+/* The unused structs, and their lock. All devices share them, because
+ * command_buffer_cache may still point to them.
+ */
 static pthread_mutex_t spares_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct command_buffer *spares;
 

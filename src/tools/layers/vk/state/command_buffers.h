@@ -19,35 +19,60 @@ enum bind_point {
 
 /* The state while a command buffer is recorded, from vkBeginCommandBuffer(). */
 struct recorder {
-   /* The fast path for draws that share a row. If this is set, a draw's hook
-    * only increments it.
+   /* While further draws can be merged into the last recorded one, this points
+    * to its count, and the hook of a draw only increments that. It is NULL
+    * otherwise.
     */
    uint32_t *draw_count;
 
-   /* The last event, while more commands may be merged into it; or NULL. */
+   /* The last recorded command while more may be merged into it, or NULL. */
    struct command *open;
-   struct query open_query; /* a statistics query that it still has to end */
+
+   /* The layer's statistics query around `open`, which has yet to be ended. */
+   struct query open_query;
 
    enum spool_level level;
-   bool ignores_work; /* the capture is over */
+
+   /* The profiler has finished measuring, so commands are not listed. */
+   bool ignores_work;
+
    bool uses_queries;
    bool is_simultaneous;
-   bool has_start;     /* a timestamp precedes, with no wait after it */
-   bool has_open_work; /* work has come since that timestamp */
-   bool isolates;      /* a timestamp is to follow the current command */
+
+   /* A timestamp has been written, and no command that may wait for the host
+    * has come since.
+    */
+   bool has_start;
+
+   bool has_open_work; /* Work has been recorded since the last timestamp. */
+
+   /* The current command is timed alone, so a timestamp must follow it. */
+   bool isolates;
 
    bool is_in_pass;
    bool is_suspended;
-   bool will_suspend;  /* at the end of the current pass */
-   uint8_t view_count; /* 0 if the layer does not know it */
+
+   /* The current render pass will be suspended when it ends. */
+   bool will_suspend;
+
+   /* The number of views in the current subpass, or 0 if it is unknown. */
+   uint8_t view_count;
+
    VkRenderPass render_pass;
    uint32_t subpass;
 
-   /* What the program has done. */
+   /* The remaining members mirror state that the program has set. */
    struct pipeline *pipelines[BIND_POINT_COUNT];
-   struct shader_set shaders; /* the graphics shader objects */
-   bool has_new_shaders;      /* pipelines[BIND_GRAPHICS] is not yet theirs */
-   const struct pipeline *last_used; /* by a command */
+   struct shader_set shaders; /* the bound graphics shader objects */
+
+   /* `shaders` has changed, and pipelines[BIND_GRAPHICS] does not yet reflect
+    * that.
+    */
+   bool has_new_shaders;
+
+   /* The pipeline that the latest command used, or NULL. */
+   const struct pipeline *last_used;
+
    struct assembly assembly;
    bool is_conditional;
    bool has_statistics_query;
@@ -58,12 +83,21 @@ struct command_buffer {
    VkCommandBuffer _Atomic handle; /* NULL once it is freed */
    struct device *device;
    struct recorder recorder;
-   struct recording *recording; /* NULL before it is begun, or without memory */
+
+   /* The list of what the command buffer holds. It is NULL before
+    * vkBeginCommandBuffer(), or if memory ran out.
+    */
+   struct recording *recording;
 
    bool is_secondary;
    bool is_protected;
    const struct family *family;
-   struct command_buffer *next; /* in its pool, or among the spare ones */
+
+   /* The next command buffer in the same pool, or in the list of unused
+    * structs.
+    */
+   struct command_buffer *next;
+
    struct command_buffer **link_to_it;
 };
 
@@ -72,21 +106,22 @@ void command_pool_add(struct device *device, VkCommandPool pool,
 void command_pool_remove(struct device *device, VkCommandPool pool);
 void command_pools_clear(struct device *device);
 
-/* False without memory. */
+/* Returns false if memory runs out. */
 bool command_buffer_add(struct device *device, VkCommandBuffer handle,
                         const VkCommandBufferAllocateInfo *info);
 void command_buffer_remove(struct device *device, VkCommandBuffer handle);
 
-/* A hook runs for each draw, so it first looks into this cache, which needs no
- * lock. An entry may point to a command buffer that another thread is freeing,
- * so a struct command_buffer is never given to free(), only reused.
+/* Finds a command buffer by its handle without a lock, which matters because
+ * every draw needs that. An entry may point to a command buffer that another
+ * thread is freeing, so a struct command_buffer is never given to free(), only
+ * reused.
  */
 #define CACHED_COMMAND_BUFFERS 1021
 extern struct command_buffer
    *_Atomic command_buffer_cache[CACHED_COMMAND_BUFFERS]
    __attribute__((visibility("hidden")));
 
-/* NULL if it is not in the cache. */
+/* Returns NULL if the handle is not in the cache. */
 static inline struct command_buffer *
 command_buffer_if_cached(VkCommandBuffer handle)
 {

@@ -4,12 +4,14 @@
 
 #include <string.h>
 
-/* An entry is never freed, only used again, so these lists need no lock to be
- * read.
+/* The lists of all instances and devices. An entry is never freed, only used
+ * again, so reading the lists needs no lock.
  */
 static struct registration *_Atomic instances, *_Atomic devices;
 
-/* The key of an entry that is being set up. */
+/* The address of this variable is the key of a struct registration that is
+ * still being set up.
+ */
 static char reserved;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -115,7 +117,9 @@ device_next(const struct device *device)
    return (struct device *)entry;
 }
 
-/* A child cannot use its parent's devices, and must not write their rows. */
+/* The child of a fork() cannot use its parent's devices, and must not write
+ * their measurements.
+ */
 static void
 forget_after_fork(void)
 {

@@ -13,9 +13,10 @@
  * 3. Once a fence shows that the GPU has finished, providers/rows.c pairs the
  *    recordings with those results, and writes a row for each command.
  *
- * Each VkQueue is a context of the spool, so the profiler reads its rows as it
- * reads any other API's. The layer has no thread, and waits for the GPU only
- * when a device or the process ends.
+ * A row is one measurement. Each VkQueue writes its rows to a file of its own,
+ * as a GL context does, so the profiler reads them as it reads any other API's.
+ * The layer has no thread, and waits for the GPU only when a device or the
+ * process ends.
  *
  * Type            How many                      Guarded by
  * --------------  ----------------------------  -------------------------------
@@ -50,7 +51,10 @@
  */
 struct registration {
    struct registration *next;
-   void *_Atomic key; /* dispatch_key(); NULL once the object is destroyed */
+
+   /* The dispatch_key() of the object's handle, or NULL once it is destroyed.
+    */
+   void *_Atomic key;
 };
 
 struct instance {
@@ -58,8 +62,15 @@ struct instance {
    VkInstance handle;
    struct instance_functions next;
    uint32_t api_version;
-   bool has_properties2; /* vkGetPhysicalDeviceProperties2() or its alias */
-   bool is_measured;     /* if not, the layer stays out of its devices' calls */
+
+   /* Whether vkGetPhysicalDeviceProperties2() or its KHR alias may be called.
+    */
+   bool has_properties2;
+
+   /* If this is false, the layer does not hook the calls of the instance's
+    * devices.
+    */
+   bool is_measured;
 };
 
 enum query_kind {
@@ -82,7 +93,11 @@ enum table {
    TABLE_SHADER_MODULES,
    TABLE_PIPELINES,
    TABLE_SHADER_OBJECTS,
-   TABLE_SHADER_SETS, /* by pipeline::key */
+
+   /* Combinations of shader objects that were bound together, by pipeline::key.
+    */
+   TABLE_SHADER_SETS,
+
    TABLE_PIPELINE_NUMBERS,
    TABLE_COMMAND_POOLS,
    TABLE_COMMAND_BUFFERS,
@@ -90,9 +105,16 @@ enum table {
 };
 
 struct family {
-   uint64_t timestamp_mask; /* 0 if the layer cannot use queries here */
-   bool can_copy_queries;   /* and reset them, in a command buffer */
-   uint32_t queue_count;    /* that the program has asked for */
+   /* The valid bits of a timestamp, or 0 if the layer cannot use queries on
+    * this queue family.
+    */
+   uint64_t timestamp_mask;
+
+   /* Whether the family's command buffers can copy and reset queries. */
+   bool can_copy_queries;
+
+   /* How many queues of this family the program has asked for. */
+   uint32_t queue_count;
 };
 
 #define KEPT_PIPELINES 64
@@ -104,29 +126,52 @@ struct device {
    struct device_functions next;
    PFN_vkSetDeviceLoaderData set_loader_data;
 
-   /* These are constant. */
+   /* The members from here to `read_clocks` do not change once the device
+    * exists.
+    */
    struct spool_session *session;
    VkPhysicalDeviceProperties properties;
    VkPhysicalDeviceMemoryProperties memory;
    char driver[SPOOL_MAX_NAME_B];
-   uint64_t key; /* the same for one GPU in every process */
+   uint64_t key; /* Identifies the GPU, with the same value in every process. */
    ARRAY_OF(struct family) families;
    bool is_measured;
    bool is_software;
-   bool is_tiler;         /* a timestamp inside a render pass means nothing */
-   bool wants_counts;     /* vertices, primitives or fragments is a metric */
-   bool counts_fragments; /* statistics queries are used for fragments */
-   bool counts_geometry;  /* and for vertices and primitives */
+
+   /* The GPU renders in tiles, so a timestamp inside a render pass means
+    * nothing.
+    */
+   bool is_tiler;
+
+   /* The user has asked for counts of vertices, primitives or fragments. */
+   bool wants_counts;
+
+   /* The layer counts fragments with pipeline statistics queries. */
+   bool counts_fragments;
+
+   /* The layer counts vertices and primitives with pipeline statistics queries.
+    */
+   bool counts_geometry;
+
    bool has_shader_statistics;
-   PFN_vkResetQueryPool reset_queries; /* on the host; it may be NULL */
-   PFN_vkGetCalibratedTimestampsEXT read_clocks; /* it may be NULL */
+
+   /* Resets queries from the host. It is NULL if the device cannot. */
+   PFN_vkResetQueryPool reset_queries;
+
+   /* Reads the GPU's and the host's clocks together. It is NULL if the device
+    * cannot.
+    */
+   PFN_vkGetCalibratedTimestampsEXT read_clocks;
 
    pthread_rwlock_t objects_lock;
    struct id_map tables[TABLE_COUNT];
-   uint32_t target_count; /* images that have been drawn to */
 
-   /* The pipelines that were destroyed last. The end of the frame may still
-    * have to name one of them as its culprit.
+   /* How many images have been numbered as render targets. */
+   uint32_t target_count;
+
+   /* The most recently destroyed pipelines. They are kept because the end of
+    * the frame may still have to name one of them as the reason why the frame
+    * was slow.
     */
    struct pipeline *kept_pipelines[KEPT_PIPELINES];
    uint32_t destroyed_pipeline_count;
@@ -137,7 +182,9 @@ struct device {
    struct recording *spare_recordings;
    unsigned spare_recording_count;
 
-   /* The queues' lock guards the rest, but the list may be read without it. */
+   /* queues_lock() guards the members from here to `calibration`, except that
+    * the list `queues` may be read without it.
+    */
    struct queue *_Atomic queues;
    struct frame frame;
    bool presents;
@@ -146,7 +193,10 @@ struct device {
    struct id_map fences;
    struct id_map semaphores;
    uint64_t submit_count;
-   uint64_t last_work_serial; /* of the latest submission that had work */
+
+   /* The serial number of the latest submission that gave the GPU work. */
+   uint64_t last_work_serial;
+
    ARRAY_OF(struct pipeline *) unreported_builds;
    struct calibration {
       uint64_t host_ns;
@@ -156,8 +206,9 @@ struct device {
    _Atomic uint64_t last_host_signal_ns;
 };
 
-/* Each returns a zeroed object, or NULL. instance_of() and device_of() find it
- * only after registration_publish().
+/* instance_new() and device_new() return a zeroed object, or NULL if memory
+ * runs out. instance_of() and device_of() find it only after
+ * registration_publish().
  */
 struct instance *instance_new(void);
 struct device *device_new(void);
@@ -171,8 +222,8 @@ void registration_withdraw(struct registration *registration);
 struct instance *instance_of(const void *handle);
 struct device *device_of(const void *handle);
 
-/* Returns the next measured device: the first for NULL, and NULL after the
- * last.
+/* Iterates over the devices that are being profiled. Pass NULL to get the
+ * first. Returns NULL after the last.
  */
 struct device *device_next(const struct device *device);
 
@@ -180,7 +231,7 @@ struct device *device_next(const struct device *device);
 void queues_lock(void);
 void queues_unlock(void);
 
-/* Whether the calling thread holds that lock, or is about to. */
+/* Whether the calling thread holds queues_lock(), or is about to take it. */
 bool queues_are_locked_here(void);
 
 /* Whether all the work that will be measured has been submitted. */

@@ -24,14 +24,14 @@ struct device_functions {
    EACH_DEVICE_COMMAND(DECLARE_FUNCTION)
 };
 
-/* A non-dispatchable handle is a pointer in a 64-bit program, and a 64-bit
- * integer in a 32-bit one.
+/* Converts a non-dispatchable handle to an integer. Such a handle is a pointer
+ * in a 64-bit program, and a 64-bit integer in a 32-bit one.
  */
 #define HANDLE_ID(handle) ((uint64_t)(handle))
 
-/* The loader starts each dispatchable object with the address of its table. An
- * instance shares that with its physical devices, and a device with its queues
- * and command buffers.
+/* Returns the address of the loader's dispatch table, with which each
+ * dispatchable object starts. An instance shares that address with its physical
+ * devices, and a device with its queues and command buffers.
  */
 static inline void *
 dispatch_key(const void *handle)

@@ -16,7 +16,10 @@ struct request {
    VkDeviceCreateInfo *info;
    struct copies *copies;
 
-   uint32_t api_version; /* that both the program and the device have */
+   /* The highest Vulkan version that both the program and the device support.
+    */
+   uint32_t api_version;
+
    VkExtensionProperties *extensions;
    uint32_t extension_count;
    VkDriverId driver;
@@ -67,8 +70,9 @@ enable_extension(const struct request *request, const char *name)
 static bool
 is_tiler(const VkPhysicalDeviceProperties *properties)
 {
-   /* Imagination, Apple, Arm, Broadcom and Qualcomm. Mesa's own id is that of
-    * lavapipe, and of its driver for Apple's GPUs.
+   /* The vendors of tiling GPUs: Imagination, Apple, Arm, Broadcom and
+    * Qualcomm. Mesa's own id is listed for its driver for Apple's GPUs.
+    * lavapipe has that id too, so CPU devices are excluded below.
     */
    static const uint32_t vendors[] = {0x1010, 0x106b, 0x13b5,
                                       0x14e4, 0x5143, VK_VENDOR_ID_MESA};
@@ -129,7 +133,9 @@ list_families(const struct request *request)
       return;
    list(request->physical, &count, all);
 
-   /* In a group of several GPUs, a query has no one result. */
+   /* A device made of several GPUs gets no queries, because a query has no
+    * single result on it.
+    */
    const VkDeviceGroupDeviceCreateInfo *group = chain_find(
       info->pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
    const bool is_one_gpu = !group || group->physicalDeviceCount <= 1;
@@ -151,9 +157,9 @@ list_families(const struct request *request)
    }
 }
 
-/* A chain may hold each feature only once
- * (VUID-VkDeviceCreateInfo-pNext-02830), so this sets it in the program's own
- * structure if there is one.
+/* Turns on the feature at `offset_B` in the structure of that type. A pNext
+ * chain may hold each feature only once (VUID-VkDeviceCreateInfo-pNext-02830),
+ * so if the program has such a structure, a copy of that one is changed.
  */
 static bool
 enable_feature(const struct request *request, VkStructureType type,
@@ -229,9 +235,11 @@ enable_calibration(const struct request *request)
    return found == 2 && enable_extension(request, name);
 }
 
-/* Vulkan lets a driver bypass its cache for a pipeline whose statistics are
- * wanted, which would add hitches. In Mesa 25.0, radv and v3dv read that flag,
- * while anv and hasvk do not. NVIDIA's driver 580 was seen to keep its cache.
+/* Enables shader statistics, but only on drivers where that is known to be
+ * harmless. Vulkan lets a driver bypass its pipeline cache when statistics are
+ * requested, which would add slow frames. In Mesa 25.0, radv and v3dv react to
+ * the request, while anv and hasvk do not. NVIDIA's driver 580 was seen to keep
+ * its cache.
  */
 static bool
 enable_shader_statistics(const struct request *request)
@@ -303,7 +311,9 @@ features_apply(struct device *device, const struct features *features)
                                  ? next->vkResetQueryPool
                                  : next->vkResetQueryPoolEXT;
 
-   /* A transfer or video queue cannot reset a query itself. */
+   /* A transfer or video queue cannot reset a query itself, so it gets no
+    * queries unless the host can reset them.
+    */
    ARRAY_FOR_EACH(family, &device->families) {
       if (!family->can_copy_queries && !device->reset_queries)
          family->timestamp_mask = 0;

@@ -7,7 +7,9 @@
 #include "chain.h"
 #include "device.h"
 
-/* Each is true if the device is being created with it. */
+/* The optional Vulkan features that the layer uses. Each member is true if the
+ * device is being created with that feature.
+ */
 struct features {
    bool statistics;
    bool host_reset;
@@ -16,8 +18,9 @@ struct features {
    bool shader_statistics;
 };
 
-/* Describes the physical device in `device`, and adds what the layer wants to
- * `info`, whose changed parts lie in `copies`.
+/* Stores the physical device's properties in `device`, and adds the features
+ * and extensions that the layer wants to `info`. The changed parts of `info`
+ * are allocated in `copies`.
  */
 struct features features_request(struct device *device,
                                  const struct instance *instance,
@@ -25,5 +28,7 @@ struct features features_request(struct device *device,
                                  VkDeviceCreateInfo *info,
                                  struct copies *copies);
 
-/* Once the device and its functions exist. */
+/* Records in `device` which of the features the layer will use. Call this once
+ * the device exists and its functions are loaded.
+ */
 void features_apply(struct device *device, const struct features *features);

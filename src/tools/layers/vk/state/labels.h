@@ -6,13 +6,18 @@
 
 #include "capture/spool.h"
 
-/* A program may never end its labels. The deeper ones are only counted. */
+/* Limits the nesting of debug labels, because a program may never end its
+ * labels. Deeper ones are counted, but their names are dropped.
+ */
 #define MAX_LABELS 64
 
 /* A zeroed stack is empty. */
 struct labels {
    char path[SPOOL_MAX_TEXT_B];
-   uint16_t lengths[MAX_LABELS]; /* of the path before each label */
+
+   /* The length that `path` had before each open label was appended. */
+   uint16_t lengths[MAX_LABELS];
+
    uint64_t depth;
 };
 

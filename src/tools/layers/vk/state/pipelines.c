@@ -35,7 +35,9 @@ shader_of(struct device *device, const VkPipelineShaderStageCreateInfo *stage)
    return shader;
 }
 
-/* The same SPIR-V gives other code with another entry point or other constants.
+/* Hashes a shader stage. The hash includes the entry point and the
+ * specialization constants, because they change the code that the SPIR-V
+ * compiles to.
  */
 static uint64_t
 hash_stage(const VkPipelineShaderStageCreateInfo *stage, uint64_t code_key)
@@ -48,7 +50,8 @@ hash_stage(const VkPipelineShaderStageCreateInfo *stage, uint64_t code_key)
    const uint64_t hash =
       hash_bytes(code_key + stage->stage, stage->pName, strlen(stage->pName));
 
-   /* A sum, since the order of the constants means nothing. */
+   /* The constants' hashes are added up, so that their order does not matter.
+    */
    const VkSpecializationInfo *constants = stage->pSpecializationInfo;
    uint64_t sum = hash;
    for (uint32_t i = 0; constants && i < constants->mapEntryCount; i++) {
@@ -183,7 +186,9 @@ pipeline_unref(struct pipeline *pipeline)
    free(pipeline);
 }
 
-/* TABLE_PIPELINE_NUMBERS owns a reference, which the other table borrows. */
+/* The pipeline is entered in both TABLE_PIPELINE_NUMBERS and `table`. Only the
+ * first of these owns a reference.
+ */
 void
 pipelines_add(struct pipeline *pipeline, enum table table, uint64_t id)
 {

@@ -15,8 +15,8 @@ struct assembly {
    bool restarts;
 };
 
-/* A list of patches stands for an unknown topology, because in both cases the
- * arguments of a draw do not give the number of primitives.
+/* Stands for an unknown topology. It uses a list of patches, because for those
+ * too a draw's arguments do not give the number of primitives.
  */
 #define UNKNOWN_ASSEMBLY                                                       \
    ((struct assembly){VK_PRIMITIVE_TOPOLOGY_PATCH_LIST, true})
@@ -24,31 +24,45 @@ struct assembly {
 struct pipeline {
    _Atomic uint32_t references;
    struct device *device;
-   uint32_t number; /* from 1, within the process */
+   uint32_t number; /* Pipelines are numbered from 1 within the process. */
    uint64_t key;    /* a hash of its SPIR-V and specialization constants */
    ARRAY_OF(struct stage {
       VkShaderStageFlagBits stage;
-      uint64_t code_key; /* shader::key, or 0 if the code was not given */
+
+      /* A hash of the stage's SPIR-V, or 0 if the program did not give the
+       * code.
+       */
+      uint64_t code_key;
    })
    stages;
    uint32_t local_size[3];
-   bool is_shader_set; /* the layer has linked it from shader objects */
+
+   /* True if this is no VkPipeline, but stands for shader objects that were
+    * bound together.
+    */
+   bool is_shader_set;
 
    struct assembly assembly;
    bool has_dynamic_topology;
    bool has_dynamic_restart;
 
    /* A software renderer does most of the compiling when a pipeline first runs.
-    * This is set until then, for a pipeline that was made after the start-up.
+    * This is set until then, for a pipeline that was made after the first
+    * frame.
     */
    _Atomic bool awaits_compile;
 
-   /* The call that made it. */
+   /* The name of the Vulkan function that created the pipeline. */
    const char *call;
    struct spool_build build;
-   ARRAY_OF(char *) statistics; /* a line from the driver for each shader */
 
-   /* The queues' lock guards these two. */
+   /* One line of the driver's statistics for each shader. */
+   ARRAY_OF(char *) statistics;
+
+   /* queues_lock() guards `label`, the pipeline's debug name, and
+    * `is_in_spool`, which says that its description has been written for the
+    * profiler.
+    */
    struct text *label;
    bool is_in_spool;
 };
@@ -56,7 +70,9 @@ struct pipeline {
 void pipelines_add_module(struct device *device, VkShaderModule module,
                           const VkShaderModuleCreateInfo *info);
 
-/* Each describes a new pipeline, and returns a reference to it or NULL. */
+/* These two functions create the layer's description of a new pipeline. They
+ * return it with one reference, or NULL if memory runs out.
+ */
 struct pipeline *pipeline_of_graphics(struct device *device,
                                       const VkGraphicsPipelineCreateInfo *info);
 struct pipeline *
@@ -64,24 +80,29 @@ pipeline_of_stages(struct device *device, uint32_t count,
                    const VkPipelineShaderStageCreateInfo *stages,
                    const VkPipelineLibraryCreateInfoKHR *libraries);
 
-/* Adds a library's stages and key to a pipeline. */
+/* Adds the shader stages of a pipeline library to `pipeline`, and includes them
+ * in its hash.
+ */
 void pipeline_link(struct pipeline *pipeline, const struct pipeline *library);
 
-/* `table` is TABLE_PIPELINES, or one of those for shader objects. It takes a
- * reference of its own.
+/* Enters the pipeline in one of its device's tables under `id`, and takes a
+ * reference to it. `table` is TABLE_PIPELINES, TABLE_SHADER_OBJECTS or
+ * TABLE_SHADER_SETS.
  */
 void pipelines_add(struct pipeline *pipeline, enum table table, uint64_t id);
 void pipelines_remove(struct device *device, enum table table, uint64_t id);
 void pipelines_clear(struct device *device);
 
-/* Returns a new reference, or NULL. TABLE_PIPELINE_NUMBERS also has the
- * pipelines that were destroyed a short while ago.
+/* Returns a new reference to the pipeline with that id, or NULL. With
+ * TABLE_PIPELINE_NUMBERS, it also finds pipelines that were destroyed a short
+ * while ago.
  */
 struct pipeline *pipelines_find(struct device *device, enum table table,
                                 uint64_t id);
 
-/* Takes NULL too. */
+/* `pipeline` may be NULL. */
 void pipeline_unref(struct pipeline *pipeline);
 
-/* Such as "vertex". Of several stages, it names the first. */
+/* Returns a name such as "vertex" for the lowest bit that is set in `stages`.
+ */
 const char *stage_name(VkShaderStageFlags stages);

@@ -65,8 +65,8 @@ query_block_take(struct device *device, enum query_kind kind)
    return block;
 }
 
-/* The last goes back first, so that the next recording gets them in the same
- * order. Adjacent blocks can then be read in one call.
+/* The blocks are pushed in reverse, so that the next user takes them in their
+ * original order. Adjacent blocks can then be read in one call.
  */
 void
 query_blocks_give_back(struct device *device, enum query_kind kind,

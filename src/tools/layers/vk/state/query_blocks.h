@@ -8,17 +8,20 @@
 
 #include "device.h"
 
-/* A multiview pass needs up to 32 consecutive queries. */
+/* The number of queries in a block. It must be at least 32, since a multiview
+ * pass needs up to that many consecutive queries.
+ */
 #define BLOCK_QUERIES 64
 
 struct query_block {
-   struct query_block *next; /* among the spare ones */
+   struct query_block *next; /* the next in the list of unused blocks */
    VkQueryPool pool;
    uint32_t first;
    uint32_t used;
 
    /* A timestamp in a multiview pass takes a query for each view, and only the
-    * first has the time. This has a bit for each of the others.
+    * first query gets the time. This has a bit for each query of the block that
+    * gets none.
     */
    uint64_t extra_views;
 
@@ -35,11 +38,14 @@ query_words(enum query_kind kind)
    return kind == QUERY_GEOMETRY ? 3 : 1;
 }
 
-/* NULL if the driver or the C library has no memory left. */
+/* Returns an unused block of queries, or NULL if the driver or the C library
+ * has no memory left.
+ */
 struct query_block *query_block_take(struct device *device,
                                      enum query_kind kind);
 
-/* The GPU must have finished with them. */
+/* Makes the blocks available for reuse. The GPU must have finished with them.
+ */
 void query_blocks_give_back(struct device *device, enum query_kind kind,
                             struct query_block *const *blocks, uint32_t count);
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A VkQueue, and the work on it whose rows are not written yet. The queues'
- * lock guards all of this.
+/* A VkQueue, and the work on it whose measurements (rows) are not written yet.
+ * queues_lock() guards all of this.
  */
 
 #pragma once
@@ -10,41 +10,71 @@
 #include "labels.h"
 #include "recording.h"
 
-/* One run of a recording, with the results of its queries. */
+/* One run of a recorded command buffer, with the results of its queries. */
 struct execution {
-   /* With a reference. NULL marks a place where a timestamp is missing. */
+   /* What the command buffer holds. The execution owns a reference to it. NULL
+    * makes this entry a mere marker for a timestamp that is missing.
+    */
    struct recording *recording;
-   uint64_t *results;            /* NULL if there are none, or none yet */
-   struct result_buffer *buffer; /* that holds them; NULL for malloc() */
+
+   /* The results of the queries, or NULL if there are none, or none yet. */
+   uint64_t *results;
+
+   /* The Vulkan buffer that holds `results`, or NULL if they are from malloc().
+    */
+   struct result_buffer *buffer;
 };
 
 /* The work whose completion will signal a fence or a semaphore. */
 struct signal {
-   struct queue *queue;   /* NULL if the presentation engine gives the signal */
-   uint64_t serial;       /* of the queue's latest submission with work */
-   uint64_t frame;        /* spool_session::frames_ended at the time */
-   uint64_t submitted_ns; /* 0 if nothing is known to give the signal */
-   bool follows_acquire;  /* the work may have to wait for the display */
+   struct queue *queue; /* NULL if the presentation engine gives the signal */
+
+   /* The serial number of the queue's latest submission with work. */
+   uint64_t serial;
+
+   /* How many frames had ended when the work was submitted. */
+   uint64_t frame;
+
+   /* When the work was submitted, or 0 if no known work gives the signal. */
+   uint64_t submitted_ns;
+
+   /* The program held a swapchain image, so the work may have to wait for the
+    * display.
+    */
+   bool follows_acquire;
 };
 
 /* The program's wait for a submission. */
 struct host_wait {
-   uint64_t start_ns; /* 0 without one */
+   uint64_t start_ns; /* 0 if the program has not waited */
    uint64_t ns;
-   uint64_t released_ns; /* when the host let the work start, or 0 */
+
+   /* When another thread submitted or unblocked the work, if that was during
+    * the wait. Otherwise it is 0.
+    */
+   uint64_t released_ns;
+
    uint32_t thread_id;
 };
 
-/* One call of vkQueueSubmit(), or else the end of the queue's part of a frame.
- * They wait in one list, so that rows are written in their order.
+/* One call of vkQueueSubmit(), or else a marker for the end of a frame on this
+ * queue. Both wait in one list, so that their measurements are written in
+ * order.
  */
 struct submission {
    struct submission *next;
    struct queue *queue;
-   uint64_t serial; /* device::submit_count; 0 for the end of a frame */
+
+   /* Numbers the device's submissions from 1. It is 0 in the marker for the end
+    * of a frame.
+    */
+   uint64_t serial;
+
    const char *call;
 
-   /* In the order of execution, each before the secondary ones that it runs. */
+   /* The command buffers in the order in which they run. Each primary one comes
+    * before the secondary ones that it executes.
+    */
    ARRAY_OF(struct execution) executions;
    ARRAY_OF(VkCommandBuffer) own_commands;
    uint32_t command_count;
@@ -52,20 +82,31 @@ struct submission {
    bool has_queries;
    bool has_labels;
 
-   /* The program's fence, or else the layer's own. It is null once the program
-    * has reset or destroyed its fence. If the work had not finished by then, a
-    * later submission's fence shows when it has.
+   /* The fence that shows when the work is done: the program's, or else the
+    * layer's own. It is null once the program has reset or destroyed its fence.
+    * If the work had not finished by then, a later submission's fence shows
+    * when it has.
     */
    VkFence fence;
    bool owns_fence;
 
-   struct frame frame;       /* in which it was submitted */
-   struct sample *frame_row; /* the queue's row for that frame, or NULL */
-   struct text *labels;      /* the queue's own, at the time */
+   struct frame frame; /* The frame in which the work was submitted. */
+
+   /* The queue's measurement of that whole frame, or NULL. */
+   struct sample *frame_row;
+
+   /* The queue's open debug labels at the time of the submit. */
+   struct text *labels;
+
    uint64_t start_ns;
    uint64_t call_ns;
    uint32_t thread_id;
-   uint32_t expected_rows; /* as counted in spool_session::unread_rows */
+
+   /* How many measurements this submission has added to
+    * spool_session::unread_rows, the count of those not yet written.
+    */
+   uint32_t expected_rows;
+
    struct host_wait wait;
 };
 
@@ -85,28 +126,45 @@ struct queue {
    const struct family *family;
    char name[SPOOL_MAX_NAME_B];
 
-   /* As of the program's latest call. */
+   /* The members from here to `last_signal` describe the queue as of the
+    * program's latest Vulkan call.
+    */
    struct labels labels;
-   bool is_in_frame; /* it has work in the device's open frame */
+   bool is_in_frame; /* The queue has been given work in the current frame. */
    struct sample *frame_row;
    uint64_t first_work_ns, last_work_ns;
-   uint64_t last_serial;      /* of its latest submission with work */
-   struct signal last_signal; /* of its latest submission of any kind */
+
+   /* The serial number of the queue's latest submission with work. */
+   uint64_t last_serial;
+
+   /* What a wait for the queue's latest submission, even an empty one, waits
+    * for.
+    */
+   struct signal last_signal;
 
    struct submission *first, *last;
-   struct submission *first_undone; /* those before it are done */
+
+   /* The first submission in the list that is not known to have finished. */
+   struct submission *first_undone;
+
    struct submission *spare_submissions;
 
-   /* As of the last row that was written. */
+   /* The members from here to `pieces` describe the queue as of the last
+    * measurement (row) that was written, which lags behind the program's calls.
+    */
    struct row_queue rows;
    bool has_rows; /* `rows` is set up */
    struct labels command_labels;
    struct frame written; /* only its counts and lost_rows are used */
    struct device_work device_work[SPOOL_ACTIVITY_COUNT];
    uint64_t last_end_ns;
-   ARRAY_OF(struct piece) pieces; /* rows.c's */
 
-   /* The layer's own objects; see providers/own_objects.h. */
+   /* The commands since the last timestamp, whose time is not known yet. */
+   ARRAY_OF(struct piece) pieces;
+
+   /* The Vulkan objects that the layer has created for its own additions to the
+    * queue's submissions.
+    */
    VkCommandPool command_pool;
    ARRAY_OF(VkCommandBuffer) spare_commands;
    ARRAY_OF(VkFence) fences, spare_fences;
@@ -117,5 +175,7 @@ struct queue {
 void queue_add(struct device *device, VkQueue handle, uint32_t family,
                uint32_t index);
 
-/* It needs no lock. NULL only if queue_add() has run out of memory. */
+/* Finds a queue without taking a lock. Returns NULL only if queue_add() ran out
+ * of memory.
+ */
 struct queue *queue_of(const struct device *device, VkQueue handle);

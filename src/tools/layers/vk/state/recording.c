@@ -2,8 +2,9 @@
 
 #include "recording.h"
 
-/* Most programs record their command buffers anew for each frame. Spare
- * recordings keep their arrays, which then need not grow again.
+/* How many unused struct recording a device keeps for reuse. Most programs
+ * record their command buffers anew for each frame, and a reused struct's
+ * arrays need not grow again.
  */
 #define MAX_SPARES 64
 

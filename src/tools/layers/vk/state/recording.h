@@ -22,7 +22,10 @@
 
 enum command_kind {
    COMMAND_DRAW,
-   COMMAND_MESH, /* a draw in which a query must not count vertices */
+
+   /* A draw, such as a mesh draw, that must not be in a query for vertices. */
+   COMMAND_MESH,
+
    COMMAND_DISPATCH,
    COMMAND_RAYS,
    COMMAND_COPY,
@@ -35,25 +38,50 @@ enum command_kind {
  */
 struct command {
    const char *call;
-   struct pipeline *pipeline; /* of the first; the recording has a reference */
+
+   /* The pipeline of the first of the merged commands, or NULL. The recording
+    * that lists the command owns the reference.
+    */
+   struct pipeline *pipeline;
+
    uint32_t count;
 
-   /* The statistics query around it, or NO_QUERY. */
+   /* The number of the pipeline statistics query around the command, or
+    * NO_QUERY.
+    */
    uint32_t query;
    uint8_t query_kind;
-   uint8_t view_count; /* the query has so many results, to be added up */
+
+   /* The query has one result for each of this many views, to be added up. */
+   uint8_t view_count;
 
    uint8_t kind;
-   uint8_t direction; /* of a copy: enum spool_direction */
-   uint32_t status;   /* why a draw has no statistics query */
+   uint8_t direction; /* a copy's enum spool_direction */
+
+   /* Why a draw has no statistics query, as a flag such as SPOOL_UNCOUNTABLE,
+    * or SPOOL_EXACT if nothing prevented one.
+    */
+   uint32_t status;
+
    union {
-      struct { /* by a draw's arguments; NaN if they do not give it */
+      /* A draw's counts according to its arguments, or NaN if those do not give
+       * them.
+       */
+      struct {
          double vertices;
          double primitives;
       };
-      uint64_t size_B;    /* of a copy or fill; 0 if it is not known */
-      uint32_t groups[3]; /* of a dispatch; 0 if they are not known */
-      struct {            /* of the command that begins a render pass */
+
+      /* The size of a copy or fill, or 0 if it is not known. */
+      uint64_t size_B;
+
+      /* The work groups of a dispatch, or 0 if they are not known. */
+      uint32_t groups[3];
+
+      /* For the command that begins a render pass: the number of its render
+       * target, and the target's name as a place for recording_text().
+       */
+      struct {
          uint32_t target;
          uint32_t target_name;
       };
@@ -67,9 +95,14 @@ command_draws(const struct command *command)
 }
 
 enum event_type {
-   EVENT_NOTHING, /* it is there only for its timestamp */
+   EVENT_NOTHING, /* The event exists only to carry a timestamp. */
    EVENT_COMMAND,
-   EVENT_BEGIN_PASS, /* a suspended pass begins and ends only once */
+
+   /* A render pass that is suspended and resumed has only one EVENT_BEGIN_PASS
+    * and one EVENT_END_PASS.
+    */
+   EVENT_BEGIN_PASS,
+
    EVENT_END_PASS,
    EVENT_BEGIN_LABEL,
    EVENT_END_LABEL,
@@ -78,11 +111,20 @@ enum event_type {
 
 struct event {
    enum event_type type;
-   uint32_t timestamp; /* the query that follows it, or NO_QUERY */
+
+   /* The number of the timestamp query that follows the event, or NO_QUERY. */
+   uint32_t timestamp;
+
    union {
-      struct command command;      /* also for EVENT_BEGIN_PASS */
-      uint32_t label;              /* for recording_text() */
-      struct recording *secondary; /* with a reference */
+      struct command command; /* For EVENT_COMMAND and EVENT_BEGIN_PASS. */
+
+      /* For EVENT_BEGIN_LABEL: the label, as a place for recording_text(). */
+      uint32_t label;
+
+      /* For EVENT_EXECUTE: a reference to the secondary command buffer's
+       * recording.
+       */
+      struct recording *secondary;
    };
 };
 
@@ -94,37 +136,53 @@ struct recording {
    ARRAY_OF(struct event) events;
    ARRAY_OF(char) texts;
    ARRAY_OF(struct pipeline *) pipelines;
-   ARRAY_OF(struct recording *) secondaries; /* those of the events, in order */
-   ARRAY_OF(struct query_block *) blocks[QUERY_KIND_COUNT];
-   bool lost_events; /* for lack of memory */
 
-   /* The host reads and resets its queries. Otherwise the GPU does. */
+   /* The recordings of the secondary command buffers that this one executes, in
+    * order.
+    */
+   ARRAY_OF(struct recording *) secondaries;
+
+   ARRAY_OF(struct query_block *) blocks[QUERY_KIND_COUNT];
+   bool lost_events; /* Some events are missing because memory ran out. */
+
+   /* If this is true, the host reads and resets the recording's queries.
+    * Otherwise commands on the GPU copy and reset them.
+    */
    bool is_read_by_host;
 
-   /* These include the secondary command buffers that it executes. */
+   /* The members from here to `is_active` also cover the secondary command
+    * buffers that this one executes.
+    */
    uint32_t command_count;
    uint32_t pass_count;
    bool has_labels;
    bool has_timestamps;
    bool starts_untimed; /* work comes before its first timestamp */
-   bool ends_untimed;   /* work comes after its last one */
+   bool ends_untimed;   /* work comes after its last timestamp */
    bool resumes;        /* it begins within a suspended render pass */
-   bool suspends;       /* it ends within one */
+   bool suspends;       /* it ends by suspending a render pass */
    bool is_active;      /* it has work, or begins or ends a render pass */
 
-   /* The queues' lock guards these. */
+   /* The execution whose results the host has yet to read from the queries, or
+    * NULL. queues_lock() guards it.
+    */
    struct execution *unread; /* whose results are still in the queries */
-   uint64_t last_segment;    /* see submission.c */
+
+   /* The id of the last segment that included this recording. A segment is a
+    * run of submitted command buffers whose queries are reset and copied
+    * together. queues_lock() guards this.
+    */
+   uint64_t last_segment;
 };
 
-/* An empty one with one reference, or NULL. */
+/* Returns an empty recording with one reference, or NULL if memory runs out. */
 struct recording *recording_new(struct device *device);
 
-/* Takes NULL too. */
+/* `recording` may be NULL. */
 void recording_unref(struct recording *recording);
 void recordings_free_spares(struct device *device);
 
-/* Appends an event without a timestamp. NULL without memory. */
+/* Appends an event without a timestamp. Returns NULL if memory runs out. */
 struct event *recording_add(struct recording *recording, enum event_type type);
 
 /* Keeps a copy of the text, and returns its place for recording_text(). */
@@ -132,18 +190,24 @@ uint32_t recording_keep_text(struct recording *recording, const char *text);
 const char *recording_text(const struct recording *recording, uint32_t place);
 
 struct query {
-   uint32_t number; /* among the recording's of its kind; or NO_QUERY */
+   /* The query's index among those of the same enum query_kind in its command
+    * buffer, or NO_QUERY if no query could be allocated.
+    */
+   uint32_t number;
+
    VkQueryPool pool;
-   uint32_t index; /* in that pool */
+   uint32_t index; /* the query's index in `pool` */
 };
 
-/* Takes so many consecutive queries. The caller must use them all. */
+/* Allocates `count` consecutive queries, and returns the first. The caller must
+ * use them all. On failure the result's number is NO_QUERY.
+ */
 struct query recording_take_queries(struct recording *recording,
                                     enum query_kind kind, uint32_t count);
 
-/* The results of one execution are an array of uint64_t, with those of each
- * kind of query after those of the kind before. This gives the start of a kind,
- * and for QUERY_KIND_COUNT the length of the array.
+/* The query results of one run of a command buffer are an array of uint64_t,
+ * ordered by enum query_kind. Returns the index at which the results of `kind`
+ * start, or for QUERY_KIND_COUNT the length of the array.
  */
 uint32_t recording_first_word(const struct recording *recording,
                               enum query_kind kind);
@@ -154,17 +218,26 @@ struct query_range {
    VkQueryPool pool;
    uint32_t first;
    uint32_t count;
-   uint32_t first_word; /* in the results */
+
+   /* The index of the range's first result in the command buffer's array of
+    * uint64_t results.
+    */
+   uint32_t first_word;
+
    uint32_t next_block;
 };
 
-/* Steps through them, from a zeroed range. False after the last. */
+/* Advances `range` to the recording's next run of adjacent queries. Start with
+ * a zeroed range. Returns false after the last.
+ */
 bool recording_next_range(const struct recording *recording,
                           struct query_range *range);
 
-/* Steps through the parts of a range that have results, from a zeroed part. It
- * leaves out query_block::extra_views, because lavapipe 22.3 never makes those
- * available, and the validation layer 1.3.239 takes them for unused.
+/* Advances `part` to the next run of queries in `range` that have results.
+ * Start with a zeroed part. Returns false after the last. It skips the queries
+ * that a multiview timestamp takes for its second and later views, because
+ * lavapipe 22.3 never makes those available, and the validation layer 1.3.239
+ * takes them for unused.
  */
 bool recording_next_part(const struct recording *recording,
                          const struct query_range *range,

@@ -76,9 +76,10 @@ resources_note_mapping(struct device *device, VkDeviceMemory memory)
    pthread_rwlock_unlock(&device->objects_lock);
 }
 
-/* The signs that a buffer belongs to the host, with the strongest as the
- * highest bit. An integrated GPU has only memory that the host can see, so
- * there the weaker signs decide.
+/* Evidence that a buffer is the host's end of a copy. Stronger evidence has a
+ * higher bit, so two sets can be compared as numbers. On an integrated GPU all
+ * memory is alike and visible to the host, so the buffer's usage and mapping
+ * decide.
  */
 enum host_sign {
    IS_VISIBLE = 1,
@@ -120,7 +121,11 @@ resources_direction(struct device *device, VkBuffer source,
 
 struct texel_block {
    uint8_t extent[3];
-   uint8_t size_B[3]; /* in each plane; or of the depth aspect */
+
+   /* The size of one texel block in each plane. For a depth format, it is that
+    * of the depth aspect.
+    */
+   uint8_t size_B[3];
 };
 
 static struct texel_block

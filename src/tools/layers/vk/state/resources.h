@@ -12,32 +12,48 @@
 /* A longer name of a render target is cut. */
 #define MAX_TARGET_NAME_B 64
 
-/* The layer puts no query into a later subpass of a multiview render pass. */
+/* The number of views is kept for this many subpasses of a render pass. In a
+ * multiview render pass, subpasses beyond that get no queries.
+ */
 #define MAX_VIEW_SUBPASSES 32
 
-/* One struct serves all kinds, so that any of them can have a name. */
+/* What the layer knows of a buffer, image, render pass or similar object. One
+ * struct serves all these types, so that any of them can have a debug name.
+ */
 struct resource {
    char name[MAX_TARGET_NAME_B];
 
-   /* A buffer's memory, a view's image, a framebuffer's first view, or a
-    * swapchain's surface. For an image, it is its swapchain, if it has one.
+   /* The handle of a related object, or 0: a buffer's memory, a view's image, a
+    * framebuffer's first view, a swapchain's surface, or an image's swapchain.
     */
    uint64_t parent;
 
    union {
       VkBufferUsageFlags usage;
       VkQueryType query_type;
-      uint8_t view_counts[MAX_VIEW_SUBPASSES]; /* 0 without multiview */
+
+      /* For a render pass: each subpass's number of views, or 0 without
+       * multiview.
+       */
+      uint8_t view_counts[MAX_VIEW_SUBPASSES];
+
       struct {
          VkMemoryPropertyFlags flags;
-         VkBufferUsageFlags usage; /* of all the buffers that it has held */
+
+         /* The combined usage of all buffers ever bound to this memory. */
+         VkBufferUsageFlags usage;
+
          VkDeviceSize size_B;
          bool was_mapped;
       } memory;
       struct {
-         VkFormat format; /* also of a swapchain */
+         /* A swapchain also uses `image`, to describe its images. */
+         VkFormat format;
+
          uint32_t layer_count;
-         uint32_t target_number; /* 0 until it is drawn to */
+
+         /* The image's number as a render target, or 0 until it is drawn to. */
+         uint32_t target_number;
       } image;
    };
 };
@@ -48,7 +64,9 @@ void resource_remove(struct device *device, enum table table, uint64_t id);
 void resource_set_name(struct device *device, enum table table, uint64_t id,
                        const char *name);
 
-/* A copy, which is zeroed if the layer does not know the object. */
+/* Returns a copy of what is known of the object, or a zeroed struct if the
+ * object is unknown.
+ */
 struct resource resource_get(struct device *device, enum table table,
                              uint64_t id);
 
@@ -56,11 +74,13 @@ void resources_bind_buffer(struct device *device, VkBuffer buffer,
                            VkDeviceMemory memory);
 void resources_note_mapping(struct device *device, VkDeviceMemory memory);
 
-/* Either buffer is VK_NULL_HANDLE if that end of the copy is an image. */
+/* Judges whether a copy is an upload, a readback or stays on the device. Pass
+ * VK_NULL_HANDLE for an end of the copy that is an image.
+ */
 enum spool_direction resources_direction(struct device *device, VkBuffer source,
                                          VkBuffer destination);
 
-/* The bytes of a region of an image. 0 if its format is not known. */
+/* Returns the size of a region of an image, or 0 if its format is not known. */
 uint64_t resources_region_B(struct device *device, VkImage image,
                             const VkImageSubresourceLayers *part,
                             VkExtent3D extent);
@@ -71,8 +91,9 @@ struct target {
    char name[MAX_TARGET_NAME_B];
 };
 
-/* Takes the first name that the program has given to the render pass, the
- * framebuffer, its first view or that view's image. Any handle may be null.
+/* Identifies what a render pass draws to. The result's name is the first debug
+ * name found on the render pass, the framebuffer, its first view or that view's
+ * image. Any handle may be null.
  */
 struct target resources_target(struct device *device, VkRenderPass pass,
                                VkFramebuffer framebuffer, VkImageView view);

@@ -10,10 +10,10 @@
 
 #include "pipelines.h"
 
-/* VK_OBJECT_TYPE_SHADER_EXT and VkShaderCreateInfoEXT, which older headers
- * lack. */
+/* The value of VK_OBJECT_TYPE_SHADER_EXT, which older headers lack. */
 #define SHADER_OBJECT_TYPE 1000482000
 
+/* The layout of VkShaderCreateInfoEXT, which older headers lack. */
 struct shader_object_info {
    VkStructureType type;
    const void *chain;
@@ -31,13 +31,17 @@ struct shader_object_info {
    const VkSpecializationInfo *constants;
 };
 
-/* Returns a reference, or NULL. */
+/* Describes a shader object as a pipeline with one stage. Returns a reference
+ * to that, or NULL if memory runs out.
+ */
 struct pipeline *shader_object_describe(struct device *device,
                                         const struct shader_object_info *info);
 
-/* The bound graphics shaders, by the number of each stage's bit. */
 #define SHADER_SET_STAGES 8
 
+/* The bound graphics shader objects, indexed by the position of each stage's
+ * bit in VkShaderStageFlagBits.
+ */
 struct shader_set {
    const struct pipeline *stages[SHADER_SET_STAGES];
 };
@@ -45,8 +49,8 @@ struct shader_set {
 void shader_set_bind(struct shader_set *set, VkShaderStageFlagBits stage,
                      const struct pipeline *shader);
 
-/* Returns a reference to the pipeline that stands for these shaders, or NULL.
- * It has the name of the last stage that has one.
+/* Returns a reference to a struct pipeline that stands for the shaders in `set`
+ * together, or NULL. It takes the debug name of the last stage that has one.
  */
 struct pipeline *shader_set_pipeline(struct device *device,
                                      const struct shader_set *set);

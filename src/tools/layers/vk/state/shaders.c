@@ -19,8 +19,9 @@ struct declarations {
    const uint32_t *end;
 };
 
-/* The next instruction of that kind with at least so many words, or NULL. The
- * search begins after `last`, which may be NULL.
+/* Returns the module's next declaration with the opcode `op` and at least
+ * `least_words` words, or NULL. The search begins after `last`, or at the start
+ * if that is NULL.
  */
 static const uint32_t *
 find(const struct declarations *module, const uint32_t *last, SpvOp op,
@@ -44,7 +45,9 @@ find(const struct declarations *module, const uint32_t *last, SpvOp op,
    for (const uint32_t *at = NULL; ((at) = find(module, at, op, least_words));)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* Takes the sizes from the constants with these three ids. */
+/* Sets the shader's work group size from the three SPIR-V constants with these
+ * ids.
+ */
 static void
 read_constants(struct shader *shader, const struct declarations *module,
                const uint32_t *ids)
@@ -79,7 +82,9 @@ read_local_size(struct shader *shader, const struct declarations *module)
          read_constants(shader, module, at + 3);
    }
 
-   /* The built-in constant overrides both execution modes. */
+   /* A constant decorated as WorkgroupSize overrides both LocalSize and
+    * LocalSizeId.
+    */
    uint32_t built_in = 0;
    EACH_INSTRUCTION(at, module, SpvOpDecorate, 4) {
       if (at[2] == SpvDecorationBuiltIn && at[3] == SpvBuiltInWorkgroupSize)

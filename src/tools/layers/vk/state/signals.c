@@ -36,7 +36,10 @@ signals_set_fence(struct device *device, VkFence fence, struct signal signal,
    if (!entry)
       return;
 
-   /* Exporting a fence can reset it, and the layer does not see that. */
+   /* An earlier submission may still rely on this fence, because exporting a
+    * fence can reset it without the layer seeing that. Take the fence away from
+    * it.
+    */
    if (entry->user)
       entry->user->fence = VK_NULL_HANDLE;
    *entry = (struct fence){signal, user};
@@ -75,7 +78,9 @@ void
 signals_set_semaphore(struct device *device, VkSemaphore semaphore,
                       uint64_t value, struct signal signal)
 {
-   /* No timeline can be signalled with 0, so that is a binary semaphore. */
+   /* A value of 0 means a binary semaphore, which is ignored. A timeline
+    * semaphore cannot be signalled with 0.
+    */
    struct timeline *timeline =
       value ? id_map_get(&device->semaphores, HANDLE_ID(semaphore),
                          sizeof(*timeline))

@@ -9,12 +9,15 @@
 
 #include "queue.h"
 
-/* For what is submitted to the queue now. The queue may be NULL. */
+/* Describes the work that has been submitted to `queue` so far, as the source
+ * of a fence's or semaphore's signal. `queue` is NULL for a signal from the
+ * presentation engine.
+ */
 struct signal signal_now(const struct device *device, struct queue *queue,
                          uint64_t time_ns);
 
-/* `user` is the submission that takes the fence as its own sign of completion,
- * or NULL.
+/* Records which work will signal the fence. `user` is the submission for which
+ * the layer will poll this fence to learn that it is done, or NULL.
  */
 void signals_set_fence(struct device *device, VkFence fence,
                        struct signal signal, struct submission *user);
@@ -23,7 +26,9 @@ struct signal signals_of_fence(const struct device *device, VkFence fence);
 /* Forgets the fence, and takes it away from the submission that uses it. */
 void signals_remove_fence(struct device *device, VkFence fence);
 
-/* The submission, which is done or dropped, no longer uses its fence. */
+/* Records that the submission, which is done or dropped, no longer needs its
+ * fence to be polled.
+ */
 void signals_release_fence(struct submission *submission);
 
 void signals_set_semaphore(struct device *device, VkSemaphore semaphore,

@@ -23,27 +23,31 @@ int crocus_sim_set(const char *options);
  * 4096 bytes are enough. The members are:
  *
  * - device, gpu_ns: the device's name, and the GPU time since it started.
- * - stream_open, stream_enabled: the state of the perf stream.
+ * - stream_open, stream_enabled: the state of the i915 perf stream.
  * - uuid, set, stream_ctx: the uuid and symbol of the stream's metric set, and
  *   the context that it was opened for (0 for the whole GPU).
- * - stream_held: true if that context's new batches cannot be preempted.
+ * - stream_held: true if new batches of the stream's context cannot be
+ *   preempted.
  * - active_subslices: the number of subslices that the stream leaves powered.
  * - stream_open_ns, stream_open_total_ns: the real time for which this stream,
  *   and all streams so far, have been open.
  * - ioctls, ioctl_total: the number of calls of each ioctl that was used, by
  *   name (GEM_BUSY, PERF_OPEN, PERF_ENABLE, ...), and their sum.
- * - perf_ioctls, stream_opens, stream_reads: the numbers of these calls. Asking
- *   for the perf revision or querying configs counts as a perf ioctl.
+ * - perf_ioctls, stream_opens, stream_reads: the numbers of i915 perf ioctls,
+ *   and of opens and reads of the stream. Asking for the perf revision or
+ *   querying metric sets counts as a perf ioctl.
  * - sysfs_opens: how often a file of the device in /sys or /proc was opened by
- *   its absolute path. perf_file_opens counts only `metrics`, the frequencies
- *   and the sysctls.
- * - bos, bo_bytes, peak_bo_bytes, mappings, contexts: the buffers, mappings and
- *   contexts that exist, and the buffers' present and highest total size.
+ *   its absolute path.
+ * - perf_file_opens: how many of sysfs_opens were for the `metrics` folder, the
+ *   frequency files or the sysctls.
+ * - bos, mappings, contexts: how many buffers, mappings and contexts exist.
+ * - bo_bytes, peak_bo_bytes: the buffers' present and highest total size.
  * - batches, command_bytes, queued_batches: the batches submitted, their total
  *   size, and how many have not finished.
  * - stalls, rpcs, draws, dispatches, blits, preemptions, resets, violations:
  *   how many have happened. A stall is a command that makes the command
  *   streamer wait for earlier draws, and an rpc is an MI_REPORT_PERF_COUNT.
+ *   A violation is something that would hang a real GPU or give wrong values.
  * - gpu_busy_ns: the GPU time spent in batches.
  * - idle_at_monotonic_ns: the CLOCK_MONOTONIC time at which the queue last
  *   became empty.

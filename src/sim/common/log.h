@@ -16,48 +16,58 @@
  *   duration_ns, vertices, primitives, fragments, groups, subslices, bottleneck
  *   (vertex, fragment, compute, sampler or memory). A blit is a rectangle list
  *   or a 2D command.
- * - rpc (MI_REPORT_PERF_COUNT): TOTALS, id, address, written, zeroed (on Gen12,
- *   the context's own counter unit was off).
- * - timestamp: TOTALS, address, value.
- * - batch_begin: TOTALS, submit_ns, held (it cannot be preempted).
- * - batch_end: TOTALS, completed.
+ * - rpc (the GPU ran MI_REPORT_PERF_COUNT): TOTALS, id, address, written (the
+ *   report goes to memory), zeroed (on Gen12, the context's own counter unit
+ *   was off).
+ * - timestamp (the GPU wrote a timestamp): TOTALS, address, value.
+ * - batch_begin: TOTALS, submit_ns, held (the batch cannot be preempted).
+ * - batch_end: TOTALS, completed (the batch ran to its end).
  * - preempt: TOTALS, cause (rival, preempt, timeslice, priority or heartbeat).
- * - resume: TOTALS.
- * - resubmit: TOTALS, full. It is logged only with the option resubmit_report
- *   or lite_restore.
- * - config_add: id, uuid, set, rival (an option made another process do it),
- *   and mux, boolean and flex as [address, value] pairs.
+ * - resume (a preempted batch runs again): TOTALS.
+ * - resubmit (the running context got more work): TOTALS, full (the context was
+ *   fully reloaded). It is logged only with the option resubmit_report or
+ *   lite_restore.
+ * - config_add (a metric set's registers, a "config", were uploaded to the
+ *   kernel): id, uuid, set, rival (a simulated other process did it), and the
+ *   register lists mux, boolean and flex as [address, value] pairs.
  * - config_remove: id, uuid, rival.
- * - config_load: uuid, set.
- * - stream_open, stream_enable, stream_disable, stream_config, stream_close:
- *   id, uuid, ctx, period_ns, samples, hold, subslices, poll_period_ns,
- *   charged_ns, monotonic_ns.
- * - stream_refused: errno.
- * - report_lost, overflow, buffer_lost, malformed: ticks.
+ * - config_load (a config was written to the OA unit): uuid, set.
+ * - stream_open, stream_enable, stream_disable, stream_config, stream_close
+ *   (calls on the i915 perf stream): id and uuid (of its config), ctx (0 for
+ *   the whole GPU), period_ns, samples (it delivers OA reports), hold (it
+ *   prevents preemption), subslices, poll_period_ns, charged_ns (the delay that
+ *   the simulator added to the call), monotonic_ns.
+ * - stream_refused (opening the stream failed): errno.
+ * - report_lost, overflow, buffer_lost, malformed (the stream lost or corrupted
+ *   OA reports): ticks.
  * - context_create: ctx, handle.
  * - context_destroy: ctx.
- * - reset: batch, ctx, cause, banned.
+ * - reset (of the GPU): batch and ctx (0 unless the program caused it), cause,
+ *   banned (the context may submit no more work).
  * - allocation_failed: call.
  * - violation: kind, detail.
- * - options: text.
- * - mark: label, submitted (the last batch so far).
+ * - options (the simulator's options were set): text.
+ * - mark (from crocus_sim_mark()): label, submitted (the serial number of the
+ *   latest batch).
  * - exit: state, as crocus_sim_state() gives it.
  *
  * COUNTS are what one piece of work adds. TOTALS are true sums since the device
  * started: they never wrap, and do not include the start values that OA reports
  * and registers have. Both have these members:
  *
- * - batch, ctx: serial numbers from 1, never reused; 0 for another process.
- * - slot: the engine slot within the context. iris uses 0 for rendering, 1 for
- *   compute and 2 for the blitter.
+ * - batch, ctx: the serial numbers of the batch and its context. They start at
+ *   1 and are never reused. 0 stands for another process.
+ * - slot: the index of the engine in the context's engine map. iris uses 0 for
+ *   rendering, 1 for compute and 2 for the blitter.
  * - clock: GPU clock cycles. They also pass between draws, so the difference of
  *   two totals is more than the sum of the draws between them.
- * - a, b, c, perfcnt: arrays of 45 (from Gen8, 36), 8, 8 and 2 global counters,
- *   on devices with an OA unit.
+ * - a, b, c, perfcnt: the global counters, on devices with an OA unit. `a` is
+ *   an array of 45 (from Gen8, 36), `b` and `c` of 8 each, and `perfcnt` of 2.
  * - uuid, set: the loaded config, or null. `set` is the symbol of Intel's
  *   metric set with the same registers, or "unknown".
  * - counting: false while the global counters stand still, so that work adds
- *   nothing to their totals. See counters_are_counting().
+ *   nothing to their totals. They do so on Haswell while the stream is for
+ *   another context, and on Gen12 unless the OA unit writes periodic reports.
  * - stats: the context's pipeline statistics: ia_vertices, ia_primitives,
  *   vs_invocations, hs_invocations, ds_invocations, gs_invocations,
  *   gs_primitives, cl_invocations, cl_primitives, ps_invocations (four per
@@ -66,9 +76,10 @@
  *
  * TOTALS also have `ticks`, the timestamp without wrapping, and from Gen9:
  *
- * - own: ns, clock, a, b and c over the time in which this slot ran.
+ * - own: ns, clock, a, b and c, counted only while this `slot` of this context
+ *   ran.
  * - wall_clock: all clock cycles, whether or not they were counted.
- * - preemptions: how often this slot was preempted.
+ * - preemptions: how often this `slot` of this context was preempted.
  *
  * A violation is something that would hang a real GPU, or silently give wrong
  * values. In this list of its kinds, "the report command" is

@@ -20,21 +20,23 @@
  * - enable_cost=TIME (2ms) is the real time that enabling a stream takes.
  *   context_cost=TIME (50us) is the real time per context that opening or
  *   closing one takes on Gen8 to Gen11. Both are estimates.
- * - fatal=1 aborts the program at its first violation; see log.h.
+ * - fatal=1 aborts the program as soon as it does something that would hang a
+ *   real GPU or give wrong values. log.h lists these violations.
  *
  * Time and counters:
  *
  * - speed=FACTOR (1) makes the GPU's time pass faster. idle_speed=FACTOR sets a
  *   different factor for the times when no batch is queued.
- * - advance=TIME jumps ahead, and simulates everything on the way.
+ * - advance=TIME moves the GPU's clock ahead by that much, and simulates
+ *   everything that happens meanwhile.
  * - mhz=MHZ (the device's maximum) sets the GPU's frequency.
  * - draw_time=TIME sets the duration of every draw and dispatch submitted from
  *   now on. next_draw=TIME sets the duration of the next one only.
  *   long_count=N,long_time=TIME sets the duration of draws with exactly N
  *   vertices, and of dispatches with N work groups.
  * - timestamp=TICKS|wrap32|wrap36 (2^28) sets the GPU's timestamp. wrap32 and
- *   wrap36 make its low 32 or 36 bits overflow soon; an earlier wrap_lead=TIME
- *   (100ms) says how soon.
+ *   wrap36 make its low 32 or 36 bits overflow after wrap_lead=TIME (100ms),
+ *   which must come earlier in the list of options.
  * - counters=near-wrap|zero (near-wrap) sets the OA counters to just below
  *   their overflow, or to 0. It does so now, and again when the first stream is
  *   enabled.
@@ -50,37 +52,40 @@
  * - heartbeat=TIME (2.5s) is the interval of the kernel's heartbeat, which
  *   preempts long work.
  * - preempt=N preempts the Nth draw or dispatch from now half-way.
- *   preempt_store=N preempts just before the Nth PIPE_CONTROL, OA report
- *   command or store. Both last for preempt_for=TIME (1ms).
- * - switch_report=at-once|late|via-idle (at-once) writes a preemption's OA
- *   report before or after the switch. via-idle is late, plus an earlier OA
- *   report without a context id.
+ *   preempt_store=N preempts just before the Nth PIPE_CONTROL,
+ *   MI_REPORT_PERF_COUNT or store to memory. Either preemption lasts for
+ *   preempt_for=TIME (1ms).
+ * - switch_report=at-once|late|via-idle (at-once) says when a preemption's OA
+ *   report is written: at-once before the context switch, late after it.
+ *   via-idle is like late, but adds an earlier OA report without a context id.
  * - lite_restore=TIME makes the context's clock (CTX_TIMESTAMP) lose this much
  *   whenever the running context gets more work.
- * - ctx_timestamp_hz=HZ sets that clock's rate on Gen11.
- *   ctx_timestamp_crystal=1 gives it the timestamp's rate.
+ * - ctx_timestamp_hz=HZ sets the rate of CTX_TIMESTAMP on Gen11.
+ *   ctx_timestamp_crystal=1 gives it the rate of the GPU's timestamp instead.
  *
  * Other processes:
  *
  * - foreign=TIME runs another process's work before each batch.
  * - desktop=N adds N context switches a second while the program's batches are
  *   not running, from Gen8. A 60 Hz desktop causes about 240.
- * - oa_held=1 makes opening the stream fail with EBUSY.
- * - add_set=SETS and remove_set=SETS upload and remove metric sets.
- *   reuse_id=SETS gives their ids to other sets, and squat_set=SETS uploads
- *   wrong register values under their uuids.
- * - race_open=remove|reuse removes the requested set, or reuses its id, just
- *   before the next stream opens.
- * - race_add=N makes the next N uploads find the set already there
- *   (EADDRINUSE).
+ * - oa_held=1 makes opening the i915 perf stream fail with EBUSY, as if another
+ *   process had it open.
+ * - add_set=SETS and remove_set=SETS upload metric sets to the kernel and
+ *   remove them.
+ * - reuse_id=SETS gives the kernel's ids for these sets to other sets.
+ * - squat_set=SETS uploads wrong register values under these sets' uuids.
+ * - race_open=remove|reuse acts just before the next stream opens. It removes
+ *   the metric set that the stream asks for, or gives that set's id to another.
+ * - race_add=N makes the next N uploads of a metric set fail with EADDRINUSE,
+ *   as if another process had just uploaded it.
  *
  * Faults:
  *
  * - lose_reports=N loses the next N OA reports, lose_every=N loses every Nth
  *   report, and lose_after=TIME,lose_for=TIME loses the reports in a time
  *   range. The stream announces these losses.
- * - mute=1 loses all of the stream's OA reports silently, and report_delay=TIME
- *   delays them.
+ * - mute=1 loses all of the stream's OA reports without announcing it.
+ * - report_delay=TIME delays the stream's OA reports.
  * - lose_buffer=N makes the next N reads of the stream find that its buffer has
  *   overflowed.
  * - malformed=zero-size|short|oversize|unknown-type|truncated corrupts the last
@@ -165,19 +170,21 @@ struct options {
     *   again, and after an overflow.
     * - foreign_stops_timer: a Haswell stream for one context has no periodic
     *   reports while another context is loaded.
-    * - foreign_rpc_dropped: under such a stream, another context's RPC writes
-    *   nothing. With 0 it writes the frozen counters.
-    * - foreign_rpc_hangs: that RPC hangs the GPU.
-    * - idle_stops_clock: under such a stream, counters of clock cycles stop
-    *   while the GPU is idle.
+    * - foreign_rpc_dropped: while a Haswell stream is open for one context,
+    *   another context's RPC writes nothing. With 0 it writes the counters,
+    *   which stand still.
+    * - foreign_rpc_hangs: while a Haswell stream is open for one context,
+    *   another context's RPC hangs the GPU.
+    * - idle_stops_clock: while a Haswell stream is open for one context,
+    *   counters of clock cycles stop when the GPU is idle.
     * - demoted_drops_writes: a batch that Gen7's command parser has made
     *   unprivileged stores no registers and no reports, and its register loads
     *   complete no end-of-pipe sync.
     * - oa_pointers_hidden: a batch reads Gen8's OA status, head and tail as 0.
     * - rpc_off_hangs: an RPC hangs the GPU if the OA unit is off. With 0 it
     *   writes nothing.
-    * - newest_waits: the newest report stays unreadable until another follows,
-    *   whatever the perf revision.
+    * - newest_waits: the stream's newest OA report stays unreadable until
+    *   another follows, whatever the revision of i915 perf.
     * - resubmit_report: from Gen8, submitting more work to the running context
     *   causes a context-switch report. It has a valid context id only if the
     *   context was fully reloaded; see engine_resubmit().
@@ -186,15 +193,17 @@ struct options {
     * - reset_stops_oa: a GPU reset turns the OA unit off until it is enabled
     *   again, and clears the mux registers until a config is loaded. The log
     *   then shows the set as "cleared".
-    * - stall_misses_statistics: Haswell's pipeline statistics need an
-    *   end-of-pipe sync, as its reports do. crocus's own GL queries use none.
+    * - stall_misses_statistics: Haswell's pipeline statistics miss work unless
+    *   an end-of-pipe sync precedes the read, as its OA reports do. crocus's
+    *   own GL queries use no such sync.
     * - a32_doubles: from Gen9, rates=worst raises A32, A34 and A35 by 2 per
     *   subslice and clock, as on Gen8, and not by 1.
     * - oar_clock_global: the clock in Gen12's per-context reports also runs
     *   while the context is switched out.
     * - oag_reads_refused: a batch reads Gen12's global clock, B and C registers
     *   as 0.
-    * - oag_clock_hidden: it reads only that clock, register 0xda90, as 0.
+    * - oag_clock_hidden: a batch reads Gen12's global clock, register 0xda90,
+    *   as 0, but can read the B and C registers.
     * - blank_clock_runs: the clock runs in the otherwise zeroed reports that
     *   Gen12 writes in contexts other than the stream's.
     * - ctx_timestamp_fast: Gen11's CTX_TIMESTAMP runs at 13.75 MHz, not 12.5.

@@ -22,16 +22,18 @@ struct status {
    const char *explanation;
 };
 
-/* Turns the records of an API that has its own record types into rows. The
- * reader first passes every record to survey(), once. Then, each time the rows
- * are needed, it passes every record to decode(). Both functions return false
- * if the record is damaged. A stream is the file of one process.
+/* Turns the records that an API's layer wrote in a format of its own into rows,
+ * one for each measured command. The reader first passes every record to
+ * survey(), once. Then, each time the rows are needed, it passes every record
+ * to decode(). Both functions return false if the record is damaged. Each
+ * profiled process writes one file of records, which is called a stream.
  */
 struct decoder {
-   const char *prefix; /* the start of each stream's file name */
+   /* The start of the name of each process's file of records. */
+   const char *prefix;
 
-   /* Returns the decoder's state. The survey lowers *origin_ns to the time of
-    * the API's first work, if that is earlier.
+   /* Returns a new state for the other functions. survey() later lowers
+    * *origin_ns to the time of the API's first work, if that is earlier.
     */
    void *(*create)(struct profile *profile, uint64_t *origin_ns);
    bool (*survey)(void *state, const struct record *record);
@@ -43,8 +45,10 @@ struct decoder {
 };
 
 enum call_class {
-   CALL_UNTIMED, /* Only the stack samples show how long the call took. */
-   CALL_TIMED,   /* The layer measures how long the call takes. */
+   /* The layer does not time the call; only stack sampling shows its cost. */
+   CALL_UNTIMED,
+
+   CALL_TIMED, /* The layer measures how long the call takes. */
 
    /* The call is timed, and may wait for a query's result. */
    CALL_QUERY_RESULT,
@@ -64,22 +68,28 @@ struct driver_code {
 struct api {
    const char *name;
    const struct driver_code *driver_code;
-   const struct status *statuses; /* ends with an entry whose name is NULL */
 
-   /* Sets *key to the key of the total of this kind that the row is added to.
-    * Returns false if the row belongs to no total of this kind.
+   /* The table of statuses ends with an entry whose name is NULL. */
+   const struct status *statuses;
+
+   /* Rows (measurements) are added up in several ways, such as by shader
+    * program or by kernel, and "kind" selects one way. Sets *key so that rows
+    * which belong in the same sum get equal keys. Returns false if the row is
+    * in no such sum.
     */
    bool (*key_of)(const struct profile *profile, const struct row *row,
                   enum total_kind kind, struct total_key *key);
 
-   /* The following members are for an API that has contexts. */
+   /* The members from here to read_statistics are for an API whose work is
+    * recorded by context and frame (GL and Vulkan).
+    */
    void (*add_findings)(const struct profile *profile, struct rules *rules);
 
-   /* The API's word for a code object, such as "shader program". */
+   /* The API's word for a set of linked shaders, such as "pipeline". */
    const char *code_noun;
 
-   /* A sentence that tells the user that the API has no counters or
-    * experiments. It is NULL if the API has them.
+   /* A sentence that tells the user that hardware counters and --explain do not
+    * work with this API. It is NULL if they do work.
     */
    const char *lacks;
 
@@ -90,7 +100,9 @@ struct api {
    const char *const *bottleneck_advice;
    enum work_kind (*kind_of)(const char *call);
 
-   /* Examines a code object's shaders. "sources" may be NULL. */
+   /* Estimates what a shader program does from "sources", its list of struct
+    * source, which is NULL if the source is unknown.
+    */
    struct code_traits (*traits_of)(const GPtrArray *sources);
 
    /* The GPU time that even an empty draw shows on real hardware, because it is
@@ -115,12 +127,14 @@ struct api {
     */
    void (*read_statistics)(struct shader *shader);
 
-   /* The following members are for an API that has queues. */
+   /* The remaining members are for an API whose work can be shown as commands
+    * in queues (OpenCL and Vulkan).
+    */
    void (*add_queue_findings)(const struct profile *profile,
                               struct rules *rules);
 
    /* The name of the .json file's member that holds this API's queues. `diff`
-    * also uses it as a prefix for the names of their sums.
+    * also uses it as a prefix for the names of the queues' sums.
     */
    const char *member;
 
@@ -128,7 +142,10 @@ struct api {
    const char *layer_variable;
 
    const char *layer_library;
-   const struct metric *metrics; /* ends with an entry whose symbol is NULL */
+
+   /* The metrics of a queue's commands. The last entry's symbol is NULL. */
+   const struct metric *metrics;
+
    const struct decoder *decoder;
 
    /* Optional. Returns advice on a kernel launch that is set up badly, or NULL
@@ -137,9 +154,9 @@ struct api {
    const char *(*advise)(const struct row *launch, const struct device *device);
 };
 
-/* Returns the advice for a cause. A saved profile keeps the causes that an
- * earlier version found, so it also keeps that version's advice, which explains
- * what those causes meant.
+/* Returns the advice for frames that are slow for this cause. A saved profile
+ * keeps the causes that an earlier version of crocus-perf found, so that
+ * version's advice, which is saved too, takes precedence.
  */
 static inline const char *
 profile_advice(const struct profile *profile, enum cause cause)
@@ -149,7 +166,7 @@ profile_advice(const struct profile *profile, enum cause cause)
 }
 
 /* Adds the API's metrics and statuses to the profile. Call it for each API that
- * has queues in the profile. The queues of all APIs get one verdict together,
- * and are saved in the .json member of the first API.
+ * has command queues in the profile. The queues of all APIs are analysed
+ * together, and are saved in the .json member of the API that was added first.
  */
 void profile_use_queues(struct profile *profile, const struct api *api);

@@ -24,16 +24,16 @@ struct equation {
    const char *text;
    GArray *steps;
 
-   /* The index (unsigned) of each input operand, in the order of the text. An
-    * input that occurs twice is listed twice.
+   /* For each operand such as #3 or @3 in the text, in order, its number as an
+    * unsigned. An operand that occurs twice is listed twice.
     */
    GArray *inputs;
 
    int depth; /* the greatest depth of the stack during evaluation */
 };
 
-/* Returns NULL if the text is malformed, or if it refers to an input whose
- * index is not below input_count.
+/* Parses an equation in reverse Polish notation. Returns NULL if the text is
+ * malformed, or has an operand #N or @N whose N is not below input_count.
  */
 struct equation *equation_parse(const char *text, unsigned input_count);
 void equation_free(struct equation *equation);

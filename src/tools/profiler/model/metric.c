@@ -84,8 +84,8 @@ metric_is_time(const struct metric *metric)
           g_strcmp0(metric->unit, "us") == 0;
 }
 
-/* The counters that the simulated device really counts, from the commands that
- * it receives. It makes up the values of all others.
+/* The counters that our simulated GPU really counts, from the commands that it
+ * receives. It makes up the values of all other counters.
  */
 static const char *const counted_when_simulated[] = {
    "vertices",     "primitives",   "vertices_per_primitive",

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A metric describes one column of values in the rows: its name and unit, where
- * its values come from, and how the values of several rows are combined.
+/* A metric describes one column of values in a profile: its name and unit,
+ * where its values come from, and how the values of several rows are combined.
  */
 
 #pragma once
@@ -14,7 +14,7 @@
 enum origin {
    ORIGIN_COUNTED,
    ORIGIN_MEASURED,   /* read from a clock, so it varies between runs */
-   ORIGIN_MODELLED,   /* made up by the simulated device */
+   ORIGIN_MODELLED,   /* made up by our simulator of an Intel GPU */
    ORIGIN_UNVERIFIED, /* an unchecked counter of a driver that is not ours */
 };
 
@@ -23,64 +23,77 @@ struct metric {
    const char *name;
    const char *unit;
    const char *description;
-   const char *group; /* the heading under which the HTML report lists it */
+
+   /* The heading under which the HTML report lists the metric. */
+   const char *group;
+
    bool is_additive;
-   bool needs_set; /* it is an OA counter, so it needs a metric set */
-   bool is_raw;    /* it is an unscaled counter of the OA report */
+
+   /* The metric comes from Intel's OA (Observation Architecture) unit, which
+    * must be configured with a metric set that includes it.
+    */
+   bool needs_set;
+
+   /* The metric is an unscaled value of Intel's counter hardware. */
+   bool is_raw;
 
    /* Warn the user if the metric turns out to be unavailable. */
    bool is_expected;
 
-   /* If the metric is a counter of a driver that is not ours, this is the
-    * provider (an API extension) that lists it. Otherwise it is
-    * SPOOL_PROVIDER_NONE.
+   /* If the metric is a counter of a driver that is not ours, this is the GL
+    * extension that lists it. Otherwise it is SPOOL_PROVIDER_NONE.
     */
    enum spool_provider listed_by;
 
-   /* The round that measures the metric, and its index in round::metrics. */
+   /* "round" is the index of the execution of the program that measures this
+    * metric. "slot" is the metric's index in that execution's round::metrics.
+    */
    unsigned round;
    unsigned slot;
-   /* A bit for each enum spool_provider that supplied the metric in some
-    * context. SPOOL_PROVIDER_NONE's bit means that some context lacked it.
+   /* A bit for each means of measuring (enum spool_provider) that supplied the
+    * metric in some context. The bit of SPOOL_PROVIDER_NONE means that some
+    * context lacked the metric.
     */
    uint32_t providers;
 
    enum origin origin;
 
-   /* How the values of several rows are combined if the metric is not additive.
-    * If it has an equation, that is evaluated on the sums of its inputs.
-    * Otherwise the result is a mean, weighted by the column named "weight" if
-    * there is one.
+   /* These say how several measurements of a metric that is not additive are
+    * combined. If "equation" is set, it is evaluated on the sums of the
+    * counters that it reads. Otherwise the result is a mean, weighted by the
+    * metric whose symbol is "weight" unless that is NULL.
     */
    struct equation *equation;
    const char *equation_text;
    const char *weight;
    int weight_column;
 
-   /* For a derived counter, "expression" is the text that the user wrote.
-    * "words" is the same in reverse Polish notation, with symbols as operands,
-    * and is needed only until the equation has been built from it.
+   /* These are for a counter that the user defined with -c NAME=EXPRESSION.
+    * "expression" is the text that the user wrote. "words" is that text in
+    * reverse Polish notation, and is needed only until "equation" has been
+    * built from it.
     */
    const char *expression;
    GPtrArray *words;
 
-   /* The metric is measured only because a derived counter reads it. */
+   /* The metric is measured only because a user-defined counter reads it. */
    bool is_hidden;
 
-   bool is_unwanted; /* it is marked for removal from the columns */
+   /* The metric is marked for removal from the profile. */
+   bool is_unwanted;
 
    /* The user has already been told that some contexts lack the metric. */
    bool is_known_gap;
 
-   /* If is_product is set, this input's value is the value in "slot" multiplied
-    * by the value in factor_slot.
+   /* If is_product is set, this metric is not measured itself. Its value is the
+    * product of the measured values at the indices "slot" and factor_slot.
     */
    bool is_product;
    unsigned factor_slot;
 };
 
-/* The metrics that the analysis looks up by name. Each struct total keeps a sum
- * of those before SUMMED_COUNT.
+/* The metrics that the analysis looks up by name. For the ones before
+ * SUMMED_COUNT, each struct total keeps a sum.
  */
 enum known {
    KNOWN_VERTICES,
@@ -109,17 +122,23 @@ enum known {
    KNOWN_COUNT,
 };
 
-/* Describes the array row::values, which holds a value for each metric and then
- * one for each input. An input is a raw count that a metric's equation reads. A
- * profile has one struct columns for the rows of contexts, and one for the rows
- * of queues.
+/* Describes the values of a measurement (row::values): one for each of
+ * "metrics", and then one for each of "inputs". An input is a raw count from
+ * which a metric such as a ratio is computed. A profile has one struct columns
+ * for the work of contexts, and one for the commands of queues.
  */
 struct columns {
-   const struct api *api;  /* supplies the verdict's rules and the advice */
-   GPtrArray *metrics;     /* struct metric */
-   GPtrArray *inputs;      /* struct metric */
-   int known[KNOWN_COUNT]; /* the column of each enum known, or NONE */
-   unsigned cost;          /* the column by which totals are ranked */
+   /* The API whose rules and advice the analysis uses. */
+   const struct api *api;
+
+   GPtrArray *metrics; /* struct metric */
+   GPtrArray *inputs;  /* struct metric */
+
+   /* For each enum known, the metric's index in "metrics", or NONE. */
+   int known[KNOWN_COUNT];
+
+   /* The index in "metrics" of the metric by which work is ranked. */
+   unsigned cost;
 };
 
 extern const char *const origin_names[], *const provider_names[];
@@ -130,8 +149,8 @@ bool metric_is_time(const struct metric *metric);
 /* Returns the metric's origin. metric::providers must already be set. */
 enum origin metric_origin(const struct metric *metric, bool is_simulated);
 
-/* Returns true if both are derived counters with the same expression, ignoring
- * case and spaces, or if neither is a derived counter.
+/* Returns true if the user defined both metrics with the same expression,
+ * ignoring case and spaces, or if neither is defined by an expression.
  */
 bool metrics_agree(const struct metric *a, const struct metric *b);
 
@@ -143,8 +162,8 @@ const char *metrics_join(const GPtrArray *metrics, unsigned most);
 /* Returns the index of the metric with this symbol, or NONE. */
 int metrics_find(const GPtrArray *metrics, const char *symbol);
 
-/* Sets columns::api, known and cost, and each metric's weight. Call it once the
- * list of metrics is final.
+/* Sets columns::api, columns::known, columns::cost and each metric::weight.
+ * Call it once the list of metrics is final.
  */
 void columns_settle(struct columns *columns, const struct api *api);
 

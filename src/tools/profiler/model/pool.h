@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Memory management for the model. The model's structs do not own the strings
- * and lists that they point to, so they can be copied and dropped freely.
- * Strings are interned, and last as long as the process. Lists belong to a
- * pool, and are freed together with it.
+/* Memory management for the structs that hold a profile. They do not own the
+ * strings and lists that they point to, so they can be copied and dropped
+ * freely. Strings are interned, and last as long as the process. Lists belong
+ * to a pool, and are freed together with it.
  */
 
 #pragma once

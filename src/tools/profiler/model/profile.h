@@ -58,15 +58,19 @@ struct context {
    const char *api_name;
    const char *device;
    const char *driver;
-   const char *driver_used; /* "system", our "crocus" or "iris", or "unknown" */
+
+   /* "system" for the system's driver. For our own build of Mesa it is
+    * "crocus", "iris", or "unknown" if it is neither of these.
+    */
+   const char *driver_used;
 
    /* Each of these three is true, false, or NONE if it is not known. */
    int is_software; /* the driver renders on the CPU, like llvmpipe */
-   int has_module;  /* the driver has our counter module */
+   int has_module;  /* the driver has crocus-perf's counter code */
    int is_simulated;
 
-   /* These are set if the context stands for a device's queue. Otherwise they
-    * are NONE and NULL.
+   /* queue_family, queue_index and label are set if the context stands for a
+    * Vulkan queue. Otherwise the numbers are NONE, and the label is NULL.
     */
    int64_t queue_family;
    int64_t queue_index;
@@ -84,8 +88,8 @@ struct shader {
    int64_t program;
    const char *label;
 
-   /* NULL if the message could not be parsed. The four numbers are then
-    * NONE.
+   /* NULL if "message" could not be parsed. simd_width, instructions, spills
+    * and fills are then NONE.
     */
    const char *stage;
 
@@ -124,8 +128,8 @@ struct platform {
    const char *name, *vendor, *version;
 };
 
-/* How busy a device or queue was. The analysis computes this for its range of
- * frames. Time in which several commands ran is counted only once.
+/* How busy a device or queue was during the analysed frames. Time in which
+ * several commands ran is counted only once.
  */
 struct load {
    int64_t commands;
@@ -156,17 +160,24 @@ struct build {
    int64_t process;
    const char *call;
    bool succeeded;
-   double start_ns; /* NaN if the build happened outside the capture */
+
+   /* NaN if the build happened while the profiler was not measuring. */
+   double start_ns;
+
    double duration_ns;
    const char *options;
 
-   /* NULL if the program was built from a binary, or if an earlier build has
-    * the same source.
+   /* The source text. It is NULL if the program was built from a binary, or if
+    * an earlier build has the same source.
     */
    const char *source;
 
-   int64_t same_source_as; /* the number of that earlier build, or NONE */
-   uint64_t code_key;      /* a hash of everything that it was built from */
+   /* The number of an earlier build with the same source, or NONE. */
+   int64_t same_source_as;
+
+   /* A hash of everything that the program was built from. */
+   uint64_t code_key;
+
    int64_t thread;
 };
 
@@ -190,21 +201,32 @@ struct queue_totals {
 struct profile {
    GPtrArray *pool;
 
-   /* The plan: what `run` or `replay` is going to measure. */
+   /* The members from here to "rounds" say what `run` or `replay` is going to
+    * measure.
+    */
    struct spool_options options;
    char **argv;
-   const char *driver_offered; /* the result of driver_name() */
+
+   /* The name of the driver that was chosen before the program started. The
+    * program may have loaded another one.
+    */
+   const char *driver_offered;
+
    bool system_has_module;
 
-   /* Why OA counters are unavailable, from catalog_obstacle(), or NULL. */
+   /* Text that says which missing permission hides the GPU's hardware counters
+    * from this user, or NULL if none does.
+    */
    const char *obstacle;
 
-   /* The metrics (struct metric) that are measured but not shown as columns,
-    * such as the operands of derived counters.
+   /* The metrics (struct metric) that are measured but not shown, such as those
+    * that only a user-defined counter reads.
     */
    GPtrArray *operands;
 
-   /* For each run of --repeat, an array of its struct round. */
+   /* For each run of --repeat, an array with a struct round for each time that
+    * the run executes the program or trace.
+    */
    GPtrArray *runs;
 
    GPtrArray *rounds; /* the element of "runs" that is being worked on */
@@ -212,17 +234,20 @@ struct profile {
    /* What ran, on which device, and how it ended. */
    GPtrArray *command;
 
-   /* The first context that drew. Without any context, it has the names of the
-    * first queue's device and driver.
+   /* The first context that drew. If there is no context, this holds the names
+    * of the first queue's device and driver.
     */
    struct context first;
 
-   bool is_simulated; /* some context ran on the simulated device */
+   bool is_simulated; /* some context ran on our simulated GPU */
    int64_t replay_passes;
    int64_t run_count;
-   int64_t every; /* the value of --every; NONE in an older file */
 
-   /* A frame that has rows, from which --every counts. NONE in an older file.
+   /* The value of --every, or NONE if it was not saved in the file. */
+   int64_t every;
+
+   /* With --every N, the draws are measured in this frame and in every Nth one
+    * from it. It is NONE if it was not saved in the file.
     */
    int64_t every_from;
 
@@ -231,8 +256,8 @@ struct profile {
    int64_t signal;
    int64_t lost_rows;
 
-   /* The rows of the first round whose results had not yet been read when the
-    * program ended.
+   /* The number of measurements whose results had not yet been read when the
+    * program ended. If it ran several times, this is for the first time.
     */
    int64_t unread_rows;
 
@@ -254,21 +279,30 @@ struct profile {
       const char *source;
    } memory_limit;
 
-   /* The work that was done in contexts. */
+   /* The members from here to saved_advice describe the work of GL contexts,
+    * and of Vulkan queues that draw frames.
+    */
    struct columns columns;
    GPtrArray *contexts;
    GPtrArray *shaders;
    GPtrArray *states;
-   GHashTable *sources; /* maps a row::code_key to a list of struct source */
 
-   /* The totals as they were read from a saved file. The file stores in them
-    * what many rows have in common, and its rows refer to them by index.
+   /* Maps the hash of a shader program (row::code_key) to its list of struct
+    * source.
+    */
+   GHashTable *sources;
+
+   /* The sums (struct total) by pass, program and so on that were read from a
+    * saved file. The file stores in them what many measurements have in common,
+    * and its measurements refer to them by index.
     */
    GPtrArray *saved_totals[TOTAL_KIND_COUNT];
-   const char *saved_advice[CAUSE_COUNT]; /* see profile_advice() */
 
-   /* The work that was done in queues. If there is no queue, queue_columns.api
-    * is NULL.
+   /* The advice for each enum cause as read from a saved file, or NULL. */
+   const char *saved_advice[CAUSE_COUNT];
+
+   /* The members from here to later_totals describe command queues, such as
+    * OpenCL's. If there is no queue, queue_columns.api is NULL.
     */
    struct columns queue_columns;
    GPtrArray *platforms;
@@ -276,21 +310,21 @@ struct profile {
    GPtrArray *queues;
    GPtrArray *builds;
 
-   /* A struct queue_totals for each run after the first. The rows of those
-    * runs are not kept.
+   /* A struct queue_totals for each run of --repeat after the first. The single
+    * commands of those runs are not kept.
     */
    GPtrArray *later_totals;
 
-   /* The threads and stack samples of the first run. */
+   /* The threads and stack samples of the first run of --repeat. */
    struct stacks stacks;
 
    /* The time on CLOCK_MONOTONIC from which all other times count. */
    double start_ns;
 
-   /* Reads the rows and frames from disk, and passes them to the visitor. The
-    * first run's frames come in rising order, each after its rows, and the
-    * queues' rows come last. If "later" is true, it reads the frames of the
-    * other runs of --repeat instead.
+   /* Reads the measurements (rows) and frames from disk, and passes them to the
+    * visitor. Frames come in rising order, each after its rows, and the queues'
+    * rows come last. If "later" is false, it reads the first run of --repeat.
+    * If it is true, it reads only the frames of the other runs.
     */
    void (*read)(const struct profile *profile, bool later,
                 const struct visitor *visitor);
@@ -322,13 +356,15 @@ void profile_clear(struct profile *profile);
 void profile_init_from_plan(struct profile *profile,
                             const struct profile *plan);
 
-/* Removes duplicate sources from the builds. The first build keeps the text,
- * and later ones refer to it through build::same_source_as.
+/* Removes duplicate source texts from profile::builds. The first build with a
+ * text keeps it, and later ones refer to that build through
+ * build::same_source_as.
  */
 void profile_share_sources(struct profile *profile);
 
-/* Starts the next run of --repeat. profile::rounds becomes a new array of
- * rounds, which measure the same metrics as before.
+/* Starts the next run of --repeat. profile::rounds, which has an entry for each
+ * execution of the program in a run, becomes a new array whose entries measure
+ * the same metrics as before.
  */
 void profile_add_run(struct profile *profile);
 
@@ -362,8 +398,8 @@ range_is_all(struct frame_range range)
    return range.first == 0 && range.last == UINT64_MAX;
 }
 
-/* Returns whether the frame is in the range. A row that belongs to no frame
- * (NONE) counts as being in frame 0.
+/* Returns whether the frame number is in the range. NONE, for work that belongs
+ * to no frame, counts as frame 0.
  */
 static inline bool
 range_holds(struct frame_range range, int64_t frame)

@@ -57,7 +57,9 @@ round_error_text(const struct round *round)
              : strerror(error);
 }
 
-/* Creates and maps the round's session file. Returns 0 or an errno value. */
+/* Creates and maps the session file, through which the command and the profiled
+ * program share their state. Returns 0 or an errno value.
+ */
 static int
 map_session(struct round *round)
 {

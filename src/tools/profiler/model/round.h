@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A "round" is one execution of the program or trace, with a spool of its own.
- * The manual calls it a replay pass. The code avoids that name, because "pass"
- * also means the work on one framebuffer.
+ * A "round" is one execution of the program or trace, with a folder of its own
+ * (its spool) for what the layers record. The manual calls it a replay pass.
+ * The code avoids that name, because "pass" also means the work on one
+ * framebuffer.
  */
 
 #pragma once
@@ -18,24 +19,29 @@
 struct round {
    GPtrArray *metrics; /* struct metric, owned by the profile */
 
-   /* The index of "vertices" in "metrics", or NONE. Vertex counts are compared
-    * to check that all rounds drew the same.
+   /* The index of the metric "vertices" in "metrics", or NONE. Vertex counts
+    * are compared to check that every replay of a trace drew the same.
     */
    int vertices_slot;
 
    char *folder;
-   struct spool_session *session; /* NULL until the round is prepared */
-   size_t session_B;
-   bool is_kept; /* do not delete the folder when the round is freed */
 
-   /* The number of contexts when the round ended. The session's own count can
+   /* The mapped file that is shared with the profiled program. It is NULL until
+    * round_prepare() has run.
+    */
+   struct spool_session *session;
+
+   size_t session_B;
+   bool is_kept; /* round_free() must not delete "folder" */
+
+   /* The number of contexts when the program ended. session->context_count can
     * still grow, if the program left a process running.
     */
    unsigned context_count;
 };
 
-/* One parsed record of a round's spool. Its texts come from the profiled
- * program, and may not be valid UTF-8.
+/* One parsed record from the files that a layer wrote. Its texts come from the
+ * profiled program, and may not be valid UTF-8.
  */
 struct record {
    enum spool_record_type type;
@@ -75,10 +81,10 @@ struct record {
 struct round *round_new(void);
 void round_free(void *round);
 
-/* Describes spool_session::error, in words that can follow a colon. */
+/* Describes round->session->error, in words that can follow a colon. */
 const char *round_error_text(const struct round *round);
 
-/* Creates an empty spool for the round. On failure, prints an error and returns
- * false.
+/* Creates the temporary folder and the session file for one execution of the
+ * program. On failure, prints an error and returns false.
  */
 bool round_prepare(struct round *round, const struct spool_options *options);

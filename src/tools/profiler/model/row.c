@@ -63,8 +63,9 @@ frame_blank(const struct columns *columns)
    return frame;
 }
 
-/* Ranks a status by its name, because a saved profile does not have the codes.
- * Every status that is not listed here means that values are missing.
+/* Returns how severe a status is, going by its name because a saved profile
+ * does not have the numeric codes. Any status other than the three that are
+ * compared here means that values are missing.
  */
 static int
 severity(const char *status)

@@ -43,8 +43,8 @@ enum bottleneck {
    BOTTLENECK_COUNT,
 };
 
-/* The kinds up to WORK_DRAW can be commands of a queue. Only they have names in
- * the output files (see work_kind_names).
+/* The kinds up to WORK_DRAW can be commands of an OpenCL or Vulkan queue. Only
+ * these have names in the output files (see work_kind_names).
  */
 enum work_kind {
    WORK_KERNEL,
@@ -56,14 +56,14 @@ enum work_kind {
    WORK_DISPATCH,
 };
 
-/* The ways of grouping rows when their cost is added up over all frames. */
+/* The ways of grouping measurements to add up their cost over all frames. */
 enum total_kind {
    TOTAL_PASS,
    TOTAL_PROGRAM,
    TOTAL_GROUP,
 
-   /* A draw's key includes the ids of its pass, program and group, so this kind
-    * must come after those.
+   /* The key that identifies a draw includes the ids of its pass, program and
+    * debug group, so TOTAL_DRAW must come after those three.
     */
    TOTAL_DRAW,
 
@@ -79,8 +79,8 @@ struct sizes {
 };
 
 /* The result of --explain, which times a draw again by itself: unchanged,
- * without its pixels, and with tiny textures. A variant that was not tried is
- * NaN.
+ * without its pixels, and with tiny textures. The time of a variant that was
+ * not tried is NaN.
  */
 struct experiment {
    double whole_ns;
@@ -88,15 +88,16 @@ struct experiment {
    double tiny_textures_ns;
    const char *left_out; /* why the draw was not repeated, or NULL */
 
-   /* The analysis computes the fractions of the draw's time that the
-    * experiment attributes to each stage. They add up to 1.
+   /* The fractions of the draw's time that are due to geometry, to texture
+    * look-ups and to the fragment shader. The analysis computes them from the
+    * three times, and they add up to 1.
     */
    double geometry;
    double sampler;
    double fragment;
 
-   /* The fraction of the total's cost that comes from rows for which this
-    * experiment is representative.
+   /* A draw can behave differently from frame to frame. This is the fraction of
+    * its cost over all frames for which this experiment is representative.
     */
    double speaks_for;
 };
@@ -109,7 +110,10 @@ struct experiment {
 struct row {
    const struct columns *columns;
    const struct api *api;
-   const char *api_name; /* the name of the API or of its variant */
+
+   /* The name of the API or of its variant, such as "GLES". */
+   const char *api_name;
+
    const double *values;
    const char *status;
    const char *call;
@@ -117,22 +121,25 @@ struct row {
    const char *group;
    int64_t frame;
 
-   /* In a context, the API's name for the shader program. In a queue, an index
-    * into profile::builds.
+   /* For a draw in a context, the shader program's GL name, or the Vulkan
+    * pipeline's number. For a queue's command, an index into profile::builds.
     */
    int64_t program;
 
-   uint64_t code_key; /* a hash of the code object's content, or 0 */
-   double start_ns;   /* when the call was made, on the host */
-   int64_t thread;    /* the kernel's id of the thread that made the call */
+   /* A hash of the program's or pipeline's content, or 0 if unknown. */
+   uint64_t code_key;
+
+   double start_ns; /* when the call was made, on the host */
+   int64_t thread;  /* the kernel's id of the thread that made the call */
    double device_start_ns;
 
-   /* For a queue's row, an index into profile::queues. For a context's row, the
-    * context's number if the context stands for a queue, and otherwise NONE.
+   /* For a queue's command, an index into profile::queues. For work in a
+    * context, the context's number if the context stands for a Vulkan queue,
+    * and otherwise NONE.
     */
    int64_t queue;
 
-   /* The following members are for the rows of a context. */
+   /* The members from here to "experiment" are for a draw, pass or frame. */
    enum spool_level level;
    int64_t context;
    int64_t pass;
@@ -153,7 +160,7 @@ struct row {
    bool rounds_disagree;
    const struct experiment *experiment;
 
-   /* The following members are for the rows of a queue. */
+   /* The members from here to local_size are for a queue's command. */
    int kind; /* enum work_kind */
    const char *direction;
    double wait_start_ns;
@@ -165,16 +172,21 @@ struct row {
    double released_ns;
 
    struct sizes global_size;
-   struct sizes local_size; /* missing if the program let the runtime choose */
 
-   /* The analysis fills in the following members. */
-   double cost; /* the value by which totals are ranked, or NaN */
+   /* The work group size. Its count is 0 if the runtime chose the size. */
+   struct sizes local_size;
+
+   /* The analysis fills in "cost", "ids" and "bottleneck". */
+
+   /* The value by which work is ranked, usually gpu_time, or NaN. */
+   double cost;
+
    int64_t ids[TOTAL_KIND_COUNT];
    int bottleneck; /* enum bottleneck */
 };
 
-/* The particular call, shader program, draws or function that is responsible
- * for a frame's cause.
+/* The particular call, shader program, draws or function that is to blame for a
+ * frame's time.
  */
 struct culprit {
    /* The description to show, or NULL if there is no culprit. */
@@ -183,7 +195,7 @@ struct culprit {
    const char *call;
    int64_t program;
 
-   /* The shader's name, if it was not yet linked into a program. */
+   /* The GL name of the shader, if it was not yet linked into a program. */
    int64_t shader;
 
    const char *label;
@@ -192,7 +204,9 @@ struct culprit {
    int64_t call_number;
    uint64_t code_key;
 
-   /* The following members come from stack samples. Each string may be NULL. */
+   /* The remaining members come from sampling the program's call stacks. Each
+    * of their strings may be NULL.
+    */
    const char *function; /* a function of the profiled program */
    const char *module;
    const char *file;
@@ -221,7 +235,9 @@ struct device_work {
    struct culprit longest;
 };
 
-/* The work from one buffer swap to the next. "row" is the sum of its rows. */
+/* The work from one buffer swap to the next. "row" is the sum of all
+ * measurements in the frame.
+ */
 struct frame {
    struct row row;
    int64_t run; /* which run of --repeat, counted from 0 */
@@ -229,17 +245,22 @@ struct frame {
    int64_t window;  /* the window whose swap ended the frame */
    double frame_ns; /* NaN if the program ended before the swap */
 
-   /* How the thread that ended the frame spent its time, by enum
-    * spool_activity. If time_ns[0] is NaN, all of these are unknown.
+   /* How the thread that ended the frame spent its time, indexed by enum
+    * spool_activity. If time_ns[0] is NaN, all elements are unknown.
     */
    double time_ns[SPOOL_ACTIVITY_COUNT];
    double upload_B;
    double readback_B;
 
-   /* The following members are known only when reading a spool, and are not
-    * saved. culprit::text is not set in them.
+   /* The members from here to device_work come from the layers' records, and
+    * are not kept in a saved profile. culprit::text is not set in them.
     */
-   double quiet_sleep_ns; /* see struct spool_times for these three */
+
+   /* quiet_sleep_ns is the sleep in which the whole process neither ran nor
+    * read from a disk. The two fault times are those of major page faults while
+    * the thread was running, and while it was blocked.
+    */
+   double quiet_sleep_ns;
    double fault_running_ns;
    double fault_blocked_ns;
    uint32_t call_counts[SPOOL_ACTIVITY_COUNT];
@@ -253,8 +274,15 @@ struct frame {
    bool is_hitch;
    struct culprit culprit;
    double gpu_ns;
-   int64_t untimed_rows; /* the number of rows that have no gpu_time */
-   double rank_ns;       /* the net time, by which frames are ranked */
+
+   /* How many of the frame's measurements have no gpu_time. */
+   int64_t untimed_rows;
+
+   /* The frame's time without the profiler's overhead, by which frames are
+    * ranked. It is NaN if no swap ended the frame.
+    */
+   double rank_ns;
+
    double cause_ns[CAUSE_COUNT];
    double bottleneck_ns[BOTTLENECK_COUNT];
    double measuring_ns; /* the GPU time that measuring each draw added */
@@ -267,7 +295,7 @@ struct visitor {
    void *data;
 };
 
-/* The number of rows or frames that have one particular status other than
+/* How many measurements or frames have one particular status other than
  * STATUS_EXACT.
  */
 struct flag {
@@ -280,7 +308,7 @@ extern const char *const level_names[],
    *const activity_names[], *const cause_names[], *const bottleneck_names[],
                                                      *const work_kind_names[];
 
-/* These return a row or frame that has its columns, but no data yet. */
+/* These return a row or frame with "columns" set, but with no data yet. */
 struct row row_blank(const struct columns *columns, enum spool_level level);
 struct frame frame_blank(const struct columns *columns);
 
@@ -290,8 +318,8 @@ row_is_queued(const struct row *row)
    return row->kind != NONE;
 }
 
-/* An enclosed row could not be timed by itself. It has no gpu_time, because its
- * time is included in that of another row of the same frame.
+/* Returns whether the command could not be timed by itself. It then has no
+ * gpu_time, because another measurement in the same frame includes its time.
  */
 static inline bool
 row_is_enclosed(const struct row *row)
@@ -306,7 +334,7 @@ row_value(const struct row *row, enum known metric)
    return column == NONE ? NAN : row->values[column];
 }
 
-/* Returns the status for the sum of two rows, which is the more severe one. */
+/* Returns the more severe of two statuses, for the sum of two measurements. */
 const char *status_of_both(const char *first, const char *second);
 
 /* Counts one occurrence of a status in a list of struct flag. STATUS_EXACT is

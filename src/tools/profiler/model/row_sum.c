@@ -66,8 +66,9 @@ row_sum_add(struct row_sum *sum, const double *values)
    for (unsigned column = 0; column < metrics->len; column++) {
       const struct metric *metric = metric_at(metrics, column);
 
-      /* A row that lacks any input of an equation is left out of all of that
-       * equation's sums, so that dividend and divisor cover the same work.
+      /* A measurement that lacks any operand of an equation is left out of all
+       * of that equation's sums, so that dividend and divisor cover the same
+       * work.
        */
       if (!metric->equation) {
          add_value(sum, column, values[column],
@@ -82,8 +83,9 @@ row_sum_add(struct row_sum *sum, const double *values)
       add_value(sum, i, values[i], 1);
 }
 
-/* Combines a column over the rows that have a value. An equation divides its @
- * operands by frame_count (see equation.h).
+/* Returns a metric's mean over the measurements that have a value, or the
+ * result of its equation if it has one. The equation's operands of the form @N
+ * are divided by frame_count, to give means per frame.
  */
 static double
 combine(const struct row_sum *sum, unsigned column, double frame_count)

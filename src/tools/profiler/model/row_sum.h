@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Combines the values of several rows. Counts and times are added up. A ratio
- * is recomputed by evaluating its equation on the sums of its inputs. A ratio
- * without an equation becomes a weighted mean.
+/* Combines the values of several measurements (rows). Counts and times are
+ * added up. A ratio is recomputed by evaluating its equation on the sums of the
+ * counters that it reads. A ratio without an equation becomes a weighted mean.
  */
 
 #pragma once
@@ -14,12 +14,12 @@ struct row_sum {
    double *sums; /* one element for each element of row::values */
    double *weights;
 
-   /* The sums of the equations' operands. Each equation has its own stretch of
-    * this array.
+   /* The sums of the operands of all metrics' equations, one equation after
+    * another.
     */
    double *reads;
 
-   /* For each column, where its stretch of "reads" starts. */
+   /* For each metric, the index in "reads" of its equation's first operand. */
    unsigned *first_read;
 
    unsigned read_count;
@@ -31,19 +31,20 @@ void row_sum_clear(struct row_sum *sum);
 void row_sum_reset(struct row_sum *sum);
 void row_sum_add(struct row_sum *sum, const double *values);
 
-/* Writes the values that the rows would have had if measured as one row. A sum
- * is NaN if any row lacked its value.
+/* Writes to "values" what would have been measured if all the added work had
+ * been measured at once. A sum is NaN if any measurement lacked that value.
  */
 void row_sum_whole(const struct row_sum *sum, double *values);
 
-/* Returns a column's mean over the rows that have a value, or NaN if none has.
+/* Returns a metric's mean over the added measurements that have a value for it,
+ * or NaN if none has.
  */
 double row_sum_mean(const struct row_sum *sum, unsigned column);
 
-/* Returns whether a row has a value for every input of the metric's equation.
+/* Returns whether "values" has every counter that the metric's equation reads.
  */
 bool values_have_inputs(const struct columns *columns,
                         const struct metric *metric, const double *values);
 
-/* Computes the values of a row's derived counters from its inputs. */
+/* Computes the user-defined counters in "values" from the measured ones. */
 void values_derive(const struct columns *columns, double *values);

@@ -1,19 +1,22 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The rules that lead to a verdict, expressed as data. Each frame contributes a
- * few numbers (enum sum). To judge a range of frames, one adds up those numbers
- * and tests the rules on the result. The rules are written into the HTML
- * report, so its script can judge any range that the user selects, without a
- * second copy of the thresholds or the sentences.
+ * The rules that lead to a verdict on what limits the program's speed,
+ * expressed as data. Each frame contributes a few numbers (enum sum). To judge
+ * a range of frames, one adds up those numbers and tests the rules on the
+ * result.
+ *
+ * The rules are written into the HTML report, so its script can judge any range
+ * that the user selects, without a second copy of the thresholds or the
+ * sentences.
  */
 
 #pragma once
 
 #include "row.h"
 
-/* What a program with queues is doing. If several of these go on at the same
- * moment, that moment counts for the first one in this list.
+/* What a program that uses command queues is doing. If several of these go on
+ * at the same moment, that moment counts for the first one in this list.
  */
 enum queue_activity {
    IN_KERNELS,
@@ -28,35 +31,49 @@ static const char *const queue_activity_names[] = {
    "kernels", "transfers", "building", "overhead", "host", NULL};
 
 enum sum {
-   /* Sums over the frames that the verdict covers. Times are in ns. */
+   /* The entries before SUM_COMMANDS are sums over the frames that are being
+    * judged. Times are in ns.
+    */
    SUM_FRAMES,
    SUM_HITCHES,
-   SUM_UNTIMED_FRAMES, /* frames in which some row has no gpu_time */
+
+   /* The number of frames in which some work has no gpu_time. */
+   SUM_UNTIMED_FRAMES,
+
    SUM_MEASURING,
    SUM_MEMORY_B,
    SUM_MEMORY_TIME, /* the GPU time in which SUM_MEMORY_B bytes were moved */
-   SUM_CAUSE,       /* the first of CAUSE_COUNT sums: the time by cause */
 
-   /* For each cause, the time of the frames that have that cause. */
+   /* The first of CAUSE_COUNT sums: the time spent on each enum cause. */
+   SUM_CAUSE,
+
+   /* For each enum cause, the whole time of the frames that are blamed on it.
+    */
    SUM_OF_FRAMES = SUM_CAUSE + CAUSE_COUNT,
 
-   /* The same, but only for frames that are hitches. */
+   /* For each enum cause, the whole time of the hitches (unusually slow frames)
+    * that are blamed on it.
+    */
    SUM_OF_HITCHES = SUM_OF_FRAMES + CAUSE_COUNT,
 
    /* For each enum bottleneck, the GPU time of the draws that it limits. */
    SUM_STAGE = SUM_OF_HITCHES + CAUSE_COUNT,
 
-   /* Sums over the queues' commands. */
+   /* The remaining entries are sums over the commands of queues. */
    SUM_COMMANDS = SUM_STAGE + BOTTLENECK_COUNT,
    SUM_TIMED_COMMANDS,
    SUM_WAITS,
    SUM_WAIT_TIME,
-   SUM_ACTIVITY, /* the first of the times by enum queue_activity */
+
+   /* The first of the sums of the time in each enum queue_activity. */
+   SUM_ACTIVITY,
+
    SUM_COUNT = SUM_ACTIVITY + QUEUE_ACTIVITY_COUNT,
 };
 
-/* A condition holds if the sums, each multiplied by its weight, add up to at
- * least "least". A zero-initialised condition therefore always holds.
+/* A test on an array that is indexed by enum sum. It holds if the array's
+ * elements, each multiplied by its weight, add up to at least "least". A
+ * zero-initialised condition therefore always holds.
  */
 struct condition {
    double least;
@@ -64,8 +81,9 @@ struct condition {
 };
 
 struct finding {
-   /* The finding applies only if this enum sum is the largest of the parts (see
-    * struct rules). NONE means that any part may be the largest.
+   /* The finding applies only if this enum sum is the largest of the sums that
+    * make up the whole time (from rules::first_part on). NONE means that it
+    * does not matter which is the largest.
     */
    int largest;
 
@@ -74,10 +92,11 @@ struct finding {
    struct condition conditions[3];
 };
 
-/* A sentence to print with the verdict. If "after" is set, the sentence is
- * "before", a number, and "after". The number is the quotient of two weighted
- * sums, and the sentence is printed only if it is at least "least". A divisor
- * whose weights are all 0 counts as 1.
+/* A sentence to print with the analysis's conclusion. If "after" is NULL, the
+ * sentence is "before". Otherwise it is "before", a number and "after", and is
+ * printed only if the number is at least "least". The number is the quotient of
+ * two weighted sums, whose weights, by enum sum, are "dividend" and "divisor".
+ * A divisor whose weights are all 0 counts as 1.
  */
 struct note {
    const char *before;
@@ -90,13 +109,14 @@ struct note {
 };
 
 struct rules {
-   /* The "parts" are a range of enum sum that together make up the whole time.
+   /* The part_count entries of enum sum from first_part on together make up the
+    * whole time.
     */
    unsigned first_part;
    unsigned part_count;
 
-   /* The first struct finding that applies is the verdict. The last one always
-    * applies.
+   /* The possible conclusions (struct finding). The first one that applies is
+    * chosen, and the last one always applies.
     */
    GPtrArray *findings;
 
@@ -108,12 +128,12 @@ struct verdict {
    const char *reason;
    GPtrArray *figures; /* sentences with the numbers that support the verdict */
 
-   /* Only in the verdict on queues: the function in which the host spent its
-    * time.
+   /* The function in which the host spent its time. It is set only in a verdict
+    * on command queues.
     */
    struct culprit culprit;
 
-   /* The following members are only in the verdict on frames. */
+   /* The remaining members are set only in a verdict on frames. */
    int cause;
 
    /* The GPU's bottleneck, which is set even if the CPU is what limits the

@@ -36,21 +36,28 @@ enum wait_kind {
 struct sample {
    int64_t thread; /* an index into stacks::threads */
 
-   /* Counts from profile::start_ns, so it is negative during the program's
-    * start-up.
+   /* The start counts from profile::start_ns, so it is negative during the
+    * program's start-up.
     */
    double start_ns;
 
    double duration_ns;
-   int state;         /* enum thread_state */
-   int wait;          /* enum wait_kind */
-   int64_t waits_for; /* an index into stacks::threads, or NONE if not known */
-   int64_t stack; /* an index into stacks::tree, or NONE if none was taken */
+   int state; /* enum thread_state */
+   int wait;  /* enum wait_kind */
+
+   /* The thread that this one waits for, as an index into stacks::threads, or
+    * NONE if that is not known.
+    */
+   int64_t waits_for;
+
+   /* The call stack, as an index into stacks::tree, or NONE if none was taken.
+    */
+   int64_t stack;
 
    /* How many times the thread was observed with this state and stack, which
     * tells how reliable the sample is. It is 0 if the stack was not observed in
-    * this stretch, but copied from the thread's next running sample. That
-    * sample represents all CPU time since the previous one.
+    * this stretch of time, but was copied from the next observation of the
+    * running thread, which stands for all CPU time since the previous one.
     */
    int64_t count;
 };

@@ -59,7 +59,9 @@ last_block(const GArray *blocks)
              : NULL;
 }
 
-/* A block that cannot be written stays in memory, so nothing is lost. */
+/* Moves the block's samples to the temporary file. If they cannot be written,
+ * they stay in memory, so nothing is lost.
+ */
 static void
 move_to_file(struct sample_store *store, struct block *block)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Keeps samples in blocks in a temporary file, so that memory does not grow
- * with the length of a run. Only an index of the blocks stays in memory.
+/* Keeps stack samples in blocks in a temporary file, so that memory does not
+ * grow with the length of a run. Only an index of the blocks stays in memory.
  */
 
 #pragma once
@@ -16,8 +16,8 @@ void sample_store_free(struct sample_store *store);
  */
 void sample_store_add(struct sample_store *store, const struct sample *sample);
 
-/* Moves the thread's last block to the file, to free its memory. Call it when
- * no more samples are expected for the thread.
+/* Moves the thread's remaining samples from memory to the temporary file. Call
+ * it when no more samples are expected for the thread.
  */
 void sample_store_end_thread(struct sample_store *store, int64_t thread);
 
@@ -27,7 +27,9 @@ void sample_store_shift(struct sample_store *store, double by_ns);
 /* Returns the end of the thread's last sample, or -INFINITY if it has none. */
 double sample_store_end_ns(const struct sample_store *store, int64_t thread);
 
-/* Like stacks_read(), but for one thread. The visitor may itself call this. */
+/* Passes the thread's samples between from_ns and to_ns to "visit", in order,
+ * and clipped to that range. "visit" may itself call this function.
+ */
 void sample_store_read(struct sample_store *store, int64_t thread,
                        double from_ns, double to_ns, sample_visitor *visit,
                        void *data);

@@ -7,7 +7,7 @@
 #define MASK "***"
 
 /* NAME matches the name of an option, variable, header or URL parameter that
- * probably holds a secret. A short word counts only if no letter is next to it,
+ * probably holds a secret. A SHORT_WORD counts only if no letter is next to it,
  * so that --passes and --keyboard are not taken for secrets.
  */
 #define LONG_WORD                                                              \
@@ -19,7 +19,7 @@
 #define NAME   "[\\w.-]{0,64}?(?:" LONG_WORD "|" SHORT_WORD ")[\\w.-]{0,64}+"
 #define OPTION "[-+]" NAME
 
-/* A value ends at the next space that is not quoted or escaped. */
+/* Matches an option's value, up to a space that is not quoted or escaped. */
 #define VALUE "(?:\"[^\"]*+\"?|'[^']*+'?|\\\\.|[^\\s\"'])++"
 
 /* In each match, the part after \K is the secret, and is replaced by MASK. */

@@ -26,9 +26,8 @@ enum sampling_method {
 };
 
 struct thread {
-   /* The thread and process ids as the profiled program sees them, like
-    * row::thread and context::process. The kernel can reuse an id after its
-    * thread has ended.
+   /* "id" and "process" are the thread id and process id as the profiled
+    * program sees them. The kernel can reuse an id after its thread has ended.
     */
    int64_t id;
    int64_t process;
@@ -41,7 +40,11 @@ struct module {
    const char *path;
    const char *build_id; /* in hexadecimal, or NULL */
    bool is_executable;   /* the main file of a process */
-   bool is_profiler;     /* one of our layers */
+
+   /* The module is one of the libraries that the profiler loads into the
+    * program.
+    */
+   bool is_profiler;
 };
 
 struct function {
@@ -75,8 +78,11 @@ struct stack {
 };
 
 struct stacks {
-   int method;           /* enum sampling_method */
-   const char *why_none; /* NULL if there are samples */
+   int method; /* enum sampling_method */
+
+   /* Why no stack samples were taken, or NULL if some were. */
+   const char *why_none;
+
    double interval_ns; /* the CPU time between two stacks of a running thread */
    double poll_interval_ns; /* how often a thread's state is read */
 
@@ -103,8 +109,8 @@ void stacks_clear(struct stacks *stacks);
 /* The samples of each thread must be added in chronological order. */
 void stacks_add_sample(struct stacks *stacks, const struct sample *sample);
 
-/* Shifts the samples of a run, so that their times count from origin_ns, which
- * is a time on CLOCK_MONOTONIC.
+/* Shifts the times of all samples, so that they count from origin_ns, which is
+ * a time on CLOCK_MONOTONIC.
  */
 void stacks_set_origin(struct stacks *stacks, uint64_t origin_ns);
 

@@ -1,22 +1,24 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A total adds up the cost of all rows that belong to one thing that a
- * programmer can change, such as a shader program, a pass or a kernel.
+/* A total adds up the cost of all measurements (rows) that belong to one thing
+ * that a programmer can change, such as a shader program, a pass or a kernel.
  */
 
 #pragma once
 
 #include "row.h"
 
-/* Rows with equal keys are added to the same total. */
+/* Measurements with equal keys are added up in the same struct total. */
 struct total_key {
    uint64_t hash;
    int64_t numbers[2];
    const char *text;
 
-   /* The number of totals of each kind is limited. Beyond the limit, a new key
-    * is reduced to program_id and, for a draw, "text", so that the remaining
-    * rows share a few totals.
+   /* For a draw, program_id and group_id are the ids of the totals of its
+    * shader program and its debug group. The number of totals is limited.
+    * Beyond the limit, a new key keeps only program_id and, for a draw, the
+    * name of the call in the member "text", so that many measurements share one
+    * total.
     */
    int64_t program_id;
    int64_t group_id;
@@ -29,7 +31,7 @@ enum sampling {
    SAMPLES_MUCH,   /* many texels, or some in a loop */
 };
 
-/* What the source text of a code object suggests about its cost. */
+/* What the source text of a shader program suggests about its cost. */
 struct code_traits {
    enum sampling sampling;
    bool makes_vertices; /* it has a tessellation or geometry shader */
@@ -39,36 +41,36 @@ struct total {
    struct total_key key;
    int64_t id;
 
-   /* This total collects the rows that came after the limit on the number of
-    * totals was reached.
+   /* This total collects all work that got no total of its own, because the
+    * limit on the number of totals had been reached.
     */
    bool is_rest;
 
    const char *name;
    const char *label;
 
-   /* A representative row: the costliest one of the total's costliest frame, or
-    * a kernel's longest launch. Its pointers row::values and row::experiment
-    * are no longer valid, so "known" has a copy of a launch's values.
+   /* A representative measurement: the costliest one in the total's costliest
+    * frame, or a kernel's longest launch. row.values and row.experiment are no
+    * longer valid, so "known" has a copy of its values, by enum known.
     */
    struct row row;
    double known[KNOWN_COUNT];
 
-   int64_t count;         /* the number of rows */
-   int64_t missing_count; /* how many of the rows have no cost */
+   int64_t count;         /* the number of measurements added */
+   int64_t missing_count; /* how many measurements lack a cost */
    int64_t frame_count;
    double total; /* the sum of the known costs, or NaN if there is none */
    double least;
 
-   /* The mean cost per frame, over the frames in which the total has rows and
-    * all of those have a cost. For a kernel, it is the mean per launch.
+   /* The mean cost per frame, over the frames in which this work occurs and all
+    * its measurements have a cost. For a kernel, it is the mean per launch.
     */
    double mean;
    double whole_frames_total;
    int64_t whole_frame_count;
    double worst_cost; /* the highest cost in any one frame */
 
-   /* The total's part of the frame that is still being added up. */
+   /* What this total has collected in the frame that is still being read. */
    struct {
       double cost;
       bool lacks_row;
@@ -78,32 +80,35 @@ struct total {
    double share;
    double percent;
 
-   /* Sums by enum known, which skip the rows that lack the value. */
+   /* For each enum known, the sum of the measurements that have that metric,
+    * and the number of those measurements.
+    */
    double sums[SUMMED_COUNT];
 
    int64_t sum_counts[SUMMED_COUNT];
    double bottleneck_ns[BOTTLENECK_COUNT];
    int bottleneck;
 
-   /* Only for a shader program. */
+   /* "sources" and "traits" are set only for a shader program. */
    GPtrArray *sources; /* struct source */
    struct code_traits traits;
 
-   /* Only for a draw: all experiments on it (or NULL), and the one that is
-    * chosen for the outputs.
+   /* These are set only for a draw. "tried" has all results of --explain for
+    * the draw, or is NULL. "experiment" is the result that the outputs show.
     */
    GPtrArray *tried;
    struct experiment experiment;
 
-   /* Only for a kernel: the advice on the longest of its launches that got any
-    * advice.
+   /* These are set only for a kernel. Of its launches that got any advice,
+    * "advice" is that of the longest one.
     */
    const char *advice;
    double advised_ns;
    double longest_advised_ns;
 
-   /* Only for a transfer: sums over the rows that have both a size and a time,
-    * and their quotient in bytes per second.
+   /* These are set only for a transfer. rated_B and rated_ns are sums over the
+    * commands that have both a size and a time. "rate" is their quotient, in
+    * bytes per second.
     */
    double rated_B;
    double rated_ns;
@@ -121,14 +126,18 @@ struct function_total {
    int64_t thread;
    const char *thread_name;
 
-   /* The time for which the function is responsible, as
-    * analysis/code_map.h defines that. Draws, uploads and the other timed calls
-    * are left out, because they have totals of their own.
+   /* The time in which this was the innermost of the program's own functions on
+    * the stack, so time in libraries is included. Draws, uploads and the other
+    * API calls that the layer times are left out, because they are listed
+    * separately.
     */
    double time_ns;
    double driver_ns; /* the part of time_ns in API calls */
    double mean_ns;   /* time_ns per frame, or NaN if there are no frames */
-   double share;     /* time_ns as a fraction of that of all functions */
+
+   /* time_ns divided by the sum of all functions' time_ns. */
+   double share;
+
    int64_t sample_count;
 
    double inclusive_ns; /* time_ns plus that of the functions that it calls */

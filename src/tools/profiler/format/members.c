@@ -4,7 +4,8 @@
 
 #include <inttypes.h>
 
-/* The recursion is bounded: it goes only as deep as the constant tables nest.
+/* The recursion in this file is bounded: it goes only as deep as the constant
+ * tables of struct member nest.
  */
 /* NOLINTBEGIN(misc-no-recursion) */
 

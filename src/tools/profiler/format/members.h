@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * This folder defines how the model's structs are stored in a profile's files.
- * Each struct has one table of struct member, which maps its fields to the
- * members of a JSON object. The readers and all writers work from the same
+ * This folder defines how the structs of model/ are stored in a profile's
+ * files. Each struct has one table of struct member, which maps its fields to
+ * the members of a JSON object. The readers and all writers work from the same
  * tables, so they cannot disagree about a name or a type.
  *
  * This header has the functions that interpret such a table. The tables
@@ -29,7 +29,9 @@ enum member_type {
     */
    MEMBER_CHOICE,
 
-   MEMBER_BITS, /* uint32_t, written as a list of the set bits' names */
+   /* A uint32_t, written as a list of the names of the bits that are set. */
+   MEMBER_BITS,
+
    MEMBER_TEXT,
    MEMBER_LINES, /* a string or NULL, written as a list of its lines */
    MEMBER_KEY,   /* uint64_t, written in hexadecimal; 0 means missing */
@@ -51,8 +53,8 @@ enum member_type {
    MEMBER_LIST,
 };
 
-/* How a missing value is written. In the model, a missing string is "" with
- * BY_TYPE, and NULL with any other choice.
+/* How a missing value is written in JSON. In the C struct, a missing string is
+ * "" with BY_TYPE, and NULL with any other choice.
  */
 enum if_missing {
    BY_TYPE, /* "" for a string, [] for a list, and otherwise null */
@@ -97,14 +99,16 @@ json_t *members_write(json_t *object, const struct member *members,
  */
 json_t *list_write(const struct member *members, const GPtrArray *list);
 
-/* Sets every field that the table lists from the JSON object. A field becomes
- * missing if its member is absent or has the wrong type.
+/* Sets each field of the struct "into" that "members" lists from the JSON
+ * object. A field is marked as missing (NONE, NaN and so on) if its JSON member
+ * is absent or has the wrong type.
  */
 void members_read(const json_t *object, const struct member *members,
                   void *into, GPtrArray *pool);
 
-/* A field's value as a string or a number, for writers that cannot afford to
- * build a JSON tree for each row. A struct sizes becomes a string like "64x4".
+/* A field's value as a string or a number, for output formats that cannot
+ * afford to build a JSON tree for each measurement. A struct sizes becomes a
+ * string like "64x4".
  */
 struct cell {
    const char *text; /* NULL for a number, and for a missing value */

@@ -73,7 +73,12 @@ enum {
 struct sample_list {
    FILE *file;
    bool has_items;
-   unsigned length; /* the samples in the open item; 0 if no item is open */
+
+   /* The number of samples in the JSON item that is being written, or 0 if no
+    * item is open.
+    */
+   unsigned length;
+
    int64_t thread;
    double end_ns;
 };

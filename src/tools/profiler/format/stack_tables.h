@@ -11,15 +11,20 @@
 #include "members.h"
 #include "profiler/model/stacks.h"
 
-/* The file that has these three members when a run's spool folder is kept. */
+/* The file that holds the stack samples when a run's temporary folder is kept.
+ */
 #define STACKS_FILE "stacks.json"
 
-/* Writes the three members, with only the samples in the given time range. */
+/* Writes the JSON members "stacks", "call_stacks" and "samples", with only the
+ * samples in the given time range.
+ */
 void stacks_write(FILE *file, const struct stacks *stacks, double from_ns,
                   double to_ns);
 
-/* Call these in order: for "stacks", for each item of "call_stacks", and for
- * each item of "samples". They return false if the data is damaged.
+/* Call stacks_read_head() for the JSON member "stacks", then
+ * stacks_read_call_stack() for each item of "call_stacks", and then
+ * stacks_read_samples() for each item of "samples". Each returns false if the
+ * data is damaged.
  */
 bool stacks_read_head(struct stacks *stacks, const json_t *object,
                       GPtrArray *pool);

@@ -247,8 +247,9 @@ const struct total_table total_tables[] = {
             {"pass_id", AT(row.ids[TOTAL_PASS])},
             {"group_id", AT(row.ids[TOTAL_GROUP])}, {OF_ROW(named_vertices)},
             {OF_ROW(state)},
-            /* The second entry overwrites the first if the experiment has
-             * times. Otherwise the reason for leaving it out remains.
+            /* Both entries write the JSON member "experiment". The first gives
+             * the reason why --explain skipped the draw. The second overwrites
+             * it if the experiment has times.
              */
             {SAME(experiment), .members = left_out_members},
             {SAME(experiment), LEFT_OUT, .members = experiment_members}),
@@ -366,8 +367,8 @@ columns_read(struct profile *profile, const json_t *object)
 bool
 field_name_is_taken(const char *name)
 {
-   /* Names that are in no table: the extra columns of a .csv file, and the
-    * arguments of a frame in a .trace.json file.
+   /* Field names that are in no table of struct member: the extra columns of a
+    * .csv file, and the arguments of a frame in a .trace.json file.
     */
    static const char *const others[] = {"device",  "driver",  "simulated",
                                         "units",   "origins", "cause",

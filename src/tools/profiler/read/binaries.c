@@ -24,7 +24,11 @@ struct code_object {
 struct binaries {
    struct profile *profile;
    GHashTable *objects; /* struct code_object, by its key */
-   int cost_slot;       /* the cost's index in a row record's values, or NONE */
+
+   /* The index, in a SPOOL_ROW record's values, of the metric by which
+    * pipelines are ranked, or NONE.
+    */
+   int cost_slot;
 };
 
 static void
@@ -60,8 +64,9 @@ object_with(const struct binaries *binaries, uint64_t key)
    return object;
 }
 
-/* If the program creates the same code object twice, its shaders are recorded
- * twice. The check of the index skips the repeats.
+/* Remembers one shader of a pipeline. If the program creates the same pipeline
+ * twice, its shaders are recorded twice, so a shader whose index is not the
+ * next one is skipped.
  */
 void
 binaries_note_code(struct binaries *binaries, const struct api *api,

@@ -21,11 +21,13 @@ struct context_queues {
    GPtrArray *list;    /* struct context_queue */
    GHashTable *builds; /* struct build, by build_key() */
 
-   /* Each struct device, by an interned string of its name and key. */
+   /* Maps an interned string of a device's name and spool_queue::device_key to
+    * its struct device.
+    */
    GHashTable *devices;
 };
 
-/* A queue's rows must be single commands, so this needs --per draw. */
+/* A queue is shown as a list of single commands, so this needs --per draw. */
 bool
 context_is_shown_as_queue(const struct round *round, const struct api *api)
 {
@@ -88,7 +90,8 @@ build_key(const struct queue *queue, uint32_t program)
 }
 
 /* Returns the number of the device, and adds it to the profile if it is new.
- * The caller has set its strings, and the limits are taken from "head".
+ * The caller has set the strings in "device". Its work group and memory sizes
+ * are taken from "head".
  */
 static int64_t
 add_device(struct context_queues *queues, struct profile *profile,
@@ -246,8 +249,8 @@ set_times(const struct context_queues *queues, struct row *row, double *values,
    }
 }
 
-/* Copies a draw's vertex, primitive and fragment counts from the measured
- * values, if the session asked the layer for those metrics.
+/* Copies a draw's vertex, primitive and fragment counts from "measured" to
+ * "values", if those metrics were measured.
  */
 static void
 set_counts(const struct spool_session *session, const struct row *row,

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A layer may record each queue as a context (see struct spool_queue). If
- * the program ended no frame, an analysis by frames would say nothing. This
- * file then presents those contexts as queues of commands.
+/* The Vulkan layer records each queue as a context (see struct spool_queue). If
+ * the program ended no frame, an analysis by frames would say nothing. The
+ * functions in this header then present those contexts as queues of commands,
+ * like OpenCL's.
  */
 
 #pragma once
@@ -12,14 +13,15 @@
 bool context_is_shown_as_queue(const struct round *round,
                                const struct api *api);
 
-/* Finds the contexts that are shown as queues, and lowers *origin_ns to the
- * time of their first work if that is earlier.
+/* Finds the Vulkan queues that were recorded as contexts but are to be shown as
+ * queues of commands. Lowers *origin_ns to the time of their first work, if
+ * that is earlier.
  */
 struct context_queues *context_queues_open(const struct round *round,
                                            uint64_t *origin_ns);
 
-/* Adds their devices, queues and builds to the profile. Call it once the origin
- * of the profile's times is final.
+/* Adds the queues to the profile, with their devices and pipeline builds. Call
+ * it once origin_ns, from which the profile's times count, is final.
  */
 void context_queues_add(struct context_queues *queues, struct profile *profile,
                         uint64_t origin_ns);

@@ -16,10 +16,14 @@ struct cursor {
    size_t at_B;
    struct record record;
 
-   /* The record to which the next SPOOL_FORM_CHANGES record applies. */
+   /* The latest record in full. A SPOOL_FORM_CHANGES record holds only the
+    * words that differ from this one.
+    */
    uint64_t base[SPOOL_MAX_BASE_WORDS];
 
-   size_t base_B; /* its size, or 0 if this chunk has had no base yet */
+   /* The size of "base", or 0 if the current chunk has not set it yet. */
+   size_t base_B;
+
    _Alignas(8) char chunk[SPOOL_CHUNK_B];
 };
 
@@ -57,8 +61,9 @@ cursor_note_damage(const struct cursor *cursor)
    cursor->round->session->error = SPOOL_DAMAGED;
 }
 
-/* Reads the next chunk. The file is reopened each time, because there is a
- * cursor for each context of each round, and they could use up the descriptors.
+/* Reads the file's next chunk. The file is reopened each time, because there is
+ * a cursor for each context in each replay of a trace, and together they could
+ * use up the file descriptors.
  */
 static bool
 read_chunk(struct cursor *cursor)
@@ -152,7 +157,8 @@ take_as_base(struct cursor *cursor, const struct spool_header *header)
 }
 
 /* Checks a record and fills cursor::record from it. Returns false if it is
- * corrupt, which happens if the profiled program wrote over the mapped spool.
+ * corrupt, which happens if the profiled program wrote over its mapping of the
+ * file.
  */
 static bool
 parse(struct cursor *cursor, const struct spool_header *header)

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reads one context's records from a round's spool. */
+/* Reads the records that a layer wrote for one context, during one execution of
+ * the program.
+ */
 
 #pragma once
 
@@ -13,15 +15,17 @@ struct cursor;
  */
 struct cursor *cursor_open(const struct round *round, unsigned context);
 
-/* Like cursor_open(), for the file whose name is the prefix and the number.
- * With a prefix, the records have an API's own types, and the caller must check
- * their sizes.
+/* Like cursor_open(), but for the file whose name is the prefix followed by the
+ * number. With a prefix other than "", the records have an API's own types, and
+ * the caller must check their sizes.
  */
 struct cursor *cursor_open_file(const struct round *round, const char *prefix,
                                 unsigned number);
 void cursor_close(struct cursor *cursor);
 
-/* Marks the round as damaged. Call it when a record's content is invalid. */
+/* Marks the recorded data as damaged. Call it when a record's content is
+ * invalid.
+ */
 void cursor_note_damage(const struct cursor *cursor);
 
 /* Returns the next record, or NULL at the end. The record is valid until the

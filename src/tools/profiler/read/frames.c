@@ -6,9 +6,9 @@
 
 #include "profiler/model/row_sum.h"
 
-/* A column or input that holds frame_time or cpu_time. Several contexts can
- * share a thread, so these times must not be added up over the contexts. The
- * frame takes them from one part.
+/* An element of row::values that holds frame_time or cpu_time. Several contexts
+ * can share a thread, so these times must not be added up over the contexts.
+ * The frame takes them from one context.
  */
 struct clock_value {
    unsigned index;
@@ -22,7 +22,8 @@ struct frame_adder {
    const struct visitor *visitor;
    GPtrArray *clock_values;
 
-   /* The sum of the current context's rows, until that context's part arrives.
+   /* The sum of the current context's measurements in this frame. It is kept
+    * until frame_adder_take_part() is called for that context.
     */
    int64_t rows_context;
    const char *rows_status;
@@ -32,8 +33,8 @@ struct frame_adder {
    struct frame frame;
    struct row_sum parts;
 
-   /* The frame's values. They are copied from the first part, and replaced by
-    * the sum if there are several parts.
+   /* The frame's values. They are copied from the first context that worked in
+    * the frame, and replaced by the sum if several did.
     */
    double *values;
 
@@ -75,8 +76,9 @@ forget_rows(struct frame_adder *adder)
    adder->rows_status = STATUS_EXACT;
 }
 
-/* Discards rows whose part never arrived, as after a crash. Some of the frame's
- * rows may then be missing, so the frame is marked as incomplete.
+/* Discards the sum of a context's measurements if the record that ends its
+ * frame never arrived, as after a crash. Some measurements may then be missing,
+ * so the frame is marked as incomplete.
  */
 static void
 drop_unfinished_part(struct frame_adder *adder)
@@ -148,7 +150,7 @@ values_of_part(struct frame_adder *adder, const struct frame *part)
    if (part->row.values)
       return part->row.values;
 
-   /* Take the times from the part and not from the sum of its rows, which would
+   /* Take frame_time and cpu_time from "part". The sum over its draws would
     * miss the time between the draws.
     */
    row_sum_whole(&adder->rows, adder->rows_values);
@@ -158,9 +160,10 @@ values_of_part(struct frame_adder *adder, const struct frame *part)
    return adder->rows_values;
 }
 
-/* Returns whether the frame should take its times from "part" instead of
- * "best". The context that swapped is preferred, then one whose thread's time
- * was recorded, and then the one with more CPU time.
+/* "part" and "best" are two contexts' shares of one frame. Returns whether the
+ * frame should take its times from "part" instead of "best". The context that
+ * swapped is preferred, then one whose thread's time was recorded, and then the
+ * one with more CPU time.
  */
 static bool
 has_better_times(const struct frame *part, const struct frame *best)

@@ -2,7 +2,8 @@
 
 /* Several contexts can work in one frame. Each contributes a "part", which is a
  * struct frame with only that context's work. A frame adder sums the parts, and
- * passes the rows and the finished frames on to a visitor.
+ * passes the single measurements (rows) and the finished frames on to a
+ * visitor.
  */
 
 #pragma once
@@ -11,9 +12,11 @@
 
 struct frame_adder;
 
-/* Give the adder its frames in rising order. For each frame, give it one
- * context's rows and then that context's part, and so on for the other
- * contexts. A part without values is computed as the sum of its rows.
+/* The adder sums the work of several contexts into whole frames. Give it the
+ * frames in rising order. For each frame and each context in turn, give it the
+ * context's measurements (rows), and then its "part", a struct frame with only
+ * that context's work. A part without values is computed as the sum of its
+ * rows.
  *
  * Set are_whole when reading a saved file, whose frames are already summed.
  * Each part then has values, comes after all rows of its frame, and has

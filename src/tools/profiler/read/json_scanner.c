@@ -41,8 +41,8 @@ scanner_take_value(struct scanner *scanner)
    return value;
 }
 
-/* Skips an array by counting its brackets, which is about ten times as fast as
- * parsing it.
+/* Skips a JSON array by counting "[" and "]", which is about ten times as fast
+ * as parsing it.
  */
 bool
 scanner_skip_list(struct scanner *scanner)

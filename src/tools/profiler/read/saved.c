@@ -22,8 +22,8 @@ enum {
    CALL_STACKS,
    SAMPLES,
 
-   /* Only a .trace.json file has this. It is skipped, so that such a file is
-    * rejected quickly.
+   /* Only a .trace.json file has this array. It is skipped without parsing, so
+    * that such a file is rejected quickly.
     */
    TRACE_EVENTS,
 
@@ -35,19 +35,19 @@ struct saved_file {
    const char *path;
    GBytes *text;
 
-   /* A scanner at the start of each long list. It is zeroed if the file lacks
-    * that list.
+   /* A scanner at the start of each JSON array that is too long to be held in
+    * memory. A scanner is zeroed if the file lacks its array.
     */
    struct scanner lists[LONG_LIST_COUNT];
 };
 
-/* The position in a long list that is being read. */
+/* The position in a JSON array that is being read item by item. */
 struct list {
    struct scanner scanner;
    const char *name;
    json_t *item; /* the next item, or NULL at the end */
 
-   /* The item's frame, or INT64_MAX if it comes after all frames. */
+   /* The frame number of "item", or INT64_MAX if it comes after all frames. */
    int64_t frame;
 };
 
@@ -69,8 +69,8 @@ advance(struct saved_file *file, struct list *list)
    list->item =
       list->scanner.at ? scanner_take_item(&list->scanner, &is_damaged) : NULL;
 
-   /* Only a queue's row has the member "kind". Such rows come after all frames,
-    * whatever their frame number.
+   /* Only a queue's command has the JSON member "kind". Such commands come
+    * after all frames, whatever their frame number.
     */
    const json_t *frame = json_object_get(list->item, "frame");
    const double number =
@@ -84,8 +84,8 @@ advance(struct saved_file *file, struct list *list)
       note_damage(file, list);
 }
 
-/* Reads a row's values. Returns false if one is neither a number nor null. Only
- * a queue's row may omit a value.
+/* Reads a measurement's values. Returns false if one is neither a number nor
+ * null. Only a queue's command may omit a value.
  */
 static bool
 read_values(const json_t *item, struct row *row, double *values)
@@ -107,7 +107,9 @@ read_values(const json_t *item, struct row *row, double *values)
    return are_valid;
 }
 
-/* Replaces missing members with 0, because early versions did not save all. */
+/* Replaces missing members with 0, because early versions of crocus-perf did
+ * not save all of them.
+ */
 static void
 complete_row(struct row *row)
 {
@@ -118,8 +120,8 @@ complete_row(struct row *row)
    row->cpu_ns = fmax(row_value(row, KNOWN_CPU_TIME), 0);
 }
 
-/* Fills in the members of a row that the file stores only once, in the totals
- * of its program and its draw.
+/* Fills in the members of a measurement that the file stores only once, with
+ * the sums over all frames for its shader program and for its draw.
  */
 static void
 fill_from_totals(const struct profile *profile, struct row *row)
@@ -156,7 +158,8 @@ visit_row(const struct profile *profile, const json_t *item, double *values,
 {
    struct row row = row_blank(&profile->columns, profile->options.level);
 
-   /* Older files have this member only in the totals. */
+   /* Older files have named_vertices only in each draw's sum over all frames.
+    */
    row.named_vertices = NONE;
 
    members_read(item, row_members, &row, NULL);
@@ -268,9 +271,9 @@ read_lists(const struct profile *profile, bool later,
    json_decref(rows.item);
 }
 
-/* Scans the file's outer object. It notes where each long list starts, and
- * parses all other members into "head". The members may be in any order,
- * because other tools may have sorted them.
+/* Scans the file's outer JSON object. It notes where each array named in
+ * long_lists starts, and parses all other members into "head". The members may
+ * be in any order, because other tools may have sorted them.
  */
 static bool
 scan_object(struct saved_file *file, struct scanner *scanner, json_t *head)
@@ -353,8 +356,9 @@ is_our_format(const char *path, json_t *head)
    return version == PROFILE_FORMAT_VERSION;
 }
 
-/* Adds the members that files of early versions lack. The only fault that those
- * files record is the number of unread rows.
+/* Adds the JSON members that files of early versions lack. The only fault that
+ * those files record is unread_rows, the number of measurements whose results
+ * had not been read when the program ended.
  */
 static void
 convert_old_head(json_t *head, int64_t unread_rows)
@@ -507,8 +511,9 @@ close_file(struct reader *reader)
    g_free(reader);
 }
 
-/* Loads the file, and parses everything but its long lists into "head". On
- * failure, prints an error and returns false.
+/* Loads the file, and parses it into "head", except for the long arrays of
+ * frames, measurements and stack samples. On failure, prints an error and
+ * returns false.
  */
 static bool
 load_head(struct saved_file *file, json_t *head)

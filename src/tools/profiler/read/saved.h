@@ -8,9 +8,10 @@
 
 #include "profiler/model/profile.h"
 
-/* Reads everything but the frames and rows into a newly initialised profile. On
- * failure, prints an error and returns false. Damage in the frames or rows is
- * found only by profile::read, which then sets reader::is_damaged.
+/* Reads everything but the frames and single measurements into a newly
+ * initialised profile. On failure, prints an error and returns false. Damage in
+ * the parts that are not read is found only by profile::read, which then sets
+ * reader::is_damaged.
  */
 bool saved_open(struct profile *profile, const char *path);
 

@@ -16,7 +16,10 @@
 struct spool_reader {
    struct reader base;
    struct spool_tables tables;
-   const struct round *round; /* the round whose queues are read */
+
+   /* The execution of the program whose command queues are read. */
+   const struct round *round;
+
    void *decoder;
    struct context_queues *context_queues;
    bool has_frames;
@@ -44,7 +47,7 @@ add_outcome(struct profile *profile, const struct round *round,
       list_add_text(problems, "%sthe program ended with status %d", prefix,
                     WEXITSTATUS(status));
 
-   /* If several rounds failed, report the status of the first. */
+   /* If several executions failed, report the status of the first. */
    if (session->has_ended && profile->exit_status <= 0 &&
        profile->signal == NONE) {
       profile->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : NONE;
@@ -90,8 +93,9 @@ spool_note_problems(struct profile *profile)
    profile->is_complete = !profile->problems->len;
 }
 
-/* Passes every record of the queues' streams to the decoder. Without a visitor
- * this is the decoder's survey. With one, the decoder produces rows for it.
+/* Passes every record that the OpenCL layer wrote, in any process, to the
+ * decoder. If "visitor" is NULL, this is the decoder's first look at the
+ * records. Otherwise the decoder passes each command to the visitor.
  */
 static void
 read_streams(const struct spool_reader *reader, const struct visitor *visitor)
@@ -195,9 +199,9 @@ spool_open_queues(struct profile *profile, const struct round *round)
    survey_queues(profile, begin_reader(profile, round));
 }
 
-/* Measures the memory's bandwidth if the verdict needs it and the user did not
- * give it. A copy on the CPU is a fair test, because the GPUs that count their
- * memory traffic share the CPU's memory.
+/* Measures the memory's bandwidth if the GPU's memory traffic was counted and
+ * the user did not give --memory-bandwidth. A copy on the CPU is a fair test,
+ * because the GPUs that count their memory traffic share the CPU's memory.
  */
 static void
 settle_memory_limit(struct profile *profile)
@@ -210,8 +214,9 @@ settle_memory_limit(struct profile *profile)
                                      "measured by copying on the CPU"};
 }
 
-/* Makes a derived counter modelled or unverified if any of its inputs is.
- * Whether it is measured or counted was already decided before the run.
+/* Gives a user-defined counter ORIGIN_MODELLED or ORIGIN_UNVERIFIED if a
+ * counter that it reads has that origin. Otherwise it keeps the origin that it
+ * got before the run.
  */
 static void
 inherit_origin(const struct profile *profile, struct metric *derived)
@@ -245,9 +250,10 @@ count_records(const struct round *round, const char *prefix,
    return count;
 }
 
-/* Marks the round as damaged if its files hold fewer records than the session
- * says were written. A cursor detects a corrupt record, but not a missing one.
- * Having more records is fine, because a process may still be running.
+/* Marks a struct round as damaged if its files hold fewer records than the
+ * layers counted when writing them. Reading detects a corrupt record, but not a
+ * missing one. Having more records is fine, because a process may still be
+ * running.
  */
 static void
 check_for_lost_records(void *data, void *unused)

@@ -14,13 +14,14 @@
 #include "profiler/format/tables.h"
 #include "saved.h"
 
-/* A limit on the number of files that a session may claim to have. Only a
- * damaged session exceeds it, and trying to open them all would take hours.
+/* The most files of records that a kept folder's session file may say it has.
+ * Only a damaged one exceeds this, and trying to open them all would take
+ * hours.
  */
 #define MAX_FILES (1 << 22)
 
-/* Maps and checks the round's session file. The mapping is private, because the
- * reader stores its errors in the session and must not change the file.
+/* Maps and checks the session file in round->folder. The mapping is private,
+ * because read errors are stored in it, and must not change the file.
  */
 static bool
 map_session(struct round *round)
@@ -50,9 +51,10 @@ map_session(struct round *round)
           round->session->metric_count == round->metrics->len;
 }
 
-/* Adds one round of the plan. Its slots get a placeholder metric, which
- * read_places() then replaces. The placeholder remains in a slot that was
- * measured only to compare vertex counts between rounds.
+/* Adds one execution of the program from the saved JSON. Each entry of its
+ * round::metrics gets a placeholder, which read_places() later replaces. The
+ * placeholder remains for a vertex count that was measured only to check that
+ * all executions drew the same.
  */
 static bool
 read_round(struct profile *profile, json_t *object, const char *first_folder)
@@ -101,7 +103,9 @@ read_runs(struct profile *profile, const json_t *runs, const char *folder)
 static bool
 read_places(struct profile *profile, const json_t *places)
 {
-   /* Go backwards, so that a column wins over an input that shares its slot. */
+   /* Go backwards, so that if one measured value is both a shown metric and an
+    * input of an equation, round::metrics ends up with the shown metric.
+    */
    for (unsigned i = value_count(&profile->columns); i-- > 0;) {
       struct metric *metric = value_metric(&profile->columns, i);
       int is_product;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Opens a spool folder that an earlier run left behind, because it was killed
- * or could not write its output. See launch/keep_rows.h.
+/* Opens the temporary folder (spool) that an earlier run left behind, because
+ * it was killed or could not write its output. See launch/keep_rows.h.
  */
 
 #pragma once
@@ -10,7 +10,8 @@
 
 bool spool_folder_exists(const char *folder);
 
-/* Reads the folder's plan into a newly initialised profile, which is then ready
- * for spool_open(). On failure, prints an error and returns false.
+/* Reads the folder's PLAN_FILE, which says what was measured, into a newly
+ * initialised profile, which is then ready for spool_open(). On failure, prints
+ * an error and returns false.
  */
 bool spool_folder_open(struct profile *profile, const char *folder);

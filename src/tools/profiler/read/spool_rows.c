@@ -9,8 +9,9 @@
 #include "profiler/model/row_sum.h"
 #include "statuses.h"
 
-/* Reads one context's rows from all rounds in step. The first round "leads": it
- * determines which rows exist, and the others only add their values.
+/* Reads one context's measurements (rows) from all executions of the program
+ * (rounds) in step. The first round determines which rows exist, and the other
+ * rounds only add their values.
  */
 struct context_reader {
    unsigned context;
@@ -18,15 +19,21 @@ struct context_reader {
    const char *api_name;
    bool is_queue;
 
-   /* Collected from the records that precede the first round's next row. */
+   /* "part" (this context's share of the frame) and "experiment" are collected
+    * from the records that precede the next measurement.
+    */
    struct frame part;
    struct experiment experiment;
    bool has_experiment;
-   int64_t draw_count; /* the draws in the rows since the last frame record */
+
+   /* The number of draws read since the last record of a whole frame. */
+   int64_t draw_count;
 
    struct place {
       struct cursor *cursor;
-      const struct record *record; /* the next row, or NULL */
+
+      /* The record of the next measurement, or NULL at the end. */
+      const struct record *record;
    } rounds[];
 };
 
@@ -80,8 +87,9 @@ note_device_work(struct frame *part, const struct record *record)
    };
 }
 
-/* Remembers a record that is not a row, for the row that follows it. The cast
- * of call_number turns SPOOL_NO_CALL_NUMBER into NONE.
+/* Remembers a record that is not a measurement itself, but describes the
+ * context or the measurement that follows it. The cast of call_number turns
+ * SPOOL_NO_CALL_NUMBER into NONE.
  */
 static void
 note_record(struct context_reader *reader, const struct record *record)
@@ -172,9 +180,10 @@ vertices_differ(const struct reading *reading, unsigned index)
                         other_values[other->vertices_slot]);
 }
 
-/* Advances the other rounds to the row that matches the first round's, and sets
- * *disagree if one lacks that row or drew something else. Returns the combined
- * status of the rows.
+/* A trace can be replayed several times, with different counters. This advances
+ * the readers of the later replays to the measurement that matches the first
+ * replay's current one. It sets *disagree if a replay lacks that measurement or
+ * drew something else. Returns the combined status.
  */
 static uint32_t
 match_rounds(const struct reading *reading, struct context_reader *reader,
@@ -252,7 +261,7 @@ read_row(const struct reading *reading, const struct context_reader *reader,
    row.framebuffer = head->framebuffer;
    row.named_vertices = head->named_vertices;
 
-   /* The table of states is built only for the first run. */
+   /* profile::states is built only for the first run of --repeat. */
    const uint64_t key = state_key(row.context, head->state);
    if (head->state && !reading->run)
       row.state =
@@ -272,8 +281,8 @@ visit_row(const struct reading *reading, struct context_reader *reader)
 
    uint32_t status = match_rounds(reading, reader, &row.rounds_disagree);
 
-   /* In a damaged spool, a frame's record can survive although some of its rows
-    * are gone. The sum of the remaining rows would then be too low.
+   /* In a damaged file, a frame's record can survive although some of its
+    * draws' records are gone. The sum of the remaining ones would be too low.
     */
    const struct round *lead = reading->rounds->pdata[0];
    if (row.level == SPOOL_FRAME && !record->values &&
@@ -347,7 +356,7 @@ spool_read_rows(const struct profile *profile,
     */
    const struct round *lead = rounds->pdata[0];
 
-   /* The open contexts, sorted by the frame of their next row. */
+   /* The readers of the open contexts, sorted by the next frame of each. */
    g_autoptr(GSequence) readers = g_sequence_new(NULL);
 
    unsigned unopened = 0;

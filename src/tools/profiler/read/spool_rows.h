@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Merges the rows of all contexts and rounds of one run, and passes them to a
- * visitor in the order of their frames.
+/* Merges the measurements of all contexts and all replay passes of one run of
+ * --repeat, and passes them to the visitor in the order of their frames.
  */
 
 #pragma once

@@ -18,13 +18,16 @@ struct reading {
    struct profile *profile;
    struct spool_tables *tables;
 
-   /* Maps a state's JSON text to its index plus 1, so that equal states are
-    * stored only once.
+   /* Maps a draw state's JSON text to its index in profile::states plus 1, so
+    * that equal states are stored only once.
     */
    GHashTable *state_indices;
 
    GRegex *intel_message;
-   uint64_t first_frame; /* the lowest frame number of any row so far */
+
+   /* The lowest frame number of any measurement so far. */
+   uint64_t first_frame;
+
    struct binaries *binaries;
 
    /* The following members are for the context that is being read. */
@@ -37,8 +40,8 @@ struct reading {
    struct source *source;
    GString *source_text;
 
-   /* The key of the program whose sources are being collected, or 0. Sources of
-    * a program that is already known are ignored.
+   /* The hash of the shader program whose sources are being collected, or 0 if
+    * there is none. Sources of a program that is already known are ignored.
     */
    uint64_t source_key;
 };
@@ -81,8 +84,9 @@ add_shader(const struct reading *reading, uint32_t program, uint64_t key,
    list_add(reading->profile->shaders, shader);
 }
 
-/* Handles the record of a program's link. With our driver, the compiler's
- * statistics are in a file in the spool folder, named after the program's key.
+/* Handles the record of a shader program's link. Our own driver has written the
+ * compiler's statistics to a file in the run's temporary folder, named after
+ * the program's hash.
  */
 static void
 add_link(struct reading *reading, const struct record *record)
@@ -134,8 +138,8 @@ add_source_piece(struct reading *reading, const struct record *record)
                        (gssize)record->array_B);
 }
 
-/* BOUNDED copies a char array from the spool, which may lack its terminator.
- * IF_KNOWN converts a size, for which the spool uses 0 to mean unknown.
+/* BOUNDED copies a char array from a layer's record, which may lack its
+ * terminator. IF_KNOWN converts a record's size, turning 0 (unknown) into NONE.
  */
 #define BOUNDED(text)  text_printf("%.*s", (int)sizeof(text), text)
 #define IF_KNOWN(size) ((size) ? (int64_t)(size) : NONE)
@@ -208,8 +212,9 @@ note_queue(struct context *context, const struct record *record)
    context->label = text_keep(record->texts[0]);
 }
 
-/* Returns whether this resolved path is a library of the private Mesa. In a
- * build tree the private folder holds symbolic links, so they are resolved too.
+/* Returns whether this resolved path is a library of crocus-perf's own build of
+ * Mesa. In a build tree, that Mesa's folder holds symbolic links, so they are
+ * resolved too.
  */
 static bool
 is_private_library(const char *library)
@@ -224,8 +229,8 @@ is_private_library(const char *library)
 }
 
 /* Returns the name of the driver that a context really used, which may differ
- * from the one that we offered. Any Mesa other than the private one counts as
- * "system", wherever it is installed.
+ * from the one that we offered. Any Mesa other than crocus-perf's own build
+ * counts as "system", wherever it is installed.
  */
 static const char *
 driver_used_by(const struct profile *profile, const struct record *context)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reads the spool's records that rows refer to: contexts, shaders, sources and
- * draw states.
+/* Reads the layers' records that measurements refer to: contexts, shaders,
+ * sources and draw states.
  */
 
 #pragma once
@@ -11,7 +11,11 @@
 struct spool_tables {
    uint64_t origin_ns; /* when the first work started, on CLOCK_MONOTONIC */
    GHashTable
-      *states; /* Maps a state_key() to its index in profile::states, plus 1. */
+
+      /* Maps a state_key() to the draw state's index in profile::states, plus
+       * 1.
+       */
+      *states;
 };
 
 static inline uint64_t

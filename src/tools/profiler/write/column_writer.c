@@ -13,14 +13,20 @@ struct column_writer {
    FILE *file;
    const char *name;
    size_t rows_in_block;
-   size_t row_count;    /* the finished rows in the current block */
+
+   /* The number of finished rows that are buffered and not yet written. */
+   size_t row_count;
+
    GHashTable *columns; /* a set of struct column */
 };
 
 struct column {
    const char *parent;
    const char *name;
-   GString *cells; /* the current block's cells, as an unclosed JSON array */
+
+   /* The cells that are not yet written, as an unclosed JSON array. */
+   GString *cells;
+
    size_t cell_count;
 };
 

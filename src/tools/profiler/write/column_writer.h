@@ -14,8 +14,8 @@
 
 struct column_writer;
 
-/* Writes the value as one element, which the report's script finds by this
- * name. Takes over the caller's reference to the value.
+/* Writes the value as one <script> element, which the report's JavaScript finds
+ * by this name. Takes over the caller's reference to the value.
  */
 void page_put_json(FILE *file, const char *name, json_t *value);
 
@@ -25,7 +25,7 @@ void page_put_json(FILE *file, const char *name, json_t *value);
 struct column_writer *column_writer_new(FILE *file, const char *name,
                                         size_t column_count);
 
-/* Writes the last rows, and frees the writer with its columns. */
+/* Writes the table's buffered rows, and frees the writer. */
 void column_writer_finish(struct column_writer *writer);
 
 /* These set cells of the current row. Set each cell at most once. NaN and ""
@@ -39,7 +39,7 @@ void column_writer_set_members(struct column_writer *writer,
                                const struct member *members, const void *from);
 
 /* Sets a cell for each member of the object, and of the objects directly inside
- * it. This is several times slower than the functions above. Takes over the
+ * it. This is several times slower than column_writer_set(). Takes over the
  * caller's reference to the object.
  */
 void column_writer_set_json(struct column_writer *writer, json_t *object);

@@ -12,14 +12,14 @@ struct csv {
    const struct profile *profile;
    GString *line;
 
-   /* The cells of the columns "units" and "origins". Only the first row has
-    * them, so they are emptied after it.
+   /* The cells of the CSV columns "units" and "origins". Only the first line of
+    * data has them, so they are emptied after it.
     */
    GString *units;
    GString *origins;
 
-   /* For each of the file's metric columns, the metric's index in a queue's
-    * row, or NONE. The metrics that only queues have come last.
+   /* For each of the file's metric columns, the metric's index in the values of
+    * a queue's command, or NONE. The metrics that only queues have come last.
     */
    GArray *in_queue_row;
 };

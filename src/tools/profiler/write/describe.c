@@ -189,8 +189,8 @@ describe_queues(const struct analysis *analysis)
    }
    json_object_set_new(object, "advice", advice);
 
-   /* Only totals are kept of the later runs, so they cannot be limited to a
-    * range of frames, and are left out if one is selected.
+   /* Of the later runs of --repeat, only sums are kept. These cannot be limited
+    * to a range of frames, so they are left out if one is selected.
     */
    if (profile->later_totals->len && range_is_all(analysis->range))
       json_object_set_new(

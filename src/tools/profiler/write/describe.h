@@ -16,14 +16,17 @@
 #define JSON_FLAGS                                                             \
    (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(JSON_DIGITS))
 
-/* Returns the whole profile except for its long lists of frames, rows and
- * samples. The queues' work goes into the member named queues_member, or, if
- * that is NULL, into the one that api::member names.
+/* Returns the whole profile as JSON, except for its long lists of frames,
+ * measurements and stack samples. The work of command queues goes into the
+ * member named queues_member, or, if that is NULL, into the one that
+ * api::member names.
  */
 json_t *describe_profile(const struct analysis *analysis,
                          const char *queues_member);
 
-/* Returns an object with the frame's members, its values and its inputs. */
+/* Returns a JSON object with the frame's fields that "members" lists, its
+ * metrics' values, and the counts from which its ratios are computed.
+ */
 json_t *describe_frame(const struct frame *frame, const struct member *members);
 
 /* Returns an object that maps each metric's symbol to its value. */

@@ -16,7 +16,7 @@
 struct folding {
    bool has_all_states;
 
-   /* Of one thread: doubles by stack and state. */
+   /* One thread's time, as a double for each pair of call stack and state. */
    GHashTable *times_ns;
 };
 
@@ -43,7 +43,9 @@ add_sample(const struct sample *sample, void *data)
    *time_ns += sample->duration_ns;
 }
 
-/* The format cannot escape its separator. */
+/* Writes a name with each ";" replaced by ":", because the folded format uses
+ * ";" as its separator and cannot escape it.
+ */
 static void
 put_name(FILE *file, const char *name)
 {

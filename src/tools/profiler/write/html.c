@@ -18,8 +18,9 @@ extern const char report_page_start[], report_page_end[];
 /* Roughly how many columns a table has in addition to the metrics. */
 #define FIXED_COLUMNS 10
 
-/* A browser runs out of memory with more cells than this. A larger profile
- * lists only its costliest rows, but all rows still count in the totals.
+/* A browser runs out of memory with more table cells than this. The report of a
+ * larger profile lists only its costliest measurements, but all of them still
+ * count in the sums.
  */
 #define MAX_LISTED_CELLS 32000000
 
@@ -45,8 +46,13 @@ static const struct member idle_members[] = {
 
 struct page {
    struct column_writer *frames, *sums, *rows, *wholes, *costs, *commands;
-   double least_cost; /* rows that cost more than this are listed */
-   uint64_t ties;     /* how many more rows of exactly that cost to list */
+
+   /* Measurements that cost more than this are listed. */
+   double least_cost;
+
+   /* How many more measurements that cost exactly least_cost to list. */
+   uint64_t ties;
+
    GHashTable *gpu_clock;
    bool frame_has_rows;
 };
@@ -57,8 +63,9 @@ set_number(struct column_writer *writer, const char *name, double number)
    column_writer_set(writer, NULL, name, (struct cell){NULL, number});
 }
 
-/* Adds a row with the same members as in the .json file. The inputs are left
- * out, because the report needs only those of frames.
+/* Adds a measurement to the table, with the same members as in the .json file.
+ * The counts from which ratios are computed are left out, because the report
+ * needs those only for whole frames.
  */
 static void
 list_row(struct column_writer *writer, const struct row *row)
@@ -72,8 +79,9 @@ list_row(struct column_writer *writer, const struct row *row)
    column_writer_end_row(writer);
 }
 
-/* Places a row on the timeline, and lists it with the extra times that the
- * timeline needs. If "writer" is NULL, the row only advances the GPU's clock.
+/* Places a measurement on the GPU's timeline, and adds it to the table with the
+ * extra times that the timeline needs. If "writer" is NULL, it only advances
+ * page->gpu_clock.
  */
 static void
 place_row(struct page *page, struct column_writer *writer,
@@ -112,8 +120,8 @@ put_row(struct row *row, void *data)
              row);
 }
 
-/* Adds a row with one frame's sums, whose first is the enum sum "first". Sums
- * of 0 are left out to save space.
+/* Adds a table row with one frame's sums. sums[i] is the value of the enum sum
+ * "first" + i. Sums of 0 are left out to save space.
  */
 static void
 put_sums(struct column_writer *writer, int64_t frame, const double *sums,

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Writes the .json file. Rows are streamed, so memory does not grow with them.
+/* Writes the .json file. The measurements are streamed, so memory does not grow
+ * with their number.
  */
 
 #include "describe.h"

@@ -3,8 +3,8 @@
 /* This folder writes an analysed profile in each output format: the summary for
  * a terminal, .csv, .json, .trace.json, .html and .folded. There is one writer
  * for each format (see writers.h), and it serves all APIs. Writers do not judge
- * the data themselves, so every format gives the same verdict. They stream the
- * rows, because there can be millions.
+ * the data themselves, so every format gives the same conclusions. They stream
+ * the rows, because there can be millions.
  *
  * This header picks the writer by a file's extension, and replaces files in
  * such a way that a failure never destroys an earlier result.
@@ -28,8 +28,10 @@ int output_check(const char *path);
  */
 bool output_write(const char *path, const struct analysis *analysis);
 
-/* Like output_check() and output_write(), but the caller supplies the writer,
- * and the extension does not matter.
+/* output_check_place() checks that a file can be written, and returns an exit
+ * status. output_write_with() writes it through "writer", and replaces an
+ * existing file only when the new one is complete. Both accept any extension,
+ * and print an error on failure.
  */
 typedef void file_writer(FILE *file, const void *data);
 int output_check_place(const char *path);

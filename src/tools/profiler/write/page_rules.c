@@ -113,7 +113,9 @@ describe_idle_reasons(void)
    return reasons;
 }
 
-/* Returns an object that says, for each cause, what its frames waited for. */
+/* Returns a JSON object that maps the name of each enum cause to what a frame
+ * with that cause waited for, such as "GPU" or "files".
+ */
 static json_t *
 describe_sides(void)
 {

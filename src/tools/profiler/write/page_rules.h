@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Converts the verdict's rules (model/rules.h) to the JSON that
- * page/analysis/verdict.js reads.
+/* Converts the rules that decide what limits a program's speed (model/rules.h)
+ * to the JSON that page/analysis/verdict.js reads.
  */
 
 #pragma once

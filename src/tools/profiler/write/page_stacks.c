@@ -39,8 +39,9 @@ put_functions(FILE *file, const struct stacks *stacks)
    column_writer_finish(writer);
 }
 
-/* Each stack says whose code its innermost function is, and to which function
- * its CPU time is charged, so that the page needs no rule for either.
+/* Writes the table of call stacks. Each entry says whose code its innermost
+ * function is, and to which function its CPU time is charged, so that the
+ * report's JavaScript need not work out either.
  */
 static void
 put_tree(FILE *file, const struct code_map *map)

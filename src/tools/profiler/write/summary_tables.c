@@ -21,7 +21,8 @@ static const struct listing {
    const char *title;
    const char *further_columns;
 } listings[] = {
-   {TOTAL_PROGRAM, 5, NULL /* use api::code_noun */, " ctx program"},
+   {TOTAL_PROGRAM, 5, NULL /* the title is made from api::code_noun */,
+    " ctx program"},
    {TOTAL_PASS, 5, "passes", " ctx pass framebuffer"},
    {TOTAL_GROUP, 5, "debug groups", ""},
    {TOTAL_DRAW, LISTED_DRAWS, "draws", " ctx pass  draw program  call"},
@@ -33,8 +34,8 @@ summary_end_line(FILE *file, const char *text)
    fprintf(file, "%s%s\n", text[0] ? "  " : "", text_printable(text));
 }
 
-/* Ends a total's line with its name, and says how many of its rows have no
- * value, if any.
+/* Ends a table's line with "name". If some of the measurements in "total" have
+ * no value, it also says how many.
  */
 static void
 end_total(FILE *file, const struct total *total, const char *name)
@@ -95,8 +96,8 @@ put_listing(FILE *file, const struct analysis *analysis,
               ? "; fragments are modelled"
               : "",
            listing->further_columns);
-   /* A total without any value ranks last, but could really be the costliest.
-    * So some of those are listed even beyond the usual length.
+   /* An entry whose measurements all lack a value ranks last, but could really
+    * be the costliest. So some of those are listed even beyond listing->length.
     */
    for (unsigned i = 0, room = listing->length; i < totals->len; i++) {
       const struct total *total = totals->pdata[i];

@@ -14,26 +14,29 @@
 #include "trace_threads.h"
 #include "writers.h"
 
-/* The thread ids of a context's tracks: one for frames on the CPU, and one for
- * each enum spool_level on the GPU. No two processes may share a thread id.
+/* The thread ids for the lines that a context gets in Perfetto's timeline: one
+ * for frames on the CPU, and one for each enum spool_level on the GPU. No two
+ * processes may share a thread id.
  */
 #define CPU_THREAD(context)        (1000001 + 10 * (context))
 #define GPU_THREAD(context, level) (CPU_THREAD(context) + 1 + (level))
 #define FIRST_DEVICE_PROCESS       500000000
 #define FIRST_QUEUE_THREAD         1000000000
 
-/* Two slices of one thread must not partly overlap, so a queue gets extra
- * threads for commands that run at the same time. Commands that would need more
- * threads than this are written as async slices.
+/* In the Trace Event format, two slices of one thread must not partly overlap.
+ * So a queue gets extra threads for commands that run at the same time.
+ * Commands that would need more threads than this are written as async slices.
  */
 #define MAX_QUEUE_THREADS 32
 
 struct context_track {
    int64_t context;
-   double frame_end_ns; /* the end of the last slice on the GPU's frame track */
 
-   /* The end of the last row, and for each metric whether the last value on its
-    * counter track was other than 0.
+   /* When this context's latest frame ends on the GPU's timeline. */
+   double frame_end_ns;
+
+   /* row_end_ns is when the latest measured work ends. is_nonzero says for each
+    * metric whether the last value written to its graph was other than 0.
     */
    double row_end_ns;
    bool is_nonzero[];
@@ -56,11 +59,11 @@ struct trace {
    GHashTable *gpu_clock;
 
    /* The current frame's GPU work in all contexts. Its start_ns is NaN until
-    * the frame has a row.
+    * the frame has some work.
     */
    struct extent frame;
 
-   /* The current pass, which is built by adding up its draws. */
+   /* The current render pass, which is built by adding up its draws. */
    struct row pass;
    struct row_sum pass_draws;
    struct extent pass_extent;
@@ -175,8 +178,8 @@ put_context_slice(struct trace *trace, const struct row *row,
              thread, extent.end_ns - extent.start_ns, arguments);
 }
 
-/* Writes one value of a counter track. Perfetto joins the names of the event
- * and of its argument to name the track, so the argument is named after the
+/* Writes one point of a metric's graph. Perfetto joins the names of the event
+ * and of its argument to name the graph, so the argument is named after the
  * unit.
  */
 static void
@@ -196,9 +199,10 @@ put_counter(struct trace *trace, struct context_track *track, unsigned column,
    track->is_nonzero[column] = value != 0;
 }
 
-/* Writes a row's values to the counter tracks. Perfetto shows a value until the
- * next one, so a track is set to 0 at the end of a row, unless another value
- * follows at once. Passing NULL as "values" ends all tracks.
+/* Writes one measurement's values to the metrics' graphs. Perfetto shows a
+ * value until the next one, so a graph is set to 0 when the measured work ends,
+ * unless another value follows at once. Passing NULL as "values" ends all
+ * graphs.
  */
 static void
 put_counters(struct trace *trace, struct context_track *track,
@@ -242,7 +246,7 @@ extend(struct extent *extent, struct extent part)
                              fmax(extent->end_ns, part.end_ns)};
 }
 
-/* Places a measured row on the GPU's timeline, and writes its counters. */
+/* Places measured work on the GPU's timeline, and writes its counter values. */
 static struct extent
 place_on_gpu(struct trace *trace, const struct row *row)
 {
@@ -299,7 +303,8 @@ put_frame(struct frame *frame, void *data)
       place_on_gpu(trace, row);
 
    /* If another context was still working on the previous frame, the two frames
-    * overlap. Perfetto would drop such a slice, so start it later.
+    * overlap. Perfetto would drop an overlapping slice, so start this frame's
+    * slice when the previous one ends.
     */
    if (!isnan(trace->frame.start_ns)) {
       const struct extent extent = {

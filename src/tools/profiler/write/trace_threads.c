@@ -1,17 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Each thread gets two tracks: its states, and its call stacks as nested
- * slices. A function's slice lasts for as long as consecutive samples have the
- * function on their stack.
+ * Each thread gets two lines (tracks) in Perfetto's timeline: its states, and
+ * its call stacks as nested slices. A function's slice lasts for as long as
+ * consecutive samples have the function on their stack.
  */
 
 #include "trace_threads.h"
 
 #include <inttypes.h>
 
-/* The first process and thread ids for these tracks. They lie above the ids
- * that trace.c gives to contexts, and below those that it gives to devices.
+/* The first process id and thread id in the trace for the program's sampled
+ * threads. They lie above the ids that trace.c gives to contexts, and below
+ * those that it gives to devices.
  */
 #define FIRST_PROCESS 400000000
 #define FIRST_TRACK   300000000
@@ -21,7 +22,11 @@ struct thread_tracks {
    event_writer *put;
    void *data;
    int64_t process;
-   int64_t state_track; /* the track of call stacks has this id plus 1 */
+
+   /* The id of the timeline's line that shows the thread's states. The line
+    * that shows its call stacks has this id plus 1.
+    */
+   int64_t state_track;
 
    /* The state and stack of the slices that are open. Both are NONE before the
     * first sample.

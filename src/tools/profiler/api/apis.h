@@ -6,7 +6,7 @@
  * output formats can stay the same for all APIs.
  *
  * This header lists the APIs, and explains why a run measured nothing, using
- * the flags that the layers set in the session.
+ * the flags that the layers set in struct spool_session.
  */
 
 #pragma once
@@ -17,8 +17,9 @@
 #define API_NAMES       "GL, GLES, Vulkan or OpenCL"
 #define API_SHORT_NAMES "GL, Vulkan or OpenCL"
 
-/* The API of a context in a file that names none (GL), and the API whose layer
- * writes its own records instead of contexts (OpenCL).
+/* context_api is GL, which is assumed for a context whose API a saved file does
+ * not name. queue_api is OpenCL, whose layer records commands in a format of
+ * its own instead of as contexts.
  */
 extern const struct api *const context_api;
 extern const struct api *const queue_api;
@@ -34,7 +35,7 @@ const struct api *apis_of_context(uint32_t api);
  */
 const struct api *apis_named(const char *name, const struct api *otherwise);
 
-/* Whether the library at that path is a driver for one of the APIs. */
+/* Returns whether the library at "path" is a GL, Vulkan or OpenCL driver. */
 bool apis_is_driver(const char *path);
 
 /* Returns whether a process of that name only asks a driver what the GPU can

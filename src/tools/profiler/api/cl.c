@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The descriptor of OpenCL. */
+/* Describes OpenCL to the rest of the profiler, as a struct api. */
 
 #include "cl_decoder.h"
 #include "cl_work_groups.h"

@@ -4,10 +4,11 @@
 
 #include <glib.h>
 
-/* The estimated offset may decrease only as fast as two real clocks can drift
- * apart, which is 500 ppm. This limit is needed because NVIDIA's runtime sets
- * QUEUED long after the call if the command waits for a user event, which would
- * suggest a sudden large decrease.
+/* The estimated offset from a device's clock to the host's may decrease only as
+ * fast as two real clocks can drift apart, which is 500 ppm. This limit is
+ * needed because NVIDIA's runtime sets CL_PROFILING_COMMAND_QUEUED long after
+ * the call if the command waits for a user event, which would suggest a sudden
+ * large decrease.
  */
 #define NS_FOR_EACH_NS_OF_DRIFT 2000
 
@@ -15,9 +16,10 @@ uint64_t
 device_clock_start_ns(struct device_clock *clock,
                       const struct opencl_command *command)
 {
-   /* Find the bounds of the offset. Without a usable QUEUED timestamp there is
-    * only a lower bound: the command cannot have started before it was
-    * enqueued.
+   /* Find the bounds of the offset from the device's clock to the host's. The
+    * QUEUED timestamp is taken during the enqueue call, which gives both
+    * bounds. Without it there is only a lower bound: the command cannot have
+    * started before it was enqueued.
     */
    const bool has_queued =
       command->queued_ns && command->queued_ns <= command->start_ns;

@@ -14,7 +14,9 @@
 
 #include "layers/cl/cl_records.h"
 
-/* The estimate for one device. Initialize it to zero. */
+/* The estimated offset from one OpenCL device's clock to the host's. Initialize
+ * it to zero.
+ */
 struct device_clock {
    bool is_set;
    int64_t offset_ns;
@@ -23,9 +25,9 @@ struct device_clock {
    uint64_t last_end_ns;
 };
 
-/* Updates the estimate from the command, and returns the time on the host's
- * clock at which the command started to run. The command must have valid
- * timestamps.
+/* Updates the estimate of the clock's offset from the command's timestamps,
+ * which must be valid. Returns the time on the host's clock at which the
+ * command started to run.
  */
 uint64_t device_clock_start_ns(struct device_clock *clock,
                                const struct opencl_command *command);

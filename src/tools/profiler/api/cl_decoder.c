@@ -10,16 +10,16 @@ struct state {
    struct profile *profile;
    uint64_t *origin_ns;
 
-   /* Both tables lead to an object's position in its list in the profile. by_id
-    * is keyed by the layer's id, which is unique across all types of object,
-    * and stores the index plus 1. by_description is keyed by a text that
-    * identifies a platform or device in any process.
+   /* Both tables give an object's index in its list in the profile. by_id is
+    * keyed by the id that the layer gave the object, which is unique across all
+    * types of object, and stores the index plus 1. by_description is keyed by a
+    * text that identifies a platform or device in any process.
     */
    GHashTable *by_id;
    GHashTable *by_description;
 
-   /* The latest build. Its options and source arrive in pieces in the following
-    * records, and are collected here.
+   /* The latest program build. Its options and source arrive in pieces in later
+    * records, and are collected in "options" and "source".
     */
    struct build *build;
    GString *options;
@@ -28,17 +28,17 @@ struct state {
    /* The CLOCK_MONOTONIC times at which the program called
     * clSetUserEventStatus(), in ascending order.
     */
-   GPtrArray *releases_ns; /* a GArray for each stream */
+   GPtrArray *releases_ns; /* a GArray for each process */
    unsigned stream;
 
-   /* Each build's start on CLOCK_MONOTONIC. These are made relative to the
-    * start of the profile once all records have been surveyed.
+   /* Each build's start on CLOCK_MONOTONIC. end_survey() makes these relative
+    * to the start of the profile.
     */
    GArray *build_starts_ns;
 
-   /* The estimated offset of each device's clock. These are reset for each
-    * process's stream, since a runtime's clock may count from the start of its
-    * process.
+   /* The estimated offset of each device's clock from the host's. These are
+    * reset for each process, since a runtime's clock may count from the start
+    * of its process.
     */
    GArray *clocks; /* struct device_clock, indexed by device */
    struct slot {
@@ -317,8 +317,8 @@ set_device_times(struct state *state, struct row *row, double *values,
    if (head->submit_ns && head->submit_ns <= head->start_ns)
       VALUE(SUBMIT_TIME) = (double)(head->start_ns - head->submit_ns);
 
-   /* A map gets no transfer rate, because it copies nothing if the device
-    * shares the host's memory.
+   /* Mapping a buffer gets no transfer rate, because it copies nothing if the
+    * device shares the host's memory.
     */
    if (VALUE(GPU_TIME) > 0 && row->kind != WORK_MAP)
       VALUE(RATE) = round(VALUE(BYTES) * 1e9 / VALUE(GPU_TIME));
@@ -365,10 +365,10 @@ set_host_times(const struct state *state, struct row *row, double *values,
    }
 }
 
-/* Returns the time at which the program set a user event that may have been
- * blocking this command, or NaN. That is the last such time after the command
- * was enqueued, and before the program's wait for it ended. If the program did
- * not wait for it, the limit is the command's start on the device.
+/* Returns the last time at which the program set a user event that may have
+ * been blocking this command, or NaN if it set none. Such a time lies after the
+ * command was enqueued, and before the program's wait for the command ended. If
+ * the program did not wait, it lies before the command's start on the device.
  */
 static double
 find_release(const struct state *state, const struct row *row)

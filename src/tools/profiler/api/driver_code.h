@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Recognises drivers and API calls in call stacks. All descriptors share this
- * one table, because one program may use several APIs.
+/* Recognises drivers and API calls in call stacks. Every struct api points to
+ * this one instance, because one program may use several APIs.
  */
 
 #pragma once

@@ -28,8 +28,8 @@ const char *const frames_cause_advice[CAUSE_COUNT] = {
       "missing, the samples are too few, or no thread worked during a wait.",
 };
 
-/* In place of the advice on pixels and on an unknown stage, once --explain was
- * used.
+/* If --explain was used, these two texts replace the usual advice for
+ * BOTTLENECK_PIXEL and BOTTLENECK_UNKNOWN.
  */
 static const char explained_pixels_advice[] =
    "The GPU's time goes to pixels, but the experiments put neither the shader "
@@ -40,7 +40,9 @@ static const char explained_unknown_advice[] =
    "over several, or lies in draws that were left out or that no experiment "
    "fits.";
 
-/* That the stages, as bits, have over half of the GPU's time. */
+/* Returns the condition that certain bottlenecks together account for over half
+ * of the GPU's time. "stages" has a bit for each enum bottleneck to include.
+ */
 static struct condition
 over_half(unsigned stages)
 {
@@ -82,7 +84,10 @@ frames_add_findings(const struct profile *profile, struct rules *rules)
                                       : bottleneck_advice[BOTTLENECK_UNKNOWN]});
 }
 
-/* A framebuffer without a label is known by its size and format. */
+/* Returns a number that identifies the draw's render target across frames. An
+ * off-screen framebuffer without a debug label is identified by its size and
+ * format, if these are known.
+ */
 static uint64_t
 target_of(const struct profile *profile, const struct row *draw)
 {
@@ -102,14 +107,18 @@ frames_key_of(const struct profile *profile, const struct row *row,
    const bool is_draw = row->level == SPOOL_DRAW;
    switch (kind) {
    case TOTAL_PASS:
-      /* A framebuffer that is made anew keeps its label, if not its name. */
+      /* Identify a framebuffer by its debug label if it has one. A program that
+       * recreates the framebuffer keeps the label, but may get another GL name.
+       */
       *key = (struct total_key){
          0,
          {row->context, row->framebuffer_label[0] ? 0 : row->framebuffer},
          row->framebuffer_label};
       return row->level != SPOOL_FRAME;
    case TOTAL_PROGRAM:
-      /* A name counts only where the content is not known. */
+      /* Identify a shader program by the hash of its content, and by its GL
+       * name only if that hash is unknown.
+       */
       *key = row->code_key
                 ? (struct total_key){row->code_key, .text = ""}
                 : (struct total_key){0, {row->context, row->program}, ""};
@@ -118,8 +127,9 @@ frames_key_of(const struct profile *profile, const struct row *row,
       *key = (struct total_key){.text = row->group};
       return is_draw && row->group[0];
    case TOTAL_DRAW:
-      /* Vertex counts within a power of two count as the same mesh, since
-       * culling and particles change them a little from frame to frame.
+      /* Draws whose vertex counts have the same number of bits count as the
+       * same mesh, since culling and particles change the count a little from
+       * frame to frame.
        */
       *key =
          (struct total_key){target_of(profile, row),

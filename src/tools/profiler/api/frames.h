@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the descriptors of all APIs with frames share. */
+/* The advice and functions that GL and Vulkan share, as the APIs that draw
+ * frames.
+ */
 
 #pragma once
 
@@ -8,8 +10,9 @@
 
 extern const char *const frames_cause_advice[CAUSE_COUNT];
 
-/* The start of an api::bottleneck_advice. The advice on BOTTLENECK_PIXEL and
- * BOTTLENECK_UNKNOWN depends on whether the API has experiments.
+/* The first entries of an api::bottleneck_advice. Each API adds its own for
+ * BOTTLENECK_PIXEL and BOTTLENECK_UNKNOWN, because those depend on whether it
+ * supports --explain.
  */
 #define ADVICE_ON_STAGES                                                       \
    [BOTTLENECK_VERTEX] =                                                       \

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The descriptor of GL and GLES. */
+/* Describes GL and GLES to the rest of the profiler, as a struct api. */
 
 #include <string.h>
 

@@ -2,14 +2,16 @@
 
 #include "queues.h"
 
-/* A host "waits after every command" with a wait for this many or fewer, as in
- * a write, a kernel and a blocking read, and with enough waits to be a habit.
+/* The host is said to wait after nearly every command if it waits at least once
+ * per COMMANDS_PER_WAIT commands, as with a write, a kernel and a blocking
+ * read. It must also wait at least MIN_WAITS times in all.
  */
 #define COMMANDS_PER_WAIT 3
 #define MIN_WAITS         8
 
-/* With more than this many times the API's time on the host, overlapping the
- * two would gain too little.
+/* If the host's own work takes more than this many times as long as the API's
+ * commands and overhead, overlapping the two would gain too little to advise
+ * it.
  */
 #define MOST_HOST_TO_OVERLAP 4
 

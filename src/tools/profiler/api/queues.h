@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the descriptors of all APIs with queues share. */
+/* The definitions that OpenCL and Vulkan share, as the APIs with command
+ * queues.
+ */
 
 #pragma once
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The descriptor of Vulkan. */
+/* Describes Vulkan to the rest of the profiler, as a struct api. */
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,7 +50,9 @@ static const char *const bottleneck_advice[BOTTLENECK_COUNT] = {
       "totals, with --per draw, show which pipelines and commands take it.",
 };
 
-/* Of the queues, in a program without frames. */
+/* The metrics of each command, for a program that presents no frames and is
+ * therefore shown as queues of commands.
+ */
 static const struct metric metrics[] = {
    QUEUE_METRIC("gpu_time", "ns",
                 "The device's time from the command's start to its end."),
@@ -112,8 +114,9 @@ statistic(const char *message, const char *name)
    return found ? MAX(strtoll(found + strlen(start), NULL, 10), NONE) : NONE;
 }
 
-/* The layer writes "STAGE; NAME: VALUE; ...". Each driver names its figures
- * itself, and these are the names of Mesa's drivers for Intel.
+/* Parses shader->message, which the layer writes as "STAGE; NAME: VALUE; ...".
+ * Each driver names its statistics itself, and this knows only the names that
+ * Mesa's drivers for Intel use.
  */
 static void
 read_statistics(struct shader *shader)
@@ -143,7 +146,8 @@ const struct api vk_api = {
    .bottleneck_advice = bottleneck_advice,
    .kind_of = kind_of,
    .traits_of = spirv_traits_of,
-   .measuring_ns = 700, /* between two timestamps on an NVIDIA H200 */
+   /* This is the time between two consecutive timestamps on an NVIDIA H200. */
+   .measuring_ns = 700,
    .submits_whole_work = true,
    .read_binary = spirv_read,
    .read_statistics = read_statistics,

@@ -9,8 +9,9 @@
 #include "known_faults.h"
 #include "portable.h"
 
-/* Names are also looked up in these GPUs' tables. A real counter that this
- * machine lacks can then be reported as unavailable, and not as a typo.
+/* Names are also looked up among the counters of Haswell, Broadwell and
+ * Cherryview. A real counter that this machine lacks can then be reported as
+ * unavailable, and not as a typo.
  */
 static const char *const known_platforms[KNOWN_PLATFORMS] = {"hsw", "bdw",
                                                              "chv"};
@@ -21,8 +22,9 @@ static const char *const known_platforms[KNOWN_PLATFORMS] = {"hsw", "bdw",
       .additive = true, .description = (text)                                  \
    }
 
-/* The metrics that need only core GL queries or the CPU's clock. The counter
- * tables also describe the last four, but a profiler-only build has no tables.
+/* The metrics that need only core GL queries or the CPU's clock.
+ * libcrocus-perf's counter tables also describe the last four, but a build of
+ * only the profiler has no such tables.
  */
 static const struct crocus_perf_counter core_counters[] = {
    CORE("cpu_time", "ns",
@@ -43,7 +45,9 @@ catalog_open(void)
    if (crocus_perf_open(NULL, &catalog->gpu) != CROCUS_PERF_OK)
       catalog->gpu = NULL;
 
-   /* These stay NULL in a profiler-only build, which has no counter tables. */
+   /* catalog->known stays all NULL in a build of only the profiler, which has
+    * no counter tables.
+    */
    for (unsigned i = 0; i < G_N_ELEMENTS(known_platforms); i++)
       crocus_perf_open_catalog(known_platforms[i], &catalog->known[i]);
    return catalog;

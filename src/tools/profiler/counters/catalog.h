@@ -23,38 +23,42 @@
 #define KNOWN_PLATFORMS 3
 
 typedef struct catalog {
-   /* NULL without a supported GPU, or on another driver. */
+   /* The machine's GPU. It is NULL if libcrocus-perf does not support the GPU,
+    * or if the program will run on a driver that is not ours.
+    */
    struct crocus_perf_device *gpu;
 
    struct crocus_perf_device *known[KNOWN_PLATFORMS];
 
-   /* These are used when the program runs on a driver without our counter
-    * module: the supported GPU, and that driver's counters. Either may be NULL.
+   /* These are used when the program runs on a driver without our counter code.
+    * bypassed_gpu is the machine's GPU, or NULL if libcrocus-perf does not
+    * support it. "listing" has the counters that the driver reports, or is
+    * NULL.
     */
    struct crocus_perf_device *bypassed_gpu;
    struct listing *listing;
 } catalog_t;
 
-/* Opens the catalog of the machine's GPU. Without a supported GPU it still
- * succeeds, and catalog::gpu is NULL.
+/* Opens the catalog of the counters that the machine's GPU has. Without a
+ * supported GPU it still succeeds, and catalog::gpu is NULL.
  */
 struct catalog *catalog_open(void);
 void catalog_close(struct catalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(catalog_t, catalog_close)
 
-/* Call this if the program will run on a driver without our counter module. The
- * GPU's counters are then no longer offered, though their names are still
- * recognized.
+/* Call this if the program will run on a driver without our counter code. The
+ * counters that libcrocus-perf knows for the GPU are then no longer offered,
+ * though their names are still recognized.
  */
 void catalog_forget_gpu(struct catalog *catalog);
 
-/* Adds another driver's counters. Call catalog_forget_gpu() first. The catalog
- * takes ownership of the listing.
+/* Adds the counters that a driver other than ours reports through GL. Call
+ * catalog_forget_gpu() first. The catalog takes ownership of the listing.
  */
 void catalog_take_listing(struct catalog *catalog, struct listing *listing);
 
-/* Finds a counter or core metric by symbol or name, even one that only another
- * GPU has. Returns NULL if the name is unknown.
+/* Finds a counter, or a basic metric such as cpu_time, by symbol or name, even
+ * if only another GPU has it. Returns NULL if the name is unknown.
  */
 const struct crocus_perf_counter *catalog_find(const struct catalog *catalog,
                                                const char *name);
@@ -63,14 +67,15 @@ const struct crocus_perf_counter *catalog_find(const struct catalog *catalog,
 const struct crocus_perf_counter *
 catalog_find_on_gpu(const struct catalog *catalog, const char *name);
 
-/* Looks the name up in another driver's listing. Core metrics are always
- * measured with core GL, even if the driver has a counter of the same name.
+/* Looks the name up among the counters of a driver that is not ours. Returns
+ * NULL for a metric that core GL can measure, such as gpu_time, even if the
+ * driver has a counter of that name.
  */
 const struct listed_counter *catalog_find_listed(const struct catalog *catalog,
                                                  const char *name);
 
-/* Returns the struct listed_counter of each metric that comes from another
- * driver's listing. The caller frees the array.
+/* Returns the struct listed_counter of each metric that is a counter of a
+ * driver other than ours. The caller frees the array.
  */
 GPtrArray *catalog_listed_among(const struct catalog *catalog,
                                 const GPtrArray *metrics);
@@ -91,5 +96,7 @@ const char *catalog_obstacle(const struct catalog *catalog);
  */
 bool catalog_is_core(const char *name);
 
-/* Returns the core metric with this index, or NULL past the last one. */
+/* Enumerates the metrics that need only core GL queries or the CPU's clock.
+ * Returns NULL if the index is past the last one.
+ */
 const struct crocus_perf_counter *catalog_core_counter(size_t index);

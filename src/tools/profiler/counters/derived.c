@@ -26,8 +26,8 @@ report_mistake(const char *definition, struct expression_mistake mistake)
    fprintf(stderr, "  %s\n  %*s^\n", excerpt, (int)(at - first), "");
 }
 
-/* Checks the name before the '='. The result's "cause" is NULL if the name is
- * valid and not in use.
+/* Checks the NAME of a definition NAME=EXPRESSION. The result's "cause" is NULL
+ * if the name is valid and not in use.
  */
 static struct expression_mistake
 check_name(const char *definition, const char *name,

@@ -3,9 +3,9 @@
 /*
  * A derived counter is one that the user defines with -c NAME=EXPRESSION. It is
  * computed from other counters, its operands, and is not measured itself. The
- * operands are first added as hidden columns, so that they are planned and
- * measured like any other. inputs.c then builds the derived counter's equation,
- * and removes the operands that the user did not also ask for.
+ * operands are first added as hidden columns, so that they are measured like
+ * any other counter. inputs.c then builds the derived counter's equation, and
+ * removes the operands that the user did not also ask for.
  */
 
 #pragma once
@@ -18,28 +18,32 @@
  */
 #define OPERAND_MARK '$'
 
-/* Callbacks through which derived_define() looks up existing counters. */
+/* Callbacks through which derived_define() looks up the counters that a user's
+ * expression names.
+ */
 struct derived_scope {
    expression_resolver *resolve;
 
-   /* Returns the reason why a derived counter cannot have this name, or NULL if
-    * it can.
+   /* Returns the reason why a user-defined counter cannot have this name, or
+    * NULL if it can.
     */
    const char *(*refuse_name)(const char *name, void *data);
    void *data;
 };
 
-/* Parses NAME=EXPRESSION into a new metric. If there is a mistake, prints where
- * and what it is, and returns NULL.
+/* Parses a user's definition of a counter, NAME=EXPRESSION, into a new metric.
+ * If there is a mistake, prints where and what it is, and returns NULL.
  */
 struct metric *derived_define(const char *definition,
                               const struct derived_scope *scope);
 
-/* Returns the columns that a derived counter reads, without duplicates. The
- * caller frees the array.
+/* Returns the metrics in "columns" that the user-defined counter "derived"
+ * reads, without duplicates. The caller frees the array.
  */
 GPtrArray *derived_operands(const struct metric *derived,
                             const GPtrArray *columns);
 
-/* Removes each hidden operand that no remaining derived counter reads. */
+/* Removes each metric that was added only because a user-defined counter reads
+ * it (metric::is_hidden), if no remaining counter does.
+ */
 void derived_drop_unread_operands(GPtrArray *columns);

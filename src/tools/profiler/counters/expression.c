@@ -136,7 +136,7 @@ take_number(struct parser *parser)
    parser->at = end;
 
    /* Reject hexadecimal numbers, which strtod() accepts. The HTML report's
-    * JavaScript parses the same word, and might not get the same value.
+    * JavaScript parses the same text, and might not get the same value.
     */
    return strcspn(start, "xX") >= (size_t)(end - start) ||
           fail(parser, start, g_strdup("numbers must be decimal"));

@@ -13,8 +13,9 @@
 
 #define EXPRESSION_MAX_B 4096
 
-/* Called for each name in the expression, to append the words that replace it.
- * Returns NULL on success, or else an error message that the caller frees.
+/* Called for each name in an expression, to append to "words" the tokens, in
+ * reverse Polish notation, that replace the name. Returns NULL on success, or
+ * else an error message that the caller frees.
  */
 typedef char *expression_resolver(const char *name, GPtrArray *words,
                                   void *data);
@@ -24,8 +25,9 @@ struct expression_mistake {
    char *cause;       /* the error message; the caller frees it */
 };
 
-/* Returns the words, as strings that the array owns. If the text has a mistake,
- * fills in "mistake" and returns NULL. The text must be valid UTF-8.
+/* Returns the expression's tokens in reverse Polish notation, as strings that
+ * the array owns. If the text has a mistake, fills in "mistake" and returns
+ * NULL. The text must be valid UTF-8.
  */
 GPtrArray *expression_translate(const char *text, expression_resolver *resolve,
                                 void *data, struct expression_mistake *mistake);

@@ -12,7 +12,9 @@ struct expansion {
    struct profile *profile;
    const struct crocus_perf_device *gpu;
 
-   /* NULL if the round needs no metric set. */
+   /* The configuration of the counter hardware in this execution of the
+    * program, or NULL if its metrics need none.
+    */
    const struct crocus_perf_set *set;
 
    unsigned round;
@@ -69,9 +71,9 @@ find_input(const struct expansion *expansion, const char *symbol)
    return NONE;
 }
 
-/* Returns the index of this input, and adds it if it is new. An input is
- * measured in the same round as the ratio that reads it, so that both count the
- * same work.
+/* Returns the index in columns::inputs of a counter that an equation reads, and
+ * adds the counter if it is new. It is measured in the same execution of the
+ * program as the ratio that reads it, so that both count the same work.
  */
 static unsigned
 input_for(const struct expansion *expansion, const char *symbol,
@@ -177,8 +179,9 @@ expand(const struct expansion *expansion, /* NOLINT(misc-no-recursion) */
    return true;
 }
 
-/* Returns the equation that computes a ratio from its inputs. Returns NULL if
- * the metric is additive, or if our tables have no usable equation for it.
+/* Returns the equation that computes a ratio from additive counters. Returns
+ * NULL if the metric is itself additive, or if libcrocus-perf has no usable
+ * equation for it.
  */
 static struct equation *
 equation_of_ratio(const struct expansion *expansion,
@@ -229,9 +232,9 @@ can_measure(const struct expansion *expansion, const struct metric *operand)
            crocus_perf_equation(expansion->gpu, expansion->set, counter));
 }
 
-/* Appends the words for one operand of a derived counter. If possible, the
- * operand is measured in the derived counter's round, "home", so that all
- * operands count the same work.
+/* Appends one operand of a user-defined counter to its equation "text". If
+ * possible, the operand is measured in "home", the execution of the program
+ * that was chosen for that counter, so that all operands count the same work.
  */
 static void
 append_operand(const struct expansion *home, const struct metric *operand,
@@ -257,8 +260,8 @@ append_operand(const struct expansion *home, const struct metric *operand,
    equation_free(ratio);
 }
 
-/* Builds a derived counter's equation. If it gets too long, prints an error and
- * returns false.
+/* Builds a user-defined counter's equation. If it gets too long, prints an
+ * error and returns false.
  */
 static bool
 add_derived(struct profile *profile, const struct crocus_perf_device *gpu,

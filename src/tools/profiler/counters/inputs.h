@@ -14,17 +14,17 @@
 
 #include "profiler/model/profile.h"
 
-/* Returns the metric set that the driver will choose for these metrics, which
- * is the first that supplies them all. Returns NULL if they need no metric set,
- * or if "gpu" is NULL.
+/* Returns the metric set (a configuration of the counter hardware) that the
+ * driver will choose for these metrics, which is the first that supplies them
+ * all. Returns NULL if they need no metric set, or if "gpu" is NULL.
  */
 const struct crocus_perf_set *
 inputs_set_for(const struct crocus_perf_device *gpu, const GPtrArray *metrics);
 
-/* Sets metric::equation for the GPU's ratios and for the derived counters, and
- * adds their inputs to the profile and to its rounds. It also removes the
- * hidden operands from the columns. Call it last, once the rounds are planned.
- * "gpu" is NULL on a driver without our counter module. On failure, prints an
- * error and returns false.
+/* Sets metric::equation for the GPU's ratios and for the user-defined counters,
+ * and adds the counts that these equations read to what is measured. It also
+ * removes the metrics marked is_hidden from the columns. Call it last, once
+ * each metric is assigned to an execution of the program. "gpu" is NULL on a
+ * driver that is not ours. On failure, prints an error and returns false.
  */
 bool inputs_add(struct profile *profile, const struct crocus_perf_device *gpu);

@@ -108,9 +108,10 @@ add_group(struct listing *listing, const struct record *record)
          : SPOOL_PROVIDER_AMD_MONITOR;
 }
 
-/* radeonsi lets these hardware blocks count together with the SQ counters of a
- * single shader stage, but they then count only that stage's work. So restrict
- * them to the passes of the group "SQ", which covers all stages.
+/* radeonsi lets the hardware blocks in the regular expression count together
+ * with the SQ counters of a single shader stage, but they then count only that
+ * stage's work. So measure them only together with the group "SQ", which covers
+ * all stages.
  */
 static void
 tie_windowed_blocks(struct listing *listing)
@@ -129,8 +130,8 @@ tie_windowed_blocks(struct listing *listing)
 }
 
 /* nouveau reports its number of hardware slots as the limit on active counters.
- * But one counter may need several slots, and these two groups share the same
- * slots. So measure one counter at a time, which always fits.
+ * But one counter may need several slots, and the two groups in "names" share
+ * the same slots. So measure one counter at a time, which always fits.
  */
 static void
 limit_shared_slots(struct listing *listing)

@@ -2,9 +2,9 @@
 
 /*
  * A listing describes the counters of the system's GL driver. The layer reads
- * them in a trial context, through GL_INTEL_performance_query or
- * GL_AMD_performance_monitor. A "group" is a query of the first extension, or a
- * group of the second.
+ * them before the run, in a context of its own, through
+ * GL_INTEL_performance_query or GL_AMD_performance_monitor. A "group" is a
+ * query of the first extension, or a group of the second.
  */
 
 #pragma once
@@ -18,24 +18,27 @@ struct listed_group {
    unsigned counter_count;
    unsigned max_active;
 
-   /* Exclusive groups compete for the same hardware, so each replay pass is
-    * assigned to just one of them, its leader. An exclusive group can count
-    * only in a pass whose leader is the group with the index "leader". That is
-    * usually the group itself.
+   /* Exclusive groups compete for the same hardware, so each replay of a trace
+    * is assigned to just one of them, its leader. If is_exclusive is set, this
+    * group can count only in a replay that is led by the group with the index
+    * "leader", which is usually this group itself.
     */
    bool is_exclusive;
    unsigned leader;
 };
 
 struct listed_counter {
-   /* about.name is the driver's name for the counter. The index and the maximum
-    * are not set.
+   /* about.name is the driver's name for the counter. The members of "about"
+    * for the counter's index and maximum are not set.
     */
    struct crocus_perf_counter about;
-   GArray *groups; /* unsigned: indices of the groups that contain it */
 
-   /* If this is a portable metric that is an alias of one of the driver's
-    * counters, this points to that counter. Otherwise it points to itself.
+   /* The indices (unsigned) of the driver's groups that have this counter. */
+   GArray *groups;
+
+   /* If this entry is only a GPU-independent name, such as gpu_cycles, for one
+    * of the driver's counters, this points to that counter. Otherwise it points
+    * to the entry itself.
     */
    const struct listed_counter *original;
 };
@@ -44,22 +47,26 @@ struct listing {
    const char *renderer;
    const char *version;
 
-   /* The driver has our counter module, but this build has no counter tables
-    * to describe it.
+   /* The driver has crocus-perf's counter code, but this build of the profiler
+    * has no tables that describe those counters.
     */
    bool has_module;
 
-   /* SPOOL_PROVIDER_NONE if the driver has no counters. */
+   /* The GL extension that lists the counters, or SPOOL_PROVIDER_NONE if the
+    * driver has no counters.
+    */
    enum spool_provider provider;
 
    GArray *groups;      /* struct listed_group */
    GPtrArray *counters; /* struct listed_counter */
 
-   GHashTable *by_name; /* keyed by format_name_key() of symbols and names */
+   /* Maps format_name_key() of each symbol and name to its counter. */
+   GHashTable *by_name;
 };
 
-/* Reads the listing from a round that ran with spool_options::lists_counters.
- * Returns NULL if the round created no GL context.
+/* Reads the list of the driver's counters from an execution of a program with
+ * spool_options::lists_counters set. Returns NULL if that program created no GL
+ * context.
  */
 struct listing *listing_read(const struct round *round);
 void listing_free(struct listing *listing);
@@ -73,16 +80,16 @@ const struct listed_counter *listing_find(const struct listing *listing,
 /* Returns the index of the group with this name, or -1. */
 int listing_find_group(const struct listing *listing, const char *name);
 
-/* Gives one of the driver's counters the symbol of "known", which is the
- * counter of the same name in our tables. If their types match, it also copies
- * the unit and whether values add up. Does nothing if another counter already
- * has that symbol.
+/* Gives one of the driver's counters the symbol of "known", which is
+ * libcrocus-perf's counter of the same name. If their types match, it also
+ * copies the unit and whether values add up. Does nothing if another counter
+ * already has that symbol.
  */
 void listing_adopt(struct listing *listing, struct listed_counter *counter,
                    const struct crocus_perf_counter *known);
 
-/* Adds a portable metric, such as gpu_cycles, as another name for one of the
- * driver's counters.
+/* Adds a GPU-independent name, such as gpu_cycles, for one of the driver's
+ * counters.
  */
 void listing_add_alias(struct listing *listing,
                        const struct listed_counter *original,

@@ -5,8 +5,8 @@
 #define UNPLACED UINT_MAX
 #define NO_GROUP UINT_MAX
 
-/* A pass uses at most half of a round's slots, to leave room for the core GL
- * metrics.
+/* One replay of a trace gets at most this many of the driver's counters, to
+ * leave room for the metrics that core GL measures.
  */
 #define MAX_IN_PASS (SPOOL_MAX_METRICS / 2)
 
@@ -16,8 +16,9 @@ struct plan {
    unsigned *passes;
 };
 
-/* Chooses the exclusive group that leads the next pass: the one that lets the
- * most unplaced counters count. Returns NO_GROUP if none is needed.
+/* Of the counter groups that compete for the same hardware, only one, the
+ * leader, can be chosen for each replay. Returns the leader that makes the most
+ * counters available that have no replay yet, or NO_GROUP if none is needed.
  */
 static unsigned
 best_leader(const struct plan *plan)
@@ -53,9 +54,10 @@ is_led_by(const struct listing *listing, const struct listed_counter *counter,
    return false;
 }
 
-/* Chooses the exclusive group that leads the first pass, giving priority to
- * earlier counters. Each counter in turn narrows the candidates to those that
- * can supply it, unless that would leave none.
+/* Of the counter groups that compete for the same hardware, only one, the
+ * leader, can be chosen for each replay. Returns the leader for the first
+ * replay, giving priority to earlier counters. Each counter in turn narrows the
+ * candidates to those that can supply it, unless that would leave none.
  */
 static unsigned
 earliest_leader(const struct plan *plan)
@@ -79,9 +81,10 @@ earliest_leader(const struct plan *plan)
    return candidates->len ? leaders[0] : NO_GROUP;
 }
 
-/* Reserves a place for the counter in one of its groups. "active" has the
- * number of places already taken in each group. Returns false if no group that
- * can count under this leader has room.
+/* Reserves a place for the counter in one of the driver's groups that have it.
+ * "active" has the number of places already taken in each group. "leader" is
+ * the group that has been given the hardware for which exclusive groups
+ * compete. Returns false if no usable group has room.
  */
 static bool
 reserve_place(const struct listing *listing,
@@ -100,8 +103,8 @@ reserve_place(const struct listing *listing,
    return false;
 }
 
-/* Puts as many unplaced counters as fit into the pass, and returns their
- * number.
+/* Assigns as many of the remaining counters as fit to the replay number "pass",
+ * and returns how many it assigned.
  */
 static unsigned
 fill_pass(const struct plan *plan, unsigned pass, unsigned leader)
@@ -112,7 +115,7 @@ fill_pass(const struct plan *plan, unsigned pass, unsigned leader)
    for (unsigned i = 0; i < plan->counters->len && placed < MAX_IN_PASS; i++) {
       const struct listed_counter *counter = plan->counters->pdata[i];
 
-      /* An alias and its original counter need only one place between them. */
+      /* Two names for the same counter need only one place between them. */
       if (plan->passes[i] == UNPLACED &&
           (g_hash_table_contains(taken, counter->original) ||
            reserve_place(plan->listing, counter, leader, active))) {

@@ -8,13 +8,14 @@
 
 #include "catalog.h"
 
-/* Divides the metrics into as few rounds as it can, and sets each
- * metric::round. Returns the number of rounds, which is at least 1.
+/* Divides the metrics among as few executions of the program (rounds) as it
+ * can, and sets each metric::round. Returns the number of rounds, which is at
+ * least 1.
  */
 unsigned plan_rounds(struct catalog *catalog, GPtrArray *metrics);
 
 /* Plans for a program that runs only once. Goes through the metrics in order,
  * and sets metric::round to 0 for each that can be measured together with those
- * already accepted. The others get a higher round.
+ * already accepted. The other metrics get a higher number.
  */
 void plan_first_round(struct catalog *catalog, GPtrArray *metrics);

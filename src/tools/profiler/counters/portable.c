@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The counters of other drivers that are equivalent to a portable metric. These
- * were found by reading the files of Mesa that are named below, and have not
- * been checked on hardware.
+ * The counters of drivers other than ours that are equivalent to one of our
+ * GPU-independent metrics. These were found by reading the files of Mesa that
+ * are named in the table, and have not been checked on hardware.
  */
 
 #include "portable.h"
@@ -15,7 +15,9 @@ static const struct source {
    const char *unit;
    const char *counter;
 
-   /* Text that GL_RENDERER must contain, for ambiguous names. */
+   /* Text that GL_RENDERER must contain, because other drivers may use the same
+    * counter name for something else. It is "" to accept any driver.
+    */
    const char *renderer;
 } sources[] = {
    /* intel/perf/oa-*.xml */
@@ -28,7 +30,8 @@ static const struct source {
 
    /* amd/vulkan/radv_perfcounter.c */
    {"gpu_cycles", "cycles", "GRBM_0002", ""},
-   {"gpu_cycles", "cycles", "GRBM_002", ""}, /* its name in Mesa 22.3 */
+   /* This is the name of GRBM_0002 in Mesa 22.3. */
+   {"gpu_cycles", "cycles", "GRBM_002", ""},
 
    /* broadcom/common/v3d_performance_counters.h */
    {"gpu_cycles", "cycles", "cycle-count", "V3D"},

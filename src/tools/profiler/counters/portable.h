@@ -4,7 +4,7 @@
 
 #include "listing.h"
 
-/* Adds each portable metric, such as gpu_cycles, for which the driver has an
- * equivalent counter.
+/* Adds each GPU-independent metric, such as gpu_cycles, for which the driver
+ * has an equivalent counter.
  */
 void portable_add_metrics(struct listing *listing);

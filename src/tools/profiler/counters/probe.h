@@ -22,24 +22,30 @@ struct probe {
    char *path;
    const char *platform;
    struct spool_options options;
-   char *renderer; /* NULL if no context could be created */
+
+   /* GL_RENDERER, or NULL if no context could be created. */
+   char *renderer;
+
    bool has_gles;
    bool has_counters;
 };
 
-/* On failure, prints an error and returns false. It also calls
- * launch_hold_signals(), to prepare for starting the helper program.
+/* Prepares for starting the helper program that tries out the driver, which
+ * includes calling launch_hold_signals(). On failure, prints an error and
+ * returns false.
  */
 bool probe_init(struct probe *probe, const struct spool_options *options);
 void probe_clear(struct probe *probe);
 
-/* Sets findings[i] for each metric i. Returns false if the helper program could
- * not be started, or a signal interrupted it.
+/* Runs a helper program to find out whether the driver can measure each metric
+ * i, and sets findings[i]. Returns false if the helper program could not be
+ * started, or a signal interrupted it.
  */
 bool probe_metrics(struct probe *probe, const GPtrArray *metrics,
                    struct availability *findings);
 
-/* Sets *listing to the counters of the system's driver, or to NULL if no
- * context could be created. Returns false in the same cases as probe_metrics().
+/* Runs a helper program, and sets *listing to the counters of the system's
+ * driver, or to NULL if no context could be created. Returns false if the
+ * helper program could not be started, or a signal interrupted it.
  */
 bool probe_listing(struct probe *probe, struct listing **listing);

@@ -18,7 +18,9 @@ struct selection {
    const struct catalog *catalog;
    GPtrArray *metrics;
    GHashTable *by_symbol;
-   GPtrArray *derived; /* the derived counters among "metrics" */
+
+   /* The user-defined counters among "metrics". */
+   GPtrArray *derived;
 };
 
 /* Default metrics that every driver should supply. The user gets a warning if
@@ -28,8 +30,9 @@ static const char *const basic_metrics[] = {
    "gpu_time", "cpu_time", "vertices", "primitives", "fragments", NULL,
 };
 
-/* The other default metrics, which the analysis uses to find the bottleneck.
- * They are measured as far as they fit into one round.
+/* The default metrics that the analysis uses to find the bottleneck, and that a
+ * driver may lack. They are measured as far as the hardware can count them at
+ * the same time.
  */
 static const char *const further_metrics[] = {
    "frame_time",
@@ -108,9 +111,9 @@ add_counter(const struct selection *selection,
    struct metric *metric = find_or_add(selection, counter, false);
    metric->is_expected |= is_expected;
 
-   /* If the metric was so far only a hidden operand of a derived counter, move
-    * it to the end, so that the columns are in the order in which the user
-    * named them.
+   /* If the metric was so far measured only because a user-defined counter
+    * reads it, move it to the end, so that the columns are in the order in
+    * which the user named them.
     */
    unsigned column;
    if (metric->is_hidden &&
@@ -127,9 +130,9 @@ add_default(const struct selection *selection)
    for (const char *const *name = basic_metrics; *name; name++)
       add_counter(selection, catalog_find(catalog, *name), true);
 
-   /* Mark these as expected only if the GPU has them. If one is then missing,
-    * the likely cause is a missing permission, which the user should hear
-    * about.
+   /* is_expected causes a warning if a metric turns out to be unavailable. Set
+    * it only if the GPU has the counter. The likely cause is then a missing
+    * permission, which the user should hear about.
     */
    for (const char *const *name = further_metrics; *name; name++) {
       const struct crocus_perf_counter *counter = catalog_find(catalog, *name);
@@ -187,8 +190,8 @@ suggest(const struct selection *selection, const char *name)
    if (hint->len)
       return g_strdup(hint->str);
 
-   /* libcrocus-perf had no suggestion. Try the core metrics and the user's
-    * derived counters too.
+   /* libcrocus-perf had no suggestion. Try the metrics that core GL measures,
+    * and the counters that the user defined.
     */
    g_autoptr(GPtrArray) others = g_ptr_array_new();
    for (size_t i = 0; catalog_core_counter(i); i++)
@@ -226,9 +229,10 @@ find_derived(const struct selection *selection, const char *name)
    return NULL;
 }
 
-/* An expression_resolver. The name of an earlier derived counter is replaced by
- * that counter's expression. Any other counter is added to the selection as a
- * hidden operand.
+/* Appends the tokens for a name in a user's expression. The name of a counter
+ * that the user defined earlier is replaced by that counter's expression. Any
+ * other counter is added to the selection, marked as hidden if it is new.
+ * Returns NULL, or an error message that the caller frees.
  */
 static char *
 resolve_operand(const char *name, GPtrArray *words, void *data)
@@ -265,7 +269,9 @@ refuse_name(const char *name, void *data)
                                     : NULL;
 }
 
-/* If the definition is invalid, prints an error and returns false. */
+/* Adds the counter that NAME=EXPRESSION defines. If the definition is invalid,
+ * prints an error and returns false.
+ */
 static bool
 add_derived(struct selection *selection, const char *definition)
 {
@@ -310,9 +316,10 @@ select_metrics(struct catalog *catalog, const GPtrArray *names,
       }
    }
 
-   /* One slot in each round is reserved for "vertices", which is used to check
-    * that all replay passes drew the same. Another driver's counters need no
-    * check here, because passes_plan() limits the size of each round.
+   /* One of the SPOOL_MAX_METRICS places is reserved for "vertices", which is
+    * used to check that all replays of a trace drew the same. The counters of a
+    * driver that is not ours need no check here, because passes_plan() limits
+    * their number in each replay.
     */
    const bool fits = catalog->listing || metrics->len < SPOOL_MAX_METRICS;
    if (!fits)

@@ -21,9 +21,9 @@
 /* A message names at most this many metrics, followed by "and N more". */
 #define MAX_NAMED 24
 
-/* Removes the columns that are marked is_unwanted, and the derived counters
- * that read them. Returns text for a message that names the removed metrics
- * that the user expects to get, or NULL if there are none.
+/* Removes the metrics that are marked is_unwanted, and the user-defined
+ * counters that read them. Returns text for a message that names the removed
+ * metrics that the user expects to get, or NULL if there are none.
  */
 static const char *
 remove_unwanted(GPtrArray *columns)
@@ -54,7 +54,7 @@ remove_unwanted(GPtrArray *columns)
 
 /* Keeps only the metrics that can be measured together, with priority for
  * earlier ones, and tells the user about the rest. A live program runs only
- * once, so it cannot have a second round.
+ * once, so the rest cannot be measured later.
  */
 static void
 keep_one_round(struct profile *profile, struct catalog *catalog,
@@ -147,14 +147,16 @@ explain_unprovided(const struct profile *profile, const struct probe *probe)
    return g_string_free(text, false);
 }
 
-/* Removes the columns that a trial context cannot measure, with a warning.
- * Returns false if the trial failed or no column is left.
+/* Tries the metrics in a helper program's GL context, and removes those that
+ * cannot be measured, with a warning. Returns false if the helper program
+ * failed or no metric is left.
  */
 static bool
 drop_unprovided(struct profile *profile, struct probe *probe)
 {
-   /* On another driver, check only the first round. There may be hundreds more,
-    * and they contain only counters that the driver has just listed.
+   /* On a driver that is not ours, check only the metrics of the first replay.
+    * There may be hundreds more replays, and they measure only counters that
+    * the driver has just listed.
     */
    const unsigned count = driver_has_module() ? profile->rounds->len : 1;
    for (unsigned i = 0; i < count; i++) {
@@ -187,10 +189,11 @@ drop_unprovided(struct profile *profile, struct probe *probe)
    return true;
 }
 
-/* Skips the trial for a replay that asks only for core GL metrics, and assumes
- * that the driver has them. A trial can take as long as a short replay, and a
- * replay is easy to repeat if a metric turns out to be missing. Returns false
- * if the trial is needed.
+/* Metrics are normally tried out first in a helper program. This skips that
+ * trial for a replay that asks only for core GL metrics, and assumes that the
+ * driver has them. A trial can take as long as a short replay, and a replay is
+ * easy to repeat if a metric turns out to be missing. Returns false if the
+ * trial is needed.
  */
 static bool
 keep_core_without_trial(struct profile *profile)
@@ -255,7 +258,9 @@ choose_metrics(struct request *request, struct probe *probe)
    if (!select_metrics(catalog, request->names, profile->columns.metrics))
       return CLI_EXIT_USAGE;
 
-   /* Without -c, even a replay measures only what fits into one round. */
+   /* Without -c, even a trace is played only once, so keep only the metrics
+    * that can be measured together.
+    */
    if (!profile->options.is_replay || !request->names->len)
       keep_one_round(profile, catalog, request->names->len > 0);
    make_rounds(profile, catalog);
@@ -312,7 +317,10 @@ has_drawn_in_gles(const struct round *round)
    return has_drawn;
 }
 
-/* NULL unless a context's API has no counters and no experiments. */
+/* If one of the program's contexts used an API that supports neither hardware
+ * counters nor --explain, returns a sentence that says so. Otherwise returns
+ * NULL.
+ */
 static const char *
 find_lack(const struct round *round)
 {
@@ -327,7 +335,10 @@ find_lack(const struct round *round)
    return lack;
 }
 
-/* The metrics were chosen for the GL driver, before anyone knew the API. */
+/* Tells the user if the program's API cannot supply the chosen counters or
+ * --explain. This must wait until after the run, because the metrics are chosen
+ * for the GL driver before the program's API is known.
+ */
 static void
 tell_of_lack(struct request *request)
 {

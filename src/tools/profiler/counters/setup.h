@@ -9,13 +9,14 @@
 
 #include "profiler/request.h"
 
-/* Fills in the profile's columns and rounds, and warns about metrics that
- * cannot be measured. Returns REQUEST_CONTINUE on success, or else an exit
- * status.
+/* Chooses the profile's metrics, divides them among executions of the program,
+ * and warns about those that cannot be measured. Returns REQUEST_CONTINUE on
+ * success, or else an exit status.
  */
 int setup_profile(struct request *request);
 
-/* Call this after the run. If the program drew with GLES, it tells the user
- * which metrics this driver supplies only for desktop GL.
+/* Call this after the run. It tells the user which metrics have no values
+ * because the program drew with GLES, or with an API that has no hardware
+ * counters.
  */
 void setup_tell_of_gaps(struct request *request);

@@ -28,8 +28,9 @@ struct offer {
    GPtrArray *metrics; /* struct metric */
 };
 
-/* Removes the metrics that are not in the driver's listing and that a trial
- * context cannot measure either. Returns false if the trial failed.
+/* Removes the metrics that the driver does not list as counters, and that a
+ * helper program's GL context cannot measure either. Returns false if the
+ * helper program failed.
  */
 static bool
 keep_provided(struct probe *probe, GPtrArray *metrics)
@@ -51,8 +52,8 @@ keep_provided(struct probe *probe, GPtrArray *metrics)
    return true;
 }
 
-/* On failure, prints an error and returns false. Call offer_clear() in either
- * case.
+/* Finds the metrics that the system's driver can measure. On failure, prints an
+ * error and returns false. Call offer_clear() in either case.
  */
 static bool
 offer_init(struct offer *offer)
@@ -195,8 +196,8 @@ print_details(const struct offer *offer, const struct metric *metric)
                                         : "unverified");
 }
 
-/* There is no column for GL groups, because for another driver the column SETS
- * already shows them.
+/* Prints the table of `list`. It has no column for GL's counter groups, because
+ * for a driver that is not ours the column SETS already shows them.
  */
 static void
 print_table(const struct offer *offer, const GPtrArray *metrics,
@@ -291,8 +292,9 @@ command_list_passes(const GPtrArray *names, bool json)
    return status;
 }
 
-/* Returns the name of the exclusive group that must lead a replay pass for this
- * group to count in it, or NULL if it can count in any pass.
+/* Some counter groups compete for the same hardware, and each replay of a trace
+ * gives it to one of them. Returns the name of the group that must have the
+ * hardware for "group" to count, or NULL if "group" can count in any replay.
  */
 static const char *
 pass_of(const struct listing *listing, const struct listed_group *group)

@@ -11,9 +11,9 @@
 #include "selection.h"
 #include "profiler/format/members.h"
 
-/* Keeps only the metrics that are measured directly. A derived counter is
- * removed, and its operands remain. If the user asked for a counter that this
- * GPU lacks, prints an error and returns false.
+/* Keeps only the metrics that are measured directly. A user-defined counter is
+ * removed, and the counters that it reads remain. If the user asked for a
+ * counter that this GPU lacks, prints an error and returns false.
  */
 static bool
 keep_measured(const struct catalog *catalog, GPtrArray *metrics)
@@ -41,8 +41,8 @@ print_names(const char *heading, const GPtrArray *names)
              i + 1 < names->len ? "" : "\n");
 }
 
-/* Prints the counters of one replay pass, or appends them to the JSON array
- * "passes" if that is not NULL.
+/* Prints the counters that replay number "round" measures, or appends them to
+ * the JSON array "passes" if that is not NULL.
  */
 static void
 show_pass(const struct catalog *catalog, const GPtrArray *metrics,

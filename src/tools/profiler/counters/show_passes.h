@@ -9,5 +9,7 @@
 
 #include "catalog.h"
 
-/* "names" has the same form as the arguments of -c. Returns an exit status. */
+/* Prints which counters each replay of a trace would measure. "names" has the
+ * same form as the arguments of -c. Returns an exit status.
+ */
 int show_passes(struct catalog *catalog, const GPtrArray *names, bool json);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* `crocus-perf replay` runs apitrace's player with the GL layer loaded, just as
- * `run` would run any program. It does so once for each replay pass.
+ * `run` would run any program. It does so as often as is needed to measure all
+ * counters.
  */
 
 #include "replay.h"
@@ -137,9 +138,9 @@ is_echo(const char *line)
           g_str_has_prefix(line, "renderableType");
 }
 
-/* Prints each of the player's warnings once. It skips the lines in which the
- * player only repeats the traced program's path and EGL config. Returns false
- * if the player reported that the trace is truncated.
+/* Prints each warning of apitrace's player once. It skips the lines in which
+ * the player only repeats the traced program's path and EGL config. Returns
+ * false if the player reported that the trace is truncated.
  */
 static bool
 relay_warnings(struct profile *profile, const struct round *round,

@@ -17,22 +17,27 @@ struct trace_file {
 struct playing {
    const struct steering_options *steering;
    bool is_quiet; /* show neither the progress bar nor the player's warnings */
-   gint64 deadline_us; /* see launch::deadline_us */
+
+   /* When to stop the player, on g_get_monotonic_time(), or 0 for never. */
+   gint64 deadline_us;
 };
 
-/* Checks and indexes the trace. On failure, prints an error and returns false.
- * The caller must call replay_close_trace() in either case.
+/* Checks the trace, and indexes its call numbers and object names. On failure,
+ * prints an error and returns false. The caller must call replay_close_trace()
+ * in either case.
  */
 bool replay_open_trace(struct trace_file *file, const char *shown,
                        const struct spool_options *options);
 void replay_close_trace(struct trace_file *file);
 
-/* Plans the replay passes. Returns REQUEST_CONTINUE or an exit status. */
+/* Decides how often to replay the trace, and with which counters each time.
+ * Returns REQUEST_CONTINUE, or an exit status on failure.
+ */
 int replay_plan(struct request *request);
 
-/* Plays the trace once for each of the profile's rounds. Returns false if a
- * round failed or the trace is truncated. The profile then still has the frames
- * that were played.
+/* Plays the trace once for each entry of profile::rounds. Returns false if a
+ * replay failed or the trace is truncated. The profile then still has the
+ * frames that were played.
  */
 bool replay_play(struct profile *profile, const struct trace_file *file,
                  const struct playing *playing);

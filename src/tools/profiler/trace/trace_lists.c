@@ -7,10 +7,10 @@
 #include "layers/gl/trace_index.h"
 #include "trace_scanner.h"
 
-/* The functions that create GL objects, and the list that gets the objects'
- * names. The first matching entry wins, and a NULL list excludes a function.
- * This must match the functions that the layer hooks in hooks/state.c and
- * hooks/programs.c.
+/* The GL functions that create objects, each with the list in the trace's index
+ * that gets the objects' names. The first matching entry wins, and a NULL list
+ * excludes a function. This must match the functions that the GL layer hooks in
+ * hooks/state.c and hooks/programs.c.
  */
 static const struct {
    const char *start; /* a prefix of the function's name */
@@ -26,8 +26,9 @@ static const struct {
    {"glCreateTextures", TRACE_LIST_TEXTURES},
 };
 
-/* For one GL function, the list that gets its call numbers and the list that
- * gets the object names that it creates. Either may be NULL.
+/* For one GL function, "calls" is the list that gets its call numbers, and
+ * "names" the list that gets the names of the objects that it creates. Either
+ * may be NULL.
  */
 struct function {
    GArray *calls;
@@ -38,7 +39,10 @@ struct indexer {
    GHashTable *lists;
    GPtrArray *functions;
    const GArray *swaps;
-   const GArray *terminators; /* glFrameTerminatorGREMEDY also ends a frame */
+
+   /* The calls of glFrameTerminatorGREMEDY, which also ends a frame. */
+   const GArray *terminators;
+
    uint64_t last_frame;
    uint32_t position;
 };

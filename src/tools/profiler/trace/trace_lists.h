@@ -3,7 +3,7 @@
 /*
  * This folder implements `crocus-perf replay`, which profiles a trace that
  * apitrace recorded. apitrace's own player runs the trace with the GL layer
- * loaded, once for each replay pass, so a replay can measure more counters than
+ * loaded, several times if need be, so a replay can measure more counters than
  * the hardware counts at once.
  *
  * The rows should show the call numbers and object names of the trace, but the
@@ -19,15 +19,20 @@
 #include "capture/spool.h"
 
 struct trace_lists {
-   GBytes *index; /* NULL if we cannot read this version of the trace format */
+   /* The trace's call numbers and object names, for the GL layer. It is NULL if
+    * we cannot read this version of the trace format.
+    */
+   GBytes *index;
+
    uint64_t frame_count;
 
    /* The file is truncated or damaged before the last requested frame. */
    bool is_cut_short;
 };
 
-/* Builds the index, reading the trace only as far as the last frame that the
- * options ask for. Returns false if the file is not a trace.
+/* Builds the index of the trace's call numbers and object names, reading only
+ * as far as the last frame that the options ask for. Returns false if the file
+ * is not a trace.
  */
 bool trace_lists_make(struct trace_lists *lists, const char *trace,
                       const struct spool_options *options);

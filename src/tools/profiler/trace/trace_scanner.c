@@ -26,8 +26,8 @@ enum detail {
    DETAIL_FLAGS,
 };
 
-/* In a backtrace, a stack frame's details of types 1 to 3 are strings. Those of
- * higher types are numbers.
+/* In a trace's backtraces, each detail of a stack frame has a type number. The
+ * details of types 1 to 3 are strings, and those of higher types are numbers.
  */
 #define LAST_FRAME_STRING 3
 
@@ -92,9 +92,10 @@ skip_string(struct trace_stream *stream)
    trace_stream_skip(stream, trace_stream_number(stream));
 }
 
-/* Reads a signature's id, and sets *place to its entry. Returns true if the id
- * is new, in which case the signature itself follows in the stream. *place is
- * valid only until the next id of this kind is read.
+/* Reads the id of a signature (a trace's description of a function or type),
+ * and sets *place to its entry. Returns true if the id is new, in which case
+ * the signature itself follows in the stream. *place is valid only until the
+ * next id of this kind is read.
  */
 static bool
 read_id(struct scanner *scanner, enum signature_kind kind,
@@ -115,8 +116,9 @@ read_id(struct scanner *scanner, enum signature_kind kind,
    return is_new;
 }
 
-/* Skips an enum or bitmask value, and its signature if that is new. Each number
- * of an enum is preceded by a type byte, and those of a bitmask are not.
+/* Skips an enum or bitmask value, and the list of the type's constants that
+ * precedes its first use. Each number of an enum is preceded by a type byte,
+ * and those of a bitmask are not.
  */
 static void
 skip_constant(struct scanner *scanner, enum signature_kind kind)
@@ -367,8 +369,8 @@ trace_scan(struct trace_stream *stream, const struct trace_visitor *visitor)
          trace_stream_end(stream);
    }
 
-   /* apitrace's player runs the calls that never returned last, so visit them
-    * last too.
+   /* apitrace's player leaves calls that never returned until the end, so visit
+    * them at the end too.
     */
    for (unsigned i = 0; i < scanner.open_count; i++)
       visitor->visit(&scanner.open[i], visitor->data);

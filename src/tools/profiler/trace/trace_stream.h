@@ -16,11 +16,14 @@ struct trace_stream {
    const uint8_t *next;
    const uint8_t *end;
 
-   /* Set at the end or on damaged data; all further bytes read as 0. */
+   /* Set at the end of the file or on damaged data. All further bytes then read
+    * as 0.
+    */
    bool has_ended;
 
-   /* Set if the latest chunk was damaged or of full size. If the file ends
-    * after such a chunk, it has been truncated.
+   /* Set if the latest chunk was damaged, or had the full size, which a file's
+    * last chunk does not. If the file ends after such a chunk, it has been
+    * truncated.
     */
    bool is_truncated;
 

@@ -130,8 +130,9 @@ warn_of_another_driver(struct profile *profile)
          profile->first.device);
 }
 
-/* Reports the rows that a round lost. Returns false if the cause was an error
- * in writing or reading the spool.
+/* Reports the measurements that were lost in one execution of the program.
+ * Returns false if the cause was an error in writing or reading its temporary
+ * files.
  */
 static bool
 warn_of_lost_rows(const struct round *round)
@@ -179,7 +180,9 @@ deliver_analyse_run(struct analysis *analysis, struct profile *profile)
    deliver_open_spools(profile);
    analysis_init(analysis, profile, ALL_FRAMES);
 
-   /* The analysis has read all rows, and may have found damaged records. */
+   /* The analysis has read all measurements, and may have found damaged
+    * records, so update profile::problems.
+    */
    spool_note_problems(profile);
 
    const struct round *lead = profile_first_round(profile);

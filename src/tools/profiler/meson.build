@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
-# These need no program, file or clock, so tests/analysis links them alone.
+# The code in analysis_sources needs no running program, input file or clock, so
+# tests/analysis links it without the rest of the command.
 analysis_sources = []
 subdir('analysis')
 subdir('api')

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* `crocus-perf report` for a profile. It analyses a saved profile or a kept
- * spool folder again, and writes the result in any output format.
+/* `crocus-perf report` for a profile. It analyses a saved profile or a run's
+ * kept temporary folder again, and writes the result in any output format.
  */
 
 #include <stdlib.h>
@@ -23,13 +23,14 @@ const struct option_spec report_profile_options[] = {
    {0},
 };
 
-/* Guesses whether the path is a profile rather than a recording. A pipe is
- * judged by its name only, because reading from it would consume its data.
+/* Guesses whether the path is a profile, rather than a file that `crocus-perf
+ * record` wrote. A pipe is judged by its name only, because reading from it
+ * would consume its data.
  */
 bool
 report_is_profile(const char *path)
 {
-   /* The profile's reader cannot unpack such a file, but says how to. */
+   /* saved_open() cannot unpack a .json.gz file, but tells the user how to. */
    if (g_str_has_suffix(path, ".json.gz"))
       return true;
 
@@ -44,8 +45,8 @@ report_is_profile(const char *path)
       fclose(file);
    }
 
-   /* Trust the extension unless the file starts with binary data. A recording
-    * always has zero bytes near its start.
+   /* Trust the extension unless the file starts with binary data. A file from
+    * `crocus-perf record` always has zero bytes near its start.
     */
    if (g_str_has_suffix(path, ".json") && strlen(start) == size_B)
       return true;

@@ -39,7 +39,8 @@ int request_parse(struct request *request, bool is_replay, int argc,
                   char **argv);
 
 /* The separate steps of request_parse(), for a subcommand that has options of
- * its own. On a usage error, the last two print it and return false.
+ * its own. On a usage error, request_take_option() and request_end_options()
+ * print it and return false.
  */
 void request_init(struct request *request);
 bool request_take_option(struct request *request, int key, char *argument);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The records that the OpenCL layer writes to the spool, and that
+ * The records that the OpenCL layer writes to the spool (the folder through
+ * which it passes its results to crocus-perf), and that
  * profiler/api/cl_decoder.c reads. Each process writes one file, called its
  * stream. A record has a fixed struct, and may also have strings ("texts") and
  * an array.
@@ -27,7 +28,8 @@ enum opencl_record_type {
    OPENCL_RECORD_SOURCE,
    OPENCL_RECORD_COMMAND,
 
-   /* A uint64_t: the time at which the program called clSetUserEventStatus().
+   /* The record is one uint64_t: the time at which the program called
+    * clSetUserEventStatus().
     */
    OPENCL_RECORD_USER_EVENT,
 };
@@ -43,8 +45,8 @@ enum opencl_device_text {
    OPENCL_DEVICE_TEXT_COUNT,
 };
 
-/* Describes a device. The record's texts are indexed by enum
- * opencl_device_text.
+/* Describes a device. The strings that follow this struct in the file are
+ * indexed by enum opencl_device_text.
  */
 struct SPOOL_LAYOUT opencl_device {
    uint64_t id;
@@ -54,8 +56,10 @@ struct SPOOL_LAYOUT opencl_device {
    uint64_t max_work_group;
    uint32_t address_bits;
    uint32_t compute_units;
-   uint32_t index;   /* its position among its platform's devices */
-   uint8_t uuid[16]; /* zero without cl_khr_device_uuid */
+   /* The device's position among its platform's devices. */
+   uint32_t index;
+   /* All zeros if the device lacks cl_khr_device_uuid. */
+   uint8_t uuid[16];
 };
 
 struct SPOOL_LAYOUT opencl_queue {
@@ -65,8 +69,9 @@ struct SPOOL_LAYOUT opencl_queue {
    uint32_t is_out_of_order;
 };
 
-/* Describes a build. The record's text is the name of the OpenCL function. The
- * options and the source follow in pieces, as OPENCL_RECORD_OPTIONS and
+/* Describes one build of an OpenCL program. In the file, this struct is
+ * followed by the name of the OpenCL function that was called. The options and
+ * the source follow in pieces, as OPENCL_RECORD_OPTIONS and
  * OPENCL_RECORD_SOURCE records, each with the build's id and an array of bytes.
  */
 struct SPOOL_LAYOUT opencl_build {
@@ -78,7 +83,7 @@ struct SPOOL_LAYOUT opencl_build {
    uint32_t thread_id;
    uint8_t succeeded;
 
-   /* It happened during the part of the run that is measured. */
+   /* The build happened during the part of the run that is measured. */
    uint8_t is_measured;
 };
 
@@ -88,7 +93,9 @@ enum opencl_kind {
    OPENCL_FROM_DEVICE,
    OPENCL_ON_DEVICE,
 
-   /* A copy between pointers, which may be on host or device. */
+   /* A copy between two pointers, each of which may point to host or device
+    * memory.
+    */
    OPENCL_SHARED_MEMORY,
 
    OPENCL_MAP,
@@ -109,34 +116,37 @@ struct SPOOL_LAYOUT opencl_launch {
    uint64_t global_size[3];
    uint64_t local_memory_B;
    uint64_t private_memory_B;
-   uint32_t local_size[3];      /* zero if the runtime chooses */
+   /* Zero if the program lets the runtime choose the work-group size. */
+   uint32_t local_size[3];
    uint32_t max_work_group;     /* zero if unknown */
    uint32_t preferred_multiple; /* zero if unknown */
    uint32_t dimensions;         /* zero for a command without work sizes */
 };
 
-/* The size of the hash table of slots (see struct opencl_command). It is a
- * prime, so that aligned addresses spread over all slots.
+/* The number of values that opencl_command::slot, a hash of the addresses of a
+ * command's names, can have. It is a prime, so that aligned addresses spread
+ * over all values.
  */
 #define OPENCL_SLOT_COUNT 251
 
 /*
- * One command's row. It is first written with the status OPENCL_UNFINISHED, and
- * completed in place when the command finishes.
+ * The record of one enqueued command. It is first written with the status
+ * OPENCL_UNFINISHED, and completed in place when the command finishes.
  *
- * The record's texts are the names of the OpenCL function and of the kernel,
- * and its array is a struct opencl_launch. If these are omitted, they are the
- * same as for the previous command with the same "slot". That halves the size
- * of most rows.
+ * In the file, this struct is followed by a struct opencl_launch and by the
+ * names of the OpenCL function and of the kernel. If these are omitted, they
+ * are the same as for the previous command with the same "slot". That halves
+ * the size of most records.
  */
 struct SPOOL_LAYOUT opencl_command {
    uint64_t queue;
    uint64_t frame;
    uint64_t size_B;
 
-   /* Times on CLOCK_MONOTONIC: the start and duration of the call that enqueued
-    * the command, and of the first wait that found it finished, if any. Each
-    * wait is attributed to only one command.
+   /* Times on CLOCK_MONOTONIC. enqueue_ns and host_ns are the start and
+    * duration of the call that enqueued the command. wait_start_ns and wait_ns
+    * are those of the program's first wait that found the command finished, or
+    * 0. Each wait is attributed to only one command.
     */
    uint64_t enqueue_ns;
    uint64_t host_ns;
@@ -145,8 +155,8 @@ struct SPOOL_LAYOUT opencl_command {
    uint32_t thread_id;
    uint32_t wait_thread_id;
 
-   /* The time that the layer spent after the call, reading the events of
-    * earlier commands.
+   /* The time that the layer spent after the enqueuing call, reading the events
+    * of earlier commands.
     */
    uint64_t profiler_ns;
 

@@ -78,8 +78,8 @@ enqueue_commit(struct enqueue *enqueue, bool is_blocking)
    teardown_arm();
 
    /* A blocking call is itself the wait for its command. For any other call,
-    * collect finished commands before adding this one. This one then stays
-    * pending, so that a wait that follows can be attributed to it.
+    * collect finished commands before adding this one. The new command then
+    * stays pending, so that a wait that follows can be attributed to it.
     */
    if (is_blocking) {
       record->wait_start_ns = record->enqueue_ns;

@@ -31,9 +31,10 @@ struct enqueue {
    cl_device_id device;
 };
 
-/* Returns the event argument to pass to the runtime, which is our own if the
- * program did not ask for an event. If "queue" is NULL, the queue is later
- * found from the event.
+/* Call this before the real clEnqueue*() function. Returns the event argument
+ * to pass to it. If the command is measured and the program did not ask for an
+ * event, that is the layer's own. If "queue" is NULL, the queue is later found
+ * from the event.
  */
 cl_event *enqueue_begin(struct enqueue *enqueue, const char *call,
                         cl_command_queue queue, cl_event *event);

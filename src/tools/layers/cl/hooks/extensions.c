@@ -34,8 +34,8 @@ struct platform {
 
 static struct id_map platforms;
 
-/* The real functions from the most recent lookups. They are the fallback for a
- * call whose platform is unknown.
+/* For each extension function, the runtime's address that was looked up last,
+ * on any platform. It is used for a call whose platform is unknown.
  */
 static void *latest_functions[EXTENSION_COUNT];
 

@@ -14,7 +14,8 @@ void transfers_hook(cl_icd_dispatch *hooks);
 void waits_hook(cl_icd_dispatch *hooks);
 void extensions_hook(cl_icd_dispatch *hooks);
 
-/* Returns the id of the latest build of this cl_program, or 0 if there is none.
+/* Returns the id that the layer gave to the latest build of this cl_program, or
+ * 0 if it has not been built.
  */
 uint64_t program_id(cl_program program);
 

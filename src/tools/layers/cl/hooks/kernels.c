@@ -16,11 +16,14 @@
 struct kernel {
    cl_kernel handle;
 
-   /* The device that the cache is for; NULL if it is stale. */
+   /* The device for which "name" and "launch" were queried, or NULL if they are
+    * out of date.
+    */
    cl_device_id device;
 
    const char *name;
-   struct opencl_launch launch; /* its work sizes are not set */
+   /* The work sizes in this struct are not set, since they vary by launch. */
+   struct opencl_launch launch;
 };
 
 static struct id_map kernels;
@@ -150,7 +153,8 @@ create_kernels(cl_program program, cl_uint capacity, cl_kernel *handles,
 }
 
 /* A NULL value may declare a __local argument, which changes the kernel's
- * CL_KERNEL_LOCAL_MEM_SIZE. So it invalidates the cached properties.
+ * CL_KERNEL_LOCAL_MEM_SIZE. So such a call invalidates the layer's cached
+ * properties of the kernel.
  */
 static cl_int
 set_argument(cl_kernel handle, cl_uint index, size_t size_B, const void *value)

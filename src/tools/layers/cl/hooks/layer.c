@@ -90,8 +90,8 @@ start(cl_uint slot_count, const cl_icd_dispatch *target,
 }
 
 /* A loader that uses this older entry point does not tell the layer when it is
- * unloaded. The layer still calls through it at exit, so pin it in memory with
- * RTLD_NODELETE.
+ * unloaded. The layer still calls the loader's functions at exit, so pin the
+ * loader in memory with RTLD_NODELETE.
  */
 EXPORTED cl_int
 clInitLayer(cl_uint slot_count, const cl_icd_dispatch *target,

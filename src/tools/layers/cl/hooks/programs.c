@@ -20,7 +20,9 @@ typedef void(CL_CALLBACK *build_callback)(cl_program program, void *data);
 struct program {
    uint64_t id;
 
-   /* A hash of all inputs of its latest build; 0 before the first. */
+   /* A hash of all inputs of the program's latest build, or 0 if it has not
+    * been built.
+    */
    uint64_t key;
 
    /* A hash of the binaries or IL that the program was created from, or 0. It
@@ -40,8 +42,10 @@ struct build {
    const char *call;
    uint64_t start_ns;
    uint32_t thread_id;
-   uint64_t
-      inputs; /* a hash of its headers, or of the programs that it links */
+   /* A hash of the headers for a compile, or of the input programs for a link;
+    * otherwise 0.
+    */
+   uint64_t inputs;
    build_callback callback;
    void *callback_data;
    atomic_bool is_recorded;

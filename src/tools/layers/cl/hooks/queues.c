@@ -214,8 +214,9 @@ get_queue_info(cl_command_queue handle, cl_command_queue_info name,
    return result;
 }
 
-/* This OpenCL 1.0 function can turn profiling on and off. The layer keeps it
- * on, and only changes whether the program can see that.
+/* OpenCL 1.0's clSetCommandQueueProperty() can turn profiling on and off. The
+ * layer never turns profiling off, and only changes whether the program can see
+ * that it is on.
  */
 static cl_int
 set_queue_property(cl_command_queue handle, cl_command_queue_properties bits,

@@ -39,7 +39,8 @@ wait_for_events(cl_uint count, const cl_event *events)
 struct poll {
    cl_event event;
    uint64_t latest_ns;
-   uint64_t spin_start_ns; /* 0 unless it is busy-waiting */
+   /* When the thread began to busy-wait, or 0 if it is not busy-waiting. */
+   uint64_t spin_start_ns;
 };
 
 static void

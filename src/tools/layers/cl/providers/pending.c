@@ -9,15 +9,17 @@
 #include "capture/thread_id.h"
 #include "layers/cl/state/callbacks.h"
 
-/* While the program does not wait, finished commands are collected after this
- * many new commands or this much time, whichever comes first.
+/* While the program does not wait for the device, the layer reads the times of
+ * finished commands after this many new commands or this much time, whichever
+ * comes first.
  */
 #define COLLECT_EVERY_COMMANDS 32
 #define COLLECT_EVERY_NS       NS_PER_MS
 
 /* On NVIDIA's runtime, reading an event takes several times longer while the
- * GPU is busy. If reads average more than SLOW_READ_NS, collect SLOW_READ_SCALE
- * times less often, which leaves more of them until the program next waits.
+ * GPU is busy. If reads average more than SLOW_READ_NS, the layer polls for
+ * finished commands SLOW_READ_SCALE times less often, which postpones more of
+ * the reads until the program next waits for the device.
  */
 #define SLOW_READ_NS    2000
 #define SLOW_READ_SCALE 128
@@ -30,22 +32,24 @@
 struct pending {
    struct pending *next;
    cl_event event;
-   struct open_record row; /* points to a struct opencl_command */
+   /* The command's struct opencl_command in the memory-mapped output file. */
+   struct open_record row;
    bool uses_host_memory;
    bool has_false_times;
 };
 
-/* A linked list of the queues that have pending commands. A thread takes queues
- * off the list while it polls them.
+/* A linked list of the queues that have commands not yet seen to finish. A
+ * thread takes queues off the list while it polls them.
  */
 static _Atomic(struct queue *) busy_queues;
 
-/* Unused entries are kept for reuse, because malloc() is slow here: the
- * runtime's threads contend for its lock.
+/* Unused structs are kept for reuse, because malloc() is slow while commands
+ * run: the runtime's threads contend for its lock.
  */
 static struct pending *free_list;
 
-/* These are accessed without the lock. A race only makes a collection happen
+/* These three decide when the layer next polls for finished commands. They are
+ * accessed without the layer's lock, since a race only makes that happen
  * slightly earlier or later.
  */
 static atomic_uint added_since_collecting;
@@ -84,8 +88,8 @@ recycle(struct pending *command)
    free_list = command;
 }
 
-/* Writes the command's row and returns a new entry for it, or NULL if that
- * fails. The caller holds the layer's lock.
+/* Writes the command's record to the output file, and returns a struct pending
+ * that tracks it. Returns NULL on failure. The caller holds the layer's lock.
  */
 static struct pending *
 make_pending(const struct command *command)
@@ -164,9 +168,14 @@ read_times(const struct pending *command)
              : OPENCL_UNTIMED;
 }
 
-/* The state of one scan over the pending commands. */
+/* The state of one scan over the commands that have not yet been seen to
+ * finish.
+ */
 struct scan {
-   const struct wait *wait; /* set to NULL once it is attributed to a command */
+   /* The program's wait that prompted this scan. It is NULL if there was none,
+    * or once the wait has been attributed to a finished command.
+    */
+   const struct wait *wait;
 
    /* The scan leaves an out-of-order queue after skipping this many unfinished
     * commands, so that stuck commands do not slow down every call. Skipped
@@ -175,7 +184,8 @@ struct scan {
     */
    unsigned max_skipped;
 
-   struct pending_list retired; /* the finished commands of the current queue */
+   /* The finished commands of the queue that is being scanned. */
+   struct pending_list retired;
    size_t retired_count;
    struct pending_state left;
 };
@@ -193,8 +203,8 @@ retire(struct scan *scan, struct pending *command, cl_int execution)
       scan->wait = NULL;
    }
 
-   /* Write the status last, so that a crash cannot leave a row that claims to
-    * be finished but has only some of its times.
+   /* Write the status last, so that a crash cannot leave a record that claims
+    * to be finished but has only some of its times.
     */
    atomic_thread_fence(memory_order_release);
    record->status = status;
@@ -204,8 +214,9 @@ retire(struct scan *scan, struct pending *command, cl_int execution)
    scan->retired_count++;
 }
 
-/* Closes the rows of all commands in the list, empties it, and returns their
- * number. The caller holds the layer's lock.
+/* Releases the output records of all commands in the list, which cannot be
+ * modified afterwards. Empties the list, and returns the number of commands.
+ * The caller holds the layer's lock.
  */
 static int
 close_rows(struct pending_list *list)
@@ -220,8 +231,8 @@ close_rows(struct pending_list *list)
    return count;
 }
 
-/* Retires the finished commands of one queue, and returns those that are still
- * pending.
+/* Records the results of the finished commands in "list", which is one queue's,
+ * and moves them to scan->retired. Returns the remaining commands.
  */
 static struct pending_list
 scan_list(struct scan *scan, struct pending_list list, bool is_out_of_order)
@@ -253,9 +264,9 @@ scan_list(struct scan *scan, struct pending_list list, bool is_out_of_order)
    return skipped;
 }
 
-/* Polls each queue that has pending commands. The commands are detached from
- * their queue meanwhile, so that the lock can be released during the calls to
- * the runtime without another thread polling them too.
+/* Polls each queue for commands that have finished. The commands are detached
+ * from their queue meanwhile, so that the lock can be released during the calls
+ * to the runtime without another thread polling them too.
  */
 static void
 scan_queues(struct scan *scan)

@@ -2,7 +2,7 @@
 
 /*
  * Tracks the commands that have been enqueued but not yet seen to finish. A
- * command's row is written at once, with the status "unfinished", so that it
+ * command's record is written at once, with the status "unfinished", so that it
  * appears in the profile even after a crash. The times are filled in later. The
  * layer polls for them, because a runtime does not have to run an event
  * callback for a command that fails. No function here waits for the device.
@@ -19,19 +19,21 @@ struct wait {
    uint64_t duration_ns;
 };
 
-/* Writes the command's row, and takes over the reference to its event. Returns
- * false if the row could not be written; the caller then keeps the reference.
+/* Writes the record of a newly enqueued command, and keeps the command until it
+ * is seen to finish. Takes over the reference to its event. Returns false if
+ * the record could not be written; the caller then keeps the reference.
  */
 bool pending_add(struct queue *queue, const struct command *command);
 
-/* Fills in the rows of the commands that have finished. If the program has just
- * waited for the device, "wait" describes that wait. Otherwise it is NULL.
+/* Reads the times of the commands that have finished, and stores them in their
+ * records. If the program has just waited for the device, "wait" describes that
+ * wait. Otherwise it is NULL.
  */
 void pending_collect(const struct wait *wait);
 
 /* Like pending_collect(NULL), but only if enough time has passed or enough
- * commands were added since the last collection. Returns the nanoseconds that
- * it spent.
+ * commands were added since the layer last polled for finished commands.
+ * Returns the nanoseconds that it spent.
  */
 uint64_t pending_collect_if_due(uint64_t time_ns);
 
@@ -40,18 +42,19 @@ bool pending_has_reference(cl_event event);
 
 struct pending_state {
    size_t count;
-   bool is_progressing; /* at least one is submitted or running */
+   /* At least one unfinished command is submitted or running. */
+   bool is_progressing;
 
-   /* At least one reads or writes the program's memory. */
+   /* At least one unfinished command reads or writes the program's memory. */
    bool uses_host_memory;
 };
 
-/* Collects the finished commands, and returns a summary of all that are still
- * pending.
+/* Records the times of the commands that have finished, and returns a summary
+ * of the unfinished ones.
  */
 struct pending_state pending_survey(void);
 
-/* Calls clFlush() on each queue that has pending commands. */
+/* Calls clFlush() on each queue that has commands not yet seen to finish. */
 void pending_flush(void);
 
 /* Drops all pending commands in the child after a fork(), since they belong to

@@ -16,7 +16,7 @@
 
 static atomic_bool is_left_to_loader;
 
-/* Waits briefly for pending commands, in case the program exits without
+/* Waits briefly for unfinished commands, in case the program exits without
  * clFinish(). This must run before all atexit() handlers, because PoCL compiles
  * a kernel when it first runs, and crashes if LLVM's static objects have been
  * destroyed by then. So it is registered as a thread-local destructor, which
@@ -56,8 +56,10 @@ teardown_finish(void)
    pending_survey();
 }
 
-/* atexit() handlers run in reverse order. This one is registered at the first
- * command, after the runtime's own, so it runs while the runtime still works.
+/* Registers the atexit() handler that records the last commands' times.
+ * Handlers run in reverse order, and this function is called at the first
+ * command, after the runtime has registered its own. So ours runs while the
+ * runtime still works.
  */
 static void
 register_last_rows(void)

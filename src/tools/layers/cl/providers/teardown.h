@@ -1,20 +1,20 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Completes the rows of the commands that are still pending when the program
+ * Completes the records of the commands that are still pending when the program
  * exits.
  */
 
 #pragma once
 
-/* If this is the main thread, arranges for it to wait briefly for pending
- * commands at exit. No other thread can arrange that, so call this wherever the
- * main thread might enter the layer.
+/* If this is the main thread, arranges for it to wait briefly for unfinished
+ * OpenCL commands at exit. No other thread can arrange that, so call this
+ * wherever the main thread might enter the layer.
  */
 void teardown_note_thread(void);
 
-/* Call this for each command. It installs the exit handlers if they are not yet
- * installed.
+/* Call this for each enqueued command. It installs the handlers that record the
+ * last commands' times at exit, unless they are already installed.
  */
 void teardown_arm(void);
 

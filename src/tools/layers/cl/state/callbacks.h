@@ -20,7 +20,7 @@ cl_int callbacks_set(cl_event event, cl_int status, event_callback function,
 
 bool callback_is_running(cl_event event);
 
-/* Clears the list in the child after a fork(), since the callbacks run in the
- * parent's threads. The caller holds the layer's lock.
+/* Clears the list of running callbacks in the child after a fork(), since the
+ * callbacks run in the parent's threads. The caller holds the layer's lock.
  */
 void callbacks_forget(void);

@@ -4,8 +4,8 @@
 
 #include "runtime.h"
 
-/* If the program's property list is longer than this, the layer passes it on
- * unchanged, without enabling profiling.
+/* If the program creates a queue with a property list of more elements than
+ * this, the layer passes the list on unchanged, without enabling profiling.
  */
 #define QUEUE_MAX_PROPERTIES 65
 
@@ -22,15 +22,16 @@ struct queue {
    uint64_t id;
    cl_device_id device;
    cl_platform_id platform;
-   unsigned references; /* how many the program has */
+   /* How many references to the queue the program holds. */
+   unsigned references;
    bool is_out_of_order;
 
-   /* hides_profiling is set if the layer enabled profiling and the program did
-    * not. If the program created such a queue from a property list, the
-    * original list and its terminator are kept here, to answer the program's
-    * queries.
-    */
+   /* The layer enabled profiling on this queue, and the program did not. */
    bool hides_profiling;
+   /* The program created the queue from a property list, to which the layer
+    * added profiling. "properties" then holds the original list with its
+    * terminator, to answer the program's queries.
+    */
    bool has_property_list;
    size_t property_count;
    cl_queue_properties properties[QUEUE_MAX_PROPERTIES];
@@ -41,9 +42,10 @@ struct queue {
    bool is_busy;
 };
 
-/* The caller of either holds the layer's lock. queue_add() returns NULL if out
- * of memory. queue_find() returns NULL if the layer did not see the queue being
- * created.
+/* Both functions return the layer's data for a queue, and the caller holds the
+ * layer's lock. queue_add() creates the data if necessary, and returns NULL if
+ * out of memory. queue_find() returns NULL if the layer did not see the queue
+ * being created.
  */
 struct queue *queue_add(cl_command_queue handle);
 struct queue *queue_find(cl_command_queue handle);

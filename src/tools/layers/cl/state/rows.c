@@ -4,9 +4,10 @@
 
 #include <string.h>
 
-/* A hash table of the details that were last written for each slot. The reader
- * keeps the same table. The strings are never freed, so comparing their
- * addresses is enough.
+/* For each value of opencl_command::slot, the names and launch details that
+ * were last written to the output file. The file's reader keeps the same table,
+ * so a record can omit details that repeat. The strings are never freed, so
+ * comparing their addresses is enough.
  */
 static struct slot {
    const char *call;

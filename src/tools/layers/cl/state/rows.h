@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Writes a command's row to the spool. To save space, the call's name and the
- * kernel's details are omitted if they repeat those of an earlier row.
+ * Writes a command's record (its "row") to the output file. To save space, the
+ * call's name and the kernel's details are omitted if they repeat those of an
+ * earlier row.
  */
 
 #pragma once
@@ -10,21 +11,24 @@
 #include "stream.h"
 
 struct command {
-   cl_event event; /* the layer has one reference to it */
+   /* The layer holds one reference to this event. */
+   cl_event event;
    const char *call;
    const char *name; /* the kernel's name, or "" */
    bool uses_host_memory;
-   bool has_false_times; /* the runtime is known to give it wrong timestamps */
+   /* The runtime is known to give this command wrong timestamps. */
+   bool has_false_times;
    struct opencl_command record;
    struct opencl_launch launch;
 };
 
-/* Writes the row, and leaves it open so that its times can be filled in later.
- * Returns false if it could not be written. The caller holds the layer's lock.
+/* Writes the command's record to the output file, and makes "row" point to it,
+ * so that its times can be filled in later. Returns false if it could not be
+ * written. The caller holds the layer's lock.
  */
 bool row_open(const struct command *command, struct open_record *row);
 
-/* Call this in the child after a fork(). The child writes a new stream, so its
- * rows cannot refer to earlier ones.
+/* Call this in the child after a fork(). The child writes a new output file, so
+ * its records cannot omit details that only the parent's file has.
  */
 void rows_forget(void);

@@ -5,7 +5,7 @@
  * and the runtime. It enables profiling on every queue, and requests an event
  * for every command. A command stays pending until some later call by the
  * program finds that it has finished, and copies the event's times into its
- * row. The layer starts no thread and adds no event callbacks, so that it
+ * record. The layer starts no thread and adds no event callbacks, so that it
  * disturbs the program as little as possible.
  *
  * hooks/ intercepts the program's calls, providers/ collects the times, and

@@ -7,8 +7,8 @@
 
 #include "capture/session.h"
 
-/* A memory-mapped part of the file. It stays mapped while the writer is
- * appending to it, or while any record in it is open.
+/* A memory-mapped part of the output file. It stays mapped while the writer is
+ * appending to it, or while any record in it may still be modified.
  */
 struct window {
    char *start;
@@ -19,13 +19,15 @@ struct window {
 static struct writer writer;
 static struct window *current_window;
 
-/* This is allocated before each write. If the writer moves to a new window,
- * that cannot be undone, so an allocation must not fail afterwards.
+/* A spare struct, allocated before each write in case the writer maps a new
+ * part of the file. That step cannot be undone, so no allocation may fail after
+ * it.
  */
 static struct window *next_window;
 
-/* The next id for an object. Its upper 32 bits are the stream's number, which
- * makes ids unique across processes. It is 0 until the stream is started.
+/* The next id for a device, queue or build. Its upper 32 bits are the number of
+ * this process's output file, which makes ids unique across processes. It is 0
+ * until that file is started.
  */
 static uint64_t next_id;
 

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Writes this process's file of records, its "stream", in the spool. These
- * functions may be called only if session_get() is not NULL.
+ * Writes this process's file of records, its "stream", in the folder that
+ * crocus-perf reads. These functions may be called only if session_get() is not
+ * NULL.
  */
 
 #pragma once
@@ -15,12 +16,13 @@
  */
 bool stream_wants_rows(uint64_t *frame);
 
-/* Adjusts the shared count of commands whose times have not been recorded yet.
- * With --stop, crocus-perf waits for these before it ends the program.
+/* Adjusts the count, shared with crocus-perf, of commands whose times have not
+ * been recorded yet. With --stop, crocus-perf waits for these before it ends
+ * the program.
  */
 void stream_count_pending(int change);
 
-/* Counts a command whose row had to be dropped. */
+/* Counts a command whose record had to be dropped. */
 void stream_count_lost(void);
 
 /* A record that has been written, and can be modified in place until it is
@@ -31,8 +33,8 @@ struct open_record {
    struct window *window;
 };
 
-/* The caller of these four holds the layer's lock. A result of false means that
- * the record could not be written.
+/* The caller of these four functions holds the layer's lock. A result of false
+ * means that the record could not be written to the output file.
  */
 uint64_t stream_new_id(void);
 bool stream_append(const struct record_parts *parts);
@@ -40,5 +42,6 @@ bool stream_open_record(const struct record_parts *parts,
                         struct open_record *record);
 void stream_close_record(const struct open_record *record);
 
-/* Call this in the child after a fork(), so that it starts its own stream. */
+/* Call this in the child after a fork(), so that it starts its own output file.
+ */
 void stream_forget(void);

@@ -48,7 +48,8 @@ note_other(struct context *context, GLenum target, GLuint name)
 }
 
 /* glPopAttrib() can bind an object whose name has since been deleted and
- * reused. So treat every binding as older than all deletions.
+ * reused. So treat every binding as older than all deletions, which stops the
+ * layer from unbinding an object that it could not bind again by name.
  */
 static void
 note_pop(struct context *context)

@@ -8,9 +8,9 @@
 #include <string.h>
 
 /* Finds the driver's library from the address of a string that glGetString()
- * returns. Several vendors' libraries may be loaded, and Mesa keeps these
- * strings in the one that runs this context. More than one string is tried,
- * because drirc can replace them.
+ * returns. Several vendors' libraries may be loaded, and with Mesa these
+ * strings lie in the library that runs this context. More than one string is
+ * tried, because drirc can replace them.
  */
 static void
 find_library(struct driver_identity *identity, const struct gl_api *gl)
@@ -48,9 +48,9 @@ driver_identity_find(struct driver_identity *identity, const struct gl_api *gl,
    const int saved_errno = errno;
    find_library(identity, gl);
 
-   /* With the simulator loaded, Mesa's hardware drivers see no real GPU. If the
-    * driver does not give its name, assume that it runs on the simulator, so
-    * that simulated values are never presented as measured.
+   /* If our simulator of an Intel GPU is loaded, Mesa's hardware drivers see no
+    * real GPU. If the driver does not give its name, assume that it runs on the
+    * simulator, so that simulated values are never presented as measured.
     */
    const char *name = gl->is_mesa && !gl->is_software ? find_name(system) : "";
    identity->name = name ? name : "";

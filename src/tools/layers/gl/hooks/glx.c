@@ -71,16 +71,18 @@ HOOK(void, XUnlockDisplay, (Display * display), (display))
 }
 
 /* The layer's own GLX calls can cause X errors, and the default handler would
- * exit the program. So a "trap" installs our handler around those calls. There
- * is only one handler for the whole process, so ours passes the errors of all
- * other threads on to the program's.
+ * exit the program. So the layer installs its own handler around those calls,
+ * and saves the program's here. There is only one handler for the whole
+ * process, so ours passes on the errors of each thread whose is_trapping is
+ * false.
  */
 static _Atomic(XErrorHandler) programs_handler;
 static _Thread_local bool is_trapping;
 
-/* Protects trapping_threads. Never hold it during an X request. The request may
- * wait for a thread that has locked the display, and that thread may need this
- * lock to start its own trap.
+/* Protects trapping_threads, the number of threads that need the layer's X
+ * error handler to be installed. Never hold this lock during an X request. The
+ * request may wait for a thread that has locked the display, and that thread
+ * may be waiting for this lock.
  */
 static pthread_mutex_t trap_lock = PTHREAD_MUTEX_INITIALIZER;
 static unsigned trapping_threads;
@@ -112,7 +114,7 @@ end_trap(Display *display)
    pthread_mutex_lock(&trap_lock);
    if (--trapping_threads == 0) {
       /* Restore the program's handler. If another thread has installed a new
-       * one during the trap, keep that one instead.
+       * one since begin_trap(), keep that one instead.
        */
       const XErrorHandler latest = SYSTEM(XSetErrorHandler)(programs_handler);
       if (latest != on_x_error)

@@ -51,8 +51,8 @@ next_dlsym(void)
    return found;
 }
 
-/* Not strcmp(): a sanitizer replaces that, and calls dlsym() while it is still
- * looking for the real one.
+/* Compares like strcmp(), which our dlsym() cannot use: a sanitizer replaces
+ * strcmp(), and calls dlsym() while it is still looking for the real one.
  */
 static int
 compare_names(const char *a, const char *b)
@@ -149,9 +149,9 @@ intercept_is_exported(const struct hook *hook)
    return find_next(hook->name) != NULL;
 }
 
-/* Is called in place of a real function that does not exist. That happens if a
- * weak reference was resolved to the layer, and no other library has the
- * function.
+/* Stands in for a real function that does not exist. It is called if a weak
+ * reference of the program was resolved to the layer's hook, and no other
+ * library has the function.
  */
 static long
 absent_function(void)
@@ -186,7 +186,8 @@ intercept_wrap(const char *name, any_function found, any_function system)
       return hook->entries[ROUTE_LOOKUP];
    }
 
-   /* If the lookup found the library that follows ours, use the linker route.
+   /* If the lookup found the function of the library that follows ours in the
+    * search order, return the hook's entry point that forwards to that library.
     * Any other function belongs to a preloaded library that precedes ours, or
     * to a GL built on top of the system's, such as ANGLE. Leave that alone: the
     * layer will see the calls that it makes.
@@ -309,9 +310,10 @@ find_next_wrapped(const void *return_address, const struct hook *hook)
    return (void *)wrapped;
 }
 
-/* The results for RTLD_NEXT and RTLD_DEFAULT depend on the caller, which the C
- * library identifies by the return address. So the final calls to the real
- * dlsym() must be compiled as tail calls.
+/* Replaces the C library's dlsym(), so that looking up a GL function gives the
+ * layer's hook. The results for RTLD_NEXT and RTLD_DEFAULT depend on the
+ * caller, which the C library identifies by the return address. So the final
+ * calls to the real dlsym() must be compiled as tail calls.
  */
 EXPORTED void *
 dlsym(void *restrict handle, const char *restrict name)
@@ -357,7 +359,7 @@ note_opening(const char *file, int flags)
 /* Notes any library that is opened with RTLD_DEEPBIND, so that crocus-perf can
  * warn about it. Such a library calls the system's functions directly and
  * bypasses the layer. The search path of dlopen() depends on the caller, so
- * this function too must end in a tail call.
+ * this function must end in a tail call.
  */
 EXPORTED void *
 dlopen(const char *file, int flags)

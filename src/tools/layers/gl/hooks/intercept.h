@@ -21,10 +21,19 @@
 #include "capture/session.h"
 #include "layers/gl/state/gl_api.h"
 
+/* The way in which the caller found a hook, which decides where the hook
+ * forwards the call.
+ */
 enum route {
    ROUTE_NONE,
-   ROUTE_LINKER, /* forwards to the next library that exports the name */
-   ROUTE_LOOKUP, /* forwards straight to the system's library */
+   /* Found through the dynamic linker. Forwards to the next library that
+    * exports the name.
+    */
+   ROUTE_LINKER,
+   /* Found through dlsym() or a GetProcAddress function. Forwards straight to
+    * the system's library.
+    */
+   ROUTE_LOOKUP,
    ROUTE_COUNT,
 };
 
@@ -40,16 +49,18 @@ struct hook_table {
    size_t count;
 };
 
-/* A stack sample identifies a GL call by the hook's entry point on the call
- * stack. A stripped layer has only its exported symbols, so the entry point for
- * ROUTE_LOOKUP is exported too, with this suffix. The dot keeps it from
- * clashing with any C function of the program.
+/* When the profiler samples a call stack, it recognizes a GL call by the symbol
+ * of the layer's hook. A stripped layer has only its exported symbols, so the
+ * hook's second entry point, which dlsym() and GetProcAddress return, is
+ * exported too, with this suffix. The dot keeps it from clashing with any C
+ * function of the program.
  */
 #define LOOKUP_SYMBOL_SUFFIX ".lookup"
 
-/* The route by which this thread entered the hook that it is in, or ROUTE_NONE.
- * While it is set, further calls come from a driver or another layer and not
- * from the program, so the hooks just forward them.
+/* Which of its two entry points led this thread into the hook that is running,
+ * or ROUTE_NONE outside all hooks. While it is set, further calls come from a
+ * driver or another layer and not from the program, so the hooks just forward
+ * them.
  */
 extern _Thread_local enum route current_route;
 
@@ -115,8 +126,9 @@ intercept_leave(const enum route *outer)
 #define REAL(function)               SUCCESSOR(function, current_route)
 #define FORWARD(function, arguments) REAL(function) arguments
 
-/* The system's own function. The layer uses this for its own calls, so that
- * other preloaded libraries do not see them.
+/* Evaluates to the function in the system's library, bypassing all hooks. The
+ * layer uses this for its own calls, so that other preloaded libraries do not
+ * see them.
  */
 #define SYSTEM(function)                                                       \
    ({                                                                          \

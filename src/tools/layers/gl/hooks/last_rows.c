@@ -14,7 +14,9 @@
 #define TEARDOWN_LIMIT_NS (5 * NS_PER_S)
 #define POLL_NS           200000
 
-/* The total time that the current teardown has waited. */
+/* The total time spent waiting for the last results of contexts that are going
+ * away. It is reset when the program continues to draw.
+ */
 static _Atomic uint64_t waited_ns;
 
 void
@@ -27,8 +29,9 @@ last_rows_reset_deadline(void)
 /* Returns a fence that follows all of the context's work, or NULL. Once it has
  * signalled, results can be read without blocking, even if polling says that
  * they are unavailable, as it always does for radeonsi on Mesa's no-op DRM
- * shim. There is no fence for our own counters, whose results may still depend
- * on the i915 perf stream after the GPU has finished.
+ * shim. No fence is made if our driver's hardware counters are being measured,
+ * because their results may still depend on the i915 perf stream after the GPU
+ * has finished.
  */
 static GLsync
 make_fence(const struct context *context)

@@ -3,8 +3,8 @@
 /*
  * Waits for a context's remaining results before the context goes away.
  * Elsewhere, the layer only polls a live program's results. All contexts that
- * are torn down together share one time limit. Rows that are still unread after
- * it are dropped, and counted as lost.
+ * are torn down together share one time limit. Measurements ("rows") that are
+ * still unread after that limit are dropped, and counted as lost.
  */
 
 #pragma once
@@ -21,16 +21,19 @@ struct last_rows {
    const _Atomic bool *is_wanted;
 };
 
-/* Reads the rows of the calling thread's current context. */
+/* Waits for and writes the outstanding measurements of job->context, which must
+ * be current in the calling thread.
+ */
 void last_rows_read(const struct last_rows *job);
 
-/* Reads the rows of a context that is not current in any thread. A temporary
- * thread makes it current, because EGL and GLX cannot always restore the
- * calling thread's own context and surfaces afterwards.
+/* Waits for and writes the outstanding measurements of job->context, which must
+ * not be current in any thread. A temporary thread makes it current, because
+ * EGL and GLX cannot always restore the calling thread's own context and
+ * surfaces afterwards.
  */
 void last_rows_read_borrowed(const struct last_rows *job);
 
-/* Call this when the program continues to draw, so that the next teardown gets
- * the full time limit again.
+/* Call this when the program continues to draw, so that the next context to go
+ * away again gets the full time limit for its outstanding results.
  */
 void last_rows_reset_deadline(void);

@@ -15,9 +15,10 @@
 #include "layers/gl/state/program_monitors.h"
 #include "driver_identity.h"
 
-/* The order matters. Each metric goes to the first provider that can supply it,
- * and providers are stopped in this order at the end of a row. The timer is the
- * last that uses the GPU, because it may flush.
+/* Adds the providers, which are the sources of metric values. The order
+ * matters. Each metric goes to the first provider that can supply it, and
+ * providers are stopped in this order at the end of a measurement. The timer is
+ * the last that uses the GPU, because it may flush.
  */
 static void
 add_providers(struct context *context)
@@ -31,9 +32,11 @@ add_providers(struct context *context)
    provider_cpu_add(&context->rows);
 }
 
-/* Writes the list of the driver's counters to the spool. If a driver has both
- * extensions, they offer the same counters, and GL_INTEL_performance_query is
- * safer: stock iris lets an AMD monitor mix metric sets without an error.
+/* Writes the list of the driver's counters to the output file.
+ * GL_INTEL_performance_query and GL_AMD_performance_monitor offer the same
+ * counters if a driver has both, and the former is safer: stock iris lets an
+ * AMD monitor mix counters that the GPU cannot count together, without an
+ * error.
  */
 static void
 list_counters(struct context *context)

@@ -2,7 +2,7 @@
 
 /*
  * Creates and destroys the layer's state for a GL context, including its
- * providers.
+ * providers (the sources of metric values).
  */
 
 #pragma once
@@ -15,7 +15,7 @@
 struct context *context_create(const struct window_system *system,
                                struct share_group *share_group);
 
-/* Frees the layer's memory. Its GL objects are not deleted here, since they go
- * away with the GL context.
+/* Frees the layer's state for a context. The GL objects that the layer created
+ * are not deleted, since they go away with the GL context.
  */
 void context_destroy(struct context *context);

@@ -31,8 +31,8 @@ begin_draw(struct context *context, const char *call, uint64_t call_number)
    work_tracker_start(context);
 }
 
-/* Ends the current draw, unless GL is still inside a primitive or compiling a
- * display list.
+/* Stops measuring the current draw, unless GL is still between glBegin() and
+ * glEnd(), or is compiling a display list.
  */
 static void
 end_draw_if_idle(struct context *context)
@@ -181,7 +181,8 @@ HOOK(void, glDeleteLists, (GLuint first, GLsizei count), (first, count))
 }
 
 /* Between glBegin() and glEnd(), glGetError() returns 0. If it returns an error
- * there, GL must have rejected the glBegin(), and no primitive is open.
+ * after a glBegin(), GL must have rejected the glBegin(), and no primitive is
+ * open.
  */
 HOOK(GLenum, glGetError, (void), ())
 {

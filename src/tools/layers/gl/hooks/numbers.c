@@ -7,7 +7,9 @@
 
 static struct trace_list ends = {.name = TRACE_LIST_TERMINATORS};
 
-/* One past the position of the last played call. */
+/* During the replay of a trace: one past the position, in playing order, of the
+ * last call that was played.
+ */
 static uint32_t next_position;
 
 /* Ends a frame for each glFrameTerminatorGREMEDY() in the trace before this
@@ -46,9 +48,9 @@ numbers_next_call(struct trace_list *list, bool is_work)
    if (!item)
       return SPOOL_NO_CALL_NUMBER;
 
-   /* The player exits with its context still current, so end the last frames in
-    * a thread destructor. It is registered after the one in registry.c, and
-    * therefore runs before that reads the last rows.
+   /* apitrace's player exits with its context still current, so end the last
+    * frames in a thread destructor. It is registered after registry.c's
+    * destructor, which reads the last results, and therefore runs before it.
     */
    static _Thread_local bool is_watching_thread;
    if (!is_watching_thread && current_context) {

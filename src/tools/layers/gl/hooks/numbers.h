@@ -9,9 +9,11 @@
 
 #include "layers/gl/state/trace.h"
 
-/* Returns the number of the function's next call, or SPOOL_NO_CALL_NUMBER. It
- * first ends any frames whose glFrameTerminatorGREMEDY() comes before that call
- * in the trace. "is_work" is true for a call that gives the GPU work.
+/* During the replay of an apitrace file, returns the number that the call now
+ * being played has in that file, or SPOOL_NO_CALL_NUMBER. "list" holds the
+ * numbers of the called function. Any frames whose glFrameTerminatorGREMEDY()
+ * precedes the call in the file are ended first. "is_work" is true for a call
+ * that gives the GPU work.
  */
 uint64_t numbers_next_call(struct trace_list *list, bool is_work);
 
@@ -25,8 +27,8 @@ uint64_t numbers_next_call(struct trace_list *list, bool is_work);
 #define WORK_NUMBER(function) TRACE_NUMBER(#function, true)
 #define CALL_NUMBER(function) TRACE_NUMBER(#function, false)
 
-/* Ends a frame for each glFrameTerminatorGREMEDY() that directly follows the
- * last played call. Call this before the player unbinds or destroys its
- * context.
+/* During the replay of a trace, ends a frame for each
+ * glFrameTerminatorGREMEDY() that directly follows the last played call. Call
+ * this before apitrace's player unbinds or destroys its context.
  */
 void numbers_end_due_frames(void);

@@ -32,7 +32,9 @@ can_find_manifest(void)
    return false;
 }
 
-/* The variable whose value may keep the API's loader from our layer, or "". */
+/* Returns the name of an environment variable whose value may stop the API's
+ * loader from loading our layer, or "" if there is none.
+ */
 static const char *
 find_wrong_variable(enum layer_api api)
 {

@@ -10,5 +10,7 @@
 
 #include "layers/apis.h"
 
-/* Call it when something looks up one of the API's functions. */
+/* Tells crocus-perf that the program uses Vulkan or OpenCL. Call it when one of
+ * that API's functions is looked up with dlsym().
+ */
 void other_apis_note_use(enum layer_api api);

@@ -41,7 +41,10 @@ prepare_relink(struct link *link, GLuint program)
    context_end_error_trap(context, trap);
 }
 
-/* "program" is 0 if the call creates the shader program itself. */
+/* Call this before a GL call that links a shader program. "number" is the
+ * call's number in a replayed trace. "program" is 0 if the call creates the
+ * shader program itself.
+ */
 static struct link
 begin_link(const char *name, uint64_t number, GLuint program)
 {
@@ -69,8 +72,8 @@ end_link(struct link *link, GLuint program)
    if (link->collects_messages)
       compiler_messages_end(link->context);
 
-   /* If a relink fails, the old shaders stay in use and must keep their
-    * description. Check the link status only if they have drawn, because the
+   /* If a relink fails, the old shaders stay in use and the layer must keep its
+    * record of them. Check the link status only if they have drawn, because the
     * query blocks on a driver that links in the background.
     */
    const struct gl_api *gl = link->context ? &link->context->gl : NULL;
@@ -119,7 +122,8 @@ describe_from_shaders(const struct link *link)
    culprits_link(&link->call, shaders, count);
 
    /* For a shader without source text, add a hash of its binary as an extra
-    * source, so that it still affects the shader program's key.
+    * source, so that it still affects the hash that identifies the shader
+    * program.
     */
    struct shader_source sources[2 * MAX_ATTACHED_SHADERS];
    uint64_t hashes[MAX_ATTACHED_SHADERS];

@@ -16,8 +16,10 @@ struct entry {
    void *display;
    void *handle;
    struct share_group *share_group;
-   struct context
-      *context; /* NULL until first made current, or if it cannot be profiled */
+   /* The layer's state for the GL context. It is NULL until the context is
+    * first made current, or if it cannot be profiled.
+    */
+   struct context *context;
    bool was_bound;
 
    /* A reference count: the threads that have the context current, are about to
@@ -36,7 +38,7 @@ static _Thread_local struct entry *wanted_entry;
 static _Thread_local int display_locks;
 
 /* Protects the list of entries. Never hold it during a call into the driver, or
- * while waiting for rows.
+ * while waiting for the GPU's results.
  */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t was_given_back = PTHREAD_COND_INITIALIZER;
@@ -86,9 +88,10 @@ release(struct entry *entry)
    free(entry);
 }
 
-/* Reads the context's remaining rows, if it is current in this thread or can be
- * borrowed. The caller holds the lock, which is released meanwhile, and is
- * counted in entry::users.
+/* Waits for and writes the context's outstanding measurements, if it is current
+ * in this thread or a helper thread can make it current. The caller must be
+ * counted in entry::users and must hold "lock", which is released during the
+ * wait.
  */
 static void
 read_last_rows(struct entry *entry, bool ends_frame)
@@ -114,8 +117,9 @@ read_last_rows(struct entry *entry, bool ends_frame)
    pthread_cond_broadcast(&was_given_back);
 }
 
-/* If another thread has borrowed the context to read its rows, tells that
- * thread to stop, and waits until it has. The caller holds the lock.
+/* If another thread has temporarily made the context current to read its last
+ * results, tells that thread to stop, and waits until it has. The caller holds
+ * "lock".
  */
 static void
 wait_for_return(struct entry *entry)
@@ -180,8 +184,9 @@ finish_process(void)
 static void
 finish_thread(void *unused)
 {
-   /* When the main thread ends, the process is exiting. Finish all contexts
-    * now, because the driver's atexit() handlers may run before ours.
+   /* When the main thread ends, the process is exiting. Read the last results
+    * of all contexts now, because the driver's atexit() handlers may run before
+    * ours.
     */
    if (gettid() == getpid()) {
       finish_process();
@@ -197,8 +202,8 @@ finish_thread(void *unused)
    pthread_mutex_unlock(&lock);
 }
 
-/* Runs in the child after a fork(), which must not read the rows of its
- * parent's contexts.
+/* Runs in the child after a fork(), which must not read the query results of
+ * its parent's contexts.
  */
 static void
 forget_after_fork(void)
@@ -256,7 +261,7 @@ registry_before_bind(const struct window_system *system, void *handle)
       read_last_rows(current_entry, true);
 
    /* Reference the context that is about to be bound, so that no other thread
-    * borrows it meanwhile.
+    * makes it current meanwhile to read its last results.
     */
    wanted_entry = handle ? find_entry(system, handle) : NULL;
    if (wanted_entry) {

@@ -2,9 +2,9 @@
 
 /*
  * Tracks the program's GL contexts, and the threads in which they are current.
- * It makes sure that a context's remaining rows are read before that becomes
- * impossible: when the context is destroyed, when its display is closed, and
- * when its thread or the process exits.
+ * It makes sure that a context's outstanding measurements are read before that
+ * becomes impossible: when the context is destroyed, when its display is
+ * closed, and when its thread or the process exits.
  */
 
 #pragma once
@@ -18,29 +18,35 @@
 void registry_after_create(const struct window_system *system, void *display,
                            void *handle, void *shared);
 
-/* Call these before and after every call that changes the thread's current
- * context.
+/* Call registry_before_bind() before every call that changes the thread's
+ * current context, and registry_after_bind() after it. If that call failed,
+ * registry_after_failed_bind() may be used instead; it makes no EGL or GLX
+ * call.
  */
 void registry_before_bind(const struct window_system *system, void *handle);
 void registry_after_bind(const struct window_system *system);
 void registry_after_failed_bind(void);
 
-/* If "handle" is NULL, all contexts of the display are being destroyed. */
+/* Call this before the context "handle" is destroyed, to read its last results.
+ * If "handle" is NULL, all contexts of the display are being destroyed.
+ */
 void registry_before_destroy(const struct window_system *system, void *display,
                              void *handle);
 
-/* Call this before a native display (X11, Wayland or GBM) is closed. Any
- * context of this window system may depend on that display.
+/* Call this before a native display (X11, Wayland or GBM) is closed. It reads
+ * the outstanding results of every context of this window system, since any of
+ * them may depend on that display.
  */
 void registry_before_disconnect(const struct window_system *system);
 
-/* Counts this thread's XLockDisplay() calls. While it holds that lock, the
- * layer must not wait for a helper thread to bind a context, which would
- * deadlock.
+/* Call this with 1 for XLockDisplay() and with -1 for XUnlockDisplay(). While a
+ * thread holds that lock, the layer must not wait for a helper thread to bind a
+ * context, which would deadlock.
  */
 void registry_count_display_lock(int change);
 
-/* Calls frame_tracker_after_swap(). With --stop, it then ends the program once
- * the last requested frame is complete.
+/* Call this after a buffer swap, to complete the frame. With crocus-perf's
+ * --stop option, it then ends the program once the last requested frame is
+ * complete.
  */
 void registry_after_swap(const struct swap *swap);

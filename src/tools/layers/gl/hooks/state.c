@@ -39,7 +39,7 @@ share_disjoint(bool has_jumped)
    }
 
 /* Detects a GPU reset. From then on, GL ignores most calls and no query result
- * will arrive, so all outstanding rows fail.
+ * will arrive, so all outstanding measurements fail.
  */
 #define RESET_HOOK(function)                                                   \
    HOOK(GLenum, function, (void), ())                                          \
@@ -85,7 +85,9 @@ share_disjoint(bool has_jumped)
       REAL(function)(object, access);                                          \
    }
 
-/* For the calls that can change a part of struct known_state. */
+/* Defines the hook of a call that can change GL state which the layer caches.
+ * "parts" is a mask of enum known_part, and says what to invalidate.
+ */
 #define STATE_HOOK(type, function, parameters, arguments, parts)               \
    HOOK(type, function, parameters, arguments)                                 \
    {                                                                           \

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Hooks that time uploads, readbacks and waits. These calls get no row, but
- * their time counts towards the frame's cause.
+ * Hooks that time uploads, readbacks and waits. These calls are not measured on
+ * the GPU, but their CPU time helps to explain why a frame was slow.
  */
 
 #include "capture/mapped_copy.h"
@@ -83,7 +83,10 @@ pixel_B(GLenum format, GLenum type)
    }
 }
 
-/* The generated timed_calls.inc calls the next three functions. */
+/* Returns the size in bytes of an image with these dimensions, or 0 if the
+ * arguments are invalid. The generated timed_calls.inc calls this function,
+ * has_pixels() and level_B().
+ */
 
 static int64_t
 pixels_B(GLsizei width, GLsizei height, GLsizei depth, GLenum format,
@@ -106,8 +109,9 @@ has_pixels(const void *pixels)
                      gl_integer(&context->gl, GL_PIXEL_UNPACK_BUFFER_BINDING));
 }
 
-/* Returns the size of a texture level in that format. If "texture" is 0, it
- * uses the texture that is bound to "target".
+/* Returns the size in bytes of a texture level when read as "format" and
+ * "type", or 0 if it is unknown. If "texture" is 0, it uses the texture that is
+ * bound to "target".
  */
 static int64_t
 level_B(GLenum target, GLuint texture, GLint level, GLenum format, GLenum type)

@@ -14,8 +14,9 @@
 
 #include "intercept.h"
 
-/* Runs after the wrapped call, which stops the compiler from making that call
- * a jump.
+/* An empty cleanup function. Because it runs after the wrapped GL call, the
+ * compiler cannot turn that call into a jump, and the wrapper stays on the call
+ * stack.
  */
 static inline void
 keep_stack_frame(const char *unused)
@@ -52,7 +53,8 @@ static struct hook hooks[HOOK_COUNT];
 #include "untimed_calls.inc"
 #undef UNTIMED_HOOK
 
-/* gen_lists.py has sorted the names. */
+/* This array is sorted by name, because gen_lists.py sorts the included list.
+ */
 static struct hook hooks[HOOK_COUNT] = {
 #define UNTIMED_HOOK(type, function, parameters, arguments)                    \
    {.name = #function,                                                         \

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A provider that reads the counters of any driver through
- * GL_AMD_performance_monitor.
+ * A provider (a source of metric values) that reads the counters of any driver
+ * through GL_AMD_performance_monitor.
  */
 
 #include <math.h>
@@ -16,7 +16,8 @@ struct group {
    GLuint first_counter;
    GLint max_active;
    bool is_usable;
-   bool is_shared; /* it can count together with all other shared groups */
+   /* The group can count together with all other groups that have this flag. */
+   bool is_shared;
    bool is_exclusive;
 };
 
@@ -45,10 +46,10 @@ work_together(struct context *context, struct group *first,
    return works;
 }
 
-/* Marks the groups that cannot count at the same time as exclusive. The
- * extension reports a limit for each group, but no conflicts between groups,
- * such as radeonsi's limit of one shader stage at a time. So add the groups to
- * a monitor one by one, and see which the driver refuses.
+/* Marks the groups that cannot count at the same time as exclusive.
+ * GL_AMD_performance_monitor reports a limit for each group, but no conflicts
+ * between groups, such as radeonsi's limit of one shader stage at a time. So
+ * add the groups to a monitor one by one, and see which the driver refuses.
  */
 static void
 find_exclusive_groups(struct context *context, struct group *groups,
@@ -101,8 +102,7 @@ provider_amd_monitor_list(struct context *context)
    const unsigned count = monitor_groups(gl, ids);
 
    /* On Intel's drivers, treat every group as exclusive without testing. They
-    * accept a mix of metric sets without an error, but then return wrong
-    * values.
+    * accept a mix of groups without an error, but then return wrong values.
     */
    const bool has_metric_sets = strstr(gl->renderer, "Intel") != NULL;
    for (unsigned i = 0; i < count; i++) {
@@ -142,8 +142,8 @@ select_if_wanted(GLuint group, GLuint id, const char *name, void *data)
       monitors_select(monitors, group, id, metric);
 }
 
-/* Starts the monitor inside an error trap, because some drivers refuse to start
- * it while one of the program's monitors is running.
+/* Starts the monitor and hides any GL error from the program, because some
+ * drivers refuse to start it while one of the program's monitors is running.
  */
 static void
 begin(struct provider *provider, struct sample *sample)

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A provider that computes vertex and primitive counts from the arguments of
- * draw calls. It is the fallback for contexts without pipeline statistics, such
- * as GLES.
+ * A provider (a source of metric values) that computes vertex and primitive
+ * counts from the arguments of draw calls. It is the fallback for contexts
+ * without pipeline statistics, such as GLES.
  */
 
 #include <math.h>

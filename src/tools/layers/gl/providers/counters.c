@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A provider that reads the counters of our own driver through
- * GL_AMD_performance_monitor.
+ * A provider (a source of metric values) that reads the counters of our own
+ * driver through GL_AMD_performance_monitor.
  */
 
 #include <crocus-perf.h>
@@ -11,8 +11,9 @@
 #include "monitors.h"
 #include "providers.h"
 
-/* The counter "Result Status" is always selected first, even if the user did
- * not ask for it.
+/* The index of the counter "Result Status" in monitors::selected. It tells
+ * whether a measurement is valid, so it is always selected first, even if the
+ * user did not ask for it.
  */
 #define STATUS_INDEX 0
 
@@ -69,8 +70,10 @@ may_be_lost(uint32_t status, const struct spool_metric *metric)
    }
 }
 
-/* Stops measuring for the sake of the program's own monitor, but only if one of
- * our counters needs a metric set. Other counters cannot conflict with it.
+/* Stops measuring because the program is starting its own performance monitor.
+ * That is necessary only if one of our counters needs a metric set, a
+ * configuration of the counter hardware, of which the GPU can run one at a
+ * time.
  */
 static void
 yield(struct provider *provider, struct sample *open)
@@ -127,8 +130,9 @@ provider_counters_add(struct context *context)
    if (!monitors)
       return;
 
-   /* Continue only if the driver has our status counter. On other drivers, the
-    * same counter names may mean something else.
+   /* Continue only if the driver has the counter "Result Status", which only
+    * our driver offers. On other drivers, the same counter names may mean
+    * something else.
     */
    monitor_visit_all(&context->gl, select_status, monitors);
    context->has_module = monitors->count > 0;

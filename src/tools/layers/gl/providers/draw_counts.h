@@ -26,7 +26,8 @@ draw_counts_prepare(struct context *context)
 }
 
 /* Call this after the draw, to add its counts. If GL rejected the draw, nothing
- * is added, and a row for that single draw gets the status SPOOL_REJECTED.
+ * is added, and if "sample" measures only that draw, it gets the status
+ * SPOOL_REJECTED.
  */
 void draw_counts_add(struct context *context, const struct work *work,
                      struct sample *sample, struct draw_counts *counts);

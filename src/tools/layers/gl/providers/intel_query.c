@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A provider that reads the counters of any driver through
- * GL_INTEL_performance_query. Each query of that extension is one metric set.
+ * A provider (a source of metric values) that reads the counters of any driver
+ * through GL_INTEL_performance_query. Each query of that extension is one set
+ * of counters that the GPU can count together.
  */
 
 #include <crocus-perf.h>
@@ -61,10 +62,10 @@ struct intel_sample {
    uint32_t failure;
 };
 
-/* The one provider in this process that may use the OA unit. The kernel gives
- * that unit to only one context. If a second context tries, stock Mesa mistakes
- * file descriptor 0 for its stream, and later closes the program's standard
- * input.
+/* The one struct intel_query in this process that may use the GPU's counter
+ * hardware (the OA unit), or NULL. The kernel gives that hardware to only one
+ * context. If a second context tries, stock Mesa mistakes file descriptor 0 for
+ * its i915 perf stream, and later closes the program's standard input.
  */
 static _Atomic(struct intel_query *) stream_owner;
 
@@ -145,8 +146,8 @@ provider_intel_query_list(struct context *context)
    return has_any;
 }
 
-/* Switches the provider to this query, and claims each requested metric that
- * the query contains.
+/* Makes "provider" use this query. Each metric that the user requested and the
+ * query contains is assigned to it, in place of those that it had before.
  */
 static void
 claim_from(struct intel_query *provider, const struct query_info *query)
@@ -168,8 +169,9 @@ claim_from(struct intel_query *provider, const struct query_info *query)
    }
 }
 
-/* Uses the first query that contains the most requested metrics. crocus-perf
- * plans each round so that one query contains them all.
+/* Chooses the driver's query that contains the most requested metrics, or the
+ * first such query in a tie. crocus-perf splits the metrics over several runs
+ * if necessary, so that one query contains all that a run requests.
  */
 static void
 claim_from_best(struct intel_query *provider)
@@ -262,9 +264,10 @@ yield(struct provider *base, struct sample *open)
 }
 
 /* Makes the last results readable quickly. Stock Mesa's read spins until the
- * kernel delivers an OA report that is newer than the query, and the kernel
- * withholds the newest report. On an idle GPU the next one may be seconds away.
- * So submit one more batch, whose context switch produces a report at once.
+ * kernel delivers a report of the GPU's counters (an OA report) that is newer
+ * than the query, and the kernel withholds the newest report. On an idle GPU
+ * the next one may be seconds away. So submit one more batch, whose context
+ * switch produces a report at once.
  */
 static void
 cause_later_report(struct provider *base)
@@ -346,8 +349,8 @@ clear(struct provider *base)
    free(provider->data);
 }
 
-/* Checks that the query can really start. Stock Mesa lists its metric sets even
- * while another process is using the OA unit.
+/* Checks that the query can really start. Stock Mesa lists its queries even
+ * while another process is using the GPU's counter hardware.
  */
 static bool
 can_begin(struct intel_query *provider)

@@ -130,8 +130,9 @@ monitors_end(struct provider *provider, struct sample *sample)
       monitors->context->gl.EndPerfMonitorAMD(state->monitor);
 }
 
-/* Gives the counters up to the program. The flush is needed because our
- * measurements keep the counters in use until their commands are submitted.
+/* Stops our measurement, because the program is starting its own monitor.
+ * "open" is the measurement in progress, or NULL. The flush is needed because
+ * our measurements keep the counters in use until their commands are submitted.
  */
 void
 monitors_yield(struct provider *provider, struct sample *open)

@@ -16,26 +16,33 @@ struct monitor_counter {
    GLuint group;
    GLuint id;
    GLenum type;
-   int metric;   /* index of the metric that it supplies, or -1 */
+   /* The index in spool_session::metrics of the metric that this counter
+    * supplies, or -1 if it supplies none.
+    */
+   int metric;
    double value; /* from the latest read; NaN if the driver did not return it */
 };
 
-/* A provider's state. A counter that supplies several metrics appears in
- * "selected" once for each.
+/* The state of a source of metric values that uses GL_AMD_performance_monitor.
+ * A counter that supplies several metrics appears in "selected" once for each.
  */
 struct monitors {
    struct provider base;
    struct context *context;
    GLuint *result;
 
-   /* Left by monitors_try(), for the first row to reuse. */
+   /* The monitor that monitors_try() created, which the first measurement
+    * reuses; 0 if there is none.
+    */
    GLuint trial_monitor;
 
    unsigned count;
    struct monitor_counter selected[];
 };
 
-/* The provider's data in each pending row begins with this. */
+/* The monitor of one measurement (a struct sample). It comes first in the data
+ * that provider_data() returns for that measurement.
+ */
 struct monitor_sample {
    GLuint monitor;
 
@@ -59,8 +66,9 @@ void monitor_visit_all(const struct gl_api *gl, monitor_counter_visitor *visit,
  */
 bool monitor_try(struct context *context, GLuint monitor);
 
-/* Allocates a provider with room for one counter for each metric, plus one.
- * Returns NULL if the extension is missing, or if out of memory.
+/* Allocates a struct monitors with room for one counter for each requested
+ * metric, plus one. Returns NULL if GL_AMD_performance_monitor is missing, or
+ * if out of memory.
  */
 struct monitors *monitors_new(struct context *context);
 void monitors_select(struct monitors *monitors, GLuint group, GLuint id,
@@ -69,9 +77,9 @@ void monitors_select(struct monitors *monitors, GLuint group, GLuint id,
 /* Returns whether the driver accepts the selected counters together. */
 bool monitors_try(struct monitors *monitors);
 
-/* Implementations for struct provider_ops. monitors_read() sets the row's
- * status only from monitor_sample::failure, and leaves other statuses to its
- * caller.
+/* Implementations for struct provider_ops. monitors_read() sets the
+ * measurement's status only from monitor_sample::failure, and leaves other
+ * statuses to its caller.
  */
 void monitors_begin(struct provider *provider, struct sample *sample);
 void monitors_end(struct provider *provider, struct sample *sample);

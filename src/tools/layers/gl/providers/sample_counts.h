@@ -6,10 +6,10 @@
  * query. The two give the same number if the target is not multisampled and no
  * fragment is discarded after shading.
  *
- * GL does not guarantee that, so it is checked for each kind of draw (see
- * draw_kinds.h). The first draws of a kind run both queries, and so does an
- * occasional later one. If the results ever differ, that kind stops using the
- * occlusion query.
+ * GL does not guarantee that, so it is checked for each group of similar draws
+ * (see draw_kinds.h). The first draws of a group run both queries, and so does
+ * an occasional later one. If the results ever differ, that group stops using
+ * the occlusion query.
  */
 
 #pragma once
@@ -22,12 +22,16 @@ enum fragment_source {
    FRAGMENTS_FROM_BOTH,
 };
 
-/* Chooses the queries that count the fragments of the row that is beginning. */
+/* Chooses how to count the fragments of the measurement that is beginning: with
+ * a pipeline statistics query, with a cheaper occlusion query, or with both so
+ * as to compare them.
+ */
 enum fragment_source sample_counts_choose(struct context *context,
                                           const struct sample *sample);
 
-/* Compares the results of a row that ran both queries, and records whether they
- * agreed.
+/* Compares one draw's results from a fragment statistics query ("fragments")
+ * and an occlusion query ("samples"). If they differ, similar draws stop using
+ * the occlusion query.
  */
 void sample_counts_compare(struct context *context, const struct sample *sample,
                            uint64_t fragments, uint64_t samples);

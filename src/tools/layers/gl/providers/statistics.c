@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A provider that counts vertices, primitives and fragments with GL's pipeline
- * statistics queries. Only one query can be active on each target. If the
- * program uses a target, the layer gives up its own query, and the row gets the
- * status SPOOL_PROGRAM_QUERY.
+ * A provider (a source of metric values) that counts vertices, primitives and
+ * fragments with GL's pipeline statistics queries. Only one query can be active
+ * on each target. If the program uses a target, the layer gives up its own
+ * query, and the measurement gets the status SPOOL_PROGRAM_QUERY.
  *
- * On a GPU, one query costs as much as ten small draws. So a row for a single
- * draw computes its vertices and primitives from the call's arguments instead,
- * whenever those determine them.
+ * On a GPU, one query costs as much as ten small draws. So the measurement of a
+ * single draw computes its vertices and primitives from the call's arguments
+ * instead, whenever those determine them.
  */
 
 #include "layers/gl/state/query_names.h"
@@ -20,7 +20,10 @@ enum {
    VERTICES,
    PRIMITIVES,
    FRAGMENTS,
-   SAMPLES, /* not a metric: a cheaper substitute for FRAGMENTS */
+   /* An occlusion query. It is no metric of its own, but a cheaper substitute
+    * for FRAGMENTS.
+    */
+   SAMPLES,
    KIND_COUNT
 };
 _Static_assert(KIND_COUNT <= MAX_OWN_QUERIES, "each may be active");
@@ -133,9 +136,10 @@ end(struct provider *provider, struct sample *sample)
    }
 }
 
-/* A row's queries end together, so it is enough to poll the last. A row for a
- * single draw needs no poll here if the timer is in use: the timer's timestamp
- * comes after these queries, and is cheaper to poll.
+/* Returns whether the measurement's query results are available. Its queries
+ * end together, so it is enough to poll the last. A single draw needs no poll
+ * if timer.c measures it too: that timestamp comes after these queries, and is
+ * cheaper to poll.
  */
 static bool
 is_ready(struct provider *provider, struct sample *sample)
@@ -166,8 +170,8 @@ read_values(struct provider *provider, struct sample *sample, double *values)
                    readings->counts.primitives);
    }
 
-   /* Read in reverse order, so that FRAGMENTS overwrites SAMPLES if the row has
-    * both.
+   /* Read in reverse order, so that FRAGMENTS overwrites SAMPLES if both
+    * queries were issued.
     */
    uint64_t results[KIND_COUNT] = {0};
    for (unsigned i = KIND_COUNT; i-- > 0;) {

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A provider that measures gpu_time with GL_TIMESTAMP queries. Unlike
- * GL_TIME_ELAPSED, these cannot conflict with the program's own queries.
+ * A provider (a source of metric values) that measures gpu_time with
+ * GL_TIMESTAMP queries. Unlike GL_TIME_ELAPSED, these cannot conflict with the
+ * program's own queries.
  *
  * The GPU may sit idle in the middle of a render pass or frame, while the
  * program waits, compiles or uses another context. To leave that time out, a
- * row is divided into segments of continuous work. Each segment has a start and
- * an end timestamp, and gpu_time is their sum.
+ * measurement is divided into segments of continuous work. Each segment has a
+ * start and an end timestamp, and gpu_time is their sum.
  *
  * llvmpipe needs a different method. It runs a whole scene for one tile after
  * another, and takes timestamps in the last tile, so two timestamps in one
@@ -21,21 +22,27 @@
 #include "layers/gl/state/rows.h"
 #include "providers.h"
 
-/* Once a row has this many segments, its last one continues through any further
- * pauses.
+/* The limit on the separately timed stretches of GPU work in one measurement.
+ * Once it is reached, the last stretch continues through any further pauses of
+ * the GPU.
  */
 #define MAX_SEGMENTS 256
 
-/* A draw with fewer vertices than this finishes too quickly to distort its
- * neighbour's time, so it needs no barrier.
+/* A draw with fewer vertices than this finishes too quickly to distort the
+ * previous draw's time, so it needs no memory barrier before its start
+ * timestamp.
  */
 #define MIN_VERTICES_FOR_BARRIER 256
 
+/* A stretch of continuous GPU work within one measurement. */
 struct segment {
-   struct segment *next; /* the list is kept when the pending row is reused */
+   /* The list stays allocated when its struct sample is reused. */
+   struct segment *next;
    struct query start;
    struct query end;
-   uint64_t start_ns; /* only on llvmpipe */
+   /* The segment's start time on llvmpipe, where the "start" query is not used.
+    */
+   uint64_t start_ns;
    uint64_t earlier_calls_ns;
    bool starts_at_last_end;
 };
@@ -53,10 +60,11 @@ struct timer {
    int metric;
    uint64_t timestamp_mask;
    uint64_t last_end_ns;
-   uint32_t last_status; /* of the most recently read row */
+   /* The status of the measurement that was read last. */
+   uint32_t last_status;
 
-   /* Rows up to this serial number may have been affected by a jump of the
-    * GPU's clock.
+   /* Measurements whose sample::serial is at most this may have been affected
+    * by a jump of the GPU's clock.
     */
    uint64_t last_disjoint_serial;
 };
@@ -76,9 +84,11 @@ needs_barrier(const struct context *context)
            current->named_vertices >= MIN_VERTICES_FOR_BARRIER);
 }
 
-/* A measured draw keeps the GPU busy for longer than the CPU. If the program
- * has waited for the last frame, the GPU is idle until our first flush, and
- * that delay adds to the frame. So a frame's first flushes come sooner.
+/* Whether to flush before the draw with this index in its frame. Flushes are
+ * periodic, with two extra ones early in the frame. A measured draw keeps the
+ * GPU busy for longer than the CPU, so if the program has waited for the
+ * previous frame, the GPU's idle time before our first flush makes this frame
+ * longer.
  */
 static bool
 is_due_for_flush(uint32_t draw)
@@ -128,7 +138,9 @@ start_segment(struct provider *provider, struct sample *sample)
       all->last->next = calloc(1, sizeof(struct segment));
    struct segment *segment = all->count ? all->last->next : &all->first;
 
-   /* If the allocation failed, the previous segment is extended instead. */
+   /* If the allocation failed, the previous timed stretch of work is extended
+    * instead.
+    */
    all->is_running = true;
    if (!segment)
       return;
@@ -182,7 +194,8 @@ pause_segment(struct provider *provider, struct sample *sample)
       end_segment(provider, sample);
 }
 
-/* Starts a new segment before a draw that may compile shaders, so that the
+/* Makes sure that the GPU is being timed before a draw. If the draw may compile
+ * shaders, ends the timed stretch of work and starts a new one, so that the
  * compile time is not counted as GPU time. This works because Mesa submits the
  * new start timestamp only together with that draw, while earlier work may
  * already have been submitted.
@@ -207,7 +220,8 @@ is_ready(struct provider *provider, struct sample *sample)
 }
 
 /* Reads GL_GPU_DISJOINT_EXT. It says only that the GPU's clock has jumped at
- * some time since the last read, so every row begun so far becomes unreliable.
+ * some time since the last read, so every measurement begun so far becomes
+ * unreliable.
  */
 static void
 check_for_disjoint(struct provider *provider)

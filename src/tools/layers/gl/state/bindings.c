@@ -37,8 +37,8 @@ type_at(unsigned point)
 }
 
 /* Returns the hash table slot that records when this name was last deleted.
- * Names that collide are treated as deleted together. That errs on the safe
- * side, and keeps the table at a fixed size.
+ * Names that collide are treated as deleted together. That at worst stops the
+ * layer from changing a binding, and it keeps the table at a fixed size.
  */
 static uint64_t *
 deleted_at(const struct context *context, unsigned point, GLuint name)
@@ -72,7 +72,8 @@ bindings_can_restore(const struct context *context, unsigned point, GLuint name)
    };
 
    /* If the layer did not see this binding being made, it came from a display
-    * list or glPopAttrib(). Assume that it is older than all deletions.
+    * list or glPopAttrib(). Assume that it is older than all deletions, so that
+    * any deletion of this name prevents restoring it.
     */
    const bool was_seen =
       point < BIND_POINT_COUNT && context->bound[point].name == name;

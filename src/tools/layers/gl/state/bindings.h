@@ -30,8 +30,9 @@ bindings_note(struct context *context, unsigned point, GLuint name)
          context_is_idle(context) ? context->share_group->deletion_count : 0};
 }
 
-/* This lock keeps other threads from deleting objects of the share group. Hold
- * it during the program's delete calls, and to call the two functions below.
+/* This lock keeps other threads from deleting the objects that the context
+ * shares. Hold it during the program's delete calls, and to call
+ * bindings_note_deletion() or bindings_can_restore().
  */
 void bindings_lock(const struct context *context);
 void bindings_unlock(const struct context *context);

@@ -5,19 +5,21 @@
 #include "capture/clock.h"
 #include "rows.h"
 
-/* A call that neither compiles nor waits takes the driver less time than this.
+/* A GL call that neither compiles nor waits is assumed to take the driver less
+ * time than this.
  */
 #define PLAIN_CALL_NS (200 * NS_PER_US)
 
 /* Mesa compiles a new variant of a shader during a draw if the GL state needs
- * one, and it never busy-waits. So a draw that uses this much CPU time is taken
- * to have compiled, unless it has enough vertices to explain the time.
+ * one, and it never busy-waits. So a draw that uses VARIANT_COMPILE_NS of CPU
+ * time, plus SLOWEST_NS_PER_VERTEX for each vertex, is taken to have compiled.
  */
 #define VARIANT_COMPILE_NS    (4 * NS_PER_MS)
 #define SLOWEST_NS_PER_VERTEX (50 * NS_PER_US)
 
-/* If more draws in a row than this are that slow, a software renderer is not
- * compiling, but running a slow vertex shader.
+/* If more consecutive draws with one shader program than this are slow enough
+ * to look like compiles, a software renderer is taken to be running a slow
+ * vertex shader instead.
  */
 #define MOST_COMPILES_IN_A_ROW 3
 
@@ -54,11 +56,11 @@ has_compiled(struct context *context, const struct lap *lap)
    return seems && program->slow_calls <= MOST_COMPILES_IN_A_ROW;
 }
 
-/* Returns whether a compile in this draw can inflate the row's GPU time. That
- * happens only if the GPU has already executed the row's starting timestamp.
- * The timer issues a new timestamp just before a row's first draw, and before a
- * draw that may compile. Some drivers hold that timestamp back until they
- * submit the draw itself.
+/* Returns whether a shader compile in the current draw can inflate the GPU time
+ * measured by "sample". That happens only if the GPU has already executed the
+ * starting timestamp. A new one is issued just before a measurement's first
+ * draw, and before a draw that may compile. Some drivers hold that timestamp
+ * back until they submit the draw itself.
  */
 static bool
 may_stall_gpu(const struct context *context, const struct sample *sample)
@@ -68,7 +70,9 @@ may_stall_gpu(const struct context *context, const struct sample *sample)
    return !(context->gl.holds_timestamps && follows_timestamp);
 }
 
-/* A software renderer shades vertices, and copies pixels, within the call. */
+/* Whether the call timed by "lap" probably did a GPU's work on the CPU. A
+ * software renderer shades vertices, and copies pixels, within the call.
+ */
 static bool
 did_gpu_work(const struct context *context, const struct lap *lap)
 {
@@ -143,9 +147,9 @@ call_time_begin(enum spool_activity activity)
    workers_leave_program();
    context_interrupt_draws(context);
 
-   /* The GPU may go idle during this call, so pause the open row. An upload
-    * needs no pause: the GPU is either still busy with the earlier draws, or
-    * they have not been submitted yet.
+   /* The GPU may go idle during this call, so pause the measurement in
+    * progress. An upload needs no pause: the GPU is either still busy with the
+    * earlier draws, or they have not been submitted yet.
     */
    if (activity != SPOOL_IN_UPLOAD && activity != SPOOL_IN_ALLOCATE &&
        row_queue_current(&context->rows)) {

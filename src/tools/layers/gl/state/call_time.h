@@ -17,7 +17,10 @@
  */
 #define STATE_CALLS_NS (2 * NS_PER_US)
 
-/* Moves that time from the lap before a draw to the draw's own activity. */
+/* "lap" is the time that the thread spent before a draw. Takes up to
+ * STATE_CALLS_NS out of it and counts that as drawing, since it is assumed to
+ * have gone into setting the draw's state.
+ */
 static inline void
 call_time_take_state_calls(struct lap *lap)
 {
@@ -27,7 +30,10 @@ call_time_take_state_calls(struct lap *lap)
    lap->ns -= state_ns;
 }
 
-/* Like call_time_begin_work(), if the lap is short. Otherwise it returns 0. */
+/* The fast path of call_time_begin_work(), for when little time has passed
+ * since the thread's time was last accounted for. Returns the current time, or
+ * 0 if the fast path does not apply.
+ */
 static inline uint64_t
 call_time_try_begin_work(void)
 {
@@ -39,8 +45,9 @@ call_time_try_begin_work(void)
    return lap.end_ns;
 }
 
-/* Call these before and after a draw. Each ends a lap and returns the current
- * time.
+/* Call these before and after a draw. Each attributes the thread's time since
+ * the previous such call to an activity, such as drawing or compiling, and
+ * returns the current time.
  */
 uint64_t call_time_begin_work(void);
 uint64_t call_time_end_work(struct context *context);
@@ -51,8 +58,9 @@ uint64_t call_time_end_work(struct context *context);
 void call_time_begin(enum spool_activity activity);
 uint64_t call_time_end(const struct timed_call *call);
 
-/* Ends the lap of a flush, and attributes it to "activity". Time in which a
- * software renderer did the GPU's work inside the flush is counted separately.
+/* Call this after a flush, to attribute the flush's time to "activity". Time in
+ * which a software renderer did the GPU's work inside the flush is counted
+ * separately.
  */
 void call_time_end_flush(const struct context *context,
                          enum spool_activity activity);

@@ -12,12 +12,15 @@
 
 #include "context.h"
 
-/* Call these before and after a link. If the first returns false, the callback
- * could not be replaced, and the second must not be called.
+/* Call these before and after a link, to collect the shader compiler's debug
+ * messages. If compiler_messages_begin() returns false, none are collected, and
+ * compiler_messages_end() must not be called.
  */
 bool compiler_messages_begin(struct context *context);
 void compiler_messages_end(struct context *context);
 
-/* Writes the messages that were collected during the link to the spool. */
+/* Writes the compiler's messages from the latest link to the output file. "key"
+ * is the hash of the shader program's sources.
+ */
 void compiler_messages_write(struct context *context, GLuint program,
                              uint64_t key);

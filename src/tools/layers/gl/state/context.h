@@ -40,7 +40,8 @@ enum work_kind {
    /* A draw whose arguments do not give its vertex count. */
    WORK_HIDDEN_VERTICES,
 
-   /* Immediate mode or a display list: no vertex count, and unsafe to repeat.
+   /* Immediate mode or a display list. Its vertex count is unknown, and the
+    * layer cannot safely repeat it.
     */
    WORK_IMMEDIATE,
 
@@ -48,15 +49,19 @@ enum work_kind {
    WORK_PIXELS, /* a clear, blit or copy, which uses no shader program */
 };
 
+/* A GL call that gives the GPU work. */
 struct work {
    const char *call;
    enum work_kind kind;
    GLenum mode;
-   const GLsizei *counts; /* the vertex count of each of the "draws" draws */
+   /* An array of "draws" vertex counts, or NULL if the call gives none. */
+   const GLsizei *counts;
    GLsizei draws;
    GLsizei instances;
 
-   /* The target that the call names; NULL for the bound framebuffer. */
+   /* The framebuffer that the call's arguments name, or NULL if it uses the
+    * bound one.
+    */
    const GLuint *framebuffer;
 
    uint64_t call_number;
@@ -76,21 +81,27 @@ struct executable {
    bool once_wrote; /* the shaders of an earlier link could write to memory */
 };
 
-/* Cached details of a shader program or framebuffer, with which rows are
- * labelled.
+/* Cached details of a shader program or framebuffer, with which measurements
+ * are labelled.
  */
 struct object {
    GLuint name;
 
-   /* The name to show: in a replay, its name in the trace. */
+   /* The name to show to the user. When an apitrace file is replayed, it is the
+    * object's name in that file.
+    */
    uint32_t shown_name;
 
-   /* The entry is stale once objects_changed() has been called again. */
+   /* The number of objects_changed() calls, plus 1, when this struct was filled
+    * in. Any further call makes it out of date.
+    */
    uint64_t generation;
 
    struct text *label;
 
-   /* For a shader program: how many consecutive draws were slow. */
+   /* For a shader program on a software renderer: how many consecutive draws
+    * were slow enough to look like compiles.
+    */
    uint64_t slow_calls;
 
    struct executable linked;
@@ -103,14 +114,16 @@ struct open_work {
    bool is_open;
    bool may_compile; /* it is the first draw with its shader program */
 
-   /* It comes right after another draw's row, with no other work between. */
+   /* It comes right after another draw that was measured on its own, with no
+    * other work between.
+    */
    bool follows_closely;
 
    struct work work;
    struct object *program;
    uint32_t named_vertices;
 
-   /* The row that this draw starts, until that row is begun. */
+   /* The new measurement that begins with this draw, or NULL if none does. */
    struct sample *sample;
 };
 
@@ -122,7 +135,9 @@ enum bind_point {
    BIND_QUERY_BUFFER,
    BIND_UNPACK_BUFFER,
 
-   /* One for each unit: the texture last bound to any of its targets. */
+   /* The first of one point for each texture unit, which stands for the texture
+    * last bound to any of that unit's targets.
+    */
    BIND_TEXTURE0,
 
    BIND_POINT_COUNT = BIND_TEXTURE0 + MAX_TEXTURE_UNITS,
@@ -155,28 +170,37 @@ struct context {
    struct row_queue rows;
 
    struct gl_api gl;
-   bool has_module; /* the driver has our counter module */
+   /* The driver has our code for hardware counters. */
+   bool has_module;
    struct spool_session *session;
    struct share_group *share_group;
    const struct window_system *system;
    struct binding binding;
 
    /* While any of these three is set, the layer makes no GL calls of its own.
+    * open_list is the display list being compiled, or 0. in_primitive is true
+    * between glBegin() and glEnd().
     */
    GLuint open_list;
    bool in_primitive;
    bool is_lost; /* the context was lost in a GPU reset */
 
-   /* It ends its own frames, instead of following another context's swaps. */
+   /* The context ends its own frames, instead of following another context's
+    * swaps.
+    */
    bool swaps;
 
    bool drawable_changed;
-   bool restarted_time; /* its current frame started its thread's frame clock */
+   /* The thread's accounting of CPU time per frame was restarted when this
+    * context's current frame began.
+    */
+   bool restarted_time;
 
    /* The latest call that the layer saw in this frame was a draw. */
    bool draw_came_last;
 
-   bool allows_plain_draws; /* see work_tracker.h */
+   /* The next draw may take the fast path, work_tracker_start_plain(). */
+   bool allows_plain_draws;
    struct known_state known;
    struct frame frame;
    struct frame_clock frame_clock;
@@ -187,7 +211,9 @@ struct context {
    struct object programs[CACHED_OBJECTS];
    struct object framebuffers[CACHED_OBJECTS];
 
-   /* Maps framebuffer names to their names in the trace. */
+   /* When an apitrace file is replayed, maps framebuffer names to their names
+    * in that file.
+    */
    struct id_map framebuffer_names;
 
    struct draw_kinds *draw_kinds;
@@ -207,8 +233,8 @@ struct context {
    struct query_target query_targets[MAX_QUERY_TARGETS];
    unsigned query_target_count;
 
-   /* Flags that the layer has read from GL, and thereby cleared. They are kept
-    * until the program asks for them.
+   /* A GL error, and a set GL_GPU_DISJOINT_EXT, that the layer has read and
+    * thereby cleared. They are kept until the program asks for them.
     */
    GLenum held_error;
    bool held_disjoint;
@@ -216,8 +242,12 @@ struct context {
    /* The program read a set GL_GPU_DISJOINT_EXT before the layer did. */
    bool program_saw_disjoint;
 
-   bool counts_each_call; /* the calls provider is in use */
-   bool times_rows;       /* the timer provider is in use */
+   /* providers/calls.c is in use, which counts vertices from each draw's
+    * arguments.
+    */
+   bool counts_each_call;
+   /* providers/timer.c is in use, which measures GPU time with timestamps. */
+   bool times_rows;
 
    /* Maps the names of the layer's queries to struct query *. */
    struct id_map query_names;
@@ -232,7 +262,9 @@ struct context {
    bool program_filters_messages;
 };
 
-/* NULL if the thread has no context, or the process is not being profiled. */
+/* The layer's state for the thread's current GL context. It is NULL if the
+ * thread has none, or the process is not being profiled.
+ */
 extern _Thread_local struct context *current_context;
 
 /* Whether the layer may make its own GL calls in this context now. */
@@ -249,8 +281,8 @@ context_if_idle(void)
    return context && context_is_idle(context) ? context : NULL;
 }
 
-/* The next draw will not directly follow another, so it can reuse neither the
- * timestamp nor the known state of the last draw.
+/* Notes that the next draw will not directly follow another, so it can reuse
+ * neither the last draw's end timestamp nor the cached GL state.
  */
 static inline void
 context_interrupt_draws(struct context *context)

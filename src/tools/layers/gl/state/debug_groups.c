@@ -2,7 +2,8 @@
 
 #include "debug_groups.h"
 
-/* The layer needs its own limit, because GL has none for markers and a program
+/* The most debug groups and EXT_debug_marker markers that the layer tracks at
+ * once. It needs its own limit, because GL has none for markers and a program
  * may never pop them.
  */
 #define MAX_GROUPS 256
@@ -10,7 +11,9 @@
 struct debug_groups {
    unsigned count;
 
-   /* How many innermost markers were over the limit. */
+   /* How many of the innermost open markers are not stored, because too many
+    * were open.
+    */
    uint64_t markers_left_out;
 
    GLint depth; /* GL_DEBUG_GROUP_STACK_DEPTH, not counting the default group */

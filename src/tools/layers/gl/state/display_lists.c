@@ -11,7 +11,9 @@
  */
 #define MAX_NESTING 64
 
-/* The events of one display list. Lists without events are not stored. */
+/* The calls in one display list that affect the layer, such as glBegin() and
+ * glBeginQuery(). A list without such calls is not stored.
+ */
 struct list {
    size_t event_count;
    struct list_event events[];

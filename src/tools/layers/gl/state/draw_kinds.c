@@ -9,50 +9,59 @@
 #include "experiments.h"
 #include "capture/hash.h"
 
-/* When the table has this many kinds, it is cleared. */
+/* When the layer knows this many kinds of draw (groups of draws with similar
+ * state), it forgets them all.
+ */
 #define MAX_KINDS 12288
 
 /* These limit the overhead for a program whose draws are all different. After
- * the first STATE_ALLOWANCE states, only one more is read for every
- * DRAWS_PER_STATE draws.
+ * the layer has read the full GL state of STATE_ALLOWANCE draws, it does so
+ * only once for every DRAWS_PER_STATE draws.
  */
 #define STATE_ALLOWANCE 2048
 #define DRAWS_PER_STATE 32
 
 /*
- * When to run an experiment:
- *
- * - The first BLIND_EXPERIMENTS kinds get one as soon as they are seen.
- * - Any kind gets one if it has a costly row whose size matches none of its
- *   earlier experiments, and such a row has occurred in two frames.
- * - A kind may have FIRST_TRIES experiments, plus one for every FRAMES_PER_TRY
- *   frames.
+ * An experiment repeats a draw in several variants, to find out why it is slow.
+ * Similar draws form a "kind". The first BLIND_EXPERIMENTS kinds get an
+ * experiment as soon as they are seen. After that, a kind gets one only if it
+ * has had a costly draw in two frames, whose size matches none of its earlier
+ * experiments.
  */
 #define BLIND_EXPERIMENTS 128
 
-/* A row is costly from this share of the slowest row in this frame and the
- * last.
+/* A draw is costly enough for an experiment (timed repeats that show why it is
+ * slow) if it takes at least this fraction of the time of the slowest draw in
+ * this frame and the previous one.
  */
 #define COSTLY_SHARE 0.05
 
+/* A group of similar draws may have FIRST_TRIES experiments (timed repeats of a
+ * draw), plus one for every FRAMES_PER_TRY frames.
+ */
 #define FIRST_TRIES    8
 #define FRAMES_PER_TRY 128
 
+/* The experiments on one kind of draw, which is a group of similar draws. An
+ * experiment repeats a draw in several variants, to find out why it is slow.
+ */
 struct tries {
    unsigned count;
-   bool is_unread; /* the row of the latest experiment has not been read yet */
+   /* The measurement of the latest experiment's draw has not been read yet. */
+   bool is_unread;
 
    /* The sizes of the draws in the latest experiments. */
    struct draw_size sizes[FIRST_TRIES];
 
    /* Draws of one kind tend to come in the same order in every frame, so a draw
-    * can be found again by its position among them. These count that position.
+    * can be found again by its position among them. draw_count is the number of
+    * draws of this kind so far in the frame numbered "frame".
     */
    uint64_t frame;
-   uint32_t draw_count; /* draws of this kind so far in "frame" */
+   uint32_t draw_count;
 
-   /* The slowest row whose size matches no experiment, for each of the last two
-    * frames that had such a row.
+   /* The slowest costly draw whose size matches no experiment, for each of the
+    * last two frames that had such a draw.
     */
    struct unmatched_row {
       uint64_t frame;
@@ -62,19 +71,26 @@ struct tries {
    bool is_due;
 };
 
+/* What the layer keeps for a group of similar draws. */
 struct kind {
    uint32_t state;
    struct sample_trust sample_trust;
-   struct tries tries[]; /* one element with --explain, else none */
+   /* This has one element with crocus-perf's --explain option, else none. */
+   struct tries tries[];
 };
 
+/* A context's kinds of draw. A kind is a group of draws with similar state. */
 struct draw_kinds {
    struct id_map by_key;
 
-   /* Rows up to this serial point to kinds that were freed. */
+   /* Measurements whose sample::serial is at most this point to kinds that were
+    * freed.
+    */
    uint64_t forgotten_serial;
 
-   /* The result of the last search, which the next draw often repeats. */
+   /* The kind that was looked up last, and its key. The next draw often has the
+    * same.
+    */
    struct kind *last_kind;
    uint64_t last_key;
 
@@ -82,10 +98,13 @@ struct draw_kinds {
    uint64_t draw_count;
    unsigned blind_experiments;
 
-   /* Indices of these metrics, or -1. */
+   /* The indices of these metrics in spool_session::metrics, or -1 for one that
+    * is not measured.
+    */
    int time_metric, vertices_metric, fragments_metric;
 
-   uint64_t frame; /* the frame of the most recently read row */
+   /* The frame of the measurement that was read last. */
+   uint64_t frame;
    double costliest_ns[2];
 };
 
@@ -158,14 +177,14 @@ note_cost(struct row_queue *queue, const struct sample *sample,
       tries->is_unread = tries->is_due = false;
    }
 
-   /* Ignore a row that compiled shaders, since its time is not typical. */
+   /* Ignore a draw that compiled shaders, since its time is not typical. */
    const struct unmatched_row row = {sample->row.frame, sample->place_in_kind,
                                      size};
    if (!is_costly(kinds, row.frame, size.time_ns) || sample->row.compile_ns ||
        was_tried(context, tries, &size))
       return;
 
-   /* In a program that never swaps, treat each row as if it were in a new
+   /* In a program that never swaps, treat each draw as if it were in a new
     * frame.
     */
    if (row.frame != tries->unmatched.frame || !context->session->frames_ended)
@@ -174,8 +193,8 @@ note_cost(struct row_queue *queue, const struct sample *sample,
       return;
    tries->unmatched = row;
 
-   /* Require a similar row in a recent frame too. A row that was slowed by
-    * other work on the machine will not repeat.
+   /* Require a similar draw in a recent frame too. A draw that was slowed by
+    * other work on the machine will not be slow again.
     */
    const struct unmatched_row *earlier = &tries->earlier_unmatched;
    tries->is_due =
@@ -269,16 +288,18 @@ wants_experiment(struct context *context, struct tries *tries,
    tries->frame = frame;
    sample->place_in_kind = tries->draw_count++;
 
-   /* Skip a draw that may compile shaders. The experiment would do the
-    * compiling, which would then be missing from the frame's times.
+   /* Skip a draw that may compile shaders. The experiment, which repeats the
+    * draw beforehand, would do the compiling, which would then be missing from
+    * the frame's times.
     */
    const struct open_work *current = &context->current;
    if (current->may_compile || current->work.kind == WORK_PIXELS ||
        tries->is_unread || tries->count >= FIRST_TRIES + frame / FRAMES_PER_TRY)
       return false;
 
-   /* Wait for the draw at the same position as the costly row. In a program
-    * that never swaps, positions do not repeat, so take the next draw.
+   /* Wait for the draw that has the same position among its frame's similar
+    * draws as the slow one had. In a program that never swaps, positions do not
+    * repeat, so take the next draw.
     */
    if (tries->is_due)
       tries->is_unread = sample->place_in_kind == tries->unmatched.place ||

@@ -12,7 +12,8 @@
 
 #include "context.h"
 
-/* Whether an occlusion query can count this kind's fragments. See
+/* Whether an occlusion query can replace the slower statistics query in
+ * counting the fragments of a group of similar draws. See
  * providers/sample_counts.h.
  */
 struct sample_trust {
@@ -24,12 +25,15 @@ struct sample_trust {
 void draw_kinds_init(struct context *context);
 void draw_kinds_clear(struct context *context);
 
-/* Call this while preparing a draw. It finds the draw's kind, sets the row's
- * state id, and starts an experiment if one is due.
+/* Call this while preparing to measure a draw. It finds the draw's group of
+ * similar draws, and stores the id of that group's recorded GL state in
+ * "sample". If one is due, it also starts an experiment, which repeats the draw
+ * to find out why it is slow.
  */
 void draw_kinds_visit(struct context *context, struct sample *sample);
 
-/* Returns the sample_trust of the row's kind, or NULL if the row has no kind.
+/* Returns the sample_trust of the group of similar draws to which the measured
+ * draw belongs, or NULL if it belongs to none.
  */
 struct sample_trust *draw_kinds_sample_trust(struct context *context,
                                              const struct sample *sample);

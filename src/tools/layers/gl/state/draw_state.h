@@ -20,7 +20,9 @@ struct sampled_texture {
    GLuint unit;
    GLuint name;
 
-   /* Not an integer, shadow, multisample, buffer or external sampler. */
+   /* The shader reads it through an ordinary float sampler, and not an integer,
+    * shadow, multisample, buffer or external one.
+    */
    bool gives_plain_floats;
 };
 
@@ -32,13 +34,14 @@ struct draw_state {
    unsigned texture_count;
    bool shaders_write_memory;
 
-   /* Its last link failed, so the shaders in use are unknown. */
+   /* The shader program's last link failed, so the shaders in use are unknown.
+    */
    bool has_failed_link;
 };
 
 void draw_state_read(struct context *context, struct draw_state *state);
 
-/* Writes the state to the spool, with the id by which rows refer to it. */
+/* Writes the state to the output file. Measurements refer to it by "id". */
 void draw_state_write(struct context *context, struct draw_state *state,
                       uint32_t id);
 

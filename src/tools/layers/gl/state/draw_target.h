@@ -22,7 +22,9 @@ struct draw_target {
    struct image depth_stencil;
 };
 
-/* Call it within an error trap, with a zeroed target. It may change the active
- * texture unit.
+/* Fills in "target", which must be zeroed, with the images that the next draw
+ * renders to. Call it between context_begin_error_trap() and
+ * context_end_error_trap(), since it can cause GL errors. It may change the
+ * active texture unit.
  */
 void draw_target_read(struct context *context, struct draw_target *target);

@@ -10,9 +10,9 @@
 #include "repeatable.h"
 #include "spare_objects.h"
 
-/* Each variant runs this many times, or fewer if it is slow. The shortest time
- * is used, because the first run may compile shaders and any run may be
- * disturbed.
+/* To find out why a draw is slow, each variant of it is run TRIALS times, or
+ * LONG_TRIALS times if it takes more than LONG_TRIAL_NS. The shortest time is
+ * used, because the first run may compile shaders and any run may be disturbed.
  */
 #define TRIALS        4
 #define LONG_TRIALS   2
@@ -25,6 +25,9 @@ enum variant {
    VARIANT_COUNT,
 };
 
+/* An experiment in progress. It repeats one draw in several variants, to find
+ * out why the draw is slow.
+ */
 struct experiment {
    struct draw_state state;
    struct error_trap trap;
@@ -36,7 +39,9 @@ struct experiment {
    uint64_t start_ns;
    double least_ns[VARIANT_COUNT];
 
-   /* The shortest CPU time in the draw call, for WHOLE. */
+   /* The shortest CPU time that the draw call took in the unmodified variant,
+    * WHOLE.
+    */
    double least_in_call_ns;
 };
 
@@ -55,8 +60,9 @@ attach_result(struct context *context, const double *least_ns,
                     RECORD(SPOOL_EXPERIMENT, &record, .texts = {obstacle}));
 }
 
-/* Counts the thread's time since the last lap as the profiler's overhead. That
- * includes time spent blocked, since the program did not ask for these waits.
+/* Counts the thread's time since it was last accounted for as the profiler's
+ * overhead. That includes time spent blocked, since the program did not ask for
+ * these waits.
  */
 static void
 charge_to_profiler(void)
@@ -65,9 +71,9 @@ charge_to_profiler(void)
    thread_time_charge(&lap, SPOOL_IN_PROFILER, SPOOL_IN_PROFILER);
 }
 
-/* Restores the program's state and attaches the result to the row. If
- * "obstacle" is not NULL, it is the reason why the experiment failed, and is
- * attached instead.
+/* Ends the timed repeats of a draw. Restores the program's GL state, and
+ * attaches the times to the draw's measurement. If "obstacle" is not NULL, it
+ * is the reason why the repeats failed, and is attached instead.
  */
 static void
 end_experiment(struct context *context, const char *obstacle)

@@ -16,13 +16,15 @@
 #include "draw_state.h"
 
 /* Starts an experiment on the draw that is being prepared, and sets
- * context::experiment. If the draw cannot be repeated, attaches the reason to
- * its row instead.
+ * context::experiment. An experiment repeats the draw in several variants, to
+ * find out why it is slow. If the draw cannot be repeated, the reason is
+ * attached to its measurement instead.
  */
 void experiment_begin(struct context *context, const struct draw_state *state);
 
-/* Each time this returns true, the caller must repeat the draw call. When it
- * returns false, the program's state has been restored and the result is
- * attached to the row.
+/* Sets up the next timed repeat of a draw, after experiment_begin(). Each time
+ * this returns true, the caller must repeat the draw call. When it returns
+ * false, the program's GL state has been restored and the times are attached to
+ * the draw's measurement.
  */
 bool experiment_next_trial(struct context *context);

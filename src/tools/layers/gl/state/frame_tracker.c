@@ -14,8 +14,9 @@ begin_frame(struct context *context, uint64_t time_ns)
    context_interrupt_draws(context);
 }
 
-/* Closes the current frame, and returns its row for the caller to queue.
- * Returns NULL if the frame is not measured or its row was lost.
+/* Closes the current frame, and returns its measurement, which the caller
+ * passes to push_frame(). Returns NULL if the frame is not measured or its
+ * measurement was lost.
  */
 static struct sample *
 close_frame(struct context *context, uint64_t start_ns, uint64_t end_ns)
@@ -76,7 +77,8 @@ frame_tracker_end_last_frame(struct context *context)
 
    /* A program that never swaps has a single frame, which should get the same
     * breakdown of CPU time as any other. That is possible only if this thread's
-    * frame clock covers exactly this frame. Otherwise just end the frame.
+    * CPU time has been summed over exactly this frame. Otherwise just end the
+    * frame.
     */
    if (!context->restarted_time || context != current_context ||
        frame->start_ns != frame_clock_start_ns() ||
@@ -120,8 +122,8 @@ frame_tracker_begin_whole(struct context *context)
 }
 
 /* Until its first swap, a context follows the frame numbers of other contexts.
- * At that swap it takes a frame number of its own, and moves the rows of its
- * open frame to that number.
+ * At that swap it takes a frame number of its own, and moves the measurements
+ * of its open frame to that number.
  */
 static void
 take_frame(struct context *context, uint64_t time_ns)
@@ -162,8 +164,8 @@ frame_tracker_before_swap(enum spool_frame_end call, uintptr_t drawable,
    if (!drawable)
       drawable = context->binding.draw.id;
 
-   /* Begin the frame's row now if no draw has done so, so that an empty frame
-    * also gets values.
+   /* Begin measuring the frame now if no draw has done so, so that an empty
+    * frame also gets values.
     */
    frame_tracker_begin_whole(context);
    const struct swap swap = {
@@ -196,9 +198,9 @@ frame_tracker_after_swap(const struct swap *swap)
    push_frame(context, frame_row);
    frame_note_swap(&context->frame, lap.end_ns);
 
-   /* Do not poll the rows of the frame that just ended, since a poll can make
-    * the driver flush. On llvmpipe that is harmless, because the timer has
-    * already flushed every row.
+   /* Do not poll the results of the frame that just ended, since a poll can
+    * make the driver flush. On llvmpipe that is harmless, because
+    * providers/timer.c has already flushed after every measurement.
     */
    const bool spares_frame = frame_row && !context->gl.is_llvmpipe;
    if (context->is_lost)

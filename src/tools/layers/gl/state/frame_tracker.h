@@ -11,14 +11,13 @@
  */
 void frame_tracker_enter(struct context *context, uint64_t time_ns);
 
-/* If the frame is measured as a single row, begins that row unless it has
- * already begun.
+/* If the frame is measured as a whole, and not by draw or render pass, begins
+ * that measurement unless it has already begun.
  */
 void frame_tracker_begin_whole(struct context *context);
 
-/* Call the two functions below before and after a call that may end a frame. If
- * that call does not end frames in this run, they do nothing, and swap::context
- * is NULL. A "drawable" of 0 means the current one.
+/* What frame_tracker_before_swap() passes to frame_tracker_after_swap().
+ * "context" is NULL if the call between them does not end a frame.
  */
 struct swap {
    struct context *context;
@@ -26,6 +25,10 @@ struct swap {
    uintptr_t window;
    uint64_t call_number;
 };
+/* Call these two before and after a call that may end a frame. They do nothing
+ * unless "call" is the type of call that ends frames in this run. A "drawable"
+ * of 0 means the current one.
+ */
 struct swap frame_tracker_before_swap(enum spool_frame_end call,
                                       uintptr_t drawable, uint64_t call_number);
 void frame_tracker_after_swap(const struct swap *swap);
@@ -33,5 +36,7 @@ void frame_tracker_after_swap(const struct swap *swap);
 /* Ends the current frame without a swap, because the context is going away. */
 void frame_tracker_end_last_frame(struct context *context);
 
-/* Whether any row has yet to be written. */
+/* Whether any of the context's measurements has yet to be written to the output
+ * file.
+ */
 bool frame_tracker_has_rows(const struct context *context);

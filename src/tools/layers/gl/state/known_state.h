@@ -23,13 +23,18 @@ enum known_part {
    KNOWN_FRAGMENT_TESTS = 1 << 4,
    KNOWN_RESTART = 1 << 5,
 
-   /* What glEnable() and glDisable() can change. */
+   /* The parts of the cached GL state that glEnable() and glDisable() can
+    * change.
+    */
    KNOWN_SWITCHES = KNOWN_BLENDING | KNOWN_FRAGMENT_TESTS | KNOWN_RESTART,
    KNOWN_ALL = ~0,
 };
 
 struct known_state {
-   unsigned parts; /* enum known_part: the members that are valid */
+   /* A mask of enum known_part, which says which of the other members are
+    * valid.
+    */
+   unsigned parts;
    GLuint program;
    GLuint framebuffer;
    GLint viewport[4];
@@ -44,7 +49,9 @@ known_state_forget(struct known_state *known, unsigned parts)
    known->parts &= ~parts;
 }
 
-/* Returns whether the part must be read. It counts as known from now on. */
+/* Returns whether this part of the cached GL state is invalid, in which case
+ * the caller must read it from GL. The part is marked as valid.
+ */
 static inline bool
 known_state_lacks(struct known_state *known, enum known_part part)
 {
@@ -53,8 +60,9 @@ known_state_lacks(struct known_state *known, enum known_part part)
    return lacks;
 }
 
-/* The program of glUseProgram(). With none, a pipeline may supply the shaders.
- * Pipelines are not followed, so 0 never counts as known.
+/* Returns GL_CURRENT_PROGRAM, from the cache if possible. If it is 0, a program
+ * pipeline may supply the shaders. The layer does not track changes to
+ * pipelines, so 0 is never cached.
  */
 static inline GLuint
 known_program(struct known_state *known, const struct gl_api *gl)
@@ -107,7 +115,7 @@ known_writes_every_fragment(struct known_state *known, const struct gl_api *gl)
    return known->writes_every_fragment;
 }
 
-/* Whether an index can restart a primitive. */
+/* Whether primitive restart is enabled. */
 static inline bool
 known_may_restart(struct known_state *known, const struct gl_api *gl)
 {

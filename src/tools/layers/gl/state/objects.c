@@ -5,8 +5,9 @@
 #include "capture/hash.h"
 #include "trace.h"
 
-/* The size of a cache of keys whose sources have been written, so that linking
- * the same sources repeatedly does not write them again.
+/* The size of a cache of the hashes of shader sources that have been written to
+ * the output file. It keeps repeated links of the same sources from writing
+ * them again.
  */
 #define REMEMBERED_KEYS 1024
 
@@ -155,10 +156,10 @@ find_program(struct context *context, GLuint name)
    return object;
 }
 
-/* Fills in the shader program and shader of a slow call, and returns the shader
- * program's label. The label is read only now, because programs often set it
- * after linking. If the shader program has been deleted since, its label may
- * still be in the cache.
+/* Fills in the shader program and shader of a slow GL call in "record", and
+ * returns the shader program's label. The label is read only when the call is
+ * reported, because programs often set it after linking. If the shader program
+ * has been deleted since, its label may still be in the cache.
  */
 const char *
 objects_name_culprit(struct row_queue *queue, const struct timed_call *call,
@@ -329,8 +330,8 @@ uint64_t
 objects_linked(struct context *context, GLuint program,
                const struct shader_source *sources, unsigned count)
 {
-   /* Add the hashes up, so that the key does not depend on the order in which
-    * GL lists the attached shaders.
+   /* Add the hashes up, so that the shader program's hash does not depend on
+    * the order in which GL lists the attached shaders.
     */
    uint64_t key = 0;
    for (unsigned i = 0; i < count; i++)

@@ -25,8 +25,8 @@ struct shader_source {
 void objects_changed(void);
 void objects_clear(struct context *context);
 
-/* Returns the shader program that this kind of work will run. Its name is 0 if
- * there is none. With a program pipeline, it is the compute program for a
+/* Returns the shader program that work of the given type will run. Its name is
+ * 0 if there is none. With a program pipeline, it is the compute program for a
  * dispatch, and otherwise the fragment program, or failing that the vertex
  * program.
  */
@@ -62,16 +62,16 @@ void objects_note_writes(const struct context *context, GLuint program);
  */
 bool objects_first_draw(struct context *context, struct object *program);
 
-/* Records a link in the spool, and returns the shader program's key, which is a
- * hash of its sources. A source with stage 0 is a binary: it is included in the
- * hash, but not written.
+/* Records a link in the output file, and returns the shader program's key,
+ * which is a hash of its sources. A source with stage 0 is a binary: it is
+ * included in the hash, but not written.
  */
 uint64_t objects_linked(struct context *context, GLuint program,
                         const struct shader_source *sources, unsigned count);
 
-/* Call this after the program has created objects. In a replay, it looks up
- * their names in the trace. "type" is GL_PROGRAM (also for shaders),
- * GL_FRAMEBUFFER or GL_TEXTURE.
+/* Call this after the program has created objects. When an apitrace file is
+ * replayed, it looks up the names that they have in that file. "type" is
+ * GL_PROGRAM (also for shaders), GL_FRAMEBUFFER or GL_TEXTURE.
  */
 void objects_created(struct context *context, GLenum type, GLsizei count,
                      const GLuint *names);

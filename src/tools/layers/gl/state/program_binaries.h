@@ -9,12 +9,14 @@
 
 #include "context.h"
 
-/* Whether this context's binaries can be saved. If not, the layer collects the
- * compiler's messages during each link instead (see compiler_messages.h).
+/* Whether the binaries of this context's shader programs can be saved, so that
+ * the compiler's statistics can be obtained from them after the run. If not,
+ * the layer collects the compiler's messages during each link instead.
  */
 bool program_binaries_are_saved(const struct context *context);
 
-/* Saves a shader program's binary, unless one with this key is already saved.
+/* Saves a shader program's binary to a file, unless one with this "key", the
+ * hash of its sources, is already saved.
  */
 void program_binaries_save(struct context *context, GLuint program,
                            uint64_t key);

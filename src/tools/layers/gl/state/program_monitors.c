@@ -14,7 +14,7 @@ program_monitors_begin(struct context *context, uint64_t id)
       row_queue_yield(&context->rows);
 
    /* If the insertion runs out of memory, the monitor counts as active forever,
-    * which is the safe side.
+    * which at worst stops the layer from repeating draws for --explain.
     */
    if (!id_map_find(&context->active_monitors, id)) {
       id_map_get(&context->active_monitors, id, 0);

@@ -10,8 +10,9 @@
 
 #include "context.h"
 
-/* "id" has the object's name in its low 32 bits. The bit above them
- * distinguishes the two extensions.
+/* Call these when the program begins or ends one of its own performance
+ * monitors or queries. "id" has the object's name in its low 32 bits. Bit 32 is
+ * 0 for GL_AMD_performance_monitor and 1 for GL_INTEL_performance_query.
  */
 void program_monitors_begin(struct context *context, uint64_t id);
 void program_monitors_end(struct context *context, uint64_t id);

@@ -2,8 +2,8 @@
 
 #include "query_names.h"
 
-/* Not inlined, to keep query_issue() small. A query is created once, but issued
- * many times.
+/* Creates the query's GL object. This is not inlined, to keep query_issue()
+ * small: a query is created once, but issued many times.
  */
 static __attribute__((noinline)) void
 make_object(struct context *context, struct query *query)

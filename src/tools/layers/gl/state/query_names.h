@@ -18,7 +18,9 @@ struct query {
    GLenum active_target; /* its target while it is active, else GL_NONE */
    bool is_issued;
 
-   /* The program took its name or target, so it has no result. */
+   /* The program has used this query's name or target for a query of its own,
+    * so this one has no result.
+    */
    bool was_taken;
 };
 

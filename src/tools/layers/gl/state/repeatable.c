@@ -42,8 +42,9 @@ keeps_data_in_tiles(const struct context *context,
             gl_has_extension(gl, "GL_IMG_multisampled_render_to_texture")));
 }
 
-/* Whether the target is a multiview framebuffer. The draw would fail on our
- * single-view copy, and could crash in a no-error context.
+/* Whether the target is a multiview framebuffer. A repeat of the draw would
+ * fail on the layer's single-view copy of that framebuffer, and could crash in
+ * a no-error context.
  */
 static bool
 has_several_views(const struct context *context)

@@ -8,17 +8,18 @@
 #include "capture/thread_id.h"
 #include "bindings.h"
 
-/* Within a long frame, finished rows are collected after every this many rows.
+/* Within a long frame, the layer polls for results each time that it has made
+ * this many measurements.
  */
 #define ROWS_BETWEEN_POLLS 2048
 
 static void
 collect_within_frame(struct context *context)
 {
-   /* On NVIDIA's driver, collect in smaller batches. It lets the program get
+   /* On NVIDIA's driver, poll for results more often. It lets the program get
     * only slightly ahead of the GPU, so the GPU would go idle while the layer
-    * read a whole frame's rows. The timer flushes with the same period, so
-    * every row that is polled has been submitted.
+    * read a whole frame's results. providers/timer.c flushes with the same
+    * period, so all work that is polled has been submitted.
     */
    const uint32_t period = context->times_rows && !context->gl.is_mesa
                               ? ROWS_BETWEEN_FLUSHES
@@ -27,8 +28,10 @@ collect_within_frame(struct context *context)
       rows_collect(context, period + 1);
 }
 
-/* A replay is not throttled by a display, so it could queue rows without limit.
- * The layer makes it wait when this many are queued.
+/* The replay of a trace is not throttled by a display, so measurements that
+ * await their results could pile up without limit. When there are
+ * MAX_REPLAY_QUEUE of them, the layer makes the replay wait, for at most
+ * REPLAY_WAIT_LIMIT_NS.
  */
 #define MAX_REPLAY_QUEUE     8192
 #define REPLAY_WAIT_LIMIT_NS (30 * NS_PER_S)
@@ -41,7 +44,7 @@ rows_collect(struct context *context, size_t spared)
 
    /* If a buffer is bound to GL_QUERY_BUFFER, our results would be written into
     * it, so unbind it temporarily. If that binding could not be restored, leave
-    * the rows queued until the program changes it.
+    * the results unread until the program changes it.
     */
    const struct gl_api *gl = &context->gl;
    const GLuint query_buffer =
@@ -82,7 +85,7 @@ rows_push(struct context *context, struct sample *sample)
    collect_within_frame(context);
 
    /* Test for equality, so that if the wait times out and the queue keeps
-    * growing, the following rows do not each wait again.
+    * growing, the following measurements do not each wait again.
     */
    if (context->session->options.is_replay && context_is_idle(context) &&
        context->rows.length == MAX_REPLAY_QUEUE)
@@ -103,9 +106,9 @@ rows_new(struct context *context, enum spool_level level)
 void
 rows_begin(struct context *context, struct sample *sample)
 {
-   /* Flush Mesa's buffered vertices, so that they are not counted in this row.
-    * With a row for each draw, only the frame's first row needs this, because
-    * ending a draw's row leaves none buffered.
+   /* Flush Mesa's buffered vertices, so that they are not counted in this
+    * measurement. If each draw is measured on its own, only the frame's first
+    * needs this, because ending a draw's measurement leaves none buffered.
     */
    if (!context->frame.row_count || sample->row.level != SPOOL_DRAW)
       context_release_vertices(context);

@@ -18,7 +18,9 @@ struct share_group {
    struct id_map programs;
    struct id_map lists;
 
-   /* Maps names of shader programs and shaders to their names in the trace. */
+   /* When an apitrace file is replayed, these map the names of objects to their
+    * names in that file. program_names includes shaders.
+    */
    struct id_map program_names;
 
    struct id_map texture_names;
@@ -26,7 +28,9 @@ struct share_group {
    /* The program has bindless memory that any shader may write to. */
    _Atomic bool has_resident_memory;
 
-   /* These track deleted names. See bindings.h. */
+   /* These three track deleted names, so that the layer does not unbind an
+    * object that it could not bind again by name. See bindings.h.
+    */
    pthread_mutex_t deletion_lock;
    _Atomic uint64_t deletion_count;
 

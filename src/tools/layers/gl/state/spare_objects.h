@@ -2,7 +2,7 @@
 
 /*
  * The temporary render targets and textures that replace the program's during
- * an experiment.
+ * an experiment (the timed repeats of a draw; see experiments.h).
  */
 
 #pragma once
@@ -37,15 +37,18 @@ bool spare_objects_init(const struct context *context,
                         struct spare_objects *spares,
                         const struct draw_state *state);
 
-/* Creates both targets, and returns false if GL refuses them. In either case,
- * call spare_objects_clear(), which deletes them and restores all bindings.
+/* Creates two temporary framebuffers with the formats of the draw's own, one of
+ * full size and one of a single pixel, and returns false if GL refuses them. In
+ * either case, call spare_objects_clear(), which deletes them and restores all
+ * bindings.
  */
 bool spare_objects_make_targets(const struct gl_api *gl,
                                 struct spare_objects *spares);
 void spare_objects_clear(const struct gl_api *gl, struct spare_objects *spares);
 
-/* Binds one of the two targets for drawing. The full-size one first gets a
- * fresh copy of the program's depth and stencil values.
+/* Binds the full-size or the one-pixel temporary framebuffer for drawing. The
+ * full-size one first gets a fresh copy of the program's depth and stencil
+ * values.
  */
 void spare_objects_bind_target(const struct gl_api *gl,
                                const struct spare_objects *spares,

@@ -9,7 +9,9 @@
 
 #define TEXTURE_KIND_COUNT 12
 
-/* The first so many kinds exist without shaders too. */
+/* The first this many elements of texture_kinds[] are the targets that
+ * fixed-function texturing can use.
+ */
 #define FIXED_FUNCTION_KINDS 5
 
 #define SAMPLER_TYPES_PER_KIND 4
@@ -18,8 +20,8 @@ struct texture_kind {
    GLenum target;
    GLenum binding;
 
-   /* Its GLSL sampler types. The first is the ordinary float sampler, or 0 if
-    * the target has none.
+   /* The target's GLSL sampler types. The first is the ordinary float sampler,
+    * or 0 if the target has none.
     */
    GLenum samplers[SAMPLER_TYPES_PER_KIND];
 };

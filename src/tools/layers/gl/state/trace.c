@@ -40,7 +40,7 @@ find_list(struct trace_list *list)
    list->is_found = true;
 }
 
-/* Returns NULL at the end of the list. */
+/* Removes and returns the list's next item, or returns NULL at its end. */
 static const struct trace_item *
 take_item(struct trace_list *list)
 {
@@ -71,9 +71,9 @@ trace_list_next_position(struct trace_list *list)
 const struct trace_item *
 trace_list_next_call(struct trace_list *list, bool is_work)
 {
-   /* The player skips some calls, such as those made without a context. An item
-    * from before the most recently played draw must be such a call, so discard
-    * it.
+   /* apitrace's player skips some calls, such as those made without a context.
+    * An item from before the most recently played draw must be such a call, so
+    * discard it.
     */
    static uint32_t last_work_position;
    const struct trace_item *item;

@@ -26,13 +26,16 @@ struct trace_list {
  */
 uint64_t trace_list_next(struct trace_list *list);
 
-/* Returns the replay position of the list's next item without taking it, or
- * UINT32_MAX at the end.
+/* Returns the position, in the order in which the trace's calls are played, of
+ * the list's next item. The item is not removed. Returns UINT32_MAX at the end
+ * of the list.
  */
 uint32_t trace_list_next_position(struct trace_list *list);
 
-/* Takes and returns the item for the call that is being played now, or NULL at
- * the end of the function's list.
+/* "list" has an item for each call of one GL function in the trace that is
+ * being replayed. Removes and returns the item for the call that is being
+ * played now, or returns NULL at the end. "is_work" is true for a call that
+ * gives the GPU work.
  */
 const struct trace_item *trace_list_next_call(struct trace_list *list,
                                               bool is_work);

@@ -25,8 +25,8 @@ struct window_system {
    gl_loader *load;
    struct binding (*current)(void);
 
-   /* For the layer's helper thread. "borrow" makes the context current without
-    * a surface, and "give_back" releases it.
+   /* A helper thread uses these two to read a context's last results. "borrow"
+    * makes the context current without a surface, and "give_back" releases it.
     */
    bool (*borrow)(const struct binding *binding);
    void (*give_back)(const struct binding *binding);

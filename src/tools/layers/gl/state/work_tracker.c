@@ -9,7 +9,8 @@
 #include "objects.h"
 #include "rows.h"
 
-/* A draw that starts within this time of the previous one follows it directly.
+/* A draw that starts within this time of the previous one is taken to follow it
+ * directly, so it may reuse that draw's end timestamp and the cached GL state.
  * The program can have done little in between except set state.
  */
 #define CLOSE_FOLLOWING_NS (20 * NS_PER_US)
@@ -141,8 +142,8 @@ work_tracker_start(struct context *context)
       sample->row.draw_count++;
    row_queue_before_work(&context->rows, &context->current.work);
 
-   /* Account for the profiler's time only if a row was begun. Otherwise the
-    * layer has done too little to justify reading the clock.
+   /* Account for the profiler's time only if a measurement was begun. Otherwise
+    * the layer has done too little to justify reading the clock.
     */
    const uint64_t start_ns = begins_row ? thread_time_leave_profiler() : 0;
    if (fresh)

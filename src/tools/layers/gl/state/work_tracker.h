@@ -8,9 +8,10 @@
  * the draw between prepare and start.
  *
  * A "plain" draw takes a shorter way, because it needs nothing but to be
- * counted and timed. That is a draw which follows another in a frame without
- * rows for its draws, and whose shader program has drawn before. Most draws are
- * plain with --per frame, and outside the capture.
+ * counted and timed. That is a draw which follows another in a frame whose
+ * draws and render passes are not measured separately, and whose shader program
+ * has drawn before. Most draws are plain with --per frame, and in frames that
+ * are not measured.
  */
 
 #pragma once
@@ -22,7 +23,11 @@ void work_tracker_prepare(struct context *context, const struct work *work);
 void work_tracker_start(struct context *context);
 void work_tracker_end(struct context *context);
 
-/* The rare cases of the inline functions below. */
+/* The out-of-line parts of the fast path for draws that are only counted and
+ * timed. work_tracker_check_plain() returns whether the frame is still current
+ * and the shader program has drawn before. work_tracker_end_long_plain() ends
+ * such a draw if it took long.
+ */
 bool work_tracker_check_plain(struct context *context, enum work_kind kind);
 void work_tracker_end_long_plain(struct context *context,
                                  const struct work *work);
@@ -33,14 +38,20 @@ work_is_counted_draw(enum work_kind kind)
    return kind == WORK_ARRAYS || kind == WORK_ELEMENTS;
 }
 
-/* Returns false, having done nothing, if the draw is not plain. */
+/* Starts a draw on the fast path, on which it is only counted and timed on the
+ * CPU. Returns false, having done nothing, if the draw needs the full path of
+ * work_tracker_prepare().
+ */
 static inline bool
 work_tracker_start_plain(struct context *context, enum work_kind kind)
 {
    if (!work_is_counted_draw(kind) || !context->allows_plain_draws)
       return false;
 
-   /* Only a frame that another context ends can go stale between two draws. */
+   /* Skip the full check if the shader program is unchanged and the context
+    * ends its own frames. Only a frame that another context ends can be over
+    * between two draws.
+    */
    const bool is_unchanged =
       context->frame.is_taken && (context->known.parts & KNOWN_PROGRAM);
    if ((!is_unchanged && !work_tracker_check_plain(context, kind)) ||

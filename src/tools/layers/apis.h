@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The numbers by which the spool refers to an API. */
+/* The numbers that identify an API in the files that the layers write for
+ * crocus-perf.
+ */
 
 #pragma once
 
@@ -11,5 +13,7 @@ enum layer_api {
    LAYER_API_VULKAN,
 };
 
-/* Within the folder of the layers, and within each folder of XDG_DATA_DIRS. */
+/* The path of the Vulkan layer's manifest, relative both to the folder in which
+ * the layers are installed and to each folder of XDG_DATA_DIRS.
+ */
 #define LAYER_VULKAN_MANIFEST "vulkan/implicit_layer.d/crocus-perf.json"

@@ -6,10 +6,11 @@
 # library, because a 32-bit program or a container may have no other.
 layers = {}
 
-# The other files that a layer needs, by their path within the installed folder.
+# The other files that a layer needs, by their path within layer_dir.
 layer_files = {}
 
-# The command's helper programs, which are installed there by their own targets.
+# The targets of the helper programs that crocus-perf runs. Each target installs
+# itself in layer_dir.
 layer_helpers = []
 
 layer_dir = private_libdir / 'layer'
@@ -32,10 +33,11 @@ endforeach
 
 subdir('lib32')
 
-# The command names a layer as layer/$LIB/NAME, and each process's dynamic linker
+# crocus-perf names a layer as layer/$LIB/NAME, and each process's dynamic linker
 # puts its own folder of libraries in place of $LIB. Distributions spell that
-# differently, and a container may come from another one than this machine does.
-# The machine's own spelling goes last, because "lib" can mean either width.
+# folder differently, and a container may be of another distribution than the
+# host, so each spelling gets a link. The build machine's own spelling is added
+# last and overrides the others, because "lib" can mean 32 or 64 bits.
 trial = run_command('true', env : {'LD_DEBUG' : 'libs', 'LD_LIBRARY_PATH' : '/@$LIB@'}, check : true)
 own_spelling = trial.stderr().contains('/@') ? trial.stderr().split('@')[1] : 'lib'
 
@@ -49,8 +51,8 @@ elif meson.get_compiler('c').sizeof('void *') == 8
 endif
 folder_of_spelling += {own_spelling : ''}
 
-# This build folder gets the same links, so that it can stand in for the
-# installed folder. It maps each link's path to its target.
+# The build folder gets the same symbolic links as the installed folder, so that
+# it can stand in for it. layer_links maps each link's path to its target.
 layer_links = {}
 
 foreach spelling, folder : folder_of_spelling

@@ -28,7 +28,8 @@ VENDOR = r"(?:[A-Z]{2,5})?"
 NAMED_ENUM_GROUPS = {"BlendingFactor", "InternalFormat", "SizedInternalFormat", "TextureMinFilter",
                      "TextureTarget"}
 
-# These functions have hand-written hooks, which need the call's number in a trace.
+# These GL functions have hand-written hooks, which need to know each call's number when an apitrace
+# file is replayed.
 NUMBERED_BY_HAND = ("Begin|NewList|CallLists?|CompileShader|LinkProgram|ProgramBinary"
                     "|FrameTerminatorGREMEDY|CreateShaderProgramv|Map(Named)?Buffer(Range)?")
 
@@ -37,16 +38,18 @@ TIMED_BY_HAND = ("Begin|End|CallLists?|CompileShader|SpecializeShader|ShaderBina
                  "|ProgramBinary|CreateShaderProgramv|(Map|Unmap)(Named)?Buffer(Range)?"
                  "|Finish|Flush|FrameTerminatorGREMEDY")
 
-# Three kinds of function get no wrapper in hooks/untimed.c. PER_VERTEX functions are called so
-# often that a wrapper would slow the program. RARE_VENDORS' extensions exist only in obsolete or
-# mobile drivers. GLES_ONLY_TYPES are parameter types that desktop GL's headers do not declare.
+# Functions that match one of these three patterns get no wrapper in hooks/untimed.c. PER_VERTEX
+# functions are called so often that a wrapper would slow the program. RARE_VENDORS' extensions
+# exist only in obsolete or mobile drivers. GLES_ONLY_TYPES are parameter types that desktop GL's
+# headers do not declare.
 PER_VERTEX = (r"(Vertex(Attribs?[IL]?)?|(Secondary)?Color|Normal|(Multi)?TexCoord|EvalCoord"
               r"|EvalPoint|RasterPos|WindowPos)P?[1-4].*"
               r"|(FogCoord|Index|EdgeFlag)(ub|[dfhisx])?v?|ArrayElement|Material[fix]v?")
 RARE_VENDORS = r".*(SGI[SX]?|SUNX?|IBM|HP|ATI|APPLE|3DFX|INGR|PGI|QCOM|IMG|ANGLE|NVX|xv?OES)"
 GLES_ONLY_TYPES = "GLDEBUGPROCKHR|GLclampx"
 
-# The functions that the layer itself calls, grouped by the suffix that their names have in GLES.
+# The GL functions that the layer itself calls, without the "gl" prefix. Each key is the suffix that
+# must be appended to those names in GLES.
 OWN_CALLS = {
     "": """
         ActiveTexture BeginPerfMonitorAMD BeginPerfQueryINTEL BindBuffer BindFramebuffer
@@ -110,8 +113,9 @@ def pixels(command: Command) -> str:
     return ".kind = WORK_PIXELS" + (f", .framebuffer = &{target}" if target else "")
 
 
-# A rule's pattern is matched against the name without "gl" and the vendor's suffix. The first
-# matching rule applies.
+# The calls that give the GPU work. Each rule is a pattern, and a function that returns the C
+# initializers of the call's struct work. The pattern is matched against the name without "gl" and
+# the vendor's suffix. The first matching rule applies.
 WORK_RULES: list[Rule] = [
     (r"(Multi)?Draw(Range)?(Arrays|Elements)(Instanced)?(BaseVertex)?(BaseInstance)?",
      counted_draw),
@@ -181,7 +185,8 @@ def read_commands(registry: ElementTree.Element) -> Iterator[Command]:
             for parameter in element.iterfind("param")})
 
 
-# The calls that can change a part of struct known_state. hooks/bindings.c handles some more.
+# The calls that can change the GL state that the layer caches in struct known_state, with the part
+# that each invalidates. hooks/bindings.c handles some more.
 STATE_RULES: list[Rule] = [
     (r"UseProgram(Object)?|UseShaderProgram|ActiveProgram", lambda _: "KNOWN_PROGRAM"),
     (r"Viewport(Arrayv|Indexedfv?)?", lambda _: "KNOWN_VIEWPORT"),

@@ -21,9 +21,9 @@
 
 #define MAX_GROUPS 1024
 
-/* Only this many counters of each group are checked. That covers the small
- * group with our status counter, and saves reading the large metric sets in
- * full.
+/* The search for our driver's "Result Status" counter checks only this many
+ * counters of each GL_AMD_performance_monitor group. That covers the small
+ * group which has it, and saves reading the large groups in full.
  */
 #define MAX_COUNTERS 16
 

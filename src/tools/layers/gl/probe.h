@@ -7,16 +7,19 @@
 
 #pragma once
 
-#define PROBE_PATH "layer/probe" /* relative to the private folder */
+/* The helper program's path, relative to crocus-perf's own folder of libraries.
+ */
+#define PROBE_PATH "layer/probe"
 
-/* With this argument, the helper prints one of the two lines below. It prints
- * nothing if it cannot create a context.
+/* With the argument PROBE_IDENTIFY, the helper program prints one of the other
+ * two strings, which say whether the GL driver has our code for hardware
+ * counters. It prints nothing if it cannot create a context.
  */
 #define PROBE_IDENTIFY       "identify"
 #define PROBE_WITH_MODULE    "driver with the counter module"
 #define PROBE_WITHOUT_MODULE "driver without the counter module"
 
-/* A driver that has a counter of this name has our counter module, whichever
- * Mesa that was built into.
+/* Only our code for hardware counters (the "counter module") offers a counter
+ * of this name. It identifies that code in any build of Mesa.
  */
 #define MONITOR_STATUS_COUNTER "Result Status"

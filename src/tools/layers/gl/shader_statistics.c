@@ -20,7 +20,7 @@
 
 #define GL_FUNCTION(type, name) ((type)eglGetProcAddress(#name))
 
-/* For "messages": the driver's threads also call on_message(). */
+/* Protects "messages", because the driver's threads also call on_message(). */
 static GMutex lock;
 
 static GString *messages;

@@ -7,8 +7,8 @@
  * writes a list of call numbers for each function, and the layer takes the next
  * item each time that function is called.
  *
- * The file is in the spool. It has a struct trace_index, followed by the items
- * of all lists.
+ * The file is in the folder that crocus-perf shares with the layer. It has a
+ * struct trace_index, followed by the items of all lists.
  */
 
 #pragma once
@@ -17,9 +17,11 @@
 
 #define TRACE_INDEX_FILE "trace-index"
 
-/* Most lists are named after a GL function, and contain its call numbers.
- * "swaps" has the call numbers of all kinds of buffer swap. The last three have
- * the object names that the traced program got, in order of creation.
+/* The names of the special lists in a trace's index. Every other list is named
+ * after a GL function and has its call numbers, as TRACE_LIST_TERMINATORS does.
+ * TRACE_LIST_SWAPS has the call numbers of all buffer swap functions. The lists
+ * of programs, framebuffers and textures have the object names that the traced
+ * program got, in order of creation.
  */
 #define TRACE_LIST_SWAPS        "swaps"
 #define TRACE_LIST_TERMINATORS  "glFrameTerminatorGREMEDY"

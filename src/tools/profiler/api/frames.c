@@ -56,7 +56,6 @@ void
 frames_add_findings(const struct profile *profile, struct rules *rules)
 {
    const struct api *api = profile->columns.api;
-   const char *const *bottleneck_advice = api->bottleneck_advice;
    for (int cause = CAUSE_GPU + 1;
         cause < CAUSE_UNKNOWN && !profile->options.is_replay; cause++)
       list_add(rules->findings,
@@ -64,24 +63,27 @@ frames_add_findings(const struct profile *profile, struct rules *rules)
                                 cause == CAUSE_IDLE ? "none" : "CPU",
                                 profile_advice(profile, cause)});
    for (int stage = 0; stage < BOTTLENECK_PIXEL; stage++)
-      list_add(rules->findings, (struct finding){NONE,
-                                                 bottleneck_names[stage],
-                                                 bottleneck_advice[stage],
-                                                 {over_half(1u << stage)}});
+      list_add(rules->findings,
+               (struct finding){NONE,
+                                bottleneck_names[stage],
+                                profile_bottleneck_advice(profile, stage),
+                                {over_half(1u << stage)}});
 
    const bool explains = profile->options.explains && !api->lacks;
    const unsigned pixels = 1u << BOTTLENECK_PIXEL | 1u << BOTTLENECK_FRAGMENT |
                            1u << BOTTLENECK_SAMPLER;
    list_add(rules->findings,
-            (struct finding){NONE,
-                             "unknown",
-                             explains ? explained_pixels_advice
-                                      : bottleneck_advice[BOTTLENECK_PIXEL],
-                             {over_half(pixels)}});
+            (struct finding){
+               NONE,
+               "unknown",
+               explains ? explained_pixels_advice
+                        : profile_bottleneck_advice(profile, BOTTLENECK_PIXEL),
+               {over_half(pixels)}});
    list_add(rules->findings,
             (struct finding){NONE, "unknown",
                              explains ? explained_unknown_advice
-                                      : bottleneck_advice[BOTTLENECK_UNKNOWN]});
+                                      : profile_bottleneck_advice(
+                                           profile, BOTTLENECK_UNKNOWN)});
 }
 
 /* Returns a number that identifies the draw's render target across frames. An

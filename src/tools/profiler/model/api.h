@@ -165,6 +165,17 @@ profile_advice(const struct profile *profile, enum cause cause)
              ?: profile->columns.api->cause_advice[cause];
 }
 
+/* Returns the advice for draws that this part of the GPU limits. The advice in
+ * a saved profile takes precedence over this version's.
+ */
+static inline const char *
+profile_bottleneck_advice(const struct profile *profile,
+                          enum bottleneck bottleneck)
+{
+   return profile->saved_bottleneck_advice[bottleneck]
+             ?: profile->columns.api->bottleneck_advice[bottleneck];
+}
+
 /* Adds the API's metrics and statuses to the profile. Call it for each API that
  * has command queues in the profile. The queues of all APIs are analysed
  * together, and are saved in the .json member of the API that was added first.

@@ -251,7 +251,6 @@ struct profile {
     */
    int64_t every_from;
 
-   bool is_timed_capture; /* --delay, --duration or --wait was given */
    int64_t exit_status;
    int64_t signal;
    int64_t lost_rows;
@@ -261,6 +260,8 @@ struct profile {
     */
    int64_t unread_rows;
 
+   bool is_timed_capture; /* --delay, --duration or --wait was given */
+   bool hides_sources;
    bool is_cut_short; /* the replayed trace is truncated */
    bool is_complete;
    GPtrArray *problems; /* sentences that say why the profile is not complete */
@@ -272,15 +273,14 @@ struct profile {
     */
    GPtrArray *notes;
 
-   bool hides_sources;
    GHashTable *explanations; /* maps a status's name to its explanation */
    struct memory_limit {
       double gb_s;
       const char *source;
    } memory_limit;
 
-   /* The members from here to saved_advice describe the work of GL contexts,
-    * and of Vulkan queues that draw frames.
+   /* The members from here to the saved advice describe the work of GL
+    * contexts, and of Vulkan queues that draw frames.
     */
    struct columns columns;
    GPtrArray *contexts;
@@ -300,6 +300,9 @@ struct profile {
 
    /* The advice for each enum cause as read from a saved file, or NULL. */
    const char *saved_advice[CAUSE_COUNT];
+
+   /* The advice for each enum bottleneck as read from a saved file, or NULL. */
+   const char *saved_bottleneck_advice[BOTTLENECK_COUNT];
 
    /* The members from here to later_totals describe command queues, such as
     * OpenCL's. If there is no queue, queue_columns.api is NULL.

@@ -397,14 +397,38 @@ read_totals(struct profile *profile, const json_t *head)
    }
 }
 
+static const char *
+advice_in(const json_t *advice, const char *list, const char *name)
+{
+   const char *text =
+      json_string_value(json_object_get(json_object_get(advice, list), name));
+   return text ? text_printable(text) : NULL;
+}
+
 static void
 read_advice(struct profile *profile, const json_t *advice)
 {
-   for (unsigned cause = 0; cause < CAUSE_COUNT; cause++) {
-      const char *text = json_string_value(json_object_get(
-         json_object_get(advice, "causes"), cause_names[cause]));
-      profile->saved_advice[cause] = text ? text_printable(text) : NULL;
+   for (unsigned cause = 0; cause < CAUSE_COUNT; cause++)
+      profile->saved_advice[cause] =
+         advice_in(advice, "causes", cause_names[cause]);
+   for (unsigned stage = 0; stage < BOTTLENECK_COUNT; stage++)
+      profile->saved_bottleneck_advice[stage] =
+         advice_in(advice, "bottlenecks", bottleneck_names[stage]);
+}
+
+/* Returns whether the profile's main device renders on the CPU. The file says
+ * so for each context, except that older files only have the device's name.
+ */
+static bool
+first_device_is_software(const struct profile *profile)
+{
+   for (unsigned i = 0; i < profile->contexts->len; i++) {
+      const struct context *context = profile->contexts->pdata[i];
+      if (context->is_software > 0 &&
+          g_strcmp0(context->device, profile->first.device) == 0)
+         return true;
    }
+   return g_str_has_prefix(profile->first.device, "llvmpipe");
 }
 
 static bool
@@ -418,8 +442,7 @@ read_head(struct profile *profile, json_t *head)
    members_read(head, profile_members, profile, profile->pool);
    secrets_mask_command(profile->command);
    profile->options.is_replay = profile->replay_passes > 0;
-   profile->first.is_software =
-      g_str_has_prefix(profile->first.device, "llvmpipe");
+   profile->first.is_software = first_device_is_software(profile);
    read_totals(profile, head);
    read_advice(profile, json_object_get(head, "advice"));
 

@@ -203,22 +203,23 @@ json_t *
 describe_profile(const struct analysis *analysis, const char *queues_member)
 {
    const struct profile *profile = analysis->profile;
-   const struct api *api = profile->columns.api;
    const char *advice[CAUSE_COUNT];
    for (unsigned cause = 0; cause < CAUSE_COUNT; cause++)
       advice[cause] = profile_advice(profile, cause);
+   const char *bottleneck_advice[BOTTLENECK_COUNT];
+   for (unsigned stage = 0; stage < BOTTLENECK_COUNT; stage++)
+      bottleneck_advice[stage] = profile_bottleneck_advice(profile, stage);
 
    json_t *object = json_pack("{ss si}", "format", PROFILE_FORMAT, "version",
                               PROFILE_FORMAT_VERSION);
    columns_write(members_write(object, profile_members, profile),
                  &profile->columns);
    json_object_update_new(
-      object,
-      json_pack("{so s{so so sf}}", "summary", describe_summary(analysis),
-                "advice", "causes", describe_texts(cause_names, advice),
-                "bottlenecks",
-                describe_texts(bottleneck_names, api->bottleneck_advice),
-                "memory_bound_share", MEMORY_BOUND_SHARE));
+      object, json_pack("{so s{so so sf}}", "summary",
+                        describe_summary(analysis), "advice", "causes",
+                        describe_texts(cause_names, advice), "bottlenecks",
+                        describe_texts(bottleneck_names, bottleneck_advice),
+                        "memory_bound_share", MEMORY_BOUND_SHARE));
 
    for (unsigned kind = 0; kind < TOTAL_TABLE_COUNT; kind++) {
       const struct total_table *table = &total_tables[kind];

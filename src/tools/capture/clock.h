@@ -17,7 +17,7 @@ clock_ns(clockid_t clock)
    return time.tv_sec * NS_PER_S + time.tv_nsec;
 }
 
-/* All timestamps in the spool come from this clock. */
+/* All timestamps that the layers record come from this clock. */
 static inline uint64_t
 now_ns(void)
 {

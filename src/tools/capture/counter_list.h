@@ -12,21 +12,24 @@
 
 #include "row_queue.h"
 
-/* Call these after row_queue_start(). Add each group before its counters. */
+/* These write the list of the driver's counters for crocus-perf. Call them
+ * after row_queue_start(), and add each group before its counters.
+ */
 void counter_list_add_group(struct row_queue *queue, const char *name,
                             const struct spool_counter_group *group);
 void counter_list_add(struct row_queue *queue, const char *name,
                       const char *description,
                       const struct spool_counter *counter);
 
-/* Returns whether the user has requested a counter that this provider listed,
- * and that no provider has claimed yet.
+/* Returns whether the user has requested a counter that the API extension "id"
+ * listed, and that nothing supplies yet.
  */
 bool counter_list_is_wanted(const struct row_queue *queue,
                             enum spool_provider id);
 
-/* Claims a requested, unclaimed metric that reads the named counter. Returns
- * the metric's index, or -1.
+/* Finds a requested metric that reads the named counter and has no supplier
+ * yet, and declares that "id" will supply its values. Returns the metric's
+ * index among the values, or -1.
  */
 int counter_list_claim(struct row_queue *queue, enum spool_provider id,
                        const char *counter_name);

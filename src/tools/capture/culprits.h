@@ -15,7 +15,9 @@ struct timed_call {
    uint64_t number;
    uint64_t size_B;
 
-   /* The remaining members are set only for SPOOL_IN_COMPILE. */
+   /* "program", "shader", "name_space" and "is_question" are set only for
+    * SPOOL_IN_COMPILE.
+    */
    uint32_t program;
    uint32_t shader;
 
@@ -36,7 +38,9 @@ struct culprit {
    struct timed_call call; /* the longest single call */
    uint64_t call_ns;
 
-   /* For a compile, the sum of all calls for the same shader program. */
+   /* The time to blame on the call. For a compile, it is the sum of all calls
+    * for the same shader program.
+    */
    uint64_t ns;
 };
 
@@ -66,16 +70,19 @@ void culprits_extend(const struct timed_call *call, uint64_t charged_ns,
 void culprits_link(const struct timed_call *link, const uint32_t *shaders,
                    unsigned count);
 
-/* A layer's callback, which sets the shader program and the shader in "record",
- * and returns the shader program's label.
+/* A layer's callback, which identifies what "call" compiled. It sets the shader
+ * program and the shader in "record", and returns the shader program's label.
  */
 typedef const char *culprit_namer(struct row_queue *queue,
                                   const struct timed_call *call,
                                   struct spool_culprit *record);
 
-/* Attaches the thread's times and culprits to the frame's row. */
+/* Has the calling thread's time totals and longest calls written just before
+ * "frame_row", the measurement of the whole frame.
+ */
 void culprits_attach(struct row_queue *queue, struct sample *frame_row,
                      culprit_namer *name);
 
-/* Clears the calling thread's times and culprits for its next frame. */
+/* Clears the calling thread's time totals and longest calls for its next frame.
+ */
 void culprits_restart(void);

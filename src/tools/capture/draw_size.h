@@ -13,7 +13,9 @@
 
 #include <stdbool.h>
 
-/* An unknown value is NaN, which counts as near to any value. */
+/* How much work a draw did. An unknown value is NaN, which
+ * draw_sizes_are_near() takes as near to any value.
+ */
 struct draw_size {
    double time_ns;
    double vertices;
@@ -26,9 +28,10 @@ draw_figures_are_near(double a, double b, double factor, double slack)
    return !(a > factor * b + slack) && !(b > factor * a + slack);
 }
 
-/* Times get more tolerance than counts, because they are noisier and include
- * the cost of measuring. On a software renderer that cost is high, since each
- * measurement wakes the renderer's threads.
+/* Returns whether two draws did a similar amount of work. Times get more
+ * tolerance than counts, because they are noisier and include the cost of
+ * measuring. On a software renderer that cost is high, since each measurement
+ * wakes the renderer's threads.
  */
 static inline bool
 draw_sizes_are_near(const struct draw_size *a, const struct draw_size *b,

@@ -17,7 +17,9 @@ struct frame {
    bool is_open;
    bool is_measured;
 
-   /* This context has reserved the number, and its swap will end the frame. */
+   /* This context has reserved "number" for itself, and its swap will end the
+    * frame.
+    */
    bool is_taken;
 
    bool lost_rows;

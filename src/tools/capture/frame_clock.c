@@ -24,7 +24,9 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct id_map windows;
 
 static _Thread_local struct {
-   /* Unique and nonzero, unlike thread IDs, which are reused. */
+   /* Identifies the thread, and is 0 until it is first needed. Unlike a thread
+    * ID, it is never reused.
+    */
    uint64_t number;
 
    uint64_t start_ns;
@@ -92,10 +94,10 @@ frame_clock_leave(struct frame_clock *clock)
    pthread_getcpuclockid(pthread_self(), &clock->cpu_clock);
 }
 
-/* Estimates how long the program was running, rather than sleeping, between one
- * thread's release of a context and this thread's binding of it. That is the
- * first thread's CPU time, plus the time in which this thread ran or waited for
- * a core. The first thread may have exited, and then counts as 0.
+/* Estimates how long the program was running, rather than sleeping, between
+ * another thread's release of a context and this thread's binding of it. That
+ * is the other thread's CPU time, plus the time in which this thread ran or
+ * waited for a core. If the other thread has exited, its time counts as 0.
  */
 static uint64_t
 running_since(const struct frame_clock *clock, const struct lap *lap)

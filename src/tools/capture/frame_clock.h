@@ -20,8 +20,9 @@
 
 #include "culprits.h"
 
-/* The totals that a context stores while it is not current in any thread. All
- * zeros means that it stores none.
+/* What a thread has spent on the current frame so far. A context stores this
+ * while it is not current, to pass it to the next thread that binds it. All
+ * zeros means that nothing is stored.
  */
 struct frame_clock {
    /* The thread that released the context; 0 while it is current. */
@@ -29,13 +30,17 @@ struct frame_clock {
 
    uint64_t start_ns;
    uint64_t left_ns;
-   uint64_t cpu_ns; /* that thread's CPU time at left_ns */
+
+   /* The releasing thread's CPU time at left_ns, when it released the context.
+    */
+   uint64_t cpu_ns;
+
    clockid_t cpu_clock;
    struct spool_times sums;
    struct culprits culprits;
 };
 
-/* Returns when the thread's totals were last restarted, or 0 if the thread has
+/* Returns when the calling thread's current frame began, or 0 if the thread has
  * not drawn yet.
  */
 uint64_t frame_clock_start_ns(void);
@@ -46,15 +51,17 @@ uint64_t frame_clock_start_ns(void);
 bool frame_clock_start(uint64_t time_ns);
 void frame_clock_stop(void);
 
-/* Call these when the thread releases a context or makes one current. A context
- * that does not end frames passes its totals on only to a thread that has none
- * of its own.
+/* Call these when the thread releases a context or makes one current, so that
+ * the frame's time totals follow the context to another thread. If
+ * "ends_frames" is false, because the context never swaps, only a thread
+ * without totals of its own takes them.
  */
 void frame_clock_leave(struct frame_clock *clock);
 void frame_clock_enter(struct frame_clock *clock, bool ends_frames);
 
-/* Call this after swapping the window. It fills in the times of the frame's
- * row, which may be NULL, and starts the next frame.
+/* Call this after swapping the window. It fills in the times of "frame_row",
+ * which is the measurement of the whole frame or NULL, and starts the next
+ * frame.
  */
 void frame_clock_end_frame(uintptr_t window, uint64_t end_ns,
                            struct row_queue *queue, struct sample *frame_row,

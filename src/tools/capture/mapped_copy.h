@@ -12,13 +12,15 @@
 #include "clock.h"
 #include "thread_time.h"
 
-/* If a program fills a mapping more slowly than this, assume that it is also
- * computing the data.
+/* If a program fills a mapped buffer at fewer bytes per microsecond than this,
+ * assume that it is computing the data and not only copying it.
  */
 #define COPYING_B_PER_US 100
 
 struct mapped_copy {
-   uint64_t size_B;     /* of the mapping; 0 if there is none */
+   /* The size of the mapped range, or 0 if nothing is mapped. */
+   uint64_t size_B;
+
    uint64_t program_ns; /* the frame's SPOOL_IN_PROGRAM time at the map call */
 };
 
@@ -29,9 +31,11 @@ mapped_copy_begin(uint64_t size_B)
                                thread_time_sums()->ns[SPOOL_IN_PROGRAM]};
 }
 
-/* Subtracts the copy's time from SPOOL_IN_PROGRAM, and returns it so that the
- * caller can add it to the transfer. Returns 0 if the program took too long to
- * have only copied.
+/* Call this when the program unmaps a buffer. The time in the program's own
+ * code since the map call is taken to be its copying. This subtracts that time
+ * from SPOOL_IN_PROGRAM, and returns it so that the caller can add it to the
+ * upload or readback. Returns 0 if the program took too long to have only
+ * copied.
  */
 static inline uint64_t
 mapped_copy_end(struct mapped_copy *copy)

@@ -19,7 +19,7 @@ dep_capture = declare_dependency(
   ],
 )
 
-# layers/lib32 reuses these arguments for the 32-bit library.
+# layers/lib32 reuses these arguments to build the library for 32-bit programs.
 capture_arguments = {
   'sources' : files(
     'counter_list.c',
@@ -43,7 +43,7 @@ capture_arguments = {
 }
 lib_capture = static_library('capture', kwargs : capture_arguments)
 
-# These files intercept libc, so only the preloaded layer (GL's) includes them.
+# These files intercept libc's functions, so only the preloaded layer has them.
 capture_preload_sources = files(
   'stack_guards.c',
   'stack_hooks.c',

@@ -19,12 +19,19 @@
 #include "spool.h"
 
 enum obstacle {
-   OBSTACLE_PRELOAD_CLEARED = 1 << 0,     /* LD_PRELOAD is unset or empty */
-   OBSTACLE_PRELOAD_OVERWRITTEN = 1 << 1, /* it names only other libraries */
-   OBSTACLE_LAYER_HIDDEN = 1 << 2,        /* the layer's file is missing */
-   OBSTACLE_SPOOL_UNNAMED = 1 << 3,       /* SPOOL_VARIABLE is unset */
-   OBSTACLE_SPOOL_HIDDEN = 1 << 4,        /* absent, or mounted read-only */
-   OBSTACLE_SPOOL_FORBIDDEN = 1 << 5,     /* it belongs to another user */
+   OBSTACLE_PRELOAD_CLEARED = 1 << 0, /* LD_PRELOAD is unset or empty */
+
+   /* LD_PRELOAD names only other libraries. */
+   OBSTACLE_PRELOAD_OVERWRITTEN = 1 << 1,
+
+   OBSTACLE_LAYER_HIDDEN = 1 << 2,  /* the layer's file is missing */
+   OBSTACLE_SPOOL_UNNAMED = 1 << 3, /* SPOOL_VARIABLE is unset */
+
+   /* The folder that SPOOL_VARIABLE names is absent, or mounted read-only. */
+   OBSTACLE_SPOOL_HIDDEN = 1 << 4,
+
+   /* The process may not write to the folder that SPOOL_VARIABLE names. */
+   OBSTACLE_SPOOL_FORBIDDEN = 1 << 5,
 };
 
 /* Returns the value of a variable, or "" if it is unset. "start" is "NAME=". */
@@ -38,7 +45,9 @@ obstacles_value(char *const *environment, const char *start)
    return "";
 }
 
-/* Returns 0 or an errno. A relative path is not checked. */
+/* Like access(), within the root folder that the descriptor "root" refers to.
+ * Returns 0 or an errno. A relative path is not checked, and gives 0.
+ */
 static inline int
 obstacles_access(int root, const char *path, int mode)
 {
@@ -86,8 +95,9 @@ obstacles_of_spool(const char *folder, int root)
    return error == EACCES ? OBSTACLE_SPOOL_FORBIDDEN : 0;
 }
 
-/* Returns bits of enum obstacle, for a process with that environment. `root` is
- * a descriptor of the process's root folder, or AT_FDCWD for the caller's own.
+/* Returns what would keep a process with that environment from loading the
+ * layer or writing its measurements, as bits of enum obstacle. `root` is a
+ * descriptor of the process's root folder, or AT_FDCWD for the caller's own.
  */
 static inline uint32_t
 obstacles_find(char *const *environment, int root)

@@ -13,13 +13,17 @@
 #include "text.h"
 #include "writer.h"
 
-/* A row, from its creation until it is written to the spool. (It has nothing to
- * do with stack samples.) The struct is then reused for another row with
- * provider_data intact, so that providers can reuse their query objects.
+/* The measurement of one draw, pass or frame, from its creation until it is
+ * written to a file. (It has nothing to do with stack samples.) The struct is
+ * then reused with provider_data intact, so that the query objects in there can
+ * be reused too.
  */
 struct sample {
-   struct sample *next;      /* in the queue or the free list */
-   struct sample *next_made; /* in the list of all allocated samples */
+   /* The next sample in the queue or in the free list. */
+   struct sample *next;
+
+   /* The next entry in the list of all allocated samples. */
+   struct sample *next_made;
 
    /* Numbers the samples in the order in which they were begun. */
    uint64_t serial;
@@ -31,16 +35,27 @@ struct sample {
    struct text *framebuffer_label;
 
    bool has_values;
-   bool is_begun;        /* the providers have something to read */
-   uint64_t in_calls_ns; /* time spent in the row's calls, except compiling */
+
+   /* row_queue_begin() has started measuring, so there are results to read. */
+   bool is_begun;
+
+   /* The time spent in the measured API calls, apart from compiling. */
+   uint64_t in_calls_ns;
 
    /* Compile time during which the GPU may have been idle. */
    uint64_t stalled_ns;
 
-   /* For the experiments of --explain. */
+   /* For --explain, which repeats some draws in experiments: "tag" points to
+    * the layer's data about a group of similar draws, and place_in_kind is this
+    * draw's index within that group.
+    */
    void *tag;
    uint32_t place_in_kind;
-   double experiment_ns; /* 0 without one; NaN if the draw was left out */
+
+   /* The draw's GPU time when --explain repeated it. It is 0 if no experiment
+    * was tried, and NaN if the experiment left the draw out.
+    */
+   double experiment_ns;
 
    struct attachment *attachments;
    _Alignas(8) char provider_data[];
@@ -51,14 +66,19 @@ struct work;
 
 struct provider {
    const struct provider_ops *ops;
-   size_t offset_B; /* of its part of sample::provider_data */
+
+   /* Where this provider's own bytes start within sample::provider_data. */
+   size_t offset_B;
 };
 
-/* Only "read" is required. No operation may wait for the GPU, except
- * before_last_reads.
+/* The operations of a provider, which is a source of some metrics' values, such
+ * as timer queries. A "sample" is the measurement of one draw, pass or frame,
+ * and is "open" between begin and end. Only "read" is required. No operation
+ * may wait for the GPU, except before_last_reads.
  */
 struct provider_ops {
-   size_t sample_B; /* the bytes that it needs in each sample, initially zero */
+   /* How many bytes the provider needs in each sample. They start as zeros. */
+   size_t sample_B;
 
    /* Only one sample is open at a time. Providers are begun from last to first,
     * and ended from first to last. So the first provider's measurement includes
@@ -83,8 +103,7 @@ struct provider_ops {
     */
    void (*yield)(struct provider *provider, struct sample *open);
 
-   /* Called before the layer waits for all remaining rows. This one may block.
-    */
+   /* Called before the layer waits for all remaining results. It may block. */
    void (*before_last_reads)(struct provider *provider);
 
    bool (*is_ready)(struct provider *provider, struct sample *sample);
@@ -93,7 +112,7 @@ struct provider_ops {
    void (*before_reads)(struct provider *provider);
 
    /* Stores the values of the provider's metrics. If it has none, it sets the
-    * row's status to the reason.
+    * sample's status to the reason.
     */
    void (*read)(struct provider *provider, struct sample *sample,
                 double *values);
@@ -111,7 +130,9 @@ provider_data(const struct provider *provider, struct sample *sample)
    return sample->provider_data + provider->offset_B;
 }
 
-/* "metric" is a result of row_queue_claim(). If it is -1, nothing is stored. */
+/* Stores one metric's value. "metric" is an index from row_queue_claim(); if it
+ * is -1, nothing is stored.
+ */
 static inline void
 provider_set(double *values, int metric, double value)
 {

@@ -4,6 +4,7 @@
 
 #include "row_queue.h"
 
-/* Adds the provider of cpu_time and frame_time, which needs no driver support.
+/* Makes the queue supply the metrics cpu_time and frame_time, which need no
+ * support from the driver.
  */
 void provider_cpu_add(struct row_queue *queue);

@@ -14,18 +14,22 @@
 
 #include "clock.h"
 
-/* The counter's rate is measured over at least MIN_RATE_NS. A measurement that
- * lasts MAX_RATE_NS is discarded, because the arithmetic could overflow.
+/* The time-stamp counter's rate is measured over at least MIN_RATE_NS. A
+ * measurement that lasts MAX_RATE_NS is discarded, because the arithmetic could
+ * overflow.
  */
 #define MIN_RATE_NS (2 * NS_PER_MS)
 #define MAX_RATE_NS (100 * NS_PER_S)
 
-/* A system suspend spoils a measurement of the rate. So the rate is used only
- * if two measurements in a row agree to one part in this many.
+/* A system suspend spoils a measurement of the time-stamp counter's rate. So
+ * the rate is used only if two measurements in a row agree to one part in this
+ * many.
  */
 #define RATE_TOLERANCE 1024
 
-/* If reading both clocks took longer, the thread was interrupted in between. */
+/* If reading CLOCK_MONOTONIC took more ticks of the time-stamp counter than
+ * this, the thread was interrupted, and the two clocks cannot be matched.
+ */
 #define MAX_ANCHOR_TICKS 1024
 
 static bool has_steady_counter;
@@ -45,12 +49,12 @@ cpu_has_invariant_counter(void)
 }
 #endif
 
-/* On some machines the counter stops in sleep, follows the CPU's frequency, or
- * differs between cores. The kernel tests for all that before it makes the
- * counter its clock source, and any other choice usually means that a test
- * failed. The exception is kvm-clock, which a virtual machine may use with a
- * good counter or a bad one. There, and if the kernel's choice is hidden, ask
- * the CPU.
+/* Decides whether the time-stamp counter can serve as a clock. On some machines
+ * it stops in sleep, follows the CPU's frequency, or differs between cores. The
+ * kernel tests for all that before it makes the counter its clock source, and
+ * any other choice usually means that a test failed. The exception is
+ * kvm-clock, which a virtual machine may use with a good counter or a bad one.
+ * There, and if the kernel's choice is hidden, ask the CPU.
  */
 static void
 check_counter(void)

@@ -21,10 +21,18 @@
 struct quick_clock {
    uint64_t anchor_ticks;
    uint64_t anchor_ns;
-   uint64_t valid_ticks; /* the anchor's lifetime; 0 if there is none */
-   uint64_t ns_per_tick; /* with QUICK_CLOCK_RATE_BITS bits of fraction */
 
-   /* Where the present measurement of the rate began, and the last result. */
+   /* For how many ticks after anchor_ticks the time may be extrapolated from
+    * anchor_ns. It is 0 if the clock is stopped.
+    */
+   uint64_t valid_ticks;
+
+   /* The rate in fixed point, with QUICK_CLOCK_RATE_BITS bits of fraction. */
+   uint64_t ns_per_tick;
+
+   /* The present measurement of the rate began at rate_start_ticks and
+    * rate_start_ns. measured_ns_per_tick is the result of the previous one.
+    */
    uint64_t rate_start_ticks;
    uint64_t rate_start_ns;
    uint64_t measured_ns_per_tick;
@@ -40,7 +48,9 @@ quick_clock_ticks(void)
 #endif
 }
 
-/* Returns false if the clock has no anchor, or the anchor has expired. */
+/* Extrapolates CLOCK_MONOTONIC from the time-stamp counter. Returns false if
+ * quick_clock_anchor() has not matched the two clocks recently enough.
+ */
 static inline bool
 quick_clock_read(const struct quick_clock *clock, uint64_t *time_ns)
 {
@@ -52,8 +62,9 @@ quick_clock_read(const struct quick_clock *clock, uint64_t *time_ns)
    return ticks < clock->valid_ticks;
 }
 
-/* Sets an anchor that expires at "until_ns". It sets none while the counter's
- * rate is still unknown, or if this machine's counter is unreliable.
+/* Reads CLOCK_MONOTONIC and the time-stamp counter together, so that
+ * quick_clock_read() works until "until_ns". The clock stays stopped while the
+ * counter's rate is unknown, or if this machine's counter is unreliable.
  */
 void quick_clock_anchor(struct quick_clock *clock, uint64_t until_ns);
 

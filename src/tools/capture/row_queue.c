@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* The layer never blocks the program to wait for results. So when this many
- * rows are queued, further ones are dropped.
+ * measurements are queued, further ones are dropped.
  */
 #define MAX_LENGTH 131072
 
@@ -17,7 +17,9 @@ struct attachment {
    struct spool_header *record;
 };
 
-/* Calls an operation on each provider that implements it, first to last. */
+/* Calls one function of struct provider_ops for each of the queue's providers
+ * (its sources of metrics) that has it, first to last.
+ */
 #define RUN_CHAIN(queue, operation, ...)                                       \
    for (unsigned i = 0; i < (queue)->provider_count; i++) {                    \
       struct provider *provider = (queue)->providers[i];                       \
@@ -132,7 +134,9 @@ row_queue_start(struct row_queue *queue, const struct spool_context *context,
              .texts = {renderer, version, driver_file, driver_name}));
 }
 
-/* By the time a sample is read or reused, it has left the CPU's cache. */
+/* Brings a struct sample into the CPU's cache, which it has left by the time it
+ * is read or reused.
+ */
 static void
 prefetch(const struct row_queue *queue, const struct sample *sample)
 {

@@ -18,12 +18,15 @@ struct row_queue {
 
    struct provider *providers[MAX_PROVIDERS];
    unsigned provider_count;
-   uint8_t *provider_of; /* enum spool_provider, for each metric */
+
+   /* For each metric, the enum spool_provider that measures it. */
+   uint8_t *provider_of;
+
    size_t provider_data_B;
    double *values;
 
-   /* An optional callback for each row that has values, just before it is
-    * written.
+   /* An optional callback that sees each measurement's values just before they
+    * are written.
     */
    void (*on_read)(struct row_queue *queue, const struct sample *sample,
                    const double *values);
@@ -36,53 +39,66 @@ struct row_queue {
    struct sample *free_samples;
    struct sample *made_samples;
    uint64_t begun_count;
-   uint64_t frames_written; /* one past the frame of the last row written */
 
-   /* The GPU has finished all rows, so polling is unnecessary. */
+   /* The frame number of the last measurement that was written, plus 1. */
+   uint64_t frames_written;
+
+   /* The GPU has finished all the queued work, so polling is unnecessary. */
    bool is_device_done;
 
-   uint32_t failure; /* if nonzero, the status of all further rows */
+   /* Once no more results can arrive, this is the enum spool_status that all
+    * further measurements get. Until then it is 0.
+    */
+   uint32_t failure;
 };
 
 /* Returns false if memory runs out. */
 bool row_queue_init(struct row_queue *queue, struct spool_session *session);
 void row_queue_clear(struct row_queue *queue);
 
-/* Makes provider "id" the source of a metric. Returns the metric's index, or -1
- * if it was not requested or another provider has already claimed it.
+/* Declares that "id" will supply the values of the metric named "symbol".
+ * Returns the metric's index among the values, or -1 if the user did not
+ * request it or it already has a supplier.
  */
 int row_queue_claim(struct row_queue *queue, enum spool_provider id,
                     const char *symbol);
 
-/* Releases all metrics that the provider has claimed. */
+/* Undoes every row_queue_claim() that was made for "id". */
 void row_queue_unclaim(struct row_queue *queue, enum spool_provider id);
 
-/* Call this before the first row. The provider must come from malloc(), and the
- * queue takes ownership of it. If it has claimed no metric, this frees it and
- * returns false.
+/* Adds a provider, which is a source of some metrics' values. Call this before
+ * the first measurement. The provider must come from malloc(), and the queue
+ * takes ownership of it. If row_queue_claim() has given it no metric, this
+ * frees it and returns false.
  */
 bool row_queue_add_provider(struct row_queue *queue, enum spool_provider id,
                             struct provider *provider,
                             const struct provider_ops *ops);
 
-/* Creates the context's spool file, and writes its SPOOL_CONTEXT record. */
+/* Creates the file for the context's measurements, and writes its SPOOL_CONTEXT
+ * record.
+ */
 void row_queue_start(struct row_queue *queue,
                      const struct spool_context *context, const char *renderer,
                      const char *version, const char *driver_file,
                      const char *driver_name);
 
-/* Returns an empty row. If the queue is full, it returns NULL and counts the
- * row as lost. Frame rows have twice the limit, so that frames are still
- * recorded when their draws are dropped.
+/* Returns an empty measurement of a draw, pass or frame. If the queue is full,
+ * it returns NULL and counts the measurement as lost. The limit is twice as
+ * high for frames, so that they are still recorded when their draws are
+ * dropped.
  */
 struct sample *row_queue_new(struct row_queue *queue, enum spool_level level,
                              uint64_t frame);
 
-/* Attaches a record, which will be written just before the sample's row. */
+/* Attaches a record, which will be written just before the sample's own record.
+ */
 void row_queue_attach(struct row_queue *queue, struct sample *sample,
                       const struct record_parts *parts);
 
-/* These run the providers; see struct provider_ops. */
+/* Each of these calls the operation of the same name in struct provider_ops,
+ * for every source of metrics that was added to the queue.
+ */
 void row_queue_begin(struct row_queue *queue, struct sample *sample);
 void row_queue_before_work(struct row_queue *queue, const struct work *work);
 void row_queue_after_work(struct row_queue *queue, const struct work *work);
@@ -90,40 +106,44 @@ void row_queue_pause(struct row_queue *queue);
 void row_queue_yield(struct row_queue *queue);
 void row_queue_end(struct row_queue *queue);
 
-/* Use this if the open sample cannot be ended now, for example in the middle
- * of an immediate-mode primitive. It returns a replacement row with that status
- * and no values. The next row_queue_begin() ends the original and discards it.
+/* Gives up the measurement in progress. Use this if it cannot be ended now, for
+ * example in the middle of an immediate-mode primitive. It returns a
+ * replacement with that status and no values, or NULL. The next
+ * row_queue_begin() ends the original and discards it.
  */
 struct sample *row_queue_abandon(struct row_queue *queue, uint32_t status);
 
-/* Marks a row that was never begun as having all its values missing, for the
- * reason in "status".
+/* Marks a measurement that never went through row_queue_begin() as having all
+ * its values missing, for the reason in "status".
  */
 void row_queue_give_up(struct row_queue *queue, struct sample *sample,
                        uint32_t status);
 
 void row_queue_push(struct row_queue *queue, struct sample *sample);
 
-/* Gives the newest frame's rows a later frame number. Returns false, and
- * changes nothing, if some of them have already been written.
+/* Moves the measurements of frame "from", which must be the newest, to the
+ * later frame "to". Returns false, and changes nothing, if some of them have
+ * already been written.
  */
 bool row_queue_renumber(struct row_queue *queue, uint64_t from, uint64_t to);
 
-/* Writes the rows whose results are ready, without waiting. It does not poll
- * the newest "spared" rows, because that would make the driver flush work that
- * it has not yet submitted.
+/* Writes the measurements whose results are ready, without waiting. "spared" is
+ * how many of the newest ones it must not poll, because polling would make the
+ * driver flush work that it has not yet submitted.
  */
 void row_queue_collect(struct row_queue *queue, size_t spared);
 
-/* Tells the providers that the caller will now poll until no row is left. */
+/* Call this before polling until the queue is empty. It may block. */
 void row_queue_prepare_last_reads(struct row_queue *queue);
 
 /* Call this when no more results can arrive, as after a GPU reset. All queued
- * and future rows get that status, and the providers no longer measure.
+ * and future measurements get that status and no values.
  */
 void row_queue_fail(struct row_queue *queue, uint32_t status);
 
-/* Returns the open sample, or NULL if there is none or it was abandoned. */
+/* Returns the measurement in progress, or NULL if there is none or
+ * row_queue_abandon() gave it up.
+ */
 static inline struct sample *
 row_queue_current(const struct row_queue *queue)
 {

@@ -21,7 +21,7 @@
 #define STOP_LIMIT_NS (5 * NS_PER_S)
 
 /* After the last requested frame, --stop waits at most this many more frames
- * for other threads' contexts to finish their rows.
+ * for other threads' contexts to write their measurements.
  */
 #define STOP_GRACE_FRAMES 16
 
@@ -112,8 +112,8 @@ session_get(void)
    return shared;
 }
 
-/* Maps the session before main(), which may clear the environment or enter a
- * sandbox.
+/* Maps the file that is shared with crocus-perf before main(), which may clear
+ * the environment or enter a sandbox.
  */
 __attribute__((constructor)) static void
 join_session(void)
@@ -145,8 +145,9 @@ session_stop_when_complete(struct spool_session *session)
    fflush(stdout);
    session->asks_to_stop = getpid();
 
-   /* Wait to be killed together with the other processes. If this one exited by
-    * itself, its parent might start a replacement.
+   /* Wait to be killed by crocus-perf, together with the program's other
+    * processes. If this one exited by itself, its parent might start a
+    * replacement.
     */
    const uint64_t deadline_ns = now_ns() + STOP_LIMIT_NS;
    while (now_ns() < deadline_ns)

@@ -20,31 +20,37 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-/* How C++ registers the destructor of a thread_local; glibc has no header for
- * it. The handler runs when the thread ends or calls exit(), ahead of the
- * handlers with which a driver shuts down.
+/* C++ uses this to register the destructor of a thread_local, and glibc has no
+ * header for it. The handler runs when the thread ends or calls exit(), ahead
+ * of the handlers with which a driver shuts down.
  */
 int __cxa_thread_atexit_impl(void (*handler)(void *), void *data,
                              void *address_in_library);
 
-/* Returns NULL unless this process runs under crocus-perf. */
+/* Returns the memory that this process shares with crocus-perf, or NULL if it
+ * does not run under crocus-perf.
+ */
 struct spool_session *session_get(void);
 
-/* Like open(), for a file in the spool's folder. */
+/* Like open(), for a file in the temporary folder that the layers share with
+ * crocus-perf.
+ */
 int session_open(const char *name, int flags);
 
-/* Growing a file past `ulimit -f` would kill the program with SIGXFSZ. */
+/* Returns whether a file of that size would exceed `ulimit -f`. Growing a file
+ * that far would kill the program with SIGXFSZ.
+ */
 bool session_exceeds_size_limit(uint64_t size_B);
 
 bool session_has_file(const char *name);
 
-/* Creates a file in the spool's folder, unless it already exists. After a
- * failure, the file is empty or missing.
+/* Creates a file in crocus-perf's temporary folder, unless it already exists.
+ * After a failure, the file is empty or missing.
  */
 void session_write_file(const char *name, const void *bytes, size_t size_B);
 
-/* Maps a whole file of the spool's folder. Returns NULL if it is missing or
- * empty.
+/* Maps a whole file of crocus-perf's temporary folder. Returns NULL if it is
+ * missing or empty.
  */
 void *session_map(const char *name, size_t *size_B);
 
@@ -57,7 +63,7 @@ session_wants_frame(const struct spool_session *session, uint64_t frame)
           frame <= session->options.last_frame;
 }
 
-/* Returns whether the capture has ended, so that no new work is measured. */
+/* Returns whether the part of the run that was to be measured is over. */
 static inline bool
 session_is_over(const struct spool_session *session)
 {
@@ -70,8 +76,8 @@ session_is_over(const struct spool_session *session)
  */
 uint64_t session_take_frame(struct spool_session *session);
 
-/* Implements --stop. Call it at the end of each frame after the capture. Once
- * all rows have been written, it asks crocus-perf to end the whole program, and
- * does not return.
+/* Implements --stop. Call it at the end of each frame once session_is_over().
+ * When all measurements have been written, it asks crocus-perf to end the whole
+ * program, and does not return.
  */
 void session_stop_when_complete(struct spool_session *session);

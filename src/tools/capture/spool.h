@@ -23,10 +23,10 @@
 #define SPOOL_PRELOADED_LIBRARY "libcrocus-perf-layer.so"
 #define SPOOL_MAGIC             UINT64_C(0x386c6f6f70737063) /* "cpspool8" */
 
-/* Marks each struct that is in the spool, so that a 32-bit program lays it out
- * as the 64-bit command does. 32-bit x86 aligns 64-bit members to 4 bytes, and
- * Microsoft's rules align them to 8. Such a struct must have no pointer, long
- * or size_t.
+/* Marks each struct in the files that the layers share with crocus-perf, so
+ * that a 32-bit program lays it out as the 64-bit command does. 32-bit x86
+ * aligns 64-bit members to 4 bytes, and Microsoft's rules align them to 8. Such
+ * a struct must have no pointer, long or size_t.
  */
 #ifdef __i386__
 #define SPOOL_LAYOUT __attribute__((ms_struct))
@@ -34,25 +34,36 @@
 #define SPOOL_LAYOUT
 #endif
 
-/* Files are divided into chunks, and no record crosses a chunk boundary. A
- * record size of 0 marks the end of a chunk's records.
+/* The files of records are divided into chunks, and no record crosses a chunk
+ * boundary. A record size of 0 marks the end of a chunk's records.
  */
-#define SPOOL_CHUNK_B      65536
-#define SPOOL_MAX_METRICS  4096 /* in one execution of the program */
-#define SPOOL_MAX_TEXTS    8
-#define SPOOL_MAX_TEXT_B   1024 /* with the terminator */
-#define SPOOL_MAX_NAME_B   128
-#define SPOOL_MAX_PIECE_B  32768 /* of a source text */
+#define SPOOL_CHUNK_B 65536
+
+/* The most metrics that one execution of the program can measure. */
+#define SPOOL_MAX_METRICS 4096
+
+#define SPOOL_MAX_TEXTS 8
+
+/* The size limit of a text in a record, including its NUL. */
+#define SPOOL_MAX_TEXT_B 1024
+
+#define SPOOL_MAX_NAME_B 128
+
+/* A shader's source is split into records of at most this many bytes. */
+#define SPOOL_MAX_PIECE_B 32768
+
 #define SPOOL_MAX_TEXTURES 32
 #define SPOOL_MAX_STARTED  64
-#define SPOOL_MAX_APIS     8 /* layers/apis.h numbers them */
+
+/* The length of arrays that are indexed by enum layer_api. */
+#define SPOOL_MAX_APIS 8
 
 /* A shader that the program supplied as a binary is stored in a file of its
  * own. The name is this prefix, followed by the shader's key in hexadecimal.
  */
 #define SPOOL_CODE_PREFIX "code-"
 
-/* For a call that does not come from a trace. */
+/* The call number of a call that was not replayed from an apitrace file. */
 #define SPOOL_NO_CALL_NUMBER UINT64_MAX
 
 enum spool_level {
@@ -75,36 +86,59 @@ enum spool_provider {
    SPOOL_PROVIDER_STATISTICS,
    SPOOL_PROVIDER_CALLS,
    SPOOL_PROVIDER_CPU,
-   SPOOL_PROVIDER_INTEL_QUERY, /* another driver's */
-   SPOOL_PROVIDER_AMD_MONITOR, /* another driver's */
+   SPOOL_PROVIDER_INTEL_QUERY, /* an extension of a driver that is not ours */
+   SPOOL_PROVIDER_AMD_MONITOR, /* an extension of a driver that is not ours */
    SPOOL_PROVIDER_COUNT,
 };
 
-/* A row's status is the driver's Result Status, or one of these. */
+/* Says whether the values of a row (a measured draw, pass or frame) are exact,
+ * or why not. A status is one of these, or a value of our driver's counter
+ * "Result Status".
+ */
 enum spool_status {
    SPOOL_EXACT = 0,
    SPOOL_PROGRAM_QUERY = 1000,
    SPOOL_UNCOUNTABLE,
    SPOOL_UNMATCHED,
-   SPOOL_DISJOINT,       /* the GPU's clock jumped: there is no gpu_time */
-   SPOOL_REJECTED,       /* the API refused the call, so it did no work */
-   SPOOL_OPEN_PRIMITIVE, /* a display list left no place to measure */
-   SPOOL_UNVERIFIED,     /* it has another driver's counters */
-   SPOOL_INCOMPLETE,     /* a frame, some of whose rows were lost */
-   SPOOL_NO_RESULT,      /* the driver did not measure it */
-   SPOOL_COMPILED, /* a compile interrupted it, so gpu_time is an estimate */
 
-   /* Its GPU time is included in the next SPOOL_ENCLOSING row. */
+   /* The GPU's clock jumped, so there is no gpu_time. */
+   SPOOL_DISJOINT,
+
+   /* The API refused the call, so it did no work. */
+   SPOOL_REJECTED,
+
+   /* A display list left a primitive open, and no query may start or end inside
+    * a primitive.
+    */
+   SPOOL_OPEN_PRIMITIVE,
+
+   /* The values include counters of a driver that is not ours. */
+   SPOOL_UNVERIFIED,
+
+   /* Some of the frame's draws or passes were lost. */
+   SPOOL_INCOMPLETE,
+
+   /* The driver gave no result. */
+   SPOOL_NO_RESULT,
+
+   /* A shader compile interrupted the work, so gpu_time is an estimate. */
+   SPOOL_COMPILED,
+
+   /* The work has no GPU time of its own. The next row with the status
+    * SPOOL_ENCLOSING includes that time.
+    */
    SPOOL_ENCLOSED,
 
-   /* Its gpu_time includes the SPOOL_ENCLOSED rows before it. */
+   /* The row's gpu_time includes that of the SPOOL_ENCLOSED rows before it. */
    SPOOL_ENCLOSING,
 
-   SPOOL_UNFINISHED, /* the program ended before the GPU had done it */
+   /* The program ended before the GPU had finished the work. */
+   SPOOL_UNFINISHED,
 };
 
-/* A row has only one status. A status that explains missing values outranks one
- * that only casts doubt on a value.
+/* Ranks an enum spool_status, because a measurement can keep only one. A status
+ * that explains missing values ranks higher than one that only casts doubt on a
+ * value.
  */
 static inline int
 spool_status_severity(uint32_t status)
@@ -131,9 +165,16 @@ spool_status_of_both(uint32_t first, uint32_t second)
 
 struct SPOOL_LAYOUT spool_metric {
    char symbol[SPOOL_MAX_NAME_B];
-   char counter_name[SPOOL_MAX_NAME_B]; /* the driver's name for it */
+
+   /* The driver's name for the counter that gives this metric. */
+   char counter_name[SPOOL_MAX_NAME_B];
+
    bool needs_set;
-   uint8_t listed_by; /* enum spool_provider, for another driver's counter */
+
+   /* For a counter of a driver that is not ours, this is the enum
+    * spool_provider of the API extension that lists it.
+    */
+   uint8_t listed_by;
 };
 
 struct SPOOL_LAYOUT spool_options {
@@ -141,16 +182,29 @@ struct SPOOL_LAYOUT spool_options {
    enum spool_frame_end frame_end;
    uint64_t first_frame;
    uint64_t last_frame;
-   uint32_t every; /* only every Nth frame gets rows for its passes or draws */
+
+   /* If this is N > 1, only every Nth frame is measured by pass or draw, and
+    * the others are measured as a whole.
+    */
+   uint32_t every;
+
    bool stop_after_last_frame;
    bool is_replay;
-   bool explains;       /* run experiments on the costliest draws */
-   bool is_trial;       /* the program is our own probe, which draws nothing */
-   bool lists_counters; /* providers list all their counters */
+
+   /* For --explain: repeat the costliest draws with changed state, to see what
+    * makes them slow.
+    */
+   bool explains;
+
+   /* The program is crocus-perf's own test of the driver, and draws nothing. */
+   bool is_trial;
+
+   /* The layer is to write a list of all the driver's counters. */
+   bool lists_counters;
 };
 
-/* The command turns the capture on and off. A frame is measured if the capture
- * was on when the frame began.
+/* crocus-perf turns measuring (the "capture") on and off. A frame is measured
+ * if the capture was on when the frame began.
  */
 enum spool_capture {
    SPOOL_CAPTURE_ON,
@@ -161,9 +215,15 @@ enum spool_capture {
 /* A program that one of the profiled processes has started. */
 struct SPOOL_LAYOUT spool_started {
    char path[256];
-   char launcher[256];     /* the program or script that started it */
-   uint32_t obstacles;     /* enum obstacle, in obstacles.h */
-   uint32_t process_count; /* spool_session::process_count at that time */
+
+   /* The path of the program or script that started this one. */
+   char launcher[256];
+
+   /* What would keep the layer out of the program, as bits of enum obstacle. */
+   uint32_t obstacles;
+
+   /* How many processes had loaded a layer when this program was started. */
+   uint32_t process_count;
 };
 
 /* A ring buffer of the most recently started programs. An entry's path is empty
@@ -178,38 +238,74 @@ struct SPOOL_LAYOUT spool_session {
    uint64_t magic;
    struct spool_options options;
 
-   /* For stack samples; see stack_ring.h. */
+   /* The program's call stacks are to be sampled; see stack_ring.h. */
    bool samples_stacks;
-   uint32_t stack_timer_ns;  /* the timers' interval; 0 if none are needed */
-   uint32_t seccomp_filters; /* how many the command itself has */
 
-   /* Shared by every process of the program. */
-   _Atomic uint32_t capture;      /* enum spool_capture */
-   _Atomic uint64_t frames_ended; /* the last ended frame, plus 1 */
-   _Atomic uint64_t frames_taken; /* the last reserved frame, plus 1 */
+   /* The interval of the timers that sample stacks, or 0 if none are needed. */
+   uint32_t stack_timer_ns;
+
+   /* How many seccomp filters crocus-perf itself runs under. */
+   uint32_t seccomp_filters;
+
+   _Atomic uint32_t capture; /* enum spool_capture */
+
+   /* The number of the last frame that has ended, plus 1. */
+   _Atomic uint64_t frames_ended;
+
+   /* The highest frame number that a context has reserved, plus 1. */
+   _Atomic uint64_t frames_taken;
+
    _Atomic uint32_t context_count;
    _Atomic uint64_t window_count;
-   _Atomic uint32_t stream_count;     /* of per-process files */
-   _Atomic uint64_t record_count;     /* in all files; reveals lost records */
-   _Atomic uint32_t open_frames;      /* measured, and not yet ended */
-   _Atomic uint64_t unread_rows;      /* ended, and not yet written */
-   _Atomic uint64_t pending_commands; /* still waiting for GPU times */
-   _Atomic uint64_t lost_rows;        /* due to "error" or a full queue */
-   _Atomic int error; /* an errno; nothing is written after it */
+
+   /* How many processes write one file for the whole process, instead of one
+    * for each context.
+    */
+   _Atomic uint32_t stream_count;
+
+   /* How many records all files should hold, so that a reader notices a loss.
+    */
+   _Atomic uint64_t record_count;
+
+   /* How many measured frames have begun but not ended. */
+   _Atomic uint32_t open_frames;
+
+   /* How many measurements have begun but are not yet written to a file. */
+   _Atomic uint64_t unread_rows;
+
+   /* How many enqueued commands still wait for their GPU times. */
+   _Atomic uint64_t pending_commands;
+
+   /* How many measurements were dropped, because of "error" or because too many
+    * were waiting for the GPU.
+    */
+   _Atomic uint64_t lost_rows;
+
+   /* The errno of a layer's failure, or 0. Once it is set, no layer writes any
+    * more records.
+    */
+   _Atomic int error;
 
    /* For --stop: the ID of the process that is waiting to be killed, or 0. */
    _Atomic int32_t asks_to_stop;
 
-   /* Clues to why a process was not measured. */
-   _Atomic uint32_t process_count; /* that loaded a layer */
-   struct spool_started_list started;
-   struct spool_started_list started_without_layer; /* they had an obstacle */
-   char deep_bound[256]; /* the last library loaded with RTLD_DEEPBIND */
+   /* How many processes have loaded a layer. */
+   _Atomic uint32_t process_count;
 
-   /* The program looked up the API's functions. */
+   struct spool_started_list started;
+
+   /* The programs that were started with an environment or a file system that
+    * would keep the layer out.
+    */
+   struct spool_started_list started_without_layer;
+
+   /* The path of the last library that was loaded with RTLD_DEEPBIND. */
+   char deep_bound[256];
+
+   /* For each enum layer_api, whether the program looked up its functions. */
    _Atomic bool uses_api[SPOOL_MAX_APIS];
 
-   /* The API's loader has loaded our layer. */
+   /* For each enum layer_api, whether its loader has loaded our layer. */
    _Atomic bool has_layer[SPOOL_MAX_APIS];
 
    /* For each API, the name of an environment variable whose value would keep
@@ -217,14 +313,19 @@ struct SPOOL_LAYOUT spool_session {
     */
    char wrong_variable[SPOOL_MAX_APIS][32];
 
-   /* Only the command writes the members from here on. If it is killed,
-    * has_ended stays false.
+   /* Only crocus-perf writes the members from here on, and not the layers. If
+    * crocus-perf is killed, has_ended stays false.
     */
    bool has_not_started;
    bool has_ended;
-   bool was_stopped; /* by --stop; wait_status is then 0 */
+
+   /* crocus-perf ended the program, as for --stop. wait_status is then 0. */
+   bool was_stopped;
+
    int wait_status;
-   char why_nothing[SPOOL_MAX_TEXT_B]; /* why no row was measured, or empty */
+
+   /* The message to show if the run turns out to have measured nothing. */
+   char why_nothing[SPOOL_MAX_TEXT_B];
 
    /* Why a process that used the GPU had no layer, or empty. */
    char why_process_missed[SPOOL_MAX_TEXT_B];
@@ -245,7 +346,9 @@ struct SPOOL_LAYOUT spool_session {
  * a program may be in the file of another context, which linked it.
  */
 enum spool_record_type {
-   SPOOL_CONTEXT, /* always first */
+   /* This record is always the first in a context's file. */
+   SPOOL_CONTEXT,
+
    SPOOL_ROW,
    SPOOL_SHADER,
    SPOOL_TIMES,
@@ -256,26 +359,33 @@ enum spool_record_type {
    SPOOL_EXPERIMENT,
    SPOOL_COUNTER_GROUP,
    SPOOL_COUNTER,
-   SPOOL_QUEUE, /* if the context has one, it is second */
+
+   /* If a context's file has this record, it is the second. */
+   SPOOL_QUEUE,
+
    SPOOL_COMMAND,
    SPOOL_BUILD,
    SPOOL_CODE,
    SPOOL_DEVICE_WORK,
 };
 
-/* How a record is stored. Most of a row equals the row before it, and each new
- * page of the spool costs the program some microseconds. So a row can be stored
- * as its differences from the previous one.
+/* How a record is stored in its file. Most of a measurement's record equals the
+ * previous one, and each new page of the file costs the program some
+ * microseconds. So a record can be stored as its differences from the previous
+ * one.
  */
 enum spool_form {
    SPOOL_FORM_PLAIN,
 
-   /* The layer may still update its fixed part, so the checksum omits that
-    * part.
+   /* The layer may still update the struct at the start of the record, so the
+    * checksum omits that struct.
     */
    SPOOL_FORM_OPEN,
 
-   SPOOL_FORM_BASE, /* plain, and a base for SPOOL_FORM_CHANGES */
+   /* The record is stored whole, and a SPOOL_FORM_CHANGES record may build on
+    * it.
+    */
+   SPOOL_FORM_BASE,
 
    /* The differences from the chunk's previous SPOOL_FORM_BASE or
     * SPOOL_FORM_CHANGES record, which has the same length when decoded. The
@@ -302,38 +412,62 @@ struct SPOOL_LAYOUT spool_header {
    uint8_t form; /* enum spool_form */
 };
 
-/* Array: a uint8_t provider for each metric.
- * Texts: renderer, version, the driver's file, and its name if it is one that
- * our Mesa has too. The last two are empty where they are not known.
+/* Describes a context. The struct is followed by a uint8_t for each metric,
+ * which is the enum spool_provider that measures it, and then by four texts:
+ * the renderer, the version, the driver's file, and the driver's name if our
+ * Mesa has that driver too. The last two are empty if they are not known.
  */
 struct SPOOL_LAYOUT spool_context {
    uint64_t first_frame;
    uint32_t process_id;
    uint32_t api;
-   uint32_t is_software; /* the CPU's cores do the GPU's work */
+
+   /* Nonzero if the driver renders on the CPU, like llvmpipe. */
+   uint32_t is_software;
+
    uint32_t is_simulated;
-   uint32_t has_module; /* the driver has our counter module */
+
+   /* Nonzero if the driver has this project's code for hardware counters. */
+   uint32_t has_module;
 };
 
-/* Array: a double for each metric, NaN where there is no value. Texts: the
- * call, the shader program's label, the debug group, the framebuffer's label.
- *
- * Each context that works in a frame writes one row of level SPOOL_FRAME, and
- * the frame is the sum of those rows. Such a row has an array only if the frame
- * was measured as a single row. Only the context that swapped sets frame_ns. If
- * no context did, the program ended before the swap.
- *
- * In a replay, objects have the names that the trace gives them.
+/* A row is the measurement of one draw, pass or frame. The struct is followed
+ * by a double for each metric (NaN if there is no value), and then by four
+ * texts: the call, the shader program's label, the debug group and the
+ * framebuffer's label. Each context that works in a frame writes one row of
+ * level SPOOL_FRAME, and the frame is the sum of those rows. Such a row has the
+ * doubles only if the frame was measured as a whole. Only the context that
+ * swapped sets frame_ns; if none did, the program ended before the swap. In a
+ * replay, objects have the names that the trace gives them.
  */
 struct SPOOL_LAYOUT spool_row {
    uint64_t frame;
-   uint64_t start_ns;        /* CLOCK_MONOTONIC */
-   uint64_t device_start_ns; /* by the same clock; 0 if the API does not say */
+   uint64_t start_ns; /* CLOCK_MONOTONIC */
+
+   /* When the GPU started the work, on CLOCK_MONOTONIC, or 0 if the API does
+    * not say.
+    */
+   uint64_t device_start_ns;
+
    uint64_t cpu_ns;
-   uint64_t frame_ns;    /* with the wait in the swap; 0 if there was no swap */
-   uint64_t compile_ns;  /* part of cpu_ns, but not of gpu_time */
-   uint64_t program_key; /* spool_program::key; 0 without a program */
-   uint64_t call_number; /* of a draw, a pass's first draw, or the swap */
+
+   /* The frame's duration, including the wait in the swap, or 0 if there was no
+    * swap.
+    */
+   uint64_t frame_ns;
+
+   /* Time spent compiling shaders. cpu_ns includes it, but gpu_time does not.
+    */
+   uint64_t compile_ns;
+
+   /* A hash of the shader program's sources, or 0 without a shader program. */
+   uint64_t program_key;
+
+   /* In a replay, the trace's number for the draw, for the pass's first draw,
+    * or for the frame's swap.
+    */
+   uint64_t call_number;
+
    uint32_t level;
    uint32_t pass;
    uint32_t draw;
@@ -341,25 +475,42 @@ struct SPOOL_LAYOUT spool_row {
    uint32_t program;
    uint32_t framebuffer;
    uint32_t status;
-   uint32_t state;          /* a draw's spool_state::id, or 0 */
-   uint32_t named_vertices; /* the vertex count in the call's arguments, or 0 */
+
+   /* The ID of the spool_state record that describes a draw's state, or 0. */
+   uint32_t state;
+
+   /* The vertex count that the call's arguments give, or 0. */
+   uint32_t named_vertices;
+
    uint32_t thread_id;
 };
 
-/* No array. Text: the driver's message. */
+/* A message of the driver's compiler about a shader program. The text follows
+ * the struct.
+ */
 struct SPOOL_LAYOUT spool_shader {
    uint32_t program;
-   uint32_t link; /* counts the context's links */
+
+   /* Numbers the context's links of shader programs, to tell them apart. */
+   uint32_t link;
+
    uint64_t program_key;
 };
 
 /* What a thread can spend its time on. */
 enum spool_activity {
-   SPOOL_IN_COMPILE, /* and link, also in a program's first draw */
+   /* Compiling and linking shaders, even if the driver does that in a draw. */
+   SPOOL_IN_COMPILE,
+
    SPOOL_IN_UPLOAD,
-   SPOOL_IN_READBACK, /* with any wait for the GPU that it needs */
-   SPOOL_IN_WAIT,     /* waiting for a fence, a query or an idle GPU */
-   SPOOL_IN_DRAW,     /* the driver's work for each call */
+
+   /* Reading data back, including any wait for the GPU that this needs. */
+   SPOOL_IN_READBACK,
+
+   SPOOL_IN_WAIT, /* waiting for a fence, a query or an idle GPU */
+
+   /* The driver's CPU work for draw calls. */
+   SPOOL_IN_DRAW,
 
    /* Time in a draw or flush that waits for the GPU. On a software renderer,
     * also the shading of vertices within the call.
@@ -368,9 +519,14 @@ enum spool_activity {
 
    SPOOL_IN_SWAP,     /* presenting, or waiting there for the GPU or vsync */
    SPOOL_IN_ALLOCATE, /* calls that create storage without sending data */
-   SPOOL_IN_PROGRAM,  /* running outside the calls above */
-   SPOOL_IN_SLEEP,    /* blocked outside the calls above */
-   SPOOL_IN_STARVED,  /* ready to run, while other processes had the cores */
+
+   /* The thread ran outside the API calls that the layer times. */
+   SPOOL_IN_PROGRAM,
+
+   /* The thread was blocked outside the API calls that the layer times. */
+   SPOOL_IN_SLEEP,
+
+   SPOOL_IN_STARVED, /* ready to run, while other processes had the cores */
    SPOOL_IN_PROFILER,
    SPOOL_IN_OTHER_WINDOWS, /* spent on other windows' frames */
    SPOOL_ACTIVITY_COUNT,
@@ -382,32 +538,52 @@ enum spool_activity {
  */
 struct SPOOL_LAYOUT spool_times {
    uint64_t frame;
-   uint64_t window; /* from 1, within the session; 0 if there was no swap */
+
+   /* The window's number, counted from 1 over all processes, or 0 if there was
+    * no swap.
+    */
+   uint64_t window;
+
    uint64_t ns[SPOOL_ACTIVITY_COUNT];
-   uint64_t quiet_sleep_ns; /* the part of SPOOL_IN_SLEEP in which the whole
-                             * process neither ran nor read from a disk */
+
+   /* The part of SPOOL_IN_SLEEP in which the whole process neither ran nor read
+    * from a disk.
+    */
+   uint64_t quiet_sleep_ns;
+
    /* The part of SPOOL_IN_PROGRAM that major page faults took. */
    uint64_t fault_running_ns;
 
-   uint64_t fault_blocked_ns; /* likewise for SPOOL_IN_SLEEP */
+   /* The part of SPOOL_IN_SLEEP that major page faults took. */
+   uint64_t fault_blocked_ns;
+
    uint64_t upload_B;
    uint64_t readback_B;
    uint32_t calls[SPOOL_ACTIVITY_COUNT];
 };
 
 /* A frame's longest call of one activity: compile, upload, readback or wait.
- * For a compile, "ns" is the sum of all calls for one shader program. Texts:
- * the call, the shader program's label.
+ * For a compile, "ns" is the sum of all calls for one shader program. Two texts
+ * follow the struct: the call's name and the shader program's label.
  */
 struct SPOOL_LAYOUT spool_culprit {
    uint64_t frame;
    uint64_t ns;
-   uint64_t size_B; /* 0 if it has none */
+
+   /* The bytes that the call transferred, or 0. */
+   uint64_t size_B;
+
    uint64_t program_key;
    uint64_t call_number;
    uint32_t activity;
-   uint32_t program; /* 0 for a shader that is not linked yet */
-   uint32_t shader;  /* the unlinked shader, or 0 */
+
+   /* The API's name for the shader program, or 0 if the shader is not linked
+    * yet.
+    */
+   uint32_t program;
+
+   /* The API's name for a shader that is not linked yet, or 0. */
+   uint32_t shader;
 };
 
 /* Written each time a shader program is linked. The key is a hash of the
@@ -420,8 +596,9 @@ struct SPOOL_LAYOUT spool_program {
    uint32_t program;
 };
 
-/* Array: a piece of one shader's text, unterminated; offset_B 0 starts the next
- * shader. Text: its stage, as "vertex" or "fragment".
+/* Holds a piece of one shader's source. The struct is followed by that piece,
+ * without a NUL, and then by the stage's name, such as "vertex". A piece with
+ * an offset_B of 0 starts the next shader.
  */
 struct SPOOL_LAYOUT spool_source {
    uint64_t program_key;
@@ -440,36 +617,52 @@ struct SPOOL_LAYOUT spool_texture {
    char label[SPOOL_MAX_NAME_B];
 };
 
-/* The state that a draw used. Array: a spool_texture for each texture that it
- * can sample. Texts: the render target's format, the blend function (empty if
- * blending is off).
+/* The state that a draw used. The struct is followed by a spool_texture for
+ * each texture that the draw can sample, and then by two texts: the render
+ * target's format, and the blend function (empty if blending is off).
  */
 struct SPOOL_LAYOUT spool_state {
-   uint32_t id;            /* from 1, within the context */
-   uint32_t width, height; /* of the target; 0 if the API does not tell */
+   /* Numbers the context's states, from 1. */
+   uint32_t id;
+
+   /* The size of the render target, or 0 if the API does not tell. */
+   uint32_t width, height;
+
    uint32_t samples;
    int32_t viewport[4];
    uint32_t tests_depth;
 };
 
-/* The result of an --explain experiment on the next row's draw: its GPU times
- * when it is repeated alone into a scratch target. A variant that was not tried
- * is NaN. Text: why the draw could not be repeated, or empty.
+/* For --explain, the layer repeats a draw alone into a scratch target, with
+ * parts of its work removed. These are the GPU times of those variants, or NaN
+ * for one that was not tried. The draw is that of the next SPOOL_ROW record. A
+ * text follows the struct, which says why the draw could not be repeated, or is
+ * empty.
  */
 struct SPOOL_LAYOUT spool_experiment {
    double whole_ns;
    double without_pixels_ns;
-   double tiny_textures_ns; /* NaN if it samples none */
+
+   /* This is NaN if the draw samples no texture. */
+   double tiny_textures_ns;
 };
 
-/* Only with spool_options::lists_counters. Text: its name. */
+/* A group of the driver's counters, written only if
+ * spool_options::lists_counters is set. The group's name follows the struct.
+ */
 struct SPOOL_LAYOUT spool_counter_group {
    uint32_t provider;
    uint32_t max_active;
-   uint32_t is_exclusive; /* it cannot be used with another such group */
+
+   /* Nonzero if the group cannot be active together with another exclusive
+    * group.
+    */
+   uint32_t is_exclusive;
 };
 
-/* A counter in the preceding group. Texts: its name, its description. */
+/* A counter of the last SPOOL_COUNTER_GROUP record. Its name and its
+ * description follow the struct.
+ */
 struct SPOOL_LAYOUT spool_counter {
    uint32_t is_integer;
    uint32_t is_percentage;
@@ -477,15 +670,20 @@ struct SPOOL_LAYOUT spool_counter {
 
 /* Marks the context as one of a device's queues. If the program never ends a
  * frame, it is profiled as a compute program, and SPOOL_COMMAND and SPOOL_BUILD
- * records supply the extra fields for that. Text: the queue's name.
+ * records supply the extra fields for that. The queue's name follows the
+ * struct.
  */
 struct SPOOL_LAYOUT spool_queue {
-   uint64_t device_key; /* it tells two devices of one name apart */
+   /* Tells apart two devices that have the same name. */
+   uint64_t device_key;
+
    uint64_t memory_B;
    uint32_t local_memory_B;
    uint32_t max_work_group;
    uint32_t family;
-   uint32_t index; /* within the family */
+
+   /* The queue's index within its family. */
+   uint32_t index;
 };
 
 enum spool_command_kind {
@@ -501,15 +699,28 @@ enum spool_direction {
    SPOOL_FROM_DEVICE,
 };
 
-/* Precedes each draw-level row of a queue, until the program ends its first
- * frame. Unknown numbers are 0.
+/* Has the details of a queue's command that the profile of a compute program
+ * needs. It precedes the command's SPOOL_ROW record, and is written only until
+ * the program ends its first frame. Unknown integers are 0.
  */
 struct SPOOL_LAYOUT spool_command {
-   double gpu_ns; /* NaN if it is not known; the row may not have that metric */
+   /* The command's GPU time, or NaN if it is not known. It is stored here
+    * because the user may not have requested the metric gpu_time.
+    */
+   double gpu_ns;
+
    uint64_t size_B;
-   uint64_t wait_start_ns; /* of the program's wait for the command */
+
+   /* When the program began to wait for the command. */
+   uint64_t wait_start_ns;
+
    uint64_t wait_ns;
-   uint64_t released_ns; /* when the host let it start, within that wait */
+
+   /* If the host let the command start only while the program was already
+    * waiting for it, this is when.
+    */
+   uint64_t released_ns;
+
    uint32_t wait_thread_id;
    uint32_t kind;      /* enum spool_command_kind */
    uint32_t direction; /* enum spool_direction */
@@ -518,29 +729,39 @@ struct SPOOL_LAYOUT spool_command {
 };
 
 /* The creation of a pipeline or other code object. It is written only until the
- * program ends its first frame. Text: the call.
+ * program ends its first frame. The call's name follows the struct.
  */
 struct SPOOL_LAYOUT spool_build {
    uint64_t program_key;
    uint64_t start_ns;
    uint64_t ns;
-   uint32_t program; /* unique within the process */
+
+   /* A number for the pipeline that is unique within the process. */
+   uint32_t program;
+
    uint32_t thread_id;
-   uint32_t is_measured; /* it lies in the part of the run that was asked for */
+
+   /* Nonzero if the call was made in the part of the run that the user asked to
+    * measure.
+    */
+   uint32_t is_measured;
 };
 
 /* Replaces SPOOL_SOURCE for a binary shader, which is stored in a separate file
- * (see SPOOL_CODE_PREFIX). code_key is the hash of the file's bytes. Text: the
- * shader's stage.
+ * (see SPOOL_CODE_PREFIX). code_key is the hash of the file's bytes. The name
+ * of the shader's stage follows the struct.
  */
 struct SPOOL_LAYOUT spool_code {
    uint64_t program_key;
    uint64_t code_key;
-   uint32_t index; /* among the program's shaders */
+
+   /* The shader's index within its shader program. */
+   uint32_t index;
 };
 
 /* The part of a frame's GPU time that was an upload, a readback or a compile.
- * Texts: the call of the longest such command, and its program's label.
+ * Two texts follow the struct: the name of the longest such command, and its
+ * shader program's label.
  */
 struct SPOOL_LAYOUT spool_device_work {
    uint64_t ns;
@@ -550,5 +771,7 @@ struct SPOOL_LAYOUT spool_device_work {
    uint64_t program_key;
    uint32_t program;
    uint32_t activity;
-   uint32_t count; /* of commands */
+
+   /* How many commands were added up. */
+   uint32_t count;
 };

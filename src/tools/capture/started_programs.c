@@ -26,10 +26,14 @@ static struct {
    __typeof__(&posix_spawnp) posix_spawnp;
 } next;
 
-/* For a script, this is the script's path and not its interpreter's. */
+/* The path of this process's program. For a script, it is the script's path and
+ * not its interpreter's.
+ */
 static const char *own_path;
 
-/* Another library's constructor may start a program before ours has run. */
+/* Looks up the functions that our hooks wrap. The hooks call this too, because
+ * another library's constructor may start a program before ours has run.
+ */
 __attribute__((constructor)) static void
 find_next(void)
 {
@@ -43,7 +47,9 @@ find_next(void)
    next.posix_spawnp = dlsym(RTLD_NEXT, "posix_spawnp");
 }
 
-/* Records that a program is being started. Returns NULL outside a session. */
+/* Records that a program is being started. Returns NULL if this process does
+ * not run under crocus-perf.
+ */
 static struct spool_started *
 note(const char *path, char *const *environment)
 {

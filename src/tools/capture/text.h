@@ -35,7 +35,9 @@ text_ref(struct text *text)
    return text;
 }
 
-/* Takes over the reference to `text`. */
+/* Releases the string in *place, and stores "text" there, taking over the
+ * caller's reference.
+ */
 static inline void
 text_replace(struct text **place, struct text *text)
 {

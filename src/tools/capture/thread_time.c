@@ -12,12 +12,15 @@
 #include "clock.h"
 
 /* Reading the thread's CPU clock needs a system call, so it is done at most
- * this often. A lap that is longer than this always ends with a reading, and
- * starts at most this long after the previous one.
+ * this often. A lap (the time between two calls of thread_time_lap()) that is
+ * longer than this always ends with a reading, and starts at most this long
+ * after the previous one.
  */
 #define CPU_CLOCK_PERIOD_NS (250 * NS_PER_US)
 
-/* In a lap shorter than this, the thread is assumed to have run throughout. */
+/* In a stretch of time shorter than this, the thread is assumed to have run
+ * throughout.
+ */
 #define MIN_CLASSIFIED_LAP_NS (100 * NS_PER_US)
 
 /* If the thread was off the CPU for this long, read the scheduler's statistics
@@ -25,7 +28,9 @@
  */
 #define MIN_EXPLAINED_NS (1 * NS_PER_MS)
 
-/* The process's CPU clock adds up all its threads, so it is read less often. */
+/* The process's CPU clock is costly, because it adds up all threads. While a
+ * thread keeps running, it reads that clock at most this often.
+ */
 #define PROCESS_CLOCK_PERIOD_NS (2 * NS_PER_MS)
 
 /* An upper bound on the kernel's CPU time for one major page fault, including
@@ -35,7 +40,10 @@
 
 struct usage {
    uint64_t sleep_count;
-   uint64_t fault_count; /* of major page faults */
+
+   /* Only major page faults are counted. */
+   uint64_t fault_count;
+
    uint64_t kernel_ns;
 };
 
@@ -43,18 +51,28 @@ _Thread_local struct spool_times thread_sums;
 _Thread_local struct thread_laps thread_laps;
 
 static _Thread_local struct {
-   /* Our own time in classify(), at the start of the current lap. */
+   /* How long the last call of classify() took. That is the profiler's time,
+    * and not the program's.
+    */
    uint64_t overhead_ns;
 
-   uint64_t starved_overhead_ns; /* part of overhead_ns */
+   /* The part of overhead_ns spent waiting for a core that another process had.
+    */
+   uint64_t starved_overhead_ns;
+
    uint64_t read_at_ns;
    uint64_t cpu_ns;
    uint64_t run_queue_ns;
-   uint64_t unexplained_ns; /* time off the CPU since run_queue_ns was read */
+
+   /* The time off the CPU since run_queue_ns was read. */
+   uint64_t unexplained_ns;
+
    struct usage usage;
    long disk_count;
    uint64_t siblings_read_at_ns;
-   uint64_t siblings_cpu_ns; /* of the process's other threads */
+
+   /* The CPU time of the process's other threads, at siblings_read_at_ns. */
+   uint64_t siblings_cpu_ns;
 } thread;
 
 static uint64_t
@@ -101,7 +119,8 @@ read_usage_since_last(void)
                                  usage.ru_stime.tv_sec * NS_PER_S +
                                     usage.ru_stime.tv_usec * NS_PER_US};
 
-   /* Some kernels always report 0 sleeps. Assume there that the thread slept.
+   /* Some kernels always report 0 voluntary context switches. On those, assume
+    * that the thread slept.
     */
    return (struct usage){
       usage.ru_nvcsw ? thread.usage.sleep_count - earlier.sleep_count : 1,
@@ -109,8 +128,8 @@ read_usage_since_last(void)
       thread.usage.kernel_ns - earlier.kernel_ns};
 }
 
-/* Estimates how much of the lap went to major page faults. Each fault sleeps
- * once, and often too briefly for a stack sample to catch it.
+/* Estimates how much of the time in "lap" went to major page faults. Each fault
+ * sleeps once, and often too briefly for a stack sample to catch it.
  */
 static void
 note_page_faults(struct lap *lap, const struct usage *usage)
@@ -137,8 +156,8 @@ read_siblings_ns(uint64_t time_ns)
 }
 
 /* Returns whether any thread of the process has read from a disk since the last
- * call. Writes are ignored, because they cannot be told from our own writes to
- * the spool.
+ * call. Writes are ignored, because they cannot be told from the profiler's own
+ * writes.
  */
 static bool
 has_read_from_disk(void)
@@ -175,8 +194,9 @@ starved_part_ns(uint64_t waited_ns, uint64_t siblings_ns)
              : waited_ns - min(waited_ns, siblings_ns / allowed_core_count());
 }
 
-/* Sets the lap's starved_ns and quiet_ns, from the CPU time that the process's
- * other threads used during it.
+/* Sets lap->starved_ns (the wait for cores that other processes had) and
+ * lap->quiet_ns (the sleep in which the whole process was idle). It derives
+ * both from the CPU time that the process's other threads used meanwhile.
  */
 static void
 classify_by_other_threads(struct lap *lap)
@@ -193,8 +213,9 @@ classify_by_other_threads(struct lap *lap)
       lap->quiet_ns = lap->blocked_ns - min(lap->blocked_ns, siblings_ns);
 }
 
-/* Skips over a short time off the CPU. The scheduler's total includes such
- * waits, so read it again once they add up. Otherwise the next long sleep would
+/* Notes a time off the CPU that is too short to be worth classifying. The
+ * scheduler's total of the thread's waits for a core may include it, so read
+ * that total again once such times add up. Otherwise the next long sleep would
  * be mistaken for a wait for a core.
  */
 static void
@@ -259,7 +280,9 @@ measure_overhead(void)
 struct lap
 thread_time_end_long_lap(void)
 {
-   /* The quick clock may have run a few nanoseconds ahead. */
+   /* The start time may have been extrapolated from the time-stamp counter, and
+    * so be a few nanoseconds ahead. Do not let the end precede it.
+    */
    struct lap lap = {.end_ns = now_ns()};
    if (lap.end_ns < thread_laps.start_ns + thread.overhead_ns)
       lap.end_ns = thread_laps.start_ns + thread.overhead_ns;
@@ -284,8 +307,8 @@ thread_time_end_long_lap(void)
       thread_sums.ns[SPOOL_IN_STARVED] += lap.starved_ns;
       measure_overhead();
 
-      /* Make the next lap take this slow path too, so that it subtracts the
-       * time that classify() took.
+      /* Make the next thread_time_lap() call this function too, so that it
+       * subtracts the time that classify() took.
        */
       quick_clock_stop(&thread_laps.clock);
    } else {

@@ -12,35 +12,46 @@
 #include "quick_clock.h"
 #include "spool.h"
 
-/* If "ns" exceeds running_ns + blocked_ns, the thread spent the rest waiting
- * for a core that the program's own threads were using.
+/* A lap is a thread's time between two calls of thread_time_lap(). If "ns"
+ * exceeds running_ns + blocked_ns, the thread spent the rest waiting for a core
+ * that the program's own threads were using.
  */
 struct lap {
    uint64_t end_ns;
-   uint64_t ns; /* without starved_ns */
+
+   /* The lap's duration, minus starved_ns. */
+   uint64_t ns;
+
    uint64_t running_ns;
    uint64_t blocked_ns;
 
    /* Part of blocked_ns in which the whole process was idle. */
    uint64_t quiet_ns;
 
-   uint64_t fault_running_ns; /* of running_ns: in major page faults */
-   uint64_t fault_blocked_ns; /* likewise, of blocked_ns */
-   uint64_t starved_ns;       /* waiting for a core that another process had */
+   /* The part of running_ns that major page faults took. */
+   uint64_t fault_running_ns;
+
+   /* The part of blocked_ns that major page faults took. */
+   uint64_t fault_blocked_ns;
+
+   /* The time spent waiting for a core that another process had. */
+   uint64_t starved_ns;
 };
 
-/* For the inline functions below. */
+/* This is private to thread_time.c and this header's inline functions. */
 extern _Thread_local struct thread_laps {
-   uint64_t start_ns; /* of the open lap */
+   /* When the thread last called thread_time_lap(). */
+   uint64_t start_ns;
+
    struct quick_clock clock;
 } thread_laps;
 
 struct lap thread_time_end_long_lap(void);
 
-/* Like thread_time_lap(), but only for a lap that ends before the thread's CPU
- * clock is due to be read again. Such a lap lasts less than a quarter of a
- * millisecond, and counts as running. Otherwise this returns false, and leaves
- * the lap open.
+/* The fast path of thread_time_lap(). It works only until the thread's CPU
+ * clock is due to be read again, which is within a quarter of a millisecond,
+ * and counts the whole time as running. Otherwise it returns false, and does
+ * not end the stretch of time being measured.
  */
 static inline __attribute__((always_inline)) bool
 thread_time_try_short_lap(struct lap *lap)
@@ -56,8 +67,10 @@ thread_time_try_short_lap(struct lap *lap)
    return true;
 }
 
-/* Ends the current lap and starts the next. This charges the lap's starved_ns
- * to SPOOL_IN_STARVED, and the caller must charge its "ns".
+/* Returns how the thread spent its time since the previous call, like the lap
+ * button of a stopwatch. It adds the result's starved_ns to the thread's total
+ * for SPOOL_IN_STARVED. The caller must add the result's "ns" to some other
+ * total.
  */
 static inline struct lap
 thread_time_lap(void)
@@ -66,10 +79,12 @@ thread_time_lap(void)
    return thread_time_try_short_lap(&lap) ? lap : thread_time_end_long_lap();
 }
 
-/* Returns the thread's CPU time as of roughly the end of its last lap. */
+/* Returns the thread's CPU time as of roughly its last thread_time_lap(). */
 uint64_t thread_time_cpu_ns(void);
 
-/* Returns the thread's totals for its current frame. */
+/* Returns how much time the thread has spent on each activity in its current
+ * frame.
+ */
 static inline struct spool_times *
 thread_time_sums(void)
 {
@@ -77,7 +92,8 @@ thread_time_sums(void)
    return &thread_sums;
 }
 
-/* Charges the lap's blocked time to "when_blocked", and the rest to "activity".
+/* Adds a stretch of time to the thread's totals for its frame: the blocked part
+ * to "when_blocked", and the rest to "activity".
  */
 static inline void
 thread_time_charge(const struct lap *lap, enum spool_activity activity,
@@ -88,10 +104,10 @@ thread_time_charge(const struct lap *lap, enum spool_activity activity,
    sums->ns[when_blocked] += lap->blocked_ns;
 }
 
-/* Ends a lap that was spent in the layer's own code, and returns the current
- * time. The layer itself never waits. So if the thread blocked in the driver,
- * the GPU was behind and would have blocked the program's next call instead.
- * That time is charged to the GPU.
+/* Accounts for the time since the last thread_time_lap() as the layer's own,
+ * and returns the current time. The layer itself never waits. So if the thread
+ * blocked in the driver, the GPU was behind and would have blocked the
+ * program's next call instead. That part counts as a wait for the GPU.
  */
 static inline uint64_t
 thread_time_leave_profiler(void)

@@ -7,13 +7,13 @@
 #include "clock.h"
 #include "session.h"
 
-/* For a sleep shorter than this, it is not worth taking the lock to look for
- * workers' calls.
+/* If the thread that swaps sleeps for less than this, it is not worth taking
+ * the lock to see whether it waited for another thread's API calls.
  */
 #define MIN_WAIT_NS (1 * NS_PER_MS)
 
-/* A sleep counts as a wait for the workers if their last call ended within this
- * final fraction of it, or later.
+/* A sleep of the thread that swaps counts as a wait for other threads if their
+ * last API call ended within this final fraction of the sleep, or later.
  */
 #define WAKE_UP_SHARE 0.1
 
@@ -24,14 +24,19 @@ struct calls {
    uint32_t count;
 };
 
-/* The workers' calls since the last swap, or since a thread last waited for
- * them.
+/* The API calls of workers (threads that never swap) since the last swap, or
+ * since a thread last waited for them.
  */
 static struct workers {
    pthread_mutex_t lock;
    struct calls of[SPOOL_ACTIVITY_COUNT];
-   uint64_t starved_ns;          /* within those calls */
-   _Atomic uint64_t last_end_ns; /* 0 without a call */
+
+   /* How long the calls waited for a core that another process had. */
+   uint64_t starved_ns;
+
+   /* When the latest call ended, or 0 if there was none. */
+   _Atomic uint64_t last_end_ns;
+
    _Atomic unsigned open_calls;
 } workers = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
@@ -59,7 +64,7 @@ void
 workers_begin_call(void)
 {
    /* Before the first swap it is unknown which thread ends frames, so no thread
-    * counts as a worker.
+    * counts as a worker (a thread that never ends one).
     */
    if (!is_excluded && !is_in_call && session_get()->frames_ended) {
       is_in_call = true;
@@ -88,8 +93,8 @@ workers_end_call(const struct timed_call *call, const struct lap *lap)
    is_in_call = false;
 }
 
-/* Adds the workers' calls to the calling thread's frame. Their time replaces up
- * to "sleep_ns" of the thread's sleep.
+/* Adds the API calls of threads that never swap to the calling thread's frame.
+ * Their time replaces up to "sleep_ns" of the thread's sleep.
  */
 static void
 take_calls(uint64_t sleep_ns)
@@ -136,8 +141,8 @@ workers_charge_program(const struct lap *lap)
    if (lap->blocked_ns < MIN_WAIT_NS || !is_excluded || workers.open_calls)
       return;
 
-   /* The sleep lies somewhere within the lap. It ends earliest if it began at
-    * the lap's start.
+   /* The sleep lies somewhere within "lap", the stretch of time being accounted
+    * for. It ends earliest if it began at the start of that stretch.
     */
    const uint64_t earliest_wake_ns =
       lap->end_ns - lap->ns - lap->starved_ns + lap->blocked_ns;

@@ -15,19 +15,27 @@
 #include "culprits.h"
 #include "thread_time.h"
 
-/* Call these before and after a timed API call, in any thread.
- * workers_end_call() also charges the lap to the calling thread.
+/* Call these before and after a timed API call, in any thread. "lap" is the
+ * time that the call took, which workers_end_call() also adds to the calling
+ * thread's totals.
  */
 void workers_begin_call(void);
 void workers_end_call(const struct timed_call *call, const struct lap *lap);
 
-/* Declares that the calling thread ends frames, and so is not a worker. */
+/* Declares that the calling thread ends frames, so that its calls do not count
+ * as background work.
+ */
 void workers_exclude_thread(void);
 
-/* Charges a lap that was spent in the program's own code. */
+/* Adds "lap", a stretch of time in the program's own code, to the calling
+ * thread's totals. If the thread slept while waiting for other threads' API
+ * calls, the sleep counts as time in those calls.
+ */
 void workers_charge_program(const struct lap *lap);
 
-/* Ends and charges such a lap, and returns the current time. */
+/* Accounts for the time since the last thread_time_lap() as time in the
+ * program's own code. Returns the current time.
+ */
 static inline uint64_t
 workers_leave_program(void)
 {
@@ -36,7 +44,7 @@ workers_leave_program(void)
    return lap.end_ns;
 }
 
-/* Adds the workers' remaining bytes, but not their time, to the calling
- * thread's frame.
+/* Adds the bytes that background threads have transferred, and that no frame
+ * has counted yet, to the calling thread's frame. It does not add their time.
  */
 void workers_end_frame(void);

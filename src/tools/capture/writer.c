@@ -13,12 +13,13 @@
 #include "checksum.h"
 #include "session.h"
 
-/* Each new window is as large as the file so far, up to this size. So a busy
- * context makes few system calls, and an idle one uses only one chunk.
+/* Only the end of a file is mapped, and that mapping is called the window. Each
+ * new window is as large as the file so far, up to this size. So a busy context
+ * makes few system calls, and an idle one uses only SPOOL_CHUNK_B bytes.
  */
 #define MAX_WINDOW_B ((size_t)16 * SPOOL_CHUNK_B)
 
-/* How far ahead the window is brought into the CPU's cache. */
+/* The writer prefetches the memory this many bytes past its last record. */
 #define PREFETCH_B 192
 
 void
@@ -37,7 +38,9 @@ writer_close(struct writer *writer)
    writer->base_B = 0;
 }
 
-/* Returns 0 or an errno. */
+/* Extends the file by "size_B" bytes, and maps that part. Returns 0 or an
+ * errno.
+ */
 static int
 map_window(struct writer *writer, size_t size_B)
 {
@@ -53,7 +56,9 @@ map_window(struct writer *writer, size_t size_B)
                         : mmap(NULL, size_B, PROT_READ | PROT_WRITE, MAP_SHARED,
                                fd, writer->file_B);
    if (window != MAP_FAILED) {
-      /* One call is cheaper than a fault for each page. */
+      /* Populate the pages now, because one system call is cheaper than a fault
+       * for each page.
+       */
       if (writer->file_B)
          madvise(window, size_B, MADV_POPULATE_WRITE);
       writer->window = window;
@@ -116,7 +121,7 @@ lay_out(const struct record_parts *parts)
 {
    struct layout layout = {.body_B = parts->fixed_B + parts->array_B};
    for (unsigned i = 0; i < SPOOL_MAX_TEXTS && parts->texts[i]; i++) {
-      /* Most of a row's texts are empty, and not worth a call. */
+      /* Most texts are empty, so avoid calling strnlen() for those. */
       if (parts->texts[i][0])
          layout.text_B[i] = strnlen(parts->texts[i], SPOOL_MAX_TEXT_B - 1);
       layout.body_B += layout.text_B[i] + 1;
@@ -126,7 +131,7 @@ lay_out(const struct record_parts *parts)
    return layout;
 }
 
-/* The body must be zeroed, for the texts' terminators. */
+/* "body" must be zeroed, because this does not write the texts' NULs. */
 static void
 fill_body(void *body, const struct record_parts *parts,
           const struct layout *layout)
@@ -187,8 +192,8 @@ writer_append(struct writer *writer, const struct record_parts *parts)
    return writer_place(writer, parts, false) != NULL;
 }
 
-/* Returns the number of the chunk that would hold the last byte after appending
- * "size_B" more bytes.
+/* Returns the number of the file's chunk (of SPOOL_CHUNK_B bytes) that would
+ * hold the last byte after appending "size_B" more bytes.
  */
 static uint64_t
 chunk_after(const struct writer *writer, size_t size_B)
@@ -218,8 +223,8 @@ writer_append_changes(struct writer *writer, const struct record_parts *parts)
    }
    changes[0] = mask;
 
-   /* Start each chunk with a full record, so that it can be decoded even if the
-    * previous chunk is damaged.
+   /* Start each chunk (SPOOL_CHUNK_B bytes of the file) with a whole record, so
+    * that it can be decoded even if the previous chunk is damaged.
     */
    const size_t changes_B = count * sizeof(*changes);
    const bool has_base =

@@ -19,16 +19,23 @@ struct writer {
    char *window; /* the mapped end of the file */
    size_t window_B;
    size_t used_B;
-   bool keeps_windows; /* do not unmap full windows; the caller does that */
 
-   /* The last record of writer_append_changes(), and the chunk that has it. */
+   /* If this is set, the caller unmaps each mapping that has filled up, and the
+    * writer does not.
+    */
+   bool keeps_windows;
+
+   /* "base" is the body of the last record that writer_append_changes() wrote,
+    * and base_B is its size. base_chunk is its offset in the file, divided by
+    * SPOOL_CHUNK_B.
+    */
    uint64_t base[SPOOL_MAX_BASE_WORDS];
    size_t base_B;
    uint64_t base_chunk;
 };
 
-/* The contents of a record, which must fit in one chunk. Texts longer than
- * SPOOL_MAX_TEXT_B are truncated.
+/* The contents of a record, which must fit in SPOOL_CHUNK_B bytes. Texts longer
+ * than SPOOL_MAX_TEXT_B are truncated.
  */
 struct record_parts {
    uint16_t type;
@@ -36,10 +43,14 @@ struct record_parts {
    size_t fixed_B;
    const void *array;
    size_t array_B;
-   const char *texts[SPOOL_MAX_TEXTS]; /* up to the first NULL */
+
+   /* The first NULL ends this list. */
+   const char *texts[SPOOL_MAX_TEXTS];
 };
 
-/* Builds a struct record_parts with *record as its fixed part. */
+/* Builds a struct record_parts whose member "fixed" is "record". Further
+ * arguments initialize other members.
+ */
 #define RECORD(record_type, record, ...)                                       \
    (&(struct record_parts){.type = (record_type),                              \
                            .fixed = (record),                                  \
@@ -62,8 +73,10 @@ bool writer_append(struct writer *writer, const struct record_parts *parts);
 bool writer_append_changes(struct writer *writer,
                            const struct record_parts *parts);
 
-/* Like writer_append(). Returns the record's fixed part within the window, or
- * NULL. With `stays_open`, the caller may still change that part. */
+/* Like writer_append(), but returns the address of the copy of parts->fixed in
+ * the mapped file, or NULL. With "stays_open", the caller may still change that
+ * copy.
+ */
 void *writer_place(struct writer *writer, const struct record_parts *parts,
                    bool stays_open);
 

@@ -46,8 +46,8 @@ environment_for_layers(const char *layers, const char *spool)
                         NULL),
        "");
 
-   /* Our layer must be first in the list, because ocl-icd passes only the first
-    * one on to child processes.
+   /* Our layer must be first in the list, because the loader ocl-icd passes
+    * only the first one on to child processes.
     */
    add(settings, queue_api->layer_variable,
        g_build_filename(libraries, queue_api->layer_library, NULL), "");
@@ -65,8 +65,9 @@ environment_for_layers(const char *layers, const char *spool)
    add(settings, "TSAN_OPTIONS",
        g_strdup_printf("suppressions=\"%s/tsan.supp\"", layers), "");
 
-   /* Steam's container, pressure-vessel, shares the folders in these lists. It
-    * refuses any below /usr, but finds preloaded libraries there by itself.
+   /* Steam's container, pressure-vessel, shares the folders that these two
+    * variables list. It refuses any below /usr, but finds preloaded libraries
+    * there by itself.
     */
    add(settings, "PRESSURE_VESSEL_FILESYSTEMS_RW", g_strdup(spool), "");
    if (!g_str_has_prefix(layers, "/usr/"))

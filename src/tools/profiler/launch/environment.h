@@ -22,7 +22,10 @@ struct setting {
    const char *default_list;
 };
 
-/* Returns an array of struct setting. Both arguments are folders. */
+/* Returns the variables that load the layers, as an array of struct setting.
+ * "layers" is the folder of their libraries, and "spool" is the temporary
+ * folder to which they write.
+ */
 GArray *environment_for_layers(const char *layers, const char *spool);
 
 /* Returns the variable's new value, given its old one, which may be NULL. The
@@ -30,5 +33,5 @@ GArray *environment_for_layers(const char *layers, const char *spool);
  */
 char *setting_value(const struct setting *setting, const char *old);
 
-/* Changes this process's environment. */
+/* Applies an array of struct setting to this process's environment. */
 void environment_apply(const GArray *settings);

@@ -12,7 +12,9 @@
 #include "common/cli.h"
 #include "environment.h"
 
-/* Pointers to the words "flatpak" and APP in a command line. */
+/* Points to the words "flatpak" and APP in a command line that has "flatpak run
+ * APP".
+ */
 struct invocation {
    char **flatpak;
    char **application; /* NULL if the command does not run a Flatpak */
@@ -48,9 +50,9 @@ flatpak_is_in(char **command)
    return find_invocation(command).application != NULL;
 }
 
-/* Copies a file, link or folder recursively. The relative links for $LIB stay
- * links. Only the files that a layer needs are copied, because a build folder
- * also holds object files.
+/* Copies a file, link or folder recursively. Relative links, such as those for
+ * the dynamic linker's $LIB, stay links. Only the files that a layer needs are
+ * copied, because a build folder also holds object files.
  */
 static bool
 copy_entry(const char *from, const char *to)
@@ -91,8 +93,8 @@ flatpak_remove_copy(const char *copy)
    rmdir(copy);
 }
 
-/* /tmp is often mounted with noexec, and LD_PRELOAD splits a path at a space or
- * a colon.
+/* Returns whether a library in the folder could be preloaded. /tmp is often
+ * mounted with noexec, and LD_PRELOAD splits a path at a space or a colon.
  */
 static bool
 can_hold_libraries(const char *folder)

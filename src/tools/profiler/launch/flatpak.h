@@ -16,9 +16,14 @@
  */
 bool flatpak_is_in(char **command);
 
-/* Returns the folder of the copy, or NULL after an error message. */
+/* Copies the folder of the layers to a temporary one that a sandbox can share.
+ * Returns the copy's path, or NULL after an error message.
+ */
 char *flatpak_copy_layers(const char *layers);
 void flatpak_remove_copy(const char *copy);
 
-/* Returns the command with our options added. Free it with g_strfreev(). */
+/* Returns the command with the options for "flatpak run" that load the layers
+ * from the folder "copy", and let them write to the folder "spool". Free the
+ * result with g_strfreev().
+ */
 char **flatpak_add_options(char **command, const char *copy, const char *spool);

@@ -8,8 +8,9 @@
 #include "capture/obstacles.h"
 #include "profiler/api/apis.h"
 
-/* Where the build could not make 32-bit layers, that folder holds only an empty
- * library to preload.
+/* Returns whether this 64-bit build has no layers for 32-bit programs. The
+ * folder lib32 then holds only an empty library to preload, so test for one of
+ * the other layers.
  */
 static bool
 lacks_32_bit_layers(const struct hiding_clues *clues)
@@ -74,7 +75,9 @@ hidden_layer_explain_file(const struct hiding_clues *clues, const char *program)
    if (size_B < sizeof(Elf64_Ehdr) || memcmp(bytes, ELFMAG, SELFMAG) != 0)
       return NULL;
 
-   /* ldd runs the dynamic linker itself, which is static and draws nothing. */
+   /* Do not blame the dynamic linker, which ldd runs as a program. It is
+    * static, but draws nothing.
+    */
    g_autofree char *name = g_path_get_basename(path);
    if (g_str_has_prefix(name, "ld-linux"))
       return NULL;
@@ -127,7 +130,9 @@ static char *
 explain_container(const struct hiding_clues *clues, uint32_t obstacles,
                   const char *program)
 {
-   /* The spool's own name is new in each run. */
+   /* Advise sharing the parent of our temporary folder, because the folder's
+    * own name is new in each run.
+    */
    g_autofree char *temporary = g_path_get_dirname(clues->spool);
    g_autoptr(GString) hidden = g_string_new(NULL);
    g_autoptr(GString) remedy = g_string_new(NULL);
@@ -179,8 +184,9 @@ started_at(const struct spool_started_list *list, uint32_t age)
              : NULL;
 }
 
-/* The profiled program can write to these arrays, so they may be unterminated
- * or invalid UTF-8.
+/* Returns a valid UTF-8 copy of a char array in shared memory. The profiled
+ * program can write to that memory, so the array may be unterminated or
+ * invalid.
  */
 #define TEXT_OF(array) g_utf8_make_valid(array, strnlen(array, sizeof(array)))
 

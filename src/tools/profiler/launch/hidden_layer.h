@@ -12,21 +12,28 @@
 
 struct hiding_clues {
    const struct spool_session *session;
-   const char *layers; /* the layers' folder */
+
+   /* The folder of the layers' libraries. */
+   const char *layers;
+
    const char *spool;
 };
 
-/* Examines the program's file, which may be static, setuid, or 32-bit when
- * there are no 32-bit layers.
+/* Returns a message if the program's file keeps the layer out, and otherwise
+ * NULL. It does so if it is static, setuid, or 32-bit when there are no 32-bit
+ * layers. The caller frees the message.
  */
 char *hidden_layer_explain_file(const struct hiding_clues *clues,
                                 const char *program);
 
-/* Explains a process that was seen to use a GPU. This never returns NULL. */
+/* Returns a message on why a process used a GPU without the layer. It is never
+ * NULL, and the caller frees it.
+ */
 char *hidden_layer_explain_process(const struct hiding_clues *clues,
                                    const struct missed_process *missed);
 
-/* Examines the list of started programs. Use it when no process was seen to use
- * a GPU.
+/* Looks among the recently started programs for one that could not get the
+ * layer. Returns a message for the caller to free, or NULL. Use it when no
+ * process was seen to use a GPU.
  */
 char *hidden_layer_explain_starts(const struct hiding_clues *clues);

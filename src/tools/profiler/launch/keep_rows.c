@@ -14,8 +14,9 @@
 #include "profiler/format/stack_tables.h"
 #include "profiler/format/tables.h"
 
-/* Our end of the socket to the watcher process. If crocus-perf dies, the socket
- * closes and the watcher wakes up.
+/* Our end of a socket to the watcher, a process that tells the user where the
+ * measurements are if crocus-perf dies. The socket then closes, which wakes the
+ * watcher.
  */
 static int watcher_socket = -1;
 
@@ -93,8 +94,9 @@ describe_places(json_t *places, const GPtrArray *metrics)
    }
 }
 
-/* Stores only the folders' base names. They share a parent folder, so the user
- * can move them elsewhere together.
+/* Describes the executions of the program that make up one run. It stores only
+ * the base names of their temporary folders. Those share a parent folder, so
+ * the user can move them elsewhere together.
  */
 static json_t *
 describe_run(const GPtrArray *rounds)
@@ -125,8 +127,8 @@ keep_rows_save_plan(const struct profile *profile)
    json_auto_t *plan = json_pack("{so so}", "places", places, "runs", runs);
    columns_write(members_write(plan, plan_members, profile), &profile->columns);
 
-   /* A failure needs no message here. If the disk is full, writing the rows
-    * fails too, and that is reported.
+   /* A failure needs no message here. If the disk is full, writing the
+    * measurements fails too, and that is reported.
     */
    g_autofree char *path =
       g_build_filename(profile_first_round(profile)->folder, PLAN_FILE, NULL);
@@ -138,8 +140,9 @@ keep_rows_save_plan(const struct profile *profile)
    start_watcher(path, how_to_read(profile));
 }
 
-/* Saves the stack samples. A truncated file would make the rows unreadable too,
- * so the file is removed after an error.
+/* Saves the stack samples. A truncated file would keep "crocus-perf report"
+ * from reading the other measurements too, so the file is removed after an
+ * error.
  */
 static void
 keep_stacks(const struct profile *profile)

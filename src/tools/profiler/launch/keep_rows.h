@@ -10,13 +10,14 @@
 
 #include "profiler/model/profile.h"
 
-/* Writes the plan. Call it each time a round's folder has been created. The
- * first call also starts a watcher process, which tells the user where the rows
- * are if crocus-perf dies.
+/* Saves what "crocus-perf report" needs to read the layers' temporary files
+ * later. Call it each time the folder for an execution of the program has been
+ * created. The first call also starts a process that tells the user where the
+ * files are if crocus-perf dies.
  */
 void keep_rows_save_plan(const struct profile *profile);
 
-/* Keeps profile_clear() from deleting the spools, and tells the user how to
- * read them.
+/* Keeps profile_clear() from deleting the layers' temporary files, and tells
+ * the user how to read them.
  */
 void keep_rows(struct profile *profile);

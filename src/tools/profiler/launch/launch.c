@@ -91,11 +91,13 @@ launch_has_started(void)
 
 /* How the program gets the layers. */
 struct delivery {
-   char *layers; /* the layers' folder; for a Flatpak, a temporary copy */
+   /* The folder of the layers' libraries, or for a Flatpak a temporary copy. */
+   char *layers;
+
    char **flatpak_command; /* NULL unless the command runs a Flatpak */
 };
 
-/* False after an error message. */
+/* Returns false after printing an error message. */
 static bool
 delivery_init(struct delivery *delivery, char **command, const char *spool)
 {
@@ -126,7 +128,8 @@ static int
 become_program(const struct launch *launch, const struct round *round,
                const struct delivery *delivery)
 {
-   /* A Flatpak has the drivers of its runtime, and cannot use the private Mesa.
+   /* A Flatpak has the drivers of its runtime, and cannot use the Mesa that
+    * comes with crocus-perf.
     */
    if (!delivery->flatpak_command) {
       if (driver_is_private() && !driver_select_private_mesa())
@@ -185,7 +188,8 @@ static bool
 wait_for(struct process_tree *tree, const struct launch *launch,
          const struct round *round, struct steering *steering)
 {
-   /* While one of our own probe programs runs, leave these signals pending for
+   /* Without "steering", the child is one of crocus-perf's own tests of the
+    * driver. Leave SIGUSR1 and SIGUSR2 pending then, because they are meant for
     * the user's program.
     */
    sigset_t signals = held_signals;
@@ -217,7 +221,7 @@ wait_for(struct process_tree *tree, const struct launch *launch,
    return false;
 }
 
-/* False after an error message. */
+/* Returns false after printing an error message. */
 static bool
 run_program(const struct launch *launch, const struct round *round,
             struct steering *steering)

@@ -18,15 +18,25 @@
 struct launch {
    char **command;
 
-   /* That the round belongs to; NULL for a probe. */
+   /* The profile that this execution contributes to, or NULL if the command is
+    * one of crocus-perf's own tests of the driver.
+    */
    const struct profile *profile;
 
-   struct profile *sampled; /* receives the stack samples, or NULL */
-   bool hides_output;
-   bool keeps_errors; /* redirect stderr to the round's LAUNCH_ERRORS_FILE */
+   /* The profile that receives samples of the call stacks, or NULL to take
+    * none.
+    */
+   struct profile *sampled;
 
-   /* NULL for crocus-perf's own probe programs, which the user does not
-    * control.
+   bool hides_output;
+
+   /* Redirect the program's standard error to LAUNCH_ERRORS_FILE, in the
+    * execution's temporary folder.
+    */
+   bool keeps_errors;
+
+   /* When to start and stop measuring. It is NULL for crocus-perf's own tests
+    * of the driver, which the user does not control.
     */
    const struct steering_options *steering;
    bool shows_status;
@@ -34,11 +44,13 @@ struct launch {
    /* When to stop the program, on g_get_monotonic_time(); 0 for never. */
    gint64 deadline_us;
 
-   /* Optional; called once the round has its spool, before the program starts.
+   /* An optional callback for when round->folder has been created, before the
+    * program starts.
     */
    void (*prepare)(const struct round *round, void *data);
 
-   /* Optional; called many times a second. */
+   /* An optional callback that runs many times a second while the program runs.
+    */
    void (*tick)(const struct round *round, void *data);
    void *data;
 };
@@ -64,8 +76,9 @@ int launch_interruption(void);
  */
 int launch_poll_interruption(void);
 
-/* Runs the program once, with a new spool for the round. Returns a status as
- * wait() does, or LAUNCH_FAILED after an error message.
+/* Runs the program once, and creates round->folder for the measurements of that
+ * execution. Returns a status as wait() does, or LAUNCH_FAILED after an error
+ * message.
  */
 int launch_round(const struct launch *launch, struct round *round,
                  const struct spool_options *options);
@@ -74,10 +87,12 @@ int launch_round(const struct launch *launch, struct round *round,
  */
 bool launch_has_started(void);
 
-/* Returns the program's exit status, or dies of its signal. */
+/* Takes a result of launch_round(). Returns the program's exit status, or, if a
+ * signal killed the program, kills this process with the same signal.
+ */
 int launch_pass_on(int status);
 
-/* Call this after the last round. It compiles the first round's shaders again
- * in a helper process, to get the compiler's statistics.
+/* Call this after the program's last execution. It compiles the shaders of the
+ * first execution again in a helper process, to get the compiler's statistics.
  */
 void launch_shader_statistics(const struct profile *profile);

@@ -9,10 +9,11 @@
 #include "capture/obstacles.h"
 #include "profiler/api/apis.h"
 
-/* How often the thread scans the processes. Even the briefest program that
- * draws has its driver loaded for some tens of milliseconds. So the thread
- * scans quickly for half a second after a program was started without the
- * layer, more slowly while any process still lacks it, and seldom otherwise.
+/* These set how often the program's processes are scanned for one that uses a
+ * GPU without our layer. Even the briefest program that draws has its driver
+ * loaded for some tens of milliseconds. So the thread scans quickly for half a
+ * second after a program was started without the layer, more slowly while any
+ * process still lacks it, and seldom otherwise.
  */
 #define FAST_PERIOD_US 4000
 #define FAST_SCAN_US   500000
@@ -27,11 +28,21 @@
 
 /* A process, from one exec to the next. */
 struct image {
-   struct process process; /* as it was first seen */
+   /* The process as it was when first seen. */
+   struct process process;
+
    gint64 first_seen_us;
    gint64 next_look_us;
-   bool is_settled;     /* it has a layer, so it needs no more checks */
-   uint32_t layer_apis; /* the result of apis_of_layer() for its libraries */
+
+   /* The process has the preloaded layer, or the reason why it lacks that layer
+    * has been found.
+    */
+   bool is_settled;
+
+   /* The APIs whose layer the process has mapped, with one bit for each enum
+    * layer_api.
+    */
+   uint32_t layer_apis;
 
    /* Contexts with a lower number were made before this exec. */
    uint32_t first_context;
@@ -50,11 +61,22 @@ struct process_watch {
    GAsyncQueue *end; /* gets one item when the thread is to end */
    const struct spool_session *session;
    const char *folder;
-   char *folder_name;      /* as "/FOLDER/" */
-   uint32_t context_count; /* of the session, just before the latest scan */
-   char *session_file;     /* as "FOLDER/session" */
-   GHashTable *unrelated;  /* for process_tree_list() */
-   GHashTable *images;     /* struct image, by process ID */
+
+   /* The last component of "folder", between two slashes. */
+   char *folder_name;
+
+   /* The value of session->context_count just before the latest scan. */
+   uint32_t context_count;
+
+   /* The last two components of the path of the session's file. */
+   char *session_file;
+
+   /* The IDs of processes that are not the program's. */
+   GHashTable *unrelated;
+
+   /* Maps each process ID to its struct image. */
+   GHashTable *images;
+
    struct missed_process found;
 };
 
@@ -137,8 +159,9 @@ examine(pid_t id)
       missed.obstacles = obstacles_find((char **)environment->pdata, root);
       missed.is_in_flatpak = faccessat(root, ".flatpak-info", F_OK, 0) == 0;
 
-      /* Read this last. If it works, the process was alive for all the checks
-       * above, so their failures are real.
+      /* Read the executable's path last. If that works, the process was alive
+       * during the checks of its environment and files, so their failures are
+       * real.
        */
       g_autofree char *path = g_file_read_link(program, NULL);
       missed.path = path ? g_utf8_make_valid(path, -1) : NULL;
@@ -148,8 +171,9 @@ examine(pid_t id)
    return missed;
 }
 
-/* Returns whether a context's file in the spool names this process. That also
- * finds a context that was made and destroyed between two scans.
+/* Returns whether a layer has recorded a context for this process, by reading
+ * the process ID at the start of each context's file. That also finds a context
+ * that was made and destroyed between two scans.
  */
 static bool
 has_recorded_context(const struct process_watch *watch,
@@ -216,8 +240,9 @@ look_at(const struct process_watch *watch, struct image *image,
    }
 }
 
-/* Frees the image, and keeps its finding if that is the first. A process
- * without any layer takes precedence over one that had another API's layer.
+/* Frees the data about a process that has exited or called exec. If the process
+ * lacked the layer, it becomes watch->found, unless an earlier one is there. A
+ * process without any layer replaces one that had another API's layer.
  */
 static void
 retire_image(struct process_watch *watch, struct image *image)
@@ -246,7 +271,9 @@ retire_images(struct process_watch *watch)
    g_hash_table_unref(watch->images);
 }
 
-/* Returns whether some process has no layer. */
+/* Scans the program's processes once. Returns whether any of them may still
+ * lack a layer, and so must be checked again.
+ */
 static bool
 look_at_all(struct process_watch *watch, gint64 now_us)
 {

@@ -16,8 +16,14 @@
 #include "process_tree.h"
 
 struct missed_process {
-   char *path;         /* of its executable; NULL if no process was missed */
-   uint32_t obstacles; /* enum obstacle; 0 if none was found */
+   /* The path of the process's executable, or NULL if no process was missed. */
+   char *path;
+
+   /* What kept the layer out, as bits of enum obstacle, or 0 if no cause was
+    * found.
+    */
+   uint32_t obstacles;
+
    bool is_32_bit;
    bool is_in_flatpak;
 
@@ -34,12 +40,16 @@ struct missed_process {
 
 struct process_watch;
 
-/* Call this after forking the program. The session and its folder must outlive
- * the watch.
+/* Starts a thread that looks for processes that use a GPU without our layer.
+ * Call this after forking the program. "session" and "folder", which holds the
+ * session's file, must outlive the watch.
  */
 struct process_watch *process_watch_start(const struct process_tree *tree,
                                           const struct spool_session *session,
                                           const char *folder);
 
-/* Frees the watch. The caller frees the result's path. */
+/* Ends the thread and frees the watch. Returns a process that used a GPU
+ * without our layer, or a NULL path if there was none. The caller frees the
+ * path.
+ */
 struct missed_process process_watch_finish(struct process_watch *watch);

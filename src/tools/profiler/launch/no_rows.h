@@ -7,17 +7,21 @@
 #include "hidden_layer.h"
 
 /* What crocus-perf observed during a run, in addition to what the layers
- * recorded in the session.
+ * recorded in struct spool_session.
  */
 struct run_clues {
    struct hiding_clues hiding;
    const char *program;
-   const char *survivor; /* a process that outlived the program, or NULL */
+
+   /* The name of a process that outlived the program, or NULL. */
+   const char *survivor;
+
    struct missed_process missed;
 };
 
-/* Sets the session's why_process_missed, and also its why_nothing, which is
- * shown only if the run turns out to have no rows.
+/* Writes two messages into "session": why_process_missed, if a process used a
+ * GPU without the layer, and why_nothing, which is shown only if the run turns
+ * out to have measured nothing.
  */
 void no_rows_explain(struct spool_session *session,
                      const struct run_clues *clues);

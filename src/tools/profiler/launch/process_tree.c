@@ -178,7 +178,8 @@ process_tree_survivor(const struct process_tree *tree)
    g_autoptr(GArray) alive =
       has_children() ? process_tree_list(tree->unrelated) : NULL;
    for (unsigned i = 0; alive && i < alive->len; i++) {
-      /* A sandbox's own processes end a moment after its program. */
+      /* Skip a sandbox's own processes, which end a moment after its program.
+       */
       const char *name = g_array_index(alive, struct process, i).name;
       if (!g_str_equal(name, "bwrap") && !g_str_equal(name, "xdg-dbus-proxy"))
          return g_utf8_make_valid(name, -1);

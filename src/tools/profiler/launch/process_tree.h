@@ -17,7 +17,10 @@ struct process {
    pid_t parent;
    char name[32];
    unsigned thread_count;
-   uint64_t stack_address; /* it changes when the process calls exec */
+
+   /* The start of the process's stack. A change shows that it has called exec.
+    */
+   uint64_t stack_address;
 };
 
 struct process_tree {
@@ -40,7 +43,7 @@ void process_tree_reap(struct process_tree *tree);
  */
 GArray *process_tree_list(GHashTable *unrelated);
 
-/* Returns a copy of the set, for another thread to use with
+/* Returns a copy of tree->unrelated, for another thread to use with
  * process_tree_list().
  */
 GHashTable *process_tree_copy_unrelated(const struct process_tree *tree);
@@ -56,7 +59,7 @@ pid_t process_inner_id(pid_t id);
 char *process_tree_survivor(const struct process_tree *tree);
 
 /* Ends all of the program's processes with SIGTERM, and after a second with
- * SIGKILL. "waiting" is the inner ID of the process that is blocked in the
- * layer for --stop, or 0. That one gets SIGKILL at once.
+ * SIGKILL. "waiting" is 0, or what getpid() returns in a process that the layer
+ * has blocked for --stop. That process gets SIGKILL at once.
  */
 void process_tree_stop(struct process_tree *tree, pid_t waiting);

@@ -13,12 +13,15 @@
 
 #define STATUS_PERIOD_US (G_USEC_PER_SEC / 2)
 
-/* With --stop, the layer reports at a swap that it has written all rows. If the
- * program does not swap within this time, it is stopped anyway.
+/* With --stop, the layer reports at a swap that it has written all
+ * measurements. If the program does not swap within this time, it is stopped
+ * anyway.
  */
 #define LAST_ROWS_US (2 * G_USEC_PER_SEC)
 
-/* A job in the background is stopped if it reads its terminal. */
+/* Returns whether we may use the terminal. The kernel stops a background job
+ * that reads its terminal.
+ */
 static bool
 is_in_foreground(int terminal)
 {

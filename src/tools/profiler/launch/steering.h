@@ -13,16 +13,24 @@
 
 struct steering_options {
    uint64_t delay_ns;
-   uint64_t duration_ns; /* 0: until the program ends */
-   bool waits;           /* for Enter or SIGUSR1 */
+
+   /* How long to measure, or 0 to measure until the program ends. */
+   uint64_t duration_ns;
+
+   /* Start measuring only when the user presses Enter or sends SIGUSR1. */
+   bool waits;
 };
 
 struct steering {
    struct steering_options options;
    struct spool_session *session;
-   int keyboard; /* -1 without a terminal */
 
-   /* Times from g_get_monotonic_time(), or 0 while they are not yet known. */
+   /* The terminal from which Enter is read, or -1 if there is none. */
+   int keyboard;
+
+   /* When measuring is due to start, when it is due to end, and when it did
+    * end. Each is a time from g_get_monotonic_time(), or 0 if it is not set.
+    */
    gint64 starts_at_us;
    gint64 ends_at_us;
    gint64 ended_at_us;
@@ -49,7 +57,7 @@ void steering_clear(struct steering *steering);
 /* Call it many times a second. Returns whether the program is to be stopped. */
 bool steering_tick(struct steering *steering);
 
-/* Starts or ends the capture, when the user presses Enter or sends SIGUSR1
- * under --wait.
+/* Starts or ends measuring, when the user presses Enter or sends SIGUSR1 under
+ * --wait.
  */
 void steering_toggle(struct steering *steering);

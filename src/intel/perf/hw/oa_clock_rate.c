@@ -71,11 +71,11 @@ end_run(struct run *run, struct slope *slope)
    *run = (struct run){0};
 }
 
-/* Fits the rate of CTX_TIMESTAMP against TIMESTAMP. It uses only those steps
- * between readings in which the two clocks kept to "ratio" within
- * tolerance_ticks. The other steps were preempted. Within a run of consecutive
- * good steps the reading errors cancel, so error_ticks counts only the ends of
- * each run. The real error is usually much smaller.
+/* Fits the rate of CTX_TIMESTAMP against TIMESTAMP. "ratio" is an estimate of
+ * that rate. A step from one reading to the next that differs from it by more
+ * than tolerance_ticks was preempted, and is left out. Over consecutive good
+ * steps the reading errors cancel, so the result's error_ticks grows only with
+ * the number of such sequences. The real error is usually much smaller.
  */
 static struct oa_clock_rate
 add_undisturbed(const struct oa_clocks *readings, double ratio,

@@ -44,7 +44,8 @@ struct oa_clock_rate {
 struct oa_clock_rate
 oa_clock_rate_fit(const struct oa_clocks readings[OA_CLOCK_READINGS]);
 
-/* Replaces *rate with the rate between "from" and "to", if that one is more
+/* *rate is the speed of CTX_TIMESTAMP relative to TIMESTAMP. This replaces it
+ * with the speed between the readings "from" and "to", if that one is more
  * precise. The caller must know that the context was not preempted between the
  * two readings.
  */

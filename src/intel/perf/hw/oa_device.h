@@ -31,8 +31,8 @@ struct oa_device {
    uint64_t top_gpu_hz;
 };
 
-/* Returns the counter tables for a GPU, or NULL if we can measure nothing
- * exactly on it.
+/* Returns the compiled-in list of counters and metric sets for this GPU model,
+ * or NULL if we can measure nothing exactly on it.
  */
 const struct oa_platform *oa_platform_of(const struct intel_device_info *info);
 
@@ -72,7 +72,9 @@ uint32_t oa_device_register_bit(const struct oa_device *device,
 /* Converts a value of OA_FREQUENCY_REGISTER to Hz. */
 uint64_t oa_device_frequency_hz(const struct oa_device *device, uint32_t value);
 
-/* Both conversions round down. */
+/* These two convert between ticks of the GPU's timestamp and nanoseconds,
+ * rounding down.
+ */
 uint64_t oa_ticks_to_ns(const struct oa_device *device, uint64_t ticks);
 uint64_t oa_ns_to_ticks(const struct oa_device *device, uint64_t ns);
 

@@ -23,8 +23,9 @@ const struct oa_report_format oa_format_gen8 = {
    .high_bytes_dw = 40,
    .context_switch_bit = 1 << 22,
    .wide_counts_per_eu = 2,
-   /* This bound is for A32, which counts the shaders' memory messages. It comes
-    * from the max_equation of L3ShaderThroughput in Intel's XML.
+   /* The most that the counter A32 (the shaders' memory messages) can gain per
+    * subslice in one cycle. The figure comes from the max_equation of
+    * L3ShaderThroughput in Intel's XML.
     */
    .narrow_counts_per_subslice = 2,
    /* No documentation says how fast the counter A33 can count. A real Kaby Lake
@@ -85,10 +86,11 @@ static const struct oa_generation gen8 = {
    .frequency_unit = 150,
 };
 
-/* stalls_before_post_sync is required in compute batches on Gen9 and Alder
- * Lake. We set it on all of Gen9 to Gen12, because the stall also finishes
- * earlier work before we read the clocks that reveal preemption. A preemption
- * of that earlier work is then not blamed on the measurement.
+/* On Gen9 and Alder Lake, a compute batch must stall before a PIPE_CONTROL that
+ * writes to memory (stalls_before_post_sync). We do so on all of Gen9 to Gen12,
+ * because the stall also finishes earlier work before we read the clocks that
+ * reveal preemption. A preemption of that earlier work is then not blamed on
+ * the measurement.
  */
 #define GEN9_TO_GEN12                                                          \
    .address_bits = 48, .stalls_before_post_sync = true, .preempts = true,      \

@@ -33,8 +33,9 @@ struct oa_generation {
     */
    bool timestamp_varies;
 
-   /* A frequency that no model of this generation exceeds. It is used when
-    * there is no sysfs to ask, as when reading a recording.
+   /* A GPU frequency that no model of this generation exceeds. It bounds how
+    * soon the counters can wrap when there is no sysfs to ask, as when reading
+    * a recording.
     */
    uint64_t top_gpu_hz;
    uint8_t subslice_bits; /* bits per slice in oa_variables::subslice_mask */
@@ -59,8 +60,8 @@ struct oa_generation {
 
    /* The GPU can switch to another context in the middle of a batch. */
    bool preempts;
-   /* CTX_TIMESTAMP runs at a different rate from TIMESTAMP; see
-    * oa_clock_rate.h.
+   /* CTX_TIMESTAMP runs at a different rate from TIMESTAMP, so we must measure
+    * its rate before we can compare the two to detect preemption.
     */
    bool has_own_context_clock_rate;
 
@@ -94,8 +95,8 @@ struct oa_generation {
     * open, unless the stream explicitly asks for all of them.
     */
    bool stream_halves_subslices;
-   /* A batch may safely try to read the head and tail registers of the kernel's
-    * OA buffer.
+   /* A batch may safely try to read the registers that have the read and write
+    * positions in the kernel's ring buffer of counter reports.
     */
    bool has_oa_pointers;
 };
@@ -123,17 +124,21 @@ oa_generation_cuts_at_switches(const struct oa_generation *generation)
  */
 unsigned oa_generation_shared_inputs(const struct oa_generation *generation);
 
-/* A family of GPUs that share one set of counter tables. */
+/* A family of GPU models that have the same counters and metric sets. */
 struct oa_chipset {
    const char *name; /* the name that users give, such as "skl" */
 
-   /* The name of its counter tables (oa_platform::name); "" if it has none. */
+   /* The oa_platform::name of the generated list of the family's counters and
+    * metric sets; "" if it has no counters.
+    */
    const char *tables_name;
 
    const struct oa_generation *generation;
    uint16_t mesa_platform; /* enum intel_platform */
 
-   /* The PCI id of the model with the most execution units. */
+   /* The PCI id of the model with the most execution units, which stands for
+    * the family when counters are listed without a real GPU.
+    */
    uint16_t largest_pci_id;
 
    /* The model's size, such as 2 for GT2. 0 matches any size that no earlier

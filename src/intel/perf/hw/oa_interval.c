@@ -108,9 +108,10 @@ oa_interval_find_residency(struct oa_interval *interval,
        uncertainty_ticks <= MAX_UNCERTAINTY_TICKS)
       return true;
 
-   /* Measure the context's time between the leading clock readings of the two
-    * snapshots. Each is followed by the same commands before its snapshot's
-    * timestamp, so the result is the running time between the two timestamps.
+   /* At each end of the interval, the GPU reads the clocks once before it
+    * stores the counters ("leading") and once after. Use the leading reading at
+    * both ends: each comes equally long before that end's timestamp, so their
+    * difference is how long the context ran between the two timestamps.
     */
    const int64_t own_ticks =
       expected_ticks - lag_ticks -
@@ -143,8 +144,8 @@ are_zero(const uint32_t *dwords, unsigned count)
  * interval whose cycle counter is not 0; in any other interval that counter
  * proves nothing, since it may run while the unit is off.
  *
- * A true result makes the global unit's values unreliable too, since a GPU
- * reset may have stopped both units.
+ * Gen12 has a second counter unit for the whole GPU. A true result makes its
+ * values unreliable too, since a GPU reset may have stopped both units.
  */
 bool
 oa_interval_has_blank_report(const struct oa_device *device,
@@ -168,9 +169,9 @@ oa_interval_global_unit(const struct oa_interval *interval)
    if (are_zero(to, OA_GLOBAL_COUNTERS))
       return OA_GLOBAL_UNIT_READ_ZERO;
 
-   /* The first value is the unit's clock, which stands still if the unit is
-    * off. No other driver is known to read that register, and it may always
-    * read as 0, so a constant 0 proves nothing.
+   /* from[0] and to[0] are the counter unit's count of cycles, which stands
+    * still if the unit is off. No other driver is known to read that register,
+    * and it may always read as 0, so a constant 0 proves nothing.
     */
    return from[0] && from[0] == to[0] ? OA_GLOBAL_UNIT_STOOD_STILL
                                       : OA_GLOBAL_UNIT_RAN;

@@ -23,8 +23,8 @@ enum oa_residency {
     */
    OA_MAY_HAVE_SWITCHED,
    /* The context stayed on the GPU, and the i915 perf stream has no
-    * context-switch report at all in the interval. Such an interval can
-    * calibrate CTX_TIMESTAMP.
+    * context-switch report at all in the interval. Such an interval can be used
+    * to measure the rate of CTX_TIMESTAMP.
     */
    OA_UNDISTURBED,
 };
@@ -55,7 +55,8 @@ struct oa_interval {
 };
 
 /* Restricts interval->inputs and interval->wanted to the counters that *outcome
- * has not marked as lost.
+ * has not marked as lost, so that later steps neither check nor add up the lost
+ * ones.
  */
 void oa_interval_drop_lost_inputs(struct oa_interval *interval,
                                   const struct oa_outcome *outcome);

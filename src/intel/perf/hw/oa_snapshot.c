@@ -225,8 +225,9 @@ access_count(const struct oa_device *device,
 }
 
 /* Returns whether a second stall must follow the stores of TIMESTAMP and
- * CTX_TIMESTAMP. In GPGPU mode, a PIPE_CONTROL that writes to memory needs a
- * stall before it, and no documentation allows other commands between the two.
+ * CTX_TIMESTAMP. Those stores come between a stall and the PIPE_CONTROL that
+ * writes the timestamp. In GPGPU mode that PIPE_CONTROL needs a stall before
+ * it, and no documentation allows other commands in between.
  */
 static bool
 stalls_after_clocks(const struct oa_snapshot_layout *layout)
@@ -252,7 +253,9 @@ unsigned
 oa_snapshot_address_count(const struct oa_device *device,
                           const struct oa_snapshot_layout *layout)
 {
-   /* Two more addresses are written to: the timestamp and "completed". */
+   /* Add 2 for the commands that write oa_snapshot_values::timestamp and
+    * oa_snapshot_values::completed.
+    */
    return access_count(device, layout) + 2;
 }
 
@@ -395,7 +398,8 @@ oa_snapshot_drop_report(const struct oa_device *device,
                         uint32_t *commands)
 {
    /* Find MI_REPORT_PERF_COUNT by counting back from the end. It is followed by
-    * the stores of the counters, of the trailing clocks and of "completed".
+    * one store for each dword of the counter registers and of the final reading
+    * of the clocks, and by the store that sets oa_snapshot_values::completed.
     */
    const unsigned following_dw =
       (clocks_dw(layout) + layout->clocks * CLOCKS_DW) *

@@ -112,8 +112,8 @@ uint32_t oa_snapshot_values_B(const struct oa_snapshot_layout *layout);
 uint32_t oa_snapshot_commands_B(const struct oa_device *device,
                                 const struct oa_snapshot_layout *layout);
 
-/* Returns how many times oa_snapshot_emit() calls its address callback, which
- * is the number of relocations.
+/* Returns how many GPU addresses, and so how many relocations, are in the
+ * commands that oa_snapshot_emit() writes.
  */
 unsigned oa_snapshot_address_count(const struct oa_device *device,
                                    const struct oa_snapshot_layout *layout);
@@ -144,8 +144,9 @@ void oa_clock_readings_emit(const struct oa_device *device,
                             void *data);
 
 /* Replaces the MI_REPORT_PERF_COUNT among the commands that oa_snapshot_emit()
- * wrote with a harmless store. The address stays in the same dword, so the
- * batch's relocations remain valid.
+ * wrote with a harmless store. This is for when the counter hardware is off,
+ * since that command could then hang the GPU. The address stays in the same
+ * dword, so the batch's relocations remain valid.
  */
 void oa_snapshot_drop_report(const struct oa_device *device,
                              const struct oa_snapshot_layout *layout,
@@ -171,7 +172,9 @@ bool oa_snapshots_landed(const struct oa_snapshot *begin,
 bool oa_snapshot_has_values(const struct oa_snapshot *snapshot);
 bool oa_snapshot_has_report(const struct oa_snapshot *snapshot);
 
-/* The functions below need snapshots that the GPU has written. */
+/* Call the functions below only once the GPU has stored its counters in each
+ * struct oa_snapshot that you pass.
+ */
 
 /* Returns the GPU time at which the counters were stored: the time in
  * snapshot->report if by_report is true, else the timestamp that PIPE_CONTROL
@@ -180,7 +183,7 @@ bool oa_snapshot_has_report(const struct oa_snapshot *snapshot);
 uint64_t oa_snapshot_ticks(const struct oa_snapshot *snapshot, bool by_report);
 
 /* Returns how much the counter oa_platform::registers[index] grew between two
- * snapshots.
+ * copies of the counters that the GPU stored.
  */
 uint64_t oa_snapshot_register_delta(const struct oa_device *device,
                                     const struct oa_snapshot *from,

@@ -7,9 +7,9 @@
 #include "oa_ticks.h"
 
 /* To work out how often the GPU's timestamp has wrapped, we estimate when work
- * ran from when it was submitted. The work may have run this much earlier than
- * the estimate, which is an eighth of the timestamp's range, or up to seven
- * eighths later.
+ * ran from when it was submitted. This constant, an eighth of the timestamp's
+ * range, is how much earlier than the estimate the work may have run. It may
+ * have run up to seven eighths later.
  */
 #define EARLY_TICKS (INT64_C(1) << 33)
 

@@ -38,14 +38,17 @@ void oa_add_report_step(struct oa_totals *totals,
                         const struct oa_report *from,
                         const struct oa_report *to);
 
-/* Adds the members clocks, a, b and c of "added" to *totals. */
+/* Adds the counts of GPU cycles and of the hardware's A, B and C counters in
+ * "added" to *totals. Times and register totals are not added.
+ */
 void oa_add_report_counts(struct oa_totals *totals,
                           const struct oa_totals *added);
 
-/* Adds one interval to the sum. Add intervals roughly in the order in which
- * their batches were submitted. If oa_interval_needs_stream() is true, the
- * counts of the counter hardware (the OA unit) are taken from stream_counts;
- * otherwise that argument is ignored.
+/* Adds the time and counts of one interval of GPU work to the sum. Add
+ * intervals roughly in the order in which their batches were submitted. For a
+ * long or preempted interval (oa_interval_needs_stream()), the caller works out
+ * the hardware counters from the i915 perf stream and passes them in
+ * stream_counts; otherwise that argument is ignored.
  */
 void oa_sum_add(struct oa_sum *sum, const struct oa_device *device,
                 const struct oa_interval *interval,

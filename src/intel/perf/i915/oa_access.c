@@ -15,7 +15,7 @@ oa_access_reopen(const struct oa_kernel *kernel, const struct oa_device *device,
    /* The kernel programs the metric set by running commands in the GPU context
     * of params->filter. If it has banned that context after a hang, the open
     * still succeeds, but the set is never programmed. So in that case, and if
-    * the kernel refuses the filter, open the stream without a filter.
+    * the kernel refuses a stream for that context, open one for the whole GPU.
     */
    if (status == OA_STATUS_EXACT &&
        oa_kernel_context_has_hung(params->filter.drm_fd,

@@ -67,8 +67,8 @@ same_writes(const struct oa_write_list *list,
 static enum oa_status
 check_registers(int drm_fd, uint64_t id, const struct oa_set *set)
 {
-   /* If the id has meanwhile been given to another GUID, accept it here,
-    * because oa_perf_open() checks for that.
+   /* Another process may have replaced the set, so that the id now belongs to
+    * another GUID. Do not fail for that: oa_perf_open() detects it and retries.
     */
    struct drm_i915_perf_oa_config config = {0};
    if (!query_config(drm_fd, id, &config) ||

@@ -56,7 +56,6 @@ bool oa_kernel_context_has_hung(int drm_fd, uint32_t context_id);
 /* Converts the errno of a failed system call to a measurement's status. */
 enum oa_status oa_status_of_errno(int error);
 
-/* Returns whether errno is EMFILE or ENFILE. */
 bool oa_ran_out_of_descriptors(void);
 
 #endif

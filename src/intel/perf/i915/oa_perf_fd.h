@@ -19,8 +19,8 @@
  * this filtering.
  */
 struct oa_filter {
-   /* Identifies the context, and unlike context_id is never reused; 0 for no
-    * filter.
+   /* Identifies the context, and unlike context_id is never reused; 0 if the
+    * stream is for the whole GPU.
     */
    uint64_t key;
 

@@ -29,8 +29,9 @@ enum oa_record_kind {
    OA_RECORD_MALFORMED,
 };
 
-/* Consumes the next record and returns its kind. For OA_RECORD_SAMPLE it copies
- * the report to *report. The input may be arbitrary bytes.
+/* Consumes the next record that was read from the i915 perf stream, and returns
+ * its type. A record of type OA_RECORD_SAMPLE contains the counters' values,
+ * which are copied to *report. Malformed input is safe.
  */
 enum oa_record_kind oa_records_next(struct oa_records *records,
                                     struct oa_report *report);

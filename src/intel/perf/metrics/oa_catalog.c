@@ -4,9 +4,10 @@
 
 #include <stdlib.h>
 
-/* Returns whether this GPU has the counter, and it can be computed from
- * "inputs" alone. If "set" does not supply the counter, or is OA_NO_SET, the
- * answer is for the first metric set that does.
+/* Returns whether this GPU has the counter, and it can be computed from the raw
+ * hardware totals in "inputs" (a mask of enum oa_input) alone. If "set" does
+ * not supply the counter, or is OA_NO_SET, the answer is for the first metric
+ * set that does.
  */
 static bool
 is_offered(const struct oa_metrics *metrics, unsigned inputs, int set,

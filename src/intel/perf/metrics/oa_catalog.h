@@ -13,15 +13,15 @@
 struct oa_catalog {
    /* The counters of all groups, without duplicates. */
    struct oa_selection all;
-   /* One entry for each of oa_platform::groups. A group that the process cannot
-    * use is empty.
+   /* The usable counters of each named group in oa_platform::groups, in the
+    * same order. A group that the process cannot use is empty.
     */
    struct oa_selection groups[];
 };
 
-/* Builds the catalog of the counters that can be computed from "inputs" (a mask
- * of enum oa_input). Release the result with free(). Returns NULL if out of
- * memory.
+/* Lists the counters that this GPU has and that can be computed from the raw
+ * hardware totals in "inputs" (a mask of enum oa_input). Release the result
+ * with free(). Returns NULL if out of memory.
  */
 struct oa_catalog *oa_catalog_create(const struct oa_metrics *metrics,
                                      unsigned inputs);

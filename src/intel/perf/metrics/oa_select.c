@@ -85,8 +85,9 @@ oa_next_set(const struct oa_metrics *metrics, int after,
 struct oa_request
 oa_request_mdapi(const struct oa_metrics *metrics)
 {
-   /* Until Intel's Metrics Discovery library has uploaded its own metric set,
-    * use Intel's test set, as stock Mesa does.
+   /* Intel's Metrics Discovery library normally uploads the metric set to
+    * measure with. If it has not done so yet, we fall back on the set "TestOa",
+    * as stock Mesa does.
     */
    int fallback = 0;
    for (int set = 0; set < metrics->platform->set_count; set++) {

@@ -2,8 +2,9 @@
 
 /*
  * This folder knows what a GPU can count, and how each counter is computed from
- * raw totals. It touches neither the hardware nor the kernel, so it works
- * without a GPU, as when a recording is read.
+ * raw totals, the sums of what the hardware counted. It touches neither the
+ * hardware nor the kernel, so it works without a GPU, as when a recording is
+ * read.
  *
  * The OA unit runs one metric set at a time, and each set supplies only some
  * counters. Many counters are in several sets. So callers select counters, not
@@ -20,8 +21,8 @@
 
 #define OA_NO_SET (-1)
 
-/* What one GPU can count: the tables for its platform, and the values (such as
- * its number of execution units) that the equations use.
+/* What one GPU can count: the counters and metric sets of its model, and the
+ * values (such as its number of execution units) that the equations use.
  */
 struct oa_metrics {
    const struct oa_platform *platform;
@@ -84,8 +85,9 @@ bool oa_set_supplies(const struct oa_metrics *metrics, int set,
 int oa_next_set(const struct oa_metrics *metrics, int after,
                 struct oa_selection selection);
 
-/* Returns the request for a result in the layout of Intel's Metrics Discovery
- * library.
+/* Returns what to measure for Intel's Metrics Discovery library: no named
+ * counters, but all raw hardware counters under the metric set that the library
+ * has uploaded.
  */
 struct oa_request oa_request_mdapi(const struct oa_metrics *metrics);
 
@@ -128,18 +130,18 @@ unsigned oa_selection_inputs(const struct oa_metrics *metrics, int set,
 uint32_t oa_selection_registers(const struct oa_metrics *metrics, int set,
                                 struct oa_selection selection);
 
-/* Computes one value for each selected counter from the totals. A counter that
- * the metric set does not supply gets 0.
+/* Computes one value for each selected counter from "totals", the sums of what
+ * the hardware counted. A counter that the metric set does not supply gets 0.
  */
 void oa_selection_compute(const struct oa_metrics *metrics, int set,
                           struct oa_selection selection,
                           const struct oa_totals *totals,
                           union oa_value *values);
 
-/* Like oa_selection_compute(), but for a measurement that may have failed: the
- * counters that *outcome marks as lost get 0. It also updates *totals to match
- * the outcome, and sets OA_STATUS_TOO_LONG if the measurement exceeds
- * OA_MAX_MEASUREMENT_S.
+/* Computes one value for each selected counter of a measurement that may have
+ * failed: the counters that *outcome marks as lost get 0. A measurement longer
+ * than OA_MAX_MEASUREMENT_S fails here, with OA_STATUS_TOO_LONG. The status is
+ * also stored in *totals, which is zeroed if the failure loses every counter.
  */
 void oa_selection_evaluate(const struct oa_metrics *metrics, int set,
                            struct oa_selection selection,

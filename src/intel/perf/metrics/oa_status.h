@@ -30,7 +30,9 @@ enum oa_status {
    OA_STATUS_COUNT,
 };
 
-/* Returns a name of a word or two, for use in tables. */
+/* Returns a short name for the status, such as "reports lost", to show to
+ * users.
+ */
 const char *oa_status_name(enum oa_status status);
 
 /* Returns a message for users that says what happened and what to do. */
@@ -55,11 +57,12 @@ struct oa_outcome {
    uint8_t lost;
 };
 
-/* Marks "inputs" (a mask of enum oa_input) as lost because of "status". Nothing
- * happens if the measurement wants none of them, unless the status invalidates
- * everything. After several failures, the first status is kept unless a later
- * one loses more, because programs use the status to tell which zeros stand for
- * lost counters.
+/* Records in *outcome that the failure "status" has lost the raw hardware
+ * totals in "inputs" (a mask of enum oa_input). Nothing happens if the
+ * measurement needs none of them, unless the status invalidates every counter.
+ * After several failures, the first status is kept unless a later one loses
+ * more, because programs use the status to tell which zeros stand for lost
+ * counters.
  */
 void oa_outcome_lose(struct oa_outcome *outcome, enum oa_status status,
                      unsigned inputs);

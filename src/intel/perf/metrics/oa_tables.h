@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The types of the counter tables that scripts/gen_metrics.py generates from
- * XML, and of the inputs to their equations. This is the only header of
- * src/intel/perf that the tables depend on, apart from the arithmetic of
- * oa_exact.h.
+ * scripts/gen_metrics.py turns XML into constant C arrays, the "tables", that
+ * list the counters and metric sets of each platform (GPU model). This header
+ * has the types of those tables, and of the inputs to the counters' equations.
+ * It is the only header of src/intel/perf that the tables depend on, apart from
+ * the arithmetic of oa_exact.h.
  *
  * A platform lists each counter once, however many metric sets have it. For
  * each set, a table says which counters it supplies, and by which equation. A
@@ -31,8 +32,8 @@
  */
 #define OA_MAX_MEASUREMENT_S (24 * 60 * 60)
 
-/* The raw totals of a measurement. The counters' equations in the XML files
- * access them with READ, as in "A 7 READ".
+/* The raw totals of a measurement: how much each hardware counter grew. The
+ * counters' equations in the XML files access them with READ, as in "A 7 READ".
  */
 struct oa_totals {
    /* The measured time in timestamp ticks. Equations get this value by writing
@@ -58,7 +59,9 @@ struct oa_totals {
    uint64_t wall_ticks;
    uint64_t spans;
    uint64_t status; /* enum oa_status */
-/* This macro is defined only by tables for GPUs after Gen12. */
+/* The raw counters of GPUs after Gen12. Only code that is generated for those
+ * GPUs defines this macro.
+ */
 #ifdef OA_LATER_PLATFORMS
    uint64_t pec[64];
 #endif
@@ -144,7 +147,9 @@ struct oa_equation {
    /* A bit for each entry of oa_totals::registers that the equation reads. */
    uint32_t register_mask;
 
-   /* The equation in reverse Polish notation, with our corrections applied. */
+   /* The equation as text for users to read, in the reverse Polish notation of
+    * Intel's XML and with the changes from corrections.xml.
+    */
    oa_string_id text;
 
    /* The totals that the equation reads, directly or through other counters, as
@@ -166,8 +171,8 @@ enum oa_semantic {
    OA_SEMANTIC_RAW,
 };
 
-/* The units that some code must recognize. oa_counter::unit_name has the name
- * of any unit.
+/* The units that need special handling, such as scaling for Gallium's HUD. Any
+ * other unit is OA_UNIT_OTHER, and is known only by oa_counter::unit_name.
  */
 enum oa_unit_kind {
    OA_UNIT_OTHER,

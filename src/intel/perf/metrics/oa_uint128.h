@@ -16,7 +16,7 @@
 #define OA_INLINE static inline OA_UNUSED
 
 /* For functions that must not be inlined: hundreds of equations call them, and
- * inlining would make the tables slow to compile.
+ * inlining would make that generated code slow to compile.
  */
 #define OA_SHARED static __attribute__((noinline, unused))
 

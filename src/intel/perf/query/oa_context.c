@@ -38,8 +38,8 @@ struct oa_context {
    unsigned monitors;
    unsigned set_monitors; /* how many of the monitors need a metric set */
 
-   /* Guards "spans" and each monitor's measurement, since any thread may ask
-    * for a result.
+   /* Guards "spans", which tracks the measured work in this context's batches,
+    * and each monitor's measurement. Any thread may ask for a result.
     */
    simple_mtx_t lock;
    struct oa_spans *spans;
@@ -49,17 +49,22 @@ struct oa_context {
    struct list_head active; /* the monitors between their Begin and End */
    struct oa_filter filter;
 
-   /* The i915 perf stream that this context last acquired was opened for this
-    * very GPU context.
+   /* The i915 perf stream that we last acquired was opened for our own GPU
+    * context, and not for the whole GPU or another context. It is then of no
+    * use once a GPU reset replaces our context.
     */
    bool is_filtered_on;
 
-   /* The render batch being built has MI_REPORT_PERF_COUNT commands from
-    * before a GPU reset replaced the kernel's context.
+   /* The render batch being built has MI_REPORT_PERF_COUNT commands from before
+    * a GPU reset replaced the kernel's context. They are removed before the
+    * batch is submitted, since they could hang the GPU.
     */
    bool has_stale_reports;
 
-   /* Everything that any monitor begun so far has asked the GPU to store. */
+   /* Everything that any monitor begun so far has asked the GPU to store. It
+    * decides how much room a batch must keep for the commands that store
+    * counters.
+    */
    struct oa_snapshot_layout widest;
 
    /* The GPU times at which the last render batch and the last compute batch
@@ -78,7 +83,9 @@ struct oa_monitor {
    bool needs_set;
    int set;
 
-   /* The count of system suspends when the monitor began. */
+   /* The count of system suspends when the monitor began. If it differs at the
+    * end, the measurement gets OA_STATUS_SUSPENDED.
+    */
    unsigned suspensions;
 
    struct oa_sum *mdapi_sum;

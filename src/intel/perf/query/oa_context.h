@@ -17,7 +17,7 @@
  *
  * Type             How many                      Owner
  * ---------------  ----------------------------  ------------------------------
- * oa_platform      one per set of tables         generated, constant
+ * oa_platform      one per family of GPUs        generated, constant
  * oa_generation    one per GPU generation        constant
  * oa_gpu           one per GPU in a process      reference-counted by screens,
  *                                                or by the library's devices
@@ -58,9 +58,10 @@ struct oa_context *oa_context_create(struct oa_gpu *gpu, int drm_fd,
                                      struct oa_driver *driver);
 void oa_context_destroy(struct oa_context *context);
 
-/* The driver calls oa_context_before_command() before it writes a command into
- * a batch, if oa_driver_ops::arm has asked for that. It calls the other two
- * before and after it submits any batch.
+/* These three calls let active measurements store the counters at the start and
+ * the end of their work in each batch. The driver makes the first before it
+ * writes a command into a batch, if oa_driver_ops::arm has asked for that. It
+ * makes the other two before and after it submits any batch.
  */
 void oa_context_before_command(struct oa_context *context,
                                enum oa_batch_slot slot);
@@ -106,7 +107,9 @@ struct oa_result {
    struct oa_selection selection;
    const union oa_value *values; /* one for each selected counter */
 
-   /* The raw totals; NULL unless oa_request::mdapi was set. */
+   /* What the hardware counted, for the report to Intel's Metrics Discovery
+    * library; NULL unless oa_request::mdapi was set.
+    */
    const struct oa_sum *sum;
 };
 

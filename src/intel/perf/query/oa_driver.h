@@ -38,14 +38,14 @@ struct oa_driver_ops {
     */
    bool (*allocate_memory)(struct oa_driver *driver, uint32_t size_B,
                            struct oa_memory *memory);
-   /* Returns a new reference to the fence of the batch that is being built in
-    * this slot.
+   /* Returns a new reference to the fence of the render or compute batch
+    * ("slot" says which) that is being built.
     */
    struct oa_fence *(*reference_fence)(struct oa_driver *driver,
                                        enum oa_batch_slot slot);
-   /* Appends the commands that store the counters to the slot's batch, with
-    * oa_snapshot_emit(), and returns their position in the batch. It must not
-    * flush the batch.
+   /* Appends the commands that store the counters to the render or compute
+    * batch that "slot" names, with oa_snapshot_emit(), and returns their
+    * position in the batch. It must not flush the batch.
     */
    uintptr_t (*emit)(struct oa_driver *driver, enum oa_batch_slot slot,
                      const struct oa_device *device,
@@ -65,14 +65,16 @@ struct oa_driver_ops {
    /* Submits each batch that lacks room for commands_B bytes and one draw. */
    void (*make_room)(struct oa_driver *driver, uint32_t commands_B);
    void (*submit)(struct oa_driver *driver, enum oa_batch_slot slot);
-   /* Makes the batch in "slot" wait on the GPU for all batches that
-    * earlier_slot has submitted. Only a driver for Gen9 and later, which can
-    * preempt, needs this.
+   /* Makes the GPU run the batch being built in "slot" (render or compute) only
+    * after all batches submitted from earlier_slot, so that they cannot preempt
+    * each other during a measurement. Only a driver for Gen9 and later needs
+    * this.
     */
    void (*run_after)(struct oa_driver *driver, enum oa_batch_slot slot,
                      enum oa_batch_slot earlier_slot);
    /* Sets whether the driver must call oa_context_before_command() before it
-    * writes the next command into the slot's batch.
+    * writes the next command into the slot's batch. That call lets an active
+    * measurement store the counters just before the work begins.
     */
    void (*arm)(struct oa_driver *driver, enum oa_batch_slot slot, bool armed);
    /* Returns the i915 context id under which the render batches run. */

@@ -50,7 +50,8 @@ bool oa_pool_suballocate(struct oa_pool *pool, const struct oa_driver_ops *ops,
                          struct oa_pooled_snapshot *placed);
 
 /* Returns whether the pool's current buffer is too full for another copy of the
- * counters with this layout, but nothing in it is still in use.
+ * counters with this layout, but nothing in it is still in use, so that it
+ * could be reused from its start.
  */
 bool oa_pool_can_rewind(const struct oa_pool *pool,
                         const struct oa_snapshot_layout *layout);

@@ -40,7 +40,7 @@ struct oa_span {
    struct oa_pooled_snapshot end;
 
    /* The position in the batch just after the commands that store the counters
-    * in "begin".
+    * in "begin". If those for "end" start here too, no work was measured.
     */
    uintptr_t begin_end;
 
@@ -49,7 +49,8 @@ struct oa_span {
    bool with_reports;
 
    /* This work is in a compute batch and wants hardware counters, but the
-    * hardware counts only rendering.
+    * hardware counts only rendering. If a compute shader runs in it, the
+    * measurement gets OA_STATUS_COMPUTE_UNCOUNTED.
     */
    bool uncounted;
 };
@@ -58,7 +59,9 @@ struct slot {
    struct oa_pool pool;
    /* The batch being built; NULL until it contains measured work. */
    struct oa_batch *batch;
-   /* The last submitted batch that had measured work, or NULL. */
+   /* The last submitted batch that had measured work, or NULL. The memory in
+    * "pool" can be reused only once this batch has finished.
+    */
    struct oa_batch *previous;
 
    /* "latest" is the newest copy of the counters that the batch being built
@@ -130,8 +133,9 @@ leave_stream_if_done(struct oa_spans *spans, struct oa_batch *batch)
    }
 }
 
-/* Call this only once the GPU has executed the commands that fill span->begin
- * and span->end, or is certain never to.
+/* Frees the record of one measured part of a batch, and the GPU memory for its
+ * counters. Call this only once the GPU has executed the commands that fill
+ * span->begin and span->end, or is certain never to.
  */
 static void
 free_span(struct oa_spans *spans, struct oa_span *span)
@@ -148,7 +152,9 @@ free_span(struct oa_spans *spans, struct oa_span *span)
    free(span);
 }
 
-/* Writing spans, the measured parts of batches. */
+/* The functions in this section write the commands that store the counters
+ * around each span, the measured part of a batch.
+ */
 
 static void
 widen_for_span(struct oa_snapshot_layout *layout, const struct oa_spans *spans,
@@ -445,7 +451,7 @@ oa_spans_submitted(struct oa_spans *spans, enum oa_batch_slot slot,
    list_inithead(&state->closed);
 }
 
-/* Adding spans (measured parts of batches) that the GPU has finished to their
+/* The functions in this section add the counts of finished GPU work to its
  * measurements.
  */
 
@@ -547,9 +553,10 @@ retire(struct oa_spans *spans, struct oa_span *span)
    return true;
 }
 
-/* Returns the status for whatever the GPU failed to write to span->begin and
- * span->end, or OA_STATUS_EXACT if it wrote everything. The span's batch must
- * have finished.
+/* Checks that the GPU stored the counters at both ends of a measured part of a
+ * batch, which must have finished. Returns OA_STATUS_EXACT if so,
+ * OA_STATUS_REPORTS_LOST if only the counter hardware's report is missing, and
+ * else OA_STATUS_GPU_RESET.
  */
 static enum oa_status
 what_is_missing(const struct oa_span *span)

@@ -31,7 +31,9 @@ struct oa_measurement {
    struct oa_snapshot_layout layout;
    struct oa_outcome outcome;
 
-   /* The counter hardware does not count this context's compute batches. */
+   /* The counter hardware does not count this context's compute batches, so a
+    * dispatch gives the measurement OA_STATUS_COMPUTE_UNCOUNTED.
+    */
    bool render_only;
 
    enum {
@@ -63,8 +65,9 @@ struct oa_spans *oa_spans_create(struct oa_gpu *gpu, struct oa_reader *reader,
                                  struct oa_driver *driver,
                                  oa_finished_fn finished);
 
-/* The caller must first wait until the GPU has executed all of the context's
- * MI_REPORT_PERF_COUNT commands.
+/* Before destroying *spans, wait until the GPU has executed all of the
+ * context's MI_REPORT_PERF_COUNT commands, which need the i915 perf stream to
+ * stay open.
  */
 void oa_spans_destroy(struct oa_spans *spans);
 
@@ -80,8 +83,9 @@ void oa_spans_end(struct oa_spans *spans, struct oa_measurement *measurement);
 void oa_spans_abandon(struct oa_spans *spans,
                       struct oa_measurement *measurement);
 
-/* Starts counting in the slot's batch, for each active measurement that is not
- * counting in that batch yet.
+/* Makes the GPU store the counters at the present end of the render or compute
+ * batch ("slot" says which). That starts the counting for each active
+ * measurement that is not counting in that batch yet.
  */
 void oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot);
 

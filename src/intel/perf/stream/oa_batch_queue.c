@@ -11,7 +11,9 @@
  */
 #define SUBMIT_WAIT_US 1000
 
-/* A wait for a fence wakes up this often, to see if its deadline has moved. */
+/* A wait for a fence wakes up this often, to see whether another thread has
+ * shortened its deadline because the machine is about to suspend.
+ */
 #define FENCE_WAIT_NS 100000000
 
 enum batch_state {

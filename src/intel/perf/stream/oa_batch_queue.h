@@ -37,8 +37,9 @@ struct oa_stream_batch;
 
 void oa_batch_queue_init(struct oa_batch_queue *queue);
 
-/* Adds a batch that is still being built. On success the queue takes over the
- * caller's reference to the fence. Returns NULL if out of memory.
+/* Records that a batch, which is still being built, needs the counter hardware
+ * to stay on until it has run. On success the queue takes over the caller's
+ * reference to the fence. Returns NULL if out of memory.
  */
 struct oa_stream_batch *oa_batch_queue_add(struct oa_batch_queue *queue,
                                            struct oa_submitter *submitter,

@@ -66,8 +66,8 @@ kernel_has_a_set(const struct oa_gpu *gpu)
    return false;
 }
 
-/* Works out which classes of counter this process has permission to read. The
- * status of the result says why it cannot read the others.
+/* Works out which raw hardware totals this process has permission to read. The
+ * result marks the others as lost, and its status says why.
  */
 static struct oa_outcome
 what_is_allowed(const struct oa_gpu *gpu)

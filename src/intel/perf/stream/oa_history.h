@@ -36,7 +36,10 @@ struct oa_discontinuity {
    int64_t from_ticks;
    int64_t to_ticks;
 
-   /* The counter hardware may have had another metric set after this period. */
+   /* The counter hardware may have had another metric set after this period,
+    * which also spoils work that was submitted before the period but ran after
+    * it.
+    */
    bool set_may_change;
 };
 
@@ -44,10 +47,15 @@ struct oa_discontinuity {
 struct oa_history {
    struct util_dynarray reports; /* struct oa_timed_report, oldest first */
 
-   /* How many reports, from the first, have passed oa_history_check_dates(). */
+   /* How many entries of "reports", from the first, have times that
+    * oa_history_check_dates() has confirmed. It may still drop the later ones.
+    */
    unsigned checked_count;
 
-   /* A report, kept or not, has arrived since oa_history_check_dates(). */
+   /* A report has arrived since the last oa_history_check_dates(), whether or
+    * not it was stored in "reports". If that function then finds the times
+    * wrong, it records a loss.
+    */
    bool has_unchecked;
 
    int64_t newest_ticks;   /* the earliest time that the next report can have */
@@ -66,7 +74,10 @@ struct oa_history {
     */
    struct util_dynarray discontinuities;
 
-   /* The end of the newest period that was dropped from "discontinuities". */
+   /* The end of the newest period that was dropped from "discontinuities".
+    * Before this time, we can no longer tell whether the counters ran without a
+    * break.
+    */
    int64_t forgotten_ticks;
 };
 
@@ -78,16 +89,16 @@ void oa_history_finish(struct oa_history *history);
  */
 void oa_history_resume(struct oa_history *history, int64_t now_ticks);
 
-/* Appends a report, unless it comes less than spacing_ticks after the last
- * report that was kept. Returns false in that case only. If memory runs out,
- * the report is recorded as lost.
+/* Stores a report from the i915 perf stream, unless it comes less than
+ * spacing_ticks after the last report that was kept. Returns false in that case
+ * only. If memory runs out, the report is recorded as lost.
  */
 bool oa_history_add_report(struct oa_history *history,
                            const struct oa_report *report,
                            int64_t spacing_ticks);
 
-/* Records that a report may have been lost between the newest report so far and
- * "ticks".
+/* Records that a report of the i915 perf stream may have been lost between the
+ * newest report so far and "ticks".
  */
 void oa_history_note_loss(struct oa_history *history, int64_t ticks);
 
@@ -105,15 +116,18 @@ void oa_history_check_dates(struct oa_history *history, int64_t now_ticks);
 void oa_history_add_discontinuity(struct oa_history *history,
                                   struct oa_discontinuity discontinuity);
 
-/* Lets the history drop the reports up to "ticks", including any that have yet
- * to arrive, and all but the newest max_count reports.
+/* Limits the memory for stored reports of the i915 perf stream. Those up to the
+ * GPU time "ticks" may now be dropped, even if they have yet to arrive, and so
+ * may all but the newest max_count.
  */
 void oa_history_forget_reports(struct oa_history *history, int64_t ticks,
                                unsigned max_count);
 void oa_history_forget_discontinuities(struct oa_history *history,
                                        int64_t ticks);
 
-/* Returns the first report later than "ticks", or NULL. */
+/* Returns the first stored report of the i915 perf stream that is later than
+ * the GPU time "ticks", or NULL.
+ */
 const struct oa_timed_report *oa_history_next(const struct oa_history *history,
                                               int64_t ticks);
 
@@ -125,7 +139,8 @@ const struct oa_timed_report *oa_history_range(const struct oa_history *history,
                                                int64_t to_ticks,
                                                unsigned *count);
 
-/* Returns whether a report between the two times may have been lost or dropped.
+/* Returns whether a report of the i915 perf stream between the two GPU times
+ * may be missing, because it was lost or was dropped as too old.
  */
 bool oa_history_may_lack_reports(const struct oa_history *history,
                                  int64_t from_ticks, int64_t to_ticks);

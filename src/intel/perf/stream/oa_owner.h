@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The private declarations of the three files that implement oa_stream_owner.h:
+ * The private declarations of the three files that implement oa_stream_owner.h,
+ * which shares the i915 perf stream among its clients ("readers"):
  *
  *    oa_stream_owner.c     opens and closes the stream, as a state machine
  *    oa_reader.c           decides which reader gets the stream
@@ -76,10 +77,15 @@ struct oa_stream_owner {
    struct oa_batch_queue queue;
 
    /* Whether Gen12's global counter unit (OAG) was running in the last
-    * measurement that read it.
+    * measurement that read it. If it keeps reading as zero, we stop reopening
+    * the stream to fix that.
     */
    enum oa_global_unit global_unit;
-   int64_t preempted_ns; /* when a measurement was last found to be preempted */
+   /* When a measurement was last found to be preempted. For a while after that,
+    * the stream is reopened more readily for whichever GPU context is
+    * measuring, since its results then need correcting.
+    */
+   int64_t preempted_ns;
 
    /* The members from here to close_deadline_ns serve to close the stream
     * during a system suspend.
@@ -94,13 +100,17 @@ struct oa_stream_owner {
     */
    int64_t close_deadline_ns;
 
-   /* When fork() last gave a child a copy of the stream's descriptor. */
+   /* When fork() last gave a child a copy of the stream's descriptor. That copy
+    * keeps the stream busy for a moment, so we then retry a failed open.
+    */
    int64_t forked_ns;
 
    struct oa_poller poller;
    bool is_polling;
 
-   /* When the polling thread last found one of our batches unfinished. */
+   /* When the polling thread last found one of our batches unfinished. The
+    * stream counts as idle, and so may be closed, only from then on.
+    */
    int64_t busy_ns;
 };
 
@@ -186,9 +196,9 @@ void oa_owner_prevent_overflow(struct oa_stream_owner *owner);
 
 void oa_owner_look_for_reset(struct oa_stream_owner *owner);
 
-/* Makes sure that the i915 perf stream is running with the settings in
- * reader->granted. Call it with owner->lock, which it releases for a while if
- * it has to open the stream.
+/* Makes sure that the i915 perf stream is running with the settings that it had
+ * when this client acquired it (reader->granted). Call it with owner->lock,
+ * which it releases for a while if it has to open the stream.
  */
 enum oa_status oa_reader_keep_running(struct oa_reader *reader);
 
@@ -205,8 +215,8 @@ enum oa_status oa_owner_load(struct oa_reader *reader,
                              const struct oa_request *counters,
                              struct oa_stream_config config);
 
-/* Closes the present i915 perf stream, and opens one with the settings in
- * reader->granted.
+/* Closes the present i915 perf stream, and opens one with the settings that
+ * this client last acquired (reader->granted).
  */
 enum oa_status oa_owner_restore(struct oa_reader *reader);
 
@@ -217,8 +227,9 @@ enum oa_status oa_owner_keep_running(struct oa_reader *reader);
 
 void oa_owner_unload(struct oa_stream_owner *owner);
 
-/* Waits for the queued batches, and then does the read of the i915 perf stream
- * that was deferred because of them.
+/* Waits for the queued batches, and then reads the i915 perf stream. Use this
+ * if the kernel's buffer may have overflowed: a read then restarts the counter
+ * hardware, which must not happen while batches need it.
  */
 void oa_owner_clear_backlog(struct oa_stream_owner *owner);
 

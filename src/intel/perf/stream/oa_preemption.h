@@ -57,17 +57,19 @@ void oa_preemption_init(struct oa_preemption *preemption,
                         const struct oa_kernel *kernel,
                         const struct oa_device *device);
 
-/* Call this before measuring "inputs" (a mask of enum oa_input). On Gen11 the
- * first call measures the rate of CTX_TIMESTAMP, and waits a few milliseconds
- * for the GPU to do so. Fails only if out of memory.
+/* Prepares for detecting preemption in a measurement of "inputs" (a mask of
+ * enum oa_input). Only Gen11 needs this: the first call measures the rate of
+ * CTX_TIMESTAMP, and waits a few milliseconds for the GPU to do so. Fails only
+ * if out of memory.
  */
 enum oa_status oa_preemption_prepare(struct oa_preemption *preemption,
                                      unsigned inputs);
 
 /*
  * Finds out whether the interval was preempted, and fills in its "residency"
- * and "own_ticks". Counters that the preemption spoiled beyond correction are
- * marked as lost in *outcome and dropped from the interval.
+ * (whether our context stayed on the GPU) and "own_ticks" (how long it really
+ * ran). Counters that the preemption spoiled beyond correction are marked as
+ * lost in *outcome and dropped from the interval.
  *
  * Call oa_interval_drop_lost_inputs() first. This function makes no system call
  * unless the interval was preempted.

@@ -169,9 +169,9 @@ move_filter_here(const struct oa_reader *reader)
       return;
 
    if (oa_owner_is_running(owner)) {
-      /* If the stream was opened recently and has no filter, the kernel refused
-       * to open it for one GPU context. Wait a while before reopening it to try
-       * again.
+      /* A stream that was opened recently but is for the whole GPU means that
+       * the kernel refused to open it for one GPU context. Wait a while before
+       * reopening it to try again.
        */
       if (!filter->key &&
           owner->stream.now_ticks - owner->stream.opened_ticks <
@@ -187,9 +187,9 @@ move_filter_here(const struct oa_reader *reader)
    oa_owner_mark_stale(owner);
 }
 
-/* Makes sure that the i915 perf stream runs with the settings in
- * reader->granted. The caller holds the owner's open_close_lock and "lock", and
- * oa_reader_needs_its_set() must be true.
+/* Makes sure that the i915 perf stream runs with the settings that it had when
+ * this client acquired it (reader->granted). The caller holds the owner's
+ * open_close_lock and "lock", and oa_reader_needs_its_set() must be true.
  */
 static enum oa_status
 run_granted_stream(struct oa_reader *reader)
@@ -284,8 +284,9 @@ oa_reader_acquire(struct oa_reader *reader,
       reader->acquisitions++;
       reader->keeps_open = true;
       reader->granted = owner->loaded;
-      /* The CPU time that the stream noted last is recent enough, and saves a
-       * read of the clock at the start of every measurement.
+      /* used_ns serves only to detect idle clients, so the cached CPU time is
+       * precise enough. It saves a read of the clock at the start of every
+       * measurement.
        */
       reader->used_ns = owner->stream.now_ns;
       reader->recorded_opened_ticks = owner->stream.opened_ticks;

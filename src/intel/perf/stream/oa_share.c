@@ -15,10 +15,9 @@
 enum user {
    OURS,
    OTHER,
-   /* The time between two context switches follows our context's, and begins
-    * with a report that has no valid context id. Either the GPU went idle, or
-    * the kernel resubmitted our context while it was running (a "lite
-    * restore").
+   /* Our context was running, and then came a context switch whose report has
+    * no valid context id. Either the GPU went idle, or the kernel resubmitted
+    * our context while it was running (a "lite restore").
     */
    UNIDENTIFIED,
 };
@@ -33,7 +32,9 @@ struct walk {
     */
    uint32_t steps_for;
 
-   /* The history's reports from begin->ticks to end->ticks, inclusive. */
+   /* The reports of the i915 perf stream from the measurement's begin to its
+    * end, inclusive.
+    */
    const struct oa_timed_report *reports;
    unsigned count;
 

@@ -263,9 +263,10 @@ oa_stream_is_near_overflow(const struct oa_stream *stream)
 }
 
 /* Adds a report to stream->history. The history's size is limited, so we thin
- * out the kind of report that matters less. If the stream is used to correct
- * preempted measurements, we keep every change of context and few periodic
- * reports. Otherwise we keep every periodic report and few context switches.
+ * out either the periodic reports or those for context switches. If the stream
+ * is used to correct preempted measurements, we keep every change of context
+ * and few periodic reports. Otherwise we keep every periodic report and few
+ * context switches.
  */
 static void
 add_report(struct oa_stream *stream, struct oa_report *report)
@@ -285,8 +286,8 @@ add_report(struct oa_stream *stream, struct oa_report *report)
       return;
    }
 
-   /* Erase the context id, which is unreliable here: on an unfiltered stream,
-    * the kernel reuses the same few ids for many contexts.
+   /* Erase the context id, which is unreliable here: on a stream for the whole
+    * GPU, the kernel reuses the same few ids for many contexts.
     */
    *context_id = OA_HIDDEN_CONTEXT_ID;
    if (!oa_history_add_report(history, report,

@@ -42,7 +42,9 @@ struct oa_stream {
 
    int64_t read_ticks; /* when we last emptied the kernel's buffer */
 
-   /* How many batches we know to have been submitted since read_ticks. */
+   /* How many batches we know to have been submitted since read_ticks. Each
+    * causes context switches, whose reports help to fill the kernel's buffer.
+    */
    unsigned batches;
 };
 
@@ -71,12 +73,14 @@ void oa_stream_attach(struct oa_stream *stream, int fd,
 
 /* Gives up the stream's descriptor and returns it, for the caller to close.
  * Pass false for set_may_change if the next stream will have the same metric
- * set.
+ * set. Measurements that are already submitted but have not begun then stay
+ * valid.
  */
 int oa_stream_detach(struct oa_stream *stream, bool set_may_change);
 
 /* Records in stream->history that the counter hardware has just stopped or
- * started.
+ * started, so that a measurement across this moment fails. If set_may_change is
+ * true, so does one that is already submitted but runs later.
  */
 void oa_stream_mark_discontinuity(struct oa_stream *stream,
                                   bool set_may_change);

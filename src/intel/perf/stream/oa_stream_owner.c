@@ -23,12 +23,13 @@
  * UNLOADED     No metric set is chosen.
  * PARKED       A set is chosen, and its stream opens at the next use. The
  *              stream was closed while idle, or could not be reopened.
- * RUNNING      Batches with report commands may be submitted.
+ * RUNNING      Batches with report commands (MI_REPORT_PERF_COUNT) may be
+ *              submitted.
  * BACKLOGGED   Like RUNNING, but a result needs a read that is not safe yet.
  *              After an overflow, a read makes the kernel restart the OA unit,
  *              which must not happen while report commands are queued.
  * STALE        The stream is reopened before its next use: a GPU reset may have
- *              stopped the OA unit, or the filter must move to another context.
+ *              stopped the OA unit, or it must serve another GPU context.
  * CLOSING      We wait for the GPU to execute the queued report commands,
  *              because one that finds the OA unit off may hang the GPU.
  * SUSPENDED    The machine is going to sleep, or the process is about to be
@@ -451,8 +452,9 @@ is_set_needed(const struct oa_stream_owner *owner)
    return false;
 }
 
-/* Waits for the GPU contexts that libcrocus-perf's queries measure. Their
- * batches are not in owner->queue, because the library's users submit them.
+/* Waits for the GPU contexts that libcrocus-perf's queries measure to finish
+ * their batches, so that the i915 perf stream can close safely. Their batches
+ * are not in owner->queue, because the library's users submit them.
  */
 static void
 wait_for_library_contexts(struct oa_stream_owner *owner)

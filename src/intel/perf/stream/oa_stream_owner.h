@@ -48,7 +48,8 @@ void oa_stream_owner_destroy(struct oa_stream_owner *owner);
 void oa_stream_owner_pause(struct oa_stream_owner *owner, bool paused);
 
 /* Handlers for pthread_atfork(). The child closes its copy of the parent's i915
- * perf stream.
+ * perf stream, which would otherwise keep the counter hardware on and lock
+ * other profilers out.
  */
 void oa_stream_owner_before_fork(struct oa_stream_owner *owner);
 void oa_stream_owner_after_fork(struct oa_stream_owner *owner, bool in_child);
@@ -124,7 +125,8 @@ void oa_reader_release(struct oa_reader *reader);
 void oa_reader_allow_close(struct oa_reader *reader);
 
 /* Returns how often the i915 perf stream has been closed for a system suspend
- * or a pause. It takes no lock.
+ * or a pause. A caller compares two such counts to see whether a measurement
+ * was interrupted. It takes no lock.
  */
 unsigned oa_reader_suspension_count(const struct oa_reader *reader);
 
@@ -154,8 +156,9 @@ enum oa_status oa_reader_before_submit(struct oa_reader *reader,
 void oa_reader_after_submit(struct oa_reader *reader,
                             struct oa_stream_batch *batch);
 
-/* Unregisters a batch. Call this once the GPU has executed its
- * MI_REPORT_PERF_COUNT commands and their results have been added up.
+/* Records that a batch no longer needs the i915 perf stream to stay open. Call
+ * this once the GPU has executed its MI_REPORT_PERF_COUNT commands and their
+ * results have been added up.
  */
 void oa_reader_remove_batch(struct oa_reader *reader,
                             struct oa_stream_batch *batch);

@@ -31,7 +31,9 @@ struct oa_pipe_screen {
 };
 
 struct oa_pipe_driver {
-   /* These operations get the pipe_context as their "driver" argument. */
+   /* The driver's functions for batches, buffers and fences. They get the
+    * pipe_context as their "driver" argument.
+    */
    const struct oa_driver_ops *ops;
 
    struct oa_pipe_screen (*screen)(struct pipe_screen *screen);
@@ -58,7 +60,9 @@ struct oa_pipe_context {
    struct oa_gpu *gpu;
    struct oa_context *core;
 
-   /* A bit for each oa_status that has been reported through KHR_debug. */
+   /* A bit for each oa_status that has been reported through KHR_debug, so that
+    * none is reported twice.
+    */
    uint32_t explained;
 
    /* The query types of GL_INTEL_performance_query, or NULL until they are
@@ -77,7 +81,10 @@ void oa_pipe_screen_finish(struct oa_pipe_screen screen);
 struct oa_gpu *oa_pipe_gpu(struct oa_pipe_screen screen);
 struct oa_pipe_context *oa_pipe_context(struct pipe_context *ctx);
 
-/* A driver calls these before and after it submits each batch. */
+/* A driver calls these before and after it submits each batch, so that active
+ * measurements stop counting at the batch's end and go on in the next batch.
+ * "slot" says whether it is the render or the compute batch.
+ */
 void oa_pipe_before_submit(struct pipe_context *ctx, enum oa_batch_slot slot);
 void oa_pipe_after_submit(struct pipe_context *ctx, enum oa_batch_slot slot);
 

@@ -130,8 +130,9 @@ describe(const struct oa_device *device, struct oa_pipe_counter_id id,
 static struct oa_selection
 gl_group(const struct oa_gpu *gpu, unsigned group)
 {
-   /* Hide this group from GL_AMD_performance_monitor. It only repeats the
-    * pipeline statistics in another order, for GL_INTEL_performance_query.
+   /* Hide the group of "raw" pipeline statistics from
+    * GL_AMD_performance_monitor. It repeats the ordinary ones in another order,
+    * and exists only for GL_INTEL_performance_query.
     */
    if (gpu->device.metrics.platform->groups[group].kind ==
        OA_GROUP_RAW_STATISTICS)
@@ -173,9 +174,9 @@ int
 oa_pipe_group_info(struct oa_pipe_screen screen, unsigned index,
                    struct pipe_driver_query_group_info *info)
 {
-   /* Mesa asks for the number of groups in every GL program, so answer from the
-    * tables without setting up the GPU's counters. If a group later turns out
-    * to be unavailable, Mesa leaves it out.
+   /* Mesa asks for the number of counter groups in every GL program. So take it
+    * from the compiled-in description of the GPU model, which needs no system
+    * call. If a group later turns out to be unavailable, Mesa leaves it out.
     */
    const struct oa_platform *platform = oa_platform_of(screen.info);
    const unsigned count = platform ? platform->group_count : 0;

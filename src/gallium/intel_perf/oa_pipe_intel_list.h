@@ -48,8 +48,9 @@ struct oa_pipe_intel_counter_info
 oa_pipe_intel_counter_info(struct oa_pipe_intel_queries *queries,
                            unsigned query_index, unsigned counter_index);
 
-/* Writes a result in its query type's layout. "data" needs room for the type's
- * data_B bytes.
+/* Writes a result into the application's buffer "data", with each value at the
+ * offset that GL_INTEL_performance_query declares for its counter. "data" needs
+ * room for oa_pipe_intel_query_type::data_B bytes.
  */
 void oa_pipe_intel_write_data(const struct oa_device *device,
                               const struct oa_result *result, void *data);

@@ -15,11 +15,11 @@ struct oa_pipe_monitor {
    uint16_t counters[];
 };
 
-/* Makes the request prefer the metric set from whose group the counters were
- * selected. For most counters this is only a preference, since any set that
- * supplies them gives the same values. The hardware's raw B and C counters mean
- * something different in each set, so if raw counters are selected, that set is
- * required.
+/* Each metric set appears in GL as a counter group. This makes the request
+ * prefer the set from whose group the program selected its counters. For most
+ * counters that is only a preference, since any set that supplies them gives
+ * the same values. The hardware's raw B and C counters mean something different
+ * in each set, so if raw counters are selected, that set is required.
  */
 static void
 prefer_selected_set(const struct oa_metrics *metrics,

@@ -50,7 +50,8 @@ allocate_memory(struct oa_driver *driver, uint32_t size_B,
    if (!bo)
       return false;
 
-   /* Return the buffer to the kernel when it is freed, not to crocus's cache.
+   /* Return the buffer to the kernel when it is freed, not to crocus's cache,
+    * so that the memory is given back once measuring ends.
     */
    bo->reusable = false;
 

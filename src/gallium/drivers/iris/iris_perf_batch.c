@@ -49,7 +49,9 @@ allocate_memory(struct oa_driver *driver, uint32_t size_B,
    if (!bo)
       return false;
 
-   /* Return the buffer to the kernel when it is freed, not to iris's cache. */
+   /* Return the buffer to the kernel when it is freed, not to iris's cache, so
+    * that the memory is given back once measuring ends.
+    */
    bo->real.reusable = false;
 
    memory->buffer = (struct oa_buffer *)bo;
@@ -136,9 +138,10 @@ emit(struct oa_driver *driver, enum oa_batch_slot slot,
    return (uintptr_t)commands;
 }
 
-/* Returns the CPU pointer to the next command as its position. When a batch
- * buffer is full iris chains to another, and all stay mapped until submission,
- * so the pointer is unique and stays valid.
+/* Returns a value that identifies the present end of the batch: the CPU pointer
+ * to where its next command will go. When a batch buffer is full iris chains to
+ * another, and all stay mapped until submission, so the pointer is unique and
+ * stays valid.
  */
 static uintptr_t
 position(struct oa_driver *driver, enum oa_batch_slot slot)

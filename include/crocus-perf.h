@@ -53,7 +53,9 @@ enum crocus_perf_status {
    CROCUS_PERF_DENIED = 3,  /* no permission */
    CROCUS_PERF_REFUSED = 4, /* the kernel rejected the request */
    CROCUS_PERF_REPORTS_LOST = 5,
-   /* Compute work went uncounted. Only GL gives this status. */
+   /* The measured work included compute dispatches, which the counter hardware
+    * did not count. Only GL gives this status.
+    */
    CROCUS_PERF_COMPUTE_UNCOUNTED = 6,
    CROCUS_PERF_GPU_RESET = 7,
    CROCUS_PERF_NO_MEMORY = 8,
@@ -66,8 +68,8 @@ enum crocus_perf_status {
 
    CROCUS_PERF_NO_DESCRIPTORS = 11, /* the process can open no more files */
 
-   /* A batch got only zeros when it read Gen12's global hardware counters (the
-    * banks B and C).
+   /* On Gen12, the registers of the hardware's B and C counters read as zeros,
+    * so the counters that are computed from them are lost.
     */
    CROCUS_PERF_UNREADABLE = 12,
 
@@ -135,7 +137,7 @@ struct crocus_perf_device_info {
    /* The longest time in which no counter of the OA unit (the GPU's counter
     * hardware) can wrap all the way round; 0 if the GPU has no OA unit. For a
     * longer measurement the library also needs the periodic reports of the i915
-    * perf stream.
+    * perf stream, and fails with REPORTS_LOST without them.
     */
    uint64_t safe_span_ns;
 
@@ -143,8 +145,8 @@ struct crocus_perf_device_info {
    /* The number of metric sets; 0 before Haswell. */
    size_t set_count;
 
-   /* The GPU is simulated; tell your users that its figures are not
-    * measurements.
+   /* The GPU is crocus-perf's simulator, whose figures are invented. Tell your
+    * users that they are not measurements.
     */
    bool simulated;
 };
@@ -232,9 +234,11 @@ union crocus_perf_value {
 };
 
 enum crocus_perf_kind {
-   CROCUS_PERF_KIND_HARDWARE,  /* a counter that a metric set lists */
+   /* A counter of the GPU's counter hardware, which needs a metric set. */
+   CROCUS_PERF_KIND_HARDWARE,
    CROCUS_PERF_KIND_STATISTIC, /* a pipeline statistic */
-   CROCUS_PERF_KIND_STATUS,    /* a fact about the measurement itself */
+   /* A fact about the measurement itself, such as whether it succeeded. */
+   CROCUS_PERF_KIND_STATUS,
    /* One unscaled field of the counter hardware's report. */
    CROCUS_PERF_KIND_RAW,
    CROCUS_PERF_KIND_PORTABLE, /* a metric that has the same name on every GPU */
@@ -278,8 +282,8 @@ struct crocus_perf_set {
    const char *symbol; /* such as "RenderBasic" */
    const char *name;
    const char *guid; /* identifies the set to the kernel */
-   /* The counters that the set's XML lists. The set may supply others too;
-    * crocus_perf_equation() says which.
+   /* The counters that the definition of this set names. Others may be
+    * computable under this set too; crocus_perf_equation() says which.
     */
    const struct crocus_perf_counter *const *counters;
    size_t counter_count;
@@ -396,7 +400,7 @@ struct crocus_perf_query_options {
    size_t struct_B;
 
    /* The counters to measure. If counter_count is 0, the query measures all
-    * that "set" lists.
+    * counters of the metric set "set".
     */
    const struct crocus_perf_counter *const *counters;
    size_t counter_count;
@@ -550,8 +554,8 @@ enum crocus_perf_read_flag {
    /* Pass this flag if you know that the batch has finished. The result is then
     * never NOT_READY: if the GPU did not run the query's end commands, it is
     * GPU_RESET. If the measurement was preempted or is longer than the device's
-    * safe_span_ns, the call waits up to half a second for reports from the i915
-    * perf stream.
+    * safe_span_ns, the read then waits up to half a second for reports from the
+    * i915 perf stream.
     */
    CROCUS_PERF_READ_FINISHED = 1 << 0,
 };
@@ -621,8 +625,8 @@ struct crocus_perf_sample {
    uint64_t start_ns;
    uint64_t duration_ns; /* the time that the values cover */
 
-   /* The time that is left out because reports were lost, as far as it is
-    * known.
+   /* The time that the values do not cover, because the GPU's periodic reports
+    * of its counters were lost, as far as it is known.
     */
    uint64_t lost_ns;
 
@@ -740,7 +744,9 @@ struct crocus_perf_recording_info {
    uint64_t loss_count; /* how often the kernel reported a loss of reports */
    uint64_t period_ns;  /* the time between reports; 0 when reading a file */
 
-   /* The file was recorded with a different version of the metric set. */
+   /* The file was recorded with a different version of the metric set than the
+    * library has, so the values computed from it may be wrong.
+    */
    bool other_guid;
 };
 
@@ -763,8 +769,8 @@ crocus_perf_recorder_read(struct crocus_perf_recorder *recorder,
                           uint64_t timeout_ns, const void **bytes,
                           size_t *size_B);
 
-/* Ends the recording at the GPU's next report. Keep calling
- * crocus_perf_recorder_read() until it returns END.
+/* Ends the recording at the GPU's next periodic report of its counters. Keep
+ * calling crocus_perf_recorder_read() until it returns END.
  */
 void crocus_perf_recorder_stop(struct crocus_perf_recorder *recorder);
 
@@ -796,7 +802,7 @@ const struct crocus_perf_recording_info *
 crocus_perf_recording_info(const struct crocus_perf_recording *recording);
 
 /* Chooses the counters that samples will have; by default they are those that
- * the recording's metric set lists. The counters must belong to the recording's
+ * the recording's metric set has. The counters must belong to the recording's
  * device. Fails with OTHER_PASS or UNSUPPORTED if one cannot be computed from
  * the file.
  */
@@ -806,8 +812,9 @@ crocus_perf_recording_select(struct crocus_perf_recording *recording,
                              size_t count);
 
 /*
- * Reads the next sample. It ends at the first report at or after the next
- * multiple of interval_ns, or at the end of the file if interval_ns is 0.
+ * Reads the next sample. It ends at the first recorded report of the counters
+ * at or after the next multiple of interval_ns, or at the end of the file if
+ * interval_ns is 0.
  *
  * OK means that there is a sample. The sample's own status is REPORTS_LOST if
  * it has a gap, and its values are then exact for the rest of its time. After

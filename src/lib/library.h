@@ -38,8 +38,8 @@ struct crocus_perf_device {
    struct oa_gpu *gpu;
 
    /* The counters and metric sets that this GPU has. core_counters[i] is the
-    * index of counters[i] in the generated tables (struct oa_platform), and
-    * core_sets[i] that of sets[i].
+    * index of counters[i] in oa_platform::counters, the list for the whole GPU
+    * family, and core_sets[i] is that of sets[i] in oa_platform::sets.
     */
    struct crocus_perf_counter *counters;
    uint16_t *core_counters;
@@ -78,13 +78,15 @@ enum crocus_perf_status lib_copy_struct(void *ours, size_t our_B,
 /* Implemented in device.c. */
 
 /* Creates a device for a PCI id, with no real GPU behind it. The caller may
- * adjust its "core" member, and must then call lib_device_finish().
+ * adjust the GPU's properties in its "core" member, and must then call
+ * lib_device_finish().
  */
 enum crocus_perf_status lib_device_describe(uint32_t pci_id, uint64_t max_hz,
                                             struct crocus_perf_device **device);
 
-/* Fills in the device's public information and counter lists from its "core"
- * member. On failure it closes the device and sets *device to NULL.
+/* Fills in the device's public information and counter lists from the GPU's
+ * properties in its "core" member. On failure it closes the device and sets
+ * *device to NULL.
  */
 enum crocus_perf_status lib_device_finish(struct crocus_perf_device **device);
 
@@ -98,8 +100,9 @@ enum crocus_perf_status
 lib_create_reader(const struct crocus_perf_device *device,
                   struct oa_reader **reader);
 
-/* Calls oa_reader_acquire(), and on failure sets an error message that says
- * what is in the way.
+/* Opens or joins the process's i915 perf stream, with a metric set that suits
+ * "request", and stores its settings in *params. On failure it sets an error
+ * message that says what is in the way.
  */
 enum crocus_perf_status lib_acquire(const struct crocus_perf_device *device,
                                     struct oa_reader *reader,
@@ -110,22 +113,22 @@ enum crocus_perf_status lib_acquire(const struct crocus_perf_device *device,
 
 bool lib_catalog_create(struct crocus_perf_device *device);
 
-/* Stores a public metric set's index in the generated tables
- * (oa_platform::sets), or OA_NO_SET if "set" is NULL. Fails if the set belongs
- * to another device.
+/* Converts a metric set of the public API to the index by which src/intel/perf
+ * knows it, or to OA_NO_SET if "set" is NULL. Fails if the set belongs to
+ * another device.
  */
 enum crocus_perf_status lib_core_set(const struct crocus_perf_device *device,
                                      const struct crocus_perf_set *set,
                                      int *core_set);
 
-/* Returns the public metric set whose index in the generated tables
- * (oa_platform::sets) is core_set, or NULL.
+/* Converts core_set, the index by which src/intel/perf knows a metric set, to
+ * that set in the public API. Returns NULL if the device does not list it.
  */
 const struct crocus_perf_set *
 lib_public_set(const struct crocus_perf_device *device, int core_set);
 
-/* A list of counters, kept both as public pointers and as indices into the
- * generated tables (oa_platform::counters).
+/* A list of counters in two forms: as the public API's pointers, and as the
+ * indices by which src/intel/perf knows them.
  */
 struct lib_choice {
    const struct crocus_perf_counter **counters;

@@ -107,10 +107,10 @@ distance(const char *typed, const char *known)
                                                                       : FAR;
 }
 
-/* Iterates over the entries that resemble "typed", closest first. Each call
- * replaces the previous result in *index with the next, and stores its edit
- * distance in *rank. Start with *rank = FAR. Returns false when there are no
- * more.
+/* Iterates over the counters or metric sets whose names resemble "typed",
+ * closest first. Each call replaces the previous result in *index with the
+ * next, and stores its edit distance in *rank. Start with *rank = FAR. Returns
+ * false when there are no more.
  */
 static bool
 next_nearest(const struct entries *entries, const char *typed, size_t *index,
@@ -135,8 +135,9 @@ next_nearest(const struct entries *entries, const char *typed, size_t *index,
    return best_rank != FAR;
 }
 
-/* Returns the index of the entry with this symbol or name. If there is none, it
- * sets an error that suggests similar names, and returns entries->count.
+/* Returns the index of the counter or metric set with this symbol or name. If
+ * there is none, it sets an error that suggests similar names, and returns
+ * entries->count.
  */
 static size_t
 find(const struct entries *entries, const char *name)

@@ -12,7 +12,7 @@
 #include "library.h"
 
 /* The running total of one sample: the sum of the differences between
- * consecutive reports. Initialize it with zeros.
+ * consecutive periodic reports of the GPU's counters. Initialize it with zeros.
  */
 struct tally {
    struct oa_totals totals;
@@ -33,8 +33,9 @@ tally_end_ticks(const struct tally *tally)
    return tally->start_ticks + tally->totals.ticks + tally->lost_ticks;
 }
 
-/* Adds the counts between two reports, which must be at most
- * sample_store_safe_ticks() apart.
+/* Adds the difference between two reports of the GPU's counters to the sample's
+ * running total. They must be at most sample_store_safe_ticks() apart, or a
+ * counter may have wrapped unnoticed.
  */
 void tally_add(struct tally *tally, const struct oa_device *device,
                const struct oa_report *from, const struct oa_report *to);
@@ -56,7 +57,9 @@ uint64_t tally_target_ticks(const struct tally *tally,
                             const struct oa_device *device,
                             uint64_t interval_ns);
 
-/* A public sample, together with the arrays that it points to. */
+/* The sample that is returned to the library's user, together with the arrays
+ * that it points to.
+ */
 struct sample_store {
    struct crocus_perf_sample sample;
    const struct crocus_perf_counter **counters;
@@ -75,8 +78,9 @@ void sample_store_finish(struct sample_store *store);
 bool sample_store_init_for_set(struct sample_store *store,
                                const struct crocus_perf_set *set);
 
-/* Returns the longest time between two reports in which none of the store's
- * counters can wrap.
+/* Returns the longest time, in GPU timestamp ticks, in which none of the
+ * sample's counters can wrap all the way round. Two readings that are further
+ * apart cannot be subtracted.
  */
 uint64_t sample_store_safe_ticks(const struct sample_store *store,
                                  const struct crocus_perf_device *device,

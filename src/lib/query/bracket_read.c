@@ -70,8 +70,9 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
    bracket->end = bracket_snapshot(query, memory, BRACKET_END);
    bracket->interval = (struct oa_interval){
       .begin = &bracket->begin, .end = &bracket->end, .wanted = query->layout};
-   /* oa_sum_add() treats the first register in the layout's "gauges" as the
-    * GPU's frequency, so let it see one only if the query stores the frequency.
+   /* "gauges" are registers whose values are used as they are, not subtracted.
+    * oa_sum_add() takes the first of them for the GPU's frequency, so let it
+    * see one only if the query stores the frequency.
     */
    bracket->interval.wanted.gauge_count =
       !!(query->extras & CROCUS_PERF_EXTRA_FREQUENCY);

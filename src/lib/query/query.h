@@ -29,8 +29,9 @@ struct crocus_perf_query {
    struct oa_request request;
    uint32_t extras;
 
-   /* Raw totals that the query needs beyond those for its counters, as a mask
-    * of enum oa_input.
+   /* Raw hardware totals that the query needs even if none of its counters
+    * reads them, as a mask of enum oa_input. With the option mdapi, that is all
+    * of them.
     */
    unsigned inputs;
 
@@ -112,7 +113,8 @@ enum crocus_perf_status
 query_add_registers(struct crocus_perf_query *query,
                     const struct crocus_perf_query_options *options);
 
-/* Reads the values that "extra" had at both ends of the interval. query->extras
+/* Reads the values that "extra", a stored value such as the GPU's timestamp or
+ * frequency, had at the begin and the end of the measurement. query->extras
  * must include it.
  */
 enum crocus_perf_status query_extra(const struct crocus_perf_query *query,

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Adds up the reports in a recording. The counters are cumulative, so for speed
- * we skip most reports. We subtract one report, the anchor, from the last
- * report before any counter could wrap, and that one becomes the next anchor.
+ * Computes samples from a recording, which is a series of reports of the GPU's
+ * counters. The counters are cumulative, so for speed we skip most reports. We
+ * subtract one report, the anchor, from the last report before any counter
+ * could wrap, and that one becomes the next anchor.
  */
 
 #include "recording.h"
@@ -39,7 +40,9 @@ struct crocus_perf_recording {
 
    struct oa_report anchor;
 
-   /* The newest report; it points into the input's buffer, or to "kept". */
+   /* The newest report that was read. It points into the input's buffer, or to
+    * "kept", a copy that is made before that buffer is refilled.
+    */
    const struct oa_report *latest;
 
    struct oa_report kept;
@@ -48,14 +51,16 @@ struct crocus_perf_recording {
     */
    uint64_t pending_ticks;
 
-   /* Counting was interrupted, so nothing may be subtracted from the next
-    * report: it only replaces "anchor".
+   /* Counting was interrupted, so the next report must not be compared with an
+    * earlier one. Counting starts afresh from it, and the time up to it is
+    * lost.
     */
    bool has_gap;
 
-   /* The CPU time in the first FILE_RECORD_CORRELATION since the latest report.
-    * It is valid if "correlated" is true, and reveals long gaps between
-    * reports.
+   /* Reports have only 32 bits of time, so long gaps between them are found by
+    * the CPU times in the file's FILE_RECORD_CORRELATION records. This is the
+    * first such time since the latest report, and is valid if "correlated" is
+    * true.
     */
    uint64_t correlated_ns;
    bool correlated;

@@ -151,8 +151,9 @@ check_format(const struct crocus_perf_device *device,
 }
 
 /* Copies the recorded GPU's properties into the device. The times after which
- * counters can wrap are computed for at least the generation's highest
- * frequency, because the GPU can boost beyond the limit that the file gives.
+ * counters can wrap assume the highest frequency of any GPU of that generation,
+ * if that is higher than the file's, because the GPU can boost beyond the limit
+ * that the file gives.
  */
 static void
 adopt_head(struct crocus_perf_device *device, const struct head *head)

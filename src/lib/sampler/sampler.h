@@ -29,11 +29,17 @@ struct crocus_perf_sampler {
     */
    uint64_t longest_step_ticks;
 
-   /* How many system suspends earlier samples have already reported. */
+   /* The count of system suspends that earlier samples have reported. If the
+    * present count differs, a sample with lost time gets CROCUS_PERF_SUSPENDED
+    * instead of CROCUS_PERF_REPORTS_LOST.
+    */
    unsigned suspensions;
 
    struct oa_timed_report cursor; /* the last report that was added up */
-   /* If this is false, cursor.report is not valid, and only cursor.ticks is. */
+   /* False at the start and after a long time without reports. cursor.report is
+    * then not valid, so the time from cursor.ticks to the next report counts as
+    * lost.
+    */
    bool has_report;
 
    struct tally pending;

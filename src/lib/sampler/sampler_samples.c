@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Takes samples, by moving the sampler's cursor through the reports that have
- * been read from the i915 perf stream.
+ * Takes samples, by adding up the differences between consecutive reports of
+ * the GPU's counters from the i915 perf stream.
  */
 
 #include "sampler.h"
@@ -118,7 +118,8 @@ finish_sample(struct crocus_perf_sampler *sampler,
    if (pending->lost) {
       const unsigned suspensions = oa_reader_suspension_count(sampler->reader);
       pending->suspended = suspensions != sampler->suspensions;
-      /* Keep blaming the suspend for lost samples until reports arrive again.
+      /* Note the suspend as reported only once the i915 perf stream delivers
+       * again, so that every sample lost until then gets CROCUS_PERF_SUSPENDED.
        */
       if (sampler->has_report)
          sampler->suspensions = suspensions;

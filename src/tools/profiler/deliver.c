@@ -80,8 +80,8 @@ deliver_analysis(const struct analysis *analysis, const GPtrArray *paths)
       is_saved = (fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE;
    }
 
-   /* Warn of the problems only if files are written. Otherwise the summary, or
-    * the error about an empty run, has already listed them.
+   /* Say why the profile is incomplete only if files are written. Otherwise the
+    * summary, or the error about an empty run, has already said so.
     */
    if (paths->len && analysis_has_work(analysis)) {
       FOR_EACH(const char, problem, analysis->profile->problems)

@@ -9,8 +9,8 @@
 #include "analysis/analysis.h"
 
 /* Writes the files in "paths", or prints the summary if there are none. Also
- * warns about measurements whose status is not "exact". Returns false if an
- * output could not be written.
+ * warns about measurements whose values are missing or doubtful. Returns false
+ * if an output could not be written.
  */
 bool deliver_analysis(const struct analysis *analysis, const GPtrArray *paths);
 

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* `crocus-perf report` for a profile. It analyses a saved profile or a run's
- * kept temporary folder again, and writes the result in any output format.
+/* Implements `crocus-perf report` for a profile. It analyses a saved .json
+ * file, or the temporary folder that a failed run left behind, and writes the
+ * result in any output format.
  */
 
 #include <stdlib.h>

@@ -131,8 +131,8 @@ apis_unseen(const struct spool_session *session)
                    "layer. Put ocl-icd 2.3.0 or later, or Khronos's loader, in "
                    "LD_LIBRARY_PATH";
 
-   /* Many programs load Vulkan only to see whether it is available, so blame it
-    * only if nothing else was measured.
+   /* Many programs load Vulkan only to see whether it is available, so report
+    * that our Vulkan layer did not start only if nothing else was measured.
     */
    if (session->uses_api[LAYER_API_VULKAN] &&
        !session->has_layer[LAYER_API_VULKAN] && !session->context_count &&

@@ -27,7 +27,9 @@ extern const struct api *const queue_api;
 /* The APIs whose work can be shown as queues. The array ends with NULL. */
 extern const struct api *const queue_apis[];
 
-/* Returns the descriptor for a value of spool_context::api. */
+/* Returns the description of the API that a recorded context used. "api" is the
+ * enum layer_api from spool_context::api.
+ */
 const struct api *apis_of_context(uint32_t api);
 
 /* Returns the descriptor for an API's name in a saved file, or "otherwise" if

@@ -10,10 +10,11 @@ struct state {
    struct profile *profile;
    uint64_t *origin_ns;
 
-   /* Both tables give an object's index in its list in the profile. by_id is
-    * keyed by the id that the layer gave the object, which is unique across all
-    * types of object, and stores the index plus 1. by_description is keyed by a
-    * text that identifies a platform or device in any process.
+   /* Both hash tables give the index of an OpenCL object, such as a device, in
+    * the profile's list of such objects. by_id is keyed by the id that the
+    * layer gave the object, which is unique across all types of object, and
+    * stores the index plus 1. by_description is keyed by a text that identifies
+    * a platform or device in any process.
     */
    GHashTable *by_id;
    GHashTable *by_description;
@@ -26,7 +27,8 @@ struct state {
    GString *source;
 
    /* The CLOCK_MONOTONIC times at which the program called
-    * clSetUserEventStatus(), in ascending order.
+    * clSetUserEventStatus(), in ascending order. They show whether the program
+    * itself held a command back.
     */
    GPtrArray *releases_ns; /* a GArray for each process */
    unsigned stream;
@@ -140,8 +142,9 @@ add_device(struct state *state, const struct record *record)
    if (platform.number == profile->platforms->len)
       list_add(profile->platforms, platform);
 
-   /* Two cards of the same model have the same names, so the description
-    * includes the UUID, or the device's index if it has no UUID.
+   /* Two cards of the same model have the same names, so the text that
+    * identifies a device includes the UUID, or the device's index if it has no
+    * UUID.
     */
    static const uint8_t no_uuid[sizeof(head->uuid)];
    const bool has_uuid = memcmp(head->uuid, no_uuid, sizeof(no_uuid)) != 0;

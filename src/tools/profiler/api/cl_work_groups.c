@@ -56,9 +56,9 @@ advise_on_local_memory(const struct row *launch, double size,
       size, used_B, device->local_memory_B);
 }
 
-/* For a launch that lets the runtime choose the group size. That size must
- * divide the global size, so this detects a global size that has no divisor of
- * a useful size.
+/* Returns advice if the runtime is left to choose the work group size but has
+ * no good choice, and otherwise NULL. The size must divide the global size, so
+ * it is tiny if that has no divisor of a useful size.
  */
 static const char *
 advise_on_divisors(const struct row *launch)

@@ -17,7 +17,9 @@ static const char *const driver_modules[] = {
    "libamdocl*",  "libcrocus-sim*", NULL,
 };
 
-/* The GL calls whose time the layer measures. gen_lists.py writes the list. */
+/* The GL calls whose time the layer measures, so that stack samples inside them
+ * are not counted a second time. gen_lists.py writes the list.
+ */
 static const char *const timed_gl_calls[] = {
 #include "timed_names.inc"
    NULL,
@@ -79,9 +81,10 @@ is_driver_module(const char *name)
    return matches_any(driver_modules, name);
 }
 
-/* Implements driver_code::call_of. Our layers' entry points are named glFoo,
- * glFoo_linked or glFoo.lookup for glFoo, and vkFoo.layer or layer_vkFoo for
- * vkFoo, so those additions are removed.
+/* Returns the API call that a function in a call stack implements, or NULL if
+ * it implements none. Our layers' entry points are named glFoo, glFoo_linked or
+ * glFoo.lookup for glFoo, and vkFoo.layer or layer_vkFoo for vkFoo, so those
+ * additions are removed.
  */
 static const char *
 call_of(const char *module, const char *function)

@@ -28,8 +28,8 @@ const char *const frames_cause_advice[CAUSE_COUNT] = {
       "missing, the samples are too few, or no thread worked during a wait.",
 };
 
-/* If --explain was used, these two texts replace the usual advice for
- * BOTTLENECK_PIXEL and BOTTLENECK_UNKNOWN.
+/* The usual advice for BOTTLENECK_PIXEL and BOTTLENECK_UNKNOWN is to run with
+ * --explain. These two texts replace it if the user already has.
  */
 static const char explained_pixels_advice[] =
    "The GPU's time goes to pixels, but the experiments put neither the shader "
@@ -86,9 +86,10 @@ frames_add_findings(const struct profile *profile, struct rules *rules)
                                            profile, BOTTLENECK_UNKNOWN)});
 }
 
-/* Returns a number that identifies the draw's render target across frames. An
- * off-screen framebuffer without a debug label is identified by its size and
- * format, if these are known.
+/* Returns a number that identifies the draw's render target across frames, so
+ * that the same draw can be recognised in each. An off-screen framebuffer
+ * without a debug label is identified by its size and format, if these are
+ * known.
  */
 static uint64_t
 target_of(const struct profile *profile, const struct row *draw)

@@ -10,7 +10,8 @@
 
 extern const char *const frames_cause_advice[CAUSE_COUNT];
 
-/* The first entries of an api::bottleneck_advice. Each API adds its own for
+/* The advice to the user for each part of the GPU that can limit a draw, as
+ * initialisers for the array api::bottleneck_advice. Each API adds its own for
  * BOTTLENECK_PIXEL and BOTTLENECK_UNKNOWN, because those depend on whether it
  * supports --explain.
  */

@@ -9,8 +9,9 @@
 #include "glsl.h"
 #include "layers/apis.h"
 
-/* The statuses that the GL layer sets itself. Any other status comes from the
- * driver, and status_name() asks libcrocus-perf for its name.
+/* The reasons that the GL layer itself can give for a measurement's missing or
+ * doubtful values. Any other status comes from the driver, and status_name()
+ * asks libcrocus-perf for its name.
  */
 static const struct status statuses[] = {
    {SPOOL_PROGRAM_QUERY, "program query",

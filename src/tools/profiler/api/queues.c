@@ -2,9 +2,9 @@
 
 #include "queues.h"
 
-/* The host is said to wait after nearly every command if it waits at least once
- * per COMMANDS_PER_WAIT commands, as with a write, a kernel and a blocking
- * read. It must also wait at least MIN_WAITS times in all.
+/* The user is told that the program waits after nearly every command if it
+ * waits at least once per COMMANDS_PER_WAIT commands, as with a write, a kernel
+ * and a blocking read. It must also wait at least MIN_WAITS times in all.
  */
 #define COMMANDS_PER_WAIT 3
 #define MIN_WAITS         8

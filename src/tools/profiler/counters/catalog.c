@@ -23,8 +23,8 @@ static const char *const known_platforms[KNOWN_PLATFORMS] = {"hsw", "bdw",
    }
 
 /* The metrics that need only core GL queries or the CPU's clock.
- * libcrocus-perf's counter tables also describe the last four, but a build of
- * only the profiler has no such tables.
+ * libcrocus-perf's counter definitions also include the last four, but those
+ * definitions are left out when only the profiler is built.
  */
 static const struct crocus_perf_counter core_counters[] = {
    CORE("cpu_time", "ns",
@@ -45,8 +45,9 @@ catalog_open(void)
    if (crocus_perf_open(NULL, &catalog->gpu) != CROCUS_PERF_OK)
       catalog->gpu = NULL;
 
-   /* catalog->known stays all NULL in a build of only the profiler, which has
-    * no counter tables.
+   /* Load the counter definitions of the known GPU models, to recognise names
+    * that this GPU lacks. They stay NULL in a build of only the profiler, which
+    * has no such definitions.
     */
    for (unsigned i = 0; i < G_N_ELEMENTS(known_platforms); i++)
       crocus_perf_open_catalog(known_platforms[i], &catalog->known[i]);
@@ -153,9 +154,9 @@ catalog_find(const struct catalog *catalog, const char *name)
    if (!counter)
       counter = find_core(name);
 
-   /* The counter may have come from another GPU's table. GL identifies counters
-    * by display name, so prefer this GPU's counter with the same display name,
-    * even if its symbol differs.
+   /* The counter may be the definition for another GPU model. GL identifies
+    * counters by display name, so prefer this GPU's counter with the same
+    * display name, even if its symbol differs.
     */
    const struct crocus_perf_counter *namesake =
       counter ? catalog_find_on_gpu(catalog, counter->name) : NULL;

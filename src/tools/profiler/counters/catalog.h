@@ -5,9 +5,9 @@
  * turns the names given to -c into metrics, checks in a trial GL context that
  * the driver can supply them, and divides them into rounds. A round is one
  * execution of the program, or one replay pass, with as many counters as the
- * hardware can count at once. Deciding all this in the command keeps the layer
- * simple, and lets a mistake be reported before the program has run. Start
- * reading at setup.c.
+ * hardware can count at once. Deciding all this in crocus-perf itself keeps the
+ * layer, which runs inside the program, simple, and lets a mistake be reported
+ * before the program has run. Start reading at setup.c.
  *
  * A catalog knows which counters exist and what they mean. With our driver,
  * that comes from libcrocus-perf. With any other driver it comes from a
@@ -31,9 +31,9 @@ typedef struct catalog {
    struct crocus_perf_device *known[KNOWN_PLATFORMS];
 
    /* These are used when the program runs on a driver without our counter code.
-    * bypassed_gpu is the machine's GPU, or NULL if libcrocus-perf does not
-    * support it. "listing" has the counters that the driver reports, or is
-    * NULL.
+    * bypassed_gpu is the machine's GPU, kept only so that its counters' names
+    * are still recognised, or NULL if libcrocus-perf does not support it.
+    * "listing" has the counters that the driver reports, or is NULL.
     */
    struct crocus_perf_device *bypassed_gpu;
    struct listing *listing;

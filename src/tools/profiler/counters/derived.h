@@ -3,9 +3,10 @@
 /*
  * A derived counter is one that the user defines with -c NAME=EXPRESSION. It is
  * computed from other counters, its operands, and is not measured itself. The
- * operands are first added as hidden columns, so that they are measured like
- * any other counter. inputs.c then builds the derived counter's equation, and
- * removes the operands that the user did not also ask for.
+ * operands are first added to the profile's metrics, marked as hidden, so that
+ * they are measured like any other counter. inputs.c then builds the derived
+ * counter's equation, and removes the operands that the user did not also ask
+ * for.
  */
 
 #pragma once
@@ -13,8 +14,9 @@
 #include "expression.h"
 #include "profiler/model/profile.h"
 
-/* In metric::words, this prefix marks a counter's symbol, as it does in the
- * equations of Intel's XML files.
+/* Among the tokens of a user-defined counter's expression (metric::words), this
+ * prefix marks a counter's symbol, as it does in the equations of Intel's XML
+ * files.
  */
 #define OPERAND_MARK '$'
 

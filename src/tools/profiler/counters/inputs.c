@@ -128,9 +128,10 @@ append_device_value(const struct crocus_perf_device *gpu, const char *name,
    return false;
 }
 
-/* Returns the counter that an equation names at *words, or NULL. The name is
- * either one word, "$Symbol", or three: "A 7 READ" means the raw counter A7. In
- * the second case, *words is advanced to the last of the three.
+/* Returns the counter that one of Intel's equations, split into words, names at
+ * *words, or NULL if there is no such counter. The name is either one word,
+ * "$Symbol", or three: "A 7 READ" means the raw counter A7. In the second case,
+ * *words is advanced to the last of the three.
  */
 static const struct crocus_perf_counter *
 take_counter(const struct crocus_perf_device *gpu, char ***words)
@@ -198,8 +199,9 @@ equation_of_ratio(const struct expansion *expansion,
                          expansion->profile->columns.inputs->len);
 }
 
-/* For a ratio whose equation is unknown, appends its mean weighted by gpu_time:
- * sum(ratio * gpu_time) / sum(gpu_time).
+/* Appends to the equation "text" an operand that is a ratio whose own equation
+ * is unknown. It cannot be recomputed from sums, so its mean weighted by
+ * gpu_time is used: sum(ratio * gpu_time) / sum(gpu_time).
  */
 static void
 append_weighted_mean(const struct expansion *expansion,
@@ -232,9 +234,10 @@ can_measure(const struct expansion *expansion, const struct metric *operand)
            crocus_perf_equation(expansion->gpu, expansion->set, counter));
 }
 
-/* Appends one operand of a user-defined counter to its equation "text". If
- * possible, the operand is measured in "home", the execution of the program
- * that was chosen for that counter, so that all operands count the same work.
+/* Appends one operand of a user-defined counter to its equation "text". The
+ * program may run several times, with different counters. If possible, the
+ * operand is measured in "home", the execution that was chosen for the user's
+ * counter, so that all operands count the same work.
  */
 static void
 append_operand(const struct expansion *home, const struct metric *operand,
@@ -260,8 +263,8 @@ append_operand(const struct expansion *home, const struct metric *operand,
    equation_free(ratio);
 }
 
-/* Builds a user-defined counter's equation. If it gets too long, prints an
- * error and returns false.
+/* Builds the equation that computes a user-defined counter from measured
+ * counts. If it gets too long, prints an error and returns false.
  */
 static bool
 add_derived(struct profile *profile, const struct crocus_perf_device *gpu,

@@ -2,10 +2,10 @@
 
 /*
  * Some counters are ratios, such as the percentage of cycles in which a unit
- * was busy. Averaging a ratio over rows does not give the right total. So the
- * additive counters that its equation reads, called its inputs, are measured
- * too. A total is then computed by applying the equation to the sums of the
- * inputs.
+ * was busy. Averaging a ratio over several measurements does not give the right
+ * total. So the additive counters that its equation reads, called its inputs,
+ * are measured too. A total is then computed by applying the equation to the
+ * sums of the inputs.
  */
 
 #pragma once

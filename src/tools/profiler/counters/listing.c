@@ -77,8 +77,9 @@ add_counter(struct listing *listing, const struct record *record)
       g_hash_table_insert(listing->by_name, format_name_key(name), counter);
    }
 
-   /* Record the group only if the layer can select the counter in it. The layer
-    * compares names exactly and uses the first match: within each query for
+   /* Note that the counter is in this group only if the layer, which selects
+    * counters by name, would find it there. The layer compares names exactly
+    * and uses the first match: within each query for
     * GL_INTEL_performance_query, and across all groups for
     * GL_AMD_performance_monitor.
     */
@@ -108,10 +109,10 @@ add_group(struct listing *listing, const struct record *record)
          : SPOOL_PROVIDER_AMD_MONITOR;
 }
 
-/* radeonsi lets the hardware blocks in the regular expression count together
- * with the SQ counters of a single shader stage, but they then count only that
- * stage's work. So measure them only together with the group "SQ", which covers
- * all stages.
+/* radeonsi has a group of SQ counters for each shader stage. The hardware
+ * blocks in the regular expression can count at the same time as such a group,
+ * but they then count only that stage's work. So allow them only together with
+ * the group "SQ", which covers all stages.
  */
 static void
 tie_windowed_blocks(struct listing *listing)

@@ -18,10 +18,10 @@ struct listed_group {
    unsigned counter_count;
    unsigned max_active;
 
-   /* Exclusive groups compete for the same hardware, so each replay of a trace
-    * is assigned to just one of them, its leader. If is_exclusive is set, this
-    * group can count only in a replay that is led by the group with the index
-    * "leader", which is usually this group itself.
+   /* Some groups compete for the same hardware, so each replay of a trace gives
+    * that hardware to just one group. If is_exclusive is set, this group can
+    * count only in a replay that gives it to the group with the index "leader",
+    * which is usually this group itself.
     */
    bool is_exclusive;
    unsigned leader;
@@ -48,7 +48,7 @@ struct listing {
    const char *version;
 
    /* The driver has crocus-perf's counter code, but this build of the profiler
-    * has no tables that describe those counters.
+    * has no definitions of those counters, and so must ask the driver for them.
     */
    bool has_module;
 
@@ -81,9 +81,9 @@ const struct listed_counter *listing_find(const struct listing *listing,
 int listing_find_group(const struct listing *listing, const char *name);
 
 /* Gives one of the driver's counters the symbol of "known", which is
- * libcrocus-perf's counter of the same name. If their types match, it also
- * copies the unit and whether values add up. Does nothing if another counter
- * already has that symbol.
+ * libcrocus-perf's counter of the same name, so that -c accepts the same symbol
+ * on either driver. If their types match, it also copies the unit and whether
+ * values add up. Does nothing if another counter already has that symbol.
  */
 void listing_adopt(struct listing *listing, struct listed_counter *counter,
                    const struct crocus_perf_counter *known);

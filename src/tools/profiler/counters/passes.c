@@ -6,7 +6,7 @@
 #define NO_GROUP UINT_MAX
 
 /* One replay of a trace gets at most this many of the driver's counters, to
- * leave room for the metrics that core GL measures.
+ * leave room within SPOOL_MAX_METRICS for the metrics that core GL measures.
  */
 #define MAX_IN_PASS (SPOOL_MAX_METRICS / 2)
 
@@ -17,8 +17,9 @@ struct plan {
 };
 
 /* Of the counter groups that compete for the same hardware, only one, the
- * leader, can be chosen for each replay. Returns the leader that makes the most
- * counters available that have no replay yet, or NO_GROUP if none is needed.
+ * leader, can be chosen for each replay. Returns the leader that supplies the
+ * most of the counters that are not yet assigned to a replay, or NO_GROUP if
+ * none is needed.
  */
 static unsigned
 best_leader(const struct plan *plan)
@@ -81,10 +82,11 @@ earliest_leader(const struct plan *plan)
    return candidates->len ? leaders[0] : NO_GROUP;
 }
 
-/* Reserves a place for the counter in one of the driver's groups that have it.
- * "active" has the number of places already taken in each group. "leader" is
- * the group that has been given the hardware for which exclusive groups
- * compete. Returns false if no usable group has room.
+/* Tries to fit the counter into one replay. Each of the driver's groups allows
+ * only so many active counters, and "active" has the number that each already
+ * has. Some groups also compete for the same hardware, which this replay gives
+ * to the group "leader". Returns false if no usable group with this counter has
+ * room.
  */
 static bool
 reserve_place(const struct listing *listing,
@@ -115,7 +117,9 @@ fill_pass(const struct plan *plan, unsigned pass, unsigned leader)
    for (unsigned i = 0; i < plan->counters->len && placed < MAX_IN_PASS; i++) {
       const struct listed_counter *counter = plan->counters->pdata[i];
 
-      /* Two names for the same counter need only one place between them. */
+      /* Two names for the same counter count only once towards its group's
+       * limit.
+       */
       if (plan->passes[i] == UNPLACED &&
           (g_hash_table_contains(taken, counter->original) ||
            reserve_place(plan->listing, counter, leader, active))) {

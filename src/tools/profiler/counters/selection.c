@@ -316,10 +316,10 @@ select_metrics(struct catalog *catalog, const GPtrArray *names,
       }
    }
 
-   /* One of the SPOOL_MAX_METRICS places is reserved for "vertices", which is
-    * used to check that all replays of a trace drew the same. The counters of a
-    * driver that is not ours need no check here, because passes_plan() limits
-    * their number in each replay.
+   /* The layer can measure at most SPOOL_MAX_METRICS metrics. One of those is
+    * reserved for "vertices", which is used to check that all replays of a
+    * trace drew the same. The counters of a driver that is not ours need no
+    * check here, because passes_plan() limits their number in each replay.
     */
    const bool fits = catalog->listing || metrics->len < SPOOL_MAX_METRICS;
    if (!fits)

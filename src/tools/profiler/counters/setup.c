@@ -112,8 +112,9 @@ add_vertex_checks(struct profile *profile)
    }
 }
 
-/* Returns the likely reasons why the metrics marked is_unwanted are
- * unavailable, as text to append to a message. The caller frees it.
+/* Returns the likely reasons why the driver cannot measure the metrics that are
+ * about to be dropped (metric::is_unwanted), as text to append to a message.
+ * The caller frees it.
  */
 static char *
 explain_unprovided(const struct profile *profile, const struct probe *probe)

@@ -28,9 +28,9 @@ struct offer {
    GPtrArray *metrics; /* struct metric */
 };
 
-/* Removes the metrics that the driver does not list as counters, and that a
- * helper program's GL context cannot measure either. Returns false if the
- * helper program failed.
+/* Removes the metrics that the system's driver cannot measure. Those that it
+ * lists as counters are kept, and the others are tried in a helper program's GL
+ * context. Returns false if the helper program failed.
  */
 static bool
 keep_provided(struct probe *probe, GPtrArray *metrics)
@@ -123,8 +123,8 @@ counter_of(const struct offer *offer, const struct metric *metric)
                             : NULL;
 }
 
-/* Returns the names of the driver's groups that contain the metric. `list`
- * shows these as "sets".
+/* Returns the names of the driver's counter groups that contain the metric.
+ * `list` shows these as "sets".
  */
 static GPtrArray *
 sets_of(const struct offer *offer, const struct metric *metric)
@@ -196,8 +196,9 @@ print_details(const struct offer *offer, const struct metric *metric)
                                         : "unverified");
 }
 
-/* Prints the table of `list`. It has no column for GL's counter groups, because
- * for a driver that is not ours the column SETS already shows them.
+/* Prints the counters for `list`, one on each line. No column is needed for
+ * their GL counter groups, because on a driver that is not ours the column SETS
+ * shows exactly those.
  */
 static void
 print_table(const struct offer *offer, const GPtrArray *metrics,

@@ -4,8 +4,8 @@
 
 #include <inttypes.h>
 
-/* The recursion in this file is bounded: it goes only as deep as the constant
- * tables of struct member nest.
+/* The recursion in this file is bounded: it goes only as deep as the structs
+ * that are being converted are nested.
  */
 /* NOLINTBEGIN(misc-no-recursion) */
 

@@ -2,9 +2,10 @@
 
 /*
  * This folder defines how the structs of model/ are stored in a profile's
- * files. Each struct has one table of struct member, which maps its fields to
- * the members of a JSON object. The readers and all writers work from the same
- * tables, so they cannot disagree about a name or a type.
+ * files. Each struct is described by a "table", a constant array of struct
+ * member, which maps its fields to the members of a JSON object. The readers
+ * and all writers work from the same tables, so they cannot disagree about a
+ * name or a type.
  *
  * This header has the functions that interpret such a table. The tables
  * themselves are in tables.c and stack_tables.c.
@@ -53,8 +54,9 @@ enum member_type {
    MEMBER_LIST,
 };
 
-/* How a missing value is written in JSON. In the C struct, a missing string is
- * "" with BY_TYPE, and NULL with any other choice.
+/* How a missing value is written in JSON. This also decides how the C struct
+ * marks a missing string: as "" with BY_TYPE, and as NULL with any other
+ * choice.
  */
 enum if_missing {
    BY_TYPE, /* "" for a string, [] for a list, and otherwise null */
@@ -63,7 +65,9 @@ enum if_missing {
    LEFT_OUT,
 };
 
-/* Describes one field of a struct. A table of these ends with a NULL name. */
+/* Describes how one field of a C struct is stored as a member of a JSON object.
+ * An array of these describes the whole struct, and ends with a NULL name.
+ */
 struct member {
    const char *name;
    size_t offset_B;
@@ -74,7 +78,9 @@ struct member {
    size_t item_B; /* for MEMBER_LIST, the size of one item */
 };
 
-/* Expands to a field's offset and its enum member_type. */
+/* Initialises offset_B and "type" in a struct member, for this field of the
+ * struct type "owner".
+ */
 /* clang-format off */
 #define FIELD_OF(owner, field) offsetof(owner, field), _Generic(((owner *)0)->field, \
    int64_t: MEMBER_INDEX, double: MEMBER_NUMBER, bool: MEMBER_BOOL,            \

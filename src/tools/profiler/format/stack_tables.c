@@ -6,8 +6,8 @@
 
 #include "profiler/model/sample_store.h"
 
-/* An item of the file's list "samples" holds up to this many consecutive
- * samples of one thread.
+/* A .json profile stores stack samples in groups of consecutive samples of one
+ * thread. A group has at most this many.
  */
 #define SAMPLES_IN_ITEM 256
 

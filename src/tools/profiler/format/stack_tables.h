@@ -11,20 +11,22 @@
 #include "members.h"
 #include "profiler/model/stacks.h"
 
-/* The file that holds the stack samples when a run's temporary folder is kept.
+/* If a run's output cannot be written, its temporary folder is kept for
+ * `report`. The stack samples are then saved in it under this name.
  */
 #define STACKS_FILE "stacks.json"
 
-/* Writes the JSON members "stacks", "call_stacks" and "samples", with only the
- * samples in the given time range.
+/* Writes the program's threads, call stacks and stack samples, as the members
+ * "stacks", "call_stacks" and "samples" of a JSON object that the caller has
+ * opened. Only the samples in the given time range are written.
  */
 void stacks_write(FILE *file, const struct stacks *stacks, double from_ns,
                   double to_ns);
 
-/* Call stacks_read_head() for the JSON member "stacks", then
- * stacks_read_call_stack() for each item of "call_stacks", and then
- * stacks_read_samples() for each item of "samples". Each returns false if the
- * data is damaged.
+/* These read the stack samples of a .json profile. Call stacks_read_head() for
+ * the JSON member "stacks", then stacks_read_call_stack() for each item of
+ * "call_stacks", and then stacks_read_samples() for each item of "samples".
+ * Each returns false if the data is damaged.
  */
 bool stacks_read_head(struct stacks *stacks, const json_t *object,
                       GPtrArray *pool);

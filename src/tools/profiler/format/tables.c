@@ -4,8 +4,9 @@
 
 #include "profiler/api/apis.h"
 
-/* Each table below describes the struct that the macro T names at that point.
- * SAME is for a field that has the same name in the file as in the struct.
+/* Each array of struct member below says how one struct is stored in JSON. The
+ * macro T names that struct, and is redefined as needed. SAME is for a field
+ * that has the same name in the file as in the struct.
  */
 #define AT(field)        FIELD_OF(struct T, field)
 #define SAME(field)      #field, AT(field)
@@ -367,8 +368,9 @@ columns_read(struct profile *profile, const json_t *object)
 bool
 field_name_is_taken(const char *name)
 {
-   /* Field names that are in no table of struct member: the extra columns of a
-    * .csv file, and the arguments of a frame in a .trace.json file.
+   /* The outputs' field names that the loops below do not cover: the extra
+    * columns of a .csv file, and the arguments of a frame in a .trace.json
+    * file.
     */
    static const char *const others[] = {"device",  "driver",  "simulated",
                                         "units",   "origins", "cause",

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The tables that map the structs of model/ to the members of a profile's
- * files. docs/profile-files.md describes those members for users.
+/* Declares, for each struct of model/, an array of struct member that says
+ * which of its fields are saved in a profile's files, and under which names.
+ * docs/profile-files.md describes those files for users.
  */
 
 #pragma once
@@ -12,14 +13,15 @@
 #define PROFILE_FORMAT         "crocus-perf-profile"
 #define PROFILE_FORMAT_VERSION 1
 
-/* When a run's temporary folder is kept, this file in it says which metrics
- * were measured, so that `report` can read the measurements.
+/* If a run is killed or cannot write its output, its temporary folder is kept.
+ * This file in it says which metrics were measured, so that `report` can read
+ * the measurements.
  */
 #define PLAN_FILE "plan.json"
 
-/* These describe struct profile. profile_members has its general facts,
- * plan_members those that are known before the run, and queue_members its
- * command queues.
+/* These list the fields of struct profile that are saved as JSON.
+ * profile_members has its general facts, plan_members those that are known
+ * before the run, and queue_members its command queues.
  */
 extern const struct member profile_members[], plan_members[], queue_members[];
 
@@ -27,13 +29,15 @@ extern const struct member metric_members[], queue_metric_members[];
 extern const struct member flag_members[], state_members[];
 extern const struct member verdict_members[], queue_verdict_members[];
 
-/* These describe struct queue_totals. run_totals_members is saved for every run
- * of --repeat, and first_run_members only for the first run.
+/* These list the fields of struct queue_totals that are saved as JSON.
+ * run_totals_members is saved for every run of --repeat, and first_run_members
+ * only for the first run.
  */
 extern const struct member run_totals_members[], first_run_members[];
 
-/* These describe struct row. Every row is saved with row_members, followed by
- * queue_row_members for a queue's command, or else by context_row_members.
+/* These list the saved fields of struct row, which is one measurement. Every
+ * row is saved with row_members, followed by queue_row_members for a queue's
+ * command, or else by context_row_members.
  */
 extern const struct member row_members[], context_row_members[],
    queue_row_members[];
@@ -44,7 +48,9 @@ further_row_members(const struct row *row)
    return row_is_queued(row) ? queue_row_members : context_row_members;
 }
 
-/* In a .csv file, this many of row_members come before the metrics' values. */
+/* A line of a .csv file starts with this many of the fields in row_members.
+ * Then come the metrics' values, and later the remaining fields.
+ */
 #define LEADING_MEMBERS 13
 
 extern const struct member frame_members[], repeated_frame_members[],
@@ -59,22 +65,27 @@ extern const struct total_table {
    const char *name;
    const struct member *identity;
 
-   /* The members that follow "identity" in the file's full list of sums. */
+   /* The further members, such as the sum itself, that an entry has in the
+    * file's complete list of passes, programs, groups or draws.
+    */
    const struct member *in_table;
 } total_tables[TOTAL_TABLE_COUNT];
 
-/* The members that follow total_table::identity in the summary's lists of the
- * costliest passes, programs, debug groups and draws.
+/* The figures, such as share and mean, that are saved for each entry in the
+ * summary's lists of the costliest passes, programs, debug groups and draws.
  */
 extern const struct member costliest_members[];
 
 extern const struct member function_total_members[];
 
-/* Adds the members "metrics" and "inputs" to the object, and returns it. */
+/* Describes the values that each measurement has, in two new members of the
+ * JSON object: "metrics", and "inputs" for the counts from which ratios are
+ * computed. Returns the object.
+ */
 json_t *columns_write(json_t *object, const struct columns *columns);
 
-/* Fills the profile's columns from the members "metrics" and "inputs". Returns
- * false if they are damaged.
+/* Reads which values each measurement has into profile::columns, from the JSON
+ * that columns_write() made. Returns false if that is damaged.
  */
 bool columns_read(struct profile *profile, const json_t *object);
 

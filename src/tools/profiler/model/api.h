@@ -7,9 +7,9 @@
  * An API's work is shown in one of two ways. Graphics work belongs to contexts,
  * is divided into frames, and is stored in the records of capture/spool.h.
  * Compute work belongs to queues, and is stored in the API's own records, which
- * a struct decoder turns into rows. An API for both fills in both halves of the
- * descriptor but needs no decoder: its layer writes each queue as a context,
- * and the profile shows those contexts as queues if the program ended no frame.
+ * a struct decoder reads. An API that does both needs no decoder: its layer
+ * writes each queue as a context, and the profile shows those contexts as
+ * queues if the program ended no frame.
  */
 
 #pragma once
@@ -17,23 +17,28 @@
 #include "profile.h"
 
 struct status {
-   uint32_t code; /* the number that the layer writes for this status */
+   /* A status says whether a measurement's values can be trusted. This is the
+    * number that stands for it in the layer's records.
+    */
+   uint32_t code;
    const char *name;
    const char *explanation;
 };
 
 /* Turns the records that an API's layer wrote in a format of its own into rows,
  * one for each measured command. The reader first passes every record to
- * survey(), once. Then, each time the rows are needed, it passes every record
- * to decode(). Both functions return false if the record is damaged. Each
- * profiled process writes one file of records, which is called a stream.
+ * survey(), once, which adds the devices, queues and program builds to the
+ * profile. Then, each time the rows are needed, it passes every record to
+ * decode(). Both functions return false if the record is damaged. Each profiled
+ * process writes one file of records, which is called a stream.
  */
 struct decoder {
    /* The start of the name of each process's file of records. */
    const char *prefix;
 
-   /* Returns a new state for the other functions. survey() later lowers
-    * *origin_ns to the time of the API's first work, if that is earlier.
+   /* Returns the state that the decoder's other functions take. *origin_ns is
+    * the time from which the profile's times will count. survey() later lowers
+    * it to the time of the API's first work, if that is earlier.
     */
    void *(*create)(struct profile *profile, uint64_t *origin_ns);
    bool (*survey)(void *state, const struct record *record);
@@ -69,7 +74,9 @@ struct api {
    const char *name;
    const struct driver_code *driver_code;
 
-   /* The table of statuses ends with an entry whose name is NULL. */
+   /* The statuses, such as "failed", that this API's layer can give to a
+    * measurement. The last entry's name is NULL.
+    */
    const struct status *statuses;
 
    /* Rows (measurements) are added up in several ways, such as by shader
@@ -81,7 +88,7 @@ struct api {
                   enum total_kind kind, struct total_key *key);
 
    /* The members from here to read_statistics are for an API whose work is
-    * recorded by context and frame (GL and Vulkan).
+    * recorded by context and frame.
     */
    void (*add_findings)(const struct profile *profile, struct rules *rules);
 
@@ -105,8 +112,8 @@ struct api {
     */
    struct code_traits (*traits_of)(const GPtrArray *sources);
 
-   /* The GPU time that even an empty draw shows on real hardware, because it is
-    * measured by itself.
+   /* The GPU time that timing a draw by itself adds to it on real hardware. The
+    * analysis takes this off, to estimate the draw's true cost.
     */
    double measuring_ns;
 
@@ -128,13 +135,13 @@ struct api {
    void (*read_statistics)(struct shader *shader);
 
    /* The remaining members are for an API whose work can be shown as commands
-    * in queues (OpenCL and Vulkan).
+    * in queues.
     */
    void (*add_queue_findings)(const struct profile *profile,
                               struct rules *rules);
 
-   /* The name of the .json file's member that holds this API's queues. `diff`
-    * also uses it as a prefix for the names of the queues' sums.
+   /* The key under which a saved .json profile stores this API's command
+    * queues. `diff` also starts the names of the queues' figures with it.
     */
    const char *member;
 

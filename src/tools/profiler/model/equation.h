@@ -4,8 +4,9 @@
  * Parses and evaluates the equation of a metric that cannot simply be added up,
  * such as a ratio. Equations use the reverse Polish notation of Intel's metric
  * XML. Their operands are numbers and #0, #1 and so on, which stand for the
- * profile's inputs (see struct columns). They refer to nothing on the GPU, so a
- * saved profile can be analysed on any machine.
+ * counts that were measured for this purpose, the "inputs" of struct columns.
+ * Equations need no other facts about the GPU, so a saved profile can be
+ * analysed on any machine.
  *
  * We add two things to the notation, for counters that the user derives. NDIV
  * divides like FDIV, but a division by zero gives NaN instead of 0. And when
@@ -24,25 +25,27 @@ struct equation {
    const char *text;
    GArray *steps;
 
-   /* For each operand such as #3 or @3 in the text, in order, its number as an
-    * unsigned. An operand that occurs twice is listed twice.
+   /* The measured counts that the equation reads, as indices (unsigned) into
+    * columns::inputs, in the order of the text. The operands #3 and @3 both
+    * give 3. An operand that occurs twice is listed twice.
     */
    GArray *inputs;
 
    int depth; /* the greatest depth of the stack during evaluation */
 };
 
-/* Parses an equation in reverse Polish notation. Returns NULL if the text is
- * malformed, or has an operand #N or @N whose N is not below input_count.
+/* Parses an equation in reverse Polish notation, whose operands #N and @N refer
+ * to the Nth of input_count measured values. Returns NULL if the text is
+ * malformed, or if an N is out of range.
  */
 struct equation *equation_parse(const char *text, unsigned input_count);
 void equation_free(struct equation *equation);
 
 bool equation_is_operator(const char *token);
 
-/* Evaluates the equation. "reads" has one value for each element of
- * equation::inputs, which is that input's sum over frame_count frames. Returns
- * NaN if the result is undefined.
+/* Evaluates the equation. reads[i] is the sum, over frame_count frames, of the
+ * measured count that the equation's ith operand names (see equation::inputs).
+ * Returns NaN if the result is undefined.
  */
 double equation_evaluate(const struct equation *equation, const double *reads,
                          double frame_count);

@@ -120,9 +120,9 @@ metrics_agree(const struct metric *a, const struct metric *b)
    return strcmp(first, second) == 0;
 }
 
-/* Chooses a weight for each ratio that has no equation. The weight is the
- * ratio's divisor, guessed from its name, because a mean of ratios that is
- * weighted by their divisors equals the ratio of the sums.
+/* Chooses how to average each ratio that cannot be recomputed from an equation.
+ * Its values are weighted by the ratio's divisor, which is guessed from its
+ * name, because such a mean equals the ratio of the sums.
  */
 static void
 choose_weights(const GPtrArray *metrics)

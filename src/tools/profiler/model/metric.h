@@ -15,7 +15,7 @@ enum origin {
    ORIGIN_COUNTED,
    ORIGIN_MEASURED,   /* read from a clock, so it varies between runs */
    ORIGIN_MODELLED,   /* made up by our simulator of an Intel GPU */
-   ORIGIN_UNVERIFIED, /* an unchecked counter of a driver that is not ours */
+   ORIGIN_UNVERIFIED, /* from another driver; we have not checked it */
 };
 
 struct metric {
@@ -34,19 +34,23 @@ struct metric {
     */
    bool needs_set;
 
-   /* The metric is an unscaled value of Intel's counter hardware. */
+   /* The metric is an unscaled value of Intel's counter hardware, so the HTML
+    * report hides it by default.
+    */
    bool is_raw;
 
    /* Warn the user if the metric turns out to be unavailable. */
    bool is_expected;
 
-   /* If the metric is a counter of a driver that is not ours, this is the GL
-    * extension that lists it. Otherwise it is SPOOL_PROVIDER_NONE.
+   /* If the metric is a counter of a driver that is not ours, this is the API
+    * extension through which that driver offers it. Otherwise it is
+    * SPOOL_PROVIDER_NONE.
     */
    enum spool_provider listed_by;
 
-   /* "round" is the index of the execution of the program that measures this
-    * metric. "slot" is the metric's index in that execution's round::metrics.
+   /* The program may have to run several times to measure all metrics. "round"
+    * is the index of the execution that measures this one, and "slot" is its
+    * index among the values that are measured then (round::metrics).
     */
    unsigned round;
    unsigned slot;
@@ -76,24 +80,31 @@ struct metric {
    const char *expression;
    GPtrArray *words;
 
-   /* The metric is measured only because a user-defined counter reads it. */
+   /* The metric is measured only because a user-defined counter reads it, so
+    * the outputs do not show it.
+    */
    bool is_hidden;
 
-   /* The metric is marked for removal from the profile. */
+   /* Set while a run is being planned, if the metric cannot be measured and is
+    * about to be removed from the profile.
+    */
    bool is_unwanted;
 
-   /* The user has already been told that some contexts lack the metric. */
+   /* Some contexts are known to lack the metric. That has a message of its own,
+    * so the general warning about missing values skips the metric.
+    */
    bool is_known_gap;
 
-   /* If is_product is set, this metric is not measured itself. Its value is the
-    * product of the measured values at the indices "slot" and factor_slot.
+   /* If is_product is set, this metric is not measured itself, but is a ratio
+    * times its weight, from which a weighted mean is computed later. "slot" and
+    * factor_slot are the indices of those two among the measured values.
     */
    bool is_product;
    unsigned factor_slot;
 };
 
-/* The metrics that the analysis looks up by name. For the ones before
- * SUMMED_COUNT, each struct total keeps a sum.
+/* The metrics whose meaning the analysis knows. Those before SUMMED_COUNT are
+ * also added up for each shader program, kernel and so on, in total::sums.
  */
 enum known {
    KNOWN_VERTICES,
@@ -146,7 +157,12 @@ extern const char *const origin_names[], *const provider_names[];
 void metric_free(void *metric);
 bool metric_is_time(const struct metric *metric);
 
-/* Returns the metric's origin. metric::providers must already be set. */
+/* Returns how far the metric's values can be trusted: whether they are exact
+ * counts, clock readings, made up by the simulated GPU, or from a driver that
+ * we have not checked. is_simulated says whether the program ran on that GPU.
+ * Call it after the run, once metric::providers says how the values were
+ * obtained.
+ */
 enum origin metric_origin(const struct metric *metric, bool is_simulated);
 
 /* Returns true if the user defined both metrics with the same expression,
@@ -162,8 +178,10 @@ const char *metrics_join(const GPtrArray *metrics, unsigned most);
 /* Returns the index of the metric with this symbol, or NONE. */
 int metrics_find(const GPtrArray *metrics, const char *symbol);
 
-/* Sets columns::api, columns::known, columns::cost and each metric::weight.
- * Call it once the list of metrics is final.
+/* Prepares the columns for the analysis. It finds the metrics whose meaning the
+ * analysis knows, chooses the one by which work is ranked, and chooses the
+ * weights with which ratios are averaged. Call it once the list of metrics is
+ * final.
  */
 void columns_settle(struct columns *columns, const struct api *api);
 

@@ -2,8 +2,8 @@
 
 /* Memory management for the structs that hold a profile. They do not own the
  * strings and lists that they point to, so they can be copied and dropped
- * freely. Strings are interned, and last as long as the process. Lists belong
- * to a pool, and are freed together with it.
+ * freely. Strings are interned, and last as long as the process. Each list
+ * belongs to a "pool", an array of lists that are all freed together.
  */
 
 #pragma once
@@ -34,8 +34,9 @@ int name_index(const char *const *names, const char *name);
 
 GPtrArray *pool_new(void);
 
-/* Returns a new list that the pool owns. Pass g_free as free_item for a list of
- * structs, and NULL for a list of interned strings.
+/* Returns a new list, and adds it to "pool", an array of lists that are all
+ * freed together. Pass g_free as free_item for a list of structs, and NULL for
+ * a list of interned strings.
  */
 GPtrArray *list_new(GPtrArray *pool, GDestroyNotify free_item);
 

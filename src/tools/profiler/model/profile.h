@@ -3,9 +3,10 @@
 /*
  * This folder is the profiler's model: the plain structs that hold what a run
  * measured. Start reading the profiler here. The code in read/ fills the model
- * from a run's spool (see capture/spool.h) or from a saved file, analysis/
- * draws conclusions from it, and write/ prints both. One model serves every
- * API, so that each analysis and each output format is written only once.
+ * from a run's spool (the temporary files that the layers write, see
+ * capture/spool.h) or from a saved file, analysis/ draws conclusions from it,
+ * and write/ prints both. One model serves every API, so that each analysis and
+ * each output format is written only once.
  *
  * Type          How many                            Owner
  * ------------  ----------------------------------  ---------------------------
@@ -69,8 +70,9 @@ struct context {
    int has_module;  /* the driver has crocus-perf's counter code */
    int is_simulated;
 
-   /* queue_family, queue_index and label are set if the context stands for a
-    * Vulkan queue. Otherwise the numbers are NONE, and the label is NULL.
+   /* queue_family, queue_index and label are set if this is not a real context
+    * but a device's queue, which the layer records as one. Otherwise the
+    * numbers are NONE, and the label is NULL.
     */
    int64_t queue_family;
    int64_t queue_index;
@@ -190,7 +192,9 @@ struct queue_totals {
    GPtrArray *kernels; /* struct total, costliest first */
    GPtrArray *transfers;
 
-   /* The following members are saved only for the first run of --repeat. */
+   /* The following members are saved to a file only for the first run of
+    * --repeat.
+    */
    double time_ns[QUEUE_ACTIVITY_COUNT];
    double build_ns;
    int64_t waits;
@@ -201,14 +205,14 @@ struct queue_totals {
 struct profile {
    GPtrArray *pool;
 
-   /* The members from here to "rounds" say what `run` or `replay` is going to
-    * measure.
+   /* The members from here to "rounds" are set before the program starts, and
+    * say what to measure and how.
     */
    struct spool_options options;
    char **argv;
 
-   /* The name of the driver that was chosen before the program started. The
-    * program may have loaded another one.
+   /* The name of the driver that crocus-perf chose before the program started.
+    * The program may have loaded another one.
     */
    const char *driver_offered;
 
@@ -229,12 +233,13 @@ struct profile {
     */
    GPtrArray *runs;
 
-   GPtrArray *rounds; /* the element of "runs" that is being worked on */
+   GPtrArray *rounds; /* the current run's element of "runs" */
 
-   /* What ran, on which device, and how it ended. */
+   /* The program and its arguments, with any passwords and tokens masked. */
    GPtrArray *command;
 
-   /* The first context that drew. If there is no context, this holds the names
+   /* The first context that drew, whose device and driver the outputs name as
+    * those of the whole profile. If there is no context, this holds the names
     * of the first queue's device and driver.
     */
    struct context first;
@@ -243,11 +248,13 @@ struct profile {
    int64_t replay_passes;
    int64_t run_count;
 
-   /* The value of --every, or NONE if it was not saved in the file. */
+   /* The N of --every N, with which draws are measured only in every Nth frame.
+    * It is NONE for a profile from a file that does not have it.
+    */
    int64_t every;
 
    /* With --every N, the draws are measured in this frame and in every Nth one
-    * from it. It is NONE if it was not saved in the file.
+    * after it. It is NONE for a profile from a file that does not have it.
     */
    int64_t every_from;
 
@@ -256,7 +263,7 @@ struct profile {
    int64_t lost_rows;
 
    /* The number of measurements whose results had not yet been read when the
-    * program ended. If it ran several times, this is for the first time.
+    * program ended. If it ran several times, only the first execution counts.
     */
    int64_t unread_rows;
 
@@ -273,14 +280,19 @@ struct profile {
     */
    GPtrArray *notes;
 
-   GHashTable *explanations; /* maps a status's name to its explanation */
+   bool hides_sources;
+
+   /* Maps the name of a measurement's status, such as "no result", to the text
+    * that explains it to the user.
+    */
+   GHashTable *explanations;
    struct memory_limit {
       double gb_s;
       const char *source;
    } memory_limit;
 
-   /* The members from here to the saved advice describe the work of GL
-    * contexts, and of Vulkan queues that draw frames.
+   /* The members from here to saved_advice describe graphics work, which
+    * belongs to contexts and is divided into frames.
     */
    struct columns columns;
    GPtrArray *contexts;
@@ -292,20 +304,21 @@ struct profile {
     */
    GHashTable *sources;
 
-   /* The sums (struct total) by pass, program and so on that were read from a
-    * saved file. The file stores in them what many measurements have in common,
-    * and its measurements refer to them by index.
+   /* For a profile that was read from a saved file, the file's lists of passes,
+    * shader programs, debug groups and draws, each with its sums (struct
+    * total). A saved measurement refers to these by index, so that facts such
+    * as its program's hash are stored only once. Otherwise the lists are NULL.
     */
    GPtrArray *saved_totals[TOTAL_KIND_COUNT];
 
-   /* The advice for each enum cause as read from a saved file, or NULL. */
+   /* For each cause of slow frames, the advice that the saved file gives, which
+    * is shown in place of this version's own. It is NULL if there is none.
+    */
    const char *saved_advice[CAUSE_COUNT];
 
-   /* The advice for each enum bottleneck as read from a saved file, or NULL. */
-   const char *saved_bottleneck_advice[BOTTLENECK_COUNT];
-
-   /* The members from here to later_totals describe command queues, such as
-    * OpenCL's. If there is no queue, queue_columns.api is NULL.
+   /* The members from here to later_totals describe command queues, through
+    * which a program runs kernels and transfers. If there is no queue,
+    * queue_columns.api is NULL.
     */
    struct columns queue_columns;
    GPtrArray *platforms;
@@ -334,7 +347,9 @@ struct profile {
    struct reader *reader;
 };
 
-/* The private state of profile::read has this struct as its first member. */
+/* The base of the state that profile::read keeps about the files that it reads.
+ * Each implementation has this as the first member of a larger struct.
+ */
 struct reader {
    void (*close)(struct reader *reader);
 
@@ -352,9 +367,9 @@ struct frame_range {
 void profile_init(struct profile *profile);
 void profile_clear(struct profile *profile);
 
-/* Initialises a profile for one more run that is analysed separately from
- * "plan". It copies the plan's options, and borrows its metrics and warnings,
- * so it must be cleared before the plan is.
+/* Initialises an empty profile that will measure the same as the profile
+ * "plan", but is analysed by itself. It copies the plan's options, and borrows
+ * its metrics and warnings, so it must be cleared before the plan is.
  */
 void profile_init_from_plan(struct profile *profile,
                             const struct profile *plan);
@@ -377,7 +392,9 @@ void profile_add_run(struct profile *profile);
 void profile_warn(struct profile *profile, const char *format, ...)
    G_GNUC_PRINTF(2, 3);
 
-/* Stores a note for the outputs to show, unless it is already stored. */
+/* Stores a remark that is not a warning, for the outputs to show, unless it is
+ * already stored.
+ */
 void profile_note(struct profile *profile, const char *format, ...)
    G_GNUC_PRINTF(2, 3);
 

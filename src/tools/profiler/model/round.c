@@ -57,7 +57,7 @@ round_error_text(const struct round *round)
              : strerror(error);
 }
 
-/* Creates and maps the session file, through which the command and the profiled
+/* Creates and maps the session file, through which crocus-perf and the profiled
  * program share their state. Returns 0 or an errno value.
  */
 static int

@@ -26,8 +26,9 @@ struct round {
 
    char *folder;
 
-   /* The mapped file that is shared with the profiled program. It is NULL until
-    * round_prepare() has run.
+   /* The options, counts and outcome of this execution, in a file that both
+    * crocus-perf and the profiled program map. It is NULL until round_prepare()
+    * has run.
     */
    struct spool_session *session;
 
@@ -84,7 +85,8 @@ void round_free(void *round);
 /* Describes round->session->error, in words that can follow a colon. */
 const char *round_error_text(const struct round *round);
 
-/* Creates the temporary folder and the session file for one execution of the
- * program. On failure, prints an error and returns false.
+/* Prepares one execution of the program. It creates a temporary folder for the
+ * measurements, and in it the file that tells the layers what to measure. On
+ * failure, prints an error and returns false.
  */
 bool round_prepare(struct round *round, const struct spool_options *options);

@@ -43,8 +43,9 @@ enum bottleneck {
    BOTTLENECK_COUNT,
 };
 
-/* The kinds up to WORK_DRAW can be commands of an OpenCL or Vulkan queue. Only
- * these have names in the output files (see work_kind_names).
+/* What sort of work a call gives to the GPU. A command in a queue has one of
+ * the values up to and including WORK_DRAW, and only those have names in the
+ * output files (see work_kind_names).
  */
 enum work_kind {
    WORK_KERNEL,
@@ -62,8 +63,9 @@ enum total_kind {
    TOTAL_PROGRAM,
    TOTAL_GROUP,
 
-   /* The key that identifies a draw includes the ids of its pass, program and
-    * debug group, so TOTAL_DRAW must come after those three.
+   /* A draw is recognised from frame to frame partly by the ids of its pass,
+    * shader program and debug group. Those are assigned in the order of this
+    * enum, so TOTAL_DRAW must come after them.
     */
    TOTAL_DRAW,
 
@@ -111,7 +113,9 @@ struct row {
    const struct columns *columns;
    const struct api *api;
 
-   /* The name of the API or of its variant, such as "GLES". */
+   /* The name to show for the API. It differs from api->name if the context
+    * uses a variant of the API, such as the one for embedded systems.
+    */
    const char *api_name;
 
    const double *values;
@@ -121,8 +125,8 @@ struct row {
    const char *group;
    int64_t frame;
 
-   /* For a draw in a context, the shader program's GL name, or the Vulkan
-    * pipeline's number. For a queue's command, an index into profile::builds.
+   /* For a draw in a context, the number of its shader program or pipeline. For
+    * a queue's command, an index into profile::builds.
     */
    int64_t program;
 
@@ -134,7 +138,7 @@ struct row {
    double device_start_ns;
 
    /* For a queue's command, an index into profile::queues. For work in a
-    * context, the context's number if the context stands for a Vulkan queue,
+    * context, the context's number if the context stands for a device's queue,
     * and otherwise NONE.
     */
    int64_t queue;
@@ -166,8 +170,9 @@ struct row {
    double wait_start_ns;
    int64_t wait_thread;
 
-   /* When the host set a user event while this command was pending, which
-    * may have let the command start.
+   /* When the program signalled an event of its own that this command may have
+    * been waiting for, or NaN. The analysis does not count the wait up to then
+    * as the runtime's overhead.
     */
    double released_ns;
 
@@ -176,9 +181,11 @@ struct row {
    /* The work group size. Its count is 0 if the runtime chose the size. */
    struct sizes local_size;
 
-   /* The analysis fills in "cost", "ids" and "bottleneck". */
+   /* The analysis fills in the remaining members. "cost" is the value by which
+    * work is ranked, usually gpu_time, or NaN. "ids" says, for each way of
+    * grouping work, which struct total this measurement was added to.
+    */
 
-   /* The value by which work is ranked, usually gpu_time, or NaN. */
    double cost;
 
    int64_t ids[TOTAL_KIND_COUNT];
@@ -195,7 +202,9 @@ struct culprit {
    const char *call;
    int64_t program;
 
-   /* The GL name of the shader, if it was not yet linked into a program. */
+   /* The number by which the API knows the shader, if it was not yet linked
+    * into a program.
+    */
    int64_t shader;
 
    const char *label;
@@ -252,13 +261,15 @@ struct frame {
    double upload_B;
    double readback_B;
 
-   /* The members from here to device_work come from the layers' records, and
-    * are not kept in a saved profile. culprit::text is not set in them.
+   /* The members from here to device_work are the evidence from which the
+    * analysis finds the frame's cause and culprit. They are not kept in a saved
+    * profile. culprit::text is not set in them.
     */
 
-   /* quiet_sleep_ns is the sleep in which the whole process neither ran nor
-    * read from a disk. The two fault times are those of major page faults while
-    * the thread was running, and while it was blocked.
+   /* quiet_sleep_ns is the time for which the frame's thread slept while no
+    * other thread of the process ran or read from a disk, so that it cannot
+    * have been waiting for them. fault_running_ns and fault_blocked_ns are the
+    * thread's time in major page faults, on the CPU and blocked respectively.
     */
    double quiet_sleep_ns;
    double fault_running_ns;
@@ -295,8 +306,8 @@ struct visitor {
    void *data;
 };
 
-/* How many measurements or frames have one particular status other than
- * STATUS_EXACT.
+/* Counts the measurements or frames that have one particular status, such as
+ * "no result", so that the user can be warned that their values are not exact.
  */
 struct flag {
    const char *status;
@@ -308,7 +319,9 @@ extern const char *const level_names[],
    *const activity_names[], *const cause_names[], *const bottleneck_names[],
                                                      *const work_kind_names[];
 
-/* These return a row or frame with "columns" set, but with no data yet. */
+/* These return a row (one measurement) or a frame that has no data yet.
+ * "columns" says which metrics its values will have.
+ */
 struct row row_blank(const struct columns *columns, enum spool_level level);
 struct frame frame_blank(const struct columns *columns);
 
@@ -337,8 +350,8 @@ row_value(const struct row *row, enum known metric)
 /* Returns the more severe of two statuses, for the sum of two measurements. */
 const char *status_of_both(const char *first, const char *second);
 
-/* Counts one occurrence of a status in a list of struct flag. STATUS_EXACT is
- * not counted.
+/* Counts one more measurement with this status, in a list that has a struct
+ * flag for each status. STATUS_EXACT needs no warning, and is not counted.
  */
 void flags_add(GPtrArray *flags, const char *status);
 

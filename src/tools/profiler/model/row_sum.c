@@ -84,8 +84,8 @@ row_sum_add(struct row_sum *sum, const double *values)
 }
 
 /* Returns a metric's mean over the measurements that have a value, or the
- * result of its equation if it has one. The equation's operands of the form @N
- * are divided by frame_count, to give means per frame.
+ * result of its equation if it has one. frame_count matters only for a
+ * user-defined counter, whose equation reads means per frame instead of sums.
  */
 static double
 combine(const struct row_sum *sum, unsigned column, double frame_count)

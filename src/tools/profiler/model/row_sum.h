@@ -14,8 +14,8 @@ struct row_sum {
    double *sums; /* one element for each element of row::values */
    double *weights;
 
-   /* The sums of the operands of all metrics' equations, one equation after
-    * another.
+   /* A ratio is recomputed from the sums of the counts that its equation reads.
+    * This has those sums for all ratios, one equation after another.
     */
    double *reads;
 

@@ -71,9 +71,10 @@ enum sum {
    SUM_COUNT = SUM_ACTIVITY + QUEUE_ACTIVITY_COUNT,
 };
 
-/* A test on an array that is indexed by enum sum. It holds if the array's
- * elements, each multiplied by its weight, add up to at least "least". A
- * zero-initialised condition therefore always holds.
+/* One test in a rule about what limits the program's speed. It is applied to
+ * the sums of the judged work (enum sum), and holds if those, each multiplied
+ * by its weight, add up to at least "least". A zero-initialised condition
+ * therefore always holds.
  */
 struct condition {
    double least;
@@ -81,9 +82,10 @@ struct condition {
 };
 
 struct finding {
-   /* The finding applies only if this enum sum is the largest of the sums that
-    * make up the whole time (from rules::first_part on). NONE means that it
-    * does not matter which is the largest.
+   /* A finding is one possible conclusion about what limits the program. It
+    * applies only if this sum (enum sum), such as the time in transfers, is the
+    * largest share of the whole time. NONE means that it does not matter which
+    * share is the largest.
     */
    int largest;
 
@@ -109,8 +111,9 @@ struct note {
 };
 
 struct rules {
-   /* The part_count entries of enum sum from first_part on together make up the
-    * whole time.
+   /* The whole time is divided into part_count shares, which are the entries of
+    * enum sum from first_part on. A conclusion can require one of them to be
+    * the largest.
     */
    unsigned first_part;
    unsigned part_count;
@@ -128,16 +131,16 @@ struct verdict {
    const char *reason;
    GPtrArray *figures; /* sentences with the numbers that support the verdict */
 
-   /* The function in which the host spent its time. It is set only in a verdict
-    * on command queues.
+   /* The program's function that is to blame for the time on the CPU. It is set
+    * only in a verdict on command queues.
     */
    struct culprit culprit;
 
    /* The remaining members are set only in a verdict on frames. */
    int cause;
 
-   /* The GPU's bottleneck, which is set even if the CPU is what limits the
-    * frames.
+   /* The part of the GPU that limits the GPU's own work. It is set even if the
+    * CPU is what limits the frames.
     */
    const char *gpu_bottleneck;
 

@@ -20,7 +20,7 @@ enum thread_state {
 enum wait_kind {
    WAIT_UNKNOWN, /* also used for a thread that is not blocked */
    WAIT_SLEEP,   /* only for time to pass, or for a vertical blank */
-   WAIT_LOCK,    /* a mutex that the thread sample::waits_for holds */
+   WAIT_LOCK,    /* a mutex; sample::waits_for is its holder */
    WAIT_JOIN,    /* the end of the thread sample::waits_for */
    WAIT_FUTEX,   /* a condition variable, a semaphore or another lock */
    WAIT_POLL,   /* poll() or a similar call, a socket, a terminal or a device */

@@ -94,8 +94,10 @@ struct stacks {
    /* There may be millions of samples, so they are kept in a temporary file. */
    struct sample_store *samples;
 
-   /* The time on CLOCK_MONOTONIC from which the samples count until
-    * stacks_set_origin() is called. It is 0 afterwards.
+   /* Sampling starts before the profile's time 0 is known. Until then, the
+    * samples' times count from this time on CLOCK_MONOTONIC.
+    * stacks_set_origin() shifts them to the profile's time 0, and sets this to
+    * 0.
     */
    int64_t zero_ns;
 };

@@ -8,17 +8,19 @@
 
 #include "row.h"
 
-/* Measurements with equal keys are added up in the same struct total. */
+/* Identifies the pass, shader program, draw, kernel or the like that a
+ * measurement belongs to. Measurements with equal keys are added up together.
+ */
 struct total_key {
    uint64_t hash;
    int64_t numbers[2];
    const char *text;
 
-   /* For a draw, program_id and group_id are the ids of the totals of its
-    * shader program and its debug group. The number of totals is limited.
-    * Beyond the limit, a new key keeps only program_id and, for a draw, the
-    * name of the call in the member "text", so that many measurements share one
-    * total.
+   /* For a draw, program_id and group_id are the total::id of its shader
+    * program and of its debug group. To bound memory, only so many distinct
+    * keys are allowed. After that, a new key keeps only program_id and, for a
+    * draw, the call's name in "text", so that many measurements are added up
+    * together.
     */
    int64_t program_id;
    int64_t group_id;
@@ -70,7 +72,9 @@ struct total {
    int64_t whole_frame_count;
    double worst_cost; /* the highest cost in any one frame */
 
-   /* What this total has collected in the frame that is still being read. */
+   /* The measurements so far of the frame that is still being read: the sum of
+    * their costs, whether one had no cost, and the costliest one.
+    */
    struct {
       double cost;
       bool lacks_row;
@@ -93,14 +97,18 @@ struct total {
    GPtrArray *sources; /* struct source */
    struct code_traits traits;
 
-   /* These are set only for a draw. "tried" has all results of --explain for
-    * the draw, or is NULL. "experiment" is the result that the outputs show.
+   /* These are set only for a draw. --explain repeats a draw with changes to
+    * find its bottleneck, possibly in several frames. "tried" has all those
+    * results, or is NULL. "experiment" is the one that the outputs show.
     */
    GPtrArray *tried;
    struct experiment experiment;
 
-   /* These are set only for a kernel. Of its launches that got any advice,
-    * "advice" is that of the longest one.
+   /* These are set only for a kernel. "advice" tells the user what is wrong
+    * with the work sizes of the longest launch that has such a fault.
+    * advised_ns is the time of all such launches, and longest_advised_ns that
+    * of the longest. The advice is dropped if advised_ns is only a small share
+    * of the kernel's time.
     */
    const char *advice;
    double advised_ns;

@@ -16,7 +16,9 @@ struct code {
 
 struct code_object {
    uint64_t key;
-   const struct api *api; /* NULL until a SPOOL_CODE record has been seen */
+
+   /* NULL until one of its shaders is recorded */
+   const struct api *api;
    GArray *codes;
    double cost;
 };
@@ -25,8 +27,8 @@ struct binaries {
    struct profile *profile;
    GHashTable *objects; /* struct code_object, by its key */
 
-   /* The index, in a SPOOL_ROW record's values, of the metric by which
-    * pipelines are ranked, or NONE.
+   /* Which of a recorded measurement's values, usually gpu_time, is added up to
+    * find the costliest pipelines. It is NONE if the records lack that value.
     */
    int cost_slot;
 };
@@ -99,8 +101,8 @@ costliest_first(const void *left, const void *right)
    return (a->key > b->key) - (a->key < b->key);
 }
 
-/* Converts the object's binaries to text, and adds that to profile::sources.
- * Returns the size of the text in bytes.
+/* Disassembles the shaders of one pipeline, and adds the text to
+ * profile::sources. Returns the size of the text in bytes.
  */
 static size_t
 add_sources(struct profile *profile, const struct code_object *object)

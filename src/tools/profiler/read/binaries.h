@@ -12,12 +12,16 @@
 
 struct binaries *binaries_new(struct profile *profile);
 
-/* Call these for each SPOOL_CODE and each SPOOL_ROW record, respectively, from
- * the first execution of the program.
+/* binaries_note_code() takes a SPOOL_CODE record, which names one shader of a
+ * pipeline. binaries_note_row() takes a SPOOL_ROW record, a measurement, and
+ * adds its cost to its pipeline's. Pass them all such records from the first
+ * execution of the program.
  */
 void binaries_note_code(struct binaries *binaries, const struct api *api,
                         const struct record *record);
 void binaries_note_row(struct binaries *binaries, const struct record *record);
 
-/* Adds the shaders' text to profile::sources, and frees "binaries". */
+/* Disassembles the shaders of the costliest pipelines into profile::sources,
+ * until a size limit is reached, and frees "binaries".
+ */
 void binaries_finish(struct binaries *binaries);

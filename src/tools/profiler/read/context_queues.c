@@ -21,13 +21,17 @@ struct context_queues {
    GPtrArray *list;    /* struct context_queue */
    GHashTable *builds; /* struct build, by build_key() */
 
-   /* Maps an interned string of a device's name and spool_queue::device_key to
-    * its struct device.
+   /* The devices (struct device) found so far, so that queues on the same
+    * device share one. The key is an interned string of the device's name and
+    * spool_queue::device_key.
     */
    GHashTable *devices;
 };
 
-/* A queue is shown as a list of single commands, so this needs --per draw. */
+/* Returns whether the contexts of this API are to be shown as queues of
+ * commands, because the program ended no frame. A queue is shown as a list of
+ * single commands, so this needs --per draw.
+ */
 bool
 context_is_shown_as_queue(const struct round *round, const struct api *api)
 {
@@ -91,7 +95,7 @@ build_key(const struct queue *queue, uint32_t program)
 
 /* Returns the number of the device, and adds it to the profile if it is new.
  * The caller has set the strings in "device". Its work group and memory sizes
- * are taken from "head".
+ * are taken from "head", the layer's record of a queue on that device.
  */
 static int64_t
 add_device(struct context_queues *queues, struct profile *profile,

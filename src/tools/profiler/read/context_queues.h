@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The Vulkan layer records each queue as a context (see struct spool_queue). If
- * the program ended no frame, an analysis by frames would say nothing. The
- * functions in this header then present those contexts as queues of commands,
- * like OpenCL's.
+/* A layer may record each queue as a context (see struct spool_queue). If the
+ * program ended no frame, an analysis by frames would say nothing. The
+ * functions in this header then present those contexts as queues of commands.
  */
 
 #pragma once
@@ -13,8 +12,9 @@
 bool context_is_shown_as_queue(const struct round *round,
                                const struct api *api);
 
-/* Finds the Vulkan queues that were recorded as contexts but are to be shown as
- * queues of commands. Lowers *origin_ns to the time of their first work, if
+/* Finds the device queues that a layer recorded as contexts, but that are to be
+ * shown as queues of commands. *origin_ns is the time from which the profile's
+ * times will count. It is lowered to the time of the queues' first work, if
  * that is earlier.
  */
 struct context_queues *context_queues_open(const struct round *round,

@@ -16,12 +16,14 @@ struct cursor {
    size_t at_B;
    struct record record;
 
-   /* The latest record in full. A SPOOL_FORM_CHANGES record holds only the
-    * words that differ from this one.
+   /* To save space, a record may hold only the words that differ from the
+    * previous one (SPOOL_FORM_CHANGES). This is that previous record, in full.
     */
    uint64_t base[SPOOL_MAX_BASE_WORDS];
 
-   /* The size of "base", or 0 if the current chunk has not set it yet. */
+   /* The size of "base". It is 0 at the start of each chunk of the file,
+    * because a record never builds on one in an earlier chunk.
+    */
    size_t base_B;
 
    _Alignas(8) char chunk[SPOOL_CHUNK_B];
@@ -133,9 +135,10 @@ has_its_shape(const struct cursor *cursor, const struct spool_header *header)
             header->array_B == metric_count * sizeof(double)));
 }
 
-/* Updates cursor::base, by copying a SPOOL_FORM_BASE record into it or by
- * applying a SPOOL_FORM_CHANGES record to it. Returns false if the record is
- * malformed.
+/* To save space, a record may hold only the words that differ from the previous
+ * one. This puts the full record together in cursor::base, by copying a
+ * complete one (SPOOL_FORM_BASE) or by applying the differences
+ * (SPOOL_FORM_CHANGES). Returns false if the record is malformed.
  */
 static bool
 take_as_base(struct cursor *cursor, const struct spool_header *header)

@@ -15,15 +15,16 @@ struct cursor;
  */
 struct cursor *cursor_open(const struct round *round, unsigned context);
 
-/* Like cursor_open(), but for the file whose name is the prefix followed by the
- * number. With a prefix other than "", the records have an API's own types, and
- * the caller must check their sizes.
+/* Opens the file of records in round->folder whose name is the prefix followed
+ * by the number. The prefix "" is for a context's file. Any other is for
+ * records in an API's own format, whose sizes the caller must check.
  */
 struct cursor *cursor_open_file(const struct round *round, const char *prefix,
                                 unsigned number);
 void cursor_close(struct cursor *cursor);
 
-/* Marks the recorded data as damaged. Call it when a record's content is
+/* Marks the data of this execution of the program as damaged, so that the
+ * profile is reported as incomplete. Call it when a record's content is
  * invalid.
  */
 void cursor_note_damage(const struct cursor *cursor);

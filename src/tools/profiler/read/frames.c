@@ -22,8 +22,9 @@ struct frame_adder {
    const struct visitor *visitor;
    GPtrArray *clock_values;
 
-   /* The sum of the current context's measurements in this frame. It is kept
-    * until frame_adder_take_part() is called for that context.
+   /* The sum of the current context's measurements in this frame. When the
+    * record that ends the context's share of the frame arrives,
+    * frame_adder_take_part() adds this to the frame, and resets it.
     */
    int64_t rows_context;
    const char *rows_status;
@@ -150,8 +151,8 @@ values_of_part(struct frame_adder *adder, const struct frame *part)
    if (part->row.values)
       return part->row.values;
 
-   /* Take frame_time and cpu_time from "part". The sum over its draws would
-    * miss the time between the draws.
+   /* Take frame_time and cpu_time from "part", the context's own record of the
+    * whole frame. The sum over its draws would miss the time between the draws.
     */
    row_sum_whole(&adder->rows, adder->rows_values);
    FOR_EACH(const struct clock_value, clock, adder->clock_values)

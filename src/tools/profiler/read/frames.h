@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Several contexts can work in one frame. Each contributes a "part", which is a
- * struct frame with only that context's work. A frame adder sums the parts, and
- * passes the single measurements (rows) and the finished frames on to a
- * visitor.
+ * struct frame with only that context's work. A struct frame_adder sums the
+ * parts, and passes the single measurements (rows) and the finished frames on
+ * to a visitor.
  */
 
 #pragma once

@@ -5,8 +5,9 @@
 #include <glib.h>
 #include <sys/mman.h>
 
-/* The pages of a mapped file are released in steps of this size, which is a
- * multiple of any page size.
+/* The pages of a mapped file are released once they have been read, to keep
+ * memory use low. That is done in steps of this size, which is a multiple of
+ * any page size.
  */
 #define RESIDENT_B (4 << 20)
 

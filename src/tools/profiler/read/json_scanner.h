@@ -16,8 +16,9 @@ struct scanner {
    const char *at;
    const char *end;
 
-   /* In a mapped file, the pages before this address have been released with
-    * madvise(). It is NULL if the text is not mapped.
+   /* In a mapped file, the pages before this address have been read, and were
+    * released with madvise() to keep memory use low. It is NULL if the text is
+    * not mapped.
     */
    const char *resident;
 };

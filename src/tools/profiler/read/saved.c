@@ -47,7 +47,9 @@ struct list {
    const char *name;
    json_t *item; /* the next item, or NULL at the end */
 
-   /* The frame number of "item", or INT64_MAX if it comes after all frames. */
+   /* The frame number of "item". It is INT64_MAX at the end, and for a queue's
+    * command, because those are stored after all frames.
+    */
    int64_t frame;
 };
 
@@ -107,8 +109,8 @@ read_values(const json_t *item, struct row *row, double *values)
    return are_valid;
 }
 
-/* Replaces missing members with 0, because early versions of crocus-perf did
- * not save all of them.
+/* Sets the counts and times that a saved measurement lacks to 0, because early
+ * versions of crocus-perf did not save all of them.
  */
 static void
 complete_row(struct row *row)
@@ -120,8 +122,9 @@ complete_row(struct row *row)
    row->cpu_ns = fmax(row_value(row, KNOWN_CPU_TIME), 0);
 }
 
-/* Fills in the members of a measurement that the file stores only once, with
- * the sums over all frames for its shader program and for its draw.
+/* Fills in a measurement's program hash, vertex count and --explain result. The
+ * file does not repeat these in each measurement, but stores them once, in its
+ * lists of shader programs and of draws.
  */
 static void
 fill_from_totals(const struct profile *profile, struct row *row)
@@ -158,7 +161,8 @@ visit_row(const struct profile *profile, const json_t *item, double *values,
 {
    struct row row = row_blank(&profile->columns, profile->options.level);
 
-   /* Older files have named_vertices only in each draw's sum over all frames.
+   /* Older files have named_vertices only in their list of draws. NONE makes
+    * fill_from_totals() take it from there.
     */
    row.named_vertices = NONE;
 
@@ -231,8 +235,9 @@ visit_frame(const struct profile *profile, const json_t *item, bool later,
    return true;
 }
 
-/* Implements profile::read for a saved file. Frames and rows are separate lists
- * in the file, so they are merged by their frame numbers.
+/* Passes a saved file's frames and measurements (rows) to the visitor; see
+ * profile::read. Frames and rows are separate lists in the file, so they are
+ * merged by their frame numbers.
  */
 static void
 read_lists(const struct profile *profile, bool later,
@@ -272,8 +277,9 @@ read_lists(const struct profile *profile, bool later,
 }
 
 /* Scans the file's outer JSON object. It notes where each array named in
- * long_lists starts, and parses all other members into "head". The members may
- * be in any order, because other tools may have sorted them.
+ * long_lists starts, so that it can be read later, item by item. All other
+ * members are parsed into the JSON object "head". The members may be in any
+ * order, because other tools may have sorted them.
  */
 static bool
 scan_object(struct saved_file *file, struct scanner *scanner, json_t *head)
@@ -472,8 +478,9 @@ read_queues(struct profile *profile, const struct api *api,
                    list_add(profile->later_totals, (struct queue_totals){0}),
                    profile->pool);
 
-   /* Older files have no key for a build, so make one from its source and
-    * options. A build without a source gets a key that no other build has.
+   /* Older files lack the hash that identifies a built program, so make one
+    * from its source and options. A build without a source gets a value that no
+    * other build has.
     */
    FOR_EACH(struct build, build, profile->builds) {
       if (!build->code_key)
@@ -508,8 +515,8 @@ read_stack_list(struct stacks *stacks, struct scanner scanner,
    return !is_damaged;
 }
 
-/* Reads the stack samples. It is not an error if the file has none, as files of
- * older versions do not.
+/* Reads the stack samples. A file without any, such as one from an older
+ * version, is not an error.
  */
 static bool
 read_stacks(struct profile *profile, const struct saved_file *file,

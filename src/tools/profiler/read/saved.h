@@ -10,8 +10,8 @@
 
 /* Reads everything but the frames and single measurements into a newly
  * initialised profile. On failure, prints an error and returns false. Damage in
- * the parts that are not read is found only by profile::read, which then sets
- * reader::is_damaged.
+ * the frames and measurements is found only later, by profile::read, which then
+ * sets reader::is_damaged.
  */
 bool saved_open(struct profile *profile, const char *path);
 

@@ -93,9 +93,10 @@ spool_note_problems(struct profile *profile)
    profile->is_complete = !profile->problems->len;
 }
 
-/* Passes every record that the OpenCL layer wrote, in any process, to the
- * decoder. If "visitor" is NULL, this is the decoder's first look at the
- * records. Otherwise the decoder passes each command to the visitor.
+/* Passes every record that the compute API's layer wrote, in any process, to
+ * that API's decoder. If "visitor" is NULL, the decoder only collects the
+ * devices, queues and program builds. Otherwise it passes each command to the
+ * visitor.
  */
 static void
 read_streams(const struct spool_reader *reader, const struct visitor *visitor)
@@ -199,9 +200,10 @@ spool_open_queues(struct profile *profile, const struct round *round)
    survey_queues(profile, begin_reader(profile, round));
 }
 
-/* Measures the memory's bandwidth if the GPU's memory traffic was counted and
- * the user did not give --memory-bandwidth. A copy on the CPU is a fair test,
- * because the GPUs that count their memory traffic share the CPU's memory.
+/* Measures the memory's bandwidth, with which the analysis compares the GPU's
+ * traffic. It does so only if that traffic was counted and the user did not
+ * give --memory-bandwidth. A copy on the CPU is a fair test, because the GPUs
+ * that count their memory traffic share the CPU's memory.
  */
 static void
 settle_memory_limit(struct profile *profile)
@@ -214,9 +216,9 @@ settle_memory_limit(struct profile *profile)
                                      "measured by copying on the CPU"};
 }
 
-/* Gives a user-defined counter ORIGIN_MODELLED or ORIGIN_UNVERIFIED if a
- * counter that it reads has that origin. Otherwise it keeps the origin that it
- * got before the run.
+/* A user-defined counter is only as trustworthy as the counters that it reads.
+ * So this marks it as made up by the simulator (ORIGIN_MODELLED), or as from an
+ * unchecked driver (ORIGIN_UNVERIFIED), if one of those is.
  */
 static void
 inherit_origin(const struct profile *profile, struct metric *derived)
@@ -250,10 +252,10 @@ count_records(const struct round *round, const char *prefix,
    return count;
 }
 
-/* Marks a struct round as damaged if its files hold fewer records than the
- * layers counted when writing them. Reading detects a corrupt record, but not a
- * missing one. Having more records is fine, because a process may still be
- * running.
+/* Marks one execution of the program (a struct round) as damaged if its files
+ * hold fewer records than the layers counted when writing them. Reading detects
+ * a corrupt record, but not a missing one. Having more records is fine, because
+ * a process may still be running.
  */
 static void
 check_for_lost_records(void *data, void *unused)

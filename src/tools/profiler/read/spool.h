@@ -3,9 +3,10 @@
 /* This folder fills the model (model/profile.h) from one of two sources: the
  * temporary files that the layers wrote during a run (spools, see
  * capture/spool.h), or a saved .json file (saved.h). Both readers load the
- * small tables at once, and set profile::read to a function that streams the
- * rows and frames from disk. So memory does not grow with the length of a run,
- * and the analysis and the writers work the same on either source.
+ * small lists, such as contexts and shaders, at once, and set profile::read to
+ * a function that streams the measurements and frames from disk. So memory does
+ * not grow with the length of a run, and the analysis and the writers work the
+ * same on either source.
  *
  * This header is the reader for spools.
  */

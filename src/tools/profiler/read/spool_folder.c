@@ -14,14 +14,15 @@
 #include "profiler/format/tables.h"
 #include "saved.h"
 
-/* The most files of records that a kept folder's session file may say it has.
- * Only a damaged one exceeds this, and trying to open them all would take
- * hours.
+/* The temporary folder of an earlier run says how many files of records it has.
+ * A number above this can only come from damage, and is rejected, because
+ * trying to open that many files would take hours.
  */
 #define MAX_FILES (1 << 22)
 
-/* Maps and checks the session file in round->folder. The mapping is private,
- * because read errors are stored in it, and must not change the file.
+/* Maps and checks the file in round->folder that has the options and the
+ * outcome of that execution of the program. The mapping is private, because
+ * read errors are stored in it, and must not change the file.
  */
 static bool
 map_session(struct round *round)
@@ -51,10 +52,11 @@ map_session(struct round *round)
           round->session->metric_count == round->metrics->len;
 }
 
-/* Adds one execution of the program from the saved JSON. Each entry of its
- * round::metrics gets a placeholder, which read_places() later replaces. The
- * placeholder remains for a vertex count that was measured only to check that
- * all executions drew the same.
+/* Adds one execution of the program (a round), as a kept folder's PLAN_FILE
+ * describes it. Its list of measured metrics is filled with placeholders, which
+ * read_places() later replaces with the real metrics. A placeholder remains
+ * only for a vertex count that was measured just to check that all executions
+ * drew the same.
  */
 static bool
 read_round(struct profile *profile, json_t *object, const char *first_folder)
@@ -103,8 +105,9 @@ read_runs(struct profile *profile, const json_t *runs, const char *folder)
 static bool
 read_places(struct profile *profile, const json_t *places)
 {
-   /* Go backwards, so that if one measured value is both a shown metric and an
-    * input of an equation, round::metrics ends up with the shown metric.
+   /* One measured value can be both a metric that is shown and a count from
+    * which a ratio is computed. The shown metrics come first, so going
+    * backwards leaves those in round::metrics.
     */
    for (unsigned i = value_count(&profile->columns); i-- > 0;) {
       struct metric *metric = value_metric(&profile->columns, i);

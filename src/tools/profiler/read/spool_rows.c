@@ -10,8 +10,9 @@
 #include "statuses.h"
 
 /* Reads one context's measurements (rows) from all executions of the program
- * (rounds) in step. The first round determines which rows exist, and the other
- * rounds only add their values.
+ * (rounds) side by side, since each measured different counters for the same
+ * work. The first round determines which rows exist, and the other rounds only
+ * add their values.
  */
 struct context_reader {
    unsigned context;
@@ -26,7 +27,9 @@ struct context_reader {
    struct experiment experiment;
    bool has_experiment;
 
-   /* The number of draws read since the last record of a whole frame. */
+   /* The number of draws read so far in this frame. It is compared with the
+    * frame's own count, to notice lost records.
+    */
    int64_t draw_count;
 
    struct place {
@@ -183,7 +186,8 @@ vertices_differ(const struct reading *reading, unsigned index)
 /* A trace can be replayed several times, with different counters. This advances
  * the readers of the later replays to the measurement that matches the first
  * replay's current one. It sets *disagree if a replay lacks that measurement or
- * drew something else. Returns the combined status.
+ * drew something else. Returns the most severe of the statuses that the replays
+ * gave the measurement.
  */
 static uint32_t
 match_rounds(const struct reading *reading, struct context_reader *reader,
@@ -261,7 +265,9 @@ read_row(const struct reading *reading, const struct context_reader *reader,
    row.framebuffer = head->framebuffer;
    row.named_vertices = head->named_vertices;
 
-   /* profile::states is built only for the first run of --repeat. */
+   /* The draw states (textures, blending and so on) are loaded only for the
+    * first run of --repeat.
+    */
    const uint64_t key = state_key(row.context, head->state);
    if (head->state && !reading->run)
       row.state =

@@ -34,7 +34,7 @@ struct reading {
    struct context *context;
    const struct api *api;
    bool is_shown_as_queue;
-   GHashTable *labels; /* maps a program's name to its debug label */
+   GHashTable *labels; /* each shader program's debug label, by its number */
 
    /* The shader source that is being put together from its pieces. */
    struct source *source;
@@ -84,9 +84,9 @@ add_shader(const struct reading *reading, uint32_t program, uint64_t key,
    list_add(reading->profile->shaders, shader);
 }
 
-/* Handles the record of a shader program's link. Our own driver has written the
- * compiler's statistics to a file in the run's temporary folder, named after
- * the program's hash.
+/* Adds the compiler's statistics for a shader program that was linked. Only our
+ * own driver supplies them, in a file in the run's temporary folder that is
+ * named after the program's hash.
  */
 static void
 add_link(struct reading *reading, const struct record *record)
@@ -229,8 +229,8 @@ is_private_library(const char *library)
 }
 
 /* Returns the name of the driver that a context really used, which may differ
- * from the one that we offered. Any Mesa other than crocus-perf's own build
- * counts as "system", wherever it is installed.
+ * from the one that crocus-perf chose for it. Any Mesa other than crocus-perf's
+ * own build counts as "system", wherever it is installed.
  */
 static const char *
 driver_used_by(const struct profile *profile, const struct record *context)

@@ -12,8 +12,9 @@ struct spool_tables {
    uint64_t origin_ns; /* when the first work started, on CLOCK_MONOTONIC */
    GHashTable
 
-      /* Maps a state_key() to the draw state's index in profile::states, plus
-       * 1.
+      /* A recorded draw names its state (textures, blending and so on) by an
+       * id. This maps the state_key() of the context and that id to the state's
+       * index in profile::states, plus 1.
        */
       *states;
 };

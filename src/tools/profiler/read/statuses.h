@@ -4,8 +4,10 @@
 
 #include "profiler/model/api.h"
 
-/* Returns the name of a measurement's status code, and stores its explanation
- * in the profile. A code that is not in api::statuses comes from the driver.
+/* Returns the name, such as "no result", for the code that says whether a
+ * measurement can be trusted. It also stores the status's explanation in the
+ * profile, for the outputs. A code that is not in api::statuses comes from the
+ * driver.
  */
 const char *status_name(const struct profile *profile, const struct api *api,
                         uint32_t code);

@@ -22,9 +22,9 @@ struct playing {
    gint64 deadline_us;
 };
 
-/* Checks the trace, and indexes its call numbers and object names. On failure,
- * prints an error and returns false. The caller must call replay_close_trace()
- * in either case.
+/* Checks the trace, and collects its call numbers and GL object names, with
+ * which the layer labels the measurements. On failure, prints an error and
+ * returns false. The caller must call replay_close_trace() in either case.
  */
 bool replay_open_trace(struct trace_file *file, const char *shown,
                        const struct spool_options *options);
@@ -35,9 +35,9 @@ void replay_close_trace(struct trace_file *file);
  */
 int replay_plan(struct request *request);
 
-/* Plays the trace once for each entry of profile::rounds. Returns false if a
- * replay failed or the trace is truncated. The profile then still has the
- * frames that were played.
+/* Plays the trace once for each set of counters that replay_plan() has put in
+ * profile::rounds. Returns false if a replay failed or the trace is truncated.
+ * The profile then still has the frames that were played.
  */
 bool replay_play(struct profile *profile, const struct trace_file *file,
                  const struct playing *playing);

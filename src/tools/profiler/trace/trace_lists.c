@@ -7,10 +7,11 @@
 #include "layers/gl/trace_index.h"
 #include "trace_scanner.h"
 
-/* The GL functions that create objects, each with the list in the trace's index
- * that gets the objects' names. The first matching entry wins, and a NULL list
- * excludes a function. This must match the functions that the GL layer hooks in
- * hooks/state.c and hooks/programs.c.
+/* The GL functions that create objects, each with the list that collects the
+ * names that those objects had when the trace was recorded. The first matching
+ * entry wins, and a NULL list excludes a function. This must match the
+ * functions that the GL layer hooks in hooks/state.c and hooks/programs.c,
+ * because it takes names from these lists in order.
  */
 static const struct {
    const char *start; /* a prefix of the function's name */
@@ -26,9 +27,9 @@ static const struct {
    {"glCreateTextures", TRACE_LIST_TEXTURES},
 };
 
-/* For one GL function, "calls" is the list that gets its call numbers, and
- * "names" the list that gets the names of the objects that it creates. Either
- * may be NULL.
+/* Where to store what the trace says about one GL function. "calls" collects
+ * the numbers of its calls, and "names" the names of the objects that it
+ * creates. Either may be NULL.
  */
 struct function {
    GArray *calls;

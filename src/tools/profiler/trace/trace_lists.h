@@ -6,10 +6,10 @@
  * loaded, several times if need be, so a replay can measure more counters than
  * the hardware counts at once.
  *
- * The rows should show the call numbers and object names of the trace, but the
- * player does not pass those on. So the command first scans the trace and
- * builds an index, which the layer follows while the trace plays. This header
- * builds that index. Its layout is in layers/gl/trace_index.h.
+ * The measurements should show the call numbers and object names of the trace,
+ * but the player does not pass those on. So crocus-perf first scans the trace
+ * and builds an index, which the layer follows while the trace plays. This
+ * header builds that index. Its layout is in layers/gl/trace_index.h.
  */
 
 #pragma once
@@ -30,9 +30,9 @@ struct trace_lists {
    bool is_cut_short;
 };
 
-/* Builds the index of the trace's call numbers and object names, reading only
- * as far as the last frame that the options ask for. Returns false if the file
- * is not a trace.
+/* Collects the trace's call numbers and GL object names, with which the layer
+ * labels the measurements. It reads only as far as the last frame that the
+ * options ask for. Returns false if the file is not a trace.
  */
 bool trace_lists_make(struct trace_lists *lists, const char *trace,
                       const struct spool_options *options);

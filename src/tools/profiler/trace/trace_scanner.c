@@ -51,8 +51,8 @@ enum value_type {
 };
 
 /* A signature describes a function or a type. The file contains it in full the
- * first time its id is used, and only the id after that. Each kind of signature
- * has its own range of ids.
+ * first time its id is used, and only the id after that. Functions, enums and
+ * so on each have their own range of ids.
  */
 enum signature_kind {
    OF_FUNCTION,
@@ -151,7 +151,8 @@ read_member_count(struct scanner *scanner)
 }
 
 /* Reads one value, and appends its unsigned integers to "names" unless that is
- * NULL. Integers at depth 0, which are plain arguments, are not appended.
+ * NULL. These may be the names of new GL objects. A plain argument ("depth" 0)
+ * never is, so only array elements and a call's result are appended.
  */
 static void
 read_value(struct scanner *scanner, GArray *names, unsigned depth)
@@ -331,8 +332,8 @@ read_header(struct trace_stream *stream)
    if (version < OLDEST_VERSION || version > NEWEST_VERSION)
       return false;
 
-   /* Skip the semantic version, and the properties, which are pairs of a name
-    * and a value.
+   /* Skip the header's second version number, and the properties, which are
+    * pairs of a name and a value.
     */
    if (version >= PROPERTIES_VERSION) {
       trace_stream_number(stream);

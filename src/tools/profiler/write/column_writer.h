@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Embeds data in the HTML report, as JSON in <script> elements. A table is
- * stored column by column and compressed. That keeps the file small, and lets
- * page/data/column_table.js unpack only the columns that it needs.
+ * Embeds data in the HTML report, as JSON in <script> elements. A long list,
+ * such as that of the frames, is stored as a table of data, column by column
+ * and compressed. That keeps the file small, and lets page/data/column_table.js
+ * unpack only the columns that it needs.
  */
 
 #pragma once
@@ -19,8 +20,9 @@ struct column_writer;
  */
 void page_put_json(FILE *file, const char *name, json_t *value);
 
-/* Starts a table. column_count need only be an estimate: it decides how many
- * rows are buffered before they are written as a block.
+/* Starts a table of data that the HTML report's JavaScript finds by this name.
+ * column_count need only be an estimate: it decides how many rows are buffered
+ * before they are written as a block.
  */
 struct column_writer *column_writer_new(FILE *file, const char *name,
                                         size_t column_count);

@@ -12,8 +12,9 @@ struct csv {
    const struct profile *profile;
    GString *line;
 
-   /* The cells of the CSV columns "units" and "origins". Only the first line of
-    * data has them, so they are emptied after it.
+   /* The cells of the CSV columns "units" and "origins", which list each
+    * metric's unit and whether it is counted, measured, modelled or unverified.
+    * Only the first line of data has them, so they are emptied after it.
     */
    GString *units;
    GString *origins;
@@ -56,8 +57,9 @@ append_value(GString *line, double value)
       append_number(line, value, DIGITS);
 }
 
-/* Appends a cell for each of the first "most" members. If "row" is NULL, the
- * cells are the members' names, for the header.
+/* Appends a CSV cell for each of the row's fields that "members" lists, but for
+ * no more than "most". If "row" is NULL, the cells are the fields' names, for
+ * the header.
  */
 static void
 append_members(GString *line, const struct member *members, unsigned most,
@@ -104,11 +106,15 @@ end_line(struct csv *csv)
    g_string_truncate(csv->line, 0);
 }
 
-/* Returns the context that a row ran in. Each context can have its own GPU. */
+/* Returns the context that a measurement was made in, so that its line can name
+ * the right GPU and driver.
+ */
 static const struct context *
 context_of(const struct profile *profile, const struct row *row)
 {
-   /* A context's number is its index, unless an earlier context was lost. */
+   /* A context's number is its index, unless the records of an earlier context
+    * were lost. The index is then lower.
+    */
    for (int64_t i = MIN(row->context, (int64_t)profile->contexts->len - 1);
         i >= 0; i--) {
       const struct context *context = profile->contexts->pdata[i];

@@ -7,8 +7,9 @@
  *    game;main;load_chunk;rebuild_navmesh 60125
  *
  * Most threads wait most of the time, which would fill a flame graph with
- * nothing of interest. So only the threads that end frames or enqueue commands
- * have their time off the CPU too, under a last stack frame such as [waiting].
+ * nothing of interest. So time off the CPU is written only for the threads that
+ * end frames or enqueue commands. It gets an extra innermost stack frame, such
+ * as [waiting].
  */
 
 #include "writers.h"

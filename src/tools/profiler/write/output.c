@@ -140,8 +140,8 @@ write_to_sink(void *cookie, const char *bytes, size_t size_B)
    return (ssize_t)done_B;
 }
 
-/* Runs the writer on the descriptor, and closes it. On failure, sets errno and
- * returns false.
+/* Lets "writer" print to the descriptor through a FILE, and then closes the
+ * descriptor. On failure, sets errno and returns false.
  */
 static bool
 write_to(int fd, file_writer *writer, const void *data)

@@ -4,7 +4,7 @@
  * a terminal, .csv, .json, .trace.json, .html and .folded. There is one writer
  * for each format (see writers.h), and it serves all APIs. Writers do not judge
  * the data themselves, so every format gives the same conclusions. They stream
- * the rows, because there can be millions.
+ * the measurements, because there can be millions.
  *
  * This header picks the writer by a file's extension, and replaces files in
  * such a way that a failure never destroys an earlier result.

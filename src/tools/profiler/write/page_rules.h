@@ -10,8 +10,9 @@
 
 #include "profiler/analysis/analysis.h"
 
-/* Returns the report's name for an enum sum, such as "cause_ns.gpu". SUM_COUNT
- * + n stands for the busy time of device n.
+/* Returns the name, such as "cause_ns.gpu", by which the HTML report's script
+ * knows one of the figures in enum sum. The value SUM_COUNT + n stands for the
+ * busy time of device n.
  */
 const char *sum_name(unsigned sum);
 

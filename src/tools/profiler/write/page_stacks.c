@@ -39,8 +39,9 @@ put_functions(FILE *file, const struct stacks *stacks)
    column_writer_finish(writer);
 }
 
-/* Writes the table of call stacks. Each entry says whose code its innermost
- * function is, and to which function its CPU time is charged, so that the
+/* Adds the call stacks to the HTML report's data. Each entry says whether its
+ * innermost function belongs to the program, a driver or another library, and
+ * which of the program's functions its CPU time counts for, so that the
  * report's JavaScript need not work out either.
  */
 static void

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Puts the threads, stacks and samples into the HTML report, as the tables that
+/* Puts the threads, stacks and samples into the HTML report, as the data that
  * page/data/stacks.js reads.
  */
 

@@ -73,8 +73,8 @@ put_percentiles(FILE *file, const char *name, const GArray *times_ns,
               format_value(percentile(times_ns, 100), "ns").text, remark);
 }
 
-/* Returns the culprit's description. If that names only an API call, the
- * function that made the call is added.
+/* Returns the text that says what is to blame for a slow frame, or NULL. If
+ * that names only an API call, the function that made the call is added.
  */
 static const char *
 culprit_line(const struct culprit *culprit)
@@ -85,7 +85,10 @@ culprit_line(const struct culprit *culprit)
    return text_printf("%s; called from %s", culprit->text, culprit->function);
 }
 
-/* A frame's own work is named even where starvation took longer. */
+/* A slow frame can be blamed on its own work although it lost even more time
+ * waiting for a CPU core. In that case, this adds that wait to "culprit", the
+ * text that says what is to blame, which may be NULL.
+ */
 static const char *
 with_starvation(const struct frame *frame, const char *culprit)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The summary's tables of totals, shaders and devices. */
+/* Prints the tables of the text summary, such as those of the costliest draws,
+ * functions and kernels.
+ */
 
 #pragma once
 

@@ -35,8 +35,9 @@ struct context_track {
    /* When this context's latest frame ends on the GPU's timeline. */
    double frame_end_ns;
 
-   /* row_end_ns is when the latest measured work ends. is_nonzero says for each
-    * metric whether the last value written to its graph was other than 0.
+   /* Each metric is drawn as a graph, which must drop to 0 when measured work
+    * ends. row_end_ns is when the latest work ends. is_nonzero says for each
+    * metric whether its graph has yet to drop.
     */
    double row_end_ns;
    bool is_nonzero[];
@@ -58,8 +59,8 @@ struct trace {
    GHashTable *contexts; /* struct context_track, by the context's number */
    GHashTable *gpu_clock;
 
-   /* The current frame's GPU work in all contexts. Its start_ns is NaN until
-    * the frame has some work.
+   /* When the current frame's GPU work, in all contexts, starts and ends. Its
+    * start_ns is NaN until the frame has some work.
     */
    struct extent frame;
 
@@ -139,8 +140,8 @@ name_context(struct trace *trace, const struct context *context)
                            plurals[level]));
 }
 
-/* Writes the slice of a draw, pass or frame. "frame" is NULL unless the slice
- * is for a frame.
+/* Writes the slice (a bar in Perfetto's timeline) of a draw, pass or frame.
+ * "frame" is NULL unless the slice is for a frame.
  */
 static void
 put_context_slice(struct trace *trace, const struct row *row,
@@ -246,7 +247,9 @@ extend(struct extent *extent, struct extent part)
                              fmax(extent->end_ns, part.end_ns)};
 }
 
-/* Places measured work on the GPU's timeline, and writes its counter values. */
+/* Estimates when the measured work ran on the GPU, writes its values to the
+ * metrics' graphs for that period, and returns the period.
+ */
 static struct extent
 place_on_gpu(struct trace *trace, const struct row *row)
 {

@@ -10,9 +10,10 @@
 
 #include <inttypes.h>
 
-/* The first process id and thread id in the trace for the program's sampled
- * threads. They lie above the ids that trace.c gives to contexts, and below
- * those that it gives to devices.
+/* Perfetto identifies the lines of its timeline by made-up process and thread
+ * ids. Those for the program's sampled threads start at these values, which lie
+ * above the ids that trace.c gives to contexts, and below those that it gives
+ * to devices.
  */
 #define FIRST_PROCESS 400000000
 #define FIRST_TRACK   300000000
@@ -28,8 +29,8 @@ struct thread_tracks {
     */
    int64_t state_track;
 
-   /* The state and stack of the slices that are open. Both are NONE before the
-    * first sample.
+   /* The thread state and call stack whose slices (bars in the timeline) have
+    * been begun but not yet ended. Both are NONE before the first sample.
     */
    int state;
    int64_t stack;
@@ -46,7 +47,9 @@ put_name(const struct thread_tracks *tracks, int64_t track, const char *name)
                tracks->data);
 }
 
-/* Begins a slice, or ends the innermost open one if "name" is NULL. */
+/* Begins a slice (a bar) in one line of Perfetto's timeline, or ends the
+ * innermost open one if "name" is NULL.
+ */
 static void
 put_edge(const struct thread_tracks *tracks, int64_t track, double time_ns,
          const char *name, const char *category)
@@ -78,8 +81,9 @@ depth_of(const struct stacks *stacks, int64_t stack)
    return depth;
 }
 
-/* Switches to a new call stack. It ends the slices of the functions that are
- * only in the old stack, and begins slices for those only in the new one.
+/* Switches the timeline to a new call stack. It ends the slices (bars) of the
+ * functions that are only in the old stack, and begins slices for those only in
+ * the new one.
  */
 static void
 change_stack(struct thread_tracks *tracks, int64_t stack, double time_ns)

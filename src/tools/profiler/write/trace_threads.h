@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The program's threads, as events of the Trace Event format. */
+/* Converts the states and call stacks of the program's threads to events of the
+ * Trace Event format, which Perfetto's UI shows as a timeline.
+ */
 
 #pragma once
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 # Each layer's folder adds an entry to `layers`: the library's name, and its
-# keyword arguments for shared_module(). This file builds each for the machine,
+# keyword arguments for shared_module(). This file builds each natively,
 # and lib32/ builds each again for 32-bit programs. A layer may link only the C
 # library, because a 32-bit program or a container may have no other.
 layers = {}
@@ -33,11 +33,12 @@ endforeach
 
 subdir('lib32')
 
-# crocus-perf names a layer as layer/$LIB/NAME, and each process's dynamic linker
-# puts its own folder of libraries in place of $LIB. Distributions spell that
-# folder differently, and a container may be of another distribution than the
-# host, so each spelling gets a link. The build machine's own spelling is added
-# last and overrides the others, because "lib" can mean 32 or 64 bits.
+# crocus-perf gives a layer's path as layer/$LIB/NAME, so that 32-bit and 64-bit
+# processes each load the right build: the dynamic linker expands $LIB to a name
+# such as lib64 or lib/i386-linux-gnu. Distributions spell that differently, and
+# a container may be of another distribution than the host, so each spelling gets
+# a symbolic link. The build machine's own spelling is added last and overrides
+# the others, because "lib" can mean 32 or 64 bits.
 trial = run_command('true', env : {'LD_DEBUG' : 'libs', 'LD_LIBRARY_PATH' : '/@$LIB@'}, check : true)
 own_spelling = trial.stderr().contains('/@') ? trial.stderr().split('@')[1] : 'lib'
 

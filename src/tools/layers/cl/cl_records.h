@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The records that the OpenCL layer writes to the spool (the folder through
- * which it passes its results to crocus-perf), and that
- * profiler/api/cl_decoder.c reads. Each process writes one file, called its
- * stream. A record has a fixed struct, and may also have strings ("texts") and
- * an array.
+ * The format in which the OpenCL layer passes its results to crocus-perf, where
+ * profiler/api/cl_decoder.c reads them. Each process writes one file of
+ * records. A record has a type and one of the structs in this header, which may
+ * be followed by an array and by strings.
  *
- * The ids of devices, queues and programs are unique across all streams,
- * because a forked child may use its parent's objects. 0 is never a valid id.
+ * The layer gives each device, queue and build an id. These ids are unique
+ * across the files of all processes, because a forked child may use its
+ * parent's objects. 0 is never a valid id.
  */
 
 #pragma once
@@ -17,7 +17,7 @@
 
 #define OPENCL_STREAM_PREFIX "cl-"
 
-/* Marks a size that the runtime did not report. */
+/* Stands in a record in place of a size in bytes that is unknown. */
 #define OPENCL_UNKNOWN UINT64_MAX
 
 enum opencl_record_type {
@@ -78,7 +78,10 @@ struct SPOOL_LAYOUT opencl_build {
    uint64_t id;
    uint64_t start_ns;
    uint64_t duration_ns;
-   uint64_t key; /* a hash of all inputs of the build */
+   /* A hash of the build's source or binary and its options. crocus-perf
+    * reports builds with equal keys as repeats.
+    */
+   uint64_t key;
    uint32_t process_id;
    uint32_t thread_id;
    uint8_t succeeded;
@@ -123,9 +126,10 @@ struct SPOOL_LAYOUT opencl_launch {
    uint32_t dimensions;         /* zero for a command without work sizes */
 };
 
-/* The number of values that opencl_command::slot, a hash of the addresses of a
- * command's names, can have. It is a prime, so that aligned addresses spread
- * over all values.
+/* To keep the output small, its writer and its reader both cache the function
+ * name, kernel name and launch details of recent commands. This is the number
+ * of entries in that cache. It is a prime, so that a hash of aligned addresses
+ * spreads over all of them.
  */
 #define OPENCL_SLOT_COUNT 251
 
@@ -134,9 +138,9 @@ struct SPOOL_LAYOUT opencl_launch {
  * OPENCL_UNFINISHED, and completed in place when the command finishes.
  *
  * In the file, this struct is followed by a struct opencl_launch and by the
- * names of the OpenCL function and of the kernel. If these are omitted, they
- * are the same as for the previous command with the same "slot". That halves
- * the size of most records.
+ * names of the OpenCL function and of the kernel. The reader caches those three
+ * under the index "slot". A later command with the same slot omits them if they
+ * are unchanged, which halves the size of most records.
  */
 struct SPOOL_LAYOUT opencl_command {
    uint64_t queue;
@@ -145,8 +149,9 @@ struct SPOOL_LAYOUT opencl_command {
 
    /* Times on CLOCK_MONOTONIC. enqueue_ns and host_ns are the start and
     * duration of the call that enqueued the command. wait_start_ns and wait_ns
-    * are those of the program's first wait that found the command finished, or
-    * 0. Each wait is attributed to only one command.
+    * are those of the call, such as clFinish(), in which the program waited for
+    * the command. A wait that covers several commands is stored in only one of
+    * them, and the others have 0.
     */
    uint64_t enqueue_ns;
    uint64_t host_ns;
@@ -155,8 +160,8 @@ struct SPOOL_LAYOUT opencl_command {
    uint32_t thread_id;
    uint32_t wait_thread_id;
 
-   /* The time that the layer spent after the enqueuing call, reading the events
-    * of earlier commands.
+   /* Profiling overhead: the time by which the layer prolonged the enqueuing
+    * call, to read the timestamps of earlier commands.
     */
    uint64_t profiler_ns;
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: MIT
-"""Writes the lists of GL functions that the layer treats alike, from Khronos's gl.xml.
+"""Generates the GL layer's lists of functions and enums from Khronos's gl.xml.
 
 Usage: gen_lists.py GL_XML WORK_CALLS TIMED_CALLS NUMBERED_CALLS ENUM_NAMES OWN_CALLS
                     UNTIMED_CALLS TIMED_NAMES STATE_CALLS
@@ -10,10 +10,10 @@ Each output is a C fragment with one line for each function or enum:
 WORK_CALLS      WORK_HOOK() for the calls that give the GPU work (hooks/work.c)
 TIMED_CALLS     TIMED_HOOK() for uploads, readbacks, waits and compiles (hooks/timed.c)
 NUMBERED_CALLS  the names of the calls whose numbers in an apitrace file the layer reports
-ENUM_NAMES      the values and names of the enums that a draw's state can show
+ENUM_NAMES      the values and names of the enums for formats, targets, filters and blending
 OWN_CALLS       OWN_CALL() for the functions that the layer itself calls (struct gl_api)
 UNTIMED_CALLS   UNTIMED_HOOK() for most other functions (hooks/untimed.c)
-TIMED_NAMES     the names of all timed calls, for the crocus-perf command
+TIMED_NAMES     the names of all calls that the layer times, for crocus-perf's reports
 STATE_CALLS     STATE_HOOK() for the calls that change state which the layer caches (hooks/state.c)
 """
 
@@ -33,7 +33,8 @@ NAMED_ENUM_GROUPS = {"BlendingFactor", "InternalFormat", "SizedInternalFormat", 
 NUMBERED_BY_HAND = ("Begin|NewList|CallLists?|CompileShader|LinkProgram|ProgramBinary"
                     "|FrameTerminatorGREMEDY|CreateShaderProgramv|Map(Named)?Buffer(Range)?")
 
-# These functions have hand-written hooks, which time them.
+# These functions are timed by hand-written hooks, so no rule below matches them. They are listed
+# here to be included in the TIMED_NAMES output.
 TIMED_BY_HAND = ("Begin|End|CallLists?|CompileShader|SpecializeShader|ShaderBinary|LinkProgram"
                  "|ProgramBinary|CreateShaderProgramv|(Map|Unmap)(Named)?Buffer(Range)?"
                  "|Finish|Flush|FrameTerminatorGREMEDY")
@@ -146,7 +147,7 @@ def image_upload(command: Command) -> str:
 
 
 def image_readback(command: Command) -> str:
-    """Takes the size from the call's arguments, or else queries the texture level's size."""
+    """Returns the C arguments that mark a call as a readback and give its bytes (0 if unknown)."""
     if "format" not in command.parameters:
         size = "0"
     elif "width" in command.parameters:
@@ -185,8 +186,8 @@ def read_commands(registry: ElementTree.Element) -> Iterator[Command]:
             for parameter in element.iterfind("param")})
 
 
-# The calls that can change the GL state that the layer caches in struct known_state, with the part
-# that each invalidates. hooks/bindings.c handles some more.
+# The calls that can change the GL state that the layer caches in struct known_state, with the
+# values (enum known_part) that each invalidates. hooks/bindings.c handles some more.
 STATE_RULES: list[Rule] = [
     (r"UseProgram(Object)?|UseShaderProgram|ActiveProgram", lambda _: "KNOWN_PROGRAM"),
     (r"Viewport(Arrayv|Indexedfv?)?", lambda _: "KNOWN_VIEWPORT"),

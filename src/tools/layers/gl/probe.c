@@ -21,9 +21,10 @@
 
 #define MAX_GROUPS 1024
 
-/* The search for our driver's "Result Status" counter checks only this many
- * counters of each GL_AMD_performance_monitor group. That covers the small
- * group which has it, and saves reading the large groups in full.
+/* Our driver is recognized by a counter named "Result Status". The search for
+ * it checks only this many counters of each GL_AMD_performance_monitor group.
+ * That covers the small group which has it, and saves reading the large groups
+ * in full.
  */
 #define MAX_COUNTERS 16
 
@@ -68,7 +69,11 @@ has_counter_module(void)
    return false;
 }
 
-/* Returns false if it cannot create a context and make it current. */
+/* Creates a context, makes it current and destroys it, which lets a preloaded
+ * layer examine the driver. If "identifies" is set, it prints whether the
+ * driver has our code for hardware counters. Returns false if no context could
+ * be made current.
+ */
 static bool
 try_context(EGLDisplay display, EGLenum api, const EGLint *attributes,
             bool identifies)

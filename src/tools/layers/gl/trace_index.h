@@ -17,10 +17,10 @@
 
 #define TRACE_INDEX_FILE "trace-index"
 
-/* The names of the special lists in a trace's index. Every other list is named
- * after a GL function and has its call numbers, as TRACE_LIST_TERMINATORS does.
- * TRACE_LIST_SWAPS has the call numbers of all buffer swap functions. The lists
- * of programs, framebuffers and textures have the object names that the traced
+/* The names of lists in the index of an apitrace file. Most lists are named
+ * after a GL function and hold the numbers of its calls; TRACE_LIST_TERMINATORS
+ * is one of those. TRACE_LIST_SWAPS holds the numbers of the calls of all
+ * buffer swap functions. The last three hold the object names that the traced
  * program got, in order of creation.
  */
 #define TRACE_LIST_SWAPS        "swaps"

@@ -44,8 +44,9 @@ if get_option('layers-32').require(
   endforeach
   layers_for_32_bits = layers.keys()
 elif cc.links('int nothing;', args : ['-m32', '-shared', '-nostdlib'], name : 'an empty 32-bit library')
-  # Without a file to preload, the dynamic linker of each 32-bit program would
-  # print an error. An empty library needs no 32-bit C library to be built.
+  # The real layers are not built for 32 bits, so build an empty library, which
+  # needs no 32-bit C library. Without a file to preload, the dynamic linker of
+  # each 32-bit program would print an error.
   shared_module(
     'crocus-perf-layer',
     custom_target(output : 'empty.c', command : ['echo', 'typedef int nothing;'], capture : true),

@@ -77,9 +77,11 @@ enqueue_commit(struct enqueue *enqueue, bool is_blocking)
    struct opencl_command *record = &enqueue->command.record;
    teardown_arm();
 
-   /* A blocking call is itself the wait for its command. For any other call,
-    * collect finished commands before adding this one. The new command then
-    * stays pending, so that a wait that follows can be attributed to it.
+   /* A blocking call is itself the program's wait for its command. For any
+    * other call, read the times of finished commands before adding this one.
+    * This one then stays in the list of unfinished commands even if it is
+    * quick, so that a clFinish() that follows has a command in which to record
+    * its wait.
     */
    if (is_blocking) {
       record->wait_start_ns = record->enqueue_ns;

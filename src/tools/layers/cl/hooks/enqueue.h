@@ -26,15 +26,17 @@ struct enqueue {
    cl_command_queue handle;
    cl_event *programs_event;
 
-   /* Set by enqueue_end(). */
+   /* The layer's data for the command's queue, and that queue's device. Both
+    * are valid only after enqueue_end() has returned true.
+    */
    struct queue *queue;
    cl_device_id device;
 };
 
-/* Call this before the real clEnqueue*() function. Returns the event argument
- * to pass to it. If the command is measured and the program did not ask for an
- * event, that is the layer's own. If "queue" is NULL, the queue is later found
- * from the event.
+/* Call this before the real clEnqueue*() function, and pass the result to it as
+ * its event argument. The command's times are read from an event, so if the
+ * command is measured and the program passed NULL, the result points into
+ * "enqueue". If "queue" is NULL, the queue is later found from the event.
  */
 cl_event *enqueue_begin(struct enqueue *enqueue, const char *call,
                         cl_command_queue queue, cl_event *event);
@@ -54,13 +56,15 @@ enqueue_host_flags(cl_bool blocking)
    return ENQUEUE_HOST_MEMORY | (blocking ? ENQUEUE_BLOCKING : 0);
 }
 
-/* Like enqueue_commit(), for a transfer, map or fill. "flags" is a mask of enum
+/* Records a transfer, map or fill of size_B bytes that the runtime has
+ * accepted. Its times are added when it finishes. "flags" is a mask of enum
  * enqueue_flags.
  */
 void enqueue_commit_memory(struct enqueue *enqueue, enum opencl_kind kind,
                            uint64_t size_B, unsigned flags);
 
-/* Like enqueue_commit(), for work whose kernel details are unknown to the
- * layer, such as a native kernel or a command buffer.
+/* Records a command that the runtime has accepted as a kernel called "name",
+ * without work sizes. This is for work that the layer cannot look into, such as
+ * a native kernel or a command buffer.
  */
 void enqueue_commit_opaque(struct enqueue *enqueue, const char *name);

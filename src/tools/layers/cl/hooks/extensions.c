@@ -34,8 +34,9 @@ struct platform {
 
 static struct id_map platforms;
 
-/* For each extension function, the runtime's address that was looked up last,
- * on any platform. It is used for a call whose platform is unknown.
+/* The runtime's implementation of each extension function, from the program's
+ * latest lookup on any platform. A hook forwards to it if it cannot tell which
+ * platform its call is for.
  */
 static void *latest_functions[EXTENSION_COUNT];
 

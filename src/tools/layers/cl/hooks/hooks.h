@@ -4,8 +4,8 @@
 
 #include "layers/cl/state/runtime.h"
 
-/* Each of these installs one file's hooks in the dispatch table that the layer
- * gives to the loader.
+/* Each of these stores the hooks of the source file of the same name in
+ * "hooks", the dispatch table that the layer gives to the OpenCL loader.
  */
 void queues_hook(cl_icd_dispatch *hooks);
 void programs_hook(cl_icd_dispatch *hooks);
@@ -19,13 +19,14 @@ void extensions_hook(cl_icd_dispatch *hooks);
  */
 uint64_t program_id(cl_program program);
 
-/* Declared here because the OpenCL headers' name for this type varies between
- * their releases.
+/* A pointer to clCreateCommandQueueWithProperties(). The OpenCL headers have
+ * such a type, but its name varies between their releases.
  */
 typedef __typeof__(clCreateCommandQueueWithProperties) *create_queue_fn;
 
-/* Implements the hooks of clCreateCommandQueueWithProperties() and of its KHR
- * variant. "create" is the real function.
+/* Creates a queue by calling "create", which is the runtime's
+ * clCreateCommandQueueWithProperties() or its KHR variant. If possible, it adds
+ * CL_QUEUE_PROFILING_ENABLE to the properties, so that commands get timestamps.
  */
 cl_command_queue queue_create_with_list(create_queue_fn create,
                                         cl_context context, cl_device_id device,

@@ -89,9 +89,10 @@ start(cl_uint slot_count, const cl_icd_dispatch *target,
    return CL_SUCCESS;
 }
 
-/* A loader that uses this older entry point does not tell the layer when it is
- * unloaded. The layer still calls the loader's functions at exit, so pin the
- * loader in memory with RTLD_NODELETE.
+/* The entry point that an older OpenCL loader calls to start the layer. The
+ * program may dlclose() such a loader without the layer being told. The layer
+ * still calls the loader's functions at exit, so pin the loader in memory with
+ * RTLD_NODELETE.
  */
 EXPORTED cl_int
 clInitLayer(cl_uint slot_count, const cl_icd_dispatch *target,
@@ -103,7 +104,8 @@ clInitLayer(cl_uint slot_count, const cl_icd_dispatch *target,
    return start(slot_count, target, hook_count_out, hooks_out);
 }
 
-/* The entry point of cl_loader_layers 1.0.1. Older headers do not declare it.
+/* A loader that implements cl_loader_layers 1.0.1 calls this in place of
+ * clInitLayer(), and calls clDeinitLayer() when it shuts down.
  */
 EXPORTED cl_int
 clInitLayerWithProperties(cl_uint slot_count, const cl_icd_dispatch *target,

@@ -11,10 +11,12 @@
 
 #define UNPARENTHESIZED(...) __VA_ARGS__
 
-/* Defines a function hook_CALL() that calls "real". "parameters" and
- * "arguments" are parenthesized lists of what comes between the queue and the
- * wait list. "kind", "size_B" and "flags" are passed to
- * enqueue_commit_memory(), and may be expressions that use the parameters.
+/* Defines hook_CALL(), the hook of a clEnqueue*() function that transfers, maps
+ * or fills memory. It forwards to "real" and records the command. "parameters"
+ * and "arguments" are parenthesized lists of what comes between the queue and
+ * the wait list. "kind" (enum opencl_kind), "size_B" and "flags" (enum
+ * enqueue_flags) describe the command, and may be expressions that use the
+ * parameters.
  */
 #define DEFINE_MEMORY_HOOK(call, real, parameters, arguments, kind, size_B,    \
                            flags)                                              \

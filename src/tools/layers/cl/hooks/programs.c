@@ -42,8 +42,8 @@ struct build {
    const char *call;
    uint64_t start_ns;
    uint32_t thread_id;
-   /* A hash of the headers for a compile, or of the input programs for a link;
-    * otherwise 0.
+   /* A hash of the headers for clCompileProgram(), or of the input programs for
+    * clLinkProgram(); otherwise 0. It helps to recognize a repeated build.
     */
    uint64_t inputs;
    build_callback callback;
@@ -159,7 +159,8 @@ on_build_end(cl_program program, void *data)
 }
 
 /* Starts timing a build. If the program gave a callback, replaces *callback and
- * *data with our own. Returns NULL if out of memory.
+ * *data with the layer's, which stop the timing and then call the program's.
+ * Returns NULL if out of memory.
  */
 static struct build *
 begin_build(const char *call, const char *options, uint64_t inputs,
@@ -265,8 +266,9 @@ link_program(cl_context context, cl_uint device_count,
    return program;
 }
 
-/* Resets what the layer knows about this handle, because a new program can have
- * the same address as a released one.
+/* Resets what the layer knows about a newly created cl_program, because it can
+ * have the same address as a released one. "made_from" is a hash of its
+ * binaries or IL, or 0. Returns "handle".
  */
 static cl_program
 note_new(cl_program handle, uint64_t made_from)

@@ -92,8 +92,9 @@ set_user_event_status(cl_event event, cl_int status)
    return next.clSetUserEventStatus(event, status);
 }
 
-/* Release the layer's finished events first. They would keep the context alive,
- * and so delay its destructor callbacks.
+/* The layer holds an event for each command that it measures. Release those of
+ * finished commands first, because they would keep the context alive, and so
+ * delay its destructor callbacks.
  */
 static cl_int
 release_context(cl_context context)

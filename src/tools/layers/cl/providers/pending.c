@@ -48,9 +48,10 @@ static _Atomic(struct queue *) busy_queues;
  */
 static struct pending *free_list;
 
-/* These three decide when the layer next polls for finished commands. They are
- * accessed without the layer's lock, since a race only makes that happen
- * slightly earlier or later.
+/* These three decide when the layer next polls for finished commands: the
+ * number of commands enqueued since the last poll, the time of that poll, and a
+ * factor that lengthens the interval while polling is slow. They need no lock,
+ * since a race only makes a poll slightly earlier or later.
  */
 static atomic_uint added_since_collecting;
 static _Atomic uint64_t collected_ns;
@@ -172,8 +173,9 @@ read_times(const struct pending *command)
  * finish.
  */
 struct scan {
-   /* The program's wait that prompted this scan. It is NULL if there was none,
-    * or once the wait has been attributed to a finished command.
+   /* The call, such as clFinish(), in which the program has just waited, or
+    * NULL. It is stored in the record of the first finished command that has no
+    * wait yet, and then set to NULL so that it is counted only once.
     */
    const struct wait *wait;
 
@@ -214,9 +216,9 @@ retire(struct scan *scan, struct pending *command, cl_int execution)
    scan->retired_count++;
 }
 
-/* Releases the output records of all commands in the list, which cannot be
- * modified afterwards. Empties the list, and returns the number of commands.
- * The caller holds the layer's lock.
+/* Ends the tracking of all commands in the list. Their records stay in the
+ * output file, but may be unmapped from memory. Empties the list, and returns
+ * the number of commands. The caller holds the layer's lock.
  */
 static int
 close_rows(struct pending_list *list)

@@ -26,18 +26,22 @@ struct wait {
 bool pending_add(struct queue *queue, const struct command *command);
 
 /* Reads the times of the commands that have finished, and stores them in their
- * records. If the program has just waited for the device, "wait" describes that
- * wait. Otherwise it is NULL.
+ * records. If the program has just waited for the device, "wait" gives the
+ * times of that wait, which are stored with one of those commands. Otherwise it
+ * is NULL.
  */
 void pending_collect(const struct wait *wait);
 
-/* Like pending_collect(NULL), but only if enough time has passed or enough
- * commands were added since the layer last polled for finished commands.
- * Returns the nanoseconds that it spent.
+/* Reads and records the times of the commands that have finished, but only if
+ * enough time has passed or enough commands were enqueued since that was last
+ * done. "time_ns" is the current time. Returns the nanoseconds that it spent.
  */
 uint64_t pending_collect_if_due(uint64_t time_ns);
 
-/* Whether the layer holds a reference to the event. */
+/* Whether the layer holds a reference to the event, as it does until it has
+ * read the command's times. That reference must be left out of the count that
+ * the program sees.
+ */
 bool pending_has_reference(cl_event event);
 
 struct pending_state {

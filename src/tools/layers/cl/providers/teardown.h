@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Completes the records of the commands that are still pending when the program
- * exits.
+ * When the program exits, records the times of the commands that the layer has
+ * not yet seen to finish.
  */
 
 #pragma once
@@ -18,8 +18,9 @@ void teardown_note_thread(void);
  */
 void teardown_arm(void);
 
-/* Call this if the loader will call clDeinitLayer(). That runs
- * teardown_finish(), so no atexit() handler is installed for it.
+/* Call this if the OpenCL loader will call clDeinitLayer() when it shuts down.
+ * The last commands' times are then recorded in that call, and not in an
+ * atexit() handler.
  */
 void teardown_leave_to_loader(void);
 

@@ -14,7 +14,9 @@
 typedef void(CL_CALLBACK *event_callback)(cl_event event, cl_int status,
                                           void *data);
 
-/* The hook of clSetEventCallback(). */
+/* The hook of clSetEventCallback(). It wraps the program's function, so that
+ * callback_is_running() can tell when that runs.
+ */
 cl_int callbacks_set(cl_event event, cl_int status, event_callback function,
                      void *data);
 

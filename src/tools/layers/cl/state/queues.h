@@ -26,7 +26,9 @@ struct queue {
    unsigned references;
    bool is_out_of_order;
 
-   /* The layer enabled profiling on this queue, and the program did not. */
+   /* The layer enabled profiling on this queue and the program did not, so the
+    * program's queries are answered as if it were off.
+    */
    bool hides_profiling;
    /* The program created the queue from a property list, to which the layer
     * added profiling. "properties" then holds the original list with its
@@ -36,7 +38,10 @@ struct queue {
    size_t property_count;
    cl_queue_properties properties[QUEUE_MAX_PROPERTIES];
 
-   /* Only pending.c uses these. */
+   /* "pending" lists the queue's commands that have not yet been seen to
+    * finish. While it has any, is_busy is set and next_busy links the queue
+    * into pending.c's list of queues to poll.
+    */
    struct pending_list pending;
    struct queue *next_busy;
    bool is_busy;

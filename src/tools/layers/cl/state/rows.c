@@ -4,10 +4,10 @@
 
 #include <string.h>
 
-/* For each value of opencl_command::slot, the names and launch details that
- * were last written to the output file. The file's reader keeps the same table,
- * so a record can omit details that repeat. The strings are never freed, so
- * comparing their addresses is enough.
+/* A cache of the function names, kernel names and launch details that were last
+ * written to the output file, indexed by their hash (opencl_command::slot). The
+ * file's reader keeps the same cache, so a record can omit details that repeat.
+ * The strings are never freed, so comparing their addresses is enough.
  */
 static struct slot {
    const char *call;

@@ -28,7 +28,8 @@ struct command {
  */
 bool row_open(const struct command *command, struct open_record *row);
 
-/* Call this in the child after a fork(). The child writes a new output file, so
- * its records cannot omit details that only the parent's file has.
+/* Call this in the child after a fork(). A command's record omits the names
+ * that an earlier record in the same file gave. The child writes a new file, so
+ * this forgets which names have been written.
  */
 void rows_forget(void);

@@ -3,10 +3,11 @@
 /*
  * The OpenCL layer is a library that the OpenCL loader puts between the program
  * and the runtime. It enables profiling on every queue, and requests an event
- * for every command. A command stays pending until some later call by the
- * program finds that it has finished, and copies the event's times into its
- * record. The layer starts no thread and adds no event callbacks, so that it
- * disturbs the program as little as possible.
+ * for every command. It writes a record of each command to a file that
+ * crocus-perf reads. During later calls by the program, it polls the events,
+ * and copies the times of finished commands into their records. The layer
+ * starts no thread and adds no event callbacks, so that it disturbs the program
+ * as little as possible.
  *
  * hooks/ intercepts the program's calls, providers/ collects the times, and
  * state/ has what the layer knows about objects and writes the records.

@@ -19,9 +19,9 @@ struct window {
 static struct writer writer;
 static struct window *current_window;
 
-/* A spare struct, allocated before each write in case the writer maps a new
- * part of the file. That step cannot be undone, so no allocation may fail after
- * it.
+/* A spare struct window, for the case that the next write maps a new part of
+ * the output file. It is allocated before the write, because the mapping could
+ * not be undone if malloc() failed afterwards.
  */
 static struct window *next_window;
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Writes this process's file of records, its "stream", in the folder that
- * crocus-perf reads. These functions may be called only if session_get() is not
- * NULL.
+ * Writes this process's output file (its "stream" of records) in the folder
+ * that crocus-perf reads. These functions may be called only in a process that
+ * is being profiled, where session_get() is not NULL.
  */
 
 #pragma once
@@ -22,19 +22,25 @@ bool stream_wants_rows(uint64_t *frame);
  */
 void stream_count_pending(int change);
 
-/* Counts a command whose record had to be dropped. */
+/* Tells crocus-perf that one more command could not be recorded, so that it can
+ * report the profile as incomplete.
+ */
 void stream_count_lost(void);
 
-/* A record that has been written, and can be modified in place until it is
- * closed.
+/* A record in the memory-mapped output file, which can be modified in place
+ * until stream_close_record(). "fixed" points to the record's struct, and
+ * "window" keeps that part of the file mapped.
  */
 struct open_record {
    void *fixed;
    struct window *window;
 };
 
-/* The caller of these four functions holds the layer's lock. A result of false
- * means that the record could not be written to the output file.
+/* stream_new_id() returns an id for a device, queue or build that is unique
+ * across processes. stream_append() writes a record to the output file.
+ * stream_open_record() does too, and keeps it modifiable until
+ * stream_close_record(). Both return false if the write failed. The caller of
+ * all four holds the layer's lock.
  */
 uint64_t stream_new_id(void);
 bool stream_append(const struct record_parts *parts);

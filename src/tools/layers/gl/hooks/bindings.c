@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Hooks that track which objects the program binds and deletes.
- * state/bindings.h explains why.
+ * Hooks that track which objects the program binds and deletes. The layer needs
+ * this to know whether it can change a binding and restore it afterwards, which
+ * is impossible once the bound object's name has been deleted.
  */
 
 #include "layers/gl/state/bindings.h"

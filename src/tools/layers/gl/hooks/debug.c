@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Hooks that track the program's debug groups, and whether it filters out any
- * debug messages.
+ * Hooks that track the program's debug groups, whose names label the
+ * measurements. They also note whether the program turns any debug messages
+ * off, so that the layer does not pass it compiler messages that it did not
+ * want.
  */
 
 #include "layers/gl/state/debug_groups.h"

@@ -71,10 +71,10 @@ HOOK(void, XUnlockDisplay, (Display * display), (display))
 }
 
 /* The layer's own GLX calls can cause X errors, and the default handler would
- * exit the program. So the layer installs its own handler around those calls,
- * and saves the program's here. There is only one handler for the whole
- * process, so ours passes on the errors of each thread whose is_trapping is
- * false.
+ * exit the program. So during those calls the layer installs a handler that
+ * ignores errors, sets is_trapping, and saves the old handler in
+ * programs_handler. One handler serves the whole process, so errors in threads
+ * whose is_trapping is false are passed on to programs_handler.
  */
 static _Atomic(XErrorHandler) programs_handler;
 static _Thread_local bool is_trapping;
@@ -172,8 +172,9 @@ surface_size(const struct binding *binding, uint32_t *width, uint32_t *height)
    end_trap(binding->display);
 }
 
-/* Uses glXGetScreenDriver(), which Mesa provides for the driconf tools and
- * which is not part of any extension.
+/* Returns Mesa's name for the context's driver, or NULL. It uses
+ * glXGetScreenDriver(), which Mesa provides for the driconf tools and which is
+ * not part of any extension.
  */
 static const char *
 driver_name(const struct binding *binding)

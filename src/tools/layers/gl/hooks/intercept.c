@@ -109,9 +109,10 @@ pin(any_function function)
 }
 
 /* Looks a function up in those of the system's graphics libraries that are
- * loaded. Returns "preferred" if one of them has it, and otherwise the first
- * match. RTLD_NEXT is not enough, because it misses libraries that only a
- * plug-in has loaded.
+ * loaded. Several may export the name. If one of them has it at the address
+ * "preferred", that is returned, and otherwise the first match or NULL.
+ * RTLD_NEXT is not enough, because it misses libraries that were loaded with
+ * dlopen().
  */
 static any_function
 find_in_system(const char *name, any_function preferred)
@@ -149,9 +150,9 @@ intercept_is_exported(const struct hook *hook)
    return find_next(hook->name) != NULL;
 }
 
-/* Stands in for a real function that does not exist. It is called if a weak
- * reference of the program was resolved to the layer's hook, and no other
- * library has the function.
+/* A hook forwards to this if no other library has its function. That can happen
+ * when the program has a weak reference to a GL function, and the dynamic
+ * linker resolved it to the hook.
  */
 static long
 absent_function(void)
@@ -262,11 +263,11 @@ find_from(const struct link_map *object, const char *name)
    return found;
 }
 
-/* Returns what dlsym(RTLD_NEXT, name) would give "caller", if that search would
- * miss the layer. Otherwise returns NULL. The C library cannot do this search
- * on behalf of another object, so its rules are repeated here: an object loaded
- * at startup searches those loaded at startup after it, and a plug-in searches
- * its own dependencies.
+/* Returns what dlsym(RTLD_NEXT, name) would give the shared object "caller", if
+ * that search would not pass through the layer. Otherwise returns NULL. The C
+ * library cannot search on behalf of another object, so its rules are repeated
+ * here: an object loaded at startup searches those loaded at startup after it,
+ * and one loaded with dlopen() (a "plug-in") searches its own dependencies.
  */
 static void *
 find_next_for(const struct link_map *caller, const char *name)
@@ -294,8 +295,10 @@ find_next_for(const struct link_map *caller, const char *name)
    return NULL;
 }
 
-/* Returns the hook's entry point if RTLD_NEXT would take the caller straight to
- * the system's function, bypassing the layer. Otherwise returns NULL.
+/* Handles a dlsym(RTLD_NEXT) of a hooked function by the code at
+ * return_address. If that lookup would find the system's function, and so
+ * bypass the layer, returns the hook's address to use instead. Otherwise
+ * returns NULL.
  */
 static __attribute__((noinline)) void *
 find_next_wrapped(const void *return_address, const struct hook *hook)

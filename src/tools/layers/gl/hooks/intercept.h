@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Makes the program call the layer's hooks in place of the system's functions,
- * however it finds those: through the dynamic linker, dlsym() or a
- * GetProcAddress function.
+ * Makes the program call the layer's hooks in place of the system's functions.
+ * Each hook has two entry points:
  *
- * Other preloaded libraries do the same, and use the same ways to find "the
- * real function". They could get our hook and call it in an endless loop. To
- * prevent that, each hook has two entry points, one for each route by which it
- * can be found. Each entry point always forwards to the same successor, so a
- * call never returns to an entry point that it has passed.
+ * - The dynamic linker finds the first. It forwards to the next library that
+ *   exports the name, which may be another preloaded tool.
+ * - dlsym() and the GetProcAddress functions return the second. It forwards
+ *   straight to the system's library.
+ *
+ * One entry point would not do. Another preloaded tool may look up "the real
+ * function" with dlsym() and get our hook. If the hook then forwarded to that
+ * tool again, the two would call each other forever.
  */
 
 #pragma once
@@ -57,10 +59,11 @@ struct hook_table {
  */
 #define LOOKUP_SYMBOL_SUFFIX ".lookup"
 
-/* Which of its two entry points led this thread into the hook that is running,
- * or ROUTE_NONE outside all hooks. While it is set, further calls come from a
- * driver or another layer and not from the program, so the hooks just forward
- * them.
+/* How the caller of this thread's running hook found it (through the dynamic
+ * linker or a lookup such as dlsym()), which decides where the hook forwards
+ * the call. It is ROUTE_NONE outside all hooks. A hook that is entered while it
+ * is set was called by a driver or another tool and not by the program, so it
+ * forwards the call without measuring it.
  */
 extern _Thread_local enum route current_route;
 
@@ -116,8 +119,9 @@ intercept_leave(const enum route *outer)
       __attribute__((section("layer_hooks"), used)) = &hook_##function;        \
    static type body_##function parameters
 
-/* Defines a hook and registers it for intercept_find(). The hook's body follows
- * the macro, like the body of a function.
+/* Defines a hook, which the program calls in place of the system's "function".
+ * "parameters" and "arguments" are parenthesized lists, with and without the
+ * types. The hook's body follows the macro, like the body of a function.
  */
 #define HOOK(type, function, parameters, arguments)                            \
    ANY_HOOK(type, function, parameters, arguments, false)

@@ -15,7 +15,9 @@
 #define POLL_NS           200000
 
 /* The total time spent waiting for the last results of contexts that are going
- * away. It is reset when the program continues to draw.
+ * away. All waiting stops when it reaches TEARDOWN_LIMIT_NS, so that a hung GPU
+ * cannot keep the program from exiting. It is reset when the program continues
+ * to draw.
  */
 static _Atomic uint64_t waited_ns;
 
@@ -27,11 +29,11 @@ last_rows_reset_deadline(void)
 }
 
 /* Returns a fence that follows all of the context's work, or NULL. Once it has
- * signalled, results can be read without blocking, even if polling says that
- * they are unavailable, as it always does for radeonsi on Mesa's no-op DRM
- * shim. No fence is made if our driver's hardware counters are being measured,
- * because their results may still depend on the i915 perf stream after the GPU
- * has finished.
+ * signalled, query results can be read without blocking, even if polling says
+ * that they are unavailable, as it always does for radeonsi on Mesa's no-op DRM
+ * shim. That is not true of our driver's hardware counters, which may still be
+ * waiting for data from the kernel after the GPU has finished. So no fence is
+ * made if they are being measured.
  */
 static GLsync
 make_fence(const struct context *context)

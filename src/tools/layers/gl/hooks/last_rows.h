@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Waits for a context's remaining results before the context goes away.
- * Elsewhere, the layer only polls a live program's results. All contexts that
- * are torn down together share one time limit. Measurements ("rows") that are
- * still unread after that limit are dropped, and counted as lost.
+ * Waits for the GPU to deliver a context's outstanding measurements ("rows")
+ * before the context goes away. While the program is drawing, the layer only
+ * polls for them. All contexts that are torn down together share one time
+ * limit. Measurements that are still unread after that limit are dropped, and
+ * counted as lost.
  */
 
 #pragma once
@@ -15,8 +16,8 @@ struct last_rows {
    struct context *context;
    bool ends_frame; /* whether to end the context's current frame first */
 
-   /* Optional. Another thread sets this flag to stop the wait, because it needs
-    * the context.
+   /* If this is not NULL, another thread can set the flag to cut the wait for
+    * results short, because it needs the context.
     */
    const _Atomic bool *is_wanted;
 };

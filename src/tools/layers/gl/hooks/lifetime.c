@@ -16,9 +16,10 @@
 #include "driver_identity.h"
 
 /* Adds the providers, which are the sources of metric values. The order
- * matters. Each metric goes to the first provider that can supply it, and
- * providers are stopped in this order at the end of a measurement. The timer is
- * the last that uses the GPU, because it may flush.
+ * matters. Each metric is measured by the first provider that can supply it,
+ * and providers are stopped in this order at the end of a measurement. The
+ * timer comes after all others that use the GPU, because stopping it may flush,
+ * and their queries should end before that.
  */
 static void
 add_providers(struct context *context)
@@ -32,11 +33,11 @@ add_providers(struct context *context)
    provider_cpu_add(&context->rows);
 }
 
-/* Writes the list of the driver's counters to the output file.
- * GL_INTEL_performance_query and GL_AMD_performance_monitor offer the same
- * counters if a driver has both, and the former is safer: stock iris lets an
- * AMD monitor mix counters that the GPU cannot count together, without an
- * error.
+/* Writes the list of the driver's counters to the output file. If the driver
+ * has both GL_INTEL_performance_query and GL_AMD_performance_monitor, they
+ * offer the same counters, and only the former is listed. It is safer: through
+ * the AMD extension, Mesa's unmodified iris accepts counters that the GPU
+ * cannot count together, without an error.
  */
 static void
 list_counters(struct context *context)

@@ -2,9 +2,9 @@
 
 /*
  * Hooks for immediate mode and display lists. The layer cannot begin or end a
- * query between glBegin() and glEnd(), and its queries must not be compiled
- * into the program's display lists. So one draw extends from the call that
- * enters either state to the call after which GL is in neither.
+ * query between glBegin() and glEnd(), nor between glNewList() and glEndList(),
+ * where it would be compiled into the program's list. So everything from the
+ * opening call until neither pair is open is measured as one draw.
  */
 
 #include "layers/gl/state/display_lists.h"
@@ -146,7 +146,9 @@ HOOK(void, glListBase, (GLuint base), (base))
    REAL(glListBase)(base);
 }
 
-/* With GL_COMPILE_AND_EXECUTE, everything up to glEndList() counts as one draw.
+/* With GL_COMPILE_AND_EXECUTE, everything up to glEndList() is measured as one
+ * draw, because any query that the layer issued in between would be compiled
+ * into the list.
  */
 HOOK(void, glNewList, (GLuint list, GLenum mode), (list, mode))
 {
@@ -180,8 +182,9 @@ HOOK(void, glDeleteLists, (GLuint first, GLsizei count), (first, count))
    REAL(glDeleteLists)(first, count);
 }
 
-/* Between glBegin() and glEnd(), glGetError() returns 0. If it returns an error
- * after a glBegin(), GL must have rejected the glBegin(), and no primitive is
+/* Gives the program any error that the layer has read, and so cleared, before
+ * it. This hook also detects a glBegin() that GL rejected: between glBegin()
+ * and glEnd(), glGetError() returns 0, so an error means that no primitive is
  * open.
  */
 HOOK(GLenum, glGetError, (void), ())

@@ -12,9 +12,9 @@ static struct trace_list ends = {.name = TRACE_LIST_TERMINATORS};
  */
 static uint32_t next_position;
 
-/* Ends a frame for each glFrameTerminatorGREMEDY() in the trace before this
- * position. apitrace's player treats that function as the end of a frame but
- * never calls it, so no hook sees it.
+/* Ends a frame for each glFrameTerminatorGREMEDY() in the replayed apitrace
+ * file that comes before "position" in playing order. apitrace's player treats
+ * that function as the end of a frame but never calls it, so no hook sees it.
  */
 static void
 end_frames_before(uint32_t position)
@@ -48,8 +48,9 @@ numbers_next_call(struct trace_list *list, bool is_work)
    if (!item)
       return SPOOL_NO_CALL_NUMBER;
 
-   /* apitrace's player exits with its context still current, so end the last
-    * frames in a thread destructor. It is registered after registry.c's
+   /* Frames that end after the trace's last hooked call are not ended by the
+    * code below, and apitrace's player exits without unbinding its context. So
+    * end them in a thread destructor. It is registered after registry.c's
     * destructor, which reads the last results, and therefore runs before it.
     */
    static _Thread_local bool is_watching_thread;

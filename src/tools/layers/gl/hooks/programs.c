@@ -23,8 +23,9 @@ struct link {
 };
 
 /* Before a shader program is linked again, notes whether its current shaders
- * can write to memory. They may stay in use after the link, and GL can then no
- * longer be queried about them.
+ * can write to memory, in which case --explain must not repeat their draws.
+ * They may stay in use after the link, and GL can then no longer be queried
+ * about them.
  */
 static void
 prepare_relink(struct link *link, GLuint program)
@@ -41,8 +42,9 @@ prepare_relink(struct link *link, GLuint program)
    context_end_error_trap(context, trap);
 }
 
-/* Call this before a GL call that links a shader program. "number" is the
- * call's number in a replayed trace. "program" is 0 if the call creates the
+/* Starts timing a GL call that links a shader program, and prepares to collect
+ * the compiler's statistics. "name" is the GL function's name, and "number" is
+ * the call's number in a replayed trace. "program" is 0 if the call creates the
  * shader program itself.
  */
 static struct link
@@ -61,7 +63,10 @@ begin_link(const char *name, uint64_t number, GLuint program)
    return link;
 }
 
-/* Returns whether the caller should record the shader program's new sources. */
+/* Stops timing a link. Returns whether the caller should record the shader
+ * program's new sources. It should not if the layer may not call GL now, if
+ * "program" is invalid, or if the old shaders stay in use.
+ */
 static bool
 end_link(struct link *link, GLuint program)
 {

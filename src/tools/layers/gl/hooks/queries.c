@@ -9,8 +9,10 @@
 #include "layers/gl/state/query_names.h"
 #include "intercept.h"
 
-/* Reports a query call through display_lists.h, because the call may be
- * compiled into a display list and take effect only when that list is called.
+/* Handles the program's beginning or ending of a query: the layer cancels any
+ * query of its own with that target or name. This goes through the tracking of
+ * display lists, because the call may be compiled into a list and take effect
+ * only when that list is called.
  */
 static void
 use_query(enum list_event_type type, GLenum target, GLuint index, GLuint name)
@@ -88,8 +90,9 @@ yield_names(GLsizei count, const GLuint *names)
       REAL(glDeleteQueries##suffix)(count, names);                             \
    }
 
-/* Transform feedback is tracked like a query, because before GL 4.0 there is no
- * way to ask whether it is active.
+/* The layer must not repeat a draw for --explain while transform feedback or a
+ * query is active. Before GL 4.0 there is no way to ask whether transform
+ * feedback is, so these hooks track it as if it were a query.
  */
 #define FEEDBACK_HOOKS(suffix)                                                 \
    USE_HOOK(glBeginTransformFeedback##suffix, (GLenum mode), (mode), LIST_BEGINS_QUERY, GL_TRANSFORM_FEEDBACK, 0, 0) \

@@ -89,9 +89,9 @@ release(struct entry *entry)
 }
 
 /* Waits for and writes the context's outstanding measurements, if it is current
- * in this thread or a helper thread can make it current. The caller must be
- * counted in entry::users and must hold "lock", which is released during the
- * wait.
+ * in this thread or a helper thread can make it current. With "ends_frame", its
+ * unfinished frame is ended first and written too. The caller must be counted
+ * in entry::users and must hold "lock", which is released during the wait.
  */
 static void
 read_last_rows(struct entry *entry, bool ends_frame)
@@ -130,7 +130,9 @@ wait_for_return(struct entry *entry)
    }
 }
 
-/* A filter for entries. A NULL member matches every entry. */
+/* Selects some of the program's GL contexts by window system, display and
+ * handle. A NULL member matches every context.
+ */
 struct selection {
    const struct window_system *system;
    void *display;
@@ -146,8 +148,9 @@ is_selected(const struct entry *entry, const struct selection *selection)
            (entry->handle == selection->handle && !entry->is_destroyed));
 }
 
-/* Calls "visit" with the lock held for each matching entry. The entry is
- * referenced meanwhile, so "visit" may release the lock temporarily.
+/* Calls "visit", with "lock" held, for each GL context that matches the
+ * selection. The context's entry cannot be freed meanwhile, so "visit" may
+ * release the lock temporarily.
  */
 static void
 visit_entries(const struct selection *selection,
@@ -202,8 +205,8 @@ finish_thread(void *unused)
    pthread_mutex_unlock(&lock);
 }
 
-/* Runs in the child after a fork(), which must not read the query results of
- * its parent's contexts.
+/* Forgets all contexts in the child after a fork(), so that the child does not
+ * try to read its parent's query results when it exits.
  */
 static void
 forget_after_fork(void)

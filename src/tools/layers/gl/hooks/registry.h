@@ -12,16 +12,18 @@
 #include "layers/gl/state/frame_tracker.h"
 #include "intercept.h"
 
-/* "handle" is the new context, or NULL if creation failed. "shared" is the
- * context that it shares objects with, or NULL.
+/* Starts tracking a GL context that the program has just created. "handle" is
+ * that context, or NULL if creation failed. "shared" is the context that it
+ * shares objects with, or NULL.
  */
 void registry_after_create(const struct window_system *system, void *display,
                            void *handle, void *shared);
 
-/* Call registry_before_bind() before every call that changes the thread's
- * current context, and registry_after_bind() after it. If that call failed,
- * registry_after_failed_bind() may be used instead; it makes no EGL or GLX
- * call.
+/* These keep current_context up to date. Call registry_before_bind() before
+ * every call that makes the context "handle" (or NULL) current, and
+ * registry_after_bind() after it. If that call failed,
+ * registry_after_failed_bind() may be used instead. It makes no EGL or GLX
+ * call, and so leaves the error for the program to read.
  */
 void registry_before_bind(const struct window_system *system, void *handle);
 void registry_after_bind(const struct window_system *system);
@@ -39,9 +41,10 @@ void registry_before_destroy(const struct window_system *system, void *display,
  */
 void registry_before_disconnect(const struct window_system *system);
 
-/* Call this with 1 for XLockDisplay() and with -1 for XUnlockDisplay(). While a
- * thread holds that lock, the layer must not wait for a helper thread to bind a
- * context, which would deadlock.
+/* Call this with 1 for XLockDisplay() and with -1 for XUnlockDisplay(). The
+ * layer normally reads the last results of a context that is not current by
+ * binding it in a helper thread. That would deadlock while the calling thread
+ * has locked the display, so it is then skipped.
  */
 void registry_count_display_lock(int change);
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Hooks for miscellaneous GL state that the layer has to track or to share with
- * the program: the disjoint flag, GPU resets, object labels and object
- * creation.
+ * Hooks for miscellaneous GL state that the layer has to track:
+ * GL_GPU_DISJOINT_EXT, GPU resets, object labels, object creation, bindless
+ * memory, and the state that the layer caches between draws.
  */
 
 #include <crocus-perf.h>
@@ -74,8 +74,9 @@ share_disjoint(bool has_jumped)
       return name;                                                             \
    }
 
-/* Notes that the program has made memory resident for writing. Any shader can
- * then write to it, without a uniform that would reveal this.
+/* Notes that the program has made bindless memory resident for writing. Any
+ * shader can then write to it, without a uniform that would reveal this, so
+ * --explain can no longer repeat draws safely.
  */
 #define RESIDENT_HOOK(function, type)                                          \
    HOOK(void, function, (type object, GLenum access), (object, access))        \

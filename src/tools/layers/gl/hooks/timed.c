@@ -10,7 +10,10 @@
 #include "intercept.h"
 #include "numbers.h"
 
-/* Passed instead of a size if the call creates storage without sending data. */
+/* Stands for the size of an upload, such as glTexImage2D() with NULL pixels,
+ * that creates storage without sending data. The call's time is then counted as
+ * allocation.
+ */
 #define ONLY_ALLOCATES INT64_MIN
 
 static unsigned
@@ -160,7 +163,10 @@ begin_call(const char *name, uint64_t number, enum spool_activity activity,
 
 #include "timed_calls.inc"
 
-/* The thread's most recent buffer mapping. */
+/* The thread's most recent call that mapped a buffer. It is kept until the
+ * unmap, when the time that the program spent copying through the mapping is
+ * added to that call's.
+ */
 static _Thread_local struct {
    struct timed_call call;
    uint64_t call_ns;

@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Wrappers for the GL functions that the layer neither times nor follows.
+ * Wrappers for the GL functions that the layer has no other reason to
+ * intercept.
  *
  * A wrapper's only job is to be on the call stack. libglvnd jumps into the
  * driver without leaving a stack frame, and distributions strip their drivers,
  * so without a wrapper a stack sample could not show which GL function the
  * program has called.
  *
- * The list includes functions that have a hook in another file. The wrappers
- * are weak symbols and intercept_find() searches them last, so that hook wins.
+ * The generated list of functions, untimed_calls.inc, includes some that have a
+ * hook in another file. The wrappers are weak symbols and intercept_find()
+ * searches them last, so that hook wins.
  */
 
 #include "intercept.h"
@@ -53,7 +55,8 @@ static struct hook hooks[HOOK_COUNT];
 #include "untimed_calls.inc"
 #undef UNTIMED_HOOK
 
-/* This array is sorted by name, because gen_lists.py sorts the included list.
+/* intercept_find() does a binary search in this array, so gen_lists.py sorts
+ * the included list by name.
  */
 static struct hook hooks[HOOK_COUNT] = {
 #define UNTIMED_HOOK(type, function, parameters, arguments)                    \
@@ -65,6 +68,8 @@ static struct hook hooks[HOOK_COUNT] = {
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* intercept.c finds the table through this section. */
+/* intercept_find() reaches the array of wrappers through this linker section,
+ * by the symbol __start_layer_hook_table.
+ */
 static const struct hook_table table
    __attribute__((section("layer_hook_table"), used)) = {hooks, HOOK_COUNT};

@@ -8,8 +8,8 @@
 #include "numbers.h"
 #include "registry.h"
 
-/* Defines the hook of a buffer swap. One of its parameters must be named
- * "drawable".
+/* Defines the hook of a buffer swap, which ends the frame. The function's
+ * parameter for the window or surface must be named "drawable".
  */
 #define SWAP_HOOK(type, function, ...) SWAP_HOOK_(type, function, __VA_ARGS__)
 #define SWAP_HOOK_(type, function, parameters, arguments)                      \

@@ -16,7 +16,9 @@ struct group {
    GLuint first_counter;
    GLint max_active;
    bool is_usable;
-   /* The group can count together with all other groups that have this flag. */
+   /* The driver accepted this group in one monitor together with all other
+    * groups that have this flag.
+    */
    bool is_shared;
    bool is_exclusive;
 };
@@ -46,10 +48,11 @@ work_together(struct context *context, struct group *first,
    return works;
 }
 
-/* Marks the groups that cannot count at the same time as exclusive.
- * GL_AMD_performance_monitor reports a limit for each group, but no conflicts
- * between groups, such as radeonsi's limit of one shader stage at a time. So
- * add the groups to a monitor one by one, and see which the driver refuses.
+/* Sets is_exclusive on each group of counters that conflicts with another
+ * group, so that crocus-perf never asks for two such groups at once.
+ * GL_AMD_performance_monitor does not report these conflicts, such as
+ * radeonsi's limit of one shader stage at a time. So add the groups to a
+ * monitor one by one, and see which the driver refuses.
  */
 static void
 find_exclusive_groups(struct context *context, struct group *groups,
@@ -101,8 +104,9 @@ provider_amd_monitor_list(struct context *context)
    struct group groups[MONITOR_MAX_GROUPS];
    const unsigned count = monitor_groups(gl, ids);
 
-   /* On Intel's drivers, treat every group as exclusive without testing. They
-    * accept a mix of groups without an error, but then return wrong values.
+   /* On Intel's drivers, assume without testing that no two groups can be used
+    * together. They accept a mix of groups without an error, but then return
+    * wrong values.
     */
    const bool has_metric_sets = strstr(gl->renderer, "Intel") != NULL;
    for (unsigned i = 0; i < count; i++) {

@@ -44,9 +44,11 @@ select_if_wanted(GLuint group, GLuint id, const char *name, void *data)
       monitors_select(monitors, group, id, metric);
 }
 
-/* Whether a measurement with this status may have lost this metric's value.
- * This errs towards yes, because the counters that survive a preemption or a
- * missing permission differ between GPU generations.
+/* Whether the problem that the driver reports in "status" may have kept it from
+ * measuring this metric, so that a value of 0 is not to be trusted. Most
+ * problems affect only the counters that need the GPU's counter hardware to be
+ * configured ("needs_set"). This errs towards yes, because the counters that
+ * survive a preemption or a missing permission differ between GPU generations.
  */
 static bool
 may_be_lost(uint32_t status, const struct spool_metric *metric)

@@ -19,8 +19,8 @@
  */
 #define RAW_QUERY_PREFIX "Intel_Raw_"
 
-/* The only query that does not need the GPU's OA (Observation Architecture)
- * unit.
+/* The name of the only query that does not use the GPU's counter hardware (the
+ * OA unit), and so can run in several contexts at once.
  */
 #define STATISTICS_QUERY "Pipeline Statistics Registers"
 
@@ -146,8 +146,9 @@ provider_intel_query_list(struct context *context)
    return has_any;
 }
 
-/* Makes "provider" use this query. Each metric that the user requested and the
- * query contains is assigned to it, in place of those that it had before.
+/* Makes "provider" measure with this query. It takes on each requested metric
+ * that is a counter of the query, notes where that lies in the query's data,
+ * and gives up the metrics that it had before.
  */
 static void
 claim_from(struct intel_query *provider, const struct query_info *query)

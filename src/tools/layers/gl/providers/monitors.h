@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Code for GL_AMD_performance_monitor that is shared by the provider for our
- * driver (counters.c) and the provider for other drivers (amd_monitor.c).
+ * Code that reads counters through GL_AMD_performance_monitor. counters.c uses
+ * it for our driver, and amd_monitor.c for other drivers.
  */
 
 #pragma once
@@ -31,8 +31,9 @@ struct monitors {
    struct context *context;
    GLuint *result;
 
-   /* The monitor that monitors_try() created, which the first measurement
-    * reuses; 0 if there is none.
+   /* The monitor that was created to test whether the driver accepts the
+    * selected counters. The first measurement takes it over, and this is 0 from
+    * then on.
     */
    GLuint trial_monitor;
 
@@ -40,8 +41,8 @@ struct monitors {
    struct monitor_counter selected[];
 };
 
-/* The monitor of one measurement (a struct sample). It comes first in the data
- * that provider_data() returns for that measurement.
+/* The GL performance monitor that counts during the measurement of one draw,
+ * render pass or frame.
  */
 struct monitor_sample {
    GLuint monitor;
@@ -67,8 +68,8 @@ void monitor_visit_all(const struct gl_api *gl, monitor_counter_visitor *visit,
 bool monitor_try(struct context *context, GLuint monitor);
 
 /* Allocates a struct monitors with room for one counter for each requested
- * metric, plus one. Returns NULL if GL_AMD_performance_monitor is missing, or
- * if out of memory.
+ * metric, plus one for our driver's "Result Status" counter. Returns NULL if
+ * GL_AMD_performance_monitor is missing, or if out of memory.
  */
 struct monitors *monitors_new(struct context *context);
 void monitors_select(struct monitors *monitors, GLuint group, GLuint id,
@@ -77,9 +78,10 @@ void monitors_select(struct monitors *monitors, GLuint group, GLuint id,
 /* Returns whether the driver accepts the selected counters together. */
 bool monitors_try(struct monitors *monitors);
 
-/* Implementations for struct provider_ops. monitors_read() sets the
- * measurement's status only from monitor_sample::failure, and leaves other
- * statuses to its caller.
+/* The callbacks of struct provider_ops that measure a draw, render pass or
+ * frame with a GL performance monitor. monitors_read() marks the measurement as
+ * failed if its monitor could not start or was stopped early. Any further check
+ * of the values is up to its caller.
  */
 void monitors_begin(struct provider *provider, struct sample *sample);
 void monitors_end(struct provider *provider, struct sample *sample);

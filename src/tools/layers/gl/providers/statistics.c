@@ -137,9 +137,10 @@ end(struct provider *provider, struct sample *sample)
 }
 
 /* Returns whether the measurement's query results are available. Its queries
- * end together, so it is enough to poll the last. A single draw needs no poll
- * if timer.c measures it too: that timestamp comes after these queries, and is
- * cheaper to poll.
+ * end together, so it is enough to poll the last. For a single draw whose GPU
+ * time is also measured, this returns true without polling. timer.c then holds
+ * the measurement back until its end timestamp is available, which comes after
+ * these queries and is cheaper to poll.
  */
 static bool
 is_ready(struct provider *provider, struct sample *sample)

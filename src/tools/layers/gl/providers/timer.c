@@ -28,15 +28,18 @@
  */
 #define MAX_SEGMENTS 256
 
-/* A draw with fewer vertices than this finishes too quickly to distort the
- * previous draw's time, so it needs no memory barrier before its start
- * timestamp.
+/* On NVIDIA's GPUs, a draw's vertices can be processed before its start
+ * timestamp is written, unless a memory barrier comes first. A draw with fewer
+ * vertices than this gets no barrier, because the error is negligible.
  */
 #define MIN_VERTICES_FOR_BARRIER 256
 
 /* A stretch of continuous GPU work within one measurement. */
 struct segment {
-   /* The list stays allocated when its struct sample is reused. */
+   /* The next stretch of the same measurement. This list stays allocated when
+    * the measurement's struct sample is reused, so it may end in unused
+    * elements.
+    */
    struct segment *next;
    struct query start;
    struct query end;
@@ -60,7 +63,9 @@ struct timer {
    int metric;
    uint64_t timestamp_mask;
    uint64_t last_end_ns;
-   /* The status of the measurement that was read last. */
+   /* The status of the measurement that was read last. If that failed, so does
+    * a next one that starts at its end timestamp.
+    */
    uint32_t last_status;
 
    /* Measurements whose sample::serial is at most this may have been affected
@@ -84,11 +89,11 @@ needs_barrier(const struct context *context)
            current->named_vertices >= MIN_VERTICES_FOR_BARRIER);
 }
 
-/* Whether to flush before the draw with this index in its frame. Flushes are
- * periodic, with two extra ones early in the frame. A measured draw keeps the
- * GPU busy for longer than the CPU, so if the program has waited for the
- * previous frame, the GPU's idle time before our first flush makes this frame
- * longer.
+/* Whether to flush before the draw with this index in its frame. Regular
+ * flushes between draws keep the driver from submitting in the middle of a
+ * measurement. Two extra ones come early in the frame. If the program has
+ * waited for the previous frame, the GPU is idle until the first flush, and
+ * that delay would make this frame longer.
  */
 static bool
 is_due_for_flush(uint32_t draw)

@@ -36,9 +36,10 @@ type_at(unsigned point)
    return point == BIND_RENDERBUFFER ? RENDERBUFFER : FRAMEBUFFER;
 }
 
-/* Returns the hash table slot that records when this name was last deleted.
- * Names that collide are treated as deleted together. That at worst stops the
- * layer from changing a binding, and it keeps the table at a fixed size.
+/* Returns the hash table slot that holds share_group::deletion_count as of this
+ * name's last deletion. Names that collide are treated as deleted together.
+ * That at worst stops the layer from changing a binding, and it keeps the table
+ * at a fixed size.
  */
 static uint64_t *
 deleted_at(const struct context *context, unsigned point, GLuint name)

@@ -15,8 +15,9 @@
 
 #include "context.h"
 
-/* Call this before the program's call binds "name". A "point" of
- * BIND_POINT_COUNT or more is ignored.
+/* Records that the program is about to bind "name" at "point" (enum
+ * bind_point), so that the layer can tell later whether the name was deleted
+ * after that. A "point" of BIND_POINT_COUNT or more is ignored.
  */
 static inline void
 bindings_note(struct context *context, unsigned point, GLuint name)
@@ -37,8 +38,10 @@ bindings_note(struct context *context, unsigned point, GLuint name)
 void bindings_lock(const struct context *context);
 void bindings_unlock(const struct context *context);
 
-/* Call this after the program has deleted objects. "type" is any binding point
- * that takes that type of object.
+/* Records that the program has deleted these names. Another context may still
+ * have the objects bound, and the layer must not unbind them there, as it could
+ * not bind them again. "type" is any binding point that takes this type of
+ * object.
  */
 void bindings_note_deletion(const struct context *context, enum bind_point type,
                             GLsizei count, const GLuint *names);

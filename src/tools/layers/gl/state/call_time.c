@@ -5,8 +5,9 @@
 #include "capture/clock.h"
 #include "rows.h"
 
-/* A GL call that neither compiles nor waits is assumed to take the driver less
- * time than this.
+/* A GL call that only queues commands is assumed to take less time than this. A
+ * slower one is suspected of compiling shaders or, on a software renderer, of
+ * rendering.
  */
 #define PLAIN_CALL_NS (200 * NS_PER_US)
 
@@ -23,8 +24,9 @@
  */
 #define MOST_COMPILES_IN_A_ROW 3
 
-/* If a draw on a software renderer exceeds both of these limits, most of its
- * time is taken to be vertex shading.
+/* If a draw call on a software renderer has more vertices and takes longer than
+ * these limits, its time is taken to be vertex shading, and is counted as GPU
+ * work and not as the driver's overhead.
  */
 #define FEW_VERTICES        64
 #define SHADING_VERTICES_NS (50 * NS_PER_US)

@@ -45,22 +45,24 @@ call_time_try_begin_work(void)
    return lap.end_ns;
 }
 
-/* Call these before and after a draw. Each attributes the thread's time since
- * the previous such call to an activity, such as drawing or compiling, and
- * returns the current time.
+/* Call these before and after a draw. The first counts the thread's time since
+ * it was last accounted for as the program's own, apart from an allowance for
+ * setting state. The second counts the draw call's time as drawing, compiling
+ * or GPU work. Both return the current time.
  */
 uint64_t call_time_begin_work(void);
 uint64_t call_time_end_work(struct context *context);
 
-/* Call these before and after a GL call that is not a draw. call_time_end()
- * returns the call's duration. Both do nothing if the thread has no context.
+/* Call these before and after a GL call that is not a draw, to count its time
+ * towards an activity such as uploading or waiting. call_time_end() returns the
+ * call's duration. Both do nothing if the thread has no context.
  */
 void call_time_begin(enum spool_activity activity);
 uint64_t call_time_end(const struct timed_call *call);
 
-/* Call this after a flush, to attribute the flush's time to "activity". Time in
- * which a software renderer did the GPU's work inside the flush is counted
- * separately.
+/* Call this after a flush, to count its time towards "activity". If the flush
+ * blocked, or a software renderer seems to have rendered inside it, that time
+ * is counted as SPOOL_IN_GPU instead.
  */
 void call_time_end_flush(const struct context *context,
                          enum spool_activity activity);

@@ -3,16 +3,16 @@
 /*
  * The GL layer is a library that crocus-perf preloads into the program. It
  * intercepts GL, EGL and GLX calls, and measures the program's work with GL's
- * own queries, so it works on any driver. The program should not
- * notice it. Much of the code exists to hide the layer's queries, errors and
- * bindings.
+ * own queries, so it works on any driver. The program should not notice it.
+ * Much of the code exists to hide the layer's queries, errors and bindings.
  *
  * - hooks/ has the intercepted functions, which report draws and swaps to
  *   state/.
- * - state/ tracks the context, and divides its calls into rows: draws, render
- *   passes or frames.
- * - providers/ measures each row. The row then waits in the context's row queue
- *   until its results are available, and is written to the spool.
+ * - state/ tracks the context, and divides its calls into draws, render passes
+ *   or frames. The measurement of one of these is called a "row".
+ * - providers/ issues the queries for each row. The row then waits in a queue
+ *   until its results are available, and is written to a file that crocus-perf
+ *   reads.
  *
  * This header has the layer's state for one GL context. Only the thread in
  * which the context is current may access it.
@@ -40,8 +40,8 @@ enum work_kind {
    /* A draw whose arguments do not give its vertex count. */
    WORK_HIDDEN_VERTICES,
 
-   /* Immediate mode or a display list. Its vertex count is unknown, and the
-    * layer cannot safely repeat it.
+   /* Immediate mode or a display list. Its vertex count is unknown, and
+    * --explain cannot safely repeat it to find out why it is slow.
     */
    WORK_IMMEDIATE,
 
@@ -92,8 +92,9 @@ struct object {
     */
    uint32_t shown_name;
 
-   /* The number of objects_changed() calls, plus 1, when this struct was filled
-    * in. Any further call makes it out of date.
+   /* The value of a global counter when this struct was filled in. The counter
+    * advances whenever the program labels, links or deletes an object, which
+    * makes the struct out of date.
     */
    uint64_t generation;
 
@@ -112,10 +113,13 @@ struct object {
  */
 struct open_work {
    bool is_open;
-   bool may_compile; /* it is the first draw with its shader program */
+   /* This is the first draw with its shader program, so the driver may compile
+    * shaders during it.
+    */
+   bool may_compile;
 
-   /* It comes right after another draw that was measured on its own, with no
-    * other work between.
+   /* This draw comes right after another that was measured on its own, so that
+    * one's end timestamp can serve as this one's start.
     */
    bool follows_closely;
 
@@ -135,8 +139,8 @@ enum bind_point {
    BIND_QUERY_BUFFER,
    BIND_UNPACK_BUFFER,
 
-   /* The first of one point for each texture unit, which stands for the texture
-    * last bound to any of that unit's targets.
+   /* BIND_TEXTURE0 + i stands for texture unit i. The unit's targets are not
+    * told apart: only the texture that was bound last is tracked.
     */
    BIND_TEXTURE0,
 
@@ -147,7 +151,9 @@ enum bind_point {
 struct bind_call {
    GLuint name;
 
-   /* share_group::deletion_count at the time of the call. */
+   /* How many objects had been deleted in the share group at the time of the
+    * call. It shows whether "name" was deleted before or after this binding.
+    */
    uint64_t deletion_count;
 };
 
@@ -177,29 +183,31 @@ struct context {
    const struct window_system *system;
    struct binding binding;
 
-   /* While any of these three is set, the layer makes no GL calls of its own.
-    * open_list is the display list being compiled, or 0. in_primitive is true
-    * between glBegin() and glEnd().
+   /* open_list is the display list being compiled, or 0. in_primitive is true
+    * between glBegin() and glEnd(). is_lost is true after a GPU reset. While
+    * any of the three is set, the layer makes no GL calls of its own.
     */
    GLuint open_list;
    bool in_primitive;
-   bool is_lost; /* the context was lost in a GPU reset */
+   bool is_lost;
 
-   /* The context ends its own frames, instead of following another context's
-    * swaps.
+   /* The program swaps buffers in this context, so its frames end at its own
+    * swaps. If not, they end when another context swaps.
     */
    bool swaps;
 
    bool drawable_changed;
-   /* The thread's accounting of CPU time per frame was restarted when this
-    * context's current frame began.
+   /* The thread's sums of CPU time were reset when this context's current frame
+    * began, so they can describe that frame even if no swap ends it.
     */
    bool restarted_time;
 
    /* The latest call that the layer saw in this frame was a draw. */
    bool draw_came_last;
 
-   /* The next draw may take the fast path, work_tracker_start_plain(). */
+   /* The next draw needs no measurement of its own, so it may take a fast path
+    * on which it is only counted and timed on the CPU.
+    */
    bool allows_plain_draws;
    struct known_state known;
    struct frame frame;
@@ -239,14 +247,18 @@ struct context {
    GLenum held_error;
    bool held_disjoint;
 
-   /* The program read a set GL_GPU_DISJOINT_EXT before the layer did. */
+   /* The program read a set GL_GPU_DISJOINT_EXT, and thereby cleared it. This
+    * tells the layer that its timestamps are unreliable too.
+    */
    bool program_saw_disjoint;
 
-   /* providers/calls.c is in use, which counts vertices from each draw's
-    * arguments.
+   /* Vertices are counted from each draw's arguments (providers/calls.c), so no
+    * draw may take the fast path that skips this.
     */
    bool counts_each_call;
-   /* providers/timer.c is in use, which measures GPU time with timestamps. */
+   /* The GPU time of each measurement is taken with timestamp queries
+    * (providers/timer.c).
+    */
    bool times_rows;
 
    /* Maps the names of the layer's queries to struct query *. */
@@ -281,8 +293,9 @@ context_if_idle(void)
    return context && context_is_idle(context) ? context : NULL;
 }
 
-/* Notes that the next draw will not directly follow another, so it can reuse
- * neither the last draw's end timestamp nor the cached GL state.
+/* Call this when something other than a draw happens, such as an upload or a
+ * swap. The next draw then gets a start timestamp of its own instead of the
+ * last draw's end timestamp, and the cached GL state is read again.
  */
 static inline void
 context_interrupt_draws(struct context *context)
@@ -292,9 +305,9 @@ context_interrupt_draws(struct context *context)
    known_state_forget(&context->known, KNOWN_ALL);
 }
 
-/* Makes Mesa draw the vertices that it has buffered from glBegin() and glEnd().
- * A timestamp query does not flush that buffer, but glDeleteQueries() does,
- * even with a count of 0.
+/* Makes Mesa draw the vertices that it has buffered from glBegin() and glEnd(),
+ * so that they count towards the right measurement. A timestamp query does not
+ * flush that buffer, but glDeleteQueries() does, even with a count of 0.
  */
 static inline void
 context_release_vertices(const struct context *context)

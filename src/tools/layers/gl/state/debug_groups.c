@@ -12,7 +12,7 @@ struct debug_groups {
    unsigned count;
 
    /* How many of the innermost open markers are not stored, because too many
-    * were open.
+    * were open. That many pops of markers must be ignored.
     */
    uint64_t markers_left_out;
 

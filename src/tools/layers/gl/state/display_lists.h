@@ -29,13 +29,19 @@ struct list_event {
    GLuint index;
 };
 
-/* Call these when GL starts and stops compiling a list. */
+/* Call these when GL starts and stops compiling a display list. In between, the
+ * layer collects the list's calls that affect it, such as glBegin(), to apply
+ * them whenever the list is called. "executes" is true for
+ * GL_COMPILE_AND_EXECUTE.
+ */
 void display_lists_open(struct context *context, GLuint name, bool executes);
 void display_lists_close(struct context *context);
 
-/* Call this before passing one of the program's calls on to GL. If a list is
- * being compiled, the event is added to it. The event also takes effect now,
- * unless that list's mode is GL_COMPILE.
+/* Call this before passing on to GL a call that affects the layer and can be in
+ * a display list, such as glBegin() or glBeginQuery(). "event" describes the
+ * call. If a list is being compiled, the event is saved for when that list is
+ * called. The layer's state is also updated now, unless the list's mode is
+ * GL_COMPILE.
  */
 void display_lists_happen(struct context *context, struct list_event event);
 

@@ -9,8 +9,8 @@
 #include "experiments.h"
 #include "capture/hash.h"
 
-/* When the layer knows this many kinds of draw (groups of draws with similar
- * state), it forgets them all.
+/* To bound its memory, the layer forgets all kinds of draw (groups of draws
+ * with similar state) when it has this many.
  */
 #define MAX_KINDS 12288
 
@@ -23,10 +23,10 @@
 
 /*
  * An experiment repeats a draw in several variants, to find out why it is slow.
- * Similar draws form a "kind". The first BLIND_EXPERIMENTS kinds get an
- * experiment as soon as they are seen. After that, a kind gets one only if it
- * has had a costly draw in two frames, whose size matches none of its earlier
- * experiments.
+ * The first BLIND_EXPERIMENTS groups of similar draws get one as soon as they
+ * are seen, before their cost is known. Any further experiment needs a draw
+ * that was costly in two frames, and that differs in time, vertices or
+ * fragments from the draws already tried in its group.
  */
 #define BLIND_EXPERIMENTS 128
 
@@ -47,10 +47,14 @@
  */
 struct tries {
    unsigned count;
-   /* The measurement of the latest experiment's draw has not been read yet. */
+   /* The GPU has not yet delivered the measurement of the latest experiment's
+    * draw. No further experiment starts until it has.
+    */
    bool is_unread;
 
-   /* The sizes of the draws in the latest experiments. */
+   /* The time and the vertex and fragment counts of the draws in the latest
+    * experiments. A draw that is close to one of these needs no new experiment.
+    */
    struct draw_size sizes[FIRST_TRIES];
 
    /* Draws of one kind tend to come in the same order in every frame, so a draw
@@ -60,8 +64,11 @@ struct tries {
    uint64_t frame;
    uint32_t draw_count;
 
-   /* The slowest costly draw whose size matches no experiment, for each of the
-    * last two frames that had such a draw.
+   /* The candidates for the next experiment: the slowest costly draw that is
+    * not close to any of "sizes", in each of the last two frames that had one.
+    * "place" is its position among that frame's draws of this kind. If the two
+    * are alike, is_due is set, and the next draw at that place gets an
+    * experiment.
     */
    struct unmatched_row {
       uint64_t frame;
@@ -75,7 +82,9 @@ struct tries {
 struct kind {
    uint32_t state;
    struct sample_trust sample_trust;
-   /* This has one element with crocus-perf's --explain option, else none. */
+   /* The history of this group's experiments (timed repeats of a draw). It has
+    * one element with crocus-perf's --explain option, else none.
+    */
    struct tries tries[];
 };
 
@@ -83,8 +92,9 @@ struct kind {
 struct draw_kinds {
    struct id_map by_key;
 
-   /* Measurements whose sample::serial is at most this point to kinds that were
-    * freed.
+   /* All kinds are freed when there are too many. This is the serial number of
+    * the last measurement begun before that, so up to it, sample::tag is a
+    * dangling pointer to a kind.
     */
    uint64_t forgotten_serial;
 
@@ -103,7 +113,10 @@ struct draw_kinds {
     */
    int time_metric, vertices_metric, fragments_metric;
 
-   /* The frame of the measurement that was read last. */
+   /* costliest_ns[0] is the time of the slowest draw so far in the frame
+    * numbered "frame", and costliest_ns[1] that of the measured frame before
+    * it.
+    */
    uint64_t frame;
    double costliest_ns[2];
 };

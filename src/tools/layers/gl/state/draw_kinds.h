@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Groups similar draws into "kinds". Reading a draw's GL state, or running an
- * experiment on it (see experiments.h), costs far more than measuring it, so
- * these are done for each kind and not for each draw. Draws are of the same
- * kind if they have the same GL function, shader program, framebuffer,
- * viewport, textures and blend enable, and roughly the same vertex count.
+ * Groups similar draws into "kinds". Reading a draw's GL state, or repeating
+ * the draw to find out why it is slow (an "experiment"), costs far more than
+ * measuring it. So these are done for each kind and not for each draw. Draws
+ * are of the same kind if they have the same GL function, shader program,
+ * framebuffer, viewport, textures and blend enable, and roughly the same vertex
+ * count.
  */
 
 #pragma once
@@ -13,8 +14,9 @@
 #include "context.h"
 
 /* Whether an occlusion query can replace the slower statistics query in
- * counting the fragments of a group of similar draws. See
- * providers/sample_counts.h.
+ * counting the fragments of a group of similar draws. It can if is_possible
+ * (nothing has ruled it out) and has_agreed (the two have given the same
+ * nonzero count). draw_count schedules further comparisons.
  */
 struct sample_trust {
    uint8_t draw_count;

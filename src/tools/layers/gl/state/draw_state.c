@@ -107,9 +107,10 @@ draw_state_program_writes(const struct gl_api *gl, GLuint program)
    return read_uniforms(gl, NULL, program);
 }
 
-/* GL's queries describe only a shader program's latest link. But the shaders of
- * an earlier link keep running if the latest one failed or was done in another
- * context, so take those into account too.
+/* Adds to "state" the textures that a shader program samples, and whether it
+ * can write to memory. GL's queries describe only its latest link. But the
+ * shaders of an earlier link keep running if the latest one failed or was done
+ * in another context, so their writes count too.
  */
 static void
 read_program(const struct context *context, struct draw_state *state,

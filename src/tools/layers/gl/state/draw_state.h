@@ -21,7 +21,8 @@ struct sampled_texture {
    GLuint name;
 
    /* The shader reads it through an ordinary float sampler, and not an integer,
-    * shadow, multisample, buffer or external one.
+    * shadow, multisample, buffer or external one. Only then can --explain
+    * substitute a one-texel RGBA texture for it.
     */
    bool gives_plain_floats;
 };

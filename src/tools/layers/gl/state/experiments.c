@@ -39,8 +39,8 @@ struct experiment {
    uint64_t start_ns;
    double least_ns[VARIANT_COUNT];
 
-   /* The shortest CPU time that the draw call took in the unmodified variant,
-    * WHOLE.
+   /* The shortest time that the unmodified draw spent inside the GL call. On
+    * llvmpipe, that is a lower bound for the cost of its geometry.
     */
    double least_in_call_ns;
 };

@@ -14,9 +14,9 @@ begin_frame(struct context *context, uint64_t time_ns)
    context_interrupt_draws(context);
 }
 
-/* Closes the current frame, and returns its measurement, which the caller
- * passes to push_frame(). Returns NULL if the frame is not measured or its
- * measurement was lost.
+/* Ends the current frame, and returns its measurement, which the caller
+ * completes and then queues for writing with push_frame(). Returns NULL if the
+ * frame is not measured or its measurement was lost.
  */
 static struct sample *
 close_frame(struct context *context, uint64_t start_ns, uint64_t end_ns)
@@ -121,9 +121,10 @@ frame_tracker_begin_whole(struct context *context)
       rows_begin(context, sample);
 }
 
-/* Until its first swap, a context follows the frame numbers of other contexts.
- * At that swap it takes a frame number of its own, and moves the measurements
- * of its open frame to that number.
+/* Call this at a swap, to make sure that the context has an open frame with a
+ * number that no other context will end. Frames are numbered across all
+ * contexts. Until a context first swaps, its measurements carry the number of
+ * whichever frame is in progress, so they may have to be renumbered now.
  */
 static void
 take_frame(struct context *context, uint64_t time_ns)

@@ -25,9 +25,11 @@ struct swap {
    uintptr_t window;
    uint64_t call_number;
 };
-/* Call these two before and after a call that may end a frame. They do nothing
- * unless "call" is the type of call that ends frames in this run. A "drawable"
- * of 0 means the current one.
+/* Call these two before and after a swap, glFinish() or glFlush(); "call" says
+ * which. If that type of call ends frames in this run, they end the current
+ * frame and queue its measurement. Otherwise they do nothing. A "drawable" of 0
+ * means the current one. "call_number" is the call's number in a replayed
+ * trace.
  */
 struct swap frame_tracker_before_swap(enum spool_frame_end call,
                                       uintptr_t drawable, uint64_t call_number);

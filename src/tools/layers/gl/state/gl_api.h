@@ -28,7 +28,10 @@ struct gl_api {
    bool is_nvidia;
    bool is_software;
 
-   /* The driver submits a timestamp only with the batch of the next draw. */
+   /* The driver submits a timestamp only with the batch of the next draw, so
+    * the time in which it compiles shaders for that draw does not count as GPU
+    * time.
+    */
    bool holds_timestamps;
 
    bool has_compute;

@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The GL state that the layer needs for every draw, kept from one draw to the
- * next. Asking the driver for all of it takes longer than a small draw does,
- * and with a threaded driver each question may wait for the other thread.
+ * A cache of the GL state that the layer needs for every draw. Asking the
+ * driver for all of it takes longer than a small draw does, and with a threaded
+ * driver each query may wait for the other thread.
  *
  * The values always come from the driver, so we need not know which of the
- * program's calls GL has rejected. A hook only forgets the part that its call
- * may change. Everything is forgotten when other work, a timed call or a pause
- * comes between two draws, in case some change has bypassed our hooks.
+ * program's calls GL has rejected. A hook only invalidates the values that its
+ * call may change. In case some change has bypassed our hooks, all values are
+ * invalidated when a clear, an upload, a wait or the like, or more than a few
+ * microseconds, comes between two draws.
  */
 
 #pragma once
@@ -115,7 +116,6 @@ known_writes_every_fragment(struct known_state *known, const struct gl_api *gl)
    return known->writes_every_fragment;
 }
 
-/* Whether primitive restart is enabled. */
 static inline bool
 known_may_restart(struct known_state *known, const struct gl_api *gl)
 {

@@ -156,10 +156,11 @@ find_program(struct context *context, GLuint name)
    return object;
 }
 
-/* Fills in the shader program and shader of a slow GL call in "record", and
- * returns the shader program's label. The label is read only when the call is
- * reported, because programs often set it after linking. If the shader program
- * has been deleted since, its label may still be in the cache.
+/* Identifies the shader program and shader that a slow GL call worked on, for
+ * the report of that call. It stores their names in "record", and returns the
+ * shader program's label, or "". The label is read only now, because programs
+ * often set it after linking. If the shader program has been deleted since, its
+ * label may still be in the cache.
  */
 const char *
 objects_name_culprit(struct row_queue *queue, const struct timed_call *call,

@@ -19,8 +19,9 @@ struct shader_source {
    size_t size_B;
 };
 
-/* Invalidates the cached objects of all contexts. Call it after the program
- * labels, links or deletes an object.
+/* Makes all contexts read the labels and link results of shader programs and
+ * framebuffers again, instead of using their cached copies. Call it after the
+ * program labels, links or deletes an object.
  */
 void objects_changed(void);
 void objects_clear(struct context *context);
@@ -33,8 +34,8 @@ void objects_clear(struct context *context);
 struct object *objects_current_program(struct context *context,
                                        enum work_kind kind);
 
-/* Returns the cache entry for the bound framebuffer. It is valid until the next
- * call of this function.
+/* Returns the label and the name to show for the framebuffer "name", which must
+ * be bound. The result is valid until the next call of this function.
  */
 struct object *objects_bound_framebuffer(struct context *context, GLuint name);
 
@@ -46,14 +47,15 @@ culprit_namer objects_name_culprit;
 struct executable objects_executable(const struct context *context,
                                      GLuint program);
 
-/* Stores the hash of a shader that was loaded as a binary. objects_executable()
- * returns it as "key".
+/* Stores the hash of a shader that was loaded as a binary. It stands in for the
+ * source text in the hash that identifies each shader program linked from it.
  */
 void objects_set_shader_key(const struct context *context, GLuint shader,
                             uint64_t key);
 
-/* Records that a shader program's current shaders can write to memory. Call it
- * before that program is linked again.
+/* Records that a shader program's current shaders can write to memory, so that
+ * --explain never repeats its draws. Call it before a relink, after which those
+ * shaders may stay in use although GL no longer describes them.
  */
 void objects_note_writes(const struct context *context, GLuint program);
 

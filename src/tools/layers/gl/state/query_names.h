@@ -24,8 +24,8 @@ struct query {
    bool was_taken;
 };
 
-/* Marks the query as issued, and returns the name to pass to glBeginQuery() or
- * glQueryCounter().
+/* Returns the name to pass to glBeginQuery() or glQueryCounter(), creating the
+ * GL object if necessary, and notes that the query will have a result to read.
  */
 GLuint query_issue(struct context *context, struct query *query);
 

@@ -16,8 +16,9 @@ feeds_back(const struct gl_api *gl)
            !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED));
 }
 
-/* Assembly shaders with GL_NV_gpu_program5 can write to memory, and have no
- * uniforms that would reveal it.
+/* Whether an assembly shader that might write to memory is enabled. With
+ * GL_NV_gpu_program5 any of them can, and they have no uniforms that would
+ * reveal it.
  */
 static bool
 has_assembly_with_stores(const struct gl_api *gl)

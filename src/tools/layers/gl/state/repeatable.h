@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Decides whether an experiment can repeat a draw without any effect that the
- * program could notice.
+ * Decides whether --explain can repeat a draw, to find out why it is slow,
+ * without any effect that the program could notice.
  */
 
 #pragma once

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A row is the measurement of one draw, render pass or frame. These wrappers
- * around the context's queue of rows add GL's restrictions. They keep the layer
- * from calling GL inside glBegin() and glEnd() or a display list, and keep
- * query results out of a buffer that the program has bound.
+ * A row is the measurement of one draw, render pass or frame. Each context has
+ * a queue in which rows wait for the GPU's results. These wrappers around that
+ * queue add GL's restrictions. They keep the layer from calling GL inside
+ * glBegin() and glEnd() or a display list, and keep query results out of a
+ * buffer that the program has bound.
  */
 
 #pragma once
@@ -25,13 +26,14 @@
 struct sample *rows_new(struct context *context, enum spool_level level);
 void rows_begin(struct context *context, struct sample *sample);
 
-/* Pauses the measurement in progress. Call this when the program is about to
- * flush, wait or switch contexts, since the GPU may then go idle.
+/* Stops counting GPU time for the measurement in progress, until the next draw.
+ * Call this when the program is about to flush, wait or switch contexts, since
+ * the GPU may then go idle.
  */
 void rows_pause(struct context *context);
 
-/* Stops the measurement in progress and returns it, for the caller to pass to
- * rows_push(). Returns NULL if there is none.
+/* Stops the measurement in progress and returns it, or NULL if there is none.
+ * The caller completes it, and queues it with rows_push() to await its results.
  */
 struct sample *rows_close(struct context *context);
 void rows_push(struct context *context, struct sample *sample);

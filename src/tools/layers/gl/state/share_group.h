@@ -25,7 +25,9 @@ struct share_group {
 
    struct id_map texture_names;
 
-   /* The program has bindless memory that any shader may write to. */
+   /* The program has bindless memory that any shader may write to, so no draw
+    * can safely be repeated for --explain.
+    */
    _Atomic bool has_resident_memory;
 
    /* These three track deleted names, so that the layer does not unbind an
@@ -34,8 +36,8 @@ struct share_group {
    pthread_mutex_t deletion_lock;
    _Atomic uint64_t deletion_count;
 
-   /* deletion_count at each name's last deletion, indexed by a hash of the
-    * name.
+   /* The value that deletion_count had at each name's last deletion, indexed by
+    * a hash of the name.
     */
    uint64_t deleted_at[DELETION_SLOTS];
 };

@@ -29,9 +29,10 @@ struct spare_objects {
    GLenum active_texture;
 };
 
-/* Saves the program's bindings without changing any. Returns false if one of
- * them could not be restored later. Hold bindings_lock() from this call until
- * after spare_objects_clear().
+/* Prepares to repeat the draw described by "state" with temporary framebuffers
+ * and textures. It saves the program's bindings without changing any, and
+ * returns false if one of them could not be restored later. Hold
+ * bindings_lock() from this call until after spare_objects_clear().
  */
 bool spare_objects_init(const struct context *context,
                         struct spare_objects *spares,
@@ -54,8 +55,9 @@ void spare_objects_bind_target(const struct gl_api *gl,
                                const struct spare_objects *spares,
                                bool is_full_size);
 
-/* Replaces the draw's textures with one-texel textures where that is possible.
- * Returns false if none was replaced.
+/* Replaces the draw's textures with one-texel textures where that is possible,
+ * so that a repeat of the draw shows its cost without texture fetches. Returns
+ * false if none was replaced.
  */
 bool spare_objects_bind_tiny_textures(const struct gl_api *gl,
                                       struct spare_objects *spares);

@@ -40,7 +40,6 @@ find_list(struct trace_list *list)
    list->is_found = true;
 }
 
-/* Removes and returns the list's next item, or returns NULL at its end. */
 static const struct trace_item *
 take_item(struct trace_list *list)
 {
@@ -72,8 +71,9 @@ const struct trace_item *
 trace_list_next_call(struct trace_list *list, bool is_work)
 {
    /* apitrace's player skips some calls, such as those made without a context.
-    * An item from before the most recently played draw must be such a call, so
-    * discard it.
+    * last_work_position is shared by the lists of all functions. An item from
+    * before that most recently played draw must be a skipped call, so discard
+    * it.
     */
    static uint32_t last_work_position;
    const struct trace_item *item;

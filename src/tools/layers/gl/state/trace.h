@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Reads the lists of the trace index (see ../trace_index.h) during a replay. No
- * locking is needed, because apitrace's player runs only one thread at a time.
- * For a live program there is no index, and every list is empty.
+ * When an apitrace file is replayed, reads the lists of call numbers and object
+ * names that crocus-perf extracted from it (see ../trace_index.h). No locking
+ * is needed, because apitrace's player runs only one thread at a time. Outside
+ * a replay, every list is empty.
  */
 
 #pragma once
@@ -21,8 +22,9 @@ struct trace_list {
    size_t left;
 };
 
-/* Takes the list's next item and returns its value, or SPOOL_NO_CALL_NUMBER at
- * the end.
+/* Removes the list's next item and returns its value, which is a call number or
+ * an object name from the replayed trace. Returns SPOOL_NO_CALL_NUMBER at the
+ * end.
  */
 uint64_t trace_list_next(struct trace_list *list);
 
@@ -32,10 +34,14 @@ uint64_t trace_list_next(struct trace_list *list);
  */
 uint32_t trace_list_next_position(struct trace_list *list);
 
-/* "list" has an item for each call of one GL function in the trace that is
+/*
+ * "list" has an item for each call of one GL function in the trace that is
  * being replayed. Removes and returns the item for the call that is being
- * played now, or returns NULL at the end. "is_work" is true for a call that
- * gives the GPU work.
+ * played now, or returns NULL at the end.
+ *
+ * apitrace's player skips some calls, whose items must be dropped. So set
+ * "is_work" for a call that gives the GPU work: from then on, the lists of all
+ * functions drop the items that come before this call in playing order.
  */
 const struct trace_item *trace_list_next_call(struct trace_list *list,
                                               bool is_work);

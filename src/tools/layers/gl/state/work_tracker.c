@@ -142,8 +142,9 @@ work_tracker_start(struct context *context)
       sample->row.draw_count++;
    row_queue_before_work(&context->rows, &context->current.work);
 
-   /* Account for the profiler's time only if a measurement was begun. Otherwise
-    * the layer has done too little to justify reading the clock.
+   /* If a measurement was begun, count the time just spent as the profiler's
+    * overhead. Otherwise the layer has done too little to justify reading the
+    * clock.
     */
    const uint64_t start_ns = begins_row ? thread_time_leave_profiler() : 0;
    if (fresh)

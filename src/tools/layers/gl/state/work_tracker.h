@@ -3,15 +3,14 @@
 /*
  * Divides a frame's calls into render passes and draws. For each call that
  * gives the GPU work, a hook calls work_tracker_prepare(),
- * work_tracker_start(), the real function, and work_tracker_end().
- * context_is_idle() must be true at each of the three. An experiment may repeat
- * the draw between prepare and start.
+ * work_tracker_start(), the real function, and work_tracker_end(). The layer
+ * must be free to call GL (context_is_idle()) in all three. Between prepare and
+ * start, --explain may repeat the draw to find out why it is slow.
  *
- * A "plain" draw takes a shorter way, because it needs nothing but to be
- * counted and timed. That is a draw which follows another in a frame whose
- * draws and render passes are not measured separately, and whose shader program
- * has drawn before. Most draws are plain with --per frame, and in frames that
- * are not measured.
+ * A "plain" draw takes a fast path instead, on which it is only counted and
+ * timed on the CPU. A draw is plain if it follows another draw, its shader
+ * program has drawn before, and the frame is measured only as a whole (--per
+ * frame) or not at all.
  */
 
 #pragma once
@@ -23,10 +22,11 @@ void work_tracker_prepare(struct context *context, const struct work *work);
 void work_tracker_start(struct context *context);
 void work_tracker_end(struct context *context);
 
-/* The out-of-line parts of the fast path for draws that are only counted and
- * timed. work_tracker_check_plain() returns whether the frame is still current
- * and the shader program has drawn before. work_tracker_end_long_plain() ends
- * such a draw if it took long.
+/* Helpers of the fast path for draws that are only counted and timed on the
+ * CPU. work_tracker_check_plain() returns whether a draw may take that path: no
+ * other context has ended the frame, and the shader program has drawn before.
+ * work_tracker_end_long_plain() ends such a draw if it was slow, and checks
+ * whether it compiled shaders or waited for the GPU.
  */
 bool work_tracker_check_plain(struct context *context, enum work_kind kind);
 void work_tracker_end_long_plain(struct context *context,

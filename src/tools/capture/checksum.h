@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Checksums for the spool's records. The spool is mapped into the program, so a
- * stray write can damage it, and so can anything that touches TMPDIR.
+ * Checksums for the records that the layers write to temporary files for
+ * crocus-perf. Those files are mapped into the profiled program, so a stray
+ * write can damage them, and so can anything that touches TMPDIR.
  */
 
 #pragma once
@@ -13,8 +14,9 @@
 #include "hash.h"
 #include "spool.h"
 
-/* The record's offset in its file is part of the checksum, so a record that
- * turns up at the wrong offset fails the check too.
+/* Returns the checksum of the record that begins with "header" and has "size_B"
+ * more bytes. The record's offset in its file is mixed in, so that a record at
+ * the wrong offset fails the check too.
  */
 static inline uint32_t
 record_checksum(const struct spool_header *header, uint32_t size_B,

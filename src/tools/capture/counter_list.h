@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Helpers for providers whose counters crocus-perf cannot know in advance,
- * because they belong to another vendor's driver. Before the real run, a small
- * probe program creates a context, in which these providers list the driver's
- * counters. For the real run, crocus-perf then requests counters by name, and
- * says which provider listed each.
+ * Supports the counters of another vendor's driver, which crocus-perf cannot
+ * know in advance. So it first runs a small test program, in which the layer
+ * writes a list of the counters that the driver's API extensions offer. For the
+ * real run, crocus-perf then requests counters by name, and says which
+ * extension listed each.
  */
 
 #pragma once
@@ -22,14 +22,16 @@ void counter_list_add(struct row_queue *queue, const char *name,
                       const struct spool_counter *counter);
 
 /* Returns whether the user has requested a counter that the API extension "id"
- * listed, and that nothing supplies yet.
+ * listed, and that counter_list_claim() has not yet assigned to it. If not, the
+ * context has no need of that extension.
  */
 bool counter_list_is_wanted(const struct row_queue *queue,
                             enum spool_provider id);
 
-/* Finds a requested metric that reads the named counter and has no supplier
- * yet, and declares that "id" will supply its values. Returns the metric's
- * index among the values, or -1.
+/* If the user has requested the named counter of the API extension "id",
+ * records that this extension will measure it. Returns the counter's index in
+ * each measurement's array of values. Returns -1 if it was not requested, or if
+ * something else already measures it.
  */
 int counter_list_claim(struct row_queue *queue, enum spool_provider id,
                        const char *counter_name);

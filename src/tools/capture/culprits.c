@@ -23,7 +23,8 @@ add_to(struct culprit *sum, const struct culprit *part)
    }
 }
 
-/* Finds or adds the entry for the call's shader program or shader. If the table
+/* Returns the entry of thread.compiles that adds up this frame's compile time
+ * for the call's shader program or shader, and adds one if needed. If the array
  * is full, the entry with the least time is replaced.
  */
 static struct culprit *

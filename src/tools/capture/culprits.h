@@ -26,8 +26,9 @@ struct timed_call {
     */
    const void *name_space;
 
-   /* The call only queries a result, so its time belongs to the previous
-    * compile.
+   /* The call only asks for the result of a compile or link, and may wait for
+    * it. So its time is added to the shader or program that the thread compiled
+    * last.
     */
    bool is_question;
 };
@@ -35,7 +36,10 @@ struct timed_call {
 #define MAX_COMPILES 16
 
 struct culprit {
-   struct timed_call call; /* the longest single call */
+   /* Of the calls whose time is in "ns", the one that took longest. It took
+    * call_ns.
+    */
+   struct timed_call call;
    uint64_t call_ns;
 
    /* The time to blame on the call. For a compile, it is the sum of all calls
@@ -53,19 +57,22 @@ struct culprits {
 
 struct culprits *culprits_of_thread(void);
 
-/* Adds the time to the frame's total for the call's activity, and remembers the
- * call if it is the longest of that activity so far.
+/* Records that a call took "ns". This adds to the calling thread's total for
+ * that sort of call (call->activity) in the current frame. The longest call of
+ * each sort is remembered, to be named if the frame is slow.
  */
 void culprits_charge(const struct timed_call *call, uint64_t ns);
 
-/* Adds "more_ns" to an upload or readback that culprits_charge() has already
- * recorded with "charged_ns".
+/* Makes an upload or readback count as "more_ns" longer, without counting
+ * another call. culprits_charge() must already have recorded it, with the
+ * duration "charged_ns".
  */
 void culprits_extend(const struct timed_call *call, uint64_t charged_ns,
                      uint64_t more_ns);
 
 /* Moves the time that was spent compiling these shaders to the shader program
- * that they are being linked into.
+ * that they are being linked into, so that a slow frame is blamed on the
+ * program's whole cost.
  */
 void culprits_link(const struct timed_call *link, const uint32_t *shaders,
                    unsigned count);
@@ -77,8 +84,9 @@ typedef const char *culprit_namer(struct row_queue *queue,
                                   const struct timed_call *call,
                                   struct spool_culprit *record);
 
-/* Has the calling thread's time totals and longest calls written just before
- * "frame_row", the measurement of the whole frame.
+/* Attaches two things to "frame_row", the measurement of a whole frame, so that
+ * they are written to the file with it: the calling thread's time in each
+ * activity (compiling, uploading and so on), and its longest call of each.
  */
 void culprits_attach(struct row_queue *queue, struct sample *frame_row,
                      culprit_namer *name);

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Decides whether two draws are similar enough for an --explain experiment on
- * one to apply to the other. Draws with the same call and state can still do
- * very different amounts of work, for example if one fills the screen and the
- * other is off screen. The layer runs a new experiment for a draw that is
- * unlike all those tried so far. If there is still no match, the analysis
- * classifies the draw without an experiment.
+ * For --explain, the layer repeats a draw with parts of its work removed, to
+ * see what makes it slow. This file decides whether the result of such an
+ * experiment also applies to another draw with the same call and state. It may
+ * not: one draw can fill the screen while the other is off screen. The layer
+ * runs a new experiment for a draw that is unlike all those tried so far. A
+ * draw that still has no match is analysed without an experiment.
  */
 
 #pragma once

@@ -33,9 +33,9 @@ frame_is_stale(const struct frame *frame, const struct spool_session *session)
       return session->frames_ended > frame->number + 1 &&
              thread_last_swap_ns > frame->start_ns;
 
-   /* A program that never swaps stays in frame 0. Start that frame again when
-    * the capture is switched on or off, so that part of such a run can be
-    * captured.
+   /* A program that never swaps stays in frame 0. Report that frame as stale
+    * when measuring is switched on or off, so that the caller begins it anew.
+    * Otherwise no part of such a run could be measured on its own.
     */
    return frame->number != session->frames_ended ||
           (!session->frames_ended &&

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Tracks one context's part of a frame, and assigns frame numbers.
+ * Assigns frame numbers, and tracks the frame that one context is working on.
  *
  * Frame numbers are shared by all contexts and processes, and each swap ends
- * one number. A context that swaps reserves its number when it starts to draw.
- * A context that never swaps, such as one that loads textures or draws a
- * widget, adds its work to the frame that is in progress.
+ * one frame. A context that swaps reserves its number when it starts to draw. A
+ * context that never swaps, such as one that loads textures or draws a widget,
+ * adds its work to the frame that is in progress.
  */
 
 #pragma once

@@ -10,8 +10,9 @@
 #include "session.h"
 #include "workers.h"
 
-/* The layer cannot see when a native window is destroyed. To bound its memory,
- * the table of windows is emptied when it exceeds this size.
+/* The layer remembers when each window was last swapped, but cannot see when
+ * one is destroyed. To bound its memory, it forgets all windows once there are
+ * more than this many.
  */
 #define MAX_WINDOWS 4096
 
@@ -131,8 +132,9 @@ frame_clock_enter(struct frame_clock *clock, bool ends_frames)
       workers_exclude_thread();
 }
 
-/* Records a swap, and returns the window's state from before that swap. A new
- * window's first frame starts when the thread's frame did.
+/* Records that the window "handle" was swapped at "end_ns". Returns the
+ * window's number and the time of its previous swap. For a new window, that
+ * time is the start of the calling thread's current frame.
  */
 static struct window
 note_swap(uintptr_t handle, uint64_t end_ns)

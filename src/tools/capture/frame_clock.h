@@ -25,7 +25,9 @@
  * zeros means that nothing is stored.
  */
 struct frame_clock {
-   /* The thread that released the context; 0 while it is current. */
+   /* A unique number for the thread that released the context, or 0 while the
+    * context is current.
+    */
    uint64_t thread;
 
    uint64_t start_ns;
@@ -45,8 +47,10 @@ struct frame_clock {
  */
 uint64_t frame_clock_start_ns(void);
 
-/* Call this at each frame's first draw. Returns true if it is also the thread's
- * first draw. The time before that counts as loading, and belongs to no frame.
+/* Starts timing the calling thread's frames at "time_ns", and returns true.
+ * Returns false, and does nothing, if they are being timed already. Call this
+ * at each frame's first draw. The time before the thread's very first draw then
+ * counts as loading, and belongs to no frame.
  */
 bool frame_clock_start(uint64_t time_ns);
 void frame_clock_stop(void);

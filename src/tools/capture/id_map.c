@@ -2,7 +2,9 @@
 
 #include "id_map.h"
 
-/* Fibonacci hashing, which spreads both serial names and aligned addresses. */
+/* Fibonacci hashing, which gives well-spread hashes both for small consecutive
+ * IDs and for aligned addresses.
+ */
 #define HASH_FUNCTION(id, size_B, hash)                                        \
    ((hash) = *(const uint64_t *)(id)*UINT64_C(0x9e3779b97f4a7c15) >> 32)
 #define HASH_KEYCMP(a, b, size_B)                                              \

@@ -2,9 +2,9 @@
 
 /*
  * When a program maps a buffer, the real transfer is its own copy between the
- * map and unmap calls. These functions move that time from the program's code
- * to the upload or readback. End the thread's current lap (see thread_time.h)
- * before calling either.
+ * map and unmap calls. These functions make that time count as an upload or
+ * readback, and not as the program's own code. They use the thread's time
+ * totals, so first bring those up to date, as workers_leave_program() does.
  */
 
 #pragma once
@@ -21,7 +21,10 @@ struct mapped_copy {
    /* The size of the mapped range, or 0 if nothing is mapped. */
    uint64_t size_B;
 
-   uint64_t program_ns; /* the frame's SPOOL_IN_PROGRAM time at the map call */
+   /* How much of the frame the program had spent in its own code when it mapped
+    * the buffer.
+    */
+   uint64_t program_ns;
 };
 
 static inline struct mapped_copy

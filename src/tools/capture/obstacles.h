@@ -2,9 +2,10 @@
 
 /*
  * Finds "obstacles": anything that would keep a process from loading the layer
- * or from reaching the spool. The layer checks for them whenever a process
- * starts another program. crocus-perf checks a running process that uses a GPU
- * without the layer.
+ * or from reaching the "spool", the temporary folder to which the layer writes
+ * its measurements. The layer checks for them whenever a process starts another
+ * program. crocus-perf checks a running process that uses a GPU without the
+ * layer.
  *
  * This code can run in a child of vfork(), so it must not lock or allocate.
  */

@@ -3,9 +3,9 @@
 /*
  * A provider supplies the values of some metrics for one context, for example
  * from timer queries or from hardware counters. Each provider's struct starts
- * with a struct provider. Its constructor claims those of the requested metrics
- * that it can supply and that no earlier provider has claimed, and then calls
- * row_queue_add_provider().
+ * with a struct provider. Its constructor calls row_queue_claim() for each
+ * metric that it can supply, which assigns the metric to the first provider
+ * that asks. It then calls row_queue_add_provider().
  */
 
 #pragma once
@@ -42,7 +42,9 @@ struct sample {
    /* The time spent in the measured API calls, apart from compiling. */
    uint64_t in_calls_ns;
 
-   /* Compile time during which the GPU may have been idle. */
+   /* How long the driver compiled shaders during this measurement while the GPU
+    * may have sat idle. It is subtracted from the measured GPU time.
+    */
    uint64_t stalled_ns;
 
    /* For --explain, which repeats some draws in experiments: "tag" points to
@@ -61,13 +63,18 @@ struct sample {
    _Alignas(8) char provider_data[];
 };
 
-/* One call that gives the device work. Each layer defines its own. */
+/* Describes one API call that gives the GPU work, such as a draw. Each API's
+ * layer defines this struct in its own way.
+ */
 struct work;
 
 struct provider {
    const struct provider_ops *ops;
 
-   /* Where this provider's own bytes start within sample::provider_data. */
+   /* Each measurement (struct sample) has private bytes for every source of
+    * metrics. This is the offset of this source's bytes in
+    * sample::provider_data.
+    */
    size_t offset_B;
 };
 
@@ -98,8 +105,8 @@ struct provider_ops {
     */
    void (*pause)(struct provider *provider, struct sample *sample);
 
-   /* Called when the program is about to use the GPU's counters itself. "open"
-    * is the open sample, or NULL.
+   /* Called when the program is about to use the GPU's counters itself, so that
+    * the provider can release them. "open" is the open sample, or NULL.
     */
    void (*yield)(struct provider *provider, struct sample *open);
 
@@ -117,8 +124,10 @@ struct provider_ops {
    void (*read)(struct provider *provider, struct sample *sample,
                 double *values);
 
-   /* These only free memory, because API objects are destroyed with their
-    * context. The caller frees the provider itself afterwards.
+   /* clear_sample frees what the provider has allocated for one sample, and
+    * clear frees the rest. Neither deletes API objects, because those are
+    * destroyed with their context. The caller frees the provider's struct
+    * afterwards.
     */
    void (*clear_sample)(struct provider *provider, struct sample *sample);
    void (*clear)(struct provider *provider);

@@ -28,7 +28,8 @@
 #define RATE_TOLERANCE 1024
 
 /* If reading CLOCK_MONOTONIC took more ticks of the time-stamp counter than
- * this, the thread was interrupted, and the two clocks cannot be matched.
+ * this, the thread was interrupted, so the two readings are not of the same
+ * moment and are discarded.
  */
 #define MAX_ANCHOR_TICKS 1024
 

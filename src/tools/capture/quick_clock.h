@@ -27,11 +27,14 @@ struct quick_clock {
     */
    uint64_t valid_ticks;
 
-   /* The rate in fixed point, with QUICK_CLOCK_RATE_BITS bits of fraction. */
+   /* The length of one tick of the time-stamp counter, in fixed point with
+    * QUICK_CLOCK_RATE_BITS bits of fraction. It is 0 while it is not known.
+    */
    uint64_t ns_per_tick;
 
-   /* The present measurement of the rate began at rate_start_ticks and
-    * rate_start_ns. measured_ns_per_tick is the result of the previous one.
+   /* The length of a tick is measured again and again against CLOCK_MONOTONIC.
+    * The current measurement began when the two clocks read rate_start_ticks
+    * and rate_start_ns. measured_ns_per_tick is the previous one's result.
     */
    uint64_t rate_start_ticks;
    uint64_t rate_start_ns;
@@ -63,8 +66,9 @@ quick_clock_read(const struct quick_clock *clock, uint64_t *time_ns)
 }
 
 /* Reads CLOCK_MONOTONIC and the time-stamp counter together, so that
- * quick_clock_read() works until "until_ns". The clock stays stopped while the
- * counter's rate is unknown, or if this machine's counter is unreliable.
+ * quick_clock_read() works until "until_ns". quick_clock_read() keeps failing
+ * while the counter's rate is unknown, or if this machine's counter is
+ * unreliable.
  */
 void quick_clock_anchor(struct quick_clock *clock, uint64_t until_ns);
 

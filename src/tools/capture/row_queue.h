@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The queue of one context's rows. Providers (see provider.h) measure each row
- * while it is open. The row then waits here until the GPU has delivered its
- * results, and is written to the spool. Rows are written in order.
+ * The queue of one context's "rows", which are the measurements of draws,
+ * passes or frames. "Providers" (see provider.h), such as timer queries,
+ * measure one row at a time. The row then waits here until the GPU has
+ * delivered its results, and is written to a temporary file for crocus-perf.
+ * Rows are written in order.
  */
 
 #pragma once
@@ -56,14 +58,17 @@ struct row_queue {
 bool row_queue_init(struct row_queue *queue, struct spool_session *session);
 void row_queue_clear(struct row_queue *queue);
 
-/* Declares that "id" will supply the values of the metric named "symbol".
- * Returns the metric's index among the values, or -1 if the user did not
- * request it or it already has a supplier.
+/* If the user has requested the metric named "symbol", records that the source
+ * "id" (such as timer queries) will measure it. Returns the metric's index in
+ * each measurement's array of values. Returns -1 if it was not requested, or if
+ * another source already measures it.
  */
 int row_queue_claim(struct row_queue *queue, enum spool_provider id,
                     const char *symbol);
 
-/* Undoes every row_queue_claim() that was made for "id". */
+/* Records that the source "id" will not measure the metrics that
+ * row_queue_claim() gave it after all, so that another source can take them.
+ */
 void row_queue_unclaim(struct row_queue *queue, enum spool_provider id);
 
 /* Adds a provider, which is a source of some metrics' values. Call this before
@@ -91,7 +96,8 @@ void row_queue_start(struct row_queue *queue,
 struct sample *row_queue_new(struct row_queue *queue, enum spool_level level,
                              uint64_t frame);
 
-/* Attaches a record, which will be written just before the sample's own record.
+/* Stores a copy of an extra record with a measurement. The copy is written to
+ * the file just before the measurement's own record.
  */
 void row_queue_attach(struct row_queue *queue, struct sample *sample,
                       const struct record_parts *parts);
@@ -107,9 +113,10 @@ void row_queue_yield(struct row_queue *queue);
 void row_queue_end(struct row_queue *queue);
 
 /* Gives up the measurement in progress. Use this if it cannot be ended now, for
- * example in the middle of an immediate-mode primitive. It returns a
- * replacement with that status and no values, or NULL. The next
- * row_queue_begin() ends the original and discards it.
+ * example in the middle of an immediate-mode primitive. Returns a copy for the
+ * caller to queue in its place, which has no values and "status" as the reason,
+ * or NULL if the queue is full. The next row_queue_begin() ends the original
+ * and discards it.
  */
 struct sample *row_queue_abandon(struct row_queue *queue, uint32_t status);
 

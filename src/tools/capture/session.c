@@ -112,8 +112,8 @@ session_get(void)
    return shared;
 }
 
-/* Maps the file that is shared with crocus-perf before main(), which may clear
- * the environment or enter a sandbox.
+/* Maps the file that is shared with crocus-perf. This runs before main(),
+ * because the program may later clear its environment or enter a sandbox.
  */
 __attribute__((constructor)) static void
 join_session(void)

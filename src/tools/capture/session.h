@@ -2,14 +2,14 @@
 
 /*
  * The capture library is the part of a layer that does not depend on the API.
- * It numbers frames, accounts for each thread's time, queues rows until the GPU
- * has their results, and writes them to the spool (see spool.h). The layers of
- * all APIs link it, so that their profiles mean the same. It runs
- * inside the profiled program, so it must never abort or write to standard
- * output, and it uses no library but libc.
+ * It numbers frames, accounts for each thread's time, queues measurements until
+ * the GPU has their results, and writes them to temporary files for crocus-perf
+ * (see spool.h). The layers of all APIs link it, so that their profiles mean
+ * the same. It runs inside the profiled program, so it must never abort or
+ * write to standard output, and it uses no library but libc.
  *
  * This header gives access to the session: a file that all of the program's
- * processes map, to share options and counters with crocus-perf.
+ * processes map, to share the options and the run's progress with crocus-perf.
  */
 
 #pragma once

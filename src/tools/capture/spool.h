@@ -3,7 +3,7 @@
 /*
  * The spool is the temporary folder through which the layers pass their
  * measurements to the crocus-perf command. Its files are memory-mapped, so a
- * row is safe as soon as it is written, even if the program crashes.
+ * measurement is safe as soon as it is written, even if the program crashes.
  *
  * The command creates the file "session". Each context in the program appends
  * records to a file that is named after the context's number. Alternatively, a
@@ -34,8 +34,9 @@
 #define SPOOL_LAYOUT
 #endif
 
-/* The files of records are divided into chunks, and no record crosses a chunk
- * boundary. A record size of 0 marks the end of a chunk's records.
+/* The layers' files of records are divided into chunks of this size, and no
+ * record crosses a chunk boundary. A record size of 0 marks the end of a
+ * chunk's records.
  */
 #define SPOOL_CHUNK_B 65536
 
@@ -78,7 +79,9 @@ enum spool_frame_end {
    SPOOL_END_FLUSH,
 };
 
-/* Where a context's values of one metric come from. */
+/* The mechanisms by which a layer can measure a metric. Each context picks one
+ * for each requested metric, and NONE means that it cannot measure it.
+ */
 enum spool_provider {
    SPOOL_PROVIDER_NONE,
    SPOOL_PROVIDER_COUNTERS,
@@ -121,11 +124,13 @@ enum spool_status {
    /* The driver gave no result. */
    SPOOL_NO_RESULT,
 
-   /* A shader compile interrupted the work, so gpu_time is an estimate. */
+   /* A shader compile interrupted the work. gpu_time is an estimate, because
+    * the compile's duration was subtracted from the measured time.
+    */
    SPOOL_COMPILED,
 
-   /* The work has no GPU time of its own. The next row with the status
-    * SPOOL_ENCLOSING includes that time.
+   /* The work could not be timed on its own, so it has no gpu_time. Its time is
+    * included in the next row with the status SPOOL_ENCLOSING.
     */
    SPOOL_ENCLOSED,
 
@@ -196,7 +201,9 @@ struct SPOOL_LAYOUT spool_options {
     */
    bool explains;
 
-   /* The program is crocus-perf's own test of the driver, and draws nothing. */
+   /* The program is crocus-perf's own test of the driver, and draws nothing. So
+    * the layer must try out a counter query to learn whether it works.
+    */
    bool is_trial;
 
    /* The layer is to write a list of all the driver's counters. */
@@ -222,7 +229,9 @@ struct SPOOL_LAYOUT spool_started {
    /* What would keep the layer out of the program, as bits of enum obstacle. */
    uint32_t obstacles;
 
-   /* How many processes had loaded a layer when this program was started. */
+   /* How many processes had loaded a layer when this program was started. If
+    * that number never grows afterwards, this program did not load one.
+    */
    uint32_t process_count;
 };
 
@@ -241,10 +250,15 @@ struct SPOOL_LAYOUT spool_session {
    /* The program's call stacks are to be sampled; see stack_ring.h. */
    bool samples_stacks;
 
-   /* The interval of the timers that sample stacks, or 0 if none are needed. */
+   /* The interval of the CPU-time timers with which each thread samples its own
+    * stack, or 0 if the program is to start no such timers.
+    */
    uint32_t stack_timer_ns;
 
-   /* How many seccomp filters crocus-perf itself runs under. */
+   /* How many seccomp filters crocus-perf itself runs under. A process that has
+    * more does not set up stack sampling, because an unknown filter could kill
+    * it for that.
+    */
    uint32_t seccomp_filters;
 
    _Atomic uint32_t capture; /* enum spool_capture */
@@ -258,12 +272,13 @@ struct SPOOL_LAYOUT spool_session {
    _Atomic uint32_t context_count;
    _Atomic uint64_t window_count;
 
-   /* How many processes write one file for the whole process, instead of one
-    * for each context.
+   /* How many "streams" have been created. A stream is a file of records for a
+    * whole process, which some layers write instead of one for each context.
     */
    _Atomic uint32_t stream_count;
 
-   /* How many records all files should hold, so that a reader notices a loss.
+   /* How many records the layers have written to all files together. If
+    * crocus-perf finds fewer, it knows that some were lost.
     */
    _Atomic uint64_t record_count;
 
@@ -299,10 +314,14 @@ struct SPOOL_LAYOUT spool_session {
     */
    struct spool_started_list started_without_layer;
 
-   /* The path of the last library that was loaded with RTLD_DEEPBIND. */
+   /* The path of the last library that was loaded with RTLD_DEEPBIND, or empty.
+    * Its calls bypass the layer, which may explain a run that measured nothing.
+    */
    char deep_bound[256];
 
-   /* For each enum layer_api, whether the program looked up its functions. */
+   /* For each enum layer_api, whether the program looked up that API's
+    * functions. This helps to explain a run that measured nothing.
+    */
    _Atomic bool uses_api[SPOOL_MAX_APIS];
 
    /* For each enum layer_api, whether its loader has loaded our layer. */
@@ -342,8 +361,9 @@ struct SPOOL_LAYOUT spool_session {
  *    SPOOL_DEVICE_WORK...
  *    SPOOL_ROW at the level SPOOL_FRAME
  *
- * The other records stand anywhere before the first row that refers to them;
- * a program may be in the file of another context, which linked it.
+ * The other records stand anywhere before the first SPOOL_ROW that refers to
+ * them. A shader program's records are in the file of the context that linked
+ * it, which may be another one.
  */
 enum spool_record_type {
    /* This record is always the first in a context's file. */
@@ -479,7 +499,9 @@ struct SPOOL_LAYOUT spool_row {
    /* The ID of the spool_state record that describes a draw's state, or 0. */
    uint32_t state;
 
-   /* The vertex count that the call's arguments give, or 0. */
+   /* How many vertices the draw call's arguments ask for, or 0 if they do not
+    * say, as in an indirect draw.
+    */
    uint32_t named_vertices;
 
    uint32_t thread_id;
@@ -491,7 +513,9 @@ struct SPOOL_LAYOUT spool_row {
 struct SPOOL_LAYOUT spool_shader {
    uint32_t program;
 
-   /* Numbers the context's links of shader programs, to tell them apart. */
+   /* How many links of shader programs the context had reported before this
+    * one. It tells apart the messages from two links of the same program.
+    */
    uint32_t link;
 
    uint64_t program_key;
@@ -562,9 +586,10 @@ struct SPOOL_LAYOUT spool_times {
    uint32_t calls[SPOOL_ACTIVITY_COUNT];
 };
 
-/* A frame's longest call of one activity: compile, upload, readback or wait.
- * For a compile, "ns" is the sum of all calls for one shader program. Two texts
- * follow the struct: the call's name and the shader program's label.
+/* A frame's longest call of one activity (compile, upload, readback or wait),
+ * which the report names if that activity made the frame slow. For a compile,
+ * "ns" is the sum of all calls for one shader program. Two texts follow the
+ * struct: the call's name and the shader program's label.
  */
 struct SPOOL_LAYOUT spool_culprit {
    uint64_t frame;
@@ -668,10 +693,10 @@ struct SPOOL_LAYOUT spool_counter {
    uint32_t is_percentage;
 };
 
-/* Marks the context as one of a device's queues. If the program never ends a
- * frame, it is profiled as a compute program, and SPOOL_COMMAND and SPOOL_BUILD
- * records supply the extra fields for that. The queue's name follows the
- * struct.
+/* Says that this file's "context" is really a command queue of a device, and
+ * describes both. If the program never ends a frame, it is profiled as a
+ * compute program, from this record and those of the types SPOOL_COMMAND and
+ * SPOOL_BUILD. The queue's name follows the struct.
  */
 struct SPOOL_LAYOUT spool_queue {
    /* Tells apart two devices that have the same name. */
@@ -699,9 +724,10 @@ enum spool_direction {
    SPOOL_FROM_DEVICE,
 };
 
-/* Has the details of a queue's command that the profile of a compute program
- * needs. It precedes the command's SPOOL_ROW record, and is written only until
- * the program ends its first frame. Unknown integers are 0.
+/* The details of one command on a device's queue, such as a dispatch or a copy.
+ * They are needed only for a compute program, which is one without frames. The
+ * record precedes the command's SPOOL_ROW record, and is written only until the
+ * program ends its first frame. Unknown integers are 0.
  */
 struct SPOOL_LAYOUT spool_command {
    /* The command's GPU time, or NaN if it is not known. It is stored here
@@ -716,8 +742,9 @@ struct SPOOL_LAYOUT spool_command {
 
    uint64_t wait_ns;
 
-   /* If the host let the command start only while the program was already
-    * waiting for it, this is when.
+   /* One thread may wait for a command that cannot start until another thread
+    * submits it or signals a semaphore. This is the time at which the other
+    * thread did so, or 0 if the command could start before the wait began.
     */
    uint64_t released_ns;
 
@@ -759,9 +786,9 @@ struct SPOOL_LAYOUT spool_code {
    uint32_t index;
 };
 
-/* The part of a frame's GPU time that was an upload, a readback or a compile.
- * Two texts follow the struct: the name of the longest such command, and its
- * shader program's label.
+/* The total of a frame's GPU commands of one activity: uploads, readbacks or
+ * compiles. Two texts follow the struct: the name of the longest such command,
+ * and its shader program's label.
  */
 struct SPOOL_LAYOUT spool_device_work {
    uint64_t ns;

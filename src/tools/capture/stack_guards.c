@@ -134,8 +134,9 @@ note_interval_timer(int which, const struct itimerval *times)
 void
 stack_guards_note_new_thread(void)
 {
-   /* Check for gprof's timer, which glibc sets without calling our wrapper of
-    * setitimer().
+   /* Stack sampling can disturb the program's own timers, so we must know them
+    * all. Look for gprof's here, because glibc sets it without calling our
+    * wrapper of setitimer().
     */
    struct itimerval times;
    if (getitimer(ITIMER_PROF, &times) == 0)
@@ -163,8 +164,10 @@ setitimer(__itimer_which_t which, const struct itimerval *times,
    return result;
 }
 
-/* Notes the signal of a timer that counts CPU time. A negative clock id is the
- * CPU-time clock of a particular thread or process.
+/* Wraps timer_create() to learn the signals of the program's own CPU-time
+ * timers, because stack sampling must stop if it could divert one to another
+ * thread. A negative clock id is the CPU-time clock of a particular thread or
+ * process.
  */
 EXPORTED int
 timer_create(clockid_t clock, struct sigevent *event, timer_t *timer)

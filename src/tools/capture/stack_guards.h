@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Keeps the sampling timers from harming the program. stack_guards.c wraps the
- * libc functions after which a timer's signal would be unsafe, and stops or
+ * Stack sampling gives each thread a timer that interrupts it with a signal.
+ * This module keeps those timers from harming the program. stack_guards.c wraps
+ * the libc functions after which a timer's signal would be unsafe, and stops or
  * pauses the timers before it passes the call on.
  */
 
@@ -10,8 +11,9 @@
 
 #include <stdbool.h>
 
-/* Call this once in each process, and in the child of a fork(), before timers
- * start.
+/* Records this process as the owner of the stack-sampling timers, and forgets
+ * what was known of the program's own timers. Call it once in each process,
+ * including the child of a fork(), before sampling starts.
  */
 void stack_guards_begin(void);
 
@@ -22,6 +24,7 @@ bool stack_guards_is_sandboxed(void);
 
 /* While sampling timers run, call this before creating a thread. It stops them
  * if the new thread could receive the signal of one of the program's own
- * timers.
+ * timers, because sampling would often divert that signal to the new thread and
+ * interrupt its sleep.
  */
 void stack_guards_note_new_thread(void);

@@ -186,7 +186,10 @@ run_thread(void *data)
    return thread->routine(thread->argument);
 }
 
-/* Returns NULL if the new thread gets no timer. */
+/* Allocates what a new thread needs for its stack-sampling timer, and stores
+ * the program's start routine there for run_thread(). Returns NULL if the
+ * thread gets no timer.
+ */
 static struct timed_thread *
 prepare_thread(void *(*routine)(void *), void *argument)
 {

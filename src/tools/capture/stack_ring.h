@@ -24,7 +24,7 @@
 #define STACK_SLOT_B         (128 * 1024)
 #define STACK_UNLOAD_COUNT   64
 
-/* The reasons why a process gives a thread no timer. Each is one bit. */
+/* The reasons why a thread may get no stack-sampling timer. Each is one bit. */
 enum stack_obstacle {
    STACK_UNSAFE_SIGNAL_STACK = 1,
    STACK_SANDBOX = 2,
@@ -43,8 +43,9 @@ struct SPOOL_LAYOUT stack_slot {
    _Atomic uint32_t state;
    uint32_t thread_id; /* in the process's own PID namespace */
 
-   /* How many intervals of the thread's timer this copy stands for: 1 plus the
-    * timer's overruns.
+   /* How many intervals of the thread's CPU-time timer this copy of the stack
+    * stands for. It exceeds 1 if the timer expired again before its signal was
+    * delivered.
     */
    uint32_t intervals;
 

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The handler can interrupt a sanitizer, the dynamic linker, or code of Wine's
- * that has moved the thread pointer. So it makes its system calls itself, and
- * touches no thread-local storage.
+/* The signal handler that copies a thread's stack for sampling. It can
+ * interrupt a sanitizer, the dynamic linker, or code of Wine's that has moved
+ * the thread pointer. So it makes its system calls itself, and touches no
+ * thread-local storage.
  */
 
 #include "stack_signal.h"
@@ -167,7 +168,10 @@ has_interrupting_signal(const ucontext_t *context)
    return false;
 }
 
-/* Whether the kernel has set the thread back to repeat a system call. */
+/* Whether the signal interrupted a system call that the kernel is going to
+ * restart. The kernel has then moved the saved program counter back to the
+ * instruction that makes the call.
+ */
 static IN_HANDLER bool
 is_restarting(const struct stack_target *target, const greg_t *registers)
 {

@@ -110,7 +110,8 @@ arm(struct timed_thread *thread)
    }
 
    /* A new thread's timer expires at the kernel's very next tick. Otherwise a
-    * program that starts a thread for each small job would never show its jobs.
+    * thread that runs for less than one interval would never be sampled, and
+    * some programs start such a thread for each small job.
     */
    const bool is_main =
       thread->target.thread_id == (uint32_t)CALL_KERNEL(SYS_getpid);
@@ -134,7 +135,10 @@ is_local_variable(const struct timed_thread *thread, const void *address)
           (uintptr_t)address < thread->target.top;
 }
 
-/* Arms the timer if the thread has, or can be given, a safe signal stack. */
+/* Starts the thread's sampling timer if its signal handler has a safe stack to
+ * run on. A thread without a signal stack gets ours. One that the program has
+ * set up must be large enough, and not a local variable.
+ */
 static void
 follow_signal_stack(struct timed_thread *thread)
 {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A timer for each thread, which counts the thread's own CPU time.
+ * For stack sampling, each thread gets a timer that counts the thread's own CPU
+ * time. The handler of the timer's signal copies the thread's stack.
  *
  * Such a timer cannot expire while its thread sleeps, and Linux from 5.10 on
  * raises its signal only when the thread returns to user space. So the signal
@@ -22,8 +23,9 @@
 struct timed_thread {
    struct stack_target target;
 
-   /* The entry of the process's list of timers that holds this thread's timer
-    * id, or NULL if the thread has no timer.
+   /* Points to the thread's entry in the process-wide array of timers, which
+    * holds the kernel's timer id plus one. It is NULL if the thread has no
+    * timer.
     */
    _Atomic int *timer;
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A reference-counted string, which many queued rows can share. It is not
- * thread-safe. NULL stands for the empty string.
+ * A reference-counted string, which many queued measurements can share. It is
+ * not thread-safe. NULL stands for the empty string.
  */
 
 #pragma once

@@ -11,10 +11,9 @@
 
 #include "clock.h"
 
-/* Reading the thread's CPU clock needs a system call, so it is done at most
- * this often. A lap (the time between two calls of thread_time_lap()) that is
- * longer than this always ends with a reading, and starts at most this long
- * after the previous one.
+/* Reading the thread's CPU clock needs a system call, so thread_time_lap() does
+ * it only if this long has passed since the last reading. In between, the
+ * thread is assumed to run without a pause.
  */
 #define CPU_CLOCK_PERIOD_NS (250 * NS_PER_US)
 
@@ -51,8 +50,9 @@ _Thread_local struct spool_times thread_sums;
 _Thread_local struct thread_laps thread_laps;
 
 static _Thread_local struct {
-   /* How long the last call of classify() took. That is the profiler's time,
-    * and not the program's.
+   /* How long the layer last took to ask the kernel whether the thread had run
+    * or slept. That time is counted as the profiler's, and not as the
+    * program's.
     */
    uint64_t overhead_ns;
 
@@ -64,7 +64,10 @@ static _Thread_local struct {
    uint64_t cpu_ns;
    uint64_t run_queue_ns;
 
-   /* The time off the CPU since run_queue_ns was read. */
+   /* The sum of the thread's short times off the CPU since run_queue_ns, the
+    * kernel's total of its waits for a core, was read. Once the sum is large,
+    * that total is read again.
+    */
    uint64_t unexplained_ns;
 
    struct usage usage;
@@ -261,9 +264,10 @@ classify(struct lap *lap)
    classify_by_other_threads(lap);
 }
 
-/* Measures the time that classify() took. A busy kernel tends to preempt the
- * thread in classify()'s system calls, and that wait must not be blamed on
- * whatever the program does next.
+/* Measures how long the layer has just spent asking the kernel whether the
+ * thread had run or slept. A busy kernel tends to preempt the thread in those
+ * system calls, and that wait must not be blamed on whatever the program does
+ * next.
  */
 static void
 measure_overhead(void)

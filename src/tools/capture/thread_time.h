@@ -38,7 +38,9 @@ struct lap {
    uint64_t starved_ns;
 };
 
-/* This is private to thread_time.c and this header's inline functions. */
+/* What thread_time_lap() needs to measure the time since its previous call.
+ * Only thread_time.c and this header's inline functions may use it.
+ */
 extern _Thread_local struct thread_laps {
    /* When the thread last called thread_time_lap(). */
    uint64_t start_ns;
@@ -48,10 +50,10 @@ extern _Thread_local struct thread_laps {
 
 struct lap thread_time_end_long_lap(void);
 
-/* The fast path of thread_time_lap(). It works only until the thread's CPU
- * clock is due to be read again, which is within a quarter of a millisecond,
- * and counts the whole time as running. Otherwise it returns false, and does
- * not end the stretch of time being measured.
+/* The fast path of thread_time_lap(), which makes no system call. It stores the
+ * time since the previous call in *lap, and counts all of it as running. If the
+ * thread's CPU clock is due to be read, as it is every quarter of a
+ * millisecond, it changes nothing and returns false.
  */
 static inline __attribute__((always_inline)) bool
 thread_time_try_short_lap(struct lap *lap)

@@ -12,8 +12,9 @@
  */
 #define MIN_WAIT_NS (1 * NS_PER_MS)
 
-/* A sleep of the thread that swaps counts as a wait for other threads if their
- * last API call ended within this final fraction of the sleep, or later.
+/* A sleep of the thread that swaps is taken to be a wait for other threads' API
+ * calls if it ended soon after the last of them. "Soon" is this fraction of the
+ * sleep's length.
  */
 #define WAKE_UP_SHARE 0.1
 
@@ -141,8 +142,9 @@ workers_charge_program(const struct lap *lap)
    if (lap->blocked_ns < MIN_WAIT_NS || !is_excluded || workers.open_calls)
       return;
 
-   /* The sleep lies somewhere within "lap", the stretch of time being accounted
-    * for. It ends earliest if it began at the start of that stretch.
+   /* We know how long the thread slept during "lap", but not when. So work out
+    * the earliest time at which it can have woken. If other threads' API calls
+    * went on until about then, it was waiting for them.
     */
    const uint64_t earliest_wake_ns =
       lap->end_ns - lap->ns - lap->starved_ns + lap->blocked_ns;

@@ -15,9 +15,10 @@
 #include "culprits.h"
 #include "thread_time.h"
 
-/* Call these before and after a timed API call, in any thread. "lap" is the
- * time that the call took, which workers_end_call() also adds to the calling
- * thread's totals.
+/* Call these before and after a timed API call, in any thread. They record the
+ * calls of background threads, so that a frame which waits for those can be
+ * blamed on them. "lap" is the time that the call took, which
+ * workers_end_call() also adds to the calling thread's totals.
  */
 void workers_begin_call(void);
 void workers_end_call(const struct timed_call *call, const struct lap *lap);

@@ -19,7 +19,9 @@
  */
 #define MAX_WINDOW_B ((size_t)16 * SPOOL_CHUNK_B)
 
-/* The writer prefetches the memory this many bytes past its last record. */
+/* The writer prefetches the memory this many bytes past its last record, so
+ * that writing the next records does not miss the cache.
+ */
 #define PREFETCH_B 192
 
 void
@@ -157,7 +159,9 @@ fill_header(struct spool_header *header, const struct record_parts *parts,
    header->form = form;
 }
 
-/* Makes the most recently reserved record visible to the reader. */
+/* Completes the record that was just written at "header", by storing its
+ * checksum and its size. Until then, a reader takes the record to be absent.
+ */
 static void
 publish(const struct writer *writer, struct spool_header *header, size_t body_B)
 {

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Appends records to one file of the spool, through a mapped "window" at the
- * file's end. It keeps no file descriptor open, because the program might close
- * it. A writer is not thread-safe.
+ * Appends records to one of the temporary files that crocus-perf reads, through
+ * a mapped "window" at the file's end. It keeps no file descriptor open,
+ * because the program might close it. A writer is not thread-safe.
  */
 
 #pragma once
@@ -20,14 +20,14 @@ struct writer {
    size_t window_B;
    size_t used_B;
 
-   /* If this is set, the caller unmaps each mapping that has filled up, and the
-    * writer does not.
+   /* Set this to go on updating records after they are written. The writer then
+    * leaves each full part of the file mapped, and the caller must unmap it.
     */
    bool keeps_windows;
 
-   /* "base" is the body of the last record that writer_append_changes() wrote,
-    * and base_B is its size. base_chunk is its offset in the file, divided by
-    * SPOOL_CHUNK_B.
+   /* writer_append_changes() stores a record as its differences from the last
+    * one that it wrote. "base" is that last record's body, base_B is its size,
+    * and base_chunk is its offset in the file divided by SPOOL_CHUNK_B.
     */
    uint64_t base[SPOOL_MAX_BASE_WORDS];
    size_t base_B;
@@ -48,8 +48,9 @@ struct record_parts {
    const char *texts[SPOOL_MAX_TEXTS];
 };
 
-/* Builds a struct record_parts whose member "fixed" is "record". Further
- * arguments initialize other members.
+/* Describes a record for writer_append() and its like. The record begins with
+ * the struct that "record" points to. Further arguments are designated
+ * initializers for what follows it, such as .texts = {name}.
  */
 #define RECORD(record_type, record, ...)                                       \
    (&(struct record_parts){.type = (record_type),                              \

@@ -46,8 +46,9 @@ environment_for_layers(const char *layers, const char *spool)
                         NULL),
        "");
 
-   /* Our layer must be first in the list, because the loader ocl-icd passes
-    * only the first one on to child processes.
+   /* The compute API's loader takes a list of layers from a variable. Ours must
+    * be first in that list, because the loader ocl-icd passes only the first
+    * one on to child processes.
     */
    add(settings, queue_api->layer_variable,
        g_build_filename(libraries, queue_api->layer_library, NULL), "");

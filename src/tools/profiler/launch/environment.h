@@ -2,8 +2,9 @@
 
 /*
  * The environment variables that load the layers into a program and tell them
- * where the spool is. They are built as a list, because an ordinary program
- * inherits them, while Flatpak needs them as command-line options.
+ * which folder to write their measurements to. They are built as a list,
+ * because an ordinary program inherits them, while Flatpak needs them as
+ * command-line options.
  */
 
 #pragma once

@@ -134,7 +134,10 @@ flatpak_copy_layers(const char *layers)
    return NULL;
 }
 
-/* Returns the output of "flatpak info QUESTION REFERENCE", or NULL. */
+/* Returns the output of "flatpak info QUESTION REFERENCE", or NULL. With
+ * "is_about_application", it passes on the options of the user's command that
+ * select an installation, an architecture or a branch.
+ */
 static char *
 ask(const struct invocation *invocation, bool is_about_application,
     const char *question, const char *reference)

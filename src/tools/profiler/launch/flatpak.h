@@ -4,7 +4,8 @@
  * Brings the layers into a Flatpak's sandbox. Flatpak drops LD_PRELOAD, and
  * gives the application a /usr and a /tmp of its own. So we copy the layers to
  * a temporary folder, and give "flatpak run" the options that share that folder
- * and the spool, and that set our variables inside.
+ * and the one for the measurements, and that set our environment variables in
+ * the sandbox.
  */
 
 #pragma once

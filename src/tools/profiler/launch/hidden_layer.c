@@ -75,8 +75,8 @@ hidden_layer_explain_file(const struct hiding_clues *clues, const char *program)
    if (size_B < sizeof(Elf64_Ehdr) || memcmp(bytes, ELFMAG, SELFMAG) != 0)
       return NULL;
 
-   /* Do not blame the dynamic linker, which ldd runs as a program. It is
-    * static, but draws nothing.
+   /* ldd runs the dynamic linker as a program. That is a static program, but it
+    * draws nothing, so do not report it as one that missed the layer.
     */
    g_autofree char *name = g_path_get_basename(path);
    if (g_str_has_prefix(name, "ld-linux"))
@@ -198,9 +198,9 @@ have_same_name(const char *first, const char *second)
    return g_str_equal(first_name, second_name);
 }
 
-/* Returns the launcher that started this program without the layer. If none is
- * recorded, but only one launcher started anything without the layer, it
- * returns that one. Otherwise it returns NULL.
+/* Returns the path of the program or script that started "program" without the
+ * layer. If that is not recorded, but all starts without the layer came from
+ * one launcher, it returns that launcher. Otherwise it returns NULL.
  */
 static char *
 find_launcher(const struct spool_session *session, const char *program)

@@ -20,8 +20,9 @@ struct hiding_clues {
 };
 
 /* Returns a message if the program's file keeps the layer out, and otherwise
- * NULL. It does so if it is static, setuid, or 32-bit when there are no 32-bit
- * layers. The caller frees the message.
+ * NULL. The layer cannot be preloaded into a program that is static or setuid,
+ * or that is 32-bit when there are no 32-bit layers. The caller frees the
+ * message.
  */
 char *hidden_layer_explain_file(const struct hiding_clues *clues,
                                 const char *program);

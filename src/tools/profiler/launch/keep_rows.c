@@ -94,9 +94,10 @@ describe_places(json_t *places, const GPtrArray *metrics)
    }
 }
 
-/* Describes the executions of the program that make up one run. It stores only
- * the base names of their temporary folders. Those share a parent folder, so
- * the user can move them elsewhere together.
+/* Returns a JSON array that describes one run. A run executes the program
+ * several times ("rounds") if its metrics cannot all be measured at once. The
+ * array has only the base names of the rounds' temporary folders. Those share a
+ * parent folder, so the user can move them elsewhere together.
  */
 static json_t *
 describe_run(const GPtrArray *rounds)

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Preserves a run's spool if crocus-perf is killed or cannot write its output.
- * A "plan" file in the first round's folder holds everything else that
- * "crocus-perf report" needs to read the rows later.
+ * Preserves the layers' temporary files of measurements if crocus-perf is
+ * killed or cannot write its output. Each execution of the program has a folder
+ * of such files. The first folder also gets a "plan" file, with the run's
+ * settings and metrics, so that "crocus-perf report" can read the measurements
+ * later.
  */
 
 #pragma once

@@ -89,7 +89,7 @@ launch_has_started(void)
    return has_started;
 }
 
-/* How the program gets the layers. */
+/* What is needed to load the profiler's layers into the program. */
 struct delivery {
    /* The folder of the layers' libraries, or for a Flatpak a temporary copy. */
    char *layers;
@@ -97,7 +97,10 @@ struct delivery {
    char **flatpak_command; /* NULL unless the command runs a Flatpak */
 };
 
-/* Returns false after printing an error message. */
+/* Finds the layers' libraries. For a Flatpak, it also copies them to where the
+ * sandbox can see them, and rewrites the command to load them. Returns false
+ * after printing an error message.
+ */
 static bool
 delivery_init(struct delivery *delivery, char **command, const char *spool)
 {
@@ -181,8 +184,9 @@ forward(const siginfo_t *info, pid_t child)
       kill(child, number);
 }
 
-/* Waits until the program ends. Returns true if we stopped it, because of
- * --stop or the deadline. "steering" may be NULL.
+/* Waits until the program ends, and forwards signals to it meanwhile. Returns
+ * true if we stopped it, because of --stop or the deadline. "steering" turns
+ * measuring on and off as the user asks, and may be NULL.
  */
 static bool
 wait_for(struct process_tree *tree, const struct launch *launch,
@@ -221,7 +225,9 @@ wait_for(struct process_tree *tree, const struct launch *launch,
    return false;
 }
 
-/* Returns false after printing an error message. */
+/* Runs the program to its end, and stores how it ended in round->session.
+ * Returns false, after an error message, if no process could be started.
+ */
 static bool
 run_program(const struct launch *launch, const struct round *round,
             struct steering *steering)

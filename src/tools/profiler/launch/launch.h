@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * This folder starts the program with the layers loaded, turns the capture on
- * and off while it runs, and explains a run that measured nothing.
+ * This folder starts the program with the layers loaded, turns measuring on and
+ * off while it runs, and explains a run that measured nothing.
  *
- * crocus-perf stays the program's parent, so that it can read the spool
- * afterwards even if the program crashes. To a shell or to Steam it must still
- * behave as the program would. So it forwards signals to the program, and
- * finally exits with the program's status or dies of the same signal.
+ * crocus-perf stays the program's parent, so that it can read the layers'
+ * measurements afterwards even if the program crashes. To a shell or to Steam
+ * it must still behave as the program would. So it forwards signals to the
+ * program, and finally exits with the program's status or dies of the same
+ * signal.
  */
 
 #pragma once

@@ -21,12 +21,15 @@
 #define IDLE_PERIOD_US 250000
 
 /* Reading a process's mappings blocks its mmap() calls. So the interval between
- * two readings grows with the process's age, up to this limit.
+ * two readings grows: it is the process's age divided by LOOKS_PER_AGE, but at
+ * most MAX_LOOK_PERIOD_US.
  */
 #define MAX_LOOK_PERIOD_US 1000000
 #define LOOKS_PER_AGE      16
 
-/* A process, from one exec to the next. */
+/* What is known about whether one process has our layers. An exec replaces the
+ * process's libraries, so the process then gets a new struct.
+ */
 struct image {
    /* The process as it was when first seen. */
    struct process process;
@@ -35,7 +38,7 @@ struct image {
    gint64 next_look_us;
 
    /* The process has the preloaded layer, or the reason why it lacks that layer
-    * has been found.
+    * has been found. So it need not be checked for that layer again.
     */
    bool is_settled;
 
@@ -44,7 +47,9 @@ struct image {
     */
    uint32_t layer_apis;
 
-   /* Contexts with a lower number were made before this exec. */
+   /* The layers number the contexts of all processes in order of creation.
+    * Those below this number are older than the process or its last exec.
+    */
    uint32_t first_context;
 
    /* The result of getpid() in the process, which differs from process.id in a
@@ -62,13 +67,17 @@ struct process_watch {
    const struct spool_session *session;
    const char *folder;
 
-   /* The last component of "folder", between two slashes. */
+   /* "folder" holds the layers' temporary files. This is its base name between
+    * two slashes, to recognize those files in /proc/PID/maps.
+    */
    char *folder_name;
 
    /* The value of session->context_count just before the latest scan. */
    uint32_t context_count;
 
-   /* The last two components of the path of the session's file. */
+   /* The last two components of the path of SPOOL_SESSION_FILE. A process that
+    * has mapped this file has loaded one of our layers.
+    */
    char *session_file;
 
    /* The IDs of processes that are not the program's. */
@@ -217,10 +226,12 @@ look_at(const struct process_watch *watch, struct image *image,
    image->is_settled =
       is_measured || (mappings.has_session && image->missed.path);
 
-   /* A program that draws through the preloaded layer may load another API only
-    * to probe it, or because its driver is built on that API, as zink is. So a
-    * process that has a context is not missed. Its libraries would not tell,
-    * because one API's driver may load those of another.
+   /* Look for an API whose loader is mapped, but has not loaded our layer
+    * because of an environment variable. Ignore a process in which a layer has
+    * recorded a context: it may load the second API only to probe it, or
+    * because its driver is built on that API, as zink is. The mapped libraries
+    * cannot show which API is in use, because one API's driver may load
+    * another's.
     */
    image->has_context |= mappings.has_context;
    image->layer_apis = mappings.layer_apis;
@@ -240,9 +251,10 @@ look_at(const struct process_watch *watch, struct image *image,
    }
 }
 
-/* Frees the data about a process that has exited or called exec. If the process
- * lacked the layer, it becomes watch->found, unless an earlier one is there. A
- * process without any layer replaces one that had another API's layer.
+/* Frees the data about a process that has exited or called exec. The first such
+ * process that used a GPU without the layer is kept in watch->found, to be
+ * reported. A later one replaces it only if it had none of our layers, while
+ * the kept one had another API's.
  */
 static void
 retire_image(struct process_watch *watch, struct image *image)

@@ -6,8 +6,8 @@
  * That a process lacks the layer says little, because launchers start many
  * helpers with a cleared environment, and those never draw. So a thread of the
  * command looks at each such process through /proc, and reports only one that
- * has started a GPU driver. It reads the obstacles from that process too, while
- * the process's container still exists.
+ * has started a GPU driver. It also finds out at once what kept the layer out,
+ * while the process's container still exists.
  */
 
 #pragma once
@@ -49,7 +49,7 @@ struct process_watch *process_watch_start(const struct process_tree *tree,
                                           const char *folder);
 
 /* Ends the thread and frees the watch. Returns a process that used a GPU
- * without our layer, or a NULL path if there was none. The caller frees the
- * path.
+ * without our layer. The result's path is NULL if there was none. The caller
+ * frees the path.
  */
 struct missed_process process_watch_finish(struct process_watch *watch);

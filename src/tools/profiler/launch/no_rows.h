@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Explains a run that gave no rows, or gave none for one of its processes. */
+/* Explains why a run measured nothing, or nothing in one of its processes. */
 
 #pragma once
 

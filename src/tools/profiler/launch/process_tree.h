@@ -30,7 +30,9 @@ struct process_tree {
    int wait_status;
 };
 
-/* Call this before forking the program. */
+/* Call this before forking the program. It makes this process adopt the
+ * program's orphans, and notes earlier children as not being the program's.
+ */
 void process_tree_init(struct process_tree *tree);
 void process_tree_clear(struct process_tree *tree);
 

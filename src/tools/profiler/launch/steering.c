@@ -13,9 +13,9 @@
 
 #define STATUS_PERIOD_US (G_USEC_PER_SEC / 2)
 
-/* With --stop, the layer reports at a swap that it has written all
- * measurements. If the program does not swap within this time, it is stopped
- * anyway.
+/* With --stop, the program is ended once the layer reports that it has written
+ * all measurements, which it does at a swap. If no report comes within this
+ * time after measuring has ended, the program is ended anyway.
  */
 #define LAST_ROWS_US (2 * G_USEC_PER_SEC)
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Turns the capture on and off while the program runs, for --delay, --duration
- * and --wait, and shows the progress in a terminal.
+ * Turns measuring (the "capture") on and off while the program runs, for
+ * --delay, --duration and --wait, and shows the progress in a terminal.
  */
 
 #pragma once
@@ -54,7 +54,10 @@ void steering_init(struct steering *steering,
                    struct spool_session *session, bool shows_status);
 void steering_clear(struct steering *steering);
 
-/* Call it many times a second. Returns whether the program is to be stopped. */
+/* Starts or ends measuring when that is due or the user has pressed Enter, and
+ * updates the status line. Call it many times a second. Returns true if the
+ * program should now be ended, because of --stop.
+ */
 bool steering_tick(struct steering *steering);
 
 /* Starts or ends measuring, when the user presses Enter or sends SIGUSR1 under

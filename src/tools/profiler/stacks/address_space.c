@@ -25,7 +25,9 @@ struct mapping {
    char *identity;
 
    bool is_deleted;
-   struct binary *binary; /* NULL until an address is looked up in it */
+   /* The mapped file. It is NULL until an address in this mapping is looked up.
+    */
+   struct binary *binary;
 };
 
 void
@@ -236,7 +238,7 @@ address_space_find(struct address_space *space, uint64_t address,
       mapping->binary = binary_of(space, mapping);
 
    /* Generated code and unreadable files have no symbols, so all their
-    * addresses count as address 0.
+    * addresses are reported as 0, and each appears as a single function.
     */
    *within = mapping->identity[0] == '\t' || !mapping->binary->elf
                 ? 0

@@ -44,7 +44,10 @@ struct binary {
    GHashTable *locations;
 };
 
-/* Takes over the file descriptor, which may be -1. */
+/* "fd" is the open file, which binary_free() will close, or -1 if there is none
+ * to read. "is_executable" is true for a process's main program, and false for
+ * a library.
+ */
 struct binary *binary_new(const char *path, int fd, bool is_executable);
 void binary_free(void *binary);
 

@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The stacks of a run before they have names, as a tree of addresses. It grows
- * with the number of distinct call paths, and not with the length of the run.
+/* The sampled call stacks of a run, before their function names are looked up,
+ * as a tree of addresses. It grows with the number of distinct call paths, and
+ * not with the length of the run.
  */
 
 #pragma once
 
 #include "binary.h"
 
-/* An address in a binary. For a caller, it is the address of the call
- * instruction's last byte.
+/* A code address that was seen in a call stack, within an executable or
+ * library. For a function that is calling another, it is the address of the
+ * call instruction's last byte.
  */
 struct location {
    /* This must be the first member, because the hash table binary::locations
@@ -26,9 +28,10 @@ struct location {
    struct unwind_rules *rules;
 };
 
-/* The values that identify a stack's caller. CALLER_NONE means that the
- * outermost function has been reached, and CALLER_LOST that the outer callers
- * are unknown. FIRST_NODE + i stands for call_tree::nodes[i].
+/* A call stack is stored as its innermost address and one of these values,
+ * which stands for all its callers. CALLER_NONE means that the outermost
+ * function has been reached, and CALLER_LOST that the outer callers are
+ * unknown. FIRST_NODE + i stands for call_tree::nodes[i].
  */
 enum {
    CALLER_NONE,

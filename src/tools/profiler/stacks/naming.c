@@ -10,11 +10,13 @@
 
 #define LAYER_PREFIX "libcrocus-perf-"
 
-/* With this variable set, libdw downloads debug information. */
+/* With this variable set, libdw downloads debug information. It is unset while
+ * function names are looked up, to prevent that.
+ */
 #define SERVERS_VARIABLE "DEBUGINFOD_URLS"
 
-/* The function at one code address and those inlined into it at that address,
- * as a range of the array naming::chains.
+/* One code address can be in several functions: a real one, and those inlined
+ * into it. This is the range of the array naming::chains that lists them.
  */
 struct chain {
    unsigned first, count;
@@ -104,7 +106,7 @@ add_module(struct stacks *stacks, const struct module *module)
    return stacks->modules->len - 1;
 }
 
-/* Whether to skip a module's debug information. The inlined functions of libc
+/* Whether to skip a library's debug information. The inlined functions of libc
  * and of the profiler's own libraries would only lengthen every stack, and
  * unpacking libc's debug information takes longer than a short run.
  */

@@ -43,7 +43,9 @@ struct buffer {
    struct perf_event_mmap_page *page;
    size_t map_B;
 
-   /* The value of page->data_head when the current perf_events_read() began. */
+   /* How far the kernel had written (page->data_head) when the current
+    * perf_events_read() began. That call reads no further.
+    */
    uint64_t head;
 };
 
@@ -65,8 +67,8 @@ open_event(const struct perf_event_attr *attributes, int cpu)
                        PERF_FLAG_FD_CLOEXEC);
 }
 
-/* A seccomp filter may kill the process that calls perf_event_open(), so a
- * child process tries the call first.
+/* Returns whether it is safe to call perf_event_open(). A seccomp filter may
+ * kill the process for that, so a child process tries the call first.
  */
 static bool
 survives_asking(void)

@@ -7,7 +7,8 @@
 #include "unwind.h"
 
 struct perf_events {
-   GArray *buffers; /* one for each CPU */
+   /* The buffers to which the kernel writes samples, one for each CPU. */
+   GArray *buffers;
 
    /* Whether threads are also sampled while they run in the kernel, which needs
     * privilege.

@@ -15,9 +15,10 @@
  */
 #define UNREPORTED_CHANGE_NS (250 * NS_PER_MS)
 
-/* A wrong address in a stack looks like newly loaded code, and must not make us
- * read /proc/PID/maps for every sample. After a read that did not explain the
- * address, the next waits this many times as long as that read took.
+/* An address in no known mapping may be newly loaded code, so we read
+ * /proc/PID/maps again. But it may be garbage, and recur in every sample. So if
+ * a read does not explain the address, the next such read is put off for this
+ * many times as long as that one took.
  */
 #define READING_PAUSE_FACTOR 20
 

@@ -25,7 +25,9 @@ struct raw_stacks {
    struct sample_store *samples;
    uint64_t zero_ns;
 
-   /* How often reading /proc/PID/task/TID/syscall failed for a live thread. */
+   /* How often reading /proc/PID/task/TID/syscall failed for a live thread. If
+    * that is frequent, the user is told why waiting threads have no stacks.
+    */
    uint64_t refused_inspections;
 };
 
@@ -50,11 +52,14 @@ struct sampled_process {
    struct raw_stacks *raw;
    struct address_space space;
 
-   /* How many libraries the process had unloaded when `space` was last read. */
+   /* How many libraries the process had unloaded when its mappings were last
+    * read into `space`. Once it unloads another, they must be read again.
+    */
    uint64_t unload_count;
 
-   /* The CPU time that the last read of /proc/PID/maps took, and how long after
-    * that read an unknown address must not cause another.
+   /* reading_cost_ns is the CPU time that the last read of /proc/PID/maps took.
+    * For reading_pause_ns after that read, an address in no known mapping does
+    * not cause another read.
     */
    uint64_t reading_cost_ns, reading_pause_ns;
 

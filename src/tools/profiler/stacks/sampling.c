@@ -32,7 +32,8 @@
 #define POLL_INTERVAL_NS (4 * NS_PER_MS)
 
 /* A process without our preloaded library does not announce itself, so we
- * search /proc for new child processes once in this many polls.
+ * search /proc for new child processes once in this many wake-ups of the
+ * sampling thread.
  */
 #define SEARCH_EVERY 32
 

@@ -9,8 +9,9 @@
  * where the kernel refuses that, from timers in the program's own processes
  * (capture/stack_timers.h). It reads each thread's state, and the stacks of the
  * blocked ones, from outside (threads.h). It unwinds each copy at once
- * (unwind.h), so that no stack's bytes are ever stored, and cuts each thread's
- * time into samples (timeline.h).
+ * (unwind.h), so that no stack's bytes are ever stored, and divides each
+ * thread's time into samples: stretches with one state and one stack
+ * (timeline.h).
  *
  * Addresses get their names only after the run (naming.h), because loading
  * debug information takes long enough to disturb the program.

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The functions at the addresses of one binary, by its symbols and its debug
- * information, which may be in a separate file.
+ * Finds the function at an address of one executable or library, from its
+ * symbols and its debug information, which may be in a separate file.
  *
  * libdw looks up each address with a linear search, which takes minutes for a
  * game. So this file sorts the symbols and the functions' ranges first.

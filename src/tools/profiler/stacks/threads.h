@@ -20,8 +20,9 @@ bool threads_poll(struct sampled_process *process);
 void threads_add_stack(struct sampled_process *process, pid_t id,
                        bool is_inner_id, const struct running_stack *stack);
 
-/* Stores the samples that the process's threads still hold back. Call this when
- * sampling stops while the process lives on.
+/* A thread's CPU time is stored only once a stack arrives to attribute it to.
+ * This stores all the time that is still waiting, for each thread of the
+ * process. Call it when sampling stops while the process lives on.
  */
 void threads_pause(struct sampled_process *process);
 

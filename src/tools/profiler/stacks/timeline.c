@@ -58,9 +58,10 @@ piece_at(const struct timeline *timeline, unsigned index)
    return &g_array_index(timeline->pieces, struct sample, index);
 }
 
-/* Appends `piece` to the samples that are held back, covering the time from
- * timeline->cut_ns to `end_ns`. The end is rounded down to a whole microsecond,
- * which is the resolution of a saved profile.
+/* Records that the thread was in the state of `piece` from timeline->cut_ns,
+ * where its last sample ended, to `end_ns`. The new sample waits in
+ * timeline->pieces until call stacks are assigned. Its end is rounded down to a
+ * whole microsecond, which is the resolution of a saved profile.
  */
 static void
 cut(struct timeline *timeline, struct sample piece, int64_t end_ns)
@@ -82,8 +83,9 @@ cut_runnable(struct timeline *timeline, enum thread_state state, int64_t end_ns)
        end_ns);
 }
 
-/* Emits the first `duration_ns` of `piece` as a sample with the given stack and
- * count, and shortens `piece` to the rest.
+/* Passes the first `duration_ns` of `piece` to timeline->emit as a finished
+ * sample, and shortens `piece` to the rest. The sample gets the call stack
+ * `stack`, and `count` is how often the thread was actually observed in it.
  */
 static void
 emit_part(const struct timeline *timeline, struct sample *piece,
@@ -98,7 +100,9 @@ emit_part(const struct timeline *timeline, struct sample *piece,
    timeline->emit(&part, timeline->data);
 }
 
-/* Returns the CPU time before `time_ns` in the samples not yet emitted. */
+/* Returns how long the thread ran before `time_ns`, counting only the time that
+ * has not been assigned a call stack yet.
+ */
 static double
 running_before(const struct timeline *timeline, double time_ns)
 {
@@ -113,8 +117,9 @@ running_before(const struct timeline *timeline, double time_ns)
    return sum_ns;
 }
 
-/* Returns the start of the last wait before `time_ns` that is longer than a
- * kernel tick and has not been emitted, or 0 if there is none.
+/* Returns when the thread last began a wait longer than a kernel tick before
+ * `time_ns`, or 0 if it did not. Only the samples that are still unfinished, in
+ * timeline->pieces, are searched.
  */
 static double
 last_pause_before(const struct timeline *timeline, double time_ns)
@@ -150,10 +155,11 @@ share_of_previous_ns(const struct timeline *timeline, double time_ns)
    return end_of_burst_ns + MIN(bursts_ns / 2, TICK_NS);
 }
 
-/* Emits the held-back samples up to the time of the stack `next`, and gives
- * their CPU time a stack. The earliest part goes to the previous stack, and the
- * latest to `next`. If there is more time than those two explain, stacks were
- * lost, and the middle part gets none.
+/* Finishes the samples in timeline->pieces up to the time at which the call
+ * stack `next` was caught: it assigns stacks to their CPU time, and passes them
+ * to timeline->emit. The earliest CPU time goes to the previous stack, and the
+ * latest to `next`. If there is more than those two can stand for, stacks were
+ * lost, and the time in the middle gets none.
  */
 static void
 settle(struct timeline *timeline, const struct running_stack *next)
@@ -233,8 +239,9 @@ timeline_has_moved(const struct timeline *timeline,
           reading->arrivals != last->arrivals;
 }
 
-/* Records the time that the thread spent blocked before it was runnable for
- * `busy_ns`, which is its new run time and run-queue time in `reading`.
+/* Since it was last looked at, the thread has run or waited for a core for
+ * `busy_ns` in all. This adds a sample for the time before that, in which the
+ * thread was usually blocked.
  */
 static void
 cut_blocked(struct timeline *timeline, const struct thread_reading *reading,

@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Cuts one thread's time into the model's samples. It has two inputs, and reads
- * no file and no clock.
+ * Divides one thread's time into samples (struct sample): stretches of time
+ * with one state, such as running or waiting, and one call stack. It reads no
+ * file and no clock, and has only the following two inputs.
  *
- * A reading, every few milliseconds, has the scheduler's totals of the time
- * that the thread has run and has waited for a core, and says where the thread
- * is blocked if it is. The rest of the time between two readings was spent
- * blocked.
+ * A "reading" is taken from /proc every few milliseconds. It has the
+ * scheduler's totals of the time that the thread has run and has waited for a
+ * core, and says where the thread is blocked if it is. The rest of the time
+ * between two readings was spent blocked.
  *
- * A running stack, from a perf event or a timer, stands for the thread's CPU
- * time since the running stack before it.
+ * A "running stack" is a call stack that a perf event or a timer caught while
+ * the thread ran. It is credited with the thread's CPU time since the previous
+ * one.
  */
 
 #pragma once
@@ -53,7 +55,9 @@ struct timeline {
     */
    struct thread_reading last;
 
-   /* How much of the scheduler's totals has been turned into samples. */
+   /* How much of the thread's total time on a core, and of its total wait for
+    * one, has been turned into samples so far.
+    */
    int64_t counted_run_ns, counted_run_queue_ns;
 
    /* All of the thread's time before this has been turned into samples, which
@@ -77,7 +81,9 @@ struct timeline {
 void timeline_init(struct timeline *timeline, sample_visitor *emit, void *data);
 void timeline_clear(struct timeline *timeline);
 
-/* Whether the thread has been on a core since the last reading. */
+/* Whether the thread has been on a core between the previous reading of its
+ * scheduler statistics and this one. It is true for the first reading.
+ */
 bool timeline_has_moved(const struct timeline *timeline,
                         const struct thread_reading *reading);
 
@@ -86,7 +92,8 @@ void timeline_add_reading(struct timeline *timeline,
 void timeline_add_stack(struct timeline *timeline,
                         const struct running_stack *stack);
 
-/* Emits all samples that are held back. Call this when the thread ends or
- * sampling stops. A later timeline_add_reading() starts afresh.
+/* Passes all remaining samples to timeline->emit, including those that still
+ * wait for a call stack. Call this when the thread ends or sampling stops. A
+ * later timeline_add_reading() starts afresh.
  */
 void timeline_finish(struct timeline *timeline);

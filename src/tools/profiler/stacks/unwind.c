@@ -369,9 +369,11 @@ prologue_size_B(const struct walk *walk, const struct location *location,
    return size_B;
 }
 
-/* Finds the frame pointer of a function that has one, when no callee has saved
- * it. The search starts above the function's variables, since those may still
- * hold the return addresses of earlier calls.
+/* Guesses a function's frame pointer when that register's value is unknown, as
+ * in a sleeping thread. It searches the stack for the function's return
+ * address, which lies just above where the frame pointer points. The search
+ * starts above the function's variables, since those may still hold the return
+ * addresses of earlier calls.
  */
 static bool
 recover_frame_pointer(struct walk *walk, const struct location *location)
@@ -450,8 +452,8 @@ step_out_of_stub(struct walk *walk)
 }
 
 /* Moves the walk to the caller, or returns false if that cannot be found.
- * `has_called` is true if the function at `location` is in a call, rather than
- * interrupted.
+ * `has_called` is true if the function at `location` has called another, and
+ * false if it was interrupted at an arbitrary instruction.
  */
 static bool
 step(struct walk *walk, const struct location *location, bool has_called)
@@ -460,8 +462,9 @@ step(struct walk *walk, const struct location *location, bool has_called)
    const struct unwind_rules *rules = location->rules;
    const uint64_t stack_pointer = walk->registers[machine->stack_pointer];
 
-   /* Generated code usually has a frame pointer, and a file's code without
-    * rules is usually a stub.
+   /* Without unwinding rules, guess how to find the caller. Code that was
+    * generated at run time usually has a frame pointer. Code from a file is
+    * usually a stub that only jumps, and has no stack frame.
     */
    if (!rules->exist && !location->binary->elf && step_by_frame_pointer(walk))
       return true;

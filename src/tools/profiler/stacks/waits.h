@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What a blocked thread waits for, by its system call and the arguments. */
+/* Infers what a blocked thread waits for from its system call. */
 
 #pragma once
 

@@ -23,12 +23,15 @@ int crocus_sim_set(const char *options);
  * 4096 bytes are enough. The members are:
  *
  * - device, gpu_ns: the device's name, and the GPU time since it started.
- * - stream_open, stream_enabled: the state of the i915 perf stream.
- * - uuid, set, stream_ctx: the uuid and symbol of the stream's metric set, and
- *   the context that it was opened for (0 for the whole GPU).
+ * - stream_open, stream_enabled: whether the i915 perf stream, the descriptor
+ *   that turns the GPU's counters on, is open and enabled.
+ * - uuid, set, stream_ctx: the uuid and name of the stream's metric set
+ *   (configuration of the counters), and the context that it was opened for (0
+ *   for the whole GPU).
  * - stream_held: true if new batches of the stream's context cannot be
  *   preempted.
- * - active_subslices: the number of subslices that the stream leaves powered.
+ * - active_subslices: the number of subslices (groups of shader cores) that the
+ *   stream leaves powered.
  * - stream_open_ns, stream_open_total_ns: the real time for which this stream,
  *   and all streams so far, have been open.
  * - ioctls, ioctl_total: the number of calls of each ioctl that was used, by
@@ -52,7 +55,8 @@ int crocus_sim_set(const char *options);
  * - idle_at_monotonic_ns: the CLOCK_MONOTONIC time at which the queue last
  *   became empty.
  * - charged_open_ns, charged_enable_ns, charged_close_ns: the total delay that
- *   the simulator added to opening, enabling and closing streams.
+ *   the simulator added to opening, enabling and closing streams, to imitate
+ *   the time that the real kernel takes.
  */
 int crocus_sim_state(char *json, size_t size_B);
 

@@ -19,7 +19,9 @@
 #define COUNT_OF(a)  (sizeof(a) / sizeof((a)[0]))
 #define BIT(n)       (UINT64_C(1) << (n))
 
-/* The time of an event that will not happen. */
+/* A time that never comes. It is later than every real time, so it stands for
+ * "no event is due" and for "no deadline".
+ */
 #define NEVER UINT64_MAX
 
 #define NS_PER_US UINT64_C(1000)

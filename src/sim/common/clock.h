@@ -33,8 +33,8 @@ uint64_t ticks_duration_ns(uint64_t ticks, uint64_t rate_hz);
 uint64_t clock_ticks(uint64_t gpu_ns);
 uint64_t clock_timestamp_register(uint64_t gpu_ns);
 
-/* Returns the first of the times start, start + period, start + 2 * period, ...
- * that is later than `time`.
+/* Returns the next tick after `time` of a timer that ticks at start, start +
+ * period, start + 2 * period, and so on.
  */
 static inline uint64_t
 first_after(uint64_t time, uint64_t start, uint64_t period)

@@ -11,10 +11,10 @@
 #define FUSED   DEVICE_FUSED
 #define RECENT  (LLC | GUC | SOFTPIN)
 
-/* From Gen11 the timestamp's rate depends on the crystal on the board, so the
- * table has both common rates (12 and 19.2 MHz) for Gen11 and for Gen12. The
- * i965's timestamp runs at the rate of its "hrawclk" clock, which is a quarter
- * of its 800 MHz bus.
+/* The GPU models that can be simulated. From Gen11 the timestamp's rate depends
+ * on the crystal on the board, so there are entries with both common rates (12
+ * and 19.2 MHz) for Gen11 and for Gen12. The i965's timestamp runs at the rate
+ * of its "hrawclk" clock, which is a quarter of its 800 MHz bus.
  */
 /* clang-format off */
 static const struct device devices[] = {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The GPUs that can be simulated. */
+/* Describes each GPU model that the simulator can imitate: its PCI id,
+ * generation, number of shader cores and clock rates.
+ */
 
 #pragma once
 
@@ -67,7 +69,8 @@ device_timestamp_hz(const struct device *device)
 }
 
 /* Returns the number of subslices per slice in the largest chip of this
- * device's family.
+ * device's family. The kernel reports this number as the maximum even for a
+ * smaller chip.
  */
 static inline unsigned
 device_max_subslices(const struct device *device)
@@ -92,7 +95,9 @@ device_first_subslice(const struct device *device)
              : 0;
 }
 
-/* Returns a mask with one bit for each subslice that is present in a slice. */
+/* Returns a mask of the subslices (groups of shader cores) that this chip has
+ * in each slice (group of subslices).
+ */
 static inline uint64_t
 device_subslice_mask(const struct device *device)
 {

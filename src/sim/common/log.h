@@ -7,15 +7,20 @@
  * A line is in the file by the time the program's call into the simulator
  * returns. Every event has `event`, `pid` and `ns`. `ns` is GPU time; on
  * config, context and allocation events it is only as far as the GPU has been
- * simulated. The events and their further members are:
+ * simulated.
+ *
+ * The OA unit is the GPU's hardware for performance counters, a report is its
+ * record of all their values, and a metric set is a configuration of it. COUNTS
+ * and TOTALS stand for two groups of members that are described after this list
+ * of the events and their further members:
  *
  * - device: name, chipset, pci_id, verx10, slices, subslices, eus,
  *   threads_per_eu, min_mhz, max_mhz, timestamp_hz, subslice_mask (in the
  *   layout that Intel's XML expects), revision, driver.
  * - draw, dispatch, blit, foreign (another process's work): COUNTS,
  *   duration_ns, vertices, primitives, fragments, groups, subslices, bottleneck
- *   (vertex, fragment, compute, sampler or memory). A blit is a rectangle list
- *   or a 2D command.
+ *   (vertex, fragment, compute, sampler or memory). A blit is a 2D command, or
+ *   a draw of rectangles with which the driver copies or clears.
  * - rpc (the GPU ran MI_REPORT_PERF_COUNT): TOTALS, id, address, written (the
  *   report goes to memory), zeroed (on Gen12, the context's own counter unit
  *   was off).
@@ -35,8 +40,8 @@
  * - stream_open, stream_enable, stream_disable, stream_config, stream_close
  *   (calls on the i915 perf stream): id and uuid (of its config), ctx (0 for
  *   the whole GPU), period_ns, samples (it delivers OA reports), hold (it
- *   prevents preemption), subslices, poll_period_ns, charged_ns (the delay that
- *   the simulator added to the call), monotonic_ns.
+ *   prevents preemption), subslices (how many stay powered), poll_period_ns,
+ *   charged_ns (the delay that the simulator added to the call), monotonic_ns.
  * - stream_refused (opening the stream failed): errno.
  * - report_lost, overflow, buffer_lost, malformed (the stream lost or corrupted
  *   OA reports): ticks.
@@ -111,9 +116,10 @@
 
 #include "common/sim.h"
 
-/* To write an event, call log_begin(), add any number of fields, and call
- * log_end(). log_begin() returns false if logging is off, and then the other
- * calls must be skipped.
+/* To write an event to the simulator's log, call log_begin(), add any number of
+ * fields with log_number(), log_text() and the like, and call log_end().
+ * log_begin() returns false if logging is off, and then the other calls must be
+ * skipped. log_open() opens the file, once at the start.
  */
 void log_open(void);
 bool log_begin(const char *event, uint64_t gpu_ns);

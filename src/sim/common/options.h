@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /* The values of the options in CROCUS_SIM_OPTIONS. shim/options.c parses and
- * sets them.
+ * sets them. The OA unit is the GPU's hardware for performance counters, a
+ * report is its record of all their values, and a metric set is a configuration
+ * of it. The stream is the i915 perf descriptor from which a program reads the
+ * reports.
  *
  * Defaults are in parentheses. A TIME is a number with ns, us, ms, s, min or h,
  * on the simulated GPU's clock, and 0 turns the option off. N is a whole number
@@ -72,7 +75,8 @@
  *   process had it open.
  * - add_set=SETS and remove_set=SETS upload metric sets to the kernel and
  *   remove them.
- * - reuse_id=SETS gives the kernel's ids for these sets to other sets.
+ * - reuse_id=SETS removes these sets from the kernel, and gives their ids to
+ *   other sets.
  * - squat_set=SETS uploads wrong register values under these sets' uuids.
  * - race_open=remove|reuse acts just before the next stream opens. It removes
  *   the metric set that the stream asks for, or gives that set's id to another.
@@ -160,11 +164,15 @@ struct options {
    uint64_t reset, reset_batch;
    uint64_t fail_create, fail_map, fail_stream, fail_count, emfile_opens;
 
-   /* The "unknowns": hardware behaviour that the sources of Linux, Mesa and IGT
-    * leave open. For each, 1 selects the behaviour that is harder for a driver
-    * to cope with.
+   /* These options each choose between two ways in which the hardware might
+    * behave, where the sources of Linux, Mesa and IGT (Intel's test suite) do
+    * not say which is true. The option unknowns=1 sets them all. For each, 1
+    * selects the behaviour that is harder for a driver to cope with.
     *
-    * "RPC" is the command MI_REPORT_PERF_COUNT. With the value 1:
+    * A report is a record of all counter values, written by the counter
+    * hardware (the OA unit). "RPC" is the command MI_REPORT_PERF_COUNT, which
+    * asks for one. The stream is the i915 perf descriptor that turns the
+    * counters on. With the value 1:
     *
     * - restart_zeroes: counters restart from 0 when the stream is enabled
     *   again, and after an overflow.

@@ -44,9 +44,10 @@ sim_append(void *array, size_t count, size_t element_B)
    return grown;
 }
 
-/* Before the state is zeroed, a copy of it is linked into a static list. The
- * memory that it points to so stays reachable, and a leak checker does not
- * report it as a leak of the program under test.
+/* Zeroes a struct that a forked child has inherited, without freeing what it
+ * points to. A copy of the struct is kept in a static list. That keeps the
+ * memory reachable, so a leak checker does not report it as a leak of the
+ * program under test.
  */
 void
 sim_abandon(void *state, size_t size_B)

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
 /* The simulator is a library that a program loads with LD_PRELOAD. It imitates
- * the i915 kernel driver and an Intel GPU, so that the counter module can be
- * tested on machines without one. It works below the unchanged GL driver and
- * shares no code with our module, because a test cannot catch a mistake that
- * both sides share. Where the sources of Linux, Mesa and IGT leave the
- * hardware's behaviour open, it takes the reading that is hardest on a driver,
- * or has an option for it.
+ * the i915 kernel driver and an Intel GPU, so that this project's code for
+ * reading GPU counters can be tested on machines without one. It works below
+ * the unchanged GL driver and shares nothing with the code under test, because
+ * a test cannot catch a mistake that both sides share. Where the sources of
+ * Linux, Mesa and IGT leave the hardware's behaviour open, it behaves in the
+ * way that is hardest on a driver, or has an option to choose.
  *
  * There are three layers, and each calls only those below it:
  *
@@ -55,8 +55,9 @@ struct sim {
    struct tally tally;
    FILE *log;
 
-   /* Broadcast when something happens that a waiting call may need: a fence
-    * signals, a sync object gets a fence, or the perf stream finishes starting.
+   /* Wakes the program's threads that are blocked in a call into the simulator.
+    * It is broadcast when a fence signals, a sync object gets a fence, or the
+    * i915 perf stream finishes starting.
     */
    pthread_cond_t progress;
 
@@ -65,7 +66,8 @@ struct sim {
    } clock_base;
    uint64_t timestamp_base;
 
-   /* sim_die() calls this function, if it is set, before it ends the process.
+   /* Removes the simulator's temporary files. sim_die() calls it, unless it is
+    * NULL, before ending the process.
     */
    void (*clean_up)(void);
 };
@@ -83,7 +85,8 @@ void *sim_alloc(size_t size_B);
  */
 void *sim_append(void *array, size_t count, size_t element_B);
 
-/* Zeroes a struct that a forked child has inherited from its parent, without
- * freeing the memory that it points to.
+/* Zeroes a struct that a forked child has inherited from its parent, so that
+ * the child can start a simulated GPU of its own. The memory that the struct
+ * points to is not freed.
  */
 void sim_abandon(void *state, size_t size_B);

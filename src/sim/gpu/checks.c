@@ -24,8 +24,9 @@ checked_memory(const char *command, uint64_t address, unsigned size_B,
    return memory;
 }
 
-/* From Gen7, a program's batch runs in its own address space (PPGTT), and may
- * not access the global one.
+/* Returns true, and logs a driver mistake, if a command asks for the GPU's
+ * global address space (GTT) on Gen7 or later. On those GPUs a program's batch
+ * may use only its own address space.
  */
 bool
 refuse_global_gtt(const char *command, bool wants_global)

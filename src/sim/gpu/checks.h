@@ -28,9 +28,10 @@ bool refuse_global_gtt(const char *command, bool wants_global);
  */
 bool writes_dropped(void);
 
-/* Call this for a command that reads counters. It logs a driver mistake if the
- * batch has not waited for earlier draws to finish, so that the values would
- * miss some of their work. With needs_end_of_pipe, Haswell also requires an
- * end-of-pipe sync, which waits until the last draw has fully completed.
+/* Call this for a command that reads counters; `what` names it in the log. It
+ * logs a driver mistake if the batch has not waited for earlier draws to
+ * finish, so that the values would miss some of their work. On Haswell an
+ * ordinary wait misses the very end of a draw, so with needs_end_of_pipe the
+ * stronger wait called an end-of-pipe sync is required there.
  */
 void check_stalled(const char *what, bool needs_end_of_pipe);

@@ -26,7 +26,10 @@
 
 #define MAX_JUMPS 100000
 
-/* The most dwords that are read from any command with a fixed layout. */
+/* The length in dwords that is enough for any command of fixed layout. The
+ * simulator may read this far from a command's start, whatever length its
+ * header gives.
+ */
 #define MAX_DWORDS 16
 
 #define REGISTER_RELATIVE BIT(19)

@@ -26,8 +26,9 @@ enum statistic {
    STATISTICS,
 };
 
-/* The number of dwords in the register range 0x2400 to 0x267f, which holds the
- * registers for predication, for indirect draws and for general use.
+/* The size in dwords of a context's copy of the registers 0x2400 to 0x267f.
+ * These are the registers for predication, for indirect draws and for general
+ * use.
  */
 #define STREAMER_REGISTERS 160
 
@@ -37,8 +38,9 @@ struct shader_state {
 
    uint64_t kernel_offset;
 
-   /* The serial number of the batch in which `cost` was computed from the
-    * shader's instructions; 0 if it must be computed again.
+   /* The number of the batch during which `cost` was estimated from the
+    * shader's instructions, or 0 if the shader has been set again since. The
+    * estimate is reused for the rest of that batch.
     */
    uint64_t scanned_batch;
 
@@ -46,10 +48,15 @@ struct shader_state {
 };
 
 struct context_image {
-   /* The context's pipeline statistics, counted from 0. */
+   /* The true values of the context's pipeline statistics, such as vertices and
+    * shader invocations, indexed by enum statistic.
+    */
    uint64_t statistics[STATISTICS];
 
-   /* Statistics register i reads as statistics[i] + statistics_bias[i]. */
+   /* A batch reads pipeline statistic i as statistics[i] + statistics_bias[i].
+    * This offset lets a register start near its overflow, or be overwritten,
+    * while the true count is kept.
+    */
    uint64_t statistics_bias[STATISTICS];
 
    uint32_t registers[STREAMER_REGISTERS];
@@ -61,12 +68,16 @@ struct context_image {
    bool gpgpu_selected;
    uint32_t topology;
 
-   /* The size of the drawing rectangle in pixels; 0 if it is unbounded. */
+   /* The size in pixels of the drawing rectangle, to which the GPU clips all
+    * rendering. It is 0 if the driver left the rectangle unbounded.
+    */
    uint32_t width, height;
 
    uint32_t viewport_offset;
 
-   /* The GPU address of vertex buffer 0. */
+   /* The GPU address of vertex buffer 0. The size of a blit is read from the
+    * vertices in it.
+    */
    uint64_t vertex_address;
 
    uint64_t instruction_base, dynamic_base, descriptor_offset;
@@ -80,8 +91,9 @@ enum engine {
    ENGINE_COPY,
 };
 
-/* The GPU state of one entry in the engine map of an i915 context. iris, for
- * example, has entries for rendering, compute and blits.
+/* The state that the GPU saves and restores for one command queue of an i915
+ * context. A context has one queue for each entry in its list of engines: iris,
+ * for example, has queues for rendering, compute and blits.
  */
 struct hw_context {
    /* The serial number of the i915 context that owns this state. The

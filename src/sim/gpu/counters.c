@@ -52,8 +52,10 @@ count_clocks(uint64_t duration_ns, uint64_t *totals, uint64_t *own)
    }
 }
 
-/* Brings the totals up to the fraction `share` (0 to 1) of a draw's `whole`
- * counts. `counted` remembers how much has been added already.
+/* Adds a draw's counts bit by bit as the draw progresses. `whole` has what the
+ * complete draw adds to each of `count` counters, and `share` (0 to 1) is how
+ * far it has come. `counted` remembers what has been added so far, and the rest
+ * that is now due goes into `totals` and `own`, either of which may be NULL.
  */
 static void
 count_share(const uint64_t *whole, uint64_t *counted, uint64_t *totals,
@@ -140,9 +142,10 @@ counters_read_oar(uint64_t raw[COUNTERS])
    for (unsigned i = 0; i < COUNTERS; i++)
       raw[i] = own[i] + counters.oar_bias[i];
 
-   /* On real hardware the per-context unit's B and C counters are not connected
-    * to any signal. Give them meaningless values that keep changing, so that a
-    * test notices if a driver uses them.
+   /* Gen12's per-context counters include the configurable ones (groups B and
+    * C), but real hardware does not connect those to anything. Give them
+    * meaningless values that keep changing, so that a test notices if a driver
+    * uses them.
     */
    for (unsigned i = COUNTER_B; i < COUNTER_CLOCK; i++)
       raw[i] = own[COUNTER_CLOCK] / i;

@@ -13,10 +13,15 @@
 #define INVALID_CONTEXT_ID 0xffffffffu
 
 struct counters {
-   /* The true counts since the device started. They never wrap. */
+   /* The true value of each performance counter, counted since the device
+    * started. These values never wrap.
+    */
    uint64_t totals[COUNTERS];
 
-   /* The program reads counter i as totals[i] + bias[i]. */
+   /* The program reads counter i as totals[i] + bias[i]. This offset lets a
+    * counter restart from 0, or from just below its overflow, while the true
+    * total is kept.
+    */
    uint64_t bias[COUNTERS];
 
    /* All GPU clock cycles so far, including those in which the counters were
@@ -25,7 +30,7 @@ struct counters {
    uint64_t wall_clocks;
 
    /* The fraction of a clock cycle that has passed but is not yet counted, in
-    * thousandths.
+    * thousandths. It is carried over so that rounding errors do not add up.
     */
    uint64_t clock_remainder;
 
@@ -45,8 +50,8 @@ struct counters {
     */
    bool periodic;
 
-   /* Gen12's per-context counter unit (OAR) is on in the context that `filter`
-    * points to.
+   /* True if Gen12's second set of counters (OAR), which counts only one
+    * context's work, is on. It belongs to the context that `filter` points to.
     */
    bool oar_enabled;
 
@@ -59,9 +64,10 @@ struct counters {
 
    struct wiring loaded;
 
-   /* The values of the flex registers, which select the events that the shader
-    * cores count, as they were written into every context when the perf stream
-    * was opened.
+   /* The values that the flex registers, which select the events that the
+    * shader cores count, had when the i915 perf stream was opened. Before Gen12
+    * a later change of configuration reaches only the stream's own context, so
+    * all others keep counting with these.
     */
    uint32_t open_flex[FLEX_REGISTERS];
 };
@@ -93,7 +99,9 @@ void counters_rebase(bool to_zero);
 uint64_t counters_unsynced_tail(uint64_t whole);
 
 /* Builds an OA report, the record of counter values that the GPU writes to
- * memory, from `raw`, an array of COUNTERS values.
+ * memory, from `raw`, an array of COUNTERS values. first_dword starts the
+ * record: it is the id given by the command that asked for it, or else flags
+ * that say why it was written.
  */
 void counters_fill_report(uint32_t report[REPORT_DWORDS], uint32_t first_dword,
                           const uint64_t *raw);
@@ -103,9 +111,9 @@ void counters_fill_report(uint32_t report[REPORT_DWORDS], uint32_t first_dword,
  */
 void counters_read(uint64_t raw[COUNTERS]);
 
-/* Turns on Gen12's per-context counter unit (OAR) in the context that the i915
- * perf stream was opened for. Its counters start at 0 if at_zero is set, and
- * otherwise just below their overflow.
+/* Turns on Gen12's second set of counters (OAR), which count only the work of
+ * the context that the i915 perf stream was opened for. They start at 0 if
+ * at_zero is set, and otherwise just below their overflow.
  */
 void counters_start_oar(bool at_zero);
 bool counters_oar_is_on(void);
@@ -117,8 +125,8 @@ bool counters_oar_is_on(void);
 void counters_read_oar(uint64_t raw[COUNTERS]);
 void counters_log(const uint64_t *values, const uint64_t *statistics);
 
-/* Begins a log event, and adds to it the counts since the device started and
- * the running batch's and context's numbers. Returns false if logging is off;
- * otherwise the caller must call log_end().
+/* Begins an event in the simulator's log, and adds to it the counters' true
+ * totals and the ids of the running batch and context. Returns false if logging
+ * is off. Otherwise the caller may add more fields, and must call log_end().
  */
 bool counters_log_totals(const char *event);

@@ -6,7 +6,9 @@
 
 #include "gpu/context_image.h"
 
-/* The opcodes, in the form that command_opcode() returns. */
+/* The GPU commands that the simulator knows. Each value is the part of a
+ * command's first dword that identifies it, as command_opcode() extracts it.
+ */
 enum opcode {
    MI_NOOP = 0x00,
    MI_USER_INTERRUPT = 0x02,

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Starts, runs, preempts and finishes jobs on the simulated GPU. The scheduler
- * in i915/ decides which job runs, and calls these functions.
+/* Starts, runs, preempts and finishes jobs on the simulated GPU. A job is a
+ * batch of the program, another process's work, or the loading of a counter
+ * configuration. The scheduler in i915/ decides which job runs, and calls these
+ * functions.
  */
 
 #pragma once
@@ -10,8 +12,9 @@
 
 void engine_init(void);
 
-/* Switches to the job's context and starts the job, at the GPU time
- * gpu.streamer_ns.
+/* Switches the simulated GPU to the job's context and starts the job. That
+ * happens at gpu.streamer_ns, the time at which the GPU can take its next
+ * command.
  */
 void engine_start(struct job *job);
 
@@ -21,13 +24,14 @@ void engine_start(struct job *job);
 uint64_t engine_run(struct job *job, uint64_t limit_ns);
 
 /* Takes a finished or hung job off the GPU. Pass true for `idles` if the render
- * engine has no other job to run straight afterwards.
+ * engine has no other job to run straight afterwards. The GPU then records its
+ * counters for a switch to "no context", as real hardware does.
  */
 void engine_finish(struct job *job, bool idles);
 
-/* Advances the pipeline and the counters to the GPU time limit_ns. Returns the
- * GPU time at which the next write to memory is due, or NEVER if none is
- * pending.
+/* Lets the running draw and the counters progress until the simulated GPU's
+ * clock reads limit_ns. Returns the time on that clock at which the GPU's next
+ * delayed write reaches memory, or NEVER if none is pending.
  */
 uint64_t engine_advance(uint64_t limit_ns);
 
@@ -42,10 +46,11 @@ void engine_rewind(struct job *job);
 void engine_suspend(struct job *job, uint64_t at_ns, const char *cause);
 void engine_resume(struct job *job);
 
-/* Models the kernel submitting the running context to the GPU again, as it does
- * when more work is queued for it. The batch keeps running. The first
- * resubmission during a batch is a "lite restore", which does not reload the
- * context. From Gen9, any further one is a full reload.
+/* Imitates the kernel submitting the running context to the GPU again, as it
+ * does when more work is queued for it. The batch keeps running, but simulator
+ * options can make the context's clock lose time and the GPU record its
+ * counters. From Gen9, each resubmission after the first in a batch reloads the
+ * context, and only then does that record name the context.
  */
 void engine_resubmit(void);
 

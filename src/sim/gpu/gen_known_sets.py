@@ -59,10 +59,10 @@ FIRST_WIRE = {"B": 0, "C": 8, "PERFCNT": 16}
 
 
 def wires(metric_set: Element) -> dict[int, str]:
-    """Return a C initializer of struct wire, which says what a simulated counter counts.
+    """Guess what each configurable hardware counter counts under one of Intel's configurations.
 
-    There is one for each B, C or PERFCNT hardware counter that the metric set's equations read. The
-    key is the counter's index in known_set::wires.
+    The guess comes from the name of the first metric whose equation reads the counter. Each is
+    returned as a C initializer of struct wire, keyed by the counter's index in known_set::wires.
     """
     found: dict[int, str] = {}
     for counter in metric_set.iter("counter"):

@@ -2,7 +2,8 @@
 
 /* The gpu/ folder simulates the chip. It executes the commands of a batch and
  * moves the counters, but draws nothing: tests need exact counts and realistic
- * ordering, not images. It runs one job at a time, chosen by the kernel layer.
+ * ordering, not images. It runs one job (usually a batch) at a time, chosen by
+ * the simulated kernel in i915/.
  *
  * Two times are tracked. gpu.streamer_ns is when the command streamer, which
  * reads the batch, executes its next command. gpu.now_ns is how far the
@@ -24,7 +25,7 @@ struct binding {
    uint64_t address, size_B;
    uint8_t *memory;
 
-   /* The struct bo that owns `memory`. */
+   /* The simulated kernel's buffer object (struct bo) that owns `memory`. */
    void *owner;
 };
 
@@ -77,19 +78,26 @@ struct job {
    uint64_t submit_ns, start_ns;
    bool started, suspended;
 
-   /* All commands have been executed, but the last draw may still be running.
+   /* True once the job has no more commands to execute. It finishes when its
+    * last draw has ended and its writes have reached memory.
     */
    bool ending;
 
-   /* For JOB_CONFIG: true if the job is part of opening an i915 perf stream,
-    * and false if it changes the counters of an open one.
+   /* For a job that loads a counter configuration: true if that is part of
+    * opening an i915 perf stream. The choice of shader-core events then applies
+    * to every context, whereas before Gen12 a later load changes it only for
+    * the stream's own.
     */
    bool opens_stream;
 
-   /* How long a JOB_FOREIGN or a JOB_CONFIG takes. */
+   /* How long the job takes, if it has no commands to execute: that is, if it
+    * is another process's work or loads a counter configuration.
+    */
    uint64_t duration_ns;
 
-   /* For JOB_CONFIG: what each counter will count once the job has run. */
+   /* For a job that loads a counter configuration (JOB_CONFIG): what each
+    * counter will count once the job has run.
+    */
    struct wiring *wiring;
 
    uint64_t serial;
@@ -116,9 +124,10 @@ struct job {
    char uuid_at_submit[UUID_LENGTH + 1];
    uint64_t oa_restarts_at_submit;
 
-   /* Copies of the simulator options of the same names, made when the batch was
-    * submitted. A test can therefore change the options right after a
-    * submission, without waiting for the batch to run.
+   /* The values that the simulator options draw_time, long_count and long_time,
+    * which force the duration of draws, had when the batch was submitted.
+    * Because these are copies, a test can change the options without waiting
+    * for the batch to run.
     */
    uint64_t draw_time_ns, long_count, long_time_ns;
 
@@ -137,24 +146,30 @@ struct job {
 
    unsigned binding_count;
 
-   /* The job's buffers, sorted by GPU address. */
+   /* The buffers that the job can access, sorted by GPU address for a binary
+    * search.
+    */
    struct binding *bindings;
 };
 
-/* Tracks an end-of-pipe sync on Haswell, where an ordinary stall does not wait
- * for the very end of a draw. The sync starts with a PIPE_CONTROL that both
- * stalls and writes to memory. It is complete after a register load from the
- * written address, or after eight MI_STORE_DATA_IMM commands.
+/* Tracks whether a Haswell batch has waited for the very end of its last draw,
+ * without which the counters miss part of that draw. An ordinary stall is not
+ * enough. The full wait, an "end-of-pipe sync", starts with a PIPE_CONTROL that
+ * both stalls and writes to memory. It is complete after a register load from
+ * the written address, or after eight MI_STORE_DATA_IMM commands.
  */
 struct end_of_pipe {
    bool incomplete;
 
    /* The memory that the last stalling PIPE_CONTROL since the draw wrote to, or
-    * NULL if there was no such command.
+    * NULL if there was no such command. Loading a register from it completes
+    * the wait for the draw.
     */
    const uint8_t *written;
 
-   /* The number of MI_STORE_DATA_IMM commands since `written` was set. */
+   /* The number of MI_STORE_DATA_IMM commands since `written` was set. Eight of
+    * them complete the wait for the draw.
+    */
    unsigned stores;
 };
 
@@ -169,8 +184,9 @@ struct gpu {
    /* The running job, or NULL. */
    struct job *job;
 
-   /* The hw_context_id() of the context that ran last; 0 if it was the kernel's
-    * or another process's.
+   /* The hw_context_id() of the context that is loaded on the render engine,
+    * which is the one that ran last; 0 if it was the kernel's or another
+    * process's. A job of any other context needs a context switch.
     */
    uint64_t loaded_id;
 
@@ -179,33 +195,40 @@ struct gpu {
     */
    uint64_t save_ns;
 
-   /* Why the GPU has hung. It is set from the hang until the kernel layer has
-    * reset the GPU, and is NULL otherwise.
+   /* Why the GPU has hung, as text for the log. It is set from the hang until
+    * the simulated kernel has reset the GPU, and is NULL otherwise.
     */
    const char *hang_cause;
 
    struct work work;
 
-   /* A draw, dispatch or blit has started since the command streamer last
-    * stalled to wait for the pipeline.
+   /* True if a draw, dispatch or blit has started since the batch last waited
+    * for such work to finish. Reading counters in that state is logged as a
+    * driver mistake.
     */
    bool work_since_stall;
 
    struct end_of_pipe end_of_pipe;
 
-   /* The previous command was a PIPE_CONTROL that stalled and wrote nothing. */
+   /* True if the previous command was a PIPE_CONTROL that waited for earlier
+    * draws and wrote nothing. In compute mode, Gen9 requires such a command
+    * right before each PIPE_CONTROL that writes.
+    */
    bool just_stalled;
 
    uint32_t noop_id;
 
-   /* Holds the pipeline statistics of jobs without a context, and of all jobs
-    * under the simulator option gen4_shared_statistics.
+   /* Holds the pipeline statistics that belong to none of the program's
+    * contexts: those of other processes' work and, under the simulator option
+    * gen4_shared_statistics, those of all work on Gen4 and Gen5.
     */
    struct context_image shared_image;
 
-   /* Each is the serial number of the first batch that a simulator option
-    * applies to: next_draw, reset, and preempt or preempt_store, respectively.
-    * Batches that were already queued when the option was set are not affected.
+   /* Some simulator options act on a later draw or command, but must skip the
+    * batches that were already queued when they were set. These members hold
+    * the number of the first batch to act on: next_draw_from for the option
+    * next_draw, reset_from for `reset`, and preempt_from for `preempt` and
+    * preempt_store.
     */
    uint64_t next_draw_from, reset_from, preempt_from;
 };
@@ -218,8 +241,9 @@ extern struct gpu gpu;
  */
 uint8_t *gpu_memory(uint64_t address, uint64_t size_B, uint64_t *available_B);
 
-/* Returns the saved context state that holds the running job's pipeline
- * statistics.
+/* Returns the struct that holds the running job's pipeline statistics. That is
+ * its context's own state, or gpu.shared_image if the job has no context or all
+ * contexts share their statistics.
  */
 struct context_image *statistics_image(void);
 
@@ -228,8 +252,9 @@ struct context_image *statistics_image(void);
  */
 uint64_t gpu_job_limit_ns(uint64_t limit_ns);
 
-/* Subtracts 1 from *countdown, the value of the simulator option `preempt` or
- * `preempt_store`. When it reaches 0, arranges for another process to preempt
+/* The simulator options `preempt` and `preempt_store` force a preemption at the
+ * Nth draw or store from now. Call this for each such command, with *countdown
+ * as the option's value. At the Nth, it arranges for another process to preempt
  * the running batch at the time at_ns on the GPU's clock.
  */
 void gpu_count_towards_preemption(uint64_t *countdown, uint64_t at_ns);

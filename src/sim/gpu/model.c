@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A bottleneck model. Each unit of the GPU needs some number of clock cycles
- * for its part of a draw: the EUs (shader cores), vertex fetch and set-up, the
- * pixel back end, the samplers, and memory. The draw takes as long as the
- * slowest unit, plus 5% and STARTUP_CLOCKS. All the figures here are made up.
- * They are meant to be plausible, and were not measured on any GPU.
+/* Estimates how long a draw takes, and what it adds to the counters. Each unit
+ * of the GPU needs some number of clock cycles for its part of a draw: the EUs
+ * (shader cores), vertex fetch and set-up, the pixel back end, the samplers,
+ * and memory. The draw takes as long as the slowest unit, plus 5% and a fixed
+ * start-up time. All the figures here are made up. They are meant to be
+ * plausible, and were not measured on any GPU.
  */
 
 #include "gpu/model.h"
@@ -78,8 +79,9 @@ sum(const double *values, unsigned count)
    return total;
 }
 
-/* Computes how many clock cycles each unit is busy for, and names the slowest
- * unit as the bottleneck. Returns that unit's cycles.
+/* Computes how many clock cycles each part of the GPU (shader cores, samplers,
+ * memory and so on) needs for the draw. Stores the name of the slowest part in
+ * out->bottleneck, and returns its cycles.
  */
 static double
 load_units(const struct workload *work, struct activity *out)

@@ -55,8 +55,8 @@ enum signal {
    SIGNAL_SAMPLER_LIMITS,
    SIGNAL_MEMORY_BUSY,
 
-   /* These three count texture samples, shaders' memory accesses, and pixels
-    * written, respectively.
+   /* SIGNAL_SAMPLES counts texture samples, SIGNAL_DATA_MESSAGES shaders' other
+    * memory accesses, and SIGNAL_WRITTEN the pixels written.
     */
    SIGNAL_SAMPLES,
    SIGNAL_DATA_MESSAGES,

@@ -21,9 +21,10 @@ oa_context_valid_bit(void)
    return sim.device->verx10 >= 90 ? BIT(16) : BIT(25);
 }
 
-/* When the GuC firmware does the scheduling, each context keeps the same id for
- * life, so derive one from its serial number. A NULL context stands for the
- * kernel's or another process's.
+/* Returns the id that stands for the context in the GPU's counter records, on a
+ * GPU that its GuC firmware schedules. Such an id stays the same for the
+ * context's life, so it is derived from the serial number. A NULL context
+ * stands for the kernel's or another process's.
  */
 static uint32_t
 guc_context_id(const struct hw_context *context)
@@ -202,10 +203,11 @@ switch_desktop_context(void)
    counters.context_id = INVALID_CONTEXT_ID;
 }
 
-/* While the GPU cannot record its counters (after a buffer overflow, for
- * example), the next event is scheduled after steady_until_ns and not one
- * period later. When the simulated clock runs fast, there would otherwise be
- * millions of events that do nothing.
+/* Makes the GPU record its counters for each timer tick or imitated context
+ * switch that is now due. While it cannot record them (after a buffer overflow,
+ * for example), all such events are skipped until steady_until_ns, before which
+ * nothing can change. When the simulated clock runs fast, there would otherwise
+ * be millions of events that do nothing.
  */
 void
 oa_fire_events(uint64_t steady_until_ns)

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The OA (Observation Architecture) unit's buffer of reports. A report is a
- * record of all performance counters. The unit writes one at every tick of its
- * timer and, from Gen8, at every context switch. i915/oa_buffer.h is the
+/* The OA (Observation Architecture) unit is the GPU's hardware for performance
+ * counters. This file simulates the ring buffer that it fills with reports,
+ * which are records of all counter values. The unit writes one at every tick of
+ * its timer and, from Gen8, at every context switch. i915/oa_buffer.h is the
  * kernel's side, which reads them.
  */
 
@@ -31,9 +32,9 @@ struct oa {
    uint64_t next_desktop_ns, desktop_switches;
    unsigned report_B;
 
-   /* The period of the timer that records the counters, in timestamp ticks, and
-    * the GPU time at which it next fires. They are 0 and NEVER, respectively,
-    * if the timer is off.
+   /* period_ticks is the period, in ticks of the GPU's timestamp, of the timer
+    * that makes the GPU record its counters. next_report_ns is when it next
+    * fires. If the timer is off, period_ticks is 0 and next_report_ns is NEVER.
     */
    uint64_t period_ticks, next_report_ns;
 
@@ -93,10 +94,11 @@ void oa_schedule_desktop(uint64_t after_ns);
 void oa_reset(void);
 uint64_t oa_next_event_ns(void);
 
-/* Records the counters for a tick of the sampling timer, and for a context
- * switch that the simulator option `desktop` imitates, if these are due at
- * gpu.now_ns. The caller guarantees that the GPU's state will not change before
- * steady_until_ns.
+/* Makes the GPU record its counters if that is due at gpu.now_ns, either for a
+ * tick of its sampling timer or for a context switch that the simulator option
+ * `desktop` imitates. The caller guarantees that the GPU's state will not
+ * change before steady_until_ns, so that events which could record nothing are
+ * skipped up to that time.
  */
 void oa_fire_events(uint64_t steady_until_ns);
 void oa_log_loss(const char *event);

@@ -14,7 +14,7 @@
 bool pipe_control_waits_for_work(const uint32_t *dw);
 void pipe_control(const uint32_t *dw);
 
-/* Records a stall: the command streamer has waited for all earlier draws to
- * finish.
+/* Notes that the batch has waited for all earlier draws to finish (a stall), so
+ * that reading the counters now is not logged as a driver mistake.
  */
 void note_stall(void);

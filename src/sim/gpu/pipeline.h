@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Advances the pipeline in time, separately from the command streamer that
- * feeds it.
+/* Lets time pass for the draw that the simulated GPU is executing. This is
+ * separate from the reading of commands, because the GPU goes on to later
+ * commands while a draw runs.
  */
 
 #pragma once

@@ -56,9 +56,10 @@ read_gen8_oa_register(uint32_t reg)
 {
    if (reg == REG_OACONTROL)
       return counters.enabled;
-   /* The counter hardware's status, head and tail registers read as 0 unless a
-    * batch has access to them. From Gen9 it has none, because the kernel's
-    * whitelist of registers leaves them out.
+   /* The registers with the status of the counter hardware and the read and
+    * write positions in its buffer are not always open to a batch, and then
+    * read as 0. From Gen9 they never are, because the kernel's whitelist of
+    * registers leaves them out.
     */
    if (options.oa_pointers_hidden || !counters.configured ||
        sim.device->verx10 >= 90)
@@ -74,8 +75,9 @@ read_gen8_oa_register(uint32_t reg)
    return OA_BUFFER_B + position % oa.capacity * oa.report_B;
 }
 
-/* Returns the rate of the CTX_TIMESTAMP register, which is that of the ordinary
- * timestamp except on Gen11. For Gen11 the sources disagree: IGT's
+/* Returns the rate of the CTX_TIMESTAMP register, a clock that runs only while
+ * its context is on the GPU. It is that of the ordinary timestamp except on
+ * Gen11. For Gen11 the sources disagree, so simulator options choose: IGT's
  * gem_exec_fair.c says 12.5 MHz, and the kernel's intel_gt_clock_utils.c 13.75
  * MHz.
  */

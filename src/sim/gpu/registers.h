@@ -14,8 +14,9 @@ enum {
    REG_GEN6_SO_WRITTEN = 0x2288,
    REG_CS_INVOCATIONS = 0x2290,
 
-   /* The first of eleven consecutive 64-bit statistics registers, which are in
-    * the order of enum statistic.
+   /* The first of eleven consecutive 64-bit registers with pipeline statistics.
+    * They are in the order of enum statistic, so an address converts directly
+    * to that index.
     */
    REG_HS_INVOCATIONS = 0x2300,
 
@@ -41,8 +42,8 @@ enum {
    REG_RPSTAT1 = 0xa01c,
    REG_OAG_CLOCK = 0xda90,
 
-   /* The first of 16 registers with Gen12's global counters: B0 to B7, then C0
-    * to C7.
+   /* The first of the 16 registers from which a batch reads Gen12's GPU-wide
+    * configurable counters: B0 to B7, then C0 to C7.
     */
    REG_OAG_B = 0xda94,
 

@@ -48,9 +48,10 @@ check_unit(void)
    }
 }
 
-/* Returns true if the current MI_REPORT_PERF_COUNT command writes the counters
- * to memory. If it does not, the simulator options rpc_off_hangs and
- * foreign_rpc_hangs can make it hang the GPU.
+/* Returns true if the MI_REPORT_PERF_COUNT command that is being executed is to
+ * write the counters to memory. If the counters are off or belong to another
+ * context, it also hangs the GPU when the simulator option rpc_off_hangs or
+ * foreign_rpc_hangs asks for that.
  */
 static bool
 command_writes_report(void)

@@ -168,8 +168,10 @@ state_record(enum opcode opcode, const uint32_t *dw)
    }
 }
 
-/* Returns the cost of the stage's current shader. On Gen4 and Gen5, and for a
- * shader that cannot be read, it assumes 16 instructions.
+/* Returns the numbers of instructions, texture look-ups and memory accesses in
+ * the stage's current shader, from which a draw's duration is estimated. On
+ * Gen4 and Gen5, and for a shader that cannot be read, it assumes 16
+ * instructions.
  */
 struct kernel_cost
 state_kernel_cost(enum stage stage)
@@ -205,8 +207,9 @@ float_distance(const uint8_t *memory, unsigned from, unsigned to)
                                                      : 0;
 }
 
-/* Mesa's two drivers give the render target's size in different ways. crocus
- * sets the drawing rectangle to that size. iris leaves the rectangle unbounded,
+/* Returns the size in pixels of the area that the next draw or blit can cover.
+ * Mesa's two drivers reveal it in different ways. crocus sets the GPU's drawing
+ * rectangle to the render target's size. iris leaves that rectangle unbounded,
  * so the size is taken from the viewport or, for a blit, from the three
  * vertices that give its corners.
  */

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Records the parts of the 3D and compute pipeline state that the performance
- * model needs. All other state commands are ignored.
+/* Remembers those parts of the 3D and compute pipeline state from which the
+ * simulator works out a draw's counts and duration. All other state commands
+ * are ignored.
  */
 
 #pragma once

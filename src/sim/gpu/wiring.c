@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Decides which of the model's signals each counter counts.
+/* Decides what each simulated hardware counter counts. A configuration of the
+ * counters consists of three lists of register values, which the kernel calls
+ * mux, boolean and flex.
  *
- * The A counters have fixed meanings, except that from Gen8 the flex registers
- * choose the meaning of some. The B, C and PERFCNT counters depend on a
- * config's mux and boolean register lists. Those lists are matched against
- * Intel's metric sets by content and never by uuid, so a driver that uploads
- * the wrong registers under the right uuid gets wrong values.
+ * The counters of group A have fixed meanings, except that from Gen8 the flex
+ * list chooses the meaning of some. The groups B, C and PERFCNT depend on the
+ * mux and boolean lists. Those are matched against Intel's published
+ * configurations (metric sets) by content and never by uuid, so a driver that
+ * uploads the wrong registers under the right uuid gets wrong values.
  *
  * Lists that match no set give arbitrary values, and on Haswell no counter of
  * clock cycles. That includes a set's alternative mux lists joined together,
@@ -59,9 +61,10 @@ wiring_flex_index(uint32_t address)
    return -1;
 }
 
-/* Hashes two register lists of a counter configuration with FNV-1a. The values
- * of registers 0xe180 and 0x20cc are left out, because the kernel clears a bit
- * in each when it stores a configuration.
+/* Returns a hash (FNV-1a) of two register lists of a counter configuration, by
+ * which the simulator recognises it as one of Intel's. The values of registers
+ * 0xe180 and 0x20cc are left out, because the kernel clears a bit in each when
+ * it stores a configuration.
  */
 static uint64_t
 hash_lists(const struct register_list *mux, const struct register_list *boolean)
@@ -88,9 +91,10 @@ lists_are_equal(const struct register_list *a, const struct register_list *b)
            !memcmp(a->pairs, b->pairs, a->count * 2 * sizeof(*a->pairs)));
 }
 
-/* Returns the counter configuration of Intel's for which hash_lists() gives
- * `hash`, or NULL. Some differ only in their flex registers, which the hash
- * leaves out, so one that also matches `flex` is preferred.
+/* Finds which of Intel's counter configurations a program has uploaded, given
+ * the hash_lists() of two of its register lists. Returns NULL if none matches.
+ * Some configurations differ only in the third list, `flex`, so one that also
+ * matches that list is preferred.
  */
 static const struct known_set *
 find_known_set(uint64_t hash, const struct register_list *flex)
@@ -236,12 +240,13 @@ count_gen8_a(const struct activity *activity, const uint32_t *flex, double *a)
 }
 
 /* Returns the most that a counter can gain per clock cycle, for the simulator
- * option rates=worst. The limits come from the max_equation attributes in
- * Intel's XML, which give a limit per subslice (group of shader cores) for
- * counter A32, and per slice (group of subslices) for the B and C counters of
- * memory traffic. A34 and A35 have no stated limit, but count messages as A32
- * does, so they get the same. A33 gets the highest rate in published readings
- * from a real Kaby Lake (helderTZ/read_gpu_counters).
+ * option rates=worst, which makes the counters overflow as soon as real ones
+ * could. The limits come from the max_equation attributes in Intel's XML, which
+ * give a limit per subslice (group of shader cores) for counter A32, and per
+ * slice (group of subslices) for the B and C counters of memory traffic. A34
+ * and A35 have no stated limit, but count messages as A32 does, so they get the
+ * same. A33 gets the highest rate in published readings from a real Kaby Lake
+ * (helderTZ/read_gpu_counters).
  */
 static double
 fastest_rate(unsigned counter)

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Maps the model's quantities (enum signal) to hardware counters. On a real
- * GPU, a metric set's register values choose what each counter counts. Here
- * that choice is called the "wiring".
+/* Decides which of the quantities that the simulator estimates for a draw (enum
+ * signal) each hardware counter counts. On a real GPU, the register values of
+ * the loaded configuration (a metric set) make that choice. Here it is called
+ * the "wiring".
  */
 
 #pragma once
@@ -13,8 +14,9 @@ struct wire {
    enum signal signal;
    float weight;
 
-   /* Intel's equation multiplies this counter by the number of slices (groups
-    * of shader cores), so the counter must show the share of one slice.
+   /* True if the simulated count is to be divided by the number of slices
+    * (groups of shader cores). That is needed where Intel's equation multiplies
+    * the counter by that number.
     */
    bool per_slice;
 };

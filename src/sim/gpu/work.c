@@ -161,8 +161,9 @@ start_work(const char *event, const struct workload *workload,
    }
 }
 
-/* Returns the duration that an option forces on a draw or dispatch with `count`
- * vertices or work groups, or 0 if no option applies.
+/* Returns the duration that a simulator option (next_draw, long_time or
+ * draw_time) forces on a draw or dispatch with `count` vertices or work groups.
+ * Returns 0 if none applies, and the duration is then estimated from the work.
  */
 static uint64_t
 forced_duration_ns(uint64_t count)

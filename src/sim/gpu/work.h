@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Turns a draw, dispatch or blit command into work in the pipeline.
+/* Starts a draw, dispatch or blit on the simulated GPU, and works out what it
+ * will add to the counters.
  *
  * The numbers of vertices, primitives, work groups and compute invocations
  * follow the commands exactly, including instancing, primitive restart,

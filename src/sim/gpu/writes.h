@@ -4,9 +4,9 @@
  * ("land").
  *
  * A store by the command streamer lands at once. A PIPE_CONTROL's write and an
- * OA report come from other units of the GPU and are delayed ("posted"), so
- * later stores can land before them. A PIPE_CONTROL's write takes 4 us, and a
- * report lands 64 bytes at a time.
+ * OA report (a record of all counter values) come from other units of the GPU
+ * and are delayed ("posted"), so later stores can land before them. A
+ * PIPE_CONTROL's write takes 4 us, and a report lands 64 bytes at a time.
  *
  * Posted writes of the same kind land in order. The streamer waits for them
  * only when it accesses the same address or, for PIPE_CONTROL's writes, when a
@@ -35,12 +35,16 @@ extern struct writes writes;
 void writes_init(void);
 
 /* store_dword() and store_qword() write GPU memory for a command, with no
- * delay. They do nothing if `memory` is NULL.
+ * delay. They do nothing if `memory` is NULL, as it is for a command with a bad
+ * address.
  */
 void store_dword(uint8_t *memory, uint32_t value);
 void store_qword(uint8_t *memory, uint64_t value);
 
-/* Reads GPU memory for a command. Returns 0 if `memory` is NULL. */
+/* Reads GPU memory for a command, after completing any delayed writes to that
+ * address. Returns 0 if `memory` is NULL, as it is for a command with a bad
+ * address.
+ */
 uint32_t load_dword(const uint8_t *memory);
 
 /* Works out the value of a PIPE_CONTROL's write (a constant, the timestamp or

@@ -101,8 +101,9 @@ log_config(const struct config *config, uint64_t id, bool by_other_process)
    log_end();
 }
 
-/* In two registers, the kernel keeps a counter configuration from changing a
- * bit that a hardware workaround depends on. See mask_reg_value() in
+/* Returns the register value as the kernel stores it in a counter
+ * configuration. In two registers the kernel clears a write-enable bit, so that
+ * the configuration cannot undo a hardware workaround. See mask_reg_value() in
  * i915_perf.c.
  */
 static uint32_t
@@ -192,8 +193,9 @@ uuid_is_valid(const char *uuid)
 }
 
 /* Returns true if the kernel accepts the register address in a counter
- * configuration. `list` is LIST_MUX, LIST_BOOLEAN or LIST_FLEX. The ranges are
- * those of the *_is_valid_*_addr() functions in i915_perf.c.
+ * configuration. `list` says which of the configuration's three register lists
+ * it is in, as each allows different addresses. The ranges are those of the
+ * *_is_valid_*_addr() functions in i915_perf.c.
  */
 static bool
 address_is_valid(unsigned list, uint32_t address)
@@ -411,7 +413,8 @@ config_query(struct drm_i915_query_item *item)
 }
 
 /* Stores a valid counter configuration that matches none of Intel's, as if
- * another process had added it.
+ * another process had added it. It takes the place of the one that a driver
+ * expects under that uuid or id, to test whether the driver notices.
  */
 static void
 store_unknown_config(const char *uuid, uint64_t id)

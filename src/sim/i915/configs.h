@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The kernel's list of OA configs. A config is the register values of a metric
- * set, which a program uploads before it can open a perf stream with that set.
- * Each is stored as a file in the simulator's root folder, so that, as in the
- * real kernel, it outlives the process that added it and other processes can
- * see it.
+/* The kernel's list of counter configurations ("configs"). Each holds the
+ * register values that choose what the GPU's counters count, and a program must
+ * upload it before opening an i915 perf stream with it. Each is stored as a
+ * file in the simulator's folder of device files, so that, as in the real
+ * kernel, it outlives the process that added it and other processes can see it.
  */
 
 #pragma once
@@ -32,8 +32,12 @@ int config_remove(struct file *file, void *data);
 int config_query(struct drm_i915_query_item *item);
 
 /* These functions change the kernel's list of counter configurations as
- * another, privileged process might. In order, they implement the simulator
- * options add_set, remove_set, reuse_id, squat_set and race_open.
+ * another, privileged process might, to test how a driver copes. The first two
+ * upload and remove one of Intel's configurations. other_process_reuse_id()
+ * gives its id to a different one, and other_process_replace_set() puts wrong
+ * register values under its uuid. other_process_race_open() removes or reuses
+ * `id` just before a program uses it, if the simulator option race_open asks
+ * for that.
  */
 void other_process_add_set(const struct known_set *set);
 void other_process_remove_set(const struct known_set *set);

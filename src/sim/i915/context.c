@@ -33,8 +33,8 @@ context_new(void)
    context->serial = ++kernel.context_serial;
    context->recoverable = context->bannable = true;
 
-   /* Until the program sets an engine map, a context has one slot for each of
-    * the GPU's engines.
+   /* Until the program sets its own list of engines, a context can submit to
+    * each of the GPU's engines.
     */
    allocate_slots(context, 1 + device_has_copy_engine(sim.device));
    for (unsigned i = 0; i < context->slot_count; i++)
@@ -281,8 +281,9 @@ get_sseu(const struct context *context, struct drm_i915_gem_context_param *args)
       if (!user_memory_ok(args->value, sizeof(*sseu)))
          return -EFAULT;
 
-      /* The kernel requires the ENGINE_INDEX flag if the context has an engine
-       * map, and forbids it otherwise.
+      /* A program that has set its own list of engines for the context must
+       * name an engine by its index in that list, with the ENGINE_INDEX flag.
+       * Any other must name it by class and instance, without the flag.
        */
       bool by_index = sseu->flags & I915_CONTEXT_SSEU_FLAG_ENGINE_INDEX;
       unsigned index =

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The kernel's GPU contexts (GEM contexts). Each has one or more engine slots,
- * and a batch is submitted to one of them.
+/* The kernel's GPU contexts (GEM contexts). Each has a list of the GPU engines
+ * that it can use, its "engine map", and every batch is submitted to one entry
+ * ("slot") of that list.
  */
 
 #pragma once
@@ -10,13 +11,13 @@
 #include "i915/fence.h"
 #include "i915/files.h"
 
-/* One entry of an i915 context's engine map. It has its own hardware state, and
- * the requests submitted to it run in order. `last` is the fence of the latest
- * request.
+/* One entry in the list of GPU engines that an i915 context can submit to. It
+ * has its own hardware state, and its batches run in order: each new one waits
+ * for `last`, the fence of the one before.
  */
 struct slot {
-   /* False for an entry that the program left empty in the context's engine
-    * map.
+   /* False for an entry that the program left empty in the context's list of
+    * engines. Submitting a batch to it fails.
     */
    bool exists;
 
@@ -34,8 +35,8 @@ struct context {
 
    bool recoverable, bannable, banned;
 
-   /* The context has been used, so the kernel no longer allows its engine map
-    * or address space to be set.
+   /* True once the program has used the context. From then on the kernel
+    * refuses to change its list of engines or its address space.
     */
    bool in_use;
 
@@ -50,20 +51,20 @@ struct context {
 struct context *context_new(void);
 
 /* Returns the file's context with this id (0 is the default context), or NULL.
- * It also marks the context as in use, after which its engine map and address
- * space cannot be set.
+ * It also marks the context as in use, after which its list of engines and its
+ * address space can no longer be set.
  */
 struct context *context_get(struct file *file, uint64_t id);
 void context_unref(struct context *context);
 
-/* Returns the entry of the context's engine map that `ring` selects, or NULL if
- * there is none. `ring` is the I915_EXEC_RING_MASK bits of an execbuf call's
- * flags.
+/* Returns the engine of the context that a batch is submitted to, or NULL if
+ * the context has no such engine. `ring` is the I915_EXEC_RING_MASK bits of the
+ * execbuf call's flags.
  */
 struct slot *context_slot(const struct context *context, unsigned ring);
 
-/* Returns the first entry of the context's engine map that runs on the render
- * engine, or NULL if there is none.
+/* Returns the first render engine in the context's list of engines, or NULL if
+ * there is none. An i915 perf stream for the context measures this one.
  */
 struct slot *context_render_slot(const struct context *context);
 

@@ -21,8 +21,9 @@ struct submission {
    struct slot *slot;
    struct request *request;
 
-   /* The GPU job being built. job->bindings is in the same order as `objects`
-    * until submit() sorts it by address.
+   /* The batch as the simulated GPU will get it. Its list of buffers,
+    * job->bindings, is in the same order as `objects` until submit() sorts it
+    * by address.
     */
    struct job *job;
 
@@ -179,8 +180,8 @@ await_fences(struct submission *submission)
 }
 
 /* Queues work of another process, for the simulator option `foreign`. The work
- * is ordered like a batch submitted to `slot`, so that it is sure to run
- * between the previous such batch and the next.
+ * joins the batches of `slot`, one engine of the program's context, so that it
+ * is sure to run between the previous such batch and the next.
  */
 static void
 queue_foreign_work(struct slot *slot)

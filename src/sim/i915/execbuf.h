@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* The EXECBUFFER2 ioctl, which submits a batch. It gives the buffers their GPU
- * addresses, applies relocations, runs Gen7's command parser, and queues the
- * batch.
+ * addresses, applies relocations, on Gen7 checks the batch for privileged
+ * commands, and queues it.
  */
 
 #pragma once

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Fences. Each request has one, which signals when the request has finished. */
+/* Fences, with which the simulated kernel waits for the GPU. Each batch or
+ * other job has one, which signals when that job has finished.
+ */
 
 #pragma once
 
@@ -12,8 +14,9 @@ struct fence {
    unsigned refs;
    bool signalled;
 
-   /* The eventfd that this fence's sync files are duplicates of, or -1 if there
-    * is none.
+   /* An eventfd that becomes readable when the fence signals, or -1 if none is
+    * needed. A program that asks for the fence as a sync file gets a duplicate
+    * of it.
     */
    int fd;
 

@@ -28,7 +28,10 @@ struct file {
    struct handles bos, contexts, syncobjs;
    struct context *default_context;
 
-   /* The number of address space (VM) ids that have been given out. */
+   /* The highest id of a GPU address space (VM) that has been given to the
+    * program. Address spaces are not simulated, so this only serves to validate
+    * ids.
+    */
    uint32_t address_spaces;
 
    /* For FILE_DMA_BUF: the exported buffer. */

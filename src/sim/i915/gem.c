@@ -221,9 +221,10 @@ gem_busy(struct file *file, void *data)
    if (!bo)
       return -ENOENT;
 
-   /* In the result, the upper 16 bits have one bit for each class of engine
-    * that is still using the buffer. The lower 16 bits are the class that is
-    * writing it plus 1, or 0 if none is.
+   /* Build the result in the kernel's format. Its upper 16 bits have one bit
+    * for each class of engine (render, copy) that is still using the buffer.
+    * Its lower 16 bits are 0 if no engine is writing the buffer, and otherwise
+    * that engine's class number plus 1.
     */
    uint32_t readers = 0, writer = 0;
    for (unsigned i = 0; i < bo->use_count; i++) {

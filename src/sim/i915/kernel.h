@@ -25,7 +25,8 @@ struct kernel {
    uint64_t memory_file_B;
    struct chunk *chunk;
 
-   /* The program's mappings of buffers, as a tsearch() tree ordered by address.
+   /* The program's mmap() mappings of GPU buffers, as a tsearch() tree ordered
+    * by address. munmap() looks here for the buffer to release.
     */
    void *mappings;
 

@@ -10,9 +10,9 @@
 
 #include "i915/fence.h"
 
-/* How one engine of one context is using a buffer. `timeline` identifies that
- * engine and context. `use` is the fence of their last request that used the
- * buffer, and `write` that of the last one that wrote to it.
+/* Records when one engine of one context, identified by `timeline`, will be
+ * done with a buffer. `use` is the fence of its last batch that uses the
+ * buffer, and `write` that of the last one that writes to it.
  */
 struct bo_use {
    uint64_t timeline;
@@ -25,8 +25,8 @@ struct bo {
    uint64_t size_B;
    uint8_t *memory;
 
-   /* The large mapping that the buffer is a part of. NULL if the buffer wraps
-    * the program's own memory (a userptr).
+   /* The simulator's large memory mapping from which this buffer was cut. NULL
+    * if the buffer wraps the program's own memory (a userptr).
     */
    struct chunk *chunk;
 

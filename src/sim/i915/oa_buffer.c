@@ -193,9 +193,10 @@ append_samples(struct output *out)
          break;
    }
 
-   /* Advance the head only if a report was copied, as the kernel does. If every
-    * report was filtered out as another context's, they all stay in the buffer,
-    * which can therefore overflow although the program reads it regularly.
+   /* Remove the examined reports from the GPU's buffer only if one of them was
+    * copied, as the kernel does. If every report was filtered out as another
+    * context's, they all stay in the buffer, which can therefore overflow
+    * although the program reads it regularly.
     */
    if (out->used_B != used_before_B)
       oa.head = head;

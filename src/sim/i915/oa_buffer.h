@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The kernel's side of the buffer of OA reports: the timer that checks for new
- * reports and wakes poll(), and the copying of reports to read(). gpu/oa_unit.h
- * is the hardware's side.
+/* The kernel's side of the buffer that the GPU fills with records of its
+ * counter values (OA reports): the timer that checks for new reports and wakes
+ * poll(), and the copying of reports to read(). gpu/oa_unit.h is the hardware's
+ * side.
  */
 
 #pragma once
@@ -10,20 +11,19 @@
 #include "gpu/oa_unit.h"
 
 struct oa_buffer {
-   /* `landed`, `tail` and `aging_tail` count reports (the GPU's records of its
-    * counter values) since the counter hardware was last restarted.
+   /* The number of reports (the GPU's records of its counter values) that have
+    * reached memory since the counter hardware was last restarted.
     */
-
-   /* The number of counter reports that have reached memory. */
    uint64_t landed;
 
-   /* The number of counter reports that the kernel considers complete, and lets
-    * read() return.
+   /* How many of the reports in `landed` the kernel considers completely
+    * written. read() returns only those.
     */
    uint64_t tail;
 
-   /* The value of `landed` when it was last seen to change, and the GPU time of
-    * that check.
+   /* aging_tail is the value of `landed` when the kernel last saw it change,
+    * and aging_ns the GPU time of that check. Older kernels take the newest
+    * report to be complete once `landed` has stood still for long enough.
     */
    uint64_t aging_tail, aging_ns;
 
@@ -33,8 +33,9 @@ struct oa_buffer {
     */
    uint64_t poll_period_ns, next_tick_ns;
 
-   /* The program's descriptor for the perf stream is the read end of a pipe.
-    * This is the simulator's own duplicate of that descriptor.
+   /* The program's descriptor for the i915 perf stream is the read end of a
+    * pipe, so that the real poll() works on it. This is the simulator's own
+    * duplicate, with which it empties the pipe again.
     */
    int poll_fd;
 
@@ -55,7 +56,8 @@ extern struct oa_buffer oa_buffer;
 void oa_buffer_restart(void);
 
 /* Checks which of the GPU's counter records have reached memory by the GPU time
- * at_ns, and updates oa_buffer.tail. Returns true if there is one to read.
+ * at_ns, and makes those that are surely complete available to read(). Returns
+ * true if there is one to read.
  */
 bool oa_buffer_check_tail(uint64_t at_ns);
 void oa_buffer_set_pollin(bool pollin);

@@ -4,8 +4,8 @@
 #include "gpu/decode.h"
 
 /* Returns true if the kernel's command parser on Gen7 lets a batch access the
- * register. Each range applies from the generation (times 10) in its last
- * column.
+ * register. In `ranges`, the last number is the first generation that allows
+ * the range: 70 is Gen7, and 75 Haswell.
  */
 static bool
 register_is_listed(uint32_t reg)
@@ -71,8 +71,9 @@ asks_for_privilege(enum opcode opcode, const uint32_t *dw)
    }
 }
 
-/* If the command accesses a register that is not on the whitelist, returns the
- * dword with that register's address. Otherwise returns NULL.
+/* Checks one command against the registers that the kernel lets a Gen7 batch
+ * access. Returns the command's dword that names a forbidden register, or NULL
+ * if there is none.
  */
 static const uint32_t *
 find_unlisted_register(enum opcode opcode, const uint32_t *dw, unsigned length)

@@ -70,10 +70,11 @@ place_pinned(const struct buffer_list *list)
    return pinned;
 }
 
-/* Chooses addresses for the buffers that the program has not pinned. New
- * addresses are assigned in rising order, with an unused page after each buffer
- * so that a write past its end is detected. Returns false if the address space
- * is used up.
+/* Chooses GPU addresses for the buffers for which the program has not fixed
+ * (pinned) one. With avoid_pinned, it checks that they do not overlap the
+ * pinned buffers. New addresses rise, with an unused page after each buffer so
+ * that a write past its end is detected. Returns false if the address space is
+ * used up.
  */
 static bool
 place_unpinned(const struct buffer_list *list, bool avoid_pinned)

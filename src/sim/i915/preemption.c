@@ -9,9 +9,9 @@
 
 /* To check that the GPU responds, the kernel periodically queues a "heartbeat"
  * request at the lowest priority. After each interval in which the request has
- * not run, the kernel raises its priority: to normal, then to heartbeat
- * priority, then to barrier priority. After the fourth interval it resets the
- * engine.
+ * not run, the kernel raises its priority: first to normal, at which it
+ * preempts a long batch, and then twice more. After the fourth interval it
+ * resets the engine.
  */
 #define BEATS_TO_NORMAL 1
 #define BEATS_TO_RESET  4
@@ -109,7 +109,8 @@ preemption_wanted(const struct request *running)
 /* Returns the earliest GPU time at which another context has work for the
  * render engine, whatever its priority. That work can be another process's, the
  * kernel's periodic check that the GPU responds, or another request of this
- * process.
+ * process. If `running` cannot be preempted, the timeout after which the kernel
+ * resets it starts then.
  */
 static uint64_t
 other_submit_ns(const struct request *running)
@@ -126,7 +127,9 @@ other_submit_ns(const struct request *running)
    return first_ns;
 }
 
-/* A batch with preemption disabled ignores the kernel's request to preempt it,
+/* Returns when and why the running batch will next be preempted or reset.
+ *
+ * A batch with preemption disabled ignores the kernel's request to preempt it,
  * and the kernel resets it when its preemption timeout expires: after 0.64 s on
  * Gen9 and Gen11, and 7.5 s on Gen12. Where the GuC firmware schedules the GPU,
  * the timeout starts when the firmware wants to preempt the batch. Where the

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Decides when a running batch is preempted, which is possible from Gen9. There
- * are three causes: a request of higher priority, the end of a time slice while
- * another request waits, and the kernel's heartbeat, a periodic request that
- * checks whether the GPU still responds. A preemption can fall inside a draw or
- * between any two commands.
+/* Decides when a running batch is preempted, which is possible from Gen9. The
+ * causes are work of higher priority, the end of a time slice while other work
+ * waits, the kernel's heartbeat (a periodic job that checks whether the GPU
+ * still responds), and simulator options that force a preemption. A preemption
+ * can fall inside a draw or between any two commands.
  */
 
 #pragma once
@@ -12,11 +12,14 @@
 #include "i915/request.h"
 
 struct preemption {
-   /* The GPU time at which the running context was switched in. */
+   /* The GPU time at which the running context was switched in. Its time slice
+    * starts no earlier.
+    */
    uint64_t slice_start_ns;
 
    /* The GPU time at which the GPU was last idle or last ran a heartbeat, the
-    * kernel's periodic check that the GPU responds.
+    * kernel's periodic check that the GPU responds. The time of the next
+    * heartbeat is worked out from it.
     */
    uint64_t busy_since_ns;
 };
@@ -24,7 +27,7 @@ struct preemption {
 extern struct preemption preemption;
 
 enum interruption_kind {
-   /* Preempted by another request of this process. */
+   /* The batch is preempted by other work that this process has queued. */
    INTERRUPT_FOR_QUEUE,
 
    /* Preempted by another process, or by the kernel's periodic check that the
@@ -39,30 +42,36 @@ enum interruption_kind {
 };
 
 struct interruption {
-   /* The GPU time of the interruption, or NEVER if there is none. */
+   /* The GPU time at which the running batch is preempted or reset, or NEVER if
+    * it can run undisturbed.
+    */
    uint64_t at_ns;
 
    enum interruption_kind kind;
    const char *cause;
 
-   /* For INTERRUPT_FOR_OTHER: how long the preempting work runs. */
+   /* How long the batch is kept off the GPU, if another process or the kernel
+    * preempts it (INTERRUPT_FOR_OTHER).
+    */
    uint64_t other_ns;
 };
 
-/* Returns the earliest preemption that the kernel would ask of the running
- * request, ignoring whether the request has preemption disabled.
+/* Returns when and why the kernel will next want to preempt the running batch,
+ * whether or not the batch has preemption disabled. The result's at_ns is NEVER
+ * if it will not.
  */
 struct interruption preemption_wanted(const struct request *running);
 
-/* Returns the earliest interruption that will really happen to the running
- * request. That is a preemption or, if the request has preemption disabled, a
- * reset.
+/* Returns when and why the running batch will next be stopped. That is by a
+ * preemption or, if the batch has preemption disabled and keeps others waiting
+ * too long, by a reset.
  */
 struct interruption preemption_next(const struct request *running);
 
-/* Call this when the GPU is between two jobs. If the pending heartbeat (the
- * kernel's periodic check that the GPU responds) can run now, the wait for the
- * next one starts. It can run if its priority has been raised to normal, or if
- * was_idle is set, which means that the GPU was idle or has been reset.
+/* Call this when the GPU is between two jobs. The kernel periodically queues a
+ * "heartbeat" job to check that the GPU responds, and preempts a batch that
+ * delays it. This function lets a waiting heartbeat run in the gap, which puts
+ * off that preemption. It can run if it has already waited a whole interval, or
+ * if was_idle says that the GPU was idle or has been reset.
  */
 void preemption_note_gap(bool was_idle);

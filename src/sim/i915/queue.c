@@ -64,10 +64,11 @@ queue_await_all(struct request *request)
       request_await(request, each->fence);
 }
 
-/* Returns true if request `a` should run before `b`. The kernel does not order
- * the loading of a counter configuration against other contexts' batches. So
- * the simulator picks the order that is hardest for a driver to cope with, and
- * loads the configuration first.
+/* Returns true if the queued GPU job `a` should run before `b`. Normally the
+ * higher priority wins. The kernel does not order the loading of a counter
+ * configuration against other contexts' batches, so the simulator picks the
+ * order that is hardest for a driver to cope with, and loads the configuration
+ * first.
  */
 static bool
 goes_before(const struct request *a, const struct request *b)

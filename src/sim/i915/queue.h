@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The queue of unfinished requests, and the choice of which runs next.
+/* The queue of unfinished requests (batches and other jobs for the GPU), and
+ * the choice of which runs next.
  *
  * Up to Gen7.5, requests run in the order of submission. From Gen8, only the
- * requests of one engine slot keep their order. Those of different slots are
- * ordered only by fences, and by shared buffers that lack EXEC_OBJECT_ASYNC.
- * From Gen9 they also share the GPU in time slices, so they can finish out of
- * order.
+ * requests for one engine of one context keep their order. Others are ordered
+ * only by fences, and by shared buffers that lack EXEC_OBJECT_ASYNC. From Gen9
+ * they also share the GPU in time slices, so they can finish out of order.
  */
 
 #pragma once

@@ -16,8 +16,8 @@
 struct request {
    TAILQ_ENTRY(request) link, ready_link;
 
-   /* Orders the requests that are ready to run: lower goes first. It is 0 until
-    * the request is queued.
+   /* The request's place in line. Among ready requests of equal priority, the
+    * lowest number runs first. It is 0 until the request is queued.
     */
    uint64_t position;
 
@@ -33,15 +33,16 @@ struct request {
    /* The number of fences that must still signal before the request can run. */
    unsigned blockers;
 
-   /* The copy of the batch that Gen7's command parser made for the GPU to run,
-    * or NULL.
+   /* On Gen7 the kernel checks a batch's commands and has the GPU run a copy,
+    * so that the program cannot change them afterwards. This is that copy, or
+    * NULL if none was made.
     */
    uint32_t *shadow;
 };
 
-/* Creates a request for `slot`, one of the context's engines. Pass NULL for
- * `context` and `slot` if the request is the kernel's own or belongs to another
- * process.
+/* Creates the kernel's record of one job for the GPU, to run on `slot`, one of
+ * the context's engines. Pass NULL for `context` and `slot` if the job is the
+ * kernel's own or belongs to another process.
  */
 struct request *request_create(enum job_kind kind, struct context *context,
                                struct slot *slot);

@@ -61,8 +61,9 @@ make_parents(char *path)
    }
 }
 
-/* Writes a temporary file and renames it into place, so that no other process
- * can read a half-written file.
+/* Writes one of the simulated device's files. `name` is its path inside the
+ * simulator's folder. A temporary file is renamed into place, so that no other
+ * process can read a half-written file.
  */
 void
 root_write(const char *name, const void *bytes, size_t size_B)
@@ -201,8 +202,9 @@ populate(void)
    write_text(PCI_DIR, "/device", "0x%04x\n", device->pci_id);
 }
 
-/* Takes or releases a lock. Each lock is an fcntl() lock on one byte of the
- * lock file, so Linux releases it when the process ends, even in a crash.
+/* Takes or releases one of the locks that processes with a shared simulated
+ * device use. Each is an fcntl() lock on one byte of the file `fd`, so Linux
+ * releases it when the process ends, even in a crash.
  */
 static bool
 lock_byte(int fd, enum root_lock lock, int command, short type)

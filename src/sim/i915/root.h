@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The simulator's root folder. It holds the device's files under /dev, /sys and
- * /proc, and the state that several processes can share: the OA configs, the
- * sysctls, and the lock that allows only one perf stream. It is
+/* The folder that stands in for "/" when a program opens one of the simulated
+ * device's files under /dev, /sys or /proc. It also holds the state that
+ * several processes can share: the uploaded counter configurations, the
+ * sysctls, and the lock that allows only one i915 perf stream. It is
  * CROCUS_SIM_ROOT, or else a temporary folder for this process.
  */
 
@@ -30,10 +31,11 @@ void root_remove(void);
 const char *root_path(char path[PATH_MAX], const char *format, ...)
    PRINTF(2, 3);
 
-/* root_open() and root_close() are like fopen() and fclose(), but give up a
- * spare descriptor if the process has run out of them. The real kernel needs
- * none of the process's descriptors to read its own state, so the simulator
- * must not fail then either. Only one file may be open at a time.
+/* root_open() and root_close() are like fopen() and fclose(), but work even if
+ * the process has run out of descriptors, by using one that is kept in reserve.
+ * The real kernel needs none of the process's descriptors to read its own
+ * state, so the simulator must not fail then either. Only one file may be open
+ * at a time.
  */
 FILE *root_open(const char *path, const char *mode);
 int root_close(FILE *file);

@@ -119,10 +119,11 @@ load_request(struct request *request, bool was_idle)
       preemption.slice_start_ns = gpu.streamer_ns;
 }
 
-/* Runs the request until the GPU time limit_ns at most. Returns 0 if the caller
- * should look at the queue again at once, because the request finished or was
- * interrupted, or its next interruption has moved. Otherwise returns the GPU
- * time at which the request can continue.
+/* Runs one job on the simulated GPU, until its clock reads limit_ns at most.
+ * Returns 0 if the caller should look at the queue again at once, because the
+ * job finished, was preempted or reset, or is now due to be preempted later
+ * than was expected. Otherwise returns the GPU time at which the job can
+ * continue.
  */
 static uint64_t
 run_request(struct request *request, uint64_t limit_ns)
@@ -138,8 +139,9 @@ run_request(struct request *request, uint64_t limit_ns)
       return 0;
    }
 
-   /* Work out the next interruption again. The commands that just ran may have
-    * hung the GPU, or triggered a preemption that an option asked for.
+   /* Work out again when the batch will be preempted or reset. The commands
+    * that just ran may have hung the GPU, or triggered a preemption that a
+    * simulator option asked for.
     */
    uint64_t planned_ns = next.at_ns;
    next = preemption_next(request);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The scheduler. A background thread runs the queued requests on the simulated
- * GPU as time passes.
+/* The simulated kernel's scheduler. A background thread runs the queued batches
+ * and other jobs on the simulated GPU as time passes.
  */
 
 #pragma once
@@ -19,8 +19,9 @@ extern struct scheduler scheduler;
 void scheduler_init(void);
 void scheduler_submit(struct request *request);
 
-/* Simulates everything that is due up to the present moment, on the calling
- * thread. Afterwards gpu.now_ns is the current GPU time.
+/* Brings the simulated GPU up to the present moment on the calling thread,
+ * without waiting for the background thread. Call it before reading or changing
+ * the GPU's state. Afterwards gpu.now_ns is the current GPU time.
  */
 void scheduler_catch_up(void);
 

@@ -20,9 +20,10 @@
 
 struct stream stream;
 
-/* The stream's descriptor is the read end of a pipe. poll() reports an error on
- * the write end once every copy of the read end, in any process, has been
- * closed.
+/* Returns true if a forked child still has the i915 perf stream that this
+ * process has closed. The stream's descriptor is the read end of a pipe, and
+ * poll() reports an error on the write end once every copy of the read end, in
+ * any process, has been closed.
  */
 bool
 stream_is_kept_by_child(void)
@@ -55,8 +56,9 @@ check_right_to_open(const struct properties *properties,
       return -EINVAL;
 
    /* A stream needs no privilege if it can see only the caller's own context.
-    * Two kinds of hardware can count a single context: Haswell's OA unit, and
-    * Gen12's per-context unit (OAR) when the stream asks for no reports.
+    * Haswell can stop its counters while other contexts run. Gen12 has separate
+    * counters for one context, but its periodic records cover the whole GPU, so
+    * the stream must not ask for those (sample_oa).
     */
    bool oar_only =
       sim.device->verx10 >= 120 && context && !properties->sample_oa;
@@ -108,9 +110,9 @@ submit_config(struct request *request)
    scheduler_submit(request);
 }
 
-/* From Gen8 to Gen11, part of the counter configuration is saved with each
- * context. The kernel must therefore rewrite every context when a perf stream
- * opens or closes.
+/* Returns true if the kernel must rewrite the saved state of every context when
+ * an i915 perf stream opens or closes. That is so from Gen8 to Gen11, where
+ * part of the counter configuration is saved with each context.
  */
 static bool
 rewrites_contexts(void)

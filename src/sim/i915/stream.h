@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* The i915 perf stream: the file descriptor through which a program turns on
- * the GPU's OA counters and reads their reports. This file implements opening
- * it, its ioctls and read().
+ * the GPU's performance counters (the OA unit) and reads periodic records of
+ * their values. This file implements opening it, its ioctls and read().
  */
 
 #pragma once
@@ -14,7 +14,9 @@
  * device at a time.
  */
 struct stream {
-   /* True from when the stream starts to open until it has finished closing. */
+   /* True from when the stream starts to open until it has finished closing.
+    * Meanwhile, opening another fails with EBUSY.
+    */
    bool exists;
 
    /* The program has enabled the stream. The counter hardware may still be off,
@@ -27,8 +29,9 @@ struct stream {
     */
    bool starting;
 
-   /* This process has closed the stream, but a forked child may still have a
-    * descriptor for it.
+   /* True if this process has closed the stream, but a forked child may still
+    * have a descriptor for it. While one does, opening a new stream fails with
+    * EBUSY.
     */
    bool inherited;
 
@@ -40,8 +43,9 @@ struct stream {
     */
    struct context *context;
 
-   /* The fence of the last request that loaded a counter configuration through
-    * the kernel's own context. It keeps those loads in order.
+   /* The fence of the last job that loaded a counter configuration for a
+    * whole-GPU stream. The next such job waits for it, so that the loads stay
+    * in order.
     */
    struct fence *last_config;
 
@@ -57,8 +61,9 @@ extern struct stream stream;
 uint64_t stream_open_ns(void);
 
 /* Returns true if this process has closed its i915 perf stream but a forked
- * child still has a descriptor for it. Once no child has, this function also
- * closes the simulator's last internal descriptor for that stream.
+ * child still has a descriptor for it, so that no new stream can be opened.
+ * Once no child has, this function also closes the simulator's last internal
+ * descriptor for that stream.
  */
 bool stream_is_kept_by_child(void);
 

@@ -153,9 +153,9 @@ properties_read(const struct drm_i915_perf_open_param *args,
 {
    const uint64_t *pairs = user_pointer(args->properties_ptr);
    struct deferred deferred = {0};
-   /* On Gen11, a perf stream that is opened without the GLOBAL_SSEU property
-    * leaves only half of the shader cores powered. The kernel chooses that
-    * default because the media sampler needs it.
+   /* On Gen11, a perf stream leaves only half of the shader cores powered,
+    * unless the program asks for more with the GLOBAL_SSEU property. The kernel
+    * chooses that default because the GPU's video sampler needs it.
     */
    unsigned divisor = sim.device->verx10 == 110 ? 2 : 1;
 

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Parses and validates the properties that a program passes to
- * DRM_IOCTL_I915_PERF_OPEN.
+ * DRM_IOCTL_I915_PERF_OPEN, the ioctl that opens an i915 perf stream to turn on
+ * the GPU's counters.
  */
 
 #pragma once

@@ -14,8 +14,8 @@ struct syncobj {
    struct fence *fence;
 };
 
-/* Creates a sync file for the fence. Returns its descriptor, or a negative
- * errno.
+/* Creates a sync file: a descriptor that becomes readable when the fence
+ * signals. Returns it, or a negative errno.
  */
 int sync_file_create(struct fence *fence);
 void syncobj_set(struct syncobj *syncobj, bool has_fence, struct fence *fence);

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Replaces libc's functions that take a path. The device's paths in /dev, /sys
- * and /proc are redirected to real files in the simulator's root folder, so
- * reading directories and opening relative paths work without further code. The
- * two device nodes are regular files there too, and the stat() functions report
- * them as character devices.
+ * and /proc are redirected to real files in a folder that the simulator
+ * creates, so reading directories and opening relative paths work without
+ * further code. The two device nodes are regular files there too, and the
+ * stat() functions report them as character devices.
  */
 
 #include "common/libc.h"

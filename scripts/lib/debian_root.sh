@@ -6,6 +6,7 @@
 roots=$cache/roots
 
 # Usage: make_root NAME ARCHITECTURE
+# Installs a minimal Debian 13 in the folder $roots/NAME, unless that exists.
 make_root() {
     local root=$roots/$1
     [ ! -d "$root" ] || return 0
@@ -28,9 +29,10 @@ make_root() {
 }
 
 # Usage: in_root NAME COMMAND...
-# Runs the command as the root user inside the named Debian root, in its folder
-# /crocus-perf. Everything that is mounted for it goes away when it ends. All
-# roots share one ccache, so that a new root does not compile everything again.
+# Runs the command as the root user inside the Debian file system $roots/NAME, in
+# its folder /crocus-perf. Everything that is mounted for it goes away when it
+# ends. All these file systems share one ccache, so that a new one does not
+# compile everything again.
 in_root() {
     local root=$roots/$1
     shift

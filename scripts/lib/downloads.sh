@@ -99,6 +99,8 @@ fetch_mesa_archive() {
 }
 
 # Usage: unpack_packages FOLDER SUITE PACKAGE...
+# Downloads packages of the Debian release SUITE, and unpacks them into
+# $cache/FOLDER without installing them. Does nothing if that folder exists.
 unpack_packages() {
     local folder=$1 suite=$2 package
     shift 2
@@ -135,8 +137,8 @@ fetch_stock_mesas() {
     [ "$(debian_release)" = trixie ] || suite=bookworm-backports
     unpack_packages stock-25.0.7 $suite "${common[@]}" mesa-libgallium
     unpack_packages drm-shim-25.0.7 $suite mesa-drm-shim
-    # The tests also compare with Mesa 22.3.6, because 25.0.7 decodes the hardware counters of Gen8
-    # to Gen11 wrongly.
+    # The tests compare our counter values with an unpatched Mesa's. They need 22.3.6 too, because
+    # 25.0.7 decodes the hardware counters of Gen8 to Gen11 wrongly.
     unpack_packages stock-22.3.6 bookworm "${common[@]}" \
         libgl1-mesa-dri libglapi-mesa libllvm15 libdrm-nouveau2 libdrm-radeon1
 }

@@ -31,7 +31,8 @@ unpack_mesa() {
 }
 
 # Usage: update_mesa_options BUILD_FOLDER
-# Applies mesa-options.txt to the build folder, if that file has changed.
+# Reconfigures the build folder with the Meson options for Mesa that are listed in
+# mesa-options.txt, if that file has changed since the last time.
 update_mesa_options() {
     local wanted=subprojects/packagefiles/mesa-options.txt given=$1/mesa-options.txt options
     cmp --silent "$wanted" "$given" && return

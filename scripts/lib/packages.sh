@@ -24,8 +24,9 @@ as_root() {
 }
 
 # Usage: listed_packages USE...
-# Prints the first and third columns (the package, and how to test for it) of each
-# row of scripts/packages.txt whose second column is one of the arguments.
+# Prints the packages that scripts/packages.txt lists for any of these uses, such
+# as "build" or "test". Each line has the Debian package's name, and a check that
+# finds it on other systems, such as cmd:COMMAND.
 listed_packages() {
     awk -v uses=" $* " '!/^#/ && NF && index(uses, " " $2 " ") { print $1, $3 }' scripts/packages.txt
 }

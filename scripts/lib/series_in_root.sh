@@ -3,10 +3,10 @@
 #
 # Usage: scripts/lib/series_in_root.sh VERSION whole|each-patch
 #
-# The part of scripts/check-series that runs inside a Debian 13 root. Like a
-# packager, it unpacks /mesa/VERSION/source.tar.xz, applies our patch series and
-# builds Mesa. With "whole" it then tests the result. With "each-patch" it only
-# checks that Mesa builds after every patch.
+# The part of scripts/check-series that runs inside a Debian 13 root file system.
+# Like a packager, it unpacks /mesa/VERSION/source.tar.xz, applies our patch
+# series and builds Mesa. With "whole" it then tests the result. With "each-patch"
+# it only checks that Mesa builds after every patch.
 set -euo pipefail
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/common.sh"

@@ -71,7 +71,7 @@ class Series:
             else file for name, file in self._files.items()}))
 
     def _apply(self, patch_name: str) -> str:
-        """Applies one of our patch files, and returns its commit message.
+        """Applies one of our patch files to Mesa's files in memory, and returns its message.
 
         A hunk that does not apply is added to self.failures.
         """

@@ -28,7 +28,8 @@ that relies on each is in parentheses.
 - A driver's context struct begins with the members of oa_pipe_context_head. (oa_pipe_context.h)
 - Mesa's build files keep the variables that we read with get_variable. (our meson.build files)
 
-To move the private build to 26.1.6 on Debian 12, these obstacles must also be overcome:
+To move the Mesa that crocus-perf itself builds to 26.1.6, these obstacles must also be overcome on
+Debian 12:
 
 - crocus now needs LLVM and SPIRV-Tools 2024.1, to compile blorp_shaders.cl. To do without them,
   remove both drivers from with_driver_using_cl, make idep_intel_shaders an include path, and

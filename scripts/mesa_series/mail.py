@@ -53,7 +53,7 @@ class _Repository:
 
 
 def format_patches(series: Series, name: str, address: str) -> dict[str, bytes]:
-    """Returns the content of each patch file, keyed by its file name."""
+    """Returns each commit as a patch by the author `name <address>`, keyed by its file name."""
     with tempfile.TemporaryDirectory() as scratch:
         repository = _Repository(Path(scratch, "mesa"), name, address)
         repository.commit("Mesa", series.original)

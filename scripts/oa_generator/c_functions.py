@@ -106,11 +106,11 @@ def _last_step(formula: Formula) -> tuple[str, tuple[Node, ...]]:
 
 
 def function_body(formula: Formula) -> tuple[str, int, int]:
-    """Returns the C statements that compute the formula, and two masks of what they read.
+    """Returns the C statements that compute a counter's value, and two masks of their inputs.
 
-    The first mask has a bit for each element of oa_totals::registers, the totals of the counters
-    that are read from registers. The second has the flags of enum oa_input, one for each other sort
-    of hardware counter.
+    The masks tell the driver which hardware counters the value needs. The first has a bit for each
+    counter that is read from a register (an element of oa_totals::registers). The second has a flag
+    of enum oa_input for each other group of hardware counters.
     """
     with formula.place.errors_in("equation"):
         function, arguments = _last_step(formula)

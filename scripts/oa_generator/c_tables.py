@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: MIT
-"""Writes the generated C file. Identical strings, functions and lists are stored only once."""
+"""Writes the C file that describes each GPU's counters and has the functions that compute them.
+
+Identical strings, functions and lists are stored only once.
+"""
 
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Generic, TypeVar

@@ -137,7 +137,7 @@ class Catalog:
                     f"{owner.definition.symbol}, at {owner.definition.place}; choose another")
 
     def check_meanings(self) -> None:
-        """Raises an error if two hardware configurations give one counter different meanings."""
+        """Raises an error if the XML defines one counter twice, with different meanings."""
         for counter in [] if self.hardware.is_later else self.counters:
             first = counter.definition
             shapes = {self._shape(*listing) for listing in counter.listings[:1]}
@@ -154,11 +154,11 @@ class Catalog:
                 shapes.add(shape)
 
     def _shape(self, metric_set: SetDefinition, definition: CounterDefinition) -> object:
-        """Returns the equation in a form that can be compared between metric sets.
+        """Returns the equation in a form that can be compared between hardware configurations.
 
-        Two sets may route the same signal to different hardware counters. So a read of a flexible A
-        counter is replaced by the event that it selects, and a read of any other configurable
-        counter by a placeholder.
+        Two configurations may count the same event in different hardware counters. So a read of a
+        configurable counter is replaced by the code of its event where that is known (for the
+        shader cores' counters), and otherwise by a placeholder.
         """
         def unslotted(step: rpn.Step) -> object:
             if not isinstance(step, rpn.Read) or not self.hardware.is_programmed(step):
@@ -197,7 +197,7 @@ def _traits(definition: CounterDefinition) -> dict[str, str]:
 
 
 def _report_slots(hardware: Hardware, place: Place) -> list[CounterDefinition]:
-    """Defines a counter (A0, A1, ..., C7) for the unscaled total of each hardware counter."""
+    """Defines the counters A0, A1, ..., C7, which give users each hardware counter's raw value."""
     slots = []
     for bank in "ABC":
         for index in range(hardware.bank_sizes.get(bank, 0)):

@@ -42,8 +42,8 @@ class CounterDefinition:
     data_type: str
     units: str
     semantic: str
-    # The counter's candidate equations, in order of preference. A counter that is defined inside a
-    # <set> element has exactly one.
+    # Equations for the counter, of which each GPU model uses the first that it can compute. A
+    # counter that is defined inside a <set> element has exactly one.
     alternatives: tuple[Alternative, ...]
     maximum: rpn.Equation | None = None
     availability: rpn.Equation | None = None

@@ -22,9 +22,9 @@ _REPORT_BANKS = ("A", "B", "C", "PEC")
 _SINGLE_TOTALS = {"GPU_TIME": "ticks", "GPU_CLOCK": "clocks", "WALL_TIME": "wall_ticks",
                   "SPANS": "spans", "STATUS": "status"}
 
-# The flag that says that an equation reads each group of hardware counters. The values must match
-# enum oa_input in oa_tables.h. From Gen8 (the GPUs that have GPU_CLOCK), the counters from A32 up
-# are only 32 bits wide, so they have the flags _INPUT_NARROW_A and _INPUT_A33 instead.
+# For each group of hardware counters, the flag that tells the driver that an equation reads it. The
+# values must match enum oa_input in oa_tables.h. From Gen8, the counters from A32 up are only 32
+# bits wide and overflow sooner, so A33 has the flag _INPUT_A33 and the others _INPUT_NARROW_A.
 _INPUTS = {"GPU_TIME": 1, "GPU_CLOCK": 2, "A": 4, "B": 16, "C": 16, "PERFCNT": 32}
 _INPUT_NARROW_A = 8
 _INPUT_A33 = 64
@@ -62,7 +62,8 @@ class Hardware:
     # True for a GPU that Intel's XML has but platforms.xml does not, usually a newer one. Its
     # equations are compiled, but its counter names and registers are not checked.
     is_later: bool = False
-    # The GPU's family, such as "gen9". An XML chipset attribute can use it to name several GPUs.
+    # The GPU's family, such as "gen9". XML that applies to all GPUs of a family can give this name
+    # in its chipset attribute.
     family: str = ""
     register_bits: dict[int, int] = field(default_factory=dict)
     writable: dict[str, list[range]] = field(default_factory=dict)

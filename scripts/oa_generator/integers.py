@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Expression trees over non-negative integers, in which each node knows its largest value.
 
-Those bounds hold for any 64-bit counter totals, so a C type that is chosen from them cannot
+Those bounds hold for any 64-bit counter values, so a C type that is chosen from them cannot
 overflow. Equal expressions are the same Python object, so the generated code computes a repeated
 subexpression only once.
 """

@@ -20,8 +20,8 @@ EQUATION_STEPS = 512
 # quotient.
 INTERMEDIATE_BITS = 896
 
-# The most metric sets (hardware configurations) and counters for one GPU model. A generated table
-# has a cell for each pair of a set and a counter, so these limits bound its size.
+# The most metric sets (hardware configurations) and counters for one GPU model. The generated C
+# file has an array with an element for each pair of a set and a counter, and these bound its size.
 PLATFORM_SETS = 256
 PLATFORM_COUNTERS = 4096
 PLATFORM_REGISTERS = 32

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Assembles everything that the generated C tables say about each platform (GPU model)."""
+"""Works out the counters, configurations and groups to offer on each platform (GPU model)."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -124,8 +124,9 @@ class _Builder:
     def _availability(self, counter: Counter) -> Formula | None:
         """Returns the condition under which a device has the counter, or None if it always has.
 
-        A counter that is defined in a group and has no condition of its own inherits the conditions
-        of all the counters that its equation refers to.
+        Such a condition tests the chip, for example which groups of shader cores it has. A counter
+        in a <group> element without a condition of its own inherits the conditions of all the
+        counters that its equation refers to.
         """
         if counter in self._availabilities:
             return self._availabilities[counter]

@@ -23,8 +23,9 @@ class Value:
     plus: Node
     minus: Node = ZERO
     divisor: Node = ONE
-    # How the value scales: doubling every counter total multiplies it by 2 ** degree. So a count
-    # has degree 1 and a ratio degree 0. None means that there is no such rule.
+    # How the value scales: doubling every hardware counter multiplies it by 2 ** degree. So a count
+    # has degree 1 and a ratio degree 0. None means that there is no such rule. By default, the
+    # results of two measurements may be added only if the degree is 1.
     degree: int | None = 0
 
     @property

@@ -55,8 +55,8 @@ def referenced_symbols(hardware: Hardware, equation: rpn.Equation) -> list[str]:
 class Supply:
     """Finds the formula that computes a counter under a metric set (a hardware configuration).
 
-    Wherever a method takes a metric set, None means measuring without one, and so without the
-    counters that need one.
+    A method's `metric_set` may be None, which means that the counter hardware is not configured.
+    Only counters such as the timestamp and the pipeline statistics can then be computed.
     """
 
     def __init__(self, catalog: Catalog) -> None:
@@ -74,10 +74,10 @@ class Supply:
         return self._formulas[key]
 
     def chosen(self, counter: Counter) -> Alternative | None:
-        """Picks the equation of a counter that is defined outside the XML's <set> elements.
+        """Picks one of the equations that the XML offers for a counter in a <group> element.
 
-        It returns the first alternative that this GPU model can compute, or None. That equation is
-        then used under every set, so that the counter always means the same thing.
+        It returns the first that this GPU model can compute, or None. That equation is then used
+        under every hardware configuration, so that the counter always means the same thing.
         """
         if counter not in self._chosen:
             self._chosen[counter] = next(

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Reads XML into elements that remember their line and check their own attributes."""
+"""Reads XML into a tree whose elements know their file and line, for error messages."""
 
 import re
 from collections.abc import Collection

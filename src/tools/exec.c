@@ -16,9 +16,9 @@
 #include "common/driver_trial.h"
 #include "common/permission.h"
 
-/* Tells the user if a missing permission makes any counters unavailable. It
- * always does so, because we cannot know whether the program will ask for those
- * counters.
+/* Tells the user if a missing permission makes any of the GPU's counters
+ * unavailable. We cannot know whether the program that we start will ask for
+ * those counters, so the note may turn out not to matter.
  */
 static void
 note_missing_permission(void)

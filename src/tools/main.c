@@ -101,8 +101,9 @@ command_help(int argc, char **argv)
    return command ? print_help(command) : CLI_EXIT_USAGE;
 }
 
-/* Runs a subcommand. "words" is the tail of argv that starts with its name. The
- * whole argv is needed to restart the process for --simulate.
+/* Runs a subcommand, and returns its exit status. "words" is the part of the
+ * command line from the subcommand's name on. "argv" is all of it, which is
+ * needed because --simulate restarts the process with the simulator preloaded.
  */
 static int
 start(int word_count, char **words, char **argv, struct common_options *common)

@@ -7,8 +7,8 @@
  * --help, the man pages and the shell completion are all made from those
  * tables, so they cannot disagree.
  *
- * This header has the messages, the exit statuses, and the paths of the
- * installation's private files.
+ * This header declares the functions that print messages, find the files that
+ * are installed with crocus-perf, and start another program.
  */
 
 #pragma once
@@ -30,7 +30,10 @@ void cli_warning(const char *format, ...) CLI_PRINTF(1);
 /* Writes the line "crocus-perf: ..." to stderr, and returns EXIT_FAILURE. */
 int cli_error(const char *format, ...) CLI_PRINTF(1);
 
-/* Writes the message and "Try '... --help'.", and returns CLI_EXIT_USAGE. */
+/* Reports a mistake on the command line: writes the message and "Try '...
+ * --help'." to stderr. Returns CLI_EXIT_USAGE, the exit status for such a
+ * mistake.
+ */
 int cli_usage_error(const char *format, ...) CLI_PRINTF(1);
 
 /* Writes only "Try '... --help'.", for a caller that has already printed its
@@ -43,9 +46,10 @@ int cli_try_help(void);
  */
 void cli_enter_subcommand(const char *name);
 
-/* Returns the absolute path of a file in <libdir>/crocus-perf/, or of that
- * folder itself if "name" is "". The caller frees it. If the file is missing,
- * prints an error and returns NULL.
+/* Returns the absolute path of one of the libraries or helper programs that are
+ * installed in <libdir>/crocus-perf/, or of that folder itself if "name" is "".
+ * The caller frees it. If the file is missing, prints an error and returns
+ * NULL.
  */
 char *cli_private_path(const char *name);
 

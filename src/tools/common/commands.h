@@ -22,13 +22,15 @@ extern const struct subcommand setup_command;
 extern const struct subcommand top_command;
 
 /* These implement `crocus-perf info` and `crocus-perf list` for a GL driver
- * that lacks this project's counter code.
+ * other than this project's patched Mesa, by asking that driver which counters
+ * it has.
  */
 int command_info_gl(bool json);
 int command_list_gl(const char *pattern, const char *set_name, bool json);
 
 /* Implements `crocus-perf list` when it is given several counters, with any
- * driver. It shows how many times a trace must be replayed to measure them all.
+ * driver. A GPU can measure only some counters together, so this shows how many
+ * times ("passes") a recorded program must be replayed to measure them all.
  */
 int command_list_passes(const GPtrArray *names, bool json);
 

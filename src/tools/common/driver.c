@@ -35,7 +35,9 @@ const char *const driver_choices[] = {
    [DRIVER_ANY] = NULL,
 };
 
-/* The names that --simulate accepts. Each string is one line in --help. */
+/* The names of the GPU models that --simulate accepts, separated by spaces.
+ * Each string is printed as one line of --help.
+ */
 static const char *const simulated_devices[] = {
    "i965 g45 ilk snb ivb byt hsw hsw-gt1 hsw-gt2 hsw-gt3 chv",
    "bdw bdw-gt2 bdw-gt3",
@@ -49,8 +51,8 @@ static enum driver decided = DRIVER_SYSTEM;
 
 static bool system_has_module;
 
-/* Both crocus and iris can drive Broadwell, so on that GPU alone Mesa has to be
- * told which of them to load.
+/* True if the machine's GPU is a Broadwell. Both crocus and iris can drive that
+ * GPU, so on it alone Mesa has to be told which of them to load.
  */
 static bool is_broadwell;
 
@@ -144,9 +146,10 @@ driver_of_broadwell(void)
    return driver_is_simulated() ? DRIVER_CROCUS : DRIVER_IRIS;
 }
 
-/* Sets "decided" to crocus or iris, whichever drives the machine's GPU, and
- * leaves it unchanged if neither does. If that conflicts with --driver, prints
- * an error and returns false.
+/* Sets the variable "decided", the GL driver that programs will get, to crocus
+ * or iris, whichever drives the machine's GPU. Leaves it unchanged if neither
+ * does. If the result conflicts with --driver, prints an error and returns
+ * false.
  */
 static bool
 match_gpu(void)
@@ -275,8 +278,9 @@ driver_simulated_devices(void)
    return g_strsplit(all->str, " ", -1);
 }
 
-/* Returns the simulated device for a GPU's full name, such as "hsw" for
- * "Haswell" and "tgl" for "tiger-lake". Returns NULL for any other text.
+/* Returns the short name that --simulate expects for a GPU's full name, such as
+ * "hsw" for "Haswell" and "tgl" for "tiger-lake", to suggest it in an error
+ * message. Returns NULL for any other text.
  */
 static const char *
 device_for_full_name(const char *name)
@@ -329,9 +333,9 @@ check_simulated_device(const char *wanted)
 static bool
 preload_simulator(void)
 {
-   /* A build without Mesa (-Ddriver=false) has no simulator. It has no counter
-    * tables either, so opening Haswell's fails with a message that explains the
-    * build.
+   /* A build without Mesa (-Ddriver=false) has no simulator, and no lists of
+    * counters either. Detect such a build by asking for Haswell's list: that
+    * fails with a message that explains what is missing.
     */
    struct crocus_perf_device *catalog;
    if (crocus_perf_open_catalog("hsw", &catalog) != CROCUS_PERF_OK) {

@@ -2,9 +2,10 @@
 
 /*
  * Chooses the GL driver for the programs that crocus-perf starts. That is
- * either the system's driver, or crocus or iris from the private Mesa, which is
- * installed with crocus-perf and contains the counter module. Either can run on
- * the simulated device instead of a real GPU.
+ * either the system's driver, or crocus or iris from the "private" Mesa: a
+ * build that is installed with crocus-perf, and has this project's code for
+ * reading the GPU's counters. Either can run on the simulated device instead of
+ * a real GPU.
  */
 
 #pragma once
@@ -15,15 +16,16 @@
 /* The values that --driver accepts, terminated by NULL. */
 extern const char *const driver_choices[];
 
-/* Stores the argument of --driver. If it is invalid, prints a usage error and
- * returns false.
+/* Remembers which GL driver the user asked for with --driver. If the name is
+ * invalid, prints a usage error and returns false.
  */
 bool driver_choose(const char *name);
 
-/* Whether the GL driver will be one without this project's counter code. That
- * is so if the machine has no GPU that this code supports, or if the user chose
- * the system's driver and it lacks the code. If an Intel GPU is present but
- * cannot be used, prints the reason.
+/* Whether the GL driver will be one without this project's code for reading
+ * Intel's counters, so that the counters must be listed by asking that driver.
+ * That is so if the machine has no GPU that this code supports, or if the user
+ * chose the system's driver and it lacks the code. If an Intel GPU is present
+ * but cannot be used, prints the reason.
  */
 bool driver_is_another(void);
 
@@ -31,7 +33,8 @@ bool driver_is_another(void);
  * decision. Without --driver, the order of preference is: the system's driver
  * if it has this project's counter code, crocus-perf's own build of Mesa if it
  * works, and the system's driver without that code. If the driver that the user
- * chose is unavailable, prints an error and returns false.
+ * chose is unavailable, prints an error and returns false. With is_headless,
+ * drivers are tested without a display, for a program that will use none.
  */
 bool driver_decide(bool is_headless);
 
@@ -43,7 +46,10 @@ bool driver_is_private(void);
  */
 bool driver_has_module(void);
 
-/* Returns the choice of driver_decide(): "crocus", "iris" or "system". */
+/* Returns the name of the GL driver that driver_decide() chose: "crocus" or
+ * "iris" from crocus-perf's own build of Mesa, or "system" for whichever the
+ * system provides.
+ */
 const char *driver_name(void);
 
 /* Sets the environment so that child processes load crocus-perf's own build of

@@ -17,7 +17,8 @@ enum trial_outcome {
 };
 
 /* Returns the EGL platform, "x11" or "surfaceless", on which a test context
- * gets the same GL driver as the user's program will.
+ * gets the same GL driver as the user's program will. Pass true for is_headless
+ * if that program will use no display.
  */
 const char *driver_trial_platform(bool is_headless);
 
@@ -27,16 +28,18 @@ const char *driver_trial_platform(bool is_headless);
  */
 enum trial_outcome driver_trial(const char *platform, bool (*prepare)(void));
 
-/* Runs a helper program from <libdir>/crocus-perf/, with "platform" and
- * "argument" as its arguments. "prepare" is called in the child to set up its
- * environment, and may be NULL. Returns the program's standard output, or NULL
- * if it could not be run.
+/* Runs "program", a helper in <libdir>/crocus-perf/ that uses the GL driver so
+ * that crocus-perf need not load it. The helper gets two arguments: the EGL
+ * platform, and "argument", whose meaning is up to the helper. "prepare" is
+ * called in the child to set up its environment, and may be NULL. Returns the
+ * helper's standard output, or NULL if it could not be run.
  */
 char *driver_trial_run(const char *program, const char *platform,
                        const char *argument, bool (*prepare)(void));
 
-/* Call this before exec(). If driver_trial_platform() has connected to the X
- * server, this keeps the connection open across the exec(), because an X server
- * resets when its last client disconnects.
+/* Call this before exec() of the user's program. If driver_trial_platform() has
+ * connected to the X server, this keeps the connection open across the exec().
+ * An X server resets when its last client disconnects, and could refuse the
+ * program meanwhile.
  */
 void driver_trial_keep_display_open(void);

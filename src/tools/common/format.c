@@ -19,9 +19,9 @@ scale(double value, const char *const *suffixes)
    for (; fabs(value) >= 999.5 && suffixes[1]; suffixes++)
       value /= 1000;
 
-   /* Round small values to three decimals, but only if they have a suffix. A
-    * plain number, such as a derived counter, can be tiny and must not be shown
-    * as 0.
+   /* Round a small value that has a unit to three decimals. A value without
+    * one, such as a ratio of two counters, can be tiny and must not be shown as
+    * 0.
     */
    if (fabs(value) < 0.1 && **suffixes)
       value = round(value * 1000) / 1000;

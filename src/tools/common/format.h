@@ -18,8 +18,9 @@ struct short_text format_count(double value);
  */
 struct short_text format_value(double value, const char *unit);
 
-/* Formats an exact count with the words that agree with it, like "1 row was" or
- * "2 rows were". The words can have up to 10 characters.
+/* Formats a count followed by "singular" if it is 1, and by "plural" otherwise,
+ * as in "1 row was" or "2 rows were". Each of the two texts can have up to 10
+ * characters.
  */
 struct short_text format_plural(uint64_t count, const char *singular,
                                 const char *plural);

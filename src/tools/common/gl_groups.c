@@ -15,9 +15,9 @@ gl_groups_of(const struct crocus_perf_device *device,
    };
    GPtrArray *names = g_ptr_array_new();
 
-   /* The counter Reserved1 is only padding. It appears in one query of
-    * GL_INTEL_performance_query, and not in the group of the other pipeline
-    * statistics.
+   /* The counter Reserved1 is only padding in the result of one
+    * GL_INTEL_performance_query query. So name that query, and not the group of
+    * the real pipeline statistics.
     */
    if (counter->kind == CROCUS_PERF_KIND_STATISTIC &&
        g_str_equal(counter->symbol, "Reserved1"))

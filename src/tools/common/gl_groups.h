@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Finds the groups in which a GL program sees one of our counters. */
+/* GL's performance extensions offer counters in named groups. This finds the
+ * groups in which our driver offers a counter, so that a user knows where a GL
+ * program must look for it.
+ */
 
 #pragma once
 
@@ -8,8 +11,9 @@
 #include <glib.h>
 
 /* Returns the names of the GL_AMD_performance_monitor groups that contain the
- * counter. If "device" is NULL, the groups that stand for one of the GPU's
- * counter configurations are left out. The caller frees the array.
+ * counter. Besides a few fixed groups, there is one for each of the GPU's
+ * counter configurations; those are left out if "device" is NULL. The caller
+ * frees the array.
  */
 GPtrArray *gl_groups_of(const struct crocus_perf_device *device,
                         const struct crocus_perf_counter *counter);

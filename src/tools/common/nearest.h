@@ -6,8 +6,9 @@
 
 #include <glib.h>
 
-/* Returns text to append to an error message, such as "; nearest: run, top",
- * with up to three of the known words. Returns "" if none is similar.
- * libcrocus-perf suggests counters in the same form. The caller frees the text.
+/* Suggests corrections for the mistyped word "typed", from the strings in
+ * "known". Returns text to append to an error message, such as "; nearest: run,
+ * top", with up to three of them, or "" if none is similar. The caller frees
+ * the text.
  */
 char *nearest_hint(const char *typed, const GPtrArray *known);

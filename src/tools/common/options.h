@@ -8,7 +8,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Entries for a subcommand's table of struct option_spec. */
+/* The descriptions of options that several subcommands share. Each macro is an
+ * initializer of struct option_spec, for use in a subcommand's array of
+ * options.
+ */
 #define OPTION_FRAMES                                                          \
    {                                                                           \
       "frames", 'F', "A-B",                                                    \
@@ -54,8 +57,9 @@ bool parse_frames(const char *text, uint64_t *first, uint64_t *last);
 bool parse_duration(const char *option, const char *text,
                     uint64_t *duration_ns);
 
-/* Splits a comma-separated list, and appends a copy of each name to "names". If
- * the list has no name, prints a usage error and returns false.
+/* Parses the value of --counters, a comma-separated list, and appends a copy of
+ * each name to "names". If the list has no name, prints a usage error and
+ * returns false.
  */
 bool parse_names(const char *list, GPtrArray *names);
 

@@ -16,6 +16,7 @@
 const char *permission_obstacle(const struct crocus_perf_device *device);
 
 /* Returns part of a message that says in general terms which permission reading
- * the counters needs. It is for a GPU that we know only through its GL driver.
+ * the counters needs, and how to get it. Use it when the GPU's model is not
+ * known, so that permission_obstacle() cannot be more exact.
  */
 const char *permission_obstacle_of_any_gpu(void);

@@ -60,8 +60,8 @@ syntax_options_of(const struct subcommand *command)
    return options;
 }
 
-/* Returns an option's heading in --help, such as "-o, --output FILE" with its
- * indentation. The caller frees it.
+/* Returns the text that --help shows to the left of an option's description,
+ * such as "-o, --output FILE" with its indentation. The caller frees it.
  */
 static char *
 heading_of(const struct option_spec *option)
@@ -109,6 +109,8 @@ syntax_print_options(const struct subcommand *command)
 
 /* Calls getopt_long() with the options of the subcommand that was passed to
  * syntax_enter(). It prints no errors, and returns ':' for a missing value.
+ * With keeps_order, arguments that are not options are returned in their place,
+ * and are not moved to the end of argv.
  */
 static int
 next_key(int argc, char **argv, bool keeps_order)

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Each subcommand describes its command line in tables. The parser, --help, the
- * suggestions for a mistyped option and the shell completion all use those
- * tables.
+ * Each subcommand describes its command line as data: a struct subcommand with
+ * arrays ("tables") of options. The parser, --help, the suggestions for a
+ * mistyped option and the shell completion all use that description.
  */
 
 #pragma once
@@ -30,15 +30,16 @@ struct option_spec {
    const char *name;
    int key;           /* what syntax_next_option() returns for the option */
    const char *value; /* the value's name in --help; NULL if it takes none */
-   const char *help;  /* NULL hides the option from --help and completion */
+   const char *help;  /* text for --help; NULL hides the option */
    bool is_letter;    /* True if "key" is also a short option, such as -o. */
    enum value_kind kind;
    /* The valid values for VALUE_CHOICE, ending with NULL. */
    const char *const *choices;
 };
 
-/* The keys of the options that are handled before a subcommand starts. The
- * subcommand itself never sees them.
+/* The values of option_spec::key for --help, --simulate and --driver. These
+ * options are handled before a subcommand starts, so the subcommand itself
+ * never sees them.
  */
 enum {
    KEY_HELP = 'h',
@@ -46,8 +47,9 @@ enum {
    KEY_DRIVER,
 };
 
-/* If subcommand::keeps_order is set, syntax_next_option() returns this key for
- * each operand, with the operand in optarg.
+/* What syntax_next_option() returns for an argument that is not an option; the
+ * argument itself is in optarg. Only a subcommand that sets keeps_order gets
+ * such arguments this way, in their place among the options.
  */
 #define KEY_OPERAND 1
 
@@ -59,19 +61,23 @@ struct subcommand {
    const char *usage;    /* what --help prints before the options */
    const char *epilogue; /* What --help prints after the options, or NULL. */
 
-   /* The subcommand's option tables. --simulate and --help are added to them.
-    * If two options have the same name, the first is used.
+   /* The subcommand's options, as several arrays so that subcommands can share
+    * some. --simulate and --help are added to them. If two options have the
+    * same name, the first is used.
     */
    const struct option_spec *options[MAX_OPTION_TABLES];
    enum value_kind operands;
    bool keeps_order;
 
-   /* Reads argv with syntax_next_option(), and returns the exit status. */
+   /* Runs the subcommand, and returns its exit status. It must read its options
+    * from argv with syntax_next_option().
+    */
    int (*main)(int argc, char **argv);
 };
 
-/* Option tables that several subcommands share. driver_option has only
- * --driver, and json_option only --json, whose key is 'j'.
+/* Lists of options that several subcommands share. driver_option has only
+ * --driver. json_option has only --json, for which syntax_next_option() returns
+ * 'j'.
  */
 extern const struct option_spec driver_option[];
 extern const struct option_spec json_option[];
@@ -89,15 +95,16 @@ struct common_options {
    bool wants_help;
 };
 
-/* Checks that argv has only valid options of the subcommand, and handles
- * --help, --simulate and --driver. Afterwards, syntax_next_option() returns the
- * subcommand's options from the start of argv. On a usage error, prints it and
- * returns false.
+/* Starts parsing a subcommand's arguments. It checks that all options are
+ * valid, applies --driver, and notes --help and --simulate in *common.
+ * Afterwards, syntax_next_option() returns the subcommand's other options from
+ * the start of argv. On a usage error, prints it and returns false.
  */
 bool syntax_enter(const struct subcommand *command, int argc, char **argv,
                   struct common_options *common);
 
-/* Returns the next option's key, or -1 at the end, like getopt_long(). It
- * cannot fail, because syntax_enter() has already checked the options.
+/* Returns the option_spec::key of the next option on the command line, or -1 at
+ * the end, and sets optarg like getopt_long(). It cannot fail, because
+ * syntax_enter() has already checked the options.
  */
 int syntax_next_option(int argc, char **argv);

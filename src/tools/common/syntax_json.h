@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Prints the tables of subcommands and options as JSON. The build generates the
- * shell completion and the man pages from that output.
+ * Prints the descriptions of all subcommands and their options as JSON. The
+ * build generates the shell completion and the man pages from that output.
  */
 
 #pragma once

@@ -19,7 +19,7 @@ text_table *text_table_new(void);
  */
 void text_table_add(text_table *table, const char *const *cells);
 
-/* Prints the table. A column whose heading is "" is left out, unless it is the
- * last one.
+/* Prints the table with its columns aligned. A caller can hide any column but
+ * the last by giving it the heading "".
  */
 void text_table_print(const text_table *table);

@@ -42,9 +42,9 @@ gpu_open_with_sets(void)
    struct crocus_perf_device *device = gpu_open();
 
    if (device && crocus_perf_device_info(device)->set_count == 0) {
-      /* This call fails on a GPU without hardware counters. It is made only to
-       * set the error that gpu_error() prints, which explains what the GPU
-       * lacks.
+      /* We already know that the GPU has no configurable counters, so this call
+       * will fail. It is made only to set the error that gpu_error() prints,
+       * which explains what the GPU lacks.
        */
       crocus_perf_check_privilege(device);
       gpu_error();

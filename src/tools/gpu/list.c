@@ -92,9 +92,10 @@ equations_of(const struct crocus_perf_device *device,
 {
    GPtrArray *equations = g_ptr_array_new();
 
-   /* The loop goes one past the last set on purpose. crocus_perf_get_set() then
-    * returns NULL, for which crocus_perf_equation() gives the equation that
-    * needs no set.
+   /* The loop goes one past the last set (configuration of the counter
+    * hardware) on purpose. crocus_perf_get_set() then returns NULL, and for a
+    * NULL set crocus_perf_equation() gives the equation, if any, that works
+    * without configuring the hardware.
     */
    for (size_t i = 0; i <= crocus_perf_device_info(device)->set_count; i++) {
       const char *equation =
@@ -186,9 +187,10 @@ print_details(const struct crocus_perf_device *device,
    }
 }
 
-/* Returns the name of one GL counter group that contains the counter, or "-" if
- * none does. One is enough, because a counter means the same in every group.
- * The group named after `set`, the value of --set or NULL, is preferred.
+/* Returns the name of one GL_AMD_performance_monitor group that contains the
+ * counter, or "-" if none does. One is enough, because a counter means the same
+ * in every group. `set` is the hardware configuration that the user chose with
+ * --set, or NULL; the group of the same name is preferred.
  */
 static const char *
 one_gl_group(const struct crocus_perf_device *device,

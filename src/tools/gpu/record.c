@@ -50,8 +50,9 @@ write_all(int fd, const char *bytes, size_t size_B)
    return true;
 }
 
-/* Copies the recorder's output to fd, until duration_ns has passed or a signal
- * asks to stop. Returns false, with errno set, if a write fails.
+/* Writes the counter values that the recorder collects to fd, until duration_ns
+ * has passed (0 means no limit) or a signal such as Ctrl-C asks to stop.
+ * Returns false, with errno set, if a write fails.
  */
 static bool
 copy_recording(struct crocus_perf_device *device,

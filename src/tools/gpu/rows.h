@@ -22,18 +22,19 @@ struct rows {
    bool started;
 };
 
-/* Prints one sample as one line. In text output, the first call prints the
- * column headings too.
+/* Prints a sample, the whole GPU's counts over one interval, as one line. In
+ * text output, the first call prints the column headings too.
  */
 void rows_print(struct rows *rows, const struct crocus_perf_sample *sample);
 
-/* Returns a JSON object with the sample's status, its times, and each counter's
- * total under the counter's identifier. A total that the sample cannot give is
- * null.
+/* Converts a sample, the whole GPU's counts over one interval, to a JSON
+ * object. It has the status, the start and duration, and each counter's value
+ * under the counter's identifier. A value that could not be measured is null.
  */
 json_t *sample_json(const struct crocus_perf_sample *sample);
 
-/* Returns one counter's total as text, or "-" if the sample has none. An
- * integer is printed with all its digits. The caller frees the string.
+/* Returns the value of sample->counters[index] over the sample's interval as
+ * text, or "-" if it could not be measured. An integer is printed with all its
+ * digits. The caller frees the string.
  */
 char *sample_total_text(const struct crocus_perf_sample *sample, size_t index);

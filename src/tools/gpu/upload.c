@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* crocus-perf setup: uploads every metric set (configuration of the counter
- * hardware) to the kernel. Only a privileged user can do that, and on Haswell
- * and Gen12 it lets other users measure their own programs.
+ * hardware) to the kernel. Only a privileged user can upload one. On Haswell
+ * and Gen12, any user can then use the uploaded sets to measure their own
+ * programs.
  */
 
 #include "common.h"

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
-"""Makes a subcommand's man page from a hand-written source and crocus-perf's option tables.
+"""Makes a subcommand's man page from a hand-written source and crocus-perf's list of options.
 
-The title, name, synopsis and list of options come from the tables, so they always match --help.
+SYNTAX.json is the output of `crocus-perf --syntax-as-json`. The page's title, name, synopsis and
+list of options come from it, so they always match --help.
 In the source's OPTIONS section, the text after a line ".OPTION name" is appended to the
 description of that option.
 

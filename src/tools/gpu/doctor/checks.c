@@ -2,7 +2,8 @@
 
 /* The first stage of `crocus-perf doctor`. It checks that the device, the
  * kernel and the user's permissions allow measuring, and that no other process
- * has the i915 perf stream open. It submits no test batches.
+ * has the i915 perf stream open (the descriptor that turns the GPU's counters
+ * on, of which a GPU has only one). It submits no test batches.
  */
 
 #include "doctor.h"

@@ -3,9 +3,10 @@
 /* crocus-perf doctor finds out whether the counters work on this machine, and
  * says what to do if they do not. It has three stages, each of which builds on
  * the one before: checks of the set-up, measurements whose correct result is
- * known, and experiments on hardware behaviour that no source documents. The
- * counter module was developed on a simulator, so doctor ends with a block of
- * text with which a user can report what a real GPU does.
+ * known, and experiments on hardware behaviour that no source documents. This
+ * project's code for reading the counters was developed on a simulator, so
+ * doctor ends with a block of text with which a user can report what a real GPU
+ * does.
  */
 
 #pragma once
@@ -39,14 +40,15 @@ struct doctor {
    struct crocus_perf_device *device;
    const struct crocus_perf_device_info *info;
 
-   /* Runs the test batches. NULL with --quick, or if it could not be created.
+   /* Builds and submits the small batches of GPU commands that the tests
+    * measure. NULL with --quick, or if it could not be created.
     */
    struct runner *runner;
 
    enum access access;
 
-   /* A configuration of the GPU's counters that this process is able to use, or
-    * NULL if there is none.
+   /* The configuration of the GPU's counters that the test measurements use:
+    * the first that this process is allowed to load, or NULL if there is none.
     */
    const struct crocus_perf_set *set;
 
@@ -67,8 +69,9 @@ struct doctor {
 void doctor_note(struct doctor *doctor, const char *check, enum verdict verdict,
                  const char *cure, const char *format, ...) CLI_PRINTF(5);
 
-/* Records the result of an experiment for the final summary. `answer` is "yes",
- * "no", "unclear" or "not tried", and `format` describes the evidence.
+/* Records the result of an experiment on the hardware, for the final summary.
+ * `question` is the experiment's name, such as "idle-stops-clock". `answer` is
+ * "yes", "no", "unclear" or "not tried", and `format` describes the evidence.
  */
 void doctor_answer(struct doctor *doctor, const char *question,
                    const char *answer, const char *format, ...) CLI_PRINTF(4);
@@ -81,14 +84,14 @@ yes_or_no(bool yes)
 
 void doctor_print_summary(const struct doctor *doctor);
 
-/* Checks the device, the kernel, the user's permissions and the i915 perf
- * stream. It sets doctor->access and doctor->set, which doctor_measure() and
- * doctor_try_unknowns() need.
+/* Checks the device, the kernel and the user's permissions, and that no other
+ * process is using the counters. It also sets doctor->access and doctor->set,
+ * which tell the later tests what they may measure.
  */
 void doctor_check(struct doctor *doctor);
 
-/* Takes measurements whose correct result is known, and records whether they
- * agree with it.
+/* Tests the GPU's timestamp and counters with measurements whose correct result
+ * is known, and records a verdict for each.
  */
 void doctor_measure(struct doctor *doctor);
 

@@ -22,9 +22,9 @@
 #define SHORTEST_LONG_SPAN_NS (300 * NS_PER_MS)
 #define SHORT_SPAN_US         10000
 
-/* The bytes for one measurement in the buffer to which the test batches write
- * their results. That buffer holds three: a long measurement at offset 0, and
- * after it two short ones that are used alternately.
+/* The space that one measurement takes in the buffer to which the test batches
+ * write their results. That buffer holds three: a long measurement at offset 0,
+ * and after it two short ones that are used alternately.
  */
 #define BRACKET_B 2048
 
@@ -32,9 +32,10 @@ enum value {
    TIME_NS,
    CLOCKS,
 
-   /* The hardware counter A32, which overflows soonest. To follow it through a
-    * long measurement, libcrocus-perf must use the values that the GPU records
-    * periodically, so including it tests that code.
+   /* The value of the hardware counter A32, which has only 32 bits and can
+    * overflow within a second or so. It is measured only to exercise
+    * libcrocus-perf's handling of overflows, which follows a counter through
+    * the GPU's periodic records.
     */
    NARROW_COUNT,
 
@@ -93,10 +94,11 @@ measure_timestamp(struct doctor *doctor)
                doctor->info->timestamp_hz / 1e6);
 }
 
-/* Reads the finished measurement at offset_B in the result buffer, and adds its
- * values to `sums`. A measurement that includes another program's work, because
- * it was preempted, is skipped. `ran` says whether the measurement's batch ran.
- * Returns NULL on success, or an error message.
+/* Reads the measurement at offset_B in the buffer that the test batches write
+ * to, and adds its values to `sums`. One that was preempted, and so includes
+ * another program's work, is skipped. Pass false for `ran` if the batch failed,
+ * to get the error message for that. Returns NULL on success, or an error
+ * message.
  */
 static const char *
 add_bracket(struct doctor *doctor, struct crocus_perf_query *query,
@@ -177,9 +179,10 @@ long_span_ns(const struct doctor *doctor)
 }
 
 /* Takes one long measurement, and a chain of short ones that cover the same
- * time: each batch ends one short measurement and begins the next. `whole`
- * receives the long one's values, `parts` the sum of the short ones, and *count
- * their number. Returns NULL on success, or an error message.
+ * time, so that the caller can check that they agree. Each batch ends one short
+ * measurement and begins the next. `whole` receives the long one's values,
+ * `parts` the sum of the short ones, and *count their number. Returns NULL on
+ * success, or an error message.
  */
 static const char *
 run_spans(struct doctor *doctor, struct crocus_perf_query *query,

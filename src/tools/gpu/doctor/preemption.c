@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Checks that the library handles preemption correctly, from Gen9 on.
+/* Checks that libcrocus-perf handles preemption correctly, from Gen9 on.
  *
  * The library detects a preemption by comparing two GPU registers:
  * CTX_TIMESTAMP (the context's clock) stops while its context is switched out,
@@ -38,10 +38,10 @@
 #define SAME_RATE_TOLERANCE 0.001
 
 /* The test batch stores timestamps, and libcrocus-perf measures the same batch.
- * BRACKET_B is the offset of that measurement in the result buffer, after the
- * timestamps. The measured time may differ from the time between the timestamps
- * by the fraction TIME_TOLERANCE, for the error in two measured clock rates,
- * plus BRACKET_COMMANDS_NS for the library's own commands.
+ * The library's data goes at the offset BRACKET_B in the result buffer, after
+ * the timestamps. The two durations may differ by the fraction TIME_TOLERANCE,
+ * for errors in the clock rates, plus BRACKET_COMMANDS_NS, for the time that
+ * the library's own GPU commands take.
  */
 #define BRACKET_B           4096
 #define TIME_TOLERANCE      0.002
@@ -68,21 +68,22 @@ struct timestamps {
 struct trial {
    double context_hz;
 
-   /* The jitter of the context's clock (CTX_TIMESTAMP). Over nine in ten of the
-    * test batch's intervals, it agrees with the GPU's timestamp to within this
-    * many ticks.
+   /* How far readings of the context's clock (CTX_TIMESTAMP) scatter. The test
+    * batch reads it and the GPU's timestamp at short intervals, and in nine
+    * intervals out of ten the two advance equally to within this many ticks.
     */
    double jitter_ticks;
 
    bool was_preempted;
 
-   /* How long the context's clock stood still while the test batch was
-    * preempted by our second context.
+   /* How long the context's clock (CTX_TIMESTAMP, which runs only while its
+    * context is on the GPU) stood still while our second context preempted the
+    * test batch.
     */
    double gap_ns;
 
-   /* The test batch's duration by the context's clock, which leaves out all
-    * preemptions.
+   /* The test batch's duration by the clock that runs only while its context is
+    * on the GPU (CTX_TIMESTAMP). It therefore leaves out all preemptions.
     */
    double own_ns;
 
@@ -120,10 +121,11 @@ context_ticks(const struct timestamps *from)
    return from[1].context_ticks - from->context_ticks;
 }
 
-/* Returns the rate of the context's clock divided by the rate of the GPU's
- * timestamp, from readings of both at the ends of many short intervals. The
- * median of the intervals' ratios is too imprecise to be the result. It only
- * picks the intervals that were not preempted, whose ticks are then summed.
+/* Returns the rate of the context's clock, which stops during a preemption,
+ * divided by the rate of the GPU's timestamp. The input has readings of both at
+ * the ends of many short intervals. The median of the intervals' ratios is too
+ * imprecise to be the result, so it only serves to find the intervals without a
+ * preemption, whose ticks are then summed.
  */
 static double
 clock_ratio(const struct timestamps *timestamps)
@@ -215,9 +217,10 @@ run_trial(struct doctor *doctor, struct crocus_perf_query *query,
    return true;
 }
 
-/* Runs a test batch and tries to preempt it, until that succeeds or ATTEMPTS
- * tries are used up. Leaves the last result in *trial. Returns NULL on success,
- * or an error message.
+/* Runs a test batch and tries to preempt it from a second context, until that
+ * succeeds or ATTEMPTS tries are used up. *trial receives the clock rate and
+ * the times that the last try measured. Returns NULL unless a try could not be
+ * run or measured, and then an error message.
  */
 static const char *
 run_trials(struct doctor *doctor, struct trial *trial)

@@ -6,8 +6,9 @@
 #include <intel_bufmgr.h>
 #include <xf86drm.h>
 
-/* The batch size to give to libdrm, which allows about one relocation for each
- * 8 bytes of it.
+/* The batch size that libdrm is told to expect. It matters only because libdrm
+ * derives from it the most relocations that a batch may have: about one for
+ * each 8 bytes.
  */
 #define RELOCATIONS_B 16384
 
@@ -15,8 +16,8 @@
 #define OTHER_ADDRESS  0x40100000
 
 /* How long to wait for a batch. This is longer than the kernel takes to detect
- * a hang and reset the GPU, so no MI_REPORT_PERF_COUNT command can still be
- * queued when the perf stream is closed.
+ * a hang and reset the GPU. So no command that reads the counters can still be
+ * queued when we turn them off, which could hang the GPU.
  */
 #define WAIT_NS (30 * NS_PER_S)
 
@@ -249,8 +250,8 @@ runner_end(struct runner *runner, struct crocus_perf_query *query,
 }
 
 /* Submits the commands collected so far as a batch, without waiting for it.
- * Their addresses refer to the buffer `target`. Returns the batch's buffer, or
- * NULL on failure.
+ * `target` is the buffer to which they write their results. Returns the buffer
+ * that holds the batch, or NULL on failure.
  */
 static drm_intel_bo *
 submit(struct runner *runner, drm_intel_bo *target, enum runner_context context)
@@ -311,9 +312,10 @@ runner_run(struct runner *runner, enum runner_context context)
    return !runner->broken;
 }
 
-/* Sets the scheduling priority of runner->context. Lowering it below the
+/* Sets the scheduling priority of the context that runs the test batches, so
+ * that a batch of another context can preempt them. Lowering it below the
  * default needs no privilege. Failure is ignored: on a kernel without
- * priorities, another context still preempts this one when its time slice ends.
+ * priorities, the preemption still happens when the time slice ends.
  */
 static void
 set_own_priority(struct runner *runner, int priority)

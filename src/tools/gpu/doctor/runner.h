@@ -16,7 +16,9 @@
 #define TIMESTAMP_REGISTER 0x2358
 
 enum runner_context {
-   /* The context that runner_create() makes, and whose work is measured. */
+   /* The GPU context that runner_create() makes. The batches that are to be
+    * measured run in it.
+    */
    RUNNER_OWN,
 
    /* The DRM descriptor's default context, which plays the part of another
@@ -27,16 +29,18 @@ enum runner_context {
 
 struct runner;
 
-/* Returns NULL if the kernel refuses to create the buffers or the context. */
+/* Creates the buffers and the GPU context for running small test batches
+ * without a GL driver. Returns NULL if the kernel refuses any of them.
+ */
 struct runner *runner_create(const struct crocus_perf_device_info *info);
 void runner_destroy(struct runner *runner);
 
 uint32_t runner_context_id(const struct runner *runner);
 uint32_t *runner_memory(struct runner *runner, size_t offset_B);
 
-/* The functions from here to runner_allow_preemption() append commands to the
- * next batch. Each offset_B says where in the result buffer the GPU is to
- * write.
+/* The functions from here to runner_allow_preemption() append GPU commands to
+ * the batch that runner_run() will submit. Each offset_B says where the GPU is
+ * to write, in the buffer whose contents runner_memory() gives afterwards.
  */
 
 void runner_idle(struct runner *runner, unsigned dwords);

@@ -3,11 +3,12 @@
 /* doctor's last stage: experiments on hardware behaviour that the sources of
  * Linux, Mesa and IGT leave open. The driver and the library cope with every
  * outcome, so no answer counts as a failure. The experiments open the i915 perf
- * stream with their own ioctls, because the library deliberately avoids the
- * situations that they test.
+ * stream, which turns the counters on, with their own ioctls, because the
+ * library deliberately avoids the situations that they test.
  *
- * This list says what the answer "yes" means, and names the option that makes
- * the simulator behave so. preemption.c answers the questions about the
+ * For each experiment, this list gives its name, then in parentheses the GPUs
+ * that it applies to and any option that makes the simulator answer "yes", and
+ * then what "yes" means. preemption.c answers the questions about the
  * per-context clock, which runs only while its own context is on the GPU.
  *
  * - restart-zeroes-counters (Haswell to Gen11; restart_zeroes): Restarting the
@@ -67,9 +68,10 @@
 #define TIMESTAMP_DW  1
 #define GEN8_CLOCK_DW 3
 
-/* The dword that has the clock cycles in Haswell's record of counter values.
- * That record has no field for them, but the counter configuration RenderBasic
- * counts them in counter C2, which is this dword.
+/* The index of the dword with the GPU's clock cycles in Haswell's record of
+ * counter values. That record has no field for them, but under the
+ * configuration RenderBasic, which the experiments use, the counter in this
+ * dword (C2) counts them.
  */
 #define HASWELL_CLOCK_DW 58
 
@@ -78,7 +80,9 @@
  */
 #define QUICK_EXPONENT 15
 
-/* The value of DRM_I915_PERF_PROP_OA_EXPONENT for a period of 168 ms. */
+/* The value of DRM_I915_PERF_PROP_OA_EXPONENT that makes the GPU record its
+ * counters every 168 ms, with a 12.5 MHz timestamp.
+ */
 #define SLOW_EXPONENT 20
 
 #define NOT_TRIED "not tried"
@@ -422,14 +426,17 @@ try_oag_clock(struct experiment *experiment)
 enum stream_need {
    NO_STREAM,
    ANY_STREAM,
-   /* An i915 perf stream for the context that runs the test batches. */
+   /* The experiment needs an i915 perf stream (the descriptor that turns the
+    * counters on) for only the context that runs the test batches.
+    */
    CONTEXT_STREAM,
-   /* An i915 perf stream for the whole GPU, which records the counters only
-    * every 168 ms or so.
+   /* The experiment needs an i915 perf stream for the whole GPU that records
+    * the counters only every 168 ms or so, so that a record which is held back
+    * for a period is easy to notice.
     */
    SLOW_STREAM,
-   /* Like CONTEXT_STREAM, but with Intel's test configuration of the counters,
-    * TestOa.
+   /* Like CONTEXT_STREAM, but with Intel's test configuration TestOa, under
+    * which some counters rise even on an idle GPU.
     */
    TEST_STREAM,
 };
@@ -467,7 +474,8 @@ static const struct unknown {
 static const struct unknown may_hang = {"foreign-report-dropped", 75, 75,
                                         CONTEXT_STREAM, try_foreign_report};
 
-/* Opens the kind of perf stream that the experiment needs, and stores it in
+/* Opens an i915 perf stream, which turns the GPU's counters on, with the
+ * settings that unknown->stream asks for. Stores its descriptor in
  * experiment->stream. Returns NULL on success, or the reason why it could not
  * be opened.
  */

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* crocus-perf compare: runs two programs alternately until the gate has its
- * answer. diff/gate.h describes how the runs are judged.
- */
+/* crocus-perf compare: runs two programs alternately until it can tell whether
+ * the second is slower. diff/gate.h describes how the runs are judged. */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,13 +19,14 @@
 #include "launch/launch.h"
 #include "model/secrets.h"
 
-/* Without --max-time, a gate may take this long, but a slow program still gets
- * this many pairs of runs. Without --fail-above, that many pairs are run.
- */
+/* Without --max-time, `compare` gives up after DEFAULT_TIME_NS, but not before
+ * it has run each program DEFAULT_PAIRS times. If --fail-above is not given
+ * either, it stops after DEFAULT_PAIRS runs of each. */
 #define DEFAULT_TIME_NS (180 * NS_PER_S)
 #define DEFAULT_PAIRS   10
 
-/* A short --max-time must not stop a program that is only slow to start. */
+/* A single run may always take this long, so that a short --max-time does not
+ * stop a program that is only slow to start. */
 #define SHORTEST_DEADLINE_NS (10 * NS_PER_S)
 
 #define BAR_WIDTH       12
@@ -68,7 +68,8 @@ struct comparison {
    struct request request;
    struct compared_program programs[2];
    uint64_t max_time_ns; /* 0 without --max-time */
-   bool has_own_level;   /* the user has chosen what a row covers */
+   /* The user has chosen how finely to measure, for example with --per. */
+   bool has_own_level;
 
    struct gate gate;
    struct scene *scene;
@@ -76,10 +77,10 @@ struct comparison {
    gint64 logged_at_us;
 };
 
-/* -c names what is judged. Those names that are counters must also be measured,
- * so they are passed on to the request. A derived counter is judged under the
- * name before its '='.
- */
+/* Copies the names from -c that are counters into `request`, so that they are
+ * measured as well as judged. In `options`, a definition "NAME=EXPRESSION" is
+ * cut down to NAME, and "all" empties the list, which selects the default
+ * metrics. */
 static void
 share_out_names(struct gate_options *options, struct request *request)
 {
@@ -189,9 +190,9 @@ time_allowed_ns(const struct comparison *comparison)
    return (double)(comparison->max_time_ns ?: DEFAULT_TIME_NS);
 }
 
-/* Chooses the noisy figure for the progress line: the first that fails, or else
- * the first that is undecided, or else the first of all.
- */
+/* Chooses which noisy metric the progress line shows: the first that fails, or
+ * else the first that is undecided, or else the first of all. Returns NULL if
+ * no metric is noisy. */
 static const struct outcome *
 outcome_to_show(const struct scene *scene)
 {
@@ -208,7 +209,8 @@ outcome_to_show(const struct scene *scene)
    return open ? open : any;
 }
 
-/* A terminal has one line that is redrawn. A log gets a line now and then. */
+/* Prints the progress to standard error. On a terminal, one line is redrawn.
+ * Otherwise a new line is printed every LOG_INTERVAL_US, and at the end. */
 static void
 show_progress(struct comparison *comparison, bool is_last)
 {
@@ -240,9 +242,9 @@ show_progress(struct comparison *comparison, bool is_last)
    fputc(is_terminal && !is_last ? '\r' : '\n', stderr);
 }
 
-/* Runs each side once. The side that goes first changes from pair to pair, so
- * that neither gains from its place, nor from a steady drift of the machine.
- */
+/* Runs each of the two programs once, and returns the worse result. Which one
+ * goes first alternates with `number`, so that neither gains from its place,
+ * nor from a steady drift of the machine's speed. */
 static enum execution_result
 run_pair(struct comparison *comparison, unsigned number, enum purpose purpose)
 {
@@ -276,9 +278,9 @@ judges_only_shaders(const struct gate_options *options)
    return options->names->len > 0;
 }
 
-/* Compiled code needs one pair. Counts need a second pair, which shows whether
- * they are the same in every run.
- */
+/* Whether enough pairs of runs have been made to stop. The shader compiler's
+ * statistics need one pair. Counts need a second, which shows whether they are
+ * the same in every run. Noisy values need at least USUAL_LEAST_PAIRS. */
 static bool
 has_answer(const struct comparison *comparison)
 {
@@ -321,7 +323,8 @@ start_scene(struct comparison *comparison)
          secrets_mask(text_keep(comparison->programs[side].operand));
 }
 
-/* The largest share of the profiler's overhead in a time that is compared. */
+/* Judges the runs so far, and returns the largest share, from 0 to 1, that the
+ * profiler's overhead has in any compared time. */
 static double
 find_overhead_share(struct comparison *comparison)
 {
@@ -332,13 +335,12 @@ find_overhead_share(struct comparison *comparison)
    return share;
 }
 
-/* The warm-up fills the caches of files and of compiled shaders, which the
- * baseline would otherwise often have and the candidate not.
- *
- * It also shows what measuring each draw costs. A large overhead would hide a
- * slowdown, so in that case the draws are measured in runs of their own, and
- * `*purpose` is set so that the runs that are judged measure whole frames.
- */
+/* Runs both programs once as a warm-up. That fills the caches of files and of
+ * compiled shaders, which would otherwise often be warm only for the older
+ * program. The warm-up also shows what measuring each draw costs. A large
+ * overhead would hide a slowdown, so in that case this function measures the
+ * draws in extra runs, and sets `*purpose` so that the runs that are judged
+ * measure whole frames. */
 static enum execution_result
 prepare(struct comparison *comparison, enum purpose *purpose)
 {
@@ -359,9 +361,9 @@ prepare(struct comparison *comparison, enum purpose *purpose)
    return worst;
 }
 
-/* A run that goes wrong ends the comparison. Even so, one pair is measured if
- * that is possible, because it may be enough for a failure.
- */
+/* Runs the two programs alternately until there is an answer, the time is up,
+ * or a run goes wrong. Even after a faulty warm-up, one pair of runs is
+ * measured if possible, because it may be enough to show a regression. */
 static void
 run_pairs(struct comparison *comparison)
 {
@@ -402,7 +404,8 @@ compare(struct comparison *comparison)
       sentence_add(gate->standing_doubts, "the comparison was interrupted");
    launch_release_signals();
 
-   /* A run whose partner did not finish is dropped. */
+   /* If one program has run once more than the other, its last run is
+    * dropped. */
    struct scene *scene = comparison->scene;
    const unsigned pairs = scene_pair_count(scene);
    for (unsigned side = BEFORE; side <= AFTER; side++)

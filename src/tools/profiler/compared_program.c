@@ -31,7 +31,8 @@ wants_stacks(const struct execution *execution)
             execution->side->runs->len < SAMPLED_PAIRS));
 }
 
-/* Returns whether the shell could not find or execute the command. */
+/* Runs the shell command or replays the trace, measuring into `profile`.
+ * Returns true if the shell could not find or execute the command. */
 static bool
 execute(const struct compared_program *program,
         const struct execution *execution, struct profile *profile,
@@ -81,7 +82,8 @@ static enum execution_result
 take_run(const struct compared_program *program,
          const struct execution *execution, struct profile *profile)
 {
-   /* The compiler gives the same code every time, so once is enough. */
+   /* The shader compiler gives the same code every time, so its statistics are
+    * collected only for the first run that is judged. */
    if (execution->purpose >= FOR_FIGURES && !execution->side->runs->len)
       launch_shader_statistics(profile);
 

@@ -7,38 +7,42 @@
 #include "diff/side.h"
 #include "trace/replay.h"
 
-/* Naming the functions of a large program takes a while after each run, and
- * that time is better spent on further pairs. So only this many pairs have
- * their call stacks sampled.
- */
+/* `compare` samples call stacks in only this many runs of each program. Naming
+ * the functions of a large program takes a while after each run, and that time
+ * is better spent on further runs. */
 #define SAMPLED_PAIRS 2
 
 struct compared_program {
    const char *role; /* "the baseline" or "the candidate" */
    char *operand;
-   struct trace_file trace; /* its path is NULL for a shell command */
+   /* trace.path is NULL if `operand` is a shell command */
+   struct trace_file trace;
 };
 
 /* What a run is for. */
 enum purpose {
    FOR_WARM_UP,
-   FOR_PARTS,   /* to find the shader programs and functions that changed */
-   FOR_FIGURES, /* to be judged; it has one row per frame, and no samples */
+   FOR_PARTS, /* to find the shader programs and functions that changed */
+   /* To be judged. Such a run measures only whole frames, and samples no
+    * stacks. */
+   FOR_FIGURES,
    FOR_BOTH,
 };
 
 struct execution {
-   struct request *request; /* the plan that all runs share */
+   struct request *request; /* the options and counters that all runs share */
    enum purpose purpose;
-   struct side *side;   /* which takes the run's results */
-   GPtrArray *doubts;   /* takes a sentence if the run goes wrong */
-   uint64_t longest_ns; /* after which the run is stopped; 0 for never */
+   struct side *side; /* receives the run's results */
+   GPtrArray *doubts; /* receives a sentence if the run goes wrong */
+   /* The run is stopped after this time. 0 means no limit. */
+   uint64_t longest_ns;
 };
 
 enum execution_result {
    EXECUTION_WHOLE,
-   EXECUTION_FAULTY,  /* it was measured, but failed or lost rows */
-   EXECUTION_USELESS, /* nothing was measured, or it was interrupted */
+   /* The run was measured, but the program failed or measurements were lost. */
+   EXECUTION_FAULTY,
+   EXECUTION_USELESS, /* Nothing was measured, or the run was interrupted. */
 };
 
 /* Whether `compare` takes the operand for a trace, and not for a command. */

@@ -7,42 +7,42 @@
 #include "confidence_sequence.h"
 #include "profiler/analysis/statistics.h"
 
-/* A gate passes only if every figure passes, so each figure may use the whole
- * error rate for passing. It fails if any figure fails, so for failing the
- * figures share the rate (Bonferroni's correction).
- */
+/* The accepted probability of a wrong answer. A comparison passes only if every
+ * metric passes, so each metric may use this whole rate for passing. It fails
+ * if any metric fails, so for failing the metrics share the rate (Bonferroni's
+ * correction). */
 #define ERROR_RATE 0.05
 
-/* The `precision` of confidence_radius(). A pass has to show that an unchanged
- * program is below the limit, which is a small distance, while a regression is
- * usually far above it. Both values can give an interval from three pairs.
- */
+/* The `precision` arguments of confidence_radius() for showing a pass and a
+ * failure. A smaller value decides sooner on a large effect. An unchanged
+ * program is only a little below the limit, while a regression is usually far
+ * above it. Both values can give an interval from three pairs of runs. */
 #define PASSING_PRECISION 0.1
 #define FAILING_PRECISION 0.02
 
-/* Counts of events are small whole numbers, so by chance a few pairs may all
- * differ by exactly 1, and seem to have no noise. A failure therefore assumes
- * at least this standard deviation.
- */
+/* Counts of events, such as slow frames, are small whole numbers. By chance
+ * they may grow by exactly 1 in each of a few pairs of runs, and so seem to
+ * have no noise. The test for a failure therefore assumes at least this
+ * standard deviation. */
 #define LEAST_EVENT_DEVIATION 0.1
 
-/* Even without a decisive interval, a time fails if in every pair it is this
- * many times what the limit allows, and also makes the run this much longer. A
- * busy machine can double a short time, but it seldom does both. There is no
- * such shortcut to a pass.
- */
+/* Even if its confidence interval is undecided, a time fails if in every pair
+ * of runs it is GROSS_FACTOR times what the limit allows, and also makes the
+ * run GROSS_LOSS_NS longer. A busy machine can double a short time, but it
+ * seldom does both. There is no such shortcut to a pass. */
 #define GROSS_FACTOR  2
 #define GROSS_LOSS_NS 250e6
 
-/* A mean over frames that is exactly at the limit must not fail by rounding. */
+/* Limits are widened by this share, so that a value that is exactly at its
+ * limit does not fail through a rounding error. */
 #define ROUNDING 1e-9
 
 #define MOST_PAIRS_PREDICTED 10000
 
-/* The differences within the pairs. For a change in percent they are
+/* A summary of the differences between the value after a change and the value
+ * before it, over `count` pairs of runs. For a change in percent they are
  * differences of logarithms, so that a drift of the machine's speed, which
- * scales both values of a pair, cancels out.
- */
+ * scales both values of a pair, cancels out. */
 struct differences {
    unsigned count;
    double mean;
@@ -99,7 +99,8 @@ describe_pairs(struct change *change, const struct pair *pairs, unsigned count)
    g_free(values);
 }
 
-/* How much worse than `before` the figure may get, in its own unit. */
+/* Returns how much worse than `before` a value may get, in the unit of
+ * `before`. */
 static double
 allowance(const struct criterion *criterion, double before)
 {
@@ -155,7 +156,8 @@ answer_of_interval(const struct change *change,
              : ANSWER_CANNOT_TELL;
 }
 
-/* A count needs no statistics if all pairs give the same answer. */
+/* Judges a count, which has no noise, in each pair of runs by itself. If the
+ * pairs disagree, it returns ANSWER_CANNOT_TELL. */
 static enum answer
 answer_of_counts(const struct pair *pairs, unsigned count,
                  const struct criterion *criterion)

@@ -6,7 +6,8 @@
 
 #include "common/format.h"
 
-/* Runs that last for a set time may differ in duration by this share. */
+/* Two runs that each last for a set time count as the same work if their
+ * durations differ by less than this share. */
 #define DURATION_SLACK 0.1
 
 static bool
@@ -18,9 +19,10 @@ same_command(const struct side *a, const struct side *b)
    return is_same;
 }
 
-/* A count of vertices means the same on any device, so another device is only
- * worth a warning. It forbids a pass if times or compiled code are judged.
- */
+/* Reports differences in command, device or --per between the runs. Another
+ * device or --per forbids a pass (`doubts`) if times or compiled code are
+ * judged. Otherwise it is only a warning (`remarks`), because a count of
+ * vertices, say, means the same on any device. */
 static void
 check_setting(const struct scene *scene, GPtrArray *doubts, GPtrArray *remarks)
 {
@@ -55,10 +57,9 @@ check_setting(const struct scene *scene, GPtrArray *doubts, GPtrArray *remarks)
    }
 }
 
-/* A scene that lasts for a set time draws as many frames as fit into that time.
- * Such a scene shows itself in that even the baseline's runs have different
- * numbers of frames.
- */
+/* Whether the workload runs for a set time, and not for a set number of frames.
+ * That is assumed if the measuring was limited by time, or if even the runs
+ * before the change have different numbers of frames. */
 static bool
 lasts_a_set_time(const struct side *before)
 {
@@ -102,10 +103,10 @@ check_frames(const struct scene *scene, GPtrArray *doubts)
    }
 }
 
-/* A program that ends early launches its kernels less often, so their total
- * times shrink. The number of launches may fall only as far as it varies among
- * the baseline's own runs.
- */
+/* Adds a sentence to `doubts` if the total time named `symbol` covers fewer
+ * commands after the change. A program that ends early launches its kernels
+ * less often, and would seem faster. The number may fall only as far as it
+ * varies among the runs before the change. */
 static void
 check_launches(const struct scene *scene, const char *symbol, GPtrArray *doubts)
 {
@@ -147,8 +148,8 @@ check_statistics(const struct side *side, GPtrArray *doubts)
                         "measure with --simulate skl");
 }
 
-/* The profile does not say whether a shader was removed or no longer compiles.
- */
+/* Warns of each shader program that has lost a shader through the change. The
+ * profile does not say whether that was removed or no longer compiles. */
 static void
 note_lost_shaders(const struct scene *scene, GPtrArray *remarks)
 {

@@ -19,12 +19,11 @@
 
 #pragma once
 
-/* Returns how wide the interval is: the values' mean, plus or minus this many
- * of their standard deviations (with `count` as the divisor). It is infinite
- * for too few values.
- *
- * `precision` is the paper's c squared. Any value that is fixed beforehand
- * gives a valid sequence. A smaller one decides sooner on effects that are
- * large beside the noise, and later on small ones.
- */
+/* Returns the radius of a confidence interval for the mean of `count` values
+ * that stays valid if it is checked after every new value. The radius is in
+ * standard deviations of the values (with `count` as the divisor), and is
+ * infinite for too few values. `precision` is c squared in Wang and Ramdas
+ * (arXiv:2310.03722). Any value that is fixed beforehand is valid. A smaller
+ * one decides sooner on effects that are large beside the noise, and later on
+ * small ones. */
 double confidence_radius(unsigned count, double error_rate, double precision);

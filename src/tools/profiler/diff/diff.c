@@ -37,7 +37,8 @@ is_same_file(const char *first, const char *second)
           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-/* One run that counted as several would seem to have no noise. */
+/* Adds the path, unless the list already names the same file. A run that was
+ * counted several times would seem to have no noise. */
 static void
 add_path(GPtrArray *paths, char *path)
 {
@@ -50,7 +51,8 @@ add_path(GPtrArray *paths, char *path)
    g_ptr_array_add(paths, path);
 }
 
-/* The result can be a .json file too, so a slip could destroy a profile. */
+/* Returns true after a usage error if -o names the file `profile`. That is an
+ * easy slip, because both can be .json files. */
 static bool
 would_overwrite(const struct gate_options *options, const char *profile)
 {

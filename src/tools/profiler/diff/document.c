@@ -14,9 +14,9 @@
 #define LISTED_SOURCES 6
 #define LONGEST_NAME   200
 
-/* A part is not listed if its time changed by less than this share of the time
- * of all parts of its kind.
- */
+/* A shader program, kernel or the like is not listed if its time changed by
+ * less than this share of the total time of all shader programs, all kernels
+ * and so on. */
 #define LEAST_SHARE_LISTED 0.01
 
 static struct table *
@@ -148,9 +148,10 @@ title_of(enum part_kind kind, const struct side *side)
    }
 }
 
-/* Counts have no noise, and function_changes() has already left out the noise
- * of the functions, so any change of those is listed.
- */
+/* Returns the change in cost that a shader program, function or the like must
+ * exceed to be listed. It is 0 for costs that are not measured times, since
+ * they have no noise, and for functions, whose noise function_changes() has
+ * already filtered out. */
 static double
 least_change_listed(const struct side *before, enum part_kind kind)
 {
@@ -200,7 +201,8 @@ add_largest_changes(struct chapter *chapter, enum part_kind kind,
    }
 }
 
-/* A stage may have been compiled from several shaders. */
+/* Returns the sources of all the program's shaders for this stage, joined by
+ * newlines. */
 static const char *
 source_of_stage(const struct part *program, const char *stage)
 {
@@ -250,9 +252,11 @@ shows_times(const struct scene *scene)
    return false;
 }
 
-/* Causes and functions are left out if the user asks only about counts or
- * shaders. All parts are left out if the two sides measured them differently.
- */
+/* Adds the table of the parts of this kind (shader programs, functions and so
+ * on) whose cost changed most, and the changes in their sources. Causes and
+ * functions explain times, so they are left out if no time is compared. Nothing
+ * is added if the runs before and after differ in --per or in the metric of
+ * cost. */
 static void
 add_parts(struct chapter *chapter, enum part_kind kind, GPtrArray *pool)
 {

@@ -12,14 +12,18 @@
 #include "gate.h"
 #include "part_matching.h"
 
-/* No text is NULL, and none has a control character. */
+/* One line of a table that compares values before and after a change. No text
+ * is NULL, and none has a control character. */
 struct table_line {
    const char *name;
    const char *before, *after, *change;
    const char *interval;
    const char *note;
-   int answer;                    /* enum answer; NONE if it was not judged */
-   const struct outcome *outcome; /* NULL outside the table of metrics */
+   /* an enum answer, or NONE if the line was not judged */
+   int answer;
+   /* The result for the line's metric, or NULL if the line is about something
+    * else, such as a shader. */
+   const struct outcome *outcome;
 };
 
 struct table {
@@ -30,17 +34,23 @@ struct table {
 
 struct source_change {
    const char *title;
-   GPtrArray *lines; /* as source_diff() gives them */
+   GPtrArray *lines; /* strings: the lines of a unified diff */
 };
 
-/* The part of the document that is about one scene. */
+/* The part of a comparison's report that is about one scene, which is one
+ * workload with its runs before and after the change. */
 struct chapter {
    const struct scene *scene;
-   const char *title;    /* empty if there is only one scene */
-   const char *sides[2]; /* what ran, and on what */
-   GPtrArray *tables;    /* the metrics, and then what changed most */
+   const char *title; /* empty if there is only one scene */
+   /* What ran and on which device, before the change and after it. */
+   const char *sides[2];
+   /* A list of struct table: first the metrics, and then the shaders, functions
+    * and so on that changed most. */
+   GPtrArray *tables;
    GPtrArray *source_changes;
-   GPtrArray *changes[PART_KIND_COUNT]; /* struct match: those in the tables */
+   /* For each enum part_kind, a list of struct match: the shader programs,
+    * functions and so on that `tables` shows. */
+   GPtrArray *changes[PART_KIND_COUNT];
 };
 
 struct document {
@@ -51,18 +61,19 @@ struct document {
    const char *legend; /* how to read the table of metrics */
 };
 
-/* The document's lists are in the gate's pool. */
+/* Puts the result of a judged comparison into words. The returned lists belong
+ * to gate->pool, and last until the next gate_judge() or gate_clear(). */
 struct document document_of(const struct gate *gate);
 
-/* The writers. Each takes a struct document, as output_write_with() wants. */
+/* Each of these writes a struct document in one format. The pointer is void so
+ * that they can be passed to output_write_with(). */
 void document_to_html(FILE *file, const void *document);
 void document_to_json(FILE *file, const void *document);
 void document_to_markdown(FILE *file, const void *document);
 void document_to_text(FILE *file, const void *document);
 
-/* Like document_to_text(), but without the reasons and warnings, which go to
- * standard error on a terminal.
- */
+/* Prints the headline and the tables as plain text. It leaves out the reasons
+ * and warnings, which the caller prints to standard error. */
 void document_print_tables(FILE *file, const struct document *document);
 
 /* Which of a table's optional columns any of its lines fills. */

@@ -7,23 +7,21 @@
 #include "parts.h"
 #include "profiler/analysis/hitch.h"
 
-/* The slowest frames of a run are the first to suffer from other processes, and
- * a percentage of a short frame is too little for a player to notice. So unless
- * the user names these figures, p99 may grow by an eighth of a frame at 60 Hz,
- * and the slowest frame by two such frames.
- */
+/* Unless -c names them, the 99th percentile of the frame times may always grow
+ * by an eighth of a frame at 60 Hz, and the slowest frame by two such frames.
+ * The slowest frames of a run are the first to suffer from other processes, and
+ * a percentage of a short frame is too little for a player to notice. */
 #define P99_TOLERANCE_NS           2e6
 #define SLOWEST_FRAME_TOLERANCE_NS 33e6
 
-/* If the baseline has no hitches, a percentage allows none, not even one stray
- * hitch in many runs. A hitch that the program itself causes comes in most of
- * its runs, so it exceeds this mean for a run.
- */
+/* The mean number of hitches (unusually slow frames) per run may always grow by
+ * this much. If there were none before the change, a limit in percent would not
+ * allow even one stray hitch in many runs. A hitch that the program itself
+ * causes comes in most of its runs, and so exceeds this tolerance. */
 #define HITCH_TOLERANCE 0.5
 
-/* A kernel with less than this share of the device's time is too short to time
- * well. It is judged only as a part of the sum of all kernels.
- */
+/* A compute kernel with less than this share of the device's time is too short
+ * to time well. By default it is judged only within the sum of all kernels. */
 #define MINOR_SHARE 0.01
 
 struct window {
@@ -36,14 +34,17 @@ struct tally {
    struct run *run;
    struct row_sum all_frames;
    struct row_sum after_start_up;
-   int64_t *missing_frames; /* for each column */
+   int64_t *missing_frames; /* for each metric, how many frames lack a value */
 
    GHashTable *windows;
    int64_t hitch_count;
    double start_up_ns;
-   double profiler_ns; /* the part of run::duration_ns spent in our layer */
+   /* The part of run->duration_ns that was spent in the profiler's own code. */
+   double profiler_ns;
    struct period period;
-   int64_t untimed_frames; /* not counting those at the start or the end */
+   /* How many frames lack a time, not counting those at the run's start or
+    * end. */
+   int64_t untimed_frames;
    int64_t untimed_since_last_timed;
 };
 
@@ -64,10 +65,10 @@ add_figure(struct run *run, struct figure figure)
    return kept;
 }
 
-/* A profile marks hitches only in its first run, and finds them by net time. So
- * the gate finds them again by the time from swap to swap, which every run has,
- * and which is what a player sees.
- */
+/* Counts the frame if it is a hitch: much slower than its window's recent
+ * frames. The profile's own marks are not used, because only its first run has
+ * them, and they rest on times without the profiler's overhead. The time from
+ * swap to swap is known in every run, and is what a player sees. */
 static void
 count_hitch(struct tally *tally, const struct frame *frame)
 {
@@ -87,7 +88,9 @@ count_hitch(struct tally *tally, const struct frame *frame)
    window->recent_ns[window->frame_count++ % RECENT_FRAMES] = frame->frame_ns;
 }
 
-/* The last frame has no time if the program ended before its swap. */
+/* Adds the frame's time to the run, keeping frame 0 apart as the start-up. A
+ * frame without a time counts as missing only between timed frames, because the
+ * last frame has none if the program ended before its swap. */
 static void
 add_frame_time(struct tally *tally, const struct frame *frame)
 {
@@ -109,7 +112,9 @@ add_frame_time(struct tally *tally, const struct frame *frame)
    }
 }
 
-/* A ratio whose divisor is 0 has no value, but no measurement is missing. */
+/* Whether the measurement of the metric at index `column` is missing from
+ * `row`. A ratio whose divisor is 0 has no value, but does not count as
+ * missing. */
 static bool
 lacks_value(const struct row *row, unsigned column)
 {
@@ -171,7 +176,8 @@ add_frame_time_figures(const struct tally *tally, const struct columns *columns,
        .value = (double)tally->hitch_count},
    };
    for (unsigned i = 0; i < G_N_ELEMENTS(figures); i++) {
-      /* The user's derived counter keeps its name if it is one of these. */
+      /* If the user has defined a counter with the same name, that counter is
+       * compared instead. */
       const int column =
          metrics_find(columns->metrics, figures[i].metric.symbol);
       if (column != NONE && metric_at(columns->metrics, column)->expression)
@@ -193,7 +199,9 @@ is_time_symbol(const char *symbol)
    return g_str_has_suffix(symbol, "_time") || g_str_has_suffix(symbol, "Time");
 }
 
-/* Finds out by evaluating the derived counter again with all times doubled. */
+/* Whether the user-defined counter at index `column` is a rate, such as frames
+ * per second. The test is to evaluate its equation again with all times
+ * doubled. */
 static bool
 falls_when_times_grow(const struct row_sum *sum, unsigned column)
 {
@@ -214,9 +222,10 @@ falls_when_times_grow(const struct row_sum *sum, unsigned column)
    return falls;
 }
 
-/* The frame time already covers cpu_time and WallTime, and SpanCount says how a
- * measurement was taken, not how much work the program did.
- */
+/* Whether the metric is judged by default, as a measure of the program's work.
+ * cpu_time and WallTime are not, because the frame time already covers them.
+ * Nor is SpanCount, which only says in how many pieces a measurement was
+ * taken. */
 static bool
 is_cost(const struct metric *metric)
 {
@@ -225,9 +234,9 @@ is_cost(const struct metric *metric)
    return metric->is_additive && !g_strv_contains(others, metric->symbol);
 }
 
-/* Frame 0 holds the start-up, whose time depends on caches more than on the
- * program. As in the verdict, its times count only if it is the only frame.
- */
+/* Adds to the run the mean per frame of the metric at index `column`. For a
+ * time, frame 0 counts only if it is the only frame, because it holds the
+ * start-up, which depends on caches more than on the program. */
 static void
 add_column_figure(const struct tally *tally, unsigned column)
 {
@@ -254,7 +263,8 @@ add_column_figure(const struct tally *tally, unsigned column)
                     .expression = metric->expression},
          .kind = FIGURE_OF_COLUMN,
          .noise = is_timed ? NOISE_CLOCK : NOISE_NONE,
-         /* An empty column is no fault if this driver cannot measure it. */
+         /* A metric without values is not judged by default if this driver
+          * cannot measure it. */
          .is_cost =
             is_cost(metric) &&
             (!isnan(value) || metric->providers & ~(1u << SPOOL_PROVIDER_NONE)),
@@ -265,7 +275,9 @@ add_column_figure(const struct tally *tally, unsigned column)
       });
 }
 
-/* With a NULL `total`, this only creates the figure. */
+/* Adds the time and the command count of `total` to the run's value named
+ * `symbol`, which is created if necessary. `total` may be NULL, to add
+ * nothing. */
 static void
 add_to_queue_figure(struct run *run, const char *symbol, const char *name,
                     const struct total *total)
@@ -314,7 +326,8 @@ add_queue_figures(struct run *run, const struct queue_totals *totals,
       run->untimed_status = ((struct flag *)totals->flags->pdata[0])->status;
 }
 
-/* Without frame times, nothing else would show a slowdown on the CPU. */
+/* If the run has no frame times, adds the time from its first work to its last.
+ * Nothing else would show a slowdown on the CPU. */
 static void
 add_elapsed_time(const struct tally *tally, const struct queue_totals *queues)
 {
@@ -332,7 +345,9 @@ add_elapsed_time(const struct tally *tally, const struct queue_totals *queues)
                              });
 }
 
-/* Only the first run has the rows from which the overhead is known. */
+/* Returns the share of the first run's time, from 0 to 1, that the profiler
+ * itself added. Later runs do not keep the measurements needed to compute
+ * it. */
 static double
 find_overhead_share(const struct analysis *analysis, const struct tally *first)
 {
@@ -396,9 +411,9 @@ runs_add(GPtrArray *runs, const struct analysis *analysis, const char *source,
       struct run *run = tallies[i].run;
       end_tally(&tallies[i], &profile->columns, overhead_share);
 
-      /* A later run of --repeat keeps only the totals of its queues, which
-       * --frames cannot narrow.
-       */
+      /* With --repeat, the runs after the first keep only totals of their
+       * queues' commands. Those cannot be narrowed to the range of --frames, so
+       * such a run is dropped if a range is given. */
       const struct queue_totals *queues =
          i ? list_at(profile->later_totals, i - 1) : &analysis->queues;
       if (i && profile->queues->len && !range_is_all(analysis->range)) {

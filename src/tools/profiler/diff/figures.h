@@ -10,57 +10,84 @@
 #include "change.h"
 #include "profiler/analysis/analysis.h"
 
-/* The figures that the gate works out from the frames' times. */
+/* The names of the values that are computed from a run's frame times. */
 #define FIGURE_FRAME_TIME    "frame_time"
 #define FIGURE_P99           "p99"
 #define FIGURE_SLOWEST_FRAME "slowest_frame"
 #define FIGURE_HITCHES       "hitches"
 
-/* For a program that never swaps: the time from its first work to its last. */
+/* The name of the value that replaces the frame time if a program never swaps:
+ * the time from its first work to its last. */
 #define FIGURE_ELAPSED_TIME "elapsed_time"
 
-/* A kernel's total time is named by this prefix and the kernel's name. */
+/* The name of a compute kernel's total time is this prefix, followed by the
+ * kernel's name. */
 #define KERNEL_PREFIX "kernel:"
 
 enum figure_kind {
    FIGURE_OF_FRAME_TIMES,
-   FIGURE_OF_COLUMN,  /* a metric's mean for a frame */
-   FIGURE_OF_QUEUES,  /* the total time of a kernel, or of a kind of command */
-   FIGURE_OF_SHADERS, /* a sum of the compiler's statistics */
+   FIGURE_OF_COLUMN, /* a metric's mean per frame */
+   /* The total time of one compute kernel, of all kernels or of all
+    * transfers. */
+   FIGURE_OF_QUEUES,
+   FIGURE_OF_SHADERS, /* a sum of the shader compiler's statistics */
 };
 
 struct figure {
-   struct metric metric; /* only its names, unit, origin and expression */
+   /* Only the symbol, name, unit, origin and expression of this are set. */
+   struct metric metric;
    enum figure_kind kind;
    enum noise noise;
-   bool is_cost;     /* it is judged by default, without -c */
-   bool is_rate;     /* it falls when times grow, as frames per second do */
-   double tolerance; /* growth that a player would not notice */
-   double value;     /* NaN if the run has none */
+   bool is_cost; /* the figure is judged even without the option -c */
+   /* The figure falls when times grow, as frames per second do. */
+   bool is_rate;
+   /* Growth by this amount, in the figure's unit, is too small for a player to
+    * notice. */
+   double tolerance;
+   double value; /* NaN if the run did not measure the figure */
    double
-      to_lost_ns; /* how much longer the run gets per unit; NaN if unknown */
-   double overhead_share;  /* as in struct criterion */
+      /* How much longer the run gets if `value` grows by 1, or NaN if that is
+       * unknown. */
+      to_lost_ns;
+   /* The share of `value`, from 0 to 1, that the profiler itself has added. */
+   double overhead_share;
    int64_t missing_frames; /* how many frames lack a value */
-   int64_t command_count;  /* how many commands a queue's total adds up */
+   /* For FIGURE_OF_QUEUES, the number of commands whose times `value` adds
+    * up. */
+   int64_t command_count;
 };
 
 struct run {
-   const char *source; /* for messages: its file, or its side's role */
+   /* Names the run in messages: the path of its profile, or "the baseline" or
+    * "the candidate". */
+   const char *source;
    GPtrArray *figures;
    GHashTable *by_symbol;
 
    int64_t frame_count;
-   GArray *frame_times_ns; /* double, in order, without the start-up */
-   double duration_ns;     /* their sum */
-   bool is_timed_capture;  /* --delay, --duration or --wait chose its frames */
+   /* The frames' times as doubles, in order. Frame 0 is left out, because it
+    * includes the program's start-up. */
+   GArray *frame_times_ns;
+   double duration_ns; /* the sum of frame_times_ns */
+   /* The measured frames were chosen by --delay, --duration or --wait. */
+   bool is_timed_capture;
 
-   GPtrArray *flagged_frames;  /* struct flag */
-   const char *untimed_status; /* of a command that has no times, or NULL */
-   GPtrArray *compiled; /* struct part: shader programs that have statistics */
-   unsigned unreported_programs; /* how many drew without having statistics */
+   /* A list of struct flag, which counts the frames with each abnormal
+    * status. */
+   GPtrArray *flagged_frames;
+   /* If a queue's command could not be timed, this is the status that says why.
+    * Otherwise it is NULL. */
+   const char *untimed_status;
+   /* A list of struct part: the shader programs for which the driver's compiler
+    * gave statistics. */
+   GPtrArray *compiled;
+   /* How many shader programs were drawn with, but have no statistics from the
+    * compiler. */
+   unsigned unreported_programs;
 };
 
-/* Appends each run of the analysed profile to the list, with its figures. */
+/* Appends a struct run to `runs` for each run in the analysed profile. `source`
+ * names the profile in messages, and `pool` owns the runs' lists. */
 void runs_add(GPtrArray *runs, const struct analysis *analysis,
               const char *source, GPtrArray *pool);
 void run_free(void *run);

@@ -4,15 +4,17 @@
 
 #include "change.h"
 
-/* A change is listed if it is this many times its sampling error. */
+/* A change in a function's time is listed only if it is more than this many
+ * times its sampling error. */
 #define LEAST_STANDARD_ERRORS 2
 
 struct adding {
    const struct code_map *map;
    int64_t first_frame;
    struct period period;
-   bool *is_render_thread; /* for each thread */
-   double (*time_ns)[2];   /* for each function: running, and waiting */
+   bool *is_render_thread; /* indexed by thread */
+   /* How long each function ran ([function][0]) and waited ([function][1]). */
+   double (*time_ns)[2];
 };
 
 static void
@@ -33,9 +35,9 @@ add_frame(struct frame *frame, void *data)
    note_render_thread(adding, frame->row.thread, frame->row.start_ns);
 }
 
-/* Other threads mostly wait because they have nothing to do, and a wait inside
- * the driver is the GPU's time, so neither counts.
- */
+/* Adds a stack sample's time to its function. A wait counts only on a render
+ * thread and outside the driver: other threads mostly wait because they have
+ * nothing to do, and a wait inside the driver is the GPU's time. */
 static void
 add_sample(const struct sample *sample, void *data)
 {
@@ -49,9 +51,9 @@ add_sample(const struct sample *sample, void *data)
          sample->duration_ns;
 }
 
-/* The label is also the key by which the two sides are matched. It leaves out
- * the module, because the two programs may have different file names.
- */
+/* Returns a function's label, which is also the key that matches it before and
+ * after a change. It leaves out the executable or library, because the two
+ * builds may have different file names. */
 static const char *
 label_of(const char *name, bool waits)
 {
@@ -76,7 +78,7 @@ functions_add(struct parts *functions, const struct analysis *analysis)
    if (!stacks->tree->len)
       return;
 
-   /* As in the gate's times, frame 0 counts only if it is the only frame. */
+   /* Frame 0 holds the start-up, so it counts only if it is the only frame. */
    struct adding adding = {
       .map = &analysis->evidence.map,
       .first_frame = analysis->frames.count > 1,
@@ -91,7 +93,8 @@ functions_add(struct parts *functions, const struct analysis *analysis)
       stacks_read(stacks, NONE, adding.period.from_ns, adding.period.to_ns,
                   add_sample, &adding);
 
-   /* The variance of a count of samples is at most the count itself. */
+   /* The variance of a count of samples is at most the count itself, so the
+    * count serves as the estimate of the variance below. */
    const double frames = (double)MAX(adding.period.frame_count, 1);
    FOR_EACH(const struct function, function, stacks->functions) {
       for (unsigned waits = 0; waits < 2; waits++) {
@@ -107,15 +110,16 @@ functions_add(struct parts *functions, const struct analysis *analysis)
    g_free(adding.time_ns);
 }
 
-/* Without a symbol, a function is named after its offset, which means nothing
- * in another build of its file. So unless the other side has the same build,
- * the file's functions without symbols are compared as one.
- */
+/* Copies the functions of `own` into `merged`, combining each file's functions
+ * without symbols into one, unless `other` has the same build of that file.
+ * Such a function is named after its offset, which means nothing in another
+ * build. */
 static void
 merge_unnamed(struct parts *merged, const struct parts *own,
               const struct parts *other)
 {
-   /* Equal texts have the same address, so addresses can serve as keys. */
+   /* text_printf() returns the same address for equal texts, so addresses can
+    * serve as keys. */
    g_autoptr(GHashTable) other_builds = g_hash_table_new(NULL, NULL);
    FOR_EACH(const struct part, part, other->items) {
       if (part->module.build_id)

@@ -6,13 +6,13 @@
 
 #include "part_matching.h"
 
-/* Adds the time for which each function ran on any thread in the profile's
- * first run, and the time for which it made the render thread wait.
- */
+/* Adds two costs to `functions` for each of the program's functions: how long
+ * it ran on any thread, and how long it made the render thread wait. Both are
+ * per frame, and come from the stack samples of the profile's first run. */
 void functions_add(struct parts *functions, const struct analysis *analysis);
 
-/* Returns a list of struct match: first the functions that grew, then those
- * that shrank. A change is left out if it rests on too few samples.
- */
+/* Returns a list of struct match: first the functions whose time grew, then
+ * those whose time shrank. A change is left out if it rests on too few stack
+ * samples. */
 GPtrArray *function_changes(const struct parts *before,
                             const struct parts *after, GPtrArray *pool);

@@ -7,7 +7,7 @@
 #include "common/nearest.h"
 #include "comparability.h"
 
-/* A remark names this many metrics, and counts the others. */
+/* A warning names at most this many metrics, and counts the others. */
 #define LISTED_NAMES 12
 
 void
@@ -43,7 +43,8 @@ gate_derives(const char *name)
           g_str_has_suffix(lower, "_transfers");
 }
 
-/* -c gpu_time also selects the queues' totals, which are sums of it. */
+/* Whether `name`, as given to an option, selects the figure. "gpu_time" also
+ * selects the total times of kernels and transfers, which are sums of it. */
 static bool
 is_called(const struct figure *figure, const char *name)
 {
@@ -63,7 +64,9 @@ is_among(const struct figure *figure, const GPtrArray *names)
    return false;
 }
 
-/* Every run is asked, because a kernel may be costly only after the change. */
+/* Whether any run marks the value named `symbol` as one to judge by default.
+ * All runs are checked, because a kernel may be costly only after the
+ * change. */
 static bool
 is_ever_a_cost(const struct scene *scene, const char *symbol)
 {
@@ -77,10 +80,10 @@ is_ever_a_cost(const struct scene *scene, const char *symbol)
    return false;
 }
 
-/* Two measurements never agree to the nanosecond. A time that does was given on
- * both sides, so it has no noise and has not changed. Counts of hitches can
- * agree by chance, so for them the frame times are compared instead.
- */
+/* Whether the figure has exactly the same values before and after the change.
+ * Two measured times never agree to the nanosecond, so the same profile was
+ * then given twice, and there is no noise. Counts of events can agree by
+ * chance, so for them the frame times are compared instead. */
 static bool
 is_one_measurement(const struct scene *scene, const struct figure *figure)
 {
@@ -138,9 +141,9 @@ add_outcome(const struct gate *gate, struct scene *scene,
                    "Check that they are not the same profile");
 }
 
-/* Compares every figure that any run of the baseline has. A figure that only
- * the candidate has is named in a warning.
- */
+/* Fills scene->outcomes with the values to compare: those that any run before
+ * the change has, or the ones among them that -c names. Without -c, a warning
+ * names the values that exist only after the change. */
 static void
 choose_figures(struct gate *gate, struct scene *scene)
 {
@@ -166,10 +169,10 @@ choose_figures(struct gate *gate, struct scene *scene)
                    metrics_join(new, LISTED_NAMES));
 }
 
-/* Returns the run's figure, or adds a sentence and returns NULL if it has no
- * usable value. A sentence is also added if a single frame lacks a value,
- * because that frame may be the very one that got slower.
- */
+/* Returns the run's value of `metric`. If there is no usable one, it adds the
+ * reason to `sentences` and returns NULL. It also adds a sentence if even one
+ * frame lacks a value, because that frame may be the very one that got
+ * slower. */
 static const struct figure *
 usable_figure(const struct run *run, const struct metric *metric,
               GPtrArray *sentences)
@@ -206,16 +209,18 @@ usable_figure(const struct run *run, const struct metric *metric,
    return NULL;
 }
 
-/* One side's half of a pair. */
+/* One metric's value in a run, or its mean over a group of runs. `to_lost_ns`
+ * is how much longer a run gets if `value` grows by 1, or NaN if that is
+ * unknown. */
 struct reading {
    double value;
    double duration_ns;
    double to_lost_ns;
 };
 
-/* The side with more runs has its runs averaged in groups, so that each run
- * counts, and none counts twice.
- */
+/* Divides the side's runs into `group_count` groups, and returns the metric's
+ * mean in the group at index `group`. This lets unequal numbers of runs before
+ * and after a change form pairs in which each run counts exactly once. */
 static struct reading
 read_group(const struct side *side, size_t group, size_t group_count,
            const struct metric *metric, GPtrArray *sentences)
@@ -235,7 +240,8 @@ read_group(const struct side *side, size_t group, size_t group_count,
                            mean.to_lost_ns / count};
 }
 
-/* The medians and spreads are those of the runs, however they were grouped. */
+/* Sets the outcome's medians and spreads from the single runs, even where runs
+ * were averaged in groups to form pairs. */
 static void
 describe_runs(const struct scene *scene, struct outcome *outcome)
 {
@@ -289,7 +295,9 @@ compare_figure(struct gate *gate, const struct scene *scene,
    describe_runs(scene, outcome);
 }
 
-/* If a counter is called "spills", for example, -c means that counter. */
+/* Compares the shader compiler's statistics, and judges those that -c names. If
+ * a counter has the same name, such as "spills", -c means that counter
+ * instead. */
 static void
 compare_shaders(struct gate *gate, struct scene *scene)
 {
@@ -344,7 +352,8 @@ note_what_was_judged(struct gate *gate, const struct scene *scene)
                    side_name(&scene->sides[BEFORE]));
 }
 
-/* Returns false if no scene has a figure of that name, or it has no values. */
+/* Returns whether a name that the user gave is of a value that can be compared.
+ * If the name is unknown, this also adds a sentence to gate->doubts. */
 static bool
 check_name(struct gate *gate, const char *name)
 {

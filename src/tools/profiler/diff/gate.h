@@ -29,25 +29,34 @@
 struct gate {
    const struct gate_options *options;
    GPtrArray *scenes;
-   bool runs_programs; /* it belongs to `compare`, and not to `diff` */
+   bool runs_programs; /* the subcommand is `compare`, and not `diff` */
 
-   /* Sentences that the caller adds. Each forbids a pass. */
+   /* Sentences in which the caller gives reasons why the comparison must not
+    * pass, such as a crash. gate_judge() copies them into `doubts`. */
    GPtrArray *standing_doubts;
 
-   /* gate_judge() sets these. The lists last until it is called again. */
+   /* gate_judge() sets the remaining members. `pool` owns their lists, which
+    * last until the next call. */
    GPtrArray *pool;
-   enum answer answer; /* without a limit, it passes unless a name is unknown */
-   GPtrArray *doubts;  /* sentences: why it cannot pass, other than noise */
-   GPtrArray *remarks; /* sentences: warnings that do not change the answer */
+   /* Without --fail-above, this is ANSWER_PASS unless there is nothing to
+    * compare, or a metric that the user named is unknown or has no values. */
+   enum answer answer;
+   /* Sentences that say why the comparison cannot pass, other than for
+    * noise. */
+   GPtrArray *doubts;
+   /* Warnings, as sentences, that do not change the answer. */
+   GPtrArray *remarks;
 };
 
 void gate_init(struct gate *gate, const struct gate_options *options);
 void gate_clear(struct gate *gate);
 
-/* Judges the runs so far. `is_final` says that no more runs will follow. */
+/* Compares the runs that the gate holds so far, and sets gate->answer.
+ * `is_final` says that no more runs will follow. */
 void gate_judge(struct gate *gate, bool is_final);
 
-/* Whether a name in -c is one that the gate works out, and not a counter. */
+/* Whether a name given to -c, such as "p99", is of a value that the comparison
+ * computes itself, and not of a counter that must be measured. */
 bool gate_derives(const char *name);
 
 static inline bool

@@ -8,19 +8,22 @@
 #include "profiler/model/pool.h"
 
 struct gate_options {
-   double limit_percent;        /* NaN without --fail-above */
-   GPtrArray *names;            /* from -c; empty for the default */
-   GPtrArray *higher_is_better; /* names */
-   GPtrArray *outputs;          /* paths */
+   double limit_percent; /* from --fail-above, or NaN without it */
+   /* The metrics that -c names. If there are none, the default ones are
+    * judged. */
+   GPtrArray *names;
+   GPtrArray *higher_is_better; /* the metrics that --higher-is-better names */
+   GPtrArray *outputs;          /* the paths given to -o */
    bool as_json;
    bool hides_sources;
 };
 
-/* `compare` also takes `run`'s options, so these keys must not be letters. */
+/* The keys of the long options that `diff` and `compare` share. They are not
+ * letters, because `compare` also takes `run`'s options, whose keys are. */
 enum {
    KEY_FAIL_ABOVE = 512,
    KEY_HIGHER_IS_BETTER,
-   KEY_AFTER_GATE_OPTIONS, /* the first that a subcommand may use */
+   KEY_AFTER_GATE_OPTIONS, /* the first key that is free for other options */
 };
 
 extern const struct option_spec gate_option_table[];

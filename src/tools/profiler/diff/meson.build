@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 
-# The statistics need no profile, so tests/analysis links them alone.
+# These files need no profile, so tests/analysis links them by themselves.
 change_sources = files('change.c', 'confidence_sequence.c')
 
 tools_sources += change_sources

@@ -7,10 +7,14 @@
 
 #include "change.h"
 
-/* If many parts have the same key, only this many are compared by source. */
+/* When looking for a shader program's counterpart after a change, the sources
+ * of at most this many candidates are compared with its own. */
 #define MOST_CANDIDATES 32
 
-/* The ways to recognise a part, from the surest to the least sure. */
+/* The ways to recognise a shader program, function or the like after a change,
+ * from the surest to the least sure. A program's area is the debug group and
+ * framebuffer of its first draw, and its place adds that draw's call and
+ * size. */
 enum way {
    BY_LABEL_AND_CODE,
    BY_LABEL,
@@ -21,7 +25,8 @@ enum way {
    WAY_COUNT,
 };
 
-/* Returns NULL if the part cannot be recognised in that way. */
+/* Returns a text that should be equal for the same part before and after a
+ * change, or NULL if `way` does not apply to this part. */
 static const char *
 key_of(const struct part *part, enum part_kind kind, enum way way)
 {
@@ -32,9 +37,9 @@ key_of(const struct part *part, enum part_kind kind, enum way way)
                                           way == BY_CODE ? "" : part->label)
                             : NULL;
 
-   /* A label that was not found on the other side is that of a new part, unless
-    * a program with another label is gone from the same place.
-    */
+   /* A labelled part that is still unmatched is taken to be new or gone. The
+    * exception is a shader program that may have been renamed: one whose first
+    * draw looks the same as that of another unmatched program. */
    if (way == BY_PLACE_DESPITE_LABEL)
       return kind == PART_PROGRAM && part->place[0] ? part->place : NULL;
    if (part->label[0])
@@ -59,9 +64,9 @@ shared_bytes(const char *a, const char *b)
    return start + end;
 }
 
-/* Returns the share of their sources that two parts have in common, from 0
- * to 1. An equal number only breaks a tie.
- */
+/* Returns the share of their shader sources that two programs have in common,
+ * from 0 to 1. A tiny amount is added if they have the same number, to break
+ * ties. */
 static double
 likeness(const struct part *a, const struct part *b)
 {
@@ -79,17 +84,18 @@ likeness(const struct part *a, const struct part *b)
    return shared / all + 1e-9 * (a->number == b->number);
 }
 
-/* queues[BEFORE] has the baseline's unmatched parts, and queues[AFTER] the
- * candidate's. With `compares_sources`, the most alike are joined first, so
- * that a new part does not take the place of an edited one. Otherwise they are
- * joined in their order.
- */
+/* Pairs the entries of queues[BEFORE] with those of queues[AFTER], until one
+ * queue is empty. Each entry is a struct match that has only one of its two
+ * parts. With `compares_sources`, the parts with the most similar shader
+ * sources are paired first, so that a new program does not take the place of an
+ * edited one. Otherwise they are paired in their order. */
 static void
 join_most_alike(GQueue queues[2], bool compares_sources)
 {
    const unsigned most = compares_sources ? MOST_CANDIDATES : 1;
    while (queues[BEFORE].head && queues[AFTER].head) {
-      /* With many on both sides, all pairs would take too long to compare. */
+      /* If queues[BEFORE] is long, only its head is considered, because
+       * comparing all pairs would take too long. */
       const unsigned most_before = queues[BEFORE].length > most ? 1 : most;
       GList *best[2] = {queues[BEFORE].head, queues[AFTER].head};
       double best_likeness = -1;
@@ -170,7 +176,8 @@ parts_match(const GPtrArray *before, const GPtrArray *after,
    return matches;
 }
 
-/* A change that is unknown, because a cost is missing, comes last. */
+/* Orders pointers to struct match by the size of their change in cost. A change
+ * that is unknown, because a cost is NaN, comes last. */
 static int
 largest_change_first(const void *a, const void *b)
 {

@@ -1,32 +1,40 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Finds each part of the baseline again in the candidate. Neither its source
- * nor its number is enough for that: an edit changes the source, and a new part
- * changes the numbers of all parts that are created after it.
- */
+/* Pairs the shader programs, render passes, kernels and functions from before a
+ * change with those from after it. Neither source code nor an object's number
+ * is enough for that: an edit changes the source, and a new object changes the
+ * numbers of all that are created after it. */
 
 #pragma once
 
 #include "parts.h"
 
-/* A part that is new or gone has NULL on the other side. */
+/* One part of a program's cost, such as a shader program or a function, before
+ * and after a change. parts[BEFORE] is NULL if the part is new, and
+ * parts[AFTER] is NULL if it is gone. */
 struct match {
    const struct part *parts[2];
-   double costs[2]; /* set by largest_changes() */
+   /* The mean cost over the runs, before and after. Only largest_changes() sets
+    * this. */
+   double costs[2];
 };
 
-/* Takes two lists of struct part, and returns a list of struct match. */
+/* Pairs each struct part in `before` with the one in `after` that is the same
+ * shader program, function or the like. Returns a list of struct match, owned
+ * by `pool`, which also includes the parts without a partner. */
 GPtrArray *parts_match(const GPtrArray *before, const GPtrArray *after,
                        enum part_kind kind, GPtrArray *pool);
 
-/* Returns the matches with each side's mean cost, the largest change first.
- * There are none unless both sides have measured such parts.
- */
+/* Pairs the parts (shader programs, functions or the like) from before and
+ * after a change. Returns a list of struct match with their mean costs, the
+ * largest change first. It is empty unless both arguments cover at least one
+ * run. */
 GPtrArray *largest_changes(const struct parts *before,
                            const struct parts *after, enum part_kind kind,
                            GPtrArray *pool);
 
-/* The candidate's part, or the baseline's if the candidate has none. */
+/* Returns the part as it is after the change, or as it was before if it is
+ * gone. */
 static inline const struct part *
 match_part(const struct match *match)
 {

@@ -76,10 +76,9 @@ count_frame(struct frame *frame, void *data)
          : (number - profile->every_from) % profile->every == 0;
 }
 
-/* With --every, the totals cover only some frames. An older file does not say
- * which, so a frame of such a file counts if it has rows, or has no draws at
- * all.
- */
+/* Returns the number of frames whose draws were measured, which with --every is
+ * only some of them. An older file does not say which, so there a frame counts
+ * if it has measured draws, or has no draws at all. */
 static double
 count_frames_in_totals(const struct analysis *analysis)
 {
@@ -95,7 +94,9 @@ count_frames_in_totals(const struct analysis *analysis)
    return (double)counter.count;
 }
 
-/* The cost is missing if any row lacks a value, or else it would seem lower. */
+/* Returns the total per frame, after subtracting `left_out`. It is NaN if any
+ * measurement in the total lacks a value, because the cost would seem too
+ * low. */
 static double
 cost_of(const struct total *total, double left_out, double frame_count)
 {
@@ -103,11 +104,12 @@ cost_of(const struct total *total, double left_out, double frame_count)
                                : fmax(total->total - left_out, 0) / frame_count;
 }
 
-/* What frame 0 has added to each total. The gate's times leave that frame out,
- * so the parts that explain them must leave it out too.
- */
+/* What frame 0 has added to the total cost of each shader program, render pass
+ * and so on. The compared times leave that frame out as the start-up, so the
+ * costs that explain them must leave it out too. */
 struct start_up {
-   double *costs[TOTAL_KIND_COUNT]; /* by the total's id */
+   /* indexed by kind of total, then by its id */
+   double *costs[TOTAL_KIND_COUNT];
    bool has_rows;
 };
 
@@ -267,7 +269,8 @@ unsigned
 parts_list_compiled(GPtrArray *compiled, const struct parts *programs,
                     const struct analysis *analysis, GPtrArray *pool)
 {
-   /* Equal texts have the same address, so addresses can serve as keys. */
+   /* text_printf() returns the same address for equal texts, so addresses can
+    * serve as keys. */
    g_autoptr(GHashTable) by_link = g_hash_table_new(NULL, NULL);
    g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
    FOR_EACH(const struct shader, shader, analysis->profile->shaders) {

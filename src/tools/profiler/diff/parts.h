@@ -19,26 +19,41 @@ enum part_kind {
 
 struct part {
    const char *label; /* the program's own name for it, or "" */
-   int64_t number;    /* the API's name for it, or NONE */
+   /* The graphics API's number for the shader program or framebuffer, or NONE
+    * for other parts. */
+   int64_t number;
    int64_t context;
-   double cost; /* summed over the runs; for a frame, where there are frames */
+   /* The part's time or other cost, summed over the runs. Each run adds its
+    * mean per frame, or its total if it has no frames. */
+   double cost;
 
-   /* Of a shader program. The texts are empty if it was not seen in a draw. */
+   /* The members from here to `shaders` are for shader programs. `code_key` is
+    * a hash of the program's code, or 0 if that is unknown. The three texts are
+    * empty if no draw used the program. */
    uint64_t code_key;
-   const char *group;  /* the debug group of its first draw */
-   const char *area;   /* that group, and the draw's framebuffer */
-   const char *place;  /* that area, and the draw's call and size */
-   GPtrArray *sources; /* struct source; NULL if the profile has none */
-   GPtrArray *shaders; /* struct shader; only in run::compiled */
+   const char *group; /* the debug group of the program's first draw */
+   /* A key for matching, made of the first draw's debug group and
+    * framebuffer. */
+   const char *area;
+   /* A stricter key for matching, made of `area` and the first draw's call and
+    * rough vertex count. */
+   const char *place;
+   /* A list of struct source, or NULL if the profile has no sources. */
+   GPtrArray *sources;
+   /* A list of struct shader with the compiler's statistics. It is set only for
+    * the parts in the list `compiled` of a struct run. */
+   GPtrArray *shaders;
 
-   /* Of a function. */
+   /* The remaining members are for the profiled program's functions. */
    struct function function;
    struct module module;
-   bool waits;      /* the cost is time spent waiting, and not running */
-   double variance; /* of the cost, because it is known only from samples */
+   bool waits; /* the cost is time spent waiting, and not running */
+   /* The variance of `cost`, which is only estimated from stack samples. */
+   double variance;
 };
 
-/* One side's parts of one kind, over all runs that have them. */
+/* The costs of all shader programs, or of all functions or the like, summed
+ * over `run_count` runs of either the baseline or the candidate. */
 struct parts {
    GPtrArray *items;
    GHashTable *by_identity;
@@ -48,26 +63,26 @@ struct parts {
 void parts_init(struct parts *parts, GPtrArray *pool);
 void parts_clear(struct parts *parts);
 
-/* Returns a part without a cost. */
 struct part part_blank(const char *label, int64_t number, int64_t context);
 
-/* Adds the cost to the part with that identity, and returns the part. `blank`
- * becomes that part if no earlier run had it. A NULL identity means the label.
- */
+/* Adds `cost` to the part whose key is `identity`, and returns that part. If
+ * there is none yet, a copy of `blank` is added first. If `identity` is NULL,
+ * blank.label is the key. */
 struct part *parts_add_cost(struct parts *parts, const char *identity,
                             struct part blank, double cost);
 
-/* Adds the shader programs, passes and kernels of the profile's first run,
- * which is the only run that has rows.
- */
+/* Adds the costs of the shader programs, render passes and compute kernels in
+ * the profile's first run. Later runs do not keep their single draws and
+ * commands. */
 void parts_add(struct parts parts[PART_KIND_COUNT],
                const struct analysis *analysis, GPtrArray *pool);
 
 void parts_add_causes(struct parts *causes, const struct analysis *analysis);
 
-/* Lists the shader programs on which the driver's compiler has reported. Call
- * it after parts_add(). Returns how many programs drew without such a report.
- */
+/* Appends a struct part to `compiled` for each shader program for which the
+ * driver's compiler gave statistics. parts_add() must already have filled
+ * `programs`. Returns how many programs were drawn with but have no
+ * statistics. */
 unsigned parts_list_compiled(GPtrArray *compiled, const struct parts *programs,
                              const struct analysis *analysis, GPtrArray *pool);
 

@@ -50,7 +50,8 @@ present(const struct gate *gate)
 {
    const struct document document = document_of(gate);
 
-   /* The files come first, because a closed pipe on stdout ends the process. */
+   /* The files are written before anything is printed, because a closed pipe on
+    * stdout ends the process. */
    bool is_saved = true;
    FOR_EACH(const char, path, gate->options->outputs)
       is_saved &= output_write_with(path, find_writer(path), &document);
@@ -69,7 +70,8 @@ present(const struct gate *gate)
          cli_error("%s", reason);
    }
 
-   /* A failure to write gives 2, because 1 must mean a regression. */
+   /* A file that could not be written turns a pass into ANSWER_CANNOT_TELL. It
+    * must not give ANSWER_FAIL, because that exit status means a regression. */
    return is_saved || gate->answer == ANSWER_FAIL ? (int)gate->answer
                                                   : ANSWER_CANNOT_TELL;
 }

@@ -6,10 +6,10 @@
 
 #include "gate.h"
 
-/* Checks the files of -o before any work is done. Returns false after an error
- * message.
- */
+/* Checks that each file named by -o has a known extension and can be written.
+ * Returns false after an error message. */
 bool present_check(const struct gate_options *options);
 
-/* The gate must have been judged. Returns the exit status. */
+/* Prints the result of gate_judge(), and writes it to the files named by -o.
+ * Returns the exit status. */
 int present(const struct gate *gate);

@@ -4,11 +4,13 @@
 
 #include "common/format.h"
 
-/* The reasons must be short enough for a glance. The tables show the rest. */
+/* These limit the metrics that the headline names, and the sentences in each
+ * group of reasons, so that the answer can be read at a glance. */
 #define NAMES_IN_HEADLINE 3
 #define MOST_OF_A_KIND    6
 
-/* "160 times" is easier to read than "+15900.00%". */
+/* Growth of at least this many percent is shown as a factor, because "160
+ * times" is easier to read than "+15900.00%". */
 #define LEAST_PERCENT_AS_FACTOR 1900
 
 const char *const answer_names[] = {"pass", "fail", "cannot tell"};
@@ -65,7 +67,8 @@ limit_text(const struct outcome *outcome)
                       outcome->criterion.higher_is_better ? -allowed : allowed);
 }
 
-/* Lists the figures that have this answer. Returns NULL if there are none. */
+/* Returns the names of the metrics that got this answer, as one text, or NULL
+ * if there are none. */
 static const char *
 names_with(const struct gate *gate, enum answer answer)
 {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Puts a judged gate's answer into words, which all outputs share. */
+/* Puts the answer of `diff` or `compare` into words, which all output formats
+ * share. */
 
 #pragma once
 
@@ -9,24 +10,27 @@
 /* "pass", "fail" and "cannot tell", indexed by enum answer. */
 extern const char *const answer_names[];
 
-/* One sentence that begins with the answer. */
+/* Returns one sentence that sums up a judged comparison. With --fail-above, it
+ * begins with PASS, FAIL or CANNOT TELL. */
 const char *reasons_headline(const struct gate *gate);
 
 /* Returns sentences that say what failed, or what is undecided and what would
- * settle it. The list is in the gate's pool.
- */
+ * settle it. The list belongs to gate->pool. */
 GPtrArray *reasons_list(const struct gate *gate);
 
-/* Like format_value(), but the shaders' statistics keep all their digits. */
+/* Formats a value for people to read. Counts of a shader's instructions, spills
+ * and fills keep all their digits, while other values are rounded. */
 const char *value_text(double value, const char *unit);
 
 /* Returns a text such as "+12.50%", "160 times", "from 0" or, for NaN, "-". */
 const char *percent_text(double percent);
 
-/* Returns a text such as "+3.1% to +9.0%". It is empty for an exact count, and
- * if there are too few pairs to give an interval or to confirm a gross failure.
- */
+/* Returns the confidence interval of a change as a text such as "+3.1% to
+ * +9.0%". It is empty for an exact count, if there are too few runs for an
+ * interval, and if the change failed by its sheer size while the interval was
+ * undecided. */
 const char *interval_text(const struct outcome *outcome);
 
-/* The change at which the figure fails, such as "+10%" or "+0.5". */
+/* Returns the change beyond which the metric fails, such as "+10%" or
+ * "+0.5". */
 const char *limit_text(const struct outcome *outcome);

@@ -5,9 +5,9 @@
 #include "common/cli.h"
 #include "profiler/read/saved.h"
 
-/* The ways to recognise a scene by its command, the surest first. The sides are
- * often built in two folders, and their programs may have different names.
- */
+/* The ways to recognise the same workload before and after a change by its
+ * command, the surest first. The two programs are often built in different
+ * folders, and may have different names. */
 enum way {
    BY_COMMAND,
    BY_FILE_NAMES,
@@ -33,7 +33,8 @@ scene_free(void *data)
    g_free(scene);
 }
 
-/* Equal keys have the same address, so they can be compared with ==. */
+/* Returns the command's words that `way` compares, as one text. Equal texts
+ * have the same address, so they can be compared with ==. */
 static const char *
 key_of(const GPtrArray *command, enum way way)
 {
@@ -92,7 +93,8 @@ is_paired(const struct scene *scene)
    return scene->sides[AFTER].runs->len > 0;
 }
 
-/* Moves the candidate's side of one of `unpaired` into the scene. */
+/* Moves the runs after the change from unpaired[index] into `scene`, and
+ * removes that entry from `unpaired`. */
 static void
 join(struct scene *scene, GPtrArray *unpaired, unsigned index)
 {
@@ -117,9 +119,9 @@ pair_in_one_way(const GPtrArray *scenes, GPtrArray *unpaired, enum way way)
    }
 }
 
-/* Scenes whose commands have nothing in common are paired in the order given,
- * provided that both sides have equally many of them.
- */
+/* Gives each workload in `scenes` that still lacks runs after the change the
+ * runs of the next entry of `unpaired`. This last resort, for commands with
+ * nothing in common, applies only if there are equally many of both. */
 static void
 pair_in_order(const GPtrArray *scenes, GPtrArray *unpaired)
 {

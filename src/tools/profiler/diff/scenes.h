@@ -8,20 +8,23 @@
 
 #include "shader_changes.h"
 
-/* One figure of a scene, as the gate has judged it. */
+/* The result of comparing one figure, such as the mean frame time, before and
+ * after the change. */
 struct outcome {
-   struct figure figure; /* as the baseline's first run has it */
+   /* The figure as it is in the first run before the change that has it. */
+   struct figure figure;
    struct criterion criterion;
    struct change change;
-   bool is_compared; /* both sides have values of it */
+   /* The figure has values both before and after the change. */
+   bool is_compared;
    bool is_judged;
 };
 
 struct scene {
-   const char *name; /* NULL if it is the only one */
+   const char *name; /* NULL if the comparison has only this one workload */
    struct side sides[2];
 
-   /* gate_judge() sets these. */
+   /* gate_judge() sets `outcomes`, a list of struct outcome, and `shaders`. */
    GPtrArray *outcomes;
    struct shader_changes shaders;
 };
@@ -29,10 +32,10 @@ struct scene {
 struct scene *scene_new(void);
 void scene_free(void *scene);
 
-/* Reads the files, takes those of one command as runs of one scene, and pairs
- * the two sides' scenes. A scene that only one side has adds a sentence to
- * `doubts`. Returns false after an error message.
- */
+/* Reads the profiles in paths[BEFORE] and paths[AFTER], and adds a struct scene
+ * to `scenes` for each workload. Profiles of the same command count as runs of
+ * one workload. A workload that was run only before or only after the change
+ * adds a sentence to `doubts` instead. Returns false after an error message. */
 bool scenes_read(GPtrArray *scenes, GPtrArray *const paths[2],
                  struct frame_range range, bool hides_sources,
                  GPtrArray *doubts);

@@ -35,7 +35,9 @@ has_stage(const struct part *program, const char *stage)
    return false;
 }
 
-/* If a shader was compiled several times, its largest variant counts. */
+/* Returns a struct shader_change for each stage and SIMD width of the matched
+ * shader program. If a shader was compiled several times, each statistic takes
+ * its largest value. */
 static GPtrArray *
 line_up_shaders(const struct match *match)
 {

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Compares what the driver's compiler made of each shader. The compiler gives
- * the same code every time, so one run of each side is an exact comparison.
- */
+ * the same code every time, so one run before a change and one after it are an
+ * exact comparison. */
 
 #pragma once
 
@@ -15,7 +15,8 @@ enum statistic {
    STATISTIC_COUNT,
 };
 
-/* Their names for -c, ending with NULL. */
+/* The name by which -c selects each enum statistic. The array ends with
+ * NULL. */
 extern const char *const statistic_names[];
 
 /* One stage of a shader program at one SIMD width. */
@@ -23,22 +24,32 @@ struct shader_change {
    const struct part *program;
    const char *stage;
    int64_t simd_width;
-   double values[2][STATISTIC_COUNT]; /* NaN on a side that lacks the shader */
+   /* The statistics before and after the change. They are NaN where the shader
+    * does not exist. */
+   double values[2][STATISTIC_COUNT];
 
-   /* Both sides have the stage, but only one has it at this width. */
+   /* The stage exists both before and after the change, but was compiled at
+    * this SIMD width in only one of the two. */
    bool is_other_width;
    bool fails[STATISTIC_COUNT];
 };
 
 struct shader_changes {
-   bool are_known;   /* both sides have the compiler's statistics */
-   GPtrArray *items; /* those that differ: failures first, then by growth */
+   /* The compiler gave statistics both before and after the change. */
+   bool are_known;
+   /* A list of struct shader_change for the shaders that differ. Failures come
+    * first, and then those that gained the most instructions. */
+   GPtrArray *items;
    struct pair totals[STATISTIC_COUNT];
-   struct change changes[STATISTIC_COUNT]; /* of the totals */
-   bool fails[STATISTIC_COUNT]; /* the total or any one shader has failed */
+   struct change changes[STATISTIC_COUNT]; /* how each of `totals` was judged */
+   /* For each statistic, whether its total or any one shader exceeds the
+    * limit. */
+   bool fails[STATISTIC_COUNT];
 };
 
-/* A limit is NaN for a statistic that is not judged. */
+/* Compares the compiler's statistics of the shaders before and after a change.
+ * `limits_percent` says how much each statistic may grow, and is NaN for one
+ * that is not judged. */
 struct shader_changes
 shaders_compare(const struct side sides[2],
                 const double limits_percent[STATISTIC_COUNT], GPtrArray *pool);

@@ -41,7 +41,8 @@ sentence_add(GPtrArray *sentences, const char *format, ...)
    g_autofree char *text = g_strdup_vprintf(format, arguments);
    va_end(arguments);
 
-   /* Equal texts have the same address. */
+   /* text_printable() returns the same address for equal texts, so a search by
+    * address finds a duplicate. */
    const char *sentence = text_printable(text);
    if (!g_ptr_array_find(sentences, sentence, NULL))
       g_ptr_array_add(sentences, (char *)sentence);

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A side is the baseline or the candidate of one scene. It keeps what the gate
- * needs from that side's profiles.
- */
+/* One side of a comparison: what is kept from the profiles of one workload,
+ * either before the change (the baseline) or after it (the candidate). */
 
 #pragma once
 
@@ -11,40 +10,54 @@
 
 struct side {
    GPtrArray *pool;
-   const char *name;   /* for `compare` its command; else NULL */
-   GPtrArray *sources; /* its files' paths, or its role in `compare` */
+   /* The shell command or trace given to `compare`, or NULL for `diff`. */
+   const char *name;
+   /* Names for messages: the profiles' paths for `diff`, and "the baseline" or
+    * "the candidate" for `compare`. */
+   GPtrArray *sources;
    GPtrArray *runs;
    struct parts parts[PART_KIND_COUNT];
-   bool has_repeats; /* some runs followed each other, with --repeat */
-   bool is_paced;    /* some run mostly waited for vsync or a frame limiter */
-   bool has_runs_for_parts; /* side_add_parts() was called */
+   /* A profile holds several consecutive runs, made with --repeat. */
+   bool has_repeats;
+   bool is_paced; /* some run mostly waited for vsync or a frame limiter */
+   /* Extra runs, which are not judged, measured the costs in `parts`. */
+   bool has_runs_for_parts;
 
-   /* These describe the side's first profile. */
+   /* The members from here to `cost` describe the first profile that was
+    * added. */
    GPtrArray *command;
    const char *device;
-   const char *queue_api_name; /* NULL without queues */
+   /* The name of the API whose command queues were profiled, or NULL if the
+    * program used no API with such queues. */
+   const char *queue_api_name;
    bool is_simulated;
    enum spool_level level;
-   struct metric cost; /* by which shader programs and passes are ranked */
+   /* The metric by which shader programs and render passes are ranked. */
+   struct metric cost;
 
-   GPtrArray *problems; /* from the profiles' own lists of problems */
-   GPtrArray *doubts;   /* sentences: why its runs cannot pass a gate */
-   GPtrArray *unlike; /* sentences: how a later profile was made differently */
+   /* The texts of the problems that the profiles record. */
+   GPtrArray *problems;
+   /* Sentences that say why these runs cannot give a pass, such as a crash. */
+   GPtrArray *doubts;
+   /* Sentences that name the profiles whose device or --per differs from the
+    * first profile's. */
+   GPtrArray *unlike;
 };
 
 void side_init(struct side *side);
 void side_clear(struct side *side);
 
-/* Adds the profile's runs and parts. `source` names the profile in messages. */
+/* Adds the profile's runs to the side, with the costs of their shader programs,
+ * functions and so on. `source` names the profile in messages. */
 void side_add(struct side *side, const struct analysis *analysis,
               const char *source);
 
-/* Adds only the profile's shader programs, passes, kernels and functions. Its
- * runs are not judged.
- */
+/* Adds only the costs of the profile's shader programs, render passes, kernels
+ * and functions. Its runs are not added, so they are not judged. */
 void side_add_parts(struct side *side, const struct analysis *analysis);
 
-/* Returns the side's command for `compare`, or its files for `diff`. */
+/* Returns a name for messages: the command given to `compare`, or the first
+ * file given to `diff` and the number of further files. */
 const char *side_name(const struct side *side);
 
 /* Adds a sentence to a list, unless the list has it already. */

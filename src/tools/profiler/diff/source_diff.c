@@ -15,7 +15,7 @@
 
 struct edit {
    char sign;
-   unsigned number; /* of the line in the later version, from 1 */
+   unsigned number; /* the line's number in the new version, from 1 */
    const char *text;
 };
 

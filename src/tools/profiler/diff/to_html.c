@@ -9,7 +9,7 @@
 
 #define GRAPH_WIDTH  900
 #define GRAPH_HEIGHT 220
-#define GRAPH_MARGIN 70 /* for the labels of the time axis */
+#define GRAPH_MARGIN 70 /* the width left for the time axis's labels */
 #define BAR_WIDTH    160
 
 static const char page_start[] =
@@ -74,9 +74,9 @@ put_list(FILE *file, const GPtrArray *sentences, const char *class)
    fputs("</ul>\n", file);
 }
 
-/* Draws the interval as a bar, with a grey mark at no change and a dashed one
- * at the limit. The marks have the same places in every line.
- */
+/* Writes a table cell that shows the change's confidence interval as a bar,
+ * with a grey mark at no change and a dashed one at the limit. The marks have
+ * the same places in every line. */
 static void
 put_interval_bar(FILE *file, const struct table_line *line)
 {
@@ -162,7 +162,8 @@ median_frame_times(const struct side *side)
    return medians;
 }
 
-/* Where several frames share a pixel, the slowest is drawn. */
+/* Draws the frame times as an SVG line. Where several frames share a pixel, the
+ * slowest is drawn. */
 static void
 put_curve(FILE *file, const GArray *times_ns, unsigned frame_count,
           double top_ns, const char *class)

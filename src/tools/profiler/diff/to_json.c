@@ -47,7 +47,8 @@ add_interval(json_t *object, const struct outcome *outcome, bool has_limit)
                 json_from_value(change->spreads_percent[AFTER])));
 }
 
-/* What does not apply is left out: an exact count has no interval. */
+/* Returns the JSON object for one compared metric. Members that do not apply,
+ * such as the confidence interval of an exact count, are left out. */
 static json_t *
 describe_outcome(const struct outcome *outcome, bool has_limit)
 {
@@ -119,7 +120,8 @@ describe_shader(const struct shader_change *shader)
    return object;
 }
 
-/* The lists hold the items of all scenes, each marked with its scene's name. */
+/* Appends `item` to the array named `list` in `whole`. All scenes (workloads)
+ * share that array, so if there are several, the item gets its scene's name. */
 static void
 append(json_t *whole, const char *list, const struct scene *scene, json_t *item)
 {

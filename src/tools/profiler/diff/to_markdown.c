@@ -41,10 +41,9 @@ is_markup(const char *text, const char *at)
    }
 }
 
-/* Labels come from the program under review, and must stay plain text. Escaping
- * does not stop GitHub from linking "@name" and "#12", but an invisible word
- * joiner after the sign does.
- */
+/* Appends the text so that Markdown shows it literally, since it may come from
+ * the program under review. Escaping does not stop GitHub from linking "@name"
+ * and "#12", but an invisible word joiner after the sign does. */
 static void
 put_text(GString *out, const char *text)
 {
@@ -134,7 +133,8 @@ put_table(GString *out, const struct table *table)
                              table->lines->len - count);
 }
 
-/* The fence is longer than any run of backticks that could close it. */
+/* Appends the changed lines as a fenced code block. The fence is longer than
+ * any run of backticks in the lines, so that they cannot close it. */
 static void
 put_source_change(GString *out, const struct source_change *change)
 {

@@ -6,7 +6,8 @@
 
 #define NAME_WIDTH 32
 
-/* A pass is not marked, so that the failures stand out in a long log. */
+/* Prints one line of a table. A line that passes gets no mark, so that the
+ * failures stand out in a long log. */
 static void
 print_line(FILE *file, const struct table_line *line, bool is_indented)
 {

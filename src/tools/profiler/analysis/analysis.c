@@ -10,18 +10,18 @@
 #include "host_time.h"
 #include "verdict.h"
 
-/* Fills in the totals' ids, the cost and the bottleneck of each row, and the
- * cause of each frame. A frame's cause depends on the frames before it, so
- * frames outside the range are annotated too, but are not passed to the
- * visitor.
- */
+/* The state of one reading of a profile, which fills in each measurement's
+ * totals, cost and bottleneck, and each frame's cause. A frame's cause depends
+ * on the frames before it, so frames outside `range` are processed too, but are
+ * not passed to `visitor`. */
 struct annotator {
    struct totals *totals;
    struct frame_range range;
    const struct visitor *visitor;
    struct cause_finder causes;
 
-   /* The frame of the latest row, and how many of its rows lack gpu_time. */
+   /* The frame of the latest measured draw or pass, and how many of that
+    * frame's measurements lack a GPU time. */
    int64_t untimed_frame;
    int64_t untimed_rows;
 };
@@ -122,7 +122,9 @@ analysis_read_idle_times(const struct analysis *analysis, idle_visitor *visit,
    if (!analysis->profile->queues->len)
       return;
 
-   /* The range is empty so that the devices' busy times are not added twice. */
+   /* queue_time_finish() adds the times in its range to the devices' busy
+    * times. It gets an empty range here, because they have been added
+    * already. */
    struct idle_reading reading = {.range = analysis->range, visit, data};
    queue_time_init(&reading.time, analysis->profile,
                    (struct frame_range){UINT64_MAX, 0});
@@ -215,9 +217,9 @@ add_row(struct row *row, void *data)
    totals_add(analysis->totals, row);
 }
 
-/* The result of an --explain experiment also applies to earlier rows of the
- * same draw, so all experiments are collected before the rows are analysed.
- */
+/* Stores the row's result of --explain, if it has one. A result also applies to
+ * earlier measurements of the same draw, so all are collected before the
+ * analysis begins. */
 static void
 note_experiment(struct row *row, void *data)
 {

@@ -25,53 +25,64 @@ struct analysis {
    const struct profile *profile;
    struct frame_range range;
    struct totals *totals;
-   GPtrArray *flags; /* struct flag, counted over all rows */
+   /* A list of struct flag, which counts the draws, commands and other
+    * measurements that have each abnormal status. */
+   GPtrArray *flags;
 
-   /* The results for the work of contexts, which is divided into frames. */
+   /* The members from here to `verdict` describe the rendering, which is
+    * divided into frames. `row_count` is the number of draws, passes or frames
+    * that were measured singly. */
    int64_t row_count;
-   int64_t draw_count; /* also those that got no row */
+   int64_t draw_count; /* includes the draws that were not measured singly */
 
-   /* The first frame in which the replay passes differ, or NONE. */
+   /* The first frame that differs between the playings of a replayed trace, or
+    * NONE if they all agree. */
    int64_t first_disagreeing_frame;
 
-   /* rows without the metric that ranks them */
+   /* How many measured draws, passes or frames lack a value of the metric by
+    * which costs are ranked. */
    int64_t missing_rows;
 
-   double *missing_frames; /* by column: frames without a value */
+   double *missing_frames; /* for each metric, how many frames lack a value */
    struct row_sum frames;
-   GArray *frame_times_ns; /* double, sorted: from swap to swap */
-   GArray *gpu_times_ns;   /* double, sorted: of each frame */
-   GPtrArray *slowest;     /* struct frame, without values */
+   /* The frames' times from swap to swap, as sorted doubles. */
+   GArray *frame_times_ns;
+   GArray *gpu_times_ns; /* the frames' GPU times, as sorted doubles */
+   /* Copies of the slowest struct frame, slowest first. Their metrics' values
+    * must not be read. */
+   GPtrArray *slowest;
    double sums[SUM_COUNT];
-   double start_up_sums[SUM_COUNT]; /* of frame 0 alone */
+   double start_up_sums[SUM_COUNT]; /* like `sums`, for frame 0 alone */
    struct verdict verdict;
 
-   /* The mean value per frame, indexed by run of --repeat and then by column.
-    */
+   /* Each metric's mean per frame in each run of --repeat, indexed by run and
+    * then by metric. */
    double *run_means;
 
-   /* The results from the stack samples. */
    struct evidence evidence;
 
-   /* The time that the range's frames cover, or without frames the commands. */
+   /* The time that the frames in `range` cover. Without frames, it is the time
+    * that the queues' commands cover. */
    struct period period;
 
-   GPtrArray *functions; /* struct function_total, costliest first */
+   GPtrArray *functions; /* a list of struct function_total, costliest first */
 
-   /* The results for command queues, which run kernels and transfers. */
+   /* The remaining members describe the command queues, which run compute
+    * kernels and transfers. */
    struct queue_time queue_time;
    struct queue_totals queues;
    int64_t host_thread; /* the id of the thread that made the latest command */
 };
 
-/* Also stores in the profile how busy each device and queue was. */
+/* Analyses the frames in `range`. As a side effect, it stores in the profile
+ * how busy each device and queue was. */
 void analysis_init(struct analysis *analysis, const struct profile *profile,
                    struct frame_range range);
 void analysis_clear(struct analysis *analysis);
 
-/* Like profile::read, but visits only the rows and frames in the range, and
- * fills in their costs, causes and bottlenecks first.
- */
+/* Passes the frames in analysis->range, and the measurements of their draws,
+ * passes and commands, to the visitor. Their costs, causes and bottlenecks are
+ * filled in first. */
 void analysis_read(const struct analysis *analysis,
                    const struct visitor *visitor);
 
@@ -81,10 +92,9 @@ void analysis_read(const struct analysis *analysis,
 void analysis_read_idle_times(const struct analysis *analysis,
                               idle_visitor *visit, void *data);
 
-/* Visits the frames in the range as they are stored, without analysing them.
- * These are the frames of the first run, or with `later` those of the further
- * runs of --repeat.
- */
+/* Visits the frames in the range as they are stored, without analysing them. It
+ * visits the first run's frames, or, if `later` is true, those of the further
+ * runs of --repeat. */
 void frames_read(const struct profile *profile, bool later,
                  struct frame_range range,
                  void (*visit)(struct frame *frame, void *data), void *data);
@@ -95,7 +105,8 @@ analysis_all_rows(const struct analysis *analysis)
    return analysis->row_count + analysis->queues.commands;
 }
 
-/* Without any work there is nothing to judge, so no verdict is written. */
+/* Whether the analysed frames contain any draw or command. If not, no verdict
+ * is written. */
 static inline bool
 analysis_has_work(const struct analysis *analysis)
 {
@@ -115,7 +126,7 @@ cost_metric(const struct profile *profile)
    return metric_at(profile->columns.metrics, profile->columns.cost);
 }
 
-/* How a column's mean per frame varies over the runs of --repeat. */
+/* How a metric's mean per frame varies over the runs of --repeat. */
 struct run_spread {
    double median;
    double least;

@@ -4,7 +4,8 @@
 
 #include <inttypes.h>
 
-/* A function, call or library takes the blame alone from this share on. */
+/* A function or library call is blamed alone if it has this share of the
+ * examined time. */
 #define MAJORITY 0.5
 
 /* The blame moves from a function to its costliest callee if the callee has
@@ -12,17 +13,20 @@
  */
 #define LEAST_CALLEE_SHARE (1 / 3.0)
 
-/* A thread is listed as a candidate from this share of a wait on. */
+/* A thread is listed among those that may have been waited for if it accounts
+ * for at least this share of the wait. */
 #define LEAST_CANDIDATE_SHARE 0.1
 #define MOST_CANDIDATES       4
 
-/* One API call is named alone if it has this share of a function's calls. */
+/* An API call is named without "and other calls" if it has at least this share
+ * of the blamed function's time. */
 #define MOST_OF_THE_CALLS 0.75
 
 #define MOST_LOST    0.75
 #define MOST_CALLERS 16
 
-/* Sums of clues by a number, such as a thread's. The number may be NONE. */
+/* The time and the number of stack samples that share one key, such as a
+ * thread's index. The key may be NONE. */
 struct tally {
    int64_t key;
    double ns;
@@ -54,14 +58,16 @@ tally_add(GHashTable *tallies, int64_t key, double ns, double count)
    tally->count += count;
 }
 
-/* Ties go to the lower key, so that the table's order does not matter. */
+/* Compares by time. Ties go to the lower key, so that the result does not
+ * depend on a hash table's order. */
 static bool
 is_larger(const struct tally *a, const struct tally *b)
 {
    return a->ns > b->ns || (a->ns == b->ns && a->key < b->key);
 }
 
-/* Its key is NONE if no tally is above 0. */
+/* Returns the entry with the most time. The result's key is NONE if no entry
+ * has a time above 0. */
 static struct tally
 largest_of(GHashTable *tallies)
 {
@@ -101,7 +107,8 @@ responsible_key(const struct code_map *map, const struct clue *clue)
    return code_map_facts(map, clue->stack)->responsible;
 }
 
-/* Equal texts are kept once, so the address identifies the call. */
+/* Returns the address of the API call's name as a key. Equal names are stored
+ * only once, so the address identifies the call. */
 static int64_t
 call_key(const struct code_map *map, const struct clue *clue)
 {
@@ -163,9 +170,10 @@ time_of(const GArray *clues)
    return ns;
 }
 
-/* Follows the time down the call tree for as long as it stays together. That
- * finds a function whose time is spread over many small callees.
- */
+/* Walks down the call tree from its root, for as long as one callee has a large
+ * share of its caller's time. That finds a function whose time is spread over
+ * many small callees. The result's key is the call stack at which the walk
+ * stopped, or NONE. */
 static struct tally
 descend(const struct code_map *map, const GArray *clues, double whole_ns)
 {
@@ -197,15 +205,16 @@ descend(const struct code_map *map, const GArray *clues, double whole_ns)
    }
 }
 
-/* The key of the result is a stack that ends in the blamed function, or NONE.
- */
+/* Finds the function to blame for the sampled time in `clues`. The result's key
+ * is the index of a call stack that ends in that function, or NONE. */
 static struct tally
 find_function(const struct code_map *map, const GArray *clues)
 {
    const double whole_ns = time_of(clues);
    struct tally costliest = largest_by(map, clues, function_key);
    if (costliest.ns < MAJORITY * whole_ns) {
-      /* It is of no use to learn that the time is somewhere under main(). */
+      /* An outermost function is not accepted, because it is of no use to learn
+       * that the time is somewhere under main(). */
       const struct tally found = descend(map, clues, whole_ns);
       if (found.key != NONE && code_map_caller(map, found.key) != NONE)
          return found;
@@ -276,10 +285,10 @@ gather(const struct code_map *map, const struct weighted_clues *sets,
    return clues;
 }
 
-/* Code without unwinding tables leaves stacks that reach no function of the
- * program. Those are dropped so that the other stacks stand in for them, unless
- * they have more than the share MOST_LOST of the time.
- */
+/* Removes the samples whose stacks reach no function of the program, as happens
+ * in code without unwinding tables, so that the other samples stand in for
+ * them. Nothing is removed if they have more than the share MOST_LOST of the
+ * time. */
 static void
 drop_lost_stacks(const struct code_map *map, GArray *clues)
 {
@@ -307,8 +316,8 @@ blame_find(const struct code_map *map, const struct weighted_clues *sets,
    if (whole_ns <= 0)
       return blame;
 
-   /* The workers of a pool share their work, so the function is chosen first.
-    */
+   /* The function is chosen before the thread, because a thread pool spreads
+    * one function's time over many threads. */
    const struct tally function = find_function(map, all);
    blame.stack = function.key;
    blame.share = fmin(function.ns / whole_ns, 1);

@@ -1,25 +1,28 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Picks the thread and the function that a set of clues points to. */
+/* Picks the thread and the function that are responsible for some time, from
+ * clues: pieces of that time, each with a cause and a sampled call stack. */
 
 #pragma once
 
 #include "evidence.h"
 
-/* With fewer stack samples than this, a cause or a function could be chance. */
+/* A cause or function is blamed only if at least this many stack samples show
+ * it. Fewer could be chance. */
 #define LEAST_SAMPLES 2
 
-/* Some clues, and the factor by which their times count. A negative factor
- * subtracts the usual frames from a hitch, which leaves what grew.
- */
+/* An array of struct clue (pieces of time with their call stacks), and the
+ * factor by which their times count. A negative factor serves to subtract
+ * normal frames from a slow one, which leaves what grew. */
 struct weighted_clues {
    const GArray *clues;
    double factor;
 };
 
-/* Selects the clues that have `cause`, or with `in_timed_call` those inside the
- * timed calls. If `call` is set, only the clues inside that API call count.
- */
+/* Selects stack samples. If `in_timed_call` is true, it selects those inside
+ * the API calls that the profiler times, such as draws and uploads. Otherwise
+ * it selects those outside such calls that have `cause`. If `call` is not NULL,
+ * a sample must also be inside the API call of that name. */
 struct clue_filter {
    enum cause cause;
    bool in_timed_call;
@@ -27,18 +30,27 @@ struct clue_filter {
 };
 
 struct blame {
-   int64_t thread; /* NONE if the clues point nowhere */
-   int64_t stack;  /* ends in the function; NONE if no function stands out */
-   double share;   /* the function's share of the selected time */
+   /* The blamed thread's index in the list of sampled threads, or NONE if no
+    * thread was found. */
+   int64_t thread;
+   /* The index of a call stack that ends in the blamed function, or NONE if no
+    * function stands out. */
+   int64_t stack;
+   /* The blamed function's share of the examined time, from 0 to 1. */
+   double share;
 
-   bool has_other_calls;     /* `call` is only one among several */
-   const char *call;         /* the function's costliest API call */
-   int64_t library_function; /* its costliest library call, or NONE */
-   int64_t waiting_stack; /* where the render thread waited for it, or NONE */
+   /* The function also spends notable time outside the API call `call`. */
+   bool has_other_calls;
+   const char *call; /* the function's costliest API call, or NULL */
+   /* The index of the library function in which the blamed function spends most
+    * of its time, or NONE. */
+   int64_t library_function;
+   /* The index of the call stack at which another thread, usually the render
+    * thread, waited for the blamed function, or NONE. */
+   int64_t waiting_stack;
 
-   /* If the thread is only a guess, the threads that were active, a line for
-    * each and the likeliest first. Otherwise NULL.
-    */
+   /* If `thread` is only a guess, this text names the threads that were active,
+    * one per line and the likeliest first. Otherwise it is NULL. */
    const char *candidates;
    unsigned candidate_count;
 };
@@ -51,8 +63,7 @@ struct blame blame_find(const struct code_map *map,
 void blame_fill_culprit(const struct code_map *map, const struct blame *blame,
                         struct culprit *culprit);
 
-/* Appends "function, called from caller", and then the thread unless it is
- * `usual_thread`.
- */
+/* Appends "FUNCTION, called from CALLER" to `text`, followed by the function's
+ * thread unless that is `usual_thread`. */
 void blame_describe(const struct code_map *map, const struct blame *blame,
                     int64_t usual_thread, GString *text);

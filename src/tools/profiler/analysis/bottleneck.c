@@ -7,20 +7,18 @@
 #define SAMPLER_BUSY_PERCENT       80
 #define SAMPLER_BOTTLENECK_PERCENT 15
 
-/* A draw is sampler-bound if tiny textures save this share of the time that it
- * spends on pixels. The share is low because look-ups in tiny textures still
- * take time.
- */
+/* A draw is sampler-bound if repeating it with tiny textures saves more than
+ * this share of the time that it spends on pixels. The share is low because
+ * look-ups in tiny textures still take time. */
 #define SAMPLER_BOUND_SHARE (1.0 / 3)
 
-/* The vertex or fragment stage is named if it has this many times the cycles of
- * the other.
- */
+/* The vertex or fragment stage is the bottleneck if it has more than this many
+ * times the cycles of the other of the two. */
 #define CLEAR_LEAD 1.5
 
-/* Between these numbers of fragments for each vertex, either shader may be the
- * costlier one, and counts do not tell.
- */
+/* A draw with fewer fragments per vertex than the first number is limited by
+ * its vertices, and one with at least the second number by its pixels. In
+ * between, the counts do not tell. */
 #define FEW_FRAGMENTS_A_VERTEX  1
 #define MANY_FRAGMENTS_A_VERTEX 500
 
@@ -28,17 +26,18 @@
 #define FEW_VERTICES 64
 
 /* A software renderer shades vertices inside the draw call, and pixels later.
- * So the share of a draw's time that passed inside the call tells them apart.
- */
+ * So vertices limit a draw if more than the share MOSTLY_IN_CALL of its time
+ * passed inside the call, and pixels do if less than HARDLY_IN_CALL did. */
 #define MOSTLY_IN_CALL 0.7
 #define HARDLY_IN_CALL 0.3
 
-/* With no more fragments than this, time after the call may just be the
- * renderer's threads waiting for a core.
- */
+/* If a software renderer's draw has at most this many fragments, its time after
+ * the call is not blamed on them. The renderer's threads may just have waited
+ * for a core. */
 #define FEW_FRAGMENTS 4096
 
-/* No cache holds such a texture, so even one look-up may take the time. */
+/* No cache holds a texture of this size, so a shader that reads one may be
+ * sampler-bound with even a single look-up. */
 #define LARGE_TEXTURE_TEXELS (2048 * 2048)
 
 static enum bottleneck
@@ -73,7 +72,8 @@ by_counters(const struct profile *profile, const struct row *row)
                                          : BOTTLENECK_UNKNOWN;
 }
 
-/* Gives BOTTLENECK_PIXEL for anything after the vertices. */
+/* Estimates the bottleneck from the numbers of vertices and fragments. It
+ * cannot tell shading from sampling, and returns BOTTLENECK_PIXEL for both. */
 static enum bottleneck
 by_counts(const struct profile *profile, const struct row *row,
           bool makes_vertices)
@@ -121,7 +121,8 @@ traits_of(const struct totals *totals, const struct row *row)
    if (row->level != SPOOL_DRAW)
       return totals->any_traits;
 
-   /* Fixed-function texturing looks up one texel in each texture. */
+   /* A draw without a shader program uses fixed-function texturing, which looks
+    * up one texel in each texture. */
    return program ? program->traits
                   : (struct code_traits){.sampling = SAMPLES_SOME};
 }
@@ -152,17 +153,18 @@ bottleneck_of(const struct totals *totals, const struct row *row)
    if (kind == WORK_DISPATCH)
       return BOTTLENECK_COMPUTE;
 
-   /* An experiment overrides the counters, except that it cannot tell a memory
-    * limit from the stage that causes the traffic.
-    */
+   /* A result of --explain overrides the counters, unless they show a memory
+    * limit. --explain cannot tell such a limit from the stage that causes the
+    * traffic. */
    enum bottleneck found = by_counters(totals->profile, row);
    const struct tried_draw *tried =
       experiments_find(totals->profile, draw, row);
    if (tried && found != BOTTLENECK_MEMORY)
       return by_experiment(&tried->experiment);
 
-   /* On Gen12, the metric set with the stages' cycles has no sampler counters.
-    */
+   /* Without sampler counters, a busy fragment stage may be waiting for
+    * textures. That happens on Gen12, whose metric set with the stages' cycles
+    * has no such counters. */
    if (found == BOTTLENECK_FRAGMENT && kind != WORK_PIXELS &&
        isnan(row_value(row, KNOWN_SAMPLERS_BUSY)) &&
        may_be_sampler_bound(totals->profile, row,

@@ -1,16 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Finds which part of the GPU limited a row. docs/method.md has an outline. */
+/* Finds which part of the GPU limited a draw, render pass or frame.
+ * docs/method.md has an outline. */
 
 #pragma once
 
 #include "totals.h"
 
-/* A row is memory-bound from this share of the memory's bandwidth on. */
+/* GPU work counts as memory-bound if it uses at least this share of the
+ * memory's bandwidth. */
 #define MEMORY_BOUND_SHARE 0.6
 
-/* The row must be a single measurement of a context, and not a sum of rows. A
- * draw must have its ids set.
- */
+/* Returns the part of the GPU that limited the work measured in `row`. That
+ * must be one measurement of a draw, pass or frame, and neither a sum of
+ * several nor a queue's command. For a draw, totals_identify() must have been
+ * called. */
 enum bottleneck bottleneck_of(const struct totals *totals,
                               const struct row *row);

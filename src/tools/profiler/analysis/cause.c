@@ -7,28 +7,27 @@
 #include "bottleneck.h"
 #include "statistics.h"
 
-/* The time that measuring one draw adds on a software renderer, where it
- * replaces api::measuring_ns. The renderer is flushed for each such draw, and
- * has to wake its threads.
- */
+/* The time that measuring one draw adds on a software renderer. The renderer is
+ * flushed for each measured draw, and has to wake its threads. */
 #define MEASURING_A_SOFTWARE_DRAW_NS 100e3
 
 /* The time of a software renderer's draw call, without shading its vertices. */
 #define SOFTWARE_CALL_NS 30e3
 
-/* A draw up to this size gives a software renderer's threads almost no work. If
- * it takes long all the same, those threads were waiting for a core. Its time
- * then counts as the cost of measuring, up to the limit below.
- */
+/* A draw with at most these numbers of vertices and fragments gives a software
+ * renderer's threads almost no work. If it takes long all the same, those
+ * threads were waiting for a core. Its time then counts as the cost of
+ * measuring, up to LONGEST_WAIT_FOR_A_CORE_NS. */
 #define TINY_DRAW_VERTICES         64
 #define TINY_DRAW_FRAGMENTS        256
 #define LONGEST_WAIT_FOR_A_CORE_NS 30e6
 
-/* A somewhat larger draw is treated in the same way if its shader program has
- * already made many draws in this frame, and most of them took almost no time.
- * If the draw's fragments were not counted, at most one time slice of the
- * scheduler counts as the cost of measuring.
- */
+/* On a software renderer, a draw with few vertices and at most
+ * SMALL_DRAW_FRAGMENTS counts as no real work if its shader program has already
+ * made MANY_DRAWS in this frame, and the share MOSTLY_TRIVIAL of them took
+ * almost no time. Its time then counts as the cost of measuring. If its
+ * fragments were not counted, that holds for at most TIME_SLICE_NS, one time
+ * slice of the scheduler. */
 #define SMALL_DRAW_FRAGMENTS 4096
 #define MANY_DRAWS           20
 #define MOSTLY_TRIVIAL       0.8
@@ -44,32 +43,35 @@
 #define SHORTEST_REFRESH_NS          4e6
 #define SHORTEST_SOFTWARE_REFRESH_NS 13e6
 
-/* The time that a readback needs to copy a byte. Any further time in the call
- * is a wait for the GPU.
- */
+/* The time that a readback is taken to need for copying a byte. Any further
+ * time in the call is a wait for the GPU. The slow rate is used if the measured
+ * GPU time may include idle time. */
 #define FAST_READBACK_NS_PER_B 0.25
 #define SLOW_READBACK_NS_PER_B 2.0
 
-/* A software renderer's threads can be starved too. The samples are too coarse
- * to show that in less time than this.
- */
+/* A software renderer's threads can be kept waiting for a core. That is looked
+ * for only in frames with at least this much rendering time, because stack
+ * samples are too coarse to show it in less. */
 #define LEAST_STARVED_RENDERING_NS 8e6
 
-/* On a busy machine, any added work also waits for a core. So a hitch is blamed
- * on the work rather than on starvation if the work grew by this many usual
- * frames, and by this much time. Sharing a core's caches explains less.
- */
+/* On a busy machine, any added work also waits for a core. So an unusually slow
+ * frame is blamed on its work, and not on that waiting, if the work grew by
+ * both DECISIVE_GROWTH_FRAMES normal frame times and DECISIVE_GROWTH_NS.
+ * Smaller growth can come from sharing a core's caches with other processes. */
 #define DECISIVE_GROWTH_FRAMES 2
 #define DECISIVE_GROWTH_NS     10e6
 
-/* Beyond this many windows, all histories are dropped to bound the memory. */
+/* Recent frame times are kept for at most this many windows. Beyond that, all
+ * are dropped, to bound the memory. */
 #define MAX_HISTORIES 1024
 
-/* One frame's time, as it is moved from the layer's activities to causes. */
+/* One frame's time, while it is moved from the measured activities, such as
+ * drawing or waiting, to the causes that are reported. */
 struct ledger {
-   double time_ns[SPOOL_ACTIVITY_COUNT]; /* not yet given to a cause */
+   /* For each activity, the time that has not been given to a cause yet. */
+   double time_ns[SPOOL_ACTIVITY_COUNT];
    double *cause_ns;
-   double gpu_ns; /* NaN if it was not measured */
+   double gpu_ns; /* the frame's GPU time, or NaN if it was not measured */
 
    /* Whether gpu_ns holds only time in which the GPU worked. A timer query
     * around several calls also runs while the GPU waits for the next call.
@@ -100,7 +102,8 @@ cause_finder_clear(struct cause_finder *finder)
    candidates_clear(&finder->candidates);
 }
 
-/* Starts a new frame, and drops the rows of one that never ended. */
+/* Resets the sums if `frame` is not the current frame. That also drops the
+ * measurements of a frame that never ended. */
 static void
 enter_frame(struct cause_finder *finder, int64_t frame)
 {
@@ -185,7 +188,8 @@ cause_finder_add_row(struct cause_finder *finder, const struct row *row)
    finder->bottleneck_ns[row->bottleneck] += work_ns;
 }
 
-/* Removes up to `limit_ns` from an activity, and returns the time removed. */
+/* Removes up to `limit_ns` from the time that is left of an activity, and
+ * returns the time removed. */
 static double
 take(struct ledger *ledger, enum spool_activity activity, double limit_ns)
 {
@@ -214,7 +218,8 @@ take_out_our_time(const struct cause_finder *finder, struct ledger *ledger)
    take(ledger, SPOOL_IN_PROFILER, INFINITY);
    take(ledger, SPOOL_IN_OTHER_WINDOWS, INFINITY);
 
-   /* Between the calls of a replay, it is apitrace that runs. */
+   /* In a replay, the time between API calls is apitrace's and not the
+    * program's, so it is removed too. */
    if (finder->profile->options.is_replay) {
       take(ledger, SPOOL_IN_PROGRAM, INFINITY);
       take(ledger, SPOOL_IN_SLEEP, INFINITY);
@@ -222,9 +227,9 @@ take_out_our_time(const struct cause_finder *finder, struct ledger *ledger)
    }
 }
 
-/* The median time of a cause in the recent frames. CAUSE_COUNT stands for the
- * sum of all causes.
- */
+/* Returns the median time of a cause in the current window's recent frames. If
+ * `cause` is CAUSE_COUNT, it returns the median of their sums over all
+ * causes. */
 static double
 recent_median(const struct cause_finder *finder, unsigned cause)
 {
@@ -244,10 +249,10 @@ is_hitch(const struct cause_finder *finder, double net_ns)
                          recent_median(finder, CAUSE_COUNT), net_ns);
 }
 
-/* Some drivers compile on a background thread, so that the program pays for the
- * compile in its next wait. A long swap may also be vsync, so the swap counts
- * as compile time only in a hitch.
- */
+/* Counts waits beyond their usual length as compile time. Some drivers compile
+ * on a background thread, so that the program pays for the compile in its next
+ * wait. A long swap may also be vsync, so the swap counts only in an unusually
+ * slow frame. */
 static void
 share_out_waits_for_compiler(const struct cause_finder *finder,
                              struct ledger *ledger, double net_ns)
@@ -271,18 +276,18 @@ share_out_waits_in_draws(const struct cause_finder *finder,
    ledger->cause_ns[CAUSE_GPU] +=
       take(ledger, SPOOL_IN_GPU, is_known ? work_ns : INFINITY);
 
-   /* Some drivers wait for vsync in the next draw rather than in the swap, so
-    * the rest of the wait counts as the swap's. A software renderer waits here
-    * only for the flushes that measuring adds, so its rest is dropped.
-    */
+   /* Some drivers wait for vsync in the next draw rather than in the swap, so a
+    * draw's wait beyond the GPU's work counts as the swap's. A software
+    * renderer waits in draws only for the flushes that measuring adds, so there
+    * that time is dropped. */
    const double rest_ns = take(ledger, SPOOL_IN_GPU, INFINITY);
    if (!finder->profile->first.is_software)
       ledger->time_ns[SPOOL_IN_SWAP] += rest_ns;
 }
 
-/* Waits count as `gpu` up to the time for which the GPU had work. `busy_ns` is
- * the time that the thread spent outside those waits.
- */
+/* Gives the render thread's waits to causes. They count as CAUSE_GPU up to the
+ * time for which the GPU had work. `busy_ns` is the time that the thread spent
+ * outside those waits. */
 static void
 share_out_waits(const struct cause_finder *finder, const struct frame *frame,
                 struct ledger *ledger, double busy_ns)
@@ -330,17 +335,19 @@ share_out_waits(const struct cause_finder *finder, const struct frame *frame,
       give(ledger, SPOOL_IN_SWAP, CAUSE_IDLE);
    else if (!is_software)
       give(ledger, SPOOL_IN_SWAP, CAUSE_DRAW_CALLS);
-   else /* It may have rendered in the swap, unless all its work was timed. */
+   /* A software renderer may have rendered during the swap, unless all its work
+    * was timed. */
+   else
       give(ledger, SPOOL_IN_SWAP,
            finder->profile->columns.api->submits_whole_work ? CAUSE_UNKNOWN
                                                             : CAUSE_GPU);
 }
 
-/* If the GPU is busy for the whole frame, shortening the CPU work that overlaps
- * it would gain nothing, and the driver may have waited for the GPU inside any
- * call. That CPU time therefore counts as `gpu`. So does GPU work that
- * overlapped the profiler's overhead or runs on into the next frames.
- */
+/* Moves time to CAUSE_GPU until that has the frame's whole GPU time. This is
+ * for a frame in which the GPU was always busy: shortening the CPU work that
+ * overlaps it would gain nothing, and the driver may have waited for the GPU
+ * inside any call. GPU work that overlapped the profiler's overhead or runs on
+ * into the next frames counts too. */
 static void
 let_gpu_set_the_pace(struct ledger *ledger)
 {
@@ -364,9 +371,9 @@ gpu_time_is_pure(const struct cause_finder *finder)
               1u << SPOOL_PROVIDER_COUNTERS);
 }
 
-/* Whether the GPU's time accounts for nearly the whole frame, or in a hitch for
- * nearly all of the added time.
- */
+/* Whether the GPU's time accounts for nearly the whole frame, or, in an
+ * unusually slow frame, for nearly all of the added time. `net_ns` is the
+ * frame's time without the profiler's overhead. */
 static bool
 gpu_fills_frame(const struct cause_finder *finder, double gpu_ns, double net_ns)
 {
@@ -383,12 +390,12 @@ gpu_fills_frame(const struct cause_finder *finder, double gpu_ns, double net_ns)
           GPU_FILLS_FRAME * (net_ns - recent_median(finder, CAUSE_COUNT));
 }
 
-/* Divides the time between the timed calls according to the stack samples.
- * Without samples, the time in which the thread ran counts as `program`, and
- * the verdict has a note that this includes untimed calls. Blocked time that
- * the samples do not explain counts as `io` if the kernel reported major page
- * faults, and as `idle` only if the whole process did nothing meanwhile.
- */
+/* Divides the time outside the API calls that the profiler times among the
+ * causes, according to the stack samples. Without samples, all time in which
+ * the thread ran counts as CAUSE_PROGRAM, even that in other API calls. Blocked
+ * time that the samples do not explain counts as CAUSE_IO if the kernel
+ * reported major page faults, and as CAUSE_IDLE only if the whole process did
+ * nothing meanwhile. */
 static void
 share_out_untimed(const struct cause_finder *finder, const struct frame *frame,
                   struct ledger *ledger)
@@ -500,7 +507,8 @@ cause_behind_starvation(const struct cause_finder *finder,
    if (finder->profile->first.is_software &&
        finder->history->clues.thread == NONE)
 
-      /* The renderer's own threads may have been starved. */
+      /* Without stack samples, a software renderer's longer time does not count
+       * as work, because its own threads may have waited for a core. */
       work_ns[CAUSE_GPU] = 0;
 
    const int cause = index_of_largest(work_ns, CAUSE_COUNT, CAUSE_STARVED);
@@ -512,9 +520,9 @@ cause_behind_starvation(const struct cause_finder *finder,
              : CAUSE_STARVED;
 }
 
-/* The cause of a hitch is the one that grew most, and that of any other frame
- * is the one with the most time. Returns that growth or time.
- */
+/* Sets frame->is_hitch and frame->cause. In a hitch, an unusually slow frame,
+ * the cause is the one whose time grew most. In any other frame it is the one
+ * with the most time. Returns that growth or time. */
 static double
 find_cause(const struct cause_finder *finder, struct frame *frame)
 {
@@ -553,10 +561,10 @@ cause_finder_end_frame(struct cause_finder *finder, struct frame *frame)
    finder->history = history_of(finder, frame->window);
    enter_frame(finder, frame->row.frame);
 
-   /* A frame without rows is classified from its own values. Under --every, an
-    * unknown result is left out so that it does not outweigh the frames whose
-    * draws were measured.
-    */
+   /* If the frame's draws or passes were not measured singly, its bottleneck
+    * comes from the whole frame's values. Under --every, an unknown result is
+    * left out so that it does not outweigh the frames whose draws were
+    * measured. */
    const enum bottleneck whole =
       finder->has_rows ? BOTTLENECK_UNKNOWN
                        : bottleneck_of(finder->totals, &frame->row);

@@ -4,14 +4,16 @@
 
 #include <string.h>
 
-/* Whose code a function is. The innermost function on a stack is responsible
- * for it, unless one of its callers has an owner that is later in this list.
- */
+/* Whose code a function is. A call stack's time is charged to its innermost
+ * function, unless one of that function's callers has an owner that is later in
+ * this list. */
 enum owner {
-   /* The C and C++ libraries and generated code are never responsible. */
+   /* The C and C++ libraries and generated code, to which time is never
+    * charged. */
    OWNER_RUNTIME,
 
-   /* Drivers and our layers are never responsible either. */
+   /* Drivers and the profiler's own libraries, to which time is never
+    * charged. */
    OWNER_DRIVER,
 
    /* A system library, or one of its templates compiled into the program. */
@@ -89,9 +91,10 @@ owner_of_module(const struct driver_code *drivers, const struct module *module)
    return matches(SYSTEM_FOLDER, module->path) ? OWNER_LIBRARY : OWNER_PROGRAM;
 }
 
-/* Whoever has installed a library's debug information wants to see into that
- * library, as into a game engine that the distribution packages apart.
- */
+/* Returns whose code the function is, given the owner of its executable or
+ * library. A system library with debug information counts as the program:
+ * whoever installed that wants to see into the library, which may be a game
+ * engine that the distribution packages apart. */
 static enum owner
 owner_of_function(enum owner of_module, const struct function *function)
 {
@@ -153,9 +156,10 @@ code_map_function(const struct code_map *map, int64_t stack)
                               : stack_at(map->stacks, responsible)->function;
 }
 
-/* Under an API call, only the executable's own code is taken for a callback.
- * Any library there may be a part of the driver that we do not know by name.
- */
+/* Whether the stack's time is charged to its innermost function, and not to a
+ * caller. Inside the driver, only the executable's own code is taken for a
+ * callback, because any library there may be a part of the driver that is not
+ * known by name. */
 static bool
 takes_responsibility(const struct code_map *map,
                      const struct function_facts *functions,
@@ -187,9 +191,9 @@ study_stack(const struct code_map *map, const struct function_facts *functions,
       return (struct stack_facts){index, own->owner == OWNER_PROGRAM,
                                   .library_function = NONE};
 
-   /* Our layers also appear on stacks outside any API call, as when they wrap
-    * pthread_create() or dlsym(). That does not count as time in the driver.
-    */
+   /* The profiler's own libraries also appear on stacks outside any API call,
+    * as when they wrap pthread_create() or dlsym(). That does not count as time
+    * in the driver. */
    if (own->owner == OWNER_DRIVER) {
       facts.is_in_driver |=
          own->call || !function_module(map->stacks, function)->is_profiler;
@@ -215,9 +219,9 @@ study_stack(const struct code_map *map, const struct function_facts *functions,
    return facts;
 }
 
-/* A helper such as now_ms() is not to blame for how often it is called. Its
- * name and a reading of the clock under it identify it.
- */
+/* Treats the program's wrappers of the clock, such as now_ms(), as part of the
+ * C library, so that their time is charged to their callers. A wrapper is
+ * recognised by its name and by a sample in which it reads the clock. */
 static void
 pass_over_clock_helpers(const struct stacks *stacks,
                         struct function_facts *functions)

@@ -17,48 +17,56 @@
 #include "profiler/model/api.h"
 
 struct stack_facts {
-   /* The part of the stack that ends in the responsible function. It is NONE
-    * for a thread that only the driver or the C library uses.
-    */
+   /* The index of the part of this stack that ends in the responsible function.
+    * That is the innermost function of the program, or failing that of a
+    * library. It is NONE if the stack has only code of the driver or the C
+    * library. */
    int64_t responsible;
-   bool is_own; /* that function is the program's, and not a library's */
+   /* The responsible function is the program's, and not a library's. */
+   bool is_own;
 
-   /* The rest describes what the responsible function has called. */
-   const char *call; /* the API call, or NULL */
+   /* The remaining members describe the inner part of the stack, which the
+    * responsible function has called. */
+   const char *call; /* the name of the API call, or NULL if there is none */
    enum call_class call_class;
-   int64_t library_function; /* in a system library, or NONE */
+   /* The index of the system library's function that was called, or NONE. */
+   int64_t library_function;
    bool is_in_driver;
-   bool uses_file; /* read(), write(), open() and their like */
+   bool uses_file; /* the stack is in read(), write(), open() or the like */
    bool reads_clock;
-   bool polls;       /* yields, pauses or loads an atomic variable */
-   bool has_timeout; /* a wait that ends by itself */
+   /* The stack is in a function that yields, pauses or loads an atomic
+    * variable. */
+   bool polls;
+   bool has_timeout; /* the stack is in a wait with a timeout */
 };
 
-/* A function spins if it reads the clock or polls for this share of its time.
- * The share is low because the rest of such a loop shows as its own code.
- */
+/* A function counts as busy-waiting if it reads the clock or polls for more
+ * than this share of its time. The share is low because samples in the rest of
+ * such a loop show only the function's own code. */
 #define LEAST_SPIN_SHARE 0.15
 
 struct code_map {
    const struct stacks *stacks;
-   struct stack_facts *facts; /* for each stack */
+   struct stack_facts *facts; /* indexed by call stack */
 };
 
 void code_map_init(struct code_map *map, const struct profile *profile);
 void code_map_clear(struct code_map *map);
 
-/* The stack may be NONE. */
+/* Returns what is known of the call stack with this index. For NONE, it returns
+ * facts that name no function. */
 const struct stack_facts *code_map_facts(const struct code_map *map,
                                          int64_t stack);
 
-/* Takes a stack that ends in a responsible function, and returns the stack that
- * ends in the next responsible function further out, or NONE. Library code that
- * leads up to the program's outermost function, such as std::thread's, does not
- * count.
- */
+/* Takes a call stack that ends in a function that can be blamed, which is one
+ * of the program or of a library other than the driver and the C library.
+ * Returns the stack that ends in the nearest such caller, or NONE. Library code
+ * that leads up to the program's outermost function, such as std::thread's,
+ * does not count. */
 int64_t code_map_caller(const struct code_map *map, int64_t responsible);
 
-/* The index of the responsible function, or NONE. */
+/* Returns the index of the function to which the call stack's time is charged,
+ * normally the program's innermost one, or NONE. */
 int64_t code_map_function(const struct code_map *map, int64_t stack);
 
 static inline bool

@@ -6,11 +6,12 @@
 
 #include "common/format.h"
 
-/* A shader program or pass is blamed only from this share of the GPU's time. */
+/* A shader program or render pass is blamed for a frame only if it has at least
+ * this share of the GPU's time. */
 #define LEAST_SHARE 0.1
 
-/* If the longest call has this share of an activity, the others are not named.
- */
+/* If the longest upload, compile or similar call has this share of the time of
+ * all such calls in the frame, the others are not mentioned. */
 #define MOST_OF_IT 0.8
 
 void
@@ -73,9 +74,9 @@ candidates_end_frame(struct candidates *candidates, bool is_usual)
    g_ptr_array_set_size(candidates->in_frame, 0);
 }
 
-/* Returns the candidate with the most work, or in a hitch the one whose work
- * grew most.
- */
+/* Returns the shader program, pass or set of draws with the most GPU work in
+ * the current frame, or NULL. In an unusually slow frame (`is_hitch`), it
+ * returns the one whose work grew most. */
 static const struct candidate *
 choose(const struct candidates *candidates, bool is_hitch)
 {
@@ -145,9 +146,10 @@ blame_candidate(GString *text, const struct candidate *candidate)
    return culprit;
 }
 
-/* Blames the longest call of an activity, and adds the sum of all its calls if
- * the others matter too. `size_B` is the bytes that they moved, or 0.
- */
+/* Returns the frame's longest call of an activity, such as uploading, and
+ * describes it in `text`. The text also gives the sum of all such calls if the
+ * others matter too. `size_B` is the number of bytes that they all moved, or
+ * 0. */
 static struct culprit
 blame_call(GString *text, const struct frame *frame,
            enum spool_activity activity, double size_B)
@@ -242,9 +244,8 @@ blame_function(const struct frame *frame, struct recent_clues *clues,
    struct blame blame =
       recent_clues_blame(clues, (struct clue_filter){frame->cause});
 
-   /* While the kernel handles a page fault, the samples show a function that
-    * seems to run.
-    */
+   /* If the I/O was page faults, look among the samples of running code. While
+    * the kernel handles a fault, the function that caused it seems to run. */
    if (blame.stack == NONE && frame->cause == CAUSE_IO &&
        frame->fault_running_ns > 0)
       blame = recent_clues_blame(clues, (struct clue_filter){CAUSE_PROGRAM});
@@ -252,7 +253,9 @@ blame_function(const struct frame *frame, struct recent_clues *clues,
                              blamed_ns, clues->thread);
 }
 
-/* Adds the function that makes the culprit's call, or the draws. */
+/* Fills in the program's function that makes culprit->call, according to the
+ * stack samples. If that name is empty, all API calls that the profiler times,
+ * such as draws, are considered. */
 static void
 add_caller(struct culprit *culprit, struct recent_clues *clues)
 {
@@ -264,7 +267,8 @@ add_caller(struct culprit *culprit, struct recent_clues *clues)
       blame_fill_culprit(&clues->evidence->map, &blame, culprit);
 }
 
-/* The starved thread is the frame's own, or else one that it waited for. */
+/* Describes a frame that was slow because a thread had no CPU core. That thread
+ * is the render thread, or else one that the render thread waited for. */
 static struct culprit
 blame_other_processes(GString *text, const struct frame *frame,
                       struct recent_clues *clues)
@@ -339,9 +343,9 @@ blame_query(GString *text, const struct frame *frame,
    return culprit;
 }
 
-/* Finds the culprit among the calls that the layer has timed. The text stays
- * empty if the frame's cause does not come from such calls.
- */
+/* Finds what to blame among the API calls that the profiler has timed, and
+ * describes it in `text`. The text stays empty if the frame's cause does not
+ * come from such calls. */
 static struct culprit
 blame_timed_calls(GString *text, const struct frame *frame,
                   struct recent_clues *clues)
@@ -356,9 +360,8 @@ blame_timed_calls(GString *text, const struct frame *frame,
    case CAUSE_UPLOAD:
       return blame_call(text, frame, SPOOL_IN_UPLOAD, frame->upload_B);
    case CAUSE_READBACK:
-      /* This cause holds readback calls, and waits that outlast the GPU's work.
-       * The larger of the two is named.
-       */
+      /* CAUSE_READBACK covers both readback calls and waits that outlast the
+       * GPU's work. Whichever of the two took longer is named. */
       return frame->time_ns[SPOOL_IN_READBACK] +
                       frame->device_work[SPOOL_IN_READBACK].time_ns >=
                    cause_ns / 2

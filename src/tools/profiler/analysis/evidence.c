@@ -6,50 +6,54 @@
 #include "limiter.h"
 #include "polling.h"
 
-/* A thread that holds a lock may itself wait for another lock, and so on. */
+/* A thread that holds a lock may itself wait for another thread, and so on.
+ * Such a chain is followed through at most this many threads. */
 #define MOST_THREADS_IN_A_CHAIN 4
 
-/* A thread is always busy if it waits for less than this share of its life, and
- * that life reaches this far beyond the wait in question on both sides.
- */
+/* When guessing which thread another one waits for, a thread counts as always
+ * busy if it waits for at most the share MOST_WAITING_OF_BUSY of its life, and
+ * lives from BUSY_MARGIN_NS before the other's wait until that long after
+ * it. */
 #define MOST_WAITING_OF_BUSY 0.005
 #define BUSY_MARGIN_NS       10e6
 
-/* Time that the scheduler's sums leave open is recorded as a wait of no kind,
- * although an interrupt or a hypervisor may have taken it. A busy thread may
- * have this share of such waits.
- */
+/* A thread still counts as always busy if this further share of its life is
+ * waits of unknown kind. Time that the scheduler's statistics do not account
+ * for is recorded as such a wait, although an interrupt or a hypervisor may
+ * have taken it. */
 #define MOST_UNSEEN_WAITING 0.02
 
-/* A thread that paces itself by sleeping, as an audio mixer does, counts as
- * always busy up to this share.
- */
+/* A thread that paces itself by sleeping, as an audio mixer does, still counts
+ * as always busy if it waits for at most this share of its life. */
 #define MOST_SLEEPING_OF_BUSY 0.5
 
-/* Other threads explain a wait if they were active for this share of it. */
+/* The work of other threads is taken as the reason for a thread's wait if they
+ * were active for at least this share of the wait. */
 #define LEAST_EXPLAINED 0.5
 
-/* From this share on, they explain all of it. A wait that would also end by
- * itself, as a sleep does, needs as much.
- */
+/* If other threads were active for this share of a thread's wait, their work
+ * explains the whole wait. A wait that would also end by itself, as a sleep
+ * does, is blamed on them only from this share on. */
 #define MOSTLY 0.8
 
-/* Beside a thread that stopped working as a wait ended, the work of any other
- * counts with this weight.
- */
+/* When a wait is divided among the threads that worked during it, a thread that
+ * did not stop as the wait ended has this weight, and one that did has 1. */
 #define WEIGHT_OF_UNFITTING 0.3
 
-/* Shorter waits can fall between two samples. */
+/* Stack samples are searched for waits inside API calls only if the thread was
+ * blocked for at least this long. Shorter waits can fall between two
+ * samples. */
 #define LEAST_WAIT_IN_CALL_NS 4e6
 
-/* A limiter that spins does not explain a hitch that is longer than this. */
+/* A spinning frame limiter does not explain an unusually slow frame that takes
+ * more than this many times the limiter's usual frame time. */
 #define MOST_LIMITED_PERIODS 1.25
 
 struct thread_life {
-   double from_ns, to_ns; /* without the start-up */
+   double from_ns, to_ns; /* the sampled time, without the start-up */
    double waiting_ns;
-   double sleeping_ns; /* the part of waiting_ns that a clock ends */
-   double woken_ns;    /* the part that another thread ends */
+   double sleeping_ns; /* the part of waiting_ns spent in timed sleeps */
+   double woken_ns;    /* the part of waiting_ns that another thread ends */
 };
 
 static void
@@ -92,7 +96,9 @@ struct reading {
    const struct evidence *evidence;
    const struct question *question;
    GArray *clues;
-   unsigned depth; /* how many waits led to this thread */
+   /* How many waits were followed from the examined thread to reach the one
+    * being read. It is 0 for the examined thread itself. */
+   unsigned depth;
    int64_t waiting_stack;
 };
 
@@ -123,7 +129,8 @@ is_polling(const struct evidence *evidence, const struct sample *sample)
           evidence->is_polling[facts->responsible];
 }
 
-/* The cause of a sample in any state but THREAD_WAITING. */
+/* Returns the cause to which a stack sample's time is given. The sample's state
+ * must not be THREAD_WAITING. */
 static enum cause
 cause_of_activity(const struct reading *reading, const struct sample *sample)
 {
@@ -178,9 +185,10 @@ cause_of_wait(const struct stack_facts *facts, const struct sample *sample)
    }
 }
 
-/* Neither the driver's own threads nor those that poll can be what the
- * program's code waits for.
- */
+/* Records another thread's stack sample as work that the examined thread may
+ * have waited for. Samples of waits, of polling loops and of the driver's own
+ * threads are skipped, because the program's code cannot be waiting for
+ * those. */
 static void
 add_activity(const struct sample *sample, void *data)
 {
@@ -201,9 +209,9 @@ add_activity(const struct sample *sample, void *data)
    clue.waiting_stack = reading->waiting_stack;
    clue.is_guess = true;
 
-   /* Time in another thread's timed call is not `driver`. Only the layer can
-    * tell whether the frame waited for that call.
-    */
+   /* Another thread's time in a draw, upload or other call that the profiler
+    * times does not count as CAUSE_DRIVER. Samples cannot tell whether the
+    * frame waited for that call. */
    if (is_in_timed_call(facts) && clue.cause == CAUSE_DRIVER)
       clue.cause = CAUSE_UNKNOWN;
    g_array_append_val(reading->clues, clue);
@@ -229,11 +237,10 @@ is_always_busy(const struct evidence *evidence, const struct thread_life *life,
           life->to_ns > least_end_ns;
 }
 
-/* Scales the clues from `first` on, so that they add up to `wait_ns`. Threads
- * that take the cores from each other are all starved for a part of the time.
- * So starvation counts only for the time in which none of them got anything
- * done.
- */
+/* Scales the times in `clues`, from the index `first` on, so that they add up
+ * to `wait_ns`. Threads that take the cores from each other all lack one for a
+ * part of the time. So CAUSE_STARVED keeps only the time in which none of them
+ * got anything done. */
 static void
 scale_to_wait(GArray *clues, unsigned first, double wait_ns)
 {
@@ -252,9 +259,9 @@ scale_to_wait(GArray *clues, unsigned first, double wait_ns)
    }
 }
 
-/* Shifts the time of the clues from `first` on towards the threads that stopped
- * working as the wait ended. The others keep enough to be listed as candidates.
- */
+/* Shifts the times in reading->clues, from the index `first` on, towards the
+ * threads that stopped working as the wait ended. The other threads keep enough
+ * to be listed as possible causes. */
 static void
 favour_finishing_threads(const struct reading *reading, unsigned first,
                          const struct sample *wait)
@@ -280,11 +287,11 @@ favour_finishing_threads(const struct reading *reading, unsigned first,
       clue_at(clues, i)->ns *= whole_ns / weighted_ns;
 }
 
-/* Explains a wait by the activity of the other threads: either of those that
- * are always busy, or of the rest. Adds nothing and returns false if they were
- * active for less than that share of the wait. A busy thread that sleeps during
- * the wait is just going about its usual work, and is left out.
- */
+/* Explains a wait by the work of other threads: those that are always busy if
+ * `are_always_busy` is true, and otherwise the rest. Adds nothing and returns
+ * false if they were active for less than `least_share` of the wait. An always
+ * busy thread that sleeps during the wait is just going about its usual work,
+ * and is left out. */
 static bool
 guess_at_wait(const struct reading *reading, const struct sample *wait,
               bool are_always_busy, double least_share)
@@ -323,10 +330,11 @@ guess_at_wait(const struct reading *reading, const struct sample *wait,
    return true;
 }
 
-/* The kernel does not say who will signal a condition variable. A thread that
- * works during the wait and rests at other times is the better guess, because a
- * thread that is always busy would have run whether it was waited for or not.
- */
+/* Guesses which threads' work a wait was for, since the kernel does not say who
+ * will signal a condition variable. Threads that work during the wait and rest
+ * at other times are tried first, because one that is always busy would have
+ * run anyway. `unexplained` is the cause that the wait has otherwise. Returns
+ * false if no thread fits. */
 static bool
 guess_who_is_waited_for(const struct reading *reading,
                         const struct sample *wait, enum cause unexplained)
@@ -335,14 +343,15 @@ guess_who_is_waited_for(const struct reading *reading,
       return guess_at_wait(reading, wait, false, LEAST_EXPLAINED) ||
              guess_at_wait(reading, wait, true, LEAST_EXPLAINED);
 
-   /* In usual frames, a plain sleep is a frame limiter even while other threads
-    * work. In a hitch, it may be a loop that checks whether a worker is done.
-    */
+   /* In normal frames, a plain sleep is a frame limiter even while other
+    * threads work. In an unusually slow frame, it may be a loop that checks
+    * whether a worker is done. */
    return (wait->wait != WAIT_SLEEP || reading->question->is_hitch) &&
           guess_at_wait(reading, wait, false, MOSTLY);
 }
 
-/* It recurses through stacks_read(), at most MOST_THREADS_IN_A_CHAIN deep. */
+/* add_sample() and add_wait() call each other through stacks_read(), at most
+ * MOST_THREADS_IN_A_CHAIN deep. */
 static sample_visitor add_sample;
 
 static void
@@ -372,7 +381,8 @@ add_wait(const struct reading *reading, const struct sample *wait)
       g_array_append_val(reading->clues, clue);
 }
 
-/* Replaces the CPU time of a polling loop by the work that it waits for. */
+/* Replaces a sample of a polling loop by the other threads' work that the loop
+ * waits for. Returns false if no such work is found. */
 static bool
 add_awaited_work(const struct reading *reading, const struct sample *spin)
 {
@@ -417,10 +427,11 @@ add_sample(const struct sample *sample, void *data)
    g_array_append_val(reading->clues, clue);
 }
 
-/* The layer has measured the starvation that other processes caused. For the
- * rest of its wait for a core, the thread was displaced by the program's own
- * threads, and their work is the cause.
- */
+/* Removes the time that the thread waited for a core from reading->clues, from
+ * the index `first` on. The part that other processes caused has been measured
+ * separately. For the rest, the program's own threads displaced this one, so
+ * their work is added instead if that rest exceeds the thread's running
+ * time. */
 static void
 replace_starvation(const struct reading *reading, unsigned first)
 {
@@ -468,10 +479,9 @@ add_wait_in_timed_call(const struct sample *sample, void *data)
       guess_who_is_waited_for(&inner, sample, CAUSE_UNKNOWN);
 }
 
-/* A thread can also wait for another one inside a call, such as for a semaphore
- * that the other has yet to signal. The layer then reports more blocked time
- * than the samples show between the calls.
- */
+/* Looks for waits for other threads inside API calls, such as for a semaphore
+ * that another thread has yet to signal. It does so if the measured blocked
+ * time is much more than reading->clues, from the index `first` on, explain. */
 static void
 explain_waits_in_calls(const struct reading *reading, unsigned first)
 {
@@ -503,8 +513,10 @@ evidence_collect(const struct evidence *evidence,
 
 struct renderer_time {
    const struct code_map *map;
-   double running_ns; /* of all threads, outside the program's code */
-   double starved_ns; /* of the thread that is being read */
+   /* All threads' running time outside the program's own code. */
+   double running_ns;
+   /* How long the thread that is being read waited for a core. */
+   double starved_ns;
 };
 
 static void

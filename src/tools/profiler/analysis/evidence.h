@@ -1,70 +1,75 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Turns one thread's stack samples into clues. A clue is a piece of time with
- * its cause and its call stack.
- *
- * The layer measures exactly how long the render thread ran and was blocked
- * between the timed calls, which are the draws, uploads, waits and so on. It
- * cannot see what that time was for, and the samples supply that. Where the
- * thread waits for another one, the wait is replaced by what the other thread
- * did meanwhile.
- */
+ * its cause and its call stack. The profiler times some API calls, such as
+ * draws, uploads and waits, and measures exactly how long the render thread ran
+ * and was blocked between them. Only the samples show what that time was for.
+ * Where the thread waits for another one, the wait is replaced by what the
+ * other thread did meanwhile. */
 
 #pragma once
 
 #include "code_map.h"
 
-/* The measured time that a clue helps to explain. */
+/* Which part of a thread's measured time a stack sample helps to explain. */
 enum clue_scope {
    WHILE_RUNNING,
    WHILE_BLOCKED,
-   IN_TIMED_CALL, /* the clue only names the call's caller */
+   /* Inside an API call that the profiler times, such as a draw. The sample
+    * serves only to name the caller. */
+   IN_TIMED_CALL,
    CLUE_SCOPE_COUNT,
 };
 
 struct clue {
    enum clue_scope scope;
-   enum cause cause; /* CAUSE_UNKNOWN in a timed call */
-   int64_t thread;   /* among stacks::threads */
-   int64_t stack;    /* may be NONE */
+   enum cause cause; /* CAUSE_UNKNOWN if `scope` is IN_TIMED_CALL */
+   int64_t thread;   /* an index into the list of sampled threads */
+   int64_t stack;    /* the call stack's index, or NONE if unknown */
    double ns;
-   double count; /* of stack samples */
+   double count; /* the number of stack samples behind `ns` */
 
-   /* For a clue from another thread, the stack at which the examined thread
-    * waited for it.
-    */
+   /* If the examined thread was waiting for `thread`, this is the index of the
+    * call stack at which it waited. Otherwise it is NONE. */
    int64_t waiting_stack;
-   bool is_guess; /* nothing shows that the wait was for this thread */
+   /* It is only a guess that the examined thread was waiting for `thread`. */
+   bool is_guess;
 };
 
-/* Facts about the whole run, which are worked out once. */
+/* What the stack samples of the whole run show about its functions and threads.
+ * This is worked out once, and used for every frame. */
 struct evidence {
    struct code_map map;
-   double *limiter_periods_ns;  /* as limiters_find() gives them */
-   bool *is_polling;            /* as polling_loops_find() gives it */
-   struct thread_life *threads; /* for each thread */
+   /* For each function that limits the frame rate by spinning, the mean time of
+    * the frames that it limits. It is 0 for all other functions. */
+   double *limiter_periods_ns;
+   /* For each call stack, whether it ends in a loop that polls for another
+    * thread's result. */
+   bool *is_polling;
+   struct thread_life *threads; /* indexed by thread */
 };
 
 void evidence_init(struct evidence *evidence, const struct profile *profile);
 void evidence_clear(struct evidence *evidence);
 
 struct question {
-   int64_t thread; /* among stacks::threads */
+   int64_t thread; /* an index into the list of sampled threads */
    double from_ns;
    double to_ns;
    bool is_hitch;
 
-   /* How long other processes kept the thread from running, if that was
-    * measured. The clues then leave that time out. Otherwise NaN.
-    */
+   /* How long other processes kept the thread from running, or NaN if that was
+    * not measured. If it is given, the results leave that time out. */
    double starved_ns;
 
-   /* How long the layer saw the thread blocked on anything but the GPU, or 0.
-    */
+   /* How long the thread was measured to be blocked on anything but the GPU, or
+    * 0 if that is unknown. */
    double blocked_ns;
 };
 
-/* Appends struct clue to the array. */
+/* Explains a thread's time in the interval that `question` gives, from the
+ * stack samples. Appends a struct clue to `clues` for each piece of that
+ * time. */
 void evidence_collect(const struct evidence *evidence,
                       const struct question *question, GArray *clues);
 

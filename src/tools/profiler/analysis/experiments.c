@@ -2,9 +2,9 @@
 
 #include "experiments.h"
 
-/* Each row is compared with all experiments of its draw. To bound that work, a
- * draw with this many keeps a further one only if it has a new size.
- */
+/* Each measured draw is compared with all --explain results for that draw. To
+ * bound that work, once there are this many, a further result is kept only if
+ * the draw's size differs from those of the others. */
 #define MANY_EXPERIMENTS 16
 
 static struct draw_size
@@ -40,9 +40,8 @@ experiments_find(const struct profile *profile, const struct total *draw,
    if (!draw || !draw->tried)
       return NULL;
 
-   /* Without a time or a count of fragments, nothing shows that the row did the
-    * same work as a repeated draw.
-    */
+   /* Without a time or a count of fragments, nothing shows that this draw did
+    * the same work as one that --explain repeated. */
    const struct draw_size size = size_of(row);
    return isnan(size.time_ns) && isnan(size.fragments)
              ? NULL
@@ -56,9 +55,9 @@ experiments_add(const struct profile *profile, struct total *draw,
    struct tried_draw tried = {*row->experiment, size_of(row)};
    struct experiment *parts = &tried.experiment;
 
-   /* A saved file already has the total's experiment and each row's bottleneck,
-    * and an experiment that was left out has no times to divide.
-    */
+   /* Two cases need no shares to be computed. A saved profile already has them,
+    * and each draw's bottleneck too. An experiment that --explain skipped has
+    * no times. */
    if (profile->saved_totals[TOTAL_DRAW] || !(parts->whole_ns > 0) ||
        isnan(parts->without_pixels_ns)) {
       draw->experiment = *parts;

@@ -23,16 +23,19 @@ period_add_frame(struct period *period, const struct frame *frame)
 
 struct function_sum {
    struct function_total total;
-   int64_t thread;         /* whose samples are being added */
-   double thread_ns;       /* on that thread */
-   double most_thread_ns;  /* on any one thread */
-   int64_t included_stack; /* 1 + the last stack added to inclusive_ns */
+   int64_t thread;        /* the thread whose samples are being added */
+   double thread_ns;      /* the function's time on `thread` */
+   double most_thread_ns; /* the function's longest time on any one thread */
+   /* One more than the index of the last call stack whose time was added to
+    * total.inclusive_ns, or 0 if there is none yet. */
+   int64_t included_stack;
 };
 
 struct adding {
    const struct code_map *map;
    struct function_sum *functions;
-   double *stack_ns; /* for each responsible stack */
+   /* For each call stack, the time charged to the function in which it ends. */
+   double *stack_ns;
    double whole_ns;
 };
 
@@ -65,7 +68,9 @@ add_sample(const struct sample *sample, void *data)
    }
 }
 
-/* A recursive function is on a stack several times, and gets its time once. */
+/* Adds the stack's time to the inclusive time of each function on it. A
+ * recursive function is on the stack several times, but gets the time only
+ * once. */
 static void
 add_to_callers(struct adding *adding, int64_t stack)
 {
@@ -148,7 +153,8 @@ function_totals(const struct profile *profile, struct frame_range range)
       profile->read(profile, false,
                     &(struct visitor){NULL, add_frame_in_range, &search});
 
-   /* A program without frames has its first work at the time 0. */
+   /* For a program without frames, all samples from its first work on are used.
+    * That work is at the time 0. */
    if (!search.period.frame_count && range_holds(range, 0))
       search.period = (struct period){0, INFINITY};
 

@@ -18,7 +18,9 @@ struct period {
 double frame_end_ns(const struct frame *frame);
 void period_add_frame(struct period *period, const struct frame *frame);
 
-/* Whether a running thread's sample counts for its responsible function. */
+/* Whether a sample of a running thread counts as CPU time of one of the
+ * program's functions. It does not inside an API call that the profiler times
+ * itself, such as a draw. */
 static inline bool
 counts_for_function(const struct stack_facts *facts)
 {

@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The definition of a hitch, which `diff` uses too. */
+/* The definition of a hitch, a frame that takes much longer than those before
+ * it. `diff` uses it too. */
 
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A frame is compared with the median of this many frames of its window. */
+/* To find out whether a frame is unusually slow, it is compared with the median
+ * of this many preceding frames of its window. */
 #define RECENT_FRAMES 15
 
 #define HITCH_FACTOR       1.5

@@ -37,7 +37,9 @@ compare_clues(const void *left, const void *right)
    return 0;
 }
 
-/* Keeps the memory in proportion to the distinct stacks, not to the run. */
+/* Adds up the entries of host->clues that differ only in their time and count.
+ * Memory then grows with the number of distinct stacks, and not with the run's
+ * length. */
 static void
 merge_equal_clues(struct host_time *host)
 {
@@ -88,7 +90,8 @@ host_time_finish(struct host_time *host, GPtrArray *figures)
       cause_ns[clue->cause] += clue->scope == IN_TIMED_CALL ? 0 : clue->ns;
    }
 
-   /* A starved thread is on its way through one of the other activities. */
+   /* Waiting for a core is not chosen as the cause, because it only delays one
+    * of the thread's other activities. It gets a sentence of its own below. */
    const double starved_ns = cause_ns[CAUSE_STARVED];
    const double whole_ns = sum_of(cause_ns, CAUSE_COUNT);
    cause_ns[CAUSE_STARVED] = 0;

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Finds the function behind a `host` verdict. It reads the stack samples of the
- * thread that enqueues commands, for the intervals in which no command is
- * pending.
- */
+/* Finds the function that keeps a compute device waiting for the CPU. It reads
+ * the stack samples of the thread that enqueues commands, for the intervals in
+ * which no command is pending. */
 
 #pragma once
 
@@ -11,21 +10,25 @@
 
 struct host_time {
    const struct evidence *evidence;
-   int64_t thread;  /* among stacks::threads */
-   double until_ns; /* the end of what has been added */
-   GArray *clues;   /* equal ones are merged from time to time */
+   int64_t thread;  /* an index into the list of sampled threads */
+   double until_ns; /* the end of the latest interval that was added */
+   /* An array of struct clue: pieces of the thread's time with their call
+    * stacks. Equal ones are merged from time to time. */
+   GArray *clues;
    unsigned merged_length;
 };
 
-/* Returns false, with nothing to release, if that thread was not sampled. */
+/* Prepares to read the stack samples of the thread with this id. Returns false,
+ * with nothing to release, if the thread was not sampled. */
 bool host_time_init(struct host_time *host, const struct evidence *evidence,
                     int64_t thread_id);
 
-/* Adds an interval. Every device reports the same intervals, so time that has
- * been added before is skipped.
- */
+/* Adds the thread's stack samples from an interval in which no command was
+ * pending. Every device reports the same intervals, so time that has been added
+ * before is skipped. */
 void host_time_add(struct host_time *host, double from_ns, double to_ns);
 
-/* Releases the struct, and adds a sentence to the list if a function is found.
- */
+/* Returns the function most responsible for the added time, and frees what
+ * `host` holds. If a function is found, a sentence about it is added to
+ * `figures`. */
 struct culprit host_time_finish(struct host_time *host, GPtrArray *figures);

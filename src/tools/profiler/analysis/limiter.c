@@ -4,27 +4,30 @@
 
 #include "functions.h"
 
-/* Two frames in a row are paced if their times differ by less than this share.
- */
+/* Two consecutive frames can be the work of a frame limiter only if their times
+ * differ by at most this share. */
 #define MOST_PACED_CHANGE 0.2
 
-/* The program's own time is fixed if it changes by less than this share of what
- * the frame time does. Under a limiter, the two change about equally.
- */
+/* Two consecutive frames speak against a frame limiter if the time in the
+ * program's own code changes by less than this share of the change in frame
+ * time. Under a limiter, the two change about equally. */
 #define MOST_FIXED_CHANGE 0.35
 
-/* A limiter absorbs any change in the program's own work, so the frame time
- * changes only with the API calls that follow the limiter. A change of more
- * than this many times that of all timed calls speaks against a limiter.
- */
+/* Two consecutive frames speak against a frame limiter if the frame time
+ * changes by more than this many times the change of the time in API calls. A
+ * limiter absorbs any change in the program's own work, so only the calls that
+ * follow it can change the frame time. */
 #define MOST_CHANGE_OF_CALLS 2
 
-/* A limiter that counts whole milliseconds may alternate between 16 and 17. */
+/* Frame times that differ by a multiple of this can still count as steady,
+ * because a frame limiter that counts whole milliseconds may alternate between
+ * 16 and 17. */
 #define COARSE_CLOCK_NS 1e6
 
-/* Starvation blurs both times, so a pair of frames that were starved for less
- * than this share has several votes.
- */
+/* Each pair of consecutive frames votes on whether there is a frame limiter.
+ * Waiting for a core blurs the times, so a pair has CLEAR_VOTES votes instead
+ * of one if both frames waited for less than the share MOST_STARVED_OF_CLEAR of
+ * their time. */
 #define MOST_STARVED_OF_CLEAR 0.01
 #define CLEAR_VOTES           4
 
@@ -32,22 +35,27 @@ struct function_time {
    double running_ns;
    double spinning_ns;
 
-   /* Each pair of consecutive frames votes for or against its being a limiter.
-    */
+   /* Each pair of consecutive frames votes on whether this function is a frame
+    * limiter. This is the votes for that, minus those against. */
    int64_t votes;
 
    int64_t voted_frame;
-   double limited_ns; /* of the frames that voted for a limiter */
+   /* The summed time of the frames that voted for a limiter. */
+   double limited_ns;
    double limited_count;
 };
 
 struct frame_times {
    double whole_ns;
    double before_swap_ns;
-   double running_ns;       /* outside the timed calls */
-   double outside_calls_ns; /* also asleep or starved */
+   /* the time spent running outside the timed API calls */
+   double running_ns;
+   /* running_ns, plus the time asleep or waiting for a core. */
+   double outside_calls_ns;
    bool is_clear;
-   double calls_change_ns; /* of the time in calls, since the frame before */
+   /* How much the time inside API calls differs from that of the frame
+    * before. */
+   double calls_change_ns;
 };
 
 struct search {
@@ -102,9 +110,9 @@ add_vote(const struct sample *sample, void *data)
    }
 }
 
-/* Some limiters count their time from after the swap, and so keep only the time
- * before the swap steady.
- */
+/* Whether two consecutive frames look as if a frame limiter paced them. Some
+ * limiters count their time from after the swap, and so keep only the time
+ * before the swap steady. */
 static bool
 looks_limited(const struct frame_times *a, const struct frame_times *b)
 {
@@ -129,7 +137,8 @@ vote_on_frame(struct frame *frame, void *data)
    if (!(frame->frame_ns > 0) || isnan(time_ns[0]) || frame->row.frame == 0)
       return;
 
-   /* Of several windows, the first one's frames are compared. */
+   /* If there are several windows, only the frames of the first one seen are
+    * compared. */
    const bool is_first = search->previous.whole_ns == 0;
    if (!is_first && frame->window != search->window)
       return;

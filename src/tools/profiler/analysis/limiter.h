@@ -12,8 +12,8 @@
 
 #include "code_map.h"
 
-/* For each function, the mean time of the frames that it limits, or 0 if it is
- * no limiter. The caller frees the array.
- */
+/* Finds the functions that limit the frame rate by spinning. Returns an array
+ * with, for each function, the mean time in ns of the frames that it limits, or
+ * 0 if it limits none. The caller frees the array. */
 double *limiters_find(const struct profile *profile,
                       const struct code_map *map);

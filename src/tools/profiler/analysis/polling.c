@@ -2,40 +2,42 @@
 
 #include "polling.h"
 
-/* A function that spins polls if it reads the clock for less than this share of
- * its CPU time.
- */
+/* A spinning function counts as polling for another thread only if it reads the
+ * clock for less than this share of its CPU time. */
 #define MOST_CLOCK_SHARE 0.01
 
-/* A thread that is waited for works for this share of the wait. */
+/* A thread can be the one that another waits for only if it works for at least
+ * this share of the wait. */
 #define LEAST_WORKING_SHARE 0.8
 
-/* The borders of samples can be off by this much, and a shorter rest may not be
- * seen at all.
- */
+/* The starts and ends of stack samples can be off by this much, and a shorter
+ * pause in a thread's work may not be seen at all. */
 #define BORDER_NS 5e6
 
 /* The most CPU time that a loop is taken to use between two of its sleeps. */
 #define LONGEST_WAKE_UP_NS 1e6
 
-/* A thread that works and rests at its own pace fits some sleeps by chance. So
- * one sleep that does not fit outweighs this many that do.
- */
+/* In deciding whether a loop sleeps to wait for another thread, one sleep
+ * during which no thread worked throughout outweighs this many that ended with
+ * a thread's work. A thread that works at its own pace matches some sleeps by
+ * chance. */
 #define VOTES_AGAINST 1.5
 
-/* The thread must be seen to stop at the end of this share of the sleeps. */
+/* A sleeping loop counts as waiting for another thread only if more than this
+ * share of its sleeps end just as some thread stops working. */
 #define LEAST_FITTING_SHARE 0.15
 
-/* Judging a sleep reads all other threads, so only this many sleeps are judged
- * for each stack, spread evenly over the run.
- */
+/* At most this many sleeps of each call stack, spread evenly over the run, are
+ * compared with the other threads' work, because each comparison reads all
+ * threads. */
 #define MOST_JUDGED_SLEEPS 128
 
 struct activity {
    const struct code_map *map;
-   double working_ns; /* in the program's code, with or without a core */
+   /* The time in the program's code, whether running or waiting for a core. */
+   double working_ns;
    double resting_ns;
-   double sleeping_ns; /* the part of resting_ns that a clock ends */
+   double sleeping_ns; /* the part of resting_ns spent in timed sleeps */
 };
 
 static void
@@ -73,9 +75,9 @@ fit_to_wait_of(const struct code_map *map, int64_t thread, double from_ns,
           LEAST_WORKING_SHARE * (to_ns - from_ns))
       return FIT_NONE;
 
-   /* A thread that has exited has no further samples. One that goes to sleep
-    * follows its own clock, and has not finished a job.
-    */
+   /* Check whether the thread stopped working as the wait ended: it blocked, or
+    * it exited and so has no further samples. One that goes to sleep follows
+    * its own clock, and has not finished a job. */
    const struct activity at_end =
       activity_of(map, thread, to_ns - BORDER_NS, to_ns + BORDER_NS);
    return at_end.sleeping_ns == 0 &&
@@ -90,7 +92,7 @@ struct loop {
    double clock_ns;
 
    int64_t sleep_count;
-   int64_t passed_count; /* of sleeps, while they are being judged */
+   int64_t passed_count; /* how many of the sleeps judge_sleep() has seen */
    int64_t fitting_count;
    int64_t unfitting_count;
 };
@@ -98,13 +100,15 @@ struct loop {
 /* Consecutive samples in which one thread sleeps in one function. */
 struct sleep {
    int64_t thread;
-   int64_t stack; /* a responsible one, or NONE between two sleeps */
+   /* The index of the call stack that ends in the sleeping function, or NONE
+    * while the thread is not asleep. */
+   int64_t stack;
    double from_ns, to_ns;
 };
 
 struct search {
    const struct code_map *map;
-   struct loop *loops; /* by stack */
+   struct loop *loops; /* indexed by call stack */
    struct sleep sleep;
    void (*visit)(const struct search *search, struct loop *loop);
 };
@@ -139,9 +143,9 @@ add_to_sleep(const struct sample *sample, void *data)
    const bool is_asleep = sample->state == THREAD_WAITING &&
                           sample->wait == WAIT_SLEEP && !facts->is_in_driver;
 
-   /* A loop is not broken by its own waking up. The stack is missing if the
-    * thread woke while it was being read.
-    */
+   /* The brief wake-ups of a sleeping loop do not end its sleep. A short sample
+    * without a stack is one too: the thread woke while its stack was being
+    * read. */
    if (sample->thread == sleep->thread &&
        (sample->state == THREAD_STARVED ||
         (sample->state == THREAD_WAITING && sample->stack == NONE &&
@@ -150,7 +154,9 @@ add_to_sleep(const struct sample *sample, void *data)
          sample->duration_ns < LONGEST_WAKE_UP_NS)))
       return;
 
-   /* A sleep that lasts to the thread's end shows nothing, and is dropped. */
+   /* The samples come thread by thread. A sleep that is still open when the
+    * thread changes lasted to that thread's end, so it shows nothing and is
+    * dropped. */
    if (sample->thread != sleep->thread)
       *sleep = (struct sleep){sample->thread, NONE};
    if (!is_asleep || facts->responsible != sleep->stack)

@@ -16,17 +16,20 @@
 
 #include "code_map.h"
 
-/* For each responsible stack, whether it is such a loop. The caller frees the
- * array.
- */
+/* Returns an array that says for each call stack whether it ends in a function
+ * that waits for another thread by polling. The caller frees the array. */
 bool *polling_loops_find(const struct code_map *map);
 
 /* How well one thread's work matches the time for which another one waited. */
 enum wait_fit {
-   FIT_SLEEPS,  /* it slept during the wait, so it follows its own clock */
-   FIT_NONE,    /* it worked for too little of the wait, or rested during it */
-   FIT_WORKS,   /* it worked throughout, and was not seen to stop */
-   FIT_FINISHES /* it worked throughout, and stopped as the wait ended */
+   /* The thread slept during the wait, so it follows its own clock. */
+   FIT_SLEEPS,
+   /* The thread worked for too little of the wait, or was blocked during it. */
+   FIT_NONE,
+   /* The thread worked throughout the wait, and was not seen to stop. */
+   FIT_WORKS,
+   /* The thread worked throughout the wait, and stopped as the wait ended. */
+   FIT_FINISHES
 };
 
 enum wait_fit fit_to_wait_of(const struct code_map *map, int64_t thread,

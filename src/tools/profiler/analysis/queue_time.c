@@ -2,18 +2,20 @@
 
 #include "queue_time.h"
 
-/* No runtime takes this long to start a kernel that is ready to run. */
+/* If a kernel's first launch starts more than this long after it was ready, the
+ * delay counts as compiling. No runtime takes this long just to start a
+ * kernel. */
 #define LATE_COMPILE_NS 5e6
 
-/* The time of a shorter kernel is mostly that of launching it and taking its
- * timestamps. An empty kernel reads 6 us on an NVIDIA H200.
- */
+/* A kernel that takes less than this counts as overhead, because its time is
+ * mostly that of launching it and taking its timestamps. An empty kernel reads
+ * 6 us on an NVIDIA H200. */
 #define MIN_WORKING_KERNEL_NS 10e3
 
-/* In the sorter, span::kind is an activity, and span::track is the queue if the
- * span ran on a device. A span of this further kind marks the start of a frame,
- * and has the frame's number in span::end_ns.
- */
+/* A value for `kind` in struct span, which otherwise holds an enum
+ * queue_activity. Such an entry is no interval, but marks the start of a frame,
+ * and has the frame's number in `end_ns`. In other entries, `track` is the
+ * queue if the work ran on a device, and NONE if not. */
 #define FRAME_MARK QUEUE_ACTIVITY_COUNT
 
 static int
@@ -162,21 +164,22 @@ queue_time_add_command(struct queue_time *time, const struct row *row)
    add_wait(time, row, row->wait_start_ns, wait_ns);
 }
 
-/* The state of a walk over all spans in the order of their starts. */
+/* The state of a walk over the intervals of all builds, commands and waits, in
+ * the order of their starts. */
 struct sweep {
    struct queue_time *time;
-   double now_ns; /* earlier time has been given to activities */
+   double now_ns; /* all time before this has been given to activities */
    int64_t frame;
-   double *sums; /* of that frame */
+   double *sums; /* the sums of `frame` */
 
-   /* The latest end so far: for each activity, device and queue. */
+   /* These arrays hold the latest end of an interval so far, for each activity,
+    * each device and each queue. */
    double *activity_ends_ns;
    double *device_ends_ns;
    double *queue_ends_ns;
 
-   /* For each device, its latest idle time, which may still grow. A device
-    * without a queue has idle_time::device set to NONE.
-    */
+   /* For each device, its latest idle interval, which may still grow. The
+    * entry's `device` is NONE if the device has no queue. */
    struct idle_time *idle;
 };
 

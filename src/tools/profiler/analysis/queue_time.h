@@ -11,7 +11,8 @@
 #include "profiler/model/profile.h"
 #include "sorter.h"
 
-/* One frame's sums from SUM_COMMANDS on, and then each device's busy time. */
+/* One frame's sums for the command queues. `of` holds the sums from
+ * SUM_COMMANDS to before SUM_COUNT, and then each device's busy time in ns. */
 struct queue_sums {
    int64_t frame;
    double of[];
@@ -33,17 +34,21 @@ typedef void idle_visitor(const struct idle_time *idle, void *data);
 struct queue_time {
    const struct profile *profile;
    struct frame_range range;
-   GTree *frames; /* struct queue_sums, by its frame */
+   GTree *frames; /* maps each frame's number to its struct queue_sums */
    struct sorter spans;
-   GHashTable *shapes; /* the work groups with which each kernel has run */
+   /* The set of all combinations of a kernel and a work-group size that have
+    * run. */
+   GHashTable *shapes;
    int64_t last_marked;
    double last_end_ns;
 
-   /* The start of the range's first frame, and of the first frame after it. */
+   /* The start of the first frame in `range`, and of the first frame after
+    * `range`. Each is INFINITY until such a frame is seen. */
    double range_start_ns;
    double range_end_ns;
 
-   /* If set, queue_time_finish() calls this for each idle time of the run. */
+   /* If this is not NULL, queue_time_finish() calls it for each interval of the
+    * run in which a device ran nothing. */
    idle_visitor *visit_idle;
    void *idle_data;
 };
@@ -52,11 +57,12 @@ void queue_time_init(struct queue_time *time, const struct profile *profile,
                      struct frame_range range);
 void queue_time_clear(struct queue_time *time);
 
-/* Pass all of the run's frames and commands, also those outside the range. */
+/* All of the run's frames and commands must be passed to these two functions,
+ * even those outside time->range. */
 void queue_time_add_frame(struct queue_time *time, const struct row *frame);
 void queue_time_add_command(struct queue_time *time, const struct row *row);
 
-/* Adds the range's times to the sums, and to the busy times of the profile's
- * devices and queues. Returns the time that the range spent on builds.
- */
+/* Adds the times of the frames in time->range to `sums`, and to the busy times
+ * of the profile's devices and queues. Returns the time in ns that those frames
+ * spent on building programs. */
 double queue_time_finish(struct queue_time *time, double sums[SUM_COUNT]);

@@ -5,19 +5,21 @@
 #include "functions.h"
 #include "statistics.h"
 
-/* A frame with this many samples does not need the pool. */
+/* A frame with this many stack samples is judged by them alone, without those
+ * of the frames before it. */
 #define ENOUGH_OWN_SAMPLES 16
 
-/* A half of the pool is full with this many samples in this many frames, or
- * with this many clues.
- */
+/* The stack samples of recent frames are kept in two halves. A half is full
+ * once it has both SAMPLES_IN_HALF samples and FRAMES_IN_HALF frames, or once
+ * its array has CLUES_IN_HALF entries. */
 #define SAMPLES_IN_HALF 32
 #define FRAMES_IN_HALF  4
 #define CLUES_IN_HALF   4096
 
 #define SAMPLES_FOR_NEW_BLAME 8
 
-/* A hitch's clues fit the measured time if they cover this share of it. */
+/* A frame's own stack samples explain all of a measured time if they cover at
+ * least this share of it. Otherwise they explain proportionally less. */
 #define LEAST_COVERED 0.4
 
 static struct pool_half
@@ -95,7 +97,8 @@ recent_clues_add_frame(struct recent_clues *recent, const struct frame *frame,
    if (question.thread == NONE)
       return;
 
-   /* The first frame holds the start-up, which no later frame resembles. */
+   /* Frame 0 holds the start-up, which no later frame resembles, so its samples
+    * are not kept for later frames. */
    evidence_collect(recent->evidence, &question, recent->own);
    if (!is_hitch && frame->row.frame > 0)
       add_to_pool(recent);
@@ -107,7 +110,9 @@ pooled_frames(const struct recent_clues *recent)
    return recent->older.frame_count + recent->newer.frame_count;
 }
 
-/* Divides `ns` in proportion to `clue_ns`. Returns `ns`, or 0 without clues. */
+/* Divides `ns` among the causes in proportion to `clue_ns`, adding to
+ * `cause_ns`. Returns `ns`, or 0 if `clue_ns` is all zero and nothing was
+ * added. */
 static double
 share_out(const double clue_ns[CAUSE_COUNT], double ns,
           double cause_ns[CAUSE_COUNT])
@@ -143,7 +148,8 @@ recent_clues_share_out(const struct recent_clues *recent, enum clue_scope scope,
       pooled_ns[cause] = recent->older.cause_ns[scope][cause] +
                          recent->newer.cause_ns[scope][cause];
 
-   /* The pool explains only the usual part of a hitch. */
+   /* In an unusually slow frame, the samples of earlier frames explain only as
+    * much time as those frames took on average. */
    const double usual_ns =
       sum_of(pooled_ns, CAUSE_COUNT) / pooled_frames(recent);
    return measured_ns - share_out(pooled_ns,

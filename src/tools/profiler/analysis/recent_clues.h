@@ -1,13 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-/*
- * The clues of one window's current frame, and of its recent usual frames.
- *
- * A frame of 16 ms has about four stack samples, and a frame of 1 ms mostly has
- * none. A usual frame resembles those before it, so their clues are pooled with
- * its own. A hitch has only its own clues, and is blamed on how they differ
- * from the pool.
- */
+/* The clues (pieces of time with their sampled call stacks) of one window's
+ * current frame and of its recent normal frames. A frame of 16 ms has about
+ * four stack samples, and a frame of 1 ms mostly has none. A normal frame
+ * resembles those before it, so their clues are pooled with its own. A hitch,
+ * an unusually slow frame, has only its own clues, and is blamed on how they
+ * differ from the pooled ones. */
 
 #pragma once
 
@@ -16,12 +14,16 @@
 struct recent_clues {
    const struct evidence *evidence;
 
-   /* The current frame. */
+   /* `own` is the array of struct clue for the current frame, which `thread`
+    * and `is_hitch` also describe. */
    GArray *own;
-   int64_t thread; /* among stacks::threads; NONE if it was not sampled */
+   /* The render thread's index in the list of sampled threads, or NONE if it
+    * was not sampled. */
+   int64_t thread;
    bool is_hitch;
 
-   /* The pool. When the newer half is full, it replaces the older half. */
+   /* The pooled clues of the recent normal frames, in two halves. When the
+    * newer half is full, it replaces the older half. */
    struct pool_half {
       GArray *clues;
       double frame_count;
@@ -30,8 +32,8 @@ struct recent_clues {
       double scope_count[CLUE_SCOPE_COUNT];
    } older, newer;
 
-   /* The pool's latest blame, which holds until a few more samples have come.
-    */
+   /* The function last blamed from the pooled clues, and the filter that was
+    * used. The result is reused until a few more samples have come. */
    struct blame blame;
    struct clue_filter blame_filter;
    double samples_since_blame;
@@ -41,14 +43,16 @@ void recent_clues_init(struct recent_clues *recent,
                        const struct evidence *evidence);
 void recent_clues_clear(struct recent_clues *recent);
 
-/* Makes the frame the current one. */
+/* Makes `frame` the current frame, and reads its stack samples. Unless it is
+ * frame 0 or unusually slow (`is_hitch`), they also join those of the recent
+ * frames. */
 void recent_clues_add_frame(struct recent_clues *recent,
                             const struct frame *frame, bool is_hitch);
 
-/* Divides time that the layer has measured in the current frame among the
- * causes, in proportion to the clues. Adds to `cause_ns`, and returns the time
- * for which there are too few clues.
- */
+/* Divides `measured_ns`, a part of the current frame's time, among the causes
+ * in proportion to the stack samples of that `scope`. Adds the parts to
+ * `cause_ns`, and returns the time that there are too few samples to
+ * explain. */
 double recent_clues_share_out(const struct recent_clues *recent,
                               enum clue_scope scope, double measured_ns,
                               double cause_ns[CAUSE_COUNT]);

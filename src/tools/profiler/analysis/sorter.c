@@ -14,7 +14,8 @@
 #define RUN_LENGTH  16384
 #define READ_LENGTH 64
 
-/* A run in the file, while it is merged with the others. */
+/* One sorted block of intervals in the temporary file, while it is merged with
+ * the other blocks. */
 struct run {
    struct span first;
    size_t at, end;
@@ -28,7 +29,8 @@ fail(void)
                   g_get_tmp_dir(), strerror(errno)));
 }
 
-/* The first member of both struct span and struct run is a start time. */
+/* Compares two struct run by the start time of their next interval, which is
+ * the double at their very beginning. */
 static int
 compare_starts(const void *a, const void *b, void *unused)
 {
@@ -65,7 +67,8 @@ sorter_add(struct sorter *sorter, struct span span)
    g_array_append_val(sorter->latest, span);
 }
 
-/* Loads the run's next span into run::first. Returns false at its end. */
+/* Loads the block's next interval into run->first. Returns false if there is
+ * none left. */
 static bool
 advance(struct run *run, FILE *file)
 {

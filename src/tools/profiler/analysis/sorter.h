@@ -14,20 +14,24 @@
 struct span {
    double start_ns;
    double end_ns;
-   int32_t kind; /* the caller defines kind and track */
+   int32_t kind; /* the sorter does not interpret `kind` and `track` */
    int32_t track;
 };
 
-/* Initialise it with zeros. */
+/* Collects time intervals in order to sort them by their start. Initialise it
+ * with zeros. */
 struct sorter {
    GArray *latest;
-   FILE *file; /* sorted runs, of which only the last may be shorter */
+   /* NULL until `latest` first overflows. It holds sorted blocks of intervals,
+    * all of the same length except the last. */
+   FILE *file;
    size_t count_in_file;
 };
 
 void sorter_add(struct sorter *sorter, struct span span);
 
-/* Visits the spans in order, and frees everything that the sorter holds. */
+/* Visits the added intervals in the order of their starts, and frees everything
+ * that the sorter holds. */
 void sorter_finish(struct sorter *sorter,
                    void (*visit)(const struct span *span, void *data),
                    void *data);

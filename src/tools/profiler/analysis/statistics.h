@@ -10,11 +10,12 @@ int compare_doubles(const void *a, const void *b);
 
 double sum_of(const double *values, unsigned count);
 
-/* Returns `otherwise` if no value is above 0. A tie goes to the first. */
+/* Returns the index of the largest value, or `otherwise` if no value is above
+ * 0. A tie goes to the lower index. */
 int index_of_largest(const double *values, unsigned count, int otherwise);
 
 /* Takes a sorted array of doubles, and uses the nearest-rank method. */
 double percentile(const GArray *sorted, unsigned percent);
 
-/* Sorts the values in place. */
+/* Returns the median, or NaN if `count` is 0. This sorts `values` in place. */
 double median_of(double *values, unsigned count);

@@ -7,14 +7,14 @@
 #include "experiments.h"
 #include "statistics.h"
 
-/* A kernel keeps its advice only if the launches that got advice have this
- * share of its time.
- */
+/* Advice on a kernel is shown only if the launches that got advice have at
+ * least this share of the kernel's time. */
 #define MIN_ADVISED_SHARE 0.25
 
-/* Some programs create new objects without end, so the number of totals is
- * limited. Further rows are added to one total with the name `rest`.
- */
+/* Some programs create new objects without end, so each kind of total is
+ * limited to `count`. Further measurements are added to one total with the name
+ * `rest`. Further draws, which have no such name, are summed by call and shader
+ * program. */
 static const struct {
    unsigned count;
    const char *rest;
@@ -127,7 +127,8 @@ totals_identify(struct totals *totals, struct row *row)
    }
 }
 
-/* Closes the total's sum for the current frame. */
+/* Ends the frame that the total is summing, and updates the total's worst frame
+ * and the sums for its mean per frame. */
 static void
 end_frame(struct total *total)
 {
@@ -218,9 +219,8 @@ totals_add(struct totals *totals, const struct row *row)
       add_advice(total_of(totals, row, TOTAL_KERNEL), totals->profile, row);
 }
 
-/* Names a total after its costliest row, and clears the members of that row
- * that do not hold for the total's other rows.
- */
+/* Names a total after total->row, its costliest measurement, and clears the
+ * members of that measurement that do not hold for the whole total. */
 static void
 name_total(struct total *total, enum total_kind kind)
 {

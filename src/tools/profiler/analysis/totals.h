@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Adds rows up by shader program, pass, debug group, draw, kernel and transfer.
- * api::key_of decides which totals a row belongs to.
- */
+/* Sums of the measured costs by shader program, render pass, debug group, draw,
+ * kernel and transfer. The function key_of in struct api decides which totals a
+ * measurement belongs to. */
 
 #pragma once
 
@@ -10,30 +10,34 @@
 
 struct totals {
    const struct profile *profile;
-   GPtrArray *items[TOTAL_KIND_COUNT];  /* struct total, by id */
-   GPtrArray *ranked[TOTAL_KIND_COUNT]; /* those with rows, costliest first */
+   GPtrArray *items[TOTAL_KIND_COUNT]; /* lists of struct total, by id */
+   /* The totals of `items` that have measurements, costliest first. Transfers
+    * are in the order of their keys instead. */
+   GPtrArray *ranked[TOTAL_KIND_COUNT];
    GHashTable *by_key[TOTAL_KIND_COUNT];
 
-   /* The cost of all rows of contexts and of queues, which is 100% for
-    * total::share.
-    */
+   /* The cost of all rendering work, and that of all commands of queues. A
+    * total's `share` is relative to one of these. */
    double of_contexts;
    double of_queues;
 
-   /* The combined traits of all shader programs. They are assumed for a pass or
-    * a frame, whose row does not say which programs it used.
-    */
+   /* The combined traits of all shader programs. They are assumed for a render
+    * pass or a frame that was measured whole, because it is not known which
+    * programs that used. */
    struct code_traits any_traits;
 };
 
-/* The profile's pool owns the totals, so they outlive totals_clear(). */
+/* Each struct total that is created later belongs to profile->pool, and so
+ * outlives totals_clear(). */
 void totals_init(struct totals *totals, const struct profile *profile);
 void totals_clear(struct totals *totals);
 
-/* Sets row::ids, which the functions below need. */
+/* Sets row->ids to the totals that the measurement belongs to, creating them if
+ * necessary. Call it before total_of() and totals_add(). */
 void totals_identify(struct totals *totals, struct row *row);
 
-/* Returns NULL if the row belongs to no total of that kind. */
+/* Returns the total of that kind, such as the shader program's, to which the
+ * measurement belongs, or NULL if there is none. */
 static inline struct total *
 total_of(const struct totals *totals, const struct row *row,
          enum total_kind kind)
@@ -43,5 +47,6 @@ total_of(const struct totals *totals, const struct row *row,
 
 void totals_add(struct totals *totals, const struct row *row);
 
-/* Call this after the last row, to set names, ranks, means and shares. */
+/* Sets the totals' names, ranks, means and shares. Call it after the last
+ * totals_add(). */
 void totals_finish(struct totals *totals);

@@ -9,7 +9,8 @@
 #include "common/format.h"
 #include "statistics.h"
 
-/* The verdict mentions the cost of measuring from this share of GPU time on. */
+/* The verdict mentions the cost of measuring if that is at least this
+ * percentage of the draws' GPU time. */
 #define NOTABLE_MEASURING_PERCENT 25
 
 /* The verdict repeats the advice on this many of the costliest kernels, if they
@@ -41,9 +42,9 @@ verdict_add_frame(double sums[SUM_COUNT], const struct frame *frame,
          frame->is_hitch * frame->cause_ns[cause];
    }
 
-   /* A row without a GPU time may be the costliest one, and may explain the
-    * frame's waits. So the other rows do not decide this frame's bottleneck.
-    */
+   /* If any draw or pass lacks a GPU time, the frame's bottleneck counts as
+    * unknown. That very one may be the costliest, and may explain the frame's
+    * waits. */
    if (frame->row.columns->known[KNOWN_GPU_TIME] != NONE &&
        isnan(frame->gpu_ns)) {
       sums[SUM_UNTIMED_FRAMES]++;
@@ -286,7 +287,8 @@ verdict_on_queues(const struct profile *profile, const double sums[SUM_COUNT],
    add_queue_shares(figures, totals);
    add_notes(figures, &rules, sums);
 
-   /* Building happens only once, so also say what would limit a longer run. */
+   /* Programs are built only once, so if building took the most time, also say
+    * what would limit a longer run. */
    if (finding->largest == SUM_ACTIVITY + IN_BUILDING) {
       double others[SUM_COUNT];
       memcpy(others, sums, sizeof(others));

@@ -10,7 +10,6 @@
 
 #define STAGES_TITLE "GPU time, by what held each draw back"
 
-/* Frame 0 holds the start-up, so it is judged only when it is alone. */
 #define START_UP_NOTE "Frame 0 holds the start-up, and is not judged."
 
 #define CAUSE_NOTE                                                             \
@@ -18,9 +17,9 @@
    "split the time within frames, so another cause can have the largest "      \
    "share."
 
-/* Adds one frame to the sums. `is_judged` is false for frame 0 when there are
- * other frames.
- */
+/* Adds one frame to the sums from which the verdict is made. If `is_judged` is
+ * false, as for the start-up in frame 0, only the frame's memory traffic is
+ * added. */
 void verdict_add_frame(double sums[SUM_COUNT], const struct frame *frame,
                        bool is_judged);
 
@@ -30,12 +29,12 @@ struct rules rules_of_queues(const struct profile *profile);
 struct verdict verdict_on_frames(const struct profile *profile,
                                  const double sums[SUM_COUNT]);
 
-/* Fills in `totals` and its verdict from the sums. Its list of kernels must be
- * set already.
- */
+/* Fills in `totals`, including its verdict, from the sums. totals->kernels must
+ * be set already. */
 void verdict_on_queues(const struct profile *profile,
                        const double sums[SUM_COUNT],
                        struct queue_totals *totals);
 
-/* Whether the verdict repeats the advice on the kernel of that rank. */
+/* Whether the verdict includes the advice for the kernel at index `rank` in
+ * totals->kernels, where 0 is the costliest. */
 bool verdict_advises_on(const struct queue_totals *totals, unsigned rank);

@@ -5,9 +5,12 @@
 
 import { ALL_FRAMES, parseRange } from "./analysis/range.js";
 
-/** @typedef {Record<string, string | number | null>} Changes Null removes a setting. */
+/**
+ * @typedef {Record<string, string | number | null>} Changes New values for settings in the page's address. Null
+ *   removes a setting.
+ */
 
-/** The settings that a link to another view keeps. */
+/** The settings in the page's address that are kept when a link leads to another view. */
 const LASTING = ["frames", "columns", "graphs", "scale"];
 
 const current = () => new URLSearchParams(location.hash.slice(1));
@@ -44,7 +47,7 @@ export function record(changes, method) {
   if (address !== `#${current()}`) history[method](null, "", address);
 }
 
-/** @param {string} address From the "#" on. */
+/** @param {string} address The part of the address to go to, from the "#" on. */
 export function visit(address) {
   if (address === `#${current()}`) return;
   history.pushState(null, "", address);
@@ -52,7 +55,7 @@ export function visit(address) {
 }
 
 /**
- * Changes settings of this view, and shows it again.
+ * Changes settings in the page's address, and builds the view again.
  * @param {Changes} changes
  */
 export function change(changes) {

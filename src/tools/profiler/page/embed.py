@@ -21,7 +21,7 @@ def c_array(name: str, text: str) -> str:
 def main() -> None:
     page, *included, esbuild, depfile, output = map(Path, sys.argv[1:])
     texts = {
-        # A browser would look for the source map, which is not there.
+        # Source map links are removed, or a browser would look for the missing maps.
         path.name: re.sub(r"/[/*]# sourceMappingURL=.*", "", path.read_text("utf-8"))
         for path in included
     }

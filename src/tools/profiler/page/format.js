@@ -62,5 +62,5 @@ export function instant(time, step, latest) {
 /** @param {import("./data/types").Flag} flag */
 export const flagText = ({ rows, status, explanation }) => `${counted(rows, "row")}: ${status}. ${explanation}`;
 
-/** @param {string} member Of the JSON, such as "depth_test". */
+/** @param {string} member The name of a member of the profile's JSON, such as "depth_test". */
 export const inWords = (member) => member.replace(/_/g, " ");

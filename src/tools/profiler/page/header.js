@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// The header above every view: the run, its problems, the tabs and the range.
+// The header above every view: what ran, its problems, the tabs and the field for a range of
+// frames.
 
 import { change, changed, linkAddress, setting } from "./address.js";
 import { ALL_FRAMES, parseRange, rangeText } from "./analysis/range.js";
@@ -12,7 +13,11 @@ import { byId, element } from "./widgets/elements.js";
 
 const rangeInput = /** @type {HTMLInputElement} */ (byId("range"));
 
-/** @type {[string, string, unknown][]} The view, its title, and whether the profile has anything for it. */
+/**
+ * Each tab has its view's name, its title, and a value that is truthy if the profile has anything
+ * to show in it.
+ * @type {[string, string, unknown][]}
+ */
 export const TABS = [
   ["overview", "Overview", true],
   ["timeline", "Timeline", frames.length + commands.length],
@@ -34,8 +39,9 @@ function applyRange(text) {
 }
 
 /**
- * A typed range also applies when its field loses the focus. If a click takes the focus, it applies
- * after that click, which would be lost if the view were rebuilt between the press and the release.
+ * Sets up the field for a range of frames. A typed range also applies when the field loses the
+ * focus. If a click takes the focus, the range applies only after that click, which would be lost
+ * if the view were rebuilt between the press and the release.
  */
 function listenToRange() {
   let isPressed = false;
@@ -97,7 +103,7 @@ export function setUpHeader() {
 /**
  * @param {string} view
  * @param {import("./analysis/range.js").Range} range
- * @param {number} frameCount In the range.
+ * @param {number} frameCount The number of frames in the range.
  */
 export function updateHeader(view, range, frameCount) {
   for (const [name] of TABS) {

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 
-// This folder is the HTML report. The command writes a profile and this code into one file, which
-// opens without a network. The page only adds up what the command has already analysed, so it holds no
-// threshold or rule of its own. data/ reads the profile, analysis/ adds it up over a range of frames,
-// and views/ puts cards/ and widgets/ together. This file shows the view that the browser's address
-// names, whenever the address changes.
+// This folder is the HTML report. crocus-perf writes a profile and this code into one file, which
+// opens without a network. The page only adds up what crocus-perf has already analysed, so it holds
+// no threshold or rule of its own. data/ reads the profile, analysis/ adds it up over a range of
+// frames, and views/ puts cards/ and widgets/ together. This file shows the view that the browser's
+// address names, whenever the address changes.
 
 import { chosenRange, setting } from "./address.js";
 import { rangeText, rowsInRange } from "./analysis/range.js";

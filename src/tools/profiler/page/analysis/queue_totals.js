@@ -16,7 +16,7 @@ const OF_LONGEST = [
   "values.preferred_multiple",
 ];
 
-/** @param {number[]} own The rows of one kernel. */
+/** @param {number[]} own The indexes of one kernel's launches in the table `commands`. */
 function longestLaunch(own) {
   const timeOf = commands.column("values.gpu_time");
   const longest = own.reduce((a, b) => ((timeOf(b) ?? -1) > (timeOf(a) ?? -1) ? b : a));
@@ -24,7 +24,7 @@ function longestLaunch(own) {
     [member.replace("values.", ""), commands.column(member)(longest)]));
 }
 
-/** @param {number[]} own The rows of one kernel, or of one direction. */
+/** @param {number[]} own The indexes in `commands` of the commands to add up. */
 function totalOf(own) {
   const valuesOf = (/** @type {string} */ name) => own.map(commands.column(`values.${name}`));
   const [times, sizes, rates] = ["gpu_time", "bytes", "bytes_per_second"].map(valuesOf);
@@ -45,7 +45,8 @@ function totalOf(own) {
 }
 
 /**
- * What the profile's queues would add up to in those frames alone.
+ * Returns the totals and the verdict of the command queues, computed again for only the frames in
+ * the range.
  * @param {Queued} queued
  * @param {import("./range.js").Range} range
  * @returns {Queued}

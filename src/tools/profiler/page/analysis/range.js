@@ -9,7 +9,7 @@ export const ALL_FRAMES = { first: 0, last: Infinity };
 
 /**
  * @param {string} text "30-59", "30-", "30", or nothing for all frames.
- * @returns {Range | null} Null if it is no range.
+ * @returns {Range | null} Null if the text is not a valid range.
  */
 export function parseRange(text) {
   if (!text.trim()) return ALL_FRAMES;

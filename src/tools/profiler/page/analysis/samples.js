@@ -16,7 +16,7 @@ const [functionOf, callerOf, ownerOf, chargedOf] = ["function", "caller", "owner
   .map((name) => stacks.column(name));
 
 /**
- * @param {number} row Of `frames`.
+ * @param {number} row An index into the table `frames`.
  * @returns {Period}
  */
 export function periodOfFrame(row) {
@@ -72,12 +72,12 @@ export function functionTotals(period) {
   return [...totals.values()].sort((a, b) => b.time - a.time);
 }
 
-/** A box of a flame graph. */
+/** A node of the call tree, which a flame graph shows as one box. */
 export class Call {
   /**
    * @param {Call | null} caller
    * @param {string} name
-   * @param {string} kind Names its colour in report.css.
+   * @param {string} kind The name of the box's colour in report.css.
    * @param {string} place
    */
   constructor(caller, name, kind, place = "") {
@@ -87,8 +87,8 @@ export class Call {
     this.place = place;
     this.callees = /** @type {Map<string | number, Call>} */ (new Map());
     /**
-     * The time in the shown period, and the mean time in the frames before a hitch. Both include the
-     * callees.
+     * `time` is the time in the shown period. `usualTime` is the mean time in the earlier frames
+     * with which an unusually slow frame is compared. Both are in ns, and include the callees.
      */
     this.time = 0;
     this.usualTime = 0;
@@ -121,12 +121,12 @@ function callOfStack(root, stack) {
  * @param {Call} root
  * @param {Thread} thread
  * @param {boolean} hasAllStates
- * @param {Period[]} periods The tree gets their mean.
+ * @param {Period[]} periods The thread's mean time over these periods is added to the tree.
  * @param {"time" | "usualTime"} member
  */
 function addThread(root, thread, hasAllStates, periods, member) {
   const stateCount = sampling.states.length;
-  /** @type {Map<number, number>} By stack and state. */
+  /** @type {Map<number, number>} The time for each combination of a call stack and a thread state. */
   const times = new Map();
   for (const period of periods) {
     forEachSample(thread, period, (row, _, time) => {
@@ -145,7 +145,7 @@ function addThread(root, thread, hasAllStates, periods, member) {
 
 /**
  * @param {Thread[]} threads
- * @param {(thread: Thread) => boolean} hasAllStates Whether its time off the CPU counts too.
+ * @param {(thread: Thread) => boolean} hasAllStates Whether a thread's time off the CPU counts too.
  * @param {Period} period
  * @param {Period[]} usualPeriods
  */
@@ -159,8 +159,9 @@ export function callTree(threads, hasAllStates, period, usualPeriods) {
 }
 
 /**
- * The frames of the same window with which a hitch is compared.
- * @param {number} row Of `frames`.
+ * Returns the indexes of the earlier frames with which an unusually slow frame is compared: the
+ * latest normal frames of the same window.
+ * @param {number} row An index into the table `frames`.
  */
 export function usualFramesBefore(row) {
   const [isHitch, windowOf, numberOf] = ["hitch", "window", "frame"].map((name) => frames.column(name));
@@ -172,8 +173,9 @@ export function usualFramesBefore(row) {
 }
 
 /**
- * The innermost function of the program in a sample, or else its innermost function.
- * @param {number} row Of `samples`.
+ * Returns the name of the program's innermost function in a stack sample. If the stack has none of
+ * the program's functions, it returns the innermost function of all.
+ * @param {number} row An index into the table `samples`.
  * @returns {string | null}
  */
 export function functionOfSample(row) {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// Percentiles and means over frames, by the rules of the command's analysis.
+// Percentiles and means over frames, computed in the same way as in crocus-perf's own analysis.
 
 import { frames } from "../data/profile.js";
 
@@ -13,7 +13,7 @@ export const sum = (values) => values.reduce((/** @type {number} */ total, value
 export const sortedValues = (values) => Float64Array.from(values.filter((value) => value !== null), Number).sort();
 
 /**
- * Uses the nearest-rank method.
+ * Returns a percentile by the nearest-rank method, or null if there are no values.
  * @param {Float64Array} sorted
  * @param {number} percent
  * @returns {number | null}
@@ -34,7 +34,7 @@ const OPERATIONS = {
 
 /**
  * @param {string[]} tokens An equation in reverse Polish notation.
- * @param {Map<string, number>} inputs By their tokens.
+ * @param {Map<string, number>} inputs The value of each token that stands for an input.
  */
 function evaluate(tokens, inputs) {
   /** @type {number[]} */

@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: MIT
 
-// Adds up the rows' costs by shader program, pass, debug group or draw.
+// Adds up the measured costs by shader program, render pass, debug group or draw.
 
 import { costs } from "../data/profile.js";
 import { sum } from "./statistics.js";
 
-/** @typedef {"program" | "pass" | "group" | "draw"} Subject What rows are summed by. */
+/** @typedef {"program" | "pass" | "group" | "draw"} Subject What costs are summed by. */
 
 /**
  * @typedef {object} Total
  * @property {number} id An index into the profile's programs, passes, groups or draws.
- * @property {number} count The number of rows.
+ * @property {number} count The number of measured draws or passes in the total.
  * @property {number} missing How many of them have no cost.
  * @property {number | null} total
- * @property {number | null} mean Per frame, over the frames in which all its rows have a cost.
+ * @property {number | null} mean The mean per frame, over the frames in which no cost is missing.
  * @property {number | null} worstFrame
  * @property {Map<number, {cost: number | null, missing: number}>} byFrame
  */
@@ -62,7 +62,8 @@ export function totalsBy(subject, costRows) {
 export const totalCost = (costRows) => sum(costRows.map(costs.column("cost")));
 
 /**
- * Takes the profile's list of statuses other than "exact", and counts each among these rows only.
+ * Counts how many of `tableRows` have each abnormal status in `flags`, and returns the statuses
+ * that occur.
  * @param {import("../data/types").Flag[]} flags
  * @param {import("../data/column_table.js").ColumnTable} table
  * @param {number[]} tableRows

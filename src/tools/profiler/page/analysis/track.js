@@ -1,20 +1,25 @@
 // SPDX-License-Identifier: MIT
 
-// The slices of one track of the timeline. They are sorted and keep running sums, so what lies
-// under one pixel is found in logarithmic time, be it one slice or a million.
+// One track (a horizontal band) of the timeline, and its slices (the intervals shown in it). The
+// slices are sorted and keep running sums, so what lies under one pixel is found in logarithmic
+// time, be it one slice or a million.
 
 /**
- * @typedef {object} Kind What a slice stands for.
- * @property {string} name It is also the name of the colour in report.css.
+ * @typedef {object} Kind What a slice, an interval on the timeline, stands for.
+ * @property {string} name The name in the legend, which also names the colour in report.css.
  * @property {(row: number) => string} title
  * @property {(row: number) => import("../address.js").Changes} [view] What a click opens.
  * @property {boolean} [isUntimed] The slice has a start, but its length is not known.
  */
 
-/** Overlapping slices get a lane each. Beyond this many, they share the last lane and hide each other. */
+/**
+ * Intervals that overlap on the timeline are shown on separate lines. Beyond this many lines, they
+ * share the last one and hide each other.
+ */
 export const MOST_LANES = 8;
 
 /**
+ * Returns the first index below `count` that passes the test, or `count` if none does.
  * @param {number} count
  * @param {(at: number) => boolean} test Must be false up to some index and true from there on, for
  *   this binary search.
@@ -29,7 +34,7 @@ export function firstWhere(count, test) {
   return low;
 }
 
-/** One line of a track, with slices that do not overlap. */
+/** One line of the timeline. It holds slices (intervals of time) that do not overlap. */
 export class Lane {
   /**
    * @param {Track} track
@@ -48,8 +53,8 @@ export class Lane {
     }
 
     /**
-     * For each kind, the running sum of its time before each slice. A slice counts for at least 1 ns,
-     * so that it is visible.
+     * For each kind of slice (interval) in this line, `times[i]` is the summed time of the slices
+     * of that kind before index i. A slice counts for at least 1 ns, so that it is visible.
      */
     this.timesBefore = [...track.usedKinds].map((kind) => {
       const times = new Float64Array(slices.length + 1);
@@ -82,7 +87,8 @@ export class Lane {
   }
 
   /**
-   * How much of that time each kind takes, from 0 to 1. Kinds that are not there are left out.
+   * Returns the share, from 0 to 1, that each kind of slice takes of the time between `from` and
+   * `to`. Kinds that do not occur in that time are left out.
    * @param {number} from
    * @param {number} to
    */
@@ -130,7 +136,10 @@ export class Track {
     this.usedKinds.add(kind);
   }
 
-  /** Puts each slice into the first lane that is free at its start. */
+  /**
+   * Distributes the added intervals over lines (`lanes`), each into the first line that is free at
+   * its start.
+   */
   finish() {
     const { starts, durations } = this;
     const lanes = /** @type {{end: number, slices: number[]}[]} */ ([]);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 
-// Lays frames, rows and commands out on the tracks of the timeline: one for each window, thread,
-// context and queue, one for the idle time of each device, and one for the states of each thread.
+// Lays frames, draws and commands out on the tracks (horizontal bands) of the timeline: one for
+// each window, thread, context and queue, one for the idle time of each device, and one for the
+// states of each thread.
 
 import { commandName, rowName } from "../data/names.js";
 import { commands, frames, idle, profile, rows, wholes } from "../data/profile.js";
@@ -14,7 +15,10 @@ import { CAUSES } from "./verdict.js";
 /** @typedef {import("./track.js").Kind} Kind */
 /** @typedef {import("./range.js").Range} Range */
 
-/** Tracks by their numbers, made when they are first asked for. */
+/**
+ * A set of the timeline's bands, such as one for each thread. Each has a number, and is made when
+ * it is first asked for.
+ */
 class Tracks {
   /** @param {(number: number | null) => Track} make */
   constructor(make) {
@@ -106,7 +110,7 @@ function addCommands(range, queued, threads) {
 
   for (const row of rowsInRange(commands, range)) {
     const [start, deviceStart, waitStart] = [startOf(row), deviceStartOf(row), waitStartOf(row)];
-    // A blocking call is itself the wait.
+    // If the wait starts with the call, the call was a blocking one, and is shown only as a wait.
     if (waitStart !== start) threads.of(threadOf(row)).add(call, row, start, cpuTimeOf(row));
     if (waitStart !== null) threads.of(waiterOf(row)).add(wait, row, waitStart, waitOf(row));
     const kind = deviceStart === null ? untimed : kindOf(row) === "kernel" ? kernel : transfer;
@@ -116,7 +120,8 @@ function addCommands(range, queued, threads) {
 }
 
 /**
- * Each device's queues, and then its idle time.
+ * Returns the timeline's bands for each device: one for each of its queues, and then one for its
+ * idle time.
  * @param {Range} range
  * @param {import("../data/types").Queued} queued
  * @param {Tracks} threads
@@ -137,7 +142,8 @@ function deviceTracks(range, queued, threads) {
 }
 
 /**
- * A build belongs to no frame, so a range shows the builds that overlap its time.
+ * Adds the builds of compute programs to their threads' bands of the timeline. A build belongs to
+ * no frame, so if `chosenFrames` is given, the builds that overlap those frames' time are added.
  * @param {import("../data/types").Build[]} builds
  * @param {Tracks} threads
  * @param {Track | undefined} chosenFrames
@@ -158,7 +164,8 @@ function addBuilds(builds, threads, chosenFrames) {
 }
 
 /**
- * A thread that only waited gets no track.
+ * Returns a band of the timeline for each sampled thread, which shows when it ran or waited. A
+ * thread that never ran in the range gets none.
  * @param {Range} range
  */
 function stateTracks(range) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// The verdict on a range of frames. The command wrote a few sums for each frame, and the rules as
-// data (model/rules.h), so this only adds up and looks the result up.
+// The verdict on a range of frames. crocus-perf has written a few sums for each frame, and its
+// rules as data (model/rules.h), so this file only adds the sums up and looks the result up.
 
 import { profile, sums } from "../data/profile.js";
 import { rowsInRange } from "./range.js";
@@ -56,5 +56,8 @@ export function judge({ parts, findings, notes }, totals) {
   };
 }
 
-/** The causes, in the order in which the command breaks ties. */
+/**
+ * The names of the causes that a frame's time can have. Of two with equal time, the earlier one is
+ * reported.
+ */
 export const CAUSES = Object.keys(profile.advice.causes);

@@ -7,7 +7,7 @@ import { inWords } from "../format.js";
 import { addCard, facts, hint, shareBar } from "../widgets/elements.js";
 
 /**
- * @param {unknown} value A member of a state, such as its target or its textures.
+ * @param {unknown} value A part of a draw's state, such as its render target or its textures.
  * @returns {string}
  */
 function describe(value) {

@@ -19,7 +19,8 @@ import { addTable } from "../widgets/table.js";
 let leadingThreads;
 
 /**
- * Whether the thread ends frames or enqueues commands, so that its waits matter.
+ * Whether the thread ends frames or enqueues commands. Only the waits of such threads are shown by
+ * default.
  * @param {import("../data/stacks.js").Thread} thread
  */
 function isLeading({ id }) {
@@ -75,7 +76,7 @@ function growthSwitch(usualCount) {
 /**
  * @param {HTMLElement} parent
  * @param {Period} period
- * @param {Period[]} usualPeriods For a hitch: the frames that it is compared with.
+ * @param {Period[]} usualPeriods For an unusually slow frame, the normal frames to compare it with.
  */
 export function addFlameGraph(parent, period, usualPeriods = []) {
   if (!sampling.threads.length) return;

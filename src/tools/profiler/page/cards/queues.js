@@ -15,7 +15,7 @@ import { addTable, columnsWithValues } from "../widgets/table.js";
 /** @param {number | null} id */
 export const kernelLink = (id) => id !== null && link({ view: "kernel", id }, kernelName(id));
 
-/** @param {string | number[] | null} size A kernel's total has an array, and a command a string. */
+/** @param {string | number[] | null} size An array for a kernel's total, or a string for a command. */
 export const workSize = (size) => (Array.isArray(size) ? size.join("x") : size ?? "");
 
 /** @param {{total_ns: number, missing_rows: number, count: number}} total */

@@ -28,7 +28,8 @@ export const costOf = ({ total, missing, count }) =>
   element("span", {}, missingBadge(missing, count, "rows"), quantity(total, costUnit));
 
 /**
- * Adds a table of totals for each subject, such as "program", that occurs among the rows.
+ * Adds a table of summed costs for each subject, such as "program", that occurs among the
+ * measurements in `costRows`.
  * @param {HTMLElement} parent
  * @param {Subject[]} subjects
  * @param {number[]} costRows

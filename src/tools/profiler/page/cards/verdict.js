@@ -11,7 +11,7 @@ import { causeBar, causeChip } from "../widgets/causes.js";
 import { addCard, element, facts, link, list, missingBadge } from "../widgets/elements.js";
 import { addTable } from "../widgets/table.js";
 
-/** @param {Record<string, number>} times By stage. */
+/** @param {Record<string, number>} times The GPU time for each bottleneck, such as "vertex". */
 function stageFigure(times) {
   const total = sum(Object.values(times));
   const parts = Object.entries(times).filter(([, time]) => time > 0).sort((a, b) => b[1] - a[1])
@@ -20,7 +20,8 @@ function stageFigure(times) {
 }
 
 /**
- * Adds up a range of frames, and applies the rules that the command wrote into the page.
+ * Adds up a range of frames, and returns the verdict by the rules that crocus-perf wrote into the
+ * page.
  * @param {import("../analysis/range.js").Range} range
  */
 export function verdictOn(range) {
@@ -102,7 +103,8 @@ export function addPercentiles(parent, frameRows) {
 }
 
 /**
- * Adds a card that counts the rows whose status is not "exact", if there are any.
+ * Adds a section that counts the measured draws or passes whose status is not "exact", if there are
+ * any.
  * @param {HTMLElement} parent
  * @param {number[]} costRows
  */

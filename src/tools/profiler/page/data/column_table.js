@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 
-// Reads a table that write/column_writer.c wrote. A column of a block is unpacked when
-// it is first read, so a million rows cost little until they are sorted or summed.
+// Reads a table that write/column_writer.c wrote as blocks of rows. Each column of a block is
+// unpacked when it is first read, so a million rows cost little until they are sorted or summed.
 
-/** @typedef {(row: number) => any} Column Gives null where a row has no value. */
+/** @typedef {(row: number) => any} Column Returns a column's value in a row, or null if it has none. */
 
 /**
  * @param {string | undefined} packed
@@ -35,7 +35,7 @@ export class ColumnTable {
   column(name) {
     let column = this.columns.get(name);
     if (!column) {
-      // Only the last block is shorter than the first.
+      // All blocks have the same number of rows, except that the last may have fewer.
       const blockLength = this.blocks[0]?.length;
       /** @type {unknown[][]} */
       const unpacked = new Array(this.blocks.length).fill(null);
@@ -50,14 +50,14 @@ export class ColumnTable {
   }
 
   /**
-   * Whether any row has a value there other than null or an empty text.
+   * Whether any row has a value other than null or an empty text in the named column.
    * @param {string} name
    */
   has(name) {
     return this.blocks.some((block) => name in block.columns);
   }
 
-  /** The columns that have a value in any row. */
+  /** Returns the names of the columns that have a value in any row. */
   names() {
     return [...new Set(this.blocks.flatMap((block) => Object.keys(block.columns)))];
   }

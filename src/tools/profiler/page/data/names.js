@@ -13,8 +13,8 @@ let namedRange = ALL_FRAMES;
 const costliestRows = new Map();
 
 /**
- * A total is named after the costliest row of its worst frame. This sets the range of frames in which
- * later calls look for that row.
+ * Sets the range of frames from which later calls take the names of shader programs and draws. Each
+ * is named after its costliest draw call in the frame in which it cost most.
  * @param {import("../analysis/range.js").Range} range
  */
 export function nameAfter(range) {
@@ -26,7 +26,10 @@ export function nameAfter(range) {
 function findCostliestRows(subject) {
   const [idOf, frameOf, costOf] =
     [`${subject}_id`, "frame", `values.${profile.summary.ranked_by}`].map((name) => rows.column(name));
-  /** @type {Map<number, {row: number, sum: number}[]>} For each total, its part of each frame. */
+  /**
+   * For each id, its cost in each frame and its costliest table row in that frame.
+   * @type {Map<number, {row: number, sum: number}[]>}
+   */
   const partsById = new Map();
   for (const row of rowsInRange(rows, namedRange)) {
     const parts = partsById.get(idOf(row)) ?? [];
@@ -43,10 +46,12 @@ function findCostliestRows(subject) {
 }
 
 /**
+ * Finds the costliest measurement of a shader program or draw, within its worst frame of the chosen
+ * range.
  * @param {Subject} subject
  * @param {number} id
- * @returns {((member: string) => any) | null} Reads the row. It is null if no range is chosen, or if
- *   the range has no row of this total.
+ * @returns {((member: string) => any) | null} Reads a member of that measurement. It is null if no range is
+ *   chosen, or if the range has no measurement with this id.
  */
 function costliestRow(subject, id) {
   if (namedRange === ALL_FRAMES) return null;
@@ -72,7 +77,8 @@ const inContext = (context) => (profile.contexts.length > 1 ? ` (context ${conte
 /** @param {number} id */
 function programName(id) {
   const whole = profile.programs[id];
-  // The total "(further programs)" has no number, and is called the same in any range.
+  // The entry "(further programs)", which sums all programs beyond a limit, has no number, and is
+  // called the same in any range of frames.
   const read = whole.program !== null && costliestRow("program", id);
   const [label, program, context] = read
     ? [read("label"), read("program"), read("context")] : [whole.label, whole.program, whole.context];
@@ -103,8 +109,9 @@ const idsOfNumber = new Map();
 profile.programs.forEach(({ program }, id) => idsOfNumber.set(program, [...(idsOfNumber.get(program) ?? []), id]));
 
 /**
- * Finds the shader program that a culprit or the compiler names. Older profiles give only its number, and
- * contexts may share a program, or use the same number for different programs.
+ * Finds the shader program that is blamed for a frame, or that the compiler's statistics name.
+ * Older profiles give only its number and no key. That can be ambiguous, because contexts may share
+ * a program, or use the same number for different programs.
  * @param {{context: number, program: number, label: string | null, key?: string | null}} wanted
  * @returns {number | null} The id, or null unless exactly one program matches.
  */
@@ -142,7 +149,8 @@ const kernelsOfName = new Map();
 for (const { name } of profile.queued?.kernels ?? []) kernelsOfName.set(name, (kernelsOfName.get(name) ?? 0) + 1);
 
 /**
- * Different programs may have kernels of the same name, which then get the program's number.
+ * Returns a kernel's name. If several kernels have that name, the number of the kernel's program is
+ * added.
  * @param {number} id
  */
 export function kernelName(id) {

@@ -7,19 +7,28 @@ import { ColumnTable } from "./column_table.js";
 /** @type {import("./types").Profile} */
 export const profile = JSON.parse(document.querySelector('script[data-name="profile"]')?.textContent ?? "");
 
-/** The "frames" of the JSON format. */
+/** One entry for each frame, with the members that "frames" has in a JSON profile. */
 export const frames = new ColumnTable("frames");
 
-/** The passes or draws. For a huge profile, the page has only the costliest. */
+/**
+ * One entry for each measured render pass or draw. For a huge profile, the page has only the
+ * costliest.
+ */
 export const rows = new ColumnTable("rows");
 
-/** The place on the timeline of each frame that was measured whole, and so has no rows. */
+/** The place on the timeline of each frame that was measured whole, and not by draw or pass. */
 export const wholes = new ColumnTable("wholes");
 
-/** For every measured row, even of a huge profile: its frame, status, cost and ids. */
+/**
+ * The frame, status and cost of every measured draw or pass, even in a huge profile, with the ids
+ * of its shader program, pass, debug group and draw.
+ */
 export const costs = new ColumnTable("costs");
 
-/** Each frame's sums for the verdicts on frames and on queues, which may be in separate rows. */
+/**
+ * Each frame's sums, from which the verdicts are computed. A frame may have one entry for its
+ * rendering and another for its command queues.
+ */
 export const sums = new ColumnTable("sums");
 
 /** The commands of the queues, such as kernels and transfers. */

@@ -8,8 +8,8 @@ import { ColumnTable } from "./column_table.js";
  * @typedef {object} Thread
  * @property {number} id
  * @property {string} name
- * @property {number} first Its first row in `samples`.
- * @property {number} end The row after its last.
+ * @property {number} first The index of the thread's first entry in the table `samples`.
+ * @property {number} end The index after its last entry.
  */
 
 /** @type {{threads: Thread[], states: string[], usual_frames: number}} */
@@ -17,10 +17,10 @@ export const sampling = JSON.parse(document.querySelector('script[data-name="sam
 
 export const functions = new ColumnTable("functions");
 
-/** A tree: each row has a function, and the row of its caller. */
+/** The tree of sampled call stacks. Each entry has a function, and the index of its caller's entry. */
 export const stacks = new ColumnTable("stacks");
 
-/** By thread, and within a thread by time. */
+/** The stack samples, sorted by thread, and within a thread by time. */
 export const samples = new ColumnTable("samples");
 
 export const RUNNING = sampling.states.indexOf("running");
@@ -29,8 +29,9 @@ export const RUNNING = sampling.states.indexOf("running");
 export const threadName = ({ id, name }) => `${name} (${id})`;
 
 /**
- * The source file and line where the profile has them, and otherwise the module.
- * @param {number} row Of `functions`.
+ * Returns a function's source file and line if the profile has them, and otherwise its executable
+ * or library.
+ * @param {number} row An index into the table `functions`.
  * @returns {string}
  */
 export function placeOf(row) {

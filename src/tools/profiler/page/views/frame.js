@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// One frame: its cause and culprit, and the work in it.
+// The view of one frame: what its time is blamed on, and the work in it.
 
 import { rowsInRange } from "../analysis/range.js";
 import { periodOfFrame, usualFramesBefore } from "../analysis/samples.js";

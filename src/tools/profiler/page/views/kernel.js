@@ -25,7 +25,7 @@ function findDefinition(source, name) {
 /**
  * @param {HTMLElement} parent
  * @param {import("../data/types").Build} build
- * @param {string} name Of the kernel.
+ * @param {string} name The kernel's name.
  */
 function addProgram(parent, build, name) {
   const { program, build_time_ns: time, call, options } = build;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// The views that list all frames, rows, commands, programs or counters.
+// The views that list all frames, draws or passes, commands, shader programs or counters.
 
 import { rowsInRange } from "../analysis/range.js";
 import { framesWithout, isAveraged, meanForFrame } from "../analysis/statistics.js";

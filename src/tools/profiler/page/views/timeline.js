@@ -12,8 +12,8 @@ import { addCard, element, hint } from "../widgets/elements.js";
 import { Timeline } from "../widgets/timeline.js";
 
 /**
- * @type {{range: string, tracks: import("../analysis/track.js").Track[]} | null} Cached, so that Back
- * is quick.
+ * The latest timeline and its range of frames, cached so that the browser's Back button is quick.
+ * @type {{range: string, tracks: import("../analysis/track.js").Track[]} | null}
  */
 let latest = null;
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// A cause has one colour in graphs, legends and tables.
+// Shows the causes of a frame's time, such as "gpu" or "compile". Each has the same colour in all
+// graphs, legends and tables.
 
 import { sum } from "../analysis/statistics.js";
 import { CAUSES } from "../analysis/verdict.js";
@@ -8,7 +9,7 @@ import { frames } from "../data/profile.js";
 import { scaled } from "../format.js";
 import { element } from "./elements.js";
 
-/** A smaller share is left out, because it would be shown as 0.0%. */
+/** A cause with a smaller share of the time is left out, because it would be shown as 0.0%. */
 const LEAST_SHARE = 0.0005;
 
 /** @param {string} cause */
@@ -28,12 +29,15 @@ function colored(cause, className, text) {
 /** @param {string} cause */
 export const causeChip = (cause) => colored(cause, "chip", cause);
 
-/** @returns {import("./graph.js").Series[]} Together they make up a frame's net time. */
+/**
+ * @returns {import("./graph.js").Series[]} One series for each cause. They add up to a frame's time without the
+ *   profiler's overhead.
+ */
 export const causeSeries = () =>
   CAUSES.map((name) => ({ name, color: colorOf(name), value: frames.column(`cause_ns.${name}`) }));
 
 /**
- * One bar, split by cause, above its legend.
+ * Returns one bar that is split in proportion to each cause's time, with a legend below it.
  * @param {Record<string, number>} times
  */
 export function causeBar(times) {

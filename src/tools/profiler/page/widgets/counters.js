@@ -46,7 +46,8 @@ function isAllZero(metric) {
 const isHiddenAtFirst = (metric) => metric.raw || isAllZero(metric);
 
 /**
- * The address separates the names with spaces, so spaces inside a name are escaped.
+ * Returns the metric's name as it is written in the page's address. Spaces are escaped, because
+ * they separate the names there.
  * @param {Metric} metric
  */
 const wordFor = ({ name }) => name.replace(/[% ]/g, encodeURIComponent);
@@ -134,7 +135,8 @@ function openChooser(use) {
   search.value = "";
   search.oninput = fill;
   showsAll.onchange = fill;
-  // A choice builds the view anew, so the button that opened the dialog is another element by now.
+  // Choosing a counter rebuilds the view and replaces the button that opened the dialog, so the
+  // button is looked up again by its id.
   dialog.onclose = () => document.getElementById(`choose-${use}`)?.focus({ preventScroll: true });
   fill();
   dialog.showModal();
@@ -146,7 +148,7 @@ export function chooserButton(use) {
 }
 
 /**
- * The chosen counters, as columns of a table of frames or rows.
+ * Returns the chosen counters as columns for a table of frames, draws or passes.
  * @param {import("../data/column_table.js").ColumnTable} table
  * @returns {import("./table.js").TableColumn<number>[]}
  */

@@ -23,7 +23,7 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
-/** @param {string} id Of an element in report.html. */
+/** @param {string} id The id of an element in report.html. */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @param {string} name A custom property of report.css. */

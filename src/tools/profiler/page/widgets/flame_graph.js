@@ -11,7 +11,10 @@ import { element } from "./elements.js";
 
 const ROW_PX = 19;
 
-/** A narrower box would be about a pixel wide. It appears when its caller is zoomed into. */
+/**
+ * A box with less than this share of the flame graph's width would be about a pixel wide, and is
+ * left out. It appears when its caller is zoomed into.
+ */
 const LEAST_SHARE = 0.001;
 
 /** @param {Call} call */
@@ -21,7 +24,8 @@ export class FlameGraph {
   /**
    * @param {HTMLElement} parent
    * @param {Call} root
-   * @param {boolean} showsGrowth Whether a box is as wide as the time by which it exceeds the usual.
+   * @param {boolean} showsGrowth Whether a box is as wide as the time by which it exceeds its time in normal
+   *   frames.
    */
   constructor(parent, root, showsGrowth) {
     this.root = root;
@@ -70,7 +74,10 @@ export class FlameGraph {
     return [call.name, call.place, time].filter(Boolean).join(" · ");
   }
 
-  /** A match inside another match, as in a recursion, counts once. */
+  /**
+   * Returns a text with the number and the time of the search's matches. A match inside another
+   * match, as in a recursion, counts once.
+   */
   describeSearch() {
     const found = [];
     const calls = [this.root];
@@ -95,7 +102,7 @@ export class FlameGraph {
    * @param {Call} call
    * @param {number} depth
    * @param {number} left
-   * @param {number} width Both as shares of the graph's width.
+   * @param {number} width Like `left`, this is a share of the graph's width.
    */
   box(call, depth, left, width) {
     const box = element("button", { title: this.describe(call), className: this.matches(call) ? "match" : "" },

@@ -30,8 +30,8 @@ const GAP_MARK_PX = 6;
 const DOUBLE_CLICK_MS = 400;
 
 /**
- * Where bars must stand for several frames, each shows the highest of them, so
- * that no hitch is averaged away.
+ * Merges every `framesInBar` bars into one. It shows the highest of them, so that no slow frame is
+ * averaged away.
  * @param {Bar[]} bars
  * @param {number} framesInBar
  */
@@ -47,7 +47,8 @@ function thinned(bars, framesInBar) {
 }
 
 /**
- * The top of the axis. A few frames far above the rest are cut off there.
+ * Returns the value at the top of the vertical axis. If a few bars are far above the rest, it is
+ * lower than those, which are then cut off.
  * @param {Bar[]} bars
  */
 function axisTop(bars) {
@@ -60,7 +61,8 @@ function axisTop(bars) {
 }
 
 /**
- * A bar that is cut off keeps its proportions.
+ * Paints the stacked bars. A bar higher than `top` is shrunk to fit, so that its parts keep their
+ * proportions.
  * @param {{dygraph: Dygraph, drawingContext: CanvasRenderingContext2D}} target
  * @param {{bars: Bar[], series: Series[], top: number, framesInBar: number}} plot
  */
@@ -156,7 +158,7 @@ export function addGraph(parent, frameRows, series, { name, unit }, hasGap = () 
   const framesInBar = Math.ceil((everyBar.length * PIXELS_FOR_BAR) / Math.max(plot.clientWidth, 300));
   const bars = thinned(everyBar, framesInBar);
   const top = axisTop(bars);
-  // A derived counter can be negative.
+  // The axis may reach below 0, because a user-defined counter can be negative.
   const bottom = bars.reduce((lowest, bar) => Math.min(lowest, bar.total), 0);
   const isCut = bars.some((bar) => bar.total > top);
   const [first, last] = [everyBar[0].frame, everyBar[everyBar.length - 1].frame];
@@ -181,7 +183,7 @@ export function addGraph(parent, frameRows, series, { name, unit }, hasGap = () 
   const open = (/** @type {number} */ at) => visit(linkAddress({ view: "frame", id: bars[at].frame }));
   const barOf = (/** @type {number} */ x) => bars.findIndex((bar) => bar.x === x);
 
-  // A double click begins with a click, which must not open a frame.
+  // A click opens its frame only after a delay, because it may be the start of a double click.
   let pendingClick = 0;
   keepForView({ destroy: () => clearTimeout(pendingClick) });
   plot.addEventListener("dblclick", (event) => {

@@ -50,7 +50,7 @@ export function matching(items, columns, search) {
     return left.filter((item) => texts.some(({ value }) => isIn(value(item))));
   };
   const found = having(items, words.join(" "));
-  // A number belongs to the word before it.
+  // A number stays in one search term with the word before it, as in "program 3".
   const terms = words.join(" ").split(/ (?!\d+(?: |$))/);
   return found.length || terms.length === 1 ? found : terms.reduce(having, items);
 }

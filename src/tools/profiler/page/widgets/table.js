@@ -76,8 +76,9 @@ export function columnsWithValues(table, columns) {
 }
 
 /**
- * The first column stays in sight while the others scroll. The order, the search
- * and the page are kept in the address, under the card's id.
+ * Adds a sortable, paged table to the card. The first column stays in sight while the others
+ * scroll. The order, the search and the page are kept in the browser's address, under the card's
+ * id.
  * @template Item
  * @param {HTMLElement} card
  * @param {Item[]} items
@@ -107,7 +108,8 @@ export function addTable(card, items, columns, { sort = "", pageLength = 25, sea
     if (isNewOrder || wanted !== shown.search) shown.found = matching(shown.inOrder, columns, wanted);
 
     if (shown.sort !== null) {
-      // Back should not pass through every key that was typed.
+      // Further typing replaces the history's latest entry, so that Back does not pass through
+      // every key.
       const isTyping = wanted !== shown.search && shown.search !== "";
       record({
         [sortKey]: sortText === sort ? null : sortText,

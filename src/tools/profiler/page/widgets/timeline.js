@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// The timeline, which can be zoomed and panned. One canvas of the window's size shows the lanes
-// that are scrolled into view.
+// The timeline, which can be zoomed and panned. One canvas of the window's size shows only the
+// lines that are scrolled into view.
 
 import { linkAddress, record, setting, visit } from "../address.js";
 import { MOST_LANES } from "../analysis/track.js";
@@ -20,7 +20,10 @@ const REACH_PX = 2;
 const WHEEL_PX_TO_HALVE = 200;
 const CLICK_ZOOM = 10;
 
-/** Browsers limit how often a page may change its address. */
+/**
+ * The zoom is written into the address only after this pause, because browsers limit how often a
+ * page may change its address.
+ */
 const RECORD_DELAY_MS = 200;
 
 /** @param {Track} track */
@@ -202,7 +205,7 @@ export class Timeline {
   }
 
   /**
-   * Chooses the slice under the pointer, unless there are several.
+   * Selects the slice (interval of the timeline) under the pointer, unless there are several.
    * @param {MouseEvent} event
    * @returns {number} The number of slices under the pointer.
    */
@@ -243,7 +246,8 @@ export class Timeline {
   }
 
   /**
-   * Chooses a slice and brings it into view.
+   * Selects an interval in the timeline's line at index `place`, and brings it into view. `find`
+   * returns the interval's index within that line.
    * @param {number} place
    * @param {(lane: Lane) => number} find
    */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// Paints the timeline's axis and lanes. The work grows with the pixels, not with the slices.
+// Paints the timeline's axis and lines. The work grows with the number of pixels, and not with the
+// number of intervals shown.
 
 import { instant } from "../format.js";
 import { colorOf } from "./causes.js";
@@ -15,7 +16,10 @@ const LEAST_BAR_PX = 3;
 const TICK_GAP_PX = 130;
 const LEAST_TITLED_PX = 40;
 
-/** A slice of this width is painted and selected alone. Narrower ones are merged by pixel. */
+/**
+ * An interval of the timeline that is at least this wide is painted and selected by itself.
+ * Narrower ones are merged pixel by pixel.
+ */
 export const WIDE_PX = 3;
 
 /** Converts between times and pixels for the interval that is in view. */
@@ -82,7 +86,8 @@ function inkOn(ground) {
 }
 
 /**
- * Slices too narrow to tell apart become a bar, as high as the share of the pixel's time that they take.
+ * Paints one line of the timeline. Intervals too narrow to tell apart become a bar, whose height is
+ * the share of the pixel's time that they take.
  * @param {CanvasRenderingContext2D} canvas
  * @param {Scale} scale
  * @param {Lane} lane

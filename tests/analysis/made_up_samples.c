@@ -18,6 +18,7 @@ static const struct {
    {"layer:",
     {"libcrocus-perf-layer.so", "/opt/libcrocus-perf-layer.so",
      .is_profiler = true}},
+   {"jit:", {"[anonymous]", "[anonymous]"}},
    {"engine:", {"libengine.so", "/opt/game/libengine.so"}},
    {"", {"game", "/opt/game/game", .is_executable = true}},
 };

@@ -408,6 +408,21 @@ test_functions_are_totalled_over_the_range(void **state)
    assert_true(first->time_ns == 12 * MS);
 }
 
+/* Thread 2 stands for a software renderer's, which is no part of the program.
+ */
+static void
+test_generated_code_counts_in_the_whole_of_the_shares(void **state)
+{
+   const struct made_up tables = {
+      10, .times = {{EVERY_FRAME, SPOOL_IN_PROGRAM, 20 * MS}},
+      .samples = {{EVERY_FRAME, 0, 2 * MS, "main;walk"},
+                  {EVERY_FRAME, 0, 18 * MS, "jit:script"},
+                  {EVERY_FRAME, 2, 20 * MS, "jit:shader"}}};
+   const GPtrArray *all = analyse(&tables, ALL_FRAMES)->functions;
+   assert_int_equal(all->len, 1);
+   assert_true(((struct function_total *)all->pdata[0])->share == 2.0 / 20);
+}
+
 /* The larger function runs while the kernels do, so the device does not wait.
  */
 static void
@@ -448,6 +463,7 @@ run_cpu_cause_tests(void)
       cmocka_unit_test(test_without_samples_only_a_quiet_sleep_is_idle),
       cmocka_unit_test(test_a_stall_on_a_query_names_that_call),
       cmocka_unit_test(test_functions_are_totalled_over_the_range),
+      cmocka_unit_test(test_generated_code_counts_in_the_whole_of_the_shares),
       cmocka_unit_test(test_the_host_verdict_names_what_the_device_waits_for),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);

@@ -62,6 +62,8 @@ def test_the_table_of_functions_agrees_with_the_command(page, profiler, sampled)
         expected = profiler.report(f"--frames {frames}", "edited.json").summary
         assert [(row["function"], row["time"]) for row in page.table("functions")] == [
             (total["function"], total["time_ns"]) for total in expected["costliest_functions"]]
+        assert page.column("functions", "share") == pytest.approx(
+            [100 * total["share"] for total in expected["costliest_functions"]])
     assert page.column("functions", "time") == [120 * MS, 80 * MS, 50 * MS]
 
 

@@ -31,11 +31,19 @@ struct function_sum {
    int64_t included_stack;
 };
 
+struct thread_sum {
+   bool runs_program; /* some sample was in a function that can be named */
+
+   /* The CPU time in code for which no function can be named. */
+   double unnamed_ns;
+};
+
 struct adding {
    const struct code_map *map;
    struct function_sum *functions;
    /* For each call stack, the time charged to the function in which it ends. */
    double *stack_ns;
+   struct thread_sum *threads;
    double whole_ns;
 };
 
@@ -44,9 +52,15 @@ add_sample(const struct sample *sample, void *data)
 {
    struct adding *adding = data;
    const struct stack_facts *facts = code_map_facts(adding->map, sample->stack);
-   if (sample->state != THREAD_RUNNING || !counts_for_function(facts))
+   struct thread_sum *of_thread = &adding->threads[sample->thread];
+   if (sample->state != THREAD_RUNNING)
+      return;
+   if (is_unnamed(facts))
+      of_thread->unnamed_ns += sample->duration_ns;
+   if (!counts_for_function(facts))
       return;
 
+   of_thread->runs_program = true;
    struct function_sum *sum =
       &adding->functions[code_map_function(adding->map, sample->stack)];
    sum->total.time_ns += sample->duration_ns;
@@ -102,8 +116,17 @@ function_totals_in(const struct profile *profile, const struct code_map *map,
 
    struct adding adding = {map,
                            g_new0(struct function_sum, stacks->functions->len),
-                           g_new0(double, stacks->tree->len)};
+                           g_new0(double, stacks->tree->len),
+                           g_new0(struct thread_sum, stacks->threads->len)};
    stacks_read(stacks, NONE, period.from_ns, period.to_ns, add_sample, &adding);
+
+   /* Time that no function can be named for must not inflate the functions'
+    * shares. A thread that never ran the program's code is left out, because it
+    * is most likely a software renderer's. */
+   for (unsigned i = 0; i < stacks->threads->len; i++) {
+      if (adding.threads[i].runs_program)
+         adding.whole_ns += adding.threads[i].unnamed_ns;
+   }
    for (unsigned stack = 0; stack < stacks->tree->len; stack++) {
       if (adding.stack_ns[stack] > 0)
          add_to_callers(&adding, stack);
@@ -129,6 +152,7 @@ function_totals_in(const struct profile *profile, const struct code_map *map,
    g_ptr_array_sort(totals, costliest_first);
    g_free(adding.functions);
    g_free(adding.stack_ns);
+   g_free(adding.threads);
    return totals;
 }
 

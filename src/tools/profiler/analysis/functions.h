@@ -27,6 +27,14 @@ counts_for_function(const struct stack_facts *facts)
    return facts->responsible != NONE && !is_in_timed_call(facts);
 }
 
+/* Whether the call stack is neither in the driver nor in any function that can
+ * be named, as in the output of a JIT compiler. */
+static inline bool
+is_unnamed(const struct stack_facts *facts)
+{
+   return facts->responsible == NONE && !facts->is_in_driver;
+}
+
 /* Both functions return a list of struct function_total, costliest first, which
  * the profile's pool owns. The list is empty if the profile has no stack
  * samples.

@@ -55,6 +55,7 @@ put_tree(FILE *file, const struct code_map *map)
       set_index(writer, "charged_to",
                 counts_for_function(facts) ? code_map_function(map, stack_index)
                                            : NONE);
+      set_index(writer, "unnamed", is_unnamed(facts));
       set_text(writer, "owner",
                facts->responsible == stack_index ? "program"
                : facts->is_in_driver             ? "driver"

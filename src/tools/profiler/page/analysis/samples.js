@@ -12,8 +12,8 @@ import { firstWhere } from "./track.js";
 
 const [startOf, timeOf, stateOf, stackOf] = ["start_ns", "time_ns", "state", "stack"]
   .map((name) => samples.column(name));
-const [functionOf, callerOf, ownerOf, chargedOf] = ["function", "caller", "owner", "charged_to"]
-  .map((name) => stacks.column(name));
+const [functionOf, callerOf, ownerOf, chargedOf, isUnnamed] =
+  ["function", "caller", "owner", "charged_to", "unnamed"].map((name) => stacks.column(name));
 
 /**
  * @param {number} row An index into the table `frames`.
@@ -51,25 +51,33 @@ export function forEachSample({ first, end }, { from, to }, visit) {
 }
 
 /**
- * The CPU time of the program's functions, costliest first.
+ * Returns the CPU time of the program's functions, costliest first, and the whole of which they
+ * are shares. The whole includes the time that the same threads spent in code without a name.
  * @param {Period} period
  */
 export function functionTotals(period) {
   /** @type {Map<number, {row: number, time: number, count: number, threads: Set<string>}>} */
   const totals = new Map();
   const countOf = samples.column("count");
+  let whole = 0;
   for (const thread of sampling.threads) {
+    let [named, unnamed] = [0, 0];
     forEachSample(thread, period, (sample, _, time) => {
-      const row = stateOf(sample) === RUNNING && stackOf(sample) !== null ? chargedOf(stackOf(sample)) : null;
+      if (stateOf(sample) !== RUNNING) return;
+      const stack = stackOf(sample);
+      if (stack === null || isUnnamed(stack)) unnamed += time;
+      const row = stack === null ? null : chargedOf(stack);
       if (row === null) return;
+      named += time;
       const total = totals.get(row) ?? { row, time: 0, count: 0, threads: new Set() };
       total.time += time;
       total.count += countOf(sample);
       total.threads.add(thread.name);
       totals.set(row, total);
     });
+    if (named) whole += named + unnamed;
   }
-  return [...totals.values()].sort((a, b) => b.time - a.time);
+  return { totals: [...totals.values()].sort((a, b) => b.time - a.time), whole };
 }
 
 /** A node of the call tree, which a flame graph shows as one box. */

@@ -4,7 +4,6 @@
 
 import { change, record, setting } from "../address.js";
 import { callTree, functionTotals } from "../analysis/samples.js";
-import { sum } from "../analysis/statistics.js";
 import { commands, frames } from "../data/profile.js";
 import { functions, placeOf, sampling, threadName } from "../data/stacks.js";
 import { counted } from "../format.js";
@@ -35,9 +34,8 @@ function isLeading({ id }) {
  * @param {number} pageLength
  */
 export function addFunctions(parent, period, pageLength) {
-  const totals = functionTotals(period);
+  const { totals, whole } = functionTotals(period);
   if (!totals.length) return;
-  const whole = sum(totals.map(({ time }) => time));
   const nameOf = (/** @type {{row: number}} */ { row }) => functions.column("name")(row);
   const card = addCard(parent, "functions", "Costliest functions",
     hint("by CPU time, with the library calls that they make"));

@@ -45,9 +45,8 @@ static const char usage[] =
 /* --repeat and --wait replace `run`'s options of the same names. */
 static const struct option_spec own_options[] = {
    {"max-time", KEY_MAX_TIME, "SECONDS",
-    .help =
-       "give up after this long (default: three minutes, or the time for ten "
-       "pairs of runs if that is longer)"},
+    .help = "give up after this long (default: after ten pairs of runs, but "
+            "with --fail-above not before three minutes)"},
    {"repeat", 'R', "N",
     .help = "take at least N pairs of runs, if time allows"},
    {"wait", 'W'},

@@ -120,9 +120,10 @@ rules_of_frames(const struct profile *profile)
             !isnan(profile->start_ns))
       list_add(
          rules.notes,
-         (struct note){"Without stack samples no function is named. The cause "
-                       "program includes the driver's time in calls that draw "
-                       "nothing, and idle may be a wait for something else."});
+         (struct note){
+            "Without stack samples no function is named. The cause "
+            "'program' then includes the driver's time in calls that draw "
+            "nothing, and 'idle' may be a wait for another thread or a file."});
    if (profile->is_simulated)
       list_add(
          rules.notes,

@@ -19,7 +19,7 @@ const SLOWEST_FRAMES = 10;
 export function causeOfFrame(row) {
   const isHitch = frames.column("hitch")(row);
   return element("span", {}, causeChip(frames.column("cause")(row)),
-    isHitch && badge("hitch", "Much slower than the frames around it"));
+    isHitch && badge("hitch", "Much slower than the frames before it"));
 }
 
 /** @type {Record<string, FrameColumn>} */

@@ -4,12 +4,14 @@
 
 Usage: gen_dispatch.py VK_XML DISPATCH WORK_COMMANDS STRUCTURE_SIZES FORMAT_SIZES
 
-DISPATCH has the members of the two tables in state/dispatch.h. For each command it also has a macro
-EACH_vkName(X, ...), which calls X with the name, result type, parameters and arguments of that
-command and of each of its aliases. hooks/hook.h builds the hooks from those macros.
+The last four arguments are the files to write. DISPATCH has a macro EACH_vkName(X, ...) for each
+command, which calls X with the name, result type, parameters and arguments of that command and of
+each of its aliases. From those macros, state/dispatch.h builds its structs of function pointers,
+and hooks/hook.h builds the hooks.
 
-WORK_COMMANDS lists the commands that give the GPU work, for hooks/work.c. The last two outputs are
-the cases of a switch in state/chain.c and in state/resources.c.
+WORK_COMMANDS lists the commands that give the GPU work, for hooks/work.c. STRUCTURE_SIZES has the
+cases of a switch in state/chain.c, which gives the size of a structure in a pNext chain.
+FORMAT_SIZES has those of a switch in state/resources.c, which gives a format's texel block size.
 """
 
 import re
@@ -20,8 +22,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-# The first pattern that matches an action command gives its enum command_kind. An action command
-# that matches none, such as a query or a label, is not measured.
+# Classifies the commands that vk.xml marks as actions. The first pattern that matches the name
+# after "vkCmd" gives the enum command_kind. A command that matches none, such as a query or a
+# label, is not measured.
 WORK_KINDS = {
     "DrawMesh|DrawCluster|ExecuteGenerated|SubpassShading": "COMMAND_MESH",
     "Draw": "COMMAND_DRAW",
@@ -32,7 +35,7 @@ WORK_KINDS = {
     "Build|Preprocess|Decode|Encode|OpticalFlow|Cu.*Launch|Convert": "COMMAND_OTHER",
 }
 
-# hooks/work.c reads the arguments of these commands, and so lists them itself.
+# No hook is generated for these commands. hooks/work.c has its own, which read their arguments.
 DESCRIBED_BY_HAND = re.compile(
     "vkCmd(Draw(Indexed)?|DrawMulti(Indexed)?EXT|Dispatch(Base)?|(Update|Fill)Buffer"
     "|Copy(Buffer|Image|BufferToImage|ImageToBuffer)2?)")

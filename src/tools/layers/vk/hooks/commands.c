@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Command buffers, and the commands in them that give the GPU no work. */
+/* The hooks for command pools and command buffers, and for the commands that
+ * give the GPU no work of their own, such as binding a pipeline.
+ */
 
 #include "layers/vk/providers/recorder.h"
 #include "layers/vk/state/chain.h"

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* vkCreateDevice() and vkDestroyDevice(). */
+/* The hooks for vkCreateDevice() and vkDestroyDevice(). */
 
 #pragma once
 

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The layer's hooks. Each macro here defines a hook for a command and for each
- * of its aliases, with the parameters that vk.xml gives it, and adds the hooks
- * to the list that layer.c searches. The loader gets the next layer's function
- * for any other command, so the layer is not in its way at all.
+ * Macros that define the layer's hooks, the functions that intercept Vulkan
+ * commands. Each defines a hook for a command and for each of its aliases, with
+ * the parameters that vk.xml gives it, and lists them for layer.c to hand to
+ * the loader. A command without a hook goes straight to the next layer, at no
+ * cost.
  *
- * The statements in a hook can use the command's parameters, `call` (its name),
- * and `owner` (its struct device).
+ * The statements that are passed to a macro can use the command's parameters,
+ * `call` (its name), and `owner` (its struct device).
  */
 
 #pragma once
@@ -19,9 +20,10 @@ struct hook {
    PFN_vkVoidFunction function;
 };
 
-/* Starts the definition of a hook, and lists it in the section vk_hooks. The
- * hook is exported as "vkName.layer", so that a stack sample shows which call
- * the program made even if the library is stripped.
+/* Starts the definition of a hook, and lists it in the linker section vk_hooks,
+ * where layer.c looks hooks up by name. The hook is exported as "vkName.layer",
+ * so that a stack sample shows which call the program made even if the library
+ * is stripped.
  */
 #define DEFINE_HOOK(name, type, parameters)                                    \
    EXPORTED VKAPI_ATTR type VKAPI_CALL layer_##name parameters __asm__(        \
@@ -100,13 +102,14 @@ struct hook {
       START_HOOK(name, device_of(FIRST arguments));                            \
       const VkResult result =                                                  \
          function(owner, call, owner->next.name, UNPACK arguments);            \
-      __asm__ volatile(""); /* keeps this function on the stack */             \
+      __asm__ volatile(""); /* No tail call: stack samples need this frame. */ \
       return result;                                                           \
    }
 
-/* Hooks a vkCmd command, and runs `before` and `after` around the call of the
- * next layer. They find the struct command_buffer in `recorded`, and are
- * skipped if the layer is not listing that buffer's commands.
+/* Hooks a vkCmd command, and runs the statements `before` and `after` around
+ * the call of the next layer. They find the struct command_buffer in
+ * `recorded`. They are skipped if the layer had no memory to track that
+ * buffer's commands.
  */
 #define RECORD_HOOK(command, before, after)                                    \
    EACH_##command(RECORD_ONE, before, after)

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The making, naming and destroying of the objects in state/resources.h. */
+/* The hooks that track buffers, memory, images, render passes and similar
+ * objects, and the debug names that the program gives to objects.
+ */
 
 #include <stdio.h>
 
@@ -29,7 +31,9 @@ add_framebuffer(struct device *owner, VkFramebuffer handle,
        .parent = has_views ? HANDLE_ID(info->pAttachments[0]) : 0);
 }
 
-/* The subpasses' view masks lie stride_B bytes apart. */
+/* Registers a render pass with `count` subpasses. `view_masks` points to the
+ * first one's view mask, and each further mask is stride_B bytes later.
+ */
 static void
 add_render_pass(struct device *device, VkRenderPass handle, uint32_t count,
                 const uint32_t *view_masks, size_t stride_B)
@@ -128,7 +132,9 @@ REMOVE_HOOK(vkDestroyQueryPool, TABLE_QUERY_POOLS, queryPool)
 REMOVE_HOOK(vkDestroySwapchainKHR, TABLE_SWAPCHAINS, swapchain)
 /* clang-format on */
 
-/* The memory that the thread has mapped last. */
+/* The staging memory that this thread has mapped last. The time until it is
+ * unmapped counts as an upload or a readback.
+ */
 static _Thread_local struct {
    VkDeviceMemory memory;
    uint64_t frame_start_ns;
@@ -162,7 +168,8 @@ begin_mapping(struct device *device, VkDeviceMemory handle, VkDeviceSize size_B)
 }
 
 /* Counts the time for which a staging buffer was mapped as an upload or a
- * readback. Its bytes are not counted until the GPU copies them.
+ * readback. No size is added here, because the command that copies the buffer
+ * on the GPU counts the same bytes.
  */
 static void
 end_mapping(VkDeviceMemory handle)

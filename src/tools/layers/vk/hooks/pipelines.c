@@ -119,8 +119,8 @@ read_statistics(struct pipeline *pipeline, VkPipeline handle)
 }
 
 /* Registers a new pipeline, which may be NULL, and consumes the caller's
- * reference. The whole time of the creating call goes to its first pipeline,
- * since nothing shows each one's part.
+ * reference. If one call creates several pipelines, its whole time is recorded
+ * for the first, since the time of each is not known.
  */
 static void
 add_pipeline(struct creation *creation, struct pipeline *pipeline,

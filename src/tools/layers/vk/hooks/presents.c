@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Acquiring and presenting a swapchain's images. The time in these calls counts
- * as a swap: the GPU or the display limits the program.
+/* The hooks that acquire and present a swapchain's images. The time in these
+ * calls is reported like that in GL's buffer swap, as time in which the GPU or
+ * the display holds the program back.
  */
 
 #include "capture/frame_clock.h"

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* vkQueueSubmit(), vkQueueSubmit2(), and the labels of a queue. */
+/* The hooks for vkQueueSubmit(), vkQueueSubmit2() and a queue's debug labels.
+ */
 
 #include "capture/frame_clock.h"
 #include "capture/thread_id.h"
@@ -64,8 +65,9 @@ seal(struct submit *submit)
              signal_now(queue->device, queue, submit->start_ns);
 }
 
-/* Releases queues_lock(), and returns the fence to pass to the driver. If the
- * program gave a fence, the layer polls that one too, which saves a second
+/* Releases queues_lock(), and returns the fence to pass to the driver. The
+ * layer polls that fence to learn when its query results are ready. It is the
+ * program's fence if there is one, since adding another would take a second
  * submit.
  */
 static VkFence
@@ -130,9 +132,9 @@ end_submit(struct submit *submit, VkResult result)
    return result;
 }
 
-/* A batch's array of command buffers, whose item type depends on the version of
- * the submit. An item that the layer inserts is a copy of `blank`, with its
- * command buffer at offset_B.
+/* Describes the program's array of command buffers in a VkSubmitInfo or a
+ * VkSubmitInfo2, whose item types differ. To insert an item, the layer copies
+ * `blank`, and stores its own command buffer at offset_B within the copy.
  */
 struct items {
    const void *program;
@@ -174,9 +176,9 @@ insert(struct submit *submit, uint32_t batch, const struct items *items,
    return merged;
 }
 
-/* VkDeviceGroupSubmitInfo needs a mask for each command buffer, including the
- * layer's. The layer inserts only on a device with one GPU, where each mask
- * is 1.
+/* If the batch has a VkDeviceGroupSubmitInfo, extends its device masks to cover
+ * the command buffers that the layer has inserted. That happens only on a
+ * device with one GPU, so each mask is 1. Returns false on failure.
  */
 static bool
 extend_device_masks(struct submit *submit, VkSubmitInfo *batch)

@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The calls in which the program waits, and what it is waiting for.
+ * The hooks for the calls in which the program waits. They work out what it is
+ * waiting for, which decides how the time is reported.
  *
  * The same vkWaitForFences() can have three causes:
  *
  * - The program has run ahead, and waits for an earlier frame. GL does that
  *   inside its swap, so this counts as a swap, where the GPU or the display
  *   sets the pace.
- * - The program needs the work that it has just submitted.
+ * - The program needs the work that it has just submitted. This counts as a
+ *   wait for the GPU.
  * - The work cannot start, or has not even been submitted, until another thread
- *   acts. Until then this thread only sleeps.
+ *   acts. The time until then counts as the program's own sleep.
  */
 
 #include "capture/clock.h"
@@ -76,16 +78,18 @@ activity_of(const struct wait *wait)
                           signal->serial < signal->queue->last_serial))
       return SPOOL_IN_SWAP;
 
-   /* Work that draws to a swapchain image may first wait for the display. So a
-    * wait for it is filed as SPOOL_IN_GPU, of which the profiler later counts
-    * as idle whatever the measured GPU time does not cover.
+   /* Work that draws to a swapchain image may first wait for the display, so
+    * the GPU need not be the cause of this wait. SPOOL_IN_GPU allows for that:
+    * the profiler later compares such time with the measured GPU time, and
+    * counts the excess as idle.
     */
    return signal->follows_acquire && !wait->device->is_software ? SPOOL_IN_GPU
                                                                 : SPOOL_IN_WAIT;
 }
 
-/* The time at which another thread submitted or signalled the awaited work, if
- * that happened during the wait. Otherwise 0.
+/* Returns the time at which another thread submitted or unblocked the awaited
+ * work, or 0 if that was before the wait began. Until that time, this thread
+ * was waiting for the other thread and not for the GPU.
  */
 static uint64_t
 release_of(const struct wait *wait)
@@ -122,9 +126,10 @@ charge(const struct wait *wait, enum spool_activity activity,
       thread_time_sums()->ns[activity] += lap.ns;
 }
 
-/* For a program without frames, stores the wait with the awaited submission,
- * and writes the finished measurements at once. Such a program may exit or
- * crash as soon as it has its results.
+/* For a program without frames, notes the wait in the awaited submission, so
+ * that the profile shows it with that work. It also writes the finished
+ * measurements at once, because such a program may exit or crash as soon as it
+ * has its results.
  */
 static void
 write_rows_after(const struct wait *wait, uint64_t released_ns)
@@ -204,8 +209,10 @@ wait_for_queue(struct wait wait, VkQueue handle)
    end_wait(&wait);
 }
 
-/* In a polling loop, the time between two polls counts as part of the wait. A
- * thread that has made another timed call in between is working, not waiting.
+/* Call this before polling a fence or a semaphore. It begins a new wait, unless
+ * the thread is polling in a loop, where the time between two polls counts as
+ * waiting too. It is no loop if the last poll was over SPIN_NS ago, or if the
+ * layer has timed another call since.
  */
 static void
 begin_poll(void)

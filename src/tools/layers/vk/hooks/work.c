@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The commands that give the GPU work, and what their arguments say of it. */
+/* The hooks for the commands that give the GPU work. They take the size of that
+ * work, such as vertices or bytes, from the command's arguments.
+ */
 
 #include <math.h>
 

@@ -34,8 +34,9 @@ join_frame(struct queue *queue, uint64_t time_ns)
       queue->frame_row->row.thread_id = thread_id();
 }
 
-/* Ends the current frame on this queue. Returns a marker of that end for
- * pending_add(), or NULL if memory runs out.
+/* Ends the current frame on this queue. Returns an empty submission that marks
+ * the frame's end, or NULL if memory runs out. Pass it to pending_add(), so
+ * that the frame's measurement is written after those of its work.
  */
 static struct submission *
 leave_frame(struct queue *queue, uint64_t start_ns, uint64_t end_ns)
@@ -106,10 +107,10 @@ frames_add_submission(struct submission *submission)
    submission->frame_row = queue->frame_row;
 }
 
-/* Makes this device the one that ends the current frame. Until it presents, a
- * device only adds its work to whichever frame is under way. If another device
- * or process has already taken that frame's number, this device gets a new
- * number.
+/* Reserves the current frame's number for this device, which is about to end
+ * that frame. Frame numbers are shared by all profiled devices and processes.
+ * If another one has already reserved the number, this device begins a frame
+ * with the next free number instead.
  */
 static void
 take_frame(struct device *device, uint64_t time_ns)

@@ -5,8 +5,9 @@
  *
  * A frame belongs to the device, since a program may draw on one queue and
  * present on another. A present on any queue ends the frame for all of them.
- * Each queue that has worked in the frame writes a row for its part, and that
- * of the presenting queue also has the thread's times.
+ * Each queue that has worked in the frame writes a measurement of its own work.
+ * The presenting queue's measurement also says how the presenting thread spent
+ * its time.
  */
 
 #pragma once
@@ -19,8 +20,9 @@
 void frames_add_submission(struct submission *submission);
 
 /* Call these before and after the Vulkan call that ends a frame, and pass the
- * first one's result as `end`. Both take queues_lock() themselves. `window` is
- * any number that stays the same for one window.
+ * first one's result as `end`. Both take queues_lock() themselves. `window`
+ * tells the program's windows apart, and may be any number that stays the same
+ * for one window.
  */
 struct submission *frames_before_end(struct queue *queue, uint64_t time_ns);
 void frames_after_end(struct submission *end, uintptr_t window,

@@ -105,10 +105,10 @@ pending_collect(struct device *device)
       collect(queue);
 }
 
-/* Another queue that has worked on this frame was polled at its own submit. It
- * is left alone until the present: the validation layer 1.4.309 reports a false
- * hazard if it learns that one queue has finished an image before another queue
- * presents that image.
+/* While a swapchain image is acquired, this skips the other queues that have
+ * work in this frame, which their own submits poll anyway. Otherwise the
+ * validation layer 1.4.309 could learn that one queue has finished an image
+ * before another queue presents it, and would report a false hazard.
  */
 void
 pending_collect_at_submit(struct queue *submitter)

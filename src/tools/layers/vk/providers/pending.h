@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The submissions whose rows are not written yet. The layer looks at their
- * fences during the program's own calls. The caller holds the queues' lock.
+/* Keeps submissions until the GPU has finished them and their measurements can
+ * be written. The layer has no thread, so it polls their fences during the
+ * program's own Vulkan calls. The caller holds queues_lock().
  */
 
 #pragma once
@@ -13,7 +14,9 @@
  */
 void pending_add(struct submission *submission);
 
-/* Finds out, without waiting, which of the queue's submissions are done. */
+/* Polls fences, without waiting, and advances queue->first_undone past the
+ * submissions that are done.
+ */
 void pending_poll(struct queue *queue);
 
 /* Polls each of the device's queues, and writes the measurements of the
@@ -21,11 +24,15 @@ void pending_poll(struct queue *queue);
  */
 void pending_collect(struct device *device);
 
-/* The same after a submit to that queue, where some queues can be left out. */
+/* Like pending_collect(), for use after a submit to `submitter`. While a
+ * swapchain image is acquired, it skips the other queues that have work in this
+ * frame.
+ */
 void pending_collect_at_submit(struct queue *submitter);
 
-/* Waits for the rest until the deadline, and releases the lock meanwhile. The
- * work that is not done by then gets rows without its results.
+/* Writes the measurements of all the device's submissions. It waits until the
+ * deadline for unfinished ones, and releases queues_lock() meanwhile. Work that
+ * is still not done is listed without GPU results.
  */
 void pending_finish(struct device *device, uint64_t deadline_ns);
 

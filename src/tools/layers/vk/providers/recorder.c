@@ -14,10 +14,10 @@
 /* At this stage, a timestamp is written after all earlier commands finish. */
 #define TIMESTAMP_STAGE VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT
 
-/* Returns how many timestamps to write where one is wanted. lavapipe writes a
- * timestamp with its next batch of rasterizing, which it starts only after it
- * has shaded the next draw's vertices. A second timestamp starts that batch at
- * once, so the first one is right.
+/* Returns how many timestamps to write in a row, of which only the first is
+ * used. lavapipe delays a timestamp until it next rasterizes, which is after it
+ * has shaded the next draw's vertices. A second timestamp makes it rasterize at
+ * once, so that the first has the right time.
  */
 static unsigned
 writes_per_timestamp(const struct device *device)
@@ -60,9 +60,10 @@ add_event(struct command_buffer *buffer, enum event_type type)
    return recording_add(buffer->recording, type);
 }
 
-/* No command may come between a suspended render pass and its resumption
- * (VUID-VkSubmitInfo-pCommandBuffers-06015). A tiler runs a pass once for each
- * tile, so the timestamps within it do not separate its draws.
+/* Whether a timestamp may be written at this point. None may come between a
+ * suspended render pass and its resumption
+ * (VUID-VkSubmitInfo-pCommandBuffers-06015). On a tiling GPU, one inside a
+ * render pass is useless, because the pass runs once for each tile.
  */
 static bool
 allows_timestamp(const struct command_buffer *buffer)
@@ -172,10 +173,10 @@ inherit(struct command_buffer *buffer, const VkCommandBufferBeginInfo *info)
       recorder->view_count = count_views(rendering->viewMask);
 }
 
-/* All executions of a command buffer write the same queries, so the layer must
- * save and reset those between two executions. It cannot do that for a
- * simultaneous-use command buffer that may run on two queues at once, or for a
- * secondary one that may run twice within a render pass.
+/* Whether the layer may put queries into the command buffer. Every run writes
+ * the same queries, so the layer must save and reset them between two runs.
+ * With simultaneous use, that is impossible if the buffer may run on two queues
+ * at once, or is a secondary one, which may run twice within a render pass.
  */
 static bool
 allows_queries(const struct command_buffer *buffer, bool is_simultaneous)
@@ -295,8 +296,9 @@ begin_statistics(struct command_buffer *buffer, struct command *draw)
    draw->view_count = recorder->view_count;
 }
 
-/* Passes the caller's reference to the command buffer's recording, and returns
- * the pipeline. Returns NULL if `pipeline` is NULL or memory runs out.
+/* Keeps the pipeline alive for as long as the command buffer's list of commands
+ * exists, by moving the caller's reference into that list. Returns the
+ * pipeline, or NULL if it is NULL or memory runs out.
  */
 static struct pipeline *
 keep_pipeline(struct command_buffer *buffer, struct pipeline *pipeline)
@@ -364,8 +366,8 @@ recorder_before_command(struct command_buffer *buffer,
    if (recorder->ignores_work)
       return;
 
-   /* Device-generated commands are draws inside a render pass, and dispatches
-    * outside one.
+   /* vkCmdExecuteGeneratedCommands*() arrives here as COMMAND_MESH. Outside a
+    * render pass it cannot draw, so it must not be treated as a draw.
     */
    const struct command generated = {.call = command->call,
                                      .kind = COMMAND_OTHER};
@@ -403,7 +405,7 @@ recorder_after_command(struct command_buffer *buffer)
       write_timestamp(buffer);
 }
 
-/* The command buffer continues a render pass that was suspended. */
+/* Notes that the command buffer resumes a suspended render pass. */
 static void
 resume(struct command_buffer *buffer)
 {
@@ -581,8 +583,9 @@ recorder_note_query(struct command_buffer *buffer, VkQueryPool pool,
 }
 
 /* Whether the layer must look up each pipeline that the program binds. With
- * --per frame, that is needed only to recognize a software renderer's compile,
- * or for the topology if no query counts the primitives.
+ * --per frame, no pipeline is reported, so there are only two reasons: to time
+ * a software renderer's compile, and to compute primitives from the topology if
+ * no query counts them.
  */
 static bool
 needs_pipelines(const struct command_buffer *buffer)

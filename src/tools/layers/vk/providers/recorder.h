@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Puts queries into the program's command buffers, and writes their recordings.
+ * Puts queries into the program's command buffers, and lists each buffer's
+ * commands in its struct recording.
  *
- * Vulkan allows no query in some places, and recorder.c gives the rule at each.
- * A command in such a place is still listed, and shares the time between the
- * nearest timestamps with its neighbours.
+ * Vulkan allows no query in some places, which recorder.c points out. Commands
+ * in such a place are still listed, but only their combined time is known.
  *
- * All functions but the first need a command buffer that has a recording.
+ * All functions that take a struct command_buffer, except recorder_begin(),
+ * need its `recording` to be non-NULL.
  */
 
 #pragma once
@@ -57,7 +58,7 @@ void recorder_after_execute(struct command_buffer *buffer);
 void recorder_before_wait(struct command_buffer *buffer);
 
 /* Call this before the program begins a query of its own, and after it has
- * ended one.
+ * ended one, so that the layer adds no query that conflicts with it.
  */
 void recorder_note_query(struct command_buffer *buffer, VkQueryPool pool,
                          bool begins);
@@ -74,9 +75,11 @@ void recorder_bind_shader(struct command_buffer *buffer,
 /* Begins a debug label, or ends the innermost one if `name` is NULL. */
 void recorder_label(struct command_buffer *buffer, const char *name);
 
-/* Returns a recording that holds only one timestamp, or NULL. It serves to time
- * one of the program's command buffers from outside: recorder_write_outer()
- * puts the timestamp into a command buffer of the layer's own.
+/* These time one of the program's command buffers from outside, if it could not
+ * get timestamps of its own. recorder_new_outer() reserves a timestamp query,
+ * and returns an otherwise empty recording that owns it, or NULL.
+ * recorder_write_outer() records that timestamp into `commands`, which the
+ * layer submits before or after the program's command buffer.
  */
 struct recording *recorder_new_outer(struct device *device,
                                      const struct family *family);

@@ -25,8 +25,9 @@ void records_describe_pipeline(struct queue *queue, struct pipeline *pipeline);
 void records_add_build(struct pipeline *pipeline);
 void records_write_builds(struct device *device, struct queue *queue);
 
-/* Notes that the GPU has spent its time on a transfer or a compile. `ns` is 0
- * if the command has no time of its own.
+/* Adds a command's GPU time to the frame's total for `activity` (uploads,
+ * readbacks or compiles), which may explain a slow frame. `ns` is 0 if the
+ * command was not timed alone.
  */
 void records_add_device_work(struct queue *queue, enum spool_activity activity,
                              const struct command *command, uint64_t ns);

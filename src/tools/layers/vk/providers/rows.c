@@ -8,8 +8,8 @@
 #include "records.h"
 #include "values.h"
 
-/* The name that stands in for a render target's, for commands outside any
- * render pass.
+/* A render pass is reported under the name of the image that it draws to.
+ * Commands outside any render pass are reported under this name.
  */
 #define OUTSIDE_PASSES "(outside render passes)"
 
@@ -54,7 +54,9 @@ struct walk {
    bool has_timestamp;
    uint64_t ticks; /* the last timestamp */
 
-   /* The time since the last timestamp lies in or around a render pass. */
+   /* A render pass was active at some point since the last timestamp. So even
+    * if no command ran, the time counts, as load or store operations.
+    */
    bool touches_pass;
 
    /* GPU time of a render pass, such as that of its load operations, to be
@@ -71,7 +73,9 @@ struct walk {
    struct sample *row; /* The measurement that is being filled in, or NULL. */
    uint32_t row_count;
 
-   /* The extra fields that `row` has in a program without frames. */
+   /* Details of the command that `row` measures, such as its size. They are
+    * written only with --per draw, and only until the first frame ends.
+    */
    struct spool_command command;
 };
 
@@ -281,9 +285,9 @@ add_piece(struct walk *walk, const struct piece *piece, struct interval time)
    }
 }
 
-/* Adds a measurement for the time `ns` of several commands that have no
- * timestamps between them. It names only what they all have in common, such as
- * their pipeline.
+/* Adds one measurement for the combined time `ns` of the commands in
+ * queue::pieces, which had no timestamps between them. It names a pipeline,
+ * render pass or debug label only if they all share it.
  */
 static void
 add_enclosing_row(struct walk *walk, double ns)
@@ -370,8 +374,8 @@ share_among_pieces(struct walk *walk, struct interval time)
 }
 
 /* Accounts for the time between two timestamps with no command between them. In
- * a render pass, that is its load or store operations, which are added to its
- * first or its last command.
+ * a render pass, the GPU spent it on load or store operations, so it is added
+ * to the time of the pass's first or last command. Elsewhere it is dropped.
  */
 static void
 add_time_around_commands(struct walk *walk, double ns)
@@ -606,8 +610,8 @@ rows_write_frame_end(struct submission *end)
    struct sample *row = end->frame_row;
    records_end_frame(queue, row);
    if (row) {
-      /* Begin the measurement even if the frame had no work, so that it gets
-       * values.
+      /* If the frame had no work, its measurement has not been begun. Begin it
+       * now, so that it reports zeros instead of no values.
        */
       if (end->frame.level == SPOOL_FRAME && queue->rows.open != row)
          row_queue_begin(&queue->rows, row);

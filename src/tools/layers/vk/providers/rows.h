@@ -10,12 +10,14 @@
 
 #include "layers/vk/state/queue.h"
 
-/* Writes the measurements (rows) of a submission. One whose query results are
- * missing gets `failure` as its status.
+/* Writes the measurements (rows) of a submission. A row whose query results are
+ * missing gets the status `failure`, which tells the user why.
  */
 void rows_write_submission(struct submission *submission, uint32_t failure);
 
-/* Writes the queue's measurement of the frame whose end `end` marks. */
+/* Writes a queue's measurement of a whole frame. `end` is no real submit, but
+ * the entry that marks the frame's end in the queue's list of submissions.
+ */
 void rows_write_frame_end(struct submission *end);
 
 void rows_clear(struct queue *queue);

@@ -8,11 +8,12 @@
 #include "own_objects.h"
 #include "recorder.h"
 
-/* Consecutive command buffers of a batch. The layer may put one command buffer
- * of its own before them, which resets their queries, and one after them, which
- * copies the results. A command buffer that repeats starts a new segment, since
- * it would overwrite its results. One without timestamps gets a segment to
- * itself, so that timestamps in the layer's two command buffers can time it.
+/* Consecutive command buffers of one VkSubmitInfo. The layer may put one
+ * command buffer of its own before them, which resets their queries, and one
+ * after them, which copies the results. A command buffer that repeats starts a
+ * new segment, since it would overwrite its results. One without timestamps
+ * gets a segment to itself, so that timestamps in the layer's two command
+ * buffers can time it.
  */
 struct segment {
    uint64_t id; /* 0 while no segment is open */
@@ -332,9 +333,9 @@ add_command_buffer(struct builder *builder, struct recording *recording,
    struct submission *submission = builder->submission;
    struct segment *segment = &builder->segment;
 
-   /* Nothing may be inserted while a render pass is suspended. The layer can be
-    * sure that none is only before a command buffer that has work and does not
-    * resume a render pass.
+   /* The layer inserts its own command buffers where a segment ends, which must
+    * not be while a render pass is suspended. So a segment may end only before
+    * a command buffer that has work and does not resume a render pass.
     */
    if (recording->is_active || has_queries(recording)) {
       if (!recording->resumes &&

@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Prepares a submit, so that each execution of a command buffer gets results of
+ * Prepares a submit, so that each run of a command buffer gets query results of
  * its own.
  *
- * Where the host reads the queries, there is nothing to add. Otherwise the
- * layer adds command buffers to the program's batch, which reset the queries
- * and copy the results. It also adds timestamps around a command buffer that
- * has none. Being in the same batch, these are covered by the program's
- * semaphores and fence. The caller holds the queues' lock, and nothing here
- * waits.
+ * If the host can read and reset the queries, no commands are needed for that.
+ * Otherwise the layer adds command buffers to the program's batch
+ * (VkSubmitInfo), which reset the queries and copy the results. It also adds
+ * timestamps around a command buffer that has none. Being in the same batch,
+ * these additions are covered by the program's semaphores and fence. The caller
+ * holds queues_lock(), and nothing here waits.
  */
 
 #pragma once
@@ -50,12 +50,14 @@ void submission_add_batch(struct submission *submission,
                           const struct batch *batch,
                           struct insertions *insertions);
 
-/* Call this after the last submission_add_batch(). */
+/* Notes which query results the host will have to read for this submission.
+ * Call this after the last submission_add_batch().
+ */
 void submission_seal(struct submission *submission);
 
-/* Call this if the program's batches must go to the driver without the layer's
- * command buffers, so that the query results which those would copy are not
- * expected.
+/* Marks as missing the query results that the GPU was to copy. Call this if the
+ * layer's command buffers that do the copying could not be submitted, or have
+ * not finished.
  */
 void submission_drop_results(struct submission *submission);
 

@@ -23,8 +23,8 @@ void copies_free(struct copies *copies);
 /* Returns the first structure of that type in a pNext chain, or NULL. */
 const void *chain_find(const void *chain, VkStructureType type);
 
-/* Whether the layer knows the size of each structure up to the one of that
- * type, so that chain_edit() can copy them.
+/* Whether chain_edit() can change the structure of that type. It has to copy
+ * all structures that come before that one, so the layer must know their sizes.
  */
 bool chain_is_editable(const void *chain, VkStructureType type);
 

@@ -10,8 +10,9 @@ struct command_pool {
 
 struct command_buffer *_Atomic command_buffer_cache[CACHED_COMMAND_BUFFERS];
 
-/* The unused structs, and their lock. All devices share them, because
- * command_buffer_cache may still point to them.
+/* The structs of freed command buffers, kept for reuse, and their lock. They
+ * must outlive their device, because command_buffer_cache may still point to
+ * them.
  */
 static pthread_mutex_t spares_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct command_buffer *spares;

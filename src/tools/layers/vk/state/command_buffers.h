@@ -19,13 +19,16 @@ enum bind_point {
 
 /* The state while a command buffer is recorded, from vkBeginCommandBuffer(). */
 struct recorder {
-   /* While further draws can be merged into the last recorded one, this points
-    * to its count, and the hook of a draw only increments that. It is NULL
-    * otherwise.
+   /* If the next draw can be measured together with the previous one, this
+    * points to open->count, and the draw's hook only increments that. It is
+    * NULL otherwise.
     */
    uint32_t *draw_count;
 
-   /* The last recorded command while more may be merged into it, or NULL. */
+   /* The last recorded command, or NULL once nothing more can be merged into
+    * it. With --per pass or --per frame, consecutive commands of one type are
+    * merged and measured as one.
+    */
    struct command *open;
 
    /* The layer's statistics query around `open`, which has yet to be ended. */
@@ -39,8 +42,9 @@ struct recorder {
    bool uses_queries;
    bool is_simultaneous;
 
-   /* A timestamp has been written, and no command that may wait for the host
-    * has come since.
+   /* An earlier timestamp can serve as the start time of the next work. A
+    * command that may wait for the host clears this, so that the wait is not
+    * timed as work.
     */
    bool has_start;
 
@@ -65,8 +69,8 @@ struct recorder {
    struct pipeline *pipelines[BIND_POINT_COUNT];
    struct shader_set shaders; /* the bound graphics shader objects */
 
-   /* `shaders` has changed, and pipelines[BIND_GRAPHICS] does not yet reflect
-    * that.
+   /* `shaders` has changed, so the next draw must update
+    * pipelines[BIND_GRAPHICS], which then stands for those shaders together.
     */
    bool has_new_shaders;
 
@@ -84,8 +88,8 @@ struct command_buffer {
    struct device *device;
    struct recorder recorder;
 
-   /* The list of what the command buffer holds. It is NULL before
-    * vkBeginCommandBuffer(), or if memory ran out.
+   /* The layer's list of the commands and queries in this command buffer. It is
+    * NULL before vkBeginCommandBuffer(), or if memory ran out.
     */
    struct recording *recording;
 

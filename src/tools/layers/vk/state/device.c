@@ -9,8 +9,8 @@
  */
 static struct registration *_Atomic instances, *_Atomic devices;
 
-/* The address of this variable is the key of a struct registration that is
- * still being set up.
+/* While an instance or a device is being set up, its registration::key points
+ * to this variable. That marks the entry as in use, yet matches no handle.
  */
 static char reserved;
 

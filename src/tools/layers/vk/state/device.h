@@ -18,20 +18,22 @@
  * The layer has no thread, and waits for the GPU only when a device or the
  * process ends.
  *
+ * These are the main structs. Indentation shows which belongs to which.
+ *
  * Type            How many                      Guarded by
  * --------------  ----------------------------  -------------------------------
  * instance        one per VkInstance            constant
- * device          one per VkDevice              its members say
+ * device          one per VkDevice              see its members' comments
  *  resource       one per buffer, image, ...    device::objects_lock
  *  pipeline       one per VkPipeline            reference count
  *  command_buffer one per VkCommandBuffer       the program, as Vulkan demands
  *  recording      one per vkBeginCommandBuffer  reference count; constant once
  *                                               the command buffer has ended
  *  query_block    64 queries of one recording   device::spares_lock while free
- *  queue          one per VkQueue               the queues' lock
- *   submission    one per submit with work      the queues' lock
+ *  queue          one per VkQueue               queues_lock()
+ *   submission    one per submit with work      queues_lock()
  *
- * The locks are taken in this order: the queues' lock, objects_lock,
+ * The locks are taken in this order: queues_lock(), objects_lock,
  * spares_lock. None is held while the program waits for the GPU.
  */
 
@@ -80,7 +82,9 @@ enum query_kind {
    QUERY_KIND_COUNT,
 };
 
-/* The kinds of objects that the layer keeps a table of. */
+/* Selects one of the hash maps in device::tables. Each holds what the layer
+ * knows about one type of Vulkan object.
+ */
 enum table {
    TABLE_BUFFERS,
    TABLE_MEMORY,
@@ -94,7 +98,8 @@ enum table {
    TABLE_PIPELINES,
    TABLE_SHADER_OBJECTS,
 
-   /* Combinations of shader objects that were bound together, by pipeline::key.
+   /* Each combination of shader objects that was bound together. The key is a
+    * hash of their code (pipeline::key).
     */
    TABLE_SHADER_SETS,
 
@@ -166,7 +171,9 @@ struct device {
    pthread_rwlock_t objects_lock;
    struct id_map tables[TABLE_COUNT];
 
-   /* How many images have been numbered as render targets. */
+   /* How many images have been drawn to. Each gets the next number, by which
+    * the profile refers to it as a render target.
+    */
    uint32_t target_count;
 
    /* The most recently destroyed pipelines. They are kept because the end of
@@ -189,7 +196,10 @@ struct device {
    struct frame frame;
    bool presents;
    bool is_lost;
-   _Atomic bool holds_image; /* it has acquired one since its last present */
+
+   /* The program has acquired a swapchain image since its last present. */
+   _Atomic bool holds_image;
+
    struct id_map fences;
    struct id_map semaphores;
    uint64_t submit_count;
@@ -207,8 +217,8 @@ struct device {
 };
 
 /* instance_new() and device_new() return a zeroed object, or NULL if memory
- * runs out. instance_of() and device_of() find it only after
- * registration_publish().
+ * runs out. Once it is filled in, call registration_publish(), so that
+ * instance_of() and device_of() can find it by its handle.
  */
 struct instance *instance_new(void);
 struct device *device_new(void);
@@ -216,8 +226,8 @@ void registration_publish(struct registration *registration,
                           const void *handle);
 void registration_withdraw(struct registration *registration);
 
-/* These take any dispatchable handle that belongs to the instance or the
- * device, such as a physical device or a queue. Neither takes a lock.
+/* These find the instance or the device that a dispatchable handle, such as a
+ * physical device or a queue, belongs to. Neither takes a lock.
  */
 struct instance *instance_of(const void *handle);
 struct device *device_of(const void *handle);
@@ -234,7 +244,9 @@ void queues_unlock(void);
 /* Whether the calling thread holds queues_lock(), or is about to take it. */
 bool queues_are_locked_here(void);
 
-/* Whether all the work that will be measured has been submitted. */
+/* Whether the last frame that the user wants measured has ended, so that work
+ * submitted from now on needs no queries.
+ */
 static inline bool
 device_is_past_capture(const struct device *device)
 {

@@ -100,8 +100,8 @@ pipeline_of_stages(struct device *device, uint32_t count,
    pipeline->awaits_compile =
       device->is_software && device->session->frames_ended;
 
-   /* The key is a sum, so that it is the same whether the pipeline was made
-    * whole or linked from libraries.
+   /* The pipeline's hash (`key`) is the sum of its stages' hashes, so that it
+    * is the same whether the pipeline was made whole or linked from libraries.
     */
    for (uint32_t i = 0; i < count; i++) {
       const struct shader shader = shader_of(device, &stages[i]);
@@ -125,7 +125,9 @@ static void
 read_assembly(struct pipeline *pipeline,
               const VkGraphicsPipelineCreateInfo *info)
 {
-   /* With a mesh shader, pInputAssemblyState may point anywhere. */
+   /* With a mesh shader, Vulkan ignores pInputAssemblyState, so that pointer
+    * may be invalid.
+    */
    ARRAY_FOR_EACH(stage, &pipeline->stages) {
       if (stage->stage == VK_SHADER_STAGE_MESH_BIT_EXT)
          return;
@@ -155,8 +157,9 @@ pipeline_of_graphics(struct device *device,
    const VkGraphicsPipelineLibraryCreateInfoEXT *subset = chain_find(
       info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
 
-   /* Vulkan ignores the members of the parts that this call does not make, so
-    * their pointers need not be valid.
+   /* A graphics pipeline can be built in parts, as libraries. Find out which
+    * parts this call builds, because pointers in `info` that belong to the
+    * other parts may be invalid.
     */
    const bool is_whole = !(info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) &&
                          !(libraries && libraries->libraryCount);
@@ -186,8 +189,8 @@ pipeline_unref(struct pipeline *pipeline)
    free(pipeline);
 }
 
-/* The pipeline is entered in both TABLE_PIPELINE_NUMBERS and `table`. Only the
- * first of these owns a reference.
+/* The pipeline goes into two hash maps: TABLE_PIPELINE_NUMBERS, by its number,
+ * and `table`, by `id`. Only the entry by number owns a reference.
  */
 void
 pipelines_add(struct pipeline *pipeline, enum table table, uint64_t id)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Pipelines. A pipeline lives for as long as a recording refers to it, because
- * its rows are written after the program may have destroyed it.
+/* The layer's descriptions of pipelines. Each lives for as long as recorded
+ * commands refer to it, because the program may destroy the VkPipeline before
+ * the measurements of those commands are written.
  */
 
 #pragma once
@@ -15,8 +16,9 @@ struct assembly {
    bool restarts;
 };
 
-/* Stands for an unknown topology. It uses a list of patches, because for those
- * too a draw's arguments do not give the number of primitives.
+/* Stands for an unknown topology, with which the layer cannot compute a draw's
+ * primitives from its arguments. A patch list is used for that, because it has
+ * the same effect.
  */
 #define UNKNOWN_ASSEMBLY                                                       \
    ((struct assembly){VK_PRIMITIVE_TOPOLOGY_PATCH_LIST, true})
@@ -46,9 +48,10 @@ struct pipeline {
    bool has_dynamic_topology;
    bool has_dynamic_restart;
 
-   /* A software renderer does most of the compiling when a pipeline first runs.
-    * This is set until then, for a pipeline that was made after the first
-    * frame.
+   /* The pipeline's first run is still to come, and will be timed alone and
+    * reported as a compile, because a software renderer does most of its
+    * compiling then. This is set only on such a renderer, and only for a
+    * pipeline made after the first frame.
     */
    _Atomic bool awaits_compile;
 
@@ -56,7 +59,9 @@ struct pipeline {
    const char *call;
    struct spool_build build;
 
-   /* One line of the driver's statistics for each shader. */
+   /* For each shader, a line of text with the compiler's statistics from
+    * VK_KHR_pipeline_executable_properties.
+    */
    ARRAY_OF(char *) statistics;
 
    /* queues_lock() guards `label`, the pipeline's debug name, and
@@ -85,17 +90,17 @@ pipeline_of_stages(struct device *device, uint32_t count,
  */
 void pipeline_link(struct pipeline *pipeline, const struct pipeline *library);
 
-/* Enters the pipeline in one of its device's tables under `id`, and takes a
- * reference to it. `table` is TABLE_PIPELINES, TABLE_SHADER_OBJECTS or
- * TABLE_SHADER_SETS.
+/* Takes a reference to the pipeline, and lets pipelines_find() find it by
+ * `table` and `id`. With TABLE_PIPELINES and TABLE_SHADER_OBJECTS, the id is
+ * the Vulkan handle. With TABLE_SHADER_SETS, it is pipeline::key.
  */
 void pipelines_add(struct pipeline *pipeline, enum table table, uint64_t id);
 void pipelines_remove(struct device *device, enum table table, uint64_t id);
 void pipelines_clear(struct device *device);
 
-/* Returns a new reference to the pipeline with that id, or NULL. With
- * TABLE_PIPELINE_NUMBERS, it also finds pipelines that were destroyed a short
- * while ago.
+/* Looks up `id` in the device's hash map `table`, and returns a new reference
+ * to that pipeline, or NULL. With TABLE_PIPELINE_NUMBERS, the id is
+ * pipeline::number, and recently destroyed pipelines are found too.
  */
 struct pipeline *pipelines_find(struct device *device, enum table table,
                                 uint64_t id);

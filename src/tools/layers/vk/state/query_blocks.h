@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The layer's query pools, handed out in blocks. A recording takes as many as
- * it needs, so there is no ring of queries that a long frame could overrun.
+/* The layer's query pools, handed out in blocks of queries. Each command buffer
+ * takes as many blocks as it needs, so even a long frame does not run out of
+ * queries.
  */
 
 #pragma once
@@ -25,8 +26,9 @@ struct query_block {
     */
    uint64_t extra_views;
 
-   /* The host resets queries as soon as it has read them. This is set if the
-    * block was used but not read on the host, and so has not been reset.
+   /* The host must reset this block's queries before it uses them again.
+    * Normally it resets them as it reads the results, so this is set only if
+    * the GPU copied the results, or nobody read them.
     */
    bool needs_reset;
 };

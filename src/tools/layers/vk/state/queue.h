@@ -12,8 +12,9 @@
 
 /* One run of a recorded command buffer, with the results of its queries. */
 struct execution {
-   /* What the command buffer holds. The execution owns a reference to it. NULL
-    * makes this entry a mere marker for a timestamp that is missing.
+   /* The command buffer's list of commands, to which the execution owns a
+    * reference. It is NULL in an entry that stands for a timestamp that the
+    * layer could not add, so that the adjacent work gets no time.
     */
    struct recording *recording;
 
@@ -83,9 +84,9 @@ struct submission {
    bool has_labels;
 
    /* The fence that shows when the work is done: the program's, or else the
-    * layer's own. It is null once the program has reset or destroyed its fence.
-    * If the work had not finished by then, a later submission's fence shows
-    * when it has.
+    * layer's own. It is null if the work has no queries, or once the program
+    * has reset or destroyed its fence. A later submission's fence then shows
+    * that this work is done too.
     */
    VkFence fence;
    bool owns_fence;
@@ -110,7 +111,9 @@ struct submission {
    struct host_wait wait;
 };
 
-/* GPU time of a frame that was a transfer or a compile. */
+/* The total GPU time that one frame has spent on uploads, on readbacks or on
+ * compiles. `call` and `label` name the longest such command and its pipeline.
+ */
 struct device_work {
    struct spool_device_work record;
    const char *call;
@@ -137,8 +140,8 @@ struct queue {
    /* The serial number of the queue's latest submission with work. */
    uint64_t last_serial;
 
-   /* What a wait for the queue's latest submission, even an empty one, waits
-    * for.
+   /* The work that vkQueueWaitIdle() would wait for now. Every submit updates
+    * this, even one without work.
     */
    struct signal last_signal;
 
@@ -153,9 +156,9 @@ struct queue {
     * measurement (row) that was written, which lags behind the program's calls.
     */
    struct row_queue rows;
-   bool has_rows; /* `rows` is set up */
+   bool has_rows; /* `rows` has been initialized. */
    struct labels command_labels;
-   struct frame written; /* only its counts and lost_rows are used */
+   struct frame written; /* Counts the frame's draws, passes and rows. */
    struct device_work device_work[SPOOL_ACTIVITY_COUNT];
    uint64_t last_end_ns;
 

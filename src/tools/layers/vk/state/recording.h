@@ -5,8 +5,9 @@
  * layer has put into it.
  *
  * A timestamp may follow any event. The GPU time between two timestamps belongs
- * to the commands between them. So the code that writes rows needs to know only
- * where the timestamps (T) are, and not which of Vulkan's rules put them there:
+ * to the commands between them. So the code that writes measurements needs to
+ * know only where the timestamps are, and not which of Vulkan's rules put them
+ * there. Here T is a timestamp, and "begin" and "end" enclose a render pass:
  *
  *    T begin draw T draw T end T      each draw has its own time
  *    T begin draw draw end T          only the render pass has one
@@ -23,7 +24,9 @@
 enum command_kind {
    COMMAND_DRAW,
 
-   /* A draw, such as a mesh draw, that must not be in a query for vertices. */
+   /* A draw, such as a mesh draw, during which Vulkan forbids a statistics
+    * query that counts vertices.
+    */
    COMMAND_MESH,
 
    COMMAND_DISPATCH,
@@ -33,8 +36,9 @@ enum command_kind {
    COMMAND_OTHER,
 };
 
-/* A command that gives the GPU work. With --per pass or --per frame, it stands
- * for several consecutive commands of one kind.
+/* A command that gives the GPU work. With --per pass or --per frame,
+ * consecutive commands of one enum command_kind are merged into one struct, and
+ * `count` says how many.
  */
 struct command {
    const char *call;
@@ -46,8 +50,8 @@ struct command {
 
    uint32_t count;
 
-   /* The number of the pipeline statistics query around the command, or
-    * NO_QUERY.
+   /* The pipeline statistics query around the command, as an index among the
+    * command buffer's queries of `query_kind`, or NO_QUERY.
     */
    uint32_t query;
    uint8_t query_kind;
@@ -58,8 +62,8 @@ struct command {
    uint8_t kind;
    uint8_t direction; /* a copy's enum spool_direction */
 
-   /* Why a draw has no statistics query, as a flag such as SPOOL_UNCOUNTABLE,
-    * or SPOOL_EXACT if nothing prevented one.
+   /* An enum spool_status that says why a draw could not get a statistics
+    * query. It is SPOOL_EXACT if the draw has one or needs none.
     */
    uint32_t status;
 
@@ -78,8 +82,9 @@ struct command {
       /* The work groups of a dispatch, or 0 if they are not known. */
       uint32_t groups[3];
 
-      /* For the command that begins a render pass: the number of its render
-       * target, and the target's name as a place for recording_text().
+      /* For the command that begins a render pass: the number that identifies
+       * the image it draws to (0 for a window), and the offset of that image's
+       * name in recording::texts.
        */
       struct {
          uint32_t target;
@@ -112,13 +117,15 @@ enum event_type {
 struct event {
    enum event_type type;
 
-   /* The number of the timestamp query that follows the event, or NO_QUERY. */
+   /* The timestamp that follows the event, as an index among the command
+    * buffer's timestamp queries, or NO_QUERY.
+    */
    uint32_t timestamp;
 
    union {
       struct command command; /* For EVENT_COMMAND and EVENT_BEGIN_PASS. */
 
-      /* For EVENT_BEGIN_LABEL: the label, as a place for recording_text(). */
+      /* For EVENT_BEGIN_LABEL: the offset of its name in recording::texts. */
       uint32_t label;
 
       /* For EVENT_EXECUTE: a reference to the secondary command buffer's
@@ -163,14 +170,16 @@ struct recording {
    bool suspends;       /* it ends by suspending a render pass */
    bool is_active;      /* it has work, or begins or ends a render pass */
 
-   /* The execution whose results the host has yet to read from the queries, or
-    * NULL. queues_lock() guards it.
+   /* The run of this command buffer whose results are still in the queries, or
+    * NULL. The host must read them before the next run overwrites them.
+    * queues_lock() guards this.
     */
-   struct execution *unread; /* whose results are still in the queries */
+   struct execution *unread;
 
-   /* The id of the last segment that included this recording. A segment is a
-    * run of submitted command buffers whose queries are reset and copied
-    * together. queues_lock() guards this.
+   /* The id of the last segment that included this command buffer. A segment is
+    * a series of submitted command buffers whose queries are reset and copied
+    * together. The id reveals a second run in the same segment, which would
+    * overwrite the first run's results. queues_lock() guards this.
     */
    uint64_t last_segment;
 };
@@ -185,7 +194,9 @@ void recordings_free_spares(struct device *device);
 /* Appends an event without a timestamp. Returns NULL if memory runs out. */
 struct event *recording_add(struct recording *recording, enum event_type type);
 
-/* Keeps a copy of the text, and returns its place for recording_text(). */
+/* Copies the text into the recording, and returns its offset, with which
+ * recording_text() finds it again.
+ */
 uint32_t recording_keep_text(struct recording *recording, const char *text);
 const char *recording_text(const struct recording *recording, uint32_t place);
 

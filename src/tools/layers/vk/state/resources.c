@@ -191,8 +191,9 @@ resources_target(struct device *device, VkRenderPass pass,
       target.number = image->image.target_number;
    }
 
-   /* A swapchain's images count as one target, so the names of their separate
-    * framebuffers and views are not used.
+   /* All images of a swapchain are reported as one render target. So for those,
+    * only the render pass's name is used, and not the names of their separate
+    * framebuffers, views and images.
     */
    const struct resource *const named[] = {
       find(device, TABLE_RENDER_PASSES, HANDLE_ID(pass)), holder, first_view,

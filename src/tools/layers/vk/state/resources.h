@@ -9,7 +9,8 @@
 
 #include "device.h"
 
-/* A longer name of a render target is cut. */
+/* Debug names of images, framebuffers and render passes are cut to this size.
+ */
 #define MAX_TARGET_NAME_B 64
 
 /* The number of views is kept for this many subpasses of a render pass. In a
@@ -52,7 +53,9 @@ struct resource {
 
          uint32_t layer_count;
 
-         /* The image's number as a render target, or 0 until it is drawn to. */
+         /* The number by which the profile refers to this image as a render
+          * target, or 0 until it is drawn to.
+          */
          uint32_t target_number;
       } image;
    };
@@ -85,7 +88,9 @@ uint64_t resources_region_B(struct device *device, VkImage image,
                             const VkImageSubresourceLayers *part,
                             VkExtent3D extent);
 
-/* What a render pass draws to. The number is 0 for a swapchain's image. */
+/* The image that a render pass draws to. Images are numbered from 1 as they are
+ * first drawn to, but all swapchain images have the number 0.
+ */
 struct target {
    uint32_t number;
    char name[MAX_TARGET_NAME_B];

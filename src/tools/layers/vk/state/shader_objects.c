@@ -6,7 +6,7 @@
 #include "capture/hash.h"
 #include "capture/thread_id.h"
 
-/* VK_SHADER_CODE_TYPE_SPIRV_EXT. The other type is the driver's own binary. */
+/* The value of VK_SHADER_CODE_TYPE_SPIRV_EXT, which older headers lack. */
 #define SPIRV_CODE 1
 
 struct pipeline *

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* VK_EXT_shader_object lets a program bind single shaders in place of a
- * pipeline. The layer describes each as a pipeline with one stage. For a draw
- * it links the bound ones into another, so that rows and totals need no second
- * kind of code.
+ * pipeline. The layer describes each shader as a struct pipeline with one
+ * stage. At a draw, it combines the bound shaders into one more struct
+ * pipeline, so that the rest of the profiler has to know only pipelines.
  */
 
 #pragma once

@@ -2,8 +2,9 @@
 
 #include "signals.h"
 
-/* The layer keeps only the latest values of each timeline semaphore. A wait for
- * an earlier value is taken as a wait for the oldest value that was kept.
+/* For this many of a timeline semaphore's latest values, the layer remembers
+ * which work signals them. A wait for an earlier value is taken as a wait for
+ * the oldest of those.
  */
 #define KEPT_VALUES 16
 
@@ -36,9 +37,9 @@ signals_set_fence(struct device *device, VkFence fence, struct signal signal,
    if (!entry)
       return;
 
-   /* An earlier submission may still rely on this fence, because exporting a
-    * fence can reset it without the layer seeing that. Take the fence away from
-    * it.
+   /* The layer may still be polling this fence for an earlier submission,
+    * because exporting a fence can reset it without the layer seeing that. Stop
+    * that, since the fence now stands for other work.
     */
    if (entry->user)
       entry->user->fence = VK_NULL_HANDLE;

@@ -23,7 +23,9 @@ void signals_set_fence(struct device *device, VkFence fence,
                        struct signal signal, struct submission *user);
 struct signal signals_of_fence(const struct device *device, VkFence fence);
 
-/* Forgets the fence, and takes it away from the submission that uses it. */
+/* Forgets a fence that the program resets or destroys. The layer also stops
+ * polling it to learn whether a submission is done.
+ */
 void signals_remove_fence(struct device *device, VkFence fence);
 
 /* Records that the submission, which is done or dropped, no longer needs its

@@ -42,7 +42,9 @@ static const char usage[] =
    "Run two shell commands, or replay two traces, alternately, and compare "
    "them.";
 
-/* --repeat and --wait replace `run`'s options of the same names. */
+/* The options that only `compare` has. It also takes those of `run`, but
+ * --repeat has another meaning here, and --wait is listed only to be
+ * refused. */
 static const struct option_spec own_options[] = {
    {"max-time", KEY_MAX_TIME, "SECONDS",
     .help = "give up after this long (default: after ten pairs of runs, but "
@@ -67,7 +69,9 @@ struct comparison {
    struct request request;
    struct compared_program programs[2];
    uint64_t max_time_ns; /* 0 without --max-time */
-   /* The user has chosen how finely to measure, for example with --per. */
+   /* The user has chosen how finely to measure, for example with --per.
+    * `compare` then does not switch to measuring whole frames to lower its
+    * overhead. */
    bool has_own_level;
 
    struct gate gate;
@@ -76,10 +80,10 @@ struct comparison {
    gint64 logged_at_us;
 };
 
-/* Copies the names from -c that are counters into `request`, so that they are
- * measured as well as judged. In `options`, a definition "NAME=EXPRESSION" is
- * cut down to NAME, and "all" empties the list, which selects the default
- * metrics. */
+/* The option -c names the values to compare. This copies the counters among
+ * them into `request`, so that they get measured. In options->names, it cuts a
+ * definition "NAME=EXPRESSION" down to NAME. If "all" is given, it empties that
+ * list, which selects the default metrics. */
 static void
 share_out_names(struct gate_options *options, struct request *request)
 {
@@ -241,9 +245,10 @@ show_progress(struct comparison *comparison, bool is_last)
    fputc(is_terminal && !is_last ? '\r' : '\n', stderr);
 }
 
-/* Runs each of the two programs once, and returns the worse result. Which one
- * goes first alternates with `number`, so that neither gains from its place,
- * nor from a steady drift of the machine's speed. */
+/* Runs each of the two programs once, and returns the result of the run that
+ * went less well. Which program goes first alternates with `number`, so that
+ * neither gains from the order, nor from a steady drift of the machine's
+ * speed. */
 static enum execution_result
 run_pair(struct comparison *comparison, unsigned number, enum purpose purpose)
 {
@@ -336,10 +341,12 @@ find_overhead_share(struct comparison *comparison)
 
 /* Runs both programs once as a warm-up. That fills the caches of files and of
  * compiled shaders, which would otherwise often be warm only for the older
- * program. The warm-up also shows what measuring each draw costs. A large
- * overhead would hide a slowdown, so in that case this function measures the
- * draws in extra runs, and sets `*purpose` so that the runs that are judged
- * measure whole frames. */
+ * program.
+ *
+ * The warm-up also shows what measuring each draw costs. A large overhead would
+ * hide a slowdown. In that case this function measures the draws now, in extra
+ * runs that only explain the result, and sets `*purpose` so that the runs that
+ * decide the result measure whole frames. */
 static enum execution_result
 prepare(struct comparison *comparison, enum purpose *purpose)
 {

@@ -19,13 +19,16 @@ struct compared_program {
    struct trace_file trace;
 };
 
-/* What a run is for. */
+/* What one run of a compared program is for. */
 enum purpose {
    FOR_WARM_UP,
-   FOR_PARTS, /* to find the shader programs and functions that changed */
-   /* To be judged. Such a run measures only whole frames, and samples no
-    * stacks. */
+   /* To find the shader programs and functions whose cost changed. Such a run
+    * does not affect whether the comparison passes. */
+   FOR_PARTS,
+   /* To decide whether the comparison passes. To keep the overhead low, such a
+    * run measures only whole frames, and samples no stacks. */
    FOR_FIGURES,
+   /* Both FOR_PARTS and FOR_FIGURES, with the usual detail of measuring. */
    FOR_BOTH,
 };
 
@@ -45,7 +48,8 @@ enum execution_result {
    EXECUTION_USELESS, /* Nothing was measured, or the run was interrupted. */
 };
 
-/* Whether `compare` takes the operand for a trace, and not for a command. */
+/* Whether an argument of `compare` names an apitrace file to replay, and not a
+ * shell command to run. */
 bool operand_is_trace(const char *operand);
 
 /* Runs and analyses the program once, without showing its output. */

@@ -13,10 +13,12 @@
  * correction). */
 #define ERROR_RATE 0.05
 
-/* The `precision` arguments of confidence_radius() for showing a pass and a
- * failure. A smaller value decides sooner on a large effect. An unchanged
- * program is only a little below the limit, while a regression is usually far
- * above it. Both values can give an interval from three pairs of runs. */
+/* These tune the confidence interval that shows a change to be within its limit
+ * (passing), and the one that shows it to be beyond (failing). They are the
+ * `precision` of confidence_radius(), where a smaller value needs fewer runs
+ * for a change that is far from the limit. An unchanged program is only a
+ * little below the limit, while a regression is usually far above it. Both
+ * values can give an interval from three pairs of runs. */
 #define PASSING_PRECISION 0.1
 #define FAILING_PRECISION 0.02
 
@@ -26,10 +28,11 @@
  * standard deviation. */
 #define LEAST_EVENT_DEVIATION 0.1
 
-/* Even if its confidence interval is undecided, a time fails if in every pair
- * of runs it is GROSS_FACTOR times what the limit allows, and also makes the
- * run GROSS_LOSS_NS longer. A busy machine can double a short time, but it
- * seldom does both. There is no such shortcut to a pass. */
+/* A time can fail even if the runs are too few or too noisy for the statistical
+ * test. For that, in every pair of runs it must be over GROSS_FACTOR times the
+ * largest allowed value, and must make the run GROSS_LOSS_NS longer. A busy
+ * machine can double a short time, but it seldom does both. There is no such
+ * shortcut to a pass. */
 #define GROSS_FACTOR  2
 #define GROSS_LOSS_NS 250e6
 

@@ -9,7 +9,9 @@
 
 #include <stdbool.h>
 
-/* The values are also the exit statuses of `diff` and `compare`. */
+/* Whether a change to a program keeps its cost within the limit (a pass) or
+ * exceeds it (a failure). The values are also the exit statuses of `diff` and
+ * `compare`. */
 enum answer {
    ANSWER_PASS,
    ANSWER_FAIL,
@@ -21,20 +23,22 @@ enum {
    AFTER,
 };
 
-/* `compare` runs at least this many pairs of runs, one of each program, if it
- * judges a noisy value such as a time. Three pairs can give a confidence
- * interval, but would often miss a fault that only some runs have. */
+/* To judge a noisy value such as a time, `compare` runs each of its two
+ * programs at least this many times. Three runs of each can give a confidence
+ * interval, but would often miss a slowdown that only some runs have. */
 #define USUAL_LEAST_PAIRS 6
 
-/* If the profiler's overhead is more than this share of the frame time, it is
- * better to measure whole frames than single draws. */
+/* The profiler's overhead could hide a slowdown if it is more than this share
+ * of the frame time. It is then better to measure whole frames than single
+ * draws. */
 #define NOTABLE_OVERHEAD 0.1
 
 /* The values of one figure, such as the mean frame time, in a run before the
  * change and in a run after it. */
 struct pair {
    double values[2];
-   /* How much longer the figure's growth made the run after the change. */
+   /* How much longer the run after the change took because this figure grew. A
+    * large loss can fail the figure even if the runs are noisy. */
    double lost_ns;
 };
 
@@ -55,14 +59,17 @@ struct criterion {
     * that exceeds limit_percent. */
    double tolerance;
    bool higher_is_better;
-   /* How many noisy figures are judged in all, including this one. They share
-    * the accepted risk of a false failure. */
+   /* How many noisy figures are judged in all, including this one. The more
+    * there are, the more evidence each needs to fail, so that the risk of any
+    * false failure stays the same. */
    unsigned rival_count;
-   bool is_final; /* no more pairs of runs will follow */
+   /* No more runs will follow. An undecided time then fails if its growth is
+    * very large, and otherwise gets an estimate of the runs that it needs. */
+   bool is_final;
 
-   /* The share of the baseline's value that the profiler itself has added. It
-    * makes any growth a smaller percentage than it is without the profiler.
-    */
+   /* The share of the value before the change that is the profiler's own
+    * overhead. Overhead makes any growth look like a smaller percentage, so the
+    * limit for a pass is lowered by this share. */
    double overhead_share;
 };
 
@@ -71,41 +78,44 @@ struct change {
    /* The range of the values before the change, and of those after it, in
     * percent of their median. It is NaN for a single value. */
    double spreads_percent[2];
-   /* The change of the median. It is infinite for a change from 0. */
+   /* The change of the median, in percent. It is infinite for a change from
+    * 0. */
    double percent;
-   /* The figure has no noise, and every pair of runs gave the same two
-    * values. */
+   /* The compared value is a count, and every pair of runs gave the same two
+    * counts. No confidence interval is then needed. */
    bool is_exact;
 
    /* Whether `low`, `high`, `allowed` and `allowed_to_pass` are in percent.
-    * They are in the figure's own unit instead if any value is 0 or less, or if
-    * the figure counts events. */
+    * They are in the compared value's own unit instead if it is 0 or less in
+    * any run, or if it counts rare events such as slow frames. */
    bool is_in_percent;
    /* The ends of the change's confidence interval. They are infinite if there
     * are too few pairs of runs. */
    double low, high;
    double allowed;
-   double
-      /* A pass needs a worsening of at most this. It is less than `allowed`,
-       * the limit for a failure, if the profiler's overhead dilutes the
-       * change. */
-      allowed_to_pass;
+   /* A pass needs the value to get worse by at most this. It is less than
+    * `allowed`, the limit for a failure, if the measured values include
+    * overhead of the profiler, which makes a change look smaller. */
+   double allowed_to_pass;
 
    enum answer answer;
-   /* The change is so large that it fails although the interval is
-    * undecided. */
+   /* The change failed by its sheer size, although its confidence interval
+    * still includes the limit. */
    bool is_gross;
    /* About how many pairs of runs would give an answer at the present noise, or
     * 0 if that is unknown. */
    unsigned pairs_needed;
 };
 
-/* Judges a figure's change from its values in `count` pairs of runs. There must
- * be at least one pair, and no value may be NaN. */
+/* Decides whether a measured value, such as the mean frame time, got worse by
+ * more than `criterion` allows. Each of the `count` pairs holds its value in
+ * one run before a change and in one after it. There must be at least one pair,
+ * and no value may be NaN. */
 struct change change_judge(const struct pair *pairs, unsigned count,
                            const struct criterion *criterion);
 
-/* Sets the median and the spread of `side`, which is BEFORE or AFTER, and
- * updates the change between the two medians. This sorts `values`. */
+/* Stores the median and the spread of `values` in `change`, and updates
+ * change->percent. `side` says whether the values were measured BEFORE or AFTER
+ * the change. This sorts `values`. */
 void change_describe_side(struct change *change, unsigned side, double *values,
                           unsigned count);

@@ -103,10 +103,11 @@ check_frames(const struct scene *scene, GPtrArray *doubts)
    }
 }
 
-/* Adds a sentence to `doubts` if the total time named `symbol` covers fewer
- * commands after the change. A program that ends early launches its kernels
- * less often, and would seem faster. The number may fall only as far as it
- * varies among the runs before the change. */
+/* `symbol` names the summed time of some compute kernels or transfers. If that
+ * sum covers fewer commands after the change, this adds a sentence to `doubts`,
+ * which keeps the comparison from passing: a program that ends early would seem
+ * faster. The number of commands may fall only as far as it varies among the
+ * runs before the change. */
 static void
 check_launches(const struct scene *scene, const char *symbol, GPtrArray *doubts)
 {
@@ -148,8 +149,9 @@ check_statistics(const struct side *side, GPtrArray *doubts)
                         "measure with --simulate skl");
 }
 
-/* Warns of each shader program that has lost a shader through the change. The
- * profile does not say whether that was removed or no longer compiles. */
+/* Warns of each shader program that has a shader before the change and lacks it
+ * afterwards. The profile does not say whether the shader was removed or no
+ * longer compiles. */
 static void
 note_lost_shaders(const struct scene *scene, GPtrArray *remarks)
 {

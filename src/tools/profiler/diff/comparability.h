@@ -9,8 +9,8 @@
 #include "scenes.h"
 
 /* Looks for differences in how the scene (one workload) was run before and
- * after the change. Adds a sentence to `doubts` for each one that forbids a
- * pass, and to `remarks` for each that is only worth a warning. scene->outcomes
- * and scene->shaders must already be set. */
+ * after the change. Adds a sentence to `doubts` for each one that must keep the
+ * comparison from passing, and to `remarks` for each that is only worth a
+ * warning. scene->outcomes and scene->shaders must already be set. */
 void comparability_check(const struct scene *scene, GPtrArray *doubts,
                          GPtrArray *remarks);

@@ -51,8 +51,9 @@ add_path(GPtrArray *paths, char *path)
    g_ptr_array_add(paths, path);
 }
 
-/* Returns true after a usage error if -o names the file `profile`. That is an
- * easy slip, because both can be .json files. */
+/* Returns true, after printing a usage error, if an output file given to -o is
+ * the input file `profile`. That is an easy slip, because both can be .json
+ * files. */
 static bool
 would_overwrite(const struct gate_options *options, const char *profile)
 {

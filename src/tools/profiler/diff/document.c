@@ -14,9 +14,9 @@
 #define LISTED_SOURCES 6
 #define LONGEST_NAME   200
 
-/* A shader program, kernel or the like is not listed if its time changed by
- * less than this share of the total time of all shader programs, all kernels
- * and so on. */
+/* The report lists a shader program only if its time changed by more than this
+ * share of all shader programs' time. The same holds for render passes, kernels
+ * and the causes of a frame's time. */
 #define LEAST_SHARE_LISTED 0.01
 
 static struct table *
@@ -252,11 +252,11 @@ shows_times(const struct scene *scene)
    return false;
 }
 
-/* Adds the table of the parts of this kind (shader programs, functions and so
- * on) whose cost changed most, and the changes in their sources. Causes and
- * functions explain times, so they are left out if no time is compared. Nothing
- * is added if the runs before and after differ in --per or in the metric of
- * cost. */
+/* Adds a table of the shader programs, functions or other things of this `kind`
+ * whose cost changed most, and the changed lines of their shaders. Functions
+ * and causes (activities such as compiling) explain times, so they are left out
+ * if no time is compared. Nothing is added if the runs before and after the
+ * change differ in --per, or measure cost by different metrics. */
 static void
 add_parts(struct chapter *chapter, enum part_kind kind, GPtrArray *pool)
 {

@@ -19,7 +19,8 @@ struct table_line {
    const char *before, *after, *change;
    const char *interval;
    const char *note;
-   /* an enum answer, or NONE if the line was not judged */
+   /* Whether the line's change is within the limit, as an enum answer, or NONE
+    * if it is shown only for information. */
    int answer;
    /* The result for the line's metric, or NULL if the line is about something
     * else, such as a shader. */
@@ -48,8 +49,9 @@ struct chapter {
     * and so on that changed most. */
    GPtrArray *tables;
    GPtrArray *source_changes;
-   /* For each enum part_kind, a list of struct match: the shader programs,
-    * functions and so on that `tables` shows. */
+   /* The shader programs, passes, kernels, causes and functions that `tables`
+    * shows, as lists of struct match. They keep the exact numbers, for the JSON
+    * output. */
    GPtrArray *changes[PART_KIND_COUNT];
 };
 
@@ -58,7 +60,8 @@ struct document {
    const char *headline;
    GPtrArray *reasons;
    GPtrArray *chapters;
-   const char *legend; /* how to read the table of metrics */
+   /* A text that tells the reader how to read the table of metrics. */
+   const char *legend;
 };
 
 /* Puts the result of a judged comparison into words. The returned lists belong

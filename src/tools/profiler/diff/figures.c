@@ -7,10 +7,11 @@
 #include "parts.h"
 #include "profiler/analysis/hitch.h"
 
-/* Unless -c names them, the 99th percentile of the frame times may always grow
- * by an eighth of a frame at 60 Hz, and the slowest frame by two such frames.
- * The slowest frames of a run are the first to suffer from other processes, and
- * a percentage of a short frame is too little for a player to notice. */
+/* The 99th percentile of the frame times may grow by an eighth of a frame at 60
+ * Hz, and the slowest frame by two such frames, even if that exceeds the limit
+ * in percent. The slowest frames of a run are the first to suffer from other
+ * processes, and a percentage of a short frame is too little for a player to
+ * notice. A user who names these values with -c gets the strict limit. */
 #define P99_TOLERANCE_NS           2e6
 #define SLOWEST_FRAME_TOLERANCE_NS 33e6
 
@@ -21,7 +22,8 @@
 #define HITCH_TOLERANCE 0.5
 
 /* A compute kernel with less than this share of the device's time is too short
- * to time well. By default it is judged only within the sum of all kernels. */
+ * to time well. By default it cannot fail a comparison by itself, and counts
+ * only in the sum of all kernels. */
 #define MINOR_SHARE 0.01
 
 struct window {
@@ -65,10 +67,10 @@ add_figure(struct run *run, struct figure figure)
    return kept;
 }
 
-/* Counts the frame if it is a hitch: much slower than its window's recent
- * frames. The profile's own marks are not used, because only its first run has
- * them, and they rest on times without the profiler's overhead. The time from
- * swap to swap is known in every run, and is what a player sees. */
+/* Counts the frame if it is a hitch: its time from swap to swap, which is what
+ * a player sees, is much longer than in its window's recent frames.
+ * frame->is_hitch is not used, because it is set only in a profile's first run,
+ * and comes from times that leave out the profiler's overhead. */
 static void
 count_hitch(struct tally *tally, const struct frame *frame)
 {
@@ -222,10 +224,10 @@ falls_when_times_grow(const struct row_sum *sum, unsigned column)
    return falls;
 }
 
-/* Whether the metric is judged by default, as a measure of the program's work.
- * cpu_time and WallTime are not, because the frame time already covers them.
- * Nor is SpanCount, which only says in how many pieces a measurement was
- * taken. */
+/* Whether the metric measures the program's work, so that by default its growth
+ * can fail a comparison. cpu_time and WallTime are left out because the frame
+ * time already covers them, and SpanCount because it only says in how many
+ * pieces a measurement was taken. */
 static bool
 is_cost(const struct metric *metric)
 {
@@ -263,8 +265,8 @@ add_column_figure(const struct tally *tally, unsigned column)
                     .expression = metric->expression},
          .kind = FIGURE_OF_COLUMN,
          .noise = is_timed ? NOISE_CLOCK : NOISE_NONE,
-         /* A metric without values is not judged by default if this driver
-          * cannot measure it. */
+         /* A metric that this driver cannot measure is not judged by default,
+          * or its lack of values would keep every comparison from passing. */
          .is_cost =
             is_cost(metric) &&
             (!isnan(value) || metric->providers & ~(1u << SPOOL_PROVIDER_NONE)),
@@ -346,8 +348,8 @@ add_elapsed_time(const struct tally *tally, const struct queue_totals *queues)
 }
 
 /* Returns the share of the first run's time, from 0 to 1, that the profiler
- * itself added. Later runs do not keep the measurements needed to compute
- * it. */
+ * itself added. The further runs of --repeat do not keep the measurements
+ * needed to compute it. */
 static double
 find_overhead_share(const struct analysis *analysis, const struct tally *first)
 {

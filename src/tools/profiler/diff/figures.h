@@ -16,12 +16,12 @@
 #define FIGURE_SLOWEST_FRAME "slowest_frame"
 #define FIGURE_HITCHES       "hitches"
 
-/* The name of the value that replaces the frame time if a program never swaps:
- * the time from its first work to its last. */
+/* If a program never swaps, the time from its first work to its last is
+ * compared instead of its frame time, under this name. */
 #define FIGURE_ELAPSED_TIME "elapsed_time"
 
-/* The name of a compute kernel's total time is this prefix, followed by the
- * kernel's name. */
+/* In reports and for the option -c, a compute kernel's total time is named by
+ * this prefix followed by the kernel's name. */
 #define KERNEL_PREFIX "kernel:"
 
 enum figure_kind {
@@ -34,21 +34,25 @@ enum figure_kind {
 };
 
 struct figure {
-   /* Only the symbol, name, unit, origin and expression of this are set. */
+   /* Describes what is measured. Only its members `symbol`, `name`, `unit`,
+    * `origin` and `expression` are set. */
    struct metric metric;
    enum figure_kind kind;
    enum noise noise;
-   bool is_cost; /* the figure is judged even without the option -c */
-   /* The figure falls when times grow, as frames per second do. */
+   /* The value measures the program's work, so its growth can fail a comparison
+    * even if the user has not named it with -c. */
+   bool is_cost;
+   /* The value falls when times grow, as frames per second do, so higher counts
+    * as better. */
    bool is_rate;
-   /* Growth by this amount, in the figure's unit, is too small for a player to
-    * notice. */
+   /* Growth by this amount, in the unit of `value`, is too small for a player
+    * to notice. By default it is allowed even if it exceeds the limit in
+    * percent. */
    double tolerance;
    double value; /* NaN if the run did not measure the figure */
-   double
-      /* How much longer the run gets if `value` grows by 1, or NaN if that is
-       * unknown. */
-      to_lost_ns;
+   /* How much longer the run gets if `value` grows by 1, or NaN if that is
+    * unknown. */
+   double to_lost_ns;
    /* The share of `value`, from 0 to 1, that the profiler itself has added. */
    double overhead_share;
    int64_t missing_frames; /* how many frames lack a value */
@@ -69,14 +73,15 @@ struct run {
     * includes the program's start-up. */
    GArray *frame_times_ns;
    double duration_ns; /* the sum of frame_times_ns */
-   /* The measured frames were chosen by --delay, --duration or --wait. */
+   /* The measured frames were chosen by --delay, --duration or --wait. Runs may
+    * then differ in their number of frames and still be compared. */
    bool is_timed_capture;
 
-   /* A list of struct flag, which counts the frames with each abnormal
-    * status. */
+   /* A list of struct flag: for each status that marks a faulty measurement,
+    * such as "gpu reset", the number of frames that have it. */
    GPtrArray *flagged_frames;
-   /* If a queue's command could not be timed, this is the status that says why.
-    * Otherwise it is NULL. */
+   /* If a compute kernel or transfer could not be timed, this is the status
+    * that says why, and the comparison cannot pass. Otherwise it is NULL. */
    const char *untimed_status;
    /* A list of struct part: the shader programs for which the driver's compiler
     * gave statistics. */
@@ -86,7 +91,8 @@ struct run {
    unsigned unreported_programs;
 };
 
-/* Appends a struct run to `runs` for each run in the analysed profile. `source`
+/* Reduces each run in the analysed profile (several with --repeat) to the
+ * numbers that are compared, and appends it to `runs` as a struct run. `source`
  * names the profile in messages, and `pool` owns the runs' lists. */
 void runs_add(GPtrArray *runs, const struct analysis *analysis,
               const char *source, GPtrArray *pool);

@@ -51,9 +51,10 @@ add_sample(const struct sample *sample, void *data)
          sample->duration_ns;
 }
 
-/* Returns a function's label, which is also the key that matches it before and
- * after a change. It leaves out the executable or library, because the two
- * builds may have different file names. */
+/* Returns the name under which a function's running or waiting time is listed.
+ * The same text identifies the function before and after a change, so it leaves
+ * out the executable or library, whose file name may differ between the two
+ * builds. */
 static const char *
 label_of(const char *name, bool waits)
 {
@@ -110,9 +111,10 @@ functions_add(struct parts *functions, const struct analysis *analysis)
    g_free(adding.time_ns);
 }
 
-/* Copies the functions of `own` into `merged`, combining each file's functions
- * without symbols into one, unless `other` has the same build of that file.
- * Such a function is named after its offset, which means nothing in another
+/* `own` and `other` hold the functions' times in the two compared programs.
+ * This copies `own` into `merged`, but combines each file's functions without
+ * symbols into one entry, unless `other` has the same build of that file. Such
+ * a function is named after its offset, which means nothing in another
  * build. */
 static void
 merge_unnamed(struct parts *merged, const struct parts *own,

@@ -43,8 +43,9 @@ gate_derives(const char *name)
           g_str_has_suffix(lower, "_transfers");
 }
 
-/* Whether `name`, as given to an option, selects the figure. "gpu_time" also
- * selects the total times of kernels and transfers, which are sums of it. */
+/* Whether `name`, as given to an option such as -c, refers to the compared
+ * value `figure`. "gpu_time" also refers to the total times of kernels and
+ * transfers, which are sums of it. */
 static bool
 is_called(const struct figure *figure, const char *name)
 {
@@ -64,9 +65,9 @@ is_among(const struct figure *figure, const GPtrArray *names)
    return false;
 }
 
-/* Whether any run marks the value named `symbol` as one to judge by default.
- * All runs are checked, because a kernel may be costly only after the
- * change. */
+/* Whether the value named `symbol` matters enough in any run that, by default,
+ * its growth fails the comparison. All runs are checked, because a compute
+ * kernel may be costly only after the change. */
 static bool
 is_ever_a_cost(const struct scene *scene, const char *symbol)
 {
@@ -109,7 +110,8 @@ add_outcome(const struct gate *gate, struct scene *scene,
    if (options->names->len && !is_named)
       return;
 
-   /* A time that -c names is held to the limit itself, without a tolerance. */
+   /* By default, some times may exceed the limit by an amount too small to
+    * notice. A time that the user names with -c may not. */
    const bool has_tolerance = !is_named || figure->noise == NOISE_EVENTS;
    const bool is_judged =
       is_named || is_ever_a_cost(scene, figure->metric.symbol);
@@ -170,9 +172,9 @@ choose_figures(struct gate *gate, struct scene *scene)
 }
 
 /* Returns the run's value of `metric`. If there is no usable one, it adds the
- * reason to `sentences` and returns NULL. It also adds a sentence if even one
- * frame lacks a value, because that frame may be the very one that got
- * slower. */
+ * reason to `sentences` and returns NULL. If only some frames lack a value, it
+ * returns the value but still adds a sentence, because a missing frame may be
+ * the very one that got slower. */
 static const struct figure *
 usable_figure(const struct run *run, const struct metric *metric,
               GPtrArray *sentences)
@@ -240,8 +242,10 @@ read_group(const struct side *side, size_t group, size_t group_count,
                            mean.to_lost_ns / count};
 }
 
-/* Sets the outcome's medians and spreads from the single runs, even where runs
- * were averaged in groups to form pairs. */
+/* Sets the median and the spread that are reported for the runs before the
+ * change, and for those after it. They come from the single runs, although the
+ * statistical test may have averaged runs in groups to get equally many on both
+ * sides. */
 static void
 describe_runs(const struct scene *scene, struct outcome *outcome)
 {
@@ -295,9 +299,9 @@ compare_figure(struct gate *gate, const struct scene *scene,
    describe_runs(scene, outcome);
 }
 
-/* Compares the shader compiler's statistics, and judges those that -c names. If
- * a counter has the same name, such as "spills", -c means that counter
- * instead. */
+/* Compares the shader compiler's statistics before and after the change. Only
+ * those that the user names with -c can fail the comparison. If a counter has
+ * the same name, such as "spills", -c means that counter instead. */
 static void
 compare_shaders(struct gate *gate, struct scene *scene)
 {

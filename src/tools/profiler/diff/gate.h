@@ -38,11 +38,13 @@ struct gate {
    /* gate_judge() sets the remaining members. `pool` owns their lists, which
     * last until the next call. */
    GPtrArray *pool;
-   /* Without --fail-above, this is ANSWER_PASS unless there is nothing to
-    * compare, or a metric that the user named is unknown or has no values. */
+   /* The result of the whole comparison. Without --fail-above there is no
+    * limit, so it is ANSWER_PASS unless there is nothing to compare, or a
+    * metric that the user named is unknown or has no values. */
    enum answer answer;
-   /* Sentences that say why the comparison cannot pass, other than for
-    * noise. */
+   /* Sentences that say why the runs prove nothing, such as a crash or a
+    * missing metric. Any of them keeps a comparison with a limit from
+    * passing. */
    GPtrArray *doubts;
    /* Warnings, as sentences, that do not change the answer. */
    GPtrArray *remarks;
@@ -51,8 +53,10 @@ struct gate {
 void gate_init(struct gate *gate, const struct gate_options *options);
 void gate_clear(struct gate *gate);
 
-/* Compares the runs that the gate holds so far, and sets gate->answer.
- * `is_final` says that no more runs will follow. */
+/* Compares the runs before and after the change that gate->scenes holds so far,
+ * and sets gate->answer. `is_final` says that no more runs will follow. An
+ * undecided time then fails if it grew very much, and otherwise gets an
+ * estimate of the runs that it needs. */
 void gate_judge(struct gate *gate, bool is_final);
 
 /* Whether a name given to -c, such as "p99", is of a value that the comparison

@@ -9,8 +9,9 @@
 
 struct gate_options {
    double limit_percent; /* from --fail-above, or NaN without it */
-   /* The metrics that -c names. If there are none, the default ones are
-    * judged. */
+   /* The metrics that the user chose to compare with -c. If there are none, all
+    * metrics are compared, and those that measure the program's work can
+    * fail. */
    GPtrArray *names;
    GPtrArray *higher_is_better; /* the metrics that --higher-is-better names */
    GPtrArray *outputs;          /* the paths given to -o */
@@ -18,8 +19,9 @@ struct gate_options {
    bool hides_sources;
 };
 
-/* The keys of the long options that `diff` and `compare` share. They are not
- * letters, because `compare` also takes `run`'s options, whose keys are. */
+/* The values that option parsing returns for the long options that `diff` and
+ * `compare` share. They lie above all letters, because `compare` also takes the
+ * options of `run`, which use letters. */
 enum {
    KEY_FAIL_ABOVE = 512,
    KEY_HIGHER_IS_BETTER,

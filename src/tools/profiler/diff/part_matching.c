@@ -12,9 +12,10 @@
 #define MOST_CANDIDATES 32
 
 /* The ways to recognise a shader program, function or the like after a change,
- * from the surest to the least sure. A program's area is the debug group and
- * framebuffer of its first draw, and its place adds that draw's call and
- * size. */
+ * from the surest to the least sure. A label is the name that the profiled
+ * program gave it. A shader program's "area" is the debug group and framebuffer
+ * of its first draw, and its "place" adds that draw's call and rough vertex
+ * count. */
 enum way {
    BY_LABEL_AND_CODE,
    BY_LABEL,
@@ -25,8 +26,9 @@ enum way {
    WAY_COUNT,
 };
 
-/* Returns a text that should be equal for the same part before and after a
- * change, or NULL if `way` does not apply to this part. */
+/* Returns a text by which to recognise the same shader program, function or the
+ * like before and after a change. `way` chooses what the text is made of.
+ * Returns NULL if that way does not apply to `part`. */
 static const char *
 key_of(const struct part *part, enum part_kind kind, enum way way)
 {
@@ -65,8 +67,8 @@ shared_bytes(const char *a, const char *b)
 }
 
 /* Returns the share of their shader sources that two programs have in common,
- * from 0 to 1. A tiny amount is added if they have the same number, to break
- * ties. */
+ * from 0 to 1. To break ties, a tiny amount is added if the graphics API gave
+ * both programs the same number. */
 static double
 likeness(const struct part *a, const struct part *b)
 {
@@ -84,11 +86,12 @@ likeness(const struct part *a, const struct part *b)
    return shared / all + 1e-9 * (a->number == b->number);
 }
 
-/* Pairs the entries of queues[BEFORE] with those of queues[AFTER], until one
- * queue is empty. Each entry is a struct match that has only one of its two
- * parts. With `compares_sources`, the parts with the most similar shader
- * sources are paired first, so that a new program does not take the place of an
- * edited one. Otherwise they are paired in their order. */
+/* queues[BEFORE] and queues[AFTER] hold the shader programs, functions or the
+ * like that have no counterpart yet on the other side of a change, each as a
+ * half-filled struct match. This pairs them until one queue is empty. With
+ * `compares_sources`, those with the most similar shader sources are paired
+ * first, so that a new program does not take the place of an edited one.
+ * Otherwise they are paired in their order. */
 static void
 join_most_alike(GQueue queues[2], bool compares_sources)
 {
@@ -146,9 +149,9 @@ match_in_one_way(const GPtrArray *matches, enum part_kind kind, enum way way)
    for (void *value; g_hash_table_iter_next(&iterator, NULL, &value);) {
       GQueue *queues = value;
 
-      /* If no part was added or removed, the order is surer than the sources,
-       * because an edit can make one shader resemble another.
-       */
+      /* If there are equally many before and after the change, they are paired
+       * in their order. That is surer than comparing sources, because an edit
+       * can make one shader resemble another. */
       join_most_alike(queues, way != BY_LABEL_AND_CODE && way != BY_CODE &&
                                  queues[BEFORE].length != queues[AFTER].length);
       g_queue_clear(&queues[BEFORE]);

@@ -25,16 +25,16 @@ struct match {
 GPtrArray *parts_match(const GPtrArray *before, const GPtrArray *after,
                        enum part_kind kind, GPtrArray *pool);
 
-/* Pairs the parts (shader programs, functions or the like) from before and
- * after a change. Returns a list of struct match with their mean costs, the
- * largest change first. It is empty unless both arguments cover at least one
- * run. */
+/* Pairs the shader programs, functions or the like from before and after a
+ * change. Returns a list of struct match with their mean costs per run, the
+ * largest change first. The list is empty if the run_count of `before` or
+ * `after` is 0. */
 GPtrArray *largest_changes(const struct parts *before,
                            const struct parts *after, enum part_kind kind,
                            GPtrArray *pool);
 
-/* Returns the part as it is after the change, or as it was before if it is
- * gone. */
+/* Returns the matched shader program, function or the like as it is after the
+ * change, or as it was before if it is gone. */
 static inline const struct part *
 match_part(const struct match *match)
 {

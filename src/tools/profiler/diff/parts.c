@@ -76,9 +76,10 @@ count_frame(struct frame *frame, void *data)
          : (number - profile->every_from) % profile->every == 0;
 }
 
-/* Returns the number of frames whose draws were measured, which with --every is
- * only some of them. An older file does not say which, so there a frame counts
- * if it has measured draws, or has no draws at all. */
+/* Returns the number of frames whose draws were measured singly, which with
+ * --every is only some of them. An older profile does not record which frames
+ * those are, so in it a frame counts if it has measured draws, or has no draws
+ * at all. */
 static double
 count_frames_in_totals(const struct analysis *analysis)
 {
@@ -108,7 +109,8 @@ cost_of(const struct total *total, double left_out, double frame_count)
  * and so on. The compared times leave that frame out as the start-up, so the
  * costs that explain them must leave it out too. */
 struct start_up {
-   /* indexed by kind of total, then by its id */
+   /* The first index says whether the cost is a shader program's, a pass's and
+    * so on. The second is the id of that program or pass. */
    double *costs[TOTAL_KIND_COUNT];
    bool has_rows;
 };
@@ -135,9 +137,9 @@ copy_sources(const GPtrArray *sources, GPtrArray *pool)
    return copy;
 }
 
-/* Notes where the program is used, so that it can be matched without a label. A
- * framebuffer's number depends on the order of creation, so it is left out.
- */
+/* Records where the shader program's first draw happens, so that the program
+ * can be recognised after a change even if it has no label. A framebuffer's
+ * number depends on the order of creation, so it is left out. */
 static void
 note_first_use(struct part *program, const struct row *draw)
 {

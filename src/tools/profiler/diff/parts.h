@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The parts among which a run's cost is divided, such as its shader programs.
- * The parts that changed most show a reviewer the reason for a failure.
- */
+/* Divides a run's cost among its "parts": its shader programs, render passes,
+ * compute kernels, functions, and the causes of its frames' time, such as
+ * compiling. The parts that changed most show a reviewer why a comparison
+ * failed. */
 
 #pragma once
 
@@ -18,7 +19,9 @@ enum part_kind {
 };
 
 struct part {
-   const char *label; /* the program's own name for it, or "" */
+   /* The name of a function, kernel or cause, or the debug label of a shader
+    * program or framebuffer. It is "" if there is none. */
+   const char *label;
    /* The graphics API's number for the shader program or framebuffer, or NONE
     * for other parts. */
    int64_t number;
@@ -28,15 +31,15 @@ struct part {
    double cost;
 
    /* The members from here to `shaders` are for shader programs. `code_key` is
-    * a hash of the program's code, or 0 if that is unknown. The three texts are
-    * empty if no draw used the program. */
+    * a hash of the program's code, or 0 if that is unknown. `group`, `area` and
+    * `place` are empty if no draw used the program. */
    uint64_t code_key;
    const char *group; /* the debug group of the program's first draw */
-   /* A key for matching, made of the first draw's debug group and
-    * framebuffer. */
+   /* The debug group and framebuffer of the program's first draw, as one text.
+    * It serves to recognise an unlabelled program whose code was edited. */
    const char *area;
-   /* A stricter key for matching, made of `area` and the first draw's call and
-    * rough vertex count. */
+   /* Like `area`, with the first draw's call and rough vertex count added. It
+    * is tried before `area`. */
    const char *place;
    /* A list of struct source, or NULL if the profile has no sources. */
    GPtrArray *sources;
@@ -48,7 +51,8 @@ struct part {
    struct function function;
    struct module module;
    bool waits; /* the cost is time spent waiting, and not running */
-   /* The variance of `cost`, which is only estimated from stack samples. */
+   /* A function's `cost` is estimated from stack samples. This is the variance
+    * of that estimate, which tells a real change from chance. */
    double variance;
 };
 
@@ -65,15 +69,16 @@ void parts_clear(struct parts *parts);
 
 struct part part_blank(const char *label, int64_t number, int64_t context);
 
-/* Adds `cost` to the part whose key is `identity`, and returns that part. If
- * there is none yet, a copy of `blank` is added first. If `identity` is NULL,
- * blank.label is the key. */
+/* Adds `cost` to the shader program, function or the like that `parts` holds
+ * under the key `identity`, and returns that entry. If there is none yet, a
+ * copy of `blank` is added first. If `identity` is NULL, blank.label is the
+ * key. */
 struct part *parts_add_cost(struct parts *parts, const char *identity,
                             struct part blank, double cost);
 
 /* Adds the costs of the shader programs, render passes and compute kernels in
- * the profile's first run. Later runs do not keep their single draws and
- * commands. */
+ * the profile's first run. The further runs of --repeat do not keep their
+ * single draws and commands. */
 void parts_add(struct parts parts[PART_KIND_COUNT],
                const struct analysis *analysis, GPtrArray *pool);
 

@@ -4,8 +4,9 @@
 
 #include "common/format.h"
 
-/* These limit the metrics that the headline names, and the sentences in each
- * group of reasons, so that the answer can be read at a glance. */
+/* The result of a comparison should be readable at a glance. So its headline
+ * names at most NAMES_IN_HEADLINE metrics, and it lists at most MOST_OF_A_KIND
+ * each of failures, faults of the runs, and undecided metrics. */
 #define NAMES_IN_HEADLINE 3
 #define MOST_OF_A_KIND    6
 
@@ -170,8 +171,9 @@ add_failures(GPtrArray *sentences, const struct scene *scene)
    }
 }
 
-/* Whether the profiler's overhead, and not noise, keeps a figure from passing.
- */
+/* Whether a metric's result is "cannot tell" because the profiler's overhead
+ * could hide a slowdown, and not because of noise. More runs would then not
+ * help. */
 static bool
 is_open_for_overhead(const struct outcome *outcome)
 {

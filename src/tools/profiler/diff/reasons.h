@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Puts the answer of `diff` or `compare` into words, which all output formats
+/* Puts the result of `diff` or `compare` into words, which all output formats
  * share. */
 
 #pragma once
@@ -10,8 +10,8 @@
 /* "pass", "fail" and "cannot tell", indexed by enum answer. */
 extern const char *const answer_names[];
 
-/* Returns one sentence that sums up a judged comparison. With --fail-above, it
- * begins with PASS, FAIL or CANNOT TELL. */
+/* Returns one sentence that sums up the result of gate_judge(). With
+ * --fail-above, it begins with PASS, FAIL or CANNOT TELL. */
 const char *reasons_headline(const struct gate *gate);
 
 /* Returns sentences that say what failed, or what is undecided and what would

@@ -119,9 +119,10 @@ pair_in_one_way(const GPtrArray *scenes, GPtrArray *unpaired, enum way way)
    }
 }
 
-/* Gives each workload in `scenes` that still lacks runs after the change the
- * runs of the next entry of `unpaired`. This last resort, for commands with
- * nothing in common, applies only if there are equally many of both. */
+/* `scenes` holds the workloads that were run before the change, and `unpaired`
+ * those run after it whose commands matched none of them. As a last resort,
+ * this pairs the leftovers of both lists in their order, but only if there are
+ * equally many. */
 static void
 pair_in_order(const GPtrArray *scenes, GPtrArray *unpaired)
 {

@@ -11,7 +11,8 @@
 /* The result of comparing one figure, such as the mean frame time, before and
  * after the change. */
 struct outcome {
-   /* The figure as it is in the first run before the change that has it. */
+   /* Gives the name, unit and other properties of what is compared. It is
+    * copied from the earliest run before the change that measured it. */
    struct figure figure;
    struct criterion criterion;
    struct change change;

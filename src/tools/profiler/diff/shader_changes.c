@@ -68,13 +68,14 @@ judge(struct pair pair, double limit_percent)
                        &(struct criterion){NOISE_NONE, limit_percent});
 }
 
-/* A new shader has nothing to be compared with, so it counts only in the total.
+/* Adds one shader's statistics to the totals in `result`, and checks them
+ * against the limits. A new shader has nothing to be compared with, so it
+ * counts only in the totals.
  *
- * The compiler leaves out the wider variant of a shader that needs too many
- * registers. A width that only one side has stays out of the totals, or else a
- * shader that got heavier would lower them, and one that got lighter would
- * raise them.
- */
+ * The compiler leaves out the wider SIMD variant of a shader that needs too
+ * many registers. A variant that exists only before or only after the change
+ * stays out of the totals, or else a shader that got heavier would lower them,
+ * and one that got lighter would raise them. */
 static void
 add_shader(struct shader_changes *result, struct shader_change *change,
            const double *limits_percent)

@@ -29,7 +29,8 @@ struct shader_change {
    double values[2][STATISTIC_COUNT];
 
    /* The stage exists both before and after the change, but was compiled at
-    * this SIMD width in only one of the two. */
+    * this SIMD width in only one of the two. Such a shader is left out of the
+    * sums over all shaders. */
    bool is_other_width;
    bool fails[STATISTIC_COUNT];
 };
@@ -41,15 +42,16 @@ struct shader_changes {
     * first, and then those that gained the most instructions. */
    GPtrArray *items;
    struct pair totals[STATISTIC_COUNT];
-   struct change changes[STATISTIC_COUNT]; /* how each of `totals` was judged */
+   /* How each sum in `totals` changed, and whether that is within the limit. */
+   struct change changes[STATISTIC_COUNT];
    /* For each statistic, whether its total or any one shader exceeds the
     * limit. */
    bool fails[STATISTIC_COUNT];
 };
 
 /* Compares the compiler's statistics of the shaders before and after a change.
- * `limits_percent` says how much each statistic may grow, and is NaN for one
- * that is not judged. */
+ * `limits_percent` says how much each statistic may grow without failing, and
+ * is NaN for one that has no limit. */
 struct shader_changes
 shaders_compare(const struct side sides[2],
                 const double limits_percent[STATISTIC_COUNT], GPtrArray *pool);

@@ -4,7 +4,8 @@
 
 #include "function_changes.h"
 
-/* The driver's name for the status of work that a reset has destroyed. */
+/* The status that the driver gives a measurement whose work was lost in a GPU
+ * reset. */
 #define STATUS_GPU_RESET "gpu reset"
 
 void

@@ -17,10 +17,15 @@ struct side {
    GPtrArray *sources;
    GPtrArray *runs;
    struct parts parts[PART_KIND_COUNT];
-   /* A profile holds several consecutive runs, made with --repeat. */
+   /* Some profile holds several consecutive runs, made with --repeat. The user
+    * is then warned that a drift of the machine's speed looks like a change. */
    bool has_repeats;
-   bool is_paced; /* some run mostly waited for vsync or a frame limiter */
-   /* Extra runs, which are not judged, measured the costs in `parts`. */
+   /* Some run mostly waited for vsync or a frame limiter. If that is so both
+    * before and after the change, the user is warned that the frame times hide
+    * added work. */
+   bool is_paced;
+   /* The costs of shader programs and functions in `parts` come from separate
+    * runs, and not from those in `runs`. A warning tells the user so. */
    bool has_runs_for_parts;
 
    /* The members from here to `cost` describe the first profile that was
@@ -35,9 +40,11 @@ struct side {
    /* The metric by which shader programs and render passes are ranked. */
    struct metric cost;
 
-   /* The texts of the problems that the profiles record. */
+   /* The messages that the profiles record about what went wrong in
+    * measuring. */
    GPtrArray *problems;
-   /* Sentences that say why these runs cannot give a pass, such as a crash. */
+   /* Sentences that say what is wrong with these runs, such as a crash. Any of
+    * them keeps the comparison from passing. */
    GPtrArray *doubts;
    /* Sentences that name the profiles whose device or --per differs from the
     * first profile's. */
@@ -47,13 +54,15 @@ struct side {
 void side_init(struct side *side);
 void side_clear(struct side *side);
 
-/* Adds the profile's runs to the side, with the costs of their shader programs,
- * functions and so on. `source` names the profile in messages. */
+/* Adds the profile's runs to `side`, which collects either the runs before a
+ * change or those after it. The costs of their shader programs, functions and
+ * so on are added too. `source` names the profile in messages. */
 void side_add(struct side *side, const struct analysis *analysis,
               const char *source);
 
-/* Adds only the costs of the profile's shader programs, render passes, kernels
- * and functions. Its runs are not added, so they are not judged. */
+/* Like side_add(), but adds only the costs of the profile's shader programs,
+ * render passes, kernels and functions. Those help to explain the comparison's
+ * result, and do not affect it. */
 void side_add_parts(struct side *side, const struct analysis *analysis);
 
 /* Returns a name for messages: the command given to `compare`, or the first

@@ -8,9 +8,9 @@
 #define MOST_LINES      40
 #define MOST_CHARACTERS 400
 
-/* The table for the longest common subsequence has at most this many cells. A
- * larger difference is shown as one block that replaces another.
- */
+/* Comparing two texts line by line needs a matrix with a cell for each pair of
+ * their lines. If it would have more cells than this, the differing lines are
+ * shown as one block that replaces another. */
 #define MOST_CELLS 4000000
 
 struct edit {
@@ -47,10 +47,9 @@ take_common_line(struct script *script, struct lines *old, struct lines *new)
    old->count--;
 }
 
-/* The cell [i * (new.count + 1) + j] says how many lines the last i old lines
- * and the last j new lines have in common. Returns NULL if the table is too
- * large.
- */
+/* Returns a matrix whose cell [i * (new.count + 1) + j] is the length of the
+ * longest common subsequence of the last i old lines and the last j new lines.
+ * Returns NULL if the matrix would be too large. */
 static unsigned *
 count_common_lines(struct lines old, struct lines new)
 {

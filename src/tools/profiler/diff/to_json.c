@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A comparison for scripts. docs/profile-files.md lists the members. */
+/* Writes the result of a comparison as JSON. docs/profile-files.md lists the
+ * members. */
 
 #include "document.h"
 #include "profiler/format/members.h"

@@ -8,9 +8,9 @@
 
 #include "document.h"
 
-/* GitHub refuses a comment of more than 65,536 characters, so the tables are
- * short, and details are left out once the report has ROOM_B bytes.
- */
+/* GitHub refuses a comment of more than 65,536 characters. So these limit the
+ * lines of a table, the number of warnings and the characters of one text, and
+ * details are left out once the report has ROOM_B bytes. */
 #define MOST_LINES   20
 #define MOST_REMARKS 6
 #define LONGEST_TEXT 600

@@ -10,10 +10,10 @@
 #include "host_time.h"
 #include "verdict.h"
 
-/* The state of one reading of a profile, which fills in each measurement's
- * totals, cost and bottleneck, and each frame's cause. A frame's cause depends
- * on the frames before it, so frames outside `range` are processed too, but are
- * not passed to `visitor`. */
+/* The state of one walk over a profile. It works out each measurement's cost
+ * and bottleneck and the sums that it belongs to, and the activity that each
+ * frame's time is blamed on. That depends on the earlier frames, so frames
+ * outside `range` are processed too, but are not passed to `visitor`. */
 struct annotator {
    struct totals *totals;
    struct frame_range range;
@@ -217,9 +217,10 @@ add_row(struct row *row, void *data)
    totals_add(analysis->totals, row);
 }
 
-/* Stores the row's result of --explain, if it has one. A result also applies to
- * earlier measurements of the same draw, so all are collected before the
- * analysis begins. */
+/* --explain repeats a draw with parts of its work removed, to find its
+ * bottleneck. If the measurement `row` has such a result, this stores it. A
+ * result also applies to earlier measurements of the same draw, so all are
+ * collected before the analysis begins. */
 static void
 note_experiment(struct row *row, void *data)
 {

@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
-/* This folder turns a profile into results: totals, the cause and culprit of
- * each frame, the bottleneck of each draw, and the verdict. The summary, the
- * output files and `diff` are all made from struct analysis, so they cannot
- * disagree, and the HTML report needs no rules of its own.
+/* This folder turns a profile into results: sums of the costs, the activity and
+ * the call or function to blame for each frame's time, the bottleneck of each
+ * draw, and the verdict on what limits the whole run. The summary, the output
+ * files and `diff` are all made from struct analysis, so they cannot disagree,
+ * and the HTML report needs no rules of its own.
  *
  * A profile can be larger than memory. The analysis therefore never holds all
- * rows, but reads them in order through a visitor, as often as it needs to. It
- * reads no clock and no GPU, so tests/analysis can check it on made-up tables.
- */
+ * measurements, but reads them in order through a visitor, as often as it needs
+ * to. It reads no clock and no GPU, so tests/analysis can check it on made-up
+ * profiles. */
 
 #pragma once
 
@@ -25,8 +26,8 @@ struct analysis {
    const struct profile *profile;
    struct frame_range range;
    struct totals *totals;
-   /* A list of struct flag, which counts the draws, commands and other
-    * measurements that have each abnormal status. */
+   /* A list of struct flag: for each status that marks a faulty or doubtful
+    * measurement, the number of draws, commands and so on that have it. */
    GPtrArray *flags;
 
    /* The members from here to `verdict` describe the rendering, which is
@@ -35,8 +36,9 @@ struct analysis {
    int64_t row_count;
    int64_t draw_count; /* includes the draws that were not measured singly */
 
-   /* The first frame that differs between the playings of a replayed trace, or
-    * NONE if they all agree. */
+   /* A trace is replayed several times if its counters cannot all be measured
+    * at once. This is the first frame whose work differed between those
+    * replays, or NONE if they all agree. */
    int64_t first_disagreeing_frame;
 
    /* How many measured draws, passes or frames lack a value of the metric by
@@ -48,11 +50,13 @@ struct analysis {
    /* The frames' times from swap to swap, as sorted doubles. */
    GArray *frame_times_ns;
    GArray *gpu_times_ns; /* the frames' GPU times, as sorted doubles */
-   /* Copies of the slowest struct frame, slowest first. Their metrics' values
-    * must not be read. */
+   /* Copies of the slowest struct frame, slowest first. Their row.values are
+    * not copied, and must not be read. */
    GPtrArray *slowest;
    double sums[SUM_COUNT];
-   double start_up_sums[SUM_COUNT]; /* like `sums`, for frame 0 alone */
+   /* Like `sums`, but for frame 0 alone, which `sums` leaves out as the
+    * program's start-up unless it is the only frame. */
+   double start_up_sums[SUM_COUNT];
    struct verdict verdict;
 
    /* Each metric's mean per frame in each run of --repeat, indexed by run and
@@ -81,14 +85,14 @@ void analysis_init(struct analysis *analysis, const struct profile *profile,
 void analysis_clear(struct analysis *analysis);
 
 /* Passes the frames in analysis->range, and the measurements of their draws,
- * passes and commands, to the visitor. Their costs, causes and bottlenecks are
- * filled in first. */
+ * passes and commands, to the visitor. Before that, it fills in each
+ * measurement's `cost` and `bottleneck`, and each frame's `cause`, the activity
+ * that its time is blamed on. */
 void analysis_read(const struct analysis *analysis,
                    const struct visitor *visitor);
 
-/* Visits the intervals within the range in which a device ran nothing, in the
- * order of time for each device.
- */
+/* Visits the intervals, within the analysed frames, in which a compute device
+ * ran no command. Each device's intervals come in the order of time. */
 void analysis_read_idle_times(const struct analysis *analysis,
                               idle_visitor *visit, void *data);
 
@@ -105,8 +109,8 @@ analysis_all_rows(const struct analysis *analysis)
    return analysis->row_count + analysis->queues.commands;
 }
 
-/* Whether the analysed frames contain any draw or command. If not, no verdict
- * is written. */
+/* Whether the analysed frames contain any draw or command. If not, the output
+ * does not say what limited the program's speed. */
 static inline bool
 analysis_has_work(const struct analysis *analysis)
 {

@@ -4,8 +4,10 @@
 
 #include <inttypes.h>
 
-/* A function or library call is blamed alone if it has this share of the
- * examined time. */
+/* The costliest function is blamed outright if its own code has this share of
+ * the examined time. Otherwise a caller that covers more is looked for. A
+ * library function that it calls is named too if that has this share of its
+ * time. */
 #define MAJORITY 0.5
 
 /* The blame moves from a function to its costliest callee if the callee has
@@ -13,13 +15,13 @@
  */
 #define LEAST_CALLEE_SHARE (1 / 3.0)
 
-/* A thread is listed among those that may have been waited for if it accounts
- * for at least this share of the wait. */
+/* If it is unclear which thread another one waited for, the report lists those
+ * whose work accounts for at least this share of the wait. */
 #define LEAST_CANDIDATE_SHARE 0.1
 #define MOST_CANDIDATES       4
 
-/* An API call is named without "and other calls" if it has at least this share
- * of the blamed function's time. */
+/* The report names the blamed function's costliest API call. If that call has
+ * less than this share of the function's time, it adds "and other calls". */
 #define MOST_OF_THE_CALLS 0.75
 
 #define MOST_LOST    0.75
@@ -58,8 +60,8 @@ tally_add(GHashTable *tallies, int64_t key, double ns, double count)
    tally->count += count;
 }
 
-/* Compares by time. Ties go to the lower key, so that the result does not
- * depend on a hash table's order. */
+/* Whether `a` has more time than `b`. Ties go to the lower key, so that the
+ * result does not depend on a hash table's order. */
 static bool
 is_larger(const struct tally *a, const struct tally *b)
 {
@@ -286,9 +288,9 @@ gather(const struct code_map *map, const struct weighted_clues *sets,
 }
 
 /* Removes the samples whose stacks reach no function of the program, as happens
- * in code without unwinding tables, so that the other samples stand in for
- * them. Nothing is removed if they have more than the share MOST_LOST of the
- * time. */
+ * in code without unwinding tables. The blame is then decided by the remaining
+ * samples. Nothing is removed if the unusable samples have more than the share
+ * MOST_LOST of the time. */
 static void
 drop_lost_stacks(const struct code_map *map, GArray *clues)
 {

@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Picks the thread and the function that are responsible for some time, from
- * clues: pieces of that time, each with a cause and a sampled call stack. */
+/* Picks the thread and the function that are responsible for some time, such as
+ * a slow frame's. It works from "clues": pieces of that time, each with a
+ * sampled call stack and a cause, such as running the program's code or waiting
+ * for a file. */
 
 #pragma once
 
 #include "evidence.h"
 
-/* A cause or function is blamed only if at least this many stack samples show
- * it. Fewer could be chance. */
+/* An activity or a function is blamed for a frame's time only if at least this
+ * many stack samples show it. Fewer could be chance. */
 #define LEAST_SAMPLES 2
 
 /* An array of struct clue (pieces of time with their call stacks), and the
@@ -39,7 +41,8 @@ struct blame {
    /* The blamed function's share of the examined time, from 0 to 1. */
    double share;
 
-   /* The function also spends notable time outside the API call `call`. */
+   /* Much of the blamed function's time lies outside the API call `call`, so
+    * the report adds "and other calls" to that call's name. */
    bool has_other_calls;
    const char *call; /* the function's costliest API call, or NULL */
    /* The index of the library function in which the blamed function spends most
@@ -59,7 +62,8 @@ struct blame blame_find(const struct code_map *map,
                         const struct weighted_clues *sets, unsigned set_count,
                         struct clue_filter filter);
 
-/* Sets the culprit's thread, function and callers. */
+/* Copies the blamed thread, function and callers into `culprit`, as the names
+ * that a report shows. */
 void blame_fill_culprit(const struct code_map *map, const struct blame *blame,
                         struct culprit *culprit);
 

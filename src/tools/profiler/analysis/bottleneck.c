@@ -22,7 +22,8 @@
 #define FEW_FRAGMENTS_A_VERTEX  1
 #define MANY_FRAGMENTS_A_VERTEX 500
 
-/* Up to this many vertices take no notable time, whatever their shader. */
+/* A draw with at most this many vertices is taken not to be limited by them,
+ * whatever its vertex shader does. */
 #define FEW_VERTICES 64
 
 /* A software renderer shades vertices inside the draw call, and pixels later.
@@ -92,7 +93,9 @@ by_counts(const struct profile *profile, const struct row *row,
    const double vertices = makes_vertices ? NAN : given;
    const bool has_few_vertices = vertices <= FEW_VERTICES;
 
-   /* In a sum of draws, a cheap one may have all the fragments or vertices. */
+   /* If the measurement covers several draws, their counts do not show the
+    * bottleneck, because a cheap draw may have all the fragments or
+    * vertices. */
    if (row->draw_count > 1 && !has_few_vertices)
       return BOTTLENECK_UNKNOWN;
 
@@ -153,18 +156,20 @@ bottleneck_of(const struct totals *totals, const struct row *row)
    if (kind == WORK_DISPATCH)
       return BOTTLENECK_COMPUTE;
 
-   /* A result of --explain overrides the counters, unless they show a memory
-    * limit. --explain cannot tell such a limit from the stage that causes the
-    * traffic. */
+   /* --explain finds a draw's bottleneck by repeating it with parts of its work
+    * removed. Its result overrides the counters, unless they show that memory
+    * bandwidth is the limit. --explain cannot tell that from a limit of the
+    * stage that causes the memory traffic. */
    enum bottleneck found = by_counters(totals->profile, row);
    const struct tried_draw *tried =
       experiments_find(totals->profile, draw, row);
    if (tried && found != BOTTLENECK_MEMORY)
       return by_experiment(&tried->experiment);
 
-   /* Without sampler counters, a busy fragment stage may be waiting for
-    * textures. That happens on Gen12, whose metric set with the stages' cycles
-    * has no such counters. */
+   /* Without sampler counters, a busy fragment stage may really be waiting for
+    * textures, so the result is BOTTLENECK_PIXEL, which covers both. That
+    * happens on Gen12, which cannot count the samplers together with the
+    * stages' cycles. */
    if (found == BOTTLENECK_FRAGMENT && kind != WORK_PIXELS &&
        isnan(row_value(row, KNOWN_SAMPLERS_BUSY)) &&
        may_be_sampler_bound(totals->profile, row,

@@ -13,7 +13,7 @@
 
 /* Returns the part of the GPU that limited the work measured in `row`. That
  * must be one measurement of a draw, pass or frame, and neither a sum of
- * several nor a queue's command. For a draw, totals_identify() must have been
- * called. */
+ * several nor a command of a compute queue. For a draw, totals_identify() must
+ * have been called on `row`. */
 enum bottleneck bottleneck_of(const struct totals *totals,
                               const struct row *row);

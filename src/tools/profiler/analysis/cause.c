@@ -22,12 +22,13 @@
 #define TINY_DRAW_FRAGMENTS        256
 #define LONGEST_WAIT_FOR_A_CORE_NS 30e6
 
-/* On a software renderer, a draw with few vertices and at most
- * SMALL_DRAW_FRAGMENTS counts as no real work if its shader program has already
- * made MANY_DRAWS in this frame, and the share MOSTLY_TRIVIAL of them took
- * almost no time. Its time then counts as the cost of measuring. If its
- * fragments were not counted, that holds for at most TIME_SLICE_NS, one time
- * slice of the scheduler. */
+/* On a software renderer, a long time of a small draw is taken for a wait for a
+ * core, and counts as the cost of measuring, if similar draws were quick. For
+ * that, its shader program must already have made MANY_DRAWS in this frame, of
+ * which the share MOSTLY_TRIVIAL took almost no time. A small draw has few
+ * vertices and at most SMALL_DRAW_FRAGMENTS fragments. If its fragments were
+ * not counted, at most TIME_SLICE_NS, one time slice of the scheduler, is
+ * discounted. */
 #define SMALL_DRAW_FRAGMENTS 4096
 #define MANY_DRAWS           20
 #define MOSTLY_TRIVIAL       0.8
@@ -44,8 +45,9 @@
 #define SHORTEST_SOFTWARE_REFRESH_NS 13e6
 
 /* The time that a readback is taken to need for copying a byte. Any further
- * time in the call is a wait for the GPU. The slow rate is used if the measured
- * GPU time may include idle time. */
+ * time in the call may be a wait for the GPU. The slow rate is used if the
+ * measured GPU time may include idle time, and so is weak evidence of such a
+ * wait. */
 #define FAST_READBACK_NS_PER_B 0.25
 #define SLOW_READBACK_NS_PER_B 2.0
 
@@ -65,17 +67,20 @@
  * are dropped, to bound the memory. */
 #define MAX_HISTORIES 1024
 
-/* One frame's time, while it is moved from the measured activities, such as
- * drawing or waiting, to the causes that are reported. */
+/* The state of dividing one frame's time. The profiler has measured what the
+ * render thread was doing, such as drawing or waiting (`time_ns`). That time is
+ * moved, piece by piece, to the reasons that are reported, such as a busy GPU
+ * or vsync (`cause_ns`). */
 struct ledger {
    /* For each activity, the time that has not been given to a cause yet. */
    double time_ns[SPOOL_ACTIVITY_COUNT];
    double *cause_ns;
    double gpu_ns; /* the frame's GPU time, or NaN if it was not measured */
 
-   /* Whether gpu_ns holds only time in which the GPU worked. A timer query
-    * around several calls also runs while the GPU waits for the next call.
-    */
+   /* Whether gpu_ns holds only time in which the GPU worked. If not, it is
+    * weaker evidence that the GPU limited the frame. That is so for a timer
+    * query around several calls, which also runs while the GPU waits for the
+    * next call. */
    bool gpu_time_is_pure;
 };
 
@@ -188,8 +193,9 @@ cause_finder_add_row(struct cause_finder *finder, const struct row *row)
    finder->bottleneck_ns[row->bottleneck] += work_ns;
 }
 
-/* Removes up to `limit_ns` from the time that is left of an activity, and
- * returns the time removed. */
+/* Takes up to `limit_ns` from the frame's time in `activity` that is not yet
+ * explained, and returns the time taken, for the caller to assign to a
+ * cause. */
 static double
 take(struct ledger *ledger, enum spool_activity activity, double limit_ns)
 {
@@ -227,9 +233,9 @@ take_out_our_time(const struct cause_finder *finder, struct ledger *ledger)
    }
 }
 
-/* Returns the median time of a cause in the current window's recent frames. If
- * `cause` is CAUSE_COUNT, it returns the median of their sums over all
- * causes. */
+/* Returns the median time that the current window's recent frames spent on
+ * `cause`, an enum cause such as CAUSE_GPU. If `cause` is CAUSE_COUNT, it
+ * returns the median of the frames' whole times. */
 static double
 recent_median(const struct cause_finder *finder, unsigned cause)
 {
@@ -285,9 +291,10 @@ share_out_waits_in_draws(const struct cause_finder *finder,
       ledger->time_ns[SPOOL_IN_SWAP] += rest_ns;
 }
 
-/* Gives the render thread's waits to causes. They count as CAUSE_GPU up to the
- * time for which the GPU had work. `busy_ns` is the time that the thread spent
- * outside those waits. */
+/* Decides what the render thread's waits in this frame were for, such as the
+ * GPU, a readback or vsync. They count as CAUSE_GPU up to the time for which
+ * the GPU had work. `busy_ns` is the time that the thread spent outside those
+ * waits. */
 static void
 share_out_waits(const struct cause_finder *finder, const struct frame *frame,
                 struct ledger *ledger, double busy_ns)
@@ -335,19 +342,20 @@ share_out_waits(const struct cause_finder *finder, const struct frame *frame,
       give(ledger, SPOOL_IN_SWAP, CAUSE_IDLE);
    else if (!is_software)
       give(ledger, SPOOL_IN_SWAP, CAUSE_DRAW_CALLS);
-   /* A software renderer may have rendered during the swap, unless all its work
-    * was timed. */
+   /* A software renderer may do untimed rendering during the swap, so the swap
+    * counts as GPU time. With an API whose work is all timed, that is ruled
+    * out, and the cause is unknown. */
    else
       give(ledger, SPOOL_IN_SWAP,
            finder->profile->columns.api->submits_whole_work ? CAUSE_UNKNOWN
                                                             : CAUSE_GPU);
 }
 
-/* Moves time to CAUSE_GPU until that has the frame's whole GPU time. This is
- * for a frame in which the GPU was always busy: shortening the CPU work that
- * overlaps it would gain nothing, and the driver may have waited for the GPU
- * inside any call. GPU work that overlapped the profiler's overhead or runs on
- * into the next frames counts too. */
+/* For a frame in which the GPU was always busy, this raises the time of
+ * CAUSE_GPU to the frame's whole GPU time, taking it from the CPU work that ran
+ * meanwhile. Shortening that CPU work would gain nothing, and the driver may
+ * have waited for the GPU inside any call. GPU work that overlapped the
+ * profiler's overhead or runs on into the next frames counts too. */
 static void
 let_gpu_set_the_pace(struct ledger *ledger)
 {
@@ -390,12 +398,12 @@ gpu_fills_frame(const struct cause_finder *finder, double gpu_ns, double net_ns)
           GPU_FILLS_FRAME * (net_ns - recent_median(finder, CAUSE_COUNT));
 }
 
-/* Divides the time outside the API calls that the profiler times among the
- * causes, according to the stack samples. Without samples, all time in which
- * the thread ran counts as CAUSE_PROGRAM, even that in other API calls. Blocked
- * time that the samples do not explain counts as CAUSE_IO if the kernel
- * reported major page faults, and as CAUSE_IDLE only if the whole process did
- * nothing meanwhile. */
+/* The profiler times only some API calls, such as draws and uploads. This
+ * divides the rest of the frame's time among the causes, according to the stack
+ * samples. Without samples, all of it in which the thread ran counts as
+ * CAUSE_PROGRAM. Blocked time that the samples do not explain counts as
+ * CAUSE_IO if the kernel reported major page faults, and as CAUSE_IDLE only if
+ * the whole process did nothing meanwhile. */
 static void
 share_out_untimed(const struct cause_finder *finder, const struct frame *frame,
                   struct ledger *ledger)
@@ -427,9 +435,9 @@ share_out_untimed(const struct cause_finder *finder, const struct frame *frame,
    cause_ns[CAUSE_UNKNOWN] += blocked_ns - fault_ns - quiet_ns;
 }
 
-/* The GPU may itself spend time on uploads, readbacks and compiles. Their share
- * of the GPU's time is moved from `gpu` to those causes.
- */
+/* The GPU may itself spend time on uploads, readbacks and compiles. This moves
+ * their share of the frame's CAUSE_GPU time to CAUSE_UPLOAD, CAUSE_READBACK and
+ * CAUSE_COMPILE. */
 static void
 share_out_device_work(struct frame *frame, double gpu_ns)
 {
@@ -562,9 +570,9 @@ cause_finder_end_frame(struct cause_finder *finder, struct frame *frame)
    enter_frame(finder, frame->row.frame);
 
    /* If the frame's draws or passes were not measured singly, its bottleneck
-    * comes from the whole frame's values. Under --every, an unknown result is
-    * left out so that it does not outweigh the frames whose draws were
-    * measured. */
+    * comes from the whole frame's values. With --every, only some frames have
+    * their draws measured. An unknown bottleneck of the other frames is then
+    * left out, so that it does not outweigh those. */
    const enum bottleneck whole =
       finder->has_rows ? BOTTLENECK_UNKNOWN
                        : bottleneck_of(finder->totals, &frame->row);

@@ -20,8 +20,8 @@ struct history {
    uint64_t frame_count;
    double recent_ns[RECENT_FRAMES][CAUSE_COUNT];
    double recent_work_ns[RECENT_FRAMES]; /* each frame's GPU time */
-   /* The time by which each frame's GPU work exceeded the frame's own
-    * length. */
+   /* The time by which each frame's GPU work exceeded the frame's own length.
+    * That work spills into the next frames, and can explain their waits. */
    double overrun_ns[QUEUED_FRAMES];
    struct recent_clues clues;
 };
@@ -55,7 +55,7 @@ void cause_finder_clear(struct cause_finder *finder);
  * set. */
 void cause_finder_add_row(struct cause_finder *finder, const struct row *row);
 
-/* Divides the frame's time among the causes. Sets its main cause, the call or
- * function to blame, and whether it is a hitch (much slower than recent
- * frames). */
+/* Divides the frame's time among causes such as `compile` or `gpu`. Sets the
+ * frame's main cause, the call or function to blame, and whether it is a hitch
+ * (much slower than recent frames). */
 void cause_finder_end_frame(struct cause_finder *finder, struct frame *frame);

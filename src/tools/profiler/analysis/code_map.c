@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-/* Whose code a function is. A call stack's time is charged to its innermost
- * function, unless one of that function's callers has an owner that is later in
- * this list. */
+/* Whose code a function is. Later entries are more useful to blame: a call
+ * stack's time is charged to the innermost function of the program, or failing
+ * that of a library. */
 enum owner {
    /* The C and C++ libraries and generated code, to which time is never
     * charged. */
@@ -91,10 +91,11 @@ owner_of_module(const struct driver_code *drivers, const struct module *module)
    return matches(SYSTEM_FOLDER, module->path) ? OWNER_LIBRARY : OWNER_PROGRAM;
 }
 
-/* Returns whose code the function is, given the owner of its executable or
- * library. A system library with debug information counts as the program:
- * whoever installed that wants to see into the library, which may be a game
- * engine that the distribution packages apart. */
+/* Returns whether the function is code of the program, a library, the driver or
+ * the C runtime. `of_module` is the same for its whole executable or library. A
+ * system library with debug information counts as the program: whoever
+ * installed that information wants to see into the library, which may be a
+ * separately packaged game engine. */
 static enum owner
 owner_of_function(enum owner of_module, const struct function *function)
 {
@@ -157,9 +158,9 @@ code_map_function(const struct code_map *map, int64_t stack)
 }
 
 /* Whether the stack's time is charged to its innermost function, and not to a
- * caller. Inside the driver, only the executable's own code is taken for a
- * callback, because any library there may be a part of the driver that is not
- * known by name. */
+ * caller. If the driver has called that function, it must be in the executable,
+ * and so be a callback. A library that the driver calls may be a part of the
+ * driver whose name is not known. */
 static bool
 takes_responsibility(const struct code_map *map,
                      const struct function_facts *functions,

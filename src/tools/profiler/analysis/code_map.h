@@ -17,10 +17,10 @@
 #include "profiler/model/api.h"
 
 struct stack_facts {
-   /* The index of the part of this stack that ends in the responsible function.
-    * That is the innermost function of the program, or failing that of a
-    * library. It is NONE if the stack has only code of the driver or the C
-    * library. */
+   /* The function to which this stack's time is charged is called responsible.
+    * It is the innermost function of the program, or failing that of a library.
+    * This is the index of the call stack that ends in that function, or NONE if
+    * the stack has only code of the driver or the C library. */
    int64_t responsible;
    /* The responsible function is the program's, and not a library's. */
    bool is_own;
@@ -29,7 +29,8 @@ struct stack_facts {
     * responsible function has called. */
    const char *call; /* the name of the API call, or NULL if there is none */
    enum call_class call_class;
-   /* The index of the system library's function that was called, or NONE. */
+   /* The index of the outermost function of a system library, such as zlib,
+    * that the stack is in, or NONE. */
    int64_t library_function;
    bool is_in_driver;
    bool uses_file; /* the stack is in read(), write(), open() or the like */
@@ -58,11 +59,11 @@ void code_map_clear(struct code_map *map);
 const struct stack_facts *code_map_facts(const struct code_map *map,
                                          int64_t stack);
 
-/* Takes a call stack that ends in a function that can be blamed, which is one
- * of the program or of a library other than the driver and the C library.
- * Returns the stack that ends in the nearest such caller, or NONE. Library code
- * that leads up to the program's outermost function, such as std::thread's,
- * does not count. */
+/* Steps outwards through a call stack, skipping the driver and the C library.
+ * `responsible` is the index of a stack that ends in a function of the program
+ * or of some other library. Returns the index of the stack that ends in the
+ * nearest such caller, or NONE. Library code that leads up to the program's
+ * outermost function, such as std::thread's, does not count. */
 int64_t code_map_caller(const struct code_map *map, int64_t responsible);
 
 /* Returns the index of the function to which the call stack's time is charged,

@@ -253,9 +253,9 @@ blame_function(const struct frame *frame, struct recent_clues *clues,
                              blamed_ns, clues->thread);
 }
 
-/* Fills in the program's function that makes culprit->call, according to the
- * stack samples. If that name is empty, all API calls that the profiler times,
- * such as draws, are considered. */
+/* Finds from the stack samples which of the program's functions makes the API
+ * call culprit->call, and stores it in `culprit`. If the call's name is empty,
+ * all API calls that the profiler times, such as draws, are considered. */
 static void
 add_caller(struct culprit *culprit, struct recent_clues *clues)
 {
@@ -302,10 +302,10 @@ is_query_result(const struct frame *frame, const char *call)
                      CALL_QUERY_RESULT;
 }
 
-/* Blames the call that asks for a query's result, if the frame's `gpu` time is
- * mostly a wait for that. The GPU was busy meanwhile, but the program could
- * have asked a frame later.
- */
+/* If the frame's CAUSE_GPU time is mostly a wait for a query's result, this
+ * returns the call that asks for it, and describes it in `text`. The GPU was
+ * busy meanwhile, but the program could have asked a frame later. Otherwise it
+ * returns NO_CULPRIT. */
 static struct culprit
 blame_query(GString *text, const struct frame *frame,
             struct recent_clues *clues)

@@ -10,17 +10,17 @@
  * Such a chain is followed through at most this many threads. */
 #define MOST_THREADS_IN_A_CHAIN 4
 
-/* When guessing which thread another one waits for, a thread counts as always
- * busy if it waits for at most the share MOST_WAITING_OF_BUSY of its life, and
- * lives from BUSY_MARGIN_NS before the other's wait until that long after
- * it. */
+/* A thread that is always busy would have run anyway, so it is the last guess
+ * for what another thread waits for. A thread counts as always busy if it waits
+ * for at most the share MOST_WAITING_OF_BUSY of its life, and lives from
+ * BUSY_MARGIN_NS before the other's wait until that long after it. */
 #define MOST_WAITING_OF_BUSY 0.005
 #define BUSY_MARGIN_NS       10e6
 
-/* A thread still counts as always busy if this further share of its life is
- * waits of unknown kind. Time that the scheduler's statistics do not account
- * for is recorded as such a wait, although an interrupt or a hypervisor may
- * have taken it. */
+/* In deciding whether a thread is always busy, waits of unknown kind are
+ * ignored up to this share of its life. Time that the scheduler's statistics do
+ * not account for is recorded as such a wait, although an interrupt or a
+ * hypervisor may have taken it. */
 #define MOST_UNSEEN_WAITING 0.02
 
 /* A thread that paces itself by sleeping, as an audio mixer does, still counts
@@ -31,13 +31,14 @@
  * were active for at least this share of the wait. */
 #define LEAST_EXPLAINED 0.5
 
-/* If other threads were active for this share of a thread's wait, their work
- * explains the whole wait. A wait that would also end by itself, as a sleep
- * does, is blamed on them only from this share on. */
+/* If other threads were active for this share of a thread's wait, the whole
+ * wait is blamed on their work. A wait that would also end by itself, as a
+ * sleep does, is not blamed on them at all below this share. */
 #define MOSTLY 0.8
 
-/* When a wait is divided among the threads that worked during it, a thread that
- * did not stop as the wait ended has this weight, and one that did has 1. */
+/* A wait is divided among the threads that worked during it. One that went on
+ * working after the wait is less likely to be its reason, so its time is
+ * multiplied by this weight. */
 #define WEIGHT_OF_UNFITTING 0.3
 
 /* Stack samples are searched for waits inside API calls only if the thread was
@@ -45,8 +46,9 @@
  * samples. */
 #define LEAST_WAIT_IN_CALL_NS 4e6
 
-/* A spinning frame limiter does not explain an unusually slow frame that takes
- * more than this many times the limiter's usual frame time. */
+/* Time in a frame limiter that spins normally counts as idle. It counts as the
+ * program's work in an unusually slow frame that takes more than this many
+ * times the limiter's usual frame time. */
 #define MOST_LIMITED_PERIODS 1.25
 
 struct thread_life {
@@ -158,7 +160,8 @@ cause_of_activity(const struct reading *reading, const struct sample *sample)
    return period_ns > 0 && !is_too_long ? CAUSE_IDLE : CAUSE_PROGRAM;
 }
 
-/* The cause of a wait that no other thread's activity explains. */
+/* Returns the cause to which a wait's time is given, if no other thread's work
+ * explains the wait. */
 static enum cause
 cause_of_wait(const struct stack_facts *facts, const struct sample *sample)
 {
@@ -196,7 +199,8 @@ add_activity(const struct sample *sample, void *data)
    const struct stack_facts *facts =
       code_map_facts(&reading->evidence->map, sample->stack);
 
-   /* The stack of a short read is lost if it ends while it is being copied. */
+   /* A sample of a short read from a file has no stack if the read ended while
+    * the profiler was copying the stack. It still counts as work. */
    const bool is_brief_read =
       sample->state == THREAD_IO && sample->stack == NONE;
    if (sample->state == THREAD_WAITING ||
@@ -221,7 +225,9 @@ static bool
 is_always_busy(const struct evidence *evidence, const struct thread_life *life,
                const struct sample *wait)
 {
-   /* A thread that only ended with the program has not finished a job. */
+   /* A thread that ends soon after the wait may have finished a job for the
+    * waiting thread. That does not hold if the waiting thread ends then too, as
+    * at the program's exit. */
    const double least_end_ns =
       fmin(wait->start_ns + wait->duration_ns + BUSY_MARGIN_NS,
            evidence->threads[wait->thread].to_ns - BUSY_MARGIN_NS);
@@ -237,10 +243,11 @@ is_always_busy(const struct evidence *evidence, const struct thread_life *life,
           life->to_ns > least_end_ns;
 }
 
-/* Scales the times in `clues`, from the index `first` on, so that they add up
- * to `wait_ns`. Threads that take the cores from each other all lack one for a
- * part of the time. So CAUSE_STARVED keeps only the time in which none of them
- * got anything done. */
+/* The entries of `clues` from the index `first` on are other threads' time
+ * during a wait. This scales them so that they add up to `wait_ns`, the wait's
+ * length. Threads that compete for the cores all lack one for a part of the
+ * time. So CAUSE_STARVED, the waiting for a core, keeps only the time that
+ * their work does not fill. */
 static void
 scale_to_wait(GArray *clues, unsigned first, double wait_ns)
 {
@@ -259,9 +266,10 @@ scale_to_wait(GArray *clues, unsigned first, double wait_ns)
    }
 }
 
-/* Shifts the times in reading->clues, from the index `first` on, towards the
- * threads that stopped working as the wait ended. The other threads keep enough
- * to be listed as possible causes. */
+/* The entries of reading->clues from the index `first` on divide a wait among
+ * the threads that worked during it. This gives more of the wait to the threads
+ * that stopped working as it ended, since they are the likelier reason. The
+ * other threads keep enough to be listed as possible reasons. */
 static void
 favour_finishing_threads(const struct reading *reading, unsigned first,
                          const struct sample *wait)
@@ -287,11 +295,12 @@ favour_finishing_threads(const struct reading *reading, unsigned first,
       clue_at(clues, i)->ns *= whole_ns / weighted_ns;
 }
 
-/* Explains a wait by the work of other threads: those that are always busy if
- * `are_always_busy` is true, and otherwise the rest. Adds nothing and returns
- * false if they were active for less than `least_share` of the wait. An always
- * busy thread that sleeps during the wait is just going about its usual work,
- * and is left out. */
+/* Explains a wait by adding other threads' work during it to reading->clues. If
+ * `are_always_busy` is true, only threads that work throughout the run are
+ * considered, and otherwise only the rest. Adds nothing and returns false if
+ * they were active for less than `least_share` of the wait. An always busy
+ * thread that sleeps during the wait is just going about its usual work, and is
+ * left out. */
 static bool
 guess_at_wait(const struct reading *reading, const struct sample *wait,
               bool are_always_busy, double least_share)
@@ -333,8 +342,9 @@ guess_at_wait(const struct reading *reading, const struct sample *wait,
 /* Guesses which threads' work a wait was for, since the kernel does not say who
  * will signal a condition variable. Threads that work during the wait and rest
  * at other times are tried first, because one that is always busy would have
- * run anyway. `unexplained` is the cause that the wait has otherwise. Returns
- * false if no thread fits. */
+ * run anyway. `unexplained` is the cause that the wait gets if no thread fits.
+ * If that is a known one, a thread must fit more closely. Returns false if none
+ * does. */
 static bool
 guess_who_is_waited_for(const struct reading *reading,
                         const struct sample *wait, enum cause unexplained)
@@ -428,10 +438,10 @@ add_sample(const struct sample *sample, void *data)
 }
 
 /* Removes the time that the thread waited for a core from reading->clues, from
- * the index `first` on. The part that other processes caused has been measured
- * separately. For the rest, the program's own threads displaced this one, so
- * their work is added instead if that rest exceeds the thread's running
- * time. */
+ * the index `first` on. The part that other processes caused is known from
+ * question->starved_ns, and is reported separately. During the rest, the
+ * program's own other threads had the cores. If that rest is longer than this
+ * thread ran, their work is added in its place. */
 static void
 replace_starvation(const struct reading *reading, unsigned first)
 {
@@ -479,9 +489,10 @@ add_wait_in_timed_call(const struct sample *sample, void *data)
       guess_who_is_waited_for(&inner, sample, CAUSE_UNKNOWN);
 }
 
-/* Looks for waits for other threads inside API calls, such as for a semaphore
- * that another thread has yet to signal. It does so if the measured blocked
- * time is much more than reading->clues, from the index `first` on, explain. */
+/* Adds to reading->clues the other threads' work that this thread waited for
+ * inside API calls, such as at a semaphore that has yet to be signalled. It
+ * does so only if the entries from the index `first` on explain little of the
+ * time for which the thread was measured to be blocked. */
 static void
 explain_waits_in_calls(const struct reading *reading, unsigned first)
 {

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Turns one thread's stack samples into clues. A clue is a piece of time with
- * its cause and its call stack. The profiler times some API calls, such as
- * draws, uploads and waits, and measures exactly how long the render thread ran
- * and was blocked between them. Only the samples show what that time was for.
- * Where the thread waits for another one, the wait is replaced by what the
- * other thread did meanwhile. */
+/* Works out from a thread's stack samples what its time was spent on. The
+ * result is a list of "clues": pieces of time, each with its call stack and its
+ * cause, such as the program's code or a file.
+ *
+ * The profiler times some API calls, such as draws, uploads and waits, and
+ * measures exactly how long the render thread ran and was blocked between them.
+ * Only the samples show what that time was for. Where the thread waits for
+ * another one, the wait is replaced by what the other thread did meanwhile. */
 
 #pragma once
 
@@ -32,7 +34,8 @@ struct clue {
    /* If the examined thread was waiting for `thread`, this is the index of the
     * call stack at which it waited. Otherwise it is NONE. */
    int64_t waiting_stack;
-   /* It is only a guess that the examined thread was waiting for `thread`. */
+   /* It is only a guess that the examined thread was waiting for `thread`. The
+    * report then says "probably", and lists the other possible threads. */
    bool is_guess;
 };
 
@@ -63,7 +66,8 @@ struct question {
    double starved_ns;
 
    /* How long the thread was measured to be blocked on anything but the GPU, or
-    * 0 if that is unknown. */
+    * 0 if that is unknown. If the samples between API calls explain too little
+    * of it, those inside the calls are searched too. */
    double blocked_ns;
 };
 

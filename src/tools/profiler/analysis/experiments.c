@@ -55,9 +55,10 @@ experiments_add(const struct profile *profile, struct total *draw,
    struct tried_draw tried = {*row->experiment, size_of(row)};
    struct experiment *parts = &tried.experiment;
 
-   /* Two cases need no shares to be computed. A saved profile already has them,
-    * and each draw's bottleneck too. An experiment that --explain skipped has
-    * no times. */
+   /* The code below divides the draw's time among geometry, sampling and
+    * fragment shading. That is not needed for a profile read from a file, which
+    * already has those shares and each draw's bottleneck. It is not possible if
+    * --explain skipped the draw, and so measured no times. */
    if (profile->saved_totals[TOTAL_DRAW] || !(parts->whole_ns > 0) ||
        isnan(parts->without_pixels_ns)) {
       draw->experiment = *parts;

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Keeps the results of --explain, which repeats a draw with parts of its work
- * removed. Draws that are summed as the same draw can still differ, so a result
- * applies only to those whose time and counts are near the repeated draw's.
- * capture/draw_size.h defines what is near. */
+/* Keeps the results of --explain, which finds a draw's bottleneck by repeating
+ * it with parts of its work removed. The report sums similar draws of all
+ * frames as one, but their sizes can differ. So a result applies only to those
+ * whose time and counts are near the repeated draw's. capture/draw_size.h
+ * defines what is near. */
 
 #pragma once
 
@@ -16,18 +17,20 @@ struct tried_draw {
    double cost; /* the summed cost of the draws that the result applies to */
 };
 
-/* Stores the row's result of --explain in `draw`, the total of all draws like
- * it. row->experiment must not be NULL. */
+/* Stores row->experiment, which must not be NULL, in `draw`, the sum of all
+ * similar draws. An experiment holds the times that --explain measured by
+ * repeating the draw with parts of its work removed. */
 void experiments_add(const struct profile *profile, struct total *draw,
                      const struct row *row);
 
-/* Returns the result of --explain for a draw of about the same size as the one
- * in `row`, or NULL. `draw` is the total of all draws like it, and may be
- * NULL. */
+/* Returns what --explain found by repeating a draw of about the same size as
+ * the one measured in `row`, or NULL if it repeated none. `draw` is the sum of
+ * all similar draws, and may be NULL. */
 struct tried_draw *experiments_find(const struct profile *profile,
                                     const struct total *draw,
                                     const struct row *row);
 
-/* Sets draw->experiment to the result of --explain that applies to the largest
- * part of the total's cost. Call this after all draws have been added. */
+/* `draw` sums similar draws, of which --explain may have examined several. This
+ * sets draw->experiment to the result that applies to the largest part of their
+ * cost. Call it after all draws have been added. */
 void experiments_finish(struct total *draw);

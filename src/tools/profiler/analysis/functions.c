@@ -27,7 +27,8 @@ struct function_sum {
    double thread_ns;      /* the function's time on `thread` */
    double most_thread_ns; /* the function's longest time on any one thread */
    /* One more than the index of the last call stack whose time was added to
-    * total.inclusive_ns, or 0 if there is none yet. */
+    * total.inclusive_ns, or 0 if there is none yet. It keeps a recursive
+    * function from getting one stack's time twice. */
    int64_t included_stack;
 };
 

@@ -23,12 +23,13 @@ struct host_time {
 bool host_time_init(struct host_time *host, const struct evidence *evidence,
                     int64_t thread_id);
 
-/* Adds the thread's stack samples from an interval in which no command was
- * pending. Every device reports the same intervals, so time that has been added
- * before is skipped. */
+/* Adds the stack samples of the thread that enqueues commands, from an interval
+ * in which no command was pending. The caller passes such an interval once for
+ * each device, so time that has been added before is skipped. */
 void host_time_add(struct host_time *host, double from_ns, double to_ns);
 
-/* Returns the function most responsible for the added time, and frees what
- * `host` holds. If a function is found, a sentence about it is added to
- * `figures`. */
+/* Returns the function in which the thread spent most of the intervals given to
+ * host_time_add(), and frees what `host` holds. If a function is found, a
+ * sentence about it is appended to `figures`, a list of texts for the
+ * report. */
 struct culprit host_time_finish(struct host_time *host, GPtrArray *figures);

@@ -8,15 +8,15 @@
  * differ by at most this share. */
 #define MOST_PACED_CHANGE 0.2
 
-/* Two consecutive frames speak against a frame limiter if the time in the
- * program's own code changes by less than this share of the change in frame
- * time. Under a limiter, the two change about equally. */
+/* Two consecutive frames are evidence that there is no frame limiter if the
+ * time in the program's own code changes by less than this share of the change
+ * in frame time. Under a limiter, the two change about equally. */
 #define MOST_FIXED_CHANGE 0.35
 
-/* Two consecutive frames speak against a frame limiter if the frame time
- * changes by more than this many times the change of the time in API calls. A
- * limiter absorbs any change in the program's own work, so only the calls that
- * follow it can change the frame time. */
+/* Two consecutive frames are evidence that there is no frame limiter if the
+ * frame time changes by more than this many times the change of the time in API
+ * calls. A limiter absorbs any change in the program's own work, so only the
+ * calls that follow it can change the frame time. */
 #define MOST_CHANGE_OF_CALLS 2
 
 /* Frame times that differ by a multiple of this can still count as steady,
@@ -48,7 +48,8 @@ struct function_time {
 struct frame_times {
    double whole_ns;
    double before_swap_ns;
-   /* the time spent running outside the timed API calls */
+   /* The time spent running outside the API calls that the profiler times, such
+    * as draws. */
    double running_ns;
    /* running_ns, plus the time asleep or waiting for a core. */
    double outside_calls_ns;

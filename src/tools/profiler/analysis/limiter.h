@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-/*
- * Finds the functions that limit the frame rate by spinning.
+/* Finds the functions that limit the frame rate by spinning.
  *
  * Such a function spends its time reading the clock. So does a function that
- * works for a fixed time, and the frames tell the two apart: a limiter gives
- * way when the rest of the frame takes longer, and a fixed time does not.
- */
+ * works for a fixed time. The frame times tell the two apart: when the rest of
+ * a frame takes longer, a limiter spins for less time, and the other function
+ * does not. */
 
 #pragma once
 

@@ -17,9 +17,10 @@
 /* The most CPU time that a loop is taken to use between two of its sleeps. */
 #define LONGEST_WAKE_UP_NS 1e6
 
-/* In deciding whether a loop sleeps to wait for another thread, one sleep
- * during which no thread worked throughout outweighs this many that ended with
- * a thread's work. A thread that works at its own pace matches some sleeps by
+/* To decide whether a sleeping loop waits for another thread, its sleeps vote.
+ * A sleep that ends just as some thread finishes working is one vote for. A
+ * sleep that no thread worked through is this many votes against. It weighs
+ * more because a thread that works at its own pace matches some sleeps by
  * chance. */
 #define VOTES_AGAINST 1.5
 
@@ -143,9 +144,9 @@ add_to_sleep(const struct sample *sample, void *data)
    const bool is_asleep = sample->state == THREAD_WAITING &&
                           sample->wait == WAIT_SLEEP && !facts->is_in_driver;
 
-   /* The brief wake-ups of a sleeping loop do not end its sleep. A short sample
-    * without a stack is one too: the thread woke while its stack was being
-    * read. */
+   /* A loop that sleeps many times in a row is treated as one long sleep, so
+    * its brief wake-ups are skipped. So is a short sample without a stack,
+    * which means that the thread woke while its stack was being read. */
    if (sample->thread == sleep->thread &&
        (sample->state == THREAD_STARVED ||
         (sample->state == THREAD_WAITING && sample->stack == NONE &&

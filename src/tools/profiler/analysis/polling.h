@@ -8,8 +8,8 @@
  *
  * A frame limiter has much the same stack samples. But a limiter that spins
  * reads the clock, and a polling loop that spins need not. A loop that sleeps
- * is told by the other threads: it polls if it lasts for as long as some thread
- * works, and ends when that thread comes to rest.
+ * is recognised from the other threads: it polls if it lasts for as long as
+ * some thread works, and ends when that thread stops working.
  */
 
 #pragma once

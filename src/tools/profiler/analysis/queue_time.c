@@ -49,7 +49,8 @@ queue_time_clear(struct queue_time *time)
    g_hash_table_unref(time->shapes);
 }
 
-/* Returns a frame's sums, which are indexed with SUM(). */
+/* Returns the array of a frame's counts and times, creating it if necessary.
+ * Index it through the macro SUM(), as in sums[SUM(SUM_WAITS)]. */
 static double *
 sums_of(struct queue_time *time, int64_t frame)
 {
@@ -101,10 +102,10 @@ is_first_with_its_work_groups(struct queue_time *time, const struct row *launch)
    return g_hash_table_add(time->shapes, g_bytes_new(shape, sizeof(shape)));
 }
 
-/* Returns the part of a wait that came after the program set a user event.
- * Until then it was the program that held the command back, and not the
- * runtime.
- */
+/* The command in `row` may depend on a user event, which the program itself
+ * signals at row->released_ns. Until then the program holds the command back,
+ * and not the runtime. If that moment lies within the given wait, this returns
+ * the part after it, and otherwise the whole wait. */
 static double
 after_release(const struct row *row, double start_ns, double duration_ns)
 {

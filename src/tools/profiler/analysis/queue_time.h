@@ -1,18 +1,20 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Divides the time from the first build or queued command to the last among the
- * activities of enum queue_activity. Each moment goes to one activity, and to
- * the latest frame that has begun by then. So the sums of any range of frames
- * are the sums of its frames.
- */
+/* Works out what a program that uses compute queues spent its time on, such as
+ * running kernels, transferring data or building programs (enum
+ * queue_activity). It covers the time from the first build or queued command to
+ * the last. Each moment goes to one activity, and to the latest frame that has
+ * begun by then, so the result for any range of frames is the sum of its
+ * frames' results. */
 
 #pragma once
 
 #include "profiler/model/profile.h"
 #include "sorter.h"
 
-/* One frame's sums for the command queues. `of` holds the sums from
- * SUM_COMMANDS to before SUM_COUNT, and then each device's busy time in ns. */
+/* One frame's counts and times of queued commands. of[i] holds the sum with the
+ * index SUM_COMMANDS + i, up to but excluding SUM_COUNT. After those comes each
+ * device's busy time in ns. */
 struct queue_sums {
    int64_t frame;
    double of[];
@@ -37,7 +39,7 @@ struct queue_time {
    GTree *frames; /* maps each frame's number to its struct queue_sums */
    struct sorter spans;
    /* The set of all combinations of a kernel and a work-group size that have
-    * run. */
+    * run. A delay in the first launch of each may be compile time. */
    GHashTable *shapes;
    int64_t last_marked;
    double last_end_ns;

@@ -18,8 +18,9 @@
 
 #define SAMPLES_FOR_NEW_BLAME 8
 
-/* A frame's own stack samples explain all of a measured time if they cover at
- * least this share of it. Otherwise they explain proportionally less. */
+/* A frame's measured running or blocked time is divided according to its stack
+ * samples. If those cover less than this share of that time, a proportional
+ * part of it is left unexplained. */
 #define LEAST_COVERED 0.4
 
 static struct pool_half

@@ -22,8 +22,10 @@ struct recent_clues {
    int64_t thread;
    bool is_hitch;
 
-   /* The pooled clues of the recent normal frames, in two halves. When the
-    * newer half is full, it replaces the older half. */
+   /* The stack samples of the recent frames of normal length, as arrays of
+    * struct clue with their sums. They are kept in two halves so that old ones
+    * can be dropped: when the newer half is full, it replaces the older
+    * half. */
    struct pool_half {
       GArray *clues;
       double frame_count;
@@ -32,8 +34,9 @@ struct recent_clues {
       double scope_count[CLUE_SCOPE_COUNT];
    } older, newer;
 
-   /* The function last blamed from the pooled clues, and the filter that was
-    * used. The result is reused until a few more samples have come. */
+   /* A cache: the function last blamed from the samples in `older` and `newer`,
+    * and the filter that selected them. The result is reused until a few more
+    * samples have come. */
    struct blame blame;
    struct clue_filter blame_filter;
    double samples_since_blame;
@@ -49,10 +52,10 @@ void recent_clues_clear(struct recent_clues *recent);
 void recent_clues_add_frame(struct recent_clues *recent,
                             const struct frame *frame, bool is_hitch);
 
-/* Divides `measured_ns`, a part of the current frame's time, among the causes
- * in proportion to the stack samples of that `scope`. Adds the parts to
- * `cause_ns`, and returns the time that there are too few samples to
- * explain. */
+/* Divides `measured_ns`, the time for which the render thread ran or was
+ * blocked in the current frame, among the causes in proportion to its stack
+ * samples. `scope` says which of the two it is. Adds the parts to `cause_ns`,
+ * and returns the time that there are too few samples to explain. */
 double recent_clues_share_out(const struct recent_clues *recent,
                               enum clue_scope scope, double measured_ns,
                               double cause_ns[CAUSE_COUNT]);

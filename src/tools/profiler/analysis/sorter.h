@@ -14,7 +14,8 @@
 struct span {
    double start_ns;
    double end_ns;
-   int32_t kind; /* the sorter does not interpret `kind` and `track` */
+   /* `kind` and `track` are for the caller's use, and only carried along. */
+   int32_t kind;
    int32_t track;
 };
 

@@ -14,7 +14,8 @@ double sum_of(const double *values, unsigned count);
  * 0. A tie goes to the lower index. */
 int index_of_largest(const double *values, unsigned count, int otherwise);
 
-/* Takes a sorted array of doubles, and uses the nearest-rank method. */
+/* Returns a percentile of a sorted array of doubles, by the nearest-rank
+ * method, or NaN if the array is empty. */
 double percentile(const GArray *sorted, unsigned percent);
 
 /* Returns the median, or NaN if `count` is 0. This sorts `values` in place. */

@@ -7,14 +7,15 @@
 #include "experiments.h"
 #include "statistics.h"
 
-/* Advice on a kernel is shown only if the launches that got advice have at
- * least this share of the kernel's time. */
+/* Each launch of a compute kernel may get a hint on how to make it faster. The
+ * report shows a kernel's hint only if the launches that got one have at least
+ * this share of the kernel's time. */
 #define MIN_ADVISED_SHARE 0.25
 
-/* Some programs create new objects without end, so each kind of total is
- * limited to `count`. Further measurements are added to one total with the name
- * `rest`. Further draws, which have no such name, are summed by call and shader
- * program. */
+/* Some programs create new objects without end, so at most `count` shader
+ * programs, passes and so on get a sum of their own. All further ones share one
+ * sum with the name `rest`. Draws have no such name: further draws are summed
+ * by call and shader program. */
 static const struct {
    unsigned count;
    const char *rest;
@@ -127,8 +128,9 @@ totals_identify(struct totals *totals, struct row *row)
    }
 }
 
-/* Ends the frame that the total is summing, and updates the total's worst frame
- * and the sums for its mean per frame. */
+/* `total` sums the cost of one shader program, pass or the like, frame by
+ * frame. This closes the current frame, and updates the costliest frame so far
+ * and the sums for the mean per frame. */
 static void
 end_frame(struct total *total)
 {

@@ -11,29 +11,32 @@
 struct totals {
    const struct profile *profile;
    GPtrArray *items[TOTAL_KIND_COUNT]; /* lists of struct total, by id */
-   /* The totals of `items` that have measurements, costliest first. Transfers
-    * are in the order of their keys instead. */
+   /* The entries of `items` to which any measurement was added, costliest
+    * first. Transfers are in a fixed order of their directions instead. */
    GPtrArray *ranked[TOTAL_KIND_COUNT];
    GHashTable *by_key[TOTAL_KIND_COUNT];
 
-   /* The cost of all rendering work, and that of all commands of queues. A
-    * total's `share` is relative to one of these. */
+   /* `of_contexts` is the cost of all rendering work, and `of_queues` that of
+    * all commands of compute queues. The `share` of a struct total is its cost
+    * divided by one of these. */
    double of_contexts;
    double of_queues;
 
-   /* The combined traits of all shader programs. They are assumed for a render
-    * pass or a frame that was measured whole, because it is not known which
-    * programs that used. */
+   /* The most that any of the profile's shader programs does, in sampling
+    * textures and in creating vertices. This is assumed when finding the
+    * bottleneck of a render pass or frame that was measured whole, because its
+    * programs are not known. */
    struct code_traits any_traits;
 };
 
-/* Each struct total that is created later belongs to profile->pool, and so
- * outlives totals_clear(). */
+/* Prepares empty sums of the profile's costs. Each struct total that is added
+ * later belongs to profile->pool, and so outlives totals_clear(). */
 void totals_init(struct totals *totals, const struct profile *profile);
 void totals_clear(struct totals *totals);
 
-/* Sets row->ids to the totals that the measurement belongs to, creating them if
- * necessary. Call it before total_of() and totals_add(). */
+/* Finds the sums that the measurement `row` counts towards, such as its shader
+ * program's and its render pass's, and stores their ids in row->ids. Missing
+ * sums are created. Call this before total_of() and totals_add(). */
 void totals_identify(struct totals *totals, struct row *row);
 
 /* Returns the total of that kind, such as the shader program's, to which the

@@ -9,13 +9,13 @@
 #include "common/format.h"
 #include "statistics.h"
 
-/* The verdict mentions the cost of measuring if that is at least this
- * percentage of the draws' GPU time. */
+/* The report warns of the overhead of measuring each draw if that is at least
+ * this percentage of the draws' GPU time. */
 #define NOTABLE_MEASURING_PERCENT 25
 
-/* The verdict repeats the advice on this many of the costliest kernels, if they
- * have at least this share of the device's time.
- */
+/* The summary of what limits the program repeats the tuning advice for at most
+ * ADVISED_KERNELS of the costliest kernels. Each must have at least
+ * MIN_ADVISED_SHARE of the device's time. */
 #define ADVISED_KERNELS   5
 #define MIN_ADVISED_SHARE 0.01
 
@@ -113,9 +113,9 @@ rules_of_frames(const struct profile *profile)
       list_add(rules.notes,
                (struct note){"The program's own time is not judged: in a "
                              "replay it is apitrace's."});
-   /* Profiles from versions without stack sampling have no start time. They
-    * carry their own advice, and do not get this note.
-    */
+   /* The note below is not for profiles saved by versions of crocus-perf that
+    * could not sample stacks, since those carry their own advice. They are
+    * recognised by having no start time. */
    else if (profile->stacks.method == SAMPLING_NONE &&
             !isnan(profile->start_ns))
       list_add(

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Finds what limits the speed of a range of frames. The rules are data, as
- * model/rules.h explains, so that the HTML report can apply them too.
- */
+/* Finds the verdict: what limits the speed of a range of frames. The rules for
+ * that are data, as model/rules.h explains, so that the HTML report can apply
+ * them too. */
 
 #pragma once
 
@@ -17,9 +17,9 @@
    "split the time within frames, so another cause can have the largest "      \
    "share."
 
-/* Adds one frame to the sums from which the verdict is made. If `is_judged` is
- * false, as for the start-up in frame 0, only the frame's memory traffic is
- * added. */
+/* Adds one frame's times to the sums that decide what limits the program's
+ * speed. If `is_judged` is false, as for the start-up in frame 0, only the
+ * frame's memory traffic is added. */
 void verdict_add_frame(double sums[SUM_COUNT], const struct frame *frame,
                        bool is_judged);
 
@@ -29,12 +29,13 @@ struct rules rules_of_queues(const struct profile *profile);
 struct verdict verdict_on_frames(const struct profile *profile,
                                  const double sums[SUM_COUNT]);
 
-/* Fills in `totals`, including its verdict, from the sums. totals->kernels must
- * be set already. */
+/* Fills in `totals` from the summed counts and times of the queues' commands,
+ * and sets totals->verdict to what limits their speed. totals->kernels must be
+ * set already. */
 void verdict_on_queues(const struct profile *profile,
                        const double sums[SUM_COUNT],
                        struct queue_totals *totals);
 
-/* Whether the verdict includes the advice for the kernel at index `rank` in
- * totals->kernels, where 0 is the costliest. */
+/* Whether the summary of what limits the program repeats the tuning advice for
+ * the kernel at index `rank` in totals->kernels, where 0 is the costliest. */
 bool verdict_advises_on(const struct queue_totals *totals, unsigned rank);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// The view lives in the address, after the "#", so that reload, Back and a
-// shared link all restore it.
+// What the page shows, such as the tab and the range of frames, is kept as settings in its URL,
+// after the "#". So reloading, the Back button and a shared link all restore it.
 
 import { ALL_FRAMES, parseRange } from "./analysis/range.js";
 

@@ -40,8 +40,8 @@ function applyRange(text) {
 
 /**
  * Sets up the field for a range of frames. A typed range also applies when the field loses the
- * focus. If a click takes the focus, the range applies only after that click, which would be lost
- * if the view were rebuilt between the press and the release.
+ * focus. If a click takes the focus, the range applies only after that click. Applying it rebuilds
+ * the view, and doing so between the press and the release would lose the click.
  */
 function listenToRange() {
   let isPressed = false;
@@ -57,7 +57,8 @@ function listenToRange() {
   };
   addEventListener("pointerup", release, { capture: true });
   addEventListener("pointercancel", release, { capture: true });
-  // Firefox follows a link some time after the click, so the link itself has to carry the range.
+  // If a click on a link ends the typing, the typed range is written into that link. Firefox
+  // follows a link some time after the click, and would undo a range that was applied separately.
   addEventListener("click", ({ target }) => {
     const range = typed !== null && parseRange(typed);
     if (!range || !(target instanceof HTMLAnchorElement && target.hash)) return;

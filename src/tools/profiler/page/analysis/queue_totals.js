@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// The queues' totals over the commands of a range of frames.
+// Adds up the commands of the compute queues, by kernel, transfer and device, over a range of
+// frames.
 
 import { commands, profile } from "../data/profile.js";
 import { ALL_FRAMES, rowsInRange } from "./range.js";
@@ -10,7 +11,10 @@ import { judge, partsOf, sumsOver } from "./verdict.js";
 
 /** @typedef {import("../data/types").Queued} Queued */
 
-/** The members that a kernel's total copies from its longest launch. */
+/**
+ * A kernel's launches can differ in these members, so the kernel is shown with the values of its
+ * longest launch.
+ */
 const OF_LONGEST = [
   "program", "global_size", "local_size", "values.local_memory", "values.private_memory", "values.max_work_group",
   "values.preferred_multiple",
@@ -45,8 +49,8 @@ function totalOf(own) {
 }
 
 /**
- * Returns the totals and the verdict of the command queues, computed again for only the frames in
- * the range.
+ * `queued` holds the whole run's sums for the compute queues, and the verdict on what limits them.
+ * Returns a copy in which these are computed again for only the frames in the range.
  * @param {Queued} queued
  * @param {import("./range.js").Range} range
  * @returns {Queued}

@@ -129,7 +129,7 @@ function callOfStack(root, stack) {
  * @param {Call} root
  * @param {Thread} thread
  * @param {boolean} hasAllStates
- * @param {Period[]} periods The thread's mean time over these periods is added to the tree.
+ * @param {Period[]} periods The thread's mean time over these periods is added to the tree under `root`.
  * @param {"time" | "usualTime"} member
  */
 function addThread(root, thread, hasAllStates, periods, member) {

@@ -103,13 +103,15 @@ export function meanForFrame(metric, frameRows) {
 }
 
 /**
- * Whether meanForFrame() has to average the frames' ratios, because the profile lacks their inputs.
+ * Whether the metric is a ratio whose dividend and divisor the profile lacks. Its value over
+ * several frames is then only the mean of the frames' ratios.
  * @param {Metric} metric
  */
 export const isAveraged = (metric) => !metric.additive && !metric.equation;
 
 /**
- * How many of the frames meanForFrame() has to leave out.
+ * Returns how many of the frames lack the metric's value or one of its inputs, and so are left out
+ * of its mean.
  * @param {Metric} metric
  * @param {number[]} frameRows
  */

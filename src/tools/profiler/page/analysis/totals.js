@@ -62,8 +62,8 @@ export function totalsBy(subject, costRows) {
 export const totalCost = (costRows) => sum(costRows.map(costs.column("cost")));
 
 /**
- * Counts how many of `tableRows` have each abnormal status in `flags`, and returns the statuses
- * that occur.
+ * `flags` lists the statuses that mark a faulty or doubtful measurement. Returns those that occur
+ * among `tableRows`, each with its number of rows.
  * @param {import("../data/types").Flag[]} flags
  * @param {import("../data/column_table.js").ColumnTable} table
  * @param {number[]} tableRows

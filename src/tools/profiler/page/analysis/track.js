@@ -38,7 +38,7 @@ export function firstWhere(count, test) {
 export class Lane {
   /**
    * @param {Track} track
-   * @param {number[]} slices Indexes into the track, in the order of their starts.
+   * @param {number[]} slices The indexes of this line's intervals in the track's arrays, in the order of their starts.
    */
   constructor(track, slices) {
     this.track = track;
@@ -123,7 +123,7 @@ export class Track {
 
   /**
    * @param {Kind} kind
-   * @param {number} row It is passed to kind.title and kind.view.
+   * @param {number} row The index of the frame, draw or the like that is shown, for kind.title and kind.view.
    * @param {number | null} start A slice without a start is left out.
    * @param {number | null} duration
    */

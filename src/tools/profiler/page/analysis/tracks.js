@@ -110,7 +110,8 @@ function addCommands(range, queued, threads) {
 
   for (const row of rowsInRange(commands, range)) {
     const [start, deviceStart, waitStart] = [startOf(row), deviceStartOf(row), waitStartOf(row)];
-    // If the wait starts with the call, the call was a blocking one, and is shown only as a wait.
+    // If the wait for a command starts together with the call that enqueues it, that call was a
+    // blocking one, and is shown only as a wait.
     if (waitStart !== start) threads.of(threadOf(row)).add(call, row, start, cpuTimeOf(row));
     if (waitStart !== null) threads.of(waiterOf(row)).add(wait, row, waitStart, waitOf(row));
     const kind = deviceStart === null ? untimed : kindOf(row) === "kernel" ? kernel : transfer;

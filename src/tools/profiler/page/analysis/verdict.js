@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 
-// The verdict on a range of frames. crocus-perf has written a few sums for each frame, and its
-// rules as data (model/rules.h), so this file only adds the sums up and looks the result up.
+// Finds the verdict, which says what limits the speed of a range of frames. crocus-perf has written
+// a few sums for each frame into the page, and its rules as data (model/rules.h). This file only
+// adds the sums up and applies the rules.
 
 import { profile, sums } from "../data/profile.js";
 import { rowsInRange } from "./range.js";
@@ -11,7 +12,7 @@ import { sum } from "./statistics.js";
 
 /**
  * @param {import("./range.js").Range} range
- * @returns {Sums} Sums that are 0 in every frame are left out.
+ * @returns {Sums} The frames' times and counts, added up by name. A name that is 0 in every frame is left out.
  */
 export function sumsOver(range) {
   const sumRows = rowsInRange(sums, range);
@@ -21,7 +22,7 @@ export function sumsOver(range) {
 /**
  * @param {Sums} totals
  * @param {string} group Such as "cause_ns".
- * @returns {Sums} The sums of that group, without the group's prefix in their names.
+ * @returns {Sums} The entries of `totals` that are named "GROUP.NAME", each under NAME alone.
  */
 export const partsOf = (totals, group) => Object.fromEntries(Object.entries(totals)
   .filter(([name]) => name.startsWith(`${group}.`)).map(([name, value]) => [name.slice(group.length + 1), value]));
@@ -57,7 +58,7 @@ export function judge({ parts, findings, notes }, totals) {
 }
 
 /**
- * The names of the causes that a frame's time can have. Of two with equal time, the earlier one is
- * reported.
+ * The names of the activities that a frame's time can be blamed on, such as "gpu" or "compile". Of
+ * two with equal time, the earlier one in this list is reported.
  */
 export const CAUSES = Object.keys(profile.advice.causes);

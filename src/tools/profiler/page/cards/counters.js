@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// Every counter, with one value and its meaning.
+// The table that lists every counter with its value and its meaning.
 
 import { profile } from "../data/profile.js";
 import { originBadge } from "../widgets/counters.js";

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// What a draw rendered into and with, and what --explain found out about it.
+// Shows a draw's state, such as its render target and textures, and how --explain divided its time
+// among geometry, sampling and fragment shading.
 
 import { profile } from "../data/profile.js";
 import { inWords } from "../format.js";

@@ -18,8 +18,8 @@ import { addTable } from "../widgets/table.js";
 let leadingThreads;
 
 /**
- * Whether the thread ends frames or enqueues commands. Only the waits of such threads are shown by
- * default.
+ * Whether the thread swaps buffers or enqueues commands. By default the flame graph shows waiting
+ * time only for such threads, because other threads mostly wait for lack of work.
  * @param {import("../data/stacks.js").Thread} thread
  */
 function isLeading({ id }) {

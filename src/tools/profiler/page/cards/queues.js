@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// The queues' verdict, totals and commands.
+// The page's sections on compute queues: what limits their speed, the sums for each device, kernel
+// and transfer, and the single commands.
 
 import { commandName, kernelName } from "../data/names.js";
 import { commands, profile } from "../data/profile.js";
@@ -15,7 +16,7 @@ import { addTable, columnsWithValues } from "../widgets/table.js";
 /** @param {number | null} id */
 export const kernelLink = (id) => id !== null && link({ view: "kernel", id }, kernelName(id));
 
-/** @param {string | number[] | null} size An array for a kernel's total, or a string for a command. */
+/** @param {string | number[] | null} size A launch's size in each dimension, as an array or already as text. */
 export const workSize = (size) => (Array.isArray(size) ? size.join("x") : size ?? "");
 
 /** @param {{total_ns: number, missing_rows: number, count: number}} total */

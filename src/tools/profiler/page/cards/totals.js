@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// Totals by program, draw, pass and debug group.
+// The tables that sum the measured costs by shader program, draw, render pass and debug group.
 
 import { totalsBy } from "../analysis/totals.js";
 import { nameOf } from "../data/names.js";

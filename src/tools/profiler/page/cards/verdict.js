@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// The verdict and the percentiles of a range of frames.
+// Shows what limits the speed of a range of frames (the verdict), and the percentiles of their
+// times.
 
 import { percentile, sortedValues, sum } from "../analysis/statistics.js";
 import { flagsAmong } from "../analysis/totals.js";
@@ -20,8 +21,8 @@ function stageFigure(times) {
 }
 
 /**
- * Adds up a range of frames, and returns the verdict by the rules that crocus-perf wrote into the
- * page.
+ * Returns what limits the speed of a range of frames, by the rules that crocus-perf wrote into the
+ * page. Frame 0, the start-up, is used only if the range has no other frame.
  * @param {import("../analysis/range.js").Range} range
  */
 export function verdictOn(range) {
@@ -32,7 +33,8 @@ export function verdictOn(range) {
 }
 
 /**
- * Advice on what to change, first for the cause and then for the bottleneck.
+ * Returns up to two paragraphs of advice: the one for `cause`, the activity that the time is blamed
+ * on, and then `reason`, which explains the bottleneck.
  * @param {{cause: string, reason: string}} verdict
  */
 export function advice({ cause, reason }) {
@@ -103,8 +105,8 @@ export function addPercentiles(parent, frameRows) {
 }
 
 /**
- * Adds a section that counts the measured draws or passes whose status is not "exact", if there are
- * any.
+ * Adds a section that counts the draws or passes whose measurement is faulty or doubtful, if there
+ * are any.
  * @param {HTMLElement} parent
  * @param {number[]} costRows
  */

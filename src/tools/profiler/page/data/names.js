@@ -77,8 +77,8 @@ const inContext = (context) => (profile.contexts.length > 1 ? ` (context ${conte
 /** @param {number} id */
 function programName(id) {
   const whole = profile.programs[id];
-  // The entry "(further programs)", which sums all programs beyond a limit, has no number, and is
-  // called the same in any range of frames.
+  // A profile with very many shader programs sums the excess in one entry, "(further programs)".
+  // That has no number, and keeps its name in any range of frames.
   const read = whole.program !== null && costliestRow("program", id);
   const [label, program, context] = read
     ? [read("label"), read("program"), read("context")] : [whole.label, whole.program, whole.context];
@@ -109,9 +109,10 @@ const idsOfNumber = new Map();
 profile.programs.forEach(({ program }, id) => idsOfNumber.set(program, [...(idsOfNumber.get(program) ?? []), id]));
 
 /**
- * Finds the shader program that is blamed for a frame, or that the compiler's statistics name.
- * Older profiles give only its number and no key. That can be ambiguous, because contexts may share
- * a program, or use the same number for different programs.
+ * Finds the entry of profile.programs that a frame's blamed call or a compiled shader refers to.
+ * `key`, a hash of the shader program's code, identifies it. Older profiles give only the program's
+ * number. That can be ambiguous, because contexts may share a program, or use the same number for
+ * different programs.
  * @param {{context: number, program: number, label: string | null, key?: string | null}} wanted
  * @returns {number | null} The id, or null unless exactly one program matches.
  */

@@ -16,7 +16,10 @@ export const frames = new ColumnTable("frames");
  */
 export const rows = new ColumnTable("rows");
 
-/** The place on the timeline of each frame that was measured whole, and not by draw or pass. */
+/**
+ * The start, duration, thread and context of each frame that was measured whole, and not by draw or
+ * pass. The timeline shows these frames in place of their draws.
+ */
 export const wholes = new ColumnTable("wholes");
 
 /**
@@ -26,8 +29,8 @@ export const wholes = new ColumnTable("wholes");
 export const costs = new ColumnTable("costs");
 
 /**
- * Each frame's sums, from which the verdicts are computed. A frame may have one entry for its
- * rendering and another for its command queues.
+ * Each frame's times and counts, which the page adds up to find what limits a range of frames. A
+ * frame may have one entry for its rendering and another for its command queues.
  */
 export const sums = new ColumnTable("sums");
 

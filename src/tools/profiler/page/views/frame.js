@@ -77,7 +77,7 @@ function addTimes(parent, row) {
 
 /**
  * @param {number} row
- * @param {string} id The element's id, by which the link keeps the focus in the next frame's view.
+ * @param {string} id "earlier" or "later". As the link's id, it lets the link keep the focus when followed.
  */
 function neighbourLink(row, id) {
   if (row < 0 || row >= frames.length) return null;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// One kernel: its totals, its program and its launches.
+// The view of one compute kernel: its summed times, its program's source and its launches.
 
 import { queuedInRange } from "../analysis/queue_totals.js";
 import { ALL_FRAMES, rowsInRange } from "../analysis/range.js";

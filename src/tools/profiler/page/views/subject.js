@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// One program, pass, debug group or draw, over the chosen frames.
+// The view of one shader program, render pass, debug group or draw, over the chosen frames.
 
 import { rowsInRange } from "../analysis/range.js";
 import { totalCost, totalsBy } from "../analysis/totals.js";

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// Which counters are columns and graphs, and the dialog that chooses them.
+// Keeps track of which counters are shown as table columns and as graphs, and has the dialog in
+// which the user chooses them.
 
 import { change, chosenRange, setting } from "../address.js";
 import { rowsInRange } from "../analysis/range.js";
@@ -22,7 +23,9 @@ const DOUBTS = {
 };
 
 /**
- * Returns "modelled" or "unverified" if the metric has that origin.
+ * Returns a word that warns against trusting the metric: "modelled" if the simulated device made
+ * its values up, or "unverified" if they come from another driver's counters. Otherwise returns
+ * undefined.
  * @param {Metric | undefined} metric
  */
 export const doubtAbout = (metric) => (metric && metric.origin in DOUBTS ? metric.origin : undefined);

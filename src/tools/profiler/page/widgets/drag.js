@@ -7,7 +7,9 @@ import { element } from "./elements.js";
 const LEAST_DRAG_PX = 4;
 
 /**
- * The handlers get pixels from the left edge of the box. The box must have a CSS position.
+ * Calls `click` for a click in the box, and `choose` with both ends of a sideways drag. The
+ * handlers get pixels from the left edge of the box. The box must have a CSS position, because the
+ * dragged stretch is highlighted inside it.
  * @param {HTMLElement} box
  * @param {object} handlers
  * @param {(x: number, event: PointerEvent) => void} handlers.click

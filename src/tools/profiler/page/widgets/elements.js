@@ -60,10 +60,11 @@ export function shareBar(share) {
 export const badge = (text, title = "") => element("span", { className: "badge", title }, text);
 
 /**
- * A badge for a sum or mean that lacks some of its parts.
+ * Returns a small warning label for a sum or mean from which `missing` values are absent, or false
+ * if none are.
  * @param {number} missing
- * @param {number} count The number of all parts.
- * @param {string} parts Such as "rows".
+ * @param {number} count How many values there should be.
+ * @param {string} parts What the values belong to, such as "frames".
  */
 export const missingBadge = (missing, count, parts) => missing > 0 && badge(`${whole(missing)} missing`,
   `${whole(missing)} of its ${whole(count)} ${parts} have no value, and are left out.`);
@@ -89,7 +90,7 @@ export function facts(pairs) {
  * @param {HTMLElement} parent
  * @param {string} id
  * @param {string} title
- * @param {Child[]} controls To stand beside the title.
+ * @param {Child[]} controls Buttons and other elements that are shown beside the title.
  */
 export function addCard(parent, id, title, ...controls) {
   const heading = element("div", { className: "heading" }, element("h3", {}, title), ...controls);
@@ -97,7 +98,7 @@ export function addCard(parent, id, title, ...controls) {
 }
 
 /**
- * Cards side by side, where the window is wide enough.
+ * Adds a container that shows the page's sections side by side if the window is wide enough.
  * @param {HTMLElement} parent
  */
 export const addColumns = (parent) => parent.appendChild(element("div", { className: "columns" }));

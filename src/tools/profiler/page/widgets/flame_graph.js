@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 
-// A flame graph, with callers above their callees. Debian packages no library for one. Each box is
-// a button, so the keyboard and screen readers work without further code.
+// A flame graph, with callers above their callees. It is written here because Debian packages no
+// library for one. Each box is a button, so the keyboard and screen readers work without further
+// code.
 
 import { counted, scaled } from "../format.js";
 import { colorOf } from "./causes.js";

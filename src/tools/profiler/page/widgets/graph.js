@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// A graph by dygraphs: one stacked bar for each frame. Dragging chooses a range
-// of frames for the whole page, and a click opens a frame.
+// A graph with one stacked bar for each frame, drawn with the library dygraphs. Dragging chooses a
+// range of frames for the whole page, and a click opens a frame.
 
 import { change, linkAddress, setting, visit } from "../address.js";
 import { rangeText } from "../analysis/range.js";
@@ -138,8 +138,8 @@ function handleKeys(plot, barCount, select, open) {
 
 /**
  * @param {HTMLElement} parent
- * @param {number[]} frameRows At least one.
- * @param {Series[]} series From the bottom up.
+ * @param {number[]} frameRows The indexes in the table `frames` of the frames to show. There must be at least one.
+ * @param {Series[]} series The parts of each stacked bar, from the bottom up.
  * @param {{name: string, unit: string}} axis
  * @param {(frameRow: number) => boolean} hasGap Whether some or all of the frame's value is missing.
  */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// The libraries' tables and graphs listen to the window, so they have to be
-// destroyed when their view goes.
+// Tables and graphs made by DataTables and dygraphs add listeners to the window, so they have to be
+// destroyed when the page changes to another view.
 
 /** @type {{destroy(): void}[]} */
 const widgets = [];

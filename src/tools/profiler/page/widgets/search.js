@@ -26,8 +26,9 @@ function finder(wanted) {
 }
 
 /**
- * Tries three searches in turn until one matches: a number in a column of numbers, as in "70" or
- * "draw 3"; the whole search in one text; each of its words in any text.
+ * Returns the items that match the search. Three readings of it are tried in turn, until one finds
+ * something: a number in a column of numbers, as in "70" or "draw 3"; a phrase that one cell
+ * contains; separate words, each of which some cell contains.
  * @template Item
  * @param {Item[]} items
  * @param {TableColumn<Item>[]} columns

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 
-// A table by DataTables. It runs in that library's server-side mode, which asks
-// for one page at a time, because its own mode makes objects for every row.
+// A sortable table, made with the library DataTables. It uses the library's server-side mode, which
+// asks this code for one page of rows at a time. The normal mode makes objects for every row, which
+// is too slow for a large profile.
 
 import { record, setting } from "../address.js";
 import { element, quantity } from "./elements.js";
@@ -12,7 +13,9 @@ import { matching } from "./search.js";
  * @template Item
  * @typedef {object} TableColumn
  * @property {string} name
- * @property {"text" | "prose" | "index" | "amount"} kind The first click sorts amounts descending.
+ * @property {"text" | "prose" | "index" | "amount"} kind Both "text" and "prose" hold strings, but only "prose" wraps.
+ *   An "index" is a number that names something, such as a frame. An "amount" is shown with its unit, and is sorted
+ *   largest first.
  * @property {(item: Item) => any} value What is sorted and searched: a string, a number or null.
  * @property {(item: Item) => import("./elements.js").Child} [cell] What is shown, if not the value.
  * @property {string} [unit]
@@ -21,7 +24,7 @@ import { matching } from "./search.js";
  */
 
 /**
- * What DataTables asks for.
+ * The request in which the library DataTables asks for one page of a table's rows.
  * @typedef {object} PageRequest
  * @property {number} draw
  * @property {number} start
@@ -34,7 +37,8 @@ import { matching } from "./search.js";
 const isText = (column) => column.kind === "text" || column.kind === "prose";
 
 /**
- * Items without a value go last in both directions, and equal ones keep their order.
+ * Returns the items sorted by the column. Items without a value go last in both directions, and
+ * equal ones keep their order.
  * @template Item
  * @param {Item[]} items
  * @param {TableColumn<Item>} column
@@ -69,16 +73,16 @@ function cellContent(column, item) {
 /**
  * Leaves out the columns that would be empty in every row.
  * @param {import("../data/column_table.js").ColumnTable} table
- * @param {[string, TableColumn<number>][]} columns Each with the member that it shows.
+ * @param {[string, TableColumn<number>][]} columns Each column, preceded by the name of its data in `table`.
  */
 export function columnsWithValues(table, columns) {
   return columns.filter(([member]) => table.has(member)).map(([, column]) => column);
 }
 
 /**
- * Adds a sortable, paged table to the card. The first column stays in sight while the others
- * scroll. The order, the search and the page are kept in the browser's address, under the card's
- * id.
+ * Adds a sortable, paged table to `card`, a section of the page. The first column stays in sight
+ * while the others scroll. The order, the search and the page number are kept in the browser's
+ * address, under the section's id.
  * @template Item
  * @param {HTMLElement} card
  * @param {Item[]} items
@@ -108,8 +112,8 @@ export function addTable(card, items, columns, { sort = "", pageLength = 25, sea
     if (isNewOrder || wanted !== shown.search) shown.found = matching(shown.inOrder, columns, wanted);
 
     if (shown.sort !== null) {
-      // Further typing replaces the history's latest entry, so that Back does not pass through
-      // every key.
+      // While the user goes on typing a search, the browser history's latest entry is replaced, so
+      // that Back does not step through every keystroke.
       const isTyping = wanted !== shown.search && shown.search !== "";
       record({
         [sortKey]: sortText === sort ? null : sortText,

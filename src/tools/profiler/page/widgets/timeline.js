@@ -39,7 +39,7 @@ function nameBox(track) {
 }
 
 /**
- * Sizes a canvas to its box, which also clears it.
+ * Clears a canvas, gives it as many pixels as it covers on the screen, and returns its context.
  * @param {HTMLCanvasElement} canvas
  */
 function blank(canvas) {
@@ -53,7 +53,7 @@ function blank(canvas) {
 export class Timeline {
   /**
    * @param {HTMLElement} parent
-   * @param {Track[]} tracks At least one.
+   * @param {Track[]} tracks The horizontal bands to show. There must be at least one.
    */
   constructor(parent, tracks) {
     let height = 0;

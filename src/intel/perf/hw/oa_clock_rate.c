@@ -14,10 +14,11 @@
  */
 #define ROUNDING_TICKS 2
 
-/* We reject a CTX_TIMESTAMP slower than this fraction of TIMESTAMP. With so
- * slow a clock, a whole preemption could fit within OA_CLOCK_SLACK_TICKS. A low
- * ratio may also just mean that the context was preempted between every two
- * readings.
+/* A measured rate of CTX_TIMESTAMP below this fraction of TIMESTAMP's is
+ * treated as unknown. We detect a preemption by the ticks that CTX_TIMESTAMP
+ * misses, and so slow a clock would miss too few to tell from a reading error.
+ * A low rate may also just mean that the context was preempted between every
+ * two readings.
  */
 #define LOWEST_RATIO 0.25
 
@@ -133,8 +134,9 @@ oa_clock_rate_fit(const struct oa_clocks readings[OA_CLOCK_READINGS])
       return (struct oa_clock_rate){0};
 
    /* The step with the median ratio was not preempted, but a single step is too
-    * short to give a precise ratio. So fit twice: roughly from the median, and
-    * then from that result.
+    * short to give a precise ratio. So fit twice. The first fit recognizes
+    * preempted steps by comparing them with the median, and the second, more
+    * strictly, with the first fit's result.
     */
    const struct oa_clock_rate rough =
       add_undisturbed(readings, ratios[STEPS / 2], 2 * OA_CLOCK_SLACK_TICKS);

@@ -16,9 +16,10 @@
 
 #include "oa_snapshot.h"
 
-/* The largest error that we expect in a reading of CTX_TIMESTAMP. We assume
- * that any preemption lasts longer, so if that clock falls further behind
- * TIMESTAMP, the context was preempted.
+/* The largest error that we expect in a reading of CTX_TIMESTAMP, the clock
+ * that stops while its context is preempted. We assume that any preemption
+ * lasts longer than this. So if that clock loses more ticks against TIMESTAMP,
+ * which always runs, the context was preempted.
  */
 #define OA_CLOCK_SLACK_TICKS 11
 
@@ -36,10 +37,11 @@ struct oa_clock_rate {
 
 #define OA_SAME_CLOCK_RATE ((struct oa_clock_rate){1, 1, 0})
 
-/* Computes the rate of CTX_TIMESTAMP against TIMESTAMP from a series of
- * readings of both. It ignores each step between two readings in which another
- * context ran. The result has wall_ticks 0 (unknown) if that applies to half of
- * the steps or more, or if CTX_TIMESTAMP hardly advanced.
+/* Computes the rate of CTX_TIMESTAMP (which runs only while its context does)
+ * against TIMESTAMP (which always runs) from a series of readings of both. It
+ * ignores each step between two readings in which another context ran. The
+ * result has wall_ticks 0 (unknown) if that applies to half of the steps or
+ * more, or if CTX_TIMESTAMP hardly advanced.
  */
 struct oa_clock_rate
 oa_clock_rate_fit(const struct oa_clocks readings[OA_CLOCK_READINGS]);

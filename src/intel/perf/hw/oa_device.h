@@ -57,19 +57,22 @@ void oa_device_set_top_clock(struct oa_device *device, uint64_t top_gpu_hz);
  */
 int64_t oa_device_safe_ticks(const struct oa_device *device, unsigned inputs);
 
-/* Returns the index in oa_totals::registers of the register at this address, or
- * -1 if a batch cannot read it on this GPU.
+/* Looks up the counter register, such as a pipeline statistic, at this address.
+ * Returns its index in the GPU model's list of them, oa_platform::registers, or
+ * -1 if it is not listed.
  */
 int oa_device_find_register(const struct oa_device *device, uint32_t address);
 
-/* Returns the bit that stands for the register at this address in
- * oa_snapshot_layout::register_mask, or 0 if a batch cannot read it on this
- * GPU.
+/* Returns the bit to set in oa_snapshot_layout::register_mask so that the GPU
+ * stores the counter register at this address. Returns 0 if a batch cannot read
+ * it on this GPU.
  */
 uint32_t oa_device_register_bit(const struct oa_device *device,
                                 uint32_t address);
 
-/* Converts a value of OA_FREQUENCY_REGISTER to Hz. */
+/* Returns the GPU's frequency in Hz, given the value that a batch read from
+ * OA_FREQUENCY_REGISTER.
+ */
 uint64_t oa_device_frequency_hz(const struct oa_device *device, uint32_t value);
 
 /* These two convert between ticks of the GPU's timestamp and nanoseconds,

@@ -95,8 +95,8 @@ struct oa_generation {
     * open, unless the stream explicitly asks for all of them.
     */
    bool stream_halves_subslices;
-   /* A batch may safely try to read the registers that have the read and write
-    * positions in the kernel's ring buffer of counter reports.
+   /* A batch may safely try to read the head and tail registers of the kernel's
+    * ring buffer of counter reports, so libcrocus-perf lets queries store them.
     */
    bool has_oa_pointers;
 };
@@ -128,8 +128,8 @@ unsigned oa_generation_shared_inputs(const struct oa_generation *generation);
 struct oa_chipset {
    const char *name; /* the name that users give, such as "skl" */
 
-   /* The oa_platform::name of the generated list of the family's counters and
-    * metric sets; "" if it has no counters.
+   /* The name under which the family's counters and metric sets are listed in
+    * oa_platforms[], such as "sklgt2"; "" if it has no counters.
     */
    const char *tables_name;
 
@@ -151,8 +151,8 @@ struct oa_chipset {
 extern const struct oa_chipset oa_chipsets[];
 extern const unsigned oa_chipset_count;
 
-/* Returns NULL for a GPU that we do not know, and for any GPU under the xe
- * kernel driver.
+/* Returns the family of GPU models that this GPU belongs to. Returns NULL for a
+ * GPU that we do not know, and for any GPU under the xe kernel driver.
  */
 const struct oa_chipset *oa_chipset_of(const struct intel_device_info *info);
 

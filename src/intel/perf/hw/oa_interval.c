@@ -4,8 +4,9 @@
 
 #include "oa_ticks.h"
 
-/* If the uncertainty in CTX_TIMESTAMP's rate adds up to more ticks than this
- * over a measurement, the clocks alone cannot rule out a preemption.
+/* We detect a preemption by the ticks that CTX_TIMESTAMP misses, but on Gen11
+ * we know that clock's rate only roughly. If the resulting error over a
+ * measurement exceeds this many ticks, it could hide a preemption.
  */
 #define MAX_UNCERTAINTY_TICKS (4 * OA_CLOCK_SLACK_TICKS)
 

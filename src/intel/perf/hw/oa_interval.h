@@ -18,8 +18,10 @@
 enum oa_residency {
    OA_STAYED,
    OA_SWITCHED,
-   /* The interval is so long that the uncertainty in CTX_TIMESTAMP's rate could
-    * hide a preemption. The reports of the i915 perf stream will decide.
+   /* The measured work took so long that a preemption cannot be ruled out by
+    * comparing the context's clock with the GPU's, since the ratio of their
+    * rates is known only roughly. The context-switch reports of the i915 perf
+    * stream will decide.
     */
    OA_MAY_HAVE_SWITCHED,
    /* The context stayed on the GPU, and the i915 perf stream has no
@@ -33,8 +35,8 @@ struct oa_interval {
    const struct oa_snapshot *begin;
    const struct oa_snapshot *end;
 
-   /* Which of the stored values to use. "begin" and "end" both contain at least
-    * these.
+   /* Which counters, registers and clocks to take from "begin" and "end". The
+    * GPU may have stored more in them, for other measurements.
     */
    struct oa_snapshot_layout wanted;
 
@@ -75,8 +77,9 @@ uint64_t oa_interval_own_ticks(const struct oa_interval *interval);
 bool oa_interval_is_long(const struct oa_device *device,
                          const struct oa_interval *interval);
 
-/* Returns whether the interval may have been preempted on a GPU where other
- * contexts' counts must then be subtracted (Gen9 and Gen11).
+/* Returns whether other contexts' counts may have to be subtracted from the
+ * interval's. That is so if it may have been preempted on Gen9 or Gen11, whose
+ * counters count the whole GPU.
  */
 bool oa_interval_needs_cutting(const struct oa_device *device,
                                const struct oa_interval *interval);
@@ -87,11 +90,13 @@ bool oa_interval_needs_cutting(const struct oa_device *device,
 bool oa_interval_needs_stream(const struct oa_device *device,
                               const struct oa_interval *interval);
 
-/* Finds out whether the interval was preempted, by comparing CTX_TIMESTAMP with
- * TIMESTAMP; its "begin" and "end" must both contain these clocks. Returns
- * false if the context's running time cannot be worked out: CTX_TIMESTAMP may
- * have wrapped in a preempted interval, or a context restore corrupted it, or
- * its rate is unknown.
+/* Finds out whether the interval was preempted, and sets its "residency" and
+ * own_ticks. It compares CTX_TIMESTAMP, which stops during a preemption, with
+ * TIMESTAMP. "rate" is the ratio of their speeds, and the interval's "begin"
+ * and "end" must both contain these clocks. Returns false if the context's
+ * running time cannot be worked out: CTX_TIMESTAMP may have wrapped in a
+ * preempted interval, or a context restore corrupted it, or its rate is
+ * unknown.
  */
 bool oa_interval_find_residency(struct oa_interval *interval,
                                 struct oa_clock_rate rate);

@@ -167,9 +167,10 @@ oa_snapshot_layout_covers(const struct oa_snapshot_layout *layout,
           (wanted->register_mask & ~layout->register_mask) == 0;
 }
 
-/* The next three functions give offsets in dwords from
- * oa_snapshot_values::registers: of the global counters, of the clocks, and of
- * the end of the stored values.
+/* The GPU stores its values one after another, starting at
+ * oa_snapshot_values::registers. The next three functions return, in dwords
+ * from there, where Gen12's global counters start, where the readings of
+ * TIMESTAMP and CTX_TIMESTAMP start, and where the values end.
  */
 
 static unsigned

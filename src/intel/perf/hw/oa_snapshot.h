@@ -91,15 +91,17 @@ enum oa_clocks_place {
    OA_CLOCKS_TRAILING,
 };
 
-/* Returns which values the GPU must store to measure "inputs" (a mask of enum
- * oa_input). The caller must fill in the members register_mask and "gauges"
- * itself.
+/* Returns what the GPU must store at both ends of a measurement to get the
+ * hardware counters in "inputs" (a mask of enum oa_input). The result names no
+ * single registers, such as the pipeline statistics; the caller adds those to
+ * its register_mask and "gauges".
  */
 struct oa_snapshot_layout oa_snapshot_layout_for(const struct oa_device *device,
                                                  unsigned inputs);
 
-/* Extends *layout to store everything that "wanted" stores too. If both have a
- * "gauges" list, the lists must be the same.
+/* Extends *layout to store everything that "wanted" stores too. Their "gauges"
+ * (the registers whose values are used as they are) are not merged, so if both
+ * have some, they must be the same.
  */
 void oa_snapshot_layout_widen(struct oa_snapshot_layout *layout,
                               const struct oa_snapshot_layout *wanted);

@@ -45,10 +45,11 @@ void oa_add_report_counts(struct oa_totals *totals,
                           const struct oa_totals *added);
 
 /* Adds the time and counts of one interval of GPU work to the sum. Add
- * intervals roughly in the order in which their batches were submitted. For a
- * long or preempted interval (oa_interval_needs_stream()), the caller works out
- * the hardware counters from the i915 perf stream and passes them in
- * stream_counts; otherwise that argument is ignored.
+ * intervals roughly in the order in which their batches were submitted, since
+ * that is how wraps of the GPU's timestamp are counted. For a long or preempted
+ * interval (oa_interval_needs_stream()), the caller works out the hardware
+ * counters from the i915 perf stream and passes them in stream_counts;
+ * otherwise that argument is ignored.
  */
 void oa_sum_add(struct oa_sum *sum, const struct oa_device *device,
                 const struct oa_interval *interval,

@@ -43,10 +43,11 @@ enum oa_status oa_access_reopen(const struct oa_kernel *kernel,
                                 const struct oa_device *device,
                                 struct oa_perf_params *params, int *fd);
 
-/* Returns the status and the lost counters with which a measurement of "inputs"
- * (a mask of enum oa_input) starts, on an i915 perf stream that was opened with
- * "params". On Gen12, a stream without privilege loses the B and C counters
- * from the start.
+/* Returns the initial status of a measurement of the hardware counters in
+ * "inputs" (a mask of enum oa_input), on an i915 perf stream that was opened
+ * with "params". It is normally a success. But on Gen12 a stream without
+ * privilege cannot give the B and C counters, so if they are wanted, they are
+ * marked as lost with OA_STATUS_DENIED.
  */
 struct oa_outcome oa_access_outcome(unsigned inputs,
                                     const struct oa_perf_params *params);

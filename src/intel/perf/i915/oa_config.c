@@ -16,9 +16,9 @@
 #define HALF_SLICE_CHICKEN2 0xe180
 #define WAIT_FOR_RC6_EXIT   0x20cc
 
-/* Reads a metric set back from the kernel. This stores the lengths of its three
- * register lists in *config. It also fills each list for which the caller has
- * already set a length and a pointer.
+/* Reads a metric set back from the kernel. A set consists of three lists of
+ * register writes, and this stores their lengths in *config. It also fills each
+ * list for which the caller has already set a length and a pointer.
  */
 static bool
 query_config(int drm_fd, uint64_t id, struct drm_i915_perf_oa_config *config)

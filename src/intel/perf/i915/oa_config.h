@@ -13,9 +13,9 @@
 
 #define OA_GUID_LENGTH 36
 
-/* Checks whether this process may upload metric sets and watch the whole GPU.
- * Returns OA_STATUS_EXACT if so, OA_STATUS_DENIED if not, and OA_STATUS_REFUSED
- * if the kernel lacks the feature.
+/* Checks whether this process may upload metric sets and read the counters of
+ * the whole GPU. Returns OA_STATUS_EXACT if so, OA_STATUS_DENIED if not, and
+ * OA_STATUS_REFUSED if the kernel lacks the feature.
  */
 enum oa_status oa_config_privilege(const struct oa_kernel *kernel);
 

@@ -18,9 +18,9 @@
  */
 int oa_wait_for_context(int drm_fd, uint32_t context_id, int64_t deadline_ns);
 
-/* Reads TIMESTAMP and CTX_TIMESTAMP many times from a batch in a new context,
- * so that their rates can be compared. This takes a few milliseconds. Returns 0
- * or an errno.
+/* Reads the GPU's clock (TIMESTAMP) and a context's own clock (CTX_TIMESTAMP)
+ * many times, from a batch in a new context, so that their rates can be
+ * compared. This takes a few milliseconds. Returns 0 or an errno.
  */
 int oa_read_clocks(const struct oa_kernel *kernel,
                    const struct oa_device *device, int64_t deadline_ns,

@@ -55,9 +55,10 @@ can_set_poll_period(const struct oa_kernel *kernel)
 }
 
 /* Reads the slice and subslice configuration (SSEU) of the default context,
- * which has all subslices on. Gen11 needs it when an i915 perf stream opens, or
- * the kernel powers half of them down. The kernel refuses an odd number of
- * subslices above four, so a GPU with 5 or 7 gets OA_STATUS_REFUSED.
+ * which has all subslices on. On Gen11 we pass it to the kernel when opening an
+ * i915 perf stream, or the kernel powers half of them down. The kernel refuses
+ * an odd number of subslices above four, so on a GPU with 5 or 7 that open
+ * fails.
  */
 static bool
 read_default_sseu(const struct oa_kernel *kernel,

@@ -36,8 +36,9 @@ enum oa_record_kind {
 enum oa_record_kind oa_records_next(struct oa_records *records,
                                     struct oa_report *report);
 
-/* Writes a "buffer lost" record in the kernel's format, and returns its size,
- * which is 8 bytes.
+/* Writes the record with which the kernel says that the i915 perf stream's
+ * buffer overflowed. We use it to mark the gap in a recording when we reopen
+ * the stream. Returns its size, which is 8 bytes.
  */
 size_t oa_records_write_buffer_lost(void *record);
 

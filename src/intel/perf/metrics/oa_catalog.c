@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 /* Returns whether this GPU has the counter, and it can be computed from the raw
- * hardware totals in "inputs" (a mask of enum oa_input) alone. If "set" does
- * not supply the counter, or is OA_NO_SET, the answer is for the first metric
- * set that does.
+ * hardware totals in "inputs" (a mask of enum oa_input) alone. Which totals it
+ * needs depends on the metric set. We assume "set" or, if that cannot give the
+ * counter, the first set that can.
  */
 static bool
 is_offered(const struct oa_metrics *metrics, unsigned inputs, int set,

@@ -9,8 +9,8 @@
  * The OA unit runs one metric set at a time, and each set supplies only some
  * counters. Many counters are in several sets. So callers select counters, not
  * sets, and this header picks a set for a selection and evaluates the counters
- * afterwards. Counters and sets are indices into the generated tables of
- * oa_tables.h.
+ * afterwards. Counters and sets are indices into the generated arrays that
+ * oa_tables.h declares.
  */
 
 #ifndef OA_SELECT_H
@@ -50,7 +50,9 @@ struct oa_request {
    bool mdapi;
 };
 
-/* Returns whether this GPU has the slice or subslice that the counter needs. */
+/* Returns whether this GPU has the counter. Some counters watch a particular
+ * slice or subslice, which smaller GPUs of the same family lack.
+ */
 bool oa_counter_available(const struct oa_metrics *metrics, unsigned counter);
 
 /* Stores the counter's largest possible value. Returns false if it has no fixed
@@ -59,14 +61,16 @@ bool oa_counter_available(const struct oa_metrics *metrics, unsigned counter);
 bool oa_counter_maximum(const struct oa_metrics *metrics, unsigned counter,
                         union oa_value *maximum);
 
-/* Returns the equation that computes the counter under this metric set, or NULL
- * if the set does not supply it. "set" may be OA_NO_SET.
+/* Returns the equation that computes the counter while the GPU runs this metric
+ * set, or NULL if it cannot be computed then. With OA_NO_SET, only a counter
+ * that needs no set, such as a pipeline statistic, has one.
  */
 const struct oa_equation *oa_counter_equation(const struct oa_metrics *metrics,
                                               int set, unsigned counter);
 
-/* Returns the register writes that route the metric set's signals to the
- * counters on this GPU, or NULL if the set cannot run on it.
+/* Returns the register writes that program the GPU's multiplexers for this
+ * metric set, so that the signals which it counts reach the counters. Returns
+ * NULL if the set cannot run on this GPU.
  */
 const struct oa_write_list *oa_set_mux_writes(const struct oa_metrics *metrics,
                                               int set);
@@ -85,9 +89,9 @@ bool oa_set_supplies(const struct oa_metrics *metrics, int set,
 int oa_next_set(const struct oa_metrics *metrics, int after,
                 struct oa_selection selection);
 
-/* Returns what to measure for Intel's Metrics Discovery library: no named
- * counters, but all raw hardware counters under the metric set that the library
- * has uploaded.
+/* Returns what to measure for Intel's Metrics Discovery library: none of our
+ * computed counters, but all raw hardware counters under the metric set that
+ * the library has uploaded.
  */
 struct oa_request oa_request_mdapi(const struct oa_metrics *metrics);
 

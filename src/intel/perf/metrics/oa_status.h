@@ -60,9 +60,9 @@ struct oa_outcome {
 /* Records in *outcome that the failure "status" has lost the raw hardware
  * totals in "inputs" (a mask of enum oa_input). Nothing happens if the
  * measurement needs none of them, unless the status invalidates every counter.
- * After several failures, the first status is kept unless a later one loses
- * more, because programs use the status to tell which zeros stand for lost
- * counters.
+ * Of several failures, outcome->status names the first of those that lose the
+ * most. Lost counters read as 0, and programs tell from the status which those
+ * are.
  */
 void oa_outcome_lose(struct oa_outcome *outcome, enum oa_status status,
                      unsigned inputs);

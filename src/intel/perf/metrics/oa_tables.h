@@ -49,7 +49,8 @@ struct oa_totals {
    uint64_t b[OA_B_COUNTERS];
    uint64_t c[OA_C_COUNTERS];
 
-   /* The totals of the counter registers, indexed like oa_platform::registers.
+   /* How much each counter with its own register, such as a pipeline statistic,
+    * grew. The index is that of oa_platform::registers.
     */
    uint64_t registers[OA_MAX_REGISTERS];
 
@@ -59,8 +60,8 @@ struct oa_totals {
    uint64_t wall_ticks;
    uint64_t spans;
    uint64_t status; /* enum oa_status */
-/* The raw counters of GPUs after Gen12. Only code that is generated for those
- * GPUs defines this macro.
+/* "pec" has the raw counters of GPUs after Gen12. Only code that is generated
+ * for those GPUs defines OA_LATER_PLATFORMS.
  */
 #ifdef OA_LATER_PLATFORMS
    uint64_t pec[64];
@@ -86,8 +87,11 @@ struct oa_variables {
    uint64_t subslice_mask;
    uint64_t timestamp_hz;
    uint64_t max_gpu_hz;
-   uint64_t query_mode; /* 1 when measuring with commands in a batch */
-   uint64_t revision;   /* the PCI revision */
+   /* The equations' $QueryMode, with which Intel's XML asks whether commands in
+    * a batch store the counters. We always set it to 1.
+    */
+   uint64_t query_mode;
+   uint64_t revision; /* the PCI revision */
 #ifdef OA_LATER_PLATFORMS
    uint64_t compute_engine_count;
    uint64_t copy_engine_count;
@@ -99,10 +103,14 @@ union oa_value {
    double f64;
 };
 
-/* An offset into oa_strings. */
+/* A string, given as its offset in oa_strings[], which has all the generated
+ * names and descriptions one after another.
+ */
 typedef uint32_t oa_string_id;
 
-/* An index into oa_equations. */
+/* A formula from the XML files, such as that of a counter, given as its index
+ * in oa_equations[].
+ */
 typedef uint16_t oa_equation_id;
 #define OA_NO_EQUATION 0
 
@@ -214,7 +222,9 @@ struct oa_register_write {
    uint32_t value;
 };
 
-/* A range of entries in oa_register_writes[]. */
+/* A list of register writes that set the counter hardware up: the "count"
+ * entries of oa_register_writes[] from "first" on.
+ */
 struct oa_write_list {
    uint32_t first;
    uint32_t count;
@@ -242,7 +252,9 @@ struct oa_set {
 };
 
 enum oa_group_kind {
-   /* A metric set's counters; the group has the same index as the set. */
+   /* The counters of one metric set. Such a group has the same index in
+    * oa_platform::groups as its set has in oa_platform::sets.
+    */
    OA_GROUP_SET,
 
    OA_GROUP_STATISTICS, /* the pipeline statistics */
@@ -279,15 +291,18 @@ struct oa_register {
 };
 
 struct oa_platform {
-   /* The platform's "chipset" attribute in platforms.xml, in lower case. */
+   /* The name of the GPU model, such as "sklgt2": its "chipset" attribute in
+    * platforms.xml, in lower case.
+    */
    const char *name;
    const struct oa_counter *counters;
    const struct oa_set *sets;
    const struct oa_group *groups;
    const struct oa_register *registers;
    /* supply[set * counter_count + counter] is the equation that computes the
-    * counter under that metric set, or OA_NO_EQUATION if there is none. A set
-    * can supply counters that it does not list in "groups".
+    * counter under that metric set, or OA_NO_EQUATION if there is none. It can
+    * exist even if the set's own list of counters, in "groups", lacks the
+    * counter.
     */
    const oa_equation_id *supply;
    uint16_t counter_count;

@@ -68,7 +68,8 @@ struct oa_context {
    struct oa_snapshot_layout widest;
 
    /* The GPU times at which the last render batch and the last compute batch
-    * were submitted.
+    * were submitted. They tell whether a batch came before or after a GPU
+    * reset, a suspend or a change of metric set.
     */
    int64_t issued_ticks[OA_SLOT_COUNT];
 
@@ -109,8 +110,10 @@ evaluate(struct oa_measurement *measurement, struct oa_sum *sum)
       *monitor->mdapi_sum = *sum;
 }
 
-/* The next two functions are called with context->lock held, and release it
- * while they submit or wait.
+/* The next two functions submit, and wait for, the batches that the
+ * measurement's result depends on. If it is NULL, they handle all batches with
+ * MI_REPORT_PERF_COUNT commands. They are called with context->lock held, and
+ * release it while they submit or wait.
  */
 
 static void

@@ -50,8 +50,9 @@
 struct oa_context;
 struct oa_monitor;
 
-/* "gpu" must outlive the context. So must drm_fd, the DRM file on which the
- * driver submits its batches.
+/* Creates the state for measuring the batches of one GL context. "gpu" must
+ * outlive it. So must drm_fd, the DRM file on which the driver submits its
+ * batches.
  */
 struct oa_context *oa_context_create(struct oa_gpu *gpu, int drm_fd,
                                      const struct oa_driver_ops *ops,
@@ -96,9 +97,10 @@ enum oa_wait_mode {
    OA_WAIT,
 };
 
-/* Returns true once the result is final. The result then stays valid until the
- * monitor begins again. Any thread may call this once the monitor's batches
- * have been submitted.
+/* Returns whether the monitor's result has arrived; "mode" says whether to
+ * submit its batches, or also wait for them, first. The result stays valid
+ * until the monitor begins again. Any thread may call this once the monitor's
+ * batches have been submitted.
  */
 bool oa_monitor_is_ready(struct oa_monitor *monitor, enum oa_wait_mode mode);
 

@@ -51,15 +51,15 @@ struct oa_driver_ops {
                      const struct oa_device *device,
                      const struct oa_snapshot *snapshot, uint32_t report_id,
                      const struct oa_memory *memory);
-   /* Returns the position of the next command in the slot's batch. The driver
-    * chooses the encoding, but different places in one batch must have
-    * different values.
+   /* Returns the position of the next command in the render or compute batch
+    * ("slot" says which). It may be an offset or a pointer, as long as
+    * different places in one batch have different values.
     */
    uintptr_t (*position)(struct oa_driver *driver, enum oa_batch_slot slot);
    uint32_t *(*commands_at)(struct oa_driver *driver, enum oa_batch_slot slot,
                             uintptr_t position);
-   /* Returns whether the GPU will skip the slot's whole batch, as it does under
-    * GL_INTEL_blackhole_render.
+   /* Returns whether the GPU will skip the whole render or compute batch
+    * ("slot" says which), as it does under GL_INTEL_blackhole_render.
     */
    bool (*is_skipped)(struct oa_driver *driver, enum oa_batch_slot slot);
    /* Submits each batch that lacks room for commands_B bytes and one draw. */
@@ -73,8 +73,9 @@ struct oa_driver_ops {
    void (*run_after)(struct oa_driver *driver, enum oa_batch_slot slot,
                      enum oa_batch_slot earlier_slot);
    /* Sets whether the driver must call oa_context_before_command() before it
-    * writes the next command into the slot's batch. That call lets an active
-    * measurement store the counters just before the work begins.
+    * writes the next command into the render or compute batch ("slot" says
+    * which). That call lets an active measurement store the counters just
+    * before the work begins.
     */
    void (*arm)(struct oa_driver *driver, enum oa_batch_slot slot, bool armed);
    /* Returns the i915 context id under which the render batches run. */

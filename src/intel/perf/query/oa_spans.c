@@ -30,10 +30,15 @@ struct oa_batch {
 };
 
 struct oa_span {
-   /* The link in slot::closed, slot::submitted or oa_spans::pending. */
+   /* This measured part of a batch is in one list at a time: slot::closed until
+    * the batch is submitted, slot::submitted until the GPU has run it, and
+    * oa_spans::pending if it then waits for the i915 perf stream.
+    */
    struct list_head link;
    struct list_head measurement_link;
-   /* NULL if the measurement was cancelled. */
+   /* The measurement that gets the counts between "begin" and "end"; NULL if it
+    * was cancelled.
+    */
    struct oa_measurement *measurement;
    struct oa_batch *batch;
    struct oa_pooled_snapshot begin;
@@ -74,7 +79,8 @@ struct slot {
    /* The spans (measured parts) of the batch being built that have ended. */
    struct list_head closed;
 
-   /* The spans of submitted batches, in the order in which the GPU ends them.
+   /* The measured parts of submitted batches whose counts we have not read yet,
+    * in the order in which the GPU ends them.
     */
    struct list_head submitted;
 };
@@ -188,9 +194,9 @@ set_previous(struct oa_spans *spans, struct slot *state, struct oa_batch *batch)
 }
 
 /* Returns a snapshot (a copy of the counters) that the GPU will take at the
- * present end of the slot's batch. It reuses the latest snapshot if no command
- * has followed that, and otherwise emits a new one. Returns NULL if out of
- * memory.
+ * present end of the render or compute batch ("slot" says which). It reuses the
+ * latest snapshot if no command has followed that, and otherwise emits a new
+ * one. Returns NULL if out of memory.
  */
 static const struct oa_pooled_snapshot *
 snapshot_here(struct oa_spans *spans, enum oa_batch_slot slot,
@@ -222,9 +228,10 @@ snapshot_here(struct oa_spans *spans, enum oa_batch_slot slot,
    return &state->latest;
 }
 
-/* Creates our record of the slot's batch, if there is none yet. If with_reports
- * is true, it also registers the batch so that the i915 perf stream stays open
- * for it. Returns false if out of memory.
+/* Creates our record of the render or compute batch that is being built, if
+ * there is none yet. Pass true for with_reports if the batch will get
+ * MI_REPORT_PERF_COUNT commands; the i915 perf stream is then kept open for it.
+ * Returns false if out of memory.
  */
 static bool
 track_batch(struct oa_spans *spans, enum oa_batch_slot slot, bool with_reports)
@@ -334,8 +341,8 @@ oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot)
 }
 
 /* Ends a span, the measured part of a batch, at the copy of the counters "end",
- * which is NULL if memory ran out. The span is queued even then, because the
- * GPU will still write to span->begin.
+ * which is NULL if memory ran out. The span is kept even then, because the GPU
+ * will still write to the memory of span->begin.
  */
 static void
 end_span(struct oa_spans *spans, struct oa_span *span,
@@ -455,9 +462,9 @@ oa_spans_submitted(struct oa_spans *spans, enum oa_batch_slot slot,
  * measurements.
  */
 
-/* Adds an interval to the measurement's sum. If the measurement has ended and
- * nothing is left to add, it also delivers the result. "interval" may be NULL,
- * to do only the latter.
+/* Adds the counts of one interval of GPU work to the measurement's sum. If the
+ * measurement has ended and nothing is left to add, it also passes the sum to
+ * the callback spans->finished. "interval" may be NULL, to do only the latter.
  */
 static void
 add_to_measurement(struct oa_spans *spans, struct oa_measurement *measurement,

@@ -24,9 +24,11 @@ struct oa_span;
  * zeros.
  */
 struct oa_measurement {
-   /* The caller sets "layout", "outcome" and render_only before
-    * oa_spans_begin(). layout.report may be true only while the caller has
-    * acquired the i915 perf stream for this measurement.
+   /* "layout" says which values the GPU must store, and "outcome" has the
+    * measurement's status and lost counters. The caller sets these and
+    * render_only before oa_spans_begin(). layout.report, which asks for
+    * MI_REPORT_PERF_COUNT, may be true only while the caller has acquired the
+    * i915 perf stream for this measurement.
     */
    struct oa_snapshot_layout layout;
    struct oa_outcome outcome;
@@ -39,17 +41,24 @@ struct oa_measurement {
    enum {
       OA_MEASUREMENT_IDLE,
       OA_MEASUREMENT_ACTIVE,
-      OA_MEASUREMENT_ENDED, /* ended, but some spans are not added up yet */
+      /* The monitor has ended, but the counts of some of its batches are not
+       * added up yet.
+       */
+      OA_MEASUREMENT_ENDED,
    } state;
 
    /* The members below are private to oa_spans.c. */
    bool has_had_spans;
 
-   /* The running total. It is allocated only if there are several spans. */
+   /* The running total. It is allocated only if the counts arrive in several
+    * pieces, as from several batches.
+    */
    struct oa_sum *sum;
 
    struct list_head active_link;
-   /* The spans that are not added up yet, oldest first. */
+   /* The measured parts of batches whose counts are not added up yet, oldest
+    * first.
+    */
    struct list_head spans;
    struct oa_span *open_span[OA_SLOT_COUNT];
 };
@@ -89,9 +98,11 @@ void oa_spans_abandon(struct oa_spans *spans,
  */
 void oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot);
 
-/* Stops all counting in a batch that is about to be submitted. Returns the
- * entry that keeps the i915 perf stream open for the batch, or NULL if the
- * batch has no MI_REPORT_PERF_COUNT commands.
+/* Makes the GPU store the counters at the end of a batch that is about to be
+ * submitted, so that active measurements stop counting there. Returns the
+ * record to pass to oa_reader_before_submit(), which keeps the i915 perf stream
+ * open for the batch, or NULL if the batch has no MI_REPORT_PERF_COUNT
+ * commands.
  */
 struct oa_stream_batch *oa_spans_close_batch(struct oa_spans *spans,
                                              enum oa_batch_slot slot);
@@ -103,10 +114,10 @@ struct oa_stream_batch *oa_spans_close_batch(struct oa_spans *spans,
  */
 void oa_spans_order_batch(struct oa_spans *spans, enum oa_batch_slot slot);
 
-/* Removes the MI_REPORT_PERF_COUNT commands from the slot's batch, and gives
- * their measurements "status". Call this after oa_spans_close_batch() if the
- * counter hardware will be off for the batch, since the commands could then
- * hang the GPU.
+/* Removes the MI_REPORT_PERF_COUNT commands from the render or compute batch
+ * ("slot" says which), and makes the measurements that needed them fail with
+ * "status". Call this after oa_spans_close_batch() if the counter hardware will
+ * be off for the batch, since the commands could then hang the GPU.
  */
 void oa_spans_drop_reports(struct oa_spans *spans, enum oa_batch_slot slot,
                            enum oa_status status);

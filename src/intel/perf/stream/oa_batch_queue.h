@@ -15,7 +15,9 @@
 
 #include "oa_fence.h"
 
-/* A GL context that builds batches. It must outlive its batches. */
+/* A GL context whose batches need the counter hardware to stay on, with the
+ * callbacks for waiting for them. It must outlive those batches.
+ */
 struct oa_submitter {
    const struct oa_fence_ops *fences;
    struct oa_driver *driver;
@@ -56,8 +58,9 @@ bool oa_batch_queue_is_empty(const struct oa_batch_queue *queue);
  */
 int64_t oa_batch_queue_oldest_issued_ticks(const struct oa_batch_queue *queue);
 
-/* Returns whether the GPU may still run a batch from this submitter, or from
- * any submitter if that argument is NULL.
+/* Returns whether a batch in the queue has been submitted, or is being
+ * submitted, and has not finished. If "submitter" is not NULL, only that GL
+ * context's batches count.
  */
 bool oa_batch_queue_is_busy(struct oa_batch_queue *queue,
                             const struct oa_submitter *submitter);

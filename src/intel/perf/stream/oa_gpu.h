@@ -21,8 +21,9 @@ struct oa_gpu {
    struct oa_kernel kernel;
    struct oa_device device;
    struct oa_catalog *catalog;
-   /* Why some counters are missing from "catalog"; OA_STATUS_EXACT if none
-    * is.
+   /* "catalog" lists the counters that this process can use. This says why some
+    * of the GPU's are missing from it, as for lack of permission;
+    * OA_STATUS_EXACT if none is.
     */
    enum oa_status catalog_status;
 
@@ -35,9 +36,10 @@ struct oa_gpu {
    unsigned references;
 };
 
-/* Takes a reference to the process's oa_gpu for this DRM file, and creates it
- * at the first call. oa_platform_of(info) must not be NULL. Fails if memory or
- * file descriptors run out.
+/* Takes a reference to the counter state that the whole process shares for the
+ * GPU behind drm_fd, and creates it at the first call. The GPU must be one that
+ * we have counters for (oa_platform_of()). Fails if memory or file descriptors
+ * run out.
  */
 enum oa_status oa_gpu_get(int drm_fd, const struct intel_device_info *info,
                           struct oa_gpu **gpu);

@@ -25,8 +25,9 @@ struct oa_timed_report {
    int64_t ticks;
    struct oa_report report;
 
-   /* The latest time at which an earlier report may have been lost, as known
-    * when this report arrived.
+   /* The latest GPU time at which a report of the i915 perf stream may have
+    * been lost, as known when this report arrived. A measurement that began
+    * after that time and ended before this report lacks none.
     */
    int64_t missing_ticks;
 };
@@ -43,30 +44,40 @@ struct oa_discontinuity {
    bool set_may_change;
 };
 
-/* Initialize a history by filling it with zeros. */
+/* The recent reports of the i915 perf stream, kept for correcting long or
+ * preempted measurements, and the times at which the counters stopped.
+ * Initialize it with zeros.
+ */
 struct oa_history {
    struct util_dynarray reports; /* struct oa_timed_report, oldest first */
 
-   /* How many entries of "reports", from the first, have times that
+   /* A report has only 32 bits of time, and we can extend them wrongly. This is
+    * how many entries of "reports", from the first, have times that
     * oa_history_check_dates() has confirmed. It may still drop the later ones.
     */
    unsigned checked_count;
 
-   /* A report has arrived since the last oa_history_check_dates(), whether or
-    * not it was stored in "reports". If that function then finds the times
-    * wrong, it records a loss.
+   /* A report has arrived whose time oa_history_check_dates() has not confirmed
+    * yet, whether or not it was stored in "reports". If that function finds the
+    * time wrong, the report counts as lost.
     */
    bool has_unchecked;
 
-   int64_t newest_ticks;   /* the earliest time that the next report can have */
-   int64_t unwanted_ticks; /* reports up to this time are not kept */
+   /* The GPU time of the newest report, or a later time before which no new
+    * report can lie. The next report's 32-bit timestamp is extended from it.
+    */
+   int64_t newest_ticks;
+   /* No measurement needs reports up to this GPU time, so they are not kept. */
+   int64_t unwanted_ticks;
 
-   /* The time of the newest report that was dropped as too old, in GPU
-    * timestamp ticks like all times here.
+   /* The GPU time of the newest report that was dropped as too old. A
+    * measurement that began earlier may lack reports.
     */
    int64_t dropped_ticks;
 
-   /* The latest time at which a report may have been lost. */
+   /* The latest GPU time at which a report may have been lost, as when the
+    * kernel's buffer overflowed.
+    */
    int64_t missing_ticks;
 
    /* The periods in which the counters stopped, as an array of struct
@@ -160,11 +171,11 @@ enum oa_coverage {
    OA_COVERAGE_LOST,
 };
 
-/* Adds the counts between the reports "from" and "to" to *totals, stepping
- * through the history's reports in between. Every step must be so short that no
- * counter in "inputs" (a mask of enum oa_input) can wrap. If one is too long,
- * nothing is added, and the result says whether the missing reports may still
- * arrive.
+/* Adds the counts between the reports "from" and "to" to *totals, as the sum of
+ * the differences between the consecutive reports that "history" has for that
+ * time. Each such step must be so short that no counter in "inputs" (a mask of
+ * enum oa_input) can wrap. If one is too long, nothing is added, and the result
+ * says whether the missing reports may still arrive.
  */
 enum oa_coverage oa_history_add_steps(const struct oa_history *history,
                                       const struct oa_device *device,

@@ -39,9 +39,9 @@ struct oa_logind {
 
 void oa_logind_init(struct oa_logind *logind);
 
-/* Takes logind's inhibitor lock, unless we have it already. Waits at most half
- * a second for logind's answer. Returns false if the machine is about to
- * suspend.
+/* Makes a system suspend wait for us to close the i915 perf stream, by taking
+ * logind's inhibitor lock unless we have it already. Waits at most half a
+ * second for logind's answer. Returns false if the machine is about to suspend.
  */
 bool oa_logind_delay_sleep(struct oa_logind *logind);
 
@@ -50,7 +50,9 @@ bool oa_logind_delay_sleep(struct oa_logind *logind);
  */
 bool oa_logind_is_sleep_due(struct oa_logind *logind);
 
-/* Releases the inhibitor lock, but keeps listening to logind. */
+/* Lets a system suspend go ahead, by releasing logind's inhibitor lock. We keep
+ * listening to logind, to learn when the machine has woken up.
+ */
 void oa_logind_allow_sleep(struct oa_logind *logind);
 
 /* Releases the inhibitor lock and closes the D-Bus connection. */

@@ -58,8 +58,8 @@ struct oa_stream_config {
 
 struct oa_stream_owner {
    /* Held while the i915 perf stream opens or closes. It is also held while
-    * waiting for a fence of one of "readers", so that this reader cannot be
-    * destroyed meanwhile. Take it before "lock".
+    * waiting for a GL context's batch, so that the context's entry in "readers"
+    * cannot be destroyed meanwhile. Take it before "lock".
     */
    pthread_mutex_t open_close_lock;
    /* Guards the members below, everything in "readers", and their batches. It
@@ -70,7 +70,9 @@ struct oa_stream_owner {
    enum oa_owner_state state;
    struct oa_stream stream;
 
-   /* The stream's settings; not valid in OA_OWNER_UNLOADED. */
+   /* The settings with which the i915 perf stream is open, or will be reopened
+    * at its next use; not valid in OA_OWNER_UNLOADED.
+    */
    struct oa_stream_config loaded;
 
    struct list_head readers;
@@ -81,9 +83,10 @@ struct oa_stream_owner {
     * the stream to fix that.
     */
    enum oa_global_unit global_unit;
-   /* When a measurement was last found to be preempted. For a while after that,
-    * the stream is reopened more readily for whichever GPU context is
-    * measuring, since its results then need correcting.
+   /* The CPU time at which a measurement was last found to be preempted. Such a
+    * measurement can be corrected reliably only if the i915 perf stream was
+    * opened for its GPU context. So for a second after this time, we are
+    * quicker to reopen the stream for whichever context is measuring.
     */
    int64_t preempted_ns;
 
@@ -108,8 +111,9 @@ struct oa_stream_owner {
    struct oa_poller poller;
    bool is_polling;
 
-   /* When the polling thread last found one of our batches unfinished. The
-    * stream counts as idle, and so may be closed, only from then on.
+   /* When the background thread last saw an unfinished batch in "queue". The
+    * i915 perf stream is closed after a time without use, which starts no
+    * earlier than this.
     */
    int64_t busy_ns;
 };
@@ -120,7 +124,8 @@ struct oa_reader {
    struct list_head link;
    struct oa_stream_owner *owner;
 
-   /* The reader's batches. submitter.fences is NULL if the reader belongs to
+   /* Counts this client's batches that need the i915 perf stream, and has the
+    * callbacks for waiting for them. submitter.fences is NULL for a client in
     * libcrocus-perf, whose users submit batches that we never see.
     */
    struct oa_submitter submitter;
@@ -129,24 +134,29 @@ struct oa_reader {
    bool keeps_open;
 
    /* When this client of the i915 perf stream last acquired the stream or
-    * submitted a batch.
+    * submitted a batch. If that is long ago, the stream may be closed or given
+    * to another client.
     */
    int64_t used_ns;
 
-   /* The GPU context for which the reader last acquired the stream. */
+   /* The GPU context that this client last asked to measure. The i915 perf
+    * stream may be open for another one, or for the whole GPU.
+    */
    struct oa_filter context;
 
-   /* The stream's settings when the reader last acquired it. */
+   /* The i915 perf stream's settings when this client last acquired it. They
+    * are restored if another client has taken the stream over meanwhile.
+    */
    struct oa_stream_config granted;
 
-   /* The stream's reports after this GPU time must be kept for this reader;
-    * OA_RETAIN_NOTHING if it needs none.
+   /* The i915 perf stream's reports after this GPU time must be kept for this
+    * client; OA_RETAIN_NOTHING if it needs none.
     */
    int64_t retained_ticks;
 
-   /* The GPU time at which the stream was opened, as of the last time that this
-    * reader took records. A different time reveals that the stream was
-    * reopened.
+   /* For a client that records the i915 perf stream to a file: the GPU time at
+    * which the stream that it last read was opened. If the present stream's
+    * time differs, it was reopened, and the recording must show a gap.
     */
    int64_t recorded_opened_ticks;
 };

@@ -8,7 +8,7 @@
 #include "c11/threads.h"
 #include "util/u_queue.h"
 
-/* Initialize a poller by filling it with zeros. */
+/* A thread that calls "callback" every period_ns. Initialize it with zeros. */
 struct oa_poller {
    thrd_t thread;
    bool has_thread;

@@ -78,9 +78,9 @@ void oa_preemption_check(struct oa_preemption *preemption,
                          struct oa_interval *interval,
                          struct oa_outcome *outcome);
 
-/* Uses the interval to refine Gen11's measured rate of CTX_TIMESTAMP, if the
- * i915 perf stream showed no context switch during it. Call this after
- * oa_reader_check().
+/* On Gen11, detecting preemption needs the rate of CTX_TIMESTAMP, which we have
+ * to measure. This makes that rate more precise, if the interval of GPU work
+ * had no context switch. Call it after oa_reader_check(), which finds that out.
  */
 void oa_preemption_learn(struct oa_preemption *preemption,
                          const struct oa_interval *interval);

@@ -387,13 +387,15 @@ oa_reader_before_submit(struct oa_reader *reader, struct oa_stream_batch *batch,
    if (is_check_due(owner))
       oa_owner_prevent_overflow(owner);
 
-   /* The steps below may wait for all queued batches. Skip them if this reader
-    * is in the middle of submitting another batch, or it would wait for itself.
+   /* The steps below may wait for all queued batches. Skip them if this GL
+    * context is in the middle of submitting another batch, or it would wait for
+    * itself.
     */
    if (batch && !reader->submitter.submitting_count) {
-      /* A read of the stream was deferred until the GPU has no batches queued.
-       * A program that keeps the GPU busy would defer it for ever, so wait for
-       * the queue now.
+      /* The kernel's buffer may have overflowed, and reading it would then
+       * restart the counter hardware. So the read was put off until the GPU has
+       * no batches queued. A program that keeps the GPU busy would put it off
+       * for ever, so wait for the batches now.
        */
       if (owner->state == OA_OWNER_BACKLOGGED) {
          simple_mtx_unlock(&owner->lock);

@@ -6,9 +6,11 @@
 
 #include "hw/oa_sum.h"
 
-/* The timing error that we allow for one preemption. We do not know at which
- * moment of a context switch CTX_TIMESTAMP stops, or the report is written. In
- * the kernel's selftest logs a whole switch takes up to 42 us.
+/* For each preemption, we allow this much difference between two measures of
+ * how long our context ran: by its own clock (CTX_TIMESTAMP), and by the
+ * reports of the context switches. We do not know at which moment of a switch
+ * the clock stops, or the report is written. In the kernel's selftest logs a
+ * whole switch takes up to 42 us.
  */
 #define SWITCH_NS 50000
 
@@ -39,8 +41,9 @@ struct walk {
    unsigned count;
 
    struct oa_totals ours;
-   /* The sum over the times between context switches that have no context id
-    * and in which no A counter changed. The GPU was probably idle then.
+   /* The time and counts of the periods after a context switch whose report
+    * names no context, and in which no A counter changed. The GPU was probably
+    * idle then.
     */
    struct oa_totals idle;
    unsigned switches; /* how many of the reports a context switch caused */
@@ -229,9 +232,9 @@ oa_share_add_up(const struct oa_history *history,
       return OA_COVERAGE_PENDING;
 
    /* Give up if the time that the reports give our context does not match
-    * CTX_TIMESTAMP's. The second test is for walk_by_order(), which mistakes
-    * two resubmissions of our own context for a preemption, and then leaves out
-    * time that was ours.
+    * CTX_TIMESTAMP's. The second test catches a mistake of walk_by_order(): if
+    * the kernel resubmits our running context twice, that looks like one
+    * preemption, and the time in between is wrongly left out.
     */
    if (off_ticks > (int64_t)(interval->own_error_ticks +
                              oa_ns_to_ticks(device, SWITCH_NS) *

@@ -22,7 +22,7 @@
 
 /* With this value of DRM_I915_PERF_PROP_OA_EXPONENT, the periodic reports fill
  * the kernel's buffer in half the time that the GPU's timestamp takes to wrap.
- * We allow no slower rate.
+ * We allow no larger value, which would mean fewer reports.
  */
 #define MAX_EXPONENT 18
 

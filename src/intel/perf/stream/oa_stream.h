@@ -30,7 +30,10 @@ struct oa_stream {
 
    int64_t period_ticks;
    bool is_filtered;
-   uint32_t context_id; /* the context id in the last report that was read */
+   /* The context id in the last report that was read. A report with another id
+    * shows a context switch, and must be kept.
+    */
+   uint32_t context_id;
    int64_t opened_ticks;
 
    /* The kernel's count of GPU resets when the stream was opened. */
@@ -71,10 +74,10 @@ bool oa_stream_read_clock(struct oa_stream *stream);
 void oa_stream_attach(struct oa_stream *stream, int fd,
                       const struct oa_perf_params *params);
 
-/* Gives up the stream's descriptor and returns it, for the caller to close.
- * Pass false for set_may_change if the next stream will have the same metric
- * set. Measurements that are already submitted but have not begun then stay
- * valid.
+/* Records that the i915 perf stream ends now, and returns its descriptor for
+ * the caller to close. If set_may_change is true, measurements that are already
+ * submitted but run later will fail. Pass false if the next stream will have
+ * the same metric set.
  */
 int oa_stream_detach(struct oa_stream *stream, bool set_may_change);
 
@@ -99,13 +102,15 @@ bool oa_stream_has_history(const struct oa_stream *stream);
  */
 bool oa_stream_has_switches(const struct oa_stream *stream);
 
-/* Drops from stream->history what is older than wanted_ticks, and whatever
- * exceeds the history's limits of age and size.
+/* Frees the stored reports of the i915 perf stream, and the records of when the
+ * counters stopped, from before the GPU time wanted_ticks. It also drops later
+ * ones that exceed our limits of age and number.
  */
 void oa_stream_trim_history(struct oa_stream *stream, int64_t wanted_ticks);
 
-/* Checks an interval against the reports in stream->history: the counters must
- * have run without interruption, and a long or preempted interval must have the
+/* Returns whether the counts of an interval of GPU work can be trusted, going
+ * by the i915 perf stream's reports in stream->history. The counters must have
+ * run without interruption, and a long or preempted interval must have the
  * reports that it needs. For such an interval, the counts from those reports go
  * into *stream_counts. issued_ticks is the GPU time at which the interval's
  * commands were submitted, and *end_ticks gets the time of its end.

@@ -35,8 +35,9 @@
 struct oa_stream_owner;
 struct oa_reader;
 
-/* "kernel" and "device" must outlive the owner, and the owner must outlive
- * every oa_reader created from it.
+/* Creates the object that opens and closes a GPU's i915 perf stream, and shares
+ * it among the clients in this process. "kernel" and "device" must outlive it,
+ * and it must outlive every oa_reader (client) created from it.
  */
 struct oa_stream_owner *oa_stream_owner_create(const struct oa_kernel *kernel,
                                                const struct oa_device *device);
@@ -84,8 +85,8 @@ struct oa_stream_request {
 
    struct oa_filter filter; /* the GPU context to measure, if any */
 
-   /* Share the stream with no other reader, as oa_reader_take_records()
-    * requires.
+   /* Share the i915 perf stream with no other client. A recorder needs this,
+    * because it takes the kernel's records for itself.
     */
    bool exclusive;
 };
@@ -108,9 +109,9 @@ struct oa_stream_info {
    bool blocked_by_own_batches;
 };
 
-/* Loads a metric set that supplies the requested counters, and keeps it loaded
- * until the matching oa_reader_release(). If the set has to change, this waits
- * for the GPU.
+/* Opens or joins the process's i915 perf stream, with a metric set that has the
+ * requested counters. The client can measure with that set until the matching
+ * oa_reader_release(). If the set has to change, this waits for the GPU.
  */
 enum oa_status oa_reader_acquire(struct oa_reader *reader,
                                  const struct oa_stream_request *request,
@@ -172,11 +173,12 @@ void oa_reader_remove_batch(struct oa_reader *reader,
 enum oa_status oa_reader_before_external_batch(struct oa_reader *reader,
                                                int64_t *issued_ticks);
 
-/* Reports that commands which were submitted at the GPU time issued_ticks, or
+/* Call this if commands that were submitted at the GPU time issued_ticks, or
  * later, were hit by a GPU reset or wrote no counter report. A reset may have
  * stopped the counter hardware, so the i915 perf stream is reopened before its
- * next use. Returns the status to give a missing report: OA_STATUS_SUSPENDED if
- * there has been a system suspend since, else OA_STATUS_REPORTS_LOST.
+ * next use. Returns the status for a measurement whose report is missing:
+ * OA_STATUS_SUSPENDED if there has been a system suspend since, else
+ * OA_STATUS_REPORTS_LOST.
  */
 enum oa_status oa_reader_note_possible_reset(struct oa_reader *reader,
                                              int64_t issued_ticks);

@@ -24,8 +24,8 @@ struct oa_pipe_screen {
    int drm_fd;
    const struct intel_device_info *info;
 
-   /* Points to the screen's own oa_gpu pointer, which is NULL until counters
-    * are first used.
+   /* Points to the member of the screen that keeps the process's counter state
+    * for this GPU. That member is NULL until counters are first used.
     */
    struct oa_gpu **gpu;
 };

@@ -148,8 +148,9 @@ oa_pipe_counter_info(struct oa_pipe_screen screen, unsigned index,
    if (!gpu)
       return 0;
 
-   /* List the HUD's entries first (as group -1), because the HUD uses the first
-    * entry whose name matches.
+   /* Each counter is listed once for Gallium's HUD, and again for each GL
+    * counter group that has it. Put the HUD's entries first (as group -1),
+    * because the HUD uses the first entry whose name matches.
     */
    unsigned skipped = 0;
    for (int group = -1; group < gpu->device.metrics.platform->group_count;

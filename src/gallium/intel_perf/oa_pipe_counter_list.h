@@ -15,9 +15,14 @@
 
 #define OA_PIPE_HUD_GROUP 0x7fff
 
-/* The group and the counter that are encoded in a Gallium query type. */
+/* Identifies a counter in the list that Gallium gets. The two members are
+ * packed into the number that Gallium calls a query type.
+ */
 struct oa_pipe_counter_id {
-   uint16_t group; /* the index of a GL counter group, or OA_PIPE_HUD_GROUP */
+   /* The index of a counter group of GL_AMD_performance_monitor, or
+    * OA_PIPE_HUD_GROUP if the counter is listed for Gallium's HUD.
+    */
+   uint16_t group;
    uint16_t counter;
 };
 
@@ -41,8 +46,9 @@ oa_pipe_counter_id_unpack(unsigned query_type)
 bool oa_pipe_counter_maximum(const struct oa_metrics *metrics, unsigned counter,
                              union oa_value *maximum);
 
-/* Converts a counter's value to the type under which it is listed for GL or for
- * the HUD, and clamps it to its declared maximum.
+/* Clamps a counter's value to its declared maximum, and converts it to what
+ * Gallium expects: a float or a 64-bit integer for GL or, if for_hud is true, a
+ * 64-bit integer in the units of Gallium's HUD.
  */
 union pipe_numeric_type_union
 oa_pipe_counter_value(const struct oa_metrics *metrics, unsigned index,

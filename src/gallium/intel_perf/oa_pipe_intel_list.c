@@ -56,12 +56,13 @@ insert_by_size(struct oa_pipe_intel_queries *queries,
    queries->types[place] = type;
 }
 
-/* Reorders the query types for apitrace, which rejects a query unless its id
- * (its place in the list) is less than its number of counters. Gen12 has so
- * many small metric sets that sorting by size is not enough. So we move the
- * smallest sets later, where apitrace rejects them, to give the other sets
- * lower ids. They move no further than necessary: apitrace looks a counter's
- * name up in the last query that has it, which should be one that it accepts.
+/* Reorders the query types so that apitrace accepts more of them. It rejects a
+ * query unless its id (its place in the list) is less than its number of
+ * counters. Each metric set is one query, and Gen12 has so many small sets that
+ * sorting by size is not enough. So we sacrifice the smallest sets, by moving
+ * them later, which gives the other sets lower ids. We do not move them to the
+ * very end, because apitrace looks a counter's name up in the last query that
+ * has it, and that must be a query that it accepts.
  */
 static void
 move_smallest_sets_later(struct oa_pipe_intel_queries *queries)

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Implements Gallium's hooks for GL_INTEL_performance_query. Each query is an
- * oa_monitor that measures all counters of one group.
+ * Implements Gallium's hooks for GL_INTEL_performance_query. Each query
+ * measures all counters of one named group, such as a metric set or the
+ * pipeline statistics.
  */
 
 #ifndef OA_PIPE_INTEL_QUERY_H

@@ -6,8 +6,9 @@
  * hooks, and it has only the code that depends on crocus's types. The rest is
  * shared with iris, in src/gallium/intel_perf.
  *
- * Our patch declares the batch hooks in Mesa's crocus_batch.h. The monitor
- * functions are declared in its crocus_monitor.h.
+ * The functions that crocus calls while it builds and submits a batch are
+ * declared in Mesa's crocus_batch.h, by our patch. Those for performance
+ * monitors are declared in Mesa's crocus_monitor.h.
  */
 
 #ifndef CROCUS_PERF_HOOKS_H

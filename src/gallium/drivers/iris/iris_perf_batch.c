@@ -11,8 +11,7 @@
 #include "iris_perf_hooks.h"
 #include "iris_screen.h"
 
-/* The room that iris wants free in a batch before it starts a draw or dispatch.
- */
+/* The room that iris keeps free in a batch for one draw or dispatch. */
 #define DRAW_ROOM_B 1500
 
 /* We measure iris's render and compute batches. Its blitter batch has no

@@ -6,8 +6,9 @@
  * hooks, and it has only the code that depends on iris's types. The rest is
  * shared with crocus, in src/gallium/intel_perf.
  *
- * Our patch declares the batch hooks in Mesa's iris_batch.h. The monitor
- * functions are declared in iris_perf_monitor.h.
+ * The functions that iris calls while it builds and submits a batch are
+ * declared in Mesa's iris_batch.h, by our patch. Those for performance monitors
+ * are declared in iris_perf_monitor.h.
  */
 
 #ifndef IRIS_PERF_HOOKS_H

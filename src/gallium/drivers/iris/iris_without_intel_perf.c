@@ -2,9 +2,9 @@
 
 /*
  * Stubs for Mesa's own counter module (intel_perf). Only our private build of
- * Mesa uses them: it leaves that module out, because its tables take minutes to
- * compile. A GPU that our module does not support then lists no counters, so no
- * monitor can be created for it.
+ * Mesa uses them: it leaves that module out, because its generated lists of
+ * counters take minutes to compile. A GPU that our module does not support then
+ * lists no counters, so no monitor can be created for it.
  */
 
 #include "iris_context.h"

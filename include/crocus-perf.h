@@ -111,9 +111,13 @@ struct crocus_perf_device;
 struct crocus_perf_device_info {
    const char *name;     /* such as "Intel(R) HD Graphics 4600 (HSW GT2)" */
    const char *platform; /* such as "hsw", "skl" or "tgl" */
-   /* The DRM node, such as "/dev/dri/renderD128"; "" if no real GPU is open. */
+   /* The DRM node, such as "/dev/dri/renderD128"; "" if the device only
+    * describes a GPU, as that of a recording does.
+    */
    const char *node;
-   /* The library owns this descriptor. It is -1 if no real GPU is open. */
+   /* A descriptor of the DRM node, which you must not close; -1 if the device
+    * only describes a GPU, as that of a recording does.
+    */
    int drm_fd;
    uint32_t pci_id;
    uint32_t revision;
@@ -194,11 +198,11 @@ enum crocus_perf_status
 crocus_perf_read_timestamp(const struct crocus_perf_device *device,
                            uint64_t *ticks);
 
-/* Returns OK if this process may upload metric sets and watch the whole GPU.
- * Without that privilege, the hardware (OA) counters are available only on
- * Haswell and Gen12, only in queries, and only from metric sets that the kernel
- * already has. Gen12 then also lacks every counter that is computed from the
- * hardware's B or C counters.
+/* Returns OK if this process may upload metric sets and read the counters of
+ * the whole GPU. Without that privilege, the hardware (OA) counters are
+ * available only on Haswell and Gen12, only in queries, and only from metric
+ * sets that the kernel already has. Gen12 then also lacks every counter that is
+ * computed from the hardware's B or C counters.
  */
 enum crocus_perf_status
 crocus_perf_check_privilege(const struct crocus_perf_device *device);
@@ -243,7 +247,9 @@ enum crocus_perf_kind {
    CROCUS_PERF_KIND_RAW,
    CROCUS_PERF_KIND_PORTABLE, /* a metric that has the same name on every GPU */
 
-   /* A counter from XML that was added with the build option extra-metrics. */
+   /* A user-defined counter, from an XML file that was named in the build
+    * option extra-metrics.
+    */
    CROCUS_PERF_KIND_EXTRA,
 };
 
@@ -415,9 +421,10 @@ struct crocus_perf_query_options {
     */
    uint32_t extras;
 
-   /* Allows crocus_perf_query_read_mdapi(). If you give no set and no counters,
-    * the query uses the metric set that Intel's Metrics Discovery library has
-    * uploaded.
+   /* Makes the query also store what crocus_perf_query_read_mdapi() needs to
+    * write a result for Intel's Metrics Discovery library (MDAPI). If you give
+    * no set and no counters, the query uses the metric set that this library
+    * has uploaded to the kernel.
     */
    bool mdapi;
 
@@ -496,10 +503,11 @@ crocus_perf_query_enable(struct crocus_perf_query *query, uint32_t context_id);
 enum crocus_perf_status
 crocus_perf_query_disable(struct crocus_perf_query *query);
 
-/* Says that the commands contain, at command_offset_B, the GPU address of the
- * measurement's memory plus memory_offset_B. The address has 32 bits before
- * Gen8, and 64 from then on. Relocate it with I915_GEM_DOMAIN_INSTRUCTION as
- * both the read and the write domain.
+/* A place in a query's begin or end commands that the kernel must patch if it
+ * moves the memory in which they store the counters. At command_offset_B, the
+ * commands contain that memory's GPU address plus memory_offset_B. The address
+ * has 32 bits before Gen8, and 64 from then on. Relocate it with
+ * I915_GEM_DOMAIN_INSTRUCTION as both the read and the write domain.
  */
 struct crocus_perf_relocation {
    uint32_t command_offset_B;
@@ -512,9 +520,9 @@ struct crocus_perf_target {
    void *commands; /* aligned to 4 bytes */
    size_t commands_B;
 
-   /* The memory that the commands fill: "memory" is its CPU pointer (aligned to
-    * 8 bytes), memory_B its size, and memory_address its GPU address. If you
-    * use relocations, give the presumed address.
+   /* The memory in which the GPU will store the counters: "memory" is its CPU
+    * pointer (aligned to 8 bytes), memory_B its size, and memory_address its
+    * GPU address. If you use relocations, give the presumed address.
     */
    void *memory;
    size_t memory_B;
@@ -544,8 +552,9 @@ enum crocus_perf_status
 crocus_perf_query_write_end(struct crocus_perf_query *query,
                             const struct crocus_perf_target *target);
 
-/* Initializes a measurement's memory again. Call this before you resubmit the
- * same begin and end commands.
+/* Marks the memory in which a query's commands store the counters as not yet
+ * written, which discards its result. Call this before you resubmit the same
+ * begin and end commands.
  */
 enum crocus_perf_status crocus_perf_query_rearm(struct crocus_perf_query *query,
                                                 void *memory);
@@ -593,8 +602,9 @@ crocus_perf_query_read_mdapi(struct crocus_perf_query *query,
                              const void *memory, uint32_t flags, void *report,
                              size_t *report_B);
 
-/* Reads the values that "extra" had at the begin and the end of the measurement
- * in "memory". OA_HEAD and OA_TAIL give UNSUPPORTED if it turns out that a
+/* Reads the values that "extra", such as the GPU's timestamp or frequency, had
+ * at the begin and the end of a measurement. "memory" is what the query's
+ * commands filled. OA_HEAD and OA_TAIL give UNSUPPORTED if it turns out that a
  * batch cannot read them on this GPU.
  */
 enum crocus_perf_status
@@ -603,7 +613,8 @@ crocus_perf_query_read_extra(struct crocus_perf_query *query,
                              uint64_t *begin, uint64_t *end);
 
 /* Reads the values that registers[index] of the query's options had at the
- * begin and the end of the measurement in "memory".
+ * begin and the end of a measurement. "memory" is what the query's commands
+ * filled.
  */
 enum crocus_perf_status
 crocus_perf_query_read_register(struct crocus_perf_query *query,
@@ -625,8 +636,8 @@ struct crocus_perf_sample {
    uint64_t start_ns;
    uint64_t duration_ns; /* the time that the values cover */
 
-   /* The time that the values do not cover, because the GPU's periodic reports
-    * of its counters were lost, as far as it is known.
+   /* The time that the values leave out, because the GPU's periodic reports of
+    * its counters were lost. The real gap may be longer.
     */
    uint64_t lost_ns;
 
@@ -667,10 +678,11 @@ struct crocus_perf_sampler_options {
     */
    const struct crocus_perf_set *set;
 
-   /* The longest time that you want between the GPU's periodic reports. Samples
-    * begin and end at reports, so this is their resolution. 0 gives 10 to 42
-    * ms. If the stream is already open, it keeps its period. Take a sample at
-    * least every 65536 reports and every 20 minutes, or reports are lost.
+   /* The longest time that you want between the GPU's periodic reports of its
+    * counters. Samples begin and end at reports, so this is their resolution. 0
+    * gives 10 to 42 ms. It is ignored if the process already has the i915 perf
+    * stream open. Take a sample at least every 65536 reports and every 20
+    * minutes, or reports are lost.
     */
    uint64_t period_ns;
 };
@@ -711,10 +723,10 @@ enum crocus_perf_status
 crocus_perf_sampler_now(struct crocus_perf_sampler *sampler,
                         const struct crocus_perf_sample **sample);
 
-/* Returns the next of a regular series of samples. Each ends at the first
- * report at or after the next multiple of interval_ns, however late you call
- * this. If that report does not arrive within timeout_ns, it returns NOT_READY
- * and no sample.
+/* Returns the next of a regular series of samples. Each ends at the GPU's first
+ * periodic report of its counters at or after the next multiple of interval_ns,
+ * however late you call this. If that report does not arrive within timeout_ns,
+ * it returns NOT_READY and no sample.
  */
 enum crocus_perf_status
 crocus_perf_sampler_next(struct crocus_perf_sampler *sampler,

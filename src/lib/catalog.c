@@ -85,11 +85,11 @@ list_counters(struct crocus_perf_device *device,
    }
    device->info.counter_count = catalog->all.count;
 
-   /* A counter's "kind" (a pipeline statistic, a portable metric and so on)
-    * follows from the named group that lists it. Groups that are metric sets
-    * are skipped, because a user-defined one may list, say, a pipeline
-    * statistic, which must stay a statistic. A counter that is only in metric
-    * sets keeps 0, CROCUS_PERF_KIND_HARDWARE.
+   /* Set each counter's "kind" (a pipeline statistic, a portable metric and so
+    * on) from the named group of counters that lists it. The first set_count
+    * groups are the metric sets. Skip them, because a user-defined set may
+    * list, say, a pipeline statistic, which must stay a statistic. A counter
+    * that is only in metric sets keeps 0, CROCUS_PERF_KIND_HARDWARE.
     */
    for (unsigned i = platform->group_count; i-- > platform->set_count;) {
       const struct oa_selection members = catalog->groups[i];

@@ -27,7 +27,9 @@ struct crocus_perf_device {
    struct crocus_perf_device_info info;
    struct intel_device_info mesa;
    char *node;
-   /* A number that identifies the device. It is never reused, and never 0. */
+   /* A number that identifies the device, so that GPU contexts with the same id
+    * on different devices can be told apart. It is never reused, and never 0.
+    */
    uint32_t serial;
 
    struct oa_device core;
@@ -77,9 +79,10 @@ enum crocus_perf_status lib_copy_struct(void *ours, size_t our_B,
 
 /* Implemented in device.c. */
 
-/* Creates a device for a PCI id, with no real GPU behind it. The caller may
- * adjust the GPU's properties in its "core" member, and must then call
- * lib_device_finish().
+/* Creates a device for a PCI id, with no real GPU behind it, for listing
+ * counters or reading a recording. max_hz is the GPU's frequency limit, or 0 if
+ * unknown. The caller may adjust the GPU's properties in its "core" member, and
+ * must then call lib_device_finish().
  */
 enum crocus_perf_status lib_device_describe(uint32_t pci_id, uint64_t max_hz,
                                             struct crocus_perf_device **device);

@@ -40,8 +40,8 @@ tally_end_ticks(const struct tally *tally)
 void tally_add(struct tally *tally, const struct oa_device *device,
                const struct oa_report *from, const struct oa_report *to);
 
-/* Records "ticks" as lost time, in which counters may have wrapped or been
- * reset.
+/* Extends the sample by "ticks" of GPU time for which it has no counts, because
+ * counters may have wrapped or been reset. That marks the sample as incomplete.
  */
 void tally_skip(struct tally *tally, uint64_t ticks);
 

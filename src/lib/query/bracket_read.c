@@ -125,8 +125,9 @@ check_reports(const struct crocus_perf_query *query, struct bracket *bracket,
    }
 }
 
-/* Returns whether the status is the result of a measurement, good or failed. It
- * is not if the call was invalid or the result is not ready.
+/* Returns whether the status belongs to a finished measurement, good or failed,
+ * so that there are values to give the caller. It does not if the call was
+ * invalid or the result is not ready.
  */
 static bool
 is_outcome(enum crocus_perf_status status)

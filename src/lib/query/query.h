@@ -20,8 +20,9 @@
 struct crocus_perf_query {
    struct crocus_perf_query_info info;
    struct crocus_perf_device *device;
-   /* A value that is written into the memory of each of the query's
-    * measurements, to recognize that memory later.
+   /* A number unique to this query. It is written into the memory that each of
+    * its measurements fills, so that we can reject memory that the user passes
+    * with the wrong query.
     */
    uint64_t tag;
 
@@ -30,8 +31,8 @@ struct crocus_perf_query {
    uint32_t extras;
 
    /* Raw hardware totals that the query needs even if none of its counters
-    * reads them, as a mask of enum oa_input. With the option mdapi, that is all
-    * of them.
+    * reads them, as a mask of enum oa_input. A result for Intel's Metrics
+    * Discovery library (the option mdapi) needs all of them.
     */
    unsigned inputs;
 
@@ -106,8 +107,9 @@ enum crocus_perf_status bracket_check(const struct crocus_perf_query *query,
 
 /* Implemented in registers.c. */
 
-/* Adds options->extras and options->registers to what the query stores at each
- * end of a measurement.
+/* Adds the optional values (options->extras, such as the GPU's frequency) and
+ * the user's own registers (options->registers) to what the GPU stores at each
+ * end of the query's measurements. Fails if a batch may not read one of them.
  */
 enum crocus_perf_status
 query_add_registers(struct crocus_perf_query *query,

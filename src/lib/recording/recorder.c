@@ -173,7 +173,7 @@ crocus_perf_recorder_create(struct crocus_perf_device *device,
 
    /* Write the file's header before the i915 perf stream opens. The header ends
     * with a record that pairs the CPU's time with the GPU's, and IGT's reader
-    * needs such a record before and after every report.
+    * needs the time of every report to lie between two such records.
     */
    append_head(recorder);
    struct oa_perf_params stream;

@@ -57,10 +57,10 @@ struct crocus_perf_recording {
     */
    bool has_gap;
 
-   /* Reports have only 32 bits of time, so long gaps between them are found by
-    * the CPU times in the file's FILE_RECORD_CORRELATION records. This is the
-    * first such time since the latest report, and is valid if "correlated" is
-    * true.
+   /* Reports have only 32 bits of time, so we find long gaps between them from
+    * the readings of the CPU's clock that the file has about once a second.
+    * This is the first such reading since the latest report, and is valid if
+    * "correlated" is true.
     */
    uint64_t correlated_ns;
    bool correlated;

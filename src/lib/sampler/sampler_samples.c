@@ -15,8 +15,8 @@
  */
 #define LONGEST_POLL_MS 20
 
-/* How long to wait for the next report of the i915 perf stream: the usual
- * deadline, plus two of the longest sampling periods.
+/* How long to wait for the next report of the i915 perf stream: the time that
+ * we allow the kernel to deliver it, plus two of the longest sampling periods.
  */
 #define REPORT_DEADLINE_NS (OA_STREAM_DEADLINE_NS + 100000000)
 
@@ -118,8 +118,9 @@ finish_sample(struct crocus_perf_sampler *sampler,
    if (pending->lost) {
       const unsigned suspensions = oa_reader_suspension_count(sampler->reader);
       pending->suspended = suspensions != sampler->suspensions;
-      /* Note the suspend as reported only once the i915 perf stream delivers
-       * again, so that every sample lost until then gets CROCUS_PERF_SUSPENDED.
+      /* Update the sampler's count of system suspends only once the i915 perf
+       * stream delivers reports again. Until then the counts differ, so that
+       * every lost sample gets CROCUS_PERF_SUSPENDED.
        */
       if (sampler->has_report)
          sampler->suspensions = suspensions;

@@ -13,7 +13,8 @@
 enum device_flag {
    DEVICE_LLC = 1 << 0,
    /* The GPU's GuC firmware schedules its work. Without this flag, the kernel
-    * does.
+    * does. That changes the context ids in the GPU's counter records, and when
+    * a batch that cannot be preempted times out.
     */
    DEVICE_GUC = 1 << 1,
    /* The kernel refuses relocations, pread and pwrite, as it does on GPUs newer
@@ -26,7 +27,8 @@ enum device_flag {
     */
    DEVICE_XE = 1 << 3,
    /* A cheaper model, in which the lowest-numbered subslices (groups of shader
-    * cores) are disabled at the factory.
+    * cores) are disabled at the factory. Its mask of subslices therefore does
+    * not start at bit 0.
     */
    DEVICE_FUSED = 1 << 4,
 };

@@ -32,9 +32,10 @@ sim_unlock_in_child(void)
    pthread_mutex_unlock(&lock);
 }
 
-/* A pthread mutex is not fair. Without this function, the thread that simulates
- * the GPU could keep the lock for as long as it has work, and the program's own
- * calls would never get it.
+/* Lets any thread that is waiting for the simulator's lock have it briefly. A
+ * pthread mutex is not fair, so the thread that simulates the GPU could
+ * otherwise keep the lock for as long as it has work, and block the program's
+ * own calls.
  */
 void
 sim_yield(void)

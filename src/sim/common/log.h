@@ -5,14 +5,16 @@
  * with the true ones.
  *
  * A line is in the file by the time the program's call into the simulator
- * returns. Every event has `event`, `pid` and `ns`. `ns` is GPU time; on
- * config, context and allocation events it is only as far as the GPU has been
- * simulated.
+ * returns. Every event has `event`, `pid` and `ns`. `ns` is the time on the
+ * simulated GPU's clock. In the events config_*, context_* and
+ * allocation_failed it can lag, because those do not bring the simulation up to
+ * date first.
  *
  * The OA unit is the GPU's hardware for performance counters, a report is its
- * record of all their values, and a metric set is a configuration of it. COUNTS
- * and TOTALS stand for two groups of members that are described after this list
- * of the events and their further members:
+ * record of all their values, and a metric set is a configuration of it. The
+ * stream is the i915 perf descriptor from which a program reads the reports.
+ * This list gives each event and its further members. COUNTS and TOTALS stand
+ * for groups of members that are described after it.
  *
  * - device: name, chipset, pci_id, verx10, slices, subslices, eus,
  *   threads_per_eu, min_mhz, max_mhz, timestamp_hz, subslice_mask (in the
@@ -62,12 +64,13 @@
  *
  * - batch, ctx: the serial numbers of the batch and its context. They start at
  *   1 and are never reused. 0 stands for another process.
- * - slot: the index of the engine in the context's engine map. iris uses 0 for
- *   rendering, 1 for compute and 2 for the blitter.
+ * - slot: the index of the batch's engine in its context's list of engines.
+ *   iris uses 0 for rendering, 1 for compute and 2 for the blitter.
  * - clock: GPU clock cycles. They also pass between draws, so the difference of
  *   two totals is more than the sum of the draws between them.
- * - a, b, c, perfcnt: the global counters, on devices with an OA unit. `a` is
- *   an array of 45 (from Gen8, 36), `b` and `c` of 8 each, and `perfcnt` of 2.
+ * - a, b, c, perfcnt: the hardware's four groups of GPU-wide counters, on
+ *   devices with an OA unit. `a` is an array of 45 (from Gen8, 36), `b` and `c`
+ *   of 8 each, and `perfcnt` of 2.
  * - uuid, set: the loaded config, or null. `set` is the symbol of Intel's
  *   metric set with the same registers, or "unknown".
  * - counting: false while the global counters stand still, so that work adds

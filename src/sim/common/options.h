@@ -43,17 +43,17 @@
  * - counters=near-wrap|zero (near-wrap) sets the OA counters to just below
  *   their overflow, or to 0. It does so now, and again when the first stream is
  *   enabled.
- * - rates=model|dense|worst (model) sets how fast counters rise. With dense,
- *   any work moves every counter. With worst, each rises at its highest known
- *   rate.
+ * - rates=model|dense|worst (model) sets how fast counters rise. With model,
+ *   they follow an estimate of each draw's work. With dense, any work moves
+ *   every counter. With worst, each rises at its highest known rate.
  *
  * Preemption, from Gen9:
  *
  * - rival=TIME adds another process that runs for this long after each time
  *   slice.
  * - timeslice=TIME (1ms) is how long a batch may run while another waits.
- * - heartbeat=TIME (2.5s) is the interval of the kernel's heartbeat, which
- *   preempts long work.
+ * - heartbeat=TIME (2.5s) is the interval of the kernel's heartbeat, a periodic
+ *   check that the GPU responds, which preempts long work.
  * - preempt=N preempts the Nth draw or dispatch from now half-way.
  *   preempt_store=N preempts just before the Nth PIPE_CONTROL,
  *   MI_REPORT_PERF_COUNT or store to memory. Either preemption lasts for
@@ -61,8 +61,9 @@
  * - switch_report=at-once|late|via-idle (at-once) says when a preemption's OA
  *   report is written: at-once before the context switch, late after it.
  *   via-idle is like late, but adds an earlier OA report without a context id.
- * - lite_restore=TIME makes the context's clock (CTX_TIMESTAMP) lose this much
- *   whenever the running context gets more work.
+ * - lite_restore=TIME makes CTX_TIMESTAMP, a clock that runs only while its
+ *   context is on the GPU, lose this much whenever the running context gets
+ *   more work.
  * - ctx_timestamp_hz=HZ sets the rate of CTX_TIMESTAMP on Gen11.
  *   ctx_timestamp_crystal=1 gives it the rate of the GPU's timestamp instead.
  *
@@ -186,8 +187,9 @@ struct options {
     * - idle_stops_clock: while a Haswell stream is open for one context,
     *   counters of clock cycles stop when the GPU is idle.
     * - demoted_drops_writes: a batch that Gen7's command parser has made
-    *   unprivileged stores no registers and no reports, and its register loads
-    *   complete no end-of-pipe sync.
+    *   unprivileged stores no registers and no reports, and cannot complete an
+    *   end-of-pipe sync (Haswell's full wait for earlier draws) by loading a
+    *   register.
     * - oa_pointers_hidden: a batch reads Gen8's OA status, head and tail as 0.
     * - rpc_off_hangs: an RPC hangs the GPU if the OA unit is off. With 0 it
     *   writes nothing.
@@ -199,13 +201,15 @@ struct options {
     * - rpc_lands_late: an RPC's report reaches memory after the writes of the
     *   commands that follow it.
     * - reset_stops_oa: a GPU reset turns the OA unit off until it is enabled
-    *   again, and clears the mux registers until a config is loaded. The log
-    *   then shows the set as "cleared".
+    *   again, and the configurable counters (B and C) stop until a
+    *   configuration is loaded again. The log then shows the configuration's
+    *   name as "cleared".
     * - stall_misses_statistics: Haswell's pipeline statistics miss work unless
     *   an end-of-pipe sync precedes the read, as its OA reports do. crocus's
     *   own GL queries use no such sync.
-    * - a32_doubles: from Gen9, rates=worst raises A32, A34 and A35 by 2 per
-    *   subslice and clock, as on Gen8, and not by 1.
+    * - a32_doubles: from Gen9, the option rates=worst raises the counters A32,
+    *   A34 and A35 by 2 per clock cycle and subslice (group of shader cores),
+    *   as on Gen8, and not by 1.
     * - oar_clock_global: the clock in Gen12's per-context reports also runs
     *   while the context is switched out.
     * - oag_reads_refused: a batch reads Gen12's global clock, B and C registers
@@ -214,7 +218,8 @@ struct options {
     *   as 0, but can read the B and C registers.
     * - blank_clock_runs: the clock runs in the otherwise zeroed reports that
     *   Gen12 writes in contexts other than the stream's.
-    * - ctx_timestamp_fast: Gen11's CTX_TIMESTAMP runs at 13.75 MHz, not 12.5.
+    * - ctx_timestamp_fast: on Gen11, CTX_TIMESTAMP, a clock that runs only
+    *   while its context is on the GPU, ticks at 13.75 MHz, not 12.5.
     * - ctx_timestamp_jitter: a read of CTX_TIMESTAMP is up to 8 ticks old.
     * - quick_switch: a context switch takes 1 us, not 4.
     * - gen4_shared_statistics: on Gen4 and Gen5, all contexts share one set of

@@ -44,10 +44,10 @@ sim_append(void *array, size_t count, size_t element_B)
    return grown;
 }
 
-/* Zeroes a struct that a forked child has inherited, without freeing what it
- * points to. A copy of the struct is kept in a static list. That keeps the
- * memory reachable, so a leak checker does not report it as a leak of the
- * program under test.
+/* Zeroes a struct of simulator state that a forked child has inherited, so that
+ * the child can start a simulated GPU of its own. What the struct points to is
+ * not freed, so a copy of the struct is kept in a static list. That keeps the
+ * memory reachable, and a leak checker does not blame the program under test.
  */
 void
 sim_abandon(void *state, size_t size_B)

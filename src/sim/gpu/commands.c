@@ -18,9 +18,9 @@
 #define COPY_NS           (5 * NS_PER_US)
 #define SEMAPHORE_POLL_NS (100 * NS_PER_US)
 
-/* On Haswell, this many MI_STORE_DATA_IMM commands after a PIPE_CONTROL that
- * stalls and writes are enough to ensure that the last draw has fully
- * completed.
+/* On Haswell, the counters miss the end of the last draw unless the batch waits
+ * until it has fully completed. One way to wait is a PIPE_CONTROL that stalls
+ * and writes, followed by this many MI_STORE_DATA_IMM commands.
  */
 #define SYNC_STORES 8
 
@@ -134,9 +134,9 @@ flush_copy_engine(const uint32_t *dw)
    }
 }
 
-/* A blit on the render engine is counted like a draw. A blit on the copy engine
- * only takes time, because the performance counters (the OA unit) do not
- * observe that engine.
+/* Executes a 2D copy or fill command. On the render engine it adds to the
+ * performance counters, as a draw does. On the copy engine it only takes time,
+ * because the counters do not observe that engine.
  */
 static void
 blit(const uint32_t *dw)

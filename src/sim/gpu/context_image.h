@@ -33,14 +33,17 @@ enum statistic {
 #define STREAMER_REGISTERS 160
 
 struct shader_state {
-   /* `counted` is true if the stage adds to the pipeline statistics. */
+   /* `counted` is true if the driver has turned on this stage's pipeline
+    * statistics, such as its number of invocations.
+    */
    bool enabled, counted;
 
    uint64_t kernel_offset;
 
-   /* The number of the batch during which `cost` was estimated from the
-    * shader's instructions, or 0 if the shader has been set again since. The
-    * estimate is reused for the rest of that batch.
+   /* `cost` has the shader's instruction counts, from which a draw's duration
+    * is estimated. This is the serial number of the batch during which they
+    * were counted, or 0 if the shader has been set again since. They are reused
+    * for the rest of that batch.
     */
    uint64_t scanned_batch;
 
@@ -110,8 +113,10 @@ struct hw_context {
    uint64_t totals[COUNTERS];
    uint64_t run_ns, preemptions;
 
-   /* The part of run_ns that the context's own clock, the CTX_TIMESTAMP
-    * register, has failed to count. The lite_restore option adds to it.
+   /* The part of run_ns, the context's time on the GPU, that its CTX_TIMESTAMP
+    * register leaves out. The simulator option lite_restore adds to it, to
+    * imitate that register losing time when more work is queued for a running
+    * context.
     */
    uint64_t uncounted_ns;
 };

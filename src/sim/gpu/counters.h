@@ -51,14 +51,15 @@ struct counters {
    bool periodic;
 
    /* True if Gen12's second set of counters (OAR), which counts only one
-    * context's work, is on. It belongs to the context that `filter` points to.
+    * context's work, is on. That context, `filter`, is the one that the i915
+    * perf stream was opened for.
     */
    bool oar_enabled;
 
    uint64_t oar_bias[COUNTERS];
 
-   /* The context that the perf stream was opened for; NULL if the stream is for
-    * the whole GPU.
+   /* The context that the program asked to measure when it opened the i915 perf
+    * stream; NULL if it asked for the whole GPU.
     */
    struct hw_context *filter;
 
@@ -91,10 +92,11 @@ void counters_count_until(uint64_t until_ns);
  */
 void counters_rebase(bool to_zero);
 
-/* On Haswell, a counter misses the end of the last draw unless the batch has
- * waited for it with an end-of-pipe sync. Given that draw's whole count,
- * returns the amount that is missed: a 64th of it, or 0 if the sync was
- * complete or the draw is still running.
+/* Returns how much to subtract from a counter's reading, to imitate Haswell
+ * missing the end of the last draw. `whole` is all that the draw added to that
+ * counter. The result is a 64th of it, unless the batch has waited for the
+ * draw's very end (an end-of-pipe sync). It is 0 in that case, while the draw
+ * is still running, and on other GPUs.
  */
 uint64_t counters_unsynced_tail(uint64_t whole);
 

@@ -84,9 +84,9 @@ engine_start(struct job *job)
    case JOB_CONFIG:
       job->ending = true;
       counters.loaded = *job->wiring;
-      /* The kernel silently skips the requests of a context that it has banned
-       * for hanging the GPU. So if such a context was to load this counter
-       * configuration, the configurable counters are left disconnected.
+      /* The kernel silently skips all work of a context that it has banned for
+       * hanging the GPU. So if such a context was to load this counter
+       * configuration, the configurable counters are set to count nothing.
        */
       if (job->hung)
          wiring_clear_mux(&counters.loaded);
@@ -211,9 +211,9 @@ engine_suspend(struct job *job, uint64_t at_ns, const char *cause)
    gpu.job = NULL;
 
    /* A preemption costs two context switches: one to save this context, and one
-    * to restore it later. The time of both is added now. The switch_report
-    * option decides whether it passes before or after the GPU records its
-    * counters for the switch to the next context.
+    * to restore it later. The time of both is added now. The simulator option
+    * switch_report decides whether it passes before or after the GPU records
+    * its counters for the switch to the next context.
     */
    uint64_t switches_ns = 2 * context_switch_ns();
    bool at_once = options.switch_report == SWITCH_REPORT_AT_ONCE;

@@ -12,26 +12,29 @@
 
 void engine_init(void);
 
-/* Switches the simulated GPU to the job's context and starts the job. That
- * happens at gpu.streamer_ns, the time at which the GPU can take its next
- * command.
+/* Switches the simulated GPU to the job's context and starts the job (a batch
+ * or other work). That happens at gpu.streamer_ns, the time at which the GPU
+ * can take its next command.
  */
 void engine_start(struct job *job);
 
-/* Runs the job until the simulated GPU's clock reaches limit_ns. Returns 0 if
- * the job has finished, and otherwise the time at which it can continue.
+/* Runs `job`, the batch or other work that engine_start() has put on the
+ * simulated GPU, until that GPU's clock reaches limit_ns. Returns 0 if the job
+ * has finished, and otherwise the time at which it can continue.
  */
 uint64_t engine_run(struct job *job, uint64_t limit_ns);
 
-/* Takes a finished or hung job off the GPU. Pass true for `idles` if the render
- * engine has no other job to run straight afterwards. The GPU then records its
- * counters for a switch to "no context", as real hardware does.
+/* Takes a finished or hung job (a batch or other work) off the simulated GPU.
+ * Pass true for `idles` if the render engine has no other job to run straight
+ * afterwards. The GPU then records its counters for a switch to "no context",
+ * as real hardware does.
  */
 void engine_finish(struct job *job, bool idles);
 
 /* Lets the running draw and the counters progress until the simulated GPU's
- * clock reads limit_ns. Returns the time on that clock at which the GPU's next
- * delayed write reaches memory, or NEVER if none is pending.
+ * clock reads limit_ns. Returns when, on that clock, to call it again so that a
+ * pending write of a PIPE_CONTROL or of counter values reaches memory on time,
+ * or NEVER if none is pending.
  */
 uint64_t engine_advance(uint64_t limit_ns);
 
@@ -48,9 +51,10 @@ void engine_resume(struct job *job);
 
 /* Imitates the kernel submitting the running context to the GPU again, as it
  * does when more work is queued for it. The batch keeps running, but simulator
- * options can make the context's clock lose time and the GPU record its
- * counters. From Gen9, each resubmission after the first in a batch reloads the
- * context, and only then does that record name the context.
+ * options can give this two side effects: the context's own clock
+ * (CTX_TIMESTAMP) loses time, and the GPU writes a record of its counters. From
+ * Gen9, each resubmission after the first in a batch reloads the context, and
+ * only then does that record name the context.
  */
 void engine_resubmit(void);
 

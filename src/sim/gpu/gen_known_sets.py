@@ -4,10 +4,11 @@
 
 Usage: gen_known_sets.py OUTPUT.c XML...
 
-A metric set programs multiplexer (mux) registers that choose what the B and C counters count, and
-Intel does not publish what their values mean. So the simulator recognises a set by its register
-lists, and guesses each counter's meaning from the name of the first metric whose equation reads it.
-RULES maps those names to the quantities that the simulator models.
+A metric set programs multiplexer (mux) registers that choose what the GPU's configurable counters
+(groups B and C) count, and Intel does not publish what their values mean. So the simulator
+recognises a set by its register lists, and guesses each counter's meaning from the name of the
+first metric (a named value, such as SamplerBusy, that the XML computes from the counters) whose
+equation reads it. RULES maps those names to the quantities that the simulator models.
 """
 
 import re
@@ -16,8 +17,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-# Each rule has a pattern for a metric's symbol, the modelled quantity that such a metric counts
-# (enum signal in model.h), and the counts per unit of that quantity. The first match wins.
+# These rules guess what a hardware counter counts from the name of a value that Intel's XML
+# computes from it, such as SamplerBusy. Each has a pattern for that name, the simulated quantity to
+# count (enum signal in model.h), and the counts per unit of that quantity. The first match wins.
 RULES = [
     (r"Gpu(Core)?Clocks", "CLOCK", 1),
     (r"Vdbox|Vebox|Blitter|VME|(Hs|Ds|Gs|So)(Bottleneck|Stall)|GtiSo|GtiRs|Stc|Msc", "NONE", 1),

@@ -19,7 +19,8 @@
 #include "gpu/context_image.h"
 #include "gpu/wiring.h"
 
-/* A buffer that a job can access, with the GPU address that it has in that job.
+/* A buffer that one batch can access, with the GPU address that it has for that
+ * batch.
  */
 struct binding {
    uint64_t address, size_B;
@@ -181,7 +182,7 @@ struct gpu {
    /* The GPU time at which the next command can be executed. */
    uint64_t streamer_ns;
 
-   /* The running job, or NULL. */
+   /* The batch or other work that the GPU is executing, or NULL. */
    struct job *job;
 
    /* The hw_context_id() of the context that is loaded on the render engine,
@@ -190,8 +191,8 @@ struct gpu {
     */
    uint64_t loaded_id;
 
-   /* The context-switch time that is left over from a preemption. The next job
-    * starts this much later.
+   /* The time for a preemption's context switches that has not passed yet. The
+    * next work to be put on the GPU starts this much later.
     */
    uint64_t save_ns;
 
@@ -236,19 +237,20 @@ struct gpu {
 extern struct gpu gpu;
 
 /* Translates a GPU address to a CPU pointer. Returns NULL unless the whole
- * range lies in one buffer of the running job. If available_B is not NULL, it
+ * range lies in one buffer of the running batch. If available_B is not NULL, it
  * receives the number of bytes from the address to the end of that buffer.
  */
 uint8_t *gpu_memory(uint64_t address, uint64_t size_B, uint64_t *available_B);
 
-/* Returns the struct that holds the running job's pipeline statistics. That is
- * its context's own state, or gpu.shared_image if the job has no context or all
- * contexts share their statistics.
+/* Returns the struct that holds the pipeline statistics for the work that is
+ * running. That is its context's own state, or gpu.shared_image if the work is
+ * not the program's or if all contexts share their statistics.
  */
 struct context_image *statistics_image(void);
 
-/* Returns the GPU time up to which the running job may run: limit_ns, or less
- * if an option forces a preemption before then.
+/* Returns the time on the simulated GPU's clock up to which the running batch
+ * may run: limit_ns, or less if a simulator option forces a preemption before
+ * then.
  */
 uint64_t gpu_job_limit_ns(uint64_t limit_ns);
 

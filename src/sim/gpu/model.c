@@ -47,8 +47,9 @@ run_threads(const struct workload *work, struct activity *out)
    }
 }
 
-/* Computes the memory traffic: 24 bytes per vertex, 4 per fragment or texture
- * sample, and 2 per depth test. 30% of the look-ups in the L3 cache miss.
+/* Estimates a draw's memory traffic in cache lines, assuming 24 bytes per
+ * vertex, 4 per fragment or texture sample, and 2 per depth test. 30% of the
+ * look-ups in the L3 cache miss.
  */
 static void
 move_memory(const struct workload *work, struct activity *out)

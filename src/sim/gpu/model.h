@@ -42,8 +42,9 @@ enum signal {
    /* GPU clock cycles, which pass even while the GPU is idle. */
    SIGNAL_CLOCK,
 
-   /* The signals up to SIGNAL_MEMORY_BUSY count the clock cycles in which a
-    * part of the GPU is busy.
+   /* The quantities from here to SIGNAL_MEMORY_BUSY are the clock cycles in
+    * which a part of the GPU is busy. SIGNAL_SAMPLER_LIMITS is those in which
+    * the shaders wait for the samplers.
     */
    SIGNAL_BUSY,
    SIGNAL_FETCH_BUSY,
@@ -62,7 +63,8 @@ enum signal {
    SIGNAL_DATA_MESSAGES,
    SIGNAL_WRITTEN,
 
-   /* The remaining signals count memory traffic, in cache lines of 64 bytes. */
+   /* The remaining quantities are memory traffic, in cache lines of 64 bytes.
+    */
    SIGNAL_COMMAND_LINES,
    SIGNAL_VERTEX_LINES,
    SIGNAL_DEPTH_LINES,

@@ -203,11 +203,11 @@ switch_desktop_context(void)
    counters.context_id = INVALID_CONTEXT_ID;
 }
 
-/* Makes the GPU record its counters for each timer tick or imitated context
- * switch that is now due. While it cannot record them (after a buffer overflow,
- * for example), all such events are skipped until steady_until_ns, before which
- * nothing can change. When the simulated clock runs fast, there would otherwise
- * be millions of events that do nothing.
+/* Makes the GPU record its counters if a timer tick or an imitated context
+ * switch is now due. The caller guarantees that the GPU's state will not change
+ * before steady_until_ns. So if the GPU cannot record now (after a buffer
+ * overflow, for example), all such events up to that time are skipped. When the
+ * simulated clock runs fast, there would otherwise be millions that do nothing.
  */
 void
 oa_fire_events(uint64_t steady_until_ns)

@@ -23,8 +23,9 @@ struct oa {
    bool start_at_zero, ever_enabled;
 
    /* How often the program has restarted the counter hardware, by enabling the
-    * i915 perf stream or by reading it after an overflow. It serves to detect a
-    * restart between the submission of a batch and its reading of the counters.
+    * i915 perf stream or by reading it after an overflow. If it changes between
+    * the submission of a batch and that batch's reading of the counters, the
+    * simulator logs a driver mistake.
     */
    uint64_t restarts;
 
@@ -47,8 +48,9 @@ struct oa {
     */
    uint8_t *buffer;
 
-   /* For each report in `buffer`, the GPU time at which it becomes visible in
-    * memory.
+   /* For each record of counter values in `buffer`, the time on the simulated
+    * GPU's clock from which the kernel can see it. The simulator option
+    * report_delay makes that later than the time of writing.
     */
    uint64_t *landing_ns;
 

@@ -33,8 +33,9 @@ read_unit_state(uint32_t pointer, unsigned dword)
    return memory ? *(const uint32_t *)memory : 0;
 }
 
-/* On Gen4 and Gen5, the state of each pipeline stage is a struct in memory, and
- * the command holds only pointers to those structs.
+/* Handles 3DSTATE_PIPELINED_POINTERS, noting which shader stages are on and
+ * which add to the pipeline statistics. On Gen4 and Gen5, each stage's state is
+ * a struct in memory, and this command holds only pointers to those structs.
  */
 static void
 record_unit_pointers(struct context_image *image, const uint32_t *dw)

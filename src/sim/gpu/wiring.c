@@ -4,15 +4,17 @@
  * counters consists of three lists of register values, which the kernel calls
  * mux, boolean and flex.
  *
- * The counters of group A have fixed meanings, except that from Gen8 the flex
- * list chooses the meaning of some. The groups B, C and PERFCNT depend on the
- * mux and boolean lists. Those are matched against Intel's published
- * configurations (metric sets) by content and never by uuid, so a driver that
- * uploads the wrong registers under the right uuid gets wrong values.
+ * The hardware's counters come in the groups A, B, C and PERFCNT. Those of
+ * group A have fixed meanings, except that from Gen8 the flex list chooses the
+ * meaning of some. The groups B, C and PERFCNT depend on the mux and boolean
+ * lists. Those are matched against Intel's published configurations (metric
+ * sets) by content and never by uuid, so a driver that uploads the wrong
+ * registers under the right uuid gets wrong values.
  *
  * Lists that match no set give arbitrary values, and on Haswell no counter of
- * clock cycles. That includes a set's alternative mux lists joined together,
- * and a list that is meant for another chip revision.
+ * clock cycles. Some sets have a different mux list for each chip revision.
+ * Uploading all of those joined together, or the one for another revision,
+ * counts as no match.
  */
 
 #include "gpu/wiring.h"
@@ -205,9 +207,10 @@ count_flexible(const struct activity *activity, uint32_t selector)
       [8] = (active + stalled) * 0.8 * sim.device->threads_per_eu / 8,
    };
    unsigned kind = bits(selector, 11, 8);
-   /* On Gen12, each `kind` from 7 to 10 covers a quarter of the shader cores,
-    * and Intel's equations add up the four counters. The four shares here
-    * differ slightly, and sum to 1.
+   /* On Gen12, the values 7 to 10 of `kind` do not choose a kind of
+    * instruction. Each covers a quarter of the shader cores, and Intel's
+    * equations add up the four counters. The four shares here differ slightly,
+    * and sum to 1.
     */
    if (sim.device->verx10 >= 120 && kind >= 7 && kind <= 10)
       return events[bits(selector, 3, 0)] * (0.25 + (kind - 8.5) / 100);

@@ -77,7 +77,8 @@ struct wiring {
    char uuid[UUID_LENGTH + 1];
 
    /* Intel's identifier, such as "RenderBasic", for the configuration with
-    * these register values, or "unknown" if Intel defines none.
+    * these register values. It is "unknown" if Intel defines none, and
+    * "cleared" after wiring_clear_mux().
     */
    const char *name;
 
@@ -87,16 +88,19 @@ struct wiring {
 
 const struct known_set *known_sets_of_device(unsigned *count);
 
-/* Returns the first of the set's alternative lists of multiplexer registers
- * that applies to the simulated chip's revision, or an empty list if none does.
+/* Returns the values for the multiplexer registers, which choose what is
+ * counted, in one of Intel's counter configurations. A configuration can have
+ * several such lists; this is the first that applies to the simulated chip's
+ * revision, or an empty list if none does.
  */
 struct register_list known_set_mux(const struct known_set *set);
 int wiring_flex_index(uint32_t address);
 void wiring_from_lists(struct wiring *wiring, const char *uuid,
                        const struct register_list lists[LISTS]);
 
-/* Disconnects the configurable counters (B, C and PERFCNT), so that they stop
- * counting.
+/* Makes the configurable counters (B, C and PERFCNT) count nothing, as they do
+ * on a real GPU whose counter configuration was lost in a reset or never
+ * loaded.
  */
 void wiring_clear_mux(struct wiring *wiring);
 bool wiring_is_clock(const struct wiring *wiring, unsigned counter);

@@ -164,6 +164,7 @@ start_work(const char *event, const struct workload *workload,
 /* Returns the duration that a simulator option (next_draw, long_time or
  * draw_time) forces on a draw or dispatch with `count` vertices or work groups.
  * Returns 0 if none applies, and the duration is then estimated from the work.
+ * Call it once for each draw, because it uses up next_draw.
  */
 static uint64_t
 forced_duration_ns(uint64_t count)

@@ -53,9 +53,10 @@ writes_land_all(enum posted_kind kind)
       land_first(kind);
 }
 
-/* Completes every delayed write that overlaps this range, and those queued
- * before it. Call it before accessing the range, so that accesses to the same
- * address stay in order.
+/* The GPU's writes of PIPE_CONTROL results and counter values reach memory
+ * after a delay. This completes at once every such write that overlaps the
+ * range, and those queued before it. Call it before accessing the range, so
+ * that accesses to the same address stay in order.
  */
 static void
 land_overlapping(const uint8_t *memory, unsigned size_B)

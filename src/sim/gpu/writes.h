@@ -57,7 +57,8 @@ void writes_post_report(uint8_t *memory, const uint32_t *report,
 void writes_land_due(void);
 void writes_land_all(enum posted_kind kind);
 
-/* Returns the GPU time at which the next delayed write reaches memory, or NEVER
- * if none is pending.
+/* The GPU's writes of PIPE_CONTROL results and counter values reach memory
+ * after a delay. Returns the time on the simulated GPU's clock at which the
+ * next one does, or NEVER if none is pending.
  */
 uint64_t writes_next_ns(void);

@@ -14,9 +14,9 @@
 #define FIRST_ID    2
 #define CONFIG_FILE "/configs/%" PRIu64
 #define METRICS_DIR CARD_DIR "/metrics/%.36s"
-/* The most registers in one list of a counter configuration. The real kernel
- * has no explicit limit, but fails with ENOMEM when a list is too large to
- * allocate.
+/* The most register values that a program may upload in one list of a counter
+ * configuration. The real kernel has no explicit limit, but fails with ENOMEM
+ * when a list is too large to allocate.
  */
 #define MAX_REGISTERS (1u << 19)
 
@@ -116,6 +116,8 @@ without_workaround_bit(uint32_t address, uint32_t value)
 
 /* Stores a counter configuration under the lowest free id that is at least
  * `id`. Returns that id, or -EADDRINUSE if one with this uuid exists.
+ * by_other_process only changes what the simulator's log says about who added
+ * it.
  */
 static int
 store(const char *uuid, const struct register_list lists[LISTS], uint64_t id,

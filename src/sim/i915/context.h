@@ -50,9 +50,9 @@ struct context {
 
 struct context *context_new(void);
 
-/* Returns the file's context with this id (0 is the default context), or NULL.
- * It also marks the context as in use, after which its list of engines and its
- * address space can no longer be set.
+/* Returns the context that has this id on the open DRM device `file` (0 is the
+ * default context), or NULL. It also marks the context as in use, after which
+ * its list of engines and its address space can no longer be set.
  */
 struct context *context_get(struct file *file, uint64_t id);
 void context_unref(struct context *context);

@@ -235,9 +235,11 @@ submit(struct submission *submission)
    if (counters.configured)
       memcpy(job->uuid_at_submit, stream.uuid, UUID_LENGTH);
 
-   /* The perf stream's HOLD_PREEMPTION property covers only batches that are
-    * submitted while the stream is enabled, to the first render engine of the
-    * stream's context. See eb_request_submit() and oa_pin_context() in i915.
+   /* A program can open its i915 perf stream with the HOLD_PREEMPTION property,
+    * so that the batches it measures are not preempted. That covers only
+    * batches that are submitted while the stream is enabled, to the first
+    * render engine of the stream's context. See eb_request_submit() and
+    * oa_pin_context() in i915.
     */
    job->no_preempt = stream.enabled && stream.holds_preemption &&
                      job->context == counters.filter;
@@ -288,8 +290,8 @@ execbuf(struct file *file, void *data)
    if (result)
       return result;
 
-   /* The submission works on a copy of the caller's array of objects, because
-    * applying relocations adds EXEC_OBJECT_WRITE to their flags.
+   /* Work on a copy of the caller's array of objects. Applying relocations adds
+    * EXEC_OBJECT_WRITE to their flags, and the caller must not see that change.
     */
    uint32_t count = args->buffer_count;
    struct drm_i915_gem_exec_object2 *objects = user_pointer(args->buffers_ptr);

@@ -10,9 +10,10 @@
 
 #include "i915/fence.h"
 
-/* Records when one engine of one context, identified by `timeline`, will be
- * done with a buffer. `use` is the fence of its last batch that uses the
- * buffer, and `write` that of the last one that writes to it.
+/* Records when the batches of one engine of one context will be done with a
+ * buffer, so that others can wait for that. `timeline` is the hw_context_id()
+ * of that engine and context. `use` is the fence of its last batch that uses
+ * the buffer, and `write` that of the last one that writes to it.
  */
 struct bo_use {
    uint64_t timeline;

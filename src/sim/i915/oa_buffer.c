@@ -95,9 +95,10 @@ oa_buffer_run_timer(void)
    if (!period_ns || oa_buffer.next_tick_ns == NEVER)
       return NEVER;
 
-   /* If many ticks are overdue, skip all but the last three. A counter record
-    * becomes readable within two ticks of being noticed, so the earlier ticks
-    * could not change the result.
+   /* If many ticks of the kernel's timer that checks for new counter records
+    * are overdue, skip all but the last three. A record becomes readable within
+    * two ticks of being noticed, so the earlier ticks could not change the
+    * result.
     */
    if (gpu.now_ns > oa_buffer.next_tick_ns) {
       uint64_t later_ticks = (gpu.now_ns - oa_buffer.next_tick_ns) / period_ns;
@@ -156,9 +157,9 @@ append_losses(struct output *out)
 
 /* Copies a report (a record of all counters) to read()'s buffer, unless it is
  * filtered out. As in the kernel's gen8_append_oa_reports(), a perf stream for
- * one context passes that context's reports, the first report after those, and
- * all context-switch reports, with other contexts' ids hidden. Returns false if
- * the buffer is full.
+ * one context delivers only that context's reports, the first report after
+ * those, and all context-switch reports. Other contexts' ids are hidden in
+ * them. Returns false if the buffer is full.
  */
 static bool
 append_gen8_sample(struct output *out, uint32_t *report)

@@ -16,8 +16,9 @@ struct oa_buffer {
     */
    uint64_t landed;
 
-   /* How many of the reports in `landed` the kernel considers completely
-    * written. read() returns only those.
+   /* How many of the GPU's counter records the kernel considers completely
+    * written, since the last restart. read() returns only those. It can be less
+    * than `landed`, because the kernel withholds the newest record for a while.
     */
    uint64_t tail;
 

@@ -113,7 +113,7 @@ place_buffers(const struct buffer_list *list)
       return 0;
 
    /* The address space is used up, so invalidate every buffer's address and
-    * start again from the bottom. Jobs that are already queued are not
+    * start again from the bottom. Batches that are already queued are not
     * affected, because each has its own copy of the addresses.
     */
    kernel.address_epoch++;

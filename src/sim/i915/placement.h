@@ -25,7 +25,8 @@ struct buffer_list {
  */
 int place_buffers(const struct buffer_list *list);
 
-/* Applies the relocations of all buffers. It also sets EXEC_OBJECT_WRITE on
- * each buffer that a relocation says the GPU will write.
+/* Applies the relocations of all buffers, and returns 0 or a negative errno. It
+ * also sets EXEC_OBJECT_WRITE on each buffer that a relocation says the GPU
+ * will write, so that later batches that use the buffer wait for this one.
  */
 int relocate_all(const struct buffer_list *list);

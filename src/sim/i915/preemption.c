@@ -39,8 +39,9 @@ preemption_note_gap(bool was_idle)
 }
 
 /* Returns the GPU time at which the running context's time slice ends, or
- * NEVER. The slice starts only once the context is running and another request
- * is waiting.
+ * NEVER. The slice starts only once the context is running and other work is
+ * waiting for the GPU. waiting_since_ns is when that wait began, or NEVER if
+ * nothing waits.
  */
 static uint64_t
 slice_end_ns(uint64_t waiting_since_ns)
@@ -108,9 +109,9 @@ preemption_wanted(const struct request *running)
 
 /* Returns the earliest GPU time at which another context has work for the
  * render engine, whatever its priority. That work can be another process's, the
- * kernel's periodic check that the GPU responds, or another request of this
- * process. If `running` cannot be preempted, the timeout after which the kernel
- * resets it starts then.
+ * kernel's periodic check that the GPU responds, or other work that this
+ * process has queued. If the batch `running` cannot be preempted, the timeout
+ * after which the kernel resets it starts at that time.
  */
 static uint64_t
 other_submit_ns(const struct request *running)

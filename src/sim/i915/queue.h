@@ -14,7 +14,9 @@
 #include "i915/request.h"
 
 struct queue {
-   /* All unfinished requests, in the order of submission. */
+   /* All unfinished requests (batches and other jobs for the GPU), in the order
+    * of submission.
+    */
    TAILQ_HEAD(, request) requests;
 
    /* The requests that are not waiting for any fence, sorted by `position`.
@@ -34,8 +36,9 @@ extern struct queue queue;
 void queue_init(void);
 void queue_add(struct request *request);
 
-/* Removes a finished request and signals its fence. Requests that were waiting
- * only for that fence become ready to run.
+/* Removes a finished request (a batch or other job for the GPU) from the queue,
+ * and signals its fence. Requests that were waiting only for that fence become
+ * ready to run.
  */
 void queue_remove(struct request *request);
 
@@ -44,13 +47,13 @@ void queue_remove(struct request *request);
  */
 void queue_defer(struct request *request);
 
-/* Makes the request wait until every request that is now in the queue has
- * finished.
+/* Keeps `request`, a job for the GPU, from starting until every job that is now
+ * queued has finished. It does not block the caller.
  */
 void queue_await_all(struct request *request);
 
-/* Returns the request to run next if the GPU becomes free at the GPU time
- * at_ns, or NULL if the queue is empty. If nothing had been submitted by at_ns,
- * the result is a request with a later submit_ns.
+/* Returns the request (a batch or other job) to run next if the GPU becomes
+ * free at the GPU time at_ns, or NULL if the queue is empty. If nothing had
+ * been submitted by at_ns, the result is a request with a later submit_ns.
  */
 struct request *queue_pick(uint64_t at_ns);

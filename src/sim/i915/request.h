@@ -16,8 +16,9 @@
 struct request {
    TAILQ_ENTRY(request) link, ready_link;
 
-   /* The request's place in line. Among ready requests of equal priority, the
-    * lowest number runs first. It is 0 until the request is queued.
+   /* The request's place in line. Among requests that wait for no fence and
+    * have equal priority, the lowest number runs first. It is 0 until the
+    * request is queued.
     */
    uint64_t position;
 
@@ -47,14 +48,15 @@ struct request {
 struct request *request_create(enum job_kind kind, struct context *context,
                                struct slot *slot);
 
-/* Makes the request wait until the fence has signalled. A NULL fence has no
- * effect.
+/* Keeps `request`, a job for the GPU, from starting until the fence has
+ * signalled. It does not block the caller. A NULL fence has no effect.
  */
 void request_await(struct request *request, struct fence *fence);
 
-/* Adds the request to a sequence of requests that run in order. *last is the
- * fence of the sequence's latest request: the new request waits for that fence,
- * and its own fence takes that place.
+/* Adds the request, a job for the GPU, to a sequence of requests that run in
+ * order, such as one context's batches. *last is the fence of the sequence's
+ * latest request: the new request waits for that fence, and its own fence takes
+ * that place.
  */
 void request_append(struct request *request, struct fence **last);
 

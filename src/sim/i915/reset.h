@@ -6,8 +6,9 @@
 
 #include "i915/request.h"
 
-/* Resets the engine on which the request has hung. The request's context is
- * banned from further work if it is bannable and not marked as recoverable.
+/* Resets the engine on which `request`, a batch or other job, has hung. The
+ * request's context is banned from further work if it is bannable and not
+ * marked as recoverable.
  */
 void reset_after_hang(struct request *request, const char *cause);
 

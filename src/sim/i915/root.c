@@ -267,7 +267,8 @@ remove_abandoned_roots(const char *temporary_dir)
          continue;
 
       /* Skip an empty lock file: its owner has just created it, and makes it
-       * non-empty only after taking the lock.
+       * non-empty only after taking the lock. Its folder would look abandoned
+       * until then.
        */
       if (fstat(fd, &status) == 0 && status.st_uid == geteuid() &&
           status.st_size && lock_byte(fd, LOCK_OWNER, F_OFD_SETLK, F_WRLCK)) {

@@ -200,9 +200,10 @@ step(uint64_t limit_ns)
 void
 scheduler_catch_up(void)
 {
-   /* The loop reads the clock again after each step, because GPU time can jump
-    * back. With the idle_speed option, the clock restarts from the moment at
-    * which the queue ran empty, which may be before limit_ns.
+   /* The loop reads the simulated GPU's clock again after each step, because
+    * that clock can jump back. The simulator option idle_speed gives it another
+    * speed while the GPU is idle, and so restarts it from the moment at which
+    * the queue ran empty, which may be before limit_ns.
     */
    uint64_t limit_ns = clock_now_ns();
    while (step(limit_ns) == 0) {

@@ -97,9 +97,10 @@ config_request(uint64_t id, struct context *context)
    return request;
 }
 
-/* Queues the request that loads a counter configuration. If the perf stream is
- * for one context, the request runs after the batches already queued on that
- * context's first render engine. Otherwise it runs in the kernel's own context.
+/* Queues `request`, the GPU job that loads a counter configuration. If the i915
+ * perf stream is for one context, the job runs after the batches already queued
+ * on that context's first render engine. Otherwise it runs in the kernel's own
+ * context, after any earlier such job.
  */
 static void
 submit_config(struct request *request)

@@ -24,8 +24,8 @@ struct stream {
     */
    bool enabled;
 
-   /* The buffer of counter records is being cleared, and read() must wait until
-    * that is done.
+   /* The buffer of counter records is being cleared for a start or restart of
+    * the counter hardware, and read() must wait until that is done.
     */
    bool starting;
 

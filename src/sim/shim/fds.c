@@ -47,10 +47,10 @@ leave(struct file *file, long result)
    return libc_result(result);
 }
 
-/* Returns true if the simulator must record a close() or dup() of this
- * descriptor: it is one of the simulator's, and this process owns the simulated
- * device. The second test excludes a vfork() child, which shares its parent's
- * memory but has its own descriptors.
+/* Returns true if a close() or dup() of this descriptor must update the
+ * simulator's table of descriptors: it is one of the simulator's, and this
+ * process owns the simulated device. The second test excludes a vfork() child,
+ * which shares its parent's memory but has its own descriptors.
  */
 static bool
 is_tracked(int fd)

@@ -81,9 +81,9 @@ set_counters(uint64_t zero)
 static void
 advance_clock(uint64_t duration_ns)
 {
-   /* One jump may not be enough. If the GPU goes idle on the way, the
-    * idle_speed option restarts the clock from that moment, and the loop must
-    * jump again.
+   /* Setting the simulated GPU's clock forward once may not be enough. If the
+    * GPU goes idle on the way, the option idle_speed sets the clock back to
+    * that moment, and it must be set forward again.
     */
    for (uint64_t target_ns = gpu.now_ns + duration_ns;
         gpu.now_ns < target_ns;) {

@@ -21,8 +21,9 @@ def keep_file_times(old_tree: Path, new_tree: Path) -> None:
             times = old.stat()
             os.utime(new, ns=(times.st_atime_ns, times.st_mtime_ns))
         else:
-            # Mark the file as changed now. If a patch to it was dropped, it has its date from
-            # Mesa's archive, which is older than its object file, and it would not be rebuilt.
+            # Give the changed file the current time, so that it is rebuilt. A file that we no
+            # longer patch would otherwise keep its old date from Mesa's archive, and look older
+            # than its object file.
             os.utime(new)
 
 

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
 # shellcheck shell=bash disable=SC2034
 # The scripts/ folder has the commands that set up, test, check and package the
-# project, and two Python programs: the generator of the counter tables
-# (gen_metrics.py) and the writer of the Mesa patch series (series). The commands
+# project, as well as gen_metrics.py, which turns the XML definitions of GPU counters
+# into C, and `series`, which writes our changes to Mesa as patches. The commands
 # that build run scripts/setup first, so that each works on a fresh checkout. lib/
 # holds their shared shell functions.
 #
@@ -28,8 +28,8 @@ die() {
     exit 1
 }
 
-# Prints the folder under build/stage in which scripts/setup has installed the
-# driver.
+# Prints the folder under build/stage in which scripts/setup has installed our build
+# of Mesa.
 staged_libdir() {
     dirname "$(find "$PWD/build/stage" -name 50_mesa.json -print -quit)"
 }

@@ -24,9 +24,9 @@ as_root() {
 }
 
 # Usage: listed_packages USE...
-# Prints the packages that scripts/packages.txt lists for any of these uses, such
-# as "build" or "test". Each line has the Debian package's name, and a check that
-# finds it on other systems, such as cmd:COMMAND.
+# Prints the packages that scripts/packages.txt lists for any of these uses, such as
+# "build" or "test". Each line has the Debian package's name, and what to look for on
+# other systems: cmd:COMMAND, pc:PKG_CONFIG_MODULE or py:PYTHON_MODULE.
 listed_packages() {
     awk -v uses=" $* " '!/^#/ && NF && index(uses, " " $2 " ") { print $1, $3 }' scripts/packages.txt
 }

@@ -28,9 +28,9 @@ apply_series() {
         in_checkout init --quiet
         in_checkout add --all --force
         in_checkout commit --quiet --message Mesa
-        # Build Mesa in a second git work tree, ../source. Reapplying the patches touches many files
-        # in the first, but a checkout in ../source touches only those that differ, so rebuilds are
-        # short.
+        # Build Mesa in a second git work tree, ../source. Reapplying the patches
+        # touches many files in $work/checkout, but a checkout in ../source touches
+        # only those that differ, so rebuilds are short.
         in_checkout worktree add --quiet --detach ../source
         in_checkout tag plain
     fi

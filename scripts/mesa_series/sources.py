@@ -59,8 +59,8 @@ def generator_files() -> list[Path]:
 def place_in_mesa(path: Path) -> str:
     """Returns the path that one of our files gets in the Mesa tree.
 
-    The path stays the same, except that the generator moves from scripts/ to src/intel/perf/,
-    because Mesa keeps a generator beside its input files.
+    The path stays the same, except that the Python code that generates C from the counters' XML
+    moves from scripts/ to src/intel/perf/, because Mesa keeps such code beside its input files.
     """
     if path.is_relative_to(ROOT / "scripts"):
         path = CORE / path.relative_to(ROOT / "scripts")

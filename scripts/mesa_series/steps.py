@@ -104,9 +104,10 @@ def _core_steps() -> list[Step]:
         if steps:
             steps.append(Step(adds=files, message=message))
         else:
-            # The commit for the first folder also makes Mesa compile the generated counter tables.
-            # Their header oa_exact.h is added by name: headers are found through the #include lines
-            # of the listed sources, and the generated file is not listed.
+            # The commit for the first folder also makes Mesa compile the C file that gen_metrics.py
+            # generates. That file includes oa_exact.h, which must be named here: the other headers
+            # are found through the #include lines of `files`, and the generated file is not among
+            # those.
             steps.append(Step(["mesa-series/core.patch"],
                               [*files, sources.CORE / "metrics/oa_exact.h"], message=message))
     return [*steps, Step(adds=rest, message=LAST_OF_CORE)]

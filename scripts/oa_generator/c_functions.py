@@ -108,9 +108,9 @@ def _last_step(formula: Formula) -> tuple[str, tuple[Node, ...]]:
 def function_body(formula: Formula) -> tuple[str, int, int]:
     """Returns the C statements that compute a counter's value, and two masks of their inputs.
 
-    The masks tell the driver which hardware counters the value needs. The first has a bit for each
-    counter that is read from a register (an element of oa_totals::registers). The second has a flag
-    of enum oa_input for each other group of hardware counters.
+    The masks tell the driver which hardware counters the value needs. In the first, bit i is set if
+    the statements read oa_totals::registers[i]. The second has the flags of enum oa_input for the
+    groups of hardware counters that they read.
     """
     with formula.place.errors_in("equation"):
         function, arguments = _last_step(formula)

@@ -19,8 +19,9 @@ from .hardware import Hardware
 _HUD_NAMES = re.compile(r"fps|frametime|cpu|cpu[0-9].*|stdout|csv|simple|help")
 
 # The GPU families on which a user's counter may have the same name as one of Intel's. A user's XML
-# file may have been written for older GPUs only, and must still build. So on these families such a
-# counter is left out with a warning, unless its XML has a chipset attribute.
+# file may have been written for older GPUs only, and must still build. So on these families the
+# user's counter is left out with a warning. The clash is still an error if that counter's chipset
+# attribute asks for such a GPU.
 _FAMILIES_OF_IRIS = ("gen9", "gen11", "gen12")
 
 
@@ -46,8 +47,8 @@ class Catalog:
         self._by_name: dict[str, Counter] = {}
         self._by_traits: dict[object, Counter] = {}
 
-        # Add the user's definitions (is_extra) last, so that a clash of names is reported at a line
-        # of the user's file and not of Intel's.
+        # Add the definitions from the user's own XML files (is_extra) last, so that a clash of
+        # names is reported at a line of the user's file and not of Intel's.
         for is_extra in (False, True):
             for metric_set in sets:
                 if metric_set.is_extra == is_extra:

@@ -72,7 +72,7 @@ class SetDefinition:
     guid: str
     counters: dict[str, CounterDefinition]
     # Alternative lists of values for the multiplexer registers, which choose what is counted, in
-    # order of priority.
+    # order of priority. The first whose `availability` condition holds for the chip is used.
     mux_configs: tuple[MuxConfig, ...]
     boolean_writes: Writes
     flex_writes: Writes

@@ -24,7 +24,8 @@ _SINGLE_TOTALS = {"GPU_TIME": "ticks", "GPU_CLOCK": "clocks", "WALL_TIME": "wall
 
 # For each group of hardware counters, the flag that tells the driver that an equation reads it. The
 # values must match enum oa_input in oa_tables.h. From Gen8, the counters from A32 up are only 32
-# bits wide and overflow sooner, so A33 has the flag _INPUT_A33 and the others _INPUT_NARROW_A.
+# bits wide and overflow sooner, so the driver must know of them separately. They have the flag
+# _INPUT_NARROW_A, except that A33, which can rise fastest, has _INPUT_A33.
 _INPUTS = {"GPU_TIME": 1, "GPU_CLOCK": 2, "A": 4, "B": 16, "C": 16, "PERFCNT": 32}
 _INPUT_NARROW_A = 8
 _INPUT_A33 = 64
@@ -59,16 +60,18 @@ _LATER_VARIABLES = {
 class Hardware:
     name: str
     bank_sizes: dict[str, int]
-    # True for a GPU that Intel's XML has but platforms.xml does not, usually a newer one. Its
-    # equations are compiled, but its counter names and registers are not checked.
+    # True for a GPU that Intel's XML has but that is not among the supported GPUs in our
+    # platforms.xml, usually because it is newer. Its equations are compiled, but its counter names
+    # and registers are not checked.
     is_later: bool = False
     # The GPU's family, such as "gen9". XML that applies to all GPUs of a family can give this name
     # in its chipset attribute.
     family: str = ""
     register_bits: dict[int, int] = field(default_factory=dict)
     writable: dict[str, list[range]] = field(default_factory=dict)
-    # For each configurable hardware counter of the group A, by index: the address of the register
-    # that selects its event, and the position of the selector's lowest bit in that register.
+    # For each of the hardware counters A0, A1, ... whose event can be chosen, by its number: the
+    # address of the register that selects its event, and the position of the selector's lowest bit
+    # in that register.
     flex_selectors: dict[int, tuple[int, int]] = field(default_factory=dict)
 
     @property

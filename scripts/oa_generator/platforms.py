@@ -26,8 +26,8 @@ class OfferedCounter:
 class OfferedSet:
     definition: SetDefinition
     mux_availability: list[Formula | None]
-    # The formula of each counter that this hardware configuration can measure, keyed by the
-    # counter's index in Platform.counters.
+    # The compiled equation of each counter that this hardware configuration can measure, keyed by
+    # the counter's index in Platform.counters.
     supply: dict[int, Formula]
 
 
@@ -174,8 +174,8 @@ def _check_derived(definition: CounterDefinition, builders: list[_Builder]) -> N
     """Raises an error if a counter that is computed from others is left out by mistake.
 
     A GPU model silently leaves out a counter that it cannot measure, which would also hide a
-    misspelt operand. So it is an error if no model has an operand, if no model can measure the
-    counter, or if a model that the counter's chipset attribute names cannot.
+    misspelt operand. So three cases are errors: an operand exists on no model; no model can measure
+    the counter; or its chipset attribute names a model that cannot measure it.
     """
     meant = [each for each in builders if each.hardware.is_among(definition.chipsets)
              and definition not in each.catalog.displaced]

@@ -24,8 +24,9 @@ class Value:
     minus: Node = ZERO
     divisor: Node = ONE
     # How the value scales: doubling every hardware counter multiplies it by 2 ** degree. So a count
-    # has degree 1 and a ratio degree 0. None means that there is no such rule. By default, the
-    # results of two measurements may be added only if the degree is 1.
+    # has degree 1 and a ratio degree 0. None means that there is no such rule. The degree decides
+    # whether a counter's values from two measurements may be added, if its XML does not say: they
+    # may only if it is 1.
     degree: int | None = 0
 
     @property
@@ -60,7 +61,8 @@ def _over_one_divisor(a: Value, b: Value) -> tuple[Value, Value]:
         return replace(a, degree=degree), replace(b, degree=degree)
 
     # A fraction with a zero divisor counts as 0. Replace such a divisor by 1 (expand() zeroes its
-    # numerator), or it would make the common divisor 0, and so the other operand too.
+    # numerator), or the common divisor would be 0, and the other fraction would wrongly count as 0
+    # too.
     a_divisor, b_divisor = n.maximum(a.divisor, ONE), n.maximum(b.divisor, ONE)
 
     def expand(value: Value, factor: Node) -> Value:

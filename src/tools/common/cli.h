@@ -3,9 +3,9 @@
 /*
  * The code in this folder is shared by all subcommands of crocus-perf: option
  * parsing, the choice of the GL driver, and the formatting of output. Each
- * subcommand describes its options in a table (see syntax.h). The parser,
+ * subcommand describes its options in arrays (see syntax.h). The parser,
  * --help, the man pages and the shell completion are all made from those
- * tables, so they cannot disagree.
+ * arrays, so they cannot disagree.
  *
  * This header declares the functions that print messages, find the files that
  * are installed with crocus-perf, and start another program.

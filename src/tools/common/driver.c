@@ -146,10 +146,10 @@ driver_of_broadwell(void)
    return driver_is_simulated() ? DRIVER_CROCUS : DRIVER_IRIS;
 }
 
-/* Sets the variable "decided", the GL driver that programs will get, to crocus
- * or iris, whichever drives the machine's GPU. Leaves it unchanged if neither
- * does. If the result conflicts with --driver, prints an error and returns
- * false.
+/* Finds out whether crocus or iris drives the machine's GPU, and stores that in
+ * "decided" as the GL driver that programs will get. Leaves "decided" unchanged
+ * if neither does. If the user asked with --driver for one that does not drive
+ * the GPU, prints an error and returns false.
  */
 static bool
 match_gpu(void)
@@ -333,9 +333,10 @@ check_simulated_device(const char *wanted)
 static bool
 preload_simulator(void)
 {
-   /* A build without Mesa (-Ddriver=false) has no simulator, and no lists of
-    * counters either. Detect such a build by asking for Haswell's list: that
-    * fails with a message that explains what is missing.
+   /* A build without Mesa (-Ddriver=false) has no simulator, and no built-in
+    * lists of each GPU model's counters either. Detect such a build by asking
+    * for Haswell's list: that fails with a message that explains what is
+    * missing.
     */
    struct crocus_perf_device *catalog;
    if (crocus_perf_open_catalog("hsw", &catalog) != CROCUS_PERF_OK) {

@@ -13,9 +13,10 @@
 #include "cli.h"
 #include "layers/gl/probe.h"
 
-/* This connection stays open until we exit, because an X server resets when its
- * last client disconnects. Without it, the server could reset when our test of
- * the GL driver ends, and refuse the user's program meanwhile.
+/* The connection with which we checked for an X server. It stays open until we
+ * exit, because an X server resets when its last client disconnects. Without
+ * it, the server could reset when our test of the GL driver ends, and refuse
+ * the user's program meanwhile.
  */
 static xcb_connection_t *connection;
 

@@ -14,7 +14,7 @@ struct short_text {
 struct short_text format_count(double value);
 
 /* Formats a value with a prefix that suits its unit, like "1.25 ms", "3.1 MB"
- * or "45.0%", and NaN as "-".
+ * or "45.3%", and NaN as "-".
  */
 struct short_text format_value(double value, const char *unit);
 

@@ -16,8 +16,8 @@ gl_groups_of(const struct crocus_perf_device *device,
    GPtrArray *names = g_ptr_array_new();
 
    /* The counter Reserved1 is only padding in the result of one
-    * GL_INTEL_performance_query query. So name that query, and not the group of
-    * the real pipeline statistics.
+    * GL_INTEL_performance_query query. GL offers it nowhere else, so return
+    * that query's name in place of the group of the real pipeline statistics.
     */
    if (counter->kind == CROCUS_PERF_KIND_STATISTIC &&
        g_str_equal(counter->symbol, "Reserved1"))

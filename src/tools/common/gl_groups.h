@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* GL's performance extensions offer counters in named groups. This finds the
- * groups in which our driver offers a counter, so that a user knows where a GL
- * program must look for it.
+ * groups in which this project's patched Mesa offers a counter, so that a user
+ * knows where a GL program must look for it.
  */
 
 #pragma once

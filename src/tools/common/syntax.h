@@ -25,7 +25,9 @@ enum value_kind {
    VALUE_PROGRAM, /* a program; all later arguments are passed to it */
 };
 
-/* Describes one option. A table of these ends with a NULL name. */
+/* Describes one command-line option. An array of these ends with an element
+ * whose name is NULL.
+ */
 struct option_spec {
    const char *name;
    int key;           /* what syntax_next_option() returns for the option */

@@ -36,9 +36,9 @@ static const char *const kind_names[] = {
 };
 
 /* Returns the identifiers of the metric sets (hardware configurations) that can
- * measure the counter. If `wanted` is not NULL, it returns only the sets that
- * compute the counter with that equation. The array is empty for a counter that
- * needs no set.
+ * measure the counter. `wanted` is NULL, or the text of an equation, to get
+ * only the sets that compute the counter with that equation. The array is empty
+ * for a counter that needs no set.
  */
 static GPtrArray *
 sets_of(const struct crocus_perf_device *device,

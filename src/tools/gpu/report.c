@@ -150,8 +150,8 @@ select_counters(struct crocus_perf_recording *recording, const GPtrArray *names)
       crocus_perf_recording_info(recording)->device;
    g_autoptr(GPtrArray) counters = g_ptr_array_new();
 
-   /* Accept "all" for the default selection of counters, as IGT's
-    * i915-perf-reader does.
+   /* Accept "all", as IGT's i915-perf-reader does. It needs no action: by
+    * default, all counters of the recorded configuration are selected.
     */
    if (names->len == 1 && g_ascii_strcasecmp(names->pdata[0], "all") == 0)
       return true;

@@ -91,7 +91,7 @@ void doctor_print_summary(const struct doctor *doctor);
 void doctor_check(struct doctor *doctor);
 
 /* Tests the GPU's timestamp and counters with measurements whose correct result
- * is known, and records a verdict for each.
+ * is known, and reports with doctor_note() whether each was right.
  */
 void doctor_measure(struct doctor *doctor);
 

@@ -24,7 +24,8 @@
 
 /* The space that one measurement takes in the buffer to which the test batches
  * write their results. That buffer holds three: a long measurement at offset 0,
- * and after it two short ones that are used alternately.
+ * and after it two places that a chain of short measurements use in turn, so
+ * that one can begin while the previous one is still unread.
  */
 #define BRACKET_B 2048
 
@@ -96,9 +97,9 @@ measure_timestamp(struct doctor *doctor)
 
 /* Reads the measurement at offset_B in the buffer that the test batches write
  * to, and adds its values to `sums`. One that was preempted, and so includes
- * another program's work, is skipped. Pass false for `ran` if the batch failed,
- * to get the error message for that. Returns NULL on success, or an error
- * message.
+ * another program's work, is skipped. `ran` says whether the batch ran
+ * successfully; if it did not, nothing is read and the result is an error.
+ * Returns NULL on success, or an error message.
  */
 static const char *
 add_bracket(struct doctor *doctor, struct crocus_perf_query *query,

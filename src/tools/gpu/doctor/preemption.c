@@ -53,9 +53,10 @@
  */
 #define PREEMPTED_TICKS 11
 
-/* Rounding alone can make the GPU's clock and the context's clock differ by
- * this many ticks over an interval, since each is read at both ends. A larger
- * difference counts as jitter.
+/* Rounding alone can make the GPU's clock (TIMESTAMP) and the context's clock
+ * (CTX_TIMESTAMP) differ by this many ticks over an interval, since each is
+ * read at both ends. If they differ by more, doctor reports that the context's
+ * clock jitters.
  */
 #define ROUNDING_TICKS  2.5
 #define QUICK_SWITCH_NS 8000
@@ -98,9 +99,9 @@ compare_doubles(const void *a, const void *b)
    return (left > right) - (left < right);
 }
 
-/* Returns a percentile of the values, and sorts the array as a side effect.
- * Callers use this and not a mean, because other programs may preempt the test
- * batch, which produces outliers.
+/* Returns a percentile of the values, and sorts the array as a side effect. The
+ * values are timings from a test batch. A mean would not do for those, because
+ * other programs may preempt the batch, which produces outliers.
  */
 static double
 percentile(double values[INTERVALS], unsigned percent)
@@ -259,9 +260,9 @@ runs_at(const struct trial *trial, double rate_hz)
    return fabs(trial->context_hz / rate_hz - 1) <= RATE_TOLERANCE;
 }
 
-/* Returns true if the context's clock runs at the rate that libcrocus-perf
- * assumes, which is the GPU timestamp's rate. On Gen11 the library measures the
- * rate instead, so any rate passes.
+/* Returns true if the context's clock (the CTX_TIMESTAMP register) runs at the
+ * rate that libcrocus-perf assumes, which is the GPU timestamp's rate. On Gen11
+ * the library measures the rate instead, so any rate passes.
  */
 static bool
 has_assumed_rate(const struct doctor *doctor, const struct trial *trial)

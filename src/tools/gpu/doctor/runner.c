@@ -16,8 +16,9 @@
 #define OTHER_ADDRESS  0x40100000
 
 /* How long to wait for a batch. This is longer than the kernel takes to detect
- * a hang and reset the GPU. So no command that reads the counters can still be
- * queued when we turn them off, which could hang the GPU.
+ * a hang and reset the GPU. If we gave up sooner, we might turn the counters
+ * off while a command that reads them is still queued, and that could hang the
+ * GPU.
  */
 #define WAIT_NS (30 * NS_PER_S)
 

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /* doctor's last stage: experiments on hardware behaviour that the sources of
- * Linux, Mesa and IGT leave open. The driver and the library cope with every
- * outcome, so no answer counts as a failure. The experiments open the i915 perf
- * stream, which turns the counters on, with their own ioctls, because the
- * library deliberately avoids the situations that they test.
+ * Linux, Mesa and IGT leave open. Our GL driver and libcrocus-perf cope with
+ * every outcome, so no answer counts as a failure. The experiments open the
+ * i915 perf stream, which turns the counters on, with their own ioctls, because
+ * the library deliberately avoids the situations that they test.
  *
  * For each experiment, this list gives its name, then in parentheses the GPUs
  * that it applies to and any option that makes the simulator answer "yes", and
@@ -35,8 +35,8 @@
  *   runs at the same rate as the timestamp.
  * - oar-clock-global (Gen12; oar_clock_global): A context's cycle counter keeps
  *   running while other contexts use the GPU.
- * - oag-reads-refused (Gen12; oag_reads_refused): A batch reads the B and C
- *   counters as 0.
+ * - oag-reads-refused (Gen12; oag_reads_refused): A batch reads the GPU-wide
+ *   configurable counters (B and C) as 0.
  * - oag-clock-hidden (Gen12; oag_clock_hidden): A batch reads the global cycle
  *   counter as 0. The driver could then miss that a GPU reset has stopped the B
  *   and C counters.

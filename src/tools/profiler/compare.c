@@ -80,10 +80,11 @@ struct comparison {
    gint64 logged_at_us;
 };
 
-/* The option -c names the values to compare. This copies the counters among
- * them into `request`, so that they get measured. In options->names, it cuts a
- * definition "NAME=EXPRESSION" down to NAME. If "all" is given, it empties that
- * list, which selects the default metrics. */
+/* In `compare`, -c says both what to measure and what to compare. This copies
+ * the counters among options->names into `request`, so that they get measured.
+ * It leaves in options->names only what to compare: a definition
+ * "NAME=EXPRESSION" is cut down to NAME, and "all" empties the list, so that
+ * the default metrics are compared. */
 static void
 share_out_names(struct gate_options *options, struct request *request)
 {
@@ -193,9 +194,9 @@ time_allowed_ns(const struct comparison *comparison)
    return (double)(comparison->max_time_ns ?: DEFAULT_TIME_NS);
 }
 
-/* Chooses which noisy metric the progress line shows: the first that fails, or
- * else the first that is undecided, or else the first of all. Returns NULL if
- * no metric is noisy. */
+/* Chooses which metric the progress line shows, among those that vary from run
+ * to run: the first that is over its limit, or else the first that is
+ * undecided, or else the first of all. Returns NULL if no metric varies. */
 static const struct outcome *
 outcome_to_show(const struct scene *scene)
 {
@@ -368,8 +369,9 @@ prepare(struct comparison *comparison, enum purpose *purpose)
 }
 
 /* Runs the two programs alternately until there is an answer, the time is up,
- * or a run goes wrong. Even after a faulty warm-up, one pair of runs is
- * measured if possible, because it may be enough to show a regression. */
+ * or a run goes wrong. If a program failed in the warm-up but could be
+ * measured, one pair of runs is still made, because it may be enough to show a
+ * regression. */
 static void
 run_pairs(struct comparison *comparison)
 {

@@ -50,8 +50,9 @@ const struct option_spec request_options_of_run[] = {
    {0},
 };
 
-/* Returns the index of the word among exactly three choices. If it is none of
- * them, prints an error and returns -1.
+/* Returns the index of "word", an option's argument, in "choices", which must
+ * have exactly three entries. If it is none of them, prints an error and
+ * returns -1.
  */
 static int
 parse_choice(const char *option, const char *word, const char *const *choices)

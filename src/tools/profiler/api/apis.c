@@ -61,8 +61,9 @@ apis_only_lists_features(const char *name)
    return false;
 }
 
-/* The loaders for which each process is checked. OpenCL's is checked for the
- * run as a whole, in apis_unseen().
+/* The file names of an API's loader and of our layer for that API. A process
+ * that has mapped the loader but not the layer may be running unmeasured.
+ * OpenCL is not listed, because apis_unseen() checks it for the run as a whole.
  */
 static const struct {
    enum layer_api api;

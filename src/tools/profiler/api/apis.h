@@ -40,24 +40,31 @@ const struct api *apis_named(const char *name, const struct api *otherwise);
 /* Returns whether the library at "path" is a GL, Vulkan or OpenCL driver. */
 bool apis_is_driver(const char *path);
 
-/* Returns whether a process of that name only asks a driver what the GPU can
- * do, and gives it no work. Launchers and overlays run such tools.
+/* Returns whether a program of that name, such as glxinfo, only asks a driver
+ * what the GPU can do, and gives it no work. Launchers and overlays run such
+ * tools, and it does no harm if one runs without our layer.
  */
 bool apis_only_lists_features(const char *name);
 
-/* An environment variable can keep an API's loader from starting our layer, in
- * a process that does have the preloaded layer. The next three functions serve
- * to find such a process. Each returns a set of APIs, with one bit for each
- * enum layer_api.
+/* Even in a process that has our preloaded library, an environment variable can
+ * keep an API's loader from starting our layer for that API. The next three
+ * functions serve to find such a process.
  */
 
-/* Returns the APIs for which some process had such a variable. */
+/* Returns a bit (by enum layer_api) for each API whose loader may not have
+ * started our layer, because some process had an environment variable that
+ * prevents that.
+ */
 uint32_t apis_with_wrong_variable(const struct spool_session *session);
 
-/* Returns the API whose loader is the library at "path", or 0. */
+/* If the library at "path" is the Vulkan loader, returns the bit 1 <<
+ * LAYER_API_VULKAN, and otherwise 0. No other loader is checked this way.
+ */
 uint32_t apis_of_loader(const char *path);
 
-/* Returns the API whose loader starts our library at "path", or 0. */
+/* If the library at "path" is our Vulkan layer, returns the bit 1 <<
+ * LAYER_API_VULKAN, and otherwise 0. No other layer is checked this way.
+ */
 uint32_t apis_of_layer(const char *path);
 
 /* If the program used an API that the profiler could not observe, returns a
@@ -65,8 +72,9 @@ uint32_t apis_of_layer(const char *path);
  */
 const char *apis_unseen(const struct spool_session *session);
 
-/* Returns the likely reason why the program created no context or queue. Use it
- * only if there is no more specific explanation.
+/* Returns a message with the likely reason why the program created no context
+ * or queue. It is only a guess, so use it after finding nothing that kept our
+ * layers out of the program.
  */
 const char *apis_unused(const struct spool_session *session, bool is_simulated);
 

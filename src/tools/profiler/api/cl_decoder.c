@@ -33,8 +33,9 @@ struct state {
    GPtrArray *releases_ns; /* a GArray for each process */
    unsigned stream;
 
-   /* Each build's start on CLOCK_MONOTONIC. end_survey() makes these relative
-    * to the start of the profile.
+   /* When each program build started, on CLOCK_MONOTONIC. The times are kept
+    * here until all records have been read, because only then is the profile's
+    * time 0 known, from which build::start_ns counts.
     */
    GArray *build_starts_ns;
 
@@ -95,9 +96,10 @@ set_index(struct state *state, uint64_t id, int64_t index)
                        GINT_TO_POINTER(index + 1));
 }
 
-/* Returns the index in "list" of the platform or device with this description.
- * If the description is new, that is the list's length, and the caller must
- * append the object.
+/* Returns the index in "list" of the platform or device that the text
+ * "description" identifies, so that one used by several processes is listed
+ * only once. If the description is new, the result is the list's length, and
+ * the caller must append the object.
  */
 static int64_t
 index_for(struct state *state, const GPtrArray *list, const char *description)

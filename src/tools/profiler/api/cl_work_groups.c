@@ -12,8 +12,9 @@
  */
 #define WORTH_SPREADING_NS 100e3
 
-/* Detects idle SIMD lanes. A device runs a group's work items in batches of the
- * kernel's preferred multiple, so a group of any other size leaves part of its
+/* Returns advice if work groups of "size" items leave many SIMD lanes idle, and
+ * otherwise NULL. A device runs a group's items in batches of the kernel's
+ * preferred multiple, so a size that is no multiple of that leaves some of the
  * last batch unused.
  */
 static const char *

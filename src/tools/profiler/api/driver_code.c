@@ -25,9 +25,10 @@ static const char *const timed_gl_calls[] = {
    NULL,
 };
 
-/* A call stack does not show which OpenCL call was made, because the loader
- * jumps straight to our layer, whose functions have other names. The layer
- * times every OpenCL call that can take long, so all count as timed.
+/* This stands in for the name of any OpenCL call in a call stack. The stack
+ * does not show the real name, because the loader jumps straight to our layer,
+ * whose functions have other names. The layer times every OpenCL call that can
+ * take long, so all count as timed.
  */
 #define ANY_OPENCL_CALL "an OpenCL call"
 

@@ -40,8 +40,9 @@ static const char explained_unknown_advice[] =
    "over several, or lies in draws that were left out or that no experiment "
    "fits.";
 
-/* Returns the condition that certain bottlenecks together account for over half
- * of the GPU's time. "stages" has a bit for each enum bottleneck to include.
+/* Returns a condition, for a rule about what limits the program, which holds if
+ * over half of the GPU's time goes to draws with certain bottlenecks. "stages"
+ * has a bit for each such enum bottleneck.
  */
 static struct condition
 over_half(unsigned stages)

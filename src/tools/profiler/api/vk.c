@@ -146,7 +146,9 @@ const struct api vk_api = {
    .bottleneck_advice = bottleneck_advice,
    .kind_of = kind_of,
    .traits_of = spirv_traits_of,
-   /* This is the time between two consecutive timestamps on an NVIDIA H200. */
+   /* Timing a draw by itself adds about this much GPU time to it. It is the
+    * time between two consecutive timestamps on an NVIDIA H200.
+    */
    .measuring_ns = 700,
    .submits_whole_work = true,
    .read_binary = spirv_read,

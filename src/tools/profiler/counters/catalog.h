@@ -67,21 +67,23 @@ const struct crocus_perf_counter *catalog_find(const struct catalog *catalog,
 const struct crocus_perf_counter *
 catalog_find_on_gpu(const struct catalog *catalog, const char *name);
 
-/* Looks the name up among the counters of a driver that is not ours. Returns
- * NULL for a metric that core GL can measure, such as gpu_time, even if the
- * driver has a counter of that name.
+/* Looks the name up among the counters that a driver other than ours has listed
+ * through GL, and returns NULL if it is not there. It also returns NULL for a
+ * metric that core GL can measure, such as gpu_time, so that a driver's counter
+ * of the same name does not replace it.
  */
 const struct listed_counter *catalog_find_listed(const struct catalog *catalog,
                                                  const char *name);
 
-/* Returns the struct listed_counter of each metric that is a counter of a
- * driver other than ours. The caller frees the array.
+/* Picks out the metrics that are counters of a driver other than ours, and
+ * returns that driver's description (struct listed_counter) of each, in the
+ * same order. The caller frees the array.
  */
 GPtrArray *catalog_listed_among(const struct catalog *catalog,
                                 const GPtrArray *metrics);
 
-/* Whether the driver exposes this metric as a counter in its GL performance
- * extensions.
+/* Whether the driver offers this metric as a counter through
+ * GL_INTEL_performance_query or GL_AMD_performance_monitor.
  */
 bool catalog_is_in_gl(const struct catalog *catalog,
                       const struct metric *metric);

@@ -45,7 +45,8 @@ struct metric *derived_define(const char *definition,
 GPtrArray *derived_operands(const struct metric *derived,
                             const GPtrArray *columns);
 
-/* Removes each metric that was added only because a user-defined counter reads
- * it (metric::is_hidden), if no remaining counter does.
+/* Call this after removing user-defined counters from the metrics in "columns".
+ * It removes the metrics that were there only for such a counter to read
+ * (metric::is_hidden), and that no remaining one reads.
  */
 void derived_drop_unread_operands(GPtrArray *columns);

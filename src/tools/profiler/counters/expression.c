@@ -87,8 +87,9 @@ last_pending(const struct parser *parser)
              : NULL;
 }
 
-/* Moves operators from the stack to the output while their precedence is at
- * least least_precedence. An opening bracket stops it.
+/* Pops operators off parser->pending and appends them to parser->words, as long
+ * as their precedence is at least least_precedence. It stops at an opening
+ * bracket.
  */
 static void
 emit_pending(struct parser *parser, int least_precedence)

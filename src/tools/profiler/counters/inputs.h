@@ -21,10 +21,11 @@
 const struct crocus_perf_set *
 inputs_set_for(const struct crocus_perf_device *gpu, const GPtrArray *metrics);
 
-/* Sets metric::equation for the GPU's ratios and for the user-defined counters,
- * and adds the counts that these equations read to what is measured. It also
- * removes the metrics marked is_hidden from the columns. Call it last, once
- * each metric is assigned to an execution of the program. "gpu" is NULL on a
- * driver that is not ours. On failure, prints an error and returns false.
+/* Makes it possible to total the ratios and the user-defined counters over many
+ * measurements: it sets metric::equation for each, and adds the counts that
+ * these equations read to what is measured. It then removes the metrics marked
+ * is_hidden from those that are shown. Call it once each metric is assigned to
+ * an execution of the program. "gpu" is NULL on a driver that is not ours. On
+ * failure, prints an error and returns false.
  */
 bool inputs_add(struct profile *profile, const struct crocus_perf_device *gpu);

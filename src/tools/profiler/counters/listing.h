@@ -28,8 +28,9 @@ struct listed_group {
 };
 
 struct listed_counter {
-   /* about.name is the driver's name for the counter. The members of "about"
-    * for the counter's index and maximum are not set.
+   /* The counter's description, in the form that libcrocus-perf uses for its
+    * own. about.name is the driver's name for the counter. The members for the
+    * counter's index and maximum are not set.
     */
    struct crocus_perf_counter about;
 
@@ -47,8 +48,9 @@ struct listing {
    const char *renderer;
    const char *version;
 
-   /* The driver has crocus-perf's counter code, but this build of the profiler
-    * has no definitions of those counters, and so must ask the driver for them.
+   /* The driver has crocus-perf's counter code, so the known faults of stock
+    * Mesa's counters do not apply. Such a driver is asked for its counters only
+    * by a build of the profiler that has no definitions of them.
     */
    bool has_module;
 
@@ -64,7 +66,8 @@ struct listing {
    GHashTable *by_name;
 };
 
-/* Reads the list of the driver's counters from an execution of a program with
+/* Reads the list of the driver's counters from the files that the layer wrote
+ * in "round", an execution of a helper program with
  * spool_options::lists_counters set. Returns NULL if that program created no GL
  * context.
  */

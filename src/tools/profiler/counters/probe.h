@@ -30,9 +30,9 @@ struct probe {
    bool has_counters;
 };
 
-/* Prepares for starting the helper program that tries out the driver, which
- * includes calling launch_hold_signals(). On failure, prints an error and
- * returns false.
+/* Prepares for starting the helper program that tries out the driver. This
+ * blocks the signals that would end crocus-perf, until the caller calls
+ * launch_release_signals(). On failure, prints an error and returns false.
  */
 bool probe_init(struct probe *probe, const struct spool_options *options);
 void probe_clear(struct probe *probe);

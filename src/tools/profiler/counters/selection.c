@@ -48,8 +48,9 @@ static const char *const further_metrics[] = {
    NULL,
 };
 
-/* Returns the heading under which to show a counter. One that belongs to
- * several metric sets is shown under the first.
+/* Returns the heading under which the HTML report lists a counter. For a
+ * hardware counter, that is the first of the driver's GL counter groups that
+ * has it.
  */
 static const char *
 group_of(const struct catalog *catalog,

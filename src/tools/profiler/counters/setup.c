@@ -190,11 +190,11 @@ drop_unprovided(struct profile *profile, struct probe *probe)
    return true;
 }
 
-/* Metrics are normally tried out first in a helper program. This skips that
- * trial for a replay that asks only for core GL metrics, and assumes that the
- * driver has them. A trial can take as long as a short replay, and a replay is
- * easy to repeat if a metric turns out to be missing. Returns false if the
- * trial is needed.
+/* Metrics are normally tried out first in a helper program, which can take as
+ * long as a short replay. A replay that asks only for core GL metrics does
+ * without that, since it is easy to repeat if one is missing. For such a
+ * replay, this keeps the core metrics, drops the other default ones, and
+ * returns true. It returns false if the trial is needed.
  */
 static bool
 keep_core_without_trial(struct profile *profile)

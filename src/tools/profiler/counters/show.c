@@ -114,7 +114,8 @@ describe_device(const struct listing *listing)
                     "extension", extension_name(listing));
 }
 
-/* Returns the driver's counter behind a metric, or NULL for a core GL metric.
+/* Returns the driver's description of the counter that supplies this metric, or
+ * NULL if core GL or the CPU's clock measures the metric.
  */
 static const struct listed_counter *
 counter_of(const struct offer *offer, const struct metric *metric)
@@ -196,9 +197,8 @@ print_details(const struct offer *offer, const struct metric *metric)
                                         : "unverified");
 }
 
-/* Prints the counters for `list`, one on each line. No column is needed for
- * their GL counter groups, because on a driver that is not ours the column SETS
- * shows exactly those.
+/* Prints the counters for `list`, one on each line. The column SETS has the
+ * driver's GL counter groups that contain each.
  */
 static void
 print_table(const struct offer *offer, const GPtrArray *metrics,

@@ -78,8 +78,8 @@ struct member {
    size_t item_B; /* for MEMBER_LIST, the size of one item */
 };
 
-/* Initialises offset_B and "type" in a struct member, for this field of the
- * struct type "owner".
+/* Expands to the initialisers for member::offset_B and member::type that
+ * describe "field" of the struct type "owner".
  */
 /* clang-format off */
 #define FIELD_OF(owner, field) offsetof(owner, field), _Generic(((owner *)0)->field, \

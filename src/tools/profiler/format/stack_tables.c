@@ -58,8 +58,8 @@ static const struct member head_members[] = {
 #undef T
 /* clang-format on */
 
-/* A sample is saved as a JSON array with these elements. The last two are
- * written only for a thread that is blocked.
+/* A stack sample is saved as a JSON array, and these are the indices of its
+ * elements. The last two are written only for a thread that is blocked.
  */
 enum {
    DURATION_US,

@@ -20,8 +20,9 @@
 #define PLAN_FILE "plan.json"
 
 /* These list the fields of struct profile that are saved as JSON.
- * profile_members has its general facts, plan_members those that are known
- * before the run, and queue_members its command queues.
+ * profile_members has the general facts of a .json profile, and queue_members
+ * its command queues. plan_members has the facts that are saved in PLAN_FILE
+ * before the program starts, so that they survive if the run is killed.
  */
 extern const struct member profile_members[], plan_members[], queue_members[];
 
@@ -56,17 +57,19 @@ further_row_members(const struct row *row)
 extern const struct member frame_members[], repeated_frame_members[],
    slow_frame_members[];
 
-/* total_tables says how the sums by pass, program, debug group and draw are
- * saved, and is indexed by enum total_kind. "identity" has the members that say
- * which pass, program, group or draw a sum is for.
+/* A .json profile lists its passes, shader programs, debug groups and draws,
+ * each with its summed cost. total_tables describes those four lists, and is
+ * indexed by enum total_kind. "name" is the list's JSON key. "identity" has the
+ * fields that say which pass, program, group or draw an entry is for.
  */
 #define TOTAL_TABLE_COUNT (TOTAL_DRAW + 1)
 extern const struct total_table {
    const char *name;
    const struct member *identity;
 
-   /* The further members, such as the sum itself, that an entry has in the
-    * file's complete list of passes, programs, groups or draws.
+   /* The fields, such as the summed cost, that an entry has besides "identity"
+    * in the file's complete list. The summary's lists of the costliest entries
+    * have costliest_members instead.
     */
    const struct member *in_table;
 } total_tables[TOTAL_TABLE_COUNT];

@@ -53,8 +53,9 @@ environment_for_layers(const char *layers, const char *spool)
    add(settings, queue_api->layer_variable,
        g_build_filename(libraries, queue_api->layer_library, NULL), "");
 
-   /* A loader of implicit layers looks for their manifests in these folders.
-    * Unlike the loader's own variables, this works with all its versions.
+   /* A graphics API's loader finds implicit layers, which it starts unasked,
+    * through manifest files below the folders of XDG_DATA_DIRS. Unlike the
+    * loader's own variables, this works with all its versions.
     */
    add(settings, "XDG_DATA_DIRS", g_strdup(layers),
        "/usr/local/share:/usr/share");

@@ -198,9 +198,10 @@ have_same_name(const char *first, const char *second)
    return g_str_equal(first_name, second_name);
 }
 
-/* Returns the path of the program or script that started "program" without the
- * layer. If that is not recorded, but all starts without the layer came from
- * one launcher, it returns that launcher. Otherwise it returns NULL.
+/* Returns the path of the program or script that started "program" without our
+ * layer, for the caller to free. If that start is not recorded, but all other
+ * starts without the layer came from one launcher, it returns that launcher.
+ * Otherwise it returns NULL.
  */
 static char *
 find_launcher(const struct spool_session *session, const char *program)
@@ -250,11 +251,12 @@ hidden_layer_explain_process(const struct hiding_clues *clues,
 char *
 hidden_layer_explain_starts(const struct hiding_clues *clues)
 {
-   /* Search from the newest start, because a launcher runs its helpers before
-    * the real program. Ignore a start if any process has loaded the layer
-    * since: the launcher then passed the layer on in its own way, as Steam's
-    * container does. Also blame no launcher if the program failed, because it
-    * most likely never got as far as drawing.
+   /* Go through the programs that were started without our layer, the newest
+    * first, because a launcher runs its helpers before the real program. Skip
+    * one if any process has loaded the layer since: the launcher then passed
+    * the layer on in its own way, as Steam's container does. Also blame no
+    * launcher if the run ended with a failure, because it most likely never got
+    * as far as drawing.
     */
    const struct spool_session *session = clues->session;
    const struct spool_started *started;

@@ -19,10 +19,9 @@ struct hiding_clues {
    const char *spool;
 };
 
-/* Returns a message if the program's file keeps the layer out, and otherwise
- * NULL. The layer cannot be preloaded into a program that is static or setuid,
- * or that is 32-bit when there are no 32-bit layers. The caller frees the
- * message.
+/* Returns a message if the layer cannot be preloaded into this executable, and
+ * otherwise NULL. That is so if it is static or setuid, or if it is 32-bit and
+ * there are no 32-bit layers. The caller frees the message.
  */
 char *hidden_layer_explain_file(const struct hiding_clues *clues,
                                 const char *program);
@@ -33,8 +32,9 @@ char *hidden_layer_explain_file(const struct hiding_clues *clues,
 char *hidden_layer_explain_process(const struct hiding_clues *clues,
                                    const struct missed_process *missed);
 
-/* Looks among the recently started programs for one that could not get the
- * layer. Returns a message for the caller to free, or NULL. Use it when no
- * process was seen to use a GPU.
+/* Use this when a run measured nothing, and no process was seen to use a GPU.
+ * It looks among the last programs that the run started for one that could not
+ * load our layer. Returns a message on why, for the caller to free, or NULL if
+ * there is none.
  */
 char *hidden_layer_explain_starts(const struct hiding_clues *clues);

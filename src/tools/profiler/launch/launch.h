@@ -19,8 +19,9 @@
 struct launch {
    char **command;
 
-   /* The profile that this execution contributes to, or NULL if the command is
-    * one of crocus-perf's own tests of the driver.
+   /* The profile that this execution belongs to. Its settings are saved beside
+    * the measurements, so that `report` can read those if crocus-perf dies. It
+    * is NULL if the command is one of crocus-perf's own tests of the driver.
     */
    const struct profile *profile;
 
@@ -72,8 +73,9 @@ void launch_release_signals(void);
 /* Returns the last signal that asked crocus-perf to end, or 0. */
 int launch_interruption(void);
 
-/* Like launch_interruption(), but also notices a signal that arrived while no
- * program was running.
+/* Returns the last signal that asked crocus-perf to end, or 0. Unlike
+ * launch_interruption(), it also notices a signal that is still blocked,
+ * because it arrived while no program was running.
  */
 int launch_poll_interruption(void);
 

@@ -47,13 +47,15 @@ struct image {
     */
    uint32_t layer_apis;
 
-   /* The layers number the contexts of all processes in order of creation.
-    * Those below this number are older than the process or its last exec.
+   /* The layers number the contexts of all processes in order of creation. A
+    * search for this process's contexts starts at this number, because lower
+    * ones are older than the process or its last exec.
     */
    uint32_t first_context;
 
    /* The result of getpid() in the process, which differs from process.id in a
-    * container. It is read only when missed.hidden_apis is set.
+    * container. The layers record contexts under this ID. It is set only if
+    * missed.hidden_apis is.
     */
    pid_t inner_id;
 
@@ -72,7 +74,9 @@ struct process_watch {
     */
    char *folder_name;
 
-   /* The value of session->context_count just before the latest scan. */
+   /* How many contexts the layers had recorded just before the latest scan of
+    * the processes. A process that the next scan finds cannot own any of those.
+    */
    uint32_t context_count;
 
    /* The last two components of the path of SPOOL_SESSION_FILE. A process that
@@ -251,10 +255,10 @@ look_at(const struct process_watch *watch, struct image *image,
    }
 }
 
-/* Frees the data about a process that has exited or called exec. The first such
- * process that used a GPU without the layer is kept in watch->found, to be
- * reported. A later one replaces it only if it had none of our layers, while
- * the kept one had another API's.
+/* Frees "image", the data about a process that has exited or called exec. If
+ * the process used a GPU without our layer, it is first copied to watch->found,
+ * to be reported. Only one process is reported: the first, except that one with
+ * none of our layers replaces one that had a layer for another API.
  */
 static void
 retire_image(struct process_watch *watch, struct image *image)

@@ -33,7 +33,8 @@ struct missed_process {
    uint32_t hidden_apis;
 
    /* The process lacks the preloaded layer, but an API's loader has started
-    * another of our layers. So the process may have been measured after all.
+    * another of our layers. It may have been measured after all, so it does not
+    * make the profile incomplete.
     */
    bool has_other_layer;
 };

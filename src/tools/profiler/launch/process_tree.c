@@ -58,9 +58,11 @@ is_absent(void *id, void *unused, void *present)
    return !g_hash_table_contains(present, id);
 }
 
-/* Reads the processes that may belong to the program. A process is added to
- * "unrelated" if it has no parent, or if its parent is already in that set. IDs
- * of exited processes are removed from the set, because they can be reused.
+/* Returns the processes in /proc that may belong to the profiled program, as an
+ * array of struct process. "unrelated" is a set of the IDs of those that are
+ * known not to, which are skipped. A process is added to it if it has no
+ * parent, or if its parent is in it. IDs of exited processes are removed,
+ * because they can be reused.
  */
 static GArray *
 read_candidates(GHashTable *unrelated)

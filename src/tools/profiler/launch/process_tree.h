@@ -61,7 +61,8 @@ pid_t process_inner_id(pid_t id);
 char *process_tree_survivor(const struct process_tree *tree);
 
 /* Ends all of the program's processes with SIGTERM, and after a second with
- * SIGKILL. "waiting" is 0, or what getpid() returns in a process that the layer
- * has blocked for --stop. That process gets SIGKILL at once.
+ * SIGKILL. With --stop, our layer may be holding one process until it is
+ * killed, so that one gets SIGKILL at once. "waiting" is what getpid() returns
+ * in that process, or 0 if there is none.
  */
 void process_tree_stop(struct process_tree *tree, pid_t waiting);

@@ -17,8 +17,8 @@
 #include "profile.h"
 
 struct status {
-   /* A status says whether a measurement's values can be trusted. This is the
-    * number that stands for it in the layer's records.
+   /* The number by which the layer's records give this status. A status, such
+    * as "failed", says whether a measurement's values can be trusted.
     */
    uint32_t code;
    const char *name;
@@ -55,7 +55,10 @@ enum call_class {
 
    CALL_TIMED, /* The layer measures how long the call takes. */
 
-   /* The call is timed, and may wait for a query's result. */
+   /* The call is timed, and fetches a query's result. A wait for the GPU inside
+    * it is blamed on the call, since the program could have asked a frame
+    * later.
+    */
    CALL_QUERY_RESULT,
 };
 
@@ -79,16 +82,17 @@ struct api {
     */
    const struct status *statuses;
 
-   /* Rows (measurements) are added up in several ways, such as by shader
-    * program or by kernel, and "kind" selects one way. Sets *key so that rows
-    * which belong in the same sum get equal keys. Returns false if the row is
-    * in no such sum.
+   /* Decides which measurements (rows) are added up together. "kind" says what
+    * they are grouped by, such as shader program or kernel. Sets *key so that
+    * rows of the same group get equal keys. Returns false if that grouping does
+    * not apply to the row, as with a draw when grouping by kernel.
     */
    bool (*key_of)(const struct profile *profile, const struct row *row,
                   enum total_kind kind, struct total_key *key);
 
    /* The members from here to read_statistics are for an API whose work is
-    * recorded by context and frame.
+    * recorded by context and frame. add_findings() appends to "rules" the
+    * possible conclusions about what limits the frames' speed.
     */
    void (*add_findings)(const struct profile *profile, struct rules *rules);
 
@@ -123,8 +127,9 @@ struct api {
     */
    bool submits_whole_work;
 
-   /* For an API whose shaders are binaries. Converts one binary to text, and
-    * appends a struct source to "sources" for each text that results.
+   /* Set only for an API whose shaders are binaries. It appends to "sources"
+    * one shader's disassembly, and any source text embedded in the binary, each
+    * as a struct source.
     */
    void (*read_binary)(GPtrArray *sources, const char *stage, const void *bytes,
                        size_t size_B);
@@ -135,7 +140,8 @@ struct api {
    void (*read_statistics)(struct shader *shader);
 
    /* The remaining members are for an API whose work can be shown as commands
-    * in queues.
+    * in queues. add_queue_findings() appends to "rules" the possible
+    * conclusions about what limits such a program's speed.
     */
    void (*add_queue_findings)(const struct profile *profile,
                               struct rules *rules);

@@ -159,6 +159,6 @@ equation_evaluate(const struct equation *equation, const double *reads,
       }
    }
 
-   /* Adding 0 turns -0 into 0. */
+   /* Adding 0 turns -0 into 0, so that the outputs never show "-0". */
    return isfinite(stack[0]) ? stack[0] + 0.0 : NAN;
 }

@@ -29,8 +29,9 @@ struct metric {
 
    bool is_additive;
 
-   /* The metric comes from Intel's OA (Observation Architecture) unit, which
-    * must be configured with a metric set that includes it.
+   /* The metric is a hardware counter that counts only while the hardware is
+    * configured for it, on Intel GPUs with a "metric set" that includes it. So
+    * it cannot be measured together with just any other metric.
     */
    bool needs_set;
 
@@ -95,16 +96,18 @@ struct metric {
     */
    bool is_known_gap;
 
-   /* If is_product is set, this metric is not measured itself, but is a ratio
-    * times its weight, from which a weighted mean is computed later. "slot" and
-    * factor_slot are the indices of those two among the measured values.
+   /* If is_product is set, this value is not measured itself, but is a measured
+    * ratio multiplied by a measured weight, such as gpu_time. The sum of these
+    * products later gives the ratio's weighted mean. "slot" is then the ratio's
+    * index among the measured values, and factor_slot the weight's.
     */
    bool is_product;
    unsigned factor_slot;
 };
 
-/* The metrics whose meaning the analysis knows. Those before SUMMED_COUNT are
- * also added up for each shader program, kernel and so on, in total::sums.
+/* The metrics that the analysis refers to in its code, and not just as columns
+ * of numbers. Those before SUMMED_COUNT are also added up for each shader
+ * program, kernel and so on, in total::sums.
  */
 enum known {
    KNOWN_VERTICES,
@@ -178,8 +181,8 @@ const char *metrics_join(const GPtrArray *metrics, unsigned most);
 /* Returns the index of the metric with this symbol, or NONE. */
 int metrics_find(const GPtrArray *metrics, const char *symbol);
 
-/* Prepares the columns for the analysis. It finds the metrics whose meaning the
- * analysis knows, chooses the one by which work is ranked, and chooses the
+/* Prepares the columns for the analysis. It looks up the index of each metric
+ * in enum known, chooses the metric by which work is ranked, and chooses the
  * weights with which ratios are averaged. Call it once the list of metrics is
  * final.
  */

@@ -212,7 +212,7 @@ struct profile {
    char **argv;
 
    /* The name of the driver that crocus-perf chose before the program started.
-    * The program may have loaded another one.
+    * The user is warned if the program loaded another one.
     */
    const char *driver_offered;
 
@@ -347,8 +347,9 @@ struct profile {
    struct reader *reader;
 };
 
-/* The base of the state that profile::read keeps about the files that it reads.
- * Each implementation has this as the first member of a larger struct.
+/* What profile::read needs to know about the files that it reads. The reader of
+ * saved files and the reader of the layers' temporary files each have this as
+ * the first member of a larger struct.
  */
 struct reader {
    void (*close)(struct reader *reader);
@@ -367,9 +368,10 @@ struct frame_range {
 void profile_init(struct profile *profile);
 void profile_clear(struct profile *profile);
 
-/* Initialises an empty profile that will measure the same as the profile
- * "plan", but is analysed by itself. It copies the plan's options, and borrows
- * its metrics and warnings, so it must be cleared before the plan is.
+/* Initialises an empty profile for one more run with the same options and
+ * metrics as the profile "plan", so that the run can be analysed by itself. It
+ * borrows the plan's metrics and warnings, so it must be cleared before the
+ * plan is.
  */
 void profile_init_from_plan(struct profile *profile,
                             const struct profile *plan);

@@ -19,8 +19,9 @@
 struct round {
    GPtrArray *metrics; /* struct metric, owned by the profile */
 
-   /* The index of the metric "vertices" in "metrics", or NONE. Vertex counts
-    * are compared to check that every replay of a trace drew the same.
+   /* The index of the metric "vertices" in "metrics". If a trace is replayed
+    * several times, the vertex counts are compared to check that every replay
+    * drew the same. Otherwise this is NONE.
     */
    int vertices_slot;
 

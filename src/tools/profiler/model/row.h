@@ -98,8 +98,9 @@ struct experiment {
    double sampler;
    double fragment;
 
-   /* A draw can behave differently from frame to frame. This is the fraction of
-    * its cost over all frames for which this experiment is representative.
+   /* The same draw can have a very different size in another frame, where this
+    * result may not hold. This is the fraction of the draw's cost over all
+    * frames that comes from the frames in which it resembles the timed one.
     */
    double speaks_for;
 };
@@ -153,7 +154,7 @@ struct row {
    const char *framebuffer_label;
 
    /* The vertex count that the draw call's arguments give, or 0 if they give
-    * none.
+    * none. It helps to recognise the same draw in other frames.
     */
    int64_t named_vertices;
 
@@ -182,8 +183,9 @@ struct row {
    struct sizes local_size;
 
    /* The analysis fills in the remaining members. "cost" is the value by which
-    * work is ranked, usually gpu_time, or NaN. "ids" says, for each way of
-    * grouping work, which struct total this measurement was added to.
+    * work is ranked, usually gpu_time, or NaN if that is missing. "ids" has the
+    * total::id of the pass, shader program, kernel and so on whose sum includes
+    * this measurement, or NONE where there is no such sum.
     */
 
    double cost;
@@ -234,8 +236,9 @@ struct culprit {
    ((struct culprit){NULL, "", NONE, 0, "", NAN, NAN, NONE, .line = NONE,      \
                      .thread = NONE})
 
-/* The GPU time that a frame's commands spent on one activity: compiling,
- * uploading or reading back.
+/* The GPU time that a frame's commands spent on one of these: compiling,
+ * uploading or reading back. "longest" describes the longest such command, to
+ * name it if the frame is slow.
  */
 struct device_work {
    uint32_t count;

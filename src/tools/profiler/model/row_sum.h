@@ -41,7 +41,8 @@ void row_sum_whole(const struct row_sum *sum, double *values);
  */
 double row_sum_mean(const struct row_sum *sum, unsigned column);
 
-/* Returns whether "values" has every counter that the metric's equation reads.
+/* Returns whether one measurement's "values" have a number, and not NaN, for
+ * every counter that the metric's equation reads.
  */
 bool values_have_inputs(const struct columns *columns,
                         const struct metric *metric, const double *values);

@@ -44,7 +44,7 @@ enum sum {
    SUM_MEMORY_B,
    SUM_MEMORY_TIME, /* the GPU time in which SUM_MEMORY_B bytes were moved */
 
-   /* The first of CAUSE_COUNT sums: the time spent on each enum cause. */
+   /* For each enum cause, the time spent on it, at SUM_CAUSE + cause. */
    SUM_CAUSE,
 
    /* For each enum cause, the whole time of the frames that are blamed on it.
@@ -65,7 +65,7 @@ enum sum {
    SUM_WAITS,
    SUM_WAIT_TIME,
 
-   /* The first of the sums of the time in each enum queue_activity. */
+   /* For each enum queue_activity, the time spent on it. */
    SUM_ACTIVITY,
 
    SUM_COUNT = SUM_ACTIVITY + QUEUE_ACTIVITY_COUNT,
@@ -82,10 +82,10 @@ struct condition {
 };
 
 struct finding {
-   /* A finding is one possible conclusion about what limits the program. It
-    * applies only if this sum (enum sum), such as the time in transfers, is the
-    * largest share of the whole time. NONE means that it does not matter which
-    * share is the largest.
+   /* A finding is one possible conclusion about what limits the program. Most
+    * findings blame one use of time, such as transfers, and apply only if no
+    * other use took longer. This is the enum sum that holds the blamed time, or
+    * NONE if the finding has no such requirement.
     */
    int largest;
 
@@ -111,9 +111,9 @@ struct note {
 };
 
 struct rules {
-   /* The whole time is divided into part_count shares, which are the entries of
-    * enum sum from first_part on. A conclusion can require one of them to be
-    * the largest.
+   /* The program's time is divided up by what it was spent on, such as kernels
+    * or transfers. Those times are the part_count entries of enum sum from
+    * first_part on. A conclusion can require one of them to be the largest.
     */
    unsigned first_part;
    unsigned part_count;

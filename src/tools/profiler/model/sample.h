@@ -54,10 +54,10 @@ struct sample {
     */
    int64_t stack;
 
-   /* How many times the thread was observed with this state and stack, which
-    * tells how reliable the sample is. It is 0 if the stack was not observed in
-    * this stretch of time, but was copied from the next observation of the
-    * running thread, which stands for all CPU time since the previous one.
+   /* How many times the sampler caught the thread in this state and stack. More
+    * make the sample more reliable. It is 0 if the thread ran in this stretch
+    * of time without being caught, and "stack" is only a guess: the next stack
+    * that was taken while the thread ran.
     */
    int64_t count;
 };

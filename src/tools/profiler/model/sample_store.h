@@ -21,7 +21,9 @@ void sample_store_add(struct sample_store *store, const struct sample *sample);
  */
 void sample_store_end_thread(struct sample_store *store, int64_t thread);
 
-/* Adds by_ns to the times of all samples. No sample may be added afterwards. */
+/* Adds by_ns to the times of all samples, to make them count from another zero.
+ * No sample may be added afterwards.
+ */
 void sample_store_shift(struct sample_store *store, double by_ns);
 
 /* Returns the end of the thread's last sample, or -INFINITY if it has none. */

@@ -42,7 +42,7 @@ struct module {
    bool is_executable;   /* the main file of a process */
 
    /* The module is one of the libraries that the profiler loads into the
-    * program.
+    * program, so the analysis does not take its functions for the program's.
     */
    bool is_profiler;
 };

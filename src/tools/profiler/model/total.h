@@ -43,17 +43,19 @@ struct total {
    struct total_key key;
    int64_t id;
 
-   /* This total collects all work that got no total of its own, because the
-    * limit on the number of totals had been reached.
+   /* Only so many passes, shader programs, draws and so on are added up
+    * separately, to bound memory. This is set if the struct instead lumps
+    * together the work that came after that limit was reached.
     */
    bool is_rest;
 
    const char *name;
    const char *label;
 
-   /* A representative measurement: the costliest one in the total's costliest
-    * frame, or a kernel's longest launch. row.values and row.experiment are no
-    * longer valid, so "known" has a copy of its values, by enum known.
+   /* One of the summed measurements, which the outputs show as an example: the
+    * costliest one in the costliest frame, or a kernel's longest launch. Its
+    * row.values and row.experiment are no longer valid, so "known" has a copy
+    * of its values, indexed by enum known.
     */
    struct row row;
    double known[KNOWN_COUNT];
@@ -84,8 +86,8 @@ struct total {
    double share;
    double percent;
 
-   /* For each enum known, the sum of the measurements that have that metric,
-    * and the number of those measurements.
+   /* For the first few metrics of enum known, such as vertices, the sum over
+    * the measurements that have a value, and the number of those measurements.
     */
    double sums[SUMMED_COUNT];
 
@@ -93,7 +95,9 @@ struct total {
    double bottleneck_ns[BOTTLENECK_COUNT];
    int bottleneck;
 
-   /* "sources" and "traits" are set only for a shader program. */
+   /* "sources" and "traits" are set only for the sum of a shader program's
+    * draws.
+    */
    GPtrArray *sources; /* struct source */
    struct code_traits traits;
 

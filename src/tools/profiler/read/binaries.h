@@ -12,7 +12,8 @@
 
 struct binaries *binaries_new(struct profile *profile);
 
-/* binaries_note_code() takes a SPOOL_CODE record, which names one shader of a
+/* These collect what is needed to disassemble the costliest pipelines.
+ * binaries_note_code() takes a SPOOL_CODE record, which names one shader of a
  * pipeline. binaries_note_row() takes a SPOOL_ROW record, a measurement, and
  * adds its cost to its pipeline's. Pass them all such records from the first
  * execution of the program.

@@ -28,9 +28,10 @@ struct context_queues {
    GHashTable *devices;
 };
 
-/* Returns whether the contexts of this API are to be shown as queues of
- * commands, because the program ended no frame. A queue is shown as a list of
- * single commands, so this needs --per draw.
+/* Some layers record each device queue as if it were a context, to be analysed
+ * frame by frame. Returns whether this API's queues are to be shown as lists of
+ * commands instead, because the program ended no frame. That needs a
+ * measurement of each command, and so --per draw.
  */
 bool
 context_is_shown_as_queue(const struct round *round, const struct api *api)

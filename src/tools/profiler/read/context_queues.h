@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A layer may record each queue as a context (see struct spool_queue). If the
- * program ended no frame, an analysis by frames would say nothing. The
- * functions in this header then present those contexts as queues of commands.
+/* The layer of a graphics API with device queues records each queue as if it
+ * were a context (see struct spool_queue), whose work is analysed frame by
+ * frame. That says nothing about a program that only computes, and so ends no
+ * frame. For such a program, these functions show each queue as a list of
+ * commands instead.
  */
 
 #pragma once

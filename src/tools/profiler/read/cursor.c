@@ -21,8 +21,9 @@ struct cursor {
     */
    uint64_t base[SPOOL_MAX_BASE_WORDS];
 
-   /* The size of "base". It is 0 at the start of each chunk of the file,
-    * because a record never builds on one in an earlier chunk.
+   /* The size of the record in "base", or 0 if there is none. It is reset at
+    * the start of each chunk of the file, because a record never builds on one
+    * in an earlier chunk.
     */
    size_t base_B;
 

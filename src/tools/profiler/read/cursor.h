@@ -15,9 +15,10 @@ struct cursor;
  */
 struct cursor *cursor_open(const struct round *round, unsigned context);
 
-/* Opens the file of records in round->folder whose name is the prefix followed
- * by the number. The prefix "" is for a context's file. Any other is for
- * records in an API's own format, whose sizes the caller must check.
+/* Returns a cursor for the file in round->folder whose name is the prefix
+ * followed by the number. The prefix is "" for a context's file, or
+ * decoder::prefix for a process's file of compute commands. In the second case
+ * the caller must check that each record has the right size for its type.
  */
 struct cursor *cursor_open_file(const struct round *round, const char *prefix,
                                 unsigned number);

@@ -151,8 +151,9 @@ values_of_part(struct frame_adder *adder, const struct frame *part)
    if (part->row.values)
       return part->row.values;
 
-   /* Take frame_time and cpu_time from "part", the context's own record of the
-    * whole frame. The sum over its draws would miss the time between the draws.
+   /* Add up the context's measurements, but take frame_time and cpu_time from
+    * "part", its own record of the whole frame. The sum over its draws would
+    * miss the time between the draws.
     */
    row_sum_whole(&adder->rows, adder->rows_values);
    FOR_EACH(const struct clock_value, clock, adder->clock_values)

@@ -12,15 +12,16 @@
 
 struct frame_adder;
 
-/* The adder sums the work of several contexts into whole frames. Give it the
- * frames in rising order. For each frame and each context in turn, give it the
- * context's measurements (rows), and then its "part", a struct frame with only
- * that context's work. A part without values is computed as the sum of its
- * rows.
+/* Returns an adder, which sums the work of several contexts into whole frames,
+ * and passes those to the visitor. Give it the frames in rising order. For each
+ * frame and each context in turn, pass the context's measurements to
+ * frame_adder_take_row(), and then a struct frame with only that context's work
+ * to frame_adder_take_part(). If that struct has no values, the sum of the
+ * measurements is used.
  *
  * Set are_whole when reading a saved file, whose frames are already summed.
- * Each part then has values, comes after all rows of its frame, and has
- * frame::run set.
+ * Then pass each frame once, with its values and frame::run, after all of its
+ * measurements.
  */
 struct frame_adder *frame_adder_new(const struct columns *columns, int64_t run,
                                     bool are_whole,

@@ -145,7 +145,9 @@ fill_from_totals(const struct profile *profile, struct row *row)
       row->state = NONE;
 }
 
-/* Sets the row's API. Older files name the API only in the row's context. */
+/* Sets which API made a saved measurement. Older files do not say that for each
+ * measurement, so it is then taken from the measurement's context.
+ */
 static void
 name_api(const struct profile *profile, struct row *row)
 {
@@ -161,8 +163,9 @@ visit_row(const struct profile *profile, const json_t *item, double *values,
 {
    struct row row = row_blank(&profile->columns, profile->options.level);
 
-   /* Older files have named_vertices only in their list of draws. NONE makes
-    * fill_from_totals() take it from there.
+   /* Older files have the vertex count of a draw call's arguments only in their
+    * list of draws, not in each measurement. NONE makes fill_from_totals() take
+    * it from that list.
     */
    row.named_vertices = NONE;
 
@@ -362,9 +365,10 @@ is_our_format(const char *path, json_t *head)
    return version == PROFILE_FORMAT_VERSION;
 }
 
-/* Adds the JSON members that files of early versions lack. The only fault that
- * those files record is unread_rows, the number of measurements whose results
- * had not been read when the program ended.
+/* Adds to "head", a saved profile's outer JSON object, the members that files
+ * of early versions lack. Such a file counts as complete unless it has
+ * unread_rows, measurements whose results had not been read when the program
+ * ended, because it records no other fault.
  */
 static void
 convert_old_head(json_t *head, int64_t unread_rows)

@@ -22,7 +22,8 @@
 void spool_open(struct profile *profile);
 
 /* Fills a newly initialised profile with only the work of the command queues in
- * one execution of the program.
+ * one execution of the program. This serves to add up each run of --repeat by
+ * itself.
  */
 void spool_open_queues(struct profile *profile, const struct round *round);
 

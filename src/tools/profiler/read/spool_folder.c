@@ -52,11 +52,12 @@ map_session(struct round *round)
           round->session->metric_count == round->metrics->len;
 }
 
-/* Adds one execution of the program (a round), as a kept folder's PLAN_FILE
- * describes it. Its list of measured metrics is filled with placeholders, which
- * read_places() later replaces with the real metrics. A placeholder remains
- * only for a vertex count that was measured just to check that all executions
- * drew the same.
+/* Adds one execution of the program (a struct round) to the profile, from its
+ * description in the PLAN_FILE of a folder that an earlier run left behind. The
+ * round's list of metrics is filled with placeholders, and read_places() later
+ * puts the real metrics in. It leaves the placeholder of a vertex count that is
+ * not shown, but was measured to check that all executions drew the same.
+ * Returns false if the description or the round's folder is damaged.
  */
 static bool
 read_round(struct profile *profile, json_t *object, const char *first_folder)
@@ -105,9 +106,9 @@ read_runs(struct profile *profile, const json_t *runs, const char *folder)
 static bool
 read_places(struct profile *profile, const json_t *places)
 {
-   /* One measured value can be both a metric that is shown and a count from
-    * which a ratio is computed. The shown metrics come first, so going
-    * backwards leaves those in round::metrics.
+   /* One measured value can be listed twice: as a metric that is shown, and
+    * later as a count from which a ratio is computed. round::metrics must get
+    * the shown metric, so go backwards, and let that one overwrite the other.
     */
    for (unsigned i = value_count(&profile->columns); i-- > 0;) {
       struct metric *metric = value_metric(&profile->columns, i);

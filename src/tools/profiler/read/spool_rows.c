@@ -20,8 +20,9 @@ struct context_reader {
    const char *api_name;
    bool is_queue;
 
-   /* "part" (this context's share of the frame) and "experiment" are collected
-    * from the records that precede the next measurement.
+   /* The layer writes the records of a frame's CPU times, and of an --explain
+    * experiment, before the measurement that they belong to. They are kept here
+    * until it arrives. "part" is this context's share of the current frame.
     */
    struct frame part;
    struct experiment experiment;

@@ -25,7 +25,9 @@ struct reading {
 
    GRegex *intel_message;
 
-   /* The lowest frame number of any measurement so far. */
+   /* The lowest frame number of any measurement so far. The context that made
+    * that measurement becomes profile::first.
+    */
    uint64_t first_frame;
 
    struct binaries *binaries;
@@ -40,8 +42,10 @@ struct reading {
    struct source *source;
    GString *source_text;
 
-   /* The hash of the shader program whose sources are being collected, or 0 if
-    * there is none. Sources of a program that is already known are ignored.
+   /* The hash of the shader program whose source text is being collected, or 0
+    * if there is none. Text with another hash is ignored if that program
+    * already has its sources, so that a program that is linked twice does not
+    * get them twice.
     */
    uint64_t source_key;
 };

@@ -22,9 +22,10 @@ struct playing {
    gint64 deadline_us;
 };
 
-/* Checks the trace, and collects its call numbers and GL object names, with
- * which the layer labels the measurements. On failure, prints an error and
- * returns false. The caller must call replay_close_trace() in either case.
+/* Checks the trace at the path "shown", and collects its call numbers and GL
+ * object names, with which the layer labels the measurements. On failure,
+ * prints an error and returns false. The caller must call replay_close_trace()
+ * in either case.
  */
 bool replay_open_trace(struct trace_file *file, const char *shown,
                        const struct spool_options *options);

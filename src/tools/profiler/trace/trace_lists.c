@@ -41,7 +41,8 @@ struct indexer {
    GPtrArray *functions;
    const GArray *swaps;
 
-   /* The calls of glFrameTerminatorGREMEDY, which also ends a frame. */
+   /* The calls of glFrameTerminatorGREMEDY, which ends a frame as a swap does.
+    */
    const GArray *terminators;
 
    uint64_t last_frame;

@@ -116,9 +116,9 @@ read_id(struct scanner *scanner, enum signature_kind kind,
    return is_new;
 }
 
-/* Skips an enum or bitmask value, and the list of the type's constants that
- * precedes its first use. Each number of an enum is preceded by a type byte,
- * and those of a bitmask are not.
+/* Skips an enum or bitmask value in the trace. At the type's first use, the
+ * names and values of all its constants come first, and are skipped too. An
+ * enum has one extra byte before each value, and a bitmask does not.
  */
 static void
 skip_constant(struct scanner *scanner, enum signature_kind kind)

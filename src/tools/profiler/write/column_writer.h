@@ -40,9 +40,10 @@ void column_writer_set(struct column_writer *writer, const char *parent,
 void column_writer_set_members(struct column_writer *writer,
                                const struct member *members, const void *from);
 
-/* Sets a cell for each member of the object, and of the objects directly inside
- * it. This is several times slower than column_writer_set(). Takes over the
- * caller's reference to the object.
+/* Sets a cell of the current row for each member of the JSON object. A member
+ * "b" of a nested object "a" goes into the column "a.b". This is several times
+ * slower than column_writer_set(). Takes over the caller's reference to the
+ * object.
  */
 void column_writer_set_json(struct column_writer *writer, json_t *object);
 

@@ -19,8 +19,10 @@ struct csv {
    GString *units;
    GString *origins;
 
-   /* For each of the file's metric columns, the metric's index in the values of
-    * a queue's command, or NONE. The metrics that only queues have come last.
+   /* The CSV file has a column for each metric of draws, followed by those that
+    * only the commands of compute queues have. For each such column, this is
+    * the index (int) into a command's row::values, or NONE if commands lack the
+    * metric.
     */
    GArray *in_queue_row;
 };

@@ -17,9 +17,9 @@
    (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(JSON_DIGITS))
 
 /* Returns the whole profile as JSON, except for its long lists of frames,
- * measurements and stack samples. The work of command queues goes into the
- * member named queues_member, or, if that is NULL, into the one that
- * api::member names.
+ * measurements and stack samples. The work of command queues goes under the
+ * JSON key queues_member, or, if that is NULL, under their API's own key,
+ * api::member.
  */
 json_t *describe_profile(const struct analysis *analysis,
                          const char *queues_member);

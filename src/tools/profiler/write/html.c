@@ -19,7 +19,8 @@
 extern const char report_page_start[], report_page_end[];
 
 /* Roughly how many fields a frame or measurement has besides its metrics. It
- * serves only to estimate the size of the report's data.
+ * serves only to estimate how many measurements fit into the report, and into
+ * one compressed block of its data.
  */
 #define FIXED_COLUMNS 10
 
@@ -57,7 +58,8 @@ struct page {
     */
    double least_cost;
 
-   /* How many more measurements that cost exactly least_cost there is room for.
+   /* How many more measurements that cost exactly least_cost the report has
+    * room for.
     */
    uint64_t ties;
 

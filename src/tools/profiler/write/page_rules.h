@@ -11,8 +11,8 @@
 #include "profiler/analysis/analysis.h"
 
 /* Returns the name, such as "cause_ns.gpu", by which the HTML report's script
- * knows one of the figures in enum sum. The value SUM_COUNT + n stands for the
- * busy time of device n.
+ * knows an entry of enum sum, the figures that are added up to judge a range of
+ * frames. "sum" may also be SUM_COUNT + n, for the busy time of device n.
  */
 const char *sum_name(unsigned sum);
 

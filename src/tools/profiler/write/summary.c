@@ -46,8 +46,8 @@ put_sentences(FILE *file, const char *heading, const GPtrArray *sentences)
    }
 }
 
-/* Returns a remark that says how many frames lack this column's value, or "" if
- * none does.
+/* Returns a remark that says how many frames have no value for the metric with
+ * the index "column". Returns "" if all have one, or if "column" is NONE.
  */
 static const char *
 gap_in_frames(const struct analysis *analysis, int column)

@@ -34,8 +34,9 @@ summary_end_line(FILE *file, const char *text)
    fprintf(file, "%s%s\n", text[0] ? "  " : "", text_printable(text));
 }
 
-/* Ends a table's line with "name". If some of the measurements in "total" have
- * no value, it also says how many.
+/* Ends the printed line for "total", the summed cost of a draw, kernel or the
+ * like, with its name. If some of its measurements have no value, it also says
+ * how many, since the sum is then too low.
  */
 static void
 end_total(FILE *file, const struct total *total, const char *name)
@@ -202,7 +203,9 @@ summary_put_functions(FILE *file, const struct analysis *analysis)
    const GPtrArray *functions = analysis->functions;
    const bool has_frames = analysis->period.frame_count > 0;
 
-   /* The list ends where the samples are so few that they could be chance. */
+   /* Stop at the first function that has so few stack samples that its share
+    * could be chance.
+    */
    unsigned count = 0;
    while (count < MIN(functions->len, LISTED_FUNCTIONS) &&
           ((struct function_total *)functions->pdata[count])->sample_count >=

@@ -32,7 +32,9 @@
 struct context_track {
    int64_t context;
 
-   /* When this context's latest frame ends on the GPU's timeline. */
+   /* When this context's latest frame ends on the GPU's timeline. The next
+    * frame's bar starts no earlier, because Perfetto drops a bar that overlaps.
+    */
    double frame_end_ns;
 
    /* Each metric is drawn as a graph, which must drop to 0 when measured work
@@ -89,7 +91,9 @@ put_thread_event(json_t *event, void *trace)
    put_event(trace, event);
 }
 
-/* Names a thread, or the process itself if "thread" is 0. */
+/* Writes the event that gives a thread its name in Perfetto's timeline, or the
+ * process itself if "thread" is 0.
+ */
 static void
 put_name(struct trace *trace, json_int_t process, json_int_t thread,
          const char *name)

@@ -3,7 +3,8 @@
 /*
  * Checksums for the records that the layers write to temporary files for
  * crocus-perf. Those files are mapped into the profiled program, so a stray
- * write can damage them, and so can anything that touches TMPDIR.
+ * write can damage them, and so can another process that changes files in
+ * TMPDIR.
  */
 
 #pragma once

@@ -21,9 +21,9 @@ void counter_list_add(struct row_queue *queue, const char *name,
                       const char *description,
                       const struct spool_counter *counter);
 
-/* Returns whether the user has requested a counter that the API extension "id"
- * listed, and that counter_list_claim() has not yet assigned to it. If not, the
- * context has no need of that extension.
+/* Returns whether the user has requested a counter that the driver offers
+ * through the API extension "id", and that nothing measures yet. If not, the
+ * layer need not set up that extension.
  */
 bool counter_list_is_wanted(const struct row_queue *queue,
                             enum spool_provider id);

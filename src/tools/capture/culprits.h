@@ -15,8 +15,9 @@ struct timed_call {
    uint64_t number;
    uint64_t size_B;
 
-   /* "program", "shader", "name_space" and "is_question" are set only for
-    * SPOOL_IN_COMPILE.
+   /* "program" and "shader" are the API's names for the shader program and the
+    * shader that the call compiles or links, or 0. They, "name_space" and
+    * "is_question" are set only for SPOOL_IN_COMPILE.
     */
    uint32_t program;
    uint32_t shader;
@@ -64,8 +65,9 @@ struct culprits *culprits_of_thread(void);
 void culprits_charge(const struct timed_call *call, uint64_t ns);
 
 /* Makes an upload or readback count as "more_ns" longer, without counting
- * another call. culprits_charge() must already have recorded it, with the
- * duration "charged_ns".
+ * another call. This is for the time that the program spent copying through a
+ * buffer that the call mapped. culprits_charge() must already have recorded the
+ * call, with the duration "charged_ns".
  */
 void culprits_extend(const struct timed_call *call, uint64_t charged_ns,
                      uint64_t more_ns);

@@ -33,9 +33,10 @@ frame_is_stale(const struct frame *frame, const struct spool_session *session)
       return session->frames_ended > frame->number + 1 &&
              thread_last_swap_ns > frame->start_ns;
 
-   /* A program that never swaps stays in frame 0. Report that frame as stale
-    * when measuring is switched on or off, so that the caller begins it anew.
-    * Otherwise no part of such a run could be measured on its own.
+   /* A program that never swaps stays in frame 0, and whether a frame is
+    * measured is decided when it begins. So return true when crocus-perf
+    * switches measuring on or off, which makes the caller begin frame 0 anew.
+    * Otherwise --delay and --duration would have no effect on such a program.
     */
    return frame->number != session->frames_ended ||
           (!session->frames_ended &&

@@ -34,8 +34,9 @@ struct frame {
 
 void frame_begin(struct frame *frame, bool takes_number, uint64_t time_ns);
 
-/* Returns whether other contexts have moved on to a later frame while this one
- * was still open.
+/* Returns whether other contexts have moved on to a later frame while "frame"
+ * was still open. The caller must then end it, and begin a new one for any
+ * further work.
  */
 bool frame_is_stale(const struct frame *frame,
                     const struct spool_session *session);

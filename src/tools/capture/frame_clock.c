@@ -156,10 +156,11 @@ note_swap(uintptr_t handle, uint64_t end_ns)
    return before;
 }
 
-/* Removes "excess_ns" from the frame's times. This is needed when another
- * thread has swapped the same window in the meantime, so that the window's
- * frame is shorter than this thread's. This thread most likely slept through
- * the difference, so its sleep is reduced first.
+/* Removes "excess_ns" from the totals in "sums", so that they add up to the
+ * frame's duration. They cover the time since this thread's previous swap,
+ * which is too long if another thread has swapped the same window since. This
+ * thread most likely slept through the difference, so its sleep is reduced
+ * first.
  */
 static void
 subtract_excess(struct spool_times *sums, uint64_t excess_ns)

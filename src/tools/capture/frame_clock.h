@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Determines when each frame began, and which thread time belongs to it.
+ * Determines when each frame began, and how its time was spent. For that, each
+ * thread keeps totals of its time in each activity, such as drawing or waiting.
  *
  * A frame lasts from one swap of its window to the next. But a thread restarts
- * its time totals at every swap of any window, so that no time is counted
- * twice. The time between the window's previous swap and the thread's previous
- * swap is recorded as spent on other windows:
+ * its totals at every swap of any window, so that no time is counted twice. The
+ * time between the window's previous swap and the thread's previous swap is
+ * recorded as spent on other windows:
  *
  *    thread    | draw A  swap A | draw B  swap B | draw A  swap A |
  *    frame of A                 | other windows  | its own time   |
@@ -55,10 +56,11 @@ uint64_t frame_clock_start_ns(void);
 bool frame_clock_start(uint64_t time_ns);
 void frame_clock_stop(void);
 
-/* Call these when the thread releases a context or makes one current, so that
- * the frame's time totals follow the context to another thread. If
- * "ends_frames" is false, because the context never swaps, only a thread
- * without totals of its own takes them.
+/* Call frame_clock_leave() when the thread releases a context, and
+ * frame_clock_enter() when it makes one current. If the context has changed
+ * threads, the new thread takes over the old one's totals of how the frame's
+ * time was spent. Pass false as "ends_frames" for a context that never swaps. A
+ * thread that is already timing a frame then keeps its own totals.
  */
 void frame_clock_leave(struct frame_clock *clock);
 void frame_clock_enter(struct frame_clock *clock, bool ends_frames);

@@ -3,8 +3,9 @@
 /*
  * When a program maps a buffer, the real transfer is its own copy between the
  * map and unmap calls. These functions make that time count as an upload or
- * readback, and not as the program's own code. They use the thread's time
- * totals, so first bring those up to date, as workers_leave_program() does.
+ * readback, and not as the program's own code. They read the thread's total
+ * time in the program's own code, so call workers_leave_program() first to
+ * bring that up to date.
  */
 
 #pragma once

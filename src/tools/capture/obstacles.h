@@ -3,8 +3,9 @@
 /*
  * Finds "obstacles": anything that would keep a process from loading the layer
  * or from reaching the "spool", the temporary folder to which the layer writes
- * its measurements. The layer checks for them whenever a process starts another
- * program. crocus-perf checks a running process that uses a GPU without the
+ * its measurements. They let crocus-perf tell the user why a process was not
+ * measured. The layer looks for them whenever a process starts another program,
+ * and crocus-perf does when it finds a process that uses a GPU without the
  * layer.
  *
  * This code can run in a child of vfork(), so it must not lock or allocate.

@@ -22,7 +22,9 @@ struct sample {
    /* The next sample in the queue or in the free list. */
    struct sample *next;
 
-   /* The next entry in the list of all allocated samples. */
+   /* The next entry in the list of all allocated samples, through which
+    * row_queue_clear() frees them.
+    */
    struct sample *next_made;
 
    /* Numbers the samples in the order in which they were begun. */
@@ -48,14 +50,17 @@ struct sample {
    uint64_t stalled_ns;
 
    /* For --explain, which repeats some draws in experiments: "tag" points to
-    * the layer's data about a group of similar draws, and place_in_kind is this
-    * draw's index within that group.
+    * the layer's data about a group of similar draws, and place_in_kind counts
+    * the draws of that group that came before this one in its frame. That lets
+    * the layer find the same draw in a later frame.
     */
    void *tag;
    uint32_t place_in_kind;
 
-   /* The draw's GPU time when --explain repeated it. It is 0 if no experiment
-    * was tried, and NaN if the experiment left the draw out.
+   /* With --explain, the layer repeats some draws alone to see why they are
+    * slow. This is the draw's GPU time in such a repeat. It is 0 if the draw
+    * was not chosen for that, and NaN if it was chosen but could not be
+    * repeated.
     */
    double experiment_ns;
 
@@ -100,8 +105,8 @@ struct provider_ops {
    void (*after_work)(struct provider *provider, struct sample *sample,
                       const struct work *work);
 
-   /* Called when the open sample will get no work for a while, so that the GPU
-    * may go idle.
+   /* Called when the open sample will get no work for a while, so that the
+    * provider can leave out the time in which the GPU is idle.
     */
    void (*pause)(struct provider *provider, struct sample *sample);
 
@@ -110,7 +115,10 @@ struct provider_ops {
     */
    void (*yield)(struct provider *provider, struct sample *open);
 
-   /* Called before the layer waits for all remaining results. It may block. */
+   /* Called when the context is going away, before the layer waits for all
+    * remaining results. The provider can do what is needed to make them arrive,
+    * and may block.
+    */
    void (*before_last_reads)(struct provider *provider);
 
    bool (*is_ready)(struct provider *provider, struct sample *sample);
@@ -118,8 +126,8 @@ struct provider_ops {
    /* Called once before a batch of ready samples is read. */
    void (*before_reads)(struct provider *provider);
 
-   /* Stores the values of the provider's metrics. If it has none, it sets the
-    * sample's status to the reason.
+   /* Stores the values of the provider's metrics. If the driver gave no values,
+    * it stores the reason in the sample's status.
     */
    void (*read)(struct provider *provider, struct sample *sample,
                 double *values);

@@ -23,7 +23,8 @@ struct quick_clock {
    uint64_t anchor_ns;
 
    /* For how many ticks after anchor_ticks the time may be extrapolated from
-    * anchor_ns. It is 0 if the clock is stopped.
+    * anchor_ns, which was read at the same moment. If it is 0,
+    * quick_clock_read() fails.
     */
    uint64_t valid_ticks;
 

@@ -42,7 +42,9 @@ struct row_queue {
    struct sample *made_samples;
    uint64_t begun_count;
 
-   /* The frame number of the last measurement that was written, plus 1. */
+   /* The frame number of the last measurement that was written to the file,
+    * plus 1. It is too late to renumber the measurements of lower frames.
+    */
    uint64_t frames_written;
 
    /* The GPU has finished all the queued work, so polling is unnecessary. */
@@ -120,17 +122,19 @@ void row_queue_end(struct row_queue *queue);
  */
 struct sample *row_queue_abandon(struct row_queue *queue, uint32_t status);
 
-/* Marks a measurement that never went through row_queue_begin() as having all
- * its values missing, for the reason in "status".
+/* Use this in place of row_queue_begin() for work that cannot be measured. The
+ * measurement is then written with all its values missing, and with "status" to
+ * tell the user why.
  */
 void row_queue_give_up(struct row_queue *queue, struct sample *sample,
                        uint32_t status);
 
 void row_queue_push(struct row_queue *queue, struct sample *sample);
 
-/* Moves the measurements of frame "from", which must be the newest, to the
- * later frame "to". Returns false, and changes nothing, if some of them have
- * already been written.
+/* Changes the frame number of the measurements of frame "from", which must be
+ * the newest, to the higher number "to". This is for a context that finds at
+ * its swap that another has reserved "from". Returns false, and changes
+ * nothing, if some of them have already been written.
  */
 bool row_queue_renumber(struct row_queue *queue, uint64_t from, uint64_t to);
 
@@ -140,7 +144,10 @@ bool row_queue_renumber(struct row_queue *queue, uint64_t from, uint64_t to);
  */
 void row_queue_collect(struct row_queue *queue, size_t spared);
 
-/* Call this before polling until the queue is empty. It may block. */
+/* Call this when the context is going away, before calling row_queue_collect()
+ * until the queue is empty. It lets the sources of metrics do what is needed to
+ * make their last results arrive, and may block.
+ */
 void row_queue_prepare_last_reads(struct row_queue *queue);
 
 /* Call this when no more results can arrive, as after a GPU reset. All queued

@@ -71,8 +71,11 @@ session_is_over(const struct spool_session *session)
           session->frames_ended > session->options.last_frame;
 }
 
-/* Reserves a frame number for the context that will end the frame. Returns the
- * lowest number that is neither reserved nor ended.
+/* Frames are numbered across all contexts and processes. This reserves and
+ * returns the lowest number that is neither reserved nor ended, so that no two
+ * swaps end the same frame. Call it once for each frame that the caller will
+ * end with a swap: at the frame's start if that is known by then, and otherwise
+ * just before the swap.
  */
 uint64_t session_take_frame(struct spool_session *session);
 

@@ -50,7 +50,9 @@
 
 #define SPOOL_MAX_NAME_B 128
 
-/* A shader's source is split into records of at most this many bytes. */
+/* A shader's source is split into records of at most this many bytes, so that
+ * each fits in SPOOL_CHUNK_B.
+ */
 #define SPOOL_MAX_PIECE_B 32768
 
 #define SPOOL_MAX_TEXTURES 32
@@ -60,7 +62,8 @@
 #define SPOOL_MAX_APIS 8
 
 /* A shader that the program supplied as a binary is stored in a file of its
- * own. The name is this prefix, followed by the shader's key in hexadecimal.
+ * own. The name is this prefix, followed by a hash of the binary in
+ * hexadecimal.
  */
 #define SPOOL_CODE_PREFIX "code-"
 
@@ -79,8 +82,9 @@ enum spool_frame_end {
    SPOOL_END_FLUSH,
 };
 
-/* The mechanisms by which a layer can measure a metric. Each context picks one
- * for each requested metric, and NONE means that it cannot measure it.
+/* The mechanisms by which a layer can measure a metric, such as hardware
+ * counters or timer queries. Each context picks one for each requested metric,
+ * or SPOOL_PROVIDER_NONE if it cannot measure that metric.
  */
 enum spool_provider {
    SPOOL_PROVIDER_NONE,
@@ -115,7 +119,9 @@ enum spool_status {
     */
    SPOOL_OPEN_PRIMITIVE,
 
-   /* The values include counters of a driver that is not ours. */
+   /* The values include counters of a driver that is not ours, which does not
+    * report whether they were measured correctly.
+    */
    SPOOL_UNVERIFIED,
 
    /* Some of the frame's draws or passes were lost. */
@@ -141,9 +147,9 @@ enum spool_status {
    SPOOL_UNFINISHED,
 };
 
-/* Ranks an enum spool_status, because a measurement can keep only one. A status
- * that explains missing values ranks higher than one that only casts doubt on a
- * value.
+/* Ranks an enum spool_status. A measurement can keep only one status, so if
+ * several apply, it keeps the one that ranks highest. A status that explains
+ * missing values ranks higher than one that only casts doubt on a value.
  */
 static inline int
 spool_status_severity(uint32_t status)
@@ -176,8 +182,9 @@ struct SPOOL_LAYOUT spool_metric {
 
    bool needs_set;
 
-   /* For a counter of a driver that is not ours, this is the enum
-    * spool_provider of the API extension that lists it.
+   /* For a counter of a driver that is not ours, this is the API extension
+    * (enum spool_provider) that offers it, and through which the layer must
+    * read it.
     */
    uint8_t listed_by;
 };
@@ -206,7 +213,9 @@ struct SPOOL_LAYOUT spool_options {
     */
    bool is_trial;
 
-   /* The layer is to write a list of all the driver's counters. */
+   /* The layer is to write a list of all the driver's counters, from which
+    * crocus-perf learns what another vendor's driver can measure.
+    */
    bool lists_counters;
 };
 
@@ -282,13 +291,17 @@ struct SPOOL_LAYOUT spool_session {
     */
    _Atomic uint64_t record_count;
 
-   /* How many measured frames have begun but not ended. */
+   /* How many measured frames have begun but not ended. --stop waits for them
+    * before it ends the program.
+    */
    _Atomic uint32_t open_frames;
 
    /* How many measurements have begun but are not yet written to a file. */
    _Atomic uint64_t unread_rows;
 
-   /* How many enqueued commands still wait for their GPU times. */
+   /* How many enqueued commands still wait for their GPU times. --stop waits
+    * for them before it ends the program.
+    */
    _Atomic uint64_t pending_commands;
 
    /* How many measurements were dropped, because of "error" or because too many
@@ -647,7 +660,9 @@ struct SPOOL_LAYOUT spool_texture {
  * target's format, and the blend function (empty if blending is off).
  */
 struct SPOOL_LAYOUT spool_state {
-   /* Numbers the context's states, from 1. */
+   /* The number by which the draws that used this state refer to it, in
+    * spool_row::state. It counts from 1 in each context.
+    */
    uint32_t id;
 
    /* The size of the render target, or 0 if the API does not tell. */
@@ -693,10 +708,11 @@ struct SPOOL_LAYOUT spool_counter {
    uint32_t is_percentage;
 };
 
-/* Says that this file's "context" is really a command queue of a device, and
- * describes both. If the program never ends a frame, it is profiled as a
- * compute program, from this record and those of the types SPOOL_COMMAND and
- * SPOOL_BUILD. The queue's name follows the struct.
+/* Each file of measurements normally belongs to a context. This record says
+ * that the file belongs to a command queue of a device instead, and describes
+ * the queue and the device. If the program never ends a frame, it is profiled
+ * as a compute program, from this record and those of the types SPOOL_COMMAND
+ * and SPOOL_BUILD. The queue's name follows the struct.
  */
 struct SPOOL_LAYOUT spool_queue {
    /* Tells apart two devices that have the same name. */
@@ -755,8 +771,9 @@ struct SPOOL_LAYOUT spool_command {
    uint32_t local_size[3];
 };
 
-/* The creation of a pipeline or other code object. It is written only until the
- * program ends its first frame. The call's name follows the struct.
+/* Records how long the creation of a pipeline or shader took. Only the profile
+ * of a program without frames lists these, so the record is written only until
+ * the first frame ends. The call's name follows the struct.
  */
 struct SPOOL_LAYOUT spool_build {
    uint64_t program_key;
@@ -774,9 +791,10 @@ struct SPOOL_LAYOUT spool_build {
    uint32_t is_measured;
 };
 
-/* Replaces SPOOL_SOURCE for a binary shader, which is stored in a separate file
- * (see SPOOL_CODE_PREFIX). code_key is the hash of the file's bytes. The name
- * of the shader's stage follows the struct.
+/* Says that a shader program contains a shader that was supplied as a binary.
+ * The binary is in a separate file, whose name is SPOOL_CODE_PREFIX followed by
+ * code_key, the hash of its bytes. The name of the shader's stage follows the
+ * struct.
  */
 struct SPOOL_LAYOUT spool_code {
    uint64_t program_key;

@@ -53,7 +53,9 @@ static bool is_sandboxed;
 
 /* Two sets with a bit for each signal. timer_signals are those that the
  * program's own timers send to the whole process. shared_signals are those that
- * some thread besides the main one leaves unblocked.
+ * some thread besides the main one leaves unblocked. Stack sampling stops if a
+ * signal is in both, because it would often divert that signal to such a thread
+ * and interrupt its sleep.
  */
 static _Atomic uint64_t timer_signals, shared_signals;
 
@@ -98,8 +100,9 @@ stop_timers(enum stack_obstacle why)
    stack_timers_stop(why);
 }
 
-/* Adds signals to `set`, and stops the sampling timers if one of the program's
- * timers sends a signal that a second thread accepts.
+/* Adds `signals`, which has a bit for each signal, to `set`, which is
+ * timer_signals or shared_signals. It then stops the sampling timers if one of
+ * the program's timers sends a signal that a second thread accepts.
  *
  * The sampling handler blocks all signals. While it runs, the kernel hands a
  * signal for the whole process to another thread, whose sleep ends with EINTR.

@@ -52,8 +52,8 @@ find_next(void)
 }
 
 /* Sends the descriptor of the shared memory for stacks to the crocus-perf
- * command, over a Unix socket. It does not wait for the command to accept the
- * connection.
+ * command, over a Unix socket, and returns whether that worked. It does not
+ * wait for the command to accept the connection.
  */
 static bool
 send_to_command(int memory)

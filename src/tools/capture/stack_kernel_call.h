@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* A system call that bypasses libc, on x86. Unlike syscall(), it touches no
- * thread-local storage, and neither a sanitizer nor stack_guards.c sees it.
+ * thread-local storage, and neither a sanitizer nor our own wrapper of
+ * syscall() sees it. The code for stack sampling needs that in its signal
+ * handler and in threads that are just starting.
  */
 
 #pragma once

@@ -242,9 +242,9 @@ stack_signal_install(void)
    if ((uintptr_t)action.handler > (uintptr_t)SIG_IGN)
       libc_handler = action.handler;
 
-   /* The mask keeps the program's handlers from running on top of ours. A
-    * garbage collector's handler, for one, expects to be on its thread's own
-    * stack.
+   /* Block all signals while our handler runs, so that none of the program's
+    * handlers interrupts it and runs on our signal stack. A garbage collector's
+    * handler, for one, expects to be on its thread's own stack.
     */
    action = (struct kernel_action){
       .handler = handle_signal,

@@ -219,8 +219,9 @@ stack_timers_pause(void)
    return set_timer(this_thread(), 0);
 }
 
-/* `left_ns` is 0 if the timer was already paused, because a signal handler
- * jumped out of an earlier pause. The timer then gets a whole interval.
+/* Restarts the calling thread's timer with the time that stack_timers_pause()
+ * found left on it. That is 0 if the timer was already paused, because a signal
+ * handler jumped out of an earlier pause. The timer then gets a whole interval.
  */
 void
 stack_timers_resume(long left_ns)

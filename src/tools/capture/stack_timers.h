@@ -58,9 +58,10 @@ void stack_timers_resume(long left_ns);
 struct timed_thread *timed_thread_new(void);
 void timed_thread_free(struct timed_thread *thread);
 
-/* Starts the calling thread's timer, which ends with the thread. It calls
- * nothing that a sanitizer replaces, since a new thread can come here before
- * the sanitizer has set it up.
+/* Starts the calling thread's sampling timer, which ends with the thread. Each
+ * sample copies the stack up to the address `stack_top`. It calls nothing that
+ * a sanitizer replaces, since a new thread can come here before the sanitizer
+ * has set it up.
  */
 void timed_thread_begin(struct timed_thread *thread, const void *stack_top);
 
@@ -69,6 +70,8 @@ void timed_thread_begin(struct timed_thread *thread, const void *stack_top);
  */
 void stack_timers_forget(void);
 
-/* Does the work of sigaltstack(), but hides our signal stack from the program.
+/* Does the work of sigaltstack() for the program. Our sampling handler runs on
+ * a signal stack that we give to each thread. This reports that stack as
+ * disabled, so that the program sees what it would without the profiler.
  */
 int stack_timers_sigaltstack(const stack_t *wanted, stack_t *old);

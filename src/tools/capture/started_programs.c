@@ -71,9 +71,10 @@ note(const char *path, char *const *environment)
    return started;
 }
 
-/* Erases the record if the program was not found or not permitted, as happens
- * during a search of PATH. Other failures keep the record, because their cause
- * may be that the program is a 32-bit one.
+/* Returns "result", that of an exec or spawn call. It erases the record
+ * "started" if the program was not found or not permitted, as happens during a
+ * search of PATH. Other failures keep the record, because their cause may be
+ * that the program is a 32-bit one.
  */
 static int
 check(struct spool_started *started, int result, int error)

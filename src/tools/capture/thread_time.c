@@ -17,8 +17,9 @@
  */
 #define CPU_CLOCK_PERIOD_NS (250 * NS_PER_US)
 
-/* In a stretch of time shorter than this, the thread is assumed to have run
- * throughout.
+/* If less than this time lies between two calls of thread_time_lap(), the layer
+ * does not work out whether the thread slept or waited for a core. It assumes
+ * that the thread ran throughout.
  */
 #define MIN_CLASSIFIED_LAP_NS (100 * NS_PER_US)
 
@@ -184,10 +185,12 @@ allowed_core_count(void)
    return count ? count : CPU_SETSIZE;
 }
 
-/* Returns how much of a wait for a core other processes caused. During the
- * wait, every core that the thread may use was busy. The process's own threads,
- * such as a software renderer's, explain at most their CPU time divided by the
- * number of cores. Other processes must account for the rest.
+/* The thread has waited "waited_ns" for a core, while the process's other
+ * threads used "siblings_ns" of CPU time. Returns how much of that wait other
+ * processes caused. During the wait, every core that the thread may use was
+ * busy. The process's own threads, such as a software renderer's, explain at
+ * most their CPU time divided by the number of cores. Other processes must
+ * account for the rest.
  */
 static uint64_t
 starved_part_ns(uint64_t waited_ns, uint64_t siblings_ns)
@@ -216,10 +219,11 @@ classify_by_other_threads(struct lap *lap)
       lap->quiet_ns = lap->blocked_ns - min(lap->blocked_ns, siblings_ns);
 }
 
-/* Notes a time off the CPU that is too short to be worth classifying. The
- * scheduler's total of the thread's waits for a core may include it, so read
- * that total again once such times add up. Otherwise the next long sleep would
- * be mistaken for a wait for a core.
+/* Notes a time off the CPU that is too short to be worth asking the kernel
+ * whether the thread slept or waited for a core. The scheduler's total of the
+ * thread's waits for a core may include it, so read that total again once such
+ * times add up. Otherwise the next long sleep would be mistaken for a wait for
+ * a core.
  */
 static void
 leave_unexplained(uint64_t off_core_ns)
@@ -311,8 +315,9 @@ thread_time_end_long_lap(void)
       thread_sums.ns[SPOOL_IN_STARVED] += lap.starved_ns;
       measure_overhead();
 
-      /* Make the next thread_time_lap() call this function too, so that it
-       * subtracts the time that classify() took.
+      /* Turn off the fast path of the next thread_time_lap(), so that it calls
+       * this function, which counts the time that classify() took as the
+       * profiler's.
        */
       quick_clock_stop(&thread_laps.clock);
    } else {

@@ -19,13 +19,18 @@
 struct lap {
    uint64_t end_ns;
 
-   /* The lap's duration, minus starved_ns. */
+   /* The lap's duration, without the time spent waiting for a core that another
+    * process had (starved_ns).
+    */
    uint64_t ns;
 
    uint64_t running_ns;
    uint64_t blocked_ns;
 
-   /* Part of blocked_ns in which the whole process was idle. */
+   /* The part of blocked_ns in which no other thread of the process ran and
+    * none read from a disk. The thread was then not waiting for the program's
+    * own work.
+    */
    uint64_t quiet_ns;
 
    /* The part of running_ns that major page faults took. */
@@ -70,9 +75,10 @@ thread_time_try_short_lap(struct lap *lap)
 }
 
 /* Returns how the thread spent its time since the previous call, like the lap
- * button of a stopwatch. It adds the result's starved_ns to the thread's total
- * for SPOOL_IN_STARVED. The caller must add the result's "ns" to some other
- * total.
+ * button of a stopwatch. Any wait for a core that another process had is added
+ * to the frame's totals here, and is left out of the result's "ns". The caller
+ * must add "ns" to the total for whatever the thread was doing, as
+ * thread_time_charge() does.
  */
 static inline struct lap
 thread_time_lap(void)

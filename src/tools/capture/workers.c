@@ -7,8 +7,9 @@
 #include "clock.h"
 #include "session.h"
 
-/* If the thread that swaps sleeps for less than this, it is not worth taking
- * the lock to see whether it waited for another thread's API calls.
+/* A sleep of the thread that swaps may really be a wait for another thread's
+ * API calls, such as uploads. The layer checks for that only if the sleep
+ * lasted at least this long.
  */
 #define MIN_WAIT_NS (1 * NS_PER_MS)
 
@@ -94,8 +95,11 @@ workers_end_call(const struct timed_call *call, const struct lap *lap)
    is_in_call = false;
 }
 
-/* Adds the API calls of threads that never swap to the calling thread's frame.
- * Their time replaces up to "sleep_ns" of the thread's sleep.
+/* Moves the API calls that background threads (those that never swap) have made
+ * into the calling thread's frame. The calling thread has slept for "sleep_ns"
+ * while it waited for them. Up to that much is moved from its total for sleep
+ * to the totals for those calls, such as uploading. Their bytes are always
+ * added in full.
  */
 static void
 take_calls(uint64_t sleep_ns)

@@ -23,8 +23,9 @@
 void workers_begin_call(void);
 void workers_end_call(const struct timed_call *call, const struct lap *lap);
 
-/* Declares that the calling thread ends frames, so that its calls do not count
- * as background work.
+/* Declares that the calling thread ends frames, so that workers_begin_call()
+ * does not take it for a background thread, whose calls are added to another
+ * thread's frame.
  */
 void workers_exclude_thread(void);
 
@@ -45,7 +46,8 @@ workers_leave_program(void)
    return lap.end_ns;
 }
 
-/* Adds the bytes that background threads have transferred, and that no frame
- * has counted yet, to the calling thread's frame. It does not add their time.
+/* Call this when the calling thread ends a frame. It adds the bytes that
+ * background threads have transferred, and that no frame has counted yet, to
+ * the calling thread's frame. It does not add their time.
  */
 void workers_end_frame(void);

@@ -58,8 +58,9 @@ struct record_parts {
                            .fixed_B = sizeof(*(record)),                       \
                            __VA_ARGS__})
 
-/* The file's name is the prefix followed by the number. It is created when the
- * first record is written.
+/* Prepares to write a file in the temporary folder that crocus-perf reads. Its
+ * name is the prefix followed by the number. It is created when the first
+ * record is written.
  */
 void writer_init(struct writer *writer, const char *prefix, uint32_t number);
 void writer_close(struct writer *writer);
@@ -68,8 +69,8 @@ void writer_close(struct writer *writer);
  */
 bool writer_append(struct writer *writer, const struct record_parts *parts);
 
-/* Like writer_append(), but stores only the differences from the previous
- * record that this function wrote.
+/* Like writer_append(), but to keep the file small, it stores only the
+ * differences from the previous record that this function wrote.
  */
 bool writer_append_changes(struct writer *writer,
                            const struct record_parts *parts);

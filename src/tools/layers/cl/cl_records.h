@@ -86,7 +86,9 @@ struct SPOOL_LAYOUT opencl_build {
    uint32_t thread_id;
    uint8_t succeeded;
 
-   /* The build happened during the part of the run that is measured. */
+   /* The build happened in the part of the run that the user asked to measure,
+    * for example with --delay.
+    */
    uint8_t is_measured;
 };
 

@@ -80,8 +80,8 @@ enqueue_commit(struct enqueue *enqueue, bool is_blocking)
    /* A blocking call is itself the program's wait for its command. For any
     * other call, read the times of finished commands before adding this one.
     * This one then stays in the list of unfinished commands even if it is
-    * quick, so that a clFinish() that follows has a command in which to record
-    * its wait.
+    * quick, so that the duration of a clFinish() that follows can be stored in
+    * its record.
     */
    if (is_blocking) {
       record->wait_start_ns = record->enqueue_ns;

@@ -33,10 +33,11 @@ struct enqueue {
    cl_device_id device;
 };
 
-/* Call this before the real clEnqueue*() function, and pass the result to it as
- * its event argument. The command's times are read from an event, so if the
- * command is measured and the program passed NULL, the result points into
- * "enqueue". If "queue" is NULL, the queue is later found from the event.
+/* Call this before the real clEnqueue*() function, and pass the returned
+ * pointer to that function in place of "event". The command's times are read
+ * from an event, so if the program passed NULL and the command is to be
+ * measured, the layer supplies a place for one in "enqueue". If "queue" is
+ * NULL, the queue is later found from the event.
  */
 cl_event *enqueue_begin(struct enqueue *enqueue, const char *call,
                         cl_command_queue queue, cl_event *event);
@@ -63,8 +64,8 @@ enqueue_host_flags(cl_bool blocking)
 void enqueue_commit_memory(struct enqueue *enqueue, enum opencl_kind kind,
                            uint64_t size_B, unsigned flags);
 
-/* Records a command that the runtime has accepted as a kernel called "name",
- * without work sizes. This is for work that the layer cannot look into, such as
- * a native kernel or a command buffer.
+/* Records a command that the runtime has accepted, but whose work the layer
+ * cannot look into, such as a native kernel or a command buffer. The profile
+ * shows it as a kernel called "name", without work sizes.
  */
 void enqueue_commit_opaque(struct enqueue *enqueue, const char *name);

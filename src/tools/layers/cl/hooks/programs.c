@@ -132,9 +132,9 @@ record_build(struct build *build, cl_program handle, bool succeeded)
    struct program *program =
       id_map_get(&programs, (uintptr_t)handle, sizeof(*program));
 
-   /* Builds with equal keys are reported as repeats. If nothing is known about
-    * this build's content, hash its unique id, so that it matches no other
-    * build.
+   /* record.key is a hash of the build's inputs, and crocus-perf reports builds
+    * with equal keys as repeats. If nothing is known about this build's
+    * content, hash its unique id, so that it matches no other build.
     */
    const uint64_t made_from = program && !source ? program->made_from : 0;
    const uint64_t content = source ? hash_text(build->inputs, source) : build->inputs ?: made_from;

@@ -10,7 +10,7 @@
 #include "hooks.h"
 
 /* If a thread polls an event's status again within this time, it is considered
- * to be busy-waiting.
+ * to be busy-waiting, and the whole series of polls is recorded as one wait.
  */
 #define SPIN_NS 100000
 

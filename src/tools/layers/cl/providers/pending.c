@@ -131,7 +131,9 @@ pending_add(struct queue *queue, const struct command *command)
 }
 
 /* Returns the command's CL_EVENT_COMMAND_EXECUTION_STATUS. If the query fails,
- * the result is negative, as it is for a failed command.
+ * the result is negative, as it is for a failed command. While one of the
+ * program's callbacks for the event is running, the query could deadlock, so
+ * this returns CL_RUNNING without it.
  */
 static cl_int
 execution_status(const struct pending *command)
@@ -169,8 +171,8 @@ read_times(const struct pending *command)
              : OPENCL_UNTIMED;
 }
 
-/* The state of one scan over the commands that have not yet been seen to
- * finish.
+/* The state of one pass through the enqueued commands, which asks the runtime
+ * which of them have finished, and records the times of those.
  */
 struct scan {
    /* The call, such as clFinish(), in which the program has just waited, or
@@ -179,10 +181,10 @@ struct scan {
     */
    const struct wait *wait;
 
-   /* The scan leaves an out-of-order queue after skipping this many unfinished
-    * commands, so that stuck commands do not slow down every call. Skipped
-    * commands move to the back, so that all are checked eventually. With
-    * UINT_MAX, the scan checks every command, even in an in-order queue.
+   /* The scan stops checking an out-of-order queue after skipping this many
+    * unfinished commands, so that stuck commands do not slow down every call.
+    * Skipped commands move to the back, so that all are checked eventually.
+    * With UINT_MAX, the scan checks every command, even in an in-order queue.
     */
    unsigned max_skipped;
 

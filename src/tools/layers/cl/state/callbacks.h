@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Tracks which events have a callback of the program running. A runtime may
- * hold the event's lock during the callback, as rusticl does in Mesa 22.3. If
- * the callback enqueued a command, and the layer then queried that event's
- * status, the program would deadlock.
+ * Tracks the events for which one of the program's callbacks is running, so
+ * that the layer does not query them meanwhile. A runtime may hold the event's
+ * lock during the callback, as rusticl does in Mesa 22.3. If the callback
+ * enqueued a command, and the layer then queried that event's status, the
+ * program would deadlock.
  */
 
 #pragma once

@@ -16,7 +16,9 @@ struct command {
    const char *call;
    const char *name; /* the kernel's name, or "" */
    bool uses_host_memory;
-   /* The runtime is known to give this command wrong timestamps. */
+   /* The runtime is known to give this command wrong timestamps, so they are
+    * not read, and it is reported without times.
+    */
    bool has_false_times;
    struct opencl_command record;
    struct opencl_launch launch;

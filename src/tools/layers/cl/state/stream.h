@@ -11,8 +11,8 @@
 #include "capture/writer.h"
 #include "runtime.h"
 
-/* Returns whether commands should be measured at this point of the run, and
- * sets *frame to the current frame number.
+/* Returns whether the run is now in the part that the user asked to measure,
+ * and sets *frame to the current frame number.
  */
 bool stream_wants_rows(uint64_t *frame);
 

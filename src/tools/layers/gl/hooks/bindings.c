@@ -49,8 +49,9 @@ note_other(struct context *context, GLenum target, GLuint name)
 }
 
 /* glPopAttrib() can bind an object whose name has since been deleted and
- * reused. So treat every binding as older than all deletions, which stops the
- * layer from unbinding an object that it could not bind again by name.
+ * reused. If the layer unbound such an object, it could not bind it again. So
+ * mark every binding as made before all deletions. The layer then leaves a
+ * binding alone if its name has ever been deleted.
  */
 static void
 note_pop(struct context *context)

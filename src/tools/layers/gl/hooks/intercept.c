@@ -198,8 +198,9 @@ intercept_wrap(const char *name, any_function found, any_function system)
    return is_next ? hook->entries[ROUTE_LINKER] : found;
 }
 
-/* Whether the function would exist without the layer. If not, the failed lookup
- * leaves the error that the program expects from dlerror().
+/* Whether any loaded library besides the layer has a function of this name. If
+ * none has, our dlsym() must return NULL instead of the hook, and the failed
+ * lookup here leaves the error that the program expects from dlerror().
  */
 static bool
 exists_without_us(const char *name)
@@ -239,8 +240,9 @@ object_at(const void *address)
              : NULL;
 }
 
-/* The last shared object that was loaded at startup. Later ones were loaded
- * with dlopen(), and are called plug-ins here.
+/* The last shared object that was loaded at startup. Those after it in the
+ * dynamic linker's list were loaded with dlopen(), and dlsym(RTLD_NEXT)
+ * searches differently for them.
  */
 static const struct link_map *last_at_start;
 

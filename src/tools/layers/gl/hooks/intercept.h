@@ -45,7 +45,9 @@ struct hook {
    _Atomic(any_function) successors[ROUTE_COUNT];
 };
 
-/* An array of hooks, sorted by name. */
+/* An array of hooks, sorted by name so that intercept_find() can do a binary
+ * search.
+ */
 struct hook_table {
    struct hook *hooks;
    size_t count;

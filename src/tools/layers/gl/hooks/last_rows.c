@@ -111,8 +111,9 @@ borrow_and_read(void *data)
 void
 last_rows_read_borrowed(const struct last_rows *job)
 {
-   /* If the layer may not call GL in this context, last_rows_read() makes no GL
-    * call, so the context does not have to be made current.
+   /* If the context is lost, or is inside glBegin() or glNewList(),
+    * last_rows_read() makes no GL call, so the context does not have to be made
+    * current.
     */
    if (!context_is_idle(job->context)) {
       last_rows_read(job);

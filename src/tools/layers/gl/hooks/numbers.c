@@ -7,8 +7,9 @@
 
 static struct trace_list ends = {.name = TRACE_LIST_TERMINATORS};
 
-/* During the replay of a trace: one past the position, in playing order, of the
- * last call that was played.
+/* During the replay of a trace: the position, in playing order, that follows
+ * the last call that the layer saw being played. If the trace has a
+ * glFrameTerminatorGREMEDY() there, a frame is due to end.
  */
 static uint32_t next_position;
 

@@ -24,8 +24,8 @@ struct link {
 
 /* Before a shader program is linked again, notes whether its current shaders
  * can write to memory, in which case --explain must not repeat their draws.
- * They may stay in use after the link, and GL can then no longer be queried
- * about them.
+ * They stay in use if the new link fails, or in another context that has them
+ * bound, but GL can then no longer be queried about them.
  */
 static void
 prepare_relink(struct link *link, GLuint program)

@@ -22,8 +22,10 @@ struct entry {
    struct context *context;
    bool was_bound;
 
-   /* A reference count: the threads that have the context current, are about to
-    * make it current, or are in visit_entries().
+   /* Counts the threads that have the context current, are about to make it
+    * current, or are in visit_entries(). The entry is not freed while it has
+    * any, and a helper thread may bind the context to read its last results
+    * only if no other thread is using it.
     */
    unsigned users;
 
@@ -37,8 +39,8 @@ static _Thread_local struct entry *current_entry;
 static _Thread_local struct entry *wanted_entry;
 static _Thread_local int display_locks;
 
-/* Protects the list of entries. Never hold it during a call into the driver, or
- * while waiting for the GPU's results.
+/* Protects `entries`, the list of the program's GL contexts. Never hold it
+ * during a call into the driver, or while waiting for the GPU's results.
  */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t was_given_back = PTHREAD_COND_INITIALIZER;
@@ -362,8 +364,8 @@ registry_before_destroy(const struct window_system *system, void *display,
 static void
 disconnect_entry(struct entry *entry, const struct selection *selection)
 {
-   /* Do not end the frame, because the display that is closing may not be this
-    * context's.
+   /* Read the outstanding results, but do not end the context's current frame,
+    * because the display that is closing may not be this context's.
     */
    read_last_rows(entry, false);
    entry->may_lack_display = true;

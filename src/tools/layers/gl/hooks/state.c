@@ -13,7 +13,8 @@
 
 /* Returns the value of GL_GPU_DISJOINT_EXT that the program should see, given
  * the value that GL returned. Reading the flag clears it, and both the program
- * and the layer read it. So each records a set flag for the other.
+ * and the layer read it. So whichever of them finds it set leaves a note in the
+ * context, from which the other learns of it too.
  */
 static bool
 share_disjoint(bool has_jumped)
@@ -87,7 +88,8 @@ share_disjoint(bool has_jumped)
    }
 
 /* Defines the hook of a call that can change GL state which the layer caches.
- * "parts" is a mask of enum known_part, and says what to invalidate.
+ * "parts" (a mask of enum known_part) says which cached values, such as the
+ * viewport, must be read from GL again after the call.
  */
 #define STATE_HOOK(type, function, parameters, arguments, parts)               \
    HOOK(type, function, parameters, arguments)                                 \

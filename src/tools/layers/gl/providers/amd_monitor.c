@@ -16,8 +16,9 @@ struct group {
    GLuint first_counter;
    GLint max_active;
    bool is_usable;
-   /* The driver accepted this group in one monitor together with all other
-    * groups that have this flag.
+   /* The driver accepted a counter of this group in one monitor together with a
+    * counter of every other group that has this flag. A group that is refused
+    * later is tested against each of these, to find the conflict.
     */
    bool is_shared;
    bool is_exclusive;

@@ -95,7 +95,8 @@ next_query(struct context *context, struct query_info *query)
    return query->id != 0;
 }
 
-/* Reads a counter's description. Returns false if its value is larger than 64
+/* Asks GL for the name, type and location of one of the query's counters.
+ * Returns false if the counter is unusable, because its value is wider than 64
  * bits or lies outside the query's data.
  */
 static bool

@@ -164,8 +164,9 @@ is_counter(const struct monitor_counter *counter, const GLuint *result)
    return counter->group == result[0] && counter->id == result[1];
 }
 
-/* Returns the index of the selected counter that a result belongs to, or
- * monitors->count if there is none. The search begins at "start", where it
+/* "result" points to the group id and counter id that precede a value in GL's
+ * result data. Returns that counter's index in monitors->selected, or
+ * monitors->count if it is not there. The search begins at "start", where it
  * usually succeeds at once, because Mesa returns results in the order of
  * selection.
  */

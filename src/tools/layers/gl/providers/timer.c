@@ -22,9 +22,9 @@
 #include "layers/gl/state/rows.h"
 #include "providers.h"
 
-/* The limit on the separately timed stretches of GPU work in one measurement.
- * Once it is reached, the last stretch continues through any further pauses of
- * the GPU.
+/* To leave out the time in which the GPU is idle, a measurement is timed in
+ * stretches, each with its own pair of timestamps. It has at most this many.
+ * After that, the last stretch continues through any further idle time.
  */
 #define MAX_SEGMENTS 256
 
@@ -34,7 +34,10 @@
  */
 #define MIN_VERTICES_FOR_BARRIER 256
 
-/* A stretch of continuous GPU work within one measurement. */
+/* A stretch of continuous GPU work between two timestamps. The GPU time of a
+ * render pass or frame is the sum of its stretches, which leaves out the idle
+ * time between them.
+ */
 struct segment {
    /* The next stretch of the same measurement. This list stays allocated when
     * the measurement's struct sample is reused, so it may end in unused
@@ -63,13 +66,14 @@ struct timer {
    int metric;
    uint64_t timestamp_mask;
    uint64_t last_end_ns;
-   /* The status of the measurement that was read last. If that failed, so does
-    * a next one that starts at its end timestamp.
+   /* Why the measurement that was read last has no GPU time, or SPOOL_EXACT if
+    * its timestamps were good. If the next measurement uses that one's end
+    * timestamp as its start, it fails for the same reason.
     */
    uint32_t last_status;
 
    /* Measurements whose sample::serial is at most this may have been affected
-    * by a jump of the GPU's clock.
+    * by a jump of the GPU's clock, and so get no GPU time.
     */
    uint64_t last_disjoint_serial;
 };

@@ -36,10 +36,11 @@ type_at(unsigned point)
    return point == BIND_RENDERBUFFER ? RENDERBUFFER : FRAMEBUFFER;
 }
 
-/* Returns the hash table slot that holds share_group::deletion_count as of this
- * name's last deletion. Names that collide are treated as deleted together.
- * That at worst stops the layer from changing a binding, and it keeps the table
- * at a fixed size.
+/* Returns the place that records when this object name was last deleted, as a
+ * value of share_group::deletion_count. "point" (enum bind_point) gives the
+ * object's type. To keep the array at a fixed size, several names share each
+ * place, and so count as deleted together. That at worst stops the layer from
+ * changing a binding.
  */
 static uint64_t *
 deleted_at(const struct context *context, unsigned point, GLuint name)

@@ -24,6 +24,7 @@ bindings_note(struct context *context, unsigned point, GLuint name)
 {
    /* A call that is compiled into a display list may never run. In that case
     * store a count of 0, which treats the binding as older than all deletions.
+    * The layer then leaves the binding alone if its name has ever been deleted.
     */
    if (point < BIND_POINT_COUNT)
       context->bound[point] = (struct bind_call){

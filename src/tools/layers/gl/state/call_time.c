@@ -110,9 +110,9 @@ call_time_end_work(struct context *context)
    const struct lap lap = thread_time_lap();
    thread_time_sums()->calls[SPOOL_IN_DRAW]++;
 
-   /* Record a shader program's first draw as a compile even if it was quick.
-    * The driver may be compiling in another thread, which would explain a later
-    * wait.
+   /* On a real GPU, record a shader program's first draw (may_compile) as a
+    * compile even if it was quick. The driver may be compiling in another
+    * thread, which would explain a later wait.
     */
    const bool compiled_here = has_compiled(context, &lap);
    if (!compiled_here && (!current->may_compile || context->gl.is_software)) {

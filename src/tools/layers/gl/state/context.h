@@ -73,12 +73,19 @@ struct executable {
    bool has_drawn;
 
    /* Its fragment shader never discards, and writes no depth, stencil or sample
-    * mask.
+    * mask. Only then may its fragments be counted with an occlusion query,
+    * which is cheaper than a statistics query.
     */
    bool keeps_fragments;
 
-   bool makes_vertices; /* it has a tessellation or geometry shader */
-   bool once_wrote; /* the shaders of an earlier link could write to memory */
+   /* It has a tessellation or geometry shader. On a software renderer, a slow
+    * draw call with few vertices is then no sign of a compile.
+    */
+   bool makes_vertices;
+   /* The shaders of an earlier link could write to memory. They may still be in
+    * use, so --explain must not repeat this shader program's draws.
+    */
+   bool once_wrote;
 };
 
 /* Cached details of a shader program or framebuffer, with which measurements
@@ -101,7 +108,8 @@ struct object {
    struct text *label;
 
    /* For a shader program on a software renderer: how many consecutive draws
-    * were slow enough to look like compiles.
+    * were slow enough to look like compiles. After a few, the layer blames a
+    * slow vertex shader instead.
     */
    uint64_t slow_calls;
 
@@ -202,7 +210,10 @@ struct context {
     */
    bool restarted_time;
 
-   /* The latest call that the layer saw in this frame was a draw. */
+   /* The latest call that the layer saw in this frame was a draw that was
+    * measured on its own, so the next draw may use its end timestamp as a
+    * start.
+    */
    bool draw_came_last;
 
    /* The next draw needs no measurement of its own, so it may take a fast path
@@ -257,7 +268,8 @@ struct context {
     */
    bool counts_each_call;
    /* The GPU time of each measurement is taken with timestamp queries
-    * (providers/timer.c).
+    * (providers/timer.c). A draw's other queries then need no polling, since
+    * they finish before its end timestamp.
     */
    bool times_rows;
 
@@ -279,7 +291,10 @@ struct context {
  */
 extern _Thread_local struct context *current_context;
 
-/* Whether the layer may make its own GL calls in this context now. */
+/* Whether the layer may make its own GL calls in this context now. It may not
+ * between glBegin() and glEnd(), while a display list is being compiled, or
+ * after a GPU reset.
+ */
 static inline bool
 context_is_idle(const struct context *context)
 {

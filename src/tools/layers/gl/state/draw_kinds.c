@@ -14,9 +14,10 @@
  */
 #define MAX_KINDS 12288
 
-/* These limit the overhead for a program whose draws are all different. After
- * the layer has read the full GL state of STATE_ALLOWANCE draws, it does so
- * only once for every DRAWS_PER_STATE draws.
+/* The layer reads the full GL state once for each group of similar draws, for
+ * the report. That would be slow in a program whose draws are all different. So
+ * after STATE_ALLOWANCE such reads, it allows only one more for every
+ * DRAWS_PER_STATE draws.
  */
 #define STATE_ALLOWANCE 2048
 #define DRAWS_PER_STATE 32
@@ -92,9 +93,10 @@ struct kind {
 struct draw_kinds {
    struct id_map by_key;
 
-   /* All kinds are freed when there are too many. This is the serial number of
-    * the last measurement begun before that, so up to it, sample::tag is a
-    * dangling pointer to a kind.
+   /* A measurement's sample::tag points to its draw's struct kind, but all of
+    * those are freed when there are too many. This is the serial number of the
+    * last measurement begun before that happened. The tags of it and of earlier
+    * ones must not be used.
     */
    uint64_t forgotten_serial;
 
@@ -115,7 +117,8 @@ struct draw_kinds {
 
    /* costliest_ns[0] is the time of the slowest draw so far in the frame
     * numbered "frame", and costliest_ns[1] that of the measured frame before
-    * it.
+    * it. A draw that is much quicker than either is not worth repeating for
+    * --explain.
     */
    uint64_t frame;
    double costliest_ns[2];
@@ -197,8 +200,9 @@ note_cost(struct row_queue *queue, const struct sample *sample,
        was_tried(context, tries, &size))
       return;
 
-   /* In a program that never swaps, treat each draw as if it were in a new
-    * frame.
+   /* A draw is repeated for --explain only if it was slow in two frames. A
+    * program that never swaps has only one, so treat each of its draws as if it
+    * were in a new frame.
     */
    if (row.frame != tries->unmatched.frame || !context->session->frames_ended)
       tries->earlier_unmatched = tries->unmatched;
@@ -206,8 +210,9 @@ note_cost(struct row_queue *queue, const struct sample *sample,
       return;
    tries->unmatched = row;
 
-   /* Require a similar draw in a recent frame too. A draw that was slowed by
-    * other work on the machine will not be slow again.
+   /* Schedule timed repeats of this draw only if a recent frame had a similarly
+    * slow one. A draw that was slowed by other work on the machine will not be
+    * slow again.
     */
    const struct unmatched_row *earlier = &tries->earlier_unmatched;
    tries->is_due =

@@ -16,7 +16,8 @@
 /* Whether an occlusion query can replace the slower statistics query in
  * counting the fragments of a group of similar draws. It can if is_possible
  * (nothing has ruled it out) and has_agreed (the two have given the same
- * nonzero count). draw_count schedules further comparisons.
+ * nonzero count). draw_count counts the draws since then, so that every 32nd
+ * can run both queries and compare them again.
  */
 struct sample_trust {
    uint8_t draw_count;
@@ -34,8 +35,9 @@ void draw_kinds_clear(struct context *context);
  */
 void draw_kinds_visit(struct context *context, struct sample *sample);
 
-/* Returns the sample_trust of the group of similar draws to which the measured
- * draw belongs, or NULL if it belongs to none.
+/* Returns what is known about whether an occlusion query counts the fragments
+ * correctly for draws like the one that "sample" measures. Returns NULL if the
+ * layer has not assigned that draw to a group of similar draws.
  */
 struct sample_trust *draw_kinds_sample_trust(struct context *context,
                                              const struct sample *sample);

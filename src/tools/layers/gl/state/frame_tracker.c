@@ -199,9 +199,10 @@ frame_tracker_after_swap(const struct swap *swap)
    push_frame(context, frame_row);
    frame_note_swap(&context->frame, lap.end_ns);
 
-   /* Do not poll the results of the frame that just ended, since a poll can
-    * make the driver flush. On llvmpipe that is harmless, because
-    * providers/timer.c has already flushed after every measurement.
+   /* Write the measurements whose results are ready, but do not poll those of
+    * the frame that just ended, since a poll can make the driver flush. On
+    * llvmpipe that is harmless, because providers/timer.c has already flushed
+    * after every measurement.
     */
    const bool spares_frame = frame_row && !context->gl.is_llvmpipe;
    if (context->is_lost)

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Divides a context's calls into frames. */
+/* Divides a context's GL calls into frames: opens a frame at its first draw,
+ * and ends it and queues its measurement at the swap.
+ */
 
 #pragma once
 

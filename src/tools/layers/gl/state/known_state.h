@@ -51,7 +51,8 @@ known_state_forget(struct known_state *known, unsigned parts)
 }
 
 /* Returns whether this part of the cached GL state is invalid, in which case
- * the caller must read it from GL. The part is marked as valid.
+ * the caller must read it from GL. This function already marks the part as
+ * valid, on the assumption that the caller does so.
  */
 static inline bool
 known_state_lacks(struct known_state *known, enum known_part part)

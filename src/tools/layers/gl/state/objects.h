@@ -64,9 +64,10 @@ void objects_note_writes(const struct context *context, GLuint program);
  */
 bool objects_first_draw(struct context *context, struct object *program);
 
-/* Records a link in the output file, and returns the shader program's key,
- * which is a hash of its sources. A source with stage 0 is a binary: it is
- * included in the hash, but not written.
+/* Call this after a shader program is linked. It writes the link and the
+ * sources to the output file, and returns a hash of the sources, which
+ * identifies the shader program in every context and run. A source with stage 0
+ * is a binary: it is included in the hash, but not written.
  */
 uint64_t objects_linked(struct context *context, GLuint program,
                         const struct shader_source *sources, unsigned count);

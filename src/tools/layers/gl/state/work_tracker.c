@@ -158,7 +158,10 @@ work_tracker_end(struct context *context)
    context->current.is_open = false;
    frame->last_work_ns = call_time_end_work(context);
 
-   /* A display list or a command list can change any state. */
+   /* Forget the cached GL state after anything but an ordinary draw of arrays
+    * or elements, because a display list or a command list can change any
+    * state.
+    */
    const bool is_counted = work_is_counted_draw(context->current.work.kind);
    if (!is_counted)
       known_state_forget(&context->known, KNOWN_ALL);

@@ -29,8 +29,8 @@ struct creation {
    struct lap lap; /* The time that the call spent in the driver. */
    uint32_t count;
 
-   /* The pipeline::number of the call's first pipeline, or 0 until one is
-    * added.
+   /* The layer's number (pipeline::number) for the call's first pipeline, to
+    * which the whole call's time is attributed. It is 0 until one is added.
     */
    uint32_t first_number;
 };

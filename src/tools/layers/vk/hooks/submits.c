@@ -48,9 +48,11 @@ has_work(const struct submission *submission)
    return submission->command_count || submission->pass_count;
 }
 
-/* Completes the submission after its last batch has been added, and numbers it.
- * Returns a description of the work that will signal the call's fence and
- * semaphores.
+/* Call this once all of the submit's VkSubmitInfos have been added to
+ * submit->submission. It gives the submission its serial number, and returns a
+ * description of the work that will signal the call's fence and semaphores.
+ * That shows what the program is waiting for when it later waits on one of
+ * them.
  */
 static struct signal
 seal(struct submit *submit)

@@ -37,7 +37,10 @@ struct wait {
    struct signal signal; /* The latest work that the call has waited for. */
 };
 
-/* The thread's current series of polls that found the work unfinished. */
+/* The thread's current series of polls that found a fence or semaphore not
+ * ready. A program that polls in a loop is waiting, so the whole series counts
+ * as one wait.
+ */
 static _Thread_local struct {
    /* When the series began, or 0 if the thread's last call was not such a poll.
     */
@@ -53,7 +56,10 @@ begin_wait(void)
    spin.start_ns = 0;
 }
 
-/* Takes the queues' lock, which end_wait() releases. */
+/* Call this when the driver returns from a call in which the program waited. It
+ * returns a description of that wait, and takes queues_lock(), which end_wait()
+ * releases.
+ */
 static struct wait
 return_from_driver(struct device *device, const char *call, VkResult result)
 {
@@ -79,9 +85,9 @@ activity_of(const struct wait *wait)
       return SPOOL_IN_SWAP;
 
    /* Work that draws to a swapchain image may first wait for the display, so
-    * the GPU need not be the cause of this wait. SPOOL_IN_GPU allows for that:
-    * the profiler later compares such time with the measured GPU time, and
-    * counts the excess as idle.
+    * the GPU need not be the cause of this wait. So count it as SPOOL_IN_GPU
+    * and not as SPOOL_IN_WAIT: the profiler later compares that time with the
+    * measured GPU time, and counts the excess as idle.
     */
    return signal->follows_acquire && !wait->device->is_software ? SPOOL_IN_GPU
                                                                 : SPOOL_IN_WAIT;

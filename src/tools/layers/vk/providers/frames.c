@@ -183,8 +183,10 @@ frames_after_end(struct submission *end, uintptr_t window, uint64_t time_ns)
    }
 }
 
-/* A program that never presents has a single frame, which ends with the device.
- * This records how the thread has spent its time in that frame.
+/* Call this when the device or the process ends. A program that never presents
+ * has a single frame, which ends then. This records how the calling thread has
+ * spent its time in that frame, as a present would. In any other program, it
+ * does nothing.
  */
 static void
 time_only_frame(struct device *device)

@@ -14,8 +14,9 @@
 
 #include "layers/vk/state/queue.h"
 
-/* Puts a submission that has work into the frame that is under way. The caller
- * holds the queues' lock.
+/* Assigns a submission that gives the GPU work to the device's current frame,
+ * and begins a frame if none is open. Its measurements get that frame's number.
+ * The caller holds queues_lock().
  */
 void frames_add_submission(struct submission *submission);
 

@@ -18,8 +18,10 @@ VkCommandBuffer own_commands_begin(struct submission *submission);
 /* Gives the submission an unsignalled fence, if one can be made. */
 void own_fence_take(struct submission *submission);
 
-/* Points execution->results at zeroed memory that the GPU can write, and gives
- * that memory's Vulkan buffer and offset. Returns false on failure.
+/* Points execution->results at zeroed memory that the GPU can write, to receive
+ * the query results of that run of a command buffer. Sets *buffer and *offset_B
+ * to that memory's location, for vkCmdCopyQueryPoolResults(). Returns false on
+ * failure.
  */
 bool own_results_take(struct queue *queue, struct execution *execution,
                       VkBuffer *buffer, VkDeviceSize *offset_B);

@@ -42,7 +42,9 @@ pending_add(struct submission *submission)
       queue->first_undone = submission;
 }
 
-/* A fence also shows that all earlier submissions to its queue are done. */
+/* A signalled fence also shows that all earlier submissions to its queue are
+ * done, so those need no fence of their own.
+ */
 void
 pending_poll(struct queue *queue)
 {

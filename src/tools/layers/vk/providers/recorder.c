@@ -25,10 +25,11 @@ writes_per_timestamp(const struct device *device)
    return device->is_software ? 2 : 1;
 }
 
-/* Whether the host reads a command buffer's queries, which costs the GPU
- * nothing. The GPU copies the results instead in three cases: the host cannot
- * reset queries; the buffer is for simultaneous use, and so may run again
- * before the host has read it; or the driver is lavapipe, whose
+/* Whether the layer gets a command buffer's query results with
+ * vkGetQueryPoolResults(), which costs the GPU nothing. If the queue family can
+ * copy queries, the GPU copies the results to a buffer instead in three cases:
+ * the host cannot reset queries; the buffer is for simultaneous use, and so may
+ * run again before the host has read it; or the driver is lavapipe, whose
  * vkGetQueryPoolResults() waits until the whole device is idle.
  */
 static bool
@@ -74,8 +75,9 @@ allows_timestamp(const struct command_buffer *buffer)
            (recorder->view_count && !buffer->device->is_tiler));
 }
 
-/* Inside a render pass, call this only next to one of the program's draws,
- * since a subpass for secondary command buffers admits no other command.
+/* Records a timestamp query into the command buffer, if one is allowed at this
+ * point. Inside a render pass, call this only next to one of the program's
+ * draws, since a subpass for secondary command buffers admits no other command.
  */
 static void
 write_timestamp(struct command_buffer *buffer)
@@ -106,8 +108,9 @@ write_timestamp(struct command_buffer *buffer)
    }
 }
 
-/* Makes sure that a timestamp comes before the next command. With is_separate,
- * that command is to be timed alone, so no other work may lie between the two.
+/* Makes sure that a timestamp comes before the next command, to serve as its
+ * start time. With is_separate, that command is to be timed alone, so no other
+ * work may lie between the two.
  */
 static void
 start_interval(struct command_buffer *buffer, bool is_separate)
@@ -405,7 +408,10 @@ recorder_after_command(struct command_buffer *buffer)
       write_timestamp(buffer);
 }
 
-/* Notes that the command buffer resumes a suspended render pass. */
+/* Notes that a suspended render pass is resumed. If that is the first thing
+ * that the command buffer does, it is marked, so that the layer inserts no
+ * command buffer of its own before it at the submit, which Vulkan forbids.
+ */
 static void
 resume(struct command_buffer *buffer)
 {
@@ -444,8 +450,9 @@ recorder_before_pass(struct command_buffer *buffer,
          };
       recording->pass_count++;
 
-      /* Beginning the pass does not count as work that needs its own timestamp,
-       * so the pass's first command shares its time with the load operations.
+      /* Leave has_open_work as it was, so that no timestamp is put between the
+       * start of the render pass and its first command. That command's time
+       * then includes the load operations.
        */
       const bool had_open_work = recorder->has_open_work;
       note_work(buffer);

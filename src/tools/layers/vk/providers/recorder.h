@@ -77,9 +77,10 @@ void recorder_label(struct command_buffer *buffer, const char *name);
 
 /* These time one of the program's command buffers from outside, if it could not
  * get timestamps of its own. recorder_new_outer() reserves a timestamp query,
- * and returns an otherwise empty recording that owns it, or NULL.
- * recorder_write_outer() records that timestamp into `commands`, which the
- * layer submits before or after the program's command buffer.
+ * and returns a struct recording (the layer's list of a command buffer's
+ * contents) that holds only that query, or NULL. recorder_write_outer() records
+ * that timestamp into `commands`, which the layer submits before or after the
+ * program's command buffer.
  */
 struct recording *recorder_new_outer(struct device *device,
                                      const struct family *family);

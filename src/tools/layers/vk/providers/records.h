@@ -15,7 +15,10 @@
  */
 bool records_open_queue(struct queue *queue);
 
-/* Writes a pipeline's shaders and statistics, unless that has been done. */
+/* Writes the hashes of a pipeline's shaders, and the compiler's statistics for
+ * them, to the queue's output file, so that the report can show them. It does
+ * so only once for each pipeline.
+ */
 void records_describe_pipeline(struct queue *queue, struct pipeline *pipeline);
 
 /* The profile of a program without frames lists the creation (build) of every

@@ -18,7 +18,9 @@
  */
 #define CALIBRATION_PERIOD_NS (500 * NS_PER_MS)
 
-/* A render pass, or consecutive commands outside one. */
+/* What the profile shows as one pass: a render pass, or consecutive commands
+ * outside any.
+ */
 struct pass {
    uint32_t number; /* the pass's position within its frame */
    uint32_t target;
@@ -26,8 +28,9 @@ struct pass {
    const struct command *beginning; /* NULL outside a render pass */
 };
 
-/* A command that ran after the last timestamp read so far, so that its time is
- * not known yet.
+/* The layer goes through a finished submission's commands and timestamps in
+ * order. This is a command that it has passed since the last timestamp, and
+ * whose time it will learn at the next one.
  */
 struct piece {
    const struct command *command;
@@ -73,8 +76,9 @@ struct walk {
    struct sample *row; /* The measurement that is being filled in, or NULL. */
    uint32_t row_count;
 
-   /* Details of the command that `row` measures, such as its size. They are
-    * written only with --per draw, and only until the first frame ends.
+   /* Details of the command that `row` measures, such as its size. Only the
+    * profile of a program without frames needs them, so they are written only
+    * until the first frame ends, and only with --per draw.
     */
    struct spool_command command;
 };
@@ -223,7 +227,7 @@ add_work(struct walk *walk, const struct work *work)
 }
 
 /* Sets a draw's vertices, primitives and fragments in `work`. Returns
- * SPOOL_EXACT, or a flag that says why counts are missing.
+ * SPOOL_EXACT, or the enum spool_status that says why counts are missing.
  */
 static uint32_t
 read_counts(const struct walk *walk, const struct piece *piece,
@@ -414,8 +418,9 @@ end_interval(struct walk *walk, struct interval time)
    walk->touches_pass = walk->has_pass && walk->pass.beginning;
 }
 
-/* Gives the commands since the previous timestamp their time. `ticks` points to
- * the new timestamp, or is NULL if that is missing.
+/* Attributes the GPU time since the previous timestamp to the commands that ran
+ * in between, and adds them to the measurements. `ticks` points to the new
+ * timestamp, or is NULL if that is missing.
  */
 static void
 reach_timestamp(struct walk *walk, const uint64_t *ticks)
@@ -486,9 +491,10 @@ add_command(struct walk *walk, const struct command *command,
 
 static void walk_execution(struct walk *walk, bool is_secondary);
 
-/* Processes one event of a command buffer that has run. results[kind] points to
- * that run's query results for each enum query_kind. All those pointers are
- * NULL if the results are missing.
+/* Applies one entry of a finished command buffer's list, such as a command, a
+ * debug label or the start of a render pass, to the measurements that are being
+ * built. results[kind] points to that run's query results for each enum
+ * query_kind. All those pointers are NULL if the results are missing.
  */
 static void
 walk_event(struct walk *walk, const struct recording *recording,

@@ -8,19 +8,22 @@
 #include "own_objects.h"
 #include "recorder.h"
 
-/* Consecutive command buffers of one VkSubmitInfo. The layer may put one
- * command buffer of its own before them, which resets their queries, and one
- * after them, which copies the results. A command buffer that repeats starts a
- * new segment, since it would overwrite its results. One without timestamps
- * gets a segment to itself, so that timestamps in the layer's two command
- * buffers can time it.
+/* A segment is a series of consecutive command buffers in one VkSubmitInfo. The
+ * layer may put one command buffer of its own before them, which resets their
+ * queries, and one after them, which copies the results. A command buffer that
+ * repeats starts a new segment, since it would overwrite its results. One
+ * without timestamps gets a segment to itself, so that timestamps in the
+ * layer's two command buffers can time it.
  */
 struct segment {
    uint64_t id; /* 0 while no segment is open */
    uint32_t first_index;
    uint32_t first_execution;
 
-   /* The timestamp that the layer writes before the segment, or NULL. */
+   /* If the first command buffer has no timestamp before its work, this holds
+    * the timestamp query that the layer writes ahead of it. Otherwise it is
+    * NULL.
+    */
    struct recording *opening;
 
    bool ends_untimed;
@@ -333,9 +336,11 @@ add_command_buffer(struct builder *builder, struct recording *recording,
    struct submission *submission = builder->submission;
    struct segment *segment = &builder->segment;
 
-   /* The layer inserts its own command buffers where a segment ends, which must
-    * not be while a render pass is suspended. So a segment may end only before
-    * a command buffer that has work and does not resume a render pass.
+   /* A segment is a series of the program's command buffers whose queries are
+    * reset and copied together, by command buffers that the layer inserts
+    * around it. Nothing may be inserted while a render pass is suspended. So a
+    * segment may end only before a command buffer that has work and does not
+    * resume a render pass.
     */
    if (recording->is_active || has_queries(recording)) {
       if (!recording->resumes &&

@@ -17,7 +17,9 @@ enum bind_point {
    BIND_POINT_COUNT,
 };
 
-/* The state while a command buffer is recorded, from vkBeginCommandBuffer(). */
+/* What the layer must remember while the program records a command buffer, to
+ * decide where to add queries. vkBeginCommandBuffer() resets it.
+ */
 struct recorder {
    /* If the next draw can be measured together with the previous one, this
     * points to open->count, and the draw's hook only increments that. It is
@@ -36,7 +38,10 @@ struct recorder {
 
    enum spool_level level;
 
-   /* The profiler has finished measuring, so commands are not listed. */
+   /* The part of the run that was to be measured is over, so the layer neither
+    * notes this command buffer's draws and other work nor adds queries for
+    * them.
+    */
    bool ignores_work;
 
    bool uses_queries;
@@ -74,7 +79,10 @@ struct recorder {
     */
    bool has_new_shaders;
 
-   /* The pipeline that the latest command used, or NULL. */
+   /* The pipeline that the latest command used, or NULL. On a software
+    * renderer, the first command with a new pipeline is timed alone, as a
+    * compile, and this keeps the following ones from being timed so too.
+    */
    const struct pipeline *last_used;
 
    struct assembly assembly;

@@ -144,7 +144,7 @@ struct device {
    bool is_software;
 
    /* The GPU renders in tiles, so a timestamp inside a render pass means
-    * nothing.
+    * nothing, and the layer writes none there.
     */
    bool is_tiler;
 
@@ -197,14 +197,19 @@ struct device {
    bool presents;
    bool is_lost;
 
-   /* The program has acquired a swapchain image since its last present. */
+   /* The program has acquired a swapchain image since its last present, so work
+    * that it submits now may have to wait for the display.
+    */
    _Atomic bool holds_image;
 
    struct id_map fences;
    struct id_map semaphores;
    uint64_t submit_count;
 
-   /* The serial number of the latest submission that gave the GPU work. */
+   /* The serial number of the latest submission that gave the GPU work. If
+    * frames are to end when the GPU is idle, a wait for that submission ends
+    * one.
+    */
    uint64_t last_work_serial;
 
    ARRAY_OF(struct pipeline *) unreported_builds;
@@ -237,7 +242,9 @@ struct device *device_of(const void *handle);
  */
 struct device *device_next(const struct device *device);
 
-/* One lock for the queues of all devices. */
+/* One lock guards the struct queue and the submissions of all devices, and each
+ * device's current frame.
+ */
 void queues_lock(void);
 void queues_unlock(void);
 

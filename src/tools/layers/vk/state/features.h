@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What a physical device is, and the features that the layer turns on in it. */
+/* Reads a physical device's properties when the program creates a device, and
+ * enables the extra features and extensions that the layer needs for measuring.
+ */
 
 #pragma once
 

@@ -17,8 +17,8 @@ struct assembly {
 };
 
 /* Stands for an unknown topology, with which the layer cannot compute a draw's
- * primitives from its arguments. A patch list is used for that, because it has
- * the same effect.
+ * primitives from its arguments. A patch list is used for that, because its
+ * primitives cannot be computed either.
  */
 #define UNKNOWN_ASSEMBLY                                                       \
    ((struct assembly){VK_PRIMITIVE_TOPOLOGY_PATCH_LIST, true})

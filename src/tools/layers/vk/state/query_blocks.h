@@ -22,7 +22,7 @@ struct query_block {
 
    /* A timestamp in a multiview pass takes a query for each view, and only the
     * first query gets the time. This has a bit for each query of the block that
-    * gets none.
+    * gets none, so that the layer does not try to read it.
     */
    uint64_t extra_views;
 

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * What a command buffer holds, as a list of events, and the queries that the
- * layer has put into it.
+ * A "recording" is the layer's list of what a command buffer holds, with the
+ * queries that the layer has put into it. Its entries, such as a draw or the
+ * start of a render pass, are called events, and have nothing to do with
+ * VkEvent.
  *
  * A timestamp may follow any event. The GPU time between two timestamps belongs
  * to the commands between them. So the code that writes measurements needs to
@@ -100,7 +102,9 @@ command_draws(const struct command *command)
 }
 
 enum event_type {
-   EVENT_NOTHING, /* The event exists only to carry a timestamp. */
+   /* The entry stands for no command, and only marks the place of a timestamp.
+    */
+   EVENT_NOTHING,
    EVENT_COMMAND,
 
    /* A render pass that is suspended and resumed has only one EVENT_BEGIN_PASS
@@ -191,7 +195,9 @@ struct recording *recording_new(struct device *device);
 void recording_unref(struct recording *recording);
 void recordings_free_spares(struct device *device);
 
-/* Appends an event without a timestamp. Returns NULL if memory runs out. */
+/* Appends an entry to the list of what the command buffer holds, for the caller
+ * to fill in. No timestamp follows it yet. Returns NULL if memory runs out.
+ */
 struct event *recording_add(struct recording *recording, enum event_type type);
 
 /* Copies the text into the recording, and returns its offset, with which
@@ -223,7 +229,9 @@ struct query recording_take_queries(struct recording *recording,
 uint32_t recording_first_word(const struct recording *recording,
                               enum query_kind kind);
 
-/* Queries in use that lie side by side in one pool. */
+/* Queries of one command buffer that lie side by side in one pool, so that a
+ * single Vulkan call can reset or read them.
+ */
 struct query_range {
    enum query_kind kind;
    VkQueryPool pool;

@@ -13,7 +13,9 @@
 
 #define HEADER_WORDS 5
 
-/* The declarations of a module, which come before its functions. */
+/* The words of a SPIR-V module after its header. Only the declarations are
+ * searched, which come before the first function.
+ */
 struct declarations {
    const uint32_t *first;
    const uint32_t *end;

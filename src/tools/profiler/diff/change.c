@@ -159,8 +159,9 @@ answer_of_interval(const struct change *change,
              : ANSWER_CANNOT_TELL;
 }
 
-/* Judges a count, which has no noise, in each pair of runs by itself. If the
- * pairs disagree, it returns ANSWER_CANNOT_TELL. */
+/* Checks a count, which has no noise, against its limit in each pair of runs
+ * (one before a change and one after it). The count passes if it is within the
+ * limit in every pair, and fails if it is in none. */
 static enum answer
 answer_of_counts(const struct pair *pairs, unsigned count,
                  const struct criterion *criterion)

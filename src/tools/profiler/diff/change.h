@@ -59,12 +59,13 @@ struct criterion {
     * that exceeds limit_percent. */
    double tolerance;
    bool higher_is_better;
-   /* How many noisy figures are judged in all, including this one. The more
-    * there are, the more evidence each needs to fail, so that the risk of any
-    * false failure stays the same. */
+   /* How many noisy values, such as times, the whole comparison judges,
+    * including this one. The more there are, the more evidence each needs to
+    * fail, so that the risk of any false failure stays the same. */
    unsigned rival_count;
-   /* No more runs will follow. An undecided time then fails if its growth is
-    * very large, and otherwise gets an estimate of the runs that it needs. */
+   /* No more runs will follow. A time that is too noisy to judge then still
+    * fails if it grew very much, and otherwise gets an estimate of how many
+    * runs would settle it. */
    bool is_final;
 
    /* The share of the value before the change that is the profiler's own
@@ -99,8 +100,9 @@ struct change {
    double allowed_to_pass;
 
    enum answer answer;
-   /* The change failed by its sheer size, although its confidence interval
-    * still includes the limit. */
+   /* The runs were too few or too noisy for the statistical test, but the value
+    * was so far beyond its limit in every pair of runs that it failed anyway.
+    * Reports then say so in place of the confidence interval. */
    bool is_gross;
    /* About how many pairs of runs would give an answer at the present noise, or
     * 0 if that is unknown. */

@@ -252,11 +252,12 @@ shows_times(const struct scene *scene)
    return false;
 }
 
-/* Adds a table of the shader programs, functions or other things of this `kind`
- * whose cost changed most, and the changed lines of their shaders. Functions
- * and causes (activities such as compiling) explain times, so they are left out
- * if no time is compared. Nothing is added if the runs before and after the
- * change differ in --per, or measure cost by different metrics. */
+/* Adds to the report a table of the shader programs, functions or other things
+ * of this `kind` whose cost changed most, and the changed lines of their
+ * shaders. Functions and causes (activities such as compiling) serve only to
+ * explain a change in time, so they are left out if only counts are compared.
+ * Nothing is added if the runs before and after the change differ in --per, or
+ * measure cost by different metrics. */
 static void
 add_parts(struct chapter *chapter, enum part_kind kind, GPtrArray *pool)
 {

@@ -31,7 +31,8 @@ struct window {
    double recent_ns[RECENT_FRAMES];
 };
 
-/* The sums of one run, which are kept while its frames are read. */
+/* What is added up while one run's frames are read, in order to compute the
+ * values that are compared, such as the mean frame time. */
 struct tally {
    struct run *run;
    struct row_sum all_frames;
@@ -202,8 +203,8 @@ is_time_symbol(const char *symbol)
 }
 
 /* Whether the user-defined counter at index `column` is a rate, such as frames
- * per second. The test is to evaluate its equation again with all times
- * doubled. */
+ * per second, for which a higher value is better. That is so if its equation
+ * gives less when all times in it are doubled. */
 static bool
 falls_when_times_grow(const struct row_sum *sum, unsigned column)
 {
@@ -277,9 +278,10 @@ add_column_figure(const struct tally *tally, unsigned column)
       });
 }
 
-/* Adds the time and the command count of `total` to the run's value named
- * `symbol`, which is created if necessary. `total` may be NULL, to add
- * nothing. */
+/* `total` sums the launches of a compute kernel, or some transfers. This adds
+ * their time and number to the run's compared value named `symbol`, which is
+ * created if necessary. If `total` is NULL, it only makes sure that the value
+ * exists. */
 static void
 add_to_queue_figure(struct run *run, const char *symbol, const char *name,
                     const struct total *total)

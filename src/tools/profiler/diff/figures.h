@@ -50,10 +50,14 @@ struct figure {
     * percent. */
    double tolerance;
    double value; /* NaN if the run did not measure the figure */
-   /* How much longer the run gets if `value` grows by 1, or NaN if that is
-    * unknown. */
+   /* How many ns longer the whole run gets if `value` grows by 1, or NaN if
+    * that is unknown. For the mean frame time it is the number of frames. A
+    * growth that costs much time can fail a comparison even if the runs are
+    * noisy. */
    double to_lost_ns;
-   /* The share of `value`, from 0 to 1, that the profiler itself has added. */
+   /* The share of `value`, from 0 to 1, that the profiler itself has added. It
+    * makes a slowdown look smaller, so the limit for a pass is lowered by it.
+    */
    double overhead_share;
    int64_t missing_frames; /* how many frames lack a value */
    /* For FIGURE_OF_QUEUES, the number of commands whose times `value` adds

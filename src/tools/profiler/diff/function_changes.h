@@ -11,8 +11,8 @@
  * per frame, and come from the stack samples of the profile's first run. */
 void functions_add(struct parts *functions, const struct analysis *analysis);
 
-/* Returns a list of struct match: first the functions whose time grew, then
- * those whose time shrank. A change is left out if it rests on too few stack
- * samples. */
+/* Compares the functions' times before and after a change. Returns a list of
+ * struct match: first the functions whose time grew, then those whose time
+ * shrank. A change is left out if it is small enough to be sampling noise. */
 GPtrArray *function_changes(const struct parts *before,
                             const struct parts *after, GPtrArray *pool);

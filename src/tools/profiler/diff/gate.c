@@ -143,9 +143,10 @@ add_outcome(const struct gate *gate, struct scene *scene,
                    "Check that they are not the same profile");
 }
 
-/* Fills scene->outcomes with the values to compare: those that any run before
- * the change has, or the ones among them that -c names. Without -c, a warning
- * names the values that exist only after the change. */
+/* Chooses the values to compare, such as the frame time, and adds an entry to
+ * scene->outcomes for each. They are those that any run before the change has,
+ * or the ones among them that -c names. Without -c, a warning names the values
+ * that exist only after the change. */
 static void
 choose_figures(struct gate *gate, struct scene *scene)
 {
@@ -220,9 +221,11 @@ struct reading {
    double to_lost_ns;
 };
 
-/* Divides the side's runs into `group_count` groups, and returns the metric's
- * mean in the group at index `group`. This lets unequal numbers of runs before
- * and after a change form pairs in which each run counts exactly once. */
+/* `side` holds the runs before a change, or those after it. This divides them
+ * into `group_count` groups, and returns the metric's mean in the group at
+ * index `group`. That lets unequal numbers of runs before and after form pairs
+ * in which each run counts exactly once. Missing values are reported in
+ * `sentences`. */
 static struct reading
 read_group(const struct side *side, size_t group, size_t group_count,
            const struct metric *metric, GPtrArray *sentences)

@@ -54,9 +54,10 @@ void gate_init(struct gate *gate, const struct gate_options *options);
 void gate_clear(struct gate *gate);
 
 /* Compares the runs before and after the change that gate->scenes holds so far,
- * and sets gate->answer. `is_final` says that no more runs will follow. An
- * undecided time then fails if it grew very much, and otherwise gets an
- * estimate of the runs that it needs. */
+ * and sets gate->answer. It may be called again after adding runs. `is_final`
+ * says that no more will follow. A time that is too noisy to judge then still
+ * fails if it grew very much, and otherwise gets an estimate of how many runs
+ * would settle it. */
 void gate_judge(struct gate *gate, bool is_final);
 
 /* Whether a name given to -c, such as "p99", is of a value that the comparison

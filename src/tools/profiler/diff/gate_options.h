@@ -33,7 +33,9 @@ extern const struct option_spec gate_option_table[];
 void gate_options_init(struct gate_options *options);
 void gate_options_clear(struct gate_options *options);
 
-/* Whether the key belongs to an option in gate_option_table, or to --json. */
+/* Whether `key`, a value returned by option parsing, stands for an option that
+ * `diff` and `compare` share, and so should be passed to gate_options_take().
+ */
 bool gate_options_include(int key);
 
 /* Returns false after a usage error. */

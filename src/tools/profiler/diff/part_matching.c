@@ -39,9 +39,10 @@ key_of(const struct part *part, enum part_kind kind, enum way way)
                                           way == BY_CODE ? "" : part->label)
                             : NULL;
 
-   /* A labelled part that is still unmatched is taken to be new or gone. The
-    * exception is a shader program that may have been renamed: one whose first
-    * draw looks the same as that of another unmatched program. */
+   /* A function, pass or the like that has a name, and found no partner of that
+    * name, is taken to be new or gone. The exception is a shader program that
+    * may have been renamed: one whose first draw looks the same as that of
+    * another unmatched program. */
    if (way == BY_PLACE_DESPITE_LABEL)
       return kind == PART_PROGRAM && part->place[0] ? part->place : NULL;
    if (part->label[0])
@@ -149,9 +150,9 @@ match_in_one_way(const GPtrArray *matches, enum part_kind kind, enum way way)
    for (void *value; g_hash_table_iter_next(&iterator, NULL, &value);) {
       GQueue *queues = value;
 
-      /* If there are equally many before and after the change, they are paired
-       * in their order. That is surer than comparing sources, because an edit
-       * can make one shader resemble another. */
+      /* If equally many items share this key before and after the change, they
+       * are paired in their order. That is surer than comparing sources,
+       * because an edit can make one shader resemble another. */
       join_most_alike(queues, way != BY_LABEL_AND_CODE && way != BY_CODE &&
                                  queues[BEFORE].length != queues[AFTER].length);
       g_queue_clear(&queues[BEFORE]);

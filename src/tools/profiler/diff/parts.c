@@ -95,9 +95,9 @@ count_frames_in_totals(const struct analysis *analysis)
    return (double)counter.count;
 }
 
-/* Returns the total per frame, after subtracting `left_out`. It is NaN if any
- * measurement in the total lacks a value, because the cost would seem too
- * low. */
+/* Returns the cost in `total` divided by `frame_count`, after subtracting
+ * `left_out`, such as the start-up frame's cost. It is NaN if any measurement
+ * in the total lacks a value, because the cost would seem too low. */
 static double
 cost_of(const struct total *total, double left_out, double frame_count)
 {

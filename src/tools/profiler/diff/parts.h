@@ -38,13 +38,14 @@ struct part {
    /* The debug group and framebuffer of the program's first draw, as one text.
     * It serves to recognise an unlabelled program whose code was edited. */
    const char *area;
-   /* Like `area`, with the first draw's call and rough vertex count added. It
-    * is tried before `area`. */
+   /* Like `area`, with the first draw's API call and rough vertex count added.
+    * It is more specific, so programs are matched by it before they are matched
+    * by `area`. */
    const char *place;
    /* A list of struct source, or NULL if the profile has no sources. */
    GPtrArray *sources;
-   /* A list of struct shader with the compiler's statistics. It is set only for
-    * the parts in the list `compiled` of a struct run. */
+   /* A list of struct shader with the compiler's statistics for this program.
+    * It is NULL unless the struct was made by parts_list_compiled(). */
    GPtrArray *shaders;
 
    /* The remaining members are for the profiled program's functions. */
@@ -76,9 +77,10 @@ struct part part_blank(const char *label, int64_t number, int64_t context);
 struct part *parts_add_cost(struct parts *parts, const char *identity,
                             struct part blank, double cost);
 
-/* Adds the costs of the shader programs, render passes and compute kernels in
- * the profile's first run. The further runs of --repeat do not keep their
- * single draws and commands. */
+/* Adds the costs of the profile's shader programs, render passes and compute
+ * kernels to the matching elements of `parts`. With --repeat only the first run
+ * counts, because the further runs do not keep their single draws and commands.
+ */
 void parts_add(struct parts parts[PART_KIND_COUNT],
                const struct analysis *analysis, GPtrArray *pool);
 

@@ -14,8 +14,9 @@ extern const char *const answer_names[];
  * --fail-above, it begins with PASS, FAIL or CANNOT TELL. */
 const char *reasons_headline(const struct gate *gate);
 
-/* Returns sentences that say what failed, or what is undecided and what would
- * settle it. The list belongs to gate->pool. */
+/* Returns sentences that explain why a comparison did not pass: which metrics
+ * exceeded their limit, what was wrong with the runs, or which metrics are
+ * undecided and what would settle them. The list belongs to gate->pool. */
 GPtrArray *reasons_list(const struct gate *gate);
 
 /* Formats a value for people to read. Counts of a shader's instructions, spills
@@ -26,9 +27,9 @@ const char *value_text(double value, const char *unit);
 const char *percent_text(double percent);
 
 /* Returns the confidence interval of a change as a text such as "+3.1% to
- * +9.0%". It is empty for an exact count, if there are too few runs for an
- * interval, and if the change failed by its sheer size while the interval was
- * undecided. */
+ * +9.0%". It is empty for an exact count, and if there are too few runs for an
+ * interval. It is also empty if the change was so large that it failed without
+ * the statistical test (change::is_gross). */
 const char *interval_text(const struct outcome *outcome);
 
 /* Returns the change beyond which the metric fails, such as "+10%" or

@@ -93,8 +93,9 @@ is_paired(const struct scene *scene)
    return scene->sides[AFTER].runs->len > 0;
 }
 
-/* Moves the runs after the change from unpaired[index] into `scene`, and
- * removes that entry from `unpaired`. */
+/* Pairs two recordings of one workload: `scene` has its runs from before a
+ * change, and unpaired[index] those from after it. This moves the later runs
+ * into `scene`, and removes the entry from `unpaired`. */
 static void
 join(struct scene *scene, GPtrArray *unpaired, unsigned index)
 {

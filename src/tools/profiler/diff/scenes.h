@@ -36,7 +36,8 @@ void scene_free(void *scene);
 /* Reads the profiles in paths[BEFORE] and paths[AFTER], and adds a struct scene
  * to `scenes` for each workload. Profiles of the same command count as runs of
  * one workload. A workload that was run only before or only after the change
- * adds a sentence to `doubts` instead. Returns false after an error message. */
+ * instead adds a sentence to `doubts`, the reasons why the comparison must not
+ * pass. Returns false after an error message. */
 bool scenes_read(GPtrArray *scenes, GPtrArray *const paths[2],
                  struct frame_range range, bool hides_sources,
                  GPtrArray *doubts);

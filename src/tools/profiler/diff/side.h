@@ -24,12 +24,13 @@ struct side {
     * before and after the change, the user is warned that the frame times hide
     * added work. */
    bool is_paced;
-   /* The costs of shader programs and functions in `parts` come from separate
-    * runs, and not from those in `runs`. A warning tells the user so. */
+   /* The costs of shader programs and functions in `parts` come from extra runs
+    * that measured each draw, and not from those in `runs`. The user is then
+    * warned that they include the cost of that measuring. */
    bool has_runs_for_parts;
 
-   /* The members from here to `cost` describe the first profile that was
-    * added. */
+   /* The members from here to `cost` describe the first profile that was given
+    * to side_add(). */
    GPtrArray *command;
    const char *device;
    /* The name of the API whose command queues were profiled, or NULL if the
@@ -61,8 +62,9 @@ void side_add(struct side *side, const struct analysis *analysis,
               const char *source);
 
 /* Like side_add(), but adds only the costs of the profile's shader programs,
- * render passes, kernels and functions. Those help to explain the comparison's
- * result, and do not affect it. */
+ * render passes, kernels and functions. Use it for an extra run that is made
+ * only to show where a slowdown lies. Such a run does not affect whether the
+ * comparison passes. */
 void side_add_parts(struct side *side, const struct analysis *analysis);
 
 /* Returns a name for messages: the command given to `compare`, or the first

@@ -138,8 +138,9 @@ put_table(FILE *file, const struct table *table)
    fputs("</table></div>\n", file);
 }
 
-/* Returns each frame's median time over the side's runs. A delay that another
- * process caused in one run drops out, and the program's own hitches stay.
+/* Returns each frame's median time over all runs before a change, or all runs
+ * after it, whichever `side` holds. A delay that another process caused in one
+ * run drops out, and the program's own slow frames stay.
  */
 static GArray *
 median_frame_times(const struct side *side)
@@ -162,8 +163,9 @@ median_frame_times(const struct side *side)
    return medians;
 }
 
-/* Draws the frame times as an SVG line. Where several frames share a pixel, the
- * slowest is drawn. */
+/* Draws the frame times as an SVG line, in a graph that is `frame_count` frames
+ * wide and `top_ns` high. Where several frames share a pixel, the slowest is
+ * drawn. */
 static void
 put_curve(FILE *file, const GArray *times_ns, unsigned frame_count,
           double top_ns, const char *class)

@@ -8,15 +8,17 @@
 
 #include "document.h"
 
-/* GitHub refuses a comment of more than 65,536 characters. So these limit the
- * lines of a table, the number of warnings and the characters of one text, and
- * details are left out once the report has ROOM_B bytes. */
+/* GitHub refuses a comment of more than 65,536 characters. So the report shows
+ * at most MOST_LINES lines of a table, MOST_REMARKS warnings and LONGEST_TEXT
+ * characters of one text, and leaves out further details once it has ROOM_B
+ * bytes. */
 #define MOST_LINES   20
 #define MOST_REMARKS 6
 #define LONGEST_TEXT 600
 #define ROOM_B       48000
 
-/* Whether Markdown could take the character for markup at this place. */
+/* Whether Markdown could take the character at `at`, which points into `text`,
+ * for markup, so that it must be escaped. */
 static bool
 is_markup(const char *text, const char *at)
 {
@@ -115,7 +117,8 @@ put_table(GString *out, const struct table *table)
       g_string_append(out, "---|");
    g_string_append_c(out, '\n');
 
-   /* Failures come first, so that they are the last lines to be left out. */
+   /* The lines that exceed their limit are written first, so that they are
+    * still shown if the table has to be cut short. */
    static const int order[] = {ANSWER_FAIL, ANSWER_CANNOT_TELL, ANSWER_PASS,
                                NONE};
    unsigned count = 0;

@@ -10,10 +10,11 @@
 #include "host_time.h"
 #include "verdict.h"
 
-/* The state of one walk over a profile. It works out each measurement's cost
- * and bottleneck and the sums that it belongs to, and the activity that each
- * frame's time is blamed on. That depends on the earlier frames, so frames
- * outside `range` are processed too, but are not passed to `visitor`. */
+/* The state of one walk over a profile. The walk fills in each measurement's
+ * cost and bottleneck, and the shader program, pass and so on that it counts
+ * towards. It also finds the activity that each frame's time is blamed on. That
+ * depends on the earlier frames, so frames outside `range` are processed too,
+ * but are not passed to `visitor`. */
 struct annotator {
    struct totals *totals;
    struct frame_range range;

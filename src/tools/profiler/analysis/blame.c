@@ -4,10 +4,11 @@
 
 #include <inttypes.h>
 
-/* The costliest function is blamed outright if its own code has this share of
- * the examined time. Otherwise a caller that covers more is looked for. A
- * library function that it calls is named too if that has this share of its
- * time. */
+/* When some time, such as a slow frame's, is blamed on a function, the
+ * costliest one is chosen outright if its own code has this share of the time.
+ * Otherwise a caller that covers more is looked for. The report also names a
+ * library function in which the blamed function spends this share of its time.
+ */
 #define MAJORITY 0.5
 
 /* The blame moves from a function to its costliest callee if the callee has
@@ -27,8 +28,9 @@
 #define MOST_LOST    0.75
 #define MOST_CALLERS 16
 
-/* The time and the number of stack samples that share one key, such as a
- * thread's index. The key may be NONE. */
+/* The summed time and number of the stack samples that have something in
+ * common, such as their thread or function. `key` is the index of that thread
+ * or function, and may be NONE. */
 struct tally {
    int64_t key;
    double ns;

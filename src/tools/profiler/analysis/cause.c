@@ -107,8 +107,9 @@ cause_finder_clear(struct cause_finder *finder)
    candidates_clear(&finder->candidates);
 }
 
-/* Resets the sums if `frame` is not the current frame. That also drops the
- * measurements of a frame that never ended. */
+/* If `frame` differs from finder->frame, this starts on the new frame by
+ * clearing the GPU times added up so far. That also drops the measurements of a
+ * frame that never ended. */
 static void
 enter_frame(struct cause_finder *finder, int64_t frame)
 {
@@ -210,8 +211,9 @@ give(struct ledger *ledger, enum spool_activity activity, enum cause cause)
    ledger->cause_ns[cause] += take(ledger, activity, INFINITY);
 }
 
-/* Removes the profiler's overhead, which includes the thread's waits for the
- * GPU time that measuring added.
+/* Removes the profiler's overhead from the render thread's times in `ledger`,
+ * so that it is not blamed on the program. The overhead includes the thread's
+ * waits for the GPU time that measuring added.
  */
 static void
 take_out_our_time(const struct cause_finder *finder, struct ledger *ledger)
@@ -528,9 +530,10 @@ cause_behind_starvation(const struct cause_finder *finder,
              : CAUSE_STARVED;
 }
 
-/* Sets frame->is_hitch and frame->cause. In a hitch, an unusually slow frame,
- * the cause is the one whose time grew most. In any other frame it is the one
- * with the most time. Returns that growth or time. */
+/* Sets frame->is_hitch, which says that the frame is unusually slow, and
+ * frame->cause, the activity that its time is blamed on. In an unusually slow
+ * frame that is the activity whose time grew most over the recent frames, and
+ * otherwise the one with the most time. Returns that growth or time, in ns. */
 static double
 find_cause(const struct cause_finder *finder, struct frame *frame)
 {

@@ -50,9 +50,10 @@ void cause_finder_init(struct cause_finder *finder, const struct totals *totals,
                        const struct evidence *evidence);
 void cause_finder_clear(struct cause_finder *finder);
 
-/* Adds the measurement of a draw, pass or whole frame to the current frame. It
- * must not be a queue's command, and row->ids and row->bottleneck must be
- * set. */
+/* Records the GPU time of a measured draw, pass or whole frame, so that
+ * cause_finder_end_frame() can tell whether the GPU held that frame back. `row`
+ * must not be a compute queue's command, and row->ids and row->bottleneck must
+ * be set. */
 void cause_finder_add_row(struct cause_finder *finder, const struct row *row);
 
 /* Divides the frame's time among causes such as `compile` or `gpu`. Sets the

@@ -17,16 +17,18 @@
 #include "profiler/model/api.h"
 
 struct stack_facts {
-   /* The function to which this stack's time is charged is called responsible.
-    * It is the innermost function of the program, or failing that of a library.
-    * This is the index of the call stack that ends in that function, or NONE if
-    * the stack has only code of the driver or the C library. */
+   /* Identifies the "responsible" function, to which this stack's time is
+    * charged: the innermost function of the program, or failing that of a
+    * library. The value is the index of the call stack that ends in that
+    * function, or NONE if the stack has only code of the driver or the C
+    * library. */
    int64_t responsible;
-   /* The responsible function is the program's, and not a library's. */
+   /* The function to which the stack's time is charged is the program's, and
+    * not a library's. */
    bool is_own;
 
-   /* The remaining members describe the inner part of the stack, which the
-    * responsible function has called. */
+   /* The remaining members describe what the function given by `responsible`
+    * was calling, directly or not, when the stack was sampled. */
    const char *call; /* the name of the API call, or NULL if there is none */
    enum call_class call_class;
    /* The index of the outermost function of a system library, such as zlib,
@@ -54,8 +56,9 @@ struct code_map {
 void code_map_init(struct code_map *map, const struct profile *profile);
 void code_map_clear(struct code_map *map);
 
-/* Returns what is known of the call stack with this index. For NONE, it returns
- * facts that name no function. */
+/* Returns which function the time of the call stack with this index is charged
+ * to, and what that function was calling. `stack` may be NONE, and the result
+ * then names no function. */
 const struct stack_facts *code_map_facts(const struct code_map *map,
                                          int64_t stack);
 

@@ -146,10 +146,10 @@ blame_candidate(GString *text, const struct candidate *candidate)
    return culprit;
 }
 
-/* Returns the frame's longest call of an activity, such as uploading, and
- * describes it in `text`. The text also gives the sum of all such calls if the
- * others matter too. `size_B` is the number of bytes that they all moved, or
- * 0. */
+/* Returns the frame's longest API call of one sort (`activity`), such as an
+ * upload, and describes it in `text` for the report. If the other such calls
+ * took much time too, the text also gives the sum of all. `size_B` is the
+ * number of bytes that they all moved, or 0. */
 static struct culprit
 blame_call(GString *text, const struct frame *frame,
            enum spool_activity activity, double size_B)

@@ -36,7 +36,9 @@ struct candidate {
 struct candidates {
    GHashTable *by_total;
    GPtrArray *in_frame;
-   /* Counts the frames of normal length whose draws or passes were measured. */
+   /* Counts the frames of normal length whose draws or passes were measured. An
+    * entry of `by_total` with the same `usual_serial` was drawn in the latest
+    * such frame, so its saved time is up to date. */
    uint64_t usual_serial;
 };
 

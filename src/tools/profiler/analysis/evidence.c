@@ -93,7 +93,9 @@ evidence_clear(struct evidence *evidence)
    g_free(evidence->threads);
 }
 
-/* The state of one walk over a thread's samples. */
+/* The state of reading a thread's stack samples in order to explain its time.
+ * Where that thread waits for another, the other one's samples are read with a
+ * copy of this struct. */
 struct reading {
    const struct evidence *evidence;
    const struct question *question;
@@ -131,8 +133,8 @@ is_polling(const struct evidence *evidence, const struct sample *sample)
           evidence->is_polling[facts->responsible];
 }
 
-/* Returns the cause to which a stack sample's time is given. The sample's state
- * must not be THREAD_WAITING. */
+/* Returns what a stack sample's time is blamed on, such as the program's code,
+ * the driver or file I/O. The sample's state must not be THREAD_WAITING. */
 static enum cause
 cause_of_activity(const struct reading *reading, const struct sample *sample)
 {
@@ -160,8 +162,8 @@ cause_of_activity(const struct reading *reading, const struct sample *sample)
    return period_ns > 0 && !is_too_long ? CAUSE_IDLE : CAUSE_PROGRAM;
 }
 
-/* Returns the cause to which a wait's time is given, if no other thread's work
- * explains the wait. */
+/* Returns what a thread's wait is blamed on, such as file I/O or idling, for
+ * use if no other thread's work explains the wait. */
 static enum cause
 cause_of_wait(const struct stack_facts *facts, const struct sample *sample)
 {
@@ -437,11 +439,12 @@ add_sample(const struct sample *sample, void *data)
    g_array_append_val(reading->clues, clue);
 }
 
-/* Removes the time that the thread waited for a core from reading->clues, from
- * the index `first` on. The part that other processes caused is known from
- * question->starved_ns, and is reported separately. During the rest, the
- * program's own other threads had the cores. If that rest is longer than this
- * thread ran, their work is added in its place. */
+/* Replaces the thread's waits for a CPU core by the reason for them, in the
+ * entries of reading->clues from the index `first` on. The waits themselves are
+ * removed. The part that other processes caused, question->starved_ns, is
+ * reported separately. During the rest, the program's own other threads had the
+ * cores. If that rest is longer than this thread ran, their work is added in
+ * its place. */
 static void
 replace_starvation(const struct reading *reading, unsigned first)
 {

@@ -2,9 +2,10 @@
 
 #include "experiments.h"
 
-/* Each measured draw is compared with all --explain results for that draw. To
- * bound that work, once there are this many, a further result is kept only if
- * the draw's size differs from those of the others. */
+/* --explain may examine the same draw in many frames, and each measurement of
+ * that draw is checked against all those results to find one of a similar size.
+ * To bound that work, once a draw has this many results, a further one is kept
+ * only if its time or counts differ from those of the others. */
 #define MANY_EXPERIMENTS 16
 
 static struct draw_size

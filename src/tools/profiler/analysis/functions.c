@@ -121,9 +121,10 @@ function_totals_in(const struct profile *profile, const struct code_map *map,
                            g_new0(struct thread_sum, stacks->threads->len)};
    stacks_read(stacks, NONE, period.from_ns, period.to_ns, add_sample, &adding);
 
-   /* Time that no function can be named for must not inflate the functions'
-    * shares. A thread that never ran the program's code is left out, because it
-    * is most likely a software renderer's. */
+   /* Add the CPU time in unnamed code to the whole of which each function gets
+    * a share, or those shares would be too high. A thread that never ran the
+    * program's code is left out, because it is most likely a software
+    * renderer's. */
    for (unsigned i = 0; i < stacks->threads->len; i++) {
       if (adding.threads[i].runs_program)
          adding.whole_ns += adding.threads[i].unnamed_ns;

@@ -35,8 +35,10 @@ is_unnamed(const struct stack_facts *facts)
    return facts->responsible == NONE && !facts->is_in_driver;
 }
 
-/* Both functions return a list of struct function_total, costliest first, which
- * the profile's pool owns. The list is empty if the profile has no stack
+/* Both functions sum the CPU time of each of the program's functions from the
+ * stack samples, the first over a stretch of time and the second over a range
+ * of frames. They return a list of struct function_total, costliest first,
+ * which profile->pool owns. The list is empty if the profile has no stack
  * samples.
  */
 GPtrArray *function_totals_in(const struct profile *profile,

@@ -40,7 +40,8 @@ struct function_time {
    int64_t votes;
 
    int64_t voted_frame;
-   /* The summed time of the frames that voted for a limiter. */
+   /* The summed time of the frames that this function seemed to limit. It gives
+    * the limiter's mean frame time. */
    double limited_ns;
    double limited_count;
 };
@@ -111,9 +112,10 @@ add_vote(const struct sample *sample, void *data)
    }
 }
 
-/* Whether two consecutive frames look as if a frame limiter paced them. Some
- * limiters count their time from after the swap, and so keep only the time
- * before the swap steady. */
+/* Whether two consecutive frames look as if a frame limiter paced them, that
+ * is, their times are steadier than the work in them. Some limiters count their
+ * time from after the swap, and so keep only the time before the swap steady.
+ */
 static bool
 looks_limited(const struct frame_times *a, const struct frame_times *b)
 {

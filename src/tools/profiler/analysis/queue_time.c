@@ -165,8 +165,10 @@ queue_time_add_command(struct queue_time *time, const struct row *row)
    add_wait(time, row, row->wait_start_ns, wait_ns);
 }
 
-/* The state of a walk over the intervals of all builds, commands and waits, in
- * the order of their starts. */
+/* The state of a walk over the time intervals of all program builds, queued
+ * commands and waits, in the order of their starts. The intervals may overlap,
+ * and the walk counts each moment towards just one activity, such as running
+ * kernels. */
 struct sweep {
    struct queue_time *time;
    double now_ns; /* all time before this has been given to activities */

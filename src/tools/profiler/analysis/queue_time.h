@@ -64,7 +64,8 @@ void queue_time_clear(struct queue_time *time);
 void queue_time_add_frame(struct queue_time *time, const struct row *frame);
 void queue_time_add_command(struct queue_time *time, const struct row *row);
 
-/* Adds the times of the frames in time->range to `sums`, and to the busy times
- * of the profile's devices and queues. Returns the time in ns that those frames
- * spent on building programs. */
+/* Works out how long the frames in time->range spent on kernels, transfers and
+ * so on. Adds that to `sums`, and to the busy times of the profile's devices
+ * and queues. Call it once, after all frames and commands have been added.
+ * Returns the time in ns that those frames spent on building programs. */
 double queue_time_finish(struct queue_time *time, double sums[SUM_COUNT]);

@@ -111,9 +111,10 @@ pooled_frames(const struct recent_clues *recent)
    return recent->older.frame_count + recent->newer.frame_count;
 }
 
-/* Divides `ns` among the causes in proportion to `clue_ns`, adding to
- * `cause_ns`. Returns `ns`, or 0 if `clue_ns` is all zero and nothing was
- * added. */
+/* `clue_ns` holds the time that stack samples show for each cause, such as the
+ * program's code or file I/O. This divides the measured time `ns` in the same
+ * proportions, and adds the results to `cause_ns`. Returns `ns`, or 0 if
+ * `clue_ns` is all zero and nothing was added. */
 static double
 share_out(const double clue_ns[CAUSE_COUNT], double ns,
           double cause_ns[CAUSE_COUNT])

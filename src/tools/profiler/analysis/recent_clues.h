@@ -14,8 +14,7 @@
 struct recent_clues {
    const struct evidence *evidence;
 
-   /* `own` is the array of struct clue for the current frame, which `thread`
-    * and `is_hitch` also describe. */
+   /* The current frame's stack samples, as an array of struct clue. */
    GArray *own;
    /* The render thread's index in the list of sampled threads, or NONE if it
     * was not sampled. */
@@ -46,16 +45,18 @@ void recent_clues_init(struct recent_clues *recent,
                        const struct evidence *evidence);
 void recent_clues_clear(struct recent_clues *recent);
 
-/* Makes `frame` the current frame, and reads its stack samples. Unless it is
- * frame 0 or unusually slow (`is_hitch`), they also join those of the recent
- * frames. */
+/* Reads the stack samples of `frame` into recent->own. Call it for each frame,
+ * before asking what that frame's time was spent on. Unless the frame is the
+ * start-up (frame 0) or unusually slow (`is_hitch`), its samples are also kept
+ * to help explain the next frames, which may have too few of their own. */
 void recent_clues_add_frame(struct recent_clues *recent,
                             const struct frame *frame, bool is_hitch);
 
 /* Divides `measured_ns`, the time for which the render thread ran or was
- * blocked in the current frame, among the causes in proportion to its stack
- * samples. `scope` says which of the two it is. Adds the parts to `cause_ns`,
- * and returns the time that there are too few samples to explain. */
+ * blocked in the current frame, among causes such as the program's code or file
+ * I/O, in proportion to its stack samples. `scope` is WHILE_RUNNING or
+ * WHILE_BLOCKED accordingly. Adds each cause's time to `cause_ns`, and returns
+ * the time that there are too few samples to explain. */
 double recent_clues_share_out(const struct recent_clues *recent,
                               enum clue_scope scope, double measured_ns,
                               double cause_ns[CAUSE_COUNT]);

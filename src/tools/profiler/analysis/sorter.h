@@ -23,8 +23,9 @@ struct span {
  * with zeros. */
 struct sorter {
    GArray *latest;
-   /* NULL until `latest` first overflows. It holds sorted blocks of intervals,
-    * all of the same length except the last. */
+   /* The temporary file to which `latest` is moved, sorted, each time it is
+    * full. It is NULL until then. All blocks in it but the last have the same
+    * length. */
    FILE *file;
    size_t count_in_file;
 };

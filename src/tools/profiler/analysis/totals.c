@@ -221,8 +221,10 @@ totals_add(struct totals *totals, const struct row *row)
       add_advice(total_of(totals, row, TOTAL_KERNEL), totals->profile, row);
 }
 
-/* Names a total after total->row, its costliest measurement, and clears the
- * members of that measurement that do not hold for the whole total. */
+/* `total` sums the cost of one shader program, pass or the like, and total->row
+ * is its costliest measurement. This takes the total's name from that
+ * measurement, and clears those of its members that are not true of the whole
+ * sum, such as the shader program of one draw in a pass. */
 static void
 name_total(struct total *total, enum total_kind kind)
 {

@@ -22,10 +22,10 @@ struct totals {
    double of_contexts;
    double of_queues;
 
-   /* The most that any of the profile's shader programs does, in sampling
-    * textures and in creating vertices. This is assumed when finding the
-    * bottleneck of a render pass or frame that was measured whole, because its
-    * programs are not known. */
+   /* The worst case over all of the profile's shader programs: how much any of
+    * them samples textures, and whether any has a tessellation or geometry
+    * shader. It is used to find the bottleneck of a render pass or frame that
+    * was measured whole, since it is not known which programs ran in that. */
    struct code_traits any_traits;
 };
 

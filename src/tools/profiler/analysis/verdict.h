@@ -29,13 +29,14 @@ struct rules rules_of_queues(const struct profile *profile);
 struct verdict verdict_on_frames(const struct profile *profile,
                                  const double sums[SUM_COUNT]);
 
-/* Fills in `totals` from the summed counts and times of the queues' commands,
- * and sets totals->verdict to what limits their speed. totals->kernels must be
- * set already. */
+/* Finds what limits the speed of a program's compute queues, and stores it in
+ * totals->verdict. `sums` holds the counts and times of the queues' commands,
+ * which are also copied into `totals`. totals->kernels must be set already. */
 void verdict_on_queues(const struct profile *profile,
                        const double sums[SUM_COUNT],
                        struct queue_totals *totals);
 
-/* Whether the summary of what limits the program repeats the tuning advice for
- * the kernel at index `rank` in totals->kernels, where 0 is the costliest. */
+/* Whether the kernel at index `rank` in totals->kernels, where 0 is the
+ * costliest, has a tuning hint and matters enough for that hint to be shown in
+ * the summary of the whole program. */
 bool verdict_advises_on(const struct queue_totals *totals, unsigned rank);

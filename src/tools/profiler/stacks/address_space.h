@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Which binary is at which address of one process, by /proc/PID/maps. */
+/* Finds the executable or library that is mapped at an address of one process,
+ * from /proc/PID/maps. */
 
 #pragma once
 
@@ -38,7 +39,8 @@ void address_space_init(struct address_space *space, pid_t process,
                         struct binaries *binaries);
 void address_space_clear(struct address_space *space);
 
-/* Reads the mappings again. It keeps the old ones if the process has ended. */
+/* Reads the process's mappings from /proc/PID/maps, replacing the old ones. It
+ * keeps those if the process has ended. */
 void address_space_read(struct address_space *space);
 
 /* Returns the binary whose code is mapped at `address`, and sets *within to the

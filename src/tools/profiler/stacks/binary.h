@@ -27,8 +27,9 @@ struct binary {
    Elf *elf;
    Dwarf_CFI *cfi;
 
-   /* The file that the program mapped. `fd` is either the same descriptor or
-    * that of our copy of the file.
+   /* The file that the program mapped, kept open to notice if it is
+    * overwritten. `fd` is either the same descriptor or that of our copy of the
+    * file.
     */
    int original_fd;
 
@@ -63,7 +64,8 @@ bool binary_is_readable(const struct binary *binary);
  */
 uint64_t binary_address_of(const struct binary *binary, uint64_t file_offset);
 
-/* The bytes at an address, or NULL if the file has fewer than `size_B` there.
+/* Returns the file's bytes at an ELF virtual address, or NULL if it has fewer
+ * than `size_B` there.
  */
 const uint8_t *binary_bytes(const struct binary *binary, uint64_t address,
                             size_t size_B);
@@ -74,7 +76,9 @@ const uint8_t *binary_bytes(const struct binary *binary, uint64_t address,
  */
 uint64_t binary_function_start(const struct binary *binary, uint64_t address);
 
-/* The unwinding rules at an address, to be freed with free(); or NULL. */
+/* Returns the DWARF call frame information for a code address, which says how
+ * to find the caller's registers, or NULL if the file has none for it. Free the
+ * result with free(). */
 Dwarf_Frame *binary_find_rules(struct binary *binary, uint64_t address);
 
 /* Whether the address is in the start-up code at the file's entry point. */

@@ -16,8 +16,8 @@ free_location(void *data)
    g_free(location);
 }
 
-/* The key is a 64-bit number with the caller in its upper half, which
- * g_direct_hash() would ignore.
+/* `stack` is not a pointer, but a call stack packed into 64 bits.
+ * g_direct_hash() would ignore the upper half, which identifies the caller.
  */
 static guint
 hash_stack(const void *stack)

@@ -24,7 +24,8 @@ struct location {
    /* The location's index in call_tree::locations. */
    uint32_t number;
 
-   /* The unwinding rules at this address, to be freed with g_free(). */
+   /* How to find the caller's registers at this address. It is NULL until
+    * unwind() first needs it, and is freed with g_free(). */
    struct unwind_rules *rules;
 };
 

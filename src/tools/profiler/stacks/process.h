@@ -81,14 +81,16 @@ struct sampled_process {
    GHashTable *threads;
 
    /* When threads_poll() last ran, or 0 if it has not since sampling began or
-    * resumed.
+    * resumed. A thread that the next poll finds for the first time must have
+    * started after this.
     */
    uint64_t polled_ns;
 };
 
 struct sampled_process *process_new(struct raw_stacks *raw, pid_t id);
 
-/* Call threads_remove_all() first. */
+/* Call threads_remove_all() first, to store the threads' last samples and free
+ * them. */
 void process_free(struct sampled_process *process);
 
 /* Maps the shared memory in which the process will leave copies of its stacks,

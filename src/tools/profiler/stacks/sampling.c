@@ -366,9 +366,9 @@ sampling_prepare(struct profile *profile, const struct round *round)
                               strerror(error), no_timers));
    }
 
-   /* Ask the program to run sampling timers unless perf events cover
-    * everything. Unprivileged perf events leave out the time in the kernel,
-    * which timers include.
+   /* Ask our preloaded library in the program to sample stacks with timers,
+    * unless perf events work and also cover time in the kernel. Without
+    * privilege they leave that time out, while timers include it.
     */
    struct spool_session *session = round->session;
    session->samples_stacks = true;

@@ -38,8 +38,9 @@ struct sampled_thread {
    struct timeline timeline;
    unsigned active_readings, idle_polls;
 
-   /* A thread is removed one poll after it has ended, because its last stack
-    * sample may not have been collected yet.
+   /* `has_ended` is set when the thread is seen to have ended, and
+    * `can_be_removed` at the next poll of /proc. The delay leaves time to
+    * collect the thread's last stack sample.
     */
    bool has_ended, can_be_removed;
 };

@@ -14,8 +14,9 @@
  */
 bool threads_poll(struct sampled_process *process);
 
-/* Records a stack of a running thread. `id` is the thread's id in our PID
- * namespace, or with `is_inner_id` in the process's own.
+/* Records a call stack that a perf event or a timer caught while a thread ran.
+ * `id` is the thread's id in the profiler's PID namespace, or, if `is_inner_id`
+ * is true, in the sampled process's own.
  */
 void threads_add_stack(struct sampled_process *process, pid_t id,
                        bool is_inner_id, const struct running_stack *stack);

@@ -155,11 +155,12 @@ share_of_previous_ns(const struct timeline *timeline, double time_ns)
    return end_of_burst_ns + MIN(bursts_ns / 2, TICK_NS);
 }
 
-/* Finishes the samples in timeline->pieces up to the time at which the call
- * stack `next` was caught: it assigns stacks to their CPU time, and passes them
- * to timeline->emit. The earliest CPU time goes to the previous stack, and the
- * latest to `next`. If there is more than those two can stand for, stacks were
- * lost, and the time in the middle gets none.
+/* timeline->pieces holds stretches of the thread's time, whose running time has
+ * no call stack yet. This assigns stacks to those before the moment at which
+ * the stack `next` was caught, and passes them to timeline->emit. The earliest
+ * CPU time goes to the previously caught stack, and the latest to `next`. If
+ * there is more than those two can stand for, stacks were lost, and the time in
+ * the middle gets none.
  */
 static void
 settle(struct timeline *timeline, const struct running_stack *next)
@@ -239,9 +240,10 @@ timeline_has_moved(const struct timeline *timeline,
           reading->arrivals != last->arrivals;
 }
 
-/* Since it was last looked at, the thread has run or waited for a core for
- * `busy_ns` in all. This adds a sample for the time before that, in which the
- * thread was usually blocked.
+/* Since the previous reading of its scheduler statistics, the thread has run or
+ * waited for a core for `busy_ns` in all. That time is taken to lie near the
+ * end of the interval. This records the time before it, in which the thread was
+ * usually blocked.
  */
 static void
 cut_blocked(struct timeline *timeline, const struct thread_reading *reading,

@@ -81,8 +81,9 @@ struct timeline {
 void timeline_init(struct timeline *timeline, sample_visitor *emit, void *data);
 void timeline_clear(struct timeline *timeline);
 
-/* Whether the thread has been on a core between the previous reading of its
- * scheduler statistics and this one. It is true for the first reading.
+/* Whether the thread has been on a CPU core between the previous reading of its
+ * scheduler statistics and this one. If not, its call stack cannot have
+ * changed, and need not be read again. It is true for the first reading.
  */
 bool timeline_has_moved(const struct timeline *timeline,
                         const struct thread_reading *reading);

@@ -31,7 +31,8 @@ static const struct machine machines[] = {
    [true] = {4, 5, 4, 8, 1 << 3 | 7 << 5},
 };
 
-/* A DWARF expression, as a range of unwind_rules::operations. */
+/* A DWARF expression: `count` consecutive elements of the array
+ * unwind_rules::operations, from the index `first` on. */
 struct expression {
    uint16_t first, count;
 };
@@ -294,16 +295,18 @@ step_by_rules(struct walk *walk, const struct unwind_rules *rules)
 enum call_kind {
    NO_CALL,
 
-   /* A call through a pointer, or of other code that may then have jumped to
-    * the function being unwound.
+   /* The instruction calls through a pointer, or calls some other function.
+    * That may still have led to the function being unwound, by a tail call.
     */
    SOME_CALL,
 
    CALL_OF_FUNCTION,
 };
 
-/* Classifies the instruction that precedes a possible return address. The
- * result is CALL_OF_FUNCTION if it directly calls `function_start` in `callee`.
+/* Checks whether a word found on the stack can be a return address, by looking
+ * for a call instruction just before that address. The result is
+ * CALL_OF_FUNCTION if there is a direct call of `function_start` in the
+ * executable or library `callee`.
  */
 static enum call_kind
 call_before(struct walk *walk, uint64_t return_address,

@@ -38,7 +38,8 @@ export function linkAddress(changes) {
 }
 
 /**
- * Writes a change that the page already shows into the address, without building the view again.
+ * Writes changed settings into the page's URL without redrawing the page. Use it for a change that
+ * is already on the screen, such as a table's new order, so that reloading restores it.
  * @param {Changes} changes
  * @param {"pushState" | "replaceState"} method Only "pushState" adds a step to the history.
  */

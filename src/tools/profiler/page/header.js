@@ -14,8 +14,8 @@ import { byId, element } from "./widgets/elements.js";
 const rangeInput = /** @type {HTMLInputElement} */ (byId("range"));
 
 /**
- * Each tab has its view's name, its title, and a value that is truthy if the profile has anything
- * to show in it.
+ * The tabs at the top of the page. Each entry has the tab's name in the URL, its title, and a value
+ * that is truthy if the profile has anything to show in it. If not, the tab is left out.
  * @type {[string, string, unknown][]}
  */
 export const TABS = [

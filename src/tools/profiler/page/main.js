@@ -25,7 +25,9 @@ import { addCard, byId, hint } from "./widgets/elements.js";
 import { destroyWidgets } from "./widgets/lifetime.js";
 
 /**
- * A view fills the parent element. It returns false if the profile has nothing with that id.
+ * A view is one screen of the report, such as the overview or a single frame. Its function builds it
+ * inside `parent`, for the frames in `range`. `id` says which frame, draw or the like to show, and
+ * the function returns false if the profile has no such thing.
  * @typedef {(parent: HTMLElement, range: import("./analysis/range.js").Range, id: string) => boolean} View
  */
 

@@ -37,7 +37,8 @@ export function periodOf(range) {
 }
 
 /**
- * Visits the thread's samples that overlap the period, each cut to the period.
+ * Calls `visit` for each of the thread's stack samples that overlaps the period. It gets the
+ * sample's index, and the start and length of the part that lies within the period.
  * @param {Thread} thread
  * @param {Period} period
  * @param {(row: number, start: number, time: number) => void} visit
@@ -51,8 +52,9 @@ export function forEachSample({ first, end }, { from, to }, visit) {
 }
 
 /**
- * Returns the CPU time of the program's functions, costliest first, and the whole of which they
- * are shares. The whole includes the time that the same threads spent in code without a name.
+ * Returns `totals`, the CPU time of each of the program's functions in the period, costliest first,
+ * and `whole`, the time that counts as 100%. That includes the time that the same threads spent in
+ * code without a function name.
  * @param {Period} period
  */
 export function functionTotals(period) {

@@ -54,7 +54,8 @@ export class Lane {
 
     /**
      * For each kind of slice (interval) in this line, `times[i]` is the summed time of the slices
-     * of that kind before index i. A slice counts for at least 1 ns, so that it is visible.
+     * of that kind before index i, so that one subtraction gives their time under a pixel. A kind
+     * is an entry of the legend, such as "kernels". A slice counts for at least 1 ns, to be visible.
      */
     this.timesBefore = [...track.usedKinds].map((kind) => {
       const times = new Float64Array(slices.length + 1);
@@ -74,7 +75,8 @@ export class Lane {
   }
 
   /**
-   * Returns the slices that overlap the interval, as the indexes from `first` up to but excluding `end`.
+   * Finds this line's intervals that overlap the time between `from` and `to`. They have the indexes
+   * from `first` up to but excluding `end`.
    * @param {number} from
    * @param {number} to
    */
@@ -87,8 +89,8 @@ export class Lane {
   }
 
   /**
-   * Returns the share, from 0 to 1, that each kind of slice takes of the time between `from` and
-   * `to`. Kinds that do not occur in that time are left out.
+   * Returns how much of the time between `from` and `to`, from 0 to 1, this line of the timeline
+   * spends on each kind of activity, such as kernels or waits. Kinds that do not occur are left out.
    * @param {number} from
    * @param {number} to
    */

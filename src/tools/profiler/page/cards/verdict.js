@@ -33,8 +33,9 @@ export function verdictOn(range) {
 }
 
 /**
- * Returns up to two paragraphs of advice: the one for `cause`, the activity that the time is blamed
- * on, and then `reason`, which explains the bottleneck.
+ * Returns an element with two paragraphs: the standard advice for `cause`, the activity that the
+ * time is blamed on, and then `reason`, which explains the bottleneck. If both are the same text, it
+ * is shown once.
  * @param {{cause: string, reason: string}} verdict
  */
 export function advice({ cause, reason }) {

@@ -63,7 +63,7 @@ export class ColumnTable {
   }
 
   /**
-   * The numbers of the rows that pass the test.
+   * Returns the indexes of the rows for which `test` is true.
    * @param {(row: number) => boolean} test
    * @returns {number[]}
    */

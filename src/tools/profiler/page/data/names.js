@@ -13,8 +13,9 @@ let namedRange = ALL_FRAMES;
 const costliestRows = new Map();
 
 /**
- * Sets the range of frames from which later calls take the names of shader programs and draws. Each
- * is named after its costliest draw call in the frame in which it cost most.
+ * Sets the range of frames from which later calls take the names of shader programs and draws. Their
+ * labels and vertex counts can change during a run, so each is named after its costliest draw call
+ * in the frame of that range in which it cost most.
  * @param {import("../analysis/range.js").Range} range
  */
 export function nameAfter(range) {

@@ -37,7 +37,7 @@ export const sums = new ColumnTable("sums");
 /** The commands of the queues, such as kernels and transfers. */
 export const commands = new ColumnTable("commands");
 
-/** When each device ran nothing, and what went on meanwhile. */
+/** The intervals in which a compute device ran no command, and what the program did meanwhile. */
 export const idle = new ColumnTable("idle");
 
 const metricsByName = new Map(profile.metrics.map((metric) => [metric.name, metric]));

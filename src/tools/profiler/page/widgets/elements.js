@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 
 // The page's building blocks. A string always becomes a text node, never markup,
-// which keeps the program's labels and sources harmless.
+// so the profiled program's labels and shader sources cannot inject HTML.
 
 import { linkAddress } from "../address.js";
 import { quantityText, whole } from "../format.js";

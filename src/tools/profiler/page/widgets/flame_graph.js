@@ -25,8 +25,8 @@ export class FlameGraph {
   /**
    * @param {HTMLElement} parent
    * @param {Call} root
-   * @param {boolean} showsGrowth Whether a box is as wide as the time by which it exceeds its time in normal
-   *   frames.
+   * @param {boolean} showsGrowth If true, a function's box is as wide as the extra time that it took compared with
+   *   normal frames. Otherwise it is as wide as its whole time.
    */
   constructor(parent, root, showsGrowth) {
     this.root = root;

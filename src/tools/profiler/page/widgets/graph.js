@@ -30,8 +30,8 @@ const GAP_MARK_PX = 6;
 const DOUBLE_CLICK_MS = 400;
 
 /**
- * Merges every `framesInBar` bars into one. It shows the highest of them, so that no slow frame is
- * averaged away.
+ * Merges every `framesInBar` bars into one, for a graph with more frames than fit its width. The
+ * merged bar shows the highest of them, so that no slow frame is averaged away.
  * @param {Bar[]} bars
  * @param {number} framesInBar
  */
@@ -87,7 +87,8 @@ function paintBars({ dygraph, drawingContext: canvas }, { bars, series, top, fra
 }
 
 /**
- * Labels each bar that is cut off with its true height. Where labels would overlap, the highest bar wins.
+ * Writes the true value above each bar that exceeds `top`, the end of the vertical axis. Where labels
+ * would overlap, the highest bar gets its label.
  * @param {{dygraph: Dygraph, drawingContext: CanvasRenderingContext2D}} target
  * @param {{bars: Bar[], top: number, unit: string}} plot
  */

@@ -71,7 +71,8 @@ function cellContent(column, item) {
 }
 
 /**
- * Leaves out the columns that would be empty in every row.
+ * Returns those of `columns` that are worth showing, because some row of the profile's data in
+ * `table` has a value for them.
  * @param {import("../data/column_table.js").ColumnTable} table
  * @param {[string, TableColumn<number>][]} columns Each column, preceded by the name of its data in `table`.
  */

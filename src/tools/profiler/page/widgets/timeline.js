@@ -21,8 +21,8 @@ const WHEEL_PX_TO_HALVE = 200;
 const CLICK_ZOOM = 10;
 
 /**
- * The zoom is written into the address only after this pause, because browsers limit how often a
- * page may change its address.
+ * The page keeps the timeline's zoom in its URL. It writes it there only once the zoom has not
+ * changed for this long, because browsers limit how often a page may change its URL.
  */
 const RECORD_DELAY_MS = 200;
 
@@ -119,7 +119,8 @@ export class Timeline {
   }
 
   /**
-   * Shows an interval, moved or shortened as needed to lie within the run.
+   * Zooms the timeline to the time between `from` and `to`, in ns. That interval is moved or
+   * shortened as needed to lie within the recorded time.
    * @param {number} from
    * @param {number} to
    */

@@ -86,8 +86,8 @@ function inkOn(ground) {
 }
 
 /**
- * Paints one line of the timeline. Intervals too narrow to tell apart become a bar, whose height is
- * the share of the pixel's time that they take.
+ * Paints `lane`, one line of the timeline, with its top at `laneTop` pixels. Intervals too narrow to
+ * tell apart become a bar, whose height is the share of the pixel's time that they take.
  * @param {CanvasRenderingContext2D} canvas
  * @param {Scale} scale
  * @param {Lane} lane

@@ -280,8 +280,6 @@ struct profile {
     */
    GPtrArray *notes;
 
-   bool hides_sources;
-
    /* Maps the name of a measurement's status, such as "no result", to the text
     * that explains it to the user.
     */
@@ -291,8 +289,8 @@ struct profile {
       const char *source;
    } memory_limit;
 
-   /* The members from here to saved_advice describe graphics work, which
-    * belongs to contexts and is divided into frames.
+   /* The members from here to saved_bottleneck_advice describe graphics work,
+    * which belongs to contexts and is divided into frames.
     */
    struct columns columns;
    GPtrArray *contexts;
@@ -315,6 +313,9 @@ struct profile {
     * is shown in place of this version's own. It is NULL if there is none.
     */
    const char *saved_advice[CAUSE_COUNT];
+
+   /* The saved file's advice for each part of the GPU that can limit a draw. */
+   const char *saved_bottleneck_advice[BOTTLENECK_COUNT];
 
    /* The members from here to later_totals describe command queues, through
     * which a program runs kernels and transfers. If there is no queue,

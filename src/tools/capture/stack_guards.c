@@ -186,10 +186,11 @@ timer_create(clockid_t clock, struct sigevent *event, timer_t *timer)
 }
 
 /* Defines a wrapper that pauses the thread's sampling timer during a call that
- * unblocks signals only while it waits. If the timer's signal were due when one
- * of the program's ends the wait, the kernel would deliver ours first and then
- * block the program's again. The call would fail with EINTR although no handler
- * of the program's had run.
+ * unblocks signals only while it waits. Suppose that a signal for the program
+ * ends the wait while our timer's signal is pending too. The kernel runs our
+ * handler first, and restores the signal mask from before the call when that
+ * handler returns, which blocks the program's signal again. The call would fail
+ * with EINTR although the program's handler had not run.
  */
 #define MASKED_WAIT(function, parameters, arguments)                           \
    EXPORTED int function parameters                                            \

@@ -77,7 +77,8 @@ function addTimes(parent, row) {
 
 /**
  * @param {number} row
- * @param {string} id "earlier" or "later". As the link's id, it lets the link keep the focus when followed.
+ * @param {string} id "earlier" or "later". It becomes the link's id. Following the link redraws the
+ *   view, after which the keyboard focus returns to the element that has the same id.
  */
 function neighbourLink(row, id) {
   if (row < 0 || row >= frames.length) return null;

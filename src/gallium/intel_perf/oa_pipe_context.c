@@ -97,10 +97,11 @@ oa_pipe_after_submit(struct pipe_context *ctx, enum oa_batch_slot slot)
       oa_context_after_submit(perf->core, slot);
 }
 
-/* Gallium's threaded context does not pass a synchronous debug callback on to
- * the driver, which runs on another thread. We are on the application's thread,
- * where any callback may be called, so we use the copy that the threaded
- * context keeps.
+/* Returns the application's KHR_debug callback. When Gallium's threaded context
+ * runs the driver on another thread, it does not pass a synchronous callback on
+ * to the driver, so head->dbg may be empty. Our caller is on the application's
+ * thread, where any callback may be called, so we use the copy that the
+ * threaded context keeps.
  */
 struct util_debug_callback *
 oa_pipe_debug_callback(struct pipe_context *ctx)

@@ -65,8 +65,8 @@ struct oa_pipe_context {
     */
    uint32_t explained;
 
-   /* The query types of GL_INTEL_performance_query, or NULL until they are
-    * first listed. Release them with free().
+   /* The list of query types that GL_INTEL_performance_query offers, or NULL
+    * until the program first asks for it. Release it with free().
     */
    struct oa_pipe_intel_queries *intel_queries;
 };

@@ -61,10 +61,11 @@ convert(const struct oa_counter *counter, bool for_hud, union oa_value value)
    return converted;
 }
 
-/* GL promises that no value exceeds the declared maximum, so frequencies
- * declare none. A frequency can exceed the GPU's limit: a short measurement can
- * be off by one timestamp tick, and the limit can be raised while the program
- * runs.
+/* Stores the maximum that GL declares for the counter, or returns false if it
+ * declares none. GL promises that no value exceeds a declared maximum, so we
+ * declare none for frequencies. A measured frequency can exceed the GPU's
+ * frequency limit, because a short measurement's time can be off by one tick,
+ * and because the limit can be raised while the program runs.
  */
 bool
 oa_pipe_counter_maximum(const struct oa_metrics *metrics, unsigned counter,
@@ -120,8 +121,9 @@ describe(const struct oa_device *device, struct oa_pipe_counter_id id,
       return;
    info->max_value = convert(counter, for_hud, maximum);
 
-   /* The HUD takes floats in thousandths. It divides the values by 1000 itself,
-    * but not the maximum, so do that here.
+   /* Gallium's HUD takes a floating-point counter as an integer number of
+    * thousandths. It divides the counter's values by 1000 itself, but not the
+    * maximum, so divide the maximum here.
     */
    if (for_hud && info->type == PIPE_DRIVER_QUERY_TYPE_FLOAT)
       info->max_value.u64 = DIV_ROUND_UP(info->max_value.u64, 1000);

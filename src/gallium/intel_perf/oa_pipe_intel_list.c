@@ -40,9 +40,10 @@ values_end_B(const struct oa_device *device, struct oa_selection selection,
    return end_B;
 }
 
-/* Inserts a query type, keeping the list sorted by number of counters. apitrace
- * rejects a query unless its id is less than its number of counters, so small
- * queries need the small ids.
+/* Inserts a query type of GL_INTEL_performance_query, keeping the list sorted
+ * by number of counters, smallest first. A query's id is its place in the list.
+ * apitrace rejects a query unless its id is less than its number of counters,
+ * so the queries with few counters need the low ids.
  */
 static void
 insert_by_size(struct oa_pipe_intel_queries *queries,
@@ -56,13 +57,17 @@ insert_by_size(struct oa_pipe_intel_queries *queries,
    queries->types[place] = type;
 }
 
-/* Reorders the query types so that apitrace accepts more of them. It rejects a
- * query unless its id (its place in the list) is less than its number of
- * counters. Each metric set is one query, and Gen12 has so many small sets that
- * sorting by size is not enough. So we sacrifice the smallest sets, by moving
- * them later, which gives the other sets lower ids. We do not move them to the
- * very end, because apitrace looks a counter's name up in the last query that
- * has it, and that must be a query that it accepts.
+/* Reorders the query types of GL_INTEL_performance_query so that apitrace
+ * accepts more of them. apitrace rejects a query unless its id (its place in
+ * the list, counting from 1) is less than its number of counters. The list is
+ * already sorted with the smallest queries first. But there is one query for
+ * each metric set, and Gen12 has so many small sets that some ids are still too
+ * high.
+ *
+ * So we move the smallest sets later in the list. apitrace rejects those, but
+ * the sets that they pass get lower ids. We do not move them to the very end,
+ * because apitrace looks a counter's name up in the last query that has it, and
+ * that must be a query that it accepts.
  */
 static void
 move_smallest_sets_later(struct oa_pipe_intel_queries *queries)

@@ -48,9 +48,11 @@ prefer_selected_set(const struct oa_metrics *metrics,
    "The GPU runs one metric set at a time, and none has both \"%s\" and "      \
    "\"%s\"%s. Measure them in separate passes."
 
-/* Tells the user which two counters cannot be measured together. For GL the
- * message goes only to KHR_debug. It would flood Mesa's log, because programs
- * such as apitrace plan their passes by trying combinations of counters.
+/* Tells the user which two of the requested counters cannot be measured
+ * together. For Gallium's HUD the message goes to Mesa's log. For a GL program
+ * it goes only to KHR_debug: it would flood the log, because programs such as
+ * apitrace try many combinations of counters to find out which can be measured
+ * together.
  */
 static void
 explain_conflict(struct pipe_context *ctx, const struct oa_metrics *metrics,

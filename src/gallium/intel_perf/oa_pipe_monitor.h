@@ -12,8 +12,10 @@
 
 struct oa_pipe_monitor;
 
-/* Returns NULL if no single metric set supplies all the counters, or if out of
- * memory.
+/* Creates a monitor for the "count" counters that query_types identifies.
+ * Returns NULL if the GPU cannot measure them all at once, because no single
+ * metric set (configuration of the counter hardware) supplies them, or if out
+ * of memory.
  */
 struct oa_pipe_monitor *oa_pipe_monitor_create(struct pipe_context *ctx,
                                                unsigned count,

@@ -69,9 +69,10 @@ free_memory(struct oa_buffer *buffer)
 {
    struct crocus_bo *bo = (struct crocus_bo *)buffer;
 
-   /* crocus closes a buffer at once only if it knows that the buffer is idle,
-    * and crocus_bo_busy() updates what it knows. That call writes to *bo, so
-    * from an arbitrary thread it is safe only if we have the last reference.
+   /* crocus closes an unreferenced buffer immediately only if it has already
+    * seen that the GPU is done with the buffer. So call crocus_bo_busy(), which
+    * asks the kernel and records the answer in *bo. We may be on any thread, so
+    * that write is safe only if we hold the last reference.
     */
    if (p_atomic_read(&bo->refcount) == 1)
       crocus_bo_busy(bo);
@@ -120,8 +121,9 @@ relocate(void *data, const uint32_t *field, const void *target)
       RELOC_WRITE | RELOC_NEEDS_GGTT);
 }
 
-/* Makes room for size_B bytes by growing the batch. Without no_wrap, crocus
- * would flush a full batch and start another.
+/* Makes room for size_B more bytes in the batch, enlarging its buffer if
+ * necessary. We set batch->no_wrap for the call, because crocus would otherwise
+ * flush a full batch and start another.
  */
 static void
 require_space_in_batch(struct crocus_batch *batch, unsigned size_B)

@@ -39,8 +39,9 @@ static bool
 allocate_memory(struct oa_driver *driver, uint32_t size_B,
                 struct oa_memory *memory)
 {
-   /* Ask for a whole buffer, not a part of a slab. Batches that write to one
-    * slab would have to wait for each other.
+   /* Ask for a buffer of our own (BO_ALLOC_NO_SUBALLOC), not a part of a larger
+    * buffer that iris shares among small allocations. Batches that write to the
+    * same buffer would have to wait for each other.
     */
    struct iris_bo *bo = iris_bo_alloc(
       bufmgr_of(driver), "counter snapshots", size_B, 4096, IRIS_MEMZONE_OTHER,
@@ -119,8 +120,9 @@ emit(struct oa_driver *driver, enum oa_batch_slot slot,
    const uint32_t size_B = oa_snapshot_commands_B(device, &snapshot->layout);
    struct iris_batch *batch = batch_of(driver, slot);
 
-   /* The GPU writes the counters past its caches, so iris need not track a
-    * cache domain for this buffer.
+   /* Add the buffer to the batch. The GPU's writes of the counters bypass its
+    * caches, so we pass IRIS_DOMAIN_NONE: iris need not track which cache to
+    * flush for this buffer.
     */
    iris_use_pinned_bo(batch, (struct iris_bo *)memory->buffer, true,
                       IRIS_DOMAIN_NONE);
@@ -161,8 +163,9 @@ is_skipped(struct oa_driver *driver, enum oa_batch_slot slot)
    return batch_of(driver, slot)->noop_enabled;
 }
 
-/* Flushes the batches that are nearly full. iris does that before each draw, so
- * many performance monitors with no draw between them would otherwise grow one
+/* Flushes each batch that lacks room for commands_B bytes and one draw. iris
+ * itself makes this check before each draw. Without our own check, a program
+ * that runs many performance monitors with no draw between them would grow one
  * batch without limit.
  */
 static void

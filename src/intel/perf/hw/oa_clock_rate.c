@@ -14,11 +14,12 @@
  */
 #define ROUNDING_TICKS 2
 
-/* A measured rate of CTX_TIMESTAMP below this fraction of TIMESTAMP's is
- * treated as unknown. We detect a preemption by the ticks that CTX_TIMESTAMP
- * misses, and so slow a clock would miss too few to tell from a reading error.
- * A low rate may also just mean that the context was preempted between every
- * two readings.
+/* If we measure that a context's own clock (CTX_TIMESTAMP) runs at less than
+ * this fraction of the rate of the GPU's clock (TIMESTAMP), we treat its rate
+ * as unknown. We detect a preemption by the ticks that CTX_TIMESTAMP misses,
+ * and a clock this slow would miss too few to be distinguished from a reading
+ * error. A low rate may also just mean that the context was preempted between
+ * every two readings.
  */
 #define LOWEST_RATIO 0.25
 
@@ -39,7 +40,9 @@ compare_doubles(const void *a, const void *b)
  * consecutive readings that no preemption separates.
  */
 struct run {
-   /* The time since the run's first reading, which is the point (0, 0). */
+   /* How far each of the two clocks has advanced since the first reading of
+    * this run. The line is fitted with that reading as the point (0, 0).
+    */
    struct oa_clocks ticks;
 
    double steps, wall, context, wall_squared, product;
@@ -72,11 +75,15 @@ end_run(struct run *run, struct slope *slope)
    *run = (struct run){0};
 }
 
-/* Fits the rate of CTX_TIMESTAMP against TIMESTAMP. "ratio" is an estimate of
- * that rate. A step from one reading to the next that differs from it by more
- * than tolerance_ticks was preempted, and is left out. Over consecutive good
- * steps the reading errors cancel, so the result's error_ticks grows only with
- * the number of such sequences. The real error is usually much smaller.
+/* Fits the rate of a context's own clock (CTX_TIMESTAMP) against the GPU's
+ * clock (TIMESTAMP). "ratio" is an estimate of that rate. If, from one reading
+ * to the next, CTX_TIMESTAMP's advance is more than tolerance_ticks away from
+ * what "ratio" predicts, we take that step as preempted and leave it out.
+ *
+ * Within an unbroken sequence of the remaining steps, only the errors of the
+ * first and last reading matter. So the result's error_ticks is proportional to
+ * the number of such sequences. It is an upper bound, and the real error is
+ * usually much smaller.
  */
 static struct oa_clock_rate
 add_undisturbed(const struct oa_clocks *readings, double ratio,
@@ -133,10 +140,12 @@ oa_clock_rate_fit(const struct oa_clocks readings[OA_CLOCK_READINGS])
    if (ratios[STEPS / 2] < LOWEST_RATIO)
       return (struct oa_clock_rate){0};
 
-   /* The step with the median ratio was not preempted, but a single step is too
-    * short to give a precise ratio. So fit twice. The first fit recognizes
-    * preempted steps by comparing them with the median, and the second, more
-    * strictly, with the first fit's result.
+   /* Each of "ratios" compares the two clocks over one step, from one reading
+    * to the next. The step with the median ratio was not preempted, but a
+    * single step is too short to give a precise ratio. So fit a line through
+    * the readings twice. The first fit leaves out preempted steps by comparing
+    * each step with the median. The second compares each step with the first
+    * fit's result, using half the tolerance.
     */
    const struct oa_clock_rate rough =
       add_undisturbed(readings, ratios[STEPS / 2], 2 * OA_CLOCK_SLACK_TICKS);

@@ -16,10 +16,11 @@
 
 #include "oa_snapshot.h"
 
-/* The largest error that we expect in a reading of CTX_TIMESTAMP, the clock
- * that stops while its context is preempted. We assume that any preemption
- * lasts longer than this. So if that clock loses more ticks against TIMESTAMP,
- * which always runs, the context was preempted.
+/* The largest error, in ticks, that we expect in a reading of CTX_TIMESTAMP,
+ * the GPU clock that stops while its context is preempted. We assume that any
+ * preemption lasts longer than this. So if CTX_TIMESTAMP falls more than this
+ * many ticks behind TIMESTAMP, the GPU clock that always runs, the context was
+ * preempted.
  */
 #define OA_CLOCK_SLACK_TICKS 11
 
@@ -46,8 +47,9 @@ struct oa_clock_rate {
 struct oa_clock_rate
 oa_clock_rate_fit(const struct oa_clocks readings[OA_CLOCK_READINGS]);
 
-/* *rate is the speed of CTX_TIMESTAMP relative to TIMESTAMP. This replaces it
- * with the speed between the readings "from" and "to", if that one is more
+/* *rate is the speed of a GPU context's own clock (CTX_TIMESTAMP) relative to
+ * the GPU's clock (TIMESTAMP). This function computes that speed again from the
+ * clock readings "from" and "to", and replaces *rate if the new figure is more
  * precise. The caller must know that the context was not preempted between the
  * two readings.
  */

@@ -104,7 +104,10 @@ oa_device_set_top_clock(struct oa_device *device, uint64_t top_gpu_hz)
    device->wide_safe_ticks =
       ticks_to_wrap(gpu, top_gpu_hz, WIDE_COUNTER_BITS,
                     format->wide_counts_per_eu * gpu->eu_count);
-   /* In each cycle, a B or C counter gains at most one count per slice. */
+   /* Besides the cycle counter, clock_safe_ticks covers the hardware's
+    * programmable (B and C) counters. In each GPU cycle, one of those gains at
+    * most one count per slice (a group of shader cores).
+    */
    device->clock_safe_ticks =
       ticks_to_wrap(gpu, top_gpu_hz, 32, gpu->slice_count);
    device->narrow_safe_ticks = ticks_to_wrap(gpu, top_gpu_hz, 32, narrow_rate);

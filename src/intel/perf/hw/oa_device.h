@@ -21,9 +21,11 @@ struct oa_device {
     * reports of the i915 perf stream.
     */
    uint64_t safe_ticks;
-   /* Like safe_ticks, but each for one class of counters: "narrow" for the
-    * 32-bit A counters, "wide" for the 40-bit A counters, and "clock" for the
-    * cycle counter and the B and C counters.
+   /* The longest times, in timestamp ticks, in which no counter of one class
+    * can wrap all the way round. The hardware has three banks of counters, A, B
+    * and C. "narrow" is for the 32-bit A counters (from Gen8, except A33),
+    * "wide" for the 40-bit A counters, and "clock" for the cycle counter and
+    * the B and C counters.
     */
    uint64_t narrow_safe_ticks;
    uint64_t wide_safe_ticks;
@@ -32,14 +34,16 @@ struct oa_device {
 };
 
 /* Returns the compiled-in list of counters and metric sets for this GPU model,
- * or NULL if we can measure nothing exactly on it.
+ * or NULL if we support no counters on it.
  */
 const struct oa_platform *oa_platform_of(const struct intel_device_info *info);
 
-/* Fills in *device. oa_chipset_of(info) must not be NULL. max_gpu_hz is the
- * GPU's present frequency limit, and top_gpu_hz is the highest limit that
- * anyone can set. If top_gpu_hz is 0 (unknown), the counter hardware (the OA
- * unit) is not used, because we cannot tell how soon its counters wrap.
+/* Fills in *device with the properties of the GPU that "info" describes. It
+ * must be a model that we know, so oa_chipset_of(info) must not be NULL.
+ * max_gpu_hz is the GPU's present frequency limit, and top_gpu_hz is the
+ * highest value to which that limit can be raised. If top_gpu_hz is 0
+ * (unknown), the counter hardware (the OA unit) is not used, because we cannot
+ * tell how soon its counters wrap.
  */
 void oa_device_init(struct oa_device *device,
                     const struct intel_device_info *info, uint64_t max_gpu_hz,

@@ -23,13 +23,15 @@ const struct oa_report_format oa_format_gen8 = {
    .high_bytes_dw = 40,
    .context_switch_bit = 1 << 22,
    .wide_counts_per_eu = 2,
-   /* The most that the counter A32 (the shaders' memory messages) can gain per
-    * subslice in one cycle. The figure comes from the max_equation of
-    * L3ShaderThroughput in Intel's XML.
+   /* The most that the hardware counter A32, which counts the shaders' memory
+    * messages, can gain in one cycle for each subslice (group of shader cores).
+    * The figure comes from the maximum that Intel's XML description of the
+    * counters gives for L3ShaderThroughput, in its max_equation attribute.
     */
    .narrow_counts_per_subslice = 2,
-   /* No documentation says how fast the counter A33 can count. A real Kaby Lake
-    * has shown 2.39 per subslice and cycle, and 4 leaves a margin over that.
+   /* No documentation says how fast the hardware counter A33 can count. On a
+    * real Kaby Lake GPU it has gained 2.39 per cycle for each subslice (group
+    * of shader cores). We assume at most 4, to leave a margin.
     */
    .a33_counts_per_subslice = 4,
    .narrow_inputs = OA_INPUT_NARROW_A,
@@ -86,11 +88,14 @@ static const struct oa_generation gen8 = {
    .frequency_unit = 150,
 };
 
-/* On Gen9 and Alder Lake, a compute batch must stall before a PIPE_CONTROL that
- * writes to memory (stalls_before_post_sync). We do so on all of Gen9 to Gen12,
- * because the stall also finishes earlier work before we read the clocks that
- * reveal preemption. A preemption of that earlier work is then not blamed on
- * the measurement.
+/* The settings that Gen9 to Gen12 share.
+ *
+ * stalls_before_post_sync puts a stall before each PIPE_CONTROL that writes to
+ * memory. The hardware requires that only in compute batches on Gen9 and Alder
+ * Lake. We do it on all of these generations, because the stall also lets
+ * earlier work finish before we read the clocks that reveal preemption.
+ * Otherwise a preemption of that earlier work would look like a preemption of
+ * the measured work.
  */
 #define GEN9_TO_GEN12                                                          \
    .address_bits = 48, .stalls_before_post_sync = true, .preempts = true,      \
@@ -141,8 +146,9 @@ oa_generation_shared_inputs(const struct oa_generation *generation)
 {
    if (!generation->preempts)
       return 0;
-   /* On Gen12 the cycle counter (OA_INPUT_CLOCK) is included, because no
-    * documentation says that it stops while its context is preempted.
+   /* Return the counters that may keep counting while our context is preempted.
+    * On Gen12 we include the cycle counter (OA_INPUT_CLOCK) to be safe, because
+    * no documentation says that it stops.
     */
    if (generation->reports_per_context)
       return OA_INPUT_TIME | OA_INPUT_CLOCK | OA_INPUT_B_C;
@@ -210,24 +216,24 @@ static const struct readable {
    uint32_t first, last;
    uint8_t from_verx10, to_verx10;
 } readable[] = {
-   {0x2094, 0x2094, 80, 120},  /* NOOPID */
-   {0x2280, 0x228c, 60, 60},   /* stream-out statistics */
+   {0x2094, 0x2094, 80, 120},  /* NOOPID, which an MI_NOOP command can set */
+   {0x2280, 0x228c, 60, 60},   /* the transform feedback statistics */
    {0x2290, 0x2294, 70, 120},  /* compute invocations */
    {0x2300, 0x230c, 70, 120},  /* tessellation statistics */
    {0x2310, 0x235c, 60, 120},  /* other statistics, and TIMESTAMP */
-   {0x23a8, 0x23a8, 90, 120},  /* CTX_TIMESTAMP */
-   {0x2400, 0x240c, 70, 120},  /* predicate sources */
-   {0x2420, 0x2420, 70, 120},  /* indirect draw: end offset */
-   {0x2430, 0x2440, 70, 120},  /* indirect draw: other parameters */
-   {0x2500, 0x2508, 70, 120},  /* indirect dispatch */
+   {0x23a8, 0x23a8, 90, 120},  /* CTX_TIMESTAMP, the context's own clock */
+   {0x2400, 0x240c, 70, 120},  /* the operands of MI_PREDICATE */
+   {0x2420, 0x2420, 70, 120},  /* the end offset of an indirect draw */
+   {0x2430, 0x2440, 70, 120},  /* the other parameters of an indirect draw */
+   {0x2500, 0x2508, 70, 120},  /* an indirect compute dispatch's size */
    {0x2600, 0x267c, 75, 120},  /* general-purpose registers */
-   {0x2b00, 0x2b00, 80, 80},   /* OACONTROL */
-   {0x5200, 0x521c, 70, 120},  /* stream-out primitives written */
-   {0x5240, 0x525c, 70, 120},  /* stream-out storage needed */
-   {0x5280, 0x528c, 70, 120},  /* stream-out offsets */
-   {0x91b8, 0x91c4, 80, 90},   /* PERFCNT1 and PERFCNT2 */
-   {0xb010, 0xb010, 70, 75},   /* L3SQCREG1 */
-   {0xb020, 0xb024, 70, 75},   /* L3CNTLREG2 and L3CNTLREG3 */
+   {0x2b00, 0x2b00, 80, 80},   /* OACONTROL, the counter hardware's control */
+   {0x5200, 0x521c, 70, 120},  /* primitives written by transform feedback */
+   {0x5240, 0x525c, 70, 120},  /* primitives sent to transform feedback */
+   {0x5280, 0x528c, 70, 120},  /* transform feedback's write offsets */
+   {0x91b8, 0x91c4, 80, 90},   /* the counters PERFCNT1 and PERFCNT2 */
+   {0xb010, 0xb010, 70, 75},   /* L3SQCREG1, which configures the L3 cache */
+   {0xb020, 0xb024, 70, 75},   /* L3 cache setup: L3CNTLREG2 and L3CNTLREG3 */
    {0xda90, 0xdad0, 120, 120}, /* Gen12's global clock, B and C counters */
 };
 

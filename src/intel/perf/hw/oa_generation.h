@@ -38,7 +38,10 @@ struct oa_generation {
     * a recording.
     */
    uint64_t top_gpu_hz;
-   uint8_t subslice_bits; /* bits per slice in oa_variables::subslice_mask */
+   /* How many bits each slice (a group of shader cores) takes up in
+    * oa_variables::subslice_mask, the mask of the subslices that the GPU has.
+    */
+   uint8_t subslice_bits;
 
    /* The members from here to has_command_parser say what the commands that
     * store the counters must look like on this generation.
@@ -48,7 +51,9 @@ struct oa_generation {
    /* A PIPE_CONTROL that writes to memory must follow one that only stalls. */
    bool stalls_before_post_sync;
 
-   /* A PIPE_CONTROL that only stalls must also set "stall at scoreboard". */
+   /* A PIPE_CONTROL command that only stalls the GPU is not valid with the
+    * stall bit alone: it must also have the bit "stall at scoreboard" set.
+    */
    bool stall_needs_companion;
 
    bool post_sync_needs_ggtt;
@@ -76,27 +81,30 @@ struct oa_generation {
     */
    const struct oa_report_format *format;
    enum oa_mdapi_version mdapi_version;
-   /* The context id that OA reports have for the GPU context that the i915 perf
-    * stream was opened for ("filtered on"). This applies when the GuC firmware
-    * is not scheduling.
+   /* If the i915 perf stream is opened for one GPU context, that context has
+    * this id in the reports of the counter hardware. The value applies when the
+    * kernel, and not the GPU's GuC firmware, schedules the contexts.
     */
    uint32_t filtered_context_id;
    /* An i915 perf stream that is opened for one GPU context counts only that
     * context, and needs no privilege.
     */
    bool counts_one_context;
-   /* Gen12 has two OA units. MI_REPORT_PERF_COUNT reads the context's own unit
-    * (OAR), which works only if the i915 perf stream was opened for that
-    * context, and has no B and C counters. Those are registers of the global
-    * unit (OAG), which also writes the stream's reports.
+   /* True on Gen12, which has two counter units. MI_REPORT_PERF_COUNT reads the
+    * context's own unit (OAR), which works only if the i915 perf stream was
+    * opened for that context. That unit lacks the programmable (B and C)
+    * counters. They are registers of the global unit (OAG), which also writes
+    * the stream's reports.
     */
    bool reports_per_context;
    /* The kernel powers half of the subslices down while an i915 perf stream is
     * open, unless the stream explicitly asks for all of them.
     */
    bool stream_halves_subslices;
-   /* A batch may safely try to read the head and tail registers of the kernel's
-    * ring buffer of counter reports, so libcrocus-perf lets queries store them.
+   /* A batch may safely try to read the registers with the head and tail
+    * positions of the ring buffer into which the GPU writes its counter
+    * reports. If this is true, a user of our library (libcrocus-perf) may have
+    * a query record those two registers.
     */
    bool has_oa_pointers;
 };
@@ -107,11 +115,12 @@ struct oa_generation {
 #define OA_PER_CONTEXT_INPUTS                                                  \
    (OA_INPUT_CLOCK | OA_INPUT_A | OA_INPUT_NARROW_A | OA_INPUT_A33)
 
-/* Returns whether we remove other contexts' counts from a preempted measurement
- * by using the reports that the i915 perf stream has for context switches, as
- * on Gen9 and Gen11. On those GPUs, opening the stream for one context only
- * gives that context a stable id in the reports. Other contexts can still
- * measure at the same time.
+/* Returns whether, on this generation, we remove other contexts' counts from a
+ * preempted measurement by cutting it at each context switch. The counter
+ * values at the switches come from the i915 perf stream. This is true on Gen9
+ * and Gen11. There, opening the stream for one context does not restrict
+ * counting to that context, so others can measure at the same time; it merely
+ * gives that context a stable id in the stream's reports.
  */
 static inline bool
 oa_generation_cuts_at_switches(const struct oa_generation *generation)
@@ -136,8 +145,9 @@ struct oa_chipset {
    const struct oa_generation *generation;
    uint16_t mesa_platform; /* enum intel_platform */
 
-   /* The PCI id of the model with the most execution units, which stands for
-    * the family when counters are listed without a real GPU.
+   /* The PCI id of the family's model with the most execution units (shader
+    * cores). When the family's counters are listed without a real GPU, we list
+    * those of this model.
     */
    uint16_t largest_pci_id;
 
@@ -168,11 +178,13 @@ bool oa_chipset_batch_may_read(const struct oa_chipset *chipset,
 #define OA_CONTEXT_TIMESTAMP_REGISTER   0x23a8
 #define OA_PERFCNT1_REGISTER            0x91b8
 #define OA_PERFCNT2_REGISTER            0x91c0
-/* RPSTAT1, which has the GPU's present frequency. */
+/* The address of the register RPSTAT1, which holds the GPU's present frequency.
+ */
 #define OA_FREQUENCY_REGISTER 0xa01c
 
-/* The cycle counter of Gen12's global counter unit (OAG). The registers of that
- * unit's B and C counters follow it.
+/* The address of the cycle counter in Gen12's counter unit for the whole GPU
+ * (OAG). That unit's programmable (B and C) counters are at the addresses that
+ * follow.
  */
 #define OA_GLOBAL_CLOCK_REGISTER 0xda90
 

@@ -87,8 +87,10 @@ oa_interval_find_residency(struct oa_interval *interval,
    if (!rate.wall_ticks)
       return false;
 
-   /* Work out lag_ticks: how far the context's clock fell behind the wall
-    * clock, in its own ticks. A lag means that the context was preempted.
+   /* Work out lag_ticks: how far the context's own clock (CTX_TIMESTAMP) fell
+    * behind the GPU's always-running ("wall") clock, in ticks of the context's
+    * clock. That clock stops during a preemption, so a lag means that the
+    * context was preempted.
     */
    const int64_t expected_ticks =
       oa_scale(wall_ticks, rate.context_ticks, rate.wall_ticks);
@@ -109,10 +111,12 @@ oa_interval_find_residency(struct oa_interval *interval,
        uncertainty_ticks <= MAX_UNCERTAINTY_TICKS)
       return true;
 
-   /* At each end of the interval, the GPU reads the clocks once before it
-    * stores the counters ("leading") and once after. Use the leading reading at
-    * both ends: each comes equally long before that end's timestamp, so their
-    * difference is how long the context ran between the two timestamps.
+   /* Work out how long the context ran between the interval's begin and end
+    * timestamps. At each end, the GPU reads the context's clock twice: before
+    * it stores the timestamp and counters ("leading"), and after ("trailing").
+    * So far we have used the trailing reading for the end, so subtract the time
+    * between the end's two readings. That leaves the time between the two
+    * leading readings, each of which comes equally long before its timestamp.
     */
    const int64_t own_ticks =
       expected_ticks - lag_ticks -
@@ -137,16 +141,18 @@ are_zero(const uint32_t *dwords, unsigned count)
    return true;
 }
 
-/* Returns whether, on Gen12, the A counters at the interval's end are all zero
- * because the context's counter unit was off. The begin is not tested, because
- * a unit that was just switched on really starts from zeros.
+/* Returns whether Gen12's per-context counter unit was off at the end of an
+ * interval of GPU work. We infer that from its main bank of counters (the A
+ * counters) being all zero. The values at the interval's start are not tested,
+ * because a unit that was just switched on really starts from zeros.
  *
- * Zeros are normal in a compute batch. They are also normal in an empty
- * interval whose cycle counter is not 0; in any other interval that counter
- * proves nothing, since it may run while the unit is off.
+ * In two cases zeros are normal, and the result is false. One is a compute
+ * batch. The other is an interval without any commands, if the unit's cycle
+ * counter is not 0. In an interval with commands we ignore the cycle counter,
+ * since it may run even while the unit is off.
  *
- * Gen12 has a second counter unit for the whole GPU. A true result makes its
- * values unreliable too, since a GPU reset may have stopped both units.
+ * If the result is true, the caller should also distrust Gen12's other counter
+ * unit, the one for the whole GPU, since a GPU reset may have stopped both.
  */
 bool
 oa_interval_has_blank_report(const struct oa_device *device,
@@ -170,9 +176,10 @@ oa_interval_global_unit(const struct oa_interval *interval)
    if (are_zero(to, OA_GLOBAL_COUNTERS))
       return OA_GLOBAL_UNIT_READ_ZERO;
 
-   /* from[0] and to[0] are the counter unit's count of cycles, which stands
-    * still if the unit is off. No other driver is known to read that register,
-    * and it may always read as 0, so a constant 0 proves nothing.
+   /* from[0] and to[0] are the unit's count of GPU cycles at the interval's
+    * begin and end. If they are equal, the unit was off. The exception is a
+    * count of 0: no other driver is known to read that register, so for all we
+    * know it always reads as 0, even while the unit runs.
     */
    return from[0] && from[0] == to[0] ? OA_GLOBAL_UNIT_STOOD_STILL
                                       : OA_GLOBAL_UNIT_RAN;

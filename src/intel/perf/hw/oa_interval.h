@@ -24,9 +24,10 @@ enum oa_residency {
     * stream will decide.
     */
    OA_MAY_HAVE_SWITCHED,
-   /* The context stayed on the GPU, and the i915 perf stream has no
-    * context-switch report at all in the interval. Such an interval can be used
-    * to measure the rate of CTX_TIMESTAMP.
+   /* The context stayed on the GPU, and the i915 perf stream reported no
+    * context switch at all during the measured work. The context's own clock
+    * (CTX_TIMESTAMP) therefore never stopped, so this work can be used to
+    * measure that clock's rate.
     */
    OA_UNDISTURBED,
 };
@@ -35,8 +36,9 @@ struct oa_interval {
    const struct oa_snapshot *begin;
    const struct oa_snapshot *end;
 
-   /* Which counters, registers and clocks to take from "begin" and "end". The
-    * GPU may have stored more in them, for other measurements.
+   /* Which counters, registers and clocks to take from "begin" and "end", the
+    * two copies of the counters that the GPU stored. Those copies may contain
+    * more values, because other measurements can share them.
     */
    struct oa_snapshot_layout wanted;
 
@@ -47,9 +49,12 @@ struct oa_interval {
    bool in_compute_slot;
    bool is_empty; /* we know that no command lies between "begin" and "end" */
 
-   /* oa_interval_find_residency() sets the three members below. own_ticks is
-    * how long the context really ran, measured by CTX_TIMESTAMP and converted
-    * to TIMESTAMP ticks, and own_error_ticks is the largest error of that time.
+   /* oa_interval_find_residency() sets the three members below. "residency"
+    * says whether our context was preempted between "begin" and "end". If it
+    * was or may have been, own_ticks is how long the context really ran,
+    * measured by its own clock (CTX_TIMESTAMP) and converted to ticks of the
+    * GPU's clock (TIMESTAMP). own_error_ticks is the largest possible error of
+    * own_ticks.
     */
    enum oa_residency residency;
    uint64_t own_ticks;
@@ -90,24 +95,28 @@ bool oa_interval_needs_cutting(const struct oa_device *device,
 bool oa_interval_needs_stream(const struct oa_device *device,
                               const struct oa_interval *interval);
 
-/* Finds out whether the interval was preempted, and sets its "residency" and
- * own_ticks. It compares CTX_TIMESTAMP, which stops during a preemption, with
- * TIMESTAMP. "rate" is the ratio of their speeds, and the interval's "begin"
- * and "end" must both contain these clocks. Returns false if the context's
- * running time cannot be worked out: CTX_TIMESTAMP may have wrapped in a
- * preempted interval, or a context restore corrupted it, or its rate is
- * unknown.
+/* Finds out whether our context was preempted during an interval of GPU work.
+ * The answer goes into interval->residency and, if it may have been preempted,
+ * the time that it really ran goes into interval->own_ticks.
+ *
+ * The function compares the context's clock (CTX_TIMESTAMP), which stops during
+ * a preemption, with the GPU's clock (TIMESTAMP). "rate" is the ratio of their
+ * speeds, and the GPU must have stored both clocks at both ends of the
+ * interval. Returns false if the context's running time cannot be worked out:
+ * CTX_TIMESTAMP may have wrapped in a preempted interval, or a context restore
+ * corrupted it, or its rate is unknown.
  */
 bool oa_interval_find_residency(struct oa_interval *interval,
                                 struct oa_clock_rate rate);
 
-/* On Gen12 a batch can read the context's and the global counter unit even
- * while they are off, and gets no error. The functions below recognize the
- * values that it gets then.
+/* Gen12 has two counter units, one for the running context and one for the
+ * whole GPU. A batch that reads either unit while it is off gets no error, only
+ * zeros or frozen values. The functions below detect those values.
  */
 
-/* Returns whether, on Gen12, the A counters at the interval's end are all zero
- * because the context's counter unit was off.
+/* Returns whether Gen12's per-context counter unit was off at the end of an
+ * interval of GPU work. We infer that from its main bank of counters (the A
+ * counters) being all zero. Always returns false on other generations.
  */
 bool oa_interval_has_blank_report(const struct oa_device *device,
                                   const struct oa_interval *interval);
@@ -115,7 +124,10 @@ bool oa_interval_has_blank_report(const struct oa_device *device,
 enum oa_global_unit {
    OA_GLOBAL_UNIT_RAN,
    OA_GLOBAL_UNIT_STOOD_STILL,
-   OA_GLOBAL_UNIT_READ_ZERO, /* the unit is off, or batches cannot read it */
+   /* The counters of Gen12's global counter unit all read as zero. Either the
+    * unit is off, or batches cannot read its registers.
+    */
+   OA_GLOBAL_UNIT_READ_ZERO,
 };
 
 /* Returns whether Gen12's global counter unit (OAG) was running during the

@@ -189,10 +189,11 @@ field_value(const struct oa_device *device, const struct oa_sum *sum,
    case FREQUENCY_HZ:
       return oa_device_frequency_hz(device, sum->last_gauge);
    case CONTEXT:
-      /* Intel's Metrics Discovery library expects the context id that reports
-       * have when the i915 perf stream is opened for one context, so always
-       * give that id. On a stream for the whole GPU, the id in the reports is
-       * meaningless.
+      /* The id to report is the one that the hardware gives a GPU context when
+       * the i915 perf stream is opened for that context alone. Intel's Metrics
+       * Discovery library expects this constant. We return it even if our
+       * stream is for the whole GPU, where the ids that the hardware reports
+       * are meaningless.
        */
       return device->generation->filtered_context_id;
    case SPANS:
@@ -212,8 +213,9 @@ oa_mdapi_write(const struct oa_device *device, const struct oa_sum *sum,
    for (const struct run *run = version_of(device)->first;
         run < version_of(device)->end; run++) {
       for (unsigned i = 0; i < run->count; i++) {
-         /* Copying the first bytes of a 64-bit value gives a 32-bit field,
-          * since these GPUs exist only beside little-endian CPUs.
+         /* A 32-bit field gets the first 4 bytes of the 64-bit value. Those are
+          * its low half, because Intel GPUs are used only with little-endian
+          * CPUs.
           */
          const uint64_t value = field_value(device, sum, run->source, i);
          memcpy(next, &value, field_B(run));

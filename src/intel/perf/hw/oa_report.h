@@ -18,8 +18,10 @@
 #define OA_REPORT_ALIGNMENT_B 64
 
 enum oa_report_dword {
-   /* The id that MI_REPORT_PERF_COUNT was given or, in a report from the i915
-    * perf stream, the reason for the report.
+   /* This dword has one of two meanings. In a report that an
+    * MI_REPORT_PERF_COUNT command wrote, it is the id that the command was
+    * given. In a report from the i915 perf stream, it holds flags that say why
+    * the hardware wrote the report, such as a timer or a context switch.
     */
    OA_REPORT_ID_DW = 0,
 
@@ -51,9 +53,15 @@ struct oa_report_format {
    uint8_t clock_dw;
    uint8_t a_dw;
    uint8_t a_count;
-   uint8_t wide_a_count; /* how many A counters, starting at A0, have 40 bits */
+   /* How many counters of the report's main bank (the A counters), starting
+    * from the first, are 40 bits wide. The rest are 32 bits wide.
+    */
+   uint8_t wide_a_count;
 
-   /* The dword where bits 39:32 of the 40-bit counters start, one byte each. */
+   /* The index of the report's dword at which the top bytes (bits 39:32) of the
+    * 40-bit counters start. They are stored apart from the low 32 bits, as an
+    * array with one byte per counter.
+    */
    uint8_t high_bytes_dw;
 
    /* The bit in the first dword that marks a report written for a context
@@ -70,7 +78,10 @@ struct oa_report_format {
    uint8_t narrow_counts_per_subslice;
    uint8_t a33_counts_per_subslice;
 
-   /* Which A counters have 32 bits, as a mask of enum oa_input. */
+   /* Which counters of the report's main bank (the A counters) are only 32 bits
+    * wide, as a mask of enum oa_input. From Gen8 the mask leaves out the 32-bit
+    * counter A33, which counts faster and is handled separately.
+    */
    uint8_t narrow_inputs;
 };
 

@@ -18,19 +18,26 @@
 #define STALL_AT_SCOREBOARD (1u << 1)
 #define WRITE_TIMESTAMP     (3u << 14)
 #define STALL_COMMANDS      (1u << 20)
-#define GEN6_GLOBAL_GTT     (1u << 2) /* a flag in the address dword */
+/* On Gen6, this bit in the address of a PIPE_CONTROL says that the address is
+ * in the global GTT (the address space that all contexts share).
+ */
+#define GEN6_GLOBAL_GTT     (1u << 2)
 
-/* The register into which Haswell's end-of-pipe sync loads a dummy value:
- * 3DPRIM_START_INSTANCE. The kernel's command parser allows that load, and
- * drivers set the register again before each draw that uses it.
+/* On Haswell, a stall waits for all earlier work only if a register load
+ * follows it. This is the address of the register that we load with a dummy
+ * value for that purpose, 3DPRIM_START_INSTANCE. Overwriting it is safe: the
+ * kernel's command parser allows the load, and drivers set the register again
+ * before each draw that uses it.
  */
 #define SYNC_REGISTER 0x243c
 
-/* Returns how many stalls to put before a reading of TIMESTAMP and
- * CTX_TIMESTAMP, when measuring their rates. The stalls take about 10 us on
- * average, which is so short that even a busy GPU seldom preempts between two
- * readings. The number varies, because with equal gaps a preemption in each
- * would look like a slow clock.
+/* Returns how many stall commands to put before the given reading of the GPU's
+ * two clocks (TIMESTAMP and CTX_TIMESTAMP), in the batch that measures their
+ * rates. The stalls space the readings about 10 us apart on average, which is
+ * so short that even a busy GPU seldom preempts between two readings. The
+ * spacing varies on purpose. If it were constant and every gap were preempted,
+ * CTX_TIMESTAMP would lose the same share of each gap, and would just look like
+ * a slower clock.
  */
 static unsigned
 stalls_before_reading(unsigned reading)
@@ -225,10 +232,11 @@ access_count(const struct oa_device *device,
           (device->generation->sync_needs_load ? for_sync : 0);
 }
 
-/* Returns whether a second stall must follow the stores of TIMESTAMP and
- * CTX_TIMESTAMP. Those stores come between a stall and the PIPE_CONTROL that
- * writes the timestamp. In GPGPU mode that PIPE_CONTROL needs a stall before
- * it, and no documentation allows other commands in between.
+/* Returns whether the commands that store the counters need an extra stall.
+ * When the batch may be in compute (GPGPU) mode, the PIPE_CONTROL that writes
+ * the timestamp must follow a stall, and no documentation allows other commands
+ * between the two. But if layout->clocks is set, we store the GPU's clock
+ * registers right after the usual stall, so we have to stall again.
  */
 static bool
 stalls_after_clocks(const struct oa_snapshot_layout *layout)
@@ -275,10 +283,12 @@ oa_snapshot_clear(const struct oa_snapshot *snapshot, uint32_t report_id)
                     ARRAY_SIZE(snapshot->report->dw));
 }
 
-/* Emits the stores of TIMESTAMP and CTX_TIMESTAMP. CTX_TIMESTAMP is read first
- * for OA_CLOCKS_LEADING and last for OA_CLOCKS_TRAILING, so over a measurement
- * its readings enclose those of TIMESTAMP. However long the stores take, it can
- * then count less time than TIMESTAMP only if the context was preempted.
+/* Emits commands that store the GPU's clock (TIMESTAMP) and the context's own
+ * clock (CTX_TIMESTAMP), which stops during a preemption. CTX_TIMESTAMP is read
+ * first at the start of a measurement (OA_CLOCKS_LEADING) and last at its end
+ * (OA_CLOCKS_TRAILING). Its two readings therefore enclose those of TIMESTAMP.
+ * So however long the stores take, CTX_TIMESTAMP counts less time than
+ * TIMESTAMP only if the context was preempted.
  */
 static void
 put_clocks(struct writer *writer, const struct oa_clocks *clocks,

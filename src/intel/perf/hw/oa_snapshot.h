@@ -32,15 +32,18 @@ struct oa_snapshot_layout {
    uint16_t gauge_count;
    bool report;
 
-   /* Store the cycle, B and C counters of Gen12's global counter unit (OAG). */
+   /* Whether to store the counters of Gen12's counter unit for the whole GPU
+    * (OAG): its cycle counter, and its programmable (B and C) counters.
+    */
    bool global_counters;
 
    /* Store TIMESTAMP and CTX_TIMESTAMP, both before and after the counters.
     * Comparing the two clocks reveals preemption.
     */
    bool clocks;
-   /* The commands that store the values go into a batch of a libcrocus-perf
-    * user, so they must restore any register that they change.
+   /* If true, the commands that store the counters must restore any GPU
+    * register that they change. This is needed when they go into a batch that a
+    * user of our library (libcrocus-perf) builds.
     */
    bool preserves_registers;
    bool may_be_in_gpgpu_mode;
@@ -52,12 +55,17 @@ struct oa_snapshot_layout {
  */
 struct oa_snapshot_values {
    uint64_t timestamp;
-   uint32_t completed; /* set to 1 by the snapshot's last command */
+   /* The GPU sets this to 1 with the last of the commands that store the
+    * counters.
+    */
+   uint32_t completed;
    uint32_t report_id;
-   /* The counter registers that oa_snapshot_layout::register_mask selects. They
-    * are followed by 32-bit values: the layout's "gauges", "global_counters"
-    * and "clocks", and the saved value of a register that the commands must
-    * restore.
+   /* The 64-bit values of the counter registers that
+    * oa_snapshot_layout::register_mask selects. After them come any 32-bit
+    * values that struct oa_snapshot_layout asks for, in this order: its
+    * "gauges" (registers such as the GPU's frequency), Gen12's global counters,
+    * the readings of the GPU's clocks, and the saved value of a register that
+    * the commands change and must restore.
     */
    uint64_t registers[];
 };
@@ -85,23 +93,29 @@ struct oa_clocks {
 };
 
 enum oa_clocks_place {
-   /* The clocks are read before the counters, CTX_TIMESTAMP first. */
+   /* The GPU reads its two clocks before it stores the counters: first the
+    * context's clock (CTX_TIMESTAMP), and then TIMESTAMP.
+    */
    OA_CLOCKS_LEADING,
-   /* The clocks are read after the counters, CTX_TIMESTAMP last. */
+   /* The GPU reads its two clocks after it has stored the counters: first
+    * TIMESTAMP, and then the context's clock (CTX_TIMESTAMP).
+    */
    OA_CLOCKS_TRAILING,
 };
 
-/* Returns what the GPU must store at both ends of a measurement to get the
- * hardware counters in "inputs" (a mask of enum oa_input). The result names no
- * single registers, such as the pipeline statistics; the caller adds those to
- * its register_mask and "gauges".
+/* Returns a description of what the GPU must store at both ends of a
+ * measurement to get the hardware counters in "inputs" (a mask of enum
+ * oa_input). Counters that have a register of their own, such as the pipeline
+ * statistics, are not included. The caller adds those to the result's
+ * register_mask or "gauges".
  */
 struct oa_snapshot_layout oa_snapshot_layout_for(const struct oa_device *device,
                                                  unsigned inputs);
 
-/* Extends *layout to store everything that "wanted" stores too. Their "gauges"
- * (the registers whose values are used as they are) are not merged, so if both
- * have some, they must be the same.
+/* A layout says which values the GPU stores when it copies its counters. This
+ * extends *layout to include everything in "wanted". The two lists of "gauges"
+ * (registers that are read but not summed, such as the GPU's frequency) are not
+ * merged, so if both layouts have such a list, it must be the same one.
  */
 void oa_snapshot_layout_widen(struct oa_snapshot_layout *layout,
                               const struct oa_snapshot_layout *wanted);
@@ -167,9 +181,11 @@ bool oa_snapshot_landed(const struct oa_snapshot *snapshot);
 bool oa_snapshots_landed(const struct oa_snapshot *begin,
                          const struct oa_snapshot *end);
 
-/* Once the batch has finished, these two functions say what the GPU wrote to
- * *snapshot. snapshot->values is missing after a GPU reset, and
- * snapshot->report is missing if the counter hardware (the OA unit) was off.
+/* Call these two functions once the batch that fills *snapshot has finished.
+ * The first returns whether the GPU wrote snapshot->values, which it may not
+ * have done if it was reset. The second returns whether it wrote
+ * snapshot->report, which it does not if the counter hardware (the OA unit) was
+ * off.
  */
 bool oa_snapshot_has_values(const struct oa_snapshot *snapshot);
 bool oa_snapshot_has_report(const struct oa_snapshot *snapshot);
@@ -194,8 +210,9 @@ uint64_t oa_snapshot_register_delta(const struct oa_device *device,
 
 uint32_t oa_snapshot_gauge(const struct oa_snapshot *snapshot, unsigned index);
 
-/* Returns the OA_GLOBAL_COUNTERS values of Gen12's global counter unit: its
- * count of cycles, then the B and C counters.
+/* Returns an array of the OA_GLOBAL_COUNTERS values that the GPU copied into
+ * *snapshot from Gen12's counter unit for the whole GPU: first the count of GPU
+ * cycles, then the programmable (B and C) counters.
  */
 const uint32_t *oa_snapshot_global_counters(const struct oa_snapshot *snapshot);
 

@@ -6,10 +6,11 @@
 
 #include "oa_ticks.h"
 
-/* To work out how often the GPU's timestamp has wrapped, we estimate when work
- * ran from when it was submitted. This constant, an eighth of the timestamp's
- * range, is how much earlier than the estimate the work may have run. It may
- * have run up to seven eighths later.
+/* The GPU's 36-bit timestamp wraps. To work out how often it has wrapped, we
+ * estimate when a piece of work ran from the CPU time at which it was
+ * submitted. The answer is right if the work ran at most this many ticks (an
+ * eighth of the timestamp's range) before the estimate, and at most seven
+ * eighths of the range after it.
  */
 #define EARLY_TICKS (INT64_C(1) << 33)
 

@@ -28,10 +28,11 @@ struct oa_sum {
    uint32_t last_gauge;
 };
 
-/* Adds the counts of GPU cycles and of the A, B and C counters between two
- * reports to *totals. The reports must be at most oa_device::safe_ticks apart,
- * or a counter may have wrapped unnoticed. The caller adds the elapsed time
- * itself.
+/* Adds to *totals how much each counter grew between the hardware reports
+ * "from" and "to". That covers the count of GPU cycles and all three banks of
+ * counters (A, B and C), but not the elapsed time, which the caller adds
+ * itself. The reports must be at most oa_device::safe_ticks apart, or a counter
+ * may have wrapped unnoticed.
  */
 void oa_add_report_step(struct oa_totals *totals,
                         const struct oa_report_format *format,

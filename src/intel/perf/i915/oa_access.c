@@ -13,9 +13,11 @@ oa_access_reopen(const struct oa_kernel *kernel, const struct oa_device *device,
       return status;
 
    /* The kernel programs the metric set by running commands in the GPU context
-    * of params->filter. If it has banned that context after a hang, the open
-    * still succeeds, but the set is never programmed. So in that case, and if
-    * the kernel refuses a stream for that context, open one for the whole GPU.
+    * that the stream is for (params->filter). If the kernel has banned that
+    * context after a hang, the open still succeeds, but the set is never
+    * programmed. So fall back on a stream for the whole GPU if the context has
+    * hung, or if the kernel refused the stream. (OA_STATUS_EXACT means
+    * success.)
     */
    if (status == OA_STATUS_EXACT &&
        oa_kernel_context_has_hung(params->filter.drm_fd,

@@ -25,10 +25,12 @@
 
 #include "oa_perf_fd.h"
 
-/* Opens an i915 perf stream with a metric set that supplies "counters". If that
- * is NULL, it uses the set that Intel's Metrics Discovery library has uploaded.
- * The caller puts the sampling exponent and the GPU context, if any, into
- * *params. On return *params describes the stream that was opened.
+/* Opens an i915 perf stream with a metric set that supplies "counters", and
+ * stores its descriptor in *fd. If "counters" is NULL, the stream uses the set
+ * that Intel's Metrics Discovery library has uploaded. Before the call, set
+ * params->exponent, which gives the time between periodic reports, and
+ * params->filter, the GPU context to measure, if any. On return *params
+ * describes the stream that was opened.
  */
 enum oa_status oa_access_open(const struct oa_kernel *kernel,
                               const struct oa_device *device,

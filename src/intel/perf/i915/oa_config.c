@@ -23,8 +23,10 @@
 static bool
 query_config(int drm_fd, uint64_t id, struct drm_i915_perf_oa_config *config)
 {
-   /* The kernel expects the config after the whole header, including its
-    * padding, and not at the header's member "data".
+   /* The query's buffer is "head" followed by *config. The kernel looks for
+    * *config at the offset sizeof(head), which includes the struct's trailing
+    * padding. So do not put it at the struct's member "data", which starts
+    * earlier.
     */
    const struct drm_i915_query_perf_config head = {.config = id};
    alignas(uint64_t) uint8_t query[sizeof(head) + sizeof(*config)];
@@ -67,8 +69,10 @@ same_writes(const struct oa_write_list *list,
 static enum oa_status
 check_registers(int drm_fd, uint64_t id, const struct oa_set *set)
 {
-   /* Another process may have replaced the set, so that the id now belongs to
-    * another GUID. Do not fail for that: oa_perf_open() detects it and retries.
+   /* Read the kernel's metric set with this id. Another process may just have
+    * replaced it, so that the id belongs to a set with a different GUID. Return
+    * success (OA_STATUS_EXACT) in that case too, because oa_perf_open() detects
+    * the change and retries.
     */
    struct drm_i915_perf_oa_config config = {0};
    if (!query_config(drm_fd, id, &config) ||

@@ -54,11 +54,13 @@ can_set_poll_period(const struct oa_kernel *kernel)
    return revision >= FIRST_REVISION_WITH_POLL_PERIOD;
 }
 
-/* Reads the slice and subslice configuration (SSEU) of the default context,
- * which has all subslices on. On Gen11 we pass it to the kernel when opening an
- * i915 perf stream, or the kernel powers half of them down. The kernel refuses
- * an odd number of subslices above four, so on a GPU with 5 or 7 that open
- * fails.
+/* Reads into *sseu which slices, subslices and execution units (the GPU's
+ * shader cores and their groups) the default context uses. That context has all
+ * subslices on. On Gen11 we pass this configuration to the kernel when opening
+ * an i915 perf stream, because the kernel otherwise powers half of the
+ * subslices down. The kernel rejects a configuration with an odd number of
+ * subslices above four, so on a GPU with 5 or 7 of them the stream fails to
+ * open.
  */
 static bool
 read_default_sseu(const struct oa_kernel *kernel,

@@ -9,9 +9,11 @@
 
 #include "oa_kernel.h"
 
-/* How many reports fit in the kernel's 16 MiB buffer for the i915 perf stream,
- * which overflows if nobody reads it. The periodic reports alone fill it in 5.7
- * minutes on Haswell GT3, 23 on GT2, and 7 to 12 on Gen9 and Gen11.
+/* How many counter reports fit in the kernel's 16 MiB buffer for the i915 perf
+ * stream, which overflows if nobody reads it. At our default sampling period,
+ * the periodic reports alone fill it in 5.7 minutes on the largest Haswell GPUs
+ * (GT3), in 23 minutes on Haswell GT2, and in 7 to 12 minutes on Gen9 and
+ * Gen11.
  */
 #define OA_BUFFER_REPORTS 65536
 
@@ -41,8 +43,9 @@ struct oa_perf_params {
 
    struct oa_filter filter;
    /* Open the i915 perf stream without periodic reports. This is the only kind
-    * that Gen12 allows without privilege. It leaves the global OA unit off, so
-    * there are no B and C counters.
+    * of stream that Gen12 allows without privilege. It leaves the counter unit
+    * for the whole GPU switched off, so that unit's programmable (B and C)
+    * counters cannot be measured.
     */
    bool without_samples;
 };
@@ -51,10 +54,11 @@ struct oa_perf_params {
  * Opens an enabled, non-blocking i915 perf stream, and waits until the GPU has
  * been programmed with the metric set.
  *
- * On Gen12 the GPU context in params->filter must be idle. When the GuC
- * firmware does the scheduling, the kernel gives up on a busy context after
- * half a second, and frees a page that the GPU will still write to. So such an
- * open fails with OA_STATUS_BUSY, and we do not risk a second attempt.
+ * On Gen12 the GPU context in params->filter must be idle. If it is busy and
+ * the GPU's GuC firmware does the scheduling, the kernel gives up after half a
+ * second, and frees a page that the GPU will still write to. This function then
+ * returns OA_STATUS_BUSY. It does not retry, because each such failure risks
+ * corrupting memory.
  */
 enum oa_status oa_perf_open(const struct oa_kernel *kernel,
                             const struct oa_device *device,

@@ -24,7 +24,9 @@ enum oa_record_kind {
     */
    OA_RECORD_BUFFER_LOST,
 
-   /* A bad record. If its length is invalid, all later bytes are skipped too.
+   /* The record has an unknown type or a wrong size. If the size in its header
+    * is impossible, the next record cannot be found, so all remaining bytes are
+    * skipped too.
     */
    OA_RECORD_MALFORMED,
 };

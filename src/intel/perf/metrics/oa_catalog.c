@@ -4,10 +4,11 @@
 
 #include <stdlib.h>
 
-/* Returns whether this GPU has the counter, and it can be computed from the raw
- * hardware totals in "inputs" (a mask of enum oa_input) alone. Which totals it
- * needs depends on the metric set. We assume "set" or, if that cannot give the
- * counter, the first set that can.
+/* Returns whether this GPU has the counter, and can compute it from only the
+ * raw hardware totals in "inputs" (a mask of enum oa_input). Which totals a
+ * counter needs depends on the metric set (the configuration of the counter
+ * hardware). We check it under the metric set "set" or, if that set does not
+ * supply the counter, under the first set that does.
  */
 static bool
 is_offered(const struct oa_metrics *metrics, unsigned inputs, int set,

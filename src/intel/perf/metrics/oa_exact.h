@@ -22,8 +22,9 @@
 #include "oa_tables.h"
 #include "oa_uint128.h"
 
-/* True unless doubles are computed on the x87. That rounds a quotient twice, to
- * 64 bits and then to 53, so it can miss the nearest double.
+/* Whether dividing two doubles always gives the double nearest to the exact
+ * quotient. That is false on the x87 FPU (FLT_EVAL_METHOD 2), which rounds the
+ * quotient twice: to a 64-bit mantissa, and then to 53 bits.
  */
 #define OA_DIVISION_ROUNDS_ONCE (FLT_EVAL_METHOD != 2)
 
@@ -149,8 +150,9 @@ oa_wide_provided(struct oa_wide *result, const struct oa_wide *a,
    *result = oa_wide_bits(b) ? *a : *b;
 }
 
-/* Returns a + b plus the carry in the high half of "previous", which is the sum
- * for the limb below.
+/* One step of adding long integers that are stored as 64-bit digits ("limbs").
+ * Returns a + b + the carry. The carry is the high 64 bits of "previous", this
+ * function's result for the next lower limb.
  */
 OA_INLINE oa_uint128
 oa_add_limb(oa_uint128 previous, oa_uint128 a, uint64_t b)
@@ -286,9 +288,10 @@ oa_nearest(oa_uint128 a, oa_uint128 b)
 }
 
 /*
- * Each generated equation ends with a tail call to a function such as
- * oa_exact() or oa_ratio(), which converts its result to an oa_value. Sharing
- * them keeps the equations' code small.
+ * The functions below convert the result of a counter's formula to a union
+ * oa_value. The C function that is generated for each formula ends with a tail
+ * call to one of them, such as oa_exact() or oa_ratio(). Sharing them keeps the
+ * generated code small.
  */
 
 OA_INLINE union oa_value
@@ -321,8 +324,9 @@ oa_wide_ratio(const struct oa_wide *a, const struct oa_wide *b)
    return (union oa_value){.f64 = oa_wide_nearest(a, b)};
 }
 
-/* Returns a / b, limited to 100. Applying the limit after rounding to a double
- * gives the same result as applying it before.
+/* Returns the percentage a / b, limited to 100; the caller has already scaled
+ * "a" to percent. The limit is applied after the quotient is rounded to a
+ * double, which gives the same result as applying it to the exact quotient.
  */
 OA_SHARED union oa_value
 oa_percentage(oa_uint128 a, oa_uint128 b)

@@ -81,9 +81,10 @@ extend(struct search *search, unsigned depth, unsigned first)
    }
 }
 
-/* Fills search->needs with the selected counters that need a metric set,
- * without duplicates. The array must be zeroed, and have room for all of the
- * platform's counters.
+/* Fills search->needs with one entry for each selected counter that can be
+ * measured only under a metric set (a configuration of the counter hardware).
+ * Counters that the fewest sets supply come first. On entry the array must be
+ * zeroed, and have room for all counters of this GPU model.
  */
 static void
 list_needs(struct search *search, struct oa_selection selection)

@@ -209,10 +209,11 @@ oa_selection_compute(const struct oa_metrics *metrics, int set,
    }
 }
 
-/* Recomputes the counters that are frequencies. The count of GPU cycles in a
- * preempted measurement includes time spent on context switches, which
- * totals.ticks leaves out. A frequency must divide by the time including those
- * switches.
+/* Recomputes those of the selected counters that are frequencies, for a
+ * measurement that was preempted. A frequency is a count of GPU cycles divided
+ * by the time totals.ticks. The count includes the cycles spent on context
+ * switches, but totals.ticks leaves their time out, so the frequency would be
+ * too high. We therefore add that time (totals.switch_ticks) first.
  */
 static void
 correct_frequencies(const struct oa_metrics *metrics, int set,
@@ -237,8 +238,9 @@ oa_selection_evaluate(const struct oa_metrics *metrics, int set,
       oa_outcome_flag(outcome, OA_STATUS_TOO_LONG);
    if (oa_status_voids_all(outcome->status))
       *totals = (struct oa_totals){0};
-   /* The wall time is meaningless across a suspend, because the GPU's timestamp
-    * restarts.
+   /* wall_ticks is the time from the measurement's start to its end. It is
+    * meaningless if the machine was suspended in between, because the GPU's
+    * timestamp then restarts.
     */
    if (outcome->status == OA_STATUS_SUSPENDED)
       totals->wall_ticks = 0;

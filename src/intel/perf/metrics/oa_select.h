@@ -39,8 +39,9 @@ struct oa_request {
    struct oa_selection selection;
    /* The index of a metric set, or OA_NO_SET for no preference. */
    int preferred_set;
-   /* Only preferred_set is acceptable. The hardware's raw B and C counters need
-    * this, because their meaning depends on the set.
+   /* If true, the counters must be measured under preferred_set, and no other
+    * metric set will do. This is needed for the raw values of the hardware's
+    * programmable (B and C) counters, because the set decides what they count.
     */
    bool exact_set;
    /* Give the result in the layout of Intel's Metrics Discovery library. If
@@ -109,10 +110,11 @@ int oa_choose_set(const struct oa_metrics *metrics,
                   const struct oa_request *request, oa_accept_set_fn accept,
                   void *data);
 
-/* Two counters to name in an error message when no single metric set supplies a
- * whole selection. "first" and "second" are indices into the selection. If
- * is_pair is true, no set has both counters. Otherwise some set has both, but
- * not together with the counters between them.
+/* Two counters to name in an error message when no single metric set (a
+ * configuration of the counter hardware) supplies all the selected counters.
+ * "first" and "second" are indices into the list of selected counters. If
+ * is_pair is true, no set has both of them. Otherwise some set has both, but no
+ * set has all the counters from "first" to "second" in that list.
  */
 struct oa_conflict {
    unsigned first, second;
@@ -142,10 +144,12 @@ void oa_selection_compute(const struct oa_metrics *metrics, int set,
                           const struct oa_totals *totals,
                           union oa_value *values);
 
-/* Computes one value for each selected counter of a measurement that may have
- * failed: the counters that *outcome marks as lost get 0. A measurement longer
- * than OA_MAX_MEASUREMENT_S fails here, with OA_STATUS_TOO_LONG. The status is
- * also stored in *totals, which is zeroed if the failure loses every counter.
+/* Computes one value for each selected counter from *totals, the sums of what
+ * the hardware counted, for a measurement that may have failed. The counters
+ * that *outcome marks as lost get 0. If the measurement is longer than
+ * OA_MAX_MEASUREMENT_S seconds, this function marks it in *outcome as failed
+ * with OA_STATUS_TOO_LONG. It also copies the status into totals->status, after
+ * zeroing *totals if the failure invalidates every counter.
  */
 void oa_selection_evaluate(const struct oa_metrics *metrics, int set,
                            struct oa_selection selection,

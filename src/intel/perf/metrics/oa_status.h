@@ -53,16 +53,21 @@ oa_status_voids_all(enum oa_status status)
  */
 struct oa_outcome {
    enum oa_status status;
-   uint8_t wanted; /* the totals that the selected counters need */
+   /* The raw hardware totals from which the measurement's counters are
+    * computed, as a mask of enum oa_input.
+    */
+   uint8_t wanted;
    uint8_t lost;
 };
 
-/* Records in *outcome that the failure "status" has lost the raw hardware
- * totals in "inputs" (a mask of enum oa_input). Nothing happens if the
- * measurement needs none of them, unless the status invalidates every counter.
- * Of several failures, outcome->status names the first of those that lose the
- * most. Lost counters read as 0, and programs tell from the status which those
- * are.
+/* Records in *outcome that a measurement has lost the raw hardware totals in
+ * "inputs" (a mask of enum oa_input), for the reason "status". Nothing happens
+ * if the measurement needs none of them, unless the status invalidates every
+ * counter.
+ *
+ * After several failures, outcome->status names the one that lost the most, or
+ * the earliest in a tie. That matters because lost counters read as 0, and the
+ * status is how a program knows which zeros are not real.
  */
 void oa_outcome_lose(struct oa_outcome *outcome, enum oa_status status,
                      unsigned inputs);

@@ -60,14 +60,16 @@ struct oa_totals {
    uint64_t wall_ticks;
    uint64_t spans;
    uint64_t status; /* enum oa_status */
-/* "pec" has the raw counters of GPUs after Gen12. Only code that is generated
- * for those GPUs defines OA_LATER_PLATFORMS.
+/* "pec" holds the totals of the raw hardware counters on GPUs after Gen12,
+ * whose equations call those counters PEC. The member exists only in code that
+ * is generated for those GPUs, which defines OA_LATER_PLATFORMS.
  */
 #ifdef OA_LATER_PLATFORMS
    uint64_t pec[64];
 #endif
-   /* Time spent on context switches that "clocks" includes but "ticks" does
-    * not.
+   /* The time, in timestamp ticks, that the GPU spent saving and restoring our
+    * context when it was preempted. The cycle count "clocks" includes this
+    * time, but the measured time "ticks" does not.
     */
    uint64_t switch_ticks;
 };
@@ -81,14 +83,16 @@ struct oa_variables {
    uint64_t subslice_count;
    uint64_t threads_per_eu;
    uint64_t slice_mask;
-   /* A bit for each subslice that exists. Each slice takes 3 bits, or 8 from
-    * Gen11.
+   /* A bit for each subslice (group of shader cores) that the GPU has.
+    * Subslices are grouped into slices, and each slice takes up 3 consecutive
+    * bits of the mask, or 8 from Gen11 on.
     */
    uint64_t subslice_mask;
    uint64_t timestamp_hz;
    uint64_t max_gpu_hz;
-   /* The equations' $QueryMode, with which Intel's XML asks whether commands in
-    * a batch store the counters. We always set it to 1.
+   /* The value of the variable $QueryMode in Intel's counter equations. 1 means
+    * that the counters are read by commands in a batch, and not sampled
+    * periodically. We always set it to 1.
     */
    uint64_t query_mode;
    uint64_t revision; /* the PCI revision */
@@ -121,19 +125,27 @@ typedef uint16_t oa_equation_id;
 enum oa_input {
    OA_INPUT_TIME = 1 << 0, /* oa_totals::ticks */
    OA_INPUT_CLOCK = 1 << 1,
-   OA_INPUT_A = 1 << 2, /* A0 to A31; on Haswell, every A counter */
+   /* The hardware's main bank of counters (the A counters): A0 to A31, or on
+    * Haswell the whole bank.
+    */
+   OA_INPUT_A = 1 << 2,
 
-   /* A32, A34 and A35, which have 32 bits; from Gen8. */
+   /* The hardware counters A32, A34 and A35 of Gen8 and later. They are a
+    * separate class because they have only 32 bits, while A0 to A31 have 40.
+    */
    OA_INPUT_NARROW_A = 1 << 3,
 
    OA_INPUT_B_C = 1 << 4,
    OA_INPUT_PERFCNT = 1 << 5,
 
-   /* A33, from Gen8. It has 32 bits, and can wrap sooner than the others. */
+   /* The hardware counter A33 of Gen8 and later. It is a separate class because
+    * it has only 32 bits, and can wrap sooner than any other counter.
+    */
    OA_INPUT_A33 = 1 << 6,
 
-   /* Not a total that an equation reads: this bit means that the counter needs
-    * a metric set to be loaded.
+   /* Unlike the other bits, this one names no value that a counter's equation
+    * reads. It means that the counter can be measured only while the counter
+    * hardware is configured with a metric set.
     */
    OA_INPUT_SET = 1 << 7,
 };
@@ -146,9 +158,11 @@ enum oa_input {
 #define OA_UNIT_INPUTS (OA_ALL_INPUTS & ~OA_INPUT_TIME)
 
 struct oa_equation {
-   /* Computes the value: f64 for a float counter or its maximum, and u64
-    * otherwise. An equation that gives a maximum, or tests whether a GPU has a
-    * counter, never reads "totals", which may then be NULL.
+   /* Computes the equation's value. The result is in the union's member f64 if
+    * the equation gives the value or the maximum of a floating-point counter,
+    * and in u64 otherwise. An equation that gives a maximum, or tests whether a
+    * GPU has a counter, never reads "totals", so that argument may be NULL for
+    * it.
     */
    union oa_value (*evaluate)(const struct oa_variables *variables,
                               const struct oa_totals *totals);
@@ -197,12 +211,16 @@ struct oa_counter {
    oa_string_id description;
    oa_string_id unit_name;
 
-   /* Tests whether a GPU has the counter; OA_NO_EQUATION if all do. */
+   /* The equation that tests whether a particular GPU has this counter, or
+    * OA_NO_EQUATION if every GPU of the family has it.
+    */
    oa_equation_id availability;
 
    oa_equation_id maximum; /* OA_NO_EQUATION if there is no fixed maximum */
 
-   /* Computes the counter without a metric set; OA_NO_EQUATION if it needs one.
+   /* The equation that computes the counter without a metric set (a
+    * configuration of the counter hardware). Pipeline statistics, for example,
+    * have such an equation. OA_NO_EQUATION if the counter needs a set.
     */
    oa_equation_id without_set;
 
@@ -240,9 +258,10 @@ struct oa_set {
    oa_string_id symbol;
    oa_string_id guid;
 
-   /* The set's alternative ways to route signals to the counters are the
-    * mux_count entries of oa_mux_configs[] from first_mux on. The first that
-    * suits the GPU is used.
+   /* A metric set has alternative lists of register writes for the GPU's
+    * multiplexers, which route signals to the counters. These lists are the
+    * mux_count entries of oa_mux_configs[] that start at the index first_mux.
+    * We use the first list whose availability test passes on this GPU.
     */
    uint16_t first_mux;
 
@@ -299,10 +318,11 @@ struct oa_platform {
    const struct oa_set *sets;
    const struct oa_group *groups;
    const struct oa_register *registers;
-   /* supply[set * counter_count + counter] is the equation that computes the
-    * counter under that metric set, or OA_NO_EQUATION if there is none. It can
-    * exist even if the set's own list of counters, in "groups", lacks the
-    * counter.
+   /* A table with a row for each metric set and a column for each counter.
+    * supply[set * counter_count + counter] is the equation that computes the
+    * counter while the GPU runs that set, or OA_NO_EQUATION if there is none. A
+    * set can have an equation even for a counter that its entry in "groups",
+    * the list that programs see, does not include.
     */
    const oa_equation_id *supply;
    uint16_t counter_count;

@@ -66,7 +66,7 @@ oa_multiply128(oa_uint128 a, oa_uint128 b)
    return a * b;
 }
 
-/* b must not be 0. */
+/* Returns a / b, rounded down. b must not be 0. */
 OA_INLINE oa_uint128
 oa_quotient128(oa_uint128 a, oa_uint128 b)
 {
@@ -119,9 +119,11 @@ oa_difference128(oa_uint128 a, oa_uint128 b)
 OA_SHARED oa_uint128
 oa_multiply128(oa_uint128 a, oa_uint128 b)
 {
-   /* Only a.low * b.low is needed in full, and it is computed from 32-bit
-    * digits. The sums cannot overflow: 64 bits are enough for a product of two
-    * digits plus two more digits.
+   /* The result is truncated to 128 bits, so of the partial products only a.low
+    * * b.low is needed beyond its low 64 bits. Compute its high half
+    * ("carried") by long multiplication with 32-bit digits. The sums cannot
+    * overflow: 64 bits are enough for a product of two digits plus two more
+    * digits.
     */
    const uint64_t a0 = (uint32_t)a.low, a1 = a.low >> 32;
    const uint64_t b0 = (uint32_t)b.low, b1 = b.low >> 32;
@@ -132,7 +134,7 @@ oa_multiply128(oa_uint128 a, oa_uint128 b)
    return oa_join(carried + a.high * b.low + a.low * b.high, a.low * b.low);
 }
 
-/* b must not be 0. */
+/* Returns a / b, rounded down. b must not be 0. */
 OA_SHARED oa_uint128
 oa_quotient128(oa_uint128 a, oa_uint128 b)
 {

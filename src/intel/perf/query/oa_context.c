@@ -12,9 +12,10 @@
 #include "i915/oa_access.h"
 #include "oa_spans.h"
 
-/* Most results can be seen in mapped memory, at no cost. The checks for results
- * that need system calls run at most once in POLL_INTERVAL_NS when the program
- * polls, and once in SUBMIT_INTERVAL_NS when it submits batches.
+/* Most measurement results can be found just by looking at mapped GPU memory,
+ * which costs nothing. The rest need system calls, so we limit how often we
+ * look for those: at most once every POLL_INTERVAL_NS while the program polls
+ * for a result, and once every SUBMIT_INTERVAL_NS while it submits batches.
  */
 #define POLL_INTERVAL_NS   1000000
 #define SUBMIT_INTERVAL_NS 10000000
@@ -32,8 +33,9 @@ struct oa_context {
    struct oa_driver *driver;
    struct oa_reader *reader;
 
-   /* The number of monitors. This count and set_monitors are atomic, because
-    * monitors are created on the application's thread.
+   /* How many performance monitors this context has. This count and
+    * set_monitors are updated atomically, because monitors are created on the
+    * application's thread, which need not be the thread that builds batches.
     */
    unsigned monitors;
    unsigned set_monitors; /* how many of the monitors need a metric set */
@@ -49,27 +51,29 @@ struct oa_context {
    struct list_head active; /* the monitors between their Begin and End */
    struct oa_filter filter;
 
-   /* The i915 perf stream that we last acquired was opened for our own GPU
-    * context, and not for the whole GPU or another context. It is then of no
-    * use once a GPU reset replaces our context.
+   /* True if the i915 perf stream that this context last acquired was opened
+    * for ("filtered on") our own GPU context, and not for the whole GPU or
+    * another context. Such a stream becomes useless when the driver replaces
+    * our GPU context after a GPU reset.
     */
    bool is_filtered_on;
 
-   /* The render batch being built has MI_REPORT_PERF_COUNT commands from before
-    * a GPU reset replaced the kernel's context. They are removed before the
-    * batch is submitted, since they could hang the GPU.
+   /* True if the render batch being built has MI_REPORT_PERF_COUNT commands
+    * that were written before the driver replaced its GPU context after a GPU
+    * reset. The counter hardware was set up for the old context, so those
+    * commands could hang the GPU. We remove them before the batch is submitted.
     */
    bool has_stale_reports;
 
-   /* Everything that any monitor begun so far has asked the GPU to store. It
-    * decides how much room a batch must keep for the commands that store
-    * counters.
+   /* The union of the values that all monitors begun so far have asked the GPU
+    * to store. From it we compute the most room that the commands which store
+    * the counters can take up in a batch.
     */
    struct oa_snapshot_layout widest;
 
    /* The GPU times at which the last render batch and the last compute batch
-    * were submitted. They tell whether a batch came before or after a GPU
-    * reset, a suspend or a change of metric set.
+    * were submitted. We compare them with the time of a GPU reset, a suspend or
+    * a change of metric set, to see whether the batch came before that event.
     */
    int64_t issued_ticks[OA_SLOT_COUNT];
 
@@ -110,10 +114,11 @@ evaluate(struct oa_measurement *measurement, struct oa_sum *sum)
       *monitor->mdapi_sum = *sum;
 }
 
-/* The next two functions submit, and wait for, the batches that the
- * measurement's result depends on. If it is NULL, they handle all batches with
- * MI_REPORT_PERF_COUNT commands. They are called with context->lock held, and
- * release it while they submit or wait.
+/* submit_outstanding() submits the batches that the measurement's result
+ * depends on, and wait_for_outstanding() waits for them. If "measurement" is
+ * NULL, they handle all of the context's batches that have MI_REPORT_PERF_COUNT
+ * commands. Both are called with context->lock held, and release it while they
+ * submit or wait.
  */
 
 static void

@@ -59,10 +59,12 @@ struct oa_context *oa_context_create(struct oa_gpu *gpu, int drm_fd,
                                      struct oa_driver *driver);
 void oa_context_destroy(struct oa_context *context);
 
-/* These three calls let active measurements store the counters at the start and
- * the end of their work in each batch. The driver makes the first before it
- * writes a command into a batch, if oa_driver_ops::arm has asked for that. It
- * makes the other two before and after it submits any batch.
+/* A driver calls these three functions so that active measurements can store
+ * the counters at the start and the end of their work in each batch. It calls
+ * oa_context_before_command() before it writes a command into a batch, but only
+ * if we have asked for that through the callback oa_driver_ops::arm. It calls
+ * the other two before and after it submits any batch. "slot" says whether the
+ * batch is the render or the compute batch.
  */
 void oa_context_before_command(struct oa_context *context,
                                enum oa_batch_slot slot);
@@ -78,9 +80,10 @@ void oa_context_after_submit(struct oa_context *context,
 struct oa_monitor *oa_monitor_create(struct oa_context *context,
                                      const struct oa_request *request);
 
-/* Destroys a monitor. If it is the context's last one that needs a metric set,
- * the context gives up the i915 perf stream, and first waits until the GPU has
- * executed its MI_REPORT_PERF_COUNT commands.
+/* Destroys a monitor. If no other monitor of the GL context needs the counter
+ * hardware, this also waits until the GPU has executed the context's commands
+ * that read that hardware (MI_REPORT_PERF_COUNT). It then allows the i915 perf
+ * stream, which keeps the hardware on, to close.
  */
 void oa_monitor_destroy(struct oa_monitor *monitor);
 
@@ -91,7 +94,9 @@ enum oa_wait_mode {
    /* Only check whether the monitor's result has arrived. */
    OA_PEEK,
 
-   /* Also submit the monitor's batches, so that the result will come. */
+   /* Submit any unsubmitted batches that contain the monitor's work, so that
+    * its result will arrive, but do not wait for them.
+    */
    OA_SUBMIT,
 
    OA_WAIT,

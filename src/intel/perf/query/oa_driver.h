@@ -65,10 +65,11 @@ struct oa_driver_ops {
    /* Submits each batch that lacks room for commands_B bytes and one draw. */
    void (*make_room)(struct oa_driver *driver, uint32_t commands_B);
    void (*submit)(struct oa_driver *driver, enum oa_batch_slot slot);
-   /* Makes the GPU run the batch being built in "slot" (render or compute) only
-    * after all batches submitted from earlier_slot, so that they cannot preempt
-    * each other during a measurement. Only a driver for Gen9 and later needs
-    * this.
+   /* Makes the GPU run the batch that is being built only after all batches of
+    * the other kind that the context has submitted, so that they cannot preempt
+    * each other during a measurement. "slot" is the kind of the new batch
+    * (render or compute), and earlier_slot is the other kind. Only a driver for
+    * Gen9 and later needs to implement this.
     */
    void (*run_after)(struct oa_driver *driver, enum oa_batch_slot slot,
                      enum oa_batch_slot earlier_slot);

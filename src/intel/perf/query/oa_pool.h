@@ -12,9 +12,11 @@
 
 #include "oa_driver.h"
 
-/* One mapped buffer into which the GPU stores its counters. Each struct
- * oa_report, which needs more alignment, is allocated from its front, and each
- * struct oa_snapshot_values from its back.
+/* One mapped buffer into which the GPU stores its counters. Each copy of the
+ * counters has up to two parts. The struct oa_report, which must be aligned to
+ * 64 bytes, is allocated from the front of the buffer. The struct
+ * oa_snapshot_values is allocated from the back, so that no padding is needed
+ * between reports.
  */
 struct oa_chunk {
    struct oa_memory memory;
@@ -34,8 +36,9 @@ struct oa_pooled_snapshot {
    /* The buffer that contains "snapshot"; NULL if this struct is empty. */
    struct oa_chunk *chunk;
 
-   /* Where the commands that fill "snapshot" are in their batch. The caller of
-    * oa_pool_suballocate() sets this.
+   /* The position in their batch of the commands that make the GPU store its
+    * counters in "snapshot". oa_pool_suballocate() does not set this; its
+    * caller does, after writing the commands.
     */
    uintptr_t position;
 };

@@ -15,9 +15,9 @@ struct oa_batch {
    struct oa_fence *fence;
    unsigned references;
 
-   /* The entry that keeps the i915 perf stream open for this batch. It is NULL
-    * unless the batch has MI_REPORT_PERF_COUNT commands whose results are not
-    * added up yet.
+   /* This batch's entry in the list of batches for which the i915 perf stream
+    * must stay open. It is NULL unless the batch has MI_REPORT_PERF_COUNT
+    * commands whose results have not been added to their measurements yet.
     */
    struct oa_stream_batch *in_stream;
 
@@ -30,9 +30,11 @@ struct oa_batch {
 };
 
 struct oa_span {
-   /* This measured part of a batch is in one list at a time: slot::closed until
-    * the batch is submitted, slot::submitted until the GPU has run it, and
-    * oa_spans::pending if it then waits for the i915 perf stream.
+   /* Links this span (the measured part of one batch) into one list at a time:
+    * "closed" in struct slot from the span's end until its batch is submitted,
+    * "submitted" in struct slot until the GPU has run it, and "pending" in
+    * struct oa_spans if it must then wait for reports from the i915 perf
+    * stream.
     */
    struct list_head link;
    struct list_head measurement_link;
@@ -45,7 +47,8 @@ struct oa_span {
    struct oa_pooled_snapshot end;
 
    /* The position in the batch just after the commands that store the counters
-    * in "begin". If those for "end" start here too, no work was measured.
+    * in "begin". If the commands that store them in "end" start at this same
+    * position, there was no work between the two.
     */
    uintptr_t begin_end;
 
@@ -296,9 +299,10 @@ oa_spans_open(struct oa_spans *spans, enum oa_batch_slot slot)
    struct list_head opening;
    list_inithead(&opening);
 
-   /* A span is the part of one batch that a measurement counts. Go from the
-    * newest measurement back, and stop at the first that has a span open in
-    * this batch. All older ones have one too, because spans are always opened
+   /* Create a span (the part of this batch that a measurement counts) for each
+    * active measurement that has none open in this batch. Go from the newest
+    * measurement to the oldest, and stop at the first that already has an open
+    * span. All older measurements have one too, because spans are always opened
     * for all active measurements at once.
     */
    list_for_each_entry_rev(struct oa_measurement, measurement, &spans->active,
@@ -363,8 +367,10 @@ close_span(struct oa_spans *spans, struct oa_span *span)
 {
    const enum oa_batch_slot slot = span->batch->slot;
 
-   /* Do not let snapshot_here() return span->begin as the end: even with no
-    * work between them, the counters must be stored twice.
+   /* snapshot_here() reuses the batch's latest copy of the counters if no
+    * command has followed it. If that copy is the one that began this span,
+    * forget it: even with no work between the begin and the end, the GPU must
+    * store the counters twice.
     */
    struct oa_pooled_snapshot *latest = &spans->slots[slot].latest;
    if (latest->snapshot.values == span->begin.snapshot.values)
@@ -464,7 +470,8 @@ oa_spans_submitted(struct oa_spans *spans, enum oa_batch_slot slot,
 
 /* Adds the counts of one interval of GPU work to the measurement's sum. If the
  * measurement has ended and nothing is left to add, it also passes the sum to
- * the callback spans->finished. "interval" may be NULL, to do only the latter.
+ * the callback spans->finished. If "interval" is NULL, nothing is added, but a
+ * complete measurement is still passed to the callback.
  */
 static void
 add_to_measurement(struct oa_spans *spans, struct oa_measurement *measurement,
@@ -525,9 +532,10 @@ add_up(struct oa_spans *spans, struct oa_span *span)
 
    bool adds = !oa_status_voids_all(outcome->status);
    if (adds && span->uncounted) {
-      /* The counter hardware did not count this part of a compute batch. That
-       * matters only if a compute shader ran in it; the driver also puts mere
-       * barriers into the compute batch.
+      /* This work was in a compute batch, which the counter hardware did not
+       * count. Mark the measurement as failed only if a compute shader really
+       * ran, because the driver also uses the compute batch for commands that
+       * are only barriers.
        */
       adds = ran_compute(spans, span);
       if (adds)
@@ -561,9 +569,9 @@ retire(struct oa_spans *spans, struct oa_span *span)
 }
 
 /* Checks that the GPU stored the counters at both ends of a measured part of a
- * batch, which must have finished. Returns OA_STATUS_EXACT if so,
- * OA_STATUS_REPORTS_LOST if only the counter hardware's report is missing, and
- * else OA_STATUS_GPU_RESET.
+ * batch, which must have finished. Returns OA_STATUS_EXACT if everything was
+ * stored, OA_STATUS_REPORTS_LOST if only the counter hardware's report is
+ * missing, and OA_STATUS_GPU_RESET if other values are missing.
  */
 static enum oa_status
 what_is_missing(const struct oa_span *span)
@@ -671,7 +679,7 @@ oa_spans_outstanding(const struct oa_spans *spans,
    return outstanding;
 }
 
-/* Beginning and ending measurements. */
+/* The functions in this section begin, end and cancel measurements. */
 
 static void
 arm_slots(struct oa_spans *spans, bool armed)

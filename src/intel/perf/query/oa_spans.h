@@ -24,11 +24,12 @@ struct oa_span;
  * zeros.
  */
 struct oa_measurement {
-   /* "layout" says which values the GPU must store, and "outcome" has the
-    * measurement's status and lost counters. The caller sets these and
-    * render_only before oa_spans_begin(). layout.report, which asks for
-    * MI_REPORT_PERF_COUNT, may be true only while the caller has acquired the
-    * i915 perf stream for this measurement.
+   /* "layout" says which values the GPU must store, and "outcome" holds the
+    * measurement's status and says which counters are lost. The caller sets
+    * these two members and render_only before it calls oa_spans_begin().
+    * layout.report asks for MI_REPORT_PERF_COUNT commands, which need the
+    * counter hardware to be on. So it may be true only while the caller has
+    * acquired the i915 perf stream for this measurement.
     */
    struct oa_snapshot_layout layout;
    struct oa_outcome outcome;
@@ -125,10 +126,11 @@ void oa_spans_drop_reports(struct oa_spans *spans, enum oa_batch_slot slot,
 void oa_spans_submitted(struct oa_spans *spans, enum oa_batch_slot slot,
                         int64_t issued_ticks);
 
-/* Adds each finished span (the measured part of one batch) to its measurement.
- * It finds them by looking at mapped memory. A span that still needs reports
- * from the i915 perf stream is left for oa_spans_advance(), and the result is
- * then true.
+/* A span is the measured part of one batch. This function adds the counts of
+ * each span that the GPU has finished to that span's measurement. It finds
+ * those spans by looking at mapped memory. Returns true if it found a span that
+ * cannot be added until more reports arrive from the i915 perf stream; such a
+ * span is left for oa_spans_advance().
  */
 bool oa_spans_collect(struct oa_spans *spans);
 
@@ -139,9 +141,10 @@ bool oa_spans_collect(struct oa_spans *spans);
  */
 void oa_spans_advance(struct oa_spans *spans);
 
-/* What a measurement's result still waits for. If oa_spans_outstanding() is
- * given no measurement, this covers all of the context's work that has
- * MI_REPORT_PERF_COUNT commands.
+/* The GPU work that must still be submitted or finish before a measurement has
+ * its result. oa_spans_outstanding() returns this struct. If that function's
+ * "measurement" is NULL, the struct describes all of the context's unfinished
+ * work that has MI_REPORT_PERF_COUNT commands.
  */
 struct oa_outstanding {
    bool any;

@@ -25,8 +25,10 @@ struct oa_submitter {
    unsigned batch_count;
    unsigned unsubmitted_count;
 
-   /* How many of the unsubmitted batches are being submitted right now. The
-    * context must not wait for those, because it would wait for itself.
+   /* How many of this GL context's unsubmitted batches are in the middle of
+    * being submitted. While this is not 0, the context's own thread must not
+    * wait for all queued batches, because it would be waiting for a submission
+    * that it has yet to complete.
     */
    unsigned submitting_count;
 };

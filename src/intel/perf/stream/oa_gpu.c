@@ -78,9 +78,10 @@ what_is_allowed(const struct oa_gpu *gpu)
    if (gpu->device.metrics.platform->set_count == 0)
       return allowed;
 
-   /* If the process can use even one metric set, all sets are listed. That way
-    * the ids of GL's counters do not depend on which sets the kernel happens to
-    * have.
+   /* Without privilege, a process may still be able to use a metric set (a
+    * configuration of the counter hardware) that the kernel already has. If the
+    * kernel has even one set, we treat all sets as allowed. That way the ids of
+    * GL's counters do not depend on which sets the kernel happens to have.
     */
    const enum oa_status status = gpu->device.format
                                     ? oa_config_privilege(&gpu->kernel)
@@ -144,10 +145,11 @@ enum oa_status
 oa_gpu_get(int drm_fd, const struct intel_device_info *info,
            struct oa_gpu **gpu)
 {
-   /* The oa_gpu can outlive the screen that created it, so it needs its own
-    * copy of the descriptor. We make the copy before looking in sysfs, in case
-    * the process is running out of descriptors: if the sysfs folder can still
-    * be opened after the copy, so can the files in it later.
+   /* The struct oa_gpu can outlive the screen that created it, so it needs its
+    * own copy of drm_fd. We make the copy before oa_kernel_init() opens the
+    * GPU's sysfs folder, in case the process is running out of descriptors. If
+    * that open succeeds after the copy, a descriptor is still free for reading
+    * the folder's files later.
     */
    const int own_fd = os_dupfd_cloexec(drm_fd);
    struct oa_kernel kernel;

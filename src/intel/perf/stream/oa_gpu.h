@@ -21,9 +21,10 @@ struct oa_gpu {
    struct oa_kernel kernel;
    struct oa_device device;
    struct oa_catalog *catalog;
-   /* "catalog" lists the counters that this process can use. This says why some
-    * of the GPU's are missing from it, as for lack of permission;
-    * OA_STATUS_EXACT if none is.
+   /* "catalog" lists the counters that this process can use. If some of the
+    * GPU's counters are missing from that list, catalog_status gives the
+    * reason, such as a lack of permission. It is OA_STATUS_EXACT if none is
+    * missing.
     */
    enum oa_status catalog_status;
 

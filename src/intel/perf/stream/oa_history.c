@@ -37,9 +37,9 @@ has_report_after(const struct oa_history *history, int64_t ticks)
                 ->ticks > ticks;
 }
 
-/* Removes the first size_B bytes of the array. That means moving all the rest,
- * so it does nothing and returns false until at least a fifth of the array can
- * go.
+/* Removes the first size_B bytes of the array, and returns true. Doing so means
+ * moving all the remaining bytes. To keep that cost low, the function does
+ * nothing and returns false if size_B is less than a fifth of the array's size.
  */
 static bool
 drop_front(struct util_dynarray *array, size_t size_B)

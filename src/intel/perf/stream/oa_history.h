@@ -26,8 +26,8 @@ struct oa_timed_report {
    struct oa_report report;
 
    /* The latest GPU time at which a report of the i915 perf stream may have
-    * been lost, as known when this report arrived. A measurement that began
-    * after that time and ended before this report lacks none.
+    * been lost, as known when this report arrived. No report is missing between
+    * that time and this report.
     */
    int64_t missing_ticks;
 };
@@ -37,9 +37,9 @@ struct oa_discontinuity {
    int64_t from_ticks;
    int64_t to_ticks;
 
-   /* The counter hardware may have had another metric set after this period,
-    * which also spoils work that was submitted before the period but ran after
-    * it.
+   /* True if the counter hardware may have been configured with a different
+    * metric set after this period. If so, even work that ran entirely after the
+    * period has wrong counts if it was submitted before the period.
     */
    bool set_may_change;
 };
@@ -51,20 +51,24 @@ struct oa_discontinuity {
 struct oa_history {
    struct util_dynarray reports; /* struct oa_timed_report, oldest first */
 
-   /* A report has only 32 bits of time, and we can extend them wrongly. This is
-    * how many entries of "reports", from the first, have times that
-    * oa_history_check_dates() has confirmed. It may still drop the later ones.
+   /* A report's timestamp has only 32 bits, and our guess at the upper bits can
+    * be wrong. This is how many entries at the start of "reports" have a time
+    * that oa_history_check_dates() has confirmed. That function drops the
+    * remaining entries if it finds their times wrong.
     */
    unsigned checked_count;
 
-   /* A report has arrived whose time oa_history_check_dates() has not confirmed
-    * yet, whether or not it was stored in "reports". If that function finds the
-    * time wrong, the report counts as lost.
+   /* True if a report has arrived since oa_history_check_dates() last checked
+    * the 64-bit times that we derive from the reports' 32-bit timestamps. That
+    * includes a report that was not stored in "reports". If that function finds
+    * the times wrong, it uses this flag to record that reports were lost.
     */
    bool has_unchecked;
 
-   /* The GPU time of the newest report, or a later time before which no new
-    * report can lie. The next report's 32-bit timestamp is extended from it.
+   /* The GPU time of the newest report of the i915 perf stream or, after a
+    * pause in the stream, a lower bound for the time of the next report. A
+    * report's timestamp has only 32 bits, so we take the next report's time to
+    * be the first time from newest_ticks on that has those low 32 bits.
     */
    int64_t newest_ticks;
    /* No measurement needs reports up to this GPU time, so they are not kept. */
@@ -114,22 +118,24 @@ bool oa_history_add_report(struct oa_history *history,
 void oa_history_note_loss(struct oa_history *history, int64_t ticks);
 
 /*
- * Checks the times given to new reports against the present time. Call this
- * after reading the stream to its end.
+ * Checks the 64-bit times that we gave to the newly read reports of the i915
+ * perf stream against the GPU's present time, now_ticks. Call this after
+ * reading the stream to its end.
  *
- * A report has only 32 bits of time, which are extended from the time of the
- * previous report. After a long silence or a corrupt report, the result is
- * wrong by a multiple of 2^32 ticks. If so, all reports since the last check
- * are dropped.
+ * A report has only 32 bits of time, and we infer the upper bits from the time
+ * of the previous report. After a long silence or a corrupt report, the
+ * inferred time can be wrong by a multiple of 2^32 ticks. If it is wrong, all
+ * reports since the last check are dropped.
  */
 void oa_history_check_dates(struct oa_history *history, int64_t now_ticks);
 
 void oa_history_add_discontinuity(struct oa_history *history,
                                   struct oa_discontinuity discontinuity);
 
-/* Limits the memory for stored reports of the i915 perf stream. Those up to the
- * GPU time "ticks" may now be dropped, even if they have yet to arrive, and so
- * may all but the newest max_count.
+/* Limits the memory that "history" uses for reports of the i915 perf stream. It
+ * allows two kinds of reports to be dropped: those up to the GPU time "ticks",
+ * including any that have yet to arrive, and all but the newest max_count
+ * reports.
  */
 void oa_history_forget_reports(struct oa_history *history, int64_t ticks,
                                unsigned max_count);

@@ -15,9 +15,10 @@
 
 #define ANSWER_DEADLINE_NS (ONE_SECOND_IN_NS / 2)
 
-/* If logind restarts during a suspend, it may never announce the wake-up. So
- * once the machine has been running this long since the announcement, we assume
- * that the suspend is over and ask logind again.
+/* systemd-logind announces both the start of a system suspend and the wake-up.
+ * If logind restarts in between, it may never announce the wake-up. So once the
+ * machine has been awake for this long since a suspend was announced, we assume
+ * that the suspend is over, and may ask logind to delay the next one.
  */
 #define LONGEST_SUSPEND_NS (30 * ONE_SECOND_IN_NS)
 

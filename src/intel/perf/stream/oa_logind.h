@@ -31,7 +31,10 @@ struct oa_logind {
    enum {
       OA_LOGIND_UNASKED,
       OA_LOGIND_ASKED,
-      OA_LOGIND_ANSWERED, /* we have the inhibitor lock, or cannot get one */
+      /* logind has granted the inhibitor lock, which delays a system suspend,
+       * or we have found that we cannot get the lock.
+       */
+      OA_LOGIND_ANSWERED,
       OA_LOGIND_SLEEP_IS_DUE,
    } state;
    int64_t sleep_due_ns; /* when logind announced the suspend */

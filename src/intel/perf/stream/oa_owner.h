@@ -58,12 +58,14 @@ struct oa_stream_config {
 
 struct oa_stream_owner {
    /* Held while the i915 perf stream opens or closes. It is also held while
-    * waiting for a GL context's batch, so that the context's entry in "readers"
-    * cannot be destroyed meanwhile. Take it before "lock".
+    * waiting for a GL context's batch, which keeps that context's entry in
+    * "readers" (the list of the stream's clients) from being destroyed during
+    * the wait. A thread that needs both this mutex and the member "lock" must
+    * take this one first.
     */
    pthread_mutex_t open_close_lock;
-   /* Guards the members below, everything in "readers", and their batches. It
-    * is never held while waiting.
+   /* Guards the members below, every client of the i915 perf stream in the list
+    * "readers", and those clients' batches. It is never held while waiting.
     */
    simple_mtx_t lock;
 
@@ -71,22 +73,25 @@ struct oa_stream_owner {
    struct oa_stream stream;
 
    /* The settings with which the i915 perf stream is open, or will be reopened
-    * at its next use; not valid in OA_OWNER_UNLOADED.
+    * at its next use. They are not valid in the state OA_OWNER_UNLOADED, in
+    * which no settings have been chosen.
     */
    struct oa_stream_config loaded;
 
    struct list_head readers;
    struct oa_batch_queue queue;
 
-   /* Whether Gen12's global counter unit (OAG) was running in the last
-    * measurement that read it. If it keeps reading as zero, we stop reopening
-    * the stream to fix that.
+   /* Whether Gen12's counter unit for the whole GPU (OAG) was running in the
+    * last measurement that read it. When the unit first reads as zero, we
+    * reopen the i915 perf stream in case that restarts it. This member keeps us
+    * from reopening the stream again if the unit still reads as zero.
     */
    enum oa_global_unit global_unit;
-   /* The CPU time at which a measurement was last found to be preempted. Such a
-    * measurement can be corrected reliably only if the i915 perf stream was
-    * opened for its GPU context. So for a second after this time, we are
-    * quicker to reopen the stream for whichever context is measuring.
+   /* The CPU time at which a measurement was last found to be preempted. Other
+    * contexts' counts can be removed reliably from such a measurement only if
+    * the i915 perf stream was opened for the measuring GPU context. So for a
+    * second after this time, we wait less long before we take the stream from
+    * an idle context and reopen it for one that is measuring.
     */
    int64_t preempted_ns;
 
@@ -98,22 +103,25 @@ struct oa_stream_owner {
    unsigned suspensions;    /* the number of suspends so far; atomic */
    int64_t suspended_ticks; /* the GPU time at which the last suspend began */
 
-   /* When to stop waiting for the GPU and close the stream anyway; INT64_MAX
-    * unless a suspend is waiting for us.
+   /* The CPU time at which to stop waiting for the GPU's batches and close the
+    * i915 perf stream anyway. It is INT64_MAX (no deadline) unless a system
+    * suspend is waiting for the stream to close.
     */
    int64_t close_deadline_ns;
 
-   /* When fork() last gave a child a copy of the stream's descriptor. That copy
-    * keeps the stream busy for a moment, so we then retry a failed open.
+   /* The CPU time at which fork() last gave a child a copy of the i915 perf
+    * stream's descriptor. Until the child closes that copy, the kernel refuses
+    * to open another stream. So for a short while after this time, we retry an
+    * open that fails for that reason.
     */
    int64_t forked_ns;
 
    struct oa_poller poller;
    bool is_polling;
 
-   /* When the background thread last saw an unfinished batch in "queue". The
-    * i915 perf stream is closed after a time without use, which starts no
-    * earlier than this.
+   /* The CPU time at which the background thread last saw an unfinished batch
+    * in "queue". That thread closes the i915 perf stream once it has been
+    * unused for a while, and it counts the stream as in use up to this time.
     */
    int64_t busy_ns;
 };
@@ -125,8 +133,9 @@ struct oa_reader {
    struct oa_stream_owner *owner;
 
    /* Counts this client's batches that need the i915 perf stream, and has the
-    * callbacks for waiting for them. submitter.fences is NULL for a client in
-    * libcrocus-perf, whose users submit batches that we never see.
+    * callbacks for waiting for them. The callbacks (submitter.fences) are NULL
+    * if the client is part of our library, libcrocus-perf, and not a GL driver,
+    * because the library's users submit batches that we never see.
     */
    struct oa_submitter submitter;
 
@@ -161,11 +170,12 @@ struct oa_reader {
    int64_t recorded_opened_ticks;
 };
 
-/* Returns whether this client of the i915 perf stream still needs the metric
- * set that it acquired: it has not released the stream, or it has an
- * unsubmitted batch with MI_REPORT_PERF_COUNT commands. Other threads cannot
- * simply wait for such a batch, because only the thread that builds it can
- * submit it.
+/* Returns whether this client of the i915 perf stream still needs the stream to
+ * keep the metric set that the client acquired. That is so until the client has
+ * released the stream and has submitted all its batches with
+ * MI_REPORT_PERF_COUNT commands. An unsubmitted batch counts because another
+ * thread that wants to change the set cannot just wait for it: only the thread
+ * that builds a batch can submit it.
  */
 static inline bool
 oa_reader_needs_its_set(const struct oa_reader *reader)
@@ -212,9 +222,10 @@ void oa_owner_look_for_reset(struct oa_stream_owner *owner);
  */
 enum oa_status oa_reader_keep_running(struct oa_reader *reader);
 
-/* The functions below need both owner->open_close_lock and owner->lock, and
- * release owner->lock while they wait for the GPU. Their "reader" is the client
- * for which the i915 perf stream is being opened.
+/* The caller of the functions below must hold both owner->open_close_lock and
+ * owner->lock. They release owner->lock while they wait for the GPU. Where they
+ * take a "reader", it is the client for which the i915 perf stream is being
+ * opened.
  */
 
 /* Closes the present i915 perf stream and opens a new one. It picks a metric
@@ -243,8 +254,10 @@ void oa_owner_unload(struct oa_stream_owner *owner);
  */
 void oa_owner_clear_backlog(struct oa_stream_owner *owner);
 
-/* Returns whether a system suspend or a pause forbids opening the i915 perf
- * stream. It reads logind's messages first, so it notices a wake-up at once.
+/* Returns whether the i915 perf stream must stay closed, because the machine is
+ * suspending or the program has called oa_stream_owner_pause(). It first reads
+ * any new messages from systemd-logind, so that it notices at once when the
+ * machine has woken up.
  */
 bool oa_owner_is_suspended(struct oa_stream_owner *owner);
 

@@ -20,12 +20,14 @@ struct oa_poller {
 };
 
 /*
- * Starts the thread. If the poller had a thread before, that one must have made
- * its last callback. Returns false if no thread can be created.
+ * Starts a thread that calls callback(data) every period_ns, until the callback
+ * returns false. If *poller was started before, the earlier thread must already
+ * have made its last call. Returns false if no thread can be created.
  *
- * The first call also keeps this shared object loaded for good. A program may
- * dlclose() its GL library with a context still alive, which would unmap the
- * code that the thread is running.
+ * The first call also keeps the shared library that contains this code loaded
+ * until the process exits. Otherwise a program could dlclose() its GL library
+ * with a context still alive, which would unmap the code that the thread is
+ * running.
  */
 bool oa_poller_start(struct oa_poller *poller, int64_t period_ns,
                      bool (*callback)(void *data), void *data);

@@ -24,8 +24,8 @@
  */
 #define FREQUENCY_TOLERANCE 0.005
 
-/* A measurement shorter than this cannot give the GPU's frequency to within
- * FREQUENCY_TOLERANCE.
+/* A measurement that lasts fewer timestamp ticks than this is too short to give
+ * the GPU's frequency with a relative error below FREQUENCY_TOLERANCE.
  */
 #define FREQUENCY_SPAN_TICKS 400
 

@@ -40,10 +40,11 @@ struct oa_preemption {
    struct oa_clock_rate rate;
    unsigned failed_calibrations;
 
-   /* Gen12 only: whether the cycle counter of a context's own counter unit
-    * stops while the context is preempted. To find that out, unswitched_hz
-    * keeps the GPU's frequency from the last measurement that was not
-    * preempted.
+   /* Gen12 only: report_clock says whether the cycle counter of a context's own
+    * counter unit stops while the context is preempted, which we learn by
+    * observation. unswitched_hz is the GPU's frequency in the last measurement
+    * that was not preempted. If a preempted measurement shows the same number
+    * of cycles per second of its own running time, the counter stops.
     */
    enum {
       OA_REPORT_CLOCK_UNKNOWN,
@@ -78,9 +79,11 @@ void oa_preemption_check(struct oa_preemption *preemption,
                          struct oa_interval *interval,
                          struct oa_outcome *outcome);
 
-/* On Gen11, detecting preemption needs the rate of CTX_TIMESTAMP, which we have
- * to measure. This makes that rate more precise, if the interval of GPU work
- * had no context switch. Call it after oa_reader_check(), which finds that out.
+/* On Gen11, detecting preemption needs the rate of the context's own clock
+ * (CTX_TIMESTAMP), which we have to measure. If no context switch happened
+ * during this interval of GPU work, this function uses the interval to make
+ * that rate more precise. Call it after oa_reader_check(), which records in the
+ * interval whether there was a switch.
  */
 void oa_preemption_learn(struct oa_preemption *preemption,
                          const struct oa_interval *interval);

@@ -32,16 +32,18 @@
  */
 #define CHECK_INTERVAL_NS 10000000
 
-/* Where the i915 perf stream counts only one context, another context may take
- * it over once the first has been idle for this long. We do not allow it
- * sooner, because each takeover reopens the stream.
+/* On some GPUs the i915 perf stream counts only the GPU context that it was
+ * opened for. Another context may take the stream over once that context has
+ * been idle for this long. We do not allow it sooner, because each takeover has
+ * to close and reopen the stream.
  */
 #define IDLE_CONTEXT_NS (ONE_SECOND_IN_NS / 10)
 
 /* On Gen9 and Gen11, only the GPU context that the i915 perf stream was opened
- * for has a stable id in its reports. The stream is reopened for another
- * context once that one has been idle for this long, or sooner while
- * measurements are being preempted.
+ * for (the stream's "filter") has a stable id in the stream's reports. Once
+ * that context has been idle for this long, the stream may be reopened for
+ * another context that is measuring. We do so sooner while measurements are
+ * being preempted, because correcting them needs the stable id.
  */
 #define FILTER_KEPT_NS ONE_SECOND_IN_NS
 
@@ -110,10 +112,11 @@ has_been_idle(const struct oa_reader *reader, int64_t idle_ns)
           !oa_batch_queue_is_busy(&reader->owner->queue, &reader->submitter);
 }
 
-/* Returns whether another context may take the i915 perf stream from this
- * client, although its measurement is unfinished. Clients in libcrocus-perf
- * (those without fences) never yield it, because we cannot see when their users
- * submit batches.
+/* Returns whether another GL context may take the i915 perf stream away from
+ * this client ("reader"), although the client's measurement is unfinished. A
+ * client in our library, libcrocus-perf, which is recognized by having no fence
+ * callbacks, never gives the stream up: we cannot see when the library's users
+ * submit batches, so we cannot tell that it is idle.
  */
 static bool
 yields_stream(const struct oa_reader *reader)
@@ -169,9 +172,10 @@ move_filter_here(const struct oa_reader *reader)
       return;
 
    if (oa_owner_is_running(owner)) {
-      /* A stream that was opened recently but is for the whole GPU means that
-       * the kernel refused to open it for one GPU context. Wait a while before
-       * reopening it to try again.
+      /* The running i915 perf stream may be for the whole GPU (filter->key is
+       * 0) because the kernel refused to open it for one GPU context. So if
+       * such a stream was opened less than FILTER_KEPT_NS ago, do not reopen it
+       * to try again yet.
        */
       if (!filter->key &&
           owner->stream.now_ticks - owner->stream.opened_ticks <
@@ -284,9 +288,10 @@ oa_reader_acquire(struct oa_reader *reader,
       reader->acquisitions++;
       reader->keeps_open = true;
       reader->granted = owner->loaded;
-      /* used_ns serves only to detect idle clients, so the cached CPU time is
-       * precise enough. It saves a read of the clock at the start of every
-       * measurement.
+      /* used_ns records when this client last used the i915 perf stream, and
+       * serves only to detect idle clients. So the CPU time that was cached at
+       * the last read of the GPU's clock is precise enough. Using it saves
+       * reading the CPU's clock at the start of every measurement.
        */
       reader->used_ns = owner->stream.now_ns;
       reader->recorded_opened_ticks = owner->stream.opened_ticks;
@@ -392,10 +397,11 @@ oa_reader_before_submit(struct oa_reader *reader, struct oa_stream_batch *batch,
     * itself.
     */
    if (batch && !reader->submitter.submitting_count) {
-      /* The kernel's buffer may have overflowed, and reading it would then
-       * restart the counter hardware. So the read was put off until the GPU has
-       * no batches queued. A program that keeps the GPU busy would put it off
-       * for ever, so wait for the batches now.
+      /* OA_OWNER_BACKLOGGED means that a read of the i915 perf stream was put
+       * off until the GPU has no batches queued. The kernel's buffer may have
+       * overflowed, and the read would then restart the counter hardware while
+       * those batches need it. If the program keeps the GPU busy, the read
+       * would never happen, so wait for the batches and do it now.
        */
       if (owner->state == OA_OWNER_BACKLOGGED) {
          simple_mtx_unlock(&owner->lock);

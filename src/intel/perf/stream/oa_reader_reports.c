@@ -31,10 +31,11 @@ oa_reader_note_possible_reset(struct oa_reader *reader, int64_t issued_ticks)
    return status;
 }
 
-/* Returns whether the reports of the i915 perf stream up to "ticks", which are
- * missing so far, may still arrive. *pending_ns keeps the time at which the
- * wait began, and must be 0 at the first call. If pending_ns is NULL, the
- * timeout runs from "ticks" instead.
+/* Returns whether the missing reports of the i915 perf stream, up to the GPU
+ * time "ticks", may still arrive. We give up on them after
+ * OA_STREAM_DEADLINE_NS. This function stores in *pending_ns the CPU time at
+ * which the wait began, so that must be 0 at the first call. If pending_ns is
+ * NULL, the timeout runs from "ticks" instead.
  */
 static bool
 may_still_come(struct oa_stream_owner *owner, int64_t ticks,
@@ -75,8 +76,9 @@ check_units(struct oa_stream_owner *owner, int64_t issued_ticks,
       oa_outcome_flag(outcome, note_possible_reset(owner, issued_ticks));
    } else if (global == OA_GLOBAL_UNIT_READ_ZERO) {
       oa_outcome_lose(outcome, OA_STATUS_UNREADABLE, OA_INPUT_B_C);
-      /* Reopen the stream only the first time that the counters read as zero.
-       * If that does not help, reopening it again will not either.
+      /* note_possible_reset() has the i915 perf stream reopened, in case that
+       * restarts the counters. Skip it if they read as zero in the previous
+       * measurement too: reopening did not help then, and will not help now.
        */
       if (owner->global_unit != OA_GLOBAL_UNIT_READ_ZERO)
          note_possible_reset(owner, issued_ticks);

@@ -6,11 +6,11 @@
 
 #include "hw/oa_sum.h"
 
-/* For each preemption, we allow this much difference between two measures of
- * how long our context ran: by its own clock (CTX_TIMESTAMP), and by the
- * reports of the context switches. We do not know at which moment of a switch
- * the clock stops, or the report is written. In the kernel's selftest logs a
- * whole switch takes up to 42 us.
+/* We work out how long our context ran in two ways, from its own clock
+ * (CTX_TIMESTAMP) and from the times of the hardware's reports of context
+ * switches. The two may differ by this much for each preemption, because we do
+ * not know at which moment of a switch the clock stops or the report is
+ * written. In logs of the kernel's selftests, a whole switch takes up to 42 us.
  */
 #define SWITCH_NS 50000
 
@@ -29,8 +29,9 @@ struct walk {
    const struct oa_device *device;
    const struct oa_timed_report *begin, *end;
 
-   /* The counters that must not wrap between two reports, as a mask of enum
-    * oa_input.
+   /* The counters that are being measured, as a mask of enum oa_input. Two
+    * consecutive hardware reports must be so close in time that none of these
+    * counters can wrap all the way round between them.
     */
    uint32_t steps_for;
 
@@ -41,12 +42,13 @@ struct walk {
    unsigned count;
 
    struct oa_totals ours;
-   /* The time and counts of the periods after a context switch whose report
-    * names no context, and in which no A counter changed. The GPU was probably
-    * idle then.
+   /* The total time and counts of the periods in which the GPU was probably
+    * idle. Such a period follows a context switch whose report names no
+    * context, and none of the hardware's main (A) counters changed during it.
     */
    struct oa_totals idle;
-   unsigned switches; /* how many of the reports a context switch caused */
+   /* how many of "reports" were written for a context switch */
+   unsigned switches;
    int64_t left_out_ticks;
 };
 
@@ -98,8 +100,10 @@ add_unidentified_stretch(struct walk *walk, const struct oa_timed_report *from,
    for (unsigned i = 0; i < OA_MAX_A_COUNTERS; i++)
       has_work |= stretch.a[i] != 0;
 
-   /* If the GPU did any work between "from" and "to", the work was ours:
-    * another context would have started with a report that has its id.
+   /* The time from "from" to "to" follows a context switch whose report has no
+    * context id. If the GPU did any work in that time, the work was our
+    * context's, because another context would have started with a report that
+    * has its id. If it did no work, count the time as idle.
     */
    struct oa_totals *sum = has_work ? &walk->ours : &walk->idle;
    sum->ticks += stretch.ticks;
@@ -120,12 +124,20 @@ walk_by_id(struct walk *walk)
       const struct oa_timed_report *report = &walk->reports[i];
       const enum user next = user_after(walk, &report->report);
 
-      /* Skip the reports at which the running context does not change. A
-       * context switch without an id counts as a change even after another such
-       * switch, so that the time after each is classified separately. A report
-       * in the same tick as "begin" or "end" could lie on either side of it, so
-       * it counts only if it leaves our context at the beginning, or returns to
-       * it at the end.
+      /* "user" is who has had the GPU since "from", and "next" is who has it
+       * after this report. Skip the report if it does not change who is
+       * running. There are three special cases.
+       *
+       * A context switch without a context id (UNIDENTIFIED) is not skipped
+       * after another such switch, so that the time after each is judged
+       * separately as work or idleness.
+       *
+       * A report without a context id is skipped while another context has the
+       * GPU.
+       *
+       * A report in the same tick as the measurement's begin or end could lie
+       * on either side of it. It is skipped unless it switches to another
+       * context at the begin, or away from another context at the end.
        */
       if ((next == user &&
            !(next == UNIDENTIFIED && is_switch(walk, &report->report))) ||
@@ -179,10 +191,11 @@ walk_by_order(struct walk *walk)
    return add_stretch(walk, switches[1], walk->end, &walk->ours);
 }
 
-/* Counts the times in which the GPU looked idle (walk->idle) as our context's,
- * if that brings its total time closer to own_ticks, the time that
- * CTX_TIMESTAMP counted. Returns the difference that remains between the two
- * times.
+/* walk->idle holds the periods in which the GPU looked idle, and our context
+ * may or may not have been loaded during them. This adds them to our context's
+ * totals (walk->ours) if that brings its total time closer to own_ticks, the
+ * running time that the context's own clock (CTX_TIMESTAMP) counted. Returns
+ * the difference, in ticks, that remains between the total time and own_ticks.
  */
 static int64_t
 assign_idle_stretches(struct walk *walk, int64_t own_ticks)
@@ -221,20 +234,24 @@ oa_share_add_up(const struct oa_history *history,
    if (coverage != OA_COVERAGE_COMPLETE)
       return coverage;
 
-   /* The kernel delivers a report only once the next one is written, so a last
-    * context switch may still be missing. Wait for it, unless the time that the
-    * reports give our context matches CTX_TIMESTAMP's so closely that no
-    * further switch fits in.
+   /* off_ticks is the difference between two measures of how long our context
+    * ran: by the reports of the context switches, and by its own clock
+    * (CTX_TIMESTAMP). The kernel delivers a report only once the next one is
+    * written, so the report of a last switch may still be missing. Tell the
+    * caller to wait for it, unless off_ticks is so small that there cannot have
+    * been another switch.
     */
    const int64_t off_ticks = assign_idle_stretches(&walk, interval->own_ticks);
    if (!has_all_reports(&walk) && (off_ticks > OA_CLOCK_SLACK_TICKS ||
                                    interval->residency == OA_MAY_HAVE_SWITCHED))
       return OA_COVERAGE_PENDING;
 
-   /* Give up if the time that the reports give our context does not match
-    * CTX_TIMESTAMP's. The second test catches a mistake of walk_by_order(): if
-    * the kernel resubmits our running context twice, that looks like one
-    * preemption, and the time in between is wrongly left out.
+   /* Give up if our context's running time according to the reports differs too
+    * much (by off_ticks) from the time that its own clock counted. The test of
+    * left_out_ticks catches a mistake of walk_by_order(), which takes any two
+    * context switches for one preemption and leaves out the time between them.
+    * If both switches were really the kernel resubmitting our running context,
+    * that time was ours, and most of it shows up in off_ticks.
     */
    if (off_ticks > (int64_t)(interval->own_error_ticks +
                              oa_ns_to_ticks(device, SWITCH_NS) *
@@ -250,19 +267,23 @@ oa_share_add_up(const struct oa_history *history,
       return OA_COVERAGE_COMPLETE;
    }
 
-   /* The time that the reports give our context may exceed CTX_TIMESTAMP's
-    * (own_ticks) by one tick for each report, through rounding. Anything more
-    * is time that the GPU spent saving or restoring the context, while
-    * CTX_TIMESTAMP was stopped.
+   /* totals->ticks is our context's running time according to the reports of
+    * the context switches, and own_ticks is that time by the context's own
+    * clock (CTX_TIMESTAMP). The first may exceed the second by the clock's
+    * error, plus one tick of rounding for each switch. A larger excess is time
+    * that the GPU spent saving or restoring the context while CTX_TIMESTAMP was
+    * stopped, so record it as switch_ticks.
     */
    interval->residency = OA_SWITCHED;
    if (totals->ticks >
        interval->own_ticks + interval->own_error_ticks + walk.switches)
       totals->switch_ticks = totals->ticks - interval->own_ticks;
 
-   /* On Gen11 own_ticks depends on a measured clock rate, whose error grows
-    * with the interval. For a long interval the reports give the more precise
-    * time, so use that.
+   /* own_ticks is how long our context ran by its own clock. On Gen11 that
+    * figure depends on a measured clock rate, so its error grows with the
+    * length of the interval. For a long interval the time from the reports of
+    * the context switches (totals->ticks) is more precise, so use it instead,
+    * provided that the two agree to within that error.
     */
    if (interval->own_error_ticks > 2 * OA_CLOCK_SLACK_TICKS + walk.switches &&
        off_ticks <= (int64_t)interval->own_error_ticks)

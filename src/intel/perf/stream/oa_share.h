@@ -26,11 +26,13 @@
 #include "hw/oa_interval.h"
 #include "oa_history.h"
 
-/* Stores our context's counts between "begin" and "end" in *totals, without
- * those of contexts that preempted it. This needs the reports of the context
- * switches in "history", and the result says whether they are complete, still
- * to come or lost. If the reports show that no other context ran after all, it
- * corrects interval->residency.
+/* Stores in *totals what our context counted between the hardware reports
+ * "begin" and "end", leaving out the counts of contexts that preempted it. For
+ * that it needs the reports that the hardware wrote at the context switches,
+ * which it looks for in "history". The result says whether those reports are
+ * complete, still to come or lost. If they show that no other context ran after
+ * all, the function changes interval->residency to say that our context was not
+ * preempted.
  */
 enum oa_coverage oa_share_add_up(const struct oa_history *history,
                                  const struct oa_device *device,

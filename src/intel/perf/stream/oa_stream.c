@@ -20,21 +20,24 @@
 /* The default of the sysctl dev.i915.oa_max_sample_rate. */
 #define MAX_REPORTS_PER_SECOND 100000
 
-/* With this value of DRM_I915_PERF_PROP_OA_EXPONENT, the periodic reports fill
- * the kernel's buffer in half the time that the GPU's timestamp takes to wrap.
- * We allow no larger value, which would mean fewer reports.
+/* The largest value that we use for DRM_I915_PERF_PROP_OA_EXPONENT, which makes
+ * the i915 perf stream write a report every (2 << exponent) timestamp ticks. At
+ * this longest period, the reports fill the kernel's buffer in half the time
+ * that the GPU's 36-bit timestamp takes to wrap.
  */
 #define MAX_EXPONENT 18
 
 /*
- * From Gen8, every context switch in any process also writes a report into the
- * kernel's buffer for the i915 perf stream. We cannot see other processes'
- * switches, so we assume two rates. A 60 Hz desktop causes about 240 a second.
+ * From Gen8, every context switch in any process writes a report into the
+ * kernel's buffer for the i915 perf stream. To estimate how full that buffer
+ * is, we count SWITCHES_PER_BATCH for each of our own batches. We cannot see
+ * other processes' switches, so we assume one of two rates for them. For
+ * comparison, a 60 Hz desktop causes about 240 a second.
  *
- * MAX_SWITCHES_PER_SECOND is more than a GPU can do. It decides when to read
- * the buffer, which comes to twice a second. BUSY_SWITCHES_PER_SECOND decides
- * when a buffer that was not read may have overflowed, which is after about a
- * minute.
+ * MAX_SWITCHES_PER_SECOND is more than any GPU can do. We assume this rate when
+ * deciding whether to read the buffer, with the result that we read it twice a
+ * second. We assume BUSY_SWITCHES_PER_SECOND when deciding whether an unread
+ * buffer may have overflowed, which is then the case after about a minute.
  */
 #define SWITCHES_PER_BATCH       2
 #define MAX_SWITCHES_PER_SECOND  65536
@@ -58,9 +61,10 @@
 #define RETAINED_REPORTS_NS         (23 * MINUTE_NS)
 #define RETAINED_DISCONTINUITIES_NS (180 * MINUTE_NS)
 
-/* How far a timestamp that a batch stores may seem to lie before the submission
- * of that batch. The GPU reads the clock for the former and the CPU for the
- * latter, and the two may disagree.
+/* How many ticks a timestamp that a batch stores may appear to be earlier than
+ * the time at which that batch was submitted. Both come from the GPU's clock,
+ * but the GPU reads it for the timestamp and the CPU reads it for the
+ * submission, and the two readings may disagree.
  */
 #define ISSUE_SLACK_TICKS (1 << 20)
 
@@ -96,8 +100,9 @@ oa_stream_init(struct oa_stream *stream, const struct oa_kernel *kernel,
    *stream = (struct oa_stream){
       .kernel = kernel,
       .device = device,
-      /* Start one wrap of the timestamp above 0, so that times shortly before
-       * the start are not negative.
+      /* now_ticks is the GPU's timestamp, extended to 64 bits. Start it at one
+       * full wrap of the timestamp instead of 0, so that times shortly before
+       * now are not negative.
        */
       .now_ticks = BITFIELD64_BIT(OA_TICK_BITS),
       .now_ns = os_time_get_nano(),
@@ -352,9 +357,10 @@ oa_stream_take_records(struct oa_stream *stream, void *records, size_t room_B)
    return size_B;
 }
 
-/* Returns whether going "ticks" without a report means that the counter
- * hardware has stopped. It never does on a stream that was opened for one
- * context, which may deliver nothing while other contexts run.
+/* Returns whether getting no report from the i915 perf stream for "ticks"
+ * timestamp ticks shows that the counter hardware has stopped. The result is
+ * always false for a stream that was opened for one GPU context, because such a
+ * stream may deliver nothing while other contexts run.
  */
 static bool
 is_silence(const struct oa_stream *stream, int64_t ticks)

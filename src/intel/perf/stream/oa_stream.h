@@ -43,19 +43,25 @@ struct oa_stream {
     */
    int64_t alive_ticks;
 
-   int64_t read_ticks; /* when we last emptied the kernel's buffer */
+   /* The GPU time at which we last read all reports out of the kernel's buffer
+    * for the i915 perf stream.
+    */
+   int64_t read_ticks;
 
-   /* How many batches we know to have been submitted since read_ticks. Each
-    * causes context switches, whose reports help to fill the kernel's buffer.
+   /* How many batches we know to have been submitted since we last emptied the
+    * kernel's buffer for the i915 perf stream. Each batch causes context
+    * switches, and each switch writes a report into that buffer, so we need
+    * this count to estimate how full it is.
     */
    unsigned batches;
 };
 
-/* Returns the value of DRM_I915_PERF_PROP_OA_EXPONENT for the longest sampling
+/* Chooses how often the i915 perf stream writes a periodic report, and returns
+ * that as a value for DRM_I915_PERF_PROP_OA_EXPONENT. It picks the longest
  * period that is at most period_ns; a period_ns of 0 sets no limit. The period
- * is always short enough for several reports to come before any counter can
- * wrap. So a measurement can do without a lost report, or without the newest
- * one, which the kernel delivers late.
+ * is always so short that several reports come before any counter can wrap. A
+ * measurement therefore still succeeds if one report is lost, or if the kernel
+ * has not delivered the newest one yet.
  */
 unsigned oa_stream_exponent(const struct oa_device *device, uint64_t period_ns,
                             const struct oa_filter *filter);
@@ -89,10 +95,12 @@ void oa_stream_mark_discontinuity(struct oa_stream *stream,
                                   bool set_may_change);
 
 /* Returns whether the i915 perf stream is open and its reports are worth
- * keeping. On Gen12, those of a stream opened for one context are not: batches
- * read the context's counter unit (OAR), but the stream's reports come from the
- * global one (OAG). We never read such a stream, so the kernel never restarts
- * it after an overflow.
+ * keeping in stream->history. They are not on Gen12 if the stream was opened
+ * for one context. There, batches read the context's own counter unit (OAR),
+ * while the stream's reports come from the unit for the whole GPU (OAG), so the
+ * values cannot be combined. We never read such a stream. That also keeps the
+ * kernel from restarting the counters, which it does at the first read after
+ * its buffer has overflowed.
  */
 bool oa_stream_has_history(const struct oa_stream *stream);
 
@@ -121,9 +129,10 @@ enum oa_coverage oa_stream_cover(const struct oa_stream *stream,
                                  struct oa_totals *stream_counts,
                                  int64_t *end_ticks);
 
-/* The kernel does not say how full its buffer is, so these three functions
- * estimate it from the time since the last read, as of now_ticks. They return
- * whether the buffer may be half full, may be full, and is certainly full.
+/* The kernel does not say how full its buffer for the i915 perf stream is, so
+ * these three functions estimate that from the time between the last read and
+ * stream->now_ticks. The first returns whether the buffer may be half full, the
+ * second whether it may be full, and the third whether it is certainly full.
  */
 bool oa_stream_is_filling(const struct oa_stream *stream);
 bool oa_stream_may_have_overflowed(const struct oa_stream *stream);

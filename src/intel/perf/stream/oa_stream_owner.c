@@ -53,16 +53,17 @@
 #define POLL_PERIOD_NS (ONE_SECOND_IN_NS / 10)
 
 /* A GL driver's i915 perf stream is closed after this long without use. The
- * time is short because a stopped process cannot close its stream, which would
- * then hang a system suspend. Reopening takes a few milliseconds, which a
- * program pays at most once a second.
+ * time is short because an open stream hangs a system suspend, and a process
+ * that has been stopped (as by Ctrl-Z) cannot close its stream when a suspend
+ * begins. Reopening the stream takes a few milliseconds, which a program pays
+ * at most once a second.
  */
 #define IDLE_NS ONE_SECOND_IN_NS
 
 /* Before closing the i915 perf stream for a system suspend, we wait at most
- * this long for the GPU, since logind gives us 5 s. Closing the stream early
- * may hang a batch, but the kernel recovers from that. It does not recover from
- * a hung suspend.
+ * this long for the GPU, since systemd-logind delays a suspend for only 5 s.
+ * Closing the stream early may hang a batch, but the kernel recovers from that.
+ * It does not recover from a hung suspend.
  */
 #define SUSPEND_DEADLINE_NS (4 * ONE_SECOND_IN_NS)
 
@@ -77,10 +78,11 @@
  */
 #define FORK_GRACE_NS (ONE_SECOND_IN_NS / 2)
 
-/* The longest that a report of the i915 perf stream takes to reach us. The
- * kernel delivers it within two of its 5 ms polls. On a stream that was opened
- * for one context from Gen9, it takes one sampling period and one shorter poll,
- * which also fits.
+/* The longest time that a report of the i915 perf stream takes to reach us
+ * after the GPU writes it. The kernel checks for new reports every 5 ms, and
+ * delivers each within two checks. From Gen9, on a stream that was opened for
+ * one context, delivery takes one sampling period plus one check, which we make
+ * more frequent there. That is also within this limit.
  */
 #define REPORT_LATENCY_MS 20
 
@@ -162,7 +164,7 @@ oa_owner_mark_stale(struct oa_stream_owner *owner)
    handle(owner, INVALIDATE);
 }
 
-/* Reading the stream. */
+/* The functions in this section read the i915 perf stream. */
 
 static int64_t
 oldest_wanted_ticks(const struct oa_stream_owner *owner)
@@ -254,7 +256,7 @@ oa_owner_clear_backlog(struct oa_stream_owner *owner)
    oa_owner_read(owner);
 }
 
-/* Closing the stream. */
+/* The functions in this section close the i915 perf stream. */
 
 /* Reads the reports that pending results still need. Call this before closing
  * the i915 perf stream, since a program may ask for those results afterwards.
@@ -269,9 +271,11 @@ read_last_reports(struct oa_stream_owner *owner)
       return;
    oa_owner_read(owner);
 
-   /* A long measurement does not need the most recent reports, as long as no
-    * counter can wrap in the time that they cover. A preempted measurement
-    * needs every report up to its last context switch.
+   /* Wait briefly until the reports up to needed_ticks have arrived. If the
+    * stream reports context switches, a preempted measurement may need every
+    * report up to the present. Otherwise the reports serve only to catch
+    * counters that wrap in long measurements, so we can do without those of the
+    * last safe_ticks, a time in which no counter can wrap all the way round.
     */
    const int64_t needed_ticks =
       stream->now_ticks -
@@ -313,7 +317,7 @@ oa_owner_unload(struct oa_stream_owner *owner)
    handle(owner, UNLOAD);
 }
 
-/* Opening the stream. */
+/* The functions in this section open the i915 perf stream. */
 
 static bool poll_stream(void *data);
 
@@ -336,8 +340,9 @@ wait_for_idle_context(const struct oa_reader *reader,
       return OA_STATUS_EXACT;
    }
 
-   /* Any error but a timeout or a lack of memory means that the context accepts
-    * no batches, so it is idle.
+   /* Wait for the GPU context by submitting an empty batch to it. Any error
+    * other than a timeout or a lack of memory means that the context accepts no
+    * batches. It is then idle, so we return success (OA_STATUS_EXACT).
     */
    const int error =
       oa_wait_for_context(filter->drm_fd, filter->context_id,
@@ -346,8 +351,9 @@ wait_for_idle_context(const struct oa_reader *reader,
                                             : OA_STATUS_EXACT;
 }
 
-/* Says whether to choose a new i915 perf stream for "counters" with
- * oa_access_open(), or to open the previous one again with oa_access_reopen().
+/* Says how to open the i915 perf stream. If is_new is true, oa_access_open()
+ * chooses new settings that can measure "counters". Otherwise
+ * oa_access_reopen() opens a stream with earlier settings again.
  */
 struct opening {
    bool is_new;
@@ -440,7 +446,9 @@ oa_owner_keep_running(struct oa_reader *reader)
    return status;
 }
 
-/* Closing the stream for a system suspend, and reopening it afterwards. */
+/* The functions in this section close the i915 perf stream for a system
+ * suspend, and reopen it afterwards.
+ */
 
 static bool
 is_set_needed(const struct oa_stream_owner *owner)
@@ -545,7 +553,9 @@ oa_stream_owner_pause(struct oa_stream_owner *owner, bool paused)
    oa_owner_unlock_both(owner);
 }
 
-/* The polling thread. */
+/* The functions in this section run on the background thread that periodically
+ * checks the open i915 perf stream.
+ */
 
 static void
 maintain_driver_stream(struct oa_stream_owner *owner)
@@ -579,9 +589,11 @@ maintain_library_stream(struct oa_stream_owner *owner)
       drain(owner);
 }
 
-/* Returns whether this copy of the code runs in libcrocus-perf rather than in
- * the GL driver. Each links its own copy, so the entries of owner->readers all
- * come from one of them, and it is enough to look at the first.
+/* Returns whether this copy of the code runs in our library, libcrocus-perf,
+ * rather than in the GL driver. The library's clients of the i915 perf stream
+ * (the entries of owner->readers) have no fence callbacks, and the driver's do.
+ * The library and the driver each link their own copy of this code, so all
+ * clients in the list are of one kind, and it is enough to look at the first.
  */
 static bool
 belongs_to_library(const struct oa_stream_owner *owner)
@@ -626,7 +638,7 @@ poll_stream(void *data)
    return goes_on;
 }
 
-/* Handling fork(). */
+/* The functions in this section handle fork(). */
 
 void
 oa_stream_owner_before_fork(struct oa_stream_owner *owner)

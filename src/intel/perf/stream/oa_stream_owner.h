@@ -56,14 +56,15 @@ void oa_stream_owner_before_fork(struct oa_stream_owner *owner);
 void oa_stream_owner_after_fork(struct oa_stream_owner *owner, bool in_child);
 
 /*
- * Creates a reader, which is one client of the i915 perf stream. A GL driver
- * tells the owner about its batches, and passes "fences" so that the owner can
- * wait for them. libcrocus-perf passes NULL, because its users submit batches
- * that we never see.
+ * Creates a reader, which is one client of the i915 perf stream that "owner"
+ * manages. A GL driver registers its batches with the owner, and passes the
+ * callbacks "fences" so that the owner can wait for those batches. Our library,
+ * libcrocus-perf, passes NULL, because its users submit batches that we never
+ * see.
  *
  * An open stream keeps the GPU awake and locks other profilers out. So a
- * background thread closes a driver's stream after 1 s without use, even while
- * it is acquired, and the next use reopens it. The same thread closes any
+ * background thread closes a GL driver's stream after 1 s without use, even
+ * while it is acquired, and the next use reopens it. The same thread closes any
  * reader's stream during a system suspend.
  */
 struct oa_reader *oa_reader_create(struct oa_stream_owner *owner,
@@ -79,7 +80,9 @@ struct oa_stream_request {
    /* The counters to measure; one metric set must supply them all. */
    const struct oa_request *counters;
 
-   /* The longest sampling period, if a new stream is opened; 0 for the default.
+   /* The longest acceptable time between the i915 perf stream's periodic
+    * reports, or 0 for the default. It applies only if a new stream has to be
+    * opened.
     */
    uint64_t period_ns;
 
@@ -91,20 +94,24 @@ struct oa_stream_request {
    bool exclusive;
 };
 
-/* Describes the i915 perf stream that oa_reader_acquire() got. After
- * OA_STATUS_BUSY, it describes the stream that prevented that.
+/* Describes the i915 perf stream that oa_reader_acquire() obtained. If that
+ * call failed with OA_STATUS_BUSY, this describes the existing stream that was
+ * in the way.
  */
 struct oa_stream_info {
-   /* Whether the process has a stream. If this is false after OA_STATUS_BUSY,
-    * no other stream is in the way: the GPU context was too busy for the kernel
-    * to open one.
+   /* Whether the process has an i915 perf stream. If oa_reader_acquire()
+    * returned OA_STATUS_BUSY and this is false, the cause was not another
+    * stream: the GPU context to be measured was too busy for the kernel to open
+    * a stream for it.
     */
    bool is_loaded;
 
    struct oa_perf_params params;
    bool exclusive;
-   /* The metric set cannot change yet, but only because of the caller's own
-    * batches. It should submit them, wait for them, and try again.
+   /* True if the i915 perf stream cannot switch to the requested metric set
+    * yet, but only because the caller's own batches still need the present set.
+    * The caller should submit those batches, wait for them, and call
+    * oa_reader_acquire() again.
     */
    bool blocked_by_own_batches;
 };
@@ -167,8 +174,8 @@ void oa_reader_remove_batch(struct oa_reader *reader,
 /* libcrocus-perf calls this instead of oa_reader_before_submit() when it writes
  * commands into a user's batch, whose submission we never see. It makes sure
  * that the i915 perf stream runs, and stores the GPU's time in *issued_ticks.
- * From the first call on, the stream's reports are kept for this reader, up to
- * 23 minutes or 65,536 reports of them.
+ * From the first call on, the stream's reports are kept for this reader, but
+ * for no more than 23 minutes, and no more than 65,536 reports.
  */
 enum oa_status oa_reader_before_external_batch(struct oa_reader *reader,
                                                int64_t *issued_ticks);
@@ -184,16 +191,17 @@ enum oa_status oa_reader_note_possible_reset(struct oa_reader *reader,
                                              int64_t issued_ticks);
 
 /*
- * Checks an interval against the reports read from the i915 perf stream so far,
- * and marks its hardware counters as lost in *outcome if they cannot be
- * trusted. For a long or preempted interval, it stores the counts from the
- * stream in *stream_counts. Returns false if more reports are needed; call it
- * again later.
+ * Checks an interval of GPU work against the reports read from the i915 perf
+ * stream so far, and marks its hardware counters as lost in *outcome if they
+ * cannot be trusted. For a long or preempted interval, it stores the counts
+ * from the stream in *stream_counts. Returns false if more reports are needed;
+ * call it again later.
  *
- * issued_ticks is a GPU time before the interval ran, at which its metric set
- * was already loaded. Set *pending_ns to 0 before the first call. The function
- * stores in it when it began to wait, so that it can time out. If pending_ns is
- * NULL, the timeout runs from the end of the interval instead.
+ * issued_ticks is a GPU time before the interval ran, such as that of its
+ * batch's submission, at which the stream already had the interval's metric
+ * set. Set *pending_ns to 0 before the first call. The function stores in it
+ * when it began to wait, so that it can time out. If pending_ns is NULL, the
+ * timeout runs from the end of the interval instead.
  */
 bool oa_reader_check(struct oa_reader *reader, int64_t issued_ticks,
                      struct oa_interval *interval, int64_t *pending_ns,

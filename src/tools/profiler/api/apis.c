@@ -63,7 +63,8 @@ apis_only_lists_features(const char *name)
 
 /* The file names of an API's loader and of our layer for that API. A process
  * that has mapped the loader but not the layer may be running unmeasured.
- * OpenCL is not listed, because apis_unseen() checks it for the run as a whole.
+ * OpenCL needs no entry: apis_unseen() checks once for the whole run, and not
+ * for each process, whether our OpenCL layer was started.
  */
 static const struct {
    enum layer_api api;

@@ -5,10 +5,11 @@
 #include <glib.h>
 
 /* The estimated offset from a device's clock to the host's may decrease only as
- * fast as two real clocks can drift apart, which is 500 ppm. This limit is
- * needed because NVIDIA's runtime sets CL_PROFILING_COMMAND_QUEUED long after
- * the call if the command waits for a user event, which would suggest a sudden
- * large decrease.
+ * fast as two real clocks can drift apart, which is 1 ns in every 2000 ns (500
+ * ppm). This limit is needed because NVIDIA's runtime takes the timestamp
+ * CL_PROFILING_COMMAND_QUEUED long after the enqueue call if the command waits
+ * for a user event. The estimate assumes that the timestamp is taken during
+ * that call, so it would otherwise drop suddenly.
  */
 #define NS_FOR_EACH_NS_OF_DRIFT 2000
 

@@ -11,10 +11,11 @@ struct state {
    uint64_t *origin_ns;
 
    /* Both hash tables give the index of an OpenCL object, such as a device, in
-    * the profile's list of such objects. by_id is keyed by the id that the
-    * layer gave the object, which is unique across all types of object, and
-    * stores the index plus 1. by_description is keyed by a text that identifies
-    * a platform or device in any process.
+    * the profile's list of such objects. by_id is keyed by the id that our
+    * OpenCL layer gave the object when recording it, which is unique across all
+    * types of object. It stores the index plus 1, so that 0 means not found.
+    * by_description is keyed by a text that is the same for a platform or
+    * device in every process.
     */
    GHashTable *by_id;
    GHashTable *by_description;
@@ -27,15 +28,17 @@ struct state {
    GString *source;
 
    /* The CLOCK_MONOTONIC times at which the program called
-    * clSetUserEventStatus(), in ascending order. They show whether the program
-    * itself held a command back.
+    * clSetUserEventStatus(), in ascending order. A command that waits for a
+    * user event cannot start before that call, so these times show whether the
+    * program itself delayed a command.
     */
    GPtrArray *releases_ns; /* a GArray for each process */
    unsigned stream;
 
-   /* When each program build started, on CLOCK_MONOTONIC. The times are kept
-    * here until all records have been read, because only then is the profile's
-    * time 0 known, from which build::start_ns counts.
+   /* When each program build started, on CLOCK_MONOTONIC. build::start_ns
+    * counts from the start of the profile, which is known only once all records
+    * have been read. So the times are kept here until then, and converted
+    * afterwards.
     */
    GArray *build_starts_ns;
 
@@ -371,9 +374,10 @@ set_host_times(const struct state *state, struct row *row, double *values,
 }
 
 /* Returns the last time at which the program set a user event that may have
- * been blocking this command, or NaN if it set none. Such a time lies after the
- * command was enqueued, and before the program's wait for the command ended. If
- * the program did not wait, it lies before the command's start on the device.
+ * been blocking this command, or NaN if it set none. A time qualifies if it
+ * lies after the command was enqueued, and no later than the end of the
+ * program's wait for the command. If the program did not wait for the command,
+ * the limit is instead the command's start on the device.
  */
 static double
 find_release(const struct state *state, const struct row *row)

@@ -2,7 +2,8 @@
 
 /*
  * Reads the records that the OpenCL layer wrote (layers/cl/cl_records.h), and
- * turns them into the profile's devices, queues, builds and rows.
+ * turns them into the profile's devices, queues, program builds and rows (one
+ * measurement for each command).
  */
 
 #pragma once

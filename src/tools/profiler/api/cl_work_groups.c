@@ -7,8 +7,9 @@
 
 #define MIN_LANE_SHARE 0.9
 
-/* A launch shorter than this is dominated by its overhead, so spreading it over
- * more compute units would not help.
+/* A kernel that runs for less than this time is dominated by the overhead of
+ * launching it. The user is not advised to spread such a kernel over more
+ * compute units, since that would not help.
  */
 #define WORTH_SPREADING_NS 100e3
 
@@ -58,8 +59,10 @@ advise_on_local_memory(const struct row *launch, double size,
 }
 
 /* Returns advice if the runtime is left to choose the work group size but has
- * no good choice, and otherwise NULL. The size must divide the global size, so
- * it is tiny if that has no divisor of a useful size.
+ * no good choice, and otherwise NULL. The work group size must divide the
+ * global size, so the runtime has to choose tiny groups if the global size has
+ * no divisor between the kernel's preferred multiple and its largest group
+ * size.
  */
 static const char *
 advise_on_divisors(const struct row *launch)

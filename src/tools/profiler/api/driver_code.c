@@ -17,18 +17,20 @@ static const char *const driver_modules[] = {
    "libamdocl*",  "libcrocus-sim*", NULL,
 };
 
-/* The GL calls whose time the layer measures, so that stack samples inside them
- * are not counted a second time. gen_lists.py writes the list.
+/* The GL calls that our layer times directly while the program runs. The
+ * analysis must recognise them in sampled call stacks, or it would count their
+ * time twice. gen_lists.py writes the list.
  */
 static const char *const timed_gl_calls[] = {
 #include "timed_names.inc"
    NULL,
 };
 
-/* This stands in for the name of any OpenCL call in a call stack. The stack
- * does not show the real name, because the loader jumps straight to our layer,
- * whose functions have other names. The layer times every OpenCL call that can
- * take long, so all count as timed.
+/* The name that is shown for every OpenCL call found in a sampled call stack.
+ * The stack does not show the real name, because the OpenCL loader jumps
+ * straight into our layer, whose functions have other names. The analysis
+ * assumes that the layer has already measured the time of a call with this
+ * name, because the layer times every OpenCL call that can take long.
  */
 #define ANY_OPENCL_CALL "an OpenCL call"
 
@@ -83,9 +85,10 @@ is_driver_module(const char *name)
 }
 
 /* Returns the API call that a function in a call stack implements, or NULL if
- * it implements none. Our layers' entry points are named glFoo, glFoo_linked or
- * glFoo.lookup for glFoo, and vkFoo.layer or layer_vkFoo for vkFoo, so those
- * additions are removed.
+ * it implements none. The libraries that we load into the program name their
+ * wrappers glFoo, glFoo_linked or glFoo.lookup for the call glFoo, and
+ * vkFoo.layer or layer_vkFoo for the call vkFoo, so these prefixes and suffixes
+ * are removed.
  */
 static const char *
 call_of(const char *module, const char *function)

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Recognises drivers and API calls in call stacks. Every struct api points to
- * this one instance, because one program may use several APIs.
+/* The functions that recognise a driver's libraries and an API's calls in a
+ * sampled call stack. The descriptions of all APIs (struct api) point to this
+ * one instance, because a program's stacks may contain the calls of several
+ * APIs.
  */
 
 #pragma once

@@ -29,7 +29,8 @@ const char *const frames_cause_advice[CAUSE_COUNT] = {
 };
 
 /* The usual advice for BOTTLENECK_PIXEL and BOTTLENECK_UNKNOWN is to run with
- * --explain. These two texts replace it if the user already has.
+ * --explain. If the user has already done so, explained_pixels_advice and
+ * explained_unknown_advice are shown instead.
  */
 static const char explained_pixels_advice[] =
    "The GPU's time goes to pixels, but the experiments put neither the shader "
@@ -40,9 +41,10 @@ static const char explained_unknown_advice[] =
    "over several, or lies in draws that were left out or that no experiment "
    "fits.";
 
-/* Returns a condition, for a rule about what limits the program, which holds if
- * over half of the GPU's time goes to draws with certain bottlenecks. "stages"
- * has a bit for each such enum bottleneck.
+/* Returns a test for use in the rules that decide what limits the program's
+ * speed. The test holds if over half of the GPU's time goes to draws whose
+ * bottleneck is in "stages", a mask with the bit 1 << b for each wanted enum
+ * bottleneck b.
  */
 static struct condition
 over_half(unsigned stages)
@@ -88,7 +90,7 @@ frames_add_findings(const struct profile *profile, struct rules *rules)
 }
 
 /* Returns a number that identifies the draw's render target across frames, so
- * that the same draw can be recognised in each. An off-screen framebuffer
+ * that the same draw can be recognised in each frame. An off-screen framebuffer
  * without a debug label is identified by its size and format, if these are
  * known.
  */
@@ -131,9 +133,10 @@ frames_key_of(const struct profile *profile, const struct row *row,
       *key = (struct total_key){.text = row->group};
       return is_draw && row->group[0];
    case TOTAL_DRAW:
-      /* Draws whose vertex counts have the same number of bits count as the
-       * same mesh, since culling and particles change the count a little from
-       * frame to frame.
+      /* The key decides which draws of different frames are added up as the
+       * same draw. It has only the number of bits in the vertex count, and not
+       * the exact count, because culling and particles change that count a
+       * little from frame to frame.
        */
       *key =
          (struct total_key){target_of(profile, row),

@@ -11,9 +11,9 @@
 extern const char *const frames_cause_advice[CAUSE_COUNT];
 
 /* The advice to the user for each part of the GPU that can limit a draw, as
- * initialisers for the array api::bottleneck_advice. Each API adds its own for
- * BOTTLENECK_PIXEL and BOTTLENECK_UNKNOWN, because those depend on whether it
- * supports --explain.
+ * initialisers for the array api::bottleneck_advice. Each API supplies the
+ * texts for BOTTLENECK_PIXEL and BOTTLENECK_UNKNOWN itself, because they
+ * recommend the option --explain only if the API supports it.
  */
 #define ADVICE_ON_STAGES                                                       \
    [BOTTLENECK_VERTEX] =                                                       \

@@ -5,9 +5,10 @@
 #define MANY_LOOK_UPS 4
 
 /* Estimates how many texture lookups a shader makes, by counting them in its
- * source. A lookup that may run repeatedly counts as many. That applies inside
- * a loop, and also outside main() if the shader has any loop, since the
- * function might be called from it.
+ * source. A lookup that may run repeatedly counts as many. A lookup may run
+ * repeatedly if it is inside a loop. It may also do so if it is in a function
+ * other than main() and the shader has any loop, since the loop might call that
+ * function.
  */
 static enum sampling
 sampling_of(const char *text)
@@ -22,7 +23,9 @@ sampling_of(const char *text)
    unsigned look_ups = 0;
    int braces = 0, parentheses = 0;
 
-   /* Brace depth at which the outermost open loop began, or -1. */
+   /* The brace depth at which the outermost enclosing loop began, or -1 while
+    * the scan is outside any loop.
+    */
    int loop_braces = -1;
 
    bool in_main = false, has_loop = false, has_look_up_elsewhere = false;

@@ -15,7 +15,8 @@ analysis_sources += files(
   'vk.c',
 )
 
-# Not dependency(): the top meson.build hides this library from Mesa's build.
+# SPIRV-Tools is found with find_library(). dependency() would not find it, because
+# the top meson.build overrides that name to keep the library out of Mesa's drivers.
 analysis_deps = [
   dep_spirv_headers,
   meson.get_compiler('c').find_library('SPIRV-Tools', has_headers : 'spirv-tools/libspirv.h'),

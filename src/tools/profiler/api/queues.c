@@ -4,14 +4,16 @@
 
 /* The user is told that the program waits after nearly every command if it
  * waits at least once per COMMANDS_PER_WAIT commands, as with a write, a kernel
- * and a blocking read. It must also wait at least MIN_WAITS times in all.
+ * and a blocking read. The message is given only if the program also waits at
+ * least MIN_WAITS times in all.
  */
 #define COMMANDS_PER_WAIT 3
 #define MIN_WAITS         8
 
-/* If the host's own work takes more than this many times as long as the API's
- * commands and overhead, overlapping the two would gain too little to advise
- * it.
+/* A program that waits after nearly every command is advised to let its CPU
+ * work overlap with the device's work. That advice is not given if the CPU work
+ * takes more than this many times as long as the kernels, transfers and API
+ * overhead together, because overlapping would then gain little.
  */
 #define MOST_HOST_TO_OVERLAP 4
 

@@ -52,9 +52,9 @@ spirv_read(GPtrArray *sources, const char *stage, const void *bytes,
    spvTextDestroy(text);
 }
 
-/* Estimates how many texture look-ups a shader makes, from its disassembly.
- * That does not readily show whether a look-up is inside a loop, so any look-up
- * in a shader with a loop counts as many.
+/* Estimates how many texture look-ups a shader makes, from its disassembly. The
+ * disassembly does not readily show whether a look-up is inside a loop, so any
+ * look-up in a shader with a loop counts as many.
  */
 static enum sampling
 sampling_of(const char *text)

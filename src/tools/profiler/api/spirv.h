@@ -6,15 +6,17 @@
 
 #include "profiler/model/profile.h"
 
-/* Appends a struct source with the module's source text, if the compiler
- * embedded that, and then one with its disassembly. It appends nothing if the
+/* Converts the SPIR-V module in "bytes" to text, and appends up to two struct
+ * source to "sources": first the shader's original source, if the compiler
+ * embedded it in the module, and then the disassembly. Appends nothing if the
  * bytes are not a SPIR-V module.
  */
 void spirv_read(GPtrArray *sources, const char *stage, const void *bytes,
                 size_t size_B);
 
-/* Estimates what a pipeline's shaders do from the texts that spirv_read() made.
- * If "sources" is NULL, the shaders are unknown, and the result assumes many
+/* Estimates what a pipeline's shaders do, such as how many texture look-ups
+ * they make, from the disassembly that spirv_read() put in "sources". If
+ * "sources" is NULL, the shaders are unknown, and the result assumes many
  * texture look-ups.
  */
 struct code_traits spirv_traits_of(const GPtrArray *sources);

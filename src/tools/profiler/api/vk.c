@@ -50,8 +50,9 @@ static const char *const bottleneck_advice[BOTTLENECK_COUNT] = {
       "totals, with --per draw, show which pipelines and commands take it.",
 };
 
-/* The metrics of each command, for a program that presents no frames and is
- * therefore shown as queues of commands.
+/* The values that are measured for each command of a program that presents no
+ * frames. The profile shows such a program's work as commands in queues,
+ * instead of as draws in frames.
  */
 static const struct metric metrics[] = {
    QUEUE_METRIC("gpu_time", "ns",
@@ -114,9 +115,10 @@ statistic(const char *message, const char *name)
    return found ? MAX(strtoll(found + strlen(start), NULL, 10), NONE) : NONE;
 }
 
-/* Parses shader->message, which the layer writes as "STAGE; NAME: VALUE; ...".
- * Each driver names its statistics itself, and this knows only the names that
- * Mesa's drivers for Intel use.
+/* Fills in the shader's stage and compiler statistics from shader->message,
+ * which our Vulkan layer writes as "STAGE; NAME: VALUE; ...". Each driver
+ * chooses its own names for the statistics, and this function knows only those
+ * of Mesa's Intel drivers.
  */
 static void
 read_statistics(struct shader *shader)

@@ -9,9 +9,10 @@
 #include "known_faults.h"
 #include "portable.h"
 
-/* Names are also looked up among the counters of Haswell, Broadwell and
- * Cherryview. A real counter that this machine lacks can then be reported as
- * unavailable, and not as a typo.
+/* A counter name that the user gives is looked up not only on this machine's
+ * GPU, but also among the counters of Haswell, Broadwell and Cherryview. A real
+ * counter that this machine lacks can then be reported as unavailable, and not
+ * as a typo.
  */
 static const char *const known_platforms[KNOWN_PLATFORMS] = {"hsw", "bdw",
                                                              "chv"};
@@ -22,9 +23,9 @@ static const char *const known_platforms[KNOWN_PLATFORMS] = {"hsw", "bdw",
       .additive = true, .description = (text)                                  \
    }
 
-/* The metrics that need only core GL queries or the CPU's clock.
- * libcrocus-perf's counter definitions also include the last four, but those
- * definitions are left out when only the profiler is built.
+/* The metrics that need only core GL queries or the CPU's clock. libcrocus-perf
+ * defines the last four too. They are repeated here because the profiler can be
+ * built without that library's counter definitions.
  */
 static const struct crocus_perf_counter core_counters[] = {
    CORE("cpu_time", "ns",
@@ -46,8 +47,8 @@ catalog_open(void)
       catalog->gpu = NULL;
 
    /* Load the counter definitions of the known GPU models, to recognise names
-    * that this GPU lacks. They stay NULL in a build of only the profiler, which
-    * has no such definitions.
+    * that this GPU lacks. The entries of catalog->known stay NULL if the
+    * profiler was built without those definitions.
     */
    for (unsigned i = 0; i < G_N_ELEMENTS(known_platforms); i++)
       crocus_perf_open_catalog(known_platforms[i], &catalog->known[i]);
@@ -154,9 +155,10 @@ catalog_find(const struct catalog *catalog, const char *name)
    if (!counter)
       counter = find_core(name);
 
-   /* The counter may be the definition for another GPU model. GL identifies
-    * counters by display name, so prefer this GPU's counter with the same
-    * display name, even if its symbol differs.
+   /* The look-up also searches the counters of other GPU models, so "counter"
+    * may belong to one of those. GL identifies counters by display name, so
+    * prefer this GPU's counter with the same display name, even if its symbol
+    * differs.
     */
    const struct crocus_perf_counter *namesake =
       counter ? catalog_find_on_gpu(catalog, counter->name) : NULL;

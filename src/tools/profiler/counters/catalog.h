@@ -30,10 +30,12 @@ typedef struct catalog {
 
    struct crocus_perf_device *known[KNOWN_PLATFORMS];
 
-   /* These are used when the program runs on a driver without our counter code.
-    * bypassed_gpu is the machine's GPU, kept only so that its counters' names
-    * are still recognised, or NULL if libcrocus-perf does not support it.
-    * "listing" has the counters that the driver reports, or is NULL.
+   /* These two members are used when the program runs on a GL driver that lacks
+    * crocus-perf's support for hardware counters. bypassed_gpu is the machine's
+    * GPU, or NULL if libcrocus-perf does not support it. Its counters cannot be
+    * measured through such a driver, and it is kept only so that their names
+    * are still recognised. "listing" has the counters that the driver itself
+    * reports, or is NULL.
     */
    struct crocus_perf_device *bypassed_gpu;
    struct listing *listing;
@@ -46,9 +48,10 @@ struct catalog *catalog_open(void);
 void catalog_close(struct catalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(catalog_t, catalog_close)
 
-/* Call this if the program will run on a driver without our counter code. The
- * counters that libcrocus-perf knows for the GPU are then no longer offered,
- * though their names are still recognized.
+/* Call this if the program will run on a GL driver that lacks crocus-perf's
+ * support for hardware counters, such as unpatched Mesa. The counters that
+ * libcrocus-perf knows for the GPU are then no longer offered, though their
+ * names are still recognized.
  */
 void catalog_forget_gpu(struct catalog *catalog);
 
@@ -63,7 +66,9 @@ void catalog_take_listing(struct catalog *catalog, struct listing *listing);
 const struct crocus_perf_counter *catalog_find(const struct catalog *catalog,
                                                const char *name);
 
-/* Returns the counter of this name that our driver has on this GPU, or NULL. */
+/* Returns the counter with this name that crocus-perf's own driver can measure
+ * on the machine's GPU, or NULL if there is none.
+ */
 const struct crocus_perf_counter *
 catalog_find_on_gpu(const struct catalog *catalog, const char *name);
 
@@ -75,9 +80,10 @@ catalog_find_on_gpu(const struct catalog *catalog, const char *name);
 const struct listed_counter *catalog_find_listed(const struct catalog *catalog,
                                                  const char *name);
 
-/* Picks out the metrics that are counters of a driver other than ours, and
- * returns that driver's description (struct listed_counter) of each, in the
- * same order. The caller frees the array.
+/* Some of the struct metric in "metrics" may be counters that a driver other
+ * than ours reports through a GL extension. Returns the driver's description
+ * (struct listed_counter) of each of these, in the order of "metrics". The
+ * caller frees the array.
  */
 GPtrArray *catalog_listed_among(const struct catalog *catalog,
                                 const GPtrArray *metrics);

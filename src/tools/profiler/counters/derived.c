@@ -10,7 +10,9 @@
 
 #define MAX_NAME_LENGTH 64
 
-/* An error message quotes this many characters on each side of the mistake. */
+/* An error message about a user's NAME=EXPRESSION quotes this many characters
+ * of it on each side of the mistake.
+ */
 #define CONTEXT_LENGTH 60
 
 static void

@@ -46,7 +46,8 @@ GPtrArray *derived_operands(const struct metric *derived,
                             const GPtrArray *columns);
 
 /* Call this after removing user-defined counters from the metrics in "columns".
- * It removes the metrics that were there only for such a counter to read
- * (metric::is_hidden), and that no remaining one reads.
+ * A metric marked is_hidden is in the array only because a user-defined
+ * counter's expression reads it. This function removes each hidden metric that
+ * no remaining expression reads.
  */
 void derived_drop_unread_operands(GPtrArray *columns);

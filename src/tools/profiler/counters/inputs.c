@@ -71,9 +71,11 @@ find_input(const struct expansion *expansion, const char *symbol)
    return NONE;
 }
 
-/* Returns the index in columns::inputs of a counter that an equation reads, and
- * adds the counter if it is new. It is measured in the same execution of the
- * program as the ratio that reads it, so that both count the same work.
+/* A ratio is computed from plain counts, which are listed in columns::inputs.
+ * Returns the index in that list of the counter "symbol", and adds the counter
+ * if it is new. The program may be executed several times with different
+ * counters. The counter is measured in the execution expansion->round, like the
+ * ratio that needs it, so that both count the same work.
  */
 static unsigned
 input_for(const struct expansion *expansion, const char *symbol,
@@ -150,8 +152,10 @@ take_counter(const struct crocus_perf_device *gpu, char ***words)
 }
 
 /* Appends a counter's equation to "text", rewritten so that it reads only
- * numbers and additive counters. Returns false if that is impossible. The
- * recursion is shallow: Intel's equations nest at most three deep.
+ * constants and additive counters (counts that can be summed over
+ * measurements). An additive counter is written as "#N", where N is its index
+ * in columns::inputs. Returns false if the equation cannot be rewritten in this
+ * way. The recursion is shallow: Intel's equations nest at most three deep.
  */
 static bool
 expand(const struct expansion *expansion, /* NOLINT(misc-no-recursion) */
@@ -180,9 +184,9 @@ expand(const struct expansion *expansion, /* NOLINT(misc-no-recursion) */
    return true;
 }
 
-/* Returns the equation that computes a ratio from additive counters. Returns
- * NULL if the metric is itself additive, or if libcrocus-perf has no usable
- * equation for it.
+/* Returns the equation that computes a ratio from additive counters, which are
+ * counts that can be summed over measurements. Returns NULL if the metric is
+ * itself additive, or if libcrocus-perf has no usable equation for it.
  */
 static struct equation *
 equation_of_ratio(const struct expansion *expansion,
@@ -199,9 +203,10 @@ equation_of_ratio(const struct expansion *expansion,
                          expansion->profile->columns.inputs->len);
 }
 
-/* Appends to the equation "text" an operand that is a ratio whose own equation
- * is unknown. It cannot be recomputed from sums, so its mean weighted by
- * gpu_time is used: sum(ratio * gpu_time) / sum(gpu_time).
+/* Appends "operand", a counter that a user's expression reads, to the equation
+ * "text". The operand is a ratio whose own equation is unknown, so its value
+ * over several measurements cannot be computed from summed counts. Instead, its
+ * mean weighted by gpu_time is used: sum(ratio * gpu_time) / sum(gpu_time).
  */
 static void
 append_weighted_mean(const struct expansion *expansion,

@@ -21,11 +21,14 @@
 const struct crocus_perf_set *
 inputs_set_for(const struct crocus_perf_device *gpu, const GPtrArray *metrics);
 
-/* Makes it possible to total the ratios and the user-defined counters over many
- * measurements: it sets metric::equation for each, and adds the counts that
- * these equations read to what is measured. It then removes the metrics marked
- * is_hidden from those that are shown. Call it once each metric is assigned to
- * an execution of the program. "gpu" is NULL on a driver that is not ours. On
- * failure, prints an error and returns false.
+/* Prepares for adding up ratios and user-defined counters over many
+ * measurements, which is done by summing the counts that they are computed
+ * from. It sets metric::equation for each such metric, and adds the counts that
+ * the equation reads to what will be measured. It then moves the metrics marked
+ * is_hidden, which only a user's expression needs, out of the profile's visible
+ * columns. The program may be executed several times with different metrics, so
+ * call this after setting each metric::round, the number of its execution.
+ * "gpu" is NULL on a driver that is not ours. On failure, prints an error and
+ * returns false.
  */
 bool inputs_add(struct profile *profile, const struct crocus_perf_device *gpu);

@@ -13,8 +13,9 @@
    "\\((BDW|CHV|BSW|SKL|BXT|APL|KBL|AML|GLK|CFL|WHL|CML|ICL|EHL|JSL)"
 #define GEN12 "\\((TGL|RKL|ADL|RPL|DG1|SG1)"
 
-/* Matches every Intel counter except the pipeline statistics, whose names start
- * with "N " or "SO_".
+/* A regular expression that matches the name of every counter of Mesa's Intel
+ * drivers, except the pipeline statistics, whose names start with "N " or
+ * "SO_".
  */
 #define NOT_STATISTICS "^(?!N |SO_)"
 

@@ -77,11 +77,11 @@ add_counter(struct listing *listing, const struct record *record)
       g_hash_table_insert(listing->by_name, format_name_key(name), counter);
    }
 
-   /* Note that the counter is in this group only if the layer, which selects
-    * counters by name, would find it there. The layer compares names exactly
-    * and uses the first match: within each query for
-    * GL_INTEL_performance_query, and across all groups for
-    * GL_AMD_performance_monitor.
+   /* During the run, our GL layer selects counters by name. So record the
+    * counter as a member of this group only if the layer's search would find it
+    * in this group. The layer compares names exactly and uses the first match:
+    * within each query for GL_INTEL_performance_query, and across all groups
+    * for GL_AMD_performance_monitor.
     */
    const bool is_first = listing->provider == SPOOL_PROVIDER_INTEL_QUERY
                             ? !counter_is_in_group(counter, group)
@@ -109,10 +109,12 @@ add_group(struct listing *listing, const struct record *record)
          : SPOOL_PROVIDER_AMD_MONITOR;
 }
 
-/* radeonsi has a group of SQ counters for each shader stage. The hardware
- * blocks in the regular expression can count at the same time as such a group,
- * but they then count only that stage's work. So allow them only together with
- * the group "SQ", which covers all stages.
+/* On AMD GPUs, radeonsi offers a group of shader sequencer (SQ) counters for
+ * each shader stage, and one named "SQ" for all stages. While a single stage's
+ * group is active, the hardware blocks in the regular expression count only
+ * that stage's work, which would make their values too low. So allow the groups
+ * of those blocks only in a replay that configures the hardware for the group
+ * "SQ".
  */
 static void
 tie_windowed_blocks(struct listing *listing)
@@ -130,9 +132,10 @@ tie_windowed_blocks(struct listing *listing)
    }
 }
 
-/* nouveau reports its number of hardware slots as the limit on active counters.
- * But one counter may need several slots, and the two groups in "names" share
- * the same slots. So measure one counter at a time, which always fits.
+/* As its limit on active counters, the nouveau driver reports the number of
+ * hardware slots that the GPU has for counting. But one counter may need
+ * several slots, and the two groups in "names" share the same slots. So allow
+ * only one counter of these groups at a time, which always fits.
  */
 static void
 limit_shared_slots(struct listing *listing)

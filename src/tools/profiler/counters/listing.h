@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A listing describes the counters of the system's GL driver. The layer reads
- * them before the run, in a context of its own, through
- * GL_INTEL_performance_query or GL_AMD_performance_monitor. A "group" is a
- * query of the first extension, or a group of the second.
+ * A listing describes the counters of the system's GL driver. Before the real
+ * run, our GL layer asks the driver for them in a helper program's context,
+ * through GL_INTEL_performance_query or GL_AMD_performance_monitor. A "group"
+ * is a query of the first extension, or a group of the second.
  */
 
 #pragma once
@@ -18,10 +18,11 @@ struct listed_group {
    unsigned counter_count;
    unsigned max_active;
 
-   /* Some groups compete for the same hardware, so each replay of a trace gives
-    * that hardware to just one group. If is_exclusive is set, this group can
-    * count only in a replay that gives it to the group with the index "leader",
-    * which is usually this group itself.
+   /* is_exclusive is set if this group of counters competes with other groups
+    * for the same hardware. Each replay of a trace configures that hardware for
+    * just one group. "leader" is the index of the group for which it must be
+    * configured so that this group can count. That is usually this group's own
+    * index.
     */
    bool is_exclusive;
    unsigned leader;
@@ -37,9 +38,9 @@ struct listed_counter {
    /* The indices (unsigned) of the driver's groups that have this counter. */
    GArray *groups;
 
-   /* If this entry is only a GPU-independent name, such as gpu_cycles, for one
-    * of the driver's counters, this points to that counter. Otherwise it points
-    * to the entry itself.
+   /* An entry may be just an alias, which gives one of the driver's counters a
+    * GPU-independent name such as gpu_cycles. In an alias, this points to the
+    * entry of the real counter. Otherwise it points to the entry itself.
     */
    const struct listed_counter *original;
 };
@@ -49,8 +50,9 @@ struct listing {
    const char *version;
 
    /* The driver has crocus-perf's counter code, so the known faults of stock
-    * Mesa's counters do not apply. Such a driver is asked for its counters only
-    * by a build of the profiler that has no definitions of them.
+    * Mesa's counters do not apply. The profiler normally knows such a driver's
+    * counters from its built-in definitions, and asks the driver to list them
+    * only if it was built without those definitions.
     */
    bool has_module;
 
@@ -66,10 +68,10 @@ struct listing {
    GHashTable *by_name;
 };
 
-/* Reads the list of the driver's counters from the files that the layer wrote
- * in "round", an execution of a helper program with
- * spool_options::lists_counters set. Returns NULL if that program created no GL
- * context.
+/* Reads the list of the driver's counters from the temporary files of "round".
+ * That must be a finished execution of our helper program with
+ * spool_options::lists_counters set, which makes our GL layer record the list.
+ * Returns NULL if the helper program created no GL context.
  */
 struct listing *listing_read(const struct round *round);
 void listing_free(struct listing *listing);
@@ -83,10 +85,12 @@ const struct listed_counter *listing_find(const struct listing *listing,
 /* Returns the index of the group with this name, or -1. */
 int listing_find_group(const struct listing *listing, const char *name);
 
-/* Gives one of the driver's counters the symbol of "known", which is
- * libcrocus-perf's counter of the same name, so that -c accepts the same symbol
- * on either driver. If their types match, it also copies the unit and whether
- * values add up. Does nothing if another counter already has that symbol.
+/* "counter" comes from a driver that is not ours, and "known" is
+ * libcrocus-perf's definition of the counter with the same display name. This
+ * gives "counter" the symbol (short name) of "known", so that the option -c
+ * accepts the same symbol with every driver. If the two have the same data
+ * type, it also copies the unit and the flag "additive". Does nothing if
+ * another of the driver's counters already has that symbol.
  */
 void listing_adopt(struct listing *listing, struct listed_counter *counter,
                    const struct crocus_perf_counter *known);

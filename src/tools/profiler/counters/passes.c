@@ -5,8 +5,9 @@
 #define UNPLACED UINT_MAX
 #define NO_GROUP UINT_MAX
 
-/* One replay of a trace gets at most this many of the driver's counters, to
- * leave room within SPOOL_MAX_METRICS for the metrics that core GL measures.
+/* At most this many of the driver's counters are measured in one replay of a
+ * trace. A replay can measure SPOOL_MAX_METRICS metrics in all, and some of
+ * those are needed for what core GL measures, such as gpu_time.
  */
 #define MAX_IN_PASS (SPOOL_MAX_METRICS / 2)
 
@@ -16,10 +17,11 @@ struct plan {
    unsigned *passes;
 };
 
-/* Of the counter groups that compete for the same hardware, only one, the
- * leader, can be chosen for each replay. Returns the leader that supplies the
- * most of the counters that are not yet assigned to a replay, or NO_GROUP if
- * none is needed.
+/* Some of the driver's counter groups compete for the same hardware, so each
+ * replay of a trace configures it for just one group, called the leader.
+ * Returns the index of the leader that would supply the most of the counters
+ * that are not yet assigned to a replay. Returns NO_GROUP if none of those
+ * counters needs that hardware.
  */
 static unsigned
 best_leader(const struct plan *plan)
@@ -55,10 +57,12 @@ is_led_by(const struct listing *listing, const struct listed_counter *counter,
    return false;
 }
 
-/* Of the counter groups that compete for the same hardware, only one, the
- * leader, can be chosen for each replay. Returns the leader for the first
- * replay, giving priority to earlier counters. Each counter in turn narrows the
- * candidates to those that can supply it, unless that would leave none.
+/* Some of the driver's counter groups compete for the same hardware, so each
+ * replay of a trace configures it for just one group, called the leader.
+ * Returns the index of the leader for the first replay, or NO_GROUP if no
+ * groups compete. Counters that come earlier in plan->counters have priority:
+ * each in turn narrows the candidates to the groups that can supply it, unless
+ * that would leave none.
  */
 static unsigned
 earliest_leader(const struct plan *plan)
@@ -82,11 +86,12 @@ earliest_leader(const struct plan *plan)
    return candidates->len ? leaders[0] : NO_GROUP;
 }
 
-/* Tries to fit the counter into one replay. Each of the driver's groups allows
- * only so many active counters, and "active" has the number that each already
- * has. Some groups also compete for the same hardware, which this replay gives
- * to the group "leader". Returns false if no usable group with this counter has
- * room.
+/* Tries to add the counter to those that one replay of a trace measures. Each
+ * of the driver's groups allows only so many active counters. active[g] is the
+ * number that group g already has, and is incremented for the group that takes
+ * the counter. Groups marked is_exclusive compete for the same hardware, which
+ * this replay configures for the group with the index "leader". Returns false
+ * if every group that has the counter is full or needs another configuration.
  */
 static bool
 reserve_place(const struct listing *listing,
@@ -105,8 +110,10 @@ reserve_place(const struct listing *listing,
    return false;
 }
 
-/* Assigns as many of the remaining counters as fit to the replay number "pass",
- * and returns how many it assigned.
+/* Goes through the counters that are not yet assigned to a replay of the trace,
+ * and assigns as many as fit to the replay number "pass". "leader" is the group
+ * chosen for this replay from among the counter groups that compete for the
+ * same hardware. Returns the number of counters assigned.
  */
 static unsigned
 fill_pass(const struct plan *plan, unsigned pass, unsigned leader)
@@ -117,8 +124,9 @@ fill_pass(const struct plan *plan, unsigned pass, unsigned leader)
    for (unsigned i = 0; i < plan->counters->len && placed < MAX_IN_PASS; i++) {
       const struct listed_counter *counter = plan->counters->pdata[i];
 
-      /* Two names for the same counter count only once towards its group's
-       * limit.
+      /* The list may have one counter under two names. The driver counts it
+       * only once, so the second name takes no further place in the counter's
+       * group.
        */
       if (plan->passes[i] == UNPLACED &&
           (g_hash_table_contains(taken, counter->original) ||

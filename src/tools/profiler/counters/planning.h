@@ -15,8 +15,9 @@
 unsigned plan_rounds(struct catalog *catalog, GPtrArray *metrics);
 
 /* Decides which metrics can be measured in a program that runs only once. It
- * goes through the metrics in order, and sets metric::round to 0 for each that
- * can be measured together with those already accepted. The others get a higher
- * number, and the caller should drop them.
+ * goes through the metrics in order, and sets metric::round (the number of the
+ * execution that measures it) to 0 for each that the hardware can count
+ * together with those already accepted. The other metrics get a higher number,
+ * and the caller should drop them.
  */
 void plan_first_round(struct catalog *catalog, GPtrArray *metrics);

@@ -20,7 +20,7 @@ static const struct source {
     */
    const char *renderer;
 } sources[] = {
-   /* intel/perf/oa-*.xml */
+   /* From Mesa's intel/perf/oa-*.xml. */
    {"gpu_cycles", "cycles", "GPU Core Clocks", "Intel"},
    {"texels", "texels", "Sampler Texels", "Intel"},
    {"memory_read_bytes", "bytes", "GTI Read Throughput", "Intel"},
@@ -28,15 +28,15 @@ static const struct source {
    {"memory_read_bytes", "bytes", "GPU Memory Byte Read", "Intel"},
    {"memory_write_bytes", "bytes", "GPU Memory Byte Write", "Intel"},
 
-   /* amd/vulkan/radv_perfcounter.c */
+   /* From Mesa's amd/vulkan/radv_perfcounter.c. */
    {"gpu_cycles", "cycles", "GRBM_0002", ""},
-   /* This is the name of GRBM_0002 in Mesa 22.3. */
+   /* Mesa 22.3 spells the name of the counter GRBM_0002 with one 0 less. */
    {"gpu_cycles", "cycles", "GRBM_002", ""},
 
-   /* broadcom/common/v3d_performance_counters.h */
+   /* From Mesa's broadcom/common/v3d_performance_counters.h. */
    {"gpu_cycles", "cycles", "cycle-count", "V3D"},
 
-   /* gallium/drivers/freedreno and etnaviv */
+   /* From Mesa's drivers freedreno and etnaviv, in gallium/drivers. */
    {"gpu_cycles", "cycles", "PERF_CP_ALWAYS_COUNT", ""},
    {"gpu_cycles", "cycles", "hi-total-cycles", ""},
    {"memory_read_bytes", "bytes", "hi-total-read-bytes", ""},
@@ -51,8 +51,9 @@ portable_add_metrics(struct listing *listing)
       const struct listed_counter *counter =
          listing_find(listing, source->counter);
 
-      /* Require an additive counter, because some of Intel's metric sets use
-       * these names for a rate.
+      /* Accept only a counter whose values can be summed. Some of Intel's
+       * metric sets (configurations of the counter hardware) use the same name
+       * for a rate instead of a count.
        */
       if (counter && counter->about.additive &&
           strstr(listing->renderer, source->renderer))

@@ -2,8 +2,8 @@
 
 /*
  * Finds out before the real run which metrics the driver can supply. It does so
- * by running a small helper program, which only creates GL contexts, with the
- * layer loaded.
+ * by running a small helper program, which only creates GL contexts, with our
+ * measuring library (the GL layer) loaded into it.
  */
 
 #pragma once
@@ -37,9 +37,9 @@ struct probe {
 bool probe_init(struct probe *probe, const struct spool_options *options);
 void probe_clear(struct probe *probe);
 
-/* Runs a helper program to find out whether the driver can measure each metric
- * i, and sets findings[i]. Returns false if the helper program could not be
- * started, or a signal interrupted it.
+/* Runs a helper program to find out which of the metrics the driver can
+ * measure, and stores the answer for metric i in findings[i]. Returns false if
+ * the helper program could not be started, or a signal interrupted it.
  */
 bool probe_metrics(struct probe *probe, const GPtrArray *metrics,
                    struct availability *findings);

@@ -30,9 +30,9 @@ static const char *const basic_metrics[] = {
    "gpu_time", "cpu_time", "vertices", "primitives", "fragments", NULL,
 };
 
-/* The default metrics that the analysis uses to find the bottleneck, and that a
- * driver may lack. They are measured as far as the hardware can count them at
- * the same time.
+/* Metrics that are selected by default because the analysis uses them to find
+ * the bottleneck, but that a driver may lack. If the hardware cannot count them
+ * all at the same time, the earlier ones in this list have priority.
  */
 static const char *const further_metrics[] = {
    "frame_time",
@@ -132,8 +132,8 @@ add_default(const struct selection *selection)
       add_counter(selection, catalog_find(catalog, *name), true);
 
    /* is_expected causes a warning if a metric turns out to be unavailable. Set
-    * it only if the GPU has the counter. The likely cause is then a missing
-    * permission, which the user should hear about.
+    * it only if this GPU has the counter. If such a counter is unavailable, the
+    * likely cause is a missing permission, which the user should hear about.
     */
    for (const char *const *name = further_metrics; *name; name++) {
       const struct crocus_perf_counter *counter = catalog_find(catalog, *name);
@@ -230,10 +230,12 @@ find_derived(const struct selection *selection, const char *name)
    return NULL;
 }
 
-/* Appends the tokens for a name in a user's expression. The name of a counter
- * that the user defined earlier is replaced by that counter's expression. Any
- * other counter is added to the selection, marked as hidden if it is new.
- * Returns NULL, or an error message that the caller frees.
+/* Translates one name in a user's expression, and appends the resulting tokens
+ * of reverse Polish notation to "words". The name of a counter that the user
+ * defined earlier is replaced by that counter's expression. Any other counter
+ * is added to the metrics to measure. If it was not among them yet, it is
+ * marked as hidden, so that it gets no column in the output. Returns NULL, or
+ * an error message that the caller frees.
  */
 static char *
 resolve_operand(const char *name, GPtrArray *words, void *data)

@@ -22,8 +22,9 @@
 #define MAX_NAMED 24
 
 /* Removes the metrics that are marked is_unwanted, and the user-defined
- * counters that read them. Returns text for a message that names the removed
- * metrics that the user expects to get, or NULL if there are none.
+ * counters that read them. Returns the names of the removed metrics, as text
+ * for a warning. Only metrics marked is_expected are named, such as those that
+ * the user asked for. Returns NULL if there is none to name.
  */
 static const char *
 remove_unwanted(GPtrArray *columns)
@@ -53,8 +54,9 @@ remove_unwanted(GPtrArray *columns)
 }
 
 /* Keeps only the metrics that can be measured together, with priority for
- * earlier ones, and tells the user about the rest. A live program runs only
- * once, so the rest cannot be measured later.
+ * earlier ones, and tells the user about the rest. This is used when the
+ * program or trace will run only once, so that the rest cannot be measured in a
+ * further execution.
  */
 static void
 keep_one_round(struct profile *profile, struct catalog *catalog,
@@ -155,9 +157,10 @@ explain_unprovided(const struct profile *profile, const struct probe *probe)
 static bool
 drop_unprovided(struct profile *profile, struct probe *probe)
 {
-   /* On a driver that is not ours, check only the metrics of the first replay.
-    * There may be hundreds more replays, and they measure only counters that
-    * the driver has just listed.
+   /* Each element of profile->rounds is one execution of the program or trace,
+    * with its own metrics. On a driver that is not ours, check only the first.
+    * There may be hundreds more, and they need no check, because they measure
+    * only counters that the driver itself has just listed.
     */
    const unsigned count = driver_has_module() ? profile->rounds->len : 1;
    for (unsigned i = 0; i < count; i++) {
@@ -191,10 +194,11 @@ drop_unprovided(struct profile *profile, struct probe *probe)
 }
 
 /* Metrics are normally tried out first in a helper program, which can take as
- * long as a short replay. A replay that asks only for core GL metrics does
- * without that, since it is easy to repeat if one is missing. For such a
- * replay, this keeps the core metrics, drops the other default ones, and
- * returns true. It returns false if the trial is needed.
+ * long as a short replay. That trial is skipped for a replay on a driver that
+ * is not ours, if the user wants only metrics that core GL can measure, since a
+ * replay is easy to repeat if a metric is missing. In that case, this function
+ * drops the default metrics that need more than core GL, and returns true. It
+ * returns false if the trial is needed.
  */
 static bool
 keep_core_without_trial(struct profile *profile)
@@ -259,8 +263,9 @@ choose_metrics(struct request *request, struct probe *probe)
    if (!select_metrics(catalog, request->names, profile->columns.metrics))
       return CLI_EXIT_USAGE;
 
-   /* Without -c, even a trace is played only once, so keep only the metrics
-    * that can be measured together.
+   /* A live program runs only once, and so does a trace if the user named no
+    * counters with -c. In both cases, keep only the metrics that can be
+    * measured at the same time.
     */
    if (!profile->options.is_replay || !request->names->len)
       keep_one_round(profile, catalog, request->names->len > 0);

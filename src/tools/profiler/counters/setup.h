@@ -9,9 +9,10 @@
 
 #include "profiler/request.h"
 
-/* Chooses the profile's metrics, divides them among executions of the program,
- * and warns about those that cannot be measured. Returns REQUEST_CONTINUE on
- * success, or else an exit status.
+/* Chooses the metrics that the profile will have, and warns about those that
+ * cannot be measured. If a replay needs more counters than the hardware can
+ * count at once, it divides them among several playings of the trace. Returns
+ * REQUEST_CONTINUE on success, or else an exit status.
  */
 int setup_profile(struct request *request);
 

@@ -21,16 +21,19 @@
 #include "profiler/format/members.h"
 #include "show_passes.h"
 
-/* The metrics that -c accepts on the system's driver. */
+/* The metrics that can be measured on the system's GL driver, and so can be
+ * selected with the option -c.
+ */
 struct offer {
    struct catalog *catalog;
    const struct listing *listing;
    GPtrArray *metrics; /* struct metric */
 };
 
-/* Removes the metrics that the system's driver cannot measure. Those that it
- * lists as counters are kept, and the others are tried in a helper program's GL
- * context. Returns false if the helper program failed.
+/* Removes the metrics that the system's driver cannot measure. A metric that
+ * the driver itself lists as a counter is always kept. Any other is tried in a
+ * helper program's GL context, and kept if it works there. Returns false if the
+ * helper program failed.
  */
 static bool
 keep_provided(struct probe *probe, GPtrArray *metrics)
@@ -293,9 +296,10 @@ command_list_passes(const GPtrArray *names, bool json)
    return status;
 }
 
-/* Some counter groups compete for the same hardware, and each replay of a trace
- * gives it to one of them. Returns the name of the group that must have the
- * hardware for "group" to count, or NULL if "group" can count in any replay.
+/* Some of the driver's counter groups compete for the same hardware, so each
+ * replay of a trace configures it for just one group. Returns the name of the
+ * group for which it must be configured so that "group" can count, or NULL if
+ * "group" can count in any replay.
  */
 static const char *
 pass_of(const struct listing *listing, const struct listed_group *group)

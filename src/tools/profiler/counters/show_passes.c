@@ -41,8 +41,9 @@ print_names(const char *heading, const GPtrArray *names)
              i + 1 < names->len ? "" : "\n");
 }
 
-/* Prints the counters that replay number "round" measures, or appends them to
- * the JSON array "passes" if that is not NULL.
+/* Measuring all of "metrics" may take several replays of a trace. This prints
+ * the counters that are measured in the replay number "round". If "passes" is
+ * not NULL, it appends them to that JSON array instead.
  */
 static void
 show_pass(const struct catalog *catalog, const GPtrArray *metrics,

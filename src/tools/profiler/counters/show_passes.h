@@ -9,7 +9,9 @@
 
 #include "catalog.h"
 
-/* Prints which counters each replay of a trace would measure. "names" has the
- * same form as the arguments of -c. Returns an exit status.
+/* Prints how many times `crocus-perf replay` would play a trace to measure the
+ * named counters, and which counters it would measure each time. "names" has
+ * counter names or definitions, as given to the option -c. Returns an exit
+ * status.
  */
 int show_passes(struct catalog *catalog, const GPtrArray *names, bool json);

@@ -30,8 +30,8 @@ environment_for_layers(const char *layers, const char *spool)
    add(settings, SPOOL_VARIABLE, g_strdup(spool), NULL);
 
    /* The dynamic linker expands $LIB differently in 32-bit and 64-bit
-    * processes, so each finds the layer that fits it. layers/meson.build
-    * creates a link for each possible expansion.
+    * processes, so each process finds the build of our libraries that fits it.
+    * layers/meson.build creates a link for each possible expansion.
     */
    g_autofree char *libraries = g_build_filename(layers, "$LIB", NULL);
 
@@ -46,16 +46,19 @@ environment_for_layers(const char *layers, const char *spool)
                         NULL),
        "");
 
-   /* The compute API's loader takes a list of layers from a variable. Ours must
-    * be first in that list, because the loader ocl-icd passes only the first
-    * one on to child processes.
+   /* The loader of the compute API reads a list of layers (libraries that
+    * intercept the API's calls) from an environment variable. Ours must be
+    * first in that list, because one such loader, ocl-icd, passes only the
+    * first entry on to child processes.
     */
    add(settings, queue_api->layer_variable,
        g_build_filename(libraries, queue_api->layer_library, NULL), "");
 
-   /* A graphics API's loader finds implicit layers, which it starts unasked,
-    * through manifest files below the folders of XDG_DATA_DIRS. Unlike the
-    * loader's own variables, this works with all its versions.
+   /* One graphics API's loader automatically starts every layer (a library that
+    * intercepts the API's calls) whose manifest file it finds below a folder of
+    * XDG_DATA_DIRS. So add the folder that has our manifest. Unlike the
+    * loader's own environment variables, this works with all versions of the
+    * loader.
     */
    add(settings, "XDG_DATA_DIRS", g_strdup(layers),
        "/usr/local/share:/usr/share");
@@ -68,8 +71,9 @@ environment_for_layers(const char *layers, const char *spool)
        g_strdup_printf("suppressions=\"%s/tsan.supp\"", layers), "");
 
    /* Steam's container, pressure-vessel, shares the folders that these two
-    * variables list. It refuses any below /usr, but finds preloaded libraries
-    * there by itself.
+    * variables list. It refuses to share a folder below /usr. If our libraries
+    * are installed there, they need no entry, because it finds preloaded
+    * libraries in /usr by itself.
     */
    add(settings, "PRESSURE_VESSEL_FILESYSTEMS_RW", g_strdup(spool), "");
    if (!g_str_has_prefix(layers, "/usr/"))

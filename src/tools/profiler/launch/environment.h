@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The environment variables that load the layers into a program and tell them
- * which folder to write their measurements to. They are built as a list,
- * because an ordinary program inherits them, while Flatpak needs them as
- * command-line options.
+ * The environment variables that load the layers (our libraries that measure
+ * API calls) into a program and tell them which folder to write their
+ * measurements to. They are built as a list, because an ordinary program
+ * inherits them, while Flatpak needs them as command-line options.
  */
 
 #pragma once
@@ -16,16 +16,18 @@ struct setting {
    const char *variable;
    char *entry;
 
-   /* If the variable is a colon-separated list, "entry" is prepended to it, and
-    * this is the list's default for when the variable is unset or empty. If
-    * this is NULL, "entry" replaces the variable's value.
+   /* If this is not NULL, the variable is a colon-separated list, and "entry"
+    * is put in front of its old value. default_list is used as the old value if
+    * the variable is unset or empty. If default_list is NULL, "entry" replaces
+    * the variable's value.
     */
    const char *default_list;
 };
 
-/* Returns the variables that load the layers, as an array of struct setting.
- * "layers" is the folder of their libraries, and "spool" is the temporary
- * folder to which they write.
+/* Returns the environment variables that load our measuring libraries (the
+ * layers) into a program, as an array of struct setting. "layers" is the folder
+ * of those libraries, and "spool" is the temporary folder to which they write
+ * their measurements.
  */
 GArray *environment_for_layers(const char *layers, const char *spool);
 

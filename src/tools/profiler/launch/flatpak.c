@@ -20,8 +20,9 @@ struct invocation {
    char **application; /* NULL if the command does not run a Flatpak */
 };
 
-/* Flatpak takes the first word that is no option as its subcommand, and the
- * next such word as the application.
+/* Returns the first command-line word, from "word" on, that is not an option.
+ * Flatpak takes the first such word as its subcommand, and the second as the
+ * application.
  */
 static char **
 skip_options(char **word)
@@ -51,8 +52,9 @@ flatpak_is_in(char **command)
 }
 
 /* Copies a file, link or folder recursively. Relative links, such as those for
- * the dynamic linker's $LIB, stay links. Only the files that a layer needs are
- * copied, because a build folder also holds object files.
+ * the dynamic linker's $LIB, stay links. Only files that end in .so, .json or
+ * .supp are copied. Our measuring libraries need no others, and a build folder
+ * also holds object files.
  */
 static bool
 copy_entry(const char *from, const char *to)

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Brings the layers into a Flatpak's sandbox. Flatpak drops LD_PRELOAD, and
- * gives the application a /usr and a /tmp of its own. So we copy the layers to
- * a temporary folder, and give "flatpak run" the options that share that folder
- * and the one for the measurements, and that set our environment variables in
- * the sandbox.
+ * Brings the layers (our libraries that measure API calls) into a Flatpak's
+ * sandbox. Flatpak drops LD_PRELOAD, and gives the application a /usr and a
+ * /tmp of its own. So we copy the layers to a temporary folder, and give
+ * "flatpak run" the options that share that folder and the one for the
+ * measurements, and that set our environment variables in the sandbox.
  */
 
 #pragma once
@@ -17,14 +17,16 @@
  */
 bool flatpak_is_in(char **command);
 
-/* Copies the folder of the layers to a temporary one that a sandbox can share.
- * Returns the copy's path, or NULL after an error message.
+/* Copies "layers", the folder of the libraries that we load into the program,
+ * to a temporary folder that can be shared with a Flatpak's sandbox. Returns
+ * the copy's path, or NULL after an error message.
  */
 char *flatpak_copy_layers(const char *layers);
 void flatpak_remove_copy(const char *copy);
 
-/* Returns the command with the options for "flatpak run" that load the layers
- * from the folder "copy", and let them write to the folder "spool". Free the
+/* Returns a copy of the "flatpak run" command with options added. They load our
+ * measuring libraries into the application from the folder "copy", and let
+ * those libraries write their measurements to the folder "spool". Free the
  * result with g_strfreev().
  */
 char **flatpak_add_options(char **command, const char *copy, const char *spool);

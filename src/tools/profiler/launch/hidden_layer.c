@@ -8,9 +8,10 @@
 #include "capture/obstacles.h"
 #include "profiler/api/apis.h"
 
-/* Returns whether this 64-bit build has no layers for 32-bit programs. The
- * folder lib32 then holds only an empty library to preload, so test for one of
- * the other layers.
+/* Returns whether this is a 64-bit crocus-perf that was built without the
+ * libraries that measure 32-bit programs. Even then, the folder lib32 has a
+ * library for LD_PRELOAD, which is an empty stub. So this looks for the compute
+ * API's library instead, which has no stub.
  */
 static bool
 lacks_32_bit_layers(const struct hiding_clues *clues)
@@ -75,8 +76,9 @@ hidden_layer_explain_file(const struct hiding_clues *clues, const char *program)
    if (size_B < sizeof(Elf64_Ehdr) || memcmp(bytes, ELFMAG, SELFMAG) != 0)
       return NULL;
 
-   /* ldd runs the dynamic linker as a program. That is a static program, but it
-    * draws nothing, so do not report it as one that missed the layer.
+   /* ldd runs the dynamic linker, ld-linux, as a program. The linker is a
+    * static executable, so nothing can be preloaded into it. But it draws
+    * nothing, so do not report it.
     */
    g_autofree char *name = g_path_get_basename(path);
    if (g_str_has_prefix(name, "ld-linux"))
@@ -198,10 +200,11 @@ have_same_name(const char *first, const char *second)
    return g_str_equal(first_name, second_name);
 }
 
-/* Returns the path of the program or script that started "program" without our
- * layer, for the caller to free. If that start is not recorded, but all other
- * starts without the layer came from one launcher, it returns that launcher.
- * Otherwise it returns NULL.
+/* The session lists the programs that were recently started without our
+ * measuring library, each with its launcher (the program or script that started
+ * it). Returns the path of the launcher of "program", for the caller to free.
+ * If "program" is not in the list, but all entries have the same launcher,
+ * returns that launcher. Otherwise returns NULL.
  */
 static char *
 find_launcher(const struct spool_session *session, const char *program)
@@ -251,12 +254,13 @@ hidden_layer_explain_process(const struct hiding_clues *clues,
 char *
 hidden_layer_explain_starts(const struct hiding_clues *clues)
 {
-   /* Go through the programs that were started without our layer, the newest
-    * first, because a launcher runs its helpers before the real program. Skip
-    * one if any process has loaded the layer since: the launcher then passed
-    * the layer on in its own way, as Steam's container does. Also blame no
-    * launcher if the run ended with a failure, because it most likely never got
-    * as far as drawing.
+   /* Go through the programs that were started without our measuring library
+    * (the layer). Take the newest first, because a launcher runs its helpers
+    * before the real program. Skip an entry if any process has loaded the layer
+    * since, which shows as a higher process_count. The launcher has then passed
+    * the layer on in its own way, as Steam's container does. Skip all entries
+    * if the run ended with a failure, because the program then most likely
+    * never got as far as drawing.
     */
    const struct spool_session *session = clues->session;
    const struct spool_started *started;

@@ -15,8 +15,8 @@
 #include "profiler/format/tables.h"
 
 /* Our end of a socket to the watcher, a process that tells the user where the
- * measurements are if crocus-perf dies. The socket then closes, which wakes the
- * watcher.
+ * measurements are if crocus-perf dies. When crocus-perf dies, the kernel
+ * closes the socket, which wakes the watcher.
  */
 static int watcher_socket = -1;
 
@@ -39,7 +39,7 @@ watch(int socket, const char *path, const char *message)
 }
 
 /* Starts a process that prints the message if crocus-perf ends, even by
- * SIGKILL, while the file still exists. Later calls do nothing.
+ * SIGKILL, while the file at "path" still exists. Later calls do nothing.
  */
 static void
 start_watcher(const char *path, const char *message)
@@ -49,9 +49,10 @@ start_watcher(const char *path, const char *message)
        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
       return;
 
-   /* crocus-perf waits for its children and, as a subreaper, for their orphans.
-    * To keep the watcher out of both groups, fork twice with the subreaper flag
-    * off.
+   /* crocus-perf treats its children, and the orphans that it adopts as a
+    * subreaper, as the profiled program's processes. The new process must be
+    * neither. So fork twice to make it an orphan, with the subreaper flag off
+    * so that we do not adopt it.
     */
    int is_subreaper = 0;
    prctl(PR_GET_CHILD_SUBREAPER, &is_subreaper);
@@ -95,9 +96,10 @@ describe_places(json_t *places, const GPtrArray *metrics)
 }
 
 /* Returns a JSON array that describes one run. A run executes the program
- * several times ("rounds") if its metrics cannot all be measured at once. The
- * array has only the base names of the rounds' temporary folders. Those share a
- * parent folder, so the user can move them elsewhere together.
+ * several times ("rounds") if its metrics cannot all be measured at once. Each
+ * round has a temporary folder, and all of these are in the same parent folder.
+ * The array names them without that parent, so that they can still be found if
+ * the user moves them elsewhere together.
  */
 static json_t *
 describe_run(const GPtrArray *rounds)

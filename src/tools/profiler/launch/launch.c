@@ -97,9 +97,10 @@ struct delivery {
    char **flatpak_command; /* NULL unless the command runs a Flatpak */
 };
 
-/* Finds the layers' libraries. For a Flatpak, it also copies them to where the
- * sandbox can see them, and rewrites the command to load them. Returns false
- * after printing an error message.
+/* Finds the folder of the measuring libraries (layers) that we load into the
+ * program. For a Flatpak, it also copies them to where the sandbox can see
+ * them, and rewrites the command to load them. Returns false after printing an
+ * error message.
  */
 static bool
 delivery_init(struct delivery *delivery, char **command, const char *spool)
@@ -131,8 +132,9 @@ static int
 become_program(const struct launch *launch, const struct round *round,
                const struct delivery *delivery)
 {
-   /* A Flatpak has the drivers of its runtime, and cannot use the Mesa that
-    * comes with crocus-perf.
+   /* Skip this for a Flatpak. It gets our variables through options of "flatpak
+    * run", and it uses the drivers of its runtime, so it cannot use the Mesa
+    * that comes with crocus-perf.
     */
    if (!delivery->flatpak_command) {
       if (driver_is_private() && !driver_select_private_mesa())

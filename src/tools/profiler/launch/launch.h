@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * This folder starts the program with the layers loaded, turns measuring on and
- * off while it runs, and explains a run that measured nothing.
+ * This folder starts the program with the layers (our libraries that measure
+ * API calls) loaded into it, turns measuring on and off while it runs, and
+ * explains a run that measured nothing.
  *
  * crocus-perf stays the program's parent, so that it can read the layers'
  * measurements afterwards even if the program crashes. To a shell or to Steam
@@ -95,7 +96,9 @@ bool launch_has_started(void);
  */
 int launch_pass_on(int status);
 
-/* Call this after the program's last execution. It compiles the shaders of the
- * first execution again in a helper process, to get the compiler's statistics.
+/* Gets the shader compiler's statistics, by compiling the program's shaders
+ * again in a helper process. If the program was executed several times, the
+ * shaders are those recorded in the first execution. Call this after the last
+ * execution has ended.
  */
 void launch_shader_statistics(const struct profile *profile);

@@ -27,8 +27,9 @@
 #define MAX_LOOK_PERIOD_US 1000000
 #define LOOKS_PER_AGE      16
 
-/* What is known about whether one process has our layers. An exec replaces the
- * process's libraries, so the process then gets a new struct.
+/* What is known about whether one of the program's processes has loaded our
+ * measuring libraries (the layers). An exec replaces the process's libraries,
+ * so the process then gets a new struct.
  */
 struct image {
    /* The process as it was when first seen. */
@@ -37,25 +38,27 @@ struct image {
    gint64 first_seen_us;
    gint64 next_look_us;
 
-   /* The process has the preloaded layer, or the reason why it lacks that layer
-    * has been found. So it need not be checked for that layer again.
+   /* True if the process need not be checked again for the library that we load
+    * through LD_PRELOAD. Either it has that library, or it has another of our
+    * libraries and we have already found out why the preloaded one is missing.
     */
    bool is_settled;
 
-   /* The APIs whose layer the process has mapped, with one bit for each enum
-    * layer_api.
+   /* A mask with the bit 1 << api for each enum layer_api whose measuring
+    * library (layer) this process has loaded.
     */
    uint32_t layer_apis;
 
-   /* The layers number the contexts of all processes in order of creation. A
-    * search for this process's contexts starts at this number, because lower
-    * ones are older than the process or its last exec.
+   /* Our layers give each API context that they record a number, in order of
+    * creation across all processes. A search for this process's contexts starts
+    * at this number, because contexts with lower numbers were created before
+    * the process started or last called exec.
     */
    uint32_t first_context;
 
    /* The result of getpid() in the process, which differs from process.id in a
     * container. The layers record contexts under this ID. It is set only if
-    * missed.hidden_apis is.
+    * missed.hidden_apis is not 0.
     */
    pid_t inner_id;
 
@@ -69,13 +72,15 @@ struct process_watch {
    const struct spool_session *session;
    const char *folder;
 
-   /* "folder" holds the layers' temporary files. This is its base name between
-    * two slashes, to recognize those files in /proc/PID/maps.
+   /* The last component of the path in "folder", between two slashes, as in
+    * "/NAME/". Our measuring libraries keep their temporary files in that
+    * folder, and this text recognizes those files in /proc/PID/maps.
     */
    char *folder_name;
 
    /* How many contexts the layers had recorded just before the latest scan of
-    * the processes. A process that the next scan finds cannot own any of those.
+    * the processes. A process that first appears in the next scan was started
+    * later, so none of those contexts can belong to it.
     */
    uint32_t context_count;
 
@@ -112,7 +117,9 @@ read_mappings(const struct process_watch *watch, pid_t id)
    if (!g_file_get_contents(path, &text, NULL, NULL))
       return found;
 
-   /* "RANGE MODE OFFSET DEVICE INODE PATH", where the path may be absent. */
+   /* Each line has the form "RANGE MODE OFFSET DEVICE INODE PATH", where the
+    * path may be absent.
+    */
    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
       char mode[5];
       int path_at = 0;
@@ -150,8 +157,9 @@ is_32_bit(const char *path)
    return is_read && identity[EI_CLASS] == ELFCLASS32;
 }
 
-/* Finds out why a process lacks the layer. The result's path is NULL if the
- * process has exited in the meantime.
+/* Finds out why our measuring library was not loaded into the process, from the
+ * process's environment and its view of the file system. The result's path is
+ * NULL if the process has exited in the meantime.
  */
 static struct missed_process
 examine(pid_t id)
@@ -173,8 +181,8 @@ examine(pid_t id)
       missed.is_in_flatpak = faccessat(root, ".flatpak-info", F_OK, 0) == 0;
 
       /* Read the executable's path last. If that works, the process was alive
-       * during the checks of its environment and files, so their failures are
-       * real.
+       * during the checks of its environment and files, so a failed check shows
+       * a real obstacle, and not just that the process had exited.
        */
       g_autofree char *path = g_file_read_link(program, NULL);
       missed.path = path ? g_utf8_make_valid(path, -1) : NULL;
@@ -184,9 +192,10 @@ examine(pid_t id)
    return missed;
 }
 
-/* Returns whether a layer has recorded a context for this process, by reading
- * the process ID at the start of each context's file. That also finds a context
- * that was made and destroyed between two scans.
+/* Returns whether our measuring libraries have recorded an API context for this
+ * process. They write one numbered file for each context, which starts with the
+ * ID of its process. Unlike a look at the process's mappings, reading those
+ * files also finds a context that has already been destroyed.
  */
 static bool
 has_recorded_context(const struct process_watch *watch,
@@ -230,12 +239,13 @@ look_at(const struct process_watch *watch, struct image *image,
    image->is_settled =
       is_measured || (mappings.has_session && image->missed.path);
 
-   /* Look for an API whose loader is mapped, but has not loaded our layer
-    * because of an environment variable. Ignore a process in which a layer has
-    * recorded a context: it may load the second API only to probe it, or
-    * because its driver is built on that API, as zink is. The mapped libraries
-    * cannot show which API is in use, because one API's driver may load
-    * another's.
+   /* Look for an API whose loader the process has mapped, but which did not
+    * load our measuring library (layer) for that API because of an environment
+    * variable. Do not report the process if any of our layers has recorded a
+    * context in it. Such a process is being measured through another API, and
+    * may have the loader only to see whether the API is available, or because
+    * its driver is built on that API, as zink is. The mapped drivers cannot
+    * show which API is in use, because one API's driver may load another's.
     */
    image->has_context |= mappings.has_context;
    image->layer_apis = mappings.layer_apis;
@@ -257,8 +267,9 @@ look_at(const struct process_watch *watch, struct image *image,
 
 /* Frees "image", the data about a process that has exited or called exec. If
  * the process used a GPU without our layer, it is first copied to watch->found,
- * to be reported. Only one process is reported: the first, except that one with
- * none of our layers replaces one that had a layer for another API.
+ * to be reported. Only one process is reported, normally the first one found.
+ * But if that one may have been measured after all (has_other_layer), a process
+ * that was certainly not measured replaces it.
  */
 static void
 retire_image(struct process_watch *watch, struct image *image)

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Watches for a process of the program that uses a GPU without our layer.
+ * Watches for a process of the profiled program that uses a GPU without our
+ * layer, the library that we preload to measure it.
  *
- * That a process lacks the layer says little, because launchers start many
- * helpers with a cleared environment, and those never draw. So a thread of the
- * command looks at each such process through /proc, and reports only one that
- * has started a GPU driver. It also finds out at once what kept the layer out,
- * while the process's container still exists.
+ * A process without the layer is usually harmless, because launchers start many
+ * helpers with a cleared environment, and those never draw. So a thread of
+ * crocus-perf inspects each such process through /proc, and reports it only if
+ * it has started a GPU driver. The thread also finds out at once why the layer
+ * was not loaded, while the process's container still exists.
  */
 
 #pragma once
@@ -19,22 +20,25 @@ struct missed_process {
    /* The path of the process's executable, or NULL if no process was missed. */
    char *path;
 
-   /* What kept the layer out, as bits of enum obstacle, or 0 if no cause was
-    * found.
+   /* Why our measuring library (the layer) was not loaded into the process, as
+    * bits of enum obstacle, or 0 if no cause was found.
     */
    uint32_t obstacles;
 
    bool is_32_bit;
    bool is_in_flatpak;
 
-   /* The APIs whose loader did not start our layer, although the process has
-    * the preloaded layer. There is one bit for each enum layer_api.
+   /* Some APIs are measured by a separate library of ours, which the API's own
+    * loader must start. This mask has the bit 1 << api for each enum layer_api
+    * whose loader did not do so, although the process does have the library
+    * that we load through LD_PRELOAD.
     */
    uint32_t hidden_apis;
 
-   /* The process lacks the preloaded layer, but an API's loader has started
-    * another of our layers. It may have been measured after all, so it does not
-    * make the profile incomplete.
+   /* True if the process lacks the library that we load through LD_PRELOAD, but
+    * an API's loader has started another of our measuring libraries in it. The
+    * process may then have been measured after all, so the profile is not
+    * marked as incomplete.
     */
    bool has_other_layer;
 };
@@ -42,8 +46,9 @@ struct missed_process {
 struct process_watch;
 
 /* Starts a thread that looks for processes that use a GPU without our layer.
- * Call this after forking the program. "session" and "folder", which holds the
- * session's file, must outlive the watch.
+ * Call this after forking the program. "session" is the memory that crocus-perf
+ * shares with the layers, and "folder" is the temporary folder that has the
+ * file behind that memory. Both must stay valid until process_watch_finish().
  */
 struct process_watch *process_watch_start(const struct process_tree *tree,
                                           const struct spool_session *session,

@@ -8,8 +8,9 @@
 #include "common/driver.h"
 #include "profiler/api/apis.h"
 
-/* A library that is loaded with RTLD_DEEPBIND binds directly to the API's
- * library, and not to our preloaded functions.
+/* Returns a message if the program loaded a library with RTLD_DEEPBIND, and
+ * otherwise NULL. Such a library calls the API's real functions directly, and
+ * not our preloaded wrappers, so its work is not measured.
  */
 static char *
 blame_deep_binding(const struct spool_session *session)

@@ -19,8 +19,10 @@ struct run_clues {
    struct missed_process missed;
 };
 
-/* Writes two messages into "session": why_process_missed, if a process used a
- * GPU without the layer, and why_nothing, which is shown only if the run turns
+/* Call this after the program has ended, to write two messages for the user.
+ * session->why_process_missed says why a process used a GPU without our
+ * measuring library, or is empty if none did. session->why_nothing gives the
+ * most likely reason for an empty profile, and is shown only if the run turns
  * out to have measured nothing.
  */
 void no_rows_explain(struct spool_session *session,

@@ -13,7 +13,9 @@
 #define GIVE_UP_US  (5 * G_USEC_PER_SEC)
 #define POLL_US     5000
 
-/* Fields of /proc/PID/stat, counted from the one after the name. */
+/* Indices of fields in /proc/PID/stat, where 0 is the field that follows the
+ * process's name.
+ */
 enum {
    FIELD_STATE = 0,
    FIELD_PARENT = 1,
@@ -30,7 +32,9 @@ read_process(const char *id, struct process *process)
    if (!g_file_get_contents(path, &text, NULL, NULL))
       return false;
 
-   /* "ID (NAME) STATE PARENT ...", where the name may hold anything. */
+   /* The text has the form "ID (NAME) STATE PARENT ...". NAME may itself
+    * contain spaces and parentheses, so search for the last ')'.
+    */
    const char *name = strchr(text, '(');
    char *rest = strrchr(text, ')');
    if (!name || !rest || !rest[1])
@@ -59,10 +63,11 @@ is_absent(void *id, void *unused, void *present)
 }
 
 /* Returns the processes in /proc that may belong to the profiled program, as an
- * array of struct process. "unrelated" is a set of the IDs of those that are
- * known not to, which are skipped. A process is added to it if it has no
- * parent, or if its parent is in it. IDs of exited processes are removed,
- * because they can be reused.
+ * array of struct process. "unrelated" is a set of the IDs of processes that
+ * are known not to belong to the program, and these are skipped. A process is
+ * added to the set if it has no parent, or if its parent is in the set. The IDs
+ * of exited processes are removed from the set, because the kernel can reuse
+ * them.
  */
 static GArray *
 read_candidates(GHashTable *unrelated)
@@ -180,7 +185,8 @@ process_tree_survivor(const struct process_tree *tree)
    g_autoptr(GArray) alive =
       has_children() ? process_tree_list(tree->unrelated) : NULL;
    for (unsigned i = 0; alive && i < alive->len; i++) {
-      /* Skip a sandbox's own processes, which end a moment after its program.
+      /* Skip the helper processes of a sandbox such as Flatpak's. They end by
+       * themselves a moment after the program in the sandbox.
        */
       const char *name = g_array_index(alive, struct process, i).name;
       if (!g_str_equal(name, "bwrap") && !g_str_equal(name, "xdg-dbus-proxy"))

@@ -18,7 +18,8 @@ struct process {
    char name[32];
    unsigned thread_count;
 
-   /* The start of the process's stack. A change shows that it has called exec.
+   /* The address at which the process's stack starts. If this differs between
+    * two readings, the process has called exec in between.
     */
    uint64_t stack_address;
 };
@@ -31,7 +32,8 @@ struct process_tree {
 };
 
 /* Call this before forking the program. It makes this process adopt the
- * program's orphans, and notes earlier children as not being the program's.
+ * program's orphans, and records any children that this process already has in
+ * tree->unrelated, so that they are not mistaken for the program's.
  */
 void process_tree_init(struct process_tree *tree);
 void process_tree_clear(struct process_tree *tree);
@@ -40,8 +42,9 @@ void process_tree_clear(struct process_tree *tree);
 void process_tree_reap(struct process_tree *tree);
 
 /* Returns the program's living processes, parents first, as an array of struct
- * process. It adds the other processes to "unrelated", so that the next call
- * can skip them.
+ * process. "unrelated" is a set of the IDs of processes that are known not to
+ * be the program's. The function skips those, and adds any further ones that it
+ * finds, to speed up the next call.
  */
 GArray *process_tree_list(GHashTable *unrelated);
 
@@ -61,8 +64,9 @@ pid_t process_inner_id(pid_t id);
 char *process_tree_survivor(const struct process_tree *tree);
 
 /* Ends all of the program's processes with SIGTERM, and after a second with
- * SIGKILL. With --stop, our layer may be holding one process until it is
- * killed, so that one gets SIGKILL at once. "waiting" is what getpid() returns
- * in that process, or 0 if there is none.
+ * SIGKILL. With the option --stop, the library that we load into the program
+ * may be blocking one process after its last measured frame, until it is
+ * killed. That process gets SIGKILL at once. "waiting" is its ID as its own
+ * getpid() returns it, or 0 if no process is blocked.
  */
 void process_tree_stop(struct process_tree *tree, pid_t waiting);

@@ -13,9 +13,10 @@
 
 #define STATUS_PERIOD_US (G_USEC_PER_SEC / 2)
 
-/* With --stop, the program is ended once the layer reports that it has written
- * all measurements, which it does at a swap. If no report comes within this
- * time after measuring has ended, the program is ended anyway.
+/* With --stop, crocus-perf ends the program after measuring. It first waits for
+ * our library in the program to report that it has written all measurements,
+ * which that library does at a buffer swap. If no report comes within this time
+ * after measuring has ended, the program is ended anyway.
  */
 #define LAST_ROWS_US (2 * G_USEC_PER_SEC)
 

@@ -10,7 +10,10 @@ import { ALL_FRAMES, parseRange } from "./analysis/range.js";
  *   removes a setting.
  */
 
-/** The settings in the page's address that are kept when a link leads to another view. */
+/**
+ * The page keeps its state as settings in its URL, after the "#". A link to another view, such as
+ * another tab, keeps the settings with these names and drops all others.
+ */
 const LASTING = ["frames", "columns", "graphs", "scale"];
 
 const current = () => new URLSearchParams(location.hash.slice(1));
@@ -56,7 +59,7 @@ export function visit(address) {
 }
 
 /**
- * Changes settings in the page's address, and builds the view again.
+ * Changes settings in the part of the page's URL after the "#", and redraws the page to match.
  * @param {Changes} changes
  */
 export function change(changes) {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// Numbers for people to read.
+// Formats numbers, times and names as text for the page.
 
 /** @type {Record<string, string[]>} */
 const SCALES = {
@@ -39,7 +39,8 @@ export function scaled(value, unit) {
 }
 
 /**
- * Like scaled(), but counts keep all their digits.
+ * Formats a value for display. An integer count keeps all its digits. A time, size, frequency,
+ * percentage or fraction is rounded and gets its unit, as scaled() does it.
  * @param {number | null} value
  * @param {string} unit
  */
@@ -48,7 +49,8 @@ export function quantityText(value, unit) {
 }
 
 /**
- * Formats a time since the start, with enough digits to tell it from one that is `step` later.
+ * Formats `time`, in ns since the start of the profile, with enough decimals to distinguish it from
+ * a time that is `step` ns later.
  * @param {number} time
  * @param {number} step
  * @param {number} latest The latest time in view, which decides the unit.

@@ -15,7 +15,7 @@ const rangeInput = /** @type {HTMLInputElement} */ (byId("range"));
 
 /**
  * The tabs at the top of the page. Each entry has the tab's name in the URL, its title, and a value
- * that is truthy if the profile has anything to show in it. If not, the tab is left out.
+ * that is truthy if the profile has anything to show in it. A tab with nothing to show is left out.
  * @type {[string, string, unknown][]}
  */
 export const TABS = [
@@ -57,8 +57,9 @@ function listenToRange() {
   };
   addEventListener("pointerup", release, { capture: true });
   addEventListener("pointercancel", release, { capture: true });
-  // If a click on a link ends the typing, the typed range is written into that link. Firefox
-  // follows a link some time after the click, and would undo a range that was applied separately.
+  // The user may type a range of frames and then click a link, without pressing Enter. In that case
+  // the range is written into the link's URL, instead of being applied separately. Firefox follows
+  // a link some time after the click, so the link's old URL would undo the new range.
   addEventListener("click", ({ target }) => {
     const range = typed !== null && parseRange(typed);
     if (!range || !(target instanceof HTMLAnchorElement && target.hash)) return;

@@ -96,7 +96,8 @@ function show() {
 
 history.scrollRestoration = "manual";
 addEventListener("popstate", show);
-// A link shows its view from the top. Only Back and Forward return to where it was left.
+// When a link is clicked, forget the saved scroll position of the view that it leads to, so that
+// the view opens at the top. Only Back and Forward restore the position.
 addEventListener("click", ({ target }) => {
   const address = target instanceof HTMLAnchorElement && new URLSearchParams(target.hash.slice(1));
   if (address) scrollOfView.delete(`${address.get("view")} ${address.get("id") ?? ""}`);

@@ -22,10 +22,11 @@ struct playing {
    gint64 deadline_us;
 };
 
-/* Checks the trace at the path "shown", and collects its call numbers and GL
- * object names, with which the layer labels the measurements. On failure,
- * prints an error and returns false. The caller must call replay_close_trace()
- * in either case.
+/* Checks that "shown", a path as the user typed it, is a readable apitrace
+ * file. Collects the trace's call numbers and GL object names, so that the
+ * measurements of a replay can be labelled with them. On failure, prints an
+ * error and returns false. The caller must call replay_close_trace() in either
+ * case.
  */
 bool replay_open_trace(struct trace_file *file, const char *shown,
                        const struct spool_options *options);

@@ -9,9 +9,10 @@
 
 /* The GL functions that create objects, each with the list that collects the
  * names that those objects had when the trace was recorded. The first matching
- * entry wins, and a NULL list excludes a function. This must match the
- * functions that the GL layer hooks in hooks/state.c and hooks/programs.c,
- * because it takes names from these lists in order.
+ * entry wins, and a NULL list excludes a function. During a replay, our GL
+ * layer takes the next name from a list each time it sees an object being
+ * created. So this table must have the same functions as the layer intercepts
+ * in hooks/state.c and hooks/programs.c, or objects would get the wrong names.
  */
 static const struct {
    const char *start; /* a prefix of the function's name */

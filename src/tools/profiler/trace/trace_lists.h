@@ -19,8 +19,10 @@
 #include "capture/spool.h"
 
 struct trace_lists {
-   /* The trace's call numbers and object names, for the GL layer. It is NULL if
-    * we cannot read this version of the trace format.
+   /* The call numbers and GL object names found in the trace, in the layout of
+    * layers/gl/trace_index.h. Our library in apitrace's player labels its
+    * measurements with them. It is NULL if we cannot read this version of the
+    * trace format.
     */
    GBytes *index;
 
@@ -30,9 +32,10 @@ struct trace_lists {
    bool is_cut_short;
 };
 
-/* Collects the trace's call numbers and GL object names, with which the layer
- * labels the measurements. It reads only as far as the last frame that the
- * options ask for. Returns false if the file is not a trace.
+/* Collects the trace's call numbers and GL object names, so that the
+ * measurements of a replay can be labelled with them. It reads only as far as
+ * the last frame that the options ask for. Returns false if the file is not a
+ * trace.
  */
 bool trace_lists_make(struct trace_lists *lists, const char *trace,
                       const struct spool_options *options);

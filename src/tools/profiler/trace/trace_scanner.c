@@ -26,8 +26,9 @@ enum detail {
    DETAIL_FLAGS,
 };
 
-/* In a trace's backtraces, each detail of a stack frame has a type number. The
- * details of types 1 to 3 are strings, and those of higher types are numbers.
+/* A trace can contain backtraces, in which a stack frame is a list of fields
+ * that each start with a type number. Fields of the types 1 to
+ * LAST_FRAME_STRING hold a string, and those of higher types hold a number.
  */
 #define LAST_FRAME_STRING 3
 
@@ -76,8 +77,10 @@ struct scanner {
    uint32_t call_count;
    bool has_seen_enough;
 
-   /* The calls that the visitor wants and that have not returned yet. Each
-    * thread of the traced program has at most one.
+   /* A trace records a call's start and its return as separate events. These
+    * are the calls whose start has been read but not yet their return, for the
+    * functions that "visitor" is interested in. Each thread of the traced
+    * program has at most one such call.
     */
    struct trace_call open[MAX_OPEN_CALLS];
    unsigned open_count;
@@ -150,9 +153,11 @@ read_member_count(struct scanner *scanner)
    return signature->member_count;
 }
 
-/* Reads one value, and appends its unsigned integers to "names" unless that is
- * NULL. These may be the names of new GL objects. A plain argument ("depth" 0)
- * never is, so only array elements and a call's result are appended.
+/* Reads one argument or result of a traced call. Unless "names" is NULL, it
+ * appends to that array the unsigned integers that could be the names of new GL
+ * objects. Those are the ones with a "depth" above 0: elements of arrays and
+ * structs, and the call's result, for which the caller passes 1. A plain
+ * argument has depth 0, and is never a new name.
  */
 static void
 read_value(struct scanner *scanner, GArray *names, unsigned depth)
@@ -370,8 +375,8 @@ trace_scan(struct trace_stream *stream, const struct trace_visitor *visitor)
          trace_stream_end(stream);
    }
 
-   /* apitrace's player leaves calls that never returned until the end, so visit
-    * them at the end too.
+   /* Some calls may never have returned. apitrace's player replays those after
+    * all other calls, so visit them last too.
     */
    for (unsigned i = 0; i < scanner.open_count; i++)
       visitor->visit(&scanner.open[i], visitor->data);

@@ -14,9 +14,9 @@ struct trace_call {
    void *function; /* what trace_visitor::find_function returned */
    uint32_t number;
 
-   /* The call's result and the contents of its array arguments, where these are
-    * unsigned integers (uint32_t). For glGen*() and glCreate*(), they are the
-    * names of the new objects.
+   /* An array of uint32_t, with the unsigned integers that occur in the call's
+    * array arguments and in its result. For glGen*() and glCreate*(), these are
+    * the names of the new objects.
     */
    GArray *names;
 };

@@ -8,7 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* apitrace writes chunks of this uncompressed size. Only the last is shorter.
+/* apitrace compresses a trace in chunks that each hold this many uncompressed
+ * bytes. Only the file's last chunk is shorter.
  */
 #define FULL_CHUNK_B (1 << 20)
 #define MAX_CHUNK_B  (16 << 20)

@@ -21,9 +21,9 @@ struct trace_stream {
     */
    bool has_ended;
 
-   /* Set if the latest chunk was damaged, or had the full size, which a file's
-    * last chunk does not. If the file ends after such a chunk, it has been
-    * truncated.
+   /* Whether the trace counts as truncated if the file ends after the latest
+    * compressed chunk. That is so if the chunk was damaged, or if it had the
+    * full size, because the last chunk of a complete trace is shorter.
     */
    bool is_truncated;
 

@@ -129,8 +129,9 @@ column_writer_finish(struct column_writer *writer)
    g_free(writer);
 }
 
-/* Returns the column's text, ready for the current row's value to be appended.
- * It first adds a null for each earlier row that set no value.
+/* Returns the JSON array text in which the named column's cells are collected,
+ * ready for the current row's value to be appended. It first adds a null for
+ * each earlier row that set no value in this column.
  */
 static GString *
 begin_cell(struct column_writer *writer, const char *parent, const char *name)

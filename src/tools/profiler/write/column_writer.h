@@ -30,10 +30,12 @@ struct column_writer *column_writer_new(FILE *file, const char *name,
 /* Writes the table's buffered rows, and frees the writer. */
 void column_writer_finish(struct column_writer *writer);
 
-/* These set cells of the current row. Set each cell at most once. NaN and ""
- * leave the cell null. If "parent" is given, the column is named "parent.name".
- * Columns are looked up by the address of their name, so each name must be a
- * string constant or come from text_keep().
+/* These two functions set cells in the current row of a table in the HTML
+ * report's data. The first sets one cell, and the second sets a cell for each
+ * field of the struct "from" that "members" lists. Set each cell at most once.
+ * NaN and "" leave the cell null. If "parent" is given, the column is named
+ * "parent.name". Columns are looked up by the address of their name, so each
+ * name must be a string constant or come from text_keep().
  */
 void column_writer_set(struct column_writer *writer, const char *parent,
                        const char *name, struct cell cell);

@@ -19,10 +19,11 @@ struct csv {
    GString *units;
    GString *origins;
 
-   /* The CSV file has a column for each metric of draws, followed by those that
-    * only the commands of compute queues have. For each such column, this is
-    * the index (int) into a command's row::values, or NONE if commands lack the
-    * metric.
+   /* The CSV file has a column for each metric of draws, followed by columns
+    * for the metrics that only the commands of compute queues have. A command
+    * stores its values in a different order. So for each of these columns, this
+    * array has the index (int) of the metric in a command's row::values, or
+    * NONE if commands lack the metric.
     */
    GArray *in_queue_row;
 };
@@ -59,9 +60,9 @@ append_value(GString *line, double value)
       append_number(line, value, DIGITS);
 }
 
-/* Appends a CSV cell for each of the row's fields that "members" lists, but for
- * no more than "most". If "row" is NULL, the cells are the fields' names, for
- * the header.
+/* "members" lists fields of struct row, which holds one measurement. Appends a
+ * CSV cell with the value of each, and stops after "most" cells. If "row" is
+ * NULL, appends the fields' names instead, for the header line.
  */
 static void
 append_members(GString *line, const struct member *members, unsigned most,
@@ -114,8 +115,9 @@ end_line(struct csv *csv)
 static const struct context *
 context_of(const struct profile *profile, const struct row *row)
 {
-   /* A context's number is its index, unless the records of an earlier context
-    * were lost. The index is then lower.
+   /* A context's number is normally its index in profile->contexts. The index
+    * is lower if an earlier context is missing because its data was lost, so
+    * search downwards from the number.
     */
    for (int64_t i = MIN(row->context, (int64_t)profile->contexts->len - 1);
         i >= 0; i--) {

@@ -189,8 +189,9 @@ describe_queues(const struct analysis *analysis)
    }
    json_object_set_new(object, "advice", advice);
 
-   /* Of the later runs of --repeat, only sums are kept. These cannot be limited
-    * to a range of frames, so they are left out if one is selected.
+   /* --repeat runs the program several times. For each run after the first,
+    * only the sums over the whole run are kept. These cannot be limited to a
+    * range of frames, so they are left out if the user has selected a range.
     */
    if (profile->later_totals->len && range_is_all(analysis->range))
       json_object_set_new(

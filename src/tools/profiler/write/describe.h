@@ -17,9 +17,9 @@
    (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(JSON_DIGITS))
 
 /* Returns the whole profile as JSON, except for its long lists of frames,
- * measurements and stack samples. The work of command queues goes under the
- * JSON key queues_member, or, if that is NULL, under their API's own key,
- * api::member.
+ * measurements and stack samples. If the profile has command queues, their work
+ * is stored under the JSON key queues_member. If queues_member is NULL, the key
+ * is the one that the queues' API defines in api::member.
  */
 json_t *describe_profile(const struct analysis *analysis,
                          const char *queues_member);
@@ -32,8 +32,9 @@ json_t *describe_frame(const struct frame *frame, const struct member *members);
 /* Returns an object that maps each metric's symbol to its value. */
 json_t *describe_values(const GPtrArray *metrics, const double *values);
 
-/* These append a JSON number or string. For the usual values they are several
- * times as fast as printf(), which matters with a million rows.
+/* These append a JSON number or string to "line". For non-negative integers,
+ * and for strings that need no escapes, they are several times as fast as
+ * printf(), which matters when a million measurements are written.
  */
 void append_number(GString *line, double finite_value, int digits);
 void append_json_string(GString *line, const char *text);

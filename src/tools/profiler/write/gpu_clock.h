@@ -23,9 +23,9 @@ struct extent {
 GHashTable *gpu_clock_new(void);
 
 /* Estimates when the measured work starts and ends on the GPU, given that it
- * cannot start before the context's previous work has ended. Pass each
- * context's measurements in order. One whose gpu_time is missing gets a length
- * of 0. If the profile did not measure gpu_time at all, the CPU time is used
- * instead.
+ * cannot start before the context's previous work has ended. Call it for each
+ * context's measurements in order. A measurement whose gpu_time is missing gets
+ * a length of 0. If the profile did not measure gpu_time at all, the CPU time
+ * is used instead.
  */
 struct extent gpu_clock_place(GHashTable *clock, const struct row *row);

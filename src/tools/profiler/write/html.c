@@ -54,12 +54,14 @@ struct page {
    struct column_writer *frames, *sums, *rows, *wholes, *costs, *commands;
 
    /* A large profile's report has room for only its costliest measurements.
-    * Those that cost more than this are included.
+    * Those whose cost (usually the GPU time) is above this value are included.
+    * It is -1 if there is room for all.
     */
    double least_cost;
 
-   /* How many more measurements that cost exactly least_cost the report has
-    * room for.
+   /* A large profile's report includes only the costliest measurements, and may
+    * not have room for all that cost exactly least_cost, the cut-off. This is
+    * how many more of those can still be included.
     */
    uint64_t ties;
 
@@ -130,9 +132,10 @@ put_row(struct row *row, void *data)
              row);
 }
 
-/* Adds one frame's figures to the report's data, from which its script judges
- * any range of frames. sums[i] is the value of the enum sum "first" + i. Values
- * of 0 are left out to save space.
+/* Adds one frame's times and counts to the HTML report's data. The report's
+ * script adds them up over any range of frames, to find what limits that range.
+ * "sums" has "count" values, and sums[i] belongs to the entry first + i of enum
+ * sum. Values of 0 are left out to save space.
  */
 static void
 put_sums(struct column_writer *writer, int64_t frame, const double *sums,

@@ -65,8 +65,8 @@ append_members(GString *line, const struct member *members,
    }
 }
 
-/* Formats the row's JSON by hand, because building a Jansson tree for each row
- * takes ten times as long.
+/* Writes one measurement as a JSON object. The text is formatted directly,
+ * because building it with the JSON library Jansson takes ten times as long.
  */
 static void
 put_row(struct row *row, void *data)

@@ -113,8 +113,9 @@ describe_idle_reasons(void)
    return reasons;
 }
 
-/* Returns a JSON object that maps the name of each enum cause to what a frame
- * with that cause waited for, such as "GPU" or "files".
+/* Returns a JSON object that maps the name of each enum cause (the activities
+ * that a frame's time can be blamed on) to a short text that says what held
+ * such a frame back, such as "GPU" or "files".
  */
 static json_t *
 describe_sides(void)

@@ -10,9 +10,10 @@
 
 #include "profiler/analysis/analysis.h"
 
-/* Returns the name, such as "cause_ns.gpu", by which the HTML report's script
- * knows an entry of enum sum, the figures that are added up to judge a range of
- * frames. "sum" may also be SUM_COUNT + n, for the busy time of device n.
+/* enum sum lists the times and counts that are added up over frames to find
+ * what limits their speed. Returns the name, such as "cause_ns.gpu", by which
+ * the HTML report's script knows the entry "sum". "sum" may also be SUM_COUNT +
+ * n, which means the time in which compute device n was busy.
  */
 const char *sum_name(unsigned sum);
 

@@ -73,8 +73,9 @@ put_percentiles(FILE *file, const char *name, const GArray *times_ns,
               format_value(percentile(times_ns, 100), "ns").text, remark);
 }
 
-/* Returns the text that says what is to blame for a slow frame, or NULL. If
- * that names only an API call, the function that made the call is added.
+/* Returns the text that says what is to blame for a slow frame, or NULL. If the
+ * function that was responsible is known, but the text does not name it yet,
+ * "called from FUNCTION" is appended.
  */
 static const char *
 culprit_line(const struct culprit *culprit)
@@ -85,9 +86,10 @@ culprit_line(const struct culprit *culprit)
    return text_printf("%s; called from %s", culprit->text, culprit->function);
 }
 
-/* A slow frame can be blamed on its own work although it lost even more time
- * waiting for a CPU core. In that case, this adds that wait to "culprit", the
- * text that says what is to blame, which may be NULL.
+/* Returns "culprit", the text that says what is to blame for a slow frame,
+ * which may be NULL. If the frame lost even more time waiting for a free CPU
+ * core than it spent on the activity that is blamed, the length of that wait is
+ * appended to the text.
  */
 static const char *
 with_starvation(const struct frame *frame, const char *culprit)

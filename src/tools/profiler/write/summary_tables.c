@@ -34,9 +34,9 @@ summary_end_line(FILE *file, const char *text)
    fprintf(file, "%s%s\n", text[0] ? "  " : "", text_printable(text));
 }
 
-/* Ends the printed line for "total", the summed cost of a draw, kernel or the
- * like, with its name. If some of its measurements have no value, it also says
- * how many, since the sum is then too low.
+/* Prints "name" and a newline, to finish the table line that shows "total", the
+ * summed cost of a draw, kernel or the like. If some of its measurements have
+ * no value, it also says how many, since the sum is then too low.
  */
 static void
 end_total(FILE *file, const struct total *total, const char *name)
@@ -98,7 +98,8 @@ put_listing(FILE *file, const struct analysis *analysis,
               : "",
            listing->further_columns);
    /* An entry whose measurements all lack a value ranks last, but could really
-    * be the costliest. So some of those are listed even beyond listing->length.
+    * be the costliest. So such entries are printed even after the first
+    * listing->length lines, as long as "room" allows more of them.
     */
    for (unsigned i = 0, room = listing->length; i < totals->len; i++) {
       const struct total *total = totals->pdata[i];

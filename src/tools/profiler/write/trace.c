@@ -3,8 +3,9 @@
 /*
  * Writes the Trace Event format, which Perfetto's UI opens. That format has
  * only processes and threads. So each context becomes a process, and so does
- * each device, with a thread for each of its queues. A frame appears only once,
- * under the context that ended it.
+ * each device, with a thread for each of its queues. Even if several contexts
+ * worked on a frame, the frame is shown only once, under the context that ended
+ * it.
  */
 
 #include <inttypes.h>
@@ -14,18 +15,22 @@
 #include "trace_threads.h"
 #include "writers.h"
 
-/* The thread ids for the lines that a context gets in Perfetto's timeline: one
- * for frames on the CPU, and one for each enum spool_level on the GPU. No two
- * processes may share a thread id.
+/* Each line of Perfetto's timeline is a thread, so these macros make up thread
+ * ids for the lines of one API context. CPU_THREAD shows its frames on the CPU.
+ * GPU_THREAD shows its frames, passes or draws on the GPU, as chosen by
+ * "level", an enum spool_level. The ids differ between contexts, because each
+ * context is shown as a process, and no two processes may share a thread id.
  */
 #define CPU_THREAD(context)        (1000001 + 10 * (context))
 #define GPU_THREAD(context, level) (CPU_THREAD(context) + 1 + (level))
 #define FIRST_DEVICE_PROCESS       500000000
 #define FIRST_QUEUE_THREAD         1000000000
 
-/* In the Trace Event format, two slices of one thread must not partly overlap.
- * So a queue gets extra threads for commands that run at the same time.
- * Commands that would need more threads than this are written as async slices.
+/* In the Trace Event format, each command is a slice (a bar in the timeline) on
+ * a thread, and two slices of one thread must not partly overlap. So a queue
+ * whose commands run at the same time is shown as several threads, but at most
+ * this many. A command that fits on none of them is written as an async slice,
+ * which needs no thread.
  */
 #define MAX_QUEUE_THREADS 32
 
@@ -183,9 +188,10 @@ put_context_slice(struct trace *trace, const struct row *row,
              thread, extent.end_ns - extent.start_ns, arguments);
 }
 
-/* Writes one point of a metric's graph. Perfetto joins the names of the event
- * and of its argument to name the graph, so the argument is named after the
- * unit.
+/* Writes one point of a metric's graph in Perfetto's timeline. Perfetto makes
+ * the graph's title from the event's name and the name of the event's argument.
+ * So the argument is named after the metric's unit, which puts the unit in the
+ * title.
  */
 static void
 put_counter(struct trace *trace, struct context_track *track, unsigned column,

@@ -130,7 +130,9 @@ add_sample(const struct sample *sample, void *data)
    if (sample->state != tracks->state)
       change_state(tracks, sample->state, sample->start_ns);
 
-   /* If a sample has no stack, keep the previous stack's slices open. */
+   /* If a sample has no call stack, let the timeline go on showing the previous
+    * sample's stack.
+    */
    if (sample->stack != NONE)
       change_stack(tracks, sample->stack, sample->start_ns);
    tracks->end_ns = sample->start_ns + sample->duration_ns;

@@ -12,8 +12,8 @@ import { judge, partsOf, sumsOver } from "./verdict.js";
 /** @typedef {import("../data/types").Queued} Queued */
 
 /**
- * A kernel's launches can differ in these members, so the kernel is shown with the values of its
- * longest launch.
+ * These fields can differ between the launches of one compute kernel. Where the page shows the
+ * kernel as a whole, it takes their values from the longest launch.
  */
 const OF_LONGEST = [
   "program", "global_size", "local_size", "values.local_memory", "values.private_memory", "values.max_work_group",

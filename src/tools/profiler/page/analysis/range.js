@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// A range of frames, written as for --frames.
+// Parses, formats and applies a range of frame numbers. Its text form, such as "30-59", is the same
+// as for the option --frames of crocus-perf.
 
 /** @typedef {{first: number, last: number}} Range */
 

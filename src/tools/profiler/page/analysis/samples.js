@@ -53,8 +53,8 @@ export function forEachSample({ first, end }, { from, to }, visit) {
 
 /**
  * Returns `totals`, the CPU time of each of the program's functions in the period, costliest first,
- * and `whole`, the time that counts as 100%. That includes the time that the same threads spent in
- * code without a function name.
+ * and `whole`, the time that counts as 100%. `whole` also includes the time spent in code without a
+ * function name, but only for threads that ran at least one of the listed functions.
  * @param {Period} period
  */
 export function functionTotals(period) {
@@ -155,7 +155,8 @@ function addThread(root, thread, hasAllStates, periods, member) {
 
 /**
  * @param {Thread[]} threads
- * @param {(thread: Thread) => boolean} hasAllStates Whether a thread's time off the CPU counts too.
+ * @param {(thread: Thread) => boolean} hasAllStates Whether the tree includes the time in which
+ *   this thread was waiting, as well as the time in which it ran.
  * @param {Period} period
  * @param {Period[]} usualPeriods
  */

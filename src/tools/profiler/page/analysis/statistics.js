@@ -34,7 +34,8 @@ const OPERATIONS = {
 
 /**
  * @param {string[]} tokens An equation in reverse Polish notation.
- * @param {Map<string, number>} inputs The value of each token that stands for an input.
+ * @param {Map<string, number>} inputs The number to use for each token that names a measured count,
+ *   such as "#0".
  */
 function evaluate(tokens, inputs) {
   /** @type {number[]} */
@@ -85,7 +86,9 @@ function fromSummedInputs(equation, frameRows) {
 }
 
 /**
- * For a count, returns its mean per frame. For a ratio, returns its value over all of the frames.
+ * Returns one value of the metric for the frames with the indexes `frameRows`, or null if none of
+ * them has a value. For a count, this is the mean per frame. For a ratio, it is the ratio over all
+ * of those frames together.
  * @param {Metric} metric
  * @param {number[]} frameRows
  * @returns {number | null}
@@ -110,8 +113,9 @@ export function meanForFrame(metric, frameRows) {
 export const isAveraged = (metric) => !metric.additive && !metric.equation;
 
 /**
- * Returns how many of the frames lack the metric's value or one of its inputs, and so are left out
- * of its mean.
+ * Returns how many of the frames are left out of the metric's mean. A frame is left out if it has
+ * no value for the metric or, if the metric is computed by an equation, for one of the counts that
+ * the equation reads.
  * @param {Metric} metric
  * @param {number[]} frameRows
  */

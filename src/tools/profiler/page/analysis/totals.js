@@ -5,13 +5,16 @@
 import { costs } from "../data/profile.js";
 import { sum } from "./statistics.js";
 
-/** @typedef {"program" | "pass" | "group" | "draw"} Subject What costs are summed by. */
+/**
+ * @typedef {"program" | "pass" | "group" | "draw"} Subject The kind of thing by which measured
+ *   costs are grouped and added up: a shader program, render pass, debug group or draw.
+ */
 
 /**
  * @typedef {object} Total
  * @property {number} id An index into the profile's programs, passes, groups or draws.
  * @property {number} count The number of measured draws or passes in the total.
- * @property {number} missing How many of them have no cost.
+ * @property {number} missing How many of those draws or passes have no measured cost.
  * @property {number | null} total
  * @property {number | null} mean The mean per frame, over the frames in which no cost is missing.
  * @property {number | null} worstFrame
@@ -62,8 +65,9 @@ export function totalsBy(subject, costRows) {
 export const totalCost = (costRows) => sum(costRows.map(costs.column("cost")));
 
 /**
- * `flags` lists the statuses that mark a faulty or doubtful measurement. Returns those that occur
- * among `tableRows`, each with its number of rows.
+ * Each measurement in `table` has a status, such as "no result". `flags` lists the statuses that
+ * mark a measurement as faulty or doubtful. Returns the flags that occur among the measurements
+ * with the indexes `tableRows`, each with `rows` set to how often it occurs.
  * @param {import("../data/types").Flag[]} flags
  * @param {import("../data/column_table.js").ColumnTable} table
  * @param {number[]} tableRows

@@ -5,16 +5,19 @@
 // time, be it one slice or a million.
 
 /**
- * @typedef {object} Kind What a slice, an interval on the timeline, stands for.
+ * @typedef {object} Kind A category of the intervals (slices) on the timeline, such as kernels or
+ *   waits.
  * @property {string} name The name in the legend, which also names the colour in report.css.
  * @property {(row: number) => string} title
- * @property {(row: number) => import("../address.js").Changes} [view] What a click opens.
+ * @property {(row: number) => import("../address.js").Changes} [view] Returns the URL settings of
+ *   the view that a click on the slice opens.
  * @property {boolean} [isUntimed] The slice has a start, but its length is not known.
  */
 
 /**
- * Intervals that overlap on the timeline are shown on separate lines. Beyond this many lines, they
- * share the last one and hide each other.
+ * Intervals that overlap on the timeline are shown on separate lines. One band of the timeline,
+ * such as a queue, gets at most this many lines. Further overlapping intervals are put on its last
+ * line, where they hide each other.
  */
 export const MOST_LANES = 8;
 
@@ -53,9 +56,10 @@ export class Lane {
     }
 
     /**
-     * For each kind of slice (interval) in this line, `times[i]` is the summed time of the slices
-     * of that kind before index i, so that one subtraction gives their time under a pixel. A kind
-     * is an entry of the legend, such as "kernels". A slice counts for at least 1 ns, to be visible.
+     * Running sums, with one entry for each kind of interval, such as "kernels". `times[i]` is the
+     * summed length of this line's intervals of that kind before index i. So one subtraction gives
+     * the time of all such intervals under a pixel. An interval counts for at least 1 ns, so that
+     * one without a length is still visible.
      */
     this.timesBefore = [...track.usedKinds].map((kind) => {
       const times = new Float64Array(slices.length + 1);
@@ -125,8 +129,9 @@ export class Track {
 
   /**
    * @param {Kind} kind
-   * @param {number} row The index of the frame, draw or the like that is shown, for kind.title and kind.view.
-   * @param {number | null} start A slice without a start is left out.
+   * @param {number} row The index, in its table, of the frame, draw or command that this interval
+   *   of the timeline shows. It is later passed to kind.title() and kind.view().
+   * @param {number | null} start The interval's start in ns. If it is null, nothing is added.
    * @param {number | null} duration
    */
   add(kind, row, start, duration) {

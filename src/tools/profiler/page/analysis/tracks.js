@@ -16,8 +16,8 @@ import { CAUSES } from "./verdict.js";
 /** @typedef {import("./range.js").Range} Range */
 
 /**
- * A set of the timeline's bands, such as one for each thread. Each has a number, and is made when
- * it is first asked for.
+ * A set of the timeline's bands, such as one for each thread. Each band is identified by a number,
+ * such as the thread's id, and is created when of() is first called with that number.
  */
 class Tracks {
   /** @param {(number: number | null) => Track} make */
@@ -93,7 +93,8 @@ function contextTracks(range, threads) {
  * @param {Range} range
  * @param {import("../data/types").Queued} queued
  * @param {Tracks} threads
- * @returns {Tracks} The tracks of the queues.
+ * @returns {Tracks} The timeline's bands for the queues, which show when each command ran on its
+ *   device.
  */
 function addCommands(range, queued, threads) {
   const queues = new Tracks((number) => new Track(`Queue ${number}`,
@@ -143,8 +144,9 @@ function deviceTracks(range, queued, threads) {
 }
 
 /**
- * Adds the builds of compute programs to their threads' bands of the timeline. A build belongs to
- * no frame, so if `chosenFrames` is given, the builds that overlap those frames' time are added.
+ * Adds the builds of compute programs to their threads' bands of the timeline. `chosenFrames` is
+ * the band that shows the selected range of frames, or undefined to add all builds. A build has no
+ * frame number, so it counts as in the range if it overlaps the time that this band covers.
  * @param {import("../data/types").Build[]} builds
  * @param {Tracks} threads
  * @param {Track | undefined} chosenFrames

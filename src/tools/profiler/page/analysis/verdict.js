@@ -12,7 +12,9 @@ import { sum } from "./statistics.js";
 
 /**
  * @param {import("./range.js").Range} range
- * @returns {Sums} The frames' times and counts, added up by name. A name that is 0 in every frame is left out.
+ * @returns {Sums} The times and counts of the frames in the range, added up, with a key for each
+ *   quantity, such as "cause_ns.gpu". A quantity that is 0 in every frame of the profile has no
+ *   key.
  */
 export function sumsOver(range) {
   const sumRows = rowsInRange(sums, range);
@@ -30,7 +32,8 @@ export const partsOf = (totals, group) => Object.fromEntries(Object.entries(tota
 /**
  * @param {string[]} names
  * @param {Sums} totals
- * @returns {string | undefined} The name of the largest sum above 0. A tie goes to the first.
+ * @returns {string | undefined} The one of `names` that has the largest value in `totals`, or
+ *   undefined if none is above 0. A tie goes to the earlier name.
  */
 export const largest = (names, totals) =>
   names.filter((name) => totals[name] > 0).sort((a, b) => totals[b] - totals[a])[0];

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// Frames as graphs and as tables.
+// The page's sections that show the frames' times and counters, as graphs and as tables.
 
 import { change, setting } from "../address.js";
 import { frames, profile } from "../data/profile.js";
@@ -107,7 +107,8 @@ export function addCounterGraphs(parent, frameRows) {
   const grid = addCard(parent, "graphs", "Counters by frame", chooser)
     .appendChild(element("div", { className: "graphs" }));
   const metrics = chosenMetrics("graphs");
-  // A graph takes its size from its box, so all boxes must be in the grid first.
+  // A graph measures its container element when it is created, and adding a container to the grid
+  // resizes the others. So add all containers before creating any graph.
   const boxes = metrics.map((metric) => {
     const remove = element("button", { className: "remove", ariaLabel: `Remove the graph of ${metric.name}` }, "×");
     remove.onclick = () => {

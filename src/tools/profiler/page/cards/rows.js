@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// The table of single draws or passes.
+// The table that lists each measured draw or render pass on a line of its own.
 
 import { nameOf, rowName } from "../data/names.js";
 import { costs, profile, rows } from "../data/profile.js";

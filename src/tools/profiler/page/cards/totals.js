@@ -28,8 +28,9 @@ export const costOf = ({ total, missing, count }) =>
   element("span", {}, missingBadge(missing, count, "rows"), quantity(total, costUnit));
 
 /**
- * Adds a table of summed costs for each subject, such as "program", that occurs among the
- * measurements in `costRows`.
+ * Adds one table of summed costs for each way of grouping in `subjects`, such as by shader program
+ * or by render pass. `costRows` has the indexes in the table `costs` of the measurements to add up.
+ * A table that would be empty is left out.
  * @param {HTMLElement} parent
  * @param {Subject[]} subjects
  * @param {number[]} costRows

@@ -29,7 +29,7 @@ export class ColumnTable {
   }
 
   /**
-   * @param {string} name A member of the rows, such as "frame" or "values.gpu_time".
+   * @param {string} name The name of the column to read, such as "frame" or "values.gpu_time".
    * @returns {Column}
    */
   column(name) {

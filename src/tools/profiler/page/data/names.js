@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// What the page calls a program, pass, debug group or draw, with or without a label.
+// Makes the names that the page shows for a shader program, render pass, debug group or draw,
+// whether or not the application gave it a debug label.
 
 import { ALL_FRAMES, rowsInRange } from "../analysis/range.js";
 import { scaled } from "../format.js";
@@ -13,9 +14,10 @@ let namedRange = ALL_FRAMES;
 const costliestRows = new Map();
 
 /**
- * Sets the range of frames from which later calls take the names of shader programs and draws. Their
- * labels and vertex counts can change during a run, so each is named after its costliest draw call
- * in the frame of that range in which it cost most.
+ * Sets the range of frames that this file's functions use when they name a shader program or draw.
+ * A name contains a label or vertex count, and these can change during a run. So the name is taken
+ * from one measurement: the costliest draw call of that program or draw, in the frame of the range
+ * in which it cost most.
  * @param {import("../analysis/range.js").Range} range
  */
 export function nameAfter(range) {
@@ -28,7 +30,9 @@ function findCostliestRows(subject) {
   const [idOf, frameOf, costOf] =
     [`${subject}_id`, "frame", `values.${profile.summary.ranked_by}`].map((name) => rows.column(name));
   /**
-   * For each id, its cost in each frame and its costliest table row in that frame.
+   * Maps the id of each shader program or draw to one entry for each frame in which it occurs.
+   * `sum` is its cost in that frame, and `row` is the index in `rows` of its costliest measurement
+   * there.
    * @type {Map<number, {row: number, sum: number}[]>}
    */
   const partsById = new Map();
@@ -47,12 +51,13 @@ function findCostliestRows(subject) {
 }
 
 /**
- * Finds the costliest measurement of a shader program or draw, within its worst frame of the chosen
- * range.
+ * Finds the frame, within the range that nameAfter() set, in which a shader program or draw cost
+ * most, and then its costliest measurement in that frame.
  * @param {Subject} subject
  * @param {number} id
- * @returns {((member: string) => any) | null} Reads a member of that measurement. It is null if no range is
- *   chosen, or if the range has no measurement with this id.
+ * @returns {((member: string) => any) | null} A function that reads a named field of that
+ *   measurement. The result is null if no range is chosen, or if the range has no measurement with
+ *   this id.
  */
 function costliestRow(subject, id) {
   if (namedRange === ALL_FRAMES) return null;
@@ -79,7 +84,7 @@ const inContext = (context) => (profile.contexts.length > 1 ? ` (context ${conte
 function programName(id) {
   const whole = profile.programs[id];
   // A profile with very many shader programs sums the excess in one entry, "(further programs)".
-  // That has no number, and keeps its name in any range of frames.
+  // That entry's program number is null, and it keeps its name in any range of frames.
   const read = whole.program !== null && costliestRow("program", id);
   const [label, program, context] = read
     ? [read("label"), read("program"), read("context")] : [whole.label, whole.program, whole.context];
@@ -110,10 +115,11 @@ const idsOfNumber = new Map();
 profile.programs.forEach(({ program }, id) => idsOfNumber.set(program, [...(idsOfNumber.get(program) ?? []), id]));
 
 /**
- * Finds the entry of profile.programs that a frame's blamed call or a compiled shader refers to.
- * `key`, a hash of the shader program's code, identifies it. Older profiles give only the program's
- * number. That can be ambiguous, because contexts may share a program, or use the same number for
- * different programs.
+ * Finds the index in profile.programs of the shader program that `wanted` refers to. `wanted`
+ * describes a compiled shader, or the call that a slow frame is blamed on. Its `key`, a hash of the
+ * shader program's code, identifies the program. Older profiles give only the program's number.
+ * That can be ambiguous, because contexts may share a program, or use the same number for different
+ * programs.
  * @param {{context: number, program: number, label: string | null, key?: string | null}} wanted
  * @returns {number | null} The id, or null unless exactly one program matches.
  */

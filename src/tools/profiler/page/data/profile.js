@@ -7,24 +7,29 @@ import { ColumnTable } from "./column_table.js";
 /** @type {import("./types").Profile} */
 export const profile = JSON.parse(document.querySelector('script[data-name="profile"]')?.textContent ?? "");
 
-/** One entry for each frame, with the members that "frames" has in a JSON profile. */
+/**
+ * A table with one entry for each frame. Its columns are the fields that the list "frames" has in a
+ * profile's .json file.
+ */
 export const frames = new ColumnTable("frames");
 
 /**
- * One entry for each measured render pass or draw. For a huge profile, the page has only the
- * costliest.
+ * One entry for each measured render pass or draw. For a huge profile, the table has only the
+ * costliest of them.
  */
 export const rows = new ColumnTable("rows");
 
 /**
- * The start, duration, thread and context of each frame that was measured whole, and not by draw or
- * pass. The timeline shows these frames in place of their draws.
+ * The start, duration, thread and context of each frame that was measured as one unit, and not draw
+ * by draw or pass by pass. Such a frame has no draws to show, so the timeline shows one bar for the
+ * whole frame instead.
  */
 export const wholes = new ColumnTable("wholes");
 
 /**
- * The frame, status and cost of every measured draw or pass, even in a huge profile, with the ids
- * of its shader program, pass, debug group and draw.
+ * A table with the frame, status and cost (usually the GPU time) of every measured draw or pass.
+ * Unlike `rows`, it is complete even for a huge profile. Each entry also has the ids of its shader
+ * program, pass, debug group and draw, by which the costs are added up.
  */
 export const costs = new ColumnTable("costs");
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// One command of a queue, with all its values.
+// The view of one command of a compute queue, such as a kernel launch, with all its measured
+// values.
 
 import { kernelLink, workSize } from "../cards/queues.js";
 import { commandName } from "../data/names.js";

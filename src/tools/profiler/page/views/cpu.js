@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// Where the program's threads spent the time of the chosen frames.
+// The CPU tab, which shows the functions in which the program's threads spent their time during the
+// chosen frames.
 
 import { rowsInRange } from "../analysis/range.js";
 import { periodOf } from "../analysis/samples.js";

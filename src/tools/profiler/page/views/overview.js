@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// The first view: what was slow, why, and where the cost lies.
+// The Overview tab, which the report opens with. It shows which frames were slow and why, and which
+// shaders, draws, kernels and functions cost most.
 
 import { queuedInRange } from "../analysis/queue_totals.js";
 import { rowsInRange } from "../analysis/range.js";

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// One draw or pass of one frame, with all its counters.
+// The view of one draw or render pass in one frame, with all its counters.
 
 import { addCounterTable } from "../cards/counters.js";
 import { addState } from "../cards/draw_state.js";

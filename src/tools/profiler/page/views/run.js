@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// What ran, on what, and how it ended.
+// The Run tab, which shows the profiled command, the devices and drivers that it used, and how it
+// ended.
 
 import { profile } from "../data/profile.js";
 import { addCard, facts, quantity } from "../widgets/elements.js";

@@ -12,7 +12,8 @@ import { addCard, element, hint } from "../widgets/elements.js";
 import { Timeline } from "../widgets/timeline.js";
 
 /**
- * The latest timeline and its range of frames, cached so that the browser's Back button is quick.
+ * The bands of the timeline that was shown last, and the range of frames that they cover. They are
+ * kept so that returning to the timeline, as with the Back button, need not compute them again.
  * @type {{range: string, tracks: import("../analysis/track.js").Track[]} | null}
  */
 let latest = null;

@@ -9,7 +9,10 @@ import { frames } from "../data/profile.js";
 import { scaled } from "../format.js";
 import { element } from "./elements.js";
 
-/** A cause with a smaller share of the time is left out, because it would be shown as 0.0%. */
+/**
+ * The bar that divides time among causes, such as "gpu" or "compile", leaves out a cause whose
+ * share is below this fraction, because it would be shown as 0.0%.
+ */
 const LEAST_SHARE = 0.0005;
 
 /** @param {string} cause */
@@ -30,8 +33,9 @@ function colored(cause, className, text) {
 export const causeChip = (cause) => colored(cause, "chip", cause);
 
 /**
- * @returns {import("./graph.js").Series[]} One series for each cause. They add up to a frame's time without the
- *   profiler's overhead.
+ * @returns {import("./graph.js").Series[]} One data series of a stacked graph for each activity
+ *   that time is blamed on, such as "gpu". In each frame, their values add up to a frame's time
+ *   without the profiler's overhead.
  */
 export const causeSeries = () =>
   CAUSES.map((name) => ({ name, color: colorOf(name), value: frames.column(`cause_ns.${name}`) }));

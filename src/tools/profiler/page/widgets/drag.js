@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// Clicks and sideways drags in a graph or the timeline. A drag that goes only up or down is neither.
+// Recognises clicks and sideways drags in a graph or the timeline. A drag that goes only up or down
+// is ignored.
 
 import { element } from "./elements.js";
 
@@ -8,13 +9,14 @@ const LEAST_DRAG_PX = 4;
 
 /**
  * Calls `click` for a click in the box, and `choose` with both ends of a sideways drag. The
- * handlers get pixels from the left edge of the box. The box must have a CSS position, because the
- * dragged stretch is highlighted inside it.
+ * handlers get pixels from the left edge of the box. The box must be a positioned element in CSS,
+ * because the highlight that shows the dragged range is positioned relative to it.
  * @param {HTMLElement} box
  * @param {object} handlers
  * @param {(x: number, event: PointerEvent) => void} handlers.click
  * @param {(left: number, right: number) => void} handlers.choose
- * @param {(pixels: number) => void} [handlers.pan] For a drag with Shift.
+ * @param {(pixels: number) => void} [handlers.pan] Called while the user drags with Shift held,
+ *   with the distance that the pointer has moved to the left since the last call.
  */
 export function handleDrags(box, { click, choose, pan }) {
   box.onpointerdown = (down) => {

@@ -6,7 +6,10 @@
 import { linkAddress } from "../address.js";
 import { quantityText, whole } from "../format.js";
 
-/** @typedef {Node | string | null | false | undefined} Child Null, false and undefined add nothing. */
+/**
+ * @typedef {Node | string | null | false | undefined} Child Content for an element. Null, false and
+ *   undefined are skipped, so that a caller can write `condition && node`.
+ */
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -80,7 +83,10 @@ export function list(items, className) {
   return element("ul", { className }, ...items.map((item) => item && element("li", {}, item)));
 }
 
-/** @param {[string, Child][]} pairs A pair without a value is left out. */
+/**
+ * @param {[string, Child][]} pairs The name and the value of each entry in the list. An entry whose
+ *   value is empty, null or false is left out.
+ */
 export function facts(pairs) {
   return element("dl", { className: "facts" }, ...pairs.map(([name, value]) =>
     value && element("div", {}, element("dt", {}, name), element("dd", {}, value))));

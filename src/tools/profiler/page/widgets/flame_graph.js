@@ -46,7 +46,9 @@ export class FlameGraph {
       const callees = [...call.callees.values()];
       const sum = (/** @type {(callee: Call) => number} */ value) =>
         callees.reduce((total, callee) => total + value(callee), 0);
-      // One callee may have grown while another shrank, so a box is at least as wide as its callees.
+      // With showsGrowth, a box's width is the time that the function took beyond its usual time.
+      // One callee may have become slower while another became faster, so the callees' widths can
+      // add up to more than the caller's. The caller's box is then widened to hold them.
       this.widths.set(call, showsGrowth ? Math.max(growthOf(call), sum((callee) => this.widthOf(callee))) : call.time);
     }
   }
@@ -103,7 +105,8 @@ export class FlameGraph {
    * @param {Call} call
    * @param {number} depth
    * @param {number} left
-   * @param {number} width Like `left`, this is a share of the graph's width.
+   * @param {number} width The box's width. It and `left` are fractions of the graph's width, from 0
+   *   to 1.
    */
   box(call, depth, left, width) {
     const box = element("button", { title: this.describe(call), className: this.matches(call) ? "match" : "" },

@@ -47,8 +47,8 @@ function thinned(bars, framesInBar) {
 }
 
 /**
- * Returns the value at the top of the vertical axis. If a few bars are far above the rest, it is
- * lower than those, which are then cut off.
+ * Returns the value at the top of the vertical axis. If a few bars are far higher than the rest,
+ * the axis ends below their height, so that the other bars stay readable.
  * @param {Bar[]} bars
  */
 function axisTop(bars) {

@@ -26,9 +26,10 @@ function finder(wanted) {
 }
 
 /**
- * Returns the items that match the search. Three readings of it are tried in turn, until one finds
- * something: a number in a column of numbers, as in "70" or "draw 3"; a phrase that one cell
- * contains; separate words, each of which some cell contains.
+ * Returns the items that match the search. The search text is interpreted in three ways, in turn,
+ * until one of them finds something. First, it may be the number of a frame, draw or the like, with
+ * or without the column's name, as in "70" or "draw 3". Second, it may be a phrase that one cell
+ * contains. Third, it may be separate words, each of which occurs in some cell of the item.
  * @template Item
  * @param {Item[]} items
  * @param {TableColumn<Item>[]} columns

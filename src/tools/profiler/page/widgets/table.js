@@ -74,7 +74,8 @@ function cellContent(column, item) {
  * Returns those of `columns` that are worth showing, because some row of the profile's data in
  * `table` has a value for them.
  * @param {import("../data/column_table.js").ColumnTable} table
- * @param {[string, TableColumn<number>][]} columns Each column, preceded by the name of its data in `table`.
+ * @param {[string, TableColumn<number>][]} columns Pairs of the name of a data column in `table`
+ *   and the definition of the displayed column that shows it.
  */
 export function columnsWithValues(table, columns) {
   return columns.filter(([member]) => table.has(member)).map(([, column]) => column);

@@ -21,8 +21,8 @@ const WHEEL_PX_TO_HALVE = 200;
 const CLICK_ZOOM = 10;
 
 /**
- * The page keeps the timeline's zoom in its URL. It writes it there only once the zoom has not
- * changed for this long, because browsers limit how often a page may change its URL.
+ * The page keeps the timeline's zoom in its URL. The URL is updated only after the zoom has stayed
+ * the same for this long, because browsers limit how often a page may change its URL.
  */
 const RECORD_DELAY_MS = 200;
 
@@ -146,7 +146,8 @@ export class Timeline {
   }
 
   /**
-   * @param {number} time The time that keeps its place on the screen.
+   * @param {number} time The time, in ns, that stays at the same position on the screen while the
+   *   timeline zooms.
    * @param {number} factor
    */
   zoomAround(time, factor) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// Paints the timeline's axis and lines. The work grows with the number of pixels, and not with the
-// number of intervals shown.
+// Paints the timeline's axis and lines. The time that painting takes grows with the number of
+// pixels, and not with the number of intervals shown.
 
 import { instant } from "../format.js";
 import { colorOf } from "./causes.js";

@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: MIT
 
-# Each layer's folder adds an entry to `layers`: the library's name, and its
-# keyword arguments for shared_module(). This file builds each natively,
-# and lib32/ builds each again for 32-bit programs. A layer may link only the C
-# library, because a 32-bit program or a container may have no other.
+# Each of the folders cl, gl and vk defines one layer, a library that
+# crocus-perf loads into the profiled program. It adds an entry to `layers`: the
+# library's name, and its keyword arguments for shared_module(). This file
+# builds each entry for the native architecture, and lib32/ builds it again for
+# 32-bit programs. A layer may link only the C library, because a 32-bit program
+# or a container may have no other.
 layers = {}
 
 # The other files that a layer needs, by their path within layer_dir.
@@ -53,7 +55,8 @@ endif
 folder_of_spelling += {own_spelling : ''}
 
 # The build folder gets the same symbolic links as the installed folder, so that
-# it can stand in for it. layer_links maps each link's path to its target.
+# crocus-perf can also be run without being installed. layer_links maps each
+# link's path to its target.
 layer_links = {}
 
 foreach spelling, folder : folder_of_spelling

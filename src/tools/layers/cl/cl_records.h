@@ -17,7 +17,7 @@
 
 #define OPENCL_STREAM_PREFIX "cl-"
 
-/* Stands in a record in place of a size in bytes that is unknown. */
+/* The value that is stored for a size in bytes when the size is unknown. */
 #define OPENCL_UNKNOWN UINT64_MAX
 
 enum opencl_record_type {
@@ -128,10 +128,11 @@ struct SPOOL_LAYOUT opencl_launch {
    uint32_t dimensions;         /* zero for a command without work sizes */
 };
 
-/* To keep the output small, its writer and its reader both cache the function
- * name, kernel name and launch details of recent commands. This is the number
- * of entries in that cache. It is a prime, so that a hash of aligned addresses
- * spreads over all of them.
+/* Many commands repeat the function name, kernel name and struct opencl_launch
+ * of an earlier one. To keep its file small, the layer omits such repeats, and
+ * crocus-perf fills them in from a cache when it reads the file. This is the
+ * number of entries in that cache. It is a prime, so that a hash of aligned
+ * addresses spreads over all of them.
  */
 #define OPENCL_SLOT_COUNT 251
 
@@ -139,10 +140,11 @@ struct SPOOL_LAYOUT opencl_launch {
  * The record of one enqueued command. It is first written with the status
  * OPENCL_UNFINISHED, and completed in place when the command finishes.
  *
- * In the file, this struct is followed by a struct opencl_launch and by the
- * names of the OpenCL function and of the kernel. The reader caches those three
- * under the index "slot". A later command with the same slot omits them if they
- * are unchanged, which halves the size of most records.
+ * In the file, this struct is followed by a struct opencl_launch, the name of
+ * the OpenCL function and the name of the kernel. When crocus-perf reads the
+ * file, it stores those three in a cache, at the index "slot". A later record
+ * with the same "slot" omits them if they are unchanged, which halves the size
+ * of most records.
  */
 struct SPOOL_LAYOUT opencl_command {
    uint64_t queue;

@@ -28,8 +28,9 @@ VENDOR = r"(?:[A-Z]{2,5})?"
 NAMED_ENUM_GROUPS = {"BlendingFactor", "InternalFormat", "SizedInternalFormat", "TextureMinFilter",
                      "TextureTarget"}
 
-# These GL functions have hand-written hooks, which need to know each call's number when an apitrace
-# file is replayed.
+# A pattern for GL functions whose hooks are written by hand in C, so that no rule in this script
+# matches them. Those hooks need each call's number when an apitrace file is replayed, so the
+# functions must still be included in the NUMBERED_CALLS output.
 NUMBERED_BY_HAND = ("Begin|NewList|CallLists?|CompileShader|LinkProgram|ProgramBinary"
                     "|FrameTerminatorGREMEDY|CreateShaderProgramv|Map(Named)?Buffer(Range)?")
 
@@ -171,7 +172,8 @@ TIMED_RULES: list[Rule] = [
     (r"Get(Named)?BufferSubData", lambda _: "SPOOL_IN_READBACK, size"),
     (r"ClientWaitSync|FinishFence|FinishObject|GetQueryObjectu?i(64)?v",
      lambda _: "SPOOL_IN_WAIT, 0"),
-    # A driver that compiles in other threads blocks in the first query of the result.
+    # Queries such as glGetShaderiv() count as compiling, because a driver that compiles in other
+    # threads blocks in the first query about the shader or program.
     (r"CompileShaderInclude|(Named)?ProgramString|ValidateProgram"
      r"|GetProgramBinary|Get(Shader|Program)(iv|InfoLog)", lambda _: "SPOOL_IN_COMPILE, 0"),
 ]

@@ -67,7 +67,9 @@ layers += {'crocus-perf-layer' : {
     'state/trace.c',
     'state/work_tracker.c',
   ) + [capture_preload_sources, gl_call_lists],
-  # A preloaded library may use the fastest kind of thread-local storage.
+  # initial-exec is the fastest model of thread-local storage for a shared
+  # library. It is safe here because the layer is loaded at startup, with
+  # LD_PRELOAD, and not with dlopen().
   'c_args' : '-ftls-model=initial-exec',
   'include_directories' : include_directories('.', '../../../../include'),
   'dependencies' : [

@@ -21,10 +21,10 @@
 
 #define MAX_GROUPS 1024
 
-/* Our driver is recognized by a counter named "Result Status". The search for
- * it checks only this many counters of each GL_AMD_performance_monitor group.
- * That covers the small group which has it, and saves reading the large groups
- * in full.
+/* The most counters that are examined in each GL_AMD_performance_monitor group
+ * when searching for "Result Status", the counter that identifies our driver.
+ * That counter is in a small group, so this limit cannot miss it, and it saves
+ * reading the large groups in full.
  */
 #define MAX_COUNTERS 16
 

@@ -11,15 +11,17 @@
  */
 #define PROBE_PATH "layer/probe"
 
-/* With the argument PROBE_IDENTIFY, the helper program prints one of the other
- * two strings, which say whether the GL driver has our code for hardware
- * counters. It prints nothing if it cannot create a context.
+/* When the helper program in probe.c is given the argument PROBE_IDENTIFY, it
+ * prints PROBE_WITH_MODULE if the GL driver has this project's code for
+ * hardware counters, and PROBE_WITHOUT_MODULE if not. It prints nothing if it
+ * cannot create a context.
  */
 #define PROBE_IDENTIFY       "identify"
 #define PROBE_WITH_MODULE    "driver with the counter module"
 #define PROBE_WITHOUT_MODULE "driver without the counter module"
 
-/* Only our code for hardware counters (the "counter module") offers a counter
- * of this name. It identifies that code in any build of Mesa.
+/* The name of a GL_AMD_performance_monitor counter that only this project's
+ * driver code (the "counter module") offers. If a build of Mesa lists this
+ * counter, it has that code.
  */
 #define MONITOR_STATUS_COUNTER "Result Status"

@@ -17,11 +17,13 @@
 
 #define TRACE_INDEX_FILE "trace-index"
 
-/* The names of lists in the index of an apitrace file. Most lists are named
- * after a GL function and hold the numbers of its calls; TRACE_LIST_TERMINATORS
- * is one of those. TRACE_LIST_SWAPS holds the numbers of the calls of all
- * buffer swap functions. The last three hold the object names that the traced
- * program got, in order of creation.
+/* Before it replays an apitrace file, crocus-perf writes lists of numbers from
+ * that file for the layer. These are the names of some of the lists. Most
+ * lists, including TRACE_LIST_TERMINATORS, are named after a GL function and
+ * hold the numbers of its calls. TRACE_LIST_SWAPS holds the numbers of the
+ * calls of all buffer swap functions. The lists of programs, framebuffers and
+ * textures hold the names that GL gave to those objects during recording, in
+ * order of creation.
  */
 #define TRACE_LIST_SWAPS        "swaps"
 #define TRACE_LIST_TERMINATORS  "glFrameTerminatorGREMEDY"

@@ -12,7 +12,8 @@ args_32 = [
   # Use SSE instead of x87, so that doubles round as in the 64-bit layers.
   '-msse2',
   '-mfpmath=sse',
-  # Old games and Wine call libraries with a stack that is aligned to 4 bytes.
+  # Realign the stack in each function that needs it, because old games and Wine
+  # call libraries with a stack that is aligned to only 4 bytes.
   '-mstackrealign',
   # Silence the note, in every file, that GCC 11 changed the alignment of atomics.
   '-Wno-psabi',
@@ -44,9 +45,10 @@ if get_option('layers-32').require(
   endforeach
   layers_for_32_bits = layers.keys()
 elif cc.links('int nothing;', args : ['-m32', '-shared', '-nostdlib'], name : 'an empty 32-bit library')
-  # The real layers are not built for 32 bits, so build an empty library, which
-  # needs no 32-bit C library. Without a file to preload, the dynamic linker of
-  # each 32-bit program would print an error.
+  # The real layers cannot be built for 32 bits, or were disabled. crocus-perf
+  # still names the GL layer in LD_PRELOAD, and the dynamic linker of each
+  # 32-bit program would print an error if that file were missing. So build an
+  # empty library in its place, which needs no 32-bit C library.
   shared_module(
     'crocus-perf-layer',
     custom_target(output : 'empty.c', command : ['echo', 'typedef int nothing;'], capture : true),

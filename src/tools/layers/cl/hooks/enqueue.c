@@ -77,11 +77,12 @@ enqueue_commit(struct enqueue *enqueue, bool is_blocking)
    struct opencl_command *record = &enqueue->command.record;
    teardown_arm();
 
-   /* A blocking call is itself the program's wait for its command. For any
-    * other call, read the times of finished commands before adding this one.
-    * This one then stays in the list of unfinished commands even if it is
-    * quick, so that the duration of a clFinish() that follows can be stored in
-    * its record.
+   /* If the call was blocking, its duration is also the time that the program
+    * waited for this command. Otherwise, collect the times of earlier commands
+    * that have finished, and do so before this command is added to the list of
+    * unfinished ones. That way this command stays in the list even if it
+    * finishes at once, so that a clFinish() that follows has a command in whose
+    * record its wait can be stored.
     */
    if (is_blocking) {
       record->wait_start_ns = record->enqueue_ns;

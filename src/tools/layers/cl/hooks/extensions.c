@@ -123,9 +123,10 @@ hook_clEnqueueCommandBufferKHR(cl_uint queue_count, cl_command_queue *queues,
    return result;
 }
 
-/* Returns the address to give to the program for an extension function: our
- * hook if there is one, else "function". Remembers the real function for the
- * hook.
+/* Call this when the program has looked up the extension function "name", and
+ * the runtime has returned "function". If the layer has a hook for it, this
+ * saves "function" for the hook to call, and returns the hook's address.
+ * Otherwise it returns "function".
  */
 static void *
 interpose(cl_platform_id handle, const char *name, void *function)

@@ -4,8 +4,9 @@
 
 #include "layers/cl/state/runtime.h"
 
-/* Each of these stores the hooks of the source file of the same name in
- * "hooks", the dispatch table that the layer gives to the OpenCL loader.
+/* Each of these puts the layer's replacements for one group of OpenCL functions
+ * into "hooks", the dispatch table that the layer gives to the OpenCL loader.
+ * For example, queues_hook() installs the functions in queues.c.
  */
 void queues_hook(cl_icd_dispatch *hooks);
 void programs_hook(cl_icd_dispatch *hooks);

@@ -22,15 +22,18 @@ struct kernel {
    cl_device_id device;
 
    const char *name;
-   /* The work sizes in this struct are not set, since they vary by launch. */
+   /* The kernel's memory needs and work-group limits. The work sizes in this
+    * struct are left at 0, since they differ from one launch to the next.
+    */
    struct opencl_launch launch;
 };
 
 static struct id_map kernels;
 
-/* A tsearch() tree of kernel names. They are never freed, so they can be used
- * without the lock. Each distinct name is stored only once, because some
- * programs create a new kernel for every launch.
+/* A tsearch() tree of the names of all kernels launched so far. The strings are
+ * never freed, so a pointer to one can be used without holding layer_lock().
+ * Each distinct name is stored only once, because some programs create a new
+ * kernel for every launch.
  */
 static void *names;
 
@@ -152,9 +155,9 @@ create_kernels(cl_program program, cl_uint capacity, cl_kernel *handles,
    return result;
 }
 
-/* A NULL value may declare a __local argument, which changes the kernel's
- * CL_KERNEL_LOCAL_MEM_SIZE. So such a call invalidates the layer's cached
- * properties of the kernel.
+/* The hook of clSetKernelArg(). A NULL value may set the size of a __local
+ * argument, which changes the kernel's CL_KERNEL_LOCAL_MEM_SIZE. So in that
+ * case, the layer's cached properties of the kernel are marked as out of date.
  */
 static cl_int
 set_argument(cl_kernel handle, cl_uint index, size_t size_B, const void *value)

@@ -57,8 +57,9 @@ start(cl_uint slot_count, const cl_icd_dispatch *target,
    if (!target || !hook_count_out || !hooks_out)
       return CL_INVALID_VALUE;
 
-   /* If the layer is listed twice, the second instance would call itself
-    * forever. Refuse to be initialized on top of our own hooks.
+   /* If the layer is listed twice in OPENCL_LAYERS, the loader initializes it a
+    * second time with the layer's own hooks as the functions to forward to.
+    * Each hook would then call itself forever, so refuse.
     */
    if (target->clFinish && target->clFinish == hooks.clFinish)
       return CL_INVALID_OPERATION;
@@ -89,10 +90,10 @@ start(cl_uint slot_count, const cl_icd_dispatch *target,
    return CL_SUCCESS;
 }
 
-/* The entry point that an older OpenCL loader calls to start the layer. The
- * program may dlclose() such a loader without the layer being told. The layer
- * still calls the loader's functions at exit, so pin the loader in memory with
- * RTLD_NODELETE.
+/* The entry point that an older OpenCL loader calls to start the layer. Such a
+ * loader does not tell the layer if the program unloads it with dlclose(), and
+ * the layer still calls the loader's functions at exit. So this reopens the
+ * loader with RTLD_NODELETE, to keep it in memory.
  */
 EXPORTED cl_int
 clInitLayer(cl_uint slot_count, const cl_icd_dispatch *target,

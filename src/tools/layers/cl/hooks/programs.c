@@ -34,16 +34,19 @@ struct program {
 
 static struct id_map programs;
 
-/* A build in progress. If the program gave a callback, the build may finish
- * before or after the call returns. It is recorded when it finishes, and freed
- * once it has finished and the call has returned.
+/* A clBuildProgram(), clCompileProgram() or clLinkProgram() that is in
+ * progress. If the application gave a callback, the build may finish before or
+ * after that call returns. The build is written to the output file when it
+ * finishes. This struct is freed once the build has finished and the call has
+ * returned.
  */
 struct build {
    const char *call;
    uint64_t start_ns;
    uint32_t thread_id;
    /* A hash of the headers for clCompileProgram(), or of the input programs for
-    * clLinkProgram(); otherwise 0. It helps to recognize a repeated build.
+    * clLinkProgram(); otherwise 0. It goes into the hash by which crocus-perf
+    * recognizes that two builds had the same inputs.
     */
    uint64_t inputs;
    build_callback callback;

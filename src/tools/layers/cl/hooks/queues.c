@@ -75,8 +75,9 @@ create_queue(cl_context context, cl_device_id device,
                    &request, false);
 }
 
-/* Sets the profiling bit in a property list. The list must be followed by
- * zeros, with room for one more pair.
+/* Sets CL_QUEUE_PROFILING_ENABLE in a zero-terminated list of property names
+ * and values, appending CL_QUEUE_PROPERTIES if the list lacks it. The array
+ * must therefore have two more zeros after the terminator.
  */
 static void
 add_profiling(cl_queue_properties *list)
@@ -173,8 +174,9 @@ static bool
 answer_property_list(cl_command_queue handle, size_t capacity_B, void *value,
                      size_t *size_B, cl_int *result)
 {
-   /* Before OpenCL 3.0 this query is invalid, and the program must get the
-    * runtime's error.
+   /* First check that the runtime accepts this query. It is invalid before
+    * OpenCL 3.0, and the program must then get the runtime's error and not an
+    * answer from the layer.
     */
    size_t ours_B;
    if (next.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES_ARRAY, 0, NULL,
@@ -201,8 +203,9 @@ get_queue_info(cl_command_queue handle, cl_command_queue_info name,
        answer_property_list(handle, capacity_B, value, size_B, &result))
       return result;
 
-   /* Some runtimes count each event as a reference to its queue. Release the
-    * layer's finished events first, so that they do not inflate the count.
+   /* The layer holds an event for each command that it measures, and some
+    * runtimes count each event as a reference to its queue. So first release
+    * the events of finished commands, which would inflate the count.
     */
    if (name == CL_QUEUE_REFERENCE_COUNT)
       pending_collect(NULL);

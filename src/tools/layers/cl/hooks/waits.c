@@ -77,9 +77,10 @@ get_event_info(cl_event event, cl_event_info name, size_t capacity_B,
    return result;
 }
 
-/* Records when the program sets a user event. Commands that depended on the
- * event were delayed by the program, and not by the device. Take the time
- * before the real call, because a runtime may run those commands inside it.
+/* The hook of clSetUserEventStatus(). It records the time of the call, so that
+ * crocus-perf can tell that commands which waited for this event were delayed
+ * by the program and not by the device. The time is taken before the real call,
+ * because a runtime may run those commands inside it.
  */
 static cl_int
 set_user_event_status(cl_event event, cl_int status)

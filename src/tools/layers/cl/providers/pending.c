@@ -16,16 +16,18 @@
 #define COLLECT_EVERY_COMMANDS 32
 #define COLLECT_EVERY_NS       NS_PER_MS
 
-/* On NVIDIA's runtime, reading an event takes several times longer while the
- * GPU is busy. If reads average more than SLOW_READ_NS, the layer polls for
- * finished commands SLOW_READ_SCALE times less often, which postpones more of
- * the reads until the program next waits for the device.
+/* On NVIDIA's runtime, reading a finished command's timestamps from its event
+ * takes several times longer while the GPU is busy. If that averages more than
+ * SLOW_READ_NS for each command, the layer looks for finished commands
+ * SLOW_READ_SCALE times less often. More of the reading then happens after the
+ * program has waited for the device, when it is cheap.
  */
 #define SLOW_READ_NS    2000
 #define SLOW_READ_SCALE 128
 
-/* In Mesa 22.3, rusticl gives every command the dummy timestamps 0, 1, 2 and 3.
- * A start time up to this value is therefore not real.
+/* Mesa 22.3's OpenCL runtime, rusticl, gives every command the dummy values 0,
+ * 1, 2 and 3 as its queued, submit, start and end times. The layer therefore
+ * treats a start time up to this value as missing.
  */
 #define PLACEHOLDER_START_NS 2
 
@@ -43,8 +45,8 @@ struct pending {
  */
 static _Atomic(struct queue *) busy_queues;
 
-/* Unused structs are kept for reuse, because malloc() is slow while commands
- * run: the runtime's threads contend for its lock.
+/* A list of unused struct pending, which are kept for reuse. malloc() is slow
+ * while commands run, because the runtime's threads contend for its lock.
  */
 static struct pending *free_list;
 
@@ -81,7 +83,9 @@ mark_busy(struct queue *queue)
    busy_queues = queue;
 }
 
-/* The caller holds the layer's lock. */
+/* Keeps a struct pending that is no longer needed for later reuse, instead of
+ * freeing it. The caller holds layer_lock().
+ */
 static void
 recycle(struct pending *command)
 {
@@ -175,16 +179,18 @@ read_times(const struct pending *command)
  * which of them have finished, and records the times of those.
  */
 struct scan {
-   /* The call, such as clFinish(), in which the program has just waited, or
-    * NULL. It is stored in the record of the first finished command that has no
-    * wait yet, and then set to NULL so that it is counted only once.
+   /* The start and duration of the call, such as clFinish(), in which the
+    * program has just waited for the device, or NULL. They are copied into the
+    * record of the first finished command that has no wait stored yet. This
+    * pointer is then set to NULL, so that the wait is counted only once.
     */
    const struct wait *wait;
 
-   /* The scan stops checking an out-of-order queue after skipping this many
-    * unfinished commands, so that stuck commands do not slow down every call.
-    * Skipped commands move to the back, so that all are checked eventually.
-    * With UINT_MAX, the scan checks every command, even in an in-order queue.
+   /* How many unfinished commands to pass over in an out-of-order queue before
+    * giving up on that queue, so that stuck commands do not slow down every
+    * call. They move to the back of the list, so that all commands are checked
+    * eventually. In an in-order queue, the scan stops at the first unfinished
+    * command. With UINT_MAX, it checks every command of every queue.
     */
    unsigned max_skipped;
 
@@ -218,9 +224,10 @@ retire(struct scan *scan, struct pending *command, cl_int execution)
    scan->retired_count++;
 }
 
-/* Ends the tracking of all commands in the list. Their records stay in the
- * output file, but may be unmapped from memory. Empties the list, and returns
- * the number of commands. The caller holds the layer's lock.
+/* Stops tracking all commands in the list, and empties it. Their records stay
+ * in the output file but can no longer be modified, since that part of the file
+ * may be unmapped. Returns the number of commands. The caller holds
+ * layer_lock().
  */
 static int
 close_rows(struct pending_list *list)
@@ -235,8 +242,9 @@ close_rows(struct pending_list *list)
    return count;
 }
 
-/* Records the results of the finished commands in "list", which is one queue's,
- * and moves them to scan->retired. Returns the remaining commands.
+/* "list" has the commands of one queue that were unfinished at the last check.
+ * This stores the times of those that have since finished in their records, and
+ * moves them to scan->retired. Returns the remaining commands.
  */
 static struct pending_list
 scan_list(struct scan *scan, struct pending_list list, bool is_out_of_order)
@@ -268,9 +276,10 @@ scan_list(struct scan *scan, struct pending_list list, bool is_out_of_order)
    return skipped;
 }
 
-/* Polls each queue for commands that have finished. The commands are detached
- * from their queue meanwhile, so that the lock can be released during the calls
- * to the runtime without another thread polling them too.
+/* Checks each command queue for commands that have finished, and records their
+ * times. layer_lock() must be released during the calls to the runtime. So each
+ * queue's list of commands is first moved to a local variable, which keeps
+ * other threads from checking the same commands meanwhile.
  */
 static void
 scan_queues(struct scan *scan)

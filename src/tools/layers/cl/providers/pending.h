@@ -58,7 +58,9 @@ struct pending_state {
  */
 struct pending_state pending_survey(void);
 
-/* Calls clFlush() on each queue that has commands not yet seen to finish. */
+/* Calls clFlush() on each command queue in which the layer has not yet seen all
+ * commands finish.
+ */
 void pending_flush(void);
 
 /* Drops all pending commands in the child after a fork(), since they belong to

@@ -25,8 +25,9 @@ static atomic_bool is_left_to_loader;
 static void
 wait_before_exit(void *unused)
 {
-   /* Do not let a command that uses the program's memory run now. That memory
-    * may have been on the stack of main(), which has returned.
+   /* Do not flush or wait if any unfinished command reads or writes the
+    * program's memory. That memory may have been on the stack of main(), which
+    * has returned.
     */
    struct pending_state state = pending_survey();
    if (!state.count || state.uses_host_memory)

@@ -7,9 +7,10 @@
 
 #pragma once
 
-/* If this is the main thread, arranges for it to wait briefly for unfinished
- * OpenCL commands at exit. No other thread can arrange that, so call this
- * wherever the main thread might enter the layer.
+/* If the calling thread is the main thread, registers a thread-local destructor
+ * that waits briefly for unfinished OpenCL commands when the program exits.
+ * Only the main thread can register that for itself, so call this wherever the
+ * main thread might enter the layer.
  */
 void teardown_note_thread(void);
 

@@ -36,7 +36,9 @@ callbacks_forget(void)
    running = NULL;
 }
 
-/* The caller holds the layer's lock. */
+/* Removes the callback from the list of those that are running. The caller
+ * holds layer_lock().
+ */
 static void
 unlist(const struct callback *callback)
 {

@@ -4,7 +4,7 @@
 
 #include "runtime.h"
 
-/* Returns NULL for an invalid device. */
+/* Returns the device's platform, or NULL if the device is invalid. */
 cl_platform_id device_platform(cl_device_id device);
 
 /* Returns the layer's id for a device. A sub-device gets the id of its root

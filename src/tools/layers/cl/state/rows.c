@@ -4,10 +4,12 @@
 
 #include <string.h>
 
-/* A cache of the function names, kernel names and launch details that were last
- * written to the output file, indexed by their hash (opencl_command::slot). The
- * file's reader keeps the same cache, so a record can omit details that repeat.
- * The strings are never freed, so comparing their addresses is enough.
+/* The function names, kernel names and launch details of commands that were
+ * recently written to the output file. A command's index in this array is a
+ * hash of those values, and is stored in its record as opencl_command::slot.
+ * crocus-perf builds the same array as it reads the file, so a record can omit
+ * these values if its element already has them. The strings are never freed, so
+ * comparing their addresses is enough.
  */
 static struct slot {
    const char *call;

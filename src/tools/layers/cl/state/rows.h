@@ -11,7 +11,9 @@
 #include "stream.h"
 
 struct command {
-   /* The layer holds one reference to this event. */
+   /* The command's event, from which the layer reads its timestamps. The layer
+    * holds one reference to it.
+    */
    cl_event event;
    const char *call;
    const char *name; /* the kernel's name, or "" */

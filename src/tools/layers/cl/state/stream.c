@@ -19,9 +19,10 @@ struct window {
 static struct writer writer;
 static struct window *current_window;
 
-/* A spare struct window, for the case that the next write maps a new part of
- * the output file. It is allocated before the write, because the mapping could
- * not be undone if malloc() failed afterwards.
+/* A struct window describes one memory-mapped part of the output file. This
+ * spare one is used if the next write has to map a new part. It is allocated
+ * before the write, because the mapping could not be undone if malloc() failed
+ * afterwards.
  */
 static struct window *next_window;
 

@@ -11,8 +11,9 @@
 #include "capture/writer.h"
 #include "runtime.h"
 
-/* Returns whether the run is now in the part that the user asked to measure,
- * and sets *frame to the current frame number.
+/* Returns whether commands are to be recorded now. That is false outside the
+ * part of the run that the user chose, for example with --delay. Also sets
+ * *frame to the current frame number.
  */
 bool stream_wants_rows(uint64_t *frame);
 

@@ -48,10 +48,12 @@ note_other(struct context *context, GLenum target, GLuint name)
       bindings_note(context, BIND_UNPACK_BUFFER, name);
 }
 
-/* glPopAttrib() can bind an object whose name has since been deleted and
- * reused. If the layer unbound such an object, it could not bind it again. So
- * mark every binding as made before all deletions. The layer then leaves a
- * binding alone if its name has ever been deleted.
+/* Handles glPopAttrib() and glPopClientAttrib(). They can bind an object whose
+ * name has since been deleted and reused. If the layer unbound such an object
+ * for its own work, it could not bind it again. So set each binding's
+ * deletion_count to 0, as if it had been made before any object was deleted.
+ * bindings_can_restore() then returns false for any name that has ever been
+ * deleted.
  */
 static void
 note_pop(struct context *context)

@@ -7,10 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Finds the driver's library from the address of a string that glGetString()
- * returns. Several vendors' libraries may be loaded, and with Mesa these
- * strings lie in the library that runs this context. More than one string is
- * tried, because drirc can replace them.
+/* Finds the path of the context's driver library, by asking dladdr() which
+ * library contains a string that glGetString() returned. Several vendors'
+ * libraries may be loaded, but with Mesa these strings lie in the one that runs
+ * this context. Several strings are tried, because Mesa's configuration files
+ * (drirc) can replace them with strings that lie in no library.
  */
 static void
 find_library(struct driver_identity *identity, const struct gl_api *gl)
@@ -48,9 +49,11 @@ driver_identity_find(struct driver_identity *identity, const struct gl_api *gl,
    const int saved_errno = errno;
    find_library(identity, gl);
 
-   /* If our simulator of an Intel GPU is loaded, Mesa's hardware drivers see no
-    * real GPU. If the driver does not give its name, assume that it runs on the
-    * simulator, so that simulated values are never presented as measured.
+   /* Decide whether the context runs on our simulator of an Intel GPU, which
+    * exports crocus_sim_set(). While the simulator is loaded, Mesa's hardware
+    * drivers see no real GPU. So the context is simulated if its driver is
+    * crocus or iris. Assume the same if Mesa does not give the driver's name
+    * (NULL), so that simulated values are never presented as measured.
     */
    const char *name = gl->is_mesa && !gl->is_software ? find_name(system) : "";
    identity->name = name ? name : "";

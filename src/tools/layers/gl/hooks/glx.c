@@ -113,8 +113,9 @@ end_trap(Display *display)
 
    pthread_mutex_lock(&trap_lock);
    if (--trapping_threads == 0) {
-      /* Restore the program's handler. If another thread has installed a new
-       * one since begin_trap(), keep that one instead.
+      /* This was the last thread that needed the layer's X error handler, so
+       * restore the program's. If the program has installed a new handler since
+       * the layer installed its own, keep that new one instead.
        */
       const XErrorHandler latest = SYSTEM(XSetErrorHandler)(programs_handler);
       if (latest != on_x_error)

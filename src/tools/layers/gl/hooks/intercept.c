@@ -150,9 +150,9 @@ intercept_is_exported(const struct hook *hook)
    return find_next(hook->name) != NULL;
 }
 
-/* A hook forwards to this if no other library has its function. That can happen
- * when the program has a weak reference to a GL function, and the dynamic
- * linker resolved it to the hook.
+/* The layer's hook for a GL function calls this stub if no other loaded library
+ * has that function. That can happen when the program has a weak reference to
+ * the function, and the dynamic linker resolved it to the hook.
  */
 static long
 absent_function(void)
@@ -187,11 +187,12 @@ intercept_wrap(const char *name, any_function found, any_function system)
       return hook->entries[ROUTE_LOOKUP];
    }
 
-   /* If the lookup found the function of the library that follows ours in the
-    * search order, return the hook's entry point that forwards to that library.
-    * Any other function belongs to a preloaded library that precedes ours, or
-    * to a GL built on top of the system's, such as ANGLE. Leave that alone: the
-    * layer will see the calls that it makes.
+   /* The program's lookup returned something other than the system's function.
+    * If it is the function of the next library after ours in the search order,
+    * return the hook's ROUTE_LINKER entry point, which forwards to that
+    * library. Otherwise it belongs to a preloaded library that precedes ours,
+    * or to a GL built on top of the system's, such as ANGLE. Return it
+    * unchanged: the layer will intercept the GL calls that it makes in turn.
     */
    const bool is_next = found == find_next(name);
    dlerror();
@@ -240,9 +241,10 @@ object_at(const void *address)
              : NULL;
 }
 
-/* The last shared object that was loaded at startup. Those after it in the
- * dynamic linker's list were loaded with dlopen(), and dlsym(RTLD_NEXT)
- * searches differently for them.
+/* The last of the shared objects that were loaded at startup, in the dynamic
+ * linker's list. The objects after it were loaded with dlopen(). The layer
+ * needs to tell the two apart, because dlsym(RTLD_NEXT) searches different
+ * libraries depending on how its caller was loaded.
  */
 static const struct link_map *last_at_start;
 
@@ -265,11 +267,12 @@ find_from(const struct link_map *object, const char *name)
    return found;
 }
 
-/* Returns what dlsym(RTLD_NEXT, name) would give the shared object "caller", if
- * that search would not pass through the layer. Otherwise returns NULL. The C
- * library cannot search on behalf of another object, so its rules are repeated
- * here: an object loaded at startup searches those loaded at startup after it,
- * and one loaded with dlopen() (a "plug-in") searches its own dependencies.
+/* Returns what dlsym(RTLD_NEXT, name) would return if the shared object
+ * "caller" called it. Returns NULL if that search would reach the layer, which
+ * needs no special handling, or would find nothing. The C library cannot search
+ * on behalf of another object, so its rules are repeated here. An object loaded
+ * at startup searches the objects that were loaded after it at startup. An
+ * object loaded with dlopen() (a "plug-in") searches its own dependencies.
  */
 static void *
 find_next_for(const struct link_map *caller, const char *name)

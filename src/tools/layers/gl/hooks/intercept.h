@@ -23,17 +23,20 @@
 #include "capture/session.h"
 #include "layers/gl/state/gl_api.h"
 
-/* The way in which the caller found a hook, which decides where the hook
- * forwards the call.
+/* How the program obtained the address of one of the layer's hooks (its
+ * replacements for GL, EGL and GLX functions). This decides which library's
+ * function the hook forwards the call to.
  */
 enum route {
    ROUTE_NONE,
-   /* Found through the dynamic linker. Forwards to the next library that
-    * exports the name.
+   /* The dynamic linker resolved the program's call to the layer's hook. The
+    * hook forwards to the next library that exports the function, which may be
+    * another preloaded tool.
     */
    ROUTE_LINKER,
-   /* Found through dlsym() or a GetProcAddress function. Forwards straight to
-    * the system's library.
+   /* The program got the hook's address from dlsym() or a GetProcAddress
+    * function. The hook forwards straight to the system's library, skipping
+    * other preloaded tools.
     */
    ROUTE_LOOKUP,
    ROUTE_COUNT,
@@ -53,19 +56,20 @@ struct hook_table {
    size_t count;
 };
 
-/* When the profiler samples a call stack, it recognizes a GL call by the symbol
- * of the layer's hook. A stripped layer has only its exported symbols, so the
- * hook's second entry point, which dlsym() and GetProcAddress return, is
- * exported too, with this suffix. The dot keeps it from clashing with any C
- * function of the program.
+/* Each hook has a second entry point, which the layer returns from dlsym() and
+ * GetProcAddress. It is exported under the GL function's name plus this suffix.
+ * The profiler needs that symbol to recognize the GL call in a sampled call
+ * stack, since a stripped library keeps only its exported symbols. The dot
+ * keeps the name from clashing with any C function of the program.
  */
 #define LOOKUP_SYMBOL_SUFFIX ".lookup"
 
-/* How the caller of this thread's running hook found it (through the dynamic
- * linker or a lookup such as dlsym()), which decides where the hook forwards
- * the call. It is ROUTE_NONE outside all hooks. A hook that is entered while it
- * is set was called by a driver or another tool and not by the program, so it
- * forwards the call without measuring it.
+/* While this thread is inside one of the layer's hooks, this says how the
+ * caller found that hook: through the dynamic linker, or through a lookup such
+ * as dlsym(). That decides which library the hook forwards the call to. Outside
+ * all hooks it is ROUTE_NONE. If a hook is entered while it has another value,
+ * the call comes from a driver or another tool and not from the program, so the
+ * hook forwards it without measuring it.
  */
 extern _Thread_local enum route current_route;
 
@@ -155,9 +159,11 @@ intercept_leave(const enum route *outer)
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* Returns the address to give to a program that looks up "name": a hook's entry
- * point, or "found" unchanged. "found" is the result of the program's lookup,
- * and "system" is the function in the system's library.
+/* Call this when the program has looked up the function "name" with dlsym() or
+ * a GetProcAddress function. It returns the address to give to the program: the
+ * layer's hook if the function is to be intercepted, or else "found". "found"
+ * is what the lookup returned, and "system" is the function of that name in the
+ * system's library.
  */
 any_function intercept_wrap(const char *name, any_function found,
                             any_function system);
@@ -165,5 +171,7 @@ any_function intercept_wrap(const char *name, any_function found,
 /* Returns the hook of the function with this name, or NULL if it has none. */
 struct hook *intercept_find(const char *name);
 
-/* Whether a library other than ours exports the function. */
+/* Returns whether a library that follows the layer in the dynamic linker's
+ * search order exports the function that "hook" intercepts.
+ */
 bool intercept_is_exported(const struct hook *hook);

@@ -28,12 +28,13 @@ last_rows_reset_deadline(void)
       waited_ns = 0;
 }
 
-/* Returns a fence that follows all of the context's work, or NULL. Once it has
- * signalled, query results can be read without blocking, even if polling says
- * that they are unavailable, as it always does for radeonsi on Mesa's no-op DRM
- * shim. That is not true of our driver's hardware counters, which may still be
- * waiting for data from the kernel after the GPU has finished. So no fence is
- * made if they are being measured.
+/* Returns a fence that signals when the GPU has finished all of the context's
+ * work, or NULL. After it has signalled, the layer reads query results without
+ * polling them first. That is needed where polling never succeeds, as with
+ * radeonsi on Mesa's no-op DRM shim (a fake GPU for tests). No fence is made if
+ * our driver's hardware counters are being measured. Their results may still be
+ * waiting for data from the kernel after the GPU has finished, so reading them
+ * could block.
  */
 static GLsync
 make_fence(const struct context *context)

@@ -16,8 +16,9 @@ struct last_rows {
    struct context *context;
    bool ends_frame; /* whether to end the context's current frame first */
 
-   /* If this is not NULL, another thread can set the flag to cut the wait for
-    * results short, because it needs the context.
+   /* If this is not NULL, it points to a flag that another thread sets when it
+    * needs to use the GL context. The wait for the context's remaining query
+    * results then ends early.
     */
    const _Atomic bool *is_wanted;
 };
@@ -34,7 +35,8 @@ void last_rows_read(const struct last_rows *job);
  */
 void last_rows_read_borrowed(const struct last_rows *job);
 
-/* Call this when the program continues to draw, so that the next context to go
- * away again gets the full time limit for its outstanding results.
+/* The layer limits the total time that it waits for the remaining query results
+ * of contexts that are being destroyed. Call this when the program has
+ * completed another frame, to make that whole time available again.
  */
 void last_rows_reset_deadline(void);

@@ -15,11 +15,12 @@
 #include "layers/gl/state/program_monitors.h"
 #include "driver_identity.h"
 
-/* Adds the providers, which are the sources of metric values. The order
- * matters. Each metric is measured by the first provider that can supply it,
- * and providers are stopped in this order at the end of a measurement. The
- * timer comes after all others that use the GPU, because stopping it may flush,
- * and their queries should end before that.
+/* Adds the context's "providers", each of which supplies some metrics in one
+ * way, such as with timestamp queries. The order matters. Each metric is
+ * measured by the first provider that can supply it, and at the end of a
+ * measurement the providers end their queries in this order. The timer comes
+ * after all the others that use GL queries, because it may flush when it ends,
+ * and their queries should end before that flush.
  */
 static void
 add_providers(struct context *context)

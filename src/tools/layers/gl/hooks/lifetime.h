@@ -9,7 +9,8 @@
 
 #include "layers/gl/state/context.h"
 
-/* Call this when a context is first made current. Returns NULL if it cannot be
+/* Creates the layer's state for the current GL context. Call this when that
+ * context is first made current. Returns NULL if the context cannot be
  * profiled.
  */
 struct context *context_create(const struct window_system *system,

@@ -40,8 +40,9 @@ end_draw_if_idle(struct context *context)
    if (!context || context->in_primitive)
       return;
 
-   /* GL may have rejected the glNewList() or glEndList(), so ask it whether a
-    * list is being compiled.
+   /* The program has called glNewList() or glEndList() since the last check
+    * (list_may_be_closed). GL may have rejected either call, so ask GL whether
+    * a display list is really being compiled.
     */
    if (context->open_list && context->list_may_be_closed) {
       context->list_may_be_closed = false;
@@ -182,10 +183,10 @@ HOOK(void, glDeleteLists, (GLuint first, GLsizei count), (first, count))
    REAL(glDeleteLists)(first, count);
 }
 
-/* Gives the program any error that the layer has read, and so cleared, before
- * it. This hook also detects a glBegin() that GL rejected: between glBegin()
- * and glEnd(), glGetError() returns 0, so an error means that no primitive is
- * open.
+/* The layer calls glGetError() for its own purposes, which clears the error, so
+ * it saves any error of the program's. This hook returns that saved error
+ * first. It also detects a glBegin() that GL rejected: between glBegin() and
+ * glEnd(), glGetError() returns 0, so an error means that no primitive is open.
  */
 HOOK(GLenum, glGetError, (void), ())
 {

@@ -7,9 +7,10 @@
 
 static struct trace_list ends = {.name = TRACE_LIST_TERMINATORS};
 
-/* During the replay of a trace: the position, in playing order, that follows
- * the last call that the layer saw being played. If the trace has a
- * glFrameTerminatorGREMEDY() there, a frame is due to end.
+/* During the replay of an apitrace file, the calls are numbered in the order in
+ * which they are played. This is the number after that of the last call that
+ * the layer saw. If the call with this number is glFrameTerminatorGREMEDY(),
+ * which the player never makes, the layer has to end the frame itself.
  */
 static uint32_t next_position;
 
@@ -49,10 +50,12 @@ numbers_next_call(struct trace_list *list, bool is_work)
    if (!item)
       return SPOOL_NO_CALL_NUMBER;
 
-   /* Frames that end after the trace's last hooked call are not ended by the
-    * code below, and apitrace's player exits without unbinding its context. So
-    * end them in a thread destructor. It is registered after registry.c's
-    * destructor, which reads the last results, and therefore runs before it.
+   /* The code below ends the frames that the replayed file marks as ending
+    * before this call. That misses any frame that ends after the last
+    * intercepted call, and apitrace's player exits without unbinding its
+    * context. So register a thread destructor to end those frames. Destructors
+    * run in reverse order of registration, so this one runs before the one in
+    * registry.c that reads the last query results.
     */
    static _Thread_local bool is_watching_thread;
    if (!is_watching_thread && current_context) {

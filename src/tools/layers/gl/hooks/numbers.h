@@ -13,12 +13,14 @@
 /*
  * During the replay of an apitrace file, returns the number that the call now
  * being played has in that file, or SPOOL_NO_CALL_NUMBER. "list" holds the
- * numbers of all calls of this GL function. It also ends a frame for each
- * glFrameTerminatorGREMEDY() before the call, which the player does not play.
+ * numbers of all calls of this GL function. This also ends a frame for each
+ * glFrameTerminatorGREMEDY() that precedes the call in the file, because
+ * apitrace's player never calls that function.
  *
- * Set "is_work" for a call that gives the GPU work. Earlier calls of any
- * function that have not been seen by then are taken as skipped by the player,
- * so that their numbers are not given to later calls.
+ * Set "is_work" for a call that gives the GPU work. If any call that precedes
+ * it in the file has not reached the layer by then, the player must have
+ * skipped that call. Its number is then discarded, so that a later call does
+ * not get it.
  */
 uint64_t numbers_next_call(struct trace_list *list, bool is_work);
 
@@ -33,9 +35,9 @@ uint64_t numbers_next_call(struct trace_list *list, bool is_work);
 #define CALL_NUMBER(function) TRACE_NUMBER(#function, false)
 
 /* During the replay of an apitrace file, ends a frame for each
- * glFrameTerminatorGREMEDY() that directly follows the last played call. The
- * player never calls that function, so such a frame is normally ended at the
- * next call. Call this before the player unbinds or destroys its context, when
- * there may be no next call.
+ * glFrameTerminatorGREMEDY() that comes directly after the last played call in
+ * that file. apitrace's player never calls that function, so the layer normally
+ * ends such a frame when it intercepts the next GL call. Call this before the
+ * player unbinds or destroys its context, since there may then be no next call.
  */
 void numbers_end_due_frames(void);

@@ -22,10 +22,11 @@ struct link {
    bool has_drawn; /* the shader program has drawn since its previous link */
 };
 
-/* Before a shader program is linked again, notes whether its current shaders
- * can write to memory, in which case --explain must not repeat their draws.
- * They stay in use if the new link fails, or in another context that has them
- * bound, but GL can then no longer be queried about them.
+/* Call this before a shader program is linked again. It records whether the
+ * current shaders can write to memory, in which case crocus-perf's --explain
+ * option must not repeat their draws. This is the last chance to ask GL about
+ * these shaders, yet they stay in use if the new link fails, or in another
+ * context that has them bound.
  */
 static void
 prepare_relink(struct link *link, GLuint program)
@@ -77,9 +78,10 @@ end_link(struct link *link, GLuint program)
    if (link->collects_messages)
       compiler_messages_end(link->context);
 
-   /* If a relink fails, the old shaders stay in use and the layer must keep its
-    * record of them. Check the link status only if they have drawn, because the
-    * query blocks on a driver that links in the background.
+   /* If a relink fails, the old shaders stay in use, so the layer must not
+    * replace its record of their sources. But asking for the link status blocks
+    * on a driver that links in the background. So ask only if the old shaders
+    * have been used in a draw, and otherwise assume that the link succeeded.
     */
    const struct gl_api *gl = link->context ? &link->context->gl : NULL;
    return gl && gl->has_programs && gl->IsProgram(program) &&

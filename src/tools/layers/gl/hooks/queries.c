@@ -9,10 +9,10 @@
 #include "layers/gl/state/query_names.h"
 #include "intercept.h"
 
-/* Handles the program's beginning or ending of a query: the layer cancels any
- * query of its own with that target or name. This goes through the tracking of
- * display lists, because the call may be compiled into a list and take effect
- * only when that list is called.
+/* Call this before the program begins or ends a query. The layer cancels any
+ * query of its own that has the same target or name. The program's call may be
+ * compiled into a display list and take effect only when that list is called,
+ * so it is passed to display_lists_happen(), which handles both cases.
  */
 static void
 use_query(enum list_event_type type, GLenum target, GLuint index, GLuint name)
@@ -90,9 +90,10 @@ yield_names(GLsizei count, const GLuint *names)
       REAL(glDeleteQueries##suffix)(count, names);                             \
    }
 
-/* The layer must not repeat a draw for --explain while transform feedback or a
- * query is active. Before GL 4.0 there is no way to ask whether transform
- * feedback is, so these hooks track it as if it were a query.
+/* crocus-perf's --explain option repeats draws to time them, and must not do so
+ * while the program has transform feedback or a query active. Before GL 4.0
+ * there is no way to ask GL whether transform feedback is active, so these
+ * hooks track it as if it were a query on the target GL_TRANSFORM_FEEDBACK.
  */
 #define FEEDBACK_HOOKS(suffix)                                                 \
    USE_HOOK(glBeginTransformFeedback##suffix, (GLenum mode), (mode), LIST_BEGINS_QUERY, GL_TRANSFORM_FEEDBACK, 0, 0) \

@@ -22,10 +22,11 @@ struct entry {
    struct context *context;
    bool was_bound;
 
-   /* Counts the threads that have the context current, are about to make it
-    * current, or are in visit_entries(). The entry is not freed while it has
-    * any, and a helper thread may bind the context to read its last results
-    * only if no other thread is using it.
+   /* The number of threads that have this GL context current, are about to make
+    * it current, or are working on it in visit_entries(). The entry is not
+    * freed while this is nonzero. The layer binds the context in a helper
+    * thread, to read its remaining query results, only if the thread that wants
+    * them is the only user.
     */
    unsigned users;
 
@@ -90,10 +91,12 @@ release(struct entry *entry)
    free(entry);
 }
 
-/* Waits for and writes the context's outstanding measurements, if it is current
- * in this thread or a helper thread can make it current. With "ends_frame", its
- * unfinished frame is ended first and written too. The caller must be counted
- * in entry::users and must hold "lock", which is released during the wait.
+/* Waits for the results of the layer's outstanding queries in this GL context,
+ * and writes them to the output file. It does so only if the context is current
+ * in this thread, or if a helper thread can make it current. If "ends_frame" is
+ * set, the context's frame in progress is ended first and written too. The
+ * caller must be counted in entry::users and must hold "lock", which is
+ * released during the wait.
  */
 static void
 read_last_rows(struct entry *entry, bool ends_frame)
@@ -119,9 +122,9 @@ read_last_rows(struct entry *entry, bool ends_frame)
    pthread_cond_broadcast(&was_given_back);
 }
 
-/* If another thread has temporarily made the context current to read its last
- * results, tells that thread to stop, and waits until it has. The caller holds
- * "lock".
+/* The layer may have made this GL context current in a helper thread, to read
+ * its remaining query results (is_borrowed). If so, this tells that thread to
+ * stop, and waits until it has released the context. The caller holds "lock".
  */
 static void
 wait_for_return(struct entry *entry)
@@ -189,9 +192,10 @@ finish_process(void)
 static void
 finish_thread(void *unused)
 {
-   /* When the main thread ends, the process is exiting. Read the last results
-    * of all contexts now, because the driver's atexit() handlers may run before
-    * ours.
+   /* When the main thread ends, the process is exiting. Read the remaining
+    * query results of all contexts now. Leaving that to the layer's atexit()
+    * handler could be too late, because the driver's own handlers may run
+    * first.
     */
    if (gettid() == getpid()) {
       finish_process();
@@ -265,8 +269,10 @@ registry_before_bind(const struct window_system *system, void *handle)
        current_entry->handle != handle)
       read_last_rows(current_entry, true);
 
-   /* Reference the context that is about to be bound, so that no other thread
-    * makes it current meanwhile to read its last results.
+   /* Count this thread as a user of the context that it is about to bind.
+    * Otherwise the layer could meanwhile make that context current in another
+    * thread, to read its remaining query results, and the program's call would
+    * fail.
     */
    wanted_entry = handle ? find_entry(system, handle) : NULL;
    if (wanted_entry) {
@@ -316,8 +322,9 @@ registry_after_bind(const struct window_system *system)
    current_entry = entry;
    pthread_mutex_unlock(&lock);
 
-   /* No lock is needed here: no other thread touches the context while this
-    * thread is one of the entry's users.
+   /* Create the layer's state for a context that is bound for the first time.
+    * This needs no lock: this thread is counted in entry->users, which keeps
+    * other threads from freeing or binding the context.
     */
    if (entry && !entry->was_bound && entry->share_group) {
       entry->was_bound = true;

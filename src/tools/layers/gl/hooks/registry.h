@@ -29,8 +29,9 @@ void registry_before_bind(const struct window_system *system, void *handle);
 void registry_after_bind(const struct window_system *system);
 void registry_after_failed_bind(void);
 
-/* Call this before the context "handle" is destroyed, to read its last results.
- * If "handle" is NULL, all contexts of the display are being destroyed.
+/* Call this before the GL context "handle" is destroyed, to read the results of
+ * the layer's outstanding queries in it while that is still possible. If
+ * "handle" is NULL, all contexts of the display are being destroyed.
  */
 void registry_before_destroy(const struct window_system *system, void *display,
                              void *handle);
@@ -41,10 +42,11 @@ void registry_before_destroy(const struct window_system *system, void *display,
  */
 void registry_before_disconnect(const struct window_system *system);
 
-/* Call this with 1 for XLockDisplay() and with -1 for XUnlockDisplay(). The
- * layer normally reads the last results of a context that is not current by
- * binding it in a helper thread. That would deadlock while the calling thread
- * has locked the display, so it is then skipped.
+/* Call this with 1 for XLockDisplay() and with -1 for XUnlockDisplay(). To read
+ * the remaining query results of a context that is not current, the layer binds
+ * the context in a helper thread and waits for that thread. That would deadlock
+ * while the waiting thread has locked the display, so the layer then leaves
+ * those results unread.
  */
 void registry_count_display_lock(int change);
 

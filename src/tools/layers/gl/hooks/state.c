@@ -12,9 +12,10 @@
 #include "intercept.h"
 
 /* Returns the value of GL_GPU_DISJOINT_EXT that the program should see, given
- * the value that GL returned. Reading the flag clears it, and both the program
- * and the layer read it. So whichever of them finds it set leaves a note in the
- * context, from which the other learns of it too.
+ * the value "has_jumped" that GL has just returned to it. Reading the flag
+ * clears it, and both the program and the layer read it. So the result is also
+ * true if the layer found the flag set earlier (held_disjoint). Likewise,
+ * program_saw_disjoint tells the layer that the program found it set.
  */
 static bool
 share_disjoint(bool has_jumped)
@@ -75,9 +76,11 @@ share_disjoint(bool has_jumped)
       return name;                                                             \
    }
 
-/* Notes that the program has made bindless memory resident for writing. Any
- * shader can then write to it, without a uniform that would reveal this, so
- * --explain can no longer repeat draws safely.
+/* Defines the hook of a function that makes a bindless image or buffer
+ * resident. If it is made writable, any shader can write to it, without a
+ * uniform from which the layer could tell. The hook records that, because
+ * crocus-perf's --explain option can then no longer safely repeat draws to time
+ * them.
  */
 #define RESIDENT_HOOK(function, type)                                          \
    HOOK(void, function, (type object, GLenum access), (object, access))        \

@@ -10,9 +10,9 @@
 #include "intercept.h"
 #include "numbers.h"
 
-/* Stands for the size of an upload, such as glTexImage2D() with NULL pixels,
- * that creates storage without sending data. The call's time is then counted as
- * allocation.
+/* A special value that is passed in place of an upload's size in bytes, for a
+ * call that creates storage without sending data, such as glTexImage2D() with
+ * NULL pixels. The call's time is then counted as allocation and not as upload.
  */
 #define ONLY_ALLOCATES INT64_MIN
 
@@ -86,9 +86,9 @@ pixel_B(GLenum format, GLenum type)
    }
 }
 
-/* Returns the size in bytes of an image with these dimensions, or 0 if the
- * arguments are invalid. The generated timed_calls.inc calls this function,
- * has_pixels() and level_B().
+/* Returns the size in bytes of an image with these dimensions, format and type,
+ * or 0 if the arguments are invalid. This function, has_pixels() and level_B()
+ * are called from the hooks in timed_calls.inc, which gen_lists.py generates.
  */
 
 static int64_t
@@ -101,8 +101,9 @@ pixels_B(GLsizei width, GLsizei height, GLsizei depth, GLenum format,
              : 0;
 }
 
-/* Returns whether the call uploads data. If a pixel unpack buffer is bound,
- * NULL is an offset into it. Otherwise NULL means that the call only allocates.
+/* Returns whether a call such as glTexImage2D() with this "pixels" argument
+ * uploads data. If a pixel unpack buffer is bound, NULL means offset 0 in that
+ * buffer. Otherwise NULL means that the call only allocates storage.
  */
 static bool
 has_pixels(const void *pixels)

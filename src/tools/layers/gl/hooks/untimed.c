@@ -68,8 +68,9 @@ static struct hook hooks[HOOK_COUNT] = {
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* intercept_find() reaches the array of wrappers through this linker section,
- * by the symbol __start_layer_hook_table.
+/* Puts a description of the "hooks" array in a linker section of its own.
+ * intercept_find(), in another file, finds it through the symbol
+ * __start_layer_hook_table, which the linker defines for that section.
  */
 static const struct hook_table table
    __attribute__((section("layer_hook_table"), used)) = {hooks, HOOK_COUNT};

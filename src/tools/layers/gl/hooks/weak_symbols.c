@@ -40,7 +40,9 @@ struct object {
    const relocation_entry *relocations;
    size_t relocation_count;
 
-   /* The RELRO range, which is read-only after relocation. */
+   /* The address range of the object's PT_GNU_RELRO segment, which the dynamic
+    * linker makes read-only after it has applied the relocations.
+    */
    uintptr_t read_only_start;
 
    uintptr_t read_only_end;

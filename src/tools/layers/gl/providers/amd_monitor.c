@@ -16,9 +16,10 @@ struct group {
    GLuint first_counter;
    GLint max_active;
    bool is_usable;
-   /* The driver accepted a counter of this group in one monitor together with a
-    * counter of every other group that has this flag. A group that is refused
-    * later is tested against each of these, to find the conflict.
+   /* This group is one of a set of counter groups that the driver has accepted
+    * together in one monitor. If the driver refuses to add a further group to
+    * that monitor, the further group is tried with each member of the set, to
+    * find which ones it conflicts with.
     */
    bool is_shared;
    bool is_exclusive;
@@ -49,11 +50,11 @@ work_together(struct context *context, struct group *first,
    return works;
 }
 
-/* Sets is_exclusive on each group of counters that conflicts with another
- * group, so that crocus-perf never asks for two such groups at once.
- * GL_AMD_performance_monitor does not report these conflicts, such as
- * radeonsi's limit of one shader stage at a time. So add the groups to a
- * monitor one by one, and see which the driver refuses.
+/* Sets is_exclusive on each group of counters that cannot be measured together
+ * with some other group, so that crocus-perf never asks for two such groups at
+ * once. For example, radeonsi can count for only one shader stage at a time.
+ * GL_AMD_performance_monitor has no query for such conflicts, so this adds the
+ * groups to a monitor one by one, and sees which the driver refuses.
  */
 static void
 find_exclusive_groups(struct context *context, struct group *groups,

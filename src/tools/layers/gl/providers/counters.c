@@ -44,11 +44,13 @@ select_if_wanted(GLuint group, GLuint id, const char *name, void *data)
       monitors_select(monitors, group, id, metric);
 }
 
-/* Whether the problem that the driver reports in "status" may have kept it from
- * measuring this metric, so that a value of 0 is not to be trusted. Most
- * problems affect only the counters that need the GPU's counter hardware to be
- * configured ("needs_set"). This errs towards yes, because the counters that
- * survive a preemption or a missing permission differ between GPU generations.
+/* Our driver returns 0 for a counter that it could not measure, and reports the
+ * problem in "status". This returns whether that problem may have affected this
+ * metric, so that a value of 0 is not to be trusted. Most problems affect only
+ * the counters for which the GPU's counter hardware must be configured
+ * (needs_set). In doubt this returns true, because it differs between GPU
+ * generations which counters still work after a preemption or without
+ * permission.
  */
 static bool
 may_be_lost(uint32_t status, const struct spool_metric *metric)
@@ -72,10 +74,11 @@ may_be_lost(uint32_t status, const struct spool_metric *metric)
    }
 }
 
-/* Stops measuring because the program is starting its own performance monitor.
- * That is necessary only if one of our counters needs a metric set, a
- * configuration of the counter hardware, of which the GPU can run one at a
- * time.
+/* Called when the program starts a performance monitor of its own. "open" is
+ * the layer's measurement in progress, or NULL. The GPU's counter hardware can
+ * run only one configuration (a "metric set") at a time. So if any of the
+ * layer's counters needs one (needs_set), the layer stops its monitor.
+ * Otherwise both monitors can run together.
  */
 static void
 yield(struct provider *provider, struct sample *open)
@@ -126,7 +129,9 @@ provider_counters_add(struct context *context)
       .clear = monitors_clear,
    };
 
-   /* Skip other vendors' drivers, where listing the counters can be slow. */
+   /* Only Intel's drivers can have our counters, so do not search the counters
+    * of other vendors' drivers, where listing them can be slow.
+    */
    struct monitors *monitors =
       strstr(context->gl.renderer, "Intel") ? monitors_new(context) : NULL;
    if (!monitors)

@@ -8,7 +8,9 @@
 
 struct draw_counts {
    double vertices;
-   double primitives; /* NaN for GL_PATCHES */
+
+   /* The number of primitives, or NaN if it is unknown, as for GL_PATCHES. */
+   double primitives;
 };
 
 /* Whether the call's arguments determine how much it draws. They do not for an
@@ -16,8 +18,10 @@ struct draw_counts {
  */
 bool draw_counts_are_known(struct context *context, const struct work *work);
 
-/* Call this before the draw. It sets aside any earlier GL error, so that the
- * error is not blamed on this draw.
+/* Call this before a draw whose vertices draw_counts_add() will count. That
+ * function uses glGetError() to see whether GL rejected the draw. So this
+ * clears any earlier GL error, and saves it for the program's next
+ * glGetError().
  */
 static inline void
 draw_counts_prepare(struct context *context)
@@ -25,9 +29,10 @@ draw_counts_prepare(struct context *context)
    context_hold_error(context);
 }
 
-/* Call this after the draw, to add its counts. If GL rejected the draw, nothing
- * is added, and if "sample" measures only that draw, it gets the status
- * SPOOL_REJECTED.
+/* Call this after the draw "work", to add the vertices and primitives that its
+ * arguments give to "counts". If GL rejected the draw, nothing is added. In
+ * that case, if the measurement "sample" covers only this draw, it gets the
+ * status SPOOL_REJECTED.
  */
 void draw_counts_add(struct context *context, const struct work *work,
                      struct sample *sample, struct draw_counts *counts);

@@ -19,8 +19,9 @@
  */
 #define RAW_QUERY_PREFIX "Intel_Raw_"
 
-/* The name of the only query that does not use the GPU's counter hardware (the
- * OA unit), and so can run in several contexts at once.
+/* The name of the one query, among those that Mesa offers through
+ * GL_INTEL_performance_query, that does not use the GPU's counter hardware (the
+ * OA unit). Unlike the others, it can run in several contexts at once.
  */
 #define STATISTICS_QUERY "Pipeline Statistics Registers"
 
@@ -58,14 +59,18 @@ struct intel_query {
 struct intel_sample {
    GLuint handle;
 
-   /* Why there is no result; SPOOL_EXACT (0) if there is one. */
+   /* A status code that says why this query has no result, or SPOOL_EXACT (0)
+    * if it has not failed.
+    */
    uint32_t failure;
 };
 
-/* The one struct intel_query in this process that may use the GPU's counter
- * hardware (the OA unit), or NULL. The kernel gives that hardware to only one
- * context. If a second context tries, stock Mesa mistakes file descriptor 0 for
- * its i915 perf stream, and later closes the program's standard input.
+/* Each GL context that measures with GL_INTEL_performance_query has a struct
+ * intel_query. This points to the only one in the process that may use the
+ * GPU's counter hardware (the OA unit), or is NULL. The kernel gives that
+ * hardware to one context at a time, through a file descriptor (the i915 perf
+ * stream). If a second context tries to get it, unmodified Mesa mistakes file
+ * descriptor 0 for the stream, and later closes the program's standard input.
  */
 static _Atomic(struct intel_query *) stream_owner;
 
@@ -147,9 +152,11 @@ provider_intel_query_list(struct context *context)
    return has_any;
 }
 
-/* Makes "provider" measure with this query. It takes on each requested metric
- * that is a counter of the query, notes where that lies in the query's data,
- * and gives up the metrics that it had before.
+/* Makes "provider" measure with "query", which is one of the driver's sets of
+ * counters. The provider first gives up the metrics that it was supplying.
+ * Then, for each metric that the user requested and that is a counter of this
+ * query, it registers as that metric's source, and stores where the value lies
+ * in the query's result data.
  */
 static void
 claim_from(struct intel_query *provider, const struct query_info *query)
@@ -265,11 +272,12 @@ yield(struct provider *base, struct sample *open)
    }
 }
 
-/* Makes the last results readable quickly. Stock Mesa's read spins until the
- * kernel delivers a report of the GPU's counters (an OA report) that is newer
- * than the query, and the kernel withholds the newest report. On an idle GPU
- * the next one may be seconds away. So submit one more batch, whose context
- * switch produces a report at once.
+/* Call this before waiting for a context's last query results, so that they
+ * arrive quickly. To read a result, unmodified Mesa spins until the kernel
+ * delivers a record of the GPU's counters (an OA report) that is newer than the
+ * query, and the kernel always withholds the newest record. On an idle GPU the
+ * next one may be seconds away. So this submits one more, unused query. The GPU
+ * switches contexts to run it, which makes it write a record at once.
  */
 static void
 cause_later_report(struct provider *base)
@@ -362,8 +370,10 @@ can_begin(struct intel_query *provider)
    end_query(provider, &state);
    poll_query(provider, &state);
 
-   /* Wait for the query's commands. An MI_REPORT_PERF_COUNT that runs after the
-    * i915 perf stream has closed can hang the GPU.
+   /* Wait until the GPU has run the query's commands. They include
+    * MI_REPORT_PERF_COUNT, the command that stores the counters' values. It can
+    * hang the GPU if it runs after the driver has turned the counters off by
+    * closing its i915 perf stream.
     */
    provider->context->gl.Finish();
    return !state.failure;

@@ -130,9 +130,10 @@ monitors_end(struct provider *provider, struct sample *sample)
       monitors->context->gl.EndPerfMonitorAMD(state->monitor);
 }
 
-/* Stops our measurement, because the program is starting its own monitor.
- * "open" is the measurement in progress, or NULL. The flush is needed because
- * our measurements keep the counters in use until their commands are submitted.
+/* Ends the layer's performance monitor, because the program is starting one of
+ * its own. "open" is the measurement in progress, which then gets no values, or
+ * NULL. The flush is needed because the layer's monitors, even those that have
+ * ended, keep the GPU's counters in use until their commands are submitted.
  */
 void
 monitors_yield(struct provider *provider, struct sample *open)

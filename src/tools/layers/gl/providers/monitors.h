@@ -23,8 +23,10 @@ struct monitor_counter {
    double value; /* from the latest read; NaN if the driver did not return it */
 };
 
-/* The state of a source of metric values that uses GL_AMD_performance_monitor.
- * A counter that supplies several metrics appears in "selected" once for each.
+/* The state with which one context reads counters through
+ * GL_AMD_performance_monitor. "selected" has the "count" counters that are
+ * enabled in each monitor. If a counter supplies several of the metrics that
+ * the user requested, it appears there once for each.
  */
 struct monitors {
    struct provider base;
@@ -47,7 +49,9 @@ struct monitors {
 struct monitor_sample {
    GLuint monitor;
 
-   /* Why there is no result; SPOOL_EXACT (0) if there is one. */
+   /* A status code that says why this monitor has no result, or SPOOL_EXACT (0)
+    * if it has not failed.
+    */
    uint32_t failure;
 };
 

@@ -7,8 +7,9 @@
 
 #define DRAWS_PER_COMPARISON 32
 
-/* Only one occlusion query can be active at a time across these three targets,
- * so any of them would conflict with ours.
+/* Returns whether the program has ever begun an occlusion query on any of these
+ * three targets. GL allows only one active query across all three, so a query
+ * on any of them would conflict with the layer's GL_SAMPLES_PASSED query.
  */
 static bool
 program_uses_occlusion_queries(const struct context *context)

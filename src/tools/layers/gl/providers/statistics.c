@@ -20,8 +20,9 @@ enum {
    VERTICES,
    PRIMITIVES,
    FRAGMENTS,
-   /* An occlusion query. It is no metric of its own, but a cheaper substitute
-    * for FRAGMENTS.
+   /* An occlusion query (GL_SAMPLES_PASSED). Its result is not reported as a
+    * separate metric. For some draws it is used as the fragment count, because
+    * it is cheaper than the FRAGMENTS query.
     */
    SAMPLES,
    KIND_COUNT
@@ -136,11 +137,12 @@ end(struct provider *provider, struct sample *sample)
    }
 }
 
-/* Returns whether the measurement's query results are available. Its queries
- * end together, so it is enough to poll the last. For a single draw whose GPU
- * time is also measured, this returns true without polling. timer.c then holds
- * the measurement back until its end timestamp is available, which comes after
- * these queries and is cheaper to poll.
+/* Returns whether the results of this measurement's pipeline statistics queries
+ * are available. The queries end together, so it is enough to poll the last
+ * one. If the measurement covers a single draw that also has timestamp queries
+ * (times_rows), this returns true without polling. That is safe because no
+ * result is read until timer.c finds the draw's end timestamp available, which
+ * comes after these queries and is cheaper to poll.
  */
 static bool
 is_ready(struct provider *provider, struct sample *sample)
@@ -171,8 +173,9 @@ read_values(struct provider *provider, struct sample *sample, double *values)
                    readings->counts.primitives);
    }
 
-   /* Read in reverse order, so that FRAGMENTS overwrites SAMPLES if both
-    * queries were issued.
+   /* The occlusion query (SAMPLES) and the statistics query (FRAGMENTS) both
+    * store their result as the fragment count. Read in reverse order, so that
+    * the statistics query's result is the one kept if both were issued.
     */
    uint64_t results[KIND_COUNT] = {0};
    for (unsigned i = KIND_COUNT; i-- > 0;) {

@@ -22,9 +22,11 @@
 #include "layers/gl/state/rows.h"
 #include "providers.h"
 
-/* To leave out the time in which the GPU is idle, a measurement is timed in
- * stretches, each with its own pair of timestamps. It has at most this many.
- * After that, the last stretch continues through any further idle time.
+/* To leave out the time in which the GPU is idle, the layer times a render pass
+ * or frame as several segments of continuous work, each with its own pair of
+ * timestamps. This is the most segments that one measurement may have. The last
+ * one then runs to the end of the measurement, and includes any further idle
+ * time.
  */
 #define MAX_SEGMENTS 256
 
@@ -39,9 +41,9 @@
  * time between them.
  */
 struct segment {
-   /* The next stretch of the same measurement. This list stays allocated when
-    * the measurement's struct sample is reused, so it may end in unused
-    * elements.
+   /* The next segment of the same render pass or frame. The list is not freed
+    * when its struct sample is reused for another measurement, so only the
+    * first segments::count elements are in use.
     */
    struct segment *next;
    struct query start;
@@ -66,14 +68,16 @@ struct timer {
    int metric;
    uint64_t timestamp_mask;
    uint64_t last_end_ns;
-   /* Why the measurement that was read last has no GPU time, or SPOOL_EXACT if
-    * its timestamps were good. If the next measurement uses that one's end
-    * timestamp as its start, it fails for the same reason.
+   /* A status code that says why the previously read measurement has no GPU
+    * time, or SPOOL_EXACT if its timestamps were good. The next measurement may
+    * use the previous one's end timestamp as its start, and then fails with the
+    * same status.
     */
    uint32_t last_status;
 
-   /* Measurements whose sample::serial is at most this may have been affected
-    * by a jump of the GPU's clock, and so get no GPU time.
+   /* When GL_GPU_DISJOINT_EXT reports a jump of the GPU's clock, this is set to
+    * the sequence number (sample::serial) of the latest measurement begun. That
+    * measurement and all earlier unread ones may be wrong, and get no GPU time.
     */
    uint64_t last_disjoint_serial;
 };
@@ -93,11 +97,12 @@ needs_barrier(const struct context *context)
            current->named_vertices >= MIN_VERTICES_FOR_BARRIER);
 }
 
-/* Whether to flush before the draw with this index in its frame. Regular
- * flushes between draws keep the driver from submitting in the middle of a
- * measurement. Two extra ones come early in the frame. If the program has
- * waited for the previous frame, the GPU is idle until the first flush, and
- * that delay would make this frame longer.
+/* Returns whether the layer should call glFlush() before the draw with this
+ * index in its frame. It flushes between draws at regular intervals, so that
+ * the driver does not submit between a draw's two timestamps. It also flushes
+ * twice early in the frame. If the program has waited for the previous frame,
+ * the GPU is idle until the first flush, so a late first flush would make this
+ * frame longer.
  */
 static bool
 is_due_for_flush(uint32_t draw)
@@ -147,8 +152,9 @@ start_segment(struct provider *provider, struct sample *sample)
       all->last->next = calloc(1, sizeof(struct segment));
    struct segment *segment = all->count ? all->last->next : &all->first;
 
-   /* If the allocation failed, the previous timed stretch of work is extended
-    * instead.
+   /* If there was no memory for a new segment (a pair of timestamps), the
+    * previous segment stays the last one. Its end timestamp is then issued
+    * again later, so it also covers the work that follows.
     */
    all->is_running = true;
    if (!segment)
@@ -190,7 +196,10 @@ end_segment(struct provider *provider, struct sample *sample)
    segment->start_ns =
       submitted_ns - (sample->in_calls_ns - segment->earlier_calls_ns);
 
-   /* On a single-core machine, llvmpipe renders the scene inside this flush. */
+   /* Flush, so that llvmpipe renders the queued work now. On a single-core
+    * machine it does so inside this call, and call_time_end_flush() then counts
+    * that time as GPU work and not as the profiler's overhead.
+    */
    gl->Flush();
    call_time_end_flush(context, SPOOL_IN_PROFILER);
 }
@@ -203,11 +212,12 @@ pause_segment(struct provider *provider, struct sample *sample)
       end_segment(provider, sample);
 }
 
-/* Makes sure that the GPU is being timed before a draw. If the draw may compile
- * shaders, ends the timed stretch of work and starts a new one, so that the
- * compile time is not counted as GPU time. This works because Mesa submits the
- * new start timestamp only together with that draw, while earlier work may
- * already have been submitted.
+/* Called before each draw of a measurement, to issue a start timestamp if
+ * timing was paused. If the draw may compile shaders, this first issues an end
+ * timestamp for the earlier draws, and then a new start timestamp. That keeps
+ * the compile out of the measured GPU time: Mesa submits the new timestamp only
+ * together with the draw, after compiling, whereas the old start timestamp may
+ * already have been executed.
  */
 static void
 before_work(struct provider *provider, struct sample *sample,

@@ -15,7 +15,8 @@ bindings_unlock(const struct context *context)
 }
 
 enum object_type {
-   /* Mesa shares framebuffers between contexts, as GL_EXT_framebuffer_object
+   /* Deleted framebuffers are tracked too, although core GL does not share them
+    * between contexts. Mesa does share them, as GL_EXT_framebuffer_object
     * specified.
     */
    FRAMEBUFFER,
@@ -36,11 +37,12 @@ type_at(unsigned point)
    return point == BIND_RENDERBUFFER ? RENDERBUFFER : FRAMEBUFFER;
 }
 
-/* Returns the place that records when this object name was last deleted, as a
- * value of share_group::deletion_count. "point" (enum bind_point) gives the
- * object's type. To keep the array at a fixed size, several names share each
- * place, and so count as deleted together. That at worst stops the layer from
- * changing a binding.
+/* Returns the array element that records when this object name was last
+ * deleted, as a value of the running count share_group::deletion_count. "point"
+ * (enum bind_point) gives the object's type. The array has a fixed size, so
+ * several names share each element, and a name may wrongly appear to be
+ * deleted. That is safe: at worst, the layer avoids unbinding an object that it
+ * could have bound again.
  */
 static uint64_t *
 deleted_at(const struct context *context, unsigned point, GLuint name)
@@ -54,8 +56,9 @@ void
 bindings_note_deletion(const struct context *context, enum bind_point type,
                        GLsizei count, const GLuint *names)
 {
-   /* Deletions matter only if objects are shared, because GL unbinds a deleted
-    * object from the context that deletes it.
+   /* Record the deletions only if other contexts share these objects. GL
+    * unbinds a deleted object from the context that deletes it, so only another
+    * context can be left with a binding whose name no longer exists.
     */
    struct share_group *group = context->share_group;
    for (GLsizei i = 0; names && group->references > 1 && i < count; i++)
@@ -73,9 +76,10 @@ bindings_can_restore(const struct context *context, unsigned point, GLuint name)
       [TEXTURE] = gl->IsTexture,
    };
 
-   /* If the layer did not see this binding being made, it came from a display
-    * list or glPopAttrib(). Assume that it is older than all deletions, so that
-    * any deletion of this name prevents restoring it.
+   /* The binding can be restored only if the name has not been deleted since it
+    * was bound. If the layer did not see the binding being made, it came from a
+    * display list or glPopAttrib() at an unknown time. Use 0 for that time, so
+    * that any deletion of this name makes the result false.
     */
    const bool was_seen =
       point < BIND_POINT_COUNT && context->bound[point].name == name;

@@ -15,16 +15,20 @@
 
 #include "context.h"
 
-/* Records that the program is about to bind "name" at "point" (enum
- * bind_point), so that the layer can tell later whether the name was deleted
- * after that. A "point" of BIND_POINT_COUNT or more is ignored.
+/* Records that the program is about to bind the object "name" at "point" (enum
+ * bind_point), along with the number of objects deleted so far. The layer can
+ * then tell later whether the name was deleted after this call, in which case
+ * it could not restore the binding after changing it. A "point" of
+ * BIND_POINT_COUNT or more is ignored.
  */
 static inline void
 bindings_note(struct context *context, unsigned point, GLuint name)
 {
-   /* A call that is compiled into a display list may never run. In that case
-    * store a count of 0, which treats the binding as older than all deletions.
-    * The layer then leaves the binding alone if its name has ever been deleted.
+   /* context_is_idle() is false while a display list is being compiled, and
+    * this call may then never run. So store a deletion count of 0, as if the
+    * binding had been made before any object was deleted. If this name has ever
+    * been deleted, the layer will then not risk unbinding the object for its
+    * own work.
     */
    if (point < BIND_POINT_COUNT)
       context->bound[point] = (struct bind_call){
@@ -32,23 +36,25 @@ bindings_note(struct context *context, unsigned point, GLuint name)
          context_is_idle(context) ? context->share_group->deletion_count : 0};
 }
 
-/* This lock keeps other threads from deleting the objects that the context
- * shares. Hold it during the program's delete calls, and to call
- * bindings_note_deletion() or bindings_can_restore().
+/* These take and release a lock that keeps other threads from deleting the GL
+ * objects that the context shares with other contexts. Hold it during the
+ * program's glDelete*() calls, and while calling bindings_note_deletion() or
+ * bindings_can_restore().
  */
 void bindings_lock(const struct context *context);
 void bindings_unlock(const struct context *context);
 
-/* Records that the program has deleted these names. Another context may still
- * have the objects bound, and the layer must not unbind them there, as it could
- * not bind them again. "type" is any binding point that takes this type of
- * object.
+/* Records that the program has deleted these object names. Another context may
+ * still have the objects bound, and the layer must not unbind them there, as it
+ * could not bind them again. "type" gives the objects' type by naming any
+ * binding point for that type, such as BIND_TEXTURE0 for textures.
  */
 void bindings_note_deletion(const struct context *context, enum bind_point type,
                             GLsizei count, const GLuint *names);
 
-/* Whether "name", which GL reports as bound at this point, can be bound again
- * after the layer has unbound it.
+/* Returns whether the layer could unbind the object "name", which GL reports as
+ * bound at "point" (enum bind_point), and bind it again afterwards. It could
+ * not if the name may have been deleted since the program bound the object.
  */
 bool bindings_can_restore(const struct context *context, unsigned point,
                           GLuint name);

@@ -11,22 +11,25 @@
  */
 #define PLAIN_CALL_NS (200 * NS_PER_US)
 
-/* Mesa compiles a new variant of a shader during a draw if the GL state needs
- * one, and it never busy-waits. So a draw that uses VARIANT_COMPILE_NS of CPU
- * time, plus SLOWEST_NS_PER_VERTEX for each vertex, is taken to have compiled.
+/* Mesa compiles a new variant of a shader inside a draw call if the GL state
+ * needs one, and it never uses CPU time just to wait. So the layer assumes that
+ * a draw call compiled a shader if it used at least VARIANT_COMPILE_NS of CPU
+ * time, plus SLOWEST_NS_PER_VERTEX for each of its vertices.
  */
 #define VARIANT_COMPILE_NS    (4 * NS_PER_MS)
 #define SLOWEST_NS_PER_VERTEX (50 * NS_PER_US)
 
-/* If more consecutive draws with one shader program than this are slow enough
- * to look like compiles, a software renderer is taken to be running a slow
- * vertex shader instead.
+/* The layer guesses from a draw call's CPU time whether it compiled shaders. On
+ * a software renderer, a slow vertex shader looks the same. So after this many
+ * consecutive slow draws with one shader program, further ones are not counted
+ * as compiles.
  */
 #define MOST_COMPILES_IN_A_ROW 3
 
-/* If a draw call on a software renderer has more vertices and takes longer than
- * these limits, its time is taken to be vertex shading, and is counted as GPU
- * work and not as the driver's overhead.
+/* A software renderer runs the vertex shader inside the draw call. If such a
+ * call has more than FEW_VERTICES vertices and uses at least
+ * SHADING_VERTICES_NS of CPU time, that time is counted as GPU work and not as
+ * the driver's overhead.
  */
 #define FEW_VERTICES        64
 #define SHADING_VERTICES_NS (50 * NS_PER_US)
@@ -58,11 +61,12 @@ has_compiled(struct context *context, const struct lap *lap)
    return seems && program->slow_calls <= MOST_COMPILES_IN_A_ROW;
 }
 
-/* Returns whether a shader compile in the current draw can inflate the GPU time
- * measured by "sample". That happens only if the GPU has already executed the
- * starting timestamp. A new one is issued just before a measurement's first
- * draw, and before a draw that may compile. Some drivers hold that timestamp
- * back until they submit the draw itself.
+/* Returns whether the time that the driver spends compiling shaders in the
+ * current draw can end up in the GPU time that "sample" measures. It can if the
+ * GPU has already written the start timestamp, and then idles during the
+ * compile. The layer issues a start timestamp just before a measurement's first
+ * draw, and before a draw that may compile. For those draws the answer is no if
+ * the driver submits the timestamp only together with the draw.
  */
 static bool
 may_stall_gpu(const struct context *context, const struct sample *sample)
@@ -72,8 +76,9 @@ may_stall_gpu(const struct context *context, const struct sample *sample)
    return !(context->gl.holds_timestamps && follows_timestamp);
 }
 
-/* Whether the call timed by "lap" probably did a GPU's work on the CPU. A
- * software renderer shades vertices, and copies pixels, within the call.
+/* Returns whether the GL call whose duration is in "lap" probably did work on
+ * the CPU that a GPU would otherwise do. A software renderer shades vertices
+ * and copies pixels inside the call, which makes the call unusually slow.
  */
 static bool
 did_gpu_work(const struct context *context, const struct lap *lap)
@@ -110,9 +115,10 @@ call_time_end_work(struct context *context)
    const struct lap lap = thread_time_lap();
    thread_time_sums()->calls[SPOOL_IN_DRAW]++;
 
-   /* On a real GPU, record a shader program's first draw (may_compile) as a
-    * compile even if it was quick. The driver may be compiling in another
-    * thread, which would explain a later wait.
+   /* Count the call as an ordinary draw unless it seems to have compiled
+    * shaders. On a real GPU, the first draw with a shader program (may_compile)
+    * is recorded as a compile even if it was quick. The driver may be compiling
+    * in another thread, and this record would then explain a later wait.
     */
    const bool compiled_here = has_compiled(context, &lap);
    if (!compiled_here && (!current->may_compile || context->gl.is_software)) {
@@ -149,9 +155,10 @@ call_time_begin(enum spool_activity activity)
    workers_leave_program();
    context_interrupt_draws(context);
 
-   /* The GPU may go idle during this call, so pause the measurement in
-    * progress. An upload needs no pause: the GPU is either still busy with the
-    * earlier draws, or they have not been submitted yet.
+   /* The GPU may go idle during this call, so stop counting GPU time for the
+    * render pass or frame that is being measured. An upload or allocation needs
+    * no such pause: either the GPU is still busy with the earlier draws, or the
+    * driver has not submitted them yet.
     */
    if (activity != SPOOL_IN_UPLOAD && activity != SPOOL_IN_ALLOCATE &&
        row_queue_current(&context->rows)) {

@@ -12,14 +12,16 @@
 #include "capture/workers.h"
 #include "context.h"
 
-/* The calls that set a draw's state are too short to time. Up to this much of
- * the time before each draw is assumed to be theirs.
+/* The GL calls that set up a draw's state are too short to time one by one.
+ * Instead, up to this much of the time before each draw is assumed to have been
+ * spent in them, and is counted as drawing.
  */
 #define STATE_CALLS_NS (2 * NS_PER_US)
 
-/* "lap" is the time that the thread spent before a draw. Takes up to
- * STATE_CALLS_NS out of it and counts that as drawing, since it is assumed to
- * have gone into setting the draw's state.
+/* "lap" is the time that the thread spent between its previous timed GL call
+ * and a draw. Moves up to STATE_CALLS_NS of that time into the thread's total
+ * for drawing, since it is assumed to have gone into the untimed GL calls that
+ * set the draw's state.
  */
 static inline void
 call_time_take_state_calls(struct lap *lap)
@@ -30,9 +32,11 @@ call_time_take_state_calls(struct lap *lap)
    lap->ns -= state_ns;
 }
 
-/* The fast path of call_time_begin_work(), for when little time has passed
- * since the thread's time was last accounted for. Returns the current time, or
- * 0 if the fast path does not apply.
+/* Call this before a draw. It adds the time since the thread's previous timed
+ * GL call to the total for the program's own code, apart from a small allowance
+ * for GL calls that set state. This is the fast path of call_time_begin_work(),
+ * and makes no system call. It returns the current time, or does nothing and
+ * returns 0 if the thread's CPU clock has to be read first.
  */
 static inline uint64_t
 call_time_try_begin_work(void)
@@ -45,10 +49,11 @@ call_time_try_begin_work(void)
    return lap.end_ns;
 }
 
-/* Call these before and after a draw. The first counts the thread's time since
- * it was last accounted for as the program's own, apart from an allowance for
- * setting state. The second counts the draw call's time as drawing, compiling
- * or GPU work. Both return the current time.
+/* Call these before and after a draw, to add the thread's time to its totals
+ * for the frame. call_time_begin_work() counts the time since the previous
+ * timed GL call as spent in the program's own code, apart from a small
+ * allowance for GL calls that set state. call_time_end_work() counts the draw
+ * call's time as drawing, compiling or GPU work. Both return the current time.
  */
 uint64_t call_time_begin_work(void);
 uint64_t call_time_end_work(struct context *context);
@@ -60,9 +65,10 @@ uint64_t call_time_end_work(struct context *context);
 void call_time_begin(enum spool_activity activity);
 uint64_t call_time_end(const struct timed_call *call);
 
-/* Call this after a flush, to count its time towards "activity". If the flush
- * blocked, or a software renderer seems to have rendered inside it, that time
- * is counted as SPOOL_IN_GPU instead.
+/* Call this after glFlush(), to add the call's duration to the thread's total
+ * for "activity". Any time in which the call blocked, or in which a software
+ * renderer seems to have rendered inside it, is counted as time for the GPU
+ * (SPOOL_IN_GPU) instead.
  */
 void call_time_end_flush(const struct context *context,
                          enum spool_activity activity);

@@ -11,7 +11,9 @@ struct compiler_messages {
    GLDEBUGPROC callback;
    void *user_data;
 
-   /* Consecutive NUL-terminated strings. */
+   /* The compiler's debug messages from the latest link, stored one after
+    * another as NUL-terminated strings.
+    */
    char messages[16 * SPOOL_MAX_TEXT_B];
 
    _Atomic size_t used_B;
@@ -34,8 +36,10 @@ on_message(GLenum source, GLenum type, GLuint id, GLenum severity,
           atomic_compare_exchange_strong(&state->used_B, &at, at + size_B))
          memcpy(state->messages + at, message, size_B);
 
-      /* Do not forward the message if the program might have received it only
-       * because the layer changed the debug settings.
+      /* Do not pass this message on to the program's callback if the program
+       * might not have received it without the layer. The layer has turned
+       * synchronous output off and has enabled messages of this type, and
+       * either change can produce extra messages.
        */
       if (state->was_synchronous || state->context->program_filters_messages)
          return;
@@ -69,8 +73,10 @@ compiler_messages_begin(struct context *context)
    gl->GetPointerv(GL_DEBUG_CALLBACK_FUNCTION, (void **)&state->callback);
    gl->GetPointerv(GL_DEBUG_CALLBACK_USER_PARAM, &state->user_data);
 
-   /* Give up if the program may be reading the message log. Messages that go to
-    * our callback bypass that log, and cannot be put back.
+   /* Give up if the program may be reading messages with
+    * glGetDebugMessageLog(), because messages that go to our callback bypass
+    * that log and cannot be put back. Also give up if there is no room to push
+    * a debug group.
     */
    const bool may_read_log = state->was_enabled && !state->callback &&
                              !context->session->options.is_replay;

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Collects the messages in which a driver's compiler reports on each shader.
- * They arrive through the debug callback, and a context has only one, which
- * belongs to the program. So the layer installs its own callback for the
- * duration of a link. It also pushes a debug group, because popping that
- * restores the program's message filters.
+ * Collects the debug messages in which a driver's compiler gives statistics
+ * about each shader. They arrive through the debug callback, of which a context
+ * has only one, and the program may be using it. So the layer installs its own
+ * callback only for the duration of a link. It also pushes a debug group before
+ * it enables these messages, because popping the group restores the program's
+ * glDebugMessageControl() settings.
  */
 
 #pragma once

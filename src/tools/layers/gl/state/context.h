@@ -37,11 +37,14 @@ enum work_kind {
    WORK_ARRAYS,
    WORK_ELEMENTS,
 
-   /* A draw whose arguments do not give its vertex count. */
+   /* A draw whose arguments do not give its vertex count, such as an indirect
+    * draw.
+    */
    WORK_HIDDEN_VERTICES,
 
-   /* Immediate mode or a display list. Its vertex count is unknown, and
-    * --explain cannot safely repeat it to find out why it is slow.
+   /* A draw in immediate mode or from a display list. Its vertex count is
+    * unknown. It may also have side effects, so crocus-perf's --explain option,
+    * which repeats draws to find out why they are slow, skips it.
     */
    WORK_IMMEDIATE,
 
@@ -54,7 +57,10 @@ struct work {
    const char *call;
    enum work_kind kind;
    GLenum mode;
-   /* An array of "draws" vertex counts, or NULL if the call gives none. */
+   /* The number of vertices in each of the call's draws, or NULL if its
+    * arguments do not give them. The array has "draws" elements, which is 1
+    * except for a glMultiDraw*() call.
+    */
    const GLsizei *counts;
    GLsizei draws;
    GLsizei instances;
@@ -72,24 +78,30 @@ struct executable {
    uint64_t key; /* a hash of its sources */
    bool has_drawn;
 
-   /* Its fragment shader never discards, and writes no depth, stencil or sample
-    * mask. Only then may its fragments be counted with an occlusion query,
-    * which is cheaper than a statistics query.
+   /* The fragment shader never discards, and writes no depth, stencil or sample
+    * mask. Only then can an occlusion query give the number of fragments
+    * shaded, which is cheaper than counting them with a pipeline statistics
+    * query.
     */
    bool keeps_fragments;
 
-   /* It has a tessellation or geometry shader. On a software renderer, a slow
-    * draw call with few vertices is then no sign of a compile.
+   /* The shader program has a tessellation or geometry shader, which can turn a
+    * few vertices into many. On a software renderer, its draw calls can then be
+    * slow even with few vertices, so the layer does not take their slowness to
+    * mean that a shader was compiled.
     */
    bool makes_vertices;
-   /* The shaders of an earlier link could write to memory. They may still be in
-    * use, so --explain must not repeat this shader program's draws.
+   /* The shaders from an earlier link of this shader program could write to
+    * memory, and may still be in use. Repeating a draw could then change the
+    * program's results, so crocus-perf's --explain option, which repeats draws
+    * to time them, must skip this shader program.
     */
    bool once_wrote;
 };
 
-/* Cached details of a shader program or framebuffer, with which measurements
- * are labelled.
+/* What the layer has cached about one shader program or framebuffer, such as
+ * its name and debug label. These details are copied into the measurements of
+ * the draws that use the object.
  */
 struct object {
    GLuint name;
@@ -99,17 +111,19 @@ struct object {
     */
    uint32_t shown_name;
 
-   /* The value of a global counter when this struct was filled in. The counter
-    * advances whenever the program labels, links or deletes an object, which
-    * makes the struct out of date.
+   /* The value that the global counter in objects.c had when this struct was
+    * filled in. That counter advances whenever the program labels, links or
+    * deletes an object. If the two values differ, this struct may be out of
+    * date and must be filled in again.
     */
    uint64_t generation;
 
    struct text *label;
 
-   /* For a shader program on a software renderer: how many consecutive draws
-    * were slow enough to look like compiles. After a few, the layer blames a
-    * slow vertex shader instead.
+   /* For a shader program on a software renderer: the number of consecutive
+    * draw calls that were so slow that they seemed to compile shaders. Above
+    * MOST_COMPILES_IN_A_ROW, the layer concludes that the vertex shader is
+    * slow, and stops counting these calls as compiles.
     */
    uint64_t slow_calls;
 
@@ -126,8 +140,9 @@ struct open_work {
     */
    bool may_compile;
 
-   /* This draw comes right after another that was measured on its own, so that
-    * one's end timestamp can serve as this one's start.
+   /* This draw directly follows another draw, and each is measured separately.
+    * The earlier draw's end timestamp can then serve as this draw's start
+    * timestamp, which saves a query.
     */
    bool follows_closely;
 
@@ -135,7 +150,10 @@ struct open_work {
    struct object *program;
    uint32_t named_vertices;
 
-   /* The new measurement that begins with this draw, or NULL if none does. */
+   /* The measurement (of a draw or render pass) that begins with this draw. It
+    * is NULL if this draw starts no such measurement, for example in the middle
+    * of a render pass.
+    */
    struct sample *sample;
 };
 
@@ -147,8 +165,8 @@ enum bind_point {
    BIND_QUERY_BUFFER,
    BIND_UNPACK_BUFFER,
 
-   /* BIND_TEXTURE0 + i stands for texture unit i. The unit's targets are not
-    * told apart: only the texture that was bound last is tracked.
+   /* BIND_TEXTURE0 + i is the binding point of texture unit i. The layer tracks
+    * only the texture that was bound to each unit last, whatever its target.
     */
    BIND_TEXTURE0,
 
@@ -159,8 +177,9 @@ enum bind_point {
 struct bind_call {
    GLuint name;
 
-   /* How many objects had been deleted in the share group at the time of the
-    * call. It shows whether "name" was deleted before or after this binding.
+   /* The value of share_group::deletion_count, a running count of deleted
+    * objects, at the time of the call. Comparing it with the count at which
+    * "name" was last deleted shows whether the deletion came after this call.
     */
    uint64_t deletion_count;
 };
@@ -169,7 +188,9 @@ struct bind_call {
 struct query_target {
    GLenum target;
 
-   /* Bit i is set while a query is active on index i. */
+   /* Bit i is set while the program has a query active on index i of this
+    * target, as in glBeginQueryIndexed().
+    */
    uint32_t active_indices;
 };
 
@@ -180,11 +201,16 @@ struct window_size {
 };
 
 struct context {
-   /* Must be first, because callbacks cast it to the context. */
+   /* The queue of measurements that wait for the GPU's results. It must be the
+    * first member, because its callbacks cast a pointer to it to a pointer to
+    * this struct.
+    */
    struct row_queue rows;
 
    struct gl_api gl;
-   /* The driver has our code for hardware counters. */
+   /* The driver is Mesa's crocus or iris, built with this project's code for
+    * hardware counters (the "counter module").
+    */
    bool has_module;
    struct spool_session *session;
    struct share_group *share_group;
@@ -205,14 +231,15 @@ struct context {
    bool swaps;
 
    bool drawable_changed;
-   /* The thread's sums of CPU time were reset when this context's current frame
-    * began, so they can describe that frame even if no swap ends it.
+   /* The thread's totals of CPU time for each activity were reset when this
+    * context's current frame began. They therefore cover exactly that frame,
+    * and can be reported for it even if it ends without a swap.
     */
    bool restarted_time;
 
-   /* The latest call that the layer saw in this frame was a draw that was
-    * measured on its own, so the next draw may use its end timestamp as a
-    * start.
+   /* The latest GL call that the layer tracked in this frame was a draw with a
+    * measurement of its own. The next draw may then reuse that draw's end
+    * timestamp as its start timestamp.
     */
    bool draw_came_last;
 
@@ -252,28 +279,34 @@ struct context {
    struct query_target query_targets[MAX_QUERY_TARGETS];
    unsigned query_target_count;
 
-   /* A GL error, and a set GL_GPU_DISJOINT_EXT, that the layer has read and
-    * thereby cleared. They are kept until the program asks for them.
+   /* Reading glGetError() or GL_GPU_DISJOINT_EXT clears the value. When the
+    * layer reads an error or a set flag, it saves it here, and returns it the
+    * next time that the program asks.
     */
    GLenum held_error;
    bool held_disjoint;
 
-   /* The program read a set GL_GPU_DISJOINT_EXT, and thereby cleared it. This
-    * tells the layer that its timestamps are unreliable too.
+   /* The program has read GL_GPU_DISJOINT_EXT while it was set, which cleared
+    * it. The layer can no longer see the flag in GL, so it learns from this
+    * member that its own timestamps are unreliable too.
     */
    bool program_saw_disjoint;
 
-   /* Vertices are counted from each draw's arguments (providers/calls.c), so no
-    * draw may take the fast path that skips this.
+   /* The layer computes vertex counts from the arguments of every draw call
+    * (providers/calls.c). Measured draws must then not take the fast path of
+    * work_tracker_start_plain(), which does not look at the arguments.
     */
    bool counts_each_call;
-   /* The GPU time of each measurement is taken with timestamp queries
-    * (providers/timer.c). A draw's other queries then need no polling, since
-    * they finish before its end timestamp.
+   /* The layer measures the GPU time of each draw, render pass or frame with
+    * timestamp queries (providers/timer.c). To learn that a draw's results are
+    * ready, it is then enough to poll its end timestamp, since the draw's other
+    * queries finish earlier.
     */
    bool times_rows;
 
-   /* Maps the names of the layer's queries to struct query *. */
+   /* Maps the GL name of each query object that the layer has created to a
+    * pointer to its struct query.
+    */
    struct id_map query_names;
 
    struct query *active_queries[MAX_OWN_QUERIES];
@@ -308,9 +341,11 @@ context_if_idle(void)
    return context && context_is_idle(context) ? context : NULL;
 }
 
-/* Call this when something other than a draw happens, such as an upload or a
- * swap. The next draw then gets a start timestamp of its own instead of the
- * last draw's end timestamp, and the cached GL state is read again.
+/* Call this when the program does something other than a draw, such as an
+ * upload or a swap. It turns off the shortcuts that the layer takes between
+ * consecutive draws. The next draw gets its own start timestamp instead of
+ * reusing the last draw's end timestamp, does not take the fast path, and reads
+ * the cached GL state from the driver again.
  */
 static inline void
 context_interrupt_draws(struct context *context)
@@ -320,9 +355,11 @@ context_interrupt_draws(struct context *context)
    known_state_forget(&context->known, KNOWN_ALL);
 }
 
-/* Makes Mesa draw the vertices that it has buffered from glBegin() and glEnd(),
- * so that they count towards the right measurement. A timestamp query does not
- * flush that buffer, but glDeleteQueries() does, even with a count of 0.
+/* Makes Mesa draw the vertices that it has buffered from glBegin() and glEnd().
+ * Call this before a measurement begins or ends, so that those vertices are
+ * counted in the measurement during which the program gave them. A timestamp
+ * query does not flush that buffer, but glDeleteQueries() does, even with a
+ * count of 0.
  */
 static inline void
 context_release_vertices(const struct context *context)
@@ -348,9 +385,10 @@ context_release_error(struct context *context, GLenum error)
    return held ? held : error;
 }
 
-/* An error trap hides the GL errors that the layer causes between begin and
- * end, both from glGetError() and from the debug output.
- * context_end_error_trap() returns true if there was no error.
+/* Put the layer's own GL calls between context_begin_error_trap() and
+ * context_end_error_trap() to hide any errors that they cause from the
+ * program's glGetError() and debug output. context_end_error_trap() returns
+ * true if there was no error.
  */
 struct error_trap {
    bool had_debug_output;

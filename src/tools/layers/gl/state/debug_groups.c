@@ -11,8 +11,9 @@
 struct debug_groups {
    unsigned count;
 
-   /* How many of the innermost open markers are not stored, because too many
-    * were open. That many pops of markers must be ignored.
+   /* The number of open EXT_debug_marker markers that were not stored in
+    * "open", because too many were already there. They are the innermost ones,
+    * so the next this many marker pops must be ignored.
     */
    uint64_t markers_left_out;
 
@@ -39,9 +40,11 @@ update_path(struct context *context)
    text_replace(&context->group, text_new(path));
 }
 
-/* Whether GL accepted the push or pop. It rejects an invalid source, an
- * overlong name, and a full or empty stack. In all those cases the stack's
- * depth stays the same.
+/* Returns whether GL accepted the push or pop of a debug group or marker that
+ * the program has just made. GL rejects an invalid source, an overlong name,
+ * and a full or empty stack. All of those leave the depth of the group stack
+ * unchanged, so this compares the depth with its previous value. A marker has
+ * no such check, and is assumed to be accepted.
  */
 static bool
 was_accepted(struct context *context, bool is_marker)

@@ -6,7 +6,8 @@
 
 #include "query_names.h"
 
-/* The minimum that GL allows for GL_MAX_LIST_NESTING, which is also Mesa's
+/* How deeply the layer follows display lists that call other lists. This is the
+ * lowest value that GL allows for GL_MAX_LIST_NESTING, and is also Mesa's
  * value.
  */
 #define MAX_NESTING 64
@@ -104,9 +105,11 @@ read_event(struct share_group *group, GLuint name, size_t index,
    return exists;
 }
 
-/* Updates the layer's state as if GL had run the event. "can_call_gl" says
- * whether the layer may call GL right now. It stays the same for nested lists,
- * because GL has not run any of their calls yet.
+/* Updates the layer's state as if GL had run the call that "event" describes.
+ * For a call of a display list, it does so for each event recorded in that
+ * list, and "depth" counts the nesting. "can_call_gl" says whether the layer
+ * may make GL calls right now. It is passed down unchanged even after a
+ * recorded glBegin(), because GL has not really run any of the list yet.
  */
 static void
 take_effect(struct context *context, const struct list_event *event,

@@ -23,11 +23,12 @@
 #define DRAWS_PER_STATE 32
 
 /*
- * An experiment repeats a draw in several variants, to find out why it is slow.
- * The first BLIND_EXPERIMENTS groups of similar draws get one as soon as they
- * are seen, before their cost is known. Any further experiment needs a draw
- * that was costly in two frames, and that differs in time, vertices or
- * fragments from the draws already tried in its group.
+ * With crocus-perf's --explain option, the layer runs "experiments": it repeats
+ * a draw in several variants to find out why it is slow. Draws with similar
+ * state form a group, and the first BLIND_EXPERIMENTS groups get an experiment
+ * as soon as they are seen, before their cost is known. Any further experiment
+ * needs a draw that was slow in two frames, and whose time, vertex count or
+ * fragment count differs from those of the group's earlier experiments.
  */
 #define BLIND_EXPERIMENTS 128
 
@@ -37,8 +38,9 @@
  */
 #define COSTLY_SHARE 0.05
 
-/* A group of similar draws may have FIRST_TRIES experiments (timed repeats of a
- * draw), plus one for every FRAMES_PER_TRY frames.
+/* With --explain, the layer repeats some draws to find out why they are slow.
+ * Within one group of similar draws, it does that for at most FIRST_TRIES
+ * draws, plus one for every FRAMES_PER_TRY frames that the program has run.
  */
 #define FIRST_TRIES    8
 #define FRAMES_PER_TRY 128
@@ -48,28 +50,33 @@
  */
 struct tries {
    unsigned count;
-   /* The GPU has not yet delivered the measurement of the latest experiment's
-    * draw. No further experiment starts until it has.
+   /* A draw of this group has been repeated to find out why it is slow, and the
+    * layer has not yet read that draw's results from the GPU. No other draw of
+    * the group is repeated until it has.
     */
    bool is_unread;
 
-   /* The time and the vertex and fragment counts of the draws in the latest
-    * experiments. A draw that is close to one of these needs no new experiment.
+   /* The GPU time, vertex count and fragment count of the latest draws of this
+    * group that were repeated to find out why they are slow. A draw with nearly
+    * the same three values as one of these is not repeated.
     */
    struct draw_size sizes[FIRST_TRIES];
 
-   /* Draws of one kind tend to come in the same order in every frame, so a draw
-    * can be found again by its position among them. draw_count is the number of
-    * draws of this kind so far in the frame numbered "frame".
+   /* The draws of one group of similar draws tend to come in the same order in
+    * every frame, so a slow draw can be found again in a later frame by its
+    * position in that order. draw_count is the number of the group's draws so
+    * far in the frame numbered "frame".
     */
    uint64_t frame;
    uint32_t draw_count;
 
-   /* The candidates for the next experiment: the slowest costly draw that is
-    * not close to any of "sizes", in each of the last two frames that had one.
-    * "place" is its position among that frame's draws of this kind. If the two
-    * are alike, is_due is set, and the next draw at that place gets an
-    * experiment.
+   /* These choose the next draw to be repeated in order to find out why it is
+    * slow. "unmatched" is the group's slowest draw that is worth repeating and
+    * resembles none in "sizes", in the latest frame that had such a draw.
+    * earlier_unmatched is the same for the previous such frame. "place" is a
+    * draw's position among its frame's draws of this group. If the two draws
+    * are alike, is_due is set, and the next draw at unmatched.place is
+    * repeated.
     */
    struct unmatched_row {
       uint64_t frame;
@@ -89,19 +96,22 @@ struct kind {
    struct tries tries[];
 };
 
-/* A context's kinds of draw. A kind is a group of draws with similar state. */
+/* All the groups of draws with similar GL state (struct kind) that the layer
+ * has seen in one context.
+ */
 struct draw_kinds {
    struct id_map by_key;
 
-   /* A measurement's sample::tag points to its draw's struct kind, but all of
-    * those are freed when there are too many. This is the serial number of the
-    * last measurement begun before that happened. The tags of it and of earlier
-    * ones must not be used.
+   /* Each draw's measurement points, through sample::tag, to the struct kind of
+    * its group of similar draws. All those structs are freed when there are
+    * MAX_KINDS of them. This is the sample::serial of the last measurement
+    * begun before that happened, so a measurement with this or a lower serial
+    * has a dangling tag.
     */
    uint64_t forgotten_serial;
 
-   /* The kind that was looked up last, and its key. The next draw often has the
-    * same.
+   /* The group of similar draws that was last looked up in by_key, and its key.
+    * Consecutive draws are often in the same group, so this saves a lookup.
     */
    struct kind *last_kind;
    uint64_t last_key;
@@ -110,8 +120,9 @@ struct draw_kinds {
    uint64_t draw_count;
    unsigned blind_experiments;
 
-   /* The indices of these metrics in spool_session::metrics, or -1 for one that
-    * is not measured.
+   /* The indices of the GPU time, the vertex count and the fragment count in
+    * spool_session::metrics, and so in each measurement's values. An index is
+    * -1 if that metric is not measured.
     */
    int time_metric, vertices_metric, fragments_metric;
 
@@ -200,9 +211,10 @@ note_cost(struct row_queue *queue, const struct sample *sample,
        was_tried(context, tries, &size))
       return;
 
-   /* A draw is repeated for --explain only if it was slow in two frames. A
-    * program that never swaps has only one, so treat each of its draws as if it
-    * were in a new frame.
+   /* A draw is chosen to be repeated, to find out why it is slow, only if it
+    * was slow in two frames. So remember the slowest candidate of this frame
+    * and of the previous one. A program that never swaps has only one frame, so
+    * treat each of its draws as if it were in a new frame.
     */
    if (row.frame != tries->unmatched.frame || !context->session->frames_ended)
       tries->earlier_unmatched = tries->unmatched;
@@ -210,9 +222,9 @@ note_cost(struct row_queue *queue, const struct sample *sample,
       return;
    tries->unmatched = row;
 
-   /* Schedule timed repeats of this draw only if a recent frame had a similarly
-    * slow one. A draw that was slowed by other work on the machine will not be
-    * slow again.
+   /* Mark this draw as due to be repeated, to find out why it is slow, only if
+    * a recent frame had a draw of similar size and time. Otherwise it may just
+    * have been slowed by other work on the machine.
     */
    const struct unmatched_row *earlier = &tries->earlier_unmatched;
    tries->is_due =
@@ -306,18 +318,20 @@ wants_experiment(struct context *context, struct tries *tries,
    tries->frame = frame;
    sample->place_in_kind = tries->draw_count++;
 
-   /* Skip a draw that may compile shaders. The experiment, which repeats the
-    * draw beforehand, would do the compiling, which would then be missing from
-    * the frame's times.
+   /* Do not start an experiment (timed repeats of the draw) on a draw that may
+    * compile shaders. The repeats run before the real draw, so the compile
+    * would happen in them, and would be missing from the frame's times.
     */
    const struct open_work *current = &context->current;
    if (current->may_compile || current->work.kind == WORK_PIXELS ||
        tries->is_unread || tries->count >= FIRST_TRIES + frame / FRAMES_PER_TRY)
       return false;
 
-   /* Wait for the draw that has the same position among its frame's similar
-    * draws as the slow one had. In a program that never swaps, positions do not
-    * repeat, so take the next draw.
+   /* If an earlier frame had a slow draw that is due to be repeated (is_due),
+    * choose the draw at the same position among this frame's similar draws. A
+    * program that never swaps does not reach a position twice, so choose its
+    * next draw. If none is due, choose only the first draw of a new group, for
+    * a limited number of groups.
     */
    if (tries->is_due)
       tries->is_unread = sample->place_in_kind == tries->unmatched.place ||
@@ -332,8 +346,9 @@ wants_experiment(struct context *context, struct tries *tries,
 void
 draw_kinds_visit(struct context *context, struct sample *sample)
 {
-   /* Skip a call that names its framebuffer, since the state of a framebuffer
-    * that is not bound cannot be queried safely.
+   /* Skip a call that takes its framebuffer as an argument, such as
+    * glBlitNamedFramebuffer(). That framebuffer need not be bound, and the
+    * state of an unbound framebuffer cannot be queried safely.
     */
    struct draw_kinds *kinds = context->draw_kinds;
    if (!kinds || context->current.work.framebuffer)

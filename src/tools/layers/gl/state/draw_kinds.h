@@ -13,11 +13,12 @@
 
 #include "context.h"
 
-/* Whether an occlusion query can replace the slower statistics query in
- * counting the fragments of a group of similar draws. It can if is_possible
- * (nothing has ruled it out) and has_agreed (the two have given the same
- * nonzero count). draw_count counts the draws since then, so that every 32nd
- * can run both queries and compare them again.
+/* For one group of similar draws, whether their fragments can be counted with
+ * an occlusion query in place of the slower pipeline statistics query. Both
+ * flags must be set for that: is_possible means that nothing has ruled it out,
+ * and has_agreed that the two queries have once given the same nonzero count.
+ * draw_count counts the draws since then, so that every 32nd draw can run both
+ * queries and compare them again.
  */
 struct sample_trust {
    uint8_t draw_count;
@@ -28,10 +29,12 @@ struct sample_trust {
 void draw_kinds_init(struct context *context);
 void draw_kinds_clear(struct context *context);
 
-/* Call this while preparing to measure a draw. It finds the draw's group of
- * similar draws, and stores the id of that group's recorded GL state in
- * "sample". If one is due, it also starts an experiment, which repeats the draw
- * to find out why it is slow.
+/* Call this while preparing "sample", the measurement of the next draw. The
+ * layer groups draws that have similar GL state, and writes that state to the
+ * output file once for each group. This function finds the draw's group and
+ * stores the id of its state in "sample". With crocus-perf's --explain option,
+ * it may also start an experiment, which repeats the draw to find out why it is
+ * slow.
  */
 void draw_kinds_visit(struct context *context, struct sample *sample);
 

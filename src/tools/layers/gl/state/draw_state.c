@@ -43,9 +43,10 @@ add_texture(const struct gl_api *gl, struct draw_state *state,
       gives_plain_floats};
 }
 
-/* Adds the textures of a sampler uniform with "count" elements. For an array,
- * "name" is that of its first element, in a buffer with room for a longer
- * index.
+/* Adds to "state" the texture that each of the "count" elements of a sampler
+ * uniform reads. "name" is the uniform's name. For an array it ends in "[0]",
+ * and this function overwrites that index with each element's, so the buffer
+ * must have room for a longer number.
  */
 static void
 add_samplers(const struct gl_api *gl, struct draw_state *state, GLuint program,
@@ -57,7 +58,9 @@ add_samplers(const struct gl_api *gl, struct draw_state *state, GLuint program,
       if (index)
          sprintf(index, "[%d]", i);
 
-      /* Two elements, because a bindless sampler returns a 64-bit handle. */
+      /* Leave room for two values, because glGetUniformiv() on a bindless
+       * sampler writes a 64-bit handle instead of a texture unit.
+       */
       GLint unit[2] = {0};
       const GLint location = gl->GetUniformLocation(program, name);
       if (location >= 0) {
@@ -108,9 +111,10 @@ draw_state_program_writes(const struct gl_api *gl, GLuint program)
 }
 
 /* Adds to "state" the textures that a shader program samples, and whether it
- * can write to memory. GL's queries describe only its latest link. But the
- * shaders of an earlier link keep running if the latest one failed or was done
- * in another context, so their writes count too.
+ * can write to memory. GL's queries describe only the latest link. But the
+ * shaders from an earlier link keep running if the latest link failed or was
+ * done in another context. So the shader program also counts as writing to
+ * memory if an earlier link could (once_wrote).
  */
 static void
 read_program(const struct context *context, struct draw_state *state,

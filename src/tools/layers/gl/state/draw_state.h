@@ -20,9 +20,10 @@ struct sampled_texture {
    GLuint unit;
    GLuint name;
 
-   /* The shader reads it through an ordinary float sampler, and not an integer,
-    * shadow, multisample, buffer or external one. Only then can --explain
-    * substitute a one-texel RGBA texture for it.
+   /* The shader reads this texture through an ordinary float sampler, and not
+    * an integer, shadow, multisample, buffer or external sampler. Only then can
+    * the layer replace it with a one-texel RGBA texture, to time the draw
+    * without the cost of texture fetches.
     */
    bool gives_plain_floats;
 };
@@ -42,7 +43,10 @@ struct draw_state {
 
 void draw_state_read(struct context *context, struct draw_state *state);
 
-/* Writes the state to the output file. Measurements refer to it by "id". */
+/* Writes a record of this GL state (render target, textures and blending) to
+ * the layer's output file. The measurements of draws that used the state refer
+ * to the record by "id".
+ */
 void draw_state_write(struct context *context, struct draw_state *state,
                       uint32_t id);
 

@@ -46,8 +46,8 @@ has_texture_kind(const struct gl_api *gl, const struct texture_kind *kind)
    return bound != -1;
 }
 
-/* Makes a texture unit active on which the program has nothing bound. Returns
- * false if there is none.
+/* Finds a texture unit on which the program has no texture bound, and makes it
+ * the active unit. Returns false if there is no such unit.
  */
 static bool
 activate_free_unit(const struct gl_api *gl)
@@ -64,10 +64,11 @@ activate_free_unit(const struct gl_api *gl)
    return false;
 }
 
-/* Reads a texture's format and size by binding it to the active unit, which
- * must be unused. Its target cannot be queried, so each is tried. Binding to a
- * wrong target normally fails, but in a no-error context Mesa binds the texture
- * to its real target instead. So all targets are unbound at the end.
+/* Reads the internal format, width and height of one level of a texture into
+ * "values", by binding the texture to the active unit, which must be unused. A
+ * texture's target cannot be queried, so each target is tried in turn. Binding
+ * to a wrong target normally fails, but in a no-error context Mesa binds the
+ * texture to its real target instead. So all targets are unbound at the end.
  */
 static void
 read_by_binding(const struct gl_api *gl, GLuint name, GLint level,
@@ -129,8 +130,9 @@ read_attachment(const struct context *context, GLenum attachment)
                                   : read_attached_texture(gl, attachment, name);
 }
 
-/* Returns the sized format with these numbers of bits. It must be exact,
- * because a depth blit requires identical formats.
+/* Returns the sized internal format that has these numbers of depth and stencil
+ * bits. The layer creates a buffer of this format and blits the program's depth
+ * buffer into it, which GL allows only if the two formats are identical.
  */
 static GLenum
 depth_stencil_format(GLint depth, bool is_float, GLint stencil)

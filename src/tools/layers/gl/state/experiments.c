@@ -10,9 +10,11 @@
 #include "repeatable.h"
 #include "spare_objects.h"
 
-/* To find out why a draw is slow, each variant of it is run TRIALS times, or
- * LONG_TRIALS times if it takes more than LONG_TRIAL_NS. The shortest time is
- * used, because the first run may compile shaders and any run may be disturbed.
+/* To find out why a draw is slow, the layer times modified repeats of it, for
+ * example with tiny textures. Each modification is run TRIALS times, or
+ * LONG_TRIALS times if a run takes more than LONG_TRIAL_NS. The shortest time
+ * is used, because the first run may compile shaders and any run may be
+ * disturbed.
  */
 #define TRIALS        4
 #define LONG_TRIALS   2
@@ -32,15 +34,20 @@ struct experiment {
    struct draw_state state;
    struct error_trap trap;
    struct spare_objects spares;
-   GLuint timestamps[2]; /* query objects; 0 on a software renderer */
+
+   /* The timestamp queries before and after each repeat of the draw. They are 0
+    * on a software renderer, where the CPU's clock is used instead.
+    */
+   GLuint timestamps[2];
 
    enum variant variant;
    unsigned trials; /* how many runs of this variant have begun */
    uint64_t start_ns;
    double least_ns[VARIANT_COUNT];
 
-   /* The shortest time that the unmodified draw spent inside the GL call. On
-    * llvmpipe, that is a lower bound for the cost of its geometry.
+   /* The shortest time that the CPU spent inside the draw call, over the
+    * repeats of the unmodified draw. llvmpipe processes vertices inside the
+    * call, so there this is a lower bound for the cost of the draw's geometry.
     */
    double least_in_call_ns;
 };
@@ -87,9 +94,11 @@ end_experiment(struct context *context, const char *obstacle)
    if (!context_end_error_trap(context, experiment->trap) && !obstacle)
       obstacle = "GL rejected it, or a step of the experiment";
 
-   /* llvmpipe does triangle setup inside the draw call, and skips it for
-    * triangles that miss the one-pixel target. Setup is part of the geometry's
-    * cost, so use the full draw's time in the call if that is longer.
+   /* The cost of the draw's geometry is normally its time on a one-pixel
+    * target. On llvmpipe that is too low, because triangle setup is skipped for
+    * triangles that miss the pixel. llvmpipe does setup inside the draw call,
+    * so use the time that the full-size draw spent in the call if that is
+    * longer.
     */
    double *geometry_ns = &experiment->least_ns[WITHOUT_PIXELS];
    if (context->gl.is_llvmpipe && experiment->least_in_call_ns > *geometry_ns)
@@ -119,8 +128,9 @@ experiment_begin(struct context *context, const struct draw_state *state)
       return;
    }
 
-   /* Wait for the program's earlier work, and count that wait as the program's
-    * time and not as the experiment's.
+   /* Let the GPU finish the program's earlier work before the draw is repeated.
+    * Count this wait as the program waiting for the GPU, and not as the
+    * profiler's overhead.
     */
    gl->Finish();
    thread_time_leave_profiler();

@@ -22,9 +22,10 @@
  */
 void experiment_begin(struct context *context, const struct draw_state *state);
 
-/* Sets up the next timed repeat of a draw, after experiment_begin(). Each time
- * this returns true, the caller must repeat the draw call. When it returns
- * false, the program's GL state has been restored and the times are attached to
- * the draw's measurement.
+/* After experiment_begin(), call this in a loop to time several repeats of one
+ * draw, which show why the draw is slow. Each time that it returns true, it has
+ * set up a repeat, and the caller must make the draw call again. When it
+ * returns false, the program's GL state has been restored, and the times have
+ * been stored with the draw's measurement.
  */
 bool experiment_next_trial(struct context *context);

@@ -75,10 +75,11 @@ frame_tracker_end_last_frame(struct context *context)
    if (!frame->is_open)
       return;
 
-   /* A program that never swaps has a single frame, which should get the same
-    * breakdown of CPU time as any other. That is possible only if this thread's
-    * CPU time has been summed over exactly this frame. Otherwise just end the
-    * frame.
+   /* This frame is ending without a swap. In a program that never swaps it is
+    * the only frame, so it should still get the usual breakdown of CPU time by
+    * activity. That comes from the calling thread's running totals, which are
+    * usable only if they cover exactly this frame. If they do not, end the
+    * frame without the breakdown.
     */
    if (!context->restarted_time || context != current_context ||
        frame->start_ns != frame_clock_start_ns() ||
@@ -121,10 +122,11 @@ frame_tracker_begin_whole(struct context *context)
       rows_begin(context, sample);
 }
 
-/* Call this at a swap, to make sure that the context has an open frame with a
- * number that no other context will end. Frames are numbered across all
- * contexts. Until a context first swaps, its measurements carry the number of
- * whichever frame is in progress, so they may have to be renumbered now.
+/* Call this at a swap. It makes sure that the context has a frame in progress,
+ * and reserves a frame number for it. All contexts share one sequence of frame
+ * numbers. Until a context first swaps, it reserves none, and its measurements
+ * carry the number of whichever frame is in progress. So they may have to be
+ * changed to the reserved number now.
  */
 static void
 take_frame(struct context *context, uint64_t time_ns)
@@ -165,8 +167,9 @@ frame_tracker_before_swap(enum spool_frame_end call, uintptr_t drawable,
    if (!drawable)
       drawable = context->binding.draw.id;
 
-   /* Begin measuring the frame now if no draw has done so, so that an empty
-    * frame also gets values.
+   /* If whole frames are being measured, the frame's first draw normally starts
+    * the measurement. Start it now if there was no draw, so that an empty frame
+    * also gets values.
     */
    frame_tracker_begin_whole(context);
    const struct swap swap = {
@@ -199,10 +202,10 @@ frame_tracker_after_swap(const struct swap *swap)
    push_frame(context, frame_row);
    frame_note_swap(&context->frame, lap.end_ns);
 
-   /* Write the measurements whose results are ready, but do not poll those of
-    * the frame that just ended, since a poll can make the driver flush. On
-    * llvmpipe that is harmless, because providers/timer.c has already flushed
-    * after every measurement.
+   /* Write out the measurements whose query results are ready. Do not poll the
+    * queries of the frame that just ended, since polling can make the driver
+    * flush. On llvmpipe, do poll them: the layer already flushes there after
+    * every measurement (providers/timer.c), so polling causes no extra flush.
     */
    const bool spares_frame = frame_row && !context->gl.is_llvmpipe;
    if (context->is_lost)

@@ -8,13 +8,15 @@
 
 #include "context.h"
 
-/* Call this before any GPU work. It opens the frame that the work belongs to,
- * if that is not open yet.
+/* Call this before each GL call that gives the GPU work. If the context has no
+ * frame in progress, or other contexts have moved on to a later frame, it
+ * begins a new frame at "time_ns".
  */
 void frame_tracker_enter(struct context *context, uint64_t time_ns);
 
-/* If the frame is measured as a whole, and not by draw or render pass, begins
- * that measurement unless it has already begun.
+/* If the current frame is to get one measurement for all its work (--per
+ * frame), and not one for each draw or render pass, starts that measurement.
+ * Does nothing if it has already started.
  */
 void frame_tracker_begin_whole(struct context *context);
 
@@ -27,11 +29,12 @@ struct swap {
    uintptr_t window;
    uint64_t call_number;
 };
-/* Call these two before and after a swap, glFinish() or glFlush(); "call" says
- * which. If that type of call ends frames in this run, they end the current
- * frame and queue its measurement. Otherwise they do nothing. A "drawable" of 0
- * means the current one. "call_number" is the call's number in a replayed
- * trace.
+/* Call these two before and after a buffer swap, glFinish() or glFlush();
+ * "call" says which. The user chooses which of those three ends a frame. If
+ * "call" is the chosen one, these functions end the current frame and queue its
+ * measurement to be written. Otherwise they do nothing. "drawable" is the
+ * window or surface being swapped, or 0 for the current one. "call_number" is
+ * the call's number in the apitrace file, if one is being replayed.
  */
 struct swap frame_tracker_before_swap(enum spool_frame_end call,
                                       uintptr_t drawable, uint64_t call_number);

@@ -28,9 +28,9 @@ struct gl_api {
    bool is_nvidia;
    bool is_software;
 
-   /* The driver submits a timestamp only with the batch of the next draw, so
-    * the time in which it compiles shaders for that draw does not count as GPU
-    * time.
+   /* The driver does not submit a timestamp query to the GPU until it submits
+    * the draw that follows. If it compiles shaders for that draw, it does so
+    * before the timestamp is taken, so the compile is not measured as GPU time.
     */
    bool holds_timestamps;
 

@@ -101,8 +101,11 @@ known_blends(struct known_state *known, const struct gl_api *gl)
    return known->blends;
 }
 
-/* Whether colour is written, and no stencil or alpha test drops a fragment.
- * Without a colour to write, the driver may not run the fragment shader.
+/* Returns whether the GL state lets every shaded fragment reach the colour
+ * buffer, as far as the colour mask, stencil test and alpha test go. An
+ * occlusion query can count fragment shader invocations only if it does. The
+ * mask matters because the driver may skip the fragment shader if no colour is
+ * written.
  */
 static inline bool
 known_writes_every_fragment(struct known_state *known, const struct gl_api *gl)

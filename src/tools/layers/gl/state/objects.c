@@ -5,9 +5,9 @@
 #include "capture/hash.h"
 #include "trace.h"
 
-/* The size of a cache of the hashes of shader sources that have been written to
- * the output file. It keeps repeated links of the same sources from writing
- * them again.
+/* The layer writes each shader program's sources to the output file. It
+ * remembers the hashes of up to this many sets of sources that it has written,
+ * so that it need not write them again if they are linked again.
  */
 #define REMEMBERED_KEYS 1024
 
@@ -156,11 +156,12 @@ find_program(struct context *context, GLuint name)
    return object;
 }
 
-/* Identifies the shader program and shader that a slow GL call worked on, for
- * the report of that call. It stores their names in "record", and returns the
- * shader program's label, or "". The label is read only now, because programs
- * often set it after linking. If the shader program has been deleted since, its
- * label may still be in the cache.
+/* Fills in "record", which describes the slow GL call "call" in the report,
+ * with the names of the shader program and shader that the call worked on.
+ * Returns the shader program's debug label, or "". The label is read now, and
+ * not at the time of the call, because programs often set it after linking. If
+ * the shader program has since been deleted, the label is taken from the
+ * layer's cache if it is still there.
  */
 const char *
 objects_name_culprit(struct row_queue *queue, const struct timed_call *call,
@@ -283,9 +284,10 @@ write_source(struct writer *writer, uint64_t key,
    }
 }
 
-/* Whether a fragment shader certainly neither discards fragments nor changes
- * their depth, stencil reference or sample mask. An #include could hide any of
- * those.
+/* Returns true if a fragment shader with this source text certainly neither
+ * discards fragments nor changes their depth, stencil reference or sample mask.
+ * It returns false for a text with an #include, because the included code could
+ * do any of those.
  */
 static bool
 text_keeps_fragments(const char *text, size_t size_B)

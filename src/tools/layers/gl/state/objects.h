@@ -26,16 +26,18 @@ struct shader_source {
 void objects_changed(void);
 void objects_clear(struct context *context);
 
-/* Returns the shader program that work of the given type will run. Its name is
- * 0 if there is none. With a program pipeline, it is the compute program for a
- * dispatch, and otherwise the fragment program, or failing that the vertex
- * program.
+/* Returns the layer's cached details of the shader program that a GL call of
+ * this kind would run now. Their "name" member is 0 if there is no such shader
+ * program. If a program pipeline is in use, the result is its compute program
+ * for a dispatch. For a draw it is the fragment program, or the vertex program
+ * if there is no fragment program.
  */
 struct object *objects_current_program(struct context *context,
                                        enum work_kind kind);
 
-/* Returns the label and the name to show for the framebuffer "name", which must
- * be bound. The result is valid until the next call of this function.
+/* Returns the layer's cached details of the framebuffer "name", which must be
+ * bound: its debug label, and the number by which reports refer to it. The
+ * result is valid until the next call of this function.
  */
 struct object *objects_bound_framebuffer(struct context *context, GLuint name);
 
@@ -47,15 +49,18 @@ culprit_namer objects_name_culprit;
 struct executable objects_executable(const struct context *context,
                                      GLuint program);
 
-/* Stores the hash of a shader that was loaded as a binary. It stands in for the
- * source text in the hash that identifies each shader program linked from it.
+/* Stores "key", a hash of a shader that was loaded as a binary. The layer
+ * identifies a shader program by a hash of its shaders' source texts, and uses
+ * this key in place of the text that such a shader lacks.
  */
 void objects_set_shader_key(const struct context *context, GLuint shader,
                             uint64_t key);
 
-/* Records that a shader program's current shaders can write to memory, so that
- * --explain never repeats its draws. Call it before a relink, after which those
- * shaders may stay in use although GL no longer describes them.
+/* Records that a shader program's current shaders can write to memory.
+ * crocus-perf's --explain option, which repeats draws to time them, then skips
+ * this shader program. Call this before the shader program is linked again,
+ * since the old shaders may stay in use after that although GL can no longer be
+ * asked about them.
  */
 void objects_note_writes(const struct context *context, GLuint program);
 
@@ -72,9 +77,10 @@ bool objects_first_draw(struct context *context, struct object *program);
 uint64_t objects_linked(struct context *context, GLuint program,
                         const struct shader_source *sources, unsigned count);
 
-/* Call this after the program has created objects. When an apitrace file is
- * replayed, it looks up the names that they have in that file. "type" is
- * GL_PROGRAM (also for shaders), GL_FRAMEBUFFER or GL_TEXTURE.
+/* Call this after the program has created the GL objects in "names". When an
+ * apitrace file is replayed, GL may choose other names than it did during
+ * recording, so this stores each object's name in that file for use in reports.
+ * "type" is GL_PROGRAM (also for shaders), GL_FRAMEBUFFER or GL_TEXTURE.
  */
 void objects_created(struct context *context, GLenum type, GLsizei count,
                      const GLuint *names);

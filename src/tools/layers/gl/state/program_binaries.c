@@ -10,8 +10,9 @@
 bool
 program_binaries_are_saved(const struct context *context)
 {
-   /* Our drivers always have GL_ARB_get_program_binary, but Mesa offers no
-    * binary format if its shader cache is unavailable.
+   /* has_module means that the driver is our build of crocus or iris, which
+    * always has GL_ARB_get_program_binary. Still check the number of binary
+    * formats, because Mesa offers none if its shader cache is unavailable.
     */
    return context->has_module && context->gl.has_gl3 &&
           gl_integer(&context->gl, GL_NUM_PROGRAM_BINARY_FORMATS) > 0;

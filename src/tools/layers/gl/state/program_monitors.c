@@ -13,8 +13,9 @@ program_monitors_begin(struct context *context, uint64_t id)
    if (context_is_idle(context))
       row_queue_yield(&context->rows);
 
-   /* If the insertion runs out of memory, the monitor counts as active forever,
-    * which at worst stops the layer from repeating draws for --explain.
+   /* If id_map_get() runs out of memory, the end of this monitor is never
+    * recognized, and active_count stays too high. That is safe: it only stops
+    * crocus-perf's --explain option from repeating draws.
     */
    if (!id_map_find(&context->active_monitors, id)) {
       id_map_get(&context->active_monitors, id, 0);

@@ -11,9 +11,10 @@
 #include "context.h"
 
 /* Call these when the program begins or ends one of its own performance
- * monitors or queries. A begin stops the layer's use of the GPU's counters for
- * the current measurement, and --explain repeats no draws until the end. "id"
- * has the object's name in its low 32 bits. Bit 32 is 0 for
+ * monitors or queries. When one begins, the layer stops using the GPU's
+ * counters for its measurement in progress. While one is active, crocus-perf's
+ * --explain option repeats no draws, since the program would count the repeats.
+ * The low 32 bits of "id" are the GL object's name. Bit 32 is 0 for
  * GL_AMD_performance_monitor and 1 for GL_INTEL_performance_query.
  */
 void program_monitors_begin(struct context *context, uint64_t id);

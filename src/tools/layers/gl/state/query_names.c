@@ -37,8 +37,10 @@ delete_object(struct context *context, struct query *query)
 static void
 query_cancel(struct context *context, struct query *query)
 {
-   /* While a display list is being compiled, glEndQuery() would be recorded in
-    * it. glDeleteQueries() never is, and on Mesa it also ends the query.
+   /* End the query if it is active. While the program is compiling a display
+    * list, glEndQuery() would be recorded in that list instead of being run. So
+    * delete the query instead: glDeleteQueries() is never recorded, and on Mesa
+    * it also ends the query.
     */
    if (query->active_target && context->open_list)
       delete_object(context, query);

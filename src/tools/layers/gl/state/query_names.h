@@ -46,13 +46,16 @@ query_result(const struct gl_api *gl, const struct query *query)
    return value;
 }
 
-/* Frees a name for the program's use, by deleting the layer's query of that
- * name if there is one.
+/* Call this when the program is about to use "name" as a query object. If one
+ * of the layer's own queries has that name, it is deleted and its result is
+ * lost.
  */
 void query_names_yield(struct context *context, GLuint name);
 
-/* Call this before the program uses a query target or name. Either may be 0.
- * Any query of the layer that has that target or name is cancelled.
+/* Call this before the program uses a query target or a query object's name. If
+ * one of the layer's own queries is active on that target or has that name, it
+ * is cancelled and its result is lost. Pass 0 for a target or name that the
+ * program's call does not use.
  */
 void query_names_yield_to_program(struct context *context, GLenum target,
                                   GLuint name);

@@ -16,9 +16,10 @@ feeds_back(const struct gl_api *gl)
            !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED));
 }
 
-/* Whether an assembly shader that might write to memory is enabled. With
- * GL_NV_gpu_program5 any of them can, and they have no uniforms that would
- * reveal it.
+/* Returns whether an ARB assembly vertex or fragment program is enabled that
+ * might write to memory. With GL_NV_gpu_program5, any assembly program can.
+ * Unlike a GLSL shader, it has no uniforms from which the layer could tell, so
+ * the layer assumes that it does.
  */
 static bool
 has_assembly_with_stores(const struct gl_api *gl)
@@ -28,8 +29,9 @@ has_assembly_with_stores(const struct gl_api *gl)
            gl->IsEnabled(GL_FRAGMENT_PROGRAM_ARB));
 }
 
-/* Whether the target has data that exists only in a tiled GPU's tile memory.
- * Such data is lost on a flush, or when another framebuffer is bound.
+/* Returns whether the draw's framebuffer has data that exists only in the
+ * on-chip memory of a tiled GPU. Such data is lost on a flush or when another
+ * framebuffer is bound, and the layer would do both if it repeated the draw.
  */
 static bool
 keeps_data_in_tiles(const struct context *context,
@@ -43,9 +45,9 @@ keeps_data_in_tiles(const struct context *context,
             gl_has_extension(gl, "GL_IMG_multisampled_render_to_texture")));
 }
 
-/* Whether the target is a multiview framebuffer. A repeat of the draw would
- * fail on the layer's single-view copy of that framebuffer, and could crash in
- * a no-error context.
+/* Returns whether the bound framebuffer is a multiview one. The layer repeats a
+ * draw into its own copy of the framebuffer, which has a single view. A
+ * multiview draw would fail there, and could crash in a no-error context.
  */
 static bool
 has_several_views(const struct context *context)

@@ -8,18 +8,21 @@
 #include "capture/thread_id.h"
 #include "bindings.h"
 
-/* Within a long frame, the layer polls for results each time that it has made
- * this many measurements.
+/* The layer normally reads query results at the end of a frame. In a frame with
+ * many draws, it also reads them after every this many measurements.
  */
 #define ROWS_BETWEEN_POLLS 2048
 
 static void
 collect_within_frame(struct context *context)
 {
-   /* On NVIDIA's driver, poll for results more often. It lets the program get
-    * only slightly ahead of the GPU, so the GPU would go idle while the layer
-    * read a whole frame's results. providers/timer.c flushes with the same
-    * period, so all work that is polled has been submitted.
+   /* Read the available query results after every "period" measurements. If GPU
+    * time is measured on a driver other than Mesa, the period is shorter,
+    * because NVIDIA's lets the program get only slightly ahead of the GPU,
+    * which would go idle while the layer read many results at once. There,
+    * providers/timer.c also flushes every ROWS_BETWEEN_FLUSHES draws. So by
+    * skipping the newest period + 1 measurements, this polls only queries that
+    * have been submitted.
     */
    const uint32_t period = context->times_rows && !context->gl.is_mesa
                               ? ROWS_BETWEEN_FLUSHES
@@ -84,8 +87,10 @@ rows_push(struct context *context, struct sample *sample)
    row_queue_push(&context->rows, sample);
    collect_within_frame(context);
 
-   /* Test for equality, so that if the wait times out and the queue keeps
-    * growing, the following measurements do not each wait again.
+   /* When an apitrace file is replayed and too many measurements are waiting
+    * for results, let the GPU catch up. Test for equality and not for ">=", so
+    * that if the wait times out and the queue keeps growing, the following
+    * measurements do not each wait again.
     */
    if (context->session->options.is_replay && context_is_idle(context) &&
        context->rows.length == MAX_REPLAY_QUEUE)
@@ -106,9 +111,11 @@ rows_new(struct context *context, enum spool_level level)
 void
 rows_begin(struct context *context, struct sample *sample)
 {
-   /* Flush Mesa's buffered vertices, so that they are not counted in this
-    * measurement. If each draw is measured on its own, only the frame's first
-    * needs this, because ending a draw's measurement leaves none buffered.
+   /* Make Mesa draw the vertices that it has buffered from earlier glBegin()
+    * and glEnd() calls, so that they are not counted in this measurement. If
+    * each draw is measured separately, this is needed only for the frame's
+    * first draw, because the layer empties that buffer after every
+    * immediate-mode draw.
     */
    if (!context->frame.row_count || sample->row.level != SPOOL_DRAW)
       context_release_vertices(context);

@@ -12,9 +12,10 @@
 
 #include "context.h"
 
-/* On drivers other than Mesa, the layer flushes once for this many measured
- * draws. NVIDIA's driver otherwise submits whenever its command buffer is full,
- * which is in the middle of a measurement. A GPU that is ahead of the program
+/* When it times each draw on a driver other than Mesa, the layer calls
+ * glFlush() between two draws once for every this many draws. Otherwise
+ * NVIDIA's driver submits whenever its command buffer is full, which can be
+ * between a draw's start and end timestamps. A GPU that is ahead of the program
  * then idles until the next buffer arrives, and that idle time would be counted
  * as the draw's.
  */
@@ -32,8 +33,10 @@ void rows_begin(struct context *context, struct sample *sample);
  */
 void rows_pause(struct context *context);
 
-/* Stops the measurement in progress and returns it, or NULL if there is none.
- * The caller completes it, and queues it with rows_push() to await its results.
+/* rows_close() ends the queries of the draw, render pass or frame that is being
+ * measured, and returns its measurement, or NULL if there is none. The caller
+ * fills in the remaining members, and passes it to rows_push(), which queues it
+ * until the GPU's results arrive.
  */
 struct sample *rows_close(struct context *context);
 void rows_push(struct context *context, struct sample *sample);
@@ -43,8 +46,8 @@ void rows_push(struct context *context, struct sample *sample);
  */
 void rows_end(struct context *context, uint64_t end_ns);
 
-/* Writes the queued measurements whose results are available to the output
- * file. The newest "spared" measurements are not polled, because polling work
- * that is not yet submitted makes the driver flush.
+/* Writes to the output file the queued measurements whose query results are
+ * available. "spared" is the number of newest measurements to leave unpolled,
+ * because polling a query that is not yet submitted makes the driver flush.
  */
 void rows_collect(struct context *context, size_t spared);

@@ -14,7 +14,10 @@
 
 struct share_group {
    _Atomic unsigned references;
-   pthread_mutex_t lock; /* never held across a GL call */
+
+   /* Protects "programs" and "lists". It is never held during a GL call. */
+   pthread_mutex_t lock;
+
    struct id_map programs;
    struct id_map lists;
 
@@ -25,13 +28,16 @@ struct share_group {
 
    struct id_map texture_names;
 
-   /* The program has bindless memory that any shader may write to, so no draw
-    * can safely be repeated for --explain.
+   /* The program has made a bindless image or buffer resident for writing, so
+    * any shader may write to memory. crocus-perf's --explain option, which
+    * repeats draws to time them, must then repeat none.
     */
    _Atomic bool has_resident_memory;
 
-   /* These three track deleted names, so that the layer does not unbind an
-    * object that it could not bind again by name. See bindings.h.
+   /* deletion_lock, deletion_count and deleted_at track which object names the
+    * program has deleted, so that the layer does not unbind an object that it
+    * could not bind again by name (see bindings.h). deletion_count is the
+    * number of deletions so far.
     */
    pthread_mutex_t deletion_lock;
    _Atomic uint64_t deletion_count;

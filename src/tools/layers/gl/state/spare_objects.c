@@ -13,7 +13,9 @@ depth_stencil_attachment(GLenum format)
                                       : GL_DEPTH_ATTACHMENT;
 }
 
-/* GLES accepts only sized formats for a renderbuffer. */
+/* Returns the sized equivalent of an unsized colour format, and any other
+ * format unchanged. GLES accepts only sized formats for a renderbuffer.
+ */
 static GLenum
 sized_format(GLenum format)
 {
@@ -124,8 +126,10 @@ spare_objects_bind_target(const struct gl_api *gl,
    if (!is_full_size || !spares->state->target.depth_stencil.format)
       return;
 
-   /* The blit skips depth or stencil if either framebuffer lacks it. It is
-    * limited by the scissor test, which is harmless because the draw is too.
+   /* Copy the program's depth and stencil values into the temporary
+    * framebuffer. Asking for both is safe, because a blit skips a buffer that
+    * either framebuffer lacks. The program's scissor test limits the copy,
+    * which is harmless because it also limits the draw that follows.
     */
    const GLint width = spares->state->record.width,
                height = spares->state->record.height;
@@ -162,8 +166,8 @@ spare_objects_bind_tiny_textures(const struct gl_api *gl,
                                   GL_UNPACK_SKIP_IMAGES};
    GLint programs_skips[3];
 
-   /* The program's histogram or minmax would count the texels that the layer
-    * uploads.
+   /* Give up if the program has GL_HISTOGRAM or GL_MINMAX enabled, because the
+    * texels that this function uploads would change the program's results.
     */
    if (gl->has_lists && gl_has_extension(gl, "GL_ARB_imaging") &&
        (gl->IsEnabled(GL_HISTOGRAM) || gl->IsEnabled(GL_MINMAX)))

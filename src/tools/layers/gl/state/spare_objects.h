@@ -20,7 +20,9 @@ struct spare_objects {
    struct spare_target one_pixel;
    GLuint tiny_textures[SPOOL_MAX_TEXTURES];
 
-   /* The program's bindings, to be restored afterwards. */
+   /* The program's bindings. They are saved here while the layer binds its own
+    * objects to repeat a draw, and are restored afterwards.
+    */
    GLuint draw_framebuffer;
    GLuint read_framebuffer;
    GLuint renderbuffer;
@@ -47,9 +49,10 @@ bool spare_objects_make_targets(const struct gl_api *gl,
                                 struct spare_objects *spares);
 void spare_objects_clear(const struct gl_api *gl, struct spare_objects *spares);
 
-/* Binds the full-size or the one-pixel temporary framebuffer for drawing. The
- * full-size one first gets a fresh copy of the program's depth and stencil
- * values.
+/* Binds one of the layer's two temporary framebuffers, into which it repeats a
+ * draw to time it: the one of the same size as the program's, or the one of a
+ * single pixel. If it is the former, the program's depth and stencil values are
+ * copied into it, so that every repeat starts from the same values.
  */
 void spare_objects_bind_target(const struct gl_api *gl,
                                const struct spare_objects *spares,

@@ -70,10 +70,11 @@ trace_list_next_position(struct trace_list *list)
 const struct trace_item *
 trace_list_next_call(struct trace_list *list, bool is_work)
 {
-   /* apitrace's player skips some calls, such as those made without a context.
-    * last_work_position is shared by the lists of all functions. An item from
-    * before that most recently played draw must be a skipped call, so discard
-    * it.
+   /* apitrace's player skips some calls, such as those made without a context,
+    * and their items must be discarded. last_work_position is the position, in
+    * playing order, of the latest draw that was played, whichever function's
+    * list it was in. An item with a lower position should have been played
+    * before that draw, so the player must have skipped it.
     */
    static uint32_t last_work_position;
    const struct trace_item *item;

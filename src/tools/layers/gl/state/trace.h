@@ -22,26 +22,28 @@ struct trace_list {
    size_t left;
 };
 
-/* Removes the list's next item and returns its value, which is a call number or
- * an object name from the replayed trace. Returns SPOOL_NO_CALL_NUMBER at the
- * end.
+/* "list" holds call numbers or object names from the apitrace file that is
+ * being replayed. This removes the list's next item and returns its value, or
+ * SPOOL_NO_CALL_NUMBER if the list is empty.
  */
 uint64_t trace_list_next(struct trace_list *list);
 
-/* Returns the position, in the order in which the trace's calls are played, of
- * the list's next item. The item is not removed. Returns UINT32_MAX at the end
- * of the list.
+/* "list" holds calls from the apitrace file that is being replayed. This
+ * returns the position of the list's next call among all calls of the file, in
+ * the order in which they are played. The call stays in the list. Returns
+ * UINT32_MAX if the list is empty.
  */
 uint32_t trace_list_next_position(struct trace_list *list);
 
 /*
- * "list" has an item for each call of one GL function in the trace that is
- * being replayed. Removes and returns the item for the call that is being
- * played now, or returns NULL at the end.
+ * While an apitrace file is replayed, "list" has an item for each call of one
+ * GL function in that file. This removes and returns the item for the call that
+ * is being played now, or returns NULL if the list is empty.
  *
- * apitrace's player skips some calls, whose items must be dropped. So set
- * "is_work" for a call that gives the GPU work: from then on, the lists of all
- * functions drop the items that come before this call in playing order.
+ * apitrace's player skips some calls, and their items must not be returned for
+ * later calls. To detect that, set "is_work" for a draw or another call that
+ * gives the GPU work. Any item of any function's list that should have been
+ * played before that call is then known to be skipped, and is discarded.
  */
 const struct trace_item *trace_list_next_call(struct trace_list *list,
                                               bool is_work);

@@ -25,8 +25,10 @@ struct window_system {
    gl_loader *load;
    struct binding (*current)(void);
 
-   /* A helper thread uses these two to read a context's last results. "borrow"
-    * makes the context current without a surface, and "give_back" releases it.
+   /* "borrow" makes a context current in the calling thread without a surface,
+    * and "give_back" releases it. The layer calls them in a temporary thread,
+    * to read the remaining query results of a context that is not current
+    * anywhere.
     */
    bool (*borrow)(const struct binding *binding);
    void (*give_back)(const struct binding *binding);

@@ -32,8 +32,9 @@ describe_row(struct context *context, const struct work *work)
       sample->row.named_vertices = context->current.named_vertices;
    }
 
-   /* If the call names its framebuffer, do not query the label. The name may be
-    * invalid, and the query would then cause a GL error.
+   /* If the call takes its framebuffer as an argument instead of using the
+    * bound one, do not query that framebuffer's debug label. The argument may
+    * be invalid, and the query would then cause a GL error.
     */
    if (work->framebuffer) {
       sample->row.framebuffer =
@@ -69,7 +70,10 @@ place_in_pass(struct context *context, const struct work *work)
    if (!sample)
       sample = current->sample = describe_row(context, work);
 
-   /* A render pass is labelled with the first shader program that it uses. */
+   /* Label the measurement with this draw's shader program, unless it already
+    * has one. The measurement of a render pass thus gets the first shader
+    * program that the pass uses.
+    */
    if (sample && !sample->row.program && current->program->name) {
       sample->row.program = current->program->shown_name;
       sample->row.program_key = current->program->linked.key;
@@ -142,9 +146,9 @@ work_tracker_start(struct context *context)
       sample->row.draw_count++;
    row_queue_before_work(&context->rows, &context->current.work);
 
-   /* If a measurement was begun, count the time just spent as the profiler's
-    * overhead. Otherwise the layer has done too little to justify reading the
-    * clock.
+   /* If this draw started a measurement, count the time that the layer has just
+    * spent as the profiler's overhead. Otherwise that time is so short that it
+    * is not worth reading the clock.
     */
    const uint64_t start_ns = begins_row ? thread_time_leave_profiler() : 0;
    if (fresh)
@@ -158,9 +162,9 @@ work_tracker_end(struct context *context)
    context->current.is_open = false;
    frame->last_work_ns = call_time_end_work(context);
 
-   /* Forget the cached GL state after anything but an ordinary draw of arrays
-    * or elements, because a display list or a command list can change any
-    * state.
+   /* Invalidate the layer's cache of GL state after anything but an ordinary
+    * glDrawArrays*() or glDrawElements*() call. Some of the other calls run a
+    * display list or a GL_NV_command_list list, which can change any state.
     */
    const bool is_counted = work_is_counted_draw(context->current.work.kind);
    if (!is_counted)

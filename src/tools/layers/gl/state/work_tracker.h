@@ -22,11 +22,12 @@ void work_tracker_prepare(struct context *context, const struct work *work);
 void work_tracker_start(struct context *context);
 void work_tracker_end(struct context *context);
 
-/* Helpers of the fast path for draws that are only counted and timed on the
- * CPU. work_tracker_check_plain() returns whether a draw may take that path: no
+/* These two support the fast path for "plain" draws, which get no GPU queries
+ * of their own and are only counted and timed on the CPU.
+ * work_tracker_check_plain() returns whether a draw may take that path: no
  * other context has ended the frame, and the shader program has drawn before.
- * work_tracker_end_long_plain() ends such a draw if it was slow, and checks
- * whether it compiled shaders or waited for the GPU.
+ * work_tracker_end_long_plain() ends a plain draw whose time must be examined
+ * in full, to see whether it compiled shaders or waited for the GPU.
  */
 bool work_tracker_check_plain(struct context *context, enum work_kind kind);
 void work_tracker_end_long_plain(struct context *context,
@@ -38,9 +39,9 @@ work_is_counted_draw(enum work_kind kind)
    return kind == WORK_ARRAYS || kind == WORK_ELEMENTS;
 }
 
-/* Starts a draw on the fast path, on which it is only counted and timed on the
- * CPU. Returns false, having done nothing, if the draw needs the full path of
- * work_tracker_prepare().
+/* Tries to start a draw on the fast path, on which the draw gets no GPU queries
+ * of its own, and is only counted and timed on the CPU. Returns false, having
+ * done nothing, if the caller must use work_tracker_prepare() instead.
  */
 static inline bool
 work_tracker_start_plain(struct context *context, enum work_kind kind)
@@ -48,9 +49,11 @@ work_tracker_start_plain(struct context *context, enum work_kind kind)
    if (!work_is_counted_draw(kind) || !context->allows_plain_draws)
       return false;
 
-   /* Skip the full check if the shader program is unchanged and the context
-    * ends its own frames. Only a frame that another context ends can be over
-    * between two draws.
+   /* work_tracker_check_plain() checks that the shader program has drawn
+    * before, and that no other context's swap has ended the frame. Skip it if
+    * neither can have changed since the previous draw: the cached shader
+    * program is still valid, and the frame is one that only this context's own
+    * swap ends (is_taken).
     */
    const bool is_unchanged =
       context->frame.is_taken && (context->known.parts & KNOWN_PROGRAM);
